@@ -1,0 +1,125 @@
+use crate::spawn::Spawner;
+use crate::{Board, Direction, Fault, Rules, Slide, Spawn, Variant};
+
+const WINNING_TILE: u64 = 2048;
+
+/// A game at one moment: its board, its score and the spawns still to come.
+///
+/// It is small and keeps no history, so a clone is a checkpoint. A [`Log`](crate::Log) keeps the
+/// moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub(crate) board: Board,
+    pub(crate) rules: Rules,
+    pub(crate) score: u64,
+    pub(crate) moves: usize,
+    pub(crate) spawner: Spawner,
+}
+
+/// One move as it was played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The way that the tiles slid.
+    pub direction: Direction,
+    /// The tile that appeared afterwards.
+    pub spawn: Spawn,
+    /// What it added to the score.
+    pub points: u64,
+}
+
+/// The slide changes nothing, so it is not a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("that move changes nothing")]
+pub struct Blocked;
+
+impl Game {
+    /// Starts a game with its two first tiles.
+    pub fn new(variant: Variant, seed: u64) -> Self {
+        Self::with_start(variant, seed).0
+    }
+
+    pub(crate) fn with_start(variant: Variant, seed: u64) -> (Self, [Spawn; 2]) {
+        let mut game = Self::from_board(Board::empty(variant.size()), variant.rules(), seed);
+        let start = [(); 2].map(|()| {
+            let drawn = game.spawner.spawn_on(&game.board);
+            let spawn = if game.rules == Rules::Moves { drawn.as_two() } else { drawn };
+            game.board.cells[spawn.cell()] = spawn.exponent();
+            spawn
+        });
+        (game, start)
+    }
+
+    /// Starts from any position, with no score and no moves made.
+    pub fn from_board(board: Board, rules: Rules, seed: u64) -> Self {
+        Self { board, rules, score: 0, moves: 0, spawner: Spawner::new(seed) }
+    }
+
+    /// Takes all later spawns from another seed, as when playing on from listed spawns.
+    pub fn reseed(&mut self, seed: u64) {
+        self.spawner = Spawner::new(seed);
+    }
+
+    /// Slides and spawns. A blocked move leaves the game as it was, and takes no draw.
+    #[inline]
+    pub fn play(&mut self, direction: Direction) -> Result<Turn, Blocked> {
+        let slide = self.board.slide(direction).ok_or(Blocked)?;
+        let spawn = self.spawner.spawn_on(&slide.board);
+        Ok(self.complete(direction, &slide, spawn))
+    }
+
+    /// Slides, and places a listed spawn in place of a drawn one. A fault changes nothing.
+    #[inline]
+    pub fn play_listed(&mut self, direction: Direction, spawn: Spawn) -> Result<Turn, Fault> {
+        let number = self.moves + 1;
+        let slide = self.board.slide(direction).ok_or(Fault::Blocked { number, direction })?;
+        slide.board.with_spawn(spawn).ok_or(Fault::Occupied { number })?;
+        Ok(self.complete(direction, &slide, spawn))
+    }
+
+    /// Ends a move whose spawn is known to be on an empty cell.
+    #[inline]
+    fn complete(&mut self, direction: Direction, slide: &Slide, spawn: Spawn) -> Turn {
+        let points = match self.rules {
+            Rules::Classic => slide.merged,
+            Rules::Moves => 1,
+        };
+        self.board = slide.board;
+        self.board.cells[spawn.cell()] = spawn.exponent();
+        self.score += points;
+        self.moves += 1;
+        Turn { direction, spawn, points }
+    }
+
+    /// The tiles.
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The size and rule set.
+    pub fn variant(&self) -> Variant {
+        Variant::new(self.board.size(), self.rules)
+    }
+
+    /// The score under the game's rule set.
+    pub fn score(&self) -> u64 {
+        self.score
+    }
+
+    /// How many moves have been made.
+    #[inline]
+    pub fn moves(&self) -> usize {
+        self.moves
+    }
+
+    /// Whether a 2048 tile has appeared. The game may go on.
+    pub fn is_won(&self) -> bool {
+        self.board.max_tile() >= WINNING_TILE
+    }
+
+    /// Whether no move is left.
+    pub fn is_over(&self) -> bool {
+        self.board.is_over()
+    }
+}

@@ -1,0 +1,40 @@
+//! A deterministic 2048 engine: size, rule set, seed and moves decide a game,
+//! on every platform and in every release.
+//!
+//! ```
+//! use replay2048_core::{Direction, Game, Log, Variant};
+//!
+//! let mut game = Game::new(Variant::default(), 42);
+//! let mut log = Log::seeded(Variant::default(), 42);
+//! for direction in [Direction::Left, Direction::Down, Direction::Right, Direction::Up] {
+//!     let turn = game.play(direction)?;
+//!     log.push(&turn);
+//! }
+//! assert_eq!(game.score(), 12);
+//! assert_eq!(game.board().rows()[0], [2, 0, 0, 4]);
+//!
+//! // The log alone is enough to play it all again.
+//! assert_eq!(log.play_out().game, game);
+//! # Ok::<(), replay2048_core::Blocked>(())
+//! ```
+//!
+//! This crate has no clock, file, thread or entropy.
+
+mod board;
+mod direction;
+mod game;
+mod log;
+mod moves;
+pub mod palette;
+mod slide;
+mod spawn;
+mod variant;
+
+pub use board::{Board, InvalidBoard};
+pub use direction::Direction;
+pub use game::{Blocked, Game, Turn};
+pub use log::{Ending, Fault, InvalidLog, Log, Step, Steps};
+pub use moves::{Moves, ParseMovesError};
+pub use slide::{Motion, Slide};
+pub use spawn::Spawn;
+pub use variant::{ParseRulesError, ParseSizeError, Rules, Size, Variant};

@@ -1,0 +1,244 @@
+use crate::{Board, Direction, Game, Moves, Rules, Spawn, Turn, Variant};
+
+/// Everything that decides a game: its variant, its seed or listed spawns, and its moves.
+///
+/// A log may hold an illegal move. Playing it finds out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Log {
+    variant: Variant,
+    source: Source,
+    moves: Moves,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Source {
+    Seed(u64),
+    /// `spawns` has one entry for each move.
+    Listed {
+        start: Vec<Spawn>,
+        spawns: Vec<Spawn>,
+    },
+}
+
+/// Why listed spawns did not make a [`Log`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InvalidLog {
+    /// There were not one or two starting tiles, each on its own cell of the board.
+    #[error("a game starts with one or two tiles, each on its own cell of the board")]
+    Start,
+    /// The rule set starts with 2s, and a 4 was listed.
+    #[error("under the moves rules, the starting tiles are 2s")]
+    StartingFour,
+}
+
+/// The first move of a [`Log`] that breaks the rules. Moves count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The slide changes nothing.
+    #[error("move {number} ({direction}) is illegal: it changes nothing")]
+    Blocked {
+        /// The move's number.
+        number: usize,
+        /// The direction in the log.
+        direction: Direction,
+    },
+    /// The listed spawn is not on an empty cell.
+    #[error("move {number} is illegal: its new tile is not on an empty cell")]
+    Occupied {
+        /// The move's number.
+        number: usize,
+    },
+}
+
+impl Fault {
+    /// The number of the move at fault.
+    pub fn number(self) -> usize {
+        match self {
+            Self::Blocked { number, .. } | Self::Occupied { number } => number,
+        }
+    }
+}
+
+/// How far a [`Log`] plays.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ending {
+    /// The game after the last legal move.
+    pub game: Game,
+    /// What stopped it short of the log's end, if anything did.
+    pub fault: Option<Fault>,
+}
+
+impl Log {
+    /// A seeded game with no moves yet.
+    pub fn seeded(variant: Variant, seed: u64) -> Self {
+        Self::from_moves(variant, seed, Moves::new())
+    }
+
+    /// A seeded game with these moves.
+    pub fn from_moves(variant: Variant, seed: u64, moves: Moves) -> Self {
+        Self { variant, source: Source::Seed(seed), moves }
+    }
+
+    /// A game with listed spawns, from its starting tiles and each move with its spawn.
+    pub fn listed(
+        variant: Variant,
+        start: &[Spawn],
+        turns: impl IntoIterator<Item = (Direction, Spawn)>,
+    ) -> Result<Self, InvalidLog> {
+        if !matches!(start.len(), 1 | 2) || lay_out(variant, start).is_none() {
+            return Err(InvalidLog::Start);
+        }
+        if variant.rules() == Rules::Moves && start.iter().any(|spawn| spawn.tile() != 2) {
+            return Err(InvalidLog::StartingFour);
+        }
+        let (mut moves, mut spawns) = (Moves::new(), Vec::new());
+        for (direction, spawn) in turns {
+            moves.push(direction);
+            spawns.push(spawn);
+        }
+        Ok(Self { variant, source: Source::Listed { start: start.to_vec(), spawns }, moves })
+    }
+
+    /// The size and rule set.
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// The seed, or `None` if the spawns are listed.
+    pub fn seed(&self) -> Option<u64> {
+        match self.source {
+            Source::Seed(seed) => Some(seed),
+            Source::Listed { .. } => None,
+        }
+    }
+
+    /// The directions played.
+    #[inline]
+    pub fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    /// The one or two tiles that the game starts with, whether seeded or listed.
+    pub fn starting_tiles(&self) -> Vec<Spawn> {
+        match &self.source {
+            Source::Seed(seed) => Game::with_start(self.variant, *seed).1.to_vec(),
+            Source::Listed { start, .. } => start.clone(),
+        }
+    }
+
+    /// The spawn after each move, or `None` if the game is seeded.
+    pub fn listed_spawns(&self) -> Option<&[Spawn]> {
+        match &self.source {
+            Source::Seed(_) => None,
+            Source::Listed { spawns, .. } => Some(spawns),
+        }
+    }
+
+    /// Adds a move. A seeded log keeps only its direction.
+    #[inline]
+    pub fn push(&mut self, turn: &Turn) {
+        self.moves.push(turn.direction);
+        if let Source::Listed { spawns, .. } = &mut self.source {
+            spawns.push(turn.spawn);
+        }
+    }
+
+    /// Keeps only the first `len` moves.
+    pub fn truncate(&mut self, len: usize) {
+        self.moves.truncate(len);
+        if let Source::Listed { spawns, .. } = &mut self.source {
+            spawns.truncate(len);
+        }
+    }
+
+    /// The game before its first move.
+    ///
+    /// With listed spawns there is no seed to play on from: call [`Game::reseed`] first.
+    pub fn start(&self) -> Game {
+        match &self.source {
+            Source::Seed(seed) => Game::new(self.variant, *seed),
+            Source::Listed { start, .. } => {
+                let board = lay_out(self.variant, start).expect("`listed` checked the start");
+                Game::from_board(board, self.variant.rules(), 0)
+            }
+        }
+    }
+
+    /// Plays the next move on a game that came from [`Log::start`]. `None` at the log's end.
+    #[inline]
+    pub fn step(&self, game: &mut Game) -> Option<Result<Turn, Fault>> {
+        let direction = self.moves.get(game.moves)?;
+        let number = game.moves + 1;
+        let blocked = Fault::Blocked { number, direction };
+        Some(match &self.source {
+            Source::Seed(_) => game.play(direction).map_err(|_| blocked),
+            Source::Listed { spawns, .. } => game.play_listed(direction, spawns[game.moves]),
+        })
+    }
+
+    /// Plays a game that came from [`Log::start`] on until it has made `moves` moves, or the log
+    /// ends. At a fault, the game stays just before it.
+    pub fn advance(&self, game: &mut Game, moves: usize) -> Result<(), Fault> {
+        while game.moves < moves {
+            match self.step(game) {
+                Some(turn) => turn?,
+                None => break,
+            };
+        }
+        Ok(())
+    }
+
+    /// Plays the whole log.
+    pub fn play_out(&self) -> Ending {
+        let mut game = self.start();
+        let fault = self.advance(&mut game, self.moves.len()).err();
+        Ending { game, fault }
+    }
+
+    /// Each legal move with the board around it, up to the end or the first fault.
+    pub fn steps(&self) -> Steps<'_> {
+        self.steps_from(self.start())
+    }
+
+    /// As [`Log::steps`], from a game that came from [`Log::start`] and was played on.
+    pub fn steps_from(&self, game: Game) -> Steps<'_> {
+        Steps { log: self, game }
+    }
+}
+
+fn lay_out(variant: Variant, start: &[Spawn]) -> Option<Board> {
+    start.iter().try_fold(Board::empty(variant.size()), |board, &spawn| board.with_spawn(spawn))
+}
+
+/// One move of a [`Log`], with what came before and after.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The board that the player saw.
+    pub before: Board,
+    /// The move.
+    pub turn: Turn,
+    /// The game after the move and its spawn.
+    pub after: Game,
+}
+
+/// The iterator of [`Log::steps`].
+#[derive(Clone, Debug)]
+pub struct Steps<'a> {
+    log: &'a Log,
+    game: Game,
+}
+
+impl Iterator for Steps<'_> {
+    type Item = Step;
+
+    #[inline]
+    fn next(&mut self) -> Option<Step> {
+        let before = self.game.board;
+        let turn = self.log.step(&mut self.game)?.ok()?;
+        Some(Step { before, turn, after: self.game.clone() })
+    }
+}
