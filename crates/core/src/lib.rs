@@ -8,7 +8,7 @@
 //! let mut log = Log::seeded(Variant::default(), 42);
 //! for direction in [Direction::Left, Direction::Down, Direction::Right, Direction::Up] {
 //!     let turn = game.play(direction)?;
-//!     log.push(&turn);
+//!     log.push(direction, turn.spawn);
 //! }
 //! assert_eq!(game.score(), 12);
 //! assert_eq!(game.board().rows()[0], [2, 0, 0, 4]);

@@ -139,10 +139,10 @@ impl Log {
 
     /// Adds a move. A seeded log keeps only its direction.
     #[inline]
-    pub fn push(&mut self, turn: &Turn) {
-        self.moves.push(turn.direction);
+    pub fn push(&mut self, direction: Direction, spawn: Spawn) {
+        self.moves.push(direction);
         if let Source::Listed { spawns, .. } = &mut self.source {
-            spawns.push(turn.spawn);
+            spawns.push(spawn);
         }
     }
 

@@ -95,7 +95,7 @@ pub enum Rules {
 }
 
 impl Rules {
-    /// Every rule set that this release knows.
+    /// Every rule set that this release knows. Files name one by its place here, so new ones go last.
     pub const ALL: &[Self] = &[Self::Classic, Self::Moves];
 
     fn name(self) -> &'static str {

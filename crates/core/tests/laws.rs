@@ -59,7 +59,7 @@ proptest! {
         let variant = Variant::new(size, Rules::Classic);
         let mut game = Game::new(variant, seed);
         let mut log = Log::listed(variant, &Log::seeded(variant, seed).starting_tiles(), []).unwrap();
-        tries.iter().filter_map(|&way| game.play(way).ok()).for_each(|turn| log.push(&turn));
+        tries.iter().filter_map(|&way| game.play(way).ok()).for_each(|turn| log.push(turn.direction, turn.spawn));
         let end = log.play_out().game;
         prop_assert_eq!((end.board(), end.score(), end.moves()), (game.board(), game.score(), game.moves()));
     }

@@ -1,1 +1,50 @@
-//! x
+//! Replays of 2048: reading and writing them, verifying them, seeking in them and keeping them.
+//!
+//! ```
+//! use replay2048_core::{Log, Variant};
+//! use replay2048_record::{Coding, Demands, Replay, Status};
+//!
+//! let mut replay = Replay::new(Log::from_moves(Variant::default(), 42, "LDRU".parse()?))?;
+//! replay.set_player("ada")?;
+//! replay.set_claim(Some(12));
+//! let bytes = replay.to_binary(Coding::Plain);
+//!
+//! // What was read is only the file's word, until it is verified.
+//! let read = replay2048_record::decode(&bytes)?.replay;
+//! let verified = read.verify(&Demands::default().seed(42))?;
+//! assert_eq!((verified.status(), verified.game().score()), (Status::Verified, 12));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate never prints, and never allocates on the word of a length field.
+
+mod batch;
+mod coding;
+mod error;
+mod forms;
+mod id;
+mod library;
+pub mod limits;
+mod replay;
+mod report;
+mod source;
+pub mod text;
+mod timeline;
+mod times;
+mod timestamp;
+mod verify;
+mod write;
+
+pub use batch::verify_all;
+pub use coding::Coding;
+pub use error::{ErrorKind, ReadError};
+pub use forms::{Form, Opened, decode, open};
+pub use id::Id;
+pub use library::{Bests, Entry, Importer, Library, LibraryError, Recording, Refused};
+pub use replay::{Bookmark, Replay};
+pub use report::{Problem, Report, Status, Summary};
+pub use source::Source;
+pub use timeline::{Milestone, Timeline};
+pub use timestamp::{ParseTimestampError, Timestamp};
+pub use verify::{Demands, Rejection, Verified};
+pub use write::{Overwrite, write_file};

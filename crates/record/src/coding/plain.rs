@@ -1,0 +1,60 @@
+//! Plain coding: it needs no board, so it can hold any log, illegal moves included.
+
+use replay2048_core::{Log, Moves, Spawn};
+
+use crate::ReadError;
+
+const FOUR: u8 = 0x40;
+
+pub(crate) fn spawn_byte(spawn: Spawn) -> u8 {
+    spawn.cell() as u8 | if spawn.tile() == 4 { FOUR } else { 0 }
+}
+
+pub(crate) fn spawn_from_byte(byte: u8) -> Option<Spawn> {
+    Spawn::new(usize::from(byte & !FOUR), if byte & FOUR == 0 { 2 } else { 4 })
+}
+
+fn read_spawns(bytes: &[u8]) -> Result<Vec<Spawn>, ReadError> {
+    let spawns: Option<_> = bytes.iter().map(|&byte| spawn_from_byte(byte)).collect();
+    spawns.ok_or_else(|| ReadError::malformed("a listed tile has its unused bit set"))
+}
+
+pub(crate) fn write_start(log: &Log, out: &mut Vec<u8>) {
+    let start = log.starting_tiles();
+    out.push(start.len() as u8);
+    out.extend(start.into_iter().map(spawn_byte));
+}
+
+/// The listed starting tiles, and the bytes after them.
+pub(crate) fn read_start(bytes: &[u8]) -> Result<(Vec<Spawn>, &[u8]), ReadError> {
+    let parts = bytes.split_first().and_then(|(&count, rest)| rest.split_at_checked(count.into()));
+    let (start, rest) =
+        parts.ok_or_else(|| ReadError::malformed("the starting tiles are missing"))?;
+    Ok((read_spawns(start)?, rest))
+}
+
+pub(crate) fn write_moves(log: &Log, out: &mut Vec<u8>) {
+    out.extend(log.moves().as_packed());
+    out.extend(log.listed_spawns().into_iter().flatten().copied().map(spawn_byte));
+}
+
+/// Gives `count` moves to a log that has none yet.
+pub(crate) fn read_moves(empty: &Log, count: usize, bytes: &[u8]) -> Result<Log, ReadError> {
+    let mismatch = || {
+        let held = bytes.len();
+        ReadError::malformed(format_args!(
+            "the {held} bytes of moves do not hold the {count} stated"
+        ))
+    };
+    let (packed, spawns) = bytes.split_at_checked(count.div_ceil(4)).ok_or_else(mismatch)?;
+    let moves = Moves::from_packed(packed, count).ok_or_else(mismatch)?;
+    match empty.seed() {
+        Some(seed) if spawns.is_empty() => Ok(Log::from_moves(empty.variant(), seed, moves)),
+        None if spawns.len() == count => {
+            let turns = moves.iter().zip(read_spawns(spawns)?);
+            Log::listed(empty.variant(), &empty.starting_tiles(), turns)
+                .map_err(ReadError::malformed)
+        }
+        _ => Err(mismatch()),
+    }
+}

@@ -1,0 +1,130 @@
+use std::{fmt, io};
+
+use crate::Status;
+use crate::limits::LimitError;
+use crate::text::printable;
+
+/// Why a replay was not accepted. It displays as the `error.kind` of JSON output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file could not be opened or read.
+    Io,
+    /// The file needs a newer release.
+    Newer,
+    /// The file holds nothing.
+    Empty,
+    /// The file is in no form that this release knows.
+    NotAReplay,
+    /// The file ends too early.
+    Truncated,
+    /// The checksum does not match.
+    Damaged,
+    /// Bytes follow the end of the replay.
+    TrailingBytes,
+    /// The file breaks the rules of its form, or contradicts itself.
+    Malformed,
+    /// The file uses a feature of another program that has no equal here.
+    Unsupported,
+    /// The file is past one of the [limits](crate::limits).
+    Limit,
+    /// A move breaks the rules.
+    IllegalMove,
+    /// The score that the file claims is not the real one.
+    FalseClaim,
+    /// The score is not the one demanded.
+    WrongScore,
+    /// The seed is not the one demanded.
+    WrongSeed,
+    /// The size is not the one demanded.
+    WrongSize,
+    /// The rule set is not the one demanded.
+    WrongRules,
+    /// A seed was demanded, and the spawns are listed.
+    ListedSpawns,
+    /// A finished game was demanded, and a move is left.
+    Unfinished,
+}
+
+impl ErrorKind {
+    /// [`Status::Unread`] where the replay could not be judged, else [`Status::Rejected`].
+    pub fn status(self) -> Status {
+        match self {
+            Self::Io | Self::Newer => Status::Unread,
+            _ => Status::Rejected,
+        }
+    }
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Io => "io",
+            Self::Newer => "newer",
+            Self::Empty => "empty",
+            Self::NotAReplay => "not_a_replay",
+            Self::Truncated => "truncated",
+            Self::Damaged => "damaged",
+            Self::TrailingBytes => "trailing_bytes",
+            Self::Malformed => "malformed",
+            Self::Unsupported => "unsupported",
+            Self::Limit => "limit",
+            Self::IllegalMove => "illegal_move",
+            Self::FalseClaim => "false_claim",
+            Self::WrongScore => "wrong_score",
+            Self::WrongSeed => "wrong_seed",
+            Self::WrongSize => "wrong_size",
+            Self::WrongRules => "wrong_rules",
+            Self::ListedSpawns => "listed_spawns",
+            Self::Unfinished => "unfinished",
+        })
+    }
+}
+
+/// Why bytes did not become a replay. It displays as one line that is safe for a terminal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ReadError {
+    kind: ErrorKind,
+    message: String,
+}
+
+impl ReadError {
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        // Messages quote the input, which may be of any length.
+        const LONGEST: usize = 400;
+        let mut message = message.to_string();
+        if let Some((end, _)) = message.char_indices().nth(LONGEST) {
+            message.replace_range(end.., "…");
+        }
+        Self { kind, message: printable(&message).into_owned() }
+    }
+
+    pub(crate) fn malformed(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Malformed, message)
+    }
+
+    pub(crate) fn newer(feature: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Newer, format_args!("made by a newer replay2048 ({feature})"))
+    }
+
+    /// The kind of cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl From<LimitError> for ReadError {
+    fn from(limit: LimitError) -> Self {
+        match limit {
+            LimitError::PastTheEnd => Self::malformed(limit),
+            _ => Self::new(ErrorKind::Limit, limit),
+        }
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io, format_args!("cannot be read: {error}"))
+    }
+}

@@ -1,0 +1,169 @@
+//! The sections of a `.r2048` file. `docs/format.md` gives every byte.
+
+use replay2048_core::{Log, Size, Variant};
+use serde::{Deserialize, Serialize};
+
+use super::envelope::{self, Writer, tag_name};
+use crate::coding::{self, Coding, plain};
+use crate::limits::{self, LimitError};
+use crate::times::Times;
+use crate::{ReadError, Replay, Timestamp};
+
+const GAME: u8 = b'G';
+const CLAIM: u8 = b'c';
+const TIMES: u8 = b't';
+const PLAYER: u8 = b'p';
+const DATE: u8 = b'd';
+const NOTE: u8 = b'n';
+const BOOKMARKS: u8 = b'm';
+const BOT: u8 = b'b';
+const ASSISTED: u8 = b'a';
+
+const PLAIN: u8 = 0;
+
+/// bincode cannot read old bytes into a grown struct, so a new fact gets a new section.
+#[derive(Serialize, Deserialize)]
+struct GameHeader {
+    rows: u8,
+    columns: u8,
+    rules: u8,
+    seed: Option<[u8; 8]>,
+    moves: u64,
+    coding: u8,
+}
+
+impl Replay {
+    /// The bytes of a `.r2048` file, which keeps everything.
+    pub fn to_binary(&self, coding: Coding) -> Vec<u8> {
+        let mut file = Writer::new();
+        file.section(GAME, &write_game(self.log(), coding));
+        let bookmarks = self.bookmarks().iter().flat_map(|mark| pack((mark.at as u64, &mark.note)));
+        let optional = [
+            (CLAIM, self.claim().map(pack)),
+            (PLAYER, self.player().map(pack)),
+            (DATE, self.started().map(|date| pack(date.unix()))),
+            (BOT, self.is_bot().then(Vec::new)),
+            (ASSISTED, self.is_assisted().then(Vec::new)),
+            (NOTE, self.note().map(pack)),
+            (BOOKMARKS, (!self.bookmarks().is_empty()).then(|| bookmarks.collect())),
+            (TIMES, self.is_timed().then(|| coding::times::encode(self.times()))),
+        ];
+        for (tag, contents) in optional {
+            contents.inspect(|contents| file.section(tag, contents));
+        }
+        for (tag, contents) in &self.unknown_sections {
+            file.section(*tag, contents);
+        }
+        file.finish()
+    }
+}
+
+pub(crate) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
+    let sections = envelope::read(file)?;
+    if let Some(&(tag, _)) =
+        sections.iter().find(|&&(tag, _)| tag != GAME && !envelope::is_optional(tag))
+    {
+        return Err(ReadError::newer(tag_name(tag)));
+    }
+    let game = sections.iter().find(|&&(tag, _)| tag == GAME);
+    let (_, game) = game.ok_or_else(|| ReadError::malformed("the game section is missing"))?;
+    let mut replay = Replay::new(read_game(game)?)?;
+    for (tag, contents) in sections {
+        match tag {
+            GAME => {}
+            CLAIM => replay.set_claim(Some(unpack_all(tag, contents)?)),
+            PLAYER => replay.set_player(unpack_all(tag, contents)?)?,
+            DATE => {
+                let date = Timestamp::from_unix(unpack_all(tag, contents)?);
+                replay.set_started(Some(date.ok_or_else(|| unreadable(tag))?));
+            }
+            BOT => replay.set_bot(unpack_all(tag, contents).map(|()| true)?),
+            ASSISTED => replay.set_assisted(unpack_all(tag, contents).map(|()| true)?),
+            NOTE => replay.set_note(unpack_all(tag, contents)?)?,
+            BOOKMARKS => read_bookmarks(contents, &mut replay)?,
+            TIMES => replay.times = Times::from_coded(contents, replay.log().moves().len()),
+            _ => replay.unknown_sections.push((tag, contents.to_vec())),
+        }
+    }
+    Ok(replay)
+}
+
+fn write_game(log: &Log, coding: Coding) -> Vec<u8> {
+    let mut moves = Vec::new();
+    plain::write_moves(log, &mut moves);
+    let (code, moves) = match coding {
+        Coding::Plain => (PLAIN, moves),
+    };
+    let mut section = pack(GameHeader {
+        rows: log.variant().size().rows() as u8,
+        columns: log.variant().size().columns() as u8,
+        rules: coding::rules_code(log.variant().rules()),
+        seed: log.seed().map(u64::to_le_bytes),
+        moves: log.moves().len() as u64,
+        coding: code,
+    });
+    if log.seed().is_none() {
+        plain::write_start(log, &mut section);
+    }
+    section.extend(moves);
+    section
+}
+
+fn read_game(mut section: &[u8]) -> Result<Log, ReadError> {
+    let header: GameHeader = unpack(GAME, &mut section)?;
+    let GameHeader { rows, columns, rules, .. } = header;
+    let size = Size::new(rows.into(), columns.into()).ok_or_else(|| {
+        ReadError::malformed(format_args!("{rows}x{columns} is not a board size"))
+    })?;
+    let rules = coding::rules_from_code(rules)
+        .ok_or_else(|| ReadError::newer(format_args!("rule set {rules}")))?;
+    LimitError::Moves.unless(header.moves <= limits::MOVES as u64)?;
+    let variant = Variant::new(size, rules);
+    let (empty, moves) = match header.seed {
+        Some(seed) => (Log::seeded(variant, u64::from_le_bytes(seed)), section),
+        None => {
+            let (start, moves) = plain::read_start(section)?;
+            (Log::listed(variant, &start, []).map_err(ReadError::malformed)?, moves)
+        }
+    };
+    match header.coding {
+        PLAIN => plain::read_moves(&empty, header.moves as usize, moves),
+        code => Err(ReadError::newer(format_args!("move coding {code}"))),
+    }
+}
+
+/// The list has no count, since serde would allocate on its word.
+fn read_bookmarks(mut section: &[u8], replay: &mut Replay) -> Result<(), ReadError> {
+    while !section.is_empty() {
+        let (at, note): (usize, &str) = unpack(BOOKMARKS, &mut section)?;
+        if replay.bookmarks().last().is_some_and(|last| last.at >= at) {
+            return Err(ReadError::malformed("the bookmarks are repeated or out of order"));
+        }
+        replay.set_bookmark(at, note)?;
+    }
+    Ok(())
+}
+
+fn pack(value: impl Serialize) -> Vec<u8> {
+    bincode::serde::encode_to_vec(value, bincode::config::standard()).expect("plain data encodes")
+}
+
+/// Takes one value off the front. Strings are borrowed, so a lying length allocates nothing.
+fn unpack<'a, T: Deserialize<'a>>(tag: u8, bytes: &mut &'a [u8]) -> Result<T, ReadError> {
+    let decoded = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard());
+    let (value, used) = decoded.map_err(|_| unreadable(tag))?;
+    *bytes = &bytes[used..];
+    Ok(value)
+}
+
+fn unpack_all<'a, T: Deserialize<'a>>(tag: u8, mut bytes: &'a [u8]) -> Result<T, ReadError> {
+    let value = unpack(tag, &mut bytes)?;
+    if bytes.is_empty() { Ok(value) } else { Err(unreadable(tag)) }
+}
+
+fn unreadable(tag: u8) -> ReadError {
+    ReadError::malformed(format_args!(
+        "{} does not hold what its tag and length say",
+        tag_name(tag)
+    ))
+}

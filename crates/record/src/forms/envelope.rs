@@ -1,0 +1,136 @@
+//! The frame of a binary replay: magic number, version, tagged sections, checksum.
+//!
+//! Every version keeps the magic number first and the checksum last.
+
+use crate::{ErrorKind, ReadError};
+
+pub(super) const MAGIC: &[u8; 4] = b"\x89R2K";
+const VERSION: u8 = 1;
+const END: u8 = 0;
+const HEADER_BYTES: usize = MAGIC.len() + 1;
+const CHECKSUM_BYTES: usize = 4;
+
+/// A tag and its contents.
+pub(super) type Section<'a> = (u8, &'a [u8]);
+
+/// Whether a reader that does not know a tag may skip it. Among letters, these are the lower case.
+pub(super) fn is_optional(tag: u8) -> bool {
+    tag & 0x20 != 0
+}
+
+pub(super) fn tag_name(tag: u8) -> String {
+    format!("section '{}'", tag.escape_ascii())
+}
+
+pub(super) struct Writer(Vec<u8>);
+
+impl Writer {
+    pub(super) fn new() -> Self {
+        Self([&MAGIC[..], &[VERSION]].concat())
+    }
+
+    pub(super) fn section(&mut self, tag: u8, contents: &[u8]) {
+        self.0.push(tag);
+        let mut length = contents.len();
+        while length >= 0x80 {
+            self.0.push(length as u8 | 0x80);
+            length >>= 7;
+        }
+        self.0.push(length as u8);
+        self.0.extend(contents);
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        self.0.push(END);
+        let checksum = crc32fast::hash(&self.0);
+        self.0.extend(checksum.to_le_bytes());
+        self.0
+    }
+}
+
+/// The sections of a file whose checksum holds.
+pub(super) fn read(file: &[u8]) -> Result<Vec<Section<'_>>, ReadError> {
+    // The checksum comes first, so that damage is never taken for a newer release.
+    if !is_sealed(file) {
+        return Err(diagnose(file));
+    }
+    if !file.starts_with(MAGIC) {
+        return Err(ReadError::new(ErrorKind::NotAReplay, "not a replay"));
+    }
+    match file[MAGIC.len()] {
+        VERSION => {}
+        0 => return Err(ReadError::malformed("there is no format version 0")),
+        newer => return Err(ReadError::newer(format_args!("format version {newer}"))),
+    }
+    match walk(&file[..file.len() - CHECKSUM_BYTES]) {
+        Ok((sections, [])) => Ok(sections),
+        Ok((_, rest)) => Err(trailing(rest.len())),
+        Err(Break::Overrun(tag)) => Err(ReadError::malformed(format_args!(
+            "the length of {} runs past the end",
+            tag_name(tag)
+        ))),
+        Err(Break::Repeated(tag)) => {
+            Err(ReadError::malformed(format_args!("{} is repeated", tag_name(tag))))
+        }
+        Err(Break::NoEnd) => Err(ReadError::malformed("the end mark is missing")),
+    }
+}
+
+fn is_sealed(file: &[u8]) -> bool {
+    file.split_last_chunk().is_some_and(|(body, &checksum)| {
+        body.len() > HEADER_BYTES && crc32fast::hash(body) == u32::from_le_bytes(checksum)
+    })
+}
+
+/// Says what most likely happened to a file whose checksum fails.
+fn diagnose(file: &[u8]) -> ReadError {
+    match walk(file).map(|(_, rest)| rest.len().checked_sub(CHECKSUM_BYTES)) {
+        Err(Break::Overrun(_) | Break::NoEnd) | Ok(None) => ReadError::new(
+            ErrorKind::Truncated,
+            format_args!("cut short at byte {}, or a length in it is damaged", file.len()),
+        ),
+        Ok(Some(extra)) if is_sealed(&file[..file.len() - extra]) => trailing(extra),
+        _ => ReadError::new(ErrorKind::Damaged, "damaged: its checksum does not match"),
+    }
+}
+
+fn trailing(count: usize) -> ReadError {
+    let bytes = crate::text::counted(count, "byte");
+    ReadError::new(ErrorKind::TrailingBytes, format_args!("{bytes} after the end of the replay"))
+}
+
+enum Break {
+    Overrun(u8),
+    Repeated(u8),
+    NoEnd,
+}
+
+/// The sections up to the end mark, and the bytes after it.
+fn walk(file: &[u8]) -> Result<(Vec<Section<'_>>, &[u8]), Break> {
+    let mut rest = file.get(HEADER_BYTES..).ok_or(Break::NoEnd)?;
+    let mut sections: Vec<Section<'_>> = Vec::new();
+    loop {
+        let tag = *rest.split_off_first().ok_or(Break::NoEnd)?;
+        if tag == END {
+            return Ok((sections, rest));
+        }
+        if sections.iter().any(|&(seen, _)| seen == tag) {
+            return Err(Break::Repeated(tag));
+        }
+        let contents = read_length(&mut rest).and_then(|length| rest.split_off(..length));
+        sections.push((tag, contents.ok_or(Break::Overrun(tag))?));
+    }
+}
+
+/// LEB128 of at most four bytes, which spans the largest file.
+fn read_length(bytes: &mut &[u8]) -> Option<usize> {
+    let mut length = 0;
+    for shift in [0, 7, 14, 21] {
+        let byte = *bytes.split_off_first()?;
+        length |= usize::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(length);
+        }
+    }
+    None
+}

@@ -1,0 +1,36 @@
+use std::fmt;
+
+use replay2048_core::Log;
+use sha2::{Digest, Sha256};
+
+use crate::coding::{plain, rules_code};
+
+/// 128 bits that identify a game. It displays as 32 hexadecimal digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id([u8; 16]);
+
+impl Id {
+    /// The layout is frozen, and given in `docs/format.md`.
+    pub(crate) fn of(log: &Log) -> Self {
+        let size = log.variant().size();
+        let mut bytes = b"r2048".to_vec();
+        bytes.extend([size.rows() as u8, size.columns() as u8, rules_code(log.variant().rules())]);
+        match log.seed() {
+            Some(seed) => {
+                bytes.push(0);
+                bytes.extend(seed.to_le_bytes());
+            }
+            None => plain::write_start(log, &mut bytes),
+        }
+        bytes.extend((log.moves().len() as u32).to_le_bytes());
+        plain::write_moves(log, &mut bytes);
+        let digest = Sha256::digest(bytes);
+        Self(std::array::from_fn(|index| digest[index]))
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}

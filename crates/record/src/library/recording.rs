@@ -1,0 +1,142 @@
+use std::io;
+use std::path::PathBuf;
+
+use replay2048_core::{Blocked, Direction, Turn};
+
+use super::journal_file::JournalFile;
+use super::slot::Slot;
+use crate::forms::journal::Event;
+use crate::limits::LimitError;
+use crate::{LibraryError, Problem, Replay, Timeline};
+
+/// A game being played. Each change is in its journal by the time that the call returns, so
+/// dropping a recording, or killing its process, loses nothing.
+///
+/// If the disk refuses, play goes on in memory and [`Recording::trouble`] says why.
+#[derive(Debug)]
+pub struct Recording {
+    timeline: Timeline,
+    folder: PathBuf,
+    journal: Option<JournalFile>,
+    is_changed: bool,
+    trouble: Option<io::Error>,
+    notices: Vec<String>,
+    fresh_seed: u64,
+}
+
+/// Why a [`Recording`] did not take a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refused {
+    /// The move changes nothing.
+    #[error(transparent)]
+    Blocked(#[from] Blocked),
+    /// The game is as long as a replay can be.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+}
+
+impl Recording {
+    pub(super) fn new(mut timeline: Timeline, folder: PathBuf, fresh_seed: u64) -> Self {
+        timeline.cut(timeline.moves(), fresh_seed);
+        Self {
+            timeline,
+            folder,
+            journal: None,
+            is_changed: false,
+            trouble: None,
+            notices: Vec::new(),
+            fresh_seed,
+        }
+    }
+
+    pub(super) fn resume(
+        slot: Slot,
+        folder: PathBuf,
+        fresh_seed: u64,
+    ) -> Result<Self, LibraryError> {
+        let (opened, end) = slot.load()?;
+        let timeline = Timeline::new(opened.replay);
+        timeline.verdict().map_err(Problem::from)?;
+        let mut recording = Self::new(timeline, folder, fresh_seed);
+        recording.journal = Some(JournalFile::open(slot, end, recording.timeline.replay())?);
+        recording.notices = opened.notices;
+        Ok(recording)
+    }
+
+    /// The game so far.
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// Plays a move that took `millis`.
+    pub fn play(&mut self, direction: Direction, millis: u32) -> Result<Turn, Refused> {
+        let turn = self.timeline.play(direction, millis)?;
+        self.store(Event::Move { direction, spawn: turn.spawn, millis });
+        Ok(turn)
+    }
+
+    /// Takes back the last move with its draw, and marks the game `assisted`. At the start, it
+    /// does nothing.
+    pub fn undo(&mut self) {
+        if let Some(earlier) = self.timeline.moves().checked_sub(1) {
+            self.mark_assisted();
+            self.fresh_seed = self.fresh_seed.wrapping_add(1);
+            self.timeline.cut(earlier, self.fresh_seed);
+            self.store(Event::Undo);
+        }
+    }
+
+    /// Marks the game `assisted`, for good.
+    pub fn mark_assisted(&mut self) {
+        if !self.timeline.replay().is_assisted() {
+            self.timeline.mark_assisted();
+            self.store(Event::Assisted);
+        }
+    }
+
+    /// Journals a change that the timeline already has.
+    fn store(&mut self, event: Event) {
+        self.is_changed = true;
+        let journal = match self.journal.take() {
+            Some(mut journal) => {
+                journal.queue(event);
+                Ok(journal)
+            }
+            None => Slot::create(&self.folder)
+                .and_then(|slot| JournalFile::open(slot, None, self.timeline.replay())),
+        };
+        self.trouble = journal.and_then(|journal| self.journal.insert(journal).flush()).err();
+    }
+
+    /// Why the last change is not on disk, if it is not.
+    pub fn trouble(&self) -> Option<&io::Error> {
+        self.trouble.as_ref()
+    }
+
+    /// Sentences for the user on what was found when the game was resumed.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// The game so far, claiming its score.
+    pub fn to_replay(&self) -> Replay {
+        let mut replay = self.timeline.replay().clone();
+        replay.set_claim(Some(self.timeline.end().score()));
+        replay
+    }
+
+    /// Stores the game as a `.r2048` file and lets go of it. `None` if a new game never changed.
+    ///
+    /// After an error, any journal stays. Changes after a save start a new entry in the library.
+    pub fn save(&mut self) -> Result<Option<PathBuf>, LibraryError> {
+        let slot = match self.journal.take() {
+            Some(journal) => journal.into_slot(),
+            None if self.is_changed => Slot::create(&self.folder)?,
+            None => return Ok(None),
+        };
+        let path = slot.save(&self.to_replay())?;
+        (self.is_changed, self.trouble) = (false, None);
+        Ok(Some(path))
+    }
+}

@@ -1,0 +1,136 @@
+//! One game's place in the library, held by one process at a time.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use same_file::Handle;
+
+use crate::forms::journal::{self, Chain};
+use crate::{
+    Coding, ErrorKind, LibraryError, Opened, Overwrite, Problem, Replay, Timestamp, forms,
+    write_file,
+};
+
+pub(super) const SAVED_EXTENSION: &str = "r2048";
+pub(super) const JOURNAL_EXTENSION: &str = "journal";
+
+/// The lock is on the game's journal file, so it ends with the process, however that ends.
+#[derive(Debug)]
+pub(super) struct Slot {
+    pub(super) journal: File,
+    pub(super) journal_path: PathBuf,
+}
+
+/// Where a journal's good part ends, for appending to it.
+pub(super) struct JournalEnd {
+    pub(super) chain: Chain,
+    pub(super) bytes: u64,
+}
+
+impl Slot {
+    /// Takes a new name in `folder`.
+    pub(super) fn create(folder: &Path) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let prefix = format!("{}_", Timestamp::now().to_string().replace(':', ""));
+        let (journal, journal_path) = tempfile::Builder::new()
+            .prefix(&prefix)
+            .suffix(&format!(".{JOURNAL_EXTENSION}"))
+            .make_in(folder, |path| File::create_new(path))?
+            .keep()?;
+        journal.lock()?;
+        Ok(Self { journal, journal_path })
+    }
+
+    /// Takes the place of the game whose saved file or journal is at `path`.
+    pub(super) fn take(path: &Path) -> Result<Self, LibraryError> {
+        let journal_path = path.with_extension(JOURNAL_EXTENSION);
+        // A second try outlasts a process that only looks, or one that is just letting go.
+        for wait in [0, 20] {
+            std::thread::sleep(Duration::from_millis(wait));
+            let journal = File::options()
+                .read(true)
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&journal_path)?;
+            match journal.try_lock() {
+                Ok(()) => {}
+                Err(TryLockError::WouldBlock) => continue,
+                Err(TryLockError::Error(error)) => return Err(error.into()),
+            }
+            // The last holder may have removed the file after we opened it.
+            if Handle::from_path(&journal_path).ok()
+                == Some(Handle::from_file(journal.try_clone()?)?)
+            {
+                return Ok(Self { journal, journal_path });
+            }
+        }
+        Err(LibraryError::InUse)
+    }
+
+    pub(super) fn is_held(path: &Path) -> bool {
+        File::open(path.with_extension(JOURNAL_EXTENSION))
+            .is_ok_and(|journal| matches!(journal.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    fn saved_path(&self) -> PathBuf {
+        self.journal_path.with_extension(SAVED_EXTENSION)
+    }
+
+    /// Reads the game, from its journal if that holds one. Damage is copied aside, never lost.
+    pub(super) fn load(&self) -> Result<(Opened, Option<JournalEnd>), LibraryError> {
+        (&self.journal).rewind()?;
+        let bytes = forms::read_limited(&self.journal).map_err(Problem::from)?;
+        let (mut opened, end, is_damaged) = match journal::recover(&bytes) {
+            Ok(found) => {
+                let end = JournalEnd { chain: found.chain, bytes: found.good_bytes as u64 };
+                (found.opened, Some(end), found.is_damaged)
+            }
+            Err(error)
+                if !bytes.is_empty()
+                    && (error.kind() == ErrorKind::Newer || !self.saved_path().exists()) =>
+            {
+                return Err(Problem::from(error).into());
+            }
+            Err(_) => {
+                (forms::open(self.saved_path()).map_err(Problem::from)?, None, !bytes.is_empty())
+            }
+        };
+        if is_damaged {
+            let copy = self
+                .journal_path
+                .with_extension(format!("{:08x}.damaged", crc32fast::hash(&bytes)));
+            write_file(&copy, &bytes, Overwrite::Replace)?;
+            opened.notices.push(format!("the damaged journal is kept as {}", copy.display()));
+        }
+        Ok((opened, end))
+    }
+
+    /// Stores the game whole, after which its journal is not needed.
+    pub(super) fn save(self, replay: &Replay) -> io::Result<PathBuf> {
+        let path = self.saved_path();
+        write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Replace)?;
+        self.journal.set_len(0)?;
+        Ok(path)
+    }
+
+    pub(super) fn delete(self) -> io::Result<()> {
+        match fs::remove_file(self.saved_path()) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => self.journal.set_len(0),
+        }
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        if self.journal.metadata().is_ok_and(|journal| journal.len() == 0) {
+            // An empty journal that stays behind does no harm.
+            let _ = fs::remove_file(&self.journal_path);
+        }
+        // The thread that syncs may hold the file a little longer.
+        let _ = self.journal.unlock();
+    }
+}

@@ -1,0 +1,47 @@
+//! The most that a replay may hold. Readers and writers keep the same limits.
+
+/// Moves in one game.
+pub const MOVES: usize = 10_000_000;
+/// Bytes in one file or stream.
+pub const INPUT_BYTES: usize = 256 << 20;
+/// Characters in a player's name.
+pub const PLAYER_CHARS: usize = 64;
+/// Bytes in the game's note, or in a bookmark's.
+pub const NOTE_BYTES: usize = 4 << 10;
+/// Bookmarks in one game.
+pub const BOOKMARKS: usize = 10_000;
+
+/// The limit that something went past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LimitError {
+    /// See [`MOVES`].
+    #[error("the game is past the limit of 10,000,000 moves")]
+    Moves,
+    /// See [`INPUT_BYTES`].
+    #[error("the file is past the limit of 256 MiB")]
+    Input,
+    /// See [`PLAYER_CHARS`].
+    #[error("the player's name is past the limit of 64 characters")]
+    Player,
+    /// See [`NOTE_BYTES`].
+    #[error("a note is past the limit of 4 KiB")]
+    Note,
+    /// See [`BOOKMARKS`].
+    #[error("the game is past the limit of 10,000 bookmarks")]
+    Bookmarks,
+    /// A bookmark or a time belongs to a move that the game does not have.
+    #[error("a bookmark or a time lies past the last move")]
+    PastTheEnd,
+}
+
+impl LimitError {
+    pub(crate) fn unless(self, within: bool) -> Result<(), Self> {
+        if within { Ok(()) } else { Err(self) }
+    }
+}
+
+/// Checks a player's name against [`PLAYER_CHARS`].
+pub fn check_player(name: &str) -> Result<(), LimitError> {
+    LimitError::Player.unless(name.chars().nth(PLAYER_CHARS).is_none())
+}

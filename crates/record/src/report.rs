@@ -1,0 +1,146 @@
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use replay2048_core::{Ending, Game};
+
+use crate::{Demands, ErrorKind, Id, Opened, ReadError, Rejection, Timestamp, Verified};
+
+/// The verdict in one word. It displays as the `status` of JSON output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// These moves, from this seed, reach this score.
+    Verified,
+    /// The moves and the score hold, but the spawns are listed and could have been chosen.
+    Legal,
+    /// Damaged, illegal, falsely claimed, or not the game asked for.
+    Rejected,
+    /// Not judged: it could not be opened, or is from a newer release.
+    Unread,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Verified => "verified",
+            Self::Legal => "legal",
+            Self::Rejected => "rejected",
+            Self::Unread => "unread",
+        })
+    }
+}
+
+/// Why a file did not pass, whether in reading or in verification.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// It did not become a replay.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// It is a replay, and failed verification.
+    #[error(transparent)]
+    Rejected(#[from] Rejection),
+}
+
+impl Problem {
+    /// The kind of cause.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Read(error) => error.kind(),
+            Self::Rejected(rejection) => rejection.kind(),
+        }
+    }
+
+    /// The move at fault, counted from 1, if one is.
+    pub fn move_number(&self) -> Option<usize> {
+        match self {
+            Self::Rejected(Rejection::IllegalMove(fault)) => Some(fault.number()),
+            _ => None,
+        }
+    }
+}
+
+/// A replay in a few bytes, for lists and standings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The game's identity.
+    pub id: Id,
+    /// The seed, or `None` for listed spawns.
+    pub seed: Option<u64>,
+    /// The game after its last legal move.
+    pub end: Game,
+    /// The replay's own word on who played.
+    pub player: Option<String>,
+    /// The replay's own word on when.
+    pub started: Option<Timestamp>,
+    /// The replay's `assisted` mark.
+    pub assisted: bool,
+    /// The replay's `bot` mark.
+    pub bot: bool,
+}
+
+/// The outcome of checking one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    file: PathBuf,
+    summary: Option<Summary>,
+    verdict: Result<Verified, Problem>,
+    notices: Vec<String>,
+}
+
+impl Report {
+    pub(crate) fn unreadable(file: &Path, error: ReadError) -> Self {
+        Self {
+            file: file.to_owned(),
+            summary: None,
+            verdict: Err(error.into()),
+            notices: Vec::new(),
+        }
+    }
+
+    pub(crate) fn judged(file: &Path, opened: &Opened, ending: Ending, demands: &Demands) -> Self {
+        let replay = &opened.replay;
+        let verdict = replay.judge(&ending.game, ending.fault, demands).map_err(Problem::from);
+        let summary = Summary {
+            id: replay.id(),
+            seed: replay.log().seed(),
+            end: ending.game,
+            player: replay.player().map(str::to_owned),
+            started: replay.started(),
+            assisted: replay.is_assisted(),
+            bot: replay.is_bot(),
+        };
+        Self {
+            file: file.to_owned(),
+            summary: Some(summary),
+            verdict,
+            notices: opened.notices.clone(),
+        }
+    }
+
+    /// The name of its [`Source`](crate::Source).
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
+    /// What the file holds, if it could be read.
+    pub fn summary(&self) -> Option<&Summary> {
+        self.summary.as_ref()
+    }
+
+    /// The proof, or the reason that there is none.
+    pub fn verdict(&self) -> Result<&Verified, &Problem> {
+        self.verdict.as_ref()
+    }
+
+    /// The verdict in one word.
+    pub fn status(&self) -> Status {
+        self.verdict().map_or_else(|problem| problem.kind().status(), Verified::status)
+    }
+
+    /// See [`Opened::notices`].
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+}

@@ -1,0 +1,92 @@
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+/// A moment from 1970 to 9999, to the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Timestamp(jiff::Timestamp);
+
+impl Timestamp {
+    /// The system clock's time.
+    pub fn now() -> Self {
+        Self::from_jiff(jiff::Timestamp::now()).unwrap_or(Self(jiff::Timestamp::UNIX_EPOCH))
+    }
+
+    /// From seconds since 1970-01-01 UTC. `None` past the year 9999.
+    pub fn from_unix(seconds: u64) -> Option<Self> {
+        jiff::Timestamp::from_second(seconds.try_into().ok()?).ok().map(Self)
+    }
+
+    fn from_jiff(moment: jiff::Timestamp) -> Option<Self> {
+        Self::from_unix(moment.as_second().try_into().ok()?)
+    }
+
+    /// Seconds since 1970-01-01 UTC.
+    pub fn unix(self) -> u64 {
+        self.0.as_second().unsigned_abs()
+    }
+
+    /// The seed of that day's game: the UTC date read as a number, such as 20261225.
+    pub fn daily_seed(self) -> u64 {
+        let date = TimeZone::UTC.to_datetime(self.0);
+        date.year() as u64 * 10_000 + date.month() as u64 * 100 + date.day() as u64
+    }
+
+    /// `2026-12-25 18:30` in the system's time zone, or just the day if that is all that is known.
+    pub fn local(self) -> String {
+        if self.is_whole_day() {
+            return self.to_string();
+        }
+        self.0.to_zoned(TimeZone::system()).strftime("%F %R").to_string()
+    }
+
+    fn is_whole_day(self) -> bool {
+        self.unix() % 86_400 == 0
+    }
+}
+
+/// Writes `2026-12-25T18:30:00Z`, or `2026-12-25` at midnight UTC.
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.strftime(if self.is_whole_day() { "%F" } else { "%FT%TZ" }).fmt(f)
+    }
+}
+
+/// The text was not a [`Timestamp`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a date is written 2026-12-25 or 2026-12-25T18:30:00Z, from 1970 on")]
+#[non_exhaustive]
+pub struct ParseTimestampError;
+
+/// Reads ISO 8601. With no offset the time is UTC, and with no time it is midnight.
+impl FromStr for Timestamp {
+    type Err = ParseTimestampError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let as_utc = |_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?);
+        text.parse().or_else(as_utc).ok().and_then(Self::from_jiff).ok_or(ParseTimestampError)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_are_read_as_utc() {
+        for (text, shown, seed) in [
+            ("2026-12-25", "2026-12-25", 20261225),
+            ("20261225", "2026-12-25", 20261225),
+            ("2026-12-25 18:30", "2026-12-25T18:30:00Z", 20261225),
+            ("2021-02-12T01:18:43+03:00", "2021-02-11T22:18:43Z", 20210211),
+        ] {
+            let date: Timestamp = text.parse().unwrap();
+            assert_eq!((date.to_string().as_str(), date.daily_seed()), (shown, seed));
+        }
+        for text in ["2026-02-30", "1969-12-31", "01/02/2026", ""] {
+            assert!(text.parse::<Timestamp>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,155 @@
+use replay2048_core::{Ending, Fault, Game, Log, Rules, Size};
+
+use crate::text::grouped;
+use crate::{ErrorKind, Replay, Status};
+
+/// What a replay must be, beyond legal and true to its own claim. The default demands nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Demands {
+    seed: Option<u64>,
+    size: Option<Size>,
+    rules: Option<Rules>,
+    score: Option<u64>,
+    finished: bool,
+}
+
+impl Demands {
+    /// Demands a seed. That rejects listed spawns, and demands 4x4 classic unless told otherwise.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Demands a board size.
+    pub fn size(self, size: Size) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Demands a rule set.
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules: Some(rules), ..self }
+    }
+
+    /// Demands an exact score.
+    pub fn score(self, score: u64) -> Self {
+        Self { score: Some(score), ..self }
+    }
+
+    /// Demands that no move is left.
+    pub fn finished(self) -> Self {
+        Self { finished: true, ..self }
+    }
+
+    fn check(&self, log: &Log, end: &Game) -> Result<(), Rejection> {
+        let (size, rules) = (log.variant().size(), log.variant().rules());
+        match (self.seed, log.seed()) {
+            (Some(wanted), Some(found)) if wanted != found => {
+                return Err(Rejection::WrongSeed { wanted, found });
+            }
+            (Some(wanted), None) => return Err(Rejection::ListedSpawns { wanted }),
+            _ => {}
+        }
+        if let Some(wanted) =
+            self.size.or(self.seed.map(|_| Size::default())).filter(|&it| it != size)
+        {
+            return Err(Rejection::WrongSize { wanted, found: size });
+        }
+        if let Some(wanted) =
+            self.rules.or(self.seed.map(|_| Rules::default())).filter(|&it| it != rules)
+        {
+            return Err(Rejection::WrongRules { wanted, found: rules });
+        }
+        if let Some(wanted) = self.score.filter(|&it| it != end.score()) {
+            return Err(Rejection::WrongScore { wanted, found: end.score() });
+        }
+        if self.finished && !end.is_over() {
+            return Err(Rejection::Unfinished);
+        }
+        Ok(())
+    }
+}
+
+/// Proof that a replay's moves are legal and reach this end. Only verification makes one.
+///
+/// It says nothing of who played, how fast, or whether they looked ahead or went back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verified {
+    end: Game,
+    is_seeded: bool,
+}
+
+impl Verified {
+    /// The game after its last move.
+    pub fn game(&self) -> &Game {
+        &self.end
+    }
+
+    /// [`Status::Verified`] for a seeded game, [`Status::Legal`] for listed spawns.
+    pub fn status(&self) -> Status {
+        if self.is_seeded { Status::Verified } else { Status::Legal }
+    }
+}
+
+/// The first thing that verification found wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum Rejection {
+    #[error(transparent)]
+    IllegalMove(#[from] Fault),
+    #[error("it claims a score of {}, but its moves score {}", grouped(*claimed), grouped(*found))]
+    FalseClaim { claimed: u64, found: u64 },
+    #[error("its moves score {}, not the {} asked for", grouped(*found), grouped(*wanted))]
+    WrongScore { wanted: u64, found: u64 },
+    #[error("its seed is {found}, not the {wanted} asked for")]
+    WrongSeed { wanted: u64, found: u64 },
+    #[error("its size is {found}, not the {wanted} asked for")]
+    WrongSize { wanted: Size, found: Size },
+    #[error("its rules are {found}, not the {wanted} asked for")]
+    WrongRules { wanted: Rules, found: Rules },
+    #[error("its spawns are listed, not drawn from seed {wanted}")]
+    ListedSpawns { wanted: u64 },
+    #[error("the game is not finished: a move is left")]
+    Unfinished,
+}
+
+impl Rejection {
+    /// The kind of cause.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::IllegalMove(_) => ErrorKind::IllegalMove,
+            Self::FalseClaim { .. } => ErrorKind::FalseClaim,
+            Self::WrongScore { .. } => ErrorKind::WrongScore,
+            Self::WrongSeed { .. } => ErrorKind::WrongSeed,
+            Self::WrongSize { .. } => ErrorKind::WrongSize,
+            Self::WrongRules { .. } => ErrorKind::WrongRules,
+            Self::ListedSpawns { .. } => ErrorKind::ListedSpawns,
+            Self::Unfinished => ErrorKind::Unfinished,
+        }
+    }
+}
+
+impl Replay {
+    /// Plays the game again, and holds it to its own claim and to `demands`.
+    pub fn verify(&self, demands: &Demands) -> Result<Verified, Rejection> {
+        let Ending { game, fault, .. } = self.log().play_out();
+        self.judge(&game, fault, demands)
+    }
+
+    /// Verifies, given how this replay's own log ended.
+    pub(crate) fn judge(
+        &self,
+        end: &Game,
+        fault: Option<Fault>,
+        demands: &Demands,
+    ) -> Result<Verified, Rejection> {
+        if let Some(fault) = fault {
+            return Err(fault.into());
+        }
+        if let Some(claimed) = self.claim().filter(|&claimed| claimed != end.score()) {
+            return Err(Rejection::FalseClaim { claimed, found: end.score() });
+        }
+        demands.check(self.log(), end)?;
+        Ok(Verified { end: end.clone(), is_seeded: self.log().seed().is_some() })
+    }
+}

@@ -1,0 +1,192 @@
+use std::fs;
+use std::time::Duration;
+
+use replay2048_core::{Direction, Log, Variant};
+use replay2048_record::{Demands, Entry, Library, LibraryError, Recording, Replay, Status, decode};
+use tempfile::TempDir;
+
+use crate::games::*;
+
+fn library() -> (TempDir, Library) {
+    let folder = tempfile::tempdir().unwrap();
+    let library = Library::at(folder.path());
+    (folder, library)
+}
+
+fn begin(library: &Library, seed: u64) -> Recording {
+    library.start(Replay::new(Log::seeded(variant("8x8"), seed)).unwrap(), 0)
+}
+
+fn play(recording: &mut Recording, moves: usize, millis: u32) {
+    for _ in 0..moves {
+        assert!(Direction::ALL.into_iter().any(|way| recording.play(way, millis).is_ok()));
+    }
+}
+
+fn only_entry(library: &Library) -> Entry {
+    let mut entries = library.entries().unwrap();
+    assert_eq!(entries.len(), 1);
+    entries.remove(0)
+}
+
+fn stored(library: &Library) -> Replay {
+    only_entry(library).source().open().unwrap().replay
+}
+
+#[test]
+fn every_change_is_stored_as_it_is_made() {
+    let (_folder, library) = library();
+    let mut recording = begin(&library, 1);
+    assert_eq!(library.entries().unwrap(), []);
+    for round in 0..40 {
+        play(&mut recording, 9, round);
+        recording.undo();
+        assert_eq!(&stored(&library), recording.timeline().replay());
+    }
+    assert!(stored(&library).is_assisted());
+    assert_eq!(recording.timeline().end(), &stored(&library).log().play_out().game);
+    let path = recording.save().unwrap().unwrap();
+    assert_eq!(stored(&library), recording.to_replay());
+    assert_eq!(path.parent().unwrap().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_game_goes_on_after_a_save_or_a_crash_as_if_unbroken() {
+    let (_folder, library) = library();
+    let mut recording = begin(&library, 1);
+    for is_saved in [true, false, false, true] {
+        play(&mut recording, 10, 5);
+        if is_saved {
+            recording.save().unwrap();
+        }
+        drop(recording);
+        recording = library.resume(&only_entry(&library), 0).unwrap();
+    }
+    let (_other, elsewhere) = self::library();
+    let mut unbroken = begin(&elsewhere, 1);
+    play(&mut unbroken, 40, 5);
+    assert_eq!(recording.to_replay(), unbroken.to_replay());
+}
+
+#[test]
+fn a_journal_torn_at_any_byte_gives_back_its_good_part() {
+    let (_folder, library) = library();
+    let mut recording = begin(&library, 1);
+    play(&mut recording, 6, 5);
+    let journal = fs::read(only_entry(&library).path()).unwrap();
+    for lost in 0..=50usize {
+        let opened = decode(&journal[..journal.len() - lost]).unwrap();
+        let mut expected = recording.timeline().replay().clone();
+        expected.truncate(6 - lost.div_ceil(10));
+        assert_eq!((opened.replay, opened.notices.is_empty()), (expected, lost % 10 == 0));
+    }
+}
+
+#[test]
+fn a_damaged_journal_is_kept_and_reported() {
+    let (_folder, library) = library();
+    play(&mut begin(&library, 1), 20, 5);
+    let entry = only_entry(&library);
+    let mut journal = fs::read(entry.path()).unwrap();
+    let fifth_from_last = journal.len() - 45;
+    journal[fifth_from_last] ^= 1;
+    fs::write(entry.path(), &journal).unwrap();
+
+    let mut recording = library.resume(&entry, 0).unwrap();
+    assert_eq!(recording.timeline().moves(), 15);
+    let kept =
+        recording.notices()[1].strip_prefix("the damaged journal is kept as ").unwrap().to_owned();
+    play(&mut recording, 1, 5);
+    assert_eq!(stored(&library).log().moves().len(), 16);
+    assert_eq!(fs::read(kept).unwrap(), journal);
+}
+
+#[test]
+fn an_unusable_journal_falls_back_on_the_saved_game_and_a_damaged_game_is_left_alone() {
+    let (_folder, library) = library();
+    let mut recording = begin(&library, 1);
+    play(&mut recording, 3, 5);
+    let saved = recording.save().unwrap().unwrap();
+    fs::write(saved.with_extension("journal"), b"\x89R2J\xff").unwrap();
+    assert_eq!(stored(&library), recording.to_replay());
+    assert_eq!(library.resume(&only_entry(&library), 0).unwrap().timeline().moves(), 3);
+
+    fs::write(&saved, b"ruined").unwrap();
+    assert!(matches!(library.resume(&only_entry(&library), 0), Err(LibraryError::Unusable(_))));
+    assert_eq!(library.scan().unwrap()[0].1.status(), Status::Rejected);
+    assert_eq!(fs::read(saved).unwrap(), b"ruined");
+}
+
+#[test]
+fn a_game_in_play_cannot_be_taken() {
+    let (_folder, library) = library();
+    let mut recording = begin(&library, 1);
+    play(&mut recording, 3, 5);
+    let entry = only_entry(&library);
+    assert!(entry.is_in_use());
+    assert!(matches!(library.resume(&entry, 0), Err(LibraryError::InUse)));
+    assert!(matches!(library.delete(&entry), Err(LibraryError::InUse)));
+    drop(recording);
+    library.edit(&entry, |replay| replay.set_bookmark(2, "here")).unwrap();
+    assert_eq!(stored(&library).bookmarks()[0].note, "here");
+    library.delete(&entry).unwrap();
+    assert_eq!(library.entries().unwrap(), []);
+}
+
+#[test]
+fn play_goes_on_while_the_disk_refuses_and_catches_up_after() {
+    let (folder, library) = library();
+    let obstacle = folder.path().join("games");
+    fs::write(&obstacle, "").unwrap();
+    let mut recording = begin(&library, 1);
+    play(&mut recording, 5, 5);
+    assert!(recording.trouble().is_some() && recording.save().is_err());
+    fs::remove_file(obstacle).unwrap();
+    play(&mut recording, 1, 5);
+    assert!(recording.trouble().is_none());
+    assert_eq!(stored(&library).log().moves().len(), 6);
+}
+
+#[test]
+fn playing_on_from_listed_spawns_lists_more() {
+    let (_folder, library) = library();
+    let mut recording = library.start(Replay::new(listing(tiny().log())).unwrap(), 7);
+    play(&mut recording, 5, 5);
+    recording.undo();
+    play(&mut recording, 5, 5);
+    let proof = stored(&library).verify(&Demands::default()).unwrap();
+    assert_eq!(
+        (proof.status(), proof.game().board()),
+        (Status::Legal, recording.timeline().end().board())
+    );
+}
+
+#[test]
+fn bests_count_only_ones_own_unassisted_games() {
+    let (_folder, library) = library();
+    let finish = |moves: usize, millis: u32, is_assisted: bool| {
+        let mut recording = begin(&library, 1);
+        play(&mut recording, moves, millis);
+        if is_assisted {
+            recording.mark_assisted();
+        }
+        recording.save().unwrap();
+        recording.timeline().clone()
+    };
+    let (long, quick) = (finish(60, 900, false), finish(30, 200, false));
+    finish(200, 1, true);
+    let theirs = Replay::new(circling("8x8", 1, 500)).unwrap();
+    let mut importer = library.importer().unwrap();
+    assert_eq!(importer.import(&theirs).unwrap(), importer.import(&theirs).unwrap());
+    assert!(library.importer().unwrap().has(quick.replay()));
+    assert_eq!(library.entries().unwrap().len(), 4);
+
+    let bests = library.bests().unwrap();
+    assert_eq!(bests.scores().collect::<Vec<_>>(), [(variant("8x8"), long.end().score())]);
+    let last = quick.milestones().last().unwrap();
+    assert_eq!(
+        bests.split(variant("8x8"), last.tile),
+        Some(Duration::from_millis(200) * last.at as u32)
+    );
+    assert_eq!(bests.score(Variant::default()), None);
+}

@@ -1,0 +1,7 @@
+//! The crate's behaviour, through its public items.
+
+mod binary;
+mod games;
+mod library;
+mod seeking;
+mod verifying;
