@@ -1,1 +1,54 @@
-fn main() {}
+//! The `replay2048` command.
+
+mod commands;
+mod failure;
+mod game_args;
+mod input;
+mod output;
+mod report;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use replay2048_record::text::printable;
+
+use crate::commands::Command;
+use crate::failure::Failure;
+
+/// Play, record, scrub, verify and share games of 2048
+///
+/// With no command, it opens the menu.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:
+  replay2048 play --seed 42
+  replay2048 view last
+  replay2048 verify last --seed 42
+
+Exit codes:
+  0  done; for verify, every replay is verified
+  1  a replay is rejected
+  2  wrong usage, or a file that cannot be read or written
+  3  verify only: none is rejected, but some are merely legal"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+fn main() -> ExitCode {
+    commands::run(parse_arguments().command).unwrap_or_else(Failure::report).into()
+}
+
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        // clap quotes the offending argument, which may be a file name from anyone.
+        let arguments: Vec<String> =
+            std::env::args_os().map(|text| text.to_string_lossy().into()).collect();
+        let harmless: Vec<String> = arguments.iter().map(|text| printable(text).into()).collect();
+        let restated = (harmless != arguments).then(|| Cli::try_parse_from(harmless).err());
+        restated.flatten().unwrap_or(error).exit()
+    })
+}

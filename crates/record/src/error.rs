@@ -104,6 +104,12 @@ impl ReadError {
         Self::new(ErrorKind::Malformed, message)
     }
 
+    /// Malformed text, at a byte offset.
+    pub(crate) fn at(text: &str, offset: usize, message: impl fmt::Display) -> Self {
+        let (line, column) = crate::text::position(text, offset);
+        Self::malformed(format_args!("line {line}, column {column}: {message}"))
+    }
+
     pub(crate) fn newer(feature: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Newer, format_args!("made by a newer replay2048 ({feature})"))
     }

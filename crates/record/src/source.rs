@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{ErrorKind, Opened, ReadError, forms, limits};
+use crate::{ErrorKind, Opened, ReadError, forms};
 
 /// Somewhere that a replay may be read from, with a name to report it by.
 #[derive(Clone, Debug)]
@@ -35,11 +35,7 @@ impl Source {
 
     /// Everything that a reader gives, such as standard input. It is read now, up to the limit.
     pub fn reader(name: impl Into<PathBuf>, reader: impl Read) -> Self {
-        let mut bytes = Vec::new();
-        let content = match reader.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes) {
-            Ok(_) => Content::Bytes(bytes),
-            Err(error) => Content::Failed(error.into()),
-        };
+        let content = forms::read_limited(reader, 0).map_or_else(Content::Failed, Content::Bytes);
         Self { name: name.into(), content }
     }
 

@@ -1,7 +1,39 @@
-//! Turning names, notes, numbers and times into text for people.
+//! Text for people: decoding what they saved, and showing names, numbers and times safely.
 
 use std::borrow::Cow;
 use std::time::Duration;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Text as people save it: UTF-8 or UTF-16, with a byte-order mark or without, or else Latin-1.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (encoding, body) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (UTF_16LE, rest),
+        [0xfe, 0xff, rest @ ..] => (UTF_16BE, rest),
+        [1..0x80, 0, 1..0x80, 0, ..] => (UTF_16LE, bytes),
+        [0, 1..0x80, 0, 1..0x80, ..] => (UTF_16BE, bytes),
+        _ => {
+            let body = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+            match str::from_utf8(body) {
+                Ok(text) => return text.into(),
+                // What goes by the name of Latin-1 is nearly always this superset of it.
+                Err(_) => (WINDOWS_1252, body),
+            }
+        }
+    };
+    encoding.decode_without_bom_handling(body).0
+}
+
+/// The line and column of a byte offset, both counted from 1.
+pub fn position(text: &str, offset: usize) -> (usize, usize) {
+    let before = text.get(..offset).unwrap_or(text);
+    // A carriage return by itself ends a line too.
+    let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+    (
+        breaks + 1,
+        before.chars().rev().take_while(|symbol| !matches!(symbol, '\n' | '\r')).count() + 1,
+    )
+}
 
 /// Whether a terminal or a page would act on this character instead of showing it.
 pub fn is_unprintable(symbol: char) -> bool {

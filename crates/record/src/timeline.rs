@@ -98,6 +98,17 @@ impl Timeline {
         self.elapsed_from(at / STRIDE, at)
     }
 
+    /// How many moves had been made when the game's clock showed `time`.
+    pub fn moves_within(&self, time: Duration) -> usize {
+        let checkpoint = self.checkpoints.partition_point(|&(_, elapsed)| elapsed <= time) - 1;
+        let (first, mut elapsed) = (checkpoint * STRIDE, self.checkpoints[checkpoint].1);
+        let made = (first..self.moves()).take_while(|&index| {
+            elapsed += Duration::from_millis(self.replay.time(index).unwrap_or(0).into());
+            elapsed <= time
+        });
+        first + made.count()
+    }
+
     fn elapsed_from(&self, checkpoint: usize, at: usize) -> Duration {
         let times = (checkpoint * STRIDE..at).filter_map(|index| self.replay.time(index));
         self.checkpoints[checkpoint].1 + Duration::from_millis(times.map(u64::from).sum())

@@ -3,11 +3,13 @@
 mod binary;
 mod envelope;
 pub(crate) mod journal;
+mod letters;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+pub use self::letters::read_moves;
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay};
 
@@ -41,14 +43,17 @@ impl Opened {
 
 /// Reads a file in any [`Form`], told by its content.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
-    decode(&read_limited(&File::open(path)?)?)
+    let file = File::open(path)?;
+    decode(&read_limited(&file, file.metadata()?.len())?)
 }
 
-pub(crate) fn read_limited(file: &File) -> Result<Vec<u8>, ReadError> {
-    let length = file.metadata()?.len();
-    LimitError::Input.unless(length <= limits::INPUT_BYTES as u64)?;
-    let mut bytes = Vec::with_capacity(length as usize + 1);
-    file.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+/// Reads to the end, which is `expected` bytes away if the file system is to be believed.
+pub(crate) fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
+    LimitError::Input.unless(expected <= limits::INPUT_BYTES as u64)?;
+    let mut bytes = Vec::with_capacity(expected as usize + 1);
+    let mut reader = reader.take(limits::INPUT_BYTES as u64);
+    reader.read_to_end(&mut bytes)?;
+    LimitError::Input.unless(reader.limit() > 0 || reader.into_inner().read(&mut [0])? == 0)?;
     Ok(bytes)
 }
 

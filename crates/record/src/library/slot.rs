@@ -82,7 +82,7 @@ impl Slot {
     /// Reads the game, from its journal if that holds one. Damage is copied aside, never lost.
     pub(super) fn load(&self) -> Result<(Opened, Option<JournalEnd>), LibraryError> {
         (&self.journal).rewind()?;
-        let bytes = forms::read_limited(&self.journal).map_err(Problem::from)?;
+        let bytes = forms::read_limited(&self.journal, 0).map_err(Problem::from)?;
         let (mut opened, end, is_damaged) = match journal::recover(&bytes) {
             Ok(found) => {
                 let end = JournalEnd { chain: found.chain, bytes: found.good_bytes as u64 };

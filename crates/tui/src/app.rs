@@ -1,0 +1,157 @@
+//! The stack of screens, as one cursive view.
+
+use std::time::Duration;
+
+use cursive::event::{Event, EventResult};
+use cursive::{Printer, Vec2, View};
+
+use crate::canvas::{Canvas, Tone, wrapped};
+use crate::context::Context;
+use crate::screens::{self, Action, Screen};
+use crate::widgets::bars;
+use crate::{Start, keys};
+
+pub(crate) struct App {
+    screens: Vec<Box<dyn Screen>>,
+    /// Whether the top screen knows that it is being looked at.
+    is_shown: bool,
+    pub(crate) context: Context,
+}
+
+impl App {
+    pub(crate) fn start(mut context: Context, start: Start) -> Self {
+        let screens = screens::first(start, &mut context);
+        Self::with_screens(context, screens)
+    }
+
+    pub(crate) fn with_screens(context: Context, screens: Vec<Box<dyn Screen>>) -> Self {
+        Self { screens, is_shown: false, context }
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        !self.screens.is_empty()
+    }
+
+    /// Lets time pass, ahead of a frame.
+    pub(crate) fn tick(&mut self) {
+        let now = self.context.now;
+        self.context.notice.take_if(|notice| notice.until <= now);
+        self.set_shown(self.fits());
+        if let Some(screen) = self.screens.last_mut().filter(|_| self.is_shown) {
+            screen.tick(&mut self.context);
+        }
+    }
+
+    /// When the picture next changes without a key.
+    pub(crate) fn next_frame(&self) -> Option<Duration> {
+        let screen = self
+            .screens
+            .last()
+            .filter(|_| self.is_shown)
+            .and_then(|screen| screen.next_frame(&self.context));
+        screen.into_iter().chain(self.context.notice.as_ref().map(|notice| notice.until)).min()
+    }
+
+    pub(crate) fn wants_mouse(&self) -> bool {
+        self.screens.last().is_some_and(|screen| screen.wants_mouse())
+    }
+
+    pub(crate) fn paste(&mut self, text: &str) {
+        if let Some(screen) = self.screens.last_mut() {
+            let action = screen.paste(text, &mut self.context);
+            self.act(action);
+        }
+    }
+
+    pub(crate) fn set_shown(&mut self, is_shown: bool) {
+        if let Some(screen) = self.screens.last_mut().filter(|_| is_shown != self.is_shown) {
+            if is_shown { screen.show(&mut self.context) } else { screen.hide(&mut self.context) }
+        }
+        self.is_shown = is_shown;
+    }
+
+    pub(crate) fn quit(&mut self) {
+        while self.is_running() {
+            self.pop();
+        }
+    }
+
+    fn fits(&self) -> bool {
+        self.screens.last().is_some_and(|screen| self.context.size.fits(screen.least_size()))
+    }
+
+    fn pop(&mut self) {
+        self.set_shown(false);
+        if let Some(mut screen) = self.screens.pop() {
+            screen.close(&mut self.context);
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Stay => {}
+            Action::Open(screen) => {
+                self.set_shown(false);
+                self.screens.push(screen);
+            }
+            Action::Replace(screen) => {
+                self.pop();
+                self.screens.push(screen);
+            }
+            Action::Back => self.pop(),
+            Action::Quit => self.quit(),
+        }
+    }
+}
+
+impl View for App {
+    fn draw(&self, printer: &Printer) {
+        let Some(screen) = self.screens.last() else { return };
+        let canvas = Canvas::new(
+            printer.clone(),
+            screen.theme(&self.context).palette(),
+            self.context.host.depth,
+        );
+        canvas.fill(Tone::Plain);
+        if self.fits() {
+            screen.draw(&canvas, &self.context);
+            if let Some(notice) = &self.context.notice {
+                bars::message(&canvas, notice.tone, &notice.text);
+            }
+        } else {
+            let Vec2 { x, y } = screen.least_size();
+            let long = format!("Too small: this needs {x}x{y}");
+            let lines = wrapped(&long, canvas.width());
+            let lines =
+                if lines.len() <= canvas.height() { lines } else { vec![format!("{x}x{y}")] };
+            let middle = canvas.centre((canvas.width(), lines.len()));
+            lines
+                .iter()
+                .enumerate()
+                .for_each(|(y, line)| middle.print_centred(y, Tone::Warning, line));
+        }
+    }
+
+    fn required_size(&mut self, available: Vec2) -> Vec2 {
+        available
+    }
+
+    fn on_event(&mut self, event: Event) -> EventResult {
+        // The rest of a burst may be for a screen that has not had its first frame.
+        if !self.is_shown {
+            self.tick();
+        }
+        let action = match self.screens.last_mut() {
+            Some(screen) if screen.is_typing() => screen.on_event(&event, &mut self.context),
+            Some(screen) => match keys::command(&event) {
+                Event::Char('q') => Action::Quit,
+                command if self.is_shown => screen.on_event(&command, &mut self.context),
+                // No blind moves on a board that is not drawn.
+                _ => Action::Stay,
+            },
+            None => Action::Stay,
+        };
+        self.act(action);
+        EventResult::consumed()
+    }
+}

@@ -1,0 +1,257 @@
+use std::cmp::Reverse;
+
+use cursive::Vec2;
+use cursive::event::{Event, Key};
+use replay2048_core::Direction;
+use replay2048_record::text::{counted, grouped};
+use replay2048_record::{Entry, LibraryError, Report, Summary};
+
+use super::bests::BestsScreen;
+use super::play::PlayScreen;
+use super::viewer::Viewer;
+use super::{Action, Screen};
+use crate::canvas::{Canvas, Tone, wrapped};
+use crate::context::Context;
+use crate::task::Task;
+use crate::widgets::bars;
+use crate::widgets::board::{Grid, tile_label};
+use crate::{Watch, keys};
+
+const LIST_WIDTH: usize = 37;
+const PREVIEW_WIDTH: usize = 41;
+const ROWS_AROUND_LIST: usize = 5;
+
+type Games = Vec<(Entry, Report)>;
+
+#[derive(Clone, Copy, Default)]
+enum Order {
+    #[default]
+    Date,
+    Score,
+    Tile,
+}
+
+#[derive(Default)]
+pub(super) struct LibraryScreen {
+    games: Games,
+    scan: Option<Task<Result<Games, LibraryError>>>,
+    order: Order,
+    selected: usize,
+    is_asking_to_delete: bool,
+}
+
+impl LibraryScreen {
+    /// Puts `games` in order, and keeps the selection on its game.
+    fn arrange(&mut self, mut games: Games) {
+        let key = |summary: &Summary| match self.order {
+            Order::Date => (summary.started.map_or(0, |date| date.unix()), 0),
+            Order::Score => (summary.end.score(), 0),
+            Order::Tile => (summary.end.board().max_tile(), summary.end.score()),
+        };
+        games.sort_by_cached_key(|(_, report)| Reverse(report.summary().map(key)));
+        let name = self.games.get(self.selected).and_then(|(entry, _)| entry.path().file_stem());
+        self.selected =
+            games.iter().position(|(entry, _)| entry.path().file_stem() == name).unwrap_or(0);
+        self.games = games;
+    }
+
+    fn view(entry: &Entry, context: &mut Context) -> Action {
+        match entry.source().open() {
+            Ok(opened) => {
+                Action::open(Viewer::watch(Watch::new(opened).file(entry.path()), context))
+            }
+            Err(error) => {
+                context.complain(format!("{}: {error}", entry.path().display()));
+                Action::Stay
+            }
+        }
+    }
+
+    fn delete(&mut self, context: &mut Context) {
+        match context.library.delete(&self.games[self.selected].0) {
+            Ok(()) => {
+                self.games.remove(self.selected);
+                self.selected = self.selected.min(self.games.len().saturating_sub(1));
+                context.forget_bests();
+            }
+            Err(error) => context.complain(format!("Not deleted: {error}.")),
+        }
+    }
+
+    fn draw_list(&self, area: &Canvas, context: &Context) {
+        area.print(
+            0,
+            0,
+            Tone::Muted,
+            &format!("  {:<11}{:<4}{:>10}{:>7}", "Date", "Size", "Score", "Tile"),
+        );
+        let rows = area.height() - 1;
+        let first =
+            self.selected.saturating_sub(rows / 2).min(self.games.len().saturating_sub(rows));
+        for (index, (entry, report)) in self.games.iter().enumerate().skip(first).take(rows) {
+            let y = index - first + 1;
+            let quiet = if report.verdict().is_ok() { Tone::Plain } else { Tone::Bad };
+            let (tone, pointer) =
+                if index == self.selected { (Tone::Selected, '▶') } else { (quiet, ' ') };
+            let Some(summary) = report.summary() else {
+                area.print(0, y, tone, &format!("{pointer} {:<26}", "cannot be read"));
+                continue;
+            };
+            let date = summary.started.map_or("no date".into(), context.host.local_date);
+            let (size, score) = (summary.end.variant().size(), grouped(summary.end.score()));
+            let x =
+                area.print(0, y, tone, &format!("{pointer} {date:<10.10} {size:<4}{score:>10} "));
+            let exponent = summary.end.board().max_tile().ilog2() as u8;
+            let x =
+                area.print(x, y, Tone::Tile(exponent), &format!("{:>5} ", tile_label(exponent, 5)));
+            let sign = if !entry.is_own() {
+                "↓"
+            } else if summary.end.is_over() {
+                ""
+            } else {
+                "…"
+            };
+            area.print(x + 1, y, Tone::Muted, sign);
+        }
+    }
+
+    fn draw_preview(area: &Canvas, (entry, report): &(Entry, Report), context: &Context) {
+        let mut y = 0;
+        let mut lines = Vec::new();
+        if let Some(summary) = report.summary() {
+            let end = &summary.end;
+            let grid = Grid::fitting(end.variant().size(), area.size() - (0, 5));
+            grid.draw(area, end.board(), None, context.now);
+            y = grid.extent().y + 1;
+            let joined = |parts: &[Option<String>]| {
+                parts.iter().flatten().cloned().collect::<Vec<_>>().join(" · ")
+            };
+            let word = |word: &str, applies: bool| applies.then(|| word.to_owned());
+            lines.push((
+                Tone::Strong,
+                joined(&[summary.player.clone(), summary.started.map(context.host.local_date)]),
+            ));
+            let moves = Some(counted(end.moves(), "move"));
+            lines.push((
+                Tone::Plain,
+                joined(&[
+                    Some(end.variant().to_string()),
+                    moves,
+                    word("unfinished", !end.is_over()),
+                ]),
+            ));
+            let status = Some(report.status().to_string());
+            let marks = [
+                status,
+                word("imported", !entry.is_own()),
+                word("assisted", summary.assisted),
+                word("bot", summary.bot),
+            ];
+            lines.push((Tone::Muted, joined(&marks)));
+        }
+        let problem =
+            report.verdict().err().map(|problem| format!("{problem} ({})", entry.path().display()));
+        for trouble in problem.iter().chain(report.notices()) {
+            lines.extend(wrapped(trouble, area.width()).into_iter().map(|line| (Tone::Bad, line)));
+        }
+        for ((tone, line), y) in lines.iter().zip(y..) {
+            area.print(0, y, *tone, line);
+        }
+    }
+}
+
+impl Screen for LibraryScreen {
+    fn least_size(&self) -> Vec2 {
+        Vec2::new(LIST_WIDTH, 10)
+    }
+
+    fn show(&mut self, context: &mut Context) {
+        let library = context.library.clone();
+        self.scan = Some(context.spawn(move || library.scan()));
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        let Some(scanned) = self.scan.as_ref().and_then(Task::take) else { return };
+        // The list is about to change, and a yes must not fall on another game.
+        (self.scan, self.is_asking_to_delete) = (None, false);
+        match scanned {
+            Ok(games) => self.arrange(games),
+            Err(error) => context.complain(format!("The library cannot be read: {error}")),
+        }
+    }
+
+    fn draw(&self, canvas: &Canvas, context: &Context) {
+        let order = ["by date", "by score", "by largest tile"][self.order as usize];
+        bars::header(
+            canvas,
+            &format!("Library · {}", counted(self.games.len(), "game")),
+            Tone::Muted,
+            order,
+        );
+        let Some(game) = self.games.get(self.selected) else {
+            let words = if self.scan.is_some() { "Reading…" } else { "No games yet." };
+            canvas.print_centred(canvas.height() / 2, Tone::Muted, words);
+            return bars::legend(canvas, &[("esc", "back")]);
+        };
+        let height = canvas.height() - ROWS_AROUND_LIST + 1;
+        let area = canvas.centre((LIST_WIDTH + 1 + PREVIEW_WIDTH.max(height * 2), height));
+        self.draw_list(&area.part((0, 0), (LIST_WIDTH, height)), context);
+        let preview = area.part((LIST_WIDTH + 1, 0), area.size());
+        if preview.width() >= PREVIEW_WIDTH {
+            Self::draw_preview(&preview, game, context);
+        }
+        if self.is_asking_to_delete {
+            bars::message(canvas, Tone::Warning, "Delete this game for good?");
+            return bars::legend(canvas, &[("y", "delete"), ("n", "keep it")]);
+        }
+        let keys = [
+            ("enter", "view"),
+            ("c", "continue"),
+            ("o", "order"),
+            ("x", "delete"),
+            ("b", "bests"),
+            ("esc", "back"),
+        ];
+        bars::legend(canvas, &keys);
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        if std::mem::take(&mut self.is_asking_to_delete) {
+            if *event == Event::Char('y') {
+                self.delete(context);
+            }
+            return Action::Stay;
+        }
+        let page = context.size.y.saturating_sub(ROWS_AROUND_LIST);
+        match (event, keys::navigation(event), self.games.get(self.selected)) {
+            (Event::Key(Key::Esc), ..) => return Action::Back,
+            (Event::Char('b'), ..) => return Action::open(BestsScreen::default()),
+            (_, Some(Direction::Up), _) => self.selected = self.selected.saturating_sub(1),
+            (_, Some(Direction::Down), _) => self.selected += 1,
+            (Event::Key(Key::PageUp), ..) => self.selected = self.selected.saturating_sub(page),
+            (Event::Key(Key::PageDown), ..) => self.selected += page,
+            (Event::Key(Key::Home), ..) => self.selected = 0,
+            (Event::Key(Key::End), ..) => self.selected = self.games.len(),
+            (Event::Char('o') | Event::Key(Key::Tab), ..) => {
+                self.order = [Order::Score, Order::Tile, Order::Date][self.order as usize];
+                let games = std::mem::take(&mut self.games);
+                self.arrange(games);
+            }
+            (Event::Key(Key::Enter) | Event::Char(' ' | 'v'), _, Some((entry, _))) => {
+                return Self::view(entry, context);
+            }
+            (Event::Char('c'), _, Some((entry, report))) => match report.summary() {
+                Some(summary) if summary.end.is_over() => {
+                    context.complain("That game is over. View it to take over earlier.")
+                }
+                _ => return PlayScreen::resume(entry, context).map_or(Action::Stay, Action::open),
+            },
+            (Event::Char('x') | Event::Key(Key::Del), _, Some(_)) => {
+                self.is_asking_to_delete = true
+            }
+            _ => {}
+        }
+        self.selected = self.selected.min(self.games.len().saturating_sub(1));
+        Action::Stay
+    }
+}

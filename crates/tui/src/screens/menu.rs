@@ -1,0 +1,150 @@
+use cursive::Vec2;
+use cursive::event::{Event, Key};
+use replay2048_core::{Direction, Variant};
+use replay2048_record::text::{counted, grouped};
+use replay2048_record::{Demands, Entry};
+
+use super::help::{Help, Topic};
+use super::library::LibraryScreen;
+use super::new_game::NewGame;
+use super::options::OptionsScreen;
+use super::play::PlayScreen;
+use super::{Action, Screen};
+use crate::canvas::{Canvas, Ink, Tone};
+use crate::context::Context;
+use crate::widgets::bars;
+use crate::{Play, keys};
+
+/// Continue looks this far back, so that a large library cannot slow the menu down.
+const RECENT_GAMES: usize = 20;
+const WIDTH: usize = 46;
+
+#[derive(Clone)]
+enum Item {
+    Continue { entry: Entry, about: String },
+    NewGame,
+    Daily,
+    Library,
+    Options,
+    Help,
+    Quit,
+}
+
+#[derive(Default)]
+pub(super) struct Menu {
+    items: Vec<Item>,
+    selected: usize,
+}
+
+impl Item {
+    fn words(&self, context: &Context) -> (&'static str, String) {
+        match self {
+            Self::Continue { about, .. } => ("Continue", about.clone()),
+            Self::NewGame => ("New game", "size, rules, seed, practice".into()),
+            Self::Daily => {
+                ("Daily", format!("everyone plays seed {}", (context.host.date)().daily_seed()))
+            }
+            Self::Library => ("Library", "watch your games and bests".into()),
+            Self::Options => ("Options", "name, theme, keys".into()),
+            Self::Help => ("Help", String::new()),
+            Self::Quit => ("Quit", String::new()),
+        }
+    }
+
+    fn choose(&self, context: &mut Context) -> Action {
+        match self {
+            Self::Continue { entry, .. } => {
+                PlayScreen::resume(entry, context).map_or(Action::Stay, Action::open)
+            }
+            Self::NewGame => Action::open(NewGame::new()),
+            Self::Daily => {
+                let daily = Play::new(Variant::default(), Some((context.host.date)().daily_seed()));
+                Action::open(PlayScreen::begin(daily, context))
+            }
+            Self::Library => Action::open(LibraryScreen::default()),
+            Self::Options => Action::open(OptionsScreen::new(&context.options)),
+            Self::Help => Action::open(Help::new(Topic::Playing)),
+            Self::Quit => Action::Quit,
+        }
+    }
+}
+
+fn unfinished_game(context: &mut Context) -> Option<Item> {
+    let entries = context.library.entries().unwrap_or_else(|error| {
+        context.complain(format!("The library cannot be read: {error}"));
+        Vec::new()
+    });
+    entries.into_iter().filter(Entry::is_own).take(RECENT_GAMES).find_map(|entry| {
+        let opened = entry.source().open().inspect_err(|error| {
+            context.complain(format!(
+                "{}: {error}. The file is left as it is.",
+                entry.path().display()
+            ));
+        });
+        let proof = opened.ok()?.replay.verify(&Demands::default()).ok()?;
+        let game = proof.game();
+        let about = format!(
+            "{} · {} · {}",
+            game.variant().size(),
+            grouped(game.score()),
+            counted(game.moves(), "move")
+        );
+        (!game.is_over() && !entry.is_in_use()).then_some(Item::Continue { entry, about })
+    })
+}
+
+fn draw_logo(area: &Canvas) {
+    const TILES: [(u8, &str); 4] = [(1, "2"), (3, "0"), (5, "4"), (11, "8")];
+    let logo = area.part((2, 0), (WIDTH, 3));
+    logo.print(1, 1, Tone::Strong, "r e p l a y");
+    for (index, (exponent, figure)) in TILES.into_iter().enumerate() {
+        let (x, ink) = (14 + index * 6, logo.ink(Tone::Tile(exponent)));
+        let edge = Ink { front: ink.back, ..logo.ink(Tone::Plain) };
+        logo.paint(x, 0, edge, "▄▄▄▄▄");
+        logo.paint(x, 1, ink, &format!("  {figure}  "));
+        logo.paint(x, 2, edge, "▀▀▀▀▀");
+    }
+}
+
+impl Screen for Menu {
+    fn least_size(&self) -> Vec2 {
+        Vec2::new(WIDTH, 14)
+    }
+
+    fn show(&mut self, context: &mut Context) {
+        let always =
+            [Item::NewGame, Item::Daily, Item::Library, Item::Options, Item::Help, Item::Quit];
+        self.items = unfinished_game(context).into_iter().chain(always).collect();
+        self.selected = 0;
+    }
+
+    fn draw(&self, canvas: &Canvas, context: &Context) {
+        let pitch = if canvas.height() >= 24 { 2 } else { 1 };
+        let area = canvas
+            .part((0, 0), canvas.size() - (0, 2))
+            .centre((WIDTH, 3 + self.items.len() * pitch + 1));
+        draw_logo(&area);
+        for (index, item) in self.items.iter().enumerate() {
+            let (y, (label, about)) = (4 + index * pitch, item.words(context));
+            let (tone, pointer) =
+                if index == self.selected { (Tone::Selected, '▶') } else { (Tone::Plain, ' ') };
+            area.print(0, y, tone, &format!(" {pointer} {label:<11}"));
+            area.print(16, y, Tone::Muted, &about);
+        }
+        bars::legend(canvas, &[("↑↓", "choose"), ("enter/space", "select"), ("q", "quit")]);
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        let count = self.items.len();
+        match (event, keys::navigation(event)) {
+            (_, Some(Direction::Up)) => self.selected = (self.selected + count - 1) % count,
+            (_, Some(Direction::Down)) => self.selected = (self.selected + 1) % count,
+            (Event::Key(Key::Enter) | Event::Char(' '), _) => {
+                return self.items[self.selected].choose(context);
+            }
+            (Event::Char('?'), _) => return Item::Help.choose(context),
+            _ => {}
+        }
+        Action::Stay
+    }
+}

@@ -1,0 +1,136 @@
+use cursive::Vec2;
+use replay2048_record::Status;
+use replay2048_record::text::{clock, grouped};
+
+use super::track::{self, Track};
+use super::{Question, Viewer};
+use crate::canvas::{Canvas, Tone};
+use crate::context::Context;
+use crate::widgets::bars;
+use crate::widgets::layout::Stage;
+
+/// The header, the track with its rows, the message and the legend.
+pub(super) const ROWS_AROUND_STAGE: usize = 4 + track::ROWS_ABOVE;
+const PANEL: Vec2 = Vec2 { x: 28, y: 6 };
+
+impl Viewer {
+    pub(super) fn stage(&self) -> Stage {
+        Stage { size: self.game.variant().size(), boards: 1, panel: PANEL }
+    }
+
+    pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
+        self.draw_header(canvas);
+        let placed =
+            self.stage().place(&canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE)));
+        placed.grid.draw(
+            &placed.boards[0],
+            self.game.board(),
+            self.last_move.as_ref(),
+            context.now,
+        );
+        self.draw_panel(&placed.panel);
+        let track = Track::on_screen(canvas.size(), self.timeline.moves());
+        track.draw(canvas, &self.timeline, self.at());
+        canvas.print(track.right() + 2, track.y, Tone::Strong, &self.playback.describe());
+        self.draw_footer(canvas);
+    }
+
+    fn draw_header(&self, canvas: &Canvas) {
+        let replay = self.timeline.replay();
+        let (tone, verdict) = match self.timeline.verdict().map(|proof| proof.status()) {
+            Ok(Status::Verified) => (Tone::Good, "✓ verified"),
+            Ok(_) => (Tone::Warning, "legal"),
+            Err(_) => (Tone::Bad, "✗ rejected"),
+        };
+        let marks = [("bot", replay.is_bot()), ("assisted", replay.is_assisted()), (verdict, true)];
+        let status: Vec<&str> =
+            marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark)).collect();
+        bars::header(canvas, &bars::describe(replay), tone, &status.join(" · "));
+    }
+
+    fn draw_panel(&self, panel: &Canvas) {
+        let (at, moves) = (self.at(), self.timeline.moves());
+        panel.print_figure(0, "Score", Tone::Accent, &grouped(self.game.score()));
+        panel.print_figure(
+            1,
+            "Move",
+            Tone::Plain,
+            &format!("{} / {}", grouped(at as u64), grouped(moves as u64)),
+        );
+        if self.timeline.replay().is_timed() {
+            let times = [at, moves].map(|at| clock(self.timeline.elapsed(at)));
+            panel.print_figure(2, "Time", Tone::Plain, &times.join(" / "));
+        }
+        self.draw_moves(&panel.part((0, 4), panel.size()));
+    }
+
+    fn draw_moves(&self, area: &Canvas) {
+        let (rows, replay) = (area.height(), self.timeline.replay());
+        let first = self
+            .at()
+            .saturating_sub(rows.div_ceil(2))
+            .min(self.timeline.moves().saturating_sub(rows));
+        let digits = self.timeline.moves().to_string().len();
+        for (y, step) in self.timeline.steps(first).take(rows).enumerate() {
+            let number = step.after.moves();
+            let (tone, pointer) = match number.cmp(&self.at()) {
+                std::cmp::Ordering::Less => (Tone::Plain, ' '),
+                std::cmp::Ordering::Equal => (Tone::Accent, '▶'),
+                std::cmp::Ordering::Greater => (Tone::Muted, ' '),
+            };
+            let time = replay.time(number - 1).map_or(String::new(), |millis| match millis {
+                ..60_000 => format!("{:.1} s", f64::from(millis) / 1000.0),
+                _ => clock(std::time::Duration::from_millis(millis.into())),
+            });
+            let row = area.part((0, y), (area.width(), 1));
+            let x = row.print(
+                0,
+                0,
+                tone,
+                &format!("{pointer} {number:>digits$} {}", step.turn.direction.arrow()),
+            );
+            row.print(x + 3, 0, tone, &format!("{time:>6}"));
+            if replay.bookmark(number).is_some() {
+                row.print(1, 0, Tone::Good, "◆");
+            }
+            if step.turn.points > 0 {
+                row.print_right(0, tone, &format!("+{}", step.turn.points));
+            }
+        }
+    }
+
+    fn draw_footer(&self, canvas: &Canvas) {
+        if let Some((question, field)) = &self.prompt {
+            let (label, does) = match question {
+                Question::MoveNumber => ("Go to move: ", "go"),
+                Question::BookmarkNote => ("Bookmark note: ", "save"),
+            };
+            let y = canvas.height() - 2;
+            field.draw(canvas, canvas.print(2, y, Tone::Accent, label), y);
+            return bars::legend(canvas, &[("enter", does), ("esc", "cancel")]);
+        }
+        let replay = self.timeline.replay();
+        let is_at_an_end = [0, self.timeline.moves()].contains(&self.at());
+        match (self.timeline.verdict(), replay.bookmark(self.at()), replay.note()) {
+            (Err(rejection), ..) if is_at_an_end => {
+                bars::message(canvas, Tone::Bad, &format!("Rejected: {rejection}."))
+            }
+            (_, Some(bookmark), _) => {
+                bars::message(canvas, Tone::Good, &format!("◆ {}", bookmark.note))
+            }
+            (_, _, Some(note)) if self.at() == 0 => bars::message(canvas, Tone::Muted, note),
+            _ => {}
+        }
+        let play = if self.playback.heading().is_some() { "stop" } else { "play" };
+        let keys = [
+            ("space", play),
+            ("←→", "step"),
+            ("+-", "speed"),
+            ("[]", "marker"),
+            ("g", "go to"),
+            ("t", "take over"),
+            ("?", "help"),
+        ];
+        bars::legend(canvas, &keys);
+    }
+}

@@ -1,0 +1,94 @@
+use std::path::PathBuf;
+
+use replay2048_core::Variant;
+use replay2048_record::{Opened, Overwrite, Replay};
+
+/// The first screen.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Start {
+    /// The menu.
+    Menu,
+    /// A new game.
+    Play(Box<Play>),
+    /// The viewer.
+    Watch(Box<Watch>),
+}
+
+/// A game to start at once.
+#[derive(Debug)]
+#[must_use]
+pub struct Play {
+    pub(crate) variant: Variant,
+    pub(crate) seed: Option<u64>,
+    pub(crate) is_practice: bool,
+    pub(crate) ghost: Option<Replay>,
+    pub(crate) player: Option<String>,
+    pub(crate) output: Option<(PathBuf, Overwrite)>,
+}
+
+impl Play {
+    /// With no seed, each game takes a fresh one.
+    pub fn new(variant: Variant, seed: Option<u64>) -> Self {
+        Self { variant, seed, is_practice: false, ghost: None, player: None, output: None }
+    }
+
+    /// A race against a replay, on its own seed. `None` if its spawns are listed.
+    pub fn against(ghost: Replay) -> Option<Self> {
+        let play = Self::new(ghost.log().variant(), Some(ghost.log().seed()?));
+        Some(Self { ghost: Some(ghost), ..play })
+    }
+
+    /// Allows undo and hints, and marks the replay `assisted`.
+    pub fn practice(self) -> Self {
+        Self { is_practice: true, ..self }
+    }
+
+    /// Names the player, in place of the name in the options.
+    pub fn player(self, name: impl Into<String>) -> Self {
+        Self { player: Some(name.into()), ..self }
+    }
+
+    /// Also writes the game to a file. It follows restarts until a game is played to its end.
+    pub fn output(self, path: impl Into<PathBuf>, overwrite: Overwrite) -> Self {
+        Self { output: Some((path.into(), overwrite)), ..self }
+    }
+}
+
+impl From<Play> for Start {
+    fn from(play: Play) -> Self {
+        Self::Play(play.into())
+    }
+}
+
+/// A replay to open in the viewer.
+#[derive(Debug)]
+#[must_use]
+pub struct Watch {
+    pub(crate) opened: Opened,
+    pub(crate) file: Option<PathBuf>,
+    pub(crate) at: usize,
+}
+
+impl Watch {
+    /// Opens before the first move.
+    pub fn new(opened: Opened) -> Self {
+        Self { opened, file: None, at: 0 }
+    }
+
+    /// Says which file it came from, so that bookmarks can be saved there.
+    pub fn file(self, path: impl Into<PathBuf>) -> Self {
+        Self { file: Some(path.into()), ..self }
+    }
+
+    /// Opens after this many moves.
+    pub fn at(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+}
+
+impl From<Watch> for Start {
+    fn from(watch: Watch) -> Self {
+        Self::Watch(watch.into())
+    }
+}

@@ -1,0 +1,30 @@
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+
+/// Asks the event loop for a frame.
+pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// Work done off the drawing thread, so that keys never wait for it.
+pub(crate) struct Task<T>(Arc<Mutex<Option<T>>>);
+
+impl<T: Send + 'static> Task<T> {
+    /// With no event loop to wake, as in tests, the work is done at once.
+    pub(crate) fn spawn(waker: Option<&Waker>, work: impl FnOnce() -> T + Send + 'static) -> Self {
+        let Some(waker) = waker.cloned() else {
+            return Self(Arc::new(Mutex::new(Some(work()))));
+        };
+        let result = Arc::new(Mutex::new(None));
+        let task = Self(result.clone());
+        thread::spawn(move || {
+            let value = work();
+            *result.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+            waker();
+        });
+        task
+    }
+
+    /// The result, the first time that it is asked for after it is ready.
+    pub(crate) fn take(&self) -> Option<T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}

@@ -1,0 +1,106 @@
+//! The event loop.
+//!
+//! cursive's own sleeps 30 ms between polls, and spins when the terminal closes. Here, threads
+//! for input and signals feed a channel, and the loop blocks on that.
+
+mod backend;
+pub(crate) mod display;
+mod input;
+mod modes;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::io::{self, IsTerminal};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use cursive::Vec2;
+use cursive::event::Event;
+use replay2048_record::Timestamp;
+
+use self::display::Display;
+use self::input::Message;
+use self::modes::Modes;
+use crate::app::App;
+use crate::colours::Depth;
+use crate::context::Host;
+use crate::{Error, Farewell};
+
+/// A terminal can close with no signal reaching us, so it is also asked this often.
+const HANG_UP_CHECK: Duration = Duration::from_secs(1);
+/// During a long burst of keys, the screen is still drawn this often.
+const LONGEST_BATCH: Duration = Duration::from_millis(30);
+
+pub(crate) fn run(make_app: impl FnOnce(Host) -> App) -> Result<Farewell, Error> {
+    if !io::stdout().is_terminal() || std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
+        return Err(Error::NoTerminal);
+    }
+    let (sender, messages) = mpsc::channel();
+    input::forward_signals(sender.clone())?;
+    let mut modes = Modes::enter()?;
+    input::forward_keys(sender.clone())?;
+    let host = Host {
+        depth: Depth::from_environment(),
+        date: Timestamp::now,
+        local_date: Timestamp::local,
+        fresh_seed: rand::random,
+        waker: Some(Arc::new(move || drop(sender.send(Message::Wake)))),
+    };
+    let mut display = Display::new(make_app(host), || Box::new(io::stdout()), size());
+    let epoch = Instant::now();
+    let mut is_stale = true;
+
+    while display.app().is_running() && modes.are_set() && io::stdout().is_terminal() {
+        let is_due = |display: &mut Display| {
+            display.app().next_frame().is_some_and(|due| due <= epoch.elapsed())
+        };
+        if is_stale || is_due(&mut display) {
+            modes.set_mouse(display.app().wants_mouse());
+            display.draw(epoch.elapsed());
+        }
+        let wait = display
+            .app()
+            .next_frame()
+            .map_or(HANG_UP_CHECK, |due| due.saturating_sub(epoch.elapsed()));
+        let first = messages.recv_timeout(wait.min(HANG_UP_CHECK)).ok();
+        is_stale = first.is_some();
+        let batch = Instant::now();
+        let rest = std::iter::from_fn(|| {
+            (batch.elapsed() < LONGEST_BATCH).then(|| messages.try_recv().ok())?
+        });
+        for message in first.into_iter().chain(rest) {
+            is_stale = true;
+            display.app().context.now = epoch.elapsed();
+            handle(message, &mut display, &mut modes);
+        }
+    }
+    let mut app = display.app();
+    app.quit();
+    Ok(app.context.farewell.clone())
+}
+
+fn handle(message: Message, display: &mut Display, modes: &mut Modes) {
+    match message {
+        Message::Quit | Message::Event(Event::CtrlChar('c')) => display.app().quit(),
+        Message::Event(Event::CtrlChar('z')) => {
+            display.app().set_shown(false);
+            modes.suspend();
+            display.reset(size());
+        }
+        Message::Resumed => {
+            modes.restate();
+            display.reset(size());
+        }
+        Message::Event(Event::WindowResize | Event::CtrlChar('l')) => display.reset(size()),
+        Message::Event(event) => display.send(event),
+        Message::Paste(text) => display.app().paste(&text),
+        Message::Wake => {}
+    }
+}
+
+fn size() -> Vec2 {
+    // Some terminals, such as serial lines, report no size at all.
+    let known = crossterm::terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
+    let (columns, rows) = known.unwrap_or((80, 24));
+    Vec2::new(columns.into(), rows.into()).or_min((2000, 1000))
+}

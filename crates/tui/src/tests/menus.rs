@@ -1,0 +1,70 @@
+use std::fs;
+
+use cursive::event::Event;
+use replay2048_core::Variant;
+use replay2048_record::Library;
+
+use super::rig::*;
+use crate::colours::Depth;
+use crate::{Play, Start};
+
+#[test]
+fn the_menu_offers_the_game_that_was_left() {
+    let mut rig = Rig::new(Start::Menu);
+    assert!(!rig.has("Continue"));
+    rig.press("↓ ").shows("seed 20261225").press("←↓→");
+    let mut rig = rig.reopen(Start::Menu);
+    rig.snapshot("menu").press("\n").shows("Moves 3 ").press("?").snapshot("help_playing");
+}
+
+#[test]
+fn a_new_game_is_as_it_was_set_up() {
+    let mut rig = Rig::new(Start::Menu);
+    rig.press("\n←↓→↓→↓9q\n")
+        .shows("A seed is a whole number")
+        .key(Event::CtrlChar('u'))
+        .wait(10_000);
+    rig.press("99↓→").snapshot("new_game").press("\n").shows("3x5 moves · seed 99 assisted");
+}
+
+#[test]
+fn options_are_saved_and_used() {
+    let mut rig = Rig::new(Start::Menu);
+    rig.press("↓↓↓\nquinn↓→↓↓a\n").shows("'a' cannot move both up and left");
+    rig.key(Event::CtrlChar('u'))
+        .wait(10_000)
+        .press("i")
+        .snapshot("options")
+        .press("\n")
+        .shows("Options saved");
+    let mut rig = rig.reopen(Play::new(Variant::default(), Some(42)));
+    rig.press("wasdi").shows("quinn · ").shows("Score 12 ");
+}
+
+#[test]
+fn a_mistake_in_the_options_is_named_and_play_goes_on() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("options.toml"), "\nanimation = 3").unwrap();
+    Rig::at(home, Start::Menu, Depth::None)
+        .shows("options.toml, line 2: ")
+        .press("\n\n")
+        .shows("Moves 0 ");
+}
+
+#[test]
+fn the_library_sorts_continues_and_deletes() {
+    let mut rig = Rig::new(Play::new(Variant::default(), Some(42)));
+    rig.press("asdw");
+    let library = Library::at(rig.home.path());
+    library.importer().unwrap().import(&circling("3x3", 1, 999)).unwrap();
+    rig.press("\x1b↓↓↓\n").snapshot("library").press("b").snapshot("bests").press("\x1b");
+    rig.press("o")
+        .shows("by score")
+        .shows("imported")
+        .press("c")
+        .shows("That game is over")
+        .press("xn");
+    assert_eq!(rig.games().len(), 2);
+    rig.press("xy").shows("1 game ").press("c←").shows("Moves 5 ");
+    assert_eq!(rig.games().len(), 1);
+}

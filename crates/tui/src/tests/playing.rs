@@ -1,0 +1,136 @@
+use replay2048_core::Variant;
+use replay2048_record::{Overwrite, Timeline};
+use vt100::Color;
+
+use super::rig::*;
+use crate::colours::Depth;
+use crate::{Play, Start};
+
+fn seed_42() -> Play {
+    Play::new(Variant::default(), Some(42))
+}
+
+#[test]
+fn every_set_of_keys_moves_the_same_way() {
+    for keys in ["←↓→↑", "asdw", "ASDW", "hjlk", "фывц", "ФЫВЦ"] {
+        let mut rig = Rig::new(seed_42());
+        rig.press(keys).shows("Score 12 ");
+        assert_eq!(rig.games()[0].log().moves().to_string(), "LDRU");
+    }
+}
+
+#[test]
+fn a_game_from_its_start_to_its_replay() {
+    let moves = arrows(&circling("4x4", 42, 9999));
+    let mut rig = Rig::new(seed_42().player("ada"));
+    rig.snapshot("play_start")
+        .press(&moves)
+        .snapshot("game_over")
+        .press("←↓→↑v")
+        .shows("✓ verified");
+    assert_eq!(rig.games()[0].log(), circling("4x4", 42, 9999).log());
+
+    // The same moves again, more slowly, are split against the first game.
+    rig.press("\x1bn←→")
+        .wait(4000)
+        .press("ry")
+        .press(&moves.chars().take(1).collect::<String>())
+        .wait(3000);
+    rig.press(&moves.chars().skip(1).take(70).collect::<String>()).snapshot("play_with_splits");
+    assert_eq!(rig.games().len(), 3);
+}
+
+#[test]
+fn a_pause_hides_the_board_and_stops_the_clock() {
+    let mut rig = Rig::new(seed_42());
+    rig.wait(9000).press("ap").wait(60_000).snapshot("paused").press("sp").press("s");
+    assert_eq!(rig.games()[0].times().collect::<Vec<_>>(), [Some(0), Some(1000)]);
+}
+
+#[test]
+fn a_restart_asks_first_and_a_slip_onto_it_costs_no_move() {
+    let mut rig = Rig::new(seed_42());
+    rig.press("asr")
+        .snapshot("restart")
+        .press("dw")
+        .shows("Moves 4 ")
+        .press("rn")
+        .shows("Moves 4 ");
+    rig.press("ry").shows("Moves 0 ").shows("Best 12 ");
+    assert_eq!(rig.games()[0].claim(), Some(12));
+}
+
+#[test]
+fn the_win_notice_swallows_no_key() {
+    let long = Timeline::new(circling("8x8", 1, 3000));
+    let win = long.milestones().iter().find(|milestone| milestone.tile == 2048).unwrap().at;
+    let mut rig = Rig::new(Play::new(variant("8x8"), Some(1)));
+    let expected = circling("8x8", 1, win + 2);
+    rig.press(&arrows(&expected)).snapshot("won_8x8");
+    assert_eq!(rig.games()[0].log(), expected.log());
+    assert!(rig.has("You win") && !rig.wait(5000).has("You win"));
+}
+
+#[test]
+fn undo_is_for_practice_and_takes_back_the_draw() {
+    let mut rig = Rig::new(seed_42());
+    rig.press("asu").shows("Moves 2 ").shows("Undo is for practice");
+    assert!(!rig.games()[0].is_assisted());
+    let mut rig = Rig::new(seed_42().practice());
+    rig.press("dwuuuasdw").shows("Score 12 ").shows("Best 0 ");
+    assert!(rig.games()[0].is_assisted());
+}
+
+#[test]
+fn a_ghost_keeps_to_its_own_clock() {
+    let mut rig = Rig::new(Play::against(circling("4x4", 42, 100)).unwrap());
+    rig.press("asdw").wait(8000).snapshot("ghost");
+    let score = Timeline::new(circling("4x4", 42, 25)).end().score();
+    rig.shows(&format!("Ghost {score} "));
+    assert!(rig.games()[0].is_assisted());
+}
+
+#[test]
+fn tiles_slide_and_then_all_is_still() {
+    let mut rig = Rig::new(seed_42());
+    rig.display.send('d'.into());
+    let sliding = rig.wait(0).shows("Moves 1 ").screen();
+    assert_ne!(rig.wait(200).screen(), sliding);
+    assert_eq!(rig.display.app().next_frame().unwrap().as_millis(), 1000);
+    assert_eq!(rig.press("p").display.app().next_frame(), None);
+}
+
+#[test]
+fn no_move_is_made_on_a_board_that_is_not_drawn() {
+    let mut rig = Rig::new(seed_42());
+    rig.resize(40, 6)
+        .shows("Too small: this needs 44x9")
+        .press("a")
+        .resize(80, 24)
+        .shows("Moves 0 ");
+}
+
+#[test]
+fn each_colour_depth_uses_only_its_own_colours() {
+    for depth in [Depth::None, Depth::Indexed, Depth::True] {
+        let cells = Rig::at(tempfile::tempdir().unwrap(), seed_42(), depth).cells();
+        for cell in (0..24).flat_map(|row| (0..80).map(move |column| (row, column))) {
+            let seen = match cells.cell(cell.0, cell.1).unwrap().bgcolor() {
+                Color::Default => Depth::None,
+                Color::Idx(_) => Depth::Indexed,
+                Color::Rgb(..) => Depth::True,
+            };
+            assert_eq!(seen, depth);
+        }
+    }
+}
+
+#[test]
+fn the_output_file_follows_restarts_until_a_game_is_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, finished) = (folder.path().join("out"), circling("2x2", 1, 99));
+    let mut rig = Rig::new(Play::new(variant("2x2"), Some(1)).output(&path, Overwrite::Refuse));
+    rig.press("←→ry").press(&arrows(&finished)).press("n←→");
+    rig.reopen(Start::Menu).shows("Continue");
+    assert_eq!(replay2048_record::open(path).unwrap().replay.log(), finished.log());
+}

@@ -1,0 +1,93 @@
+use cursive::event::{Event, Key, MouseButton, MouseEvent};
+use replay2048_core::{Log, Variant};
+use replay2048_record::{Coding, Replay};
+
+use super::rig::*;
+
+fn mouse(event: fn(MouseButton) -> MouseEvent, x: usize, y: usize) -> Event {
+    Event::Mouse { offset: (0, 0).into(), position: (x, y).into(), event: event(MouseButton::Left) }
+}
+
+#[test]
+fn the_viewer_with_a_bookmark() {
+    let mut replay = circling("4x4", 42, 120);
+    replay.set_bookmark(90, "a \x1b[31mred\u{202e} herring").unwrap();
+    Rig::new(watch(&replay).at(90)).snapshot("viewer").press("?").snapshot("help_watching");
+}
+
+#[test]
+fn every_way_of_seeking_lands_where_it_says() {
+    let mut rig = Rig::new(watch(&circling("8x8", 1, 900)));
+    rig.press("←→→→←").shows("Move 2 /").press("↓↓↑").shows("Move 12 /");
+    rig.key(Key::PageDown)
+        .shows("Move 112 /")
+        .key(Key::End)
+        .shows("Move 900 /")
+        .key(Key::PageUp)
+        .shows("Move 800 /");
+    rig.press("3")
+        .shows("Move 270 /")
+        .press("g77\n")
+        .shows("Move 77 /")
+        .press("g901\n")
+        .shows("from 0 to 900");
+    rig.press("bq\n")
+        .key(Key::Home)
+        .press("]]]]]]]]]")
+        .shows("Move 900 /")
+        .press("g78\n[")
+        .shows("Move 77 /")
+        .shows("◆ q");
+    rig.key(mouse(MouseEvent::Press, 35, 21))
+        .shows("Move 450 /")
+        .key(mouse(MouseEvent::Hold, 79, 3))
+        .shows("Move 900 /");
+    rig.key(mouse(MouseEvent::Press, 10, 3))
+        .key(mouse(MouseEvent::Hold, 11, 21))
+        .shows("Move 900 /");
+}
+
+#[test]
+fn playback_keeps_its_pace_both_ways() {
+    let mut replay = circling("8x8", 1, 9000);
+    let mut times: Vec<_> = replay.times().collect();
+    times[5] = Some(3_600_000);
+    replay.set_times(times).unwrap();
+    let mut rig = Rig::new(watch(&replay));
+    rig.press(" ").wait(1500).shows("Move 5 /").wait(2000).shows("Move 6 /");
+    rig.press(" p-- ").wait(3500).shows("▶ 1/s").shows("Move 10 /");
+    rig.press(" ++++++++++++ ").wait(500).shows("▶ 4096/s").shows("Move 4,105 /");
+    rig.press("r").shows("Move 2,058 /").wait(9000).shows("Move 0 /");
+    assert_eq!(rig.display.app().next_frame(), None);
+}
+
+#[test]
+fn an_illegal_replay_can_be_watched_up_to_its_fault() {
+    let moves = "RLDLRLDLLULLDLLLDDDLRDLDLLDLDRDLDDLDRU".parse().unwrap();
+    let replay = Replay::new(Log::from_moves(Variant::default(), 15, moves)).unwrap();
+    Rig::new(watch(&replay)).key(Key::End).snapshot("viewer_rejected");
+}
+
+#[test]
+fn taking_over_makes_a_new_assisted_game() {
+    let mut rig = Rig::new(watch(&circling("4x4", 42, 50)).at(20));
+    rig.press("t").shows("Moves 20 ").press("←\x1b").shows("Move 20 /");
+    let [game] = &rig.games()[..] else { panic!() };
+    assert_eq!((game.is_assisted(), game.player(), game.log().moves().len()), (true, None, 21));
+}
+
+#[test]
+fn a_bookmark_is_saved_in_the_file_or_else_in_an_imported_copy() {
+    let (folder, replay) = (tempfile::tempdir().unwrap(), circling("4x4", 42, 50));
+    let path = folder.path().join("game");
+    std::fs::write(&path, replay.to_binary(Coding::Plain)).unwrap();
+    Rig::new(watch(&replay).file(&path).at(3)).press("bone\n→btwo\n←x");
+    let saved = replay2048_record::open(&path).unwrap().replay;
+    assert_eq!(
+        saved.bookmarks().iter().map(|mark| (mark.at, &*mark.note)).collect::<Vec<_>>(),
+        [(4, "two")]
+    );
+
+    let mut rig = Rig::new(watch(&replay).at(4));
+    assert_eq!(rig.press("btwo\n").games(), [saved]);
+}

@@ -1,0 +1,53 @@
+//! The rows at the top and bottom of every screen.
+
+use replay2048_record::Replay;
+use unicode_width::UnicodeWidthStr;
+
+use crate::canvas::{Canvas, Tone, wrapped};
+
+/// The top row: a title, and a status that keeps its room when the title is long.
+pub(crate) fn header(canvas: &Canvas, title: &str, tone: Tone, status: &str) {
+    let row = canvas.part((1, 0), (canvas.width().saturating_sub(2), 1));
+    row.part((0, 0), (row.width().saturating_sub(status.width() + 1), 1)).print(
+        0,
+        0,
+        Tone::Strong,
+        title,
+    );
+    row.print_right(0, tone, status);
+}
+
+pub(crate) fn describe(replay: &Replay) -> String {
+    let log = replay.log();
+    let spawns = log.seed().map_or("listed spawns".to_owned(), |seed| format!("seed {seed}"));
+    let player = replay.player().map_or(String::new(), |name| format!("{name} · "));
+    format!("{player}{} · {spawns}", log.variant())
+}
+
+/// The bottom row: keys and what they do. If they do not all fit, the last one is still kept.
+pub(crate) fn legend(canvas: &Canvas, keys: &[(&str, &str)]) {
+    const GAP: usize = 2;
+    let width = |keys: &[(&str, &str)]| {
+        keys.iter().map(|(key, does)| key.width() + 1 + does.width() + GAP).sum::<usize>()
+    };
+    let mut keys = keys.to_vec();
+    while keys.len() > 1 && width(&keys) > canvas.width() {
+        keys.remove(keys.len() - 2);
+    }
+    let (mut x, y) = ((canvas.width() + GAP).saturating_sub(width(&keys)) / 2, canvas.height() - 1);
+    for (key, does) in keys {
+        x = canvas.print(x, y, Tone::Accent, key) + 1;
+        x = canvas.print(x, y, Tone::Muted, does) + GAP;
+    }
+}
+
+/// The row above the legend. A long message grows upwards.
+pub(crate) fn message(canvas: &Canvas, tone: Tone, text: &str) {
+    const MOST_LINES: usize = 4;
+    let mut lines = wrapped(text, canvas.width().saturating_sub(2));
+    lines.truncate(MOST_LINES);
+    let area = canvas
+        .part((0, canvas.height().saturating_sub(1 + lines.len())), (canvas.width(), lines.len()));
+    area.fill(Tone::Plain);
+    lines.iter().enumerate().for_each(|(y, line)| area.print_centred(y, tone, line));
+}

@@ -1,0 +1,239 @@
+//! Drawing a board, still or in the middle of a move.
+
+use std::time::Duration;
+
+use cursive::Vec2;
+use replay2048_core::palette::Rgb;
+use replay2048_core::{Board, Motion, Size, Turn};
+
+use super::pixels::{GLYPH_HEIGHT, Pixels};
+use crate::canvas::{Canvas, Ink, Tone};
+use crate::colours::Depth;
+
+pub(crate) const FRAME: Duration = Duration::from_millis(16);
+const SLIDE: Duration = Duration::from_millis(80);
+const SLIDE_AND_POP: Duration = Duration::from_millis(140);
+const NARROWEST_TILE: usize = 4;
+
+/// The measures of a board on screen. A pixel is one column wide and half a row high.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    size: Size,
+    tile_width: usize,
+    rows_per_tile: usize,
+}
+
+/// The move that led to a board.
+#[derive(Clone, Copy)]
+pub(crate) struct LastMove {
+    pub(crate) before: Board,
+    pub(crate) turn: Turn,
+    /// When it was made, if it is animated.
+    pub(crate) made: Option<Duration>,
+}
+
+impl LastMove {
+    fn age(&self, now: Duration) -> Option<Duration> {
+        self.made.map(|made| now.saturating_sub(made)).filter(|&age| age < SLIDE_AND_POP)
+    }
+
+    pub(crate) fn next_frame(&self, now: Duration) -> Option<Duration> {
+        self.age(now).map(|_| now + FRAME)
+    }
+}
+
+impl Grid {
+    pub(crate) fn smallest(size: Size) -> Self {
+        Self { size, tile_width: NARROWEST_TILE, rows_per_tile: 1 }
+    }
+
+    /// The largest tiles that fit, as near to square as their labels allow.
+    pub(crate) fn fitting(size: Size, room: Vec2) -> Self {
+        let widest =
+            (room.x.saturating_sub(1) / size.columns()).saturating_sub(1).max(NARROWEST_TILE);
+        let rows_per_tile = (room.y.saturating_sub(1) / size.rows()).clamp(1, widest.div_ceil(2));
+        Self { size, tile_width: (2 * rows_per_tile + 1).max(6).min(widest), rows_per_tile }
+    }
+
+    pub(crate) fn extent(self) -> Vec2 {
+        let margin = if self.rows_per_tile == 1 { 2 } else { 1 };
+        Vec2::new(
+            self.size.columns() * (self.tile_width + 1) + 1,
+            self.size.rows() * self.rows_per_tile + margin,
+        )
+    }
+
+    fn tile_height(self) -> usize {
+        (2 * self.rows_per_tile - 1).max(2)
+    }
+
+    fn corner(self, cell: usize) -> Vec2 {
+        let (row, column) = self.size.locate(cell);
+        Vec2::new(1 + column * (self.tile_width + 1), 2 + row * self.rows_per_tile * 2)
+    }
+
+    fn corner_between(self, motion: Motion, progress: f32) -> Vec2 {
+        let eased = 1.0 - (1.0 - progress).powi(2);
+        let mix = |from: usize, to: usize| {
+            (from as f32 + (to as f32 - from as f32) * eased).round() as usize
+        };
+        let corner = self.corner(motion.from).zip_map(self.corner(motion.to), mix);
+        // Labels are characters, so tiles keep to whole rows.
+        Vec2::new(corner.x, corner.y & !1)
+    }
+
+    /// Draws a board. With a last move, its new tile is marked, and it slides while it is fresh.
+    pub(crate) fn draw(
+        self,
+        canvas: &Canvas,
+        board: &Board,
+        last: Option<&LastMove>,
+        now: Duration,
+    ) {
+        let canvas = canvas.part((0, 0), self.extent());
+ let mut painter = Painter::new(self, &canvas);
+        let motions = last.map_or(Vec::new(), |last| last.before.motions(last.turn.direction));
+        match last.map(|last| (last, last.age(now))) {
+            Some((last, Some(age))) if age < SLIDE => {
+                // The first frame is already under way, so that a key shows at once.
+                let progress = (age + FRAME).div_duration_f32(SLIDE + FRAME);
+                for &motion in &motions {
+                    painter.tile(
+                        self.corner_between(motion, progress),
+                        last.before.exponents()[motion.from],
+                        Mark::None,
+                    );
+                }
+            }
+            state => {
+                let is_popping = state.is_some_and(|(_, age)| age.is_some());
+                for (cell, &exponent) in
+                    board.exponents().iter().enumerate().filter(|&(_, &exponent)| exponent > 0)
+                {
+                    let mark = if last.is_some_and(|last| last.turn.spawn.cell() == cell) {
+                        Mark::New
+                    } else if motions.iter().any(|motion| motion.merges && motion.to == cell) {
+                        if is_popping { Mark::Popping } else { Mark::Merged }
+                    } else {
+                        Mark::None
+                    };
+                    painter.tile(self.corner(cell), exponent, mark);
+                }
+            }
+        }
+        painter.finish();
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    None,
+    New,
+    Merged,
+    Popping,
+}
+
+struct Painter<'a> {
+    grid: Grid,
+    canvas: &'a Canvas<'a>,
+    pixels: Pixels,
+    labels: Vec<(Vec2, Ink, String)>,
+}
+
+impl<'a> Painter<'a> {
+    fn new(grid: Grid, canvas: &'a Canvas<'a>) -> Self {
+        let mut painter = Self { grid, canvas, pixels: Pixels::new(canvas), labels: Vec::new() };
+        let bottom = grid.corner(grid.size.cells() - 1).y + grid.tile_height();
+        if canvas.depth != Depth::None {
+            painter.pixels.fill(0, 1, grid.extent().x, bottom, canvas.palette.board);
+        }
+        for corner in (0..grid.size.cells()).map(|cell| grid.corner(cell)) {
+            if canvas.depth == Depth::None {
+                painter.label(corner, canvas.ink(Tone::Plain), "·".into());
+            } else {
+                painter.pixels.fill(
+                    corner.x,
+                    corner.y,
+                    grid.tile_width,
+                    grid.tile_height(),
+                    canvas.palette.empty,
+                );
+            }
+        }
+        painter
+    }
+
+    fn label(&mut self, corner: Vec2, ink: Ink, text: String) {
+        let indent = self.grid.tile_width.saturating_sub(text.chars().count()).div_ceil(2);
+        self.labels.push((
+            Vec2::new(corner.x + indent, corner.y / 2 + (self.grid.rows_per_tile - 1) / 2),
+            ink,
+            text,
+        ));
+    }
+
+    fn tile(&mut self, corner: Vec2, exponent: u8, mark: Mark) {
+        let (width, height) = (self.grid.tile_width, self.grid.tile_height());
+        let ink = self.canvas.ink(Tone::Tile(exponent));
+        let figures: Rgb = if self.canvas.depth == Depth::None {
+            self.canvas.palette.background
+        } else {
+            ink.front
+        };
+        let swell = usize::from(mark == Mark::Popping && self.grid.rows_per_tile > 1);
+        self.pixels.fill(
+            corner.x - swell,
+            corner.y - swell,
+            width + 2 * swell,
+            height + 2 * swell,
+            ink.back,
+        );
+        let is_covered = |at: Vec2| {
+            (corner.x..corner.x + width).contains(&at.x)
+                && (corner.y / 2..(corner.y + height) / 2).contains(&at.y)
+        };
+        self.labels.retain(|&(at, ..)| !is_covered(at));
+
+        let large = tile_label(exponent, (width - 1) / 4);
+        if width >= Pixels::text_width("2048") + 2 && height >= GLYPH_HEIGHT + 4 {
+            let scale = ((width - 2) / Pixels::text_width(&large))
+                .min((height - 4) / GLYPH_HEIGHT / 2 + 1)
+                .max(1);
+            let x = corner.x + width.saturating_sub(Pixels::text_width(&large) * scale) / 2;
+            self.pixels.write(
+                x,
+                corner.y + (height - GLYPH_HEIGHT * scale) / 2,
+                scale,
+                figures,
+                &large,
+            );
+        } else {
+            self.label(corner, ink, tile_label(exponent, width));
+        }
+        // A mark shares the label's row on the smallest tiles, so it needs a short label there.
+        let has_room = self.grid.rows_per_tile > 2 || tile_label(exponent, width).len() < width;
+        if mark != Mark::None && has_room {
+            let symbol = if mark == Mark::New { "•" } else { "+" };
+            self.labels.push((
+                Vec2::new(corner.x + usize::from(self.grid.rows_per_tile > 2), corner.y / 2),
+                Ink { is_bold: false, ..ink },
+                symbol.into(),
+            ));
+        }
+    }
+
+    fn finish(self) {
+        self.pixels.draw(self.canvas);
+        self.labels.iter().for_each(|(at, ink, text)| self.canvas.paint(at.x, at.y, *ink, text));
+    }
+}
+
+/// A tile's value, in thousands or millions if it is longer than `room`.
+pub(crate) fn tile_label(exponent: u8, room: usize) -> String {
+    let value = 1u64 << exponent;
+    let forms = [value.to_string(), format!("{}k", value / 1000)];
+    forms
+        .into_iter()
+        .find(|form| form.len() <= room)
+        .unwrap_or_else(|| format!("{}M", value / 1_000_000))
+}

@@ -1,0 +1,56 @@
+//! Fitting boards and a side panel into the room that there is.
+
+use cursive::Vec2;
+use replay2048_core::Size;
+
+use super::board::Grid;
+use crate::canvas::Canvas;
+
+const GAP: usize = 2;
+
+/// Boards side by side, with a panel on their right.
+#[derive(Clone, Copy)]
+pub(crate) struct Stage {
+    pub(crate) size: Size,
+    pub(crate) boards: usize,
+    /// The panel's width, and its least height.
+    pub(crate) panel: Vec2,
+}
+
+pub(crate) struct Placed<'a> {
+    pub(crate) grid: Grid,
+    /// Each has a row to spare below the board, if the stage does.
+    pub(crate) boards: Vec<Canvas<'a>>,
+    pub(crate) panel: Canvas<'a>,
+}
+
+impl Stage {
+    pub(crate) fn least_size(self) -> Vec2 {
+        self.extent(Grid::smallest(self.size))
+    }
+
+    fn extent(self, grid: Grid) -> Vec2 {
+        Vec2::new(
+            self.boards * (grid.extent().x + GAP) + self.panel.x + 1,
+            grid.extent().y.max(self.panel.y),
+        )
+    }
+
+    pub(crate) fn place<'a>(self, area: &Canvas<'a>) -> Placed<'a> {
+        const FULL_PANEL: usize = 17;
+        let board_width =
+            (area.width().saturating_sub(self.panel.x + 1) / self.boards).saturating_sub(GAP);
+        let grid = Grid::fitting(self.size, Vec2::new(board_width, area.height()));
+        let used = self.extent(grid).or_max((0, FULL_PANEL.min(area.height())));
+        let gap = GAP + ((area.width().saturating_sub(used.x)) / 4 / self.boards).min(4);
+        let stage = area.centre(used + (self.boards * (gap - GAP), 0));
+        let pitch = grid.extent().x + gap;
+        Placed {
+            grid,
+            boards: (0..self.boards)
+                .map(|index| stage.part((index * pitch, 0), grid.extent() + (0, 1)))
+                .collect(),
+            panel: stage.part((self.boards * pitch, 1), (self.panel.x, used.y - 1)),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Pieces that several screens draw.
+
+pub(crate) mod bars;
+pub(crate) mod board;
+pub(crate) mod form;
+pub(crate) mod layout;
+mod pixels;
+pub(crate) mod text_field;

@@ -1,0 +1,46 @@
+//! A file for each subcommand.
+
+mod import;
+mod list;
+mod play;
+mod record;
+mod show;
+mod verify;
+mod view;
+
+use replay2048_record::Library;
+use replay2048_tui::Start;
+
+use crate::failure::{Exit, Failure, Outcome};
+use crate::output;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Play(play::Args),
+    View(view::Args),
+    Record(record::Args),
+    Show(show::Args),
+    Verify(verify::Args),
+    List(list::Args),
+    Import(import::Args),
+}
+
+pub(crate) fn run(command: Option<Command>) -> Outcome {
+    match command {
+        None => open_screens(Start::Menu),
+        Some(Command::Play(args)) => args.run(),
+        Some(Command::View(args)) => args.run(),
+        Some(Command::Record(args)) => args.run(),
+        Some(Command::Show(args)) => args.run(),
+        Some(Command::Verify(args)) => args.run(),
+        Some(Command::List(args)) => args.run(),
+        Some(Command::Import(args)) => args.run(),
+    }
+}
+
+fn open_screens(start: impl Into<Start>) -> Outcome {
+    let farewell = replay2048_tui::run(Library::locate()?, start).map_err(Failure::trouble)?;
+    farewell.notes.iter().for_each(output::remark);
+    farewell.failures.iter().for_each(output::error);
+    Ok(if farewell.failures.is_empty() { Exit::Done } else { Exit::Trouble })
+}

@@ -1,0 +1,67 @@
+use std::path::{Path, PathBuf};
+
+use replay2048_tui::Play;
+
+use crate::failure::{Failure, Outcome};
+use crate::game_args::{GameArgs, parse_player};
+use crate::input;
+use crate::output::Force;
+
+/// Start a game at once, recorded into the library
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 play --daily --player ada -o today.r2048")]
+pub(crate) struct Args {
+    /// The name to record [default: the one in the options]
+    #[arg(long, value_name = "NAME", value_parser = parse_player)]
+    player: Option<String>,
+
+    /// Allow undo and hints, and mark the replay assisted
+    #[arg(long)]
+    practice: bool,
+
+    /// Race a seeded replay on its seed, and mark the replay assisted
+    #[arg(long, value_name = "REPLAY")]
+    ghost: Option<PathBuf>,
+
+    /// Also write the replay to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
+
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let mut play = match &self.ghost {
+            Some(ghost) => self.race(ghost)?,
+            None => Play::new(self.game.variant(), self.game.seed()),
+        };
+        if self.practice {
+            play = play.practice();
+        }
+        if let Some(player) = self.player {
+            play = play.player(player);
+        }
+        if let Some(path) = self.output {
+            self.force.check(&path)?;
+            play = play.output(path, self.force.overwrite());
+        }
+        super::open_screens(play)
+    }
+
+    fn race(&self, ghost: &Path) -> Outcome<Play> {
+        let (name, opened) = input::open(ghost)?;
+        opened
+            .replay
+            .verify(&self.game.demands(false))
+            .map_err(|rejection| Failure::bad_replay(&name, rejection))?;
+        Play::against(opened.replay).ok_or_else(|| {
+            Failure::trouble_with(&name, "a ghost needs a seed, and its spawns are listed")
+        })
+    }
+}

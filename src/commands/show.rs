@@ -1,0 +1,67 @@
+use std::path::PathBuf;
+
+use replay2048_record::Demands;
+use replay2048_record::text::grouped;
+use serde::Serialize;
+
+use crate::failure::{Exit, Failure, Outcome};
+use crate::{input, output};
+
+/// Print the board after a move
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 show last --at 10 --json")]
+pub(crate) struct Args {
+    #[arg(help = input::REPLAY_HELP)]
+    replay: PathBuf,
+
+    /// The move, or 0 for the start [default: the last]
+    #[arg(long, value_name = "N")]
+    at: Option<usize>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Position {
+    #[serde(rename = "move")]
+    at: usize,
+    board: Vec<Vec<u64>>,
+    score: u64,
+    max_tile: u64,
+    over: bool,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let (name, opened) = input::open(&self.replay)?;
+        let log = opened.replay.log();
+        let at = self.at.unwrap_or(log.moves().len());
+        input::check_move(&name, &opened, at)?;
+        let mut game = log.start();
+        log.advance(&mut game, at).map_err(|fault| {
+            Failure::bad_replay(&name, replay2048_record::Rejection::from(fault))
+        })?;
+        if let Err(rejection) = opened.replay.verify(&Demands::default()) {
+            output::note(&name, rejection);
+        }
+
+        let (board, score, over) = (game.board(), game.score(), game.is_over());
+        if self.json {
+            output::line(output::json(&Position {
+                at,
+                board: board.rows(),
+                score,
+                max_tile: board.max_tile(),
+                over,
+            }))?;
+        } else {
+            let [at, moves, score] = [at as u64, log.moves().len() as u64, score].map(grouped);
+            let ending = if over { ", game over" } else { "" };
+            output::line(format_args!("{board}\n\nMove {at} of {moves}, score {score}{ending}"))?;
+        }
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,139 @@
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use replay2048_record::text::{counted, grouped, printable};
+use replay2048_record::{Demands, Report, Status, Summary, verify_all};
+
+use crate::failure::{Exit, Failure, Outcome};
+use crate::game_args::{GameArgs, Jobs};
+use crate::report::ReportRow;
+use crate::{input, output};
+
+const STATUSES: [Status; 4] = [Status::Verified, Status::Legal, Status::Rejected, Status::Unread];
+const PRINT_EVERY_BYTES: usize = 32 << 10;
+
+/// Replay games, and hold each to its own claim and to the options given
+///
+/// "verified" means that these moves, from this seed, reach this score. "legal" means the same of
+/// a game with listed spawns, which could have been chosen. Neither says who played, how fast, or
+/// that they never looked ahead or went back.
+///
+/// The game options are demands. With none, any game passes. A seed also demands 4x4 classic
+/// unless told otherwise, and rejects listed spawns.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 verify entries --seed 42 --finished
+
+Exit codes: 0 all verified, 1 some rejected, 2 some unread, 3 some merely legal")]
+pub(crate) struct Args {
+    #[arg(required = true, value_name = "REPLAY-or-DIR", help = input::REPLAYS_HELP)]
+    replays: Vec<PathBuf>,
+
+    /// Demand exactly this score
+    #[arg(long, value_name = "N")]
+    score: Option<u64>,
+
+    /// Demand that the game is over
+    #[arg(long)]
+    finished: bool,
+
+    #[command(flatten)]
+    jobs: Jobs,
+
+    /// Print one JSON object for each replay
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        self.jobs.apply()?;
+        let demands = self.score.into_iter().fold(self.game.demands(self.finished), Demands::score);
+        let (sources, mut exit) = input::sources(&self.replays);
+        let progress = output::progress(sources.len(), "replays");
+        let (mut counts, mut lines) = ([0; STATUSES.len()], String::new());
+        // With no reader left the work still goes on, so that the exit code stays true.
+        let print = |lines: &mut String| match progress
+            .suspend(|| output::bytes(std::mem::take(lines).as_bytes()))
+        {
+            Err(Failure::ClosedPipe) => Ok(()),
+            printed => printed,
+        };
+        for (report, _) in verify_all(&sources, &demands, |_, _| progress.inc(1)) {
+            let status = report.status();
+            exit = exit.max(Exit::from(status));
+            counts
+                .iter_mut()
+                .zip(STATUSES)
+                .for_each(|(count, counted)| *count += usize::from(status == counted));
+            for notice in report.notices() {
+                progress.suspend(|| output::note(report.file(), notice));
+            }
+            match report.verdict() {
+                _ if self.json => lines += &(output::json(&ReportRow::from(&report)) + "\n"),
+                Err(problem) if status == Status::Unread => {
+                    print(&mut lines)?;
+                    progress
+                        .suspend(|| Failure::bad_replay(report.file(), problem.clone()).report());
+                }
+                _ => describe(&report, &mut lines),
+            }
+            if lines.len() >= PRINT_EVERY_BYTES {
+                print(&mut lines)?;
+            }
+        }
+        progress.finish_and_clear();
+        print(&mut lines)?;
+        if sources.len() > 1 && !self.json {
+            let parts = counts.iter().zip(STATUSES).filter(|&(&count, _)| count > 0);
+            let parts: Vec<String> = parts
+                .map(|(&count, status)| format!("{} {status}", grouped(count as u64)))
+                .collect();
+            output::remark(format_args!(
+                "{}: {}",
+                counted(sources.len(), "file"),
+                parts.join(", ")
+            ));
+        }
+        Ok(exit)
+    }
+}
+
+fn describe(report: &Report, lines: &mut String) {
+    let details = match (report.verdict(), report.summary()) {
+        (Err(problem), _) => problem.to_string(),
+        (Ok(_), summary) => summary.map(facts).unwrap_or_default(),
+    };
+    let _ = writeln!(
+        lines,
+        "{:<8}  {}: {details}",
+        report.status(),
+        printable(&report.file().to_string_lossy())
+    );
+}
+
+/// What was proved, and then what the file merely says.
+fn facts(summary: &Summary) -> String {
+    let end = &summary.end;
+    let mut facts = format!(
+        "score {}, {}, {}",
+        grouped(end.score()),
+        counted(end.moves(), "move"),
+        end.variant()
+    );
+    let _ = match summary.seed {
+        Some(seed) => write!(facts, ", seed {seed}"),
+        None => write!(facts, ", listed spawns"),
+    };
+    for (words, applies) in [
+        (", unfinished", !end.is_over()),
+        (", marked assisted", summary.assisted),
+        (", marked bot", summary.bot),
+    ] {
+        facts += if applies { words } else { "" };
+    }
+    facts
+}

@@ -1,0 +1,27 @@
+use std::path::PathBuf;
+
+use replay2048_tui::Watch;
+
+use crate::failure::Outcome;
+use crate::input;
+
+/// Open a replay in the viewer
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 view last --at 100")]
+pub(crate) struct Args {
+    #[arg(help = input::REPLAY_HELP)]
+    replay: PathBuf,
+
+    /// Open after this move
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    at: usize,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let (name, opened) = input::open(&self.replay)?;
+        input::check_move(&name, &opened, self.at)?;
+        super::open_screens(Watch::new(opened).file(name).at(self.at))
+    }
+}

@@ -1,0 +1,78 @@
+//! Exit codes, and the errors that end a command.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::process::ExitCode;
+
+use replay2048_record::{LibraryError, Problem, Status};
+
+/// In rising order of weight: a batch exits with its heaviest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Exit {
+    Done,
+    MerelyLegal,
+    Rejected,
+    Trouble,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Done => 0,
+            Exit::Rejected => 1,
+            Exit::Trouble => 2,
+            Exit::MerelyLegal => 3,
+        })
+    }
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Verified => Self::Done,
+            Status::Legal => Self::MerelyLegal,
+            Status::Rejected => Self::Rejected,
+            _ => Self::Trouble,
+        }
+    }
+}
+
+pub(crate) enum Failure {
+    /// Whoever was reading has seen enough, which is not an error.
+    ClosedPipe,
+    Error(Exit, String),
+}
+
+pub(crate) type Outcome<T = Exit> = Result<T, Failure>;
+
+impl Failure {
+    /// Tells the user, and gives the exit code.
+    pub(crate) fn report(self) -> Exit {
+        match self {
+            Self::ClosedPipe => Exit::Done,
+            Self::Error(exit, message) => {
+                crate::output::error(message);
+                exit
+            }
+        }
+    }
+
+    pub(crate) fn trouble(message: impl Display) -> Self {
+        Self::Error(Exit::Trouble, message.to_string())
+    }
+
+    pub(crate) fn trouble_with(file: &Path, message: impl Display) -> Self {
+        Self::trouble(format_args!("{}: {message}", file.display()))
+    }
+
+    pub(crate) fn bad_replay(file: &Path, problem: impl Into<Problem>) -> Self {
+        let problem = problem.into();
+        Self::Error(problem.kind().status().into(), format!("{}: {problem}", file.display()))
+    }
+}
+
+impl From<LibraryError> for Failure {
+    fn from(error: LibraryError) -> Self {
+        Self::trouble(format_args!("the library: {error}"))
+    }
+}

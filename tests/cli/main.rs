@@ -1,0 +1,12 @@
+//! The real binary, driven as a user drives it.
+
+mod bad_input;
+mod library;
+#[cfg(unix)]
+mod pty;
+mod recording;
+mod samples;
+mod sandbox;
+#[cfg(unix)]
+mod terminal;
+mod verifying;

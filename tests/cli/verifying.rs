@@ -1,0 +1,64 @@
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn a_verdict_as_json() {
+    insta::assert_snapshot!(Sandbox::new().run("verify replays/tiny.r2048 --json").exits(0).out);
+}
+
+#[test]
+fn each_demand_rejects_with_its_own_kind() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("verify replays/tiny.r2048 --seed 42 --score 12 --size 4x4 --rules classic")
+        .exits(0);
+    for (demand, kind) in [
+        ("--score 13", "wrong_score"),
+        ("--seed 43", "wrong_seed"),
+        ("--size 3x3", "wrong_size"),
+        ("--rules moves", "wrong_rules"),
+        ("--finished", "unfinished"),
+    ] {
+        let row = sandbox.run(&format!("verify replays/tiny.r2048 --json {demand}")).exits(1).row();
+        assert_eq!(
+            [&row["status"], &row["error"]["kind"], &row["score"]],
+            [&json!("rejected"), &json!(kind), &json!(12)]
+        );
+    }
+}
+
+#[test]
+fn a_folder_is_searched_to_any_depth_and_bad_files_do_not_stop_it() {
+    let sandbox = Sandbox::new();
+    let good = sandbox.read("replays/tiny.r2048");
+    sandbox.write("in/a.txt", "hello");
+    sandbox.write("in/b/c/d", &good);
+    sandbox.write("in/cut.r2048", &good[..20]);
+    sandbox.write("in/.hidden/x", "skipped");
+    sandbox.write("in/.DS_Store", "skipped");
+    let run = sandbox.run("verify in").exits(1);
+    insta::assert_snapshot!(run.out + &run.err);
+    let statuses: Vec<_> = sandbox
+        .run("verify missing in --json")
+        .exits(2)
+        .rows()
+        .iter()
+        .map(|row| row["status"].clone())
+        .collect();
+    assert_eq!(statuses, ["unread", "rejected", "verified", "rejected"]);
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_the_exit_code_stays_true() {
+    let sandbox = Sandbox::new();
+    for (arguments, code) in [
+        (&["show", "replays/tiny.r2048"][..], 0),
+        (&["verify", "replays/tiny.r2048", "--score", "1"], 1),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(arguments).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(code), vec![]));
+    }
+}
