@@ -22,6 +22,7 @@
 
 mod board;
 mod direction;
+mod fast;
 mod game;
 mod log;
 mod moves;

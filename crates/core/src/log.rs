@@ -1,4 +1,6 @@
-use crate::{Board, Direction, Game, Moves, Rules, Spawn, Turn, Variant};
+use fearless_simd::Level;
+
+use crate::{Board, Direction, Game, Moves, Rules, Spawn, Turn, Variant, fast};
 
 /// Everything that decides a game: its variant, its seed or listed spawns, and its moves.
 ///
@@ -182,6 +184,7 @@ impl Log {
     /// Plays a game that came from [`Log::start`] on until it has made `moves` moves, or the log
     /// ends. At a fault, the game stays just before it.
     pub fn advance(&self, game: &mut Game, moves: usize) -> Result<(), Fault> {
+        fast::advance(Level::new(), self, game, moves);
         while game.moves < moves {
             match self.step(game) {
                 Some(turn) => turn?,

@@ -112,7 +112,7 @@ impl View for App {
             screen.theme(&self.context).palette(),
             self.context.host.depth,
         );
-        canvas.fill(Tone::Plain);
+        canvas.erase_screen();
         if self.fits() {
             screen.draw(&canvas, &self.context);
             if let Some(notice) = &self.context.notice {

@@ -1,6 +1,6 @@
 //! Drawing text in the palette's colours. All text passes through here, and is made harmless.
 
-use cursive::style::{Color, ColorStyle, Effect, Style};
+use cursive::style::{Color, ColorStyle, Effect, PaletteColor, Style};
 use cursive::{Printer, Vec2};
 use replay2048_core::palette::{Palette, Rgb, ink_on};
 use replay2048_record::text::printable;
@@ -94,7 +94,6 @@ impl<'a> Canvas<'a> {
     }
 
     pub(crate) fn paint(&self, x: usize, y: usize, ink: Ink, text: &str) {
-        let colour = |[red, green, blue]: Rgb| Color::Rgb(red, green, blue);
         let mut style = Style::from(ColorStyle::new(colour(ink.front), colour(ink.back)));
         if ink.is_bold {
             style = style.combine(Effect::Bold);
@@ -128,10 +127,21 @@ impl<'a> Canvas<'a> {
         self.print_right(y, tone, value);
     }
 
-    pub(crate) fn fill(&self, tone: Tone) {
+    pub(crate) fn erase(&self) {
         let blank = " ".repeat(self.width());
-        (0..self.height()).for_each(|y| self.paint(0, y, self.ink(tone), &blank));
+        (0..self.height()).for_each(|y| self.paint(0, y, self.ink(Tone::Plain), &blank));
     }
+
+    /// Much faster than printing spaces, which matters on a large screen.
+    pub(crate) fn erase_screen(&self) {
+        let mut theme = self.printer.theme.clone();
+        theme.palette[PaletteColor::Background] = colour(self.palette.background);
+        self.printer.theme(&theme).clear();
+    }
+}
+
+fn colour([red, green, blue]: Rgb) -> Color {
+    Color::Rgb(red, green, blue)
 }
 
 fn shortened(text: &str, width: usize) -> String {

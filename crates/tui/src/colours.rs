@@ -59,7 +59,11 @@ mod tests {
             for exponent in 1..30 {
                 let tile = shown(palette.tile(exponent));
                 assert!(contrast(shown(ink_on(tile)), tile) >= 4.5, "2^{exponent}");
-                assert_ne!(tile, shown(palette.tile(exponent - 1)), "2^{exponent}");
+                let lower = (0..exponent).rev().take(if exponent <= 18 { 18 } else { 6 });
+                assert!(
+                    lower.map(|lower| shown(palette.tile(lower))).all(|lower| lower != tile),
+                    "2^{exponent}"
+                );
             }
         }
     }

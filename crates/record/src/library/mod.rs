@@ -116,7 +116,10 @@ impl Library {
         let mut entries = self.entries_in(true)?;
         entries.extend(self.entries_in(false)?);
         entries.sort_unstable_by(|one, other| {
-            other.modified.cmp(&one.modified).then_with(|| other.path.cmp(&one.path))
+            other
+                .modified
+                .cmp(&one.modified)
+                .then_with(|| other.path.as_os_str().cmp(one.path.as_os_str()))
         });
         Ok(entries)
     }

@@ -44,7 +44,7 @@ impl Screen for BestsScreen {
             0,
             0,
             Tone::Muted,
-            &format!("{:<14}{:>12}{:>14}{:>14}", "Game", "Score", "Largest tile", "Fastest to it"),
+            &format!("{:<14}{:>12}{:>14}{:>14}", "Game", "Score", "Largest tile", "Reached in"),
         );
         for (y, (variant, score)) in bests.scores().skip(self.scrolled).enumerate() {
             let split = (2..64).rev().find_map(|exponent| {

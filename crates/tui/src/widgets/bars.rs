@@ -48,6 +48,6 @@ pub(crate) fn message(canvas: &Canvas, tone: Tone, text: &str) {
     lines.truncate(MOST_LINES);
     let area = canvas
         .part((0, canvas.height().saturating_sub(1 + lines.len())), (canvas.width(), lines.len()));
-    area.fill(Tone::Plain);
+    area.erase();
     lines.iter().enumerate().for_each(|(y, line)| area.print_centred(y, tone, line));
 }

@@ -91,7 +91,7 @@ impl Grid {
         now: Duration,
     ) {
         let canvas = canvas.part((0, 0), self.extent());
- let mut painter = Painter::new(self, &canvas);
+        let mut painter = Painter::new(self, &canvas);
         let motions = last.map_or(Vec::new(), |last| last.before.motions(last.turn.direction));
         match last.map(|last| (last, last.age(now))) {
             Some((last, Some(age))) if age < SLIDE => {
@@ -194,11 +194,11 @@ impl<'a> Painter<'a> {
         };
         self.labels.retain(|&(at, ..)| !is_covered(at));
 
-        let large = tile_label(exponent, (width - 1) / 4);
-        if width >= Pixels::text_width("2048") + 2 && height >= GLYPH_HEIGHT + 4 {
-            let scale = ((width - 2) / Pixels::text_width(&large))
-                .min((height - 4) / GLYPH_HEIGHT / 2 + 1)
-                .max(1);
+        // Large figures, as many times magnified as lets 2048 fit.
+        let scale =
+            ((width - 2) / Pixels::text_width("2048")).min(height.saturating_sub(4) / GLYPH_HEIGHT);
+        if scale > 0 {
+            let large = tile_label(exponent, ((width - 2) / scale + 1) / 4);
             let x = corner.x + width.saturating_sub(Pixels::text_width(&large) * scale) / 2;
             self.pixels.write(
                 x,

@@ -41,7 +41,8 @@ impl Stage {
         let board_width =
             (area.width().saturating_sub(self.panel.x + 1) / self.boards).saturating_sub(GAP);
         let grid = Grid::fitting(self.size, Vec2::new(board_width, area.height()));
-        let used = self.extent(grid).or_max((0, FULL_PANEL.min(area.height())));
+        let captions = usize::from(self.boards > 1);
+        let used = (self.extent(grid) + (0, captions)).or_max((0, FULL_PANEL)).or_min(area.size());
         let gap = GAP + ((area.width().saturating_sub(used.x)) / 4 / self.boards).min(4);
         let stage = area.centre(used + (self.boards * (gap - GAP), 0));
         let pitch = grid.extent().x + gap;

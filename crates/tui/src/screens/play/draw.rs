@@ -39,13 +39,16 @@ impl PlayScreen {
             let board = &placed.boards[0];
             board.print_centred(board.height() / 2, Tone::Accent, "Paused");
         } else {
-            placed.grid.draw(&placed.boards[0],
+            placed.grid.draw(
+                &placed.boards[0],
                 self.game().board(),
                 self.last_move.as_ref(),
                 context.now,
             );
             if let Some((ghost, game)) = &ghost {
- for (board, name) in placed.boards.iter().zip(["You", ghost.name()]) { board.print_centred(placed.grid.extent().y, Tone::Muted, name); }
+                for (board, name) in placed.boards.iter().zip(["You", ghost.name()]) {
+                    board.print_centred(placed.grid.extent().y, Tone::Muted, name);
+                }
                 placed.grid.draw(&placed.boards[1], game.board(), None, context.now);
             }
         }
@@ -60,12 +63,7 @@ impl PlayScreen {
         panel.print_figure(3, "Time", Tone::Plain, &clock(self.elapsed(context.now)));
         let mut y = 5;
         if let Some((_, theirs)) = ghost {
-            panel.print_figure(
-                y,
-                "Ghost",
-                Tone::Plain,
-                &grouped(theirs.score()),
-            );
+            panel.print_figure(y, "Ghost", Tone::Plain, &grouped(theirs.score()));
             let (tone, label) = if game.score() >= theirs.score() {
                 (Tone::Good, "Ahead by")
             } else {
@@ -91,6 +89,11 @@ impl PlayScreen {
         for (y, milestone) in shown.iter().enumerate() {
             let time = timeline.elapsed(milestone.at);
             let x = chip(y, milestone.tile, Tone::Tile(milestone.tile.ilog2() as u8));
+            // A game that was taken over may have no times for its earlier moves.
+            if timeline.replay().time(milestone.at - 1).is_none() {
+                area.print_right(y, Tone::Muted, &format!("move {}", grouped(milestone.at as u64)));
+                continue;
+            }
             area.print(x, y, Tone::Plain, &format!("{:>7}", clock(time)));
             if let Some(best) = best(milestone.tile) {
                 let (tone, sign, gap) = if time <= best {

@@ -1,0 +1,46 @@
+//! Fast paths for replaying logs, in safe SIMD that is chosen at run time.
+//!
+//! None keeps a score or judges a move. Each stops before the first move that it cannot make, and
+//! the plain rule takes over from there to name the fault.
+
+mod any_size;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::{Level, dispatch};
+
+use crate::board::tile_value;
+use crate::variant::MAX_CELLS;
+use crate::{Board, Game, Log, Rules};
+
+/// With fewer moves than this, setting up costs more than it saves.
+const FEWEST_MOVES: usize = 8;
+
+/// Plays the legal moves of `log` until `game` has made `until` of them.
+pub(crate) fn advance(level: Level, log: &Log, game: &mut Game, until: usize) {
+    let until = until.min(log.moves().len());
+    if until >= game.moves + FEWEST_MOVES {
+        dispatch!(level, simd => any_size::advance(simd, log, game, until));
+    }
+}
+
+/// Brings a game up to date with a run of moves that ended on `cells`.
+fn settle(game: &mut Game, cells: [u8; MAX_CELLS], moves: usize, fours: u64) {
+    let before = score_from_twos(&game.board);
+    game.board.cells = cells;
+    game.score += match game.rules {
+        // Each 4 that was spawned is a merge that never happened.
+        Rules::Classic => score_from_twos(&game.board) - before - 4 * fours,
+        Rules::Moves => (moves - game.moves) as u64,
+    };
+    game.moves = moves;
+}
+
+/// What the merges would have scored if every tile had been built from 2s.
+fn score_from_twos(board: &Board) -> u64 {
+    board
+        .exponents()
+        .iter()
+        .map(|&exponent| tile_value(exponent) * u64::from(exponent.saturating_sub(1)))
+        .sum()
+}

@@ -1,0 +1,89 @@
+//! Every fast path, on every instruction set that this CPU has, against the plain rule.
+
+use fearless_simd::Level;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::{Board, Direction, Game, Log, Rules, Size, Spawn, Variant};
+
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best, Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels
+}
+
+fn sizes() -> impl Iterator<Item = Size> + Clone {
+    (2..=8).flat_map(|rows| (2..=8).map(move |columns| Size::new(rows, columns).unwrap()))
+}
+
+/// Plays on at random for up to `tries` keys. One log in three then gets moves that may be illegal.
+fn random_log(mut log: Log, mut game: Game, tries: u64, dice: &mut impl Rng) -> Log {
+    let direction = |roll: u64| Direction::ALL[roll as usize % 4];
+    for _ in 0..dice.next_u64() % tries {
+        if let Ok(turn) = game.play(direction(dice.next_u64())) {
+            log.push(turn.direction, turn.spawn);
+        }
+    }
+    if dice.next_u64() % 3 == 0 {
+        (0..40).for_each(|_| {
+            log.push(
+                direction(dice.next_u64()),
+                Spawn::new(dice.next_u64() as usize % 64, 2).unwrap(),
+            )
+        });
+    }
+    log
+}
+
+fn plainly(log: &Log, start: Game, until: usize) -> Game {
+    log.steps_from(start.clone()).take(until).last().map_or(start, |step| step.after)
+}
+
+#[track_caller]
+fn assert_agrees(log: &Log, start: &Game, until: usize) {
+    let expected = plainly(log, start.clone(), until);
+    for level in levels() {
+        let mut game = start.clone();
+        super::advance(level, log, &mut game, until);
+        let is_too_short = until.min(log.moves().len()) < super::FEWEST_MOVES;
+        assert_eq!(&game, if is_too_short { start } else { &expected }, "{level:?} {log:?}");
+    }
+}
+
+#[test]
+fn one_game_of_any_size_seeded_or_listed() {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    for (size, seed) in sizes().flat_map(|size| (0..16).map(move |seed| (size, seed))) {
+        let variant = Variant::new(size, Rules::ALL[seed as usize % 2]);
+        let seeded = Log::seeded(variant, seed);
+        let listed = Log::listed(variant, &seeded.starting_tiles(), []).unwrap();
+        for empty in [seeded, listed] {
+            let log = random_log(empty, Game::new(variant, seed), 900, &mut dice);
+            assert_agrees(&log, &log.start(), usize::MAX);
+            assert_agrees(&log, &log.start(), dice.next_u64() as usize % 100);
+        }
+    }
+}
+
+#[test]
+fn one_game_among_tiles_past_32768() {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(2);
+    let crowded = [0, 0, 2, 32768, 32768, 65536, 131072, 1 << 32];
+    for size in sizes().chain([Size::default(); 100]).cycle().take(1500) {
+        let tiles: Vec<u64> =
+            (0..size.cells()).map(|_| crowded[dice.next_u64() as usize % 8]).collect();
+        let start = Game::from_board(
+            Board::from_tiles(size, &tiles).unwrap(),
+            Rules::Classic,
+            dice.next_u64(),
+        );
+        let log = random_log(Log::seeded(start.variant(), 0), start.clone(), 60, &mut dice);
+        assert_agrees(&log, &start, usize::MAX);
+    }
+}
