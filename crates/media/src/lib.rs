@@ -1,1 +1,39 @@
-//! x
+//! Replays of 2048 as animated GIFs and as web pages.
+//!
+//! ```
+//! use replay2048_core::{Log, Variant};
+//! use replay2048_media::Clip;
+//! use replay2048_record::{Replay, Timeline};
+//!
+//! let log = Log::from_moves(Variant::default(), 42, "LDRU".parse()?);
+//! let timeline = Timeline::new(Replay::new(log)?);
+//!
+//! let page = replay2048_media::html(&timeline, &Clip::default())?;
+//! assert!(page.bytes.starts_with(b"<!doctype html>"));
+//!
+//! let picture = replay2048_media::gif(&timeline, &Clip::default().range(1, 3).speed(2.0))?;
+//! assert!(picture.bytes.starts_with(b"GIF89a") && picture.notices.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate never prints, and has no clock or file.
+
+mod animation;
+mod clip;
+mod error;
+mod page;
+
+pub use animation::gif;
+pub use clip::Clip;
+pub use error::Error;
+pub use page::html;
+
+/// A finished file, and what its maker should be told about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rendered {
+    /// The file's contents.
+    pub bytes: Vec<u8>,
+    /// Where it differs from what was asked for, as lower-case sentences without a full stop.
+    pub notices: Vec<String>,
+}

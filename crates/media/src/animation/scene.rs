@@ -1,0 +1,189 @@
+//! Draws a position, or a moment in a move.
+
+use std::collections::HashMap;
+
+use replay2048_core::palette::{Palette, Rgb, ink_on};
+use replay2048_core::{Game, Step};
+use replay2048_record::text::grouped;
+
+use super::canvas::{Canvas, Colours, EDGE_SHADES, TEXT_SHADES};
+use super::glyphs;
+use super::layout::{FIGURE_TOP, LABEL_TOP, Layout, MARGIN, TRACK_HEIGHT};
+use super::mask::Mask;
+use crate::clip::Excerpt;
+
+const PALETTE: Palette = Palette::DARK;
+const LABEL_SIZE: f32 = 11.0;
+const FIGURE_SIZE: f32 = 24.0;
+/// How much a merged tile swells, as a share of its side.
+const SWELL: f32 = 0.2;
+
+pub(super) struct Scene<'a> {
+    excerpt: &'a Excerpt<'a>,
+    layout: Layout,
+    colours: Colours,
+    /// Everything that never changes.
+    backdrop: Canvas,
+    /// By exponent and side.
+    tiles: HashMap<(u8, usize), Canvas>,
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn new(excerpt: &'a Excerpt<'a>) -> Self {
+        let size = excerpt.size();
+        let (layout, mut colours) = (Layout::new(size), Colours::new(PALETTE.background));
+        let blank = Canvas::new(layout.width(), layout.height(), colours.index(PALETTE.background));
+        let mut scene = Self { excerpt, layout, colours, backdrop: blank, tiles: HashMap::new() };
+        scene.backdrop = scene.draw_backdrop(size.cells());
+        scene
+    }
+
+    pub(super) fn colours(&self) -> &Colours {
+        &self.colours
+    }
+
+    pub(super) fn still(&mut self, game: &Game) -> Canvas {
+        self.standing(game, |_| 1.0)
+    }
+
+    /// The tiles on their way, with `progress` from 0 to 1.
+    pub(super) fn sliding(&mut self, step: &Step, progress: f32) -> Canvas {
+        let mut canvas = self.frame(step.after.score() - step.turn.points, step.after.moves() - 1);
+        let eased = 1.0 - (1.0 - progress).powi(2);
+        let mix = |from: usize, to: usize| {
+            (from as f32 + (to as f32 - from as f32) * eased).round() as usize
+        };
+        for motion in step.before.motions(step.turn.direction) {
+            let (from, to) = (self.layout.centre(motion.from), self.layout.centre(motion.to));
+            let tile = self.tile(step.before.exponents()[motion.from], 1.0);
+            canvas.paste_centred(tile, (mix(from.0, to.0), mix(from.1, to.1)));
+        }
+        canvas
+    }
+
+    /// The new tile growing and the merged ones settling, with `progress` from 0 to 1.
+    pub(super) fn popping(&mut self, step: &Step, progress: f32) -> Canvas {
+        let motions = step.before.motions(step.turn.direction);
+        self.standing(&step.after, |cell| {
+            if cell == step.turn.spawn.cell() {
+                progress.sqrt()
+            } else if motions.iter().any(|motion| motion.merges && motion.to == cell) {
+                1.0 + SWELL * (1.0 - progress)
+            } else {
+                1.0
+            }
+        })
+    }
+
+    fn standing(&mut self, game: &Game, scale: impl Fn(usize) -> f32) -> Canvas {
+        let mut canvas = self.frame(game.score(), game.moves());
+        for (cell, &exponent) in game.board().exponents().iter().enumerate() {
+            if exponent > 0 {
+                let centre = self.layout.centre(cell);
+                canvas.paste_centred(self.tile(exponent, scale(cell)), centre);
+            }
+        }
+        canvas
+    }
+
+    fn draw_backdrop(&mut self, cells: usize) -> Canvas {
+        let mut canvas = self.backdrop.clone();
+        let (width, height) = (self.layout.board_width(), self.layout.board_height());
+        let board = Mask::rounded(width, height, self.layout.board_radius());
+        canvas.paste(&self.shape(&board, PALETTE.board), self.layout.board_corner());
+        for cell in 0..cells {
+            let centre = self.layout.centre(cell);
+            canvas.paste_centred(self.tile(0, 1.0), centre);
+        }
+        let track = self.bar(self.layout.track_width(), PALETTE.empty);
+        canvas.paste(&track, self.layout.track_corner());
+        let labels = ["S C O R E", "M O V E"].map(|it| self.text(it, LABEL_SIZE, PALETTE.muted));
+        paste_at_margins(&mut canvas, &labels, LABEL_TOP);
+        canvas
+    }
+
+    /// An empty board with its score, move number and progress.
+    fn frame(&mut self, score: u64, at: usize) -> Canvas {
+        let mut canvas = self.backdrop.clone();
+        let figures = [(score, PALETTE.accent), (at as u64, PALETTE.text)]
+            .map(|(number, ink)| self.text(&grouped(number), FIGURE_SIZE, ink));
+        paste_at_margins(&mut canvas, &figures, FIGURE_TOP);
+
+        let travel = (self.layout.track_width() - TRACK_HEIGHT) as u64;
+        let made = (at - self.excerpt.from) as u64;
+        let filled = (travel * made).checked_div(self.excerpt.moves() as u64).unwrap_or(travel);
+        let bar = self.bar(TRACK_HEIGHT + filled as usize, PALETTE.accent);
+        canvas.paste(&bar, self.layout.track_corner());
+        canvas
+    }
+
+    fn bar(&mut self, width: usize, ink: Rgb) -> Canvas {
+        self.shape(&Mask::rounded(width, TRACK_HEIGHT, TRACK_HEIGHT as f32 / 2.0), ink)
+    }
+
+    fn shape(&mut self, mask: &Mask, ink: Rgb) -> Canvas {
+        Canvas::shaded(mask, &self.colours.ramp(PALETTE.background, ink, EDGE_SHADES))
+    }
+
+    fn text(&mut self, text: &str, size: f32, ink: Rgb) -> Canvas {
+        let ramp = self.colours.ramp(PALETTE.background, ink, TEXT_SHADES);
+        Canvas::shaded(&Mask::text(text, size), &ramp)
+    }
+
+    fn tile(&mut self, exponent: u8, scale: f32) -> &Canvas {
+        // An even side keeps the tile centred on its cell.
+        let side = (self.layout.tile as f32 * scale / 2.0).round() as usize * 2;
+        self.tiles.entry((exponent, side)).or_insert_with(|| {
+            let colour = PALETTE.tile(exponent);
+            let shape = Mask::rounded(side, side, self.layout.tile_radius() * scale);
+            let edge = self.colours.ramp(PALETTE.board, colour, EDGE_SHADES);
+            let mut tile = Canvas::shaded(&shape, &edge);
+            if exponent > 0 {
+                let label = tile_label(exponent);
+                let fitting = 0.8 * glyphs::HEIGHT / glyphs::width(&label);
+                let figures = Mask::text(&label, side as f32 * fitting.min(0.37));
+                let ink = self.colours.ramp(colour, ink_on(colour), TEXT_SHADES);
+                tile.paste_centred(&Canvas::shaded(&figures, &ink), (side / 2, side / 2));
+            }
+            tile
+        })
+    }
+}
+
+fn paste_at_margins(canvas: &mut Canvas, [left, right]: &[Canvas; 2], top: usize) {
+    canvas.paste(left, (MARGIN, top));
+    canvas.paste(right, (canvas.width.saturating_sub(MARGIN + right.width), top));
+}
+
+/// Seven digits would be too small to read, so millions are abbreviated.
+fn tile_label(exponent: u8) -> String {
+    match 1_u64 << exponent {
+        value @ ..1_000_000 => value.to_string(),
+        value => format!("{}M", value / 1_000_000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use replay2048_core::{Board, Log, Rules, Size, Variant};
+    use replay2048_record::{Replay, Timeline};
+
+    use super::*;
+    use crate::Clip;
+
+    #[test]
+    fn every_tile_fits_in_one_colour_table() {
+        let size = Size::new(8, 8).unwrap();
+        let log = Log::seeded(Variant::new(size, Rules::Classic), 1);
+        let timeline = Timeline::new(Replay::new(log).unwrap());
+        let excerpt = Clip::default().of(&timeline).unwrap();
+        let tiles: Vec<u64> = (0..64).map(|cell| 2 << (cell % 25)).collect();
+        let board = Board::from_tiles(size, &tiles).unwrap();
+        let mut scene = Scene::new(&excerpt);
+        scene.still(&Game::from_board(board, Rules::Classic, 0));
+        let table = scene.colours().table();
+        assert!(table.len() < 3 * 256);
+        assert!((1..=25).all(|exponent| table.chunks(3).any(|it| it == PALETTE.tile(exponent))));
+        assert_eq!([19, 20, 25].map(tile_label), ["524288", "1M", "33M"]);
+    }
+}

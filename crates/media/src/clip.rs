@@ -1,0 +1,96 @@
+use std::ops::RangeInclusive;
+
+use replay2048_core::Size;
+use replay2048_record::{Rejection, Timeline};
+
+use crate::Error;
+
+const SPEEDS: RangeInclusive<f64> = 0.01..=10_000.0;
+
+/// Milliseconds before a move that has no time.
+pub(crate) const UNTIMED_PAUSE: u32 = 250;
+/// Without a floor, a program's game would be over before its first frame.
+const SHORTEST_PAUSE: u32 = 20;
+const LONGEST_PAUSE: u32 = 2000;
+
+/// Which part of a game to show, and how fast. The default is all of it at speed 1.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Clip {
+    range: Option<(usize, usize)>,
+    speed: f64,
+}
+
+impl Default for Clip {
+    fn default() -> Self {
+        Self { range: None, speed: 1.0 }
+    }
+}
+
+impl Clip {
+    /// Keeps the positions after `from` moves up to after `to` moves, both included.
+    pub fn range(self, from: usize, to: usize) -> Self {
+        Self { range: Some((from, to)), ..self }
+    }
+
+    /// Multiplies the pace by a number from 0.01 to 10,000.
+    ///
+    /// Speed 1 is the recorded pace with each pause kept between 20 ms and 2 s, or four moves a
+    /// second where there are no times.
+    pub fn speed(self, speed: f64) -> Self {
+        Self { speed, ..self }
+    }
+
+    pub(crate) fn of<'a>(&self, timeline: &'a Timeline) -> Result<Excerpt<'a>, Error> {
+        let moves = timeline.moves();
+        let (from, to) = self.range.unwrap_or((0, moves));
+        if from > to {
+            return Err(Error::Backwards { from, to });
+        }
+        if to > moves {
+            return Err(Error::PastTheEnd { to, moves });
+        }
+        if !SPEEDS.contains(&self.speed) {
+            return Err(Error::Speed(self.speed));
+        }
+        Ok(Excerpt { timeline, from, to, speed: self.speed })
+    }
+}
+
+/// A [`Clip`] that is known to fit its game.
+pub(crate) struct Excerpt<'a> {
+    pub(crate) timeline: &'a Timeline,
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    pub(crate) speed: f64,
+}
+
+impl Excerpt<'_> {
+    pub(crate) fn moves(&self) -> usize {
+        self.to - self.from
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.timeline.end().board().size()
+    }
+
+    pub(crate) fn contains(&self, at: usize) -> bool {
+        (self.from..=self.to).contains(&at)
+    }
+
+    /// Milliseconds for which the position after `at` moves stands at speed 1.
+    pub(crate) fn pause(&self, at: usize) -> u32 {
+        let recorded = self.timeline.replay().time(at);
+        recorded.map_or(UNTIMED_PAUSE, |millis| millis.clamp(SHORTEST_PAUSE, LONGEST_PAUSE))
+    }
+
+    /// What is wrong with the replay, if anything is.
+    pub(crate) fn rejection_notice(&self) -> Option<String> {
+        match self.timeline.verdict().err()? {
+            Rejection::IllegalMove(fault) if self.to == self.timeline.moves() => {
+                Some(format!("it stops early, because {fault}"))
+            }
+            rejection => Some(format!("the replay is rejected: {rejection}")),
+        }
+    }
+}
