@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Library, Opened, Source};
+use replay2048_record::{Demands, Library, Opened, Replay, Source, has_share_code};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
@@ -21,6 +21,9 @@ pub(crate) fn source(argument: &Path) -> Outcome<Source> {
             Some(entry) => Ok(entry.source()),
             None => Err(Failure::trouble("last: the library has no games yet")),
         },
+        Some(text) if has_share_code(text) && !argument.exists() => {
+            Ok(Source::reader("share code", text.as_bytes()))
+        }
         _ => Ok(Source::file(argument)),
     }
 }
@@ -70,4 +73,11 @@ pub(crate) fn check_move(name: &Path, opened: &Opened, at: usize) -> Outcome<()>
         ));
     }
     Ok(())
+}
+
+/// For commands that can do their job on a rejected replay, but should not pass over the fact.
+pub(crate) fn note_if_rejected(name: &Path, replay: &Replay) {
+    if let Err(rejection) = replay.verify(&Demands::default()) {
+        output::note(name, rejection);
+    }
 }

@@ -42,6 +42,12 @@ pub(crate) fn note(file: &Path, text: impl Display) {
     remark(format_args!("note: {}: {text}", file.display()));
 }
 
+pub(crate) fn note_losses(what: impl Display, losses: &[&str]) {
+    if !losses.is_empty() {
+        remark(format_args!("note: {what} cannot hold {}", losses.join(", ")));
+    }
+}
+
 /// A bar that shows only on a terminal, and clears itself.
 pub(crate) fn progress(total: usize, unit: &str) -> ProgressBar {
     let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
@@ -71,7 +77,9 @@ impl Force {
     /// Fails early, before a long job or a whole game is spent on a file that cannot be written.
     pub(crate) fn check(self, path: &Path) -> Outcome<()> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        if path.is_dir() {
+        if path == Path::new("-") {
+            Ok(())
+        } else if path.is_dir() {
             Err(Failure::trouble_with(path, "is a folder"))
         } else if !self.force && path.symlink_metadata().is_ok() {
             Err(Failure::trouble_with(path, "already exists; --force overwrites it"))

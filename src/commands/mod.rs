@@ -1,9 +1,11 @@
 //! A file for each subcommand.
 
+mod convert;
 mod import;
 mod list;
 mod play;
 mod record;
+mod share;
 mod show;
 mod verify;
 mod view;
@@ -23,6 +25,8 @@ pub(crate) enum Command {
     Verify(verify::Args),
     List(list::Args),
     Import(import::Args),
+    Convert(convert::Args),
+    Share(share::Args),
 }
 
 pub(crate) fn run(command: Option<Command>) -> Outcome {
@@ -35,6 +39,8 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Verify(args)) => args.run(),
         Some(Command::List(args)) => args.run(),
         Some(Command::Import(args)) => args.run(),
+        Some(Command::Convert(args)) => args.run(),
+        Some(Command::Share(args)) => args.run(),
     }
 }
 

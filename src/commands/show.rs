@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use replay2048_record::Demands;
+use replay2048_record::Rejection;
 use replay2048_record::text::grouped;
 use serde::Serialize;
 
@@ -41,12 +41,9 @@ impl Args {
         let at = self.at.unwrap_or(log.moves().len());
         input::check_move(&name, &opened, at)?;
         let mut game = log.start();
-        log.advance(&mut game, at).map_err(|fault| {
-            Failure::bad_replay(&name, replay2048_record::Rejection::from(fault))
-        })?;
-        if let Err(rejection) = opened.replay.verify(&Demands::default()) {
-            output::note(&name, rejection);
-        }
+        log.advance(&mut game, at)
+            .map_err(|fault| Failure::bad_replay(&name, Rejection::from(fault)))?;
+        input::note_if_rejected(&name, &opened.replay);
 
         let (board, score, over) = (game.board(), game.score(), game.is_over());
         if self.json {

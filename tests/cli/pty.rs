@@ -17,6 +17,7 @@ pub(crate) struct Pty {
     terminal: Option<File>,
     child: Child,
     parser: vt100::Parser,
+    pub(crate) output: Vec<u8>,
     pub(crate) last_output: Instant,
 }
 
@@ -47,6 +48,7 @@ impl Pty {
             terminal,
             child,
             parser: vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0),
+            output: Vec::new(),
             last_output: Instant::now(),
         }
     }
@@ -65,6 +67,7 @@ impl Pty {
         if count > 0 {
             self.last_output = Instant::now();
         }
+        self.output.extend(&bytes[..count]);
         self.parser.process(&bytes[..count]);
         count > 0
     }

@@ -129,7 +129,7 @@ fn a_full_disk_is_said_on_screen_and_the_game_is_handed_over() {
     pty.wait_for("Moves are not being saved");
     pty.press("q");
     assert_eq!(pty.wait_for_exit().code(), Some(2));
-    assert!(pty.text().contains("Its moves were LDRU"), "{}", pty.text());
+    assert_eq!(sandbox.feed("verify - --score 12 --json", pty.text()).exits(0).row()["moves"], 4);
 }
 
 #[test]
@@ -141,4 +141,17 @@ fn a_piped_replay_can_be_viewed_and_its_timeline_clicked() {
     pty.wait_for("Move 4 / 4");
     pty.press("q");
     assert!(pty.wait_for_exit().success() && pty.is_restored());
+}
+
+#[test]
+fn a_pasted_code_opens_and_can_be_copied_again() {
+    let sandbox = Sandbox::new();
+    let code = sandbox.run("share replays/tiny.r2048").out;
+    let mut pty = start(&sandbox, "exec \"$0\"");
+    pty.wait_for("Quit");
+    pty.press(&format!("\x1b[200~{code}\x1b[201~"));
+    pty.wait_for("Move 0 / 4");
+    pty.press("c");
+    // The clipboard request, with the base64 of "r20480".
+    pty.wait_until(|pty| String::from_utf8_lossy(&pty.output).contains("\x1b]52;c;cjIwNDgw"));
 }

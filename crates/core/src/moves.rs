@@ -26,7 +26,7 @@ impl Moves {
     /// The inverse of [`Moves::as_packed`]. `None` if there are too few or too many bytes for
     /// `len` moves, or an unused bit is set.
     pub fn from_packed(packed: &[u8], len: usize) -> Option<Self> {
-        let spare_is_clear = || len % 4 == 0 || packed[len / 4] >> (len % 4 * 2) == 0;
+        let spare_is_clear = || len.is_multiple_of(4) || packed[len / 4] >> (len % 4 * 2) == 0;
         (packed.len() == len.div_ceil(4) && spare_is_clear())
             .then(|| Self { packed: packed.to_vec(), len })
     }
@@ -67,7 +67,7 @@ impl Moves {
     /// Adds a move at the end.
     #[inline]
     pub fn push(&mut self, direction: Direction) {
-        if self.len % 4 == 0 {
+        if self.len.is_multiple_of(4) {
             self.packed.push(0);
         }
         self.packed[self.len / 4] |= (direction as u8) << (self.len % 4 * 2);
@@ -78,7 +78,7 @@ impl Moves {
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
         self.packed.truncate(self.len.div_ceil(4));
-        if self.len % 4 != 0 {
+        if !self.len.is_multiple_of(4) {
             self.packed[self.len / 4] &= (1 << (self.len % 4 * 2)) - 1;
         }
     }

@@ -1,5 +1,7 @@
 use std::{fmt, io};
 
+use serde_json::error::Category;
+
 use crate::Status;
 use crate::limits::LimitError;
 use crate::text::printable;
@@ -87,6 +89,7 @@ impl fmt::Display for ErrorKind {
 pub struct ReadError {
     kind: ErrorKind,
     message: String,
+    pub(crate) move_number: Option<usize>,
 }
 
 impl ReadError {
@@ -97,11 +100,22 @@ impl ReadError {
         if let Some((end, _)) = message.char_indices().nth(LONGEST) {
             message.replace_range(end.., "…");
         }
-        Self { kind, message: printable(&message).into_owned() }
+        Self { kind, message: printable(&message).into_owned(), move_number: None }
     }
 
     pub(crate) fn malformed(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, message)
+    }
+
+    pub(crate) fn not_a_replay() -> Self {
+        Self::new(ErrorKind::NotAReplay, "not a replay")
+    }
+
+    pub(crate) fn in_move(kind: ErrorKind, number: usize, cause: impl fmt::Display) -> Self {
+        Self {
+            move_number: Some(number),
+            ..Self::new(kind, format_args!("move {number}: {cause}"))
+        }
     }
 
     /// Malformed text, at a byte offset.
@@ -132,5 +146,24 @@ impl From<LimitError> for ReadError {
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
         Self::new(ErrorKind::Io, format_args!("cannot be read: {error}"))
+    }
+}
+
+impl ReadError {
+    /// Not a `From`, which would make `serde_json`'s version part of the public interface.
+    pub(crate) fn from_json(error: serde_json::Error) -> Self {
+        let (line, column, message) = (error.line(), error.column(), error.to_string());
+        let cause =
+            message.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&message);
+        let is_limit = [LimitError::Moves, LimitError::Bookmarks]
+            .iter()
+            .any(|limit| limit.to_string() == cause);
+        let (kind, cause) = match error.classify() {
+            Category::Io => return io::Error::from(error).into(),
+            Category::Eof => (ErrorKind::Truncated, "cut short"),
+            _ if is_limit => (ErrorKind::Limit, cause),
+            _ => (ErrorKind::Malformed, cause),
+        };
+        Self::new(kind, format_args!("line {line}, column {column}: {cause}"))
     }
 }

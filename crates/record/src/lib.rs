@@ -38,7 +38,7 @@ mod write;
 pub use batch::verify_all;
 pub use coding::Coding;
 pub use error::{ErrorKind, ReadError};
-pub use forms::{Form, Opened, decode, open, read_moves};
+pub use forms::{Form, Opened, VrsError, decode, has_share_code, open, read_moves};
 pub use id::Id;
 pub use library::{Bests, Entry, Importer, Library, LibraryError, Recording, Refused};
 pub use replay::{Bookmark, Replay};

@@ -191,6 +191,20 @@ impl Replay {
         self.bookmarks.binary_search_by_key(&at, |bookmark| bookmark.at)
     }
 
+    /// A copy with no times, note, bookmarks or unknown sections.
+    pub(crate) fn without_commentary(&self) -> Self {
+        let (times, note, bookmarks, unknown_sections) = Default::default();
+        Self {
+            log: self.log.clone(),
+            player: self.player.clone(),
+            times,
+            note,
+            bookmarks,
+            unknown_sections,
+            ..*self
+        }
+    }
+
     /// Roughly the memory that it holds.
     pub(crate) fn heap_bytes(&self) -> usize {
         let notes =

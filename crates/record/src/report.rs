@@ -55,7 +55,8 @@ impl Problem {
     pub fn move_number(&self) -> Option<usize> {
         match self {
             Self::Rejected(Rejection::IllegalMove(fault)) => Some(fault.number()),
-            _ => None,
+            Self::Rejected(_) => None,
+            Self::Read(error) => error.move_number,
         }
     }
 }

@@ -46,6 +46,8 @@ pub(crate) struct Context {
     pub(crate) size: Vec2,
     pub(crate) notice: Option<Notice>,
     pub(crate) farewell: Farewell,
+    /// Text to copy with the next frame.
+    pub(crate) clipboard: Option<String>,
     /// The name given on the command line.
     pub(crate) player: Option<String>,
     bests: Option<Bests>,
@@ -62,6 +64,7 @@ impl Context {
             size: Vec2::zero(),
             notice: None,
             farewell: Farewell::default(),
+            clipboard: None,
             player: None,
             bests: None,
             bests_task: None,

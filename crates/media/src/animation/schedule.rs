@@ -7,7 +7,7 @@ use replay2048_record::text::{clock, grouped};
 use super::film::SHORTEST_DELAY;
 use crate::clip::Excerpt;
 
-/// Only a speed below 1 makes a GIF longer than this.
+/// At speed 1. Other speeds scale it, so that they have their effect on a long game too.
 const LONGEST_MILLIS: f64 = 60_000.0;
 const MOST_POSITIONS: usize = 1000;
 /// Over all positions. With this, a large board usually fits the size limit at the first try.
@@ -36,7 +36,7 @@ pub(super) struct Schedule<'a> {
 impl<'a> Schedule<'a> {
     pub(super) fn new(excerpt: &'a Excerpt<'a>) -> Self {
         let paced = pauses(excerpt, excerpt.from, excerpt.to);
-        let longest = LONGEST_MILLIS / excerpt.speed.min(1.0);
+        let longest = LONGEST_MILLIS / excerpt.speed;
         let speed = excerpt.speed.max(paced / longest);
         let millis = paced / speed;
         let room = (millis / 10.0).round() as usize / usize::from(SHORTEST_DELAY);

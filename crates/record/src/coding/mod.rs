@@ -3,19 +3,29 @@
 //! Released files depend on every number in these modules, so none may change, and none comes
 //! from a crate whose output could. A better coding gets a new code.
 
+mod features;
+mod model;
 pub(crate) mod plain;
 mod range;
+pub(crate) mod tight;
 pub(crate) mod times;
 
 use replay2048_core::Rules;
+
+use crate::ReadError;
 
 /// How a binary replay stores its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coding {
-    /// Two bits a move, and a byte for each listed spawn. The fastest to read.
+    /// Plain for a seeded game, and tight for listed spawns.
     #[default]
+    Usual,
+    /// Two bits a move, and a byte for each listed spawn. The fastest to read.
     Plain,
+    /// Predicted and range-coded: smaller, and slower to read. Plain is written in its place if
+    /// the game has an illegal move, or if plain is no larger.
+    Tight,
 }
 
 pub(crate) fn rules_code(rules: Rules) -> u8 {
@@ -24,4 +34,10 @@ pub(crate) fn rules_code(rules: Rules) -> u8 {
 
 pub(crate) fn rules_from_code(code: u8) -> Option<Rules> {
     Rules::ALL.get(usize::from(code)).copied()
+}
+
+fn mismatch(bytes: usize, count: usize) -> ReadError {
+    ReadError::malformed(format_args!(
+        "the {bytes} bytes of moves do not hold the {count} moves stated"
+    ))
 }

@@ -40,12 +40,7 @@ pub(crate) fn write_moves(log: &Log, out: &mut Vec<u8>) {
 
 /// Gives `count` moves to a log that has none yet.
 pub(crate) fn read_moves(empty: &Log, count: usize, bytes: &[u8]) -> Result<Log, ReadError> {
-    let mismatch = || {
-        let held = bytes.len();
-        ReadError::malformed(format_args!(
-            "the {held} bytes of moves do not hold the {count} stated"
-        ))
-    };
+    let mismatch = || super::mismatch(bytes.len(), count);
     let (packed, spawns) = bytes.split_at_checked(count.div_ceil(4)).ok_or_else(mismatch)?;
     let moves = Moves::from_packed(packed, count).ok_or_else(mismatch)?;
     match empty.seed() {

@@ -68,6 +68,12 @@ impl<'a> Decoder<'a> {
         decoder
     }
 
+    /// How many bytes the encoder wrote beyond what has been decoded. `None` if it cannot have
+    /// coded this much.
+    pub(super) fn unread(&self) -> Option<usize> {
+        (self.bytes.len() + 3).checked_sub(self.read)
+    }
+
     #[inline]
     fn pull(&mut self) {
         self.offset = self.offset << 8 | u32::from(self.bytes.get(self.read).copied().unwrap_or(0));

@@ -4,7 +4,7 @@ use replay2048_core::{Log, Size, Variant};
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{self, Writer, tag_name};
-use crate::coding::{self, Coding, plain};
+use crate::coding::{self, Coding, plain, tight};
 use crate::limits::{self, LimitError};
 use crate::times::Times;
 use crate::{ReadError, Replay, Timestamp};
@@ -20,6 +20,7 @@ const BOT: u8 = b'b';
 const ASSISTED: u8 = b'a';
 
 const PLAIN: u8 = 0;
+const TIGHT: u8 = 1;
 
 /// bincode cannot read old bytes into a grown struct, so a new fact gets a new section.
 #[derive(Serialize, Deserialize)]
@@ -91,9 +92,12 @@ pub(crate) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
 fn write_game(log: &Log, coding: Coding) -> Vec<u8> {
     let mut moves = Vec::new();
     plain::write_moves(log, &mut moves);
-    let (code, moves) = match coding {
-        Coding::Plain => (PLAIN, moves),
-    };
+    let is_tight = coding == Coding::Tight || (coding == Coding::Usual && log.seed().is_none());
+    let tight = is_tight
+        .then(|| tight::write_moves(log))
+        .flatten()
+        .filter(|tight| tight.len() < moves.len());
+    let (code, moves) = tight.map_or((PLAIN, moves), |tight| (TIGHT, tight));
     let mut section = pack(GameHeader {
         rows: log.variant().size().rows() as u8,
         columns: log.variant().size().columns() as u8,
@@ -128,6 +132,7 @@ fn read_game(mut section: &[u8]) -> Result<Log, ReadError> {
     };
     match header.coding {
         PLAIN => plain::read_moves(&empty, header.moves as usize, moves),
+        TIGHT => tight::read_moves(&empty, header.moves as usize, moves),
         code => Err(ReadError::newer(format_args!("move coding {code}"))),
     }
 }

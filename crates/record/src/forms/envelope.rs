@@ -55,7 +55,7 @@ pub(super) fn read(file: &[u8]) -> Result<Vec<Section<'_>>, ReadError> {
         return Err(diagnose(file));
     }
     if !file.starts_with(MAGIC) {
-        return Err(ReadError::new(ErrorKind::NotAReplay, "not a replay"));
+        return Err(ReadError::not_a_replay());
     }
     match file[MAGIC.len()] {
         VERSION => {}
@@ -76,7 +76,7 @@ pub(super) fn read(file: &[u8]) -> Result<Vec<Section<'_>>, ReadError> {
     }
 }
 
-fn is_sealed(file: &[u8]) -> bool {
+pub(super) fn is_sealed(file: &[u8]) -> bool {
     file.split_last_chunk().is_some_and(|(body, &checksum)| {
         body.len() > HEADER_BYTES && crc32fast::hash(body) == u32::from_le_bytes(checksum)
     })

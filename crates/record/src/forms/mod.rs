@@ -1,17 +1,30 @@
 //! The forms that a replay takes, and the one place that tells them apart.
 
 mod binary;
+mod bounded;
 mod envelope;
+mod foreign;
 pub(crate) mod journal;
-mod letters;
+mod json;
+mod losses;
+mod share;
+mod text;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use self::letters::read_moves;
+use replay2048_core::{Direction, Size, Spawn};
+
+pub use self::foreign::vrs::VrsError;
+use self::foreign::{legacy, open_fun, vrs};
+pub use self::share::has_share_code;
+pub use self::text::read_moves;
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay};
+
+/// A file longer than this is streamed if its form allows, going by this much of its start.
+const HEAD_BYTES: usize = 1 << 20;
 
 /// A way of writing a replay down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +34,18 @@ pub enum Form {
     Binary,
     /// A game in progress, in the library.
     Journal,
+    /// `key: value` lines, then the moves.
+    Text,
+    /// Our own JSON.
+    Json,
+    /// One line that starts with `r2048`.
+    ShareCode,
+    /// 2048verse's `.vrs`.
+    Vrs,
+    /// The older `replay_...` strings of 2048league and 2048verse.
+    VerseLegacy,
+    /// 2048 Open Fun Game's JSON.
+    OpenFun,
 }
 
 /// A replay as it was read.
@@ -42,14 +67,31 @@ impl Opened {
 }
 
 /// Reads a file in any [`Form`], told by its content.
+///
+/// The name matters only for a `.vrs` game, whose player, date and claimed score are kept there.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
-    let file = File::open(path)?;
-    decode(&read_limited(&file, file.metadata()?.len())?)
+    let file = File::open(&path)?;
+    let length = file.metadata()?.len();
+    LimitError::Input.unless(length <= limits::INPUT_BYTES as u64)?;
+    let head = read_limited((&file).take(HEAD_BYTES as u64), length.min(HEAD_BYTES as u64))?;
+    if head.len() < HEAD_BYTES {
+        return identify(&head, Some(path.as_ref()));
+    }
+    let unmarked = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
+    if open_fun::recognises(&String::from_utf8_lossy(unmarked)) {
+        return open_fun::read(unmarked.chain(file).take(limits::INPUT_BYTES as u64));
+    }
+    identify(&read_limited(head.chain(file), length)?, Some(path.as_ref()))
+}
+
+/// Reads bytes in any [`Form`], told by their content.
+pub fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
+    LimitError::Input.unless(bytes.len() <= limits::INPUT_BYTES)?;
+    identify(bytes, None)
 }
 
 /// Reads to the end, which is `expected` bytes away if the file system is to be believed.
 pub(crate) fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
-    LimitError::Input.unless(expected <= limits::INPUT_BYTES as u64)?;
     let mut bytes = Vec::with_capacity(expected as usize + 1);
     let mut reader = reader.take(limits::INPUT_BYTES as u64);
     reader.read_to_end(&mut bytes)?;
@@ -57,16 +99,62 @@ pub(crate) fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, 
     Ok(bytes)
 }
 
-/// Reads bytes in any [`Form`], told by their content.
-pub fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
-    LimitError::Input.unless(bytes.len() <= limits::INPUT_BYTES)?;
-    if bytes.is_empty() {
-        Err(ReadError::new(ErrorKind::Empty, "the file is empty"))
-    } else if bytes.starts_with(envelope::MAGIC) || envelope::MAGIC.starts_with(bytes) {
+fn identify(bytes: &[u8], file: Option<&Path>) -> Result<Opened, ReadError> {
+    if bytes.starts_with(envelope::MAGIC)
+        || (!bytes.is_empty() && envelope::MAGIC.starts_with(bytes))
+    {
         Ok(Opened::new(binary::decode(bytes)?, Form::Binary))
     } else if bytes.starts_with(journal::MAGIC) {
         Ok(journal::recover(bytes)?.opened)
     } else {
-        Err(ReadError::new(ErrorKind::NotAReplay, "not a replay"))
+        identify_text(unfenced(&crate::text::decode(bytes)), file)
     }
+}
+
+/// What is inside a Markdown fence, from its first line break on so that lines keep their numbers.
+fn unfenced(text: &str) -> &str {
+    let inside = || {
+        let inside = text.trim().strip_prefix("```")?.strip_suffix("```")?;
+        let (language, body) = inside.split_at(inside.find(['\n', '\r'])?);
+        (!has_share_code(language)).then_some(body)
+    };
+    inside().unwrap_or(text)
+}
+
+/// A form is picked by its signs and then read once, so that an error is that form's own.
+fn identify_text(text: &str, file: Option<&Path>) -> Result<Opened, ReadError> {
+    let start = text.trim_start();
+    if start.is_empty() {
+        Err(ReadError::new(ErrorKind::Empty, "the file is empty"))
+    } else if open_fun::recognises(start) {
+        open_fun::read(text.as_bytes())
+    } else if start.starts_with('{') {
+        Ok(Opened::new(json::decode(text)?, Form::Json))
+    } else if legacy::recognises(start) {
+        legacy::decode(text)
+    } else if vrs::recognises(start) {
+        vrs::decode(text, file)
+    } else if text::has_game_key(start) {
+        Ok(Opened::new(text::decode(text)?, Form::Text))
+    } else if has_share_code(start) {
+        Ok(Opened::new(share::decode(text)?, Form::ShareCode))
+    } else if text::has_any_key(start)
+        || start
+            .chars()
+            .take(100)
+            .all(|symbol| symbol.is_whitespace() || Direction::from_char(symbol).is_some())
+    {
+        Ok(Opened::new(text::decode(text)?, Form::Text))
+    } else if start.starts_with("REPLAY_v") {
+        Err(ReadError::new(ErrorKind::Unsupported, "a 2048next replay, which is not supported"))
+    } else {
+        legacy::decode_if_legal(text).ok_or_else(ReadError::not_a_replay)
+    }
+}
+
+/// The row is not held to the board: a spawn below it is an illegal move, which any of our own
+/// forms can hold.
+fn spawn_at(size: Size, row: usize, column: usize, tile: u64) -> Option<Spawn> {
+    Spawn::new(row.checked_mul(size.columns())?.checked_add(column)?, tile)
+        .filter(|_| column < size.columns())
 }

@@ -1,6 +1,8 @@
 //! The crate's behaviour, through its public items.
 
 mod binary;
+mod foreign;
+mod forms;
 mod games;
 mod library;
 mod seeking;

@@ -36,6 +36,7 @@ const WATCHING: Page = &[
     ("+ -  p", "faster, slower; recorded or fixed pace"),
     ("b  x", "add or edit a bookmark; remove it"),
     ("t", "take over from here, as a new assisted game"),
+    ("c", "show and copy a share code"),
     ("", ""),
     ("", "Verified means that these moves, from this seed, reach this"),
     ("", "score. Names and times are only the file's own word."),

@@ -9,6 +9,7 @@ use super::library::LibraryScreen;
 use super::new_game::NewGame;
 use super::options::OptionsScreen;
 use super::play::PlayScreen;
+use super::share::{self, OpenCode};
 use super::{Action, Screen};
 use crate::canvas::{Canvas, Ink, Tone};
 use crate::context::Context;
@@ -25,6 +26,7 @@ enum Item {
     NewGame,
     Daily,
     Library,
+    OpenCode,
     Options,
     Help,
     Quit,
@@ -45,6 +47,7 @@ impl Item {
                 ("Daily", format!("everyone plays seed {}", (context.host.date)().daily_seed()))
             }
             Self::Library => ("Library", "watch your games and bests".into()),
+            Self::OpenCode => ("Open a code", "paste a game that was shared".into()),
             Self::Options => ("Options", "name, theme, keys".into()),
             Self::Help => ("Help", String::new()),
             Self::Quit => ("Quit", String::new()),
@@ -62,6 +65,7 @@ impl Item {
                 Action::open(PlayScreen::begin(daily, context))
             }
             Self::Library => Action::open(LibraryScreen::default()),
+            Self::OpenCode => Action::open(OpenCode::default()),
             Self::Options => Action::open(OptionsScreen::new(&context.options)),
             Self::Help => Action::open(Help::new(Topic::Playing)),
             Self::Quit => Action::Quit,
@@ -112,8 +116,15 @@ impl Screen for Menu {
     }
 
     fn show(&mut self, context: &mut Context) {
-        let always =
-            [Item::NewGame, Item::Daily, Item::Library, Item::Options, Item::Help, Item::Quit];
+        let always = [
+            Item::NewGame,
+            Item::Daily,
+            Item::Library,
+            Item::OpenCode,
+            Item::Options,
+            Item::Help,
+            Item::Quit,
+        ];
         self.items = unfinished_game(context).into_iter().chain(always).collect();
         self.selected = 0;
     }
@@ -128,10 +139,17 @@ impl Screen for Menu {
             let (y, (label, about)) = (4 + index * pitch, item.words(context));
             let (tone, pointer) =
                 if index == self.selected { (Tone::Selected, '▶') } else { (Tone::Plain, ' ') };
-            area.print(0, y, tone, &format!(" {pointer} {label:<11}"));
-            area.print(16, y, Tone::Muted, &about);
+            area.print(0, y, tone, &format!(" {pointer} {label:<12}"));
+            area.print(17, y, Tone::Muted, &about);
         }
         bars::legend(canvas, &[("↑↓", "choose"), ("enter/space", "select"), ("q", "quit")]);
+    }
+
+    fn paste(&mut self, text: &str, context: &mut Context) -> Action {
+        share::viewer_of(text, context).map(Action::Open).unwrap_or_else(|error| {
+            context.complain(format!("Cannot open that: {error}."));
+            Action::Stay
+        })
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {

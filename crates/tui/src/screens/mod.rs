@@ -7,6 +7,7 @@ mod menu;
 mod new_game;
 mod options;
 mod play;
+mod share;
 mod viewer;
 
 use std::time::Duration;

@@ -14,6 +14,7 @@ use std::io::{self, IsTerminal};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use crossterm::clipboard::CopyToClipboard;
 use cursive::Vec2;
 use cursive::event::Event;
 use replay2048_record::Timestamp;
@@ -57,6 +58,10 @@ pub(crate) fn run(make_app: impl FnOnce(Host) -> App) -> Result<Farewell, Error>
         if is_stale || is_due(&mut display) {
             modes.set_mouse(display.app().wants_mouse());
             display.draw(epoch.elapsed());
+            if let Some(text) = display.app().context.clipboard.take() {
+                // Terminals do not answer this request, so a failure cannot be known either way.
+                let _ = crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text));
+            }
         }
         let wait = display
             .app()

@@ -30,7 +30,7 @@ fn a_new_game_is_as_it_was_set_up() {
 #[test]
 fn options_are_saved_and_used() {
     let mut rig = Rig::new(Start::Menu);
-    rig.press("↓↓↓\nquinn↓→↓↓a\n").shows("'a' cannot move both up and left");
+    rig.press("↑↑↑\nquinn↓→↓↓a\n").shows("'a' cannot move both up and left");
     rig.key(Event::CtrlChar('u'))
         .wait(10_000)
         .press("i")
@@ -67,4 +67,19 @@ fn the_library_sorts_continues_and_deletes() {
     assert_eq!(rig.games().len(), 2);
     rig.press("xy").shows("1 game ").press("c←").shows("Moves 5 ");
     assert_eq!(rig.games().len(), 1);
+}
+
+#[test]
+fn a_code_shown_at_game_over_opens_from_the_menu() {
+    let game = circling("4x4", 42, 9999);
+    let mut rig = Rig::new(Play::new(Variant::default(), Some(42)));
+    let shown = rig.press(&arrows(&game)).press("c").snapshot("share_code").screen();
+    let copied = rig.display.app().context.clipboard.take().unwrap();
+    assert_eq!(replay2048_record::decode(copied.as_bytes()).unwrap().replay.log(), game.log());
+
+    let mut rig = Rig::new(Start::Menu);
+    rig.display.app().paste(&shown);
+    rig.wait(0).shows("Move 0 / 204").press("c").shows(&copied[..60]).press("\x1b\x1b↓↓↓\n");
+    rig.press(&copied[..40]).press("\n").shows("cut off").wait(10_000).snapshot("open_code");
+    rig.press(&copied[40..]).press("\n").shows("✓ verified");
 }

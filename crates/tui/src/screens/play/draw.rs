@@ -135,7 +135,7 @@ impl PlayScreen {
                     Tone::Accent,
                     &format!("Game over: {} points{praise}.", grouped(self.game().score())),
                 );
-                vec![("n", "new game"), ("v", "view replay")]
+                vec![("n", "new game"), ("v", "view replay"), ("c", "share")]
             }
             Mode::Playing => vec![(move_keys.trim_end(), "move"), ("p", "pause"), ("r", "restart")],
         };

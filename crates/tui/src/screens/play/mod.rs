@@ -16,6 +16,7 @@ use self::ghost::Ghost;
 use self::saving::Keeper;
 use self::stopwatch::Stopwatch;
 use super::help::{Help, Topic};
+use super::share::ShowCode;
 use super::viewer::Viewer;
 use super::{Action, Screen};
 use crate::Play;
@@ -199,6 +200,9 @@ impl PlayScreen {
                 return self.restart(context);
             }
             (_, Event::Char('v'), _) if is_over => return self.review(context),
+            (_, Event::Char('c'), _) if is_over => {
+                return Action::open(ShowCode::new(self.recording.to_replay(), context));
+            }
             (_, Event::Char('p' | ' '), _) if !is_over => self.mode = Mode::Paused,
             (_, Event::Char('r'), _) => self.mode = Mode::AskingToRestart,
             _ => {}

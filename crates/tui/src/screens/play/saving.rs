@@ -86,6 +86,6 @@ fn rescue(replay: &Replay) -> String {
     if write_file(&path, &bytes, Overwrite::Refuse).is_ok() || is_there() {
         format!("The game is in {}", path.display())
     } else {
-        format!("Its moves were {}", replay.log().moves())
+        format!("Its share code is {}", replay.to_share_code())
     }
 }

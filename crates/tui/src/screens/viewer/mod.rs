@@ -18,6 +18,7 @@ use self::playback::{Heading, Playback};
 use self::track::Track;
 use super::help::{Help, Topic};
 use super::play::PlayScreen;
+use super::share::ShowCode;
 use super::{Action, Screen};
 use crate::canvas::Canvas;
 use crate::context::Context;
@@ -214,6 +215,9 @@ impl Viewer {
                     self.at(),
                     context,
                 ));
+            }
+            (Event::Char('c'), _) => {
+                return Action::open(ShowCode::new(self.timeline.replay().clone(), context));
             }
             (Event::Char('?'), _) => return Action::open(Help::new(Topic::Watching)),
             (Event::Key(Key::Esc), _) => return Action::Back,

@@ -1,0 +1,51 @@
+//! The JSON form, for people's scripts. `docs/forms.md` specifies it.
+
+mod move_list;
+mod read;
+mod write;
+
+use replay2048_core::{Size, Spawn};
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::read::decode;
+
+const FORMAT: &str = "replay2048";
+const VERSION: u64 = 1;
+
+/// A spawn. Rows and columns count from 0.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tile {
+    row: u8,
+    column: u8,
+    tile: u8,
+}
+
+impl Tile {
+    fn of(spawn: Spawn, size: Size) -> Self {
+        let (row, column) = size.locate(spawn.cell());
+        Self { row: row as u8, column: column as u8, tile: spawn.tile() as u8 }
+    }
+
+    fn spawn(self, size: Size) -> Option<Spawn> {
+        super::spawn_at(size, self.row.into(), self.column.into(), self.tile.into())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Move {
+    direction: String,
+    spawn: Option<Tile>,
+    score: Option<u64>,
+    ms: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Mark {
+    #[serde(rename = "move")]
+    at: usize,
+    #[serde(default)]
+    note: String,
+}

@@ -1,0 +1,88 @@
+//! The `moves` of the JSON form: a string of letters, or a list of letters or objects.
+
+use std::fmt;
+
+use replay2048_core::{Direction, Moves};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::{Move, Tile};
+use crate::limits::{self, LimitError};
+
+/// Each column stops at its last entry, so that what a file leaves out takes no memory.
+#[derive(Default)]
+pub(super) struct MoveList {
+    pub(super) directions: Moves,
+    pub(super) spawns: Vec<Option<Tile>>,
+    pub(super) scores: Vec<Option<u64>>,
+    pub(super) times: Vec<Option<u32>>,
+}
+
+fn put<T: Clone>(column: &mut Vec<Option<T>>, index: usize, entry: Option<T>) {
+    if entry.is_some() {
+        column.resize(index, None);
+        column.push(entry);
+    }
+}
+
+impl<'de> Deserialize<'de> for MoveList {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for MoveList {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of moves, or a string of their letters")
+    }
+
+    fn visit_str<E: Error>(self, letters: &str) -> Result<Self, E> {
+        let is_within =
+            letters.chars().filter_map(Direction::from_char).nth(limits::MOVES).is_none();
+        LimitError::Moves.unless(is_within).map_err(E::custom)?;
+        Ok(Self { directions: letters.parse().map_err(E::custom)?, ..self })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(Entry(entry)) = list.next_element()? {
+            let index = self.directions.len();
+            LimitError::Moves.unless(index < limits::MOVES).map_err(Error::custom)?;
+            let unknown =
+                || Error::custom(format_args!("{:?} is not a direction", entry.direction));
+            self.directions.push(Direction::from_name(&entry.direction).ok_or_else(unknown)?);
+            put(&mut self.spawns, index, entry.spawn);
+            put(&mut self.scores, index, entry.score);
+            put(&mut self.times, index, entry.ms);
+        }
+        Ok(self)
+    }
+}
+
+struct Entry(Move);
+
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_any(EntryVisitor).map(Self)
+    }
+}
+
+struct EntryVisitor;
+
+impl<'de> Visitor<'de> for EntryVisitor {
+    type Value = Move;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a direction, or an object with one")
+    }
+
+    fn visit_str<E: Error>(self, direction: &str) -> Result<Move, E> {
+        Ok(Move { direction: direction.into(), spawn: None, score: None, ms: None })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Move, A::Error> {
+        Move::deserialize(MapAccessDeserializer::new(object))
+    }
+}

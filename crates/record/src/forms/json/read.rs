@@ -1,0 +1,191 @@
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use replay2048_core::{Log, Variant};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::move_list::MoveList;
+use super::{FORMAT, Mark, Tile, VERSION};
+use crate::forms::bounded::{Bookmarks, Bounded};
+use crate::{ErrorKind, ReadError, Replay};
+
+/// JavaScript rounds numbers above this, so a larger one may not be the seed that was meant.
+const LARGEST_EXACT_NUMBER: u64 = (1 << 53) - 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document<'a> {
+    format: Option<String>,
+    version: Option<u64>,
+    size: Option<String>,
+    rules: Option<String>,
+    #[serde(borrow)]
+    seed: Option<&'a RawValue>,
+    score: Option<u64>,
+    player: Option<String>,
+    date: Option<String>,
+    bot: Option<bool>,
+    assisted: Option<bool>,
+    note: Option<String>,
+    bookmarks: Option<Bookmarks<Mark>>,
+    start: Option<Bounded<Tile, 2>>,
+    moves: MoveList,
+}
+
+/// What can still be read of a document whose other keys this release does not know.
+#[derive(Deserialize)]
+struct Label {
+    format: Option<String>,
+    version: Option<u64>,
+}
+
+impl Label {
+    fn check(self) -> Result<(), ReadError> {
+        match (self.format, self.version) {
+            (Some(format), _) if !format.eq_ignore_ascii_case(FORMAT) => {
+                Err(ReadError::not_a_replay())
+            }
+            (_, Some(version)) if version > VERSION => {
+                Err(ReadError::newer(format_args!("JSON version {version}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
+    let json = with_lower_case_keys(json);
+    let document: Document = serde_json::from_str(&json).or_else(|error| {
+        let error = ReadError::from_json(error);
+        if error.kind() == ErrorKind::Malformed {
+            serde_json::from_str(&json).map_or(Ok(()), Label::check)?;
+        }
+        let is_ours = ["\"moves\"", "\"seed\"", FORMAT].iter().any(|word| json.contains(word));
+        Err(if is_ours { error } else { ReadError::not_a_replay() })
+    })?;
+    Label { format: document.format.clone(), version: document.version }.check()?;
+
+    let mut replay = Replay::new(read_log(&document)?)?;
+    check_steps(replay.log(), &document.moves)?;
+    replay.set_times(document.moves.times)?;
+    replay.set_claim(document.score);
+    replay.set_player(&document.player.unwrap_or_default())?;
+    replay.set_started(parsed("date", &document.date)?);
+    replay.set_bot(document.bot.unwrap_or(false));
+    replay.set_assisted(document.assisted.unwrap_or(false));
+    replay.set_note(&document.note.unwrap_or_default())?;
+    for mark in document.bookmarks.unwrap_or_default().0 {
+        if replay.bookmark(mark.at).is_some() {
+            return Err(ReadError::malformed(format_args!("move {} has two bookmarks", mark.at)));
+        }
+        replay.set_bookmark(mark.at, &mark.note)?;
+    }
+    Ok(replay)
+}
+
+fn parsed<T: FromStr<Err: Display>>(
+    key: &str,
+    value: &Option<String>,
+) -> Result<Option<T>, ReadError> {
+    value
+        .as_deref()
+        .map(str::parse)
+        .transpose()
+        .map_err(|error| ReadError::malformed(format_args!("\"{key}\": {error}")))
+}
+
+fn read_seed(json: &str) -> Result<u64, ReadError> {
+    let seed = match json.strip_prefix('"') {
+        Some(string) => string.trim_end_matches('"').parse().ok(),
+        None => json.parse().ok().filter(|&seed| seed <= LARGEST_EXACT_NUMBER),
+    };
+    seed.ok_or_else(|| {
+        ReadError::malformed(
+            "\"seed\": a seed is a whole number of 64 bits, in quotes if past 2^53",
+        )
+    })
+}
+
+fn read_log(document: &Document) -> Result<Log, ReadError> {
+    let size = parsed("size", &document.size)?.unwrap_or_default();
+    let variant = Variant::new(size, parsed("rules", &document.rules)?.unwrap_or_default());
+    let start = document.start.as_ref().map(|tiles| {
+        let start: Option<Vec<_>> = tiles.0.iter().map(|tile| tile.spawn(size)).collect();
+        start.ok_or_else(|| ReadError::malformed("\"start\": each tile is a 2 or a 4 on the board"))
+    });
+    let moves = &document.moves;
+    match (document.seed.map(|seed| read_seed(seed.get())).transpose()?, start.transpose()?) {
+        (Some(seed), start) => {
+            let log = Log::from_moves(variant, seed, moves.directions.clone());
+            let agrees = start.is_none_or(|start| start == log.starting_tiles());
+            if agrees {
+                Ok(log)
+            } else {
+                Err(ReadError::malformed("\"start\" is not what the seed gives"))
+            }
+        }
+        (None, Some(start)) => {
+            let mut log = Log::listed(variant, &start, []).map_err(ReadError::malformed)?;
+            for (index, direction) in moves.directions.iter().enumerate() {
+                let spawn = moves.spawns.get(index).and_then(|tile| tile.as_ref()?.spawn(size));
+                let unlisted = || {
+                    ReadError::in_move(
+                        ErrorKind::Malformed,
+                        index + 1,
+                        "with no seed, its spawn must be a 2 or a 4 on the board",
+                    )
+                };
+                log.push(direction, spawn.ok_or_else(unlisted)?);
+            }
+            Ok(log)
+        }
+        (None, None) => Err(ReadError::malformed("it has neither a \"seed\" nor a \"start\"")),
+    }
+}
+
+/// Holds what each move says of itself to what playing it gives.
+fn check_steps(log: &Log, said: &MoveList) -> Result<(), ReadError> {
+    let size = log.variant().size();
+    for (index, step) in log.steps().take(said.spawns.len().max(said.scores.len())).enumerate() {
+        let (real @ Tile { row, column, tile }, score) =
+            (Tile::of(step.turn.spawn, size), step.after.score());
+        if said.spawns.get(index).copied().flatten().is_some_and(|tile| tile != real) {
+            let cause = format!(
+                "its spawn is not the seed's, which is a {tile} at row {row}, column {column}"
+            );
+            return Err(ReadError::in_move(ErrorKind::Malformed, index + 1, cause));
+        }
+        if let Some(claimed) =
+            said.scores.get(index).copied().flatten().filter(|&claimed| claimed != score)
+        {
+            let cause = format!("it claims a score of {claimed}, but the score is {score}");
+            return Err(ReadError::in_move(ErrorKind::FalseClaim, index + 1, cause));
+        }
+    }
+    Ok(())
+}
+
+/// Lowers the case of every key. Offsets stay the same, so errors still point at the right place.
+fn with_lower_case_keys(json: &str) -> Cow<'_, str> {
+    let (bytes, mut lowered, mut opening, mut offset) =
+        (json.as_bytes(), Cow::Borrowed(json), None, 0);
+    while let Some(&byte) = bytes.get(offset) {
+        match (byte, opening) {
+            (b'\\', _) => offset += 1,
+            (b'"', None) => opening = Some(offset),
+            (b'"', Some(start)) => {
+                opening = None;
+                if bytes[offset + 1..].trim_ascii_start().starts_with(b":")
+                    && bytes[start..offset].iter().any(u8::is_ascii_uppercase)
+                {
+                    lowered.to_mut()[start..offset].make_ascii_lowercase();
+                }
+            }
+            _ => {}
+        }
+        offset += 1;
+    }
+    lowered
+}

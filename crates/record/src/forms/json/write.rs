@@ -1,0 +1,56 @@
+use serde::Serialize;
+
+use super::{FORMAT, Mark, Move, Tile, VERSION};
+use crate::Replay;
+use crate::text::printable_json;
+
+fn compact(value: impl Serialize) -> String {
+    printable_json(serde_json::to_string(&value).expect("plain data encodes"))
+}
+
+impl Replay {
+    /// The JSON form, which keeps everything and adds each move's spawn and score.
+    ///
+    /// Each key and each move has a line of its own, for `grep` and `diff`.
+    pub fn to_json(&self) -> String {
+        let (log, size) = (self.log(), self.log().variant().size());
+        let marks =
+            self.bookmarks().iter().map(|mark| Mark { at: mark.at, note: mark.note.clone() });
+        let start = log.starting_tiles().into_iter().map(|spawn| Tile::of(spawn, size));
+        let header = [
+            ("format", compact(FORMAT)),
+            ("version", compact(VERSION)),
+            ("size", compact(size.to_string())),
+            ("rules", compact(log.variant().rules().to_string())),
+            ("seed", compact(log.seed().map(|seed| seed.to_string()))),
+            ("score", compact(self.claim())),
+            ("player", compact(self.player())),
+            ("date", compact(self.started().map(|date| date.to_string()))),
+            ("bot", compact(self.is_bot())),
+            ("assisted", compact(self.is_assisted())),
+            ("note", compact(self.note())),
+            ("bookmarks", compact(marks.collect::<Vec<_>>())),
+            ("start", compact(start.collect::<Vec<_>>())),
+        ];
+        let mut json = String::from("{\n");
+        json.extend(header.map(|(key, value)| format!("  \"{key}\": {value},\n")));
+        json += "  \"moves\": [";
+        let mut steps = log.steps();
+        for (index, direction) in log.moves().iter().enumerate() {
+            // From an illegal move on there is no step, and so no score.
+            let step = steps.next();
+            let spawn = log
+                .listed_spawns()
+                .map(|spawns| spawns[index])
+                .or(step.as_ref().map(|step| step.turn.spawn));
+            json += if index == 0 { "\n    " } else { ",\n    " };
+            json += &compact(Move {
+                direction: direction.letter().into(),
+                spawn: spawn.map(|spawn| Tile::of(spawn, size)),
+                score: step.map(|step| step.after.score()),
+                ms: self.time(index),
+            });
+        }
+        json + "\n  ]\n}\n"
+    }
+}

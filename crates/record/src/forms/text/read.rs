@@ -1,0 +1,194 @@
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::str::FromStr;
+
+use replay2048_core::{Log, Size, Spawn, Variant};
+
+use super::letters::{self, SPAWN_SHAPE};
+use crate::limits::{self, LimitError};
+use crate::{ReadError, Replay};
+
+const KEYS: [&str; 10] =
+    ["seed", "start", "size", "rules", "score", "player", "date", "bot", "assisted", "note"];
+const BOOKMARK: &str = "bookmark";
+/// An optional label before the moves.
+const MOVES: &str = "moves";
+/// Room for the longest note with every byte escaped.
+const LONGEST_VALUE: usize = 8 * limits::NOTE_BYTES;
+
+type Mistake = Box<dyn Error>;
+
+/// A `key: value` line. Both parts are trimmed slices of the text.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    key: &'a str,
+    value: &'a str,
+}
+
+/// Takes the next `key: value` line off `rest`, past blank lines and comments.
+fn next_line<'a>(rest: &mut &'a str) -> Option<Line<'a>> {
+    loop {
+        *rest = rest.trim_start();
+        let (line, after) = rest.split_at(rest.find(['\n', '\r']).unwrap_or(rest.len()));
+        if !line.starts_with('#') {
+            let (key, value) = line.split_once(':').filter(|(key, _)| !key.contains('#'))?;
+            if key.trim().eq_ignore_ascii_case(MOVES) {
+                *rest = &rest[key.len() + 1..];
+                return None;
+            }
+            *rest = after;
+            return Some(Line { key: key.trim(), value: value.trim() });
+        }
+        *rest = after;
+    }
+}
+
+/// Whether the header has a seed or a start, which no other form and hardly any prose does.
+pub(crate) fn has_game_key(text: &str) -> bool {
+    has_key(text, &["seed", "start"])
+}
+
+pub(crate) fn has_any_key(text: &str) -> bool {
+    has_key(text, &KEYS)
+}
+
+fn has_key(mut text: &str, keys: &[&str]) -> bool {
+    let mut lines =
+        std::iter::from_fn(|| next_line(&mut text)).take(KEYS.len() + limits::BOOKMARKS);
+    lines.any(|line| keys.iter().any(|key| line.key.eq_ignore_ascii_case(key)))
+}
+
+struct Header<'a> {
+    text: &'a str,
+    values: BTreeMap<&'static str, &'a str>,
+    bookmarks: BTreeMap<usize, Line<'a>>,
+}
+
+impl<'a> Header<'a> {
+    fn read(text: &'a str) -> Result<(Self, &'a str), ReadError> {
+        let (mut header, mut rest) =
+            (Self { text, values: BTreeMap::new(), bookmarks: BTreeMap::new() }, text);
+        while let Some(line) = next_line(&mut rest) {
+            LimitError::Note.unless(line.key.len().max(line.value.len()) <= LONGEST_VALUE)?;
+            let key = line.key.to_ascii_lowercase();
+            let is_repeated = if let Some(known) = KEYS.iter().find(|&&known| known == key) {
+                header.values.insert(known, line.value).is_some()
+            } else if let Some(at) =
+                key.strip_prefix(BOOKMARK).and_then(|at| at.trim().parse().ok())
+            {
+                LimitError::Bookmarks.unless(header.bookmarks.len() < limits::BOOKMARKS)?;
+                header.bookmarks.insert(at, line).is_some()
+            } else {
+                let message = format!(
+                    "unknown key {:?}; the keys are {} and {BOOKMARK} N",
+                    line.key,
+                    KEYS.join(", ")
+                );
+                return Err(header.error(line.key, message));
+            };
+            if is_repeated {
+                return Err(header.error(line.key, format!("{key} is given twice")));
+            }
+        }
+        Ok((header, rest))
+    }
+
+    /// An error at `part`, which is a slice of the text.
+    fn error(&self, part: &str, mistake: impl Into<Mistake>) -> ReadError {
+        let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
+        let mistake = mistake.into();
+        let kind = mistake.downcast_ref::<LimitError>().map(|&limit| ReadError::from(limit).kind());
+        let error = ReadError::at(self.text, offset, mistake);
+        kind.map_or(error.clone(), |kind| ReadError::new(kind, error))
+    }
+
+    fn get<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&str) -> Result<T, Mistake>,
+    ) -> Result<Option<T>, ReadError> {
+        self.values
+            .get(key)
+            .map(|value| read(&unquoted(value)).map_err(|mistake| self.error(value, mistake)))
+            .transpose()
+    }
+}
+
+pub(crate) fn decode(text: &str) -> Result<Replay, ReadError> {
+    let (header, moves) = Header::read(text)?;
+    let size = header.get("size", parsed)?.unwrap_or_default();
+    let variant = Variant::new(size, header.get("rules", parsed)?.unwrap_or_default());
+    let listed = header
+        .get("start", |tiles| Ok(Log::listed(variant, &starting_tiles(tiles, size)?, [])?))?;
+    let (log, times) = match (header.get("seed", number)?, listed) {
+        (Some(seed), None) => {
+            let letters = letters::read(text, moves, size, false)?;
+            (Log::from_moves(variant, seed, letters.moves), letters.times)
+        }
+        (None, Some(mut log)) => {
+            let letters = letters::read(text, moves, size, true)?;
+            letters
+                .moves
+                .iter()
+                .zip(letters.spawns)
+                .for_each(|(direction, spawn)| log.push(direction, spawn));
+            (log, letters.times)
+        }
+        (Some(_), Some(_)) => {
+            return Err(
+                header.error(header.values["start"], "a game has a seed or a start, not both")
+            );
+        }
+        (None, None) => {
+            return Err(header.error(moves, "a line such as `seed: 42` must come before the moves"));
+        }
+    };
+
+    let mut replay = Replay::new(log)?;
+    replay.set_times(times)?;
+    replay.set_claim(header.get("score", number)?);
+    replay.set_started(header.get("date", parsed)?);
+    replay.set_bot(header.get("bot", yes_or_no)?.unwrap_or(false));
+    replay.set_assisted(header.get("assisted", yes_or_no)?.unwrap_or(false));
+    header.get("player", |name| Ok(replay.set_player(name)?))?;
+    header.get("note", |note| Ok(replay.set_note(note)?))?;
+    for (&at, line) in &header.bookmarks {
+        replay
+            .set_bookmark(at, &unquoted(line.value))
+            .map_err(|limit| header.error(line.key, limit))?;
+    }
+    Ok(replay)
+}
+
+fn unquoted(value: &str) -> String {
+    serde_json::from_str(value).unwrap_or_else(|_| value.to_owned())
+}
+
+fn parsed<T: FromStr<Err: Error + 'static>>(value: &str) -> Result<T, Mistake> {
+    Ok(value.parse()?)
+}
+
+/// Digits, perhaps in thousands as the product itself prints them.
+fn number(value: &str) -> Result<u64, Mistake> {
+    let groups: Vec<&str> = value.split([',', '_', ' ', '\u{a0}', '\u{202f}']).collect();
+    let is_grouped_well = groups[1..].iter().all(|group| group.len() == 3)
+        && (groups.len() == 1 || matches!(groups[0].len(), 1..=3));
+    let number = groups.concat().parse().ok().filter(|_| is_grouped_well);
+    Ok(number.ok_or_else(|| format!("{value:?} is not a whole number from 0 to {}", u64::MAX))?)
+}
+
+fn yes_or_no(value: &str) -> Result<bool, Mistake> {
+    match value.to_ascii_lowercase().as_str() {
+        "yes" | "true" => Ok(true),
+        "no" | "false" => Ok(false),
+        _ => Err(format!("{value:?} is not yes or no").into()),
+    }
+}
+
+fn starting_tiles(value: &str, size: Size) -> Result<Vec<Spawn>, Mistake> {
+    let tiles = value.split([' ', '\t', ',']).filter(|tile| !tile.is_empty());
+    let spawns = tiles.map(|tile| {
+        letters::read_spawn(tile, size).filter(|(_, rest)| rest.is_empty()).map(|(spawn, _)| spawn)
+    });
+    Ok(spawns.collect::<Option<_>>().ok_or(SPAWN_SHAPE)?)
+}

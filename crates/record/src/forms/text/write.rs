@@ -1,0 +1,82 @@
+use std::fmt::Write;
+
+use replay2048_core::{Size, Spawn};
+
+use crate::Replay;
+use crate::text::{is_unprintable, printable_json};
+
+const BARE_MOVES_IN_GROUP: usize = 10;
+const BARE_MOVES_IN_LINE: usize = 50;
+const DETAILED_MOVES_IN_LINE: usize = 8;
+
+impl Replay {
+    /// The text form, which a person can read, type and diff. It keeps everything.
+    pub fn to_text(&self) -> String {
+        let (log, size) = (self.log(), self.log().variant().size());
+        let start = || {
+            log.starting_tiles()
+                .into_iter()
+                .map(|spawn| spawn_text(spawn, size))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        let header = [
+            ("player", self.player().map(value_text)),
+            ("date", self.started().map(|date| date.to_string())),
+            ("size", Some(size.to_string())),
+            ("rules", Some(log.variant().rules().to_string())),
+            ("seed", log.seed().map(|seed| seed.to_string())),
+            ("start", log.seed().is_none().then(start)),
+            ("score", self.claim().map(|score| score.to_string())),
+            ("bot", self.is_bot().then(|| "yes".into())),
+            ("assisted", self.is_assisted().then(|| "yes".into())),
+            ("note", self.note().map(value_text)),
+        ];
+        let header =
+            header.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}\n", value?)));
+        let bookmarks = self
+            .bookmarks()
+            .iter()
+            .map(|mark| format!("bookmark {}: {}\n", mark.at, value_text(&mark.note)));
+        let mut text: String = header.chain(bookmarks).collect();
+
+        let is_bare = log.seed().is_some() && !self.is_timed();
+        let (group, line) = if is_bare {
+            (BARE_MOVES_IN_GROUP, BARE_MOVES_IN_LINE)
+        } else {
+            (1, DETAILED_MOVES_IN_LINE)
+        };
+        for (index, direction) in log.moves().iter().enumerate() {
+            if index % group == 0 {
+                text.push(if index % line == 0 { '\n' } else { ' ' });
+            }
+            text.push(direction.letter());
+            if let Some(spawns) = log.listed_spawns() {
+                let _ = write!(text, "={}", spawn_text(spawns[index], size));
+            }
+            if let Some(millis) = self.time(index) {
+                let _ = write!(text, "+{millis}");
+            }
+        }
+        text + if log.moves().is_empty() { "" } else { "\n" }
+    }
+}
+
+/// The tile, its column as a letter and its row from 1: `2b4`.
+fn spawn_text(spawn: Spawn, size: Size) -> String {
+    let (row, column) = size.locate(spawn.cell());
+    format!("{}{}{}", spawn.tile(), char::from(b'a' + column as u8), row + 1)
+}
+
+/// As it is where that reads back the same, and otherwise as a JSON string.
+fn value_text(value: &str) -> String {
+    if value.is_empty()
+        || value.trim() != value
+        || value.starts_with('"')
+        || value.contains(is_unprintable)
+    {
+        printable_json(serde_json::Value::from(value).to_string())
+    } else {
+        value.to_owned()
+    }
+}

@@ -1,0 +1,171 @@
+use proptest::prelude::*;
+use replay2048_core::{Direction, Log, Rules, Spawn};
+use replay2048_record::{Coding, Demands, ErrorKind, Form, Replay, Status, decode, open};
+use serde_json::json;
+
+use crate::games::*;
+
+fn latin_1(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+fn kind_of(text: impl AsRef<[u8]>) -> ErrorKind {
+    decode(text.as_ref()).unwrap_err().kind()
+}
+
+/// Writers for the forms that the crate only reads, from their specifications.
+fn to_legacy(log: &Log) -> String {
+    let symbols: Vec<char> =
+        (' '..='~').chain("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá".chars()).collect();
+    let start = log.starting_tiles().into_iter().map(|spawn| (Direction::Up, spawn));
+    let records = start.chain(log.steps().map(|step| (step.turn.direction, step.turn.spawn))).map(
+        |(way, spawn)| {
+            let (row, column) = log.variant().size().locate(spawn.cell());
+            symbols[row | column << 2 | usize::from(spawn.tile() == 4) << 4 | (way as usize) << 5]
+        },
+    );
+    format!("replay_{}{}", log.variant().size(), records.collect::<String>())
+}
+
+fn to_open_fun(log: &Log, score: u64) -> String {
+    let position = |at: usize, score: u64| {
+        let mut game = log.start();
+        log.advance(&mut game, at).unwrap();
+        json!({"pieces": game.board().exponents(), "score": score, "plyNumber": log.starting_tiles().len() + 2 * at})
+    };
+    let place = |spawn: Spawn| {
+        let (y, x) = log.variant().size().locate(spawn.cell());
+        json!({"moves": [{"move": "place", "first": {"piece": spawn.tile() / 2, "square": {"x": x, "y": y}}}]}).to_string()
+    };
+    let moves = log.moves().len();
+    let header = json!({"start": "2026-12-25T21:30:00+03:00", "finalBoard": position(moves, score), "bookmarks": [position(moves / 2, 0)]});
+    let plies = log.steps().map(|step| {
+        json!({"ply": step.turn.direction.to_string(), "seconds": 2 * step.after.moves(), "moves": []}).to_string() + &place(step.turn.spawn)
+    });
+    format!(
+        "{header}\n{}",
+        log.starting_tiles().into_iter().map(place).chain(plies).collect::<String>()
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded_config())]
+
+    #[test]
+    fn a_vrs_file_comes_back_byte_for_byte(replay in replays()) {
+        let Ok(vrs) = replay.to_vrs() else {
+            prop_assert!(replay.log().play_out().fault.is_some());
+            return Ok(());
+        };
+        let read = decode(&vrs).unwrap().replay;
+        prop_assert_eq!(*read.log().play_out().game.board(), *replay.log().play_out().game.board());
+        prop_assert!(read.times().zip(replay.times()).all(|(kept, time)| kept <= time && kept.is_some() == time.is_some()));
+        prop_assert!(read.losses(Form::Vrs).is_empty());
+        prop_assert_eq!(&decode(format!("\u{feff}{}\r\n", latin_1(&vrs)).as_bytes()).unwrap().replay, &read);
+        prop_assert_eq!(decode(&read.to_binary(Coding::Usual)).unwrap().replay.to_vrs().unwrap(), vrs);
+    }
+
+    #[test]
+    fn a_legacy_string_gives_its_game(size in prop::sample::select(vec!["2x4", "3x3", "3x4", "4x4"]), seed: u64) {
+        let log = listing(&circling(size, seed, 999));
+        let opened = decode(format!("{}\r\n", to_legacy(&log)).as_bytes()).unwrap();
+        prop_assert_eq!((opened.replay.log(), opened.form), (&log, Form::VerseLegacy));
+    }
+
+    #[test]
+    fn an_open_fun_game_gives_its_game(size in prop::sample::select(vec!["3x3", "4x4", "8x8"]), seed: u64, is_halved: bool) {
+        let log = listing(&circling(size, seed, 90));
+        let score = log.play_out().game.score();
+        let replay = decode(to_open_fun(&log, score >> u8::from(is_halved)).as_bytes()).unwrap().replay;
+        prop_assert_eq!((replay.log(), replay.claim(), replay.time(0)), (&log, Some(score), Some(2000)));
+        prop_assert_eq!(replay.bookmarks()[0].at, log.moves().len() / 2);
+        prop_assert_eq!(replay.started(), "2026-12-25T18:30:00Z".parse().ok());
+    }
+}
+
+#[test]
+fn a_vrs_record_and_a_legacy_string_mean_what_their_specifications_say() {
+    let replay = decode("4x4-1_¾ú0¾üwYÂn".as_bytes()).unwrap().replay;
+    assert_eq!(replay.log().moves().to_string(), "R");
+    assert_eq!(
+        (replay.log().listed_spawns(), replay.time(0)),
+        (Spawn::new(1, 4).as_slice().into(), Some(121))
+    );
+    for text in ["replay_(!äfC", "replay:(!äfC\n  \n", "replay(!ä\r\nfC"] {
+        let end = decode(text.as_bytes()).unwrap().replay.log().play_out().game;
+        assert_eq!(
+            (end.score(), &end.board().rows()[2..]),
+            (8, &[vec![0, 0, 0, 4], vec![2, 0, 0, 4]][..])
+        );
+    }
+    assert_eq!(kind_of("replay2048 is a program"), ErrorKind::NotAReplay);
+    assert_eq!(kind_of("replay_5x5(!"), ErrorKind::Unsupported);
+    assert_eq!(kind_of("4x4-1_¾ú0¾üwYÂ"), ErrorKind::Truncated);
+    assert_eq!(kind_of("4x4-1_¾ú0¾üwY\u{fffd}n"), ErrorKind::Malformed);
+}
+
+#[test]
+fn a_vrs_files_name_gives_its_player_date_and_claim() {
+    let folder = tempfile::tempdir().unwrap();
+    let named = |name: &str| {
+        std::fs::write(folder.path().join(name), tiny().to_vrs().unwrap()).unwrap();
+        open(folder.path().join(name)).map(|opened| opened.replay)
+    };
+    let replay = named("a_b.c_4x4_2026-09-20_12 (1).txt").unwrap();
+    assert_eq!(
+        (replay.player(), replay.started(), replay.claim()),
+        (Some("a_b.c"), "2026-09-20".parse().ok(), Some(12))
+    );
+    assert_eq!(replay.verify(&Demands::default()).unwrap().status(), Status::Legal);
+    assert_eq!(
+        named("a_4x4_2026-09-20_16.vrs").unwrap().verify(&Demands::default()).unwrap_err().kind(),
+        ErrorKind::FalseClaim
+    );
+    assert_eq!(named("a_3x3_2026-09-20_12.vrs").unwrap_err().kind(), ErrorKind::Malformed);
+    assert_eq!(named("game.vrs").unwrap().player(), None);
+}
+
+#[test]
+fn a_game_that_starts_with_one_tile_loses_its_first_move_in_vrs() {
+    let spawn = |cell| Spawn::new(cell, 2).unwrap();
+    let log = Log::listed(
+        variant("4x4"),
+        &[spawn(0)],
+        [(Direction::Right, spawn(1)), (Direction::Left, spawn(5))],
+    )
+    .unwrap();
+    let replay = decode(to_open_fun(&log, 4).as_bytes()).unwrap().replay;
+    assert!(replay.losses(Form::Vrs)[0].starts_with("the first move"));
+    let end = decode(&replay.to_vrs().unwrap()).unwrap().replay.log().play_out().game;
+    assert_eq!(
+        (end.board(), end.score(), end.variant().rules()),
+        (log.play_out().game.board(), 4, Rules::Classic)
+    );
+}
+
+#[test]
+fn what_open_fun_has_beyond_the_usual_game_is_said() {
+    let json = to_open_fun(&listing(tiny().log()), 12);
+    assert_eq!(kind_of(json.replace("\"up\"", "\"load\"")), ErrorKind::Unsupported);
+    assert_eq!(kind_of(&json[..json.rfind("{\"moves\":[],").unwrap()]), ErrorKind::Truncated);
+    let retried = decode(json.replace("\"seconds\":4", "\"retries\":1").as_bytes()).unwrap();
+    assert!(retried.replay.is_assisted() && retried.notices[0].contains("taken back"));
+    let boast = decode(to_open_fun(&listing(tiny().log()), 24).as_bytes()).unwrap().replay;
+    assert_eq!(boast.verify(&Demands::default()).unwrap_err().kind(), ErrorKind::FalseClaim);
+
+    let (header, plies) = json.split_once("}\n").unwrap();
+    let older = format!(
+        "{header},\"playersMoves\":[{}]}}",
+        plies.replace("}{", "},{").replace("\"ply\"", "\"moveEnum\"")
+    );
+    assert_eq!(decode(older.as_bytes()).unwrap(), decode(json.as_bytes()).unwrap());
+}
+
+#[test]
+fn a_long_open_fun_file_is_streamed_to_the_same_game() {
+    let log = listing(&circling("8x8", 1, 12_000));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("\u{feff}{}", to_open_fun(&log, 0))).unwrap();
+    assert!(file.as_file().metadata().unwrap().len() > 1 << 20);
+    assert_eq!(open(&file).map(|opened| opened.replay.id()), Ok(Replay::new(log).unwrap().id()));
+}

@@ -1,0 +1,76 @@
+use crate::sandbox::Sandbox;
+
+#[test]
+fn each_of_our_forms_is_the_same_game_whatever_its_name() {
+    let sandbox = Sandbox::new();
+    let id =
+        |replay: &str| sandbox.run(&format!("verify {replay} --json")).exits(0).row()["id"].clone();
+    for options in ["--to txt", "--to json", "--to r2048 --tight"] {
+        assert_eq!(
+            sandbox
+                .run(&format!("convert replays/daily.r2048 out.gif --force {options}"))
+                .exits(0)
+                .err,
+            ""
+        );
+        assert_eq!(id("out.gif"), id("replays/daily.r2048"));
+    }
+    assert_eq!(
+        id(&sandbox.run("share replays/daily.r2048").exits(0).out),
+        id("replays/daily.r2048")
+    );
+}
+
+#[test]
+fn the_forms_as_people_see_them() {
+    let sandbox = Sandbox::new();
+    let lines = [
+        "convert replays/small-3x3.r2048 - --to txt",
+        "convert replays/tiny.r2048 - --to json",
+        "share replays/small-3x3.r2048",
+    ];
+    insta::assert_snapshot!(lines.map(|line| sandbox.run(line).exits(0).out).join("\n"));
+}
+
+#[test]
+fn what_a_form_cannot_hold_is_said_and_listed_spawns_are_merely_legal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", "seed: 42\nnote: hi\nL+1023 DRU");
+    sandbox.run("share a.txt").fails(0, "a share code cannot hold the times, the note");
+    sandbox.run("convert a.txt a.vrs").fails(0, "a.vrs cannot hold the seed");
+    assert_eq!(sandbox.run("verify a.vrs --json").exits(3).row()["status"], "legal");
+    sandbox.run("verify a.vrs a.txt").exits(3);
+    sandbox.run("verify a.vrs --seed 42").exits(1);
+    sandbox.run("play --ghost a.vrs").fails(2, "a ghost needs a seed");
+    assert!(
+        sandbox.run("convert a.txt - --to txt --no-times --range ..3").out.ends_with("\n\nLDR\n")
+    );
+}
+
+#[test]
+fn a_gif_and_a_page_are_written() {
+    let sandbox = Sandbox::new();
+    for (name, start) in [("a.gif", "GIF89a"), ("a.HTML", "<!")] {
+        sandbox
+            .run(&format!("convert replays/daily.r2048 {name} --range 10..14 --speed 2"))
+            .exits(0);
+        assert!(sandbox.read(name).starts_with(start.as_bytes()));
+    }
+}
+
+#[test]
+fn options_that_do_not_apply_are_refused() {
+    let sandbox = Sandbox::new();
+    for (rest, words) in [
+        ("a.png", "or give --to"),
+        ("a.txt --tight", "--tight is only"),
+        ("a.txt --speed 2", "--speed is only"),
+        ("a.txt --range 1..2", "always starts at move 0"),
+        ("a.gif --range 1..5", "there is no move 5"),
+        ("a.gif --speed 0", "speed"),
+        ("replays/daily.r2048", "already exists"),
+    ] {
+        sandbox.run(&format!("convert replays/tiny.r2048 {rest}")).fails(2, words);
+    }
+    sandbox.run("show r20480000UYk").fails(1, "share code: the share code is cut off");
+}
