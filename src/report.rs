@@ -8,20 +8,20 @@ use serde::Serialize;
 /// Whatever could not be read is null.
 #[derive(Serialize)]
 pub(crate) struct ReportRow<'a> {
-    file: Cow<'a, str>,
-    status: String,
-    id: Option<String>,
+    pub(crate) file: Cow<'a, str>,
+    pub(crate) status: String,
+    pub(crate) id: Option<String>,
     pub(crate) player: Option<&'a str>,
     /// A string, since JavaScript cannot hold 64 bits in a number.
-    seed: Option<String>,
-    size: Option<String>,
-    rules: Option<String>,
-    score: Option<u64>,
-    moves: Option<usize>,
-    max_tile: Option<u64>,
-    finished: Option<bool>,
-    assisted: Option<bool>,
-    bot: Option<bool>,
+    pub(crate) seed: Option<String>,
+    pub(crate) size: Option<String>,
+    pub(crate) rules: Option<String>,
+    pub(crate) score: Option<u64>,
+    pub(crate) moves: Option<usize>,
+    pub(crate) max_tile: Option<u64>,
+    pub(crate) finished: Option<bool>,
+    pub(crate) assisted: Option<bool>,
+    pub(crate) bot: Option<bool>,
     date: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<ErrorRow>,

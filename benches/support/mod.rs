@@ -27,7 +27,9 @@ pub(crate) fn circling(variant: Variant, seed: u64, moves: usize) -> Log {
 /// A game of up to `moves` moves by a player who sees the coming spawns, and so lasts.
 pub(crate) fn played(variant: Variant, seed: u64, moves: usize) -> Log {
     let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
-    while let Some((_, direction)) = best(&game, 3).filter(|_| game.moves() < moves) {
+    // It looks further when the board is crowded.
+    let depth = |game: &Game| if game.board().empty_cells().count() < 2 { 5 } else { 3 };
+    while let Some((_, direction)) = best(&game, depth(&game)).filter(|_| game.moves() < moves) {
         log.push(direction, game.play(direction).unwrap().spawn);
     }
     log

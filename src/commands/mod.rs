@@ -4,6 +4,7 @@ mod convert;
 mod import;
 mod list;
 mod play;
+mod rank;
 mod record;
 mod share;
 mod show;
@@ -27,6 +28,7 @@ pub(crate) enum Command {
     Import(import::Args),
     Convert(convert::Args),
     Share(share::Args),
+    Rank(rank::Args),
 }
 
 pub(crate) fn run(command: Option<Command>) -> Outcome {
@@ -41,6 +43,7 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Import(args)) => args.run(),
         Some(Command::Convert(args)) => args.run(),
         Some(Command::Share(args)) => args.run(),
+        Some(Command::Rank(args)) => args.run(),
     }
 }
 

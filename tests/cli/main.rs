@@ -5,6 +5,7 @@ mod converting;
 mod library;
 #[cfg(unix)]
 mod pty;
+mod ranking;
 mod recording;
 mod samples;
 mod sandbox;

@@ -34,7 +34,7 @@ mod variant;
 pub use board::{Board, InvalidBoard};
 pub use direction::Direction;
 pub use game::{Blocked, Game, Turn};
-pub use log::{Ending, Fault, InvalidLog, Log, Step, Steps};
+pub use log::{Ending, Fault, InvalidLog, Log, Step, Steps, play_out_all};
 pub use moves::{Moves, ParseMovesError};
 pub use slide::{Motion, Slide};
 pub use spawn::Spawn;

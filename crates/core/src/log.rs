@@ -196,7 +196,10 @@ impl Log {
 
     /// Plays the whole log.
     pub fn play_out(&self) -> Ending {
-        let mut game = self.start();
+        self.play_out_from(self.start())
+    }
+
+    fn play_out_from(&self, mut game: Game) -> Ending {
         let fault = self.advance(&mut game, self.moves.len()).err();
         Ending { game, fault }
     }
@@ -210,6 +213,13 @@ impl Log {
     pub fn steps_from(&self, game: Game) -> Steps<'_> {
         Steps { log: self, game }
     }
+}
+
+/// [`Log::play_out`] for each log. Many seeded 4x4 games go several times faster this way.
+pub fn play_out_all(logs: &[&Log]) -> Vec<Ending> {
+    let mut games: Vec<Game> = logs.iter().map(|log| log.start()).collect();
+    fast::advance_many(Level::new(), logs, &mut games);
+    logs.iter().zip(games).map(|(log, game)| log.play_out_from(game)).collect()
 }
 
 fn lay_out(variant: Variant, start: &[Spawn]) -> Option<Board> {

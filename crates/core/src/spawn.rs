@@ -53,6 +53,16 @@ impl Spawner {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    pub(crate) fn state(&self) -> [u64; 4] {
+        let bytes = self.0.state();
+        std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word]))
+    }
+
+    pub(crate) fn from_state(words: [u64; 4]) -> Self {
+        let bytes = words.map(u64::to_le_bytes);
+        Self(Xoshiro256PlusPlus::from_seed(std::array::from_fn(|byte| bytes.as_flattened()[byte])))
+    }
+
     #[inline]
     pub(crate) fn draw(&mut self) -> u64 {
         self.0.next_u64()

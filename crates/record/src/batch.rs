@@ -1,4 +1,5 @@
 use rayon::prelude::*;
+use replay2048_core::{Log, play_out_all};
 
 use crate::{Demands, Replay, Report, Source};
 
@@ -47,9 +48,13 @@ fn verify_share<T>(
             held.push((source.name(), opened));
             sources = &sources[1..];
         }
+        let logs: Vec<&Log> =
+            held.iter().flat_map(|(_, opened)| opened).map(|opened| opened.replay.log()).collect();
+        let mut endings = play_out_all(&logs).into_iter();
         reports.extend(held.into_iter().map(|(name, opened)| match opened {
             Ok(opened) => {
-                let report = Report::judged(name, &opened, opened.replay.log().play_out(), demands);
+                let ending = endings.next().expect("each log has its ending");
+                let report = Report::judged(name, &opened, ending, demands);
                 let found = inspect(&opened.replay, &report);
                 (report, Some(found))
             }

@@ -28,6 +28,7 @@ pub mod limits;
 mod replay;
 mod report;
 mod source;
+pub mod standings;
 pub mod text;
 mod timeline;
 mod times;

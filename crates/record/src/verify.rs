@@ -12,6 +12,8 @@ pub struct Demands {
     rules: Option<Rules>,
     score: Option<u64>,
     finished: bool,
+    /// Lets listed spawns past a demand for a seed.
+    pub(crate) excuses_listed: bool,
 }
 
 impl Demands {
@@ -46,7 +48,9 @@ impl Demands {
             (Some(wanted), Some(found)) if wanted != found => {
                 return Err(Rejection::WrongSeed { wanted, found });
             }
-            (Some(wanted), None) => return Err(Rejection::ListedSpawns { wanted }),
+            (Some(wanted), None) if !self.excuses_listed => {
+                return Err(Rejection::ListedSpawns { wanted });
+            }
             _ => {}
         }
         if let Some(wanted) =

@@ -4,6 +4,9 @@
 //! the plain rule takes over from there to name the fault.
 
 mod any_size;
+mod lanes;
+mod many;
+mod small;
 #[cfg(test)]
 mod tests;
 
@@ -19,9 +22,19 @@ const FEWEST_MOVES: usize = 8;
 /// Plays the legal moves of `log` until `game` has made `until` of them.
 pub(crate) fn advance(level: Level, log: &Log, game: &mut Game, until: usize) {
     let until = until.min(log.moves().len());
-    if until >= game.moves + FEWEST_MOVES {
+    if until < game.moves + FEWEST_MOVES {
+        return;
+    }
+    if log.seed().is_some() && small::fits(game.board.size()) {
+        dispatch!(level, simd => small::advance(simd, log.moves(), game, until));
+    } else {
         dispatch!(level, simd => any_size::advance(simd, log, game, until));
     }
+}
+
+/// Gives each game, which has made no moves yet, whatever head start it can get among many.
+pub(crate) fn advance_many(level: Level, logs: &[&Log], games: &mut [Game]) {
+    dispatch!(level, simd => many::advance(simd, logs, games));
 }
 
 /// Brings a game up to date with a run of moves that ended on `cells`.

@@ -87,3 +87,64 @@ fn one_game_among_tiles_past_32768() {
         assert_agrees(&log, &start, usize::MAX);
     }
 }
+
+#[test]
+fn many_games_of_mixed_lengths_sizes_and_faults() {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(3);
+    let game = |seed: u64| {
+        let size = if seed % 9 == 0 { Size::new(4, 5).unwrap() } else { Size::default() };
+        let variant = Variant::new(size, Rules::ALL[seed as usize % 2]);
+        random_log(
+            Log::seeded(variant, seed),
+            Game::new(variant, seed),
+            [1, 60, 400, 400][seed as usize % 4],
+            &mut dice,
+        )
+    };
+    let logs: Vec<Log> = (0..3000).map(game).collect();
+    let logs: Vec<&Log> = logs.iter().collect();
+    for count in [0, 1, 12, 100, 3000] {
+        for (log, ending) in logs.iter().zip(crate::play_out_all(&logs[..count])) {
+            let mut expected = plainly(log, log.start(), usize::MAX);
+            assert_eq!(ending.game, expected);
+            assert_eq!(ending.fault, log.step(&mut expected).and_then(Result::err));
+        }
+    }
+    assert_lanes_agree(&logs, &logs.iter().map(|log| log.start()).collect::<Vec<_>>());
+}
+
+#[test]
+fn many_games_among_tiles_past_32768() {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(4);
+    let sparse = [0, 0, 0, 0, 0, 32768, 65536, 131072];
+    let start = |_| {
+        let tiles = [(); 16].map(|()| sparse[dice.next_u64() as usize % 8]);
+        Game::from_board(
+            Board::from_tiles(Size::default(), &tiles).unwrap(),
+            Rules::Classic,
+            dice.next_u64(),
+        )
+    };
+    let starts: Vec<Game> = (0..1000).map(start).collect();
+    let logs: Vec<Log> = starts
+        .iter()
+        .map(|start| random_log(Log::seeded(start.variant(), 0), start.clone(), 400, &mut dice))
+        .collect();
+    assert_lanes_agree(&logs.iter().collect::<Vec<_>>(), &starts);
+}
+
+/// Wherever the lanes leave a game, it is where the plain rule would be. And they do not shirk.
+fn assert_lanes_agree(logs: &[&Log], starts: &[Game]) {
+    for level in levels() {
+        let (mut games, mut shirked) = (starts.to_vec(), 0);
+        super::advance_many(level, logs, &mut games);
+        for ((log, start), game) in logs.iter().zip(starts).zip(&games) {
+            assert_eq!(game, &plainly(log, start.clone(), game.moves()), "{level:?}");
+            let is_legal = plainly(log, start.clone(), usize::MAX).moves() == log.moves().len();
+            let is_behind = game.moves() + super::lanes::BLOCK <= log.moves().len();
+            shirked +=
+                usize::from(is_legal && is_behind && log.variant().size() == Size::default());
+        }
+        assert!(shirked < 5, "{shirked}");
+    }
+}

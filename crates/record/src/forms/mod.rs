@@ -73,7 +73,13 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
     let file = File::open(&path)?;
     let length = file.metadata()?.len();
     LimitError::Input.unless(length <= limits::INPUT_BYTES as u64)?;
-    let head = read_limited((&file).take(HEAD_BYTES as u64), length.min(HEAD_BYTES as u64))?;
+    let mut head = vec![0; HEAD_BYTES.min(length as usize + 1)];
+    let count = (&file).read(&mut head)?;
+    head.truncate(count);
+    // Asking for a byte more than there is has found the end, with one call less for each file.
+    if count as u64 != length {
+        (&file).take((HEAD_BYTES - count) as u64).read_to_end(&mut head)?;
+    }
     if head.len() < HEAD_BYTES {
         return identify(&head, Some(path.as_ref()));
     }

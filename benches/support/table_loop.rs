@@ -1,0 +1,88 @@
+//! The usual way to a fast 2048 engine, as a yardstick: a 64-bit board and tables of rows.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use replay2048_core::{Board, Direction, Log, Size};
+
+const LOW_BITS: u64 = 0x1111_1111_1111_1111;
+
+/// One direction: how to read each of its four lines, and what becomes of each possible line.
+struct Way {
+    stride: u32,
+    mask: u64,
+    /// Gathers a masked line into the top 16 bits.
+    gather: u64,
+    /// The line after the slide, laid out as the board's first, and its points.
+    lines: Box<[(u64, u64); 1 << 16]>,
+}
+
+pub(crate) struct TableLoop([Way; 4]);
+
+impl Way {
+    fn new(direction: Direction) -> Self {
+        let (stride, spacing, mask, gather) = match direction {
+            Direction::Left | Direction::Right => (16, 4, 0xffff, 1 << 48),
+            Direction::Up | Direction::Down => {
+                (4, 16, 0x000f_000f_000f_000f, 1 << 48 | 1 << 36 | 1 << 24 | 1 << 12)
+            }
+        };
+        let along_row = if matches!(direction, Direction::Left | Direction::Up) {
+            Direction::Left
+        } else {
+            Direction::Right
+        };
+        let lines = (0..1u64 << 16).map(|line| {
+            let tiles: Vec<u64> = (0..8).map(|cell| 1 << (line >> (4 * cell) & 15) & !1).collect();
+            let before = Board::from_tiles(Size::new(2, 4).unwrap(), &tiles).unwrap();
+            let (after, points) =
+                before.slide(along_row).map_or((before, 0), |slide| (slide.board, slide.merged));
+            (
+                after.exponents()[..4]
+                    .iter()
+                    .rev()
+                    .fold(0, |packed, &exponent| packed << spacing | u64::from(exponent & 15)),
+                points,
+            )
+        });
+        Self { stride, mask, gather, lines: lines.collect::<Vec<_>>().try_into().unwrap() }
+    }
+}
+
+impl TableLoop {
+    pub(crate) fn new() -> Self {
+        Self(Direction::ALL.map(Way::new))
+    }
+
+    /// The score, or `None` at an illegal move. Tiles must stay below 65536.
+    pub(crate) fn replay(&self, log: &Log) -> Option<u64> {
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(log.seed()?);
+        let (mut board, mut score) =
+            (spawn(spawn(0, generator.next_u64()), generator.next_u64()), 0);
+        for direction in log.moves().iter() {
+            // No branch on the direction, which cannot be predicted.
+            let way = &self.0[direction as usize];
+            let mut slid = 0;
+            for shift in (0..4).map(|line| line * way.stride) {
+                let (line, points) = way.lines
+                    [((board >> shift & way.mask).wrapping_mul(way.gather) >> 48) as usize];
+                slid |= line << shift;
+                score += points;
+            }
+            if slid == board {
+                return None;
+            }
+            board = spawn(slid, generator.next_u64());
+        }
+        Some(score)
+    }
+}
+
+/// Picks the empty cell without a loop: one multiplication ranks them all.
+fn spawn(board: u64, draw: u64) -> u64 {
+    let is_zero = |cells: u64| !(cells | cells >> 1 | cells >> 2 | cells >> 3) & LOW_BITS;
+    let empties = is_zero(board);
+    let count = if board == 0 { 16 } else { empties.wrapping_mul(LOW_BITS) >> 60 };
+    let place = ((draw >> 32) * count) >> 32;
+    let cell = is_zero(empties.wrapping_mul(LOW_BITS << 4) ^ (place * LOW_BITS)) & empties;
+    board | cell << u32::from((draw as u32) < 429_496_730)
+}

@@ -1,0 +1,247 @@
+//! 32 seeded 4x4 games at once: a vector for each cell, and a byte of it for each game.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i8x32, mask8x32, u8x32, u32x8, u64x4};
+
+use crate::spawn::{FOUR_BELOW, Spawner};
+use crate::variant::MAX_CELLS;
+use crate::{Game, Moves};
+
+pub(super) const LANES: usize = 32;
+/// Moves between looks at the lanes, to refill them or to find a blocked one.
+pub(super) const BLOCK: usize = 32;
+const SIDE: usize = 4;
+const CELLS: usize = SIDE * SIDE;
+
+/// Tiles count down from here as they double, and an empty cell is the lowest byte. So a blend can
+/// test for empty by the sign alone, and two empty cells that "merge" saturate and stay empty.
+const ORIGIN: i8 = 64;
+const EMPTY: i8 = i8::MIN;
+
+type Cells<S> = [i8x32<S>; CELLS];
+
+#[repr(align(32))]
+pub(super) struct Lanes {
+    cells: [[i8; LANES]; CELLS],
+    /// The four words of each generator, in the order of [`generator_slot`].
+    generators: [[[u64; 4]; 4]; 8],
+    /// Each lane's directions for the block, packed four to a byte.
+    directions: [[u8; BLOCK / 4]; LANES],
+    fours: [u32; LANES],
+}
+
+/// Where a lane's generator is kept, such that its draws narrow to that lane with no shuffling.
+fn generator_slot(lane: usize) -> (usize, usize) {
+    (lane % 4 * 2 + lane / 4 % 2, lane / 8)
+}
+
+impl Lanes {
+    pub(super) fn new() -> Self {
+        Self {
+            cells: [[EMPTY; LANES]; CELLS],
+            generators: Default::default(),
+            directions: Default::default(),
+            fours: [0; LANES],
+        }
+    }
+
+    pub(super) fn load(&mut self, lane: usize, game: &Game) {
+        for (cell, &exponent) in self.cells.iter_mut().zip(game.board.exponents()) {
+            cell[lane] = if exponent == 0 { EMPTY } else { ORIGIN - exponent as i8 };
+        }
+        let (vector, element) = generator_slot(lane);
+        for (word, state) in self.generators[vector].iter_mut().zip(game.spawner.state()) {
+            word[element] = state;
+        }
+        self.fours[lane] = 0;
+    }
+
+    /// Brings the game that was loaded up to date, now that it has made `moves` moves in all.
+    pub(super) fn unload(&self, lane: usize, game: &mut Game, moves: usize) {
+        let mut cells = [0; MAX_CELLS];
+        for (exponent, cell) in cells.iter_mut().zip(&self.cells) {
+            *exponent = if cell[lane] == EMPTY { 0 } else { (ORIGIN - cell[lane]) as u8 };
+        }
+        let (vector, element) = generator_slot(lane);
+        game.spawner = Spawner::from_state(self.generators[vector].map(|word| word[element]));
+        super::settle(game, cells, moves, self.fours[lane].into());
+    }
+
+    /// Gives a lane its next block of moves, which start at a multiple of four.
+    #[inline(always)]
+    pub(super) fn feed(&mut self, lane: usize, moves: &Moves, from: usize) {
+        self.directions[lane].copy_from_slice(&moves.as_packed()[from / 4..][..BLOCK / 4]);
+    }
+
+    /// Plays a block in every lane. Gives a bit for each that met a blocked move, and is now junk.
+    #[inline(always)]
+    pub(super) fn play_block<S: Simd>(&mut self, simd: S) -> u64 {
+        let mut draws =
+            [Draws { high: [u32x8::splat(simd, 0); 4], is_four: u32x8::splat(simd, 0) }; BLOCK];
+        for (byte, pair) in self.generators.as_chunks_mut().0.iter_mut().enumerate() {
+            draw_block(simd, pair, byte, &mut draws);
+        }
+        let mut cells: Cells<S> = [i8x32::splat(simd, 0); CELLS];
+        for (cell, &stored) in cells.iter_mut().zip(&self.cells) {
+            *cell = i8x32::load_array(simd, stored);
+        }
+        let directions = by_step(simd, &self.directions);
+        let (mut all_moved, mut fours) = (i8x32::splat(simd, -1), i8x32::splat(simd, 0));
+        for (step, draws) in draws.iter().enumerate() {
+            let codes = directions[step / 4];
+            let (low, high) = (codes & 1 << (step % 4 * 2), codes & 2 << (step % 4 * 2));
+            // Up is 0 and down is 2. Right, 1, and down run away from the first cell.
+            let is_vertical = low.simd_eq(0);
+            all_moved &= slide(simd, &mut cells, is_vertical, is_vertical ^ high.simd_eq(0));
+            spawn(simd, &mut cells, draws);
+            fours += draws.is_four.bitcast::<i8x32<S>>();
+        }
+        for (cell, stored) in cells.iter().zip(&mut self.cells) {
+            *stored = cell.to_array();
+        }
+        for (total, fours) in self.fours.iter_mut().zip(fours.to_array()) {
+            *total += fours as u32;
+        }
+        all_moved.simd_ge(0).to_bitmask()
+    }
+}
+
+/// Transposes the directions, so that each vector holds one byte of every lane.
+#[inline(always)]
+fn by_step<S: Simd>(simd: S, by_lane: &[[u8; BLOCK / 4]; LANES]) -> [u8x32<S>; BLOCK / 4] {
+    let mut vectors = [u8x32::splat(simd, 0); BLOCK / 4];
+    for (vector, bytes) in vectors.iter_mut().zip(by_lane.as_flattened().as_chunks().0) {
+        *vector = u8x32::load_array(simd, *bytes);
+    }
+    for _ in 0..vectors.len().ilog2() {
+        for (index, &[one, other]) in vectors.clone().as_chunks().0.iter().enumerate() {
+            (vectors[index], vectors[index + BLOCK / 8]) = one.deinterleave(other);
+        }
+    }
+    vectors
+}
+
+/// One draw for each lane.
+#[derive(Clone, Copy)]
+struct Draws<S: Simd> {
+    /// The top 32 bits. `high[byte][word]` belongs to lane `4 * word + byte`.
+    high: [u32x8<S>; 4],
+    /// A byte for each lane, 1 for a 4.
+    is_four: u32x8<S>,
+}
+
+/// A block of draws for the eight lanes that are this byte of their word.
+#[inline(always)]
+fn draw_block<S: Simd>(
+    simd: S,
+    stored: &mut [[[u64; 4]; 4]; 2],
+    byte: usize,
+    draws: &mut [Draws<S>; BLOCK],
+) {
+    const LOW: u64 = u32::MAX as u64;
+    let mut states = [[u64x4::splat(simd, 0); 4]; 2];
+    for (state, &stored) in states.as_flattened_mut().iter_mut().zip(stored.as_flattened()) {
+        *state = u64x4::load_array(simd, stored);
+    }
+    let (flag, none) = (u32x8::splat(simd, 1 << (8 * byte)), u32x8::splat(simd, 0));
+    for draws in draws {
+        let (even, odd) = (xoshiro(&mut states[0]), xoshiro(&mut states[1]));
+        draws.high[byte] = (even >> 32 | odd & !LOW).bitcast();
+        let low: u32x8<S> = (even & LOW | odd << 32).bitcast();
+        draws.is_four |= low.simd_lt(FOUR_BELOW).select(flag, none);
+    }
+    for (state, stored) in states.as_flattened().iter().zip(stored.as_flattened_mut()) {
+        *stored = state.to_array();
+    }
+}
+
+/// xoshiro256++, four generators at a time.
+#[inline(always)]
+fn xoshiro<S: Simd>([a, b, c, d]: &mut [u64x4<S>; 4]) -> u64x4<S> {
+    let sum = *a + *d;
+    let (draw, shifted) = ((sum << 23 | sum >> 41) + *a, *b << 17);
+    *c ^= *a;
+    *d ^= *b;
+    *b ^= *c;
+    *a ^= *d;
+    *c ^= shifted;
+    *d = *d << 45 | *d >> 19;
+    draw
+}
+
+#[inline(always)]
+fn swap_where<S: Simd>(mask: mask8x32<S>, cells: &mut [i8x32<S>], one: usize, other: usize) {
+    (cells[one], cells[other]) =
+        (mask.select(cells[other], cells[one]), mask.select(cells[one], cells[other]));
+}
+
+#[inline(always)]
+fn transpose_where<S: Simd>(mask: mask8x32<S>, cells: &mut Cells<S>) {
+    for (one, other) in [(1, 4), (2, 8), (3, 12), (6, 9), (7, 13), (11, 14)] {
+        swap_where(mask, cells, one, other);
+    }
+}
+
+/// Turns each board so that its move is to the left, slides, and turns it back. The result is
+/// negative in the lanes where something moved.
+#[inline(always)]
+fn slide<S: Simd>(
+    simd: S,
+    cells: &mut Cells<S>,
+    is_vertical: mask8x32<S>,
+    is_mirrored: mask8x32<S>,
+) -> i8x32<S> {
+    let mut moved = i8x32::splat(simd, 0);
+    transpose_where(is_vertical, cells);
+    for row in cells.as_chunks_mut::<SIDE>().0 {
+        swap_where(is_mirrored, row, 0, 3);
+        swap_where(is_mirrored, row, 1, 2);
+        let before = *row;
+        for place in (0..SIDE - 1).rev() {
+            pull_where(simd, before[place].simd_lt(0), row, place);
+        }
+        for place in 0..SIDE - 1 {
+            let merges = row[place].simd_eq(row[place + 1]);
+            row[place] = row[place]
+                .saturating_add(merges.select(i8x32::splat(simd, -1), i8x32::splat(simd, 0)));
+            pull_where(simd, merges, row, place + 1);
+        }
+        // A row that changes at all gives up the cell of its outermost tile.
+        moved |= row[1] & !before[1] | row[2] & !before[2] | row[3] & !before[3];
+        swap_where(is_mirrored, row, 0, 3);
+        swap_where(is_mirrored, row, 1, 2);
+    }
+    transpose_where(is_vertical, cells);
+    moved
+}
+
+/// Drops the cell at `place`, and moves those beyond it in.
+#[inline(always)]
+fn pull_where<S: Simd>(simd: S, mask: mask8x32<S>, row: &mut [i8x32<S>; SIDE], place: usize) {
+    for place in place..SIDE {
+        let next = if place + 1 < SIDE { row[place + 1] } else { i8x32::splat(simd, EMPTY) };
+        row[place] = mask.select(next, row[place]);
+    }
+}
+
+#[inline(always)]
+fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>) {
+    let (one, zero) = (i8x32::splat(simd, 1), i8x32::splat(simd, 0));
+    let (mut empties, mut empties_before) = (zero, [zero; CELLS]);
+    for (cell, before) in cells.iter().zip(&mut empties_before) {
+        *before = empties;
+        empties += cell.simd_lt(0).select(one, zero);
+    }
+    // `(high * empties) >> 32`, in halves that fit 32 bits.
+    let mut places = u32x8::splat(simd, 0);
+    for (shift, &high) in [0, 8, 16, 24].into_iter().zip(&draws.high) {
+        let count = empties.bitcast::<u32x8<S>>() >> shift & 0xff;
+        places |= ((high >> 16) * count + ((high & 0xffff) * count >> 16)) >> 16 << shift;
+    }
+    let places: i8x32<S> = places.bitcast();
+    let tile = i8x32::splat(simd, ORIGIN - 1) - draws.is_four.bitcast::<i8x32<S>>();
+    for (cell, before) in cells.iter_mut().zip(empties_before) {
+        // Cells that hold tiles may match too, so only an empty one takes the new tile.
+        *cell = before.simd_eq(places).select(*cell, zero).simd_lt(0).select(tile, *cell);
+    }
+}

@@ -1,0 +1,121 @@
+use replay2048_core::{Direction, Game, Rules, Variant};
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+/// Up to `count` moves on a 5x5 board, each the first legal one from where `habit` says to start.
+fn moves(seed: u64, count: usize, habit: impl Fn(&Game) -> usize) -> String {
+    let mut game = Game::new(Variant::new("5x5".parse().unwrap(), Rules::Classic), seed);
+    let play = |_| {
+        let first = habit(&game);
+        (0..4)
+            .find_map(|turn| game.play(Direction::ALL[(first + turn) % 4]).ok())
+            .map(|turn| turn.direction.letter())
+    };
+    (0..count).map_while(play).collect()
+}
+
+fn enter(sandbox: &Sandbox, file: &str, header: &str, moves: &str) {
+    let seed = if header.contains("seed") { "" } else { "seed: 1\n" };
+    sandbox.write(&format!("in/{file}.txt"), format!("size: 5x5\n{seed}{header}\n{moves}"));
+}
+
+fn contest() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let game = |count: usize, offset: usize| moves(1, count, |game| game.moves() + offset);
+    enter(&sandbox, "ada/first", "player: ada", &game(40, 0));
+    enter(&sandbox, "ada/second", "player: ada", &game(140, 1));
+    enter(&sandbox, "bo/game", "player: =cmd|'/c calc'!A1", &game(100, 2));
+    enter(&sandbox, "cy/nameless", "", &game(100, 2));
+    enter(&sandbox, "di/low", "player: di", &game(20, 3));
+    enter(&sandbox, "ed/helped", "player: ed\nassisted: yes", &game(150, 3));
+    enter(&sandbox, "fay/robot", "player: fay\nbot: yes", &game(150, 0));
+    enter(&sandbox, "gus/boast", "player: gus\nscore: 99999", &game(30, 1));
+    enter(&sandbox, "hal/other", "player: hal\nseed: 2", &moves(2, 50, Game::moves));
+    sandbox.write("in/ivy/listed.txt", "size: 5x5\nstart: 2a1 2b1\nL=2e5");
+    sandbox.write("in/readme", "hello");
+    sandbox
+}
+
+fn columns(rows: &[Value], keys: &[&str]) -> Value {
+    rows.iter().map(|row| keys.iter().map(|key| row[key].clone()).collect::<Value>()).collect()
+}
+
+#[test]
+fn every_entry_is_ranked_or_given_its_reason() {
+    let sandbox = contest();
+    insta::assert_snapshot!("table", sandbox.run("rank in --seed 1 --size 5x5").exits(0).out);
+    insta::assert_snapshot!("csv", sandbox.run("rank in/ada in/bo in/readme --csv").exits(0).out);
+    insta::assert_snapshot!("json", sandbox.run("rank in/ada in/readme --json").exits(0).out);
+}
+
+#[test]
+fn seeds_and_listed_games_are_ranked_apart_unless_any_seed_will_do() {
+    let sandbox = contest();
+    let ranks = |options: &str| {
+        let rows = sandbox
+            .run(&format!(
+                "rank in/di in/ed in/fay in/hal in/ivy --json --player-from folder {options}"
+            ))
+            .exits(0)
+            .rows();
+        columns(&rows, &["player", "rank"])
+    };
+    assert_eq!(
+        ranks(""),
+        json!([["di", 1], ["hal", 1], ["ed", null], ["fay", null], ["ivy", null]])
+    );
+    assert_eq!(
+        ranks("--any-seed --admit listed,bot"),
+        json!([["fay", 1], ["hal", 2], ["di", 3], ["ivy", 1], ["ed", null]])
+    );
+    assert_eq!(
+        ranks("--seed 1 --size 5x5 --admit assisted,listed"),
+        json!([["ed", 1], ["di", 2], ["ivy", 1], ["fay", null], ["hal", null]])
+    );
+    assert_eq!(sandbox.run("rank in/di --json --player-from file").row()["player"], "low");
+    std::fs::create_dir(sandbox.path("empty")).unwrap();
+    sandbox.run("rank empty").fails(2, "no replays");
+}
+
+#[test]
+fn copies_are_flagged_on_both_sides_and_keep_their_ranks() {
+    let sandbox = Sandbox::new();
+    let parting_at =
+        |at: usize| moves(1, 300, move |game| game.moves() + if game.moves() < at { 0 } else { 2 });
+    let short = moves(1, 30, |_| 1);
+    enter(&sandbox, "a-original", "", &parting_at(300));
+    enter(&sandbox, "b-cut", "", &parting_at(300)[..160]);
+    enter(&sandbox, "c-played-on", "", &parting_at(200));
+    enter(&sandbox, "d-honest", "", &parting_at(150));
+    enter(&sandbox, "e-timed", "player: e", &format!("{short}+100"));
+    enter(&sandbox, "f-retimed", "player: e", &format!("{short}+50"));
+    enter(&sandbox, "g-once", "player: g", &short[..20]);
+    enter(&sandbox, "h-twice", "player: g", &short[..20]);
+    let mut rows = sandbox.run("rank in --json").exits(0).rows();
+    rows.sort_by_key(|row| row["file"].to_string());
+    let flagged: Vec<bool> = rows.iter().map(|row| row["flags"] == json!(["copy"])).collect();
+    assert_eq!(flagged, [true, true, true, false, true, true, false, false]);
+    assert!(rows[..5].iter().all(|row| row["rank"].is_u64()));
+}
+
+#[test]
+fn a_player_who_peeks_is_flagged_lucky() {
+    fn room(game: &Game, way: usize, depth: u32) -> usize {
+        let mut next = game.clone();
+        match next.play(Direction::ALL[way]) {
+            Err(_) => 0,
+            Ok(_) if depth == 1 => next.board().empty_cells().count(),
+            Ok(_) => (0..4).map(|way| room(&next, way, depth - 1)).max().unwrap(),
+        }
+    }
+    let sandbox = Sandbox::new();
+    enter(
+        &sandbox,
+        "peeks",
+        "",
+        &moves(1, 600, |game| (0..4).max_by_key(|&way| room(game, way, 3)).unwrap()),
+    );
+    let row = sandbox.run("rank in --json").exits(0).row();
+    assert_eq!((&row["rank"], &row["flags"]), (&json!(1), &json!(["lucky"])));
+}
