@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU16;
 
+use replay2048_analysis::Engine;
 use replay2048_core::{Rules, Size, Variant};
 use replay2048_record::limits::{self, LimitError};
 use replay2048_record::{Demands, Timestamp};
@@ -68,5 +69,20 @@ impl Jobs {
         let Some(jobs) = self.jobs else { return Ok(()) };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(jobs.get()).min(MOST));
         pool.use_current_thread().build_global().map_err(Failure::trouble)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Depth {
+    /// How many moves the engine looks ahead, from 1 to 6
+    #[arg(long, value_name = "D", default_value_t = Engine::DEFAULT_DEPTH)]
+    depth: u8,
+}
+
+impl Depth {
+    pub(crate) fn engine(&self) -> Outcome<Engine> {
+        Engine::with_depth(self.depth).ok_or_else(|| {
+            Failure::trouble(format_args!("--depth is from 1 to {}", Engine::MAX_DEPTH))
+        })
     }
 }

@@ -29,6 +29,12 @@ pub(crate) fn json(value: &impl Serialize) -> String {
     printable_json(serde_json::to_string(value).expect("rows have only string keys"))
 }
 
+/// Two decimals, cut and not rounded, so that the figure shown always agrees with the flag.
+pub(crate) fn luck_figure(luck: f64) -> f64 {
+    // Adding zero turns a negative zero into a plain one.
+    (luck * 100.0).trunc() / 100.0 + 0.0
+}
+
 pub(crate) fn remark(text: impl Display) {
     // With standard error gone, there is nowhere left to say so.
     let _ = io::stderr().write_all(format!("{}\n", printable(&text.to_string())).as_bytes());

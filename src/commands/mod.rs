@@ -1,6 +1,9 @@
 //! A file for each subcommand.
 
+mod analyze;
+mod bot;
 mod convert;
+mod generate;
 mod import;
 mod list;
 mod play;
@@ -29,6 +32,9 @@ pub(crate) enum Command {
     Convert(convert::Args),
     Share(share::Args),
     Rank(rank::Args),
+    Analyze(analyze::Args),
+    Bot(bot::Args),
+    Generate(generate::Args),
 }
 
 pub(crate) fn run(command: Option<Command>) -> Outcome {
@@ -44,6 +50,9 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Convert(args)) => args.run(),
         Some(Command::Share(args)) => args.run(),
         Some(Command::Rank(args)) => args.run(),
+        Some(Command::Analyze(args)) => args.run(),
+        Some(Command::Bot(args)) => args.run(),
+        Some(Command::Generate(args)) => args.run(),
     }
 }
 

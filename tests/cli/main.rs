@@ -1,8 +1,11 @@
 //! The real binary, driven as a user drives it.
 
 mod bad_input;
+mod bots;
 mod converting;
+mod frozen;
 mod library;
+mod manuals;
 #[cfg(unix)]
 mod pty;
 mod ranking;

@@ -1,9 +1,9 @@
-//! The evidence behind the `lucky` and `copy` flags, from simulated players.
+//! The evidence behind the `lucky` and `copy` flags and the grades, from simulated players.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
-use replay2048_analysis::{SUSPICIOUS_LUCK, luck};
+use replay2048_analysis::{Engine, Grade, Review, SUSPICIOUS_LUCK, luck};
 use replay2048_core::{Board, Direction, Game, Log, Rules, Variant};
 
 /// What a cheat hopes for, three spawns ahead.
@@ -124,6 +124,12 @@ fn lucky() {
     report("fair, into a corner, 4x4", 1000, |seed| {
         Some(play("4x4", seed, 2000, |game| legal(game.board()).next()))
     });
+    for (depth, games) in [(1, 1000), (2, 200)] {
+        report(&format!("fair, the engine at depth {depth}, 4x4"), games, |seed| {
+            let mut engine = Engine::with_depth(depth)?;
+            Some(play("4x4", seed, 2000, |game| engine.assess(game.board()).best()))
+        });
+    }
     for (size, moves) in [("4x4", 500), ("4x4", 1000), ("5x5", 500)] {
         for (name, taste) in TASTES {
             report(&format!("peeks for {name}, {size}, {moves} moves"), 200, |seed| {
@@ -174,7 +180,38 @@ fn copy() {
     }
 }
 
+/// A weaker player than the judge, so that its own moves are not right by definition.
+fn grades() {
+    let count = |seed: u64| {
+        let (mut dice, mut slips) = (Xoshiro256PlusPlus::seed_from_u64(!seed), Vec::new());
+        let mut engine = Engine::with_depth(2).unwrap();
+        let log = play("4x4", seed, usize::MAX, |game| {
+            slips.push(dice.next_u64() % 50 == 0);
+            if slips[game.moves()] {
+                at_random(game.board(), &mut dice)
+            } else {
+                engine.assess(game.board()).best()
+            }
+        });
+        let review = Review::of(&log, &Engine::default(), || ());
+        let blunders =
+            review.marks().filter(|(_, judgement)| judgement.grade() == Some(Grade::Blunder));
+        blunders.map(|(number, _)| slips[number - 1]).collect::<Vec<bool>>()
+    };
+    let blunders: Vec<bool> = (0..40).flat_map(count).collect();
+    let on_slips = blunders.iter().filter(|&&is_slip| is_slip).count();
+    println!(
+        "\nIn 40 games at depth 2 with one move in 50 at random, {on_slips} of {} blunder marks are on those moves",
+        blunders.len()
+    );
+}
+
 fn main() {
-    lucky();
-    copy();
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, part) in [("lucky", lucky as fn()), ("copy", copy), ("grades", grades)] {
+        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
+            part();
+        }
+    }
 }

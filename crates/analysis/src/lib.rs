@@ -1,5 +1,32 @@
-//! Analysis of 2048 games.
+//! A 2048 engine that needs no set-up, reviews of games by it, and luck.
+//!
+//! ```
+//! use replay2048_analysis::{Engine, Review};
+//! use replay2048_core::{Game, Log, Variant};
+//!
+//! let (mut game, mut log) = (Game::new(Variant::default(), 42), Log::seeded(Variant::default(), 42));
+//! let mut engine = Engine::default();
+//! for _ in 0..50 {
+//!     // The engine is given a board, and a board holds no seed.
+//!     let best = engine.assess(game.board()).best().expect("the game is young");
+//!     log.push(best, game.play(best)?.spawn);
+//! }
+//!
+//! let review = Review::of(&log, &engine, || ());
+//! assert_eq!((review.accuracy(), review.marks().count()), (Some(100.0), 0));
+//! assert!(replay2048_analysis::luck(&log).abs() < replay2048_analysis::SUSPICIOUS_LUCK);
+//! # Ok::<(), replay2048_core::Blocked>(())
+//! ```
 
+mod engine;
+mod heuristic;
+mod judgement;
 mod luck;
+mod network;
+mod review;
+mod search;
 
+pub use engine::{Assessment, Engine, Outlook};
+pub use judgement::{Cost, Grade, Judgement};
 pub use luck::{SUSPICIOUS_LUCK, luck};
+pub use review::Review;

@@ -46,7 +46,7 @@ impl Timeline {
 
     fn note_progress_since(&mut self, before: Game) {
         let moved = self.moves() - before.moves();
-        if moved > 0 && self.moves() % STRIDE == 0 {
+        if moved > 0 && self.moves().is_multiple_of(STRIDE) {
             let elapsed = self.elapsed_from(self.checkpoints.len() - 1, self.moves());
             self.checkpoints.push((self.end.clone(), elapsed));
         }
@@ -129,7 +129,8 @@ impl Timeline {
         self.replay.remove_bookmark(at);
     }
 
-    pub(crate) fn mark_assisted(&mut self) {
+    /// Sets the replay's `assisted` mark.
+    pub fn mark_assisted(&mut self) {
         self.replay.set_assisted(true);
     }
 

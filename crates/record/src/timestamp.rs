@@ -43,7 +43,7 @@ impl Timestamp {
     }
 
     fn is_whole_day(self) -> bool {
-        self.unix() % 86_400 == 0
+        self.unix().is_multiple_of(86_400)
     }
 }
 

@@ -88,25 +88,21 @@ impl Context {
         self.player.as_deref().unwrap_or(&self.options.player)
     }
 
+    fn announce(&mut self, tone: Tone, text: String, seconds: u64) {
+        self.notice = Some(Notice { tone, text, until: self.now + Duration::from_secs(seconds) });
+    }
+
     pub(crate) fn tell(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice {
-            tone: Tone::Good,
-            text: text.into(),
-            until: self.now + Duration::from_secs(5),
-        });
+        self.announce(Tone::Good, text.into(), 5);
     }
 
     pub(crate) fn complain(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice {
-            tone: Tone::Bad,
-            text: text.into(),
-            until: self.now + Duration::from_secs(10),
-        });
+        self.announce(Tone::Bad, text.into(), 10);
     }
 
     pub(crate) fn warn_of(&mut self, notices: &[String]) {
         if !notices.is_empty() {
-            self.complain(format!("Note: {}.", notices.join("; ")));
+            self.announce(Tone::Warning, format!("Note: {}.", notices.join("; ")), 10);
         }
     }
 

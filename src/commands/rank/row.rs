@@ -5,6 +5,7 @@ use replay2048_record::ErrorKind;
 use replay2048_record::standings::{Division, Kind, LONG_OPENING, Placing, Standing};
 use serde::Serialize;
 
+use crate::output::luck_figure;
 use crate::report::ReportRow;
 
 #[derive(Serialize)]
@@ -30,8 +31,7 @@ impl<'a> Row<'a> {
             Placing::NotBest(division) => (Some(division), None),
             _ => (None, None),
         };
-        // Cut, not rounded, so that the figure shown always agrees with the flag.
-        let luck = standing.inspected.map(|luck| (luck * 100.0).trunc() / 100.0 + 0.0);
+        let luck = standing.inspected.map(luck_figure);
         let copy = standing.copy.as_ref().map(|other| match other.is_same_game {
             true => format!(
                 "the same game as {}, under another name or with other times",

@@ -10,12 +10,14 @@ use self::replies::{Replies, Worth};
 pub const SUSPICIOUS_LUCK: f64 = 4.0;
 
 /// The tiles that spawn, and their odds.
-const SPAWNS: [(u64, f64); 2] = [(2, 9.0), (4, 1.0)];
+const SPAWNS: [(u64, i64); 2] = [(2, 9), (4, 1)];
 /// The most cells that a spawn is compared among, which bounds the work on large boards.
 const MOST_CELLS: usize = 8;
+/// From this many cells on, sliding costs so much that the groups are halved.
+const VAST_CELLS: usize = 40;
 /// How much each part of a [`Worth`] counts. Those who peek for room and those who peek for order
 /// each show mostly in their own part, and the second kind shows less.
-const EMPHASIS: [f64; 2] = [2.0, 3.0];
+const EMPHASIS: [i64; 2] = [2, 3];
 
 /// How kind a game's spawns were, in standard deviations.
 ///
@@ -47,33 +49,37 @@ fn standing<const SIDE: usize>(step: &Step) -> (f64, f64) {
     };
     // The cells are dealt into groups with no regard to the spawn, which is then as fair within its
     // own group as among them all.
-    let groups = empties().count().div_ceil(MOST_CELLS);
+    let groups = empties().count().div_ceil(if board.size().cells() < VAST_CELLS {
+        MOST_CELLS
+    } else {
+        MOST_CELLS / 2
+    });
     let group = empties().take_while(|&cell| cell < spawn.cell()).count() % groups;
 
     let replies = Replies::<SIDE>::new(board, spawn.cell());
-    let mut rivals = [(Worth::default(), 0.0); 2 * MOST_CELLS];
+    let (mut worths, mut odds) = ([Worth::default(); 2 * MOST_CELLS], [0; 2 * MOST_CELLS]);
     let (mut count, mut real) = (0, 0);
     for cell in empties().skip(group).step_by(groups) {
-        for (tile, odds) in SPAWNS {
-            rivals[count] = (replies.best_after(cell, tile), odds);
+        for (tile, chance) in SPAWNS {
+            (worths[count], odds[count]) = (replies.best_after(cell, tile), chance);
             real = if (cell, tile) == (spawn.cell(), spawn.tile()) { count } else { real };
             count += 1;
         }
     }
-    let rivals = &rivals[..count];
-    let total: f64 = rivals.iter().map(|(_, odds)| odds).sum();
-    // The odds of a worse spawn less those of a better one: twice the mid-rank, less one.
-    let lead = |worth: &Worth| {
-        let over = |rival: &Worth| {
-            (0..EMPHASIS.len())
-                .map(|part| EMPHASIS[part] * (worth[part] - rival[part]).signum() as f64)
-                .sum::<f64>()
-        };
-        rivals.iter().map(|(rival, odds)| over(rival) * odds).sum::<f64>() / total
-    };
-    let variance =
-        rivals.iter().map(|(worth, odds)| lead(worth).powi(2) * odds).sum::<f64>() / total;
-    (lead(&rivals[real].0), variance)
+    // The odds of a worse spawn less those of a better one, which is linear in the mid-rank.
+    let mut leads = [0; 2 * MOST_CELLS];
+    for one in 0..count {
+        for other in 0..one {
+            let over =
+                |part: usize| EMPHASIS[part] * worths[one][part].cmp(&worths[other][part]) as i64;
+            let lead = over(0) + over(1);
+            leads[one] += lead * odds[other];
+            leads[other] -= lead * odds[one];
+        }
+    }
+    let total = odds.iter().sum::<i64>() as f64;
+    let squares: i64 = leads.iter().zip(odds).map(|(lead, odds)| lead * lead * odds).sum();
+    (leads[real] as f64 / total, squares as f64 / total.powi(3))
 }
 
 #[cfg(test)]
@@ -134,8 +140,8 @@ mod tests {
                     .play_listed(step.turn.direction, Spawn::new(cell, tile).unwrap())
                     .unwrap();
                 let (standing, variance) = standing::<8>(&other);
-                mean += odds * standing;
-                excess += odds * (standing * standing - variance);
+                mean += odds as f64 * standing;
+                excess += odds as f64 * (standing * standing - variance);
             }
             assert!(mean.abs() < 1e-9 && excess.abs() < 1e-9, "{step:?}");
         }

@@ -236,7 +236,7 @@ fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>) {
     let mut places = u32x8::splat(simd, 0);
     for (shift, &high) in [0, 8, 16, 24].into_iter().zip(&draws.high) {
         let count = empties.bitcast::<u32x8<S>>() >> shift & 0xff;
-        places |= ((high >> 16) * count + ((high & 0xffff) * count >> 16)) >> 16 << shift;
+        places |= ((high >> 16) * count + (((high & 0xffff) * count) >> 16)) >> 16 << shift;
     }
     let places: i8x32<S> = places.bitcast();
     let tile = i8x32::splat(simd, ORIGIN - 1) - draws.is_four.bitcast::<i8x32<S>>();

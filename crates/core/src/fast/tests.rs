@@ -30,7 +30,7 @@ fn random_log(mut log: Log, mut game: Game, tries: u64, dice: &mut impl Rng) -> 
             log.push(turn.direction, turn.spawn);
         }
     }
-    if dice.next_u64() % 3 == 0 {
+    if dice.next_u64().is_multiple_of(3) {
         (0..40).for_each(|_| {
             log.push(
                 direction(dice.next_u64()),
@@ -92,7 +92,7 @@ fn one_game_among_tiles_past_32768() {
 fn many_games_of_mixed_lengths_sizes_and_faults() {
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(3);
     let game = |seed: u64| {
-        let size = if seed % 9 == 0 { Size::new(4, 5).unwrap() } else { Size::default() };
+        let size = if seed.is_multiple_of(9) { Size::new(4, 5).unwrap() } else { Size::default() };
         let variant = Variant::new(size, Rules::ALL[seed as usize % 2]);
         random_log(
             Log::seeded(variant, seed),

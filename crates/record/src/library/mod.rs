@@ -72,6 +72,12 @@ impl Entry {
         Slot::is_held(&self.path)
     }
 
+    /// Whether analysing this entry's game would help to finish it, and so must first mark it
+    /// `assisted`: it is one's own, not over, and not marked yet.
+    pub fn is_spoiled_by_analysis(&self, game: &Timeline) -> bool {
+        self.is_own && !game.end().is_over() && !game.replay().is_assisted()
+    }
+
     /// Where to read the game from.
     pub fn source(&self) -> Source {
         if self.is_journal() {
@@ -197,6 +203,14 @@ impl Library {
         change(&mut replay)?;
         let saved = slot.save(&replay)?;
         Ok(fs::File::options().write(true).open(saved)?.set_modified(entry.modified)?)
+    }
+
+    /// Marks a stored game `assisted`.
+    pub fn mark_assisted(&self, entry: &Entry) -> Result<(), LibraryError> {
+        self.edit(entry, |replay| {
+            replay.set_assisted(true);
+            Ok(())
+        })
     }
 
     /// Removes a game for good.

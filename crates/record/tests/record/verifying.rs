@@ -47,8 +47,9 @@ fn each_demand_is_held() {
 #[test]
 fn a_batch_keeps_its_order_and_goes_on_after_bad_files() {
     let game = |seed: u64| Replay::new(circling("4x4", seed, seed as usize % 90)).unwrap();
-    let bytes =
-        |seed: u64| if seed % 7 == 0 { vec![] } else { game(seed).to_binary(Coding::Plain) };
+    let bytes = |seed: u64| {
+        if seed.is_multiple_of(7) { vec![] } else { game(seed).to_binary(Coding::Plain) }
+    };
     let sources: Vec<_> =
         (0..5000).map(|seed| Source::reader(seed.to_string(), &bytes(seed)[..])).collect();
     let demands = Demands::default();

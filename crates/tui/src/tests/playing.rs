@@ -134,3 +134,12 @@ fn the_output_file_follows_restarts_until_a_game_is_finished() {
     rig.reopen(Start::Menu).shows("Continue");
     assert_eq!(replay2048_record::open(path).unwrap().replay.log(), finished.log());
 }
+
+#[test]
+fn a_hint_is_for_practice_and_lasts_one_move() {
+    Rig::new(seed_42()).press("t").shows("Hints are for practice");
+    let game = replay2048_core::Game::new(Variant::default(), 42);
+    let best = replay2048_analysis::Engine::default().assess(game.board()).best().unwrap();
+    let mut rig = Rig::new(seed_42().practice());
+    assert!(!rig.press("t").shows(&format!("Hint: {}", best.arrow())).press("a").has("Hint"));
+}

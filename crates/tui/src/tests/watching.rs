@@ -1,4 +1,5 @@
 use cursive::event::{Event, Key, MouseButton, MouseEvent};
+use replay2048_analysis::{Engine, Grade, Review};
 use replay2048_core::{Log, Variant};
 use replay2048_record::{Coding, Replay};
 
@@ -90,4 +91,35 @@ fn a_bookmark_is_saved_in_the_file_or_else_in_an_imported_copy() {
 
     let mut rig = Rig::new(watch(&replay).at(4));
     assert_eq!(rig.press("btwo\n").games(), [saved]);
+}
+
+#[test]
+fn a_mistake_can_be_found_and_tried_again() {
+    let replay = circling("4x4", 42, 9999);
+    let review = Review::of(replay.log(), &Engine::default(), || ());
+    let mistakes: Vec<usize> = review
+        .marks()
+        .filter(|(_, it)| it.grade() >= Some(Grade::Mistake))
+        .map(|(number, _)| number - 1)
+        .collect();
+    let mut rig = Rig::new(watch(&replay));
+    rig.press("\n")
+        .shows("No mistake")
+        .press("..")
+        .shows(&format!("Move {} /", mistakes[1]))
+        .snapshot("viewer_mistake");
+    rig.press(",→\n").shows(&format!("Moves {} ", mistakes[0])).shows("assisted");
+    assert!(!rig.press("\x1be").has("Accuracy"));
+}
+
+#[test]
+fn ones_own_unfinished_game_is_analysed_only_on_agreeing_to_the_mark() {
+    let mut rig = Rig::new(crate::Play::new(Variant::default(), Some(42)));
+    rig.press("asdw\x1b↓↓↓\n\n")
+        .shows("e analyse")
+        .press("e")
+        .shows("marks it assisted")
+        .press("n");
+    assert!(!rig.has("Accuracy") && !rig.games()[0].is_assisted());
+    assert!(rig.press("ey").has("Accuracy") && rig.games()[0].is_assisted());
 }

@@ -197,8 +197,8 @@ impl<'a> Painter<'a> {
         // Large figures, as many times magnified as lets 2048 fit.
         let scale =
             ((width - 2) / Pixels::text_width("2048")).min(height.saturating_sub(4) / GLYPH_HEIGHT);
-        if scale > 0 {
-            let large = tile_label(exponent, ((width - 2) / scale + 1) / 4);
+        if let Some(room) = (width - 2).checked_div(scale) {
+            let large = tile_label(exponent, (room + 1) / 4);
             let x = corner.x + width.saturating_sub(Pixels::text_width(&large) * scale) / 2;
             self.pixels.write(
                 x,

@@ -141,6 +141,7 @@ impl PlayScreen {
         };
         if self.is_assisted() && self.mode == Mode::Playing {
             keys.push(("u", "undo"));
+            keys.extend((!self.game().is_over()).then_some(("t", "hint")));
         }
         keys.extend([("esc", "menu"), ("?", "help"), ("q", "quit")]);
         bars::legend(canvas, &keys);

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
+use replay2048_analysis::Engine;
 use replay2048_core::{Direction, Game, Log};
 use replay2048_record::{Bests, Entry, LibraryError, Problem, Recording, Refused, Replay};
 
@@ -22,7 +23,10 @@ use super::{Action, Screen};
 use crate::Play;
 use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::task::Task;
 use crate::widgets::board::LastMove;
+
+const HINT: &str = "Hint: ";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -41,6 +45,8 @@ pub(super) struct PlayScreen {
     /// Time since the last move.
     stopwatch: Stopwatch,
     last_move: Option<LastMove>,
+    /// The engine's move, while it is being worked out.
+    hint: Option<Task<Option<Direction>>>,
     /// As they stood before this game.
     bests: Option<Bests>,
 }
@@ -55,6 +61,7 @@ impl PlayScreen {
             mode: Mode::Playing,
             stopwatch: Stopwatch::default(),
             last_move: None,
+            hint: None,
             bests: None,
         }
     }
@@ -127,6 +134,7 @@ impl PlayScreen {
         match self.recording.play(direction, millis) {
             Ok(turn) => {
                 self.stopwatch = Stopwatch::default();
+                self.drop_hint(context);
                 self.last_move = Some(LastMove {
                     before,
                     turn,
@@ -148,10 +156,26 @@ impl PlayScreen {
     fn undo(&mut self, context: &mut Context) {
         if self.is_assisted() {
             self.recording.undo();
+            self.drop_hint(context);
             (self.last_move, self.stopwatch) = (None, Stopwatch::default());
         } else {
             context.complain("Undo is for practice games. This one counts.");
         }
+    }
+
+    fn ask_for_hint(&mut self, context: &mut Context) {
+        let board = *self.game().board();
+        if self.is_assisted() {
+            self.hint = Some(context.spawn(move || Engine::default().assess(&board).best()));
+        } else {
+            context.complain("Hints are for practice games. This one counts.");
+        }
+    }
+
+    /// A hint is about one board, and must not outlast it.
+    fn drop_hint(&mut self, context: &mut Context) {
+        self.hint = None;
+        context.notice.take_if(|notice| notice.text.starts_with(HINT));
     }
 
     fn restart(&mut self, context: &mut Context) -> Action {
@@ -173,6 +197,7 @@ impl PlayScreen {
         Action::open(Viewer::new(
             self.recording.to_replay(),
             file.and_then(|file| context.library.find(&file)).into(),
+            context,
         ))
     }
 
@@ -204,6 +229,7 @@ impl PlayScreen {
                 return Action::open(ShowCode::new(self.recording.to_replay(), context));
             }
             (_, Event::Char('p' | ' '), _) if !is_over => self.mode = Mode::Paused,
+            (_, Event::Char('t'), _) if !is_over => self.ask_for_hint(context),
             (_, Event::Char('r'), _) => self.mode = Mode::AskingToRestart,
             _ => {}
         }
@@ -237,6 +263,9 @@ impl Screen for PlayScreen {
     }
 
     fn tick(&mut self, context: &mut Context) {
+        if let Some(best) = self.hint.as_ref().and_then(Task::take).flatten() {
+            context.tell(format!("{HINT}{} {best}", best.arrow()));
+        }
         if self.bests.is_none() {
             self.bests = context.bests().cloned();
         }

@@ -2,8 +2,9 @@ use cursive::Vec2;
 use replay2048_record::Status;
 use replay2048_record::text::{clock, grouped};
 
+use super::analysis::{Analysis, Findings};
 use super::track::{self, Track};
-use super::{Question, Viewer};
+use super::{Question, Viewer, verdicts};
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::widgets::bars;
@@ -28,11 +29,16 @@ impl Viewer {
             self.last_move.as_ref(),
             context.now,
         );
-        self.draw_panel(&placed.panel);
+        let findings = self.analysis.as_ref().map(Analysis::findings);
+        let findings = findings.as_deref();
+        self.draw_panel(&placed.panel, findings);
         let track = Track::on_screen(canvas.size(), self.timeline.moves());
+        if let Some(findings) = findings {
+            verdicts::draw_graph(canvas, track, findings);
+        }
         track.draw(canvas, &self.timeline, self.at());
         canvas.print(track.right() + 2, track.y, Tone::Strong, &self.playback.describe());
-        self.draw_footer(canvas);
+        self.draw_footer(canvas, findings);
     }
 
     fn draw_header(&self, canvas: &Canvas) {
@@ -48,7 +54,7 @@ impl Viewer {
         bars::header(canvas, &bars::describe(replay), tone, &status.join(" · "));
     }
 
-    fn draw_panel(&self, panel: &Canvas) {
+    fn draw_panel(&self, panel: &Canvas, findings: Option<&Findings>) {
         let (at, moves) = (self.at(), self.timeline.moves());
         panel.print_figure(0, "Score", Tone::Accent, &grouped(self.game.score()));
         panel.print_figure(
@@ -61,10 +67,23 @@ impl Viewer {
             let times = [at, moves].map(|at| clock(self.timeline.elapsed(at)));
             panel.print_figure(2, "Time", Tone::Plain, &times.join(" / "));
         }
-        self.draw_moves(&panel.part((0, 4), panel.size()));
+        let mut y = 3 + usize::from(self.timeline.replay().is_timed());
+        if let Some(findings) = findings {
+            let (label, figure) = match findings.accuracy {
+                Some(accuracy) => ("Accuracy", format!("{accuracy:.1}%")),
+                None if findings.judged() == moves => ("Accuracy", "–".into()),
+                None => ("Analysing", format!("{}%", findings.judged() * 100 / moves)),
+            };
+            panel.print_figure(y - 1, label, Tone::Plain, &figure);
+            if let Some(judgement) = findings.of_move_after(at) {
+                verdicts::draw_directions(&panel.part((0, y + 1), panel.size()), judgement);
+            }
+            y += 1 + verdicts::DIRECTION_ROWS;
+        }
+        self.draw_moves(&panel.part((0, y), panel.size()), findings);
     }
 
-    fn draw_moves(&self, area: &Canvas) {
+    fn draw_moves(&self, area: &Canvas, findings: Option<&Findings>) {
         let (rows, replay) = (area.height(), self.timeline.replay());
         let first = self
             .at()
@@ -90,6 +109,11 @@ impl Viewer {
                 &format!("{pointer} {number:>digits$} {}", step.turn.direction.arrow()),
             );
             row.print(x + 3, 0, tone, &format!("{time:>6}"));
+            if let Some(grade) =
+                findings.and_then(|findings| findings.of_move_after(number - 1)?.grade())
+            {
+                row.print(x + 1, 0, verdicts::tone_of(grade), grade.symbol());
+            }
             if replay.bookmark(number).is_some() {
                 row.print(1, 0, Tone::Good, "◆");
             }
@@ -99,7 +123,17 @@ impl Viewer {
         }
     }
 
-    fn draw_footer(&self, canvas: &Canvas) {
+    fn draw_footer(&self, canvas: &Canvas, findings: Option<&Findings>) {
+        if self.is_asking_to_analyse {
+            bars::message(
+                canvas,
+                Tone::Warning,
+                "This game of yours is not over. Analysing it marks it assisted.",
+            );
+            return bars::legend(canvas, &[("y", "analyse"), ("n", "leave it")]);
+        }
+        let remark =
+            findings.and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?));
         if let Some((question, field)) = &self.prompt {
             let (label, does) = match question {
                 Question::MoveNumber => ("Go to move: ", "go"),
@@ -119,16 +153,21 @@ impl Viewer {
                 bars::message(canvas, Tone::Good, &format!("◆ {}", bookmark.note))
             }
             (_, _, Some(note)) if self.at() == 0 => bars::message(canvas, Tone::Muted, note),
-            _ => {}
+            _ => remark.iter().for_each(|(tone, remark)| bars::message(canvas, *tone, remark)),
         }
         let play = if self.playback.heading().is_some() { "stop" } else { "play" };
+        let is_before_mistake =
+            findings.is_some_and(|findings| findings.mistakes.binary_search(&self.at()).is_ok());
         let keys = [
             ("space", play),
             ("←→", "step"),
-            ("+-", "speed"),
+            if findings.is_some() { (",.", "mistake") } else { ("e", "analyse") },
+            if is_before_mistake { ("enter", "try again") } else { ("t", "take over") },
             ("[]", "marker"),
+            ("+-", "speed"),
             ("g", "go to"),
-            ("t", "take over"),
+            ("b", "bookmark"),
+            ("c", "share"),
             ("?", "help"),
         ];
         bars::legend(canvas, &keys);

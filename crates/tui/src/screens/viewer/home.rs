@@ -29,6 +29,14 @@ impl Home {
         }
     }
 
+    /// The library's entry, if analysis must wait until the player agrees to mark it assisted.
+    pub(super) fn spoiled_by_analysis(&self, timeline: &Timeline) -> Option<&Entry> {
+        match self {
+            Self::Library(entry) if entry.is_spoiled_by_analysis(timeline) => Some(entry),
+            _ => None,
+        }
+    }
+
     /// Sets the bookmark at a move, or removes it if there is no note. False if it is refused.
     pub(super) fn set_bookmark(
         &mut self,

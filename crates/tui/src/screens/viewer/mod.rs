@@ -1,9 +1,11 @@
 //! Scrubbing through a replay.
 
+mod analysis;
 mod draw;
 mod home;
 mod playback;
 mod track;
+mod verdicts;
 
 use std::time::Duration;
 
@@ -13,6 +15,7 @@ use replay2048_core::{Direction, Game};
 use replay2048_record::text::grouped;
 use replay2048_record::{Replay, Timeline};
 
+use self::analysis::Analysis;
 use self::home::Home;
 use self::playback::{Heading, Playback};
 use self::track::Track;
@@ -40,12 +43,18 @@ pub(super) struct Viewer {
     playback: Playback,
     prompt: Option<(Question, TextField)>,
     is_dragging: bool,
+    analysis: Option<Analysis>,
+    is_asking_to_analyse: bool,
 }
 
 impl Viewer {
-    pub(super) fn new(replay: Replay, home: Home) -> Self {
+    pub(super) fn new(replay: Replay, home: Home, context: &Context) -> Self {
         let playback = Playback::new(replay.is_timed());
         let timeline = Timeline::new(replay);
+        let analysis = home
+            .spoiled_by_analysis(&timeline)
+            .is_none()
+            .then(|| Analysis::start(&timeline, 0, context));
         Self {
             game: timeline.seek(0),
             timeline,
@@ -54,13 +63,15 @@ impl Viewer {
             playback,
             prompt: None,
             is_dragging: false,
+            analysis,
+            is_asking_to_analyse: false,
         }
     }
 
     pub(super) fn watch(watch: Watch, context: &mut Context) -> Self {
         context.warn_of(&watch.opened.notices);
         let home = Home::of(watch.file, watch.opened.form, &context.library);
-        let mut viewer = Self::new(watch.opened.replay, home);
+        let mut viewer = Self::new(watch.opened.replay, home, context);
         viewer.seek(watch.at, context);
         viewer
     }
@@ -110,6 +121,40 @@ impl Viewer {
             track::notable_milestones(&self.timeline).iter().map(|milestone| milestone.at);
         let bookmarks = self.timeline.replay().bookmarks().iter().map(|bookmark| bookmark.at);
         milestones.chain(bookmarks).chain([0, self.timeline.moves()]).collect()
+    }
+
+    fn mistakes(&self) -> Vec<usize> {
+        self.analysis.as_ref().map_or(Vec::new(), |analysis| analysis.findings().mistakes.clone())
+    }
+
+    fn switch_analysis(&mut self, context: &Context) {
+        if self.analysis.take().is_none() {
+            self.is_asking_to_analyse = self.home.spoiled_by_analysis(&self.timeline).is_some();
+            self.analysis = (!self.is_asking_to_analyse)
+                .then(|| Analysis::start(&self.timeline, self.at(), context));
+        }
+    }
+
+    fn accept_assistance(&mut self, context: &mut Context) {
+        let Some(entry) = self.home.spoiled_by_analysis(&self.timeline) else { return };
+        match context.library.mark_assisted(entry) {
+            Ok(()) => {
+                self.timeline.mark_assisted();
+                context.forget_bests();
+                self.switch_analysis(context);
+            }
+            Err(error) => context.complain(format!("Cannot analyse: {error}.")),
+        }
+    }
+
+    /// Puts the player just before the coming mistake, or else the last one.
+    fn try_again(&mut self, context: &mut Context) -> Action {
+        let Some(at) = self.mistakes().into_iter().rfind(|&at| at <= self.at()) else {
+            context.complain("No mistake is marked up to here.");
+            return Action::Stay;
+        };
+        self.jump(at, context);
+        Action::open(PlayScreen::take_over(self.timeline.replay(), at, context))
     }
 
     fn play(&mut self, heading: Heading, context: &Context) {
@@ -180,6 +225,14 @@ impl Viewer {
             }
             (Event::Char('['), _) => self.jump_among(self.markers(), Heading::Backwards, context),
             (Event::Char(']'), _) => self.jump_among(self.markers(), Heading::Forwards, context),
+            (Event::Char(',' | '<'), _) => {
+                self.jump_among(self.mistakes(), Heading::Backwards, context)
+            }
+            (Event::Char('.' | '>'), _) => {
+                self.jump_among(self.mistakes(), Heading::Forwards, context)
+            }
+            (Event::Char('e'), _) => self.switch_analysis(context),
+            (Event::Key(Key::Enter), _) => return self.try_again(context),
             (Event::Char('g'), _) => self.ask(Question::MoveNumber, String::new()),
             (Event::Char(' '), _) if self.playback.heading().is_some() => self.playback.stop(),
             (Event::Char(' '), _) => self.play(Heading::Forwards, context),
@@ -240,6 +293,12 @@ impl Screen for Viewer {
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
         // The row that notices use is also where notes and prompts go.
         context.notice = None;
+        if std::mem::take(&mut self.is_asking_to_analyse) {
+            if *event == Event::Char('y') {
+                self.accept_assistance(context);
+            }
+            return Action::Stay;
+        }
         let Some((question, mut field)) = self.prompt.take() else {
             return self.command(event, context);
         };
@@ -270,6 +329,7 @@ impl Screen for Viewer {
     fn tick(&mut self, context: &mut Context) {
         let at = self.playback.advance(&self.timeline, self.game.moves(), context.now);
         self.seek(at, context);
+        self.analysis.as_ref().inspect(|analysis| analysis.watch(at));
     }
 
     fn next_frame(&self, context: &Context) -> Option<Duration> {

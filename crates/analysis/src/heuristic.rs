@@ -1,0 +1,79 @@
+//! A rule-of-thumb evaluation for any size. Its values only rank boards, and have no unit.
+
+use std::hash::{DefaultHasher, Hasher};
+
+use replay2048_core::{Board, Direction, Spawn};
+
+use crate::search::Evaluator;
+
+const EMPTY_CELL: f32 = 500.0;
+const PAIR: f32 = 1200.0;
+/// For each tile, by its height: merging lowers the total.
+const CLUTTER: f32 = 8.0;
+/// For a line that both rises and falls, by the lesser of the two.
+const CROOKEDNESS: f32 = 40.0;
+const DEATH: f32 = 2e6;
+
+pub(crate) struct Heuristic;
+
+/// Grows fast, so that large tiles are kept in order at the expense of small ones.
+fn height(exponent: u8) -> f32 {
+    let squared = f32::from(exponent) * f32::from(exponent);
+    squared * squared
+}
+
+fn line_worth(cells: impl Iterator<Item = u8>) -> f32 {
+    let (mut rises, mut falls, mut pairs) = (0.0, 0.0, 0.0);
+    let (mut last_height, mut unpaired) = (None, 0);
+    for exponent in cells {
+        let step = height(exponent) - last_height.unwrap_or(height(exponent));
+        (rises, falls, last_height) =
+            (rises + step.max(0.0), falls - step.min(0.0), Some(height(exponent)));
+        if exponent > 0 {
+            pairs += f32::from(exponent == unpaired);
+            unpaired = if exponent == unpaired { 0 } else { exponent };
+        }
+    }
+    PAIR * pairs - CROOKEDNESS * f32::min(rises, falls)
+}
+
+impl Evaluator for Heuristic {
+    type Board = Board;
+    const TABLE_BITS: u32 = 15;
+
+    fn slides(&self, board: &Board) -> [Option<(Board, f32)>; 4] {
+        Direction::ALL.map(|direction| board.slide(direction).map(|slide| (slide.board, 0.0)))
+    }
+
+    fn empties(board: &Board) -> u64 {
+        board.empty_cells().map(|cell| 1 << cell).sum()
+    }
+
+    fn spawned(board: &Board, bit: u32, exponent: u8) -> Board {
+        Spawn::new(bit as usize, 1 << exponent)
+            .and_then(|spawn| board.with_spawn(spawn))
+            .expect("the cell is empty")
+    }
+
+    fn worth(&self, board: &Board) -> f32 {
+        let (cells, width) = (board.exponents(), board.size().columns());
+        let rows = cells.chunks(width).map(|row| line_worth(row.iter().copied()));
+        let columns =
+            (0..width).map(|column| line_worth(cells[column..].iter().copied().step_by(width)));
+        let singly = cells
+            .iter()
+            .map(|&exponent| if exponent == 0 { EMPTY_CELL } else { -CLUTTER * height(exponent) });
+        rows.chain(columns).chain(singly).sum()
+    }
+
+    fn worth_when_over(&self, board: &Board) -> f32 {
+        // Death must outweigh the disorder that large tiles can be in.
+        2.0 * self.worth(board).min(0.0) - DEATH
+    }
+
+    fn key(board: &Board) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(board.exponents());
+        hasher.finish()
+    }
+}

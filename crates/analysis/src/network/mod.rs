@@ -1,0 +1,129 @@
+//! The learned evaluation for 4x4: the points that a board will still score.
+
+mod bitboard;
+mod tuples;
+
+use std::sync::LazyLock;
+
+use replay2048_core::{Board, Size};
+
+use self::bitboard::{Bits, Slides, TOP};
+use self::tuples::{UNIT, WEIGHTS, for_each_feature};
+use crate::search::Evaluator;
+
+/// Made by `examples/train.rs`.
+const FILE: &[u8] = include_bytes!("weights.deflate");
+const _: () = assert!(FILE.len() <= 4_000_000);
+
+/// Training seldom gets beyond this exponent, so larger tiles are shown to the network as smaller.
+const FAMILIAR: u8 = 14;
+
+pub(crate) struct Network {
+    weights: &'static [i16; WEIGHTS],
+    slides: &'static Slides,
+}
+
+impl Network {
+    pub(crate) fn get() -> Self {
+        static UNPACKED: LazyLock<Box<[i16; WEIGHTS]>> = LazyLock::new(|| {
+            let planes = miniz_oxide::inflate::decompress_to_vec(FILE)
+                .expect("the embedded weights inflate");
+            let (low, high) = planes.split_at(WEIGHTS);
+            let zigzags = low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high]));
+            let weights: Vec<i16> =
+                zigzags.map(|zigzag| (zigzag >> 1) as i16 ^ -((zigzag & 1) as i16)).collect();
+            weights
+                .try_into()
+                .unwrap_or_else(|_| unreachable!("the embedded weights are of the network's shape"))
+        });
+        Self { weights: &UNPACKED, slides: Slides::get() }
+    }
+
+    /// The board as the network takes it, if it can.
+    ///
+    /// Where a value is missing below the largest tiles, all above the gap can be halved with
+    /// little change to how the board plays. That brings 32768 and 65536 within reach.
+    pub(crate) fn view(board: &Board) -> Option<Bits> {
+        let mut cells: [u8; 16] =
+            board.exponents().try_into().ok().filter(|_| board.size() == Size::default())?;
+        loop {
+            let largest = cells.into_iter().max()?;
+            // The smallest values are about to be made, so a gap there is not a real one.
+            match (4..largest).rev().find(|value| !cells.contains(value)) {
+                Some(gap) if largest > FAMILIAR => {
+                    cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap))
+                }
+                _ => return (largest <= TOP).then(|| Bits::pack(&cells)),
+            }
+        }
+    }
+}
+
+impl Evaluator for Network {
+    type Board = Bits;
+    const TABLE_BITS: u32 = 16;
+
+    #[inline]
+    fn slides(&self, board: &Bits) -> [Option<(Bits, f32)>; 4] {
+        self.slides.all(*board).map(|slide| (slide.0 != *board).then_some(slide))
+    }
+
+    fn empties(board: &Bits) -> u64 {
+        board.empties()
+    }
+
+    fn spawned(board: &Bits, bit: u32, exponent: u8) -> Bits {
+        Bits(board.0 | u64::from(exponent) << bit)
+    }
+
+    #[inline]
+    fn worth(&self, board: &Bits) -> f32 {
+        let mut units = 0;
+        for_each_feature(*board, |index| units += i32::from(self.weights[index]));
+        // No living board is worse than a dead one.
+        units.max(1) as f32 * UNIT
+    }
+
+    fn worth_when_over(&self, _: &Bits) -> f32 {
+        0.0
+    }
+
+    fn key(board: &Bits) -> u64 {
+        board.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use replay2048_core::{Direction, Game, Variant};
+
+    use super::*;
+
+    #[test]
+    fn the_bitboard_slides_as_the_plain_rule_says_and_worth_has_no_favourite_corner() {
+        let network = Network::get();
+        for seed in 0..20 {
+            let mut game = Game::new(Variant::default(), seed);
+            for direction in Direction::ALL.into_iter().cycle().take(400) {
+                let board = Network::view(game.board()).unwrap();
+                let plain = Direction::ALL.map(|way| {
+                    game.board()
+                        .slide(way)
+                        .map(|slide| (Bits::pack(slide.board.exponents()), slide.merged as f32))
+                });
+                assert_eq!(network.slides(&board), plain);
+                assert_eq!(
+                    board.empties().count_ones() as usize,
+                    game.board().empty_cells().count()
+                );
+                assert!(
+                    board
+                        .symmetries()
+                        .iter()
+                        .all(|turned| network.worth(turned) == network.worth(&board))
+                );
+                game.play(direction).ok();
+            }
+        }
+    }
+}

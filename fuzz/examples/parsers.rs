@@ -1,0 +1,70 @@
+//! Feeds the parser named by `$FORM`, and holds it to the laws: no panic, and whatever decodes
+//! survives a round trip. libFuzzer bounds time and memory.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use replay2048_record::{Coding, Demands, Replay, Timeline, decode, read_moves};
+
+static FORM: LazyLock<String> = LazyLock::new(|| std::env::var("FORM").expect("FORM names a parser"));
+
+/// A binary replay with its last four bytes made the right checksum.
+fn sealed(file: &[u8]) -> Vec<u8> {
+    let body = &file[..file.len().saturating_sub(4)];
+    [body, &crc32fast::hash(body).to_le_bytes()].concat()
+}
+
+/// A journal with every checksum made right, unless its length does not even frame a base.
+fn chained(journal: &[u8]) -> Option<Vec<u8>> {
+    let (header, rest) = journal.split_first_chunk::<8>()?;
+    let (base, records) = rest.split_at_checked(u32::from_le_bytes(*header.last_chunk()?) as usize)?;
+    let mut repaired = [&header[..], &sealed(base)].concat();
+    let (records, torn) = records.as_chunks::<10>();
+    for record in records {
+        let mut hasher = crc32fast::Hasher::new_with_initial(u32::from_le_bytes(*repaired.last_chunk()?));
+        hasher.update(&record[..6]);
+        repaired.extend(record[..6].iter().chain(&hasher.finalize().to_le_bytes()));
+    }
+    repaired.extend(torn);
+    Some(repaired)
+}
+
+fn share_code(file: &[u8]) -> Vec<u8> {
+    const DIGITS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    let digits = |number: u64, count: u32| (0..count).rev().map(move |place| DIGITS[(number / 62u64.pow(place) % 62) as usize]);
+    let blocks = file.chunks(8).flat_map(|block| digits(block.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)), 11));
+    b"r20480".iter().copied().chain(digits(file.len() as u64, 4)).chain(blocks).collect()
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Replay {
+    decode(bytes.as_ref()).expect("what we wrote, we read").replay
+}
+
+fn check(bytes: &[u8]) {
+    let replay = match decode(bytes) {
+        Ok(opened) => opened.replay,
+        Err(error) => return assert!(!error.to_string().contains(char::is_control)),
+    };
+    assert_eq!(Timeline::new(replay.clone()).verdict(), replay.verify(&Demands::default()));
+    assert_eq!(read(replay.to_binary(Coding::Plain)), replay);
+    assert_eq!(read(replay.to_binary(Coding::Tight)), replay);
+    assert_eq!(read(replay.to_share_code()).log(), replay.log());
+    let (from_text, from_json) = (read(replay.to_text()), read(replay.to_json()));
+    assert_eq!(from_text, from_json);
+    assert!(from_text == replay || !replay.losses(replay2048_record::Form::Text).is_empty());
+    if let Ok(vrs) = replay.to_vrs() {
+        assert_eq!(read(&vrs).to_vrs(), Ok(vrs));
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    check(bytes);
+    match FORM.as_str() {
+        "binary" => check(&sealed(bytes)),
+        "journal" => check(&chained(bytes).unwrap_or_default()),
+        "share" => check(&share_code(&sealed(bytes))),
+        "text" => drop(read_moves(bytes)),
+        _ => {}
+    }
+});

@@ -1,0 +1,137 @@
+//! Files that a release wrote or read. They must open, whole, for good.
+//!
+//! Never regenerate them, and never change what is expected of them. A new version adds a folder.
+
+use std::path::{Path, PathBuf};
+
+use replay2048_record::{Coding, Replay, Source};
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+const SEEDED: &str = "1f11dfbde026cf324d413bf5f57bbef9";
+const LISTED: &str = "3aa1ba398d2013eae4cbe05b87399af2";
+const SHORT: &str = "8831c6458cb77e548d7f214bee11e9c0";
+
+fn frozen(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1").join(name)
+}
+
+fn open(name: &str) -> Replay {
+    replay2048_record::open(frozen("forms").join(name)).unwrap().replay
+}
+
+fn with_frozen_library() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in Source::folder(frozen("library")) {
+        let name = Path::new("home").join(file.name().strip_prefix(frozen("library")).unwrap());
+        sandbox.write(name.to_str().unwrap(), std::fs::read(file.name()).unwrap());
+    }
+    sandbox
+}
+
+#[test]
+fn the_files_are_untouched() {
+    let files: Vec<_> =
+        Source::folder(frozen("")).iter().map(|file| std::fs::read(file.name()).unwrap()).collect();
+    assert_eq!((crc32fast::hash(&files.concat()), files.len()), (0x9d189086, 20));
+}
+
+#[test]
+fn each_form_and_coding_gives_its_game() {
+    let sandbox = Sandbox::new();
+    for (names, status, id, score, moves) in [
+        (
+            "plain.r2048 tight.r2048 seeded.code unknown-section.r2048",
+            "verified",
+            SEEDED,
+            3864,
+            311,
+        ),
+        ("every-section.r2048 every-section.txt every-section.json", "verified", SEEDED, 3864, 311),
+        (
+            "listed-plain.r2048 listed-tight.r2048 listed.txt listed.vrs listed.legacy",
+            "legal",
+            LISTED,
+            3864,
+            311,
+        ),
+        ("short.open-fun whole-seconds.r2048", "legal", SHORT, 16, 6),
+        ("tight-7x8-moves.r2048", "verified", "6d43e5e3dcbc5adbdf106f5f91120897", 3000, 3000),
+        ("undo.journal", "verified", "24c38b640dc2097525cdcfd1b6973bbe", 12, 4),
+    ] {
+        for name in names.split(' ') {
+            let row = sandbox
+                .run_with(&["verify", "--json", frozen("forms").join(name).to_str().unwrap()], "")
+                .row();
+            let found = json!([row["status"], row["id"], row["score"], row["moves"]]);
+            assert_eq!(found, json!([status, id, score, moves]), "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_optional_section_is_read_whole() {
+    for replay in ["every-section.r2048", "every-section.txt", "every-section.json"].map(open) {
+        assert_eq!(
+            (replay.player(), replay.note(), replay.claim()),
+            (Some("Zoë"), Some("two\nlines"), Some(3864))
+        );
+        assert_eq!(replay.started(), "2026-12-25T18:30:00Z".parse().ok());
+        assert!(replay.is_bot() && replay.is_assisted());
+        let bookmarks: Vec<_> =
+            replay.bookmarks().iter().map(|mark| (mark.at, mark.note.as_str())).collect();
+        assert_eq!(bookmarks, [(0, ""), (100, "here")]);
+        assert_eq!(
+            [0, 3, 6, 300].map(|index| replay.time(index)),
+            [None, Some(0), Some(u32::MAX), None]
+        );
+        assert_eq!(replay.times().flatten().map(u64::from).sum::<u64>(), 4_296_191_988);
+    }
+    assert_eq!(
+        open("whole-seconds.r2048").times().flatten().collect::<Vec<_>>(),
+        [0, 1000, 1000, 1000, 1000, 1000]
+    );
+    assert!(
+        open("unknown-section.r2048")
+            .to_binary(Coding::Plain)
+            .windows(8)
+            .any(|bytes| bytes == b"z\x06future")
+    );
+}
+
+#[test]
+fn the_library_lists_its_games() {
+    let mut rows = with_frozen_library().run("list --json").exits(0).rows();
+    rows.sort_by_key(|row| row["score"].as_u64());
+    let found = rows.iter().map(|row| {
+        json!([
+            row["status"],
+            row["score"],
+            row["player"],
+            row["finished"],
+            row["assisted"],
+            row["imported"]
+        ])
+    });
+    let expected = [
+        json!(["verified", 12, "ada", false, true, false]),
+        json!(["verified", 60, "ada", true, false, false]),
+        json!(["verified", 1136, null, true, false, true]),
+    ];
+    assert_eq!(found.collect::<Vec<_>>(), expected);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_librarys_unfinished_game_goes_on_with_its_options() {
+    let sandbox = with_frozen_library();
+    let mut pty =
+        crate::pty::Pty::run(&sandbox.path(""), crate::sandbox::BINARY, "exec \"$0\"", (80, 24));
+    pty.wait_for("Continue");
+    pty.press("\ru");
+    pty.wait_for("Moves 3 ");
+    pty.press("iq");
+    assert!(pty.wait_for_exit().success());
+    assert_eq!(sandbox.run("verify last --seed 42 --score 12 --json").exits(0).row()["moves"], 4);
+}

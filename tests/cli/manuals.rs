@@ -1,0 +1,33 @@
+use crate::sandbox::Sandbox;
+
+fn commands(sandbox: &Sandbox) -> Vec<String> {
+    let help = sandbox.run("--help").exits(0).out;
+    let lines = help
+        .lines()
+        .skip_while(|&line| line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|name| !["", "help"].contains(name)).map(String::from).collect()
+}
+
+#[test]
+fn every_command_has_an_example_a_place_in_the_docs_and_completions() {
+    let sandbox = Sandbox::new();
+    let generated = ["bash", "zsh", "fish", "man"]
+        .map(|what| sandbox.run(&format!("generate {what}")).exits(0).out.to_lowercase());
+    let commands = commands(&sandbox);
+    assert_eq!(commands.len(), 13);
+    for command in commands {
+        let help = sandbox.run(&format!("{command} --help")).exits(0).out;
+        assert!(
+            help.split_once("Example:").unwrap().1.contains(&format!("replay2048 {command}")),
+            "{help}"
+        );
+        assert!(
+            include_str!("../../docs/commands.md").contains(&format!("| `{command} ")),
+            "{command}"
+        );
+        assert!(generated.iter().all(|text| text.contains(&command)), "{command}");
+    }
+}
