@@ -4,6 +4,8 @@
 pub const MOVES: usize = 10_000_000;
 /// Bytes in one file or stream.
 pub const INPUT_BYTES: usize = 256 << 20;
+/// Bytes of text that is not UTF-8, and so may take three times the memory once decoded.
+pub const RECODED_BYTES: usize = 64 << 20;
 /// Characters in a player's name.
 pub const PLAYER_CHARS: usize = 64;
 /// Bytes in the game's note, or in a bookmark's.
@@ -21,6 +23,9 @@ pub enum LimitError {
     /// See [`INPUT_BYTES`].
     #[error("the file is past the limit of 256 MiB")]
     Input,
+    /// See [`RECODED_BYTES`].
+    #[error("the file is past the limit of 64 MiB for text that is not UTF-8")]
+    Recoded,
     /// See [`PLAYER_CHARS`].
     #[error("the player's name is past the limit of 64 characters")]
     Player,

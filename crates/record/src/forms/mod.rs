@@ -10,6 +10,7 @@ mod losses;
 mod share;
 mod text;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -23,7 +24,7 @@ pub use self::text::read_moves;
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay};
 
-/// A file longer than this is streamed if its form allows, going by this much of its start.
+/// A form is told from this much of its start.
 const HEAD_BYTES: usize = 1 << 20;
 
 /// A way of writing a replay down.
@@ -84,8 +85,9 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
         return identify(&head, Some(path.as_ref()));
     }
     let unmarked = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
-    if open_fun::recognises(&String::from_utf8_lossy(unmarked)) {
-        return open_fun::read(unmarked.chain(file).take(limits::INPUT_BYTES as u64));
+    let start = String::from_utf8_lossy(unmarked);
+    if open_fun::recognises(&start) {
+        return open_fun::read(unmarked.chain(file).take(limits::INPUT_BYTES as u64), &start);
     }
     identify(&read_limited(head.chain(file), length)?, Some(path.as_ref()))
 }
@@ -105,57 +107,85 @@ pub(crate) fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, 
     Ok(bytes)
 }
 
+/// A form is picked by its signs and then read once, so that an error is that form's own.
 fn identify(bytes: &[u8], file: Option<&Path>) -> Result<Opened, ReadError> {
     if bytes.starts_with(envelope::MAGIC)
         || (!bytes.is_empty() && envelope::MAGIC.starts_with(bytes))
     {
-        Ok(Opened::new(binary::decode(bytes)?, Form::Binary))
+        return Ok(Opened::new(binary::decode(bytes)?, Form::Binary));
     } else if bytes.starts_with(journal::MAGIC) {
-        Ok(journal::recover(bytes)?.opened)
-    } else {
-        identify_text(unfenced(&crate::text::decode(bytes)), file)
+        return Ok(journal::recover(bytes)?.opened);
     }
+    let head = crate::text::decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
+    let start = unfenced(&head).trim_start();
+    if start.is_empty() && bytes.len() <= HEAD_BYTES {
+        return Err(ReadError::new(ErrorKind::Empty, "the file is empty"));
+    }
+    let form = form_of_text(start)?;
+    let whole = decode_text(bytes)?;
+    let text = unfenced(&whole);
+    match form {
+        Form::OpenFun => open_fun::read(text.as_bytes(), start),
+        Form::VerseLegacy => legacy::decode(text),
+        Form::Vrs => vrs::decode(text, file),
+        Form::Json => Ok(Opened::new(json::decode(text)?, form)),
+        Form::ShareCode => Ok(Opened::new(share::decode(text)?, form)),
+        _ => Ok(Opened::new(text::decode(text)?, form)),
+    }
+}
+
+fn form_of_text(start: &str) -> Result<Form, ReadError> {
+    let is_move = |symbol: char| symbol.is_whitespace() || Direction::from_char(symbol).is_some();
+    Ok(match () {
+        () if open_fun::recognises(start) => Form::OpenFun,
+        () if start.starts_with('{') => Form::Json,
+        () if legacy::recognises(start) => Form::VerseLegacy,
+        () if vrs::recognises(start) => Form::Vrs,
+        () if text::has_game_key(start) => Form::Text,
+        () if has_share_code(start) => Form::ShareCode,
+        // These will fail, but with a word on the missing seed.
+        () if text::has_any_key(start)
+            || (!start.is_empty() && start.chars().take(100).all(is_move)) =>
+        {
+            Form::Text
+        }
+        () if start.starts_with("REPLAY_v") => {
+            return Err(ReadError::new(
+                ErrorKind::Unsupported,
+                "a 2048next replay, which is not supported",
+            ));
+        }
+        () => return Err(ReadError::not_a_replay()),
+    })
+}
+
+fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, LimitError> {
+    let is_utf_8 = || !bytes[..2].contains(&0) && str::from_utf8(bytes).is_ok();
+    LimitError::Recoded.unless(bytes.len() <= limits::RECODED_BYTES || is_utf_8())?;
+    Ok(crate::text::decode(bytes))
+}
+
+/// Refuses at once a text in which too many bytes each stand for a move, or `1 / per_move` of one.
+/// Parsing would come to the same, but only after seconds.
+fn check_count(text: &str, per_move: usize, counts: impl Fn(u8) -> bool) -> Result<(), LimitError> {
+    // The starting tiles of other programs' forms look like two more moves.
+    let most = (limits::MOVES + if per_move > 1 { 2 } else { 0 }) * per_move;
+    // In chunks whose counts fit a byte, which compiles to vector instructions.
+    let chunks = text
+        .as_bytes()
+        .chunks(128)
+        .map(|chunk| chunk.iter().map(|&byte| u8::from(counts(byte))).sum::<u8>());
+    LimitError::Moves.unless(text.len() <= most || chunks.map(usize::from).sum::<usize>() <= most)
 }
 
 /// What is inside a Markdown fence, from its first line break on so that lines keep their numbers.
 fn unfenced(text: &str) -> &str {
     let inside = || {
-        let inside = text.trim().strip_prefix("```")?.strip_suffix("```")?;
+        let inside = text.trim().strip_prefix("```")?;
         let (language, body) = inside.split_at(inside.find(['\n', '\r'])?);
-        (!has_share_code(language)).then_some(body)
+        (!has_share_code(language)).then(|| body.strip_suffix("```").unwrap_or(body))
     };
     inside().unwrap_or(text)
-}
-
-/// A form is picked by its signs and then read once, so that an error is that form's own.
-fn identify_text(text: &str, file: Option<&Path>) -> Result<Opened, ReadError> {
-    let start = text.trim_start();
-    if start.is_empty() {
-        Err(ReadError::new(ErrorKind::Empty, "the file is empty"))
-    } else if open_fun::recognises(start) {
-        open_fun::read(text.as_bytes())
-    } else if start.starts_with('{') {
-        Ok(Opened::new(json::decode(text)?, Form::Json))
-    } else if legacy::recognises(start) {
-        legacy::decode(text)
-    } else if vrs::recognises(start) {
-        vrs::decode(text, file)
-    } else if text::has_game_key(start) {
-        Ok(Opened::new(text::decode(text)?, Form::Text))
-    } else if has_share_code(start) {
-        Ok(Opened::new(share::decode(text)?, Form::ShareCode))
-    } else if text::has_any_key(start)
-        || start
-            .chars()
-            .take(100)
-            .all(|symbol| symbol.is_whitespace() || Direction::from_char(symbol).is_some())
-    {
-        Ok(Opened::new(text::decode(text)?, Form::Text))
-    } else if start.starts_with("REPLAY_v") {
-        Err(ReadError::new(ErrorKind::Unsupported, "a 2048next replay, which is not supported"))
-    } else {
-        legacy::decode_if_legal(text).ok_or_else(ReadError::not_a_replay)
-    }
 }
 
 /// The row is not held to the board: a spawn below it is an illegal move, which any of our own

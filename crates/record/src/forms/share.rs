@@ -10,6 +10,8 @@ const DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnop
 const LENGTH_DIGITS: usize = 4;
 const BLOCK_BYTES: usize = 8;
 const BLOCK_DIGITS: usize = 11;
+/// More than the longest code, with room for words around it.
+const MOST_DIGITS: usize = 24 << 20;
 /// Marks tried in one text, which bounds the work.
 const MOST_TRIES: usize = 8;
 
@@ -59,7 +61,7 @@ fn essence(text: &str) -> impl Iterator<Item = u8> {
 }
 
 pub(super) fn decode(text: &str) -> Result<Replay, ReadError> {
-    let essence: String = essence(text).map(char::from).collect();
+    let essence: String = essence(text).take(MOST_DIGITS).map(char::from).collect();
     let (mut rest, mut found, mut failure) = (essence.as_str(), None, None);
     for _ in 0..MOST_TRIES {
         let Some((_, code)) = rest.split_once(MARK) else { break };

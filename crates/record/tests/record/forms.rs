@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use replay2048_record::{Coding, ErrorKind, Form, Replay, decode, has_share_code};
+use replay2048_record::{Coding, ErrorKind, Form, Replay, decode, has_share_code, limits};
 
 use crate::games::*;
 
@@ -189,5 +189,21 @@ fn a_cut_or_altered_share_code_says_so() {
         let error =
             decode([&code[..place], other, &code[place + 1..]].concat().as_bytes()).unwrap_err();
         assert!(error.to_string().contains("cut off"), "{error}");
+    }
+}
+
+#[test]
+fn text_past_a_limit_is_refused_by_that_limit_in_every_form() {
+    let moves = limits::MOVES + 1;
+    for (start, unit, count, words) in [
+        (&b"seed: 1\n"[..], &b"L"[..], moves, "10,000,000 moves"),
+        (b"4x4-1_\xbe\xfa0\xbe\xfcw", b"Y2n", moves, "10,000,000 moves"),
+        (b"seed: 1\nnote: ", b"x", 1 << 20, "4 KiB"),
+        // Latin-1 can triple in size when decoded.
+        (b"4x4-1_", b"\xfa", limits::RECODED_BYTES, "64 MiB"),
+        (br#"{"finalBoard": {"x": ""#, b"x", 8 << 20, "8 MiB"),
+    ] {
+        let error = decode(&[start, &unit.repeat(count)].concat()).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(words), "{error}");
     }
 }

@@ -1,6 +1,6 @@
 //! The older `replay_...` strings of 2048league and 2048verse: one character for each move.
 
-use replay2048_core::{Direction, Size, Spawn};
+use replay2048_core::{Direction, Log, Size, Spawn};
 
 use super::{log_of, unknown_symbol, unsupported};
 use crate::forms::{Form, Opened};
@@ -11,16 +11,11 @@ const SIZES: [&str; 4] = ["2x4", "3x3", "3x4", "4x4"];
 /// Values from 95 up. Those below are printable ASCII, the space included.
 const HIGH_SYMBOLS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá";
 
-pub(crate) fn recognises(text: &str) -> bool {
-    text.trim_start().starts_with("replay_")
-}
-
 /// The header may also be `replay:` or a bare `replay`, but so may prose. Those count only if
 /// their moves are all legal.
-pub(crate) fn decode_if_legal(text: &str) -> Option<Opened> {
-    decode(text).ok().filter(|opened| {
-        !opened.replay.log().moves().is_empty() && opened.replay.log().play_out().fault.is_none()
-    })
+pub(crate) fn recognises(start: &str) -> bool {
+    let is_legal = |log: &Log| !log.moves().is_empty() && log.play_out().fault.is_none();
+    start.starts_with("replay_") || decode(start).is_ok_and(|opened| is_legal(opened.replay.log()))
 }
 
 pub(crate) fn decode(text: &str) -> Result<Opened, ReadError> {

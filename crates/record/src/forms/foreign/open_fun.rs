@@ -14,6 +14,9 @@ use crate::text::counted;
 use crate::{ErrorKind, ReadError, Replay, limits};
 
 const SETTINGS: &str = "the app's settings for chained merges and for slides that move nothing";
+const OLD_PLIES: &str = "\"playersMoves\"";
+/// Room for the most bookmarks that a game may have.
+const LONGEST_HEADER: u64 = 8 << 20;
 const MOST_CELLS: usize = Size::MAX_SIDE * Size::MAX_SIDE;
 
 #[derive(Deserialize)]
@@ -90,17 +93,35 @@ struct Square {
     y: u8,
 }
 
-pub(crate) fn recognises(head: &str) -> bool {
-    let has_key = |key: &str| {
-        head.match_indices(key)
-            .any(|(offset, _)| head[offset + key.len()..].trim_start().starts_with(':'))
-    };
-    head.trim_start().starts_with('{') && (has_key("\"finalBoard\"") || has_key("\"playersMoves\""))
+fn has_key(json: &str, key: &str) -> bool {
+    json.match_indices(key)
+        .any(|(offset, _)| json[offset + key.len()..].trim_start().starts_with(':'))
 }
 
-pub(crate) fn read(reader: impl Read) -> Result<Opened, ReadError> {
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(reader));
-    let mut header = Header::deserialize(&mut json).map_err(ReadError::from_json)?;
+pub(crate) fn recognises(head: &str) -> bool {
+    head.trim_start().starts_with('{')
+        && (has_key(head, "\"finalBoard\"") || has_key(head, OLD_PLIES))
+}
+
+/// `head` is the start of what `reader` gives.
+pub(crate) fn read(reader: impl Read, head: &str) -> Result<Opened, ReadError> {
+    let mut reader = BufReader::new(reader.take(if has_key(head, OLD_PLIES) {
+        u64::MAX
+    } else {
+        LONGEST_HEADER
+    }));
+    let mut header =
+        match Header::deserialize(&mut serde_json::Deserializer::from_reader(&mut reader)) {
+            Err(error) if error.is_eof() && reader.get_ref().limit() == 0 => {
+                return Err(ReadError::new(
+                    ErrorKind::Limit,
+                    "its header is past the limit of 8 MiB",
+                ));
+            }
+            header => header.map_err(ReadError::from_json)?,
+        };
+    reader.get_mut().set_limit(u64::MAX);
+    let json = serde_json::Deserializer::from_reader(reader);
     let cells = header.final_board.pieces.0.len();
     let size = Size::new(cells.isqrt(), cells.isqrt()).filter(|size| size.cells() == cells);
     let size = size.ok_or_else(|| {

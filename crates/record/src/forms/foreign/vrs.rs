@@ -5,7 +5,7 @@ use std::path::Path;
 use replay2048_core::{Direction, Fault, Size, Spawn};
 
 use super::{log_of, unknown_symbol, unsupported};
-use crate::forms::{Form, Opened};
+use crate::forms::{Form, Opened, check_count};
 use crate::{ErrorKind, ReadError, Replay, Timestamp};
 
 const USUAL_TAG: &str = "1";
@@ -74,6 +74,8 @@ pub(crate) fn decode(text: &str, file: Option<&Path>) -> Result<Opened, ReadErro
     let (size, tag, body) = split_header(text).ok_or_else(ReadError::not_a_replay)?;
     let size: Size =
         size.parse().map_err(|_| unsupported(format_args!("a .vrs game of size {size}")))?;
+    // Each symbol has one byte that is neither white space nor the later part of a character.
+    check_count(body, 3, |byte| byte > b' ' && byte & 0xc0 != 0x80)?;
     let mut values = [None; 256];
     (0..128).for_each(|value| values[usize::from(symbol_of(value))] = Some(value));
     let mut symbols = body

@@ -4,8 +4,9 @@ mod move_list;
 mod read;
 mod write;
 
-use replay2048_core::{Size, Spawn};
-use serde::{Deserialize, Serialize};
+use replay2048_core::{Direction, Size, Spawn};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(super) use self::read::decode;
 
@@ -32,10 +33,34 @@ impl Tile {
     }
 }
 
+/// A direction: written as a letter, and read as that, an arrow or a word.
+#[derive(Clone, Copy)]
+struct Letter(Direction);
+
+impl Letter {
+    fn read<E: Error>(name: &str) -> Result<Self, E> {
+        Direction::from_name(name)
+            .map(Self)
+            .ok_or_else(|| E::custom(format_args!("{name:?} is not a direction")))
+    }
+}
+
+impl Serialize for Letter {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        json.serialize_char(self.0.letter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Letter {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        Self::read(&String::deserialize(json)?)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Move {
-    direction: String,
+    direction: Letter,
     spawn: Option<Tile>,
     score: Option<u64>,
     ms: Option<u32>,

@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Move, Tile};
+use super::{Letter, Move, Tile};
 use crate::limits::{self, LimitError};
 
 /// Each column stops at its last entry, so that what a file leaves out takes no memory.
@@ -50,9 +50,7 @@ impl<'de> Visitor<'de> for MoveList {
         while let Some(Entry(entry)) = list.next_element()? {
             let index = self.directions.len();
             LimitError::Moves.unless(index < limits::MOVES).map_err(Error::custom)?;
-            let unknown =
-                || Error::custom(format_args!("{:?} is not a direction", entry.direction));
-            self.directions.push(Direction::from_name(&entry.direction).ok_or_else(unknown)?);
+            self.directions.push(entry.direction.0);
             put(&mut self.spawns, index, entry.spawn);
             put(&mut self.scores, index, entry.score);
             put(&mut self.times, index, entry.ms);
@@ -79,7 +77,7 @@ impl<'de> Visitor<'de> for EntryVisitor {
     }
 
     fn visit_str<E: Error>(self, direction: &str) -> Result<Move, E> {
-        Ok(Move { direction: direction.into(), spawn: None, score: None, ms: None })
+        Ok(Move { direction: Letter::read(direction)?, spawn: None, score: None, ms: None })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Move, A::Error> {

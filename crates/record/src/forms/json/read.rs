@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use super::move_list::MoveList;
 use super::{FORMAT, Mark, Tile, VERSION};
 use crate::forms::bounded::{Bookmarks, Bounded};
+use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay};
 
 /// JavaScript rounds numbers above this, so a larger one may not be the seed that was meant.
@@ -56,11 +57,23 @@ impl Label {
 }
 
 pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
-    let json = with_lower_case_keys(json);
-    let document: Document = serde_json::from_str(&json).or_else(|error| {
+    // A move that is an object has a key, so a long file can be counted faster than parsed.
+    let key = "\"direction\"";
+    LimitError::Moves.unless(
+        json.len() <= limits::MOVES * key.len() || json.matches(key).nth(limits::MOVES).is_none(),
+    )?;
+    let lowered;
+    let parsed_once = match serde_json::from_str(json) {
+        Err(error) if error.to_string().starts_with("unknown field") => {
+            lowered = with_lower_case_keys(json);
+            serde_json::from_str(&lowered)
+        }
+        parsed => parsed,
+    };
+    let document: Document = parsed_once.or_else(|error| {
         let error = ReadError::from_json(error);
         if error.kind() == ErrorKind::Malformed {
-            serde_json::from_str(&json).map_or(Ok(()), Label::check)?;
+            serde_json::from_str(json).map_or(Ok(()), Label::check)?;
         }
         let is_ours = ["\"moves\"", "\"seed\"", FORMAT].iter().any(|word| json.contains(word));
         Err(if is_ours { error } else { ReadError::not_a_replay() })

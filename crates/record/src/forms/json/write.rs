@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::{FORMAT, Mark, Move, Tile, VERSION};
+use super::{FORMAT, Letter, Mark, Move, Tile, VERSION};
 use crate::Replay;
 use crate::text::printable_json;
 
@@ -45,7 +45,7 @@ impl Replay {
                 .or(step.as_ref().map(|step| step.turn.spawn));
             json += if index == 0 { "\n    " } else { ",\n    " };
             json += &compact(Move {
-                direction: direction.letter().into(),
+                direction: Letter(direction),
                 spawn: spawn.map(|spawn| Tile::of(spawn, size)),
                 score: step.map(|step| step.after.score()),
                 ms: self.time(index),

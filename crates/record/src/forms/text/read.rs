@@ -14,7 +14,7 @@ const BOOKMARK: &str = "bookmark";
 /// An optional label before the moves.
 const MOVES: &str = "moves";
 /// Room for the longest note with every byte escaped.
-const LONGEST_VALUE: usize = 8 * limits::NOTE_BYTES;
+const LONGEST_LINE: usize = 8 * limits::NOTE_BYTES;
 
 type Mistake = Box<dyn Error>;
 
@@ -29,8 +29,13 @@ struct Line<'a> {
 fn next_line<'a>(rest: &mut &'a str) -> Option<Line<'a>> {
     loop {
         *rest = rest.trim_start();
-        let (line, after) = rest.split_at(rest.find(['\n', '\r']).unwrap_or(rest.len()));
-        if !line.starts_with('#') {
+        let is_comment = rest.starts_with('#');
+        // A longer line will be refused as it stands, so its end is not looked for.
+        let reach = if is_comment { rest.len() } else { LONGEST_LINE.min(rest.len()) };
+        let end = rest.bytes().take(reach).position(|byte| matches!(byte, b'\n' | b'\r'));
+        let (line, after) =
+            rest.split_at(end.or_else(|| (reach..).find(|&end| rest.is_char_boundary(end)))?);
+        if !is_comment {
             let (key, value) = line.split_once(':').filter(|(key, _)| !key.contains('#'))?;
             if key.trim().eq_ignore_ascii_case(MOVES) {
                 *rest = &rest[key.len() + 1..];
@@ -69,7 +74,8 @@ impl<'a> Header<'a> {
         let (mut header, mut rest) =
             (Self { text, values: BTreeMap::new(), bookmarks: BTreeMap::new() }, text);
         while let Some(line) = next_line(&mut rest) {
-            LimitError::Note.unless(line.key.len().max(line.value.len()) <= LONGEST_VALUE)?;
+            // A line that does not end in a break was too long to be read to its end.
+            LimitError::Note.unless(rest.is_empty() || rest.starts_with(['\n', '\r']))?;
             let key = line.key.to_ascii_lowercase();
             let is_repeated = if let Some(known) = KEYS.iter().find(|&&known| known == key) {
                 header.values.insert(known, line.value).is_some()
