@@ -56,7 +56,7 @@ pub(crate) fn note_losses(what: impl Display, losses: &[&str]) {
 
 /// A bar that shows only on a terminal, and clears itself.
 pub(crate) fn progress(total: usize, unit: &str) -> ProgressBar {
-    let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
+    let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{elapsed}} so far");
     let bar =
         ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr_with_hz(10))
             .with_style(ProgressStyle::with_template(&template).expect("the template is fixed"))

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use replay2048_record::{Coding, Demands, Replay, Timeline, decode, read_moves};
 
-static FORM: LazyLock<String> = LazyLock::new(|| std::env::var("FORM").expect("FORM names a parser"));
+static FORM: LazyLock<String> =
+    LazyLock::new(|| std::env::var("FORM").expect("FORM names a parser"));
 
 /// A binary replay with its last four bytes made the right checksum.
 fn sealed(file: &[u8]) -> Vec<u8> {
@@ -18,11 +19,13 @@ fn sealed(file: &[u8]) -> Vec<u8> {
 /// A journal with every checksum made right, unless its length does not even frame a base.
 fn chained(journal: &[u8]) -> Option<Vec<u8>> {
     let (header, rest) = journal.split_first_chunk::<8>()?;
-    let (base, records) = rest.split_at_checked(u32::from_le_bytes(*header.last_chunk()?) as usize)?;
+    let (base, records) =
+        rest.split_at_checked(u32::from_le_bytes(*header.last_chunk()?) as usize)?;
     let mut repaired = [&header[..], &sealed(base)].concat();
     let (records, torn) = records.as_chunks::<10>();
     for record in records {
-        let mut hasher = crc32fast::Hasher::new_with_initial(u32::from_le_bytes(*repaired.last_chunk()?));
+        let mut hasher =
+            crc32fast::Hasher::new_with_initial(u32::from_le_bytes(*repaired.last_chunk()?));
         hasher.update(&record[..6]);
         repaired.extend(record[..6].iter().chain(&hasher.finalize().to_le_bytes()));
     }
@@ -32,8 +35,12 @@ fn chained(journal: &[u8]) -> Option<Vec<u8>> {
 
 fn share_code(file: &[u8]) -> Vec<u8> {
     const DIGITS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-    let digits = |number: u64, count: u32| (0..count).rev().map(move |place| DIGITS[(number / 62u64.pow(place) % 62) as usize]);
-    let blocks = file.chunks(8).flat_map(|block| digits(block.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)), 11));
+    let digits = |number: u64, count: u32| {
+        (0..count).rev().map(move |place| DIGITS[(number / 62u64.pow(place) % 62) as usize])
+    };
+    let blocks = file.chunks(8).flat_map(|block| {
+        digits(block.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)), 11)
+    });
     b"r20480".iter().copied().chain(digits(file.len() as u64, 4)).chain(blocks).collect()
 }
 

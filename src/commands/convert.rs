@@ -77,9 +77,11 @@ impl Args {
         let (from, to) = self.range.unwrap_or_default();
         input::check_move(&name, &opened, to.unwrap_or(from))?;
         let mut replay = opened.replay;
-        input::note_if_rejected(&name, &replay);
         if self.no_times {
             replay.clear_times();
+        }
+        if target != Target::Vrs || replay.log().play_out().fault.is_none() {
+            input::note_if_rejected(&name, &replay);
         }
         match target {
             Target::Gif => self.render(&name, replay, replay2048_media::gif)?,

@@ -30,10 +30,10 @@ impl Args {
 
 fn import(source: &Source, importer: &mut Importer) -> Outcome<()> {
     let replay = input::read(source)?.replay;
-    let outcome = if importer.has(&replay) { "already in the library" } else { "imported" };
-    importer.import(&replay).map_err(|error| match error {
+    let is_new = importer.import(&replay).map_err(|error| match error {
         LibraryError::Unusable(problem) => Failure::bad_replay(source.name(), problem),
         other => other.into(),
     })?;
+    let outcome = if is_new { "imported" } else { "already in the library" };
     output::line(format_args!("{}: {outcome}", printable(&source.name().to_string_lossy())))
 }

@@ -48,6 +48,11 @@ impl Args {
             play = play.player(player);
         }
         if let Some(path) = self.output {
+            if path == Path::new("-") {
+                return Err(Failure::trouble(
+                    "-o needs a file here, since standard output is the screen",
+                ));
+            }
             self.force.check(&path)?;
             play = play.output(path, self.force.overwrite());
         }

@@ -74,6 +74,13 @@ fn seeds_and_listed_games_are_ranked_apart_unless_any_seed_will_do() {
         json!([["ed", 1], ["di", 2], ["ivy", 1], ["fay", null], ["hal", null]])
     );
     assert_eq!(sandbox.run("rank in/di --json --player-from file").row()["player"], "low");
+    enter(&sandbox, "di/ada/sneak", "", "");
+    let rows = sandbox.run("rank in --json --player-from folder").rows();
+    assert_eq!(
+        rows.iter().find(|row| row["file"] == "in/di/ada/sneak.txt").unwrap()["player"],
+        "di"
+    );
+    sandbox.run("rank missing").fails(2, "missing: cannot be read");
     std::fs::create_dir(sandbox.path("empty")).unwrap();
     sandbox.run("rank empty").fails(2, "no replays");
 }

@@ -46,7 +46,7 @@ pub enum Fault {
         /// The direction in the log.
         direction: Direction,
     },
-    /// The listed spawn is not on an empty cell.
+    /// The listed spawn is on a tile, or off the board.
     #[error("move {number} is illegal: its new tile is not on an empty cell")]
     Occupied {
         /// The move's number.

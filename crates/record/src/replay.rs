@@ -72,7 +72,7 @@ impl Replay {
         LimitError::Moves.unless(index < limits::MOVES)?;
         self.log.push(direction, spawn);
         self.times.push(index, millis);
-        self.claim = None;
+        self.drop_what_was_said_of_the_moves();
         Ok(())
     }
 
@@ -82,8 +82,15 @@ impl Replay {
             self.log.truncate(moves);
             self.times.truncate(moves);
             self.bookmarks.retain(|bookmark| bookmark.at <= moves);
-            self.claim = None;
+            self.drop_what_was_said_of_the_moves();
         }
+    }
+
+    fn drop_what_was_said_of_the_moves(&mut self) {
+        /// Set in the tag of a section that holds only for the exact moves, such as a signature.
+        const BOUND_TO_MOVES: u8 = 0x80;
+        self.claim = None;
+        self.unknown_sections.retain(|(tag, _)| tag & BOUND_TO_MOVES == 0);
     }
 
     /// The score that the replay says it reached.

@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,8 @@ use crate::{ErrorKind, Opened, ReadError, forms};
 pub struct Source {
     name: PathBuf,
     content: Content,
+    /// How far below a searched folder it is: 1 if directly in it, and 0 if it was named itself.
+    depth: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -24,19 +27,23 @@ enum Content {
 }
 
 impl Source {
+    fn new(name: impl Into<PathBuf>, content: Content) -> Self {
+        Self { name: name.into(), content, depth: 0 }
+    }
+
     /// A file, which is not touched until it is opened.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self { name: path.into(), content: Content::File }
+        Self::new(path, Content::File)
     }
 
     pub(crate) fn journal(path: PathBuf, saved: PathBuf) -> Self {
-        Self { name: path, content: Content::Journal { saved } }
+        Self::new(path, Content::Journal { saved })
     }
 
     /// Everything that a reader gives, such as standard input. It is read now, up to the limit.
     pub fn reader(name: impl Into<PathBuf>, reader: impl Read) -> Self {
         let content = forms::read_limited(reader, 0).map_or_else(Content::Failed, Content::Bytes);
-        Self { name: name.into(), content }
+        Self::new(name, content)
     }
 
     /// Every file in a folder, to any depth and in order of name, but for dot files.
@@ -49,13 +56,19 @@ impl Source {
             .filter_entry(|entry| !is_hidden(entry))
             .filter_map(|entry| match entry {
                 Ok(entry) if entry.file_type().is_dir() => None,
-                Ok(entry) if entry.file_type().is_file() => Some(Self::file(entry.into_path())),
+                Ok(entry) if entry.file_type().is_file() => {
+                    Some(Self { depth: entry.depth(), ..Self::file(entry.into_path()) })
+                }
                 // Opening a pipe or a device could wait for ever.
                 Ok(entry) => {
                     let error = ReadError::new(ErrorKind::NotAReplay, "not a regular file");
-                    Some(Self { name: entry.into_path(), content: Content::Failed(error) })
+                    Some(Self {
+                        depth: entry.depth(),
+                        ..Self::new(entry.into_path(), Content::Failed(error))
+                    })
                 }
                 Err(error) => Some(Self {
+                    depth: error.depth(),
                     name: error.path().unwrap_or(path.as_ref()).to_owned(),
                     content: Content::Failed(io::Error::from(error).into()),
                 }),
@@ -68,6 +81,18 @@ impl Source {
     /// The file's path, or the name that was given.
     pub fn name(&self) -> &Path {
         &self.name
+    }
+
+    /// The name of the outermost folder that holds it within the one searched, so that no one can
+    /// pass as someone else by sending in a subfolder. Failing that, the folder that it is in.
+    pub(crate) fn owning_folder(&self) -> Option<OsString> {
+        let path = std::path::absolute(&self.name).ok()?;
+        let folder = path.ancestors().nth(self.depth.max(2) - 1)?;
+        // A path that ends in `..` has no name until it is resolved.
+        folder
+            .file_name()
+            .map(OsString::from)
+            .or_else(|| Some(folder.canonicalize().ok()?.file_name()?.into()))
     }
 
     /// Reads the replay, in whatever form it is.

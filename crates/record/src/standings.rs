@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use replay2048_core::Variant;
 
@@ -22,7 +22,8 @@ pub enum NameFrom {
     Replay,
     /// The file's name, without its extension.
     File,
-    /// The folder that the file is directly in.
+    /// The outermost folder that holds the file within the folder searched, or else the folder that
+    /// it is directly in.
     Folder,
 }
 
@@ -156,7 +157,7 @@ impl Contest {
             let (fingerprint, inspected) = found.unzip();
             fingerprints.push(fingerprint);
             standings.push(Standing {
-                player: self.name(&report),
+                player: self.name(&sources[standings.len()], &report),
                 placing: self.qualify(&report),
                 report,
                 copy: None,
@@ -172,25 +173,18 @@ impl Contest {
         standings
     }
 
-    fn name(&self, report: &Report) -> String {
+    fn name(&self, source: &Source, report: &Report) -> String {
         let file = report.file();
         let stated = report
             .summary()
             .and_then(|summary| summary.player.as_deref())
             .map(str::trim)
             .filter(|name| !name.is_empty());
-        let folder = || {
-            let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
-            // A path that ends in `..` has no name until it is resolved.
-            folder
-                .file_name()
-                .map(Path::new)
-                .map(Path::to_owned)
-                .or_else(|| Some(folder.canonicalize().ok()?.file_name()?.into()))
-        };
         match (self.names, stated) {
             (NameFrom::Replay, Some(name)) => name.to_owned(),
-            (NameFrom::Folder, _) => folder().unwrap_or_default().to_string_lossy().into_owned(),
+            (NameFrom::Folder, _) => {
+                source.owning_folder().unwrap_or_default().to_string_lossy().into_owned()
+            }
             _ => file.file_stem().unwrap_or(file.as_os_str()).to_string_lossy().into_owned(),
         }
     }

@@ -6,6 +6,7 @@ use crate::limits::{self, LimitError};
 
 /// What [`write_file`] does about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Overwrite {
     /// Fail with [`io::ErrorKind::AlreadyExists`].
     Refuse,
@@ -21,6 +22,9 @@ pub fn write_file(path: impl AsRef<Path>, bytes: &[u8], overwrite: Overwrite) ->
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());

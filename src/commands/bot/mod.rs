@@ -2,7 +2,6 @@ mod interrupt;
 mod outside;
 mod tally;
 
-use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -35,8 +34,8 @@ use crate::output::Force;
 It exits with 1 if an outside bot's fault ended a game, and with 2 if interrupted.")]
 pub(crate) struct Args {
     /// How many games to play
-    #[arg(long, value_name = "N", default_value = "1")]
-    games: NonZeroU32,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
 
     #[command(flatten)]
     depth: Depth,
@@ -84,7 +83,7 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
         let (engine, first) = (self.depth.engine()?, self.game.seed().unwrap_or_else(rand::random));
-        let seeds = || (0..self.games.get()).map(|index| (index, first.wrapping_add(index.into())));
+        let seeds = || (0..self.games).map(|index| (index, first.wrapping_add(index.into())));
         if let Some(folder) = &self.output {
             std::fs::create_dir_all(folder)
                 .map_err(|error| Failure::trouble_with(folder, error))?;
@@ -93,7 +92,7 @@ impl Args {
                 .try_for_each(|file| self.force.check(&file))?;
         }
         let interrupt = Interrupt::watch()?;
-        let tally = Mutex::new(Tally::new(self.games.get(), self.json));
+        let tally = Mutex::new(Tally::new(self.games, self.json));
         seeds().take_while(|_| !interrupt.has_come()).par_bridge().try_for_each(
             |(index, seed)| {
                 let played = self.play(seed, &engine, &interrupt)?;

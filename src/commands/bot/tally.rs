@@ -37,8 +37,10 @@ impl Ending {
                 "stalled",
                 &format!("gave no answer within {timeout:?}; does it flush its output?"),
             ),
-            Self::Died(Some(status)) => fault("died", &format!("exited in mid-game ({status})")),
-            Self::Died(None) => fault("died", "closed its output in mid-game"),
+            Self::Died(Some(status)) => {
+                fault("died", &format!("exited before the game was over ({status})"))
+            }
+            Self::Died(None) => fault("died", "closed its output before the game was over"),
             Self::Flooded => {
                 fault("flooded", "flooded its output with more than one short line for a board")
             }
@@ -142,8 +144,9 @@ fn totals(rows: &[GameRow]) -> [String; 3] {
     let error = (sum(&|row| (row.score as f64 - mean).powi(2)) / (games - 1.0) / games).sqrt();
     let speed = sum(&|row| row.moves as f64) / sum(&|row| row.seconds);
     let largest = rows.iter().map(|row| row.max_tile).max().unwrap_or(0);
+    let smallest = rows.iter().map(|row| row.max_tile).min().unwrap_or(0);
     let tiles =
-        (0..RATES_SHOWN).rev().map(|halvings| largest >> halvings).filter(|&tile| tile >= 2);
+        (0..RATES_SHOWN).rev().map(|halvings| largest >> halvings).filter(|&tile| tile >= smallest);
     let rates = tiles.map(|tile| {
         format!("{tile} in {:.1}%", 100.0 * sum(&|row| f64::from(row.max_tile >= tile)) / games)
     });

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use replay2048_analysis::luck;
+use replay2048_record::ErrorKind;
 use replay2048_record::standings::{Contest, Kind, NameFrom};
 
 use self::row::Row;
-use crate::failure::{Exit, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{GameArgs, Jobs};
 use crate::{input, output};
 
@@ -74,15 +75,24 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
         let (sources, _) = input::sources(&self.replays);
-        if sources.is_empty() {
-            return Ok(Exit::Trouble);
-        }
         let progress = output::progress(sources.len(), "entries");
         let standings = self.contest().rank(&sources, |replay| {
             progress.inc(1);
             luck(replay.log())
         });
         progress.finish_and_clear();
+        let unopened = standings.iter().map(|standing| {
+            let problem = standing
+                .report
+                .verdict()
+                .err()
+                .filter(|problem| problem.kind() == ErrorKind::Io)?;
+            Some(Failure::bad_replay(standing.report.file(), problem.clone()))
+        });
+        // With nothing at all to rank, the name was most likely mistyped.
+        if let Some(failures) = unopened.collect::<Option<Vec<_>>>() {
+            return Ok(failures.into_iter().map(Failure::report).fold(Exit::Trouble, Exit::max));
+        }
         for report in standings.iter().map(|standing| &standing.report) {
             report.notices().iter().for_each(|notice| output::note(report.file(), notice));
         }

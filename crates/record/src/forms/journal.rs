@@ -4,7 +4,8 @@ use replay2048_core::{Direction, Spawn};
 
 use super::{Form, Opened, binary};
 use crate::coding::plain::{spawn_byte, spawn_from_byte};
-use crate::{Coding, ErrorKind, ReadError, Replay};
+use crate::limits::{self, LimitError};
+use crate::{Coding, ErrorKind, Id, ReadError, Replay};
 
 pub(super) const MAGIC: &[u8; 4] = b"\x89R2J";
 const RECORD_BYTES: usize = 10;
@@ -59,6 +60,7 @@ impl Chain {
 /// The good part of a journal.
 pub(crate) struct Recovered {
     pub(crate) opened: Opened,
+    pub(crate) base_id: Id,
     pub(crate) chain: Chain,
     pub(crate) good_bytes: usize,
     /// Whether whole records were given up, as opposed to half of the last one.
@@ -70,6 +72,8 @@ pub(crate) fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
         ReadError::new(ErrorKind::Truncated, "a journal that is cut short before its first move")
     })?;
     let (mut replay, mut chain) = (binary::decode(base)?, Chain::after(base));
+    // Moves are applied only at the end, so that undoing one never costs more than its record.
+    let (base_id, mut kept, mut added) = (replay.id(), replay.log().moves().len(), Vec::new());
     while let Some((record, rest)) = records.split_first_chunk::<RECORD_BYTES>() {
         let [kind, spawn, t0, t1, t2, t3, checksum @ ..] = *record;
         let next = chain.over(&record[..6]);
@@ -77,7 +81,8 @@ pub(crate) fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
             break;
         }
         match kind {
-            UNDO => replay.truncate(replay.log().moves().len().saturating_sub(1)),
+            UNDO if added.pop().is_none() => kept = kept.saturating_sub(1),
+            UNDO => {}
             ASSISTED => replay.set_assisted(true),
             _ => {
                 let direction = Direction::ALL.get(usize::from(kind));
@@ -85,10 +90,15 @@ pub(crate) fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
                     .ok_or_else(|| ReadError::newer(format_args!("journal record {kind}")))?;
                 let spawn = spawn_from_byte(spawn)
                     .ok_or_else(|| ReadError::malformed("a record names no cell"))?;
-                replay.push(*direction, spawn, Some(u32::from_le_bytes([t0, t1, t2, t3])))?;
+                LimitError::Moves.unless(kept + added.len() < limits::MOVES)?;
+                added.push((*direction, spawn, u32::from_le_bytes([t0, t1, t2, t3])));
             }
         }
         (chain, records) = (next, rest);
+    }
+    replay.truncate(kept);
+    for (direction, spawn, millis) in added {
+        replay.push(direction, spawn, Some(millis))?;
     }
     let is_damaged = records.len() >= RECORD_BYTES;
     let moves = replay.log().moves().len();
@@ -99,7 +109,7 @@ pub(crate) fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
             "the journal is {harm} after move {moves}; the game is whole up to there"
         ));
     }
-    Ok(Recovered { opened, chain, good_bytes: file.len() - records.len(), is_damaged })
+    Ok(Recovered { opened, base_id, chain, good_bytes: file.len() - records.len(), is_damaged })
 }
 
 fn split_base(file: &[u8]) -> Option<(&[u8], &[u8])> {

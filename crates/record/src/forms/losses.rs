@@ -8,7 +8,7 @@ use crate::Replay;
 
 impl Replay {
     /// The parts of this replay that writing it in `form` leaves out or changes, as phrases such
-    /// as `the times`.
+    /// as `the times`. They are for people, and their wording may change.
     pub fn losses(&self, form: Form) -> Vec<&'static str> {
         let (log, is_vrs) = (self.log(), form == Form::Vrs);
         let is_terse = is_vrs || form == Form::ShareCode;

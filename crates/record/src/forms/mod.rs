@@ -155,6 +155,13 @@ fn form_of_text(start: &str) -> Result<Form, ReadError> {
                 "a 2048next replay, which is not supported",
             ));
         }
+        () if start.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("seed")) => Form::Text,
+        () if start.starts_with("GIF8") || start.starts_with("<!") => {
+            return Err(ReadError::new(
+                ErrorKind::NotAReplay,
+                "not a replay: GIFs and web pages are only for watching",
+            ));
+        }
         () => return Err(ReadError::not_a_replay()),
     })
 }

@@ -94,7 +94,7 @@ fn read_bytes(code: &[u8]) -> Result<(Vec<u8>, usize), ReadError> {
     let length = read_number(length).ok_or_else(altered)? as usize;
     let digits = length.div_ceil(BLOCK_BYTES) * BLOCK_DIGITS;
     let blocks = blocks.get(..digits).ok_or_else(|| {
-        cut_off(&format!("it lacks {}", counted(digits - blocks.len(), "character")))
+        cut_off(&format!("it lacks at least {}", counted(digits - blocks.len(), "character")))
     })?;
     let mut bytes = Vec::new();
     for block in blocks.chunks(BLOCK_DIGITS) {

@@ -1,48 +1,74 @@
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
 use super::slot::SAVED_EXTENSION;
-use crate::{Coding, Demands, Id, Library, LibraryError, Overwrite, Problem, Replay, write_file};
+use crate::{
+    Coding, Demands, Entry, Id, Library, LibraryError, Overwrite, Problem, Replay, write_file,
+};
 
 /// Adds other people's games to a [`Library`], each once.
 #[derive(Debug)]
 pub struct Importer {
-    folder: PathBuf,
-    known: HashMap<Id, PathBuf>,
+    library: Library,
+    known: HashSet<Id>,
 }
 
 impl Library {
     /// Reads the library, to know which games it already has.
     pub fn importer(&self) -> Result<Importer, LibraryError> {
-        let games = self.scan()?.into_iter();
-        let known = games.filter_map(|(entry, report)| Some((report.summary()?.id, entry.path)));
-        Ok(Importer { folder: self.folder(false), known: known.collect() })
+        let known = self
+            .scan()?
+            .into_iter()
+            .filter(|(_, report)| report.verdict().is_ok())
+            .filter_map(|(_, report)| Some(report.summary()?.id))
+            .collect();
+        Ok(Importer { library: self.clone(), known })
+    }
+
+    /// The names that an imported game may have. All but the first are for when that is damaged.
+    fn imported_paths(&self, id: Id) -> impl Iterator<Item = PathBuf> {
+        let names =
+            (1..).map(move |copy| if copy == 1 { id.to_string() } else { format!("{id}-{copy}") });
+        names.map(|name| self.folder(false).join(name).with_extension(SAVED_EXTENSION))
+    }
+
+    /// The imported copy of a game, if there is a whole one.
+    pub fn imported(&self, id: Id) -> Option<Entry> {
+        let is_whole = |path: &PathBuf| {
+            crate::open(path).is_ok_and(|opened| {
+                opened.replay.id() == id && opened.replay.verify(&Demands::default()).is_ok()
+            })
+        };
+        let path = self.imported_paths(id).take_while(|path| path.exists()).find(is_whole)?;
+        Some(Entry { modified: path.metadata().ok()?.modified().ok()?, path, is_own: false })
+    }
+
+    /// The imported copy of a replay that passes verification, made now if there is none. One of
+    /// one's own games is never taken for it.
+    pub fn import(&self, replay: &Replay) -> Result<Entry, LibraryError> {
+        replay.verify(&Demands::default()).map_err(Problem::from)?;
+        if let Some(entry) = self.imported(replay.id()) {
+            return Ok(entry);
+        }
+        fs::create_dir_all(self.folder(false))?;
+        let path = self
+            .imported_paths(replay.id())
+            .find(|path| !path.exists())
+            .expect("the names never run out");
+        write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Refuse)?;
+        Ok(Entry { modified: path.metadata()?.modified()?, path, is_own: false })
     }
 }
 
 impl Importer {
-    /// Whether the library has a game with this replay's id.
-    pub fn has(&self, replay: &Replay) -> bool {
-        self.known.contains_key(&replay.id())
-    }
-
-    /// Stores a replay that passes verification, unless its game is there already, and says where
-    /// the game is.
-    pub fn import(&mut self, replay: &Replay) -> Result<PathBuf, LibraryError> {
-        replay.verify(&Demands::default()).map_err(Problem::from)?;
-        let id = replay.id();
-        if let Some(path) = self.known.get(&id) {
-            return Ok(path.clone());
+    /// Imports a replay that passes verification. False if the library already had its game.
+    pub fn import(&mut self, replay: &Replay) -> Result<bool, LibraryError> {
+        if self.known.contains(&replay.id()) {
+            replay.verify(&Demands::default()).map_err(Problem::from)?;
+            return Ok(false);
         }
-        fs::create_dir_all(&self.folder)?;
-        // If the name is taken, it is by a damaged copy, which is kept.
-        let names =
-            (1..).map(|copy| if copy == 1 { id.to_string() } else { format!("{id}-{copy}") });
-        let mut paths = names.map(|name| self.folder.join(name).with_extension(SAVED_EXTENSION));
-        let path = paths.find(|path| !path.exists()).expect("the names never run out");
-        write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Refuse)?;
-        self.known.insert(id, path.clone());
-        Ok(path)
+        self.library.import(replay)?;
+        Ok(self.known.insert(replay.id()))
     }
 }

@@ -65,7 +65,7 @@ impl JournalFile {
             .map_or(Ok(()), |error| Err(io::Error::new(error.kind(), error.to_string())))
     }
 
-    pub(super) fn into_slot(self) -> Slot {
-        self.slot
+    pub(super) fn slot(&self) -> &Slot {
+        &self.slot
     }
 }

@@ -74,6 +74,7 @@ impl Entry {
 
     /// Whether analysing this entry's game would help to finish it, and so must first mark it
     /// `assisted`: it is one's own, not over, and not marked yet.
+    #[doc(hidden)]
     pub fn is_spoiled_by_analysis(&self, game: &Timeline) -> bool {
         self.is_own && !game.end().is_over() && !game.replay().is_assisted()
     }
@@ -164,7 +165,10 @@ impl Library {
             })
         };
         let is_own = [true, false].into_iter().find(is_in)?;
-        let name = fs::canonicalize(path).ok()?.file_stem()?.to_owned();
+        let path = fs::canonicalize(path).ok()?;
+        path.extension()
+            .filter(|&extension| extension == SAVED_EXTENSION || extension == JOURNAL_EXTENSION)?;
+        let name = path.file_stem()?.to_owned();
         self.entries_in(is_own)
             .ok()?
             .into_iter()

@@ -128,15 +128,14 @@ impl Recording {
 
     /// Stores the game as a `.r2048` file and lets go of it. `None` if a new game never changed.
     ///
-    /// After an error, any journal stays. Changes after a save start a new entry in the library.
+    /// After an error, recording goes on as before. Changes after a save start a new entry in the library.
     pub fn save(&mut self) -> Result<Option<PathBuf>, LibraryError> {
-        let slot = match self.journal.take() {
-            Some(journal) => journal.into_slot(),
-            None if self.is_changed => Slot::create(&self.folder)?,
+        let path = match &self.journal {
+            Some(journal) => journal.slot().save(&self.to_replay())?,
+            None if self.is_changed => Slot::create(&self.folder)?.save(&self.to_replay())?,
             None => return Ok(None),
         };
-        let path = slot.save(&self.to_replay())?;
-        (self.is_changed, self.trouble) = (false, None);
+        (self.journal, self.is_changed, self.trouble) = (None, false, None);
         Ok(Some(path))
     }
 }

@@ -1,6 +1,7 @@
 //! One game's place in the library, held by one process at a time.
 
 use std::fs::{self, File, TryLockError};
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,12 +10,13 @@ use same_file::Handle;
 
 use crate::forms::journal::{self, Chain};
 use crate::{
-    Coding, ErrorKind, LibraryError, Opened, Overwrite, Problem, Replay, Timestamp, forms,
+    Coding, ErrorKind, Id, LibraryError, Opened, Overwrite, Problem, Replay, Timestamp, forms,
     write_file,
 };
 
 pub(super) const SAVED_EXTENSION: &str = "r2048";
 pub(super) const JOURNAL_EXTENSION: &str = "journal";
+const DAMAGED_EXTENSION: &str = "damaged";
 
 /// The lock is on the game's journal file, so it ends with the process, however that ends.
 #[derive(Debug)]
@@ -84,7 +86,9 @@ impl Slot {
         (&self.journal).rewind()?;
         let bytes = forms::read_limited(&self.journal, 0).map_err(Problem::from)?;
         let (mut opened, end, is_damaged) = match journal::recover(&bytes) {
-            Ok(found) => {
+            Ok(mut found) => {
+                let games = [found.base_id, found.opened.replay.id()];
+                found.opened.notices.extend(self.set_aside_unless(games)?);
                 let end = JournalEnd { chain: found.chain, bytes: found.good_bytes as u64 };
                 (found.opened, Some(end), found.is_damaged)
             }
@@ -99,17 +103,42 @@ impl Slot {
             }
         };
         if is_damaged {
-            let copy = self
-                .journal_path
-                .with_extension(format!("{:08x}.damaged", crc32fast::hash(&bytes)));
-            write_file(&copy, &bytes, Overwrite::Replace)?;
+            let copy = self.copy_aside(&bytes, DAMAGED_EXTENSION)?;
             opened.notices.push(format!("the damaged journal is kept as {}", copy.display()));
         }
         Ok((opened, end))
     }
 
+    /// Saving will replace the saved file. That is right only if it holds one of these `games`, and
+    /// not, say, a later one that a file-syncing program put beside an old journal.
+    fn set_aside_unless(&self, games: [Id; 2]) -> Result<Option<String>, LibraryError> {
+        let bytes = match File::open(self.saved_path()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            file => forms::read_limited(file?, 0).map_err(Problem::from)?,
+        };
+        let (extension, what) = match forms::decode(&bytes) {
+            Ok(saved) if games.contains(&saved.replay.id()) => return Ok(None),
+            Ok(_) => (SAVED_EXTENSION, "a different"),
+            Err(_) => (DAMAGED_EXTENSION, "an unreadable"),
+        };
+        let copy = self.copy_aside(&bytes, extension)?;
+        Ok(Some(format!(
+            "{what} game was saved under the same name, and is kept as {}",
+            copy.display()
+        )))
+    }
+
+    /// The name depends on the bytes, so copying the same ones again makes no second file.
+    fn copy_aside(&self, bytes: &[u8], extension: &str) -> io::Result<PathBuf> {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(bytes);
+        let copy =
+            self.journal_path.with_extension(format!("{:08x}.{extension}", hasher.finish() as u32));
+        write_file(&copy, bytes, Overwrite::Replace).map(|()| copy)
+    }
+
     /// Stores the game whole, after which its journal is not needed.
-    pub(super) fn save(self, replay: &Replay) -> io::Result<PathBuf> {
+    pub(super) fn save(&self, replay: &Replay) -> io::Result<PathBuf> {
         let path = self.saved_path();
         write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Replace)?;
         self.journal.set_len(0)?;

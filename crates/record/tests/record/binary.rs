@@ -189,3 +189,11 @@ fn a_refused_write_leaves_the_old_file_and_nothing_else() {
     write_file(&path, b"new", Overwrite::Replace).unwrap();
     assert_eq!(std::fs::read(&path).unwrap(), b"new");
 }
+
+#[test]
+fn a_section_bound_to_the_moves_goes_when_they_change() {
+    let mut replay = decode(&tiny_with(b"s\x01x\xf3\x01y")).unwrap().replay;
+    replay.truncate(3);
+    let file = replay.to_binary(Coding::Plain);
+    assert!(file[..file.len() - 4].ends_with(b"s\x01x\0"));
+}

@@ -99,6 +99,7 @@ fn mistakes_in_text_give_their_line_and_column() {
         ("start: 2a1\nR", "line 2, column 2: with no seed"),
         ("score: 12\nLDRU", "`seed: 42`"),
         ("LDRU", "`seed: 42`"),
+        ("seed 42\nLDRU", "`seed: 42`"),
     ] {
         assert_refused(text, ErrorKind::Malformed, words);
     }

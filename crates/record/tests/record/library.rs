@@ -177,8 +177,10 @@ fn bests_count_only_ones_own_unassisted_games() {
     finish(200, 1, true);
     let theirs = Replay::new(circling("8x8", 1, 500)).unwrap();
     let mut importer = library.importer().unwrap();
-    assert_eq!(importer.import(&theirs).unwrap(), importer.import(&theirs).unwrap());
-    assert!(library.importer().unwrap().has(quick.replay()));
+    assert_eq!(
+        [&theirs, &theirs, quick.replay()].map(|game| importer.import(game).unwrap()),
+        [true, false, false]
+    );
     assert_eq!(library.entries().unwrap().len(), 4);
 
     let bests = library.bests().unwrap();
@@ -189,4 +191,51 @@ fn bests_count_only_ones_own_unassisted_games() {
         Some(Duration::from_millis(200) * last.at as u32)
     );
     assert_eq!(bests.score(Variant::default()), None);
+}
+
+#[test]
+fn an_old_journal_never_costs_a_later_saved_game() {
+    let (_folder, library) = library();
+    let mut recording = begin(&library, 1);
+    play(&mut recording, 3, 5);
+    let entry = only_entry(&library);
+    let old_journal = fs::read(entry.path()).unwrap();
+    play(&mut recording, 40, 5);
+    recording.save().unwrap();
+    fs::write(entry.path(), old_journal).unwrap();
+
+    let mut resumed = library.resume(&entry, 0).unwrap();
+    assert!(resumed.notices()[0].starts_with("a different game was saved"));
+    resumed.save().unwrap();
+    let mut lengths: Vec<_> = library
+        .scan()
+        .unwrap()
+        .iter()
+        .map(|(_, report)| report.verdict().unwrap().game().moves())
+        .collect();
+    lengths.sort_unstable();
+    assert_eq!(lengths, [3, 43]);
+}
+
+#[test]
+fn undo_can_reach_back_past_the_start_of_a_journal() {
+    let (_folder, library) = library();
+    let mut recording = library.start(full(), 0);
+    recording.undo();
+    play(&mut recording, 1, 5);
+    (0..3).for_each(|_| recording.undo());
+    play(&mut recording, 2, 5);
+    assert_eq!(&stored(&library), recording.timeline().replay());
+    assert_eq!((recording.timeline().moves(), stored(&library).bookmarks()), (3, &[][..]));
+}
+
+#[test]
+fn a_rejected_copy_does_not_keep_the_good_one_out() {
+    let (_folder, library) = library();
+    let mut boast = tiny();
+    boast.set_claim(Some(99));
+    fs::write(library.import(&tiny()).unwrap().path(), boast.to_binary(Default::default()))
+        .unwrap();
+    assert!(library.importer().unwrap().import(&tiny()).unwrap());
+    assert_eq!(library.entries().unwrap().len(), 2);
 }

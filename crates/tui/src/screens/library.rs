@@ -7,6 +7,7 @@ use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Entry, LibraryError, Report, Summary};
 
 use super::bests::BestsScreen;
+use super::help::{Help, Topic};
 use super::play::PlayScreen;
 use super::viewer::Viewer;
 use super::{Action, Screen};
@@ -41,7 +42,7 @@ pub(super) struct LibraryScreen {
 }
 
 impl LibraryScreen {
-    /// Puts `games` in order, and keeps the selection on its game.
+    /// Puts `games` in order, and selects the game that was selected, or else the first.
     fn arrange(&mut self, mut games: Games) {
         let key = |summary: &Summary| match self.order {
             Order::Date => (summary.started.map_or(0, |date| date.unix()), 0),
@@ -186,7 +187,7 @@ impl Screen for LibraryScreen {
             canvas,
             &format!("Library · {}", counted(self.games.len(), "game")),
             Tone::Muted,
-            order,
+            &format!("… unfinished  ↓ imported  {order}"),
         );
         let Some(game) = self.games.get(self.selected) else {
             let words = if self.scan.is_some() { "Reading…" } else { "No games yet." };
@@ -225,6 +226,7 @@ impl Screen for LibraryScreen {
         let page = context.size.y.saturating_sub(ROWS_AROUND_LIST);
         match (event, keys::navigation(event), self.games.get(self.selected)) {
             (Event::Key(Key::Esc), ..) => return Action::Back,
+            (Event::Char('?'), ..) => return Action::open(Help::new(Topic::Watching)),
             (Event::Char('b'), ..) => return Action::open(BestsScreen::default()),
             (_, Some(Direction::Up), _) => self.selected = self.selected.saturating_sub(1),
             (_, Some(Direction::Down), _) => self.selected += 1,

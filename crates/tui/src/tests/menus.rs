@@ -60,7 +60,7 @@ fn the_library_sorts_continues_and_deletes() {
     rig.press("\x1b↓↓↓\n").snapshot("library").press("b").snapshot("bests").press("\x1b");
     rig.press("o")
         .shows("by score")
-        .shows("imported")
+        .shows("verified · imported")
         .press("c")
         .shows("That game is over")
         .press("xn");

@@ -143,3 +143,21 @@ fn a_hint_is_for_practice_and_lasts_one_move() {
     let mut rig = Rig::new(seed_42().practice());
     assert!(!rig.press("t").shows(&format!("Hint: {}", best.arrow())).press("a").has("Hint"));
 }
+
+#[test]
+fn a_game_with_no_moves_never_replaces_a_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "precious").unwrap();
+    Rig::new(seed_42().output(file.path(), Overwrite::Replace)).press("q");
+    assert_eq!(std::fs::read(file).unwrap(), b"precious");
+}
+
+#[test]
+fn undo_after_a_review_goes_on_in_the_same_entry() {
+    let game = circling("2x2", 1, 99);
+    let mut rig = Rig::new(Play::new(variant("2x2"), Some(1)).practice());
+    let games = rig.press(&arrows(&game)).press("vbhere\n\x1bu").games();
+    let found: Vec<_> =
+        games.iter().map(|game| (game.log().moves().len(), game.bookmarks().len())).collect();
+    assert_eq!(found, [(game.log().moves().len() - 1, 1)]);
+}

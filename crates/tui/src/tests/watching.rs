@@ -91,6 +91,7 @@ fn a_bookmark_is_saved_in_the_file_or_else_in_an_imported_copy() {
 
     let mut rig = Rig::new(watch(&replay).at(4));
     assert_eq!(rig.press("btwo\n").games(), [saved]);
+    rig.reopen(watch(&replay).at(4)).shows("◆ two");
 }
 
 #[test]
@@ -119,7 +120,21 @@ fn ones_own_unfinished_game_is_analysed_only_on_agreeing_to_the_mark() {
         .shows("e analyse")
         .press("e")
         .shows("marks it assisted")
+        .press("nt")
+        .shows("marks it assisted")
         .press("n");
     assert!(!rig.has("Accuracy") && !rig.games()[0].is_assisted());
     assert!(rig.press("ey").has("Accuracy") && rig.games()[0].is_assisted());
+}
+
+#[test]
+fn a_bookmark_on_someone_elses_replay_never_lands_in_ones_own_game() {
+    let mut rig = Rig::new(crate::Play::new(Variant::default(), Some(42)));
+    let theirs = circling("4x4", 42, 4);
+    rig.press(&arrows(&theirs));
+    let games = rig.reopen(watch(&theirs)).press("bhere\n").games();
+    let mut found: Vec<_> =
+        games.iter().map(|game| (game.player(), game.bookmarks().len())).collect();
+    found.sort_unstable();
+    assert_eq!(found, [(None, 0), (Some("ada"), 1)]);
 }

@@ -5,12 +5,15 @@ use std::time::Duration;
 use cursive::Vec2;
 use replay2048_core::palette::Rgb;
 use replay2048_core::{Board, Motion, Size, Turn};
+use replay2048_record::{Milestone, Timeline};
 
 use super::pixels::{GLYPH_HEIGHT, Pixels};
 use crate::canvas::{Canvas, Ink, Tone};
 use crate::colours::Depth;
 
 pub(crate) const FRAME: Duration = Duration::from_millis(16);
+/// Smaller tiles all come within the first few moves, so they get no split and no marker.
+pub(crate) const FIRST_NOTABLE_TILE: u64 = 32;
 const SLIDE: Duration = Duration::from_millis(80);
 const SLIDE_AND_POP: Duration = Duration::from_millis(140);
 const NARROWEST_TILE: usize = 4;
@@ -236,4 +239,9 @@ pub(crate) fn tile_label(exponent: u8, room: usize) -> String {
         .into_iter()
         .find(|form| form.len() <= room)
         .unwrap_or_else(|| format!("{}M", value / 1_000_000))
+}
+
+pub(crate) fn notable_milestones(timeline: &Timeline) -> &[Milestone] {
+    let milestones = timeline.milestones();
+    &milestones[milestones.partition_point(|milestone| milestone.tile < FIRST_NOTABLE_TILE)..]
 }

@@ -5,13 +5,12 @@ use super::{Mode, PlayScreen};
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::widgets::bars;
-use crate::widgets::board::tile_label;
+use crate::widgets::board::{FIRST_NOTABLE_TILE, notable_milestones, tile_label};
 use crate::widgets::layout::Stage;
 
 /// The header, the message and the legend.
 pub(super) const ROWS_AROUND_STAGE: usize = 3;
 const PANEL: Vec2 = Vec2 { x: 20, y: 6 };
-const FIRST_SPLIT: u64 = 32;
 
 impl PlayScreen {
     pub(super) fn stage(&self) -> Stage {
@@ -27,6 +26,9 @@ impl PlayScreen {
         match (self.recording.trouble(), self.is_assisted()) {
             (Some(_), _) => bars::header(canvas, &title, Tone::Bad, "✗ not saving"),
             (None, true) => bars::header(canvas, &title, Tone::Warning, "assisted"),
+            (None, false) if self.game().is_over() => {
+                bars::header(canvas, &title, Tone::Good, "✓ recorded")
+            }
             (None, false) => bars::header(canvas, &title, Tone::Muted, "● recording"),
         }
         let placed =
@@ -78,9 +80,7 @@ impl PlayScreen {
 
     fn draw_splits(&self, area: &Canvas) {
         let timeline = self.recording.timeline();
-        let milestones = timeline.milestones();
-        let reached =
-            &milestones[milestones.partition_point(|milestone| milestone.tile < FIRST_SPLIT)..];
+        let reached = notable_milestones(timeline);
         let best = |tile: u64| self.bests.as_ref()?.split(self.game().variant(), tile);
         let chip = |y: usize, tile: u64, tone: Tone| {
             area.print(0, y, tone, &format!("{:>5} ", tile_label(tile.ilog2() as u8, 5)))
@@ -109,7 +109,7 @@ impl PlayScreen {
                 area.print_right(y, tone, &format!("{sign}{gap}"));
             }
         }
-        let next = FIRST_SPLIT.max(self.game().board().max_tile() * 2);
+        let next = FIRST_NOTABLE_TILE.max(self.game().board().max_tile() * 2);
         if let Some(best) = best(next) {
             let x = chip(shown.len(), next, Tone::Muted);
             area.print(x, shown.len(), Tone::Muted, &format!("{:>7}   best", clock(best)));

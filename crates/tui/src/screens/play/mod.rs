@@ -155,6 +155,7 @@ impl PlayScreen {
 
     fn undo(&mut self, context: &mut Context) {
         if self.is_assisted() {
+            self.keeper.reopen(&mut self.recording, context);
             self.recording.undo();
             self.drop_hint(context);
             (self.last_move, self.stopwatch) = (None, Stopwatch::default());
@@ -204,10 +205,10 @@ impl PlayScreen {
     fn command(&mut self, event: &Event, context: &mut Context) -> Action {
         let is_over = self.game().is_over();
         match (self.mode, event, context.options.keys.direction(event)) {
-            (Mode::AskingToRestart, Event::Char('y'), None)
-            | (Mode::AskingToRestart, Event::Key(Key::Enter), _) => {
+            (Mode::AskingToRestart, Event::Char('y') | Event::Key(Key::Enter), _) => {
                 return self.restart(context);
             }
+            (Mode::AskingToRestart, Event::Char('n'), _) => self.mode = Mode::Playing,
             // A slip onto the restart key in the middle of a burst costs no move.
             (Mode::Playing | Mode::AskingToRestart, _, Some(direction)) => {
                 self.mode = Mode::Playing;

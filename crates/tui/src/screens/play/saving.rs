@@ -13,7 +13,6 @@ const SAVED: &str = "Saved ";
 pub(super) struct Keeper {
     /// The file asked for on the command line.
     output: Option<(PathBuf, Overwrite)>,
-    has_written_output: bool,
     saved_as: Option<PathBuf>,
 }
 
@@ -24,7 +23,17 @@ impl Keeper {
 
     /// A finished game keeps the output file for good.
     pub(super) fn for_next_game(&self, is_finished: bool) -> Self {
-        Self { output: self.output.clone().filter(|_| !is_finished), saved_as: None, ..*self }
+        Self { output: self.output.clone().filter(|_| !is_finished), saved_as: None }
+    }
+
+    /// Takes a game up again after it was saved, so that a change does not start a second entry.
+    pub(super) fn reopen(&mut self, recording: &mut Recording, context: &Context) {
+        let entry = self.saved_as.take().and_then(|path| context.library.find(&path));
+        if let Some(Ok(reopened)) =
+            entry.map(|entry| context.library.resume(&entry, (context.host.fresh_seed)()))
+        {
+            *recording = reopened;
+        }
     }
 
     /// Saves whatever has changed, and says where in the library the game is.
@@ -49,13 +58,25 @@ impl Keeper {
                 true
             }
         };
+        // A game in which nothing happened never takes the place of a file.
         if let Some((path, overwrite)) =
-            self.output.as_mut().filter(|_| is_changed || !self.has_written_output)
+            self.output.as_mut().filter(|(path, _)| is_changed || !path.exists())
         {
             match write_file(&path, &replay.to_binary(Coding::default()), *overwrite) {
                 Ok(()) => {
                     announce(&replay, path, context);
-                    (*overwrite, self.has_written_output) = (Overwrite::Replace, true);
+                    if let Some(note) = context
+                        .farewell
+                        .notes
+                        .last_mut()
+                        .filter(|_| !recording.timeline().end().is_over())
+                    {
+                        *note += &format!(
+                            "; if you continue it, update that with: replay2048 convert last {} --force",
+                            path.display()
+                        );
+                    }
+                    *overwrite = Overwrite::Replace;
                 }
                 Err(error) => fail(format!("Cannot write {}: {error}.", path.display()), context),
             }

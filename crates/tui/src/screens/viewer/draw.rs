@@ -124,13 +124,13 @@ impl Viewer {
     }
 
     fn draw_footer(&self, canvas: &Canvas, findings: Option<&Findings>) {
-        if self.is_asking_to_analyse {
+        if self.awaiting_consent.is_some() {
             bars::message(
                 canvas,
                 Tone::Warning,
-                "This game of yours is not over. Analysing it marks it assisted.",
+                "This game of yours is not over. Going on marks it assisted.",
             );
-            return bars::legend(canvas, &[("y", "analyse"), ("n", "leave it")]);
+            return bars::legend(canvas, &[("y", "go on"), ("n", "leave it")]);
         }
         let remark =
             findings.and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?));

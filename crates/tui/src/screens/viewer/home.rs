@@ -29,6 +29,16 @@ impl Home {
         }
     }
 
+    /// Adds the bookmarks that were made on earlier viewings, and kept in an imported copy.
+    pub(super) fn recall_bookmarks(&self, replay: &mut Replay, library: &Library) {
+        let copy = matches!(self, Self::Elsewhere)
+            .then(|| library.imported(replay.id())?.source().open().ok());
+        for mark in copy.flatten().iter().flat_map(|copy| copy.replay.bookmarks()) {
+            // Only the limit on their number can refuse one, and it stays in the copy.
+            let _ = replay.set_bookmark(mark.at, &mark.note);
+        }
+    }
+
     /// The library's entry, if analysis must wait until the player agrees to mark it assisted.
     pub(super) fn spoiled_by_analysis(&self, timeline: &Timeline) -> Option<&Entry> {
         match self {
@@ -84,13 +94,18 @@ impl Home {
                 if replay.log() != shown.log() {
                     return Err("the file now holds another game".into());
                 }
+                let was_tight =
+                    path.metadata()?.len() < replay.to_binary(Coding::Plain).len() as u64;
                 change(&mut replay)?;
-                write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Replace)?;
+                write_file(
+                    &path,
+                    &replay.to_binary(if was_tight { Coding::Tight } else { Coding::Plain }),
+                    Overwrite::Replace,
+                )?;
                 Ok(path.display().to_string())
             }
             Self::Elsewhere => {
-                let copy = library.importer()?.import(shown)?;
-                *self = Self::Library(library.find(&copy).ok_or("the imported copy has gone")?);
+                *self = Self::Library(library.import(shown)?);
                 self.store(shown, change, library)
             }
         }

@@ -25,7 +25,7 @@ use super::share::ShowCode;
 use super::{Action, Screen};
 use crate::canvas::Canvas;
 use crate::context::Context;
-use crate::widgets::board::LastMove;
+use crate::widgets::board::{LastMove, notable_milestones};
 use crate::widgets::text_field::TextField;
 use crate::{Watch, keys};
 
@@ -33,6 +33,12 @@ use crate::{Watch, keys};
 enum Question {
     MoveNumber,
     BookmarkNote,
+}
+
+#[derive(Clone, Copy)]
+enum Aid {
+    Analysis,
+    TakeOver,
 }
 
 pub(super) struct Viewer {
@@ -44,11 +50,13 @@ pub(super) struct Viewer {
     prompt: Option<(Question, TextField)>,
     is_dragging: bool,
     analysis: Option<Analysis>,
-    is_asking_to_analyse: bool,
+    /// What waits for the player to agree that their unfinished game be marked assisted.
+    awaiting_consent: Option<Aid>,
 }
 
 impl Viewer {
-    pub(super) fn new(replay: Replay, home: Home, context: &Context) -> Self {
+    pub(super) fn new(mut replay: Replay, home: Home, context: &Context) -> Self {
+        home.recall_bookmarks(&mut replay, &context.library);
         let playback = Playback::new(replay.is_timed());
         let timeline = Timeline::new(replay);
         let analysis = home
@@ -64,7 +72,7 @@ impl Viewer {
             prompt: None,
             is_dragging: false,
             analysis,
-            is_asking_to_analyse: false,
+            awaiting_consent: None,
         }
     }
 
@@ -117,8 +125,7 @@ impl Viewer {
     }
 
     fn markers(&self) -> Vec<usize> {
-        let milestones =
-            track::notable_milestones(&self.timeline).iter().map(|milestone| milestone.at);
+        let milestones = notable_milestones(&self.timeline).iter().map(|milestone| milestone.at);
         let bookmarks = self.timeline.replay().bookmarks().iter().map(|bookmark| bookmark.at);
         milestones.chain(bookmarks).chain([0, self.timeline.moves()]).collect()
     }
@@ -127,24 +134,37 @@ impl Viewer {
         self.analysis.as_ref().map_or(Vec::new(), |analysis| analysis.findings().mistakes.clone())
     }
 
-    fn switch_analysis(&mut self, context: &Context) {
-        if self.analysis.take().is_none() {
-            self.is_asking_to_analyse = self.home.spoiled_by_analysis(&self.timeline).is_some();
-            self.analysis = (!self.is_asking_to_analyse)
-                .then(|| Analysis::start(&self.timeline, self.at(), context));
+    fn use_aid(&mut self, aid: Aid, context: &mut Context) -> Action {
+        match aid {
+            _ if self.home.spoiled_by_analysis(&self.timeline).is_some() => {
+                self.awaiting_consent = Some(aid)
+            }
+            Aid::Analysis => {
+                self.analysis = Some(Analysis::start(&self.timeline, self.at(), context))
+            }
+            Aid::TakeOver => {
+                return Action::open(PlayScreen::take_over(
+                    self.timeline.replay(),
+                    self.at(),
+                    context,
+                ));
+            }
         }
+        Action::Stay
     }
 
-    fn accept_assistance(&mut self, context: &mut Context) {
-        let Some(entry) = self.home.spoiled_by_analysis(&self.timeline) else { return };
-        match context.library.mark_assisted(entry) {
-            Ok(()) => {
-                self.timeline.mark_assisted();
-                context.forget_bests();
-                self.switch_analysis(context);
-            }
-            Err(error) => context.complain(format!("Cannot analyse: {error}.")),
+    fn consent_to(&mut self, aid: Aid, context: &mut Context) -> Action {
+        if let Some(Err(error)) = self
+            .home
+            .spoiled_by_analysis(&self.timeline)
+            .map(|entry| context.library.mark_assisted(entry))
+        {
+            context.complain(format!("Cannot mark it: {error}."));
+            return Action::Stay;
         }
+        self.timeline.mark_assisted();
+        context.forget_bests();
+        self.use_aid(aid, context)
     }
 
     /// Puts the player just before the coming mistake, or else the last one.
@@ -154,7 +174,7 @@ impl Viewer {
             return Action::Stay;
         };
         self.jump(at, context);
-        Action::open(PlayScreen::take_over(self.timeline.replay(), at, context))
+        self.use_aid(Aid::TakeOver, context)
     }
 
     fn play(&mut self, heading: Heading, context: &Context) {
@@ -231,7 +251,8 @@ impl Viewer {
             (Event::Char('.' | '>'), _) => {
                 self.jump_among(self.mistakes(), Heading::Forwards, context)
             }
-            (Event::Char('e'), _) => self.switch_analysis(context),
+            (Event::Char('e'), _) if self.analysis.is_some() => self.analysis = None,
+            (Event::Char('e'), _) => return self.use_aid(Aid::Analysis, context),
             (Event::Key(Key::Enter), _) => return self.try_again(context),
             (Event::Char('g'), _) => self.ask(Question::MoveNumber, String::new()),
             (Event::Char(' '), _) if self.playback.heading().is_some() => self.playback.stop(),
@@ -262,13 +283,7 @@ impl Viewer {
             (Event::Char('t'), _) if self.game.is_over() => {
                 context.complain("No move is left here. Step back to take over.")
             }
-            (Event::Char('t'), _) => {
-                return Action::open(PlayScreen::take_over(
-                    self.timeline.replay(),
-                    self.at(),
-                    context,
-                ));
-            }
+            (Event::Char('t'), _) => return self.use_aid(Aid::TakeOver, context),
             (Event::Char('c'), _) => {
                 return Action::open(ShowCode::new(self.timeline.replay().clone(), context));
             }
@@ -293,11 +308,12 @@ impl Screen for Viewer {
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
         // The row that notices use is also where notes and prompts go.
         context.notice = None;
-        if std::mem::take(&mut self.is_asking_to_analyse) {
-            if *event == Event::Char('y') {
-                self.accept_assistance(context);
-            }
-            return Action::Stay;
+        if let Some(aid) = self.awaiting_consent.take() {
+            return if *event == Event::Char('y') {
+                self.consent_to(aid, context)
+            } else {
+                Action::Stay
+            };
         }
         let Some((question, mut field)) = self.prompt.take() else {
             return self.command(event, context);

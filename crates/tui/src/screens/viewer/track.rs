@@ -1,10 +1,10 @@
 //! The timeline bar: which column is which move, and how it is drawn.
 
 use cursive::Vec2;
-use replay2048_record::{Milestone, Timeline};
+use replay2048_record::Timeline;
 
 use crate::canvas::{Canvas, Tone};
-use crate::widgets::board::tile_label;
+use crate::widgets::board::{notable_milestones, tile_label};
 
 const LEFT: usize = 2;
 /// Room on the right for the speed.
@@ -17,12 +17,6 @@ pub(super) struct Track {
     pub(super) y: usize,
     width: usize,
     moves: usize,
-}
-
-/// The milestones worth stopping at: the smallest tiles all come within the first few moves.
-pub(super) fn notable_milestones(timeline: &Timeline) -> &[Milestone] {
-    let milestones = timeline.milestones();
-    &milestones[milestones.partition_point(|milestone| milestone.tile < 32)..]
 }
 
 impl Track {
