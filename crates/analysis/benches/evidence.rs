@@ -1,5 +1,7 @@
 //! The evidence behind the `lucky` and `copy` flags and the grades, from simulated players.
 
+use std::cell::RefCell;
+
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
@@ -9,13 +11,21 @@ use replay2048_core::{Board, Direction, Game, Log, Rules, Variant};
 /// What a cheat hopes for, three spawns ahead.
 type Taste = fn(&Game) -> f64;
 
-const TASTES: [(&str, Taste); 5] = [
+const TASTES: [(&str, Taste); 6] = [
     ("empty cells", |game| game.board().empty_cells().count() as f64 + game.score() as f64 * 1e-6),
     ("score", |game| game.score() as f64 + game.board().empty_cells().count() as f64 * 1e-3),
     ("smooth neighbours", |game| -roughness(game.board())),
     ("monotone lines", |game| monotony(game.board())),
+    ("the engine's outlook", outlook),
     ("a snake to a corner", |game| snake(game.board())),
 ];
+
+fn outlook(game: &Game) -> f64 {
+    thread_local!(static ENGINE: RefCell<Engine> = Engine::with_depth(1).unwrap().into());
+    let assessment = ENGINE.with_borrow_mut(|engine| engine.assess(game.board()));
+    let points = assessment.best().and_then(|best| assessment.outlook(best)?.points);
+    game.score() as f64 + f64::from(points.unwrap_or(0.0))
+}
 
 fn roughness(board: &Board) -> f64 {
     let (cells, columns) = (board.exponents(), board.size().columns());
@@ -130,7 +140,7 @@ fn lucky() {
             Some(play("4x4", seed, 2000, |game| engine.assess(game.board()).best()))
         });
     }
-    for (size, moves) in [("4x4", 500), ("4x4", 1000), ("5x5", 500)] {
+    for (size, moves) in [("4x4", 500), ("4x4", 1000)] {
         for (name, taste) in TASTES {
             report(&format!("peeks for {name}, {size}, {moves} moves"), 200, |seed| {
                 Some(play(size, seed, moves, |game| peek(game, 3, taste).map(|best| best.1)))

@@ -1,5 +1,6 @@
 //! Scrubbing through a replay.
 
+mod aids;
 mod analysis;
 mod draw;
 mod home;
@@ -15,12 +16,12 @@ use replay2048_core::{Direction, Game};
 use replay2048_record::text::grouped;
 use replay2048_record::{Replay, Timeline};
 
+use self::aids::Aid;
 use self::analysis::Analysis;
 use self::home::Home;
 use self::playback::{Heading, Playback};
 use self::track::Track;
 use super::help::{Help, Topic};
-use super::play::PlayScreen;
 use super::share::ShowCode;
 use super::{Action, Screen};
 use crate::canvas::Canvas;
@@ -33,12 +34,6 @@ use crate::{Watch, keys};
 enum Question {
     MoveNumber,
     BookmarkNote,
-}
-
-#[derive(Clone, Copy)]
-enum Aid {
-    Analysis,
-    TakeOver,
 }
 
 pub(super) struct Viewer {
@@ -128,53 +123,6 @@ impl Viewer {
         let milestones = notable_milestones(&self.timeline).iter().map(|milestone| milestone.at);
         let bookmarks = self.timeline.replay().bookmarks().iter().map(|bookmark| bookmark.at);
         milestones.chain(bookmarks).chain([0, self.timeline.moves()]).collect()
-    }
-
-    fn mistakes(&self) -> Vec<usize> {
-        self.analysis.as_ref().map_or(Vec::new(), |analysis| analysis.findings().mistakes.clone())
-    }
-
-    fn use_aid(&mut self, aid: Aid, context: &mut Context) -> Action {
-        match aid {
-            _ if self.home.spoiled_by_analysis(&self.timeline).is_some() => {
-                self.awaiting_consent = Some(aid)
-            }
-            Aid::Analysis => {
-                self.analysis = Some(Analysis::start(&self.timeline, self.at(), context))
-            }
-            Aid::TakeOver => {
-                return Action::open(PlayScreen::take_over(
-                    self.timeline.replay(),
-                    self.at(),
-                    context,
-                ));
-            }
-        }
-        Action::Stay
-    }
-
-    fn consent_to(&mut self, aid: Aid, context: &mut Context) -> Action {
-        if let Some(Err(error)) = self
-            .home
-            .spoiled_by_analysis(&self.timeline)
-            .map(|entry| context.library.mark_assisted(entry))
-        {
-            context.complain(format!("Cannot mark it: {error}."));
-            return Action::Stay;
-        }
-        self.timeline.mark_assisted();
-        context.forget_bests();
-        self.use_aid(aid, context)
-    }
-
-    /// Puts the player just before the coming mistake, or else the last one.
-    fn try_again(&mut self, context: &mut Context) -> Action {
-        let Some(at) = self.mistakes().into_iter().rfind(|&at| at <= self.at()) else {
-            context.complain("No mistake is marked up to here.");
-            return Action::Stay;
-        };
-        self.jump(at, context);
-        self.use_aid(Aid::TakeOver, context)
     }
 
     fn play(&mut self, heading: Heading, context: &Context) {
