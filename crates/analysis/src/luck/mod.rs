@@ -4,20 +4,23 @@ mod replies;
 
 use replay2048_core::{Log, Size, Step};
 
-use self::replies::{Replies, Worth};
+use self::replies::Replies;
+use crate::network::Network;
 
 /// Fair games reach this [`luck`] about three times in 100,000.
 pub const SUSPICIOUS_LUCK: f64 = 4.0;
 
 /// The tiles that spawn, and their odds.
-const SPAWNS: [(u64, i64); 2] = [(2, 9), (4, 1)];
+const SPAWNS: [(u64, i32); 2] = [(2, 9), (4, 1)];
 /// The most cells that a spawn is compared among, which bounds the work on large boards.
 const MOST_CELLS: usize = 8;
+const MOST_RIVALS: usize = MOST_CELLS * SPAWNS.len();
 /// From this many cells on, sliding costs so much that the groups are halved.
 const VAST_CELLS: usize = 40;
-/// How much each part of a [`Worth`] counts. Those who peek for room and those who peek for order
-/// each show mostly in their own part, and the second kind shows less.
-const EMPHASIS: [i64; 2] = [2, 3];
+/// The best reply to a spawn is valued for room, for order and, on 4x4, by the network.
+const VIEWS: usize = 3;
+/// Keeps the first few moves from deciding which view counts.
+const PRIOR_VARIANCE: f64 = 20.0;
 
 /// How kind a game's spawns were, in standard deviations.
 ///
@@ -26,60 +29,110 @@ const EMPHASIS: [i64; 2] = [2, 3];
 /// and it does not catch going back after a mistake. It covers the moves up to any illegal one.
 pub fn luck(log: &Log) -> f64 {
     let size = log.variant().size();
-    let standing = if size.rows().max(size.columns()) <= 4 {
-        standing::<4>
+    let field = if size.rows().max(size.columns()) <= 4 {
+        Field::of::<4>
     } else {
-        standing::<{ Size::MAX_SIDE }>
+        Field::of::<{ Size::MAX_SIDE }>
     };
-    let (mut sum, mut variance) = (0.0, 0.0);
-    for (standing, spread) in log.steps().map(|step| standing(&step)) {
-        sum += standing;
-        variance += spread;
+    let (mut total, mut by_view) = (Tally::default(), [Tally::default(); VIEWS]);
+    for field in log.steps().map(|step| field(&step)) {
+        // A cheat shows mostly in the view that is most like their own, so the views that have
+        // seen the most luck count for more. That is settled before this spawn, and so is fair.
+        let emphasis =
+            by_view.map(|view| 1.0 + view.sum.max(0.0).powi(2) / (view.variance + PRIOR_VARIANCE));
+        let scale: f64 = emphasis.iter().sum();
+        total.add(field.standing(|leads| {
+            leads.iter().zip(emphasis).map(|(&lead, weight)| f64::from(lead) * weight).sum::<f64>()
+                / scale
+        }));
+        for (view, tally) in by_view.iter_mut().enumerate() {
+            tally.add(field.standing(|leads| leads[view].into()));
+        }
     }
-    if variance > 0.0 { sum / variance.sqrt() } else { 0.0 }
+    if total.variance > 0.0 { total.sum / total.variance.sqrt() } else { 0.0 }
 }
 
-/// How far the real spawn ranks above the middle of those that could have come, and the variance of
-/// that under fair odds. Its mean under fair odds is exactly 0.
-fn standing<const SIDE: usize>(step: &Step) -> (f64, f64) {
-    let (board, spawn) = (step.after.board(), step.turn.spawn);
-    let empties = || {
-        (0..board.size().cells())
-            .filter(|&cell| board.exponents()[cell] == 0 || cell == spawn.cell())
-    };
-    // The cells are dealt into groups with no regard to the spawn, which is then as fair within its
-    // own group as among them all.
-    let groups = empties().count().div_ceil(if board.size().cells() < VAST_CELLS {
-        MOST_CELLS
-    } else {
-        MOST_CELLS / 2
-    });
-    let group = empties().take_while(|&cell| cell < spawn.cell()).count() % groups;
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    sum: f64,
+    variance: f64,
+}
 
-    let replies = Replies::<SIDE>::new(board, spawn.cell());
-    let (mut worths, mut odds) = ([Worth::default(); 2 * MOST_CELLS], [0; 2 * MOST_CELLS]);
-    let (mut count, mut real) = (0, 0);
-    for cell in empties().skip(group).step_by(groups) {
-        for (tile, chance) in SPAWNS {
-            (worths[count], odds[count]) = (replies.best_after(cell, tile), chance);
-            real = if (cell, tile) == (spawn.cell(), spawn.tile()) { count } else { real };
-            count += 1;
-        }
+impl Tally {
+    fn add(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.variance += other.variance;
     }
-    // The odds of a worse spawn less those of a better one, which is linear in the mid-rank.
-    let mut leads = [0; 2 * MOST_CELLS];
-    for one in 0..count {
-        for other in 0..one {
-            let over =
-                |part: usize| EMPHASIS[part] * worths[one][part].cmp(&worths[other][part]) as i64;
-            let lead = over(0) + over(1);
-            leads[one] += lead * odds[other];
-            leads[other] -= lead * odds[one];
+}
+
+/// The real spawn, among rivals that could have come in its place.
+#[derive(Default)]
+struct Field {
+    count: usize,
+    real: usize,
+    odds: [i32; MOST_RIVALS],
+    /// In each view, the odds of a worse spawn less those of a better one. That is linear in the
+    /// mid-rank, and its mean under fair odds is exactly 0.
+    leads: [[i32; VIEWS]; MOST_RIVALS],
+}
+
+impl Field {
+    fn of<const SIDE: usize>(step: &Step) -> Self {
+        let (board, spawn) = (step.after.board(), step.turn.spawn);
+        let cells = board.size().cells();
+        let empties =
+            || (0..cells).filter(|&cell| board.exponents()[cell] == 0 || cell == spawn.cell());
+        // The cells are dealt into groups with no regard to the spawn, which is then as fair within
+        // its own group as among them all.
+        let groups = empties().count().div_ceil(if cells < VAST_CELLS {
+            MOST_CELLS
+        } else {
+            MOST_CELLS / 2
+        });
+        let group = empties().take_while(|&cell| cell < spawn.cell()).count() % groups;
+
+        let replies = Replies::<SIDE>::new(board, spawn.cell());
+        let slid = (board.size() == Size::default())
+            .then(|| Network::view(&step.before.slide(step.turn.direction)?.board));
+        let learned = slid.flatten().map(|slid| (Network::get(), slid));
+        let (mut field, mut worths) = (Self::default(), [[0; VIEWS]; MOST_RIVALS]);
+        for cell in empties().skip(group).step_by(groups) {
+            for (tile, odds) in SPAWNS {
+                let [room, order] = replies.best_after(cell, tile);
+                let points = learned
+                    .as_ref()
+                    .map_or(0.0, |(network, slid)| network.best_after(*slid, cell, tile));
+                (worths[field.count], field.odds[field.count]) =
+                    ([room, order, points as i64], odds);
+                field.real = if (cell, tile) == (spawn.cell(), spawn.tile()) {
+                    field.count
+                } else {
+                    field.real
+                };
+                field.count += 1;
+            }
         }
+        for one in 0..field.count {
+            for other in 0..one {
+                for (view, (&ours, theirs)) in worths[one].iter().zip(worths[other]).enumerate() {
+                    field.leads[one][view] += ours.cmp(&theirs) as i32 * field.odds[other];
+                    field.leads[other][view] -= ours.cmp(&theirs) as i32 * field.odds[one];
+                }
+            }
+        }
+        field
     }
-    let total = odds.iter().sum::<i64>() as f64;
-    let squares: i64 = leads.iter().zip(odds).map(|(lead, odds)| lead * lead * odds).sum();
-    (leads[real] as f64 / total, squares as f64 / total.powi(3))
+
+    /// The real spawn's lead by some mix of the views, and the variance of that under fair odds.
+    fn standing(&self, mix: impl Fn(&[i32; VIEWS]) -> f64) -> Tally {
+        let total = f64::from(self.odds.iter().sum::<i32>());
+        let squares: f64 = self.leads[..self.count]
+            .iter()
+            .zip(self.odds)
+            .map(|(leads, odds)| mix(leads).powi(2) * f64::from(odds))
+            .sum();
+        Tally { sum: mix(&self.leads[self.real]) / total, variance: squares / total.powi(3) }
+    }
 }
 
 #[cfg(test)]
@@ -139,7 +192,8 @@ mod tests {
                     .after
                     .play_listed(step.turn.direction, Spawn::new(cell, tile).unwrap())
                     .unwrap();
-                let (standing, variance) = standing::<8>(&other);
+                let mix = |leads: &[i32; VIEWS]| f64::from(leads[0] + 2 * leads[1] + 3 * leads[2]);
+                let Tally { sum: standing, variance } = Field::of::<8>(&other).standing(mix);
                 mean += odds as f64 * standing;
                 excess += odds as f64 * (standing * standing - variance);
             }

@@ -39,6 +39,16 @@ impl Network {
         Self { weights: &UNPACKED, slides: Slides::get() }
     }
 
+    /// The worth of the best reply to a spawn, with no search beyond it.
+    pub(crate) fn best_after(&self, slid: Bits, cell: usize, tile: u64) -> f32 {
+        let replies = self.slides(&Self::spawned(&slid, 4 * cell as u32, tile.ilog2() as u8));
+        replies
+            .into_iter()
+            .flatten()
+            .map(|(board, points)| points + self.worth(&board))
+            .fold(0.0, f32::max)
+    }
+
     /// The board as the network takes it, if it can.
     ///
     /// Where a value is missing below the largest tiles, all above the gap can be halved with
