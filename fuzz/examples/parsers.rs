@@ -57,7 +57,7 @@ fn check(bytes: &[u8]) {
     assert_eq!(read(replay.to_binary(Coding::Plain)), replay);
     assert_eq!(read(replay.to_binary(Coding::Tight)), replay);
     assert_eq!(read(replay.to_share_code()).log(), replay.log());
-    let (from_text, from_json) = (read(replay.to_text()), read(replay.to_json()));
+    let (from_text, from_json) = (read(replay.to_text().unwrap()), read(replay.to_json().unwrap()));
     assert_eq!(from_text, from_json);
     assert!(from_text == replay || !replay.losses(replay2048_record::Form::Text).is_empty());
     if let Ok(vrs) = replay.to_vrs() {

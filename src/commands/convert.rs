@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use replay2048_media::{Clip, Rendered};
+use replay2048_record::limits::LimitError;
 use replay2048_record::{Coding, Form, Rejection, Replay, Timeline, VrsError};
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -136,9 +137,10 @@ impl Args {
         if let Some((_, Some(to))) = self.range {
             replay.truncate(to);
         }
+        let too_large = |limit: LimitError| Failure::trouble_with(&self.out, limit);
         let (form, bytes) = match target {
-            Target::Txt => (Form::Text, replay.to_text().into_bytes()),
-            Target::Json => (Form::Json, replay.to_json().into_bytes()),
+            Target::Txt => (Form::Text, replay.to_text().map_err(too_large)?.into_bytes()),
+            Target::Json => (Form::Json, replay.to_json().map_err(too_large)?.into_bytes()),
             Target::Vrs => (
                 Form::Vrs,
                 replay.to_vrs().map_err(|error| match error {

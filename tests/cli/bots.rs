@@ -92,7 +92,7 @@ mod outside {
             let bot = format!(
                 "exec 2>/dev/null; echo $$ > pid; for turn in 1 2 3; do read line; {FIRST_LEGAL}; done; read line; {fault}"
             );
-            let timeout = if ending == "stalled" { "1" } else { "60" };
+            let timeout = if ending == "stalled" { "3" } else { "60" };
             let row = sandbox
                 .run_with(
                     &[

@@ -50,3 +50,7 @@ impl LimitError {
 pub fn check_player(name: &str) -> Result<(), LimitError> {
     LimitError::Player.unless(name.chars().nth(PLAYER_CHARS).is_none())
 }
+
+pub(crate) fn check_size(bytes: usize) -> Result<(), LimitError> {
+    LimitError::Input.unless(bytes <= INPUT_BYTES)
+}

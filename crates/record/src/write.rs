@@ -2,7 +2,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::limits::{self, LimitError};
+use crate::limits;
 
 /// What [`write_file`] does about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub enum Overwrite {
 
 /// Writes a whole file or nothing: after a failure or a crash, any old file is still whole.
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
-    LimitError::Input.unless(bytes.len() <= limits::INPUT_BYTES).map_err(io::Error::other)?;
+    limits::check_size(bytes.len()).map_err(io::Error::other)?;
     // Through a link, it is the file that is replaced, and the link stays.
     let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_owned());
     let old = fs::metadata(&path).ok();

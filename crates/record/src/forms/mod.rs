@@ -94,7 +94,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
 
 /// Reads bytes in any [`Form`], told by their content.
 pub fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
-    LimitError::Input.unless(bytes.len() <= limits::INPUT_BYTES)?;
+    limits::check_size(bytes.len())?;
     identify(bytes, None)
 }
 

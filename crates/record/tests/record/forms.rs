@@ -18,8 +18,8 @@ proptest! {
 
     #[test]
     fn text_json_and_tight_keep_everything(replay in replays()) {
-        prop_assert_eq!(&read(replay.to_text()), &replay);
-        prop_assert_eq!(&read(replay.to_json()), &replay);
+        prop_assert_eq!(&read(replay.to_text().unwrap()), &replay);
+        prop_assert_eq!(&read(replay.to_json().unwrap()), &replay);
         prop_assert_eq!(&read(replay.to_binary(Coding::Tight)), &replay);
         prop_assert!(replay.to_binary(Coding::Tight).len() <= replay.to_binary(Coding::Plain).len());
     }
@@ -58,7 +58,7 @@ fn tight_coding_learns_any_corner_on_any_size() {
 #[test]
 fn the_text_form_reads_as_a_person_would_write_it() {
     assert_eq!(
-        full().to_text(),
+        full().to_text().unwrap(),
         "player: ada\ndate: 2026-12-25T18:30:00Z\nsize: 4x4\nrules: classic\nseed: 42\nscore: 12\nbot: yes\n\
          assisted: yes\nnote: first try\nbookmark 2: here\n\nL D+120 R+480 U+9001\n"
     );
@@ -120,7 +120,7 @@ fn json_needs_only_a_seed_and_moves() {
 
 #[test]
 fn what_json_says_twice_must_agree() {
-    let json = tiny().to_json();
+    let json = tiny().to_json().unwrap();
     assert_refused(
         &json.replace("\"score\":12", "\"score\":16"),
         ErrorKind::FalseClaim,
@@ -207,4 +207,11 @@ fn text_past_a_limit_is_refused_by_that_limit_in_every_form() {
         let error = decode(&[start, &unit.repeat(count)].concat()).unwrap_err();
         assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(words), "{error}");
     }
+}
+
+#[test]
+fn the_json_writer_stops_at_the_size_that_readers_refuse() {
+    let moves = std::iter::repeat_n(replay2048_core::Direction::Left, limits::MOVES).collect();
+    let replay = Replay::new(replay2048_core::Log::from_moves(variant("2x2"), 1, moves)).unwrap();
+    assert_eq!(replay.to_json().map(|json| json.len()), Err(limits::LimitError::Input));
 }

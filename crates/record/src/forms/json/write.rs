@@ -2,6 +2,7 @@ use serde::Serialize;
 
 use super::{FORMAT, Letter, Mark, Move, Tile, VERSION};
 use crate::Replay;
+use crate::limits::{self, LimitError};
 use crate::text::printable_json;
 
 fn compact(value: impl Serialize) -> String {
@@ -11,8 +12,9 @@ fn compact(value: impl Serialize) -> String {
 impl Replay {
     /// The JSON form, which keeps everything and adds each move's spawn and score.
     ///
-    /// Each key and each move has a line of its own, for `grep` and `diff`.
-    pub fn to_json(&self) -> String {
+    /// Each key and each move has a line of its own, for `grep` and `diff`. At about 90 bytes a
+    /// move, a game of some millions of moves is past the size limit.
+    pub fn to_json(&self) -> Result<String, LimitError> {
         let (log, size) = (self.log(), self.log().variant().size());
         let marks =
             self.bookmarks().iter().map(|mark| Mark { at: mark.at, note: mark.note.clone() });
@@ -50,7 +52,9 @@ impl Replay {
                 score: step.map(|step| step.after.score()),
                 ms: self.time(index),
             });
+            limits::check_size(json.len())?;
         }
-        json + "\n  ]\n}\n"
+        json += "\n  ]\n}\n";
+        limits::check_size(json.len()).map(|()| json)
     }
 }

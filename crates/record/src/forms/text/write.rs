@@ -3,6 +3,7 @@ use std::fmt::Write;
 use replay2048_core::{Size, Spawn};
 
 use crate::Replay;
+use crate::limits::{self, LimitError};
 use crate::text::{is_unprintable, printable_json};
 
 const BARE_MOVES_IN_GROUP: usize = 10;
@@ -10,8 +11,9 @@ const BARE_MOVES_IN_LINE: usize = 50;
 const DETAILED_MOVES_IN_LINE: usize = 8;
 
 impl Replay {
-    /// The text form, which a person can read, type and diff. It keeps everything.
-    pub fn to_text(&self) -> String {
+    /// The text form, which a person can read, type and diff. It keeps everything, unless that
+    /// would take it past the size limit.
+    pub fn to_text(&self) -> Result<String, LimitError> {
         let (log, size) = (self.log(), self.log().variant().size());
         let start = || {
             log.starting_tiles()
@@ -58,7 +60,8 @@ impl Replay {
                 let _ = write!(text, "+{millis}");
             }
         }
-        text + if log.moves().is_empty() { "" } else { "\n" }
+        text += if log.moves().is_empty() { "" } else { "\n" };
+        limits::check_size(text.len()).map(|()| text)
     }
 }
 
