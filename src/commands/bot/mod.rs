@@ -24,7 +24,7 @@ use crate::output::Force;
 /// bot, and are kept only with -o.
 ///
 /// An outside bot is started once for each game. Before each move it is sent a line such as
-/// {"size":"2x2","rules":"classic","move":0,"score":0,"legal":"RD","board":[[2,4],[0,0]]} and
+/// `{"size":"2x2","rules":"classic","move":0,"score":0,"legal":"RD","board":[[2,4],[0,0]]}` and
 /// answers with a line holding U, R, D or L. It is never sent the seed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
