@@ -13,7 +13,7 @@ pub const SUSPICIOUS_LUCK: f64 = 4.0;
 /// The tiles that spawn, and their odds.
 const SPAWNS: [(u64, i32); 2] = [(2, 9), (4, 1)];
 /// The most cells that a spawn is compared among, which bounds the work on large boards.
-const MOST_CELLS: usize = 8;
+const MOST_CELLS: usize = 6;
 const MOST_RIVALS: usize = MOST_CELLS * SPAWNS.len();
 /// From this many cells on, sliding costs so much that the groups are halved.
 const VAST_CELLS: usize = 40;
@@ -95,15 +95,17 @@ impl Field {
         let slid = (board.size() == Size::default())
             .then(|| Network::view(&step.before.slide(step.turn.direction)?.board));
         let learned = slid.flatten().map(|slid| (Network::get(), slid));
-        let (mut field, mut worths) = (Self::default(), [[0; VIEWS]; MOST_RIVALS]);
+        let (mut field, mut worths) = (Self::default(), [[0; MOST_RIVALS]; VIEWS]);
         for cell in empties().skip(group).step_by(groups) {
             for (tile, odds) in SPAWNS {
                 let [room, order] = replies.best_after(cell, tile);
                 let points = learned
                     .as_ref()
                     .map_or(0.0, |(network, slid)| network.best_after(*slid, cell, tile));
-                (worths[field.count], field.odds[field.count]) =
-                    ([room, order, points as i64], odds);
+                for (worths, worth) in worths.iter_mut().zip([room, order, points as i64]) {
+                    worths[field.count] = worth.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+                }
+                field.odds[field.count] = odds;
                 field.real = if (cell, tile) == (spawn.cell(), spawn.tile()) {
                     field.count
                 } else {
@@ -112,12 +114,13 @@ impl Field {
                 field.count += 1;
             }
         }
-        for one in 0..field.count {
-            for other in 0..one {
-                for (view, (&ours, theirs)) in worths[one].iter().zip(worths[other]).enumerate() {
-                    field.leads[one][view] += ours.cmp(&theirs) as i32 * field.odds[other];
-                    field.leads[other][view] -= ours.cmp(&theirs) as i32 * field.odds[one];
-                }
+        for (view, worths) in worths.iter().enumerate() {
+            // Over all places, used or not, which compiles to a few vector instructions.
+            for (leads, ours) in field.leads[..field.count].iter_mut().zip(worths) {
+                let signed = |(theirs, odds): (&i32, i32)| {
+                    (odds & -i32::from(ours > theirs)) - (odds & -i32::from(ours < theirs))
+                };
+                leads[view] = worths.iter().zip(field.odds).map(signed).sum();
             }
         }
         field

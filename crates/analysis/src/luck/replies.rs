@@ -3,6 +3,8 @@
 //! A spawn alters only its own line of a slide. So each direction is worked out once, and each
 //! spawn costs one line more.
 
+use std::hint::select_unpredictable;
+
 use replay2048_core::{Board, Direction, Size};
 
 /// Two views of a board, the higher the better. Room is 2 for each empty cell and 1 for each
@@ -100,8 +102,9 @@ impl<const SIDE: usize> Reply<SIDE> {
 
     fn after(&self, cell: (usize, usize), tile: i32) -> Option<Worth> {
         let (line, place) = self.orient(cell);
-        let mut spawned = self.before[line];
-        spawned[place] = tile;
+        let spawned: Line<SIDE> = std::array::from_fn(|at| {
+            select_unpredictable(at == place, tile, self.before[line][at])
+        });
         let changed = slid(&spawned);
         let others_move = || {
             self.moves
@@ -119,21 +122,25 @@ impl<const SIDE: usize> Reply<SIDE> {
     }
 }
 
-/// The slide rule for one line, with no branch to mispredict.
+/// The slide rule for one line. With fixed places and no branches, it stays in registers.
+#[inline(always)]
 fn slid<const SIDE: usize>(line: &Line<SIDE>) -> Line<SIDE> {
-    let (mut packed, mut filled) = ([0; SIDE], 0);
-    for &tile in line {
-        packed[filled % SIDE] = tile;
-        filled += usize::from(tile != 0);
+    let pulled_if = |is_pulled: bool, line: Line<SIDE>, from: usize| -> Line<SIDE> {
+        let next = |place: usize| if place + 1 < SIDE { line[place + 1] } else { 0 };
+        std::array::from_fn(|place| {
+            select_unpredictable(is_pulled & (place >= from), next(place), line[place])
+        })
+    };
+    let mut line = *line;
+    for place in (0..SIDE - 1).rev() {
+        line = pulled_if(line[place] == 0, line, place);
     }
-    let (mut slid, mut filled, mut mergeable) = ([0; SIDE], 0, -1);
-    for tile in packed {
-        let merges = tile == mergeable;
-        filled += usize::from(!merges);
-        slid[(filled - 1) % SIDE] = tile << u32::from(merges);
-        mergeable = if merges { -1 } else { tile };
+    for place in 0..SIDE - 1 {
+        let merges = line[place] == line[place + 1];
+        line[place] <<= u32::from(merges);
+        line = pulled_if(merges, line, place + 1);
     }
-    slid
+    line
 }
 
 fn sum(one: Worth, other: Worth) -> Worth {

@@ -25,15 +25,21 @@ struct Document<'a> {
     #[serde(borrow)]
     seed: Option<&'a RawValue>,
     score: Option<u64>,
-    player: Option<String>,
+    #[serde(borrow)]
+    player: Option<Words<'a>>,
     date: Option<String>,
     bot: Option<bool>,
     assisted: Option<bool>,
-    note: Option<String>,
+    #[serde(borrow)]
+    note: Option<Words<'a>>,
     bookmarks: Option<Bookmarks<Mark>>,
     start: Option<Bounded<Tile, 2>>,
     moves: MoveList,
 }
+
+/// Borrowed where it can be, so that a string far past its limit is never copied.
+#[derive(Default, Deserialize)]
+struct Words<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// What can still be read of a document whose other keys this release does not know.
 #[derive(Deserialize)]
@@ -84,11 +90,11 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
     check_steps(replay.log(), &document.moves)?;
     replay.set_times(document.moves.times)?;
     replay.set_claim(document.score);
-    replay.set_player(&document.player.unwrap_or_default())?;
+    replay.set_player(&document.player.unwrap_or_default().0)?;
     replay.set_started(parsed("date", &document.date)?);
     replay.set_bot(document.bot.unwrap_or(false));
     replay.set_assisted(document.assisted.unwrap_or(false));
-    replay.set_note(&document.note.unwrap_or_default())?;
+    replay.set_note(&document.note.unwrap_or_default().0)?;
     for mark in document.bookmarks.unwrap_or_default().0 {
         if replay.bookmark(mark.at).is_some() {
             return Err(ReadError::malformed(format_args!("move {} has two bookmarks", mark.at)));
