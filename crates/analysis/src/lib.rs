@@ -28,5 +28,5 @@ mod search;
 
 pub use engine::{Assessment, Engine, Outlook};
 pub use judgement::{Cost, Grade, Judgement};
-pub use luck::{SUSPICIOUS_LUCK, luck};
+pub use luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};
 pub use review::Review;

@@ -25,6 +25,7 @@ mod forms;
 mod id;
 mod library;
 pub mod limits;
+pub mod openings;
 mod replay;
 mod report;
 mod source;

@@ -7,8 +7,11 @@ use replay2048_core::{Log, Size, Step};
 use self::replies::Replies;
 use crate::network::Network;
 
-/// Fair games reach this [`luck`] about three times in 100,000.
+/// Fair games on 4x4 reach this [`luck`] about three times in 100,000. For any size, see
+/// [`suspicious_luck`].
 pub const SUSPICIOUS_LUCK: f64 = 4.0;
+/// Games on so few cells are over before looking ahead can show.
+const TINY_CELLS: usize = 6;
 
 /// The tiles that spawn, and their odds.
 const SPAWNS: [(u64, i32); 2] = [(2, 9), (4, 1)];
@@ -21,6 +24,14 @@ const VAST_CELLS: usize = 40;
 const VIEWS: usize = 3;
 /// Keeps the first few moves from deciding which view counts.
 const PRIOR_VARIANCE: f64 = 20.0;
+
+/// The [`luck`] from which a game of this size is worth a look.
+///
+/// `None` on 2x2, 2x3 and 3x2, where luck is no evidence: a few rare spawns decide it, and players
+/// who look ahead hardly ever stand out.
+pub fn suspicious_luck(size: Size) -> Option<f64> {
+    (size.cells() > TINY_CELLS).then_some(SUSPICIOUS_LUCK)
+}
 
 /// How kind a game's spawns were, in standard deviations.
 ///
@@ -202,6 +213,15 @@ mod tests {
             }
             assert!(mean.abs() < 1e-9 && excess.abs() < 1e-9, "{step:?}");
         }
+    }
+
+    #[test]
+    fn luck_is_no_evidence_on_the_smallest_boards() {
+        let is_extreme = |seed| luck(&play("2x2", seed, fairly)) >= SUSPICIOUS_LUCK;
+        assert!((0..50_000).any(is_extreme), "fair 2x2 games do get that far");
+        let thresholds = ["2x2", "2x3", "3x2", "2x4", "3x3", "4x4", "8x8"]
+            .map(|size| suspicious_luck(size.parse().unwrap()));
+        assert_eq!(thresholds, [None, None, None, Some(4.0), Some(4.0), Some(4.0), Some(4.0)]);
     }
 
     #[test]
