@@ -119,15 +119,12 @@ fn describe(report: &Report, lines: &mut String) {
 fn facts(summary: &Summary) -> String {
     let end = &summary.end;
     let mut facts = format!(
-        "score {}, {}, {}",
+        "score {}, {}, {}, {}",
         grouped(end.score()),
         counted(end.moves(), "move"),
-        end.variant()
+        end.variant(),
+        summary.origin
     );
-    let _ = match summary.seed {
-        Some(seed) => write!(facts, ", seed {seed}"),
-        None => write!(facts, ", listed spawns"),
-    };
     for (words, applies) in [
         (", unfinished", !end.is_over()),
         (", marked assisted", summary.assisted),

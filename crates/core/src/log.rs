@@ -1,6 +1,6 @@
 use fearless_simd::Level;
 
-use crate::{Board, Direction, Game, Moves, Rules, Spawn, Turn, Variant, fast};
+use crate::{Board, Direction, Game, Moves, Origin, Rules, Spawn, Turn, Variant, fast};
 
 /// Everything that decides a game: its variant, its seed or listed spawns, and its moves.
 ///
@@ -109,12 +109,18 @@ impl Log {
         self.variant
     }
 
+    /// Where the tiles come from.
+    #[inline]
+    pub fn origin(&self) -> Origin {
+        match self.source {
+            Source::Seed(seed) => Origin::Seed(seed),
+            Source::Listed { .. } => Origin::Listed,
+        }
+    }
+
     /// The seed, or `None` if the spawns are listed.
     pub fn seed(&self) -> Option<u64> {
-        match self.source {
-            Source::Seed(seed) => Some(seed),
-            Source::Listed { .. } => None,
-        }
+        self.origin().seed()
     }
 
     /// The directions played.

@@ -107,7 +107,6 @@ pub fn ink_on(background: Rgb) -> Rgb {
 }
 
 /// The WCAG contrast ratio of two colours, from 1 to 21.
-#[doc(hidden)]
 pub fn contrast(one: Rgb, other: Rgb) -> f32 {
     let (one, other) = (luminance(one) + 0.05, luminance(other) + 0.05);
     one.max(other) / one.min(other)

@@ -43,6 +43,13 @@ impl Size {
         self.rows() * self.columns()
     }
 
+    /// More moves than any game on this board can have.
+    ///
+    /// Each move adds at least 2 to the sum of the tiles, which stays below 2^(cells + 2).
+    pub fn move_bound(self) -> u64 {
+        2u64.saturating_pow(self.cells() as u32 + 1)
+    }
+
     /// The number of the cell at a row and column, if that is on the board.
     pub fn cell(self, row: usize, column: usize) -> Option<usize> {
         (row < self.rows() && column < self.columns()).then(|| row * self.columns() + column)

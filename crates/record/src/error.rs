@@ -46,6 +46,8 @@ pub enum ErrorKind {
     ListedSpawns,
     /// A finished game was demanded, and a move is left.
     Unfinished,
+    /// The game has more moves than were allowed.
+    TooLong,
 }
 
 impl ErrorKind {
@@ -79,6 +81,7 @@ impl fmt::Display for ErrorKind {
             Self::WrongRules => "wrong_rules",
             Self::ListedSpawns => "listed_spawns",
             Self::Unfinished => "unfinished",
+            Self::TooLong => "too_long",
         })
     }
 }
@@ -155,14 +158,10 @@ impl ReadError {
         let (line, column, message) = (error.line(), error.column(), error.to_string());
         let cause =
             message.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&message);
-        let is_limit = [LimitError::Moves, LimitError::Bookmarks]
-            .iter()
-            .any(|limit| limit.to_string() == cause);
         let (kind, cause) = match error.classify() {
             Category::Io => return io::Error::from(error).into(),
             Category::Eof => (ErrorKind::Truncated, "cut short"),
-            _ if is_limit => (ErrorKind::Limit, cause),
-            _ => (ErrorKind::Malformed, cause),
+            Category::Syntax | Category::Data => (ErrorKind::Malformed, cause),
         };
         Self::new(kind, format_args!("line {line}, column {column}: {cause}"))
     }

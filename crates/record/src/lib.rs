@@ -18,9 +18,12 @@
 //!
 //! This crate never prints, and never allocates on the word of a length field.
 
+#![expect(dead_code, reason = "screening and bundles are not wired in yet")]
+
 mod batch;
 mod coding;
 mod error;
+mod fingerprint;
 mod forms;
 mod id;
 mod library;
@@ -40,7 +43,8 @@ mod write;
 pub use batch::verify_all;
 pub use coding::Coding;
 pub use error::{ErrorKind, ReadError};
-pub use forms::{Form, Opened, VrsError, decode, has_share_code, open, read_moves};
+pub use fingerprint::Fingerprint;
+pub use forms::{Form, Opened, VrsError, WriteError, decode, has_share_code, open, read_moves};
 pub use id::Id;
 pub use library::{Bests, Entry, Importer, Library, LibraryError, Recording, Refused};
 pub use replay::{Bookmark, Replay};

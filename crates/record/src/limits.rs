@@ -1,5 +1,9 @@
 //! The most that a replay may hold. Readers and writers keep the same limits.
 
+use std::io::Read;
+
+use crate::ReadError;
+
 /// Moves in one game.
 pub const MOVES: usize = 10_000_000;
 /// Bytes in one file or stream.
@@ -12,6 +16,10 @@ pub const PLAYER_CHARS: usize = 64;
 pub const NOTE_BYTES: usize = 4 << 10;
 /// Bookmarks in one game.
 pub const BOOKMARKS: usize = 10_000;
+/// Files in one zip archive, or share codes in one text.
+pub const BUNDLED_ENTRIES: usize = 100_000;
+/// Bytes that one zip archive unpacks to, with any archives in it.
+pub const UNPACKED_BYTES: u64 = 512 << 20;
 
 /// The limit that something went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,6 +46,12 @@ pub enum LimitError {
     /// A bookmark or a time belongs to a move that the game does not have.
     #[error("a bookmark or a time lies past the last move")]
     PastTheEnd,
+    /// See [`BUNDLED_ENTRIES`].
+    #[error("it is past the limit of 100,000 entries in one file")]
+    BundledEntries,
+    /// See [`UNPACKED_BYTES`].
+    #[error("the archive is past the limit of 512 MiB when unpacked")]
+    Unpacked,
 }
 
 impl LimitError {
@@ -53,4 +67,33 @@ pub fn check_player(name: &str) -> Result<(), LimitError> {
 
 pub(crate) fn check_size(bytes: usize) -> Result<(), LimitError> {
     LimitError::Input.unless(bytes <= INPUT_BYTES)
+}
+
+pub(crate) fn check_text_size(bytes: &[u8]) -> Result<(), LimitError> {
+    let is_utf_8 = || !bytes[..2].contains(&0) && str::from_utf8(bytes).is_ok();
+    LimitError::Recoded.unless(bytes.len() <= RECODED_BYTES || is_utf_8())
+}
+
+/// Refuses a text in which more than `most` bytes stand for moves. Parsing it would come to the
+/// same, but only after seconds.
+pub(crate) fn check_move_bytes(
+    text: &str,
+    most: usize,
+    counts: impl Fn(u8) -> bool,
+) -> Result<(), LimitError> {
+    // In chunks whose counts fit a byte, which compiles to vector instructions.
+    let chunks = text
+        .as_bytes()
+        .chunks(128)
+        .map(|chunk| chunk.iter().map(|&byte| u8::from(counts(byte))).sum::<u8>());
+    LimitError::Moves.unless(text.len() <= most || chunks.map(usize::from).sum::<usize>() <= most)
+}
+
+/// Reads to the end, which is `expected` bytes away if the file system is to be believed.
+pub(crate) fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::with_capacity(expected as usize + 1);
+    let mut reader = reader.take(INPUT_BYTES as u64);
+    reader.read_to_end(&mut bytes)?;
+    LimitError::Input.unless(reader.limit() > 0 || reader.into_inner().read(&mut [0])? == 0)?;
+    Ok(bytes)
 }

@@ -1,4 +1,4 @@
-use replay2048_core::{Direction, Log, Spawn};
+use replay2048_core::{Direction, Log, Origin, Spawn};
 
 use crate::limits::{self, LimitError};
 use crate::times::Times;
@@ -54,6 +54,11 @@ impl Replay {
     /// The game itself.
     pub fn log(&self) -> &Log {
         &self.log
+    }
+
+    /// Where the tiles are said to come from.
+    pub fn origin(&self) -> Origin {
+        self.log.origin()
     }
 
     /// A hash of the game alone, the same whatever its coding, times and names.

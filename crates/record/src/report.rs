@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use replay2048_core::{Ending, Game};
+use replay2048_core::{Ending, Game, Origin};
 
 use crate::{Demands, ErrorKind, Id, Opened, ReadError, Rejection, Timestamp, Verified};
 
@@ -17,6 +17,26 @@ pub enum Status {
     Rejected,
     /// Not judged: it could not be opened, or is from a newer release.
     Unread,
+}
+
+impl Status {
+    /// Whether the moves and the score hold: [`Verified`](Self::Verified) or [`Legal`](Self::Legal).
+    pub fn is_pass(self) -> bool {
+        match self {
+            Self::Verified | Self::Legal => true,
+            Self::Rejected | Self::Unread => false,
+        }
+    }
+
+    /// Whether no doubt is left: [`Verified`](Self::Verified) or [`Rejected`](Self::Rejected).
+    ///
+    /// With [`Status::is_pass`], it sorts every status, even a later release's, into four.
+    pub fn is_conclusive(self) -> bool {
+        match self {
+            Self::Verified | Self::Rejected => true,
+            Self::Legal | Self::Unread => false,
+        }
+    }
 }
 
 impl fmt::Display for Status {
@@ -67,7 +87,9 @@ impl Problem {
 pub struct Summary {
     /// The game's identity.
     pub id: Id,
-    /// The seed, or `None` for listed spawns.
+    /// Where its tiles come from.
+    pub origin: Origin,
+    /// The seed of [`Summary::origin`], if it has one.
     pub seed: Option<u64>,
     /// The game after its last legal move.
     pub end: Game,
@@ -105,6 +127,7 @@ impl Report {
         let verdict = replay.judge(&ending.game, ending.fault, demands).map_err(Problem::from);
         let summary = Summary {
             id: replay.id(),
+            origin: replay.origin(),
             seed: replay.log().seed(),
             end: ending.game,
             player: replay.player().map(str::to_owned),

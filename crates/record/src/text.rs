@@ -1,6 +1,4 @@
-//! Showing names and notes safely.
-
-// The hidden items are shared by this workspace's crates, and are no part of the promise.
+//! Reading text as people save it, and showing names, notes and numbers safely.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -8,7 +6,6 @@ use std::time::Duration;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Text as people save it: UTF-8 or UTF-16, with a byte-order mark or without, or else Latin-1.
-#[doc(hidden)]
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (encoding, body) = match bytes {
         [0xff, 0xfe, rest @ ..] => (UTF_16LE, rest),
@@ -28,7 +25,6 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// The line and column of a byte offset, both counted from 1.
-#[doc(hidden)]
 pub fn position(text: &str, offset: usize) -> (usize, usize) {
     let before = text.get(..offset).unwrap_or(text);
     // A carriage return by itself ends a line too.
@@ -40,7 +36,6 @@ pub fn position(text: &str, offset: usize) -> (usize, usize) {
 }
 
 /// Whether a terminal or a page would act on this character instead of showing it.
-#[doc(hidden)]
 pub fn is_unprintable(symbol: char) -> bool {
     let reorders_or_breaks = matches!(
         symbol,
@@ -63,7 +58,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Compact JSON with every unprintable character escaped. Parsers still read the same values.
-#[doc(hidden)]
 pub fn printable_json(json: String) -> String {
     if !json.contains(is_unprintable) {
         return json;
@@ -76,7 +70,6 @@ pub fn printable_json(json: String) -> String {
 }
 
 /// A number with commas between its thousands: `20,316`.
-#[doc(hidden)]
 pub fn grouped(number: u64) -> String {
     let mut digits = number.to_string();
     for comma in (1..digits.len()).rev().skip(2).step_by(3) {
@@ -86,13 +79,11 @@ pub fn grouped(number: u64) -> String {
 }
 
 /// A number of things: `1 move`, `1,404 moves`.
-#[doc(hidden)]
 pub fn counted(count: usize, thing: &str) -> String {
     format!("{} {thing}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
 }
 
 /// A duration as a clock shows it: `12:41`, or `1:02:03` from an hour up.
-#[doc(hidden)]
 pub fn clock(time: Duration) -> String {
     let seconds = time.as_secs();
     match seconds / 3600 {

@@ -1,7 +1,22 @@
-use replay2048_core::{Ending, Fault, Game, Log, Rules, Size};
+use replay2048_core::{Ending, Fault, Game, Origin, Rules, Size, Variant};
 
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::{ErrorKind, Replay, Status};
+
+/// A game this long takes milliseconds to decode, so it is read even if it is sure to be rejected,
+/// and its report can give its score.
+const QUICKLY_READ_MOVES: usize = 50_000;
+
+/// What a replay states ahead of its moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Heading {
+    pub(crate) variant: Variant,
+    pub(crate) origin: Origin,
+    /// The moves that reading it would decode.
+    pub(crate) stated_moves: usize,
+    /// The fewest that the game can turn out to have.
+    pub(crate) least_moves: usize,
+}
 
 /// What a replay must be, beyond legal and true to its own claim. The default demands nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,6 +27,7 @@ pub struct Demands {
     rules: Option<Rules>,
     score: Option<u64>,
     finished: bool,
+    max_moves: Option<usize>,
     /// Lets listed spawns past a demand for a seed.
     pub(crate) excuses_listed: bool,
 }
@@ -42,9 +58,29 @@ impl Demands {
         Self { finished: true, ..self }
     }
 
-    fn check(&self, log: &Log, end: &Game) -> Result<(), Rejection> {
-        let (size, rules) = (log.variant().size(), log.variant().rules());
-        match (self.seed, log.seed()) {
+    /// Demands no more than this many moves. It bounds the work that a small file can ask for.
+    pub fn max_moves(self, most: usize) -> Self {
+        Self { max_moves: Some(most), ..self }
+    }
+
+    /// Rejects a replay before its moves are decoded, if that would be slow and could not save it.
+    pub(crate) fn screen(&self, heading: Heading) -> Result<(), Rejection> {
+        if heading.stated_moves > QUICKLY_READ_MOVES {
+            self.check_kind(heading.variant, heading.origin)?;
+        }
+        self.check_length(heading.least_moves)
+    }
+
+    fn check_length(&self, found: usize) -> Result<(), Rejection> {
+        match self.max_moves {
+            Some(most) if found > most => Err(Rejection::TooLong { most, found }),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_kind(&self, variant: Variant, origin: Origin) -> Result<(), Rejection> {
+        let (size, rules) = (variant.size(), variant.rules());
+        match (self.seed, origin.seed()) {
             (Some(wanted), Some(found)) if wanted != found => {
                 return Err(Rejection::WrongSeed { wanted, found });
             }
@@ -63,6 +99,12 @@ impl Demands {
         {
             return Err(Rejection::WrongRules { wanted, found: rules });
         }
+        Ok(())
+    }
+
+    fn check(&self, origin: Origin, end: &Game) -> Result<(), Rejection> {
+        self.check_kind(end.variant(), origin)?;
+        self.check_length(end.moves())?;
         if let Some(wanted) = self.score.filter(|&it| it != end.score()) {
             return Err(Rejection::WrongScore { wanted, found: end.score() });
         }
@@ -79,7 +121,7 @@ impl Demands {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verified {
     end: Game,
-    is_seeded: bool,
+    origin: Origin,
 }
 
 impl Verified {
@@ -90,7 +132,7 @@ impl Verified {
 
     /// [`Status::Verified`] for a seeded game, [`Status::Legal`] for listed spawns.
     pub fn status(&self) -> Status {
-        if self.is_seeded { Status::Verified } else { Status::Legal }
+        if self.origin.is_checkable() { Status::Verified } else { Status::Legal }
     }
 }
 
@@ -115,6 +157,8 @@ pub enum Rejection {
     ListedSpawns { wanted: u64 },
     #[error("the game is not finished: a move is left")]
     Unfinished,
+    #[error("it has {}, more than the {} allowed", counted(*found, "move"), grouped(*most as u64))]
+    TooLong { most: usize, found: usize },
 }
 
 impl Rejection {
@@ -129,6 +173,7 @@ impl Rejection {
             Self::WrongRules { .. } => ErrorKind::WrongRules,
             Self::ListedSpawns { .. } => ErrorKind::ListedSpawns,
             Self::Unfinished => ErrorKind::Unfinished,
+            Self::TooLong { .. } => ErrorKind::TooLong,
         }
     }
 }
@@ -153,7 +198,7 @@ impl Replay {
         if let Some(claimed) = self.claim().filter(|&claimed| claimed != end.score()) {
             return Err(Rejection::FalseClaim { claimed, found: end.score() });
         }
-        demands.check(self.log(), end)?;
-        Ok(Verified { end: end.clone(), is_seeded: self.log().seed().is_some() })
+        demands.check(self.origin(), end)?;
+        Ok(Verified { end: end.clone(), origin: self.origin() })
     }
 }

@@ -1,12 +1,14 @@
 //! The sections of a `.r2048` file. `docs/format.md` gives every byte.
 
+use bincode::{BorrowDecode, Encode};
 use replay2048_core::{Log, Size, Variant};
-use serde::{Deserialize, Serialize};
 
-use super::envelope::{self, Writer, tag_name};
+use super::envelope::{self, Section, Writer, tag_name};
 use crate::coding::{self, Coding, plain, tight};
 use crate::limits::{self, LimitError};
+use crate::text::grouped;
 use crate::times::Times;
+use crate::verify::Heading;
 use crate::{ReadError, Replay, Timestamp};
 
 const GAME: u8 = b'G';
@@ -22,16 +24,10 @@ const ASSISTED: u8 = b'a';
 const PLAIN: u8 = 0;
 const TIGHT: u8 = 1;
 
-/// bincode cannot read old bytes into a grown struct, so a new fact gets a new section.
-#[derive(Serialize, Deserialize)]
-struct GameHeader {
-    rows: u8,
-    columns: u8,
-    rules: u8,
-    seed: Option<[u8; 8]>,
-    moves: u64,
-    coding: u8,
-}
+/// Rows, columns, rules, seed, the number of moves, and their coding.
+///
+/// bincode cannot read old bytes into a longer tuple, so a new fact gets a new section.
+type GameHeader = (u8, u8, u8, Option<[u8; 8]>, u64, u8);
 
 impl Replay {
     /// The bytes of a `.r2048` file, which keeps everything.
@@ -59,16 +55,20 @@ impl Replay {
     }
 }
 
+/// `None` if the file has a fault, which decoding will name.
+pub(super) fn heading(file: &[u8]) -> Option<Heading> {
+    let CodedGame { empty, count, .. } = CodedGame::among(&envelope::read(file).ok()?).ok()?;
+    Some(Heading {
+        variant: empty.variant(),
+        origin: empty.origin(),
+        stated_moves: count,
+        least_moves: count,
+    })
+}
+
 pub(crate) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
     let sections = envelope::read(file)?;
-    if let Some(&(tag, _)) =
-        sections.iter().find(|&&(tag, _)| tag != GAME && !envelope::is_optional(tag))
-    {
-        return Err(ReadError::newer(tag_name(tag)));
-    }
-    let game = sections.iter().find(|&&(tag, _)| tag == GAME);
-    let (_, game) = game.ok_or_else(|| ReadError::malformed("the game section is missing"))?;
-    let mut replay = Replay::new(read_game(game)?)?;
+    let mut replay = Replay::new(CodedGame::among(&sections)?.decode()?)?;
     for (tag, contents) in sections {
         match tag {
             GAME => {}
@@ -92,52 +92,82 @@ pub(crate) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
 fn write_game(log: &Log, coding: Coding) -> Vec<u8> {
     let mut moves = Vec::new();
     plain::write_moves(log, &mut moves);
-    let is_tight = coding == Coding::Tight || (coding == Coding::Usual && log.seed().is_none());
+    let is_tight =
+        coding == Coding::Tight || (coding == Coding::Usual && log.origin().lists_spawns());
     let tight = is_tight
         .then(|| tight::write_moves(log))
         .flatten()
         .filter(|tight| tight.len() < moves.len());
     let (code, moves) = tight.map_or((PLAIN, moves), |tight| (TIGHT, tight));
-    let mut section = pack(GameHeader {
-        rows: log.variant().size().rows() as u8,
-        columns: log.variant().size().columns() as u8,
-        rules: coding::rules_code(log.variant().rules()),
-        seed: log.seed().map(u64::to_le_bytes),
-        moves: log.moves().len() as u64,
-        coding: code,
-    });
-    if log.seed().is_none() {
+    let size = log.variant().size();
+    let header: GameHeader = (
+        size.rows() as u8,
+        size.columns() as u8,
+        coding::rules_code(log.variant().rules()),
+        log.seed().map(u64::to_le_bytes),
+        log.moves().len() as u64,
+        code,
+    );
+    let mut section = pack(header);
+    if log.origin().lists_spawns() {
         plain::write_start(log, &mut section);
     }
     section.extend(moves);
     section
 }
 
-fn read_game(mut section: &[u8]) -> Result<Log, ReadError> {
-    let header: GameHeader = unpack(GAME, &mut section)?;
-    let GameHeader { rows, columns, rules, .. } = header;
-    let size = Size::new(rows.into(), columns.into()).ok_or_else(|| {
-        ReadError::malformed(format_args!("{rows}x{columns} is not a board size"))
-    })?;
-    let rules = coding::rules_from_code(rules)
-        .ok_or_else(|| ReadError::newer(format_args!("rule set {rules}")))?;
-    LimitError::Moves.unless(header.moves <= limits::MOVES as u64)?;
-    let variant = Variant::new(size, rules);
-    let (empty, moves) = match header.seed {
-        Some(seed) => (Log::seeded(variant, u64::from_le_bytes(seed)), section),
-        None => {
-            let (start, moves) = plain::read_start(section)?;
-            (Log::listed(variant, &start, []).map_err(ReadError::malformed)?, moves)
+/// The game section, read up to its moves.
+struct CodedGame<'a> {
+    /// The game with no moves yet.
+    empty: Log,
+    count: usize,
+    coding: u8,
+    moves: &'a [u8],
+}
+
+impl<'a> CodedGame<'a> {
+    fn among(sections: &[Section<'a>]) -> Result<Self, ReadError> {
+        let is_unknown = |tag| tag != GAME && !envelope::is_optional(tag);
+        if let Some(&(tag, _)) = sections.iter().find(|&&(tag, _)| is_unknown(tag)) {
+            return Err(ReadError::newer(tag_name(tag)));
         }
-    };
-    match header.coding {
-        PLAIN => plain::read_moves(&empty, header.moves as usize, moves),
-        TIGHT => tight::read_moves(&empty, header.moves as usize, moves),
-        code => Err(ReadError::newer(format_args!("move coding {code}"))),
+        let game = sections.iter().find(|&&(tag, _)| tag == GAME);
+        let &(_, mut section) =
+            game.ok_or_else(|| ReadError::malformed("the game section is missing"))?;
+        let (rows, columns, rules, seed, count, coding): GameHeader = unpack(GAME, &mut section)?;
+        let size = Size::new(rows.into(), columns.into()).ok_or_else(|| {
+            ReadError::malformed(format_args!("{rows}x{columns} is not a board size"))
+        })?;
+        let rules = coding::rules_from_code(rules)
+            .ok_or_else(|| ReadError::newer(format_args!("rule set {rules}")))?;
+        LimitError::Moves.unless(count <= limits::MOVES as u64)?;
+        // Plain moves may go on past an illegal one. Tight ones are all legal.
+        if coding == TIGHT && count >= size.move_bound() {
+            let moves = grouped(count);
+            let cause = format!("it states {moves} moves, more than a {size} board can hold");
+            return Err(ReadError::malformed(cause));
+        }
+        let variant = Variant::new(size, rules);
+        let (empty, moves) = match seed {
+            Some(seed) => (Log::seeded(variant, u64::from_le_bytes(seed)), section),
+            None => {
+                let (start, moves) = plain::read_start(section)?;
+                (Log::listed(variant, &start, []).map_err(ReadError::malformed)?, moves)
+            }
+        };
+        Ok(Self { empty, count: count as usize, coding, moves })
+    }
+
+    fn decode(self) -> Result<Log, ReadError> {
+        match self.coding {
+            PLAIN => plain::read_moves(&self.empty, self.count, self.moves),
+            TIGHT => tight::read_moves(&self.empty, self.count, self.moves),
+            code => Err(ReadError::newer(format_args!("move coding {code}"))),
+        }
     }
 }
 
-/// The list has no count, since serde would allocate on its word.
+/// The list has no count, since bincode would allocate on its word.
 fn read_bookmarks(mut section: &[u8], replay: &mut Replay) -> Result<(), ReadError> {
     while !section.is_empty() {
         let (at, note): (usize, &str) = unpack(BOOKMARKS, &mut section)?;
@@ -149,19 +179,19 @@ fn read_bookmarks(mut section: &[u8], replay: &mut Replay) -> Result<(), ReadErr
     Ok(())
 }
 
-fn pack(value: impl Serialize) -> Vec<u8> {
-    bincode::serde::encode_to_vec(value, bincode::config::standard()).expect("plain data encodes")
+fn pack(value: impl Encode) -> Vec<u8> {
+    bincode::encode_to_vec(value, bincode::config::standard()).expect("plain data encodes")
 }
 
 /// Takes one value off the front. Strings are borrowed, so a lying length allocates nothing.
-fn unpack<'a, T: Deserialize<'a>>(tag: u8, bytes: &mut &'a [u8]) -> Result<T, ReadError> {
-    let decoded = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard());
+fn unpack<'a, T: BorrowDecode<'a, ()>>(tag: u8, bytes: &mut &'a [u8]) -> Result<T, ReadError> {
+    let decoded = bincode::borrow_decode_from_slice(bytes, bincode::config::standard());
     let (value, used) = decoded.map_err(|_| unreadable(tag))?;
     *bytes = &bytes[used..];
     Ok(value)
 }
 
-fn unpack_all<'a, T: Deserialize<'a>>(tag: u8, mut bytes: &'a [u8]) -> Result<T, ReadError> {
+fn unpack_all<'a, T: BorrowDecode<'a, ()>>(tag: u8, mut bytes: &'a [u8]) -> Result<T, ReadError> {
     let value = unpack(tag, &mut bytes)?;
     if bytes.is_empty() { Ok(value) } else { Err(unreadable(tag)) }
 }

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use serde::de::{Error, SeqAccess, Visitor};
+use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::limits::{self, LimitError};
 
+/// A list that is malformed if it is longer than `MOST`.
 pub(super) struct Bounded<T, const MOST: usize>(pub(super) Vec<T>);
-
-pub(super) type Bookmarks<T> = Bounded<T, { limits::BOOKMARKS }>;
 
 impl<T, const MOST: usize> Default for Bounded<T, MOST> {
     fn default() -> Self {
@@ -32,14 +31,49 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Bounded<T, MO
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         while let Some(item) = list.next_element()? {
-            match self.0.len() == MOST {
-                true if MOST == limits::BOOKMARKS => {
-                    return Err(Error::custom(LimitError::Bookmarks));
-                }
-                true => return Err(Error::invalid_length(MOST + 1, &self)),
-                false => self.0.push(item),
+            if self.0.len() == MOST {
+                return Err(Error::invalid_length(MOST + 1, &self));
             }
+            self.0.push(item);
         }
         Ok(self)
+    }
+}
+
+/// A list that keeps one item past the limit and skips the rest. The reader then calls
+/// [`Bookmarks::check`], which has a typed error where serde's are only text.
+pub(super) struct Bookmarks<T>(pub(super) Vec<T>);
+
+impl<T> Bookmarks<T> {
+    pub(super) fn check(&self) -> Result<(), LimitError> {
+        LimitError::Bookmarks.unless(self.0.len() <= limits::BOOKMARKS)
+    }
+}
+
+impl<T> Default for Bookmarks<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Bookmarks<T> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Bookmarks<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of bookmarks")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while self.check().is_ok() {
+            let Some(item) = list.next_element()? else { return Ok(self) };
+            self.0.push(item);
+        }
+        IgnoredAny.visit_seq(list).map(|_| self)
     }
 }

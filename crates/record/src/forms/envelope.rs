@@ -18,6 +18,11 @@ pub(super) fn is_optional(tag: u8) -> bool {
     tag & 0x20 != 0
 }
 
+/// The start of the magic number counts too, so that such a file is said to be cut short.
+pub(super) fn recognises(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC) || (!bytes.is_empty() && MAGIC.starts_with(bytes))
+}
+
 pub(super) fn tag_name(tag: u8) -> String {
     format!("section '{}'", tag.escape_ascii())
 }
@@ -51,7 +56,7 @@ impl Writer {
 /// The sections of a file whose checksum holds.
 pub(super) fn read(file: &[u8]) -> Result<Vec<Section<'_>>, ReadError> {
     // The checksum comes first, so that damage is never taken for a newer release.
-    if !is_sealed(file) {
+    if !checks_out(file) {
         return Err(diagnose(file));
     }
     if !file.starts_with(MAGIC) {
@@ -76,7 +81,7 @@ pub(super) fn read(file: &[u8]) -> Result<Vec<Section<'_>>, ReadError> {
     }
 }
 
-pub(super) fn is_sealed(file: &[u8]) -> bool {
+pub(super) fn checks_out(file: &[u8]) -> bool {
     file.split_last_chunk().is_some_and(|(body, &checksum)| {
         body.len() > HEADER_BYTES && crc32fast::hash(body) == u32::from_le_bytes(checksum)
     })
@@ -89,7 +94,7 @@ fn diagnose(file: &[u8]) -> ReadError {
             ErrorKind::Truncated,
             format_args!("cut short at byte {}, or a length in it is damaged", file.len()),
         ),
-        Ok(Some(extra)) if is_sealed(&file[..file.len() - extra]) => trailing(extra),
+        Ok(Some(extra)) if checks_out(&file[..file.len() - extra]) => trailing(extra),
         _ => ReadError::new(ErrorKind::Damaged, "damaged: its checksum does not match"),
     }
 }

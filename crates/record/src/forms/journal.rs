@@ -5,6 +5,7 @@ use replay2048_core::{Direction, Spawn};
 use super::{Form, Opened, binary};
 use crate::coding::plain::{spawn_byte, spawn_from_byte};
 use crate::limits::{self, LimitError};
+use crate::verify::Heading;
 use crate::{Coding, ErrorKind, Id, ReadError, Replay};
 
 pub(super) const MAGIC: &[u8; 4] = b"\x89R2J";
@@ -65,6 +66,14 @@ pub(crate) struct Recovered {
     pub(crate) good_bytes: usize,
     /// Whether whole records were given up, as opposed to half of the last one.
     pub(crate) is_damaged: bool,
+}
+
+/// Each record might undo a move, so the count is the least that the game can have.
+pub(super) fn heading(file: &[u8]) -> Option<Heading> {
+    let (base, records) = split_base(file)?;
+    let base = binary::heading(base)?;
+    let moves = base.least_moves.saturating_sub(records.len() / RECORD_BYTES);
+    Some(Heading { least_moves: moves, ..base })
 }
 
 pub(crate) fn recover(file: &[u8]) -> Result<Recovered, ReadError> {

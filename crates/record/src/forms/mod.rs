@@ -1,4 +1,4 @@
-//! The forms that a replay takes, and the one place that tells them apart.
+//! The forms that a replay takes. `table` lists them, and this picks the one that some bytes are in.
 
 mod binary;
 mod bounded;
@@ -8,24 +8,38 @@ pub(crate) mod journal;
 mod json;
 mod losses;
 mod share;
+mod table;
 mod text;
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use replay2048_core::{Direction, Size, Spawn};
+use replay2048_core::{Size, Spawn};
 
+use self::foreign::open_fun;
 pub use self::foreign::vrs::VrsError;
-use self::foreign::{legacy, open_fun, vrs};
+pub(crate) use self::share::Code;
 pub use self::share::has_share_code;
+pub use self::table::WriteError;
+use self::table::{FORMS, Row, Sign, Signs};
 pub use self::text::read_moves;
+pub(crate) use crate::limits::read_limited;
 use crate::limits::{self, LimitError};
+use crate::verify::Heading;
 use crate::{ErrorKind, ReadError, Replay};
 
-/// A form is told from this much of its start.
+/// Most forms are told from this much of their start.
 const HEAD_BYTES: usize = 1 << 20;
+
+/// How some files start that people take for replays, and what to say of them.
+const LOOK_ALIKES: [(&str, ErrorKind, &str); 4] = [
+    ("REPLAY_v", ErrorKind::Unsupported, "a 2048next replay, which is not supported"),
+    ("GIF8", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
+    ("<!", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
+    ("PK\x03\x04", ErrorKind::NotAReplay, "not a replay: it is an archive or an office document"),
+];
+const ONLY_FOR_WATCHING: &str = "not a replay: GIFs and web pages are only for watching";
 
 /// A way of writing a replay down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,122 +81,123 @@ impl Opened {
     }
 }
 
+/// What a form's functions are given.
+struct Input<'a> {
+    bytes: &'a [u8],
+    /// The bytes as text, out of any Markdown fence. Empty for a form that is told by its bytes.
+    text: &'a str,
+    /// The start of `text`, past any white space.
+    head: &'a str,
+    file: Option<&'a Path>,
+}
+
+/// Looks at what a replay states ahead of its moves, and may stop it being read.
+pub(crate) type Screen<'a, E> = Option<&'a dyn Fn(Heading) -> Result<(), E>>;
+
 /// Reads a file in any [`Form`], told by its content.
 ///
 /// The name matters only for a `.vrs` game, whose player, date and claimed score are kept there.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
-    let file = File::open(&path)?;
+    open_screened(path.as_ref(), None)
+}
+
+/// Reads bytes in any [`Form`], told by their content.
+pub fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
+    decode_screened(bytes, None, None)
+}
+
+pub(crate) fn open_screened<E: From<ReadError>>(
+    path: &Path,
+    screen: Screen<E>,
+) -> Result<Opened, E> {
+    let (head, file, length) = read_head(path)?;
+    if head.len() < HEAD_BYTES {
+        return decode_screened(&head, Some(path), screen);
+    }
+    // These files are large, and are the only ones read as a stream.
+    let unmarked = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
+    let start = String::from_utf8_lossy(unmarked);
+    if open_fun::recognises(&start) {
+        return Ok(open_fun::read(unmarked.chain(file).take(limits::INPUT_BYTES as u64), &start)?);
+    }
+    decode_screened(&read_limited(head.chain(file), length)?, Some(path), screen)
+}
+
+/// The start of a file, the file at that point, and its length.
+fn read_head(path: &Path) -> Result<(Vec<u8>, File, u64), ReadError> {
+    let file = File::open(path)?;
     let length = file.metadata()?.len();
     LimitError::Input.unless(length <= limits::INPUT_BYTES as u64)?;
     let mut head = vec![0; HEAD_BYTES.min(length as usize + 1)];
     let count = (&file).read(&mut head)?;
     head.truncate(count);
-    // Asking for a byte more than there is has found the end, with one call less for each file.
+    // We asked for one byte more than the length, so getting just the length shows the end.
     if count as u64 != length {
         (&file).take((HEAD_BYTES - count) as u64).read_to_end(&mut head)?;
     }
-    if head.len() < HEAD_BYTES {
-        return identify(&head, Some(path.as_ref()));
-    }
-    let unmarked = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
-    let start = String::from_utf8_lossy(unmarked);
-    if open_fun::recognises(&start) {
-        return open_fun::read(unmarked.chain(file).take(limits::INPUT_BYTES as u64), &start);
-    }
-    identify(&read_limited(head.chain(file), length)?, Some(path.as_ref()))
+    Ok((head, file, length))
 }
 
-/// Reads bytes in any [`Form`], told by their content.
-pub fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
-    limits::check_size(bytes.len())?;
-    identify(bytes, None)
-}
-
-/// Reads to the end, which is `expected` bytes away if the file system is to be believed.
-pub(crate) fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::with_capacity(expected as usize + 1);
-    let mut reader = reader.take(limits::INPUT_BYTES as u64);
-    reader.read_to_end(&mut bytes)?;
-    LimitError::Input.unless(reader.limit() > 0 || reader.into_inner().read(&mut [0])? == 0)?;
-    Ok(bytes)
-}
-
-/// A form is picked by its signs and then read once, so that an error is that form's own.
-fn identify(bytes: &[u8], file: Option<&Path>) -> Result<Opened, ReadError> {
-    if bytes.starts_with(envelope::MAGIC)
-        || (!bytes.is_empty() && envelope::MAGIC.starts_with(bytes))
-    {
-        return Ok(Opened::new(binary::decode(bytes)?, Form::Binary));
-    } else if bytes.starts_with(journal::MAGIC) {
-        return Ok(journal::recover(bytes)?.opened);
-    }
-    let head = crate::text::decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
-    let start = unfenced(&head).trim_start();
-    if start.is_empty() && bytes.len() <= HEAD_BYTES {
-        return Err(ReadError::new(ErrorKind::Empty, "the file is empty"));
-    }
-    let form = form_of_text(start)?;
-    let whole = decode_text(bytes)?;
-    let text = unfenced(&whole);
-    match form {
-        Form::OpenFun => open_fun::read(text.as_bytes(), start),
-        Form::VerseLegacy => legacy::decode(text),
-        Form::Vrs => vrs::decode(text, file),
-        Form::Json => Ok(Opened::new(json::decode(text)?, form)),
-        Form::ShareCode => Ok(Opened::new(share::decode(text)?, form)),
-        _ => Ok(Opened::new(text::decode(text)?, form)),
-    }
-}
-
-fn form_of_text(start: &str) -> Result<Form, ReadError> {
-    let is_move = |symbol: char| symbol.is_whitespace() || Direction::from_char(symbol).is_some();
-    Ok(match () {
-        () if open_fun::recognises(start) => Form::OpenFun,
-        () if start.starts_with('{') => Form::Json,
-        () if legacy::recognises(start) => Form::VerseLegacy,
-        () if vrs::recognises(start) => Form::Vrs,
-        () if text::has_game_key(start) => Form::Text,
-        () if has_share_code(start) => Form::ShareCode,
-        // These will fail, but with a word on the missing seed.
-        () if text::has_any_key(start)
-            || (!start.is_empty() && start.chars().take(100).all(is_move)) =>
-        {
-            Form::Text
+pub(crate) fn decode_screened<E: From<ReadError>>(
+    bytes: &[u8],
+    file: Option<&Path>,
+    screen: Screen<E>,
+) -> Result<Opened, E> {
+    identify(bytes, file, |row, input| {
+        if let Some(screen) = screen {
+            row.heading.and_then(|heading| heading(input)).map_or(Ok(()), screen)?;
         }
-        () if start.starts_with("REPLAY_v") => {
-            return Err(ReadError::new(
-                ErrorKind::Unsupported,
-                "a 2048next replay, which is not supported",
-            ));
-        }
-        () if start.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("seed")) => Form::Text,
-        () if start.starts_with("GIF8") || start.starts_with("<!") => {
-            return Err(ReadError::new(
-                ErrorKind::NotAReplay,
-                "not a replay: GIFs and web pages are only for watching",
-            ));
-        }
-        () => return Err(ReadError::not_a_replay()),
+        Ok((row.read)(input)?)
     })
 }
 
-fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, LimitError> {
-    let is_utf_8 = || !bytes[..2].contains(&0) && str::from_utf8(bytes).is_ok();
-    LimitError::Recoded.unless(bytes.len() <= limits::RECODED_BYTES || is_utf_8())?;
-    Ok(crate::text::decode(bytes))
+/// The share codes in a chat log or the like, and none if the bytes are in another form.
+pub(crate) fn share_codes(bytes: &[u8]) -> Result<Vec<Code>, ReadError> {
+    identify(bytes, None, |row, input| match row.form {
+        Form::ShareCode => share::codes_in(input.text),
+        _ => Ok(Vec::new()),
+    })
 }
 
-/// Refuses at once a text in which too many bytes each stand for a move, or `1 / per_move` of one.
-/// Parsing would come to the same, but only after seconds.
-fn check_count(text: &str, per_move: usize, counts: impl Fn(u8) -> bool) -> Result<(), LimitError> {
-    // The starting tiles of other programs' forms look like two more moves.
-    let most = (limits::MOVES + if per_move > 1 { 2 } else { 0 }) * per_move;
-    // In chunks whose counts fit a byte, which compiles to vector instructions.
-    let chunks = text
-        .as_bytes()
-        .chunks(128)
-        .map(|chunk| chunk.iter().map(|&byte| u8::from(counts(byte))).sum::<u8>());
-    LimitError::Moves.unless(text.len() <= most || chunks.map(usize::from).sum::<usize>() <= most)
+/// A form is picked by its signs and then read once, so that an error is that form's own.
+fn identify<T, E: From<ReadError>>(
+    bytes: &[u8],
+    file: Option<&Path>,
+    read: impl FnOnce(&Row, &Input) -> Result<T, E>,
+) -> Result<T, E> {
+    limits::check_size(bytes.len()).map_err(ReadError::from)?;
+    if let Some(row) = FORMS.iter().find(|row| matches!(row.signs, Signs::Bytes(is) if is(bytes))) {
+        return read(row, &Input { bytes, text: "", head: "", file });
+    }
+    // A large file that is no replay is refused for that, and not for its size.
+    let fits = limits::check_text_size(bytes);
+    let decoded = crate::text::decode(if fits.is_ok() { bytes } else { &bytes[..HEAD_BYTES] });
+    let text = unfenced(&decoded);
+    let start = text.trim_start();
+    let head_end = (0..=HEAD_BYTES.min(start.len())).rfind(|&end| start.is_char_boundary(end));
+    let input = Input { bytes, text, head: &start[..head_end.unwrap_or(0)], file };
+    let row = row_of_text(&input)?;
+    fits.map_err(ReadError::from)?;
+    read(row, &input)
+}
+
+fn row_of_text(input: &Input) -> Result<&'static Row, ReadError> {
+    if input.head.is_empty() {
+        return Err(ReadError::new(ErrorKind::Empty, "the file is empty"));
+    }
+    let mut faint = None;
+    for row in FORMS {
+        let Signs::Text(sign) = row.signs else { continue };
+        match sign(input) {
+            Sign::Clear => return Ok(row),
+            Sign::Faint => faint = faint.or(Some(row)),
+            Sign::Absent => {}
+        }
+    }
+    faint.ok_or_else(|| {
+        let known = LOOK_ALIKES.iter().find(|(start, ..)| input.head.starts_with(start));
+        known.map_or_else(ReadError::not_a_replay, |&(_, kind, words)| ReadError::new(kind, words))
+    })
 }
 
 /// What is inside a Markdown fence, from its first line break on so that lines keep their numbers.

@@ -120,6 +120,7 @@ pub(crate) fn read(reader: impl Read, head: &str) -> Result<Opened, ReadError> {
             }
             header => header.map_err(ReadError::from_json)?,
         };
+    header.bookmarks.check()?;
     reader.get_mut().set_limit(u64::MAX);
     let json = serde_json::Deserializer::from_reader(reader);
     let cells = header.final_board.pieces.0.len();

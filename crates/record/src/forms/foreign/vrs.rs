@@ -5,8 +5,8 @@ use std::path::Path;
 use replay2048_core::{Direction, Fault, Size, Spawn};
 
 use super::{log_of, unknown_symbol, unsupported};
-use crate::forms::{Form, Opened, check_count};
-use crate::{ErrorKind, ReadError, Replay, Timestamp};
+use crate::forms::{Form, Opened};
+use crate::{ErrorKind, ReadError, Replay, Timestamp, limits};
 
 const USUAL_TAG: &str = "1";
 const LONGEST_HEADER: usize = 256;
@@ -75,7 +75,8 @@ pub(crate) fn decode(text: &str, file: Option<&Path>) -> Result<Opened, ReadErro
     let size: Size =
         size.parse().map_err(|_| unsupported(format_args!("a .vrs game of size {size}")))?;
     // Each symbol has one byte that is neither white space nor the later part of a character.
-    check_count(body, 3, |byte| byte > b' ' && byte & 0xc0 != 0x80)?;
+    let most = 3 * (limits::MOVES + 2);
+    limits::check_move_bytes(body, most, |byte| byte > b' ' && byte & 0xc0 != 0x80)?;
     let mut values = [None; 256];
     (0..128).for_each(|value| values[usize::from(symbol_of(value))] = Some(value));
     let mut symbols = body

@@ -8,7 +8,7 @@ use replay2048_core::{Direction, Size, Spawn};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub(super) use self::read::decode;
+pub(super) use self::read::{decode, sign};
 
 const FORMAT: &str = "replay2048";
 const VERSION: u64 = 1;

@@ -4,11 +4,11 @@ use std::fmt;
 
 use replay2048_core::{Direction, Moves};
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::{Letter, Move, Tile};
-use crate::limits::{self, LimitError};
+use crate::limits;
 
 /// Each column stops at its last entry, so that what a file leaves out takes no memory.
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub(super) struct MoveList {
     pub(super) spawns: Vec<Option<Tile>>,
     pub(super) scores: Vec<Option<u64>>,
     pub(super) times: Vec<Option<u32>>,
+    /// The rest were skipped. This is not an error here, since serde's errors are only text.
+    pub(super) is_past_limit: bool,
 }
 
 fn put<T: Clone>(column: &mut Vec<Option<T>>, index: usize, entry: Option<T>) {
@@ -40,16 +42,18 @@ impl<'de> Visitor<'de> for MoveList {
     }
 
     fn visit_str<E: Error>(self, letters: &str) -> Result<Self, E> {
-        let is_within =
-            letters.chars().filter_map(Direction::from_char).nth(limits::MOVES).is_none();
-        LimitError::Moves.unless(is_within).map_err(E::custom)?;
+        if letters.chars().filter_map(Direction::from_char).nth(limits::MOVES).is_some() {
+            return Ok(Self { is_past_limit: true, ..self });
+        }
         Ok(Self { directions: letters.parse().map_err(E::custom)?, ..self })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         while let Some(Entry(entry)) = list.next_element()? {
             let index = self.directions.len();
-            LimitError::Moves.unless(index < limits::MOVES).map_err(Error::custom)?;
+            if index == limits::MOVES {
+                return IgnoredAny.visit_seq(list).map(|_| Self { is_past_limit: true, ..self });
+            }
             self.directions.push(entry.direction.0);
             put(&mut self.spawns, index, entry.spawn);
             put(&mut self.scores, index, entry.score);

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use super::move_list::MoveList;
 use super::{FORMAT, Mark, Tile, VERSION};
 use crate::forms::bounded::{Bookmarks, Bounded};
+use crate::forms::table::Sign;
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay};
 
@@ -62,6 +63,23 @@ impl Label {
     }
 }
 
+/// Any other object is a faint sign, since it may be a chat's export with share codes in it.
+pub(crate) fn sign(head: &str) -> Sign {
+    if !head.starts_with('{') || head.starts_with("{\\rtf") {
+        return Sign::Absent;
+    }
+    let holds_a_list = |key: &str| {
+        let mut keys = head.match_indices('"').filter_map(|(quote, _)| {
+            let (word, rest) = head[quote + 1..].split_at_checked(key.len())?;
+            word.eq_ignore_ascii_case(key).then_some(rest.strip_prefix('"')?.trim_start())
+        });
+        keys.any(|rest| {
+            rest.strip_prefix(':').is_some_and(|it| it.trim_start().starts_with(['[', '"']))
+        })
+    };
+    if holds_a_list("moves") || holds_a_list("bookmarks") { Sign::Clear } else { Sign::Faint }
+}
+
 pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
     // A move that is an object has a key, so a long file can be counted faster than parsed.
     let key = "\"direction\"";
@@ -70,9 +88,12 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
     )?;
     let lowered;
     let parsed_once = match serde_json::from_str(json) {
-        Err(error) if error.to_string().starts_with("unknown field") => {
+        Err(error) if error.is_data() => {
             lowered = with_lower_case_keys(json);
-            serde_json::from_str(&lowered)
+            match &lowered {
+                Cow::Owned(lowered) => serde_json::from_str(lowered),
+                Cow::Borrowed(_) => Err(error),
+            }
         }
         parsed => parsed,
     };
@@ -85,6 +106,8 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
         Err(if is_ours { error } else { ReadError::not_a_replay() })
     })?;
     Label { format: document.format.clone(), version: document.version }.check()?;
+    LimitError::Moves.unless(!document.moves.is_past_limit)?;
+    document.bookmarks.as_ref().map_or(Ok(()), Bookmarks::check)?;
 
     let mut replay = Replay::new(read_log(&document)?)?;
     check_steps(replay.log(), &document.moves)?;

@@ -5,13 +5,13 @@ use std::io::Read;
 use replay2048_core::{Direction, Moves, Size, Spawn};
 
 use crate::ReadError;
-use crate::forms::{check_count, decode_text, read_limited};
 use crate::limits::{self, LimitError};
 
 /// Reads a stream of `U`, `R`, `D` and `L` in either case, with any white space or commas between.
 pub fn read_moves(reader: impl Read) -> Result<Moves, ReadError> {
-    let bytes = read_limited(reader, 0)?;
-    let letters = decode_text(&bytes)?;
+    let bytes = limits::read_limited(reader, 0)?;
+    limits::check_text_size(&bytes)?;
+    let letters = crate::text::decode(&bytes);
     LimitError::Moves
         .unless(letters.chars().filter_map(Direction::from_char).nth(limits::MOVES).is_none())?;
     letters.parse::<Moves>().map_err(|error| ReadError::at(&letters, error.offset, error))
@@ -35,7 +35,7 @@ pub(super) fn read(
     let fail = |rest: &str, message: &str| ReadError::at(text, text.len() - rest.len(), message);
     if !rest.contains('#') {
         // Every arrow starts with the byte 0xe2.
-        check_count(rest, 1, |byte| {
+        limits::check_move_bytes(rest, limits::MOVES, |byte| {
             if is_listed { byte == b'=' } else { byte.is_ascii_alphabetic() | (byte == 0xe2) }
         })?;
     }

@@ -5,4 +5,4 @@ mod read;
 mod write;
 
 pub use letters::read_moves;
-pub(super) use read::{decode, has_any_key, has_game_key};
+pub(super) use read::{decode, sign};

@@ -2,9 +2,11 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::str::FromStr;
 
-use replay2048_core::{Log, Size, Spawn, Variant};
+use replay2048_core::{Direction, Log, Size, Spawn, Variant};
 
 use super::letters::{self, SPAWN_SHAPE};
+use crate::forms::has_share_code;
+use crate::forms::table::Sign;
 use crate::limits::{self, LimitError};
 use crate::{ReadError, Replay};
 
@@ -48,13 +50,32 @@ fn next_line<'a>(rest: &mut &'a str) -> Option<Line<'a>> {
     }
 }
 
-/// Whether the header has a seed or a start, which no other form and hardly any prose does.
-pub(crate) fn has_game_key(text: &str) -> bool {
-    has_key(text, &["seed", "start"])
+pub(crate) fn sign(head: &str) -> Sign {
+    let is_move = |symbol: char| symbol.is_whitespace() || Direction::from_char(symbol).is_some();
+    // No other form has a seed or a start, but a message may give a game's seed and then its code.
+    if has_key(head, &["seed", "start"]) && !has_stray_share_code(head) {
+        Sign::Clear
+    } else if has_key(head, &KEYS)
+        || head.chars().take(100).all(is_move)
+        || head.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("seed"))
+    {
+        Sign::Faint
+    } else {
+        Sign::Absent
+    }
 }
 
-pub(crate) fn has_any_key(text: &str) -> bool {
-    has_key(text, &KEYS)
+/// Whether there is a code outside the places where this form allows any words.
+fn has_stray_share_code(text: &str) -> bool {
+    let is_free_text = |line: &&str| {
+        let key = line.split_once(':').map_or("", |(key, _)| key).trim().to_ascii_lowercase();
+        matches!(key.as_str(), "note" | "player") || key.starts_with(BOOKMARK)
+    };
+    let other_lines = || {
+        let lines = text.split(['\n', '\r']).filter(|line| !is_free_text(line));
+        lines.filter_map(|line| line.split('#').next()).collect::<Vec<_>>().join("\n")
+    };
+    has_share_code(text) && has_share_code(&other_lines())
 }
 
 fn has_key(mut text: &str, keys: &[&str]) -> bool {

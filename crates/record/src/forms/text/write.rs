@@ -28,7 +28,7 @@ impl Replay {
             ("size", Some(size.to_string())),
             ("rules", Some(log.variant().rules().to_string())),
             ("seed", log.seed().map(|seed| seed.to_string())),
-            ("start", log.seed().is_none().then(start)),
+            ("start", log.origin().lists_spawns().then(start)),
             ("score", self.claim().map(|score| score.to_string())),
             ("bot", self.is_bot().then(|| "yes".into())),
             ("assisted", self.is_assisted().then(|| "yes".into())),
@@ -42,7 +42,7 @@ impl Replay {
             .map(|mark| format!("bookmark {}: {}\n", mark.at, value_text(&mark.note)));
         let mut text: String = header.chain(bookmarks).collect();
 
-        let is_bare = log.seed().is_some() && !self.is_timed();
+        let is_bare = !log.origin().lists_spawns() && !self.is_timed();
         let (group, line) = if is_bare {
             (BARE_MOVES_IN_GROUP, BARE_MOVES_IN_LINE)
         } else {

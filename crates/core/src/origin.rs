@@ -1,0 +1,49 @@
+use std::fmt;
+
+/// Where a game's tiles come from.
+///
+/// Later releases may add more. Ask the methods, which will hold for those too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Origin {
+    /// Drawn from this seed.
+    Seed(u64),
+    /// Written down one by one, with nothing to show how they were picked.
+    Listed,
+}
+
+impl Origin {
+    /// The seed that gives every tile, if there is one.
+    pub fn seed(self) -> Option<u64> {
+        match self {
+            Self::Seed(seed) => Some(seed),
+            Self::Listed => None,
+        }
+    }
+
+    /// Whether each spawn is stored beside its move, as opposed to being drawn again.
+    pub fn lists_spawns(self) -> bool {
+        match self {
+            Self::Seed(_) => false,
+            Self::Listed => true,
+        }
+    }
+
+    /// Whether the tiles can be checked, so that the player cannot have picked them one by one.
+    pub fn is_checkable(self) -> bool {
+        match self {
+            Self::Seed(_) => true,
+            Self::Listed => false,
+        }
+    }
+}
+
+/// Writes `seed 42` or `listed spawns`.
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Seed(seed) => write!(f, "seed {seed}"),
+            Self::Listed => f.write_str("listed spawns"),
+        }
+    }
+}

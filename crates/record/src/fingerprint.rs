@@ -1,0 +1,94 @@
+//! Telling that two games are one, however they were written down.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use replay2048_core::{Board, Log, Size};
+
+use crate::Replay;
+
+/// Games this long never have the same boards by chance. Shorter ones on two seeds can.
+const MOVES_BEYOND_CHANCE: usize = 64;
+
+/// A hash of a game's boards. Unlike an [`Id`](crate::Id), it stays the same if a move is swapped
+/// for another with the same result, if the starting tiles are listed in the other order, if the
+/// seed is replaced by listed spawns, or if the game is mirrored or turned.
+///
+/// A game of under 64 moves is also told apart by its seed. Fingerprints may differ between
+/// releases, so they are for comparing, and not for storing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint(u64);
+
+impl Replay {
+    /// The fingerprint of the game, as far as its moves are legal.
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(self.log(), 0..self.log().moves().len())
+    }
+}
+
+impl Fingerprint {
+    /// Of the boards from the one after `moves.start` moves to the one after `moves.end`.
+    pub(crate) fn of(log: &Log, moves: Range<usize>) -> Self {
+        let mut game = log.start();
+        // At an illegal move the game stays where it is, and gives no more boards.
+        let _ = log.advance(&mut game, moves.start);
+        let first = *game.board();
+        let later = log.steps_from(game).take(moves.len()).map(|step| *step.after.board());
+        // Some programs start from one tile and others from two, for the very same game.
+        let boards = std::iter::once(first)
+            .filter(|board| board.empty_cells().count() + 1 < board.size().cells())
+            .chain(later);
+
+        let (size, mut hasher) = (log.variant().size(), DefaultHasher::new());
+        let seed = log.seed().filter(|_| log.moves().len() < MOVES_BEYOND_CHANCE);
+        (size.cells(), size.rows().min(size.columns()), log.variant().rules(), seed)
+            .hash(&mut hasher);
+        let mut views = View::all(size);
+        for board in boards {
+            View::keep_least(&mut views, &board);
+            hasher.write(&views[0].of(&board)[..size.cells()]);
+        }
+        Self(hasher.finish())
+    }
+}
+
+const MOST_CELLS: usize = Size::MAX_SIDE * Size::MAX_SIDE;
+
+/// An order in which to read the cells: one way of mirroring or turning the board.
+struct View(Vec<usize>);
+
+impl View {
+    /// Each view whose lines are the board's longer side: four, or eight on a square.
+    fn all(size: Size) -> Vec<Self> {
+        let (rows, columns) = (size.rows(), size.columns());
+        let by_rows = (rows <= columns).then_some((rows, columns, columns, 1));
+        let by_columns = (columns <= rows).then_some((columns, rows, 1, columns));
+        let mut views = Vec::new();
+        for (lines, length, line_step, cell_step) in by_rows.into_iter().chain(by_columns) {
+            for flips in 0..4 {
+                let along =
+                    |index, count, flip| if flips & flip == 0 { index } else { count - 1 - index };
+                let cells = (0..size.cells()).map(|cell| {
+                    along(cell / length, lines, 1) * line_step
+                        + along(cell % length, length, 2) * cell_step
+                });
+                views.push(Self(cells.collect()));
+            }
+        }
+        views
+    }
+
+    fn of(&self, board: &Board) -> [u8; MOST_CELLS] {
+        let mut seen = [0; MOST_CELLS];
+        seen.iter_mut().zip(&self.0).for_each(|(seen, &cell)| *seen = board.exponents()[cell]);
+        seen
+    }
+
+    /// Narrows the views to those in which the board sorts first, so that mirror images agree.
+    fn keep_least(views: &mut Vec<Self>, board: &Board) {
+        if views.len() > 1 {
+            let least = views.iter().map(|view| view.of(board)).min();
+            views.retain(|view| Some(view.of(board)) == least);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Every form: what it is called, and how it is recognised, read and written.
+
+use std::path::Path;
+
+use super::foreign::{legacy, open_fun, vrs};
+use super::losses::Part;
+use super::{Form, Input, Opened, VrsError, binary, envelope, journal, json, share, text};
+use crate::limits::LimitError;
+use crate::verify::Heading;
+use crate::{Coding, ReadError, Replay};
+
+pub(super) struct Row {
+    pub(super) form: Form,
+    name: &'static str,
+    extension: Option<&'static str>,
+    pub(super) signs: Signs,
+    /// What is stated ahead of the moves, in forms where a few bytes can stand for a lot of work.
+    pub(super) heading: Option<fn(&Input) -> Option<Heading>>,
+    pub(super) read: fn(&Input) -> Result<Opened, ReadError>,
+    write: Option<Write>,
+    pub(super) drops: &'static [Part],
+}
+
+type Write = fn(&Replay) -> Result<Vec<u8>, WriteError>;
+
+/// How a form is recognised.
+pub(super) enum Signs {
+    Bytes(fn(&[u8]) -> bool),
+    Text(fn(&Input) -> Sign),
+}
+
+/// How much some text looks like a form.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sign {
+    Absent,
+    /// Reading will most likely fail, but with a more useful error than "not a replay".
+    Faint,
+    Clear,
+}
+
+impl Sign {
+    fn clear_if(is_clear: bool) -> Self {
+        if is_clear { Self::Clear } else { Self::Absent }
+    }
+}
+
+/// The first row with a clear sign is taken, or failing that the first with a faint one.
+pub(super) const FORMS: &[Row] = &[
+    Row {
+        form: Form::Binary,
+        name: "r2048",
+        extension: Some("r2048"),
+        signs: Signs::Bytes(envelope::recognises),
+        heading: Some(|input| binary::heading(input.bytes)),
+        read: |input| Ok(Opened::new(binary::decode(input.bytes)?, Form::Binary)),
+        write: Some(|replay| Ok(replay.to_binary(Coding::Usual))),
+        drops: &[],
+    },
+    Row {
+        form: Form::Journal,
+        name: "journal",
+        extension: None,
+        signs: Signs::Bytes(|bytes| bytes.starts_with(journal::MAGIC)),
+        heading: Some(|input| journal::heading(input.bytes)),
+        read: |input| Ok(journal::recover(input.bytes)?.opened),
+        write: None,
+        drops: &[Part::NewerSections],
+    },
+    Row {
+        form: Form::OpenFun,
+        name: "openfun",
+        extension: None,
+        signs: Signs::Text(|input| Sign::clear_if(open_fun::recognises(input.head))),
+        heading: None,
+        read: |input| open_fun::read(input.text.as_bytes(), input.head),
+        write: None,
+        drops: &[Part::NewerSections],
+    },
+    Row {
+        form: Form::Json,
+        name: "json",
+        extension: Some("json"),
+        signs: Signs::Text(|input| json::sign(input.head)),
+        heading: None,
+        read: |input| Ok(Opened::new(json::decode(input.text)?, Form::Json)),
+        write: Some(|replay| Ok(replay.to_json()?.into_bytes())),
+        drops: &[Part::NewerSections],
+    },
+    Row {
+        form: Form::VerseLegacy,
+        name: "legacy",
+        extension: None,
+        signs: Signs::Text(|input| Sign::clear_if(legacy::recognises(input.head))),
+        heading: None,
+        read: |input| legacy::decode(input.text),
+        write: None,
+        drops: &[Part::NewerSections],
+    },
+    Row {
+        form: Form::Vrs,
+        name: "vrs",
+        extension: Some("vrs"),
+        signs: Signs::Text(|input| Sign::clear_if(vrs::recognises(input.head))),
+        heading: None,
+        read: |input| vrs::decode(input.text, input.file),
+        write: Some(|replay| Ok(replay.to_vrs()?)),
+        drops: &[
+            Part::Seed,
+            Part::Rules,
+            Part::SingleStartingTile,
+            Part::Claim,
+            Part::Player,
+            Part::Date,
+            Part::Bot,
+            Part::Assisted,
+            Part::ExactTimes(vrs::keeps_time),
+            Part::Note,
+            Part::Bookmarks,
+            Part::NewerSections,
+        ],
+    },
+    Row {
+        form: Form::Text,
+        name: "txt",
+        extension: Some("txt"),
+        signs: Signs::Text(|input| text::sign(input.head)),
+        heading: None,
+        read: |input| Ok(Opened::new(text::decode(input.text)?, Form::Text)),
+        write: Some(|replay| Ok(replay.to_text()?.into_bytes())),
+        drops: &[Part::NewerSections],
+    },
+    Row {
+        form: Form::ShareCode,
+        name: "code",
+        extension: None,
+        signs: Signs::Text(|input| Sign::clear_if(share::has_share_code(input.text))),
+        heading: Some(|input| share::heading(input.text)),
+        read: |input| share::decode(input.text),
+        write: Some(|replay| Ok(format!("{}\n", replay.to_share_code()).into_bytes())),
+        drops: &[Part::Times, Part::Note, Part::Bookmarks, Part::NewerSections],
+    },
+];
+
+impl Form {
+    pub(super) fn row(self) -> &'static Row {
+        FORMS.iter().find(|row| row.form == self).expect("every form has a row")
+    }
+
+    /// Every form that this release knows.
+    pub fn all() -> impl Iterator<Item = Self> {
+        FORMS.iter().map(|row| row.form)
+    }
+
+    /// One lower-case word for it.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// The extension that asks for a file to be written in this form, with no dot.
+    pub fn extension(self) -> Option<&'static str> {
+        self.row().extension
+    }
+
+    /// The form that a file's extension asks for, in either case. Reading never goes by it.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let asked = path.extension()?;
+        // `convert --to` takes these words too.
+        let aliases = [("text", Self::Text), ("binary", Self::Binary)];
+        let known = Self::all().filter_map(|form| Some((form.extension()?, form)));
+        known.chain(aliases).find(|(known, _)| asked.eq_ignore_ascii_case(known)).map(|it| it.1)
+    }
+}
+
+/// Why a replay could not be written in a [`Form`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// It would be too large to read back.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    /// A `.vrs` file cannot hold the game.
+    #[error(transparent)]
+    Vrs(#[from] VrsError),
+    /// The form is read, but never written.
+    #[error("the {} form can be read, but not written", .0.name())]
+    ReadOnly(Form),
+}
+
+impl Replay {
+    /// The bytes of a file in `form`. [`Replay::losses`] says what that leaves out.
+    pub fn to_form(&self, form: Form) -> Result<Vec<u8>, WriteError> {
+        form.row().write.ok_or(WriteError::ReadOnly(form))?(self)
+    }
+}
