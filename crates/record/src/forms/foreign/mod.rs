@@ -1,5 +1,6 @@
 //! Other programs' forms. None has a seed, so all list their spawns.
 
+mod gb18030;
 pub(super) mod legacy;
 pub(super) mod open_fun;
 pub(super) mod vrs;

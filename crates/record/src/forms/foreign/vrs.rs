@@ -4,15 +4,17 @@ use std::path::Path;
 
 use replay2048_core::{Direction, Fault, Size, Spawn};
 
-use super::{log_of, unknown_symbol, unsupported};
+use super::{gb18030, log_of, unknown_symbol, unsupported};
 use crate::forms::{Form, Opened};
+use crate::text::grouped;
 use crate::{ErrorKind, ReadError, Replay, Timestamp, limits};
 
 const USUAL_TAG: &str = "1";
 const LONGEST_HEADER: usize = 256;
 const DIRECTIONS: [Direction; 4] =
     [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
-/// The base and step of each band of times, in milliseconds. The last two bases really are odd.
+/// The base and step of each band of times, in milliseconds. The last two bases break the
+/// pattern, as they do on the site.
 const BANDS: [(u32, u32); 8] = [
     (0, 1),
     (256, 3),
@@ -25,6 +27,8 @@ const BANDS: [(u32, u32); 8] = [
 ];
 /// Band 7, count 255.
 const UNKNOWN_TIME: u32 = 0x7ff;
+/// A symbol whose byte is found nowhere in UTF-8 or GB18030.
+const ONLY_LATIN_1: u8 = 0xff;
 
 /// A symbol's byte in Latin-1.
 fn symbol_of(value: u32) -> u8 {
@@ -118,9 +122,18 @@ pub(crate) fn decode(text: &str, file: Option<&Path>) -> Result<Opened, ReadErro
                 name.size
             )));
         }
-        opened.replay.set_player(name.player)?;
+        opened.replay.set_player(name.player).map_err(|error| {
+            ReadError::new(ErrorKind::Limit, format_args!("{error}; it comes from the file's name"))
+        })?;
         opened.replay.set_started(Some(name.date));
         opened.replay.set_claim(Some(name.score));
+        let ending = opened.replay.log().play_out();
+        if ending.fault.is_none() && ending.game.score() != name.score {
+            opened.notices.push(format!(
+                "its claimed score of {} comes from the file's name, as do its player and date; the content claims nothing",
+                grouped(name.score)
+            ));
+        }
     }
     Ok(opened)
 }
@@ -178,12 +191,18 @@ impl Replay {
         let moves = steps
             .map(|step| (step.turn.direction, step.turn.spawn, self.time(step.after.moves() - 1)));
         let mut bytes = format!("{size}-{USUAL_TAG}_").into_bytes();
+        let first_symbol = bytes.len();
         for (direction, spawn, millis) in start.chain(moves) {
             let (row, column) = size.locate(spawn.cell());
             let way = DIRECTIONS.iter().take_while(|&&known| known != direction).count();
             let record = field_of(millis) << 10
                 | (row << 7 | column << 4 | usize::from(spawn.tile() == 4) << 2 | way) as u32;
             bytes.extend([record >> 14, record >> 7, record].map(symbol_of));
+        }
+        // Other programs try UTF-8 and GB18030 before Latin-1. The first symbol is already wrong
+        // for UTF-8. It holds only a starting tile's time, which readers ignore, so it can change.
+        if gb18030::is_valid(&bytes) {
+            bytes[first_symbol] = ONLY_LATIN_1;
         }
         Ok(bytes)
     }
