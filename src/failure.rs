@@ -6,6 +6,8 @@ use std::process::ExitCode;
 
 use replay2048_record::{LibraryError, Problem, Status};
 
+use crate::stderr;
+
 /// In rising order of weight: a batch exits with its heaviest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
@@ -51,7 +53,7 @@ impl Failure {
         match self {
             Self::ClosedPipe => Exit::Done,
             Self::Error(exit, message) => {
-                crate::output::error(message);
+                stderr::error(message);
                 exit
             }
         }

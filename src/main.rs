@@ -2,10 +2,12 @@
 
 mod commands;
 mod failure;
+mod force;
 mod game_args;
 mod input;
 mod output;
 mod report;
+mod stderr;
 mod table;
 
 use std::process::ExitCode;

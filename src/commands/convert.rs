@@ -6,8 +6,9 @@ use replay2048_record::limits::LimitError;
 use replay2048_record::{Coding, Form, Rejection, Replay, Timeline, VrsError};
 
 use crate::failure::{Exit, Failure, Outcome};
+use crate::force::Force;
 use crate::input;
-use crate::output::{self, Force};
+use crate::output;
 
 /// Write a replay in another form, or as a GIF or a web page
 ///

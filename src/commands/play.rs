@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use replay2048_tui::Play;
 
 use crate::failure::{Failure, Outcome};
+use crate::force::Force;
 use crate::game_args::{GameArgs, parse_player};
 use crate::input;
-use crate::output::Force;
 
 /// Start a game at once, recorded into the library
 #[derive(clap::Args)]

@@ -6,8 +6,9 @@ use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Coding, Demands, ReadError, Replay, read_moves};
 
 use crate::failure::{Exit, Failure, Outcome};
+use crate::force::Force;
 use crate::game_args::{GameArgs, parse_player};
-use crate::output::{self, Force};
+use crate::output;
 
 /// Make a replay from move letters on standard input
 ///

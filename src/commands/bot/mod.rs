@@ -15,8 +15,8 @@ use self::interrupt::Interrupt;
 use self::outside::OutsideBot;
 use self::tally::{Ending, Played, Tally};
 use crate::failure::{Failure, Outcome};
+use crate::force::Force;
 use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
-use crate::output::Force;
 
 /// Play games with the built-in engine or an outside program
 ///
