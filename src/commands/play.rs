@@ -53,7 +53,7 @@ impl Args {
                     "-o needs a file here, since standard output is the screen",
                 ));
             }
-            self.force.check(&path)?;
+            self.force.check_rewritable(&path)?;
             play = play.output(path, self.force.overwrite());
         }
         super::open_screens(play)

@@ -7,6 +7,8 @@ mod frozen;
 mod library;
 mod manuals;
 #[cfg(unix)]
+mod outputs;
+#[cfg(unix)]
 mod pty;
 mod ranking;
 mod recording;

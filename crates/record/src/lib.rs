@@ -53,4 +53,4 @@ pub use source::Source;
 pub use timeline::{Milestone, Timeline};
 pub use timestamp::{ParseTimestampError, Timestamp};
 pub use verify::{Demands, Rejection, Verified};
-pub use write::{Overwrite, write_file};
+pub use write::{Destination, Overwrite, write_file};

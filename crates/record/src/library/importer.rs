@@ -1,5 +1,4 @@
 use std::collections::HashSet;
-use std::fs;
 use std::path::PathBuf;
 
 use super::slot::SAVED_EXTENSION;
@@ -41,7 +40,7 @@ impl Library {
             })
         };
         let path = self.imported_paths(id).take_while(|path| path.exists()).find(is_whole)?;
-        Some(Entry { modified: path.metadata().ok()?.modified().ok()?, path, is_own: false })
+        Entry::new(path.clone(), false, &path.metadata().ok()?).ok()
     }
 
     /// The imported copy of a replay that passes verification, made now if there is none. One of
@@ -51,13 +50,13 @@ impl Library {
         if let Some(entry) = self.imported(replay.id()) {
             return Ok(entry);
         }
-        fs::create_dir_all(self.folder(false))?;
+        super::create_folder(&self.folder(false))?;
         let path = self
             .imported_paths(replay.id())
             .find(|path| !path.exists())
             .expect("the names never run out");
         write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Refuse)?;
-        Ok(Entry { modified: path.metadata()?.modified()?, path, is_own: false })
+        Ok(Entry::new(path.clone(), false, &path.metadata()?)?)
     }
 }
 

@@ -1,13 +1,15 @@
 //! The folder where games are kept. `docs/library.md` gives its layout.
 
 mod bests;
+mod date;
 mod importer;
 mod journal_file;
+mod lock;
 mod recording;
 mod slot;
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs, io};
@@ -19,6 +21,7 @@ pub use self::importer::Importer;
 pub use self::recording::{Recording, Refused};
 use self::slot::{JOURNAL_EXTENSION, SAVED_EXTENSION, Slot};
 use crate::limits::LimitError;
+use crate::write::draft;
 use crate::{Demands, Problem, Replay, Report, Source, Timeline, verify_all};
 
 /// A player's own games, and those that they imported.
@@ -32,7 +35,7 @@ pub struct Library {
 pub struct Entry {
     path: PathBuf,
     is_own: bool,
-    modified: SystemTime,
+    date: SystemTime,
 }
 
 /// Why a [`Library`] could not do what was asked.
@@ -57,6 +60,10 @@ pub enum LibraryError {
 }
 
 impl Entry {
+    fn new(path: PathBuf, is_own: bool, file: &fs::Metadata) -> io::Result<Self> {
+        Ok(Self { path, is_own, date: date::of(file)? })
+    }
+
     /// The file that holds the game: its journal while there is one.
     pub fn path(&self) -> &Path {
         &self.path
@@ -72,9 +79,8 @@ impl Entry {
         Slot::is_held(&self.path)
     }
 
-    /// Whether analysing this entry's game would help to finish it, and so must first mark it
-    /// `assisted`: it is one's own, not over, and not marked yet.
-    #[doc(hidden)]
+    /// Whether analysing this entry's game would help to finish it, and so must first
+    /// [mark it](Library::mark_assisted): it is one's own, not over, and not yet `assisted`.
     pub fn is_spoiled_by_analysis(&self, game: &Timeline) -> bool {
         self.is_own && !game.end().is_over() && !game.replay().is_assisted()
     }
@@ -86,6 +92,10 @@ impl Entry {
         } else {
             Source::file(&self.path)
         }
+    }
+
+    fn recency(&self) -> (SystemTime, &OsStr) {
+        (self.date, self.path.as_os_str())
     }
 
     fn is_journal(&self) -> bool {
@@ -114,21 +124,31 @@ impl Library {
         &self.root
     }
 
+    /// Makes the library's folder if it is missing, for its owner's eyes only.
+    pub fn create_root(&self) -> io::Result<()> {
+        create_folder(&self.root)
+    }
+
     fn folder(&self, is_own: bool) -> PathBuf {
         self.root.join(if is_own { "games" } else { "imported" })
     }
 
     /// Every game, the most recently played or imported first. No game is read.
+    ///
+    /// A file that is dated in the future counts from when it was put there.
     pub fn entries(&self) -> Result<Vec<Entry>, LibraryError> {
         let mut entries = self.entries_in(true)?;
         entries.extend(self.entries_in(false)?);
-        entries.sort_unstable_by(|one, other| {
-            other
-                .modified
-                .cmp(&one.modified)
-                .then_with(|| other.path.as_os_str().cmp(one.path.as_os_str()))
-        });
+        entries.sort_unstable_by(|one, other| other.recency().cmp(&one.recency()));
         Ok(entries)
+    }
+
+    /// The game most recently played here, whatever was imported since. No game is read.
+    pub fn newest_own(&self) -> Result<Option<Entry>, LibraryError> {
+        Ok(self
+            .entries_in(true)?
+            .into_iter()
+            .max_by(|one, other| one.recency().cmp(&other.recency())))
     }
 
     fn entries_in(&self, is_own: bool) -> io::Result<Vec<Entry>> {
@@ -139,13 +159,15 @@ impl Library {
         let mut games: HashMap<OsString, Entry> = HashMap::new();
         for file in files {
             let file = file?;
-            // Another process may have removed it since the folder was read.
-            let Ok(metadata) = file.metadata() else { continue };
-            let entry = Entry { path: file.path(), is_own, modified: metadata.modified()? };
-            let name = entry.path.file_stem().unwrap_or_default().to_owned();
-            if name.as_encoded_bytes().starts_with(b".") {
+            if file.file_name().as_encoded_bytes().starts_with(b".") {
+                // A draft that cannot be removed is in no one's way.
+                let _ = draft::remove_if_abandoned(&file, true);
                 continue;
             }
+            // Another process may have removed it since the folder was read.
+            let Ok(metadata) = file.metadata() else { continue };
+            let entry = Entry::new(file.path(), is_own, &metadata)?;
+            let name = entry.path.file_stem().unwrap_or_default().to_owned();
             // An empty journal is only a lock.
             if entry.is_journal() && metadata.len() > 0 {
                 games.insert(name, entry);
@@ -206,7 +228,7 @@ impl Library {
         let mut replay = slot.load()?.0.replay;
         change(&mut replay)?;
         let saved = slot.save(&replay)?;
-        Ok(fs::File::options().write(true).open(saved)?.set_modified(entry.modified)?)
+        Ok(fs::File::options().write(true).open(saved)?.set_modified(entry.date)?)
     }
 
     /// Marks a stored game `assisted`.
@@ -221,4 +243,12 @@ impl Library {
     pub fn delete(&self, entry: &Entry) -> Result<(), LibraryError> {
         Ok(Slot::take(&entry.path)?.delete()?)
     }
+}
+
+/// Makes a folder and any that are missing above it. The XDG specification asks for mode 0700.
+fn create_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }

@@ -1,13 +1,14 @@
 //! One game's place in the library, held by one process at a time.
 
-use std::fs::{self, File, TryLockError};
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use same_file::Handle;
-
+use super::create_folder;
+use super::lock::{self, Lock};
 use crate::forms::journal::{self, Chain};
 use crate::{
     Coding, ErrorKind, Id, LibraryError, Opened, Overwrite, Problem, Replay, Timestamp, forms,
@@ -18,11 +19,38 @@ pub(super) const SAVED_EXTENSION: &str = "r2048";
 pub(super) const JOURNAL_EXTENSION: &str = "journal";
 const DAMAGED_EXTENSION: &str = "damaged";
 
-/// The lock is on the game's journal file, so it ends with the process, however that ends.
+/// The right to change one game, and its journal.
 #[derive(Debug)]
 pub(super) struct Slot {
     pub(super) journal: File,
     pub(super) journal_path: PathBuf,
+    locking: Locking,
+    _lock: Lock,
+}
+
+/// Which file is locked to hold a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Locking {
+    /// The journal itself, which is where release 1.0 looks for the lock.
+    Journal,
+    /// An empty file beside it. On Windows, a lock on the journal would keep its readers out.
+    Beside,
+}
+
+impl Locking {
+    const NATIVE: Self = if cfg!(windows) { Self::Beside } else { Self::Journal };
+
+    fn path(self, game: &Path) -> PathBuf {
+        match self {
+            Self::Journal => game.with_extension(JOURNAL_EXTENSION),
+            Self::Beside => {
+                // The leading dot keeps it out of folder searches.
+                let mut name = OsString::from(".");
+                name.push(game.file_name().unwrap_or_default());
+                game.with_file_name(name).with_extension("lock")
+            }
+        }
+    }
 }
 
 /// Where a journal's good part ends, for appending to it.
@@ -34,47 +62,43 @@ pub(super) struct JournalEnd {
 impl Slot {
     /// Takes a new name in `folder`.
     pub(super) fn create(folder: &Path) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
+        create_folder(folder)?;
         let prefix = format!("{}_", Timestamp::now().to_string().replace(':', ""));
-        let (journal, journal_path) = tempfile::Builder::new()
+        let (_, path) = tempfile::Builder::new()
             .prefix(&prefix)
             .suffix(&format!(".{JOURNAL_EXTENSION}"))
             .make_in(folder, |path| File::create_new(path))?
             .keep()?;
-        journal.lock()?;
-        Ok(Self { journal, journal_path })
+        Self::holding(Lock::wait_for(&Locking::NATIVE.path(&path))?, &path, Locking::NATIVE)
     }
 
     /// Takes the place of the game whose saved file or journal is at `path`.
     pub(super) fn take(path: &Path) -> Result<Self, LibraryError> {
-        let journal_path = path.with_extension(JOURNAL_EXTENSION);
+        Self::take_by(Locking::NATIVE, path)
+    }
+
+    fn take_by(locking: Locking, path: &Path) -> Result<Self, LibraryError> {
         // A second try outlasts a process that only looks, or one that is just letting go.
         for wait in [0, 20] {
             std::thread::sleep(Duration::from_millis(wait));
-            let journal = File::options()
-                .read(true)
-                .write(true)
-                .create(true)
-                .truncate(false)
-                .open(&journal_path)?;
-            match journal.try_lock() {
-                Ok(()) => {}
-                Err(TryLockError::WouldBlock) => continue,
-                Err(TryLockError::Error(error)) => return Err(error.into()),
-            }
-            // The last holder may have removed the file after we opened it.
-            if Handle::from_path(&journal_path).ok()
-                == Some(Handle::from_file(journal.try_clone()?)?)
-            {
-                return Ok(Self { journal, journal_path });
+            if let Some(lock) = Lock::try_take(&locking.path(path))? {
+                return Ok(Self::holding(lock, path, locking)?);
             }
         }
         Err(LibraryError::InUse)
     }
 
+    fn holding(lock: Lock, path: &Path, locking: Locking) -> io::Result<Self> {
+        let journal_path = path.with_extension(JOURNAL_EXTENSION);
+        let journal = match locking {
+            Locking::Journal => lock.file().try_clone()?,
+            Locking::Beside => lock::open(&journal_path)?,
+        };
+        Ok(Self { journal, journal_path, locking, _lock: lock })
+    }
+
     pub(super) fn is_held(path: &Path) -> bool {
-        File::open(path.with_extension(JOURNAL_EXTENSION))
-            .is_ok_and(|journal| matches!(journal.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        Lock::is_held(&Locking::NATIVE.path(path))
     }
 
     fn saved_path(&self) -> PathBuf {
@@ -155,11 +179,28 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        if self.journal.metadata().is_ok_and(|journal| journal.len() == 0) {
-            // An empty journal that stays behind does no harm.
-            let _ = fs::remove_file(&self.journal_path);
+        // A journal that is its own lock goes with that.
+        if self.locking == Locking::Beside {
+            lock::remove_if_empty(&self.journal, &self.journal_path);
         }
-        // The thread that syncs may hold the file a little longer.
-        let _ = self.journal.unlock();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_beside_the_journal_holds_the_game_and_leaves_the_journal_unlocked() {
+        let folder = tempfile::tempdir().unwrap();
+        let take = |name: &str| Slot::take_by(Locking::Beside, &folder.path().join(name));
+        let slot = take("game.r2048").unwrap();
+        assert!(matches!(take("game.journal"), Err(LibraryError::InUse)));
+        assert!(Lock::is_held(&Locking::Beside.path(&slot.journal_path)));
+        File::open(&slot.journal_path).unwrap().try_lock().unwrap();
+        take("game.0badf00d.r2048").unwrap();
+        drop(slot);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+        take("game.journal").unwrap();
     }
 }

@@ -1,11 +1,14 @@
 use std::fs;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use replay2048_core::{Direction, Log, Variant};
 use replay2048_record::{Demands, Entry, Library, LibraryError, Recording, Replay, Status, decode};
 use tempfile::TempDir;
 
 use crate::games::*;
+
+const HOUR: Duration = Duration::from_secs(3600);
 
 fn library() -> (TempDir, Library) {
     let folder = tempfile::tempdir().unwrap();
@@ -21,6 +24,16 @@ fn play(recording: &mut Recording, moves: usize, millis: u32) {
     for _ in 0..moves {
         assert!(Direction::ALL.into_iter().any(|way| recording.play(way, millis).is_ok()));
     }
+}
+
+fn saved_game(library: &Library, seed: u64) -> PathBuf {
+    let mut recording = begin(library, seed);
+    play(&mut recording, 3, 5);
+    recording.save().unwrap().unwrap()
+}
+
+fn set_date(path: &Path, date: SystemTime) {
+    fs::File::options().write(true).open(path).unwrap().set_modified(date).unwrap();
 }
 
 fn only_entry(library: &Library) -> Entry {
@@ -238,4 +251,68 @@ fn a_rejected_copy_does_not_keep_the_good_one_out() {
         .unwrap();
     assert!(library.importer().unwrap().import(&tiny()).unwrap());
     assert_eq!(library.entries().unwrap().len(), 2);
+}
+
+#[test]
+fn ones_own_newest_game_is_never_an_imported_one() {
+    let (_folder, library) = library();
+    library.import(&tiny()).unwrap();
+    assert_eq!(library.newest_own().unwrap(), None);
+    let [older, newer] = [1, 2].map(|seed| saved_game(&library, seed));
+    set_date(&older, SystemTime::now() - 2 * HOUR);
+    set_date(&newer, SystemTime::now() - HOUR);
+    assert!(!library.entries().unwrap()[0].is_own());
+    assert_eq!(library.newest_own().unwrap().unwrap().path(), newer);
+}
+
+#[test]
+fn a_file_dated_in_the_future_counts_from_when_it_was_put_there() {
+    for ahead in [HOUR, 100_000 * HOUR] {
+        let (_folder, library) = library();
+        let (earlier, future) = (saved_game(&library, 1), saved_game(&library, 2));
+        set_date(&earlier, SystemTime::now() - HOUR);
+        set_date(&future, SystemTime::now() + ahead);
+        // File times move in ticks of several milliseconds.
+        std::thread::sleep(Duration::from_millis(30));
+        let later = saved_game(&library, 3);
+        let order = || -> Vec<PathBuf> {
+            library.entries().unwrap().iter().map(|entry| entry.path().to_owned()).collect()
+        };
+        assert_eq!(order(), [later.clone(), future.clone(), earlier.clone()]);
+        assert_eq!(library.newest_own().unwrap().unwrap().path(), later);
+        library.mark_assisted(&library.find(&future).unwrap()).unwrap();
+        assert_eq!(order(), [later, future, earlier]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn every_folder_made_for_the_library_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| Library::at(folder.path().join(name));
+    saved_game(&at("data/played"), 1);
+    at("given").import(&tiny()).unwrap();
+    at("empty").create_root().unwrap();
+    for name in ["data", "data/played", "data/played/games", "given", "given/imported", "empty"] {
+        let mode = folder.path().join(name).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o700, "{name}");
+    }
+}
+
+/// Release 1.0 holds a game by locking its journal, and may share a library with this one.
+#[cfg(unix)]
+#[test]
+fn the_first_release_and_this_one_keep_each_other_out_of_a_game() {
+    let (_folder, library) = library();
+    let mut recording = begin(&library, 1);
+    play(&mut recording, 3, 5);
+    let entry = only_entry(&library);
+    let journal = fs::File::open(entry.path()).unwrap();
+    assert!(matches!(journal.try_lock(), Err(fs::TryLockError::WouldBlock)));
+    drop(recording);
+    journal.try_lock().unwrap();
+    assert!(entry.is_in_use());
+    assert!(matches!(library.resume(&entry, 0), Err(LibraryError::InUse)));
 }

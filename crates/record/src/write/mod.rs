@@ -1,0 +1,69 @@
+//! Writing a file, whole or not at all.
+
+mod destination;
+pub(crate) mod draft;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+pub use self::destination::Destination;
+use crate::limits;
+
+/// What [`write_file`] does about a file that is already there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Overwrite {
+    /// Fail with [`io::ErrorKind::AlreadyExists`] if the name is taken, by a file or anything else.
+    Refuse,
+    /// Replace it.
+    Replace,
+}
+
+/// Writes a whole file or nothing: after a failure or a crash, any old file is still whole.
+///
+/// A link stays, and the file that it leads to is written. A [stream](Destination::Stream) cannot
+/// be replaced, so the bytes are added to it. Drafts that killed writes left in the same folder are
+/// removed.
+pub fn write_file(path: impl AsRef<Path>, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
+    limits::check_size(bytes.len()).map_err(io::Error::other)?;
+    let path = path.as_ref();
+    match (Destination::of(path)?, overwrite) {
+        (Destination::Vacant, _) => put_in_place(path, bytes, overwrite),
+        (_, Overwrite::Refuse) => {
+            Err(io::Error::new(io::ErrorKind::AlreadyExists, "it already exists"))
+        }
+        (Destination::File(file) | Destination::DanglingLink(file), Overwrite::Replace) => {
+            put_in_place(&file, bytes, overwrite)
+        }
+        (Destination::Stream, Overwrite::Replace) => {
+            destination::open_stream(path)?.write_all(bytes)
+        }
+    }
+}
+
+fn put_in_place(path: &Path, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
+    let folder = folder_of(path);
+    draft::sweep(folder);
+    let mut draft = draft::create(folder)?;
+    if let Ok(old) = fs::metadata(path) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    match overwrite {
+        Overwrite::Refuse => draft.persist_noclobber(path)?,
+        Overwrite::Replace => draft.persist(path)?,
+    };
+    sync_folder(folder);
+    Ok(())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
+}
+
+/// Makes a new name durable, where the platform lets a folder be synced.
+pub(crate) fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
