@@ -1,22 +1,17 @@
 mod interrupt;
-mod outside;
-mod tally;
 
+use std::fs;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use rayon::prelude::*;
 use replay2048_analysis::Engine;
-use replay2048_core::{Direction, Game, Log};
-use replay2048_record::{Coding, Replay, limits};
+use replay2048_bot::{Ending, Played, Player, Program, Row, Series, Tally};
+use replay2048_record::{Coding, limits};
 
-use self::interrupt::Interrupt;
-use self::outside::OutsideBot;
-use self::tally::{Ending, Played, Tally};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
 use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
+use crate::output;
 
 /// Play games with the built-in engine or an outside program
 ///
@@ -24,7 +19,7 @@ use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
 /// bot, and are kept only with -o.
 ///
 /// An outside bot is started once for each game. Before each move it is sent a line such as
-/// `{"size":"2x2","rules":"classic","move":0,"score":0,"legal":"RD","board":[[2,4],[0,0]]}` and
+/// `{"size":"2x2","rules":"classic","move":0,"score":0,"legal":"RDL","board":[[2,2],[0,0]]}` and
 /// answers with a line holding U, R, D or L. It is never sent the seed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -83,72 +78,83 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
         let (engine, first) = (self.depth.engine()?, self.game.seed().unwrap_or_else(rand::random));
-        let seeds = || (0..self.games).map(|index| (index, first.wrapping_add(index.into())));
-        if let Some(folder) = &self.output {
-            std::fs::create_dir_all(folder)
-                .map_err(|error| Failure::trouble_with(folder, error))?;
-            seeds()
-                .filter_map(|(_, seed)| self.file(seed))
-                .try_for_each(|file| self.force.check(&file))?;
-        }
-        let interrupt = Interrupt::watch()?;
-        let tally = Mutex::new(Tally::new(self.games, self.json));
-        seeds().take_while(|_| !interrupt.has_come()).par_bridge().try_for_each(
-            |(index, seed)| {
-                let played = self.play(seed, &engine, &interrupt)?;
-                tally.lock().unwrap_or_else(PoisonError::into_inner).add(index, played)
+        let series =
+            Series::new(self.game.variant(), first, self.games).max_moves(self.max_moves as usize);
+        self.prepare_folder(&series)?;
+        let stop = interrupt::watch()?;
+        let progress = output::progress(self.games as usize, "games");
+        let (mut tally, mut exit) = (Tally::default(), Exit::Done);
+        series.play(
+            &stop,
+            || self.new_player(&engine),
+            |played| {
+                let row = self.keep(&played, &engine)?;
+                progress.inc(1);
+                Ok((row, exit_for(&played.ending)))
+            },
+            |(row, its_exit)| {
+                tally.add(&row);
+                exit = exit.max(its_exit);
+                let line = if self.json { output::json(&row) } else { row.to_string() };
+                progress.suspend(|| output::line(line))
             },
         )?;
-        tally.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
+        progress.finish_and_clear();
+        match tally.totals() {
+            Some(totals) if self.json => totals.to_string().lines().for_each(output::remark),
+            Some(totals) => output::line(totals)?,
+            None => {}
+        }
+        Ok(exit)
+    }
+
+    /// Makes the folder, or checks that every game can be written to the one that is there.
+    fn prepare_folder(&self, series: &Series) -> Outcome<()> {
+        match &self.output {
+            Some(folder) if folder.is_dir() => {
+                let mut files = series.seeds().filter_map(|seed| self.file(seed));
+                files.try_for_each(|file| self.force.check(&file))
+            }
+            Some(folder) if folder.symlink_metadata().is_ok() => Err(Failure::trouble_with(
+                folder,
+                "is not a folder; -o names the folder for the games",
+            )),
+            Some(folder) => {
+                fs::create_dir_all(folder).map_err(|error| Failure::trouble_with(folder, error))
+            }
+            None => Ok(()),
+        }
     }
 
     fn file(&self, seed: u64) -> Option<PathBuf> {
         self.output.as_ref().map(|folder| folder.join(format!("{seed}.r2048")))
     }
 
-    fn play(&self, seed: u64, engine: &Engine, interrupt: &Interrupt) -> Outcome<Played> {
-        let (mut game, mut log) =
-            (Game::new(self.game.variant(), seed), Log::seeded(self.game.variant(), seed));
-        let mut outside = self
-            .exec
-            .as_deref()
-            .map(|command| OutsideBot::start(command, self.timeout))
-            .transpose()?;
-        let mut engine = engine.clone();
-        let mut choose = |game: &Game| -> Result<Direction, Ending> {
-            match &mut outside {
-                _ if interrupt.has_come() => Err(Ending::Interrupted),
-                _ if game.is_over() => Err(Ending::Over),
-                _ if game.moves() as u64 >= self.max_moves => Err(Ending::MaxMoves),
-                Some(bot) => bot.choose(game, interrupt),
-                None => engine.assess(game.board()).best().ok_or(Ending::Over),
-            }
-        };
-        let start = Instant::now();
-        let ending = loop {
-            match choose(&game).and_then(|way| game.play(way).map_err(|_| Ending::IllegalMove(way)))
-            {
-                Ok(turn) => log.push(turn.direction, turn.spawn),
-                Err(ending) => break ending,
-            }
-        };
-        let time = start.elapsed();
-        if let Some(bot) = outside.filter(|_| matches!(ending, Ending::Over | Ending::MaxMoves)) {
-            bot.dismiss();
+    fn new_player(&self, engine: &Engine) -> Outcome<Box<dyn Player>> {
+        let Some(command) = &self.exec else { return Ok(Box::new(engine.clone())) };
+        match Program::start(command, self.timeout) {
+            Ok(program) => Ok(Box::new(program)),
+            Err(error) => Err(Failure::trouble(format_args!("the bot cannot be started: {error}"))),
         }
+    }
 
-        let file = self.file(seed);
+    fn keep(&self, played: &Played, engine: &Engine) -> Outcome<Row> {
+        let file = self.file(played.seed);
         if let Some(file) = &file {
-            let mut replay = Replay::new(log).map_err(Failure::trouble)?;
             let own_name =
                 self.exec.is_none().then(|| format!("replay2048, depth {}", engine.depth()));
-            replay
-                .set_player(&self.player.clone().or(own_name).unwrap_or_default())
-                .map_err(Failure::trouble)?;
-            replay.set_claim(Some(game.score()));
-            replay.set_bot(true);
+            let name = self.player.clone().or(own_name).unwrap_or_default();
+            let replay = played.to_replay(&name).map_err(Failure::trouble)?;
             self.force.write(file, &replay.to_binary(Coding::default()))?;
         }
-        Ok(Played { seed, game, time, ending, file })
+        Ok(Row::new(played, file.as_deref()))
+    }
+}
+
+fn exit_for(ending: &Ending) -> Exit {
+    match ending {
+        Ending::Interrupted => Exit::Trouble,
+        ending if ending.is_fault() => Exit::Rejected,
+        _ => Exit::Done,
     }
 }

@@ -1,18 +1,16 @@
-//! An outside program as a player. It is trusted with nothing: not to read, to answer or to exit.
+//! An outside program as a player, which may fail to read, to answer or to exit.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use replay2048_core::{Direction, Game};
+use replay2048_core::Direction;
 use serde::Serialize;
 
-use super::interrupt::Interrupt;
-use super::tally::Ending;
-use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::{Ending, Player, Position};
 
 const LONGEST_ANSWER: u64 = 256;
 const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
@@ -30,7 +28,26 @@ struct Question {
     board: Vec<Vec<u64>>,
 }
 
-pub(super) struct OutsideBot {
+impl Question {
+    fn line(position: &Position) -> String {
+        let question = Self {
+            size: position.board.size().to_string(),
+            rules: position.rules.to_string(),
+            at: position.moves,
+            score: position.score,
+            legal: position.legal().map(Direction::letter).collect(),
+            board: position.board.rows(),
+        };
+        serde_json::to_string(&question).expect("it holds only strings and numbers") + "\n"
+    }
+}
+
+/// A running program that plays one game, by the protocol in `docs/bots.md`: it is sent each
+/// position as a line of JSON, and answers with a line that holds a move.
+///
+/// It shares our standard error. Dropping it ends it, and on Unix whatever it started.
+#[derive(Debug)]
+pub struct Program {
     process: Child,
     /// Dropping this closes the bot's input.
     questions: Option<Sender<String>>,
@@ -38,17 +55,16 @@ pub(super) struct OutsideBot {
     timeout: Duration,
 }
 
-impl OutsideBot {
-    pub(super) fn start(command: &str, timeout: Duration) -> Outcome<Self> {
+impl Program {
+    /// Runs `command` in the shell. It may take up to `timeout` over each move.
+    pub fn start(command: &str, timeout: Duration) -> io::Result<Self> {
         let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
         let mut shell = Command::new(shell);
         shell.args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped());
         // Its own group, so that whatever it starts can be ended with it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut shell, 0);
-        let mut process = shell.spawn().map_err(|error| {
-            Failure::trouble(format_args!("the bot cannot be started: {error}"))
-        })?;
+        let mut process = shell.spawn()?;
         let (mut input, output) =
             process.stdin.take().zip(process.stdout.take()).expect("both are piped");
         let ((questions, asked), (answered, answers)) =
@@ -61,49 +77,10 @@ impl OutsideBot {
                 let _ = answered.send(answer);
             }
             drop(input);
-            // Parting words must not kill it with a broken pipe before it has saved its work.
-            let _ = std::io::copy(&mut output.take(1 << 20), &mut std::io::sink());
+            // Read on, so that a last message does not kill it with a broken pipe while it tidies up.
+            let _ = io::copy(&mut output.take(1 << 20), &mut io::sink());
         });
         Ok(Self { process, questions: Some(questions), answers, timeout })
-    }
-
-    pub(super) fn choose(
-        &mut self,
-        game: &Game,
-        interrupt: &Interrupt,
-    ) -> Result<Direction, Ending> {
-        let (board, variant) = (game.board(), game.variant());
-        let question = Question {
-            size: variant.size().to_string(),
-            rules: variant.rules().to_string(),
-            at: game.moves(),
-            score: game.score(),
-            legal: Direction::ALL
-                .into_iter()
-                .filter(|&way| board.slide(way).is_some())
-                .map(Direction::letter)
-                .collect(),
-            board: board.rows(),
-        };
-        // If the thread has gone, waiting for the answer finds that out.
-        let _ =
-            self.questions.as_ref().map(|questions| questions.send(output::json(&question) + "\n"));
-        let deadline = Instant::now() + self.timeout;
-        loop {
-            match self.answers.recv_timeout(INTERRUPT_CHECK.min(self.timeout)) {
-                Ok(answer) => return answer,
-                Err(RecvTimeoutError::Disconnected) => return Err(Ending::Died(self.await_exit())),
-                Err(_) if interrupt.has_come() => return Err(Ending::Interrupted),
-                Err(_) if Instant::now() >= deadline => return Err(Ending::Stalled(self.timeout)),
-                Err(_) => {}
-            }
-        }
-    }
-
-    /// Tells a bot that behaved that the game is over, and lets it tidy up.
-    pub(super) fn dismiss(mut self) {
-        self.questions = None;
-        self.await_exit();
     }
 
     fn await_exit(&mut self) -> Option<ExitStatus> {
@@ -117,7 +94,32 @@ impl OutsideBot {
     }
 }
 
-impl Drop for OutsideBot {
+impl Player for Program {
+    fn choose(&mut self, position: &Position, stop: &AtomicBool) -> Result<Direction, Ending> {
+        // If the thread has gone, waiting for the answer finds that out.
+        let _ = self.questions.as_ref().map(|questions| questions.send(Question::line(position)));
+        let asked = Instant::now();
+        loop {
+            match self.answers.recv_timeout(INTERRUPT_CHECK.min(self.timeout)) {
+                Ok(answer) => return answer,
+                Err(RecvTimeoutError::Disconnected) => return Err(Ending::Died(self.await_exit())),
+                Err(_) if stop.load(Ordering::Relaxed) => return Err(Ending::Interrupted),
+                Err(_) if asked.elapsed() >= self.timeout => {
+                    return Err(Ending::Stalled(self.timeout));
+                }
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// Closes its input, and waits up to half a second for it to exit.
+    fn dismiss(&mut self) {
+        self.questions = None;
+        self.await_exit();
+    }
+}
+
+impl Drop for Program {
     fn drop(&mut self) {
         // These fail only if there is nothing left to end.
         #[cfg(unix)]
@@ -149,6 +151,6 @@ fn converse(
         _ if length as u64 == LONGEST_ANSWER => Err(Ending::Flooded),
         Some(_) if !output.buffer().is_empty() => Err(Ending::Flooded),
         Some(direction) => Ok(direction),
-        None => Err(Ending::Gibberish(answer.trim().chars().take(40).collect())),
+        None => Err(Ending::BadAnswer(answer.trim().chars().take(40).collect())),
     })
 }

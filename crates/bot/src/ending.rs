@@ -1,0 +1,76 @@
+use std::fmt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use replay2048_core::Direction;
+
+/// Why a bot's game ended. It displays as the reason in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// No move is left.
+    Over,
+    /// It reached the most moves allowed.
+    MaxMoves,
+    /// It was told to stop.
+    Interrupted,
+    /// The bot gave no answer within this time.
+    Stalled(Duration),
+    /// The bot exited with this status, or closed its output and ran on.
+    Died(Option<ExitStatus>),
+    /// The bot sent more than one line for a board, or a very long one.
+    Flooded,
+    /// The bot's answer, which begins like this, was not a move.
+    BadAnswer(String),
+    /// The bot's move changes nothing.
+    IllegalMove(Direction),
+}
+
+impl Ending {
+    /// The `ending` of JSON output.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Over => "over",
+            Self::MaxMoves => "max_moves",
+            Self::Interrupted => "interrupted",
+            Self::Stalled(_) => "stalled",
+            Self::Died(_) => "died",
+            Self::Flooded => "flooded",
+            Self::BadAnswer(_) => "bad_answer",
+            Self::IllegalMove(_) => "illegal_move",
+        }
+    }
+
+    /// Whether the bot is to blame.
+    pub fn is_fault(&self) -> bool {
+        !matches!(self, Self::Over | Self::MaxMoves | Self::Interrupted)
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Over => f.write_str("game over"),
+            Self::MaxMoves => f.write_str("stopped at the most moves allowed"),
+            Self::Interrupted => f.write_str("interrupted"),
+            Self::Stalled(timeout) => {
+                write!(f, "the bot gave no answer within {timeout:?}; does it flush its output?")
+            }
+            Self::Died(Some(status)) => {
+                write!(f, "the bot exited before the game was over ({status})")
+            }
+            Self::Died(None) => f.write_str("the bot closed its output before the game was over"),
+            Self::Flooded => {
+                f.write_str("the bot flooded its output with more than one short line for a board")
+            }
+            Self::BadAnswer(answer) => {
+                write!(f, "the bot answered {answer:?}, which is not a move")
+            }
+            Self::IllegalMove(way) => {
+                write!(f, "the bot played an illegal move: {way} changes nothing")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Ending {}

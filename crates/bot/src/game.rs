@@ -1,0 +1,72 @@
+//! One game, with its tiles dealt here from a seed.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use replay2048_core::{Game, Log, Variant};
+use replay2048_record::Replay;
+use replay2048_record::limits::LimitError;
+
+use crate::{Ending, Player, Position};
+
+/// A game that a bot has played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Played {
+    /// The seed that dealt its tiles.
+    pub seed: u64,
+    /// Its legal moves.
+    pub log: Log,
+    /// The game after them.
+    pub game: Game,
+    /// How long they took.
+    pub time: Duration,
+    /// Why there were no more.
+    pub ending: Ending,
+}
+
+/// Lets `player` play on `seed` until the game is over, `max_moves` are made, the player is at
+/// fault, or `stop` is set.
+pub fn play(
+    player: &mut dyn Player,
+    variant: Variant,
+    seed: u64,
+    max_moves: usize,
+    stop: &AtomicBool,
+) -> Played {
+    let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
+    let mut choose = |game: &Game| {
+        if stop.load(Ordering::Relaxed) {
+            Err(Ending::Interrupted)
+        } else if game.is_over() {
+            Err(Ending::Over)
+        } else if game.moves() >= max_moves {
+            Err(Ending::MaxMoves)
+        } else {
+            player.choose(&Position::from(game), stop)
+        }
+    };
+    let start = Instant::now();
+    let ending = loop {
+        match choose(&game).and_then(|way| game.play(way).map_err(|_| Ending::IllegalMove(way))) {
+            Ok(turn) => log.push(turn.direction, turn.spawn),
+            Err(ending) => break ending,
+        }
+    };
+    let time = start.elapsed();
+    if matches!(ending, Ending::Over | Ending::MaxMoves) {
+        player.dismiss();
+    }
+    Played { seed, log, game, time, ending }
+}
+
+impl Played {
+    /// A replay that is marked `bot` and claims the score. An empty `player` records no name.
+    pub fn to_replay(&self, player: &str) -> Result<Replay, LimitError> {
+        let mut replay = Replay::new(self.log.clone())?;
+        replay.set_player(player)?;
+        replay.set_claim(Some(self.game.score()));
+        replay.set_bot(true);
+        Ok(replay)
+    }
+}

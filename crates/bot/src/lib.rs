@@ -1,0 +1,40 @@
+//! Bots for 2048: the built-in engine or an outside [`Program`], and [`Series`] of their games.
+//!
+//! A [`Player`] is only ever shown a [`Position`], so it does not matter who deals the tiles.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//!
+//! use replay2048_analysis::Engine;
+//! use replay2048_bot::{Ending, Player, Position};
+//! use replay2048_core::{Game, Variant};
+//!
+//! let (mut engine, stop) = (Engine::default(), AtomicBool::new(false));
+//!
+//! // One move, wherever the board came from.
+//! let position = Position::from(&Game::new(Variant::default(), 42));
+//! let direction = engine.choose(&position, &stop)?;
+//! assert!(position.legal().any(|legal| legal == direction));
+//!
+//! // A game on a seed.
+//! let played = replay2048_bot::play(&mut engine, Variant::default(), 42, 20, &stop);
+//! assert_eq!((played.game.moves(), &played.ending), (20, &Ending::MaxMoves));
+//! assert!(played.to_replay("my engine").unwrap().is_bot());
+//! # Ok::<(), Ending>(())
+//! ```
+//!
+//! This crate never prints, writes a file or picks an exit code.
+
+mod ending;
+mod game;
+mod player;
+mod program;
+mod series;
+mod tally;
+
+pub use ending::Ending;
+pub use game::{Played, play};
+pub use player::{Player, Position};
+pub use program::Program;
+pub use series::Series;
+pub use tally::{Row, Tally, Totals};
