@@ -2,8 +2,9 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use replay2048_core::Log;
+use replay2048_media::Clip;
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Coding, Demands, ReadError, Replay, read_moves};
+use replay2048_record::{Demands, Form, ReadError, Replay, Timeline, read_moves};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
@@ -22,7 +23,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME", value_parser = parse_player)]
     player: Option<String>,
 
-    /// The file to write, or - for standard output
+    /// The file to write, or - for standard output. Its extension picks the form, as in convert;
+    /// any other name gets the .r2048 form
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
 
@@ -56,10 +58,34 @@ impl Args {
             .map_err(|rejection| Failure::bad_replay(name, rejection))?;
         let end = proof.game();
         replay.set_claim(Some(end.score()));
-        replay.set_player(&self.player.unwrap_or_default()).map_err(Failure::trouble)?;
-        self.force.write(&self.output, &replay.to_binary(Coding::default()))?;
+        replay.set_player(self.player.as_deref().unwrap_or_default()).map_err(Failure::trouble)?;
+        self.write(replay)?;
         let (score, moves) = (grouped(end.score()), counted(end.moves(), "move"));
         output::remark(format_args!("Saved {} (score {score}, {moves})", self.output.display()));
         Ok(Exit::Done)
+    }
+
+    fn write(&self, replay: Replay) -> Outcome<()> {
+        let file = &self.output;
+        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+        let render = match extension.to_str() {
+            Some("gif") => replay2048_media::gif,
+            Some("html" | "htm") => replay2048_media::html,
+            _ => return self.write_form(&replay, Form::of_path(file).unwrap_or(Form::Binary)),
+        };
+        let rendered = render(&Timeline::new(replay), &Clip::default())
+            .map_err(|error| Failure::trouble_with(file, error))?;
+        self.force.write(file, &rendered.bytes)?;
+        rendered.notices.iter().for_each(|notice| output::note(file, notice));
+        output::note(file, "it is only for watching, and cannot be verified or read back");
+        Ok(())
+    }
+
+    fn write_form(&self, replay: &Replay, form: Form) -> Outcome<()> {
+        let file = &self.output;
+        let bytes = replay.to_form(form).map_err(|error| Failure::trouble_with(file, error))?;
+        self.force.write(file, &bytes)?;
+        output::note_losses(file.display(), &replay.losses(form));
+        Ok(())
     }
 }

@@ -25,7 +25,8 @@ fn games_are_on_consecutive_seeds_marked_bot_and_the_same_on_any_threads() {
         );
     }
     play(1).fails(2, "already exists");
-    sandbox.run("bot --depth 7").exits(2);
+    sandbox.run("bot --depth 7 -o refused").exits(2);
+    assert!(!sandbox.path("refused").exists());
 }
 
 #[test]

@@ -71,3 +71,19 @@ fn the_daily_seed_is_the_date() {
         sandbox.run(&format!("record {usage} -o b")).exits(2);
     }
 }
+
+#[test]
+fn the_extension_picks_the_form_as_in_convert() {
+    let sandbox = Sandbox::new();
+    for extension in ["r2048", "json", "TXT", "vrs", "gif", "html"] {
+        let recorded = sandbox.feed(&format!("record --seed 42 -o a.{extension}"), "LDRU").exits(0);
+        sandbox.run(&format!("convert replays/tiny.r2048 b.{extension}")).exits(0);
+        let [a, b] = ["a", "b"].map(|name| sandbox.read(&format!("{name}.{extension}")));
+        assert!(a == b, "{extension}");
+        assert_eq!(recorded.err.contains("a.vrs cannot hold the seed"), extension == "vrs");
+        let is_media = matches!(extension, "gif" | "html");
+        assert_eq!(recorded.err.contains("only for watching"), is_media);
+    }
+    sandbox.feed("record --seed 42 -o a.2026", "LDRU").exits(0);
+    assert_eq!(sandbox.read("a.2026"), sandbox.read("replays/tiny.r2048"));
+}
