@@ -30,11 +30,11 @@ impl From<Exit> for ExitCode {
 
 impl From<Status> for Exit {
     fn from(status: Status) -> Self {
-        match status {
-            Status::Verified => Self::Done,
-            Status::Legal => Self::MerelyLegal,
-            Status::Rejected => Self::Rejected,
-            _ => Self::Trouble,
+        match (status.is_pass(), status.is_conclusive()) {
+            (true, true) => Self::Done,
+            (true, false) => Self::MerelyLegal,
+            (false, true) => Self::Rejected,
+            (false, false) => Self::Trouble,
         }
     }
 }
