@@ -21,3 +21,16 @@ fn a_damaged_game_is_listed_and_left_alone() {
     assert!(run.out.contains("rejected") && run.err.contains("old.r2048: not a replay"), "{run:?}");
     assert_eq!(sandbox.read("home/games/old.r2048"), b"ruined");
 }
+
+#[test]
+fn imports_that_run_at_once_all_succeed_and_keep_one_copy() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot --seed 1 --games 40 --depth 1 --max-moves 20 -o games").exits(0);
+    let imports = [(); 4].map(|()| sandbox.command(&["import", "games"]).spawn().unwrap());
+    let mut imported = 0;
+    for output in imports.map(|import| import.wait_with_output().unwrap()) {
+        assert!(output.status.success(), "{output:?}");
+        imported += String::from_utf8(output.stdout).unwrap().matches(": imported").count();
+    }
+    assert_eq!((imported, sandbox.path("home/imported").read_dir().unwrap().count()), (40, 40));
+}

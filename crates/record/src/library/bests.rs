@@ -34,7 +34,7 @@ impl Bests {
         let replay = game.replay();
         if replay.is_assisted()
             || replay.is_bot()
-            || replay.log().seed().is_none()
+            || !replay.log().origin().is_checkable()
             || game.verdict().is_err()
         {
             return;

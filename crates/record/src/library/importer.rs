@@ -1,28 +1,58 @@
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
 
+use replay2048_core::Origin;
+
+use super::create_folder;
+use super::import_log::ImportLog;
 use super::slot::SAVED_EXTENSION;
 use crate::{
-    Coding, Demands, Entry, Id, Library, LibraryError, Overwrite, Problem, Replay, write_file,
+    Coding, Demands, Entry, Fingerprint, Id, Library, LibraryError, Overwrite, Problem, Replay,
+    Report, Source, verify_all, write_file,
 };
 
-/// Adds other people's games to a [`Library`], each once.
+/// Adds other people's games to a [`Library`], each once, even while other importers are at work.
 #[derive(Debug)]
 pub struct Importer {
     library: Library,
-    known: HashSet<Id>,
+    known: Known,
+    /// How much of the [`ImportLog`] is in `known`.
+    log_offset: u64,
+}
+
+/// The games that pass verification, by their boards.
+#[derive(Debug, Default)]
+struct Known(HashMap<Fingerprint, Vec<Origin>>);
+
+impl Known {
+    fn read(&mut self, sources: &[Source]) {
+        let identify = |replay: &Replay, report: &Report| {
+            report.verdict().is_ok().then(|| (replay.fingerprint(), replay.log().origin()))
+        };
+        let demands = Demands::default();
+        let games = verify_all(sources, &demands, identify).filter_map(|(_, game)| game.flatten());
+        games.for_each(|(boards, origin)| self.add(boards, origin));
+    }
+
+    fn add(&mut self, boards: Fingerprint, origin: Origin) {
+        self.0.entry(boards).or_default().push(origin);
+    }
+
+    /// A game whose tiles can be checked proves something that its listed spawns do not.
+    fn has(&self, boards: Fingerprint, origin: Origin) -> bool {
+        self.0.get(&boards).is_some_and(|held| !origin.is_checkable() || held.contains(&origin))
+    }
 }
 
 impl Library {
     /// Reads the library, to know which games it already has.
     pub fn importer(&self) -> Result<Importer, LibraryError> {
-        let known = self
-            .scan()?
-            .into_iter()
-            .filter(|(_, report)| report.verdict().is_ok())
-            .filter_map(|(_, report)| Some(report.summary()?.id))
-            .collect();
-        Ok(Importer { library: self.clone(), known })
+        // Taken first, so that a game that arrives during the reading is not missed.
+        let log_offset = ImportLog::end(self);
+        let mut known = Known::default();
+        known.read(&self.entries()?.iter().map(Entry::source).collect::<Vec<_>>());
+        Ok(Importer { library: self.clone(), known, log_offset })
     }
 
     /// The names that an imported game may have. All but the first are for when that is damaged.
@@ -34,40 +64,85 @@ impl Library {
 
     /// The imported copy of a game, if there is a whole one.
     pub fn imported(&self, id: Id) -> Option<Entry> {
-        let is_whole = |path: &PathBuf| {
-            crate::open(path).is_ok_and(|opened| {
-                opened.replay.id() == id && opened.replay.verify(&Demands::default()).is_ok()
-            })
-        };
-        let path = self.imported_paths(id).take_while(|path| path.exists()).find(is_whole)?;
-        Entry::new(path.clone(), false, &path.metadata().ok()?).ok()
+        let mut taken = self.imported_paths(id).take_while(|path| path.symlink_metadata().is_ok());
+        imported_entry(taken.find(|path| holds(path, id))?).ok()
     }
 
-    /// The imported copy of a replay that passes verification, made now if there is none. One of
-    /// one's own games is never taken for it.
+    /// The imported copy of a replay that passes verification, made now if there is none with its
+    /// id. One of one's own games is never taken for it.
     pub fn import(&self, replay: &Replay) -> Result<Entry, LibraryError> {
         replay.verify(&Demands::default()).map_err(Problem::from)?;
         if let Some(entry) = self.imported(replay.id()) {
             return Ok(entry);
         }
-        super::create_folder(&self.folder(false))?;
-        let path = self
-            .imported_paths(replay.id())
-            .find(|path| !path.exists())
-            .expect("the names never run out");
-        write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Refuse)?;
-        Ok(Entry::new(path.clone(), false, &path.metadata()?)?)
+        let (path, _) = self.store_import(replay, &ImportLog::lock(self)?)?;
+        Ok(imported_entry(path)?)
+    }
+
+    /// Gives the game's file and, unless that was there already, the new end of the log.
+    fn store_import(&self, replay: &Replay, log: &ImportLog) -> io::Result<(PathBuf, Option<u64>)> {
+        create_folder(&self.folder(false))?;
+        let (id, bytes) = (replay.id(), replay.to_binary(Coding::default()));
+        for path in self.imported_paths(id) {
+            // Release 1.0 does not wait its turn, so a name can be taken at any moment.
+            match write_file(&path, &bytes, Overwrite::Refuse) {
+                Ok(()) => {
+                    let end = log.add(path.file_name().unwrap_or_default())?;
+                    return Ok((path, Some(end)));
+                }
+                Err(error) if path.symlink_metadata().is_err() => return Err(error),
+                Err(_) if holds(&path, id) => return Ok((path, None)),
+                Err(_) => {}
+            }
+        }
+        unreachable!("the names never run out")
     }
 }
 
+fn holds(path: &Path, id: Id) -> bool {
+    crate::open(path).is_ok_and(|opened| {
+        opened.replay.id() == id && opened.replay.verify(&Demands::default()).is_ok()
+    })
+}
+
+fn imported_entry(path: PathBuf) -> io::Result<Entry> {
+    let file = path.metadata()?;
+    Entry::new(path, false, &file)
+}
+
 impl Importer {
-    /// Imports a replay that passes verification. False if the library already had its game.
+    /// Imports a replay that passes verification. False if the library already had its game, which
+    /// is any with the same [`Fingerprint`].
+    ///
+    /// A seeded game is kept out only by one on the same seed. If the library has it with listed
+    /// spawns, it then has both.
     pub fn import(&mut self, replay: &Replay) -> Result<bool, LibraryError> {
-        if self.known.contains(&replay.id()) {
-            replay.verify(&Demands::default()).map_err(Problem::from)?;
+        replay.verify(&Demands::default()).map_err(Problem::from)?;
+        let (boards, origin) = (replay.fingerprint(), replay.log().origin());
+        if self.known.has(boards, origin) {
             return Ok(false);
         }
-        self.library.import(replay)?;
-        Ok(self.known.insert(replay.id()))
+        let log = ImportLog::lock(&self.library)?;
+        self.catch_up(&log)?;
+        if self.known.has(boards, origin) {
+            return Ok(false);
+        }
+        let (_, log_end) = self.library.store_import(replay, &log)?;
+        self.known.add(boards, origin);
+        self.log_offset = log_end.unwrap_or(self.log_offset);
+        Ok(log_end.is_some())
+    }
+
+    /// Learns the games that other importers have added since this one last looked.
+    fn catch_up(&mut self, log: &ImportLog) -> io::Result<()> {
+        let folder = self.library.folder(false);
+        for name in log.names_since(&mut self.log_offset)? {
+            // Not in parallel: the pool's other threads may be waiting for the lock that we hold.
+            let Ok(opened) = crate::open(folder.join(name)) else { continue };
+            if opened.replay.verify(&Demands::default()).is_ok() {
+                self.known.add(opened.replay.fingerprint(), opened.replay.log().origin());
+            }
+        }
+        Ok(())
     }
 }

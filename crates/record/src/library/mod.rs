@@ -2,6 +2,7 @@
 
 mod bests;
 mod date;
+mod import_log;
 mod importer;
 mod journal_file;
 mod lock;

@@ -4,6 +4,7 @@ mod binary;
 mod foreign;
 mod forms;
 mod games;
+mod importing;
 mod library;
 mod seeking;
 mod verifying;

@@ -1,0 +1,47 @@
+//! How imports that run at once take turns, and learn what the others have added.
+
+use std::ffi::OsStr;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::Library;
+use super::lock::Lock;
+
+/// The names of imported files, one to a line. Only the lines added while an importer is at work
+/// matter to it, so the file is no index, and can be removed.
+pub(super) struct ImportLog(Lock);
+
+impl ImportLog {
+    fn path(library: &Library) -> PathBuf {
+        library.root.join(".imports")
+    }
+
+    /// Where the next line will start.
+    pub(super) fn end(library: &Library) -> u64 {
+        Self::path(library).metadata().map_or(0, |log| log.len())
+    }
+
+    /// Waits for its turn, which lasts until it is dropped.
+    pub(super) fn lock(library: &Library) -> io::Result<Self> {
+        library.create_root()?;
+        Lock::wait_for(&Self::path(library)).map(Self)
+    }
+
+    /// The names from `offset` on, which is moved to the end.
+    pub(super) fn names_since(&self, offset: &mut u64) -> io::Result<Vec<PathBuf>> {
+        let (mut file, mut lines) = (self.0.file(), Vec::new());
+        file.seek(SeekFrom::Start(*offset))?;
+        file.read_to_end(&mut lines)?;
+        *offset = file.seek(SeekFrom::End(0))?;
+        let lines = String::from_utf8_lossy(&lines);
+        Ok(lines.lines().filter_map(|line| Path::new(line).file_name()).map(Into::into).collect())
+    }
+
+    /// Gives the new end.
+    pub(super) fn add(&self, name: &OsStr) -> io::Result<u64> {
+        let mut file = self.0.file();
+        file.seek(SeekFrom::End(0))?;
+        file.write_all(&[name.as_encoded_bytes(), b"\n"].concat())?;
+        file.stream_position()
+    }
+}

@@ -1,0 +1,88 @@
+use replay2048_core::{Direction, Log, Spawn};
+use replay2048_record::{Library, Replay, Status};
+
+use crate::games::*;
+
+fn seeded() -> Replay {
+    Replay::new(circling("5x5", 1, 100)).unwrap()
+}
+
+/// [`seeded`] with listed spawns, and with these changes.
+fn listed(is_mirrored: bool, is_start_swapped: bool) -> Replay {
+    let log = seeded().log().clone();
+    let spawn = |spawn: Spawn| {
+        let (row, column) = (spawn.cell() / 5, spawn.cell() % 5);
+        Spawn::new(row * 5 + if is_mirrored { 4 - column } else { column }, spawn.tile()).unwrap()
+    };
+    let way = |way| match way {
+        Direction::Left if is_mirrored => Direction::Right,
+        Direction::Right if is_mirrored => Direction::Left,
+        way => way,
+    };
+    let mut start: Vec<Spawn> = log.starting_tiles().iter().copied().map(spawn).collect();
+    if is_start_swapped {
+        start.reverse();
+    }
+    let turns = log.steps().map(|step| (way(step.turn.direction), spawn(step.turn.spawn)));
+    Replay::new(Log::listed(log.variant(), &start, turns).unwrap()).unwrap()
+}
+
+/// Which of the games were new, and the statuses in the library afterwards.
+fn import<const N: usize>(games: [Replay; N]) -> ([bool; N], Vec<Status>) {
+    let outcomes = [Importers::One, Importers::InTurn, Importers::AtOnce].map(|importers| {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library::at(folder.path());
+        let mut early = [(); N].map(|()| library.importer().unwrap());
+        let are_new = std::array::from_fn(|index| match importers {
+            Importers::One => early[0].import(&games[index]).unwrap(),
+            Importers::InTurn => library.importer().unwrap().import(&games[index]).unwrap(),
+            Importers::AtOnce => early[index].import(&games[index]).unwrap(),
+        });
+        let mut statuses: Vec<Status> =
+            library.scan().unwrap().iter().map(|(_, report)| report.status()).collect();
+        statuses.sort_by_key(ToString::to_string);
+        (are_new, statuses)
+    });
+    assert!(outcomes.iter().all(|outcome| outcome == &outcomes[0]), "{outcomes:?}");
+    outcomes[0].clone()
+}
+
+enum Importers {
+    One,
+    /// Each starts after the one before has finished.
+    InTurn,
+    /// All have read the library before any adds to it.
+    AtOnce,
+}
+
+#[test]
+fn one_of_the_games_with_the_same_boards_is_kept() {
+    let games = [listed(false, false), listed(true, false), listed(false, true)];
+    assert!(games[1..].iter().all(|copy| copy.id() != games[0].id()));
+    assert_eq!(import(games), ([true, false, false], vec![Status::Legal]));
+}
+
+#[test]
+fn a_seeded_game_keeps_out_its_listed_copy_but_is_not_kept_out_by_it() {
+    assert_eq!(
+        import([seeded(), listed(true, true), seeded()]),
+        ([true, false, false], vec![Status::Verified])
+    );
+    assert_eq!(
+        import([listed(false, false), seeded(), seeded()]),
+        ([true, true, false], vec![Status::Legal, Status::Verified])
+    );
+}
+
+#[test]
+fn a_name_taken_meanwhile_by_the_same_game_is_no_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let library = Library::at(folder.path());
+    let mut importer = library.importer().unwrap();
+    let entry = library.import(&tiny()).unwrap();
+    // As if release 1.0, which keeps no log, had imported it.
+    std::fs::remove_file(folder.path().join(".imports")).unwrap();
+    assert!(!importer.import(&tiny()).unwrap());
+    assert!(entry.path().ends_with(format!("imported/{}.r2048", tiny().id())));
+    assert_eq!(library.entries().unwrap(), [entry]);
+}
