@@ -1,17 +1,11 @@
 use std::ops::RangeInclusive;
 
 use replay2048_core::Size;
-use replay2048_record::{Rejection, Timeline};
+use replay2048_record::{Rejection, Timeline, pace};
 
 use crate::Error;
 
 const SPEEDS: RangeInclusive<f64> = 0.01..=10_000.0;
-
-/// Milliseconds before a move that has no time.
-pub(crate) const UNTIMED_PAUSE: u32 = 250;
-/// Without a floor, a program's game would be over before its first frame.
-const SHORTEST_PAUSE: u32 = 20;
-const LONGEST_PAUSE: u32 = 2000;
 
 /// Which part of a game to show, and how fast. The default is all of it at speed 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,8 +74,7 @@ impl Excerpt<'_> {
 
     /// Milliseconds for which the position after `at` moves stands at speed 1.
     pub(crate) fn pause(&self, at: usize) -> u32 {
-        let recorded = self.timeline.replay().time(at);
-        recorded.map_or(UNTIMED_PAUSE, |millis| millis.clamp(SHORTEST_PAUSE, LONGEST_PAUSE))
+        pace::pause_millis(self.timeline.replay().time(at))
     }
 
     /// What is wrong with the replay, if anything is.

@@ -29,6 +29,7 @@ mod id;
 mod library;
 pub mod limits;
 pub mod openings;
+pub mod pace;
 mod replay;
 mod report;
 mod source;

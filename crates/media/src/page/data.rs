@@ -1,11 +1,11 @@
 //! The game as a page's script reads it. `game.js` is the other half.
 
 use replay2048_core::Rules;
-use replay2048_record::Status;
 use replay2048_record::text::printable;
+use replay2048_record::{Status, pace};
 use serde_json::{Value, json};
 
-use crate::clip::{Excerpt, UNTIMED_PAUSE};
+use crate::clip::Excerpt;
 
 /// Moves between stored positions: the page plays at most this many to seek.
 const STRIDE: usize = 1024;
@@ -59,7 +59,7 @@ fn describe(excerpt: &Excerpt) -> Value {
         "bookmarks": bookmarks.collect::<Value>(),
         "turns": packed(turns),
         "pauses": replay.is_timed().then(|| packed((from..to).map(|at| excerpt.pause(at)))),
-        "untimedPause": UNTIMED_PAUSE,
+        "untimedPause": pace::UNTIMED_MILLIS,
     })
 }
 

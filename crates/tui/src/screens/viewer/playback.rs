@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use replay2048_record::Timeline;
+use replay2048_record::{Timeline, pace};
 
 use crate::widgets::board::FRAME;
 
-const FIXED_MOVES_PER_SECOND: f64 = 4.0;
-const LONGEST_PAUSE_MILLIS: u32 = 2000;
 /// Speeds are powers of two, from a quarter to 2,048 times.
 const DOUBLINGS: std::ops::RangeInclusive<i32> = -2..=11;
 
@@ -67,9 +65,7 @@ impl Playback {
             Heading::Backwards => at.checked_sub(1)?,
         };
         let recorded = timeline.replay().time(at.min(next)).filter(|_| self.is_recorded_pace);
-        let seconds = recorded.map_or(1.0 / FIXED_MOVES_PER_SECOND, |millis| {
-            f64::from(millis.clamp(1, LONGEST_PAUSE_MILLIS)) / 1000.0
-        });
+        let seconds = f64::from(pace::pause_millis(recorded)) / 1000.0;
         Some((next, self.since + Duration::from_secs_f64(seconds / self.speed())))
     }
 
@@ -105,7 +101,7 @@ impl Playback {
         if self.is_recorded_pace {
             format!("{sign} {}×", self.speed())
         } else {
-            format!("{sign} {}/s", self.speed() * FIXED_MOVES_PER_SECOND)
+            format!("{sign} {}/s", self.speed() * 1000.0 / f64::from(pace::UNTIMED_MILLIS))
         }
     }
 }
