@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "REPLAY")]
     ghost: Option<PathBuf>,
 
-    /// Also write the replay to this file
+    /// Also write the replay to this file: as .txt, .json or .vrs by its extension, else as .r2048
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 

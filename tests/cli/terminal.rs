@@ -155,3 +155,33 @@ fn a_pasted_code_opens_and_can_be_copied_again() {
     // The clipboard request, with the base64 of "r20480".
     pty.wait_until(|pty| String::from_utf8_lossy(&pty.output).contains("\x1b]52;c;cjIwNDgw"));
 }
+
+#[test]
+fn an_output_file_is_written_when_a_killed_game_is_continued_from_another_folder() {
+    let sandbox = Sandbox::new();
+    let mut pty = start(&sandbox, "exec \"$0\" play --seed 42 -o g.json");
+    pty.wait_for("Moves 0 ");
+    pty.press("asdw");
+    pty.wait_for("Moves 4 ");
+    pty.signal(Signal::KILL);
+    pty.wait_for_exit();
+
+    let mut pty = start(&sandbox, "cd replays; REPLAY2048_HOME=../home exec \"$0\"");
+    pty.wait_for("Continue");
+    pty.press("\raq");
+    assert!(pty.wait_for_exit().success());
+    assert!(std::fs::read(sandbox.path("g.json")).unwrap().starts_with(b"{"));
+    assert_eq!(sandbox.run("verify g.json --json").exits(0).row()["moves"], 5);
+}
+
+#[test]
+fn under_tmux_copying_is_not_promised_and_the_code_can_be_printed() {
+    let sandbox = Sandbox::new();
+    let mut pty = start(&sandbox, "TMUX=yes exec \"$0\" view replays/tiny.r2048");
+    pty.wait_for("Move 0 / 4");
+    pty.press("c");
+    pty.wait_for("tmux copies it only with set-clipboard on");
+    pty.press("pq");
+    assert!(pty.wait_for_exit().success());
+    assert_eq!(pty.text().trim(), sandbox.run("share replays/tiny.r2048").out.trim());
+}

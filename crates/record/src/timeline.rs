@@ -153,7 +153,7 @@ impl Timeline {
         self.replay.set_claim(None);
         self.checkpoints.truncate(at / STRIDE + 1);
         self.milestones.retain(|milestone| milestone.at <= at);
-        if self.replay.log().seed().is_none() {
+        if self.replay.log().origin().lists_spawns() {
             self.end.reseed(fresh_seed);
         }
     }

@@ -7,9 +7,10 @@ use cursive::{Printer, Vec2, View};
 
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
-use crate::screens::{self, Action, Screen};
-use crate::widgets::bars;
-use crate::{Start, keys};
+use crate::screen::{Action, Route, Screen};
+use crate::start::Start;
+use crate::widgets::bars::{self, Message};
+use crate::{keys, screens};
 
 pub(crate) struct App {
     screens: Vec<Box<dyn Screen>>,
@@ -20,7 +21,13 @@ pub(crate) struct App {
 
 impl App {
     pub(crate) fn start(mut context: Context, start: Start) -> Self {
-        let screens = screens::first(start, &mut context);
+        let routes = match start {
+            Start::Menu => vec![Route::Menu],
+            Start::Play(play) => vec![Route::Menu, Route::Play(play)],
+            Start::Watch(watch) => vec![Route::Watch(watch)],
+        };
+        let screens =
+            routes.into_iter().filter_map(|route| screens::build(route, &mut context)).collect();
         Self::with_screens(context, screens)
     }
 
@@ -58,6 +65,7 @@ impl App {
 
     pub(crate) fn paste(&mut self, text: &str) {
         if let Some(screen) = self.screens.last_mut() {
+            self.context.age_notice();
             let action = screen.paste(text, &mut self.context);
             self.act(action);
         }
@@ -88,15 +96,22 @@ impl App {
     }
 
     fn act(&mut self, action: Action) {
+        if !matches!(action, Action::Stay) {
+            self.context.end_earlier_notice();
+        }
         match action {
             Action::Stay => {}
-            Action::Open(screen) => {
-                self.set_shown(false);
-                self.screens.push(screen);
+            Action::Open(route) => {
+                if let Some(screen) = screens::build(route, &mut self.context) {
+                    self.set_shown(false);
+                    self.screens.push(screen);
+                }
             }
-            Action::Replace(screen) => {
-                self.pop();
-                self.screens.push(screen);
+            Action::Replace(route) => {
+                if let Some(screen) = screens::build(route, &mut self.context) {
+                    self.pop();
+                    self.screens.push(screen);
+                }
             }
             Action::Back => self.pop(),
             Action::Quit => self.quit(),
@@ -115,9 +130,9 @@ impl View for App {
         canvas.erase_screen();
         if self.fits() {
             screen.draw(&canvas, &self.context);
-            if let Some(notice) = &self.context.notice {
-                bars::message(&canvas, notice.tone, &notice.text);
-            }
+            let notice = self.context.notice.as_ref();
+            let notice = notice.map(|notice| Message::Line(notice.tone, notice.text.clone()));
+            bars::stack(&canvas, screen.messages().into_iter().chain(notice));
         } else {
             let Vec2 { x, y } = screen.least_size();
             let long = format!("Too small: this needs {x}x{y}");
@@ -141,6 +156,7 @@ impl View for App {
         if !self.is_shown {
             self.tick();
         }
+        self.context.age_notice();
         let action = match self.screens.last_mut() {
             Some(screen) if screen.is_typing() => screen.on_event(&event, &mut self.context),
             Some(screen) => match keys::command(&event) {

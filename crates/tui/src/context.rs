@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cursive::Vec2;
-use replay2048_record::{Bests, Library, Timeline, Timestamp};
+use replay2048_record::{Bests, Entry, Library, Timeline, Timestamp};
 
 use crate::canvas::Tone;
 use crate::colours::Depth;
+use crate::farewell::Summary;
 use crate::options::Options;
 use crate::task::{Task, Waker};
 
@@ -17,24 +18,28 @@ pub(crate) struct Host {
     pub(crate) date: fn() -> Timestamp,
     pub(crate) local_date: fn(Timestamp) -> String,
     pub(crate) fresh_seed: fn() -> u64,
+    /// What `~` stands for.
+    pub(crate) home: Option<PathBuf>,
+    pub(crate) is_in_tmux: bool,
     pub(crate) waker: Option<Waker>,
 }
 
-/// What to tell the user once the terminal is theirs again.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Farewell {
-    /// Where the last game went, and the like.
-    pub notes: Vec<String>,
-    /// What could not be written.
-    pub failures: Vec<String>,
-}
-
-/// A passing message. It never takes a key.
+/// A passing message. It never takes a key, and never outlasts its screen.
 pub(crate) struct Notice {
     pub(crate) tone: Tone,
     pub(crate) text: String,
     pub(crate) until: Duration,
+    lasts: Lasts,
+    /// Whether a key has been pressed since it appeared.
+    has_seen_a_key: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Lasts {
+    /// For the answer to a key.
+    UntilNextKey,
+    /// For news, which may come in the middle of a burst of moves.
+    ThroughKeys,
 }
 
 pub(crate) struct Context {
@@ -45,7 +50,7 @@ pub(crate) struct Context {
     pub(crate) now: Duration,
     pub(crate) size: Vec2,
     pub(crate) notice: Option<Notice>,
-    pub(crate) farewell: Farewell,
+    pub(crate) summary: Summary,
     /// Text to copy with the next frame.
     pub(crate) clipboard: Option<String>,
     /// The name given on the command line.
@@ -63,7 +68,7 @@ impl Context {
             now: Duration::ZERO,
             size: Vec2::zero(),
             notice: None,
-            farewell: Farewell::default(),
+            summary: Summary::default(),
             clipboard: None,
             player: None,
             bests: None,
@@ -74,7 +79,7 @@ impl Context {
             Err(mistake) => {
                 context.complain(format!("{mistake}. Using the default options."));
                 let folder = context.library.root().display();
-                context.farewell.notes.push(format!("{mistake} (in {folder})"));
+                context.summary.notes.push(format!("{mistake} (in {folder})"));
             }
         }
         context
@@ -88,22 +93,49 @@ impl Context {
         self.player.as_deref().unwrap_or(&self.options.player)
     }
 
-    fn announce(&mut self, tone: Tone, text: String, seconds: u64) {
-        self.notice = Some(Notice { tone, text, until: self.now + Duration::from_secs(seconds) });
+    fn announce(&mut self, tone: Tone, text: String, lasts: Lasts) {
+        let until = self.now + Duration::from_secs(if tone == Tone::Good { 5 } else { 10 });
+        self.notice = Some(Notice { tone, text, until, lasts, has_seen_a_key: false });
     }
 
     pub(crate) fn tell(&mut self, text: impl Into<String>) {
-        self.announce(Tone::Good, text.into(), 5);
+        self.announce(Tone::Good, text.into(), Lasts::UntilNextKey);
     }
 
     pub(crate) fn complain(&mut self, text: impl Into<String>) {
-        self.announce(Tone::Bad, text.into(), 10);
+        self.announce(Tone::Bad, text.into(), Lasts::UntilNextKey);
+    }
+
+    pub(crate) fn congratulate(&mut self, text: impl Into<String>) {
+        self.announce(Tone::Good, text.into(), Lasts::ThroughKeys);
     }
 
     pub(crate) fn warn_of(&mut self, notices: &[String]) {
         if !notices.is_empty() {
-            self.announce(Tone::Warning, format!("Note: {}.", notices.join("; ")), 10);
+            let text = format!("Note: {}.", notices.join("; "));
+            self.announce(Tone::Warning, text, Lasts::ThroughKeys);
         }
+    }
+
+    /// Says that something could not be written, both now and on leaving.
+    pub(crate) fn fail(&mut self, failure: String) {
+        self.announce(Tone::Bad, failure.clone(), Lasts::ThroughKeys);
+        if !self.summary.failures.contains(&failure) {
+            self.summary.failures.push(failure);
+        }
+    }
+
+    /// Called before each key or paste is handled.
+    pub(crate) fn age_notice(&mut self) {
+        self.notice.take_if(|notice| notice.lasts == Lasts::UntilNextKey);
+        if let Some(notice) = &mut self.notice {
+            notice.has_seen_a_key = true;
+        }
+    }
+
+    /// Ends the notice, unless it was caused by the key being handled.
+    pub(crate) fn end_earlier_notice(&mut self) {
+        self.notice.take_if(|notice| notice.has_seen_a_key);
     }
 
     pub(crate) fn spawn<T: Send + 'static>(
@@ -125,6 +157,21 @@ impl Context {
             self.bests_task = self.bests.is_none().then_some(task);
         }
         self.bests.as_ref()
+    }
+
+    /// Works out the bests as if one game were not in the library.
+    pub(crate) fn bests_without(&self, game: &Entry) -> Task<Bests> {
+        let (library, game) = (self.library.clone(), game.clone());
+        self.spawn(move || {
+            let is_other = |entry: &Entry| entry.path().file_stem() != game.path().file_stem();
+            let entries = library.entries().unwrap_or_default().into_iter();
+            let mut bests = Bests::default();
+            entries
+                .filter(|entry| entry.is_own() && is_other(entry) && !entry.is_in_use())
+                .filter_map(|entry| entry.source().open().ok())
+                .for_each(|opened| bests.add(&Timeline::new(opened.replay)));
+            bests
+        })
     }
 
     pub(crate) fn count_towards_bests(&mut self, game: &Timeline) {

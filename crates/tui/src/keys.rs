@@ -3,7 +3,8 @@
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
 
-/// Commands during play, which therefore cannot be move keys.
+/// Commands during play, which therefore cannot be move keys. N, V and C can, since they are
+/// commands only when no move is left.
 const RESERVED: &str = "qprut?";
 
 /// The event as a command: caps lock and a Cyrillic layout make no difference.

@@ -1,17 +1,27 @@
 //! The terminal screens of replay2048: playing, scrubbing and the library.
 //!
 //! ```
-//! use replay2048_core::Variant;
-//! use replay2048_record::Library;
+//! use replay2048_core::{Log, Variant};
+//! use replay2048_record::{Library, Replay};
 //! use replay2048_tui::{Error, Play};
 //!
-//! let start = Play::new(Variant::default(), Some(42)).practice();
-//! # // Where the tests run on a terminal, a real game would wait for keys.
-//! # if std::io::IsTerminal::is_terminal(&std::io::stdout()) { return; }
-//! match replay2048_tui::run(Library::at("my-games"), start) {
-//!     Ok(farewell) => farewell.notes.iter().for_each(|note| println!("{note}")),
-//!     Err(error) => assert!(matches!(error, Error::NoTerminal)),
+//! fn play(game: Play) -> Result<(), Error> {
+//!     let farewell = replay2048_tui::run(Library::at("my-games"), game.player("ada"))?;
+//!     farewell.notes.iter().for_each(|note| println!("{note}"));
+//!     Ok(())
 //! }
+//!
+//! // A race deals both players the same tiles, so its ghost must have a seed.
+//! let seeded = Replay::new(Log::from_moves(Variant::default(), 42, "LDRU".parse()?))?;
+//! let listed = replay2048_record::decode(&seeded.to_vrs()?)?.replay;
+//! assert!(Play::against(listed).is_none());
+//! let race = Play::against(seeded).expect("it has a seed");
+//!
+//! // With no terminal, as under `cargo test`, nothing is drawn or stored.
+//! # if std::io::IsTerminal::is_terminal(&std::io::stdout()) { return Ok(()); }
+//! assert!(matches!(play(race), Err(Error::NoTerminal)));
+//! assert!(!std::path::Path::new("my-games").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! This crate holds no rule of the game.
@@ -20,19 +30,24 @@ mod app;
 mod canvas;
 mod colours;
 mod context;
+mod farewell;
 mod keys;
 mod options;
+mod output_file;
+mod pasted;
+mod screen;
 mod screens;
 mod start;
 mod task;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod typed_path;
 mod widgets;
 
 use replay2048_record::Library;
 
-pub use context::Farewell;
+pub use farewell::Farewell;
 pub use start::{Play, Start, Watch};
 
 /// Why the screens could not be shown.

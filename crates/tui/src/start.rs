@@ -49,7 +49,10 @@ impl Play {
         Self { player: Some(name.into()), ..self }
     }
 
-    /// Also writes the game to a file. It follows restarts until a game is played to its end.
+    /// Also writes the game to a file, in the form that its extension names or else in binary.
+    ///
+    /// The file follows restarts until a game is played to its end, and follows its game when that
+    /// is continued.
     pub fn output(self, path: impl Into<PathBuf>, overwrite: Overwrite) -> Self {
         Self { output: Some((path.into(), overwrite)), ..self }
     }
@@ -76,7 +79,7 @@ impl Watch {
         Self { opened, file: None, at: 0 }
     }
 
-    /// Says which file it came from, so that bookmarks can be saved there.
+    /// Says which file it came from, so that the player can choose to save bookmarks there.
     pub fn file(self, path: impl Into<PathBuf>) -> Self {
         Self { file: Some(path.into()), ..self }
     }

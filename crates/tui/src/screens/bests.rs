@@ -4,11 +4,12 @@ use replay2048_core::Direction;
 use replay2048_record::Bests;
 use replay2048_record::text::{clock, grouped};
 
-use super::{Action, Screen};
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::keys;
+use crate::screen::{Action, Route, Screen, Topic};
 use crate::widgets::bars;
+use crate::widgets::board::tile_chip;
 
 const WIDTH: usize = 54;
 
@@ -39,34 +40,34 @@ impl Screen for BestsScreen {
             };
             return canvas.print_centred(canvas.height() / 2, Tone::Muted, words);
         };
-        let area = canvas.centre((WIDTH, canvas.height() - 4));
-        area.print(
-            0,
-            0,
-            Tone::Muted,
-            &format!("{:<14}{:>12}{:>14}{:>14}", "Game", "Score", "Largest tile", "Reached in"),
-        );
-        for (y, (variant, score)) in bests.scores().skip(self.scrolled).enumerate() {
-            let split = (2..64).rev().find_map(|exponent| {
-                Some((1u64 << exponent, bests.split(variant, 1 << exponent)?))
-            });
-            let (tile, time) =
-                split.map_or_else(Default::default, |(tile, time)| (tile.to_string(), clock(time)));
-            area.print(
-                0,
-                y + 1,
-                Tone::Plain,
-                &format!("{variant:<14}{:>12}{tile:>14}{time:>14}", grouped(score)),
-            );
+        let rows = bests.scores().count();
+        let area = canvas.centre((WIDTH, (rows + 2).min(canvas.height() - 4)));
+        let titles =
+            format!("{:<14}{:>12}{:>14}{:>14}", "Game", "Score", "Largest tile", "Reached in");
+        area.print(0, 0, Tone::Muted, &titles);
+        area.print(0, 1, Tone::Muted, &"─".repeat(WIDTH));
+        let first = self.scrolled.min(rows + 2 - area.height());
+        for ((variant, score), y) in bests.scores().skip(first).zip(2..) {
+            let x = area.print(0, y, Tone::Plain, &format!("{variant:<14}"));
+            let x = area.print(x, y, Tone::Accent, &format!("{:>12}", grouped(score)));
+            let split = (2..64u8)
+                .rev()
+                .find_map(|exponent| Some((exponent, bests.split(variant, 1 << exponent)?)));
+            if let Some((exponent, time)) = split {
+                area.print(x + 8, y, Tone::Tile(exponent), &tile_chip(1 << exponent));
+                area.print_right(y, Tone::Plain, &clock(time));
+            }
         }
     }
 
-    fn on_event(&mut self, event: &Event, _: &mut Context) -> Action {
-        let last = self.bests.as_ref().map_or(0, |bests| bests.scores().count().saturating_sub(1));
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        let rows = self.bests.as_ref().map_or(0, |bests| bests.scores().count());
+        let last = (rows + 6).saturating_sub(context.size.y);
         match (event, keys::navigation(event)) {
             (_, Some(Direction::Up)) => self.scrolled = self.scrolled.saturating_sub(1),
             (_, Some(Direction::Down)) => self.scrolled = last.min(self.scrolled + 1),
             (Event::Key(Key::Esc | Key::Enter) | Event::Char('b'), _) => return Action::Back,
+            (Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Library)),
             _ => {}
         }
         Action::Stay

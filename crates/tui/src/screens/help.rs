@@ -1,10 +1,11 @@
 use cursive::Vec2;
 use cursive::event::{Event, Key};
+use replay2048_core::Direction;
 
-use super::{Action, Screen};
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::keys;
+use crate::screen::{Action, Screen, Topic};
 use crate::widgets::bars;
 
 /// Rows of keys and what they do. A row with no key is prose.
@@ -16,9 +17,9 @@ const PLAYING: Page = &[
     ("", ""),
     ("arrows", "move; so do wasd and hjkl, or your keys in Options"),
     ("p", "pause: hides the board and stops the clock"),
-    ("r", "restart, after asking"),
+    ("r", "restart, after asking; a take-over keeps its position"),
     ("u  t", "undo and hint, in practice and other assisted games"),
-    ("esc", "back to the menu"),
+    ("esc", "leave the game"),
     ("q", "quit"),
     ("", ""),
     ("", "Every move is saved as you make it. Leaving keeps the game,"),
@@ -35,35 +36,46 @@ const WATCHING: Page = &[
     ("space  r", "play or stop; play backwards"),
     ("+ -  p", "faster, slower; recorded or fixed pace"),
     ("b  x", "add or edit a bookmark; remove it"),
+    ("f", "write the bookmarks into the opened file"),
     ("t", "take over from here, as a new assisted game"),
     (", .  enter", "previous and next mistake; try one again"),
     ("e", "turn the analysis off or on"),
-    ("c", "show and copy a share code"),
+    ("c", "show, copy or save a share code"),
     ("", ""),
     ("", "Verified means that these moves, from this seed, reach this"),
     ("", "score. Names and times are only the file's own word."),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Topic {
-    Playing,
-    Watching,
-}
+const LIBRARY: Page = &[
+    ("↑ ↓  pgup pgdn", "choose a game; home and end go to either end"),
+    ("enter", "view it"),
+    ("c", "continue it, or take over an imported one"),
+    ("o", "order by date, score or largest tile"),
+    ("x", "delete it, after asking"),
+    ("b", "your personal bests"),
+    ("", ""),
+    ("", "… marks an unfinished game, and ↓ an imported one. Bests"),
+    ("", "come from your own verified games that are not assisted."),
+];
 
-pub(super) struct Help(Topic);
+/// In the order of [`Topic`].
+const PAGES: [(&str, Page); 3] = [
+    ("Help · playing", PLAYING),
+    ("Help · watching a replay", WATCHING),
+    ("Help · the library", LIBRARY),
+];
+
+pub(super) struct Help(usize);
 
 impl Help {
     const WIDTH: usize = 62;
 
     pub(super) fn new(topic: Topic) -> Self {
-        Self(topic)
+        Self(topic as usize)
     }
 
     fn page(&self) -> (&'static str, Page) {
-        match self.0 {
-            Topic::Playing => ("Help · playing", PLAYING),
-            Topic::Watching => ("Help · watching a replay", WATCHING),
-        }
+        PAGES[self.0]
     }
 }
 
@@ -81,16 +93,19 @@ impl Screen for Help {
             area.print(0, y, Tone::Accent, keys);
             area.print(if keys.is_empty() { 0 } else { indent }, y, Tone::Plain, does);
         }
-        bars::legend(canvas, &[("←→", "other page"), ("esc", "back")]);
+        bars::legend(canvas, &[("←→", "other pages"), ("esc", "back")]);
     }
 
     fn on_event(&mut self, event: &Event, _: &mut Context) -> Action {
         if matches!(event, Event::Key(Key::Esc | Key::Enter) | Event::Char('?' | ' ')) {
             return Action::Back;
         }
-        if keys::navigation(event).is_some() {
-            self.0 = if self.0 == Topic::Playing { Topic::Watching } else { Topic::Playing };
-        }
+        let step = match keys::navigation(event) {
+            Some(Direction::Right | Direction::Down) => 1,
+            Some(Direction::Left | Direction::Up) => PAGES.len() - 1,
+            None => 0,
+        };
+        self.0 = (self.0 + step) % PAGES.len();
         Action::Stay
     }
 }

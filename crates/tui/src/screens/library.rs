@@ -6,17 +6,15 @@ use replay2048_core::Direction;
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Entry, LibraryError, Report, Summary};
 
-use super::bests::BestsScreen;
-use super::help::{Help, Topic};
-use super::play::PlayScreen;
-use super::viewer::Viewer;
-use super::{Action, Screen};
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
+use crate::keys;
+use crate::output_file::OutputFile;
+use crate::screen::{Action, Route, Screen, Topic};
+use crate::start::Watch;
 use crate::task::Task;
-use crate::widgets::bars;
-use crate::widgets::board::{Grid, tile_label};
-use crate::{Watch, keys};
+use crate::widgets::bars::{self, Message};
+use crate::widgets::board::{Grid, tile_chip};
 
 const LIST_WIDTH: usize = 37;
 const PREVIEW_WIDTH: usize = 41;
@@ -58,9 +56,7 @@ impl LibraryScreen {
 
     fn view(entry: &Entry, context: &mut Context) -> Action {
         match entry.source().open() {
-            Ok(opened) => {
-                Action::open(Viewer::watch(Watch::new(opened).file(entry.path()), context))
-            }
+            Ok(opened) => Action::Open(Route::Watch(Watch::new(opened).file(entry.path()).into())),
             Err(error) => {
                 context.complain(format!("{}: {error}", entry.path().display()));
                 Action::Stay
@@ -71,7 +67,8 @@ impl LibraryScreen {
     fn delete(&mut self, context: &mut Context) {
         match context.library.delete(&self.games[self.selected].0) {
             Ok(()) => {
-                self.games.remove(self.selected);
+                let (entry, _) = self.games.remove(self.selected);
+                OutputFile::forget(&context.library, entry.path());
                 self.selected = self.selected.min(self.games.len().saturating_sub(1));
                 context.forget_bests();
             }
@@ -102,9 +99,8 @@ impl LibraryScreen {
             let (size, score) = (summary.end.variant().size(), grouped(summary.end.score()));
             let x =
                 area.print(0, y, tone, &format!("{pointer} {date:<10.10} {size:<4}{score:>10} "));
-            let exponent = summary.end.board().max_tile().ilog2() as u8;
-            let x =
-                area.print(x, y, Tone::Tile(exponent), &format!("{:>5} ", tile_label(exponent, 5)));
+            let tile = summary.end.board().max_tile();
+            let x = area.print(x, y, Tone::Tile(tile.ilog2() as u8), &tile_chip(tile));
             let sign = if !entry.is_own() {
                 "↓"
             } else if summary.end.is_over() {
@@ -202,7 +198,6 @@ impl Screen for LibraryScreen {
             Self::draw_preview(&preview, game, context);
         }
         if self.is_asking_to_delete {
-            bars::message(canvas, Tone::Warning, "Delete this game for good?");
             return bars::legend(canvas, &[("y", "delete"), ("n", "keep it")]);
         }
         let keys = [
@@ -211,9 +206,15 @@ impl Screen for LibraryScreen {
             ("o", "order"),
             ("x", "delete"),
             ("b", "bests"),
+            ("?", "help"),
             ("esc", "back"),
         ];
         bars::legend(canvas, &keys);
+    }
+
+    fn messages(&self) -> Vec<Message<'_>> {
+        let question = || Message::Question("Delete this game for good?".into());
+        self.is_asking_to_delete.then(question).into_iter().collect()
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
@@ -226,8 +227,8 @@ impl Screen for LibraryScreen {
         let page = context.size.y.saturating_sub(ROWS_AROUND_LIST);
         match (event, keys::navigation(event), self.games.get(self.selected)) {
             (Event::Key(Key::Esc), ..) => return Action::Back,
-            (Event::Char('?'), ..) => return Action::open(Help::new(Topic::Watching)),
-            (Event::Char('b'), ..) => return Action::open(BestsScreen::default()),
+            (Event::Char('?'), ..) => return Action::Open(Route::Help(Topic::Library)),
+            (Event::Char('b'), ..) => return Action::Open(Route::Bests),
             (_, Some(Direction::Up), _) => self.selected = self.selected.saturating_sub(1),
             (_, Some(Direction::Down), _) => self.selected += 1,
             (Event::Key(Key::PageUp), ..) => self.selected = self.selected.saturating_sub(page),
@@ -246,7 +247,7 @@ impl Screen for LibraryScreen {
                 Some(summary) if summary.end.is_over() => {
                     context.complain("That game is over. View it to take over earlier.")
                 }
-                _ => return PlayScreen::resume(entry, context).map_or(Action::Stay, Action::open),
+                _ => return Action::Open(Route::Continue(entry.clone())),
             },
             (Event::Char('x') | Event::Key(Key::Del), _, Some(_)) => {
                 self.is_asking_to_delete = true

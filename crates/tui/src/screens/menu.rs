@@ -4,17 +4,12 @@ use replay2048_core::{Direction, Variant};
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Demands, Entry};
 
-use super::help::{Help, Topic};
-use super::library::LibraryScreen;
-use super::new_game::NewGame;
-use super::options::OptionsScreen;
-use super::play::PlayScreen;
-use super::share::{self, OpenCode};
-use super::{Action, Screen};
 use crate::canvas::{Canvas, Ink, Tone};
 use crate::context::Context;
+use crate::screen::{Action, Route, Screen, Topic};
+use crate::start::Play;
 use crate::widgets::bars;
-use crate::{Play, keys};
+use crate::{keys, pasted};
 
 /// Continue looks this far back, so that a large library cannot slow the menu down.
 const RECENT_GAMES: usize = 20;
@@ -47,29 +42,27 @@ impl Item {
                 ("Daily", format!("everyone plays seed {}", (context.host.date)().daily_seed()))
             }
             Self::Library => ("Library", "watch your games and bests".into()),
-            Self::OpenCode => ("Open a code", "paste a game that was shared".into()),
+            Self::OpenCode => ("Open a code", "a shared game, or a file".into()),
             Self::Options => ("Options", "name, theme, keys".into()),
             Self::Help => ("Help", String::new()),
             Self::Quit => ("Quit", String::new()),
         }
     }
 
-    fn choose(&self, context: &mut Context) -> Action {
-        match self {
-            Self::Continue { entry, .. } => {
-                PlayScreen::resume(entry, context).map_or(Action::Stay, Action::open)
-            }
-            Self::NewGame => Action::open(NewGame::new()),
+    fn choose(&self, context: &Context) -> Action {
+        Action::Open(match self {
+            Self::Continue { entry, .. } => Route::Continue(entry.clone()),
+            Self::NewGame => Route::NewGame,
             Self::Daily => {
-                let daily = Play::new(Variant::default(), Some((context.host.date)().daily_seed()));
-                Action::open(PlayScreen::begin(daily, context))
+                let seed = (context.host.date)().daily_seed();
+                Route::Play(Play::new(Variant::default(), Some(seed)).into())
             }
-            Self::Library => Action::open(LibraryScreen::default()),
-            Self::OpenCode => Action::open(OpenCode::default()),
-            Self::Options => Action::open(OptionsScreen::new(&context.options)),
-            Self::Help => Action::open(Help::new(Topic::Playing)),
-            Self::Quit => Action::Quit,
-        }
+            Self::Library => Route::Library,
+            Self::OpenCode => Route::OpenCode,
+            Self::Options => Route::Options,
+            Self::Help => Route::Help(Topic::Playing),
+            Self::Quit => return Action::Quit,
+        })
     }
 }
 
@@ -146,7 +139,8 @@ impl Screen for Menu {
     }
 
     fn paste(&mut self, text: &str, context: &mut Context) -> Action {
-        share::viewer_of(text, context).map(Action::Open).unwrap_or_else(|error| {
+        let watch = pasted::open(text, context.host.home.as_deref());
+        watch.map(|watch| Action::Open(Route::Watch(watch.into()))).unwrap_or_else(|error| {
             context.complain(format!("Cannot open that: {error}."));
             Action::Stay
         })

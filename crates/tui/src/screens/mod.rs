@@ -1,90 +1,39 @@
 //! The screens. Each is plain state and a `draw`, so tests run it with no terminal and no clock.
+//!
+//! None imports another: each names a [`Route`], and [`build`] makes the screen for it.
 
 mod bests;
 mod help;
 mod library;
 mod menu;
 mod new_game;
+mod open_code;
 mod options;
 mod play;
-mod share;
+mod settings;
+mod show_code;
 mod viewer;
 
-use std::time::Duration;
-
-use cursive::Vec2;
-use cursive::event::Event;
-
-use crate::Start;
-use crate::canvas::Canvas;
+use self::play::PlayScreen;
+use self::viewer::Viewer;
 use crate::context::Context;
-use crate::options::Theme;
+use crate::screen::{Route, Screen};
 
-pub(crate) enum Action {
-    Stay,
-    Open(Box<dyn Screen>),
-    Replace(Box<dyn Screen>),
-    Back,
-    Quit,
-}
-
-impl Action {
-    fn open(screen: impl Screen + 'static) -> Self {
-        Self::Open(Box::new(screen))
-    }
-}
-
-pub(crate) trait Screen: Send + Sync {
-    /// `draw` is called only with at least this much room.
-    fn least_size(&self) -> Vec2;
-
-    fn draw(&self, canvas: &Canvas, context: &Context);
-
-    /// Unless the screen is typing, the event has been through [`crate::keys::command`].
-    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action;
-
-    fn paste(&mut self, _text: &str, _context: &mut Context) -> Action {
-        Action::Stay
-    }
-
-    /// Whether letters are text just now, and not commands.
-    fn is_typing(&self) -> bool {
-        false
-    }
-
-    fn wants_mouse(&self) -> bool {
-        false
-    }
-
-    fn theme(&self, context: &Context) -> Theme {
-        context.options.theme
-    }
-
-    /// Called before each frame.
-    fn tick(&mut self, _context: &mut Context) {}
-
-    /// When the picture next changes without a key.
-    fn next_frame(&self, _context: &Context) -> Option<Duration> {
-        None
-    }
-
-    /// The screen has come into view.
-    fn show(&mut self, _context: &mut Context) {}
-
-    /// The screen is covered, suspended or too small.
-    fn hide(&mut self, _context: &mut Context) {}
-
-    /// The screen is going for good.
-    fn close(&mut self, _context: &mut Context) {}
-}
-
-/// The stack to start with, from the bottom up.
-pub(crate) fn first(start: Start, context: &mut Context) -> Vec<Box<dyn Screen>> {
-    match start {
-        Start::Menu => vec![Box::new(menu::Menu::default())],
-        Start::Play(play) => {
-            vec![Box::new(menu::Menu::default()), Box::new(play::PlayScreen::begin(*play, context))]
-        }
-        Start::Watch(watch) => vec![Box::new(viewer::Viewer::watch(*watch, context))],
-    }
+/// `None` if the screen cannot be opened, in which case a notice says why.
+pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Screen>> {
+    Some(match route {
+        Route::Menu => Box::new(menu::Menu::default()),
+        Route::NewGame => Box::new(new_game::screen()),
+        Route::Play(play) => Box::new(PlayScreen::begin(*play, context)),
+        Route::Continue(entry) => Box::new(PlayScreen::resume(&entry, context)?),
+        Route::TakeOver(replay, at) => Box::new(PlayScreen::take_over(&replay, at, context)),
+        Route::Watch(watch) => Box::new(Viewer::watch(*watch, context)),
+        Route::Review(replay, entry) => Box::new(Viewer::review(*replay, entry, context)),
+        Route::ShowCode(replay) => Box::new(show_code::ShowCode::new(*replay, context)),
+        Route::OpenCode => Box::new(open_code::OpenCode::default()),
+        Route::Library => Box::new(library::LibraryScreen::default()),
+        Route::Bests => Box::new(bests::BestsScreen::default()),
+        Route::Options => Box::new(options::screen(&context.options)),
+        Route::Help(topic) => Box::new(help::Help::new(topic)),
+    })
 }

@@ -1,38 +1,29 @@
-use cursive::Vec2;
-use cursive::event::{Event, Key};
 use replay2048_core::Direction;
 use replay2048_record::limits;
 
-use super::{Action, Screen};
-use crate::canvas::Canvas;
+use super::settings::Settings;
 use crate::context::Context;
 use crate::keys::MoveKeys;
 use crate::options::{Options, Theme};
+use crate::screen::Action;
 use crate::widgets::form::{Field, Form};
 
-pub(super) struct OptionsScreen(Form<7>);
-
-impl OptionsScreen {
-    pub(super) fn new(options: &Options) -> Self {
-        let keys = |label, way: Direction| {
-            Field::text(
-                label,
-                "Any letters. The arrow keys always work.",
-                options.keys.letters(way),
-                "arrow only",
-            )
-        };
-        Self(Form::new([
-            Field::text(
-                "Player",
-                "The name that goes into your replays.",
-                &options.player,
-                "no name",
-            ),
+pub(super) fn screen(options: &Options) -> Settings<7> {
+    let keys = |label, way: Direction| {
+        let letters = options.keys.letters(way);
+        Field::text(label, "Any letters. The arrow keys always work.", letters, "arrow only")
+    };
+    let (player, themes) = (&options.player, Theme::ALL.map(Theme::name));
+    Settings {
+        title: "Options",
+        enter_does: "save",
+        space_submits: false,
+        form: Form::new([
+            Field::text("Player", "The name that goes into your replays.", player, "no name"),
             Field::choice(
                 "Theme",
                 "NO_COLOR turns all colour off.",
-                Theme::ALL.map(Theme::name),
+                themes,
                 options.theme as usize,
             ),
             Field::switch("Animation", "Sliding tiles never delay a key.", options.animation),
@@ -40,64 +31,30 @@ impl OptionsScreen {
             keys("Left keys", Direction::Left),
             keys("Down keys", Direction::Down),
             keys("Right keys", Direction::Right),
-        ]))
-    }
-
-    fn options(&self) -> Result<Options, String> {
-        let [player, theme, animation, up, left, down, right] = &self.0.fields;
-        limits::check_player(player.typed()).map_err(|limit| limit.to_string())?;
-        let keys = MoveKeys::new([up, right, down, left].map(|keys| keys.typed().to_owned()))
-            .map_err(|(_, cause)| cause)?;
-        Ok(Options {
-            player: player.typed().into(),
-            theme: Theme::ALL[theme.chosen()],
-            animation: animation.is_on(),
-            keys,
-        })
+        ]),
+        submit: save,
+        theme: |[_, theme, ..]| Some(Theme::ALL[theme.chosen()]),
     }
 }
 
-impl Screen for OptionsScreen {
-    fn least_size(&self) -> Vec2 {
-        Form::<7>::LEAST_SIZE
-    }
+fn read([player, theme, animation, up, left, down, right]: &[Field; 7]) -> Result<Options, String> {
+    limits::check_player(&player.typed()).map_err(|limit| limit.to_string())?;
+    let keys = MoveKeys::new([up, right, down, left].map(Field::typed)).map_err(|(_, why)| why)?;
+    Ok(Options {
+        player: player.typed(),
+        theme: Theme::ALL[theme.chosen()],
+        animation: animation.is_on(),
+        keys,
+    })
+}
 
-    fn draw(&self, canvas: &Canvas, _: &Context) {
-        self.0.draw(canvas, "Options", "save");
-    }
-
-    fn theme(&self, _: &Context) -> Theme {
-        let [_, theme, ..] = &self.0.fields;
-        Theme::ALL[theme.chosen()]
-    }
-
-    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
-        match event {
-            Event::Key(Key::Esc) => return Action::Back,
-            Event::Key(Key::Enter) => match self.options() {
-                Ok(options) => {
-                    match options.save(&context.options_path()) {
-                        Ok(()) => context.tell("Options saved."),
-                        Err(cause) => context.complain(format!(
-                            "The options hold for now, but are not saved. {cause}"
-                        )),
-                    }
-                    context.options = options;
-                    return Action::Back;
-                }
-                Err(mistake) => context.complain(format!("Not saved: {mistake}.")),
-            },
-            _ => self.0.on_event(event),
+fn save(fields: &[Field; 7], context: &mut Context) -> Result<Action, String> {
+    context.options = read(fields).map_err(|mistake| format!("Not saved: {mistake}."))?;
+    match context.options.save(&context.options_path()) {
+        Ok(()) => context.tell("Options saved."),
+        Err(cause) => {
+            context.complain(format!("The options hold for now, but are not saved. {cause}"))
         }
-        Action::Stay
     }
-
-    fn paste(&mut self, text: &str, _: &mut Context) -> Action {
-        self.0.paste(text);
-        Action::Stay
-    }
-
-    fn is_typing(&self) -> bool {
-        self.0.is_typing()
-    }
+    Ok(Action::Back)
 }

@@ -45,6 +45,8 @@ pub(crate) fn run(make_app: impl FnOnce(Host) -> App) -> Result<Farewell, Error>
         date: Timestamp::now,
         local_date: Timestamp::local,
         fresh_seed: rand::random,
+        home: std::env::home_dir(),
+        is_in_tmux: std::env::var_os("TMUX").is_some_and(|socket| !socket.is_empty()),
         waker: Some(Arc::new(move || drop(sender.send(Message::Wake)))),
     };
     let mut display = Display::new(make_app(host), || Box::new(io::stdout()), size());
@@ -81,7 +83,7 @@ pub(crate) fn run(make_app: impl FnOnce(Host) -> App) -> Result<Farewell, Error>
     }
     let mut app = display.app();
     app.quit();
-    Ok(app.context.farewell.clone())
+    Ok(app.context.summary.farewell())
 }
 
 fn handle(message: Message, display: &mut Display, modes: &mut Modes) {

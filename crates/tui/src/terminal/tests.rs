@@ -7,7 +7,7 @@ use replay2048_record::Library;
 use crate::app::App;
 use crate::canvas::Canvas;
 use crate::context::Context;
-use crate::screens::{Action, Screen};
+use crate::screen::{Action, Screen};
 
 const CHILD: &str = "REPLAY2048_TEST_PANIC";
 

@@ -58,6 +58,7 @@ fn the_library_sorts_continues_and_deletes() {
     let library = Library::at(rig.home.path());
     library.importer().unwrap().import(&circling("3x3", 1, 999)).unwrap();
     rig.press("\x1b↓↓↓\n").snapshot("library").press("b").snapshot("bests").press("\x1b");
+    rig.press("?").snapshot("help_library").press("→").shows("Help · playing").press("\x1b");
     rig.press("o")
         .shows("by score")
         .shows("verified · imported")
@@ -78,8 +79,7 @@ fn a_code_shown_at_game_over_opens_from_the_menu() {
     assert_eq!(replay2048_record::decode(copied.as_bytes()).unwrap().replay.log(), game.log());
 
     let mut rig = Rig::new(Start::Menu);
-    rig.display.app().paste(&shown);
-    rig.wait(0).shows("Move 0 / 204").press("c").shows(&copied[..60]).press("\x1b\x1b↓↓↓\n");
+    rig.paste(&shown).shows("Move 0 / 204").press("c").shows(&copied[..60]).press("\x1b\x1b↓↓↓\n");
     rig.press(&copied[..40]).press("\n").shows("cut off").wait(10_000).snapshot("open_code");
     rig.press(&copied[40..]).press("\n").shows("✓ verified");
 }

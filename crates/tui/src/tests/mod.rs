@@ -1,6 +1,9 @@
 //! Screens driven by keys and read back through a terminal emulator, on a clock that tests turn.
 
 mod menus;
+mod notices;
+mod output_files;
 mod playing;
 mod rig;
+mod typing;
 mod watching;

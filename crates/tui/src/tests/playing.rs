@@ -161,3 +161,48 @@ fn undo_after_a_review_goes_on_in_the_same_entry() {
         games.iter().map(|game| (game.log().moves().len(), game.bookmarks().len())).collect();
     assert_eq!(found, [(game.log().moves().len() - 1, 1)]);
 }
+
+#[test]
+fn moves_on_v_n_and_c_leave_the_commands_of_game_over() {
+    let home = tempfile::tempdir().unwrap();
+    let options = "[keys]\nup = \"v\"\nright = \"n\"\ndown = \"c\"\n";
+    std::fs::write(home.path().join("options.toml"), options).unwrap();
+    let letters = arrows(&circling("2x2", 1, 99)).replace('↑', "v").replace('→', "n");
+    let mut rig = Rig::at(home, Play::new(variant("2x2"), Some(1)), Depth::None);
+    // The keys that overrun the last move must not leave the screen.
+    rig.press_every(100, &(letters.replace('↓', "c") + "nvcnvc")).shows("Game over").wait(500);
+    rig.press("v").shows("✓ verified").press("\x1bc").shows("Share code");
+    rig.press("\x1bn").shows("Moves 0 ");
+}
+
+#[test]
+fn a_continued_game_waits_for_a_move_and_races_only_other_games() {
+    let moves = arrows(&circling("4x4", 42, 30));
+    let mut rig = Rig::new(seed_42());
+    rig.press(&moves).shows("32 0:07 ");
+    let mut rig = rig.reopen(Start::Menu);
+    rig.press("\n").wait(60_000).shows("Time 0:14 ");
+    assert!(!rig.has("0.0"), "{}", rig.screen());
+    rig.press("←").wait(2000).shows("Moves 31 ").shows("Time 0:17 ");
+
+    let mut rig = rig.reopen(seed_42());
+    rig.press_every(600, &moves).press("\x1b\n").shows("Moves 30 ").shows("32 0:08 +1.4");
+}
+
+#[test]
+fn a_restart_goes_back_to_the_position_that_was_taken_over() {
+    let game = circling("4x4", 42, 9999);
+    let rest: String = arrows(&game).chars().skip(200).collect();
+    let mut rig = Rig::new(watch(&game).at(200));
+    rig.press("t←↓r").shows("Start again from move 200?").press("y").shows("Moves 200 ");
+    rig.press(&rest).shows("Game over").shows("r try again").press("r").shows("Moves 200 ");
+    rig.press(&rest).press("n").shows("Moves 0 ");
+}
+
+#[test]
+fn a_large_board_carries_its_question_and_its_end() {
+    let mut rig = Rig::new(seed_42());
+    rig.resize(200, 50).press("r").shows("Restart? y / n").press("n");
+    let screen = rig.press(&arrows(&circling("4x4", 42, 9999))).screen();
+    assert_eq!(screen.matches("Game over").count(), 2);
+}

@@ -12,7 +12,7 @@ use crate::app::App;
 use crate::colours::Depth;
 use crate::context::{Context, Host};
 use crate::terminal::display::Display;
-use crate::{Start, Watch};
+use crate::{Farewell, Start, Watch};
 
 #[derive(Clone)]
 struct Emulator(Arc<Mutex<vt100::Parser>>);
@@ -47,6 +47,8 @@ impl Rig {
             date: || "2026-12-25T18:30:00Z".parse().unwrap(),
             local_date: |date| date.to_string(),
             fresh_seed: || 7,
+            home: Some(home.path().into()),
+            is_in_tmux: false,
             waker: None,
         };
         let app = App::start(Context::new(Library::at(home.path()), host), start.into());
@@ -58,9 +60,19 @@ impl Rig {
         rig
     }
 
+    pub(super) fn quit(&mut self) -> Farewell {
+        self.display.app().quit();
+        self.display.app().context.summary.farewell()
+    }
+
+    pub(super) fn paste(&mut self, text: &str) -> &mut Self {
+        self.display.app().paste(text);
+        self.wait(0)
+    }
+
     /// Quits, and starts again on the same library.
     pub(super) fn reopen(mut self, start: impl Into<Start>) -> Self {
-        self.display.app().quit();
+        self.quit();
         Self::at(self.home, start, Depth::None)
     }
 
@@ -78,6 +90,10 @@ impl Rig {
 
     /// Arrows stand for the arrow keys, and a newline for Enter.
     pub(super) fn press(&mut self, keys: &str) -> &mut Self {
+        self.press_every(500, keys)
+    }
+
+    pub(super) fn press_every(&mut self, millis: u64, keys: &str) -> &mut Self {
         for symbol in keys.chars() {
             self.display.send(match symbol {
                 '↑' => Key::Up.into(),
@@ -88,7 +104,7 @@ impl Rig {
                 '\x1b' => Key::Esc.into(),
                 other => other.into(),
             });
-            self.now += Duration::from_millis(500);
+            self.now += Duration::from_millis(millis);
             self.display.app().context.now = self.now;
         }
         self.wait(0)

@@ -78,20 +78,23 @@ fn taking_over_makes_a_new_assisted_game() {
 }
 
 #[test]
-fn a_bookmark_is_saved_in_the_file_or_else_in_an_imported_copy() {
-    let (folder, replay) = (tempfile::tempdir().unwrap(), circling("4x4", 42, 50));
-    let path = folder.path().join("game");
-    std::fs::write(&path, replay.to_binary(Coding::Plain)).unwrap();
-    Rig::new(watch(&replay).file(&path).at(3)).press("bone\n→btwo\n←x");
+fn a_bookmark_goes_to_the_library_and_into_the_file_only_on_request() {
+    let (folder, mut replay) = (tempfile::tempdir().unwrap(), circling("4x4", 42, 50));
+    replay.set_bookmark(3, "theirs").unwrap();
+    let (path, bytes) = (folder.path().join("game"), replay.to_binary(Coding::Plain));
+    std::fs::write(&path, &bytes).unwrap();
+    let mut rig = Rig::new(watch(&replay).file(&path).at(4));
+    rig.press("btwo\n").shows("saved in the library").press("f").shows("Rewrite game").press("n");
+    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+
+    let mut rig = rig.reopen(watch(&replay).file(&path).at(4));
+    rig.shows("◆ two").press("←xfy");
     let saved = replay2048_record::open(&path).unwrap().replay;
     assert_eq!(
         saved.bookmarks().iter().map(|mark| (mark.at, &*mark.note)).collect::<Vec<_>>(),
         [(4, "two")]
     );
-
-    let mut rig = Rig::new(watch(&replay).at(4));
-    assert_eq!(rig.press("btwo\n").games(), [saved]);
-    rig.reopen(watch(&replay).at(4)).shows("◆ two");
+    assert_eq!(rig.games(), [saved]);
 }
 
 #[test]

@@ -3,7 +3,17 @@
 use replay2048_record::Replay;
 use unicode_width::UnicodeWidthStr;
 
+use super::text_field::TextField;
 use crate::canvas::{Canvas, Tone, wrapped};
+
+/// Something to show above the legend.
+pub(crate) enum Message<'a> {
+    Line(Tone, String),
+    /// It waits for a yes or a no.
+    Question(String),
+    /// A label, and the answer being typed.
+    Field(&'static str, &'a TextField),
+}
 
 /// The top row: a title, and a status that keeps its room when the title is long.
 pub(crate) fn header(canvas: &Canvas, title: &str, tone: Tone, status: &str) {
@@ -19,9 +29,8 @@ pub(crate) fn header(canvas: &Canvas, title: &str, tone: Tone, status: &str) {
 
 pub(crate) fn describe(replay: &Replay) -> String {
     let log = replay.log();
-    let spawns = log.seed().map_or("listed spawns".to_owned(), |seed| format!("seed {seed}"));
     let player = replay.player().map_or(String::new(), |name| format!("{name} · "));
-    format!("{player}{} · {spawns}", log.variant())
+    format!("{player}{} · {}", log.variant(), log.origin())
 }
 
 /// The bottom row: keys and what they do. If they do not all fit, the last one is still kept.
@@ -41,13 +50,34 @@ pub(crate) fn legend(canvas: &Canvas, keys: &[(&str, &str)]) {
     }
 }
 
-/// The row above the legend. A long message grows upwards.
-pub(crate) fn message(canvas: &Canvas, tone: Tone, text: &str) {
+/// Writes on the row above the legend, and gives the rows used. A long message grows upwards.
+pub(crate) fn message(canvas: &Canvas, tone: Tone, text: &str) -> usize {
     const MOST_LINES: usize = 4;
     let mut lines = wrapped(text, canvas.width().saturating_sub(2));
-    lines.truncate(MOST_LINES);
+    lines.truncate(MOST_LINES.min(canvas.height().saturating_sub(1)));
     let area = canvas
         .part((0, canvas.height().saturating_sub(1 + lines.len())), (canvas.width(), lines.len()));
     area.erase();
-    lines.iter().enumerate().for_each(|(y, line)| area.print_centred(y, tone, line));
+    for (y, line) in lines.iter().enumerate() {
+        area.print_centred(y, tone, &format!(" {line} "));
+    }
+    lines.len()
+}
+
+/// Draws each message above the one before it, so that none hides another.
+pub(crate) fn stack<'a>(canvas: &Canvas, messages: impl Iterator<Item = Message<'a>>) {
+    let mut free = canvas.clone();
+    for next in messages {
+        let rows = match next {
+            Message::Line(tone, text) => message(&free, tone, &text),
+            Message::Question(text) => message(&free, Tone::Selected, &text),
+            Message::Field(label, field) => {
+                let row = free.part((0, free.height().saturating_sub(2)), (free.width(), 1));
+                row.erase();
+                field.draw(&row, row.print(2, 0, Tone::Accent, label), 0);
+                1
+            }
+        };
+        free = free.part((0, 0), free.size().saturating_sub((0, rows)));
+    }
 }

@@ -85,6 +85,24 @@ impl Grid {
         Vec2::new(corner.x, corner.y & !1)
     }
 
+    pub(crate) fn draw_empty(self, canvas: &Canvas) {
+        Painter::new(self, &canvas.part((0, 0), self.extent())).finish();
+    }
+
+    /// Whether a banner would cover no tile's number.
+    pub(crate) fn has_room_for_banner(self) -> bool {
+        self.rows_per_tile >= 7
+    }
+
+    /// Draws a few words on a strip that lies between the two middle rows of tiles.
+    pub(crate) fn draw_banner(self, canvas: &Canvas, words: &str) {
+        let middle = self.size.rows() / 2 * self.rows_per_tile;
+        let width = (words.len() + 12).min(self.extent().x);
+        let strip = canvas.part(((self.extent().x - width) / 2, middle - 1), (width, 3));
+        strip.erase();
+        strip.print_centred(1, Tone::Accent, words);
+    }
+
     /// Draws a board. With a last move, its new tile is marked, and it slides while it is fresh.
     pub(crate) fn draw(
         self,
@@ -239,6 +257,11 @@ pub(crate) fn tile_label(exponent: u8, room: usize) -> String {
         .into_iter()
         .find(|form| form.len() <= room)
         .unwrap_or_else(|| format!("{}M", value / 1_000_000))
+}
+
+/// A tile's value in six columns, for a list.
+pub(crate) fn tile_chip(tile: u64) -> String {
+    format!("{:>5} ", tile_label(tile.ilog2() as u8, 5))
 }
 
 pub(crate) fn notable_milestones(timeline: &Timeline) -> &[Milestone] {

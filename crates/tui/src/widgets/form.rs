@@ -64,10 +64,10 @@ impl Field {
         self.chosen() == 1
     }
 
-    pub(crate) fn typed(&self) -> &str {
+    pub(crate) fn typed(&self) -> String {
         match &self.value {
-            Value::Choice { .. } => "",
-            Value::Text { field, .. } => field.text.trim(),
+            Value::Choice { .. } => String::new(),
+            Value::Text { field, .. } => field.text().trim().into(),
         }
     }
 }
@@ -117,9 +117,11 @@ impl<const FIELDS: usize> Form<FIELDS> {
     }
 
     pub(crate) fn draw(&self, canvas: &Canvas, title: &str, enter_does: &str) {
-        bars::header(canvas, title, Tone::Muted, "");
-        let pitch = if canvas.height() >= 2 * FIELDS + 6 { 2 } else { 1 };
-        let area = canvas.centre((WIDTH, FIELDS * pitch + 2));
+        let pitch = if canvas.height() >= 2 * FIELDS + 8 { 2 } else { 1 };
+        let page = canvas.part((0, 0), canvas.size() - (0, 2)).centre((WIDTH, FIELDS * pitch + 4));
+        page.print(1, 0, Tone::Strong, title);
+        page.print(0, 1, Tone::Muted, &"─".repeat(WIDTH));
+        let area = page.part((0, 1 + pitch), page.size());
         for (index, field) in self.fields.iter().enumerate() {
             let (y, is_selected) = (index * pitch, index == self.selected);
             let (tone, pointer) =
@@ -132,12 +134,17 @@ impl<const FIELDS: usize> Form<FIELDS> {
                 Value::Choice { names, chosen } => {
                     area.print(VALUE_COLUMN + 2, y, Tone::Strong, &names[*chosen]);
                 }
-                Value::Text { field, .. } if is_selected => field.draw(&area, VALUE_COLUMN + 2, y),
-                Value::Text { field, when_empty } if field.text.is_empty() => {
+                Value::Text { field, when_empty } if is_selected => {
+                    field.draw(&area, VALUE_COLUMN + 2, y);
+                    if field.text().is_empty() {
+                        area.print(VALUE_COLUMN + 4, y, Tone::Muted, when_empty);
+                    }
+                }
+                Value::Text { field, when_empty } if field.text().is_empty() => {
                     area.print(VALUE_COLUMN + 2, y, Tone::Muted, when_empty);
                 }
                 Value::Text { field, .. } => {
-                    area.print(VALUE_COLUMN + 2, y, Tone::Strong, &field.text);
+                    area.print(VALUE_COLUMN + 2, y, Tone::Strong, &field.text());
                 }
             }
         }

@@ -5,4 +5,5 @@ pub(crate) mod board;
 pub(crate) mod form;
 pub(crate) mod layout;
 mod pixels;
+pub(crate) mod scene;
 pub(crate) mod text_field;

@@ -2,6 +2,7 @@
 
 mod draw;
 mod ghost;
+mod opening;
 mod saving;
 mod stopwatch;
 
@@ -10,23 +11,26 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_analysis::Engine;
-use replay2048_core::{Direction, Game, Log};
+use replay2048_core::{Direction, Game};
 use replay2048_record::{Bests, Entry, LibraryError, Problem, Recording, Refused, Replay};
 
 use self::ghost::Ghost;
-use self::saving::Keeper;
+use self::opening::Opening;
+use self::saving::Saver;
 use self::stopwatch::Stopwatch;
-use super::help::{Help, Topic};
-use super::share::ShowCode;
-use super::viewer::Viewer;
-use super::{Action, Screen};
-use crate::Play;
 use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::output_file::OutputFile;
+use crate::screen::{Action, Route, Screen, Topic};
+use crate::start::Play;
 use crate::task::Task;
+use crate::widgets::bars::Message;
 use crate::widgets::board::LastMove;
+use crate::widgets::scene::Scene;
 
-const HINT: &str = "Hint: ";
+/// A move key that comes sooner than this after another is part of a burst of moves. It does not
+/// act as N, V or C, which would leave Game over before it was seen.
+const BURST_GAP: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -37,76 +41,84 @@ enum Mode {
 
 pub(super) struct PlayScreen {
     recording: Recording,
-    keeper: Keeper,
-    /// The seed that a restart uses again, if one was chosen.
-    chosen_seed: Option<u64>,
+    saver: Saver,
+    opening: Opening,
     ghost: Option<Ghost>,
     mode: Mode,
+    /// Whether a move has been made on this screen.
+    has_moved: bool,
     /// Time since the last move.
     stopwatch: Stopwatch,
     last_move: Option<LastMove>,
-    /// The engine's move, while it is being worked out.
-    hint: Option<Task<Option<Direction>>>,
-    /// As they stood before this game.
+    last_move_key: Option<Duration>,
+    /// The engine's move for the board that is shown.
+    hint: Option<Direction>,
+    hint_task: Option<Task<Option<Direction>>>,
+    /// The bests of all other games.
     bests: Option<Bests>,
+    /// Works those out for a continued game, which the library's own bests include.
+    bests_task: Option<Task<Bests>>,
 }
 
 impl PlayScreen {
-    fn new(recording: Recording) -> Self {
+    fn new(recording: Recording, opening: Opening) -> Self {
         Self {
             recording,
-            keeper: Keeper::default(),
-            chosen_seed: None,
+            saver: Saver::default(),
+            opening,
             ghost: None,
             mode: Mode::Playing,
+            has_moved: false,
             stopwatch: Stopwatch::default(),
             last_move: None,
+            last_move_key: None,
             hint: None,
+            hint_task: None,
             bests: None,
+            bests_task: None,
         }
+    }
+
+    fn open(opening: Opening, is_assisted: bool, context: &mut Context) -> Self {
+        Self::new(opening.record(is_assisted, context), opening)
     }
 
     pub(super) fn begin(play: Play, context: &mut Context) -> Self {
         context.player = play.player.or(context.player.take());
-        let log = Log::seeded(play.variant, play.seed.unwrap_or_else(context.host.fresh_seed));
-        let replay = Replay::new(log).expect("a game of no moves is within the limits");
+        let is_assisted = play.is_practice || play.ghost.is_some();
+        let output = play.output.map(|(path, overwrite)| OutputFile::new(path, overwrite));
         Self {
-            keeper: Keeper::with_output(play.output),
-            chosen_seed: play.seed,
-            ..Self::new(record(replay, play.is_practice || play.ghost.is_some(), context))
+            saver: Saver::with_output(output),
+            ghost: play.ghost.map(Ghost::new),
+            ..Self::open(Opening::Start(play.variant, play.seed), is_assisted, context)
         }
-        .with_ghost(play.ghost.map(Ghost::new))
-    }
-
-    fn with_ghost(self, ghost: Option<Ghost>) -> Self {
-        Self { ghost, ..self }
     }
 
     /// A new, assisted game that goes on from the position after `at` moves.
     pub(super) fn take_over(from: &Replay, at: usize, context: &mut Context) -> Self {
-        let mut log = from.log().clone();
-        log.truncate(at);
-        let mut replay = Replay::new(log).expect("part of a replay is within the limits");
-        replay.set_times(from.times().take(at).collect()).expect("there is one time for each move");
-        Self::new(record(replay, true, context))
+        Self::open(Opening::position(from, at), true, context)
     }
 
     /// Goes on with a game in the library. Someone else's is taken over at its end.
     pub(super) fn resume(entry: &Entry, context: &mut Context) -> Option<Self> {
         let screen = if entry.is_own() {
-            context.library.resume(entry, (context.host.fresh_seed)()).map(Self::new)
+            Self::resume_own(entry, context)
         } else {
-            let opened =
-                entry.source().open().map_err(|error| LibraryError::from(Problem::from(error)));
+            let opened = entry.source().open().map_err(|error| Problem::from(error).into());
             opened.map(|opened| {
                 Self::take_over(&opened.replay, opened.replay.log().moves().len(), context)
             })
         };
-        let screen = screen
-            .inspect_err(|error| context.complain(format!("Cannot continue: {error}.")))
-            .ok()?;
-        context.warn_of(screen.recording.notices());
-        Some(screen)
+        screen.inspect_err(|error| context.complain(format!("Cannot continue: {error}."))).ok()
+    }
+
+    fn resume_own(entry: &Entry, context: &mut Context) -> Result<Self, LibraryError> {
+        let recording = context.library.resume(entry, (context.host.fresh_seed)())?;
+        let opening = Opening::Start(recording.timeline().end().variant(), None);
+        let saver = Saver::resume(entry, context);
+        context.warn_of(recording.notices());
+        let bests_task = Some(context.bests_without(entry));
+        Ok(Self { saver, bests_task, ..Self::new(recording, opening) })
     }
 
     fn game(&self) -> &Game {
@@ -121,10 +133,10 @@ impl PlayScreen {
         self.recording.timeline().elapsed(self.game().moves()) + self.stopwatch.read(now)
     }
 
-    /// The clock starts with the first move, and runs only while the board can be played.
+    /// The clock waits for a move, even in a continued game, and runs only while the board can be played.
     fn update_clock(&mut self, now: Duration) {
-        let is_running =
-            self.mode != Mode::Paused && self.game().moves() > 0 && !self.game().is_over();
+        let has_started = self.has_moved && self.game().moves() > 0;
+        let is_running = has_started && self.mode != Mode::Paused && !self.game().is_over();
         self.stopwatch.set_running(is_running, now);
     }
 
@@ -133,19 +145,22 @@ impl PlayScreen {
         let millis = self.stopwatch.read(context.now).as_millis().try_into().unwrap_or(u32::MAX);
         match self.recording.play(direction, millis) {
             Ok(turn) => {
+                if !std::mem::replace(&mut self.has_moved, true) {
+                    self.saver.link_output(&self.recording, context);
+                }
                 self.stopwatch = Stopwatch::default();
-                self.drop_hint(context);
+                (self.hint, self.hint_task) = (None, None);
                 self.last_move = Some(LastMove {
                     before,
                     turn,
                     made: context.options.animation.then_some(context.now),
                 });
                 if self.game().is_won() && !was_won {
-                    context.tell("2048! You win. Play on for more.");
+                    context.congratulate("2048! You win. Play on for more.");
                 }
                 // An assisted game stays open, since its last move may yet be taken back.
                 if self.game().is_over() && !self.is_assisted() {
-                    self.keeper.save(&mut self.recording, context);
+                    self.saver.save(&mut self.recording, context);
                 }
             }
             Err(Refused::Blocked(_)) => {}
@@ -155,9 +170,10 @@ impl PlayScreen {
 
     fn undo(&mut self, context: &mut Context) {
         if self.is_assisted() {
-            self.keeper.reopen(&mut self.recording, context);
+            self.saver.reopen(&mut self.recording, context);
             self.recording.undo();
-            self.drop_hint(context);
+            context.end_earlier_notice();
+            (self.hint, self.hint_task) = (None, None);
             (self.last_move, self.stopwatch) = (None, Stopwatch::default());
         } else {
             context.complain("Undo is for practice games. This one counts.");
@@ -167,46 +183,41 @@ impl PlayScreen {
     fn ask_for_hint(&mut self, context: &mut Context) {
         let board = *self.game().board();
         if self.is_assisted() {
-            self.hint = Some(context.spawn(move || Engine::default().assess(&board).best()));
+            self.hint_task = Some(context.spawn(move || Engine::default().assess(&board).best()));
         } else {
             context.complain("Hints are for practice games. This one counts.");
         }
     }
 
-    /// A hint is about one board, and must not outlast it.
-    fn drop_hint(&mut self, context: &mut Context) {
-        self.hint = None;
-        context.notice.take_if(|notice| notice.text.starts_with(HINT));
-    }
-
-    fn restart(&mut self, context: &mut Context) -> Action {
-        self.keeper.save(&mut self.recording, context);
-        let play = Play {
-            is_practice: self.is_assisted(),
-            ..Play::new(self.game().variant(), self.chosen_seed)
+    fn restart(&mut self, opening: Opening, context: &mut Context) {
+        context.end_earlier_notice();
+        self.saver.save(&mut self.recording, context);
+        *self = Self {
+            saver: self.saver.for_next_game(self.game().is_over()),
+            ghost: self.ghost.take(),
+            ..Self::open(opening, self.is_assisted(), context)
         };
-        let next = Self {
-            keeper: self.keeper.for_next_game(self.game().is_over()),
-            ..Self::begin(play, context)
-        };
-        *self = next.with_ghost(self.ghost.take());
-        Action::Stay
     }
 
     fn review(&mut self, context: &mut Context) -> Action {
-        let file = self.keeper.save(&mut self.recording, context);
-        Action::open(Viewer::new(
-            self.recording.to_replay(),
-            file.and_then(|file| context.library.find(&file)).into(),
-            context,
-        ))
+        let file = self.saver.save(&mut self.recording, context);
+        let entry = file.and_then(|file| context.library.find(&file));
+        Action::Open(Route::Review(self.recording.to_replay().into(), entry))
+    }
+
+    /// The move that a key stands for. After the game's end, a move key is free to be a command.
+    fn direction(&mut self, event: &Event, context: &Context) -> Option<Direction> {
+        let direction = context.options.keys.direction(event)?;
+        let previous = self.last_move_key.replace(context.now);
+        let is_in_burst = previous.is_some_and(|previous| context.now < previous + BURST_GAP);
+        (!self.game().is_over() || is_in_burst).then_some(direction)
     }
 
     fn command(&mut self, event: &Event, context: &mut Context) -> Action {
-        let is_over = self.game().is_over();
-        match (self.mode, event, context.options.keys.direction(event)) {
+        let (is_over, direction) = (self.game().is_over(), self.direction(event, context));
+        match (self.mode, event, direction) {
             (Mode::AskingToRestart, Event::Char('y') | Event::Key(Key::Enter), _) => {
-                return self.restart(context);
+                self.restart(self.opening.clone(), context)
             }
             (Mode::AskingToRestart, Event::Char('n'), _) => self.mode = Mode::Playing,
             // A slip onto the restart key in the middle of a burst costs no move.
@@ -216,18 +227,21 @@ impl PlayScreen {
             }
             (Mode::AskingToRestart, ..) => self.mode = Mode::Playing,
             (_, Event::Key(Key::Esc), _) => return Action::Back,
-            (_, Event::Char('?'), _) => return Action::open(Help::new(Topic::Playing)),
+            (_, Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Playing)),
             (Mode::Paused, Event::Char('p' | ' ') | Event::Key(Key::Enter), _) => {
                 self.mode = Mode::Playing
             }
             (Mode::Paused, ..) => {}
             (_, Event::Char('u') | Event::Key(Key::Backspace), _) => self.undo(context),
-            (_, Event::Char('n' | 'r') | Event::Key(Key::Enter), _) if is_over => {
-                return self.restart(context);
+            (_, Event::Char('r') | Event::Key(Key::Enter), _) if is_over => {
+                self.restart(self.opening.clone(), context)
+            }
+            (_, Event::Char('n'), _) if is_over => {
+                self.restart(self.opening.without_position(), context)
             }
             (_, Event::Char('v'), _) if is_over => return self.review(context),
             (_, Event::Char('c'), _) if is_over => {
-                return Action::open(ShowCode::new(self.recording.to_replay(), context));
+                return Action::Open(Route::ShowCode(self.recording.to_replay().into()));
             }
             (_, Event::Char('p' | ' '), _) if !is_over => self.mode = Mode::Paused,
             (_, Event::Char('t'), _) if !is_over => self.ask_for_hint(context),
@@ -238,23 +252,17 @@ impl PlayScreen {
     }
 }
 
-/// Starts recording `replay` as the player's own, from now.
-fn record(mut replay: Replay, is_assisted: bool, context: &mut Context) -> Recording {
-    if let Err(limit) = replay.set_player(context.player()) {
-        context.complain(format!("Playing with no name: {limit}."));
-    }
-    replay.set_started(Some((context.host.date)()));
-    replay.set_assisted(is_assisted);
-    context.library.start(replay, (context.host.fresh_seed)())
-}
-
 impl Screen for PlayScreen {
     fn least_size(&self) -> Vec2 {
-        self.stage().least_size() + (0, draw::ROWS_AROUND_STAGE)
+        Scene::least_size(self.game().variant().size(), self.ghost.is_some())
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
         self.draw_all(canvas, context);
+    }
+
+    fn messages(&self) -> Vec<Message<'_>> {
+        self.standing_messages()
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
@@ -264,11 +272,14 @@ impl Screen for PlayScreen {
     }
 
     fn tick(&mut self, context: &mut Context) {
-        if let Some(best) = self.hint.as_ref().and_then(Task::take).flatten() {
-            context.tell(format!("{HINT}{} {best}", best.arrow()));
-        }
+        self.hint = self.hint.or_else(|| self.hint_task.as_ref()?.take()?);
         if self.bests.is_none() {
-            self.bests = context.bests().cloned();
+            self.bests = match &self.bests_task {
+                Some(task) => task.take(),
+                // Once this game is saved, the library's bests include it.
+                None if self.saver.has_saved() => None,
+                None => context.bests().cloned(),
+            };
         }
     }
 
@@ -294,6 +305,6 @@ impl Screen for PlayScreen {
     }
 
     fn close(&mut self, context: &mut Context) {
-        self.keeper.save(&mut self.recording, context);
+        self.saver.save(&mut self.recording, context);
     }
 }

@@ -3,27 +3,65 @@
 use std::path::{Path, PathBuf};
 
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Coding, Overwrite, Recording, Replay, write_file};
+use replay2048_record::{Coding, Entry, Overwrite, Recording, Replay, write_file};
 
 use crate::context::Context;
+use crate::output_file::OutputFile;
 
-const SAVED: &str = "Saved ";
-
+/// Saves a game in the library, and in its output file if it has one.
 #[derive(Default)]
-pub(super) struct Keeper {
-    /// The file asked for on the command line.
-    output: Option<(PathBuf, Overwrite)>,
+pub(super) struct Saver {
+    output: Option<OutputFile>,
     saved_as: Option<PathBuf>,
 }
 
-impl Keeper {
-    pub(super) fn with_output(output: Option<(PathBuf, Overwrite)>) -> Self {
-        Self { output, ..Self::default() }
+impl Saver {
+    pub(super) fn with_output(output: Option<OutputFile>) -> Self {
+        Self { output, saved_as: None }
     }
 
-    /// A finished game keeps the output file for good.
+    /// For a continued game. If it has an output file, the player is told what will become of it.
+    pub(super) fn resume(entry: &Entry, context: &mut Context) -> Self {
+        let Some(output) = OutputFile::recall(&context.library, entry.path()) else {
+            return Self::default();
+        };
+        let path = output.path.display();
+        if !output.was_changed() {
+            context.tell(format!("This game is also saved in {path}."));
+            return Self::with_output(Some(output));
+        }
+        let warning = format!("{path} was changed or moved, so it does not follow this game");
+        context.warn_of(std::slice::from_ref(&warning));
+        context.summary.notes.push(format!("note: {warning}"));
+        OutputFile::forget(&context.library, entry.path());
+        Self::default()
+    }
+
+    /// The output file follows a restart, unless its game is finished or was continued.
     pub(super) fn for_next_game(&self, is_finished: bool) -> Self {
-        Self { output: self.output.clone().filter(|_| !is_finished), saved_as: None }
+        Self::with_output(self.output.clone().filter(|file| file.is_named_now && !is_finished))
+    }
+
+    pub(super) fn has_saved(&self) -> bool {
+        self.saved_as.is_some()
+    }
+
+    /// Links the output file to a game that was just stored, so that the link outlives a crash.
+    pub(super) fn link_output(&self, recording: &Recording, context: &Context) {
+        let Some(output) = &self.output else { return };
+        let is_this_game = |entry: &Entry| {
+            let replay = recording.timeline().replay();
+            entry.is_in_use()
+                && entry.source().open().is_ok_and(|opened| {
+                    (opened.replay.log(), opened.replay.started())
+                        == (replay.log(), replay.started())
+                })
+        };
+        let entries = context.library.entries().unwrap_or_default();
+        if let Some(entry) = entries.into_iter().find(is_this_game) {
+            // Saving tries again, and reports a failure.
+            let _ = output.remember(&context.library, entry.path());
+        }
     }
 
     /// Takes a game up again after it was saved, so that a change does not start a second entry.
@@ -47,56 +85,49 @@ impl Keeper {
             Ok(None) => false,
             Ok(Some(path)) => {
                 context.count_towards_bests(recording.timeline());
-                announce(&replay, &path, context);
+                context.summary.last_saved = Some(saved_note(&replay, &path));
                 self.saved_as = Some(path);
                 true
             }
             Err(error) => {
                 let library = context.library.root().display();
-                let failure = format!("Cannot save in {library}: {error}. {}", rescue(&replay));
-                fail(failure, context);
+                context.fail(format!("Cannot save in {library}: {error}. {}", rescue(&replay)));
                 true
             }
         };
         // A game in which nothing happened never takes the place of a file.
-        if let Some((path, overwrite)) =
-            self.output.as_mut().filter(|(path, _)| is_changed || !path.exists())
-        {
-            match write_file(&path, &replay.to_binary(Coding::default()), *overwrite) {
-                Ok(()) => {
-                    announce(&replay, path, context);
-                    if let Some(note) = context
-                        .farewell
-                        .notes
-                        .last_mut()
-                        .filter(|_| !recording.timeline().end().is_over())
-                    {
-                        *note += &format!(
-                            "; if you continue it, update that with: replay2048 convert last {} --force",
-                            path.display()
-                        );
-                    }
-                    *overwrite = Overwrite::Replace;
-                }
-                Err(error) => fail(format!("Cannot write {}: {error}.", path.display()), context),
-            }
+        if self.output.as_ref().is_some_and(|output| is_changed || !output.path.exists()) {
+            self.write_output(&replay, recording.timeline().end().is_over(), context);
         }
         self.saved_as.clone()
     }
+
+    fn write_output(&mut self, replay: &Replay, is_over: bool, context: &mut Context) {
+        let Some(output) = &mut self.output else { return };
+        let (written, path) = (output.write(replay), output.path.display());
+        let losses = match written {
+            Ok(losses) => losses,
+            Err(error) => return context.fail(format!("Cannot write {path}: {error}.")),
+        };
+        let mut notes = vec![saved_note(replay, &output.path)];
+        if !losses.is_empty() {
+            notes.push(format!("note: {path} cannot hold {}", losses.join(", ")));
+        }
+        if let Some(game) = &self.saved_as {
+            if is_over {
+                OutputFile::forget(&context.library, game);
+            } else if let Err(error) = output.remember(&context.library, game) {
+                notes.push(format!("note: {path} will not follow if you continue: {error}"));
+            }
+        }
+        (context.summary.last_output, context.summary.last_saved) = (notes, None);
+    }
 }
 
-fn announce(replay: &Replay, path: &Path, context: &mut Context) {
+fn saved_note(replay: &Replay, path: &Path) -> String {
     let (score, moves) =
         (grouped(replay.claim().unwrap_or(0)), counted(replay.log().moves().len(), "move"));
-    context.farewell.notes.retain(|note| !note.starts_with(SAVED));
-    context.farewell.notes.push(format!("{SAVED}{} (score {score}, {moves})", path.display()));
-}
-
-fn fail(failure: String, context: &mut Context) {
-    context.complain(&failure);
-    if !context.farewell.failures.contains(&failure) {
-        context.farewell.failures.push(failure);
-    }
+    format!("Saved {} (score {score}, {moves})", path.display())
 }
 
 /// Gets the game out some other way, and says how.

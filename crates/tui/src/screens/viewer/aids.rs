@@ -1,16 +1,9 @@
 //! Analysis and taking over. On one's own unfinished game, either needs the `assisted` mark.
 
-use super::Viewer;
 use super::analysis::Analysis;
+use super::{Aid, Question, Viewer};
 use crate::context::Context;
-use crate::screens::Action;
-use crate::screens::play::PlayScreen;
-
-#[derive(Clone, Copy)]
-pub(super) enum Aid {
-    Analysis,
-    TakeOver,
-}
+use crate::screen::{Action, Route};
 
 impl Viewer {
     pub(super) fn mistakes(&self) -> Vec<usize> {
@@ -20,17 +13,14 @@ impl Viewer {
     pub(super) fn use_aid(&mut self, aid: Aid, context: &mut Context) -> Action {
         match aid {
             _ if self.home.spoiled_by_analysis(&self.timeline).is_some() => {
-                self.awaiting_consent = Some(aid)
+                self.question = Some(Question::MarkAssisted(aid))
             }
             Aid::Analysis => {
                 self.analysis = Some(Analysis::start(&self.timeline, self.at(), context))
             }
             Aid::TakeOver => {
-                return Action::open(PlayScreen::take_over(
-                    self.timeline.replay(),
-                    self.at(),
-                    context,
-                ));
+                let replay = self.timeline.replay().clone();
+                return Action::Open(Route::TakeOver(replay.into(), self.at()));
             }
         }
         Action::Stay

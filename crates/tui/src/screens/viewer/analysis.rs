@@ -19,20 +19,20 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 pub(super) struct Span {
     /// The position before its first move.
     pub(super) at: usize,
-    /// Its lowest outlook: points to come, or else the chance of staying alive.
-    pub(super) hope: f32,
+    /// The fewest points still expected in it, or else its lowest chance of staying alive.
+    pub(super) height: f32,
     pub(super) worst: Option<Grade>,
 }
 
 #[derive(Default)]
 pub(super) struct Findings {
     review: Review,
-    /// The move on screen, judged out of turn, and the position before it.
+    /// The position on screen and its next move, which is judged ahead of the others.
     early: Option<(usize, Judgement)>,
     pub(super) spans: Vec<Span>,
     /// The positions just before each mistake and blunder.
     pub(super) mistakes: Vec<usize>,
-    /// Once all is done.
+    /// Known once every move is judged.
     pub(super) accuracy: Option<f64>,
 }
 
@@ -50,10 +50,12 @@ impl Findings {
 
     fn add(&mut self, judgement: Judgement, moves: usize) {
         let (at, outlook, grade) = (self.judged(), judgement.outlook(), judgement.grade());
-        let hope = outlook.points.unwrap_or(1.0 - outlook.risk);
+        let height = outlook.points.unwrap_or(1.0 - outlook.risk);
         match self.spans.last_mut().filter(|_| at % moves.div_ceil(SPANS) > 0) {
-            Some(span) => (span.hope, span.worst) = (span.hope.min(hope), span.worst.max(grade)),
-            None => self.spans.push(Span { at, hope, worst: grade }),
+            Some(span) => {
+                (span.height, span.worst) = (span.height.min(height), span.worst.max(grade))
+            }
+            None => self.spans.push(Span { at, height, worst: grade }),
         }
         self.mistakes.extend((grade >= Some(Grade::Mistake)).then_some(at));
         self.review.push(judgement);

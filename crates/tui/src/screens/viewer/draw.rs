@@ -4,10 +4,10 @@ use replay2048_record::text::{clock, grouped};
 
 use super::analysis::{Analysis, Findings};
 use super::track::{self, Track};
-use super::{Question, Viewer, verdicts};
+use super::{Prompt, Question, Viewer, verdicts};
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
-use crate::widgets::bars;
+use crate::widgets::bars::{self, Message};
 use crate::widgets::layout::Stage;
 
 /// The header, the track with its rows, the message and the legend.
@@ -43,12 +43,16 @@ impl Viewer {
 
     fn draw_header(&self, canvas: &Canvas) {
         let replay = self.timeline.replay();
-        let (tone, verdict) = match self.timeline.verdict().map(|proof| proof.status()) {
-            Ok(Status::Verified) => (Tone::Good, "✓ verified"),
-            Ok(_) => (Tone::Warning, "legal"),
-            Err(_) => (Tone::Bad, "✗ rejected"),
+        let status = self.timeline.verdict().map_or(Status::Rejected, |proof| proof.status());
+        let (tone, verdict) = if !status.is_pass() {
+            (Tone::Bad, format!("✗ {status}"))
+        } else if status.is_conclusive() {
+            (Tone::Good, format!("✓ {status}"))
+        } else {
+            (Tone::Warning, status.to_string())
         };
-        let marks = [("bot", replay.is_bot()), ("assisted", replay.is_assisted()), (verdict, true)];
+        let marks =
+            [("bot", replay.is_bot()), ("assisted", replay.is_assisted()), (&verdict, true)];
         let status: Vec<&str> =
             marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark)).collect();
         bars::header(canvas, &bars::describe(replay), tone, &status.join(" · "));
@@ -123,37 +127,43 @@ impl Viewer {
         }
     }
 
+    pub(super) fn question_or_prompt(&self) -> Option<Message<'_>> {
+        Some(match (self.question, &self.prompt) {
+            (Some(Question::MarkAssisted(_)), _) => Message::Question(
+                "This game of yours is not over. Going on marks it assisted.".into(),
+            ),
+            (Some(Question::RewriteFile), _) => {
+                let name = self.home.file()?.file_name()?.display();
+                Message::Question(format!("Rewrite {name} with these bookmarks?"))
+            }
+            (None, Some((Prompt::MoveNumber, field))) => Message::Field("Go to move: ", field),
+            (None, Some((Prompt::BookmarkNote, field))) => Message::Field("Bookmark note: ", field),
+            (None, None) => return None,
+        })
+    }
+
     fn draw_footer(&self, canvas: &Canvas, findings: Option<&Findings>) {
-        if self.awaiting_consent.is_some() {
-            bars::message(
-                canvas,
-                Tone::Warning,
-                "This game of yours is not over. Going on marks it assisted.",
-            );
+        if self.question.is_some() {
             return bars::legend(canvas, &[("y", "go on"), ("n", "leave it")]);
-        }
-        let remark =
-            findings.and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?));
-        if let Some((question, field)) = &self.prompt {
-            let (label, does) = match question {
-                Question::MoveNumber => ("Go to move: ", "go"),
-                Question::BookmarkNote => ("Bookmark note: ", "save"),
+        } else if let Some((prompt, _)) = &self.prompt {
+            let does = match prompt {
+                Prompt::MoveNumber => "go",
+                Prompt::BookmarkNote => "save",
             };
-            let y = canvas.height() - 2;
-            field.draw(canvas, canvas.print(2, y, Tone::Accent, label), y);
             return bars::legend(canvas, &[("enter", does), ("esc", "cancel")]);
         }
         let replay = self.timeline.replay();
         let is_at_an_end = [0, self.timeline.moves()].contains(&self.at());
-        match (self.timeline.verdict(), replay.bookmark(self.at()), replay.note()) {
+        let remark = match (self.timeline.verdict(), replay.bookmark(self.at()), replay.note()) {
             (Err(rejection), ..) if is_at_an_end => {
-                bars::message(canvas, Tone::Bad, &format!("Rejected: {rejection}."))
+                Some((Tone::Bad, format!("Rejected: {rejection}.")))
             }
-            (_, Some(bookmark), _) => {
-                bars::message(canvas, Tone::Good, &format!("◆ {}", bookmark.note))
-            }
-            (_, _, Some(note)) if self.at() == 0 => bars::message(canvas, Tone::Muted, note),
-            _ => remark.iter().for_each(|(tone, remark)| bars::message(canvas, *tone, remark)),
+            (_, Some(bookmark), _) => Some((Tone::Good, format!("◆ {}", bookmark.note))),
+            (_, _, Some(note)) if self.at() == 0 => Some((Tone::Muted, note.into())),
+            _ => findings.and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?)),
+        };
+        if let Some((tone, remark)) = remark {
+            bars::message(canvas, tone, &remark);
         }
         let play = if self.playback.heading().is_some() { "stop" } else { "play" };
         let is_before_mistake =

@@ -14,24 +14,38 @@ use cursive::Vec2;
 use cursive::event::{Event, Key, MouseEvent};
 use replay2048_core::{Direction, Game};
 use replay2048_record::text::grouped;
-use replay2048_record::{Replay, Timeline};
+use replay2048_record::{Entry, Replay, Timeline};
 
-use self::aids::Aid;
 use self::analysis::Analysis;
 use self::home::Home;
 use self::playback::{Heading, Playback};
 use self::track::Track;
-use super::help::{Help, Topic};
-use super::share::ShowCode;
-use super::{Action, Screen};
 use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::keys;
+use crate::screen::{Action, Route, Screen, Topic};
+use crate::start::Watch;
+use crate::widgets::bars::Message;
 use crate::widgets::board::{LastMove, notable_milestones};
 use crate::widgets::text_field::TextField;
-use crate::{Watch, keys};
 
+/// Help that one's own unfinished game gets only with the `assisted` mark.
+#[derive(Clone, Copy)]
+enum Aid {
+    Analysis,
+    TakeOver,
+}
+
+/// What waits for a yes or a no.
 #[derive(Clone, Copy)]
 enum Question {
+    MarkAssisted(Aid),
+    RewriteFile,
+}
+
+/// What is being typed.
+#[derive(Clone, Copy)]
+enum Prompt {
     MoveNumber,
     BookmarkNote,
 }
@@ -42,15 +56,14 @@ pub(super) struct Viewer {
     game: Game,
     last_move: Option<LastMove>,
     playback: Playback,
-    prompt: Option<(Question, TextField)>,
+    prompt: Option<(Prompt, TextField)>,
     is_dragging: bool,
     analysis: Option<Analysis>,
-    /// What waits for the player to agree that their unfinished game be marked assisted.
-    awaiting_consent: Option<Aid>,
+    question: Option<Question>,
 }
 
 impl Viewer {
-    pub(super) fn new(mut replay: Replay, home: Home, context: &Context) -> Self {
+    fn new(mut replay: Replay, home: Home, context: &Context) -> Self {
         home.recall_bookmarks(&mut replay, &context.library);
         let playback = Playback::new(replay.is_timed());
         let timeline = Timeline::new(replay);
@@ -67,16 +80,20 @@ impl Viewer {
             prompt: None,
             is_dragging: false,
             analysis,
-            awaiting_consent: None,
+            question: None,
         }
     }
 
     pub(super) fn watch(watch: Watch, context: &mut Context) -> Self {
         context.warn_of(&watch.opened.notices);
-        let home = Home::of(watch.file, watch.opened.form, &context.library);
+        let home = Home::of_file(watch.file, watch.opened.form, &context.library);
         let mut viewer = Self::new(watch.opened.replay, home, context);
         viewer.seek(watch.at, context);
         viewer
+    }
+
+    pub(super) fn review(replay: Replay, entry: Option<Entry>, context: &Context) -> Self {
+        Self::new(replay, Home::of_entry(entry), context)
     }
 
     fn at(&self) -> usize {
@@ -136,15 +153,15 @@ impl Viewer {
         self.playback.start(heading, context.now);
     }
 
-    fn ask(&mut self, question: Question, text: String) {
+    fn ask(&mut self, prompt: Prompt, text: String) {
         self.playback.stop();
-        self.prompt = Some((question, TextField::new(text)));
+        self.prompt = Some((prompt, TextField::new(text)));
     }
 
-    /// False if the answer will not do, and should stay to be mended.
-    fn answer(&mut self, question: Question, answer: &str, context: &mut Context) -> bool {
-        match question {
-            Question::MoveNumber => match answer.replace([',', ' '], "").parse() {
+    /// False if the answer is refused, and stays in the field to be edited.
+    fn answer(&mut self, prompt: Prompt, answer: &str, context: &mut Context) -> bool {
+        match prompt {
+            Prompt::MoveNumber => match answer.replace([',', ' '], "").parse() {
                 Ok(at) if at <= self.timeline.moves() => self.jump(at, context),
                 _ => {
                     context.complain(format!(
@@ -153,7 +170,7 @@ impl Viewer {
                     ));
                 }
             },
-            Question::BookmarkNote => {
+            Prompt::BookmarkNote => {
                 return self.home.set_bookmark(
                     &mut self.timeline,
                     self.game.moves(),
@@ -202,7 +219,7 @@ impl Viewer {
             (Event::Char('e'), _) if self.analysis.is_some() => self.analysis = None,
             (Event::Char('e'), _) => return self.use_aid(Aid::Analysis, context),
             (Event::Key(Key::Enter), _) => return self.try_again(context),
-            (Event::Char('g'), _) => self.ask(Question::MoveNumber, String::new()),
+            (Event::Char('g'), _) => self.ask(Prompt::MoveNumber, String::new()),
             (Event::Char(' '), _) if self.playback.heading().is_some() => self.playback.stop(),
             (Event::Char(' '), _) => self.play(Heading::Forwards, context),
             (Event::Char('r'), _) if self.playback.heading() == Some(Heading::Backwards) => {
@@ -223,19 +240,23 @@ impl Viewer {
                     .replay()
                     .bookmark(self.at())
                     .map(|bookmark| bookmark.note.clone());
-                self.ask(Question::BookmarkNote, note.unwrap_or_default());
+                self.ask(Prompt::BookmarkNote, note.unwrap_or_default());
             }
             (Event::Char('x'), _) if self.timeline.replay().bookmark(self.at()).is_some() => {
                 self.home.set_bookmark(&mut self.timeline, self.game.moves(), None, context);
             }
+            (Event::Char('f'), _) if self.home.file().is_some() => {
+                self.question = Some(Question::RewriteFile)
+            }
+            (Event::Char('f'), _) => context.complain("This replay's bookmarks go to the library."),
             (Event::Char('t'), _) if self.game.is_over() => {
                 context.complain("No move is left here. Step back to take over.")
             }
             (Event::Char('t'), _) => return self.use_aid(Aid::TakeOver, context),
             (Event::Char('c'), _) => {
-                return Action::open(ShowCode::new(self.timeline.replay().clone(), context));
+                return Action::Open(Route::ShowCode(self.timeline.replay().clone().into()));
             }
-            (Event::Char('?'), _) => return Action::open(Help::new(Topic::Watching)),
+            (Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Watching)),
             (Event::Key(Key::Esc), _) => return Action::Back,
             (&Event::Mouse { event, position, .. }, _) => self.on_mouse(event, position, context),
             _ => {}
@@ -253,25 +274,28 @@ impl Screen for Viewer {
         self.draw_all(canvas, context);
     }
 
+    fn messages(&self) -> Vec<Message<'_>> {
+        self.question_or_prompt().into_iter().collect()
+    }
+
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
-        // The row that notices use is also where notes and prompts go.
-        context.notice = None;
-        if let Some(aid) = self.awaiting_consent.take() {
-            return if *event == Event::Char('y') {
-                self.consent_to(aid, context)
-            } else {
-                Action::Stay
-            };
+        if let Some(question) = self.question.take() {
+            match question {
+                _ if *event != Event::Char('y') => {}
+                Question::MarkAssisted(aid) => return self.consent_to(aid, context),
+                Question::RewriteFile => self.home.write_bookmarks(self.timeline.replay(), context),
+            }
+            return Action::Stay;
         }
-        let Some((question, mut field)) = self.prompt.take() else {
+        let Some((prompt, mut field)) = self.prompt.take() else {
             return self.command(event, context);
         };
         field.on_event(event);
         let is_done = match event {
-            Event::Key(Key::Enter) => self.answer(question, field.text.trim(), context),
+            Event::Key(Key::Enter) => self.answer(prompt, field.text().trim(), context),
             other => *other == Event::Key(Key::Esc),
         };
-        self.prompt = (!is_done).then_some((question, field));
+        self.prompt = (!is_done).then_some((prompt, field));
         Action::Stay
     }
 

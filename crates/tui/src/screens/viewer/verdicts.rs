@@ -22,7 +22,7 @@ pub(super) fn tone_of(grade: Grade) -> Tone {
 
 /// The outlook over the whole game, in the two rows above the track's marks.
 pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
-    let highest = findings.spans.iter().map(|span| span.hope).fold(f32::MIN_POSITIVE, f32::max);
+    let highest = findings.spans.iter().map(|span| span.height).fold(f32::MIN_POSITIVE, f32::max);
     let mut columns: Vec<Option<(f32, Option<Grade>)>> = vec![None; track.right()];
     let ends = findings.spans.iter().skip(1).map(|span| span.at).chain([findings.judged()]);
     for (span, end) in findings.spans.iter().zip(ends) {
@@ -30,17 +30,17 @@ pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
         for (x, column) in
             columns.iter_mut().enumerate().take(track.column_of(end).max(first + 1)).skip(first)
         {
-            let (hope, worst) = column.unwrap_or((span.hope, None));
-            *column = Some((hope.min(span.hope), worst.max(span.worst.filter(|_| x == first))));
+            let (height, worst) = column.unwrap_or((span.height, None));
+            *column = Some((height.min(span.height), worst.max(span.worst.filter(|_| x == first))));
         }
     }
     // Where there are too many marks to tell apart, only the worst are drawn.
     let least =
         if findings.mistakes.len() > columns.len() / 2 { Grade::Blunder } else { Grade::Mistake };
-    for (x, (hope, worst)) in
+    for (x, (height, worst)) in
         columns.into_iter().enumerate().filter_map(|(x, column)| Some((x, column?)))
     {
-        let eighths = ((hope / highest * 16.0).round() as usize).clamp(1, 16);
+        let eighths = ((height / highest * 16.0).round() as usize).clamp(1, 16);
         let mark = worst.filter(|&grade| grade >= least);
         let tone = mark.map_or(Tone::Muted, tone_of);
         canvas.print(x, track.y - 3, tone, BARS[eighths.saturating_sub(8)]);

@@ -1,0 +1,29 @@
+//! What is printed after the screens have closed.
+
+/// What to tell the user once the terminal is theirs again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Farewell {
+    /// Where the last game went, and the like.
+    pub notes: Vec<String>,
+    /// What could not be written.
+    pub failures: Vec<String>,
+}
+
+/// The parts of a [`Farewell`], as they gather.
+#[derive(Default)]
+pub(crate) struct Summary {
+    pub(crate) notes: Vec<String>,
+    /// Where in the library the last game went, unless it also went to an output file.
+    pub(crate) last_saved: Option<String>,
+    /// The last write to an output file, and anything that it left out.
+    pub(crate) last_output: Vec<String>,
+    pub(crate) failures: Vec<String>,
+}
+
+impl Summary {
+    pub(crate) fn farewell(&self) -> Farewell {
+        let notes = self.notes.iter().chain(&self.last_output).chain(&self.last_saved);
+        Farewell { notes: notes.cloned().collect(), failures: self.failures.clone() }
+    }
+}

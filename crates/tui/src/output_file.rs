@@ -1,0 +1,111 @@
+//! The file that `play -o` writes beside the library's own, and keeping it up to date.
+//!
+//! While a game can be continued, the library's `outputs/NAME.toml` holds the file's path and the
+//! hash of its bytes. A later run replaces the file only if it still has exactly those bytes.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use replay2048_record::{Form, Library, Overwrite, Replay, write_file};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+#[derive(Clone)]
+pub(crate) struct OutputFile {
+    pub(crate) path: PathBuf,
+    replaces: Replaces,
+    /// Whether it was named in this run, and not recalled from an earlier one.
+    pub(crate) is_named_now: bool,
+}
+
+#[derive(Clone)]
+enum Replaces {
+    Nothing,
+    Anything,
+    BytesWithHash(String),
+}
+
+#[derive(Deserialize, Serialize)]
+struct Link {
+    path: PathBuf,
+    /// Missing if there was no file yet.
+    sha256: Option<String>,
+}
+
+impl OutputFile {
+    pub(crate) fn new(path: PathBuf, overwrite: Overwrite) -> Self {
+        let replaces =
+            if overwrite == Overwrite::Replace { Replaces::Anything } else { Replaces::Nothing };
+        Self { path, replaces, is_named_now: true }
+    }
+
+    /// The output file of the library's game at `game`, if it has one.
+    pub(crate) fn recall(library: &Library, game: &Path) -> Option<Self> {
+        let toml = fs::read_to_string(link_path(library, game)).ok()?;
+        let Link { path, sha256 } = toml_edit::de::from_str(&toml).ok()?;
+        let replaces = sha256.map_or(Replaces::Nothing, Replaces::BytesWithHash);
+        Some(Self { path, replaces, is_named_now: false })
+    }
+
+    pub(crate) fn remember(&self, library: &Library, game: &Path) -> io::Result<()> {
+        let sha256 = match &self.replaces {
+            Replaces::Nothing => None,
+            Replaces::Anything => hash_of_file(&self.path),
+            Replaces::BytesWithHash(hash) => Some(hash.clone()),
+        };
+        let link = Link { path: std::path::absolute(&self.path)?, sha256 };
+        let toml = toml_edit::ser::to_string(&link).map_err(io::Error::other)?;
+        let path = link_path(library, game);
+        path.parent().map(fs::create_dir_all).transpose()?;
+        write_file(path, toml.as_bytes(), Overwrite::Replace)
+    }
+
+    pub(crate) fn forget(library: &Library, game: &Path) {
+        // A link that stays behind can only ever update its own game's file.
+        let _ = fs::remove_file(link_path(library, game));
+    }
+
+    /// Whether something else has written, moved or removed the file.
+    pub(crate) fn was_changed(&self) -> bool {
+        match &self.replaces {
+            Replaces::Nothing => self.path.is_file(),
+            Replaces::Anything => false,
+            Replaces::BytesWithHash(hash) => hash_of_file(&self.path).as_ref() != Some(hash),
+        }
+    }
+
+    /// Writes the form that the file's extension names, and gives what that form leaves out.
+    pub(crate) fn write(&mut self, replay: &Replay) -> Result<Vec<&'static str>, Box<dyn Error>> {
+        let overwrite = match self.replaces {
+            Replaces::Nothing => Overwrite::Refuse,
+            _ if self.path.exists() && self.was_changed() => {
+                return Err("something else has changed it, so it is left as it is".into());
+            }
+            Replaces::Anything | Replaces::BytesWithHash(_) => Overwrite::Replace,
+        };
+        let form = Form::of_path(&self.path).unwrap_or(Form::Binary);
+        let bytes = replay.to_form(form)?;
+        write_file(&self.path, &bytes, overwrite)?;
+        // A pipe or a device keeps no bytes to compare.
+        if self.path.is_file() {
+            self.replaces = Replaces::BytesWithHash(hex(Sha256::new_with_prefix(bytes)));
+        }
+        Ok(replay.losses(form))
+    }
+}
+
+fn link_path(library: &Library, game: &Path) -> PathBuf {
+    library.root().join("outputs").join(game.file_name().unwrap_or_default()).with_extension("toml")
+}
+
+fn hash_of_file(path: &Path) -> Option<String> {
+    let (mut file, mut hasher) =
+        (path.is_file().then(|| fs::File::open(path))?.ok()?, Sha256::new());
+    io::copy(&mut file, &mut hasher).ok()?;
+    Some(hex(hasher))
+}
+
+fn hex(hasher: Sha256) -> String {
+    format!("{:x}", hasher.finalize())
+}

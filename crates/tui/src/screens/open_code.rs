@@ -1,0 +1,70 @@
+//! Opening a share code or a file.
+
+use cursive::Vec2;
+use cursive::event::{Event, Key};
+
+use crate::canvas::{Canvas, Tone};
+use crate::context::Context;
+use crate::pasted::{self, NotOpened};
+use crate::screen::{Action, Route, Screen};
+use crate::start::Watch;
+use crate::widgets::bars;
+use crate::widgets::text_field::TextField;
+
+#[derive(Default)]
+pub(super) struct OpenCode(TextField);
+
+impl OpenCode {
+    fn open_field(&self, context: &Context) -> Result<Watch, NotOpened> {
+        pasted::open(&self.0.text(), context.host.home.as_deref())
+    }
+
+    fn show(&mut self, opened: Result<Watch, NotOpened>, context: &mut Context) -> Action {
+        match opened {
+            Ok(watch) => Action::Replace(Route::Watch(watch.into())),
+            Err(error) => {
+                context.complain(format!("Cannot open that: {error}."));
+                if !error.is_worth_editing() {
+                    self.0 = TextField::default();
+                }
+                Action::Stay
+            }
+        }
+    }
+}
+
+impl Screen for OpenCode {
+    fn least_size(&self) -> Vec2 {
+        Vec2::new(48, 8)
+    }
+
+    fn draw(&self, canvas: &Canvas, _: &Context) {
+        bars::header(canvas, "Open a code or a file", Tone::Muted, "");
+        let area = canvas.centre((canvas.width().min(72) - 4, 3));
+        area.print(0, 0, Tone::Muted, "Paste a code, type a path or drag a file in.");
+        self.0.draw(&area, 0, 2);
+        bars::legend(canvas, &[("enter", "open"), ("ctrl-u", "clear"), ("esc", "cancel")]);
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        match event {
+            Event::Key(Key::Esc) => return Action::Back,
+            Event::Key(Key::Enter) => return self.show(self.open_field(context), context),
+            _ => self.0.on_event(event),
+        }
+        Action::Stay
+    }
+
+    /// The paste is tried alone, with its line breaks, and then as the rest of what is there.
+    fn paste(&mut self, text: &str, context: &mut Context) -> Action {
+        let is_alone = self.0.text().is_empty();
+        self.0.paste(text);
+        let opened = pasted::open(text, context.host.home.as_deref())
+            .or_else(|error| if is_alone { Err(error) } else { self.open_field(context) });
+        self.show(opened, context)
+    }
+
+    fn is_typing(&self) -> bool {
+        true
+    }
+}
