@@ -47,6 +47,24 @@ impl GameArgs {
     }
 }
 
+/// What `verify` and `rank` demand beyond the game's kind.
+#[derive(clap::Args)]
+pub(crate) struct EntryArgs {
+    /// Demand that each game is over
+    #[arg(long)]
+    finished: bool,
+
+    /// Demand at most this many moves; a longer game is rejected unread
+    #[arg(long, value_name = "N")]
+    max_moves: Option<usize>,
+}
+
+impl EntryArgs {
+    pub(crate) fn demands(&self, game: &GameArgs) -> Demands {
+        self.max_moves.into_iter().fold(game.demands(self.finished), Demands::max_moves)
+    }
+}
+
 fn parse_seed(text: &str) -> Result<u64, String> {
     text.trim().parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
 }

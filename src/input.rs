@@ -4,41 +4,96 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Library, Opened, Replay, Source, has_share_code};
+use replay2048_record::{Demands, Entry, Library, Opened, Replay, Source, has_share_code};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 
-pub(crate) const REPLAY_HELP: &str =
-    "A replay file in any form, - for standard input, a share code, or last";
-pub(crate) const REPLAYS_HELP: &str =
-    "Replay files, folders to search, - for standard input, share codes, or last";
+pub(crate) const REPLAY_HELP: &str = "A replay file in any form, - for standard input, a share \
+    code, last for the library's newest game, or mine for your own newest";
+pub(crate) const REPLAYS_HELP: &str = "Replay files, folders, zip archives, chat logs, - for \
+    standard input, share codes, last or mine";
 
-pub(crate) fn source(argument: &Path) -> Outcome<Source> {
+const LAST: &str = "last";
+const MINE: &str = "mine";
+
+/// Whether a word that is no command was meant as a replay, and is not a mistyped command.
+pub(crate) fn is_replay_like(argument: &Path) -> bool {
+    let text = argument.to_string_lossy();
+    [LAST, MINE].contains(&&*text)
+        || text.contains(['.', '/', '\\'])
+        || has_share_code(&text)
+        || argument.is_file()
+}
+
+fn source(argument: &Path) -> Outcome<Source> {
     match argument.to_str() {
         Some("-") => Ok(Source::reader(argument, io::stdin().lock())),
-        Some("last") => match Library::locate()?.entries()?.first() {
-            Some(entry) => Ok(entry.source()),
+        Some(LAST) => match Library::locate()?.entries()?.first() {
+            Some(entry) => Ok(last(entry)),
             None => Err(Failure::trouble("last: the library has no games yet")),
+        },
+        // Scripts may name a file `mine`, and must go on getting it.
+        Some(MINE) if !argument.exists() => match Library::locate()?.newest_own()? {
+            Some(entry) => Ok(entry.source()),
+            None => Err(Failure::trouble("mine: the library has no games of your own yet")),
         },
         Some(text) if has_share_code(text) && !argument.exists() => {
             Ok(Source::reader("share code", text.as_bytes()))
         }
-        _ => Ok(Source::file(argument)),
+        _ => Ok(Source::named(argument)),
     }
 }
 
-/// Opens one replay, and gives the name to call it by.
+/// Says whose game it is, if it is not one's own.
+fn last(entry: &Entry) -> Source {
+    let source = entry.source();
+    if !entry.is_own() {
+        let opened = source.open().ok();
+        let player = opened.as_ref().and_then(|opened| opened.replay.player());
+        let whose = player.map_or("a game".to_owned(), |player| format!("{player}'s game"));
+        output::remark(format_args!(
+            "note: {LAST} is {whose}, which you imported; your own newest is {MINE}"
+        ));
+    }
+    source
+}
+
+/// Opens one replay, and gives the name to call it by. Of a bundle of several, it asks which.
 pub(crate) fn open(argument: &Path) -> Outcome<(PathBuf, Opened)> {
     let source = source(argument)?;
-    Ok((source.name().to_owned(), read(&source)?))
+    let error = match source.open() {
+        Ok(opened) => return Ok((source.name().to_owned(), with_notices(&source, opened))),
+        Err(error) => error,
+    };
+    match &source.entries()[..] {
+        [only] => Ok((only.name().to_owned(), read(only)?)),
+        [first, second, rest @ ..] if source.name().is_file() => {
+            let (count, first, second) =
+                (grouped(rest.len() as u64 + 2), first.name(), second.name());
+            Err(Failure::Error(
+                Exit::from(error.kind().status()),
+                format!(
+                    "{}: {error}. Which of its {count} entries? Name one, such as {} or {}",
+                    source.name().display(),
+                    first.display(),
+                    second.display()
+                ),
+            ))
+        }
+        _ => Err(Failure::bad_replay(source.name(), error)),
+    }
 }
 
 /// Opens a source, and passes on its notices.
 pub(crate) fn read(source: &Source) -> Outcome<Opened> {
     let opened = source.open().map_err(|error| Failure::bad_replay(source.name(), error))?;
+    Ok(with_notices(source, opened))
+}
+
+fn with_notices(source: &Source, opened: Opened) -> Opened {
     opened.notices.iter().for_each(|notice| output::note(source.name(), notice));
-    Ok(opened)
+    opened
 }
 
 /// Everything that the arguments stand for. One that stands for nothing is reported, and shows
@@ -46,7 +101,7 @@ pub(crate) fn read(source: &Source) -> Outcome<Opened> {
 pub(crate) fn sources(arguments: &[PathBuf]) -> (Vec<Source>, Exit) {
     let (mut sources, mut exit) = (Vec::new(), Exit::Done);
     for argument in arguments {
-        let found = if argument.is_dir() && argument != Path::new("last") {
+        let found = if argument.is_dir() && argument != Path::new(LAST) {
             Some(Source::folder(argument))
                 .filter(|found| !found.is_empty())
                 .ok_or_else(|| Failure::trouble_with(argument, "no replays in this folder"))

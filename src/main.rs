@@ -6,13 +6,14 @@ mod force;
 mod game_args;
 mod input;
 mod output;
-mod report;
 mod stderr;
 mod table;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::ErrorKind;
 use replay2048_record::text::printable;
 
 use crate::commands::Command;
@@ -20,10 +21,11 @@ use crate::failure::Failure;
 
 /// Play, record, scrub, verify and share games of 2048
 ///
-/// With no command, it opens the menu.
+/// With no command, it opens the menu. With a file or a share code, it opens the viewer.
 #[derive(Parser)]
 #[command(
     version,
+    override_usage = "replay2048 [COMMAND]\n       replay2048 REPLAY",
     after_help = "Example:
   replay2048 play --seed 42
   replay2048 view last
@@ -45,10 +47,15 @@ fn main() -> ExitCode {
 }
 
 fn parse_arguments() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let is_unknown_command =
+        Cli::try_parse_from(&arguments).is_err_and(|it| it.kind() == ErrorKind::InvalidSubcommand);
+    if is_unknown_command && arguments.get(1).is_some_and(|it| input::is_replay_like(it.as_ref())) {
+        arguments.insert(1, "view".into());
+    }
+    Cli::try_parse_from(&arguments).unwrap_or_else(|error| {
         // clap quotes the offending argument, which may be a file name from anyone.
-        let arguments: Vec<String> =
-            std::env::args_os().map(|text| text.to_string_lossy().into()).collect();
+        let arguments: Vec<_> = arguments.iter().map(|text| text.to_string_lossy()).collect();
         let harmless: Vec<String> = arguments.iter().map(|text| printable(text).into()).collect();
         let restated = (harmless != arguments).then(|| Cli::try_parse_from(harmless).err());
         restated.flatten().unwrap_or(error).exit()

@@ -39,3 +39,11 @@ pub(crate) fn progress(total: usize, unit: &str) -> ProgressBar {
     }
     bar
 }
+
+/// Counts one more, where the total is only a guess: an archive turns out to be many entries.
+pub(crate) fn advance(bar: &ProgressBar) {
+    bar.inc(1);
+    if bar.length() < Some(bar.position()) {
+        bar.set_length(bar.position());
+    }
+}

@@ -1,11 +1,11 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use replay2048_analysis::{Grade, Judgement, Review, SUSPICIOUS_LUCK, luck};
+use replay2048_analysis::{Grade, Review, luck, suspicious_luck};
 use replay2048_core::Direction;
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Library, Rejection, Timeline};
-use serde::Serialize;
+use replay2048_report::ReviewRow;
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{Depth, Jobs};
@@ -37,44 +37,9 @@ pub(crate) struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct ReviewRow {
-    accuracy: Option<f64>,
-    luck: f64,
-    turning_point: Option<usize>,
-    beyond_strength_from: Option<usize>,
-    marks: Vec<MoveRow>,
-    moves: Vec<MoveRow>,
-}
-
-#[derive(Serialize)]
-struct MoveRow {
-    #[serde(rename = "move")]
-    number: usize,
-    played: char,
-    best: char,
-    grade: Option<String>,
-    points_lost: Option<u64>,
-    risk_added: f32,
-    forced: bool,
-}
-
-impl MoveRow {
-    fn new((number, judgement): (usize, &Judgement)) -> Self {
-        Self {
-            number,
-            played: judgement.played().letter(),
-            best: judgement.best().letter(),
-            grade: judgement.grade().map(|grade| grade.to_string()),
-            points_lost: judgement.cost().points.map(|points| points.round() as u64),
-            risk_added: (judgement.cost().risk * 1e4).round() / 1e4,
-            forced: judgement.is_forced(),
-        }
-    }
-}
-
 impl Args {
     pub(super) fn run(self) -> Outcome {
+        let engine = self.depth.engine()?;
         self.jobs.apply()?;
         let (name, opened) = input::open(&self.replay)?;
         let timeline = Timeline::new(opened.replay);
@@ -88,22 +53,10 @@ impl Args {
         mark_if_in_progress(&name, &timeline)?;
         let (log, progress) =
             (timeline.replay().log(), output::progress(timeline.moves(), "moves"));
-        let review = Review::of(log, &self.depth.engine()?, || progress.inc(1));
+        let review = Review::of(log, &engine, || progress.inc(1));
         progress.finish_and_clear();
-        let mut row = ReviewRow {
-            accuracy: review.accuracy().map(|accuracy| (accuracy * 10.0).round() / 10.0),
-            luck: output::luck_figure(luck(log)),
-            turning_point: review.turning_point(),
-            beyond_strength_from: review
-                .judgements()
-                .iter()
-                .position(|it| it.assessment().is_beyond_strength())
-                .map(|index| index + 1),
-            marks: review.marks().map(MoveRow::new).collect(),
-            moves: Vec::new(),
-        };
+        let row = ReviewRow::new(&review, luck(log));
         if self.json {
-            row.moves = (1..).zip(review.judgements()).map(MoveRow::new).collect();
             output::line(output::json(&row))?;
         } else {
             output::line(summary(&timeline, &review, &row) + &worst_moves(&timeline, &review))?;
@@ -127,7 +80,9 @@ fn summary(timeline: &Timeline, review: &Review, row: &ReviewRow) -> String {
         review.marks().filter(|(_, judgement)| judgement.grade() == Some(grade)).count()
     };
     let verdict = match row.luck {
-        SUSPICIOUS_LUCK.. => "far kinder than chance",
+        luck if suspicious_luck(end.variant().size()).is_some_and(|bar| luck >= bar) => {
+            "far kinder than chance"
+        }
         2.0.. => "kind spawns",
         ..=-2.0 => "harsh spawns",
         _ => "ordinary spawns",

@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use replay2048_media::{Clip, Rendered};
-use replay2048_record::limits::LimitError;
-use replay2048_record::{Coding, Form, Rejection, Replay, Timeline, VrsError};
+use replay2048_record::{Coding, Demands, Form, Rejection, Replay, Timeline, VrsError, WriteError};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
@@ -49,17 +50,29 @@ pub(crate) struct Args {
     force: Force,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 enum Target {
-    #[value(alias = "binary")]
-    R2048,
-    #[value(alias = "text")]
-    Txt,
-    Json,
-    Vrs,
+    Replay(Form),
     Gif,
-    #[value(alias = "htm")]
     Html,
+}
+
+impl ValueEnum for Target {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
+            let files = Form::all().filter(|form| form.extension().is_some());
+            files.map(Target::Replay).chain([Target::Gif, Target::Html]).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::Replay(form) => PossibleValue::new(form.extension()?).aliases(form.synonyms()),
+            Self::Gif => PossibleValue::new("gif"),
+            Self::Html => PossibleValue::new("html").alias("htm"),
+        })
+    }
 }
 
 fn parse_range(text: &str) -> Result<(usize, Option<usize>), &'static str> {
@@ -82,13 +95,10 @@ impl Args {
         if self.no_times {
             replay.clear_times();
         }
-        if target != Target::Vrs || replay.log().play_out().fault.is_none() {
-            input::note_if_rejected(&name, &replay);
-        }
         match target {
             Target::Gif => self.render(&name, replay, replay2048_media::gif)?,
             Target::Html => self.render(&name, replay, replay2048_media::html)?,
-            _ => self.write(&name, replay, target)?,
+            Target::Replay(form) => self.write(&name, replay, form)?,
         }
         Ok(Exit::Done)
     }
@@ -103,7 +113,7 @@ impl Args {
         };
         let target = self.to.or_else(by_name).ok_or_else(unknown)?;
         let is_media = matches!(target, Target::Gif | Target::Html);
-        if self.tight && target != Target::R2048 {
+        if self.tight && target != Target::Replay(Form::Binary) {
             Err(Failure::trouble("--tight is only for .r2048 files"))
         } else if self.speed.is_some() && !is_media {
             Err(Failure::trouble("--speed is only for a GIF or a page"))
@@ -123,6 +133,9 @@ impl Args {
         medium: fn(&Timeline, &Clip) -> Result<Rendered, replay2048_media::Error>,
     ) -> Outcome<()> {
         let timeline = Timeline::new(replay);
+        if let Err(rejection) = timeline.verdict() {
+            output::note(name, rejection);
+        }
         let mut clip = Clip::default().speed(self.speed.unwrap_or(1.0));
         if let Some((from, to)) = self.range {
             clip = clip.range(from, to.unwrap_or(timeline.moves()));
@@ -134,27 +147,23 @@ impl Args {
         Ok(())
     }
 
-    fn write(&self, name: &Path, mut replay: Replay, target: Target) -> Outcome<()> {
-        if let Some((_, Some(to))) = self.range {
-            replay.truncate(to);
-        }
-        let too_large = |limit: LimitError| Failure::trouble_with(&self.out, limit);
-        let (form, bytes) = match target {
-            Target::Txt => (Form::Text, replay.to_text().map_err(too_large)?.into_bytes()),
-            Target::Json => (Form::Json, replay.to_json().map_err(too_large)?.into_bytes()),
-            Target::Vrs => (
-                Form::Vrs,
-                replay.to_vrs().map_err(|error| match error {
-                    VrsError::Illegal(fault) => Failure::bad_replay(name, Rejection::from(fault)),
-                    other => Failure::trouble_with(name, other),
-                })?,
-            ),
-            _ => (
-                Form::Binary,
-                replay.to_binary(if self.tight { Coding::Tight } else { Coding::Usual }),
-            ),
-        };
+    fn write(&self, name: &Path, mut replay: Replay, form: Form) -> Outcome<()> {
+        let rejection = replay.verify(&Demands::default()).err();
+        let end = self.range.and_then(|(_, to)| to).unwrap_or(usize::MAX);
+        let cut_losses = replay.losses_if_cut(end);
+        replay.truncate(end);
+        let bytes =
+            if self.tight { Ok(replay.to_binary(Coding::Tight)) } else { replay.to_form(form) };
+        let bytes = bytes.map_err(|error| match error {
+            WriteError::Vrs(VrsError::Illegal(fault)) => {
+                Failure::bad_replay(name, Rejection::from(fault))
+            }
+            WriteError::Limit(limit) => Failure::trouble_with(&self.out, limit),
+            other => Failure::trouble_with(name, other),
+        })?;
+        rejection.inspect(|rejection| output::note(name, rejection));
         self.force.write(&self.out, &bytes)?;
+        output::note_losses("a game that is cut short", &cut_losses);
         output::note_losses(self.out.display(), &replay.losses(form));
         Ok(())
     }

@@ -21,8 +21,8 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let (sources, mut exit) = input::sources(&self.replays);
         let mut importer = Library::locate()?.importer()?;
-        for source in &sources {
-            exit = exit.max(import(source, &mut importer).map_or_else(Failure::report, |()| exit));
+        for source in sources.iter().flat_map(Source::entries) {
+            exit = exit.max(import(&source, &mut importer).map_or_else(Failure::report, |()| exit));
         }
         Ok(exit)
     }

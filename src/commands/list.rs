@@ -1,10 +1,10 @@
 use replay2048_record::text::grouped;
 use replay2048_record::{Entry, Library, Report, Timestamp};
+use replay2048_report::VerdictRow;
 use serde::Serialize;
 
 use crate::failure::{Exit, Outcome};
 use crate::output;
-use crate::report::ReportRow;
 use crate::table::Table;
 
 /// List the library, the most recently played first
@@ -20,7 +20,7 @@ pub(crate) struct Args {
 #[derive(Serialize)]
 struct ListRow<'a> {
     #[serde(flatten)]
-    report: ReportRow<'a>,
+    report: VerdictRow<'a>,
     imported: bool,
 }
 

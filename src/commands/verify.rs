@@ -2,11 +2,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use replay2048_record::text::{counted, grouped, printable};
-use replay2048_record::{Demands, Report, Status, Summary, verify_all};
+use replay2048_record::{Demands, Report, Status, Summary, verify_entries};
+use replay2048_report::VerdictRow;
 
 use crate::failure::{Exit, Failure, Outcome};
-use crate::game_args::{GameArgs, Jobs};
-use crate::report::ReportRow;
+use crate::game_args::{EntryArgs, GameArgs, Jobs};
 use crate::{input, output};
 
 const STATUSES: [Status; 4] = [Status::Verified, Status::Legal, Status::Rejected, Status::Unread];
@@ -33,9 +33,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     score: Option<u64>,
 
-    /// Demand that the game is over
-    #[arg(long)]
-    finished: bool,
+    #[command(flatten)]
+    entries: EntryArgs,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -51,7 +50,7 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
-        let demands = self.score.into_iter().fold(self.game.demands(self.finished), Demands::score);
+        let demands = self.score.into_iter().fold(self.entries.demands(&self.game), Demands::score);
         let (sources, mut exit) = input::sources(&self.replays);
         let progress = output::progress(sources.len(), "replays");
         let (mut counts, mut lines) = ([0; STATUSES.len()], String::new());
@@ -62,7 +61,7 @@ impl Args {
             Err(Failure::ClosedPipe) => Ok(()),
             printed => printed,
         };
-        for (report, _) in verify_all(&sources, &demands, |_, _| progress.inc(1)) {
+        for (report, _) in verify_entries(&sources, &demands, |_, _| output::advance(&progress)) {
             let status = report.status();
             exit = exit.max(Exit::from(status));
             counts
@@ -73,7 +72,7 @@ impl Args {
                 progress.suspend(|| output::note(report.file(), notice));
             }
             match report.verdict() {
-                _ if self.json => lines += &(output::json(&ReportRow::from(&report)) + "\n"),
+                _ if self.json => lines += &(output::json(&VerdictRow::from(&report)) + "\n"),
                 Err(problem) if status == Status::Unread => {
                     print(&mut lines)?;
                     progress
@@ -87,14 +86,15 @@ impl Args {
         }
         progress.finish_and_clear();
         print(&mut lines)?;
-        if sources.len() > 1 && !self.json {
+        let total: usize = counts.iter().sum();
+        if total > 1 && !self.json {
             let parts = counts.iter().zip(STATUSES).filter(|&(&count, _)| count > 0);
             let parts: Vec<String> = parts
                 .map(|(&count, status)| format!("{} {status}", grouped(count as u64)))
                 .collect();
             output::remark(format_args!(
                 "{}: {}",
-                counted(sources.len(), "file"),
+                counted(total, if total == sources.len() { "file" } else { "replay" }),
                 parts.join(", ")
             ));
         }

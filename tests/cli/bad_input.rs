@@ -73,3 +73,14 @@ fn control_characters_never_reach_the_terminal() {
         );
     }
 }
+
+#[test]
+fn a_mistyped_command_is_told_from_a_missing_file() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("verfy").exits(2).err.contains("similar subcommand exists: 'verify'"));
+    sandbox.run("missing.r2048").fails(2, "missing.r2048: cannot be read");
+    let code = sandbox.run("share replays/tiny.r2048").out;
+    for replay in ["replays/tiny.r2048", &code] {
+        sandbox.run(&format!("{replay} --at 5")).fails(2, "there is no move 5; it has 4 moves");
+    }
+}

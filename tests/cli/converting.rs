@@ -74,3 +74,19 @@ fn options_that_do_not_apply_are_refused() {
     }
     sandbox.run("show r20480000UYk").fails(1, "share code: the share code is cut off");
 }
+
+#[test]
+fn cutting_a_game_says_what_goes_with_its_end() {
+    let sandbox = Sandbox::new();
+    let tiny = sandbox.read("replays/tiny.r2048");
+    let game = &tiny[7..7 + usize::from(tiny[6])];
+    sandbox.write("signed", crate::entries::binary(&[(b'G', game), (0xff, b"signature")]));
+    assert_eq!(sandbox.run("convert signed whole.r2048 --range ..4").exits(0).err, "");
+    let cut = sandbox.run("convert signed cut.r2048 --range ..3");
+    cut.fails(
+        0,
+        "cannot hold the sections from a newer replay2048 that hold only for the whole game",
+    );
+    let marked = sandbox.feed("convert - cut.txt --range ..3", "seed: 42\nbookmark 4: end\nLDRU");
+    marked.fails(0, "the later bookmarks");
+}

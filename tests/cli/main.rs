@@ -3,11 +3,14 @@
 mod bad_input;
 mod bots;
 mod converting;
+mod copies;
+mod entries;
 mod frozen;
 mod library;
 mod manuals;
 #[cfg(unix)]
 mod outputs;
+mod players;
 #[cfg(unix)]
 mod pty;
 mod ranking;

@@ -1,7 +1,7 @@
 use replay2048_core::{Direction, Game, Rules, Variant};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, columns};
 
 /// Up to `count` moves on a 5x5 board, each the first legal one from where `habit` says to start.
 fn moves(seed: u64, count: usize, habit: impl Fn(&Game) -> usize) -> String {
@@ -35,10 +35,6 @@ fn contest() -> Sandbox {
     sandbox.write("in/ivy/listed.txt", "size: 5x5\nstart: 2a1 2b1\nL=2e5");
     sandbox.write("in/readme", "hello");
     sandbox
-}
-
-fn columns(rows: &[Value], keys: &[&str]) -> Value {
-    rows.iter().map(|row| keys.iter().map(|key| row[key].clone()).collect::<Value>()).collect()
 }
 
 #[test]
@@ -96,7 +92,7 @@ fn copies_are_flagged_on_both_sides_and_keep_their_ranks() {
     enter(&sandbox, "c-played-on", "", &parting_at(200));
     enter(&sandbox, "d-honest", "", &parting_at(150));
     enter(&sandbox, "e-timed", "player: e", &format!("{short}+100"));
-    enter(&sandbox, "f-retimed", "player: e", &format!("{short}+50"));
+    enter(&sandbox, "f-retimed", "player: f", &format!("{short}+50"));
     enter(&sandbox, "g-once", "player: g", &short[..20]);
     enter(&sandbox, "h-twice", "player: g", &short[..20]);
     let mut rows = sandbox.run("rank in --json").exits(0).rows();

@@ -23,6 +23,11 @@ pub(crate) fn samples() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("replays")
 }
 
+/// These keys of each row.
+pub(crate) fn columns(rows: &[Value], keys: &[&str]) -> Value {
+    rows.iter().map(|row| keys.iter().map(|key| row[key].clone()).collect::<Value>()).collect()
+}
+
 impl Sandbox {
     /// It starts with copies of the sample replays in `replays`.
     pub(crate) fn new() -> Self {

@@ -62,3 +62,25 @@ fn a_closed_pipe_is_quiet_and_the_exit_code_stays_true() {
         assert_eq!((output.status.code(), output.stderr), (Some(code), vec![]));
     }
 }
+
+#[test]
+fn last_says_when_it_is_not_ones_own_and_mine_always_is() {
+    let sandbox = Sandbox::new();
+    sandbox.feed("import -", "player: bo\nseed: 1\n").exits(0);
+    sandbox.run("show mine").fails(2, "no games of your own");
+    sandbox.write("home/games/own.r2048", sandbox.read("replays/tiny.r2048"));
+    let own = std::fs::File::options().write(true).open(sandbox.path("home/games/own.r2048"));
+    own.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    sandbox.run("convert last last.txt").fails(0, "last is bo's game, which you imported");
+    assert_eq!(sandbox.run("verify mine --json").exits(0).row()["seed"], "42");
+    sandbox.write("mine", "seed: 2\n");
+    assert_eq!(sandbox.run("verify mine --json").exits(0).row()["seed"], "2");
+}
+
+#[test]
+fn a_refused_analysis_leaves_the_game_unmarked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/games/own.r2048", sandbox.read("replays/tiny.r2048"));
+    sandbox.run("analyze last --depth 9").fails(2, "--depth is from 1 to 6");
+    assert_eq!(sandbox.run("verify last --json").row()["assisted"], false);
+}

@@ -18,8 +18,6 @@
 //!
 //! This crate never prints, and never allocates on the word of a length field.
 
-#![expect(dead_code, reason = "screening and bundles are not wired in yet")]
-
 mod batch;
 mod coding;
 mod error;
@@ -28,7 +26,6 @@ mod forms;
 mod id;
 mod library;
 pub mod limits;
-pub mod openings;
 pub mod pace;
 mod replay;
 mod report;
@@ -41,7 +38,7 @@ mod timestamp;
 mod verify;
 mod write;
 
-pub use batch::verify_all;
+pub use batch::{verify_all, verify_entries};
 pub use coding::Coding;
 pub use error::{ErrorKind, ReadError};
 pub use fingerprint::Fingerprint;

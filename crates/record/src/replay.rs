@@ -4,6 +4,9 @@ use crate::limits::{self, LimitError};
 use crate::times::Times;
 use crate::{Id, Timestamp};
 
+/// Set in the tag of a section that holds only for the exact moves, such as a signature.
+const BOUND_TO_MOVES: u8 = 0x80;
+
 /// A game and what is said about it. Every form of a replay decodes to this.
 ///
 /// It always keeps the [limits](crate::limits), but nothing in it has been checked against the
@@ -77,7 +80,7 @@ impl Replay {
         LimitError::Moves.unless(index < limits::MOVES)?;
         self.log.push(direction, spawn);
         self.times.push(index, millis);
-        self.drop_what_was_said_of_the_moves();
+        self.drop_claim_and_bound_sections();
         Ok(())
     }
 
@@ -87,13 +90,26 @@ impl Replay {
             self.log.truncate(moves);
             self.times.truncate(moves);
             self.bookmarks.retain(|bookmark| bookmark.at <= moves);
-            self.drop_what_was_said_of_the_moves();
+            self.drop_claim_and_bound_sections();
         }
     }
 
-    fn drop_what_was_said_of_the_moves(&mut self) {
-        /// Set in the tag of a section that holds only for the exact moves, such as a signature.
-        const BOUND_TO_MOVES: u8 = 0x80;
+    /// What [`Replay::truncate`] would drop beyond the moves, their times and the claim, as phrases
+    /// like those of [`Replay::losses`].
+    pub fn losses_if_cut(&self, moves: usize) -> Vec<&'static str> {
+        let is_cut = moves < self.log.moves().len();
+        let is_bound = self.unknown_sections.iter().any(|(tag, _)| tag & BOUND_TO_MOVES != 0);
+        let losses = [
+            (self.bookmarks.iter().any(|mark| mark.at > moves), "the later bookmarks"),
+            (
+                is_cut && is_bound,
+                "the sections from a newer replay2048 that hold only for the whole game",
+            ),
+        ];
+        losses.into_iter().filter_map(|(is_lost, part)| is_lost.then_some(part)).collect()
+    }
+
+    fn drop_claim_and_bound_sections(&mut self) {
         self.claim = None;
         self.unknown_sections.retain(|(tag, _)| tag & BOUND_TO_MOVES == 0);
     }

@@ -1,8 +1,9 @@
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use replay2048_core::{Ending, Game, Origin};
 
+use crate::source::Place;
 use crate::{Demands, ErrorKind, Id, Opened, ReadError, Rejection, Timestamp, Verified};
 
 /// The verdict in one word. It displays as the `status` of JSON output.
@@ -106,23 +107,23 @@ pub struct Summary {
 /// The outcome of checking one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
-    file: PathBuf,
+    pub(crate) place: Place,
     summary: Option<Summary>,
     verdict: Result<Verified, Problem>,
     notices: Vec<String>,
 }
 
 impl Report {
-    pub(crate) fn unreadable(file: &Path, error: ReadError) -> Self {
-        Self {
-            file: file.to_owned(),
-            summary: None,
-            verdict: Err(error.into()),
-            notices: Vec::new(),
-        }
+    pub(crate) fn unopened(place: &Place, problem: Problem) -> Self {
+        Self { place: place.clone(), summary: None, verdict: Err(problem), notices: Vec::new() }
     }
 
-    pub(crate) fn judged(file: &Path, opened: &Opened, ending: Ending, demands: &Demands) -> Self {
+    pub(crate) fn judged(
+        place: &Place,
+        opened: &Opened,
+        ending: Ending,
+        demands: &Demands,
+    ) -> Self {
         let replay = &opened.replay;
         let verdict = replay.judge(&ending.game, ending.fault, demands).map_err(Problem::from);
         let summary = Summary {
@@ -136,7 +137,7 @@ impl Report {
             bot: replay.is_bot(),
         };
         Self {
-            file: file.to_owned(),
+            place: place.clone(),
             summary: Some(summary),
             verdict,
             notices: opened.notices.clone(),
@@ -145,10 +146,15 @@ impl Report {
 
     /// The name of its [`Source`](crate::Source).
     pub fn file(&self) -> &Path {
-        &self.file
+        &self.place.name
     }
 
-    /// What the file holds, if it could be read.
+    /// Whether it is a replay at all, even a rejected one.
+    pub(crate) fn is_replay(&self) -> bool {
+        !matches!(self.verdict, Err(Problem::Read(_)))
+    }
+
+    /// What the file holds, if it was read.
     pub fn summary(&self) -> Option<&Summary> {
         self.summary.as_ref()
     }

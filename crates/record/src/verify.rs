@@ -63,6 +63,13 @@ impl Demands {
         Self { max_moves: Some(most), ..self }
     }
 
+    pub(crate) fn can_screen(&self) -> bool {
+        self.seed.is_some()
+            || self.size.is_some()
+            || self.rules.is_some()
+            || self.max_moves.is_some()
+    }
+
     /// Rejects a replay before its moves are decoded, if that would be slow and could not save it.
     pub(crate) fn screen(&self, heading: Heading) -> Result<(), Rejection> {
         if heading.stated_moves > QUICKLY_READ_MOVES {

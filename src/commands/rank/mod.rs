@@ -1,16 +1,16 @@
-mod print;
-mod row;
+mod tables;
 
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use replay2048_analysis::luck;
 use replay2048_record::ErrorKind;
-use replay2048_record::standings::{Contest, Kind, NameFrom};
+use replay2048_record::standings::{Contest, Kind, NameFrom, Standings};
+use replay2048_report::StandingRow;
+use replay2048_report::csv::{self, Dialect};
 
-use self::row::Row;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::game_args::{GameArgs, Jobs};
+use crate::game_args::{EntryArgs, GameArgs, Jobs};
 use crate::{input, output};
 
 /// Print verified standings: each player's best game
@@ -30,9 +30,8 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["seed", "daily"])]
     any_seed: bool,
 
-    /// Demand that each game is over
-    #[arg(long)]
-    finished: bool,
+    #[command(flatten)]
+    entries: EntryArgs,
 
     /// Also rank these kinds of game; listed ones only among themselves
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
@@ -52,6 +51,10 @@ pub(crate) struct Args {
     /// Print CSV, with one row for each entry
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+
+    /// Print CSV that Excel reads rightly: names in any script, and 007 as a name
+    #[arg(long, conflicts_with = "json")]
+    excel: bool,
 
     #[command(flatten)]
     game: GameArgs,
@@ -76,10 +79,11 @@ impl Args {
         self.jobs.apply()?;
         let (sources, _) = input::sources(&self.replays);
         let progress = output::progress(sources.len(), "entries");
-        let standings = self.contest().rank(&sources, |replay| {
-            progress.inc(1);
-            luck(replay.log())
-        });
+        let Standings { entries: standings, warnings, .. } =
+            self.contest().judge(&sources, |replay| {
+                output::advance(&progress);
+                luck(replay.log())
+            });
         progress.finish_and_clear();
         let unopened = standings.iter().map(|standing| {
             let problem = standing
@@ -96,18 +100,34 @@ impl Args {
         for report in standings.iter().map(|standing| &standing.report) {
             report.notices().iter().for_each(|notice| output::note(report.file(), notice));
         }
-        let rows = standings.iter().map(Row::new);
-        match (self.json, self.csv) {
-            (true, _) => rows.map(|row| output::json(&row)).try_for_each(output::line)?,
-            (_, true) => output::bytes(&print::csv(rows))?,
-            _ => output::line(print::tables(&rows.collect::<Vec<_>>()))?,
-        }
+        let rows: Vec<StandingRow> = standings.iter().map(StandingRow::new).collect();
+        self.print(&rows)?;
+        // After the standings, where a long table will not scroll them away.
+        warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));
         Ok(Exit::Done)
+    }
+
+    fn print(&self, rows: &[StandingRow]) -> Outcome<()> {
+        if self.json {
+            rows.iter().map(output::json).try_for_each(output::line)
+        } else if self.excel {
+            output::bytes(StandingRow::csv(rows, Dialect::Excel).as_bytes())
+        } else if self.csv {
+            let mut names = rows.iter().filter_map(|row| row.verdict.player);
+            if let Some(name) = names.find(|name| !name.is_ascii() || csv::is_converted(name)) {
+                output::remark(format_args!(
+                    "note: a spreadsheet may misread the name {name}; --excel guards against that"
+                ));
+            }
+            output::bytes(StandingRow::csv(rows, Dialect::Plain).as_bytes())
+        } else {
+            output::line(tables::of(rows))
+        }
     }
 
     fn contest(&self) -> Contest {
         let contest =
-            Contest::new(self.game.demands(self.finished)).names(match self.player_from {
+            Contest::new(self.entries.demands(&self.game)).names(match self.player_from {
                 PlayerFrom::Replay => NameFrom::Replay,
                 PlayerFrom::File => NameFrom::File,
                 PlayerFrom::Folder => NameFrom::Folder,

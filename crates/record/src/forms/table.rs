@@ -12,7 +12,8 @@ use crate::{Coding, ReadError, Replay};
 pub(super) struct Row {
     pub(super) form: Form,
     name: &'static str,
-    extension: Option<&'static str>,
+    /// The usual extension and its synonyms, or none if no file is asked for in this form.
+    extensions: &'static [&'static str],
     pub(super) signs: Signs,
     /// What is stated ahead of the moves, in forms where a few bytes can stand for a lot of work.
     pub(super) heading: Option<fn(&Input) -> Option<Heading>>,
@@ -49,7 +50,7 @@ pub(super) const FORMS: &[Row] = &[
     Row {
         form: Form::Binary,
         name: "r2048",
-        extension: Some("r2048"),
+        extensions: &["r2048", "binary"],
         signs: Signs::Bytes(envelope::recognises),
         heading: Some(|input| binary::heading(input.bytes)),
         read: |input| Ok(Opened::new(binary::decode(input.bytes)?, Form::Binary)),
@@ -59,7 +60,7 @@ pub(super) const FORMS: &[Row] = &[
     Row {
         form: Form::Journal,
         name: "journal",
-        extension: None,
+        extensions: &[],
         signs: Signs::Bytes(|bytes| bytes.starts_with(journal::MAGIC)),
         heading: Some(|input| journal::heading(input.bytes)),
         read: |input| Ok(journal::recover(input.bytes)?.opened),
@@ -69,7 +70,7 @@ pub(super) const FORMS: &[Row] = &[
     Row {
         form: Form::OpenFun,
         name: "openfun",
-        extension: None,
+        extensions: &[],
         signs: Signs::Text(|input| Sign::clear_if(open_fun::recognises(input.head))),
         heading: None,
         read: |input| open_fun::read(input.text.as_bytes(), input.head),
@@ -79,7 +80,7 @@ pub(super) const FORMS: &[Row] = &[
     Row {
         form: Form::Json,
         name: "json",
-        extension: Some("json"),
+        extensions: &["json"],
         signs: Signs::Text(|input| json::sign(input.head)),
         heading: None,
         read: |input| Ok(Opened::new(json::decode(input.text)?, Form::Json)),
@@ -89,7 +90,7 @@ pub(super) const FORMS: &[Row] = &[
     Row {
         form: Form::VerseLegacy,
         name: "legacy",
-        extension: None,
+        extensions: &[],
         signs: Signs::Text(|input| Sign::clear_if(legacy::recognises(input.head))),
         heading: None,
         read: |input| legacy::decode(input.text),
@@ -99,7 +100,7 @@ pub(super) const FORMS: &[Row] = &[
     Row {
         form: Form::Vrs,
         name: "vrs",
-        extension: Some("vrs"),
+        extensions: &["vrs"],
         signs: Signs::Text(|input| Sign::clear_if(vrs::recognises(input.head))),
         heading: None,
         read: |input| vrs::decode(input.text, input.file),
@@ -122,7 +123,7 @@ pub(super) const FORMS: &[Row] = &[
     Row {
         form: Form::Text,
         name: "txt",
-        extension: Some("txt"),
+        extensions: &["txt", "text"],
         signs: Signs::Text(|input| text::sign(input.head)),
         heading: None,
         read: |input| Ok(Opened::new(text::decode(input.text)?, Form::Text)),
@@ -132,7 +133,7 @@ pub(super) const FORMS: &[Row] = &[
     Row {
         form: Form::ShareCode,
         name: "code",
-        extension: None,
+        extensions: &[],
         signs: Signs::Text(|input| Sign::clear_if(share::has_share_code(input.text))),
         heading: Some(|input| share::heading(input.text)),
         read: |input| share::decode(input.text),
@@ -158,16 +159,19 @@ impl Form {
 
     /// The extension that asks for a file to be written in this form, with no dot.
     pub fn extension(self) -> Option<&'static str> {
-        self.row().extension
+        self.row().extensions.first().copied()
+    }
+
+    /// Other words that stand for its [extension](Form::extension).
+    pub fn synonyms(self) -> &'static [&'static str] {
+        self.row().extensions.get(1..).unwrap_or_default()
     }
 
     /// The form that a file's extension asks for, in either case. Reading never goes by it.
     pub fn of_path(path: &Path) -> Option<Self> {
         let asked = path.extension()?;
-        // `convert --to` takes these words too.
-        let aliases = [("text", Self::Text), ("binary", Self::Binary)];
-        let known = Self::all().filter_map(|form| Some((form.extension()?, form)));
-        known.chain(aliases).find(|(known, _)| asked.eq_ignore_ascii_case(known)).map(|it| it.1)
+        let is_asked = |row: &&Row| row.extensions.iter().any(|it| asked.eq_ignore_ascii_case(it));
+        FORMS.iter().find(is_asked).map(|row| row.form)
     }
 }
 

@@ -1,13 +1,22 @@
-//! Ranking a contest. Entries are grouped by hashing, so no step compares all pairs.
+//! Ranking a contest.
+
+mod copies;
+mod folders;
+mod openings;
+mod players;
+mod warning;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use replay2048_core::Variant;
 
-use crate::{Demands, Id, Replay, Report, Source, Summary, verify_all};
+use self::copies::Prints;
+pub use self::openings::{long_opening, shortest_copy};
+pub use self::warning::Warning;
+use crate::{Demands, Replay, Report, Source, verify_all, verify_entries};
 
 /// Two games on one seed that agree for this many moves are flagged. `docs/contests.md` gives the
 /// evidence for the number.
@@ -17,13 +26,14 @@ pub const LONG_OPENING: usize = 160;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NameFrom {
-    /// The replay's own word, or its file's name if it has none.
+    /// The replay's own word, or its file's name if it has none. Files of one name in different
+    /// folders are told apart by those.
     #[default]
     Replay,
     /// The file's name, without its extension.
     File,
-    /// The outermost folder that holds the file within the folder searched, or else the folder that
-    /// it is directly in.
+    /// The outermost folder that sets the file apart from other players' within the folder searched,
+    /// or else the folder that it is directly in. `docs/contests.md` gives the cases.
     Folder,
 }
 
@@ -81,8 +91,10 @@ pub enum Placing {
 pub struct Likeness {
     /// The other entry.
     pub file: PathBuf,
-    /// Whether it is the very same game, as opposed to sharing a [`LONG_OPENING`].
+    /// Whether all the boards are the same, as opposed to a stretch as long as a [`long_opening`].
     pub is_same_game: bool,
+    /// This entry's moves, counted from 0, over which the boards were found to be the same.
+    pub moves: Range<usize>,
 }
 
 /// One entry in the standings.
@@ -97,26 +109,18 @@ pub struct Standing<T> {
     pub placing: Placing,
     /// The evidence that it was copied, or copied from. It never costs an entry its rank.
     pub copy: Option<Likeness>,
-    /// What `inspect` made of it, if it could be read.
+    /// What `inspect` made of it, if that was called.
     pub inspected: Option<T>,
 }
 
-/// What is kept of a replay for finding copies.
-#[derive(Clone, Copy)]
-struct Fingerprint {
-    /// The id of the game up to the end of a long opening.
-    opening: Id,
-    times: u64,
-}
-
-impl Fingerprint {
-    fn of(replay: &Replay) -> Self {
-        let mut opening = replay.log().clone();
-        opening.truncate(LONG_OPENING);
-        let mut times = DefaultHasher::new();
-        replay.times.values().hash(&mut times);
-        Self { opening: Id::of(&opening), times: times.finish() }
-    }
+/// The outcome of a contest.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Standings<T> {
+    /// Ranked entries come first, by division and rank. Ties and the rest keep their order.
+    pub entries: Vec<Standing<T>>,
+    /// Doubts about who is who.
+    pub warnings: Vec<Warning>,
 }
 
 impl Contest {
@@ -142,7 +146,20 @@ impl Contest {
         Self { names, ..self }
     }
 
-    /// Verifies and ranks every source, calling `inspect` as [`verify_all`] does.
+    /// Verifies and ranks the [entries](Source::entries) of every source.
+    ///
+    /// `inspect` is called on the worker threads, and only for entries that pass.
+    pub fn judge<T: Send>(
+        &self,
+        sources: &[Source],
+        inspect: impl Fn(&Replay) -> T + Sync,
+    ) -> Standings<T> {
+        self.place(verify_entries(sources, &self.demands, |replay, report| {
+            (prints(replay, report), report.verdict().is_ok().then(|| inspect(replay)))
+        }))
+    }
+
+    /// Verifies and ranks each source as one entry, calling `inspect` as [`verify_all`] does.
     ///
     /// Ranked entries come first, by division and rank. Ties and the rest keep their order.
     pub fn rank<T: Send>(
@@ -150,43 +167,38 @@ impl Contest {
         sources: &[Source],
         inspect: impl Fn(&Replay) -> T + Sync,
     ) -> Vec<Standing<T>> {
-        let (mut standings, mut fingerprints) = (Vec::new(), Vec::new());
-        for (report, found) in verify_all(sources, &self.demands, |replay, _| {
-            (Fingerprint::of(replay), inspect(replay))
-        }) {
-            let (fingerprint, inspected) = found.unzip();
-            fingerprints.push(fingerprint);
-            standings.push(Standing {
-                player: self.name(&sources[standings.len()], &report),
-                placing: self.qualify(&report),
+        let inspect =
+            |replay: &Replay, report: &Report| (prints(replay, report), Some(inspect(replay)));
+        self.place(verify_all(sources, &self.demands, inspect)).entries
+    }
+
+    fn place<T>(
+        &self,
+        verified: impl Iterator<Item = (Report, Option<(Option<Prints>, Option<T>)>)>,
+    ) -> Standings<T> {
+        let (mut entries, mut all_prints) = (Vec::new(), Vec::new());
+        for (report, found) in verified {
+            let (prints, inspected) = found.unwrap_or((None, None));
+            let placing = self.qualify(&report);
+            entries.push(Standing {
                 report,
+                player: String::new(),
+                placing,
                 copy: None,
                 inspected,
             });
+            all_prints.push(prints);
         }
-        flag_copies(&mut standings, &fingerprints);
-        award_ranks(&mut standings);
-        standings.sort_by_key(|standing| match standing.placing {
+        let reports: Vec<&Report> = entries.iter().map(|entry| &entry.report).collect();
+        let (names, warnings) = players::name_all(&reports, self.names);
+        entries.iter_mut().zip(names).for_each(|(entry, name)| entry.player = name);
+        copies::flag(&mut entries, &all_prints);
+        award_ranks(&mut entries);
+        entries.sort_by_key(|entry| match entry.placing {
             Placing::Ranked(division, rank) => Ok((division, rank)),
             _ => Err(()),
         });
-        standings
-    }
-
-    fn name(&self, source: &Source, report: &Report) -> String {
-        let file = report.file();
-        let stated = report
-            .summary()
-            .and_then(|summary| summary.player.as_deref())
-            .map(str::trim)
-            .filter(|name| !name.is_empty());
-        match (self.names, stated) {
-            (NameFrom::Replay, Some(name)) => name.to_owned(),
-            (NameFrom::Folder, _) => {
-                source.owning_folder().unwrap_or_default().to_string_lossy().into_owned()
-            }
-            _ => file.file_stem().unwrap_or(file.as_os_str()).to_string_lossy().into_owned(),
-        }
+        Standings { entries, warnings }
     }
 
     /// An entry that qualifies is not its player's best until it is found to be.
@@ -194,7 +206,7 @@ impl Contest {
         let (Ok(proof), Some(summary)) = (report.verdict(), report.summary()) else {
             return Placing::Failed;
         };
-        let is_listed = summary.seed.is_none();
+        let is_listed = !summary.origin.is_checkable();
         let kinds = [
             (Kind::Listed, is_listed),
             (Kind::Assisted, summary.assisted),
@@ -205,7 +217,7 @@ impl Contest {
             None => Placing::NotBest(Division {
                 is_listed,
                 variant: proof.game().variant(),
-                seed: summary.seed.filter(|_| !self.is_any_seed),
+                seed: summary.origin.seed().filter(|_| !self.is_any_seed),
             }),
         }
     }
@@ -235,45 +247,6 @@ fn award_ranks<T>(standings: &mut [Standing<T>]) {
     }
 }
 
-fn flag_copies<T>(standings: &mut [Standing<T>], fingerprints: &[Option<Fingerprint>]) {
-    let entries: Vec<(usize, &Summary, Fingerprint)> =
-        (standings.iter().zip(fingerprints).enumerate())
-            .filter_map(|(index, (standing, fingerprint))| {
-                Some((index, standing.report.summary()?, (*fingerprint)?))
-            })
-            .filter(|(_, summary, _)| summary.end.moves() > 0)
-            .collect();
-    // One player who sends the same file twice has copied no one.
-    let identity = |&(index, summary, fingerprint): &(usize, &Summary, Fingerprint)| {
-        (&standings[index].player, summary.id, fingerprint.times)
-    };
-    let mut likenesses = HashMap::new();
-    // The same game is the stronger evidence, so it comes second and takes the other's place.
-    for is_same_game in [false, true] {
-        let mut groups: HashMap<Id, Vec<_>> = HashMap::new();
-        for entry in &entries {
-            groups
-                .entry(if is_same_game { entry.1.id } else { entry.2.opening })
-                .or_default()
-                .push(entry);
-        }
-        for group in groups.values() {
-            let Some(unlike_first) =
-                group.iter().find(|entry| identity(entry) != identity(group[0]))
-            else {
-                continue;
-            };
-            for entry in group {
-                let other =
-                    if identity(entry) == identity(group[0]) { unlike_first } else { &group[0] };
-                likenesses.insert(
-                    entry.0,
-                    Likeness { file: standings[other.0].report.file().to_owned(), is_same_game },
-                );
-            }
-        }
-    }
-    for (index, likeness) in likenesses {
-        standings[index].copy = Some(likeness);
-    }
+fn prints(replay: &Replay, report: &Report) -> Option<Prints> {
+    Some(Prints::of(replay.log(), &report.summary()?.end))
 }

@@ -1,0 +1,162 @@
+//! Zip archives, read in memory. A file in one is unpacked only when it is opened.
+
+use std::fmt;
+use std::io::{Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::{Content, Place, Source, place};
+use crate::limits::{self, LimitError};
+use crate::{ErrorKind, ReadError};
+
+/// Archives within archives are opened this deep: players' own, in a form's download.
+const MOST_NESTED: usize = 2;
+
+#[derive(Clone)]
+struct Shared(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+type Archive = ZipArchive<Cursor<Shared>>;
+
+/// One file in an archive.
+#[derive(Clone)]
+pub(super) struct Member {
+    archive: Archive,
+    index: usize,
+}
+
+impl fmt::Debug for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Member({})", self.index)
+    }
+}
+
+impl Member {
+    pub(super) fn unpack(&self) -> Result<Vec<u8>, ReadError> {
+        let mut archive = self.archive.clone();
+        let file = archive.by_index(self.index).map_err(fault)?;
+        // The stated size was counted against the limit, so no more than that is taken.
+        let stated = file.size();
+        LimitError::Input.unless(stated <= limits::INPUT_BYTES as u64)?;
+        let mut bytes = Vec::new();
+        file.take(stated + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        if bytes.len() as u64 != stated {
+            return Err(damaged("a file is not of its stated size"));
+        }
+        Ok(bytes)
+    }
+}
+
+fn damaged(cause: impl fmt::Display) -> ReadError {
+    ReadError::new(ErrorKind::Damaged, format_args!("the archive is damaged or cut short: {cause}"))
+}
+
+fn fault(error: ZipError) -> ReadError {
+    match error {
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+            ReadError::new(ErrorKind::Unsupported, format_args!("{error}; unpack it first"))
+        }
+        other => damaged(other),
+    }
+}
+
+fn is_named_zip(name: &Path) -> bool {
+    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// The name counts too, since office documents are zip archives in all but name.
+pub(super) fn is_one(name: &Path, bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
+        && (name.extension().is_none() || is_named_zip(name))
+}
+
+/// Its files in order of name, or one source that fails with the reason why there are none.
+pub(super) fn list(place: &Place, bytes: Arc<Vec<u8>>) -> Vec<Source> {
+    let bytes_left = limits::UNPACKED_BYTES;
+    Allowance { files: limits::BUNDLED_ENTRIES, bytes: bytes_left, nested_bytes: bytes_left }
+        .list(place, bytes, 0)
+        .unwrap_or_else(|error| vec![Source::failed(place.clone(), error)])
+}
+
+/// What is left of the limits.
+#[derive(Clone, Copy)]
+struct Allowance {
+    files: usize,
+    bytes: u64,
+    /// For archives within, which are unpacked at once. This is never given back.
+    nested_bytes: u64,
+}
+
+impl Allowance {
+    fn list(
+        &mut self,
+        place: &Place,
+        bytes: Arc<Vec<u8>>,
+        nesting: usize,
+    ) -> Result<Vec<Source>, ReadError> {
+        let mut archive = Archive::new(Cursor::new(Shared(bytes))).map_err(fault)?;
+        let (mut sources, mut nested) = (Vec::new(), Vec::new());
+        for index in 0..archive.len() {
+            let file = archive.by_index_raw(index).map_err(fault)?;
+            let Some(place) = place_within(place, &file.name().map_err(fault)?) else { continue };
+            let (size, is_link) = (file.size(), file.is_symlink());
+            drop(file);
+            self.files = self.files.checked_sub(1).ok_or(LimitError::BundledEntries)?;
+            // A file past the limit for one file fails alone, and is never unpacked.
+            let counted = if size <= limits::INPUT_BYTES as u64 { size } else { 0 };
+            self.bytes = self.bytes.checked_sub(counted).ok_or(LimitError::Unpacked)?;
+            let member = Member { archive: archive.clone(), index };
+            if is_link {
+                sources.push(Source { place, content: super::irregular() });
+            } else if nesting < MOST_NESTED && is_named_zip(&place.name) {
+                self.nested_bytes =
+                    self.nested_bytes.checked_sub(counted).ok_or(LimitError::Unpacked)?;
+                nested.push((place, member));
+            } else {
+                sources.push(Source { place, content: Content::Member(member) });
+            }
+        }
+        for (place, member) in nested {
+            sources.extend(self.list_nested(place, member, nesting + 1));
+        }
+        if sources.is_empty() {
+            return Err(ReadError::new(ErrorKind::Empty, "the archive has no files"));
+        }
+        super::sort_by_name(&mut sources);
+        Ok(sources)
+    }
+
+    /// One player's oversized archive fails alone, and uses up nothing of the others' allowance.
+    fn list_nested(&mut self, place: Place, member: Member, nesting: usize) -> Vec<Source> {
+        let before = *self;
+        let listed = member.unpack().and_then(|bytes| self.list(&place, bytes.into(), nesting));
+        listed.unwrap_or_else(|error| {
+            (self.files, self.bytes) = (before.files, before.bytes);
+            vec![Source::failed(place, error)]
+        })
+    }
+}
+
+/// `None` for a folder, or a file that is skipped. No name can lead out of the archive.
+fn place_within(archive: &Place, name: &str) -> Option<Place> {
+    let separators = ['/', '\\'];
+    let parts = name.split(separators).filter(|part| !matches!(*part, "" | "." | ".."));
+    let (mut path, mut depth) = (archive.name.as_os_str().to_owned(), archive.depth);
+    for part in parts {
+        if place::is_skipped(part.as_bytes()) {
+            return None;
+        }
+        path.push(std::path::MAIN_SEPARATOR_STR);
+        path.push(part);
+        depth += 1;
+    }
+    (depth > archive.depth && !name.ends_with(separators)).then(|| Place::below(path.into(), depth))
+}

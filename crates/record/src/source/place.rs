@@ -1,0 +1,43 @@
+//! Where an entry was found, which is evidence of whose it is.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub(crate) name: PathBuf,
+    /// How far below a searched folder or archive it is: 1 if directly in it, 0 if named itself.
+    pub(super) depth: usize,
+    /// The text that it is one share code of.
+    pub(crate) log: Option<PathBuf>,
+}
+
+impl Place {
+    pub(super) fn named(name: PathBuf) -> Self {
+        Self::below(name, 0)
+    }
+
+    pub(super) fn below(name: PathBuf, depth: usize) -> Self {
+        Self { name, depth, log: None }
+    }
+
+    pub(super) fn code(&self, name: PathBuf) -> Self {
+        Self { name, depth: self.depth, log: Some(self.name.clone()) }
+    }
+
+    /// The folder or archive that was searched for it.
+    pub(crate) fn root(&self) -> Option<&Path> {
+        self.name.ancestors().nth(self.depth).filter(|_| self.depth > 0)
+    }
+
+    /// The folders between [`Place::root`] and the entry, the outermost first.
+    pub(crate) fn folders(&self) -> Vec<&Path> {
+        let mut folders: Vec<&Path> = self.name.ancestors().take(self.depth).skip(1).collect();
+        folders.reverse();
+        folders
+    }
+}
+
+/// Whether a file or folder of this name holds only what a system left there.
+pub(super) fn is_skipped(name: &[u8]) -> bool {
+    name.starts_with(b".") || name == b"__MACOSX"
+}

@@ -1,0 +1,118 @@
+//! Whose each entry is, and where that is in doubt.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{NameFrom, Warning, folders};
+use crate::Report;
+
+/// The player of each report.
+pub(super) fn name_all(reports: &[&Report], from: NameFrom) -> (Vec<String>, Vec<Warning>) {
+    let mut warnings = Vec::new();
+    let names = match from {
+        NameFrom::Replay => stated_or_by_file(reports, &mut warnings),
+        NameFrom::File => {
+            let files = reports.iter().map(|report| file_of(report).with_extension(""));
+            let files: Vec<PathBuf> = files.collect();
+            let names = reports.iter().map(|report| stem(file_of(report))).collect();
+            by_place(reports, &files, names, &mut warnings)
+        }
+        NameFrom::Folder => {
+            let folders = folders::owning(reports, &mut warnings);
+            let names = folders.iter().map(|folder| folders::name_of(folder)).collect();
+            by_place(reports, &folders, names, &mut warnings)
+        }
+    };
+    let players = reports.iter().zip(&names).filter(|(report, _)| report.is_replay());
+    let alike = grouped(players.map(|(_, name)| (appearance(name), name)));
+    let alike =
+        alike.into_iter().filter(|(appearance, names)| !appearance.is_empty() && names.len() > 1);
+    warnings
+        .extend(alike.map(|(_, names)| Warning::LookAlikes(names.into_iter().cloned().collect())));
+    (names, warnings)
+}
+
+fn stated(report: &Report) -> Option<&str> {
+    report.summary()?.player.as_deref().map(str::trim).filter(|name| !name.is_empty())
+}
+
+fn file_of(report: &Report) -> &Path {
+    report.place.log.as_deref().unwrap_or(report.file())
+}
+
+fn stem(file: &Path) -> String {
+    file.file_stem().unwrap_or(file.as_os_str()).to_string_lossy().into_owned()
+}
+
+fn grouped<K: Ord, V: Ord>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, BTreeSet<V>> {
+    let mut groups: BTreeMap<K, BTreeSet<V>> = BTreeMap::new();
+    for (key, value) in pairs {
+        groups.entry(key).or_default().insert(value);
+    }
+    groups
+}
+
+fn stated_or_by_file(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<String> {
+    // A code in a chat log goes by its line too, since each may be someone else's.
+    let label = |report: &Report| match report.place.log {
+        Some(_) => report.file().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        None => stem(report.file()),
+    };
+    fn folder(report: &Report) -> &Path {
+        report.file().parent().unwrap_or(Path::new(""))
+    }
+    let nameless = reports.iter().filter(|report| report.is_replay() && stated(report).is_none());
+    let mut repeated = grouped(nameless.map(|report| (label(report), folder(report))));
+    repeated.retain(|_, folders| folders.len() > 1);
+    warnings.extend(repeated.keys().cloned().map(Warning::Nameless));
+
+    let name = |report: &&Report| {
+        if let Some(name) = stated(report) {
+            return name.to_owned();
+        }
+        let label = label(report);
+        let Some(folders) = repeated.get(&label) else { return label };
+        // The folders are in order, so what the first and last share, all do.
+        let holds_all = |above: &&Path| {
+            folders.first().into_iter().chain(folders.last()).all(|it| it.starts_with(above))
+        };
+        let shared = folder(report).ancestors().find(holds_all).unwrap_or(Path::new(""));
+        let own = folder(report).strip_prefix(shared).unwrap_or(folder(report));
+        own.join(label).to_string_lossy().into_owned()
+    };
+    reports.iter().map(name).collect()
+}
+
+/// Passes on names that come from `places`, and warns where one may cover several people.
+fn by_place(
+    reports: &[&Report],
+    places: &[PathBuf],
+    names: Vec<String>,
+    warnings: &mut Vec<Warning>,
+) -> Vec<String> {
+    let replays = (0..reports.len()).filter(|&index| reports[index].is_replay());
+    for (name, places) in grouped(replays.map(|index| (&names[index], &places[index]))) {
+        if places.len() > 1 {
+            warnings.push(Warning::SameName(name.clone(), places.into_iter().cloned().collect()));
+        }
+    }
+    let signed = reports.iter().filter_map(|it| Some((it.place.log.as_ref()?, stated(it)?)));
+    let shared = grouped(signed).into_iter().filter(|(_, names)| names.len() > 1);
+    warnings.extend(shared.map(|(log, _)| Warning::SharedLog(log.clone())));
+    names
+}
+
+/// The same for names that differ only in case, accents, spaces, invisible characters or letters of
+/// like shape, by Unicode's table of confusables.
+fn appearance(name: &str) -> String {
+    const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
+    let shapes = |text: &str| unicode_security::skeleton(text).collect::<String>();
+    let folded = shapes(&shapes(&name.nfkc().collect::<String>()).to_lowercase());
+    let is_seen = |symbol: &char| {
+        (symbol.is_alphanumeric() || symbol.is_ascii_graphic()) && !BLANK_LETTERS.contains(symbol)
+    };
+    // A capital I has become an l, so a small one must too.
+    folded.chars().filter(is_seen).map(|symbol| if symbol == 'i' { 'l' } else { symbol }).collect()
+}

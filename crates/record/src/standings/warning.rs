@@ -1,0 +1,83 @@
+use std::fmt;
+use std::path::PathBuf;
+
+/// Something about who is who that the organiser should check. It displays as one sentence, with
+/// names as they stand: show it through [`printable`](crate::text::printable).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// These names are different players, but are easy to mistake for each other.
+    LookAlikes(Vec<String>),
+    /// Files or folders in these different places have one name, and count as one player.
+    SameName(String, Vec<PathBuf>),
+    /// Replays with no player have this file name in several folders, and are kept apart.
+    Nameless(String),
+    /// Every entry was in this one folder, so the folders within it are taken for the players.
+    Wrapper(PathBuf),
+    /// This folder is taken for a player's own, so the folders within it are not.
+    Subfolders(PathBuf),
+    /// This folder might be a player's own, but the folders within it are taken for the players.
+    NotAPlayer(PathBuf),
+    /// This folder holds players' folders, and also replays that are in none of them.
+    Loose(PathBuf),
+    /// This text has codes under several names, and all count for one player.
+    SharedLog(PathBuf),
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LookAlikes(names) => {
+                let shown = names.iter().map(|name| format!("\"{}\"", name.escape_default()));
+                write!(
+                    f,
+                    "the names {} look alike, but are ranked as different players",
+                    listed(shown)
+                )
+            }
+            Self::SameName(name, places) => {
+                let places = listed(places.iter().map(|place| place.display().to_string()));
+                write!(f, "{places} have the same name, so all count as one player, {name}")
+            }
+            Self::Nameless(name) => write!(
+                f,
+                "replays that name no player are called {name} in several folders, \
+                 so each folder's counts as a player of its own"
+            ),
+            Self::Wrapper(folder) => write!(
+                f,
+                "every entry is in the one folder {}, so the folders within it are taken for the players",
+                folder.display()
+            ),
+            Self::Subfolders(folder) => write!(
+                f,
+                "{} is taken for one player's folder, so the folders within it are that player's too",
+                folder.display()
+            ),
+            Self::NotAPlayer(folder) => write!(
+                f,
+                "the folder within {0} is taken for a player; if {0} is the player, \
+                 name the folder that holds it",
+                folder.display()
+            ),
+            Self::Loose(folder) => write!(
+                f,
+                "{} has replays outside any player's folder, which count under its own name",
+                folder.display()
+            ),
+            Self::SharedLog(file) => write!(
+                f,
+                "the codes in {} name several players, but all count as one",
+                file.display()
+            ),
+        }
+    }
+}
+
+fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST_SHOWN: usize = 4;
+    let more = items.len().saturating_sub(MOST_SHOWN);
+    let mut shown: Vec<String> = items.take(MOST_SHOWN).collect();
+    let last = if more > 0 { format!("{more} more") } else { shown.pop().unwrap_or_default() };
+    format!("{} and {last}", shown.join(", "))
+}

@@ -1,0 +1,82 @@
+use std::borrow::Cow;
+
+use replay2048_record::Report;
+use serde::Serialize;
+
+/// The verdict on one entry, as `verify --json` prints it. Whatever was not read is `None`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct VerdictRow<'a> {
+    /// The name of its source.
+    pub file: Cow<'a, str>,
+    /// A [`Status`](replay2048_record::Status), in words.
+    pub status: String,
+    /// The game's [`Id`](replay2048_record::Id).
+    pub id: Option<String>,
+    /// Who is said to have played.
+    pub player: Option<&'a str>,
+    /// A string, since JavaScript cannot hold 64 bits in a number.
+    pub seed: Option<String>,
+    /// Such as `4x4`.
+    pub size: Option<String>,
+    /// The rule set's name.
+    pub rules: Option<String>,
+    /// What the legal moves score.
+    pub score: Option<u64>,
+    /// The number of legal moves.
+    pub moves: Option<usize>,
+    /// The largest tile at the end.
+    pub max_tile: Option<u64>,
+    /// Whether no move is left.
+    pub finished: Option<bool>,
+    /// The replay's `assisted` mark.
+    pub assisted: Option<bool>,
+    /// The replay's `bot` mark.
+    pub bot: Option<bool>,
+    /// When it is said to have started.
+    pub date: Option<String>,
+    /// Why it did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<ErrorRow>,
+}
+
+/// Why an entry did not pass.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ErrorRow {
+    /// An [`ErrorKind`](replay2048_record::ErrorKind), in words.
+    pub kind: String,
+    /// The cause, for people.
+    pub message: String,
+    /// The move at fault, if one is.
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    pub move_number: Option<usize>,
+}
+
+impl<'a> From<&'a Report> for VerdictRow<'a> {
+    fn from(report: &'a Report) -> Self {
+        let summary = report.summary();
+        let end = summary.map(|summary| &summary.end);
+        Self {
+            file: report.file().to_string_lossy(),
+            status: report.status().to_string(),
+            id: summary.map(|summary| summary.id.to_string()),
+            player: summary.and_then(|summary| summary.player.as_deref()),
+            seed: summary.and_then(|summary| summary.origin.seed()).map(|seed| seed.to_string()),
+            size: end.map(|end| end.variant().size().to_string()),
+            rules: end.map(|end| end.variant().rules().to_string()),
+            score: end.map(|end| end.score()),
+            moves: end.map(|end| end.moves()),
+            max_tile: end.map(|end| end.board().max_tile()),
+            finished: end.map(|end| end.is_over()),
+            assisted: summary.map(|summary| summary.assisted),
+            bot: summary.map(|summary| summary.bot),
+            date: summary.and_then(|summary| summary.started).map(|date| date.to_string()),
+            error: report.verdict().err().map(|problem| ErrorRow {
+                kind: problem.kind().to_string(),
+                message: problem.to_string(),
+                move_number: problem.move_number(),
+            }),
+        }
+    }
+}

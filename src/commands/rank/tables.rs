@@ -1,0 +1,53 @@
+//! Standings for a terminal.
+
+use replay2048_record::text::grouped;
+use replay2048_report::StandingRow;
+
+use crate::table::Table;
+
+fn shown(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+pub(super) fn of(rows: &[StandingRow]) -> String {
+    let (ranked, unranked) = rows.split_at(rows.partition_point(|row| row.rank.is_some()));
+    let mut sections = Vec::new();
+    for rivals in ranked.chunk_by(|one, other| one.division == other.division) {
+        let mut table =
+            Table::new([">Rank", "Player", ">Score", ">Tile", ">Moves", ">Luck", "Flags", "File"]);
+        for StandingRow { rank, verdict, luck, flags, .. } in rivals {
+            table.push([
+                shown(*rank),
+                shown(verdict.player),
+                shown(verdict.score.map(grouped)),
+                shown(verdict.max_tile),
+                shown(verdict.moves.map(|moves| grouped(moves as u64))),
+                shown(luck.map(|luck| format!("{luck:.2}"))),
+                flags.join(" "),
+                verdict.file.to_string(),
+            ]);
+        }
+        sections.push(format!("{}\n{table}", shown(rivals[0].division.as_ref())));
+    }
+    if !unranked.is_empty() {
+        let mut table = Table::new(["Player", "File", "Reason"]);
+        for row in unranked {
+            table.push([
+                shown(row.verdict.player),
+                row.verdict.file.to_string(),
+                shown(row.explanation.as_ref()),
+            ]);
+        }
+        sections.push(format!("Not ranked\n{table}"));
+    }
+    if rows.iter().any(|row| !row.flags.is_empty()) {
+        let mut table = Table::new(["Flag", "File", "Evidence"]);
+        for row in rows {
+            for (flag, evidence) in row.flags.iter().zip(&row.evidence) {
+                table.push([flag.to_string(), row.verdict.file.to_string(), evidence.clone()]);
+            }
+        }
+        sections.push(format!("Flags, which are reasons to look and not proof\n{table}"));
+    }
+    sections.join("\n\n")
+}

@@ -1,0 +1,216 @@
+//! Entries as organisers get them: in archives, in chats, and from strangers.
+
+use std::io::{Cursor, Write};
+
+use serde_json::{Value, json};
+use zip::write::SimpleFileOptions;
+
+use crate::sandbox::{Run, Sandbox, columns};
+
+pub(crate) fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(contents).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn code(sandbox: &Sandbox, text: &str) -> String {
+    sandbox.feed("share -", text).exits(0).out.trim().to_owned()
+}
+
+fn verdicts(run: Run) -> Value {
+    columns(&run.rows(), &["file", "status"])
+}
+
+/// A `.r2048` file of these sections.
+pub(crate) fn binary(sections: &[(u8, &[u8])]) -> Vec<u8> {
+    let mut file = b"\x89R2K\x01".to_vec();
+    for (tag, contents) in sections {
+        file.extend([*tag, contents.len() as u8]);
+        file.extend(*contents);
+    }
+    file.push(0);
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file
+}
+
+#[test]
+fn an_archive_is_read_like_a_folder() {
+    let sandbox = Sandbox::new();
+    let tiny = sandbox.read("replays/tiny.r2048");
+    let chat = [code(&sandbox, "seed: 1\n"), code(&sandbox, "seed: 2\n")].join("\n");
+    let archive = zip(&[
+        ("bo\\game.txt", b"seed: 42\nLD"),
+        ("ada/game.r2048", &tiny),
+        ("__MACOSX/ada/game.r2048", b"resource fork"),
+        ("ada/.DS_Store", b"skipped"),
+        ("cy.zip", &zip(&[("../ada/chat.txt", chat.as_bytes())])),
+        ("di/notes.docx", &zip(&[("word/document.xml", b"<w/>")])),
+    ]);
+    sandbox.write("in.zip", &archive);
+    assert_eq!(
+        verdicts(sandbox.run("verify in.zip --json").exits(1)),
+        json!([
+            ["in.zip/ada/game.r2048", "verified"],
+            ["in.zip/bo/game.txt", "verified"],
+            ["in.zip/cy.zip/ada/chat.txt:1", "verified"],
+            ["in.zip/cy.zip/ada/chat.txt:2", "verified"],
+            ["in.zip/di/notes.docx", "rejected"],
+        ])
+    );
+    let ranked = sandbox.run("rank in.zip --any-seed --player-from folder --json").exits(0).rows();
+    assert_eq!(columns(&ranked[..3], &["player"]), json!([["ada"], ["bo"], ["cy"]]));
+    assert_eq!(sandbox.feed("verify - --json", &archive).rows().len(), 5);
+    assert_eq!(sandbox.run("import in.zip").exits(1).out.matches(": imported").count(), 4);
+
+    sandbox
+        .run("show in.zip")
+        .fails(1, "Which of its 5 entries? Name one, such as in.zip/ada/game.r2048");
+    assert_eq!(sandbox.run("show in.zip/ada/game.r2048 --json").exits(0).row()["score"], 12);
+    sandbox.run("show in.zip/cy.zip/ada/chat.txt:2").exits(0);
+    sandbox.run("show in.zip/nobody.r2048").fails(2, "cannot be read");
+    sandbox.write("one.zip", zip(&[("game.r2048", &tiny)]));
+    assert_eq!(sandbox.run("show one.zip --json").exits(0).row()["score"], 12);
+}
+
+#[test]
+fn a_broken_or_oversized_archive_is_refused_by_its_cause() {
+    let sandbox = Sandbox::new();
+    let archive = zip(&[("a", b"seed: 1\n"), ("b", b"seed: 2\n"), ("c", b"seed: 3\n")]);
+    let claiming = |size: u32| {
+        let mut archive = archive.clone();
+        for at in 0..archive.len() {
+            if archive[at..].starts_with(b"PK\x01\x02") {
+                archive[at + 24..at + 28].copy_from_slice(&size.to_le_bytes());
+            }
+        }
+        archive
+    };
+    for (bytes, kinds) in [
+        (archive[..60].to_vec(), json!([["damaged"]])),
+        (zip(&[]), json!([["empty"]])),
+        (claiming(200 << 20), json!([["limit"]])),
+        (claiming(300 << 20), json!([["limit"], ["limit"], ["limit"]])),
+        (claiming(3), json!([["damaged"], ["damaged"], ["damaged"]])),
+    ] {
+        sandbox.write("in.zip", bytes);
+        let rows = sandbox.run("verify in.zip --json").exits(1).rows();
+        let errors: Vec<Value> = rows.iter().map(|row| row["error"].clone()).collect();
+        assert_eq!(columns(&errors, &["kind"]), kinds);
+    }
+}
+
+#[test]
+fn a_chat_log_has_an_entry_for_each_code() {
+    let sandbox = Sandbox::new();
+    let [ada, bo, nameless, cut] =
+        ["player: ada\nseed: 42\nLDRU", "player: bo\nseed: 42\nLD", "seed: 42\nL", "seed: 7\n"]
+            .map(|game| code(&sandbox, game));
+    let log = format!(
+        "codes start with r20480, like this\r\nada: {ada}\r\n> {}...\r\nbo: {bo} {nameless}\r\n> {ada}\r\ndi: {}\r\n",
+        &ada[..30],
+        &cut[..30]
+    );
+    sandbox.write("chat.txt", &log);
+    sandbox.write(
+        "utf-16/chat.txt",
+        log.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    assert_eq!(
+        verdicts(sandbox.run("verify chat.txt --json").exits(1)),
+        json!([
+            ["chat.txt:2", "verified"],
+            ["chat.txt:4", "verified"],
+            ["chat.txt:4#2", "verified"],
+            ["chat.txt:6", "rejected"]
+        ])
+    );
+    let ranked = sandbox.run("rank utf-16 --json").exits(0).rows();
+    assert_eq!(columns(&ranked[..3], &["player"]), json!([["ada"], ["bo"], ["chat.txt:4#2"]]));
+    assert!(sandbox.run("rank chat.txt --player-from file").err.contains("name several players"));
+    assert_eq!(sandbox.run("import chat.txt").exits(1).out.lines().count(), 3);
+
+    sandbox.run("show chat.txt").fails(1, "Name one, such as chat.txt:2 or chat.txt:4");
+    assert_eq!(sandbox.run("show chat.txt:2 --json").exits(0).row()["score"], 12);
+    sandbox.feed("show -", &log).fails(1, "give one at a time");
+    sandbox.write("one.txt", format!("mine is\n{ada}\n"));
+    assert_eq!(sandbox.run("verify one.txt --json").exits(0).row()["file"], "one.txt");
+}
+
+#[test]
+fn an_ordinary_paste_opens() {
+    let sandbox = Sandbox::new();
+    let code = code(&sandbox, "seed: 42\nLDRU");
+    let (start, end) = code.split_at(25);
+    for paste in [
+        code.replacen('r', "R", 1),
+        format!("here it is.{code}"),
+        format!("...{code}"),
+        format!("seed: 42\n{code}"),
+        format!("Seed: 42, code: {code}"),
+        format!("see game.r2048 0 times, or {}\n{}", &code[..3], &code[3..]),
+        format!(
+            "{{\\rtf1\\ansi{{\\fonttbl\\f0 Arial;}}\\f0 try\\par\n{{\\b r}}{}\\line {{\\i {end}}}\\par}}",
+            &start[1..]
+        ),
+        json!({"messages": [{"seed": 42, "moves": 4, "text": format!("try\n{start}\n{end}")}]})
+            .to_string(),
+        json!([{"text": code}]).to_string(),
+        format!("<!DOCTYPE html><p>{start}<wbr>{}&shy;{}</p>", &end[..9], &end[9..]),
+        format!("C:\\{code}"),
+    ] {
+        assert_eq!(sandbox.feed("verify - --json", &paste).row()["score"], 12, "{paste}");
+    }
+    for quoting in [
+        format!("seed: 42\nnote: beats {code}\nLD"),
+        format!("seed: 42\nLD # beats {code}"),
+        json!({"note": code, "seed": 42, "moves": "LD"}).to_string(),
+    ] {
+        assert_eq!(sandbox.feed("verify - --json", &quoting).exits(0).row()["moves"], 2);
+    }
+}
+
+/// The moves are not really there, so any attempt to decode them ends as `malformed`.
+#[test]
+fn demands_are_checked_before_a_long_game_is_decoded() {
+    let sandbox = Sandbox::new();
+    for (side, demand, kind, words) in [
+        (8, "--seed 42", "wrong_size", "8x8"),
+        (8, "--seed 43 --size 8x8", "wrong_seed", "43"),
+        (8, "--rules moves", "wrong_rules", "classic"),
+        (8, "--max-moves 100000", "too_long", "10,000,000 moves, more than the 100,000"),
+        (8, "", "malformed", "do not hold"),
+        (4, "--seed 42", "malformed", "more than a 4x4 board can hold"),
+    ] {
+        let game = [
+            &[side, side, 0, 1],
+            &42u64.to_le_bytes()[..],
+            &[252],
+            &10_000_000u32.to_le_bytes(),
+            &[1, 7],
+        ];
+        let file = binary(&[(b'G', &game.concat())]);
+        let journal = [b"\x89R2J", &(file.len() as u32).to_le_bytes(), &file[..]].concat();
+        sandbox.write("in/long.r2048", file);
+        sandbox.write("in/long.journal", journal);
+        for command in ["verify", "rank"] {
+            for row in sandbox.run(&format!("{command} in --json {demand}")).rows() {
+                assert_eq!(row["error"]["kind"], kind, "{command} {demand}");
+                assert!(row["error"]["message"].as_str().unwrap().contains(words), "{row}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_length_can_be_demanded_and_a_rejected_entry_has_no_luck() {
+    let sandbox = Sandbox::new();
+    let code = code(&sandbox, "seed: 42\nLDRU");
+    for entry in ["seed: 42\nLDRU", &code] {
+        sandbox.feed("verify - --max-moves 4", entry).exits(0);
+        let row = sandbox.feed("rank - --max-moves 3 --json", entry).row();
+        assert_eq!([&row["reason"], &row["luck"]], [&json!("too_long"), &Value::Null]);
+    }
+}
