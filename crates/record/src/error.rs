@@ -1,7 +1,5 @@
 use std::{fmt, io};
 
-use serde_json::error::Category;
-
 use crate::Status;
 use crate::limits::LimitError;
 use crate::text::printable;
@@ -152,9 +150,12 @@ impl From<io::Error> for ReadError {
     }
 }
 
+#[cfg(feature = "forms")]
 impl ReadError {
     /// Not a `From`, which would make `serde_json`'s version part of the public interface.
     pub(crate) fn from_json(error: serde_json::Error) -> Self {
+        use serde_json::error::Category;
+
         let (line, column, message) = (error.line(), error.column(), error.to_string());
         let cause =
             message.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&message);

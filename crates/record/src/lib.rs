@@ -17,38 +17,72 @@
 //! ```
 //!
 //! This crate never prints, and never allocates on the word of a length field.
+//!
+//! # Features
+//!
+//! All are on by default. With `default-features = false`, the example above still works, on a
+//! handful of small crates.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `forms` | every form but `.r2048`, ids, and dates as text |
+//! | `batch` | `Source`, `verify_all` and their reports |
+//! | `standings` | ranking a contest |
+//! | `library` | the player's folder of games, and `write_file` |
 
+// Each feature calls private helpers that the others do not.
+#![cfg_attr(not(all(feature = "library", feature = "standings")), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "batch")]
 mod batch;
 mod coding;
 mod error;
 mod fingerprint;
 mod forms;
+#[cfg(feature = "forms")]
 mod id;
+#[cfg(feature = "library")]
 mod library;
 pub mod limits;
 pub mod pace;
 mod replay;
+#[cfg(feature = "batch")]
 mod report;
+#[cfg(feature = "batch")]
 mod source;
+#[cfg(feature = "standings")]
 pub mod standings;
+mod status;
 pub mod text;
 mod timeline;
 mod times;
 mod timestamp;
 mod verify;
+#[cfg(feature = "library")]
 mod write;
 
+#[cfg(feature = "batch")]
 pub use batch::{verify_all, verify_entries};
 pub use coding::Coding;
 pub use error::{ErrorKind, ReadError};
 pub use fingerprint::Fingerprint;
-pub use forms::{Form, Opened, VrsError, WriteError, decode, has_share_code, open, read_moves};
+pub use forms::{Form, Opened, WriteError, decode, open};
+#[cfg(feature = "forms")]
+pub use forms::{VrsError, has_share_code, read_moves};
+#[cfg(feature = "forms")]
 pub use id::Id;
+#[cfg(feature = "library")]
 pub use library::{Bests, Entry, Importer, Library, LibraryError, Recording, Refused};
 pub use replay::{Bookmark, Replay};
-pub use report::{Problem, Report, Status, Summary};
+#[cfg(feature = "batch")]
+pub use report::{Problem, Report, Summary};
+#[cfg(feature = "batch")]
 pub use source::Source;
+pub use status::Status;
 pub use timeline::{Milestone, Timeline};
-pub use timestamp::{ParseTimestampError, Timestamp};
+#[cfg(feature = "forms")]
+pub use timestamp::ParseTimestampError;
+pub use timestamp::Timestamp;
 pub use verify::{Demands, Rejection, Verified};
+#[cfg(feature = "library")]
 pub use write::{Destination, Overwrite, write_file};

@@ -1,8 +1,8 @@
 use replay2048_core::{Direction, Log, Origin, Spawn};
 
+use crate::Timestamp;
 use crate::limits::{self, LimitError};
 use crate::times::Times;
-use crate::{Id, Timestamp};
 
 /// Set in the tag of a section that holds only for the exact moves, such as a signature.
 const BOUND_TO_MOVES: u8 = 0x80;
@@ -65,8 +65,9 @@ impl Replay {
     }
 
     /// A hash of the game alone, the same whatever its coding, times and names.
-    pub fn id(&self) -> Id {
-        Id::of(&self.log)
+    #[cfg(feature = "forms")]
+    pub fn id(&self) -> crate::Id {
+        crate::Id::of(&self.log)
     }
 
     /// Adds a move that took `millis`. Any claim was about the old end, and is dropped.

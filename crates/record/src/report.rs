@@ -1,55 +1,9 @@
-use std::fmt;
 use std::path::Path;
 
 use replay2048_core::{Ending, Game, Origin};
 
 use crate::source::Place;
-use crate::{Demands, ErrorKind, Id, Opened, ReadError, Rejection, Timestamp, Verified};
-
-/// The verdict in one word. It displays as the `status` of JSON output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// These moves, from this seed, reach this score.
-    Verified,
-    /// The moves and the score hold, but the spawns are listed and could have been chosen.
-    Legal,
-    /// Damaged, illegal, falsely claimed, or not the game asked for.
-    Rejected,
-    /// Not judged: it could not be opened, or is from a newer release.
-    Unread,
-}
-
-impl Status {
-    /// Whether the moves and the score hold: [`Verified`](Self::Verified) or [`Legal`](Self::Legal).
-    pub fn is_pass(self) -> bool {
-        match self {
-            Self::Verified | Self::Legal => true,
-            Self::Rejected | Self::Unread => false,
-        }
-    }
-
-    /// Whether no doubt is left: [`Verified`](Self::Verified) or [`Rejected`](Self::Rejected).
-    ///
-    /// With [`Status::is_pass`], it sorts every status, even a later release's, into four.
-    pub fn is_conclusive(self) -> bool {
-        match self {
-            Self::Verified | Self::Rejected => true,
-            Self::Legal | Self::Unread => false,
-        }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Verified => "verified",
-            Self::Legal => "legal",
-            Self::Rejected => "rejected",
-            Self::Unread => "unread",
-        })
-    }
-}
+use crate::{Demands, ErrorKind, Id, Opened, ReadError, Rejection, Status, Timestamp, Verified};
 
 /// Why a file did not pass, whether in reading or in verification.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

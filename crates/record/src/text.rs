@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+#[cfg(feature = "forms")]
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Text as people save it: UTF-8 or UTF-16, with a byte-order mark or without, or else Latin-1.
+#[cfg(feature = "forms")]
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (encoding, body) = match bytes {
         [0xff, 0xfe, rest @ ..] => (UTF_16LE, rest),

@@ -3,7 +3,7 @@ use std::time::Duration;
 use replay2048_core::{Direction, Fault, Game, Steps, Turn};
 
 use crate::limits::{self, LimitError};
-use crate::{Demands, Refused, Rejection, Replay, Verified};
+use crate::{Demands, Rejection, Replay, Verified};
 
 /// Moves between checkpoints: a seek plays at most this many.
 const STRIDE: usize = 256;
@@ -135,7 +135,12 @@ impl Timeline {
     }
 
     /// Plays one more move at the end of a timeline that has no fault.
-    pub(crate) fn play(&mut self, direction: Direction, millis: u32) -> Result<Turn, Refused> {
+    #[cfg(feature = "library")]
+    pub(crate) fn play(
+        &mut self,
+        direction: Direction,
+        millis: u32,
+    ) -> Result<Turn, crate::Refused> {
         LimitError::Moves.unless(self.moves() < limits::MOVES)?;
         let before = self.end.clone();
         let turn = self.end.play(direction)?;

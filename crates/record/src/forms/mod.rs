@@ -1,14 +1,22 @@
 //! The forms that a replay takes. `table` lists them, and this picks the one that some bytes are in.
 
 mod binary;
+#[cfg(feature = "forms")]
 mod bounded;
 mod envelope;
+#[cfg(feature = "forms")]
 mod foreign;
+#[cfg(feature = "forms")]
+mod in_text;
+#[cfg(feature = "forms")]
 pub(crate) mod journal;
+#[cfg(feature = "forms")]
 mod json;
 mod losses;
+#[cfg(feature = "forms")]
 mod share;
 mod table;
+#[cfg(feature = "forms")]
 mod text;
 
 use std::fs::File;
@@ -17,29 +25,24 @@ use std::path::Path;
 
 use replay2048_core::{Size, Spawn};
 
+#[cfg(feature = "forms")]
 use self::foreign::open_fun;
+#[cfg(feature = "forms")]
 pub use self::foreign::vrs::VrsError;
+#[cfg(feature = "forms")]
 pub(crate) use self::share::Code;
+#[cfg(feature = "forms")]
 pub use self::share::has_share_code;
 pub use self::table::WriteError;
-use self::table::{FORMS, Row, Sign, Signs};
+use self::table::{FORMS, Row, Signs};
+#[cfg(feature = "forms")]
 pub use self::text::read_moves;
-pub(crate) use crate::limits::read_limited;
-use crate::limits::{self, LimitError};
+use crate::limits::{self, LimitError, read_limited};
 use crate::verify::Heading;
-use crate::{ErrorKind, ReadError, Replay};
+use crate::{ReadError, Replay};
 
 /// Most forms are told from this much of their start.
 const HEAD_BYTES: usize = 1 << 20;
-
-/// How some files start that people take for replays, and what to say of them.
-const LOOK_ALIKES: [(&str, ErrorKind, &str); 4] = [
-    ("REPLAY_v", ErrorKind::Unsupported, "a 2048next replay, which is not supported"),
-    ("GIF8", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
-    ("<!", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
-    ("PK\x03\x04", ErrorKind::NotAReplay, "not a replay: it is an archive or an office document"),
-];
-const ONLY_FOR_WATCHING: &str = "not a replay: GIFs and web pages are only for watching";
 
 /// A way of writing a replay down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,18 +51,25 @@ pub enum Form {
     /// A `.r2048` file.
     Binary,
     /// A game in progress, in the library.
+    #[cfg(feature = "forms")]
     Journal,
     /// `key: value` lines, then the moves.
+    #[cfg(feature = "forms")]
     Text,
     /// Our own JSON.
+    #[cfg(feature = "forms")]
     Json,
     /// One line that starts with `r2048`.
+    #[cfg(feature = "forms")]
     ShareCode,
     /// 2048verse's `.vrs`.
+    #[cfg(feature = "forms")]
     Vrs,
     /// The older `replay_...` strings of 2048league and 2048verse.
+    #[cfg(feature = "forms")]
     VerseLegacy,
     /// 2048 Open Fun Game's JSON.
+    #[cfg(feature = "forms")]
     OpenFun,
 }
 
@@ -115,10 +125,14 @@ pub(crate) fn open_screened<E: From<ReadError>>(
         return decode_screened(&head, Some(path), screen);
     }
     // These files are large, and are the only ones read as a stream.
-    let unmarked = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
-    let start = String::from_utf8_lossy(unmarked);
-    if open_fun::recognises(&start) {
-        return Ok(open_fun::read(unmarked.chain(file).take(limits::INPUT_BYTES as u64), &start)?);
+    #[cfg(feature = "forms")]
+    {
+        let unmarked = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
+        let start = String::from_utf8_lossy(unmarked);
+        if open_fun::recognises(&start) {
+            let rest = unmarked.chain(file).take(limits::INPUT_BYTES as u64);
+            return Ok(open_fun::read(rest, &start)?);
+        }
     }
     decode_screened(&read_limited(head.chain(file), length)?, Some(path), screen)
 }
@@ -152,6 +166,7 @@ pub(crate) fn decode_screened<E: From<ReadError>>(
 }
 
 /// The share codes in a chat log or the like, and none if the bytes are in another form.
+#[cfg(feature = "forms")]
 pub(crate) fn share_codes(bytes: &[u8]) -> Result<Vec<Code>, ReadError> {
     identify(bytes, None, |row, input| match row.form {
         Form::ShareCode => share::codes_in(input.text),
@@ -169,45 +184,11 @@ fn identify<T, E: From<ReadError>>(
     if let Some(row) = FORMS.iter().find(|row| matches!(row.signs, Signs::Bytes(is) if is(bytes))) {
         return read(row, &Input { bytes, text: "", head: "", file });
     }
-    // A large file that is no replay is refused for that, and not for its size.
-    let fits = limits::check_text_size(bytes);
-    let decoded = crate::text::decode(if fits.is_ok() { bytes } else { &bytes[..HEAD_BYTES] });
-    let text = unfenced(&decoded);
-    let start = text.trim_start();
-    let head_end = (0..=HEAD_BYTES.min(start.len())).rfind(|&end| start.is_char_boundary(end));
-    let input = Input { bytes, text, head: &start[..head_end.unwrap_or(0)], file };
-    let row = row_of_text(&input)?;
-    fits.map_err(ReadError::from)?;
-    read(row, &input)
-}
-
-fn row_of_text(input: &Input) -> Result<&'static Row, ReadError> {
-    if input.head.is_empty() {
-        return Err(ReadError::new(ErrorKind::Empty, "the file is empty"));
-    }
-    let mut faint = None;
-    for row in FORMS {
-        let Signs::Text(sign) = row.signs else { continue };
-        match sign(input) {
-            Sign::Clear => return Ok(row),
-            Sign::Faint => faint = faint.or(Some(row)),
-            Sign::Absent => {}
-        }
-    }
-    faint.ok_or_else(|| {
-        let known = LOOK_ALIKES.iter().find(|(start, ..)| input.head.starts_with(start));
-        known.map_or_else(ReadError::not_a_replay, |&(_, kind, words)| ReadError::new(kind, words))
-    })
-}
-
-/// What is inside a Markdown fence, from its first line break on so that lines keep their numbers.
-fn unfenced(text: &str) -> &str {
-    let inside = || {
-        let inside = text.trim().strip_prefix("```")?;
-        let (language, body) = inside.split_at(inside.find(['\n', '\r'])?);
-        (!has_share_code(language)).then(|| body.strip_suffix("```").unwrap_or(body))
-    };
-    inside().unwrap_or(text)
+    #[cfg(feature = "forms")]
+    return in_text::identify(bytes, file, read);
+    #[cfg(not(feature = "forms"))]
+    Err(ReadError::new(crate::ErrorKind::NotAReplay, "not a .r2048 file, the one form built in")
+        .into())
 }
 
 /// The row is not held to the board: a spawn below it is an illegal move, which any of our own

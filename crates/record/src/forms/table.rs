@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
-use super::foreign::{legacy, open_fun, vrs};
 use super::losses::Part;
-use super::{Form, Input, Opened, VrsError, binary, envelope, journal, json, share, text};
+use super::{Form, Input, Opened, binary, envelope};
+#[cfg(feature = "forms")]
+use super::{
+    VrsError, foreign::legacy, foreign::open_fun, foreign::vrs, journal, json, share, text,
+};
 use crate::limits::LimitError;
 use crate::verify::Heading;
 use crate::{Coding, ReadError, Replay};
@@ -57,6 +60,7 @@ pub(super) const FORMS: &[Row] = &[
         write: Some(|replay| Ok(replay.to_binary(Coding::Usual))),
         drops: &[],
     },
+    #[cfg(feature = "forms")]
     Row {
         form: Form::Journal,
         name: "journal",
@@ -67,6 +71,7 @@ pub(super) const FORMS: &[Row] = &[
         write: None,
         drops: &[Part::NewerSections],
     },
+    #[cfg(feature = "forms")]
     Row {
         form: Form::OpenFun,
         name: "openfun",
@@ -77,6 +82,7 @@ pub(super) const FORMS: &[Row] = &[
         write: None,
         drops: &[Part::NewerSections],
     },
+    #[cfg(feature = "forms")]
     Row {
         form: Form::Json,
         name: "json",
@@ -87,6 +93,7 @@ pub(super) const FORMS: &[Row] = &[
         write: Some(|replay| Ok(replay.to_json()?.into_bytes())),
         drops: &[Part::NewerSections],
     },
+    #[cfg(feature = "forms")]
     Row {
         form: Form::VerseLegacy,
         name: "legacy",
@@ -97,6 +104,7 @@ pub(super) const FORMS: &[Row] = &[
         write: None,
         drops: &[Part::NewerSections],
     },
+    #[cfg(feature = "forms")]
     Row {
         form: Form::Vrs,
         name: "vrs",
@@ -120,6 +128,7 @@ pub(super) const FORMS: &[Row] = &[
             Part::NewerSections,
         ],
     },
+    #[cfg(feature = "forms")]
     Row {
         form: Form::Text,
         name: "txt",
@@ -130,6 +139,7 @@ pub(super) const FORMS: &[Row] = &[
         write: Some(|replay| Ok(replay.to_text()?.into_bytes())),
         drops: &[Part::NewerSections],
     },
+    #[cfg(feature = "forms")]
     Row {
         form: Form::ShareCode,
         name: "code",
@@ -183,6 +193,7 @@ pub enum WriteError {
     #[error(transparent)]
     Limit(#[from] LimitError),
     /// A `.vrs` file cannot hold the game.
+    #[cfg(feature = "forms")]
     #[error(transparent)]
     Vrs(#[from] VrsError),
     /// The form is read, but never written.

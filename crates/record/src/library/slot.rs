@@ -108,7 +108,7 @@ impl Slot {
     /// Reads the game, from its journal if that holds one. Damage is copied aside, never lost.
     pub(super) fn load(&self) -> Result<(Opened, Option<JournalEnd>), LibraryError> {
         (&self.journal).rewind()?;
-        let bytes = forms::read_limited(&self.journal, 0).map_err(Problem::from)?;
+        let bytes = crate::limits::read_limited(&self.journal, 0).map_err(Problem::from)?;
         let (mut opened, end, is_damaged) = match journal::recover(&bytes) {
             Ok(mut found) => {
                 let games = [found.base_id, found.opened.replay.id()];
@@ -138,7 +138,7 @@ impl Slot {
     fn set_aside_unless(&self, games: [Id; 2]) -> Result<Option<String>, LibraryError> {
         let bytes = match File::open(self.saved_path()) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => forms::read_limited(file?, 0).map_err(Problem::from)?,
+            file => crate::limits::read_limited(file?, 0).map_err(Problem::from)?,
         };
         let (extension, what) = match forms::decode(&bytes) {
             Ok(saved) if games.contains(&saved.replay.id()) => return Ok(None),

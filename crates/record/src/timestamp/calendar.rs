@@ -1,36 +1,25 @@
+//! Timestamps as dates.
+
 use std::fmt;
 use std::str::FromStr;
 
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-/// A moment from 1970 to 9999, to the second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Timestamp(jiff::Timestamp);
+use super::Timestamp;
 
 impl Timestamp {
-    /// The system clock's time.
-    pub fn now() -> Self {
-        Self::from_jiff(jiff::Timestamp::now()).unwrap_or(Self(jiff::Timestamp::UNIX_EPOCH))
-    }
-
-    /// From seconds since 1970-01-01 UTC. `None` past the year 9999.
-    pub fn from_unix(seconds: u64) -> Option<Self> {
-        jiff::Timestamp::from_second(seconds.try_into().ok()?).ok().map(Self)
-    }
-
     fn from_jiff(moment: jiff::Timestamp) -> Option<Self> {
         Self::from_unix(moment.as_second().try_into().ok()?)
     }
 
-    /// Seconds since 1970-01-01 UTC.
-    pub fn unix(self) -> u64 {
-        self.0.as_second().unsigned_abs()
+    fn to_jiff(self) -> jiff::Timestamp {
+        jiff::Timestamp::from_second(self.0 as i64).unwrap_or(jiff::Timestamp::MAX)
     }
 
     /// The seed of that day's game: the UTC date read as a number, such as 20261225.
     pub fn daily_seed(self) -> u64 {
-        let date = TimeZone::UTC.to_datetime(self.0);
+        let date = TimeZone::UTC.to_datetime(self.to_jiff());
         date.year() as u64 * 10_000 + date.month() as u64 * 100 + date.day() as u64
     }
 
@@ -39,7 +28,7 @@ impl Timestamp {
         if self.is_whole_day() {
             return self.to_string();
         }
-        self.0.to_zoned(TimeZone::system()).strftime("%F %R").to_string()
+        self.to_jiff().to_zoned(TimeZone::system()).strftime("%F %R").to_string()
     }
 
     fn is_whole_day(self) -> bool {
@@ -50,7 +39,7 @@ impl Timestamp {
 /// Writes `2026-12-25T18:30:00Z`, or `2026-12-25` at midnight UTC.
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.strftime(if self.is_whole_day() { "%F" } else { "%FT%TZ" }).fmt(f)
+        self.to_jiff().strftime(if self.is_whole_day() { "%F" } else { "%FT%TZ" }).fmt(f)
     }
 }
 
@@ -73,6 +62,13 @@ impl FromStr for Timestamp {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_last_moment_has_a_date() {
+        let last = jiff::Timestamp::MAX.as_second() as u64;
+        assert_eq!(Timestamp::from_unix(last).unwrap().to_string(), "9999-12-30T22:00:00Z");
+        assert_eq!(Timestamp::from_unix(last + 1), None);
+    }
 
     #[test]
     fn dates_are_read_as_utc() {

@@ -1,0 +1,62 @@
+//! Picking the form that some text is in.
+
+use std::path::Path;
+
+use super::table::{FORMS, Row, Sign, Signs};
+use super::{HEAD_BYTES, Input, has_share_code};
+use crate::{ErrorKind, ReadError, limits};
+
+/// How some files start that people take for replays, and what to say of them.
+const LOOK_ALIKES: [(&str, ErrorKind, &str); 4] = [
+    ("REPLAY_v", ErrorKind::Unsupported, "a 2048next replay, which is not supported"),
+    ("GIF8", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
+    ("<!", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
+    ("PK\x03\x04", ErrorKind::NotAReplay, "not a replay: it is an archive or an office document"),
+];
+const ONLY_FOR_WATCHING: &str = "not a replay: GIFs and web pages are only for watching";
+
+pub(super) fn identify<T, E: From<ReadError>>(
+    bytes: &[u8],
+    file: Option<&Path>,
+    read: impl FnOnce(&Row, &Input) -> Result<T, E>,
+) -> Result<T, E> {
+    // A large file that is no replay is refused for that, and not for its size.
+    let fits = limits::check_text_size(bytes);
+    let decoded = crate::text::decode(if fits.is_ok() { bytes } else { &bytes[..HEAD_BYTES] });
+    let text = unfenced(&decoded);
+    let start = text.trim_start();
+    let head_end = (0..=HEAD_BYTES.min(start.len())).rfind(|&end| start.is_char_boundary(end));
+    let input = Input { bytes, text, head: &start[..head_end.unwrap_or(0)], file };
+    let row = row_of_text(&input)?;
+    fits.map_err(ReadError::from)?;
+    read(row, &input)
+}
+
+fn row_of_text(input: &Input) -> Result<&'static Row, ReadError> {
+    if input.head.is_empty() {
+        return Err(ReadError::new(ErrorKind::Empty, "the file is empty"));
+    }
+    let mut faint = None;
+    for row in FORMS {
+        let Signs::Text(sign) = row.signs else { continue };
+        match sign(input) {
+            Sign::Clear => return Ok(row),
+            Sign::Faint => faint = faint.or(Some(row)),
+            Sign::Absent => {}
+        }
+    }
+    faint.ok_or_else(|| {
+        let known = LOOK_ALIKES.iter().find(|(start, ..)| input.head.starts_with(start));
+        known.map_or_else(ReadError::not_a_replay, |&(_, kind, words)| ReadError::new(kind, words))
+    })
+}
+
+/// What is inside a Markdown fence, from its first line break on so that lines keep their numbers.
+fn unfenced(text: &str) -> &str {
+    let inside = || {
+        let inside = text.trim().strip_prefix("```")?;
+        let (language, body) = inside.split_at(inside.find(['\n', '\r'])?);
+        (!has_share_code(language)).then(|| body.strip_suffix("```").unwrap_or(body))
+    };
+    inside().unwrap_or(text)
+}
