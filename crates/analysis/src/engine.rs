@@ -8,8 +8,7 @@ use crate::search::{Search, Value};
 
 /// With no more empty cells than this, a 4x4 board is in danger and cheap to search further.
 const CROWDED: usize = 2;
-/// With the tiles adding up to this, the engine's own games are mostly over, so a player who got
-/// there knows such positions better than it does.
+/// The engine's own games seldom get past this sum of tiles, so it grades no move from here on.
 const FAMILIAR_TILE_SUM: u64 = 16_384 + 8192;
 
 /// A player that searches over all possible spawns.

@@ -8,9 +8,9 @@ use crate::search::Evaluator;
 
 const EMPTY_CELL: f32 = 500.0;
 const PAIR: f32 = 1200.0;
-/// For each tile, by its height: merging lowers the total.
+/// The penalty for each tile, times its `height`.
 const CLUTTER: f32 = 8.0;
-/// For a line that both rises and falls, by the lesser of the two.
+/// The penalty for a line that both rises and falls, times the lesser of the two.
 const CROOKEDNESS: f32 = 40.0;
 const DEATH: f32 = 2e6;
 

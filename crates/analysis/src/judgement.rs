@@ -4,8 +4,8 @@ use replay2048_core::{Board, Direction};
 
 use crate::{Assessment, Engine, Outlook};
 
-/// Near the end of a game few points are left to lose, and losing them is a small matter.
-const POINTS_OF_LITTLE_NOTE: f32 = 2000.0;
+/// Added to the points still expected, so that losing the last few of a game is no blunder.
+const ENDGAME_MARGIN: f32 = 2000.0;
 
 /// How bad a move was, in rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,9 +113,8 @@ impl Judgement {
             (self.outlook(), self.assessment.outlook(self.played).expect("`judge` checked it"));
         let risk = (played.risk - best.risk).max(0.0);
         let points = best.points.zip(played.points).map(|(best, played)| best - played);
-        let loss = points
-            .zip(best.points)
-            .map_or(risk, |(lost, all)| lost / (all + POINTS_OF_LITTLE_NOTE));
+        let loss =
+            points.zip(best.points).map_or(risk, |(lost, all)| lost / (all + ENDGAME_MARGIN));
         Cost { points, risk, loss }
     }
 

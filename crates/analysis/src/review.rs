@@ -66,13 +66,14 @@ impl Review {
         let (mut best_later, mut turning) = (0.0, None);
         for (index, judgement) in self.0.iter().enumerate().rev() {
             let (outlook, cost) = (judgement.outlook(), judgement.cost());
-            let (hope, price) =
+            let (prospects, amount_lost) =
                 (outlook.points.unwrap_or(1.0 - outlook.risk), cost.points.unwrap_or(cost.risk));
-            let is_lasting = judgement.grade() >= Some(Grade::Mistake) && best_later < 0.85 * hope;
-            if is_lasting && turning.is_none_or(|(_, highest)| price > highest) {
-                turning = Some((index + 1, price));
+            let is_lasting =
+                judgement.grade() >= Some(Grade::Mistake) && best_later < 0.85 * prospects;
+            if is_lasting && turning.is_none_or(|(_, highest)| amount_lost > highest) {
+                turning = Some((index + 1, amount_lost));
             }
-            best_later = f32::max(best_later, hope);
+            best_later = f32::max(best_later, prospects);
         }
         turning.map(|(number, _)| number)
     }

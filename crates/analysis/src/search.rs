@@ -1,7 +1,13 @@
 //! Expectimax: the best move against the average of all possible spawns.
 
+use replay2048_core::Spawn;
+
 /// The exponents that spawn, and their chances.
-const SPAWNS: [(u8, f32); 2] = [(1, 0.9), (2, 0.1)];
+const SPAWNS: [(u8, f32); 2] = [with_chance(Spawn::ODDS[0]), with_chance(Spawn::ODDS[1])];
+
+const fn with_chance((tile, odds): (u64, u32)) -> (u8, f32) {
+    (tile.ilog2() as u8, odds as f32 / (Spawn::ODDS[0].1 + Spawn::ODDS[1].1) as f32)
+}
 
 /// A way of holding and judging boards.
 pub(crate) trait Evaluator {
@@ -14,7 +20,7 @@ pub(crate) trait Evaluator {
     /// A bit for each empty cell, in any numbering that `spawned` shares.
     fn empties(board: &Self::Board) -> u64;
     fn spawned(board: &Self::Board, bit: u32, exponent: u8) -> Self::Board;
-    /// What is still to be had from a board after a slide.
+    /// The expected worth of the rest of the game, from a board after a slide.
     fn worth(&self, board: &Self::Board) -> f32;
     fn worth_when_over(&self, board: &Self::Board) -> f32;
     fn key(board: &Self::Board) -> u64;

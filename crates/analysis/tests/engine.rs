@@ -101,3 +101,19 @@ fn the_turning_point_is_where_good_play_stopped() {
     assert!(review.marks().all(|(number, _)| number > 900));
     assert!(review.turning_point() > Some(900));
 }
+
+/// Each floor is about two thirds of what the engine scores on these seeds.
+#[test]
+fn its_mean_score_on_fixed_seeds_stays_above_a_floor() {
+    for (size, depth, games, floor) in
+        [("4x4", 1, 40, 85_000), ("4x4", 2, 4, 160_000), ("3x3", 2, 40, 1700), ("3x4", 2, 10, 8500)]
+    {
+        let mut engine = Engine::with_depth(depth).unwrap();
+        let score = |seed| {
+            let log = play(size, seed, usize::MAX, |game| engine.assess(game.board()).best());
+            log.play_out().game.score()
+        };
+        let mean = (0..games).map(score).sum::<u64>() / games;
+        assert!(mean >= floor, "{size} at depth {depth} scores {mean}");
+    }
+}

@@ -4,8 +4,11 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use crate::Board;
 use crate::variant::MAX_CELLS;
 
-/// A draw whose low half is below this spawns a 4: one time in ten.
-pub(crate) const FOUR_BELOW: u32 = 429_496_730;
+/// A draw whose low half is below this spawns a 4.
+pub(crate) const FOUR_BELOW: u32 = {
+    let [(_, two), (_, four)] = Spawn::ODDS;
+    ((four as u64) << 32).div_ceil((two + four) as u64) as u32
+};
 
 /// A new tile: a 2 or a 4, and its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +18,9 @@ pub struct Spawn {
 }
 
 impl Spawn {
+    /// Each tile that spawns, with its odds: nine 2s to one 4. Every rule set has the same.
+    pub const ODDS: [(u64, u32); 2] = [(2, 9), (4, 1)];
+
     /// `None` unless the tile is a 2 or a 4 and the cell exists on the largest board.
     #[inline]
     pub fn new(cell: usize, tile: u64) -> Option<Self> {

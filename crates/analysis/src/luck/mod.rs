@@ -2,7 +2,7 @@
 
 mod replies;
 
-use replay2048_core::{Log, Size, Step};
+use replay2048_core::{Log, Size, Spawn, Step};
 
 use self::replies::Replies;
 use crate::network::Network;
@@ -13,13 +13,11 @@ pub const SUSPICIOUS_LUCK: f64 = 4.0;
 /// Games on so few cells are over before looking ahead can show.
 const TINY_CELLS: usize = 6;
 
-/// The tiles that spawn, and their odds.
-const SPAWNS: [(u64, i32); 2] = [(2, 9), (4, 1)];
 /// The most cells that a spawn is compared among, which bounds the work on large boards.
 const MOST_CELLS: usize = 6;
-const MOST_RIVALS: usize = MOST_CELLS * SPAWNS.len();
+const MOST_RIVALS: usize = MOST_CELLS * Spawn::ODDS.len();
 /// From this many cells on, sliding costs so much that the groups are halved.
-const VAST_CELLS: usize = 40;
+const LARGE_BOARD_CELLS: usize = 40;
 /// The best reply to a spawn is valued for room, for order and, on 4x4, by the network.
 const VIEWS: usize = 3;
 /// Keeps the first few moves from deciding which view counts.
@@ -39,25 +37,21 @@ pub fn suspicious_luck(size: Size) -> Option<f64> {
 /// coming spawns, and steers into the kind ones, scores high. It is a reason to look, not proof,
 /// and it does not catch going back after a mistake. It covers the moves up to any illegal one.
 pub fn luck(log: &Log) -> f64 {
-    let size = log.variant().size();
-    let field = if size.rows().max(size.columns()) <= 4 {
-        Field::of::<4>
-    } else {
-        Field::of::<{ Size::MAX_SIDE }>
-    };
+    let rivals = Rivals::maker(log.variant().size());
     let (mut total, mut by_view) = (Tally::default(), [Tally::default(); VIEWS]);
-    for field in log.steps().map(|step| field(&step)) {
+    for rivals in log.steps().map(|step| rivals(&step)) {
         // A cheat shows mostly in the view that is most like their own, so the views that have
-        // seen the most luck count for more. That is settled before this spawn, and so is fair.
+        // seen the most luck count for more. Only earlier spawns set the weights, so fair
+        // play still averages 0.
         let emphasis =
             by_view.map(|view| 1.0 + view.sum.max(0.0).powi(2) / (view.variance + PRIOR_VARIANCE));
         let scale: f64 = emphasis.iter().sum();
-        total.add(field.standing(|leads| {
+        total.add(rivals.standing(|leads| {
             leads.iter().zip(emphasis).map(|(&lead, weight)| f64::from(lead) * weight).sum::<f64>()
                 / scale
         }));
         for (view, tally) in by_view.iter_mut().enumerate() {
-            tally.add(field.standing(|leads| leads[view].into()));
+            tally.add(rivals.standing(|leads| leads[view].into()));
         }
     }
     if total.variance > 0.0 { total.sum / total.variance.sqrt() } else { 0.0 }
@@ -76,9 +70,9 @@ impl Tally {
     }
 }
 
-/// The real spawn, among rivals that could have come in its place.
+/// The real spawn, and the others that could have come in its place.
 #[derive(Default)]
-struct Field {
+struct Rivals {
     count: usize,
     real: usize,
     odds: [i32; MOST_RIVALS],
@@ -87,15 +81,24 @@ struct Field {
     leads: [[i32; VIEWS]; MOST_RIVALS],
 }
 
-impl Field {
+impl Rivals {
+    /// [`Rivals::of`] with the narrowest lines that hold this size.
+    fn maker(size: Size) -> fn(&Step) -> Self {
+        if size.rows().max(size.columns()) <= 4 {
+            Self::of::<4>
+        } else {
+            Self::of::<{ Size::MAX_SIDE }>
+        }
+    }
+
     fn of<const SIDE: usize>(step: &Step) -> Self {
         let (board, spawn) = (step.after.board(), step.turn.spawn);
         let cells = board.size().cells();
         let empties =
             || (0..cells).filter(|&cell| board.exponents()[cell] == 0 || cell == spawn.cell());
-        // The cells are dealt into groups with no regard to the spawn, which is then as fair within
-        // its own group as among them all.
-        let groups = empties().count().div_ceil(if cells < VAST_CELLS {
+        // The groups do not depend on where the spawn fell, so within its group each cell was
+        // still equally likely.
+        let groups = empties().count().div_ceil(if cells < LARGE_BOARD_CELLS {
             MOST_CELLS
         } else {
             MOST_CELLS / 2
@@ -106,35 +109,35 @@ impl Field {
         let slid = (board.size() == Size::default())
             .then(|| Network::view(&step.before.slide(step.turn.direction)?.board));
         let learned = slid.flatten().map(|slid| (Network::get(), slid));
-        let (mut field, mut worths) = (Self::default(), [[0; MOST_RIVALS]; VIEWS]);
+        let (mut rivals, mut worths) = (Self::default(), [[0; MOST_RIVALS]; VIEWS]);
         for cell in empties().skip(group).step_by(groups) {
-            for (tile, odds) in SPAWNS {
+            for (tile, odds) in Spawn::ODDS {
                 let [room, order] = replies.best_after(cell, tile);
                 let points = learned
                     .as_ref()
                     .map_or(0.0, |(network, slid)| network.best_after(*slid, cell, tile));
                 for (worths, worth) in worths.iter_mut().zip([room, order, points as i64]) {
-                    worths[field.count] = worth.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+                    worths[rivals.count] = worth.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
                 }
-                field.odds[field.count] = odds;
-                field.real = if (cell, tile) == (spawn.cell(), spawn.tile()) {
-                    field.count
+                rivals.odds[rivals.count] = odds as i32;
+                rivals.real = if (cell, tile) == (spawn.cell(), spawn.tile()) {
+                    rivals.count
                 } else {
-                    field.real
+                    rivals.real
                 };
-                field.count += 1;
+                rivals.count += 1;
             }
         }
         for (view, worths) in worths.iter().enumerate() {
-            // Over all places, used or not, which compiles to a few vector instructions.
-            for (leads, ours) in field.leads[..field.count].iter_mut().zip(worths) {
+            // Unused entries have odds of 0. Including them fixes the length, so the loop vectorises.
+            for (leads, ours) in rivals.leads[..rivals.count].iter_mut().zip(worths) {
                 let signed = |(theirs, odds): (&i32, i32)| {
                     (odds & -i32::from(ours > theirs)) - (odds & -i32::from(ours < theirs))
                 };
-                leads[view] = worths.iter().zip(field.odds).map(signed).sum();
+                leads[view] = worths.iter().zip(rivals.odds).map(signed).sum();
             }
         }
-        field
+        rivals
     }
 
     /// The real spawn's lead by some mix of the views, and the variance of that under fair odds.
@@ -151,7 +154,7 @@ impl Field {
 
 #[cfg(test)]
 mod tests {
-    use replay2048_core::{Direction, Game, Rules, Spawn, Variant};
+    use replay2048_core::{Direction, Game, Rules, Variant};
 
     use super::*;
 
@@ -191,14 +194,14 @@ mod tests {
 
     #[test]
     fn over_every_possible_spawn_the_mean_is_zero_and_the_variance_is_as_stated() {
-        for step in ["2x4", "4x4", "5x8"]
+        for step in ["2x2", "2x4", "3x3", "4x4", "3x5", "5x8"]
             .iter()
             .flat_map(|size| play(size, 1, fairly).steps().step_by(7).collect::<Vec<_>>())
         {
             let slid = step.before.slide(step.turn.direction).unwrap().board;
             let (mut mean, mut excess) = (0.0, 0.0);
             for (cell, (tile, odds)) in
-                slid.empty_cells().flat_map(|cell| SPAWNS.map(|spawn| (cell, spawn)))
+                slid.empty_cells().flat_map(|cell| Spawn::ODDS.map(|spawn| (cell, spawn)))
             {
                 let mut other = step.clone();
                 other.after = Game::from_board(step.before, Rules::Classic, 0);
@@ -207,9 +210,10 @@ mod tests {
                     .play_listed(step.turn.direction, Spawn::new(cell, tile).unwrap())
                     .unwrap();
                 let mix = |leads: &[i32; VIEWS]| f64::from(leads[0] + 2 * leads[1] + 3 * leads[2]);
-                let Tally { sum: standing, variance } = Field::of::<8>(&other).standing(mix);
-                mean += odds as f64 * standing;
-                excess += odds as f64 * (standing * standing - variance);
+                let Tally { sum: standing, variance } =
+                    Rivals::maker(slid.size())(&other).standing(mix);
+                mean += f64::from(odds) * standing;
+                excess += f64::from(odds) * (standing * standing - variance);
             }
             assert!(mean.abs() < 1e-9 && excess.abs() < 1e-9, "{step:?}");
         }

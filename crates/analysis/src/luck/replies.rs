@@ -184,13 +184,11 @@ mod tests {
         worths.fold([2 * board.empty_cells().count() as i64, 0], sum)
     }
 
-    #[test]
-    fn it_agrees_with_sliding_the_whole_board_by_the_plain_rule() {
-        for (size, seed) in ["2x2", "3x4", "4x4", "8x3", "8x8"]
-            .into_iter()
-            .flat_map(|size| (0..5).map(move |seed| (size, seed)))
-        {
-            let mut game = Game::new(Variant::new(size.parse().unwrap(), Rules::Classic), seed);
+    fn agrees_with_the_plain_rule<const SIDE: usize>() {
+        let sizes = (2..=SIDE)
+            .flat_map(|rows| (2..=SIDE).filter_map(move |columns| Size::new(rows, columns)));
+        for (size, seed) in sizes.flat_map(|size| (0..3).map(move |seed| (size, seed))) {
+            let mut game = Game::new(Variant::new(size, Rules::Classic), seed);
             for direction in Direction::ALL.into_iter().cycle().take(300) {
                 let Ok(turn) = game.play(direction) else { continue };
                 let worths = Direction::ALL
@@ -200,8 +198,22 @@ mod tests {
                 let expected =
                     worths.fold(DEAD, |best, worth| [best[0].max(worth[0]), best[1].max(worth[1])]);
                 let (cell, tile) = (turn.spawn.cell(), turn.spawn.tile());
-                assert_eq!(Replies::<8>::new(game.board(), cell).best_after(cell, tile), expected);
+                assert_eq!(
+                    Replies::<SIDE>::new(game.board(), cell).best_after(cell, tile),
+                    expected,
+                    "{size}"
+                );
             }
         }
+    }
+
+    #[test]
+    fn narrow_lines_agree_with_sliding_the_whole_board() {
+        agrees_with_the_plain_rule::<4>();
+    }
+
+    #[test]
+    fn wide_lines_agree_with_sliding_the_whole_board() {
+        agrees_with_the_plain_rule::<{ Size::MAX_SIDE }>();
     }
 }
