@@ -4,7 +4,10 @@
 //! from a crate whose output could. A better coding gets a new code.
 
 mod features;
+mod lines;
 mod model;
+#[cfg(test)]
+mod oracle;
 pub(crate) mod plain;
 mod range;
 pub(crate) mod tight;

@@ -6,22 +6,19 @@ use super::model::Model;
 use super::range::{Decoder, Encoder};
 use crate::ReadError;
 
-/// The odds of a 2 and of a 4.
-const TILE_WEIGHTS: [u32; 2] = [9, 1];
+const TILE_WEIGHTS: [u32; 2] = [Spawn::ODDS[0].1, Spawn::ODDS[1].1];
 
 /// `None` if the log has an illegal move, which this coding has no symbol for.
 pub(crate) fn write_moves(log: &Log) -> Option<Vec<u8>> {
-    let (mut coder, mut model, mut game) = (Encoder::new(), Model::new(), log.start());
+    let (mut coder, mut model, mut game) =
+        (Encoder::new(), Model::new(log.variant().size()), log.start());
     while let Some(direction) = log.moves().get(game.moves()) {
         let forecast = model.forecast(game.board());
         let spawn = log.step(&mut game)?.ok()?.spawn;
         coder.put_weighted(direction as usize, &forecast.weights);
         if log.seed().is_none() {
-            let slid = forecast.board_after(direction)?;
-            coder.put_uniform(
-                slid.empty_cells().position(|cell| cell == spawn.cell())? as u32,
-                count_empties(slid),
-            );
+            let place = game.board().empty_cells().take_while(|&cell| cell < spawn.cell()).count();
+            coder.put_uniform(place as u32, count_empties(game.board()) + 1);
             coder.put_weighted(usize::from(spawn.tile() == 4), &TILE_WEIGHTS);
         }
         model.learn(&forecast, direction);
@@ -35,22 +32,26 @@ pub(crate) fn read_moves(empty: &Log, count: usize, bytes: &[u8]) -> Result<Log,
 }
 
 fn decode(mut log: Log, count: usize, bytes: &[u8]) -> Option<Log> {
-    let (mut coder, mut model, mut game) = (Decoder::new(bytes), Model::new(), log.start());
+    let (mut coder, mut model) = (Decoder::new(bytes), Model::new(log.variant().size()));
+    let mut seeded = log.seed().map(|_| log.start());
+    let mut board = *log.start().board();
     for _ in 0..count {
-        let forecast = model.forecast(game.board());
+        let forecast = model.forecast(&board);
         if forecast.weights == [0; 4] || coder.unread().is_none() {
             return None;
         }
         let direction = Direction::ALL[coder.get_weighted(&forecast.weights)];
-        let turn = if log.seed().is_some() {
-            game.play(direction).ok()?
+        let spawn;
+        if let Some(game) = &mut seeded {
+            spawn = game.play(direction).ok()?.spawn;
+            board = *game.board();
         } else {
-            let slid = forecast.board_after(direction)?;
-            let cell = slid.empty_cells().nth(coder.get_uniform(count_empties(slid)) as usize)?;
-            game.play_listed(direction, Spawn::new(cell, 2 << coder.get_weighted(&TILE_WEIGHTS))?)
-                .ok()?
-        };
-        log.push(direction, turn.spawn);
+            let slid = board.slide(direction)?.board;
+            let cell = slid.empty_cells().nth(coder.get_uniform(count_empties(&slid)) as usize)?;
+            spawn = Spawn::new(cell, Spawn::ODDS[coder.get_weighted(&TILE_WEIGHTS)].0)?;
+            board = slid.with_spawn(spawn)?;
+        }
+        log.push(direction, spawn);
         model.learn(&forecast, direction);
     }
     (coder.unread() == Some(0)).then_some(log)
@@ -58,4 +59,58 @@ fn decode(mut log: Log, count: usize, bytes: &[u8]) -> Option<Log> {
 
 fn count_empties(board: &Board) -> u32 {
     board.empty_cells().count() as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use replay2048_core::{Game, Rules, Size, Variant};
+
+    use super::super::oracle;
+    use super::*;
+
+    /// A seeded game by a player with a corner habit who often strays, and the same game listed.
+    fn games(size: Size, moves: usize) -> [Log; 2] {
+        let variant = Variant::new(size, Rules::Classic);
+        let (mut game, mut log) = (Game::new(variant, 7), Log::seeded(variant, 7));
+        let mut listed = Log::listed(variant, &log.starting_tiles(), []).unwrap();
+        while game.moves() < moves && !game.is_over() {
+            let first = (game.score() as usize / 4 + game.moves()) % 7 / 2;
+            let turn = (first..).find_map(|way| game.play(Direction::ALL[way % 4]).ok()).unwrap();
+            log.push(turn.direction, turn.spawn);
+            listed.push(turn.direction, turn.spawn);
+        }
+        [log, listed]
+    }
+
+    fn emptied(log: &Log) -> Log {
+        let mut empty = log.clone();
+        empty.truncate(0);
+        empty
+    }
+
+    #[test]
+    fn every_size_has_the_oracles_bytes_and_reads_back() {
+        for size in
+            (2..=8).flat_map(|rows| (2..=8).filter_map(move |columns| Size::new(rows, columns)))
+        {
+            for log in games(size, 500) {
+                let bytes = write_moves(&log).unwrap();
+                assert_eq!(Some(&bytes), oracle::write_moves(&log).as_ref(), "{size}");
+                assert_eq!(read_moves(&emptied(&log), log.moves().len(), &bytes), Ok(log));
+            }
+        }
+    }
+
+    #[test]
+    fn damaged_bytes_are_read_or_refused_as_by_the_oracle() {
+        for log in games(Size::default(), 60) {
+            let bytes = write_moves(&log).unwrap();
+            for bit in 0..8 * bytes.len() {
+                let mut damaged = bytes.clone();
+                damaged[bit / 8] ^= 1 << (bit % 8);
+                let expected = oracle::read_moves(emptied(&log), 60, &damaged);
+                assert_eq!(decode(emptied(&log), 60, &damaged), expected);
+            }
+        }
+    }
 }
