@@ -24,7 +24,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "REPLAY")]
     ghost: Option<PathBuf>,
 
-    /// Also write the replay to this file: as .txt, .json or .vrs by its extension, else as .r2048
+    /// Also write the replay to this file. Its extension picks the form, as in convert; any other
+    /// name gets the .r2048 form
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 

@@ -7,7 +7,8 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use replay2048_record::{Form, Library, Overwrite, Replay, write_file};
+use replay2048_media::Clip;
+use replay2048_record::{Form, Library, Overwrite, Replay, Timeline, write_file};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -57,7 +58,10 @@ impl OutputFile {
         let link = Link { path: std::path::absolute(&self.path)?, sha256 };
         let toml = toml_edit::ser::to_string(&link).map_err(io::Error::other)?;
         let path = link_path(library, game);
-        path.parent().map(fs::create_dir_all).transpose()?;
+        let mut folder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        path.parent().map(|outputs| folder.recursive(true).create(outputs)).transpose()?;
         write_file(path, toml.as_bytes(), Overwrite::Replace)
     }
 
@@ -75,8 +79,8 @@ impl OutputFile {
         }
     }
 
-    /// Writes the form that the file's extension names, and gives what that form leaves out.
-    pub(crate) fn write(&mut self, replay: &Replay) -> Result<Vec<&'static str>, Box<dyn Error>> {
+    /// Writes the form that the file's extension names, and gives notes on what it lacks.
+    pub(crate) fn write(&mut self, replay: &Replay) -> Result<Vec<String>, Box<dyn Error>> {
         let overwrite = match self.replaces {
             Replaces::Nothing => Overwrite::Refuse,
             _ if self.path.exists() && self.was_changed() => {
@@ -84,15 +88,31 @@ impl OutputFile {
             }
             Replaces::Anything | Replaces::BytesWithHash(_) => Overwrite::Replace,
         };
-        let form = Form::of_path(&self.path).unwrap_or(Form::Binary);
-        let bytes = replay.to_form(form)?;
+        let (bytes, notes) = encode(replay, &self.path)?;
         write_file(&self.path, &bytes, overwrite)?;
         // A pipe or a device keeps no bytes to compare.
         if self.path.is_file() {
             self.replaces = Replaces::BytesWithHash(hex(Sha256::new_with_prefix(bytes)));
         }
-        Ok(replay.losses(form))
+        Ok(notes)
     }
+}
+
+fn encode(replay: &Replay, path: &Path) -> Result<(Vec<u8>, Vec<String>), Box<dyn Error>> {
+    let render = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("gif") => replay2048_media::gif,
+        Some("html" | "htm") => replay2048_media::html,
+        _ => {
+            let form = Form::of_path(path).unwrap_or(Form::Binary);
+            let losses = Some(replay.losses(form)).filter(|losses| !losses.is_empty());
+            let note = losses.map(|it| format!("{} cannot hold {}", path.display(), it.join(", ")));
+            return Ok((replay.to_form(form)?, note.into_iter().collect()));
+        }
+    };
+    let rendered = render(&Timeline::new(replay.clone()), &Clip::default())?;
+    let limit = "it is only for watching, and cannot be verified or read back".to_owned();
+    let notes = rendered.notices.into_iter().chain([limit]);
+    Ok((rendered.bytes, notes.map(|note| format!("{}: {note}", path.display())).collect()))
 }
 
 fn link_path(library: &Library, game: &Path) -> PathBuf {

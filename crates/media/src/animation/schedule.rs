@@ -7,10 +7,10 @@ use replay2048_record::text::{clock, grouped};
 use super::film::SHORTEST_DELAY;
 use crate::clip::Excerpt;
 
-/// At speed 1. Other speeds scale it, so that they have their effect on a long game too.
+/// The longest GIF at speed 1. It is divided by the speed, so that a long game can be sped up too.
 const LONGEST_MILLIS: f64 = 60_000.0;
 const MOST_POSITIONS: usize = 1000;
-/// Over all positions. With this, a large board usually fits the size limit at the first try.
+/// The cells of all positions together. With this, a large board usually fits the size limit at the first try.
 const MOST_CELLS: usize = 30_000;
 const MOST_SLIDES: usize = 300;
 /// In hundredths of a second.

@@ -35,7 +35,7 @@ pub(super) fn forward_keys(sender: Sender<Message>) -> io::Result<()> {
     Ok(())
 }
 
-/// Reads an event, mending an arrow key that arrived in two pieces, as in a burst or over a
+/// Reads an event, joining an arrow key that arrived in two pieces, as in a burst or over a
 /// network. Left alone, it would be Esc, `[` and a letter: a lost move, and then a wrong one.
 fn read_whole() -> io::Result<Vec<raw::Event>> {
     let code = |event: &raw::Event| event.as_key_press_event().map(|key| key.code);

@@ -27,7 +27,7 @@ use crate::colours::Depth;
 use crate::context::Host;
 use crate::{Error, Farewell};
 
-/// A terminal can close with no signal reaching us, so it is also asked this often.
+/// A terminal can close with no signal reaching us, so that is checked this often.
 const HANG_UP_CHECK: Duration = Duration::from_secs(1);
 /// During a long burst of keys, the screen is still drawn this often.
 const LONGEST_BATCH: Duration = Duration::from_millis(30);

@@ -75,3 +75,13 @@ fn a_restart_after_continuing_does_not_take_the_file() {
     four_moves_into(&path).reopen(Start::Menu).press("\narysd").quit();
     assert_eq!(form_and_moves(&path), (Form::Binary, 5));
 }
+
+#[test]
+fn a_gif_or_a_page_is_what_its_name_says() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, start) in [("g.gif", "GIF89a"), ("g.html", "<!doctype")] {
+        let path = folder.path().join(name);
+        assert!(four_moves_into(&path).quit().notes[1].contains("only for watching"));
+        assert!(fs::read(path).unwrap().starts_with(start.as_bytes()));
+    }
+}

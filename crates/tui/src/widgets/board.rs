@@ -18,7 +18,7 @@ const SLIDE: Duration = Duration::from_millis(80);
 const SLIDE_AND_POP: Duration = Duration::from_millis(140);
 const NARROWEST_TILE: usize = 4;
 
-/// The measures of a board on screen. A pixel is one column wide and half a row high.
+/// The dimensions of a board on screen. A pixel is one column wide and half a row high.
 #[derive(Clone, Copy)]
 pub(crate) struct Grid {
     size: Size,
@@ -215,7 +215,7 @@ impl<'a> Painter<'a> {
         };
         self.labels.retain(|&(at, ..)| !is_covered(at));
 
-        // Large figures, as many times magnified as lets 2048 fit.
+        // Large figures, at the greatest scale at which 2048 fits.
         let scale =
             ((width - 2) / Pixels::text_width("2048")).min(height.saturating_sub(4) / GLYPH_HEIGHT);
         if let Some(room) = (width - 2).checked_div(scale) {

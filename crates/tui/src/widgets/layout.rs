@@ -19,7 +19,7 @@ pub(crate) struct Stage {
 
 pub(crate) struct Placed<'a> {
     pub(crate) grid: Grid,
-    /// Each has a row to spare below the board, if the stage does.
+    /// Each includes the row below its board, for a caption, where there is room.
     pub(crate) boards: Vec<Canvas<'a>>,
     pub(crate) panel: Canvas<'a>,
 }

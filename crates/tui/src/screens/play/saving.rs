@@ -105,13 +105,10 @@ impl Saver {
     fn write_output(&mut self, replay: &Replay, is_over: bool, context: &mut Context) {
         let Some(output) = &mut self.output else { return };
         let (written, path) = (output.write(replay), output.path.display());
-        let losses = match written {
-            Ok(losses) => losses,
-            Err(error) => return context.fail(format!("Cannot write {path}: {error}.")),
-        };
         let mut notes = vec![saved_note(replay, &output.path)];
-        if !losses.is_empty() {
-            notes.push(format!("note: {path} cannot hold {}", losses.join(", ")));
+        match written {
+            Ok(lacks) => notes.extend(lacks.iter().map(|note| format!("note: {note}"))),
+            Err(error) => return context.fail(format!("Cannot write {path}: {error}.")),
         }
         if let Some(game) = &self.saved_as {
             if is_over {
