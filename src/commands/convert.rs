@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
-use replay2048_media::{Clip, Rendered};
+use replay2048_media::{Clip, Medium};
 use replay2048_record::{Coding, Demands, Form, Rejection, Replay, Timeline, VrsError, WriteError};
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -53,15 +53,17 @@ pub(crate) struct Args {
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
     Replay(Form),
-    Gif,
-    Html,
+    Medium(Medium),
 }
 
 impl ValueEnum for Target {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
             let files = Form::all().filter(|form| form.extension().is_some());
-            files.map(Target::Replay).chain([Target::Gif, Target::Html]).collect()
+            files
+                .map(Target::Replay)
+                .chain(Medium::ALL.iter().copied().map(Target::Medium))
+                .collect()
         });
         &ALL
     }
@@ -69,8 +71,10 @@ impl ValueEnum for Target {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(match self {
             Self::Replay(form) => PossibleValue::new(form.extension()?).aliases(form.synonyms()),
-            Self::Gif => PossibleValue::new("gif"),
-            Self::Html => PossibleValue::new("html").alias("htm"),
+            Self::Medium(medium) => {
+                let (usual, synonyms) = medium.extensions().split_first()?;
+                PossibleValue::new(usual).aliases(synonyms)
+            }
         })
     }
 }
@@ -96,8 +100,7 @@ impl Args {
             replay.clear_times();
         }
         match target {
-            Target::Gif => self.render(&name, replay, replay2048_media::gif)?,
-            Target::Html => self.render(&name, replay, replay2048_media::html)?,
+            Target::Medium(medium) => self.render(&name, replay, medium)?,
             Target::Replay(form) => self.write(&name, replay, form)?,
         }
         Ok(Exit::Done)
@@ -112,7 +115,7 @@ impl Args {
             )
         };
         let target = self.to.or_else(by_name).ok_or_else(unknown)?;
-        let is_media = matches!(target, Target::Gif | Target::Html);
+        let is_media = matches!(target, Target::Medium(_));
         if self.tight && target != Target::Replay(Form::Binary) {
             Err(Failure::trouble("--tight is only for .r2048 files"))
         } else if self.speed.is_some() && !is_media {
@@ -126,12 +129,7 @@ impl Args {
         }
     }
 
-    fn render(
-        &self,
-        name: &Path,
-        replay: Replay,
-        medium: fn(&Timeline, &Clip) -> Result<Rendered, replay2048_media::Error>,
-    ) -> Outcome<()> {
+    fn render(&self, name: &Path, replay: Replay, medium: Medium) -> Outcome<()> {
         let timeline = Timeline::new(replay);
         if let Err(rejection) = timeline.verdict() {
             output::note(name, rejection);
@@ -141,7 +139,7 @@ impl Args {
             clip = clip.range(from, to.unwrap_or(timeline.moves()));
         }
         let rendered =
-            medium(&timeline, &clip).map_err(|error| Failure::trouble_with(name, error))?;
+            medium.render(&timeline, &clip).map_err(|error| Failure::trouble_with(name, error))?;
         self.force.write(&self.out, &rendered.bytes)?;
         rendered.notices.iter().for_each(|notice| output::note(&self.out, notice));
         Ok(())

@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use replay2048_core::Log;
-use replay2048_media::Clip;
+use replay2048_media::{Clip, Medium};
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Demands, Form, ReadError, Replay, Timeline, read_moves};
 
@@ -67,13 +67,11 @@ impl Args {
 
     fn write(&self, replay: Replay) -> Outcome<()> {
         let file = &self.output;
-        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-        let render = match extension.to_str() {
-            Some("gif") => replay2048_media::gif,
-            Some("html" | "htm") => replay2048_media::html,
-            _ => return self.write_form(&replay, Form::of_path(file).unwrap_or(Form::Binary)),
+        let Some(medium) = Medium::of_path(file) else {
+            return self.write_form(&replay, Form::of_path(file).unwrap_or(Form::Binary));
         };
-        let rendered = render(&Timeline::new(replay), &Clip::default())
+        let rendered = medium
+            .render(&Timeline::new(replay), &Clip::default())
             .map_err(|error| Failure::trouble_with(file, error))?;
         self.force.write(file, &rendered.bytes)?;
         rendered.notices.iter().for_each(|notice| output::note(file, notice));

@@ -21,11 +21,13 @@
 mod animation;
 mod clip;
 mod error;
+mod medium;
 mod page;
 
 pub use animation::gif;
 pub use clip::Clip;
 pub use error::Error;
+pub use medium::Medium;
 pub use page::html;
 
 /// A finished file, and what its maker should be told about it.

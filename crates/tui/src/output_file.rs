@@ -7,7 +7,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use replay2048_media::Clip;
+use replay2048_media::{Clip, Medium};
 use replay2048_record::{Form, Library, Overwrite, Replay, Timeline, write_file};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -58,10 +58,7 @@ impl OutputFile {
         let link = Link { path: std::path::absolute(&self.path)?, sha256 };
         let toml = toml_edit::ser::to_string(&link).map_err(io::Error::other)?;
         let path = link_path(library, game);
-        let mut folder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        path.parent().map(|outputs| folder.recursive(true).create(outputs)).transpose()?;
+        path.parent().map(|outputs| Library::at(outputs).create_root()).transpose()?;
         write_file(path, toml.as_bytes(), Overwrite::Replace)
     }
 
@@ -99,17 +96,13 @@ impl OutputFile {
 }
 
 fn encode(replay: &Replay, path: &Path) -> Result<(Vec<u8>, Vec<String>), Box<dyn Error>> {
-    let render = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gif") => replay2048_media::gif,
-        Some("html" | "htm") => replay2048_media::html,
-        _ => {
-            let form = Form::of_path(path).unwrap_or(Form::Binary);
-            let losses = Some(replay.losses(form)).filter(|losses| !losses.is_empty());
-            let note = losses.map(|it| format!("{} cannot hold {}", path.display(), it.join(", ")));
-            return Ok((replay.to_form(form)?, note.into_iter().collect()));
-        }
+    let Some(medium) = Medium::of_path(path) else {
+        let form = Form::of_path(path).unwrap_or(Form::Binary);
+        let losses = Some(replay.losses(form)).filter(|losses| !losses.is_empty());
+        let note = losses.map(|it| format!("{} cannot hold {}", path.display(), it.join(", ")));
+        return Ok((replay.to_form(form)?, note.into_iter().collect()));
     };
-    let rendered = render(&Timeline::new(replay.clone()), &Clip::default())?;
+    let rendered = medium.render(&Timeline::new(replay.clone()), &Clip::default())?;
     let limit = "it is only for watching, and cannot be verified or read back".to_owned();
     let notes = rendered.notices.into_iter().chain([limit]);
     Ok((rendered.bytes, notes.map(|note| format!("{}: {note}", path.display())).collect()))
