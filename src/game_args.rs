@@ -5,9 +5,11 @@ use std::num::NonZeroU16;
 use replay2048_analysis::Engine;
 use replay2048_core::{Rules, Size, Variant};
 use replay2048_record::limits::{self, LimitError};
+use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Demands, Timestamp};
 
 use crate::failure::{Failure, Outcome};
+use crate::stderr;
 
 /// Which game: a choice when making one, and a demand when judging one.
 #[derive(clap::Args)]
@@ -57,11 +59,31 @@ pub(crate) struct EntryArgs {
     /// Demand at most this many moves; a longer game is rejected unread
     #[arg(long, value_name = "N")]
     max_moves: Option<usize>,
+
+    /// Demand a seal by the referee with this public key
+    #[arg(long, value_name = "KEY")]
+    referee: Option<RefereeKey>,
+
+    /// Demand a seal for this contest
+    #[arg(long, value_name = "NAME")]
+    contest: Option<ContestName>,
 }
 
 impl EntryArgs {
     pub(crate) fn demands(&self, game: &GameArgs) -> Demands {
-        self.max_moves.into_iter().fold(game.demands(self.finished), Demands::max_moves)
+        let demands =
+            self.max_moves.into_iter().fold(game.demands(self.finished), Demands::max_moves);
+        let demands = self.referee.into_iter().fold(demands, Demands::referee);
+        self.contest.into_iter().fold(demands, Demands::contest)
+    }
+
+    /// Warns that a seal was taken on no one's authority.
+    pub(crate) fn note_unnamed_referee(&self, has_seal: bool) {
+        if has_seal && self.referee.is_none() {
+            stderr::remark(
+                "note: anyone can make a key and seal a game; --referee KEY demands one that you trust",
+            );
+        }
     }
 }
 

@@ -1,10 +1,14 @@
 //! The `replay2048` command.
 
 mod commands;
+#[cfg(feature = "serve")]
+mod data_folder;
 mod failure;
 mod force;
 mod game_args;
 mod input;
+mod interrupt;
+mod layout;
 mod output;
 mod stderr;
 mod table;

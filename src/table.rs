@@ -5,6 +5,11 @@ use std::fmt;
 use replay2048_record::text::printable;
 use unicode_width::UnicodeWidthStr;
 
+/// The value, or an empty cell.
+pub(crate) fn shown(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
 pub(crate) struct Table<const COLUMNS: usize> {
     is_numeric: [bool; COLUMNS],
     rows: Vec<[String; COLUMNS]>,

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bot;
+mod contest;
 mod convert;
 mod generate;
 mod import;
@@ -9,6 +10,8 @@ mod list;
 mod play;
 mod rank;
 mod record;
+#[cfg(feature = "serve")]
+mod serve;
 mod share;
 mod show;
 mod verify;
@@ -34,6 +37,9 @@ pub(crate) enum Command {
     Rank(rank::Args),
     Analyze(analyze::Args),
     Bot(bot::Args),
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
+    Contest(contest::Args),
     Generate(generate::Args),
 }
 
@@ -52,6 +58,9 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Rank(args)) => args.run(),
         Some(Command::Analyze(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
+        #[cfg(feature = "serve")]
+        Some(Command::Serve(args)) => args.run(),
+        Some(Command::Contest(args)) => args.run(),
         Some(Command::Generate(args)) => args.run(),
     }
 }

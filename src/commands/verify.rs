@@ -1,6 +1,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use replay2048_record::seal::Seal;
 use replay2048_record::text::{counted, grouped, printable};
 use replay2048_record::{Demands, Report, Status, Summary, verify_entries};
 use replay2048_report::VerdictRow;
@@ -16,7 +17,8 @@ const PRINT_EVERY_BYTES: usize = 32 << 10;
 ///
 /// "verified" means that these moves, from this seed, reach this score. "legal" means the same of
 /// a game with listed spawns, which could have been chosen. Neither says who played, how fast, or
-/// that they never looked ahead or went back.
+/// that they never looked ahead or went back. A referee's seal does, to whoever trusts its key, but
+/// even that cannot show that no engine helped.
 ///
 /// The game options are demands. With none, any game passes. A seed also demands 4x4 classic
 /// unless told otherwise, and rejects listed spawns.
@@ -54,6 +56,7 @@ impl Args {
         let (sources, mut exit) = input::sources(&self.replays);
         let progress = output::progress(sources.len(), "replays");
         let (mut counts, mut lines) = ([0; STATUSES.len()], String::new());
+        let mut has_seal = false;
         // With no reader left the work still goes on, so that the exit code stays true.
         let print = |lines: &mut String| match progress
             .suspend(|| output::bytes(std::mem::take(lines).as_bytes()))
@@ -63,6 +66,7 @@ impl Args {
         };
         for (report, _) in verify_entries(&sources, &demands, |_, _| output::advance(&progress)) {
             let status = report.status();
+            has_seal |= report.verdict().is_ok_and(|proof| proof.seal().is_some());
             exit = exit.max(Exit::from(status));
             counts
                 .iter_mut()
@@ -86,6 +90,7 @@ impl Args {
         }
         progress.finish_and_clear();
         print(&mut lines)?;
+        self.entries.note_unnamed_referee(has_seal && !self.json);
         let total: usize = counts.iter().sum();
         if total > 1 && !self.json {
             let parts = counts.iter().zip(STATUSES).filter(|&(&count, _)| count > 0);
@@ -125,6 +130,11 @@ fn facts(summary: &Summary) -> String {
         end.variant(),
         summary.origin
     );
+    if let Some(Seal { key, attempt, .. }) = summary.seal.as_deref() {
+        let (player, contest, number) =
+            (printable(&attempt.player), attempt.contest, attempt.number);
+        let _ = write!(facts, " by the key {key} as attempt {number} of {player} in {contest}");
+    }
     for (words, applies) in [
         (", unfinished", !end.is_over()),
         (", marked assisted", summary.assisted),

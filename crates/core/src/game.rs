@@ -79,7 +79,7 @@ impl Game {
 
     /// Ends a move whose spawn is known to be on an empty cell.
     #[inline]
-    fn complete(&mut self, direction: Direction, slide: &Slide, spawn: Spawn) -> Turn {
+    pub(crate) fn complete(&mut self, direction: Direction, slide: &Slide, spawn: Spawn) -> Turn {
         let points = match self.rules {
             Rules::Classic => slide.merged,
             Rules::Moves => 1,

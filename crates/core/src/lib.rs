@@ -21,6 +21,8 @@
 //! This crate has no clock, file, thread or entropy.
 
 mod board;
+#[cfg(feature = "deal")]
+mod deal;
 mod direction;
 mod fast;
 mod game;
@@ -33,6 +35,8 @@ mod spawn;
 mod variant;
 
 pub use board::{Board, InvalidBoard};
+#[cfg(feature = "deal")]
+pub use deal::Deal;
 pub use direction::Direction;
 pub use game::{Blocked, Game, Turn};
 pub use log::{Ending, Fault, InvalidLog, Log, Step, Steps, play_out_all};

@@ -10,6 +10,8 @@ pub enum Origin {
     Seed(u64),
     /// Written down one by one, with nothing to show how they were picked.
     Listed,
+    /// Listed, and sealed by the referee who dealt them. A [`Log`](crate::Log) alone is never this.
+    Refereed,
 }
 
 impl Origin {
@@ -17,7 +19,7 @@ impl Origin {
     pub fn seed(self) -> Option<u64> {
         match self {
             Self::Seed(seed) => Some(seed),
-            Self::Listed => None,
+            Self::Listed | Self::Refereed => None,
         }
     }
 
@@ -25,25 +27,26 @@ impl Origin {
     pub fn lists_spawns(self) -> bool {
         match self {
             Self::Seed(_) => false,
-            Self::Listed => true,
+            Self::Listed | Self::Refereed => true,
         }
     }
 
     /// Whether the tiles can be checked, so that the player cannot have picked them one by one.
     pub fn is_checkable(self) -> bool {
         match self {
-            Self::Seed(_) => true,
+            Self::Seed(_) | Self::Refereed => true,
             Self::Listed => false,
         }
     }
 }
 
-/// Writes `seed 42` or `listed spawns`.
+/// Writes `seed 42`, `listed spawns` or `sealed`.
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Seed(seed) => write!(f, "seed {seed}"),
             Self::Listed => f.write_str("listed spawns"),
+            Self::Refereed => f.write_str("sealed"),
         }
     }
 }

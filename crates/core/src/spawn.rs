@@ -45,6 +45,14 @@ impl Spawn {
         self.exponent
     }
 
+    /// The spawn that a draw stands for, on a board that has an empty cell.
+    #[inline]
+    pub(crate) fn drawn(draw: u64, board: &Board) -> Self {
+        let place = place_among(draw, board.empty_cells().count() as u32);
+        let cell = board.empty_cells().nth(place as usize).unwrap_or(0);
+        Self { cell: cell as u8, exponent: exponent_of(draw) }
+    }
+
     pub(crate) fn as_two(self) -> Self {
         Self { exponent: 1, ..self }
     }
@@ -77,10 +85,7 @@ impl Spawner {
     /// The next spawn. The board has an empty cell, as it does at the start and after any slide.
     #[inline]
     pub(crate) fn spawn_on(&mut self, board: &Board) -> Spawn {
-        let draw = self.draw();
-        let place = place_among(draw, board.empty_cells().count() as u32);
-        let cell = board.empty_cells().nth(place as usize).unwrap_or(0);
-        Spawn { cell: cell as u8, exponent: exponent_of(draw) }
+        Spawn::drawn(self.draw(), board)
     }
 }
 

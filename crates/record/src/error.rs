@@ -46,6 +46,14 @@ pub enum ErrorKind {
     Unfinished,
     /// The game has more moves than were allowed.
     TooLong,
+    /// It has a referee's seal, and something that the seal covers has changed.
+    BadSeal,
+    /// A referee or a contest was demanded, and it has no seal.
+    NotRefereed,
+    /// Its seal is by another key than the one demanded.
+    WrongReferee,
+    /// Its seal is for another contest than the one demanded.
+    WrongContest,
 }
 
 impl ErrorKind {
@@ -80,6 +88,10 @@ impl fmt::Display for ErrorKind {
             Self::ListedSpawns => "listed_spawns",
             Self::Unfinished => "unfinished",
             Self::TooLong => "too_long",
+            Self::BadSeal => "bad_seal",
+            Self::NotRefereed => "not_refereed",
+            Self::WrongReferee => "wrong_referee",
+            Self::WrongContest => "wrong_contest",
         })
     }
 }
@@ -127,6 +139,15 @@ impl ReadError {
 
     pub(crate) fn newer(feature: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Newer, format_args!("made by a newer replay2048 ({feature})"))
+    }
+
+    /// The same fault in a sealed game. No referee writes one, so it has been changed.
+    pub(crate) fn under_seal(self) -> Self {
+        if !matches!(self.kind, ErrorKind::Malformed | ErrorKind::FalseClaim) {
+            return self;
+        }
+        let message = format!("it has changed since it was sealed: {self}");
+        Self { kind: ErrorKind::BadSeal, message, ..self }
     }
 
     /// The kind of cause.

@@ -10,23 +10,27 @@ use crate::coding::{plain, rules_code};
 pub struct Id([u8; 16]);
 
 impl Id {
-    /// The layout is frozen, and given in `docs/format.md`.
     pub(crate) fn of(log: &Log) -> Self {
-        let size = log.variant().size();
-        let mut bytes = b"r2048".to_vec();
-        bytes.extend([size.rows() as u8, size.columns() as u8, rules_code(log.variant().rules())]);
-        match log.seed() {
-            Some(seed) => {
-                bytes.push(0);
-                bytes.extend(seed.to_le_bytes());
-            }
-            None => plain::write_start(log, &mut bytes),
-        }
-        bytes.extend((log.moves().len() as u32).to_le_bytes());
-        plain::write_moves(log, &mut bytes);
-        let digest = Sha256::digest(bytes);
+        let digest = digest(log);
         Self(std::array::from_fn(|index| digest[index]))
     }
+}
+
+/// The hash that an id is the first half of. Its layout is frozen, and given in `docs/format.md`.
+pub(crate) fn digest(log: &Log) -> [u8; 32] {
+    let size = log.variant().size();
+    let mut bytes = b"r2048".to_vec();
+    bytes.extend([size.rows() as u8, size.columns() as u8, rules_code(log.variant().rules())]);
+    match log.seed() {
+        Some(seed) => {
+            bytes.push(0);
+            bytes.extend(seed.to_le_bytes());
+        }
+        None => plain::write_start(log, &mut bytes),
+    }
+    bytes.extend((log.moves().len() as u32).to_le_bytes());
+    plain::write_moves(log, &mut bytes);
+    Sha256::digest(bytes).into()
 }
 
 impl fmt::Display for Id {

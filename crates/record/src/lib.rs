@@ -25,7 +25,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `forms` | every form but `.r2048`, ids, and dates as text |
+//! | `seal` | ids, and making and checking seals |
+//! | `forms` | every form but `.r2048`, and dates as text |
 //! | `batch` | `Source`, `verify_all` and their reports |
 //! | `standings` | ranking a contest |
 //! | `library` | the player's folder of games, and `write_file` |
@@ -39,7 +40,7 @@ mod coding;
 mod error;
 mod fingerprint;
 mod forms;
-#[cfg(feature = "forms")]
+#[cfg(feature = "seal")]
 mod id;
 #[cfg(feature = "library")]
 mod library;
@@ -48,6 +49,7 @@ pub mod pace;
 mod replay;
 #[cfg(feature = "batch")]
 mod report;
+pub mod seal;
 #[cfg(feature = "batch")]
 mod source;
 #[cfg(feature = "standings")]
@@ -69,7 +71,7 @@ pub use fingerprint::Fingerprint;
 pub use forms::{Form, Opened, WriteError, decode, open};
 #[cfg(feature = "forms")]
 pub use forms::{VrsError, has_share_code, read_moves};
-#[cfg(feature = "forms")]
+#[cfg(feature = "seal")]
 pub use id::Id;
 #[cfg(feature = "library")]
 pub use library::{Bests, Entry, Importer, Library, LibraryError, Recording, Refused};
@@ -82,7 +84,7 @@ pub use status::Status;
 pub use timeline::{Milestone, Timeline};
 #[cfg(feature = "forms")]
 pub use timestamp::ParseTimestampError;
-pub use timestamp::Timestamp;
+pub use timestamp::{Moment, Timestamp};
 pub use verify::{Demands, Rejection, Verified};
 #[cfg(feature = "library")]
 pub use write::{Destination, Overwrite, write_file};

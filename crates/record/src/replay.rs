@@ -22,6 +22,8 @@ pub struct Replay {
     bookmarks: Vec<Bookmark>,
     bot: bool,
     assisted: bool,
+    /// The section that a referee signed, as it was read.
+    pub(crate) seal: Option<Vec<u8>>,
     /// Optional sections from a newer release, by tag, kept for rewriting.
     pub(crate) unknown_sections: Vec<(u8, Vec<u8>)>,
 }
@@ -50,6 +52,7 @@ impl Replay {
             bookmarks: Vec::new(),
             bot: false,
             assisted: false,
+            seal: None,
             unknown_sections: Vec::new(),
         })
     }
@@ -61,16 +64,16 @@ impl Replay {
 
     /// Where the tiles are said to come from.
     pub fn origin(&self) -> Origin {
-        self.log.origin()
+        if self.is_sealed() { Origin::Refereed } else { self.log.origin() }
     }
 
     /// A hash of the game alone, the same whatever its coding, times and names.
-    #[cfg(feature = "forms")]
+    #[cfg(feature = "seal")]
     pub fn id(&self) -> crate::Id {
         crate::Id::of(&self.log)
     }
 
-    /// Adds a move that took `millis`. Any claim was about the old end, and is dropped.
+    /// Adds a move that took `millis`. Any claim or seal was about the old end, and is dropped.
     pub fn push(
         &mut self,
         direction: Direction,
@@ -85,7 +88,7 @@ impl Replay {
         Ok(())
     }
 
-    /// Cuts the game after `moves` moves, dropping the claim and any later times and bookmarks.
+    /// Cuts the game after `moves` moves, dropping the claim, the seal, and any later times and bookmarks.
     pub fn truncate(&mut self, moves: usize) {
         if moves < self.log.moves().len() {
             self.log.truncate(moves);
@@ -101,6 +104,7 @@ impl Replay {
         let is_cut = moves < self.log.moves().len();
         let is_bound = self.unknown_sections.iter().any(|(tag, _)| tag & BOUND_TO_MOVES != 0);
         let losses = [
+            (is_cut && self.seal.is_some(), "the referee's seal (so it is only legal)"),
             (self.bookmarks.iter().any(|mark| mark.at > moves), "the later bookmarks"),
             (
                 is_cut && is_bound,
@@ -111,7 +115,7 @@ impl Replay {
     }
 
     fn drop_claim_and_bound_sections(&mut self) {
-        self.claim = None;
+        (self.claim, self.seal) = (None, None);
         self.unknown_sections.retain(|(tag, _)| tag & BOUND_TO_MOVES == 0);
     }
 
@@ -226,6 +230,7 @@ impl Replay {
         Self {
             log: self.log.clone(),
             player: self.player.clone(),
+            seal: self.seal.clone(),
             times,
             note,
             bookmarks,

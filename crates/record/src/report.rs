@@ -2,6 +2,7 @@ use std::path::Path;
 
 use replay2048_core::{Ending, Game, Origin};
 
+use crate::seal::Seal;
 use crate::source::Place;
 use crate::{Demands, ErrorKind, Id, Opened, ReadError, Rejection, Status, Timestamp, Verified};
 
@@ -56,6 +57,8 @@ pub struct Summary {
     pub assisted: bool,
     /// The replay's `bot` mark.
     pub bot: bool,
+    /// Its seal, if it has a good one.
+    pub seal: Option<Box<Seal>>,
 }
 
 /// The outcome of checking one file.
@@ -79,7 +82,10 @@ impl Report {
         demands: &Demands,
     ) -> Self {
         let replay = &opened.replay;
-        let verdict = replay.judge(&ending.game, ending.fault, demands).map_err(Problem::from);
+        let seal = replay.check_seal();
+        let verdict = (seal.clone().map_err(Rejection::from))
+            .and_then(|seal| replay.judge(&ending.game, ending.fault, seal, demands))
+            .map_err(Problem::from);
         let summary = Summary {
             id: replay.id(),
             origin: replay.origin(),
@@ -89,6 +95,7 @@ impl Report {
             started: replay.started(),
             assisted: replay.is_assisted(),
             bot: replay.is_bot(),
+            seal: seal.ok().flatten().map(Box::new),
         };
         Self {
             place: place.clone(),

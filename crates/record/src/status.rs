@@ -4,7 +4,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// These moves, from this seed, reach this score.
+    /// These moves, from this seed or this referee, reach this score.
     Verified,
     /// The moves and the score hold, but the spawns are listed and could have been chosen.
     Legal,

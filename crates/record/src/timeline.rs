@@ -76,7 +76,7 @@ impl Timeline {
 
     /// The verdict of [`Replay::verify`] with no demands, without playing the game again.
     pub fn verdict(&self) -> Result<Verified, Rejection> {
-        self.replay.judge(&self.end, self.fault, &Demands::default())
+        self.replay.judge(&self.end, self.fault, self.replay.check_seal()?, &Demands::default())
     }
 
     /// The game after `at` moves, or at the end if that comes first.
@@ -156,6 +156,7 @@ impl Timeline {
         self.fault = None;
         self.replay.truncate(at);
         self.replay.set_claim(None);
+        self.replay.seal = None;
         self.checkpoints.truncate(at / STRIDE + 1);
         self.milestones.retain(|milestone| milestone.at <= at);
         if self.replay.log().origin().lists_spawns() {

@@ -1,5 +1,6 @@
 use replay2048_core::{Ending, Fault, Game, Origin, Rules, Size, Variant};
 
+use crate::seal::{BadSeal, ContestName, RefereeKey, Seal};
 use crate::text::{counted, grouped};
 use crate::{ErrorKind, Replay, Status};
 
@@ -28,6 +29,8 @@ pub struct Demands {
     score: Option<u64>,
     finished: bool,
     max_moves: Option<usize>,
+    referee: Option<RefereeKey>,
+    contest: Option<ContestName>,
     /// Lets listed spawns past a demand for a seed.
     pub(crate) excuses_listed: bool,
 }
@@ -63,11 +66,26 @@ impl Demands {
         Self { max_moves: Some(most), ..self }
     }
 
+    /// Demands a seal by this referee.
+    pub fn referee(self, key: RefereeKey) -> Self {
+        Self { referee: Some(key), ..self }
+    }
+
+    /// Demands a seal for this contest. Any referee can use any name, so demand the key too.
+    pub fn contest(self, name: ContestName) -> Self {
+        Self { contest: Some(name), ..self }
+    }
+
+    fn wants_seal(&self) -> bool {
+        self.referee.is_some() || self.contest.is_some()
+    }
+
     pub(crate) fn can_screen(&self) -> bool {
         self.seed.is_some()
             || self.size.is_some()
             || self.rules.is_some()
             || self.max_moves.is_some()
+            || self.wants_seal()
     }
 
     /// Rejects a replay before its moves are decoded, if that would be slow and could not save it.
@@ -86,6 +104,9 @@ impl Demands {
     }
 
     fn check_kind(&self, variant: Variant, origin: Origin) -> Result<(), Rejection> {
+        if self.wants_seal() && origin != Origin::Refereed {
+            return Err(Rejection::NotRefereed);
+        }
         let (size, rules) = (variant.size(), variant.rules());
         match (self.seed, origin.seed()) {
             (Some(wanted), Some(found)) if wanted != found => {
@@ -109,6 +130,19 @@ impl Demands {
         Ok(())
     }
 
+    fn check_seal(&self, seal: &Seal) -> Result<(), Rejection> {
+        if let Some(wanted) = self.referee.filter(|&it| it != seal.key) {
+            return Err(Rejection::WrongReferee { wanted, found: seal.key });
+        }
+        let found = seal.attempt.contest;
+        match self.contest.filter(|&it| it != found) {
+            Some(wanted) => {
+                Err(Rejection::WrongContest { wanted: wanted.into(), found: found.into() })
+            }
+            None => Ok(()),
+        }
+    }
+
     fn check(&self, origin: Origin, end: &Game) -> Result<(), Rejection> {
         self.check_kind(end.variant(), origin)?;
         self.check_length(end.moves())?;
@@ -124,20 +158,27 @@ impl Demands {
 
 /// Proof that a replay's moves are legal and reach this end. Only verification makes one.
 ///
-/// It says nothing of who played, how fast, or whether they looked ahead or went back.
+/// Without a [seal](Verified::seal), it says nothing of who played, how fast, or whether they
+/// looked ahead or went back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verified {
     end: Game,
     origin: Origin,
+    seal: Option<Box<Seal>>,
 }
 
 impl Verified {
+    /// What a referee states of the game, if it is sealed. That is worth only as much as the key.
+    pub fn seal(&self) -> Option<&Seal> {
+        self.seal.as_deref()
+    }
+
     /// The game after its last move.
     pub fn game(&self) -> &Game {
         &self.end
     }
 
-    /// [`Status::Verified`] for a seeded game, [`Status::Legal`] for listed spawns.
+    /// [`Status::Verified`] for a seeded or sealed game, [`Status::Legal`] for listed spawns.
     pub fn status(&self) -> Status {
         if self.origin.is_checkable() { Status::Verified } else { Status::Legal }
     }
@@ -166,6 +207,14 @@ pub enum Rejection {
     Unfinished,
     #[error("it has {}, more than the {} allowed", counted(*found, "move"), grouped(*most as u64))]
     TooLong { most: usize, found: usize },
+    #[error("its seal is broken: {0}")]
+    BadSeal(#[from] BadSeal),
+    #[error("it has no referee's seal")]
+    NotRefereed,
+    #[error("it is sealed by the key {found}, not the {wanted} asked for")]
+    WrongReferee { wanted: RefereeKey, found: RefereeKey },
+    #[error("it is sealed for the contest {found}, not the {wanted} asked for")]
+    WrongContest { wanted: Box<ContestName>, found: Box<ContestName> },
 }
 
 impl Rejection {
@@ -181,6 +230,10 @@ impl Rejection {
             Self::ListedSpawns { .. } => ErrorKind::ListedSpawns,
             Self::Unfinished => ErrorKind::Unfinished,
             Self::TooLong { .. } => ErrorKind::TooLong,
+            Self::BadSeal(_) => ErrorKind::BadSeal,
+            Self::NotRefereed => ErrorKind::NotRefereed,
+            Self::WrongReferee { .. } => ErrorKind::WrongReferee,
+            Self::WrongContest { .. } => ErrorKind::WrongContest,
         }
     }
 }
@@ -189,14 +242,15 @@ impl Replay {
     /// Plays the game again, and holds it to its own claim and to `demands`.
     pub fn verify(&self, demands: &Demands) -> Result<Verified, Rejection> {
         let Ending { game, fault, .. } = self.log().play_out();
-        self.judge(&game, fault, demands)
+        self.judge(&game, fault, self.check_seal()?, demands)
     }
 
-    /// Verifies, given how this replay's own log ended.
+    /// Verifies, given how this replay's own log ended, and its seal if that is good.
     pub(crate) fn judge(
         &self,
         end: &Game,
         fault: Option<Fault>,
+        seal: Option<Seal>,
         demands: &Demands,
     ) -> Result<Verified, Rejection> {
         if let Some(fault) = fault {
@@ -205,7 +259,8 @@ impl Replay {
         if let Some(claimed) = self.claim().filter(|&claimed| claimed != end.score()) {
             return Err(Rejection::FalseClaim { claimed, found: end.score() });
         }
+        seal.iter().try_for_each(|seal| demands.check_seal(seal))?;
         demands.check(self.origin(), end)?;
-        Ok(Verified { end: end.clone(), origin: self.origin() })
+        Ok(Verified { end: end.clone(), origin: self.origin(), seal: seal.map(Box::new) })
     }
 }

@@ -16,14 +16,16 @@
 
 pub mod csv;
 mod review;
+mod scrutiny;
 mod standing;
 mod verdict;
 
 use replay2048_record::text::printable_json;
 pub use review::{MoveRow, ReviewRow};
+pub use scrutiny::{Flag, Scrutiny};
 use serde::Serialize;
 pub use standing::StandingRow;
-pub use verdict::{ErrorRow, VerdictRow};
+pub use verdict::{ErrorRow, RefereeRow, VerdictRow};
 
 /// A row as one line of JSON that is safe for a terminal.
 ///

@@ -1,10 +1,9 @@
-use replay2048_analysis::suspicious_luck;
 use replay2048_record::ErrorKind;
 use replay2048_record::standings::{Division, Kind, Likeness, Placing, Standing};
 use serde::Serialize;
 
 use crate::csv::{self, Cell, Column, Dialect};
-use crate::{VerdictRow, luck_figure};
+use crate::{Flag, Scrutiny, VerdictRow};
 
 /// One entry of the standings, as `rank --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -30,23 +29,18 @@ pub struct StandingRow<'a> {
 }
 
 impl<'a> StandingRow<'a> {
-    /// From a standing that was inspected for its [luck](replay2048_analysis::luck).
-    pub fn new(standing: &'a Standing<f64>) -> Self {
+    /// From a standing that was inspected with [`Scrutiny::of`].
+    pub fn new(standing: &'a Standing<Scrutiny>) -> Self {
         let (division, rank) = match standing.placing {
             Placing::Ranked(division, rank) => (Some(division), Some(rank)),
             Placing::NotBest(division) => (Some(division), None),
             _ => (None, None),
         };
-        let luck = standing.inspected.map(luck_figure);
-        let size = standing.report.summary().map(|summary| summary.end.variant().size());
-        let lucky = luck.zip(size.and_then(suspicious_luck)).filter(|(luck, bar)| luck >= bar);
-        let lucky = lucky.map(|(luck, _)| {
-            format!("its spawns were {luck:.1} standard deviations kinder than chance, as if they were seen ahead")
-        });
-        let (flags, evidence) = [("copy", standing.copy.as_ref().map(likeness)), ("lucky", lucky)]
-            .into_iter()
-            .filter_map(|(flag, words)| Some((flag, words?)))
-            .unzip();
+        let luck = standing.inspected.as_ref().map(Scrutiny::luck);
+        let copy =
+            standing.copy.iter().map(|other| Flag { name: "copy", evidence: likeness(other) });
+        let flags = copy.chain(standing.inspected.iter().flat_map(Scrutiny::flags));
+        let (flags, evidence) = flags.map(|flag| (flag.name, flag.evidence)).unzip();
         let (reason, explanation) = reason(standing).unzip();
         let verdict = VerdictRow { player: Some(&standing.player), ..(&standing.report).into() };
         let division = division.map(describe);
@@ -91,6 +85,9 @@ fn likeness(other: &Likeness) -> String {
 }
 
 fn describe(division: Division) -> String {
+    if let Some((key, contest)) = division.sealed {
+        return format!("{}, contest {contest}, sealed by the key {key}", division.variant);
+    }
     match division.seed {
         Some(seed) => format!("{}, seed {seed}", division.variant),
         None if division.is_listed => format!("{}, listed spawns", division.variant),
@@ -98,7 +95,7 @@ fn describe(division: Division) -> String {
     }
 }
 
-fn reason(standing: &Standing<f64>) -> Option<(String, String)> {
+fn reason(standing: &Standing<Scrutiny>) -> Option<(String, String)> {
     let (reason, explanation) = match (standing.report.verdict(), standing.placing) {
         (Err(problem), _) => {
             (problem.kind().to_string(), format!("{}: {problem}", standing.report.status()))

@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
 use replay2048_record::Report;
+use replay2048_record::seal::Seal;
 use serde::Serialize;
 
 /// The verdict on one entry, as `verify --json` prints it. Whatever was not read is `None`.
@@ -35,9 +36,45 @@ pub struct VerdictRow<'a> {
     pub bot: Option<bool>,
     /// When it is said to have started.
     pub date: Option<String>,
+    /// What its seal states, if it has a good one.
+    pub referee: Option<RefereeRow<'a>>,
     /// Why it did not pass.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<ErrorRow>,
+}
+
+/// A good seal.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RefereeRow<'a> {
+    /// The referee's public key. Anyone can make one.
+    pub key: String,
+    /// The contest's name.
+    pub contest: &'a str,
+    /// The name on the invitation.
+    pub player: &'a str,
+    /// Counted from 1.
+    pub attempt: u32,
+    /// Such as `2026-12-25T18:30:00.250Z`.
+    pub started: String,
+    /// Likewise.
+    pub ended: String,
+    /// An [`Ending`](replay2048_record::seal::Ending), in words.
+    pub ending: &'static str,
+}
+
+impl<'a> From<&'a Seal> for RefereeRow<'a> {
+    fn from(Seal { key, attempt, .. }: &'a Seal) -> Self {
+        Self {
+            key: key.to_string(),
+            contest: attempt.contest.as_str(),
+            player: &attempt.player,
+            attempt: attempt.number,
+            started: attempt.started.to_string(),
+            ended: attempt.ended.to_string(),
+            ending: attempt.ending.name(),
+        }
+    }
 }
 
 /// Why an entry did not pass.
@@ -72,6 +109,7 @@ impl<'a> From<&'a Report> for VerdictRow<'a> {
             assisted: summary.map(|summary| summary.assisted),
             bot: summary.map(|summary| summary.bot),
             date: summary.and_then(|summary| summary.started).map(|date| date.to_string()),
+            referee: summary.and_then(|summary| summary.seal.as_deref()).map(RefereeRow::from),
             error: report.verdict().err().map(|problem| ErrorRow {
                 kind: problem.kind().to_string(),
                 message: problem.to_string(),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use replay2048_media::{Clip, Medium};
-use replay2048_record::{Form, Library, Overwrite, Replay, Timeline, write_file};
+use replay2048_record::{Form, Library, Overwrite, Replay, Timeline, limits, write_file};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -89,7 +89,7 @@ impl OutputFile {
         write_file(&self.path, &bytes, overwrite)?;
         // A pipe or a device keeps no bytes to compare.
         if self.path.is_file() {
-            self.replaces = Replaces::BytesWithHash(hex(Sha256::new_with_prefix(bytes)));
+            self.replaces = Replaces::BytesWithHash(hash(&bytes));
         }
         Ok(notes)
     }
@@ -113,12 +113,11 @@ fn link_path(library: &Library, game: &Path) -> PathBuf {
 }
 
 fn hash_of_file(path: &Path) -> Option<String> {
-    let (mut file, mut hasher) =
-        (path.is_file().then(|| fs::File::open(path))?.ok()?, Sha256::new());
-    io::copy(&mut file, &mut hasher).ok()?;
-    Some(hex(hasher))
+    let is_plausible =
+        path.metadata().is_ok_and(|it| it.is_file() && it.len() <= limits::INPUT_BYTES as u64);
+    Some(hash(&is_plausible.then(|| fs::read(path))?.ok()?))
 }
 
-fn hex(hasher: Sha256) -> String {
-    format!("{:x}", hasher.finalize())
+fn hash(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
 }

@@ -1,5 +1,3 @@
-mod interrupt;
-
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,7 +9,7 @@ use replay2048_record::{Coding, limits};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
 use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
-use crate::output;
+use crate::{interrupt, output};
 
 /// Play games with the built-in engine or an outside program
 ///

@@ -3,20 +3,19 @@ mod tables;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use replay2048_analysis::luck;
 use replay2048_record::ErrorKind;
 use replay2048_record::standings::{Contest, Kind, NameFrom, Standings};
-use replay2048_report::StandingRow;
-use replay2048_report::csv::{self, Dialect};
+use replay2048_report::{Scrutiny, StandingRow};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{EntryArgs, GameArgs, Jobs};
+use crate::layout::Layout;
 use crate::{input, output};
 
 /// Print verified standings: each player's best game
 ///
 /// Every entry that is not ranked is listed with its reason. Sizes, rule sets and seeds are ranked
-/// apart. The flags `copy` and `lucky` are reasons to look, and never remove an entry.
+/// apart. The flags `copy`, `lucky` and `engine` are reasons to look, and never remove an entry.
 ///
 /// The game options are demands, as in verify.
 #[derive(clap::Args)]
@@ -44,17 +43,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     jobs: Jobs,
 
-    /// Print one JSON object for each entry
-    #[arg(long)]
-    json: bool,
-
-    /// Print CSV, with one row for each entry
-    #[arg(long, conflicts_with = "json")]
-    csv: bool,
-
-    /// Print CSV that Excel reads rightly: names in any script, and 007 as a name
-    #[arg(long, conflicts_with = "json")]
-    excel: bool,
+    #[command(flatten)]
+    layout: Layout,
 
     #[command(flatten)]
     game: GameArgs,
@@ -82,7 +72,7 @@ impl Args {
         let Standings { entries: standings, warnings, .. } =
             self.contest().judge(&sources, |replay| {
                 output::advance(&progress);
-                luck(replay.log())
+                Scrutiny::of(replay)
             });
         progress.finish_and_clear();
         let unopened = standings.iter().map(|standing| {
@@ -101,28 +91,13 @@ impl Args {
             report.notices().iter().for_each(|notice| output::note(report.file(), notice));
         }
         let rows: Vec<StandingRow> = standings.iter().map(StandingRow::new).collect();
-        self.print(&rows)?;
+        let names = rows.iter().filter_map(|row| row.verdict.player);
+        self.layout.print(&rows, names, StandingRow::csv, || tables::of(&rows))?;
+        let is_sealed = |row: &StandingRow| row.rank.is_some() && row.verdict.referee.is_some();
+        self.entries.note_unnamed_referee(rows.iter().any(is_sealed));
         // After the standings, where a long table will not scroll them away.
         warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));
         Ok(Exit::Done)
-    }
-
-    fn print(&self, rows: &[StandingRow]) -> Outcome<()> {
-        if self.json {
-            rows.iter().map(output::json).try_for_each(output::line)
-        } else if self.excel {
-            output::bytes(StandingRow::csv(rows, Dialect::Excel).as_bytes())
-        } else if self.csv {
-            let mut names = rows.iter().filter_map(|row| row.verdict.player);
-            if let Some(name) = names.find(|name| !name.is_ascii() || csv::is_converted(name)) {
-                output::remark(format_args!(
-                    "note: a spreadsheet may misread the name {name}; --excel guards against that"
-                ));
-            }
-            output::bytes(StandingRow::csv(rows, Dialect::Plain).as_bytes())
-        } else {
-            output::line(tables::of(rows))
-        }
     }
 
     fn contest(&self) -> Contest {

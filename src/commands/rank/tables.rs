@@ -3,11 +3,7 @@
 use replay2048_record::text::grouped;
 use replay2048_report::StandingRow;
 
-use crate::table::Table;
-
-fn shown(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
+use crate::table::{Table, shown};
 
 pub(super) fn of(rows: &[StandingRow]) -> String {
     let (ranked, unranked) = rows.split_at(rows.partition_point(|row| row.rank.is_some()));

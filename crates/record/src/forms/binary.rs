@@ -1,7 +1,7 @@
 //! The sections of a `.r2048` file. `docs/format.md` gives every byte.
 
 use bincode::{BorrowDecode, Encode};
-use replay2048_core::{Log, Size, Variant};
+use replay2048_core::{Log, Origin, Size, Variant};
 
 use super::envelope::{self, Section, Writer, tag_name};
 use crate::coding::{self, Coding, plain, tight};
@@ -9,7 +9,7 @@ use crate::limits::{self, LimitError};
 use crate::text::grouped;
 use crate::times::Times;
 use crate::verify::Heading;
-use crate::{ReadError, Replay, Timestamp};
+use crate::{ReadError, Replay, Timestamp, seal};
 
 const GAME: u8 = b'G';
 const CLAIM: u8 = b'c';
@@ -43,6 +43,7 @@ impl Replay {
             (ASSISTED, self.is_assisted().then(Vec::new)),
             (NOTE, self.note().map(pack)),
             (BOOKMARKS, (!self.bookmarks().is_empty()).then(|| bookmarks.collect())),
+            (seal::TAG, self.seal.clone()),
             (TIMES, self.is_timed().then(|| coding::times::encode(self.times()))),
         ];
         for (tag, contents) in optional {
@@ -57,10 +58,12 @@ impl Replay {
 
 /// `None` if the file has a fault, which decoding will name.
 pub(super) fn heading(file: &[u8]) -> Option<Heading> {
-    let CodedGame { empty, count, .. } = CodedGame::among(&envelope::read(file).ok()?).ok()?;
+    let sections = envelope::read(file).ok()?;
+    let CodedGame { empty, count, .. } = CodedGame::among(&sections).ok()?;
+    let is_sealed = sections.iter().any(|&(tag, _)| tag == seal::TAG);
     Some(Heading {
         variant: empty.variant(),
-        origin: empty.origin(),
+        origin: if is_sealed { Origin::Refereed } else { empty.origin() },
         stated_moves: count,
         least_moves: count,
     })
@@ -68,6 +71,11 @@ pub(super) fn heading(file: &[u8]) -> Option<Heading> {
 
 pub(crate) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
     let sections = envelope::read(file)?;
+    let is_sealed = sections.iter().any(|&(tag, _)| tag == seal::TAG);
+    read_sections(sections).map_err(|error| if is_sealed { error.under_seal() } else { error })
+}
+
+fn read_sections(sections: Vec<Section>) -> Result<Replay, ReadError> {
     let mut replay = Replay::new(CodedGame::among(&sections)?.decode()?)?;
     for (tag, contents) in sections {
         match tag {
@@ -83,6 +91,7 @@ pub(crate) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
             NOTE => replay.set_note(unpack_all(tag, contents)?)?,
             BOOKMARKS => read_bookmarks(contents, &mut replay)?,
             TIMES => replay.times = Times::from_coded(contents, replay.log().moves().len()),
+            seal::TAG => replay.seal = Some(contents.to_vec()),
             _ => replay.unknown_sections.push((tag, contents.to_vec())),
         }
     }

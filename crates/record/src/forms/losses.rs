@@ -9,6 +9,7 @@ use crate::Replay;
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Seed,
+    Seal,
     Rules,
     SingleStartingTile,
     Claim,
@@ -33,6 +34,7 @@ impl Part {
                 log.seed().is_some(),
                 "the seed (its spawns are listed, so the id changes and it is only legal)",
             ),
+            Self::Seal => (replay.seal.is_some(), "the referee's seal (so it is only legal)"),
             Self::Rules => {
                 (log.variant().rules() != Rules::Classic, "the rule set (it scores as classic)")
             }

@@ -115,6 +115,7 @@ pub(super) const FORMS: &[Row] = &[
         write: Some(|replay| Ok(replay.to_vrs()?)),
         drops: &[
             Part::Seed,
+            Part::Seal,
             Part::Rules,
             Part::SingleStartingTile,
             Part::Claim,

@@ -23,25 +23,32 @@ pub struct Importer {
 
 /// The games that pass verification, by their boards.
 #[derive(Debug, Default)]
-struct Known(HashMap<Fingerprint, Vec<Origin>>);
+struct Known(HashMap<Fingerprint, Vec<Proof>>);
+
+/// Where a game's tiles come from, with the seal that says so.
+type Proof = (Origin, Option<Vec<u8>>);
+
+fn proof(replay: &Replay) -> Proof {
+    (replay.origin(), replay.seal.clone())
+}
 
 impl Known {
     fn read(&mut self, sources: &[Source]) {
         let identify = |replay: &Replay, report: &Report| {
-            report.verdict().is_ok().then(|| (replay.fingerprint(), replay.log().origin()))
+            report.verdict().is_ok().then(|| (replay.fingerprint(), proof(replay)))
         };
         let demands = Demands::default();
         let games = verify_all(sources, &demands, identify).filter_map(|(_, game)| game.flatten());
-        games.for_each(|(boards, origin)| self.add(boards, origin));
+        games.for_each(|(boards, proof)| self.add(boards, proof));
     }
 
-    fn add(&mut self, boards: Fingerprint, origin: Origin) {
-        self.0.entry(boards).or_default().push(origin);
+    fn add(&mut self, boards: Fingerprint, proof: Proof) {
+        self.0.entry(boards).or_default().push(proof);
     }
 
     /// A game whose tiles can be checked proves something that its listed spawns do not.
-    fn has(&self, boards: Fingerprint, origin: Origin) -> bool {
-        self.0.get(&boards).is_some_and(|held| !origin.is_checkable() || held.contains(&origin))
+    fn has(&self, boards: Fingerprint, proof: &Proof) -> bool {
+        self.0.get(&boards).is_some_and(|held| !proof.0.is_checkable() || held.contains(proof))
     }
 }
 
@@ -72,8 +79,10 @@ impl Library {
     /// id. One of one's own games is never taken for it.
     pub fn import(&self, replay: &Replay) -> Result<Entry, LibraryError> {
         replay.verify(&Demands::default()).map_err(Problem::from)?;
-        if let Some(entry) = self.imported(replay.id()) {
-            return Ok(entry);
+        let mut taken =
+            self.imported_paths(replay.id()).take_while(|path| path.symlink_metadata().is_ok());
+        if let Some(path) = taken.find(|path| holds_copy(path, replay)) {
+            return Ok(imported_entry(path)?);
         }
         let (path, _) = self.store_import(replay, &ImportLog::lock(self)?)?;
         Ok(imported_entry(path)?)
@@ -91,7 +100,7 @@ impl Library {
                     return Ok((path, Some(end)));
                 }
                 Err(error) if path.symlink_metadata().is_err() => return Err(error),
-                Err(_) if holds(&path, id) => return Ok((path, None)),
+                Err(_) if holds_copy(&path, replay) => return Ok((path, None)),
                 Err(_) => {}
             }
         }
@@ -105,6 +114,12 @@ fn holds(path: &Path, id: Id) -> bool {
     })
 }
 
+/// A sealed game has the same id as its copy with no seal, which cannot stand in for it.
+fn holds_copy(path: &Path, replay: &Replay) -> bool {
+    let has_its_seal = || crate::open(path).is_ok_and(|held| held.replay.seal == replay.seal);
+    holds(path, replay.id()) && (replay.seal.is_none() || has_its_seal())
+}
+
 fn imported_entry(path: PathBuf) -> io::Result<Entry> {
     let file = path.metadata()?;
     Entry::new(path, false, &file)
@@ -114,21 +129,21 @@ impl Importer {
     /// Imports a replay that passes verification. False if the library already had its game, which
     /// is any with the same [`Fingerprint`].
     ///
-    /// A seeded game is kept out only by one on the same seed. If the library has it with listed
+    /// A seeded or sealed game is kept out only by one with the same seed or seal. If the library has it with listed
     /// spawns, it then has both.
     pub fn import(&mut self, replay: &Replay) -> Result<bool, LibraryError> {
         replay.verify(&Demands::default()).map_err(Problem::from)?;
-        let (boards, origin) = (replay.fingerprint(), replay.log().origin());
-        if self.known.has(boards, origin) {
+        let (boards, proof) = (replay.fingerprint(), proof(replay));
+        if self.known.has(boards, &proof) {
             return Ok(false);
         }
         let log = ImportLog::lock(&self.library)?;
         self.catch_up(&log)?;
-        if self.known.has(boards, origin) {
+        if self.known.has(boards, &proof) {
             return Ok(false);
         }
         let (_, log_end) = self.library.store_import(replay, &log)?;
-        self.known.add(boards, origin);
+        self.known.add(boards, proof);
         self.log_offset = log_end.unwrap_or(self.log_offset);
         Ok(log_end.is_some())
     }
@@ -140,7 +155,7 @@ impl Importer {
             // Not in parallel: the pool's other threads may be waiting for the lock that we hold.
             let Ok(opened) = crate::open(folder.join(name)) else { continue };
             if opened.replay.verify(&Demands::default()).is_ok() {
-                self.known.add(opened.replay.fingerprint(), opened.replay.log().origin());
+                self.known.add(opened.replay.fingerprint(), proof(&opened.replay));
             }
         }
         Ok(())

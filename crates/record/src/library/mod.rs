@@ -58,6 +58,9 @@ pub enum LibraryError {
     /// The file system refused.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// The game has a referee's seal, which playing on would destroy.
+    #[error("that game is sealed, and cannot be continued")]
+    Sealed,
 }
 
 impl Entry {
@@ -81,9 +84,12 @@ impl Entry {
     }
 
     /// Whether analysing this entry's game would help to finish it, and so must first
-    /// [mark it](Library::mark_assisted): it is one's own, not over, and not yet `assisted`.
+    /// [mark it](Library::mark_assisted): it is one's own, not over, not sealed, and not yet `assisted`.
     pub fn is_spoiled_by_analysis(&self, game: &Timeline) -> bool {
-        self.is_own && !game.end().is_over() && !game.replay().is_assisted()
+        self.is_own
+            && !game.end().is_over()
+            && !game.replay().is_assisted()
+            && !game.replay().is_sealed()
     }
 
     /// Where to read the game from.
@@ -212,6 +218,11 @@ impl Library {
     /// Nothing is stored until the first change. `fresh_seed` is used only for listed spawns.
     pub fn start(&self, base: Replay, fresh_seed: u64) -> Recording {
         Recording::new(Timeline::new(base), self.folder(true), fresh_seed)
+    }
+
+    /// Stores a game of one's own that was played elsewhere, such as before a referee.
+    pub fn keep(&self, replay: &Replay) -> Result<PathBuf, LibraryError> {
+        Ok(Slot::create(&self.folder(true))?.save(replay)?)
     }
 
     /// Goes on recording a stored game. `fresh_seed` is used only for listed spawns.

@@ -56,6 +56,9 @@ impl Recording {
         fresh_seed: u64,
     ) -> Result<Self, LibraryError> {
         let (opened, end) = slot.load()?;
+        if opened.replay.is_sealed() {
+            return Err(LibraryError::Sealed);
+        }
         let timeline = Timeline::new(opened.replay);
         timeline.verdict().map_err(Problem::from)?;
         let mut recording = Self::new(timeline, folder, fresh_seed);

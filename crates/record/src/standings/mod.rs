@@ -16,6 +16,7 @@ use replay2048_core::Variant;
 use self::copies::Prints;
 pub use self::openings::{long_opening, shortest_copy};
 pub use self::warning::Warning;
+use crate::seal::{ContestName, RefereeKey};
 use crate::{Demands, Replay, Report, Source, verify_all, verify_entries};
 
 /// Two games on one seed that agree for this many moves are flagged. `docs/contests.md` gives the
@@ -69,6 +70,8 @@ pub struct Division {
     pub variant: Variant,
     /// Their seed, unless spawns are listed or any seed will do.
     pub seed: Option<u64>,
+    /// Who sealed them, and for which contest.
+    pub sealed: Option<(RefereeKey, ContestName)>,
 }
 
 /// What became of an entry.
@@ -218,6 +221,7 @@ impl Contest {
                 is_listed,
                 variant: proof.game().variant(),
                 seed: summary.origin.seed().filter(|_| !self.is_any_seed),
+                sealed: proof.seal().map(|seal| (seal.key, seal.attempt.contest)),
             }),
         }
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::Timestamp;
+use super::{Moment, Timestamp};
 
 impl Timestamp {
     fn from_jiff(moment: jiff::Timestamp) -> Option<Self> {
@@ -43,6 +43,13 @@ impl fmt::Display for Timestamp {
     }
 }
 
+/// Writes `2026-12-25T18:30:00.250Z`.
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{:03}Z", self.timestamp().to_jiff().strftime("%FT%T"), self.0 % 1000)
+    }
+}
+
 /// The text was not a [`Timestamp`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a date is written 2026-12-25 or 2026-12-25T18:30:00Z, from 1970 on")]
@@ -54,9 +61,22 @@ impl FromStr for Timestamp {
     type Err = ParseTimestampError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let as_utc = |_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?);
-        text.parse().or_else(as_utc).ok().and_then(Self::from_jiff).ok_or(ParseTimestampError)
+        parse(text).and_then(Self::from_jiff).ok_or(ParseTimestampError)
     }
+}
+
+/// Reads what a [`Timestamp`] does, and keeps the milliseconds.
+impl FromStr for Moment {
+    type Err = ParseTimestampError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let millis = parse(text).and_then(|moment| moment.as_millisecond().try_into().ok());
+        millis.and_then(Self::from_unix_millis).ok_or(ParseTimestampError)
+    }
+}
+
+fn parse(text: &str) -> Option<jiff::Timestamp> {
+    text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?)).ok()
 }
 
 #[cfg(test)]

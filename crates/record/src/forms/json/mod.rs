@@ -12,6 +12,8 @@ pub(super) use self::read::{decode, sign};
 
 const FORMAT: &str = "replay2048";
 const VERSION: u64 = 1;
+/// Readers of version 1 refuse keys that they do not know, so a game with a `seal` says that it is newer.
+const SEALED_VERSION: u64 = 2;
 
 /// A spawn. Rows and columns count from 0.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -7,11 +7,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::move_list::MoveList;
-use super::{FORMAT, Mark, Tile, VERSION};
+use super::{FORMAT, Mark, SEALED_VERSION, Tile};
 use crate::forms::bounded::{Bookmarks, Bounded};
 use crate::forms::table::Sign;
 use crate::limits::{self, LimitError};
-use crate::{ErrorKind, ReadError, Replay};
+use crate::{ErrorKind, ReadError, Replay, seal};
 
 /// JavaScript rounds numbers above this, so a larger one may not be the seed that was meant.
 const LARGEST_EXACT_NUMBER: u64 = (1 << 53) - 1;
@@ -35,6 +35,8 @@ struct Document<'a> {
     note: Option<Words<'a>>,
     bookmarks: Option<Bookmarks<Mark>>,
     start: Option<Bounded<Tile, 2>>,
+    #[serde(borrow)]
+    seal: Option<Words<'a>>,
     moves: MoveList,
 }
 
@@ -55,7 +57,7 @@ impl Label {
             (Some(format), _) if !format.eq_ignore_ascii_case(FORMAT) => {
                 Err(ReadError::not_a_replay())
             }
-            (_, Some(version)) if version > VERSION => {
+            (_, Some(version)) if version > SEALED_VERSION => {
                 Err(ReadError::newer(format_args!("JSON version {version}")))
             }
             _ => Ok(()),
@@ -108,10 +110,15 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
     Label { format: document.format.clone(), version: document.version }.check()?;
     LimitError::Moves.unless(!document.moves.is_past_limit)?;
     document.bookmarks.as_ref().map_or(Ok(()), Bookmarks::check)?;
+    let is_sealed = document.seal.is_some();
+    read_replay(document).map_err(|error| if is_sealed { error.under_seal() } else { error })
+}
 
+fn read_replay(document: Document) -> Result<Replay, ReadError> {
     let mut replay = Replay::new(read_log(&document)?)?;
     check_steps(replay.log(), &document.moves)?;
     replay.set_times(document.moves.times)?;
+    replay.seal = document.seal.map(|digits| seal::from_hex(&digits.0));
     replay.set_claim(document.score);
     replay.set_player(&document.player.unwrap_or_default().0)?;
     replay.set_started(parsed("date", &document.date)?);

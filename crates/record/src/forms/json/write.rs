@@ -1,9 +1,9 @@
 use serde::Serialize;
 
-use super::{FORMAT, Letter, Mark, Move, Tile, VERSION};
-use crate::Replay;
+use super::{FORMAT, Letter, Mark, Move, SEALED_VERSION, Tile, VERSION};
 use crate::limits::{self, LimitError};
 use crate::text::printable_json;
+use crate::{Replay, seal};
 
 fn compact(value: impl Serialize) -> String {
     printable_json(serde_json::to_string(&value).expect("plain data encodes"))
@@ -21,7 +21,7 @@ impl Replay {
         let start = log.starting_tiles().into_iter().map(|spawn| Tile::of(spawn, size));
         let header = [
             ("format", compact(FORMAT)),
-            ("version", compact(VERSION)),
+            ("version", compact(if self.seal.is_some() { SEALED_VERSION } else { VERSION })),
             ("size", compact(size.to_string())),
             ("rules", compact(log.variant().rules().to_string())),
             ("seed", compact(log.seed().map(|seed| seed.to_string()))),
@@ -36,6 +36,7 @@ impl Replay {
         ];
         let mut json = String::from("{\n");
         json.extend(header.map(|(key, value)| format!("  \"{key}\": {value},\n")));
+        json.extend(seal::to_hex(self).map(|seal| format!("  \"seal\": \"{seal}\",\n")));
         json += "  \"moves\": [";
         let mut steps = log.steps();
         for (index, direction) in log.moves().iter().enumerate() {

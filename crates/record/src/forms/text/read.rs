@@ -4,11 +4,12 @@ use std::str::FromStr;
 
 use replay2048_core::{Direction, Log, Size, Spawn, Variant};
 
+use super::SEAL_LINE;
 use super::letters::{self, SPAWN_SHAPE};
 use crate::forms::has_share_code;
 use crate::forms::table::Sign;
 use crate::limits::{self, LimitError};
-use crate::{ReadError, Replay};
+use crate::{ReadError, Replay, seal};
 
 const KEYS: [&str; 10] =
     ["seed", "start", "size", "rules", "score", "player", "date", "bot", "assisted", "note"];
@@ -143,6 +144,23 @@ impl<'a> Header<'a> {
 
 pub(crate) fn decode(text: &str) -> Result<Replay, ReadError> {
     let (header, moves) = Header::read(text)?;
+    let mut lines = text[..text.len() - moves.len()].split(['\n', '\r']).map(str::trim);
+    let digits = lines.find_map(|line| {
+        let (start, digits) = line.split_at_checked(SEAL_LINE.len())?;
+        // A shorter run is someone's own comment.
+        let is_seal =
+            start.eq_ignore_ascii_case(SEAL_LINE) && digits.split(' ').any(|it| it.len() > 64);
+        is_seal.then_some(digits)
+    });
+    let replay = read_replay(&header, moves);
+    let Some(digits) = digits else { return replay };
+    let mut replay = replay.map_err(ReadError::under_seal)?;
+    replay.seal = Some(seal::from_hex(digits));
+    Ok(replay)
+}
+
+fn read_replay(header: &Header, moves: &str) -> Result<Replay, ReadError> {
+    let text = header.text;
     let size = header.get("size", parsed)?.unwrap_or_default();
     let variant = Variant::new(size, header.get("rules", parsed)?.unwrap_or_default());
     let listed = header

@@ -2,9 +2,10 @@ use std::fmt::Write;
 
 use replay2048_core::{Size, Spawn};
 
-use crate::Replay;
+use super::SEAL_LINE;
 use crate::limits::{self, LimitError};
 use crate::text::{is_unprintable, printable_json};
+use crate::{Replay, seal};
 
 const BARE_MOVES_IN_GROUP: usize = 10;
 const BARE_MOVES_IN_LINE: usize = 50;
@@ -40,7 +41,8 @@ impl Replay {
             .bookmarks()
             .iter()
             .map(|mark| format!("bookmark {}: {}\n", mark.at, value_text(&mark.note)));
-        let mut text: String = header.chain(bookmarks).collect();
+        let seal = seal::to_hex(self).map(|seal| format!("{SEAL_LINE} {seal}\n"));
+        let mut text: String = header.chain(bookmarks).chain(seal).collect();
 
         let is_bare = !log.origin().lists_spawns() && !self.is_timed();
         let (group, line) = if is_bare {

@@ -6,8 +6,8 @@ use signal_hook::flag;
 
 use crate::failure::{Failure, Outcome};
 
-/// A flag that Ctrl-C or SIGTERM sets, so that the games so far are kept and outside bots are ended.
-pub(super) fn watch() -> Outcome<Arc<AtomicBool>> {
+/// A flag that Ctrl-C or SIGTERM sets, so that a long job can end in good order.
+pub(crate) fn watch() -> Outcome<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
     for &signal in TERM_SIGNALS {
         // A second signal ends the process at once, in case a deep search is slow to notice.

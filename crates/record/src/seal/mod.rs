@@ -1,0 +1,152 @@
+//! A referee's signed word on a game. `docs/format.md` gives every byte.
+
+mod bytes;
+mod names;
+#[cfg(feature = "seal")]
+mod signing;
+
+use std::fmt;
+
+pub(crate) use self::bytes::TAG;
+pub use self::names::{ContestName, ParseContestNameError, ParseRefereeKeyError, RefereeKey};
+#[cfg(feature = "seal")]
+pub use self::signing::{SealError, Signer};
+use crate::{Moment, Replay};
+
+/// What a referee states of one attempt. [`Replay::check_seal`] gives it only if it holds.
+///
+/// To whoever trusts the key, it shows that this invitation played these moves, once, with no tile
+/// known ahead and no move taken back. It does not show that no engine or friend helped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Seal {
+    /// Whose word it is. Anyone can make a key.
+    pub key: RefereeKey,
+    /// The attempt, as the referee saw it.
+    pub attempt: Attempt,
+}
+
+/// One player's go in a contest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// The contest.
+    pub contest: ContestName,
+    /// The name on the invitation.
+    pub player: String,
+    /// Which of the player's attempts it was, counted from 1.
+    pub number: u32,
+    /// The referee's part of the [deal](replay2048_core).
+    pub secret: [u8; 32],
+    /// The player's part.
+    pub nonce: [u8; 16],
+    /// When the first tiles were dealt.
+    pub started: Moment,
+    /// When it ended.
+    pub ended: Moment,
+    /// Why it ended.
+    pub ending: Ending,
+    /// Whether the player said that it was a program.
+    pub is_bot: bool,
+}
+
+impl Attempt {
+    /// An attempt that was resigned as soon as it started, until its fields say otherwise.
+    pub fn new(
+        contest: ContestName,
+        player: String,
+        number: u32,
+        (secret, nonce): ([u8; 32], [u8; 16]),
+        started: Moment,
+    ) -> Self {
+        let (ended, ending) = (started, Ending::Resigned);
+        Self { contest, player, number, secret, nonce, started, ended, ending, is_bot: false }
+    }
+}
+
+/// Why an [`Attempt`] ended. It displays as the `ending` of JSON output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ending {
+    /// No move was left.
+    Over,
+    /// The player gave it up.
+    Resigned,
+    /// The race's tile was made.
+    Target,
+    /// The contest closed.
+    Closed,
+    /// It reached the most moves that the referee allows.
+    Limit,
+}
+
+impl Ending {
+    /// Every ending that this release knows. Seals name one by its place here, so new ones go last.
+    pub const ALL: &[Self] = &[Self::Over, Self::Resigned, Self::Target, Self::Closed, Self::Limit];
+
+    /// One lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Over => "over",
+            Self::Resigned => "resigned",
+            Self::Target => "target",
+            Self::Closed => "closed",
+            Self::Limit => "limit",
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Why a seal does not hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum BadSeal {
+    #[error("it cannot be read")]
+    Unreadable,
+    #[error("the game or the seal has changed since it was signed")]
+    Signature,
+    #[error("the starting tiles are not those that its secret deals")]
+    Start,
+    #[error("move {0} does not bring the tile that its secret deals")]
+    Tile(usize),
+    #[error("the player's name is not the one that was sealed")]
+    Player,
+    #[error("the date is not the one that was sealed")]
+    Date,
+    #[error("the times are not those that were sealed")]
+    Times,
+    #[error("the bot mark is not as it was sealed")]
+    Bot,
+}
+
+impl Replay {
+    /// Whether it carries a seal, good or bad. Never true without the `seal` feature.
+    pub fn is_sealed(&self) -> bool {
+        cfg!(feature = "seal") && self.seal.is_some()
+    }
+
+    /// Checks the seal's signature, and deals every tile again. `Ok(None)` if it has no seal.
+    pub fn check_seal(&self) -> Result<Option<Seal>, BadSeal> {
+        #[cfg(feature = "seal")]
+        return self.seal.as_ref().map(|section| signing::check(self, section)).transpose();
+        #[cfg(not(feature = "seal"))]
+        Ok(None)
+    }
+}
+
+/// The seal as the text and JSON forms hold it.
+pub(crate) fn to_hex(replay: &Replay) -> Option<String> {
+    replay.seal.as_ref().map(hex::encode)
+}
+
+/// Text that is no seal is kept as an unreadable one, so that the game still opens, and is rejected.
+pub(crate) fn from_hex(text: &str) -> Vec<u8> {
+    let is_short = text.len() <= 2 * bytes::LONGEST;
+    is_short.then(|| hex::decode(text.trim()).ok()).flatten().unwrap_or_default()
+}

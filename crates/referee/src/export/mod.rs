@@ -1,0 +1,200 @@
+//! Checking an exported contest, with no server and no database.
+
+pub(crate) mod manifest;
+#[cfg(feature = "server")]
+pub(crate) mod write;
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use replay2048_record::seal::{Attempt, RefereeKey};
+use replay2048_record::{Demands, Problem, Report, Source, text, verify_all};
+
+use self::manifest::Manifest;
+use crate::standings::{self, Entrant, Outcome};
+use crate::{Phase, StandingRow, Terms, limits};
+
+/// The signed file of an export.
+pub const MANIFEST: &str = "contest.json";
+/// The folder of an export that holds the sealed games.
+pub const GAMES: &str = "games";
+/// More than the manifest of any contest.
+const MANIFEST_BYTES: u64 = 64 << 20;
+
+/// The shell command that checks the export in `folder`, which must be quoted already if need be.
+pub fn check_command(folder: &str, key: RefereeKey) -> String {
+    format!("replay2048 contest check {folder} --referee {key}")
+}
+
+/// An export, as far as it holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// Who signed it.
+    pub key: RefereeKey,
+    /// The contest's terms.
+    pub terms: Terms,
+    /// Where the contest stood. Only a closed one's standings are final.
+    pub phase: Phase,
+    /// The number of attempts whose games are there and hold.
+    pub games: usize,
+    /// The standings that those give.
+    pub standings: Vec<StandingRow>,
+    /// Whatever is missing or wrong.
+    pub gaps: Vec<Gap>,
+}
+
+/// Something missing from an export, or wrong in it. It displays with names as they stand.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum Gap {
+    #[error("attempt {attempt} of {player} is missing")]
+    Missing { player: String, attempt: u32 },
+    #[error("attempts {first} to {last} of {player} are missing")]
+    MissingRun { player: String, first: u32, last: u32 },
+    #[error("{}: {problem}", file.display())]
+    Rejected { file: PathBuf, problem: Problem },
+    #[error("{}: it is sealed, but {MANIFEST} does not list its attempt as finished", file.display())]
+    Unlisted { file: PathBuf },
+    #[error("{} and {} are different games, sealed as the same attempt", one.display(), other.display())]
+    Twice { one: PathBuf, other: PathBuf },
+}
+
+/// Why an export could not be checked at all.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum CheckError {
+    #[error("{MANIFEST} cannot be read: {0}")]
+    Io(#[from] io::Error),
+    #[error("{MANIFEST} was made by a newer replay2048")]
+    Newer,
+    #[error("{MANIFEST} is not a contest's: {0}")]
+    Unreadable(String),
+    #[error("{MANIFEST} has changed since the referee signed it")]
+    Altered,
+    #[error("it is signed by the key {found}, not the {wanted} asked for")]
+    WrongReferee { wanted: RefereeKey, found: RefereeKey },
+}
+
+/// A player's games that hold, by attempt.
+type Found<'a> = BTreeMap<u32, (&'a Source, Outcome)>;
+
+/// Verifies every game in an export, recomputes the standings, and looks for missing attempts.
+///
+/// Without a `referee` to demand, the export is only held to the key that it names itself.
+pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, CheckError> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(folder.join(MANIFEST))?.take(MANIFEST_BYTES).read_to_end(&mut bytes)?;
+    let Manifest { key, terms, phase, players, decisions, .. } =
+        Manifest::read_signed(&text::decode(&bytes))?;
+    if let Some(wanted) = referee.filter(|&wanted| wanted != key) {
+        return Err(CheckError::WrongReferee { wanted, found: key });
+    }
+
+    let sources =
+        if folder.join(GAMES).exists() { Source::folder(folder.join(GAMES)) } else { Vec::new() };
+    let sealed_attempts =
+        |it: &manifest::Player| it.attempts_used.saturating_sub(it.under_way.into());
+    let listed = players.iter().map(|it| (it.player.as_str(), sealed_attempts(it))).collect();
+    let (mut found, mut gaps) = find_games(&sources, key, &terms, &listed);
+    let verdicts: HashMap<_, _> =
+        decisions.iter().map(|it| (&it.player, &it.disqualified)).collect();
+
+    let (mut entrants, mut games) = (Vec::new(), 0);
+    for player in &players {
+        let found = found.remove(&player.player).unwrap_or_default();
+        games += found.len();
+        gaps.extend(missing(&player.player, sealed_attempts(player), &found));
+        let disqualified = verdicts.get(&player.player).and_then(|&why| why.clone());
+        entrants.push(entrant(player, disqualified, found, &terms));
+    }
+    let standings = standings::rank(entrants, terms.count);
+    Ok(Checked { key, terms, phase, games, standings, gaps })
+}
+
+fn find_games<'a>(
+    sources: &'a [Source],
+    key: RefereeKey,
+    terms: &Terms,
+    listed: &HashMap<&str, u32>,
+) -> (HashMap<String, Found<'a>>, Vec<Gap>) {
+    let demands = Demands::default().referee(key).contest(terms.name).max_moves(limits::MOVES);
+    let demands = demands.size(terms.size).rules(terms.rules);
+    let (mut found, mut gaps) = (HashMap::<String, Found>::new(), Vec::new());
+    for (source, (report, _)) in sources.iter().zip(verify_all(sources, &demands, |_, _| ())) {
+        let file = source.name().to_owned();
+        if let Err(problem) = report.verdict() {
+            gaps.push(Gap::Rejected { file, problem: problem.clone() });
+            continue;
+        }
+        let is_listed = |it: &Attempt| {
+            listed.get(&*it.player).is_some_and(|&last| (1..=last).contains(&it.number))
+        };
+        let Some((attempt, game)) = outcome(&report).filter(|(attempt, _)| is_listed(attempt))
+        else {
+            gaps.push(Gap::Unlisted { file });
+            continue;
+        };
+        let id = game.id.clone();
+        let games = found.entry(attempt.player.clone()).or_default();
+        let (first, held) = games.entry(attempt.number).or_insert((source, game));
+        if held.id != id {
+            gaps.push(Gap::Twice { one: first.name().to_owned(), other: file });
+        }
+    }
+    (found, gaps)
+}
+
+fn outcome(report: &Report) -> Option<(&Attempt, Outcome)> {
+    let summary = report.summary()?;
+    let attempt = &summary.seal.as_ref()?.attempt;
+    let outcome = Outcome {
+        attempt: attempt.number,
+        id: summary.id.to_string(),
+        score: summary.end.score(),
+        millis: attempt.ended.since(attempt.started).as_millis() as u64,
+        ending: attempt.ending,
+        findings: None,
+    };
+    Some((attempt, outcome))
+}
+
+/// In runs, since the count is the file's word.
+fn missing(player: &str, sealed: u32, found: &Found) -> Vec<Gap> {
+    let fences = || found.keys().map(|&attempt| u64::from(attempt));
+    let runs = [0].into_iter().chain(fences()).zip(fences().chain([u64::from(sealed) + 1]));
+    let gap = |(before, after): (u64, u64)| {
+        let (player, first, last) = (player.to_owned(), (before + 1) as u32, (after - 1) as u32);
+        if first == last {
+            Gap::Missing { player, attempt: first }
+        } else {
+            Gap::MissingRun { player, first, last }
+        }
+    };
+    runs.filter(|(before, after)| before + 1 < *after).map(gap).collect()
+}
+
+fn entrant(
+    listed: &manifest::Player,
+    disqualified: Option<String>,
+    found: Found,
+    terms: &Terms,
+) -> Entrant {
+    let sources: HashMap<u32, &Source> =
+        found.iter().map(|(&attempt, it)| (attempt, it.0)).collect();
+    let mut entrant = Entrant {
+        player: listed.player.clone(),
+        attempts_used: listed.attempts_used,
+        disqualified,
+        games: found.into_values().map(|(_, game)| game).collect(),
+    };
+    entrant.keep_counted(terms.count);
+    for game in &mut entrant.games {
+        game.findings =
+            sources[&game.attempt].open().ok().map(|it| standings::findings(&it.replay));
+    }
+    entrant
+}

@@ -1,0 +1,120 @@
+//! An attempt under way, in memory.
+
+use std::time::{Duration, Instant};
+
+use replay2048_core::{Blocked, Deal, Direction, Game, Turn};
+use replay2048_record::Moment;
+use replay2048_record::seal::Ending;
+
+use crate::protocol::{GameSoFar, Heading, Move, Tile};
+use crate::store::attempts::UnderWay;
+use crate::store::moves::Steps;
+use crate::store::{Fault, Stored};
+use crate::{Count, limits};
+
+/// Spelling out a longer game takes milliseconds.
+const LONG_GAME: usize = 5000;
+/// For each move of a long game, the time before it may be asked for again.
+const REST_PER_MOVE: Duration = Duration::from_micros(20);
+
+pub(super) struct Live {
+    pub(super) stored: UnderWay,
+    pub(super) game: Game,
+    /// The sum of the moves' times.
+    played: Duration,
+    /// How long it had been under way at some instant. The system's clock is not asked again,
+    /// since that can be set back.
+    anchor: (Duration, Instant),
+    resumable: Instant,
+}
+
+impl Live {
+    pub(super) fn new(stored: UnderWay, steps: &Steps, now: Moment) -> Stored<Self> {
+        let deal = stored.deal();
+        let mut game = deal.start(stored.variant).start();
+        for (direction, _) in steps.iter() {
+            deal.play(&mut game, direction).map_err(Fault::damaged)?;
+        }
+        let (played, instant) = (Duration::from_millis(steps.millis()), Instant::now());
+        let anchor = (now.since(stored.attempt.started).max(played), instant);
+        Ok(Self { stored, game, played, anchor, resumable: instant })
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.anchor.0 + self.anchor.1.elapsed()
+    }
+
+    /// Makes a move, and gives its milliseconds.
+    pub(super) fn play(&mut self, direction: Direction) -> Result<(Turn, u32), Blocked> {
+        let turn = self.stored.deal().play(&mut self.game, direction)?;
+        let millis =
+            self.elapsed().saturating_sub(self.played).as_millis().try_into().unwrap_or(u32::MAX);
+        self.played += Duration::from_millis(millis.into());
+        Ok((turn, millis))
+    }
+
+    /// Why the last move ended it, if it did.
+    pub(super) fn ending(&self, count: Count) -> Option<Ending> {
+        match count {
+            Count::Race(tile) if self.game.board().max_tile() >= tile => Some(Ending::Target),
+            _ if self.game.is_over() => Some(Ending::Over),
+            _ => (self.game.moves() >= limits::MOVES).then_some(Ending::Limit),
+        }
+    }
+
+    /// False if it is a long game, and was sent out only just now.
+    pub(super) fn allow_resuming(&mut self) -> bool {
+        let (now, moves) = (Instant::now(), self.game.moves());
+        let is_allowed = moves <= LONG_GAME || self.resumable <= now;
+        if is_allowed {
+            self.resumable = now + REST_PER_MOVE * moves as u32;
+        }
+        is_allowed
+    }
+
+    pub(super) fn history(&self, heading: Heading, steps: Steps) -> Box<History> {
+        let (deal, nonce) = (self.stored.deal(), self.stored.attempt.nonce);
+        Box::new(History {
+            heading,
+            deal,
+            nonce,
+            steps,
+            end: self.game.clone(),
+            elapsed: self.elapsed(),
+        })
+    }
+}
+
+/// All that a `game` is made from.
+pub(in crate::server) struct History {
+    heading: Heading,
+    deal: Deal,
+    nonce: [u8; 16],
+    steps: Steps,
+    end: Game,
+    elapsed: Duration,
+}
+
+impl History {
+    pub(in crate::server) fn is_long(&self) -> bool {
+        self.end.moves() > LONG_GAME
+    }
+
+    pub(in crate::server) fn replayed(&self) -> GameSoFar {
+        let (start, size) = (self.deal.start(self.end.variant()), self.heading.size);
+        let mut game = start.start();
+        let turns =
+            self.steps.iter().map_while(|(direction, _)| self.deal.play(&mut game, direction).ok());
+        GameSoFar {
+            heading: self.heading.clone(),
+            nonce: self.nonce,
+            start: start.starting_tiles().into_iter().map(|spawn| Tile::of(spawn, size)).collect(),
+            moves: turns
+                .map(|turn| Move { direction: turn.direction, spawn: Tile::of(turn.spawn, size) })
+                .collect(),
+            board: self.end.board().rows(),
+            score: self.end.score(),
+            elapsed: self.elapsed.as_millis() as u64,
+        }
+    }
+}

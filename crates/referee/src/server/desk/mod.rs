@@ -1,0 +1,180 @@
+//! The one thread that decides and writes. Nothing that it says is sent before it is committed.
+
+mod live;
+mod round;
+mod seats;
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::Duration;
+
+use replay2048_record::seal::Signer;
+use rusqlite::Connection;
+use tokio::sync::mpsc::UnboundedSender;
+
+use self::live::History;
+use self::round::{Memory, Round};
+use self::seats::Seats;
+use crate::Error;
+use crate::protocol::{Refusal, RefusalKind, Reply, Request};
+use crate::store::results::{self, Review};
+use crate::store::{self, Stored};
+
+/// The most jobs in one commit.
+const LARGEST_ROUND: usize = 2048;
+/// How soon a close, or an organiser's change, is noticed when no one is playing.
+const TICK: Duration = Duration::from_millis(100);
+/// How long players wait for another process's write before they are refused.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) enum Job {
+    Request(Line, Box<Result<Request, Refusal>>),
+    /// A line has closed.
+    Leave(u64),
+    /// With a way to say that they are stored.
+    Reviews(Vec<Review>, Sender<()>),
+    Stop,
+}
+
+/// The way back to one connection.
+#[derive(Clone)]
+pub(super) struct Line {
+    pub(super) id: u64,
+    /// It stays short, since a connection has few requests unanswered.
+    pub(super) outbox: UnboundedSender<Out>,
+}
+
+pub(super) struct Out {
+    pub(super) said: Said,
+    /// Each request gets exactly one answer. Other messages are news.
+    pub(super) is_answer: bool,
+}
+
+pub(super) enum Said {
+    Reply(Reply),
+    /// A `game`, which the connection spells out, since that can take long.
+    Game(Box<History>),
+    /// The connection then ends.
+    Last(Refusal),
+}
+
+impl From<Refusal> for Said {
+    fn from(refusal: Refusal) -> Self {
+        Self::Reply(Reply::Error(refusal))
+    }
+}
+
+pub(super) struct Desk {
+    db: Connection,
+    signer: Arc<Signer>,
+    run: i64,
+    /// Dropped when a commit fails, and read from the database again.
+    memory: Option<Memory>,
+    seats: Seats,
+    is_failing: bool,
+}
+
+impl Desk {
+    pub(super) fn new(db: Connection, signer: Arc<Signer>, run: i64) -> Stored<Self> {
+        db.busy_timeout(PATIENCE)?;
+        // The log is synced by another thread. A checkpoint holds everyone up, so they are few.
+        db.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000;
+             PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -16384",
+        )?;
+        Ok(Self { db, signer, run, memory: None, seats: Seats::default(), is_failing: false })
+    }
+
+    pub(super) fn work(mut self, queue: &Receiver<Job>) -> Result<(), Error> {
+        let mut jobs = Vec::new();
+        loop {
+            let is_stopping = jobs.iter().any(|job| matches!(job, Job::Stop));
+            if !jobs.is_empty() || !self.is_up_to_date() {
+                self.handle(&jobs)?;
+            }
+            if is_stopping {
+                // This syncs the log, and the database after it.
+                return Ok(self
+                    .db
+                    .execute_batch("PRAGMA wal_checkpoint")
+                    .map_err(store::Fault::from)?);
+            }
+            jobs.clear();
+            jobs.extend(
+                queue.recv_timeout(TICK).into_iter().chain(queue.try_iter()).take(LARGEST_ROUND),
+            );
+        }
+    }
+
+    fn is_up_to_date(&self) -> bool {
+        let counters = store::counters(&self.db).ok();
+        self.memory
+            .as_ref()
+            .is_some_and(|memory| counters.is_some_and(|it| memory.is_up_to_date(it)))
+    }
+
+    fn handle(&mut self, jobs: &[Job]) -> Result<(), Error> {
+        match self.commit(jobs).map_err(Error::from) {
+            Ok(outbox) => {
+                if std::mem::take(&mut self.is_failing) {
+                    tracing::info!("the database takes writes again");
+                }
+                self.seats.keep_changes();
+                for (line, out) in outbox {
+                    let _ = line.outbox.send(out);
+                }
+                for job in jobs {
+                    if let Job::Reviews(_, stored) = job {
+                        let _ = stored.send(());
+                    }
+                }
+            }
+            Err(Error::InUse) => return Err(Error::InUse),
+            Err(error) => self.refuse(jobs, &error),
+        }
+        for job in jobs {
+            if let Job::Leave(line) = job {
+                self.seats.leave(*line);
+            }
+        }
+        Ok(())
+    }
+
+    fn commit(&mut self, jobs: &[Job]) -> Stored<Vec<(Line, Out)>> {
+        let change = store::begin(&self.db)?;
+        let counters = store::counters(&self.db)?;
+        // The folder's lock should have kept another server out, but not every file system has locks.
+        if counters.run != self.run {
+            return Err(Error::InUse.into());
+        }
+        let mut memory = self.memory.take().map_or_else(|| Memory::load(&self.db), Ok)?;
+        let mut round =
+            Round::begin(&self.db, &self.signer, &mut memory, &mut self.seats, counters)?;
+        for job in jobs {
+            match job {
+                Job::Request(line, request) => round.answer(line, request)?,
+                Job::Reviews(reviews, _) => results::store_reviews(&self.db, reviews)?,
+                Job::Leave(_) | Job::Stop => {}
+            }
+        }
+        let outbox = round.finish()?;
+        change.commit()?;
+        self.memory = Some(memory);
+        Ok(outbox)
+    }
+
+    /// The whole round has been rolled back, so it is as if none of its requests had come.
+    fn refuse(&mut self, jobs: &[Job], error: &Error) {
+        if !std::mem::replace(&mut self.is_failing, true) {
+            tracing::error!("moves are being refused: {error}");
+        }
+        self.seats.undo_changes();
+        let refusal = RefusalKind::Limit
+            .saying("the referee cannot store that now, so it was not done; try again");
+        for job in jobs {
+            if let Job::Request(line, _) = job {
+                let _ = line.outbox.send(Out { said: refusal.clone().into(), is_answer: true });
+            }
+        }
+    }
+}

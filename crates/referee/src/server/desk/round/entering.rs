@@ -1,0 +1,158 @@
+//! `hello`: letting a player in, and making offers.
+
+use replay2048_core::Deal;
+
+use super::{Round, Stop, closed, no_attempts};
+use crate::protocol::{self, Heading, Hello, Offer, RefusalKind, Reply};
+use crate::server::desk::seats::{Seat, Stage};
+use crate::server::desk::{Line, Said};
+use crate::store::contests::Contest;
+use crate::store::players::{self, Player};
+use crate::store::{self, Stored, attempts};
+use crate::{Phase, limits};
+
+impl Round<'_> {
+    pub(super) fn hello(&mut self, line: &Line, hello: &Hello) -> Result<Said, Stop> {
+        if hello.version != protocol::VERSION {
+            let words =
+                format!("this referee speaks version {} of the protocol", protocol::VERSION);
+            return Err(RefusalKind::Malformed.saying(words).into());
+        }
+        let mut contests = self.memory.contests.values();
+        let contest = contests
+            .find(|it| it.terms.name.as_str().eq_ignore_ascii_case(&hello.contest))
+            .cloned();
+        let contest =
+            contest.ok_or_else(|| RefusalKind::NoContest.saying("there is no such contest"))?;
+        let (player, token) = self.identify(&contest, hello)?;
+        let seat = Seat {
+            line: line.clone(),
+            contest: contest.id,
+            player,
+            is_bot: hello.bot,
+            stage: Stage::Done,
+        };
+        let (stage, said) = match self.resume(&contest, &seat)? {
+            Some(resumed) => resumed,
+            None => self.offer(&contest, &seat.player, token)?.ok_or_else(no_attempts)?,
+        };
+        if let Some(earlier) = self.seats.of(seat.player.id).map(|earlier| earlier.line.clone()) {
+            self.tell(
+                &earlier,
+                Said::Last(RefusalKind::Replaced.saying("another connection has taken over")),
+            );
+        }
+        self.seats.put(Seat { stage, ..seat });
+        Ok(said)
+    }
+
+    /// The player, and their token if they have only now joined.
+    fn identify(&self, contest: &Contest, hello: &Hello) -> Result<(Player, Option<String>), Stop> {
+        let bad_token = |words: &str| Stop::from(RefusalKind::BadToken.saying(words));
+        match (&hello.token, &hello.player) {
+            (Some(token), _) => {
+                let player = players::with_token(self.db, contest, token)?;
+                let player = player.ok_or_else(|| {
+                    bad_token("that token is not for this contest, or has been replaced")
+                })?;
+                self.check_open(contest, hello).map(|()| (player, None))
+            }
+            (None, _) if !contest.terms.open_entry => {
+                Err(bad_token("this contest is by invitation, and needs a token"))
+            }
+            (None, None) => Err(bad_token("give a token, or a player's name to join under")),
+            (None, Some(name)) => {
+                self.check_open(contest, hello)?;
+                self.join(contest, name).map(|(player, token)| (player, Some(token)))
+            }
+        }
+    }
+
+    fn check_open(&self, contest: &Contest, hello: &Hello) -> Result<(), Stop> {
+        let not_open = |words: String| Err(RefusalKind::NotOpen.saying(words).into());
+        match contest.phase(self.now) {
+            Phase::Closed => Err(closed().into()),
+            Phase::NotOpen => not_open(format!(
+                "the contest opens at {}",
+                contest.terms.opens.unwrap_or_default()
+            )),
+            Phase::Open if hello.bot && !contest.terms.bots => {
+                not_open("this contest is not open to bots".into())
+            }
+            Phase::Open => Ok(()),
+        }
+    }
+
+    fn join(&self, contest: &Contest, name: &str) -> Result<(Player, String), Stop> {
+        let name = players::checked_name(name)
+            .map_err(|error| RefusalKind::Malformed.saying(error.to_string()))?;
+        if players::has_look_alike(self.db, contest, name)? {
+            return Err(RefusalKind::NameTaken
+                .saying("someone here has that name, or one that looks like it")
+                .into());
+        }
+        if players::count_uninvited(self.db, contest)? >= limits::OPEN_ENTRANTS {
+            return Err(RefusalKind::Limit
+                .saying("the contest has no room for more players")
+                .into());
+        }
+        Ok(players::issue_token(self.db, contest, name, false)?)
+    }
+
+    /// `None` if no attempt is under way.
+    fn resume(&mut self, contest: &Contest, seat: &Seat) -> Result<Option<(Stage, Said)>, Stop> {
+        let Some(stored) = attempts::under_way(self.db, contest, seat.player.id)? else {
+            return Ok(None);
+        };
+        let (db, attempt) = (self.db, stored.id);
+        let live = self.live(contest, seat.player.id, attempt)?;
+        if !live.allow_resuming() {
+            return Err(RefusalKind::Limit
+                .saying("this game was sent only just now; try again soon")
+                .into());
+        }
+        if seat.is_bot {
+            attempts::mark_bot(db, attempt)?;
+            live.stored.attempt.is_bot = true;
+        }
+        let heading = heading(contest, &seat.player, stored.attempt.number, &stored.attempt.secret);
+        let history =
+            self.memory.live[&attempt].history(heading, self.memory.recent.steps(db, attempt)?);
+        Ok(Some((Stage::Playing { attempt }, Said::Game(history))))
+    }
+
+    /// `None` if the player has used every attempt.
+    pub(super) fn offer(
+        &self,
+        contest: &Contest,
+        player: &Player,
+        token: Option<String>,
+    ) -> Stored<Option<(Stage, Said)>> {
+        let next = attempts::used(self.db, player.id)?.checked_add(1);
+        let Some(number) =
+            next.filter(|&next| contest.terms.attempts.is_none_or(|most| next <= most.get()))
+        else {
+            return Ok(None);
+        };
+        let secret = store::random()?;
+        let offer = Offer { heading: heading(contest, player, number, &secret), token };
+        Ok(Some((Stage::Offered { number, secret }, Said::Reply(Reply::Offer(offer.into())))))
+    }
+}
+
+pub(super) fn heading(
+    contest: &Contest,
+    player: &Player,
+    attempt: u32,
+    secret: &[u8; 32],
+) -> Heading {
+    let terms = &contest.terms;
+    Heading {
+        player: player.name.clone(),
+        size: terms.size,
+        rules: terms.rules,
+        attempt,
+        attempts: terms.attempts,
+        commitment: Deal::commitment(secret),
+    }
+}

@@ -1,0 +1,120 @@
+//! `start`, `move` and `resign`.
+
+use std::collections::hash_map::Entry;
+
+use replay2048_core::Direction;
+use replay2048_record::Moment;
+use replay2048_record::seal::{Attempt, Ending};
+
+use super::Round;
+use super::entering::heading;
+use crate::protocol::{Dealt, Reply, Tile};
+use crate::server::desk::Said;
+use crate::server::desk::live::Live;
+use crate::server::desk::seats::{Seat, Stage};
+use crate::store::contests::Contest;
+use crate::store::moves::Steps;
+use crate::store::{Fault, Stored, attempts};
+
+impl Round<'_> {
+    pub(super) fn start(
+        &mut self,
+        seat: Seat,
+        contest: &Contest,
+        number: u32,
+        deal: ([u8; 32], [u8; 16]),
+    ) -> Stored<Said> {
+        let mut attempt =
+            Attempt::new(contest.terms.name, seat.player.name.clone(), number, deal, self.now);
+        attempt.is_bot = seat.is_bot;
+        let stored = attempts::start(self.db, contest, seat.player.id, attempt)?;
+        tracing::debug!(contest = %contest.terms.name, player = ?seat.player.name, attempt = number, "starting");
+        let (attempt, live) = (stored.id, Live::new(stored, &Steps::default(), self.now)?);
+        let history =
+            live.history(heading(contest, &seat.player, number, &deal.0), Steps::default());
+        self.memory.live.insert(attempt, live);
+        self.seats.put(Seat { stage: Stage::Playing { attempt }, ..seat });
+        Ok(Said::Game(history))
+    }
+
+    pub(super) fn play(
+        &mut self,
+        contest: &Contest,
+        player: i64,
+        attempt: i64,
+        direction: Direction,
+    ) -> Stored<Said> {
+        let live = self.live(contest, player, attempt)?;
+        let Ok((turn, millis)) = live.play(direction) else {
+            return Ok(Said::Reply(Reply::Blocked));
+        };
+        let ending = live.ending(contest.terms.count);
+        let (number, score, over) = (live.game.moves(), live.game.score(), ending.is_some());
+        self.memory.recent.push(attempt, direction, millis);
+        if let Some(ending) = ending {
+            let (seat, sealed) = self.seal(player, attempt, ending, Moment::default())?;
+            self.tell(&seat.line, sealed);
+            self.offer_another(contest, seat)?;
+        }
+        let spawn = Tile::of(turn.spawn, contest.terms.size);
+        Ok(Said::Reply(Reply::Dealt(Dealt { number, direction, spawn, score, over })))
+    }
+
+    pub(super) fn resign(&mut self, contest: &Contest, player: i64, attempt: i64) -> Stored<Said> {
+        let live = self.live(contest, player, attempt)?;
+        let ended = live.stored.attempt.started.after(live.elapsed());
+        let (seat, sealed) = self.seal(player, attempt, Ending::Resigned, ended)?;
+        self.offer_another(contest, seat)?;
+        Ok(sealed)
+    }
+
+    /// Read from the database the first time that it is needed.
+    pub(super) fn live(
+        &mut self,
+        contest: &Contest,
+        player: i64,
+        attempt: i64,
+    ) -> Stored<&mut Live> {
+        Ok(match self.memory.live.entry(attempt) {
+            Entry::Occupied(live) => live.into_mut(),
+            Entry::Vacant(place) => {
+                let stored =
+                    attempts::under_way(self.db, contest, player)?.filter(|it| it.id == attempt);
+                let steps = self.memory.recent.steps(self.db, attempt)?;
+                place.insert(Live::new(stored.ok_or_else(gone)?, &steps, self.now)?)
+            }
+        })
+    }
+
+    /// It ends with its last move, or at `ended` if that is later.
+    fn seal(
+        &mut self,
+        player: i64,
+        attempt: i64,
+        ending: Ending,
+        ended: Moment,
+    ) -> Stored<(Seat, Said)> {
+        let stored = self.memory.live.remove(&attempt).ok_or_else(gone)?.stored;
+        attempts::seal(self.db, self.signer, &mut self.memory.recent, &stored, ending, ended)?;
+        let Attempt { contest, player: name, number, .. } = &stored.attempt;
+        tracing::debug!(%contest, player = ?name, attempt = number, %ending, "sealing");
+        let receipt = attempts::receipt(self.db, attempt)?;
+        Ok((
+            self.seats.of(player).ok_or_else(gone)?.clone(),
+            Said::Reply(Reply::Sealed(receipt.into())),
+        ))
+    }
+
+    fn offer_another(&mut self, contest: &Contest, seat: Seat) -> Stored<()> {
+        let (stage, offer) = self.offer(contest, &seat.player, None)?.unzip();
+        if let Some(offer) = offer {
+            self.tell(&seat.line, offer);
+        }
+        self.seats.put(Seat { stage: stage.unwrap_or(Stage::Done), ..seat });
+        Ok(())
+    }
+}
+
+fn gone() -> Fault {
+    Fault::damaged("an attempt under way is gone")
+}

@@ -1,0 +1,83 @@
+//! Who is on which line. Unlike all else, this is not in the database, so it is undone by hand.
+
+use std::collections::HashMap;
+
+use super::Line;
+use crate::store::players::Player;
+
+/// A player's one connection.
+#[derive(Clone)]
+pub(super) struct Seat {
+    pub(super) line: Line,
+    pub(super) contest: i64,
+    pub(super) player: Player,
+    pub(super) is_bot: bool,
+    pub(super) stage: Stage,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stage {
+    /// Nothing is stored until the offer is taken up.
+    Offered {
+        number: u32,
+        secret: [u8; 32],
+    },
+    Playing {
+        attempt: i64,
+    },
+    /// The contest has closed, or no attempt is left.
+    Done,
+}
+
+#[derive(Default)]
+pub(super) struct Seats {
+    by_player: HashMap<i64, Seat>,
+    /// Whom each line last spoke for. It counts only if their seat still has that line.
+    players: HashMap<u64, i64>,
+    /// What each seat was before each change that is not committed yet.
+    before: Vec<(i64, Option<Seat>)>,
+}
+
+impl Seats {
+    pub(super) fn on(&self, line: u64) -> Option<&Seat> {
+        self.by_player.get(self.players.get(&line)?).filter(|seat| seat.line.id == line)
+    }
+
+    pub(super) fn of(&self, player: i64) -> Option<&Seat> {
+        self.by_player.get(&player)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Seat> {
+        self.by_player.values()
+    }
+
+    pub(super) fn put(&mut self, seat: Seat) {
+        let player = seat.player.id;
+        self.players.insert(seat.line.id, player);
+        self.before.push((player, self.by_player.insert(player, seat)));
+    }
+
+    pub(super) fn remove(&mut self, player: i64) {
+        self.before.push((player, self.by_player.remove(&player)));
+    }
+
+    pub(super) fn keep_changes(&mut self) {
+        self.before.clear();
+    }
+
+    pub(super) fn undo_changes(&mut self) {
+        while let Some((player, seat)) = self.before.pop() {
+            match seat {
+                Some(seat) => self.by_player.insert(player, seat),
+                None => self.by_player.remove(&player),
+            };
+        }
+    }
+
+    pub(super) fn leave(&mut self, line: u64) {
+        if let Some(player) = self.on(line).map(|seat| seat.player.id) {
+            self.by_player.remove(&player);
+        }
+        self.players.remove(&line);
+    }
+}

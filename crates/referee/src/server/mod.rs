@@ -1,0 +1,155 @@
+//! The referee's server.
+//!
+//! Sockets only carry messages. One thread, the `desk`, makes every decision and every write, and
+//! commits many players' moves together before any of them is answered. Another syncs the log, and
+//! a third, at low priority, works out standings and flags.
+
+mod desk;
+mod http;
+mod reports;
+mod socket;
+mod syncing;
+
+use std::fs::{File, TryLockError};
+use std::net::{SocketAddr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+use std::thread;
+
+use replay2048_record::seal::RefereeKey;
+use tokio::sync::{Mutex, Semaphore, oneshot};
+
+use self::desk::{Desk, Job};
+use crate::{BaseUrl, Error, Referee, limits, store};
+
+/// A server that is listening, and has its data folder to itself.
+#[derive(Debug)]
+pub struct Server {
+    referee: Referee,
+    listener: TcpListener,
+    address: SocketAddr,
+    url: BaseUrl,
+    run: i64,
+    runtime: tokio::runtime::Runtime,
+    _lock: File,
+}
+
+/// What every connection needs.
+struct Shared {
+    url: BaseUrl,
+    key: RefereeKey,
+    desk: std::sync::mpsc::Sender<Job>,
+    disk: syncing::Disk,
+    reports: reports::Reports,
+    /// For lookups that take no time.
+    reader: Arc<Mutex<rusqlite::Connection>>,
+    players: Arc<Semaphore>,
+    strangers: Arc<Semaphore>,
+}
+
+impl Server {
+    /// Listens on an address such as `127.0.0.1:2048`. Port 0 picks a free one.
+    ///
+    /// `public_url` is where players reach it, if that is not the address itself.
+    pub fn bind(
+        referee: Referee,
+        listen: &str,
+        public_url: Option<BaseUrl>,
+    ) -> Result<Self, Error> {
+        let lock = lock(&referee.folder.path)?;
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .enable_all()
+            .build()
+            .map_err(Error::system)?;
+        let bound =
+            runtime.block_on(http::listen(listen)).and_then(|it| Ok((it.local_addr()?, it)));
+        let (address, listener) =
+            bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
+        let url = public_url.unwrap_or_else(|| url_of(address));
+        let run = store::start_run(&referee.db, &url)?;
+        Ok(Self { referee, listener, address, url, run, runtime, _lock: lock })
+    }
+
+    /// The address that it listens on.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Where players reach it.
+    pub fn url(&self) -> &BaseUrl {
+        &self.url
+    }
+
+    /// The public key that it seals with.
+    pub fn key(&self) -> RefereeKey {
+        self.referee.key()
+    }
+
+    /// Serves until `wait_for_stop`, which is given a thread of its own, returns.
+    ///
+    /// Whatever was answered is on disk by the time that this does.
+    pub fn run(self, wait_for_stop: impl FnOnce() + Send + 'static) -> Result<(), Error> {
+        raise_open_file_limit();
+        let Self { referee: Referee { folder, db }, listener, url, run, runtime, .. } = self;
+        let (jobs, queue) = std::sync::mpsc::channel();
+        let shared = Arc::new(Shared {
+            url,
+            key: folder.signer.key(),
+            desk: jobs.clone(),
+            disk: syncing::Disk::start(folder.log_path())?,
+            reports: reports::Reports::start(folder.connect()?, jobs.clone())?,
+            reader: Arc::new(Mutex::new(folder.connect()?)),
+            players: Semaphore::new(limits::PLAYERS).into(),
+            strangers: Semaphore::new(limits::OTHER_CONNECTIONS).into(),
+        });
+        spawn("stop", move || {
+            wait_for_stop();
+            let _ = jobs.send(Job::Stop);
+        })?;
+        let desk = Desk::new(db, folder.signer, run)?;
+        let (stop_accepting, stopped) = oneshot::channel::<()>();
+        runtime.spawn(http::accept(listener, shared, stopped));
+        let outcome = desk.work(&queue);
+        drop(stop_accepting);
+        runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+        outcome
+    }
+}
+
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
+    thread::Builder::new().name(name.into()).spawn(work).map(drop).map_err(Error::system)
+}
+
+/// The lock ends with the process, however that ends.
+fn lock(folder: &Path) -> Result<File, Error> {
+    let path = folder.join("serve.lock");
+    let file = File::create(&path).map_err(Error::in_file(&path))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Error::InUse),
+        Err(TryLockError::Error(cause)) => Err(Error::File { path, cause }),
+    }
+}
+
+fn url_of(mut address: SocketAddr) -> BaseUrl {
+    if address.ip().is_unspecified() {
+        address.set_ip(std::net::Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}").parse().expect("an address makes a URL")
+}
+
+/// Many systems start a process with room for only 1,024.
+fn raise_open_file_limit() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        let wanted = (limits::PLAYERS + 2 * limits::OTHER_CONNECTIONS + 256) as u64;
+        let allowed = maximum.map_or(wanted, |maximum| maximum.min(wanted));
+        if current.is_some_and(|current| current < allowed) {
+            // Failing that, fewer players can connect, and `accept` says so.
+            let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(allowed), maximum });
+        }
+    }
+}

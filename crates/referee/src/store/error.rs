@@ -1,0 +1,92 @@
+use std::io;
+use std::path::PathBuf;
+
+use replay2048_record::seal::{ContestName, RefereeKey, SealError};
+
+/// Why a referee could not do what was asked. It displays with names as they stand.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum Error {
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error("the referee's database: {0}")]
+    Database(String),
+    #[error("the data folder was made by a newer replay2048")]
+    Newer,
+    #[error("{} does not hold the key {expected}, which this database's games are sealed with; restore it from a backup", path.display())]
+    LostKey { path: PathBuf, expected: RefereeKey },
+    #[error("another server is using this data folder")]
+    InUse,
+    #[error("cannot listen on {address}: {cause}")]
+    Listen { address: String, cause: io::Error },
+    #[error("the system refused: {0}")]
+    System(String),
+    #[error("there is no contest named {0}")]
+    NoContest(ContestName),
+    #[error("there is already a contest named {0}")]
+    ContestExists(ContestName),
+    #[error("the contest {0} has closed")]
+    Closed(ContestName),
+    #[error("these terms cannot be met: {0}")]
+    Terms(&'static str),
+    #[error("{contest} has no player named {player}")]
+    NoPlayer { contest: ContestName, player: String },
+    #[error(
+        "{0:?} cannot be a player's name, which has 1 to 64 characters, some visible and no controls"
+    )]
+    Name(String),
+    #[error("a reason is needed, of at most 4 KiB")]
+    Reason,
+}
+
+/// Not `From`s, which would make other crates' versions part of the public interface.
+pub(crate) enum Fault {
+    Sqlite(rusqlite::Error),
+    Other(Error),
+}
+
+pub(crate) type Stored<T> = Result<T, Fault>;
+
+impl Fault {
+    pub(crate) fn damaged(what: impl std::fmt::Display) -> Self {
+        Error::Database(format!("it is damaged: {what}")).into()
+    }
+}
+
+impl From<rusqlite::Error> for Fault {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sqlite(error)
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+impl From<SealError> for Fault {
+    fn from(error: SealError) -> Self {
+        Self::damaged(format_args!("in a stored game, {error}"))
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Sqlite(error) => Self::Database(error.to_string()),
+            Fault::Other(error) => error,
+        }
+    }
+}
+
+impl Error {
+    pub(crate) fn in_file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::File { path: path.into(), cause }
+    }
+
+    pub(crate) fn system(cause: impl ToString) -> Self {
+        Self::System(cause.to_string())
+    }
+}

@@ -1,0 +1,142 @@
+//! What standings and exports are made from. Only the study of a game for flags replays it.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use replay2048_record::seal::Ending;
+use rusqlite::{Connection, OptionalExtension, Row};
+
+use super::contests::Contest;
+use super::{Fault, Stored, players};
+use crate::StandingRow;
+use crate::export::manifest;
+use crate::standings::{self, Entrant, Findings, Outcome};
+
+/// The findings on one attempt, which are yet to be stored.
+pub(crate) struct Review {
+    attempt: i64,
+    findings: Findings,
+}
+
+/// Everyone who has started an attempt or been the subject of a decision, by id.
+pub(crate) fn entrants(db: &Connection, contest: &Contest) -> Stored<Vec<(i64, manifest::Player)>> {
+    let mut query = db.prepare_cached(
+        "SELECT id, name, (SELECT ifnull(max(number), 0) FROM attempts WHERE player = players.id) AS used,
+                EXISTS (SELECT 1 FROM attempts WHERE player = players.id AND ending IS NULL)
+         FROM players WHERE contest = ? AND (used > 0 OR id IN (SELECT player FROM decisions)) ORDER BY id",
+    )?;
+    let rows = query.query_map([contest.id], |row| {
+        let (id, player, attempts_used, under_way) = row.try_into()?;
+        Ok((id, manifest::Player { player, attempts_used, under_way }))
+    })?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
+/// The standings at one instant. Until `deadline`, it studies those of the games that count which
+/// have not been, and gives their reviews too.
+pub(crate) fn standings(
+    db: &Connection,
+    contest: &Contest,
+    deadline: Instant,
+) -> Stored<(Vec<StandingRow>, Vec<Review>)> {
+    let snapshot = db.unchecked_transaction()?;
+    let decisions = players::decisions(db, contest)?.into_iter();
+    let mut verdicts: HashMap<_, _> = decisions.map(|it| (it.player, it.disqualified)).collect();
+    let mut query = db.prepare_cached(
+        "SELECT number, game_id, score, ended - started, ending, findings FROM attempts
+         WHERE player = ? AND ending IS NOT NULL",
+    )?;
+    let mut all = Vec::new();
+    for (id, manifest::Player { player, attempts_used, .. }) in entrants(db, contest)? {
+        let games = query.query_and_then([id], outcome)?.collect::<Stored<_>>()?;
+        let disqualified = verdicts.remove(&player).flatten();
+        let mut entrant = Entrant { player, attempts_used, disqualified, games };
+        entrant.keep_counted(contest.terms.count);
+        all.push((id, entrant));
+    }
+    // Sealed games never change, and a snapshot would keep the log from being emptied.
+    drop(snapshot);
+
+    let mut reviews = Vec::new();
+    let mut attempt_id =
+        db.prepare_cached("SELECT id FROM attempts WHERE player = ? AND number = ?")?;
+    for (player, entrant) in &mut all {
+        for game in entrant
+            .games
+            .iter_mut()
+            .filter(|game| game.findings.is_none() && Instant::now() < deadline)
+        {
+            let review =
+                review(db, attempt_id.query_one((*player, game.attempt), |row| row.get(0))?)?;
+            game.findings = Some(review.findings.clone());
+            reviews.push(review);
+        }
+    }
+    let entrants = all.into_iter().map(|(_, entrant)| entrant).collect();
+    Ok((standings::rank(entrants, contest.terms.count), reviews))
+}
+
+fn outcome(row: &Row) -> Stored<Outcome> {
+    let (attempt, id, score, millis, ending, findings): (_, _, i64, i64, String, Option<String>) =
+        row.try_into()?;
+    let ending = Ending::ALL.iter().find(|known| known.name() == ending);
+    Ok(Outcome {
+        attempt,
+        id,
+        score: score as u64,
+        millis: millis.max(0) as u64,
+        ending: *ending.ok_or_else(|| Fault::damaged("an attempt has an unknown ending"))?,
+        findings: findings
+            .map(|json| serde_json::from_str(&json))
+            .transpose()
+            .map_err(Fault::damaged)?,
+    })
+}
+
+fn review(db: &Connection, attempt: i64) -> Stored<Review> {
+    let mut query = db.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
+    let bytes: Vec<u8> = query.query_one([attempt], |row| row.get(0))?;
+    let opened = replay2048_record::decode(&bytes).map_err(Fault::damaged)?;
+    Ok(Review { attempt, findings: standings::findings(&opened.replay) })
+}
+
+/// Studies the highest-scoring game that has not been, since that is the likeliest to count.
+pub(crate) fn review_next(db: &Connection) -> Stored<Option<Review>> {
+    let mut query = db.prepare_cached(
+        "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
+    )?;
+    let attempt = query.query_one([], |row| row.get(0)).optional()?;
+    attempt.map(|attempt| review(db, attempt)).transpose()
+}
+
+pub(crate) fn store_reviews(db: &Connection, reviews: &[Review]) -> Stored<()> {
+    let mut update = db.prepare_cached("UPDATE attempts SET findings = ? WHERE id = ?")?;
+    for review in reviews {
+        update.execute((replay2048_report::json(&review.findings), review.attempt))?;
+    }
+    Ok(())
+}
+
+/// Gives each of a player's sealed games to `take`, with the attempt's number.
+pub(crate) fn sealed_games(
+    db: &Connection,
+    player: i64,
+    mut take: impl FnMut(u32, &[u8]) -> Stored<()>,
+) -> Stored<()> {
+    let mut query = db.prepare_cached(
+        "SELECT number, replay FROM attempts JOIN sealed_games ON attempt = id WHERE player = ?",
+    )?;
+    let mut games = query.query_map([player], |row| <(u32, Vec<u8>)>::try_from(row))?;
+    games.try_for_each(|game| {
+        game.map_err(Fault::from).and_then(|(number, replay)| take(number, &replay))
+    })
+}
+
+/// The number of players, of attempts, and of those under way.
+pub(crate) fn tally(db: &Connection, contest: &Contest) -> Stored<(u32, u32, u32)> {
+    let mut query = db.prepare_cached(
+        "SELECT count(DISTINCT players.id), count(number), count(number) - count(ending)
+         FROM players LEFT JOIN attempts ON player = players.id WHERE contest = ?",
+    )?;
+    Ok(query.query_one([contest.id], |row| row.try_into())?)
+}

@@ -1,0 +1,163 @@
+use std::fmt;
+use std::num::NonZeroU32;
+use std::str::FromStr;
+
+use replay2048_core::{Rules, Size, Variant};
+use replay2048_record::Moment;
+use replay2048_record::seal::{ContestName, RefereeKey};
+use serde::{Deserialize, Serialize};
+
+use crate::as_text;
+
+/// What a contest is. Only closing it early ever changes them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Terms {
+    /// Its name.
+    #[serde(with = "as_text")]
+    pub name: ContestName,
+    /// The board.
+    #[serde(with = "as_text")]
+    pub size: Size,
+    /// The rule set.
+    #[serde(with = "as_text")]
+    pub rules: Rules,
+    /// How many attempts each player has, unless there is no limit.
+    pub attempts: Option<NonZeroU32>,
+    /// How players are ranked.
+    #[serde(with = "as_text")]
+    pub count: Count,
+    /// When play may start, unless that is at once.
+    #[serde(with = "as_text::or_null")]
+    pub opens: Option<Moment>,
+    /// When attempts under way are sealed, unless that is left to the organiser.
+    #[serde(with = "as_text::or_null")]
+    pub closes: Option<Moment>,
+    /// Whether anyone may join, under a name of their choice.
+    pub open_entry: bool,
+    /// Whether programs may play.
+    pub bots: bool,
+}
+
+impl Terms {
+    /// A 4x4 classic contest by invitation, ranked by best game, with no limits.
+    pub fn new(name: ContestName) -> Self {
+        let (size, rules, attempts, count, opens, closes, open_entry, bots) = Default::default();
+        Self { name, size, rules, attempts, count, opens, closes, open_entry, bots }
+    }
+
+    /// The size and the rule set.
+    pub fn variant(&self) -> Variant {
+        Variant::new(self.size, self.rules)
+    }
+
+    /// Where the contest stands at a moment.
+    pub fn phase(&self, now: Moment) -> Phase {
+        if self.closes.is_some_and(|closes| closes <= now) {
+            Phase::Closed
+        } else if self.opens.is_some_and(|opens| now < opens) {
+            Phase::NotOpen
+        } else {
+            Phase::Open
+        }
+    }
+}
+
+/// Whether a contest can be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    /// Not yet.
+    NotOpen,
+    /// Now.
+    Open,
+    /// Never again.
+    Closed,
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::NotOpen => "not open yet",
+            Self::Open => "open",
+            Self::Closed => "closed",
+        })
+    }
+}
+
+/// A contest as `GET /api/contests/NAME` gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Its terms.
+    #[serde(flatten)]
+    pub terms: Terms,
+    /// Where it stands.
+    pub phase: Phase,
+    /// The key that seals its games.
+    #[serde(with = "as_text")]
+    pub key: RefereeKey,
+    /// The referee's clock, by which it opens and closes.
+    #[serde(with = "as_text")]
+    pub now: Moment,
+}
+
+/// How a contest ranks its players. It displays as it is parsed: `best`, `mean:3`, `race:2048`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Count {
+    /// By each one's highest score.
+    #[default]
+    Best,
+    /// By the mean of each one's best scores. Missing games count 0.
+    Mean(NonZeroU32),
+    /// By the least time to a tile, where the game ends.
+    Race(u64),
+}
+
+impl Count {
+    /// What is ranked, such as `the best game`.
+    pub fn in_words(self) -> String {
+        match self {
+            Self::Best | Self::Mean(NonZeroU32::MIN) => "the best game".into(),
+            Self::Mean(games) => format!("the mean of the best {games} games"),
+            Self::Race(tile) => format!("the least time to the {tile} tile"),
+        }
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Best => f.write_str("best"),
+            Self::Mean(games) => write!(f, "mean:{games}"),
+            Self::Race(tile) => write!(f, "race:{tile}"),
+        }
+    }
+}
+
+/// The text was not a [`Count`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a count is best, mean:K with K from 1, or race:TILE with a tile from 8, such as race:2048"
+)]
+#[non_exhaustive]
+pub struct ParseCountError;
+
+impl FromStr for Count {
+    type Err = ParseCountError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim().to_ascii_lowercase();
+        let is_made_by_merging = |tile: &u64| tile.is_power_of_two() && *tile >= 8;
+        let count = match text.split_once(':') {
+            None => (text == "best").then_some(Self::Best),
+            Some(("mean", games)) => games.trim().parse().ok().map(Self::Mean),
+            Some(("race", tile)) => {
+                tile.trim().parse().ok().filter(is_made_by_merging).map(Self::Race)
+            }
+            Some(_) => None,
+        };
+        count.ok_or(ParseCountError)
+    }
+}

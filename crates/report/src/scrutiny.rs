@@ -1,0 +1,46 @@
+use replay2048_analysis::{luck, suspicious_luck};
+use replay2048_core::Size;
+use replay2048_record::Replay;
+
+use crate::luck_figure;
+
+/// What one game shows, by itself, of how it was played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scrutiny {
+    size: Size,
+    luck: f64,
+}
+
+/// A reason to look at a game. It is never proof, and never costs a game its rank.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Flag {
+    /// One word, for programs.
+    pub name: &'static str,
+    /// A sentence, for people.
+    pub evidence: String,
+}
+
+impl Scrutiny {
+    /// Studies a game that has passed verification. The result is the same on every run.
+    pub fn of(replay: &Replay) -> Self {
+        Self { size: replay.log().variant().size(), luck: luck_figure(luck(replay.log())) }
+    }
+
+    /// In standard deviations, to two decimals.
+    pub fn luck(&self) -> f64 {
+        self.luck
+    }
+
+    /// The flags that the game has earned.
+    pub fn flags(&self) -> Vec<Flag> {
+        let luck = self.luck;
+        let lucky = suspicious_luck(self.size).filter(|&bar| luck >= bar).map(|_| Flag {
+            name: "lucky",
+            evidence: format!(
+                "its spawns were {luck:.1} standard deviations kinder than chance, as if they were seen ahead"
+            ),
+        });
+        lucky.into_iter().collect()
+    }
+}

@@ -1,0 +1,67 @@
+use std::path::PathBuf;
+
+use replay2048_record::seal::RefereeKey;
+use replay2048_record::text::counted;
+use replay2048_referee::Phase;
+use replay2048_referee::export::{self, CheckError};
+
+use crate::failure::{Exit, Failure, Outcome};
+use crate::layout::Layout;
+use crate::output;
+
+/// Check an exported contest and recompute its standings, with no server
+///
+/// It exits with 1 if an attempt is missing, or anything is not as the referee signed it.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The folder that `contest export` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// Demand the referee with this public key
+    #[arg(long, value_name = "KEY")]
+    referee: Option<RefereeKey>,
+
+    #[command(flatten)]
+    layout: Layout,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let checked = export::check(&self.folder, self.referee).map_err(|error| {
+            let is_unread = matches!(error, CheckError::Io(_) | CheckError::Newer);
+            let exit = if is_unread { Exit::Trouble } else { Exit::Rejected };
+            Failure::Error(exit, format!("{}: {error}", self.folder.display()))
+        })?;
+        // With no reader left the check still ends as it should.
+        match super::standings::print(
+            &checked.standings,
+            &checked.terms,
+            checked.phase,
+            self.layout,
+        ) {
+            Err(Failure::ClosedPipe) => {}
+            printed => printed?,
+        }
+        checked.gaps.iter().for_each(output::error);
+        if checked.phase != Phase::Closed {
+            output::remark(
+                "note: it was exported before the close, so these standings are not final",
+            );
+        }
+        if self.referee.is_none() {
+            let key = checked.key;
+            output::remark(format_args!(
+                "note: it is signed by the key {key}; anyone can make a key, so demand one with --referee"
+            ));
+        }
+        if !checked.gaps.is_empty() {
+            return Ok(Exit::Rejected);
+        }
+        output::remark(format_args!(
+            "{} checked; no finished attempt is missing",
+            counted(checked.games, "sealed game")
+        ));
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,107 @@
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use replay2048_record::seal::ContestName;
+use replay2048_record::{limits, text};
+use replay2048_referee::{BaseUrl, Link, Referee};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::output;
+use crate::table::Table;
+
+/// Make each player's secret link; inviting someone again replaces a lost one
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The contest
+    name: ContestName,
+
+    /// The names that games are sealed under
+    #[arg(value_name = "PLAYER", required_unless_present = "from")]
+    players: Vec<String>,
+
+    /// A file with a name on each line, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+
+    /// The address to make links from [default: the one that `serve` last had]
+    #[arg(long, value_name = "URL")]
+    public_url: Option<BaseUrl>,
+
+    /// Print one JSON object for each player
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Row {
+    player: String,
+    token: String,
+    link: String,
+}
+
+pub(super) fn base_url(referee: &Referee) -> Outcome<BaseUrl> {
+    Ok(referee.url()?.unwrap_or_else(|| "http://127.0.0.1:2048".parse().expect("it is a URL")))
+}
+
+impl Args {
+    pub(super) fn run(mut self, referee: &Referee) -> Outcome<()> {
+        if let Some(file) = &self.from {
+            self.players.extend(read_names(file)?);
+        }
+        let base = self.public_url.map_or_else(|| base_url(referee), Ok)?;
+        let name = referee.overview(self.name)?.listing.terms.name;
+        let mut table = Table::new(["Player", "Token", "Link"]);
+        for invitation in referee.invite(name, &self.players)? {
+            let (player, token) = (invitation.player, invitation.token);
+            if invitation.is_replacement {
+                output::remark(format_args!(
+                    "note: {player} was invited before; the old link no longer works"
+                ));
+            }
+            let link = Link::new(base.clone(), name, Some(token.clone())).to_string();
+            match self.json {
+                true => output::line(output::json(&Row { player, token, link }))?,
+                false => table.push([player, token, link]),
+            }
+        }
+        if !self.json {
+            output::line(table)?;
+            output::remark(
+                "Send each player their own link, in private. It cannot be shown again.",
+            );
+        }
+        Ok(())
+    }
+}
+
+fn read_names(file: &Path) -> Outcome<Vec<String>> {
+    let reader: std::io::Result<Box<dyn Read>> = match file == Path::new("-") {
+        true => Ok(Box::new(std::io::stdin())),
+        false => std::fs::File::open(file).map(|file| Box::new(file) as _),
+    };
+    let (mut bytes, most) = (Vec::new(), limits::RECODED_BYTES as u64);
+    let length = reader.and_then(|reader| reader.take(most).read_to_end(&mut bytes));
+    if length
+        .map_err(|error| Failure::trouble_with(file, format_args!("cannot be read: {error}")))?
+        as u64
+        == most
+    {
+        return Err(Failure::trouble_with(file, "is too large to be a list of names"));
+    }
+    let text = text::decode(&bytes);
+    // An old program may end the file with Ctrl-Z.
+    let lines = text
+        .trim_end_matches('\x1a')
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    let names: Vec<String> = lines.map(unquoted).collect();
+    if names.is_empty() { Err(Failure::trouble_with(file, "has no names")) } else { Ok(names) }
+}
+
+/// A spreadsheet that saves one column as CSV quotes some of the names.
+fn unquoted(line: &str) -> String {
+    let inside = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.map_or(line.to_owned(), |inside| inside.replace("\"\"", "\""))
+}

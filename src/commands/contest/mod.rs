@@ -1,0 +1,48 @@
+//! Running refereed contests, and checking their results.
+
+mod check;
+#[cfg(feature = "serve")]
+mod invite;
+#[cfg(feature = "serve")]
+mod new;
+#[cfg(feature = "serve")]
+mod organise;
+mod standings;
+
+use crate::failure::Outcome;
+
+/// Make and run refereed contests, or check an exported one
+///
+/// These work on the referee's data folder, whether or not `serve` is running.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 contest new spring --attempts 3 --closes +7d
+  replay2048 contest invite spring ada bo
+  replay2048 contest standings spring
+  replay2048 contest export spring results")]
+pub(crate) struct Args {
+    #[cfg(feature = "serve")]
+    #[command(flatten)]
+    data: crate::data_folder::DataFolder,
+
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    #[cfg(feature = "serve")]
+    #[command(flatten)]
+    Organise(organise::Action),
+    Check(check::Args),
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        match self.action {
+            #[cfg(feature = "serve")]
+            Action::Organise(action) => action.run(&self.data),
+            Action::Check(args) => args.run(),
+        }
+    }
+}

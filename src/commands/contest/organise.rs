@@ -1,0 +1,170 @@
+//! The actions that need the referee's data folder.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use replay2048_record::seal::ContestName;
+use replay2048_record::text::{counted, printable};
+use replay2048_referee::{Phase, Referee, export};
+
+use super::{invite, new, standings};
+use crate::data_folder::DataFolder;
+use crate::failure::{Exit, Failure, Outcome};
+use crate::layout::Layout;
+use crate::output;
+use crate::table::{Table, shown};
+
+/// How long the standings may wait for flags that a server has not worked out yet.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(clap::Subcommand)]
+pub(super) enum Action {
+    New(new::Args),
+    Invite(invite::Args),
+    /// List the contests
+    List {
+        /// Print one JSON object for each
+        #[arg(long)]
+        json: bool,
+    },
+    /// Close a contest for good, and seal its attempts under way as they stand
+    Close {
+        /// The contest
+        name: ContestName,
+    },
+    /// Take a player's rank away
+    Disqualify {
+        /// The contest
+        name: ContestName,
+        /// The player
+        player: String,
+        /// The reason, which the standings and the export show
+        #[arg(long, value_name = "TEXT")]
+        why: String,
+    },
+    /// Undo a disqualification
+    Reinstate {
+        /// The contest
+        name: ContestName,
+        /// The player
+        player: String,
+    },
+    /// Print a contest's standings
+    Standings {
+        /// The contest
+        name: ContestName,
+        #[command(flatten)]
+        layout: Layout,
+    },
+    /// Write every sealed game, with the terms and decisions, for anyone to check offline
+    Export {
+        /// The contest
+        name: ContestName,
+        /// The folder to write, which must be new or empty
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Write into a folder that has files, such as an earlier export of this contest
+        #[arg(long, short)]
+        force: bool,
+    },
+}
+
+impl Action {
+    pub(super) fn run(self, data: &DataFolder) -> Outcome {
+        let referee = &data.open()?;
+        match self {
+            Self::New(args) => args.run(referee),
+            Self::Invite(args) => args.run(referee),
+            Self::List { json } => list(referee, json),
+            Self::Close { name } => {
+                let sealed = counted(referee.close(name)?, "attempt");
+                output::line(format_args!("{name} is closed; sealed {sealed} under way"))
+            }
+            Self::Disqualify { name, player, why } => {
+                referee.disqualify(name, &player, &why)?;
+                output::line(format_args!("{} is disqualified from {name}", printable(&player)))
+            }
+            Self::Reinstate { name, player } => {
+                referee.reinstate(name, &player)?;
+                output::line(format_args!("{} is reinstated in {name}", printable(&player)))
+            }
+            Self::Standings { name, layout } => print_standings(referee, name, layout),
+            Self::Export { name, folder, force } => export(referee, name, &folder, force),
+        }?;
+        Ok(Exit::Done)
+    }
+}
+
+fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
+    let contests = referee.contests()?;
+    if is_json {
+        return contests.iter().map(output::json).try_for_each(output::line);
+    }
+    let mut table = Table::new([
+        "Contest",
+        "State",
+        "Game",
+        "Count",
+        "Entry",
+        ">Players",
+        ">Attempts",
+        ">Under way",
+        "Closes",
+    ]);
+    for contest in contests {
+        let terms = &contest.listing.terms;
+        table.push([
+            terms.name.to_string(),
+            contest.listing.phase.to_string(),
+            terms.variant().to_string(),
+            terms.count.to_string(),
+            format!(
+                "{}{}",
+                if terms.open_entry { "open" } else { "invited" },
+                if terms.bots { ", bots" } else { "" }
+            ),
+            contest.players.to_string(),
+            contest.attempts_used.to_string(),
+            contest.under_way.to_string(),
+            shown(terms.closes.map(new::utc)),
+        ]);
+    }
+    output::line(format_args!("{table}\n\nKey {}", referee.key()))
+}
+
+fn print_standings(referee: &Referee, name: ContestName, layout: Layout) -> Outcome<()> {
+    let (listing, rows) = (referee.overview(name)?.listing, referee.standings(name, PATIENCE)?);
+    standings::print(&rows, &listing.terms, listing.phase, layout)?;
+    let unreviewed = rows.iter().map(|row| row.unreviewed).sum();
+    if unreviewed > 0 {
+        let games = counted(unreviewed, "game");
+        output::remark(format_args!(
+            "note: flags are still to be worked out for {games}; ask again, or leave serve running"
+        ));
+    }
+    Ok(())
+}
+
+fn export(referee: &Referee, name: ContestName, folder: &Path, is_forced: bool) -> Outcome<()> {
+    if !is_forced && folder.read_dir().is_ok_and(|mut files| files.next().is_some()) {
+        return Err(Failure::trouble_with(folder, "is not empty; --force writes into it"));
+    }
+    let (overview, games) = (referee.overview(name)?, referee.export(name, folder)?);
+    if overview.listing.phase != Phase::Closed {
+        let under_way = counted(overview.under_way as usize, "attempt");
+        output::remark(format_args!("note: {name} has not closed, and has {under_way} under way"));
+    }
+    // A name that starts with a dash would be taken for an option.
+    let path = if folder.to_string_lossy().starts_with('-') {
+        Path::new(".").join(folder)
+    } else {
+        folder.to_owned()
+    };
+    let path = printable(&path.to_string_lossy()).into_owned();
+    let command =
+        export::check_command(&shlex::try_quote(&path).unwrap_or_default(), referee.key());
+    output::line(format_args!(
+        "Wrote {} to {path}. Anyone can check them, and recompute the standings, with:\n\n    {command}",
+        counted(games, "sealed game")
+    ))
+}

@@ -1,0 +1,51 @@
+//! Printing a refereed contest's standings, the same from the database and from an export.
+
+use replay2048_referee::{Count, Phase, StandingRow, Terms};
+
+use crate::failure::Outcome;
+use crate::layout::Layout;
+use crate::table::{Table, shown};
+
+pub(super) fn print(
+    rows: &[StandingRow],
+    terms: &Terms,
+    phase: Phase,
+    layout: Layout,
+) -> Outcome<()> {
+    let names = rows.iter().map(|row| row.player.as_str());
+    layout.print(rows, names, StandingRow::csv, || tables(rows, terms, phase))
+}
+
+fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
+    let title =
+        format!("{}: {}, by {}; {phase}", terms.name, terms.variant(), terms.count.in_words());
+    if rows.is_empty() {
+        return format!("{title}\nNo one has played yet.");
+    }
+    let measure = if let Count::Race(_) = terms.count { ">Time" } else { ">Score" };
+    let mut table = Table::new([">Rank", "Player", measure, ">Attempts", "Flags", "Note"]);
+    let mut flags = Table::new(["Player", "Evidence"]);
+    for row in rows {
+        let note = match (&row.disqualified, row.score) {
+            (Some(why), _) => format!("disqualified: {why}"),
+            (None, None) => "no game counts".into(),
+            (None, Some(_)) => String::new(),
+        };
+        let score = shown(row.score.map(|score| score.shown(terms.count)));
+        table.push([
+            shown(row.rank),
+            row.player.clone(),
+            score,
+            row.attempts_used.to_string(),
+            row.flags.join(" "),
+            note,
+        ]);
+        row.evidence.iter().for_each(|evidence| flags.push([row.player.clone(), evidence.clone()]));
+    }
+    match rows.iter().all(|row| row.flags.is_empty()) {
+        true => format!("{title}\n{table}"),
+        false => {
+            format!("{title}\n{table}\n\nFlags, which are reasons to look and not proof\n{flags}")
+        }
+    }
+}

@@ -1,0 +1,81 @@
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use replay2048_referee::server::Server;
+use replay2048_referee::{BaseUrl, Link, Phase};
+use tracing_subscriber::filter::LevelFilter;
+
+use crate::data_folder::DataFolder;
+use crate::failure::{Exit, Outcome};
+use crate::{interrupt, output};
+
+/// Run a referee, which deals each tile only after the move is on record, and seals each game
+///
+/// A new data folder has an open contest, lobby, so this is enough to play. Make others with
+/// `contest new`, before or while it runs. For players on other machines, put a TLS proxy in front.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 serve
+  replay2048 play --contest http://127.0.0.1:2048/c/lobby --player ada
+
+Its first line gives the address and the public key. Ctrl-C stops it, and loses nothing.")]
+pub(crate) struct Args {
+    /// The address and port to listen on; port 0 picks a free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2048")]
+    listen: String,
+
+    /// The address that players use, if it is a proxy's; links are made from it
+    #[arg(long, value_name = "URL")]
+    public_url: Option<BaseUrl>,
+
+    #[command(flatten)]
+    data: DataFolder,
+
+    /// Print the first line as a JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Also log each attempt as it starts and is sealed
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Greeting {
+    url: String,
+    key: String,
+    listen: String,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let level = if self.verbose { LevelFilter::DEBUG } else { LevelFilter::INFO };
+        let log = tracing_subscriber::fmt().with_max_level(level).with_target(false);
+        log.with_writer(std::io::stderr).log_internal_errors(false).init();
+        let stop = interrupt::watch()?;
+        let referee = self.data.open()?;
+        let contests = referee.contests()?;
+        let server = Server::bind(referee, &self.listen, self.public_url)?;
+        let (url, key) = (server.url().to_string(), server.key().to_string());
+        if self.json {
+            output::line(output::json(&Greeting {
+                url,
+                key,
+                listen: server.address().to_string(),
+            }))?;
+        } else {
+            output::line(format_args!("url {url} key {key}"))?;
+            let listings = contests.into_iter().map(|contest| contest.listing);
+            for listing in listings.filter(|it| it.terms.open_entry && it.phase == Phase::Open) {
+                let link = Link::new(server.url().clone(), listing.terms.name, None);
+                output::remark(format_args!("Open to anyone: replay2048 play --contest {link}"));
+            }
+        }
+        server.run(move || {
+            while !stop.load(Ordering::Relaxed) {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+        })?;
+        Ok(Exit::Done)
+    }
+}

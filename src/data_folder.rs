@@ -1,0 +1,31 @@
+//! The `--data` option of `serve` and `contest`.
+
+use std::path::PathBuf;
+
+use replay2048_record::Library;
+use replay2048_referee::{Error, Referee};
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub(crate) struct DataFolder {
+    /// The folder with the referee's key and database [default: referee, in the library]
+    #[arg(long, value_name = "DIR", global = true)]
+    data: Option<PathBuf>,
+}
+
+impl DataFolder {
+    pub(crate) fn open(&self) -> Outcome<Referee> {
+        let folder = match &self.data {
+            Some(folder) => folder.clone(),
+            None => Library::locate()?.root().join("referee"),
+        };
+        Ok(Referee::open(&folder)?)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::trouble(error)
+    }
+}

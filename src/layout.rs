@@ -1,0 +1,47 @@
+//! The options that choose how standings are printed.
+
+use replay2048_report::csv::{self, Dialect};
+use serde::Serialize;
+
+use crate::failure::Outcome;
+use crate::output;
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Layout {
+    /// Print one JSON object for each row
+    #[arg(long)]
+    json: bool,
+
+    /// Print CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+
+    /// Print CSV that Excel reads rightly: names in any script, and 007 as a name
+    #[arg(long, conflicts_with = "json")]
+    excel: bool,
+}
+
+impl Layout {
+    pub(crate) fn print<'a, Row: Serialize>(
+        self,
+        rows: &[Row],
+        mut names: impl Iterator<Item = &'a str>,
+        to_csv: fn(&[Row], Dialect) -> String,
+        to_tables: impl FnOnce() -> String,
+    ) -> Outcome<()> {
+        if self.json {
+            rows.iter().map(output::json).try_for_each(output::line)
+        } else if self.excel {
+            output::bytes(to_csv(rows, Dialect::Excel).as_bytes())
+        } else if self.csv {
+            if let Some(name) = names.find(|name| !name.is_ascii() || csv::is_converted(name)) {
+                output::remark(format_args!(
+                    "note: a spreadsheet may misread the name {name}; --excel guards against that"
+                ));
+            }
+            output::bytes(to_csv(rows, Dialect::Plain).as_bytes())
+        } else {
+            output::line(to_tables())
+        }
+    }
+}
