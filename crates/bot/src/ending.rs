@@ -3,6 +3,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use replay2048_core::Direction;
+use replay2048_record::seal;
 
 /// Why a bot's game ended. It displays as the reason in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +25,8 @@ pub enum Ending {
     BadAnswer(String),
     /// The bot's move changes nothing.
     IllegalMove(Direction),
+    /// A referee ended it while moves were left.
+    Sealed(seal::Ending),
 }
 
 impl Ending {
@@ -38,12 +41,13 @@ impl Ending {
             Self::Flooded => "flooded",
             Self::BadAnswer(_) => "bad_answer",
             Self::IllegalMove(_) => "illegal_move",
+            Self::Sealed(ending) => ending.name(),
         }
     }
 
     /// Whether the bot is to blame.
     pub fn is_fault(&self) -> bool {
-        !matches!(self, Self::Over | Self::MaxMoves | Self::Interrupted)
+        !matches!(self, Self::Over | Self::MaxMoves | Self::Interrupted | Self::Sealed(_))
     }
 }
 
@@ -69,6 +73,12 @@ impl fmt::Display for Ending {
             Self::IllegalMove(way) => {
                 write!(f, "the bot played an illegal move: {way} changes nothing")
             }
+            Self::Sealed(ending) => f.write_str(match ending {
+                seal::Ending::Target => "reached the race's tile",
+                seal::Ending::Closed => "the contest closed",
+                seal::Ending::Limit => "stopped at the most moves that the referee allows",
+                other => other.name(),
+            }),
         }
     }
 }

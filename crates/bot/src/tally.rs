@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
+use std::time::Duration;
 
+use replay2048_core::Game;
 use replay2048_record::text::{counted, grouped, printable};
 use serde::Serialize;
 
-use crate::Played;
+use crate::{Ending, Played};
 
 /// The most tile values that [`Totals`] gives a rate for.
 const RATES: usize = 5;
@@ -16,7 +18,9 @@ const RATES: usize = 5;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Row {
     /// A string, since JavaScript's numbers cannot hold every seed.
-    seed: String,
+    seed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attempt: Option<u32>,
     score: u64,
     moves: usize,
     max_tile: u64,
@@ -29,14 +33,27 @@ pub struct Row {
 impl Row {
     /// `file` is where the game's replay was kept, if it was.
     pub fn new(played: &Played, file: Option<&Path>) -> Self {
+        let row = Self::of_attempt(0, &played.game, played.time, &played.ending, file);
+        Self { seed: Some(played.seed.to_string()), attempt: None, ..row }
+    }
+
+    /// For an attempt in a contest, which has a number in place of a seed.
+    pub fn of_attempt(
+        attempt: u32,
+        game: &Game,
+        time: Duration,
+        ending: &Ending,
+        file: Option<&Path>,
+    ) -> Self {
         Self {
-            seed: played.seed.to_string(),
-            score: played.game.score(),
-            moves: played.game.moves(),
-            max_tile: played.game.board().max_tile(),
-            seconds: played.time.as_secs_f64(),
-            ending: played.ending.name(),
-            reason: played.ending.to_string(),
+            seed: None,
+            attempt: Some(attempt),
+            score: game.score(),
+            moves: game.moves(),
+            max_tile: game.board().max_tile(),
+            seconds: time.as_secs_f64(),
+            ending: ending.name(),
+            reason: ending.to_string(),
             file: file.map(|file| file.display().to_string()),
         }
     }
@@ -45,8 +62,12 @@ impl Row {
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (score, moves) = (grouped(self.score), counted(self.moves, "move"));
-        let (seed, tile, reason) = (&self.seed, self.max_tile, printable(&self.reason));
-        write!(f, "seed {seed}: score {score}, tile {tile}, {moves}, {reason}")
+        let (tile, reason) = (self.max_tile, printable(&self.reason));
+        match &self.seed {
+            Some(seed) => write!(f, "seed {seed}")?,
+            None => write!(f, "attempt {}", self.attempt.unwrap_or_default())?,
+        }
+        write!(f, ": score {score}, tile {tile}, {moves}, {reason}")
     }
 }
 

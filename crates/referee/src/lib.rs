@@ -19,6 +19,8 @@
 //! `docs/protocol.md` specifies the messages. This crate never prints.
 
 mod as_text;
+#[cfg(feature = "client")]
+pub mod client;
 pub mod export;
 pub mod limits;
 mod link;

@@ -1,3 +1,5 @@
+mod contest;
+
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -23,8 +25,10 @@ use crate::{interrupt, output};
 #[command(after_help = "Example:
   replay2048 bot --seed 1 --games 4 --depth 2 -o games
   replay2048 bot --exec \"python3 examples/corner_bot.py\" --games 10
+  replay2048 bot --contest http://127.0.0.1:2048/c/machines --player deep --games 3
 
-It exits with 1 if an outside bot's fault ended a game, and with 2 if interrupted.")]
+It exits with 1 if an outside bot's fault ended a game or a referee's word did not hold, and with 2 if
+interrupted.")]
 pub(crate) struct Args {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
@@ -44,6 +48,11 @@ pub(crate) struct Args {
     /// How long an outside bot may take over a move
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_timeout, requires = "exec")]
     timeout: Duration,
+
+    /// Play in a contest that is open to bots, one attempt after another. The sealed games go to
+    /// the library, or to -o
+    #[arg(long, value_name = "LINK", conflicts_with_all = ["seed", "daily", "size", "rules", "jobs"])]
+    contest: Option<String>,
 
     /// The name to record
     #[arg(long, value_name = "NAME", value_parser = parse_player)]
@@ -74,11 +83,14 @@ fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
+        if let Some(link) = &self.contest {
+            return contest::play(&self, link);
+        }
         self.jobs.apply()?;
         let (engine, first) = (self.depth.engine()?, self.game.seed().unwrap_or_else(rand::random));
         let series =
             Series::new(self.game.variant(), first, self.games).max_moves(self.max_moves as usize);
-        self.prepare_folder(&series)?;
+        self.prepare_folder(series.seeds())?;
         let stop = interrupt::watch()?;
         let progress = output::progress(self.games as usize, "games");
         let (mut tally, mut exit) = (Tally::default(), Exit::Done);
@@ -98,19 +110,29 @@ impl Args {
             },
         )?;
         progress.finish_and_clear();
+        self.print_totals(&tally)?;
+        Ok(exit)
+    }
+
+    fn print_totals(&self, tally: &Tally) -> Outcome<()> {
         match tally.totals() {
             Some(totals) if self.json => totals.to_string().lines().for_each(output::remark),
             Some(totals) => output::line(totals)?,
             None => {}
         }
-        Ok(exit)
+        Ok(())
+    }
+
+    fn name(&self, engine: &Engine) -> String {
+        let own_name = self.exec.is_none().then(|| format!("replay2048, depth {}", engine.depth()));
+        self.player.clone().or(own_name).unwrap_or_default()
     }
 
     /// Makes the folder, or checks that every game can be written to the one that is there.
-    fn prepare_folder(&self, series: &Series) -> Outcome<()> {
+    fn prepare_folder(&self, seeds: impl Iterator<Item = u64>) -> Outcome<()> {
         match &self.output {
             Some(folder) if folder.is_dir() => {
-                let mut files = series.seeds().filter_map(|seed| self.file(seed));
+                let mut files = seeds.filter_map(|seed| self.file(seed));
                 files.try_for_each(|file| self.force.check(&file))
             }
             Some(folder) if folder.symlink_metadata().is_ok() => Err(Failure::trouble_with(
@@ -139,10 +161,7 @@ impl Args {
     fn keep(&self, played: &Played, engine: &Engine) -> Outcome<Row> {
         let file = self.file(played.seed);
         if let Some(file) = &file {
-            let own_name =
-                self.exec.is_none().then(|| format!("replay2048, depth {}", engine.depth()));
-            let name = self.player.clone().or(own_name).unwrap_or_default();
-            let replay = played.to_replay(&name).map_err(Failure::trouble)?;
+            let replay = played.to_replay(&self.name(engine)).map_err(Failure::trouble)?;
             self.force.write(file, &replay.to_binary(Coding::default()))?;
         }
         Ok(Row::new(played, file.as_deref()))

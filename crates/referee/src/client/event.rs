@@ -1,0 +1,116 @@
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use replay2048_core::{Game, Log, Turn};
+use replay2048_record::Replay;
+use replay2048_record::seal::Seal;
+use replay2048_record::text::counted;
+
+use super::Error;
+use crate::protocol::Heading;
+
+/// What a [`Session`](super::Session) has learned.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// An attempt may be [started](super::Session::start).
+    Offer(Box<Heading>),
+    /// The attempt under way, whole: at its start, and after each reconnection.
+    Game(Box<Progress>),
+    /// The oldest waiting move is on record.
+    Dealt(Turn),
+    /// The oldest waiting move changes nothing.
+    Blocked,
+    /// An attempt has ended, and its sealed game is checked and stored. No move is left waiting.
+    Sealed(Box<Receipt>),
+    /// The line is down, or the referee cannot store moves. Waiting moves are kept, and tried again.
+    Interrupted(Error),
+    /// The interruption is over.
+    Restored,
+    /// Play goes on, but the player should know this.
+    Notice(Notice),
+}
+
+/// See [`Event::Game`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The attempt.
+    pub heading: Heading,
+    /// Its tiles and moves, which are all legal.
+    pub log: Log,
+    /// Its clock.
+    pub elapsed: Duration,
+    /// How many of the oldest waiting moves no longer wait.
+    pub settled: usize,
+}
+
+/// A sealed game that is the one which was played.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// The game, with its seal.
+    pub replay: Replay,
+    /// What the seal states.
+    pub seal: Seal,
+    /// The game at its end.
+    pub game: Game,
+    /// Where it is stored.
+    pub file: PathBuf,
+}
+
+/// See [`Event::Notice`]. It displays as a sentence with no capital or full stop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The referee has fewer moves on record than it answered, by this many.
+    MovesLost(usize),
+    /// The referee has this many moves that were not seen here.
+    MovesUnseen(usize),
+    /// This many waiting moves were typed for a board that did not come about.
+    MovesDropped(usize),
+    /// The attempt's nonce was not drawn here.
+    StartedElsewhere,
+    /// The referee has no record of a `start` that it never answered.
+    NotStarted,
+    /// This attempt ended while the player was away, and the referee does not serve it.
+    NoReceipt(u32),
+    /// What is needed to come back could not be stored, for this reason.
+    NotRemembered(String),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let moves = |count: &usize| counted(*count, "move");
+        match self {
+            Self::MovesLost(count) => {
+                write!(
+                    f,
+                    "the referee has lost the last {}, as a power cut can cause",
+                    moves(count)
+                )
+            }
+            Self::MovesUnseen(count) => {
+                write!(f, "the referee's record has {} not seen here", moves(count))
+            }
+            Self::MovesDropped(count) => {
+                write!(f, "dropped {} typed ahead for another board", moves(count))
+            }
+            Self::StartedElsewhere => f.write_str(
+                "this attempt was not started here, so its nonce cannot be checked to be yours",
+            ),
+            Self::NotStarted => {
+                f.write_str("the referee did not record the start, and offers other tiles")
+            }
+            Self::NoReceipt(attempt) => write!(
+                f,
+                "attempt {attempt} has ended, but the referee does not serve its sealed game; \
+                 ask the organiser for it"
+            ),
+            Self::NotRemembered(cause) => {
+                write!(f, "what is needed to come back to this contest cannot be stored: {cause}")
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Playing before a referee, with blocking calls and no trust.
+//!
+//! A [`Session`] sends moves ahead of their answers, reconnects by itself, holds the referee to
+//! everything that it has said, and stores each sealed game that checks out.
+//!
+//! ```no_run
+//! use std::time::Duration;
+//!
+//! use replay2048_core::Direction;
+//! use replay2048_record::Library;
+//! use replay2048_referee::client::{Entrant, Event, Session};
+//!
+//! let entrant = Entrant::new("https://example.org/c/spring#0123abcd".parse()?).bot();
+//! let mut session = Session::join(&entrant, &Library::locate()?)?;
+//! let receipt = loop {
+//!     match session.next_event(Duration::from_secs(1))? {
+//!         Some(Event::Offer(_)) => session.start(),
+//!         Some(Event::Sealed(receipt)) => break receipt,
+//!         _ => {}
+//!     }
+//!     if let Some(board) = session.turn().map(|game| *game.board()) {
+//!         let legal = Direction::ALL.into_iter().find(|&way| board.slide(way).is_some());
+//!         legal.into_iter().for_each(|way| session.play(way));
+//!     }
+//! };
+//! println!("{} is in {}", receipt.game.score(), receipt.file.display());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod event;
+mod files;
+mod line;
+mod remote;
+mod session;
+mod witness;
+
+use std::path::PathBuf;
+
+pub use self::error::{Error, Mismatch};
+pub use self::event::{Event, Notice, Progress, Receipt};
+pub use self::remote::Remote;
+pub use self::session::Session;
+use crate::Link;
+
+/// Who is to play, and where.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Entrant {
+    link: Link,
+    name: Option<String>,
+    usual_name: Option<String>,
+    is_bot: bool,
+    output: Option<PathBuf>,
+}
+
+impl Entrant {
+    /// With no token in the link, it is whoever last joined that contest from the same library.
+    pub fn new(link: Link) -> Self {
+        Self { link, name: None, usual_name: None, is_bot: false, output: None }
+    }
+
+    /// The name to play under, where entry is open. An invitation has a name of its own.
+    pub fn name(self, name: &str) -> Self {
+        Self { name: unless_blank(name), ..self }
+    }
+
+    /// The name to join under if none is given, and no one has joined from the library.
+    pub fn usual_name(self, name: &str) -> Self {
+        Self { usual_name: unless_blank(name), ..self }
+    }
+
+    /// Says that a program is playing.
+    pub fn bot(self) -> Self {
+        Self { is_bot: true, ..self }
+    }
+
+    /// Stores sealed games in this folder, in place of the library.
+    pub fn output(self, folder: impl Into<PathBuf>) -> Self {
+        Self { output: Some(folder.into()), ..self }
+    }
+}
+
+fn unless_blank(name: &str) -> Option<String> {
+    Some(name.trim().to_owned()).filter(|name| !name.is_empty())
+}

@@ -1,0 +1,295 @@
+//! One player in one contest, across any number of connections.
+
+mod replies;
+mod sealing;
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use replay2048_core::{Direction, Game};
+use replay2048_record::seal::ContestName;
+use replay2048_record::{Library, Moment};
+
+use super::files::Files;
+use super::line::{self, Line};
+use super::remote::{ANSWER_TIME, Remote};
+use super::witness::Witness;
+use super::{Entrant, Error, Event, Notice};
+use crate::Listing;
+use crate::protocol::{self, Heading, Hello, RefusalKind, Request};
+
+/// Moves that may be on their way at once.
+const MOST_UNANSWERED: usize = 16;
+const FIRST_BACKOFF: Duration = Duration::from_millis(100);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(4);
+
+/// A player's place in a contest. Nothing happens between calls, so keep calling
+/// [`Session::next_event`]; a line that was dropped for its silence is made again.
+///
+/// Dropping it leaves any attempt under way, and its clock running.
+pub struct Session {
+    remote: Remote,
+    contest: ContestName,
+    listing: Option<Listing>,
+    listed: Instant,
+    files: Files,
+    token: Option<String>,
+    is_bot: bool,
+    line: Option<Line>,
+    stage: Stage,
+    /// Since when the referee has owed an answer.
+    asked: Option<Instant>,
+    attempt: Option<Witness>,
+    /// Where the referee has said that the attempt's sealed game is.
+    sealed_at: Option<String>,
+    /// Moves that are not answered yet, the oldest first.
+    waiting: VecDeque<Direction>,
+    /// How many of those were sent on this line.
+    sent: usize,
+    is_resigning: bool,
+    is_interrupted: bool,
+    /// Interruptions since the last move that went through.
+    failures: u32,
+    retry_at: Instant,
+    events: VecDeque<Event>,
+    /// What ended the session. It is given once the events before it have been.
+    end: Option<Error>,
+}
+
+#[derive(PartialEq)]
+enum Stage {
+    /// There is no line, or `hello` is not answered yet.
+    Greeting,
+    Offered(Box<Heading>),
+    Starting,
+    Playing,
+    /// `sealed` comes next.
+    Ending,
+}
+
+impl Session {
+    /// Connects, and waits to be let in. No attempt is used until [`Session::start`].
+    ///
+    /// If an attempt from an earlier visit has been sealed since, its receipt is the first event,
+    /// even if the contest has closed.
+    pub fn join(entrant: &Entrant, library: &Library) -> Result<Self, Error> {
+        let (link, remote) = (&entrant.link, Remote::new(&entrant.link)?);
+        let listing = remote.listing()?;
+        if link.token().is_none() && listing.as_ref().is_some_and(|it| !it.terms.open_entry) {
+            let words =
+                "this contest is by invitation; give the whole link, with the token after #";
+            return Err(Error::Refused(RefusalKind::BadToken.saying(words)));
+        }
+        let files = Files::of(entrant, listing.as_ref().map(|it| it.key), library)?;
+        let mut session = Self {
+            remote,
+            contest: link.contest(),
+            listing,
+            listed: Instant::now(),
+            token: link.token().map(str::to_owned).or(files.token()?),
+            attempt: files.attempt()?,
+            files,
+            is_bot: entrant.is_bot,
+            line: None,
+            stage: Stage::Greeting,
+            asked: None,
+            sealed_at: None,
+            waiting: VecDeque::new(),
+            sent: 0,
+            is_resigning: false,
+            is_interrupted: false,
+            failures: 0,
+            retry_at: Instant::now(),
+            events: VecDeque::new(),
+            end: None,
+        };
+        while session.stage == Stage::Greeting && session.end.is_none() {
+            match session.step(Instant::now() + ANSWER_TIME) {
+                Err(error) if error.is_end_of_play() && !session.events.is_empty() => {
+                    session.fail(error);
+                }
+                outcome => outcome?,
+            }
+        }
+        Ok(session)
+    }
+
+    /// The contest's terms and key, if the referee lists them.
+    pub fn listing(&self) -> Option<&Listing> {
+        self.listing.as_ref()
+    }
+
+    /// The time by the referee's clock, or by ours if it lists none.
+    pub fn now(&self) -> Moment {
+        self.listing.as_ref().map_or_else(Moment::now, |it| it.now.after(self.listed.elapsed()))
+    }
+
+    /// For asking after the standings, on any thread.
+    pub fn remote(&self) -> &Remote {
+        &self.remote
+    }
+
+    /// The game, if it is the player's move: every event is taken, and no move is waiting.
+    pub fn turn(&self) -> Option<&Game> {
+        let is_ready = self.stage == Stage::Playing && !self.is_busy();
+        self.attempt.as_ref().filter(|_| is_ready)?.game()
+    }
+
+    /// Whether an event is due, as opposed to the player's next step.
+    pub fn is_busy(&self) -> bool {
+        !(matches!(self.stage, Stage::Offered(_) | Stage::Playing)
+            && self.waiting.is_empty()
+            && self.events.is_empty()
+            && !self.is_resigning)
+    }
+
+    /// Takes up the offer with a fresh nonce, so that the attempt counts. With no offer open, it
+    /// does nothing.
+    pub fn start(&mut self) {
+        let Stage::Offered(heading) = &self.stage else { return };
+        let mut nonce = [0; 16];
+        if let Err(error) = getrandom::fill(&mut nonce) {
+            return self.fail(Error::Local(format!("the system gives no random numbers: {error}")));
+        }
+        self.attempt = Some(Witness::new(Heading::clone(heading), nonce));
+        self.remember();
+        self.stage = Stage::Starting;
+        self.send(&Request::Start { nonce }).unwrap_or_else(|error| self.fail(error));
+    }
+
+    /// Adds a move to those that wait. With no attempt under way, it does nothing.
+    pub fn play(&mut self, direction: Direction) {
+        if self.game().is_some() && !self.is_resigning {
+            self.waiting.push_back(direction);
+        }
+    }
+
+    /// Ends the attempt under way, after the moves that wait.
+    pub fn resign(&mut self) {
+        self.is_resigning = self.game().is_some();
+    }
+
+    /// Sends what waits, and gives the next event if there is one within about `wait`. Connecting
+    /// and fetching a sealed game may take longer.
+    ///
+    /// An error is final: every later call gives it again.
+    pub fn next_event(&mut self, wait: Duration) -> Result<Option<Event>, Error> {
+        let deadline = Instant::now() + wait.min(ANSWER_TIME);
+        while self.events.is_empty() && self.end.is_none() {
+            self.step(deadline).unwrap_or_else(|error| self.fail(error));
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        match (self.events.pop_front(), &self.end) {
+            (None, Some(end)) => Err(end.clone()),
+            (event, _) => Ok(event),
+        }
+    }
+
+    fn game(&self) -> Option<&Game> {
+        self.attempt.as_ref()?.game()
+    }
+
+    fn step(&mut self, deadline: Instant) -> Result<(), Error> {
+        if self.line.is_none() {
+            std::thread::sleep(
+                self.retry_at.min(deadline).saturating_duration_since(Instant::now()),
+            );
+            return if Instant::now() < self.retry_at { Ok(()) } else { self.connect() };
+        }
+        self.send_waiting()?;
+        if let Some(text) = self.line.as_mut().map_or(Ok(None), |line| line.receive(deadline))? {
+            self.take(&text)?;
+        }
+        match self.asked {
+            Some(asked) if asked.elapsed() >= ANSWER_TIME => Err(line::silent()),
+            _ => Ok(()),
+        }
+    }
+
+    fn connect(&mut self) -> Result<(), Error> {
+        self.line = Some(Line::open(&self.remote)?);
+        self.send(&Request::Hello(Hello {
+            version: protocol::VERSION,
+            contest: self.contest.to_string(),
+            token: self.token.clone(),
+            player: self.files.name.clone().filter(|_| self.token.is_none()),
+            bot: self.is_bot,
+        }))
+    }
+
+    fn send(&mut self, request: &Request) -> Result<(), Error> {
+        self.asked.get_or_insert_with(Instant::now);
+        self.line.as_mut().map_or(Ok(()), |line| line.send(request))
+    }
+
+    fn send_waiting(&mut self) -> Result<(), Error> {
+        if self.stage != Stage::Playing {
+            return Ok(());
+        }
+        // A referee that is failing might refuse one move and then take the next.
+        let most = if self.is_interrupted { 1 } else { MOST_UNANSWERED };
+        while let Some(&direction) = self.waiting.get(self.sent).filter(|_| self.sent < most) {
+            self.sent += 1;
+            self.send(&Request::Move { direction })?;
+        }
+        if self.is_resigning && self.waiting.is_empty() {
+            self.stage = Stage::Ending;
+            self.send(&Request::Resign)?;
+        }
+        Ok(())
+    }
+
+    /// Whatever went wrong, the next line's `game` says what was done, so there is one way back.
+    fn fail(&mut self, error: Error) {
+        self.hang_up();
+        if error.is_worth_retrying() {
+            let backoff = (FIRST_BACKOFF * (1 << self.failures.min(8))).min(LONGEST_BACKOFF);
+            // Spread out, so that a restarted referee is not met by everyone at once.
+            let share = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
+            self.retry_at = Instant::now() + backoff.mul_f64(0.5 + share / 2.0);
+            (self.failures, self.is_interrupted) = (self.failures.saturating_add(1), true);
+            self.events.push_back(Event::Interrupted(error));
+        } else {
+            self.end = Some(error);
+        }
+    }
+
+    fn hang_up(&mut self) {
+        (self.line, self.stage, self.asked, self.sent) = (None, Stage::Greeting, None, 0);
+    }
+
+    fn restore(&mut self) {
+        if std::mem::take(&mut self.is_interrupted) {
+            self.events.push_back(Event::Restored);
+        }
+    }
+
+    fn note(&mut self, notice: Notice) {
+        self.events.push_back(Event::Notice(notice));
+    }
+
+    fn remember(&mut self) {
+        if let Some(Err(error)) = self.attempt.as_ref().map(|it| self.files.save_attempt(it)) {
+            self.note(Notice::NotRemembered(error.to_string()));
+        }
+    }
+}
+
+/// Stores the tiles seen, so that the next visit can hold the referee to them.
+impl Drop for Session {
+    fn drop(&mut self) {
+        if self.attempt.as_ref().is_some_and(|attempt| self.files.holds(attempt)) {
+            self.remember();
+        }
+    }
+}
+
+/// Shows no token.
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("contest", &self.contest).finish_non_exhaustive()
+    }
+}

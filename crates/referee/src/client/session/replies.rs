@@ -1,0 +1,141 @@
+//! Acting on each message from the referee.
+
+use std::time::{Duration, Instant};
+
+use replay2048_core::{Game, Log};
+
+use super::{Session, Stage};
+use crate::client::error::short_line;
+use crate::client::witness::{self, Witness, require};
+use crate::client::{Error, Event, Mismatch, Notice, Progress};
+use crate::protocol::{Dealt, GameSoFar, Heading, Offer, Refusal, Reply};
+
+impl Session {
+    pub(super) fn take(&mut self, text: &str) -> Result<(), Error> {
+        let reply = serde_json::from_str(text)
+            .map_err(|error| Error::protocol(self.without_token(&error.to_string())))?;
+        let outcome = match (reply, &self.stage) {
+            (Reply::Unknown, _) => return Ok(()),
+            (Reply::Error(refusal), _) => self.refused(refusal),
+            (Reply::Offer(offer), Stage::Greeting) => self.offered(*offer),
+            (Reply::Game(game), Stage::Greeting | Stage::Starting) => self.resumed(&game),
+            (Reply::Dealt(dealt), Stage::Playing) if self.sent > 0 => self.answered(Some(&dealt)),
+            (Reply::Blocked, Stage::Playing) if self.sent > 0 => self.answered(None),
+            (Reply::Sealed(sealed), Stage::Playing | Stage::Ending) => self.sealed(&sealed),
+            _ => Err(Error::protocol("it sent a message out of turn")),
+        };
+        self.asked = (self.sent > 0 || self.stage == Stage::Ending).then(Instant::now);
+        outcome.map_err(|error| self.with_evidence(error, ("message.json", text.as_bytes())))
+    }
+
+    fn without_token(&self, text: &str) -> String {
+        match self.token.as_deref().filter(|token| text.contains(token)) {
+            Some(token) => short_line(text.replace(token, "…")),
+            None => short_line(text),
+        }
+    }
+
+    fn refused(&mut self, refusal: Refusal) -> Result<(), Error> {
+        let error = Error::Refused(refusal.kind.saying(self.without_token(&refusal.message)));
+        if error.is_end_of_play() {
+            self.collect(None)?;
+        }
+        Err(error)
+    }
+
+    fn check_terms(&self, heading: &Heading) -> Result<(), Mismatch> {
+        let terms = self.listing.as_ref().map(|it| (it.terms.size, it.terms.rules));
+        require(terms.is_none_or(|terms| terms == (heading.size, heading.rules)), Mismatch::Terms)
+    }
+
+    fn offered(&mut self, Offer { heading, token }: Offer) -> Result<(), Error> {
+        if let Some(token) = token.filter(|_| self.token.is_none()) {
+            if let Err(error) = self.files.save_token(&token, self.is_bot) {
+                self.note(Notice::NotRemembered(error.to_string()));
+            }
+            self.token = Some(token);
+        }
+        self.check_terms(&heading)?;
+        self.collect(Some(heading.attempt))?;
+        self.restore();
+        self.stage = Stage::Offered(heading.clone().into());
+        self.events.push_back(Event::Offer(heading.into()));
+        Ok(())
+    }
+
+    fn resumed(&mut self, game: &GameSoFar) -> Result<(), Error> {
+        let heading = &game.heading;
+        self.check_terms(heading)?;
+        let log = witness::log_of(game)?;
+        let is_later = |ours: &Witness| {
+            ours.heading.commitment != heading.commitment
+                && (ours.heading.attempt < heading.attempt || ours.game().is_none())
+        };
+        if self.stage == Stage::Greeting && self.attempt.as_ref().is_some_and(is_later) {
+            self.collect(Some(heading.attempt))?;
+        }
+        if self.attempt.is_none() {
+            self.note(Notice::StartedElsewhere);
+        }
+        let attempt = self.attempt.get_or_insert_with(|| Witness::new(heading.clone(), game.nonce));
+        let before = attempt.game().cloned();
+        attempt.resume(game, &log)?;
+        require(self.stage == Stage::Greeting || log.moves().is_empty(), Mismatch::Move(1))?;
+        let waited = self.waiting.len();
+        match before {
+            Some(before) => self.reconcile(before, &log),
+            None => self.remember(),
+        }
+        if self.waiting.is_empty() && !self.is_resigning {
+            self.restore();
+        }
+        self.stage = Stage::Playing;
+        let (elapsed, settled) = (Duration::from_millis(game.elapsed), waited - self.waiting.len());
+        let progress = Progress { heading: heading.clone(), log, elapsed, settled };
+        self.events.push_back(Event::Game(progress.into()));
+        Ok(())
+    }
+
+    /// Strikes off the waiting moves that the referee took while their answers were being lost, so
+    /// that none is made twice, and says what else has changed.
+    pub(super) fn reconcile(&mut self, seen: Game, log: &Log) {
+        let moves = log.moves().len();
+        let mut change = (moves < seen.moves()).then(|| Notice::MovesLost(seen.moves() - moves));
+        for step in log.steps_from(seen) {
+            while self.waiting.front().is_some_and(|&way| step.before.slide(way).is_none()) {
+                self.waiting.pop_front();
+            }
+            if self.waiting.front() != Some(&step.turn.direction) {
+                change = Some(Notice::MovesUnseen(moves + 1 - step.after.moves()));
+                break;
+            }
+            self.waiting.pop_front();
+        }
+        let Some(change) = change else { return };
+        self.note(change);
+        if !self.waiting.is_empty() {
+            self.note(Notice::MovesDropped(self.waiting.len()));
+            self.waiting.clear();
+        }
+        // What is stored may now be longer than the game, and lead elsewhere.
+        self.remember();
+    }
+
+    /// `None` is `blocked`.
+    fn answered(&mut self, dealt: Option<&Dealt>) -> Result<(), Error> {
+        let Some((attempt, sent)) = self.attempt.as_mut().zip(self.waiting.pop_front()) else {
+            return Ok(());
+        };
+        let event = match dealt {
+            Some(dealt) => Event::Dealt(attempt.deal(sent, dealt)?),
+            None => attempt.check_blocked(sent).map(|()| Event::Blocked)?,
+        };
+        if dealt.is_some_and(|dealt| dealt.over) || attempt.game().is_some_and(Game::is_over) {
+            self.stage = Stage::Ending;
+        }
+        (self.sent, self.failures) = (self.sent - 1, 0);
+        self.restore();
+        self.events.push_back(event);
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! What a player has seen of one attempt, and holding the referee to it. There is no I/O here.
+
+use replay2048_core::{Deal, Direction, Game, Log, Turn, Variant};
+use replay2048_record::seal::{ContestName, Ending, RefereeKey, Seal};
+use replay2048_record::{Demands, Replay};
+use serde::{Deserialize, Serialize};
+
+use super::Mismatch;
+use super::error::short_line;
+use crate::protocol::{Dealt, GameSoFar, Heading};
+
+/// A referee that loses moves more often than this is not having power cuts.
+const MOST_LOSSES: usize = 16;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Witness {
+    pub(super) heading: Heading,
+    #[serde(with = "hex")]
+    pub(super) nonce: [u8; 16],
+    /// `None` until the referee has answered `start`.
+    seen: Option<Seen>,
+    /// The game as it stood each time before the referee lost moves. Those tiles must hold too.
+    lost: Vec<Seen>,
+}
+
+/// A legal game. It is stored as a binary replay, in hexadecimal.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+struct Seen {
+    log: Log,
+    end: Game,
+}
+
+impl Seen {
+    fn new(log: Log) -> Option<Self> {
+        let ending = log.play_out();
+        (ending.fault.is_none() && log.listed_spawns().is_some())
+            .then_some(Self { log, end: ending.game })
+    }
+}
+
+impl From<Seen> for String {
+    fn from(seen: Seen) -> Self {
+        let bytes = Replay::new(seen.log).map(|it| it.to_binary(replay2048_record::Coding::Plain));
+        hex::encode(bytes.unwrap_or_default())
+    }
+}
+
+impl TryFrom<String> for Seen {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let opened = hex::decode(text).ok().and_then(|it| replay2048_record::decode(&it).ok());
+        opened.and_then(|it| Self::new(it.replay.log().clone())).ok_or("its game is damaged")
+    }
+}
+
+/// The log of a `game`, which must add up.
+pub(super) fn log_of(game: &GameSoFar) -> Result<Log, Mismatch> {
+    let size = game.heading.size;
+    let read = || {
+        let start: Option<Vec<_>> = game.start.iter().map(|tile| tile.spawn(size)).collect();
+        let turns: Option<Vec<_>> =
+            game.moves.iter().map(|it| Some((it.direction, it.spawn.spawn(size)?))).collect();
+        let log = Log::listed(Variant::new(size, game.heading.rules), &start?, turns?).ok()?;
+        let Seen { log, end } = Seen::new(log)?;
+        (end.board().rows() == game.board && end.score() == game.score).then_some(log)
+    };
+    read().ok_or(Mismatch::Illegal)
+}
+
+impl Witness {
+    pub(super) fn new(heading: Heading, nonce: [u8; 16]) -> Self {
+        Self { heading, nonce, seen: None, lost: Vec::new() }
+    }
+
+    pub(super) fn game(&self) -> Option<&Game> {
+        self.seen.as_ref().map(|seen| &seen.end)
+    }
+
+    /// Takes up the log of a `game`, which may be longer or shorter than what was seen.
+    pub(super) fn resume(&mut self, game: &GameSoFar, log: &Log) -> Result<(), Mismatch> {
+        let (ours, theirs) = (&self.heading, &game.heading);
+        require(ours.commitment == theirs.commitment, Mismatch::Commitment)?;
+        require(self.nonce == game.nonce, Mismatch::Nonce)?;
+        require(
+            (&ours.player, ours.attempt) == (&theirs.player, theirs.attempt),
+            Mismatch::Attempt,
+        )?;
+        self.check_agrees(log)?;
+        let moves = log.moves().len();
+        if let Some(longer) = self.seen.as_ref().filter(|seen| seen.end.moves() > moves) {
+            require(self.lost.len() < MOST_LOSSES, Mismatch::Move(moves + 1))?;
+            self.lost.push(longer.clone());
+        }
+        self.seen = Seen::new(log.clone());
+        Ok(())
+    }
+
+    /// Takes in the answer to a move.
+    pub(super) fn deal(&mut self, sent: Direction, dealt: &Dealt) -> Result<Turn, Mismatch> {
+        let seen = self.seen.as_mut().ok_or(Mismatch::Start)?;
+        let (mut game, number) = (seen.end.clone(), seen.end.moves() + 1);
+        let spawn = dealt.spawn.spawn(self.heading.size);
+        let turn = spawn.and_then(|spawn| game.play_listed(sent, spawn).ok());
+        let is_right = (dealt.number, dealt.direction, dealt.score) == (number, sent, game.score());
+        let turn = turn.filter(|_| is_right).ok_or(Mismatch::Move(number))?;
+        seen.log.push(sent, turn.spawn);
+        seen.end = game;
+        Ok(turn)
+    }
+
+    /// A referee that could refuse legal moves could steer the game.
+    pub(super) fn check_blocked(&self, sent: Direction) -> Result<(), Mismatch> {
+        let game = self.game().ok_or(Mismatch::Start)?;
+        require(game.board().slide(sent).is_none(), Mismatch::Move(game.moves() + 1))
+    }
+
+    /// Checks all but the sealed game's length, and gives the seal and the game's end.
+    pub(super) fn check_sealed(
+        &self,
+        replay: &Replay,
+        contest: ContestName,
+        key: Option<RefereeKey>,
+    ) -> Result<(Seal, Game), Mismatch> {
+        let proof = replay.verify(&Demands::default());
+        let proof = proof.map_err(|rejection| Mismatch::Seal(short_line(rejection)))?;
+        let seal = proof.seal().ok_or_else(|| Mismatch::Seal("it has no seal".into()))?;
+        let (attempt, ours) = (&seal.attempt, &self.heading);
+        require(Deal::commitment(&attempt.secret) == ours.commitment, Mismatch::Secret)?;
+        require(attempt.nonce == self.nonce, Mismatch::Nonce)?;
+        require(key.is_none_or(|key| key == seal.key), Mismatch::Key)?;
+        let is_ours = attempt.contest.as_str().eq_ignore_ascii_case(contest.as_str())
+            && (&attempt.player, attempt.number) == (&ours.player, ours.attempt);
+        require(is_ours, Mismatch::Attempt)?;
+        self.check_agrees(replay.log())?;
+        let deal = Deal::new(attempt.secret, attempt.nonce);
+        match self.seen.iter().chain(&self.lost).find_map(|seen| deal.first_stray(&seen.log)) {
+            Some(0) => return Err(Mismatch::Start),
+            Some(number) => return Err(Mismatch::Move(number)),
+            None => {}
+        }
+        require(attempt.ending != Ending::Over || proof.game().is_over(), Mismatch::Ending)?;
+        Ok((seal.clone(), proof.game().clone()))
+    }
+
+    /// Checks that a log is the game that was seen, for as long as both last.
+    fn check_agrees(&self, log: &Log) -> Result<(), Mismatch> {
+        let variant = Variant::new(self.heading.size, self.heading.rules);
+        require(log.variant() == variant, Mismatch::Terms)?;
+        let Some(seen) = &self.seen else { return Ok(()) };
+        require(log.starting_tiles() == seen.log.starting_tiles(), Mismatch::Start)?;
+        let mut pairs = log.steps().zip(seen.log.steps());
+        match pairs.position(|(theirs, ours)| theirs.turn != ours.turn) {
+            Some(index) => Err(Mismatch::Move(index + 1)),
+            None => Ok(()),
+        }
+    }
+}
+
+pub(super) fn require(holds: bool, otherwise: Mismatch) -> Result<(), Mismatch> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}

@@ -1,0 +1,202 @@
+//! `bot --contest`.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use replay2048_analysis::Engine;
+use replay2048_bot::{Ending, Player, Position, Row, Tally};
+use replay2048_core::Game;
+use replay2048_record::{Library, seal};
+use replay2048_referee::Link;
+use replay2048_referee::client::{Entrant, Error, Event, Notice, Receipt, Session};
+use replay2048_report::RefereeRow;
+
+use super::{Args, exit_for};
+use crate::failure::{Exit, Failure, Outcome};
+use crate::{interrupt, output};
+
+const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+/// With no one watching, it does not wait for ever for a referee to come back.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(120);
+const STILL_UNDER_WAY: &str =
+    "note: the attempt is still under way, and its clock runs; the same command goes on with it";
+
+#[derive(serde::Serialize)]
+struct ContestRow<'a> {
+    #[serde(flatten)]
+    row: &'a Row,
+    id: Option<String>,
+    referee: Option<RefereeRow<'a>>,
+}
+
+/// The attempt that the bot is playing.
+struct Attempt {
+    number: u32,
+    player: Box<dyn Player>,
+    began: Instant,
+    has_resigned: bool,
+}
+
+struct Run<'a> {
+    args: &'a Args,
+    engine: Engine,
+    stop: &'a AtomicBool,
+    session: Session,
+    attempt: Option<Attempt>,
+    /// When moves stopped going through.
+    outage: Option<Instant>,
+    played: u32,
+    tally: Tally,
+    last_seal: Option<seal::Seal>,
+}
+
+pub(super) fn play(args: &Args, link: &str) -> Outcome {
+    let link: Link = link.parse().map_err(Failure::trouble)?;
+    let engine = args.depth.engine()?;
+    args.prepare_folder(std::iter::empty())?;
+    let entrant = Entrant::new(link).bot().name(&args.name(&engine));
+    let entrant = args.output.iter().fold(entrant, Entrant::output);
+    let session = Session::join(&entrant, &Library::locate()?).map_err(failure)?;
+    let stop = interrupt::watch()?;
+    let (attempt, outage, played, tally, last_seal) = Default::default();
+    let mut run =
+        Run { args, engine, stop: &stop, session, attempt, outage, played, tally, last_seal };
+    let exit = run.play_all()?;
+    args.print_totals(&run.tally)?;
+    run.report_standing();
+    Ok(exit)
+}
+
+fn failure(error: Error) -> Failure {
+    let exit = if matches!(error, Error::Mismatch { .. }) { Exit::Rejected } else { Exit::Trouble };
+    Failure::Error(exit, error.to_string())
+}
+
+impl Run<'_> {
+    fn play_all(&mut self) -> Outcome {
+        while self.played < self.args.games {
+            if let Some(game) = self.session.turn().cloned() {
+                if let Err(ending) = self.take_turn(&game) {
+                    return self.leave(&game, &ending);
+                }
+            } else if self.is_stopped() && (self.attempt.is_none() || self.outage.is_some()) {
+                self.attempt.iter().for_each(|_| output::remark(STILL_UNDER_WAY));
+                return Ok(Exit::Trouble);
+            }
+            match self.session.next_event(INTERRUPT_CHECK) {
+                Ok(event) => event.map_or(Ok(()), |event| self.take(event))?,
+                Err(end) if end.is_end_of_play() && self.last_seal.is_some() => {
+                    output::remark(format_args!("note: {end}"));
+                    break;
+                }
+                Err(error) => return Err(failure(error)),
+            }
+        }
+        Ok(Exit::Done)
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    fn take_turn(&mut self, game: &Game) -> Result<(), Ending> {
+        let is_stopped = self.is_stopped();
+        let Some(attempt) = self.attempt.as_mut().filter(|_| !is_stopped) else {
+            return Err(Ending::Interrupted);
+        };
+        if game.moves() as u64 >= self.args.max_moves {
+            attempt.has_resigned = true;
+            self.session.resign();
+        } else {
+            let way = attempt.player.choose(&Position::from(game), self.stop)?;
+            game.board().slide(way).ok_or(Ending::IllegalMove(way))?;
+            self.session.play(way);
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, event: Event) -> Outcome<()> {
+        match event {
+            Event::Offer(_) if !self.is_stopped() => self.session.start(),
+            Event::Game(progress) if self.attempt.is_none() => {
+                self.attempt = Some(Attempt {
+                    number: progress.heading.attempt,
+                    player: self.args.new_player(&self.engine)?,
+                    began: Instant::now(),
+                    has_resigned: false,
+                });
+            }
+            Event::Dealt(_) => self.outage = None,
+            Event::Sealed(receipt) => self.finish(&receipt)?,
+            Event::Interrupted(cause) => match self.outage {
+                Some(since) if since.elapsed() >= LONGEST_OUTAGE => {
+                    self.attempt.iter().for_each(|_| output::remark(STILL_UNDER_WAY));
+                    return Err(failure(cause));
+                }
+                Some(_) => {}
+                None => {
+                    output::remark(format_args!("note: {cause}; retrying"));
+                    self.outage = Some(Instant::now());
+                }
+            },
+            Event::Notice(notice @ Notice::NoReceipt(_)) if self.attempt.is_some() => {
+                return Err(Failure::trouble(notice));
+            }
+            Event::Notice(notice) => output::remark(format_args!("note: {notice}")),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, receipt: &Receipt) -> Outcome<()> {
+        let (sealed, file) = (&receipt.seal.attempt, &receipt.file);
+        (self.last_seal, self.outage) = (Some(receipt.seal.clone()), None);
+        let Some(mut attempt) = self.attempt.take() else {
+            output::note(
+                file,
+                format_args!("attempt {} was sealed since the last visit", sealed.number),
+            );
+            return Ok(());
+        };
+        let ending = match sealed.ending {
+            seal::Ending::Over => Ending::Over,
+            seal::Ending::Resigned if attempt.has_resigned => Ending::MaxMoves,
+            other => Ending::Sealed(other),
+        };
+        let time = attempt.began.elapsed();
+        attempt.player.dismiss();
+        let row = Row::of_attempt(sealed.number, &receipt.game, time, &ending, Some(file));
+        self.played += 1;
+        self.tally.add(&row);
+        self.print(&row, Some(receipt))
+    }
+
+    /// Attempts may be few, so one is not resigned over a fault that can be mended.
+    fn leave(&self, game: &Game, ending: &Ending) -> Outcome {
+        if let Some(Attempt { number, began, .. }) = &self.attempt {
+            self.print(&Row::of_attempt(*number, game, began.elapsed(), ending, None), None)?;
+        }
+        output::remark(STILL_UNDER_WAY);
+        Ok(exit_for(ending))
+    }
+
+    fn print(&self, row: &Row, receipt: Option<&Receipt>) -> Outcome<()> {
+        if !self.args.json {
+            return output::line(row);
+        }
+        let id = receipt.map(|receipt| receipt.replay.id().to_string());
+        let referee = receipt.map(|receipt| (&receipt.seal).into());
+        output::line(output::json(&ContestRow { row, id, referee }))
+    }
+
+    fn report_standing(&self) {
+        let Some(seal) = &self.last_seal else { return };
+        let (player, contest) = (&seal.attempt.player, seal.attempt.contest);
+        output::remark(format_args!("Sealed by the referee with the key {}", seal.key));
+        let rows = if self.is_stopped() { None } else { self.session.remote().standings().ok() };
+        let rows = rows.unwrap_or_default();
+        if let Some(rank) = rows.iter().find(|row| row.player == *player).and_then(|row| row.rank) {
+            output::remark(format_args!("{player} has rank {rank} of {} in {contest}", rows.len()));
+        }
+    }
+}
