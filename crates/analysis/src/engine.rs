@@ -118,6 +118,13 @@ impl Assessment {
         legal.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(way, _)| way)
     }
 
+    /// How far the best direction is ahead of the next. `None` unless there is a choice.
+    pub(crate) fn lead(&self) -> Option<f32> {
+        let mut worths = self.values.map(|value| value.map_or(f32::MIN, |value| value.worth));
+        worths.sort_by(|one, other| other.total_cmp(one));
+        (worths[1] > f32::MIN).then(|| worths[0] - worths[1])
+    }
+
     /// `None` for an illegal direction.
     pub fn outlook(&self, direction: Direction) -> Option<Outlook> {
         let value = self.values[direction as usize]?;

@@ -16,6 +16,15 @@ const DEATH: f32 = 2e6;
 
 pub(crate) struct Heuristic;
 
+impl Heuristic {
+    /// The direction that leaves the best board, with no search.
+    pub(crate) fn choice(board: &Board) -> Option<Direction> {
+        let worths = Direction::ALL.map(|way| Some((way, Self.worth(&board.slide(way)?.board))));
+        let best = worths.into_iter().flatten().max_by(|one, other| one.1.total_cmp(&other.1));
+        best.map(|(way, _)| way)
+    }
+}
+
 /// Grows fast, so that large tiles are kept in order at the expense of small ones.
 fn height(exponent: u8) -> f32 {
     let squared = f32::from(exponent) * f32::from(exponent);

@@ -1,4 +1,4 @@
-//! A 2048 engine that needs no set-up, reviews of games by it, and luck.
+//! A 2048 engine that needs no set-up, reviews of games by it, luck, and signs of an engine's help.
 //!
 //! ```
 //! use replay2048_analysis::{Engine, Review};
@@ -18,6 +18,7 @@
 //! # Ok::<(), replay2048_core::Blocked>(())
 //! ```
 
+mod assistance;
 mod engine;
 mod heuristic;
 mod judgement;
@@ -26,6 +27,7 @@ mod network;
 mod review;
 mod search;
 
+pub use assistance::EngineEvidence;
 pub use engine::{Assessment, Engine, Outlook};
 pub use judgement::{Cost, Grade, Judgement};
 pub use luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};

@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use replay2048_analysis::Engine;
 use replay2048_core::{Board, Direction, Game};
 
+use crate::players::{roughness, snake_worth};
+
 /// What a cheat steers towards: the higher, the better.
 pub(crate) type Goal = fn(&Game) -> f64;
 
@@ -14,7 +16,7 @@ pub(crate) const GOALS: [(&str, Goal); 6] = [
     ("smooth neighbours", |game| -roughness(game.board())),
     ("monotone lines", |game| monotony(game.board())),
     ("the engine's outlook", outlook),
-    ("a snake to a corner", |game| snake(game.board())),
+    ("a snake to a corner", |game| snake_worth(game.board())),
 ];
 
 fn outlook(game: &Game) -> f64 {
@@ -24,16 +26,8 @@ fn outlook(game: &Game) -> f64 {
     game.score() as f64 + f64::from(points.unwrap_or(0.0))
 }
 
-fn roughness(board: &Board) -> f64 {
-    let (cells, columns) = (board.exponents(), board.size().columns());
-    let gap = |one: usize, other: usize| (1u64 << cells[one]).abs_diff(1 << cells[other]) as f64;
-    let across =
-        (1..cells.len()).filter(|cell| cell % columns != 0).map(|cell| gap(cell, cell - 1));
-    across.chain((columns..cells.len()).map(|cell| gap(cell, cell - columns))).sum()
-}
-
 /// Room, less a steep price for each row or column that both rises and falls.
-fn monotony(board: &Board) -> f64 {
+pub(crate) fn monotony(board: &Board) -> f64 {
     let (cells, size) = (board.exponents(), board.size());
     let crookedness = |start: usize, stride: usize, length: usize| {
         let height = |place: usize| f64::from(cells[start + place * stride]).powi(3);
@@ -48,18 +42,6 @@ fn monotony(board: &Board) -> f64 {
     let columns =
         (0..size.columns()).map(|column| crookedness(column, size.columns(), size.rows()));
     50.0 * board.empty_cells().count() as f64 - rows.chain(columns).sum::<f64>()
-}
-
-fn snake(board: &Board) -> f64 {
-    let size = board.size();
-    let weight = |cell: usize| {
-        let (row, column) = size.locate(cell);
-        1.5f64.powi(
-            (row * size.columns() + if row % 2 == 0 { column } else { size.columns() - 1 - column })
-                as i32,
-        )
-    };
-    board.tiles().enumerate().map(|(cell, tile)| tile as f64 * weight(cell)).sum()
 }
 
 pub(crate) fn peek(game: &Game, depth: u32, goal: Goal) -> Option<(f64, Direction)> {

@@ -1,12 +1,15 @@
-//! The evidence behind the `lucky` and `copy` flags and the grades, from simulated players.
+//! The evidence behind the `lucky`, `copy` and `engine` flags and the grades, from simulated players.
 //!
 //! Name some of the parts in `main` to run only those.
 
 mod cheats;
 mod copy;
+mod engine;
 mod grades;
 mod lucky;
 mod lucky_by_size;
+mod other_engines;
+mod paces;
 mod players;
 
 fn main() {
@@ -17,6 +20,10 @@ fn main() {
         ("lucky-by-size", lucky_by_size::run),
         ("lucky-short", lucky_by_size::run_short),
         ("copy", copy::run),
+        ("engine", engine::run),
+        ("engine-honest", engine::run_honest),
+        ("engine-by-size", engine::run_by_size),
+        ("engine-survival", engine::run_survival),
         ("grades", grades::run),
     ] {
         if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {

@@ -41,3 +41,53 @@ pub(crate) fn circling(game: &Game) -> Option<Direction> {
         .map(|turn| Direction::ALL[(game.moves() + turn) % 4])
         .find(|&way| game.board().slide(way).is_some())
 }
+
+/// The tiles, weighted along a path that winds down to a bottom corner.
+pub(crate) fn snake_worth(board: &Board) -> f64 {
+    let (mut worth, mut weight) = (0.0, 1.0);
+    for (row, cells) in board.exponents().chunks(board.size().columns()).enumerate() {
+        for place in 0..cells.len() {
+            let exponent = cells[if row % 2 == 0 { place } else { cells.len() - 1 - place }];
+            worth += weight * ((1u64 << exponent) & !1) as f64;
+            weight *= 1.5;
+        }
+    }
+    worth
+}
+
+/// The legal move whose board, before its spawn, is worth most.
+pub(crate) fn best_by(board: &Board, mut worth: impl FnMut(&Board) -> f64) -> Option<Direction> {
+    let worths = Direction::ALL.map(|way| Some((worth(&board.slide(way)?.board), way)));
+    worths.into_iter().flatten().max_by(|one, other| one.0.total_cmp(&other.0)).map(|best| best.1)
+}
+
+/// Whatever leaves the most room, with no care for where the large tiles are.
+pub(crate) fn merging(board: &Board) -> Option<Direction> {
+    best_by(board, |slid| slid.empty_cells().count() as f64)
+}
+
+pub(crate) fn snaking(board: &Board) -> Option<Direction> {
+    best_by(board, snake_worth)
+}
+
+/// Keeps a snake with like tiles side by side, and plans three slides ahead, ignoring spawns.
+pub(crate) fn planning(board: &Board) -> Option<Direction> {
+    fn plan(board: &Board, slides: u32) -> f64 {
+        let now = snake_worth(board) - 20.0 * roughness(board);
+        if slides == 1 {
+            return now;
+        }
+        let next = Direction::ALL.into_iter().filter_map(|way| board.slide(way));
+        now + next.map(|slide| plan(&slide.board, slides - 1)).fold(now, f64::max)
+    }
+    best_by(board, |slid| plan(slid, 3))
+}
+
+/// The sum of the differences between neighbours.
+pub(crate) fn roughness(board: &Board) -> f64 {
+    let (cells, columns) = (board.exponents(), board.size().columns());
+    let gap = |one: usize, other: usize| (1u64 << cells[one]).abs_diff(1 << cells[other]) as f64;
+    let across =
+        (1..cells.len()).filter(|cell| cell % columns != 0).map(|cell| gap(cell, cell - 1));
+    across.chain((columns..cells.len()).map(|cell| gap(cell, cell - columns))).sum()
+}

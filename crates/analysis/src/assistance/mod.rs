@@ -1,0 +1,148 @@
+//! The evidence that an engine chose the moves. `docs/flags.md` gives the method and its figures.
+
+mod choices;
+mod pace;
+mod trial;
+
+use std::fmt;
+use std::ops::Range;
+
+use replay2048_core::{Board, Direction, Log, Size};
+
+use self::choices::{Choice, sample};
+use self::pace::Pace;
+use self::trial::{Agreement, Trial};
+use crate::Engine;
+use crate::heuristic::Heuristic;
+
+/// A long game is tried in parts, so that an engine which takes over midway still shows.
+const MOST_PARTS: usize = 3;
+const LEAST_PART_MOVES: usize = 600;
+
+/// A reason to think that an engine chose a game's moves. It displays as a sentence.
+///
+/// It is not proof, and an engine unlike ours that keeps a person's pace leaves none.
+///
+/// ```
+/// use replay2048_analysis::{Engine, EngineEvidence};
+/// use replay2048_core::{Game, Log, Variant};
+///
+/// let (mut game, mut log) = (Game::new(Variant::default(), 7), Log::seeded(Variant::default(), 7));
+/// let mut engine = Engine::with_depth(2).expect("2 is a depth");
+/// for _ in 0..400 {
+///     let best = engine.assess(game.board()).best().expect("the game is young");
+///     log.push(best, game.play(best)?.spawn);
+/// }
+/// let evidence = EngineEvidence::find(&log, None).expect("the engine played");
+/// assert!(evidence.to_string().contains("depth 2"));
+/// # Ok::<(), replay2048_core::Blocked>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EngineEvidence(Sign);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Sign {
+    HardChoices { depth: u8, agreement: Agreement, moves: Range<usize> },
+    PaceAndAgreement(Pace, Agreement),
+    PaceAndSurvival(Pace),
+}
+
+impl EngineEvidence {
+    /// Studies a bounded sample of the moves before any illegal one. It finds nothing on 2x2.
+    ///
+    /// `witnessed` is the milliseconds before each move. Give them only if someone trusted took
+    /// them, since a file's own times are only its word.
+    ///
+    /// The answer depends on the arguments alone, though a later release may answer better.
+    pub fn find(log: &Log, witnessed: Option<&[u32]>) -> Option<Self> {
+        // Nearly every move on 2x2 is forced, or as good as the other.
+        if log.variant().size().cells() <= 4 {
+            return None;
+        }
+        let moves = log.play_out().game.moves();
+        let mut engines: Vec<Engine> =
+            (1..=Engine::DEFAULT_DEPTH).filter_map(Engine::with_depth).collect();
+        let times = witnessed.map(|times| &times[..moves.min(times.len())]);
+        let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut engines));
+        by_pace.or_else(|| by_hard_choices(log, moves, &mut engines)).map(Self)
+    }
+}
+
+/// Whether close calls go our engine's way more often than they do for any other good player.
+fn by_hard_choices(log: &Log, moves: usize, engines: &mut [Engine]) -> Option<Sign> {
+    let parts = (moves / LEAST_PART_MOVES).clamp(1, MOST_PARTS);
+    (0..parts).find_map(|part| {
+        let moves = moves * part / parts..moves * (part + 1) / parts;
+        let hard = closer_half(sample(log, moves.len(), |nth| moves.start + nth), &mut engines[0]);
+        engines.iter_mut().find_map(|engine| {
+            let agreement = Trial::HARD_CHOICES.run(&hard, |board| best(engine, board))?;
+            Some(Sign::HardChoices { depth: engine.depth(), agreement, moves: moves.clone() })
+        })
+    })
+}
+
+/// The choices in which the best move's lead is at most the median.
+fn closer_half(choices: Vec<Choice>, engine: &mut Engine) -> Vec<Choice> {
+    let lead = |choice: &Choice| engine.assess(&choice.board).lead().unwrap_or(f32::MAX);
+    let leads: Vec<f32> = choices.iter().map(lead).collect();
+    let mut sorted = leads.clone();
+    sorted.sort_by(f32::total_cmp);
+    let is_close = |lead: f32| lead <= sorted[sorted.len() / 2];
+    choices.into_iter().zip(leads).filter(|&(_, lead)| is_close(lead)).map(|it| it.0).collect()
+}
+
+/// Whether moves that came at a program's pace were also too good for a masher or a simple script.
+fn by_pace(log: &Log, moves: usize, times: &[u32], engines: &mut [Engine]) -> Option<Sign> {
+    let (pace, paced) = Pace::of(times)?;
+    let is_nearly_all = 10 * paced.len() >= 9 * moves;
+    if is_nearly_all && simple_play_limit(log.variant().size()).is_some_and(|limit| moves > limit) {
+        return Some(Sign::PaceAndSurvival(pace));
+    }
+    let choices = sample(log, paced.len(), |nth| paced[nth]);
+    let agreement = Trial::ANY_SKILL.run(&choices, Heuristic::choice).or_else(|| {
+        engines.iter_mut().find_map(|engine| Trial::OUR_SKILL.run(&choices, |it| best(engine, it)))
+    })?;
+    Some(Sign::PaceAndAgreement(pace, agreement))
+}
+
+fn best(engine: &mut Engine, board: &Board) -> Option<Direction> {
+    engine.assess(board).best()
+}
+
+/// The moves that a simple rule outlasts in about one game in 1,000, from the `engine-survival`
+/// part of the `evidence` benchmark. On larger boards simple rules last too long to tell.
+fn simple_play_limit(size: Size) -> Option<usize> {
+    match (size.rows().min(size.columns()), size.rows().max(size.columns())) {
+        (2, 3) => Some(46),
+        (2, 4) => Some(113),
+        (2, 5) => Some(237),
+        (2, 6) => Some(352),
+        (2, 7) => Some(483),
+        (2, 8) => Some(696),
+        (3, 3) => Some(125),
+        (3, 4) => Some(323),
+        (3, 5) => Some(675),
+        (4, 4) => Some(660),
+        _ => None,
+    }
+}
+
+impl fmt::Display for EngineEvidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Sign::HardChoices { depth, agreement: Agreement { agreed, tried }, moves } => write!(
+                f,
+                "it made the engine's move, at depth {depth}, in {agreed} of {tried} hard choices sampled from moves {} to {}",
+                moves.start + 1,
+                moves.end
+            ),
+            Sign::PaceAndAgreement(pace, Agreement { agreed, tried }) => write!(
+                f,
+                "{pace}, yet it left its habit for an engine's move in {agreed} of {tried} chances sampled"
+            ),
+            Sign::PaceAndSurvival(pace) => {
+                write!(f, "{pace}, yet it lasted longer than mashing or a simple rule does")
+            }
+        }
+    }
+}
