@@ -4,6 +4,7 @@ mod bad_input;
 mod bots;
 mod converting;
 mod copies;
+mod engine_flag;
 mod entries;
 mod frozen;
 mod library;

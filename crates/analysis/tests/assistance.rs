@@ -39,7 +39,9 @@ fn rollouts(game: &Game) -> Option<Direction> {
         let score = |_| {
             let mut game = Game::from_board(*game.board(), Rules::Classic, dice.next_u64());
             game.play(first).unwrap();
-            (0..12).for_each(|_| drop(game.play(Direction::ALL[dice.next_u32() as usize % 4])));
+            for _ in 0..12 {
+                game.play(Direction::ALL[dice.next_u32() as usize % 4]).ok();
+            }
             if game.is_over() { 0 } else { game.score() }
         };
         (0..40).map(score).sum::<u64>()

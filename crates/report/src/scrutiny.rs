@@ -1,4 +1,4 @@
-use replay2048_analysis::{luck, suspicious_luck};
+use replay2048_analysis::{EngineEvidence, luck, suspicious_luck};
 use replay2048_core::Size;
 use replay2048_record::Replay;
 
@@ -9,6 +9,7 @@ use crate::luck_figure;
 pub struct Scrutiny {
     size: Size,
     luck: f64,
+    engine: Option<EngineEvidence>,
 }
 
 /// A reason to look at a game. It is never proof, and never costs a game its rank.
@@ -24,7 +25,12 @@ pub struct Flag {
 impl Scrutiny {
     /// Studies a game that has passed verification. The result is the same on every run.
     pub fn of(replay: &Replay) -> Self {
-        Self { size: replay.log().variant().size(), luck: luck_figure(luck(replay.log())) }
+        let log = replay.log();
+        // Without a seal, the times are only the file's own word.
+        let witnessed: Option<Vec<u32>> =
+            replay.is_sealed().then(|| replay.times().collect()).flatten();
+        let engine = EngineEvidence::find(log, witnessed.as_deref());
+        Self { size: log.variant().size(), luck: luck_figure(luck(log)), engine }
     }
 
     /// In standard deviations, to two decimals.
@@ -41,6 +47,8 @@ impl Scrutiny {
                 "its spawns were {luck:.1} standard deviations kinder than chance, as if they were seen ahead"
             ),
         });
-        lucky.into_iter().collect()
+        let engine =
+            self.engine.as_ref().map(|it| Flag { name: "engine", evidence: it.to_string() });
+        lucky.into_iter().chain(engine).collect()
     }
 }

@@ -1,0 +1,87 @@
+//! The `engine` flag.
+
+use replay2048_analysis::Engine;
+use replay2048_core::{Board, Deal, Direction, Log, Variant};
+use replay2048_record::seal::{Attempt, Signer};
+use replay2048_record::{Coding, Moment, Replay};
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, columns};
+
+/// A refereed game of up to `moves` moves, each witnessed to take `millis`.
+fn sealed(
+    player: &str,
+    moves: usize,
+    millis: u32,
+    mut choose: impl FnMut(&Board) -> Option<Direction>,
+) -> Replay {
+    let (secret, nonce) = ([player.as_bytes()[0]; 32], [0; 16]);
+    let deal = Deal::new(secret, nonce);
+    let (mut game, mut turns) = (deal.start(Variant::default()).start(), Vec::new());
+    while let Some(direction) = choose(game.board()).filter(|_| turns.len() < moves) {
+        deal.play(&mut game, direction).unwrap();
+        turns.push((direction, millis));
+    }
+    let started: Moment = "2026-01-01T00:00:00Z".parse().unwrap();
+    let attempt = Attempt::new("cup".parse().unwrap(), player.into(), 1, (secret, nonce), started);
+    Signer::new(&[7; 32]).seal(attempt, Variant::default(), turns).unwrap()
+}
+
+#[test]
+fn an_engine_is_flagged_from_untimed_moves_and_keeps_its_rank() {
+    let sandbox = Sandbox::new();
+    let (mut log, mut engine) =
+        (Log::seeded(Variant::default(), 1), Engine::with_depth(2).unwrap());
+    let mut game = log.start();
+    for _ in 0..400 {
+        let best = engine.assess(game.board()).best().unwrap();
+        log.push(best, game.play(best).unwrap().spawn);
+    }
+    sandbox.write("in/ada.r2048", Replay::new(log).unwrap().to_binary(Coding::Plain));
+
+    let row = sandbox.run("rank in --json --jobs 1").exits(0).row();
+    assert_eq!((&row["rank"], &row["flags"]), (&json!(1), &json!(["engine"])));
+    let evidence = row["evidence"][0].as_str().unwrap();
+    assert!(evidence.starts_with("it made the engine's move, at depth 2, in "), "{evidence}");
+    assert_eq!(sandbox.run("rank in --json --jobs 4").exits(0).row(), row);
+    assert!(sandbox.run("rank in").exits(0).out.contains(evidence));
+}
+
+#[test]
+fn speed_counts_only_when_it_was_witnessed_and_the_moves_are_good() {
+    let mut engine = Engine::with_depth(1).unwrap();
+    let mut best = |board: &Board| engine.assess(board).best();
+    let corner = |board: &Board| Direction::ALL.into_iter().find(|&way| board.slide(way).is_some());
+
+    // Too short for the moves alone to tell.
+    let mut unwitnessed = Replay::new(sealed("dee", 90, 2, &mut best).log().clone()).unwrap();
+    unwitnessed.set_times(vec![Some(2); 90]).unwrap();
+    let mut untimed = sealed("eve", 90, 2, &mut best);
+    untimed.clear_times();
+    let entries = [
+        ("ada", sealed("ada", 90, 2, &mut best)),
+        ("bob", sealed("bob", 90, 400, &mut best)),
+        ("cy", sealed("cy", 90, 2, corner)),
+        ("dee", unwitnessed),
+        ("eve", untimed),
+    ];
+    let sandbox = Sandbox::new();
+    for (player, replay) in entries {
+        sandbox.write(&format!("in/{player}.r2048"), replay.to_binary(Coding::Plain));
+    }
+
+    let mut rows = sandbox.run("rank in --admit listed --json").exits(0).rows();
+    rows.sort_by_key(|row| row["player"].to_string());
+    assert_eq!(
+        columns(&rows, &["player", "status", "flags"]),
+        json!([
+            ["ada", "verified", ["engine"]],
+            ["bob", "verified", []],
+            ["cy", "verified", []],
+            ["dee", "legal", []],
+            ["eve", "verified", []],
+        ])
+    );
+    let evidence = rows[0]["evidence"][0].as_str().unwrap();
+    assert!(evidence.starts_with("90 of its moves were witnessed at a mean of 2 ms"), "{evidence}");
+}
