@@ -19,7 +19,7 @@ pub use self::warning::Warning;
 use crate::seal::{ContestName, RefereeKey};
 use crate::{Demands, Replay, Report, Source, verify_all, verify_entries};
 
-/// Two games on one seed that agree for this many moves are flagged. `docs/contests.md` gives the
+/// Two games on one seed that agree for this many moves are flagged. `docs/flags.md` gives the
 /// evidence for the number.
 pub const LONG_OPENING: usize = 160;
 

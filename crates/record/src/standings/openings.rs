@@ -1,6 +1,6 @@
 //! How much of a game two honest players on one seed may share, by board size.
 //!
-//! The numbers come from simulated players: `docs/contests.md` gives the figures and the method.
+//! The numbers come from simulated players: `docs/flags.md` gives the figures and the method.
 
 use replay2048_core::Size;
 
