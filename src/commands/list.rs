@@ -61,7 +61,7 @@ fn row(entry: &Entry, report: &Report) -> [String; 8] {
         report.summary().map_or_else(Default::default, |summary| {
             let end = &summary.end;
             let marks = [
-                ("unfinished", !end.is_over()),
+                ("unfinished", !end.is_over() && summary.seal.is_none()),
                 ("assisted", summary.assisted),
                 ("bot", summary.bot),
                 ("imported", !entry.is_own()),
@@ -69,6 +69,9 @@ fn row(entry: &Entry, report: &Report) -> [String; 8] {
             status.extend(
                 marks.iter().filter(|&&(_, applies)| applies).map(|(mark, _)| format!(", {mark}")),
             );
+            if let Some(seal) = &summary.seal {
+                status += &format!(", sealed by {:.16}… in {}", seal.key, seal.attempt.contest);
+            }
             [
                 summary.started.map(Timestamp::local).unwrap_or_default(),
                 summary.player.clone().unwrap_or_default(),

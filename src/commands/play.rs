@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use replay2048_tui::Play;
+use replay2048_record::Overwrite;
+use replay2048_tui::{Contest, Play};
 
 use crate::failure::{Failure, Outcome};
 use crate::force::Force;
@@ -10,7 +11,8 @@ use crate::input;
 /// Start a game at once, recorded into the library
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  replay2048 play --daily --player ada -o today.r2048")]
+  replay2048 play --daily --player ada -o today.r2048
+  replay2048 play --contest http://127.0.0.1:2048/c/lobby --player ada")]
 pub(crate) struct Args {
     /// The name to record [default: the one in the options]
     #[arg(long, value_name = "NAME", value_parser = parse_player)]
@@ -23,6 +25,10 @@ pub(crate) struct Args {
     /// Race a seeded replay on its seed, and mark the replay assisted
     #[arg(long, value_name = "REPLAY")]
     ghost: Option<PathBuf>,
+
+    /// Play in a contest, before its referee. The sealed game goes to the library
+    #[arg(long, value_name = "LINK", conflicts_with_all = ["seed", "daily", "size", "rules", "practice", "ghost"])]
+    contest: Option<String>,
 
     /// Also write the replay to this file. Its extension picks the form, as in convert; any other
     /// name gets the .r2048 form
@@ -38,6 +44,9 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
+        if let Some(link) = &self.contest {
+            return super::open_screens(self.contest(link)?);
+        }
         let mut play = match &self.ghost {
             Some(ghost) => self.race(ghost)?,
             None => Play::new(self.game.variant(), self.game.seed()),
@@ -45,19 +54,34 @@ impl Args {
         if self.practice {
             play = play.practice();
         }
-        if let Some(player) = self.player {
+        if let Some(player) = &self.player {
             play = play.player(player);
         }
-        if let Some(path) = self.output {
-            if path == Path::new("-") {
-                return Err(Failure::trouble(
-                    "-o needs a file here, since standard output is the screen",
-                ));
-            }
-            self.force.check_rewritable(&path)?;
-            play = play.output(path, self.force.overwrite());
+        if let Some((path, overwrite)) = self.output()? {
+            play = play.output(path, overwrite);
         }
         super::open_screens(play)
+    }
+
+    fn output(&self) -> Outcome<Option<(&Path, Overwrite)>> {
+        let Some(path) = self.output.as_deref() else { return Ok(None) };
+        if path == Path::new("-") {
+            return Err(Failure::trouble(
+                "-o needs a file here, since standard output is the screen",
+            ));
+        }
+        self.force.check_rewritable(path)?;
+        Ok(Some((path, self.force.overwrite())))
+    }
+
+    /// The link is parsed here, since clap's error would quote its token.
+    fn contest(&self, link: &str) -> Outcome<Contest> {
+        let contest = Contest::new(link.parse().map_err(Failure::trouble)?);
+        let contest = self.player.iter().fold(contest, Contest::player);
+        Ok(match self.output()? {
+            Some((path, overwrite)) => contest.output(path, overwrite),
+            None => contest,
+        })
     }
 
     fn race(&self, ghost: &Path) -> Outcome<Play> {

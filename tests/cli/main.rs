@@ -2,13 +2,17 @@
 
 mod bad_input;
 mod bots;
+#[cfg(feature = "serve")]
+mod contest_play;
 mod converting;
 mod copies;
+mod distrust;
 mod engine_flag;
 mod entries;
 mod frozen;
 mod library;
 mod manuals;
+mod mock_referee;
 #[cfg(unix)]
 mod outputs;
 mod players;

@@ -8,7 +8,6 @@ use cursive::{Printer, Vec2, View};
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
 use crate::screen::{Action, Route, Screen};
-use crate::start::Start;
 use crate::widgets::bars::{self, Message};
 use crate::{keys, screens};
 
@@ -20,12 +19,7 @@ pub(crate) struct App {
 }
 
 impl App {
-    pub(crate) fn start(mut context: Context, start: Start) -> Self {
-        let routes = match start {
-            Start::Menu => vec![Route::Menu],
-            Start::Play(play) => vec![Route::Menu, Route::Play(play)],
-            Start::Watch(watch) => vec![Route::Watch(watch)],
-        };
+    pub(crate) fn start(mut context: Context, routes: Vec<Route>) -> Self {
         let screens =
             routes.into_iter().filter_map(|route| screens::build(route, &mut context)).collect();
         Self::with_screens(context, screens)
@@ -43,10 +37,15 @@ impl App {
     pub(crate) fn tick(&mut self) {
         let now = self.context.now;
         self.context.notice.take_if(|notice| notice.until <= now);
+        if let Some(action) = self.screens.last_mut().map(|screen| screen.lead_on()) {
+            self.act(action);
+        }
         self.set_shown(self.fits());
         if let Some(screen) = self.screens.last_mut().filter(|_| self.is_shown) {
             screen.tick(&mut self.context);
         }
+        // The tick may have changed how much room the screen needs.
+        self.set_shown(self.fits());
     }
 
     /// When the picture next changes without a key.

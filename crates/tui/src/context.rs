@@ -10,6 +10,7 @@ use crate::canvas::Tone;
 use crate::colours::Depth;
 use crate::farewell::Summary;
 use crate::options::Options;
+use crate::start::Contest;
 use crate::task::{Task, Waker};
 
 /// Everything that differs between a real terminal and a test.
@@ -55,6 +56,8 @@ pub(crate) struct Context {
     pub(crate) clipboard: Option<String>,
     /// The name given on the command line.
     pub(crate) player: Option<String>,
+    /// The contest last joined in this run, so that its link need not be pasted again.
+    pub(crate) last_contest: Option<Contest>,
     bests: Option<Bests>,
     bests_task: Option<Task<Bests>>,
 }
@@ -71,6 +74,7 @@ impl Context {
             summary: Summary::default(),
             clipboard: None,
             player: None,
+            last_contest: None,
             bests: None,
             bests_task: None,
         };
@@ -86,7 +90,7 @@ impl Context {
     }
 
     pub(crate) fn options_path(&self) -> PathBuf {
-        self.library.root().join("options.toml")
+        Options::path(&self.library)
     }
 
     pub(crate) fn player(&self) -> &str {
@@ -115,6 +119,14 @@ impl Context {
             let text = format!("Note: {}.", notices.join("; "));
             self.announce(Tone::Warning, text, Lasts::ThroughKeys);
         }
+    }
+
+    /// Like [`Context::warn_of`], but a warning that no key has followed stays too.
+    pub(crate) fn warn_also_of(&mut self, notice: &str) {
+        let earlier =
+            self.notice.take().filter(|it| it.tone == Tone::Warning && !it.has_seen_a_key);
+        let earlier = earlier.map_or(String::new(), |it| it.text + " ");
+        self.announce(Tone::Warning, format!("{earlier}Note: {notice}."), Lasts::ThroughKeys);
     }
 
     /// Says that something could not be written, both now and on leaving.

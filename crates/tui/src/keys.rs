@@ -1,11 +1,17 @@
 //! Which key means what.
 
+use std::time::Duration;
+
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
 
 /// Commands during play, which therefore cannot be move keys. N, V and C can, since they are
 /// commands only when no move is left.
 const RESERVED: &str = "qprut?";
+
+/// A move key that comes sooner than this after another is part of a burst of moves. It does not
+/// act as N, V or C, which would leave Game over before it was seen.
+pub(crate) const BURST_GAP: Duration = Duration::from_millis(400);
 
 /// The event as a command: caps lock and a Cyrillic layout make no difference.
 pub(crate) fn command(event: &Event) -> Event {

@@ -1,4 +1,4 @@
-//! The terminal screens of replay2048: playing, scrubbing and the library.
+//! The terminal screens of replay2048: playing, contests, scrubbing and the library.
 //!
 //! ```
 //! use replay2048_core::{Log, Variant};
@@ -31,6 +31,7 @@ mod canvas;
 mod colours;
 mod context;
 mod farewell;
+mod joining;
 mod keys;
 mod options;
 mod output_file;
@@ -48,7 +49,7 @@ mod widgets;
 use replay2048_record::Library;
 
 pub use farewell::Farewell;
-pub use start::{Play, Start, Watch};
+pub use start::{Contest, Play, Start, Watch};
 
 /// Why the screens could not be shown.
 #[derive(Debug, thiserror::Error)]
@@ -60,13 +61,16 @@ pub enum Error {
     /// The terminal refused to be set up.
     #[error("the terminal cannot be used: {0}")]
     Terminal(#[from] std::io::Error),
+    /// The contest could not be joined.
+    #[error(transparent)]
+    Contest(replay2048_referee::client::Error),
 }
 
 /// Takes over the terminal until the user quits, and restores it on every way out.
 ///
 /// It takes over the process's keyboard input and termination signals for good, so call it once,
-/// shortly before the process ends.
+/// shortly before the process ends. A contest is joined first, so that a refusal is a plain error.
 pub fn run(library: Library, start: impl Into<Start>) -> Result<Farewell, Error> {
-    let start = start.into();
-    terminal::run(|host| app::App::start(context::Context::new(library, host), start))
+    let routes = start.into().routes(&library).map_err(Error::Contest)?;
+    terminal::run(|host| app::App::start(context::Context::new(library, host), routes))
 }

@@ -1,6 +1,6 @@
 //! The player's options, and the TOML file that keeps them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use replay2048_core::Direction;
@@ -71,6 +71,10 @@ struct KeysTable {
 }
 
 impl Options {
+    pub(crate) fn path(library: &Library) -> PathBuf {
+        library.root().join("options.toml")
+    }
+
     /// The defaults if there is no file. An error is a sentence that names the file and line.
     pub(crate) fn load(path: &Path) -> Result<Self, String> {
         let name = path.file_name().unwrap_or_default().display();

@@ -5,11 +5,13 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::Event;
 use replay2048_record::{Entry, Replay};
+use replay2048_referee::client;
 
 use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::joining::Joined;
 use crate::options::Theme;
-use crate::start::{Play, Watch};
+use crate::start::{Contest, Play, Watch};
 use crate::widgets::bars::Message;
 
 /// A screen to go to. Only [`crate::screens::build`] knows which type stands for each.
@@ -25,6 +27,11 @@ pub(crate) enum Route {
     Review(Box<Replay>, Option<Entry>),
     ShowCode(Box<Replay>),
     OpenCode,
+    /// Joins a contest, or first asks for its link.
+    JoinContest(Option<Box<Contest>>),
+    /// A contest with open entry has turned the player away, for want of a free name.
+    AskName(Box<Contest>, Box<client::Error>),
+    Contest(Box<Joined>),
     Library,
     Bests,
     Options,
@@ -35,6 +42,7 @@ pub(crate) enum Route {
 #[derive(Clone, Copy)]
 pub(crate) enum Topic {
     Playing,
+    Contest,
     Watching,
     Library,
 }
@@ -76,6 +84,11 @@ pub(crate) trait Screen: Send + Sync {
 
     fn theme(&self, context: &Context) -> Theme {
         context.options.theme
+    }
+
+    /// Where to go with no key, now that slow work is done. Called before each frame.
+    fn lead_on(&mut self) -> Action {
+        Action::Stay
     }
 
     /// Called before each frame.

@@ -1,7 +1,12 @@
 use std::path::PathBuf;
 
 use replay2048_core::Variant;
-use replay2048_record::{Opened, Overwrite, Replay};
+use replay2048_record::{Library, Opened, Overwrite, Replay};
+use replay2048_referee::{Link, client};
+
+use crate::joining;
+use crate::options::Options;
+use crate::screen::Route;
 
 /// The first screen.
 #[derive(Debug)]
@@ -13,6 +18,20 @@ pub enum Start {
     Play(Box<Play>),
     /// The viewer.
     Watch(Box<Watch>),
+    /// A contest's terms, or the attempt that is under way there.
+    Contest(Box<Contest>),
+}
+
+impl Start {
+    /// The screens to open, the top one last.
+    pub(crate) fn routes(self, library: &Library) -> Result<Vec<Route>, client::Error> {
+        Ok(match self {
+            Self::Menu => vec![Route::Menu],
+            Self::Play(play) => vec![Route::Menu, Route::Play(play)],
+            Self::Watch(watch) => vec![Route::Watch(watch)],
+            Self::Contest(contest) => vec![Route::Menu, contest.route(library)?],
+        })
+    }
 }
 
 /// A game to start at once.
@@ -93,5 +112,49 @@ impl Watch {
 impl From<Watch> for Start {
     fn from(watch: Watch) -> Self {
         Self::Watch(watch.into())
+    }
+}
+
+/// A contest to play in, before its referee.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Contest {
+    pub(crate) link: Link,
+    pub(crate) player: Option<String>,
+    pub(crate) output: Option<(PathBuf, Overwrite)>,
+}
+
+impl Contest {
+    /// With open entry, the name is the one last used there, or the one in the options, or is asked for.
+    pub fn new(link: Link) -> Self {
+        Self { link, player: None, output: None }
+    }
+
+    /// Names the player, where entry is open.
+    pub fn player(self, name: impl Into<String>) -> Self {
+        Self { player: Some(name.into()), ..self }
+    }
+
+    /// Also writes the latest sealed game to a file, as [`Play::output`] does.
+    pub fn output(self, path: impl Into<PathBuf>, overwrite: Overwrite) -> Self {
+        Self { output: Some((path.into(), overwrite)), ..self }
+    }
+
+    fn route(self: Box<Self>, library: &Library) -> Result<Route, client::Error> {
+        // A mistake in the options is reported once the screens are open.
+        let options = Options::load(&Options::path(library)).unwrap_or_default();
+        match joining::join(&self, &options.player, library) {
+            Ok(joined) => Ok(Route::Contest(joined.into())),
+            Err(error) if self.player.is_none() && joining::wants_another_name(&error) => {
+                Ok(Route::AskName(self, error.into()))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl From<Contest> for Start {
+    fn from(contest: Contest) -> Self {
+        Self::Contest(contest.into())
     }
 }

@@ -193,6 +193,7 @@ impl Run<'_> {
         let Some(seal) = &self.last_seal else { return };
         let (player, contest) = (&seal.attempt.player, seal.attempt.contest);
         output::remark(format_args!("Sealed by the referee with the key {}", seal.key));
+        output::remark("A seal does not show which program played, or who helped it.");
         let rows = if self.is_stopped() { None } else { self.session.remote().standings().ok() };
         let rows = rows.unwrap_or_default();
         if let Some(rank) = rows.iter().find(|row| row.player == *player).and_then(|row| row.rank) {

@@ -7,7 +7,7 @@ use crate::{Entry, Library, LibraryError, Timeline};
 
 /// Personal bests for each size and rule set.
 ///
-/// They are worked out from one's own seeded, verified, unassisted games, and never stored.
+/// They are worked out from one's own seeded or sealed, verified, unassisted games, and never stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bests {
     scores: BTreeMap<Variant, u64>,
@@ -34,7 +34,7 @@ impl Bests {
         let replay = game.replay();
         if replay.is_assisted()
             || replay.is_bot()
-            || !replay.log().origin().is_checkable()
+            || !replay.origin().is_checkable()
             || game.verdict().is_err()
         {
             return;

@@ -26,6 +26,22 @@ const PLAYING: Page = &[
     ("", "and Continue takes it up again."),
 ];
 
+const CONTEST: Page = &[
+    ("", "A referee deals each tile only after your move is on record,"),
+    ("", "and seals the game. The sealed game goes into your library."),
+    ("", ""),
+    ("enter", "start an attempt, which then counts"),
+    ("arrows", "move; keys typed ahead outlast a dropped line"),
+    ("r", "resign, after asking: the game is sealed as it stands"),
+    ("esc  q", "leave or quit; the attempt waits, and its clock runs"),
+    ("n v c", "once it is sealed: next attempt, view replay, share"),
+    ("", ""),
+    ("", "To whoever trusts the referee's key, a seal shows that no tile"),
+    ("", "was known ahead and no move taken back. It does not show that"),
+    ("", "no engine or friend helped, that no one held two invitations,"),
+    ("", "or that the organiser leaked no secret."),
+];
+
 const WATCHING: Page = &[
     ("← →", "step by one move"),
     ("↑ ↓  pgup pgdn", "step by 10, by 100"),
@@ -59,8 +75,9 @@ const LIBRARY: Page = &[
 ];
 
 /// In the order of [`Topic`].
-const PAGES: [(&str, Page); 3] = [
+const PAGES: [(&str, Page); 4] = [
     ("Help · playing", PLAYING),
+    ("Help · contests", CONTEST),
     ("Help · watching a replay", WATCHING),
     ("Help · the library", LIBRARY),
 ];

@@ -3,6 +3,7 @@ use std::cmp::Reverse;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
+use replay2048_record::seal::Seal;
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Entry, LibraryError, Report, Summary};
 
@@ -103,7 +104,7 @@ impl LibraryScreen {
             let x = area.print(x, y, Tone::Tile(tile.ilog2() as u8), &tile_chip(tile));
             let sign = if !entry.is_own() {
                 "↓"
-            } else if summary.end.is_over() {
+            } else if is_ended(summary) {
                 ""
             } else {
                 "…"
@@ -117,7 +118,11 @@ impl LibraryScreen {
         let mut lines = Vec::new();
         if let Some(summary) = report.summary() {
             let end = &summary.end;
-            let grid = Grid::fitting(end.variant().size(), area.size() - (0, 5));
+            let seal = summary.seal.as_deref().map(seal_lines).unwrap_or_default();
+            let grid = Grid::fitting(
+                end.variant().size(),
+                area.size().saturating_sub((0, 5 + seal.len())),
+            );
             grid.draw(area, end.board(), None, context.now);
             y = grid.extent().y + 1;
             let joined = |parts: &[Option<String>]| {
@@ -134,7 +139,7 @@ impl LibraryScreen {
                 joined(&[
                     Some(end.variant().to_string()),
                     moves,
-                    word("unfinished", !end.is_over()),
+                    word("unfinished", !is_ended(summary)),
                 ]),
             ));
             let status = Some(report.status().to_string());
@@ -145,6 +150,7 @@ impl LibraryScreen {
                 word("bot", summary.bot),
             ];
             lines.push((Tone::Muted, joined(&marks)));
+            lines.extend(seal.into_iter().map(|line| (Tone::Muted, line)));
         }
         let problem =
             report.verdict().err().map(|problem| format!("{problem} ({})", entry.path().display()));
@@ -155,6 +161,22 @@ impl LibraryScreen {
             area.print(0, y, *tone, line);
         }
     }
+}
+
+fn is_ended(summary: &Summary) -> bool {
+    summary.end.is_over() || summary.seal.is_some()
+}
+
+/// The key is given whole, since anyone can make one that starts like another.
+fn seal_lines(Seal { key, attempt, .. }: &Seal) -> Vec<String> {
+    let key = key.to_string();
+    let (first, second) = key.split_at(key.len() / 2);
+    vec![
+        format!("attempt {} in {} · {}", attempt.number, attempt.contest, attempt.ending),
+        "sealed by the key".into(),
+        format!("  {first}"),
+        format!("  {second}"),
+    ]
 }
 
 impl Screen for LibraryScreen {
@@ -246,6 +268,9 @@ impl Screen for LibraryScreen {
             (Event::Char('c'), _, Some((entry, report))) => match report.summary() {
                 Some(summary) if summary.end.is_over() => {
                     context.complain("That game is over. View it to take over earlier.")
+                }
+                Some(summary) if summary.seal.is_some() => {
+                    context.complain("That game is sealed. View it to take over as a new game.")
                 }
                 _ => return Action::Open(Route::Continue(entry.clone())),
             },

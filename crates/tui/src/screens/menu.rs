@@ -7,7 +7,7 @@ use replay2048_record::{Demands, Entry};
 use crate::canvas::{Canvas, Ink, Tone};
 use crate::context::Context;
 use crate::screen::{Action, Route, Screen, Topic};
-use crate::start::Play;
+use crate::start::{Contest, Play};
 use crate::widgets::bars;
 use crate::{keys, pasted};
 
@@ -22,6 +22,7 @@ enum Item {
     Daily,
     Library,
     OpenCode,
+    Contest,
     Options,
     Help,
     Quit,
@@ -43,6 +44,7 @@ impl Item {
             }
             Self::Library => ("Library", "watch your games and bests".into()),
             Self::OpenCode => ("Open a code", "a shared game, or a file".into()),
+            Self::Contest => ("Contest", "play before a referee".into()),
             Self::Options => ("Options", "name, theme, keys".into()),
             Self::Help => ("Help", String::new()),
             Self::Quit => ("Quit", String::new()),
@@ -59,6 +61,7 @@ impl Item {
             }
             Self::Library => Route::Library,
             Self::OpenCode => Route::OpenCode,
+            Self::Contest => Route::JoinContest(None),
             Self::Options => Route::Options,
             Self::Help => Route::Help(Topic::Playing),
             Self::Quit => return Action::Quit,
@@ -86,7 +89,8 @@ fn unfinished_game(context: &mut Context) -> Option<Item> {
             grouped(game.score()),
             counted(game.moves(), "move")
         );
-        (!game.is_over() && !entry.is_in_use()).then_some(Item::Continue { entry, about })
+        let can_go_on = !game.is_over() && proof.seal().is_none() && !entry.is_in_use();
+        can_go_on.then_some(Item::Continue { entry, about })
     })
 }
 
@@ -105,7 +109,7 @@ fn draw_logo(area: &Canvas) {
 
 impl Screen for Menu {
     fn least_size(&self) -> Vec2 {
-        Vec2::new(WIDTH, 14)
+        Vec2::new(WIDTH, 15)
     }
 
     fn show(&mut self, context: &mut Context) {
@@ -114,6 +118,7 @@ impl Screen for Menu {
             Item::Daily,
             Item::Library,
             Item::OpenCode,
+            Item::Contest,
             Item::Options,
             Item::Help,
             Item::Quit,
@@ -139,11 +144,14 @@ impl Screen for Menu {
     }
 
     fn paste(&mut self, text: &str, context: &mut Context) -> Action {
-        let watch = pasted::open(text, context.host.home.as_deref());
-        watch.map(|watch| Action::Open(Route::Watch(watch.into()))).unwrap_or_else(|error| {
-            context.complain(format!("Cannot open that: {error}."));
-            Action::Stay
-        })
+        match (pasted::open(text, context.host.home.as_deref()), text.parse()) {
+            (Ok(watch), _) => Action::Open(Route::Watch(watch.into())),
+            (_, Ok(link)) => Action::Open(Route::JoinContest(Some(Contest::new(link).into()))),
+            (Err(error), Err(_)) => {
+                context.complain(format!("Cannot open that: {error}."));
+                Action::Stay
+            }
+        }
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {

@@ -3,7 +3,9 @@
 //! None imports another: each names a [`Route`], and [`build`] makes the screen for it.
 
 mod bests;
+mod contest;
 mod help;
+mod join_contest;
 mod library;
 mod menu;
 mod new_game;
@@ -14,6 +16,7 @@ mod settings;
 mod show_code;
 mod viewer;
 
+use self::join_contest::JoinContest;
 use self::play::PlayScreen;
 use self::viewer::Viewer;
 use crate::context::Context;
@@ -31,6 +34,10 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
         Route::Review(replay, entry) => Box::new(Viewer::review(*replay, entry, context)),
         Route::ShowCode(replay) => Box::new(show_code::ShowCode::new(*replay, context)),
         Route::OpenCode => Box::new(open_code::OpenCode::default()),
+        Route::JoinContest(None) => Box::new(JoinContest::default()),
+        Route::JoinContest(Some(contest)) => Box::new(JoinContest::joining(*contest, context)),
+        Route::AskName(contest, cause) => Box::new(JoinContest::asking_name(*contest, &cause)),
+        Route::Contest(joined) => Box::new(contest::ContestScreen::new(*joined, context)),
         Route::Library => Box::new(library::LibraryScreen::default()),
         Route::Bests => Box::new(bests::BestsScreen::default()),
         Route::Options => Box::new(options::screen(&context.options)),

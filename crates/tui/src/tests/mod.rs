@@ -1,9 +1,11 @@
 //! Screens driven by keys and read back through a terminal emulator, on a clock that tests turn.
 
+mod contests;
 mod menus;
 mod notices;
 mod output_files;
 mod playing;
 mod rig;
 mod typing;
+mod venue;
 mod watching;

@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
@@ -51,7 +51,9 @@ impl Rig {
             is_in_tmux: false,
             waker: None,
         };
-        let app = App::start(Context::new(Library::at(home.path()), host), start.into());
+        let library = Library::at(home.path());
+        let routes = start.into().routes(&library).unwrap();
+        let app = App::start(Context::new(library, host), routes);
         let emulator = Emulator(Arc::new(Mutex::new(vt100::Parser::default())));
         let output = emulator.clone();
         let display = Display::new(app, move || Box::new(output.clone()), Vec2::new(80, 24));
@@ -136,20 +138,33 @@ impl Rig {
         self
     }
 
+    /// Waits for news from another thread. The screens' own clock stands still.
+    #[track_caller]
+    pub(super) fn awaits(&mut self, words: &str) -> &mut Self {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !self.wait(0).has(words) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        self.shows(words)
+    }
+
     /// Snapshots the screen, then checks that it draws at any size and comes back the same.
     pub(super) fn snapshot(&mut self, name: &str) -> &mut Self {
         let screen = self.screen();
         insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
             insta::assert_snapshot!(name, screen);
         });
+        assert_eq!(self.draws_at_any_size().screen(), screen);
+        self
+    }
+
+    pub(super) fn draws_at_any_size(&mut self) -> &mut Self {
         for columns in [1, 2, 20, 37, 44, 46, 52, 56, 62, 72, 79] {
             for rows in [1, 2, 8, 9, 10, 11, 13, 14, 17, 23] {
                 self.resize(columns, rows);
             }
         }
-        self.resize(200, 50).resize(80, 24);
-        assert_eq!(self.screen(), screen);
-        self
+        self.resize(200, 50).resize(80, 24)
     }
 
     pub(super) fn games(&self) -> Vec<Replay> {

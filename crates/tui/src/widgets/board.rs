@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use replay2048_core::palette::Rgb;
-use replay2048_core::{Board, Motion, Size, Turn};
+use replay2048_core::{Board, Direction, Motion, Size, Spawn, Turn};
 use replay2048_record::{Milestone, Timeline};
 
 use super::pixels::{GLYPH_HEIGHT, Pixels};
@@ -30,12 +30,18 @@ pub(crate) struct Grid {
 #[derive(Clone, Copy)]
 pub(crate) struct LastMove {
     pub(crate) before: Board,
-    pub(crate) turn: Turn,
+    pub(crate) direction: Direction,
+    /// `None` while a referee has yet to deal it.
+    pub(crate) spawn: Option<Spawn>,
     /// When it was made, if it is animated.
     pub(crate) made: Option<Duration>,
 }
 
 impl LastMove {
+    pub(crate) fn new(before: Board, turn: Turn, made: Option<Duration>) -> Self {
+        Self { before, direction: turn.direction, spawn: Some(turn.spawn), made }
+    }
+
     fn age(&self, now: Duration) -> Option<Duration> {
         self.made.map(|made| now.saturating_sub(made)).filter(|&age| age < SLIDE_AND_POP)
     }
@@ -113,7 +119,7 @@ impl Grid {
     ) {
         let canvas = canvas.part((0, 0), self.extent());
         let mut painter = Painter::new(self, &canvas);
-        let motions = last.map_or(Vec::new(), |last| last.before.motions(last.turn.direction));
+        let motions = last.map_or(Vec::new(), |last| last.before.motions(last.direction));
         match last.map(|last| (last, last.age(now))) {
             Some((last, Some(age))) if age < SLIDE => {
                 // The first frame is already under way, so that a key shows at once.
@@ -131,13 +137,14 @@ impl Grid {
                 for (cell, &exponent) in
                     board.exponents().iter().enumerate().filter(|&(_, &exponent)| exponent > 0)
                 {
-                    let mark = if last.is_some_and(|last| last.turn.spawn.cell() == cell) {
-                        Mark::New
-                    } else if motions.iter().any(|motion| motion.merges && motion.to == cell) {
-                        if is_popping { Mark::Popping } else { Mark::Merged }
-                    } else {
-                        Mark::None
-                    };
+                    let mark =
+                        if last.and_then(|last| last.spawn).is_some_and(|new| new.cell() == cell) {
+                            Mark::New
+                        } else if motions.iter().any(|motion| motion.merges && motion.to == cell) {
+                            if is_popping { Mark::Popping } else { Mark::Merged }
+                        } else {
+                            Mark::None
+                        };
                     painter.tile(self.corner(cell), exponent, mark);
                 }
             }

@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use cursive::Vec2;
-use replay2048_core::{Game, Size};
+use replay2048_core::{Board, Game, Size};
 use replay2048_record::Bests;
 use replay2048_record::text::{clock, grouped};
 
@@ -19,6 +19,8 @@ const PANEL: Vec2 = Vec2 { x: 20, y: 6 };
 
 pub(crate) struct Scene<'a> {
     pub(crate) game: &'a Game,
+    /// The game's board, or the one after a slide whose tile has not come yet.
+    pub(crate) board: &'a Board,
     pub(crate) last_move: Option<&'a LastMove>,
     pub(crate) elapsed: Duration,
     pub(crate) splits: Vec<Split>,
@@ -34,6 +36,7 @@ pub(crate) struct Scene<'a> {
 }
 
 /// When a new largest tile was made.
+#[derive(Clone)]
 pub(crate) struct Split {
     pub(crate) tile: u64,
     pub(crate) at: usize,
@@ -58,7 +61,7 @@ impl Scene<'_> {
             boards.iter().for_each(|board| grid.draw_empty(board));
             grid.draw_banner(&boards[0], "Paused");
         } else {
-            grid.draw(&boards[0], self.game.board(), self.last_move, now);
+            grid.draw(&boards[0], self.board, self.last_move, now);
             if let Some((name, game)) = &self.rival {
                 for (board, name) in boards.iter().zip(["You", name]) {
                     board.print_centred(grid.extent().y, Tone::Muted, name);

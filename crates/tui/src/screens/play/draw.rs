@@ -21,6 +21,7 @@ impl PlayScreen {
         let (elapsed, moves) = (self.elapsed(context.now), self.game().moves());
         let scene = Scene {
             game: self.game(),
+            board: self.game().board(),
             last_move: self.last_move.as_ref(),
             elapsed,
             splits: self.splits(),

@@ -20,6 +20,7 @@ use self::saving::Saver;
 use self::stopwatch::Stopwatch;
 use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::keys::BURST_GAP;
 use crate::output_file::OutputFile;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Play;
@@ -27,10 +28,6 @@ use crate::task::Task;
 use crate::widgets::bars::Message;
 use crate::widgets::board::LastMove;
 use crate::widgets::scene::Scene;
-
-/// A move key that comes sooner than this after another is part of a burst of moves. It does not
-/// act as N, V or C, which would leave Game over before it was seen.
-const BURST_GAP: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -96,6 +93,9 @@ impl PlayScreen {
 
     /// A new, assisted game that goes on from the position after `at` moves.
     pub(super) fn take_over(from: &Replay, at: usize, context: &mut Context) -> Self {
+        if from.is_sealed() {
+            context.warn_of(&["this is a new game with no seal, and counts in no contest".into()]);
+        }
         Self::open(Opening::position(from, at), true, context)
     }
 
@@ -150,11 +150,11 @@ impl PlayScreen {
                 }
                 self.stopwatch = Stopwatch::default();
                 (self.hint, self.hint_task) = (None, None);
-                self.last_move = Some(LastMove {
+                self.last_move = Some(LastMove::new(
                     before,
                     turn,
-                    made: context.options.animation.then_some(context.now),
-                });
+                    context.options.animation.then_some(context.now),
+                ));
                 if self.game().is_won() && !was_won {
                     context.congratulate("2048! You win. Play on for more.");
                 }

@@ -1,11 +1,11 @@
 //! Putting a game away, and rescuing it when that fails.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Coding, Entry, Overwrite, Recording, Replay, write_file};
 
 use crate::context::Context;
+use crate::farewell::saved_note;
 use crate::output_file::OutputFile;
 
 /// Saves a game in the library, and in its output file if it has one.
@@ -119,12 +119,6 @@ impl Saver {
         }
         (context.summary.last_output, context.summary.last_saved) = (notes, None);
     }
-}
-
-fn saved_note(replay: &Replay, path: &Path) -> String {
-    let (score, moves) =
-        (grouped(replay.claim().unwrap_or(0)), counted(replay.log().moves().len(), "move"));
-    format!("Saved {} (score {score}, {moves})", path.display())
 }
 
 /// Gets the game out some other way, and says how.

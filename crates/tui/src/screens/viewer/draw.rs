@@ -1,5 +1,6 @@
 use cursive::Vec2;
 use replay2048_record::Status;
+use replay2048_record::seal::Seal;
 use replay2048_record::text::{clock, grouped};
 
 use super::analysis::{Analysis, Findings};
@@ -43,7 +44,7 @@ impl Viewer {
 
     fn draw_header(&self, canvas: &Canvas) {
         let replay = self.timeline.replay();
-        let status = self.timeline.verdict().map_or(Status::Rejected, |proof| proof.status());
+        let status = self.verdict.as_ref().map_or(Status::Rejected, |proof| proof.status());
         let (tone, verdict) = if !status.is_pass() {
             (Tone::Bad, format!("✗ {status}"))
         } else if status.is_conclusive() {
@@ -55,7 +56,14 @@ impl Viewer {
             [("bot", replay.is_bot()), ("assisted", replay.is_assisted()), (&verdict, true)];
         let status: Vec<&str> =
             marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark)).collect();
-        bars::header(canvas, &bars::describe(replay), tone, &status.join(" · "));
+        let contest = self.seal().map_or(String::new(), |Seal { attempt, .. }| {
+            format!(" in {}, attempt {}", attempt.contest, attempt.number)
+        });
+        bars::header(canvas, &(bars::describe(replay) + &contest), tone, &status.join(" · "));
+    }
+
+    fn seal(&self) -> Option<&Seal> {
+        self.verdict.as_ref().ok()?.seal()
     }
 
     fn draw_panel(&self, panel: &Canvas, findings: Option<&Findings>) {
@@ -154,13 +162,18 @@ impl Viewer {
         }
         let replay = self.timeline.replay();
         let is_at_an_end = [0, self.timeline.moves()].contains(&self.at());
-        let remark = match (self.timeline.verdict(), replay.bookmark(self.at()), replay.note()) {
+        let remark = match (&self.verdict, replay.bookmark(self.at()), replay.note()) {
             (Err(rejection), ..) if is_at_an_end => {
                 Some((Tone::Bad, format!("Rejected: {rejection}.")))
             }
             (_, Some(bookmark), _) => Some((Tone::Good, format!("◆ {}", bookmark.note))),
             (_, _, Some(note)) if self.at() == 0 => Some((Tone::Muted, note.into())),
-            _ => findings.and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?)),
+            _ => findings
+                .and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?))
+                .or_else(|| {
+                    let seal = self.seal().filter(|_| is_at_an_end)?;
+                    Some((Tone::Muted, format!("Sealed by key {}", seal.key)))
+                }),
         };
         if let Some((tone, remark)) = remark {
             bars::message(canvas, tone, &remark);

@@ -14,7 +14,7 @@ use cursive::Vec2;
 use cursive::event::{Event, Key, MouseEvent};
 use replay2048_core::{Direction, Game};
 use replay2048_record::text::grouped;
-use replay2048_record::{Entry, Replay, Timeline};
+use replay2048_record::{Entry, Rejection, Replay, Timeline, Verified};
 
 use self::analysis::Analysis;
 use self::home::Home;
@@ -52,6 +52,8 @@ enum Prompt {
 
 pub(super) struct Viewer {
     timeline: Timeline,
+    /// Worked out once, since checking a seal deals every tile again.
+    verdict: Result<Verified, Rejection>,
     home: Home,
     game: Game,
     last_move: Option<LastMove>,
@@ -73,6 +75,7 @@ impl Viewer {
             .then(|| Analysis::start(&timeline, 0, context));
         Self {
             game: timeline.seek(0),
+            verdict: timeline.verdict(),
             timeline,
             home,
             last_move: None,
@@ -108,11 +111,9 @@ impl Viewer {
         let is_animated =
             context.options.animation && at == self.at() + 1 && !self.playback.is_hurrying();
         let step = at.checked_sub(1).and_then(|before| self.timeline.steps(before).next());
-        self.last_move = step.as_ref().map(|step| LastMove {
-            before: step.before,
-            turn: step.turn,
-            made: is_animated.then_some(context.now),
-        });
+        self.last_move = step
+            .as_ref()
+            .map(|step| LastMove::new(step.before, step.turn, is_animated.then_some(context.now)));
         self.game = step.map_or_else(|| self.timeline.seek(0), |step| step.after);
     }
 

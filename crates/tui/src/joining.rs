@@ -1,0 +1,28 @@
+//! Getting into a contest, from the command line or from a screen.
+
+use replay2048_record::Library;
+use replay2048_referee::client::{Entrant, Error, Session};
+use replay2048_referee::protocol::RefusalKind;
+
+use crate::start::Contest;
+
+/// A contest that the player has been let into.
+pub(crate) struct Joined {
+    pub(crate) contest: Contest,
+    pub(crate) session: Session,
+}
+
+/// `usual_name` is the one in the options. This waits for the network.
+pub(crate) fn join(
+    contest: &Contest,
+    usual_name: &str,
+    library: &Library,
+) -> Result<Joined, Error> {
+    let name = contest.player.as_deref().unwrap_or_default();
+    let entrant = Entrant::new(contest.link.clone()).name(name).usual_name(usual_name);
+    Ok(Joined { session: Session::join(&entrant, library)?, contest: contest.clone() })
+}
+
+pub(crate) fn wants_another_name(error: &Error) -> bool {
+    *error == Error::NeedsName || error.refusal() == Some(RefusalKind::NameTaken)
+}

@@ -1,0 +1,158 @@
+//! An attempt as the player sees it, which is one slide ahead of the referee.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use replay2048_core::{Board, Direction, Game, Turn};
+use replay2048_record::{Bests, Timeline};
+use replay2048_referee::client::{Progress, Receipt};
+
+use crate::context::Context;
+use crate::widgets::board::{FIRST_NOTABLE_TILE, LastMove, notable_milestones};
+use crate::widgets::scene::{Scene, Split};
+
+/// A move that waits longer than this is worth a word.
+const SLOW_ANSWER: Duration = Duration::from_secs(1);
+
+pub(super) struct Attempt {
+    pub(super) number: u32,
+    /// As far as the referee has dealt it.
+    pub(super) game: Game,
+    /// Moves that are not answered yet, the oldest first.
+    waiting: VecDeque<Direction>,
+    /// The board after the first of those that moves anything, and since when it has been shown.
+    slid: Option<(Board, Duration)>,
+    last_move: Option<LastMove>,
+    /// The attempt's clock, as it stood at `read_at`. With no such time, it has stopped.
+    elapsed: Duration,
+    read_at: Option<Duration>,
+    splits: Vec<Split>,
+    /// The bests of all other games.
+    pub(super) bests: Option<Bests>,
+}
+
+impl Attempt {
+    pub(super) fn new(number: u32, game: Game) -> Self {
+        let (waiting, slid, last_move, elapsed, read_at, splits, bests) = Default::default();
+        Self { number, game, waiting, slid, last_move, elapsed, read_at, splits, bests }
+    }
+
+    /// Takes the referee's word for the whole game.
+    pub(super) fn resume(&mut self, progress: &Progress, context: &Context) {
+        let mut game = progress.log.start();
+        let known = std::mem::take(&mut self.splits);
+        for step in progress.log.steps() {
+            game = step.after;
+            let split = known.iter().find(|split| split.at == game.moves());
+            self.note_split(&step.before, &game, split.and_then(|split| split.time));
+        }
+        (self.elapsed, self.read_at) =
+            (progress.elapsed.max(self.elapsed(context.now)), Some(context.now));
+        self.waiting.drain(..progress.settled.min(self.waiting.len()));
+        if game.board() != self.game.board() || progress.settled > 0 {
+            (self.slid, self.last_move) = (None, None);
+        }
+        self.game = game;
+        self.slide(context);
+    }
+
+    /// False if the move is known to change nothing, and so need not be sent.
+    pub(super) fn play(&mut self, direction: Direction, context: &Context) -> bool {
+        let may_move = self.slid.is_some() || self.game.board().slide(direction).is_some();
+        if may_move {
+            self.waiting.push_back(direction);
+            self.slide(context);
+        }
+        may_move
+    }
+
+    /// Takes the answer to the oldest waiting move: its turn, unless it was blocked.
+    pub(super) fn answer(&mut self, turn: Option<Turn>, context: &Context) {
+        self.waiting.pop_front();
+        let before = *self.game.board();
+        let Some(Ok(turn)) = turn.map(|turn| self.game.play_listed(turn.direction, turn.spawn))
+        else {
+            return;
+        };
+        // The slide goes on from where it has got to.
+        let made = self.slid.take().and(self.last_move).and_then(|last| last.made);
+        self.last_move = Some(LastMove::new(before, turn, made));
+        self.note_split(&before, &self.game.clone(), Some(self.elapsed(context.now)));
+        self.slide(context);
+    }
+
+    /// Shows the sealed game, with the referee's times.
+    pub(super) fn seal(&mut self, receipt: &Receipt, timeline: &Timeline) {
+        self.stop(Duration::ZERO);
+        if receipt.game.board() != self.game.board() {
+            self.last_move = None;
+        }
+        self.game = receipt.game.clone();
+        self.elapsed = receipt.seal.attempt.ended.since(receipt.seal.attempt.started);
+        let splits = notable_milestones(timeline).iter().map(|milestone| Split {
+            tile: milestone.tile,
+            at: milestone.at,
+            time: timeline.replay().is_timed().then(|| timeline.elapsed(milestone.at)),
+        });
+        self.splits = splits.collect();
+    }
+
+    /// Stops the clock, and takes back a slide that will get no tile.
+    pub(super) fn stop(&mut self, now: Duration) {
+        (self.elapsed, self.read_at) = (self.elapsed(now), None);
+        self.waiting.clear();
+        if self.slid.take().is_some() {
+            self.last_move = None;
+        }
+    }
+
+    fn slide(&mut self, context: &Context) {
+        let before = *self.game.board();
+        let next = self.waiting.iter().find_map(|&way| Some((way, before.slide(way)?.board)));
+        if let Some((direction, board)) = next.filter(|_| self.slid.is_none()) {
+            let made = context.options.animation.then_some(context.now);
+            self.last_move = Some(LastMove { before, direction, spawn: None, made });
+            self.slid = Some((board, context.now));
+        }
+    }
+
+    fn note_split(&mut self, before: &Board, after: &Game, time: Option<Duration>) {
+        let tile = after.board().max_tile();
+        if tile > before.max_tile() && tile >= FIRST_NOTABLE_TILE {
+            self.splits.push(Split { tile, at: after.moves(), time });
+        }
+    }
+
+    pub(super) fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
+    pub(super) fn is_held_up(&self, now: Duration) -> bool {
+        self.slid.is_some_and(|(_, since)| now >= since + SLOW_ANSWER)
+    }
+
+    fn elapsed(&self, now: Duration) -> Duration {
+        self.elapsed + self.read_at.map_or(Duration::ZERO, |then| now.saturating_sub(then))
+    }
+
+    pub(super) fn next_frame(&self, now: Duration) -> Option<Duration> {
+        let into_second = Duration::from_nanos(self.elapsed(now).subsec_nanos().into());
+        let clock = self.read_at.map(|_| now + Duration::from_secs(1) - into_second);
+        self.last_move.and_then(|last| last.next_frame(now)).or(clock)
+    }
+
+    pub(super) fn scene<'a>(&'a self, banner: Option<&'a str>, now: Duration) -> Scene<'a> {
+        Scene {
+            game: &self.game,
+            board: self.slid.as_ref().map_or(self.game.board(), |(board, _)| board),
+            last_move: self.last_move.as_ref(),
+            elapsed: self.elapsed(now),
+            splits: self.splits.clone(),
+            bests: self.bests.as_ref(),
+            counts_towards_bests: true,
+            rival: None,
+            is_paused: false,
+            banner,
+        }
+    }
+}

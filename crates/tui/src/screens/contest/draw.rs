@@ -1,0 +1,137 @@
+//! What the contest screen shows on each of its pages.
+
+use replay2048_record::seal::Ending;
+use replay2048_record::text::{counted, grouped};
+use replay2048_referee::client::Receipt;
+
+use super::{ContestScreen, Offer, Page, Resigning};
+use crate::canvas::{Canvas, Tone};
+use crate::context::Context;
+use crate::widgets::bars::{self, Message};
+
+impl ContestScreen {
+    pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
+        let (tone, status) = self.status(context);
+        bars::header(canvas, &self.title(), tone, &status);
+        match &self.page {
+            Page::Terms => self.terms.draw(canvas, self.end.is_some(), context),
+            Page::Playing(attempt, resigning) => {
+                let banner = (*resigning == Resigning::Asking).then_some("Resign?  y / n");
+                attempt.scene(banner, context.now).draw(canvas, context.now);
+            }
+            Page::Sealed(attempt, receipt) => {
+                attempt.scene(Some(ending(receipt)), context.now).draw(canvas, context.now);
+            }
+        }
+        self.draw_legend(canvas, context);
+    }
+
+    fn title(&self) -> String {
+        let (contest, player) = (self.terms.name, self.terms.player.as_deref().unwrap_or_default());
+        match self.attempt() {
+            Some(attempt) => {
+                format!("{player} · {contest} · {}", self.terms.attempt(attempt.number))
+            }
+            None => format!("Contest · {contest}"),
+        }
+    }
+
+    fn status(&self, context: &Context) -> (Tone, String) {
+        match &self.page {
+            Page::Sealed(..) => (Tone::Good, "✓ sealed".into()),
+            _ if self.interruption.is_some() => (Tone::Warning, "reconnecting…".into()),
+            Page::Terms => (Tone::Muted, String::new()),
+            Page::Playing(..) if self.end.is_some() => (Tone::Bad, "✗ stopped".into()),
+            Page::Playing(attempt, _) if attempt.is_held_up(context.now) => {
+                (Tone::Warning, "waiting for the referee…".into())
+            }
+            Page::Playing(..) => {
+                let closes = self.terms.closes(context.now).map(|when| format!("closes {when} · "));
+                (Tone::Muted, format!("{}● refereed", closes.unwrap_or_default()))
+            }
+        }
+    }
+
+    pub(super) fn standing_messages(&self) -> Vec<Message<'_>> {
+        let state = match (&self.page, self.offer) {
+            (Page::Terms, Offer::Open(number)) => {
+                let attempt = self.terms.attempt(number);
+                Some(Message::Line(Tone::Accent, format!("Press Enter to start {attempt}.")))
+            }
+            (Page::Terms, Offer::Taken) => Some(Message::Line(Tone::Muted, "Starting…".into())),
+            (Page::Playing(_, Resigning::Asking), _) => Some(Message::Question(
+                "Resign? The game is sealed as it stands, and counts.".into(),
+            )),
+            (Page::Playing(attempt, resigning), _) if self.end.is_none() => {
+                let is_ending = *resigning == Resigning::Yes || attempt.game.is_over();
+                is_ending.then(|| Message::Line(Tone::Muted, "Checking the seal…".into()))
+            }
+            (Page::Sealed(_, receipt), _) => {
+                Some(Message::Line(Tone::Accent, self.result(receipt)))
+            }
+            _ => None,
+        };
+        state.into_iter().chain(self.trouble()).collect()
+    }
+
+    fn result(&self, receipt: &Receipt) -> String {
+        let rank = self.terms.rank().map(|rank| format!(" Your rank: {rank}."));
+        let (ending, score) = (ending(receipt), grouped(receipt.game.score()));
+        format!("{ending}: {score} points.{}", rank.unwrap_or_default())
+    }
+
+    fn trouble(&self) -> Option<Message<'_>> {
+        let is_sealed = matches!(self.page, Page::Sealed(..));
+        Some(match (&self.end, &self.interruption) {
+            (Some(end), _) if end.is_end_of_play() => (!is_sealed)
+                .then(|| Message::Line(Tone::Accent, format!("No more play: {end}.")))?,
+            (Some(end), _) => Message::Line(Tone::Bad, format!("Stopped: {end}.")),
+            (None, cause) => {
+                let cause = cause.as_ref().filter(|_| !is_sealed)?;
+                let waiting = self.attempt().map(|it| it.waiting()).filter(|&moves| moves > 0);
+                let kept = waiting.map(|moves| format!(", with {} kept", counted(moves, "move")));
+                Message::Line(
+                    Tone::Warning,
+                    format!("Retrying{}: {cause}.", kept.unwrap_or_default()),
+                )
+            }
+        })
+    }
+
+    fn draw_legend(&self, canvas: &Canvas, context: &Context) {
+        let move_keys = format!("←↑↓→ {}", context.options.keys.summary());
+        let back = ("esc", "back");
+        let mut keys = match &self.page {
+            Page::Playing(_, Resigning::Asking) => {
+                return bars::legend(canvas, &[("y", "resign"), ("n", "play on")]);
+            }
+            Page::Playing(..) if self.end.is_none() => {
+                vec![
+                    (move_keys.trim_end(), "move"),
+                    ("r", "resign"),
+                    ("esc", "leave (clock runs on)"),
+                ]
+            }
+            Page::Terms if matches!(self.offer, Offer::Open(_)) => {
+                vec![("enter/space", "start"), back]
+            }
+            Page::Sealed(..) => {
+                let next = if self.end.is_some() { "standings" } else { "next attempt" };
+                vec![("n", next), ("v", "view replay"), ("c", "share"), back]
+            }
+            Page::Terms | Page::Playing(..) => vec![back],
+        };
+        keys.extend([("?", "help"), ("q", "quit")]);
+        bars::legend(canvas, &keys);
+    }
+}
+
+fn ending(receipt: &Receipt) -> &'static str {
+    match receipt.seal.attempt.ending {
+        Ending::Resigned => "Resigned",
+        Ending::Target => "Target reached",
+        Ending::Closed => "Contest closed",
+        Ending::Limit => "Move limit reached",
+        _ => "Game over",
+    }
+}

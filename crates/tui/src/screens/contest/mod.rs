@@ -1,0 +1,177 @@
+//! A contest: its terms, an attempt before its referee, and the sealed result.
+
+mod attempt;
+mod draw;
+mod news;
+mod terms;
+mod worker;
+
+use std::time::Duration;
+
+use cursive::Vec2;
+use cursive::event::{Event, Key};
+use replay2048_referee::client::{Error, Receipt};
+
+use self::attempt::Attempt;
+use self::terms::Terms;
+use self::worker::{Order, Worker};
+use crate::canvas::Canvas;
+use crate::context::Context;
+use crate::joining::Joined;
+use crate::keys::BURST_GAP;
+use crate::output_file::OutputFile;
+use crate::screen::{Action, Route, Screen, Topic};
+use crate::widgets::bars::Message;
+use crate::widgets::scene::Scene;
+
+enum Page {
+    Terms,
+    Playing(Attempt, Resigning),
+    Sealed(Attempt, Box<Receipt>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Resigning {
+    No,
+    Asking,
+    Yes,
+}
+
+/// Whether Enter would start an attempt.
+#[derive(Clone, Copy, PartialEq)]
+enum Offer {
+    Awaited,
+    Open(u32),
+    Taken,
+}
+
+pub(super) struct ContestScreen {
+    worker: Worker,
+    terms: Terms,
+    page: Page,
+    offer: Offer,
+    /// Why moves are not going through just now.
+    interruption: Option<Error>,
+    /// Why there will be no more play.
+    end: Option<Error>,
+    output: Option<OutputFile>,
+    has_receipt: bool,
+    last_move_key: Option<Duration>,
+}
+
+impl ContestScreen {
+    pub(super) fn new(Joined { contest, session }: Joined, context: &mut Context) -> Self {
+        context.last_contest = Some(contest.clone());
+        Self {
+            terms: Terms::new(contest.link.contest(), &session, context),
+            worker: Worker::start(session, context.host.waker.clone()),
+            page: Page::Terms,
+            offer: Offer::Awaited,
+            interruption: None,
+            end: None,
+            output: contest.output.map(|(path, overwrite)| OutputFile::new(path, overwrite)),
+            has_receipt: false,
+            last_move_key: None,
+        }
+    }
+
+    fn attempt(&self) -> Option<&Attempt> {
+        match &self.page {
+            Page::Terms => None,
+            Page::Playing(attempt, _) | Page::Sealed(attempt, _) => Some(attempt),
+        }
+    }
+}
+
+impl Screen for ContestScreen {
+    fn least_size(&self) -> Vec2 {
+        let board = |it: &Attempt| Scene::least_size(it.game.variant().size(), false);
+        self.attempt().map_or(terms::LEAST_SIZE, board)
+    }
+
+    fn draw(&self, canvas: &Canvas, context: &Context) {
+        self.draw_all(canvas, context);
+    }
+
+    fn messages(&self) -> Vec<Message<'_>> {
+        self.standing_messages()
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        let direction = context.options.keys.direction(event);
+        let previous = direction.and_then(|_| self.last_move_key.replace(context.now));
+        let is_in_burst = previous.is_some_and(|previous| context.now < previous + BURST_GAP);
+        match (&mut self.page, event, direction) {
+            // Enter and a Y that is part of a burst of moves are too easily pressed to end an attempt.
+            (Page::Playing(_, resigning @ Resigning::Asking), Event::Char('y'), _)
+                if !is_in_burst =>
+            {
+                *resigning = Resigning::Yes;
+                self.worker.order(Order::Resign);
+            }
+            (Page::Playing(_, resigning @ Resigning::Asking), Event::Char('n'), _)
+            | (Page::Playing(_, resigning @ Resigning::Asking), _, None) => {
+                *resigning = Resigning::No
+            }
+            (_, Event::Key(Key::Esc), _) => return Action::Back,
+            (_, Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Contest)),
+            (Page::Playing(_, Resigning::Yes), ..) => {}
+            (Page::Playing(..), ..) if self.end.is_some() => {}
+            (Page::Playing(attempt, resigning), _, Some(direction)) => {
+                *resigning = Resigning::No;
+                if attempt.play(direction, context) {
+                    self.worker.order(Order::Play(direction));
+                }
+            }
+            (Page::Playing(_, resigning), Event::Char('r'), _) => *resigning = Resigning::Asking,
+            (Page::Playing(..), Event::Char('p' | ' '), _) => {
+                context.complain("There is no pause: the clock is the referee's.");
+            }
+            (
+                Page::Playing(..),
+                Event::Char('u' | 't' | 'v' | 'c') | Event::Key(Key::Backspace),
+                _,
+            ) => {
+                context.complain("No undo, hint or review until the game is sealed.");
+            }
+            (Page::Terms, Event::Key(Key::Enter) | Event::Char(' '), _) => {
+                if matches!(self.offer, Offer::Open(_)) {
+                    self.offer = Offer::Taken;
+                    self.worker.order(Order::Start);
+                }
+            }
+            (Page::Sealed(..), ..) if is_in_burst => {}
+            (Page::Sealed(..), Event::Char('n') | Event::Key(Key::Enter), _) => {
+                self.page = Page::Terms
+            }
+            (Page::Sealed(_, receipt), Event::Char('v'), _) => {
+                let entry = context.library.find(&receipt.file);
+                return Action::Open(Route::Review(receipt.replay.clone().into(), entry));
+            }
+            (Page::Sealed(_, receipt), Event::Char('c'), _) => {
+                return Action::Open(Route::ShowCode(receipt.replay.clone().into()));
+            }
+            _ => {}
+        }
+        Action::Stay
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        for news in self.worker.news() {
+            self.take(news, context);
+        }
+        self.terms.take_standings();
+        if let Page::Playing(attempt @ Attempt { bests: None, .. }, _) = &mut self.page {
+            attempt.bests = context.bests().cloned();
+        }
+    }
+
+    fn next_frame(&self, context: &Context) -> Option<Duration> {
+        let board = self.attempt().and_then(|attempt| attempt.next_frame(context.now));
+        board.into_iter().chain(self.terms.next_frame(context.now)).min()
+    }
+
+    fn close(&mut self, context: &mut Context) {
+        self.leave(context);
+    }
+}

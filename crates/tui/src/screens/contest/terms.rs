@@ -1,0 +1,171 @@
+//! What is known of the contest itself, and the page that shows it before each attempt.
+
+use std::time::Duration;
+
+use cursive::Vec2;
+use replay2048_core::Variant;
+use replay2048_record::Moment;
+use replay2048_record::seal::ContestName;
+use replay2048_record::text::{clock, counted};
+use replay2048_referee::client::{Error, Remote, Session};
+use replay2048_referee::protocol::Heading;
+use replay2048_referee::{Listing, StandingRow};
+
+use crate::canvas::{Canvas, Tone, wrapped};
+use crate::context::Context;
+use crate::task::Task;
+
+pub(super) const LEAST_SIZE: Vec2 = Vec2 { x: 46, y: 12 };
+const INDENT: usize = 11;
+/// Room for a whole key.
+const WIDTH: usize = INDENT + 64;
+const LEADERS: usize = 3;
+const ADVICE: &str = "An attempt counts once you start it. It has no undo, hint or pause, and its \
+    clock runs on if you leave. The seal will show that no tile was known ahead and no move taken \
+    back. It cannot show that no engine or friend helped.";
+
+pub(super) struct Terms {
+    pub(super) name: ContestName,
+    listing: Option<Listing>,
+    /// The referee's clock, and ours at the same instant.
+    clocks: (Moment, Duration),
+    /// Of the latest offer or game.
+    pub(super) heading: Option<Heading>,
+    pub(super) player: Option<String>,
+    remote: Remote,
+    standings: Vec<StandingRow>,
+    asking: Option<Task<Result<Vec<StandingRow>, Error>>>,
+}
+
+impl Terms {
+    pub(super) fn new(name: ContestName, session: &Session, context: &Context) -> Self {
+        let mut terms = Self {
+            name,
+            listing: session.listing().cloned(),
+            clocks: (session.now(), context.now),
+            heading: None,
+            player: None,
+            remote: session.remote().clone(),
+            standings: Vec::new(),
+            asking: None,
+        };
+        terms.ask_for_standings(context);
+        terms
+    }
+
+    pub(super) fn ask_for_standings(&mut self, context: &Context) {
+        let remote = self.remote.clone();
+        self.standings.clear();
+        self.asking = Some(context.spawn(move || remote.standings()));
+    }
+
+    /// Play does not depend on the standings, so a failure only leaves them out.
+    pub(super) fn take_standings(&mut self) {
+        if let Some(answer) = self.asking.as_ref().and_then(Task::take) {
+            (self.standings, self.asking) = (answer.unwrap_or_default(), None);
+        }
+    }
+
+    pub(super) fn set_heading(&mut self, heading: Heading) {
+        (self.player, self.heading) = (Some(heading.player.clone()), Some(heading));
+    }
+
+    /// Such as `attempt 2 of 3`.
+    pub(super) fn attempt(&self, number: u32) -> String {
+        let listed = self.listing.as_ref().and_then(|listing| listing.terms.attempts);
+        match self.heading.as_ref().and_then(|heading| heading.attempts).or(listed) {
+            Some(most) => format!("attempt {number} of {most}"),
+            None => format!("attempt {number}"),
+        }
+    }
+
+    /// Such as `2 of 14, with 20,316`.
+    pub(super) fn rank(&self) -> Option<String> {
+        let row = self.standings.iter().find(|row| Some(&row.player) == self.player.as_ref())?;
+        match &row.disqualified {
+            Some(reason) => Some(format!("disqualified ({reason})")),
+            None => {
+                let (rank, score) = (row.rank?, self.score(row)?);
+                Some(format!("{rank} of {}, with {score}", self.standings.len()))
+            }
+        }
+    }
+
+    fn score(&self, row: &StandingRow) -> Option<String> {
+        Some(row.score?.shown(self.listing.as_ref().map(|it| it.terms.count).unwrap_or_default()))
+    }
+
+    fn time_left(&self, now: Duration) -> Option<Duration> {
+        let there = self.clocks.0.after(now.saturating_sub(self.clocks.1));
+        Some(self.listing.as_ref()?.terms.closes?.since(there))
+    }
+
+    /// Such as `in 12:41`.
+    pub(super) fn closes(&self, now: Duration) -> Option<String> {
+        const DAY: u64 = 24 * 60 * 60;
+        self.time_left(now).map(|left| match left.as_secs() / DAY {
+            _ if left.is_zero() => "now".into(),
+            0 | 1 => format!("in {}", clock(left)),
+            days => format!("in {}", counted(days as usize, "day")),
+        })
+    }
+
+    pub(super) fn next_frame(&self, now: Duration) -> Option<Duration> {
+        let left = self.time_left(now).filter(|left| !left.is_zero())?;
+        Some(now + Duration::from_millis(u64::from(left.subsec_millis()) + 1))
+    }
+
+    fn rows(&self, is_ended: bool, context: &Context) -> Vec<(&'static str, String)> {
+        let (terms, heading) = (self.listing.as_ref().map(|it| &it.terms), self.heading.as_ref());
+        let variant = heading.map(|heading| Variant::new(heading.size, heading.rules));
+        let attempts = heading.filter(|_| !is_ended).map(|heading| match heading.attempts {
+            Some(most) => {
+                let left = most.get().saturating_sub(heading.attempt.saturating_sub(1));
+                format!("{left} of {most} left")
+            }
+            None => "unlimited".into(),
+        });
+        let closes = terms.filter(|_| !is_ended).map(|terms| {
+            let date = terms.closes.map(|closes| (context.host.local_date)(closes.timestamp()));
+            match self.closes(context.now).zip(date) {
+                Some((left, date)) => format!("{left}, at {date}"),
+                None => "when the organiser closes it".into(),
+            }
+        });
+        let rows = [
+            ("Player", self.player.clone()),
+            ("Game", variant.or(terms.map(|terms| terms.variant())).map(|it| it.to_string())),
+            ("Ranked by", terms.map(|terms| terms.count.in_words())),
+            ("Attempts", attempts),
+            ("Closes", closes),
+            ("Your rank", self.rank()),
+            ("Referee", self.listing.as_ref().map(|listing| listing.key.to_string())),
+        ];
+        rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+    }
+
+    pub(super) fn draw(&self, canvas: &Canvas, is_ended: bool, context: &Context) {
+        let room = canvas.part((1, 1), canvas.size() - (2, 3));
+        let mut lines: Vec<(&str, Tone, String)> = Vec::new();
+        let blank = ("", Tone::Plain, String::new());
+        lines.extend(
+            self.rows(is_ended, context).into_iter().map(|(it, value)| (it, Tone::Strong, value)),
+        );
+        let leaders = self.standings.iter().filter_map(|row| {
+            Some(format!("{:>2} {:>10}  {}", row.rank?, self.score(row)?, row.player))
+        });
+        for (index, leader) in leaders.take(LEADERS).enumerate() {
+            lines.extend((index == 0).then(|| blank.clone()));
+            lines.push((if index == 0 { "Leaders" } else { "" }, Tone::Plain, leader));
+        }
+        let advice = wrapped(if is_ended { "" } else { ADVICE }, room.width().min(WIDTH));
+        let area = room.centre((WIDTH, lines.len() + 1 + advice.len()));
+        for (y, (label, tone, value)) in lines.iter().enumerate() {
+            area.print(0, y, Tone::Muted, label);
+            area.print(INDENT, y, *tone, value);
+        }
+        for (line, y) in advice.iter().zip(lines.len() + 1..) {
+            area.print(0, y, Tone::Muted, line);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Asking for a contest's link, and for a name if it needs one.
+
+use cursive::Vec2;
+use cursive::event::{Event, Key};
+use replay2048_referee::client::Error;
+
+use crate::canvas::{Canvas, Tone};
+use crate::context::Context;
+use crate::joining::{self, Joined};
+use crate::screen::{Action, Route, Screen};
+use crate::start::Contest;
+use crate::task::Task;
+use crate::widgets::bars::{self, Message};
+use crate::widgets::text_field::TextField;
+
+#[derive(Default)]
+pub(super) struct JoinContest {
+    field: TextField,
+    /// The contest that is being joined, or that a name is being asked for.
+    contest: Option<Contest>,
+    is_asking_name: bool,
+    joining: Option<Task<Result<Joined, Error>>>,
+    trouble: Option<String>,
+}
+
+impl JoinContest {
+    pub(super) fn joining(contest: Contest, context: &Context) -> Self {
+        let mut screen = Self::default();
+        screen.join(contest, context);
+        screen
+    }
+
+    pub(super) fn asking_name(contest: Contest, cause: &Error) -> Self {
+        let mut screen = Self { contest: Some(contest), ..Self::default() };
+        screen.turned_away(cause);
+        screen
+    }
+
+    fn join(&mut self, contest: Contest, context: &Context) {
+        let (name, library) = (context.player().to_owned(), context.library.clone());
+        (self.contest, self.trouble) = (Some(contest.clone()), None);
+        self.joining = Some(context.spawn(move || joining::join(&contest, &name, &library)));
+    }
+
+    fn turned_away(&mut self, error: &Error) {
+        if joining::wants_another_name(error) && !self.is_asking_name {
+            (self.is_asking_name, self.field) = (true, TextField::default());
+        }
+        self.trouble = (*error != Error::NeedsName).then(|| format!("Cannot join: {error}."));
+    }
+
+    /// The contest that Enter leads to while nothing is typed.
+    fn last<'a>(&'a self, context: &'a Context) -> Option<&'a Contest> {
+        self.contest.as_ref().or(context.last_contest.as_ref())
+    }
+
+    fn submit(&mut self, context: &Context) {
+        let text = self.field.text();
+        match (self.last(context).cloned(), text.trim()) {
+            (_, "") if self.is_asking_name => {}
+            (Some(contest), name) if self.is_asking_name => {
+                self.join(contest.player(name), context)
+            }
+            (Some(contest), "") => self.join(contest, context),
+            (_, link) => match link.parse() {
+                Ok(link) => self.join(Contest::new(link), context),
+                Err(error) => self.trouble = Some(format!("Cannot join: {error}.")),
+            },
+        }
+    }
+}
+
+impl Screen for JoinContest {
+    fn least_size(&self) -> Vec2 {
+        Vec2::new(48, 10)
+    }
+
+    fn draw(&self, canvas: &Canvas, context: &Context) {
+        bars::header(canvas, "Play in a contest", Tone::Muted, "");
+        let area = canvas.centre((canvas.width().min(72) - 4, 4));
+        let prompt = match self.last(context).map(|contest| contest.link.contest()) {
+            _ if self.joining.is_some() => {
+                area.print(0, 0, Tone::Muted, "Calling the referee…");
+                return bars::legend(canvas, &[("esc", "cancel")]);
+            }
+            Some(name) if self.is_asking_name => {
+                format!("Type your name for the standings of {name}.")
+            }
+            Some(name) => format!("Paste a contest's link, or press Enter for {name}."),
+            None => "Paste the contest's link.".into(),
+        };
+        area.print(0, 0, Tone::Muted, &prompt);
+        self.field.draw(&area, 0, 2);
+        bars::legend(canvas, &[("enter", "see the terms"), ("ctrl-u", "clear"), ("esc", "cancel")]);
+    }
+
+    fn messages(&self) -> Vec<Message<'_>> {
+        self.trouble.iter().map(|trouble| Message::Line(Tone::Bad, trouble.clone())).collect()
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        match event {
+            Event::Key(Key::Esc) => return Action::Back,
+            _ if self.joining.is_some() => {}
+            Event::Key(Key::Enter) => self.submit(context),
+            _ => self.field.on_event(event),
+        }
+        Action::Stay
+    }
+
+    fn paste(&mut self, text: &str, context: &mut Context) -> Action {
+        match text.parse() {
+            _ if self.joining.is_some() => {}
+            Ok(link) => *self = Self::joining(Contest::new(link), context),
+            Err(_) => self.field.paste(text),
+        }
+        Action::Stay
+    }
+
+    fn is_typing(&self) -> bool {
+        true
+    }
+
+    fn lead_on(&mut self) -> Action {
+        let Some(outcome) = self.joining.as_ref().and_then(Task::take) else { return Action::Stay };
+        self.joining = None;
+        outcome.map(|joined| Action::Replace(Route::Contest(joined.into()))).unwrap_or_else(
+            |error| {
+                self.turned_away(&error);
+                Action::Stay
+            },
+        )
+    }
+}

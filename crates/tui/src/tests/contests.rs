@@ -1,0 +1,172 @@
+use std::fs;
+use std::time::Duration;
+
+use replay2048_core::{Deal, Direction, Variant};
+use replay2048_record::seal::{Attempt, Ending, Signer};
+use replay2048_record::{Library, Moment, Overwrite, Replay};
+
+use super::rig::*;
+use super::venue::Venue;
+use crate::{Contest, Start};
+
+fn as_ada(venue: &Venue) -> Contest {
+    Contest::new(venue.link.clone()).player("ada")
+}
+
+fn playing(venue: &Venue) -> Rig {
+    let mut rig = Rig::new(as_ada(venue));
+    rig.awaits("Press Enter").press("\n").awaits("Moves 0 ");
+    rig
+}
+
+fn sealed(game: &Replay) -> Attempt {
+    game.check_seal().unwrap().unwrap().attempt
+}
+
+/// Checks that a sealed game is what these keys give, each pressed once.
+#[track_caller]
+fn assert_played(game: &Replay, keys: &str) {
+    let attempt = sealed(game);
+    let (deal, mut board) = (Deal::new(attempt.secret, attempt.nonce), game.log().start());
+    let keys = keys.chars().filter_map(Direction::from_char);
+    let moves = keys.filter(|&way| deal.play(&mut board, way).is_ok()).collect();
+    assert_eq!(game.log().moves(), &moves);
+}
+
+#[test]
+fn the_terms_come_first_and_only_enter_uses_an_attempt() {
+    let closes = Moment::now().after(Duration::from_secs(100 * 3600));
+    let venue = Venue::open(|terms| terms.closes = Some(closes));
+    let mut rig = Rig::new(as_ada(&venue));
+    rig.awaits("Press Enter to start attempt 1 of 2").press("←↓→rny");
+    rig.shows("Player ada Game 4x4 classic Ranked by the best game Attempts 2 of 2 left");
+    rig.shows("Closes in 4 days").shows(&venue.organiser.key().to_string());
+    rig.shows("cannot show that no engine").draws_at_any_size();
+    rig.wait(99 * 3_600_000).shows("Closes in 59:").press("?").snapshot("help_contests");
+    rig.quit();
+    assert_eq!(venue.organiser.overview(venue.link.contest()).unwrap().attempts_used, 0);
+}
+
+#[test]
+fn a_game_typed_ahead_ends_sealed_ranked_and_in_the_output_file() {
+    let venue = Venue::open(|terms| terms.size = "2x2".parse().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let (file, keys) = (folder.path().join("out.txt"), "←↓→↑".repeat(50));
+    let mut rig = Rig::new(as_ada(&venue).output(&file, Overwrite::Refuse));
+    rig.awaits("Press Enter").press(" ").awaits("Moves 0 ").press_every(1, &keys);
+    rig.awaits("Game over").shows("Your rank: 1 of 1").shows("✓ sealed").draws_at_any_size();
+    rig.wait(500).press("v").shows("sealed in spring, attempt 1").press("\x1bn");
+    rig.awaits("1 of 2 left").shows("Leaders 1 ");
+    let farewell = rig.quit();
+    assert!(farewell.failures.is_empty());
+    assert!(farewell.notes.iter().any(|note| note.starts_with("Your rank in spring: 1 of 1")));
+    let [game] = &rig.games()[..] else { panic!() };
+    assert_played(game, &keys);
+    assert_eq!(sealed(&replay2048_record::open(&file).unwrap().replay), sealed(game));
+}
+
+#[test]
+fn tiles_slide_before_the_answer_and_a_cut_line_neither_loses_nor_repeats_a_key() {
+    let venue = Venue::open(|_| ());
+    let (mut rig, keys) = (playing(&venue), "←↓→↑".repeat(6));
+    let board = |rig: &Rig| rig.cells().rows(0, 54).skip(1).take(20).collect::<String>();
+    let before = board(&rig);
+    venue.hold(true);
+    rig.press(&keys).shows("Moves 0 ").shows("waiting for the referee");
+    assert_ne!(board(&rig), before);
+    venue.cut();
+    rig.awaits("reconnecting…").shows(" moves kept").press("←↓").draws_at_any_size();
+    venue.hold(false);
+    rig.press("ry").awaits("Resigned");
+    assert_played(&rig.games()[0], &(keys + "←↓"));
+}
+
+#[test]
+fn there_is_no_help_in_a_game_and_resigning_asks_first() {
+    let venue = Venue::open(|terms| terms.attempts = 1.try_into().ok());
+    let mut rig = playing(&venue);
+    for key in ["u", "t", "v"] {
+        rig.press(key).shows("No undo, hint or review");
+    }
+    rig.press("p").shows("There is no pause").press("r").shows("Resign?").press("\n");
+    assert!(!rig.has("Resign?"));
+    rig.press("rn←↓→ry").awaits("Resigned").awaits("n standings").press("n");
+    rig.shows("No more play: you have used all your attempts").shows("Your rank 1 of 1");
+    assert_played(&rig.games()[0], "←↓→");
+    assert_eq!(rig.quit().failures, [""; 0]);
+}
+
+#[test]
+fn leaving_keeps_the_attempt_and_a_receipt_that_was_missed_is_collected_once() {
+    let venue = Venue::open(|_| ());
+    let mut rig = playing(&venue);
+    rig.press("←↓→\x1b").shows("its clock runs on").press("↓↓↓↓\n").shows("Enter for spring");
+    rig.press("\n").awaits("This attempt was under way");
+    let mut rig = rig.reopen(Contest::new(venue.link.clone()));
+    let farewell = rig.awaits("ada · spring · attempt 1 of 2").press("↑←").quit();
+    let [note] = &farewell.notes[..] else { panic!("{farewell:?}") };
+    assert!(note.contains("still under way") && rig.games().is_empty());
+
+    venue.organiser.close(venue.link.contest()).unwrap();
+    let folder = rig.home.path().join("contests").read_dir().unwrap().next().unwrap().unwrap();
+    let files = folder.path().read_dir().unwrap().map(|file| file.unwrap().path());
+    let files: Vec<_> = files.map(|path| (fs::read(&path).unwrap(), path)).collect();
+    for _ in 0..2 {
+        // The second round is as after a crash between storing the game and noting that.
+        files.iter().for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
+        rig = rig.reopen(as_ada(&venue));
+        rig.awaits("Contest closed: ");
+    }
+    let [game] = &rig.games()[..] else { panic!() };
+    assert_played(game, "←↓→↑←");
+    assert_eq!(sealed(game).ending, Ending::Closed);
+}
+
+#[test]
+fn the_menu_asks_for_a_link_and_then_for_a_free_name() {
+    let venue = Venue::open(|_| ());
+    Rig::new(as_ada(&venue)).quit();
+    let mut rig = Rig::new(Start::Menu);
+    rig.press("↓↓↓↓\nspring\n").shows("a contest's link looks like").snapshot("contest_link");
+    rig.paste(&venue.link.to_string()).shows("Type your name");
+    rig.press("Ada\n").shows("someone here has that name").press(" Q\n").awaits("Player Ada Q ");
+    let mut rig = rig.reopen(Start::Menu);
+    rig.paste(&venue.link.to_string()).awaits("Player Ada Q ");
+}
+
+#[test]
+fn a_second_window_takes_over_and_the_first_stays_out() {
+    let venue = Venue::open(|_| ());
+    let link = venue.organiser.invite(venue.link.contest(), &["ada"]).unwrap();
+    let (base, token) = (venue.link.base().clone(), link[0].token.clone());
+    let link = replay2048_referee::Link::new(base, venue.link.contest(), Some(token));
+    let mut first = Rig::new(Contest::new(link.clone()));
+    first.awaits("Press Enter").press("\n").awaits("Moves 0 ");
+    let mut second = Rig::new(Contest::new(link));
+    second.awaits("was not started here");
+    first.awaits("Stopped: another connection has taken over").press("↑→");
+    second.press("←↓ry").awaits("Resigned");
+    assert_played(&second.games()[0], "←↓");
+}
+
+#[test]
+fn a_sealed_game_names_its_referee_counts_for_bests_and_is_never_continued() {
+    let (signer, name) = (Signer::new(&[1; 32]), "spring".parse().unwrap());
+    let attempt = Attempt::new(name, "ada".into(), 2, ([1; 32], [2; 16]), Moment::default());
+    let deal = Deal::new(attempt.secret, attempt.nonce);
+    let mut end = deal.start(Variant::default()).start();
+    let ways = Direction::ALL.into_iter().cycle().take(20);
+    let moves = ways.filter(|&way| deal.play(&mut end, way).is_ok()).map(|way| (way, 400));
+    let game = signer.seal(attempt, Variant::default(), moves).unwrap();
+    let rig = Rig::new(Start::Menu);
+    let library = Library::at(rig.home.path());
+    library.keep(&game).unwrap();
+    assert_eq!(library.bests().unwrap().score(Variant::default()), Some(end.score()));
+
+    let mut rig = rig.reopen(Start::Menu);
+    assert!(!rig.has("Continue"));
+    rig.press("↓↓\n").snapshot("library_sealed").press("c").shows("That game is sealed");
+    rig.press("\n").shows(&format!("Sealed by key {}", signer.key()));
+    rig.press("→t").shows("a new game with no seal").press("←↓").quit();
+    assert_eq!(rig.games().iter().map(Replay::is_sealed).collect::<Vec<_>>(), [false, true]);
+}

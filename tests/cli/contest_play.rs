@@ -1,0 +1,164 @@
+//! `play --contest` and `bot --contest`, before a real server.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, columns};
+
+struct Server {
+    child: Child,
+    address: String,
+    key: String,
+}
+
+impl Server {
+    fn start(sandbox: &Sandbox, address: &str) -> Self {
+        let mut command =
+            sandbox.command(&["serve", "--json", "--data", "data", "--listen", address]);
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        let line = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let greeting: Value = serde_json::from_str(&line).unwrap();
+        let [address, key] =
+            ["listen", "key"].map(|key| greeting[key].as_str().unwrap().to_owned());
+        Self { child, address, key }
+    }
+
+    /// With a contest, `spring`.
+    fn with(terms: &str) -> (Sandbox, Self) {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("contest new spring --data data {terms}")).exits(0);
+        let server = Self::start(&sandbox, "127.0.0.1:0");
+        (sandbox, server)
+    }
+
+    fn link(&self) -> String {
+        format!("http://{}/c/spring", self.address)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn invite(sandbox: &Sandbox) -> String {
+    let row = sandbox.run("contest invite spring ada --json --data data").exits(0).row();
+    row["link"].as_str().unwrap().into()
+}
+
+#[test]
+fn a_bot_plays_until_no_attempt_is_left_and_keeps_its_name() {
+    let (sandbox, server) = Server::with("--size 3x3 --attempts 3 --bots --open-entry");
+    let bot = |more: &str| {
+        sandbox.run(&format!("bot --contest {} --depth 1 --json {more}", server.link()))
+    };
+    let first = bot("--max-moves 5 -o out").exits(0).rows();
+    assert_eq!(columns(&first, &["attempt", "moves", "ending"]), json!([[1, 5, "max_moves"]]));
+    assert_eq!(first[0]["referee"]["ending"], "resigned");
+    let rest = bot("--games 5").exits(0);
+    assert!(rest.err.contains("note: you have used all") && rest.err.contains("rank 1 of 1"));
+    assert_eq!(columns(&rest.rows(), &["attempt", "ending"]), json!([[2, "over"], [3, "over"]]));
+    bot("").fails(2, "you have used all your attempts");
+
+    let verify = format!("verify out home/games --referee {} --contest spring --json", server.key);
+    assert_eq!(
+        columns(&sandbox.run(&verify).exits(0).rows(), &["bot"]),
+        json!([[true], [true], [true]])
+    );
+    let listed = sandbox.run("list").out;
+    assert_eq!(listed.matches(&format!("sealed by {}", &server.key[..16])).count(), 2, "{listed}");
+}
+
+#[test]
+fn a_race_ends_at_its_tile() {
+    let (sandbox, _server) = Server::with("--count race:32 --bots");
+    let row = sandbox.run(&format!("bot --contest {} --json", invite(&sandbox))).exits(0).row();
+    assert_eq!(columns(&[row], &["ending", "max_tile"]), json!([["target", 32]]));
+}
+
+#[test]
+fn what_keeps_a_player_out_is_one_line_without_the_token() {
+    let (sandbox, server) = Server::with("");
+    let (link, bare) = (invite(&sandbox), server.link());
+    let token = link.split_once('#').unwrap().1;
+    let refused = |line: String, words| {
+        let run = sandbox.run(&line);
+        assert!(!run.err.contains(token), "{run:#?}");
+        run.fails(2, words);
+    };
+    for command in ["play", "bot"] {
+        refused(format!("{command} --contest spring#{token}"), "a contest's link looks like");
+        refused(format!("{command} --contest {link}0"), "that token is not for this contest");
+        refused(format!("{command} --contest {bare}"), "by invitation");
+        refused(format!("{command} --contest {bare}s#{token}"), "no such contest");
+        assert!(
+            !sandbox
+                .run(&format!("{command} --contest {link} --seed 1"))
+                .exits(2)
+                .err
+                .contains(token)
+        );
+    }
+    refused(format!("bot --contest {link}"), "not open to bots");
+    refused(format!("play --contest {link}"), "needs a terminal");
+    sandbox.run("contest close spring --data data").exits(0);
+    refused(format!("play --contest {link}"), "has closed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bot_at_fault_leaves_its_attempt_for_the_next_run_in_private_files() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (sandbox, server) = Server::with("--attempts 1 --bots --open-entry");
+    let link = server.link();
+    sandbox.run(&format!("bot --contest {link} --exec true")).fails(2, "--player");
+    let died = sandbox.run(&format!("bot --contest {link} --exec true --player b --json")).exits(1);
+    assert!(died.row()["ending"] == "died" && died.err.contains("still under way"));
+    let folder = sandbox.path("home/contests").read_dir().unwrap().next().unwrap().unwrap();
+    let modes = folder.path().read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap());
+    assert_eq!(modes.map(|it| it.permissions().mode() & 0o777).collect::<Vec<_>>(), [0o600; 2]);
+    let mended =
+        sandbox.run(&format!("bot --contest {link} --player b --max-moves 3 --json")).exits(0);
+    assert!(mended.row()["attempt"] == 1 && !mended.err.contains("note"), "{mended:#?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_game_in_a_terminal_outlives_the_server_being_killed() {
+    use replay2048_core::{Deal, Direction};
+
+    let (sandbox, server) = Server::with("--size 3x3");
+    let (link, address) = (invite(&sandbox), server.address.clone());
+    let script = format!("exec \"$0\" play --contest '{link}' -o out.r2048");
+    let mut pty =
+        crate::pty::Pty::run(&sandbox.path(""), crate::sandbox::BINARY, &script, (80, 24));
+    pty.wait_for("Press Enter");
+    pty.press("\r");
+    pty.wait_for("Moves 0 ");
+    pty.press("asdw");
+    pty.wait_until(|pty| pty.text().contains("Moves ") && !pty.text().contains("Moves 0 "));
+    drop(server);
+    pty.wait_for("reconnecting");
+    pty.press(&"asdw".repeat(200));
+    pty.wait_for("moves kept");
+    let _server = Server::start(&sandbox, &address);
+    pty.wait_for("Your rank: 1 of 1");
+    pty.press("q");
+    assert!(pty.wait_for_exit().success());
+    assert!(!String::from_utf8_lossy(&pty.output).contains(link.split_once('#').unwrap().1));
+
+    let game = replay2048_record::open(sandbox.path("out.r2048")).unwrap().replay;
+    let attempt = game.check_seal().unwrap().unwrap().attempt;
+    let (deal, mut end) = (Deal::new(attempt.secret, attempt.nonce), game.log().start());
+    let keys = [Direction::Left, Direction::Down, Direction::Right, Direction::Up].repeat(201);
+    let moves = keys.into_iter().filter(|&way| deal.play(&mut end, way).is_ok()).collect();
+    assert_eq!(game.log().moves(), &moves);
+    assert_eq!(
+        sandbox.run("verify mine --finished --json").exits(0).row()["id"],
+        game.id().to_string()
+    );
+}

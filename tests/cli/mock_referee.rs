@@ -1,0 +1,237 @@
+//! A small referee that has only what the protocol demands, and goes wrong in one chosen way.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use replay2048_core::{Deal, Direction, Game, Log, Spawn, Variant};
+use replay2048_record::seal::{Attempt, Signer};
+use replay2048_record::{Coding, Moment};
+use replay2048_referee::protocol::{Tile, game_path};
+use serde_json::{Value, json};
+
+pub(crate) const TOKEN: &str = "00112233445566778899aabbccddeeff";
+const SECRET: [u8; 32] = [7; 32];
+/// The move at which a fault in the middle of the game comes.
+const TURN: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fault {
+    /// It lists nothing, and sends a message from a later release.
+    Unlisted,
+    FullDisk,
+    DropsAnswer,
+    DropsSealed,
+    LosesMoves,
+    PointsElsewhere,
+    OtherSecret,
+    OtherNonce,
+    SealsOtherNonce,
+    OtherKey,
+    OtherPlayer,
+    PicksTile,
+    PicksTileAndLosesIt,
+    ChangesTile,
+    BlocksMove,
+    WrongScore,
+    SealsFewerMoves,
+    Withholds,
+    Denies,
+    Redirects,
+    Garbles,
+    EchoesToken,
+}
+
+struct Mock {
+    fault: Fault,
+    has_struck: bool,
+    nonce: [u8; 16],
+    log: Option<Log>,
+    sealed: Option<Vec<u8>>,
+}
+
+/// Starts one, and gives the link to its contest.
+pub(crate) fn start(fault: Fault) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let link = format!("http://{}/base/c/spring#{TOKEN}", listener.local_addr().unwrap());
+    let mock = Mock { fault, has_struck: false, nonce: [0; 16], log: None, sealed: None };
+    let mock = Arc::new(Mutex::new(mock));
+    thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let mock = mock.clone();
+            thread::spawn(move || serve(stream, &mock));
+        }
+    });
+    link
+}
+
+fn serve(mut stream: TcpStream, mock: &Mutex<Mock>) -> Option<()> {
+    let mut start = [0; 18];
+    while stream.peek(&mut start).ok().filter(|&count| count > 0)? < start.len() {}
+    if &start != b"GET /base/api/play" {
+        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        let (status, body) = mock.lock().unwrap().get(head[0].split(' ').nth(1)?);
+        write!(stream, "HTTP/1.1 {status}\r\ncontent-length: {}\r\n\r\n", body.len()).ok()?;
+        return stream.write_all(&body).ok();
+    }
+    stream.set_nodelay(true).ok()?;
+    let mut socket = tungstenite::accept(stream).ok()?;
+    loop {
+        if let tungstenite::Message::Text(text) = socket.read().ok()? {
+            let replies = mock.lock().unwrap().answer(&serde_json::from_str(&text).unwrap())?;
+            replies.iter().try_for_each(|reply| socket.send(reply.to_string().into()).ok())?;
+        }
+    }
+}
+
+fn tile(spawn: Spawn) -> Value {
+    json!(Tile::of(spawn, Default::default()))
+}
+
+fn other_tile(spawn: Spawn) -> Spawn {
+    Spawn::new(spawn.cell(), 6 - spawn.tile()).unwrap()
+}
+
+fn error(kind: &str, message: &str) -> Value {
+    json!({"type": "error", "kind": kind, "message": message})
+}
+
+impl Mock {
+    fn get(&self, path: &str) -> (&'static str, Vec<u8>) {
+        let listing = json!({
+            "name": "spring", "size": "4x4", "rules": "classic", "attempts": 1, "count": "best",
+            "opens": null, "closes": null, "open_entry": false, "bots": true, "phase": "open",
+            "key": Signer::new(&[1; 32]).key().to_string(), "now": Moment::now().to_string(),
+        });
+        let standings = json!([{"rank": 1, "player": "ada", "score": 4, "attempts_used": 1}]);
+        let is_game = path == format!("/base{}", game_path(&Deal::commitment(&SECRET)));
+        match (path, self.fault, &self.sealed) {
+            (_, Fault::Redirects, _) => ("302 Found\r\nlocation: /moved", Vec::new()),
+            ("/base/api/contests/spring", Fault::Unlisted, _) => ("404 Not Found", Vec::new()),
+            ("/base/api/contests/spring", ..) => ("200 OK", listing.to_string().into()),
+            ("/base/api/contests/spring/standings", ..) => ("200 OK", standings.to_string().into()),
+            ("/base/mine", Fault::Unlisted, Some(game)) => ("200 OK", game.clone()),
+            (_, Fault::Unlisted | Fault::Withholds, _) => ("404 Not Found", Vec::new()),
+            (.., Some(game)) if is_game => ("200 OK", game.clone()),
+            _ => ("404 Not Found", Vec::new()),
+        }
+    }
+
+    /// `None` drops the line.
+    fn answer(&mut self, request: &Value) -> Option<Vec<Value>> {
+        Some(vec![match (request["type"].as_str()?, self.fault) {
+            (_, Fault::Garbles) => json!({"type": "offer", "attempt": "\x1b[2J"}),
+            (_, Fault::EchoesToken) => error("bad_token", &format!("\x1b[2Jnot {TOKEN}")),
+            ("hello", _) if self.sealed.is_some() => error("no_attempts", "none is left"),
+            ("hello", _) if self.log.is_some() => self.game(),
+            ("hello", Fault::Unlisted) => {
+                return Some(vec![json!({"type": "motd"}), self.heading("offer")]);
+            }
+            ("hello", _) => self.heading("offer"),
+            ("start", fault) => {
+                if fault != Fault::OtherNonce {
+                    hex::decode_to_slice(request["nonce"].as_str()?, &mut self.nonce).ok()?;
+                }
+                self.log = Some(self.deal().start(Variant::default()));
+                self.game()
+            }
+            ("move", _) => self.play(Direction::from_name(request["direction"].as_str()?)?)?,
+            _ => self.seal()?,
+        }])
+    }
+
+    fn secret(&self) -> [u8; 32] {
+        if self.fault == Fault::OtherSecret { [8; 32] } else { SECRET }
+    }
+
+    fn deal(&self) -> Deal {
+        Deal::new(self.secret(), self.nonce)
+    }
+
+    fn heading(&self, kind: &str) -> Value {
+        let commitment = hex::encode(Deal::commitment(&SECRET));
+        json!({"type": kind, "player": "ada", "size": "4x4", "rules": "classic", "attempt": 1, "commitment": commitment})
+    }
+
+    fn game(&self) -> Value {
+        let (log, mut game) = (self.log.as_ref().unwrap(), self.heading("game"));
+        let (end, turns) = (log.play_out().game, log.steps().map(|step| step.turn));
+        game["nonce"] = hex::encode(self.nonce).into();
+        game["start"] = log.starting_tiles().into_iter().map(tile).collect();
+        game["moves"] = turns
+            .map(|turn| json!({"direction": turn.direction.letter(), "spawn": tile(turn.spawn)}))
+            .collect();
+        (game["board"], game["score"]) = (end.board().rows().into(), end.score().into());
+        game
+    }
+
+    fn play(&mut self, direction: Direction) -> Option<Value> {
+        let (deal, log) = (self.deal(), self.log.as_mut()?);
+        let mut game: Game = log.play_out().game;
+        let mut spawn = deal.play(&mut game, direction).ok()?.spawn;
+        let (number, mut score) = (game.moves(), game.score());
+        let is_due = number == TURN && !std::mem::replace(&mut self.has_struck, true);
+        match Some(self.fault).filter(|_| is_due) {
+            Some(Fault::FullDisk) => return Some(error("limit", "the disk is full")),
+            Some(Fault::BlocksMove) => return Some(json!({"type": "blocked"})),
+            Some(Fault::WrongScore) => score += 4,
+            Some(Fault::PicksTile | Fault::PicksTileAndLosesIt) => spawn = other_tile(spawn),
+            Some(Fault::DropsAnswer) => {
+                log.push(direction, spawn);
+                return None;
+            }
+            Some(Fault::LosesMoves) => {
+                log.truncate(1);
+                return None;
+            }
+            Some(Fault::ChangesTile) => {
+                let last = log.steps().last()?.turn;
+                log.truncate(TURN - 2);
+                log.push(last.direction, other_tile(last.spawn));
+                return None;
+            }
+            Some(Fault::Denies) => {
+                self.log = None;
+                return None;
+            }
+            _ => {}
+        }
+        if self.fault == Fault::PicksTileAndLosesIt && deal.first_stray(log).is_some() {
+            log.truncate(TURN - 1);
+            return None;
+        }
+        log.push(direction, spawn);
+        let letter = direction.letter();
+        Some(
+            json!({"type": "dealt", "move": number, "direction": letter, "spawn": tile(spawn), "score": score, "over": false}),
+        )
+    }
+
+    fn seal(&mut self) -> Option<Value> {
+        let (fault, moves) = (self.fault, self.log.as_ref()?.moves());
+        let player = if fault == Fault::OtherPlayer { "bob" } else { "ada" };
+        let nonce = if fault == Fault::SealsOtherNonce { [0; 16] } else { self.nonce };
+        let kept = match fault {
+            Fault::SealsOtherNonce => 0,
+            Fault::PicksTile => TURN,
+            Fault::SealsFewerMoves => TURN - 1,
+            _ => moves.len(),
+        };
+        let contest = "spring".parse().ok()?;
+        let attempt =
+            Attempt::new(contest, player.into(), 1, (self.secret(), nonce), Moment::now());
+        let signer = Signer::new(&[1 + u8::from(fault == Fault::OtherKey); 32]);
+        let moves = moves.iter().take(kept).map(|way| (way, 0));
+        let game = signer.seal(attempt, Variant::default(), moves).unwrap();
+        self.sealed = Some(game.to_binary(Coding::Plain));
+        let file = match fault {
+            Fault::Unlisted => "/mine".into(),
+            Fault::PointsElsewhere => "/../outside".into(),
+            _ => game_path(&Deal::commitment(&SECRET)),
+        };
+        let id = game.id().to_string();
+        (fault != Fault::DropsSealed).then(|| json!({"type": "sealed", "ending": "resigned", "score": game.claim(), "id": id, "file": file}))
+    }
+}
