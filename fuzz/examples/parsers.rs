@@ -11,7 +11,7 @@ static FORM: LazyLock<String> =
     LazyLock::new(|| std::env::var("FORM").expect("FORM names a parser"));
 
 /// A binary replay with its last four bytes made the right checksum.
-fn sealed(file: &[u8]) -> Vec<u8> {
+fn summed(file: &[u8]) -> Vec<u8> {
     let body = &file[..file.len().saturating_sub(4)];
     [body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
@@ -21,7 +21,7 @@ fn chained(journal: &[u8]) -> Option<Vec<u8>> {
     let (header, rest) = journal.split_first_chunk::<8>()?;
     let (base, records) =
         rest.split_at_checked(u32::from_le_bytes(*header.last_chunk()?) as usize)?;
-    let mut repaired = [&header[..], &sealed(base)].concat();
+    let mut repaired = [&header[..], &summed(base)].concat();
     let (records, torn) = records.as_chunks::<10>();
     for record in records {
         let mut hasher =
@@ -65,12 +65,25 @@ fn check(bytes: &[u8]) {
     }
 }
 
+/// Nothing but the one game that the corpus starts with may have a good seal.
+fn check_seal(bytes: &[u8]) {
+    static GENUINE: LazyLock<Replay> =
+        LazyLock::new(|| read(include_bytes!("../../tests/frozen/referee-v1/sealed.r2048")));
+    check(bytes);
+    let Ok(opened) = decode(bytes) else { return };
+    if let seal @ Ok(Some(_)) = opened.replay.check_seal() {
+        assert_eq!((seal, opened.replay.log()), (GENUINE.check_seal(), GENUINE.log()));
+        assert_eq!(opened.replay.player(), GENUINE.player());
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes);
     match FORM.as_str() {
-        "binary" => check(&sealed(bytes)),
+        "binary" => check(&summed(bytes)),
+        "seal" => [bytes, &summed(bytes)].into_iter().for_each(check_seal),
         "journal" => check(&chained(bytes).unwrap_or_default()),
-        "share" => check(&share_code(&sealed(bytes))),
+        "share" => check(&share_code(&summed(bytes))),
         "text" => drop(read_moves(bytes)),
         _ => {}
     }

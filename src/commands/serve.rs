@@ -53,6 +53,10 @@ impl Args {
         let log = tracing_subscriber::fmt().with_max_level(level).with_target(false);
         log.with_writer(std::io::stderr).log_internal_errors(false).init();
         let stop = interrupt::watch()?;
+        // Handled, a limit on file sizes fails the write, as a full disk does, and not the process.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
+            .map_err(crate::failure::Failure::trouble)?;
         let referee = self.data.open()?;
         let contests = referee.contests()?;
         let server = Server::bind(referee, &self.listen, self.public_url)?;

@@ -91,7 +91,7 @@ fn read_sections(sections: Vec<Section>) -> Result<Replay, ReadError> {
             NOTE => replay.set_note(unpack_all(tag, contents)?)?,
             BOOKMARKS => read_bookmarks(contents, &mut replay)?,
             TIMES => replay.times = Times::from_coded(contents, replay.log().moves().len()),
-            seal::TAG => replay.seal = Some(contents.to_vec()),
+            seal::TAG => replay.seal = Some(seal::from_section(contents)),
             _ => replay.unknown_sections.push((tag, contents.to_vec())),
         }
     }

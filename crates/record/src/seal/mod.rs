@@ -145,8 +145,13 @@ pub(crate) fn to_hex(replay: &Replay) -> Option<String> {
     replay.seal.as_ref().map(hex::encode)
 }
 
-/// Text that is no seal is kept as an unreadable one, so that the game still opens, and is rejected.
 pub(crate) fn from_hex(text: &str) -> Vec<u8> {
-    let is_short = text.len() <= 2 * bytes::LONGEST;
-    is_short.then(|| hex::decode(text.trim()).ok()).flatten().unwrap_or_default()
+    let is_short = text.len() <= 4 * bytes::LONGEST;
+    from_section(&is_short.then(|| hex::decode(text.trim()).ok()).flatten().unwrap_or_default())
+}
+
+/// What cannot be a seal is kept as a blank one, so that the game opens and is rejected, in any form.
+pub(crate) fn from_section(section: &[u8]) -> Vec<u8> {
+    let is_plausible = (bytes::SIGNATURE_BYTES..=bytes::LONGEST).contains(&section.len());
+    if is_plausible { section.to_vec() } else { vec![0; bytes::SIGNATURE_BYTES] }
 }

@@ -4,7 +4,7 @@ use ed25519_dalek::{Signature, Signer as _, SigningKey, VerifyingKey};
 use replay2048_core::{Deal, Direction, Variant};
 use sha2::{Digest, Sha256};
 
-use super::bytes::{self, SIGNATURE_BYTES, Statement};
+use super::bytes::{SIGNATURE_BYTES, Statement};
 use super::{Attempt, BadSeal, RefereeKey, Seal};
 use crate::limits::LimitError;
 use crate::{Replay, id};
@@ -104,8 +104,7 @@ fn times_digest(replay: &Replay) -> [u8; 32] {
 }
 
 pub(super) fn check(replay: &Replay, section: &[u8]) -> Result<Seal, BadSeal> {
-    let parts = section.split_last_chunk().filter(|_| section.len() <= bytes::LONGEST);
-    let (statement, signature) = parts.ok_or(BadSeal::Unreadable)?;
+    let (statement, signature) = section.split_last_chunk().ok_or(BadSeal::Unreadable)?;
     let Statement { seal, times_digest: sealed_times } =
         Statement::read(statement).ok_or(BadSeal::Unreadable)?;
     if !seal.key.signed(&signed_message(replay, statement), signature) {

@@ -6,5 +6,6 @@ mod forms;
 mod games;
 mod importing;
 mod library;
+mod seals;
 mod seeking;
 mod verifying;

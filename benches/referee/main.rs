@@ -1,0 +1,156 @@
+//! The referee under load, against a bare WebSocket echo on the same stack in the same run.
+//!
+//! The load comes from this process, so it shares the machine with whichever server it measures.
+
+mod echo;
+mod load;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use replay2048_referee::{Referee, Terms};
+use tokio::runtime::Runtime;
+
+use self::load::{Crowd, Measured};
+
+const PLAYERS: usize = 2000;
+const PACE: Duration = Duration::from_millis(100);
+const PACED_FOR: Duration = Duration::from_secs(20);
+const PEAK_FOR: Duration = Duration::from_secs(5);
+const PEAK_ROUNDS: usize = 3;
+const GAMES_EACH: usize = 50;
+
+struct Server {
+    child: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let first: serde_json::Value = serde_json::from_str(&first).unwrap();
+        Self { child, address: first["listen"].as_str().unwrap().into() }
+    }
+
+    fn referee(data: &Path) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_replay2048"));
+        Self::start(
+            command.args(["serve", "--listen", "127.0.0.1:0", "--json", "--data"]).arg(data),
+        )
+    }
+
+    fn most_megabytes(&self) -> String {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))
+            .unwrap_or_default();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        let kilobytes = line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok());
+        kilobytes.map_or("unknown".into(), |kilobytes| (kilobytes * 1024 / 1_000_000).to_string())
+    }
+
+    /// The attempts that the standings cover, and the time that they took.
+    fn standings(&self) -> (u64, Duration) {
+        let (started, mut response) = (Instant::now(), String::new());
+        let mut stream = std::net::TcpStream::connect(&self.address).unwrap();
+        write!(stream, "GET /api/contests/cup/standings HTTP/1.0\r\n\r\n").unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        let time = started.elapsed();
+        let rows: Vec<serde_json::Value> =
+            serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
+        (rows.iter().map(|row| row["attempts_used"].as_u64().unwrap()).sum(), time)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+fn report(what: &str, measured: &Measured) {
+    let millis = |share| measured.percentile(share).as_secs_f64() * 1e3;
+    let (rate, lost) = (measured.per_second(), measured.lost);
+    println!(
+        "{what:<36}{rate:>10.0}{:>12.2}{:>12.2}{:>12.1}{lost:>7}",
+        millis(0.5),
+        millis(0.99),
+        millis(1.0)
+    );
+}
+
+fn main() {
+    if std::env::args().any(|argument| argument == "--echo") {
+        return echo::serve();
+    }
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let current = Some(3 * PLAYERS as u64);
+        setrlimit(Resource::Nofile, Rlimit { current, ..getrlimit(Resource::Nofile) }).unwrap();
+    }
+    // Not the system's temporary folder, which may be in memory.
+    let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let (organiser, cup) = (Referee::open(data.path()).unwrap(), "cup".parse().unwrap());
+    organiser.create(&Terms::new(cup)).unwrap();
+    let names: Vec<String> = (0..PLAYERS).map(|index| format!("player{index}")).collect();
+    let tokens: Vec<String> =
+        organiser.invite(cup, &names).unwrap().into_iter().map(|it| it.token).collect();
+
+    let load = Runtime::new().unwrap();
+    let echo = Server::start(Command::new(std::env::current_exe().unwrap()).arg("--echo"));
+    let referee = Server::referee(data.path());
+    let mut echoed = load.block_on(Crowd::echoed(&echo.address, PLAYERS));
+    let mut players = load.block_on(Crowd::refereed(&referee.address, &tokens));
+
+    println!(
+        "{PLAYERS} connections {:>29}   median ms     99th ms    worst ms   lost",
+        "moves a second"
+    );
+    report("echo, 10 a second each", &load.block_on(echoed.play(Some(PACE), PACED_FOR)));
+    report("referee, 10 a second each", &load.block_on(players.play(Some(PACE), PACED_FOR)));
+    let mut ratios = Vec::new();
+    for _ in 0..PEAK_ROUNDS {
+        let [bare, dealt] =
+            [&mut echoed, &mut players].map(|crowd| load.block_on(crowd.play(None, PEAK_FOR)));
+        report("echo, at peak", &bare);
+        report("referee, at peak", &dealt);
+        ratios.push(format!("{:.2}", dealt.per_second() / bare.per_second()));
+    }
+
+    load.block_on(players.resign_each(GAMES_EACH));
+    let is_done = AtomicBool::new(false);
+    let (measured, mut requests) = std::thread::scope(|scope| {
+        let asking = || {
+            std::iter::from_fn(|| (!is_done.load(Ordering::Relaxed)).then(|| referee.standings()))
+        };
+        let requests = scope.spawn(move || asking().collect::<Vec<_>>());
+        let measured = load.block_on(players.play(Some(PACE), PACED_FOR));
+        is_done.store(true, Ordering::Relaxed);
+        (measured, requests.join().unwrap())
+    });
+    report("referee, with standings non-stop", &measured);
+    requests.sort_by_key(|&(_, time)| time);
+    let (attempts, time) = requests[requests.len() / 2];
+
+    println!("\nreferee's peak against the echo's: {}", ratios.join(", "));
+    println!(
+        "most memory, in MB: referee {}, echo {}",
+        referee.most_megabytes(),
+        echo.most_megabytes()
+    );
+    println!(
+        "standings of {attempts} attempts during play: median {time:.0?}, of {} requests",
+        requests.len()
+    );
+    drop(referee);
+    let started = Instant::now();
+    organiser.standings(cup, Duration::ZERO).unwrap();
+    println!("the same on an idle machine: {:.0?}", started.elapsed());
+
+    let referee = Server::referee(data.path());
+    let again = load.block_on(Crowd::refereed(&referee.address, &tokens));
+    println!("players whose game differs after kill -9: {}", players.count_differing(&again));
+}

@@ -1,0 +1,12 @@
+//! The real server, driven by a client that knows only the documented protocol.
+
+#![cfg(unix)]
+
+mod faults;
+mod frozen;
+mod guards;
+mod organising;
+mod protocol;
+mod rig;
+#[path = "../cli/sandbox.rs"]
+mod sandbox;

@@ -1,0 +1,193 @@
+//! A server in a sandbox, and a player's socket.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+use tungstenite::{Message, WebSocket};
+
+use crate::sandbox::Sandbox;
+
+/// Only a test that is failing waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) const NONCE: &str = "000102030405060708090a0b0c0d0e0f";
+
+pub(crate) struct Server {
+    child: Child,
+    pub(crate) address: String,
+    pub(crate) key: String,
+}
+
+impl Server {
+    /// Its log is added to the sandbox's file `log`.
+    pub(crate) fn start(sandbox: &Sandbox) -> Self {
+        let log = std::fs::File::options().create(true).append(true).open(sandbox.path("log"));
+        let mut command =
+            sandbox.command(&["serve", "--listen", "127.0.0.1:0", "--json", "--verbose"]);
+        let mut child = command.stderr(log.unwrap()).spawn().unwrap();
+        let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let first: Value = serde_json::from_str(&first).unwrap();
+        let address = text(&first["url"]).strip_prefix("http://").unwrap().to_owned();
+        Self { child, address, key: text(&first["key"]) }
+    }
+
+    pub(crate) fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
+    pub(crate) fn stop(mut self, signal: Signal) -> Option<i32> {
+        kill_process(self.pid(), signal).unwrap();
+        self.wait()
+    }
+
+    pub(crate) fn wait(&mut self) -> Option<i32> {
+        eventually(|| self.child.try_wait().unwrap()).code()
+    }
+
+    pub(crate) fn connect(&self) -> Player {
+        Player::connect(&self.address).unwrap()
+    }
+
+    /// Says hello, and gives the answer.
+    pub(crate) fn hello(&self, contest: &str, token: &str) -> (Player, Value) {
+        let mut player = self.connect();
+        let answer = player.ask(hello(contest, token));
+        (player, answer)
+    }
+
+    /// Starts an attempt, and gives its `game`.
+    pub(crate) fn start_attempt(&self, contest: &str, token: &str) -> (Player, Value) {
+        let (mut player, offer) = self.hello(contest, token);
+        assert_eq!(offer["type"], "offer", "{offer}");
+        let game = player.start();
+        (player, game)
+    }
+
+    /// The status and the body.
+    pub(crate) fn get(&self, path: &str) -> (u16, Vec<u8>) {
+        let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n").unwrap();
+        stream.read_to_end(&mut response).unwrap();
+        let body = response.windows(4).position(|end| end == b"\r\n\r\n").unwrap() + 4;
+        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response.split_off(body))
+    }
+
+    pub(crate) fn get_json(&self, path: &str) -> Value {
+        serde_json::from_slice(&self.get(path).1).unwrap()
+    }
+
+    /// Saves a sealed game as `game.r2048`, and gives its verdict.
+    pub(crate) fn verify(&self, sandbox: &Sandbox, sealed: &Value) -> Value {
+        sandbox.write("game.r2048", self.get(&text(&sealed["file"])).1);
+        sandbox.run(&format!("verify game.r2048 --json --referee {}", self.key)).exits(0).row()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub(crate) struct Player(pub(crate) WebSocket<TcpStream>);
+
+impl Player {
+    pub(crate) fn connect(address: &str) -> Option<Self> {
+        let stream = TcpStream::connect(address).ok()?;
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Some(Self(tungstenite::client(format!("ws://{address}/api/play"), stream).ok()?.0))
+    }
+
+    pub(crate) fn send(&mut self, message: impl ToString) -> Option<()> {
+        self.0.send(Message::text(message.to_string())).ok()
+    }
+
+    /// `None` once the line has closed.
+    pub(crate) fn try_hear(&mut self) -> Option<Value> {
+        loop {
+            if let Message::Text(text) = self.0.read().ok()? {
+                return Some(serde_json::from_str(&text).unwrap());
+            }
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn hear(&mut self) -> Value {
+        self.try_hear().expect("the line is open")
+    }
+
+    #[track_caller]
+    pub(crate) fn ask(&mut self, message: impl ToString) -> Value {
+        self.send(message).expect("the line is open");
+        self.hear()
+    }
+
+    pub(crate) fn start(&mut self) -> Value {
+        self.ask(json!({"type": "start", "nonce": NONCE}))
+    }
+
+    pub(crate) fn resign(&mut self) -> Value {
+        self.ask(json!({"type": "resign"}))
+    }
+
+    /// Makes the first legal move, and gives the answer that was not `blocked`.
+    pub(crate) fn step(&mut self) -> Value {
+        let mut answers = "LDRU".chars().map(|way| self.ask(slide(way)));
+        answers.find(|answer| answer["type"] != "blocked").expect("a move is left")
+    }
+
+    /// Plays until the attempt ends, and gives each `dealt`, and the `sealed`.
+    pub(crate) fn finish(&mut self) -> (Vec<Value>, Value) {
+        let mut dealt = vec![self.step()];
+        while dealt.last().unwrap()["over"] == false {
+            dealt.push(self.step());
+        }
+        (dealt, self.hear())
+    }
+}
+
+pub(crate) fn hello(contest: &str, token: &str) -> Value {
+    json!({"type": "hello", "version": 1, "contest": contest, "token": token})
+}
+
+pub(crate) fn slide(way: char) -> Value {
+    json!({"type": "move", "direction": way})
+}
+
+/// A `dealt` as `game` lists it.
+pub(crate) fn as_move(dealt: &Value) -> Value {
+    json!({"direction": dealt["direction"], "spawn": dealt["spawn"]})
+}
+
+#[track_caller]
+pub(crate) fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not a string")).to_owned()
+}
+
+/// Makes the contest `cup`, and gives the players' tokens.
+pub(crate) fn cup(sandbox: &Sandbox, options: &str, players: &str) -> Vec<String> {
+    sandbox.run(&format!("contest new cup {options}")).exits(0);
+    let invitations = sandbox.run(&format!("contest invite cup {players} --json")).exits(0).rows();
+    invitations.iter().map(|row| text(&row["token"])).collect()
+}
+
+pub(crate) fn database(sandbox: &Sandbox) -> rusqlite::Connection {
+    rusqlite::Connection::open(sandbox.path("home/referee/referee.sqlite")).unwrap()
+}
+
+#[track_caller]
+pub(crate) fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        match look() {
+            Some(found) => return found,
+            None => assert!(Instant::now() < deadline, "it never happened"),
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
