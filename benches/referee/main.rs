@@ -19,8 +19,8 @@ use self::load::{Crowd, Measured};
 const PLAYERS: usize = 2000;
 const PACE: Duration = Duration::from_millis(100);
 const PACED_FOR: Duration = Duration::from_secs(20);
-const PEAK_FOR: Duration = Duration::from_secs(5);
-const PEAK_ROUNDS: usize = 3;
+const PEAK_FOR: Duration = Duration::from_secs(4);
+const PEAK_ROUNDS: usize = 5;
 const GAMES_EACH: usize = 50;
 
 struct Server {
@@ -88,7 +88,7 @@ fn main() {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let current = Some(3 * PLAYERS as u64);
+        let current = Some(4 * PLAYERS as u64);
         setrlimit(Resource::Nofile, Rlimit { current, ..getrlimit(Resource::Nofile) }).unwrap();
     }
     // Not the system's temporary folder, which may be in memory.

@@ -1,8 +1,8 @@
 //! The referee's server.
 //!
 //! Sockets only carry messages. One thread, the `desk`, makes every decision and every write, and
-//! commits many players' moves together before any of them is answered. Another syncs the log, and
-//! a third, at low priority, works out standings and flags.
+//! commits many players' moves together before any of them is answered. Others get the log onto the
+//! disk, and one, at low priority, works out standings and flags.
 
 mod desk;
 mod http;
@@ -57,10 +57,11 @@ impl Server {
         public_url: Option<BaseUrl>,
     ) -> Result<Self, Error> {
         let lock = lock(&referee.folder.path)?;
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .enable_all()
-            .build()
-            .map_err(Error::system)?;
+        // One core is left for the desk.
+        let workers = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        let runtime =
+            runtime.worker_threads(workers).enable_all().build().map_err(Error::system)?;
         let bound =
             runtime.block_on(http::listen(listen)).and_then(|it| Ok((it.local_addr()?, it)));
         let (address, listener) =
@@ -92,11 +93,12 @@ impl Server {
         raise_open_file_limit();
         let Self { referee: Referee { folder, db }, listener, url, run, runtime, .. } = self;
         let (jobs, queue) = std::sync::mpsc::channel();
+        let disk = syncing::Disk::start(folder.log_path())?;
         let shared = Arc::new(Shared {
             url,
             key: folder.signer.key(),
             desk: jobs.clone(),
-            disk: syncing::Disk::start(folder.log_path())?,
+            disk: disk.clone(),
             reports: reports::Reports::start(folder.connect()?, jobs.clone())?,
             reader: Arc::new(Mutex::new(folder.connect()?)),
             players: Semaphore::new(limits::PLAYERS).into(),
@@ -106,13 +108,16 @@ impl Server {
             wait_for_stop();
             let _ = jobs.send(Job::Stop);
         })?;
+        let _checkpoints = syncing::start_checkpoints(folder.connect()?)?;
         let desk = Desk::new(db, folder.signer, run)?;
         let (stop_accepting, stopped) = oneshot::channel::<()>();
         runtime.spawn(http::accept(listener, shared, stopped));
         let outcome = desk.work(&queue);
+        let synced = runtime.block_on(disk.sync());
         drop(stop_accepting);
         runtime.shutdown_timeout(std::time::Duration::from_secs(1));
         outcome
+            .and(synced.then_some(()).ok_or_else(|| Error::system("the database cannot be synced")))
     }
 }
 

@@ -20,6 +20,9 @@ use crate::store::results::{self, Review};
 const PATIENCE: Duration = Duration::from_millis(500);
 /// How often it looks for games to study, when it found none.
 const REST: Duration = Duration::from_secs(1);
+/// Unasked, it rests this many times as long as it works. Even at low priority, its work would
+/// take cache and memory bandwidth from play.
+const REST_FOR_WORK: u32 = 20;
 
 type Request = (Contest, oneshot::Sender<Bytes>);
 
@@ -54,7 +57,9 @@ impl Reporter {
     fn work(&self, queue: &Receiver<Request>) {
         let (mut rest, mut was_failing) = (Duration::ZERO, false);
         loop {
-            let outcome = match queue.recv_timeout(rest) {
+            let request = queue.recv_timeout(rest);
+            let started = Instant::now();
+            let outcome = match request {
                 Ok(first) => {
                     self.answer([first].into_iter().chain(queue.try_iter())).map(|()| true)
                 }
@@ -62,7 +67,11 @@ impl Reporter {
                     .map(|review| review.is_some_and(|review| self.store(vec![review]))),
                 Err(RecvTimeoutError::Disconnected) => return,
             };
-            rest = if matches!(outcome, Ok(true)) { Duration::ZERO } else { REST };
+            rest = if matches!(outcome, Ok(true)) {
+                REST.min(started.elapsed() * REST_FOR_WORK)
+            } else {
+                REST
+            };
             let is_failing = outcome.is_err();
             if let (Err(fault), false) = (outcome, was_failing) {
                 tracing::error!("standings cannot be worked out: {}", Error::from(fault));

@@ -152,10 +152,7 @@ impl Connection {
         };
         self.unanswered += 1;
         // Even a malformed one goes by way of the desk, so that its answer keeps its place.
-        self.shared
-            .desk
-            .send(Job::Request(self.line.clone(), Box::new(request)))
-            .map_err(|_| End::Gone)
+        self.shared.desk.send(Job::Request(self.line.clone(), request)).map_err(|_| End::Gone)
     }
 
     async fn deliver(&mut self, out: Out) -> Result<(), End> {

@@ -8,13 +8,29 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use crate::Error;
+use crate::{Error, store};
 
 /// A power cut can lose the moves of about this long.
 const INTERVAL: Duration = Duration::from_millis(250);
 
+/// Copies the log into the database as it grows, until the sender is dropped.
+///
+/// The desk must copy the last of it itself, before the log can start again. This leaves it little.
+pub(super) fn start_checkpoints(db: Connection) -> Result<mpsc::Sender<()>, Error> {
+    let (running, stopped) = mpsc::channel();
+    super::spawn("checkpoints", move || {
+        while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            // What fails here is left to the desk, which reports it.
+            let _ = store::checkpoint(&db);
+        }
+    })?;
+    Ok(running)
+}
+
+#[derive(Clone)]
 pub(super) struct Disk(mpsc::Sender<oneshot::Sender<bool>>);
 
 impl Disk {

@@ -127,6 +127,20 @@ pub(crate) fn begin(db: &Connection) -> Stored<Transaction<'_>> {
     Ok(Transaction::new_unchecked(db, TransactionBehavior::Immediate)?)
 }
 
+/// For the connection that deals. Its commits do not wait for the disk, so its log must be synced
+/// by someone else. A checkpoint holds every player up, so it makes few.
+pub(crate) fn tune_for_play(db: &Connection) -> Stored<()> {
+    Ok(db.execute_batch(
+        "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 16000;
+         PRAGMA journal_size_limit = 134217728; PRAGMA cache_size = -32768",
+    )?)
+}
+
+/// Copies what it can of the log into the database, and holds no one up.
+pub(crate) fn checkpoint(db: &Connection) -> Stored<()> {
+    Ok(db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?)
+}
+
 /// What a running server watches.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Counters {

@@ -6,7 +6,7 @@ mod seats;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use replay2048_record::seal::Signer;
 use rusqlite::Connection;
@@ -22,13 +22,17 @@ use crate::store::{self, Stored};
 
 /// The most jobs in one commit.
 const LARGEST_ROUND: usize = 2048;
+/// After a round of this many jobs, more are let gather for the next, since each commit writes a
+/// whole page. A lone player never waits.
+const BUSY_ROUND: usize = 4;
+const BUSY_INTERVAL: Duration = Duration::from_millis(1);
 /// How soon a close, or an organiser's change, is noticed when no one is playing.
 const TICK: Duration = Duration::from_millis(100);
 /// How long players wait for another process's write before they are refused.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) enum Job {
-    Request(Line, Box<Result<Request, Refusal>>),
+    Request(Line, Result<Request, Refusal>),
     /// A line has closed.
     Leave(u64),
     /// With a way to say that they are stored.
@@ -77,32 +81,26 @@ pub(super) struct Desk {
 impl Desk {
     pub(super) fn new(db: Connection, signer: Arc<Signer>, run: i64) -> Stored<Self> {
         db.busy_timeout(PATIENCE)?;
-        // The log is synced by another thread. A checkpoint holds everyone up, so they are few.
-        db.execute_batch(
-            "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000;
-             PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -16384",
-        )?;
+        store::tune_for_play(&db)?;
         Ok(Self { db, signer, run, memory: None, seats: Seats::default(), is_failing: false })
     }
 
     pub(super) fn work(mut self, queue: &Receiver<Job>) -> Result<(), Error> {
         let mut jobs = Vec::new();
         loop {
-            let is_stopping = jobs.iter().any(|job| matches!(job, Job::Stop));
+            let started = Instant::now();
             if !jobs.is_empty() || !self.is_up_to_date() {
                 self.handle(&jobs)?;
             }
-            if is_stopping {
-                // This syncs the log, and the database after it.
-                return Ok(self
-                    .db
-                    .execute_batch("PRAGMA wal_checkpoint")
-                    .map_err(store::Fault::from)?);
+            if jobs.iter().any(|job| matches!(job, Job::Stop)) {
+                return Ok(());
+            }
+            if jobs.len() >= BUSY_ROUND {
+                std::thread::sleep(BUSY_INTERVAL.saturating_sub(started.elapsed()));
             }
             jobs.clear();
-            jobs.extend(
-                queue.recv_timeout(TICK).into_iter().chain(queue.try_iter()).take(LARGEST_ROUND),
-            );
+            let waiting = queue.recv_timeout(TICK).into_iter().chain(queue.try_iter());
+            jobs.extend(waiting.take(LARGEST_ROUND));
         }
     }
 
