@@ -6,6 +6,7 @@ use replay2048_record::Library;
 use replay2048_referee::{Error, Referee};
 
 use crate::failure::{Failure, Outcome};
+use crate::stderr;
 
 #[derive(clap::Args)]
 pub(crate) struct DataFolder {
@@ -20,7 +21,13 @@ impl DataFolder {
             Some(folder) => folder.clone(),
             None => Library::locate()?.root().join("referee"),
         };
-        Ok(Referee::open(&folder)?)
+        let is_new = !Referee::exists(&folder);
+        let referee = Referee::open(&folder)?;
+        // The name may have been mistyped, and then this key must not be announced.
+        if is_new {
+            stderr::note(&folder, "this is a new data folder, with a new key");
+        }
+        Ok(referee)
     }
 }
 

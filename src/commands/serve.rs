@@ -35,7 +35,7 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Also log each attempt as it starts and is sealed
+    /// Also log each attempt as its player starts and ends it
     #[arg(long, short)]
     verbose: bool,
 }

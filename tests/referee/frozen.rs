@@ -1,1 +1,117 @@
+//! What the first referee wrote. It must open, whole, for good, and is never regenerated.
+//!
+//! The key in it was made for these files, and seals nothing else.
 
+use std::path::{Path, PathBuf};
+
+use replay2048_record::Source;
+use replay2048_referee::protocol::{Reply, Request};
+use serde_json::{Value, json};
+
+use crate::rig::Server;
+use crate::sandbox::{Sandbox, columns};
+
+const KEY: &str = "6454ff3dba11af757942cdb823b911d55c125e0cb063e2f27bc66bcde796fff8";
+const ID: &str = "af001956738ff74e1ccab508bb588293";
+
+fn frozen() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/referee-v1")
+}
+
+/// A copy of the files, with the data folder where the library's is.
+fn thawed() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in Source::folder(frozen()) {
+        let name = file.name().strip_prefix(frozen()).unwrap().to_str().unwrap();
+        sandbox.write(&name.replace("data/", "home/referee/"), std::fs::read(file.name()).unwrap());
+    }
+    sandbox
+}
+
+#[test]
+fn the_files_are_untouched() {
+    let files: Vec<_> =
+        Source::folder(frozen()).iter().map(|file| std::fs::read(file.name()).unwrap()).collect();
+    assert_eq!((crc32fast::hash(&files.concat()), files.len()), (0x0f0a20b1, 12));
+}
+
+#[test]
+fn the_sealed_game_holds_in_each_form() {
+    let sandbox = thawed();
+    for form in ["r2048", "txt", "json", "code"] {
+        let row = sandbox.run(&format!("verify sealed.{form} --json")).exits(0).row();
+        let referee = json!({"key": KEY, "contest": "spring", "player": "Zoë", "attempt": 1, "ending": "over",
+            "started": "2026-12-25T13:05:48.962Z", "ended": "2026-12-25T13:05:49.075Z"});
+        assert_eq!(json!([row["id"], row["score"], row["referee"]]), json!([ID, 248, referee]));
+    }
+}
+
+#[test]
+fn the_commands_name_the_key_and_say_when_the_seal_is_lost() {
+    let sandbox = thawed();
+    let undemanded = sandbox.run("verify sealed.r2048").exits(0);
+    assert!(undemanded.out.contains(KEY) && undemanded.err.contains("anyone can make a key"));
+    assert_eq!(
+        sandbox.run(&format!("verify sealed.r2048 --referee {KEY} --contest spring")).exits(0).err,
+        ""
+    );
+    for (arguments, kind) in [
+        (format!("sealed.r2048 --referee {}", "0".repeat(64)), "wrong_referee"),
+        ("sealed.r2048 --contest autumn".into(), "wrong_contest"),
+        (format!("replays/tiny.r2048 --referee {KEY}"), "not_refereed"),
+    ] {
+        assert_eq!(
+            sandbox.run(&format!("verify --json {arguments}")).exits(1).row()["error"]["kind"],
+            kind
+        );
+        assert_eq!(sandbox.run(&format!("rank --json {arguments}")).exits(0).row()["reason"], kind);
+    }
+    sandbox.run("convert sealed.r2048 cut.r2048 --range ..39").fails(0, "the referee's seal");
+    assert_eq!(sandbox.run("verify cut.r2048 --json").exits(3).row()["referee"], Value::Null);
+}
+
+#[test]
+fn the_data_folder_and_its_export_give_their_standings() {
+    let sandbox = thawed();
+    for command in [
+        "contest standings spring --json".into(),
+        format!("contest check export --json --referee {KEY}"),
+    ] {
+        assert_eq!(
+            columns(
+                &sandbox.run(&command).exits(0).rows(),
+                &["rank", "player", "score", "attempts_used", "disqualified"]
+            ),
+            json!([[1, "Zoë", 350, 2, null], [null, "bo", 54, 1, "two invitations"]])
+        );
+    }
+    sandbox.run("contest export spring again").exits(0);
+    assert_eq!(sandbox.read("again/games/bo-1.r2048"), sandbox.read("export/games/bo-1.r2048"));
+}
+
+#[test]
+fn the_attempt_under_way_goes_on_with_its_token() {
+    let sandbox = thawed();
+    let server = Server::start(&sandbox);
+    let (mut cy, game) = server.hello("endless", "1c3c9232cbdfc520014daf48d04ddb39");
+    assert_eq!((server.key.as_str(), game["moves"].as_array().unwrap().len()), (KEY, 12));
+    cy.step();
+    assert_eq!(server.verify(&sandbox, &cy.resign())["moves"], 13);
+}
+
+#[test]
+fn each_message_is_read_with_every_key() {
+    for (index, line) in
+        std::fs::read_to_string(frozen().join("messages.txt")).unwrap().lines().enumerate()
+    {
+        let written = match index {
+            ..5 => json!(Request::parse(line).unwrap()),
+            _ => json!(serde_json::from_str::<Reply>(line).unwrap()),
+        };
+        let original: Value = serde_json::from_str(line).unwrap();
+        assert!(
+            original.as_object().unwrap().iter().all(|(key, value)| written[key] == *value),
+            "{line}"
+        );
+    }
+}

@@ -62,9 +62,10 @@ fn the_check_sees_whatever_is_missing_or_changed() {
     played(&sandbox);
     let complaint = || sandbox.run("contest check out").exits(1).err;
     let restore = || sandbox.run("contest export cup out --force").exits(0);
-    for (attempts, words) in
-        [(&[3][..], "attempt 3 of ada is"), (&[1, 2], "attempts 1 to 2 of ada are")]
-    {
+    for (attempts, words) in [
+        (&[3][..], "attempt 3 of ada is"),
+        (&[1, 2], "attempt 1 of ada is missing\nerror: attempt 2"),
+    ] {
         attempts.iter().for_each(|it| {
             std::fs::remove_file(sandbox.path(&format!("out/games/ada-{it}.r2048"))).unwrap()
         });
@@ -103,7 +104,7 @@ fn an_export_before_the_close_says_so_and_misses_nothing() {
     let check = sandbox.run("contest check out --json").exits(0);
     assert!(check.err.contains("not final") && check.row()["attempts_used"] == 1);
     sandbox.write("out/games/later.r2048", server.get(&text(&ada.resign()["file"])).1);
-    assert!(sandbox.run("contest check out").exits(1).err.contains("does not list its attempt"));
+    assert!(sandbox.run("contest check out").exits(1).err.contains("does not list it"));
 }
 
 #[test]
@@ -148,10 +149,41 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
         ("invite cup --from missing", "missing: cannot be read"),
         ("invite x bo", "no contest named x"),
         ("disqualify cup bo --why late", "no player named bo"),
+        ("reinstate cup ada", "ada is not disqualified"),
         ("disqualify cup ada --why=", "a reason is needed"),
     ] {
         let run = sandbox.run(&format!("contest {command}")).exits(2);
         assert!(run.err.contains(words), "{run:?}");
     }
     assert_eq!(terms(), json!([["lobby", true, 0], ["cup", false, 1]]));
+}
+
+#[test]
+fn a_second_seal_from_a_restored_backup_cannot_stand_in_for_the_first() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
+    let (mut ada, _) = server.start_attempt("cup", &tokens[0]);
+    let restored = Sandbox::new();
+    restored.write("home/referee/referee.key", sandbox.read("home/referee/referee.key"));
+    let copy = restored.path("home/referee/referee.sqlite");
+    crate::rig::database(&sandbox).execute("VACUUM INTO ?", [copy.to_str()]).unwrap();
+    ada.resign();
+    sandbox.run("contest export cup out").exits(0);
+
+    let again = Server::start(&restored);
+    let (_, sealed) = again.hello("cup", &tokens[0]).0.finish();
+    sandbox.write("out/games/ada-1.r2048", again.get(&text(&sealed["file"])).1);
+    let check = sandbox.run(&format!("contest check out --referee {}", again.key)).exits(1);
+    assert!(check.err.contains("does not list it") && check.err.contains("1 of ada is missing"));
+}
+
+#[test]
+fn a_slip_in_a_folders_name_or_a_players_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    cup(&sandbox, "", "ada");
+    sandbox
+        .run("contest list --data hmoe")
+        .fails(0, "hmoe: this is a new data folder, with a new key");
+    let warnings = sandbox.run("contest invite cup Ada").exits(0).err;
+    assert!(warnings.contains("looks like another's") && warnings.contains("only on this machine"));
 }

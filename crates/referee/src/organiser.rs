@@ -40,6 +40,8 @@ pub struct Invitation {
     pub token: String,
     /// Whether they had a token already, which no longer works.
     pub is_replacement: bool,
+    /// Whether they are new, and their name is easy to mistake for another player's.
+    pub has_look_alike: bool,
 }
 
 /// A contest, and how much has been played in it.
@@ -62,6 +64,11 @@ impl Referee {
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let (folder, db) = Folder::open(folder)?;
         Ok(Self { folder, db })
+    }
+
+    /// Whether a folder has been opened as a data folder before.
+    pub fn exists(folder: &Path) -> bool {
+        Folder::exists(folder)
     }
 
     /// The public key, for announcing.
@@ -99,8 +106,10 @@ impl Referee {
             store::announce_change(db)?;
             let invite = |name: &str| {
                 let is_replacement = players::named(db, &contest, name)?.is_some();
+                let has_look_alike =
+                    !is_replacement && players::has_look_alike(db, &contest, name)?;
                 let (player, token) = players::issue_token(db, &contest, name, true)?;
-                Ok(Invitation { player: player.name, token, is_replacement })
+                Ok(Invitation { player: player.name, token, is_replacement, has_look_alike })
             };
             names.into_iter().map(invite).collect()
         })
@@ -149,6 +158,9 @@ impl Referee {
         self.change(|db| {
             let id = players::named(db, &contests::named(db, contest)?, player.trim())?;
             let id = id.ok_or_else(|| Error::NoPlayer { contest, player: player.to_owned() })?;
+            if disqualified.is_none() && !players::is_disqualified(db, id)? {
+                return Err(Error::NotDisqualified(player.to_owned()).into());
+            }
             players::decide(db, id, disqualified, Moment::now())
         })
     }

@@ -56,6 +56,7 @@ impl Args {
             ));
         }
         if !checked.gaps.is_empty() {
+            output::error("the export does not hold, so these standings may not be the real ones");
             return Ok(Exit::Rejected);
         }
         output::remark(format_args!(

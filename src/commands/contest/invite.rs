@@ -59,6 +59,11 @@ impl Args {
                     "note: {player} was invited before; the old link no longer works"
                 ));
             }
+            if invitation.has_look_alike {
+                output::remark(format_args!(
+                    "warning: {player} is a new player, but the name looks like another's"
+                ));
+            }
             let link = Link::new(base.clone(), name, Some(token.clone())).to_string();
             match self.json {
                 true => output::line(output::json(&Row { player, token, link }))?,
@@ -67,6 +72,11 @@ impl Args {
         }
         if !self.json {
             output::line(table)?;
+            if ["http://127.", "http://[::1]"].iter().any(|own| base.to_string().starts_with(own)) {
+                output::remark(
+                    "note: these links work only on this machine; --public-url gives another address",
+                );
+            }
             output::remark(
                 "Send each player their own link, in private. It cannot be shown again.",
             );

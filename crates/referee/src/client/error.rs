@@ -102,6 +102,7 @@ impl Error {
     pub(super) fn status(code: u16) -> Self {
         match code {
             300..400 => Self::unreachable("it redirects to another address, which is not followed"),
+            400 => Self::unreachable("the server answers with HTTP status 400; it may need https"),
             _ => Self::unreachable(format_args!("the server answers with HTTP status {code}")),
         }
     }

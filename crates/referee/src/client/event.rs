@@ -98,7 +98,7 @@ impl fmt::Display for Notice {
                 write!(f, "dropped {} typed ahead for another board", moves(count))
             }
             Self::StartedElsewhere => f.write_str(
-                "this attempt was not started here, so its nonce cannot be checked to be yours",
+                "there is no record here of this attempt being under way, so its nonce cannot be checked to be yours",
             ),
             Self::NotStarted => {
                 f.write_str("the referee did not record the start, and offers other tiles")

@@ -77,7 +77,11 @@ impl Remote {
     pub(super) fn get(&self, path: &str, most_bytes: usize) -> Result<Option<Vec<u8>>, Error> {
         let failed = |error| match error {
             ureq::Error::BodyExceedsLimit(_) => Error::protocol("its answer is too large"),
-            ureq::Error::Io(cause) => Error::unreachable(cause),
+            ureq::Error::Io(cause) => match cause.get_ref().and_then(|it| it.downcast_ref()) {
+                Some(refusal) => tls_failure(refusal),
+                None => Error::unreachable(cause),
+            },
+            ureq::Error::Rustls(refusal) => tls_failure(&refusal),
             ureq::Error::Timeout(_) => Error::unreachable("it does not answer in time"),
             other => Error::unreachable(other),
         };
@@ -101,6 +105,17 @@ impl Remote {
 pub(super) fn is_plain_path(path: &str) -> bool {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~?=&".contains(&byte);
     path.starts_with('/') && !path.contains("..") && path.bytes().all(is_plain)
+}
+
+fn tls_failure(error: &rustls::Error) -> Error {
+    let advice = match error {
+        rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer) => {
+            "; to trust a private authority, name its certificate's file in SSL_CERT_FILE"
+        }
+        rustls::Error::InvalidMessage(_) => "; it may speak http, and not https",
+        _ => "",
+    };
+    Error::unreachable(format_args!("{error}{advice}"))
 }
 
 fn trust_system_roots() -> Result<(TlsConfig, ClientConfig), Error> {

@@ -29,8 +29,16 @@ pub(crate) struct Manifest {
 pub(crate) struct Player {
     pub(crate) player: String,
     pub(crate) attempts_used: u32,
-    /// Whether the last of them has no seal yet.
-    pub(crate) under_way: bool,
+    /// From attempt 1 on. It is one short if the last is under way.
+    pub(crate) sealed: Vec<Sealed>,
+}
+
+/// A restored backup can get one attempt sealed twice, so the one that counts is named.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sealed {
+    pub(crate) id: String,
+    #[serde(with = "as_text")]
+    pub(crate) ended: Moment,
 }
 
 #[derive(Serialize, Deserialize)]

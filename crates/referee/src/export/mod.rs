@@ -19,8 +19,8 @@ use crate::{Phase, StandingRow, Terms, limits};
 pub const MANIFEST: &str = "contest.json";
 /// The folder of an export that holds the sealed games.
 pub const GAMES: &str = "games";
-/// More than the manifest of any contest.
-const MANIFEST_BYTES: u64 = 64 << 20;
+/// Room for about two million games.
+const MANIFEST_BYTES: u64 = 256 << 20;
 
 /// The shell command that checks the export in `folder`, which must be quoted already if need be.
 pub fn check_command(folder: &str, key: RefereeKey) -> String {
@@ -52,14 +52,10 @@ pub struct Checked {
 pub enum Gap {
     #[error("attempt {attempt} of {player} is missing")]
     Missing { player: String, attempt: u32 },
-    #[error("attempts {first} to {last} of {player} are missing")]
-    MissingRun { player: String, first: u32, last: u32 },
     #[error("{}: {problem}", file.display())]
     Rejected { file: PathBuf, problem: Problem },
-    #[error("{}: it is sealed, but {MANIFEST} does not list its attempt as finished", file.display())]
+    #[error("{}: the referee sealed it, but {MANIFEST} does not list it", file.display())]
     Unlisted { file: PathBuf },
-    #[error("{} and {} are different games, sealed as the same attempt", one.display(), other.display())]
-    Twice { one: PathBuf, other: PathBuf },
 }
 
 /// Why an export could not be checked at all.
@@ -96,9 +92,7 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
 
     let sources =
         if folder.join(GAMES).exists() { Source::folder(folder.join(GAMES)) } else { Vec::new() };
-    let sealed_attempts =
-        |it: &manifest::Player| it.attempts_used.saturating_sub(it.under_way.into());
-    let listed = players.iter().map(|it| (it.player.as_str(), sealed_attempts(it))).collect();
+    let listed = players.iter().map(|it| (it.player.as_str(), &it.sealed[..])).collect();
     let (mut found, mut gaps) = find_games(&sources, key, &terms, &listed);
     let verdicts: HashMap<_, _> =
         decisions.iter().map(|it| (&it.player, &it.disqualified)).collect();
@@ -107,7 +101,8 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
     for player in &players {
         let found = found.remove(&player.player).unwrap_or_default();
         games += found.len();
-        gaps.extend(missing(&player.player, sealed_attempts(player), &found));
+        let missing = (1..=player.sealed.len() as u32).filter(|it| !found.contains_key(it));
+        gaps.extend(missing.map(|attempt| Gap::Missing { player: player.player.clone(), attempt }));
         let disqualified = verdicts.get(&player.player).and_then(|&why| why.clone());
         entrants.push(entrant(player, disqualified, found, &terms));
     }
@@ -119,7 +114,7 @@ fn find_games<'a>(
     sources: &'a [Source],
     key: RefereeKey,
     terms: &Terms,
-    listed: &HashMap<&str, u32>,
+    listed: &HashMap<&str, &[manifest::Sealed]>,
 ) -> (HashMap<String, Found<'a>>, Vec<Gap>) {
     let demands = Demands::default().referee(key).contest(terms.name).max_moves(limits::MOVES);
     let demands = demands.size(terms.size).rules(terms.rules);
@@ -130,20 +125,16 @@ fn find_games<'a>(
             gaps.push(Gap::Rejected { file, problem: problem.clone() });
             continue;
         }
-        let is_listed = |it: &Attempt| {
-            listed.get(&*it.player).is_some_and(|&last| (1..=last).contains(&it.number))
+        let is_listed = |(attempt, game): &(&Attempt, Outcome)| {
+            let index = (attempt.number as usize).wrapping_sub(1);
+            let sealed = listed.get(&*attempt.player).and_then(|sealed| sealed.get(index));
+            sealed.is_some_and(|it| it.id == game.id && it.ended == attempt.ended)
         };
-        let Some((attempt, game)) = outcome(&report).filter(|(attempt, _)| is_listed(attempt))
-        else {
+        let Some((attempt, game)) = outcome(&report).filter(is_listed) else {
             gaps.push(Gap::Unlisted { file });
             continue;
         };
-        let id = game.id.clone();
-        let games = found.entry(attempt.player.clone()).or_default();
-        let (first, held) = games.entry(attempt.number).or_insert((source, game));
-        if held.id != id {
-            gaps.push(Gap::Twice { one: first.name().to_owned(), other: file });
-        }
+        found.entry(attempt.player.clone()).or_default().insert(attempt.number, (source, game));
     }
     (found, gaps)
 }
@@ -160,21 +151,6 @@ fn outcome(report: &Report) -> Option<(&Attempt, Outcome)> {
         findings: None,
     };
     Some((attempt, outcome))
-}
-
-/// In runs, since the count is the file's word.
-fn missing(player: &str, sealed: u32, found: &Found) -> Vec<Gap> {
-    let fences = || found.keys().map(|&attempt| u64::from(attempt));
-    let runs = [0].into_iter().chain(fences()).zip(fences().chain([u64::from(sealed) + 1]));
-    let gap = |(before, after): (u64, u64)| {
-        let (player, first, last) = (player.to_owned(), (before + 1) as u32, (after - 1) as u32);
-        if first == last {
-            Gap::Missing { player, attempt: first }
-        } else {
-            Gap::MissingRun { player, first, last }
-        }
-    };
-    runs.filter(|(before, after)| before + 1 < *after).map(gap).collect()
 }
 
 fn entrant(

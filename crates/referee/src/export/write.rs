@@ -7,7 +7,7 @@ use replay2048_record::seal::Signer;
 use replay2048_record::{Moment, Overwrite, write_file};
 use rusqlite::Connection;
 
-use super::manifest::{Manifest, VERSION};
+use super::manifest::{Manifest, Player, VERSION};
 use super::{GAMES, MANIFEST, check_command};
 use crate::store::contests::Contest;
 use crate::store::{Error, Stored, players, results};
@@ -22,15 +22,16 @@ pub(crate) fn write(
 ) -> Stored<usize> {
     let games = folder.join(GAMES);
     fs::create_dir_all(&games).map_err(Error::in_file(&games))?;
-    let (entrants, mut count) = (results::entrants(db, contest)?, 0);
-    for (id, entrant) in &entrants {
-        let stem = file_stem(*id, &entrant.player);
-        results::sealed_games(db, *id, |attempt, replay| {
+    let (mut entrants, mut count) = (Vec::new(), 0);
+    for (id, player, attempts_used) in results::entrants(db, contest)? {
+        let stem = file_stem(id, &player);
+        let sealed = results::sealed_games(db, id, |attempt, replay| {
             let file = games.join(format!("{stem}-{attempt}.r2048"));
-            count += 1;
             // Syncing each of many files would take minutes, and a check finds any that is lost.
             Ok(fs::write(&file, replay).map_err(Error::in_file(file))?)
         })?;
+        count += sealed.len();
+        entrants.push(Player { player, attempts_used, sealed });
     }
     let manifest = Manifest {
         version: VERSION,
@@ -38,7 +39,7 @@ pub(crate) fn write(
         exported: now,
         terms: contest.terms.clone(),
         phase: contest.phase(now),
-        players: entrants.into_iter().map(|(_, entrant)| entrant).collect(),
+        players: entrants,
         decisions: players::decisions(db, contest)?,
     };
     for (name, text) in [("README.txt", guide(&manifest)), (MANIFEST, manifest.signed_by(signer))] {
@@ -60,7 +61,7 @@ fn guide(manifest: &Manifest) -> String {
     format!(
         "The 2048 contest {name}, ranked by {count}.
 
-{GAMES} holds every sealed game. {MANIFEST} holds the terms, each player's number of attempts, and
+{GAMES} holds every sealed game. {MANIFEST} holds the terms, a list of each player's games, and
 the organiser's decisions, all signed by the referee. This command, run in this folder, checks them,
 says if an attempt is missing, and recomputes the standings. It needs no network.
 

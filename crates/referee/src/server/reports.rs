@@ -23,6 +23,9 @@ const REST: Duration = Duration::from_secs(1);
 /// Unasked, it rests this many times as long as it works. Even at low priority, its work would
 /// take cache and memory bandwidth from play.
 const REST_FOR_WORK: u32 = 20;
+/// Any lower in priority, and it would be kept waiting while it holds one of SQLite's shared locks.
+#[cfg(target_os = "linux")]
+const NICENESS: i32 = 3;
 
 type Request = (Contest, oneshot::Sender<Bytes>);
 
@@ -34,7 +37,7 @@ impl Reports {
         super::spawn("reports", move || {
             // Only on Linux does this apply to one thread.
             #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(15);
+            let _ = rustix::process::nice(NICENESS);
             Reporter { db, desk }.work(&queue);
         })?;
         Ok(Self(requests))

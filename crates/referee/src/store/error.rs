@@ -36,6 +36,8 @@ pub enum Error {
         "{0:?} cannot be a player's name, which has 1 to 64 characters, some visible and no controls"
     )]
     Name(String),
+    #[error("{0} is not disqualified")]
+    NotDisqualified(String),
     #[error("a reason is needed, of at most 4 KiB")]
     Reason,
 }

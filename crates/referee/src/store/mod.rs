@@ -35,6 +35,10 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
+    pub(crate) fn exists(path: &Path) -> bool {
+        path.join(DATABASE).exists()
+    }
+
     pub(crate) fn open(path: &Path) -> Stored<(Self, Connection)> {
         Library::at(path).create_root().map_err(Error::in_file(path))?;
         create_private(&path.join(DATABASE))?;

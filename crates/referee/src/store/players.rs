@@ -111,6 +111,12 @@ pub(crate) fn decide(
     Ok(db.execute(insert, (player, millis_of(now), disqualified)).map(drop)?)
 }
 
+pub(crate) fn is_disqualified(db: &Connection, player: i64) -> Stored<bool> {
+    let query =
+        "SELECT disqualified IS NOT NULL FROM decisions WHERE player = ? ORDER BY id DESC LIMIT 1";
+    Ok(db.query_one(query, [player], |row| row.get(0)).optional()?.unwrap_or(false))
+}
+
 /// The oldest first.
 pub(crate) fn decisions(db: &Connection, contest: &Contest) -> Stored<Vec<Decision>> {
     let mut query = db.prepare_cached(

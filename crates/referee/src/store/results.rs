@@ -7,7 +7,7 @@ use replay2048_record::seal::Ending;
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::contests::Contest;
-use super::{Fault, Stored, players};
+use super::{Fault, Stored, moment_of, players};
 use crate::StandingRow;
 use crate::export::manifest;
 use crate::standings::{self, Entrant, Findings, Outcome};
@@ -18,18 +18,14 @@ pub(crate) struct Review {
     findings: Findings,
 }
 
-/// Everyone who has started an attempt or been the subject of a decision, by id.
-pub(crate) fn entrants(db: &Connection, contest: &Contest) -> Stored<Vec<(i64, manifest::Player)>> {
+/// Everyone who has started an attempt or been the subject of a decision: their id, their name and
+/// the attempts that they have used.
+pub(crate) fn entrants(db: &Connection, contest: &Contest) -> Stored<Vec<(i64, String, u32)>> {
     let mut query = db.prepare_cached(
-        "SELECT id, name, (SELECT ifnull(max(number), 0) FROM attempts WHERE player = players.id) AS used,
-                EXISTS (SELECT 1 FROM attempts WHERE player = players.id AND ending IS NULL)
+        "SELECT id, name, (SELECT ifnull(max(number), 0) FROM attempts WHERE player = players.id) AS used
          FROM players WHERE contest = ? AND (used > 0 OR id IN (SELECT player FROM decisions)) ORDER BY id",
     )?;
-    let rows = query.query_map([contest.id], |row| {
-        let (id, player, attempts_used, under_way) = row.try_into()?;
-        Ok((id, manifest::Player { player, attempts_used, under_way }))
-    })?;
-    Ok(rows.collect::<Result<_, _>>()?)
+    Ok(query.query_map([contest.id], |row| row.try_into())?.collect::<Result<_, _>>()?)
 }
 
 /// The standings at one instant. Until `deadline`, it studies those of the games that count which
@@ -47,7 +43,7 @@ pub(crate) fn standings(
          WHERE player = ? AND ending IS NOT NULL",
     )?;
     let mut all = Vec::new();
-    for (id, manifest::Player { player, attempts_used, .. }) in entrants(db, contest)? {
+    for (id, player, attempts_used) in entrants(db, contest)? {
         let games = query.query_and_then([id], outcome)?.collect::<Stored<_>>()?;
         let disqualified = verdicts.remove(&player).flatten();
         let mut entrant = Entrant { player, attempts_used, disqualified, games };
@@ -117,19 +113,21 @@ pub(crate) fn store_reviews(db: &Connection, reviews: &[Review]) -> Stored<()> {
     Ok(())
 }
 
-/// Gives each of a player's sealed games to `take`, with the attempt's number.
+/// Gives each of a player's sealed games to `take` in order, with the attempt's number, and lists them.
 pub(crate) fn sealed_games(
     db: &Connection,
     player: i64,
     mut take: impl FnMut(u32, &[u8]) -> Stored<()>,
-) -> Stored<()> {
+) -> Stored<Vec<manifest::Sealed>> {
     let mut query = db.prepare_cached(
-        "SELECT number, replay FROM attempts JOIN sealed_games ON attempt = id WHERE player = ?",
+        "SELECT number, replay, game_id, ended FROM attempts JOIN sealed_games ON attempt = id
+         WHERE player = ? ORDER BY number",
     )?;
-    let mut games = query.query_map([player], |row| <(u32, Vec<u8>)>::try_from(row))?;
-    games.try_for_each(|game| {
-        game.map_err(Fault::from).and_then(|(number, replay)| take(number, &replay))
-    })
+    let games = query.query_and_then([player], |row| {
+        let (number, replay, id, ended): (_, Vec<u8>, _, _) = row.try_into()?;
+        take(number, &replay).map(|()| manifest::Sealed { id, ended: moment_of(ended) })
+    })?;
+    games.collect()
 }
 
 /// The number of players, of attempts, and of those under way.

@@ -75,6 +75,11 @@ impl ContestScreen {
         }
     }
 
+    /// They are not shown during play.
+    fn standings_expire(&self) -> Option<Duration> {
+        self.terms.standings_expire().filter(|_| !matches!(self.page, Page::Playing(..)))
+    }
+
     fn attempt(&self) -> Option<&Attempt> {
         match &self.page {
             Page::Terms => None,
@@ -142,7 +147,8 @@ impl Screen for ContestScreen {
             }
             (Page::Sealed(..), ..) if is_in_burst => {}
             (Page::Sealed(..), Event::Char('n') | Event::Key(Key::Enter), _) => {
-                self.page = Page::Terms
+                self.page = Page::Terms;
+                self.terms.refresh_standings(context);
             }
             (Page::Sealed(_, receipt), Event::Char('v'), _) => {
                 let entry = context.library.find(&receipt.file);
@@ -161,14 +167,23 @@ impl Screen for ContestScreen {
             self.take(news, context);
         }
         self.terms.take_standings();
-        if let Page::Playing(attempt @ Attempt { bests: None, .. }, _) = &mut self.page {
+        if self.standings_expire().is_some_and(|expiry| expiry <= context.now) {
+            self.terms.refresh_standings(context);
+        }
+        if let Page::Playing(attempt @ Attempt { bests: None, .. }, _)
+        | Page::Sealed(attempt @ Attempt { bests: None, .. }, _) = &mut self.page
+        {
             attempt.bests = context.bests().cloned();
         }
     }
 
     fn next_frame(&self, context: &Context) -> Option<Duration> {
         let board = self.attempt().and_then(|attempt| attempt.next_frame(context.now));
-        board.into_iter().chain(self.terms.next_frame(context.now)).min()
+        board
+            .into_iter()
+            .chain(self.terms.next_frame(context.now))
+            .chain(self.standings_expire())
+            .min()
     }
 
     fn close(&mut self, context: &mut Context) {

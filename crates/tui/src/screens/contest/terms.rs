@@ -20,6 +20,7 @@ const INDENT: usize = 11;
 /// Room for a whole key.
 const WIDTH: usize = INDENT + 64;
 const LEADERS: usize = 3;
+const STANDINGS_LAST: Duration = Duration::from_secs(10);
 const ADVICE: &str = "An attempt counts once you start it. It has no undo, hint or pause, and its \
     clock runs on if you leave. The seal will show that no tile was known ahead and no move taken \
     back. It cannot show that no engine or friend helped.";
@@ -35,6 +36,7 @@ pub(super) struct Terms {
     remote: Remote,
     standings: Vec<StandingRow>,
     asking: Option<Task<Result<Vec<StandingRow>, Error>>>,
+    asked: Duration,
 }
 
 impl Terms {
@@ -48,15 +50,26 @@ impl Terms {
             remote: session.remote().clone(),
             standings: Vec::new(),
             asking: None,
+            asked: context.now,
         };
         terms.ask_for_standings(context);
         terms
     }
 
     pub(super) fn ask_for_standings(&mut self, context: &Context) {
-        let remote = self.remote.clone();
         self.standings.clear();
-        self.asking = Some(context.spawn(move || remote.standings()));
+        self.refresh_standings(context);
+    }
+
+    /// Asks again, and shows the old ones meanwhile.
+    pub(super) fn refresh_standings(&mut self, context: &Context) {
+        let remote = self.remote.clone();
+        (self.asking, self.asked) = (Some(context.spawn(move || remote.standings())), context.now);
+    }
+
+    /// When the standings that are shown will be too old, unless newer ones are on their way.
+    pub(super) fn standings_expire(&self) -> Option<Duration> {
+        self.asking.is_none().then(|| self.asked + STANDINGS_LAST)
     }
 
     /// Play does not depend on the standings, so a failure only leaves them out.
@@ -86,7 +99,8 @@ impl Terms {
             Some(reason) => Some(format!("disqualified ({reason})")),
             None => {
                 let (rank, score) = (row.rank?, self.score(row)?);
-                Some(format!("{rank} of {}, with {score}", self.standings.len()))
+                let ranked = self.standings.iter().filter(|row| row.rank.is_some()).count();
+                Some(format!("{rank} of {ranked}, with {score}"))
             }
         }
     }
@@ -128,7 +142,7 @@ impl Terms {
         let closes = terms.filter(|_| !is_ended).map(|terms| {
             let date = terms.closes.map(|closes| (context.host.local_date)(closes.timestamp()));
             match self.closes(context.now).zip(date) {
-                Some((left, date)) => format!("{left}, at {date}"),
+                Some((left, date)) => format!("{left}, at {date} your time"),
                 None => "when the organiser closes it".into(),
             }
         });
