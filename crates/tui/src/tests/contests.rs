@@ -143,7 +143,7 @@ fn a_second_window_takes_over_and_the_first_stays_out() {
     let mut first = Rig::new(Contest::new(link.clone()));
     first.awaits("Press Enter").press("\n").awaits("Moves 0 ");
     let mut second = Rig::new(Contest::new(link));
-    second.awaits("was not started here");
+    second.awaits("no record here of this attempt");
     first.awaits("Stopped: another connection has taken over").press("↑→");
     second.press("←↓ry").awaits("Resigned");
     assert_played(&second.games()[0], "←↓");

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::move_list::MoveList;
-use super::{FORMAT, Mark, SEALED_VERSION, Tile};
+use super::{FORMAT, Mark, SEALED_VERSION, Tile, VERSION};
 use crate::forms::bounded::{Bookmarks, Bounded};
 use crate::forms::table::Sign;
 use crate::limits::{self, LimitError};
@@ -52,12 +52,12 @@ struct Label {
 }
 
 impl Label {
-    fn check(self) -> Result<(), ReadError> {
+    fn check(self, newest_known: u64) -> Result<(), ReadError> {
         match (self.format, self.version) {
             (Some(format), _) if !format.eq_ignore_ascii_case(FORMAT) => {
                 Err(ReadError::not_a_replay())
             }
-            (_, Some(version)) if version > SEALED_VERSION => {
+            (_, Some(version)) if version > newest_known => {
                 Err(ReadError::newer(format_args!("JSON version {version}")))
             }
             _ => Ok(()),
@@ -102,12 +102,13 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
     let document: Document = parsed_once.or_else(|error| {
         let error = ReadError::from_json(error);
         if error.kind() == ErrorKind::Malformed {
-            serde_json::from_str(json).map_or(Ok(()), Label::check)?;
+            let newest_known = if json.contains("\"seal\"") { SEALED_VERSION } else { VERSION };
+            serde_json::from_str(json).map_or(Ok(()), |label: Label| label.check(newest_known))?;
         }
         let is_ours = ["\"moves\"", "\"seed\"", FORMAT].iter().any(|word| json.contains(word));
         Err(if is_ours { error } else { ReadError::not_a_replay() })
     })?;
-    Label { format: document.format.clone(), version: document.version }.check()?;
+    Label { format: document.format.clone(), version: document.version }.check(SEALED_VERSION)?;
     LimitError::Moves.unless(!document.moves.is_past_limit)?;
     document.bookmarks.as_ref().map_or(Ok(()), Bookmarks::check)?;
     let is_sealed = document.seal.is_some();
