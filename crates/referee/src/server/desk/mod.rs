@@ -30,6 +30,8 @@ const BUSY_INTERVAL: Duration = Duration::from_millis(1);
 const TICK: Duration = Duration::from_millis(100);
 /// How long players wait for another process's write before they are refused.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// Trouble is logged no oftener than this, since the log may be on the disk that is full.
+const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
 
 pub(super) enum Job {
     Request(Line, Result<Request, Refusal>),
@@ -75,14 +77,14 @@ pub(super) struct Desk {
     /// Dropped when a commit fails, and read from the database again.
     memory: Option<Memory>,
     seats: Seats,
-    is_failing: bool,
+    last_complaint: Option<Instant>,
 }
 
 impl Desk {
     pub(super) fn new(db: Connection, signer: Arc<Signer>, run: i64) -> Stored<Self> {
         db.busy_timeout(PATIENCE)?;
         store::tune_for_play(&db)?;
-        Ok(Self { db, signer, run, memory: None, seats: Seats::default(), is_failing: false })
+        Ok(Self { db, signer, run, memory: None, seats: Seats::default(), last_complaint: None })
     }
 
     pub(super) fn work(mut self, queue: &Receiver<Job>) -> Result<(), Error> {
@@ -114,9 +116,6 @@ impl Desk {
     fn handle(&mut self, jobs: &[Job]) -> Result<(), Error> {
         match self.commit(jobs).map_err(Error::from) {
             Ok(outbox) => {
-                if std::mem::take(&mut self.is_failing) {
-                    tracing::info!("the database takes writes again");
-                }
                 self.seats.keep_changes();
                 for (line, out) in outbox {
                     let _ = line.outbox.send(out);
@@ -163,7 +162,8 @@ impl Desk {
 
     /// The whole round has been rolled back, so it is as if none of its requests had come.
     fn refuse(&mut self, jobs: &[Job], error: &Error) {
-        if !std::mem::replace(&mut self.is_failing, true) {
+        if self.last_complaint.is_none_or(|last| last.elapsed() >= COMPLAINT_INTERVAL) {
+            self.last_complaint = Some(Instant::now());
             tracing::error!("moves are being refused: {error}");
         }
         self.seats.undo_changes();
