@@ -18,6 +18,9 @@ use crate::heuristic::Heuristic;
 /// A long game is tried in parts, so that an engine which takes over midway still shows.
 const MOST_PARTS: usize = 3;
 const LEAST_PART_MOVES: usize = 600;
+const GLANCED_MOVES: usize = 120;
+/// Our deeper searches make the move of depth 1 in 55% of choices or more.
+const LEAST_RESEMBLANCE_PERCENT: usize = 48;
 
 /// A reason to think that an engine chose a game's moves. It displays as a sentence.
 ///
@@ -73,12 +76,22 @@ fn by_hard_choices(log: &Log, moves: usize, engines: &mut [Engine]) -> Option<Si
     let parts = (moves / LEAST_PART_MOVES).clamp(1, MOST_PARTS);
     (0..parts).find_map(|part| {
         let moves = moves * part / parts..moves * (part + 1) / parts;
+        if parts > 1 && !resembles_engine(log, &moves, &mut engines[0]) {
+            return None;
+        }
         let hard = closer_half(sample(log, moves.len(), |nth| moves.start + nth), &mut engines[0]);
         engines.iter_mut().find_map(|engine| {
             let agreement = Trial::HARD_CHOICES.run(&hard, |board| best(engine, board))?;
             Some(Sign::HardChoices { depth: engine.depth(), agreement, moves: moves.clone() })
         })
     })
+}
+
+/// A quick look, which saves the search on most of a long game that no engine of ours played.
+fn resembles_engine(log: &Log, moves: &Range<usize>, engine: &mut Engine) -> bool {
+    let choices = sample(log, GLANCED_MOVES, |nth| moves.start + nth * moves.len() / GLANCED_MOVES);
+    let agreed = choices.iter().filter(|it| best(engine, &it.board) == Some(it.played)).count();
+    100 * agreed >= LEAST_RESEMBLANCE_PERCENT * choices.len()
 }
 
 /// The choices in which the best move's lead is at most the median.
