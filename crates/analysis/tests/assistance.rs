@@ -1,23 +1,13 @@
 //! The evidence that an engine chose the moves.
 
+mod support;
+
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use replay2048_analysis::{Engine, EngineEvidence};
 use replay2048_core::{Board, Direction, Game, Log, Rules, Size, Spawn, Variant};
 
-fn play(
-    size: &str,
-    seed: u64,
-    most: usize,
-    mut choose: impl FnMut(&Game) -> Option<Direction>,
-) -> Log {
-    let mut log = Log::seeded(Variant::new(size.parse().unwrap(), Rules::Classic), seed);
-    let mut game = log.start();
-    while let Some(direction) = choose(&game).filter(|_| game.moves() < most) {
-        log.push(direction, game.play(direction).unwrap().spawn);
-    }
-    log
-}
+use self::support::play;
 
 fn legal(board: &Board) -> impl Iterator<Item = Direction> {
     Direction::ALL.into_iter().filter(|&way| board.slide(way).is_some())

@@ -1,24 +1,14 @@
 //! The engine and its reviews, through the public items.
 
+mod support;
+
 use replay2048_analysis::{Engine, Grade, Review};
-use replay2048_core::{Board, Direction, Game, Log, Rules, Variant};
+use replay2048_core::{Board, Direction, Game};
+
+use self::support::play;
 
 fn board(size: &str, tiles: &[u64]) -> Board {
     Board::from_tiles(size.parse().unwrap(), tiles).unwrap()
-}
-
-fn play(
-    size: &str,
-    seed: u64,
-    most: usize,
-    mut choose: impl FnMut(&Game) -> Option<Direction>,
-) -> Log {
-    let variant = Variant::new(size.parse().unwrap(), Rules::Classic);
-    let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
-    while let Some(direction) = choose(&game).filter(|_| game.moves() < most) {
-        log.push(direction, game.play(direction).unwrap().spawn);
-    }
-    log
 }
 
 fn circling(game: &Game) -> Option<Direction> {

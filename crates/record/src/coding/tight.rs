@@ -16,7 +16,7 @@ pub(crate) fn write_moves(log: &Log) -> Option<Vec<u8>> {
         let forecast = model.forecast(game.board());
         let spawn = log.step(&mut game)?.ok()?.spawn;
         coder.put_weighted(direction as usize, &forecast.weights);
-        if log.seed().is_none() {
+        if log.origin().lists_spawns() {
             let place = game.board().empty_cells().take_while(|&cell| cell < spawn.cell()).count();
             coder.put_uniform(place as u32, count_empties(game.board()) + 1);
             coder.put_weighted(usize::from(spawn.tile() == 4), &TILE_WEIGHTS);

@@ -8,8 +8,8 @@ use super::create_folder;
 use super::import_log::ImportLog;
 use super::slot::SAVED_EXTENSION;
 use crate::{
-    Coding, Demands, Entry, Fingerprint, Id, Library, LibraryError, Overwrite, Problem, Replay,
-    Report, Source, verify_all, write_file,
+    Coding, Demands, Entry, Fingerprint, Id, Library, LibraryError, Opened, Overwrite, Problem,
+    Replay, Report, Source, verify_all, write_file,
 };
 
 /// Adds other people's games to a [`Library`], each once, even while other importers are at work.
@@ -71,17 +71,19 @@ impl Library {
 
     /// The imported copy of a game, if there is a whole one.
     pub fn imported(&self, id: Id) -> Option<Entry> {
+        imported_entry(self.find_imported(id, None)?).ok()
+    }
+
+    fn find_imported(&self, id: Id, seal: Option<&[u8]>) -> Option<PathBuf> {
         let mut taken = self.imported_paths(id).take_while(|path| path.symlink_metadata().is_ok());
-        imported_entry(taken.find(|path| holds(path, id))?).ok()
+        taken.find(|path| holds(path, id, seal))
     }
 
     /// The imported copy of a replay that passes verification, made now if there is none with its
     /// id. One of one's own games is never taken for it.
     pub fn import(&self, replay: &Replay) -> Result<Entry, LibraryError> {
         replay.verify(&Demands::default()).map_err(Problem::from)?;
-        let mut taken =
-            self.imported_paths(replay.id()).take_while(|path| path.symlink_metadata().is_ok());
-        if let Some(path) = taken.find(|path| holds_copy(path, replay)) {
+        if let Some(path) = self.find_imported(replay.id(), replay.seal.as_deref()) {
             return Ok(imported_entry(path)?);
         }
         let (path, _) = self.store_import(replay, &ImportLog::lock(self)?)?;
@@ -100,7 +102,7 @@ impl Library {
                     return Ok((path, Some(end)));
                 }
                 Err(error) if path.symlink_metadata().is_err() => return Err(error),
-                Err(_) if holds_copy(&path, replay) => return Ok((path, None)),
+                Err(_) if holds(&path, id, replay.seal.as_deref()) => return Ok((path, None)),
                 Err(_) => {}
             }
         }
@@ -108,16 +110,13 @@ impl Library {
     }
 }
 
-fn holds(path: &Path, id: Id) -> bool {
-    crate::open(path).is_ok_and(|opened| {
-        opened.replay.id() == id && opened.replay.verify(&Demands::default()).is_ok()
+/// A sealed game has the same id as its copy with no seal, so any `seal` must be there too.
+fn holds(path: &Path, id: Id, seal: Option<&[u8]>) -> bool {
+    crate::open(path).is_ok_and(|Opened { replay, .. }| {
+        replay.id() == id
+            && (seal.is_none() || replay.seal.as_deref() == seal)
+            && replay.verify(&Demands::default()).is_ok()
     })
-}
-
-/// A sealed game has the same id as its copy with no seal, which cannot stand in for it.
-fn holds_copy(path: &Path, replay: &Replay) -> bool {
-    let has_its_seal = || crate::open(path).is_ok_and(|held| held.replay.seal == replay.seal);
-    holds(path, replay.id()) && (replay.seal.is_none() || has_its_seal())
 }
 
 fn imported_entry(path: PathBuf) -> io::Result<Entry> {
@@ -129,8 +128,8 @@ impl Importer {
     /// Imports a replay that passes verification. False if the library already had its game, which
     /// is any with the same [`Fingerprint`].
     ///
-    /// A seeded or sealed game is kept out only by one with the same seed or seal. If the library has it with listed
-    /// spawns, it then has both.
+    /// A seeded or sealed game is kept out only by one with the same seed or seal. If the
+    /// library has it with listed spawns, it then has both.
     pub fn import(&mut self, replay: &Replay) -> Result<bool, LibraryError> {
         replay.verify(&Demands::default()).map_err(Problem::from)?;
         let (boards, proof) = (replay.fingerprint(), proof(replay));

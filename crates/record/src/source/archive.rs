@@ -68,7 +68,7 @@ fn fault(error: ZipError) -> ReadError {
     }
 }
 
-fn is_named_zip(name: &Path) -> bool {
+pub(crate) fn is_named_zip(name: &Path) -> bool {
     name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 

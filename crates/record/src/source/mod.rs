@@ -12,6 +12,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use self::archive::Member;
+pub(crate) use self::archive::is_named_zip;
 pub(crate) use self::place::Place;
 use crate::forms::{self, Code, Screen};
 use crate::limits::{self, LimitError};

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::Warning;
 use crate::Report;
+use crate::source::is_named_zip;
 
 /// What was found in one of the folders or archives that were named.
 #[derive(Default)]
@@ -76,7 +77,6 @@ pub(super) fn name_of(folder: &Path) -> String {
     // `.` and `..` have no name until they are resolved.
     let resolved = || Path::new(".").join(folder).canonicalize().ok();
     let folder = folder.file_name().map(PathBuf::from).or_else(resolved).unwrap_or_default();
-    let is_archive = folder.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
-    let name = if is_archive { folder.file_stem() } else { folder.file_name() };
+    let name = if is_named_zip(&folder) { folder.file_stem() } else { folder.file_name() };
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
