@@ -8,9 +8,12 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    # Debian, because the page is tested in Debian's Chromium.
+    # Debian, because the site is tested in Debian's Chromium and Firefox.
     container: rust:1.95-bookworm
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run

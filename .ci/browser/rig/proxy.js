@@ -1,0 +1,88 @@
+// A reverse proxy that serves the site under a path prefix, and notes what browsers send.
+
+import { once } from "node:events";
+import { createServer, request as httpRequest } from "node:http";
+import { connect } from "node:net";
+
+export class ReverseProxy {
+  /** Every request, WebSockets included, as `{ line, referrer, headers }`. */
+  requests = [];
+  /** The lines of those that missed the prefix. */
+  strays = [];
+  #prefix;
+  #serverPort;
+  #isDown = false;
+  #connections = new Set();
+  #server = createServer()
+    .on("connection", (socket) => this.#accept(socket))
+    .on("request", (request, response) => this.#pass(request, response))
+    .on("upgrade", (request, socket, head) => this.#tunnel(request, socket, head));
+
+  /** `serverPort` is a function, since the server is started with the proxy's address. */
+  constructor(prefix, serverPort) {
+    this.#prefix = prefix;
+    this.#serverPort = serverPort;
+  }
+
+  /** Gives the port. */
+  async listen() {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    return this.#server.address().port;
+  }
+
+  /** Drops every connection. With `stayDown`, new ones are dropped too, until `mend`. */
+  cut({ stayDown = false } = {}) {
+    this.#isDown = stayDown;
+    for (const socket of this.#connections) socket.destroy();
+  }
+
+  mend() {
+    this.#isDown = false;
+  }
+
+  close() {
+    this.#server.close();
+    this.cut();
+  }
+
+  #accept(socket) {
+    this.#connections.add(socket);
+    socket.on("close", () => this.#connections.delete(socket));
+    if (this.#isDown) socket.destroy();
+  }
+
+  /** Notes a request, and gives its path below the prefix if it has one. */
+  #note({ method, url, headers }) {
+    const line = `${method} ${url}`;
+    this.requests.push({ line, referrer: headers.referer, headers });
+    if (url.startsWith(`${this.#prefix}/`)) return url.slice(this.#prefix.length);
+    this.strays.push(line);
+    return undefined;
+  }
+
+  #pass(request, response) {
+    const path = this.#note(request);
+    if (!path) return void response.writeHead(404).end();
+    const { method, headers } = request;
+    const to = { host: "127.0.0.1", port: this.#serverPort(), agent: false };
+    const onward = httpRequest({ ...to, method, path, headers }, (answer) => {
+      response.writeHead(answer.statusCode, answer.headers);
+      answer.on("error", () => response.destroy()).pipe(response);
+    });
+    onward.on("error", () => response.headersSent || response.writeHead(502).end());
+    response.on("close", () => onward.destroy());
+    request.pipe(onward);
+  }
+
+  #tunnel(request, socket, head) {
+    const path = this.#note(request);
+    if (!path) return void socket.destroy();
+    const onward = connect({ host: "127.0.0.1", port: this.#serverPort(), noDelay: true });
+    const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    onward.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
+    onward.write(head);
+    socket.pipe(onward).pipe(socket);
+    socket.on("error", () => {}).on("close", () => onward.destroy());
+    onward.on("error", () => socket.destroy());
+  }
+}

@@ -1,0 +1,103 @@
+// The real server, on a loopback port with a data folder of its own.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+
+import { BINARY, ENVIRONMENT, run, scratchPath } from "./binary.js";
+import { INSECURE_HOST } from "./browsers.js";
+import { Player } from "./player.js";
+import { ReverseProxy } from "./proxy.js";
+
+export class Site {
+  /** The address for browsers, with any prefix and no final slash. */
+  url;
+  /** The server's own address, for `fetch` and the binary. */
+  direct;
+  /** The referee's public key. */
+  key;
+  /** The proxy, if there is one. */
+  proxy;
+  /** All that the server has logged. */
+  log = "";
+  data = scratchPath("data");
+  #args;
+  #listen = "127.0.0.1:0";
+  #process;
+  #players = [];
+
+  /**
+   * The options:
+   *
+   *   prefix     puts a proxy in front, under this path: "/games", or "" for none
+   *   insecure   gives `url` a host that browsers do not treat as secure
+   *   args       more arguments for `serve`
+   */
+  async open({ prefix, insecure = false, args = [] } = {}) {
+    const host = insecure ? INSECURE_HOST : "127.0.0.1";
+    this.#args = args;
+    if (prefix !== undefined) {
+      this.proxy = new ReverseProxy(prefix, () => new URL(this.direct).port);
+      this.url = `http://${host}:${await this.proxy.listen()}${prefix}`;
+      this.#args = [...args, "--public-url", this.url];
+    }
+    await this.start();
+    this.url ??= this.direct.replace("127.0.0.1", host);
+  }
+
+  /** Starts the server; after `kill`, on the same port and data. */
+  async start() {
+    const args = ["serve", "--json", "--listen", this.#listen, "--data", this.data, ...this.#args];
+    this.#process = spawn(BINARY, args, { env: ENVIRONMENT, stdio: ["ignore", "pipe", "pipe"] });
+    this.#process.stderr.setEncoding("utf8").on("data", (text) => (this.log += text));
+    const [line] = await Promise.race([
+      once(createInterface(this.#process.stdout), "line"),
+      once(this.#process, "close").then(() => []),
+    ]);
+    if (!line) throw new Error(`the server did not start: ${this.log}`);
+    ({ listen: this.#listen, key: this.key } = JSON.parse(line));
+    this.direct = `http://${this.#listen}`;
+  }
+
+  /** Ends the server with no warning. */
+  async kill() {
+    if (this.#process?.kill("SIGKILL")) await once(this.#process, "exit");
+    this.#process = undefined;
+  }
+
+  async restart() {
+    await this.kill();
+    await this.start();
+  }
+
+  /** Runs a `contest` command on this server's data: `organise("close", "spring")`. */
+  organise(...args) {
+    return run(["contest", ...args, "--data", this.data]);
+  }
+
+  /** Makes a contest with the options of `contest new`, and gives its page's address. */
+  contest(name, ...options) {
+    this.organise("new", name, ...options);
+    return `${this.url}/c/${name}`;
+  }
+
+  /** Gives the player's link, token and all. */
+  invite(contest, player) {
+    const printed = this.organise("invite", contest, player, "--public-url", this.url, "--json");
+    return JSON.parse(printed).link;
+  }
+
+  /** Connects a `Player` by an invitation, or by an open contest's address and a name. */
+  async player(link, name) {
+    const player = new Player(this.direct);
+    this.#players.push(player);
+    await player.join(link, name);
+    return player;
+  }
+
+  async stop() {
+    for (const player of this.#players) player.leave();
+    this.proxy?.close();
+    await this.kill();
+  }
+}
