@@ -59,7 +59,15 @@ pub(crate) struct Excerpt<'a> {
     pub(crate) speed: f64,
 }
 
-impl Excerpt<'_> {
+impl<'a> Excerpt<'a> {
+    pub(crate) fn whole(timeline: &'a Timeline) -> Self {
+        Self { timeline, from: 0, to: timeline.moves(), speed: 1.0 }
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.moves() == self.timeline.moves()
+    }
+
     pub(crate) fn moves(&self) -> usize {
         self.to - self.from
     }

@@ -1,4 +1,4 @@
-//! Replays of 2048 as animated GIFs and as web pages.
+//! Replays of 2048 as animated GIFs, still pictures and web pages.
 //!
 //! ```
 //! use replay2048_core::{Log, Variant};
@@ -20,15 +20,18 @@
 
 mod animation;
 mod clip;
+mod drawing;
 mod error;
 mod medium;
 mod page;
+mod picture;
 
 pub use animation::gif;
 pub use clip::Clip;
 pub use error::Error;
 pub use medium::Medium;
-pub use page::html;
+pub use page::{Asset, Hosted, assets, html};
+pub use picture::png;
 
 /// A finished file, and what its maker should be told about it.
 #[derive(Clone, Debug, PartialEq, Eq)]

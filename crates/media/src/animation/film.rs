@@ -2,7 +2,7 @@
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
-use super::canvas::{CLEAR, Canvas, Colours};
+use crate::drawing::{CLEAR, Canvas, Colours};
 
 /// In hundredths of a second. Browsers show anything shorter for a tenth of a second.
 pub(super) const SHORTEST_DELAY: u16 = 2;

@@ -1,10 +1,7 @@
 //! Animated GIFs: `schedule` picks the positions, `scene` draws them and `film` encodes them.
 
-mod canvas;
 mod film;
-mod glyphs;
 mod layout;
-mod mask;
 mod scene;
 mod schedule;
 

@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 
-use replay2048_core::palette::{Palette, Rgb, ink_on};
+use replay2048_core::palette::{Palette, Rgb};
 use replay2048_core::{Game, Step};
 use replay2048_record::text::grouped;
 
-use super::canvas::{Canvas, Colours, EDGE_SHADES, TEXT_SHADES};
-use super::glyphs;
 use super::layout::{FIGURE_TOP, LABEL_TOP, Layout, MARGIN, TRACK_HEIGHT};
-use super::mask::Mask;
 use crate::clip::Excerpt;
+use crate::drawing::{Canvas, Colours, Mask, Painter};
 
 const PALETTE: Palette = Palette::DARK;
 const LABEL_SIZE: f32 = 11.0;
@@ -21,7 +19,7 @@ const SWELL: f32 = 0.2;
 pub(super) struct Scene<'a> {
     excerpt: &'a Excerpt<'a>,
     layout: Layout,
-    colours: Colours,
+    painter: Painter,
     /// Everything that never changes.
     backdrop: Canvas,
     /// By exponent and side.
@@ -31,15 +29,15 @@ pub(super) struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub(super) fn new(excerpt: &'a Excerpt<'a>) -> Self {
         let size = excerpt.size();
-        let (layout, mut colours) = (Layout::new(size), Colours::new(PALETTE.background));
-        let blank = Canvas::new(layout.width(), layout.height(), colours.index(PALETTE.background));
-        let mut scene = Self { excerpt, layout, colours, backdrop: blank, tiles: HashMap::new() };
+        let (layout, mut painter) = (Layout::new(size), Painter::new(PALETTE));
+        let blank = painter.blank(layout.width(), layout.height());
+        let mut scene = Self { excerpt, layout, painter, backdrop: blank, tiles: HashMap::new() };
         scene.backdrop = scene.draw_backdrop(size.cells());
         scene
     }
 
     pub(super) fn colours(&self) -> &Colours {
-        &self.colours
+        &self.painter.colours
     }
 
     pub(super) fn still(&mut self, game: &Game) -> Canvas {
@@ -90,14 +88,15 @@ impl<'a> Scene<'a> {
         let mut canvas = self.backdrop.clone();
         let (width, height) = (self.layout.board_width(), self.layout.board_height());
         let board = Mask::rounded(width, height, self.layout.board_radius());
-        canvas.paste(&self.shape(&board, PALETTE.board), self.layout.board_corner());
+        canvas.paste(&self.painter.shape(&board, PALETTE.board), self.layout.board_corner());
         for cell in 0..cells {
             let centre = self.layout.centre(cell);
             canvas.paste_centred(self.tile(0, 1.0), centre);
         }
         let track = self.bar(self.layout.track_width(), PALETTE.empty);
         canvas.paste(&track, self.layout.track_corner());
-        let labels = ["S C O R E", "M O V E"].map(|it| self.text(it, LABEL_SIZE, PALETTE.muted));
+        let labels =
+            ["S C O R E", "M O V E"].map(|it| self.painter.text(it, LABEL_SIZE, PALETTE.muted));
         paste_at_margins(&mut canvas, &labels, LABEL_TOP);
         canvas
     }
@@ -106,7 +105,7 @@ impl<'a> Scene<'a> {
     fn frame(&mut self, score: u64, at: usize) -> Canvas {
         let mut canvas = self.backdrop.clone();
         let figures = [(score, PALETTE.accent), (at as u64, PALETTE.text)]
-            .map(|(number, ink)| self.text(&grouped(number), FIGURE_SIZE, ink));
+            .map(|(number, ink)| self.painter.text(&grouped(number), FIGURE_SIZE, ink));
         paste_at_margins(&mut canvas, &figures, FIGURE_TOP);
 
         let travel = (self.layout.track_width() - TRACK_HEIGHT) as u64;
@@ -118,49 +117,21 @@ impl<'a> Scene<'a> {
     }
 
     fn bar(&mut self, width: usize, ink: Rgb) -> Canvas {
-        self.shape(&Mask::rounded(width, TRACK_HEIGHT, TRACK_HEIGHT as f32 / 2.0), ink)
-    }
-
-    fn shape(&mut self, mask: &Mask, ink: Rgb) -> Canvas {
-        Canvas::shaded(mask, &self.colours.ramp(PALETTE.background, ink, EDGE_SHADES))
-    }
-
-    fn text(&mut self, text: &str, size: f32, ink: Rgb) -> Canvas {
-        let ramp = self.colours.ramp(PALETTE.background, ink, TEXT_SHADES);
-        Canvas::shaded(&Mask::text(text, size), &ramp)
+        self.painter.shape(&Mask::rounded(width, TRACK_HEIGHT, TRACK_HEIGHT as f32 / 2.0), ink)
     }
 
     fn tile(&mut self, exponent: u8, scale: f32) -> &Canvas {
         // An even side keeps the tile centred on its cell.
         let side = (self.layout.tile as f32 * scale / 2.0).round() as usize * 2;
-        self.tiles.entry((exponent, side)).or_insert_with(|| {
-            let colour = PALETTE.tile(exponent);
-            let shape = Mask::rounded(side, side, self.layout.tile_radius() * scale);
-            let edge = self.colours.ramp(PALETTE.board, colour, EDGE_SHADES);
-            let mut tile = Canvas::shaded(&shape, &edge);
-            if exponent > 0 {
-                let label = tile_label(exponent);
-                let fitting = 0.8 * glyphs::HEIGHT / glyphs::width(&label);
-                let figures = Mask::text(&label, side as f32 * fitting.min(0.37));
-                let ink = self.colours.ramp(colour, ink_on(colour), TEXT_SHADES);
-                tile.paste_centred(&Canvas::shaded(&figures, &ink), (side / 2, side / 2));
-            }
-            tile
-        })
+        let radius = self.layout.tile_radius() * scale;
+        let draw = || self.painter.tile(exponent, side, radius);
+        self.tiles.entry((exponent, side)).or_insert_with(draw)
     }
 }
 
 fn paste_at_margins(canvas: &mut Canvas, [left, right]: &[Canvas; 2], top: usize) {
     canvas.paste(left, (MARGIN, top));
     canvas.paste(right, (canvas.width.saturating_sub(MARGIN + right.width), top));
-}
-
-/// Seven digits would be too small to read, so millions are abbreviated.
-fn tile_label(exponent: u8) -> String {
-    match 1_u64 << exponent {
-        value @ ..1_000_000 => value.to_string(),
-        value => format!("{}M", value / 1_000_000),
-    }
 }
 
 #[cfg(test)]
@@ -170,6 +141,7 @@ mod tests {
 
     use super::*;
     use crate::Clip;
+    use crate::drawing::tile_label;
 
     #[test]
     fn every_tile_fits_in_one_colour_table() {

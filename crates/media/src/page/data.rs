@@ -1,10 +1,10 @@
-//! The game as a page's script reads it. `game.js` is the other half.
+//! The game as a page's script reads it. `web/viewer/game.js` is the other half.
 
 use replay2048_core::Rules;
-use replay2048_record::text::printable;
-use replay2048_record::{Status, pace};
+use replay2048_record::pace;
 use serde_json::{Value, json};
 
+use super::printable_lines;
 use crate::clip::Excerpt;
 
 /// Moves between stored positions: the page plays at most this many to seek.
@@ -21,10 +21,6 @@ fn describe(excerpt: &Excerpt) -> Value {
     let Excerpt { timeline, from, to, speed } = *excerpt;
     let replay = timeline.replay();
     let variant = replay.log().variant();
-    let (status, reason) = match timeline.verdict() {
-        Ok(verified) => (verified.status(), None),
-        Err(rejection) => (Status::Rejected, Some(rejection.to_string())),
-    };
     let checkpoints = (from..=to)
         .step_by(STRIDE)
         .map(|at| timeline.seek(at))
@@ -32,21 +28,12 @@ fn describe(excerpt: &Excerpt) -> Value {
     let milestones = timeline.milestones().iter().filter(|it| excerpt.contains(it.at));
     let milestones = milestones.map(|it| json!({ "at": it.at, "exponent": it.tile.ilog2() }));
     let bookmarks = replay.bookmarks().iter().filter(|it| excerpt.contains(it.at));
-    let bookmarks = bookmarks.map(|it| json!({ "at": it.at, "note": printable(&it.note) }));
+    let bookmarks = bookmarks.map(|it| json!({ "at": it.at, "note": printable_lines(&it.note) }));
     let turns = timeline.steps(from).take(excerpt.moves()).map(|step| {
         let (direction, spawn) = (step.turn.direction, step.turn.spawn);
         (spawn.cell() as u32) << 3 | u32::from(spawn.tile() == 4) << 2 | direction as u32
     });
     json!({
-        "player": replay.player().map(printable),
-        "note": replay.note().map(printable),
-        "variant": variant.to_string(),
-        // A script's numbers cannot hold every seed.
-        "seed": replay.log().seed().map(|seed| seed.to_string()),
-        "bot": replay.is_bot(),
-        "assisted": replay.is_assisted(),
-        "status": status.to_string(),
-        "reason": reason,
         "rows": variant.size().rows(),
         "columns": variant.size().columns(),
         "scoresMoves": variant.rules() == Rules::Moves,

@@ -1,16 +1,26 @@
-//! Web pages: one file that holds the game, its player and its styles.
+//! The viewer: one page, either as a file that holds everything or as part of a site.
 
+mod assets;
 mod data;
+mod facts;
+mod graph;
+mod linker;
+mod palette;
+mod verdict;
 
-use replay2048_core::palette::{Palette, Rgb, ink_on};
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use replay2048_core::Game;
 use replay2048_record::Timeline;
+use replay2048_record::seal::RefereeKey;
+use replay2048_record::text::printable;
+use sha2::{Digest, Sha256};
 
+pub use self::assets::{Asset, assets};
+use self::facts::Facts;
+use self::verdict::Verdict;
+use crate::clip::Excerpt;
 use crate::{Clip, Error, Rendered};
-
-const TEMPLATE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str =
-    concat!(include_str!("game.js"), include_str!("board.js"), include_str!("player.js"));
 
 /// Makes a web page that plays a clip. It is one file, and never uses the network.
 ///
@@ -21,36 +31,111 @@ const SCRIPT: &str =
 /// If the clip's range is backwards or past the end, or its speed is out of bounds.
 pub fn html(timeline: &Timeline, clip: &Clip) -> Result<Rendered, Error> {
     let excerpt = clip.of(timeline)?;
-    let style = colour_rules(timeline.end().board().max_tile()) + STYLE;
-    // The game goes in last, so that nothing in it is ever taken for a placeholder.
-    let page = TEMPLATE
-        .replacen("{{style}}", &style, 1)
-        .replacen("{{script}}", SCRIPT, 1)
-        .replacen("{{game}}", &data::embedded(&excerpt), 1);
+    let inline = Inline { style: assets::whole_style(), script: assets::viewer_script() };
+    let page = render(&excerpt, &Hosted::default(), Some(inline));
     Ok(Rendered { bytes: page.into(), notices: excerpt.rejection_notice().into_iter().collect() })
 }
 
-fn colour_rules(max_tile: u64) -> String {
-    let palette = Palette::DARK;
-    let named = [
-        ("background", palette.background),
-        ("board", palette.board),
-        ("empty", palette.empty),
-        ("text", palette.text),
-        ("muted", palette.muted),
-        ("accent", palette.accent),
-        ("good", palette.good),
-        ("warning", palette.warning),
-        ("bad", palette.bad),
-    ];
-    let variables = named.map(|(name, colour)| format!("--{name}: {}; ", hex(colour))).concat();
-    let tiles = (1..=max_tile.max(2).ilog2() as u8).map(|exponent| {
-        let (fill, ink) = (hex(palette.tile(exponent)), hex(ink_on(palette.tile(exponent))));
-        format!("[data-exponent=\"{exponent}\"] {{ --fill: {fill}; --ink: {ink}; }}\n")
-    });
-    format!(":root {{ {variables}}}\n{}", tiles.collect::<String>())
+/// What a site adds to the viewer. Links are relative to the page, unless said otherwise.
+///
+/// ```
+/// # use replay2048_record::{Replay, Timeline};
+/// # let log = replay2048_core::Log::seeded(Default::default(), 42);
+/// # let timeline = Timeline::new(Replay::new(log)?);
+/// let mut hosted = replay2048_media::Hosted::default();
+/// hosted.assets = "../assets/".into();
+/// assert!(hosted.page(&timeline).contains("../assets/viewer.js"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Hosted {
+    /// The folder that holds the [`assets`](assets()), ending in a slash.
+    pub assets: String,
+    /// The site's front page.
+    pub home: Option<String>,
+    /// The contest's page, if the game was played here.
+    pub contest: Option<String>,
+    /// The site's own key. The page says so when a seal is by any other.
+    pub referee: Option<RefereeKey>,
+    /// A label and a link for each form of the game.
+    pub downloads: Vec<(String, String)>,
+    /// Where to ask for the review, until it answers 200 instead of 202.
+    pub review: Option<String>,
+    /// The name and the evidence of each flag. `#flags` links to them.
+    pub flags: Vec<(String, String)>,
+    /// The page's absolute address, for chats that unfurl links.
+    pub url: Option<String>,
+    /// The absolute address of the game's [`png`](crate::png()), for the same.
+    pub picture: Option<String>,
 }
 
-fn hex([red, green, blue]: Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
+impl Hosted {
+    /// The page of a whole game. It has no inline script or style.
+    pub fn page(&self, timeline: &Timeline) -> String {
+        render(&Excerpt::whole(timeline), self, None)
+    }
+}
+
+/// The code of a page that is one file.
+struct Inline {
+    style: &'static str,
+    script: &'static str,
+}
+
+#[derive(Template)]
+#[template(path = "viewer.html")]
+struct Page<'a> {
+    hosted: &'a Hosted,
+    inline: Option<Inline>,
+    policy: String,
+    verdict: Verdict,
+    facts: Facts,
+    /// The last position, which is what shows without a script.
+    last: Game,
+    graph: String,
+    data: String,
+}
+
+impl Page<'_> {
+    fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.last.board().exponents().chunks(self.last.board().size().columns())
+    }
+
+    fn tile(exponent: &u8) -> u64 {
+        1 << exponent
+    }
+}
+
+fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<Inline>) -> String {
+    let judged = excerpt.timeline.verdict();
+    let seal = judged.as_ref().ok().and_then(|verified| verified.seal());
+    let last = excerpt.timeline.seek(excerpt.to);
+    let page = Page {
+        hosted,
+        policy: policy(inline.as_ref()),
+        inline,
+        verdict: Verdict::new(&judged, hosted.referee, excerpt.is_whole()),
+        facts: Facts::new(excerpt, &last, seal),
+        last,
+        graph: graph::points(excerpt),
+        data: data::embedded(excerpt),
+    };
+    page.to_string()
+}
+
+/// A hosted page states its policy too, since a static host sends none.
+fn policy(inline: Option<&Inline>) -> String {
+    let hash = |code| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(code)));
+    let sources = match inline {
+        Some(code) => format!("script-src {}; style-src {}", hash(code.script), hash(code.style)),
+        None => "script-src 'self'; style-src 'self'; connect-src 'self'".into(),
+    };
+    format!("default-src 'none'; {sources}; img-src data:; base-uri 'none'; form-action 'none'")
+}
+
+/// Like [`printable`], but line breaks stay.
+fn printable_lines(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    text.split(['\n', '\r']).map(printable).collect::<Vec<_>>().join("\n")
 }

@@ -3,11 +3,11 @@
 use self::Stroke::{Arc, Curve, Line};
 
 /// Rightwards and downwards.
-pub(super) type Point = (f32, f32);
+pub(crate) type Point = (f32, f32);
 
-pub(super) const PEN_RADIUS: f32 = 10.0;
+pub(crate) const PEN_RADIUS: f32 = 10.0;
 /// The pen's centre runs from 0 to 100.
-pub(super) const HEIGHT: f32 = 100.0 + 2.0 * PEN_RADIUS;
+pub(crate) const HEIGHT: f32 = 100.0 + 2.0 * PEN_RADIUS;
 /// From the pen's centre to the edge of a glyph's space.
 const BEARING: f32 = PEN_RADIUS + 6.0;
 const SEGMENTS_IN_A_BEND: u8 = 24;
@@ -68,12 +68,12 @@ fn glyph(symbol: char) -> (f32, &'static [Stroke]) {
     }
 }
 
-pub(super) fn width(text: &str) -> f32 {
+pub(crate) fn width(text: &str) -> f32 {
     text.chars().map(|symbol| glyph(symbol).0 + 2.0 * BEARING).sum()
 }
 
 /// The pen's path, in a box of [`width`] by [`HEIGHT`].
-pub(super) fn segments(text: &str) -> Vec<(Point, Point)> {
+pub(crate) fn segments(text: &str) -> Vec<(Point, Point)> {
     let mut segments = Vec::new();
     let mut left = 0.0;
     for (width, strokes) in text.chars().map(glyph) {

@@ -7,26 +7,26 @@ use replay2048_core::palette::Rgb;
 use super::mask::Mask;
 
 /// The index that lets what is underneath show.
-pub(super) const CLEAR: u8 = 0;
+pub(crate) const CLEAR: u8 = 0;
 
 /// Steps from backdrop to ink. With these, every tile and label fits in one colour table.
-pub(super) const TEXT_SHADES: usize = 7;
-pub(super) const EDGE_SHADES: usize = 4;
+pub(crate) const TEXT_SHADES: usize = 7;
+pub(crate) const EDGE_SHADES: usize = 4;
 
 /// The colour table, which grows as colours are used.
-pub(super) struct Colours(Vec<Rgb>);
+pub(crate) struct Colours(Vec<Rgb>);
 
 impl Colours {
-    pub(super) fn new(background: Rgb) -> Self {
+    pub(crate) fn new(background: Rgb) -> Self {
         Self(vec![background])
     }
 
-    pub(super) fn table(&self) -> &[u8] {
+    pub(crate) fn table(&self) -> &[u8] {
         self.0.as_flattened()
     }
 
     /// The colour's index, or the nearest one's if the table is full.
-    pub(super) fn index(&mut self, colour: Rgb) -> u8 {
+    pub(crate) fn index(&mut self, colour: Rgb) -> u8 {
         if self.0.len() < 256 && !self.0[1..].contains(&colour) {
             self.0.push(colour);
         }
@@ -38,7 +38,7 @@ impl Colours {
     }
 
     /// Indices for rising coverage, from [`CLEAR`] to solid `ink`.
-    pub(super) fn ramp(&mut self, backdrop: Rgb, ink: Rgb, shades: usize) -> Vec<u8> {
+    pub(crate) fn ramp(&mut self, backdrop: Rgb, ink: Rgb, shades: usize) -> Vec<u8> {
         let blends = (1..=shades).map(|shade| {
             self.index(array::from_fn(|channel| {
                 let (under, over) = (usize::from(backdrop[channel]), usize::from(ink[channel]));
@@ -51,29 +51,33 @@ impl Colours {
 
 /// Indices into [`Colours`], row by row. Whatever is drawn past an edge is cut off.
 #[derive(Clone)]
-pub(super) struct Canvas {
-    pub(super) width: usize,
-    pub(super) height: usize,
+pub(crate) struct Canvas {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
     pixels: Vec<u8>,
 }
 
 impl Canvas {
-    pub(super) fn new(width: usize, height: usize, fill: u8) -> Self {
+    pub(crate) fn new(width: usize, height: usize, fill: u8) -> Self {
         Self { width, height, pixels: vec![fill; width * height] }
     }
 
     /// A shape in the shades of a [ramp](Colours::ramp).
-    pub(super) fn shaded(mask: &Mask, ramp: &[u8]) -> Self {
+    pub(crate) fn shaded(mask: &Mask, ramp: &[u8]) -> Self {
         let shades = (ramp.len() - 1) as f32;
         let pixels = mask.coverage.iter().map(|cover| ramp[(cover * shades + 0.5) as usize]);
         Self { width: mask.width, height: mask.height, pixels: pixels.collect() }
     }
 
-    pub(super) fn row(&self, y: usize) -> &[u8] {
+    pub(crate) fn pixels(&self) -> &[u8] {
+        &self.pixels
+    }
+
+    pub(crate) fn row(&self, y: usize) -> &[u8] {
         &self.pixels[y * self.width..][..self.width]
     }
 
-    pub(super) fn paste(&mut self, sprite: &Self, (left, top): (usize, usize)) {
+    pub(crate) fn paste(&mut self, sprite: &Self, (left, top): (usize, usize)) {
         let rows = self.pixels.chunks_mut(self.width).skip(top).take(sprite.height);
         for (y, row) in rows.enumerate() {
             for (under, &over) in row.iter_mut().skip(left).zip(sprite.row(y)) {
@@ -82,7 +86,7 @@ impl Canvas {
         }
     }
 
-    pub(super) fn paste_centred(&mut self, sprite: &Self, (x, y): (usize, usize)) {
+    pub(crate) fn paste_centred(&mut self, sprite: &Self, (x, y): (usize, usize)) {
         let corner = (x.saturating_sub(sprite.width / 2), y.saturating_sub(sprite.height / 2));
         self.paste(sprite, corner);
     }

@@ -3,14 +3,14 @@
 use super::glyphs::{self, Point};
 
 /// How much of each pixel a shape covers, from 0 to 1.
-pub(super) struct Mask {
-    pub(super) width: usize,
-    pub(super) height: usize,
-    pub(super) coverage: Vec<f32>,
+pub(crate) struct Mask {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) coverage: Vec<f32>,
 }
 
 impl Mask {
-    pub(super) fn rounded(width: usize, height: usize, radius: f32) -> Self {
+    pub(crate) fn rounded(width: usize, height: usize, radius: f32) -> Self {
         let past_straight = |at: usize, length: usize| {
             let half = length as f32 / 2.0;
             ((at as f32 + 0.5 - half).abs() - (half - radius)).max(0.0)
@@ -24,7 +24,7 @@ impl Mask {
     }
 
     /// A line of figures `size` pixels tall, with equal margins above and below.
-    pub(super) fn text(text: &str, size: f32) -> Self {
+    pub(crate) fn text(text: &str, size: f32) -> Self {
         let scale = size / glyphs::HEIGHT;
         let width = (glyphs::width(text) * scale).ceil() as usize;
         // The margin leaves room for a comma's tail. An even height centres exactly.

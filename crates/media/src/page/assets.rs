@@ -1,0 +1,79 @@
+//! The files of `web`, as pages and sites use them.
+
+use std::sync::LazyLock;
+
+use super::{linker, palette};
+
+/// A script or style sheet for a site to serve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Asset {
+    /// Its file name, which ends in `.js` or `.css`.
+    pub name: &'static str,
+    /// Its contents.
+    pub text: &'static str,
+}
+
+macro_rules! web {
+    ($($path:literal),* $(,)?) => {
+        [$(Asset { name: $path, text: include_str!(concat!("../../web/", $path)) }),*]
+    };
+}
+
+/// Modules that a site's other pages import too. Here and below, each comes after its imports.
+const SHARED: &[Asset] = &web!["dom.js", "text.js", "slide.js", "board.js"];
+const VIEWER: &[Asset] = &web!["viewer/main.js",];
+const VIEWER_STYLE: &str = include_str!("../../web/viewer.css");
+
+static BASE_STYLE: LazyLock<String> =
+    LazyLock::new(|| palette::rules() + include_str!("../../web/base.css"));
+
+/// What a site serves, all in one folder, for [`Hosted`](super::Hosted) pages and for its own.
+///
+/// `viewer.js` is a classic script, since browsers load no modules from `file:` addresses. The other
+/// scripts are modules.
+pub fn assets() -> &'static [Asset] {
+    static ALL: LazyLock<Vec<Asset>> = LazyLock::new(|| {
+        let built = [
+            Asset { name: "base.css", text: &BASE_STYLE },
+            Asset { name: "viewer.css", text: VIEWER_STYLE },
+            Asset { name: "viewer.js", text: viewer_script() },
+        ];
+        [&built, SHARED].concat()
+    });
+    &ALL
+}
+
+pub(super) fn viewer_script() -> &'static str {
+    static SCRIPT: LazyLock<String> = LazyLock::new(|| linker::link(&[SHARED, VIEWER].concat()));
+    &SCRIPT
+}
+
+pub(super) fn whole_style() -> &'static str {
+    // A browser drops carriage returns before it checks the hash.
+    static STYLE: LazyLock<String> =
+        LazyLock::new(|| [&BASE_STYLE, VIEWER_STYLE].concat().replace('\r', ""));
+    &STYLE
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_module_is_linked_before_it_is_imported() {
+        let script = viewer_script();
+        for (at, _) in script.match_indices("= modules[") {
+            let module = script[at + 2..].split_once(';').unwrap().0;
+            assert!(script[..at].contains(&format!("\n{module} = ")), "{module}");
+        }
+        assert!(!script.contains("\nimport") && !script.contains("\nexport"));
+    }
+
+    #[test]
+    fn inline_code_cannot_end_its_element() {
+        for code in [viewer_script(), whole_style()].map(str::to_lowercase) {
+            assert!(["</script", "</style", "<!--"].iter().all(|end| !code.contains(end)));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What a page says of its game, besides the verdict.
+
+use replay2048_core::Game;
+use replay2048_record::Timestamp;
+use replay2048_record::seal::{Ending, Seal};
+use replay2048_record::text::{clock, counted, grouped, printable};
+
+use super::printable_lines;
+use crate::clip::Excerpt;
+
+pub(super) struct Facts {
+    pub(super) player: Option<String>,
+    pub(super) note: Option<String>,
+    /// For a tab, and for a link in a chat.
+    pub(super) title: String,
+    pub(super) summary: String,
+    pub(super) score: String,
+    pub(super) moves: String,
+    /// How it ends, in a word or two.
+    pub(super) ending: &'static str,
+    /// The same as a sentence.
+    pub(super) outcome: String,
+    /// `Bot` and `Assisted`, where the replay says so.
+    pub(super) admissions: Vec<&'static str>,
+    pub(super) rows: Vec<(&'static str, String)>,
+    pub(super) seal: Option<Seal>,
+}
+
+impl Facts {
+    pub(super) fn new(excerpt: &Excerpt, last: &Game, seal: Option<&Seal>) -> Self {
+        let replay = excerpt.timeline.replay();
+        let player = replay.player().map(|name| printable(name).into_owned());
+        let points = format!("{} point{}", grouped(last.score()), plural(last.score()));
+        let tile = last.board().max_tile();
+        let (ending, outcome) = ending(excerpt, seal);
+        let part = if excerpt.is_whole() { "" } else { " (excerpt)" };
+        let admissions = [("Bot", replay.is_bot()), ("Assisted", replay.is_assisted())];
+        Self {
+            title: format!("{}: {points}{part}", player.as_deref().unwrap_or("A game of 2048")),
+            summary: format!("{points} and the {tile} tile, on {}. {outcome}", last.variant()),
+            score: grouped(last.score()),
+            moves: grouped(last.moves() as u64),
+            player,
+            note: replay.note().map(printable_lines),
+            ending,
+            outcome,
+            admissions: admissions.iter().filter(|it| it.1).map(|it| it.0).collect(),
+            rows: rows(excerpt, last, seal.is_some()),
+            seal: seal.cloned(),
+        }
+    }
+}
+
+fn plural(count: u64) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
+fn ending(excerpt: &Excerpt, seal: Option<&Seal>) -> (&'static str, String) {
+    let timeline = excerpt.timeline;
+    let moves = counted(timeline.moves(), "move");
+    if !excerpt.is_whole() {
+        let [from, to] = [excerpt.from, excerpt.to].map(|at| grouped(at as u64));
+        return ("Excerpt", format!("An excerpt, from move {from} to {to} of a game of {moves}."));
+    }
+    if timeline.moves() < timeline.replay().log().moves().len() {
+        return ("Cut short", format!("Cut short after {moves}: the next one is illegal."));
+    }
+    let (label, words) = match seal.map(|seal| seal.attempt.ending) {
+        Some(Ending::Resigned) => ("Resigned", "Resigned"),
+        Some(Ending::Target) => ("Target reached", "The race's tile was made"),
+        Some(Ending::Closed) => ("Contest closed", "The contest closed"),
+        Some(Ending::Limit) => ("Move limit", "Stopped at the referee's limit"),
+        _ if timeline.end().is_over() => ("Game over", "Game over"),
+        _ => ("Unfinished", "Left unfinished"),
+    };
+    (label, format!("{words} after {moves}."))
+}
+
+fn rows(excerpt: &Excerpt, last: &Game, is_sealed: bool) -> Vec<(&'static str, String)> {
+    let (timeline, replay) = (excerpt.timeline, excerpt.timeline.replay());
+    let tiles = match replay.log().seed() {
+        Some(seed) => format!("from seed {seed}"),
+        None if is_sealed => "dealt by a referee".into(),
+        None => "listed one by one".into(),
+    };
+    let time = timeline.elapsed(excerpt.to) - timeline.elapsed(excerpt.from);
+    let rows = [
+        ("Score", Some(grouped(last.score()))),
+        ("Largest tile", Some(last.board().max_tile().to_string())),
+        ("Time", replay.is_timed().then(|| clock(time))),
+        ("Board", Some(last.variant().to_string())),
+        ("New tiles", Some(tiles)),
+        ("Started", replay.started().map(date)),
+        ("Played by", replay.is_bot().then(|| "a program".into())),
+        ("Assisted", replay.is_assisted().then(|| "by undo, a hint or the like".into())),
+    ];
+    rows.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// In UTC, so that a page is the same wherever it is made.
+fn date(started: Timestamp) -> String {
+    started.to_string().replace('T', " ").replace('Z', " UTC")
+}

@@ -1,0 +1,67 @@
+//! The part of `base.css` that comes from `core`: colours, and a rule for each tile and size.
+
+use std::ops::RangeInclusive;
+
+use replay2048_core::Size;
+use replay2048_core::palette::{Palette, Rgb, ink_on};
+use replay2048_record::limits;
+
+use crate::drawing::tile_label;
+
+/// Every tile that a game can reach, since a move adds at most 4 to the board.
+const EXPONENTS: RangeInclusive<u8> = 1..=(4 * (limits::MOVES + 2)).ilog2() as u8;
+
+pub(super) fn rules() -> String {
+    let (light, dark) = (Palette::LIGHT, Palette::DARK);
+    let (light, dark) = (colours(&light, light.muted), colours(&dark, dark.empty));
+    let mut rules = light + &format!("@media (prefers-color-scheme: dark) {{\n{dark}}}\n");
+    for exponent in EXPONENTS {
+        let (digits, label) = ((1_u64 << exponent).to_string(), tile_label(exponent));
+        rules += &format!("[data-exponent=\"{exponent}\"] {{ ");
+        rules += &format!("--fill: var(--tile-{exponent}); --ink: var(--ink-{exponent}); ");
+        rules += &format!("--digits: {}; }}\n", digits.len());
+        if label != digits {
+            rules += &abridged(exponent, &label);
+        } else if digits.len() > 4 {
+            let rule = abridged(exponent, &format!("{}k", (1 << exponent) / 1000));
+            rules += &format!("@container tile (width < 64px) {{\n{rule}}}\n");
+        }
+    }
+    for side in Size::MIN_SIDE..=Size::MAX_SIDE {
+        rules += &format!("[data-rows=\"{side}\"] {{ --rows: {side}; }}\n");
+        rules += &format!("[data-columns=\"{side}\"] {{ --columns: {side}; }}\n");
+    }
+    rules
+}
+
+fn colours(palette: &Palette, score_box: Rgb) -> String {
+    let named = [
+        ("background", palette.background),
+        ("board", palette.board),
+        ("empty", palette.empty),
+        ("text", palette.text),
+        ("muted", palette.muted),
+        ("accent", palette.accent),
+        ("good", palette.good),
+        ("warning", palette.warning),
+        ("bad", palette.bad),
+        ("box", score_box),
+        ("box-ink", ink_on(score_box)),
+    ];
+    let named = named.map(|(name, colour)| format!("  --{name}: {};\n", hex(colour))).concat();
+    let tiles = EXPONENTS.map(|exponent| {
+        let (fill, ink) = (hex(palette.tile(exponent)), hex(ink_on(palette.tile(exponent))));
+        format!("  --tile-{exponent}: {fill}; --ink-{exponent}: {ink};\n")
+    });
+    format!(":root {{\n{named}{}}}\n", tiles.collect::<String>())
+}
+
+/// Draws a label in place of a tile's number, which stays in the page for screen readers.
+fn abridged(exponent: u8, label: &str) -> String {
+    let values = format!("--abridged: \"{label}\"; --digits: {}; --unabridged: 0;", label.len());
+    format!("[data-exponent=\"{exponent}\"] > span {{ {values} }}\n")
+}
+
+fn hex([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

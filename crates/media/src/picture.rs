@@ -1,0 +1,66 @@
+//! The still picture that a chat shows for a link.
+
+use replay2048_core::Board;
+use replay2048_core::palette::Palette;
+use replay2048_record::Timeline;
+use replay2048_record::text::grouped;
+
+use crate::drawing::{Canvas, Mask, Painter, size_to_fit};
+
+const PALETTE: Palette = Palette::LIGHT;
+const WIDTH: usize = 1200;
+const HEIGHT: usize = 630;
+/// The board is centred in a square of this side, at the left.
+const BOARD_SIDE: usize = 540;
+const BOARD_CENTRE: (usize, usize) = (340, HEIGHT / 2);
+const FIGURES_CENTRE: usize = 905;
+const FIGURES_WIDTH: f32 = 480.0;
+const LABEL_SIZE: f32 = 26.0;
+
+/// Draws the final board, the score and the number of moves as a PNG of 1200 by 630 pixels.
+pub fn png(timeline: &Timeline) -> Vec<u8> {
+    let end = timeline.end();
+    let mut painter = Painter::new(PALETTE);
+    let mut canvas = painter.blank(WIDTH, HEIGHT);
+    let figures = [
+        ("S C O R E", end.score(), 150, 104.0, PALETTE.accent),
+        ("M O V E S", end.moves() as u64, 390, 60.0, PALETTE.text),
+    ];
+    for (label, number, top, largest, ink) in figures {
+        let label = painter.text(label, LABEL_SIZE, PALETTE.muted);
+        canvas.paste_centred(&label, (FIGURES_CENTRE, top));
+        let digits = grouped(number);
+        let figure = painter.text(&digits, size_to_fit(&digits, FIGURES_WIDTH).min(largest), ink);
+        canvas.paste_centred(&figure, (FIGURES_CENTRE, top + 44 + largest as usize / 2));
+    }
+    canvas.paste_centred(&draw_board(&mut painter, end.board()), BOARD_CENTRE);
+    encode(&canvas, painter.colours.table()).expect("a whole picture, written to memory")
+}
+
+fn draw_board(painter: &mut Painter, board: &Board) -> Canvas {
+    let size = board.size();
+    let longest = size.rows().max(size.columns());
+    let gap = BOARD_SIDE / (10 * longest + 1);
+    let pitch = (BOARD_SIDE - gap) / longest;
+    let radius = pitch as f32 * 0.09;
+    let (width, height) = (size.columns() * pitch + gap, size.rows() * pitch + gap);
+    let mut canvas = painter.shape(&Mask::rounded(width, height, 1.7 * radius), PALETTE.board);
+    for (cell, &exponent) in board.exponents().iter().enumerate() {
+        let (row, column) = size.locate(cell);
+        let corner = (gap + column * pitch, gap + row * pitch);
+        canvas.paste(&painter.tile(exponent, pitch - gap, radius), corner);
+    }
+    canvas
+}
+
+fn encode(canvas: &Canvas, colours: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, canvas.width as u32, canvas.height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(colours);
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(canvas.pixels())?;
+    writer.finish()?;
+    Ok(bytes)
+}
