@@ -1,11 +1,14 @@
-//! GIFs and pages, read back without a browser. `.ci/browser` tests pages in one.
+//! GIFs, pictures and pages, read back without a browser. `.ci/browser` tests pages in one.
 
 mod clips;
 mod gifs;
+mod hosted;
 mod pages;
+mod pictures;
 
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
-use replay2048_record::{Replay, Timeline};
+use replay2048_record::seal::{Attempt, Ending, Signer};
+use replay2048_record::{Moment, Replay, Timeline};
 
 /// Up to `moves` moves, with listed spawns. On 8x8, going round like this lasts a long time.
 fn played(size: &str, moves: usize) -> Replay {
@@ -26,4 +29,26 @@ fn seeded(moves: &str) -> Replay {
 /// A game that goes left until that changes nothing, and then on.
 fn illegal() -> Timeline {
     Timeline::new(seeded(&"L".repeat(100)))
+}
+
+fn referee() -> Signer {
+    Signer::new(&[1; 32])
+}
+
+/// An attempt that ended before its first move.
+fn sealed(ending: Ending) -> Replay {
+    let started = Moment::from_unix_millis(1_800_000_000_000).unwrap();
+    let deal = ([2; 32], [3; 16]);
+    let mut attempt = Attempt::new("spring".parse().unwrap(), "ada".into(), 2, deal, started);
+    attempt.ending = ending;
+    referee().seal(attempt, Variant::default(), []).unwrap()
+}
+
+fn between<'a>(page: &'a str, start: &str, end: &str) -> &'a str {
+    page.split_once(start).expect(start).1.split_once(end).expect(end).0
+}
+
+/// The text of an element that holds nothing else.
+fn text_of(page: &str, id: &str) -> String {
+    between(page, &format!(" id=\"{id}\""), "<").split_once('>').unwrap().1.to_owned()
 }

@@ -1,16 +1,18 @@
+use base64::prelude::{BASE64_STANDARD, Engine};
 use replay2048_media::{Clip, html};
 use replay2048_record::Timeline;
+use replay2048_record::seal::Ending;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
-use crate::{illegal, played, seeded};
+use crate::{between, illegal, played, sealed, seeded, text_of};
 
 fn page(timeline: &Timeline, clip: Clip) -> String {
     String::from_utf8(html(timeline, &clip).unwrap().bytes).unwrap()
 }
 
 fn game_in(page: &str) -> Value {
-    let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
-    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+    serde_json::from_str(between(page, r#"type="application/json">"#, "</script>")).unwrap()
 }
 
 #[test]
@@ -23,23 +25,31 @@ fn a_long_timed_game_with_listed_spawns_is_under_200_kb() {
 }
 
 #[test]
-fn names_and_notes_stay_inside_the_data() {
-    let hostile = "</script><!--<script>\"{{script}}{{style}}{{game}}";
-    let mut replay = seeded("LDRU");
-    replay.set_player(hostile).unwrap();
-    replay.set_note(&format!("{hostile}\u{2028}\u{1b}")).unwrap();
-    replay.set_bookmark(2, &format!("{hostile}\u{202e}")).unwrap();
-    let marked = page(&Timeline::new(replay), Clip::default());
-    let plain = page(&Timeline::new(seeded("LDRU")), Clip::default());
-    assert_eq!(marked.matches("<script").count(), plain.matches("<script").count());
-    let game = game_in(&marked);
-    assert_eq!(game["bookmarks"][0]["note"], format!("{hostile}�"));
+fn names_and_notes_stay_text_and_notes_keep_their_lines() {
+    let marked = |text: &str| {
+        let mut replay = seeded("LDRU");
+        replay.set_player(text).unwrap();
+        replay.set_note(&format!("{text}\r\ntwo\u{2028}\u{1b}")).unwrap();
+        replay.set_bookmark(2, &format!("{text}\n\u{202e}")).unwrap();
+        page(&Timeline::new(replay), Clip::default())
+    };
+    let markup = "</script><!--<script>\"{{ data }}";
+    let (page, plain) = (marked(markup), marked("ada"));
+    assert_eq!(page.matches('<').count(), plain.matches('<').count());
+    assert_eq!(game_in(&page)["bookmarks"][0]["note"], format!("{markup}\n�"));
+    assert_eq!(text_of(&plain, "note"), "ada\ntwo��");
 }
 
 #[test]
-fn a_page_names_no_address_and_forbids_the_network() {
+fn a_page_names_no_address_and_allows_only_its_own_code() {
     let page = page(&Timeline::new(seeded("")), Clip::default());
-    assert!(page.contains("default-src 'none'"));
+    let hash = |start, end| BASE64_STANDARD.encode(Sha256::digest(between(&page, start, end)));
+    let (script, style) = (hash("<script>", "</script>"), hash("<style>", "</style>"));
+    let expected = format!(
+        "default-src 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'; \
+        img-src data:; base-uri 'none'; form-action 'none'"
+    );
+    assert_eq!(between(&page, "Policy\" content=\"", "\""), expected);
     assert!(!page.contains("://"));
 }
 
@@ -57,4 +67,54 @@ fn a_range_holds_only_its_own_moves_and_marks() {
     assert_eq!(game["turns"].as_str().unwrap().len(), 2 * 10);
     assert_eq!(game["bookmarks"], json!([{ "at": 20, "note": "" }, { "at": 30, "note": "" }]));
     assert_eq!(game["speed"], 3.0);
+}
+
+#[test]
+fn the_verdict_is_the_replays_own() {
+    let status = |replay| text_of(&page(&Timeline::new(replay), Clip::default()), "status");
+    assert_eq!(status(seeded("LDRU")), "Verified");
+    assert_eq!(status(played("4x4", 4)), "Legal");
+    assert_eq!(status(sealed(Ending::Resigned)), "Verified, with a seal");
+    let mut renamed = sealed(Ending::Resigned);
+    renamed.set_player("eve").unwrap();
+    assert_eq!(status(renamed), "Rejected");
+    assert!(page(&illegal(), Clip::default()).contains("it changes nothing.</p>"));
+}
+
+#[test]
+fn every_ending_has_its_own_label() {
+    let ending = |timeline: Timeline| text_of(&page(&timeline, Clip::default()), "ending");
+    assert_eq!(ending(Timeline::new(played("2x2", 1000))), "Game over");
+    assert_eq!(ending(Timeline::new(seeded("LDRU"))), "Unfinished");
+    assert_eq!(ending(illegal()), "Cut short");
+    let stopped = Ending::ALL.iter().filter(|&&it| it != Ending::Over);
+    let labels: Vec<_> = stopped.map(|&it| ending(Timeline::new(sealed(it)))).collect();
+    assert_eq!(labels, ["Resigned", "Target reached", "Contest closed", "Move limit"]);
+}
+
+#[test]
+fn an_excerpt_does_not_pass_for_the_whole_game() {
+    let timeline = Timeline::new(seeded("LDRU"));
+    for (from, to) in [(0, 3), (1, 4), (2, 2)] {
+        let page = page(&timeline, Clip::default().range(from, to));
+        assert_eq!(text_of(&page, "ending"), "Excerpt");
+        assert_eq!(text_of(&page, "status"), "Whole game: verified");
+        let outcome = format!("An excerpt, from move {from} to {to} of a game of 4 moves.");
+        assert_eq!(text_of(&page, "outcome"), outcome);
+        assert_eq!(text_of(&page, "score"), timeline.seek(to).score().to_string());
+    }
+    assert_eq!(text_of(&page(&timeline, Clip::default().range(0, 4)), "ending"), "Unfinished");
+}
+
+#[test]
+fn the_graph_rises_with_the_score() {
+    let graph = |moves| {
+        let page = page(&Timeline::new(seeded(moves)), Clip::default());
+        between(&page, "<polyline points=\"", "\"").to_owned()
+    };
+    assert_eq!(graph(""), "0,1000 1000,1000");
+    let timeline = Timeline::new(seeded("LDRU"));
+    let point =
+        |at: usize| format!("{},{}", 250 * at, 1000 - 1000 * timeline.seek(at).score() / 12);
+    assert_eq!(graph("LDRU"), [0, 1, 2, 3, 4].map(point).join(" "));
 }

@@ -1,0 +1,60 @@
+use replay2048_media::{Hosted, assets};
+use replay2048_record::Timeline;
+use replay2048_record::seal::{Ending, Signer};
+
+use crate::{between, referee, sealed, seeded, text_of};
+
+/// With `text` wherever a site can put any.
+fn filled(text: &str) -> Hosted {
+    let mut hosted = Hosted::default();
+    hosted.assets = format!("{text}/");
+    hosted.downloads = vec![(text.into(), text.into())];
+    hosted.flags = vec![(text.into(), text.into())];
+    [hosted.home, hosted.contest, hosted.review, hosted.url, hosted.picture] =
+        std::array::from_fn(|_| Some(text.into()));
+    hosted
+}
+
+#[test]
+fn all_code_comes_from_the_assets() {
+    let page = filled("there").page(&Timeline::new(seeded("LDRU")));
+    let named = |name: &&str| page.contains(&format!("\"there/{name}\""));
+    let loaded: Vec<_> = assets().iter().map(|asset| asset.name).filter(named).collect();
+    assert_eq!(loaded, ["base.css", "viewer.css", "viewer.js"]);
+    assert_eq!(page.matches("\"there/").count(), loaded.len());
+    assert!(["<script>", "<style", " style="].iter().all(|inline| !page.contains(inline)));
+}
+
+#[test]
+fn what_a_site_adds_stays_text() {
+    let page = |text| filled(text).page(&Timeline::new(sealed(Ending::Resigned)));
+    let marks = |page: String| page.matches(['<', '>', '"']).count();
+    assert_eq!(marks(page("\"><b>")), marks(page("plain")));
+}
+
+#[test]
+fn a_seal_by_another_key_is_told_apart() {
+    let page = |signer: Signer| {
+        let mut hosted = Hosted::default();
+        hosted.referee = Some(signer.key());
+        hosted.page(&Timeline::new(sealed(Ending::Resigned)))
+    };
+    assert_eq!(text_of(&page(referee()), "status"), "Verified and sealed");
+    let foreign = page(Signer::new(&[9; 32]));
+    assert_eq!(text_of(&foreign, "status"), "Sealed by another key");
+    assert!(foreign.contains("anyone can make a key"));
+    assert!(foreign.contains(&referee().key().to_string()));
+}
+
+#[test]
+fn a_link_unfurls_with_the_player_the_score_and_the_tile() {
+    let mut replay = seeded("LDRU");
+    replay.set_player("ada").unwrap();
+    let page = filled("address").page(&Timeline::new(replay));
+    let tag = |name| between(&page, &format!("\"{name}\" content=\""), "\"");
+    assert_eq!(tag("og:title"), "ada: 12 points");
+    let description =
+        "12 points and the 8 tile, on 4x4 classic. Left unfinished after 4 moves. Verified.";
+    assert_eq!([tag("og:description"), tag("twitter:description")], [description; 2]);
+    assert_eq!([tag("og:url"), tag("og:image"), tag("twitter:image")], ["address"; 3]);
+}
