@@ -14,6 +14,8 @@ mod record;
 mod serve;
 mod share;
 mod show;
+#[cfg(feature = "serve")]
+mod uploads;
 mod verify;
 mod view;
 
@@ -40,6 +42,8 @@ pub(crate) enum Command {
     #[cfg(feature = "serve")]
     Serve(serve::Args),
     Contest(contest::Args),
+    #[cfg(feature = "serve")]
+    Uploads(uploads::Args),
     Generate(generate::Args),
 }
 
@@ -61,6 +65,8 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         #[cfg(feature = "serve")]
         Some(Command::Serve(args)) => args.run(),
         Some(Command::Contest(args)) => args.run(),
+        #[cfg(feature = "serve")]
+        Some(Command::Uploads(args)) => args.run(),
         Some(Command::Generate(args)) => args.run(),
     }
 }

@@ -2,20 +2,22 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use replay2048_referee::server::Server;
-use replay2048_referee::{BaseUrl, Link, Phase};
+use replay2048_referee::{BaseUrl, Link, Phase, limits};
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::data_folder::DataFolder;
 use crate::failure::{Exit, Outcome};
 use crate::{interrupt, output};
 
-/// Run a referee, which deals each tile only after the move is on record, and seals each game
+/// Run a referee and its site, to play contests, watch them and share games from a browser
 ///
-/// A new data folder has an open contest, lobby, so this is enough to play. Make others with
-/// `contest new`, before or while it runs. For players on other machines, put a TLS proxy in front.
+/// It deals each tile only after the move is on record, and seals each game. A new data folder has
+/// an open contest, lobby, so this is enough to play. Make others with `contest new`, before or
+/// while it runs. For phones on your own network, listen on 0.0.0.0:2048. For players elsewhere, put
+/// a TLS proxy in front.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  replay2048 serve
+  replay2048 serve        # then open http://127.0.0.1:2048 in a browser, or:
   replay2048 play --contest http://127.0.0.1:2048/c/lobby --player ada
 
 Its first line gives the address and the public key. Ctrl-C stops it, and loses nothing.")]
@@ -30,6 +32,15 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     data: DataFolder,
+
+    /// Take no uploads of games; those that it has are still shown
+    #[arg(long)]
+    no_uploads: bool,
+
+    /// The space that uploaded games may take up in all
+    #[arg(long, value_name = "MiB", default_value_t = limits::UPLOAD_ROOM >> 20)]
+    #[arg(conflicts_with = "no_uploads")]
+    upload_room: u64,
 
     /// Print the first line as a JSON object
     #[arg(long)]
@@ -59,7 +70,8 @@ impl Args {
             .map_err(crate::failure::Failure::trouble)?;
         let referee = self.data.open()?;
         let contests = referee.contests()?;
-        let server = Server::bind(referee, &self.listen, self.public_url)?;
+        let room = if self.no_uploads { 0 } else { self.upload_room.saturating_mul(1 << 20) };
+        let server = Server::bind(referee, &self.listen, self.public_url)?.with_upload_room(room);
         let (url, key) = (server.url().to_string(), server.key().to_string());
         if self.json {
             output::line(output::json(&Greeting {
@@ -69,6 +81,7 @@ impl Args {
             }))?;
         } else {
             output::line(format_args!("url {url} key {key}"))?;
+            output::remark(format_args!("The site: {url}/"));
             let listings = contests.into_iter().map(|contest| contest.listing);
             for listing in listings.filter(|it| it.terms.open_entry && it.phase == Phase::Open) {
                 let link = Link::new(server.url().clone(), listing.terms.name, None);

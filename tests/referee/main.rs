@@ -10,3 +10,6 @@ mod protocol;
 mod rig;
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
+mod serving;
+mod uploads;
+mod watching;

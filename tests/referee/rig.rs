@@ -24,14 +24,17 @@ pub(crate) struct Server {
 impl Server {
     /// Its log is added to the sandbox's file `log`.
     pub(crate) fn start(sandbox: &Sandbox) -> Self {
+        Self::start_with(sandbox, &[])
+    }
+
+    pub(crate) fn start_with(sandbox: &Sandbox, options: &[&str]) -> Self {
         let log = std::fs::File::options().create(true).append(true).open(sandbox.path("log"));
         let mut command =
             sandbox.command(&["serve", "--listen", "127.0.0.1:0", "--json", "--verbose"]);
-        let mut child = command.stderr(log.unwrap()).spawn().unwrap();
+        let mut child = command.args(options).stderr(log.unwrap()).spawn().unwrap();
         let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let first: Value = serde_json::from_str(&first).unwrap();
-        let address = text(&first["url"]).strip_prefix("http://").unwrap().to_owned();
-        Self { child, address, key: text(&first["key"]) }
+        Self { child, address: text(&first["listen"]), key: text(&first["key"]) }
     }
 
     pub(crate) fn pid(&self) -> Pid {
@@ -68,11 +71,25 @@ impl Server {
 
     /// The status and the body.
     pub(crate) fn get(&self, path: &str) -> (u16, Vec<u8>) {
+        let answer = self.request(&format!("GET {path}"), &[], b"");
+        (answer.status, answer.body)
+    }
+
+    /// The host that it names is `test`.
+    pub(crate) fn request(&self, line: &str, headers: &[&str], body: &[u8]) -> Answer {
         let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n").unwrap();
+        let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
+        let head = format!("{line} HTTP/1.1\r\nHost: test\r\n{headers}Connection: close\r\n");
+        write!(stream, "{head}Content-Length: {}\r\n\r\n", body.len()).unwrap();
+        stream.write_all(body).unwrap();
         stream.read_to_end(&mut response).unwrap();
-        let body = response.windows(4).position(|end| end == b"\r\n\r\n").unwrap() + 4;
-        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response.split_off(body))
+        let end = response.windows(4).position(|end| end == b"\r\n\r\n").unwrap();
+        let (body, head) = (response.split_off(end + 4), String::from_utf8(response).unwrap());
+        Answer { status: head[9..12].parse().unwrap(), head, body }
+    }
+
+    pub(crate) fn upload(&self, body: impl AsRef<[u8]>) -> Answer {
+        self.request("POST /api/replays", &[], body.as_ref())
     }
 
     pub(crate) fn get_json(&self, path: &str) -> Value {
@@ -83,6 +100,26 @@ impl Server {
     pub(crate) fn verify(&self, sandbox: &Sandbox, sealed: &Value) -> Value {
         sandbox.write("game.r2048", self.get(&text(&sealed["file"])).1);
         sandbox.run(&format!("verify game.r2048 --json --referee {}", self.key)).exits(0).row()
+    }
+}
+
+pub(crate) struct Answer {
+    pub(crate) status: u16,
+    head: String,
+    pub(crate) body: Vec<u8>,
+}
+
+impl Answer {
+    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+        self.head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        str::from_utf8(&self.body).unwrap()
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_slice(&self.body).unwrap()
     }
 }
 
@@ -97,10 +134,14 @@ pub(crate) struct Player(pub(crate) WebSocket<TcpStream>);
 
 impl Player {
     pub(crate) fn connect(address: &str) -> Option<Self> {
+        Self::connect_to(address, "/api/play")
+    }
+
+    pub(crate) fn connect_to(address: &str, path: &str) -> Option<Self> {
         let stream = TcpStream::connect(address).ok()?;
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        Some(Self(tungstenite::client(format!("ws://{address}/api/play"), stream).ok()?.0))
+        Some(Self(tungstenite::client(format!("ws://{address}{path}"), stream).ok()?.0))
     }
 
     pub(crate) fn send(&mut self, message: impl ToString) -> Option<()> {

@@ -5,7 +5,7 @@
 //! | [`protocol`], [`Terms`], [`Link`], [`StandingRow`] | | everyone |
 //! | [`export`] | | recomputing a contest's standings, offline |
 //! | `client` | `client` | playing before a referee |
-//! | `Referee`, `server` | `server` | running contests |
+//! | `Referee`, `server` | `server` | running contests, and the site |
 //!
 //! ```
 //! use replay2048_referee::{Count, Link};
@@ -29,6 +29,8 @@ mod organiser;
 pub mod protocol;
 #[cfg(feature = "server")]
 pub mod server;
+#[cfg(feature = "server")]
+mod site;
 mod standings;
 #[cfg(feature = "server")]
 mod store;
@@ -39,5 +41,5 @@ pub use link::{BaseUrl, Link, ParseLinkError};
 pub use organiser::{Invitation, Overview, Referee};
 pub use standings::{Score, StandingRow};
 #[cfg(feature = "server")]
-pub use store::Error;
-pub use terms::{Count, Listing, ParseCountError, Phase, Terms};
+pub use store::{Error, uploads::Upload};
+pub use terms::{Count, Listing, ParseCountError, ParseWatchingError, Phase, Terms, Watching};

@@ -20,3 +20,27 @@ pub const SILENCE: Duration = Duration::from_secs(60);
 pub const OPEN_ENTRANTS: u32 = 10_000;
 /// Moves in one game. It is then sealed, with the ending `limit`.
 pub const MOVES: usize = 250_000;
+/// Watchers connected at once.
+pub const WATCHERS: usize = 2000;
+
+/// Bytes in the body of an upload.
+pub const UPLOAD_BYTES: usize = 8 << 20;
+/// Bytes in an uploaded game as it is kept, with its times and notes.
+pub const KEPT_UPLOAD_BYTES: usize = 2 << 20;
+/// Uploads in a minute from one address.
+pub const UPLOADS_PER_ADDRESS: u32 = 30;
+/// Uploads in a minute from all addresses.
+pub const UPLOADS_IN_ALL: u32 = 300;
+/// Uploads that are arriving or being verified.
+pub const UPLOADS_AT_ONCE: usize = 32;
+/// Bytes that all uploads may take up, unless the organiser says otherwise.
+pub const UPLOAD_ROOM: u64 = 1000 << 20;
+
+/// Moves in a game that the site reviews.
+pub const REVIEWED_MOVES: usize = 60_000;
+/// Reviews that are waiting or being made.
+pub const QUEUED_REVIEWS: usize = 32;
+/// Marks in a review on the site. The costliest are kept.
+pub const SHOWN_MARKS: usize = 500;
+/// Reviews that are kept. An older one is made again when it is asked for.
+pub const KEPT_REVIEWS: u32 = 5000;

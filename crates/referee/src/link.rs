@@ -49,6 +49,19 @@ impl FromStr for BaseUrl {
     }
 }
 
+#[cfg(feature = "server")]
+impl BaseUrl {
+    /// The host, with any port.
+    pub(crate) fn authority(&self) -> &str {
+        self.0.split('/').nth(2).unwrap_or_default()
+    }
+
+    /// Empty, or with a slash first.
+    pub(crate) fn path(&self) -> &str {
+        self.0.match_indices('/').nth(2).map_or("", |(start, _)| &self.0[start..])
+    }
+}
+
 /// Writes no final slash.
 impl fmt::Display for BaseUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use crate::store::contests::{self, Contest};
 use crate::store::moves::Recent;
-use crate::store::{self, Error, Folder, Stored, players, results};
-use crate::{BaseUrl, Count, Listing, Phase, StandingRow, Terms, export};
+use crate::store::{self, Error, Folder, Stored, players, results, uploads};
+use crate::{BaseUrl, Count, Listing, Phase, StandingRow, Terms, Upload, export};
 
 /// A data folder, as its organiser works on it. That is safe while a server runs on it.
 ///
@@ -194,6 +194,16 @@ impl Referee {
         Ok(write(&self.db)?)
     }
 
+    /// The games that have been sent to the site, the oldest first.
+    pub fn uploads(&self) -> Result<Vec<Upload>, Error> {
+        Ok(uploads::all(&self.db)?)
+    }
+
+    /// Deletes an upload, by its game's id. Its link then leads nowhere, unless it is sent again.
+    pub fn remove_upload(&self, id: &str) -> Result<(), Error> {
+        self.change(|db| uploads::remove(db, id))
+    }
+
     /// Seals what was under way at the close, in case no server was running then.
     fn up_to_date(&self, name: ContestName) -> Result<Contest, Error> {
         if contests::named(&self.db, name)?.is_due(Moment::now()) {
@@ -203,13 +213,7 @@ impl Referee {
     }
 
     fn change<T>(&self, make: impl FnOnce(&Connection) -> Stored<T>) -> Result<T, Error> {
-        let whole = || -> Stored<T> {
-            let change = store::begin(&self.db)?;
-            let made = make(&self.db)?;
-            change.commit()?;
-            Ok(made)
-        };
-        Ok(whole()?)
+        Ok(store::change(&self.db, make)?)
     }
 }
 

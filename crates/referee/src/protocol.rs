@@ -173,6 +173,14 @@ pub struct Sealed {
     pub id: String,
     /// Where to fetch the sealed game: see [`game_path`].
     pub file: String,
+    /// The path of the game's page on the referee's site.
+    #[serde(default)]
+    pub page: String,
+}
+
+#[cfg(feature = "server")]
+pub(crate) fn page_path(key: &str) -> String {
+    format!("/g/{key}")
 }
 
 /// The path, below the referee's address, that serves an attempt once it is sealed.
@@ -214,6 +222,10 @@ pub enum RefusalKind {
     Malformed,
     /// One of the [limits](crate::limits) was passed, or the referee cannot store anything now.
     Limit,
+    /// There is no such game or page.
+    NotFound,
+    /// The organiser has turned that off, or another site's page asked for it.
+    Forbidden,
     /// A kind from a later release.
     #[serde(other)]
     Unknown,

@@ -1,10 +1,12 @@
 use std::fmt;
 use std::num::NonZeroU32;
 use std::str::FromStr;
+use std::time::Duration;
 
 use replay2048_core::{Rules, Size, Variant};
 use replay2048_record::Moment;
 use replay2048_record::seal::{ContestName, RefereeKey};
+use replay2048_record::text::counted;
 use serde::{Deserialize, Serialize};
 
 use crate::as_text;
@@ -37,13 +39,17 @@ pub struct Terms {
     pub open_entry: bool,
     /// Whether programs may play.
     pub bots: bool,
+    /// Whether games can be watched as they are played.
+    #[serde(default, with = "as_text")]
+    pub watch: Watching,
 }
 
 impl Terms {
     /// A 4x4 classic contest by invitation, ranked by best game, with no limits.
     pub fn new(name: ContestName) -> Self {
-        let (size, rules, attempts, count, opens, closes, open_entry, bots) = Default::default();
-        Self { name, size, rules, attempts, count, opens, closes, open_entry, bots }
+        let (size, rules, attempts, count, opens, closes, open_entry, bots, watch) =
+            Default::default();
+        Self { name, size, rules, attempts, count, opens, closes, open_entry, bots, watch }
     }
 
     /// The size and the rule set.
@@ -159,5 +165,70 @@ impl FromStr for Count {
             Some(_) => None,
         };
         count.ok_or(ParseCountError)
+    }
+}
+
+/// Whether others can watch a game under way, and so could advise its player. It displays as it is
+/// parsed: `live`, `delay:30`, `off`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Watching {
+    /// As it is played.
+    #[default]
+    Live,
+    /// This many seconds behind.
+    Delayed(NonZeroU32),
+    /// Only once it is sealed.
+    Off,
+}
+
+impl Watching {
+    /// How far behind watchers are.
+    pub fn delay(self) -> Duration {
+        match self {
+            Self::Delayed(seconds) => Duration::from_secs(seconds.get().into()),
+            Self::Live | Self::Off => Duration::ZERO,
+        }
+    }
+
+    /// Such as `live` or `2 minutes behind`.
+    pub fn in_words(self) -> String {
+        match (self, self.delay().as_secs() as usize) {
+            (Self::Live, _) => "live".into(),
+            (Self::Off, _) => "not until a game has ended".into(),
+            (_, seconds) if seconds % 60 == 0 => counted(seconds / 60, "minute") + " behind",
+            (_, seconds) => counted(seconds, "second") + " behind",
+        }
+    }
+}
+
+impl fmt::Display for Watching {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Live => f.write_str("live"),
+            Self::Delayed(seconds) => write!(f, "delay:{seconds}"),
+            Self::Off => f.write_str("off"),
+        }
+    }
+}
+
+/// The text was not a [`Watching`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("watching is live, off, or delay:SECONDS with SECONDS from 1, such as delay:120")]
+#[non_exhaustive]
+pub struct ParseWatchingError;
+
+impl FromStr for Watching {
+    type Err = ParseWatchingError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "live" => Ok(Self::Live),
+            "off" => Ok(Self::Off),
+            other => {
+                let seconds = other.strip_prefix("delay:").and_then(|it| it.trim().parse().ok());
+                seconds.map(Self::Delayed).ok_or(ParseWatchingError)
+            }
+        }
     }
 }

@@ -9,6 +9,8 @@ mod new;
 mod organise;
 mod standings;
 
+#[cfg(feature = "serve")]
+pub(super) use self::new::utc;
 use crate::failure::Outcome;
 
 /// Make and run refereed contests, or check an exported one

@@ -4,7 +4,7 @@ use std::time::Duration;
 use replay2048_core::{Rules, Size};
 use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
-use replay2048_referee::{Count, Link, Referee, Terms};
+use replay2048_referee::{Count, Link, Referee, Terms, Watching};
 
 use super::invite::base_url;
 use crate::failure::Outcome;
@@ -51,6 +51,10 @@ pub(super) struct Args {
     /// Let programs play
     #[arg(long)]
     bots: bool,
+
+    /// Let anyone watch games on the site: as they are played, some seconds behind, or not at all
+    #[arg(long, value_name = "live|delay:SECONDS|off", default_value_t)]
+    watch: Watching,
 }
 
 fn parse_time(text: &str) -> Result<Moment, &'static str> {
@@ -75,6 +79,7 @@ impl Args {
             (self.size, self.rules, self.attempts, self.count);
         (terms.opens, terms.closes, terms.open_entry, terms.bots) =
             (self.opens, self.closes, self.open_entry, self.bots);
+        terms.watch = self.watch;
         referee.create(&terms)?;
         let entry = match terms.open_entry {
             true => {
@@ -92,6 +97,7 @@ impl Args {
             ("Closes", time(terms.closes, "when you close it")),
             ("Entry", entry),
             ("Bots", if terms.bots { "allowed" } else { "not allowed" }.into()),
+            ("Watching", terms.watch.in_words()),
             ("Key", referee.key().to_string()),
         ];
         output::line(lines.map(|(label, value)| format!("{label:<11}{value}")).join("\n"))
@@ -99,7 +105,7 @@ impl Args {
 }
 
 /// Always with the time of day, so that a close at the very start of a date is seen to be that.
-pub(super) fn utc(moment: Moment) -> String {
+pub(crate) fn utc(moment: Moment) -> String {
     let text = moment.to_string();
     format!("{} UTC", text.split('.').next().unwrap_or_default().replace('T', " "))
 }

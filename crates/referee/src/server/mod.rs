@@ -1,14 +1,23 @@
-//! The referee's server.
+//! The referee's server, and its site.
 //!
 //! Sockets only carry messages. One thread, the `desk`, makes every decision and every write, and
 //! commits many players' moves together before any of them is answered. Others get the log onto the
-//! disk, and one, at low priority, works out standings and flags.
+//! disk. Standings, pages, uploads, reviews and watchers have threads of lower priority.
 
+mod allowance;
 mod desk;
+mod failed;
 mod http;
+pub(crate) mod playing;
 mod reports;
+mod reviews;
+mod routes;
+mod shared;
 mod socket;
 mod syncing;
+mod uploads;
+mod watching;
+mod worker;
 
 use std::fs::{File, TryLockError};
 use std::net::{SocketAddr, TcpListener};
@@ -20,7 +29,12 @@ use replay2048_record::seal::RefereeKey;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
 use self::desk::{Desk, Job};
+use self::shared::Shared;
+use self::worker::{Priority, Worker};
 use crate::{BaseUrl, Error, Referee, limits, store};
+
+/// The most bytes in answers that have not been taken yet.
+const OUTGOING_BYTES: usize = 256 << 20;
 
 /// A server that is listening, and has its data folder to itself.
 #[derive(Debug)]
@@ -29,22 +43,11 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     url: BaseUrl,
+    public_url: Option<BaseUrl>,
+    upload_room: u64,
     run: i64,
     runtime: tokio::runtime::Runtime,
     _lock: File,
-}
-
-/// What every connection needs.
-struct Shared {
-    url: BaseUrl,
-    key: RefereeKey,
-    desk: std::sync::mpsc::Sender<Job>,
-    disk: syncing::Disk,
-    reports: reports::Reports,
-    /// For lookups that take no time.
-    reader: Arc<Mutex<rusqlite::Connection>>,
-    players: Arc<Semaphore>,
-    strangers: Arc<Semaphore>,
 }
 
 impl Server {
@@ -66,9 +69,27 @@ impl Server {
             runtime.block_on(http::listen(listen)).and_then(|it| Ok((it.local_addr()?, it)));
         let (address, listener) =
             bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
-        let url = public_url.unwrap_or_else(|| url_of(address));
+        let url = public_url.clone().unwrap_or_else(|| url_of(address));
         let run = store::start_run(&referee.db, &url)?;
-        Ok(Self { referee, listener, address, url, run, runtime, _lock: lock })
+        let upload_room = limits::UPLOAD_ROOM;
+        Ok(Self {
+            referee,
+            listener,
+            address,
+            url,
+            public_url,
+            upload_room,
+            run,
+            runtime,
+            _lock: lock,
+        })
+    }
+
+    /// Sets the bytes that uploads may take up in all. With 0 it takes none, but still shows those
+    /// that it has.
+    #[must_use]
+    pub fn with_upload_room(self, bytes: u64) -> Self {
+        Self { upload_room: bytes, ..self }
     }
 
     /// The address that it listens on.
@@ -91,11 +112,13 @@ impl Server {
     /// Whatever was answered is on disk by the time that this does.
     pub fn run(self, wait_for_stop: impl FnOnce() + Send + 'static) -> Result<(), Error> {
         raise_open_file_limit();
-        let Self { referee: Referee { folder, db }, listener, url, run, runtime, .. } = self;
+        let Self { referee: Referee { folder, db }, listener, run, runtime, .. } = self;
         let (jobs, queue) = std::sync::mpsc::channel();
         let disk = syncing::Disk::start(folder.log_path())?;
+        let watchers = watchers_runtime()?;
         let shared = Arc::new(Shared {
-            url,
+            url: self.url,
+            public_url: self.public_url,
             key: folder.signer.key(),
             desk: jobs.clone(),
             disk: disk.clone(),
@@ -103,6 +126,13 @@ impl Server {
             reader: Arc::new(Mutex::new(folder.connect()?)),
             players: Semaphore::new(limits::PLAYERS).into(),
             strangers: Semaphore::new(limits::OTHER_CONNECTIONS).into(),
+            outgoing: Semaphore::new(OUTGOING_BYTES).into(),
+            page_worker: Worker::start("pages", Priority::Reading, 1024)?,
+            game_worker: Worker::start("games", Priority::Low, 128)?,
+            census: Default::default(),
+            gallery: watching::Gallery::new(watchers.handle().clone()),
+            uploads: uploads::Uploads::new(self.upload_room),
+            reviews: reviews::Reviews::start()?,
         });
         spawn("stop", move || {
             wait_for_stop();
@@ -111,14 +141,21 @@ impl Server {
         let _checkpoints = syncing::start_checkpoints(folder.connect()?)?;
         let desk = Desk::new(db, folder.signer, run)?;
         let (stop_accepting, stopped) = oneshot::channel::<()>();
-        runtime.spawn(http::accept(listener, shared, stopped));
+        runtime.spawn(http::accept(listener, routes::router(shared), stopped));
         let outcome = desk.work(&queue);
         let synced = runtime.block_on(disk.sync());
         drop(stop_accepting);
+        watchers.shutdown_background();
         runtime.shutdown_timeout(std::time::Duration::from_secs(1));
         outcome
             .and(synced.then_some(()).ok_or_else(|| Error::system("the database cannot be synced")))
     }
+}
+
+fn watchers_runtime() -> Result<tokio::runtime::Runtime, Error> {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    runtime.worker_threads(1).thread_name("watchers").on_thread_start(|| Priority::Reading.apply());
+    runtime.enable_time().build().map_err(Error::system)
 }
 
 fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
@@ -150,7 +187,8 @@ fn raise_open_file_limit() {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
         let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-        let wanted = (limits::PLAYERS + 2 * limits::OTHER_CONNECTIONS + 256) as u64;
+        let wanted =
+            (limits::PLAYERS + limits::WATCHERS + 2 * limits::OTHER_CONNECTIONS + 256) as u64;
         let allowed = maximum.map_or(wanted, |maximum| maximum.min(wanted));
         if current.is_some_and(|current| current < allowed) {
             // Failing that, fewer players can connect, and `accept` says so.

@@ -11,6 +11,7 @@ use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use super::desk::Job;
+use super::worker::Priority;
 use crate::Error;
 use crate::store::Stored;
 use crate::store::contests::Contest;
@@ -23,9 +24,6 @@ const REST: Duration = Duration::from_secs(1);
 /// Unasked, it rests this many times as long as it works. Even at low priority, its work would
 /// take cache and memory bandwidth from play.
 const REST_FOR_WORK: u32 = 20;
-/// Any lower in priority, and it would be kept waiting while it holds one of SQLite's shared locks.
-#[cfg(target_os = "linux")]
-const NICENESS: i32 = 3;
 
 type Request = (Contest, oneshot::Sender<Bytes>);
 
@@ -35,9 +33,7 @@ impl Reports {
     pub(super) fn start(db: Connection, desk: Sender<Job>) -> Result<Self, Error> {
         let (requests, queue) = mpsc::channel();
         super::spawn("reports", move || {
-            // Only on Linux does this apply to one thread.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(NICENESS);
+            Priority::Reading.apply();
             Reporter { db, desk }.work(&queue);
         })?;
         Ok(Self(requests))

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use axum::extract::State;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::SinkExt;
@@ -12,8 +11,11 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::time::timeout;
 
-use super::Shared;
+use super::allowance::{Allowance, Rate};
 use super::desk::{Job, Line, Out, Said};
+use super::failed::Failed;
+use super::routes::Visit;
+use super::shared::Shared;
 use crate::limits;
 use crate::protocol::{Refusal, RefusalKind, Reply, Request};
 
@@ -21,20 +23,21 @@ use crate::protocol::{Refusal, RefusalKind, Reply, Request};
 const MOST_UNANSWERED: usize = 16;
 /// A larger message is refused from its length alone.
 const MOST_READ_BYTES: usize = 64 << 10;
+/// Messages that come before the answers to earlier ones.
+const AHEAD: Rate = Rate {
+    per_second: limits::MESSAGES_AHEAD_PER_SECOND as f64,
+    burst: limits::MESSAGES_AHEAD_BURST,
+};
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 /// Closing at once, with input unread, could destroy the last message on its way.
 const LINGER: Duration = Duration::from_secs(1);
 
-pub(super) async fn upgrade(
-    State(shared): State<Arc<Shared>>,
-    request: WebSocketUpgrade,
-) -> Response {
+pub(super) async fn upgrade(visit: Visit, request: WebSocketUpgrade) -> Result<Response, Failed> {
+    visit.check_origin()?;
     // The default buffers would take 256 KiB for each player.
     let request = request.read_buffer_size(1 << 10).write_buffer_size(4 << 10);
-    request
-        .max_frame_size(MOST_READ_BYTES)
-        .max_message_size(MOST_READ_BYTES)
-        .on_upgrade(|socket| serve(socket, shared))
+    let request = request.max_frame_size(MOST_READ_BYTES).max_message_size(MOST_READ_BYTES);
+    Ok(request.on_upgrade(|socket| serve(socket, visit.shared)))
 }
 
 async fn serve(mut socket: WebSocket, shared: Arc<Shared>) {
@@ -53,7 +56,7 @@ async fn serve(mut socket: WebSocket, shared: Arc<Shared>) {
         place,
         is_seated: false,
         unanswered: 0,
-        allowance: Allowance { left: limits::MESSAGES_AHEAD_BURST.into(), at: now },
+        allowance: Allowance::new(AHEAD, now),
         opened: now,
         heard: now,
     };
@@ -65,7 +68,7 @@ async fn serve(mut socket: WebSocket, shared: Arc<Shared>) {
     }
 }
 
-async fn say_last(socket: &mut WebSocket, refusal: Refusal) {
+pub(super) async fn say_last(socket: &mut WebSocket, refusal: Refusal) {
     let words = async {
         socket.send(text(&Reply::Error(refusal))).await?;
         socket.send(Message::Close(None)).await
@@ -229,20 +232,5 @@ impl Connection {
         } else {
             Ok(())
         }
-    }
-}
-
-/// How many more messages may come ahead of their answers. It refills with time.
-struct Allowance {
-    left: f64,
-    at: Instant,
-}
-
-impl Allowance {
-    fn spend(&mut self, now: Instant) -> bool {
-        let refill = (now - self.at).as_secs_f64() * f64::from(limits::MESSAGES_AHEAD_PER_SECOND);
-        let left = (self.left + refill).min(limits::MESSAGES_AHEAD_BURST.into()) - 1.0;
-        *self = Self { left, at: now };
-        left >= 0.0
     }
 }

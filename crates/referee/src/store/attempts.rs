@@ -5,10 +5,10 @@ use replay2048_record::seal::{Attempt, Ending, Signer};
 use replay2048_record::{Coding, Moment};
 use rusqlite::{Connection, OptionalExtension, Row};
 
-use super::contests::Contest;
+use super::contests::{self, Contest};
 use super::moves::Recent;
-use super::{Stored, millis_of, moment_of};
-use crate::protocol::{Sealed, game_path};
+use super::{Fault, Stored, games, millis_of, moment_of};
+use crate::protocol::{Sealed, game_path, page_path};
 
 /// An attempt that has started and has no seal.
 #[derive(Clone)]
@@ -104,7 +104,8 @@ pub(crate) fn seal(
     db.prepare_cached(
         "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ? WHERE id = ?",
     )?
-    .execute((ending.name(), millis_of(ended), score, game_id, id))?;
+    .execute((ending.name(), millis_of(ended), score, &game_id, id))?;
+    games::note_seal(db, id, &game_id)?;
     // Plain coding is the quickest to write, and every player is waiting.
     db.prepare_cached("INSERT INTO sealed_games (attempt, replay) VALUES (?, ?)")?
         .execute((id, replay.to_binary(Coding::Plain)))?;
@@ -117,12 +118,31 @@ pub(crate) fn receipt(db: &Connection, attempt: i64) -> Stored<Sealed> {
         db.prepare_cached("SELECT ending, score, game_id, commitment FROM attempts WHERE id = ?")?;
     let (ending, score, id, commitment): (_, i64, _, _) =
         query.query_one([attempt], |row| row.try_into())?;
-    Ok(Sealed { ending, score: score as u64, id, file: game_path(&commitment) })
+    let (file, page) = (game_path(&commitment), page_path(&games::key(db, attempt)?));
+    Ok(Sealed { ending, score: score as u64, id, file, page })
 }
 
-pub(crate) fn sealed_game(db: &Connection, commitment: &[u8; 32]) -> Stored<Option<Vec<u8>>> {
+/// An attempt, as a watcher asks for it.
+#[derive(Clone)]
+pub(crate) struct Watched {
+    pub(crate) id: i64,
+    pub(crate) contest: Contest,
+    pub(crate) player_id: i64,
+    pub(crate) player: String,
+    pub(crate) number: u32,
+    pub(crate) is_sealed: bool,
+}
+
+pub(crate) fn watched(db: &Connection, commitment: &[u8; 32]) -> Stored<Option<Watched>> {
     let mut query = db.prepare_cached(
-        "SELECT replay FROM sealed_games JOIN attempts ON id = attempt WHERE commitment = ?",
+        "SELECT attempts.id, contests.name, player, players.name, number, ending IS NOT NULL
+         FROM attempts JOIN players ON players.id = player JOIN contests ON contests.id = contest
+         WHERE commitment = ?",
     )?;
-    Ok(query.query_one([commitment], |row| row.get(0)).optional()?)
+    let Some(row) = query.query_one([commitment], |row| row.try_into()).optional()? else {
+        return Ok(None);
+    };
+    let (id, contest, player_id, player, number, is_sealed): (_, String, _, _, _, _) = row;
+    let contest = contests::named(db, contest.parse().map_err(Fault::damaged)?)?;
+    Ok(Some(Watched { id, contest, player_id, player, number, is_sealed }))
 }

@@ -40,6 +40,8 @@ pub enum Error {
     NotDisqualified(String),
     #[error("a reason is needed, of at most 4 KiB")]
     Reason,
+    #[error("there is no upload {0}; a game that was played here cannot be removed")]
+    NoUpload(String),
 }
 
 /// Not `From`s, which would make other crates' versions part of the public interface.

@@ -3,10 +3,13 @@
 pub(crate) mod attempts;
 pub(crate) mod contests;
 mod error;
+pub(crate) mod games;
 mod key;
 pub(crate) mod moves;
 pub(crate) mod players;
 pub(crate) mod results;
+pub(crate) mod reviews;
+pub(crate) mod uploads;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -23,7 +26,7 @@ use crate::{BaseUrl, Terms};
 
 const DATABASE: &str = "referee.sqlite";
 /// The database's `user_version` is the number of these that it has had. None may ever change.
-const MIGRATIONS: &[&str] = &[include_str!("1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql")];
 /// How long a write waits for another process's.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -129,6 +132,14 @@ fn migrate(db: &Connection, folder: &Path) -> Stored<()> {
 /// Takes the write lock at once, so that nothing read inside can be out of date.
 pub(crate) fn begin(db: &Connection) -> Stored<Transaction<'_>> {
     Ok(Transaction::new_unchecked(db, TransactionBehavior::Immediate)?)
+}
+
+/// Makes a change whole, or not at all.
+pub(crate) fn change<T>(db: &Connection, make: impl FnOnce(&Connection) -> Stored<T>) -> Stored<T> {
+    let change = begin(db)?;
+    let made = make(db)?;
+    change.commit()?;
+    Ok(made)
 }
 
 /// For the connection that deals. Its commits do not wait for the disk, so its log must be synced

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use replay2048_core::{Blocked, Deal, Direction, Game, Turn};
+use replay2048_core::{Blocked, Deal, Direction, Game, Turn, Variant};
 use replay2048_record::Moment;
 use replay2048_record::seal::Ending;
+use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use crate::protocol::{GameSoFar, Heading, Move, Tile};
 use crate::store::attempts::UnderWay;
@@ -22,10 +23,39 @@ pub(super) struct Live {
     pub(super) game: Game,
     /// The sum of the moves' times.
     played: Duration,
-    /// How long it had been under way at some instant. The system's clock is not asked again,
-    /// since that can be set back.
-    anchor: (Duration, Instant),
+    clock: Clock,
     resumable: Instant,
+    /// The relay to its watchers, which notices when this is dropped.
+    relay: Option<UnboundedSender<(Direction, u32)>>,
+}
+
+/// How long an attempt had been under way at some instant. The system's clock is not asked again,
+/// since that can be set back.
+#[derive(Clone, Copy)]
+pub(in crate::server) struct Clock(Duration, Instant);
+
+impl Clock {
+    pub(in crate::server) fn elapsed(self) -> Duration {
+        self.0 + self.1.elapsed()
+    }
+}
+
+/// An attempt for its watchers: the moves so far, and a line that brings the rest.
+pub(in crate::server) struct Feed {
+    pub(in crate::server) variant: Variant,
+    pub(in crate::server) deal: Deal,
+    pub(in crate::server) clock: Clock,
+    pub(in crate::server) steps: Steps,
+    pub(in crate::server) moves: UnboundedReceiver<(Direction, u32)>,
+}
+
+/// A move for a [`Feed`], which is not committed yet.
+pub(super) struct Broadcast(UnboundedSender<(Direction, u32)>, (Direction, u32));
+
+impl Broadcast {
+    pub(super) fn send(self) {
+        let _ = self.0.send(self.1);
+    }
 }
 
 impl Live {
@@ -36,12 +66,12 @@ impl Live {
             deal.play(&mut game, direction).map_err(Fault::damaged)?;
         }
         let (played, instant) = (Duration::from_millis(steps.millis()), Instant::now());
-        let anchor = (now.since(stored.attempt.started).max(played), instant);
-        Ok(Self { stored, game, played, anchor, resumable: instant })
+        let clock = Clock(now.since(stored.attempt.started).max(played), instant);
+        Ok(Self { stored, game, played, clock, resumable: instant, relay: None })
     }
 
     pub(super) fn elapsed(&self) -> Duration {
-        self.anchor.0 + self.anchor.1.elapsed()
+        self.clock.elapsed()
     }
 
     /// Makes a move, and gives its milliseconds.
@@ -51,6 +81,18 @@ impl Live {
             self.elapsed().saturating_sub(self.played).as_millis().try_into().unwrap_or(u32::MAX);
         self.played += Duration::from_millis(millis.into());
         Ok((turn, millis))
+    }
+
+    /// Ends any earlier feed.
+    pub(super) fn feed(&mut self, steps: Steps) -> Feed {
+        let (relay, moves) = mpsc::unbounded_channel();
+        self.relay = Some(relay);
+        let (variant, deal) = (self.stored.variant, self.stored.deal());
+        Feed { variant, deal, clock: self.clock, steps, moves }
+    }
+
+    pub(super) fn broadcast(&self, direction: Direction, millis: u32) -> Option<Broadcast> {
+        Some(Broadcast(self.relay.clone()?, (direction, millis)))
     }
 
     /// Why the last move ended it, if it did.

@@ -1,6 +1,8 @@
 //! The one thread that decides and writes. Nothing that it says is sent before it is committed.
 
+mod errands;
 mod live;
+mod memory;
 mod round;
 mod seats;
 
@@ -8,12 +10,16 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 
+pub(super) use self::errands::{Errand, Sighting};
+pub(super) use self::live::Feed;
 use self::live::History;
-use self::round::{Memory, Round};
+use self::memory::Memory;
+use self::round::{Outbox, Round};
 use self::seats::Seats;
 use crate::Error;
 use crate::protocol::{Refusal, RefusalKind, Reply, Request};
@@ -39,6 +45,7 @@ pub(super) enum Job {
     Leave(u64),
     /// With a way to say that they are stored.
     Reviews(Vec<Review>, Sender<()>),
+    Errand(Errand),
     Stop,
 }
 
@@ -97,10 +104,15 @@ impl Desk {
             if jobs.iter().any(|job| matches!(job, Job::Stop)) {
                 return Ok(());
             }
-            if jobs.len() >= BUSY_ROUND {
+            let is_busy = jobs.len() >= BUSY_ROUND;
+            for job in jobs.drain(..) {
+                if let Job::Errand(errand) = job {
+                    self.run_errand(errand);
+                }
+            }
+            if is_busy {
                 std::thread::sleep(BUSY_INTERVAL.saturating_sub(started.elapsed()));
             }
-            jobs.clear();
             let waiting = queue.recv_timeout(TICK).into_iter().chain(queue.try_iter());
             jobs.extend(waiting.take(LARGEST_ROUND));
         }
@@ -108,18 +120,16 @@ impl Desk {
 
     fn is_up_to_date(&self) -> bool {
         let counters = store::counters(&self.db).ok();
-        self.memory
-            .as_ref()
-            .is_some_and(|memory| counters.is_some_and(|it| memory.is_up_to_date(it)))
+        self.memory.as_ref().is_some_and(|memory| {
+            counters.is_some_and(|it| memory.is_up_to_date(it, Moment::now()))
+        })
     }
 
     fn handle(&mut self, jobs: &[Job]) -> Result<(), Error> {
         match self.commit(jobs).map_err(Error::from) {
             Ok(outbox) => {
                 self.seats.keep_changes();
-                for (line, out) in outbox {
-                    let _ = line.outbox.send(out);
-                }
+                outbox.send();
                 for job in jobs {
                     if let Job::Reviews(_, stored) = job {
                         let _ = stored.send(());
@@ -137,7 +147,7 @@ impl Desk {
         Ok(())
     }
 
-    fn commit(&mut self, jobs: &[Job]) -> Stored<Vec<(Line, Out)>> {
+    fn commit(&mut self, jobs: &[Job]) -> Stored<Outbox> {
         let change = store::begin(&self.db)?;
         let counters = store::counters(&self.db)?;
         // The folder's lock should have kept another server out, but not every file system has locks.
@@ -151,7 +161,7 @@ impl Desk {
             match job {
                 Job::Request(line, request) => round.answer(line, request)?,
                 Job::Reviews(reviews, _) => results::store_reviews(&self.db, reviews)?,
-                Job::Leave(_) | Job::Stop => {}
+                Job::Leave(_) | Job::Errand(_) | Job::Stop => {}
             }
         }
         let outbox = round.finish()?;

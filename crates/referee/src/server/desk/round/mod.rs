@@ -3,50 +3,23 @@
 mod entering;
 mod playing;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 use rusqlite::Connection;
 
-use super::live::Live;
+use super::live::Broadcast;
+use super::memory::Memory;
 use super::seats::{Seat, Seats, Stage};
 use super::{Line, Out, Said};
 use crate::Phase;
 use crate::protocol::{Refusal, RefusalKind, Reply, Request};
 use crate::store::contests::{self, Contest};
-use crate::store::moves::Recent;
 use crate::store::{self, Counters, Fault, Stored, attempts, players};
 
 /// Recent moves are filed away when there are this many.
 const MOST_RECENT_MOVES: usize = 100_000;
-
-/// What is kept between rounds, so as not to read it again.
-pub(super) struct Memory {
-    /// As they were when `contests` was read.
-    counters: Option<Counters>,
-    contests: HashMap<i64, Arc<Contest>>,
-    /// When the next contest closes.
-    next_close: Option<Moment>,
-    live: HashMap<i64, Live>,
-    recent: Recent,
-}
-
-impl Memory {
-    pub(super) fn load(db: &Connection) -> Stored<Self> {
-        let (counters, contests, next_close, live) = Default::default();
-        Ok(Self { counters, contests, next_close, live, recent: Recent::load(db)? })
-    }
-
-    pub(super) fn is_up_to_date(&self, counters: Counters) -> bool {
-        self.is_up_to_date_at(counters, Moment::now())
-    }
-
-    fn is_up_to_date_at(&self, counters: Counters, now: Moment) -> bool {
-        self.counters == Some(counters) && self.next_close.is_none_or(|close| now < close)
-    }
-}
 
 pub(super) struct Round<'a> {
     db: &'a Connection,
@@ -54,7 +27,23 @@ pub(super) struct Round<'a> {
     memory: &'a mut Memory,
     seats: &'a mut Seats,
     now: Moment,
-    outbox: Vec<(Line, Out)>,
+    outbox: Outbox,
+}
+
+/// What may be said once the round is committed.
+#[derive(Default)]
+pub(super) struct Outbox {
+    to_players: Vec<(Line, Out)>,
+    to_watchers: Vec<Broadcast>,
+}
+
+impl Outbox {
+    pub(super) fn send(self) {
+        for (line, out) in self.to_players {
+            let _ = line.outbox.send(out);
+        }
+        self.to_watchers.into_iter().for_each(Broadcast::send);
+    }
 }
 
 /// Why a request was not carried out.
@@ -84,8 +73,9 @@ impl<'a> Round<'a> {
         seats: &'a mut Seats,
         counters: Counters,
     ) -> Stored<Self> {
-        let mut round = Self { db, signer, memory, seats, now: Moment::now(), outbox: Vec::new() };
-        if !round.memory.is_up_to_date_at(counters, round.now) {
+        let mut round =
+            Self { db, signer, memory, seats, now: Moment::now(), outbox: Outbox::default() };
+        if !round.memory.is_up_to_date(counters, round.now) {
             round.catch_up()?;
         }
         Ok(round)
@@ -139,7 +129,7 @@ impl<'a> Round<'a> {
 
     pub(super) fn answer(&mut self, line: &Line, request: &Result<Request, Refusal>) -> Stored<()> {
         // The answer goes before any news that the request brings about.
-        let place = self.outbox.len();
+        let place = self.outbox.to_players.len();
         let said = match request
             .as_ref()
             .map_err(|it| it.clone().into())
@@ -149,7 +139,7 @@ impl<'a> Round<'a> {
             Err(Stop::Refused(refusal)) => refusal.into(),
             Err(Stop::Failed(fault)) => return Err(fault),
         };
-        self.outbox.insert(place, (line.clone(), Out { said, is_answer: true }));
+        self.outbox.to_players.insert(place, (line.clone(), Out { said, is_answer: true }));
         Ok(())
     }
 
@@ -180,7 +170,7 @@ impl<'a> Round<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Stored<Vec<(Line, Out)>> {
+    pub(super) fn finish(self) -> Stored<Outbox> {
         let recent = &mut self.memory.recent;
         if recent.count() >= MOST_RECENT_MOVES {
             recent.file_away(self.db)
@@ -195,7 +185,7 @@ impl<'a> Round<'a> {
     }
 
     fn tell(&mut self, line: &Line, said: Said) {
-        self.outbox.push((line.clone(), Out { said, is_answer: false }));
+        self.outbox.to_players.push((line.clone(), Out { said, is_answer: false }));
     }
 }
 

@@ -1,7 +1,5 @@
 //! `start`, `move` and `resign`.
 
-use std::collections::hash_map::Entry;
-
 use replay2048_core::Direction;
 use replay2048_record::Moment;
 use replay2048_record::seal::{Attempt, Ending};
@@ -50,6 +48,8 @@ impl Round<'_> {
         };
         let ending = live.ending(contest.terms.count);
         let (number, score, over) = (live.game.moves(), live.game.score(), ending.is_some());
+        let broadcast = live.broadcast(direction, millis);
+        self.outbox.to_watchers.extend(broadcast);
         self.memory.recent.push(attempt, direction, millis);
         if let Some(ending) = ending {
             let (seat, sealed) = self.seal(player, attempt, ending, Moment::default())?;
@@ -68,22 +68,13 @@ impl Round<'_> {
         Ok(sealed)
     }
 
-    /// Read from the database the first time that it is needed.
     pub(super) fn live(
         &mut self,
         contest: &Contest,
         player: i64,
         attempt: i64,
     ) -> Stored<&mut Live> {
-        Ok(match self.memory.live.entry(attempt) {
-            Entry::Occupied(live) => live.into_mut(),
-            Entry::Vacant(place) => {
-                let stored =
-                    attempts::under_way(self.db, contest, player)?.filter(|it| it.id == attempt);
-                let steps = self.memory.recent.steps(self.db, attempt)?;
-                place.insert(Live::new(stored.ok_or_else(gone)?, &steps, self.now)?)
-            }
-        })
+        self.memory.live(self.db, contest, player, attempt)?.ok_or_else(gone)
     }
 
     /// It ends with its last move, or at `ended` if that is later.

@@ -1,0 +1,53 @@
+//! What the desk does for the site. It comes after a round's commit, so that it shows only what is
+//! on record, and so that its failure costs no player a move.
+
+use replay2048_core::Game;
+use replay2048_record::seal::Attempt;
+use tokio::sync::oneshot;
+
+use super::Desk;
+use super::live::Feed;
+use super::seats::Stage;
+use crate::Watching;
+use crate::store::attempts::Watched;
+
+/// One that cannot be done is dropped, which its asker notices.
+pub(in crate::server) enum Errand {
+    Write(Box<dyn FnOnce(&rusqlite::Connection) + Send>),
+    Census(oneshot::Sender<Vec<Sighting>>),
+    /// The answer is `None` if the attempt is not under way.
+    Follow(Box<Watched>, oneshot::Sender<Option<Feed>>),
+}
+
+/// An attempt whose player is connected.
+pub(in crate::server) struct Sighting {
+    pub(in crate::server) watch: Watching,
+    pub(in crate::server) attempt: Attempt,
+    pub(in crate::server) game: Game,
+}
+
+impl Desk {
+    pub(super) fn run_errand(&mut self, errand: Errand) {
+        match (errand, &mut self.memory) {
+            (Errand::Write(change), _) => change(&self.db),
+            (Errand::Census(asker), Some(memory)) => {
+                let sightings = self.seats.all().filter_map(|seat| {
+                    let Stage::Playing { attempt } = seat.stage else { return None };
+                    let live = memory.live.get(&attempt)?;
+                    Some(Sighting {
+                        watch: memory.contests.get(&seat.contest)?.terms.watch,
+                        attempt: live.stored.attempt.clone(),
+                        game: live.game.clone(),
+                    })
+                });
+                let _ = asker.send(sightings.collect());
+            }
+            (Errand::Follow(watched, asker), Some(memory)) => {
+                if let Ok(feed) = memory.feed(&self.db, &watched) {
+                    let _ = asker.send(feed);
+                }
+            }
+            (Errand::Census(_) | Errand::Follow(..), None) => {}
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What the desk keeps between rounds, so as not to read it again.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use replay2048_record::Moment;
+use rusqlite::Connection;
+
+use super::live::{Feed, Live};
+use crate::store::attempts::{self, Watched};
+use crate::store::contests::Contest;
+use crate::store::moves::Recent;
+use crate::store::{Counters, Stored};
+
+pub(super) struct Memory {
+    /// As they were when `contests` was read.
+    pub(super) counters: Option<Counters>,
+    pub(super) contests: HashMap<i64, Arc<Contest>>,
+    /// When the next contest closes.
+    pub(super) next_close: Option<Moment>,
+    pub(super) live: HashMap<i64, Live>,
+    pub(super) recent: Recent,
+}
+
+impl Memory {
+    pub(super) fn load(db: &Connection) -> Stored<Self> {
+        let (counters, contests, next_close, live) = Default::default();
+        Ok(Self { counters, contests, next_close, live, recent: Recent::load(db)? })
+    }
+
+    pub(super) fn is_up_to_date(&self, counters: Counters, now: Moment) -> bool {
+        self.counters == Some(counters) && self.next_close.is_none_or(|close| now < close)
+    }
+
+    /// Read from the database the first time that it is needed. `None` if it is not under way.
+    pub(super) fn live(
+        &mut self,
+        db: &Connection,
+        contest: &Contest,
+        player: i64,
+        attempt: i64,
+    ) -> Stored<Option<&mut Live>> {
+        let place = match self.live.entry(attempt) {
+            Entry::Occupied(live) => return Ok(Some(live.into_mut())),
+            Entry::Vacant(place) => place,
+        };
+        let stored = attempts::under_way(db, contest, player)?.filter(|it| it.id == attempt);
+        let Some(stored) = stored else { return Ok(None) };
+        let steps = self.recent.steps(db, attempt)?;
+        Ok(Some(place.insert(Live::new(stored, &steps, Moment::now())?)))
+    }
+
+    pub(super) fn feed(&mut self, db: &Connection, watched: &Watched) -> Stored<Option<Feed>> {
+        let steps = self.recent.steps(db, watched.id)?;
+        let live = self.live(db, &watched.contest, watched.player_id, watched.id)?;
+        Ok(live.map(|live| live.feed(steps)))
+    }
+}

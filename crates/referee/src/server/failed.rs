@@ -1,0 +1,70 @@
+//! A request that could not be met.
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use replay2048_report::json;
+
+use crate::Error;
+use crate::protocol::{Refusal, RefusalKind, Reply};
+use crate::store::Fault;
+
+/// It is answered with the protocol's `error`, which `routes` turns into a page for a browser.
+#[derive(Clone)]
+pub(super) struct Failed {
+    pub(super) status: StatusCode,
+    pub(super) refusal: Refusal,
+}
+
+impl Failed {
+    pub(super) fn new(status: StatusCode, kind: RefusalKind, words: impl Into<String>) -> Self {
+        Self { status, refusal: kind.saying(words) }
+    }
+
+    pub(super) fn no_contest() -> Self {
+        Self::new(StatusCode::NOT_FOUND, RefusalKind::NoContest, "there is no such contest")
+    }
+
+    pub(super) fn no_game() -> Self {
+        Self::not_found("there is no such game here; it may have been removed")
+    }
+
+    pub(super) fn not_found(words: impl Into<String>) -> Self {
+        Self::new(StatusCode::NOT_FOUND, RefusalKind::NotFound, words)
+    }
+
+    pub(super) fn forbidden(words: &str) -> Self {
+        Self::new(StatusCode::FORBIDDEN, RefusalKind::Forbidden, words)
+    }
+
+    pub(super) fn over_limit(status: StatusCode, words: impl Into<String>) -> Self {
+        Self::new(status, RefusalKind::Limit, words)
+    }
+
+    pub(super) fn unavailable() -> Self {
+        Self::over_limit(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the referee cannot reach its records now",
+        )
+    }
+
+    pub(super) fn busy() -> Self {
+        Self::over_limit(StatusCode::SERVICE_UNAVAILABLE, "the site is busy; try again soon")
+    }
+}
+
+impl From<Fault> for Failed {
+    fn from(fault: Fault) -> Self {
+        match Error::from(fault) {
+            Error::NoContest(_) => Self::no_contest(),
+            _ => Self::unavailable(),
+        }
+    }
+}
+
+impl IntoResponse for Failed {
+    fn into_response(self) -> Response {
+        let body = json(&Reply::Error(self.refusal.clone()));
+        let kind = [(header::CONTENT_TYPE, "application/json")];
+        (self.status, kind, axum::Extension(self), body).into_response()
+    }
+}

@@ -1,0 +1,131 @@
+//! Reviews for the viewer: made one at a time, when nothing else needs the processor, and kept.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use replay2048_analysis::{Engine, Review, luck};
+use replay2048_core::Log;
+use replay2048_record::text::grouped;
+use replay2048_report::{ReviewRow, json};
+use serde::Serialize;
+
+use super::failed::Failed;
+use super::shared::Shared;
+use super::worker::{Priority, Worker};
+use crate::store::games::{self, Key};
+use crate::store::reviews;
+use crate::{Error, limits};
+
+/// A review that cannot be stored is held this long, so that those who wait for it still get it.
+const HELD_UNSTORED: Duration = Duration::from_secs(60);
+
+pub(super) struct Reviews {
+    worker: Worker,
+    /// The first is being made.
+    queue: Mutex<Vec<Arc<Order>>>,
+}
+
+struct Order {
+    game_id: String,
+    moves: usize,
+    done: AtomicUsize,
+    review: OnceLock<String>,
+}
+
+pub(super) enum Answer {
+    /// As JSON.
+    Ready(String),
+    Waiting(Progress),
+}
+
+#[derive(Serialize)]
+pub(super) struct Progress {
+    /// The reviews that come first.
+    ahead: usize,
+    done: usize,
+    moves: usize,
+}
+
+impl Reviews {
+    pub(super) fn start() -> Result<Self, Error> {
+        let worker = Worker::start("reviews", Priority::Idle, limits::QUEUED_REVIEWS)?;
+        Ok(Self { worker, queue: Mutex::default() })
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Vec<Arc<Order>>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Gives a game's review, or else has it made.
+pub(super) async fn ask(shared: &Arc<Shared>, key: Key) -> Result<Answer, Failed> {
+    let game_id = shared.read(move |db| games::id(db, key)).await?.ok_or_else(Failed::no_game)?;
+    // An order leaves the queue only after its review is stored, so the queue is asked first.
+    if let Some(answer) = progress(&shared.reviews.queue(), &game_id) {
+        return Ok(answer);
+    }
+    let wanted = game_id.clone();
+    if let Some(review) = shared.read(move |db| reviews::find(db, &wanted)).await? {
+        return Ok(Answer::Ready(review));
+    }
+    let game = shared.read(move |db| games::find(db, key)).await?.ok_or_else(Failed::no_game)?;
+    let replay = shared.game_worker.run(move || game.replay()).await.ok_or_else(Failed::busy)??;
+    if replay.log().moves().len() > limits::REVIEWED_MOVES {
+        let most = grouped(limits::REVIEWED_MOVES as u64);
+        let words = format!(
+            "this site reviews games of up to {most} moves; replay2048 analyze takes any length"
+        );
+        return Err(Failed::over_limit(StatusCode::UNPROCESSABLE_ENTITY, words));
+    }
+    enqueue(shared, game_id, replay.log().clone())
+}
+
+fn progress(queue: &[Arc<Order>], game_id: &str) -> Option<Answer> {
+    let place = queue.iter().position(|order| order.game_id == game_id)?;
+    let order = &queue[place];
+    let ahead = queue[..place].iter().filter(|order| order.review.get().is_none()).count();
+    let progress = Progress { ahead, done: order.done.load(Ordering::Relaxed), moves: order.moves };
+    Some(order.review.get().cloned().map_or(Answer::Waiting(progress), Answer::Ready))
+}
+
+fn enqueue(shared: &Arc<Shared>, game_id: String, log: Log) -> Result<Answer, Failed> {
+    let mut queue = shared.reviews.queue();
+    if queue.len() < limits::QUEUED_REVIEWS && queue.iter().all(|it| it.game_id != game_id) {
+        let (game_id, moves) = (game_id.clone(), log.moves().len());
+        let order = Arc::new(Order { game_id, moves, done: 0.into(), review: OnceLock::new() });
+        queue.push(order.clone());
+        tokio::spawn(fill(shared.clone(), order, log));
+    }
+    progress(&queue, &game_id).ok_or_else(Failed::busy)
+}
+
+async fn fill(shared: Arc<Shared>, order: Arc<Order>, log: Log) {
+    let counted = order.clone();
+    if let Some(review) = shared.reviews.worker.run(move || review(&log, &counted.done)).await {
+        let (game_id, review) =
+            (order.game_id.clone(), order.review.get_or_init(|| review).clone());
+        if shared.write(move |db| reviews::keep(db, &game_id, &review)).await.is_err() {
+            tokio::time::sleep(HELD_UNSTORED).await;
+        }
+    }
+    shared.reviews.queue().retain(|other| !Arc::ptr_eq(other, &order));
+}
+
+fn review(log: &Log, done: &AtomicUsize) -> String {
+    let count = || _ = done.fetch_add(1, Ordering::Relaxed);
+    let review = Review::of(log, &Engine::default(), count);
+    let mut row = ReviewRow::new(&review, luck(log));
+    let left_out = row.marks.len().saturating_sub(limits::SHOWN_MARKS);
+    let loss = |number: usize| review.judgements()[number - 1].cost().loss;
+    row.marks.sort_by(|one, other| loss(other.number).total_cmp(&loss(one.number)));
+    row.marks.truncate(limits::SHOWN_MARKS);
+    row.marks.sort_by_key(|mark| mark.number);
+    row.moves.clear();
+
+    let mut keys = serde_json::to_value(row).expect("plain data encodes");
+    keys.as_object_mut().and_then(|keys| keys.remove("moves"));
+    keys["marks_left_out"] = left_out.into();
+    json(&keys)
+}

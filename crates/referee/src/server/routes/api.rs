@@ -1,0 +1,46 @@
+//! What programs fetch.
+
+use axum::extract::Path;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use replay2048_report::json;
+
+use super::visit::{BINARY, JSON, Visit};
+use crate::server::failed::Failed;
+use crate::server::reviews::{self, Answer};
+use crate::store::games::{self, Key};
+
+pub(super) async fn listing(visit: Visit, Path(name): Path<String>) -> Result<Response, Failed> {
+    let listing = visit.shared.contest(&name).await?.listing(visit.shared.key);
+    Ok(([(header::CONTENT_TYPE, JSON)], json(&listing)).into_response())
+}
+
+pub(super) async fn standings(visit: Visit, Path(name): Path<String>) -> Result<Response, Failed> {
+    let rows = visit.shared.reports.standings(visit.shared.contest(&name).await?).await;
+    visit.send(JSON, rows.ok_or_else(Failed::unavailable)?).await
+}
+
+/// It needs no worker, since a player is waiting to check it.
+pub(super) async fn sealed_game(
+    visit: Visit,
+    Path(file): Path<String>,
+) -> Result<Response, Failed> {
+    let missing = || Failed::not_found("there is no such sealed game");
+    let key = file.strip_suffix(".r2048").and_then(Key::parse);
+    let key = key.filter(|key| matches!(key, Key::Commitment(_))).ok_or_else(missing)?;
+    let game = visit.shared.read(move |db| games::find(db, key)).await?.ok_or_else(missing)?;
+    // It holds the secret, so a power cut must not be able to put the attempt under way again.
+    visit.shared.sync().await?;
+    Ok(([(header::CONTENT_TYPE, BINARY)], game.bytes).into_response())
+}
+
+pub(super) async fn review(visit: Visit, Path(key): Path<String>) -> Result<Response, Failed> {
+    let key = Key::parse(&key).ok_or_else(Failed::no_game)?;
+    match reviews::ask(&visit.shared, key).await? {
+        Answer::Ready(review) => visit.send(JSON, review.into()).await,
+        Answer::Waiting(progress) => {
+            let headers = [(header::CONTENT_TYPE, JSON), (header::CACHE_CONTROL, "no-store")];
+            Ok((StatusCode::ACCEPTED, headers, json(&progress)).into_response())
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! `/g/KEY`: a game's page, its picture, and its downloads.
+
+use axum::extract::Path;
+use axum::http::{HeaderValue, header};
+use axum::response::Response;
+use replay2048_media::{Clip, Hosted};
+use replay2048_record::{Form, Timeline};
+
+use super::visit::{BINARY, HTML, JSON, Visit};
+use crate::protocol::page_path;
+use crate::server::failed::Failed;
+use crate::site::assets;
+use crate::store::games::{self, Game, Key};
+
+const TEXT: &str = "text/plain; charset=utf-8";
+
+struct Download {
+    extension: &'static str,
+    label: &'static str,
+    kind: &'static str,
+    /// `None` for the page that stands alone.
+    form: Option<Form>,
+}
+
+const DOWNLOADS: [Download; 6] = [
+    Download { extension: "r2048", label: "Replay", kind: BINARY, form: Some(Form::Binary) },
+    Download { extension: "txt", label: "Text", kind: TEXT, form: Some(Form::Text) },
+    Download { extension: "json", label: "JSON", kind: JSON, form: Some(Form::Json) },
+    Download { extension: "code", label: "Share code", kind: TEXT, form: Some(Form::ShareCode) },
+    Download { extension: "vrs", label: "2048verse", kind: BINARY, form: Some(Form::Vrs) },
+    Download { extension: "html", label: "Web page", kind: HTML, form: None },
+];
+
+enum Wanted {
+    Page,
+    Picture,
+    File(&'static Download),
+}
+
+pub(super) async fn page_or_download(
+    visit: Visit,
+    Path(file): Path<String>,
+) -> Result<Response, Failed> {
+    let (key, extension) = file.split_once('.').unwrap_or((&file, ""));
+    let key = Key::parse(key).ok_or_else(Failed::no_game)?;
+    let wanted = match extension {
+        "" => Wanted::Page,
+        "png" => Wanted::Picture,
+        _ => {
+            let download = DOWNLOADS.iter().find(|it| it.extension == extension);
+            Wanted::File(download.ok_or_else(|| Failed::not_found("there is no such form"))?)
+        }
+    };
+    let shared = visit.shared.clone();
+    let game = shared.read(move |db| games::find(db, key)).await?.ok_or_else(Failed::no_game)?;
+    if game.contest.is_some() {
+        // It holds the secret, so a power cut must not be able to put the attempt under way again.
+        shared.sync().await?;
+    }
+    let answer = shared.game_worker.run(move || {
+        let timeline = Timeline::new(game.replay()?);
+        match wanted {
+            Wanted::Page => visit.answer(HTML, page(&visit, game, &timeline).into()),
+            Wanted::Picture => visit.answer("image/png", replay2048_media::png(&timeline).into()),
+            Wanted::File(download) => attachment(&visit, &game.key, download, &timeline),
+        }
+    });
+    answer.await.ok_or_else(Failed::busy)?
+}
+
+fn page(visit: &Visit, game: Game, timeline: &Timeline) -> String {
+    let (key, url) = (&game.key, format!("{}{}", visit.base(), page_path(&game.key)));
+    // Only another program's form can fail to hold a game.
+    let fits = |it: &&Download| it.form != Some(Form::Vrs) || timeline.replay().to_vrs().is_ok();
+    let link = |it: &Download| (it.label.into(), format!("{key}.{}", it.extension));
+
+    let mut hosted = Hosted::default();
+    hosted.assets = format!("../{}", assets::folder());
+    hosted.home = Some("../".into());
+    hosted.contest = game.contest.map(|name| format!("../c/{name}"));
+    hosted.referee = Some(visit.shared.key);
+    hosted.downloads = DOWNLOADS.iter().filter(fits).map(link).collect();
+    hosted.review = Some(format!("../api/reviews/{key}"));
+    hosted.flags = game.findings;
+    hosted.picture = Some(format!("{url}.png"));
+    hosted.url = Some(url);
+    hosted.page(timeline)
+}
+
+fn attachment(
+    visit: &Visit,
+    key: &str,
+    download: &Download,
+    timeline: &Timeline,
+) -> Result<Response, Failed> {
+    let bytes = match download.form {
+        Some(form) => timeline.replay().to_form(form).map_err(|error| error.to_string()),
+        None => replay2048_media::html(timeline, &Clip::default())
+            .map(|page| page.bytes)
+            .map_err(|error| error.to_string()),
+    };
+
+    let mut response = visit.answer(download.kind, bytes.map_err(Failed::not_found)?.into())?;
+    let name = format!("attachment; filename=\"2048-{}.{}\"", &key[..8], download.extension);
+    let name = HeaderValue::try_from(name).expect("a key is hexadecimal");
+    response.headers_mut().insert(header::CONTENT_DISPOSITION, name);
+    Ok(response)
+}

@@ -1,0 +1,125 @@
+//! `POST /api/replays`.
+
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
+use replay2048_record::{Coding, Demands, Moment, Report, Source, verify_all};
+use replay2048_report::{VerdictRow, json};
+use serde::Serialize;
+
+use super::visit::{JSON, Visit};
+use crate::limits;
+use crate::protocol::{Refusal, RefusalKind, page_path};
+use crate::server::failed::Failed;
+use crate::store::uploads::{self, Kept};
+
+/// How long the rest of a refused upload is read. Hanging up on it would hide the answer.
+const DRAINING: Duration = Duration::from_secs(5);
+
+#[derive(Serialize)]
+struct Answer<T> {
+    #[serde(flatten)]
+    verdict: T,
+    url: Option<String>,
+    page: Option<String>,
+}
+
+/// In place of a verdict, with the same key for its cause.
+#[derive(Serialize)]
+struct Refused {
+    error: Refusal,
+}
+
+pub(super) async fn receive(visit: Visit, mut body: Body) -> Response {
+    match take(&visit, &mut body).await {
+        Ok(response) => response,
+        Err(Failed { status, refusal }) => {
+            let mut rest = body.into_data_stream();
+            let draining = async { while let Some(Ok(_)) = rest.next().await {} };
+            let _ = tokio::time::timeout(DRAINING, draining).await;
+            answer(&visit, status, Refused { error: refusal }, None)
+        }
+    }
+}
+
+async fn take(visit: &Visit, body: &mut Body) -> Result<Response, Failed> {
+    let shared = &visit.shared;
+    visit.check_origin()?;
+    let _place = shared.uploads.admit(visit.address())?;
+    let bytes = tokio::time::timeout(limits::SILENCE, read(body)).await.map_err(|_| {
+        let words = format!("an upload must arrive within {} seconds", limits::SILENCE.as_secs());
+        Failed::over_limit(StatusCode::REQUEST_TIMEOUT, words)
+    })??;
+    let judged = shared.game_worker.run(move || judge(&bytes)).await.flatten();
+    let (report, replay) = judged.ok_or_else(Failed::busy)?;
+    let verdict = VerdictRow::from(&report);
+    let (Some(replay), Some(summary)) = (replay, report.summary()) else {
+        return Ok(answer(visit, StatusCode::UNPROCESSABLE_ENTITY, verdict, None));
+    };
+    if replay.len() > limits::KEPT_UPLOAD_BYTES {
+        let most = limits::KEPT_UPLOAD_BYTES >> 20;
+        return Err(too_large(format!("with its notes, the game is past the limit of {most} MiB")));
+    }
+
+    let id = summary.id.to_string();
+    let upload = uploads::Upload {
+        id: id.clone(),
+        uploaded: Moment::now(),
+        player: summary.player.clone(),
+        score: summary.end.score(),
+        bytes: replay.len() as u64,
+    };
+    let room = shared.uploads.room;
+    let status = match shared.write(move |db| uploads::keep(db, &upload, &replay, room)).await? {
+        Kept::New => StatusCode::CREATED,
+        Kept::Already => StatusCode::OK,
+        Kept::NoRoom => {
+            let words = "this site has no room for more uploads";
+            return Err(Failed::over_limit(StatusCode::INSUFFICIENT_STORAGE, words));
+        }
+    };
+    shared.sync().await?;
+    Ok(answer(visit, status, verdict, Some(page_path(&id))))
+}
+
+async fn read(body: &mut Body) -> Result<Bytes, Failed> {
+    let (mut bytes, mut chunks) = (Vec::new(), std::mem::take(body).into_data_stream());
+    while let Some(chunk) = chunks.next().await {
+        let cut =
+            || Failed::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, "it was cut short");
+        bytes.extend(chunk.map_err(|_| cut())?);
+        if bytes.len() > limits::UPLOAD_BYTES {
+            *body = Body::from_stream(chunks);
+            let most = limits::UPLOAD_BYTES >> 20;
+            return Err(too_large(format!("the upload is past the limit of {most} MiB")));
+        }
+    }
+    Ok(bytes.into())
+}
+
+/// The verdict, and the game as it is to be kept if it passes.
+fn judge(bytes: &[u8]) -> Option<(Report, Option<Vec<u8>>)> {
+    let sources = [Source::reader("upload", bytes)];
+    let demands = Demands::default().max_moves(limits::MOVES);
+    let mut reports = verify_all(&sources, &demands, |replay, report| {
+        report.verdict().is_ok().then(|| replay.to_binary(Coding::Plain))
+    });
+    reports.next().map(|(report, replay)| (report, replay.flatten()))
+}
+
+fn too_large(words: String) -> Failed {
+    Failed::over_limit(StatusCode::PAYLOAD_TOO_LARGE, words)
+}
+
+fn answer(
+    visit: &Visit,
+    status: StatusCode,
+    verdict: impl Serialize,
+    page: Option<String>,
+) -> Response {
+    let url = page.as_ref().map(|page| format!("{}{page}", visit.base()));
+    (status, [(header::CONTENT_TYPE, JSON)], json(&Answer { verdict, url, page })).into_response()
+}

@@ -1,0 +1,146 @@
+//! What a request says of its sender, and answering in a way that suits them.
+
+use std::convert::Infallible;
+use std::hash::{DefaultHasher, Hasher};
+use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr};
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use tokio::sync::OwnedSemaphorePermit;
+
+use crate::BaseUrl;
+use crate::server::failed::Failed;
+use crate::server::shared::Shared;
+
+pub(super) const HTML: &str = "text/html; charset=utf-8";
+pub(super) const JSON: &str = "application/json";
+pub(super) const BINARY: &str = "application/octet-stream";
+/// Anything shorter fits in a packet as it is.
+const LEAST_COMPRESSED_BYTES: usize = 1024;
+
+#[derive(Clone)]
+pub(in crate::server) struct Visit {
+    pub(in crate::server) shared: Arc<Shared>,
+    headers: HeaderMap,
+    peer: IpAddr,
+}
+
+impl FromRequestParts<Arc<Shared>> for Visit {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        shared: &Arc<Shared>,
+    ) -> Result<Self, Infallible> {
+        let peer = parts.extensions.get().copied().unwrap_or(Ipv4Addr::UNSPECIFIED.into());
+        Ok(Self { shared: shared.clone(), headers: parts.headers.clone(), peer })
+    }
+}
+
+impl Visit {
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// Where this visitor reaches the site.
+    pub(super) fn base(&self) -> BaseUrl {
+        let by_host = || format!("http://{}", self.header("host")?).parse().ok();
+        self.shared.public_url.clone().or_else(by_host).unwrap_or_else(|| self.shared.url.clone())
+    }
+
+    /// Only a proxy on this machine is believed about whom it speaks for.
+    pub(super) fn address(&self) -> IpAddr {
+        let lists = self.headers.get_all("x-forwarded-for").iter();
+        let last = lists.last().and_then(|list| list.to_str().ok()?.rsplit(',').next());
+        let forwarded = last.and_then(|address| address.trim().parse().ok());
+        forwarded.filter(|_| self.peer.to_canonical().is_loopback()).unwrap_or(self.peer)
+    }
+
+    /// Refuses what another site's page has had a browser send. Programs name no origin.
+    pub(in crate::server) fn check_origin(&self) -> Result<(), Failed> {
+        let Some(origin) = self.headers.get(header::ORIGIN) else { return Ok(()) };
+        let origin = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
+        let public = self.shared.public_url.as_ref().map(BaseUrl::authority);
+        let ours = [public, self.header("host"), self.header("x-forwarded-host")];
+        let is_ours = origin.is_some_and(|(_, theirs)| {
+            ours.into_iter().flatten().any(|ours| is_same_authority(ours, theirs))
+        });
+        is_ours.then_some(()).ok_or_else(|| Failed::forbidden("another site's page cannot do this"))
+    }
+
+    pub(super) fn takes_gzip(&self) -> bool {
+        let is_gzip = |coding: &str| {
+            let (name, weight) = coding.split_once(';').unwrap_or((coding, "q=1"));
+            let weight = weight.trim().strip_prefix("q=").and_then(|it| it.parse::<f32>().ok());
+            name.trim().eq_ignore_ascii_case("gzip") && weight > Some(0.0)
+        };
+        self.header("accept-encoding").is_some_and(|codings| codings.split(',').any(is_gzip))
+    }
+
+    /// Answers with a page, compressed off this thread.
+    pub(super) async fn page(&self, html: String) -> Result<Response, Failed> {
+        self.send(HTML, html.into()).await
+    }
+
+    pub(super) async fn send(&self, kind: &'static str, body: Bytes) -> Result<Response, Failed> {
+        let visit = self.clone();
+        let answer = self.shared.page_worker.run(move || visit.answer(kind, body));
+        answer.await.ok_or_else(Failed::busy)?
+    }
+
+    /// The part of [`Visit::send`] that blocks. Anything may change, so browsers ask each time.
+    pub(super) fn answer(&self, kind: &'static str, body: Bytes) -> Result<Response, Failed> {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&body);
+        let tag = format!("W/\"{:x}\"", hasher.finish());
+        let is_known = self.header("if-none-match").is_some_and(|known| known.contains(&tag));
+        let caching = [
+            (header::ETAG, tag.as_str()),
+            (header::CACHE_CONTROL, "no-cache"),
+            (header::VARY, "accept-encoding"),
+        ];
+        if is_known {
+            return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
+        }
+        let is_text = kind.starts_with("text/") || kind == JSON;
+        let compresses = is_text && body.len() >= LEAST_COMPRESSED_BYTES && self.takes_gzip();
+        let body = self.counted(if compresses { gzip(&body).into() } else { body })?;
+        let coding = compresses.then_some([(header::CONTENT_ENCODING, "gzip")]);
+        Ok((caching, coding, [(header::CONTENT_TYPE, kind)], body).into_response())
+    }
+
+    /// Those who ask for much and read slowly must not be able to fill the memory.
+    fn counted(&self, bytes: Bytes) -> Result<Bytes, Failed> {
+        struct Counted {
+            bytes: Bytes,
+            _room: OwnedSemaphorePermit,
+        }
+        impl AsRef<[u8]> for Counted {
+            fn as_ref(&self) -> &[u8] {
+                &self.bytes
+            }
+        }
+
+        let length = u32::try_from(bytes.len()).map_err(|_| Failed::busy())?;
+        let room = self.shared.outgoing.clone().try_acquire_many_owned(length);
+        Ok(Bytes::from_owner(Counted { bytes, _room: room.map_err(|_| Failed::busy())? }))
+    }
+}
+
+pub(super) fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any bytes")
+}
+
+/// A browser leaves out the usual port.
+fn is_same_authority(one: &str, other: &str) -> bool {
+    fn short(authority: &str) -> &str {
+        [":80", ":443"].iter().find_map(|port| authority.strip_suffix(port)).unwrap_or(authority)
+    }
+    short(one).eq_ignore_ascii_case(short(other))
+}

@@ -1,0 +1,136 @@
+//! One watched game, played again as far behind the real one as its contest demands.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use axum::extract::ws::Utf8Bytes;
+use replay2048_core::{Deal, Direction, Game, Turn};
+use replay2048_report::json;
+use serde::Serialize;
+use tokio::sync::watch;
+use tokio::time::sleep;
+
+use super::Screen;
+use crate::protocol::{Move, Reply, Tile};
+use crate::server::desk::{Errand, Feed};
+use crate::server::failed::Failed;
+use crate::server::shared::Shared;
+use crate::store::attempts::{self, Watched};
+
+/// The least time between two positions.
+const FRAME: Duration = Duration::from_millis(33);
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "position")]
+struct Position {
+    #[serde(rename = "move")]
+    number: usize,
+    #[serde(flatten)]
+    last: Option<Move>,
+    board: Vec<Vec<u64>>,
+    score: u64,
+    elapsed: u64,
+}
+
+/// Shows the game to its end, and gives the message that closes it.
+pub(super) async fn run(
+    shared: &Shared,
+    watched: &Watched,
+    screen: &watch::Sender<Screen>,
+) -> Utf8Bytes {
+    let ending = async {
+        // A feed also ends if the desk has had to forget its games, so only the desk can tell.
+        while let Some(feed) =
+            shared.ask_desk(|asker| Errand::Follow(watched.clone().into(), asker)).await?
+        {
+            // A power cut must not be able to undo a start whose tiles were seen.
+            shared.sync().await?;
+            follow(feed, watched.contest.terms.watch.delay(), screen).await;
+        }
+        let attempt = watched.id;
+        shared.read(move |db| attempts::receipt(db, attempt)).await
+    };
+    let reply = match ending.await {
+        Ok(sealed) => Reply::Sealed(sealed.into()),
+        Err(Failed { refusal, .. }) => Reply::Error(refusal),
+    };
+    json(&reply).into()
+}
+
+async fn follow(mut feed: Feed, delay: Duration, screen: &watch::Sender<Screen>) {
+    let mut playback = Playback::new(&feed, delay);
+    let mut is_fed = true;
+    sleep(delay.saturating_sub(feed.clock.elapsed())).await;
+    let mut is_first = true;
+    loop {
+        playback.held.extend(std::iter::from_fn(|| feed.moves.try_recv().ok()));
+        if playback.catch_up(feed.clock.elapsed()).await | std::mem::take(&mut is_first) {
+            let position = json(&playback.position(feed.clock.elapsed())).into();
+            screen.send_modify(|screen| screen.position = Some(position));
+            sleep(FRAME).await;
+        }
+        let wait = playback.next_due().map(|due| due.saturating_sub(feed.clock.elapsed()));
+        tokio::select! {
+            step = feed.moves.recv(), if is_fed => match step {
+                Some(step) => playback.held.push_back(step),
+                None => is_fed = false,
+            },
+            () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
+            else => return,
+        }
+    }
+}
+
+struct Playback {
+    deal: Deal,
+    game: Game,
+    last: Option<Turn>,
+    delay: Duration,
+    /// The sum of the times of the moves shown.
+    shown: Duration,
+    /// Moves that are not shown yet, with their milliseconds.
+    held: VecDeque<(Direction, u32)>,
+}
+
+impl Playback {
+    fn new(feed: &Feed, delay: Duration) -> Self {
+        let (deal, held) = (feed.deal, feed.steps.iter().collect());
+        let game = deal.start(feed.variant).start();
+        Self { deal, game, last: None, delay, shown: Duration::ZERO, held }
+    }
+
+    /// How long the attempt will have been under way when the next move may be shown.
+    fn next_due(&self) -> Option<Duration> {
+        let &(_, millis) = self.held.front()?;
+        Some(self.shown + Duration::from_millis(millis.into()) + self.delay)
+    }
+
+    /// Makes the moves that are due, and tells whether there were any.
+    async fn catch_up(&mut self, elapsed: Duration) -> bool {
+        let before = self.game.moves();
+        while self.next_due().is_some_and(|due| due <= elapsed)
+            && let Some((direction, millis)) = self.held.pop_front()
+        {
+            self.shown += Duration::from_millis(millis.into());
+            self.last = self.deal.play(&mut self.game, direction).ok();
+            // Joining a long game must not stall the others.
+            tokio::task::coop::consume_budget().await;
+        }
+        self.game.moves() > before
+    }
+
+    fn position(&self, elapsed: Duration) -> Position {
+        let board = self.game.board();
+        let as_move = |turn: Turn| Move {
+            direction: turn.direction,
+            spawn: Tile::of(turn.spawn, board.size()),
+        };
+        Position {
+            number: self.game.moves(),
+            last: self.last.map(as_move),
+            board: board.rows(),
+            score: self.game.score(),
+            elapsed: elapsed.saturating_sub(self.delay).as_millis() as u64,
+        }
+    }
+}

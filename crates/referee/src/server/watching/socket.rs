@@ -1,0 +1,92 @@
+//! One watcher's WebSocket, which only sends.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::response::Response;
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use super::Screen;
+use crate::server::failed::Failed;
+use crate::server::shared::Shared;
+use crate::server::socket::say_last;
+use crate::store::attempts::{self, Watched};
+use crate::{Watching, limits};
+
+/// A watcher has nothing to say but pongs.
+const MOST_READ_BYTES: usize = 256;
+
+pub(in crate::server) async fn upgrade(
+    State(shared): State<Arc<Shared>>,
+    Path(commitment): Path<String>,
+    request: WebSocketUpgrade,
+) -> Response {
+    let request = request.read_buffer_size(MOST_READ_BYTES).write_buffer_size(0);
+    let request = request.max_frame_size(MOST_READ_BYTES).max_message_size(MOST_READ_BYTES);
+    request.on_upgrade(|socket| async move {
+        shared.gallery.runtime.spawn(serve(socket, shared.clone(), commitment));
+    })
+}
+
+async fn serve(mut socket: WebSocket, shared: Arc<Shared>, commitment: String) {
+    let full = "too many are watching; try again soon";
+    let place = shared.gallery.places.clone().try_acquire_owned();
+    let admitted = match &place {
+        Ok(_) => admit(&shared, &commitment).await,
+        Err(_) => Err(Failed::over_limit(StatusCode::SERVICE_UNAVAILABLE, full)),
+    };
+    match admitted {
+        Ok(watched) => drop(send_on(&mut socket, super::subscribe(&shared, watched)).await),
+        Err(failed) => say_last(&mut socket, failed.refusal).await,
+    }
+}
+
+async fn admit(shared: &Shared, commitment: &str) -> Result<Watched, Failed> {
+    let commitment = hex::FromHex::from_hex(commitment).map_err(|_| Failed::no_game())?;
+    let watched = shared.read(move |db| attempts::watched(db, &commitment)).await?;
+    let watched = watched.ok_or_else(Failed::no_game)?;
+    if watched.contest.terms.watch == Watching::Off && !watched.is_sealed {
+        return Err(Failed::forbidden("this contest's games cannot be watched until they end"));
+    }
+    Ok(watched)
+}
+
+/// `None` if the watcher has gone, or fallen silent.
+async fn send_on(socket: &mut WebSocket, mut screen: watch::Receiver<Screen>) -> Option<()> {
+    let mut pings = tokio::time::interval(limits::SILENCE / 4);
+    let (mut heard, mut sent) = (Instant::now(), None);
+    pings.reset();
+    screen.mark_changed();
+    loop {
+        tokio::select! {
+            changed = screen.changed() => {
+                changed.ok()?;
+                let Screen { position, last_word } = screen.borrow_and_update().clone();
+                if let Some(position) = position.filter(|it| sent.as_ref() != Some(it)) {
+                    send(socket, Message::Text(position.clone())).await?;
+                    sent = Some(position);
+                }
+                if let Some(last_word) = last_word {
+                    send(socket, Message::Text(last_word)).await?;
+                    return send(socket, Message::Close(None)).await;
+                }
+            }
+            message = socket.recv() => match message?.ok()? {
+                Message::Text(_) | Message::Binary(_) => return None,
+                Message::Ping(_) | Message::Pong(_) | Message::Close(_) => heard = Instant::now(),
+            },
+            _ = pings.tick() => {
+                (heard.elapsed() < limits::SILENCE).then_some(())?;
+                send(socket, Message::Ping(Default::default())).await?;
+            }
+        }
+    }
+}
+
+async fn send(socket: &mut WebSocket, message: Message) -> Option<()> {
+    timeout(limits::SILENCE, socket.send(message)).await.ok()?.ok()
+}

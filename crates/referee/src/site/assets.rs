@@ -1,0 +1,26 @@
+//! The site's scripts and styles, which share one folder with the viewer's.
+
+use std::sync::LazyLock;
+
+use sha2::{Digest, Sha256};
+
+macro_rules! embedded {
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../web/", $name)))),*] };
+}
+
+const OWN: &[(&str, &str)] = embedded![];
+
+/// Each file's name and text.
+pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let viewer = replay2048_media::assets().iter().map(|asset| (asset.name, asset.text));
+    viewer.chain(OWN.iter().copied())
+}
+
+/// `assets/DIGEST/`, which changes whenever one of the files does.
+pub(crate) fn folder() -> &'static str {
+    static FOLDER: LazyLock<String> = LazyLock::new(|| {
+        let digest = all().fold(Sha256::new(), |digest, (_, text)| digest.chain_update(text));
+        format!("assets/{}/", hex::encode(&digest.finalize()[..6]))
+    });
+    &FOLDER
+}

@@ -1,0 +1,84 @@
+use replay2048_record::text::{counted, grouped};
+use replay2048_referee::Referee;
+
+use crate::data_folder::DataFolder;
+use crate::failure::{Exit, Outcome};
+use crate::output;
+use crate::table::Table;
+
+/// List or remove the games that people have sent to your site
+///
+/// These work on the referee's data folder, whether or not `serve` is running.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 uploads list
+  replay2048 uploads remove https://example.org/g/24c3f0e1d2b3a4958677685949302b1c")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    data: DataFolder,
+
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the uploads, the oldest first
+    List {
+        /// Print one JSON object for each
+        #[arg(long)]
+        json: bool,
+    },
+    /// Delete uploads, so that their links lead nowhere
+    Remove {
+        /// A game's link, or its id
+        #[arg(value_name = "GAME", required = true)]
+        games: Vec<String>,
+    },
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let referee = self.data.open()?;
+        match self.action {
+            Action::List { json } => list(&referee, json).map(|()| Exit::Done),
+            Action::Remove { games } => remove(&referee, &games),
+        }
+    }
+}
+
+fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
+    let uploads = referee.uploads()?;
+    if is_json {
+        return uploads.iter().map(output::json).try_for_each(output::line);
+    }
+    let mut table = Table::new(["Id", "Uploaded", ">Score", ">Bytes", "Player"]);
+    for upload in &uploads {
+        table.push([
+            upload.id.clone(),
+            super::contest::utc(upload.uploaded),
+            grouped(upload.score),
+            grouped(upload.bytes),
+            upload.player.clone().unwrap_or_default(),
+        ]);
+    }
+    let bytes = grouped(uploads.iter().map(|upload| upload.bytes).sum());
+    output::line(format_args!("{table}\n\n{}, {bytes} bytes", counted(uploads.len(), "upload")))
+}
+
+fn remove(referee: &Referee, games: &[String]) -> Outcome {
+    let mut exit = Exit::Done;
+    for game in games {
+        let after_path = game.rsplit("/g/").next().unwrap_or(game).trim();
+        let id = after_path.split(|symbol: char| !symbol.is_ascii_alphanumeric()).next();
+        let id = id.filter(|id| !id.is_empty()).unwrap_or(game);
+        match referee.remove_upload(id) {
+            Ok(()) => output::line(format_args!("removed {id}"))?,
+            Err(error) => {
+                output::error(error);
+                exit = Exit::Trouble;
+            }
+        }
+    }
+    Ok(exit)
+}
