@@ -26,6 +26,7 @@ struct Player {
     socket: WebSocketStream<TcpStream>,
     /// The board and the number of moves. An echo has none.
     game: Option<(Board, usize)>,
+    commitment: [u8; 32],
 }
 
 impl Player {
@@ -38,7 +39,7 @@ impl Player {
             stream,
             config,
         );
-        Self { socket: opening.await.unwrap().0, game: None }
+        Self { socket: opening.await.unwrap().0, game: None, commitment: [0; 32] }
     }
 
     async fn say(&mut self, text: impl Into<Utf8Bytes>) {
@@ -63,6 +64,7 @@ impl Player {
                 Reply::Sealed(_) => {}
                 Reply::Game(game) => {
                     let board = Board::from_tiles(game.heading.size, &game.board.concat()).unwrap();
+                    self.commitment = game.heading.commitment;
                     return self.game = Some((board, game.moves.len()));
                 }
                 _ => panic!("the referee refused"),
@@ -182,6 +184,11 @@ impl Crowd {
             (player, ())
         };
         self.each(resign).await;
+    }
+
+    /// Those of the attempts under way.
+    pub(crate) fn commitments(&self) -> impl Iterator<Item = [u8; 32]> {
+        self.0.iter().map(|player| player.commitment)
     }
 
     pub(crate) fn count_differing(&self, other: &Self) -> usize {

@@ -4,11 +4,13 @@
 
 mod echo;
 mod load;
+mod visitors;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use replay2048_referee::{Referee, Terms};
@@ -22,6 +24,9 @@ const PACED_FOR: Duration = Duration::from_secs(20);
 const PEAK_FOR: Duration = Duration::from_secs(4);
 const PEAK_ROUNDS: usize = 5;
 const GAMES_EACH: usize = 50;
+const WATCHED_GAMES: usize = 200;
+/// Of each game. One of them never reads.
+const WATCHERS: usize = 5;
 
 struct Server {
     child: Child,
@@ -81,6 +86,24 @@ fn report(what: &str, measured: &Measured) {
     );
 }
 
+/// Play, and the pages and positions that were served meanwhile.
+fn with_visitors(load: &Runtime, address: &str, players: &mut Crowd) -> (Measured, usize, usize) {
+    // New games last for most of the measurement.
+    load.block_on(players.resign_each(1));
+    let (heard, is_done) = (Arc::new(AtomicUsize::new(0)), AtomicBool::new(false));
+    for commitment in players.commitments().take(WATCHED_GAMES) {
+        for watcher in 0..WATCHERS {
+            load.spawn(visitors::watch(address.into(), commitment, watcher > 0, heard.clone()));
+        }
+    }
+    std::thread::scope(|scope| {
+        let pages = scope.spawn(|| visitors::browse(address, &is_done));
+        let measured = load.block_on(players.play(Some(PACE), PACED_FOR));
+        is_done.store(true, Ordering::Relaxed);
+        (measured, pages.join().unwrap(), heard.load(Ordering::Relaxed))
+    })
+}
+
 fn main() {
     if std::env::args().any(|argument| argument == "--echo") {
         return echo::serve();
@@ -135,12 +158,14 @@ fn main() {
     requests.sort_by_key(|&(_, time)| time);
     let (attempts, time) = requests[requests.len() / 2];
 
-    println!("\nreferee's peak against the echo's: {}", ratios.join(", "));
-    println!(
-        "most memory, in MB: referee {}, echo {}",
-        referee.most_megabytes(),
-        echo.most_megabytes()
-    );
+    let memory = (referee.most_megabytes(), echo.most_megabytes());
+    let (measured, pages, positions) = with_visitors(&load, &referee.address, &mut players);
+    report("referee, with the site busy", &measured);
+
+    println!("\nthe busy site served {pages} pages, and {positions} positions to watchers");
+    println!("referee's peak against the echo's: {}", ratios.join(", "));
+    let with_site = referee.most_megabytes();
+    println!("most memory, in MB: referee {} ({with_site} with the site), echo {}", memory.0, memory.1);
     println!(
         "standings of {attempts} attempts during play: median {time:.0?}, of {} requests",
         requests.len()

@@ -95,6 +95,7 @@ fn the_attempt_under_way_goes_on_with_its_token() {
     let server = Server::start(&sandbox);
     let (mut cy, game) = server.hello("endless", "1c3c9232cbdfc520014daf48d04ddb39");
     assert_eq!((server.key.as_str(), game["moves"].as_array().unwrap().len()), (KEY, 12));
+    assert_eq!(server.get(&format!("/g/{ID}")).0, 200);
     cy.step();
     assert_eq!(server.verify(&sandbox, &cy.resign())["moves"], 13);
 }

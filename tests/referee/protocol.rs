@@ -41,7 +41,7 @@ fn a_game_is_dealt_by_the_documented_rule_and_sealed() {
     );
     let (dealt, sealed) = ada.finish();
     assert_eq!(keys(&dealt[0]), "direction move over score spawn type");
-    assert_eq!(keys(&sealed), "ending file id score type");
+    assert_eq!(keys(&sealed), "ending file id page score type");
     assert_eq!(ada.start()["kind"], "no_attempts");
     assert_eq!(server.hello("cup", &tokens[0]).1["kind"], "no_attempts");
 

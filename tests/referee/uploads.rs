@@ -80,9 +80,11 @@ fn a_game_is_downloaded_in_each_form_and_unfurls() {
     }
     assert_eq!(server.get(&format!("{page}.exe")).0, 404);
 
-    let wide = text(&server.upload(binary(&game("8x8", 7, 80))).json()["page"]);
-    assert!(!String::from_utf8(server.get(&wide).1).unwrap().contains(".vrs"));
-    assert_eq!(server.get(&format!("{wide}.vrs")).0, 404);
+    let lone_tile = r#"{"format":"replay2048","version":1,"size":"4x4","rules":"classic",
+        "start":[{"row":0,"column":0,"tile":2}],"moves":[]}"#;
+    let page = text(&server.upload(lone_tile).json()["page"]);
+    assert!(!String::from_utf8(server.get(&page).1).unwrap().contains(".vrs"));
+    assert!(text(&server.get_json(&format!("{page}.vrs"))["message"]).contains("two tiles"));
 }
 
 #[test]
@@ -94,7 +96,7 @@ fn what_fails_or_is_too_large_is_refused_with_its_cause_and_not_kept() {
     (0..600).for_each(|at| wordy.set_bookmark(at, &"x".repeat(4096)).unwrap());
     let endless = format!("seed: 1\n{}", "LR".repeat(limits::MOVES));
     for (body, status, kind) in [
-        (Vec::new(), 422, "not_a_replay"),
+        (Vec::new(), 422, "empty"),
         (b"\xff\xfe junk".to_vec(), 422, "not_a_replay"),
         (binary(&boastful), 422, "wrong_score"),
         (endless.into(), 422, "too_long"),

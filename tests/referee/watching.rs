@@ -49,7 +49,7 @@ fn a_watcher_sees_each_move_and_then_the_seal_and_never_the_secret() {
 #[test]
 fn a_watcher_who_reads_nothing_holds_no_one_up_and_still_gets_the_end() {
     let sandbox = Sandbox::new();
-    let (tokens, server) = (cup(&sandbox, "--size 6x6", "ada"), Server::start(&sandbox));
+    let (tokens, server) = (cup(&sandbox, "--size 8x8", "ada"), Server::start(&sandbox));
     let (mut ada, game) = server.start_attempt("cup", &tokens[0]);
     let mut idlers: Vec<_> = (0..20).map(|_| watch(&server, &game)).collect();
     idlers.iter_mut().for_each(|idler| assert_eq!(idler.hear()["move"], 0));

@@ -124,7 +124,8 @@ fn review(log: &Log, done: &AtomicUsize) -> String {
     row.marks.sort_by_key(|mark| mark.number);
     row.moves.clear();
 
-    let mut keys = serde_json::to_value(row).expect("plain data encodes");
+    // By way of text, since a `Value` would widen each fraction and show its rounding.
+    let mut keys: serde_json::Value = serde_json::from_str(&json(&row)).expect("it is JSON");
     keys.as_object_mut().and_then(|keys| keys.remove("moves"));
     keys["marks_left_out"] = left_out.into();
     json(&keys)

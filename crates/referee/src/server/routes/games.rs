@@ -6,13 +6,11 @@ use axum::response::Response;
 use replay2048_media::{Clip, Hosted};
 use replay2048_record::{Form, Timeline};
 
-use super::visit::{BINARY, HTML, JSON, Visit};
+use super::visit::{BINARY, HTML, JSON, TEXT, Visit};
 use crate::protocol::page_path;
 use crate::server::failed::Failed;
 use crate::site::assets;
 use crate::store::games::{self, Game, Key};
-
-const TEXT: &str = "text/plain; charset=utf-8";
 
 struct Download {
     extension: &'static str,

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::Request;
-use axum::http::{HeaderName, HeaderValue, Uri, header};
+use axum::http::{HeaderName, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
@@ -80,8 +80,18 @@ async fn elsewhere(uri: Uri) -> Result<Redirect, Failed> {
     // Links are relative, so a page cannot also be served with a slash after its name.
     match uri.path().split('/').collect::<Vec<_>>()[..] {
         ["", "c" | "g" | "w", name, ""] => Ok(Redirect::temporary(&format!("../{name}"))),
-        _ => Err(Failed::not_found("there is no such page")),
+        _ => Err(no_page()),
     }
+}
+
+fn no_page() -> Failed {
+    Failed::not_found("there is no such page")
+}
+
+/// Some mail programs escape the `#` in a link.
+fn repaired_invitation(uri: &Uri) -> Option<Redirect> {
+    let (contest, token) = uri.path().strip_prefix("/c/")?.split_once("%23")?;
+    Some(Redirect::temporary(&format!("./{contest}#{token}")))
 }
 
 /// Adds the guards, and shows a browser a failure as a page.
@@ -89,7 +99,15 @@ async fn finish(request: Request, next: Next) -> Response {
     let accepted = request.headers().get(header::ACCEPT).and_then(|it| it.to_str().ok());
     let wants_page = accepted.is_some_and(|kinds| kinds.contains("text/html"));
     let depth = request.uri().path().matches('/').count().saturating_sub(1);
-    let mut response = next.run(request).await;
+    let mut response = match repaired_invitation(request.uri()) {
+        Some(redirect) => redirect.into_response(),
+        None => next.run(request).await,
+    };
+    let kind = response.headers().get(header::CONTENT_TYPE);
+    // Only axum itself answers so, for an address that it cannot read.
+    if response.status() == StatusCode::BAD_REQUEST && kind.is_some_and(|kind| kind == visit::TEXT) {
+        response = no_page().into_response();
+    }
     if let Some(Failed { status, refusal }) = response.extensions().get().filter(|_| wants_page) {
         let root = if depth == 0 { "./".into() } else { "../".repeat(depth) };
         let title = status.canonical_reason().unwrap_or_default();

@@ -18,6 +18,7 @@ use crate::server::failed::Failed;
 use crate::server::shared::Shared;
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
+pub(super) const TEXT: &str = "text/plain; charset=utf-8";
 pub(super) const JSON: &str = "application/json";
 pub(super) const BINARY: &str = "application/octet-stream";
 /// Anything shorter fits in a packet as it is.
