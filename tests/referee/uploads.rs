@@ -98,7 +98,7 @@ fn what_fails_or_is_too_large_is_refused_with_its_cause_and_not_kept() {
     for (body, status, kind) in [
         (Vec::new(), 422, "empty"),
         (b"\xff\xfe junk".to_vec(), 422, "not_a_replay"),
-        (binary(&boastful), 422, "wrong_score"),
+        (binary(&boastful), 422, "false_claim"),
         (endless.into(), 422, "too_long"),
         (binary(&wordy), 413, "limit"),
         (vec![b' '; limits::UPLOAD_BYTES + 1], 413, "limit"),
