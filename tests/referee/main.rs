@@ -6,6 +6,7 @@ mod faults;
 mod frozen;
 mod guards;
 mod organising;
+mod pages;
 mod protocol;
 mod rig;
 #[path = "../cli/sandbox.rs"]

@@ -120,7 +120,10 @@ export class BoardView {
     const across = (from % this.#columns) - (to % this.#columns);
     const down = Math.floor(from / this.#columns) - Math.floor(to / this.#columns);
     const start = `translate(${100 * PITCH * across}%, ${100 * PITCH * down}%)`;
-    const animation = tile.animate({ transform: [start, "none"] }, { duration, easing: "ease-out" });
+    const animation = tile.animate(
+      { transform: [start, "none"] },
+      { duration, easing: "ease-out" },
+    );
     this.#animations.push(animation);
     return animation;
   }

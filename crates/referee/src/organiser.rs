@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::store::contests::{self, Contest};
 use crate::store::moves::Recent;
 use crate::store::{self, Error, Folder, Stored, players, results, uploads};
-use crate::{BaseUrl, Count, Listing, Phase, StandingRow, Terms, Upload, export};
+use crate::{BaseUrl, Count, Listing, Phase, StandingRow, Terms, Upload, export, standings};
 
 /// A data folder, as its organiser works on it. That is safe while a server runs on it.
 ///
@@ -174,24 +174,24 @@ impl Referee {
     ) -> Result<Vec<StandingRow>, Error> {
         let contest = self.up_to_date(name)?;
         let deadline = Instant::now() + patience.min(Duration::from_secs(u32::MAX.into()));
-        let (rows, reviews) = results::standings(&self.db, &contest, deadline)?;
+        let (placings, reviews) = results::standings(&self.db, &contest, deadline)?;
         if !reviews.is_empty() {
             // They only save work next time, so a full disk need not hide the standings.
             let _ = self.change(|db| results::store_reviews(db, &reviews));
         }
-        Ok(rows)
+        Ok(standings::rows(&placings))
     }
 
-    /// Writes what [`export::check`] reads, over any files of the same names. Gives the number of
-    /// games.
+    /// Writes what [`export::check`] reads, and pages of the standings and the games that count,
+    /// over any files of the same names. Gives the number of games.
     pub fn export(&self, name: ContestName, folder: &Path) -> Result<usize, Error> {
-        let now = Moment::now();
+        let (now, signer) = (Moment::now(), &self.folder.signer);
         self.up_to_date(name)?;
-        let write = |db: &Connection| {
+        let copy = |db: &Connection| {
             let _snapshot = db.unchecked_transaction()?;
-            export::write::write(db, &self.folder.signer, &contests::named(db, name)?, folder, now)
+            export::write::copy_games(db, signer, &contests::named(db, name)?, folder, now)
         };
-        Ok(write(&self.db)?)
+        copy(&self.db)?.finish(signer, folder)
     }
 
     /// The games that have been sent to the site, the oldest first.

@@ -126,37 +126,65 @@ impl Entrant {
         self.games.iter().map(value).reduce(u64::saturating_add)
     }
 
-    fn into_row(self, count: Count, rank: Option<usize>) -> StandingRow {
-        let score = self.total(count).map(|total| match count {
+    fn score(&self, count: Count) -> Option<Score> {
+        self.total(count).map(|total| match count {
             Count::Mean(games) if total % u64::from(games.get()) != 0 => {
                 Score::Fraction(total as f64 / f64::from(games.get()))
             }
             Count::Mean(games) => Score::Whole(total / u64::from(games.get())),
             Count::Best | Count::Race(_) => Score::Whole(total),
-        });
-        let (mut flags, mut evidence) = (Vec::new(), Vec::new());
-        for game in &self.games {
-            for (flag, words) in game.findings.iter().flatten() {
-                flags.extend((!flags.contains(flag)).then(|| flag.clone()));
-                evidence.push(format!("{flag}, attempt {}: {words}", game.attempt));
-            }
+        })
+    }
+
+    /// The flags on the games, each once.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        for (flag, _) in self.games.iter().flat_map(|game| game.findings.iter().flatten()) {
+            flags.extend((!flags.contains(flag)).then(|| flag.clone()));
         }
+        flags
+    }
+
+    /// How many of the games have not been studied for flags.
+    pub(crate) fn unreviewed(&self) -> usize {
+        self.games.iter().filter(|game| game.findings.is_none()).count()
+    }
+}
+
+/// An entrant's place in the standings. Flags have no part in it, so they can be found later.
+pub(crate) struct Placing {
+    pub(crate) rank: Option<usize>,
+    pub(crate) score: Option<Score>,
+    pub(crate) entrant: Entrant,
+}
+
+impl Placing {
+    pub(crate) fn row(&self) -> StandingRow {
+        let Self { rank, score, ref entrant } = *self;
+        let evidence = entrant.games.iter().flat_map(|game| {
+            let findings = game.findings.iter().flatten();
+            findings.map(|(flag, words)| format!("{flag}, attempt {}: {words}", game.attempt))
+        });
         StandingRow {
             rank,
-            player: self.player,
+            player: entrant.player.clone(),
             score,
-            attempts_used: self.attempts_used,
-            flags,
-            evidence,
-            unreviewed: self.games.iter().filter(|game| game.findings.is_none()).count(),
-            games: self.games.into_iter().map(|game| game.id).collect(),
-            disqualified: self.disqualified,
+            attempts_used: entrant.attempts_used,
+            flags: entrant.flags(),
+            evidence: evidence.collect(),
+            games: entrant.games.iter().map(|game| game.id.clone()).collect(),
+            unreviewed: entrant.unreviewed(),
+            disqualified: entrant.disqualified.clone(),
         }
     }
 }
 
+pub(crate) fn rows(placings: &[Placing]) -> Vec<StandingRow> {
+    placings.iter().map(Placing::row).collect()
+}
+
 /// Ranks entrants who hold only the games that count. Ties, and the unranked, go by name.
-pub(crate) fn rank(entrants: Vec<Entrant>, count: Count) -> Vec<StandingRow> {
+pub(crate) fn rank(entrants: Vec<Entrant>, count: Count) -> Vec<Placing> {
     let with_total = |entrant: Entrant| {
         (entrant.total(count).filter(|_| entrant.disqualified.is_none()), entrant)
     };
@@ -169,13 +197,13 @@ pub(crate) fn rank(entrants: Vec<Entrant>, count: Count) -> Vec<StandingRow> {
         by_total.then_with(|| one.player.cmp(&other.player))
     });
     let (mut rank, mut previous) = (0, None);
-    let rows = entrants.into_iter().zip(1..).map(|((total, entrant), place)| {
+    let placings = entrants.into_iter().zip(1..).map(|((total, entrant), place)| {
         if total != previous {
             (rank, previous) = (place, total);
         }
-        entrant.into_row(count, total.map(|_| rank))
+        Placing { rank: total.map(|_| rank), score: entrant.score(count), entrant }
     });
-    rows.collect()
+    placings.collect()
 }
 
 #[cfg(test)]
@@ -210,7 +238,7 @@ mod tests {
             entrant.keep_counted(count);
             entrant
         });
-        let rows = rank(entrants.into(), count).into_iter().map(|row| {
+        let rows = rows(&rank(entrants.into(), count)).into_iter().map(|row| {
             let (rank, score) = (row.rank.unwrap_or(0), row.score.map(|it| it.shown(count)));
             format!("{rank} {} {}{}", row.player, score.unwrap_or_default(), row.games.concat())
         });

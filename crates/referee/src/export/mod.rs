@@ -2,6 +2,8 @@
 
 pub(crate) mod manifest;
 #[cfg(feature = "server")]
+mod pages;
+#[cfg(feature = "server")]
 pub(crate) mod write;
 
 use std::collections::{BTreeMap, HashMap};
@@ -106,7 +108,7 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
         let disqualified = verdicts.get(&player.player).and_then(|&why| why.clone());
         entrants.push(entrant(player, disqualified, found, &terms));
     }
-    let standings = standings::rank(entrants, terms.count);
+    let standings = standings::rows(&standings::rank(entrants, terms.count));
     Ok(Checked { key, terms, phase, games, standings, gaps })
 }
 

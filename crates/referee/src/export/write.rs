@@ -1,5 +1,6 @@
 //! Writing a contest out, for anyone to check.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
@@ -9,28 +10,37 @@ use rusqlite::Connection;
 
 use super::manifest::{Manifest, Player, VERSION};
 use super::{GAMES, MANIFEST, check_command};
+use crate::standings::Placing;
 use crate::store::contests::Contest;
 use crate::store::{Error, Stored, players, results};
 
-/// Call it inside a transaction, so that the games and the manifest agree. Gives the number of games.
-pub(crate) fn write(
+/// A contest at one instant, whose games are in the folder already.
+pub(crate) struct Snapshot {
+    manifest: Manifest,
+    placings: Vec<Placing>,
+    /// What each player's files are named after.
+    stems: HashMap<String, String>,
+}
+
+/// Call it inside a transaction, so that the games, the manifest and the standings agree.
+pub(crate) fn copy_games(
     db: &Connection,
     signer: &Signer,
     contest: &Contest,
     folder: &Path,
     now: Moment,
-) -> Stored<usize> {
+) -> Stored<Snapshot> {
     let games = folder.join(GAMES);
     fs::create_dir_all(&games).map_err(Error::in_file(&games))?;
-    let (mut entrants, mut count) = (Vec::new(), 0);
+    let (mut entrants, mut stems) = (Vec::new(), HashMap::new());
     for (id, player, attempts_used) in results::entrants(db, contest)? {
         let stem = file_stem(id, &player);
         let sealed = results::sealed_games(db, id, |attempt, replay| {
-            let file = games.join(format!("{stem}-{attempt}.r2048"));
+            let file = folder.join(game_file(&stem, attempt));
             // Syncing each of many files would take minutes, and a check finds any that is lost.
             Ok(fs::write(&file, replay).map_err(Error::in_file(file))?)
         })?;
-        count += sealed.len();
+        stems.insert(player.clone(), stem);
         entrants.push(Player { player, attempts_used, sealed });
     }
     let manifest = Manifest {
@@ -42,11 +52,27 @@ pub(crate) fn write(
         players: entrants,
         decisions: players::decisions(db, contest)?,
     };
-    for (name, text) in [("README.txt", guide(&manifest)), (MANIFEST, manifest.signed_by(signer))] {
-        let file = folder.join(name);
-        write_file(&file, text.as_bytes(), Overwrite::Replace).map_err(Error::in_file(file))?;
+    Ok(Snapshot { manifest, placings: results::placings(db, contest)?, stems })
+}
+
+impl Snapshot {
+    /// Writes the rest, which takes longest and needs no database. Gives the number of games.
+    pub(crate) fn finish(self, signer: &Signer, folder: &Path) -> Result<usize, Error> {
+        let Self { manifest, placings, stems } = self;
+        replace(&folder.join("README.txt"), &guide(&manifest))?;
+        replace(&folder.join(MANIFEST), &manifest.signed_by(signer))?;
+        super::pages::write(folder, &manifest, placings, &stems)?;
+        Ok(manifest.players.iter().map(|player| player.sealed.len()).sum())
     }
-    Ok(count)
+}
+
+pub(super) fn replace(file: &Path, text: &str) -> Result<(), Error> {
+    write_file(file, text.as_bytes(), Overwrite::Replace).map_err(Error::in_file(file))
+}
+
+/// From the export's folder.
+pub(super) fn game_file(stem: &str, attempt: u32) -> String {
+    format!("{GAMES}/{stem}-{attempt}.r2048")
 }
 
 /// Safe on any system, and different for each player even where case is ignored.
@@ -60,6 +86,9 @@ fn file_stem(id: i64, player: &str) -> String {
 fn guide(manifest: &Manifest) -> String {
     format!(
         "The 2048 contest {name}, ranked by {count}.
+
+Open index.html to see the standings, and to watch each game that counts. The pages need no server,
+and work wherever this folder is published. They are not signed, and prove nothing.
 
 {GAMES} holds every sealed game. {MANIFEST} holds the terms, a list of each player's games, and
 the organiser's decisions, all signed by the referee. This command, run in this folder, checks them,

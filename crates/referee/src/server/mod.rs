@@ -29,6 +29,7 @@ use replay2048_record::seal::RefereeKey;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
 use self::desk::{Desk, Job};
+pub(crate) use self::playing::Playing;
 use self::shared::Shared;
 use self::worker::{Priority, Worker};
 use crate::{BaseUrl, Error, Referee, limits, store};

@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
@@ -13,10 +14,14 @@ use tokio::sync::oneshot;
 use super::desk::Job;
 use super::worker::Priority;
 use crate::Error;
-use crate::store::Stored;
+use crate::site::Row;
+use crate::standings::{self, Placing};
 use crate::store::contests::Contest;
 use crate::store::results::{self, Review};
+use crate::store::{Stored, games};
 
+/// How long pages share the same standings, so that many readers cost little more than one.
+pub(super) const SHARED_FOR: Duration = Duration::from_secs(2);
 /// How long a request for standings may be held up by studying the games that count.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// How often it looks for games to study, when it found none.
@@ -25,9 +30,19 @@ const REST: Duration = Duration::from_secs(1);
 /// take cache and memory bandwidth from play.
 const REST_FOR_WORK: u32 = 20;
 
-type Request = (Contest, oneshot::Sender<Bytes>);
+type Request = (Contest, Asker);
+type Rows = Arc<[Row]>;
 
-pub(super) struct Reports(Sender<Request>);
+enum Asker {
+    Json(oneshot::Sender<Bytes>),
+    Page(oneshot::Sender<Rows>),
+}
+
+pub(super) struct Reports {
+    requests: Sender<Request>,
+    /// By contest, with when they were worked out.
+    recent: Mutex<HashMap<i64, (Instant, Rows)>>,
+}
 
 impl Reports {
     pub(super) fn start(db: Connection, desk: Sender<Job>) -> Result<Self, Error> {
@@ -36,14 +51,30 @@ impl Reports {
             Priority::Reading.apply();
             Reporter { db, desk }.work(&queue);
         })?;
-        Ok(Self(requests))
+        Ok(Self { requests, recent: Mutex::default() })
     }
 
     /// The rows as a JSON array. `None` if the database cannot be read.
     pub(super) async fn standings(&self, contest: Contest) -> Option<Bytes> {
         let (asker, answer) = oneshot::channel();
-        self.0.send((contest, asker)).ok()?;
+        self.requests.send((contest, Asker::Json(asker))).ok()?;
         answer.await.ok()
+    }
+
+    /// The rows for a page, no older than `most_age`. `None` if the database cannot be read.
+    pub(super) async fn rows(&self, contest: Contest, most_age: Duration) -> Option<Rows> {
+        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let id = contest.id;
+        if let Some((_, rows)) = recent().get(&id).filter(|(made, _)| made.elapsed() < most_age) {
+            return Some(rows.clone());
+        }
+        let (asker, answer) = oneshot::channel();
+        self.requests.send((contest, Asker::Page(asker))).ok()?;
+        let rows = answer.await.ok()?;
+        let mut recent = recent();
+        recent.retain(|_, (made, _)| made.elapsed() < SHARED_FOR);
+        recent.insert(id, (Instant::now(), rows.clone()));
+        Some(rows)
     }
 }
 
@@ -81,16 +112,24 @@ impl Reporter {
 
     /// Everyone who is waiting for one contest shares one answer.
     fn answer(&self, requests: impl Iterator<Item = Request>) -> Stored<()> {
-        let mut by_contest: HashMap<i64, (Contest, Vec<_>)> = HashMap::new();
+        let mut by_contest: HashMap<i64, (Contest, Vec<_>, Vec<_>)> = HashMap::new();
         for (contest, asker) in requests {
-            by_contest.entry(contest.id).or_insert((contest, Vec::new())).1.push(asker);
+            let (_, for_json, for_pages) =
+                by_contest.entry(contest.id).or_insert((contest, Vec::new(), Vec::new()));
+            match asker {
+                Asker::Json(asker) => for_json.push(asker),
+                Asker::Page(asker) => for_pages.push(asker),
+            }
         }
-        for (contest, askers) in by_contest.into_values() {
-            let (rows, reviews) =
+        for (contest, for_json, for_pages) in by_contest.into_values() {
+            let (placings, reviews) =
                 results::standings(&self.db, &contest, Instant::now() + PATIENCE)?;
-            let json = Bytes::from(replay2048_report::json(&rows));
-            for asker in askers {
-                let _ = asker.send(json.clone());
+            if !for_json.is_empty() {
+                tell(for_json, Bytes::from(replay2048_report::json(&standings::rows(&placings))));
+            }
+            if !for_pages.is_empty() {
+                let rows = placings.into_iter().map(|placing| self.row(&contest, placing));
+                tell(for_pages, rows.collect::<Stored<_>>()?);
             }
             if !reviews.is_empty() {
                 self.store(reviews);
@@ -99,9 +138,25 @@ impl Reporter {
         Ok(())
     }
 
+    /// Its links lead from the contest's page.
+    fn row(&self, contest: &Contest, placing: Placing) -> Stored<Row> {
+        let entrant = &placing.entrant;
+        let pages = entrant.games.iter().map(|game| {
+            let attempt = results::attempt_id(&self.db, contest, &entrant.player, game.attempt)?;
+            Ok(format!("../g/{}", games::key(&self.db, attempt)?))
+        });
+        Ok(Row { pages: pages.collect::<Stored<_>>()?, placing })
+    }
+
     /// Waits for the desk, so that the same game is not studied again.
     fn store(&self, reviews: Vec<Review>) -> bool {
         let (done, stored) = mpsc::channel();
         self.desk.send(Job::Reviews(reviews, done)).is_ok() && stored.recv().is_ok()
+    }
+}
+
+fn tell<T: Clone>(askers: Vec<oneshot::Sender<T>>, answer: T) {
+    for asker in askers {
+        let _ = asker.send(answer.clone());
     }
 }

@@ -8,7 +8,20 @@ macro_rules! embedded {
     ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../web/", $name)))),*] };
 }
 
-const OWN: &[(&str, &str)] = embedded![];
+const OWN: &[(&str, &str)] = embedded![
+    "contest.js",
+    "front.js",
+    "live.js",
+    "morph.js",
+    "play.css",
+    "play.js",
+    "site.css",
+    "standings.js",
+    "times.js",
+    "upload.js",
+    "watch.css",
+    "watch.js",
+];
 
 /// Each file's name and text.
 pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {

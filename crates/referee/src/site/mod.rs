@@ -1,18 +1,21 @@
 //! The site's pages, as text. Nothing here reads a clock, a file or the database.
 
 pub(crate) mod assets;
+mod contest;
+pub(crate) mod export;
+mod filters;
+mod front;
+mod layout;
+mod notice;
+mod paging;
+mod playing;
+mod standings;
+mod watch;
+mod words;
 
-/// A page that says what went wrong. `root` leads from it to the front page.
-pub(crate) fn problem(root: &str, title: &str, words: &str) -> String {
-    #[derive(askama::Template)]
-    #[template(
-        ext = "html",
-        source = r#"<!doctype html><h1>{{ title }}</h1><p>{{ words }} <a href="{{ root }}">Home</a>"#
-    )]
-    struct Problem<'a> {
-        root: &'a str,
-        title: &'a str,
-        words: &'a str,
-    }
-    Problem { root, title, words }.to_string()
-}
+pub(crate) use self::contest::contest;
+pub(crate) use self::front::Front;
+pub(crate) use self::notice::problem;
+pub(crate) use self::paging::Query;
+pub(crate) use self::standings::Row;
+pub(crate) use self::watch::watch;

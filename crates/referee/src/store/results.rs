@@ -8,9 +8,8 @@ use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::contests::Contest;
 use super::{Fault, Stored, moment_of, players};
-use crate::StandingRow;
 use crate::export::manifest;
-use crate::standings::{self, Entrant, Findings, Outcome};
+use crate::standings::{self, Entrant, Findings, Outcome, Placing};
 
 /// The findings on one attempt, which are yet to be stored.
 pub(crate) struct Review {
@@ -29,13 +28,31 @@ pub(crate) fn entrants(db: &Connection, contest: &Contest) -> Stored<Vec<(i64, S
 }
 
 /// The standings at one instant. Until `deadline`, it studies those of the games that count which
-/// have not been, and gives their reviews too.
+/// have not been, the leaders' first, and gives their reviews too.
 pub(crate) fn standings(
     db: &Connection,
     contest: &Contest,
     deadline: Instant,
-) -> Stored<(Vec<StandingRow>, Vec<Review>)> {
+) -> Stored<(Vec<Placing>, Vec<Review>)> {
     let snapshot = db.unchecked_transaction()?;
+    let mut placings = placings(db, contest)?;
+    // Sealed games never change, and a snapshot would keep the log from being emptied.
+    drop(snapshot);
+
+    let mut reviews = Vec::new();
+    for Placing { entrant: Entrant { player, games, .. }, .. } in &mut placings {
+        for game in games.iter_mut().filter(|it| it.findings.is_none() && Instant::now() < deadline)
+        {
+            let review = review(db, attempt_id(db, contest, player, game.attempt)?)?;
+            game.findings = Some(review.findings.clone());
+            reviews.push(review);
+        }
+    }
+    Ok((placings, reviews))
+}
+
+/// The standings, with only the findings that are stored. Call it inside a transaction.
+pub(crate) fn placings(db: &Connection, contest: &Contest) -> Stored<Vec<Placing>> {
     let decisions = players::decisions(db, contest)?.into_iter();
     let mut verdicts: HashMap<_, _> = decisions.map(|it| (it.player, it.disqualified)).collect();
     let mut query = db.prepare_cached(
@@ -48,28 +65,23 @@ pub(crate) fn standings(
         let disqualified = verdicts.remove(&player).flatten();
         let mut entrant = Entrant { player, attempts_used, disqualified, games };
         entrant.keep_counted(contest.terms.count);
-        all.push((id, entrant));
+        all.push(entrant);
     }
-    // Sealed games never change, and a snapshot would keep the log from being emptied.
-    drop(snapshot);
+    Ok(standings::rank(all, contest.terms.count))
+}
 
-    let mut reviews = Vec::new();
-    let mut attempt_id =
-        db.prepare_cached("SELECT id FROM attempts WHERE player = ? AND number = ?")?;
-    for (player, entrant) in &mut all {
-        for game in entrant
-            .games
-            .iter_mut()
-            .filter(|game| game.findings.is_none() && Instant::now() < deadline)
-        {
-            let review =
-                review(db, attempt_id.query_one((*player, game.attempt), |row| row.get(0))?)?;
-            game.findings = Some(review.findings.clone());
-            reviews.push(review);
-        }
-    }
-    let entrants = all.into_iter().map(|(_, entrant)| entrant).collect();
-    Ok((standings::rank(entrants, contest.terms.count), reviews))
+/// The database's id for a player's attempt with that number.
+pub(crate) fn attempt_id(
+    db: &Connection,
+    contest: &Contest,
+    player: &str,
+    number: u32,
+) -> Stored<i64> {
+    let mut query = db.prepare_cached(
+        "SELECT attempts.id FROM players JOIN attempts ON player = players.id
+         WHERE contest = ? AND name = ? AND number = ?",
+    )?;
+    Ok(query.query_one((contest.id, player, number), |row| row.get(0))?)
 }
 
 fn outcome(row: &Row) -> Stored<Outcome> {
@@ -137,4 +149,10 @@ pub(crate) fn tally(db: &Connection, contest: &Contest) -> Stored<(u32, u32, u32
          FROM players LEFT JOIN attempts ON player = players.id WHERE contest = ?",
     )?;
     Ok(query.query_one([contest.id], |row| row.try_into())?)
+}
+
+/// The number of players who were invited or have joined. It takes far less work than [`tally`].
+pub(crate) fn count_players(db: &Connection, contest: &Contest) -> Stored<u32> {
+    let mut query = db.prepare_cached("SELECT count(*) FROM players WHERE contest = ?")?;
+    Ok(query.query_one([contest.id], |row| row.get(0))?)
 }

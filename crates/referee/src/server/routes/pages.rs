@@ -1,25 +1,81 @@
 //! The front, contest and watch pages.
 
-use axum::extract::Path;
-use axum::response::Response;
+use std::time::Duration;
 
-use super::visit::Visit;
+use axum::extract::{Path, RawQuery};
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use replay2048_record::Moment;
+
+use super::visit::{HTML, Visit};
+use crate::limits;
 use crate::server::failed::Failed;
-use crate::site;
+use crate::server::reports;
+use crate::site::{self, Front, Query};
+use crate::store::{attempts, contests, games, results};
 
-pub(super) async fn front(visit: Visit) -> Result<Response, Failed> {
-    let words = format!("{} playing", visit.shared.playing().await?.len());
-    visit.page(site::problem("./", "replay2048", &words)).await
+pub(super) async fn front(visit: Visit, RawQuery(query): RawQuery) -> Result<Response, Failed> {
+    let (shared, key) = (&visit.shared, visit.shared.key);
+    let contests = shared.read(move |db| {
+        let with_players = |contest| {
+            let players = results::count_players(db, &contest)?;
+            Ok((contests::Contest::listing(contest, key), players))
+        };
+        contests::all(db)?.into_iter().map(with_players).collect()
+    });
+    let (contests, playing) = (contests.await?, shared.playing().await?);
+    let upload_bytes = shared.uploads.is_on().then_some(limits::UPLOAD_BYTES);
+    render(visit, query, move |visit, query| {
+        let (url, now) = (&visit.base(), Moment::now());
+        Front { url, key, now, contests, playing: &playing, upload_bytes }.page(query)
+    })
+    .await
 }
 
-pub(super) async fn contest(visit: Visit, Path(name): Path<String>) -> Result<Response, Failed> {
-    let terms = visit.shared.contest(&name).await?.terms;
-    visit.page(site::problem("../", terms.name.as_str(), &terms.count.in_words())).await
+pub(super) async fn contest(
+    visit: Visit,
+    Path(name): Path<String>,
+    RawQuery(query): RawQuery,
+    headers: HeaderMap,
+) -> Result<Response, Failed> {
+    let shared = &visit.shared;
+    let contest = shared.contest(&name).await?;
+    // A player who has just finished asks in this way, and must see their game.
+    let wants_fresh = headers.get(header::CACHE_CONTROL).is_some_and(|it| it == "no-cache");
+    let most_age = if wants_fresh { Duration::ZERO } else { reports::SHARED_FOR };
+    let rows = shared.reports.rows(contest.clone(), most_age).await;
+    let (rows, playing) = (rows.ok_or_else(Failed::unavailable)?, shared.playing().await?);
+    render(visit, query, move |visit, query| {
+        site::contest(&visit.base(), &contest.listing(visit.shared.key), &rows, &playing, query)
+    })
+    .await
 }
 
 pub(super) async fn watch(
     visit: Visit,
     Path(commitment): Path<String>,
 ) -> Result<Response, Failed> {
-    visit.page(site::problem("../", "Watch", &commitment)).await
+    let commitment = hex::FromHex::from_hex(commitment).map_err(|_| Failed::no_game())?;
+    let watched = visit.shared.read(move |db| attempts::watched(db, &commitment)).await?;
+    let watched = watched.ok_or_else(Failed::no_game)?;
+    if watched.is_sealed {
+        let key = visit.shared.read(move |db| games::key(db, watched.id)).await?;
+        return Ok(Redirect::temporary(&format!("../g/{key}")).into_response());
+    }
+    let terms = &watched.contest.terms;
+    visit.page(site::watch(terms, &watched.player, watched.number, &commitment)).await
+}
+
+/// Off this thread, which the players' sockets need.
+async fn render(
+    visit: Visit,
+    query: Option<String>,
+    page: impl FnOnce(&Visit, &Query) -> String + Send + 'static,
+) -> Result<Response, Failed> {
+    let shared = visit.shared.clone();
+    let answer = shared.page_worker.run(move || {
+        let query = Query::parse(&query.unwrap_or_default());
+        visit.answer(HTML, page(&visit, &query).into())
+    });
+    answer.await.ok_or_else(Failed::busy)?
 }

@@ -1,0 +1,100 @@
+// Watching a game as it is played.
+
+import assert from "node:assert/strict";
+
+import { inBoth, inChromium, LANDSCAPE, LAPTOP, SMALL_PHONE, until } from "./rig.js";
+
+const untilText = (page, selector, words) =>
+  until(page, (s, w) => document.querySelector(s).textContent.includes(w), selector, words);
+const untilMoves = (page, moves) =>
+  until(page, (wanted) => document.getElementById("moves").textContent === wanted, `${moves}`);
+const tilesOf = (page) =>
+  page.$$eval("#board .cell", (cells) =>
+    cells.map((cell) => Number(cell.querySelector(".tile:not(.leaving)")?.textContent ?? 0)),
+  );
+
+async function begin(site, ...terms) {
+  const address = site.contest("spring", ...terms);
+  const link = site.invite("spring", "<i>ada");
+  const ada = await site.player(link);
+  const { commitment } = await ada.start();
+  return { address, link, ada, watch: `${site.url}/w/${commitment}` };
+}
+
+inBoth("a game is watched from the front page to its seal", async ({ open, serve, allow }) => {
+  allow(/WebSocket|ws:\/\//);
+  const site = await serve({ prefix: "/games", insecure: true });
+  const page = await open(`${site.url}/`);
+  const { link, ada, watch } = await begin(site, "--size", "4x5");
+  await untilText(page, "#playing", "<i>ada");
+  await page.click("#playing a");
+  await untilMoves(page, 0);
+  assert.equal(page.url(), watch);
+  assert.equal(await page.$eval("h1", (it) => it.textContent), "<i>ada");
+
+  site.proxy.cut({ stayDown: true });
+  await untilText(page, "#state", "Reconnecting");
+  await ada.play(30);
+  site.proxy.mend();
+  await untilMoves(page, 30);
+  for (const moves of [31, 32, 33]) {
+    await ada.play(1);
+    await untilMoves(page, moves);
+  }
+  const again = await site.player(link);
+  assert.deepEqual(await tilesOf(page), again.last.game.board.flat());
+
+  const { id } = await again.resign();
+  await untilText(page, "#state", "Resigned");
+  await page.click("#sealed");
+  await until(page, (url) => location.href.startsWith(url), `${site.url}/g/${id}`);
+  assert.deepEqual(site.proxy.strays, []);
+});
+
+inChromium("under a delay, nothing is shown early", async ({ open, serve }) => {
+  const { address, ada, watch } = await begin(await serve(), "--watch", "delay:600");
+  await ada.play(5);
+  const page = await open(address);
+  await untilText(page, "#playing", "Watch");
+  assert.equal(await page.$("#playing .tile, #playing .progress"), null);
+  await page.goto(watch);
+  await untilText(page, "#state", "Watchers are 10 minutes behind");
+  assert.deepEqual(await tilesOf(page), Array(16).fill(0));
+});
+
+inChromium("a delayed game comes, and says how late it is", async ({ open, serve }) => {
+  const { ada, watch } = await begin(await serve(), "--watch", "delay:1");
+  const page = await open(watch);
+  await ada.play(5);
+  await untilMoves(page, 5);
+  await untilText(page, "#state", "Watching 1 second behind");
+});
+
+inChromium("where watching is off, the pages say so", async ({ open, serve }) => {
+  const { address, watch } = await begin(await serve(), "--watch", "off");
+  const page = await open(address);
+  await untilText(page, "#playing", "<i>ada");
+  assert.equal(await page.$("#playing a, #playing .tile"), null);
+  await untilText(page, "#terms", "No one sees a game until it has ended");
+  await page.goto(watch);
+  await untilText(page, "h1", "cannot be watched");
+});
+
+inChromium("the board and all about it fit one screen", async ({ open, serve }) => {
+  const { ada, watch } = await begin(await serve(), "--size", "6x4");
+  const page = await open(watch);
+  await untilMoves(page, 0);
+  await ada.resign();
+  await untilText(page, "#state", "Resigned");
+  for (const { width, height } of [SMALL_PHONE, LANDSCAPE, LAPTOP]) {
+    await page.setViewport({ width, height });
+    const boxes = await page.$$eval("#board, #sealed, .figures", (parts) =>
+      parts.map((it) => it.getBoundingClientRect().toJSON()),
+    );
+    assert.ok(
+      boxes.every((box) => box.right <= width && box.bottom <= height),
+      `${width}`,
+    );
+    assert.ok(boxes[1].height > height / 2, `the board is large at ${width}`);
+  }
+});

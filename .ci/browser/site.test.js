@@ -1,0 +1,230 @@
+// The front page and a contest's page: uploads, live standings, and what each page weighs.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+
+import {
+  eventually,
+  inBoth,
+  inChromium,
+  PHONE,
+  run,
+  runJson,
+  sample,
+  scratchPath,
+  until,
+} from "./rig.js";
+
+const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
+const untilText = (page, selector, words) =>
+  until(page, (s, w) => document.querySelector(s).textContent.includes(w), selector, words);
+const untilPlayers = (page, ...names) =>
+  eventually(async () => {
+    const shown = await page.$$eval("#rows .name", (all) => all.map((it) => it.textContent));
+    assert.deepEqual(shown, names);
+    return true;
+  });
+const untilGame = (page, id) => until(page, (end) => location.pathname.endsWith(end), `/g/${id}`);
+
+inBoth("a pasted code leads to its page, under a prefix", async ({ open, serve }) => {
+  const site = await serve({ prefix: "/games", insecure: true });
+  const page = await open(`${site.url}/`);
+  assert.match(await textOf(page, "#upload"), /Uploads are public/);
+  await page.type("#replay", run(["share", sample("tiny.r2048")]));
+  await page.click("#upload .primary");
+  await untilGame(page, runJson(["verify", sample("tiny.r2048")]).id);
+  assert.ok(page.url().startsWith(`${site.url}/g/`));
+  assert.deepEqual(site.proxy.strays, []);
+});
+
+inBoth("a chosen file leads to its page, and a bad one says why", async (rig) => {
+  rig.allow(/422/);
+  const page = await rig.open(`${(await rig.serve()).url}/`);
+  const choose = async (path) => (await page.$("[type=file]")).uploadFile(path);
+  const bad = scratchPath("bad.r2048");
+  writeFileSync(bad, readFileSync(sample("small-3x3.r2048")).subarray(0, -9));
+  await choose(bad);
+  await untilText(page, "#upload .failure", runFailing(["verify", bad, "--json"]).error.message);
+
+  const huge = scratchPath("huge.r2048");
+  writeFileSync(huge, Buffer.alloc((8 << 20) + 1));
+  await choose(huge);
+  await untilText(page, "#upload .failure", "at most 8 MiB");
+
+  await choose(sample("small-3x3.r2048"));
+  await untilGame(page, runJson(["verify", sample("small-3x3.r2048")]).id);
+});
+
+function runFailing(args) {
+  try {
+    return assert.fail(run(args));
+  } catch (error) {
+    return JSON.parse(error.stdout);
+  }
+}
+
+inChromium("a dropped file leads to its page", async ({ open, serve }) => {
+  const page = await open(`${(await serve()).url}/`);
+  const drop = (form, bytes) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], "game.r2048"));
+    form.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+  };
+  await page.$eval("#upload", drop, [...readFileSync(sample("tiny.r2048"))]);
+  await untilGame(page, runJson(["verify", sample("tiny.r2048")]).id);
+});
+
+inChromium("there is no box when uploads are off", async ({ open, serve }) => {
+  const page = await open(`${(await serve({ args: ["--no-uploads"] })).url}/`);
+  assert.match(await textOf(page, "#contests"), /lobby/);
+  assert.equal(await page.$("#upload"), null);
+});
+
+inBoth("standings change under a reader, who keeps their place", async ({ open, serve }) => {
+  const site = await serve({ prefix: "/games" });
+  const address = site.contest("spring", "--open-entry");
+  const { id } = await (await site.player(address, "ada")).attempt(20);
+  await (await site.player(address, "<b>bo")).attempt(0);
+  const page = await open(address);
+  await untilPlayers(page, "ada", "<b>bo");
+  await page.evaluate(() => {
+    document.querySelector("#rows a").focus();
+    getSelection().selectAllChildren(document.querySelector("#rows .name"));
+  });
+
+  await (await site.player(address, "<b>bo2")).attempt(Infinity);
+  site.organise("disqualify", "spring", "<b>bo", "--why", "two <i>names");
+  await untilText(page, "#rows", "Disqualified: two <i>names");
+  const kept = await page.evaluate(() => [document.activeElement.href, String(getSelection())]);
+  assert.deepEqual(kept, [`${site.url}/g/${id}`, "ada"]);
+  assert.equal(await page.$$eval("#rows tbody tr", (rows) => rows.length), 3);
+
+  site.organise("close", "spring");
+  await page.evaluate(() => document.dispatchEvent(new Event("standings-changed")));
+  await untilText(page, "#standings h2", "Final standings");
+  assert.deepEqual(site.proxy.strays, []);
+});
+
+inChromium("rows that change places keep their focus and details", async ({ open, serve }) => {
+  const page = await open(`${(await serve()).url}/`);
+  const outcomes = await page.evaluate(async () => {
+    const { morph } = await import(new URL("morph.js", document.scripts[0].src));
+    const list = (keys) => {
+      const rows = [...keys].map((it) => `<details data-key=${it}><summary>${it}</details>`);
+      return new DOMParser().parseFromString(`<div>${rows.join("")}`, "text/html").body.firstChild;
+    };
+    const shown = document.body.appendChild(list("abcd"));
+    shown.children[1].open = true;
+    shown.children[1].firstChild.focus();
+    return ["dcba", "bxd", "dyxb", "abcd"].map((keys) => {
+      morph(shown, list(keys));
+      const parts = [shown, document.activeElement, shown.querySelector("[open]")];
+      return parts.map((it) => it.textContent).join(" ");
+    });
+  });
+  assert.deepEqual(outcomes, ["dcba b b", "bxd b b", "dyxb b b", "abcd b b"]);
+});
+
+inChromium("pages turn, and players are found, without a reload", async ({ open, serve }) => {
+  const site = await serve();
+  const address = site.contest("spring", "--open-entry");
+  const names = Array.from({ length: 52 }, (_, number) => `p${10 + number}`);
+  await Promise.all(names.map(async (name) => (await site.player(address, name)).attempt(0)));
+  const page = await open(address, { screen: PHONE });
+  await page.evaluate(() => (window.isSamePage = true));
+  await page.click("[rel=next]");
+  await untilPlayers(page, "p60", "p61");
+  await page.type("[name=find]", "P33");
+  await untilPlayers(page, "p33");
+  await page.evaluate(() => history.back());
+  await untilPlayers(page, ...names.slice(0, 50));
+  const state = () => [window.isSamePage, document.querySelector("[name=find]").value];
+  assert.deepEqual(await page.evaluate(state), [true, ""]);
+});
+
+inChromium("a countdown goes by the referee's clock", async ({ open, serve }) => {
+  const site = await serve();
+  const address = site.contest("spring", "--opens", "+150m", "--closes", "2099-01-01T00:30:00Z");
+  const prepare = async (page) => {
+    await page.emulateTimezone("Asia/Tokyo");
+    await page.evaluateOnNewDocument(() => {
+      const now = Date.now;
+      Date.now = () => now() + 86_400_000 + (window.skipped ?? 0);
+      // So that no refresh sets the clock again.
+      Object.defineProperty(document, "hidden", { value: true });
+    });
+  };
+  const page = await open(address, { prepare });
+  assert.match(await textOf(page, "#heading"), /Opens in 2\sh (2\d|30)\smin/);
+  assert.match(await textOf(page, "#terms"), /9:30/);
+  await page.evaluate(() => (window.skipped = 3_600_000));
+  await untilText(page, "#heading", "Opens in 1\u00a0h");
+});
+
+inChromium("a page says when it is out of date, and recovers", async ({ open, serve, allow }) => {
+  allow(/ERR_|Failed to load/);
+  const site = await serve({ prefix: "" });
+  const page = await open(`${site.url}/`);
+  site.proxy.cut({ stayDown: true });
+  await page.waitForSelector("#stale", { visible: true });
+  site.contest("spring");
+  site.proxy.mend();
+  await page.evaluate(() => dispatchEvent(new Event("online")));
+  await untilText(page, "#contests", "spring");
+  await page.waitForSelector("#stale", { hidden: true });
+});
+
+inChromium("whatever is missing gets a page that leads home", async ({ open, serve, allow }) => {
+  allow(/404/);
+  const site = await serve({ prefix: "/games" });
+  const page = await open(`${site.url}/`);
+  for (const path of ["c/nothing", "c/<b>", "w/12", `w/${"0".repeat(64)}`, "no/such/page"]) {
+    assert.equal((await page.goto(`${site.url}/${path}`)).status(), 404);
+    assert.match(await textOf(page, "main"), /Not found\s+There is no such .*\./);
+    assert.equal(await page.$eval("main a", (link) => link.href), `${site.url}/`);
+  }
+  assert.deepEqual(site.proxy.strays, []);
+});
+
+inChromium("everything can be read without JavaScript", async ({ open, serve }) => {
+  const site = await serve({ prefix: "/games" });
+  const address = site.contest("spring", "--open-entry", "--closes", "+3d");
+  const { id } = await (await site.player(address, "ada")).attempt(9);
+  await (await site.player(address, "bo")).start();
+  const page = await open(`${site.url}/`, { javaScript: false });
+  const follow = (act) => Promise.all([page.waitForNavigation(), act()]);
+  const shown = () => page.$eval("main", (main) => main.innerText);
+  assert.match(await shown(), /replay2048 share REPLAY --to http/);
+  await follow(() => page.click("#contests a"));
+  assert.match(await shown(), /Closes in [23]\sd.*ada.*bo.*Anyone may watch.*UTC/s);
+  await page.type("[name=find]", "AD");
+  await follow(() => page.keyboard.press("Enter"));
+  assert.match(await shown(), /Found 1 player/);
+  await follow(() => page.click("#rows .score a"));
+  assert.equal(page.url(), `${site.url}/g/${id}`);
+});
+
+inChromium("no page is over 60 KB with all that it loads", async ({ open, serve, t }) => {
+  const site = await serve();
+  const address = site.contest("spring", "--open-entry", "--size", "8x8", "--count", "mean:3");
+  const fill = async () => {
+    const name = Buffer.from(crypto.getRandomValues(new Uint8Array(48))).toString("base64");
+    const player = await site.player(address, name);
+    for (let attempt = 0; attempt < 3; attempt++) await player.attempt(2);
+    const { id } = player.last.sealed;
+    return { id, ...(await player.start()) };
+  };
+  const [{ id, commitment }] = await Promise.all(Array.from({ length: 51 }, fill));
+  const pages = { front: "", contest: "c/spring", watch: `w/${commitment}`, viewer: `g/${id}` };
+  for (const [name, path] of Object.entries(pages)) {
+    const loaded = new Set();
+    const note = (request) => request.url().startsWith("http") && loaded.add(request.url());
+    const page = await open(`${site.url}/${path}`, { prepare: (it) => it.on("request", note) });
+    await page.close();
+    let bytes = 0;
+    for (const url of loaded) bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
+    t.diagnostic(`${name}: ${bytes} bytes in ${loaded.size} files`);
+    assert.ok(loaded.size > 3 && bytes <= 60_000, name);
+  }
+});

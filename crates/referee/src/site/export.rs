@@ -1,0 +1,55 @@
+//! The pages of an export, which need no server and no script but the viewer's.
+
+use askama::Template;
+
+use super::layout::Head;
+use super::paging::{self, Pages};
+use super::standings::{Row, Table};
+use super::{filters, words};
+use crate::export::manifest::Manifest;
+use crate::{Phase, Terms};
+
+/// More than on a contest's page, since the only search is the browser's.
+const ROWS_PER_PAGE: usize = 250;
+/// A static host sends no policy.
+const POLICY: &str =
+    "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; form-action 'none'";
+
+#[derive(Template)]
+#[template(path = "export.html")]
+struct Page<'a> {
+    head: Head,
+    policy: &'static str,
+    manifest: &'a Manifest,
+    terms: &'a Terms,
+    phase: Phase,
+    entrants: usize,
+    table: Table<'a>,
+    pages: Pages,
+}
+
+/// The file with that page of the standings, counted from 1.
+pub(crate) fn standings_file(number: usize) -> String {
+    if number == 1 { "index.html".into() } else { format!("standings-{number}.html") }
+}
+
+/// Each page of the standings, in order. `assets` is their folder, ending in a slash.
+pub(crate) fn standings(manifest: &Manifest, standings: &[Row], assets: &str) -> Vec<String> {
+    let Manifest { ref terms, phase, .. } = *manifest;
+    let page = |number| {
+        let (rows, pages) = paging::page(standings, ROWS_PER_PAGE, number, standings_file);
+        let head = Head {
+            title: format!("The results of {}", terms.name),
+            description: format!(
+                "The standings and games of a 2048 contest: {}.",
+                words::in_brief(terms)
+            ),
+            home: standings_file(1),
+            assets: assets.into(),
+        };
+        let table = Table { terms, rows: rows.iter().collect(), is_brief: false };
+        let entrants = standings.len();
+        Page { head, policy: POLICY, manifest, terms, phase, entrants, table, pages }.to_string()
+    };
+    (1..=paging::count(standings.len(), ROWS_PER_PAGE)).map(page).collect()
+}

@@ -1,0 +1,81 @@
+//! Long lists, a page at a time.
+
+/// Where one page stands among the others.
+pub(super) struct Pages {
+    /// From 1.
+    pub(super) number: usize,
+    pub(super) count: usize,
+    pub(super) previous: Option<String>,
+    pub(super) next: Option<String>,
+}
+
+/// An empty list has one page.
+pub(super) fn count(items: usize, per_page: usize) -> usize {
+    items.div_ceil(per_page).max(1)
+}
+
+/// The page with that number, or else the nearest. `link` gives any page's address.
+pub(super) fn page<T>(
+    items: &[T],
+    per_page: usize,
+    number: usize,
+    link: impl Fn(usize) -> String,
+) -> (&[T], Pages) {
+    let count = count(items.len(), per_page);
+    let number = number.clamp(1, count);
+    let previous = (number > 1).then(|| link(number - 1));
+    let next = (number < count).then(|| link(number + 1));
+    let shown = items.chunks(per_page).nth(number - 1).unwrap_or_default();
+    (shown, Pages { number, count, previous, next })
+}
+
+/// What follows the `?` of a page's address. Whatever makes no sense is ignored.
+#[derive(Default)]
+pub(crate) struct Query {
+    pub(super) page: usize,
+    /// Part of a name, in either case.
+    pub(super) find: String,
+    lower_case_find: String,
+    /// A whole name.
+    pub(super) player: Option<String>,
+}
+
+impl Query {
+    pub(crate) fn parse(text: &str) -> Self {
+        let mut query = Self::default();
+        for (key, value) in form_urlencoded::parse(text.as_bytes()) {
+            match &*key {
+                "page" => query.page = value.parse().unwrap_or_default(),
+                "find" => query.find = replay2048_record::text::printable(value.trim()).into(),
+                "player" => query.player = Some(value.into()),
+                _ => {}
+            }
+        }
+        query.lower_case_find = query.find.to_lowercase();
+        query
+    }
+
+    pub(super) fn wants(&self, name: &str) -> bool {
+        match &self.player {
+            Some(player) => name == player,
+            None => self.find.is_empty() || name.to_lowercase().contains(&self.lower_case_find),
+        }
+    }
+
+    pub(super) fn is_narrowed(&self) -> bool {
+        !self.find.is_empty() || self.player.is_some()
+    }
+
+    pub(super) fn link_to_page(&self, number: usize) -> String {
+        let find = (!self.find.is_empty()).then_some(("find", &*self.find));
+        link(find.into_iter().chain([("page", &*number.to_string())]))
+    }
+
+    pub(super) fn link_to_player(name: &str) -> String {
+        link([("player", name)])
+    }
+}
+
+fn link<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    form_urlencoded::Serializer::for_suffix(String::from("?"), 1).extend_pairs(pairs).finish()
+}

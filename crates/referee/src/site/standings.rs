@@ -1,0 +1,75 @@
+//! The table of standings, for a contest's page and for an export.
+
+use askama::Template;
+use replay2048_record::text::printable;
+
+use super::filters;
+use super::paging::Query;
+use crate::standings::{Outcome, Placing};
+use crate::{Count, Terms};
+
+/// With no more than these in each row, a page of rows is small whatever the terms and reasons.
+const BRIEF_GAMES: usize = 10;
+const BRIEF_REASON_CHARS: usize = 200;
+
+/// A player's place, with the address of each game that counts.
+pub(crate) struct Row {
+    pub(crate) placing: Placing,
+    pub(crate) pages: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "standings.html")]
+pub(super) struct Table<'a> {
+    pub(super) terms: &'a Terms,
+    pub(super) rows: Vec<&'a Row>,
+    /// Whether a long row is cut short, with a link to all of it.
+    pub(super) is_brief: bool,
+}
+
+impl Table<'_> {
+    fn score_label(&self) -> &'static str {
+        match self.terms.count {
+            Count::Race(_) => "Time",
+            _ if self.lists_games() => "Mean",
+            _ => "Score",
+        }
+    }
+
+    /// Otherwise one game counts, and the score is its link.
+    fn lists_games(&self) -> bool {
+        matches!(self.terms.count, Count::Mean(games) if games.get() > 1)
+    }
+
+    fn games<'r>(&self, row: &'r Row) -> impl Iterator<Item = (&'r Outcome, &'r String)> {
+        let most = if self.is_brief { BRIEF_GAMES } else { usize::MAX };
+        row.placing.entrant.games.iter().zip(&row.pages).take(most)
+    }
+
+    fn reason(&self, row: &Row) -> Option<String> {
+        let reason = row.placing.entrant.disqualified.as_ref()?;
+        Some(match self.cut_in(reason) {
+            Some(cut) => format!("{}…", printable(&reason[..cut])),
+            None => printable(reason).into(),
+        })
+    }
+
+    fn cut_in(&self, reason: &str) -> Option<usize> {
+        reason.char_indices().nth(BRIEF_REASON_CHARS).filter(|_| self.is_brief).map(|(at, _)| at)
+    }
+
+    fn link_to_all(&self, row: &Row) -> Option<String> {
+        let entrant = &row.placing.entrant;
+        let is_cut = self.games(row).count() < entrant.games.len()
+            || entrant.disqualified.as_ref().is_some_and(|reason| self.cut_in(reason).is_some());
+        is_cut.then(|| Query::link_to_player(&entrant.player))
+    }
+
+    fn has_flags(&self) -> bool {
+        self.rows.iter().any(|row| !row.placing.entrant.flags().is_empty())
+    }
+
+    fn unstudied(&self) -> usize {
+        self.rows.iter().map(|row| row.placing.entrant.unreviewed()).sum()
+    }
+}

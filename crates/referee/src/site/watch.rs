@@ -1,0 +1,34 @@
+//! The page on which a game under way is watched.
+
+use askama::Template;
+
+use super::filters;
+use super::layout::Head;
+use super::notice::Notice;
+use crate::{Terms, Watching};
+
+#[derive(Template)]
+#[template(path = "watch.html")]
+struct Page<'a> {
+    head: Head,
+    terms: &'a Terms,
+    player: &'a str,
+    attempt: u32,
+    commitment: String,
+}
+
+pub(crate) fn watch(terms: &Terms, player: &str, attempt: u32, commitment: &[u8; 32]) -> String {
+    let contest = terms.name;
+    if terms.watch == Watching::Off {
+        let words = format!(
+            "The terms of {contest} forbid it, since a watcher could advise the player. \
+             When the game has ended, this address leads to it."
+        );
+        let head = Head::new("../", "This game cannot be watched", words);
+        let onward = ("See the standings".into(), format!("../c/{contest}"));
+        return Notice { head, onward }.to_string();
+    }
+    let description = format!("Attempt {attempt} in {contest}, {}.", terms.watch.in_words());
+    let head = Head::new("../", format_args!("Watch {player} play 2048"), description);
+    Page { head, terms, player, attempt, commitment: hex::encode(commitment) }.to_string()
+}

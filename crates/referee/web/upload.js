@@ -1,0 +1,101 @@
+// The box that takes a replay, pasted, dropped or chosen, and goes to its page.
+
+/** How to begin, by the status of the answer. @type {Record<number, string>} */
+const OPENINGS = {
+  403: "This site did not take it",
+  413: "That is too large",
+  422: "That is not a replay that can be shown",
+  429: "Please wait a little",
+  503: "The site is busy",
+  507: "This site has no room for it",
+};
+
+/** @param {HTMLFormElement} form */
+export function takeUploads(form) {
+  const fields = /** @type {HTMLFieldSetElement} */ (form.querySelector("fieldset"));
+  const text = /** @type {HTMLTextAreaElement} */ (form.querySelector("textarea"));
+  const chooser = /** @type {HTMLInputElement} */ (form.querySelector("[type=file]"));
+  const status = /** @type {HTMLElement} */ (form.querySelector("[role=status]"));
+  let isSending = false;
+
+  /**
+   * @param {string} words
+   * @param {boolean} isFailure
+   */
+  function say(words, isFailure = false) {
+    status.textContent = words;
+    status.classList.toggle("failure", isFailure);
+    if (words) status.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Blob} replay */
+  async function send(replay) {
+    if (isSending) return;
+    const mostBytes = Number(form.dataset.mostBytes);
+    if (replay.size > mostBytes) {
+      return say(`${OPENINGS[413]}: a replay can have at most ${mostBytes / 2 ** 20} MiB.`, true);
+    }
+    isSending = true;
+    say("Checking the replay…");
+    const { page, failure } = await upload(form.action, replay);
+    isSending = false;
+    say(failure ?? "", failure !== undefined);
+    // The page is below the site's address, which may have a prefix.
+    if (page) location.assign(`.${page}`);
+  }
+
+  /**
+   * @param {Event} event
+   * @param {FileList | null | undefined} files
+   */
+  function sendFile(event, files) {
+    if (!files?.[0]) return;
+    event.preventDefault();
+    if (files.length > 1) say("Please give one replay at a time.", true);
+    else void send(files[0]);
+  }
+
+  fields.disabled = false;
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (text.value.trim()) return void send(new Blob([text.value]));
+    say("Paste a share code or a replay first, or choose a file.", true);
+    text.focus();
+  });
+  text.addEventListener("input", () => isSending || say(""));
+  text.addEventListener("paste", (event) => sendFile(event, event.clipboardData?.files));
+  form.querySelector("[type=button]")?.addEventListener("click", () => {
+    // Otherwise, choosing the same file again would do nothing.
+    chooser.value = "";
+    chooser.click();
+  });
+  chooser.addEventListener("change", (event) => sendFile(event, chooser.files));
+  form.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    form.classList.add("dropping");
+  });
+  form.addEventListener("dragleave", () => form.classList.remove("dropping"));
+  form.addEventListener("drop", (event) => {
+    form.classList.remove("dropping");
+    sendFile(event, event.dataTransfer?.files);
+  });
+}
+
+/**
+ * @param {string} address
+ * @param {Blob} replay
+ * @returns {Promise<{page?: string, failure?: string}>}
+ */
+async function upload(address, replay) {
+  const body = await replay.arrayBuffer().catch(() => null);
+  if (!body) return { failure: "That file cannot be read. Is it a folder?" };
+  const response = await fetch(address, { method: "POST", body }).catch(() => null);
+  if (!response) return { failure: "The site cannot be reached. Check your connection." };
+
+  /** @type {{page?: string | null, error?: {message: string} | null} | null} */
+  const answer = await response.json().catch(() => null);
+  if (answer?.page) return { page: answer.page };
+  const opening = OPENINGS[response.status] ?? `That failed, with the status ${response.status}`;
+  return { failure: answer?.error ? `${opening}: ${answer.error.message}.` : `${opening}.` };
+}

@@ -1,0 +1,120 @@
+// Watching a game as it is played.
+
+import { BoardView } from "./board.js";
+import { byId, setText } from "./dom.js";
+import { DIRECTIONS, cellsOf, slide } from "./slide.js";
+import { clock, grouped } from "./text.js";
+
+/**
+ * @typedef {object} Position
+ * @property {"position"} type
+ * @property {number} move
+ * @property {number[][]} board
+ * @property {number} score
+ * @property {number} elapsed
+ * @property {string} [direction]
+ * @property {{row: number, column: number, tile: number}} [spawn]
+ *
+ * @typedef {{type: "sealed", ending: string, score: number, page: string}} Sealed
+ * @typedef {{type: "error", kind: string, message: string}} Refusal
+ */
+
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  over: "Game over",
+  resigned: "Resigned",
+  target: "Target reached",
+  closed: "The contest has closed",
+  limit: "The move limit was reached",
+};
+const FIRST_PAUSE = 500;
+const LONGEST_PAUSE = 10_000;
+const LONGEST_SLIDE = 100;
+
+const page = /** @type {HTMLElement} */ (document.querySelector("main"));
+const rows = Number(page.dataset.rows);
+const columns = Number(page.dataset.columns);
+/** Such as `30 seconds behind`. */
+const { delay } = page.dataset;
+const board = new BoardView(byId("board"), rows, columns);
+
+/** @type {{move: number, cells: number[], at: number} | null} */
+let shown = null;
+let hasEnded = false;
+let pause = FIRST_PAUSE;
+
+/**
+ * @param {"waiting" | "live" | "ended"} state
+ * @param {string} words
+ */
+function say(state, words) {
+  page.dataset.state = state;
+  setText(byId("state"), words);
+}
+
+/** @param {Position} position */
+function showPosition({ move, board: tiles, score, elapsed, direction, spawn }) {
+  const cells = cellsOf(tiles);
+  const at = performance.now();
+  const before = shown?.move === move - 1 && !document.hidden ? shown : null;
+  const slid = before && direction && slide(before.cells, columns, DIRECTIONS.indexOf(direction));
+  if (slid && spawn) {
+    // A quick player's tiles must arrive before the next move does.
+    const milliseconds = Math.min(LONGEST_SLIDE, at - before.at);
+    board.slide(slid, milliseconds);
+    board.spawn(spawn.row * columns + spawn.column, Math.log2(spawn.tile), milliseconds);
+  } else {
+    board.show(cells);
+  }
+  shown = { move, cells, at };
+  byId("score").textContent = grouped(score);
+  byId("moves").textContent = grouped(move);
+  byId("time").textContent = clock(elapsed);
+  say("live", delay ? `Watching ${delay} the player` : "Live");
+}
+
+/** @param {Sealed} sealed */
+function showEnd(sealed) {
+  hasEnded = true;
+  byId("score").textContent = grouped(sealed.score);
+  byId("sealed").setAttribute("href", `..${sealed.page}`);
+  byId("sealed").hidden = false;
+  say("ended", ENDINGS[sealed.ending] ?? "The game has ended");
+}
+
+/** @param {Refusal} refusal */
+function showRefusal({ kind, message }) {
+  // Only a limit passes with time.
+  hasEnded = kind !== "limit";
+  if (hasEnded) say("ended", `This game cannot be watched: ${message}.`);
+  else say("waiting", `Reconnecting: ${message}.`);
+}
+
+function connect() {
+  const address = new URL(page.dataset.socket ?? "", location.href);
+  address.protocol = address.protocol.replace("http", "ws");
+  const socket = new WebSocket(address);
+  let wasRefused = false;
+  socket.addEventListener("open", () => {
+    if (delay) say("waiting", `Watchers are ${delay} the player. The game will appear here.`);
+  });
+  socket.addEventListener("message", (event) => {
+    /** @type {Position | Sealed | Refusal} */
+    const message = JSON.parse(event.data);
+    wasRefused = message.type === "error";
+    if (!wasRefused) pause = FIRST_PAUSE;
+    if (message.type === "position") showPosition(message);
+    else if (message.type === "sealed") showEnd(message);
+    else if (message.type === "error") showRefusal(message);
+  });
+  socket.addEventListener("close", () => {
+    if (hasEnded) return;
+    if (!wasRefused) say("waiting", "The connection was lost. Reconnecting…");
+    // At random, so that all watchers do not come back at one instant.
+    setTimeout(connect, pause * (0.5 + Math.random()));
+    pause = Math.min(2 * pause, LONGEST_PAUSE);
+  });
+}
+
+say("waiting", "Connecting…");
+connect();
