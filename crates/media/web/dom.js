@@ -2,7 +2,7 @@
 
 /**
  * The element with this id, which the page's template must have.
- * @template {Element} [T=HTMLElement]
+ * @template {HTMLElement} [T=HTMLElement]
  * @param {string} id
  * @param {new () => T} [type] Its class, such as `HTMLInputElement`.
  * @returns {T}

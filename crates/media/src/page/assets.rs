@@ -22,7 +22,21 @@ macro_rules! web {
 
 /// Modules that a site's other pages import too. Here and below, each comes after its imports.
 const SHARED: &[Asset] = &web!["dom.js", "text.js", "slide.js", "board.js"];
-const VIEWER: &[Asset] = &web!["viewer/main.js",];
+const VIEWER: &[Asset] = &web![
+    "viewer/game.js",
+    "viewer/marks.js",
+    "viewer/playback.js",
+    "viewer/address.js",
+    "viewer/arrows.js",
+    "viewer/caption.js",
+    "viewer/controls.js",
+    "viewer/list.js",
+    "viewer/pins.js",
+    "viewer/review.js",
+    "viewer/speeds.js",
+    "viewer/timeline.js",
+    "viewer/main.js",
+];
 const VIEWER_STYLE: &str = include_str!("../../web/viewer.css");
 
 static BASE_STYLE: LazyLock<String> =

@@ -1,0 +1,83 @@
+// The move in the page's address: `#3749`.
+
+import { copyText } from "../dom.js";
+import { grouped } from "../text.js";
+
+/** Safari throws if the address changes over 100 times in 30 seconds. */
+const WRITE_MILLISECONDS = 400;
+/** Digits, which people copy with whatever separates their thousands. */
+const MOVE = /^(\d+|\d{1,3}([,._'’\s]\d{3})+)$/;
+
+/** The move that the address names, if it names one. */
+function namedMove() {
+  try {
+    const fragment = decodeURIComponent(location.hash.slice(1));
+    // A link at the end of a sentence may bring its punctuation along.
+    const text = fragment.replace(/[.,;:!?)\s]+$/, "");
+    return MOVE.test(text) ? Number(text.replace(/\D/g, "")) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {number} at */
+function linkTo(at) {
+  return new URL(`#${at}`, location.href).href;
+}
+
+export class Address {
+  #game;
+  #playback;
+  #notify;
+  /** @type {number | undefined} Set while a write must wait. */
+  #timer;
+  #isStale = false;
+
+  /**
+   * @param {import("./game.js").Game} game
+   * @param {import("./playback.js").Playback} playback
+   * @param {(text: string) => void} notify
+   */
+  constructor(game, playback, notify) {
+    this.#game = game;
+    this.#playback = playback;
+    this.#notify = notify;
+    addEventListener("hashchange", (event) => {
+      // A write that was due may have come between the change and this event.
+      history.replaceState(null, "", event.newURL);
+      this.read();
+    });
+  }
+
+  read() {
+    const wanted = namedMove();
+    if (wanted === undefined) return;
+    const { from, to } = this.#game;
+    this.#playback.seek(wanted);
+    if (wanted === this.#playback.at) return;
+    this.write();
+    const move = Number.isSafeInteger(wanted) ? `Move ${grouped(wanted)}` : "That move";
+    const where = wanted > to ? "past the end" : "before the start";
+    const shown = wanted > to ? `last, ${grouped(to)}` : `first, ${grouped(from)}`;
+    this.#notify(`${move} is ${where}, so this is the ${shown}.`);
+  }
+
+  /** Brings the address up to date, at once or shortly, and adds nothing to the history. */
+  write() {
+    this.#isStale = this.#timer !== undefined;
+    if (this.#isStale) return;
+    history.replaceState(null, "", linkTo(this.#playback.at));
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      if (this.#isStale) this.write();
+    }, WRITE_MILLISECONDS);
+  }
+
+  async copy() {
+    if (this.#playback.isPlaying) this.#playback.toggle();
+    const { at } = this.#playback;
+    const link = linkTo(at);
+    const isCopied = await copyText(link);
+    this.#notify(isCopied ? `Copied a link to move ${grouped(at)}.` : `Copy this link: ${link}`);
+  }
+}

@@ -1,0 +1,126 @@
+// The words under the board, and what a screen reader hears of them.
+
+import { byId, make, setText } from "../dom.js";
+import { grouped } from "../text.js";
+import { DIRECTION_NAMES } from "./game.js";
+
+/** @typedef {import("./marks.js").Mark} Mark */
+
+/** A key that is held down is not announced move by move. */
+const SPEECH_DELAY = 250;
+
+/** @param {readonly Mark[]} marks */
+function readingMilliseconds(marks) {
+  const letters = marks.reduce((sum, mark) => sum + mark.text.length, 0);
+  return Math.min(1500 + 50 * letters, 10_000);
+}
+
+/** @param {Mark} mark */
+function paragraphOf({ kind, title, text, grade = "" }) {
+  const attributes = { class: kind, "data-grade": grade };
+  return make("p", attributes, make("strong", {}, title), " ", make("bdi", {}, text));
+}
+
+export class Caption {
+  #element = byId("caption");
+  #spoken = byId("spoken");
+  #outcome = byId("outcome").textContent ?? "";
+  #note = document.getElementById("note")?.textContent;
+  #game;
+  #marks;
+  /** @type {Mark[]} */
+  #shown = [];
+  #shownUntil = 0;
+  /** @type {Mark | undefined} Passed in play, and waiting until what is shown has been read. */
+  #waiting;
+  #speech = 0;
+
+  /**
+   * @param {import("./game.js").Game} game
+   * @param {import("./marks.js").Marks} marks
+   */
+  constructor(game, marks) {
+    this.#game = game;
+    this.#marks = marks;
+  }
+
+  /**
+   * @param {import("./playback.js").Change} change
+   * @param {boolean} isPlaying
+   */
+  show({ position: { at, score }, previous, isSeek }, isPlaying) {
+    const before = this.#shown;
+    const here = this.#marks.between(at);
+    if (isSeek || (!isPlaying && here.length > 0)) this.#choose(here);
+    else if (at > previous) this.#pass(this.#marks.between(previous + 1, at), !isPlaying);
+
+    const isEnd = at === this.#game.to;
+    const paragraphs = [
+      ...(isEnd ? [make("p", { class: "outcome" }, this.#outcome)] : []),
+      ...this.#shown.map(paragraphOf),
+    ];
+    const said = paragraphs.map((it) => it.textContent);
+    if (this.#note && this.#shown.length === 0) paragraphs.push(make("p", {}, this.#note));
+    if (paragraphs.length === 0) paragraphs.push(make("p", { class: "aside" }, this.#place(at)));
+    this.#draw(paragraphs);
+
+    if (!isPlaying) this.#say([`${this.#place(at)}. Score ${grouped(score)}.`, ...said].join(" "));
+    else if (this.#shown !== before) this.#say(said.join(" "));
+  }
+
+  /**
+   * Adds a message, until the position changes.
+   * @param {string} text
+   */
+  notify(text) {
+    const others = this.#element.querySelectorAll("p:not(.notice)");
+    this.#draw([make("p", { class: "notice" }, text), ...others]);
+    this.#say(text);
+  }
+
+  /** @param {Mark[]} marks */
+  #choose(marks) {
+    this.#shown = marks;
+    this.#shownUntil = marks.length > 0 ? performance.now() + readingMilliseconds(marks) : 0;
+    this.#waiting = undefined;
+  }
+
+  /**
+   * In play, words stay until there are newer ones. A person's note comes before a program's.
+   * @param {Mark[]} passed
+   * @param {boolean} isLast
+   */
+  #pass(passed, isLast) {
+    const isNote = (/** @type {Mark} */ mark) => mark.kind === "bookmark";
+    const candidates = this.#waiting ? [this.#waiting, ...passed] : passed;
+    const next = candidates.findLast(isNote) ?? candidates.at(-1);
+    if (!next) return;
+    const outranks = isNote(next) && !this.#shown.some(isNote);
+    if (outranks || isLast || performance.now() >= this.#shownUntil) this.#choose([next]);
+    else this.#waiting = next;
+  }
+
+  /** @param {number} at */
+  #place(at) {
+    const game = this.#game;
+    const direction = at > game.from ? `: ${DIRECTION_NAMES[game.directionAt(at - 1)]}` : "";
+    return `Move ${grouped(at)} of ${grouped(game.to)}${direction}`;
+  }
+
+  /** @param {Element[]} paragraphs */
+  #draw(paragraphs) {
+    // Left alone, a long note keeps its scrolling and its selection.
+    const drawn = this.#element.children;
+    const isSame = paragraphs.every((it, index) => it.isEqualNode(drawn[index] ?? null));
+    if (isSame && drawn.length === paragraphs.length) return;
+    const mayBeScrolled = this.#element.querySelector("p:not(.aside)") !== null;
+    this.#element.replaceChildren(...paragraphs);
+    if (mayBeScrolled) this.#element.scrollTop = 0;
+  }
+
+  /** @param {string} text */
+  #say(text) {
+    clearTimeout(this.#speech);
+    this.#speech = setTimeout(() => setText(this.#spoken, text), SPEECH_DELAY);
+  }
+}

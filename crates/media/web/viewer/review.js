@@ -1,0 +1,135 @@
+// The engine's review, which a site works out in its own time.
+
+import { byId, make, setText } from "../dom.js";
+import { DIRECTIONS } from "../slide.js";
+import { counted, grouped } from "../text.js";
+import { DIRECTION_NAMES } from "./game.js";
+
+/**
+ * @typedef {object} MarkedMove
+ * @property {number} move Counted from 1.
+ * @property {string} played
+ * @property {string} best
+ * @property {string | null} [grade]
+ * @property {number | null} [points_lost]
+ * @property {number} [risk_added]
+ */
+
+/**
+ * @typedef {object} Review
+ * @property {number | null} [accuracy]
+ * @property {number | null} [luck]
+ * @property {number | null} [turning_point]
+ * @property {number | null} [beyond_strength_from]
+ * @property {MarkedMove[]} [marks]
+ */
+
+const POLL_MILLISECONDS = 1000;
+/** Statuses that say to come back later. */
+const BUSY = [429, 502, 503, 504];
+const MOST_RETRIES = 5;
+
+/**
+ * Fills the review's section, and gives its marks in order. There are none if it cannot be had.
+ * @param {string} link
+ */
+export async function loadReview(link) {
+  const review = await poll(link);
+  byId("review-progress").hidden = true;
+  if (typeof review === "string") {
+    setText(byId("review-state"), `There is no review: ${review}.`);
+    return [];
+  }
+  const moves = review.marks ?? [];
+  drawSummary(review, moves.length);
+  const marks = moves.map((move) => markOf(move, move.move === review.turning_point));
+  return marks.sort((one, other) => one.at - other.at);
+}
+
+/**
+ * @param {string} link
+ * @returns {Promise<Review | string>} The review, or why there is none.
+ */
+async function poll(link) {
+  for (let failures = 0; ;) {
+    const response = await fetch(link).catch(() => null);
+    const body = await response?.json().catch(() => null);
+    if (response?.status === 200 && body) return body;
+    if (response?.status === 202 && body) {
+      failures = 0;
+      drawProgress(body);
+    } else if ((response && !BUSY.includes(response.status)) || ++failures > MOST_RETRIES) {
+      return body?.message ?? "the site did not give one, so reload the page to ask again";
+    }
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS * 2 ** failures));
+  }
+}
+
+/** @param {{ahead: number, done: number, moves: number}} progress */
+function drawProgress({ ahead, done, moves }) {
+  const state =
+    ahead > 0
+      ? `Waiting for the engine, behind ${counted(ahead, "other game")}.`
+      : `The engine has judged ${grouped(done)} of ${counted(moves, "move")}.`;
+  setText(byId("review-state"), state);
+  byId("review-progress", HTMLProgressElement).value = done / Math.max(1, moves);
+}
+
+/**
+ * @param {Review} review
+ * @param {number} marked
+ */
+function drawSummary({ accuracy, luck, turning_point, beyond_strength_from }, marked) {
+  const figures = byId("review-figures");
+  /** @type {(name: string, value: Node | string) => void} */
+  const add = (name, value) =>
+    figures.append(make("div", {}, make("dt", {}, name), make("dd", {}, value)));
+  const sentences = [
+    marked > 0
+      ? `The engine marks ${counted(marked, "move")}. Choose one to see what was better.`
+      : "The engine marks no move.",
+  ];
+  if (typeof accuracy === "number") add("Accuracy", `${accuracy.toFixed(1)}%`);
+  if (typeof luck === "number") {
+    const tenths = Math.round(10 * luck);
+    add("Luck", `${tenths < 0 ? "−" : "+"}${(Math.abs(tenths) / 10).toFixed(1)}`);
+    sentences.push("Luck is how kind the new tiles were: most games lie between −2 and +2.");
+  }
+  if (turning_point) {
+    const at = String(turning_point - 1);
+    add("Turning point", make("a", { href: `#${at}`, "data-at": at }, grouped(turning_point)));
+  }
+  if (beyond_strength_from) {
+    sentences.push(
+      `From move ${grouped(beyond_strength_from)}, play is too strong for it to grade.`,
+    );
+  }
+  figures.hidden = figures.childElementCount === 0;
+  setText(byId("review-state"), sentences.join(" "));
+}
+
+/**
+ * @param {MarkedMove} move
+ * @param {boolean} isTurningPoint
+ * @returns {import("./marks.js").Mark}
+ */
+function markOf(move, isTurningPoint) {
+  const [played, best] = [move.played, move.best].map((letter) => DIRECTIONS.indexOf(letter));
+  const choice = played >= 0 && best >= 0 && played !== best ? { played, best } : undefined;
+  const sentences = [
+    choice && `Played ${DIRECTION_NAMES[played]}, but ${DIRECTION_NAMES[best]} was better.`,
+    costOf(move),
+    isTurningPoint && "The game turned here.",
+  ];
+  const grade = move.grade ?? "marked";
+  const title = `Move ${grouped(move.move)}: ${grade}`;
+  const text = sentences.filter(Boolean).join(" ");
+  return { kind: "review", at: move.move - 1, title, text, grade, choice };
+}
+
+/** @param {MarkedMove} move */
+function costOf({ points_lost, risk_added = 0 }) {
+  if (points_lost) return `It cost about ${counted(points_lost, "point")}.`;
+  const percent = Math.round(100 * risk_added);
+  return percent > 0 ? `It added ${percent}% to the risk of losing soon.` : "";
+}
