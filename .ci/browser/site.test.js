@@ -98,7 +98,7 @@ inBoth("standings change under a reader, who keeps their place", async ({ open, 
   await untilText(page, "#rows", "Disqualified: two <i>names");
   const kept = await page.evaluate(() => [document.activeElement.href, String(getSelection())]);
   assert.deepEqual(kept, [`${site.url}/g/${id}`, "ada"]);
-  assert.equal(await page.$$eval("#rows tbody tr", (rows) => rows.length), 3);
+  assert.equal(await page.$$eval("#rows tbody", (rows) => rows.length), 3);
 
   site.organise("close", "spring");
   await page.evaluate(() => document.dispatchEvent(new Event("standings-changed")));

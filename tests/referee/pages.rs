@@ -29,7 +29,7 @@ fn values<'a>(page: &'a str, before: &str) -> Vec<&'a str> {
 }
 
 fn players(page: &str) -> Vec<&str> {
-    values(page, "<tr data-key=\"")
+    values(page, "<tbody data-key=\"")
 }
 
 /// Enters `p1` to `pN` in `cup`, ranked in that order, with that many flagged games each.

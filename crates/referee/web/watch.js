@@ -42,6 +42,7 @@ const board = new BoardView(byId("board"), rows, columns);
 let shown = null;
 let hasEnded = false;
 let pause = FIRST_PAUSE;
+let hangUp = () => {};
 
 /**
  * @param {"waiting" | "live" | "ended"} state
@@ -56,7 +57,7 @@ function say(state, words) {
 function showPosition({ move, board: tiles, score, elapsed, direction, spawn }) {
   const cells = cellsOf(tiles);
   const at = performance.now();
-  const before = shown?.move === move - 1 && !document.hidden ? shown : null;
+  const before = shown?.move === move - 1 ? shown : null;
   const slid = before && direction && slide(before.cells, columns, DIRECTIONS.indexOf(direction));
   if (slid && spawn) {
     // A quick player's tiles must arrive before the next move does.
@@ -91,14 +92,18 @@ function showRefusal({ kind, message }) {
 }
 
 function connect() {
+  hangUp();
+  // A hidden tab gives up its place, and a phone's line may not outlive its screen anyway.
+  if (hasEnded || document.hidden) return;
   const address = new URL(page.dataset.socket ?? "", location.href);
   address.protocol = address.protocol.replace("http", "ws");
   const socket = new WebSocket(address);
   let wasRefused = false;
-  socket.addEventListener("open", () => {
+  let retry = 0;
+  socket.onopen = () => {
     if (delay) say("waiting", `Watchers are ${delay} the player. The game will appear here.`);
-  });
-  socket.addEventListener("message", (event) => {
+  };
+  socket.onmessage = (event) => {
     /** @type {Position | Sealed | Refusal} */
     const message = JSON.parse(event.data);
     wasRefused = message.type === "error";
@@ -106,15 +111,22 @@ function connect() {
     if (message.type === "position") showPosition(message);
     else if (message.type === "sealed") showEnd(message);
     else if (message.type === "error") showRefusal(message);
-  });
-  socket.addEventListener("close", () => {
+  };
+  socket.onclose = () => {
     if (hasEnded) return;
     if (!wasRefused) say("waiting", "The connection was lost. Reconnecting…");
     // At random, so that all watchers do not come back at one instant.
-    setTimeout(connect, pause * (0.5 + Math.random()));
+    retry = window.setTimeout(connect, pause * (0.5 + Math.random()));
     pause = Math.min(2 * pause, LONGEST_PAUSE);
-  });
+  };
+  hangUp = () => {
+    clearTimeout(retry);
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  };
 }
 
 say("waiting", "Connecting…");
 connect();
+document.addEventListener("visibilitychange", connect);
+addEventListener("online", connect);

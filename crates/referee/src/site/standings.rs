@@ -36,6 +36,11 @@ impl Table<'_> {
         }
     }
 
+    /// The exponent of the tile that a leader's rank stands on.
+    fn medal(rank: &usize) -> Option<u8> {
+        [11, 1, 3].get(rank - 1).copied()
+    }
+
     /// Otherwise one game counts, and the score is its link.
     fn lists_games(&self) -> bool {
         matches!(self.terms.count, Count::Mean(games) if games.get() > 1)

@@ -16,7 +16,7 @@ pub(super) fn in_brief(terms: &Terms) -> String {
     let attempts = terms.attempts.map(|most| counted(most.get() as usize, "attempt"));
     let entry = if terms.open_entry { "anyone may join" } else { "by invitation" };
     let parts = [Some(terms.variant().to_string()), Some(count), attempts, Some(entry.into())];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    parts.iter().flatten().map(|part| unbroken(part)).collect::<Vec<_>>().join(" · ")
 }
 
 /// A label and a sentence or two for each of the terms, but for the times.
@@ -44,7 +44,7 @@ pub(super) fn in_full(terms: &Terms) -> [(&'static str, String); 5] {
         Watching::Off => "No one sees a game until it has ended.".into(),
     };
     [
-        ("Game", format!("A {} board. {scoring}", terms.size)),
+        ("Game", format!("The board is {}. {scoring}", terms.size)),
         ("Ranking", format!("By {}.{ranking}", terms.count.in_words())),
         ("Attempts", attempts),
         ("Entry", format!("{entry} {bots}")),
@@ -53,7 +53,11 @@ pub(super) fn in_full(terms: &Terms) -> [(&'static str, String); 5] {
 }
 
 pub(super) fn players(count: u32) -> String {
-    if count == 0 { "no players yet".into() } else { counted(count as usize, "player") }
+    unbroken(&if count == 0 { "no players yet".into() } else { counted(count as usize, "player") })
+}
+
+fn unbroken(words: &str) -> String {
+    words.replace(' ', "\u{a0}")
 }
 
 /// `2026-12-25 18:30 UTC`, which a script turns into the reader's own time.
