@@ -3,9 +3,8 @@
 import assert from "node:assert/strict";
 
 import { inBoth, inChromium, LANDSCAPE, LAPTOP, SMALL_PHONE, until } from "./rig.js";
+import { untilText } from "./rig/text.js";
 
-const untilText = (page, selector, words) =>
-  until(page, (s, w) => document.querySelector(s).textContent.includes(w), selector, words);
 const untilMoves = (page, moves) =>
   until(page, (wanted) => document.getElementById("moves").textContent === wanted, `${moves}`);
 const tilesOf = (page) =>
@@ -29,7 +28,7 @@ inBoth("a game is watched from the front page to its seal", async ({ open, serve
   await untilText(page, "#playing", "<i>ada");
   await page.click("#playing a");
   await untilMoves(page, 0);
-  assert.equal(page.url(), watch);
+  assert.equal(await page.evaluate(() => location.href), watch);
   assert.equal(await page.$eval("h1", (it) => it.textContent), "<i>ada");
 
   site.proxy.cut({ stayDown: true });

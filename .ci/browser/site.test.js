@@ -1,85 +1,17 @@
-// The front page and a contest's page: uploads, live standings, and what each page weighs.
+// The front page and a contest's page: live standings, and what each page weighs.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-import {
-  eventually,
-  inBoth,
-  inChromium,
-  PHONE,
-  run,
-  runJson,
-  sample,
-  scratchPath,
-  until,
-} from "./rig.js";
+import { eventually, inBoth, inChromium, PHONE } from "./rig.js";
+import { textOf, untilText } from "./rig/text.js";
 
-const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
-const untilText = (page, selector, words) =>
-  until(page, (s, w) => document.querySelector(s).textContent.includes(w), selector, words);
 const untilPlayers = (page, ...names) =>
   eventually(async () => {
     const shown = await page.$$eval("#rows .name", (all) => all.map((it) => it.textContent));
     assert.deepEqual(shown, names);
     return true;
   });
-const untilGame = (page, id) => until(page, (end) => location.pathname.endsWith(end), `/g/${id}`);
-
-inBoth("a pasted code leads to its page, under a prefix", async ({ open, serve }) => {
-  const site = await serve({ prefix: "/games", insecure: true });
-  const page = await open(`${site.url}/`);
-  assert.match(await textOf(page, "#upload"), /Uploads are public/);
-  await page.type("#replay", run(["share", sample("tiny.r2048")]));
-  await page.click("#upload .primary");
-  await untilGame(page, runJson(["verify", sample("tiny.r2048")]).id);
-  assert.ok(page.url().startsWith(`${site.url}/g/`));
-  assert.deepEqual(site.proxy.strays, []);
-});
-
-inBoth("a chosen file leads to its page, and a bad one says why", async (rig) => {
-  rig.allow(/422/);
-  const page = await rig.open(`${(await rig.serve()).url}/`);
-  const choose = async (path) => (await page.$("[type=file]")).uploadFile(path);
-  const bad = scratchPath("bad.r2048");
-  writeFileSync(bad, readFileSync(sample("small-3x3.r2048")).subarray(0, -9));
-  await choose(bad);
-  await untilText(page, "#upload .failure", runFailing(["verify", bad, "--json"]).error.message);
-
-  const huge = scratchPath("huge.r2048");
-  writeFileSync(huge, Buffer.alloc((8 << 20) + 1));
-  await choose(huge);
-  await untilText(page, "#upload .failure", "at most 8 MiB");
-
-  await choose(sample("small-3x3.r2048"));
-  await untilGame(page, runJson(["verify", sample("small-3x3.r2048")]).id);
-});
-
-function runFailing(args) {
-  try {
-    return assert.fail(run(args));
-  } catch (error) {
-    return JSON.parse(error.stdout);
-  }
-}
-
-inChromium("a dropped file leads to its page", async ({ open, serve }) => {
-  const page = await open(`${(await serve()).url}/`);
-  const drop = (form, bytes) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], "game.r2048"));
-    form.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-  };
-  await page.$eval("#upload", drop, [...readFileSync(sample("tiny.r2048"))]);
-  await untilGame(page, runJson(["verify", sample("tiny.r2048")]).id);
-});
-
-inChromium("there is no box when uploads are off", async ({ open, serve }) => {
-  const page = await open(`${(await serve({ args: ["--no-uploads"] })).url}/`);
-  assert.match(await textOf(page, "#contests"), /lobby/);
-  assert.equal(await page.$("#upload"), null);
-});
 
 inBoth("standings change under a reader, who keeps their place", async ({ open, serve }) => {
   const site = await serve({ prefix: "/games" });
@@ -173,6 +105,30 @@ inChromium("a page says when it is out of date, and recovers", async ({ open, se
   await page.evaluate(() => dispatchEvent(new Event("online")));
   await untilText(page, "#contests", "spring");
   await page.waitForSelector("#stale", { hidden: true });
+});
+
+inChromium("a hidden tab asks for nothing until it is seen again", async ({ open, serve }) => {
+  const page = await open(`${(await serve()).url}/`, {
+    prepare: (it) => it.evaluateOnNewDocument(spy),
+  });
+  // It takes over the page's timers, so that none need be waited for.
+  function spy() {
+    const state = (window.state = { isHidden: false, timers: [], fetches: 0 });
+    Object.defineProperty(document, "hidden", { get: () => state.isHidden });
+    window.setTimeout = (act) => state.timers.push(act);
+    window.fetch = () => new Promise(() => (state.fetches += 1));
+  }
+  const fetches = await page.evaluate(() => {
+    const { state } = window;
+    state.isHidden = true;
+    const due = state.timers.splice(0);
+    for (const act of due) act();
+    const whileHidden = state.fetches;
+    state.isHidden = false;
+    document.dispatchEvent(new Event("visibilitychange"));
+    return [due.length, whileHidden, state.fetches];
+  });
+  assert.deepEqual(fetches, [1, 0, 1]);
 });
 
 inChromium("whatever is missing gets a page that leads home", async ({ open, serve, allow }) => {

@@ -135,6 +135,16 @@ fn each_score_links_to_its_own_game() {
 }
 
 #[test]
+fn a_player_who_has_just_finished_can_ask_for_fresh_standings() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
+    assert!(page(&server, "/c/cup").contains("No one has played yet"));
+    let id = text(&server.start_attempt("cup", &tokens[0]).0.resign()["id"]);
+    let fresh = server.request("GET /c/cup", &["Cache-Control: no-cache"], b"");
+    assert_eq!(values(fresh.text(), "href=\"../g/"), [id]);
+}
+
+#[test]
 fn the_front_page_lists_open_contests_first() {
     let sandbox = Sandbox::new();
     for terms in ["over", "later --opens +9d", "soon --opens +1h", "now --closes +2910m"] {
