@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Demands, Entry, Library, Opened, Replay, Source, has_share_code};
+use replay2048_referee::client::{GameLink, ParseGameLinkError};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 
 pub(crate) const REPLAY_HELP: &str = "A replay file in any form, - for standard input, a share \
-    code, last for the library's newest game, or mine for your own newest";
+    code, a game's link, last for the library's newest game, or mine for your own newest";
 pub(crate) const REPLAYS_HELP: &str = "Replay files, folders, zip archives, chat logs, - for \
-    standard input, share codes, last or mine";
+    standard input, share codes, games' links, last or mine";
 
 const LAST: &str = "last";
 const MINE: &str = "mine";
@@ -38,11 +39,28 @@ fn source(argument: &Path) -> Outcome<Source> {
             Some(entry) => Ok(entry.source()),
             None => Err(Failure::trouble("mine: the library has no games of your own yet")),
         },
-        Some(text) if has_share_code(text) && !argument.exists() => {
-            Ok(Source::reader("share code", text.as_bytes()))
-        }
+        Some(text) if !argument.exists() => Ok(match text.parse() {
+            _ if has_share_code(text) => Source::reader("share code", text.as_bytes()),
+            Ok(link) => fetch(&link),
+            Err(ParseGameLinkError::NoLink) => Source::named(argument),
+            // Not called by its text, which may hold an invitation's token.
+            Err(error) => Source::unavailable("link", error),
+        }),
         _ => Ok(Source::named(argument)),
     }
+}
+
+fn fetch(link: &GameLink) -> Source {
+    match link.fetch() {
+        Ok(fetched) => Source::reader(link.to_string(), fetched.bytes.as_slice()),
+        Err(error) => Source::unavailable(link.to_string(), error),
+    }
+}
+
+/// The move that the argument points at, if it is a link to one.
+pub(crate) fn linked_move(argument: &Path) -> Option<usize> {
+    let text = argument.to_str().filter(|text| !has_share_code(text) && !argument.exists())?;
+    text.parse::<GameLink>().ok()?.at()
 }
 
 /// Says whose game it is, if it is not one's own.

@@ -25,7 +25,8 @@ use crate::failure::Failure;
 
 /// Play, record, scrub, verify and share games of 2048
 ///
-/// With no command, it opens the menu. With a file or a share code, it opens the viewer.
+/// With no command, it opens the menu. With a file, a share code or a game's link, it opens the
+/// viewer.
 #[derive(Parser)]
 #[command(
     version,

@@ -1,38 +1,75 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use replay2048_record::Form;
 use replay2048_record::text::grouped;
+use replay2048_record::{Form, Replay};
+use replay2048_referee::BaseUrl;
+use replay2048_referee::client::{self, SiteError};
 
-use crate::failure::{Exit, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
 
 const CHAT_MESSAGE_CHARS: usize = 2000;
 
-/// Print a share code: the game in one line, for pasting into a chat
+/// Print a share code, or put the game on a site and print its link
 ///
-/// Every command that takes a replay takes the code, and so does the menu. It leaves out times,
-/// notes and bookmarks.
+/// A share code is the game in one line, for pasting into a chat. It leaves out times, notes and
+/// bookmarks. A link opens in any browser. Every command that takes a replay takes either, and so
+/// does the menu.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  replay2048 share last")]
+  replay2048 share last
+  replay2048 share last --to http://127.0.0.1:2048")]
 pub(crate) struct Args {
     #[arg(help = input::REPLAY_HELP)]
     replay: PathBuf,
+
+    /// Make the game public on this site, with its name, times and notes. Any link on the site
+    /// will do
+    #[arg(long, value_name = "URL")]
+    to: Option<String>,
 }
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
+        // Parsed here, since clap's error would quote an invitation's token.
+        let site = self.to.as_deref().map(client::site_of).transpose();
+        let site = site.map_err(|error| Failure::trouble(format_args!("--to: {error}")))?;
         let (name, opened) = input::open(&self.replay)?;
-        input::note_if_rejected(&name, &opened.replay);
-        let code = opened.replay.to_share_code();
-        output::line(&code)?;
-        output::note_losses("a share code", &opened.replay.losses(Form::ShareCode));
-        if code.len() > CHAT_MESSAGE_CHARS {
-            let length = grouped(code.len() as u64);
-            output::remark(format_args!(
-                "note: at {length} characters, it is too long for some chats; send a file there"
-            ));
+        match site {
+            Some(site) => upload(&name, &opened.replay, &site)?,
+            None => print_code(&name, &opened.replay)?,
         }
         Ok(Exit::Done)
     }
+}
+
+fn upload(name: &Path, replay: &Replay, site: &BaseUrl) -> Outcome<()> {
+    let shared = client::upload(site, replay).map_err(|error| match error {
+        SiteError::Rejected(_) => {
+            Failure::Error(Exit::Rejected, format!("{}: {error}", name.display()))
+        }
+        _ => Failure::trouble(format_args!("{site}: {error}")),
+    })?;
+    output::line(shared.link)?;
+    output::remark(match shared.is_new {
+        true => "note: the game is public, with its name, times and notes",
+        false => {
+            "note: the game was already public there, and keeps the name and notes that it had"
+        }
+    });
+    Ok(())
+}
+
+fn print_code(name: &Path, replay: &Replay) -> Outcome<()> {
+    input::note_if_rejected(name, replay);
+    let code = replay.to_share_code();
+    output::line(&code)?;
+    output::note_losses("a share code", &replay.losses(Form::ShareCode));
+    if code.len() > CHAT_MESSAGE_CHARS {
+        let length = grouped(code.len() as u64);
+        output::remark(format_args!(
+            "note: at {length} characters, it is too long for some chats; send a file there"
+        ));
+    }
+    Ok(())
 }

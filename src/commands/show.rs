@@ -15,7 +15,7 @@ pub(crate) struct Args {
     #[arg(help = input::REPLAY_HELP)]
     replay: PathBuf,
 
-    /// The move, or 0 for the start [default: the last]
+    /// The move, or 0 for the start [default: the link's move, or the last]
     #[arg(long, value_name = "N")]
     at: Option<usize>,
 
@@ -38,7 +38,7 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let (name, opened) = input::open(&self.replay)?;
         let log = opened.replay.log();
-        let at = self.at.unwrap_or(log.moves().len());
+        let at = self.at.or_else(|| input::linked_move(&self.replay)).unwrap_or(log.moves().len());
         input::check_move(&name, &opened, at)?;
         let mut game = log.start();
         log.advance(&mut game, at)

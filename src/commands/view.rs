@@ -13,15 +13,16 @@ pub(crate) struct Args {
     #[arg(help = input::REPLAY_HELP)]
     replay: PathBuf,
 
-    /// Open after this move
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    at: usize,
+    /// Open after this move [default: the link's move, or 0]
+    #[arg(long, value_name = "N")]
+    at: Option<usize>,
 }
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let (name, opened) = input::open(&self.replay)?;
-        input::check_move(&name, &opened, self.at)?;
-        super::open_screens(Watch::new(opened).file(name).at(self.at))
+        let at = self.at.or_else(|| input::linked_move(&self.replay)).unwrap_or(0);
+        input::check_move(&name, &opened, at)?;
+        super::open_screens(Watch::new(opened).file(name).at(at))
     }
 }

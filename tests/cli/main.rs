@@ -11,6 +11,7 @@ mod engine_flag;
 mod entries;
 mod frozen;
 mod library;
+mod links;
 mod manuals;
 mod mock_referee;
 #[cfg(unix)]

@@ -5,6 +5,7 @@
 mod faults;
 mod frozen;
 mod guards;
+mod links;
 mod organising;
 mod pages;
 mod protocol;

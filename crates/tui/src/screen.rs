@@ -27,6 +27,8 @@ pub(crate) enum Route {
     Review(Box<Replay>, Option<Entry>),
     ShowCode(Box<Replay>),
     OpenCode,
+    /// Fetches a game from its site, and then watches it.
+    FetchGame(Box<client::GameLink>),
     /// Joins a contest, or first asks for its link.
     JoinContest(Option<Box<Contest>>),
     /// A contest with open entry has turned the player away, for want of a free name.

@@ -90,6 +90,11 @@ impl Source {
         Self::new(name, limits::read_limited(reader, 0).into())
     }
 
+    /// Something that could not be got, such as a download. It fails to open as [`ErrorKind::Io`].
+    pub fn unavailable(name: impl Into<PathBuf>, cause: impl std::fmt::Display) -> Self {
+        Self::new(name, Content::Failed(ReadError::new(ErrorKind::Io, cause)))
+    }
+
     /// Every file in a folder, to any depth and in order of name, but for dot files and what is
     /// in `__MACOSX`.
     ///

@@ -10,7 +10,7 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{HandshakeError, Message, WebSocket};
 
 use super::Error;
-use super::remote::{CONNECT_TIME, MOST_BYTES, Remote};
+use super::http::{CONNECT_TIME, Http, MOST_BYTES};
 use crate::protocol::Request;
 
 /// After this long with nothing heard, the line is tested with a ping.
@@ -24,12 +24,12 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub(super) fn open(remote: &Remote) -> Result<Self, Error> {
-        let uri = remote.uri("/api/play")?;
+    pub(super) fn open(http: &Http) -> Result<Self, Error> {
+        let uri = http.uri("/api/play")?;
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
-        let port = uri.port_u16().unwrap_or(if remote.tls.is_some() { 443 } else { 80 });
+        let port = uri.port_u16().unwrap_or(if http.tls.is_some() { 443 } else { 80 });
         let tcp = Tcp::connect(host, port).map_err(Error::unreachable)?;
-        let stream = match &remote.tls {
+        let stream = match &http.tls {
             Some(config) => {
                 let name = ServerName::try_from(host.to_owned()).map_err(Error::unreachable)?;
                 let tls =

@@ -1,7 +1,8 @@
 //! Playing before a referee, with blocking calls and no trust.
 //!
 //! A [`Session`] sends moves ahead of their answers, reconnects by itself, holds the referee to
-//! everything that it has said, and stores each sealed game that checks out.
+//! everything that it has said, and stores each sealed game that checks out. [`upload`] puts any
+//! game on a referee's site, and a [`GameLink`] fetches it.
 //!
 //! ```no_run
 //! use std::time::Duration;
@@ -30,17 +31,22 @@
 mod error;
 mod event;
 mod files;
+mod game_link;
+mod http;
 mod line;
 mod remote;
 mod session;
+mod site;
 mod witness;
 
 use std::path::PathBuf;
 
 pub use self::error::{Error, Mismatch};
 pub use self::event::{Event, Notice, Progress, Receipt};
+pub use self::game_link::{GameLink, ParseGameLinkError, site_of};
 pub use self::remote::Remote;
 pub use self::session::Session;
+pub use self::site::{Fetched, Shared, SiteError, upload};
 use crate::Link;
 
 /// Who is to play, and where.

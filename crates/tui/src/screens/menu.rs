@@ -43,7 +43,7 @@ impl Item {
                 ("Daily", format!("everyone plays seed {}", (context.host.date)().daily_seed()))
             }
             Self::Library => ("Library", "watch your games and bests".into()),
-            Self::OpenCode => ("Open a code", "a shared game, or a file".into()),
+            Self::OpenCode => ("Open a code", "a shared game, link or file".into()),
             Self::Contest => ("Contest", "play before a referee".into()),
             Self::Options => ("Options", "name, theme, keys".into()),
             Self::Help => ("Help", String::new()),
@@ -145,7 +145,7 @@ impl Screen for Menu {
 
     fn paste(&mut self, text: &str, context: &mut Context) -> Action {
         match (pasted::open(text, context.host.home.as_deref()), text.parse()) {
-            (Ok(watch), _) => Action::Open(Route::Watch(watch.into())),
+            (Ok(route), _) => Action::Open(route),
             (_, Ok(link)) => Action::Open(Route::JoinContest(Some(Contest::new(link).into()))),
             (Err(error), Err(_)) => {
                 context.complain(format!("Cannot open that: {error}."));

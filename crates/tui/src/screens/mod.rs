@@ -4,6 +4,7 @@
 
 mod bests;
 mod contest;
+mod fetch_game;
 mod help;
 mod join_contest;
 mod library;
@@ -34,6 +35,7 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
         Route::Review(replay, entry) => Box::new(Viewer::review(*replay, entry, context)),
         Route::ShowCode(replay) => Box::new(show_code::ShowCode::new(*replay, context)),
         Route::OpenCode => Box::new(open_code::OpenCode::default()),
+        Route::FetchGame(link) => Box::new(fetch_game::FetchGame::new(*link, context)),
         Route::JoinContest(None) => Box::new(JoinContest::default()),
         Route::JoinContest(Some(contest)) => Box::new(JoinContest::joining(*contest, context)),
         Route::AskName(contest, cause) => Box::new(JoinContest::asking_name(*contest, &cause)),

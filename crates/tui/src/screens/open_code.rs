@@ -1,4 +1,4 @@
-//! Opening a share code or a file.
+//! Opening a share code, a game's link or a file.
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
@@ -7,7 +7,6 @@ use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::pasted::{self, NotOpened};
 use crate::screen::{Action, Route, Screen};
-use crate::start::Watch;
 use crate::widgets::bars;
 use crate::widgets::text_field::TextField;
 
@@ -15,13 +14,13 @@ use crate::widgets::text_field::TextField;
 pub(super) struct OpenCode(TextField);
 
 impl OpenCode {
-    fn open_field(&self, context: &Context) -> Result<Watch, NotOpened> {
+    fn open_field(&self, context: &Context) -> Result<Route, NotOpened> {
         pasted::open(&self.0.text(), context.host.home.as_deref())
     }
 
-    fn show(&mut self, opened: Result<Watch, NotOpened>, context: &mut Context) -> Action {
+    fn show(&mut self, opened: Result<Route, NotOpened>, context: &mut Context) -> Action {
         match opened {
-            Ok(watch) => Action::Replace(Route::Watch(watch.into())),
+            Ok(route) => Action::Replace(route),
             Err(error) => {
                 context.complain(format!("Cannot open that: {error}."));
                 if !error.is_worth_editing() {
@@ -39,9 +38,9 @@ impl Screen for OpenCode {
     }
 
     fn draw(&self, canvas: &Canvas, _: &Context) {
-        bars::header(canvas, "Open a code or a file", Tone::Muted, "");
+        bars::header(canvas, "Open a code, a link or a file", Tone::Muted, "");
         let area = canvas.centre((canvas.width().min(72) - 4, 3));
-        area.print(0, 0, Tone::Muted, "Paste a code, type a path or drag a file in.");
+        area.print(0, 0, Tone::Muted, "Paste a code, link or path, or drag a file.");
         self.0.draw(&area, 0, 2);
         bars::legend(canvas, &[("enter", "open"), ("ctrl-u", "clear"), ("esc", "cancel")]);
     }

@@ -1,6 +1,7 @@
 //! Screens driven by keys and read back through a terminal emulator, on a clock that tests turn.
 
 mod contests;
+mod links;
 mod menus;
 mod notices;
 mod output_files;

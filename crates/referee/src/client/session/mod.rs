@@ -12,8 +12,9 @@ use replay2048_record::seal::ContestName;
 use replay2048_record::{Library, Moment};
 
 use super::files::Files;
+use super::http::ANSWER_TIME;
 use super::line::{self, Line};
-use super::remote::{ANSWER_TIME, Remote};
+use super::remote::Remote;
 use super::witness::Witness;
 use super::{Entrant, Error, Event, Notice};
 use crate::Listing;
@@ -210,7 +211,7 @@ impl Session {
     }
 
     fn connect(&mut self) -> Result<(), Error> {
-        self.line = Some(Line::open(&self.remote)?);
+        self.line = Some(Line::open(&self.remote.http)?);
         self.send(&Request::Hello(Hello {
             version: protocol::VERSION,
             contest: self.contest.to_string(),

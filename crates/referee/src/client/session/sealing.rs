@@ -6,7 +6,8 @@ use replay2048_record::{Replay, decode};
 
 use super::Session;
 use crate::client::error::short_line;
-use crate::client::remote::{MOST_BYTES, is_plain_path};
+use crate::client::http::MOST_BYTES;
+use crate::client::remote::is_plain_path;
 use crate::client::witness::{Witness, require};
 use crate::client::{Error, Event, Mismatch, Notice, Receipt};
 use crate::protocol::{Sealed, game_path};

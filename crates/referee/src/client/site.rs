@@ -1,0 +1,139 @@
+//! Fetching a game from a site, and putting one there.
+
+use replay2048_record::{Coding, ErrorKind, Opened, ReadError, Replay, Status};
+use serde::Deserialize;
+
+use super::error::short_line;
+use super::http::{Http, MOST_BYTES, read_body};
+use super::{Error, GameLink};
+use crate::BaseUrl;
+
+const MOST_ANSWER_BYTES: usize = 1 << 20;
+
+/// Why a game was not fetched or not shared. Each message is one line, safe for a terminal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SiteError {
+    /// There is no connection, for this reason.
+    #[error("the site cannot be reached: {0}")]
+    Unreachable(String),
+    /// Something else answers at that address.
+    #[error("this is not a replay2048 site: {0}")]
+    NotASite(String),
+    /// The site does not have the game.
+    #[error("the site has no such game; it may have been removed, or not be over yet")]
+    NoSuchGame,
+    /// What came is damaged, or from a newer release.
+    #[error("the game that the site sent cannot be read: {0}")]
+    Unreadable(ReadError),
+    /// What came does not have the link's id or commitment.
+    #[error("the site sent another game than the one that the link names")]
+    WrongGame,
+    /// The site judged the replay, and it did not pass.
+    #[error("the site rejected the replay: {0}")]
+    Rejected(String),
+    /// The site takes no upload just now, or none so large.
+    #[error("the site refused the upload: {0}")]
+    Refused(String),
+}
+
+impl SiteError {
+    fn of(error: Error) -> Self {
+        match error {
+            Error::Protocol(cause) => Self::NotASite(cause),
+            Error::Unreachable(cause) => Self::Unreachable(cause),
+            other => Self::Unreachable(other.to_string()),
+        }
+    }
+
+    /// For an answer that is none of a site's own, such as a proxy's.
+    fn of_status(code: u16) -> Self {
+        match code {
+            300..=400 | 408 | 429 | 500 | 502.. => Self::of(Error::status(code)),
+            _ => Self::NotASite(format!("it answers with HTTP status {code}")),
+        }
+    }
+}
+
+/// The game that a link names.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Fetched {
+    /// Its file, as the site sent it.
+    pub bytes: Vec<u8>,
+    /// What that holds.
+    pub opened: Opened,
+}
+
+/// A game that is on a site.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shared {
+    /// Its page.
+    pub link: GameLink,
+    /// False if it was there already, in which case it keeps the name and notes that it had.
+    pub is_new: bool,
+}
+
+#[derive(Deserialize)]
+struct Reason {
+    #[serde(rename = "kind")]
+    _kind: String,
+    message: String,
+}
+
+#[derive(Default, Deserialize)]
+struct UploadAnswer {
+    url: Option<String>,
+    status: Option<String>,
+    error: Option<Reason>,
+}
+
+impl GameLink {
+    /// Downloads the game, and checks that it has the link's id or commitment. That vouches for its
+    /// moves; its name and notes are the site's word.
+    ///
+    /// It reads at most 24 MiB, takes at most a minute, and follows no redirect.
+    pub fn fetch(&self) -> Result<Fetched, SiteError> {
+        let http = Http::new(self.site()).map_err(SiteError::of)?;
+        let mut response = http.get(&self.file()).map_err(SiteError::of)?;
+        let bytes = read_body(&mut response, MOST_BYTES).map_err(SiteError::of)?;
+        match (response.status().as_u16(), serde_json::from_slice::<Reason>(&bytes)) {
+            (200, _) => {}
+            (404, Ok(_)) => return Err(SiteError::NoSuchGame),
+            (_, Ok(reason)) => return Err(SiteError::Unreachable(short_line(reason.message))),
+            (code, Err(_)) => return Err(SiteError::of_status(code)),
+        }
+        let opened = replay2048_record::decode(&bytes).map_err(|error| match error.kind() {
+            ErrorKind::NotAReplay | ErrorKind::Empty => {
+                SiteError::NotASite("what it sent is not a replay".into())
+            }
+            _ => SiteError::Unreadable(error),
+        })?;
+        if self.names(&opened.replay) {
+            Ok(Fetched { bytes, opened })
+        } else {
+            Err(SiteError::WrongGame)
+        }
+    }
+}
+
+/// Makes a replay public on a site, with its name, times, notes and bookmarks.
+pub fn upload(site: &BaseUrl, replay: &Replay) -> Result<Shared, SiteError> {
+    let http = Http::new(site).map_err(SiteError::of)?;
+    let file = replay.to_binary(Coding::Plain);
+    let mut response = http.post("/api/replays", &file).map_err(SiteError::of)?;
+    let body = read_body(&mut response, MOST_ANSWER_BYTES).map_err(SiteError::of)?;
+    let answer: UploadAnswer = serde_json::from_slice(&body).unwrap_or_default();
+    let is_rejected = answer.status == Some(Status::Rejected.to_string());
+    match (response.status().as_u16(), answer.error.map(|reason| short_line(reason.message))) {
+        (code @ (200 | 201), _) => match answer.url.and_then(|url| url.parse().ok()) {
+            Some(link) => Ok(Shared { link, is_new: code == 201 }),
+            None => Err(SiteError::NotASite("its answer has no link".into())),
+        },
+        (422, Some(reason)) if is_rejected => Err(SiteError::Rejected(reason)),
+        (_, Some(reason)) => Err(SiteError::Refused(reason)),
+        (413, None) => Err(SiteError::Refused("it is too large for the site's proxy".into())),
+        (code, None) => Err(SiteError::of_status(code)),
+    }
+}
