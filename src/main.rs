@@ -10,6 +10,8 @@ mod input;
 mod interrupt;
 mod layout;
 mod output;
+#[cfg(feature = "serve")]
+mod qr;
 mod stderr;
 mod table;
 

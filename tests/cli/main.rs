@@ -19,6 +19,8 @@ mod outputs;
 mod players;
 #[cfg(unix)]
 mod pty;
+#[cfg(feature = "serve")]
+mod qr_codes;
 mod ranking;
 mod recording;
 mod samples;

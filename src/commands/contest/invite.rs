@@ -1,4 +1,5 @@
-use std::io::Read;
+use std::io::{IsTerminal, Read};
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use replay2048_record::seal::ContestName;
@@ -7,10 +8,12 @@ use replay2048_referee::{BaseUrl, Link, Referee};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::output;
 use crate::table::Table;
+use crate::{output, qr};
 
 /// Make each player's secret link; inviting someone again replaces a lost one
+///
+/// A link opens in any browser, on a phone too, or in a terminal with `play --contest LINK`.
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The contest
@@ -27,6 +30,10 @@ pub(super) struct Args {
     /// The address to make links from [default: the one that `serve` last had]
     #[arg(long, value_name = "URL")]
     public_url: Option<BaseUrl>,
+
+    /// Show each link as a QR code, for a phone's camera
+    #[arg(long, conflicts_with = "json")]
+    qr: bool,
 
     /// Print one JSON object for each player
     #[arg(long)]
@@ -65,24 +72,53 @@ impl Args {
                 ));
             }
             let link = Link::new(base.clone(), name, Some(token.clone())).to_string();
-            match self.json {
-                true => output::line(output::json(&Row { player, token, link }))?,
-                false => table.push([player, token, link]),
+            if self.json {
+                output::line(output::json(&Row { player, token, link }))?;
+            } else if self.qr {
+                print_qr_code(&player, &link)?;
+            } else {
+                table.push([player, token, link]);
             }
         }
-        if !self.json {
+        if self.json {
+            return Ok(());
+        }
+        if !self.qr {
             output::line(table)?;
-            if ["http://127.", "http://[::1]"].iter().any(|own| base.to_string().starts_with(own)) {
-                output::remark(
-                    "note: these links work only on this machine; --public-url gives another address",
-                );
-            }
+        }
+        if is_own_machine(&base) {
             output::remark(
-                "Send each player their own link, in private. It cannot be shown again.",
+                "warning: these links work only on this machine, so a phone cannot open them; \
+                 give serve --listen 0.0.0.0:2048 and --public-url, then invite again",
             );
         }
+        output::remark("A link opens in a browser, or with replay2048 play --contest LINK.");
+        output::remark("Send each player their own link, in private. It cannot be shown again.");
         Ok(())
     }
+}
+
+fn print_qr_code(player: &str, link: &str) -> Outcome<()> {
+    output::line(format_args!("{}\n{link}", text::printable(player)))?;
+    match if std::io::stdout().is_terminal() { qr::coloured(link) } else { qr::plain(link) } {
+        Some(code) => output::line(format_args!("{code}\n"))?,
+        None => output::remark("note: the link is too long for a QR code"),
+    }
+    Ok(())
+}
+
+/// Whether every machine takes the address to mean itself.
+fn is_own_machine(base: &BaseUrl) -> bool {
+    let url = base.to_string().to_ascii_lowercase();
+    let authority = url.split('/').nth(2).unwrap_or_default();
+    let host = match authority.strip_prefix('[') {
+        Some(bracketed) => bracketed.split(']').next(),
+        None => authority.split(':').next(),
+    };
+    host.is_some_and(|host| match host.parse::<IpAddr>() {
+        Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
+        Err(_) => host.rsplit('.').next() == Some("localhost"),
+    })
 }
 
 fn read_names(file: &Path) -> Outcome<Vec<String>> {
