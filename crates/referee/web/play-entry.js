@@ -1,0 +1,225 @@
+// The panel on a contest's page: the ways into a game, or why there is none.
+
+import { byId, make, setText } from "./dom.js";
+import { attemptOf, interruptionInWords, noticesInWords, sentence } from "./play-words.js";
+import { timeLeft } from "./times.js";
+
+/**
+ * @typedef {import("./session.js").Session} Session
+ * @typedef {import("./session-memory.js").Player} Player
+ * @typedef {{label: string, act: () => void, id?: string, isMinor?: boolean}} Action
+ * @typedef {{title: string, text?: string, actions?: Action[], asksName?: boolean}} Panel
+ *
+ * @typedef {object} Commands
+ * @property {(player: {token: string | null, name: string | null}) => void} join
+ * @property {(player: Player) => void} showPrivateLink
+ */
+
+const ADVICE =
+  "It counts once you start. There is no undo or pause, and its clock runs on if you leave.";
+
+/** @type {Record<string, [title: string, text: string]>} */
+const REFUSALS = {
+  bad_token: [
+    "This invitation does not work",
+    "Its link is cut short, is for another contest, or has been replaced by a newer one. " +
+      "The organiser can send you another.",
+  ],
+  closed: ["This contest has closed", "Attempts that were under way are sealed, and count."],
+  no_attempts: ["No attempts left", "You have used all your attempts."],
+  no_contest: ["There is no such contest", "The referee does not know it."],
+  replaced: ["Playing elsewhere", "Another tab, device or terminal has taken over."],
+};
+
+export class EntryView {
+  #contest;
+  #memory;
+  #commands;
+  #name = byId("join-name", HTMLInputElement);
+  #wantsAnotherName = false;
+  /** @type {Action[]} */
+  #actions = [];
+
+  /**
+   * @param {import("./session-contest.js").Contest} contest
+   * @param {import("./session-memory.js").Memory} memory
+   * @param {Commands} commands
+   */
+  constructor(contest, memory, commands) {
+    this.#contest = contest;
+    this.#memory = memory;
+    this.#commands = commands;
+    byId("join", HTMLFormElement).addEventListener("submit", (event) => {
+      event.preventDefault();
+      commands.join({ token: null, name: this.#name.value });
+    });
+  }
+
+  /** @param {Session | null} session */
+  draw(session) {
+    const { title, text = "", actions = [], asksName = false } = this.#panel(session);
+    const wasAsking = byId("join").contains(document.activeElement);
+    setText(byId("entry-title"), title);
+    setText(byId("entry-text"), text);
+    byId("join").hidden = !asksName;
+    byId("entry-unstored").hidden = this.#memory.isLasting;
+
+    const refusal = session?.token ? undefined : session?.refusal;
+    setText(byId("join-refusal"), refusal ? sentence(refusal.message) : "");
+    this.#name.setAttribute("aria-invalid", String(Boolean(refusal)));
+    this.#drawActions(actions, wasAsking && !asksName);
+    if (session?.token) this.#wantsAnotherName = false;
+    this.tick();
+  }
+
+  tick() {
+    const countdown = byId("entry-countdown");
+    const { opens } = this.#contest;
+    countdown.hidden = this.#contest.phase() !== "not_open";
+    if (opens !== null) setText(countdown, `Opens in ${timeLeft(opens - this.#contest.now())}`);
+  }
+
+  /**
+   * @param {Session | null} session
+   * @returns {Panel}
+   */
+  #panel(session) {
+    if (!session?.token) {
+      const cause = session?.interruption && interruptionInWords(session.interruption);
+      const door = this.#door();
+      return { ...door, text: cause ?? door.text };
+    }
+    const player = { token: session.token, name: session.name };
+    if (session.refusal && session.stage === "ended") return this.#refused(session.refusal, player);
+    if (session.interruption) {
+      return { title: "Connecting…", text: interruptionInWords(session.interruption) };
+    }
+    if (session.stage === "checking") return { title: "Checking your last game…" };
+    if (session.stage === "greeting" || !session.offer) return { title: "Connecting…" };
+
+    const attempt = attemptOf(session.offer.attempt, this.#contest.attempts);
+    const label = session.stage === "starting" ? "Starting…" : `Start ${attempt}`;
+    return {
+      title: `Ready, \u2068${session.name}\u2069?`,
+      text: `${noticesInWords(session.notices)} ${ADVICE}`.trim(),
+      actions: [{ id: "start", label, act: () => session.start() }, this.#privateLink(player)],
+    };
+  }
+
+  /**
+   * @param {import("./session-line.js").Refusal} refusal
+   * @param {Player} player
+   * @returns {Panel}
+   */
+  #refused({ kind, message }, player) {
+    const join = () => this.#commands.join(player);
+    const [title, text] = REFUSALS[kind] ?? ["You cannot play just now", sentence(message)];
+    switch (kind) {
+      case "not_open":
+        return {
+          title: "Not open yet",
+          text: "Your invitation is good. Stay on this page, and you will be let in.",
+        };
+      case "replaced":
+        return { title, text, actions: [{ id: "play-here", label: "Play here", act: join }] };
+      case "bad_token":
+        return { ...this.#door(), title, text };
+      case "closed":
+      case "no_contest":
+        return { title, text };
+      case "no_attempts": {
+        const others = this.#memory.players().filter(({ token }) => token !== player.token);
+        return { title, text, actions: this.#waysIn(others) };
+      }
+      default:
+        return { title, text, actions: [{ label: "Try again", act: join }] };
+    }
+  }
+
+  /**
+   * What is offered before anyone is connected.
+   * @returns {Panel}
+   */
+  #door() {
+    const players = this.#memory.players();
+    const { isOpenEntry } = this.#contest;
+    const byInvitation = "To play, open the link that the organiser sent you.";
+    if (this.#contest.phase() === "closed") {
+      const unsettled = players.filter(({ name }) => this.#memory.attempt(name));
+      const actions = unsettled.map((player) => ({
+        label: `See how ${player.name}'s attempt ended`,
+        act: () => this.#commands.join(player),
+      }));
+      return { title: REFUSALS.closed[0], actions };
+    }
+    if (this.#contest.phase() === "not_open") {
+      const isIn = isOpenEntry || players.length > 0;
+      return { title: "Not open yet", text: isIn ? "You can play here once it is." : byInvitation };
+    }
+    if (players.length === 0) {
+      if (isOpenEntry) return { title: "Join in", asksName: true };
+      return { title: "By invitation only", text: byInvitation };
+    }
+
+    const actions = [...this.#waysIn(players), this.#privateLink(players[0])];
+    const asksName = this.#wantsAnotherName;
+    if (isOpenEntry && !asksName) {
+      actions.push({ label: "Use another name", isMinor: true, act: () => this.#askName() });
+    }
+    const isUnderWay = players.some(({ name }) => this.#memory.attempt(name));
+    const text = isUnderWay ? "An attempt was left under way, and its clock runs on." : "";
+    return { title: "Welcome back", text, actions, asksName };
+  }
+
+  #askName() {
+    this.#wantsAnotherName = true;
+    this.draw(null);
+    this.#name.select();
+  }
+
+  /**
+   * @param {Player[]} players
+   * @returns {Action[]}
+   */
+  #waysIn(players) {
+    return players.map((player, index) => {
+      const verb = this.#memory.attempt(player.name) ? "Continue" : "Play";
+      const invitation = players.length > 1 ? `invitation ${index + 1}` : "your invitation";
+      const label = player.name ? `${verb} as ${player.name}` : `Play with ${invitation}`;
+      return { label, act: () => this.#commands.join(player) };
+    });
+  }
+
+  /**
+   * @param {Player} player
+   * @returns {Action}
+   */
+  #privateLink(player) {
+    const act = () => this.#commands.showPrivateLink(player);
+    return { id: "elsewhere", label: "Play elsewhere…", isMinor: true, act };
+  }
+
+  /**
+   * Buttons are kept while their labels are, so that drawing again loses no focus or click.
+   * @param {Action[]} actions
+   * @param {boolean} takesFocus
+   */
+  #drawActions(actions, takesFocus) {
+    const labels = (/** @type {Action[]} */ all) => all.map(({ label }) => label).join("\n");
+    const isSame = labels(actions) === labels(this.#actions);
+    this.#actions = actions;
+    if (isSame) return;
+    const row = byId("entry-actions");
+    const hadFocus = row.contains(document.activeElement);
+    const buttons = actions.map(({ label, id, isMinor }, index) => {
+      const look = isMinor ? "minor" : index === 0 ? "primary" : "";
+      const button = make("button", { class: look, ...(id && { id }) }, label);
+      // The second half of a double click was meant for the button that stood here before.
+      button.addEventListener("click", ({ detail }) => detail > 1 || this.#actions[index].act());
+      return button;
+    });
+    row.replaceChildren(...buttons);
+    // Not on a button, where a key that is still down could start an attempt.
+    if (takesFocus || hadFocus) byId("entry").focus({ preventScroll: true });
+  }
+}

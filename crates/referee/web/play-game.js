@@ -1,0 +1,119 @@
+// The game on the screen: its board, figures and status line.
+
+import { BoardView } from "./board.js";
+import { byId, setText } from "./dom.js";
+import { attemptOf, interruptionInWords, noticesInWords } from "./play-words.js";
+import { MOST_KEPT } from "./session.js";
+import { slide } from "./slide.js";
+import { clock, counted, grouped } from "./text.js";
+import { timeLeft } from "./times.js";
+import { dimensions } from "./witness-game.js";
+
+/**
+ * @typedef {import("./session.js").Session} Session
+ * @typedef {import("./witness-game.js").Game} Game
+ */
+
+const DIRECTION_NAMES = ["Up", "Right", "Down", "Left"];
+const WINNING_EXPONENT = 11;
+
+export class GameView {
+  #contest;
+  #board;
+  #columns;
+  /** @type {number[] | null} The last board that the referee dealt. */
+  #cells = null;
+  /** Whether the tiles have slid on from it, and wait for their new one. */
+  #isAhead = false;
+
+  /** @param {import("./session-contest.js").Contest} contest */
+  constructor(contest) {
+    const { rows, columns } = dimensions(contest.size);
+    this.#contest = contest;
+    this.#columns = columns;
+    this.#board = new BoardView(byId("game-board"), rows, columns);
+  }
+
+  /** @param {Session} session */
+  draw(session) {
+    const { witness, waiting, stage, isResigning } = session;
+    if (!witness?.seen) return;
+    this.#drawGame(witness.heading, witness.seen, waiting[0]);
+    const status = byId("game-status");
+    setText(status, statusOf(session));
+    status.classList.toggle("warning", session.interruption !== null);
+    byId("resign", HTMLButtonElement).disabled = stage !== "playing" || isResigning;
+    this.tick(session);
+  }
+
+  /** @param {import("./session-receipt.js").Receipt} receipt */
+  drawEnded({ witness, checked }) {
+    const game = checked?.game ?? witness.seen;
+    if (game) this.#drawGame(witness.heading, game);
+    for (const id of ["game-area", "game-figures"]) byId(id).hidden = !game;
+    setText(byId("game-clock"), checked ? clock(checked.elapsed) : "–");
+  }
+
+  /** @param {Session} session */
+  tick({ stage, began }) {
+    if (stage === "playing") setText(byId("game-clock"), clock(Date.now() - began));
+    const { target, closes } = this.#contest;
+    const terms = [
+      target && `Race to ${target}`,
+      closes && `Closes in ${timeLeft(closes - this.#contest.now())}`,
+    ];
+    setText(byId("game-terms"), terms.filter(Boolean).join(" · "));
+  }
+
+  /**
+   * @param {import("./witness-game.js").Turn} turn
+   * @param {Game} game After the turn.
+   */
+  dealt({ direction, cell, exponent }, game) {
+    if (!this.#isAhead) return;
+    this.#board.spawn(cell, exponent);
+    this.#isAhead = false;
+    this.#cells = game.cells;
+    const place = `row ${Math.floor(cell / this.#columns) + 1}, column ${(cell % this.#columns) + 1}`;
+    const words = `${DIRECTION_NAMES[direction]}. New ${2 ** exponent} in ${place}.`;
+    setText(byId("game-spoken"), `${words} Score ${game.score}.`);
+  }
+
+  /**
+   * @param {import("./session-line.js").Heading} heading
+   * @param {Game} game
+   * @param {number} [next] A move that is on its way.
+   */
+  #drawGame({ player, attempt }, game, next) {
+    for (const id of ["game-area", "game-figures"]) byId(id).hidden = false;
+    setText(byId("game-player"), player);
+    setText(byId("game-attempt"), attemptOf(attempt, this.#contest.attempts));
+    setText(byId("game-score"), grouped(game.score));
+    setText(byId("game-moves"), grouped(game.turns.length));
+
+    if (game.cells !== this.#cells || (this.#isAhead && next === undefined)) {
+      this.#board.show(game.cells);
+      this.#cells = game.cells;
+      this.#isAhead = false;
+    }
+    const slid = !this.#isAhead && next !== undefined && slide(game.cells, game.columns, next);
+    if (slid) {
+      this.#board.slide(slid);
+      this.#isAhead = true;
+    }
+  }
+}
+
+/** @param {Session} session */
+function statusOf({ stage, witness, interruption, waiting, isResigning, notices }) {
+  if (interruption) {
+    const kept = `${counted(waiting.length, "move")} kept`;
+    const more = waiting.length >= MOST_KEPT ? ", and no more for now." : ".";
+    return `${interruptionInWords(interruption)} ${waiting.length > 0 ? kept + more : ""}`.trim();
+  }
+  if (stage === "checking") return "Checking the seal…";
+  if (isResigning) return "Resigning…";
+  if (notices.length > 0) return noticesInWords(notices);
+  const best = Math.max(...(witness?.seen?.cells ?? []));
+  return best >= WINNING_EXPONENT ? `You have made ${2 ** best}!` : "";
+}

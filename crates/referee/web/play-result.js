@@ -1,0 +1,110 @@
+// How an attempt ended, whether the referee kept its word, and what to do with the sealed game.
+
+import { byId, copyText, make } from "./dom.js";
+import { sentence } from "./play-words.js";
+import { clock, counted } from "./text.js";
+
+/**
+ * @typedef {import("./session-receipt.js").Receipt} Receipt
+ * @typedef {import("./session-contest.js").Contest} Contest
+ */
+
+const ENDINGS = {
+  over: "Game over",
+  resigned: "Resigned",
+  target: "Target reached",
+  closed: "Contest closed",
+  limit: "Move limit reached",
+};
+
+/**
+ * @param {Receipt} receipt
+ * @returns {{tone: string, title: string, verdict: string}}
+ */
+function inWords({ witness, checked, mismatch }) {
+  if (mismatch) {
+    const verdict = `${sentence(mismatch)} Save the evidence, and tell the organiser.`;
+    return { tone: "bad", title: "This referee cannot be trusted", verdict };
+  }
+  if (!checked) {
+    const verdict = "The referee does not hand over its sealed game. Ask the organiser for it.";
+    return { tone: "warning", title: `Attempt ${witness.heading.attempt} has ended`, verdict };
+  }
+
+  const { game, ending, elapsed } = checked;
+  const thousandths = String(elapsed % 1000).padStart(3, "0");
+  const title =
+    ending === "target"
+      ? `${ENDINGS.target} in ${clock(elapsed)}.${thousandths}`
+      : `${ENDINGS[ending]}: ${counted(game.score, "point")}`;
+  const unseen = game.turns.length - (witness.seen?.turns.length ?? 0);
+  const sentences = [
+    "Sealed. The referee's secret matches its commitment and every tile.",
+    witness.isOwnNonce
+      ? "It could not have chosen them."
+      : "This browser did not start the attempt, so it cannot tell that the nonce was yours.",
+    unseen > 0 ? `The game has ${counted(unseen, "move")} not seen here.` : "",
+    unseen < 0 ? `It lacks the last ${counted(-unseen, "move")} that you made.` : "",
+  ];
+  const tone = witness.isOwnNonce && unseen >= 0 ? "good" : "warning";
+  return { tone, title, verdict: sentences.filter(Boolean).join(" ") };
+}
+
+/**
+ * Why no attempt follows, or nothing if one may.
+ * @param {Contest} contest
+ * @param {Receipt} receipt
+ */
+function whyLast(contest, { witness, checked }) {
+  if (checked?.ending === "closed" || contest.phase() === "closed") return "The contest is over.";
+  const isLast = checked && witness.heading.attempt === contest.attempts;
+  return isLast ? "That was your last attempt." : "";
+}
+
+/** @param {Receipt} receipt */
+function saveEvidence({ witness, mismatch, evidence }) {
+  const text = JSON.stringify({ mismatch, witness, received: evidence }, null, 1);
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  make("a", { href, download: `evidence-attempt-${witness.heading.attempt}.json` }).click();
+}
+
+/**
+ * @param {Contest} contest
+ * @param {Receipt} receipt
+ */
+export function drawResult(contest, receipt) {
+  const { witness, page, checked, mismatch } = receipt;
+  const { tone, title, verdict } = inWords(receipt);
+  const last = whyLast(contest, receipt);
+  const texts = {
+    "result-title": title,
+    verdict,
+    next: mismatch ? "Play on anyway" : "Next attempt",
+    "result-last": last,
+    "result-copy": "Copy link",
+    "proof-commitment": witness.heading.commitment,
+    "proof-secret": checked?.secret ?? "",
+    "proof-nonce": witness.nonce,
+  };
+  for (const [id, text] of Object.entries(texts)) byId(id).textContent = text;
+  const shown = {
+    next: !last,
+    "result-last": last,
+    "result-view": checked,
+    "result-copy": checked,
+    "result-download": page,
+    "result-evidence": !checked,
+    proof: checked,
+  };
+  for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
+
+  byId("result").dataset.tone = tone;
+  byId("proof", HTMLDetailsElement).open = false;
+  byId("next").classList.toggle("primary", !mismatch);
+  byId("result-evidence").onclick = () => saveEvidence(receipt);
+  if (!page) return;
+  byId("result-view", HTMLAnchorElement).href = page;
+  byId("result-download", HTMLAnchorElement).href = `${page}.r2048`;
+  const copy = byId("result-copy");
+  copy.onclick = async () => (copy.textContent = (await copyText(page)) ? "Copied" : "Not copied");
+}
