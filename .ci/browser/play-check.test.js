@@ -1,0 +1,183 @@
+// Holding the referee to its word.
+
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import {
+  boardOf,
+  GoBetween,
+  LINE_ERRORS,
+  openDirections,
+  playMoves,
+  press,
+  resign,
+  sees,
+  seesMoves,
+  start,
+  type,
+} from "./play-support.js";
+import { inChromium } from "./rig.js";
+
+test("SHA-256 agrees with Node's at every length around its blocks", async () => {
+  const source = readFileSync(new URL("../../crates/referee/web/sha256.js", import.meta.url));
+  const { sha256, toHex } = await import(
+    `data:text/javascript;base64,${source.toString("base64")}`
+  );
+  for (const length of [...Array(260).keys(), 70_000]) {
+    const bytes = Uint8Array.from({ length }, (_, i) => i * 151 + length);
+    assert.equal(toHex(sha256(bytes)), createHash("sha256").update(bytes).digest("hex"));
+  }
+});
+
+const altering = (type, change) => (message) =>
+  message.type === type ? { ...message, ...change(message) } : message;
+const otherTile = (spawn) => ({ ...spawn, tile: 6 - spawn.tile });
+const withSealByte = (at, hex) => (game) => ({
+  ...game,
+  seal: game.seal.slice(0, 2 * at) + hex + game.seal.slice(2 * at + hex.length),
+});
+
+/** Each is told in a game of one move, which is then resigned. */
+const LIES = [
+  [
+    /secret does not match the commitment/,
+    { toPlayer: (it) => (it.commitment ? { ...it, commitment: "0".repeat(64) } : it) },
+  ],
+  [
+    /does not use the nonce/,
+    { toReferee: altering("start", () => ({ nonce: "0".repeat(32) })) },
+    "at the start",
+  ],
+  [/does not use the nonce/, { sealedGame: withSealByte(64, "0".repeat(32)) }],
+  [/names another key/, { sealedGame: withSealByte(0, "0".repeat(64)) }],
+  [/another contest, player or attempt/, { sealedGame: withSealByte(112, "ff") }],
+  [/an ending that the game did not have/, { sealedGame: withSealByte(132, "00") }],
+  [
+    /Move 1 or its tile does not match/,
+    { toPlayer: altering("dealt", ({ spawn }) => ({ spawn: otherTile(spawn) })) },
+  ],
+  [
+    /tile after move 1 is not the one that its secret deals/,
+    {
+      toPlayer: altering("dealt", ({ spawn }) => ({ spawn: otherTile(spawn) })),
+      sealedGame: ({ moves: [move], ...game }) => ({
+        ...game,
+        moves: [{ ...move, spawn: otherTile(move.spawn) }],
+      }),
+    },
+  ],
+  [
+    /Move 1 or its tile does not match/,
+    { sealedGame: (game) => ({ ...game, moves: [], score: 0 }) },
+  ],
+  [/does not hand over the game/, { sealedGame: () => undefined }],
+  [/cannot be read/, { sealedGame: (game) => ({ ...game, moves: null }) }],
+  [
+    /refused move 1, which is legal/,
+    { toPlayer: altering("dealt", () => ({ type: "blocked" })) },
+    "at the move",
+  ],
+  [
+    /wrong score after move 1/,
+    { toPlayer: altering("dealt", () => ({ score: 99 })) },
+    "at the move",
+  ],
+  [
+    /says that you resigned/,
+    { toReferee: altering("move", () => ({ type: "resign" })) },
+    "at the move",
+  ],
+];
+
+inChromium(
+  "each lie of a referee is caught, and told loudly",
+  async ({ open, serve, allow, t }) => {
+    allow(/404/);
+    const site = await serve();
+    const between = await GoBetween.before(site, t);
+    const { toReferee, toPlayer, sealedGame } = between;
+    const page = await open(between.link(site.contest("spring")));
+    for (const [index, [words, hooks, caught]] of LIES.entries()) {
+      Object.assign(between, { toReferee, toPlayer, sealedGame }, hooks);
+      await page.goto(between.link(site.invite("spring", `player ${index}`)));
+      await press(page, "Start attempt");
+      if (caught !== "at the start") {
+        await sees(page, "#game-controls");
+        await type(page, openDirections(await boardOf(page))[0]);
+      }
+      if (!caught) await resign(page);
+      await sees(page, "#result[data-tone=bad] #verdict", words);
+      await sees(page, "#result-title", /This referee cannot be trusted/);
+      await sees(page, "#result-evidence");
+    }
+  },
+);
+
+inChromium("a tile that was shown must hold after a reload", async ({ open, serve, allow, t }) => {
+  allow(LINE_ERRORS);
+  const site = await serve();
+  site.contest("spring");
+  const between = await GoBetween.before(site, t);
+  between.toPlayer = altering("dealt", ({ spawn }) => ({ spawn: otherTile(spawn) }));
+  const page = await open(between.link(site.invite("spring", "ada")));
+  await start(page);
+  await playMoves(page, 1);
+  await page.reload();
+  await sees(page, "#result[data-tone=bad]", /Move 1 or its tile does not match/);
+});
+
+inChromium("a tile that the referee says it lost must still be its secret's", async (rig) => {
+  rig.allow(LINE_ERRORS);
+  const site = await rig.serve();
+  site.contest("spring");
+  const between = await GoBetween.before(site, rig.t);
+  const page = await rig.open(between.link(site.invite("spring", "ada")));
+  await start(page);
+  let seal;
+  between.sealedGame = (game) => ((seal = Buffer.from(game.seal, "hex")), game);
+
+  // The go-between deals a tile of its own, and the referee never hears of the move.
+  between.toReferee = (message) => (message.type === "move" ? undefined : message);
+  const board = await boardOf(page);
+  const direction = openDirections(board)[0];
+  await type(page, direction);
+  const slid = await boardOf(page);
+  const isMerge = slid.flat().filter(Boolean).length === 1;
+  const cell = slid.flat().indexOf(0);
+  const spawn = { row: cell >> 2, column: cell & 3, tile: 4 };
+  const score = isMerge ? Math.max(...slid.flat()) : 0;
+  between.tell({ type: "dealt", move: 1, direction, spawn, score, over: false });
+  await seesMoves(page, 1);
+  between.cut();
+  await sees(page, "#game-status", /has lost the last 1 move/);
+  assert.deepEqual(await boardOf(page), board);
+
+  await resign(page);
+  // The made-up tile is now and then the right one.
+  const draw = createHash("sha256")
+    .update(seal.subarray(32, 80))
+    .update(Uint8Array.of(2, 0, 0, 0, 0, 0, 0, 0))
+    .digest();
+  const isRight =
+    draw.readUInt32LE(0) < 429_496_730 && draw.readUInt32LE(4) * (isMerge ? 15 : 14) < 2 ** 32;
+  await sees(page, "#verdict", isRight ? /^Sealed/ : /tile after move 1 is not the one/);
+});
+
+inChromium("a long game from a terminal is checked, but for its nonce", async ({ open, serve }) => {
+  const site = await serve();
+  site.contest("big", "--size", "8x8");
+  const link = site.invite("big", "ada");
+  const terminal = await site.player(link);
+  await terminal.start();
+  await terminal.play(2000);
+  const page = await open(link);
+  await seesMoves(page, "2,000");
+  await resign(page);
+  await sees(
+    page,
+    "#result[data-tone=warning]",
+    /every tile\. This browser did not start the attempt/,
+  );
+});

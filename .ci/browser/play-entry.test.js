@@ -1,0 +1,112 @@
+// Invitations, and each reason why someone cannot play.
+
+import assert from "node:assert/strict";
+
+import { GoBetween, playMoves, press, sees, seesMoves, start } from "./play-support.js";
+import { inChromium } from "./rig.js";
+
+inChromium("someone who is too early is let in at the opening", async ({ open, serve }) => {
+  const site = await serve();
+  const page = await open(site.contest("later", "--opens", "+3h", "--open-entry"));
+  await sees(page, "#entry-countdown", /Opens in 2.h 59.min/);
+  assert.ok(await page.$eval("#join", (it) => it.hidden));
+  await page.goto(site.invite("later", "ada"));
+  await sees(page, "#entry", /Not open yet\s+Your invitation is good/);
+
+  // This device's clock is an hour slow, and the referee's is the one that counts.
+  await page.evaluateOnNewDocument(() => {
+    const now = Date.now;
+    Date.now = () => now() - 3_600_000;
+  });
+  site.contest("soon", "--opens", new Date(Date.now() + 4000).toISOString());
+  await page.goto(site.invite("soon", "ada"));
+  await sees(page, "#start");
+});
+
+inChromium("a contest that closes seals the game, seen or not", async ({ open, serve }) => {
+  const site = await serve();
+  const address = site.contest("spring");
+  const links = ["ada", "bo", "cy"].map((name) => site.invite("spring", name));
+  const away = await open(links[0]);
+  await start(away);
+  await playMoves(away, 2);
+  await press(away, "Standings");
+  const page = await open(links[1]);
+  await start(page);
+  await playMoves(page, 1);
+
+  site.organise("close", "spring");
+  await sees(page, "#result[data-tone=good]", /Contest closed.*The contest is over/);
+  await page.goto(links[2]);
+  await sees(page, "#entry-title", /This contest has closed/);
+  await away.goto(address);
+  await press(away, "See how ada's attempt ended");
+  await sees(away, "#result[data-tone=good]", /Contest closed/);
+  await seesMoves(away, 2);
+});
+
+inChromium("no attempts left, no invitation and a replaced one are told", async (rig) => {
+  const site = await rig.serve();
+  const page = await rig.open(site.contest("spring", "--attempts", "1"));
+  await sees(page, "#entry-title", /By invitation only/);
+
+  const spent = site.invite("spring", "ada");
+  await (await site.player(spent)).attempt(2);
+  await page.goto(spent);
+  await sees(page, "#entry-title", /No attempts left/);
+
+  await page.goto(site.invite("spring", "bo"));
+  await start(page);
+  await playMoves(page, 2);
+  const newer = site.invite("spring", "bo");
+  await sees(page, "#entry", /This invitation does not work.*replaced/);
+  await page.goto(newer);
+  await seesMoves(page, 2);
+});
+
+inChromium("a second invitation, or a bad one, loses no token", async ({ open, serve }) => {
+  const site = await serve();
+  const address = site.contest("spring");
+  const page = await open(site.invite("spring", "ada"));
+  await start(page);
+  await playMoves(page, 2);
+
+  await page.evaluate((link) => (location.href = `${link}).`), site.invite("spring", "bo"));
+  await sees(page, "#entry-title", /bo/);
+  assert.equal(await page.evaluate(() => location.href), address);
+  await page.evaluate(() => (location.hash = "0123abcd"));
+  await sees(page, "#entry-title", /This invitation does not work/);
+  await page.evaluate(() => (location.hash = "standings"));
+
+  const tab = await open(address, { beside: page });
+  assert.equal(await page.evaluate(() => location.hash), "#standings");
+  await page.close();
+  const ways = await tab.$$eval("#entry-actions :not(.minor)", (all) =>
+    all.map((it) => it.textContent),
+  );
+  assert.deepEqual(ways, ["Play as bo", "Continue as ada"]);
+  await press(tab, "Continue as ada");
+  await seesMoves(tab, 2);
+});
+
+inChromium(
+  "a limit, or a refusal of a later release, is told in the referee's words",
+  async (rig) => {
+    const site = await rig.serve();
+    const between = await GoBetween.before(site, rig.t);
+    const refuse = (kind, message) => (between.toPlayer = () => ({ type: "error", kind, message }));
+    refuse("limit", "the contest has no room for more players");
+    const page = await rig.open(between.link(`${site.url}/c/lobby`));
+    await page.type("#join-name", "ada\n");
+    await sees(page, "#join-refusal", /The contest has no room/);
+
+    refuse("paused", "the contest is <b>paused</b>");
+    await page.goto(between.link(site.invite("lobby", "bo")));
+    await sees(page, "#entry-text", /The contest is <b>paused/);
+    refuse("limit", "the referee has too many connections");
+    await press(page, "Try again");
+    await sees(page, "#entry-text", /too many connections\. Trying again/);
+    between.toPlayer = (message) => message;
+    await sees(page, "#start");
+  },
+);

@@ -1,0 +1,187 @@
+// What the tests of playing share: reading the page, and a go-between that can delay, drop or lie.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+
+import WebSocket, { WebSocketServer } from "ws";
+
+import { eventually, until } from "./rig.js";
+
+export const ARROWS = { U: "ArrowUp", R: "ArrowRight", D: "ArrowDown", L: "ArrowLeft" };
+/** What browsers log when a line is cut, or a server is down. */
+export const LINE_ERRORS = /WebSocket|net::ERR_|establish a connection|was interrupted/;
+
+export const textOf = (page, selector) => page.$eval(selector, (it) => it.textContent);
+
+/** Waits until an element is in sight, with text that matches. */
+export function sees(page, selector, pattern = /(?:)/) {
+  const shows = (selector, source) =>
+    [...document.querySelectorAll(selector)].some(
+      (it) => it.checkVisibility() && new RegExp(source, "s").test(it.textContent),
+    );
+  return until(page, shows, selector, pattern.source);
+}
+
+export async function press(page, label) {
+  const button = await eventually(async () => {
+    const found = await page.evaluateHandle(
+      (label) =>
+        [...document.querySelectorAll("#play button")].findLast(
+          (it) => it.checkVisibility() && it.textContent.includes(label),
+        ),
+      label,
+    );
+    return found.asElement();
+  }, `a button "${label}"`);
+  await button.click();
+}
+
+export async function start(page) {
+  await press(page, "Start attempt");
+  await sees(page, "#game-controls");
+}
+
+export async function resign(page) {
+  await page.click("#resign");
+  await page.click("#resign-confirm");
+  await sees(page, "#result");
+}
+
+export async function type(page, directions) {
+  for (const direction of directions) await page.keyboard.press(ARROWS[direction]);
+}
+
+export const seesMoves = (page, count) => sees(page, "#game-moves", new RegExp(`^${count}$`));
+
+/** The board on the screen, as rows of tile values. */
+export function boardOf(page) {
+  return page.$$eval("#game-board [role=row]", (rows) =>
+    rows.map((row) =>
+      [...row.children].map((cell) =>
+        Number(cell.querySelector(".tile:not(.leaving)")?.textContent ?? 0),
+      ),
+    ),
+  );
+}
+
+/** The directions that change a board. */
+export function openDirections(board) {
+  const steps = { U: [-1, 0], R: [0, 1], D: [1, 0], L: [0, -1] };
+  const canGo = ([down, across]) =>
+    board.some((row, y) =>
+      row.some((tile, x) => tile && [0, tile].includes(board[y + down]?.[x + across])),
+    );
+  return Object.keys(steps).filter((direction) => canGo(steps[direction]));
+}
+
+/** Makes moves that are not blocked, each after the last is dealt, and gives their letters. */
+export async function playMoves(page, count, make = (direction) => type(page, direction)) {
+  const before = Number(await textOf(page, "#game-moves"));
+  let made = "";
+  while (made.length < count) {
+    const open = openDirections(await boardOf(page));
+    const wanted = "URDL"[made.length % 4];
+    made += open.includes(wanted) ? wanted : open[0];
+    await make(made.at(-1), made.length - 1);
+    await seesMoves(page, before + made.length);
+  }
+  return made;
+}
+
+/** Goes round the four directions until the attempt ends. */
+export async function playToTheEnd(page) {
+  while (await page.$eval("#result", (it) => it.hidden)) await type(page, "LDRU");
+}
+
+/** The JSON form of the game whose result is on the screen, from the server itself. */
+export async function sealedGame(site, page) {
+  const key = (await page.$eval("#result-view", (it) => it.href)).split("/").at(-1);
+  return (await fetch(`${site.direct}/g/${key}.json`)).json();
+}
+
+export const lettersOf = (game) => game.moves.map((it) => it.direction).join("");
+
+/** Stands between a browser and the server. A hook gives what to pass on, or nothing to drop it. */
+export class GoBetween {
+  toReferee = (message) => message;
+  toPlayer = (message) => message;
+  /** Of the JSON form. Dropping it answers 404. */
+  sealedGame = (game) => game;
+  /** All that players have sent, whether or not it was passed on. */
+  requests = [];
+  #sockets = new WebSocketServer({ noServer: true });
+  #url;
+  #gate = Promise.resolve();
+
+  static async before(site, t) {
+    const self = new GoBetween();
+    const server = createServer((request, response) => {
+      self.#fetch(site, request, response).catch(() => response.destroy());
+    });
+    server.on("upgrade", (...upgrade) =>
+      self.#sockets.handleUpgrade(...upgrade, (player) => self.#connect(site, player)),
+    );
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    self.#url = `http://127.0.0.1:${server.address().port}`;
+    t.after(() => {
+      self.cut();
+      server.close().closeAllConnections();
+    });
+    return self;
+  }
+
+  /** One of the server's links, by way of this. */
+  link(link) {
+    const { pathname, hash } = new URL(link);
+    return this.#url + pathname + hash;
+  }
+
+  sent(type) {
+    return this.requests.filter((it) => it.type === type);
+  }
+
+  tell(message) {
+    for (const socket of this.#sockets.clients) socket.send(JSON.stringify(message));
+  }
+
+  cut() {
+    for (const socket of this.#sockets.clients) socket.terminate();
+  }
+
+  /** Keeps the referee's messages back until `release`. */
+  hold() {
+    this.#gate = new Promise((resolve) => (this.release = resolve));
+  }
+
+  /** The lines that are open stay so, but carry nothing more. */
+  goSilent() {
+    for (const socket of this.#sockets.clients) socket.isSilent = true;
+  }
+
+  async #fetch(site, request, response) {
+    const answer = await fetch(site.direct + request.url);
+    const headers = { "content-type": answer.headers.get("content-type") };
+    let body = Buffer.from(await answer.arrayBuffer());
+    if (answer.ok && /^\/g\/\w+\.json$/.test(request.url)) {
+      body = JSON.stringify(this.sealedGame(JSON.parse(body)));
+    }
+    response.writeHead(body === undefined ? 404 : answer.status, headers).end(body);
+  }
+
+  #connect(site, player) {
+    const referee = new WebSocket(`${site.direct.replace("http", "ws")}/api/play`);
+    const opened = new Promise((resolve) => referee.on("open", resolve));
+    const pass = (message, to) => message && !player.isSilent && to.send(JSON.stringify(message));
+    player.on("message", async (text) => {
+      this.requests.push(JSON.parse(text));
+      await opened;
+      pass(this.toReferee(JSON.parse(text)), referee);
+    });
+    referee.on("message", async (text) => {
+      await this.#gate;
+      pass(this.toPlayer(JSON.parse(text)), player);
+    });
+    player.on("error", () => {}).on("close", () => referee.terminate());
+    referee.on("error", () => {}).on("close", () => player.isSilent || player.close());
+  }
+}
