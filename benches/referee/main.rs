@@ -165,7 +165,10 @@ fn main() {
     println!("\nthe busy site served {pages} pages, and {positions} positions to watchers");
     println!("referee's peak against the echo's: {}", ratios.join(", "));
     let with_site = referee.most_megabytes();
-    println!("most memory, in MB: referee {} ({with_site} with the site), echo {}", memory.0, memory.1);
+    println!(
+        "most memory, in MB: referee {} ({with_site} with the site), echo {}",
+        memory.0, memory.1
+    );
     println!(
         "standings of {attempts} attempts during play: median {time:.0?}, of {} requests",
         requests.len()

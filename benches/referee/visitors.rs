@@ -17,7 +17,8 @@ const UPLOADS: u64 = 8;
 
 fn request(address: &str, line: &str, body: &[u8]) -> Vec<u8> {
     let mut stream = std::net::TcpStream::connect(address).unwrap();
-    let head = format!("{line} HTTP/1.0\r\nAccept-Encoding: gzip\r\nContent-Length: {}", body.len());
+    let head =
+        format!("{line} HTTP/1.0\r\nAccept-Encoding: gzip\r\nContent-Length: {}", body.len());
     stream.write_all(&[head.as_bytes(), b"\r\n\r\n", body].concat()).unwrap();
     let mut response = Vec::new();
     stream.read_to_end(&mut response).unwrap();

@@ -78,7 +78,11 @@ fn a_prefix_may_be_taken_off_by_the_proxy_or_left_on() {
         assert_eq!(server.get(path).0, 200, "{path}");
     }
     assert_eq!(server.get("/play/2048x/c/lobby").0, 404);
-    for (path, target) in [("/play/2048", "/play/2048/"), ("/play/2048/c/lobby/", "../lobby"), ("/c/lobby%2309af", "./lobby#09af")] {
+    for (path, target) in [
+        ("/play/2048", "/play/2048/"),
+        ("/play/2048/c/lobby/", "../lobby"),
+        ("/c/lobby%2309af", "./lobby#09af"),
+    ] {
         assert_eq!(
             server.request(&format!("GET {path}"), &[], b"").header("location"),
             Some(target)

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use replay2048_core::Direction;
 use replay2048_core::palette::Palette;
-use replay2048_record::{Library, Overwrite, limits, text, write_file};
+use replay2048_record::{Library, Overwrite, create_private_folder, limits, text, write_file};
 use serde::Deserialize;
 use toml_edit::{Document, DocumentMut, Item, Value};
 
@@ -130,7 +130,7 @@ impl Options {
         for direction in Direction::ALL {
             set(&mut keys[direction.to_string()], self.keys.letters(direction));
         }
-        path.parent().map(|root| Library::at(root).create_root()).transpose()?;
+        path.parent().map(create_private_folder).transpose()?;
         write_file(path, document.to_string().as_bytes(), Overwrite::Replace)
     }
 }

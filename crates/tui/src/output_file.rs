@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use replay2048_media::{Clip, Medium};
-use replay2048_record::{Form, Library, Overwrite, Replay, Timeline, limits, write_file};
+use replay2048_record::{
+    Form, Library, Overwrite, Replay, Timeline, create_private_folder, limits, write_file,
+};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -58,7 +60,7 @@ impl OutputFile {
         let link = Link { path: std::path::absolute(&self.path)?, sha256 };
         let toml = toml_edit::ser::to_string(&link).map_err(io::Error::other)?;
         let path = link_path(library, game);
-        path.parent().map(|outputs| Library::at(outputs).create_root()).transpose()?;
+        path.parent().map(create_private_folder).transpose()?;
         write_file(path, toml.as_bytes(), Overwrite::Replace)
     }
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use replay2048_core::Origin;
 
-use super::create_folder;
 use super::import_log::ImportLog;
 use super::slot::SAVED_EXTENSION;
+use crate::write::create_private_folder;
 use crate::{
     Coding, Demands, Entry, Fingerprint, Id, Library, LibraryError, Opened, Overwrite, Problem,
     Replay, Report, Source, verify_all, write_file,
@@ -92,7 +92,7 @@ impl Library {
 
     /// Gives the game's file and, unless that was there already, the new end of the log.
     fn store_import(&self, replay: &Replay, log: &ImportLog) -> io::Result<(PathBuf, Option<u64>)> {
-        create_folder(&self.folder(false))?;
+        create_private_folder(&self.folder(false))?;
         let (id, bytes) = (replay.id(), replay.to_binary(Coding::default()));
         for path in self.imported_paths(id) {
             // Release 1.0 does not wait its turn, so a name can be taken at any moment.

@@ -22,7 +22,7 @@ pub use self::importer::Importer;
 pub use self::recording::{Recording, Refused};
 use self::slot::{JOURNAL_EXTENSION, SAVED_EXTENSION, Slot};
 use crate::limits::LimitError;
-use crate::write::draft;
+use crate::write::{create_private_folder, draft};
 use crate::{Demands, Problem, Replay, Report, Source, Timeline, verify_all};
 
 /// A player's own games, and those that they imported.
@@ -131,9 +131,10 @@ impl Library {
         &self.root
     }
 
-    /// Makes the library's folder if it is missing, for its owner's eyes only.
+    /// Makes the library's folder if it is missing, for its owner's eyes only, as the XDG
+    /// specification asks.
     pub fn create_root(&self) -> io::Result<()> {
-        create_folder(&self.root)
+        create_private_folder(&self.root)
     }
 
     fn folder(&self, is_own: bool) -> PathBuf {
@@ -255,12 +256,4 @@ impl Library {
     pub fn delete(&self, entry: &Entry) -> Result<(), LibraryError> {
         Ok(Slot::take(&entry.path)?.delete()?)
     }
-}
-
-/// Makes a folder and any that are missing above it. The XDG specification asks for mode 0700.
-fn create_folder(folder: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }

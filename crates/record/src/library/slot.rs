@@ -7,9 +7,9 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::create_folder;
 use super::lock::{self, Lock};
 use crate::forms::journal::{self, Chain};
+use crate::write::create_private_folder;
 use crate::{
     Coding, ErrorKind, Id, LibraryError, Opened, Overwrite, Problem, Replay, Timestamp, forms,
     write_file,
@@ -62,7 +62,7 @@ pub(super) struct JournalEnd {
 impl Slot {
     /// Takes a new name in `folder`.
     pub(super) fn create(folder: &Path) -> io::Result<Self> {
-        create_folder(folder)?;
+        create_private_folder(folder)?;
         let prefix = format!("{}_", Timestamp::now().to_string().replace(':', ""));
         let (_, path) = tempfile::Builder::new()
             .prefix(&prefix)

@@ -1,4 +1,4 @@
-//! Writing a file, whole or not at all.
+//! Writing a file, whole or not at all, and making the folder for it.
 
 mod destination;
 pub(crate) mod draft;
@@ -63,7 +63,16 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
 }
 
+/// Makes a folder and any that are missing above it, for their owner's eyes only. One that is
+/// there already is left as it is.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
 /// Makes a new name durable, where the platform lets a folder be synced.
-pub(crate) fn sync_folder(folder: &Path) {
+pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }

@@ -5,7 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use replay2048_record::seal::{RefereeKey, Seal};
-use replay2048_record::{Coding, Entry, Library, Overwrite, Replay, write_file};
+use replay2048_record::{
+    Coding, Entry, Library, Overwrite, Replay, create_private_folder, write_file,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -179,7 +181,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
 }
 
 fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map(|folder| Library::at(folder).create_root()).transpose()?;
+    path.parent().map(create_private_folder).transpose()?;
     // A file that is replaced keeps its mode.
     let mut options = File::options();
     #[cfg(unix)]

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use replay2048_record::seal::{RefereeKey, Signer};
+use replay2048_record::sync_folder;
 
 use super::{Error, random};
 
@@ -43,7 +44,6 @@ fn write(folder: &Path, path: &Path, secret: &[u8; 32]) -> io::Result<()> {
     writeln!(draft, "{}", hex::encode(secret))?;
     draft.as_file().sync_all()?;
     draft.persist_noclobber(path)?;
-    // Not every system can sync a folder.
-    let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+    sync_folder(folder);
     Ok(())
 }

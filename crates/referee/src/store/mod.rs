@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use replay2048_record::seal::{RefereeKey, Signer};
-use replay2048_record::{Library, Moment};
+use replay2048_record::{Moment, create_private_folder};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 pub use self::error::Error;
@@ -43,7 +43,7 @@ impl Folder {
     }
 
     pub(crate) fn open(path: &Path) -> Stored<(Self, Connection)> {
-        Library::at(path).create_root().map_err(Error::in_file(path))?;
+        create_private_folder(path).map_err(Error::in_file(path))?;
         create_private(&path.join(DATABASE))?;
         let db = connect(path)?;
         enable_log(&db)?;

@@ -105,7 +105,8 @@ async fn finish(request: Request, next: Next) -> Response {
     };
     let kind = response.headers().get(header::CONTENT_TYPE);
     // Only axum itself answers so, for an address that it cannot read.
-    if response.status() == StatusCode::BAD_REQUEST && kind.is_some_and(|kind| kind == visit::TEXT) {
+    if response.status() == StatusCode::BAD_REQUEST && kind.is_some_and(|kind| kind == visit::TEXT)
+    {
         response = no_page().into_response();
     }
     if let Some(Failed { status, refusal }) = response.extensions().get().filter(|_| wants_page) {
