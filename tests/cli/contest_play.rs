@@ -80,6 +80,22 @@ fn a_race_ends_at_its_tile() {
 }
 
 #[test]
+fn a_racing_bot_is_told_its_ranked_time_and_its_place_among_the_ranked() {
+    let (sandbox, server) = Server::with("--count race:32 --bots --open-entry");
+    let bot = |more| sandbox.run(&format!("bot --contest {} --depth 1 {more}", server.link()));
+    let quitter = bot("--player quitter --max-moves 1").exits(0);
+    assert!(!quitter.err.contains("has rank") && !quitter.out.contains(", in 0:"), "{quitter:#?}");
+
+    let racer = bot("--player racer").exits(0);
+    let standings = sandbox.run("contest standings spring --data data --json").exits(0).rows();
+    assert_eq!(columns(&standings, &["player", "rank"]), json!([["racer", 1], ["quitter", null]]));
+    let millis = standings[0]["score"].as_u64().unwrap();
+    let time = format!("{}:{:02}.{:03}", millis / 60_000, millis / 1000 % 60, millis % 1000);
+    assert!(racer.out.lines().next().unwrap().ends_with(&format!(", in {time}")), "{racer:#?}");
+    assert!(racer.err.contains(&format!("racer has rank 1 of 1 in spring, with {time}")));
+}
+
+#[test]
 fn what_keeps_a_player_out_is_one_line_without_the_token() {
     let (sandbox, server) = Server::with("");
     let (link, bare) = (invite(&sandbox), server.link());

@@ -7,8 +7,8 @@ use replay2048_analysis::Engine;
 use replay2048_bot::{Ending, Player, Position, Row, Tally};
 use replay2048_core::Game;
 use replay2048_record::{Library, seal};
-use replay2048_referee::Link;
-use replay2048_referee::client::{Entrant, Error, Event, Notice, Receipt, Session};
+use replay2048_referee::client::{Entrant, Error, Event, Notice, Placing, Receipt, Session};
+use replay2048_referee::{Count, Link, Score};
 use replay2048_report::RefereeRow;
 
 use super::{Args, exit_for};
@@ -182,7 +182,9 @@ impl Run<'_> {
 
     fn print(&self, row: &Row, receipt: Option<&Receipt>) -> Outcome<()> {
         if !self.args.json {
-            return output::line(row);
+            let time = receipt.and_then(|receipt| self.race_time(&receipt.seal.attempt));
+            let time = time.map(|time| format!(", in {time}")).unwrap_or_default();
+            return output::line(format_args!("{row}{time}"));
         }
         let id = receipt.map(|receipt| receipt.replay.id().to_string());
         let referee = receipt.map(|receipt| (&receipt.seal).into());
@@ -195,9 +197,21 @@ impl Run<'_> {
         output::remark(format_args!("Sealed by the referee with the key {}", seal.key));
         output::remark("A seal does not show which program played, or who helped it.");
         let rows = if self.is_stopped() { None } else { self.session.remote().standings().ok() };
-        let rows = rows.unwrap_or_default();
-        if let Some(rank) = rows.iter().find(|row| row.player == *player).and_then(|row| row.rank) {
-            output::remark(format_args!("{player} has rank {rank} of {} in {contest}", rows.len()));
+        if let Some(placing) = rows.and_then(|rows| Placing::of(player, &rows)) {
+            let score = placing.score.shown(self.count());
+            output::remark(format_args!("{player} has rank {placing} in {contest}, with {score}"));
         }
+    }
+
+    fn count(&self) -> Count {
+        self.session.listing().map(|listing| listing.terms.count).unwrap_or_default()
+    }
+
+    /// The referee's time for an attempt that finished a race.
+    fn race_time(&self, attempt: &seal::Attempt) -> Option<String> {
+        let millis = attempt.ended.since(attempt.started).as_millis() as u64;
+        let is_ranked = attempt.ending == seal::Ending::Target;
+        (is_ranked && matches!(self.count(), Count::Race(_)))
+            .then(|| Score::Whole(millis).shown(self.count()))
     }
 }

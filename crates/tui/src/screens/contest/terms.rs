@@ -7,7 +7,7 @@ use replay2048_core::Variant;
 use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{clock, counted};
-use replay2048_referee::client::{Error, Remote, Session};
+use replay2048_referee::client::{Error, Placing, Remote, Session};
 use replay2048_referee::protocol::Heading;
 use replay2048_referee::{Listing, StandingRow};
 
@@ -98,9 +98,8 @@ impl Terms {
         match &row.disqualified {
             Some(reason) => Some(format!("disqualified ({reason})")),
             None => {
-                let (rank, score) = (row.rank?, self.score(row)?);
-                let ranked = self.standings.iter().filter(|row| row.rank.is_some()).count();
-                Some(format!("{rank} of {ranked}, with {score}"))
+                let placing = Placing::of(&row.player, &self.standings)?;
+                Some(format!("{placing}, with {}", self.score(row)?))
             }
         }
     }

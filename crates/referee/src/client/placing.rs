@@ -1,0 +1,30 @@
+use std::fmt;
+
+use crate::{Score, StandingRow};
+
+/// Where one player stands. It displays as `2 of 14`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placing {
+    /// Counted from 1.
+    pub rank: usize,
+    /// How many players have a rank.
+    pub ranked: usize,
+    /// What the player is ranked by.
+    pub score: Score,
+}
+
+impl Placing {
+    /// `None` unless the player has a rank in these standings.
+    pub fn of(player: &str, standings: &[StandingRow]) -> Option<Self> {
+        let row = standings.iter().find(|row| row.player == player)?;
+        let ranked = standings.iter().filter(|row| row.rank.is_some()).count();
+        Some(Self { rank: row.rank?, ranked, score: row.score? })
+    }
+}
+
+impl fmt::Display for Placing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {}", self.rank, self.ranked)
+    }
+}
