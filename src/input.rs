@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Demands, Entry, Library, Opened, Replay, Source, has_share_code};
 use replay2048_referee::client::{GameLink, ParseGameLinkError};
+use replay2048_referee::export;
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
@@ -133,6 +134,24 @@ pub(crate) fn sources(arguments: &[PathBuf]) -> (Vec<Source>, Exit) {
         }
     }
     (sources, exit)
+}
+
+/// An export holds more than games, and only `contest check` notices one that is missing.
+pub(crate) fn note_exports(arguments: &[PathBuf]) {
+    let is_export = |folder: &&PathBuf| {
+        folder.join(export::MANIFEST).is_file() && folder.join(export::GAMES).is_dir()
+    };
+    for folder in arguments.iter().filter(is_export) {
+        let games = folder.join(export::GAMES);
+        output::note(
+            folder,
+            format_args!(
+                "this is a contest's export, so give it to replay2048 contest check; \
+                 its replays alone are in {}",
+                games.display()
+            ),
+        );
+    }
 }
 
 /// Checks an `--at` against the moves that a replay has.

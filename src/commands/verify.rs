@@ -103,6 +103,7 @@ impl Args {
                 parts.join(", ")
             ));
         }
+        input::note_exports(&self.replays);
         Ok(exit)
     }
 }

@@ -97,6 +97,7 @@ impl Args {
         self.entries.note_unnamed_referee(rows.iter().any(is_sealed));
         // After the standings, where a long table will not scroll them away.
         warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));
+        input::note_exports(&self.replays);
         Ok(Exit::Done)
     }
 
