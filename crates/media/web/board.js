@@ -77,7 +77,7 @@ export class BoardView {
     }
     for (const cell of merged) {
       const transform = ["scale(0)", "scale(1)", "scale(1.16)", "scale(1)"];
-      const keyframes = { transform, offset: [0, 0, 0.4, 1] };
+      const keyframes = { transform, offset: [0, 0.001, 0.4, 1] };
       this.#appear(cell, keyframes, milliseconds, milliseconds * 1.2);
     }
   }

@@ -30,6 +30,7 @@ const VIEWER: &[Asset] = &web![
     "viewer/arrows.js",
     "viewer/caption.js",
     "viewer/controls.js",
+    "viewer/grades.js",
     "viewer/list.js",
     "viewer/pins.js",
     "viewer/review.js",

@@ -85,6 +85,7 @@ fn rows(excerpt: &Excerpt, last: &Game, is_sealed: bool) -> Vec<(&'static str, S
     };
     let time = timeline.elapsed(excerpt.to) - timeline.elapsed(excerpt.from);
     let rows = [
+        ("Player", replay.player().map(|name| printable(name).into())),
         ("Score", Some(grouped(last.score()))),
         ("Largest tile", Some(last.board().max_tile().to_string())),
         ("Time", replay.is_timed().then(|| clock(time))),

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use replay2048_core::Size;
 use replay2048_core::palette::{Palette, Rgb, ink_on};
 use replay2048_record::limits;
@@ -32,6 +33,17 @@ pub(super) fn rules() -> String {
         rules += &format!("[data-columns=\"{side}\"] {{ --columns: {side}; }}\n");
     }
     rules
+}
+
+/// The four tiles of `base.css`'s sign, as a `data:` address.
+pub(super) fn icon() -> String {
+    let tiles = [(0, 0, 3), (9, 0, 4), (0, 9, 5), (9, 9, 8)].map(|(x, y, exponent)| {
+        let fill = hex(Palette::LIGHT.tile(exponent));
+        format!("<rect x='{x}' y='{y}' width='8' height='8' rx='2' fill='{fill}'/>")
+    });
+    let frame = "xmlns='http://www.w3.org/2000/svg' viewBox='0 0 17 17'";
+    let svg = format!("<svg {frame}>{}</svg>", tiles.concat());
+    format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(svg))
 }
 
 fn colours(palette: &Palette, score_box: Rgb) -> String {

@@ -33,6 +33,15 @@ fn what_a_site_adds_stays_text() {
 }
 
 #[test]
+fn flags_have_a_place_to_link_to_and_are_not_called_proof() {
+    let timeline = Timeline::new(seeded("LDRU"));
+    let page = filled("evidence").page(&timeline);
+    let flags = between(&page, "id=\"flags\"", "</section>");
+    assert!(flags.contains("never proof") && flags.contains("<dd>evidence</dd>"));
+    assert!(!Hosted::default().page(&timeline).contains("flags"));
+}
+
+#[test]
 fn a_seal_by_another_key_is_told_apart() {
     let page = |signer: Signer| {
         let mut hosted = Hosted::default();

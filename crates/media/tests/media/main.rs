@@ -5,6 +5,7 @@ mod gifs;
 mod hosted;
 mod pages;
 mod pictures;
+mod slides;
 
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};

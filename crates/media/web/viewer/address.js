@@ -25,6 +25,15 @@ function linkTo(at) {
   return new URL(`#${at}`, location.href).href;
 }
 
+/** @param {string} link */
+function replaceAddress(link) {
+  try {
+    history.replaceState(null, "", link);
+  } catch {
+    // A preview, such as that of an attachment, may have no address that can change.
+  }
+}
+
 export class Address {
   #game;
   #playback;
@@ -44,7 +53,7 @@ export class Address {
     this.#notify = notify;
     addEventListener("hashchange", (event) => {
       // A write that was due may have come between the change and this event.
-      history.replaceState(null, "", event.newURL);
+      replaceAddress(event.newURL);
       this.read();
     });
   }
@@ -56,17 +65,16 @@ export class Address {
     this.#playback.seek(wanted);
     if (wanted === this.#playback.at) return;
     this.write();
-    const move = Number.isSafeInteger(wanted) ? `Move ${grouped(wanted)}` : "That move";
-    const where = wanted > to ? "past the end" : "before the start";
+    const move = Number.isSafeInteger(wanted) ? `move ${grouped(wanted)}` : "such move";
     const shown = wanted > to ? `last, ${grouped(to)}` : `first, ${grouped(from)}`;
-    this.#notify(`${move} is ${where}, so this is the ${shown}.`);
+    this.#notify(`There is no ${move} here. This is the ${shown}.`);
   }
 
   /** Brings the address up to date, at once or shortly, and adds nothing to the history. */
   write() {
     this.#isStale = this.#timer !== undefined;
     if (this.#isStale) return;
-    history.replaceState(null, "", linkTo(this.#playback.at));
+    replaceAddress(linkTo(this.#playback.at));
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
       if (this.#isStale) this.write();

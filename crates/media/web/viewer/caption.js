@@ -61,7 +61,10 @@ export class Caption {
     ];
     const said = paragraphs.map((it) => it.textContent);
     if (this.#note && this.#shown.length === 0) paragraphs.push(make("p", {}, this.#note));
-    if (paragraphs.length === 0) paragraphs.push(make("p", { class: "aside" }, this.#place(at)));
+    if (paragraphs.length === 0) {
+      const summary = at === this.#game.from ? this.#element.dataset.summary : undefined;
+      paragraphs.push(make("p", { class: "aside" }, summary ?? this.#place(at)));
+    }
     this.#draw(paragraphs);
 
     if (!isPlaying) this.#say([`${this.#place(at)}. Score ${grouped(score)}.`, ...said].join(" "));

@@ -15,6 +15,9 @@ const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "E
  * @property {import("./address.js").Address} address
  */
 
+/** @type {Element | null} In focus only because of a pointer, so keys still drive the game. */
+let clicked = null;
+
 /** @param {Viewer} viewer */
 export function bindControls(viewer) {
   const actions = actionsByKey(viewer);
@@ -68,7 +71,7 @@ function actionsByKey({ game, marks, playback, speeds, address }) {
  * @param {KeyboardEvent} event
  */
 function isForTarget({ key, target }) {
-  if (!(target instanceof Element)) return false;
+  if (!(target instanceof Element) || target === clicked) return false;
   if (key === " ") return target.matches("button:not(#play, #speed)");
   const isReading =
     target.matches("#details *") ||
@@ -98,11 +101,11 @@ function bindKeys(actions) {
 
 /** @param {import("./playback.js").Playback} playback */
 function bindClicks(playback) {
+  addEventListener("focusin", () => (clicked = null));
   addEventListener("click", (event) => {
     const control = event.target instanceof Element && event.target.closest("a, button");
     if (!(control instanceof HTMLElement)) return;
-    // After a click with a pointer, keys drive the game, and not what was clicked.
-    if (event.detail > 0) control.blur();
+    if (event.detail > 0) clicked = control;
     if (!control.dataset.at || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     playback.seek(Number(control.dataset.at));

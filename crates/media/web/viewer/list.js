@@ -27,6 +27,7 @@ export class MarkList {
   #range = make("span");
   #earlier = make("button", {}, "Earlier");
   #later = make("button", {}, "Later");
+  #pager = make("div", { class: "pager" }, this.#earlier, this.#range, this.#later);
 
   /**
    * @param {HTMLElement} parent It is hidden if there are no marks.
@@ -39,9 +40,15 @@ export class MarkList {
     this.#earlier.addEventListener("click", () => this.#turnTo(this.#page - 1));
     this.#later.addEventListener("click", () => this.#turnTo(this.#page + 1));
     // Above the items, the buttons stay under the finger however long a page is.
-    const pager = make("div", { class: "pager" }, this.#earlier, this.#range, this.#later);
-    parent.append(...(marks.length > pageLength ? [pager] : []), this.#items);
+    parent.append(this.#pager, this.#items);
     parent.hidden = marks.length === 0;
+    this.#draw();
+  }
+
+  /** @param {readonly Mark[]} marks In order. */
+  replace(marks) {
+    this.#marks = marks;
+    this.#page = 0;
     this.#draw();
   }
 
@@ -68,6 +75,7 @@ export class MarkList {
     const first = this.#page * this.#pageLength;
     const end = Math.min(first + this.#pageLength, count);
     this.#items.replaceChildren(...this.#marks.slice(first, end).map(makeItem));
+    this.#pager.hidden = count <= this.#pageLength;
     setText(this.#range, `${grouped(first + 1)}–${grouped(end)} of ${grouped(count)}`);
     // A button that is truly disabled would drop the focus.
     this.#earlier.setAttribute("aria-disabled", String(first === 0));

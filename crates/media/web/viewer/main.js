@@ -8,6 +8,7 @@ import { drawArrows } from "./arrows.js";
 import { Caption } from "./caption.js";
 import { bindControls } from "./controls.js";
 import { Game } from "./game.js";
+import { makeGradeButtons } from "./grades.js";
 import { MarkList } from "./list.js";
 import { Marks } from "./marks.js";
 import { Playback } from "./playback.js";
@@ -69,6 +70,7 @@ function show(change) {
 /** @param {Mark[]} reviewed */
 function addReview(reviewed) {
   const list = new MarkList(byId("review-marks"), reviewed);
+  byId("review-marks").prepend(makeGradeButtons(reviewed, list));
   lists.push(list);
   list.follow(playback.at);
   marks.add(reviewed);

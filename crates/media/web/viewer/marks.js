@@ -11,6 +11,9 @@
  * @property {{played: number, best: number}} [choice] Directions, where another was better.
  */
 
+/** A review's words for a move, the worst last. Later releases may have more. */
+export const GRADES = ["inaccuracy", "mistake", "blunder"];
+
 /**
  * How many marks lie at or before a position.
  * @param {readonly Mark[]} marks In order.

@@ -2,6 +2,7 @@
 
 import { make } from "../dom.js";
 import { counted, grouped } from "../text.js";
+import { GRADES } from "./marks.js";
 
 /** @typedef {import("./marks.js").Mark} Mark */
 /** @typedef {(at: number) => number} Scale From a move to pixels along the graph. */
@@ -12,8 +13,6 @@ const BOOKMARK_WIDTH = 30;
 const DOT_WIDTH = 11;
 /** How far a label may hang over either end of the graph. */
 const OVERHANG = 10;
-/** Where room is short, the last of these is kept first. */
-const GRADES = ["inaccuracy", "mistake", "blunder"];
 
 /**
  * @param {readonly Mark[]} marks Those that a press on the pin visits in turn.

@@ -1,0 +1,141 @@
+// The viewer on the site: seals, reviews and links.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+
+import { PHONE, inBoth, inChromium, runJson, sample, screenshot } from "./rig.js";
+import { expectMove, moveOf, textOf, textsOf, untilText } from "./viewing.js";
+
+const NAMES = { U: "up", R: "right", D: "down", L: "left" };
+const game = sample("daily.r2048");
+
+/** Gives the address of the game's page. */
+async function upload(site, body = readFileSync(game)) {
+  const response = await fetch(`${site.direct}/api/replays`, { method: "POST", body });
+  return site.url + (await response.json()).page;
+}
+
+/** Answers each request for a review with what `answer` gives: a status and a body. */
+const answeringReviews = (answer) => async (page) => {
+  await page.setRequestInterception(true);
+  page.on("request", (request) => {
+    if (!request.url().includes("/api/reviews/")) return request.continue();
+    const [status, body] = answer();
+    return request.respond({ status, contentType: "application/json", body: JSON.stringify(body) });
+  });
+};
+
+const arrowsOf = (page) =>
+  page.$$eval("#arrows > *", (all) => all.map((it) => `${it.textContent} ${it.dataset.direction}`));
+
+inBoth("a review's mark shows the better move, on the board before it", async ({ open, serve }) => {
+  const { accuracy, marks } = runJson(["analyze", game]);
+  const page = await open(await upload(await serve({ prefix: "/games" })));
+  await page.waitForSelector("#review-pins .pin");
+  assert.equal(await textOf(page, "#review-figures dd"), `${accuracy.toFixed(1)}%`);
+
+  const [{ move, played, best, grade }] = marks;
+  await page.click("#review-marks a");
+  await screenshot(page, "viewer-review");
+  await expectMove(page, game, move - 1);
+  assert.deepEqual(await arrowsOf(page), [`played ${NAMES[played]}`, `better ${NAMES[best]}`]);
+  assert.equal(await textOf(page, "#caption .review strong"), `Move ${move}: ${grade}`);
+  await page.keyboard.press("Home");
+  assert.deepEqual(await arrowsOf(page), []);
+
+  await page.click("#review-pins .pin");
+  const at = await moveOf(page);
+  assert.ok(marks.some((mark) => mark.move === at + 1));
+});
+
+inChromium("a review shows its progress, and may hold what is not known", async (rig) => {
+  let answer = [202, { ahead: 2, done: 0, moves: 200 }];
+  const url = `${await upload(await rig.serve())}#8`;
+  const page = await rig.open(url, { prepare: answeringReviews(() => answer) });
+  await untilText(page, "#review-state", "behind 2 other games");
+  answer = [202, { ahead: 0, done: 50, moves: 200 }];
+  await untilText(page, "#review-state", "50 of 200 moves");
+  assert.equal(await page.$eval("#review-progress", (it) => it.value), 0.25);
+
+  const marks = [
+    { move: 9, played: "L", best: "U", grade: "blunder", points_lost: null, risk_added: 0.25 },
+    { move: 20, played: "R", best: "R", grade: "brilliant", depth: 9 },
+  ];
+  answer = [200, { accuracy: null, luck: -0.01, turning_point: 9, exact: true, marks }];
+  await untilText(
+    page,
+    "#caption",
+    "It added 25% to the risk of losing soon. The game turned here.",
+  );
+  assert.deepEqual(await arrowsOf(page), ["played left", "better up"]);
+  assert.deepEqual(await textsOf(page, "#review-figures dd"), ["+0.0", "9"]);
+
+  await page.click(".grades [data-grade=brilliant]");
+  assert.deepEqual(await textsOf(page, "#review-marks strong"), ["Move 20: brilliant"]);
+  await page.click("#review-marks a");
+  assert.deepEqual([await moveOf(page), await arrowsOf(page)], [19, []]);
+});
+
+inChromium("a busy site is asked again, and a refusal is told", async ({ open, serve, allow }) => {
+  allow(/api\/reviews/);
+  const answers = [
+    [503, { type: "error", kind: "busy", message: "the queue is full" }],
+    [422, { type: "error", kind: "too_long", message: "the game is <too> long" }],
+  ];
+  const page = await open(await upload(await serve()), {
+    prepare: answeringReviews(() => answers.shift()),
+  });
+  await untilText(page, "#review-state", "There is no review: the game is <too> long.");
+  assert.ok(await page.$eval("#review-progress", (it) => it.hidden));
+});
+
+for (const insecure of [false, true]) {
+  const where = insecure ? "over plain HTTP" : "on a secure origin";
+  inBoth(`a link to a move is copied ${where}`, async ({ open, serve }) => {
+    const url = await upload(await serve({ insecure }));
+    const page = await open(url);
+    await page.keyboard.press("ArrowUp");
+    await page.click("#copy");
+    await untilText(page, "#caption", "Copied a link to move 10.");
+
+    const field = await page.evaluateHandle(() =>
+      document.body.appendChild(document.createElement("textarea")),
+    );
+    await field.focus();
+    await page.keyboard.down("Control");
+    await page.keyboard.press("v");
+    await page.keyboard.up("Control");
+    assert.equal(await field.evaluate((it) => it.value), `${url}#10`);
+  });
+}
+
+inChromium("the site's own seal is told from another's", async ({ open, serve }) => {
+  const [site, other] = [await serve(), await serve()];
+  const contest = site.contest("spring");
+  const ada = await site.player(site.invite("spring", "ada"));
+  const { page: path } = await ada.attempt(20);
+
+  const own = await open(site.url + path, { screen: PHONE });
+  await screenshot(own, "viewer-sealed", { fullPage: true });
+  assert.deepEqual(await textsOf(own, ".labels > *"), ["Resigned", "Verified and sealed"]);
+  assert.equal(await own.$eval("#contest", (it) => it.href), contest);
+
+  const download = await fetch(await own.$eval("#downloads a[href$='.r2048']", (it) => it.href));
+  const foreign = await open(await upload(other, await download.arrayBuffer()));
+  assert.equal(await textOf(foreign, "#status"), "Sealed by another key");
+  assert.equal(await foreign.$("#contest"), null);
+});
+
+inChromium("a page and all that it loads come to under 60 KB compressed", async (rig) => {
+  const url = await upload(await rig.serve(), readFileSync(sample("tiny.r2048")));
+  const page = await rig.open(url);
+  const loaded = await page.evaluate(() =>
+    performance.getEntriesByType("resource").map((entry) => entry.name),
+  );
+  assert.ok(loaded.some((name) => name.endsWith("/viewer.js")));
+  let bytes = 0;
+  for (const name of [url, ...loaded]) bytes += gzipSync(await (await fetch(name)).text()).length;
+  rig.t.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes < 60_000);
+});
