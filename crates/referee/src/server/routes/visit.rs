@@ -56,8 +56,8 @@ impl Visit {
 
     /// Only a proxy on this machine is believed about whom it speaks for.
     pub(super) fn address(&self) -> IpAddr {
-        let lists = self.headers.get_all("x-forwarded-for").iter();
-        let last = lists.last().and_then(|list| list.to_str().ok()?.rsplit(',').next());
+        let mut lists = self.headers.get_all("x-forwarded-for").iter();
+        let last = lists.next_back().and_then(|list| list.to_str().ok()?.rsplit(',').next());
         let forwarded = last.and_then(|address| address.trim().parse().ok());
         forwarded.filter(|_| self.peer.to_canonical().is_loopback()).unwrap_or(self.peer)
     }
