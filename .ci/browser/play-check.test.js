@@ -10,6 +10,7 @@ import {
   GoBetween,
   LINE_ERRORS,
   openDirections,
+  PATIENT,
   playMoves,
   press,
   resign,
@@ -18,7 +19,7 @@ import {
   start,
   type,
 } from "./play-support.js";
-import { inChromium } from "./rig.js";
+import { eventually, inChromium, scratchPath } from "./rig.js";
 
 test("SHA-256 agrees with Node's at every length around its blocks", async () => {
   const source = readFileSync(new URL("../../crates/referee/web/sha256.js", import.meta.url));
@@ -98,7 +99,7 @@ inChromium(
     const site = await serve();
     const between = await GoBetween.before(site, t);
     const { toReferee, toPlayer, sealedGame } = between;
-    const page = await open(between.link(site.contest("spring")));
+    const page = await open(between.link(site.contest("spring")), PATIENT);
     for (const [index, [words, hooks, caught]] of LIES.entries()) {
       Object.assign(between, { toReferee, toPlayer, sealedGame }, hooks);
       await page.goto(between.link(site.invite("spring", `player ${index}`)));
@@ -121,11 +122,25 @@ inChromium("a tile that was shown must hold after a reload", async ({ open, serv
   site.contest("spring");
   const between = await GoBetween.before(site, t);
   between.toPlayer = altering("dealt", ({ spawn }) => ({ spawn: otherTile(spawn) }));
-  const page = await open(between.link(site.invite("spring", "ada")));
+  const page = await open(between.link(site.invite("spring", "ada")), PATIENT);
   await start(page);
   await playMoves(page, 1);
   await page.reload();
   await sees(page, "#result[data-tone=bad]", /Move 1 or its tile does not match/);
+
+  const downloadPath = scratchPath("downloads");
+  const browser = await page.browser().target().createCDPSession();
+  const browserContextId = page.browserContext().id;
+  await browser.send("Browser.setDownloadBehavior", {
+    behavior: "allow",
+    downloadPath,
+    browserContextId,
+  });
+  await press(page, "Save the evidence");
+  const { witness, received } = await eventually(() =>
+    JSON.parse(readFileSync(`${downloadPath}/evidence-attempt-1.json`)),
+  );
+  assert.equal(witness.heading.commitment, received.commitment);
 });
 
 inChromium("a tile that the referee says it lost must still be its secret's", async (rig) => {
@@ -133,7 +148,7 @@ inChromium("a tile that the referee says it lost must still be its secret's", as
   const site = await rig.serve();
   site.contest("spring");
   const between = await GoBetween.before(site, rig.t);
-  const page = await rig.open(between.link(site.invite("spring", "ada")));
+  const page = await rig.open(between.link(site.invite("spring", "ada")), PATIENT);
   await start(page);
   let seal;
   between.sealedGame = (game) => ((seal = Buffer.from(game.seal, "hex")), game);
@@ -180,4 +195,28 @@ inChromium("a long game from a terminal is checked, but for its nonce", async ({
     "#result[data-tone=warning]",
     /every tile\. This browser did not start the attempt/,
   );
+});
+
+inChromium("the referee is not blamed for a page that a network puts in its place", async (rig) => {
+  const site = await rig.serve();
+  const between = await GoBetween.before(site, rig.t);
+  between.sealedGame = () => "<h1>Sign in to the hotel's network</h1>";
+  const page = await rig.open(between.link(site.invite("lobby", "ada")));
+  await start(page);
+  await page.click("#resign");
+  await page.click("#resign-confirm");
+  await sees(page, "#game-status", /cannot be reached/);
+  between.sealedGame = (game) => game;
+  await sees(page, "#result[data-tone=good]");
+});
+
+inChromium("a referee that denies an attempt is caught", async ({ open, serve, allow, t }) => {
+  allow(/404/);
+  const site = await serve();
+  const between = await GoBetween.before(site, t);
+  const page = await open(between.link(site.invite("lobby", "ada")));
+  await start(page);
+  between.toPlayer = altering("game", () => ({ type: "offer", commitment: "0".repeat(64) }));
+  await page.reload();
+  await sees(page, "#result[data-tone=bad]", /denies attempt 1, for which it has dealt tiles/);
 });

@@ -8,7 +8,8 @@ import { inChromium } from "./rig.js";
 inChromium("someone who is too early is let in at the opening", async ({ open, serve }) => {
   const site = await serve();
   const page = await open(site.contest("later", "--opens", "+3h", "--open-entry"));
-  await sees(page, "#entry-countdown", /Opens in 2.h 59.min/);
+  await sees(page, "#heading", /Opens in 2.h 59.min/);
+  await sees(page, "#entry-title", /Not open yet/);
   assert.ok(await page.$eval("#join", (it) => it.hidden));
   await page.goto(site.invite("later", "ada"));
   await sees(page, "#entry", /Not open yet\s+Your invitation is good/);
@@ -110,3 +111,20 @@ inChromium(
     await sees(page, "#start");
   },
 );
+
+inChromium("a tab with a replaced invitation does not cost the newer one", async (rig) => {
+  const site = await rig.serve();
+  site.contest("spring");
+  const link = site.invite("spring", "ada");
+  const older = await rig.open(link);
+  await sees(older, "#start");
+  await site.player(link);
+  await sees(older, "#play-here");
+  await sees(await rig.open(site.invite("spring", "ada"), { beside: older }), "#start");
+
+  await older.bringToFront();
+  await press(older, "Play here");
+  await sees(older, "#entry-title", /This invitation does not work/);
+  await press(older, "Play as ada");
+  await sees(older, "#start");
+});

@@ -8,6 +8,7 @@ import {
   lettersOf,
   LINE_ERRORS,
   openDirections,
+  PATIENT,
   playMoves,
   press,
   resign,
@@ -19,12 +20,12 @@ import {
 } from "./play-support.js";
 import { eventually, inBoth, inChromium } from "./rig.js";
 
-async function playingThrough({ open, serve, allow, t }) {
+async function playingThrough({ open, serve, allow, t }, options = PATIENT) {
   allow(LINE_ERRORS);
   const site = await serve();
   site.contest("spring");
   const between = await GoBetween.before(site, t);
-  const page = await open(between.link(site.invite("spring", "ada")));
+  const page = await open(between.link(site.invite("spring", "ada")), options);
   await start(page);
   return { site, between, page, made: await playMoves(page, 2) };
 }
@@ -75,7 +76,7 @@ inChromium("a move that the referee could not store is sent again", async (rig) 
 });
 
 inChromium("a line that has silently died is noticed, even with no move on it", async (rig) => {
-  const { between, page } = await playingThrough(rig);
+  const { between, page } = await playingThrough(rig, {});
   const comeOnline = () => page.evaluate(() => dispatchEvent(new Event("online")));
   await comeOnline();
   await playMoves(page, 1);
@@ -102,7 +103,7 @@ inChromium("a start that never arrived is not made again unasked", async (rig) =
 
 inChromium("looking takes no game over, and two tabs do not fight", async (rig) => {
   const { between, page: first } = await playingThrough(rig);
-  const second = await rig.open(first.url(), { beside: first });
+  const second = await rig.open(first.url(), { ...PATIENT, beside: first });
   await sees(second, "#entry-actions", /Continue as ada/);
   assert.equal(between.sent("hello").length, 1);
   await press(second, "Continue as ada");

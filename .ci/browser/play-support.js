@@ -11,6 +11,15 @@ export const ARROWS = { U: "ArrowUp", R: "ArrowRight", D: "ArrowDown", L: "Arrow
 /** What browsers log when a line is cut, or a server is down. */
 export const LINE_ERRORS = /WebSocket|net::ERR_|establish a connection|was interrupted/;
 
+/** Options for a page that never gives up on an answer, for tests that a stall would upset. */
+export const PATIENT = {
+  prepare: (page) =>
+    page.evaluateOnNewDocument(() => {
+      const after = setTimeout;
+      window.setTimeout = (action, delay) => after(action, delay >= 4000 ? 1e9 : delay);
+    }),
+};
+
 export const textOf = (page, selector) => page.$eval(selector, (it) => it.textContent);
 
 /** Waits until an element is in sight, with text that matches. */
@@ -105,7 +114,7 @@ export const lettersOf = (game) => game.moves.map((it) => it.direction).join("")
 export class GoBetween {
   toReferee = (message) => message;
   toPlayer = (message) => message;
-  /** Of the JSON form. Dropping it answers 404. */
+  /** Of the JSON form. Dropping it answers 404, and a string goes as it is. */
   sealedGame = (game) => game;
   /** All that players have sent, whether or not it was passed on. */
   requests = [];
@@ -160,12 +169,15 @@ export class GoBetween {
 
   async #fetch(site, request, response) {
     const answer = await fetch(site.direct + request.url);
-    const headers = { "content-type": answer.headers.get("content-type") };
+    const kept = ["content-type", "content-security-policy", "cache-control"];
+    const headers = Object.fromEntries([...answer.headers].filter(([name]) => kept.includes(name)));
     let body = Buffer.from(await answer.arrayBuffer());
     if (answer.ok && /^\/g\/\w+\.json$/.test(request.url)) {
-      body = JSON.stringify(this.sealedGame(JSON.parse(body)));
+      const game = this.sealedGame(JSON.parse(body));
+      if (!game) return response.writeHead(404, headers).end('{"type":"error"}');
+      body = typeof game === "string" ? game : JSON.stringify(game);
     }
-    response.writeHead(body === undefined ? 404 : answer.status, headers).end(body);
+    response.writeHead(answer.status, headers).end(body);
   }
 
   #connect(site, player) {

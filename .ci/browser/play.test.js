@@ -7,6 +7,7 @@ import {
   GoBetween,
   lettersOf,
   openDirections,
+  PATIENT,
   playMoves,
   playToTheEnd,
   press,
@@ -120,7 +121,7 @@ inChromium("tiles slide before the answer, and keys made ahead are all sent once
   const site = await rig.serve();
   site.contest("big", "--size", "8x8");
   const between = await GoBetween.before(site, rig.t);
-  const page = await rig.open(between.link(site.invite("big", "ada")));
+  const page = await rig.open(between.link(site.invite("big", "ada")), PATIENT);
   await start(page);
   const before = await boardOf(page);
   const sum = (board) => board.flat().reduce((total, tile) => total + tile);

@@ -2,7 +2,6 @@
 
 import { byId, make, setText } from "./dom.js";
 import { attemptOf, interruptionInWords, noticesInWords, sentence } from "./play-words.js";
-import { timeLeft } from "./times.js";
 
 /**
  * @typedef {import("./session.js").Session} Session
@@ -11,7 +10,8 @@ import { timeLeft } from "./times.js";
  * @typedef {{title: string, text?: string, actions?: Action[], asksName?: boolean}} Panel
  *
  * @typedef {object} Commands
- * @property {(player: {token: string | null, name: string | null}) => void} join
+ * @property {(token: string) => void} join
+ * @property {(name: string) => void} enter As a new player.
  * @property {(player: Player) => void} showPrivateLink
  */
 
@@ -51,7 +51,7 @@ export class EntryView {
     this.#commands = commands;
     byId("join", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
-      commands.join({ token: null, name: this.#name.value });
+      commands.enter(this.#name.value);
     });
   }
 
@@ -69,14 +69,6 @@ export class EntryView {
     this.#name.setAttribute("aria-invalid", String(Boolean(refusal)));
     this.#drawActions(actions, wasAsking && !asksName);
     if (session?.token) this.#wantsAnotherName = false;
-    this.tick();
-  }
-
-  tick() {
-    const countdown = byId("entry-countdown");
-    const { opens } = this.#contest;
-    countdown.hidden = this.#contest.phase() !== "not_open";
-    if (opens !== null) setText(countdown, `Opens in ${timeLeft(opens - this.#contest.now())}`);
   }
 
   /**
@@ -112,7 +104,7 @@ export class EntryView {
    * @returns {Panel}
    */
   #refused({ kind, message }, player) {
-    const join = () => this.#commands.join(player);
+    const join = () => this.#commands.join(player.token);
     const [title, text] = REFUSALS[kind] ?? ["You cannot play just now", sentence(message)];
     switch (kind) {
       case "not_open":
@@ -148,7 +140,7 @@ export class EntryView {
       const unsettled = players.filter(({ name }) => this.#memory.attempt(name));
       const actions = unsettled.map((player) => ({
         label: `See how ${player.name}'s attempt ended`,
-        act: () => this.#commands.join(player),
+        act: () => this.#commands.join(player.token),
       }));
       return { title: REFUSALS.closed[0], actions };
     }
@@ -157,7 +149,12 @@ export class EntryView {
       return { title: "Not open yet", text: isIn ? "You can play here once it is." : byInvitation };
     }
     if (players.length === 0) {
-      if (isOpenEntry) return { title: "Join in", asksName: true };
+      if (isOpenEntry)
+        return {
+          title: "Join in",
+          text: "Anyone may play. Pick a name for the standings.",
+          asksName: true,
+        };
       return { title: "By invitation only", text: byInvitation };
     }
 
@@ -186,7 +183,7 @@ export class EntryView {
       const verb = this.#memory.attempt(player.name) ? "Continue" : "Play";
       const invitation = players.length > 1 ? `invitation ${index + 1}` : "your invitation";
       const label = player.name ? `${verb} as ${player.name}` : `Play with ${invitation}`;
-      return { label, act: () => this.#commands.join(player) };
+      return { label, act: () => this.#commands.join(player.token) };
     });
   }
 

@@ -29,7 +29,8 @@ export function onSwipe(area, move) {
   /** @type {PointerEvent | null} */
   let down = null;
   area.addEventListener("pointerdown", (event) => {
-    down = event.isPrimary && event.button === 0 ? event : null;
+    const isOnControl = event.target instanceof Element && event.target.closest("button, #result");
+    down = event.isPrimary && event.button === 0 && !isOnControl ? event : null;
     if (down) area.setPointerCapture(event.pointerId);
   });
 

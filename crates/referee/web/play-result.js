@@ -90,6 +90,7 @@ export function drawResult(contest, receipt) {
   const shown = {
     next: !last,
     "result-last": last,
+    "result-leave": last,
     "result-view": checked,
     "result-copy": checked,
     "result-download": page,

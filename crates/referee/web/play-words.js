@@ -11,7 +11,7 @@ export const attemptOf = (number, most) => `attempt ${number}${most ? ` of ${mos
 /** @type {Record<import("./session.js").NoticeKind, (moves: string) => string>} */
 const NOTICES = {
   not_started: () => "The referee did not record your start, and offers other tiles.",
-  resumed: () => "This attempt was under way, and its clock has run on.",
+  resumed: () => "Carry on. The clock kept running.",
   moves_lost: (moves) => `The referee has lost the last ${moves}, as a power cut can cause.`,
   moves_unseen: (moves) => `The referee's record has ${moves} not seen here.`,
   moves_dropped: (moves) => `Dropped ${moves} made ahead for another board.`,

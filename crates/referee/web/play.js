@@ -12,6 +12,7 @@ import { Memory } from "./session-memory.js";
 import { Session } from "./session.js";
 
 const TICK = 200;
+const REFRESH_TIME = 10_000;
 /** Milliseconds between tries, while our clock says that the contest is open and the referee not. */
 const KNOCKING_TIME = 500;
 /** A page that slept through the opening by more than this waits to be asked. */
@@ -22,6 +23,7 @@ const memory = new Memory(contest);
 const gameView = new GameView(contest);
 const entryView = new EntryView(contest, memory, {
   join,
+  enter: (name) => connect({ token: null, name }),
   showPrivateLink: (player) => showPrivateLink(contest, player, () => forget(player)),
 });
 const resignDialog = byId("resign-dialog", HTMLDialogElement);
@@ -34,18 +36,19 @@ let phase = contest.phase();
 let screen = "entry";
 
 /** @param {{token: string | null, name: string | null}} player */
-function join({ token, name }) {
+function connect(player) {
   session?.leave();
-  if (token) memory.keepPlayer({ token, name });
   memory.setTab({ result: undefined });
   joined = Date.now();
-  session = new Session(contest, memory, { token, name }, { changed, dealt });
+  session = new Session(contest, memory, player, { changed, dealt });
   changed();
 }
 
-/** @param {string} token */
-function joinWith(token) {
-  join(memory.players().find((player) => player.token === token) ?? { token, name: null });
+/** @param {string} token It is stored at once, since it may be nowhere else. */
+function join(token) {
+  const player = memory.player(token) ?? { token, name: null };
+  memory.keepPlayer(player);
+  connect(player);
 }
 
 function leave() {
@@ -77,8 +80,9 @@ function changed() {
     session = null;
     document.dispatchEvent(new Event("standings-changed"));
   }
-  const token = (session?.stage !== "ended" || isEarly()) && session?.token;
-  if ((token || undefined) !== memory.tab.token) memory.setTab({ token: token || undefined });
+  const isHoldingOn = session?.stage !== "ended" || isEarly();
+  const token = isHoldingOn ? (session?.token ?? undefined) : undefined;
+  if (token !== memory.tab.token) memory.setTab({ token });
   draw();
 }
 
@@ -111,15 +115,14 @@ function draw() {
 function tick() {
   if (isEarly() && contest.phase() !== "not_open" && Date.now() - joined > KNOCKING_TIME) {
     const isLate = contest.now() - (contest.opens ?? 0) > LATEST_ENTRY;
-    if (session?.token && !isLate) joinWith(session.token);
+    if (session?.token && !isLate) join(session.token);
     else leave();
   }
   if (phase !== contest.phase()) {
     phase = contest.phase();
     draw();
   }
-  if (screen === "entry") entryView.tick();
-  else if (session) gameView.tick(session);
+  if (screen === "game" && session) gameView.tick(session);
 }
 
 /** Takes a token out of the address, so that sharing the address does not share the token. */
@@ -134,17 +137,17 @@ function takeInvitation() {
 /** @param {boolean} isReload */
 function arrive(isReload) {
   const { token } = memory.tab;
-  const name = memory.players().find((player) => player.token === token)?.name ?? null;
+  const name = memory.player(token)?.name ?? null;
   const wanted = takeInvitation() ?? (isReload || memory.attempt(name) ? token : undefined);
-  memory.setTab({});
-  if (wanted) joinWith(wanted);
+  memory.saveTab();
+  if (wanted) join(wanted);
   else changed();
   contest.refresh();
 }
 
 /** @param {number} direction */
 const move = (direction) => session?.play(direction);
-onSwipe(byId("game-area"), move);
+onSwipe(byId("game"), move);
 onPress(byId("pad"), move);
 addEventListener("keydown", (event) => {
   const direction = screen === "game" && !resignDialog.open ? directionOfKey(event) : undefined;
@@ -154,21 +157,22 @@ addEventListener("keydown", (event) => {
   if (!event.repeat || session?.waiting.length === 0) move(direction);
 });
 
-byId("leave").addEventListener("click", leave);
+for (const id of ["leave", "result-leave"]) byId(id).addEventListener("click", leave);
+resignDialog.addEventListener("close", () => screen === "game" && byId("game-area").focus());
 byId("resign").addEventListener("click", () => resignDialog.showModal());
 byId("resign-confirm").addEventListener("click", () => session?.resign());
 byId("next").addEventListener("click", () => {
-  if (memory.tab.result) joinWith(memory.tab.result.token);
+  if (memory.tab.result) join(memory.tab.result.token);
 });
 
 const wake = () => session?.setWatched(!document.hidden);
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
+addEventListener("popstate", () => memory.saveTab());
 addEventListener("hashchange", () => {
   const token = takeInvitation();
-  // A new history entry has no state of its own yet.
-  memory.setTab({});
-  if (token) joinWith(token);
+  memory.saveTab();
+  if (token) join(token);
 });
 addEventListener("pagehide", () => {
   session?.leave();
@@ -179,3 +183,4 @@ addEventListener("pageshow", ({ persisted }) => persisted && arrive(false));
 const [navigation] = performance.getEntriesByType("navigation");
 arrive(navigation instanceof PerformanceNavigationTiming && navigation.type === "reload");
 setInterval(tick, TICK);
+setInterval(() => screen === "entry" && !document.hidden && contest.refresh(), REFRESH_TIME);

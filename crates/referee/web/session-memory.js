@@ -31,6 +31,11 @@ export class Memory {
   /** @param {Partial<Tab>} changes */
   setTab(changes) {
     Object.assign(this.#tab, changes);
+    this.saveTab();
+  }
+
+  /** Call it on coming to another history entry, which has an older state or none. */
+  saveTab() {
     try {
       history.replaceState({ [this.#prefix]: this.#tab }, "");
     } catch {
@@ -47,6 +52,11 @@ export class Memory {
   players() {
     const players = this.#read("players");
     return Array.isArray(players) ? players.filter((it) => typeof it?.token === "string") : [];
+  }
+
+  /** @param {string | undefined} token */
+  player(token) {
+    return this.players().find((it) => it.token === token);
   }
 
   /**
@@ -113,6 +123,6 @@ export class Memory {
     } catch {
       unstored[key] = value;
     }
-    this.setTab({ unstored });
+    this.saveTab();
   }
 }

@@ -16,23 +16,32 @@ import { checkSealed } from "./witness-seal.js";
  * @property {string} [page] The sealed game's address.
  * @property {Awaited<ReturnType<typeof checkSealed>>} [checked]
  * @property {string} [mismatch] How the referee went back on its word.
- * @property {string} [evidence] What it sent.
+ * @property {unknown} [evidence] What it sent.
  */
 
-/** Milliseconds to wait for the first byte. */
+/** Milliseconds to wait for the first byte, and then for the last. */
 const ANSWER_TIME = 15_000;
+const DOWNLOAD_TIME = 120_000;
 
 /**
- * Null if the referee has no such game.
+ * Null if the referee has no such game. What is not JSON is taken for the page of a proxy or a
+ * hotel's network, which the referee must not be blamed for.
  * @param {string} url
  */
 async function download(url) {
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), ANSWER_TIME);
-  const response = await fetch(url, { signal: patience.signal }).finally(() => clearTimeout(timer));
-  if (response.status === 404) return null;
-  if (!response.ok) throw new Error(`HTTP status ${response.status}`);
-  return response.text();
+  let timer = setTimeout(() => patience.abort(), ANSWER_TIME);
+  try {
+    const response = await fetch(url, { signal: patience.signal });
+    clearTimeout(timer);
+    timer = setTimeout(() => patience.abort(), DOWNLOAD_TIME);
+    const body = await response.json();
+    if (response.status === 404 && body.type === "error") return null;
+    if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+    return body;
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /**
@@ -54,14 +63,14 @@ export async function collect(contest, witness, { sealed, isResigning, current =
   const { attempt, commitment } = witness.heading;
   const key = String(sealed?.page).match(/^\/g\/(\w+)$/)?.[1] ?? commitment;
   const page = new URL(`g/${encodeURIComponent(key)}`, contest.root).href;
-  const text = await download(`${page}.json`);
+  const received = await download(`${page}.json`);
   try {
-    if (text === null) {
+    if (received === null) {
       insist(!sealed, "it does not hand over the game that it says is sealed");
       insist(current > attempt, `it denies attempt ${attempt}, for which it has dealt tiles`);
       return { witness };
     }
-    const checked = await checkSealed(witness, JSON.parse(text), contest);
+    const checked = await checkSealed(witness, received, contest);
     if (sealed && witness.seen) {
       // No move can have been lost, and no one else was playing.
       const [ours, theirs] = [witness.seen.turns.length, checked.game.turns.length];
@@ -70,7 +79,7 @@ export async function collect(contest, witness, { sealed, isResigning, current =
     }
     return { witness, page, checked };
   } catch (error) {
-    if (text === null) return { witness, mismatch: mismatchOf(error) };
-    return { witness, page, mismatch: mismatchOf(error), evidence: text };
+    if (received === null) return { witness, mismatch: mismatchOf(error) };
+    return { witness, page, mismatch: mismatchOf(error), evidence: received };
   }
 }

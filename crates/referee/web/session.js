@@ -2,6 +2,7 @@
 
 import { Line } from "./session-line.js";
 import { collect, mismatchOf } from "./session-receipt.js";
+import { Retry } from "./session-retry.js";
 import { toHex } from "./sha256.js";
 import { DIRECTIONS } from "./slide.js";
 import { insist, isBlocked, wrongMove } from "./witness-game.js";
@@ -23,8 +24,6 @@ import { checkBlocked, checkVariant, deal, newWitness, resume, stillWaiting } fr
 const MOST_UNANSWERED = 16;
 /** Moves that are taken while the line is down. More would be played blind, at a stuck board. */
 export const MOST_KEPT = 4;
-const FIRST_BACKOFF = 200;
-const LONGEST_BACKOFF = 4_000;
 /** Milliseconds that a move may wait before it is stored. */
 const SAVING_TIME = 1_000;
 
@@ -61,11 +60,8 @@ export class Session {
   #isResignationSent = false;
   /** Whether the last move ended the attempt. */
   #isOver = false;
-  /** Interruptions since the last request that went through. */
-  #failures = 0;
   #isWatched = true;
-  /** @type {{action: () => void, timer?: ReturnType<typeof setTimeout>} | null} */
-  #retry = null;
+  #retry = new Retry(() => this.#isWatched || this.waiting.length > 0);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #saving;
 
@@ -125,7 +121,7 @@ export class Session {
     this.#saveIfDue();
     if (!isWatched) return;
     this.#line?.probe();
-    this.#tryAgain();
+    this.#retry.now();
   }
 
   /** Any attempt stays under way, and its clock runs. */
@@ -157,8 +153,8 @@ export class Session {
 
   #hangUp() {
     this.#line?.close();
-    clearTimeout(this.#retry?.timer);
-    this.#line = this.#retry = null;
+    this.#line = null;
+    this.#retry.cancel();
     this.#isSeated = this.#isResignationSent = false;
     this.#sent = 0;
     this.#saveIfDue();
@@ -168,26 +164,9 @@ export class Session {
   #interrupt(cause) {
     this.#hangUp();
     // An offer can wait for `start`. Coming back unasked could take over a game begun elsewhere.
-    if (this.stage !== "offered") this.#later(() => this.#connect(), cause);
-  }
-
-  /**
-   * @param {() => void} action
-   * @param {string} [cause]
-   */
-  #later(action, cause) {
-    const longest = Math.min(FIRST_BACKOFF * 2 ** this.#failures++, LONGEST_BACKOFF);
-    const tryIfWanted = () => (this.#isWatched || this.waiting.length > 0) && this.#tryAgain();
-    // Spread out, so that a restarted referee does not get everyone back in one instant.
-    this.#retry = { action, timer: setTimeout(tryIfWanted, longest * (1 - Math.random() / 2)) };
+    if (this.stage === "offered") return;
     this.interruption = { cause };
-  }
-
-  #tryAgain() {
-    const retry = this.#retry;
-    this.#retry = null;
-    clearTimeout(retry?.timer);
-    retry?.action();
+    this.#retry.later(() => this.#connect());
   }
 
   #sendStart() {
@@ -271,7 +250,7 @@ export class Session {
     this.#sitDown(offer);
     if (this.witness) return this.#settle({ current: offer.attempt });
     this.offer = offer;
-    this.#failures = 0;
+    this.#retry.succeeded();
     if (isWanted) this.#sendStart();
     else this.stage = "offered";
   }
@@ -293,7 +272,7 @@ export class Session {
     this.began = Date.now() - reply.elapsed;
     this.stage = "playing";
     this.#isOver = false;
-    if (this.waiting.length === 0 && !this.isResigning) this.#failures = 0;
+    if (this.waiting.length === 0 && !this.isResigning) this.#retry.succeeded();
     this.#sendWaiting();
   }
 
@@ -318,7 +297,7 @@ export class Session {
     if (!this.witness?.seen) return;
     const [sent] = this.waiting.splice(0, 1);
     this.#sent--;
-    this.#failures = 0;
+    this.#retry.succeeded();
     if (dealt) {
       this.#listener.dealt(deal(this.witness, sent, dealt));
       this.#saving ??= setTimeout(() => this.#saveIfDue(), SAVING_TIME);
@@ -345,7 +324,10 @@ export class Session {
       this.#memory.forgetAttempt(witness);
       this.receipt = receipt;
       this.leave();
-    } else this.#later(() => this.#settle(sign));
+    } else {
+      this.interruption = {};
+      this.#retry.later(() => this.#settle(sign));
+    }
     this.#listener.changed();
   }
 
@@ -356,7 +338,7 @@ export class Session {
   #distrust(mismatch, reply) {
     this.leave();
     if (this.witness) {
-      const evidence = JSON.stringify({ ...reply, token: undefined });
+      const evidence = { ...reply, token: undefined };
       this.receipt = { witness: this.witness, mismatch, evidence };
     } else this.refusal = { type: "error", kind: "mismatch", message: mismatch };
   }

@@ -25,6 +25,7 @@ const OWN: &[(&str, &str)] = embedded![
     "session-line.js",
     "session-memory.js",
     "session-receipt.js",
+    "session-retry.js",
     "session.js",
     "sha256.js",
     "site.css",
