@@ -1,6 +1,7 @@
 // The front page and a contest's page: live standings, and what each page weighs.
 
 import assert from "node:assert/strict";
+import { randomInt } from "node:crypto";
 import { gzipSync } from "node:zlib";
 
 import { eventually, inBoth, inChromium, PHONE } from "./rig.js";
@@ -61,16 +62,16 @@ inChromium("rows that change places keep their focus and details", async ({ open
 inChromium("pages turn, and players are found, without a reload", async ({ open, serve }) => {
   const site = await serve();
   const address = site.contest("spring", "--open-entry");
-  const names = Array.from({ length: 52 }, (_, number) => `p${10 + number}`);
+  const names = Array.from({ length: 27 }, (_, number) => `p${10 + number}`);
   await Promise.all(names.map(async (name) => (await site.player(address, name)).attempt(0)));
   const page = await open(address, { screen: PHONE });
   await page.evaluate(() => (window.isSamePage = true));
   await page.click("[rel=next]");
-  await untilPlayers(page, "p60", "p61");
+  await untilPlayers(page, "p35", "p36");
   await page.type("[name=find]", "P33");
   await untilPlayers(page, "p33");
   await page.evaluate(() => history.back());
-  await untilPlayers(page, ...names.slice(0, 50));
+  await untilPlayers(page, ...names.slice(0, 25));
   const state = () => [window.isSamePage, document.querySelector("[name=find]").value];
   assert.deepEqual(await page.evaluate(state), [true, ""]);
 });
@@ -163,15 +164,18 @@ inChromium("everything can be read without JavaScript", async ({ open, serve }) 
 
 inChromium("no page is over 60 KB with all that it loads", async ({ open, serve, t }) => {
   const site = await serve();
-  const address = site.contest("spring", "--open-entry", "--size", "8x8", "--count", "mean:3");
+  const address = site.contest("spring", "--open-entry", "--size", "8x8", "--count", "mean:11");
+  // The heaviest standings: the longest names, and more games than a row shows.
   const fill = async () => {
-    const name = Buffer.from(crypto.getRandomValues(new Uint8Array(48))).toString("base64");
+    const name = String.fromCodePoint(
+      ...Array.from({ length: 64 }, () => randomInt(0x20000, 0x2a6d0)),
+    );
     const player = await site.player(address, name);
-    for (let attempt = 0; attempt < 3; attempt++) await player.attempt(2);
+    for (let attempt = 0; attempt < 11; attempt++) await player.attempt(attempt);
     const { id } = player.last.sealed;
     return { id, ...(await player.start()) };
   };
-  const [{ id, commitment }] = await Promise.all(Array.from({ length: 51 }, fill));
+  const [{ id, commitment }] = await Promise.all(Array.from({ length: 26 }, fill));
   const pages = { front: "", contest: "c/spring", watch: `w/${commitment}`, viewer: `g/${id}` };
   for (const [name, path] of Object.entries(pages)) {
     const loaded = new Set();

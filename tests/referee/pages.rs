@@ -84,16 +84,16 @@ fn ten_thousand_entrants_come_a_page_at_a_time_and_can_be_found() {
         format!("{} from {} to {}", players.len(), players[0], players[players.len() - 1])
     };
     for first in ["", "?page=1", "?page=0", "?page=-3", "?page=x&find=+&%ff"] {
-        assert_eq!(ends(first), "50 from p1 to p50");
+        assert_eq!(ends(first), "25 from p1 to p25");
     }
-    assert_eq!(ends("?page=2"), "50 from p51 to p100");
-    assert_eq!(ends("?page=999999"), "50 from p9951 to p10000");
+    assert_eq!(ends("?page=2"), "25 from p26 to p50");
+    assert_eq!(ends("?page=999999"), "25 from p9976 to p10000");
     assert_eq!(ends("?find=P999"), "11 from p999 to p9999");
     assert_eq!(ends("?player=p999"), "1 from p999 to p999");
-    assert_eq!(ends("?find=p99&page=3"), "11 from p9989 to p9999");
+    assert_eq!(ends("?find=p99&page=5"), "11 from p9989 to p9999");
 
     let found = page(&server, "/c/cup?find=p99&page=2");
-    assert!(found.contains("Found 111 players") && found.contains(">9,939<"), "the rank is kept");
+    assert!(found.contains("Found 111 players") && found.contains(">9,914<"), "the rank is kept");
     assert_eq!(values(&found, "rel=\"next\" href=\""), ["?find=p99&#38;page=3"]);
     assert!(page(&server, "/c/cup?find=q").contains("No one of that name"));
 }

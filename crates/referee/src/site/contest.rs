@@ -11,7 +11,8 @@ use super::{filters, playing, words};
 use crate::server::Playing;
 use crate::{BaseUrl, Link, Listing, Phase, Terms};
 
-const ROWS_PER_PAGE: usize = 50;
+/// Few enough for the page to keep within its weight, with the longest names and the most games.
+const ROWS_PER_PAGE: usize = 25;
 
 #[derive(Template)]
 #[template(path = "contest.html")]
