@@ -164,14 +164,14 @@ inChromium("everything can be read without JavaScript", async ({ open, serve }) 
 
 inChromium("no page is over 60 KB with all that it loads", async ({ open, serve, t }) => {
   const site = await serve();
-  const address = site.contest("spring", "--open-entry", "--size", "8x8", "--count", "mean:11");
+  const address = site.contest("spring", "--open-entry", "--size", "8x8", "--count", "mean:6");
   // The heaviest standings: the longest names, and more games than a row shows.
   const fill = async () => {
     const name = String.fromCodePoint(
       ...Array.from({ length: 64 }, () => randomInt(0x20000, 0x2a6d0)),
     );
     const player = await site.player(address, name);
-    for (let attempt = 0; attempt < 11; attempt++) await player.attempt(attempt);
+    for (let attempt = 0; attempt < 6; attempt++) await player.attempt(attempt);
     const { id } = player.last.sealed;
     return { id, ...(await player.start()) };
   };

@@ -111,7 +111,7 @@ fn a_long_row_is_cut_short_with_a_link_to_all_of_it() {
         (links.len() - to_flags, to_flags, page.contains("éend"), page.contains("\"?player=p1\""))
     };
     let brief = page(&server, "/c/cup");
-    assert_eq!(shown(&brief), (10, 10, false, true));
+    assert_eq!(shown(&brief), (5, 5, false, true));
     assert!(brief.contains("attempt 1: its spawns were kind.") && brief.contains("never proof"));
     assert_eq!(shown(&page(&server, "/c/cup?player=p1")), (12, 12, true, false));
 }

@@ -30,6 +30,7 @@ const ENDINGS = {
 const FIRST_PAUSE = 500;
 const LONGEST_PAUSE = 10_000;
 const LONGEST_SLIDE = 100;
+const TICK = 250;
 
 const page = /** @type {HTMLElement} */ (document.querySelector("main"));
 const rows = Number(page.dataset.rows);
@@ -38,7 +39,7 @@ const columns = Number(page.dataset.columns);
 const { delay } = page.dataset;
 const board = new BoardView(byId("board"), rows, columns);
 
-/** @type {{move: number, cells: number[], at: number} | null} */
+/** @type {{move: number, cells: number[], elapsed: number, at: number} | null} */
 let shown = null;
 let hasEnded = false;
 let pause = FIRST_PAUSE;
@@ -67,11 +68,17 @@ function showPosition({ move, board: tiles, score, elapsed, direction, spawn }) 
   } else {
     board.show(cells);
   }
-  shown = { move, cells, at };
+  shown = { move, cells, elapsed, at };
   byId("score").textContent = grouped(score);
   byId("moves").textContent = grouped(move);
   byId("time").textContent = clock(elapsed);
   say("live", delay ? `Watching ${delay} the player` : "Live");
+}
+
+/** The player's clock runs between moves too. */
+function tick() {
+  if (!shown || page.dataset.state !== "live") return;
+  setText(byId("time"), clock(shown.elapsed + performance.now() - shown.at));
 }
 
 /** @param {Sealed} sealed */
@@ -128,5 +135,6 @@ function connect() {
 
 say("waiting", "Connecting…");
 connect();
+setInterval(tick, TICK);
 document.addEventListener("visibilitychange", connect);
 addEventListener("online", connect);

@@ -67,15 +67,35 @@ impl Query {
     }
 
     pub(super) fn link_to_page(&self, number: usize) -> String {
-        let find = (!self.find.is_empty()).then_some(("find", &*self.find));
-        link(find.into_iter().chain([("page", &*number.to_string())]))
+        match self.find.as_str() {
+            "" => format!("?page={number}"),
+            find => format!("?find={}&page={number}", escaped(find)),
+        }
     }
 
     pub(super) fn link_to_player(name: &str) -> String {
-        link([("player", name)])
+        format!("?player={}", escaped(name))
     }
 }
 
-fn link<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    form_urlencoded::Serializer::for_suffix(String::from("?"), 1).extend_pairs(pairs).finish()
+/// What is not ASCII is left for the browser to escape, so that a name in a link compresses as a
+/// repeat of the name in its row.
+fn escaped(text: &str) -> String {
+    let escape = |symbol: char| match symbol.is_ascii() && !symbol.is_ascii_alphanumeric() {
+        true => format!("%{:02X}", u32::from(symbol)),
+        false => symbol.into(),
+    };
+    text.chars().map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_leads_to_its_player_alone() {
+        let name = "a+b &page=2#%41 Ж";
+        let query = Query::parse(&Query::link_to_player(name)[1..]);
+        assert!(query.wants(name) && !query.wants(&name.repeat(2)) && query.page == 0);
+    }
 }

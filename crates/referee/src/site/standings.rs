@@ -9,7 +9,7 @@ use crate::standings::{Outcome, Placing};
 use crate::{Count, Terms};
 
 /// With no more than these in each row, a page of rows is small whatever the terms and reasons.
-const BRIEF_GAMES: usize = 10;
+const BRIEF_GAMES: usize = 5;
 const BRIEF_REASON_CHARS: usize = 200;
 
 /// A player's place, with the address of each game that counts.
