@@ -12,6 +12,9 @@ use crate::drawing::tile_label;
 /// Every tile that a game can reach, since a move adds at most 4 to the board.
 const EXPONENTS: RangeInclusive<u8> = 1..=(4 * (limits::MOVES + 2)).ilog2() as u8;
 
+/// `base.css` has the same query, and explains it.
+const ON_SMALL_TILES: &str = "@container grid (width < 4.44em)";
+
 pub(super) fn rules() -> String {
     let (light, dark) = (Palette::LIGHT, Palette::DARK);
     let (light, dark) = (colours(&light, light.muted), colours(&dark, dark.empty));
@@ -25,7 +28,7 @@ pub(super) fn rules() -> String {
             rules += &abridged(exponent, &label);
         } else if digits.len() > 4 {
             let rule = abridged(exponent, &format!("{}k", (1 << exponent) / 1000));
-            rules += &format!("@container tile (width < 64px) {{\n{rule}}}\n");
+            rules += &format!("{ON_SMALL_TILES} {{\n{rule}}}\n");
         }
     }
     for side in Size::MIN_SIDE..=Size::MAX_SIDE {
