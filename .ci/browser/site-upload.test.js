@@ -26,6 +26,10 @@ inBoth("a chosen file leads to its page, and a bad one says why", async (rig) =>
   const site = await rig.serve();
   const page = await rig.open(`${site.url}/`);
   const choose = async (path) => (await page.$("[type=file]")).uploadFile(path);
+  await page.type("#replay", "hello");
+  await page.click("#upload .primary");
+  await untilText(page, "#upload .failure", "That is not a replay.");
+
   const bad = scratchPath("bad.r2048");
   writeFileSync(bad, readFileSync(sample("small-3x3.r2048")).subarray(0, -9));
   await choose(bad);

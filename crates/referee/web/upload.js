@@ -1,14 +1,6 @@
 // The box that takes a replay, pasted, dropped or chosen, and goes to its page.
 
-/** How to begin, by the status of the answer. @type {Record<number, string>} */
-const OPENINGS = {
-  403: "This site did not take it",
-  413: "That is too large",
-  422: "That is not a replay that can be shown",
-  429: "Please wait a little",
-  503: "The site is busy",
-  507: "This site has no room for it",
-};
+const NOT_A_REPLAY = "That is not a replay. Paste a whole share code, or choose a game's file.";
 
 /** @param {HTMLFormElement} form */
 export function takeUploads(form) {
@@ -33,7 +25,7 @@ export function takeUploads(form) {
     if (isSending) return;
     const mostBytes = Number(form.dataset.mostBytes);
     if (replay.size > mostBytes) {
-      return say(`${OPENINGS[413]}: a replay can have at most ${mostBytes / 2 ** 20} MiB.`, true);
+      return say(`That is too large: a replay can have at most ${mostBytes / 2 ** 20} MiB.`, true);
     }
     isSending = true;
     say("Checking the replay…");
@@ -93,9 +85,11 @@ async function upload(address, replay) {
   const response = await fetch(address, { method: "POST", body }).catch(() => null);
   if (!response) return { failure: "The site cannot be reached. Check your connection." };
 
-  /** @type {{page?: string | null, error?: {message: string} | null} | null} */
+  /** @type {{page?: string | null, error?: {kind: string, message: string} | null} | null} */
   const answer = await response.json().catch(() => null);
   if (answer?.page) return { page: answer.page };
-  const opening = OPENINGS[response.status] ?? `That failed, with the status ${response.status}`;
-  return { failure: answer?.error ? `${opening}: ${answer.error.message}.` : `${opening}.` };
+  if (answer?.error?.kind === "not_a_replay") return { failure: NOT_A_REPLAY };
+  // A proxy answers in its own way.
+  const reason = answer?.error?.message ?? `the site answered with the status ${response.status}`;
+  return { failure: `That was not uploaded: ${reason}.` };
 }
