@@ -22,6 +22,7 @@ import { DIRECTION_NAMES } from "./game.js";
  * @property {number | null} [turning_point]
  * @property {number | null} [beyond_strength_from]
  * @property {MarkedMove[]} [marks]
+ * @property {number} [marks_left_out]
  */
 
 const POLL_MILLISECONDS = 1000;
@@ -79,7 +80,8 @@ function drawProgress({ ahead, done, moves }) {
  * @param {Review} review
  * @param {number} marked
  */
-function drawSummary({ accuracy, luck, turning_point, beyond_strength_from }, marked) {
+function drawSummary(review, marked) {
+  const { accuracy, luck, turning_point, beyond_strength_from, marks_left_out } = review;
   const figures = byId("review-figures");
   /** @type {(name: string, value: Node | string) => void} */
   const add = (name, value) =>
@@ -89,6 +91,7 @@ function drawSummary({ accuracy, luck, turning_point, beyond_strength_from }, ma
       ? `The engine marks ${counted(marked, "move")}. Choose one to see what was better.`
       : "The engine marks no move.",
   ];
+  if (marks_left_out) sentences.push(`${counted(marks_left_out, "lesser mark")} did not fit.`);
   if (typeof accuracy === "number") add("Accuracy", `${accuracy.toFixed(1)}%`);
   if (typeof luck === "number") {
     const tenths = Math.round(10 * luck);
@@ -117,7 +120,7 @@ function markOf(move, isTurningPoint) {
   const [played, best] = [move.played, move.best].map((letter) => DIRECTIONS.indexOf(letter));
   const choice = played >= 0 && best >= 0 && played !== best ? { played, best } : undefined;
   const sentences = [
-    choice && `Played ${DIRECTION_NAMES[played]}, but ${DIRECTION_NAMES[best]} was better.`,
+    choice && `Moved ${DIRECTION_NAMES[played]}, but ${DIRECTION_NAMES[best]} was better.`,
     costOf(move),
     isTurningPoint && "The game turned here.",
   ];
