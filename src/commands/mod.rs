@@ -14,6 +14,8 @@ mod record;
 mod serve;
 mod share;
 mod show;
+mod solve;
+mod tables;
 #[cfg(feature = "serve")]
 mod uploads;
 mod verify;
@@ -39,6 +41,8 @@ pub(crate) enum Command {
     Rank(rank::Args),
     Analyze(analyze::Args),
     Bot(bot::Args),
+    Solve(solve::Args),
+    Tables(tables::Args),
     #[cfg(feature = "serve")]
     Serve(serve::Args),
     Contest(contest::Args),
@@ -62,6 +66,8 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Rank(args)) => args.run(),
         Some(Command::Analyze(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
+        Some(Command::Solve(args)) => args.run(),
+        Some(Command::Tables(args)) => args.run(),
         #[cfg(feature = "serve")]
         Some(Command::Serve(args)) => args.run(),
         Some(Command::Contest(args)) => args.run(),

@@ -25,6 +25,7 @@ mod ranking;
 mod recording;
 mod samples;
 mod sandbox;
+mod tables;
 #[cfg(unix)]
 mod terminal;
 mod verifying;

@@ -20,6 +20,8 @@ pub(crate) struct Numbering {
 struct Half {
     /// The fillings that have each sum, in rising order of sum.
     groups: Vec<Group>,
+    /// By layer, how many groups are below it.
+    groups_below: Vec<u32>,
     /// A filling's group and its rank there, by its code: its exponents as the digits of a number.
     ranks: Vec<(u32, u32)>,
 }
@@ -49,20 +51,22 @@ impl Half {
         let mut layers: Vec<usize> = by_code.iter().map(|&(layer, _)| layer).collect();
         layers.sort_unstable();
         layers.dedup();
+        let below = |layer| layers.partition_point(|&lower| lower < layer) as u32;
+        let groups_below: Vec<_> = (0..=layers[layers.len() - 1]).map(below).collect();
         let mut groups: Vec<_> =
             layers.iter().map(|&layer| Group { layer, fillings: Vec::new() }).collect();
         let ranks = by_code.iter().map(|&(layer, filling)| {
-            let group = layers.partition_point(|&lower| lower < layer);
-            let fillings = &mut groups[group].fillings;
+            let group = groups_below[layer];
+            let fillings = &mut groups[group as usize].fillings;
             fillings.push(filling);
-            (group as u32, fillings.len() as u32 - 1)
+            (group, fillings.len() as u32 - 1)
         });
-        Self { ranks: ranks.collect(), groups }
+        Self { ranks: ranks.collect(), groups, groups_below }
     }
 
     fn fillings(&self, layer: usize) -> &[Packed] {
-        let group = self.groups.binary_search_by_key(&layer, |group| group.layer);
-        group.map_or(&[], |group| &self.groups[group].fillings)
+        let group = self.groups_below.get(layer).map(|&group| &self.groups[group as usize]);
+        group.filter(|group| group.layer == layer).map_or(&[], |group| &group.fillings)
     }
 }
 

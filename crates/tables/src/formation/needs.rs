@@ -13,7 +13,9 @@ use crate::packed::{ALL_CELLS, Grid};
 use crate::{block, numbering};
 
 /// The trial is the same pattern with the highest target that takes no more work than this.
-const TRIAL_WORK: u64 = 20_000_000;
+const TRIAL_WORK: u64 = 15_000_000;
+
+/// If even the lowest target takes more, the trial is cut short after this.
 const TRIAL_LIMIT: Duration = Duration::from_secs(1);
 
 /// The program, its slides and its numbering.
@@ -41,7 +43,7 @@ struct Census {
 }
 
 impl Formation {
-    /// Counts what a build needs, and times a trial with a lower target, for up to about a second.
+    /// Counts what a build needs, and times a trial with a lower target, for a second or so.
     pub fn needs(self) -> Needs {
         let boards = self.census().boards;
         let lengths = numbering::layer_lengths(self.pattern.free_cells(), self.target);
@@ -78,6 +80,7 @@ impl Formation {
     fn time(self) -> Duration {
         let mut lower = (MIN_TARGET..=self.target).rev().map(|target| Self { target, ..self });
         let trial = lower.find(|it| it.work() <= TRIAL_WORK);
+        let is_too_long = trial.is_none();
         let trial = trial.unwrap_or(Self { target: MIN_TARGET, ..self });
         // The slides are worked out on first use, which is no part of the trial.
         Grid::new(Size::default());
@@ -85,7 +88,7 @@ impl Formation {
         // With nothing to write to, its only way to fail is to run out of time.
         let _ = trial.write_table(&mut io::sink(), &|done| {
             share.set(f64::from(done));
-            let is_enough = done > 0.01 && start.elapsed() > TRIAL_LIMIT;
+            let is_enough = is_too_long && done > 0.01 && start.elapsed() > TRIAL_LIMIT;
             if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         start.elapsed().mul_f64(self.work() as f64 / (trial.work() as f64 * share.get()))
