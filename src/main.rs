@@ -10,6 +10,7 @@ mod input;
 mod interrupt;
 mod layout;
 mod output;
+mod perfect_play;
 #[cfg(feature = "serve")]
 mod qr;
 mod stderr;

@@ -40,8 +40,8 @@ inBoth("a chosen file leads to its page, and a bad one says why", async (rig) =>
   await choose(huge);
   await untilText(page, "#upload .failure", "at most 8 MiB");
 
-  await choose(sample("small-3x3.r2048"));
-  await untilGame(page, site, "small-3x3.r2048");
+  await choose(sample("daily.r2048"));
+  await untilGame(page, site, "daily.r2048");
 });
 
 function runFailing(args) {

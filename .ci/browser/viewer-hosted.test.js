@@ -54,6 +54,8 @@ inChromium("a review shows its progress, and may hold what is not known", async 
   const url = `${await upload(await rig.serve())}#8`;
   const page = await rig.open(url, { prepare: answeringReviews(() => answer) });
   await untilText(page, "#review-state", "behind 2 other games");
+  answer = [202, { ahead: 0, done: 0, moves: 200, solving: 0.5 }];
+  await untilText(page, "#review-state", "Working out perfect play");
   answer = [202, { ahead: 0, done: 50, moves: 200 }];
   await untilText(page, "#review-state", "50 of 200 moves");
   assert.equal(await page.$eval("#review-progress", (it) => it.value), 0.25);
@@ -62,7 +64,14 @@ inChromium("a review shows its progress, and may hold what is not known", async 
     { move: 9, played: "L", best: "U", grade: "blunder", points_lost: null, risk_added: 0.25 },
     { move: 20, played: "R", best: "R", grade: "brilliant", depth: 9 },
   ];
-  answer = [200, { accuracy: null, luck: -0.01, turning_point: 9, exact: true, marks }];
+  answer = [202, { ahead: 0, done: 60, moves: 200, marks: marks.slice(0, 1) }];
+  await untilText(page, "#review-marks", "Move 9: blunder");
+  assert.deepEqual(await arrowsOf(page), ["played left", "better up"]);
+
+  const split = { expected: 5468, lost_to_moves: 1200, luck: -68, to_come: 0 };
+  answer = [200, { accuracy: null, luck: -0.01, turning_point: 9, exact: true, split, marks }];
+  await untilText(page, "#review-state", "the moves lost 1,200, and the new tiles took 68.");
+  assert.deepEqual(await textsOf(page, ".grades button"), ["blunder ×1", "brilliant ×1"]);
   await untilText(
     page,
     "#caption",

@@ -32,11 +32,7 @@ fn games_are_on_consecutive_seeds_marked_bot_and_the_same_on_any_threads() {
 #[test]
 fn a_review_names_the_bad_moves() {
     let sandbox = Sandbox::new();
-    insta::assert_snapshot!(
-        ["daily", "small-3x3"]
-            .map(|name| sandbox.run(&format!("analyze replays/{name}.r2048")).exits(0).out)
-            .join("\n")
-    );
+    insta::assert_snapshot!(sandbox.run("analyze replays/daily.r2048").exits(0).out);
     let review = sandbox.run("analyze replays/daily.r2048 --json").exits(0).row();
     let moves = review["moves"].as_array().unwrap();
     let marked: Vec<_> = moves.iter().filter(|row| !row["grade"].is_null()).cloned().collect();
@@ -47,10 +43,10 @@ fn a_review_names_the_bad_moves() {
 #[test]
 fn analysing_ones_own_game_before_its_end_marks_it_assisted() {
     let sandbox = Sandbox::new();
-    for (name, is_marked) in [("tiny", true), ("small-3x3", false)] {
+    for (name, is_marked) in [("tiny", true), ("daily", false)] {
         sandbox.write("home/games/mine.r2048", sandbox.read(&format!("replays/{name}.r2048")));
         assert_eq!(
-            sandbox.run("analyze last").exits(0).err.contains("now marked assisted"),
+            sandbox.run("analyze last --depth 1").exits(0).err.contains("now marked assisted"),
             is_marked
         );
         assert_eq!(sandbox.run("list --json").row()["assisted"], is_marked);

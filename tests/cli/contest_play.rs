@@ -51,7 +51,7 @@ fn invite(sandbox: &Sandbox) -> String {
 
 #[test]
 fn a_bot_plays_until_no_attempt_is_left_and_keeps_its_name() {
-    let (sandbox, server) = Server::with("--size 3x3 --attempts 3 --bots --open-entry");
+    let (sandbox, server) = Server::with("--size 2x3 --attempts 3 --bots --open-entry");
     let bot = |more: &str| {
         sandbox.run(&format!("bot --contest {} --depth 1 --json {more}", server.link()))
     };

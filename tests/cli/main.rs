@@ -23,6 +23,7 @@ mod pty;
 mod qr_codes;
 mod ranking;
 mod recording;
+mod reviews;
 mod samples;
 mod sandbox;
 mod tables;

@@ -217,3 +217,16 @@ fn a_review_is_that_of_analyze_and_is_made_once() {
     server.upload(binary(&long));
     assert_eq!(server.get(&format!("/api/reviews/{}", long.id())).0, 422);
 }
+
+#[test]
+fn a_small_game_is_reviewed_by_a_table_in_the_data_folder() {
+    let sandbox = Sandbox::new();
+    let (server, replay) = (Server::start(&sandbox), game("2x3", 3, 1000));
+    server.upload(binary(&replay));
+    let path = format!("/api/reviews/{}", replay.id());
+    assert!(server.request(&format!("GET {path}"), &[], b"").json()["marks"].is_array());
+    eventually(|| (server.get(&path).0 == 200).then_some(()));
+    let review = server.get_json(&path);
+    assert!(review["exact"] == true && review["split"]["expected"].as_u64() > Some(400));
+    assert_eq!(sandbox.path("home/referee/tables").read_dir().unwrap().count(), 1);
+}

@@ -1,25 +1,28 @@
 use std::fmt;
 
 use replay2048_core::{Board, Direction};
+use replay2048_tables::Exact;
 
+use crate::confirm::Panel;
+use crate::exact;
 use crate::heuristic::Heuristic;
 use crate::network::Network;
 use crate::search::{Search, Value};
 
 /// With no more empty cells than this, a 4x4 board is in danger and cheap to search further.
 const CROWDED: usize = 2;
-/// The engine's own games seldom get past this sum of tiles, so it grades no move from here on.
-const FAMILIAR_TILE_SUM: u64 = 16_384 + 8192;
 
 /// A player that searches over all possible spawns.
 ///
 /// It is only ever given a [`Board`], which has no seed in it. Its answer depends on nothing but
-/// the board and the depth, though a later release may answer better.
+/// the board, the depth and the tables that it was given, though a later release may answer better.
 pub struct Engine {
     depth: u8,
+    tables: Vec<Exact>,
     // Each is set up when first needed.
     learned: Option<Search<Network>>,
     general: Option<Search<Heuristic>>,
+    panel: Option<Box<Panel>>,
 }
 
 /// What the engine expects of one direction.
@@ -37,7 +40,8 @@ pub struct Outlook {
 pub struct Assessment {
     values: [Option<Value>; 4],
     is_in_points: bool,
-    is_beyond_strength: bool,
+    is_exact: bool,
+    cells: u8,
 }
 
 impl Engine {
@@ -52,13 +56,33 @@ impl Engine {
         (1..=Self::MAX_DEPTH).contains(&depth).then(|| Self { depth, ..Self::default() })
     }
 
+    /// Plays and judges perfectly, at any depth, on every board that the table holds.
+    #[must_use]
+    pub fn with_table(mut self, table: Exact) -> Self {
+        self.tables.push(table);
+        self
+    }
+
     /// How far it looks.
     pub fn depth(&self) -> u8 {
         self.depth
     }
 
-    /// Searches all four directions.
+    /// The points that perfect play expects, if a table holds the board.
+    pub(crate) fn exact_worth(&self, board: &Board) -> Option<f32> {
+        self.tables.iter().find_map(|table| exact::worth(table, board))
+    }
+
+    pub(crate) fn panel(&mut self) -> &mut Panel {
+        self.panel.get_or_insert_with(|| Panel::for_depth(self.depth).into())
+    }
+
+    /// Looks up all four directions in a table, or else searches them.
     pub fn assess(&mut self, board: &Board) -> Assessment {
+        let cells = board.size().cells() as u8;
+        if let Some(values) = self.tables.iter().find_map(|table| exact::values(table, board)) {
+            return Assessment { values, is_in_points: true, is_exact: true, cells };
+        }
         let empties = board.empty_cells().count();
         let view = Network::view(board);
         let values = match view {
@@ -73,9 +97,7 @@ impl Engine {
                 self.general.get_or_insert_with(|| Search::new(Heuristic)).directions(board, plies)
             }
         };
-        let is_late =
-            board.size() == Default::default() && board.tiles().sum::<u64>() >= FAMILIAR_TILE_SUM;
-        Assessment { values, is_in_points: view.is_some(), is_beyond_strength: is_late }
+        Assessment { values, is_in_points: view.is_some(), is_exact: false, cells }
     }
 
     /// The most plies whose cost, in cells looked at, stays within this depth's allowance.
@@ -91,14 +113,20 @@ impl Engine {
 
 impl Default for Engine {
     fn default() -> Self {
-        Self { depth: Self::DEFAULT_DEPTH, learned: None, general: None }
+        Self {
+            depth: Self::DEFAULT_DEPTH,
+            tables: Vec::new(),
+            learned: None,
+            general: None,
+            panel: None,
+        }
     }
 }
 
 /// A clone gives the same answers, and starts with nothing cached.
 impl Clone for Engine {
     fn clone(&self) -> Self {
-        Self { depth: self.depth, ..Self::default() }
+        Self { depth: self.depth, tables: self.tables.clone(), ..Self::default() }
     }
 }
 
@@ -134,9 +162,23 @@ impl Assessment {
         })
     }
 
-    /// Whether the game has gone further than the engine's own usually do. Its view is then only a
-    /// suggestion, and no move is graded.
+    /// Whether it comes from a table of perfect play, and not from a search.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
+    /// Whether the board is past what the engine can grade. In this release none is.
     pub fn is_beyond_strength(&self) -> bool {
-        self.is_beyond_strength
+        false
+    }
+
+    pub(crate) fn cells(&self) -> u8 {
+        self.cells
+    }
+
+    pub(crate) fn raise_points(&mut self, direction: Direction, least: f32) {
+        if let Some(value) = &mut self.values[direction as usize] {
+            value.worth = value.worth.max(least);
+        }
     }
 }

@@ -4,25 +4,29 @@ use replay2048_core::{Board, Direction};
 
 use crate::{Assessment, Engine, Outlook};
 
-/// Added to the points still expected, so that losing the last few of a game is no blunder.
-const ENDGAME_MARGIN: f32 = 2000.0;
+/// The least shares of the game's future that an inaccuracy, a mistake and a blunder give up.
+const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
+/// A table's word needs no margin for error.
+const EXACT_THRESHOLDS: [f32; 3] = [0.02, 0.05, 0.15];
+/// A table's values that are closer than this share differ only by rounding.
+const TIE: f32 = 1e-6;
 
 /// How bad a move was, in rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Grade {
-    /// It gave up at least 7% of the game's future.
+    /// It gave up at least 7% of the game's future, or 2% by an exact table.
     Inaccuracy,
-    /// At least 15%.
+    /// At least 15%, or 5% by an exact table.
     Mistake,
-    /// At least 30%.
+    /// At least 30%, or 15% by an exact table.
     Blunder,
 }
 
 impl Grade {
-    fn of(loss: f32) -> Option<Self> {
-        let thresholds = [(0.30, Self::Blunder), (0.15, Self::Mistake), (0.07, Self::Inaccuracy)];
-        thresholds.into_iter().find(|&(least, _)| loss >= least).map(|(_, grade)| grade)
+    fn of(loss: f32, thresholds: [f32; 3]) -> Option<Self> {
+        let grades = [Self::Inaccuracy, Self::Mistake, Self::Blunder].into_iter().zip(thresholds);
+        grades.filter(|&(_, least)| loss >= least).map(|(grade, _)| grade).max()
     }
 
     /// `?!`, `?` or `??`, as in chess.
@@ -42,7 +46,7 @@ impl fmt::Display for Grade {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// Expected points, on 4x4.
+    /// Expected points, where the engine [knows them](Outlook::points).
     pub points: Option<f32>,
     /// The added chance of dying soon, from 0 to 1.
     pub risk: f32,
@@ -54,10 +58,14 @@ pub struct Cost {
 /// Writes, for instance, `1,200 expected points` or `12% more risk of dying soon`.
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(points) = self.points.filter(|points| (0.05..0.95).contains(points)) {
+            return write!(f, "{points:.1} expected points");
+        }
         match self.points.map(|points| points.round() as u64) {
             Some(points @ 1000..) => {
                 write!(f, "{},{:03} expected points", points / 1000, points % 1000)
             }
+            Some(1) => write!(f, "1 expected point"),
             Some(points) => write!(f, "{points} expected points"),
             None => write!(f, "{:.0}% more risk of dying soon", self.risk * 100.0),
         }
@@ -74,20 +82,40 @@ pub struct Judgement {
 
 impl Engine {
     /// Judges a move on the board that the player saw. `None` if the move is illegal there.
+    ///
+    /// Unless a table holds the board, a move is marked only once a deeper search and play-outs
+    /// have confirmed it. That can take a hundred times as long as [`Engine::assess`].
     pub fn judge(&mut self, board: &Board, played: Direction) -> Option<Judgement> {
-        let assessment = self.assess(board);
-        assessment.outlook(played)?;
-        Some(Judgement { played, best: assessment.best()?, assessment })
+        let first = Judgement::new(self.assess(board), played)?;
+        let is_in_doubt = first.grade().is_some() && !first.assessment.is_exact();
+        Some(if is_in_doubt { self.panel().confirm(board, first) } else { first })
     }
 }
 
 impl Judgement {
+    pub(crate) fn new(assessment: Assessment, played: Direction) -> Option<Self> {
+        let (own, best) = (assessment.outlook(played)?, assessment.best()?);
+        let points = own.points.zip(assessment.outlook(best)?.points);
+        let tie = if assessment.is_exact() { TIE } else { 0.0 };
+        let is_tie = points.is_some_and(|(own, best)| best - own <= tie * best);
+        Some(Self { played, best: if is_tie { played } else { best }, assessment })
+    }
+
+    /// Raises the played move's points, if need be, until it gives up no more than this share.
+    pub(crate) fn with_loss_at_most(self, share: f32) -> Self {
+        let (mut assessment, best) = (self.assessment, self.outlook().points);
+        if let Some(best) = best {
+            assessment.raise_points(self.played, best * (1.0 - share.max(0.0)));
+        }
+        Self::new(assessment, self.played).unwrap_or(self)
+    }
+
     /// The move that was made.
     pub fn played(&self) -> Direction {
         self.played
     }
 
-    /// The engine's choice.
+    /// The engine's choice, which is the move that was made if none is worth more points.
     pub fn best(&self) -> Direction {
         self.best
     }
@@ -113,13 +141,24 @@ impl Judgement {
             (self.outlook(), self.assessment.outlook(self.played).expect("`judge` checked it"));
         let risk = (played.risk - best.risk).max(0.0);
         let points = best.points.zip(played.points).map(|(best, played)| best - played);
-        let loss =
-            points.zip(best.points).map_or(risk, |(lost, all)| lost / (all + ENDGAME_MARGIN));
+        let future = best.points.map(|points| (points + self.margin()).max(f32::MIN_POSITIVE));
+        let loss = points.zip(future).map_or(risk, |(lost, future)| lost / future);
         Cost { points, risk, loss }
     }
 
-    /// `None` for a sound move, and for any move beyond the engine's strength.
+    /// Added to a search's estimate of the points to come, so that it makes little of the last moves
+    /// of a lost game. It doubles with each cell, as scores do, and is 2,048 on 4x4.
+    fn margin(&self) -> f32 {
+        if self.assessment.is_exact() {
+            0.0
+        } else {
+            f32::from(self.assessment.cells()).exp2() / 32.0
+        }
+    }
+
+    /// `None` for a sound move.
     pub fn grade(&self) -> Option<Grade> {
-        Grade::of(self.cost().loss).filter(|_| !self.assessment.is_beyond_strength())
+        let is_exact = self.assessment.is_exact();
+        Grade::of(self.cost().loss, if is_exact { EXACT_THRESHOLDS } else { SEARCHED_THRESHOLDS })
     }
 }

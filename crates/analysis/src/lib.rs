@@ -19,16 +19,20 @@
 //! ```
 
 mod assistance;
+mod confirm;
 mod engine;
+mod exact;
 mod heuristic;
 mod judgement;
 mod luck;
 mod network;
 mod review;
 mod search;
+mod split;
 
 pub use assistance::EngineEvidence;
 pub use engine::{Assessment, Engine, Outlook};
 pub use judgement::{Cost, Grade, Judgement};
 pub use luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};
 pub use review::Review;
+pub use split::Split;

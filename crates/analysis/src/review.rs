@@ -1,59 +1,96 @@
+use std::collections::BTreeMap;
+use std::iter;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 use replay2048_core::{Board, Direction, Log};
 
-use crate::{Engine, Grade, Judgement};
+use crate::{Engine, Grade, Judgement, Split};
 
-/// Moves that one engine takes in a row. Its table helps most with neighbouring moves.
-const RUN: usize = 128;
-/// Moves whose boards are held at once.
-const ROUND: usize = RUN * 256;
+/// Moves that one engine takes in a row. Its cache helps most with neighbouring moves.
+const RUN: usize = 16;
 /// A move that loses this share of the game's future counts as 37% accurate.
 const ACCURACY_SCALE: f32 = 0.05;
 
 /// The judgements of a game's moves, and what they add up to. Moves are numbered from 1.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Review(Vec<Judgement>);
+pub struct Review {
+    judgements: Vec<Judgement>,
+    split: Option<Split>,
+}
 
 impl Review {
     /// Judges every legal move, on the current `rayon` pool. `on_move` is called after each.
     pub fn of(log: &Log, engine: &Engine, on_move: impl Fn() + Sync) -> Self {
-        let (mut review, mut steps) = (Self::default(), log.steps());
-        loop {
-            let moves: Vec<(Board, Direction)> =
-                steps.by_ref().take(ROUND).map(|step| (step.before, step.turn.direction)).collect();
-            if moves.is_empty() {
-                return review;
+        Self::streamed(log, engine, |_| {
+            on_move();
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// As [`Review::of`], and hands over each judgement, in order, as soon as it is made.
+    ///
+    /// If `on_judgement` breaks off, the review ends with that move.
+    pub fn streamed(
+        log: &Log,
+        engine: &Engine,
+        mut on_judgement: impl FnMut(&Judgement) -> ControlFlow<()> + Send,
+    ) -> Self {
+        let mut moves = log.steps().map(|step| (step.before, step.turn.direction));
+        let runs = iter::repeat_with(|| moves.by_ref().take(RUN).collect::<Vec<_>>())
+            .take_while(|run| !run.is_empty());
+        let (mut judgements, mut waiting) = (Vec::new(), BTreeMap::new());
+        let mut flow = ControlFlow::Continue(());
+        let hand_over = Mutex::new(|first: usize, run: Vec<Judgement>| {
+            waiting.extend((first..).zip(run));
+            while flow.is_continue()
+                && let Some(judgement) = waiting.remove(&judgements.len())
+            {
+                judgements.push(judgement);
+                flow = on_judgement(&judgement);
             }
-            let judge = |engine: &mut Engine, (board, played): &(Board, Direction)| {
-                engine.judge(board, *played).inspect(|_| on_move())
-            };
-            review.0.par_extend(
-                moves.par_iter().with_min_len(RUN).map_init(|| engine.clone(), judge).flatten(),
-            );
-        }
+            flow
+        });
+        let judge = |engine: &mut Engine, (index, run): (usize, Vec<(Board, Direction)>)| {
+            let run = run.iter().filter_map(|(board, way)| engine.judge(board, *way)).collect();
+            hand_over.lock().unwrap_or_else(PoisonError::into_inner)(index * RUN, run)
+        };
+        let flow = runs.enumerate().par_bridge().try_for_each_init(|| engine.clone(), judge);
+        let split = Split::of(log, &judgements, engine).filter(|_| flow.is_continue());
+        Self { judgements, split }
     }
 
     /// Adds the next move's judgement, for reviewing a game bit by bit.
     pub fn push(&mut self, judgement: Judgement) {
-        self.0.push(judgement);
+        self.judgements.push(judgement);
+        self.split = None;
     }
 
     /// One for each move, in order.
     pub fn judgements(&self) -> &[Judgement] {
-        &self.0
+        &self.judgements
+    }
+
+    /// Whether there are moves, and a table of perfect play judged them all.
+    pub fn is_exact(&self) -> bool {
+        !self.judgements.is_empty() && self.judgements.iter().all(|it| it.assessment().is_exact())
+    }
+
+    /// What the score owes to moves and to luck. Known for an exact review of a whole game under
+    /// the classic rules.
+    pub fn split(&self) -> Option<Split> {
+        self.split
     }
 
     /// The moves that have a grade, with their numbers.
     pub fn marks(&self) -> impl Iterator<Item = (usize, &Judgement)> {
-        (1..).zip(&self.0).filter(|(_, judgement)| judgement.grade().is_some())
+        (1..).zip(&self.judgements).filter(|(_, judgement)| judgement.grade().is_some())
     }
 
-    /// From 0 to 100, over the moves that were neither forced nor beyond the engine's strength.
-    /// `None` if there were no such moves.
+    /// From 0 to 100, over the moves that were not forced. `None` if there were no such moves.
     pub fn accuracy(&self) -> Option<f64> {
-        let counted = self.0.iter().filter(|judgement| {
-            !judgement.is_forced() && !judgement.assessment().is_beyond_strength()
-        });
+        let counted = self.judgements.iter().filter(|judgement| !judgement.is_forced());
         let scores =
             counted.map(|judgement| f64::from(-judgement.cost().loss / ACCURACY_SCALE).exp());
         let (sum, count) = scores.fold((0.0, 0u32), |(sum, count), score| (sum + score, count + 1));
@@ -61,10 +98,10 @@ impl Review {
     }
 
     /// The number of the move where the game was lost: the costliest mistake or blunder after which
-    /// the outlook never came back to within a mistake of what it had been.
+    /// the outlook never came back to 85% of what it had been.
     pub fn turning_point(&self) -> Option<usize> {
         let (mut best_later, mut turning) = (0.0, None);
-        for (index, judgement) in self.0.iter().enumerate().rev() {
+        for (index, judgement) in self.judgements.iter().enumerate().rev() {
             let (outlook, cost) = (judgement.outlook(), judgement.cost());
             let (prospects, amount_lost) =
                 (outlook.points.unwrap_or(1.0 - outlook.risk), cost.points.unwrap_or(cost.risk));

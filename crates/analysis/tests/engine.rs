@@ -37,16 +37,16 @@ fn it_plays_every_size_and_outlasts_a_player_with_no_plan() {
 }
 
 #[test]
-fn it_plays_on_among_the_largest_tiles_and_does_not_grade_there() {
+fn it_plays_and_judges_among_the_largest_tiles() {
     let chain: Vec<u64> = (3..=17).rev().map(|exponent| 1 << exponent).chain([0]).collect();
     let pair = [32768, 32768, 65536, 2, 4, 8, 16, 32, 8, 16, 32, 64, 16, 32, 64, 128];
     for tiles in [&chain[..], &pair] {
         let (mut engine, board) = (Engine::default(), board("4x4", tiles));
         let assessment = engine.assess(&board);
-        assert!(assessment.is_beyond_strength());
+        assert!(!assessment.is_beyond_strength());
         for way in Direction::ALL {
             assert_eq!(assessment.outlook(way).is_some(), board.slide(way).is_some());
-            assert_eq!(engine.judge(&board, way).and_then(|judgement| judgement.grade()), None);
+            assert_eq!(engine.judge(&board, way).is_some(), board.slide(way).is_some());
         }
     }
 }

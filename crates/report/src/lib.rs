@@ -15,13 +15,15 @@
 //! This crate never prints.
 
 pub mod csv;
+mod formation;
 mod review;
 mod scrutiny;
 mod standing;
 mod verdict;
 
+pub use formation::FormationRow;
 use replay2048_record::text::printable_json;
-pub use review::{MoveRow, ReviewRow};
+pub use review::{MoveRow, ReviewRow, SplitRow};
 pub use scrutiny::{Flag, Scrutiny};
 use serde::Serialize;
 pub use standing::StandingRow;

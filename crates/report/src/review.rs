@@ -1,7 +1,10 @@
-use replay2048_analysis::{Judgement, Review};
+use replay2048_analysis::{Judgement, Review, Split};
+use replay2048_core::Log;
+use replay2048_record::text::grouped;
+use replay2048_tables::FormationTable;
 use serde::Serialize;
 
-use crate::luck_figure;
+use crate::{FormationRow, luck_figure};
 
 /// The review of one game, as `analyze --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -13,8 +16,12 @@ pub struct ReviewRow {
     pub luck: f64,
     /// The move that did the most to end the game.
     pub turning_point: Option<usize>,
-    /// The first move that the engine is too weak to grade.
+    /// The first move that the engine is too weak to grade. In this release there is none.
     pub beyond_strength_from: Option<usize>,
+    /// Whether a table of perfect play judged every move.
+    pub exact: bool,
+    /// Where the score came from, if that is known.
+    pub split: Option<SplitRow>,
     /// The moves that have a grade.
     pub marks: Vec<MoveRow>,
     /// Every move.
@@ -32,9 +39,65 @@ impl ReviewRow {
             beyond_strength_from: moves()
                 .find(|(_, judgement)| judgement.assessment().is_beyond_strength())
                 .map(|(number, _)| number),
-            marks: review.marks().map(MoveRow::new).collect(),
-            moves: moves().map(MoveRow::new).collect(),
+            exact: review.is_exact(),
+            split: review.split().map(SplitRow::from),
+            marks: review.marks().map(|(number, it)| MoveRow::new(number, it)).collect(),
+            moves: moves().map(|(number, it)| MoveRow::new(number, it)).collect(),
         }
+    }
+
+    /// Adds to each move of the reviewed game what these tables say of its board.
+    #[must_use]
+    pub fn with_formations(mut self, log: &Log, tables: &[FormationTable]) -> Self {
+        for (row, step) in self.moves.iter_mut().zip(log.steps()) {
+            row.formations =
+                tables.iter().filter_map(|table| FormationRow::new(table, &step.before)).collect();
+        }
+        self.marks = self.moves.iter().filter(|row| row.grade.is_some()).cloned().collect();
+        self
+    }
+}
+
+/// A [`Split`] in whole points that add up: `expected - lost_to_moves + luck = score + to_come`.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SplitRow {
+    /// What perfect play expects from the opening board.
+    pub expected: u64,
+    /// What the moves gave up against the best ones.
+    pub lost_to_moves: u64,
+    /// What the spawns gave above the average. It takes up the others' rounding.
+    pub luck: i64,
+    /// What perfect play still expects of an unfinished game.
+    pub to_come: u64,
+    /// The game's score.
+    pub score: u64,
+}
+
+impl SplitRow {
+    /// Each part's name and its figure, signed so that they sum to the score.
+    pub fn terms(&self) -> Vec<(&'static str, String)> {
+        let signed = |points: i64| {
+            let sign = ["-", "", "+"][(points.signum() + 1) as usize];
+            format!("{sign}{}", grouped(points.unsigned_abs()))
+        };
+        let mut terms = vec![
+            ("Perfect play", grouped(self.expected)),
+            ("Lost to moves", signed(-(self.lost_to_moves as i64))),
+            ("From spawns", signed(self.luck)),
+        ];
+        terms
+            .extend((self.to_come > 0).then(|| ("Not yet played", signed(-(self.to_come as i64)))));
+        terms
+    }
+}
+
+impl From<Split> for SplitRow {
+    fn from(split: Split) -> Self {
+        let [expected, lost_to_moves, to_come] =
+            [split.expected, split.lost, split.to_come].map(|points| points.round() as u64);
+        let luck = (split.score + to_come + lost_to_moves) as i64 - expected as i64;
+        Self { expected, lost_to_moves, luck, to_come, score: split.score }
     }
 }
 
@@ -57,10 +120,17 @@ pub struct MoveRow {
     pub risk_added: f32,
     /// Whether it was the only legal move.
     pub forced: bool,
+    /// The share of the game's future that it gave up, from 0 to 1, which decides its grade.
+    pub share_lost: f32,
+    /// Whether a table of perfect play judged it.
+    pub exact: bool,
+    /// The formations that cover the board before it.
+    pub formations: Vec<FormationRow>,
 }
 
 impl MoveRow {
-    fn new((number, judgement): (usize, &Judgement)) -> Self {
+    /// From a move's number and its judgement.
+    pub fn new(number: usize, judgement: &Judgement) -> Self {
         Self {
             number,
             played: judgement.played().letter(),
@@ -69,6 +139,9 @@ impl MoveRow {
             points_lost: judgement.cost().points.map(|points| points.round() as u64),
             risk_added: (judgement.cost().risk * 1e4).round() / 1e4,
             forced: judgement.is_forced(),
+            share_lost: (judgement.cost().loss * 1e4).round() / 1e4,
+            exact: judgement.assessment().is_exact(),
+            formations: Vec::new(),
         }
     }
 }

@@ -4,10 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cursive::Vec2;
+use replay2048_analysis::Engine;
+use replay2048_core::Size;
 use replay2048_record::{Bests, Entry, Library, Timeline, Timestamp};
 
 use crate::canvas::Tone;
 use crate::colours::Depth;
+use crate::engines::{Engines, Solving};
 use crate::farewell::Summary;
 use crate::options::Options;
 use crate::start::Contest;
@@ -58,6 +61,7 @@ pub(crate) struct Context {
     pub(crate) player: Option<String>,
     /// The contest last joined in this run, so that its link need not be pasted again.
     pub(crate) last_contest: Option<Contest>,
+    pub(crate) engines: Engines,
     bests: Option<Bests>,
     bests_task: Option<Task<Bests>>,
 }
@@ -65,6 +69,7 @@ pub(crate) struct Context {
 impl Context {
     pub(crate) fn new(library: Library, host: Host) -> Self {
         let mut context = Self {
+            engines: Engines::new(&library),
             library,
             host,
             options: Options::default(),
@@ -155,6 +160,13 @@ impl Context {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Task<T> {
         Task::spawn(self.host.waker.as_ref(), work)
+    }
+
+    /// The engine for a size, or how far its table has got. The first call starts on that.
+    pub(crate) fn engine(&mut self, size: Size) -> Result<Engine, Solving> {
+        let (engine, notices) = self.engines.poll(size, self.host.waker.as_ref())?;
+        self.warn_of(&notices);
+        Ok(engine)
     }
 
     /// The personal bests, or `None` while they are being worked out.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use replay2048_analysis::Engine;
 use replay2048_bot::{Ending, Player, Position, Row, Tally};
-use replay2048_core::Game;
+use replay2048_core::{Game, Size};
 use replay2048_record::{Library, seal};
 use replay2048_referee::client::{Entrant, Error, Event, Notice, Placing, Receipt, Session};
 use replay2048_referee::{Count, Link, Score};
@@ -40,6 +40,8 @@ struct Attempt {
 struct Run<'a> {
     args: &'a Args,
     engine: Engine,
+    /// Whether the engine has been given the table for the contest's size.
+    is_equipped: bool,
     stop: &'a AtomicBool,
     session: Session,
     attempt: Option<Attempt>,
@@ -58,9 +60,19 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
     let entrant = args.output.iter().fold(entrant, Entrant::output);
     let session = Session::join(&entrant, &Library::locate()?).map_err(failure)?;
     let stop = interrupt::watch()?;
-    let (attempt, outage, played, tally, last_seal) = Default::default();
-    let mut run =
-        Run { args, engine, stop: &stop, session, attempt, outage, played, tally, last_seal };
+    let (is_equipped, attempt, outage, played, tally, last_seal) = Default::default();
+    let mut run = Run {
+        args,
+        engine,
+        is_equipped,
+        stop: &stop,
+        session,
+        attempt,
+        outage,
+        played,
+        tally,
+        last_seal,
+    };
     let exit = run.play_all()?;
     args.print_totals(&run.tally)?;
     run.report_standing();
@@ -115,10 +127,23 @@ impl Run<'_> {
         Ok(())
     }
 
+    fn equip(&mut self, size: Size) -> Outcome<()> {
+        if !std::mem::replace(&mut self.is_equipped, true) {
+            self.engine = self.args.equip(self.engine.clone(), size, self.stop)?;
+        }
+        Ok(())
+    }
+
     fn take(&mut self, event: Event) -> Outcome<()> {
         match event {
-            Event::Offer(_) if !self.is_stopped() => self.session.start(),
+            Event::Offer(heading) if !self.is_stopped() => {
+                // Before the start, so that the attempt's clock does not run meanwhile.
+                self.equip(heading.size)?;
+                self.session.start();
+            }
             Event::Game(progress) if self.attempt.is_none() => {
+                self.equip(progress.heading.size)
+                    .inspect_err(|_| output::remark(STILL_UNDER_WAY))?;
                 self.attempt = Some(Attempt {
                     number: progress.heading.attempt,
                     player: self.args.new_player(&self.engine)?,

@@ -2,21 +2,24 @@ mod contest;
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use replay2048_analysis::Engine;
 use replay2048_bot::{Ending, Played, Player, Program, Row, Series, Tally};
+use replay2048_core::Size;
 use replay2048_record::{Coding, limits};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
 use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
-use crate::{interrupt, output};
+use crate::{interrupt, output, perfect_play};
 
 /// Play games with the built-in engine or an outside program
 ///
 /// The games are on seeds N, N+1 and so on, from a random N if none is given. Replays are marked
-/// bot, and are kept only with -o.
+/// bot, and are kept only with -o. On boards of up to nine cells the engine plays perfectly, from a
+/// table that is built on first use.
 ///
 /// An outside bot is started once for each game. Before each move it is sent a line such as
 /// `{"size":"2x2","rules":"classic","move":0,"score":0,"legal":"RDL","board":[[2,2],[0,0]]}` and
@@ -92,6 +95,7 @@ impl Args {
             Series::new(self.game.variant(), first, self.games).max_moves(self.max_moves as usize);
         self.prepare_folder(series.seeds())?;
         let stop = interrupt::watch()?;
+        let engine = self.equip(engine, self.game.variant().size(), &stop)?;
         let progress = output::progress(self.games as usize, "games");
         let (mut tally, mut exit) = (Tally::default(), Exit::Done);
         series.play(
@@ -148,6 +152,11 @@ impl Args {
 
     fn file(&self, seed: u64) -> Option<PathBuf> {
         self.output.as_ref().map(|folder| folder.join(format!("{seed}.r2048")))
+    }
+
+    /// An outside bot has no use for a table.
+    fn equip(&self, engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
+        if self.exec.is_some() { Ok(engine) } else { perfect_play::equip(engine, size, stop) }
     }
 
     fn new_player(&self, engine: &Engine) -> Outcome<Box<dyn Player>> {

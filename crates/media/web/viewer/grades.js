@@ -1,26 +1,60 @@
-// Buttons that count a review's marks by grade, and narrow its list to one.
+// A review's marks, under buttons that count them by grade and narrow the list to one.
 
-import { make } from "../dom.js";
+import { make, setText } from "../dom.js";
 import { grouped } from "../text.js";
+import { MarkList } from "./list.js";
 import { GRADES } from "./marks.js";
 
-/**
- * @param {readonly import("./marks.js").Mark[]} marks
- * @param {import("./list.js").MarkList} list
- */
-export function makeGradeButtons(marks, list) {
-  const grades = [...new Set(marks.map((mark) => mark.grade ?? ""))];
-  grades.sort((one, other) => GRADES.indexOf(other) - GRADES.indexOf(one));
-  const buttons = grades.map((grade) => {
-    const graded = marks.filter((mark) => mark.grade === grade);
-    const attributes = { "data-grade": grade, "aria-pressed": "false" };
-    const button = make("button", attributes, `${grade} ×${grouped(graded.length)}`);
+/** @typedef {import("./marks.js").Mark} Mark */
+
+/** More marks may come while it is in use, so it keeps its buttons, its choice and its page. */
+export class GradedList {
+  #parent;
+  #group = make("div", { class: "grades", role: "group", "aria-label": "List only" });
+  /** @type {Map<string, HTMLElement>} */
+  #buttons = new Map();
+  /** @type {readonly Mark[]} */
+  #all = [];
+  /** @type {string | null} */
+  #chosen = null;
+
+  /** @param {HTMLElement} parent It is hidden while there are no marks. */
+  constructor(parent) {
+    this.#parent = parent;
+    parent.append(this.#group);
+    this.marks = new MarkList(parent, []);
+  }
+
+  /** @param {readonly Mark[]} marks In order. */
+  show(marks) {
+    this.#all = marks;
+    this.#parent.hidden = marks.length === 0;
+    for (const { grade = "" } of marks) if (!this.#buttons.has(grade)) this.#addButton(grade);
+    for (const [grade, button] of this.#buttons) {
+      setText(button, `${grade} ×${grouped(this.#graded(grade).length)}`);
+    }
+    this.marks.update(this.#graded(this.#chosen));
+  }
+
+  /** @param {string | null} grade */
+  #graded(grade) {
+    return this.#all.filter((mark) => grade === null || mark.grade === grade);
+  }
+
+  /** @param {string} grade */
+  #addButton(grade) {
+    const button = make("button", { "data-grade": grade, "aria-pressed": "false" });
     button.addEventListener("click", () => {
-      const narrows = button.getAttribute("aria-pressed") === "false";
-      for (const it of buttons) it.setAttribute("aria-pressed", String(narrows && it === button));
-      list.replace(narrows ? graded : marks);
+      this.#chosen = this.#chosen === grade ? null : grade;
+      for (const [its, it] of this.#buttons) {
+        it.setAttribute("aria-pressed", String(its === this.#chosen));
+      }
+      this.marks.replace(this.#graded(this.#chosen));
     });
-    return button;
-  });
-  return make("div", { class: "grades", role: "group", "aria-label": "List only" }, ...buttons);
+    const milder = GRADES.slice(0, GRADES.indexOf(grade) + 1).findLast((it) =>
+      this.#buttons.has(it),
+    );
+    this.#group.insertBefore(button, this.#buttons.get(milder ?? "") ?? null);
+    this.#buttons.set(grade, button);
+  }
 }

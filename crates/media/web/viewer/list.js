@@ -47,8 +47,14 @@ export class MarkList {
 
   /** @param {readonly Mark[]} marks In order. */
   replace(marks) {
-    this.#marks = marks;
     this.#page = 0;
+    this.update(marks);
+  }
+
+  /** @param {readonly Mark[]} marks In order. The list stays on its page, if it still has it. */
+  update(marks) {
+    this.#marks = marks;
+    if (this.#page * this.#pageLength >= marks.length) this.#page = 0;
     this.#draw();
   }
 

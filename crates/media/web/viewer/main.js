@@ -8,7 +8,7 @@ import { drawArrows } from "./arrows.js";
 import { Caption } from "./caption.js";
 import { bindControls } from "./controls.js";
 import { Game } from "./game.js";
-import { makeGradeButtons } from "./grades.js";
+import { GradedList } from "./grades.js";
 import { MarkList } from "./list.js";
 import { Marks } from "./marks.js";
 import { Playback } from "./playback.js";
@@ -67,16 +67,17 @@ function show(change) {
   if (at !== previous) address.write();
 }
 
-/** @param {Mark[]} reviewed */
-function addReview(reviewed) {
-  const list = new MarkList(byId("review-marks"), reviewed);
-  byId("review-marks").prepend(makeGradeButtons(reviewed, list));
-  lists.push(list);
-  list.follow(playback.at);
-  marks.add(reviewed);
+/**
+ * @param {GradedList} list
+ * @param {Mark[]} reviewed All that are known so far.
+ */
+function showReview(list, reviewed) {
+  const isOnMark = () => marks.between(playback.at).some((mark) => mark.kind === "review");
+  const wasOnMark = isOnMark();
+  list.show(reviewed);
+  marks.setReviewed(reviewed);
   timeline.drawPins();
-  const isOnMark = reviewed.some((mark) => mark.at === playback.at);
-  if (isOnMark && !playback.isPlaying) playback.seek(playback.at);
+  if ((wasOnMark || isOnMark()) && !playback.isPlaying) playback.seek(playback.at);
 }
 
 // The page comes with its last figures, which are the widest, so the boxes never have to grow.
@@ -90,4 +91,9 @@ bindControls({ game, marks, playback, speeds, address });
 playback.seek(game.from);
 address.read();
 const reviewLink = document.getElementById("review")?.dataset.link;
-if (reviewLink) loadReview(reviewLink).then(addReview);
+if (reviewLink) {
+  const list = new GradedList(byId("review-marks"));
+  lists.push(list.marks);
+  list.marks.follow(playback.at);
+  loadReview(reviewLink, (reviewed) => showReview(list, reviewed));
+}

@@ -38,6 +38,12 @@ export class Marks {
     this.#all = this.#all.concat(marks).sort((one, other) => one.at - other.at);
   }
 
+  /** @param {readonly Mark[]} marks They take the place of the review's earlier ones. */
+  setReviewed(marks) {
+    this.#all = this.#all.filter((mark) => mark.kind !== "review");
+    this.add(marks);
+  }
+
   /**
    * Both ends are included.
    * @param {number} first

@@ -13,6 +13,8 @@ import { DIRECTION_NAMES } from "./game.js";
  * @property {string | null} [grade]
  * @property {number | null} [points_lost]
  * @property {number} [risk_added]
+ * @property {number} [share_lost]
+ * @property {boolean} [exact]
  */
 
 /**
@@ -20,9 +22,21 @@ import { DIRECTION_NAMES } from "./game.js";
  * @property {number | null} [accuracy]
  * @property {number | null} [luck]
  * @property {number | null} [turning_point]
- * @property {number | null} [beyond_strength_from]
+ * @property {boolean} [exact]
+ * @property {Split | null} [split]
  * @property {MarkedMove[]} [marks]
  * @property {number} [marks_left_out]
+ */
+
+/** @typedef {{expected: number, lost_to_moves: number, luck: number, to_come: number}} Split */
+
+/**
+ * @typedef {object} Progress
+ * @property {number} ahead
+ * @property {number} done
+ * @property {number} moves
+ * @property {number | null} [solving]
+ * @property {MarkedMove[]} [marks]
  */
 
 const POLL_MILLISECONDS = 1000;
@@ -31,34 +45,41 @@ const BUSY = [429, 502, 503, 504];
 const MOST_RETRIES = 5;
 
 /**
- * Fills the review's section, and gives its marks in order. There are none if it cannot be had.
+ * Fills the review's section, and gives all its marks so far, in order, whenever they change.
  * @param {string} link
+ * @param {(marks: import("./marks.js").Mark[]) => void} showMarks
  */
-export async function loadReview(link) {
-  const review = await poll(link);
+export async function loadReview(link, showMarks) {
+  let shown = 0;
+  const review = await poll(link, (progress) => {
+    const { marks = [] } = progress;
+    drawProgress(progress);
+    if (marks.length !== shown) showMarks(marksOf(marks));
+    shown = marks.length;
+  });
   byId("review-progress").hidden = true;
   if (typeof review === "string") {
     setText(byId("review-state"), `There is no review: ${review}.`);
-    return [];
+    return showMarks([]);
   }
   const moves = review.marks ?? [];
   drawSummary(review, moves.length);
-  const marks = moves.map((move) => markOf(move, move.move === review.turning_point));
-  return marks.sort((one, other) => one.at - other.at);
+  showMarks(marksOf(moves, review.turning_point));
 }
 
 /**
  * @param {string} link
+ * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Review | string>} The review, or why there is none.
  */
-async function poll(link) {
+async function poll(link, onProgress) {
   for (let failures = 0; ;) {
     const response = await fetch(link).catch(() => null);
     const body = await response?.json().catch(() => null);
     if (response?.status === 200 && body) return body;
     if (response?.status === 202 && body) {
       failures = 0;
-      drawProgress(body);
+      onProgress(body);
     } else if ((response && !BUSY.includes(response.status)) || ++failures > MOST_RETRIES) {
       return body?.message ?? "the site did not give one, so reload the page to ask again";
     }
@@ -66,14 +87,13 @@ async function poll(link) {
   }
 }
 
-/** @param {{ahead: number, done: number, moves: number}} progress */
-function drawProgress({ ahead, done, moves }) {
-  const state =
-    ahead > 0
-      ? `Waiting for the engine, behind ${counted(ahead, "other game")}.`
-      : `The engine has judged ${grouped(done)} of ${counted(moves, "move")}.`;
+/** @param {Progress} progress */
+function drawProgress({ ahead, done, moves, solving }) {
+  let state = `The engine has judged ${grouped(done)} of ${counted(moves, "move")}.`;
+  if (typeof solving === "number") state = "Working out perfect play for this size, just once.";
+  if (ahead > 0) state = `Waiting for the engine, behind ${counted(ahead, "other game")}.`;
   setText(byId("review-state"), state);
-  byId("review-progress", HTMLProgressElement).value = done / Math.max(1, moves);
+  byId("review-progress", HTMLProgressElement).value = solving ?? done / Math.max(1, moves);
 }
 
 /**
@@ -81,15 +101,16 @@ function drawProgress({ ahead, done, moves }) {
  * @param {number} marked
  */
 function drawSummary(review, marked) {
-  const { accuracy, luck, turning_point, beyond_strength_from, marks_left_out } = review;
+  const { accuracy, luck, turning_point, exact, split, marks_left_out } = review;
   const figures = byId("review-figures");
   /** @type {(name: string, value: Node | string) => void} */
   const add = (name, value) =>
     figures.append(make("div", {}, make("dt", {}, name), make("dd", {}, value)));
+  const judge = exact ? "Perfect play" : "The engine";
   const sentences = [
     marked > 0
-      ? `The engine marks ${counted(marked, "move")}. Choose one to see what was better.`
-      : "The engine marks no move.",
+      ? `${judge} marks ${counted(marked, "move")}. Choose one to see what was better.`
+      : `${judge} marks no move.`,
   ];
   if (marks_left_out) sentences.push(`${counted(marks_left_out, "lesser mark")} did not fit.`);
   if (typeof accuracy === "number") add("Accuracy", `${accuracy.toFixed(1)}%`);
@@ -102,13 +123,26 @@ function drawSummary(review, marked) {
     const at = String(turning_point - 1);
     add("Turning point", make("a", { href: `#${at}`, "data-at": at }, grouped(turning_point)));
   }
-  if (beyond_strength_from) {
-    sentences.push(
-      `From move ${grouped(beyond_strength_from)}, play is too strong for it to grade.`,
-    );
-  }
+  if (split) sentences.push(sentenceOf(split));
   figures.hidden = figures.childElementCount === 0;
   setText(byId("review-state"), sentences.join(" "));
+}
+
+/** @param {Split} split */
+function sentenceOf({ expected, lost_to_moves, luck, to_come }) {
+  const spawns = `the new tiles ${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}`;
+  const rest = to_come > 0 ? `, with ${grouped(to_come)} still to come` : "";
+  const start = `Perfect play expects ${counted(expected, "point")}`;
+  return `${start}; the moves lost ${grouped(lost_to_moves)}, and ${spawns}${rest}.`;
+}
+
+/**
+ * @param {MarkedMove[]} moves
+ * @param {number | null} [turningPoint]
+ */
+function marksOf(moves, turningPoint) {
+  const marks = moves.map((move) => markOf(move, move.move === turningPoint));
+  return marks.sort((one, other) => one.at - other.at);
 }
 
 /**
@@ -131,7 +165,11 @@ function markOf(move, isTurningPoint) {
 }
 
 /** @param {MarkedMove} move */
-function costOf({ points_lost, risk_added = 0 }) {
+function costOf({ points_lost, risk_added = 0, share_lost = 0, exact }) {
+  if (exact) {
+    const points = points_lost ? counted(points_lost, "point") : "under a point";
+    return `It cost ${points}, ${Math.round(100 * share_lost)}% of what was still to come.`;
+  }
   if (points_lost) return `It cost about ${counted(points_lost, "point")}.`;
   const percent = Math.round(100 * risk_added);
   return percent > 0 ? `It added ${percent}% to the risk of losing soon.` : "";

@@ -133,7 +133,7 @@ impl Server {
             census: Default::default(),
             gallery: watching::Gallery::new(watchers.handle().clone()),
             uploads: uploads::Uploads::new(self.upload_room),
-            reviews: reviews::Reviews::start()?,
+            reviews: reviews::Reviews::start(&folder.path)?,
         });
         spawn("stop", move || {
             wait_for_stop();

@@ -1,14 +1,17 @@
 //! Reviews for the viewer: made one at a time, when nothing else needs the processor, and kept.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use axum::http::StatusCode;
 use replay2048_analysis::{Engine, Review, luck};
-use replay2048_core::Log;
+use replay2048_core::{Log, Size};
 use replay2048_record::text::grouped;
-use replay2048_report::{ReviewRow, json};
+use replay2048_report::{MoveRow, ReviewRow, json};
+use replay2048_tables::{Cache, Exact};
 use serde::Serialize;
 
 use super::failed::Failed;
@@ -25,12 +28,18 @@ pub(super) struct Reviews {
     worker: Worker,
     /// The first is being made.
     queue: Mutex<Vec<Arc<Order>>>,
+    /// Only the worker uses them.
+    tables: Arc<Mutex<Tables>>,
+}
+
+struct Tables {
+    cache: Cache,
+    opened: HashMap<Size, Exact>,
 }
 
 struct Order {
     game_id: String,
-    moves: usize,
-    done: AtomicUsize,
+    progress: Mutex<Progress>,
     review: OnceLock<String>,
 }
 
@@ -40,22 +49,54 @@ pub(super) enum Answer {
     Waiting(Progress),
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(super) struct Progress {
     /// The reviews that come first.
     ahead: usize,
     done: usize,
     moves: usize,
+    /// The share that is built of the table that it waits for.
+    solving: Option<f32>,
+    /// The first marks that were found.
+    marks: Vec<MoveRow>,
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Reviews {
-    pub(super) fn start() -> Result<Self, Error> {
+    pub(super) fn start(data_folder: &Path) -> Result<Self, Error> {
         let worker = Worker::start("reviews", Priority::Idle, limits::QUEUED_REVIEWS)?;
-        Ok(Self { worker, queue: Mutex::default() })
+        let tables =
+            Tables { cache: Cache::at(data_folder.join("tables")), opened: HashMap::new() };
+        Ok(Self { worker, queue: Mutex::default(), tables: Mutex::new(tables).into() })
     }
 
     fn queue(&self) -> MutexGuard<'_, Vec<Arc<Order>>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
+    }
+}
+
+impl Tables {
+    /// On a small size, this opens or builds its table.
+    fn engine(&mut self, size: Size, order: &Order) -> Engine {
+        let Self { cache, opened } = self;
+        if Exact::covers(size) && !opened.contains_key(&size) {
+            let progress = |done: f32| {
+                lock(&order.progress).solving = Some(done);
+                ControlFlow::Continue(())
+            };
+            match cache.exact(size, progress) {
+                Ok((table, notices)) => {
+                    notices.iter().for_each(|notice| tracing::warn!("{notice}"));
+                    opened.insert(size, table);
+                }
+                Err(error) => tracing::warn!("{size} is searched, not solved: {error}"),
+            }
+            lock(&order.progress).solving = None;
+        }
+        opened.get(&size).cloned().into_iter().fold(Engine::default(), Engine::with_table)
     }
 }
 
@@ -86,15 +127,15 @@ fn progress(queue: &[Arc<Order>], game_id: &str) -> Option<Answer> {
     let place = queue.iter().position(|order| order.game_id == game_id)?;
     let order = &queue[place];
     let ahead = queue[..place].iter().filter(|order| order.review.get().is_none()).count();
-    let progress = Progress { ahead, done: order.done.load(Ordering::Relaxed), moves: order.moves };
+    let progress = Progress { ahead, ..lock(&order.progress).clone() };
     Some(order.review.get().cloned().map_or(Answer::Waiting(progress), Answer::Ready))
 }
 
 fn enqueue(shared: &Arc<Shared>, game_id: String, log: Log) -> Result<Answer, Failed> {
     let mut queue = shared.reviews.queue();
     if queue.len() < limits::QUEUED_REVIEWS && queue.iter().all(|it| it.game_id != game_id) {
-        let (game_id, moves) = (game_id.clone(), log.moves().len());
-        let order = Arc::new(Order { game_id, moves, done: 0.into(), review: OnceLock::new() });
+        let progress = Progress { moves: log.moves().len(), ..Progress::default() }.into();
+        let order = Arc::new(Order { game_id: game_id.clone(), progress, review: OnceLock::new() });
         queue.push(order.clone());
         tokio::spawn(fill(shared.clone(), order, log));
     }
@@ -102,8 +143,11 @@ fn enqueue(shared: &Arc<Shared>, game_id: String, log: Log) -> Result<Answer, Fa
 }
 
 async fn fill(shared: Arc<Shared>, order: Arc<Order>, log: Log) {
-    let counted = order.clone();
-    if let Some(review) = shared.reviews.worker.run(move || review(&log, &counted.done)).await {
+    let work = {
+        let (tables, order) = (shared.reviews.tables.clone(), order.clone());
+        move || review(&log, &lock(&tables).engine(log.variant().size(), &order), &order)
+    };
+    if let Some(review) = shared.reviews.worker.run(work).await {
         let (game_id, review) =
             (order.game_id.clone(), order.review.get_or_init(|| review).clone());
         if shared.write(move |db| reviews::keep(db, &game_id, &review)).await.is_err() {
@@ -113,9 +157,15 @@ async fn fill(shared: Arc<Shared>, order: Arc<Order>, log: Log) {
     shared.reviews.queue().retain(|other| !Arc::ptr_eq(other, &order));
 }
 
-fn review(log: &Log, done: &AtomicUsize) -> String {
-    let count = || _ = done.fetch_add(1, Ordering::Relaxed);
-    let review = Review::of(log, &Engine::default(), count);
+fn review(log: &Log, engine: &Engine, order: &Order) -> String {
+    let review = Review::streamed(log, engine, |judgement| {
+        let Progress { done, marks, .. } = &mut *lock(&order.progress);
+        *done += 1;
+        if judgement.grade().is_some() && marks.len() < limits::SHOWN_MARKS {
+            marks.push(MoveRow::new(*done, judgement));
+        }
+        ControlFlow::Continue(())
+    });
     let mut row = ReviewRow::new(&review, luck(log));
     let left_out = row.marks.len().saturating_sub(limits::SHOWN_MARKS);
     let loss = |number: usize| review.judgements()[number - 1].cost().loss;

@@ -5,8 +5,8 @@ use rusqlite::{Connection, OptionalExtension};
 use super::Stored;
 use crate::limits;
 
-/// Another release's engine may judge otherwise.
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Another release may judge otherwise. The suffix rises when reviews change within a version.
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+2");
 
 pub(crate) fn find(db: &Connection, game_id: &str) -> Stored<Option<String>> {
     let mut query =

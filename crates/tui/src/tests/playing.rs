@@ -1,5 +1,9 @@
-use replay2048_core::Variant;
+use std::ops::ControlFlow;
+
+use replay2048_analysis::Engine;
+use replay2048_core::{Game, Variant};
 use replay2048_record::{Overwrite, Timeline};
+use replay2048_tables::Exact;
 use vt100::Color;
 
 use super::rig::*;
@@ -138,10 +142,22 @@ fn the_output_file_follows_restarts_until_a_game_is_finished() {
 #[test]
 fn a_hint_is_for_practice_and_lasts_one_move() {
     Rig::new(seed_42()).press("t").shows("Hints are for practice");
-    let game = replay2048_core::Game::new(Variant::default(), 42);
-    let best = replay2048_analysis::Engine::default().assess(game.board()).best().unwrap();
+    let game = Game::new(Variant::default(), 42);
+    let best = Engine::default().assess(game.board()).best().unwrap();
     let mut rig = Rig::new(seed_42().practice());
     assert!(!rig.press("t").shows(&format!("Hint: {}", best.arrow())).press("a").has("Hint"));
+}
+
+#[test]
+fn a_hint_on_a_small_board_is_perfect() {
+    let variant = Variant::new("2x3".parse().unwrap(), Default::default());
+    let table = Exact::build(variant.size(), |_| ControlFlow::Continue(())).unwrap();
+    let (mut engine, mut game) = (Engine::default().with_table(table), Game::new(variant, 1));
+    let mut rig = Rig::new(Play::new(variant, Some(1)).practice());
+    while let Some(best) = engine.assess(game.board()).best() {
+        rig.press("t").shows(&format!("Hint: {}", best.arrow())).press(&best.arrow().to_string());
+        game.play(best).unwrap();
+    }
 }
 
 #[test]

@@ -1,9 +1,13 @@
+use std::ops::ControlFlow;
+
 use cursive::event::{Event, Key, MouseButton, MouseEvent};
 use replay2048_analysis::{Engine, Grade, Review};
-use replay2048_core::{Log, Variant};
+use replay2048_core::{Board, Log, Variant};
 use replay2048_record::{Coding, Replay};
+use replay2048_tables::{Cache, Formation, Pattern};
 
 use super::rig::*;
+use crate::colours::Depth;
 
 fn mouse(event: fn(MouseButton) -> MouseEvent, x: usize, y: usize) -> Event {
     Event::Mouse { offset: (0, 0).into(), position: (x, y).into(), event: event(MouseButton::Left) }
@@ -140,4 +144,30 @@ fn a_bookmark_on_someone_elses_replay_never_lands_in_ones_own_game() {
         games.iter().map(|game| (game.player(), game.bookmarks().len())).collect();
     found.sort_unstable();
     assert_eq!(found, [(None, 0), (Some("ada"), 1)]);
+}
+
+#[test]
+fn a_small_game_is_judged_by_perfect_play() {
+    let mut rig = Rig::new(watch(&circling("2x3", 3, 999)));
+    rig.press(".").snapshot("viewer_exact");
+    assert_eq!(Cache::at(rig.home.path().join("tables")).entries().unwrap().len(), 1);
+}
+
+#[test]
+fn a_solved_formation_shows_its_chances() {
+    let (home, replay) = (tempfile::tempdir().unwrap(), circling("4x4", 42, 999));
+    // Making a 16, with the larger tiles where they stand.
+    let formation_of = |board: Board| {
+        let cells: String = board.tiles().map(|tile| if tile >= 16 { 'x' } else { '.' }).collect();
+        let pattern = cells.parse().ok().filter(|it: &Pattern| it.free_cells() <= 11)?;
+        Formation::new(pattern, 16).ok().filter(|it| it.covers(&board))
+    };
+    let mut steps = replay.log().steps().enumerate();
+    let (at, formation) =
+        steps.find_map(|(at, step)| Some((at, formation_of(step.before)?))).unwrap();
+    let cache = Cache::at(home.path().join("tables"));
+    cache.solve(formation, |_| ControlFlow::Continue(())).unwrap();
+    let mut rig = Rig::at(home, watch(&replay).at(at), Depth::None);
+    rig.snapshot("viewer_formation");
+    assert!(!rig.key(Key::Home).has("Chances in"));
 }

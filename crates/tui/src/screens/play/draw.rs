@@ -2,6 +2,7 @@
 
 use replay2048_record::text::grouped;
 
+use super::hint::Hint;
 use super::{Mode, PlayScreen};
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
@@ -56,9 +57,7 @@ impl PlayScreen {
             Mode::Playing if self.game().is_over() => {
                 Some(Message::Line(Tone::Accent, self.result()))
             }
-            Mode::Playing => self
-                .hint
-                .map(|best| Message::Line(Tone::Good, format!("Hint: {} {best}", best.arrow()))),
+            Mode::Playing => self.hint.as_ref().and_then(Hint::message),
             Mode::Paused => None,
         };
         let trouble = self.recording.trouble().map(|trouble| {

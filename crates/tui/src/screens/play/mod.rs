@@ -2,6 +2,7 @@
 
 mod draw;
 mod ghost;
+mod hint;
 mod opening;
 mod saving;
 mod stopwatch;
@@ -10,11 +11,11 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
-use replay2048_analysis::Engine;
 use replay2048_core::{Direction, Game};
 use replay2048_record::{Bests, Entry, LibraryError, Problem, Recording, Refused, Replay};
 
 use self::ghost::Ghost;
+use self::hint::Hint;
 use self::opening::Opening;
 use self::saving::Saver;
 use self::stopwatch::Stopwatch;
@@ -48,9 +49,7 @@ pub(super) struct PlayScreen {
     stopwatch: Stopwatch,
     last_move: Option<LastMove>,
     last_move_key: Option<Duration>,
-    /// The engine's move for the board that is shown.
-    hint: Option<Direction>,
-    hint_task: Option<Task<Option<Direction>>>,
+    hint: Option<Hint>,
     /// The bests of all other games.
     bests: Option<Bests>,
     /// Works those out for a continued game, which the library's own bests include.
@@ -70,7 +69,6 @@ impl PlayScreen {
             last_move: None,
             last_move_key: None,
             hint: None,
-            hint_task: None,
             bests: None,
             bests_task: None,
         }
@@ -149,7 +147,7 @@ impl PlayScreen {
                     self.saver.link_output(&self.recording, context);
                 }
                 self.stopwatch = Stopwatch::default();
-                (self.hint, self.hint_task) = (None, None);
+                self.hint = None;
                 self.last_move = Some(LastMove::new(
                     before,
                     turn,
@@ -173,7 +171,7 @@ impl PlayScreen {
             self.saver.reopen(&mut self.recording, context);
             self.recording.undo();
             context.end_earlier_notice();
-            (self.hint, self.hint_task) = (None, None);
+            self.hint = None;
             (self.last_move, self.stopwatch) = (None, Stopwatch::default());
         } else {
             context.complain("Undo is for practice games. This one counts.");
@@ -181,9 +179,8 @@ impl PlayScreen {
     }
 
     fn ask_for_hint(&mut self, context: &mut Context) {
-        let board = *self.game().board();
         if self.is_assisted() {
-            self.hint_task = Some(context.spawn(move || Engine::default().assess(&board).best()));
+            self.hint.get_or_insert(Hint::Asked);
         } else {
             context.complain("Hints are for practice games. This one counts.");
         }
@@ -272,7 +269,10 @@ impl Screen for PlayScreen {
     }
 
     fn tick(&mut self, context: &mut Context) {
-        self.hint = self.hint.or_else(|| self.hint_task.as_ref()?.take()?);
+        let board = *self.game().board();
+        if let Some(hint) = &mut self.hint {
+            hint.tick(board, context);
+        }
         if self.bests.is_none() {
             self.bests = match &self.bests_task {
                 Some(task) => task.take(),

@@ -10,14 +10,12 @@ impl Viewer {
         self.analysis.as_ref().map_or(Vec::new(), |analysis| analysis.findings().mistakes.clone())
     }
 
-    pub(super) fn use_aid(&mut self, aid: Aid, context: &mut Context) -> Action {
+    pub(super) fn use_aid(&mut self, aid: Aid) -> Action {
         match aid {
             _ if self.home.spoiled_by_analysis(&self.timeline).is_some() => {
                 self.question = Some(Question::MarkAssisted(aid))
             }
-            Aid::Analysis => {
-                self.analysis = Some(Analysis::start(&self.timeline, self.at(), context))
-            }
+            Aid::Analysis => self.analysis = Some(Analysis::default()),
             Aid::TakeOver => {
                 let replay = self.timeline.replay().clone();
                 return Action::Open(Route::TakeOver(replay.into(), self.at()));
@@ -37,7 +35,7 @@ impl Viewer {
         }
         self.timeline.mark_assisted();
         context.forget_bests();
-        self.use_aid(aid, context)
+        self.use_aid(aid)
     }
 
     /// Puts the player just before the coming mistake, or else the last one.
@@ -47,6 +45,6 @@ impl Viewer {
             return Action::Stay;
         };
         self.jump(at, context);
-        self.use_aid(Aid::TakeOver, context)
+        self.use_aid(Aid::TakeOver)
     }
 }

@@ -1,14 +1,18 @@
-//! Reviewing the replay on another thread, and keeping what has come back so far.
+//! Reviewing the replay on other threads, and keeping what has come back so far.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use replay2048_analysis::{Engine, Grade, Judgement, Review};
 use replay2048_record::Timeline;
+use replay2048_report::{FormationRow, SplitRow};
+use replay2048_tables::FormationTable;
 
 use crate::context::Context;
-use crate::task::Waker;
+use crate::engines::Solving;
+use crate::task::{Task, Waker};
 
 /// The graph is drawn from this many summaries, so that a frame costs the same in any game.
 const SPANS: usize = 1024;
@@ -26,26 +30,31 @@ pub(super) struct Span {
 
 #[derive(Default)]
 pub(super) struct Findings {
-    review: Review,
+    /// How far the table has got, while the review waits for it.
+    pub(super) solving: Option<Solving>,
+    judgements: Vec<Judgement>,
     /// The position on screen and its next move, which is judged ahead of the others.
     early: Option<(usize, Judgement)>,
+    /// By position, what the table with the highest target says.
+    pub(super) formations: HashMap<usize, FormationRow>,
     pub(super) spans: Vec<Span>,
     /// The positions just before each mistake and blunder.
     pub(super) mistakes: Vec<usize>,
-    /// Known once every move is judged.
+    /// Known once every move is judged, as is the split.
     pub(super) accuracy: Option<f64>,
+    pub(super) split: Option<SplitRow>,
 }
 
 impl Findings {
     pub(super) fn judged(&self) -> usize {
-        self.review.judgements().len()
+        self.judgements.len()
     }
 
     /// The judgement of the move that follows the position after `at` moves.
     pub(super) fn of_move_after(&self, at: usize) -> Option<&Judgement> {
         let early =
             self.early.as_ref().filter(|(early, _)| *early == at).map(|(_, judgement)| judgement);
-        self.review.judgements().get(at).or(early)
+        self.judgements.get(at).or(early)
     }
 
     fn add(&mut self, judgement: Judgement, moves: usize) {
@@ -58,68 +67,107 @@ impl Findings {
             None => self.spans.push(Span { at, height, worst: grade }),
         }
         self.mistakes.extend((grade >= Some(Grade::Mistake)).then_some(at));
-        self.review.push(judgement);
+        self.judgements.push(judgement);
     }
 }
 
-#[derive(Default)]
-struct Shared {
-    findings: Mutex<Findings>,
-    watched: AtomicUsize,
-}
-
-impl Shared {
-    fn findings(&self) -> MutexGuard<'_, Findings> {
-        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock(findings: &Mutex<Findings>) -> MutexGuard<'_, Findings> {
+    findings.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Dropping it stops the work.
-pub(super) struct Analysis(Arc<Shared>);
+#[derive(Default)]
+pub(super) struct Analysis {
+    findings: Arc<Mutex<Findings>>,
+    /// Judges the move on screen, and then gives its engine back. `None` until the review starts.
+    early: Option<Task<Engine>>,
+    /// Looks the boards up in formations' tables, and gives notices of flawed ones.
+    formations: Option<Task<Vec<String>>>,
+}
 
 impl Analysis {
-    pub(super) fn start(timeline: &Timeline, at: usize, context: &Context) -> Self {
-        let shared = Arc::new(Shared { watched: at.into(), ..Shared::default() });
-        let (weak, timeline, waker) =
-            (Arc::downgrade(&shared), timeline.clone(), context.host.waker.clone());
-        context.spawn(move || work(&weak, &timeline, waker));
-        Self(shared)
+    /// Starts the review once its engine is ready, and has the move after `at` judged next.
+    pub(super) fn tick(&mut self, timeline: &Timeline, at: usize, context: &mut Context) {
+        if let Some(notices) = self.formations.as_ref().and_then(Task::take) {
+            context.warn_of(&notices);
+        }
+        let Some(early) = &self.early else { return self.start(timeline, at, context) };
+        if at < timeline.moves()
+            && self.findings().of_move_after(at).is_none()
+            && let Some(engine) = early.take()
+        {
+            self.judge_early(engine, timeline, at, context);
+        }
     }
 
-    /// Says which position is on screen, so that it is judged next.
-    pub(super) fn watch(&self, at: usize) {
-        self.0.watched.store(at, Ordering::Relaxed);
+    fn start(&mut self, timeline: &Timeline, at: usize, context: &mut Context) {
+        let engine = context.engine(timeline.end().variant().size());
+        self.findings().solving = engine.as_ref().err().copied();
+        let Ok(engine) = engine else { return };
+        self.judge_early(engine.clone(), timeline, at, context);
+        self.look_up_formations(timeline, context);
+        let (findings, timeline, waker) =
+            (Arc::downgrade(&self.findings), timeline.clone(), context.host.waker.clone());
+        context.spawn(move || review(&findings, &timeline, &engine, waker));
+    }
+
+    fn look_up_formations(&mut self, timeline: &Timeline, context: &Context) {
+        let (findings, timeline) = (Arc::downgrade(&self.findings), timeline.clone());
+        let tables = context.engines.formations();
+        self.formations = Some(context.spawn(move || {
+            for (at, step) in timeline.steps(0).enumerate() {
+                let Some(findings) = findings.upgrade().filter(|_| !tables.is_empty()) else {
+                    break;
+                };
+                let row = tables.iter().find_map(|table| FormationRow::new(table, &step.before));
+                lock(&findings).formations.extend(row.map(|row| (at, row)));
+            }
+            tables.iter().filter_map(FormationTable::notice).map(|it| it.to_string()).collect()
+        }));
+    }
+
+    fn judge_early(
+        &mut self,
+        mut engine: Engine,
+        timeline: &Timeline,
+        at: usize,
+        context: &Context,
+    ) {
+        let (findings, step) = (Arc::downgrade(&self.findings), timeline.steps(at).next());
+        self.early = Some(context.spawn(move || {
+            let judgement = step.and_then(|step| engine.judge(&step.before, step.turn.direction));
+            if let Some(findings) = findings.upgrade() {
+                lock(&findings).early = judgement.map(|judgement| (at, judgement));
+            }
+            engine
+        }));
     }
 
     pub(super) fn findings(&self) -> MutexGuard<'_, Findings> {
-        self.0.findings()
+        lock(&self.findings)
     }
 }
 
 /// The lock is never held during a search, so that no frame waits for one.
-fn work(shared: &Weak<Shared>, timeline: &Timeline, waker: Option<Waker>) -> Option<()> {
-    let (mut engine, mut reported) = (Engine::default(), Instant::now());
-    for step in timeline.steps(0) {
-        let shared = shared.upgrade()?;
-        let watched = shared.watched.load(Ordering::Relaxed);
-        let is_awaited =
-            watched < timeline.moves() && shared.findings().of_move_after(watched).is_none();
-        if is_awaited {
-            let ahead = timeline.steps(watched).next()?;
-            let judgement = engine.judge(&ahead.before, ahead.turn.direction)?;
-            shared.findings().early = Some((watched, judgement));
-        }
-        let judgement = engine.judge(&step.before, step.turn.direction)?;
-        shared.findings().add(judgement, timeline.moves());
-        if let Some(wake) =
-            waker.as_ref().filter(|_| is_awaited || reported.elapsed() >= REPORT_EVERY)
-        {
+fn review(
+    findings: &Weak<Mutex<Findings>>,
+    timeline: &Timeline,
+    engine: &Engine,
+    waker: Option<Waker>,
+) {
+    let mut reported = Instant::now();
+    let review = Review::streamed(timeline.replay().log(), engine, |judgement| {
+        let Some(findings) = findings.upgrade() else { return ControlFlow::Break(()) };
+        lock(&findings).add(*judgement, timeline.moves());
+        if let Some(wake) = waker.as_ref().filter(|_| reported.elapsed() >= REPORT_EVERY) {
             wake();
             reported = Instant::now();
         }
+        ControlFlow::Continue(())
+    });
+    if let Some(findings) = findings.upgrade() {
+        let totals = (review.accuracy(), review.split().map(SplitRow::from));
+        let mut findings = lock(&findings);
+        (findings.accuracy, findings.split) = totals;
     }
-    let shared = shared.upgrade()?;
-    let mut findings = shared.findings();
-    findings.accuracy = findings.review.accuracy();
-    Some(())
 }

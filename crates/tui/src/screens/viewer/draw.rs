@@ -87,8 +87,13 @@ impl Viewer {
                 None => ("Analysing", format!("{}%", findings.judged() * 100 / moves)),
             };
             panel.print_figure(y - 1, label, Tone::Plain, &figure);
+            for (label, figure) in findings.split.iter().flat_map(|split| split.terms()) {
+                panel.print_figure(y, label, Tone::Plain, &figure);
+                y += 1;
+            }
             if let Some(judgement) = findings.of_move_after(at) {
-                verdicts::draw_directions(&panel.part((0, y + 1), panel.size()), judgement);
+                let area = panel.part((0, y), panel.size());
+                verdicts::draw_directions(&area, judgement, findings.formations.get(&at));
             }
             y += 1 + verdicts::DIRECTION_ROWS;
         }
@@ -162,11 +167,13 @@ impl Viewer {
         }
         let replay = self.timeline.replay();
         let is_at_an_end = [0, self.timeline.moves()].contains(&self.at());
+        let solving = findings.and_then(|findings| findings.solving);
         let remark = match (&self.verdict, replay.bookmark(self.at()), replay.note()) {
             (Err(rejection), ..) if is_at_an_end => {
                 Some((Tone::Bad, format!("Rejected: {rejection}.")))
             }
             (_, Some(bookmark), _) => Some((Tone::Good, format!("◆ {}", bookmark.note))),
+            _ if solving.is_some() => solving.map(|it| (Tone::Accent, it.to_string())),
             (_, _, Some(note)) if self.at() == 0 => Some((Tone::Muted, note.into())),
             _ => findings
                 .and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?))

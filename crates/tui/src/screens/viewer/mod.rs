@@ -69,10 +69,7 @@ impl Viewer {
         home.recall_bookmarks(&mut replay, &context.library);
         let playback = Playback::new(replay.is_timed());
         let timeline = Timeline::new(replay);
-        let analysis = home
-            .spoiled_by_analysis(&timeline)
-            .is_none()
-            .then(|| Analysis::start(&timeline, 0, context));
+        let analysis = home.spoiled_by_analysis(&timeline).is_none().then(Analysis::default);
         Self {
             game: timeline.seek(0),
             verdict: timeline.verdict(),
@@ -218,7 +215,7 @@ impl Viewer {
                 self.jump_among(self.mistakes(), Heading::Forwards, context)
             }
             (Event::Char('e'), _) if self.analysis.is_some() => self.analysis = None,
-            (Event::Char('e'), _) => return self.use_aid(Aid::Analysis, context),
+            (Event::Char('e'), _) => return self.use_aid(Aid::Analysis),
             (Event::Key(Key::Enter), _) => return self.try_again(context),
             (Event::Char('g'), _) => self.ask(Prompt::MoveNumber, String::new()),
             (Event::Char(' '), _) if self.playback.heading().is_some() => self.playback.stop(),
@@ -253,7 +250,7 @@ impl Viewer {
             (Event::Char('t'), _) if self.game.is_over() => {
                 context.complain("No move is left here. Step back to take over.")
             }
-            (Event::Char('t'), _) => return self.use_aid(Aid::TakeOver, context),
+            (Event::Char('t'), _) => return self.use_aid(Aid::TakeOver),
             (Event::Char('c'), _) => {
                 return Action::Open(Route::ShowCode(self.timeline.replay().clone().into()));
             }
@@ -318,7 +315,9 @@ impl Screen for Viewer {
     fn tick(&mut self, context: &mut Context) {
         let at = self.playback.advance(&self.timeline, self.game.moves(), context.now);
         self.seek(at, context);
-        self.analysis.as_ref().inspect(|analysis| analysis.watch(at));
+        if let Some(analysis) = &mut self.analysis {
+            analysis.tick(&self.timeline, at, context);
+        }
     }
 
     fn next_frame(&self, context: &Context) -> Option<Duration> {

@@ -3,6 +3,7 @@
 use replay2048_analysis::{Grade, Judgement};
 use replay2048_core::Direction;
 use replay2048_record::text::grouped;
+use replay2048_report::FormationRow;
 
 use super::analysis::Findings;
 use super::track::Track;
@@ -51,9 +52,16 @@ pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
     }
 }
 
-/// The worth of each direction on the board that is shown.
-pub(super) fn draw_directions(area: &Canvas, judgement: &Judgement) {
-    for (y, way) in Direction::ALL.into_iter().enumerate() {
+/// The worth of each direction on the board that is shown, under the name of its formation if any.
+pub(super) fn draw_directions(
+    area: &Canvas,
+    judgement: &Judgement,
+    formation: Option<&FormationRow>,
+) {
+    if let Some(formation) = formation {
+        area.print_figure(0, "Chances in", Tone::Accent, &formation.name);
+    }
+    for (y, way) in (1..).zip(Direction::ALL) {
         let Some(outlook) = judgement.assessment().outlook(way) else {
             area.print(0, y, Tone::Muted, &format!("{} {:>8}", way.arrow(), "–"));
             continue;
@@ -65,12 +73,14 @@ pub(super) fn draw_directions(area: &Canvas, judgement: &Judgement) {
             (false, false) => (Tone::Plain, ""),
         };
         let risk = format!("{:.0}% risk", outlook.risk * 100.0);
+        let beside_points = match formation.map(|it| it.chance(way)) {
+            Some(Some(chance)) => format!("{:.2}%", chance * 100.0),
+            Some(None) => "leaves".into(),
+            None if outlook.risk < 0.005 => String::new(),
+            None => risk.clone(),
+        };
         let worth = match outlook.points {
-            Some(points) => format!(
-                "{:>8} {:>9}",
-                grouped(points as u64),
-                if outlook.risk < 0.005 { "" } else { &risk }
-            ),
+            Some(points) => format!("{:>8} {beside_points:>8}", grouped(points.round() as u64)),
             None => format!("{risk:>9}"),
         };
         area.print(0, y, tone, &format!("{} {worth}", way.arrow()));
@@ -80,12 +90,6 @@ pub(super) fn draw_directions(area: &Canvas, judgement: &Judgement) {
 
 /// A sentence on the coming move, if there is anything to say.
 pub(super) fn remark(judgement: &Judgement) -> Option<(Tone, String)> {
-    if judgement.assessment().is_beyond_strength() {
-        return Some((
-            Tone::Muted,
-            "This is beyond the engine's strength, so moves here are not graded.".into(),
-        ));
-    }
     let (grade, played, best) = (judgement.grade()?, judgement.played(), judgement.best());
     Some((
         tone_of(grade),

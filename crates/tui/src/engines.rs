@@ -1,0 +1,92 @@
+//! The engine for each size, and the tables that it waits for.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use replay2048_analysis::Engine;
+use replay2048_core::Size;
+use replay2048_record::Library;
+use replay2048_tables::{Cache, Exact, FormationTable};
+
+use crate::task::{Task, Waker};
+
+/// How far a table has got.
+#[derive(Clone, Copy)]
+pub(crate) struct Solving {
+    size: Size,
+    percent: u8,
+}
+
+/// A sentence, and a bar.
+impl fmt::Display for Solving {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { size, percent } = *self;
+        let bar = "█".repeat(usize::from(percent / 5));
+        write!(f, "Working out perfect play on {size} {bar:░<20} {percent:>2}%")
+    }
+}
+
+/// An engine, and what the user should hear of its table.
+type Prepared = (Engine, Vec<String>);
+
+enum State {
+    /// Dropping the percentage stops the work.
+    Solving(Task<Prepared>, Arc<AtomicU8>),
+    Ready(Engine),
+}
+
+/// A build outlives the screen that asked for it, so that leaving and coming back loses nothing.
+pub(crate) struct Engines {
+    cache: Cache,
+    by_size: HashMap<Size, State>,
+}
+
+impl Engines {
+    pub(crate) fn new(library: &Library) -> Self {
+        Self { cache: Cache::at(library.root().join("tables")), by_size: HashMap::new() }
+    }
+
+    /// The notices come only with the first answer.
+    pub(crate) fn poll(&mut self, size: Size, waker: Option<&Waker>) -> Result<Prepared, Solving> {
+        let state = self.by_size.entry(size).or_insert_with(|| start(&self.cache, size, waker));
+        match state {
+            State::Ready(engine) => Ok((engine.clone(), Vec::new())),
+            State::Solving(task, percent) => {
+                let percent = percent.load(Ordering::Relaxed);
+                let (engine, notices) = task.take().ok_or(Solving { size, percent })?;
+                *state = State::Ready(engine.clone());
+                Ok((engine, notices))
+            }
+        }
+    }
+
+    pub(crate) fn formations(&self) -> Vec<FormationTable> {
+        self.cache.formations()
+    }
+}
+
+fn start(cache: &Cache, size: Size, waker: Option<&Waker>) -> State {
+    if !Exact::covers(size) {
+        return State::Ready(Engine::default());
+    }
+    let percent = Arc::new(AtomicU8::new(0));
+    let (cache, shown, wake) = (cache.clone(), Arc::downgrade(&percent), waker.cloned());
+    let progress = move |done: f32| {
+        let Some(shown) = shown.upgrade() else { return ControlFlow::Break(()) };
+        let percent = ((done * 100.0) as u8).min(99);
+        if shown.fetch_max(percent, Ordering::Relaxed) < percent {
+            wake.iter().for_each(|wake| wake());
+        }
+        ControlFlow::Continue(())
+    };
+    let task = Task::spawn(waker, move || match cache.exact(size, progress) {
+        Ok((table, notices)) => {
+            (Engine::default().with_table(table), notices.iter().map(ToString::to_string).collect())
+        }
+        Err(error) => (Engine::default(), vec![format!("{size} is searched, not solved: {error}")]),
+    });
+    State::Solving(task, percent)
+}

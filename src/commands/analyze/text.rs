@@ -1,0 +1,161 @@
+//! A review in words.
+
+use replay2048_analysis::{Grade, Review, suspicious_luck};
+use replay2048_core::{Direction, Rules};
+use replay2048_record::Timeline;
+use replay2048_record::text::{counted, grouped};
+use replay2048_report::{FormationRow, ReviewRow, SplitRow};
+use replay2048_tables::Exact;
+
+const WORST_SHOWN: usize = 3;
+/// A smaller loss of a formation's chance would be shown as none.
+const LEAST_CHANCE_LOST: f32 = 0.000_05;
+
+pub(super) struct Text<'a> {
+    pub(super) timeline: &'a Timeline,
+    pub(super) review: &'a Review,
+    pub(super) row: &'a ReviewRow,
+}
+
+impl Text<'_> {
+    pub(super) fn whole(&self) -> String {
+        let mut paragraphs = vec![self.summary()];
+        paragraphs.extend(self.row.split.map(split));
+        paragraphs.extend(self.caveat());
+        paragraphs.extend(self.worst_moves());
+        paragraphs.extend(self.formation_names().into_iter().flat_map(|name| self.formation(name)));
+        paragraphs.join("\n\n")
+    }
+
+    fn summary(&self) -> String {
+        let (end, row) = (self.timeline.end(), self.row);
+        let count = |grade: Grade| {
+            self.review.marks().filter(|(_, it)| it.grade() == Some(grade)).count().to_string()
+        };
+        let verdict = match row.luck {
+            luck if suspicious_luck(end.variant().size()).is_some_and(|bar| luck >= bar) => {
+                "far kinder than chance"
+            }
+            2.0.. => "kind spawns",
+            ..=-2.0 => "harsh spawns",
+            _ => "ordinary spawns",
+        };
+        let (score, moves) = (grouped(end.score()), counted(end.moves(), "move"));
+        let accuracy = row.accuracy.map(|accuracy| format!("{accuracy:.1}%"));
+        let turning_point = row.turning_point.map(|at| format!("move {}", grouped(at as u64)));
+        let lines = [
+            ("Game", format!("{}, score {score}, {moves}", end.variant())),
+            ("Accuracy", accuracy.unwrap_or("no move to grade".into())),
+            ("Inaccuracies", count(Grade::Inaccuracy)),
+            ("Mistakes", count(Grade::Mistake)),
+            ("Blunders", count(Grade::Blunder)),
+            ("Luck", format!("{:+.2} standard deviations: {verdict}", row.luck)),
+            ("Turning point", turning_point.unwrap_or("none".into())),
+        ];
+        lines.map(|(label, value)| format!("{label:<15}{value}")).join("\n")
+    }
+
+    /// Who the judge was, where a reader might assume another.
+    fn caveat(&self) -> Option<String> {
+        let (variant, first) = (self.timeline.end().variant(), self.review.judgements().first()?);
+        let searched = self.row.moves.iter().filter(|it| !it.exact).count();
+        Some(if self.row.exact && variant.rules() == Rules::Classic {
+            "Every move is judged against perfect play.".into()
+        } else if self.row.exact {
+            "Every move is judged against perfect play for classic points, not for this score."
+                .into()
+        } else if Exact::covers(variant.size()) {
+            format!(
+                "Judged by search, on boards that no table holds: {}.",
+                counted(searched, "move")
+            )
+        } else if first.outlook().points.is_none() {
+            "On this size, the engine grades only the risk of dying within a few moves.".into()
+        } else {
+            return None;
+        })
+    }
+
+    /// The turning point, and the marks that lost the largest share of the game's future.
+    fn worst_moves(&self) -> Vec<String> {
+        let mut marks: Vec<_> = self.review.marks().collect();
+        marks.sort_by(|one, other| other.1.cost().loss.total_cmp(&one.1.cost().loss));
+        marks.sort_by_key(|&(number, _)| Some(number) != self.row.turning_point);
+        marks.truncate(WORST_SHOWN);
+        marks.sort_by_key(|&(number, _)| number);
+        let paragraphs = marks.into_iter().filter_map(|(number, judgement)| {
+            let (played, best, cost) = (judgement.played(), judgement.best(), judgement.cost());
+            let verdict = format!("{}: {played} cost {cost}; best was {best}", judgement.grade()?);
+            let formation = self.row.moves[number - 1].formations.first();
+            Some(self.position(number, &verdict, formation))
+        });
+        paragraphs.collect()
+    }
+
+    fn formation_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for formation in self.row.moves.iter().flat_map(|it| &it.formations) {
+            if !names.contains(&formation.name.as_str()) {
+                names.push(&formation.name);
+            }
+        }
+        names
+    }
+
+    /// How the game went within one formation, and the moves that gave up most of its chance.
+    fn formation(&self, name: &str) -> Vec<String> {
+        let moves = self.row.moves.iter().zip(self.review.judgements());
+        let covered = moves.filter_map(|(row, judgement)| {
+            let formation = row.formations.iter().find(|it| it.name == name)?;
+            Some((row.number, judgement.played(), formation))
+        });
+        let count = covered.clone().count();
+        let mut kept: Vec<_> = covered
+            .filter_map(|(number, way, it)| Some((number, way, it, it.chance_lost(way)?)))
+            .collect();
+        let left = count - kept.len();
+        kept.retain(|&(.., lost)| lost >= LEAST_CHANCE_LOST);
+        let heading = format!(
+            "Formation {name} covers {}: {} kept the best chance, and {} shifted a large tile.",
+            counted(count, "move"),
+            grouped((count - left - kept.len()) as u64),
+            grouped(left as u64)
+        );
+        kept.sort_by(|one, other| other.3.total_cmp(&one.3));
+        kept.truncate(WORST_SHOWN);
+        kept.sort_by_key(|&(number, ..)| number);
+        let worst = kept.into_iter().map(|(number, played, formation, lost)| {
+            let verdict = format!("in {name}: {played} cut the chance by {:.2}%", lost * 100.0);
+            self.position(number, &verdict, Some(formation))
+        });
+        [heading].into_iter().chain(worst).collect()
+    }
+
+    /// The board before a move, and what each direction was worth there.
+    fn position(&self, number: usize, verdict: &str, formation: Option<&FormationRow>) -> String {
+        let mut lines = vec![format!("Move {}, {verdict}\n", grouped(number as u64))];
+        let board = self.timeline.seek(number - 1).board().to_string();
+        lines.extend(board.lines().map(|row| format!("    {row}")));
+        lines.push(String::new());
+        let assessment = self.review.judgements()[number - 1].assessment();
+        lines.extend(Direction::ALL.into_iter().filter_map(|way| {
+            let outlook = assessment.outlook(way)?;
+            let points = outlook.points.map_or(String::new(), |points| {
+                format!("{:>8} points to come,", grouped(points.round() as u64))
+            });
+            let chance = formation.map_or(String::new(), |it| match it.chance(way) {
+                Some(chance) => format!(",{:>7.2}% to make {}", chance * 100.0, it.target),
+                None => ", shifts a large tile".into(),
+            });
+            Some(format!("    {way:<6}{points}{:>4.0}% risk{chance}", outlook.risk * 100.0))
+        }));
+        lines.join("\n")
+    }
+}
+
+/// A sum, with the score as its last line.
+fn split(split: SplitRow) -> String {
+    let lines = split.terms().into_iter().chain([("Score", grouped(split.score))]);
+    let lines: Vec<_> = lines.map(|(label, points)| format!("{label:<15}{points:>7}")).collect();
+    lines.join("\n")
+}

@@ -1,0 +1,51 @@
+//! Giving the engine the table for a small size.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use replay2048_analysis::Engine;
+use replay2048_core::Size;
+use replay2048_record::Library;
+use replay2048_tables::{Cache, Error, Exact};
+
+use crate::failure::{Failure, Outcome};
+use crate::stderr;
+
+/// The library's tables, if there is a library.
+pub(crate) fn cache() -> Option<Cache> {
+    Library::locate().ok().map(|library| Cache::at(library.root().join("tables")))
+}
+
+/// Opens the size's table, or builds it unless `stop` is set meanwhile. Other sizes need none.
+pub(crate) fn equip(engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
+    if !Exact::covers(size) {
+        return Ok(engine);
+    }
+    let bar = OnceLock::new();
+    let progress = |done: f32| {
+        let start = || stderr::progress(100, &format!("of solving {size}"));
+        bar.get_or_init(start).set_position((done * 100.0) as u64);
+        if stop.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    let table = match cache() {
+        Some(cache) => cache.exact(size, progress),
+        None => Exact::build(size, progress).map(|table| (table, Vec::new())),
+    };
+    drop(bar);
+    match table {
+        Ok((table, notices)) => {
+            notices.iter().for_each(|notice| stderr::remark(format_args!("note: {notice}")));
+            Ok(engine.with_table(table))
+        }
+        Err(stopped @ Error::Stopped) => Err(Failure::trouble(stopped)),
+        Err(error) => {
+            stderr::remark(format_args!("note: {size} is searched, not solved: {error}"));
+            Ok(engine)
+        }
+    }
+}
