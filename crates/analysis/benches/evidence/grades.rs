@@ -1,34 +1,144 @@
-//! Whether blunder marks fall on the moves that were made at random.
+//! A search's marks, held against tables that know the truth.
+
+use std::ops::ControlFlow;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use replay2048_analysis::{Engine, Grade, Review};
-use replay2048_core::Size;
+use rayon::prelude::*;
+use replay2048_analysis::Engine;
+use replay2048_core::{Board, Direction, Game, Rules, Size, Variant};
+use replay2048_tables::{Cache, Formation};
 
-use crate::players::{at_random, play};
+/// A mark on a move that truly gives up less than this share is false.
+const REAL: f32 = 0.03;
+/// The least share that a search marks.
+const MARKED: f32 = 0.07;
+/// The missed moves are counted among those that truly give up at least each of these.
+const LOSSES: [f32; 3] = [REAL, MARKED, 0.15];
+const MOVES: usize = 10_000;
 
-/// A weaker player than the judge, so that its own moves are not right by definition.
+/// Formations, and their large tiles. Making the target then merges them all.
+const FORMATIONS: [(&str, u64, &[u64]); 2] = [
+    ("L3", 256, &[8192, 4096, 2048, 0, 256, 512, 1024]),
+    ("441", 256, &[2048, 4096, 8192, 16384, 1024, 512, 256]),
+];
+
+/// The true value of each allowed direction.
+type Values = [Option<f32>; 4];
+
+#[derive(Clone, Copy)]
+enum Player {
+    /// Perfect, but for one move in this many, which is random.
+    Slipping(u64),
+    /// Any move that gives up less than this share, so its layouts are sound but not the engine's.
+    Loose(f32),
+    Depth1,
+}
+
+const PLAYERS: [(&str, Player); 4] = [
+    ("perfect, with 1 move in 50 random", Player::Slipping(50)),
+    ("perfect, with 1 move in 10 random", Player::Slipping(10)),
+    ("any move within 2% of the best", Player::Loose(0.02)),
+    ("the engine at depth 1", Player::Depth1),
+];
+
+/// A move, and the share that it truly gave up.
+struct Sample {
+    board: Board,
+    played: Direction,
+    loss: f32,
+}
+
 pub(crate) fn run() {
-    let count = |seed: u64| {
-        let (mut dice, mut slips) = (Xoshiro256PlusPlus::seed_from_u64(!seed), Vec::new());
-        let mut engine = Engine::with_depth(2).unwrap();
-        let log = play(Size::default(), seed, usize::MAX, |game| {
-            slips.push(dice.next_u64() % 50 == 0);
-            if slips[game.moves()] {
-                at_random(game.board(), &mut dice)
-            } else {
-                engine.assess(game.board()).best()
-            }
-        });
-        let review = Review::of(&log, &Engine::default(), || ());
-        let blunders =
-            review.marks().filter(|(_, judgement)| judgement.grade() == Some(Grade::Blunder));
-        blunders.map(|(number, _)| slips[number - 1]).collect::<Vec<bool>>()
-    };
-    let blunders: Vec<bool> = (0..40).flat_map(count).collect();
-    let on_slips = blunders.iter().filter(|&&is_slip| is_slip).count();
+    let cache = Cache::at(concat!(env!("CARGO_TARGET_TMPDIR"), "/tables"));
+    let go_on = |_| ControlFlow::Continue(());
     println!(
-        "\nIn 40 games at depth 2 with one move in 50 at random, {on_slips} of {} blunder marks are on those moves",
-        blunders.len()
+        "\n| Truth | Player | Marks | False | Missed of 3% | of 7% | of 15% | Unconfirmed marks | False |"
     );
+    println!("|---|---|---|---|---|---|---|---|---|");
+
+    let size: Size = "3x3".parse().unwrap();
+    let (exact, _) = cache.exact(size, go_on).unwrap();
+    let start = |seed| Game::new(Variant::new(size, Rules::Classic), seed);
+    report("3x3", start, |board| exact.worths(board));
+
+    for (name, target, large) in FORMATIONS {
+        let formation = Formation::new(name.parse().unwrap(), target).unwrap();
+        let built = cache.formations().into_iter().find(|table| table.formation() == formation);
+        let table = built.unwrap_or_else(|| cache.solve(formation, go_on).unwrap());
+        let mut tiles = [0; 16];
+        tiles[..large.len()].copy_from_slice(large);
+        tiles[7..12].copy_from_slice(&[4, 2, 4, 8, 2]);
+        let board = Board::from_tiles(Size::default(), &tiles).unwrap();
+        let start = |seed| Game::from_board(board, Rules::Classic, seed);
+        report(&formation.to_string(), start, |board| table.chances(board));
+    }
+}
+
+fn report(name: &str, start: impl Fn(u64) -> Game, truth: impl Fn(&Board) -> Option<Values>) {
+    for (description, player) in PLAYERS {
+        let games = (0..).flat_map(|seed| samples(start(seed), player, seed, &truth));
+        let samples: Vec<Sample> = games.take(MOVES).collect();
+        let verdicts: Vec<_> = samples.par_iter().map_init(Engine::default, verdicts).collect();
+        let marked = |stage: usize| samples.iter().zip(&verdicts).filter(move |it| it.1[stage]);
+        let false_marks = |stage| {
+            let count = marked(stage).count();
+            format!(
+                "{count} | {}",
+                share(marked(stage).filter(|it| it.0.loss < REAL).count(), count)
+            )
+        };
+        let missed = LOSSES.map(|least| {
+            let all = samples.iter().filter(|sample| sample.loss >= least).count();
+            let found = marked(1).filter(|it| it.0.loss >= least).count();
+            format!("{} of {all}", share(all - found, all))
+        });
+        let (confirmed, unconfirmed) = (false_marks(1), false_marks(0));
+        println!(
+            "| {name} | {description} | {confirmed} | {} | {unconfirmed} |",
+            missed.join(" | ")
+        );
+    }
+}
+
+fn share(part: usize, whole: usize) -> String {
+    if whole == 0 { "–".into() } else { format!("{:.0}%", 100.0 * part as f64 / whole as f64) }
+}
+
+/// Whether one search would mark the move, and whether a review does.
+fn verdicts(engine: &mut Engine, sample: &Sample) -> [bool; 2] {
+    let assessment = engine.assess(&sample.board);
+    let points = |way| assessment.outlook(way).and_then(|it| it.points).unwrap_or(0.0);
+    let is_suspect = points(sample.played) < (1.0 - MARKED) * points(assessment.best().unwrap());
+    [is_suspect, engine.judge(&sample.board, sample.played).unwrap().grade().is_some()]
+}
+
+/// One game's moves, for as long as the truth is known.
+fn samples(
+    mut game: Game,
+    player: Player,
+    seed: u64,
+    truth: impl Fn(&Board) -> Option<Values>,
+) -> Vec<Sample> {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(!seed);
+    let (mut engine, mut samples) = (Engine::with_depth(1).unwrap(), Vec::new());
+    while let Some(values) = truth(game.board()) {
+        let (board, best) = (*game.board(), values.into_iter().flatten().fold(0.0, f32::max));
+        let loss = |way: Direction| Some(1.0 - values[way as usize]? / best).filter(|_| best > 0.0);
+        let most_lost = match player {
+            Player::Slipping(rarity) if dice.next_u64() % rarity == 0 => 1.0,
+            Player::Loose(share) => share,
+            _ => 0.0,
+        };
+        let choices =
+            Direction::ALL.into_iter().filter(|&way| loss(way).is_some_and(|it| it <= most_lost));
+        let played = match player {
+            Player::Depth1 => engine.assess(&board).best(),
+            _ => choices.max_by_key(|_| dice.next_u64()),
+        };
+        let Some((played, loss)) = played.and_then(|way| Some((way, loss(way)?))) else { break };
+        samples.push(Sample { board, played, loss });
+        game.play(played).unwrap();
+    }
+    samples
 }

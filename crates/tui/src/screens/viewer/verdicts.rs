@@ -75,7 +75,7 @@ pub(super) fn draw_directions(
         let risk = format!("{:.0}% risk", outlook.risk * 100.0);
         let beside_points = match formation.map(|it| it.chance(way)) {
             Some(Some(chance)) => format!("{:.2}%", chance * 100.0),
-            Some(None) => "leaves".into(),
+            Some(None) => "n/a".into(),
             None if outlook.risk < 0.005 => String::new(),
             None => risk.clone(),
         };
