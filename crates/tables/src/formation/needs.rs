@@ -18,6 +18,10 @@ const TRIAL_WORK: u64 = 15_000_000;
 /// If even the lowest target takes more, the trial is cut short after this.
 const TRIAL_LIMIT: Duration = Duration::from_secs(1);
 
+/// Time grows as this power of the work, since larger layers miss the processor's caches more
+/// often. It is fitted to the `building` benchmark.
+const GROWTH: f64 = 1.1;
+
 /// The program, its slides and its numbering.
 const BASE_MEMORY: u64 = 16 << 20;
 
@@ -91,6 +95,7 @@ impl Formation {
             let is_enough = is_too_long && done > 0.01 && start.elapsed() > TRIAL_LIMIT;
             if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        start.elapsed().mul_f64(self.work() as f64 / (trial.work() as f64 * share.get()))
+        let scale = self.work() as f64 / trial.work() as f64;
+        start.elapsed().mul_f64(scale.powf(GROWTH) / share.get())
     }
 }
