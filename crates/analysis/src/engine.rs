@@ -5,12 +5,9 @@ use replay2048_tables::Exact;
 
 use crate::confirm::Panel;
 use crate::exact;
-use crate::heuristic::Heuristic;
-use crate::network::Network;
-use crate::search::{Search, Value};
-
-/// With no more empty cells than this, a 4x4 board is in danger and cheap to search further.
-const CROWDED: usize = 2;
+use crate::heuristic::General;
+use crate::learned::Learned;
+use crate::search::{Values, best_of};
 
 /// A player that searches over all possible spawns.
 ///
@@ -19,9 +16,8 @@ const CROWDED: usize = 2;
 pub struct Engine {
     depth: u8,
     tables: Vec<Exact>,
-    // Each is set up when first needed.
-    learned: Option<Search<Network>>,
-    general: Option<Search<Heuristic>>,
+    learned: Learned,
+    general: General,
     panel: Option<Box<Panel>>,
 }
 
@@ -29,7 +25,8 @@ pub struct Engine {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outlook {
-    /// The classic points still to come, this move's included. Known only on 4x4.
+    /// The classic points still to come, this move's included. Known on 4x4, 3x4 and 3x3, and
+    /// from a table.
     pub points: Option<f32>,
     /// The chance, from 0 to 1, that the game ends within the few moves searched.
     pub risk: f32,
@@ -38,7 +35,7 @@ pub struct Outlook {
 /// The engine's view of one board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Assessment {
-    values: [Option<Value>; 4],
+    values: Values,
     is_in_points: bool,
     is_exact: bool,
     cells: u8,
@@ -50,8 +47,8 @@ impl Engine {
     /// The greatest depth. Each one costs about ten times the one before.
     pub const MAX_DEPTH: u8 = 6;
 
-    /// An engine that looks `depth` moves ahead on 4x4, and one more on a crowded board. On other
-    /// sizes it goes as deep as similar work allows. `None` unless from 1 to [`Engine::MAX_DEPTH`].
+    /// At depth 1 it judges each direction at a glance. Above that, it looks as far ahead as the
+    /// depth's allowance of work permits. `None` unless from 1 to [`Engine::MAX_DEPTH`].
     pub fn with_depth(depth: u8) -> Option<Self> {
         (1..=Self::MAX_DEPTH).contains(&depth).then(|| Self { depth, ..Self::default() })
     }
@@ -83,31 +80,9 @@ impl Engine {
         if let Some(values) = self.tables.iter().find_map(|table| exact::values(table, board)) {
             return Assessment { values, is_in_points: true, is_exact: true, cells };
         }
-        let empties = board.empty_cells().count();
-        let view = Network::view(board);
-        let values = match view {
-            Some(bits) => {
-                let plies = self.depth + u8::from(self.depth > 1 && empties <= CROWDED);
-                self.learned
-                    .get_or_insert_with(|| Search::new(Network::get()))
-                    .directions(&bits, plies)
-            }
-            None => {
-                let plies = self.general_plies(board.size().cells(), empties);
-                self.general.get_or_insert_with(|| Search::new(Heuristic)).directions(board, plies)
-            }
-        };
-        Assessment { values, is_in_points: view.is_some(), is_exact: false, cells }
-    }
-
-    /// The most plies whose cost, in cells looked at, stays within this depth's allowance.
-    fn general_plies(&self, cells: usize, empties: usize) -> u8 {
-        let allowance = 150 * 12u64.pow(u32::from(self.depth) - 1);
-        let branches = 3 * (empties as u64 + 1).max(2);
-        let is_affordable = |plies: &u8| {
-            cells as u64 * branches.saturating_pow(u32::from(*plies) - 1).min(1 << 40) <= allowance
-        };
-        (2..=2 * self.depth - 1).take_while(is_affordable).last().unwrap_or(1)
+        let learned = self.learned.directions(board, self.depth);
+        let values = learned.unwrap_or_else(|| self.general.directions(board, self.depth));
+        Assessment { values, is_in_points: learned.is_some(), is_exact: false, cells }
     }
 }
 
@@ -116,8 +91,8 @@ impl Default for Engine {
         Self {
             depth: Self::DEFAULT_DEPTH,
             tables: Vec::new(),
-            learned: None,
-            general: None,
+            learned: Learned::default(),
+            general: General::default(),
             panel: None,
         }
     }
@@ -139,18 +114,7 @@ impl fmt::Debug for Engine {
 impl Assessment {
     /// The direction to play, or `None` if the game is over.
     pub fn best(&self) -> Option<Direction> {
-        let legal = Direction::ALL
-            .into_iter()
-            .zip(self.values)
-            .filter_map(|(way, value)| Some((way, value?.worth)));
-        legal.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(way, _)| way)
-    }
-
-    /// How far the best direction is ahead of the next. `None` unless there is a choice.
-    pub(crate) fn lead(&self) -> Option<f32> {
-        let mut worths = self.values.map(|value| value.map_or(f32::MIN, |value| value.worth));
-        worths.sort_by(|one, other| other.total_cmp(one));
-        (worths[1] > f32::MIN).then(|| worths[0] - worths[1])
+        best_of(&self.values)
     }
 
     /// `None` for an illegal direction.

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 
 use replay2048_core::{Board, Direction, Spawn};
 
-use crate::search::Evaluator;
+use crate::search::{Evaluator, Search, Values};
 
 const EMPTY_CELL: f32 = 500.0;
 const PAIR: f32 = 1200.0;
@@ -13,6 +13,24 @@ const CLUTTER: f32 = 8.0;
 /// The penalty for a line that both rises and falls, times the lesser of the two.
 const CROOKEDNESS: f32 = 40.0;
 const DEATH: f32 = 2e6;
+
+/// A search by the heuristic, set up when it is first needed.
+#[derive(Default)]
+pub(crate) struct General(Option<Search<Heuristic>>);
+
+impl General {
+    /// It goes as deep as this depth's allowance of cells looked at permits.
+    pub(crate) fn directions(&mut self, board: &Board, depth: u8) -> Values {
+        let allowance = 150 * 12u64.pow(u32::from(depth) - 1);
+        let cells = board.size().cells() as u64;
+        let branches = 3 * (board.empty_cells().count() as u64 + 1).max(2);
+        let is_affordable = |plies: &u8| {
+            cells * branches.saturating_pow(u32::from(*plies) - 1).min(1 << 40) <= allowance
+        };
+        let plies = (2..=2 * depth - 1).take_while(is_affordable).last().unwrap_or(1);
+        self.0.get_or_insert_with(|| Search::new(Heuristic)).directions(board, plies)
+    }
+}
 
 pub(crate) struct Heuristic;
 

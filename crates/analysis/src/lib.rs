@@ -19,13 +19,15 @@
 //! ```
 
 mod assistance;
+mod bits;
 mod confirm;
 mod engine;
 mod exact;
+mod frozen;
 mod heuristic;
 mod judgement;
+mod learned;
 mod luck;
-mod network;
 mod review;
 mod search;
 mod split;

@@ -1,9 +1,10 @@
 //! Expectimax: the best move against the average of all possible spawns.
 
-use replay2048_core::Spawn;
+use replay2048_core::{Direction, Spawn};
 
 /// The exponents that spawn, and their chances.
-const SPAWNS: [(u8, f32); 2] = [with_chance(Spawn::ODDS[0]), with_chance(Spawn::ODDS[1])];
+pub(crate) const SPAWNS: [(u8, f32); 2] =
+    [with_chance(Spawn::ODDS[0]), with_chance(Spawn::ODDS[1])];
 
 const fn with_chance((tile, odds): (u64, u32)) -> (u8, f32) {
     (tile.ilog2() as u8, odds as f32 / (Spawn::ODDS[0].1 + Spawn::ODDS[1].1) as f32)
@@ -33,6 +34,16 @@ pub(crate) struct Value {
     pub(crate) risk: f32,
 }
 
+/// By direction. An illegal one has none.
+pub(crate) type Values = [Option<Value>; 4];
+
+/// `None` if no direction is legal.
+pub(crate) fn best_of(values: &Values) -> Option<Direction> {
+    let legal =
+        Direction::ALL.into_iter().filter_map(|way| Some((way, values[way as usize]?.worth)));
+    legal.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(way, _)| way)
+}
+
 /// A value depends only on its board and plies, and the table holds both in full. So what is in
 /// the table changes how long an answer takes, and never the answer.
 pub(crate) struct Search<E: Evaluator> {
@@ -46,7 +57,7 @@ impl<E: Evaluator> Search<E> {
     }
 
     /// The value of each legal direction, looking `plies` moves ahead, that one included.
-    pub(crate) fn directions(&mut self, board: &E::Board, plies: u8) -> [Option<Value>; 4] {
+    pub(crate) fn directions(&mut self, board: &E::Board, plies: u8) -> Values {
         self.evaluator
             .slides(board)
             .map(|slide| slide.map(|(slid, gain)| self.after_slide(&slid, gain, plies - 1)))

@@ -2,19 +2,22 @@
 
 mod choices;
 mod pace;
+mod suspect;
 mod trial;
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use replay2048_core::{Board, Direction, Log, Size};
+use replay2048_core::{Log, Size};
 
 use self::choices::{Choice, sample};
 use self::pace::Pace;
+use self::suspect::Suspect;
 use self::trial::{Agreement, Trial};
-use crate::Engine;
 use crate::heuristic::Heuristic;
 
+/// Each suspect is tried at these.
+const DEPTHS: RangeInclusive<u8> = 1..=3;
 /// A long game is tried in parts, so that an engine which takes over midway still shows.
 const MOST_PARTS: usize = 3;
 const LEAST_PART_MOVES: usize = 600;
@@ -63,40 +66,41 @@ impl EngineEvidence {
             return None;
         }
         let moves = log.play_out().game.moves();
-        let mut engines: Vec<Engine> =
-            (1..=Engine::DEFAULT_DEPTH).filter_map(Engine::with_depth).collect();
+        let mut suspects = Suspect::all(log.variant().size());
         let times = witnessed.map(|times| &times[..moves.min(times.len())]);
-        let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut engines));
-        by_pace.or_else(|| by_hard_choices(log, moves, &mut engines)).map(Self)
+        let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut suspects));
+        by_pace
+            .or_else(|| suspects.iter_mut().find_map(|it| by_hard_choices(log, moves, it)))
+            .map(Self)
     }
 }
 
 /// Whether close calls go our engine's way more often than they do for any other good player.
-fn by_hard_choices(log: &Log, moves: usize, engines: &mut [Engine]) -> Option<Sign> {
+fn by_hard_choices(log: &Log, moves: usize, engine: &mut Suspect) -> Option<Sign> {
     let parts = (moves / LEAST_PART_MOVES).clamp(1, MOST_PARTS);
     (0..parts).find_map(|part| {
         let moves = moves * part / parts..moves * (part + 1) / parts;
-        if parts > 1 && !resembles_engine(log, &moves, &mut engines[0]) {
+        if parts > 1 && !resembles_engine(log, &moves, engine) {
             return None;
         }
-        let hard = closer_half(sample(log, moves.len(), |nth| moves.start + nth), &mut engines[0]);
-        engines.iter_mut().find_map(|engine| {
-            let agreement = Trial::HARD_CHOICES.run(&hard, |board| best(engine, board))?;
-            Some(Sign::HardChoices { depth: engine.depth(), agreement, moves: moves.clone() })
+        let hard = closer_half(sample(log, moves.len(), |nth| moves.start + nth), engine);
+        DEPTHS.into_iter().find_map(|depth| {
+            let agreement = Trial::HARD_CHOICES.run(&hard, |board| engine.best(board, depth))?;
+            Some(Sign::HardChoices { depth, agreement, moves: moves.clone() })
         })
     })
 }
 
 /// A quick look, which saves the search on most of a long game that no engine of ours played.
-fn resembles_engine(log: &Log, moves: &Range<usize>, engine: &mut Engine) -> bool {
+fn resembles_engine(log: &Log, moves: &Range<usize>, engine: &mut Suspect) -> bool {
     let choices = sample(log, GLANCED_MOVES, |nth| moves.start + nth * moves.len() / GLANCED_MOVES);
-    let agreed = choices.iter().filter(|it| best(engine, &it.board) == Some(it.played)).count();
+    let agreed = choices.iter().filter(|it| engine.best(&it.board, 1) == Some(it.played)).count();
     100 * agreed >= LEAST_RESEMBLANCE_PERCENT * choices.len()
 }
 
 /// The choices in which the best move's lead is at most the median.
-fn closer_half(choices: Vec<Choice>, engine: &mut Engine) -> Vec<Choice> {
-    let lead = |choice: &Choice| engine.assess(&choice.board).lead().unwrap_or(f32::MAX);
+fn closer_half(choices: Vec<Choice>, engine: &mut Suspect) -> Vec<Choice> {
+    let lead = |choice: &Choice| engine.lead(&choice.board).unwrap_or(f32::MAX);
     let leads: Vec<f32> = choices.iter().map(lead).collect();
     let mut sorted = leads.clone();
     sorted.sort_by(f32::total_cmp);
@@ -105,7 +109,7 @@ fn closer_half(choices: Vec<Choice>, engine: &mut Engine) -> Vec<Choice> {
 }
 
 /// Whether moves that came at a program's pace were also too good for a masher or a simple script.
-fn by_pace(log: &Log, moves: usize, times: &[u32], engines: &mut [Engine]) -> Option<Sign> {
+fn by_pace(log: &Log, moves: usize, times: &[u32], engines: &mut [Suspect]) -> Option<Sign> {
     let (pace, paced) = Pace::of(times)?;
     let is_nearly_all = 10 * paced.len() >= 9 * moves;
     if is_nearly_all && simple_play_limit(log.variant().size()).is_some_and(|limit| moves > limit) {
@@ -113,13 +117,12 @@ fn by_pace(log: &Log, moves: usize, times: &[u32], engines: &mut [Engine]) -> Op
     }
     let choices = sample(log, paced.len(), |nth| paced[nth]);
     let agreement = Trial::ANY_SKILL.run(&choices, Heuristic::choice).or_else(|| {
-        engines.iter_mut().find_map(|engine| Trial::OUR_SKILL.run(&choices, |it| best(engine, it)))
+        engines.iter_mut().find_map(|engine| {
+            let trial = |depth| Trial::OUR_SKILL.run(&choices, |board| engine.best(board, depth));
+            DEPTHS.into_iter().find_map(trial)
+        })
     })?;
     Some(Sign::PaceAndAgreement(pace, agreement))
-}
-
-fn best(engine: &mut Engine, board: &Board) -> Option<Direction> {
-    engine.assess(board).best()
 }
 
 /// The moves that a simple rule outlasts in about one game in 1,000, from the `engine-survival`

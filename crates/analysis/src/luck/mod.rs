@@ -5,7 +5,7 @@ mod replies;
 use replay2048_core::{Log, Size, Spawn, Step};
 
 use self::replies::Replies;
-use crate::network::Network;
+use crate::frozen::Network;
 
 /// Fair games on 4x4 reach this [`luck`] about three times in 100,000. For any size, see
 /// [`suspicious_luck`].

@@ -1,8 +1,8 @@
-//! The shape of the n-tuple network, and of its file. The trainer shares this file.
+//! The shape of the n-tuple network.
 //!
 //! A board's worth is the sum of one weight for each tuple of cells under each symmetry.
 
-use super::bitboard::Bits;
+use crate::bits::Bits;
 
 /// Each tuple is five cells: `count` from cell `first` on, and the rest from cell `second` on.
 const TUPLES: [(u32, u32, u32); 6] =
@@ -16,7 +16,7 @@ pub(crate) const UNIT: f32 = 16.0;
 /// Calls `visit` with the index of each of a board's weights.
 #[inline(always)]
 pub(crate) fn for_each_feature(board: Bits, mut visit: impl FnMut(usize)) {
-    for Bits(board) in board.symmetries() {
+    for Bits(board) in board.symmetries(4, 4) {
         for (table, (first, count, second)) in TUPLES.into_iter().enumerate() {
             let low = board >> (4 * first) & ((1 << (4 * count)) - 1);
             visit(table * TABLE + (low | board >> (4 * second) << (4 * count)) as usize % TABLE);

@@ -1,15 +1,10 @@
-//! A 4x4 board in 64 bits, for searching. The trainer shares this file.
+//! Slides on 4x4 with their points, which the frozen network adds to its estimates.
 
 use std::sync::LazyLock;
 
 use replay2048_core::{Board, Direction, Size};
 
-/// The largest exponent that four bits hold. Two of them merge into one more of the same.
-pub(crate) const TOP: u8 = 15;
-
-/// Four bits for each cell's exponent, the first cell lowest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Bits(pub(crate) u64);
+use crate::bits::Bits;
 
 #[derive(Clone, Copy, Default)]
 struct Row {
@@ -70,45 +65,5 @@ impl Row {
         };
         let ((left, points), (right, _)) = (slid(Direction::Left), slid(Direction::Right));
         Self { left, right, points }
-    }
-}
-
-impl Bits {
-    pub(crate) fn pack(exponents: &[u8]) -> Self {
-        Self(
-            exponents
-                .iter()
-                .rev()
-                .fold(0, |bits, &exponent| bits << 4 | u64::from(exponent.min(TOP))),
-        )
-    }
-
-    /// The lowest bit of each empty cell.
-    #[inline]
-    pub(crate) fn empties(self) -> u64 {
-        let halves = self.0 | self.0 >> 2;
-        !(halves | halves >> 1) & 0x1111_1111_1111_1111
-    }
-
-    #[inline]
-    fn swapped(self, distance: u32, mask: u64) -> Self {
-        let differs = (self.0 ^ self.0 >> distance) & mask;
-        Self(self.0 ^ differs ^ differs << distance)
-    }
-
-    #[inline]
-    fn transposed(self) -> Self {
-        self.swapped(12, 0x0000_f0f0_0000_f0f0).swapped(24, 0x0000_0000_ff00_ff00)
-    }
-
-    /// The board under all eight turns and reflections.
-    #[inline]
-    pub(crate) fn symmetries(self) -> [Self; 8] {
-        let [a, b] = [self, self.transposed()];
-        let [c, d] = [a, b]
-            .map(|board| board.swapped(4, 0x0f0f_0f0f_0f0f_0f0f).swapped(8, 0x00ff_00ff_00ff_00ff));
-        let [e, f, g, h] = [a, b, c, d]
-            .map(|board| Self(board.0.rotate_left(32)).swapped(16, 0x0000_ffff_0000_ffff));
-        [a, b, c, d, e, f, g, h]
     }
 }

@@ -1,19 +1,16 @@
-//! The learned evaluation for 4x4: the points that a board will still score.
-
-mod bitboard;
-mod tuples;
+//! Its network for 4x4: the points that a board will still score.
 
 use std::sync::LazyLock;
 
 use replay2048_core::{Board, Size};
 
-use self::bitboard::{Bits, Slides, TOP};
-use self::tuples::{UNIT, WEIGHTS, for_each_feature};
+use super::slides::Slides;
+use super::tuples::{UNIT, WEIGHTS, for_each_feature};
+use crate::bits::{Bits, TOP};
 use crate::search::Evaluator;
 
-/// Made by `examples/train.rs`.
-const FILE: &[u8] = include_bytes!("weights.deflate");
-const _: () = assert!(FILE.len() <= 4_000_000);
+/// Made by `examples/train.rs` as it is in commit 3c23b5d.
+pub(crate) const FILE: &[u8] = include_bytes!("weights.deflate");
 
 /// Training seldom gets beyond this exponent, so larger tiles are shown to the network as smaller.
 const FAMILIAR: u8 = 14;
@@ -128,7 +125,7 @@ mod tests {
                 );
                 assert!(
                     board
-                        .symmetries()
+                        .symmetries(4, 4)
                         .iter()
                         .all(|turned| network.worth(turned) == network.worth(&board))
                 );

@@ -1,0 +1,224 @@
+//! TD(λ) with temporal coherence, on the boards after each slide, one stage of a game at a time.
+
+use std::marker::PhantomData;
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::bits::Bits;
+use crate::grid::Grid;
+use crate::shape::Shape;
+
+/// How much of a target comes from what really happened later, as opposed to the next estimate.
+const LAMBDA: f32 = 0.5;
+/// What a move adds to the sum of the tiles, on average.
+const MEAN_SPAWN: f32 = 2.2;
+/// The boards that are kept for each stage to start from.
+const STARTS: usize = 1024;
+/// The weight of the newest episode in a stage's rate of failure.
+const RECENCY: f32 = 0.002;
+/// Added to that rate, so that easy stages are still played.
+const LEAST_FAILURE: f32 = 0.005;
+/// The worth of getting through the last stage.
+const WORTH_AT_END: f32 = 0.98;
+/// How much of its coherence a weight keeps at each change, so that it never stops learning.
+const MEMORY: f32 = 0.9998;
+/// The share of its worth that a board pays, on each move, for each large tile out of place.
+const TOLL: f32 = 0.002;
+const MOST_FEATURES: usize = 64;
+
+/// A weight learns fast while its errors agree in sign, and slows down as they cancel out.
+#[derive(Clone, Copy)]
+struct Coherence {
+    errors: f32,
+    magnitudes: f32,
+}
+
+/// Greedy play through one stage.
+#[derive(Default)]
+pub(crate) struct Episode {
+    /// The board after each slide, with its sum.
+    pub(crate) path: Vec<(Bits, u32)>,
+    pub(crate) has_survived: bool,
+}
+
+pub(crate) struct Trainer<S> {
+    pub(crate) weights: Vec<f32>,
+    coherence: Vec<Coherence>,
+    /// For each stage, some of the latest boards to have reached it.
+    pub(crate) starts: Vec<Vec<Bits>>,
+    failures: Vec<f32>,
+    discount: f32,
+    pub(crate) dice: Xoshiro256PlusPlus,
+    moves: u64,
+    guided_moves: u64,
+    grid: Grid,
+    shape: PhantomData<S>,
+}
+
+/// The sum at which a stage ends. By then, the tile that it was building has been merged.
+pub(crate) fn end_of<S: Shape>(stage: usize) -> u32 {
+    (stage as u32 + 1) * S::STAGE + S::STAGE / 4
+}
+
+/// Of the three largest tiles, if they are large: the first belongs in a corner, and each other
+/// beside the one before.
+fn out_of_place<S: Shape>(board: Bits) -> u32 {
+    let (mut tiles, mut before, mut count) = (board.tiles(), None::<(usize, usize)>, 0);
+    for _ in 0..3 {
+        let largest = (0..tiles.len()).max_by_key(|&cell| tiles[cell]);
+        let Some(cell) = largest.filter(|&cell| tiles[cell] >= S::STAGE) else { break };
+        let (row, column) = (cell / 4, cell % 4);
+        let is_in_place = match before {
+            None => row % (S::ROWS - 1) == 0 && column % (S::COLUMNS - 1) == 0,
+            Some(before) => row.abs_diff(before.0) + column.abs_diff(before.1) == 1,
+        };
+        (tiles[cell], before, count) = (0, Some((row, column)), count + u32::from(!is_in_place));
+    }
+    count
+}
+
+impl<S: Shape> Trainer<S> {
+    /// A board's worth is its chance of outliving a random time, which averages `horizon` stages.
+    ///
+    /// Left to itself, a network settles on a layout whose large tiles are hard to merge in the end.
+    /// So for its first `guided_moves` it pays a toll for that.
+    pub(crate) fn new(horizon: f32, guided_moves: u64) -> Self {
+        let mut weights = vec![0.0; S::WEIGHTS];
+        weights[S::TERMS_START..].fill(1.0);
+        Self {
+            weights,
+            coherence: vec![Coherence { errors: 1e-6, magnitudes: 1e-6 }; S::WEIGHTS],
+            starts: vec![Vec::new(); S::STAGES],
+            failures: vec![0.1; S::STAGES],
+            discount: 1.0 - 1.0 / (horizon * S::STAGE as f32 / MEAN_SPAWN),
+            dice: Xoshiro256PlusPlus::seed_from_u64(2048),
+            moves: 0,
+            guided_moves,
+            grid: Grid::new(S::ROWS, S::COLUMNS),
+            shape: PhantomData,
+        }
+    }
+
+    /// Plays hard stages more often than easy ones, since that is where games are lost.
+    pub(crate) fn train_until(&mut self, moves: u64) {
+        let mut episode = Episode::default();
+        while self.moves < moves {
+            for stage in 0..S::STAGES {
+                if !self.can_start(stage) {
+                    break;
+                }
+                let chance = (LEAST_FAILURE + self.failures[stage]).powf(0.5);
+                if (self.dice.next_u32() as f32) < chance * u32::MAX as f32 {
+                    self.play(stage, &mut episode);
+                    self.learn(stage, &mut episode);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn can_start(&self, stage: usize) -> bool {
+        stage == 0 || !self.starts[stage].is_empty()
+    }
+
+    /// The sum of tiles at which a whole game would end, by the stages' rates of failure.
+    pub(crate) fn mean_sum(&self) -> f32 {
+        let stages =
+            self.failures.iter().rfold(0.0, |later, failure| (1.0 - failure) * (1.0 + later));
+        stages * S::STAGE as f32
+    }
+
+    pub(crate) fn worth(&self, (board, sum): (Bits, u32)) -> f32 {
+        (self.worth_of_tuples(board) + self.weights[S::term(sum)]).clamp(0.0, 1.0)
+    }
+
+    #[inline(never)]
+    fn worth_of_tuples(&self, board: Bits) -> f32 {
+        let (weights, mut worth) = (&self.weights[..S::WEIGHTS], 0.0);
+        S::for_each_feature(board, |index| worth += weights[index]);
+        worth
+    }
+
+    /// The board with a new tile, and that tile.
+    fn spawn(&mut self, board: Bits) -> (Bits, u32) {
+        let (draw, mut empties) = (self.dice.next_u64(), self.grid.empties(board));
+        for _ in 0..((draw >> 32) * u64::from(empties.count_ones())) >> 32 {
+            empties &= empties - 1;
+        }
+        let is_four = u32::from((draw as u32) < u32::MAX / 10);
+        (Bits(board.0 | 1 << empties.trailing_zeros() << is_four), 2 << is_four)
+    }
+
+    pub(crate) fn play(&mut self, stage: usize, Episode { path, has_survived }: &mut Episode) {
+        let mut after = match &self.starts[stage][..] {
+            [] => self.spawn(Bits(0)).0,
+            starts => starts[self.dice.next_u32() as usize % starts.len()],
+        };
+        let mut sum = after.sum();
+        path.clear();
+        path.push((after, sum));
+        while sum < end_of::<S>(stage) {
+            let (board, tile) = self.spawn(after);
+            let legal = self.grid.slides(board).into_iter().filter(|&slid| slid != board);
+            let worths = legal.map(|slid| (self.worth_of_tuples(slid), slid));
+            let best = worths.reduce(|best, next| if next.0 > best.0 { next } else { best });
+            let Some((_, slid)) = best else { break };
+            (after, sum) = (slid, sum + tile);
+            path.push((after, sum));
+        }
+        *has_survived = sum >= end_of::<S>(stage);
+    }
+
+    /// From the end backwards, so that news of a death travels through the whole episode at once.
+    fn learn(&mut self, stage: usize, Episode { path, has_survived }: &mut Episode) {
+        self.failures[stage] += RECENCY * (f32::from(!*has_survived) - self.failures[stage]);
+        let mut target = match path.pop_if(|_| *has_survived) {
+            Some(_) if stage + 1 == S::STAGES => self.one_move_earlier(WORTH_AT_END),
+            Some(last) => {
+                self.keep_start(stage + 1, last.0);
+                self.one_move_earlier(self.worth(last))
+            }
+            None => 0.0,
+        };
+        for &position in path.iter().rev() {
+            if self.moves < self.guided_moves {
+                target *= 1.0 - TOLL * out_of_place::<S>(position.0) as f32;
+            }
+            let worth = self.adjust(position, target);
+            target = self.one_move_earlier(LAMBDA * target + (1.0 - LAMBDA) * worth);
+        }
+        self.moves += path.len() as u64;
+    }
+
+    fn one_move_earlier(&self, worth: f32) -> f32 {
+        1.0 - self.discount + self.discount * worth
+    }
+
+    fn keep_start(&mut self, stage: usize, board: Bits) {
+        match &mut self.starts[stage] {
+            starts if starts.len() < STARTS => starts.push(board),
+            starts => starts[self.dice.next_u32() as usize % STARTS] = board,
+        }
+    }
+
+    /// Moves a board's worth towards a target, and gives it.
+    fn adjust(&mut self, (board, sum): (Bits, u32), target: f32) -> f32 {
+        let (mut indices, mut count) = ([S::term(sum); MOST_FEATURES], 0);
+        S::for_each_feature(board, |index| {
+            indices[count] = index;
+            count += 1;
+        });
+        let indices = &indices[..=count];
+        let mut worth: f32 = indices.iter().map(|&index| self.weights[index]).sum();
+        let (error, step) = (target - worth, 1.0 / indices.len() as f32);
+        for &index in indices {
+            let Coherence { errors, magnitudes } = &mut self.coherence[index];
+            let change = error * step * (errors.abs() / *magnitudes);
+            self.weights[index] += change;
+            worth += change;
+            *errors = *errors * MEMORY + error;
+            *magnitudes = *magnitudes * MEMORY + error.abs();
+        }
+        worth.clamp(0.0, 1.0)
+    }
+}

@@ -1,0 +1,37 @@
+//! A network's file. The trainer shares this.
+
+use super::shape::Shape;
+
+/// It is deflated. First come the scales, in little-endian order. Then come the low bytes and then
+/// the high bytes of the weights, in zigzag form, since most are 0 or near it.
+pub(crate) struct Weights {
+    /// In the shape's units.
+    pub(crate) weights: Vec<i16>,
+    /// For the start of each stage, the points to come for each unit of worth.
+    pub(crate) scales: Vec<f32>,
+}
+
+impl Weights {
+    #[allow(dead_code, reason = "the trainer only writes")]
+    pub(crate) fn read<S: Shape>(file: &[u8]) -> Self {
+        let bytes = miniz_oxide::inflate::decompress_to_vec(file).expect("the weights inflate");
+        let (scales, planes) = bytes.split_at(size_of::<f32>() * S::STAGES);
+        assert_eq!(planes.len(), 2 * S::WEIGHTS, "the weights are of the network's shape");
+        let (low, high) = planes.split_at(S::WEIGHTS);
+        let zigzags = low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high]));
+        Self {
+            weights: zigzags.map(|zigzag| (zigzag >> 1) as i16 ^ -((zigzag & 1) as i16)).collect(),
+            scales: scales.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(),
+        }
+    }
+
+    #[allow(dead_code, reason = "only the trainer writes")]
+    pub(crate) fn to_file(&self) -> Vec<u8> {
+        let plane = |byte: usize| {
+            self.weights.iter().map(move |weight| (weight << 1 ^ weight >> 15).to_le_bytes()[byte])
+        };
+        let scales = self.scales.iter().flat_map(|scale| scale.to_le_bytes());
+        let bytes: Vec<u8> = scales.chain(plane(0)).chain(plane(1)).collect();
+        miniz_oxide::deflate::compress_to_vec(&bytes, 7)
+    }
+}
