@@ -68,7 +68,7 @@ pub(crate) fn run() {
         let table = built.unwrap_or_else(|| cache.solve(formation, go_on).unwrap());
         let mut tiles = [0; 16];
         tiles[..large.len()].copy_from_slice(large);
-        tiles[7..12].copy_from_slice(&[4, 2, 4, 8, 2]);
+        tiles[7..12].copy_from_slice(&[4, 2, 4, 8, 0]);
         let board = Board::from_tiles(Size::default(), &tiles).unwrap();
         let start = |seed| Game::from_board(board, Rules::Classic, seed);
         report(&formation.to_string(), start, |board| table.chances(board));
