@@ -3,15 +3,18 @@
 //! The network undervalues layouts that it would not have built itself. A deeper search sees past
 //! some of that, and playing the game on from both moves sees past more.
 
-use replay2048_core::{Board, Direction, Game, Rules};
+use replay2048_core::{Board, Direction, Game, Rules, Spawn};
 
+use crate::judgement::SEARCHED_THRESHOLDS;
 use crate::{Engine, Judgement};
 
 /// Play-outs from each of the two moves, between one look at the results and the next.
-const BATCH: u64 = 32;
-const MOST_BATCHES: u64 = 8;
-/// Moves in a play-out, after which the network's estimate stands for the rest.
-const HORIZON: usize = 40;
+const BATCH: u64 = 16;
+const MOST_BATCHES: u64 = 3;
+/// Moves in a play-out, after which the engine's estimate stands for the rest.
+const HORIZON: usize = 24;
+/// The bare network mishandles the very layouts that it undervalues, so play-outs search a little.
+const PLAY_OUT_DEPTH: u8 = 2;
 /// A spawn scores about this much for each doubling that it takes part in.
 const MEAN_SPAWN: f64 = 2.2;
 /// Play-outs stop once their estimate is this many standard errors from a mark's threshold.
@@ -20,13 +23,15 @@ const CLEAR: f64 = 2.0;
 /// The engines that give the opinions.
 pub(crate) struct Panel {
     deeper: Option<Engine>,
+    same: Engine,
     quick: Engine,
 }
 
 impl Panel {
     pub(crate) fn for_depth(depth: u8) -> Self {
-        let quick = Engine::with_depth(1).expect("1 is a depth");
-        Self { deeper: Engine::with_depth(depth + 1), quick }
+        let [same, quick] = [depth, depth.min(PLAY_OUT_DEPTH)]
+            .map(|depth| Engine::with_depth(depth).expect("an engine has this depth"));
+        Self { deeper: Engine::with_depth(depth + 1), same, quick }
     }
 
     /// The judgement that stands. It has a grade only if every opinion gives one.
@@ -36,9 +41,34 @@ impl Panel {
         if second.grade().is_none() || second.cost().points.is_none() {
             return second;
         }
-        second.with_loss_at_most(self.loss_by_play_outs(board, &second))
+        let [best, played] =
+            [second.best(), second.played()].map(|way| self.after_each_spawn(board, way));
+        let third = second.with_loss_at_most(1.0 - played / best);
+        if third.grade().is_none() {
+            return third;
+        }
+        third.with_loss_at_most(self.loss_by_play_outs(board, &third))
     }
 
+    /// A move's mean worth, by a full search of each board that can follow it. One search alone
+    /// spends little on a move that looks poor at first.
+    fn after_each_spawn(&mut self, board: &Board, way: Direction) -> f32 {
+        let slid = board.slide(way).expect("a judged move is legal").board;
+        let (mut sum, mut all_odds) = (0.0, 0.0);
+        for cell in slid.empty_cells() {
+            for (tile, odds) in Spawn::ODDS {
+                let next = Spawn::new(cell, tile).and_then(|spawn| slid.with_spawn(spawn));
+                let points = next
+                    .map(|next| self.same.assess(&next))
+                    .and_then(|it| it.outlook(it.best()?)?.points);
+                sum += odds as f32 * points.unwrap_or(0.0);
+                all_odds += odds as f32;
+            }
+        }
+        points_per_move(board) as f32 + sum / all_odds
+    }
+
+    /// The estimate less one standard error, which gives the player the benefit of the doubt.
     fn loss_by_play_outs(&mut self, board: &Board, judgement: &Judgement) -> f32 {
         let mut pairs = Pairs::default();
         for batch in 0..MOST_BATCHES {
@@ -48,17 +78,16 @@ impl Panel {
                 pairs.0.push(ways.map(|way| self.play_out(board, way, seed)));
             }
             let (loss, error) = pairs.loss();
-            if (loss - 0.07).abs() > CLEAR * error {
+            if (loss - f64::from(SEARCHED_THRESHOLDS[0])).abs() > CLEAR * error {
                 break;
             }
         }
-        pairs.loss().0 as f32
+        let (loss, error) = pairs.loss();
+        (loss - error) as f32
     }
 
     /// What `first` and the moves after it are worth, with the points still expected then.
     fn play_out(&mut self, board: &Board, first: Direction, seed: u64) -> f64 {
-        // Each move counts the same, since it matters little when a large merge falls.
-        let per_move = MEAN_SPAWN * f64::from(board.max_tile().ilog2());
         let (mut game, mut way, mut to_come) =
             (Game::from_board(*board, Rules::Classic, seed), first, 0.0);
         while game.moves() < HORIZON && game.play(way).is_ok() {
@@ -66,8 +95,13 @@ impl Panel {
             way = assessment.best().unwrap_or(way);
             to_come = assessment.outlook(way).and_then(|it| it.points).unwrap_or(0.0);
         }
-        per_move * game.moves() as f64 + f64::from(to_come)
+        points_per_move(board) * game.moves() as f64 + f64::from(to_come)
     }
+}
+
+/// Each move counts the same, since it matters little when a large merge falls.
+fn points_per_move(board: &Board) -> f64 {
+    MEAN_SPAWN * f64::from(board.max_tile().ilog2())
 }
 
 /// The results of play-outs: after the best move, and after the played one.

@@ -5,7 +5,7 @@ use replay2048_core::{Board, Direction};
 use crate::{Assessment, Engine, Outlook};
 
 /// The least shares of the game's future that an inaccuracy, a mistake and a blunder give up.
-const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
+pub(crate) const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
 /// A table's word needs no margin for error.
 const EXACT_THRESHOLDS: [f32; 3] = [0.02, 0.05, 0.15];
 /// A table's values that are closer than this share differ only by rounding.

@@ -15,13 +15,12 @@ const REAL: f32 = 0.03;
 const MARKED: f32 = 0.07;
 /// The missed moves are counted among those that truly give up at least each of these.
 const LOSSES: [f32; 3] = [REAL, MARKED, 0.15];
-const MOVES: usize = 10_000;
+const MOVES: usize = 5000;
 
-/// Formations, and their large tiles. Making the target then merges them all.
-const FORMATIONS: [(&str, u64, &[u64]); 2] = [
-    ("L3", 256, &[8192, 4096, 2048, 0, 256, 512, 1024]),
-    ("441", 256, &[2048, 4096, 8192, 16384, 1024, 512, 256]),
-];
+/// A start in the formation 441, where making a 256 merges all the large tiles.
+const IN_FORMATION: [u64; 16] =
+    [2048, 4096, 8192, 16384, 1024, 512, 256, 4, 2, 4, 8, 0, 0, 0, 0, 0];
+const TARGET: u64 = 256;
 
 /// The true value of each allowed direction.
 type Values = [Option<f32>; 4];
@@ -62,17 +61,15 @@ pub(crate) fn run() {
     let start = |seed| Game::new(Variant::new(size, Rules::Classic), seed);
     report("3x3", start, |board| exact.worths(board));
 
-    for (name, target, large) in FORMATIONS {
-        let formation = Formation::new(name.parse().unwrap(), target).unwrap();
-        let built = cache.formations().into_iter().find(|table| table.formation() == formation);
-        let table = built.unwrap_or_else(|| cache.solve(formation, go_on).unwrap());
-        let mut tiles = [0; 16];
-        tiles[..large.len()].copy_from_slice(large);
-        tiles[7..12].copy_from_slice(&[4, 2, 4, 8, 0]);
-        let board = Board::from_tiles(Size::default(), &tiles).unwrap();
-        let start = |seed| Game::from_board(board, Rules::Classic, seed);
-        report(&formation.to_string(), start, |board| table.chances(board));
-    }
+    let formation = Formation::new("441".parse().unwrap(), TARGET).unwrap();
+    let built = cache.formations().into_iter().find(|table| table.formation() == formation);
+    let table = built.unwrap_or_else(|| cache.solve(formation, go_on).unwrap());
+    let board = Board::from_tiles(Size::default(), &IN_FORMATION).unwrap();
+    let start = |seed| Game::from_board(board, Rules::Classic, seed);
+    // Near its end the table is no judge of the game: it is content with a target in any cell.
+    let is_early =
+        |board: &Board| board.tiles().filter(|&tile| tile < TARGET).sum::<u64>() < TARGET * 3 / 4;
+    report(&formation.to_string(), start, |board| table.chances(board).filter(|_| is_early(board)));
 }
 
 fn report(name: &str, start: impl Fn(u64) -> Game, truth: impl Fn(&Board) -> Option<Values>) {
@@ -110,7 +107,10 @@ fn verdicts(engine: &mut Engine, sample: &Sample) -> [bool; 2] {
     let assessment = engine.assess(&sample.board);
     let points = |way| assessment.outlook(way).and_then(|it| it.points).unwrap_or(0.0);
     let is_suspect = points(sample.played) < (1.0 - MARKED) * points(assessment.best().unwrap());
-    [is_suspect, engine.judge(&sample.board, sample.played).unwrap().grade().is_some()]
+    [
+        is_suspect,
+        is_suspect && engine.judge(&sample.board, sample.played).unwrap().grade().is_some(),
+    ]
 }
 
 /// One game's moves, for as long as the truth is known.

@@ -116,7 +116,9 @@ fn a_mistake_can_be_found_and_tried_again() {
         .press("..")
         .shows(&format!("Move {} /", mistakes[1]))
         .snapshot("viewer_mistake");
-    rig.press(",→\n").shows(&format!("Moves {} ", mistakes[0])).shows("assisted");
+    rig.press(",\n").shows(&format!("Moves {} ", mistakes[0])).shows("assisted");
+    let last = mistakes.last().unwrap();
+    rig.press("\x1b").key(Key::End).press("\n").shows(&format!("Moves {last} "));
     assert!(!rig.press("\x1be").has("Accuracy"));
 }
 
