@@ -32,7 +32,7 @@ const arrowsOf = (page) =>
 inBoth("a review's mark shows the better move, on the board before it", async ({ open, serve }) => {
   const { accuracy, marks } = runJson(["analyze", game]);
   const page = await open(await upload(await serve({ prefix: "/games" })));
-  await page.waitForSelector("#review-pins .pin");
+  await page.waitForSelector("#review-figures dd");
   assert.equal(await textOf(page, "#review-figures dd"), `${accuracy.toFixed(1)}%`);
 
   const [{ move, played, best, grade }] = marks;

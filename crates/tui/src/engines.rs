@@ -35,7 +35,7 @@ type Prepared = (Engine, Vec<String>);
 enum State {
     /// Dropping the percentage stops the work.
     Solving(Task<Prepared>, Arc<AtomicU8>),
-    Ready(Engine),
+    Ready(Box<Engine>),
 }
 
 /// A build outlives the screen that asked for it, so that leaving and coming back loses nothing.
@@ -53,11 +53,11 @@ impl Engines {
     pub(crate) fn poll(&mut self, size: Size, waker: Option<&Waker>) -> Result<Prepared, Solving> {
         let state = self.by_size.entry(size).or_insert_with(|| start(&self.cache, size, waker));
         match state {
-            State::Ready(engine) => Ok((engine.clone(), Vec::new())),
+            State::Ready(engine) => Ok((Engine::clone(engine), Vec::new())),
             State::Solving(task, percent) => {
                 let percent = percent.load(Ordering::Relaxed);
                 let (engine, notices) = task.take().ok_or(Solving { size, percent })?;
-                *state = State::Ready(engine.clone());
+                *state = State::Ready(engine.clone().into());
                 Ok((engine, notices))
             }
         }
@@ -70,7 +70,7 @@ impl Engines {
 
 fn start(cache: &Cache, size: Size, waker: Option<&Waker>) -> State {
     if !Exact::covers(size) {
-        return State::Ready(Engine::default());
+        return State::Ready(Box::default());
     }
     let percent = Arc::new(AtomicU8::new(0));
     let (cache, shown, wake) = (cache.clone(), Arc::downgrade(&percent), waker.cloned());
