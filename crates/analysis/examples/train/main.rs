@@ -17,36 +17,56 @@ mod trainer;
 mod weights;
 
 use std::error::Error;
-use std::io;
 
 use shape::{FourByFour, Shape, ThreeByFour, ThreeByThree};
 use trainer::Trainer;
 use weights::Weights;
 
 const USAGE: &str = "usage: train 4x4|3x4|3x3 MILLION_MOVES OUT";
-/// The file is written after each of these, so that a long run can be tried as it goes.
-const REPORT_MILLIONS: u64 = 100;
+const MILLION: u64 = 1_000_000;
 
-fn train<S: Shape>(mut trainer: Trainer<S>, millions: u64, out: &str) -> io::Result<()> {
-    let mut done = 0;
-    while done < millions {
-        done = millions.min(done + REPORT_MILLIONS);
-        trainer.train_until(done * 1_000_000);
-        let weights = trainer.weights.iter().map(|it| (it / S::UNIT).round() as i16).collect();
-        std::fs::write(out, Weights { weights, scales: scales::measure(&mut trainer) }.to_file())?;
+/// How one size is trained. Moves are in millions.
+struct Plan {
+    /// In stages: see [`Trainer::new`].
+    horizon: f32,
+    guided_moves: u64,
+    /// The file holds the mean of the weights at these intervals, from `settled_after` on. The
+    /// mean is far less noisy than any one of them, and plays far better.
+    interval: u64,
+    settled_after: u64,
+}
+
+const FOUR_BY_FOUR: Plan = Plan { horizon: 2.0, guided_moves: 100, interval: 100, settled_after: 400 };
+const THREE_BY_FOUR: Plan = Plan { horizon: 4.0, guided_moves: 0, interval: 5, settled_after: 60 };
+const THREE_BY_THREE: Plan = Plan { horizon: 8.0, guided_moves: 0, interval: 1, settled_after: 8 };
+
+fn train<S: Shape>(plan: &Plan, millions: u64) -> Weights {
+    let mut trainer = Trainer::<S>::new(plan.horizon, plan.guided_moves * MILLION);
+    let (mut totals, mut count, mut done) = (vec![0.0; S::WEIGHTS], 0.0, 0);
+    while done < millions || count == 0.0 {
+        done = millions.min(done + plan.interval);
+        trainer.train_until(done * MILLION);
         println!("{done:>6} million moves: games end at a mean sum of {:.0}", trainer.mean_sum());
+        if done >= plan.settled_after.min(millions) {
+            for (total, weight) in totals.iter_mut().zip(&trainer.weights) {
+                *total += (weight / S::UNIT).round();
+            }
+            count += 1.0;
+        }
     }
-    Ok(())
+    let weights = totals.iter().map(|total: &f32| (total / count).round() as i16).collect();
+    Weights { weights, scales: scales::measure(trainer) }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [size, millions, out] = &arguments[..] else { return Err(USAGE.into()) };
-    let millions = millions.parse()?;
-    Ok(match size.as_str() {
-        "4x4" => train(Trainer::<FourByFour>::new(2.0, 100_000_000), millions, out),
-        "3x4" => train(Trainer::<ThreeByFour>::new(4.0, 0), millions, out),
-        "3x3" => train(Trainer::<ThreeByThree>::new(8.0, 0), millions, out),
+    let millions = millions.parse::<u32>()?.into();
+    let weights = match size.as_str() {
+        "4x4" => train::<FourByFour>(&FOUR_BY_FOUR, millions),
+        "3x4" => train::<ThreeByFour>(&THREE_BY_FOUR, millions),
+        "3x3" => train::<ThreeByThree>(&THREE_BY_THREE, millions),
         _ => return Err(USAGE.into()),
-    }?)
+    };
+    Ok(std::fs::write(out, weights.to_file())?)
 }

@@ -17,11 +17,9 @@ struct Stage {
 }
 
 /// For the start of each stage, the points to come over the worth, both for a typical board.
-pub(crate) fn measure<S: Shape>(trainer: &mut Trainer<S>) -> Vec<f32> {
-    // With dice of its own, so that training goes on as if this had not been done.
-    let dice = std::mem::replace(&mut trainer.dice, Xoshiro256PlusPlus::seed_from_u64(4096));
-    let stages: Vec<Stage> = (0..S::STAGES).map(|stage| sample(trainer, stage)).collect();
-    trainer.dice = dice;
+pub(crate) fn measure<S: Shape>(mut trainer: Trainer<S>) -> Vec<f32> {
+    trainer.dice = Xoshiro256PlusPlus::seed_from_u64(4096);
+    let stages: Vec<Stage> = (0..S::STAGES).map(|stage| sample(&mut trainer, stage)).collect();
     let mut to_come = vec![0.0; S::STAGES + 1];
     // Past the last stage, the engine halves the largest tile, and plays the second half again.
     for _ in 0..2 {

@@ -31,16 +31,16 @@ struct Effort {
 
 const EFFORTS: [Effort; 6] = [
     Effort { boards: 0.0, lead: 0.0, margin: 0.0 },
-    Effort { boards: 30.0, lead: 0.1, margin: 0.03 },
-    Effort { boards: 400.0, lead: 0.15, margin: 0.05 },
-    Effort { boards: 3000.0, lead: 0.25, margin: 0.06 },
+    Effort { boards: 50.0, lead: 0.1, margin: 0.03 },
+    Effort { boards: 700.0, lead: 0.2, margin: 0.05 },
+    Effort { boards: 4000.0, lead: 0.25, margin: 0.06 },
     Effort { boards: 20_000.0, lead: 0.35, margin: 0.06 },
     Effort { boards: 120_000.0, lead: 0.5, margin: 0.06 },
 ];
 /// Each further ply makes the values surer, so that this much of the lead will do.
 const NARROWING: f32 = 0.7;
 /// Each further large tile takes up a cell, and multiplies the effort by this.
-const CROWDING: f32 = 2.0;
+const CROWDING: f32 = 1.7;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
