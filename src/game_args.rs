@@ -114,7 +114,7 @@ impl Jobs {
 
 #[derive(clap::Args)]
 pub(crate) struct Depth {
-    /// How many moves the engine looks ahead, from 1 to 6; up to nine cells, play is perfect
+    /// How hard the engine searches, from 1 to 6; up to nine cells, play is perfect
     #[arg(long, value_name = "D", default_value_t = Engine::DEFAULT_DEPTH)]
     depth: u8,
 }
