@@ -14,7 +14,7 @@ use crate::stderr;
 
 /// The library's tables, if there is a library.
 pub(crate) fn cache() -> Option<Cache> {
-    Library::locate().ok().map(|library| Cache::at(library.root().join("tables")))
+    Library::locate().ok().map(|library| Cache::at(library.tables_folder()))
 }
 
 /// Opens the size's table, or builds it unless `stop` is set meanwhile. Other sizes need none.

@@ -177,7 +177,7 @@ fn clear(entries: &[Entry]) -> Outcome {
 }
 
 pub(super) fn cache() -> Outcome<Cache> {
-    Ok(Cache::at(Library::locate()?.root().join("tables")))
+    Ok(Cache::at(Library::locate()?.tables_folder()))
 }
 
 pub(super) fn pattern(text: &str) -> Outcome<Pattern> {

@@ -46,7 +46,7 @@ pub(crate) struct Engines {
 
 impl Engines {
     pub(crate) fn new(library: &Library) -> Self {
-        Self { cache: Cache::at(library.root().join("tables")), by_size: HashMap::new() }
+        Self { cache: Cache::at(library.tables_folder()), by_size: HashMap::new() }
     }
 
     /// The notices come only with the first answer.

@@ -131,6 +131,11 @@ impl Library {
         &self.root
     }
 
+    /// Where tables of perfect play are cached. It may not exist.
+    pub fn tables_folder(&self) -> PathBuf {
+        self.root.join("tables")
+    }
+
     /// Makes the library's folder if it is missing, for its owner's eyes only, as the XDG
     /// specification asks.
     pub fn create_root(&self) -> io::Result<()> {
