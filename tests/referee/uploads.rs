@@ -94,12 +94,13 @@ fn what_fails_or_is_too_large_is_refused_with_its_cause_and_not_kept() {
     let (mut boastful, mut wordy) = (game("4x4", 1, 30), game("8x8", 1, 600));
     boastful.set_claim(Some(1_000_000));
     (0..600).for_each(|at| wordy.set_bookmark(at, &"x".repeat(4096)).unwrap());
-    let endless = format!("seed: 1\n{}", "LR".repeat(limits::MOVES));
+    let moves = "LR".repeat(limits::MOVES).parse().unwrap();
+    let endless = Replay::new(Log::from_moves(Variant::default(), 1, moves)).unwrap();
     for (body, status, kind) in [
         (Vec::new(), 422, "empty"),
         (b"\xff\xfe junk".to_vec(), 422, "not_a_replay"),
         (binary(&boastful), 422, "false_claim"),
-        (endless.into(), 422, "too_long"),
+        (binary(&endless), 422, "too_long"),
         (binary(&wordy), 413, "limit"),
         (vec![b' '; limits::UPLOAD_BYTES + 1], 413, "limit"),
     ] {

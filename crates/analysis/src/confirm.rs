@@ -12,7 +12,7 @@ use crate::{Engine, Judgement};
 const BATCH: u64 = 16;
 const MOST_BATCHES: u64 = 3;
 /// Moves in a play-out, after which the engine's estimate stands for the rest.
-const HORIZON: usize = 24;
+const HORIZON: usize = 32;
 /// The bare network mishandles the very layouts that it undervalues, so play-outs search a little.
 const PLAY_OUT_DEPTH: u8 = 2;
 /// A spawn scores about this much for each doubling that it takes part in.

@@ -36,8 +36,9 @@ struct Plan {
     settled_after: u64,
 }
 
-const FOUR_BY_FOUR: Plan = Plan { horizon: 2.0, guided_moves: 100, interval: 100, settled_after: 400 };
-const THREE_BY_FOUR: Plan = Plan { horizon: 4.0, guided_moves: 0, interval: 5, settled_after: 60 };
+const FOUR_BY_FOUR: Plan =
+    Plan { horizon: 2.0, guided_moves: 100, interval: 100, settled_after: 400 };
+const THREE_BY_FOUR: Plan = Plan { horizon: 3.0, guided_moves: 30, interval: 3, settled_after: 60 };
 const THREE_BY_THREE: Plan = Plan { horizon: 8.0, guided_moves: 0, interval: 1, settled_after: 8 };
 
 fn train<S: Shape>(plan: &Plan, millions: u64) -> Weights {

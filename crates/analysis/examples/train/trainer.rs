@@ -23,7 +23,8 @@ const LEAST_FAILURE: f32 = 0.005;
 const WORTH_AT_END: f32 = 0.98;
 /// How much of its coherence a weight keeps at each change, so that it never stops learning.
 const MEMORY: f32 = 0.9998;
-/// The share of its worth that a board pays, on each move, for each large tile out of place.
+/// The share of its worth that a board pays, on each move, for each large tile out of place. That
+/// is in a stage of 512; in a shorter one it pays more.
 const TOLL: f32 = 0.002;
 const MOST_FEATURES: usize = 64;
 
@@ -182,7 +183,8 @@ impl<S: Shape> Trainer<S> {
         };
         for &position in path.iter().rev() {
             if self.moves < self.guided_moves {
-                target *= 1.0 - TOLL * out_of_place::<S>(position.0) as f32;
+                target *=
+                    1.0 - TOLL * (512 / S::STAGE) as f32 * out_of_place::<S>(position.0) as f32;
             }
             let worth = self.adjust(position, target);
             target = self.one_move_earlier(LAMBDA * target + (1.0 - LAMBDA) * worth);

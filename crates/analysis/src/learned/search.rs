@@ -16,6 +16,9 @@ use crate::search::{SPAWNS, Value, Values};
 const LEAST_WORTH: f32 = 0.001;
 const DEAD: Value = Value { worth: 0.0, risk: 1.0 };
 const MOST_PLIES: u8 = 24;
+/// With no more empty cells than this, a risk is of at least `RISK_PLIES` moves.
+const CROWDED: u32 = 2;
+const RISK_PLIES: u8 = 4;
 /// The boards of one search are few enough to stay in the processor's cache, except at great depth.
 const TABLE_BITS: [u32; 6] = [4, 12, 15, 18, 20, 21];
 
@@ -101,6 +104,9 @@ impl<S: Shape> Search<S> {
             let crowding = CROWDING.powi((large + spare / 3).min(7) as i32 - 4);
             self.deepen(&mut candidates, effort.boards * crowding, effort.lead);
         }
+        if depth > 2 {
+            self.look_for_deaths(&mut candidates);
+        }
 
         let (best, scale, mut values) = (best_worth(&candidates), self.scale(sum), [None; 4]);
         for Candidate { direction, value, share, .. } in candidates {
@@ -132,6 +138,15 @@ impl<S: Shape> Search<S> {
                 return;
             }
             lead *= NARROWING;
+        }
+    }
+
+    /// A direction that was settled early has been searched too little to show its risk.
+    fn look_for_deaths(&mut self, candidates: &mut [Candidate]) {
+        for it in candidates {
+            if self.grid.empties(it.slid).count_ones() <= CROWDED {
+                it.value.risk = self.after_slide(it.slid, it.glance, RISK_PLIES).risk;
+            }
         }
     }
 
