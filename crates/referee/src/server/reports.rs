@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
@@ -12,6 +12,7 @@ use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use super::desk::Job;
+use super::shared::lock;
 use super::worker::Priority;
 use crate::Error;
 use crate::site::Row;
@@ -63,7 +64,7 @@ impl Reports {
 
     /// The rows for a page, no older than `most_age`. `None` if the database cannot be read.
     pub(super) async fn rows(&self, contest: Contest, most_age: Duration) -> Option<Rows> {
-        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let recent = || lock(&self.recent);
         let id = contest.id;
         if let Some((_, rows)) = recent().get(&id).filter(|(made, _)| made.elapsed() < most_age) {
             return Some(rows.clone());

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use axum::http::StatusCode;
@@ -15,7 +15,7 @@ use replay2048_tables::{Cache, Exact};
 use serde::Serialize;
 
 use super::failed::Failed;
-use super::shared::Shared;
+use super::shared::{Shared, lock};
 use super::worker::{Priority, Worker};
 use crate::store::games::{self, Key};
 use crate::store::reviews;
@@ -59,10 +59,6 @@ pub(super) struct Progress {
     solving: Option<f32>,
     /// The first marks that were found.
     marks: Vec<MoveRow>,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Reviews {

@@ -1,7 +1,7 @@
 //! What every connection needs, and its ways to the database.
 
-use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::sync::{Arc, MutexGuard, PoisonError};
 
 use replay2048_record::seal::RefereeKey;
 use rusqlite::Connection;
@@ -18,6 +18,7 @@ use super::watching::Gallery;
 use super::worker::Worker;
 use crate::BaseUrl;
 use crate::store::contests::{self, Contest};
+use crate::store::games::{self, Game, Key};
 use crate::store::{self, Stored};
 
 pub(super) struct Shared {
@@ -79,8 +80,23 @@ impl Shared {
         self.disk.sync().await.then_some(()).ok_or_else(Failed::unavailable)
     }
 
+    /// A game that is safe to send out.
+    pub(super) async fn game(&self, key: Key) -> Result<Option<Game>, Failed> {
+        let game = self.read(move |db| games::find(db, key)).await?;
+        if game.as_ref().is_some_and(|game| game.contest.is_some()) {
+            // It holds the secret, so a power cut must not be able to put the attempt under way again.
+            self.sync().await?;
+        }
+        Ok(game)
+    }
+
     pub(super) async fn contest(&self, name: &str) -> Result<Contest, Failed> {
         let name = name.parse().map_err(|_| Failed::no_contest())?;
         self.read(move |db| contests::named(db, name)).await
     }
+}
+
+/// A fault in one request must not fail all later ones.
+pub(super) fn lock<T>(shared: &std::sync::Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use axum::http::StatusCode;
@@ -10,6 +10,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::allowance::{Allowance, Rate};
 use super::failed::Failed;
+use super::shared::lock;
 use crate::limits;
 
 const FROM_EACH: Rate = per_minute(limits::UPLOADS_PER_ADDRESS);
@@ -49,7 +50,7 @@ impl Uploads {
         if !self.is_on() {
             return Err(Failed::forbidden("this site takes no uploads"));
         }
-        let mut allowances = self.allowances.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut allowances = lock(&self.allowances);
         if !allowances.spend(from, Instant::now()) {
             let words = "too many uploads have come in a short time; try again in a minute";
             return Err(Failed::over_limit(StatusCode::TOO_MANY_REQUESTS, words));

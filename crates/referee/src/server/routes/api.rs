@@ -8,7 +8,7 @@ use replay2048_report::json;
 use super::visit::{BINARY, JSON, Visit};
 use crate::server::failed::Failed;
 use crate::server::reviews::{self, Answer};
-use crate::store::games::{self, Key};
+use crate::store::games::Key;
 
 pub(super) async fn listing(visit: Visit, Path(name): Path<String>) -> Result<Response, Failed> {
     let listing = visit.shared.contest(&name).await?.listing(visit.shared.key);
@@ -28,9 +28,7 @@ pub(super) async fn sealed_game(
     let missing = || Failed::not_found("there is no such sealed game");
     let key = file.strip_suffix(".r2048").and_then(Key::parse);
     let key = key.filter(|key| matches!(key, Key::Commitment(_))).ok_or_else(missing)?;
-    let game = visit.shared.read(move |db| games::find(db, key)).await?.ok_or_else(missing)?;
-    // It holds the secret, so a power cut must not be able to put the attempt under way again.
-    visit.shared.sync().await?;
+    let game = visit.shared.game(key).await?.ok_or_else(missing)?;
     Ok(([(header::CONTENT_TYPE, BINARY)], game.bytes).into_response())
 }
 

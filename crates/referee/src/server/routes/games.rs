@@ -10,7 +10,7 @@ use super::visit::{BINARY, HTML, JSON, TEXT, Visit};
 use crate::protocol::page_path;
 use crate::server::failed::Failed;
 use crate::site::assets;
-use crate::store::games::{self, Game, Key};
+use crate::store::games::{Game, Key};
 
 struct Download {
     extension: &'static str,
@@ -50,11 +50,7 @@ pub(super) async fn page_or_download(
         }
     };
     let shared = visit.shared.clone();
-    let game = shared.read(move |db| games::find(db, key)).await?.ok_or_else(Failed::no_game)?;
-    if game.contest.is_some() {
-        // It holds the secret, so a power cut must not be able to put the attempt under way again.
-        shared.sync().await?;
-    }
+    let game = shared.game(key).await?.ok_or_else(Failed::no_game)?;
     let answer = shared.game_worker.run(move || {
         let timeline = Timeline::new(game.replay()?);
         match wanted {

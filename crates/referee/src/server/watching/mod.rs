@@ -9,7 +9,7 @@ mod relay;
 mod socket;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use axum::extract::ws::Utf8Bytes;
@@ -17,7 +17,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, watch};
 
 pub(super) use self::socket::upgrade;
-use super::shared::Shared;
+use super::shared::{Shared, lock};
 use crate::limits;
 use crate::store::attempts::Watched;
 
@@ -47,7 +47,7 @@ impl Gallery {
     }
 
     fn screens(&self) -> MutexGuard<'_, Screens> {
-        self.screens.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.screens)
     }
 
     /// Returns once no one is watching, with the screen taken down.
