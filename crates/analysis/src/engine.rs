@@ -44,6 +44,8 @@ pub struct Assessment {
 impl Engine {
     /// The depth of [`Engine::default`].
     pub const DEFAULT_DEPTH: u8 = 3;
+    /// Rises whenever a release plays or grades differently, so that stored reviews can be redone.
+    pub const EDITION: u32 = 2;
     /// The greatest depth. Each one costs about ten times the one before.
     pub const MAX_DEPTH: u8 = 6;
 
