@@ -1,17 +1,21 @@
 use std::path::PathBuf;
 
-use replay2048_tui::Watch;
+use replay2048_tui::{Compare, Watch};
 
 use crate::failure::Outcome;
 use crate::input;
 
-/// Open a replay in the viewer
+/// Open a replay in the viewer, or two side by side
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  replay2048 view last --at 100")]
+  replay2048 view last --at 100
+  replay2048 view ada.r2048 bob.r2048")]
 pub(crate) struct Args {
     #[arg(help = input::REPLAY_HELP)]
     replay: PathBuf,
+
+    /// Another replay, to compare with the first
+    other: Option<PathBuf>,
 
     /// Open after this move [default: the link's move, or 0]
     #[arg(long, value_name = "N")]
@@ -23,6 +27,12 @@ impl Args {
         let (name, opened) = input::open(&self.replay)?;
         let at = self.at.or_else(|| input::linked_move(&self.replay)).unwrap_or(0);
         input::check_move(&name, &opened, at)?;
-        super::open_screens(Watch::new(opened).file(name).at(at))
+        let Some(other) = &self.other else {
+            return super::open_screens(Watch::new(opened).file(name).at(at));
+        };
+        let (other_name, other) = input::open(other)?;
+        input::note_if_rejected(&name, &opened.replay);
+        input::note_if_rejected(&other_name, &other.replay);
+        super::open_screens(Compare::new(opened.replay, other.replay).at(at))
     }
 }

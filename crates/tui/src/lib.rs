@@ -50,7 +50,7 @@ mod widgets;
 use replay2048_record::Library;
 
 pub use farewell::Farewell;
-pub use start::{Contest, Play, Start, Watch};
+pub use start::{Compare, Contest, Play, Start, Watch};
 
 /// Why the screens could not be shown.
 #[derive(Debug, thiserror::Error)]

@@ -25,6 +25,9 @@ pub(crate) enum Route {
     Watch(Box<Watch>),
     /// The game just played, and its entry if it could be saved.
     Review(Box<Replay>, Option<Entry>),
+    Compare(Box<[Replay; 2]>),
+    /// Two games side by side, after this many moves of the first.
+    CompareAt(Box<[Replay; 2]>, usize),
     ShowCode(Box<Replay>),
     OpenCode,
     /// Fetches a game from its site, and then watches it.
@@ -46,6 +49,7 @@ pub(crate) enum Topic {
     Playing,
     Contest,
     Watching,
+    Comparing,
     Library,
 }
 

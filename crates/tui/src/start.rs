@@ -20,6 +20,8 @@ pub enum Start {
     Watch(Box<Watch>),
     /// A contest's terms, or the attempt that is under way there.
     Contest(Box<Contest>),
+    /// Two games side by side.
+    Compare(Box<Compare>),
 }
 
 impl Start {
@@ -29,6 +31,8 @@ impl Start {
             Self::Menu => vec![Route::Menu],
             Self::Play(play) => vec![Route::Menu, Route::Play(play)],
             Self::Watch(watch) => vec![Route::Watch(watch)],
+            Self::Compare(compare) if compare.at == 0 => vec![Route::Compare(compare.games.into())],
+            Self::Compare(compare) => vec![Route::CompareAt(compare.games.into(), compare.at)],
             Self::Contest(contest) => vec![Route::Menu, contest.route(library)?],
         })
     }
@@ -112,6 +116,32 @@ impl Watch {
 impl From<Watch> for Start {
     fn from(watch: Watch) -> Self {
         Self::Watch(watch.into())
+    }
+}
+
+/// Two games to show side by side.
+#[derive(Debug)]
+#[must_use]
+pub struct Compare {
+    games: [Replay; 2],
+    at: usize,
+}
+
+impl Compare {
+    /// Opens before the first move.
+    pub fn new(first: Replay, second: Replay) -> Self {
+        Self { games: [first, second], at: 0 }
+    }
+
+    /// Opens after this many moves of the first game.
+    pub fn at(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+}
+
+impl From<Compare> for Start {
+    fn from(compare: Compare) -> Self {
+        Self::Compare(compare.into())
     }
 }
 

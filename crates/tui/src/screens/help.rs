@@ -62,6 +62,20 @@ const WATCHING: Page = &[
     ("", "score. Names and times are only the file's own word."),
 ];
 
+const COMPARING: Page = &[
+    (", .", "previous and next place where they part or meet"),
+    ("t", "keep them in step by time, or by move"),
+    ("← →  ↑ ↓", "step by one, by 10"),
+    ("pgup pgdn", "step by 100"),
+    ("home end 0-9", "jump to either end, or to a tenth"),
+    ("mouse", "click or drag the timeline; the wheel steps"),
+    ("space  r", "play or stop; play backwards"),
+    ("+ -", "faster, slower"),
+    ("", ""),
+    ("", "═ marks the boards that are in both games. They are lined up,"),
+    ("", "even if one game is mirrored, turned or some moves behind."),
+];
+
 const LIBRARY: Page = &[
     ("↑ ↓  pgup pgdn", "choose a game; home and end go to either end"),
     ("enter", "view it"),
@@ -75,10 +89,11 @@ const LIBRARY: Page = &[
 ];
 
 /// In the order of [`Topic`].
-const PAGES: [(&str, Page); 4] = [
+const PAGES: [(&str, Page); 5] = [
     ("Help · playing", PLAYING),
     ("Help · contests", CONTEST),
     ("Help · watching a replay", WATCHING),
+    ("Help · comparing two games", COMPARING),
     ("Help · the library", LIBRARY),
 ];
 

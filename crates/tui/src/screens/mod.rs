@@ -3,6 +3,7 @@
 //! None imports another: each names a [`Route`], and [`build`] makes the screen for it.
 
 mod bests;
+mod compare;
 mod contest;
 mod fetch_game;
 mod help;
@@ -33,6 +34,8 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
         Route::TakeOver(replay, at) => Box::new(PlayScreen::take_over(&replay, at, context)),
         Route::Watch(watch) => Box::new(Viewer::watch(*watch, context)),
         Route::Review(replay, entry) => Box::new(Viewer::review(*replay, entry, context)),
+        Route::Compare(games) => Box::new(compare::Compare::new(*games, 0, context)),
+        Route::CompareAt(games, at) => Box::new(compare::Compare::new(*games, at, context)),
         Route::ShowCode(replay) => Box::new(show_code::ShowCode::new(*replay, context)),
         Route::OpenCode => Box::new(open_code::OpenCode::default()),
         Route::FetchGame(link) => Box::new(fetch_game::FetchGame::new(*link, context)),

@@ -1,5 +1,6 @@
 //! Screens driven by keys and read back through a terminal emulator, on a clock that tests turn.
 
+mod comparing;
 mod contests;
 mod links;
 mod menus;

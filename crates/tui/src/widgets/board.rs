@@ -56,6 +56,18 @@ impl Grid {
         Self { size, tile_width: NARROWEST_TILE, rows_per_tile: 1 }
     }
 
+    /// Narrower still than the smallest, if no tile on it will need more than `65k`.
+    pub(crate) fn narrowest(size: Size, max_tile: u64) -> Self {
+        let tile_width = NARROWEST_TILE - usize::from(max_tile < 100_000);
+        Self { tile_width, ..Self::smallest(size) }
+    }
+
+    /// As [`Grid::fitting`], or else the narrowest.
+    pub(crate) fn squeezed(size: Size, max_tile: u64, room: Vec2) -> Self {
+        let grid = Self::fitting(size, room);
+        if grid.extent().x <= room.x { grid } else { Self::narrowest(size, max_tile) }
+    }
+
     /// The largest tiles that fit, as near to square as their labels allow.
     pub(crate) fn fitting(size: Size, room: Vec2) -> Self {
         let widest =

@@ -4,12 +4,13 @@ use replay2048_record::seal::Seal;
 use replay2048_record::text::{clock, grouped};
 
 use super::analysis::{Analysis, Findings};
-use super::track::{self, Track};
 use super::{Prompt, Question, Viewer, verdicts};
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::widgets::bars::{self, Message};
+use crate::widgets::directions;
 use crate::widgets::layout::Stage;
+use crate::widgets::track::{self, Track};
 
 /// The header, the track with its rows, the message and the legend.
 pub(super) const ROWS_AROUND_STAGE: usize = 4 + track::ROWS_ABOVE;
@@ -37,8 +38,9 @@ impl Viewer {
         if let Some(findings) = findings {
             verdicts::draw_graph(canvas, track, findings);
         }
-        track.draw(canvas, &self.timeline, self.at());
-        canvas.print(track.right() + 2, track.y, Tone::Strong, &self.playback.describe());
+        track.draw_progress(canvas, self.at());
+        track.draw_markers(canvas, &self.timeline);
+        track.draw_head(canvas, self.at(), &self.playback);
         self.draw_footer(canvas, findings);
     }
 
@@ -93,9 +95,9 @@ impl Viewer {
             }
             if let Some(judgement) = findings.of_move_after(at) {
                 let area = panel.part((0, y), panel.size());
-                verdicts::draw_directions(&area, judgement, findings.formations.get(&at));
+                directions::draw_judged(&area, judgement, findings.formations.get(&at));
             }
-            y += 1 + verdicts::DIRECTION_ROWS;
+            y += 1 + directions::ROWS;
         }
         self.draw_moves(&panel.part((0, y), panel.size()), findings);
     }
@@ -129,7 +131,7 @@ impl Viewer {
             if let Some(grade) =
                 findings.and_then(|findings| findings.of_move_after(number - 1)?.grade())
             {
-                row.print(x + 1, 0, verdicts::tone_of(grade), grade.symbol());
+                row.print(x + 1, 0, directions::tone_of(grade), grade.symbol());
             }
             if replay.bookmark(number).is_some() {
                 row.print(1, 0, Tone::Good, "◆");
@@ -185,11 +187,10 @@ impl Viewer {
         if let Some((tone, remark)) = remark {
             bars::message(canvas, tone, &remark);
         }
-        let play = if self.playback.heading().is_some() { "stop" } else { "play" };
         let is_before_mistake =
             findings.is_some_and(|findings| findings.mistakes.binary_search(&self.at()).is_ok());
         let keys = [
-            ("space", play),
+            ("space", self.playback.space_does()),
             ("←→", "step"),
             if findings.is_some() { (",.", "mistake") } else { ("e", "analyse") },
             if is_before_mistake { ("enter", "try again") } else { ("t", "take over") },

@@ -4,30 +4,27 @@ mod aids;
 mod analysis;
 mod draw;
 mod home;
-mod playback;
-mod track;
 mod verdicts;
 
 use std::time::Duration;
 
 use cursive::Vec2;
-use cursive::event::{Event, Key, MouseEvent};
-use replay2048_core::{Direction, Game};
+use cursive::event::{Event, Key};
+use replay2048_core::Game;
 use replay2048_record::text::grouped;
 use replay2048_record::{Entry, Rejection, Replay, Timeline, Verified};
 
 use self::analysis::Analysis;
 use self::home::Home;
-use self::playback::{Heading, Playback};
-use self::track::Track;
 use crate::canvas::Canvas;
 use crate::context::Context;
-use crate::keys;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Watch;
 use crate::widgets::bars::Message;
 use crate::widgets::board::{LastMove, notable_milestones};
+use crate::widgets::playback::{Heading, Playback};
 use crate::widgets::text_field::TextField;
+use crate::widgets::track::Seeker;
 
 /// Help that one's own unfinished game gets only with the `assisted` mark.
 #[derive(Clone, Copy)]
@@ -59,7 +56,7 @@ pub(super) struct Viewer {
     last_move: Option<LastMove>,
     playback: Playback,
     prompt: Option<(Prompt, TextField)>,
-    is_dragging: bool,
+    seeker: Seeker,
     analysis: Option<Analysis>,
     question: Option<Question>,
 }
@@ -78,7 +75,7 @@ impl Viewer {
             last_move: None,
             playback,
             prompt: None,
-            is_dragging: false,
+            seeker: Seeker::default(),
             analysis,
             question: None,
         }
@@ -120,35 +117,15 @@ impl Viewer {
         self.seek(at, context);
     }
 
-    fn jump_by(&mut self, moves: isize, context: &Context) {
-        self.jump(self.at().saturating_add_signed(moves), context);
-    }
-
     /// Jumps to the nearest of `stops` that lies in a direction, if any does.
     fn jump_among(&mut self, stops: Vec<usize>, heading: Heading, context: &Context) {
-        let (at, stops) = (self.at(), stops.into_iter());
-        let stop = match heading {
-            Heading::Forwards => stops.filter(|&stop| stop > at).min(),
-            Heading::Backwards => stops.filter(|&stop| stop < at).max(),
-        };
-        self.jump(stop.unwrap_or(at), context);
+        self.jump(heading.nearest(self.at(), stops).unwrap_or(self.at()), context);
     }
 
     fn markers(&self) -> Vec<usize> {
         let milestones = notable_milestones(&self.timeline).iter().map(|milestone| milestone.at);
         let bookmarks = self.timeline.replay().bookmarks().iter().map(|bookmark| bookmark.at);
         milestones.chain(bookmarks).chain([0, self.timeline.moves()]).collect()
-    }
-
-    fn play(&mut self, heading: Heading, context: &Context) {
-        let (start, end) = match heading {
-            Heading::Forwards => (0, self.timeline.moves()),
-            Heading::Backwards => (self.timeline.moves(), 0),
-        };
-        if self.at() == end {
-            self.seek(start, context);
-        }
-        self.playback.start(heading, context.now);
     }
 
     fn ask(&mut self, prompt: Prompt, text: String) {
@@ -180,59 +157,28 @@ impl Viewer {
         true
     }
 
-    fn on_mouse(&mut self, event: MouseEvent, position: Vec2, context: &Context) {
-        let track = Track::on_screen(context.size, self.timeline.moves());
-        match event {
-            MouseEvent::WheelUp => return self.jump_by(-1, context),
-            MouseEvent::WheelDown => return self.jump_by(1, context),
-            MouseEvent::Press(_) => self.is_dragging = track.is_near(position),
-            _ => {}
-        }
-        if self.is_dragging {
-            self.jump(track.move_at(position.x), context);
-        }
-    }
-
     fn command(&mut self, event: &Event, context: &mut Context) -> Action {
-        match (event, keys::navigation(event)) {
-            (_, Some(Direction::Left)) => self.jump_by(-1, context),
-            (_, Some(Direction::Right)) => self.jump_by(1, context),
-            (_, Some(Direction::Up)) => self.jump_by(-10, context),
-            (_, Some(Direction::Down)) => self.jump_by(10, context),
-            (Event::Key(Key::PageUp), _) => self.jump_by(-100, context),
-            (Event::Key(Key::PageDown), _) => self.jump_by(100, context),
-            (Event::Key(Key::Home), _) => self.jump(0, context),
-            (Event::Key(Key::End), _) => self.jump(usize::MAX, context),
-            (Event::Char(digit @ '0'..='9'), _) => {
-                self.jump(self.timeline.moves() * (*digit as usize - '0' as usize) / 10, context)
-            }
-            (Event::Char('['), _) => self.jump_among(self.markers(), Heading::Backwards, context),
-            (Event::Char(']'), _) => self.jump_among(self.markers(), Heading::Forwards, context),
-            (Event::Char(',' | '<'), _) => {
-                self.jump_among(self.mistakes(), Heading::Backwards, context)
-            }
-            (Event::Char('.' | '>'), _) => {
-                self.jump_among(self.mistakes(), Heading::Forwards, context)
-            }
-            (Event::Char('e'), _) if self.analysis.is_some() => self.analysis = None,
-            (Event::Char('e'), _) => return self.use_aid(Aid::Analysis),
-            (Event::Key(Key::Enter), _) => return self.try_again(context),
-            (Event::Char('g'), _) => self.ask(Prompt::MoveNumber, String::new()),
-            (Event::Char(' '), _) if self.playback.heading().is_some() => self.playback.stop(),
-            (Event::Char(' '), _) => self.play(Heading::Forwards, context),
-            (Event::Char('r'), _) if self.playback.heading() == Some(Heading::Backwards) => {
-                self.play(Heading::Forwards, context)
-            }
-            (Event::Char('r'), _) => self.play(Heading::Backwards, context),
-            (Event::Char('+' | '='), _) => self.playback.change_speed(1, context.now),
-            (Event::Char('-' | '_'), _) => self.playback.change_speed(-1, context.now),
-            (Event::Char('p'), _) if self.timeline.replay().is_timed() => {
+        let (at, last) = (self.at(), self.timeline.moves());
+        if let Some(target) = self.seeker.target(event, at, last, context.size) {
+            self.jump(target, context);
+            return Action::Stay;
+        }
+        let at = self.playback.on_event(event, at, last, context.now);
+        self.seek(at, context);
+        match event {
+            Event::Char('[') => self.jump_among(self.markers(), Heading::Backwards, context),
+            Event::Char(']') => self.jump_among(self.markers(), Heading::Forwards, context),
+            Event::Char(',' | '<') => self.jump_among(self.mistakes(), Heading::Backwards, context),
+            Event::Char('.' | '>') => self.jump_among(self.mistakes(), Heading::Forwards, context),
+            Event::Char('e') if self.analysis.is_some() => self.analysis = None,
+            Event::Char('e') => return self.use_aid(Aid::Analysis),
+            Event::Key(Key::Enter) => return self.try_again(context),
+            Event::Char('g') => self.ask(Prompt::MoveNumber, String::new()),
+            Event::Char('p') if self.timeline.replay().is_timed() => {
                 self.playback.switch_pace(context.now)
             }
-            (Event::Char('p'), _) => {
-                context.complain("This replay has no times, so its pace is fixed.")
-            }
-            (Event::Char('b'), _) => {
+            Event::Char('p') => context.complain("This replay has no times, so its pace is fixed."),
+            Event::Char('b') => {
                 let note = self
                     .timeline
                     .replay()
@@ -240,23 +186,22 @@ impl Viewer {
                     .map(|bookmark| bookmark.note.clone());
                 self.ask(Prompt::BookmarkNote, note.unwrap_or_default());
             }
-            (Event::Char('x'), _) if self.timeline.replay().bookmark(self.at()).is_some() => {
+            Event::Char('x') if self.timeline.replay().bookmark(self.at()).is_some() => {
                 self.home.set_bookmark(&mut self.timeline, self.game.moves(), None, context);
             }
-            (Event::Char('f'), _) if self.home.file().is_some() => {
+            Event::Char('f') if self.home.file().is_some() => {
                 self.question = Some(Question::RewriteFile)
             }
-            (Event::Char('f'), _) => context.complain("This replay's bookmarks go to the library."),
-            (Event::Char('t'), _) if self.game.is_over() => {
+            Event::Char('f') => context.complain("This replay's bookmarks go to the library."),
+            Event::Char('t') if self.game.is_over() => {
                 context.complain("No move is left here. Step back to take over.")
             }
-            (Event::Char('t'), _) => return self.use_aid(Aid::TakeOver),
-            (Event::Char('c'), _) => {
+            Event::Char('t') => return self.use_aid(Aid::TakeOver),
+            Event::Char('c') => {
                 return Action::Open(Route::ShowCode(self.timeline.replay().clone().into()));
             }
-            (Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Watching)),
-            (Event::Key(Key::Esc), _) => return Action::Back,
-            (&Event::Mouse { event, position, .. }, _) => self.on_mouse(event, position, context),
+            Event::Char('?') => return Action::Open(Route::Help(Topic::Watching)),
+            Event::Key(Key::Esc) => return Action::Back,
             _ => {}
         }
         Action::Stay
@@ -313,7 +258,9 @@ impl Screen for Viewer {
     }
 
     fn tick(&mut self, context: &mut Context) {
-        let at = self.playback.advance(&self.timeline, self.game.moves(), context.now);
+        let pause = |at| self.timeline.replay().time(at);
+        let at =
+            self.playback.advance(self.game.moves(), self.timeline.moves(), pause, context.now);
         self.seek(at, context);
         if let Some(analysis) = &mut self.analysis {
             analysis.tick(&self.timeline, at, context);
@@ -321,7 +268,9 @@ impl Screen for Viewer {
     }
 
     fn next_frame(&self, context: &Context) -> Option<Duration> {
-        let playback = || self.playback.next_frame(&self.timeline, self.at(), context.now);
+        let pause = |at| self.timeline.replay().time(at);
+        let playback =
+            || self.playback.next_frame(self.at(), self.timeline.moves(), pause, context.now);
         self.last_move.and_then(|last| last.next_frame(context.now)).or_else(playback)
     }
 

@@ -1,25 +1,13 @@
 //! Drawing what the analysis has found.
 
 use replay2048_analysis::{Grade, Judgement};
-use replay2048_core::Direction;
-use replay2048_record::text::grouped;
-use replay2048_report::FormationRow;
 
 use super::analysis::Findings;
-use super::track::Track;
 use crate::canvas::{Canvas, Tone};
+use crate::widgets::directions::tone_of;
+use crate::widgets::track::Track;
 
-/// The four directions, and a blank row.
-pub(super) const DIRECTION_ROWS: usize = 5;
 const BARS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
-
-pub(super) fn tone_of(grade: Grade) -> Tone {
-    match grade {
-        Grade::Inaccuracy => Tone::Muted,
-        Grade::Mistake => Tone::Warning,
-        _ => Tone::Bad,
-    }
-}
 
 /// The outlook over the whole game, in the two rows above the track's marks.
 pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
@@ -49,42 +37,6 @@ pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
         if let Some(grade) = mark {
             canvas.print(x, track.y - 1, tone, if grade == Grade::Mistake { "?" } else { "⁇" });
         }
-    }
-}
-
-/// The worth of each direction on the board that is shown, under the name of its formation if any.
-pub(super) fn draw_directions(
-    area: &Canvas,
-    judgement: &Judgement,
-    formation: Option<&FormationRow>,
-) {
-    if let Some(formation) = formation {
-        area.print_figure(0, "Chances in", Tone::Accent, &formation.name);
-    }
-    for (y, way) in (1..).zip(Direction::ALL) {
-        let Some(outlook) = judgement.assessment().outlook(way) else {
-            area.print(0, y, Tone::Muted, &format!("{} {:>8}", way.arrow(), "–"));
-            continue;
-        };
-        let (tone, label) = match (way == judgement.best(), way == judgement.played()) {
-            (true, true) => (Tone::Good, "played ✓"),
-            (true, false) => (Tone::Good, "best"),
-            (false, true) => (judgement.grade().map_or(Tone::Plain, tone_of), "played"),
-            (false, false) => (Tone::Plain, ""),
-        };
-        let risk = format!("{:.0}% risk", outlook.risk * 100.0);
-        let beside_points = match formation.map(|it| it.chance(way)) {
-            Some(Some(chance)) => format!("{:.2}%", chance * 100.0),
-            Some(None) => "n/a".into(),
-            None if outlook.risk < 0.005 => String::new(),
-            None => risk.clone(),
-        };
-        let worth = match outlook.points {
-            Some(points) => format!("{:>8} {beside_points:>8}", grouped(points.round() as u64)),
-            None => format!("{risk:>9}"),
-        };
-        area.print(0, y, tone, &format!("{} {worth}", way.arrow()));
-        area.print_right(y, tone, label);
     }
 }
 

@@ -1,0 +1,176 @@
+use cursive::Vec2;
+use replay2048_core::Size;
+use replay2048_record::text::{clock, counted, grouped};
+
+use super::Comparison;
+use super::orientation::Orientation;
+use super::pair::By;
+use super::shared::Stretch;
+use crate::canvas::{Canvas, Tone};
+use crate::context::Context;
+use crate::widgets::bars;
+use crate::widgets::board::{Grid, LastMove};
+use crate::widgets::track::Track;
+
+const NAMES: [&str; 2] = ["A", "B"];
+/// The header, the track with its head, the message and the legend.
+const ROWS_AROUND_SIDES: usize = 5;
+/// A game's title, and its figures.
+const ROWS_AROUND_BOARD: usize = 5;
+const FIGURES_WIDTH: usize = 27;
+
+/// One move's number, or each game's where they differ.
+fn place(at: [usize; 2]) -> String {
+    let [first, second] = at.map(|moves| grouped(moves as u64));
+    if first == second {
+        format!("move {first}")
+    } else {
+        format!("A's move {first}, B's {second}")
+    }
+}
+
+impl Comparison {
+    fn orientation(&self, side: usize) -> Orientation {
+        if side == 0 { Orientation::default() } else { self.pair.orientation }
+    }
+
+    fn size(&self, side: usize) -> Size {
+        self.orientation(side).size(self.pair.games[side].end().variant().size())
+    }
+
+    fn narrowest_grid(&self, side: usize) -> Grid {
+        Grid::narrowest(self.size(side), self.pair.games[side].end().board().max_tile())
+    }
+
+    pub(super) fn least_size(&self) -> Vec2 {
+        let board = self.narrowest_grid(0).extent().or_max(self.narrowest_grid(1).extent());
+        let rows = board.y + ROWS_AROUND_BOARD + ROWS_AROUND_SIDES;
+        Vec2::new(2 * (board.x.max(FIGURES_WIDTH) + 2), rows)
+    }
+
+    pub(super) fn draw(&self, canvas: &Canvas, context: &Context) {
+        let (by, other_way) = match self.by {
+            By::Move => ("by move".into(), "by time"),
+            By::Time => (format!("by time, {}", clock(self.pair.clock(self.step))), "by move"),
+        };
+        bars::header(canvas, &self.likeness(), Tone::Muted, &by);
+        let half = Vec2::new(canvas.width() / 2, canvas.height() - ROWS_AROUND_SIDES);
+        for side in 0..2 {
+            self.draw_side(&canvas.part((side * half.x + 1, 1), half - (2, 0)), side, context);
+        }
+        self.draw_track(canvas);
+        let (tone, remark) = self.remark();
+        bars::message(canvas, tone, &remark);
+        let keys = [
+            (",.", "where they part"),
+            ("←→", "step"),
+            ("space", self.playback.space_does()),
+            ("t", other_way),
+            ("+-", "speed"),
+            ("esc", "back"),
+            ("?", "help"),
+        ];
+        bars::legend(canvas, &keys);
+    }
+
+    fn likeness(&self) -> String {
+        let shared: usize = self.pair.shared.iter().map(|(_, stretch)| stretch.moves).sum();
+        let likeness = match self.pair.shared.len() {
+            0 => "Nothing in common".into(),
+            _ if [shared; 2] == self.pair.ends() => "The same game".into(),
+            1 if shared == 0 => "One board in common".into(),
+            1 => format!("{} in common", counted(shared, "move")),
+            stretches => format!("{} in common, in {stretches} stretches", counted(shared, "move")),
+        };
+        match self.pair.orientation.word() {
+            Some(word) => format!("{likeness} · B is shown {word} to match"),
+            None => likeness,
+        }
+    }
+
+    fn draw_side(&self, half: &Canvas, side: usize, context: &Context) {
+        let (timeline, at) = (&self.pair.games[side], self.at()[side]);
+        let room = half.size() - (0, ROWS_AROUND_BOARD);
+        let grid = Grid::squeezed(self.size(side), timeline.end().board().max_tile(), room);
+        let area = half.centre((half.width(), grid.extent().y + ROWS_AROUND_BOARD));
+        let title = format!("{}  {}", NAMES[side], bars::describe(timeline.replay()));
+        area.print_centred(0, Tone::Strong, &title);
+
+        let (game, orientation) = (timeline.seek(at), self.orientation(side));
+        let last = at.checked_sub(1).and_then(|before| timeline.steps(before).next());
+        let last = last.map(|it| orientation.last_move(LastMove::new(it.before, it.turn, None)));
+        let board = area.part(((area.width() - grid.extent().x) / 2, 1), grid.extent());
+        grid.draw(&board, &orientation.board(game.board()), last.as_ref(), context.now);
+
+        let corner = ((area.width() - FIGURES_WIDTH) / 2, 1 + grid.extent().y);
+        let figures = area.part(corner, (FIGURES_WIDTH, 4));
+        figures.print_figure(0, "Score", Tone::Accent, &grouped(game.score()));
+        let moves = [at, timeline.moves()].map(|moves| grouped(moves as u64));
+        figures.print_figure(1, "Move", Tone::Plain, &moves.join(" / "));
+        let is_cut_short = at < timeline.replay().log().moves().len();
+        let (tone, next) = match timeline.steps(at).next() {
+            Some(step) => {
+                let way = orientation.direction(step.turn.direction);
+                (Tone::Strong, format!("{way} {}", way.arrow()))
+            }
+            None if is_cut_short => (Tone::Bad, "an illegal move".into()),
+            None if game.is_over() => (Tone::Muted, "game over".into()),
+            None => (Tone::Muted, "no more moves".into()),
+        };
+        figures.print_figure(2, "Next", tone, &next);
+        if timeline.replay().is_timed() {
+            let times = [at, timeline.moves()].map(|at| clock(timeline.elapsed(at)));
+            figures.print_figure(3, "Time", Tone::Plain, &times.join(" / "));
+        }
+    }
+
+    fn draw_track(&self, canvas: &Canvas) {
+        let track = Track::on_screen(canvas.size(), self.last_step());
+        if self.by == By::Time {
+            track.draw_progress(canvas, self.step);
+        } else {
+            track.draw_progress(canvas, 0);
+            for &(start, stretch) in &self.pair.shared {
+                let [left, right] = [start, start + stretch.moves].map(|it| track.column_of(it));
+                canvas.print(left, track.y, Tone::Good, &"═".repeat(right - left + 1));
+            }
+        }
+        track.draw_head(canvas, self.step, &self.playback);
+    }
+
+    fn remark(&self) -> (Tone, String) {
+        let at = self.at();
+        let next = self.pair.shared.iter().find(|(_, stretch)| stretch.start[0] >= at[0]);
+        match (self.pair.stretch_at(at), next) {
+            (Some(stretch), _) => self.remark_within(stretch),
+            _ if self.pair.shared.is_empty() => (Tone::Muted, String::new()),
+            (None, _) if self.by == By::Time => (Tone::Muted, String::new()),
+            (None, Some((_, next))) => {
+                (Tone::Muted, format!("Apart. They meet at {}.", place(next.start)))
+            }
+            (None, None) => (Tone::Muted, "Apart from here to the end.".into()),
+        }
+    }
+
+    fn remark_within(&self, stretch: Stretch) -> (Tone, String) {
+        let at = self.at();
+        if stretch.end() == self.pair.ends() {
+            return (Tone::Good, "The same boards from here to the end.".into());
+        } else if at != stretch.end() {
+            return (Tone::Good, format!("The same boards up to {}.", place(stretch.end())));
+        }
+        let next = [0, 1].map(|side| {
+            let step = self.pair.games[side].steps(at[side]).next()?;
+            Some(self.orientation(side).direction(step.turn.direction))
+        });
+        let how = match next {
+            [Some(ours), Some(theirs)] if ours == theirs => {
+                format!("both play {ours}, and get different tiles")
+            }
+            [Some(ours), Some(theirs)] => format!("A plays {ours}, and B plays {theirs}"),
+            [None, _] => "A ends, and B plays on".into(),
+            [_, None] => "B ends, and A plays on".into(),
+        };
+        (Tone::Warning, format!("They part here: {how}."))
+    }
+}

@@ -1,0 +1,98 @@
+use cursive::event::Key;
+use replay2048_core::{Direction, Log, Spawn, Variant};
+use replay2048_record::Replay;
+
+use super::rig::*;
+use crate::Compare;
+
+fn compare(first: &Replay, second: &Replay) -> Rig {
+    Rig::new(Compare::new(first.clone(), second.clone()))
+}
+
+/// The same game up to `at`, and then another move.
+fn detour(from: &Replay, at: usize) -> Replay {
+    let mut replay = from.clone();
+    replay.truncate(at);
+    let mut game = replay.log().play_out().game;
+    let mut others =
+        Direction::ALL.into_iter().filter(|&it| Some(it) != from.log().moves().get(at));
+    let turn = others.find_map(|way| game.play(way).ok()).unwrap();
+    replay.push(turn.direction, turn.spawn, Some(400)).unwrap();
+    replay
+}
+
+/// A 4x4 game from its position after `skipped` moves, mirrored left to right, with listed spawns.
+fn mirrored(from: &Replay, skipped: usize) -> Replay {
+    let flip = |cell: usize, tile| Spawn::new(cell ^ 3, tile);
+    let steps: Vec<_> = from.log().steps().skip(skipped).collect();
+    let tiles = steps[0].before.tiles().enumerate().filter(|&(_, tile)| tile > 0);
+    let start: Vec<_> = tiles.map(|(cell, tile)| flip(cell, tile).unwrap()).collect();
+    let mut log = Log::listed(variant("4x4"), &start, []).unwrap();
+    for turn in steps.iter().map(|step| step.turn) {
+        let way = Direction::ALL[(4 - turn.direction as usize) % 4];
+        log.push(way, flip(turn.spawn.cell(), turn.spawn.tile()).unwrap());
+    }
+    Replay::new(log).unwrap()
+}
+
+#[test]
+fn two_tries_at_one_seed_part_where_their_moves_differ() {
+    let first = circling("4x4", 42, 60);
+    let mut rig = compare(&first, &detour(&first, 37));
+    rig.shows("37 moves in common").shows("The same boards up to move 37.");
+    rig.press(".").snapshot("compare").press("→").shows("Apart from here to the end.");
+    rig.press(".").shows("neither part nor meet after").key(Key::End);
+    rig.shows("Move 60 / 60 Move 38 / 38").press(",").shows("Move 37 / 60 Move 37 / 38");
+    rig.press("?").snapshot("help_comparing");
+}
+
+#[test]
+fn a_mirrored_copy_is_shown_to_match() {
+    let first = circling("4x4", 42, 60);
+    let mut rig = compare(&first, &mirrored(&first, 0));
+    rig.shows("The same game · B is shown mirrored to match").press("5");
+    for row in rig.screen().lines().skip(2).take(13) {
+        let cells: Vec<char> = format!("{row:81}").chars().skip(1).collect();
+        assert_eq!(cells[..40], cells[40..], "{}", rig.screen());
+    }
+}
+
+#[test]
+fn a_stretch_is_lined_up_when_one_game_reaches_it_later() {
+    // It starts from one tile, so its second board can be another game's first.
+    let mut log = Log::listed(variant("4x4"), &[Spawn::new(5, 2).unwrap()], []).unwrap();
+    let mut game = log.start();
+    for way in Direction::ALL.into_iter().cycle() {
+        game.play(way).into_iter().for_each(|turn| log.push(way, turn.spawn));
+        if game.moves() == 60 {
+            break;
+        }
+    }
+    let first = Replay::new(log).unwrap();
+    let mut rig = compare(&first, &mirrored(&first, 1));
+    rig.shows("59 moves in common").shows("They meet at A's move 1, B's 0.");
+    rig.press(".").shows("Move 1 / 60 Move 0 / 59").press("↓").shows("Move 11 / 60 Move 10 / 59");
+    rig.shows("The same boards from here to the end.").press("t").shows("needs two timed games");
+}
+
+#[test]
+fn by_time_the_faster_game_runs_ahead() {
+    let (slow, mut fast) = (circling("4x4", 42, 60), circling("4x4", 42, 60));
+    fast.set_times(vec![Some(100); 60]).unwrap();
+    let mut rig = Rig::new(Compare::new(slow, fast).at(5));
+    rig.press("t").shows("by time, 0:02").shows("Move 5 / 60 Move 20 / 60");
+    rig.press(" ").wait(500).shows("Move 7 / 60 Move 30 / 60");
+    rig.press("t").shows("Move 7 / 60 Move 7 / 60");
+}
+
+#[test]
+fn any_two_games_get_a_screen() {
+    let moves = "RLDLRLDLLULLDLLLDDDLRDLDLLDLDRDLDDLDRU".parse().unwrap();
+    let illegal = Replay::new(Log::from_moves(Variant::default(), 15, moves)).unwrap();
+    let mut rig = compare(&circling("2x3", 1, 999), &illegal);
+    rig.key(Key::End).shows("Nothing in common").shows("Next game over Next an illegal move");
+    rig.draws_at_any_size();
+    compare(&circling("8x8", 1, 900), &circling("8x8", 1, 700)).press(".").snapshot("compare_8x8");
+    let empty = circling("2x2", 1, 0);
+    compare(&empty, &empty).press(" .t→").shows("The same game");
+}
