@@ -1,0 +1,110 @@
+//! The rate of success that a drill's results are held against.
+
+use std::ops::ControlFlow;
+
+use replay2048_analysis::Engine;
+use replay2048_tables::{Formation, FormationTable};
+
+use crate::{Drill, Goal, Outcome};
+
+const MOST_PLAY_OUTS: usize = 400;
+/// No play-out starts after this many moves in all, which take a minute or so on 4x4.
+const MOST_MOVES: usize = 200_000;
+/// Standard deviations on each side of a 95% interval.
+const Z: f64 = 1.96;
+
+/// How often the best player at hand reaches a drill's goal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Par {
+    /// The exact chance, from 0 to 1, for perfect play that keeps this formation.
+    Table(Formation, f64),
+    /// What the engine achieved. It plays as in any game, and is not told the goal.
+    Engine(Tally),
+}
+
+impl Par {
+    /// From a table whose target is the goal, or else by play-outs on fixed seeds.
+    ///
+    /// `progress` gets the result so far, if there is one, before each move. If it breaks off, that
+    /// is the answer.
+    pub fn of(
+        drill: &Drill,
+        formations: &[FormationTable],
+        engine: &mut Engine,
+        mut progress: impl FnMut(Option<Self>) -> ControlFlow<()>,
+    ) -> Option<Self> {
+        if let Some(par) = formations.iter().find_map(|table| Self::in_table(drill, table)) {
+            return Some(par);
+        }
+        let (mut tally, mut moves, mut par) = (Tally::default(), 0, None);
+        while tally.tries < MOST_PLAY_OUTS && moves < MOST_MOVES {
+            let mut attempt = drill.start(tally.tries as u64);
+            while attempt.outcome().is_none() {
+                if progress(par).is_break() {
+                    return par;
+                }
+                let best = engine.assess(attempt.game().board()).best()?;
+                attempt.play(best).ok()?;
+            }
+            moves += attempt.game().moves();
+            tally.add(attempt.outcome() == Some(Outcome::Success));
+            par = Some(Self::Engine(tally));
+        }
+        par
+    }
+
+    fn in_table(drill: &Drill, table: &FormationTable) -> Option<Self> {
+        let formation =
+            Some(table.formation()).filter(|it| Goal::Tile(it.target()) == drill.goal())?;
+        let best = table.chances(drill.board())?.into_iter().flatten().reduce(f32::max)?;
+        Some(Self::Table(formation, best.into()))
+    }
+
+    /// From 0 to 1.
+    pub fn rate(self) -> f64 {
+        match self {
+            Self::Table(_, chance) => chance,
+            Self::Engine(tally) => tally.rate().unwrap_or(0.0),
+        }
+    }
+}
+
+/// A count of tries, and of those that succeeded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// All of them.
+    pub tries: usize,
+    /// Those that succeeded.
+    pub successes: usize,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, is_success: bool) {
+        self.tries += 1;
+        self.successes += usize::from(is_success);
+    }
+
+    /// The share that succeeded, from 0 to 1. `None` with no tries.
+    pub fn rate(self) -> Option<f64> {
+        (self.tries > 0).then(|| self.successes as f64 / self.tries as f64)
+    }
+
+    /// Wilson's 95% interval for the true rate, which holds up with few tries and near 0 and 1.
+    pub fn interval(self) -> Option<[f64; 2]> {
+        let (rate, tries) = (self.rate()?, self.tries as f64);
+        let pull = Z * Z / tries;
+        let spread = (pull * rate * (1.0 - rate) + pull * pull / 4.0).sqrt();
+        Some([-spread, spread].map(|it| ((rate + pull / 2.0 + it) / (1.0 + pull)).clamp(0.0, 1.0)))
+    }
+}
+
+/// Counts each `true` as a success.
+impl FromIterator<bool> for Tally {
+    fn from_iter<I: IntoIterator<Item = bool>>(results: I) -> Self {
+        let mut tally = Self::default();
+        results.into_iter().for_each(|is_success| tally.add(is_success));
+        tally
+    }
+}

@@ -1,0 +1,86 @@
+//! One line of the results' file, as `docs/study.md` describes it.
+
+use replay2048_core::{Board, Direction, Size};
+use replay2048_record::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Goal, Outcome, Par, Puzzle, Try};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Line {
+    version: u32,
+    date: String,
+    board: Vec<Vec<u64>>,
+    #[serde(flatten)]
+    pub(super) event: Event,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(super) enum Event {
+    Try { goal: StoredGoal, outcome: Outcome, par: Option<f64>, seed: String, moves: String },
+    Answer { played: char, answer: Option<char>, right: bool },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum StoredGoal {
+    Tile(u64),
+    Survive(usize),
+}
+
+impl From<StoredGoal> for Goal {
+    fn from(goal: StoredGoal) -> Self {
+        match goal {
+            StoredGoal::Tile(tile) => Self::Tile(tile),
+            StoredGoal::Survive(moves) => Self::Survive(moves),
+        }
+    }
+}
+
+impl Line {
+    fn new(date: Timestamp, board: &Board, event: Event) -> Self {
+        Self { version: VERSION, date: date.to_string(), board: board.rows(), event }
+    }
+
+    pub(super) fn of_try(attempt: &Try, par: Option<Par>, date: Timestamp) -> Self {
+        let event = Event::Try {
+            goal: match attempt.drill.goal() {
+                Goal::Tile(tile) => StoredGoal::Tile(tile),
+                Goal::Survive(moves) => StoredGoal::Survive(moves),
+            },
+            outcome: attempt.outcome().unwrap_or(Outcome::Abandoned),
+            par: par.map(|par| (par.rate() * 1e4).round() / 1e4),
+            seed: attempt.seed.to_string(),
+            moves: attempt.moves.iter().map(Direction::letter).collect(),
+        };
+        Self::new(date, attempt.drill.board(), event)
+    }
+
+    pub(super) fn of_answer(
+        puzzle: &Puzzle,
+        answer: Option<Direction>,
+        right: bool,
+        date: Timestamp,
+    ) -> Self {
+        let (played, answer) = (puzzle.played().letter(), answer.map(Direction::letter));
+        Self::new(date, puzzle.board(), Event::Answer { played, answer, right })
+    }
+
+    /// `None` if it is damaged, or from a newer release.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok().filter(|line: &Self| line.version == VERSION)
+    }
+
+    pub(super) fn date(&self) -> Option<Timestamp> {
+        self.date.parse().ok()
+    }
+
+    pub(super) fn board(&self) -> Option<Board> {
+        let size = Size::new(self.board.len(), self.board.first()?.len())?;
+        let is_even = self.board.iter().all(|row| row.len() == size.columns());
+        Board::from_tiles(size, &self.board.concat()).ok().filter(|_| is_even)
+    }
+}

@@ -1,0 +1,201 @@
+//! What the player has done in drills and puzzles. Unlike a cache, it is kept for good.
+
+mod line;
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+use replay2048_core::{Board, Direction};
+use replay2048_record::{Library, Timestamp};
+
+use self::line::{Event, Line};
+use crate::{Drill, Outcome, Par, Puzzle, Tally, Try};
+
+/// The days from each right answer to a puzzle that was failed, until it is asked again.
+const DAYS_BETWEEN: [u64; 3] = [1, 3, 7];
+/// A puzzle comes due this many hours early, so that a day means the next day's sitting.
+const HOURS_EARLY: u64 = 6;
+
+/// Every stored try and answer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Results {
+    drills: Vec<DrillResults>,
+    puzzles: Vec<PuzzleResults>,
+    places_of_drills: HashMap<Drill, usize>,
+    places_of_puzzles: HashMap<Board, usize>,
+    unread_lines: usize,
+}
+
+/// The tries at one drill.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrillResults {
+    /// The board and the goal.
+    pub drill: Drill,
+    /// When and how each ended, oldest first. There is at least one.
+    pub tries: Vec<(Timestamp, Outcome)>,
+    /// The engine's or the table's [rate](Par::rate), as last seen.
+    pub par: Option<f64>,
+}
+
+/// The answers to one puzzle.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PuzzleResults {
+    /// What was asked.
+    pub puzzle: Puzzle,
+    /// When each was given and whether it was right, oldest first. There is at least one.
+    pub answers: Vec<(Timestamp, bool)>,
+}
+
+impl DrillResults {
+    /// All its tries.
+    pub fn tally(&self) -> Tally {
+        self.tries.iter().map(|&(_, outcome)| outcome == Outcome::Success).collect()
+    }
+
+    /// When it was last tried.
+    pub fn last_tried(&self) -> Option<Timestamp> {
+        self.tries.last().map(|&(date, _)| date)
+    }
+}
+
+impl PuzzleResults {
+    /// When it is to be asked again, or `None` if it is learned.
+    ///
+    /// One that is solved at first sight is learned. One that is failed is due at once, and then
+    /// 1, 3 and 7 days after each right answer. Failing it again starts that over.
+    pub fn due(&self) -> Option<Timestamp> {
+        let failure = self.answers.iter().rposition(|&(_, is_right)| !is_right)?;
+        let (mut due, mut days) = (self.answers[failure].0, DAYS_BETWEEN.into_iter());
+        for &(date, _) in &self.answers[failure + 1..] {
+            if date >= due {
+                due = Timestamp::from_unix(date.unix() + (days.next()? * 24 - HOURS_EARLY) * 3600)?;
+            }
+        }
+        Some(due)
+    }
+}
+
+impl Results {
+    /// The file that holds them. It may not exist.
+    pub fn path(library: &Library) -> PathBuf {
+        library.root().join("study").join("results.jsonl")
+    }
+
+    /// Reads the library's results. With no file, there are none.
+    pub fn read(library: &Library) -> io::Result<Self> {
+        let bytes = match fs::read(Self::path(library)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            bytes => bytes?,
+        };
+        let mut results = Self::default();
+        let text = String::from_utf8_lossy(&bytes);
+        for line in text.split(['\n', '\r', '\u{feff}']).filter(|line| !line.trim().is_empty()) {
+            if Line::parse(line).and_then(|line| results.add(line)).is_none() {
+                results.unread_lines += 1;
+            }
+        }
+        Ok(results)
+    }
+
+    fn add(&mut self, line: Line) -> Option<()> {
+        let (date, board) = (line.date()?, line.board()?);
+        match line.event {
+            Event::Try { goal, outcome, par, .. } => {
+                let drill = Drill::new(board, goal.into()).ok()?;
+                let place = *self.places_of_drills.entry(drill).or_insert(self.drills.len());
+                if place == self.drills.len() {
+                    self.drills.push(DrillResults { drill, tries: Vec::new(), par: None });
+                }
+                let results = &mut self.drills[place];
+                results.tries.push((date, outcome));
+                results.par = par.filter(|par| (0.0..=1.0).contains(par)).or(results.par);
+            }
+            Event::Answer { played, right, .. } => {
+                let puzzle = Puzzle::new(board, Direction::from_char(played)?)?;
+                let place = *self.places_of_puzzles.entry(board).or_insert(self.puzzles.len());
+                if place == self.puzzles.len() {
+                    self.puzzles.push(PuzzleResults { puzzle, answers: Vec::new() });
+                }
+                self.puzzles[place].answers.push((date, right));
+            }
+        }
+        Some(())
+    }
+
+    /// Each drill that has been tried, in the order of their first tries.
+    pub fn drills(&self) -> &[DrillResults] {
+        &self.drills
+    }
+
+    /// `None` if it has not been tried.
+    pub fn of_drill(&self, drill: &Drill) -> Option<&DrillResults> {
+        self.places_of_drills.get(drill).map(|&place| &self.drills[place])
+    }
+
+    /// Each puzzle that has been answered, in the order of their first answers.
+    pub fn puzzles(&self) -> &[PuzzleResults] {
+        &self.puzzles
+    }
+
+    /// `None` if no puzzle on this board has been answered.
+    pub fn of_puzzle(&self, board: &Board) -> Option<&PuzzleResults> {
+        self.places_of_puzzles.get(board).map(|&place| &self.puzzles[place])
+    }
+
+    /// The puzzles to ask again by now, the longest due first.
+    pub fn due_puzzles(&self, now: Timestamp) -> Vec<Puzzle> {
+        let dated = self.puzzles.iter().filter_map(|it| Some((it.due()?, it.puzzle)));
+        let mut due: Vec<_> = dated.filter(|&(due, _)| due <= now).collect();
+        due.sort_by_key(|&(due, _)| due);
+        due.into_iter().map(|(_, puzzle)| puzzle).collect()
+    }
+
+    /// The lines that are damaged, or from a newer release. They stay in the file.
+    pub fn unread_lines(&self) -> usize {
+        self.unread_lines
+    }
+
+    /// Stores a try, as abandoned if it has not ended. It gives the file, which is yet to be
+    /// [synced](File::sync_data), so that a caller can wait for the disk elsewhere.
+    pub fn store_try(
+        library: &Library,
+        attempt: &Try,
+        par: Option<Par>,
+        date: Timestamp,
+    ) -> io::Result<File> {
+        append(library, &Line::of_try(attempt, par, date))
+    }
+
+    /// Stores an answer, and gives the file as [`Results::store_try`] does. With no move, the
+    /// player asked to be shown.
+    pub fn store_answer(
+        library: &Library,
+        puzzle: &Puzzle,
+        answer: Option<Direction>,
+        is_right: bool,
+        date: Timestamp,
+    ) -> io::Result<File> {
+        append(library, &Line::of_answer(puzzle, answer, is_right, date))
+    }
+}
+
+/// A line goes in with one write to the end of the file, so two processes never mix theirs.
+fn append(library: &Library, line: &Line) -> io::Result<File> {
+    let path = Results::path(library);
+    library.create_root()?;
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    let mut last = [b'\n'];
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    // A line that was cut short must not take this one with it.
+    let start = if last == [b'\n'] { "" } else { "\n" };
+    file.write_all(format!("{start}{}\n", serde_json::to_string(line)?).as_bytes())?;
+    Ok(file)
+}

@@ -1,0 +1,193 @@
+//! Drills, puzzles and their stored results.
+
+use std::fs;
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use replay2048_analysis::Engine;
+use replay2048_core::Direction::{Down, Left, Right, Up};
+use replay2048_core::{Board, Direction};
+use replay2048_record::{Library, Timestamp};
+use replay2048_study::{Drill, Goal, InvalidDrill, Outcome, Par, Puzzle, Results, Tally};
+use replay2048_tables::{Cache, Exact, Formation};
+
+fn board(size: &str, tiles: &[u64]) -> Board {
+    Board::from_tiles(size.parse().unwrap(), tiles).unwrap()
+}
+
+fn go_on<T>(_: T) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+fn perfect(size: &str) -> Engine {
+    Engine::default().with_table(Exact::build(size.parse().unwrap(), go_on).unwrap())
+}
+
+fn day(number: u64) -> Timestamp {
+    Timestamp::from_unix(1_800_000_000 + number * 86_400).unwrap()
+}
+
+fn outcome(board: Board, goal: Goal, way: Direction) -> Option<Outcome> {
+    let mut attempt = Drill::new(board, goal).unwrap().start(1);
+    attempt.play(way).unwrap();
+    attempt.outcome()
+}
+
+#[test]
+fn a_tile_must_be_made_whatever_is_on_the_board() {
+    let start = board("2x4", &[64, 16, 16, 0, 8, 8, 0, 0]);
+    assert_eq!(outcome(start, Goal::Tile(16), Right), Some(Outcome::Success));
+    assert_eq!(outcome(start, Goal::Tile(16), Down), None);
+    assert_eq!(outcome(start, Goal::Tile(8), Left), None);
+}
+
+#[test]
+fn surviving_needs_a_move_to_be_left_and_making_a_tile_does_not() {
+    let start = board("2x2", &[8, 8, 32, 64]);
+    assert_eq!(outcome(start, Goal::Survive(1), Left), Some(Outcome::Failure));
+    assert_eq!(outcome(start, Goal::Tile(16), Left), Some(Outcome::Success));
+    assert_eq!(
+        outcome(board("2x2", &[2, 0, 0, 0]), Goal::Survive(1), Down),
+        Some(Outcome::Success)
+    );
+}
+
+#[test]
+fn a_drill_that_makes_no_sense_is_refused() {
+    let start = board("2x2", &[2, 0, 0, 2]);
+    for tile in [0, 4, 24, 64] {
+        assert_eq!(Drill::new(start, Goal::Tile(tile)), Err(InvalidDrill::Tile { most: 32 }));
+    }
+    assert_eq!(Drill::new(start, Goal::Survive(0)), Err(InvalidDrill::Moves));
+    assert_eq!(Drill::suggested(board("2x2", &[2, 4, 4, 2]), &[]), Err(InvalidDrill::NoMove));
+}
+
+#[test]
+fn the_suggested_goal_is_the_largest_tile_within_reach() {
+    for (top_row, goal) in [
+        ([2, 2, 0, 0], Goal::Tile(256)),
+        ([1024, 512, 256, 8], Goal::Tile(2048)),
+        ([4096, 256, 32, 0], Goal::Tile(512)),
+        ([1024, 1024, 4, 0], Goal::Survive(50)),
+    ] {
+        let start = board("4x4", &[&top_row[..], &[0; 12]].concat());
+        assert_eq!(Drill::suggested(start, &[]).unwrap().goal(), goal, "{start}");
+    }
+}
+
+#[test]
+fn par_comes_from_a_table_whose_target_is_the_goal() {
+    let folder = tempfile::tempdir().unwrap();
+    let formation = Formation::new("xxxx/xxxx/xx../....".parse().unwrap(), 32).unwrap();
+    let tables = [Cache::at(folder.path()).solve(formation, go_on).unwrap()];
+    let start = board("4x4", &[64, 128, 64, 128, 128, 64, 128, 64, 64, 128, 2, 0, 16, 4, 2, 0]);
+    let drill = Drill::suggested(start, &tables).unwrap();
+    let best = tables[0].chances(&start).unwrap().into_iter().flatten().fold(0.0, f32::max);
+    let par = Par::of(&drill, &tables, &mut Engine::default(), |_| panic!("no play-outs"));
+    assert_eq!((drill.goal(), par), (Goal::Tile(32), Some(Par::Table(formation, best.into()))));
+}
+
+#[test]
+fn play_outs_find_the_true_rate_and_can_be_stopped() {
+    // After either move, only a new 2 leaves a move: nine times in ten.
+    let drill = Drill::new(board("2x2", &[8, 2, 16, 0]), Goal::Survive(1)).unwrap();
+    let mut engine = perfect("2x2");
+    let Some(Par::Engine(tally)) = Par::of(&drill, &[], &mut engine, go_on) else { panic!() };
+    let [low, high] = tally.interval().unwrap();
+    assert!(tally.tries == 400 && (low..high).contains(&0.9), "{tally:?}");
+    assert_eq!(Par::of(&drill, &[], &mut engine, |_| ControlFlow::Break(())), None);
+}
+
+#[test]
+fn the_interval_is_wilsons() {
+    let interval = |successes, tries| {
+        let tally: Tally = (0..tries).map(|it| it < successes).collect();
+        tally.interval().map(|ends| ends.map(|end| (end * 1000.0).round()))
+    };
+    assert_eq!(interval(7, 10), Some([397.0, 892.0]));
+    assert_eq!(interval(10, 10), Some([722.0, 1000.0]));
+    assert_eq!(interval(0, 0), None);
+}
+
+#[test]
+fn a_puzzle_accepts_the_moves_that_are_nearly_the_best() {
+    let mut engine = perfect("2x3");
+    let mut checked = 0;
+    for seed in 0..20 {
+        let start = board("2x3", &[2, 0, 0, 0, 0, 2]);
+        let mut attempt = Drill::new(start, Goal::Survive(99)).unwrap().start(seed);
+        for way in Direction::ALL.into_iter().cycle().take(99) {
+            let before = *attempt.game().board();
+            if attempt.play(way).is_err() || engine.judge(&before, way).unwrap().grade().is_none() {
+                continue;
+            }
+            let solution = Puzzle::new(before, way).unwrap().solve(&mut engine);
+            let worth = |way| solution.outlook(way).and_then(|it| it.points).unwrap_or(0.0);
+            let best = worth(solution.mistake().best());
+            for answer in Direction::ALL {
+                let share = 1.0 - worth(answer) / best;
+                assert!(solution.accepts(answer) || share > 0.009, "{answer} on\n{before}");
+                assert!(!solution.accepts(answer) || share < 0.021, "{answer} on\n{before}");
+            }
+            assert!(!solution.accepts(way));
+            checked += 1;
+        }
+    }
+    assert!(checked > 20);
+}
+
+#[test]
+fn a_failed_puzzle_comes_back_after_one_three_and_seven_days() {
+    let home = tempfile::tempdir().unwrap();
+    let library = Library::at(home.path());
+    let puzzle = Puzzle::new(board("2x3", &[2, 4, 0, 0, 0, 2]), Up).unwrap();
+    let next_due = |today: u64, is_right: bool| {
+        Results::store_answer(&library, &puzzle, Some(Left), is_right, day(today)).unwrap();
+        let results = Results::read(&library).unwrap();
+        (today..99).find(|&later| results.due_puzzles(day(later)) == [puzzle])
+    };
+    assert_eq!(next_due(0, true), None);
+    let answers = [(0, false), (0, true), (0, true), (1, true), (5, false), (5, true), (6, true)];
+    assert_eq!(answers.map(|(day, right)| next_due(day, right).unwrap()), [0, 1, 1, 4, 5, 6, 9]);
+    assert_eq!([next_due(9, true), next_due(16, true)], [Some(16), None]);
+}
+
+const FIRST_VERSION: &str = r#"{"version":1,"date":"2027-01-15T08:00:00Z","board":[[8,8],[32,64]],"kind":"try","goal":{"tile":16},"outcome":"success","par":null,"seed":"7","moves":"L"}
+{"version":1,"date":"2027-01-15T08:00:00Z","board":[[8,8],[32,64]],"kind":"answer","played":"R","answer":"L","right":true}
+"#;
+
+#[test]
+fn results_keep_their_form_and_outlast_torn_and_unknown_lines() {
+    let home = tempfile::tempdir().unwrap();
+    let (library, start) = (Library::at(home.path()), board("2x2", &[8, 8, 32, 64]));
+    let drill = Drill::new(start, Goal::Tile(16)).unwrap();
+    let mut attempt = drill.start(7);
+    attempt.play(Left).unwrap();
+    Results::store_try(&library, &attempt, None, day(0)).unwrap();
+    let puzzle = Puzzle::new(start, Right).unwrap();
+    let mut file = Results::store_answer(&library, &puzzle, Some(Left), true, day(0)).unwrap();
+    assert_eq!(fs::read_to_string(Results::path(&library)).unwrap(), FIRST_VERSION);
+
+    let newer = FIRST_VERSION.replace("\"version\":1", "\"version\":2");
+    let more_keys = FIRST_VERSION.replace("\"par\":null", "\"par\":0.5,\"mood\":[1]");
+    write!(file, "{newer}{more_keys}{}", &FIRST_VERSION[..40]).unwrap();
+    Results::store_try(&library, &drill.start(8), None, day(1)).unwrap();
+    let results = Results::read(&library).unwrap();
+    let of_drill = results.of_drill(&drill).unwrap();
+    let outcomes: Vec<_> = of_drill.tries.iter().map(|&(_, outcome)| outcome).collect();
+    assert_eq!(outcomes, [Outcome::Success, Outcome::Success, Outcome::Abandoned]);
+    assert_eq!((of_drill.par, results.unread_lines()), (Some(0.5), 3));
+    assert!(fs::read_to_string(Results::path(&library)).unwrap().contains(&newer));
+}
+
+#[test]
+fn writers_at_once_lose_none_of_each_others_tries() {
+    let home = tempfile::tempdir().unwrap();
+    let library = Library::at(home.path().join("new"));
+    let attempt = Drill::suggested(board("2x2", &[2, 0, 0, 2]), &[]).unwrap().start(1);
+    let store =
+        || (0..100).for_each(|_| drop(Results::store_try(&library, &attempt, None, day(0))));
+    std::thread::scope(|scope| [(); 4].map(|()| drop(scope.spawn(store))));
+    let results = Results::read(&library).unwrap();
+    assert_eq!((results.drills()[0].tally().tries, results.unread_lines()), (400, 0));
+}
