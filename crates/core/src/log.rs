@@ -1,8 +1,10 @@
 use fearless_simd::Level;
 
-use crate::{Board, Direction, Game, Moves, Origin, Rules, Spawn, Turn, Variant, fast};
+use crate::{
+    Board, Direction, Game, InvalidSetUp, Moves, Origin, Rules, Spawn, Turn, Variant, fast,
+};
 
-/// Everything that decides a game: its variant, its seed or listed spawns, and its moves.
+/// Everything that decides a game: its variant, its start, where its tiles come from, and its moves.
 ///
 /// A log may hold an illegal move. Playing it finds out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +21,11 @@ enum Source {
     Listed {
         start: Vec<Spawn>,
         spawns: Vec<Spawn>,
+    },
+    /// The board is boxed so that other logs, which come by the million, stay small.
+    SetUp {
+        board: Box<Board>,
+        seed: u64,
     },
 }
 
@@ -104,6 +111,34 @@ impl Log {
         Ok(Self { variant, source: Source::Listed { start: start.to_vec(), spawns }, moves })
     }
 
+    /// A game that starts from any board with a score of 0, and draws its spawns from `seed`.
+    ///
+    /// ```
+    /// use replay2048_core::{Board, Log, Rules, Size};
+    ///
+    /// let board = Board::from_tiles(Size::new(2, 2).unwrap(), &[8, 8, 0, 2])?;
+    /// let log = Log::set_up(board, Rules::Classic, 42)?.with_moves("L".parse()?).unwrap();
+    /// assert_eq!(log.play_out().game.score(), 16);
+    /// // Nothing that asks for a seed can take it for that seed's game.
+    /// assert_eq!((log.seed(), log.spawn_seed()), (None, Some(42)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_up(board: Board, rules: Rules, seed: u64) -> Result<Self, InvalidSetUp> {
+        board.check_set_up()?;
+        let (variant, board) = (Variant::new(board.size(), rules), board.into());
+        Ok(Self { variant, source: Source::SetUp { board, seed }, moves: Moves::new() })
+    }
+
+    /// The same start with these moves in place of its own. `None` if the spawns are listed, since
+    /// each move then needs one.
+    pub fn with_moves(&self, moves: Moves) -> Option<Self> {
+        self.spawn_seed().map(|_| Self {
+            variant: self.variant,
+            source: self.source.clone(),
+            moves,
+        })
+    }
+
     /// The size and rule set.
     pub fn variant(&self) -> Variant {
         self.variant
@@ -115,12 +150,30 @@ impl Log {
         match self.source {
             Source::Seed(seed) => Origin::Seed(seed),
             Source::Listed { .. } => Origin::Listed,
+            Source::SetUp { .. } => Origin::SetUp,
         }
     }
 
-    /// The seed, or `None` if the spawns are listed.
+    /// The seed that gives every tile. `None` if the spawns are listed or the board was set up.
     pub fn seed(&self) -> Option<u64> {
         self.origin().seed()
+    }
+
+    /// The seed that each move's spawn is drawn from, in a set-up game too. `None` if they are listed.
+    #[inline]
+    pub fn spawn_seed(&self) -> Option<u64> {
+        match self.source {
+            Source::Seed(seed) | Source::SetUp { seed, .. } => Some(seed),
+            Source::Listed { .. } => None,
+        }
+    }
+
+    /// The board that the game was set up from, or `None` for a whole game.
+    pub fn set_up_board(&self) -> Option<&Board> {
+        match &self.source {
+            Source::SetUp { board, .. } => Some(board),
+            Source::Seed(_) | Source::Listed { .. } => None,
+        }
     }
 
     /// The directions played.
@@ -129,23 +182,25 @@ impl Log {
         &self.moves
     }
 
-    /// The one or two tiles that the game starts with, whether seeded or listed.
+    /// The one or two tiles that the game starts with, whether seeded or listed. A set-up game has
+    /// none, but [a board](Log::set_up_board).
     pub fn starting_tiles(&self) -> Vec<Spawn> {
         match &self.source {
             Source::Seed(seed) => Game::with_start(self.variant, *seed).1.to_vec(),
             Source::Listed { start, .. } => start.clone(),
+            Source::SetUp { .. } => Vec::new(),
         }
     }
 
-    /// The spawn after each move, or `None` if the game is seeded.
+    /// The spawn after each move, or `None` if they are drawn from a seed.
     pub fn listed_spawns(&self) -> Option<&[Spawn]> {
         match &self.source {
-            Source::Seed(_) => None,
+            Source::Seed(_) | Source::SetUp { .. } => None,
             Source::Listed { spawns, .. } => Some(spawns),
         }
     }
 
-    /// Adds a move. A seeded log keeps only its direction.
+    /// Adds a move. Unless its spawns are listed, a log keeps only the direction.
     #[inline]
     pub fn push(&mut self, direction: Direction, spawn: Spawn) {
         self.moves.push(direction);
@@ -172,6 +227,7 @@ impl Log {
                 let board = lay_out(self.variant, start).expect("`listed` checked the start");
                 Game::from_board(board, self.variant.rules(), 0)
             }
+            Source::SetUp { board, seed } => Game::from_board(**board, self.variant.rules(), *seed),
         }
     }
 
@@ -182,7 +238,7 @@ impl Log {
         let number = game.moves + 1;
         let blocked = Fault::Blocked { number, direction };
         Some(match &self.source {
-            Source::Seed(_) => game.play(direction).map_err(|_| blocked),
+            Source::Seed(_) | Source::SetUp { .. } => game.play(direction).map_err(|_| blocked),
             Source::Listed { spawns, .. } => game.play_listed(direction, spawns[game.moves]),
         })
     }

@@ -12,6 +12,8 @@ pub enum Origin {
     Listed,
     /// Listed, and sealed by the referee who dealt them. A [`Log`](crate::Log) alone is never this.
     Refereed,
+    /// A board that someone chose, and then tiles drawn from a seed. It is never a whole game.
+    SetUp,
 }
 
 impl Origin {
@@ -19,14 +21,14 @@ impl Origin {
     pub fn seed(self) -> Option<u64> {
         match self {
             Self::Seed(seed) => Some(seed),
-            Self::Listed | Self::Refereed => None,
+            Self::Listed | Self::Refereed | Self::SetUp => None,
         }
     }
 
     /// Whether each spawn is stored beside its move, as opposed to being drawn again.
     pub fn lists_spawns(self) -> bool {
         match self {
-            Self::Seed(_) => false,
+            Self::Seed(_) | Self::SetUp => false,
             Self::Listed | Self::Refereed => true,
         }
     }
@@ -35,18 +37,27 @@ impl Origin {
     pub fn is_checkable(self) -> bool {
         match self {
             Self::Seed(_) | Self::Refereed => true,
-            Self::Listed => false,
+            Self::Listed | Self::SetUp => false,
+        }
+    }
+
+    /// Whether the game was played from its first tiles, so that its score compares with others.
+    pub fn is_whole_game(self) -> bool {
+        match self {
+            Self::Seed(_) | Self::Listed | Self::Refereed => true,
+            Self::SetUp => false,
         }
     }
 }
 
-/// Writes `seed 42`, `listed spawns` or `sealed`.
+/// Writes `seed 42`, `listed spawns`, `sealed` or `set-up board`.
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Seed(seed) => write!(f, "seed {seed}"),
             Self::Listed => f.write_str("listed spawns"),
             Self::Refereed => f.write_str("sealed"),
+            Self::SetUp => f.write_str("set-up board"),
         }
     }
 }

@@ -54,6 +54,8 @@ pub enum ErrorKind {
     WrongReferee,
     /// Its seal is for another contest than the one demanded.
     WrongContest,
+    /// A whole game was demanded, and it starts from a set-up board.
+    SetUp,
 }
 
 impl ErrorKind {
@@ -92,6 +94,7 @@ impl fmt::Display for ErrorKind {
             Self::NotRefereed => "not_refereed",
             Self::WrongReferee => "wrong_referee",
             Self::WrongContest => "wrong_contest",
+            Self::SetUp => "set_up",
         })
     }
 }

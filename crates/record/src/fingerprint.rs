@@ -35,12 +35,12 @@ impl Fingerprint {
         let first = *game.board();
         let later = log.steps_from(game).take(moves.len()).map(|step| *step.after.board());
         // Some programs start from one tile and others from two, for the very same game.
-        let boards = std::iter::once(first)
-            .filter(|board| board.empty_cells().count() + 1 < board.size().cells())
-            .chain(later);
+        let has_one_tile = first.empty_cells().count() + 1 == first.size().cells();
+        let counts = !has_one_tile || log.set_up_board().is_some();
+        let boards = counts.then_some(first).into_iter().chain(later);
 
         let (size, mut hasher) = (log.variant().size(), DefaultHasher::new());
-        let seed = log.seed().filter(|_| log.moves().len() < MOVES_BEYOND_CHANCE);
+        let seed = log.spawn_seed().filter(|_| log.moves().len() < MOVES_BEYOND_CHANCE);
         (size.cells(), size.rows().min(size.columns()), log.variant().rules(), seed)
             .hash(&mut hasher);
         let mut views = View::all(size);

@@ -5,6 +5,10 @@ use sha2::{Digest, Sha256};
 
 use crate::coding::{plain, rules_code};
 
+/// These stand where listed spawns have their count of starting tiles, which is 1 or 2.
+const SEEDED: u8 = 0;
+const SET_UP: u8 = 255;
+
 /// 128 bits that identify a game. It displays as 32 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id([u8; 16]);
@@ -21,9 +25,12 @@ pub(crate) fn digest(log: &Log) -> [u8; 32] {
     let size = log.variant().size();
     let mut bytes = b"r2048".to_vec();
     bytes.extend([size.rows() as u8, size.columns() as u8, rules_code(log.variant().rules())]);
-    match log.seed() {
+    match log.spawn_seed() {
         Some(seed) => {
-            bytes.push(0);
+            match log.set_up_board() {
+                Some(board) => bytes.extend([SET_UP].iter().chain(board.exponents())),
+                None => bytes.push(SEEDED),
+            }
             bytes.extend(seed.to_le_bytes());
         }
         None => plain::write_start(log, &mut bytes),

@@ -26,7 +26,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `seal` | ids, and making and checking seals |
-//! | `forms` | every form but `.r2048`, and dates as text |
+//! | `forms` | every form but `.r2048`, and dates and positions as text |
 //! | `batch` | `Source`, `verify_all` and their reports |
 //! | `standings` | ranking a contest |
 //! | `library` | the player's folder of games, and `write_file` |
@@ -46,6 +46,8 @@ mod id;
 mod library;
 pub mod limits;
 pub mod pace;
+#[cfg(feature = "forms")]
+pub mod position;
 mod replay;
 #[cfg(feature = "batch")]
 mod report;
@@ -55,6 +57,7 @@ mod source;
 #[cfg(feature = "standings")]
 pub mod standings;
 mod status;
+mod target;
 pub mod text;
 mod timeline;
 mod times;
@@ -81,6 +84,7 @@ pub use report::{Problem, Report, Summary};
 #[cfg(feature = "batch")]
 pub use source::Source;
 pub use status::Status;
+pub use target::InvalidTarget;
 pub use timeline::{Milestone, Timeline};
 #[cfg(feature = "forms")]
 pub use timestamp::ParseTimestampError;

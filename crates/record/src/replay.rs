@@ -15,6 +15,7 @@ const BOUND_TO_MOVES: u8 = 0x80;
 pub struct Replay {
     log: Log,
     claim: Option<u64>,
+    pub(crate) target: Option<u64>,
     pub(crate) times: Times,
     player: String,
     started: Option<Timestamp>,
@@ -45,6 +46,7 @@ impl Replay {
         Ok(Self {
             log,
             claim: None,
+            target: None,
             times: Times::default(),
             player: String::new(),
             started: None,

@@ -36,7 +36,7 @@ pub struct Demands {
 }
 
 impl Demands {
-    /// Demands a seed. That rejects listed spawns, and demands 4x4 classic unless told otherwise.
+    /// Demands a seed. That rejects listed spawns and set-up boards, and demands 4x4 classic unless told otherwise.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
@@ -104,6 +104,9 @@ impl Demands {
     }
 
     fn check_kind(&self, variant: Variant, origin: Origin) -> Result<(), Rejection> {
+        if !origin.is_whole_game() && (self.seed.is_some() || self.wants_seal()) {
+            return Err(Rejection::SetUp);
+        }
         if self.wants_seal() && origin != Origin::Refereed {
             return Err(Rejection::NotRefereed);
         }
@@ -178,7 +181,8 @@ impl Verified {
         &self.end
     }
 
-    /// [`Status::Verified`] for a seeded or sealed game, [`Status::Legal`] for listed spawns.
+    /// [`Status::Verified`] for a seeded or sealed game, [`Status::Legal`] for listed spawns
+    /// or a set-up board.
     pub fn status(&self) -> Status {
         if self.origin.is_checkable() { Status::Verified } else { Status::Legal }
     }
@@ -215,6 +219,8 @@ pub enum Rejection {
     WrongReferee { wanted: RefereeKey, found: RefereeKey },
     #[error("it is sealed for the contest {found}, not the {wanted} asked for")]
     WrongContest { wanted: Box<ContestName>, found: Box<ContestName> },
+    #[error("it starts from a set-up board, so it is not a whole game")]
+    SetUp,
 }
 
 impl Rejection {
@@ -234,6 +240,7 @@ impl Rejection {
             Self::NotRefereed => ErrorKind::NotRefereed,
             Self::WrongReferee { .. } => ErrorKind::WrongReferee,
             Self::WrongContest { .. } => ErrorKind::WrongContest,
+            Self::SetUp => ErrorKind::SetUp,
         }
     }
 }

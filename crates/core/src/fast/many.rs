@@ -14,7 +14,7 @@ const FEWEST_LANES: u32 = 5;
 #[inline(always)]
 pub(super) fn advance<S: Simd>(simd: S, logs: &[&Log], games: &mut [Game]) {
     let suits = |log: &Log| {
-        log.seed().is_some()
+        log.spawn_seed().is_some()
             && log.variant().size() == Size::default()
             && log.moves().len() >= BLOCK
     };

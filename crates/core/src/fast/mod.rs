@@ -25,7 +25,7 @@ pub(crate) fn advance(level: Level, log: &Log, game: &mut Game, until: usize) {
     if until < game.moves + FEWEST_MOVES {
         return;
     }
-    if log.seed().is_some() && small::fits(game.board.size()) {
+    if log.spawn_seed().is_some() && small::fits(game.board.size()) {
         dispatch!(level, simd => small::advance(simd, log.moves(), game, until));
     } else {
         dispatch!(level, simd => any_size::advance(simd, log, game, until));

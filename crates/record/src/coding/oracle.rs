@@ -17,7 +17,7 @@ pub(crate) fn write_moves(log: &Log) -> Option<Vec<u8>> {
         let forecast = model.forecast(game.board());
         let spawn = log.step(&mut game)?.ok()?.spawn;
         coder.put_weighted(direction as usize, &forecast.weights);
-        if log.seed().is_none() {
+        if log.spawn_seed().is_none() {
             let slid = forecast.board_after(direction)?;
             coder.put_uniform(
                 slid.empty_cells().position(|cell| cell == spawn.cell())? as u32,
@@ -38,7 +38,7 @@ pub(crate) fn read_moves(mut log: Log, count: usize, bytes: &[u8]) -> Option<Log
             return None;
         }
         let direction = Direction::ALL[coder.get_weighted(&forecast.weights)];
-        let turn = if log.seed().is_some() {
+        let turn = if log.spawn_seed().is_some() {
             game.play(direction).ok()?
         } else {
             let slid = forecast.board_after(direction)?;

@@ -1,6 +1,6 @@
 //! Plain coding: it needs no board, so it can hold any log, illegal moves included.
 
-use replay2048_core::{Log, Moves, Spawn};
+use replay2048_core::{Board, Log, Moves, Size, Spawn};
 
 use crate::ReadError;
 
@@ -33,6 +33,14 @@ pub(crate) fn read_start(bytes: &[u8]) -> Result<(Vec<Spawn>, &[u8]), ReadError>
     Ok((read_spawns(start)?, rest))
 }
 
+/// A set-up board, from one exponent for each cell.
+pub(crate) fn read_board(size: Size, exponents: &[u8]) -> Result<Board, ReadError> {
+    let tile = |&exponent: &u8| 1u64.checked_shl(exponent.into()).map(|tile| tile & !1);
+    let tiles: Option<Vec<u64>> = exponents.iter().map(tile).collect();
+    let tiles = tiles.ok_or_else(|| ReadError::malformed("a set-up tile is too large"))?;
+    Board::from_tiles(size, &tiles).map_err(ReadError::malformed)
+}
+
 pub(crate) fn write_moves(log: &Log, out: &mut Vec<u8>) {
     out.extend(log.moves().as_packed());
     out.extend(log.listed_spawns().into_iter().flatten().copied().map(spawn_byte));
@@ -43,13 +51,11 @@ pub(crate) fn read_moves(empty: &Log, count: usize, bytes: &[u8]) -> Result<Log,
     let mismatch = || super::mismatch(bytes.len(), count);
     let (packed, spawns) = bytes.split_at_checked(count.div_ceil(4)).ok_or_else(mismatch)?;
     let moves = Moves::from_packed(packed, count).ok_or_else(mismatch)?;
-    match empty.seed() {
-        Some(seed) if spawns.is_empty() => Ok(Log::from_moves(empty.variant(), seed, moves)),
-        None if spawns.len() == count => {
-            let turns = moves.iter().zip(read_spawns(spawns)?);
-            Log::listed(empty.variant(), &empty.starting_tiles(), turns)
-                .map_err(ReadError::malformed)
-        }
-        _ => Err(mismatch()),
+    if !empty.origin().lists_spawns() {
+        return empty.with_moves(moves).filter(|_| spawns.is_empty()).ok_or_else(mismatch);
+    } else if spawns.len() != count {
+        return Err(mismatch());
     }
+    let turns = moves.iter().zip(read_spawns(spawns)?);
+    Log::listed(empty.variant(), &empty.starting_tiles(), turns).map_err(ReadError::malformed)
 }

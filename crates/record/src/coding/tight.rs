@@ -33,7 +33,7 @@ pub(crate) fn read_moves(empty: &Log, count: usize, bytes: &[u8]) -> Result<Log,
 
 fn decode(mut log: Log, count: usize, bytes: &[u8]) -> Option<Log> {
     let (mut coder, mut model) = (Decoder::new(bytes), Model::new(log.variant().size()));
-    let mut seeded = log.seed().map(|_| log.start());
+    let mut seeded = log.spawn_seed().map(|_| log.start());
     let mut board = *log.start().board();
     for _ in 0..count {
         let forecast = model.forecast(&board);

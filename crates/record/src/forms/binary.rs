@@ -12,6 +12,8 @@ use crate::verify::Heading;
 use crate::{ReadError, Replay, Timestamp, seal};
 
 const GAME: u8 = b'G';
+const SET_UP: u8 = b'S';
+const TARGET: u8 = b'g';
 const CLAIM: u8 = b'c';
 const TIMES: u8 = b't';
 const PLAYER: u8 = b'p';
@@ -36,6 +38,8 @@ impl Replay {
         file.section(GAME, &write_game(self.log(), coding));
         let bookmarks = self.bookmarks().iter().flat_map(|mark| pack((mark.at as u64, &mark.note)));
         let optional = [
+            (SET_UP, self.log().set_up_board().map(|board| board.exponents().to_vec())),
+            (TARGET, self.target().map(pack)),
             (CLAIM, self.claim().map(pack)),
             (PLAYER, self.player().map(pack)),
             (DATE, self.started().map(|date| pack(date.unix()))),
@@ -79,7 +83,10 @@ fn read_sections(sections: Vec<Section>) -> Result<Replay, ReadError> {
     let mut replay = Replay::new(CodedGame::among(&sections)?.decode()?)?;
     for (tag, contents) in sections {
         match tag {
-            GAME => {}
+            GAME | SET_UP => {}
+            TARGET => {
+                replay.set_target(Some(unpack_all(tag, contents)?)).map_err(ReadError::malformed)?
+            }
             CLAIM => replay.set_claim(Some(unpack_all(tag, contents)?)),
             PLAYER => replay.set_player(unpack_all(tag, contents)?)?,
             DATE => {
@@ -113,7 +120,7 @@ fn write_game(log: &Log, coding: Coding) -> Vec<u8> {
         size.rows() as u8,
         size.columns() as u8,
         coding::rules_code(log.variant().rules()),
-        log.seed().map(u64::to_le_bytes),
+        log.spawn_seed().map(u64::to_le_bytes),
         log.moves().len() as u64,
         code,
     );
@@ -136,13 +143,13 @@ struct CodedGame<'a> {
 
 impl<'a> CodedGame<'a> {
     fn among(sections: &[Section<'a>]) -> Result<Self, ReadError> {
-        let is_unknown = |tag| tag != GAME && !envelope::is_optional(tag);
+        let is_unknown = |tag| !matches!(tag, GAME | SET_UP) && !envelope::is_optional(tag);
         if let Some(&(tag, _)) = sections.iter().find(|&&(tag, _)| is_unknown(tag)) {
             return Err(ReadError::newer(tag_name(tag)));
         }
-        let game = sections.iter().find(|&&(tag, _)| tag == GAME);
-        let &(_, mut section) =
-            game.ok_or_else(|| ReadError::malformed("the game section is missing"))?;
+        let find = |wanted| sections.iter().find(|&&(tag, _)| tag == wanted).map(|it| it.1);
+        let mut section =
+            find(GAME).ok_or_else(|| ReadError::malformed("the game section is missing"))?;
         let (rows, columns, rules, seed, count, coding): GameHeader = unpack(GAME, &mut section)?;
         let size = Size::new(rows.into(), columns.into()).ok_or_else(|| {
             ReadError::malformed(format_args!("{rows}x{columns} is not a board size"))
@@ -157,9 +164,14 @@ impl<'a> CodedGame<'a> {
             return Err(ReadError::malformed(cause));
         }
         let variant = Variant::new(size, rules);
-        let (empty, moves) = match seed {
-            Some(seed) => (Log::seeded(variant, u64::from_le_bytes(seed)), section),
-            None => {
+        let (empty, moves) = match (seed.map(u64::from_le_bytes), find(SET_UP)) {
+            (Some(seed), None) => (Log::seeded(variant, seed), section),
+            (Some(seed), Some(exponents)) => {
+                let board = plain::read_board(size, exponents)?;
+                (Log::set_up(board, rules, seed).map_err(ReadError::malformed)?, section)
+            }
+            (None, Some(_)) => return Err(ReadError::malformed("a set-up board needs a seed")),
+            (None, None) => {
                 let (start, moves) = plain::read_start(section)?;
                 (Log::listed(variant, &start, []).map_err(ReadError::malformed)?, moves)
             }

@@ -52,7 +52,7 @@ fn row_of_text(input: &Input) -> Result<&'static Row, ReadError> {
 }
 
 /// What is inside a Markdown fence, from its first line break on so that lines keep their numbers.
-fn unfenced(text: &str) -> &str {
+pub(crate) fn unfenced(text: &str) -> &str {
     let inside = || {
         let inside = text.trim().strip_prefix("```")?;
         let (language, body) = inside.split_at(inside.find(['\n', '\r'])?);

@@ -30,6 +30,8 @@ use self::foreign::open_fun;
 #[cfg(feature = "forms")]
 pub use self::foreign::vrs::VrsError;
 #[cfg(feature = "forms")]
+pub(crate) use self::in_text::unfenced;
+#[cfg(feature = "forms")]
 pub(crate) use self::share::Code;
 #[cfg(feature = "forms")]
 pub use self::share::has_share_code;

@@ -118,6 +118,7 @@ pub(super) const FORMS: &[Row] = &[
             Part::Seal,
             Part::Rules,
             Part::SingleStartingTile,
+            Part::Target,
             Part::Claim,
             Part::Player,
             Part::Date,

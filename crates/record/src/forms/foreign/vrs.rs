@@ -170,12 +170,18 @@ pub enum VrsError {
     /// The form starts with two tiles, and the game never had two.
     #[error("a .vrs file starts with two tiles, and this game has only one")]
     OneTile,
+    /// The form starts with two new tiles, and the game starts from a set-up board.
+    #[error("a .vrs file cannot hold a game that starts from a set-up board")]
+    SetUp,
 }
 
 impl Replay {
     /// The bytes of a 2048verse `.vrs` file. [`Replay::losses`] says what that leaves out.
     pub fn to_vrs(&self) -> Result<Vec<u8>, VrsError> {
         let (log, size) = (self.log(), self.log().variant().size());
+        if log.set_up_board().is_some() {
+            return Err(VrsError::SetUp);
+        }
         log.play_out().fault.map_or(Ok(()), Err)?;
         let (mut start, mut steps) = (log.starting_tiles(), log.steps());
         if start.len() == 1 {

@@ -7,11 +7,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::move_list::MoveList;
-use super::{FORMAT, Mark, SEALED_VERSION, Tile, VERSION};
+use super::{FORMAT, Mark, Tile, version};
 use crate::forms::bounded::{Bookmarks, Bounded};
 use crate::forms::table::Sign;
 use crate::limits::{self, LimitError};
-use crate::{ErrorKind, ReadError, Replay, seal};
+use crate::{ErrorKind, ReadError, Replay, position, seal};
 
 /// JavaScript rounds numbers above this, so a larger one may not be the seed that was meant.
 const LARGEST_EXACT_NUMBER: u64 = (1 << 53) - 1;
@@ -35,6 +35,9 @@ struct Document<'a> {
     note: Option<Words<'a>>,
     bookmarks: Option<Bookmarks<Mark>>,
     start: Option<Bounded<Tile, 2>>,
+    #[serde(borrow)]
+    board: Option<Words<'a>>,
+    target: Option<u64>,
     #[serde(borrow)]
     seal: Option<Words<'a>>,
     moves: MoveList,
@@ -102,13 +105,16 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
     let document: Document = parsed_once.or_else(|error| {
         let error = ReadError::from_json(error);
         if error.kind() == ErrorKind::Malformed {
-            let newest_known = if json.contains("\"seal\"") { SEALED_VERSION } else { VERSION };
+            let has = |key| json.contains(&format!("\"{key}\""));
+            let newest_known = version(has("board") || has("target"), has("seal"));
             serde_json::from_str(json).map_or(Ok(()), |label: Label| label.check(newest_known))?;
         }
         let is_ours = ["\"moves\"", "\"seed\"", FORMAT].iter().any(|word| json.contains(word));
         Err(if is_ours { error } else { ReadError::not_a_replay() })
     })?;
-    Label { format: document.format.clone(), version: document.version }.check(SEALED_VERSION)?;
+    // A version that is higher than the keys call for stands for something that we do not know.
+    let newest_known = version(document.board.is_some() || document.target.is_some(), true);
+    Label { format: document.format.clone(), version: document.version }.check(newest_known)?;
     LimitError::Moves.unless(!document.moves.is_past_limit)?;
     document.bookmarks.as_ref().map_or(Ok(()), Bookmarks::check)?;
     let is_sealed = document.seal.is_some();
@@ -120,6 +126,7 @@ fn read_replay(document: Document) -> Result<Replay, ReadError> {
     check_steps(replay.log(), &document.moves)?;
     replay.set_times(document.moves.times)?;
     replay.seal = document.seal.map(|digits| seal::from_hex(&digits.0));
+    replay.set_target(document.target).map_err(|error| in_key("target", error))?;
     replay.set_claim(document.score);
     replay.set_player(&document.player.unwrap_or_default().0)?;
     replay.set_started(parsed("date", &document.date)?);
@@ -139,11 +146,11 @@ fn parsed<T: FromStr<Err: Display>>(
     key: &str,
     value: &Option<String>,
 ) -> Result<Option<T>, ReadError> {
-    value
-        .as_deref()
-        .map(str::parse)
-        .transpose()
-        .map_err(|error| ReadError::malformed(format_args!("\"{key}\": {error}")))
+    value.as_deref().map(str::parse).transpose().map_err(|error| in_key(key, error))
+}
+
+fn in_key(key: &str, error: impl Display) -> ReadError {
+    ReadError::malformed(format_args!("\"{key}\": {error}"))
 }
 
 fn read_seed(json: &str) -> Result<u64, ReadError> {
@@ -159,6 +166,9 @@ fn read_seed(json: &str) -> Result<u64, ReadError> {
 }
 
 fn read_log(document: &Document) -> Result<Log, ReadError> {
+    if let Some(rows) = &document.board {
+        return read_set_up(document, &rows.0);
+    }
     let size = parsed("size", &document.size)?.unwrap_or_default();
     let variant = Variant::new(size, parsed("rules", &document.rules)?.unwrap_or_default());
     let start = document.start.as_ref().map(|tiles| {
@@ -193,6 +203,18 @@ fn read_log(document: &Document) -> Result<Log, ReadError> {
         }
         (None, None) => Err(ReadError::malformed("it has neither a \"seed\" nor a \"start\"")),
     }
+}
+
+fn read_set_up(document: &Document, rows: &str) -> Result<Log, ReadError> {
+    let (Some(seed), None) = (document.seed, &document.start) else {
+        return Err(in_key("board", "it goes with a \"seed\", and with no \"start\""));
+    };
+    let (size, rules) = (parsed("size", &document.size)?, parsed("rules", &document.rules)?);
+    let board = position::read(rows).and_then(|position| position.of_size(size));
+    let board = board.map_err(|error| in_key("board", error))?;
+    let log = Log::set_up(board, rules.unwrap_or_default(), read_seed(seed.get())?);
+    let log = log.map_err(|error| in_key("board", error))?;
+    Ok(log.with_moves(document.moves.directions.clone()).expect("its spawns are drawn"))
 }
 
 /// Holds what each move says of itself to what playing it gives.

@@ -1,9 +1,9 @@
 use serde::Serialize;
 
-use super::{FORMAT, Letter, Mark, Move, SEALED_VERSION, Tile, VERSION};
+use super::{FORMAT, Letter, Mark, Move, Tile, version};
 use crate::limits::{self, LimitError};
 use crate::text::printable_json;
-use crate::{Replay, seal};
+use crate::{Replay, position, seal};
 
 fn compact(value: impl Serialize) -> String {
     printable_json(serde_json::to_string(&value).expect("plain data encodes"))
@@ -19,12 +19,13 @@ impl Replay {
         let marks =
             self.bookmarks().iter().map(|mark| Mark { at: mark.at, note: mark.note.clone() });
         let start = log.starting_tiles().into_iter().map(|spawn| Tile::of(spawn, size));
+        let has_board_or_target = log.set_up_board().is_some() || self.target().is_some();
         let header = [
             ("format", compact(FORMAT)),
-            ("version", compact(if self.seal.is_some() { SEALED_VERSION } else { VERSION })),
+            ("version", compact(version(has_board_or_target, self.seal.is_some()))),
             ("size", compact(size.to_string())),
             ("rules", compact(log.variant().rules().to_string())),
-            ("seed", compact(log.seed().map(|seed| seed.to_string()))),
+            ("seed", compact(log.spawn_seed().map(|seed| seed.to_string()))),
             ("score", compact(self.claim())),
             ("player", compact(self.player())),
             ("date", compact(self.started().map(|date| date.to_string()))),
@@ -32,10 +33,14 @@ impl Replay {
             ("assisted", compact(self.is_assisted())),
             ("note", compact(self.note())),
             ("bookmarks", compact(marks.collect::<Vec<_>>())),
-            ("start", compact(start.collect::<Vec<_>>())),
+            match log.set_up_board() {
+                Some(board) => ("board", compact(position::to_rows(board))),
+                None => ("start", compact(start.collect::<Vec<_>>())),
+            },
         ];
         let mut json = String::from("{\n");
         json.extend(header.map(|(key, value)| format!("  \"{key}\": {value},\n")));
+        json.extend(self.target().map(|tile| format!("  \"target\": {tile},\n")));
         json.extend(seal::to_hex(self).map(|seal| format!("  \"seal\": \"{seal}\",\n")));
         json += "  \"moves\": [";
         let mut steps = log.steps();

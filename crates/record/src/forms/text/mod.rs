@@ -9,3 +9,8 @@ pub(super) use read::{decode, sign};
 
 /// The seal is a comment to the first release, which refuses keys that it does not know.
 const SEAL_LINE: &str = "# seal:";
+/// So is the target, so that it still opens a speedrun.
+const TARGET_LINE: &str = "# target:";
+/// The `needs` of a set-up game: the share code of a file that holds nothing but an empty set-up
+/// section. Releases before set-up games read it in place of the text, and so say that it is newer.
+const NEEDS_SET_UP: &str = "r20480000C000Pulr84mf000000pzkxg";

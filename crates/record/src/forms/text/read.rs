@@ -4,15 +4,17 @@ use std::str::FromStr;
 
 use replay2048_core::{Direction, Log, Size, Spawn, Variant};
 
-use super::SEAL_LINE;
 use super::letters::{self, SPAWN_SHAPE};
+use super::{NEEDS_SET_UP, SEAL_LINE, TARGET_LINE};
 use crate::forms::has_share_code;
 use crate::forms::table::Sign;
 use crate::limits::{self, LimitError};
-use crate::{ReadError, Replay, seal};
+use crate::{ReadError, Replay, position, seal};
 
-const KEYS: [&str; 10] =
-    ["seed", "start", "size", "rules", "score", "player", "date", "bot", "assisted", "note"];
+const KEYS: [&str; 12] = [
+    "seed", "start", "size", "rules", "score", "player", "date", "bot", "assisted", "note",
+    "board", "needs",
+];
 const BOOKMARK: &str = "bookmark";
 /// An optional label before the moves.
 const MOVES: &str = "moves";
@@ -70,7 +72,7 @@ pub(crate) fn sign(head: &str) -> Sign {
 fn has_stray_share_code(text: &str) -> bool {
     let is_free_text = |line: &&str| {
         let key = line.split_once(':').map_or("", |(key, _)| key).trim().to_ascii_lowercase();
-        matches!(key.as_str(), "note" | "player") || key.starts_with(BOOKMARK)
+        matches!(key.as_str(), "note" | "player" | "needs") || key.starts_with(BOOKMARK)
     };
     let other_lines = || {
         let lines = text.split(['\n', '\r']).filter(|line| !is_free_text(line));
@@ -99,6 +101,9 @@ impl<'a> Header<'a> {
             // A line that does not end in a break was too long to be read to its end.
             LimitError::Note.unless(rest.is_empty() || rest.starts_with(['\n', '\r']))?;
             let key = line.key.to_ascii_lowercase();
+            if key == "needs" && line.value != NEEDS_SET_UP && has_share_code(line.value) {
+                return Err(ReadError::newer("a later text form"));
+            }
             let is_repeated = if let Some(known) = KEYS.iter().find(|&&known| known == key) {
                 header.values.insert(known, line.value).is_some()
             } else if let Some(at) =
@@ -144,53 +149,65 @@ impl<'a> Header<'a> {
 
 pub(crate) fn decode(text: &str) -> Result<Replay, ReadError> {
     let (header, moves) = Header::read(text)?;
-    let mut lines = text[..text.len() - moves.len()].split(['\n', '\r']).map(str::trim);
-    let digits = lines.find_map(|line| {
-        let (start, digits) = line.split_at_checked(SEAL_LINE.len())?;
-        // A shorter run is someone's own comment.
-        let is_seal =
-            start.eq_ignore_ascii_case(SEAL_LINE) && digits.split(' ').any(|it| it.len() > 64);
-        is_seal.then_some(digits)
+    let before_moves = &text[..text.len() - moves.len()];
+    // Whatever is too short for a seal, or is no target of this game, is someone's own comment.
+    let digits = comments(before_moves, SEAL_LINE).find(|it| it.split(' ').any(|it| it.len() > 64));
+    let mut targets = comments(before_moves, TARGET_LINE).filter_map(|it| it.trim().parse().ok());
+    let replay = read_replay(&header, moves).map(|mut replay| {
+        let _ = replay.set_target(targets.next());
+        replay
     });
-    let replay = read_replay(&header, moves);
     let Some(digits) = digits else { return replay };
     let mut replay = replay.map_err(ReadError::under_seal)?;
     replay.seal = Some(seal::from_hex(digits));
     Ok(replay)
 }
 
-fn read_replay(header: &Header, moves: &str) -> Result<Replay, ReadError> {
-    let text = header.text;
-    let size = header.get("size", parsed)?.unwrap_or_default();
+/// The rest of each line that starts with `label`, in any case.
+fn comments<'a>(text: &'a str, label: &'static str) -> impl Iterator<Item = &'a str> {
+    text.split(['\n', '\r']).filter_map(move |line| {
+        let (start, rest) = line.trim().split_at_checked(label.len())?;
+        start.eq_ignore_ascii_case(label).then_some(rest)
+    })
+}
+
+/// The game before its first move.
+fn read_start(header: &Header, moves: &str) -> Result<Log, ReadError> {
+    let stated_size = header.get("size", parsed)?;
+    let size = stated_size.unwrap_or_default();
     let variant = Variant::new(size, header.get("rules", parsed)?.unwrap_or_default());
     let listed = header
         .get("start", |tiles| Ok(Log::listed(variant, &starting_tiles(tiles, size)?, [])?))?;
-    let (log, times) = match (header.get("seed", number)?, listed) {
+    match (header.get("seed", number)?, listed) {
         (Some(seed), None) => {
-            let letters = letters::read(text, moves, size, false)?;
-            (Log::from_moves(variant, seed, letters.moves), letters.times)
+            let set_up = header.get("board", |rows| {
+                let board = position::read(rows)?.of_size(stated_size)?;
+                Ok(Log::set_up(board, variant.rules(), seed)?)
+            })?;
+            Ok(set_up.unwrap_or_else(|| Log::seeded(variant, seed)))
         }
-        (None, Some(mut log)) => {
-            let letters = letters::read(text, moves, size, true)?;
-            letters
-                .moves
-                .iter()
-                .zip(letters.spawns)
-                .for_each(|(direction, spawn)| log.push(direction, spawn));
-            (log, letters.times)
-        }
+        (None, Some(log)) => match header.values.get("board") {
+            Some(rows) => Err(header.error(rows, "a game has a board or a start, not both")),
+            None => Ok(log),
+        },
         (Some(_), Some(_)) => {
-            return Err(
-                header.error(header.values["start"], "a game has a seed or a start, not both")
-            );
+            Err(header.error(header.values["start"], "a game has a seed or a start, not both"))
         }
         (None, None) => {
-            return Err(header.error(moves, "a line such as `seed: 42` must come before the moves"));
+            Err(header.error(moves, "a line such as `seed: 42` must come before the moves"))
         }
-    };
+    }
+}
 
-    let mut replay = Replay::new(log)?;
-    replay.set_times(times)?;
+fn read_replay(header: &Header, moves: &str) -> Result<Replay, ReadError> {
+    let mut log = read_start(header, moves)?;
+    let (size, is_listed) = (log.variant().size(), log.origin().lists_spawns());
+    let letters = letters::read(header.text, moves, size, is_listed)?;
+    let turns = letters.moves.iter().zip(letters.spawns);
+    turns.for_each(|(direction, spawn)| log.push(direction, spawn));
+
+    let mut replay = Replay::new(log.with_moves(letters.moves).unwrap_or(log))?;
+    replay.set_times(letters.times)?;
     replay.set_claim(header.get("score", number)?);
     replay.set_started(header.get("date", parsed)?);
     replay.set_bot(header.get("bot", yes_or_no)?.unwrap_or(false));

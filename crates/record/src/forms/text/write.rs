@@ -2,10 +2,10 @@ use std::fmt::Write;
 
 use replay2048_core::{Size, Spawn};
 
-use super::SEAL_LINE;
+use super::{NEEDS_SET_UP, SEAL_LINE, TARGET_LINE};
 use crate::limits::{self, LimitError};
 use crate::text::{is_unprintable, printable_json};
-use crate::{Replay, seal};
+use crate::{Replay, position, seal};
 
 const BARE_MOVES_IN_GROUP: usize = 10;
 const BARE_MOVES_IN_LINE: usize = 50;
@@ -24,11 +24,13 @@ impl Replay {
                 .join(" ")
         };
         let header = [
+            ("needs", log.set_up_board().map(|_| NEEDS_SET_UP.into())),
             ("player", self.player().map(value_text)),
             ("date", self.started().map(|date| date.to_string())),
             ("size", Some(size.to_string())),
             ("rules", Some(log.variant().rules().to_string())),
-            ("seed", log.seed().map(|seed| seed.to_string())),
+            ("board", log.set_up_board().map(position::to_rows)),
+            ("seed", log.spawn_seed().map(|seed| seed.to_string())),
             ("start", log.origin().lists_spawns().then(start)),
             ("score", self.claim().map(|score| score.to_string())),
             ("bot", self.is_bot().then(|| "yes".into())),
@@ -42,7 +44,8 @@ impl Replay {
             .iter()
             .map(|mark| format!("bookmark {}: {}\n", mark.at, value_text(&mark.note)));
         let seal = seal::to_hex(self).map(|seal| format!("{SEAL_LINE} {seal}\n"));
-        let mut text: String = header.chain(bookmarks).chain(seal).collect();
+        let target = self.target().map(|tile| format!("{TARGET_LINE} {tile}\n"));
+        let mut text: String = header.chain(bookmarks).chain(target).chain(seal).collect();
 
         let is_bare = !log.origin().lists_spawns() && !self.is_timed();
         let (group, line) = if is_bare {

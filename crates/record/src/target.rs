@@ -1,0 +1,68 @@
+//! Speedruns: games that end at a tile.
+
+use replay2048_core::Game;
+
+use crate::{Replay, Timeline};
+
+/// Any smaller tile can spawn, and so needs no making.
+const SMALLEST_TARGET: u64 = 8;
+
+/// Why a game cannot end at a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InvalidTarget {
+    /// It is not a power of two from 8 up.
+    #[error("a target is a tile from 8 up, such as 512 or 2048, and {0} is not")]
+    NotATile(u64),
+    /// The game starts with this tile, which is at least as large as the target.
+    #[error("the target must be larger than the {0} that is already on the board")]
+    AlreadyMade(u64),
+    /// The board has too few cells to make any tile above this one.
+    #[error("no tile above {0} can be made on this board")]
+    OutOfReach(u64),
+}
+
+impl Replay {
+    /// The tile at which the game ends, if it is a speedrun.
+    pub fn target(&self) -> Option<u64> {
+        self.target
+    }
+
+    /// Sets or removes the tile at which the game ends.
+    pub fn set_target(&mut self, tile: Option<u64>) -> Result<(), InvalidTarget> {
+        if let Some(tile) = tile {
+            let board = *self.log().start().board();
+            // Spawns add less than twice this to the sum of the tiles.
+            let largest_from_spawns = board.size().move_bound();
+            let sum = largest_from_spawns.saturating_mul(2).saturating_add(board.tiles().sum());
+            let is_set_up = self.log().set_up_board().is_some();
+            let largest = if is_set_up { 1 << sum.ilog2() } else { largest_from_spawns };
+            if !tile.is_power_of_two() || tile < SMALLEST_TARGET {
+                return Err(InvalidTarget::NotATile(tile));
+            } else if tile <= board.max_tile() {
+                return Err(InvalidTarget::AlreadyMade(board.max_tile()));
+            } else if tile > largest {
+                return Err(InvalidTarget::OutOfReach(largest));
+            }
+        }
+        self.target = tile;
+        Ok(())
+    }
+
+    /// Whether this is a speedrun, and `end`, the game after its last move, holds its target.
+    pub fn has_reached_target(&self, end: &Game) -> bool {
+        self.target.is_some_and(|tile| end.board().max_tile() >= tile)
+    }
+
+    /// Whether play has come to its end at `end`: no move is left, or the target is made.
+    pub fn is_finished(&self, end: &Game) -> bool {
+        end.is_over() || self.has_reached_target(end)
+    }
+}
+
+impl Timeline {
+    /// [`Replay::is_finished`], after the last legal move.
+    pub fn is_finished(&self) -> bool {
+        self.replay().is_finished(self.end())
+    }
+}
