@@ -1,15 +1,16 @@
 //! Options that several commands share.
 
 use std::num::NonZeroU16;
+use std::path::Path;
 
 use replay2048_analysis::Engine;
-use replay2048_core::{Rules, Size, Variant};
+use replay2048_core::{Board, Rules, Size, Variant};
 use replay2048_record::limits::{self, LimitError};
 use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Demands, Timestamp};
 
 use crate::failure::{Failure, Outcome};
-use crate::stderr;
+use crate::{board_arg, stderr};
 
 /// Which game: a choice when making one, and a demand when judging one.
 #[derive(clap::Args)]
@@ -39,6 +40,11 @@ impl GameArgs {
 
     pub(crate) fn variant(&self) -> Variant {
         Variant::new(self.size.unwrap_or_default(), self.rules.unwrap_or_default())
+    }
+
+    /// The board of `--board`, held to `--size`.
+    pub(crate) fn board(&self, argument: Option<&Path>) -> Outcome<Option<Board>> {
+        argument.map(|argument| board_arg::read(argument, self.size)).transpose()
     }
 
     pub(crate) fn demands(&self, is_finished: bool) -> Demands {

@@ -1,5 +1,6 @@
 //! The `replay2048` command.
 
+mod board_arg;
 mod commands;
 #[cfg(feature = "serve")]
 mod data_folder;

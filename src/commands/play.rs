@@ -6,12 +6,14 @@ use replay2048_tui::{Contest, Play};
 use crate::failure::{Failure, Outcome};
 use crate::force::Force;
 use crate::game_args::{GameArgs, parse_player};
-use crate::input;
+use crate::{board_arg, input};
 
 /// Start a game at once, recorded into the library
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 play --daily --player ada -o today.r2048
+  replay2048 play --target 2048
+  replay2048 play --board \"2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0\"
   replay2048 play --contest http://127.0.0.1:2048/c/lobby --player ada")]
 pub(crate) struct Args {
     /// The name to record [default: the one in the options]
@@ -22,12 +24,19 @@ pub(crate) struct Args {
     #[arg(long)]
     practice: bool,
 
-    /// Race a seeded replay on its seed, and mark the replay assisted
+    #[arg(long, value_name = "BOARD", help = board_arg::HELP, conflicts_with = "ghost")]
+    board: Option<PathBuf>,
+
+    /// Run against the clock to this tile, such as 2048, where the game ends
+    #[arg(long, value_name = "TILE")]
+    target: Option<u64>,
+
+    /// Race a replay, on its tiles if they come from a seed, and mark the game assisted
     #[arg(long, value_name = "REPLAY")]
     ghost: Option<PathBuf>,
 
     /// Play in a contest, before its referee. The sealed game goes to the library
-    #[arg(long, value_name = "LINK", conflicts_with_all = ["seed", "daily", "size", "rules", "practice", "ghost"])]
+    #[arg(long, value_name = "LINK", conflicts_with_all = ["seed", "daily", "size", "rules", "practice", "ghost", "board", "target"])]
     contest: Option<String>,
 
     /// Also write the replay to this file. Its extension picks the form, as in convert; any other
@@ -47,10 +56,17 @@ impl Args {
         if let Some(link) = &self.contest {
             return super::open_screens(self.contest(link)?);
         }
-        let mut play = match &self.ghost {
-            Some(ghost) => self.race(ghost)?,
-            None => Play::new(self.game.variant(), self.game.seed()),
+        let (variant, seed) = (self.game.variant(), self.game.seed());
+        let mut play = match (&self.ghost, self.game.board(self.board.as_deref())?) {
+            (Some(ghost), _) => self.race(ghost)?,
+            (None, Some(board)) => {
+                Play::from_board(board, variant.rules(), seed).map_err(Failure::trouble)?
+            }
+            (None, None) => Play::new(variant, seed),
         };
+        if let Some(tile) = self.target {
+            play = play.target(tile).map_err(|why| Failure::trouble(format!("--target: {why}")))?;
+        }
         if self.practice {
             play = play.practice();
         }
@@ -90,8 +106,6 @@ impl Args {
             .replay
             .verify(&self.game.demands(false))
             .map_err(|rejection| Failure::bad_replay(&name, rejection))?;
-        Play::against(opened.replay).ok_or_else(|| {
-            Failure::trouble_with(&name, "a ghost needs a seed, and its spawns are listed")
-        })
+        Ok(Play::race(opened.replay))
     }
 }

@@ -41,7 +41,6 @@ fn what_a_form_cannot_hold_is_said_and_listed_spawns_are_merely_legal() {
     assert_eq!(sandbox.run("verify a.vrs --json").exits(3).row()["status"], "legal");
     sandbox.run("verify a.vrs a.txt").exits(3);
     sandbox.run("verify a.vrs --seed 42").exits(1);
-    sandbox.run("play --ghost a.vrs").fails(2, "a ghost needs a seed");
     assert!(
         sandbox.run("convert a.txt - --to txt --no-times --range ..3").out.ends_with("\n\nLDR\n")
     );

@@ -59,6 +59,15 @@ pub struct Summary {
     pub bot: bool,
     /// Its seal, if it has a good one.
     pub seal: Option<Box<Seal>>,
+    /// The tile at which it ends, if it is a speedrun.
+    pub target: Option<u64>,
+}
+
+impl Summary {
+    /// As [`Replay::is_finished`](crate::Replay::is_finished): no move is left, or the target is made.
+    pub fn is_finished(&self) -> bool {
+        crate::target::is_finished(self.target, &self.end)
+    }
 }
 
 /// The outcome of checking one file.
@@ -95,6 +104,7 @@ impl Report {
             started: replay.started(),
             assisted: replay.is_assisted(),
             bot: replay.is_bot(),
+            target: replay.target(),
             seal: seal.ok().flatten().map(Box::new),
         };
         Self {

@@ -49,20 +49,24 @@ impl Replay {
         Ok(())
     }
 
-    /// Whether this is a speedrun, and `end`, the game after its last move, holds its target.
-    pub fn has_reached_target(&self, end: &Game) -> bool {
-        self.target.is_some_and(|tile| end.board().max_tile() >= tile)
-    }
-
     /// Whether play has come to its end at `end`: no move is left, or the target is made.
     pub fn is_finished(&self, end: &Game) -> bool {
-        end.is_over() || self.has_reached_target(end)
+        is_finished(self.target, end)
     }
 }
 
 impl Timeline {
+    /// The target of a speedrun that has made it.
+    pub fn reached_target(&self) -> Option<u64> {
+        self.replay().target.filter(|&tile| self.end().board().max_tile() >= tile)
+    }
+
     /// [`Replay::is_finished`], after the last legal move.
     pub fn is_finished(&self) -> bool {
         self.replay().is_finished(self.end())
     }
+}
+
+pub(crate) fn is_finished(target: Option<u64>, end: &Game) -> bool {
+    end.is_over() || target.is_some_and(|tile| end.board().max_tile() >= tile)
 }

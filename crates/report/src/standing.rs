@@ -107,6 +107,9 @@ fn reason(standing: &Standing<Scrutiny>) -> Option<(String, String)> {
             ErrorKind::ListedSpawns.to_string(),
             "listed spawns, which could have been chosen".into(),
         ),
+        (_, Placing::NotAdmitted(Kind::SetUp)) => {
+            (ErrorKind::SetUp.to_string(), "from a set-up board, so not a whole game".into())
+        }
         _ => return None,
     };
     Some((reason, explanation))

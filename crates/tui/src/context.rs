@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use replay2048_analysis::Engine;
-use replay2048_core::Size;
+use replay2048_core::{Board, Size};
 use replay2048_record::{Bests, Entry, Library, Timeline, Timestamp};
 
 use crate::canvas::Tone;
@@ -61,6 +61,8 @@ pub(crate) struct Context {
     pub(crate) player: Option<String>,
     /// The contest last joined in this run, so that its link need not be pasted again.
     pub(crate) last_contest: Option<Contest>,
+    /// The board that the editor was last left with.
+    pub(crate) edited_board: Option<Board>,
     pub(crate) engines: Engines,
     bests: Option<Bests>,
     bests_task: Option<Task<Bests>>,
@@ -80,6 +82,7 @@ impl Context {
             clipboard: None,
             player: None,
             last_contest: None,
+            edited_board: None,
             bests: None,
             bests_task: None,
         };

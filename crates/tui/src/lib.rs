@@ -11,7 +11,7 @@
 //!     Ok(())
 //! }
 //!
-//! // A race deals both players the same tiles, so its ghost must have a seed.
+//! // `against` deals both players the same tiles, so its ghost needs a seed. `race` takes any.
 //! let seeded = Replay::new(Log::from_moves(Variant::default(), 42, "LDRU".parse()?))?;
 //! let listed = replay2048_record::decode(&seeded.to_vrs()?)?.replay;
 //! assert!(Play::against(listed).is_none());
@@ -34,6 +34,7 @@ mod engines;
 mod farewell;
 mod joining;
 mod keys;
+mod opening;
 mod options;
 mod output_file;
 mod pasted;

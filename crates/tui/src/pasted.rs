@@ -1,7 +1,10 @@
-//! Opening whatever was pasted or typed: a replay in any text form, a game's link, or a file's path.
+//! Opening whatever was pasted or typed: a replay in any text form, a game's link, a board, or a
+//! file's path.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use replay2048_record::position::{self, Position, PositionError};
 use replay2048_record::{ErrorKind, ReadError};
 use replay2048_referee::client::{GameLink, ParseGameLinkError};
 
@@ -15,6 +18,8 @@ pub(crate) enum NotOpened {
     Text(ReadError),
     #[error(transparent)]
     Link(ParseGameLinkError),
+    #[error(transparent)]
+    Board(PositionError),
     #[error("{}: {error}", path.display())]
     File { path: PathBuf, error: ReadError },
     #[error("{} is not a regular file", .0.display())]
@@ -30,14 +35,18 @@ impl NotOpened {
     }
 }
 
-/// Gives the way to the viewer. It never waits for the network.
+/// Gives the way to the viewer, or to the editor for a board. It never waits for the network.
 pub(crate) fn open(text: &str, home: Option<&Path>) -> Result<Route, NotOpened> {
     match typed_path::readings(text, home).into_iter().find(|path| path.exists()) {
         // Opening a pipe could wait for ever.
         Some(path) if !path.is_file() => Err(NotOpened::NotAFile(path)),
         Some(path) => match replay2048_record::open(&path) {
             Ok(opened) => Ok(Route::Watch(Watch::new(opened).file(path).into())),
-            Err(error) => Err(NotOpened::File { path, error }),
+            Err(error) => {
+                let file = File::open(&path).ok().filter(|_| error.kind() == ErrorKind::NotAReplay);
+                let board = file.and_then(|file| to_editor(position::read_from(file)));
+                board.unwrap_or(Err(NotOpened::File { path, error }))
+            }
         },
         None => open_text(text),
     }
@@ -49,12 +58,25 @@ fn open_text(text: &str) -> Result<Route, NotOpened> {
         Err(error) if error.kind() == ErrorKind::NotAReplay => error,
         Err(error) => return Err(NotOpened::Text(error)),
     };
-    match text.parse::<GameLink>() {
+    let link = text.parse::<GameLink>();
+    if let (Err(_), Some(board)) = (&link, to_editor(position::read(text))) {
+        return board;
+    }
+    match link {
         Ok(link) => Ok(Route::FetchGame(link.into())),
         Err(ParseGameLinkError::NoLink) if text.trim().contains('\n') => {
             Err(NotOpened::Text(error))
         }
         Err(ParseGameLinkError::NoLink) => Err(NotOpened::Unknown),
         Err(error) => Err(NotOpened::Link(error)),
+    }
+}
+
+/// `None` if what was read is nothing like a board.
+fn to_editor(read: Result<Position, PositionError>) -> Option<Result<Route, NotOpened>> {
+    match read {
+        Ok(position) => Some(Ok(Route::Editor(Some(position.board)))),
+        Err(mistake @ PositionError::Malformed(_)) => Some(Err(NotOpened::Board(mistake))),
+        Err(_) => None,
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use cursive::event::Event;
+use replay2048_core::Board;
 use replay2048_record::{Entry, Replay};
 use replay2048_referee::client;
 
@@ -22,6 +23,11 @@ pub(crate) enum Route {
     Continue(Entry),
     /// A new, assisted game from the position after this many moves of a replay.
     TakeOver(Box<Replay>, usize),
+    /// A new game beside this one, which plays as a ghost.
+    #[expect(dead_code, reason = "the Library is about to lead here")]
+    Race(Box<Replay>),
+    /// With no board, it shows the one that it was last left with.
+    Editor(Option<Board>),
     Watch(Box<Watch>),
     /// The game just played, and its entry if it could be saved.
     Review(Box<Replay>, Option<Entry>),
@@ -50,6 +56,7 @@ pub(crate) enum Topic {
     Contest,
     Watching,
     Comparing,
+    Editor,
     Library,
 }
 

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
-use replay2048_core::Variant;
-use replay2048_record::{Library, Opened, Overwrite, Replay};
+use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
+use replay2048_record::{InvalidTarget, Library, Opened, Overwrite, Replay};
 use replay2048_referee::{Link, client};
 
 use crate::joining;
+use crate::opening::Opening;
 use crate::options::Options;
 use crate::screen::Route;
 
@@ -42,8 +43,7 @@ impl Start {
 #[derive(Debug)]
 #[must_use]
 pub struct Play {
-    pub(crate) variant: Variant,
-    pub(crate) seed: Option<u64>,
+    pub(crate) opening: Opening,
     pub(crate) is_practice: bool,
     pub(crate) ghost: Option<Replay>,
     pub(crate) player: Option<String>,
@@ -53,13 +53,34 @@ pub struct Play {
 impl Play {
     /// With no seed, each game takes a fresh one.
     pub fn new(variant: Variant, seed: Option<u64>) -> Self {
-        Self { variant, seed, is_practice: false, ghost: None, player: None, output: None }
+        Self::opening(Opening::whole_game(variant, seed))
     }
 
-    /// A race against a replay, on its own seed. `None` if its spawns are listed.
+    fn opening(opening: Opening) -> Self {
+        Self { opening, is_practice: false, ghost: None, player: None, output: None }
+    }
+
+    /// A game from a set-up board, which each restart comes back to. With no seed, each game has
+    /// fresh spawns.
+    pub fn from_board(board: Board, rules: Rules, seed: Option<u64>) -> Result<Self, InvalidSetUp> {
+        Ok(Self::opening(Opening::like(&Log::set_up(board, rules, 0)?, seed)))
+    }
+
+    /// A race against a replay, on its own seed. `None` if it has none; [`Play::race`] takes any.
     pub fn against(ghost: Replay) -> Option<Self> {
-        let play = Self::new(ghost.log().variant(), Some(ghost.log().seed()?));
-        Some(Self { ghost: Some(ghost), ..play })
+        ghost.log().seed().map(|_| Self::race(ghost))
+    }
+
+    /// A race against any replay, from its start and to its target. The player gets the same tiles,
+    /// or a fresh seed if the ghost's spawns are listed.
+    pub fn race(ghost: Replay) -> Self {
+        let opening = Opening::again(&ghost, ghost.log().spawn_seed());
+        Self { ghost: Some(ghost), ..Self::opening(opening) }
+    }
+
+    /// Makes it a speedrun, which ends when this tile is made.
+    pub fn target(self, tile: u64) -> Result<Self, InvalidTarget> {
+        Ok(Self { opening: self.opening.with_target(Some(tile))?, ..self })
     }
 
     /// Allows undo and hints, and marks the replay `assisted`.

@@ -12,7 +12,7 @@ use crate::verify::Heading;
 use crate::{ReadError, Replay, Timestamp, seal};
 
 const GAME: u8 = b'G';
-const SET_UP: u8 = b'S';
+const SET_UP: u8 = b'B';
 const TARGET: u8 = b'g';
 const CLAIM: u8 = b'c';
 const TIMES: u8 = b't';

@@ -87,7 +87,7 @@ impl Entry {
     /// [mark it](Library::mark_assisted): it is one's own, not over, not sealed, and not yet `assisted`.
     pub fn is_spoiled_by_analysis(&self, game: &Timeline) -> bool {
         self.is_own
-            && !game.end().is_over()
+            && !game.is_finished()
             && !game.replay().is_assisted()
             && !game.replay().is_sealed()
     }

@@ -16,6 +16,7 @@ mod rows;
 mod saved_state;
 
 use std::fmt;
+use std::io::Read;
 
 use replay2048_core::{Board, Size};
 
@@ -24,7 +25,7 @@ use crate::ReadError;
 use crate::forms::unfenced;
 
 /// The most text that a position is looked for in.
-pub const MAX_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// A board as it was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,9 +64,12 @@ pub enum PositionError {
          position link, or the original game's saved state"
     )]
     NotABoard,
-    /// The text is longer than [`MAX_BYTES`].
+    /// The text is longer than 1 MiB.
     #[error("it is larger than 1 MiB, which no board is")]
     TooLong,
+    /// The file or stream failed.
+    #[error(transparent)]
+    Unreadable(ReadError),
     /// The text is in one of the forms, and has this mistake.
     #[error("{0}")]
     Malformed(String),
@@ -104,12 +108,15 @@ pub fn read(text: &str) -> Result<Position, PositionError> {
     Ok(Position { board, saved_score: None })
 }
 
-/// As [`read`], from text in any of the encodings that people save it in.
-pub fn decode(bytes: &[u8]) -> Result<Position, PositionError> {
+/// As [`read`], from a file or stream in any of the encodings that people save text in.
+pub fn read_from(source: impl Read) -> Result<Position, PositionError> {
+    let mut bytes = Vec::new();
+    let outcome = source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+    outcome.map_err(|error| PositionError::Unreadable(error.into()))?;
     if bytes.len() > MAX_BYTES {
         return Err(PositionError::TooLong);
     }
-    read(&crate::text::decode(bytes))
+    read(&crate::text::decode(&bytes))
 }
 
 /// The board with these values, row by row, or which of them is no tile.

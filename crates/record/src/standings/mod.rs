@@ -48,6 +48,8 @@ pub enum Kind {
     Bot,
     /// With listed spawns. These are ranked only among themselves.
     Listed,
+    /// Started from a set-up board. These are never ranked, even if admitted.
+    SetUp,
 }
 
 /// The terms of a contest.
@@ -209,6 +211,9 @@ impl Contest {
         let (Ok(proof), Some(summary)) = (report.verdict(), report.summary()) else {
             return Placing::Failed;
         };
+        if !summary.origin.is_whole_game() {
+            return Placing::NotAdmitted(Kind::SetUp);
+        }
         let is_listed = !summary.origin.is_checkable();
         let kinds = [
             (Kind::Listed, is_listed),

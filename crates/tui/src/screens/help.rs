@@ -76,6 +76,24 @@ const COMPARING: Page = &[
     ("", "even if one game is mirrored, turned or some moves behind."),
 ];
 
+const EDITOR: Page = &[
+    ("arrows", "choose a cell; so do hjkl, and space goes to the next"),
+    ("0-9", "type its tile: 1 gives 16, 10 gives 1024, 0 empties it"),
+    ("+ -", "double or halve it; backspace empties it"),
+    ("[ ] { }", "fewer or more columns; fewer or more rows"),
+    ("x  u", "clear the board; undo"),
+    ("m", "change the rule set"),
+    ("e", "hide or show each direction's worth"),
+    ("c", "copy the board as text"),
+    ("enter", "play from here, with a score of 0"),
+    ("mouse", "click a cell, then a tile; drag to swap two cells;"),
+    (" ", "the wheel doubles or halves; right-click empties"),
+    ("", ""),
+    ("", "Paste rows of tiles, a 2048verse position link, or the"),
+    ("", "original game's saved state. A game from a set-up board is"),
+    ("", "saved like any other, but is never ranked and sets no best."),
+];
+
 const LIBRARY: Page = &[
     ("↑ ↓  pgup pgdn", "choose a game; home and end go to either end"),
     ("enter", "view it"),
@@ -89,11 +107,12 @@ const LIBRARY: Page = &[
 ];
 
 /// In the order of [`Topic`].
-const PAGES: [(&str, Page); 5] = [
+const PAGES: &[(&str, Page)] = &[
     ("Help · playing", PLAYING),
     ("Help · contests", CONTEST),
     ("Help · watching a replay", WATCHING),
     ("Help · comparing two games", COMPARING),
+    ("Help · the board editor", EDITOR),
     ("Help · the library", LIBRARY),
 ];
 

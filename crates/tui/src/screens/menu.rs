@@ -14,6 +14,7 @@ use crate::{keys, pasted};
 /// Continue looks this far back, so that a large library cannot slow the menu down.
 const RECENT_GAMES: usize = 20;
 const WIDTH: usize = 46;
+const LOGO_ROWS: usize = 4;
 
 #[derive(Clone)]
 enum Item {
@@ -23,6 +24,7 @@ enum Item {
     Library,
     OpenCode,
     Contest,
+    Editor,
     Options,
     Help,
     Quit,
@@ -45,10 +47,16 @@ impl Item {
             Self::Library => ("Library", "watch your games and bests".into()),
             Self::OpenCode => ("Open a code", "a shared game, link or file".into()),
             Self::Contest => ("Contest", "play before a referee".into()),
+            Self::Editor => ("Board editor", "set up a position".into()),
             Self::Options => ("Options", "name, theme, keys".into()),
             Self::Help => ("Help", String::new()),
             Self::Quit => ("Quit", String::new()),
         }
+    }
+
+    /// Playing comes first, then studying, then the rest.
+    fn starts_a_group(&self) -> bool {
+        matches!(self, Self::Editor | Self::Options)
     }
 
     fn choose(&self, context: &Context) -> Action {
@@ -62,6 +70,7 @@ impl Item {
             Self::Library => Route::Library,
             Self::OpenCode => Route::OpenCode,
             Self::Contest => Route::JoinContest(None),
+            Self::Editor => Route::Editor(None),
             Self::Options => Route::Options,
             Self::Help => Route::Help(Topic::Playing),
             Self::Quit => return Action::Quit,
@@ -81,7 +90,8 @@ fn unfinished_game(context: &mut Context) -> Option<Item> {
                 entry.path().display()
             ));
         });
-        let proof = opened.ok()?.replay.verify(&Demands::default()).ok()?;
+        let replay = opened.ok()?.replay;
+        let proof = replay.verify(&Demands::default()).ok()?;
         let game = proof.game();
         let about = format!(
             "{} · {} · {}",
@@ -89,7 +99,7 @@ fn unfinished_game(context: &mut Context) -> Option<Item> {
             grouped(game.score()),
             counted(game.moves(), "move")
         );
-        let can_go_on = !game.is_over() && proof.seal().is_none() && !entry.is_in_use();
+        let can_go_on = !replay.is_finished(game) && proof.seal().is_none() && !entry.is_in_use();
         can_go_on.then_some(Item::Continue { entry, about })
     })
 }
@@ -119,6 +129,7 @@ impl Screen for Menu {
             Item::Library,
             Item::OpenCode,
             Item::Contest,
+            Item::Editor,
             Item::Options,
             Item::Help,
             Item::Quit,
@@ -128,17 +139,24 @@ impl Screen for Menu {
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
-        let pitch = if canvas.height() >= 24 { 2 } else { 1 };
-        let area = canvas
-            .part((0, 0), canvas.size() - (0, 2))
-            .centre((WIDTH, 3 + self.items.len() * pitch + 1));
-        draw_logo(&area);
+        let page = canvas.part((0, 0), canvas.size() - (0, 2));
+        // A short screen gives up the gaps between the groups first, and then the logo.
+        let spare = page.height().saturating_sub(self.items.len());
+        let gaps = self.items.iter().filter(|item| item.starts_a_group()).count();
+        let mut y = if spare >= LOGO_ROWS { LOGO_ROWS } else { 0 };
+        let gap = usize::from(spare >= LOGO_ROWS + gaps);
+        let area = page.centre((WIDTH, y + self.items.len() + gap * gaps));
+        if y > 0 {
+            draw_logo(&area);
+        }
         for (index, item) in self.items.iter().enumerate() {
-            let (y, (label, about)) = (4 + index * pitch, item.words(context));
+            let (label, about) = item.words(context);
+            y += if item.starts_a_group() { gap } else { 0 };
             let (tone, pointer) =
                 if index == self.selected { (Tone::Selected, '▶') } else { (Tone::Plain, ' ') };
-            area.print(0, y, tone, &format!(" {pointer} {label:<12}"));
+            area.print(0, y, tone, &format!(" {pointer} {label:<13}"));
             area.print(17, y, Tone::Muted, &about);
+            y += 1;
         }
         bars::legend(canvas, &[("↑↓", "choose"), ("enter/space", "select"), ("q", "quit")]);
     }

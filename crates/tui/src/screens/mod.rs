@@ -5,6 +5,7 @@
 mod bests;
 mod compare;
 mod contest;
+mod editor;
 mod fetch_game;
 mod help;
 mod join_contest;
@@ -23,6 +24,7 @@ use self::play::PlayScreen;
 use self::viewer::Viewer;
 use crate::context::Context;
 use crate::screen::{Route, Screen};
+use crate::start::Play;
 
 /// `None` if the screen cannot be opened, in which case a notice says why.
 pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Screen>> {
@@ -32,6 +34,8 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
         Route::Play(play) => Box::new(PlayScreen::begin(*play, context)),
         Route::Continue(entry) => Box::new(PlayScreen::resume(&entry, context)?),
         Route::TakeOver(replay, at) => Box::new(PlayScreen::take_over(&replay, at, context)),
+        Route::Race(ghost) => Box::new(PlayScreen::begin(Play::race(*ghost), context)),
+        Route::Editor(board) => Box::new(editor::Editor::new(board, context)),
         Route::Watch(watch) => Box::new(Viewer::watch(*watch, context)),
         Route::Review(replay, entry) => Box::new(Viewer::review(*replay, entry, context)),
         Route::Compare(games) => Box::new(compare::Compare::new(*games, 0, context)),

@@ -103,6 +103,21 @@ impl Grid {
         Vec2::new(corner.x, corner.y & !1)
     }
 
+    /// The cell whose tile, or the gap after it, is at a place counted from the board's corner.
+    pub(crate) fn cell_at(self, place: Vec2) -> Option<usize> {
+        let inside = place.checked_sub((1, 1))?;
+        self.size.cell(inside.y / self.rows_per_tile, inside.x / (self.tile_width + 1))
+    }
+
+    /// Points at a cell from both sides.
+    pub(crate) fn draw_cursor(self, canvas: &Canvas, cell: usize) {
+        let corner = self.corner(cell);
+        for y in (corner.y / 2..).take(self.tile_height() / 2) {
+            canvas.print(corner.x - 1, y, Tone::Selected, "▶");
+            canvas.print(corner.x + self.tile_width, y, Tone::Selected, "◀");
+        }
+    }
+
     pub(crate) fn draw_empty(self, canvas: &Canvas) {
         Painter::new(self, &canvas.part((0, 0), self.extent())).finish();
     }
@@ -268,14 +283,15 @@ impl<'a> Painter<'a> {
     }
 }
 
-/// A tile's value, in thousands or millions if it is longer than `room`.
+/// A tile's value, in thousands, millions or billions if it is longer than `room`.
 pub(crate) fn tile_label(exponent: u8, room: usize) -> String {
     let value = 1u64 << exponent;
-    let forms = [value.to_string(), format!("{}k", value / 1000)];
+    let forms =
+        [value.to_string(), format!("{}k", value / 1000), format!("{}M", value / 1_000_000)];
     forms
         .into_iter()
         .find(|form| form.len() <= room)
-        .unwrap_or_else(|| format!("{}M", value / 1_000_000))
+        .unwrap_or_else(|| format!("{}G", value / 1_000_000_000))
 }
 
 /// A tile's value in six columns, for a list.

@@ -13,4 +13,4 @@ const SEAL_LINE: &str = "# seal:";
 const TARGET_LINE: &str = "# target:";
 /// The `needs` of a set-up game: the share code of a file that holds nothing but an empty set-up
 /// section. Releases before set-up games read it in place of the text, and so say that it is newer.
-const NEEDS_SET_UP: &str = "r20480000C000Pulr84mf000000pzkxg";
+const NEEDS_SET_UP: &str = "r20480000C000Kbh1zVvt000000shz51";

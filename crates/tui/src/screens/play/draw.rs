@@ -15,7 +15,7 @@ impl PlayScreen {
         let (tone, status) = match (self.recording.trouble(), self.is_assisted()) {
             (Some(_), _) => (Tone::Bad, "✗ not saving"),
             (None, true) => (Tone::Warning, "assisted"),
-            (None, false) if self.game().is_over() => (Tone::Good, "✓ recorded"),
+            (None, false) if self.is_finished() => (Tone::Good, "✓ recorded"),
             (None, false) => (Tone::Muted, "● recording"),
         };
         bars::header(canvas, &bars::describe(self.recording.timeline().replay()), tone, status);
@@ -27,12 +27,12 @@ impl PlayScreen {
             elapsed,
             splits: self.splits(),
             bests: self.bests.as_ref(),
-            counts_towards_bests: !self.is_assisted(),
+            counts_towards_bests: !self.allows_help(),
             rival: self.ghost.as_ref().map(|ghost| (ghost.name(), ghost.game(elapsed, moves))),
             is_paused: self.mode == Mode::Paused,
             banner: match self.mode {
                 Mode::AskingToRestart => Some("Restart?  y / n"),
-                Mode::Playing | Mode::Paused => self.game().is_over().then_some("Game over"),
+                Mode::Playing | Mode::Paused => self.is_finished().then_some("Game over"),
             },
         };
         scene.draw(canvas, context.now);
@@ -54,9 +54,7 @@ impl PlayScreen {
     pub(super) fn standing_messages(&self) -> Vec<Message<'_>> {
         let state = match self.mode {
             Mode::AskingToRestart => Some(Message::Question(self.restart_question())),
-            Mode::Playing if self.game().is_over() => {
-                Some(Message::Line(Tone::Accent, self.result()))
-            }
+            Mode::Playing if self.is_finished() => Some(Message::Line(Tone::Accent, self.result())),
             Mode::Playing => self.hint.as_ref().and_then(Hint::message),
             Mode::Paused => None,
         };
@@ -69,6 +67,7 @@ impl PlayScreen {
     fn restart_question(&self) -> String {
         let (question, first) = match self.opening.taken_over_at() {
             Some(at) => (format!("Start again from move {}?", grouped(at as u64)), at),
+            None if self.is_set_up() => ("Start again from the set-up board?".into(), 0),
             None => ("Start a new game?".into(), 0),
         };
         let is_stored = self.game().moves() != first;
@@ -78,7 +77,7 @@ impl PlayScreen {
     fn result(&self) -> String {
         let game = self.game();
         let best = self.bests.as_ref().map(|bests| bests.score(game.variant()).unwrap_or(0));
-        let is_record = !self.is_assisted() && best.is_some_and(|best| game.score() > best);
+        let is_record = !self.allows_help() && best.is_some_and(|best| game.score() > best);
         let praise = if is_record { ", a new best" } else { "" };
         format!("Game over: {} points{praise}.", grouped(game.score()))
     }
@@ -90,16 +89,16 @@ impl PlayScreen {
                 return bars::legend(canvas, &[("y", "restart"), ("n", "play on")]);
             }
             Mode::Paused => vec![("p", "resume")],
-            Mode::Playing if self.game().is_over() => {
-                let again = self.opening.taken_over_at().map(|_| ("r", "try again"));
+            Mode::Playing if self.is_finished() => {
+                let again = self.opening.has_position().then_some(("r", "try again"));
                 let usual = [("n", "new game"), ("v", "view replay"), ("c", "share")];
                 again.into_iter().chain(usual).collect()
             }
             Mode::Playing => vec![(move_keys.trim_end(), "move"), ("p", "pause"), ("r", "restart")],
         };
-        if self.is_assisted() && self.mode == Mode::Playing {
+        if self.allows_help() && self.mode == Mode::Playing {
             keys.push(("u", "undo"));
-            keys.extend((!self.game().is_over()).then_some(("t", "hint")));
+            keys.extend((!self.is_finished()).then_some(("t", "hint")));
         }
         keys.extend([("esc", "back"), ("?", "help"), ("q", "quit")]);
         bars::legend(canvas, &keys);

@@ -3,7 +3,6 @@
 mod draw;
 mod ghost;
 mod hint;
-mod opening;
 mod saving;
 mod stopwatch;
 
@@ -16,12 +15,12 @@ use replay2048_record::{Bests, Entry, LibraryError, Problem, Recording, Refused,
 
 use self::ghost::Ghost;
 use self::hint::Hint;
-use self::opening::Opening;
 use self::saving::Saver;
 use self::stopwatch::Stopwatch;
 use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::keys::BURST_GAP;
+use crate::opening::Opening;
 use crate::output_file::OutputFile;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Play;
@@ -41,6 +40,8 @@ pub(super) struct PlayScreen {
     recording: Recording,
     saver: Saver,
     opening: Opening,
+    /// Whether it was assisted from the start, as the game after a restart then is.
+    is_practice: bool,
     ghost: Option<Ghost>,
     mode: Mode,
     /// Whether a move has been made on this screen.
@@ -59,6 +60,7 @@ pub(super) struct PlayScreen {
 impl PlayScreen {
     fn new(recording: Recording, opening: Opening) -> Self {
         Self {
+            is_practice: recording.timeline().replay().is_assisted(),
             recording,
             saver: Saver::default(),
             opening,
@@ -81,11 +83,14 @@ impl PlayScreen {
     pub(super) fn begin(play: Play, context: &mut Context) -> Self {
         context.player = play.player.or(context.player.take());
         let is_assisted = play.is_practice || play.ghost.is_some();
+        if play.ghost.as_ref().is_some_and(|ghost| ghost.origin().lists_spawns()) {
+            context.warn_of(&["the ghost has no seed, so you get other tiles than it did".into()]);
+        }
         let output = play.output.map(|(path, overwrite)| OutputFile::new(path, overwrite));
         Self {
             saver: Saver::with_output(output),
             ghost: play.ghost.map(Ghost::new),
-            ..Self::open(Opening::Start(play.variant, play.seed), is_assisted, context)
+            ..Self::open(play.opening, is_assisted, context)
         }
     }
 
@@ -94,7 +99,7 @@ impl PlayScreen {
         if from.is_sealed() {
             context.warn_of(&["this is a new game with no seal, and counts in no contest".into()]);
         }
-        Self::open(Opening::position(from, at), true, context)
+        Self::open(Opening::take_over(from, at), true, context)
     }
 
     /// Goes on with a game in the library. Someone else's is taken over at its end.
@@ -112,7 +117,7 @@ impl PlayScreen {
 
     fn resume_own(entry: &Entry, context: &mut Context) -> Result<Self, LibraryError> {
         let recording = context.library.resume(entry, (context.host.fresh_seed)())?;
-        let opening = Opening::Start(recording.timeline().end().variant(), None);
+        let opening = Opening::again(recording.timeline().replay(), None);
         let saver = Saver::resume(entry, context);
         context.warn_of(recording.notices());
         let bests_task = Some(context.bests_without(entry));
@@ -127,6 +132,19 @@ impl PlayScreen {
         self.recording.timeline().replay().is_assisted()
     }
 
+    /// A set-up game counts for nothing, so asking for help there just marks it assisted.
+    fn allows_help(&self) -> bool {
+        self.is_assisted() || self.is_set_up()
+    }
+
+    fn is_set_up(&self) -> bool {
+        !self.recording.timeline().replay().origin().is_whole_game()
+    }
+
+    fn is_finished(&self) -> bool {
+        self.recording.timeline().is_finished()
+    }
+
     fn elapsed(&self, now: Duration) -> Duration {
         self.recording.timeline().elapsed(self.game().moves()) + self.stopwatch.read(now)
     }
@@ -134,11 +152,14 @@ impl PlayScreen {
     /// The clock waits for a move, even in a continued game, and runs only while the board can be played.
     fn update_clock(&mut self, now: Duration) {
         let has_started = self.has_moved && self.game().moves() > 0;
-        let is_running = has_started && self.mode != Mode::Paused && !self.game().is_over();
+        let is_running = has_started && self.mode != Mode::Paused && !self.is_finished();
         self.stopwatch.set_running(is_running, now);
     }
 
     fn play(&mut self, direction: Direction, context: &mut Context) {
+        if self.is_finished() {
+            return;
+        }
         let (before, was_won) = (*self.game().board(), self.game().is_won());
         let millis = self.stopwatch.read(context.now).as_millis().try_into().unwrap_or(u32::MAX);
         match self.recording.play(direction, millis) {
@@ -153,11 +174,11 @@ impl PlayScreen {
                     turn,
                     context.options.animation.then_some(context.now),
                 ));
-                if self.game().is_won() && !was_won {
+                if self.game().is_won() && !was_won && !self.is_finished() {
                     context.congratulate("2048! You win. Play on for more.");
                 }
                 // An assisted game stays open, since its last move may yet be taken back.
-                if self.game().is_over() && !self.is_assisted() {
+                if self.is_finished() && !self.is_assisted() {
                     self.saver.save(&mut self.recording, context);
                 }
             }
@@ -167,7 +188,7 @@ impl PlayScreen {
     }
 
     fn undo(&mut self, context: &mut Context) {
-        if self.is_assisted() {
+        if self.allows_help() {
             self.saver.reopen(&mut self.recording, context);
             self.recording.undo();
             context.end_earlier_notice();
@@ -179,7 +200,8 @@ impl PlayScreen {
     }
 
     fn ask_for_hint(&mut self, context: &mut Context) {
-        if self.is_assisted() {
+        if self.allows_help() {
+            self.recording.mark_assisted();
             self.hint.get_or_insert(Hint::Asked);
         } else {
             context.complain("Hints are for practice games. This one counts.");
@@ -190,9 +212,9 @@ impl PlayScreen {
         context.end_earlier_notice();
         self.saver.save(&mut self.recording, context);
         *self = Self {
-            saver: self.saver.for_next_game(self.game().is_over()),
+            saver: self.saver.for_next_game(self.is_finished()),
             ghost: self.ghost.take(),
-            ..Self::open(opening, self.is_assisted(), context)
+            ..Self::open(opening, self.is_practice, context)
         };
     }
 
@@ -207,11 +229,11 @@ impl PlayScreen {
         let direction = context.options.keys.direction(event)?;
         let previous = self.last_move_key.replace(context.now);
         let is_in_burst = previous.is_some_and(|previous| context.now < previous + BURST_GAP);
-        (!self.game().is_over() || is_in_burst).then_some(direction)
+        (!self.is_finished() || is_in_burst).then_some(direction)
     }
 
     fn command(&mut self, event: &Event, context: &mut Context) -> Action {
-        let (is_over, direction) = (self.game().is_over(), self.direction(event, context));
+        let (is_finished, direction) = (self.is_finished(), self.direction(event, context));
         match (self.mode, event, direction) {
             (Mode::AskingToRestart, Event::Char('y') | Event::Key(Key::Enter), _) => {
                 self.restart(self.opening.clone(), context)
@@ -230,18 +252,18 @@ impl PlayScreen {
             }
             (Mode::Paused, ..) => {}
             (_, Event::Char('u') | Event::Key(Key::Backspace), _) => self.undo(context),
-            (_, Event::Char('r') | Event::Key(Key::Enter), _) if is_over => {
+            (_, Event::Char('r') | Event::Key(Key::Enter), _) if is_finished => {
                 self.restart(self.opening.clone(), context)
             }
-            (_, Event::Char('n'), _) if is_over => {
+            (_, Event::Char('n'), _) if is_finished => {
                 self.restart(self.opening.without_position(), context)
             }
-            (_, Event::Char('v'), _) if is_over => return self.review(context),
-            (_, Event::Char('c'), _) if is_over => {
+            (_, Event::Char('v'), _) if is_finished => return self.review(context),
+            (_, Event::Char('c'), _) if is_finished => {
                 return Action::Open(Route::ShowCode(self.recording.to_replay().into()));
             }
-            (_, Event::Char('p' | ' '), _) if !is_over => self.mode = Mode::Paused,
-            (_, Event::Char('t'), _) if !is_over => self.ask_for_hint(context),
+            (_, Event::Char('p' | ' '), _) if !is_finished => self.mode = Mode::Paused,
+            (_, Event::Char('t'), _) if !is_finished => self.ask_for_hint(context),
             (_, Event::Char('r'), _) => self.mode = Mode::AskingToRestart,
             _ => {}
         }

@@ -97,12 +97,12 @@ impl Saver {
         };
         // A game in which nothing happened never takes the place of a file.
         if self.output.as_ref().is_some_and(|output| is_changed || !output.path.exists()) {
-            self.write_output(&replay, recording.timeline().end().is_over(), context);
+            self.write_output(&replay, recording.timeline().is_finished(), context);
         }
         self.saved_as.clone()
     }
 
-    fn write_output(&mut self, replay: &Replay, is_over: bool, context: &mut Context) {
+    fn write_output(&mut self, replay: &Replay, is_finished: bool, context: &mut Context) {
         let Some(output) = &mut self.output else { return };
         let (written, path) = (output.write(replay), output.path.display());
         let mut notes = vec![saved_note(replay, &output.path)];
@@ -111,7 +111,7 @@ impl Saver {
             Err(error) => return context.fail(format!("Cannot write {path}: {error}.")),
         }
         if let Some(game) = &self.saved_as {
-            if is_over {
+            if is_finished {
                 OutputFile::forget(&context.library, game);
             } else if let Err(error) = output.remember(&context.library, game) {
                 notes.push(format!("note: {path} will not follow if you continue: {error}"));

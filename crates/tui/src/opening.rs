@@ -1,0 +1,97 @@
+//! How a game begins, which is also how a restart begins the next one.
+
+use replay2048_core::{Log, Variant};
+use replay2048_record::{InvalidTarget, Recording, Replay};
+
+use crate::context::Context;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Opening {
+    /// The game up to where the player comes in, with its target. Only a take-over has moves.
+    replay: Box<Replay>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    SameSeed,
+    /// Each game takes a fresh seed in place of the replay's.
+    FreshSeed,
+    TakeOver,
+}
+
+impl Opening {
+    /// A game from the first position of `log`: its board if it was set up, or else two new tiles.
+    /// With no seed, each game takes a fresh one.
+    pub(crate) fn like(log: &Log, seed: Option<u64>) -> Self {
+        let replay = Replay::new(start_of(log, seed.unwrap_or_default()));
+        Self {
+            replay: replay.expect("a game of no moves is within the limits").into(),
+            kind: if seed.is_some() { Kind::SameSeed } else { Kind::FreshSeed },
+        }
+    }
+
+    pub(crate) fn whole_game(variant: Variant, seed: Option<u64>) -> Self {
+        Self::like(&Log::seeded(variant, 0), seed)
+    }
+
+    /// Another try at what a game set out to do.
+    pub(crate) fn again(game: &Replay, seed: Option<u64>) -> Self {
+        let opening = Self::like(game.log(), seed);
+        opening.clone().with_target(game.target()).unwrap_or(opening)
+    }
+
+    /// The moves of another game, up to where it is taken over.
+    pub(crate) fn take_over(from: &Replay, at: usize) -> Self {
+        let mut log = from.log().clone();
+        log.truncate(at);
+        let mut replay = Replay::new(log).expect("part of a replay is within the limits");
+        replay.set_times(from.times().take(at).collect()).expect("there is one time for each move");
+        Self { replay: replay.into(), kind: Kind::TakeOver }
+    }
+
+    pub(crate) fn with_target(mut self, tile: Option<u64>) -> Result<Self, InvalidTarget> {
+        self.replay.set_target(tile).map(|()| self)
+    }
+
+    pub(crate) fn taken_over_at(&self) -> Option<usize> {
+        (self.kind == Kind::TakeOver).then(|| self.replay.log().moves().len())
+    }
+
+    /// Whether a restart comes back to a position, as opposed to two new tiles.
+    pub(crate) fn has_position(&self) -> bool {
+        self.kind == Kind::TakeOver || self.replay.log().set_up_board().is_some()
+    }
+
+    /// The opening of a whole game like this one.
+    pub(crate) fn without_position(&self) -> Self {
+        if self.has_position() {
+            Self::whole_game(self.replay.log().variant(), None)
+        } else {
+            self.clone()
+        }
+    }
+
+    /// Starts recording a game of the player's own, from now.
+    pub(crate) fn record(&self, is_assisted: bool, context: &mut Context) -> Recording {
+        let mut replay = match self.kind {
+            Kind::FreshSeed => *Self::again(&self.replay, Some((context.host.fresh_seed)())).replay,
+            Kind::SameSeed | Kind::TakeOver => Replay::clone(&self.replay),
+        };
+        if let Err(limit) = replay.set_player(context.player()) {
+            context.complain(format!("Playing with no name: {limit}."));
+        }
+        replay.set_started(Some((context.host.date)()));
+        replay.set_assisted(is_assisted);
+        context.library.start(replay, (context.host.fresh_seed)())
+    }
+}
+
+fn start_of(log: &Log, seed: u64) -> Log {
+    match log.set_up_board() {
+        Some(&board) => {
+            Log::set_up(board, log.variant().rules(), seed).expect("it was set up before")
+        }
+        None => Log::seeded(log.variant(), seed),
+    }
+}

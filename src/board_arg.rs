@@ -1,0 +1,37 @@
+//! What a `--board` argument stands for.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use replay2048_core::{Board, Size};
+use replay2048_record::position::{self, PositionError};
+
+use crate::failure::{Failure, Outcome};
+use crate::stderr;
+
+pub(crate) const HELP: &str = "Start from this board: rows of tiles such as \"2 4 0 0/0 0 0 0/0 0 \
+    0 0/8 8 0 0\", a 2048verse position link, or a file (- for standard input) with either or with \
+    the original game's saved state";
+
+/// A board that a game can start from, and that has `size` if that is given.
+pub(crate) fn read(argument: &Path, size: Option<Size>) -> Outcome<Board> {
+    let (name, position) = if argument == Path::new("-") {
+        ("standard input".as_ref(), position::read_from(io::stdin().lock()))
+    } else if argument.exists() {
+        let file = File::open(argument).map_err(|error| Failure::trouble_with(argument, error))?;
+        (argument, position::read_from(file))
+    } else {
+        let position = position::read(&argument.to_string_lossy());
+        if let Err(unknown @ PositionError::NotABoard) = position {
+            let message = format_args!("--board: no file has that name, and {unknown}");
+            return Err(Failure::trouble(message));
+        }
+        ("--board".as_ref(), position)
+    };
+    let position = position.map_err(|mistake| Failure::trouble_with(name, mistake))?;
+    let board = position.of_size(size).map_err(|mistake| Failure::trouble_with(name, mistake))?;
+    board.check_set_up().map_err(|invalid| Failure::trouble_with(name, invalid))?;
+    position.notice().inspect(|notice| stderr::note(name, notice));
+    Ok(board)
+}
