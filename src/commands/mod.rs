@@ -4,6 +4,7 @@ mod analyze;
 mod bot;
 mod contest;
 mod convert;
+mod drill;
 mod generate;
 mod import;
 mod list;
@@ -31,6 +32,7 @@ use crate::output;
 pub(crate) enum Command {
     Play(play::Args),
     View(view::Args),
+    Drill(drill::Args),
     Record(record::Args),
     Show(show::Args),
     Verify(verify::Args),
@@ -56,6 +58,7 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         None => open_screens(Start::Menu),
         Some(Command::Play(args)) => args.run(),
         Some(Command::View(args)) => args.run(),
+        Some(Command::Drill(args)) => args.run(),
         Some(Command::Record(args)) => args.run(),
         Some(Command::Show(args)) => args.run(),
         Some(Command::Verify(args)) => args.run(),

@@ -41,6 +41,7 @@ mod pasted;
 mod screen;
 mod screens;
 mod start;
+mod stored_results;
 mod task;
 mod terminal;
 #[cfg(test)]

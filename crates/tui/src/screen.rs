@@ -7,6 +7,7 @@ use cursive::event::Event;
 use replay2048_core::Board;
 use replay2048_record::{Entry, Replay};
 use replay2048_referee::client;
+use replay2048_study::Goal;
 
 use crate::canvas::Canvas;
 use crate::context::Context;
@@ -43,6 +44,11 @@ pub(crate) enum Route {
     /// A contest with open entry has turned the player away, for want of a free name.
     AskName(Box<Contest>, Box<client::Error>),
     Contest(Box<Joined>),
+    Drills,
+    NewDrill(Board),
+    /// With no goal, it gets one that suits the board.
+    Drill(Board, Option<Goal>),
+    Puzzles,
     Library,
     Bests,
     Options,
@@ -56,6 +62,8 @@ pub(crate) enum Topic {
     Contest,
     Watching,
     Comparing,
+    Drills,
+    Mistakes,
     Editor,
     Library,
 }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
 use replay2048_record::{InvalidTarget, Library, Opened, Overwrite, Replay};
 use replay2048_referee::{Link, client};
+use replay2048_study::Goal;
 
 use crate::joining;
 use crate::opening::Opening;
@@ -23,6 +24,12 @@ pub enum Start {
     Contest(Box<Contest>),
     /// Two games side by side.
     Compare(Box<Compare>),
+    /// The list of drills.
+    Drills,
+    /// A drill from a board. With no goal, it gets one that suits the board.
+    Drill(Box<Board>, Option<Goal>),
+    /// Puzzles from the player's own mistakes.
+    Mistakes,
 }
 
 impl Start {
@@ -34,6 +41,9 @@ impl Start {
             Self::Watch(watch) => vec![Route::Watch(watch)],
             Self::Compare(compare) if compare.at == 0 => vec![Route::Compare(compare.games.into())],
             Self::Compare(compare) => vec![Route::CompareAt(compare.games.into(), compare.at)],
+            Self::Drills => vec![Route::Drills],
+            Self::Drill(board, goal) => vec![Route::Drills, Route::Drill(*board, goal)],
+            Self::Mistakes => vec![Route::Drills, Route::Puzzles],
             Self::Contest(contest) => vec![Route::Menu, contest.route(library)?],
         })
     }
@@ -114,13 +124,15 @@ impl From<Play> for Start {
 pub struct Watch {
     pub(crate) opened: Opened,
     pub(crate) file: Option<PathBuf>,
-    pub(crate) at: usize,
+    pub(crate) at: Option<usize>,
+    /// Whether to go on to a drill, and its goal if one is given.
+    pub(crate) drill: Option<Option<Goal>>,
 }
 
 impl Watch {
     /// Opens before the first move.
     pub fn new(opened: Opened) -> Self {
-        Self { opened, file: None, at: 0 }
+        Self { opened, file: None, at: None, drill: None }
     }
 
     /// Says which file it came from, so that the player can choose to save bookmarks there.
@@ -130,7 +142,13 @@ impl Watch {
 
     /// Opens after this many moves.
     pub fn at(self, at: usize) -> Self {
-        Self { at, ..self }
+        Self { at: Some(at), ..self }
+    }
+
+    /// Goes on to drill the position that [`Watch::at`] names, or else the one before the game's
+    /// worst move. With no goal, the drill gets one that suits the board.
+    pub fn drill(self, goal: Option<Goal>) -> Self {
+        Self { drill: Some(goal), ..self }
     }
 }
 

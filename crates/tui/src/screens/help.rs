@@ -43,8 +43,7 @@ const CONTEST: Page = &[
 ];
 
 const WATCHING: Page = &[
-    ("← →", "step by one move"),
-    ("↑ ↓  pgup pgdn", "step by 10, by 100"),
+    ("←→ ↑↓ pgup pgdn", "step by 1, by 10, by 100"),
     ("home end  0-9", "jump to either end, or to a tenth"),
     ("g", "go to a move"),
     ("[ ]", "previous and next milestone or bookmark"),
@@ -55,7 +54,9 @@ const WATCHING: Page = &[
     ("f", "write the bookmarks into the opened file"),
     ("t", "take over from here, as a new assisted game"),
     (", .  enter", "previous and next mistake; try one again"),
-    ("e", "turn the analysis off or on"),
+    ("m  e", "the worst move; turn the analysis off or on"),
+    ("i", "drill this position"),
+    ("o  y", "open the board in the editor; copy it as text"),
     ("c", "show, copy or save a share code"),
     ("", ""),
     ("", "Verified means that these moves, from this seed, reach this"),
@@ -85,13 +86,42 @@ const EDITOR: Page = &[
     ("m", "change the rule set"),
     ("e", "hide or show each direction's worth"),
     ("c", "copy the board as text"),
-    ("enter", "play from here, with a score of 0"),
+    ("enter  d", "play from here, with a score of 0; drill it"),
     ("mouse", "click a cell, then a tile; drag to swap two cells;"),
     (" ", "the wheel doubles or halves; right-click empties"),
     ("", ""),
     ("", "Paste rows of tiles, a 2048verse position link, or the"),
     ("", "original game's saved state. A game from a set-up board is"),
     ("", "saved like any other, but is never ranked and sets no best."),
+];
+
+const DRILLS: Page = &[
+    ("", "Play from one board to a goal, with fresh spawns on each try."),
+    ("", ""),
+    ("arrows", "move; once the try has ended, look back through it"),
+    (", .", "then, the previous and next marked move"),
+    ("enter", "start the next try; in the list, the chosen drill"),
+    ("r", "give up, and start the next try"),
+    ("tab", "change the goal"),
+    ("t", "tell each move's cost at the end, at once, or never"),
+    ("o", "in the list, open the drill's board in the editor"),
+    ("", ""),
+    ("", "✓ is a success, ✗ a failure, and – a try that you left after a"),
+    ("", "move, which counts as failed. Par is the rate of the engine,"),
+    ("", "or of a solved formation whose target is the goal."),
+];
+
+const MISTAKES: Page = &[
+    ("", "Each puzzle is a marked move from one of your finished games."),
+    ("", "Any move that is nearly the best is right."),
+    ("", ""),
+    ("arrows", "answer"),
+    ("t", "show the answer, which counts as a miss"),
+    ("enter", "the next puzzle"),
+    ("i", "once it is answered, drill this board"),
+    ("", ""),
+    ("", "One that you miss comes back after three others, and then"),
+    ("", "1, 3 and 7 days after each right answer."),
 ];
 
 const LIBRARY: Page = &[
@@ -112,6 +142,8 @@ const PAGES: &[(&str, Page)] = &[
     ("Help · contests", CONTEST),
     ("Help · watching a replay", WATCHING),
     ("Help · comparing two games", COMPARING),
+    ("Help · drills", DRILLS),
+    ("Help · learning from mistakes", MISTAKES),
     ("Help · the board editor", EDITOR),
     ("Help · the library", LIBRARY),
 ];

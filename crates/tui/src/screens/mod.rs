@@ -5,6 +5,8 @@
 mod bests;
 mod compare;
 mod contest;
+mod drill;
+mod drills;
 mod editor;
 mod fetch_game;
 mod help;
@@ -15,6 +17,7 @@ mod new_game;
 mod open_code;
 mod options;
 mod play;
+mod puzzles;
 mod settings;
 mod show_code;
 mod viewer;
@@ -47,6 +50,10 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
         Route::JoinContest(Some(contest)) => Box::new(JoinContest::joining(*contest, context)),
         Route::AskName(contest, cause) => Box::new(JoinContest::asking_name(*contest, &cause)),
         Route::Contest(joined) => Box::new(contest::ContestScreen::new(*joined, context)),
+        Route::Drills => Box::new(drills::DrillList::default()),
+        Route::NewDrill(board) => Box::new(drill::DrillScreen::new(board, None, context)?),
+        Route::Drill(board, goal) => Box::new(drill::DrillScreen::new(board, goal, context)?),
+        Route::Puzzles => Box::new(puzzles::Puzzles::new(context)),
         Route::Library => Box::new(library::LibraryScreen::default()),
         Route::Bests => Box::new(bests::BestsScreen::default()),
         Route::Options => Box::new(options::screen(&context.options)),

@@ -2,11 +2,13 @@
 
 mod comparing;
 mod contests;
+mod drilling;
 mod links;
 mod menus;
 mod notices;
 mod output_files;
 mod playing;
+mod puzzles;
 mod rig;
 mod typing;
 mod venue;

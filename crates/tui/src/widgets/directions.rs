@@ -9,6 +9,8 @@ use crate::canvas::{Canvas, Tone};
 
 /// The formation's name, and the four directions.
 pub(crate) const ROWS: usize = 5;
+/// Beside points, a risk that would read as 0% is clutter.
+const LEAST_RISK_SHOWN: f32 = 0.005;
 
 pub(crate) fn tone_of(grade: Grade) -> Tone {
     match grade {
@@ -20,7 +22,7 @@ pub(crate) fn tone_of(grade: Grade) -> Tone {
 
 /// With the best move and the played one labelled.
 pub(crate) fn draw_judged(area: &Canvas, judgement: &Judgement, formation: Option<&FormationRow>) {
-    draw(area, formation, |way| {
+    draw(area, formation, LEAST_RISK_SHOWN, |way| {
         let (tone, label) = match (way == judgement.best(), way == judgement.played()) {
             (true, true) => (Tone::Good, "played ✓"),
             (true, false) => (Tone::Good, "best"),
@@ -31,11 +33,19 @@ pub(crate) fn draw_judged(area: &Canvas, judgement: &Judgement, formation: Optio
     });
 }
 
-/// `row` gives a direction's outlook, tone and label, or `None` if it is no move. A formation's
-/// chances take the place of the risks.
-pub(crate) fn draw<'a>(
+/// `row` gives a direction's outlook, tone and label, or `None` if it is no move.
+pub(crate) fn draw_with_every_risk<'a>(
+    area: &Canvas,
+    row: impl Fn(Direction) -> Option<(Outlook, Tone, &'a str)>,
+) {
+    draw(area, None, 0.0, row);
+}
+
+/// A formation's chances take the place of the risks.
+fn draw<'a>(
     area: &Canvas,
     formation: Option<&FormationRow>,
+    least_risk: f32,
     row: impl Fn(Direction) -> Option<(Outlook, Tone, &'a str)>,
 ) {
     if let Some(formation) = formation {
@@ -50,7 +60,7 @@ pub(crate) fn draw<'a>(
         let beside_points = match formation.map(|it| it.chance(way)) {
             Some(Some(chance)) => format!("{:.2}%", chance * 100.0),
             Some(None) => "n/a".into(),
-            None if outlook.risk < 0.005 => String::new(),
+            None if outlook.risk < least_risk => String::new(),
             None => risk.clone(),
         };
         let worth = match outlook.points {

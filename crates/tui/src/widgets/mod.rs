@@ -10,3 +10,4 @@ pub(crate) mod playback;
 pub(crate) mod scene;
 pub(crate) mod text_field;
 pub(crate) mod track;
+pub(crate) mod tries;

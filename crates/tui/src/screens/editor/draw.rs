@@ -32,6 +32,7 @@ impl Editor {
         let keys = [
             ("0-9 + -", "tile"),
             ("enter", "play"),
+            ("d", "drill"),
             ("c", "copy"),
             ("x", "clear"),
             ("u", "undo"),

@@ -129,6 +129,7 @@ impl Screen for Editor {
                 self.sketch.replace(Board::empty(size));
                 self.sketch.select(0);
             }
+            Event::Char('d') => return Action::Open(Route::NewDrill(*self.sketch.board())),
             Event::Char('u') => self.sketch.undo(),
             Event::Char('e') => self.adviser = self.adviser.is_none().then(Adviser::default),
             Event::Char('c') => {

@@ -1,50 +1,97 @@
-//! Analysis and taking over. On one's own unfinished game, either needs the `assisted` mark.
+//! Help with a game. On one's own unfinished game, any of it needs the `assisted` mark.
+
+use replay2048_study::Goal;
 
 use super::analysis::Analysis;
-use super::{Aid, Question, Viewer};
+use super::{Question, Viewer};
 use crate::context::Context;
-use crate::screen::{Action, Route};
+use crate::screen::Route;
+
+#[derive(Clone, Copy)]
+pub(super) enum Aid {
+    Analysis,
+    WorstMove(Errand),
+    TakeOver,
+    Drill(Option<Goal>),
+    Editor,
+}
+
+/// What to do with the worst move, once the review has found it. Any key calls it off.
+#[derive(Clone, Copy)]
+pub(super) enum Errand {
+    Show,
+    Drill(Option<Goal>),
+}
 
 impl Viewer {
     pub(super) fn mistakes(&self) -> Vec<usize> {
         self.analysis.as_ref().map_or(Vec::new(), |analysis| analysis.findings().mistakes.clone())
     }
 
-    pub(super) fn use_aid(&mut self, aid: Aid) -> Action {
+    /// Gives the screen that the aid opens, if it opens one now.
+    pub(super) fn use_aid(&mut self, aid: Aid, context: &mut Context) -> Option<Route> {
+        let board = *self.game.board();
         match aid {
+            Aid::TakeOver if board.is_over() => {
+                context.complain("No move is left here. Step back to take over.")
+            }
+            Aid::Drill(_) if board.is_over() => {
+                context.complain("No move is left here. Step back to drill.")
+            }
             _ if self.home.spoiled_by_analysis(&self.timeline).is_some() => {
                 self.question = Some(Question::MarkAssisted(aid))
             }
             Aid::Analysis => self.analysis = Some(Analysis::default()),
-            Aid::TakeOver => {
-                let replay = self.timeline.replay().clone();
-                return Action::Open(Route::TakeOver(replay.into(), self.at()));
+            Aid::WorstMove(errand) => {
+                self.analysis.get_or_insert_default();
+                self.errand = Some(errand);
+                self.run_errand(context);
             }
+            Aid::TakeOver => {
+                return Some(Route::TakeOver(self.timeline.replay().clone().into(), self.at()));
+            }
+            Aid::Drill(goal) => return Some(Route::Drill(board, goal)),
+            Aid::Editor => return Some(Route::Editor(Some(board))),
         }
-        Action::Stay
+        None
     }
 
-    pub(super) fn consent_to(&mut self, aid: Aid, context: &mut Context) -> Action {
+    pub(super) fn consent_to(&mut self, aid: Aid, context: &mut Context) -> Option<Route> {
         if let Some(Err(error)) = self
             .home
             .spoiled_by_analysis(&self.timeline)
             .map(|entry| context.library.mark_assisted(entry))
         {
             context.complain(format!("Cannot mark it: {error}."));
-            return Action::Stay;
+            return None;
         }
         self.timeline.mark_assisted();
         context.forget_bests();
-        self.use_aid(aid)
+        self.use_aid(aid, context)
     }
 
-    /// Puts the player just before the coming mistake, or else the last one.
-    pub(super) fn try_again(&mut self, context: &mut Context) -> Action {
-        let Some(at) = self.mistakes().into_iter().rfind(|&at| at <= self.at()) else {
-            context.complain("No mistake is marked up to here.");
-            return Action::Stay;
+    pub(super) fn run_errand(&mut self, context: &mut Context) {
+        let (Some(errand), Some(analysis)) = (self.errand, &self.analysis) else { return };
+        if analysis.findings().judged() < self.timeline.moves() {
+            return;
+        }
+        self.errand = None;
+        let Some((at, _)) = analysis.findings().worst else {
+            return context.tell("No move of this game is marked.");
         };
         self.jump(at, context);
-        self.use_aid(Aid::TakeOver)
+        if let Errand::Drill(goal) = errand {
+            self.destination = self.use_aid(Aid::Drill(goal), context);
+        }
+    }
+
+    /// Goes to just before the coming mistake, or else the last one. False if there is none.
+    pub(super) fn go_back_to_mistake(&mut self, context: &mut Context) -> bool {
+        let mistake = self.mistakes().into_iter().rfind(|&at| at <= self.at());
+        match mistake {
+            Some(at) => self.jump(at, context),
+            None => context.complain("No mistake is marked up to here."),
+        }
+        mistake.is_some()
     }
 }

@@ -40,6 +40,8 @@ pub(super) struct Findings {
     pub(super) spans: Vec<Span>,
     /// The positions just before each mistake and blunder.
     pub(super) mistakes: Vec<usize>,
+    /// The position just before the marked move that gave up the largest share, and that share.
+    pub(super) worst: Option<(usize, f32)>,
     /// Known once every move is judged, as is the split.
     pub(super) accuracy: Option<f64>,
     pub(super) split: Option<SplitRow>,
@@ -67,6 +69,10 @@ impl Findings {
             None => self.spans.push(Span { at, height, worst: grade }),
         }
         self.mistakes.extend((grade >= Some(Grade::Mistake)).then_some(at));
+        let loss = judgement.cost().loss;
+        if grade.is_some() && self.worst.is_none_or(|(_, most)| loss > most) {
+            self.worst = Some((at, loss));
+        }
         self.judgements.push(judgement);
     }
 }

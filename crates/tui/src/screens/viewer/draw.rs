@@ -171,6 +171,9 @@ impl Viewer {
         let is_at_an_end = [0, self.timeline.moves()].contains(&self.at());
         let solving = findings.and_then(|findings| findings.solving);
         let remark = match (&self.verdict, replay.bookmark(self.at()), replay.note()) {
+            _ if self.errand.is_some() && solving.is_none() => {
+                Some((Tone::Accent, "Looking for the worst move…".into()))
+            }
             (Err(rejection), ..) if is_at_an_end => {
                 Some((Tone::Bad, format!("Rejected: {rejection}.")))
             }
@@ -194,6 +197,8 @@ impl Viewer {
             ("←→", "step"),
             if findings.is_some() { (",.", "mistake") } else { ("e", "analyse") },
             if is_before_mistake { ("enter", "try again") } else { ("t", "take over") },
+            ("m", "worst"),
+            ("i", "drill"),
             ("[]", "marker"),
             ("+-", "speed"),
             ("g", "go to"),

@@ -12,8 +12,9 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Game;
 use replay2048_record::text::grouped;
-use replay2048_record::{Entry, Rejection, Replay, Timeline, Verified};
+use replay2048_record::{Entry, Rejection, Replay, Timeline, Verified, position};
 
+use self::aids::{Aid, Errand};
 use self::analysis::Analysis;
 use self::home::Home;
 use crate::canvas::Canvas;
@@ -25,13 +26,6 @@ use crate::widgets::board::{LastMove, notable_milestones};
 use crate::widgets::playback::{Heading, Playback};
 use crate::widgets::text_field::TextField;
 use crate::widgets::track::Seeker;
-
-/// Help that one's own unfinished game gets only with the `assisted` mark.
-#[derive(Clone, Copy)]
-enum Aid {
-    Analysis,
-    TakeOver,
-}
 
 /// What waits for a yes or a no.
 #[derive(Clone, Copy)]
@@ -59,6 +53,9 @@ pub(super) struct Viewer {
     seeker: Seeker,
     analysis: Option<Analysis>,
     question: Option<Question>,
+    errand: Option<Errand>,
+    /// Where a finished errand leads.
+    destination: Option<Route>,
 }
 
 impl Viewer {
@@ -78,6 +75,8 @@ impl Viewer {
             seeker: Seeker::default(),
             analysis,
             question: None,
+            errand: None,
+            destination: None,
         }
     }
 
@@ -85,7 +84,11 @@ impl Viewer {
         context.warn_of(&watch.opened.notices);
         let home = Home::of_file(watch.file, watch.opened.form, &context.library);
         let mut viewer = Self::new(watch.opened.replay, home, context);
-        viewer.seek(watch.at, context);
+        viewer.seek(watch.at.unwrap_or(0), context);
+        if let Some(goal) = watch.drill {
+            let aid = watch.at.map_or(Aid::WorstMove(Errand::Drill(goal)), |_| Aid::Drill(goal));
+            viewer.destination = viewer.use_aid(aid, context);
+        }
         viewer
     }
 
@@ -165,14 +168,21 @@ impl Viewer {
         }
         let at = self.playback.on_event(event, at, last, context.now);
         self.seek(at, context);
+        let mut aid = None;
         match event {
             Event::Char('[') => self.jump_among(self.markers(), Heading::Backwards, context),
             Event::Char(']') => self.jump_among(self.markers(), Heading::Forwards, context),
             Event::Char(',' | '<') => self.jump_among(self.mistakes(), Heading::Backwards, context),
             Event::Char('.' | '>') => self.jump_among(self.mistakes(), Heading::Forwards, context),
             Event::Char('e') if self.analysis.is_some() => self.analysis = None,
-            Event::Char('e') => return self.use_aid(Aid::Analysis),
-            Event::Key(Key::Enter) => return self.try_again(context),
+            Event::Char('e') => aid = Some(Aid::Analysis),
+            Event::Char('m') => aid = Some(Aid::WorstMove(Errand::Show)),
+            Event::Char('i') => aid = Some(Aid::Drill(None)),
+            Event::Char('o') => aid = Some(Aid::Editor),
+            Event::Char('y') => self.copy_board(context),
+            Event::Key(Key::Enter) => {
+                aid = self.go_back_to_mistake(context).then_some(Aid::TakeOver)
+            }
             Event::Char('g') => self.ask(Prompt::MoveNumber, String::new()),
             Event::Char('p') if self.timeline.replay().is_timed() => {
                 self.playback.switch_pace(context.now)
@@ -193,10 +203,7 @@ impl Viewer {
                 self.question = Some(Question::RewriteFile)
             }
             Event::Char('f') => context.complain("This replay's bookmarks go to the library."),
-            Event::Char('t') if self.game.is_over() => {
-                context.complain("No move is left here. Step back to take over.")
-            }
-            Event::Char('t') => return self.use_aid(Aid::TakeOver),
+            Event::Char('t') => aid = Some(Aid::TakeOver),
             Event::Char('c') => {
                 return Action::Open(Route::ShowCode(self.timeline.replay().clone().into()));
             }
@@ -204,7 +211,13 @@ impl Viewer {
             Event::Key(Key::Esc) => return Action::Back,
             _ => {}
         }
-        Action::Stay
+        aid.and_then(|aid| self.use_aid(aid, context)).map_or(Action::Stay, Action::Open)
+    }
+
+    fn copy_board(&self, context: &mut Context) {
+        let rows = position::to_rows(self.game.board());
+        context.tell(format!("Your terminal was asked to copy: {rows}"));
+        context.clipboard = Some(rows);
     }
 }
 
@@ -222,10 +235,13 @@ impl Screen for Viewer {
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        self.errand = None;
         if let Some(question) = self.question.take() {
             match question {
                 _ if *event != Event::Char('y') => {}
-                Question::MarkAssisted(aid) => return self.consent_to(aid, context),
+                Question::MarkAssisted(aid) => {
+                    return self.consent_to(aid, context).map_or(Action::Stay, Action::Open);
+                }
                 Question::RewriteFile => self.home.write_bookmarks(self.timeline.replay(), context),
             }
             return Action::Stay;
@@ -257,6 +273,10 @@ impl Screen for Viewer {
         true
     }
 
+    fn lead_on(&mut self) -> Action {
+        self.destination.take().map_or(Action::Stay, Action::Open)
+    }
+
     fn tick(&mut self, context: &mut Context) {
         let pause = |at| self.timeline.replay().time(at);
         let at =
@@ -265,9 +285,13 @@ impl Screen for Viewer {
         if let Some(analysis) = &mut self.analysis {
             analysis.tick(&self.timeline, at, context);
         }
+        self.run_errand(context);
     }
 
     fn next_frame(&self, context: &Context) -> Option<Duration> {
+        if self.destination.is_some() {
+            return Some(context.now);
+        }
         let pause = |at| self.timeline.replay().time(at);
         let playback =
             || self.playback.next_frame(self.at(), self.timeline.moves(), pause, context.now);

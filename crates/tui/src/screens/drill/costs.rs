@@ -1,0 +1,81 @@
+//! Judging a try's moves in the background, one after another.
+
+use replay2048_analysis::{Engine, Judgement};
+use replay2048_report::FormationRow;
+use replay2048_tables::FormationTable;
+
+use crate::context::Context;
+use crate::task::Task;
+use crate::widgets::board::LastMove;
+
+/// When the player hears what each move cost.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Telling {
+    AtTheEnd,
+    AtOnce,
+    Never,
+}
+
+impl Telling {
+    pub(super) fn next(self) -> Self {
+        match self {
+            Self::AtTheEnd => Self::AtOnce,
+            Self::AtOnce => Self::Never,
+            Self::Never => Self::AtTheEnd,
+        }
+    }
+
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::AtTheEnd => "told at the end",
+            Self::AtOnce => "told at once",
+            Self::Never => "not told",
+        }
+    }
+}
+
+pub(super) struct Verdict {
+    pub(super) judgement: Judgement,
+    pub(super) formation: Option<FormationRow>,
+}
+
+#[derive(Default)]
+pub(super) struct Costs {
+    /// Of the first moves, in order.
+    pub(super) verdicts: Vec<Verdict>,
+    /// The engine, with its cache, while it has nothing to judge.
+    idle: Option<Engine>,
+    judging: Option<Task<(Engine, Option<Verdict>)>>,
+}
+
+impl Costs {
+    pub(super) fn tick(
+        &mut self,
+        moves: &[LastMove],
+        tables: &[FormationTable],
+        context: &mut Context,
+    ) {
+        loop {
+            if let Some(task) = &self.judging {
+                let Some((engine, verdict)) = task.take() else { return };
+                (self.idle, self.judging) = (Some(engine), None);
+                self.verdicts.push(verdict.expect("a move that was played is legal"));
+            }
+            let Some(&LastMove { before, direction, .. }) = moves.get(self.verdicts.len()) else {
+                return;
+            };
+            let engine = self.idle.take().or_else(|| context.engine(before.size()).ok());
+            let (Some(mut engine), tables) = (engine, tables.to_vec()) else { return };
+            self.judging = Some(context.spawn(move || {
+                let formation = tables.iter().find_map(|table| FormationRow::new(table, &before));
+                let judgement = engine.judge(&before, direction);
+                (engine, judgement.map(|judgement| Verdict { judgement, formation }))
+            }));
+        }
+    }
+
+    /// The places, from 0, of the moves that have a grade.
+    pub(super) fn marks(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.verdicts.len()).filter(|&at| self.verdicts[at].judgement.grade().is_some())
+    }
+}

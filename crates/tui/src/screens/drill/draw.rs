@@ -1,0 +1,191 @@
+use cursive::Vec2;
+use replay2048_record::text::{counted, grouped};
+use replay2048_study::{DrillResults, Goal, Outcome, Par};
+
+use super::DrillScreen;
+use super::costs::Verdict;
+use crate::canvas::{Canvas, Tone};
+use crate::context::Context;
+use crate::widgets::bars::{self, Message};
+use crate::widgets::directions::{self, tone_of};
+use crate::widgets::layout::Stage;
+use crate::widgets::tries::{self, percent};
+
+/// The header, the message and the legend.
+pub(super) const ROWS_AROUND_STAGE: usize = 3;
+const PANEL: Vec2 = Vec2 { x: 28, y: 14 };
+/// A mark is told for this many moves, since its second opinions may take a few moves' time.
+const MOVES_TO_TELL_A_MARK: usize = 5;
+
+/// A move's cost in a few columns: in the chance of reaching the goal, if a table knows that.
+fn short_cost(Verdict { judgement, formation }: &Verdict, goal: Goal) -> String {
+    if let Some(table) = formation.as_ref().filter(|it| Goal::Tile(it.target) == goal) {
+        return match table.chance_lost(judgement.played()) {
+            None => "breaks formation".into(),
+            Some(0.0) => "best".into(),
+            Some(lost) => format!("-{:.2}% chance", lost * 100.0),
+        };
+    }
+    let cost = judgement.cost();
+    match cost.points {
+        _ if judgement.is_forced() => "forced".into(),
+        _ if judgement.best() == judgement.played() => "best".into(),
+        Some(points @ ..9.95) => format!("-{points:.1} points"),
+        Some(points) => format!("-{} points", grouped(points.round() as u64)),
+        None => format!("+{} risk", percent(cost.risk.into())),
+    }
+}
+
+impl DrillScreen {
+    pub(super) fn stage(&self) -> Stage {
+        Stage { size: self.drill.board().size(), boards: 1, panel: PANEL }
+    }
+
+    fn earlier_tries(&self) -> Option<&DrillResults> {
+        self.results.get()?.of_drill(&self.drill)
+    }
+
+    pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
+        let tries = self.earlier_tries().map_or(0, |it| it.tries.len());
+        let number = (tries + usize::from(!self.has_ended())).max(1);
+        let title = format!("Drill · {}", self.drill.goal());
+        bars::header(canvas, &title, Tone::Muted, &format!("try {}", grouped(number as u64)));
+        let placed =
+            self.stage().place(&canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE)));
+        let board = self.moves.get(self.at).map_or(self.attempt.game().board(), |it| &it.before);
+        placed.grid.draw(&placed.boards[0], board, self.moves[..self.at].last(), context.now);
+        self.draw_rates(&placed.panel);
+        self.draw_costs(&placed.panel.part((0, 7), placed.panel.size()));
+        self.draw_legend(canvas, context);
+    }
+
+    fn draw_rates(&self, panel: &Canvas) {
+        let moves = match (grouped(self.at as u64), self.drill.goal()) {
+            (at, Goal::Survive(moves)) => format!("{at} / {}", grouped(moves as u64)),
+            (at, _) => at,
+        };
+        panel.print_figure(0, "Moves", Tone::Plain, &moves);
+        let yours =
+            self.earlier_tries().map_or("no tries yet".into(), |it| tries::describe(it.tally()));
+        panel.print_figure(2, "You", Tone::Accent, &yours);
+        if let Some(earlier) = self.earlier_tries() {
+            tries::draw_latest(panel, 3, earlier);
+        }
+        let (who, rate, how) = match self.par.so_far() {
+            Some(Par::Table(formation, chance)) => {
+                ("Table", format!("{:.2}%", chance * 100.0), format!("exact, keeping {formation}"))
+            }
+            Some(par @ Par::Engine(tally)) => {
+                let [low, high] = tally.interval().unwrap_or([0.0, 1.0]).map(percent);
+                let how = format!("{low}–{high}, by {}", counted(tally.tries, "play-out"));
+                ("Engine", percent(par.rate()), how)
+            }
+            _ => ("Engine", "playing…".into(), String::new()),
+        };
+        panel.print_figure(4, who, Tone::Strong, &rate);
+        panel.print_right(5, Tone::Muted, &how);
+    }
+
+    /// The move whose four directions are shown: the next one, or else the last that is judged.
+    fn move_in_focus(&self) -> Option<usize> {
+        let judged = self.costs.verdicts.len();
+        if self.at < self.moves.len() { Some(self.at) } else { judged.checked_sub(1) }
+    }
+
+    fn draw_costs(&self, area: &Canvas) {
+        area.print_figure(0, "Costs", Tone::Plain, self.telling.words());
+        let Some(focus) = self.move_in_focus().filter(|_| self.tells_costs()) else { return };
+        if let Some(verdict) = self.costs.verdicts.get(focus) {
+            if verdict.formation.is_none() {
+                area.print(0, 1, Tone::Muted, &format!("Choices at move {}", focus + 1));
+            }
+            let choices = area.part((0, 1), area.size());
+            directions::draw_judged(&choices, &verdict.judgement, verdict.formation.as_ref());
+        }
+        let list = area.part((0, 2 + directions::ROWS), area.size());
+        let first = (focus.saturating_sub(list.height() / 2))
+            .min(self.moves.len().saturating_sub(list.height()));
+        let digits = self.moves.len().to_string().len();
+        for (y, at) in (first..self.moves.len()).take(list.height()).enumerate() {
+            let verdict = self.costs.verdicts.get(at);
+            let grade = verdict.and_then(|verdict| verdict.judgement.grade());
+            let (tone, pointer) =
+                (grade.map_or(Tone::Plain, tone_of), if at == focus { '▶' } else { ' ' });
+            let (arrow, mark) =
+                (self.moves[at].direction.arrow(), grade.map_or("", |it| it.symbol()));
+            list.print(0, y, tone, &format!("{pointer} {:>digits$} {arrow} {mark}", at + 1));
+            list.print_right(
+                y,
+                tone,
+                &verdict.map_or("…".into(), |it| short_cost(it, self.drill.goal())),
+            );
+        }
+    }
+
+    pub(super) fn message(&self) -> Option<Message<'_>> {
+        if let Some(choice) = &self.choosing {
+            return Some(Message::Question(format!("Goal: ‹ {} ›", choice.goal())));
+        }
+        let (tone, text) = match self.attempt.outcome() {
+            Some(_) if self.at < self.moves.len() => self.remark_on(self.at)?,
+            Some(outcome) => self.result(outcome),
+            None => match self.par.solving {
+                Some(solving) => (Tone::Accent, solving.to_string()),
+                None if self.moves.is_empty() => {
+                    (Tone::Accent, format!("From this board, {}.", self.drill.goal()))
+                }
+                None => {
+                    let latest = self.costs.marks().next_back();
+                    self.remark_on(latest.filter(|at| at + MOVES_TO_TELL_A_MARK >= self.at)?)?
+                }
+            },
+        };
+        Some(Message::Line(tone, text))
+    }
+
+    fn remark_on(&self, at: usize) -> Option<(Tone, String)> {
+        let judgement = self.costs.verdicts.get(at).filter(|_| self.tells_costs())?.judgement;
+        let (grade, played, best) = (judgement.grade()?, judgement.played(), judgement.best());
+        let (number, cost) = (at + 1, judgement.cost());
+        Some((
+            tone_of(grade),
+            format!("Move {number}, {grade}: {played} cost {cost}; {best} was best."),
+        ))
+    }
+
+    fn result(&self, outcome: Outcome) -> (Tone, String) {
+        let moves = counted(self.moves.len(), "move");
+        let (tone, result) = match outcome {
+            Outcome::Success => (Tone::Good, format!("✓ Success, in {moves}.")),
+            _ => (Tone::Bad, format!("✗ No move is left, after {moves}.")),
+        };
+        let marks = match self.costs.marks().count() {
+            _ if !self.tells_costs() => String::new(),
+            _ if self.costs.verdicts.len() < self.moves.len() => " Judging them…".into(),
+            0 => " No move is marked.".into(),
+            1 => " One is marked: press . to see it.".into(),
+            marks => format!(" {marks} are marked: press . to see them."),
+        };
+        (tone, result + &marks)
+    }
+
+    fn draw_legend(&self, canvas: &Canvas, context: &Context) {
+        if self.choosing.is_some() {
+            let keys = [
+                ("←→", "less, more"),
+                ("↑↓", "tile or moves"),
+                ("enter", "set"),
+                ("esc", "cancel"),
+            ];
+            return bars::legend(canvas, &keys);
+        }
+        let move_keys = format!("←↑↓→ {}", context.options.keys.summary());
+        let mut keys = if self.has_ended() {
+            vec![("enter", "next try"), ("←→", "look back"), (",.", "marks")]
+        } else {
+            vec![(move_keys.trim_end(), "move"), ("r", "give up")]
+        };
+        keys.extend([("tab", "goal"), ("t", "costs"), ("esc", "back"), ("?", "help")]);
+        bars::legend(canvas, &keys);
+    }
+}

@@ -1,0 +1,49 @@
+//! Choosing another goal with the arrows.
+
+use replay2048_core::Direction;
+use replay2048_study::{Drill, Goal};
+
+const MOVES_TO_SURVIVE: [usize; 12] = [5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 500, 1000];
+
+pub(super) struct GoalChoice {
+    /// Tiles to make, and moves to survive. Each list has a place that is chosen.
+    kinds: [(Vec<Goal>, usize); 2],
+    kind: usize,
+}
+
+impl GoalChoice {
+    pub(super) fn new(drill: &Drill) -> Self {
+        let (mut moves, mut tile, mut survive) =
+            (MOVES_TO_SURVIVE.to_vec(), 2 * drill.board().max_tile(), 30);
+        match drill.goal() {
+            Goal::Tile(goal) => tile = goal,
+            Goal::Survive(goal) => survive = goal,
+            _ => {}
+        }
+        let place = moves.binary_search(&survive).unwrap_or_else(|place| {
+            moves.insert(place, survive);
+            place
+        });
+        let tiles: Vec<u64> = Drill::tiles(drill.board()).collect();
+        let tile = tiles.iter().rposition(|&it| it <= tile).unwrap_or(0);
+        let kinds = [
+            (tiles.into_iter().map(Goal::Tile).collect(), tile),
+            (moves.into_iter().map(Goal::Survive).collect(), place),
+        ];
+        Self { kinds, kind: usize::from(matches!(drill.goal(), Goal::Survive(_))) }
+    }
+
+    pub(super) fn goal(&self) -> Goal {
+        let (goals, place) = &self.kinds[self.kind];
+        goals[*place]
+    }
+
+    pub(super) fn step(&mut self, arrow: Direction) {
+        let (goals, place) = &mut self.kinds[self.kind];
+        match arrow {
+            Direction::Left => *place = place.saturating_sub(1),
+            Direction::Right => *place = (*place + 1).min(goals.len() - 1),
+            Direction::Up | Direction::Down => self.kind = 1 - self.kind,
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Playing from one board to a goal, again and again.
+
+mod costs;
+mod draw;
+mod goals;
+mod par;
+
+use std::time::Duration;
+
+use cursive::Vec2;
+use cursive::event::{Event, Key};
+use replay2048_core::{Board, Direction};
+use replay2048_study::{Drill, Goal, Results, Try};
+use replay2048_tables::FormationTable;
+
+use self::costs::{Costs, Telling};
+use self::goals::GoalChoice;
+use self::par::ParSearch;
+use crate::canvas::Canvas;
+use crate::context::Context;
+use crate::keys::{self, BURST_GAP};
+use crate::screen::{Action, Route, Screen, Topic};
+use crate::stored_results::StoredResults;
+use crate::widgets::bars::Message;
+use crate::widgets::board::LastMove;
+use crate::widgets::playback::Heading;
+
+pub(super) struct DrillScreen {
+    drill: Drill,
+    formations: Vec<FormationTable>,
+    par: ParSearch,
+    results: StoredResults,
+    telling: Telling,
+    choosing: Option<GoalChoice>,
+    attempt: Try,
+    moves: Vec<LastMove>,
+    costs: Costs,
+    /// The moves that led to the board on screen. It is fewer than all only in looking back.
+    at: usize,
+    last_move_key: Option<Duration>,
+}
+
+impl DrillScreen {
+    /// With no goal, one that suits the board.
+    pub(super) fn new(board: Board, goal: Option<Goal>, context: &mut Context) -> Option<Self> {
+        let mut formations = context.engines.formations();
+        let drill = match goal {
+            Some(goal) => Drill::new(board, goal),
+            None => Drill::suggested(board, &formations),
+        };
+        let drill = drill.inspect_err(|why| context.complain(format!("No drill: {why}."))).ok()?;
+        put_goals_table_first(&mut formations, &drill);
+        Some(Self {
+            drill,
+            formations,
+            par: ParSearch::default(),
+            results: StoredResults::default(),
+            telling: Telling::AtTheEnd,
+            choosing: None,
+            attempt: drill.start((context.host.fresh_seed)()),
+            moves: Vec::new(),
+            costs: Costs::default(),
+            at: 0,
+            last_move_key: None,
+        })
+    }
+
+    fn has_ended(&self) -> bool {
+        self.attempt.outcome().is_some()
+    }
+
+    fn store(&mut self, context: &mut Context) {
+        let (par, date) = (self.par.so_far(), (context.host.date)());
+        let stored = Results::store_try(&context.library, &self.attempt, par, date);
+        self.results.note_stored(stored, context);
+    }
+
+    /// A try that has no moves yet is not counted.
+    fn abandon(&mut self, context: &mut Context) {
+        if !self.has_ended() && !self.moves.is_empty() {
+            self.store(context);
+        }
+    }
+
+    fn try_again(&mut self, context: &mut Context) {
+        self.abandon(context);
+        self.attempt = self.drill.start((context.host.fresh_seed)());
+        (self.moves, self.costs, self.at) = (Vec::new(), Costs::default(), 0);
+    }
+
+    fn change_goal(&mut self, goal: Goal, context: &mut Context) {
+        if let Some(drill) =
+            Drill::new(*self.drill.board(), goal).ok().filter(|it| *it != self.drill)
+        {
+            self.drill = drill;
+            self.try_again(context);
+            self.par = ParSearch::default();
+            put_goals_table_first(&mut self.formations, &drill);
+        }
+    }
+
+    fn play(&mut self, direction: Direction, context: &mut Context) {
+        let before = *self.attempt.game().board();
+        let Ok(turn) = self.attempt.play(direction) else { return };
+        let made = context.options.animation.then_some(context.now);
+        self.moves.push(LastMove::new(before, turn, made));
+        self.at = self.moves.len();
+        if self.has_ended() {
+            self.store(context);
+        }
+    }
+
+    /// After the end, a move key is free to look back, unless it is the tail of a burst of moves.
+    fn direction(&mut self, event: &Event, context: &Context) -> Option<Direction> {
+        let direction = context.options.keys.direction(event)?;
+        let is_in_burst = self.last_move_key.is_some_and(|last| context.now < last + BURST_GAP);
+        (!self.has_ended() || is_in_burst).then(|| {
+            self.last_move_key = Some(context.now);
+            direction
+        })
+    }
+
+    fn look_back(&mut self, event: &Event) {
+        let marks = || self.costs.marks().filter(|_| self.tells_costs());
+        let at = match (event, keys::navigation(event)) {
+            (_, Some(Direction::Left | Direction::Up)) => self.at.checked_sub(1),
+            (_, Some(Direction::Right | Direction::Down)) => {
+                Some(self.moves.len().min(self.at + 1))
+            }
+            (Event::Key(Key::Home), _) => Some(0),
+            (Event::Key(Key::End), _) => Some(self.moves.len()),
+            (Event::Char(',' | '<'), _) => Heading::Backwards.nearest(self.at, marks()),
+            (Event::Char('.' | '>'), _) => {
+                Heading::Forwards.nearest(self.at, marks()).or_else(|| marks().next())
+            }
+            _ => None,
+        };
+        self.at = at.unwrap_or(self.at);
+    }
+
+    fn tells_costs(&self) -> bool {
+        match self.telling {
+            Telling::AtOnce => true,
+            Telling::AtTheEnd => self.has_ended(),
+            Telling::Never => false,
+        }
+    }
+
+    fn choose(&mut self, mut choice: GoalChoice, event: &Event, context: &mut Context) {
+        match event {
+            Event::Key(Key::Enter | Key::Tab) => self.change_goal(choice.goal(), context),
+            Event::Key(Key::Esc) => {}
+            _ => {
+                keys::navigation(event).into_iter().for_each(|arrow| choice.step(arrow));
+                self.choosing = Some(choice);
+            }
+        }
+    }
+}
+
+/// So that the chances shown are of the goal, wherever several formations cover a board.
+fn put_goals_table_first(formations: &mut [FormationTable], drill: &Drill) {
+    formations.sort_by_key(|table| Goal::Tile(table.formation().target()) != drill.goal());
+}
+
+impl Screen for DrillScreen {
+    fn least_size(&self) -> Vec2 {
+        self.stage().least_size() + (0, draw::ROWS_AROUND_STAGE)
+    }
+
+    fn draw(&self, canvas: &Canvas, context: &Context) {
+        self.draw_all(canvas, context);
+    }
+
+    fn messages(&self) -> Vec<Message<'_>> {
+        self.message().into_iter().collect()
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        if let Some(choice) = self.choosing.take() {
+            self.choose(choice, event, context);
+            return Action::Stay;
+        }
+        match (event, self.direction(event, context)) {
+            (_, Some(direction)) => self.play(direction, context),
+            (Event::Key(Key::Esc), _) => return Action::Back,
+            (Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Drills)),
+            (Event::Key(Key::Tab), _) => self.choosing = Some(GoalChoice::new(&self.drill)),
+            (Event::Char('t'), _) => self.telling = self.telling.next(),
+            (Event::Char('r'), _) => self.try_again(context),
+            (Event::Key(Key::Enter) | Event::Char(' '), _) if self.has_ended() => {
+                self.try_again(context)
+            }
+            _ if self.has_ended() => self.look_back(event),
+            _ => {}
+        }
+        Action::Stay
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        self.results.tick(context);
+        self.par.tick(self.drill, &self.formations, context);
+        if self.telling != Telling::Never {
+            self.costs.tick(&self.moves, &self.formations, context);
+        }
+    }
+
+    fn next_frame(&self, context: &Context) -> Option<Duration> {
+        self.moves.last()?.next_frame(context.now)
+    }
+
+    fn show(&mut self, context: &mut Context) {
+        self.results.read_again(context);
+    }
+
+    fn close(&mut self, context: &mut Context) {
+        self.abandon(context);
+    }
+}

@@ -1,0 +1,55 @@
+//! Working out a drill's par in the background.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use replay2048_study::{Drill, Par};
+use replay2048_tables::FormationTable;
+
+use crate::context::Context;
+use crate::engines::Solving;
+use crate::task::Task;
+
+const REPORT_EVERY: Duration = Duration::from_millis(250);
+
+/// Dropping it stops the work.
+#[derive(Default)]
+pub(super) struct ParSearch {
+    so_far: Arc<Mutex<Option<Par>>>,
+    /// Gives notices of flawed tables. `None` until the engine is ready.
+    task: Option<Task<Vec<String>>>,
+    /// How far the engine's table has got, while the search waits for it.
+    pub(super) solving: Option<Solving>,
+}
+
+impl ParSearch {
+    pub(super) fn so_far(&self) -> Option<Par> {
+        *self.so_far.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn tick(&mut self, drill: Drill, tables: &[FormationTable], context: &mut Context) {
+        if let Some(task) = &self.task {
+            return context.warn_of(&task.take().unwrap_or_default());
+        }
+        let engine = context.engine(drill.board().size());
+        self.solving = engine.as_ref().err().copied();
+        let Ok(mut engine) = engine else { return };
+        let (so_far, tables) = (Arc::downgrade(&self.so_far), tables.to_vec());
+        let (waker, mut reported) = (context.host.waker.clone(), Instant::now());
+        let mut report = move |par: Option<Par>| {
+            let Some(so_far) = so_far.upgrade() else { return ControlFlow::Break(()) };
+            *so_far.lock().unwrap_or_else(PoisonError::into_inner) = par;
+            if let Some(wake) = waker.as_ref().filter(|_| reported.elapsed() >= REPORT_EVERY) {
+                wake();
+                reported = Instant::now();
+            }
+            ControlFlow::Continue(())
+        };
+        self.task = Some(context.spawn(move || {
+            let par = Par::of(&drill, &tables, &mut engine, &mut report);
+            let _ = report(par);
+            tables.iter().filter_map(FormationTable::notice).map(|it| it.to_string()).collect()
+        }));
+    }
+}

@@ -1,0 +1,161 @@
+use cursive::Vec2;
+use replay2048_core::Direction;
+use replay2048_record::text::counted;
+use replay2048_study::Solution;
+
+use super::supply::Progress;
+use super::{Answer, Puzzles, Question};
+use crate::canvas::{Canvas, Tone, wrapped};
+use crate::context::Context;
+use crate::widgets::bars::{self, Message};
+use crate::widgets::directions;
+use crate::widgets::layout::Stage;
+use crate::widgets::tries;
+
+/// The header, the message and the legend.
+const ROWS_AROUND_STAGE: usize = 3;
+const PANEL: Vec2 = Vec2 { x: 28, y: 11 };
+pub(super) const LEAST_SIZE_OF_WORDS: Vec2 = Vec2 { x: 62, y: 12 };
+
+const HOW_TO_GET_MORE: [&str; 2] = [
+    "Puzzles come from the marked moves of your finished games. Play a game to its end, and come back.",
+    "A game that you imported counts once you claim it as your own: in the Library, or with replay2048 import --claim.",
+];
+
+impl Question {
+    fn stage(&self) -> Stage {
+        Stage { size: self.card.puzzle.board().size(), boards: 1, panel: PANEL }
+    }
+
+    pub(super) fn least_size(&self) -> Vec2 {
+        self.stage().least_size() + (0, ROWS_AROUND_STAGE)
+    }
+
+    pub(super) fn message(&self) -> Message<'_> {
+        let (tone, text) = match (self.waiting, self.answer, &self.solution) {
+            (Some(solving), ..) => (Tone::Accent, solving.to_string()),
+            (_, Some(answer), Some(solution)) => self.verdict(answer, solution),
+            (_, Some(_), None) => (Tone::Muted, "Judging…".into()),
+            (_, None, _) => (Tone::Accent, self.task()),
+        };
+        Message::Line(tone, text)
+    }
+
+    /// With only two moves, naming the one that was played would give the answer away.
+    fn task(&self) -> String {
+        let puzzle = self.card.puzzle;
+        match Direction::ALL.into_iter().filter_map(|way| puzzle.board().slide(way)).count() {
+            ..=2 => "You went wrong here. Find the better move.".into(),
+            _ => format!("You played {} here. Find a better move.", puzzle.played()),
+        }
+    }
+
+    fn verdict(&self, answer: Answer, solution: &Solution) -> (Tone, String) {
+        let best = solution.mistake().best();
+        match answer.direction() {
+            Some(way) if way == best => (Tone::Good, format!("✓ Yes, {best} is best.")),
+            Some(way) if solution.accepts(way) => {
+                (Tone::Good, format!("✓ Yes, {way} is about as good as {best}."))
+            }
+            Some(way) => {
+                (Tone::Bad, format!("✗ No, {best} is better than {way}. This one will come back."))
+            }
+            None => (Tone::Warning, format!("The best move is {best}. This one will come back.")),
+        }
+    }
+
+    fn draw_explanation(&self, area: &Canvas, answer: Option<Direction>, solution: &Solution) {
+        let mistake = solution.mistake();
+        let has_points = mistake.outlook().points.is_some();
+        area.print(
+            0,
+            0,
+            Tone::Muted,
+            if has_points { "Points to come, and risk" } else { "Risk of dying soon" },
+        );
+        directions::draw_with_every_risk(area, |way| {
+            let tone = if solution.accepts(way) { Tone::Good } else { Tone::Warning };
+            let label = match (Some(way) == answer, solution.accepts(way)) {
+                (true, true) => "you ✓",
+                (true, false) => "you ✗",
+                _ if way == mistake.best() => "best",
+                _ if way == mistake.played() => "played",
+                _ => "",
+            };
+            Some((solution.outlook(way)?, tone, label))
+        });
+        let played = mistake.played();
+        let lesson = match mistake.grade() {
+            Some(grade) => format!("Your game's {grade}, {played}, cost {}.", mistake.cost()),
+            None => format!("This engine finds no fault with {played}."),
+        };
+        for (y, line) in (directions::ROWS + 1..).zip(wrapped(&lesson, area.width())) {
+            area.print(0, y, Tone::Plain, &line);
+        }
+    }
+}
+
+impl Puzzles {
+    pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
+        let about = self.question.as_ref().map_or("", |question| &question.card.about);
+        bars::header(canvas, "Learn from my mistakes", Tone::Muted, about);
+        let Some(question) = &self.question else {
+            self.draw_words(canvas);
+            return bars::legend(canvas, &[("esc", "back"), ("?", "help")]);
+        };
+        let placed =
+            question.stage().place(&canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE)));
+        placed.grid.draw(&placed.boards[0], question.card.puzzle.board(), None, context.now);
+        let so_far = if self.answers.is_empty() { "–".into() } else { self.so_far() };
+        placed.panel.print_figure(0, "Right", Tone::Accent, &so_far);
+        let move_keys = format!("←↑↓→ {}", context.options.keys.summary());
+        let mut keys = vec![(move_keys.trim_end(), "answer"), ("t", "show me")];
+        if let (Some(answer), Some(solution)) = (question.answer, &question.solution) {
+            let area = placed.panel.part((0, 2), placed.panel.size());
+            question.draw_explanation(&area, answer.direction(), solution);
+            keys = vec![("enter", "next"), ("i", "drill this board")];
+        }
+        keys.extend([("esc", "back"), ("?", "help")]);
+        bars::legend(canvas, &keys);
+    }
+
+    fn so_far(&self) -> String {
+        tries::describe(self.answers.iter().copied().collect())
+    }
+
+    /// What stands in for a puzzle, while one is looked for or when there is none.
+    fn draw_words(&self, canvas: &Canvas) {
+        let (heading, advice) = match self.supply.as_ref().map(|supply| supply.progress()) {
+            None | Some(Progress::Looking) => ("Looking through your games…".into(), &[][..]),
+            Some(Progress::Reviewing { percent }) => {
+                (format!("Reviewing one of your games: {percent}%"), &[][..])
+            }
+            Some(Progress::Done { games }) => (self.closing_words(games), &HOW_TO_GET_MORE[..]),
+        };
+        let width = LEAST_SIZE_OF_WORDS.x - 2;
+        let mut lines: Vec<_> =
+            wrapped(&heading, width).into_iter().map(|it| (Tone::Strong, it)).collect();
+        for paragraph in advice {
+            lines.push((Tone::Plain, String::new()));
+            lines.extend(wrapped(paragraph, width).into_iter().map(|it| (Tone::Plain, it)));
+        }
+        let area = canvas.centre((width, lines.len()));
+        lines.iter().enumerate().for_each(|(y, (tone, line))| area.print_centred(y, *tone, line));
+    }
+
+    fn closing_words(&self, games: usize) -> String {
+        let puzzles = self.results.get().map_or(&[][..], |results| results.puzzles());
+        let later = match puzzles.iter().filter(|puzzle| puzzle.due().is_some()).count() {
+            0 => String::new(),
+            later => format!(" {} will come back on a later day.", counted(later, "puzzle")),
+        };
+        let now = match games {
+            _ if !self.answers.is_empty() => {
+                format!("That is all for now. Right: {}.", self.so_far())
+            }
+            0 => "You have no finished games yet.".into(),
+            _ => format!("No marked move is left to ask in {}.", counted(games, "finished game")),
+        };
+        now + &later
+    }
+}

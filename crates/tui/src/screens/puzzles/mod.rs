@@ -1,0 +1,190 @@
+//! Learning from one's mistakes: a sitting of puzzles.
+
+mod draw;
+mod supply;
+
+use std::collections::VecDeque;
+
+use cursive::Vec2;
+use cursive::event::{Event, Key};
+use replay2048_core::Direction;
+use replay2048_study::{Puzzle, Results, Solution};
+
+use self::supply::Supply;
+use crate::canvas::Canvas;
+use crate::context::Context;
+use crate::engines::Solving;
+use crate::screen::{Action, Route, Screen, Topic};
+use crate::stored_results::StoredResults;
+use crate::task::Task;
+use crate::widgets::bars::Message;
+
+/// A puzzle that was failed comes back after this many others.
+const PUZZLES_BETWEEN: usize = 3;
+
+/// A puzzle, and where it comes from.
+#[derive(Clone)]
+struct Card {
+    puzzle: Puzzle,
+    about: String,
+}
+
+impl Card {
+    fn missed_before(puzzle: Puzzle) -> Self {
+        Self { puzzle, about: "you missed this one before".into() }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Answer {
+    Move(Direction),
+    ShowMe,
+}
+
+impl Answer {
+    fn direction(self) -> Option<Direction> {
+        match self {
+            Self::Move(direction) => Some(direction),
+            Self::ShowMe => None,
+        }
+    }
+}
+
+/// The puzzle on screen. It may be answered before the engine has solved it.
+struct Question {
+    card: Card,
+    /// How far the engine's table has got, while the solution waits for it.
+    waiting: Option<Solving>,
+    solving: Option<Task<Solution>>,
+    solution: Option<Solution>,
+    answer: Option<Answer>,
+    /// Known once there is both an answer and a solution.
+    is_right: Option<bool>,
+}
+
+impl Question {
+    fn new(card: Card) -> Self {
+        Self { card, waiting: None, solving: None, solution: None, answer: None, is_right: None }
+    }
+
+    fn solve(&mut self, context: &mut Context) {
+        let puzzle = self.card.puzzle;
+        if self.solving.is_none() {
+            let engine = context.engine(puzzle.board().size());
+            self.waiting = engine.as_ref().err().copied();
+            self.solving = engine.ok().map(|mut it| context.spawn(move || puzzle.solve(&mut it)));
+        }
+        if let Some(solution) = self.solving.as_ref().and_then(Task::take) {
+            self.solution = Some(solution);
+        }
+    }
+}
+
+pub(super) struct Puzzles {
+    results: StoredResults,
+    /// `None` until the results say which puzzles have been asked before.
+    supply: Option<Supply>,
+    waiting: VecDeque<Card>,
+    question: Option<Question>,
+    /// Whether each answer of this sitting was right.
+    answers: Vec<bool>,
+}
+
+impl Puzzles {
+    pub(super) fn new(context: &Context) -> Self {
+        let mut results = StoredResults::default();
+        results.read_again(context);
+        Self {
+            results,
+            supply: None,
+            waiting: VecDeque::new(),
+            question: None,
+            answers: Vec::new(),
+        }
+    }
+
+    fn find_puzzles(&mut self, context: &mut Context) {
+        let Some(results) = self.results.get() else { return };
+        let supply = self.supply.get_or_insert_with(|| {
+            let due = results.due_puzzles((context.host.date)());
+            self.waiting.extend(due.into_iter().map(Card::missed_before));
+            Supply::new(results, context)
+        });
+        while self.waiting.len() <= PUZZLES_BETWEEN
+            && let Some(cards) = supply.more(context)
+        {
+            self.waiting.extend(cards);
+        }
+    }
+
+    fn mark_answer(&mut self, context: &mut Context) {
+        let Some(question) = self.question.as_mut().filter(|it| it.is_right.is_none()) else {
+            return;
+        };
+        let (Some(answer), Some(solution)) = (question.answer, &question.solution) else { return };
+        let (puzzle, answer) = (question.card.puzzle, answer.direction());
+        let is_right = answer.is_some_and(|answer| solution.accepts(answer));
+        question.is_right = Some(is_right);
+        self.answers.push(is_right);
+        if !is_right {
+            self.waiting
+                .insert(PUZZLES_BETWEEN.min(self.waiting.len()), Card::missed_before(puzzle));
+        }
+        let date = (context.host.date)();
+        let stored = Results::store_answer(&context.library, &puzzle, answer, is_right, date);
+        self.results.note_stored(stored, context);
+    }
+}
+
+impl Screen for Puzzles {
+    fn least_size(&self) -> Vec2 {
+        self.question.as_ref().map_or(draw::LEAST_SIZE_OF_WORDS, Question::least_size)
+    }
+
+    fn draw(&self, canvas: &Canvas, context: &Context) {
+        self.draw_all(canvas, context);
+    }
+
+    fn messages(&self) -> Vec<Message<'_>> {
+        self.question.iter().map(Question::message).collect()
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        match (event, &mut self.question) {
+            (Event::Key(Key::Esc), _) => return Action::Back,
+            (Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Mistakes)),
+            (Event::Char('t'), Some(Question { answer: answer @ None, .. })) => {
+                *answer = Some(Answer::ShowMe)
+            }
+            (_, Some(Question { answer: answer @ None, card, .. })) => {
+                match context.options.keys.direction(event) {
+                    Some(way) if card.puzzle.board().slide(way).is_none() => {
+                        context.complain(format!("Nothing moves {way}."))
+                    }
+                    way => *answer = way.map(Answer::Move),
+                }
+            }
+            (
+                Event::Key(Key::Enter) | Event::Char(' '),
+                Some(Question { is_right: Some(_), .. }),
+            ) => self.question = self.waiting.pop_front().map(Question::new),
+            (Event::Char('i'), Some(Question { is_right: Some(_), card, .. })) => {
+                return Action::Open(Route::NewDrill(*card.puzzle.board()));
+            }
+            _ => {}
+        }
+        self.mark_answer(context);
+        Action::Stay
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        self.results.tick(context);
+        self.find_puzzles(context);
+        self.question =
+            self.question.take().or_else(|| self.waiting.pop_front().map(Question::new));
+        if let Some(question) = &mut self.question {
+            question.solve(context);
+        }
+        self.mark_answer(context);
+    }
+}

@@ -1,0 +1,59 @@
+//! The results of drills and puzzles, read and synced off the drawing thread.
+
+use std::fs::File;
+use std::io;
+
+use replay2048_record::text::counted;
+use replay2048_study::Results;
+
+use crate::context::Context;
+use crate::task::Task;
+
+/// The file is read again after each change, so it also shows what other processes have stored.
+#[derive(Default)]
+pub(crate) struct StoredResults {
+    results: Option<Results>,
+    reading: Option<Task<io::Result<Results>>>,
+}
+
+impl StoredResults {
+    /// `None` until the first reading is done.
+    pub(crate) fn get(&self) -> Option<&Results> {
+        self.results.as_ref()
+    }
+
+    pub(crate) fn read_again(&mut self, context: &Context) {
+        let library = context.library.clone();
+        self.reading = Some(context.spawn(move || Results::read(&library)));
+    }
+
+    /// Takes what storing a try or an answer gave.
+    pub(crate) fn note_stored(&mut self, stored: io::Result<File>, context: &mut Context) {
+        match stored {
+            Ok(file) => drop(context.spawn(move || file.sync_data())),
+            Err(error) => {
+                let path = Results::path(&context.library);
+                context.fail(format!("The result is not saved: {}: {error}", path.display()));
+            }
+        }
+        self.read_again(context);
+    }
+
+    /// True if new results have come.
+    pub(crate) fn tick(&mut self, context: &mut Context) -> bool {
+        let Some(read) = self.reading.as_ref().and_then(Task::take) else { return false };
+        let trouble = match &read {
+            Ok(results) if results.unread_lines() == 0 => None,
+            Ok(results) => Some(format!(
+                "{} damaged or from a newer release, and not counted",
+                counted(results.unread_lines(), "line")
+            )),
+            Err(error) => Some(error.to_string()),
+        };
+        if let Some(trouble) = trouble.filter(|_| self.results.is_none()) {
+            context.warn_of(&[format!("{}: {trouble}", Results::path(&context.library).display())]);
+        }
+        self.results = Some(read.unwrap_or_default());
+        true
+    }
+}

@@ -1,0 +1,28 @@
+//! How a drill's tries went.
+
+use replay2048_record::text::grouped;
+use replay2048_study::{DrillResults, Outcome, Tally};
+
+use crate::canvas::{Canvas, Tone};
+
+pub(crate) fn percent(rate: f64) -> String {
+    format!("{:.0}%", rate * 100.0)
+}
+
+/// Such as `7 of 10, 70%`.
+pub(crate) fn describe(tally: Tally) -> String {
+    let [successes, tries] = [tally.successes, tally.tries].map(|count| grouped(count as u64));
+    format!("{successes} of {tries}, {}", tally.rate().map_or("–".into(), percent))
+}
+
+/// A sign for each try that fits in a row, with the newest at the right.
+pub(crate) fn draw_latest(area: &Canvas, y: usize, results: &DrillResults) {
+    for (x, (_, outcome)) in (0..area.width()).rev().zip(results.tries.iter().rev()) {
+        let (tone, sign) = match outcome {
+            Outcome::Success => (Tone::Good, "✓"),
+            Outcome::Abandoned => (Tone::Muted, "–"),
+            _ => (Tone::Bad, "✗"),
+        };
+        area.print(x, y, tone, sign);
+    }
+}

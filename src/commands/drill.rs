@@ -1,0 +1,80 @@
+use std::path::{Path, PathBuf};
+
+use replay2048_core::Board;
+use replay2048_record::Rejection;
+use replay2048_study::{Drill, Goal};
+use replay2048_tui::{Start, Watch};
+
+use crate::failure::{Failure, Outcome};
+use crate::{board_arg, input};
+
+/// Play a position to a goal again and again, or learn from your mistakes
+///
+/// With no arguments, it lists your drills. With a replay, it drills the position before the game's
+/// worst move.
+#[derive(clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("position").args(["replay", "board"]),
+    after_help = "Example:
+  replay2048 drill last
+  replay2048 drill --board '256 128 64 32/2 4 8 16/0 0 0 0/0 0 0 0' --target 512
+  replay2048 drill --mistakes"
+)]
+pub(crate) struct Args {
+    #[arg(help = input::REPLAY_HELP)]
+    replay: Option<PathBuf>,
+
+    /// Drill the position after this move [default: the link's move, or before the worst]
+    #[arg(long, value_name = "N", requires = "replay", conflicts_with = "board")]
+    at: Option<usize>,
+
+    #[arg(long, value_name = "B", help = board_arg::HELP)]
+    board: Option<PathBuf>,
+
+    /// The goal is to make this tile [default: a goal that suits the board]
+    #[arg(long, value_name = "TILE", requires = "position")]
+    target: Option<u64>,
+
+    /// The goal is to survive this many moves
+    #[arg(long, value_name = "N", requires = "position", conflicts_with = "target")]
+    survive: Option<usize>,
+
+    /// Solve puzzles made of the marked moves in your own games
+    #[arg(long, conflicts_with_all = ["position", "at", "target", "survive"])]
+    mistakes: bool,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let goal = self.target.map(Goal::Tile).or(self.survive.map(Goal::Survive));
+        let start = match (&self.replay, &self.board) {
+            (Some(replay), _) => self.watch(replay, goal)?.into(),
+            (_, Some(board)) => {
+                let board = board_arg::read(board, None)?;
+                check(board, goal)?;
+                Start::Drill(board.into(), goal)
+            }
+            _ if self.mistakes => Start::Mistakes,
+            _ => Start::Drills,
+        };
+        super::open_screens(start)
+    }
+
+    /// The viewer finds the worst move, and asks before an unfinished game is marked assisted.
+    fn watch(&self, replay: &Path, goal: Option<Goal>) -> Outcome<Watch> {
+        let (name, opened) = input::open(replay)?;
+        let at = self.at.or_else(|| input::linked_move(replay));
+        input::check_move(&name, &opened, at.unwrap_or(0))?;
+        let log = opened.replay.log();
+        let mut game = log.start();
+        log.advance(&mut game, at.unwrap_or(0))
+            .map_err(|fault| Failure::bad_replay(&name, Rejection::IllegalMove(fault)))?;
+        check(*game.board(), goal)?;
+        Ok(at.into_iter().fold(Watch::new(opened).file(name), Watch::at).drill(goal))
+    }
+}
+
+fn check(board: Board, goal: Option<Goal>) -> Outcome<Drill> {
+    goal.map_or_else(|| Drill::suggested(board, &[]), |goal| Drill::new(board, goal))
+        .map_err(Failure::trouble)
+}
