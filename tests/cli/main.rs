@@ -26,6 +26,8 @@ mod recording;
 mod reviews;
 mod samples;
 mod sandbox;
+#[cfg(unix)]
+mod studying;
 mod tables;
 #[cfg(unix)]
 mod terminal;

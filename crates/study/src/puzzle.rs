@@ -57,14 +57,16 @@ impl Solution {
                 .is_some_and(|it| it.grade().is_none() && it.cost().loss <= most)
     }
 
-    /// A move's worth and risk, or `None` if it is no move. The worth is the best move's, less the
-    /// cost that this move was judged to have.
+    /// A move's worth and risk, or `None` if it is no move. Moves are searched to different depths,
+    /// so a worth is the share that the move was judged to keep, of the best one's worth.
     pub fn outlook(&self, direction: Direction) -> Option<Outlook> {
-        let (mut outlook, best) =
-            (self.mistake.assessment().outlook(direction)?, self.mistake.outlook());
-        let cost = self.judgements[direction as usize]?.cost().points;
-        if direction != self.mistake.best() {
-            outlook.points = best.points.zip(cost).map(|(best, cost)| (best - cost).max(0.0));
+        let mut outlook = self.mistake.assessment().outlook(direction)?;
+        let own = self.judgements[direction as usize].filter(|_| direction != self.mistake.best());
+        if let Some(own) = own
+            && let (Some(lost), Some(of)) = (own.cost().points, own.outlook().points)
+            && of > 0.0
+        {
+            outlook.points = self.mistake.outlook().points.map(|best| best * (1.0 - lost / of));
         }
         Some(outlook)
     }

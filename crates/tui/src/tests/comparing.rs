@@ -1,4 +1,5 @@
 use cursive::event::Key;
+use replay2048_core::Direction::{Left, Up};
 use replay2048_core::{Direction, Log, Spawn, Variant};
 use replay2048_record::Replay;
 
@@ -73,6 +74,19 @@ fn a_stretch_is_lined_up_when_one_game_reaches_it_later() {
     rig.shows("59 moves in common").shows("They meet at A's move 1, B's 0.");
     rig.press(".").shows("Move 1 / 60 Move 0 / 59").press("↓").shows("Move 11 / 60 Move 10 / 59");
     rig.shows("The same boards from here to the end.").press("t").shows("needs two timed games");
+}
+
+#[test]
+fn games_that_part_can_meet_again() {
+    let game = |turns: [(Direction, usize); 3]| {
+        let turns = turns.map(|(way, cell)| (way, Spawn::new(cell, 2).unwrap()));
+        Replay::new(Log::listed(variant("3x3"), &[Spawn::new(4, 4).unwrap()], turns).unwrap())
+            .unwrap()
+    };
+    let first = game([(Left, 2), (Up, 8), (Left, 4)]);
+    let mut rig = compare(&first, &game([(Up, 2), (Left, 8), (Left, 4)]));
+    rig.shows("2 boards in common, in 2 stretches").shows("A plays left, and B plays up");
+    rig.press("→").shows("They meet at move 3.").press(".").shows("Move 3 / 3 Move 3 / 3");
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn a_missed_puzzle_is_explained_and_comes_back_in_the_same_sitting() {
         assert!(!rig.has("missed this one"));
         rig.press("t").shows("The best move is").press("\n");
     }
-    rig.shows("you missed this one before").press(best).shows("✓ Yes").shows("Right 1 of 5");
+    rig.shows("you missed this one before").press(best).shows("✓ Yes").shows("Solved 1 of 5");
     let answers = results(&rig).puzzles()[0].answers.clone();
     assert_eq!(answers.iter().map(|&(_, is_right)| is_right).collect::<Vec<_>>(), [false, true]);
 }

@@ -80,7 +80,10 @@ impl Comparison {
             _ if [shared; 2] == self.pair.ends() => "The same game".into(),
             1 if shared == 0 => "One board in common".into(),
             1 => format!("{} in common", counted(shared, "move")),
-            stretches => format!("{} in common, in {stretches} stretches", counted(shared, "move")),
+            stretches => format!(
+                "{} in common, in {stretches} stretches",
+                counted(shared + stretches, "board")
+            ),
         };
         match self.pair.orientation.word() {
             Some(word) => format!("{likeness} · B is shown {word} to match"),

@@ -46,7 +46,7 @@ impl Question {
         let puzzle = self.card.puzzle;
         match Direction::ALL.into_iter().filter_map(|way| puzzle.board().slide(way)).count() {
             ..=2 => "You went wrong here. Find the better move.".into(),
-            _ => format!("You played {} here. Find a better move.", puzzle.played()),
+            _ => format!("Your move here was {}. Find a better one.", puzzle.played()),
         }
     }
 
@@ -107,7 +107,7 @@ impl Puzzles {
             question.stage().place(&canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE)));
         placed.grid.draw(&placed.boards[0], question.card.puzzle.board(), None, context.now);
         let so_far = if self.answers.is_empty() { "–".into() } else { self.so_far() };
-        placed.panel.print_figure(0, "Right", Tone::Accent, &so_far);
+        placed.panel.print_figure(0, "Solved", Tone::Accent, &so_far);
         let move_keys = format!("←↑↓→ {}", context.options.keys.summary());
         let mut keys = vec![(move_keys.trim_end(), "answer"), ("t", "show me")];
         if let (Some(answer), Some(solution)) = (question.answer, &question.solution) {
@@ -151,7 +151,7 @@ impl Puzzles {
         };
         let now = match games {
             _ if !self.answers.is_empty() => {
-                format!("That is all for now. Right: {}.", self.so_far())
+                format!("That is all for now. Solved: {}.", self.so_far())
             }
             0 => "You have no finished games yet.".into(),
             _ => format!("No marked move is left to ask in {}.", counted(games, "finished game")),

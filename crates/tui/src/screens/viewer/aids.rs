@@ -1,5 +1,6 @@
 //! Help with a game. On one's own unfinished game, any of it needs the `assisted` mark.
 
+use replay2048_record::text::grouped;
 use replay2048_study::Goal;
 
 use super::analysis::Analysis;
@@ -81,6 +82,8 @@ impl Viewer {
         };
         self.jump(at, context);
         if let Errand::Drill(goal) = errand {
+            let number = grouped(at as u64 + 1);
+            context.tell(format!("This is the board before move {number}, the game's worst."));
             self.destination = self.use_aid(Aid::Drill(goal), context);
         }
     }
