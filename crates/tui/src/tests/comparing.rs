@@ -77,6 +77,15 @@ fn a_stretch_is_lined_up_when_one_game_reaches_it_later() {
 }
 
 #[test]
+fn a_set_up_game_is_lined_up_with_the_game_that_its_board_came_from() {
+    let whole = circling("4x4", 42, 60);
+    let board = whole.log().steps().nth(30).unwrap().before;
+    let set_up = Replay::new(Log::set_up(board, Default::default(), 1).unwrap()).unwrap();
+    let mut rig = compare(&whole, &set_up);
+    rig.shows("One board in common").press(".").shows("Move 30 / 60 Move 0 / 0");
+}
+
+#[test]
 fn games_that_part_can_meet_again() {
     let game = |turns: [(Direction, usize); 3]| {
         let turns = turns.map(|(way, cell)| (way, Spawn::new(cell, 2).unwrap()));

@@ -39,9 +39,14 @@ pub(super) fn find(games: &[Timeline; 2]) -> (Orientation, Vec<Stretch>) {
             }
         }
     }
+    let is_set_up = games.each_ref().map(|game| game.replay().log().set_up_board().is_some());
+    let is_expected = |start: [usize; 2]| {
+        start[0] == start[1] || (0..2).any(|side| is_set_up[side] && start[side] == 0)
+    };
     for (orientation, stretches) in &mut found {
-        let is_in_step = |it: &Stretch| orientation.word().is_none() && it.start[0] == it.start[1];
-        stretches.retain(|it| is_in_step(it) || it.moves >= MOVES_BEYOND_CHANCE);
+        let is_upright = *orientation == Orientation::default();
+        stretches
+            .retain(|it| it.moves >= MOVES_BEYOND_CHANCE || is_upright && is_expected(it.start));
     }
     let boards = |stretches: &[Stretch]| stretches.iter().map(|it| it.moves + 1).sum::<usize>();
     found.retain(|(_, stretches)| !stretches.is_empty());
