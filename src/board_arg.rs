@@ -10,7 +10,7 @@ use replay2048_record::position::{self, PositionError};
 use crate::failure::{Failure, Outcome};
 use crate::stderr;
 
-pub(crate) const HELP: &str = "Start from this board: rows of tiles such as \"2 4 0 0/0 0 0 0/0 0 \
+pub(crate) const HELP: &str = "A board to start from: rows of tiles such as \"2 4 0 0/0 0 0 0/0 0 \
     0 0/8 8 0 0\", a 2048verse position link, or a file (- for standard input) with either or with \
     the original game's saved state";
 

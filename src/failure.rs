@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::process::ExitCode;
 
+use replay2048_core::InvalidSetUp;
 use replay2048_record::{LibraryError, Problem, Status};
 
 use crate::stderr;
@@ -70,6 +71,12 @@ impl Failure {
     pub(crate) fn bad_replay(file: &Path, problem: impl Into<Problem>) -> Self {
         let problem = problem.into();
         Self::Error(problem.kind().status().into(), format!("{}: {problem}", file.display()))
+    }
+}
+
+impl From<InvalidSetUp> for Failure {
+    fn from(invalid: InvalidSetUp) -> Self {
+        Self::trouble(invalid)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use replay2048_record::{Coding, Demands, Replay, Timeline, decode, read_moves};
+use replay2048_record::{Coding, Demands, Replay, Timeline, decode, position, read_moves};
 
 static FORM: LazyLock<String> =
     LazyLock::new(|| std::env::var("FORM").expect("FORM names a parser"));
@@ -77,6 +77,15 @@ fn check_seal(bytes: &[u8]) {
     }
 }
 
+fn check_position(bytes: &[u8]) {
+    match position::read_from(bytes) {
+        Ok(read) => {
+            assert_eq!(position::read(&position::to_rows(&read.board)).unwrap().board, read.board)
+        }
+        Err(error) => assert!(!error.to_string().contains(char::is_control)),
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes);
     match FORM.as_str() {
@@ -85,6 +94,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "journal" => check(&chained(bytes).unwrap_or_default()),
         "share" => check(&share_code(&summed(bytes))),
         "text" => drop(read_moves(bytes)),
+        "position" => check_position(bytes),
         _ => {}
     }
 });

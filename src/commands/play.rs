@@ -59,9 +59,7 @@ impl Args {
         let (variant, seed) = (self.game.variant(), self.game.seed());
         let mut play = match (&self.ghost, self.game.board(self.board.as_deref())?) {
             (Some(ghost), _) => self.race(ghost)?,
-            (None, Some(board)) => {
-                Play::from_board(board, variant.rules(), seed).map_err(Failure::trouble)?
-            }
+            (None, Some(board)) => Play::from_board(board, variant.rules(), seed)?,
             (None, None) => Play::new(variant, seed),
         };
         if let Some(tile) = self.target {

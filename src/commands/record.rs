@@ -9,7 +9,7 @@ use replay2048_record::{Demands, Form, ReadError, Replay, Timeline, read_moves};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
 use crate::game_args::{GameArgs, parse_player};
-use crate::output;
+use crate::{board_arg, output};
 
 /// Make a replay from move letters on standard input
 ///
@@ -22,6 +22,9 @@ pub(crate) struct Args {
     /// The name to record
     #[arg(long, value_name = "NAME", value_parser = parse_player)]
     player: Option<String>,
+
+    #[arg(long, value_name = "BOARD", help = board_arg::HELP)]
+    board: Option<PathBuf>,
 
     /// The file to write, or - for standard output. Its extension picks the form, as in convert;
     /// any other name gets the .r2048 form
@@ -38,6 +41,10 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         self.force.check(&self.output)?;
+        if self.board.as_deref() == Some(Path::new("-")) {
+            return Err(Failure::trouble("--board cannot be - here: standard input has the moves"));
+        }
+        let board = self.game.board(self.board.as_deref())?;
         let name = Path::new("standard input");
         if io::stdin().is_terminal() {
             output::remark("Type the moves (U, R, D, L), then Enter and Ctrl-D.");
@@ -51,7 +58,12 @@ impl Args {
             ));
             seed
         });
-        let mut replay = Replay::new(Log::from_moves(self.game.variant(), seed, moves))
+        let variant = self.game.variant();
+        let start = match board {
+            Some(board) => Log::set_up(board, variant.rules(), seed)?,
+            None => Log::seeded(variant, seed),
+        };
+        let mut replay = Replay::new(start.with_moves(moves).expect("its spawns are drawn"))
             .map_err(|limit| Failure::bad_replay(name, ReadError::from(limit)))?;
         let proof = replay
             .verify(&Demands::default())

@@ -56,7 +56,11 @@ impl Args {
             }))?;
         } else {
             let [at, moves, score] = [at as u64, log.moves().len() as u64, score].map(grouped);
-            let ending = if over { ", game over" } else { "" };
+            let ending = match (over, opened.replay.is_finished(&game)) {
+                (true, _) => ", game over",
+                (false, true) => ", target reached",
+                (false, false) => "",
+            };
             output::line(format_args!("{board}\n\nMove {at} of {moves}, score {score}{ending}"))?;
         }
         Ok(Exit::Done)

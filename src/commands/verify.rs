@@ -16,12 +16,12 @@ const PRINT_EVERY_BYTES: usize = 32 << 10;
 /// Replay games, and hold each to its own claim and to the options given
 ///
 /// "verified" means that these moves, from this seed, reach this score. "legal" means the same of
-/// a game with listed spawns, which could have been chosen. Neither says who played, how fast, or
+/// a game with listed spawns, which could have been chosen, or from a set-up board. Neither says who played, how fast, or
 /// that they never looked ahead or went back. A referee's seal does, to whoever trusts its key, but
 /// even that cannot show that no engine helped.
 ///
 /// The game options are demands. With none, any game passes. A seed also demands 4x4 classic
-/// unless told otherwise, and rejects listed spawns.
+/// unless told otherwise, and rejects listed spawns and set-up boards.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 verify entries --seed 42 --finished
@@ -136,8 +136,9 @@ fn facts(summary: &Summary) -> String {
             (printable(&attempt.player), attempt.contest, attempt.number);
         let _ = write!(facts, " by the key {key} as attempt {number} of {player} in {contest}");
     }
+    facts.extend(summary.target.map(|tile| format!(", target {tile}")));
     for (words, applies) in [
-        (", unfinished", !end.is_over()),
+        (", unfinished", !summary.is_finished()),
         (", marked assisted", summary.assisted),
         (", marked bot", summary.bot),
     ] {

@@ -17,6 +17,7 @@ mod mock_referee;
 #[cfg(unix)]
 mod outputs;
 mod players;
+mod positions;
 #[cfg(unix)]
 mod pty;
 #[cfg(feature = "serve")]

@@ -33,6 +33,17 @@ fn fetched(server: &Server, page: &Value) -> Replay {
 }
 
 #[test]
+fn a_set_up_game_is_taken_and_its_page_says_what_it_is() {
+    let sandbox = Sandbox::new();
+    let (server, typed) = (Server::start(&sandbox), b"board: 1024 1024/0 0\nseed: 1\nL");
+    let answer = server.upload(typed.to_vec()).json();
+    assert_eq!((&answer["status"], &answer["set_up"]), (&json!("legal"), &json!(true)));
+    assert_eq!(fetched(&server, &answer["page"]), decode(typed).unwrap().replay);
+    let page = String::from_utf8(server.get(&text(&answer["page"])).1).unwrap();
+    assert!(page.contains("2,048 points from a set-up board"));
+}
+
+#[test]
 fn an_upload_is_answered_as_verify_would_and_one_game_has_one_link() {
     let sandbox = Sandbox::new();
     let (server, mut replay) = (Server::start(&sandbox), game("4x4", 42, 60));

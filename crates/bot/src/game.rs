@@ -34,7 +34,17 @@ pub fn play(
     max_moves: usize,
     stop: &AtomicBool,
 ) -> Played {
-    let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
+    play_from(Log::seeded(variant, seed), player, max_moves, stop)
+}
+
+/// `log` has a seed for its spawns, and no moves yet.
+pub(crate) fn play_from(
+    mut log: Log,
+    player: &mut dyn Player,
+    max_moves: usize,
+    stop: &AtomicBool,
+) -> Played {
+    let (mut game, seed) = (log.start(), log.spawn_seed().unwrap_or_default());
     let mut choose = |game: &Game| {
         if stop.load(Ordering::Relaxed) {
             Err(Ending::Interrupted)

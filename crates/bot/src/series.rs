@@ -5,15 +5,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
-use replay2048_core::Variant;
+use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
 use replay2048_record::limits;
 
-use crate::{Played, Player, play};
+use crate::game::play_from;
+use crate::{Played, Player};
 
 /// Games on consecutive seeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Series {
     variant: Variant,
+    board: Option<Board>,
     first_seed: u64,
     games: u32,
     max_moves: usize,
@@ -22,7 +24,26 @@ pub struct Series {
 impl Series {
     /// Each game may be as long as a replay can be.
     pub fn new(variant: Variant, first_seed: u64, games: u32) -> Self {
-        Self { variant, first_seed, games, max_moves: limits::MOVES }
+        Self { variant, board: None, first_seed, games, max_moves: limits::MOVES }
+    }
+
+    /// Games that all start from one board, and differ only in their spawns.
+    pub fn from_board(
+        board: Board,
+        rules: Rules,
+        first_seed: u64,
+        games: u32,
+    ) -> Result<Self, InvalidSetUp> {
+        board.check_set_up()?;
+        let variant = Variant::new(board.size(), rules);
+        Ok(Self { board: Some(board), ..Self::new(variant, first_seed, games) })
+    }
+
+    fn start(&self, seed: u64) -> Log {
+        match self.board {
+            Some(board) => Log::set_up(board, self.variant.rules(), seed).expect("it was checked"),
+            None => Log::seeded(self.variant, seed),
+        }
     }
 
     /// Stops each game after this many moves.
@@ -51,7 +72,7 @@ impl Series {
         let queue = Mutex::new(InOrder { next: 0, waiting: BTreeMap::new(), report });
         let seeds = self.seeds().enumerate().take_while(|_| !stop.load(Ordering::Relaxed));
         seeds.par_bridge().try_for_each(|(index, seed)| {
-            let played = play(&mut *new_player()?, self.variant, seed, self.max_moves, stop);
+            let played = play_from(self.start(seed), &mut *new_player()?, self.max_moves, stop);
             let kept = keep(played)?;
             queue.lock().unwrap_or_else(PoisonError::into_inner).add(index, kept)
         })

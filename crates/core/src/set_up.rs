@@ -18,9 +18,9 @@ pub enum InvalidSetUp {
 }
 
 impl Board {
-    /// The largest tile that a game can be set up with. It is beyond any replay's reach, and keeps
-    /// every score exact in JavaScript.
-    pub const MAX_SET_UP_TILE: u64 = 1 << 30;
+    /// The largest tile that a game can be set up with. A full 8x8 board of these cannot merge
+    /// past 2^30, which replays and their viewers rely on.
+    pub const MAX_SET_UP_TILE: u64 = 1 << 24;
 
     /// Whether a game can start from this board. It need not be one that play could reach.
     pub fn check_set_up(&self) -> Result<(), InvalidSetUp> {

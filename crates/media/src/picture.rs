@@ -5,7 +5,7 @@ use replay2048_core::palette::Palette;
 use replay2048_record::Timeline;
 use replay2048_record::text::grouped;
 
-use crate::drawing::{Canvas, Mask, Painter, size_to_fit};
+use crate::drawing::{Canvas, Mask, Painter, score_label, size_to_fit};
 
 const PALETTE: Palette = Palette::LIGHT;
 const WIDTH: usize = 1200;
@@ -23,7 +23,7 @@ pub fn png(timeline: &Timeline) -> Vec<u8> {
     let mut painter = Painter::new(PALETTE);
     let mut canvas = painter.blank(WIDTH, HEIGHT);
     let figures = [
-        ("S C O R E", end.score(), 150, 104.0, PALETTE.accent),
+        (score_label(timeline), end.score(), 150, 104.0, PALETTE.accent),
         ("M O V E S", end.moves() as u64, 390, 60.0, PALETTE.text),
     ];
     for (label, number, top, largest, ink) in figures {

@@ -6,7 +6,8 @@ use std::fmt;
 pub enum Status {
     /// These moves, from this seed or this referee, reach this score.
     Verified,
-    /// The moves and the score hold, but the spawns are listed and could have been chosen.
+    /// The moves and the score hold, but the spawns are listed and could have been chosen, or the
+    /// board was set up.
     Legal,
     /// Damaged, illegal, falsely claimed, or not the game asked for.
     Rejected,

@@ -94,6 +94,11 @@ pub fn clock(time: Duration) -> String {
     }
 }
 
+/// As [`clock`], with tenths of a second, rounded down: `12:41.7`.
+pub fn clock_in_tenths(time: Duration) -> String {
+    format!("{}.{}", clock(time), time.subsec_millis() / 100)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -110,5 +115,6 @@ mod tests {
         assert_eq!(numbers, ["0", "999", "1,000", "629,680", "10,000,000"]);
         assert_eq!([counted(1, "move"), counted(0, "move")], ["1 move", "0 moves"]);
         assert_eq!([761, 3723].map(|s| clock(Duration::from_secs(s))), ["12:41", "1:02:03"]);
+        assert_eq!(clock_in_tenths(Duration::from_millis(59_999)), "0:59.9");
     }
 }

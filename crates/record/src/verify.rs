@@ -36,7 +36,8 @@ pub struct Demands {
 }
 
 impl Demands {
-    /// Demands a seed. That rejects listed spawns and set-up boards, and demands 4x4 classic unless told otherwise.
+    /// Demands a seed. That rejects listed spawns and set-up boards, and demands 4x4 classic
+    /// unless told otherwise.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
@@ -56,7 +57,7 @@ impl Demands {
         Self { score: Some(score), ..self }
     }
 
-    /// Demands that no move is left.
+    /// Demands that no move is left, or that a speedrun has made its target.
     pub fn finished(self) -> Self {
         Self { finished: true, ..self }
     }
@@ -146,13 +147,13 @@ impl Demands {
         }
     }
 
-    fn check(&self, origin: Origin, end: &Game) -> Result<(), Rejection> {
-        self.check_kind(end.variant(), origin)?;
+    fn check(&self, replay: &Replay, end: &Game) -> Result<(), Rejection> {
+        self.check_kind(end.variant(), replay.origin())?;
         self.check_length(end.moves())?;
         if let Some(wanted) = self.score.filter(|&it| it != end.score()) {
             return Err(Rejection::WrongScore { wanted, found: end.score() });
         }
-        if self.finished && !end.is_over() {
+        if self.finished && !replay.is_finished(end) {
             return Err(Rejection::Unfinished);
         }
         Ok(())
@@ -267,7 +268,7 @@ impl Replay {
             return Err(Rejection::FalseClaim { claimed, found: end.score() });
         }
         seal.iter().try_for_each(|seal| demands.check_seal(seal))?;
-        demands.check(self.origin(), end)?;
+        demands.check(self, end)?;
         Ok(Verified { end: end.clone(), origin: self.origin(), seal: seal.map(Box::new) })
     }
 }

@@ -16,12 +16,14 @@
 
 pub mod csv;
 mod formation;
+mod position;
 mod review;
 mod scrutiny;
 mod standing;
 mod verdict;
 
 pub use formation::FormationRow;
+pub use position::{DirectionRow, PositionRow};
 use replay2048_record::text::printable_json;
 pub use review::{MoveRow, ReviewRow, SplitRow};
 pub use scrutiny::{Flag, Scrutiny};

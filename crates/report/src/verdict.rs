@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
-use replay2048_record::Report;
 use replay2048_record::seal::Seal;
+use replay2048_record::{Report, Summary};
 use serde::Serialize;
 
 /// The verdict on one entry, as `verify --json` prints it. Whatever was not read is `None`.
@@ -28,7 +28,7 @@ pub struct VerdictRow<'a> {
     pub moves: Option<usize>,
     /// The largest tile at the end.
     pub max_tile: Option<u64>,
-    /// Whether no move is left.
+    /// Whether no move is left, or the target is made.
     pub finished: Option<bool>,
     /// The replay's `assisted` mark.
     pub assisted: Option<bool>,
@@ -38,6 +38,10 @@ pub struct VerdictRow<'a> {
     pub date: Option<String>,
     /// What its seal states, if it has a good one.
     pub referee: Option<RefereeRow<'a>>,
+    /// Whether it starts from a set-up board, and so is not a whole game.
+    pub set_up: Option<bool>,
+    /// The tile at which it ends, if it is a speedrun.
+    pub target: Option<u64>,
     /// Why it did not pass.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<ErrorRow>,
@@ -105,11 +109,13 @@ impl<'a> From<&'a Report> for VerdictRow<'a> {
             score: end.map(|end| end.score()),
             moves: end.map(|end| end.moves()),
             max_tile: end.map(|end| end.board().max_tile()),
-            finished: end.map(|end| end.is_over()),
+            finished: summary.map(Summary::is_finished),
             assisted: summary.map(|summary| summary.assisted),
             bot: summary.map(|summary| summary.bot),
             date: summary.and_then(|summary| summary.started).map(|date| date.to_string()),
             referee: summary.and_then(|summary| summary.seal.as_deref()).map(RefereeRow::from),
+            set_up: summary.map(|summary| !summary.origin.is_whole_game()),
+            target: summary.and_then(|summary| summary.target),
             error: report.verdict().err().map(|problem| ErrorRow {
                 kind: problem.kind().to_string(),
                 message: problem.to_string(),

@@ -1,11 +1,13 @@
 //! A review in words.
 
 use replay2048_analysis::{Grade, Review, suspicious_luck};
-use replay2048_core::{Direction, Rules};
+use replay2048_core::Rules;
 use replay2048_record::Timeline;
 use replay2048_record::text::{counted, grouped};
 use replay2048_report::{FormationRow, ReviewRow, SplitRow};
 use replay2048_tables::Exact;
+
+use super::position;
 
 const WORST_SHOWN: usize = 3;
 /// A smaller loss of a formation's chance would be shown as none.
@@ -43,8 +45,10 @@ impl Text<'_> {
         let (score, moves) = (grouped(end.score()), counted(end.moves(), "move"));
         let accuracy = row.accuracy.map(|accuracy| format!("{accuracy:.1}%"));
         let turning_point = row.turning_point.map(|at| format!("move {}", grouped(at as u64)));
+        let is_whole = self.timeline.replay().origin().is_whole_game();
+        let start = if is_whole { "" } else { ", from a set-up board" };
         let lines = [
-            ("Game", format!("{}, score {score}, {moves}", end.variant())),
+            ("Game", format!("{}, score {score}, {moves}{start}", end.variant())),
             ("Accuracy", accuracy.unwrap_or("no move to grade".into())),
             ("Inaccuracies", count(Grade::Inaccuracy)),
             ("Mistakes", count(Grade::Mistake)),
@@ -133,23 +137,11 @@ impl Text<'_> {
 
     /// The board before a move, and what each direction was worth there.
     fn position(&self, number: usize, verdict: &str, formation: Option<&FormationRow>) -> String {
-        let mut lines = vec![format!("Move {}, {verdict}\n", grouped(number as u64))];
-        let board = self.timeline.seek(number - 1).board().to_string();
-        lines.extend(board.lines().map(|row| format!("    {row}")));
-        lines.push(String::new());
+        let board = *self.timeline.seek(number - 1).board();
         let assessment = self.review.judgements()[number - 1].assessment();
-        lines.extend(Direction::ALL.into_iter().filter_map(|way| {
-            let outlook = assessment.outlook(way)?;
-            let points = outlook.points.map_or(String::new(), |points| {
-                format!("{:>8} points to come,", grouped(points.round() as u64))
-            });
-            let chance = formation.map_or(String::new(), |it| match it.chance(way) {
-                Some(chance) => format!(",{:>7.2}% to make {}", chance * 100.0, it.target),
-                None => ", shifts a large tile".into(),
-            });
-            Some(format!("    {way:<6}{points}{:>4.0}% risk{chance}", outlook.risk * 100.0))
-        }));
-        lines.join("\n")
+        let formations = formation.map(std::slice::from_ref).unwrap_or_default();
+        let figures = position::figures(&board, assessment, formations);
+        format!("Move {}, {verdict}\n\n{figures}", grouped(number as u64))
     }
 }
 

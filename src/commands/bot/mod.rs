@@ -13,7 +13,7 @@ use replay2048_record::{Coding, limits};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
 use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
-use crate::{interrupt, output, perfect_play};
+use crate::{board_arg, interrupt, output, perfect_play};
 
 /// Play games with the built-in engine or an outside program
 ///
@@ -37,6 +37,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
 
+    #[arg(long, value_name = "BOARD", help = board_arg::HELP)]
+    board: Option<PathBuf>,
+
     #[command(flatten)]
     depth: Depth,
 
@@ -54,7 +57,7 @@ pub(crate) struct Args {
 
     /// Play in a contest that is open to bots, one attempt after another. The sealed games go to
     /// the library, or to -o
-    #[arg(long, value_name = "LINK", conflicts_with_all = ["seed", "daily", "size", "rules", "jobs"])]
+    #[arg(long, value_name = "LINK", conflicts_with_all = ["seed", "daily", "size", "rules", "jobs", "board"])]
     contest: Option<String>,
 
     /// The name to record
@@ -91,11 +94,15 @@ impl Args {
         }
         self.jobs.apply()?;
         let (engine, first) = (self.depth.engine()?, self.game.seed().unwrap_or_else(rand::random));
-        let series =
-            Series::new(self.game.variant(), first, self.games).max_moves(self.max_moves as usize);
+        let (variant, board) = (self.game.variant(), self.game.board(self.board.as_deref())?);
+        let series = match board {
+            Some(board) => Series::from_board(board, variant.rules(), first, self.games)?,
+            None => Series::new(variant, first, self.games),
+        };
+        let series = series.max_moves(self.max_moves as usize);
         self.prepare_folder(series.seeds())?;
         let stop = interrupt::watch()?;
-        let engine = self.equip(engine, self.game.variant().size(), &stop)?;
+        let engine = self.equip(engine, board.map_or(variant.size(), |it| it.size()), &stop)?;
         let progress = output::progress(self.games as usize, "games");
         let (mut tally, mut exit) = (Tally::default(), Exit::Done);
         series.play(

@@ -8,7 +8,7 @@ use replay2048_record::text::grouped;
 
 use super::layout::{FIGURE_TOP, LABEL_TOP, Layout, MARGIN, TRACK_HEIGHT};
 use crate::clip::Excerpt;
-use crate::drawing::{Canvas, Colours, Mask, Painter};
+use crate::drawing::{Canvas, Colours, Mask, Painter, score_label};
 
 const PALETTE: Palette = Palette::DARK;
 const LABEL_SIZE: f32 = 11.0;
@@ -95,8 +95,8 @@ impl<'a> Scene<'a> {
         }
         let track = self.bar(self.layout.track_width(), PALETTE.empty);
         canvas.paste(&track, self.layout.track_corner());
-        let labels =
-            ["S C O R E", "M O V E"].map(|it| self.painter.text(it, LABEL_SIZE, PALETTE.muted));
+        let labels = [score_label(self.excerpt.timeline), "M O V E"]
+            .map(|it| self.painter.text(it, LABEL_SIZE, PALETTE.muted));
         paste_at_margins(&mut canvas, &labels, LABEL_TOP);
         canvas
     }

@@ -5,6 +5,7 @@ mod glyphs;
 mod mask;
 
 use replay2048_core::palette::{Palette, Rgb, ink_on};
+use replay2048_record::Timeline;
 
 pub(crate) use self::canvas::{CLEAR, Canvas, Colours};
 use self::canvas::{EDGE_SHADES, TEXT_SHADES};
@@ -50,6 +51,11 @@ impl Painter {
         }
         tile
     }
+}
+
+/// What stands over the score, so that a set-up game cannot pass as a whole one.
+pub(crate) fn score_label(timeline: &Timeline) -> &'static str {
+    if timeline.replay().origin().is_whole_game() { "S C O R E" } else { "SET-UP    SCORE" }
 }
 
 /// The height at which text is this wide.

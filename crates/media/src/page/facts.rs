@@ -2,6 +2,7 @@
 
 use replay2048_core::Game;
 use replay2048_record::Timestamp;
+use replay2048_record::position;
 use replay2048_record::seal::{Ending, Seal};
 use replay2048_record::text::{clock, counted, grouped, printable};
 
@@ -20,7 +21,7 @@ pub(super) struct Facts {
     pub(super) ending: &'static str,
     /// The same as a sentence.
     pub(super) outcome: String,
-    /// `Bot` and `Assisted`, where the replay says so.
+    /// `Set-up board`, `Bot` and `Assisted`, where the replay says so.
     pub(super) admissions: Vec<&'static str>,
     pub(super) rows: Vec<(&'static str, String)>,
     pub(super) seal: Option<Seal>,
@@ -33,11 +34,23 @@ impl Facts {
         let points = format!("{} point{}", grouped(last.score()), plural(last.score()));
         let tile = last.board().max_tile();
         let (ending, outcome) = ending(excerpt, seal);
+        let is_set_up = !replay.origin().is_whole_game();
+        let start = if is_set_up { " from a set-up board" } else { "" };
         let part = if excerpt.is_whole() { "" } else { " (excerpt)" };
-        let admissions = [("Bot", replay.is_bot()), ("Assisted", replay.is_assisted())];
+        let admissions = [
+            ("Set-up board", is_set_up),
+            ("Bot", replay.is_bot()),
+            ("Assisted", replay.is_assisted()),
+        ];
         Self {
-            title: format!("{}: {points}{part}", player.as_deref().unwrap_or("A game of 2048")),
-            summary: format!("{points} and the {tile} tile, on {}. {outcome}", last.variant()),
+            title: format!(
+                "{}: {points}{start}{part}",
+                player.as_deref().unwrap_or("A game of 2048")
+            ),
+            summary: format!(
+                "{points} and the {tile} tile, on {}{start}. {outcome}",
+                last.variant()
+            ),
             score: grouped(last.score()),
             moves: grouped(last.moves() as u64),
             player,
@@ -70,6 +83,7 @@ fn ending(excerpt: &Excerpt, seal: Option<&Seal>) -> (&'static str, String) {
         Some(Ending::Target) => ("Target reached", "The race's tile was made"),
         Some(Ending::Closed) => ("Contest closed", "The contest closed"),
         Some(Ending::Limit) => ("Move limit", "Stopped at the referee's limit"),
+        _ if timeline.reached_target().is_some() => ("Target reached", "The target was made"),
         _ if timeline.end().is_over() => ("Game over", "Game over"),
         _ => ("Unfinished", "Left unfinished"),
     };
@@ -78,7 +92,7 @@ fn ending(excerpt: &Excerpt, seal: Option<&Seal>) -> (&'static str, String) {
 
 fn rows(excerpt: &Excerpt, last: &Game, is_sealed: bool) -> Vec<(&'static str, String)> {
     let (timeline, replay) = (excerpt.timeline, excerpt.timeline.replay());
-    let tiles = match replay.log().seed() {
+    let tiles = match replay.log().spawn_seed() {
         Some(seed) => format!("from seed {seed}"),
         None if is_sealed => "dealt by a referee".into(),
         None => "listed one by one".into(),
@@ -90,6 +104,8 @@ fn rows(excerpt: &Excerpt, last: &Game, is_sealed: bool) -> Vec<(&'static str, S
         ("Largest tile", Some(last.board().max_tile().to_string())),
         ("Time", replay.is_timed().then(|| clock(time))),
         ("Board", Some(last.variant().to_string())),
+        ("Set up as", replay.log().set_up_board().map(position::to_rows)),
+        ("Target", replay.target().map(|tile| tile.to_string())),
         ("New tiles", Some(tiles)),
         ("Started", replay.started().map(date)),
         ("Played by", replay.is_bot().then(|| "a program".into())),

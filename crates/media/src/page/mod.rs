@@ -115,7 +115,12 @@ fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<Inline>) -> String 
         hosted,
         policy: policy(inline.as_ref()),
         inline,
-        verdict: Verdict::new(&judged, hosted.referee, excerpt.is_whole()),
+        verdict: Verdict::new(
+            &judged,
+            excerpt.timeline.replay().origin(),
+            hosted.referee,
+            excerpt.is_whole(),
+        ),
         facts: Facts::new(excerpt, &last, seal),
         last,
         graph: graph::points(excerpt),

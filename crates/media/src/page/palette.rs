@@ -3,14 +3,17 @@
 use std::ops::RangeInclusive;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use replay2048_core::Size;
 use replay2048_core::palette::{Palette, Rgb, ink_on};
+use replay2048_core::{Board, Size};
 use replay2048_record::limits;
 
 use crate::drawing::tile_label;
 
-/// Every tile that a game can reach, since a move adds at most 4 to the board.
-const EXPONENTS: RangeInclusive<u8> = 1..=(4 * (limits::MOVES + 2)).ilog2() as u8;
+/// Every tile that a game can reach: a full set-up board, and at most 4 more for each move.
+const EXPONENTS: RangeInclusive<u8> = {
+    let set_up = Size::MAX_SIDE.pow(2) as u64 * Board::MAX_SET_UP_TILE;
+    1..=(set_up + 4 * limits::MOVES as u64).ilog2() as u8
+};
 
 /// `base.css` has the same query, and explains it.
 const ON_SMALL_TILES: &str = "@container grid (width < 4.44em)";
@@ -27,7 +30,7 @@ pub(super) fn rules() -> String {
         if label != digits {
             rules += &abridged(exponent, &label);
         } else if digits.len() > 4 {
-            let rule = abridged(exponent, &format!("{}k", (1 << exponent) / 1000));
+            let rule = abridged(exponent, &format!("{}k", (1_u64 << exponent) / 1000));
             rules += &format!("{ON_SMALL_TILES} {{\n{rule}}}\n");
         }
     }

@@ -1,5 +1,6 @@
 //! The verdict and the seal, in plain words.
 
+use replay2048_core::Origin;
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::{Rejection, Status, Verified};
 
@@ -19,12 +20,14 @@ pub(super) struct Verdict {
 impl Verdict {
     pub(super) fn new(
         judged: &Result<Verified, Rejection>,
+        origin: Origin,
         own_key: Option<RefereeKey>,
         is_whole: bool,
     ) -> Self {
         let mut verdict = match judged {
             Ok(verified) => match verified.seal() {
                 Some(seal) => Self::sealed(own_key.map(|key| key == seal.key)),
+                None if !origin.is_whole_game() => Self::set_up(),
                 None => Self::unsealed(verified.status()),
             },
             Err(rejection) => {
@@ -37,6 +40,13 @@ impl Verdict {
             verdict.paragraphs.insert(0, scope.into());
         }
         verdict
+    }
+
+    fn set_up() -> Self {
+        let proved = "Every move is legal, and the score is right.";
+        let limits = "But the game starts from a board that someone set up, so it is not a whole \
+            game, and its score compares with no other. Nor is it proved who played, or how fast.";
+        Self::of("Legal", "warning", &[proved, limits])
     }
 
     fn unsealed(status: Status) -> Self {

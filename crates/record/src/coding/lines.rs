@@ -14,7 +14,8 @@ const NARROW: usize = 4;
 const WIDE: usize = Size::MAX_SIDE;
 
 // With exponents below 32, a line's differences add up within a byte.
-const _: () = assert!(4 * (limits::MOVES as u64 + 2) < 1 << 32);
+const _: () =
+    assert!(WIDE.pow(2) as u64 * Board::MAX_SET_UP_TILE + 4 * (limits::MOVES as u64) < 1 << 32);
 
 /// For each distance from the wall, a lane for each direction.
 type Places<const SIDE: usize> = [[u64; 4]; SIDE];

@@ -102,6 +102,25 @@ mod tests {
     }
 
     #[test]
+    fn boards_of_the_largest_set_up_tiles_have_the_oracles_bytes() {
+        let most = Board::MAX_SET_UP_TILE;
+        for tiles in [[most; 3], [most, most, 2], [most, 0, 0], [most / 2, 0, most]] {
+            for size in ["2x2", "4x4", "3x7", "8x8"].map(|size| size.parse::<Size>().unwrap()) {
+                let tiles: Vec<u64> = tiles.into_iter().cycle().take(size.cells()).collect();
+                let board = Board::from_tiles(size, &tiles).unwrap();
+                let mut log = Log::set_up(board, Rules::Classic, 7).unwrap();
+                let mut game = log.start();
+                let ways = Direction::ALL.into_iter().cycle().take(200);
+                let turns = ways.filter_map(|way| game.play(way).ok());
+                turns.for_each(|turn| log.push(turn.direction, turn.spawn));
+                let bytes = write_moves(&log).unwrap();
+                assert_eq!(Some(&bytes), oracle::write_moves(&log).as_ref(), "{board:?}");
+                assert_eq!(read_moves(&emptied(&log), log.moves().len(), &bytes), Ok(log));
+            }
+        }
+    }
+
+    #[test]
     fn damaged_bytes_are_read_or_refused_as_by_the_oracle() {
         for log in games(Size::default(), 60) {
             let bytes = write_moves(&log).unwrap();

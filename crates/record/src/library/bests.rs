@@ -5,13 +5,21 @@ use replay2048_core::Variant;
 
 use crate::{Entry, Library, LibraryError, Timeline};
 
+/// The first segment of a speedrun ends here. Smaller tiles all come within the first few moves.
+const FIRST_SEGMENT: u64 = 32;
+
+/// Each new largest tile of one game, in order, with the time from the start to it.
+type Splits = Vec<(u64, Duration)>;
+
 /// Personal bests for each size and rule set.
 ///
 /// They are worked out from one's own seeded or sealed, verified, unassisted games, and never stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bests {
     scores: BTreeMap<Variant, u64>,
-    splits: BTreeMap<(Variant, u64), Duration>,
+    /// The fastest game to each tile, up to that tile.
+    runs: BTreeMap<(Variant, u64), Splits>,
+    segments: BTreeMap<(Variant, u64), Duration>,
 }
 
 impl Library {
@@ -39,14 +47,27 @@ impl Bests {
         {
             return;
         }
-        let variant = replay.log().variant();
-        let score = self.scores.entry(variant).or_default();
-        *score = game.end().score().max(*score);
         let timed_moves = replay.times().take_while(Option::is_some).count();
-        for milestone in game.milestones().iter().filter(|milestone| milestone.at <= timed_moves) {
-            let time = game.elapsed(milestone.at);
-            let split = self.splits.entry((variant, milestone.tile)).or_insert(time);
-            *split = time.min(*split);
+        let timed = game.milestones().iter().filter(|milestone| milestone.at <= timed_moves);
+        let splits: Splits = timed.map(|it| (it.tile, game.elapsed(it.at))).collect();
+        self.add_result(replay.log().variant(), game.end().score(), &splits);
+    }
+
+    /// Takes in a game that is known to count, from its score and the time to each new largest tile.
+    pub(crate) fn add_result(&mut self, variant: Variant, score: u64, splits: &[(u64, Duration)]) {
+        let best = self.scores.entry(variant).or_default();
+        *best = score.max(*best);
+        let mut segment_start = Duration::ZERO;
+        for (index, &(tile, time)) in splits.iter().enumerate() {
+            if self.split(variant, tile).is_none_or(|best| time < best) {
+                self.runs.insert((variant, tile), splits[..=index].to_vec());
+            }
+            let segment = time.saturating_sub(segment_start);
+            let best = self.segments.entry((variant, tile)).or_insert(segment);
+            *best = segment.min(*best);
+            if tile >= FIRST_SEGMENT {
+                segment_start = time;
+            }
         }
     }
 
@@ -62,6 +83,23 @@ impl Bests {
 
     /// The shortest time to a tile, in any game.
     pub fn split(&self, variant: Variant, tile: u64) -> Option<Duration> {
-        self.splits.get(&(variant, tile)).copied()
+        self.split_of_best_run(variant, tile, tile)
+    }
+
+    /// The time to `tile` in the game that made `target` soonest.
+    pub fn split_of_best_run(&self, variant: Variant, target: u64, tile: u64) -> Option<Duration> {
+        let splits = self.runs.get(&(variant, target))?;
+        splits.iter().find(|&&(made, _)| made == tile).map(|&(_, time)| time)
+    }
+
+    /// The shortest time to a tile from the one before it, or from the start for tiles up to 32.
+    pub fn segment(&self, variant: Variant, tile: u64) -> Option<Duration> {
+        self.segments.get(&(variant, tile)).copied()
+    }
+
+    /// The time to `target` if every [segment](Bests::segment) were one's best.
+    pub fn sum_of_best(&self, variant: Variant, target: u64) -> Option<Duration> {
+        let earlier = |&tile: &u64| (tile > FIRST_SEGMENT).then_some(tile / 2);
+        std::iter::successors(Some(target), earlier).map(|tile| self.segment(variant, tile)).sum()
     }
 }

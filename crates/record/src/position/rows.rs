@@ -5,8 +5,9 @@ use replay2048_core::Board;
 use super::{PositionError, board_of, malformed, not_a_tile, size_of};
 use crate::text::counted;
 
-/// With brackets among them, the rows of our JSON output are read too.
-const ROW_ENDS: [char; 7] = ['/', '\n', '\r', ';', '|', '[', ']'];
+/// What may end a row, strongest first. The first kind that the text has between two cells does,
+/// and the others then only part its cells. So JSON's lists and a spreadsheet's lines are both read.
+const ROW_ENDS: [&[char]; 5] = [&['[', ']'], &['/'], &['\n', '\r'], &[';'], &['|']];
 const EMPTY_CELLS: [&str; 4] = [".", "·", "-", "_"];
 
 /// The board on one line, with `/` between its rows and 0 for an empty cell.
@@ -15,11 +16,16 @@ pub fn to_rows(board: &Board) -> String {
     board.rows().iter().map(line).collect::<Vec<_>>().join("/")
 }
 
-fn rows(text: &str) -> impl Iterator<Item = Vec<&str>> {
-    let is_gap = |symbol: char| symbol.is_whitespace() || symbol == ',';
-    text.split(ROW_ENDS)
-        .map(move |row| row.split(is_gap).filter(|cell| !cell.is_empty()).collect::<Vec<_>>())
-        .filter(|row| !row.is_empty())
+fn words(text: &str) -> Vec<&str> {
+    let ends_a_row = |symbol| ROW_ENDS.iter().any(|ends| ends.contains(&symbol));
+    let is_gap = |symbol: char| symbol.is_whitespace() || symbol == ',' || ends_a_row(symbol);
+    text.split(is_gap).filter(|word| !word.is_empty()).collect()
+}
+
+/// `None` unless there are several.
+fn rows(text: &str) -> Option<Vec<Vec<&str>>> {
+    let split = |ends: &[char]| text.split(ends).map(words).filter(|row| !row.is_empty()).collect();
+    ROW_ENDS.into_iter().map(split).find(|rows: &Vec<_>| rows.len() > 1)
 }
 
 fn value(cell: &str) -> Option<u64> {
@@ -28,17 +34,16 @@ fn value(cell: &str) -> Option<u64> {
 
 /// Most of its words are cells, so that a slip is named, and a path or a sentence is left alone.
 pub(super) fn recognises(text: &str) -> bool {
-    let words: Vec<&str> = rows(text).flatten().collect();
+    let words = words(text);
     let cells = words.iter().filter(|word| value(word).is_some()).count();
-    cells >= 2 && 2 * cells > words.len()
+    cells >= 3 && 2 * cells > words.len()
 }
 
 pub(super) fn read(text: &str) -> Result<Board, PositionError> {
-    let rows: Vec<Vec<&str>> = rows(text).collect();
-    let columns = rows.first().map_or(0, Vec::len);
-    if rows.len() == 1 {
-        return Err(malformed("the board has only one row: put / between its rows"));
-    } else if let Some(odd) = rows.iter().position(|row| row.len() != columns) {
+    let one_row = || malformed("the board has only one row: put / between its rows");
+    let rows = rows(text).ok_or_else(one_row)?;
+    let columns = rows[0].len();
+    if let Some(odd) = rows.iter().position(|row| row.len() != columns) {
         let (number, cells) = (odd + 1, counted(rows[odd].len(), "cell"));
         return Err(malformed(format_args!("row {number} has {cells}, but row 1 has {columns}")));
     }

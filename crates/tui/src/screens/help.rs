@@ -17,13 +17,16 @@ const PLAYING: Page = &[
     ("", ""),
     ("arrows", "move; so do wasd and hjkl, or your keys in Options"),
     ("p", "pause: hides the board and stops the clock"),
-    ("r", "restart, after asking; a take-over keeps its position"),
-    ("u  t", "undo and hint, in practice and other assisted games"),
+    ("r", "restart, after asking; from a position, back to it"),
+    ("u  t", "undo and hint, in practice, assisted and set-up games"),
     ("esc", "leave the game"),
     ("q", "quit"),
     ("", ""),
     ("", "Every move is saved as you make it. Leaving keeps the game,"),
     ("", "and Continue takes it up again."),
+    ("", ""),
+    ("", "A speedrun ends at its target. Each split is set against your"),
+    ("", "best run, and ★ marks your fastest from one tile to the next."),
 ];
 
 const CONTEST: Page = &[
@@ -79,14 +82,15 @@ const COMPARING: Page = &[
 
 const EDITOR: Page = &[
     ("arrows", "choose a cell; so do hjkl, and space goes to the next"),
-    ("0-9", "type its tile: 1 gives 16, 10 gives 1024, 0 empties it"),
+    ("0-9", "type its tile: 1 gives 16, and 10 gives 1024"),
     ("+ -", "double or halve it; backspace empties it"),
     ("[ ] { }", "fewer or more columns; fewer or more rows"),
     ("x  u", "clear the board; undo"),
     ("m", "change the rule set"),
     ("e", "hide or show each direction's worth"),
-    ("c", "copy the board as text"),
-    ("enter  d", "play from here, with a score of 0; drill it"),
+    ("c  y", "copy the board as text"),
+    ("enter", "play from here, with a score of 0"),
+    ("d  i", "drill it"),
     ("mouse", "click a cell, then a tile; drag to swap two cells;"),
     (" ", "the wheel doubles or halves; right-click empties"),
     ("", ""),

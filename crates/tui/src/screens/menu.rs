@@ -41,7 +41,7 @@ impl Item {
     fn words(&self, context: &Context) -> (&'static str, String) {
         match self {
             Self::Continue { about, .. } => ("Continue", about.clone()),
-            Self::NewGame => ("New game", "size, rules, seed, practice".into()),
+            Self::NewGame => ("New game", "size, seed, practice, target".into()),
             Self::Daily => {
                 ("Daily", format!("everyone plays seed {}", (context.host.date)().daily_seed()))
             }

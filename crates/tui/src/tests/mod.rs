@@ -3,6 +3,7 @@
 mod comparing;
 mod contests;
 mod drilling;
+mod editing;
 mod links;
 mod menus;
 mod notices;
@@ -10,6 +11,7 @@ mod output_files;
 mod playing;
 mod puzzles;
 mod rig;
+mod speedruns;
 mod typing;
 mod venue;
 mod watching;

@@ -30,7 +30,8 @@ pub(crate) fn header(canvas: &Canvas, title: &str, tone: Tone, status: &str) {
 pub(crate) fn describe(replay: &Replay) -> String {
     let log = replay.log();
     let player = replay.player().map_or(String::new(), |name| format!("{name} · "));
-    format!("{player}{} · {}", log.variant(), replay.origin())
+    let target = replay.target().map_or(String::new(), |tile| format!(" · to {tile}"));
+    format!("{player}{} · {}{target}", log.variant(), replay.origin())
 }
 
 /// The bottom row: keys and what they do. If they do not all fit, the last one is still kept.

@@ -1,6 +1,6 @@
 //! What each of the four directions is worth on one board.
 
-use replay2048_analysis::{Grade, Judgement, Outlook};
+use replay2048_analysis::{Assessment, Grade, Judgement, Outlook};
 use replay2048_core::Direction;
 use replay2048_record::text::grouped;
 use replay2048_report::FormationRow;
@@ -30,6 +30,19 @@ pub(crate) fn draw_judged(area: &Canvas, judgement: &Judgement, formation: Optio
             (false, false) => (Tone::Plain, ""),
         };
         Some((judgement.assessment().outlook(way)?, tone, label))
+    });
+}
+
+/// For a board on which no move has been made.
+pub(crate) fn draw_assessed(
+    area: &Canvas,
+    assessment: &Assessment,
+    formation: Option<&FormationRow>,
+) {
+    draw(area, formation, 0.0, |way| {
+        let is_best = assessment.best() == Some(way);
+        let (tone, label) = if is_best { (Tone::Good, "best") } else { (Tone::Plain, "") };
+        Some((assessment.outlook(way)?, tone, label))
     });
 }
 

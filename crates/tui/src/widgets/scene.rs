@@ -15,7 +15,7 @@ use crate::canvas::{Canvas, Tone};
 
 /// The header, the message and the legend, which the screen draws.
 const ROWS_AROUND_STAGE: usize = 3;
-const PANEL: Vec2 = Vec2 { x: 20, y: 6 };
+pub(crate) const PANEL: Vec2 = Vec2 { x: 20, y: 6 };
 
 pub(crate) struct Scene<'a> {
     pub(crate) game: &'a Game,
@@ -27,6 +27,8 @@ pub(crate) struct Scene<'a> {
     /// As they stood before this game, or `None` while they are being worked out.
     pub(crate) bests: Option<&'a Bests>,
     pub(crate) counts_towards_bests: bool,
+    /// A game from a set-up board is not compared with the bests at all.
+    pub(crate) is_whole_game: bool,
     /// A name and a game to show beside the player's.
     pub(crate) rival: Option<(&'a str, Game)>,
     /// Hides the tiles.
@@ -44,25 +46,34 @@ pub(crate) struct Split {
     pub(crate) time: Option<Duration>,
 }
 
-fn stage(size: Size, has_rival: bool) -> Stage {
-    Stage { size, boards: 1 + usize::from(has_rival), panel: PANEL }
-}
-
 impl Scene<'_> {
-    pub(crate) fn least_size(size: Size, has_rival: bool) -> Vec2 {
-        stage(size, has_rival).least_size() + (0, ROWS_AROUND_STAGE)
+    /// A rival's board is left out where there is no room for it, so it needs none.
+    pub(crate) fn least_size(size: Size, panel: Vec2) -> Vec2 {
+        Stage { size, boards: 1, panel }.least_size() + (0, ROWS_AROUND_STAGE)
     }
 
     pub(crate) fn draw(&self, canvas: &Canvas, now: Duration) {
-        let placed = stage(self.game.variant().size(), self.rival.is_some())
-            .place(&canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE)));
+        self.draw_panel(&self.draw_boards(canvas, now, PANEL));
+    }
+
+    /// Gives the place for a panel that is at least as large as `panel`.
+    pub(crate) fn draw_boards<'c>(
+        &self,
+        canvas: &Canvas<'c>,
+        now: Duration,
+        panel: Vec2,
+    ) -> Canvas<'c> {
+        let area = canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE));
+        let pair = Stage { size: self.game.variant().size(), boards: 2, panel };
+        let rival = self.rival.as_ref().filter(|_| area.width() >= pair.least_size().x);
+        let placed = Stage { boards: 1 + usize::from(rival.is_some()), ..pair }.place(&area);
         let (grid, boards) = (placed.grid, &placed.boards);
         if self.is_paused {
             boards.iter().for_each(|board| grid.draw_empty(board));
             grid.draw_banner(&boards[0], "Paused");
         } else {
             grid.draw(&boards[0], self.board, self.last_move, now);
-            if let Some((name, game)) = &self.rival {
+            if let Some((name, game)) = rival {
                 for (board, name) in boards.iter().zip(["You", name]) {
                     board.print_centred(grid.extent().y, Tone::Muted, name);
                 }
@@ -72,7 +83,7 @@ impl Scene<'_> {
                 grid.draw_banner(&boards[0], words);
             }
         }
-        self.draw_panel(&placed.panel);
+        placed.panel
     }
 
     fn draw_panel(&self, panel: &Canvas) {
@@ -80,22 +91,28 @@ impl Scene<'_> {
         let best = self.bests.map(|bests| bests.score(self.game.variant()).unwrap_or(0));
         let best = best.map(|best| if self.counts_towards_bests { best.max(score) } else { best });
         panel.print_figure(0, "Score", Tone::Accent, &grouped(score));
-        panel.print_figure(1, "Best", Tone::Plain, &best.map_or("…".into(), grouped));
+        let best =
+            if self.is_whole_game { best.map_or("…".into(), grouped) } else { "–".into() };
+        panel.print_figure(1, "Best", Tone::Plain, &best);
         panel.print_figure(2, "Moves", Tone::Plain, &grouped(self.game.moves() as u64));
         panel.print_figure(3, "Time", Tone::Plain, &clock(self.elapsed));
-        let mut y = 5;
-        if let Some(theirs) = self.rival.as_ref().map(|(_, game)| game.score()) {
-            let (tone, label) =
-                if score >= theirs { (Tone::Good, "Ahead by") } else { (Tone::Bad, "Behind by") };
-            panel.print_figure(y, "Ghost", Tone::Plain, &grouped(theirs));
-            panel.print_figure(y + 1, label, tone, &grouped(score.abs_diff(theirs)));
-            y += 3;
-        }
-        self.draw_splits(&panel.part((0, y), panel.size()));
+        self.draw_splits(&self.draw_lead(&panel.part((0, 5), panel.size())));
+    }
+
+    /// Compares the score with a rival's, if there is one, and gives the room that is left.
+    pub(crate) fn draw_lead<'c>(&self, area: &Canvas<'c>) -> Canvas<'c> {
+        let Some((_, rival)) = &self.rival else { return area.clone() };
+        let (score, theirs) = (self.game.score(), rival.score());
+        let (tone, label) =
+            if score >= theirs { (Tone::Good, "Ahead by") } else { (Tone::Bad, "Behind by") };
+        area.print_figure(0, "Ghost", Tone::Plain, &grouped(theirs));
+        area.print_figure(1, label, tone, &grouped(score.abs_diff(theirs)));
+        area.part((0, 3), area.size())
     }
 
     fn draw_splits(&self, area: &Canvas) {
-        let best = |tile: u64| self.bests?.split(self.game.variant(), tile);
+        let best =
+            |tile: u64| self.bests.filter(|_| self.is_whole_game)?.split(self.game.variant(), tile);
         let hidden = self.splits.len().saturating_sub(area.height().saturating_sub(1));
         let shown = &self.splits[hidden..];
         for (y, split) in shown.iter().enumerate() {

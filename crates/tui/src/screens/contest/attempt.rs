@@ -150,6 +150,7 @@ impl Attempt {
             splits: self.splits.clone(),
             bests: self.bests.as_ref(),
             counts_towards_bests: true,
+            is_whole_game: true,
             rival: None,
             is_paused: false,
             banner,

@@ -22,7 +22,7 @@ use crate::keys::BURST_GAP;
 use crate::output_file::OutputFile;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::widgets::bars::Message;
-use crate::widgets::scene::Scene;
+use crate::widgets::scene::{self, Scene};
 
 enum Page {
     Terms,
@@ -90,7 +90,7 @@ impl ContestScreen {
 
 impl Screen for ContestScreen {
     fn least_size(&self) -> Vec2 {
-        let board = |it: &Attempt| Scene::least_size(it.game.variant().size(), false);
+        let board = |it: &Attempt| Scene::least_size(it.game.variant().size(), scene::PANEL);
         self.attempt().map_or(terms::LEAST_SIZE, board)
     }
 

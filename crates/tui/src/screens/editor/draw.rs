@@ -1,7 +1,6 @@
 //! What the editor shows.
 
-use replay2048_core::{Direction, InvalidSetUp};
-use replay2048_record::text::grouped;
+use replay2048_core::InvalidSetUp;
 
 use super::Editor;
 use super::advice::Advice;
@@ -10,6 +9,7 @@ use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::widgets::bars::{self, Message};
 use crate::widgets::board::tile_chip;
+use crate::widgets::directions;
 
 impl Editor {
     pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
@@ -79,20 +79,16 @@ impl Editor {
 }
 
 fn draw_advice(area: &Canvas, Advice { assessment, formation, .. }: &Advice) {
-    if let Some(formation) = formation {
-        area.print_figure(0, "Chances in", Tone::Accent, &formation.name);
+    let best = assessment.best();
+    if formation.is_none() {
+        let has_points = best.and_then(|way| assessment.outlook(way)?.points).is_some();
+        let heading = if has_points { "Points to come" } else { "Risk of dying soon" };
+        area.print_figure(
+            0,
+            heading,
+            Tone::Muted,
+            if assessment.is_exact() { "exact" } else { "" },
+        );
     }
-    for (y, way) in (1..).zip(Direction::ALL) {
-        let is_best = assessment.best() == Some(way);
-        let figures = assessment.outlook(way).map_or("–".into(), |outlook| {
-            let points = outlook.points.map_or(String::new(), |it| grouped(it.round() as u64));
-            match formation.as_ref().and_then(|it| it.chance(way)) {
-                Some(chance) => format!("{points:>8} {:>7.2}%", chance * 100.0),
-                None => format!("{points:>8} {:>3.0}% risk", outlook.risk * 100.0),
-            }
-        });
-        let (tone, label) = if is_best { (Tone::Good, "best") } else { (Tone::Plain, "") };
-        area.print(0, y, tone, &format!("{} {figures:>8}", way.arrow()));
-        area.print_right(y, tone, label);
-    }
+    directions::draw_assessed(area, assessment, formation.as_ref());
 }

@@ -129,10 +129,10 @@ impl Screen for Editor {
                 self.sketch.replace(Board::empty(size));
                 self.sketch.select(0);
             }
-            Event::Char('d') => return Action::Open(Route::NewDrill(*self.sketch.board())),
+            Event::Char('d' | 'i') => return Action::Open(Route::NewDrill(*self.sketch.board())),
             Event::Char('u') => self.sketch.undo(),
             Event::Char('e') => self.adviser = self.adviser.is_none().then(Adviser::default),
-            Event::Char('c') => {
+            Event::Char('c' | 'y') => {
                 let rows = position::to_rows(self.sketch.board());
                 context.tell(format!("Copied: {rows}"));
                 context.clipboard = Some(rows);

@@ -3,7 +3,7 @@
 use replay2048_record::text::grouped;
 
 use super::hint::Hint;
-use super::{Mode, PlayScreen};
+use super::{Mode, PlayScreen, speedrun};
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::widgets::bars::{self, Message};
@@ -28,14 +28,19 @@ impl PlayScreen {
             splits: self.splits(),
             bests: self.bests.as_ref(),
             counts_towards_bests: !self.allows_help(),
+            is_whole_game: !self.is_set_up(),
             rival: self.ghost.as_ref().map(|ghost| (ghost.name(), ghost.game(elapsed, moves))),
             is_paused: self.mode == Mode::Paused,
             banner: match self.mode {
                 Mode::AskingToRestart => Some("Restart?  y / n"),
-                Mode::Playing | Mode::Paused => self.is_finished().then_some("Game over"),
+                _ if self.recording.timeline().reached_target().is_some() => Some("Target reached"),
+                _ => self.is_finished().then_some("Game over"),
             },
         };
-        scene.draw(canvas, context.now);
+        match self.speedrun() {
+            Some(run) => run.draw(&scene.draw_boards(canvas, context.now, speedrun::PANEL), &scene),
+            None => scene.draw(canvas, context.now),
+        }
         self.draw_legend(canvas, context);
     }
 
@@ -75,6 +80,9 @@ impl PlayScreen {
     }
 
     fn result(&self) -> String {
+        if let Some(result) = self.speedrun().and_then(|run| run.result()) {
+            return result;
+        }
         let game = self.game();
         let best = self.bests.as_ref().map(|bests| bests.score(game.variant()).unwrap_or(0));
         let is_record = !self.allows_help() && best.is_some_and(|best| game.score() > best);

@@ -4,6 +4,7 @@ mod draw;
 mod ghost;
 mod hint;
 mod saving;
+mod speedrun;
 mod stopwatch;
 
 use std::time::Duration;
@@ -16,6 +17,7 @@ use replay2048_record::{Bests, Entry, LibraryError, Problem, Recording, Refused,
 use self::ghost::Ghost;
 use self::hint::Hint;
 use self::saving::Saver;
+use self::speedrun::Speedrun;
 use self::stopwatch::Stopwatch;
 use crate::canvas::Canvas;
 use crate::context::Context;
@@ -27,7 +29,7 @@ use crate::start::Play;
 use crate::task::Task;
 use crate::widgets::bars::Message;
 use crate::widgets::board::LastMove;
-use crate::widgets::scene::Scene;
+use crate::widgets::scene::{self, Scene};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -143,6 +145,12 @@ impl PlayScreen {
 
     fn is_finished(&self) -> bool {
         self.recording.timeline().is_finished()
+    }
+
+    fn speedrun(&self) -> Option<Speedrun<'_>> {
+        let timeline = self.recording.timeline();
+        let bests = self.bests.as_ref().filter(|_| !self.is_set_up());
+        Some(Speedrun { timeline, target: timeline.replay().target()?, bests })
     }
 
     fn elapsed(&self, now: Duration) -> Duration {
@@ -273,7 +281,8 @@ impl PlayScreen {
 
 impl Screen for PlayScreen {
     fn least_size(&self) -> Vec2 {
-        Scene::least_size(self.game().variant().size(), self.ghost.is_some())
+        let panel = self.speedrun().map_or(scene::PANEL, |_| speedrun::PANEL);
+        Scene::least_size(self.game().variant().size(), panel)
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
@@ -307,14 +316,15 @@ impl Screen for PlayScreen {
 
     fn next_frame(&self, context: &Context) -> Option<Duration> {
         let (now, elapsed) = (context.now, self.elapsed(context.now));
-        let next_second = Duration::from_secs(elapsed.as_secs() + 1);
+        let step = self.speedrun().map_or(Duration::from_secs(1), |_| speedrun::TENTH).as_millis();
+        let next_step = Duration::from_millis(((elapsed.as_millis() / step + 1) * step) as u64);
         let next_change = self
             .ghost
             .as_ref()
             .and_then(|ghost| ghost.next_move_after(elapsed))
-            .unwrap_or(next_second);
+            .unwrap_or(next_step);
         let clock =
-            self.stopwatch.is_running().then(|| now + (next_change.min(next_second) - elapsed));
+            self.stopwatch.is_running().then(|| now + (next_change.min(next_step) - elapsed));
         self.last_move.and_then(|last| last.next_frame(now)).or(clock)
     }
 

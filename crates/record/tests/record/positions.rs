@@ -1,0 +1,110 @@
+use replay2048_record::position::{self, PositionError, to_rows};
+use serde_json::{Value, json};
+
+const ROWS: &str = "2 4 0 0/0 0 0 0/0 0 0 0/8 65536 0 0";
+
+#[track_caller]
+fn rows_of(text: &str) -> String {
+    to_rows(&position::read(text).unwrap_or_else(|error| panic!("{text}: {error}")).board)
+}
+
+#[track_caller]
+fn assert_refused(text: &str, words: &str) {
+    let error = position::read(text).unwrap_err().to_string();
+    assert!(error.contains(words) && !error.contains(char::is_control), "{text}: {error}");
+}
+
+/// [`ROWS`] as the original game saves it: by columns.
+fn saved_state() -> Value {
+    let mut cells = vec![vec![Value::Null; 4]; 4];
+    for (x, y, value) in [(0, 0, 2), (1, 0, 4), (0, 3, 8), (1, 3, 65536)] {
+        cells[x][y] = json!({ "position": { "x": x, "y": y }, "value": value });
+    }
+    json!({ "grid": { "size": 4, "cells": cells }, "score": 1200, "over": false, "aFork": 1 })
+}
+
+#[test]
+fn rows_are_read_however_they_are_typed() {
+    for text in [
+        ROWS,
+        " 2,4,0,0 / 0,0,0,0 / 0,0,0,0 / 8,65536,0,0 /\n",
+        "2\t4\t0\t0\r\n0\t0\t0\t0\r\n0\t0\t0\t0\r\n8\t65536\t0\t0\r\n",
+        "2;4;0;0\n0;0;0;0\n0;0;0;0\n8;65536;0;0",
+        "2 4 0 0; 0 0 0 0; 0 0 0 0; 8 65536 0 0",
+        "| 2 | 4 | 0 | 0 |\n| 0 | 0 | 0 | 0 |\n| 0 | 0 | 0 | 0 |\n| 8 | 65536 | 0 | 0 |",
+        "    2     4 . .\n. . . .\n. . . .\n    8 65536 . .",
+        "[[2,4,0,0],[0,0,0,0],[0,0,0,0],[8,65536,0,0]]",
+        "[\n [\n 2,\n 4,\n 0,\n 0\n ],\n [0,0,0,0],\n [0,0,0,0],\n [8,65536,0,0]\n]",
+        &format!("\u{feff}\"{ROWS}\""),
+        &format!("```\n{ROWS}\n```"),
+    ] {
+        assert_eq!(rows_of(text), ROWS);
+    }
+    let utf16: Vec<u8> = ROWS.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(to_rows(&position::read_from(&utf16[..]).unwrap().board), ROWS);
+}
+
+#[test]
+fn a_link_gives_its_size_by_its_length() {
+    for text in [
+        "https://2048verse.com/p/1200000000003g00",
+        "<https://2048verse.com/p/1200000000003G00/?from=chat#top>",
+        "/p/1200000000003g00",
+        "1200000000003g00",
+    ] {
+        assert_eq!(rows_of(text), ROWS);
+    }
+    assert_eq!(rows_of("/p/1234000a"), "2 4 8 16/0 0 0 1024");
+    assert_eq!(rows_of("/p/123000001"), "2 4 8/0 0 0/0 0 2");
+    assert_eq!(rows_of("/p/123400000001"), "2 4 8 16/0 0 0 0/0 0 0 2");
+}
+
+#[test]
+fn a_saved_state_is_read_by_columns_wherever_it_was_copied_from() {
+    let state = saved_state().to_string();
+    for text in [
+        state.clone(),
+        format!("'{state}'"),
+        json!(state).to_string(),
+        json!({ "bestScore": "9000", "gameState": state }).to_string(),
+        json!({ "gameState": saved_state() }).to_string(),
+    ] {
+        assert_eq!(rows_of(&text), ROWS);
+    }
+    assert!(position::read(&state).unwrap().notice().unwrap().contains("score of 1,200"));
+    assert_eq!(position::read(ROWS).unwrap().notice(), None);
+}
+
+#[test]
+fn each_mistake_is_named() {
+    assert_refused("2 4/0 3", "row 2, column 2: 3 is not a tile");
+    assert_refused("2 1/0 0", "row 1, column 2: 1 is not a tile");
+    assert_refused("2 4/\x1bc 0", "is not a tile");
+    assert_refused("2 -4/0 0", "row 1, column 2: -4 is not a tile");
+    assert_refused("2 4/0 1125899906842624", "too large");
+    assert_refused("2 4 0/0 0", "row 2 has 2 cells, but row 1 has 3");
+    assert_refused("2 4 0 0", "only one row");
+    assert_refused("2/4/8", "the board is 3x1");
+    assert_refused(&"2 0/".repeat(9), "the board is 9x2");
+    assert_refused("/p/120000000000330", "this has 15");
+    assert_refused("/p/12000000000033-0", "'-' is no cell");
+
+    let changed = |pointer: &str, value: Value| {
+        let mut state = saved_state();
+        *state.pointer_mut(pointer).unwrap() = value;
+        state.to_string()
+    };
+    assert_refused(&changed("/grid/size", json!(5)), "its cells are not 5x5");
+    assert_refused(&changed("/grid/size", json!(u64::MAX)), "2 to 8 rows");
+    assert_refused(&changed("/grid/cells/1/0/value", json!(6)), "row 1, column 2: 6 is not");
+    assert_refused(&changed("/grid/cells/1/0/position/y", json!(2)), "at x 1, y 2");
+    assert_refused(&saved_state().to_string()[..80], "cut short");
+}
+
+#[test]
+fn names_and_sentences_are_no_boards_and_reading_is_bounded() {
+    for text in ["", "position", "board.txt", "games/2026/12", "seed: 42\nLDRU", "{\"a\":1}"] {
+        assert_eq!(position::read(text), Err(PositionError::NotABoard), "{text}");
+    }
+    assert_eq!(position::read_from(std::io::repeat(b'2')), Err(PositionError::TooLong));
+}

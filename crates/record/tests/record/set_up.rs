@@ -1,0 +1,166 @@
+//! Games that start from a set-up board.
+
+use proptest::prelude::*;
+use replay2048_core::{Board, Direction, InvalidSetUp, Log, Origin, Rules, Size, play_out_all};
+use replay2048_record::standings::{Contest, Kind, Placing};
+use replay2048_record::{
+    Bests, Coding, Demands, ErrorKind, Form, Library, Rejection, Replay, Source, Status, Timeline,
+    VrsError, decode, position,
+};
+
+use crate::games::*;
+
+const ROWS: &str = "2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0";
+
+fn board(rows: &str) -> Board {
+    position::read(rows).unwrap().board
+}
+
+fn set_up(board: Board, seed: u64, moves: &str) -> Replay {
+    let log = Log::set_up(board, Rules::Classic, seed).unwrap();
+    Replay::new(log.with_moves(moves.parse().unwrap()).unwrap()).unwrap()
+}
+
+/// From the first board of [`tiny`], and with its seed.
+fn like_tiny() -> Replay {
+    set_up(*tiny().log().start().board(), 42, "L")
+}
+
+fn logs() -> impl Strategy<Value = Log> {
+    let side = || prop_oneof![Just(4), 2..=8usize];
+    let exponent = prop_oneof![4 => Just(0), 2 => 1..4u32, 1 => 1..=Board::MAX_SET_UP_TILE.ilog2()];
+    let cells = prop::collection::vec(exponent, 64);
+    let tries = prop::collection::vec(0..4usize, 0..300);
+    (side(), side(), cells, 0..2usize, any::<u64>(), tries).prop_filter_map(
+        "the board must have a move",
+        |(rows, columns, cells, rules, seed, tries)| {
+            let tiles: Vec<u64> = cells[..rows * columns].iter().map(|it| (1 << it) & !1).collect();
+            let board = Board::from_tiles(Size::new(rows, columns)?, &tiles).ok()?;
+            let mut log = Log::set_up(board, Rules::ALL[rules], seed).ok()?;
+            let mut game = log.start();
+            let turns = tries.iter().filter_map(|&way| game.play(Direction::ALL[way]).ok());
+            turns.for_each(|turn| log.push(turn.direction, turn.spawn));
+            Some(log)
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded_config())]
+
+    #[test]
+    fn every_form_of_ours_holds_one(log in logs()) {
+        let replay = Replay::new(log).unwrap();
+        for form in [Form::Binary, Form::Text, Form::Json, Form::ShareCode] {
+            let opened = decode(&replay.to_form(form).unwrap()).unwrap();
+            prop_assert_eq!((opened.form, &opened.replay), (form, &replay));
+        }
+        prop_assert_eq!(&decode(&replay.to_binary(Coding::Tight)).unwrap().replay, &replay);
+        prop_assert_eq!(replay.to_vrs(), Err(VrsError::SetUp));
+    }
+
+    #[test]
+    fn the_fast_paths_end_where_single_steps_do(log in logs()) {
+        let end = log.steps().last().map_or(log.start(), |step| step.after);
+        prop_assert_eq!(&log.play_out().game, &end);
+        prop_assert_eq!(&play_out_all(&[&log; 8])[7].game, &end);
+    }
+}
+
+#[test]
+fn only_a_board_with_a_move_can_be_set_up() {
+    for (rows, why) in [
+        ("0 0/0 0", InvalidSetUp::Empty),
+        ("2 4/4 2", InvalidSetUp::NoMove),
+        ("33554432 0/0 0", InvalidSetUp::TileTooLarge(1 << 25)),
+    ] {
+        assert_eq!(Log::set_up(board(rows), Rules::Classic, 1), Err(why));
+    }
+}
+
+#[test]
+fn it_is_legal_and_meets_no_demand_for_a_whole_game() {
+    let replay = like_tiny();
+    assert_eq!((replay.origin(), replay.log().seed()), (Origin::SetUp, None));
+    assert_eq!(replay.verify(&Demands::default()).unwrap().status(), Status::Legal);
+    for demands in [Demands::default().seed(42), Demands::default().contest("cup".parse().unwrap())]
+    {
+        assert_eq!(replay.verify(&demands), Err(Rejection::SetUp));
+    }
+
+    let mut bests = Bests::default();
+    bests.add(&Timeline::new(replay.clone()));
+    assert_eq!(bests, Bests::default());
+
+    let entry = [Source::reader("entry", &replay.to_binary(Coding::Plain)[..])];
+    let contest = Contest::default().any_seed().admit(Kind::Listed).admit(Kind::SetUp);
+    assert_eq!(contest.rank(&entry, |_| ())[0].placing, Placing::NotAdmitted(Kind::SetUp));
+}
+
+#[test]
+fn its_id_and_fingerprint_cover_the_board() {
+    let [two, four] = ["2 0/0 0", "4 0/0 0"].map(|rows| set_up(board(rows), 1, ""));
+    assert_ne!(two.id(), four.id());
+    assert_ne!(two.fingerprint(), four.fingerprint());
+    assert_eq!(set_up(board(ROWS), 42, "LU").id().to_string(), "1b336287d94f31aa0287f1a1b898ea7d");
+}
+
+#[test]
+fn its_text_may_be_typed_without_the_line_for_older_releases() {
+    let replay = set_up(board(ROWS), 42, "LU");
+    let text = replay.to_text().unwrap();
+    let (needs, rest) = text.split_once('\n').unwrap();
+    assert_eq!(needs, "needs: r20480000C000Kbh1zVvt000000shz51");
+    assert_eq!(rest, format!("size: 4x4\nrules: classic\nboard: {ROWS}\nseed: 42\n\nLU\n"));
+    let typed = format!("Seed: 42\nBoard: {ROWS}\nL U");
+    assert_eq!(decode(typed.as_bytes()).unwrap().replay, replay);
+}
+
+#[test]
+fn a_file_that_contradicts_its_board_is_refused() {
+    let later = format!("needs: {}\nseed: 1\nlater: key", tiny().to_share_code());
+    for (text, kind, words) in [
+        ("seed: 1\nsize: 3x3\nboard: 2 0/0 0", ErrorKind::Malformed, "2x2, not the 3x3"),
+        (
+            "seed: 1\nboard: 2 4/4 2",
+            ErrorKind::Malformed,
+            "line 2, column 8: the board has no move",
+        ),
+        ("start: 2a1\nboard: 2 0/0 0", ErrorKind::Malformed, "a board or a start"),
+        ("board: 2 0/0 0\nD", ErrorKind::Malformed, "`seed: 42` must come"),
+        (r#"{"board":"2 0/0 0","moves":"D"}"#, ErrorKind::Malformed, "goes with a \"seed\""),
+        (r#"{"board":"2 3/0 0","seed":1,"moves":""}"#, ErrorKind::Malformed, "3 is not a tile"),
+        (r#"{"version":4,"board":"2 0/0 0","seed":1,"moves":""}"#, ErrorKind::Newer, "version 4"),
+        (&later, ErrorKind::Newer, "a later text form"),
+    ] {
+        let error = decode(text.as_bytes()).unwrap_err();
+        assert!(error.kind() == kind && error.to_string().contains(words), "{text}: {error:?}");
+    }
+
+    let file = set_up(board("2 0/0 0"), 1, "").to_binary(Coding::Plain);
+    let first_cell = file.len() - 9;
+    assert_eq!(file[first_cell - 2..][..6], *b"B\x04\x01\0\0\0");
+    for exponent in [0, 25, 49, 64, 255] {
+        let mut body = file[..file.len() - 4].to_vec();
+        body[first_cell] = exponent;
+        body.extend(crc32fast::hash(&body).to_le_bytes());
+        assert_eq!(decode(&body).unwrap_err().kind(), ErrorKind::Malformed, "{exponent}");
+    }
+}
+
+#[test]
+fn its_journal_outlives_a_crash_and_an_undo() {
+    let home = tempfile::tempdir().unwrap();
+    let library = Library::at(home.path());
+    let mut recording = library.start(set_up(board(ROWS), 42, ""), 9);
+    for direction in [Direction::Left, Direction::Right] {
+        recording.play(direction, 100).unwrap();
+    }
+    recording.undo();
+    recording.play(Direction::Up, 100).unwrap();
+    let end = recording.timeline().end().clone();
+    drop(recording);
+    let resumed = library.resume(&library.entries().unwrap()[0], 10).unwrap();
+    assert_eq!(resumed.timeline().replay().log(), set_up(board(ROWS), 42, "LU").log());
+    assert_eq!(resumed.timeline().end(), &end);
+}
