@@ -111,7 +111,7 @@ fn its_text_may_be_typed_without_the_line_for_older_releases() {
     let text = replay.to_text().unwrap();
     let (needs, rest) = text.split_once('\n').unwrap();
     assert_eq!(needs, "needs: r20480000C000Kbh1zVvt000000shz51");
-    assert_eq!(rest, format!("size: 4x4\nrules: classic\nboard: {ROWS}\nseed: 42\n\nLU\n"));
+    assert_eq!(rest, format!("size: 4x4\nrules: classic\nboard: {ROWS}\nspawns: 42\n\nLU\n"));
     let typed = format!("Seed: 42\nBoard: {ROWS}\nL U");
     assert_eq!(decode(typed.as_bytes()).unwrap().replay, replay);
 }
@@ -126,6 +126,7 @@ fn a_file_that_contradicts_its_board_is_refused() {
             ErrorKind::Malformed,
             "line 2, column 8: the board has no move",
         ),
+        ("spawns: 1\nL", ErrorKind::Malformed, "goes with a board"),
         ("start: 2a1\nboard: 2 0/0 0", ErrorKind::Malformed, "a board or a start"),
         ("board: 2 0/0 0\nD", ErrorKind::Malformed, "`seed: 42` must come"),
         (r#"{"board":"2 0/0 0","moves":"D"}"#, ErrorKind::Malformed, "goes with a \"seed\""),

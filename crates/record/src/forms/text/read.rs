@@ -11,9 +11,9 @@ use crate::forms::table::Sign;
 use crate::limits::{self, LimitError};
 use crate::{ReadError, Replay, position, seal};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "seed", "start", "size", "rules", "score", "player", "date", "bot", "assisted", "note",
-    "board", "needs",
+    "board", "spawns", "needs",
 ];
 const BOOKMARK: &str = "bookmark";
 /// An optional label before the moves.
@@ -56,7 +56,7 @@ fn next_line<'a>(rest: &mut &'a str) -> Option<Line<'a>> {
 pub(crate) fn sign(head: &str) -> Sign {
     let is_move = |symbol: char| symbol.is_whitespace() || Direction::from_char(symbol).is_some();
     // No other form has a seed or a start, but a message may give a game's seed and then its code.
-    if has_key(head, &["seed", "start"]) && !has_stray_share_code(head) {
+    if has_key(head, &["seed", "start", "spawns"]) && !has_stray_share_code(head) {
         Sign::Clear
     } else if has_key(head, &KEYS)
         || head.chars().take(100).all(is_move)
@@ -178,7 +178,11 @@ fn read_start(header: &Header, moves: &str) -> Result<Log, ReadError> {
     let variant = Variant::new(size, header.get("rules", parsed)?.unwrap_or_default());
     let listed = header
         .get("start", |tiles| Ok(Log::listed(variant, &starting_tiles(tiles, size)?, [])?))?;
-    match (header.get("seed", number)?, listed) {
+    let takes_spawns = header.values.contains_key("board") && !header.values.contains_key("seed");
+    if let Some(spawns) = header.values.get("spawns").filter(|_| !takes_spawns) {
+        return Err(header.error(spawns, "spawns goes with a board, in place of a seed"));
+    }
+    match (header.get("seed", number)?.or(header.get("spawns", number)?), listed) {
         (Some(seed), None) => {
             let set_up = header.get("board", |rows| {
                 let board = position::read(rows)?.of_size(stated_size)?;

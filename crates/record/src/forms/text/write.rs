@@ -23,6 +23,7 @@ impl Replay {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
+        let seed_key = if log.origin().is_whole_game() { "seed" } else { "spawns" };
         let header = [
             ("needs", log.set_up_board().map(|_| NEEDS_SET_UP.into())),
             ("player", self.player().map(value_text)),
@@ -30,7 +31,7 @@ impl Replay {
             ("size", Some(size.to_string())),
             ("rules", Some(log.variant().rules().to_string())),
             ("board", log.set_up_board().map(position::to_rows)),
-            ("seed", log.spawn_seed().map(|seed| seed.to_string())),
+            (seed_key, log.spawn_seed().map(|seed| seed.to_string())),
             ("start", log.origin().lists_spawns().then(start)),
             ("score", self.claim().map(|score| score.to_string())),
             ("bot", self.is_bot().then(|| "yes".into())),
