@@ -36,7 +36,7 @@ fn fetched(server: &Server, page: &Value) -> Replay {
 fn a_set_up_game_is_taken_and_its_page_says_what_it_is() {
     let sandbox = Sandbox::new();
     let (server, typed) = (Server::start(&sandbox), b"board: 1024 1024/0 0\nseed: 1\nL");
-    let answer = server.upload(typed.to_vec()).json();
+    let answer = server.upload(typed).json();
     assert_eq!((&answer["status"], &answer["set_up"]), (&json!("legal"), &json!(true)));
     assert_eq!(fetched(&server, &answer["page"]), decode(typed).unwrap().replay);
     let page = String::from_utf8(server.get(&text(&answer["page"])).1).unwrap();
