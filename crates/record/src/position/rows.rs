@@ -18,8 +18,19 @@ pub fn to_rows(board: &Board) -> String {
 
 fn words(text: &str) -> Vec<&str> {
     let ends_a_row = |symbol| ROW_ENDS.iter().any(|ends| ends.contains(&symbol));
-    let is_gap = |symbol: char| symbol.is_whitespace() || symbol == ',' || ends_a_row(symbol);
+    let is_gap =
+        |symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | '"') || ends_a_row(symbol);
     text.split(is_gap).filter(|word| !word.is_empty()).collect()
+}
+
+/// Whether a spreadsheet's row has a cell with nothing in it. Skipping that would shift the others.
+fn has_blank_cell(row: &str) -> bool {
+    [',', ';', '\t'].into_iter().any(|delimiter| {
+        let cells: Vec<&str> = row.split(delimiter).collect();
+        // Beside several words, it only indents or ends the row.
+        let parts_cells = cells.len() > 1 && cells.iter().all(|cell| words(cell).len() < 2);
+        parts_cells && cells.iter().any(|cell| words(cell).is_empty())
+    })
 }
 
 /// `None` unless there are several.
@@ -40,6 +51,9 @@ pub(super) fn recognises(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Board, PositionError> {
+    if !text.starts_with('[') && text.split(['/', '\n', '\r']).any(has_blank_cell) {
+        return Err(malformed("a cell is blank: write 0 for an empty one"));
+    }
     let one_row = || malformed("the board has only one row: put / between its rows");
     let rows = rows(text).ok_or_else(one_row)?;
     let columns = rows[0].len();

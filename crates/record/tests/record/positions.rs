@@ -29,6 +29,8 @@ fn rows_are_read_however_they_are_typed() {
         ROWS,
         " 2,4,0,0 / 0,0,0,0 / 0,0,0,0 / 8,65536,0,0 /\n",
         "2\t4\t0\t0\r\n0\t0\t0\t0\r\n0\t0\t0\t0\r\n8\t65536\t0\t0\r\n",
+        "\"2\",\"4\",0,0\n0,0,0,0\n0,0,0,0\n8,65536,0,0",
+        "\t2 4 0 0;\n\t0 0 0 0;\n\t0 0 0 0;\n\t8 65536 0 0;",
         "2;4;0;0\n0;0;0;0\n0;0;0;0\n8;65536;0;0",
         "2 4 0 0; 0 0 0 0; 0 0 0 0; 8 65536 0 0",
         "| 2 | 4 | 0 | 0 |\n| 0 | 0 | 0 | 0 |\n| 0 | 0 | 0 | 0 |\n| 8 | 65536 | 0 | 0 |",
@@ -83,6 +85,8 @@ fn each_mistake_is_named() {
     assert_refused("2 -4/0 0", "row 1, column 2: -4 is not a tile");
     assert_refused("2 4/0 1125899906842624", "too large");
     assert_refused("2 4 0/0 0", "row 2 has 2 cells, but row 1 has 3");
+    assert_refused("2,4,,\n,,8,8", "a cell is blank");
+    assert_refused("2\t4\n\t\n8\t8", "a cell is blank");
     assert_refused("2 4 0 0", "only one row");
     assert_refused("2/4/8", "the board is 3x1");
     assert_refused(&"2 0/".repeat(9), "the board is 9x2");

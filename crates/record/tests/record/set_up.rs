@@ -117,6 +117,15 @@ fn its_text_may_be_typed_without_the_line_for_older_releases() {
 }
 
 #[test]
+fn its_text_shows_no_share_code_but_the_one_for_older_releases() {
+    let mut replay = set_up(board(ROWS), 42, "LU");
+    replay.set_note(&format!("\r2048, as in {}", tiny().to_share_code())).unwrap();
+    let text = replay.to_text().unwrap();
+    assert_eq!(text.matches("r2048").count(), 1);
+    assert_eq!(decode(text.as_bytes()).unwrap().replay, replay);
+}
+
+#[test]
 fn a_file_that_contradicts_its_board_is_refused() {
     let later = format!("needs: {}\nseed: 1\nlater: key", tiny().to_share_code());
     for (text, kind, words) in [

@@ -109,13 +109,25 @@ impl Grid {
         self.size.cell(inside.y / self.rows_per_tile, inside.x / (self.tile_width + 1))
     }
 
-    /// Points at a cell from both sides.
-    pub(crate) fn draw_cursor(self, canvas: &Canvas, cell: usize) {
-        let corner = self.corner(cell);
-        for y in (corner.y / 2..).take(self.tile_height() / 2) {
-            canvas.print(corner.x - 1, y, Tone::Selected, "▶");
-            canvas.print(corner.x + self.tile_width, y, Tone::Selected, "◀");
+    /// Draws a still board with one cell framed, or in brackets where there is no colour.
+    pub(crate) fn draw_with_cursor(self, canvas: &Canvas, board: &Board, cursor: usize) {
+        let canvas = canvas.part((0, 0), self.extent());
+        let (mut painter, Vec2 { x, y }) = (Painter::new(self, &canvas), self.corner(cursor));
+        let (width, height) = (self.tile_width, self.tile_height());
+        if canvas.depth == Depth::None {
+            let (row, ink) = (y / 2 + (self.rows_per_tile - 1) / 2, canvas.ink(Tone::Strong));
+            let sides = [(x - 1, "["), (x + width, "]")];
+            painter.labels.extend(sides.map(|(x, side)| (Vec2::new(x, row), ink, side.into())));
+        } else {
+            // The smallest tiles have no gap above or below them.
+            let gap = usize::from(self.rows_per_tile > 1);
+            painter.pixels.fill(x - 1, y - gap, width + 2, height + 2 * gap, canvas.palette.text);
+            painter.pixels.fill(x, y, width, height, canvas.palette.empty);
         }
+        for (cell, &exponent) in board.exponents().iter().enumerate().filter(|it| *it.1 > 0) {
+            painter.tile(self.corner(cell), exponent, Mark::None);
+        }
+        painter.finish();
     }
 
     pub(crate) fn draw_empty(self, canvas: &Canvas) {

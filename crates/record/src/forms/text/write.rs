@@ -23,6 +23,13 @@ impl Replay {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
+        // The first release must find no share code in a set-up game but that of its `needs`.
+        let value_text = |value: &str| match log.set_up_board() {
+            Some(_) if value.to_ascii_lowercase().contains("r2048") => {
+                quoted(value).replace("r2048", r"r\u0032048").replace("R2048", r"R\u0032048")
+            }
+            _ => value_text(value),
+        };
         let seed_key = if log.origin().is_whole_game() { "seed" } else { "spawns" };
         let header = [
             ("needs", log.set_up_board().map(|_| NEEDS_SET_UP.into())),
@@ -84,8 +91,12 @@ fn value_text(value: &str) -> String {
         || value.starts_with('"')
         || value.contains(is_unprintable)
     {
-        printable_json(serde_json::Value::from(value).to_string())
+        quoted(value)
     } else {
         value.to_owned()
     }
+}
+
+fn quoted(value: &str) -> String {
+    printable_json(serde_json::Value::from(value).to_string())
 }

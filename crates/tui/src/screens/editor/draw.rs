@@ -6,19 +6,17 @@ use super::Editor;
 use super::advice::Advice;
 use super::layout::{self, ADVICE_ROW, Button, Layout, PANEL, VALUE_COLUMN, VALUE_WIDTH};
 use crate::canvas::{Canvas, Tone};
-use crate::context::Context;
 use crate::widgets::bars::{self, Message};
 use crate::widgets::board::tile_chip;
 use crate::widgets::directions;
 
 impl Editor {
-    pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
+    pub(super) fn draw_all(&self, canvas: &Canvas) {
         bars::header(canvas, "Board editor", Tone::Muted, "the score starts at 0");
         let board = self.sketch.board();
         let Layout { grid, board_corner, panel_corner } = Layout::new(board.size(), canvas.size());
         let area = canvas.part(board_corner, grid.extent());
-        grid.draw(&area, board, None, context.now);
-        grid.draw_cursor(&area, self.sketch.cursor());
+        grid.draw_with_cursor(&area, board, self.sketch.cursor());
 
         let panel = canvas.part(panel_corner, PANEL);
         self.draw_buttons(&panel);

@@ -103,8 +103,8 @@ impl Screen for Editor {
         Layout::least_size(self.sketch.board().size())
     }
 
-    fn draw(&self, canvas: &Canvas, context: &Context) {
-        self.draw_all(canvas, context);
+    fn draw(&self, canvas: &Canvas, _: &Context) {
+        self.draw_all(canvas);
     }
 
     fn messages(&self) -> Vec<Message<'_>> {

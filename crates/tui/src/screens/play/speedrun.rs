@@ -1,5 +1,6 @@
 //! The panel of a speedrun: its splits against the player's best run, and the sum of best segments.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::time::Duration;
 
@@ -110,9 +111,9 @@ impl Speedrun<'_> {
 
     /// Once the run has ended, these take it in.
     fn draw_foot(&self, area: &Canvas) {
-        let Some(mut bests) = self.bests.cloned() else { return };
+        let Some(mut bests) = self.bests.map(Cow::Borrowed) else { return };
         if self.timeline.is_finished() {
-            bests.add(self.timeline);
+            bests.to_mut().add(self.timeline);
         }
         let variant = self.timeline.end().variant();
         let figures = [
