@@ -68,7 +68,8 @@ fn any_game_can_be_raced() {
     let mut ghost = Replay::new(log.unwrap()).unwrap();
     ghost.set_target(Some(16)).unwrap();
     let mut rig = Rig::new(Play::race(ghost.clone()));
-    rig.press("←").shows("16 in 0:00.0.").shows("Ahead by 0").quit();
+    rig.press("←").shows("16 in 0:00.0.").shows("Ahead by 0");
+    assert!(!rig.press("n").shows("seed 7").has("Ghost"));
     assert_eq!(rig.games()[0].log(), ghost.log());
 }
 

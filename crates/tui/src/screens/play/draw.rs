@@ -27,7 +27,7 @@ impl PlayScreen {
             elapsed,
             splits: self.splits(),
             bests: self.bests.as_ref(),
-            counts_towards_bests: !self.allows_help(),
+            counts_towards_bests: self.counts_towards_bests(),
             is_whole_game: !self.is_set_up(),
             rival: self.ghost.as_ref().map(|ghost| (ghost.name(), ghost.game(elapsed, moves))),
             is_paused: self.mode == Mode::Paused,
@@ -85,7 +85,7 @@ impl PlayScreen {
         }
         let game = self.game();
         let best = self.bests.as_ref().map(|bests| bests.score(game.variant()).unwrap_or(0));
-        let is_record = !self.allows_help() && best.is_some_and(|best| game.score() > best);
+        let is_record = self.counts_towards_bests() && best.is_some_and(|best| game.score() > best);
         let praise = if is_record { ", a new best" } else { "" };
         format!("Game over: {} points{praise}.", grouped(game.score()))
     }

@@ -139,6 +139,10 @@ impl PlayScreen {
         self.is_assisted() || self.is_set_up()
     }
 
+    fn counts_towards_bests(&self) -> bool {
+        !self.is_assisted() && !self.is_set_up()
+    }
+
     fn is_set_up(&self) -> bool {
         !self.recording.timeline().replay().origin().is_whole_game()
     }
@@ -264,6 +268,8 @@ impl PlayScreen {
                 self.restart(self.opening.clone(), context)
             }
             (_, Event::Char('n'), _) if is_finished => {
+                // A ghost that began at a position is no rival for a whole game.
+                self.ghost.take_if(|_| self.opening.has_position());
                 self.restart(self.opening.without_position(), context)
             }
             (_, Event::Char('v'), _) if is_finished => return self.review(context),
