@@ -17,9 +17,8 @@ const ROWS_AROUND_STAGE: usize = 3;
 const PANEL: Vec2 = Vec2 { x: 28, y: 11 };
 pub(super) const LEAST_SIZE_OF_WORDS: Vec2 = Vec2 { x: 62, y: 12 };
 
-const HOW_TO_GET_MORE: [&str; 2] = [
-    "Puzzles come from the marked moves of your finished games. Play a game to its end, and come back.",
-    "A game that you imported counts once you claim it as your own: in the Library, or with replay2048 import --claim.",
+const HOW_TO_GET_MORE: [&str; 1] = [
+    "Puzzles come from the marked moves of your finished games, and not of imported ones. Play a game to its end, and come back.",
 ];
 
 impl Question {

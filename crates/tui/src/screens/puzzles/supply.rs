@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
+use std::vec;
 
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::Board;
@@ -43,9 +44,11 @@ pub(super) struct Supply {
 
 struct Search {
     library: Library,
-    /// Those that may still have puzzles. `None` until they are listed.
-    games: Option<VecDeque<Entry>>,
-    listed: usize,
+    /// Those not yet looked at. `None` until they are listed.
+    entries: Option<vec::IntoIter<Entry>>,
+    /// How many games have been reviewed.
+    searched: usize,
+    left_over: VecDeque<Vec<Card>>,
     asked: HashSet<Board>,
     percent: Weak<AtomicUsize>,
     waker: Option<Waker>,
@@ -57,8 +60,9 @@ impl Supply {
         let percent = Arc::new(AtomicUsize::new(NOT_REVIEWING));
         let search = Search {
             library: context.library.clone(),
-            games: None,
-            listed: 0,
+            entries: None,
+            searched: 0,
+            left_over: VecDeque::new(),
             asked: results.puzzles().iter().map(|it| *it.puzzle.board()).collect(),
             percent: Arc::downgrade(&percent),
             waker: context.host.waker.clone(),
@@ -77,7 +81,7 @@ impl Supply {
         }
         let (search, cards) = self.task.as_ref()?.take()?;
         if cards.is_empty() {
-            self.searched = Some(search.listed);
+            self.searched = Some(search.searched);
             return None;
         }
         self.search = Some(search);
@@ -95,23 +99,27 @@ impl Supply {
 
 impl Search {
     fn next_cards(&mut self) -> Option<Vec<Card>> {
+        let mut cards = self.cards_of_next_game().or_else(|| self.left_over.pop_front())?;
+        if cards.len() > MOST_FROM_A_GAME {
+            self.left_over.push_back(cards.split_off(MOST_FROM_A_GAME));
+        }
+        Some(cards)
+    }
+
+    /// All the new puzzles of the next game that has any, the worst move first.
+    fn cards_of_next_game(&mut self) -> Option<Vec<Card>> {
         while self.percent.strong_count() > 0 {
-            let entry = self.games().pop_front()?;
-            let Ok(opened) = entry.source().open() else { continue };
-            let game = Timeline::new(opened.replay);
-            let marks = self.worst_first(&game);
+            let game = self.next_game()?;
+            self.searched += 1;
             let day = game.replay().started().map(self.local_date);
             let of = day.map_or("your game".into(), |day| format!("your game of {day}"));
-            let cards = marks.into_iter().filter_map(|number| {
+            let cards = self.worst_first(&game).into_iter().filter_map(|number| {
                 let step = game.steps(number.checked_sub(1)?).next()?;
                 let puzzle = Puzzle::new(step.before, step.turn.direction)?;
                 let about = format!("move {} of {of}", grouped(number as u64));
                 self.asked.insert(step.before).then_some(Card { puzzle, about })
             });
-            let cards: Vec<_> = cards.take(MOST_FROM_A_GAME).collect();
-            if cards.len() == MOST_FROM_A_GAME {
-                self.games().push_back(entry);
-            }
+            let cards: Vec<_> = cards.collect();
             if !cards.is_empty() {
                 return Some(cards);
             }
@@ -119,16 +127,13 @@ impl Search {
         None
     }
 
-    fn games(&mut self) -> &mut VecDeque<Entry> {
-        self.games.get_or_insert_with(|| {
-            let is_finished = |entry: &Entry| {
-                entry.source().open().is_ok_and(|it| Timeline::new(it.replay).is_finished())
-            };
-            let entries = self.library.entries().unwrap_or_default().into_iter();
-            let games: VecDeque<_> = entries.filter(|it| it.is_own() && is_finished(it)).collect();
-            self.listed = games.len();
-            games
-        })
+    /// The next finished game of the player's own, from the newest back.
+    fn next_game(&mut self) -> Option<Timeline> {
+        let entries = self
+            .entries
+            .get_or_insert_with(|| self.library.entries().unwrap_or_default().into_iter());
+        let games = entries.filter(Entry::is_own).filter_map(|entry| entry.source().open().ok());
+        games.map(|opened| Timeline::new(opened.replay)).find(Timeline::is_finished)
     }
 
     /// The numbers of a game's marked moves.
