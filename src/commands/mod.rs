@@ -16,6 +16,7 @@ mod serve;
 mod share;
 mod show;
 mod solve;
+mod stats;
 mod tables;
 #[cfg(feature = "serve")]
 mod uploads;
@@ -37,6 +38,7 @@ pub(crate) enum Command {
     Show(show::Args),
     Verify(verify::Args),
     List(list::Args),
+    Stats(stats::Args),
     Import(import::Args),
     Convert(convert::Args),
     Share(share::Args),
@@ -63,6 +65,7 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Show(args)) => args.run(),
         Some(Command::Verify(args)) => args.run(),
         Some(Command::List(args)) => args.run(),
+        Some(Command::Stats(args)) => args.run(),
         Some(Command::Import(args)) => args.run(),
         Some(Command::Convert(args)) => args.run(),
         Some(Command::Share(args)) => args.run(),

@@ -18,6 +18,7 @@ mod mock_referee;
 mod outputs;
 mod players;
 mod positions;
+mod progress;
 #[cfg(unix)]
 mod pty;
 #[cfg(feature = "serve")]

@@ -25,7 +25,6 @@ pub(crate) enum Route {
     /// A new, assisted game from the position after this many moves of a replay.
     TakeOver(Box<Replay>, usize),
     /// A new game beside this one, which plays as a ghost.
-    #[expect(dead_code, reason = "the Library is about to lead here")]
     Race(Box<Replay>),
     /// With no board, it shows the one that it was last left with.
     Editor(Option<Board>),
@@ -45,6 +44,7 @@ pub(crate) enum Route {
     AskName(Box<Contest>, Box<client::Error>),
     Contest(Box<Joined>),
     Drills,
+    Progress,
     NewDrill(Board),
     /// With no goal, it gets one that suits the board.
     Drill(Board, Option<Goal>),

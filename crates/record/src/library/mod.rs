@@ -1,6 +1,7 @@
 //! The folder where games are kept. `docs/library.md` gives its layout.
 
 mod bests;
+mod bin;
 mod date;
 mod import_log;
 mod importer;

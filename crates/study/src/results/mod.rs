@@ -3,15 +3,15 @@
 mod line;
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 
 use replay2048_core::{Board, Direction};
 use replay2048_record::{Library, Timestamp};
 
 use self::line::{Event, Line};
-use crate::{Drill, Outcome, Par, Puzzle, Tally, Try};
+use crate::{Drill, Outcome, Par, Puzzle, Tally, Try, lines};
 
 /// The days from each right answer to a puzzle that was failed, until it is asked again.
 const DAYS_BETWEEN: [u64; 3] = [1, 3, 7];
@@ -87,14 +87,9 @@ impl Results {
 
     /// Reads the library's results. With no file, there are none.
     pub fn read(library: &Library) -> io::Result<Self> {
-        let bytes = match fs::read(Self::path(library)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            bytes => bytes?,
-        };
         let mut results = Self::default();
-        let text = String::from_utf8_lossy(&bytes);
-        for line in text.split(['\n', '\r', '\u{feff}']).filter(|line| !line.trim().is_empty()) {
-            if Line::parse(line).and_then(|line| results.add(line)).is_none() {
+        for line in lines::read(&Self::path(library))? {
+            if Line::parse(&line).and_then(|line| results.add(line)).is_none() {
                 results.unread_lines += 1;
             }
         }
@@ -154,6 +149,18 @@ impl Results {
         due.into_iter().map(|(_, puzzle)| puzzle).collect()
     }
 
+    /// The totals of drills and of puzzles, each as a line of text.
+    pub fn totals(&self) -> [String; 2] {
+        let outcomes = || self.drills.iter().flat_map(|it| &it.tries);
+        let successes = outcomes().filter(|it| it.1 == Outcome::Success).count();
+        let answers = || self.puzzles.iter().flat_map(|it| &it.answers);
+        let right = answers().filter(|it| it.1).count();
+        [
+            format!("Drills    {successes} of {} tries succeeded", outcomes().count()),
+            format!("Puzzles   {right} of {} answers were right", answers().count()),
+        ]
+    }
+
     /// The lines that are damaged, or from a newer release. They stay in the file.
     pub fn unread_lines(&self) -> usize {
         self.unread_lines
@@ -167,7 +174,7 @@ impl Results {
         par: Option<Par>,
         date: Timestamp,
     ) -> io::Result<File> {
-        append(library, &Line::of_try(attempt, par, date))
+        lines::append(library, &Self::path(library), &Line::of_try(attempt, par, date))
     }
 
     /// Stores an answer, and gives the file as [`Results::store_try`] does. With no move, the
@@ -179,23 +186,10 @@ impl Results {
         is_right: bool,
         date: Timestamp,
     ) -> io::Result<File> {
-        append(library, &Line::of_answer(puzzle, answer, is_right, date))
+        lines::append(
+            library,
+            &Self::path(library),
+            &Line::of_answer(puzzle, answer, is_right, date),
+        )
     }
-}
-
-/// A line goes in with one write to the end of the file, so two processes never mix theirs.
-fn append(library: &Library, line: &Line) -> io::Result<File> {
-    let path = Results::path(library);
-    library.create_root()?;
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut file = File::options().read(true).append(true).create(true).open(path)?;
-    let mut last = [b'\n'];
-    if file.metadata()?.len() > 0 {
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut last)?;
-    }
-    // A line that was cut short must not take this one with it.
-    let start = if last == [b'\n'] { "" } else { "\n" };
-    file.write_all(format!("{start}{}\n", serde_json::to_string(line)?).as_bytes())?;
-    Ok(file)
 }

@@ -132,12 +132,19 @@ const LIBRARY: Page = &[
     ("↑ ↓  pgup pgdn", "choose a game; home and end go to either end"),
     ("enter", "view it"),
     ("c", "continue it, or take over an imported one"),
-    ("o", "order by date, score or largest tile"),
-    ("x", "delete it, after asking"),
+    ("o", "order by date, score, tile, size, player or kind"),
+    ("/", "search: words, size:4x4, tile:2048, tag:x, kind:bot"),
+    ("m  =", "tick several games; compare two"),
+    ("n  t  i", "title, tag (-tag removes one), or claim as yours"),
+    ("x  u  z", "move to the bin; restore; enter or leave the bin"),
+    ("r", "race it as a ghost"),
     ("b", "your personal bests"),
     ("", ""),
     ("", "… marks an unfinished game, and ↓ an imported one. Bests"),
     ("", "come from your own verified games that are not assisted."),
+    ("", ""),
+    ("← →", "in Progress: another size or rule set, or claimed games"),
+    ("enter", "in Progress: the results of each drill"),
 ];
 
 /// In the order of [`Topic`].

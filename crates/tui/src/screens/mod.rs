@@ -17,6 +17,7 @@ mod new_game;
 mod open_code;
 mod options;
 mod play;
+mod progress;
 mod puzzles;
 mod settings;
 mod show_code;
@@ -55,6 +56,7 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
         Route::Drill(board, goal) => Box::new(drill::DrillScreen::new(board, goal, context)?),
         Route::Puzzles => Box::new(puzzles::Puzzles::new(context)),
         Route::Library => Box::new(library::LibraryScreen::default()),
+        Route::Progress => Box::new(progress::ProgressScreen::default()),
         Route::Bests => Box::new(bests::BestsScreen::default()),
         Route::Options => Box::new(options::screen(&context.options)),
         Route::Help(topic) => Box::new(help::Help::new(topic)),

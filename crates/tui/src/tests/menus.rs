@@ -71,6 +71,25 @@ fn the_library_sorts_continues_and_deletes() {
 }
 
 #[test]
+fn a_claimed_game_comes_back_from_the_bin_with_its_labels_and_counts() {
+    let mut rig = Rig::new(Play::new(Variant::default(), Some(42)));
+    rig.press("asdw");
+    Library::at(rig.home.path()).import(&circling("2x2", 1, 999)).unwrap();
+    rig.press("\x1b↓↓↓\n/size:2x2\n").shows("1 game ").press("tfun\ni").shows("#fun");
+    rig.press("xy");
+    assert_eq!(rig.games().len(), 1);
+    rig.press("z").shows("Bin · 1 game").press("uz/fun\n").shows("claimed");
+    assert_eq!(rig.games().len(), 2);
+    rig.press("\x1b");
+    for _ in 0..12 {
+        if !rig.screen().lines().any(|line| line.contains('▶') && line.contains("Progress")) {
+            rig.press("↓");
+        }
+    }
+    rig.press("\n").awaits("claimed · 1 game").draws_at_any_size();
+}
+
+#[test]
 fn a_code_shown_at_game_over_opens_from_the_menu() {
     let game = circling("4x4", 42, 9999);
     let mut rig = Rig::new(Play::new(Variant::default(), Some(42)));

@@ -10,7 +10,7 @@ use replay2048_analysis::{Engine, Review};
 use replay2048_core::Board;
 use replay2048_record::text::grouped;
 use replay2048_record::{Entry, Library, Timeline, Timestamp};
-use replay2048_study::{Puzzle, Results};
+use replay2048_study::{Labels, Puzzle, Results};
 use replay2048_tables::{Cache, Exact};
 
 use super::Card;
@@ -132,7 +132,10 @@ impl Search {
         let entries = self
             .entries
             .get_or_insert_with(|| self.library.entries().unwrap_or_default().into_iter());
-        let games = entries.filter(Entry::is_own).filter_map(|entry| entry.source().open().ok());
+        let labels = Labels::read(&self.library).unwrap_or_default();
+        let games = entries
+            .filter(|it| it.is_own() || labels.of(it).claimed)
+            .filter_map(|entry| entry.source().open().ok());
         games.map(|opened| Timeline::new(opened.replay)).find(Timeline::is_finished)
     }
 

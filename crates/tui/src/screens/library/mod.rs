@@ -1,4 +1,7 @@
-use std::cmp::Reverse;
+mod organising;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
@@ -6,16 +9,18 @@ use replay2048_core::Direction;
 use replay2048_record::seal::Seal;
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Entry, LibraryError, Report, Summary};
+use replay2048_study::{Filter, Labels, Listing, Order};
 
+use self::organising::Prompt;
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
 use crate::keys;
-use crate::output_file::OutputFile;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Watch;
 use crate::task::Task;
 use crate::widgets::bars::{self, Message};
 use crate::widgets::board::{Grid, tile_chip};
+use crate::widgets::text_field::TextField;
 
 const LIST_WIDTH: usize = 37;
 const PREVIEW_WIDTH: usize = 41;
@@ -23,19 +28,30 @@ const ROWS_AROUND_LIST: usize = 5;
 
 type Games = Vec<(Entry, Report)>;
 
-#[derive(Clone, Copy, Default)]
-enum Order {
-    #[default]
-    Date,
-    Score,
-    Tile,
-}
+const ORDERS: [(Order, &str); 6] = [
+    (Order::Date, "by date"),
+    (Order::Score, "by score"),
+    (Order::Tile, "by largest tile"),
+    (Order::Size, "by size"),
+    (Order::Player, "by player"),
+    (Order::Kind, "by kind"),
+];
 
 #[derive(Default)]
 pub(super) struct LibraryScreen {
     games: Games,
     scan: Option<Task<Result<Games, LibraryError>>>,
-    order: Order,
+    /// Those that the search leaves out.
+    hidden: Games,
+    /// A place in [`ORDERS`].
+    order: usize,
+    search: String,
+    filter: Filter,
+    labels: Labels,
+    ticked: HashSet<PathBuf>,
+    prompt: Option<(Prompt, TextField)>,
+    is_in_bin: bool,
+    last_binned: Vec<Entry>,
     selected: usize,
     is_asking_to_delete: bool,
 }
@@ -43,16 +59,22 @@ pub(super) struct LibraryScreen {
 impl LibraryScreen {
     /// Puts `games` in order, and selects the game that was selected, or else the first.
     fn arrange(&mut self, mut games: Games) {
-        let key = |summary: &Summary| match self.order {
-            Order::Date => (summary.started.map_or(0, |date| date.unix()), 0),
-            Order::Score => (summary.end.score(), 0),
-            Order::Tile => (summary.end.board().max_tile(), summary.end.score()),
-        };
-        games.sort_by_cached_key(|(_, report)| Reverse(report.summary().map(key)));
+        let listing = |(entry, report): &(Entry, Report)| Listing::new(entry, report, &self.labels);
+        games.sort_by_cached_key(|game| ORDERS[self.order].0.key(&listing(game)));
+        let (games, hidden): (Games, Games) =
+            games.into_iter().partition(|game| self.filter.matches(&listing(game)));
         let name = self.games.get(self.selected).and_then(|(entry, _)| entry.path().file_stem());
         self.selected =
             games.iter().position(|(entry, _)| entry.path().file_stem() == name).unwrap_or(0);
-        self.games = games;
+        (self.games, self.hidden) = (games, hidden);
+    }
+
+    fn rearrange(&mut self) {
+        self.arrange([&self.games[..], &self.hidden[..]].concat());
+    }
+
+    fn ask(&mut self, prompt: Prompt, text: String) {
+        self.prompt = Some((prompt, TextField::new(text)));
     }
 
     fn view(entry: &Entry, context: &mut Context) -> Action {
@@ -62,18 +84,6 @@ impl LibraryScreen {
                 context.complain(format!("{}: {error}", entry.path().display()));
                 Action::Stay
             }
-        }
-    }
-
-    fn delete(&mut self, context: &mut Context) {
-        match context.library.delete(&self.games[self.selected].0) {
-            Ok(()) => {
-                let (entry, _) = self.games.remove(self.selected);
-                OutputFile::forget(&context.library, entry.path());
-                self.selected = self.selected.min(self.games.len().saturating_sub(1));
-                context.forget_bests();
-            }
-            Err(error) => context.complain(format!("Not deleted: {error}.")),
         }
     }
 
@@ -92,14 +102,16 @@ impl LibraryScreen {
             let quiet = if report.verdict().is_ok() { Tone::Plain } else { Tone::Bad };
             let (tone, pointer) =
                 if index == self.selected { (Tone::Selected, '▶') } else { (quiet, ' ') };
+            let pointer =
+                format!("{pointer}{}", if self.ticked.contains(entry.path()) { '*' } else { ' ' });
             let Some(summary) = report.summary() else {
-                area.print(0, y, tone, &format!("{pointer} {:<26}", "cannot be read"));
+                area.print(0, y, tone, &format!("{pointer}{:<26}", "cannot be read"));
                 continue;
             };
             let date = summary.started.map_or("no date".into(), context.host.local_date);
             let (size, score) = (summary.end.variant().size(), grouped(summary.end.score()));
             let x =
-                area.print(0, y, tone, &format!("{pointer} {date:<10.10} {size:<4}{score:>10} "));
+                area.print(0, y, tone, &format!("{pointer}{date:<10.10} {size:<4}{score:>10} "));
             let tile = summary.end.board().max_tile();
             let x = area.print(x, y, Tone::Tile(tile.ilog2() as u8), &tile_chip(tile));
             let sign = if !entry.is_own() {
@@ -113,18 +125,21 @@ impl LibraryScreen {
         }
     }
 
-    fn draw_preview(area: &Canvas, (entry, report): &(Entry, Report), context: &Context) {
+    fn draw_preview(&self, area: &Canvas, (entry, report): &(Entry, Report), context: &Context) {
         let mut y = 0;
         let mut lines = Vec::new();
         if let Some(summary) = report.summary() {
             let end = &summary.end;
             let seal = summary.seal.as_deref().map(seal_lines).unwrap_or_default();
+            let label = self.labels.of(entry);
+            let caption = Some(label.caption()).filter(|it| !it.is_empty());
             let grid = Grid::fitting(
                 end.variant().size(),
-                area.size().saturating_sub((0, 5 + seal.len())),
+                area.size().saturating_sub((0, 5 + seal.len() + caption.iter().len())),
             );
             grid.draw(area, end.board(), None, context.now);
             y = grid.extent().y + 1;
+            lines.extend(caption.map(|it| (Tone::Strong, it)));
             let joined = |parts: &[Option<String>]| {
                 parts.iter().flatten().cloned().collect::<Vec<_>>().join(" · ")
             };
@@ -146,6 +161,7 @@ impl LibraryScreen {
             let marks = [
                 status,
                 word("imported", !entry.is_own()),
+                word("claimed", label.claimed && !entry.is_own()),
                 word("assisted", summary.assisted),
                 word("bot", summary.bot),
             ];
@@ -164,7 +180,7 @@ impl LibraryScreen {
 }
 
 fn is_ended(summary: &Summary) -> bool {
-    summary.end.is_over() || summary.seal.is_some()
+    summary.is_finished() || summary.seal.is_some()
 }
 
 /// The key is given whole, since anyone can make one that starts like another.
@@ -185,7 +201,8 @@ impl Screen for LibraryScreen {
     }
 
     fn show(&mut self, context: &mut Context) {
-        let library = context.library.clone();
+        self.read_labels(context);
+        let library = if self.is_in_bin { context.library.bin() } else { context.library.clone() };
         self.scan = Some(context.spawn(move || library.scan()));
     }
 
@@ -200,15 +217,24 @@ impl Screen for LibraryScreen {
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
-        let order = ["by date", "by score", "by largest tile"][self.order as usize];
+        let order = ORDERS[self.order].1;
+        let place = if self.is_in_bin { "Bin" } else { "Library" };
         bars::header(
             canvas,
-            &format!("Library · {}", counted(self.games.len(), "game")),
+            &format!("{place} · {} {}", counted(self.games.len(), "game"), self.search),
             Tone::Muted,
             &format!("… unfinished  ↓ imported  {order}"),
         );
         let Some(game) = self.games.get(self.selected) else {
-            let words = if self.scan.is_some() { "Reading…" } else { "No games yet." };
+            let words = if self.scan.is_some() {
+                "Reading…"
+            } else if !self.hidden.is_empty() {
+                "No game matches. / changes the search."
+            } else if self.is_in_bin {
+                "The bin is empty."
+            } else {
+                "No games yet."
+            };
             canvas.print_centred(canvas.height() / 2, Tone::Muted, words);
             return bars::legend(canvas, &[("esc", "back")]);
         };
@@ -217,7 +243,7 @@ impl Screen for LibraryScreen {
         self.draw_list(&area.part((0, 0), (LIST_WIDTH, height)), context);
         let preview = area.part((LIST_WIDTH + 1, 0), area.size());
         if preview.width() >= PREVIEW_WIDTH {
-            Self::draw_preview(&preview, game, context);
+            self.draw_preview(&preview, game, context);
         }
         if self.is_asking_to_delete {
             return bars::legend(canvas, &[("y", "delete"), ("n", "keep it")]);
@@ -227,7 +253,7 @@ impl Screen for LibraryScreen {
             ("c", "continue"),
             ("o", "order"),
             ("x", "delete"),
-            ("b", "bests"),
+            ("/", "search"),
             ("?", "help"),
             ("esc", "back"),
         ];
@@ -235,11 +261,39 @@ impl Screen for LibraryScreen {
     }
 
     fn messages(&self) -> Vec<Message<'_>> {
-        let question = || Message::Question("Delete this game for good?".into());
+        if let Some((prompt, field)) = &self.prompt {
+            return vec![Message::Field(
+                ["Search: ", "Title: ", "Tags: "][*prompt as usize],
+                field,
+            )];
+        }
+        let question = || {
+            let games = counted(self.chosen().len(), "game");
+            Message::Question(if self.is_in_bin {
+                format!("Delete {games} for good?")
+            } else {
+                format!("Move {games} to the bin? u undoes it.")
+            })
+        };
         self.is_asking_to_delete.then(question).into_iter().collect()
     }
 
+    fn is_typing(&self) -> bool {
+        self.prompt.is_some()
+    }
+
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        if let Some((prompt, mut field)) = self.prompt.take() {
+            match event {
+                Event::Key(Key::Esc) => {}
+                Event::Key(Key::Enter) => self.answer(prompt, &field.text(), context),
+                _ => {
+                    field.on_event(event);
+                    self.prompt = Some((prompt, field));
+                }
+            }
+            return Action::Stay;
+        }
         if std::mem::take(&mut self.is_asking_to_delete) {
             if *event == Event::Char('y') {
                 self.delete(context);
@@ -258,15 +312,39 @@ impl Screen for LibraryScreen {
             (Event::Key(Key::Home), ..) => self.selected = 0,
             (Event::Key(Key::End), ..) => self.selected = self.games.len(),
             (Event::Char('o') | Event::Key(Key::Tab), ..) => {
-                self.order = [Order::Score, Order::Tile, Order::Date][self.order as usize];
-                let games = std::mem::take(&mut self.games);
-                self.arrange(games);
+                self.order = (self.order + 1) % ORDERS.len();
+                self.rearrange();
+            }
+            (Event::Char('/'), ..) => self.ask(Prompt::Search, self.search.clone()),
+            (Event::Char('t'), _, Some(_)) => self.ask(Prompt::Tags, String::new()),
+            (Event::Char('n'), _, Some((entry, _))) => {
+                self.ask(Prompt::Title, self.labels.of(entry).title.clone().unwrap_or_default())
+            }
+            (Event::Char('m'), _, Some((entry, _))) => {
+                if !self.ticked.remove(entry.path()) {
+                    self.ticked.insert(entry.path().into());
+                }
+                self.selected += 1;
+            }
+            (Event::Char('i'), ..) => self.claim(context),
+            (Event::Char('='), ..) => return self.compare(context),
+            (Event::Char('u'), ..) => self.restore(context),
+            (Event::Char('z'), ..) => {
+                *self = Self { is_in_bin: !self.is_in_bin, ..Self::default() };
+                self.show(context);
+            }
+            (Event::Char('c' | 'v' | ' ') | Event::Key(Key::Enter), ..) if self.is_in_bin => {
+                context.complain("Restore it first, with u.")
             }
             (Event::Key(Key::Enter) | Event::Char(' ' | 'v'), _, Some((entry, _))) => {
                 return Self::view(entry, context);
             }
+            (Event::Char('r'), _, Some((entry, _))) => match entry.source().open() {
+                Ok(opened) => return Action::Open(Route::Race(Box::new(opened.replay))),
+                Err(error) => context.complain(format!("{}: {error}", entry.path().display())),
+            },
             (Event::Char('c'), _, Some((entry, report))) => match report.summary() {
-                Some(summary) if summary.end.is_over() => {
+                Some(summary) if summary.is_finished() => {
                     context.complain("That game is over. View it to take over earlier.")
                 }
                 Some(summary) if summary.seal.is_some() => {
