@@ -6,9 +6,11 @@ use crate::sandbox::{Sandbox, columns};
 fn library() -> Sandbox {
     let sandbox = Sandbox::new();
     for seed in 1..=3 {
-        let line = format!("bot --size 2x2 --seed {seed} -o bot.r2048 --force");
+        let line = format!("bot --games 1 --size 2x2 --seed {seed} -o bot{seed}");
         sandbox.run(&line).exits(0);
-        let mut replay = replay2048_record::open(sandbox.path("bot.r2048")).unwrap().replay;
+        let mut files = sandbox.path(&format!("bot{seed}")).read_dir().unwrap();
+        let mut replay =
+            replay2048_record::open(files.next().unwrap().unwrap().path()).unwrap().replay;
         replay.set_bot(false);
         replay.set_assisted(false);
         sandbox.write(&format!("{seed}.r2048"), replay.to_binary(Default::default()));

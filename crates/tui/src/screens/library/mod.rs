@@ -314,6 +314,7 @@ impl Screen for LibraryScreen {
             (Event::Char('o') | Event::Key(Key::Tab), ..) => {
                 self.order = (self.order + 1) % ORDERS.len();
                 self.rearrange();
+                self.selected = 0;
             }
             (Event::Char('/'), ..) => self.ask(Prompt::Search, self.search.clone()),
             (Event::Char('t'), _, Some(_)) => self.ask(Prompt::Tags, String::new()),
