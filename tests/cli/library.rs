@@ -10,6 +10,11 @@ fn a_game_is_imported_once_and_then_listed() {
     insta::assert_snapshot!(sandbox.run("list").exits(0).out);
     let mut listed = sandbox.run("list --json").row();
     assert_eq!(listed.as_object_mut().unwrap().remove("imported"), Some(true.into()));
+    for (key, blank) in
+        [("title", ().into()), ("tags", serde_json::json!([])), ("claimed", false.into())]
+    {
+        assert_eq!(listed.as_object_mut().unwrap().remove(key), Some(blank));
+    }
     assert_eq!(listed, sandbox.run("verify last --json").row());
 }
 
