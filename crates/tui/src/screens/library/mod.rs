@@ -268,11 +268,14 @@ impl Screen for LibraryScreen {
             )];
         }
         let question = || {
-            let games = counted(self.chosen().len(), "game");
+            let games = match self.chosen().len() {
+                1 => "this game".into(),
+                count => counted(count, "game"),
+            };
             Message::Question(if self.is_in_bin {
                 format!("Delete {games} for good?")
             } else {
-                format!("Move {games} to the bin? u undoes it.")
+                format!("Delete {games}? u undoes it.")
             })
         };
         self.is_asking_to_delete.then(question).into_iter().collect()
