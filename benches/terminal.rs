@@ -1,9 +1,15 @@
 //! How the real binary feels through a pseudo-terminal, beside cursive's stock event loop.
+//!
+//! `cargo bench --bench terminal -- NAME...` runs only those of `keys`, `long-game`, `start-up`
+//! and `study`.
 
 #[cfg(unix)]
 #[expect(dead_code, reason = "shared with the tests, which use the rest")]
 #[path = "../tests/cli/pty.rs"]
 mod pty;
+#[cfg(unix)]
+#[path = "support/study.rs"]
+mod study;
 mod support;
 
 #[cfg(not(unix))]
@@ -66,7 +72,7 @@ mod unix {
         median(samples.collect())
     }
 
-    fn with_times(log: Log) -> Replay {
+    pub(crate) fn with_times(log: Log) -> Replay {
         let times =
             (0..log.moves().len() as u32).map(|index| Some(80 + index * 7919 % 900)).collect();
         let mut replay = Replay::new(log).unwrap();
@@ -87,6 +93,13 @@ mod unix {
         folder
     }
 
+    /// The time from key to screen in cursive's own loop.
+    pub(crate) fn stock_latency() -> Duration {
+        let program = std::env::current_exe().unwrap();
+        let mut stock = Pty::run(Path::new("."), program, "exec \"$0\" stock", (80, 24));
+        latency(&mut stock, &circling(variant("8x8"), 1, KEYS), 0)
+    }
+
     fn keys() {
         let ours = |size: &str, made: usize, screen: (u16, u16)| {
             let folder = library_of([circling(variant(size), 1, made)].into_iter());
@@ -95,13 +108,7 @@ mod unix {
             pty.press("\r");
             latency(&mut pty, &circling(variant(size), 1, made + KEYS), made)
         };
-        let mut stock = Pty::run(
-            Path::new("."),
-            std::env::current_exe().unwrap(),
-            "exec \"$0\" stock",
-            (80, 24),
-        );
-        let stock = latency(&mut stock, &circling(variant("8x8"), 1, KEYS), 0);
+        let stock = stock_latency();
         println!(
             "Key to screen, median of up to {KEYS} keys\n  cursive's stock loop, 80x24   {stock:>9.2?}"
         );
@@ -168,8 +175,17 @@ mod unix {
     }
 
     pub(crate) fn measure() {
-        keys();
-        long_game();
-        large_library();
+        let parts: [(&str, fn()); 4] = [
+            ("keys", keys),
+            ("long-game", long_game),
+            ("start-up", large_library),
+            ("study", crate::study::measure),
+        ];
+        let named: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+        for (name, measure) in parts {
+            if named.is_empty() || named.iter().any(|it| it == name) {
+                measure();
+            }
+        }
     }
 }

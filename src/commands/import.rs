@@ -1,7 +1,9 @@
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 
 use replay2048_record::text::printable;
-use replay2048_record::{Id, Importer, Library, LibraryError, Source};
+use replay2048_record::{Entry, Importer, Library, LibraryError, Replay, Source};
 use replay2048_study::{Change, Labels};
 
 use crate::failure::{Failure, Outcome};
@@ -12,7 +14,8 @@ use crate::{input, output};
 /// Imported games never count towards your own bests. A rejected replay is not imported.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  replay2048 import replays")]
+  replay2048 import replays
+  replay2048 import --claim --tag verse history.zip")]
 pub(crate) struct Args {
     #[arg(required = true, value_name = "REPLAY-or-DIR", help = input::REPLAYS_HELP)]
     replays: Vec<PathBuf>,
@@ -31,16 +34,25 @@ impl Args {
         let mut importer = library.importer()?;
         let mut changes = self.tag;
         changes.extend(self.claim.then_some(Change::Claimed(true)));
+        let unwritten = |error| Failure::trouble_with(&Labels::path(&library), error);
+        let mut written = None;
         for source in sources.iter().flat_map(Source::entries) {
-            let imported = import(&source, &mut importer)
-                .and_then(|id| label(&library, &source, id, &changes));
-            exit = exit.max(imported.map_or_else(Failure::report, |()| exit));
+            match import(&source, &mut importer) {
+                Ok(_) if changes.is_empty() => {}
+                Ok(replay) => {
+                    if let Some(entry) = importer.entry_of(&replay) {
+                        label(&library, entry, &changes, &mut written).map_err(unwritten)?;
+                    }
+                }
+                Err(failure) => exit = exit.max(failure.report()),
+            }
         }
+        written.as_ref().map(File::sync_data).transpose().map_err(unwritten)?;
         Ok(exit)
     }
 }
 
-fn import(source: &Source, importer: &mut Importer) -> Outcome<Id> {
+fn import(source: &Source, importer: &mut Importer) -> Outcome<Replay> {
     let replay = input::read(source)?.replay;
     let is_new = importer.import(&replay).map_err(|error| match error {
         LibraryError::Unusable(problem) => Failure::bad_replay(source.name(), problem),
@@ -48,22 +60,18 @@ fn import(source: &Source, importer: &mut Importer) -> Outcome<Id> {
     })?;
     let outcome = if is_new { "imported" } else { "already in the library" };
     output::line(format_args!("{}: {outcome}", printable(&source.name().to_string_lossy())))?;
-    Ok(replay.id())
+    Ok(replay)
 }
 
-fn label(library: &Library, source: &Source, id: Id, changes: &[Change]) -> Outcome<()> {
-    if changes.is_empty() {
-        return Ok(());
+/// Leaves the labels' file in `written`, so that it is synced once for the whole import.
+fn label(
+    library: &Library,
+    entry: &Entry,
+    changes: &[Change],
+    written: &mut Option<File>,
+) -> io::Result<()> {
+    for change in changes {
+        *written = Some(Labels::store(library, entry, change)?);
     }
-    let Some(entry) = library.imported(id) else {
-        output::note(
-            source.name(),
-            "not labelled: the library has it as your own game, or in another form",
-        );
-        return Ok(());
-    };
-    changes
-        .iter()
-        .try_for_each(|change| Labels::store(library, &entry, change)?.sync_data())
-        .map_err(|error| Failure::trouble_with(&Labels::path(library), error))
+    Ok(())
 }

@@ -1,7 +1,7 @@
 use replay2048_record::text::grouped;
-use replay2048_record::{Entry, Library, Report, Timestamp};
+use replay2048_record::{Demands, Library, Timestamp, verify_all};
 use replay2048_report::VerdictRow;
-use replay2048_study::{Filter, Label, Labels, Listing, Order};
+use replay2048_study::{Catalogue, Filter, Kind, Label, Labels, Listing, Order};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -11,18 +11,23 @@ use crate::table::Table;
 /// List the library, the most recently played first
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  replay2048 list --json")]
+  replay2048 list --json
+  replay2048 list size:4x4 tile:2048 since:2026-03 --sort score")]
 pub(crate) struct Args {
     /// Print one JSON object for each game
     #[arg(long)]
     json: bool,
-    /// Show only games that match every term: a word of the title, tags or player, or
-    /// size:4x4, player:NAME, tag:TAG, kind:KIND, score:LEAST, tile:LEAST, since:DATE, until:DATE
+    /// Show only games that match every term: a word of the title, tags, player or note, or
+    /// size:4x4, player:NAME, tag:TAG, kind:KIND, score:LEAST, tile:LEAST..MOST, date:2026-03,
+    /// since:DATE, until:DATE
     #[arg(value_name = "TERM")]
     terms: Vec<String>,
     /// Order by date, score, tile, size, player or kind
     #[arg(long, value_name = "ORDER")]
     sort: Option<Order>,
+    /// Reverse the order
+    #[arg(long)]
+    reverse: bool,
 }
 
 #[derive(Serialize)]
@@ -43,74 +48,72 @@ impl Args {
             Labels::default()
         });
         labels.damage().iter().for_each(output::remark);
-        let mut games = library.scan()?;
-        let is_empty = games.is_empty();
-        let listing = |(entry, report): &(Entry, Report)| Listing::new(entry, report, &labels);
-        games.retain(|game| filter.matches(&listing(game)));
+        let catalogue = Catalogue::read(&library, &labels)?;
+        let all = catalogue.games();
+        let mut games: Vec<_> = all.iter().filter(|game| filter.matches(game)).collect();
         if let Some(order) = self.sort {
-            games.sort_by_cached_key(|game| order.key(&listing(game)));
+            games.sort_by_cached_key(|game| order.key(game));
         }
-        for (_, report) in &games {
-            let problem = report.verdict().err().filter(|_| !self.json).map(ToString::to_string);
-            problem
-                .iter()
-                .chain(report.notices())
-                .for_each(|remark| output::note(report.file(), remark));
+        if self.reverse {
+            games.reverse();
         }
         if self.json {
-            for (entry, report) in &games {
-                output::line(output::json(&ListRow {
-                    report: report.into(),
-                    imported: !entry.is_own(),
-                    label: labels.of(entry),
-                }))?;
-            }
-        } else if games.is_empty() && !is_empty {
-            output::remark("No game matches");
-        } else if is_empty {
+            print_json(&games)?;
+        } else if all.is_empty() {
             output::remark(format_args!("No games yet in {}", library.root().display()));
+        } else if games.is_empty() {
+            output::remark("No game matches");
         } else {
-            let mut table = Table::new([
-                "Date", "Player", "Game", ">Score", ">Tile", ">Moves", "Status", "File",
-            ]);
-            games
-                .iter()
-                .for_each(|(entry, report)| table.push(row(entry, report, labels.of(entry))));
-            output::line(table)?;
+            print_table(&games)?;
         }
         Ok(Exit::Done)
     }
 }
 
-fn row(entry: &Entry, report: &Report, label: &Label) -> [String; 8] {
-    let mut status = report.status().to_string();
-    let [date, player, game, score, tile, moves] =
-        report.summary().map_or_else(Default::default, |summary| {
-            let end = &summary.end;
-            let marks = [
-                ("unfinished", !summary.is_finished() && summary.seal.is_none()),
-                ("assisted", summary.assisted),
-                ("bot", summary.bot),
-                ("imported", !entry.is_own()),
-                ("claimed", label.claimed),
-            ];
-            status.extend(
-                marks.iter().filter(|&&(_, applies)| applies).map(|(mark, _)| format!(", {mark}")),
-            );
-            if let Some(seal) = &summary.seal {
-                status += &format!(", sealed by {:.16}… in {}", seal.key, seal.attempt.contest);
-            }
+/// Each row is a verdict, as `verify` gives it, so it is reached afresh and not taken from a cache.
+fn print_json(games: &[&Listing]) -> Outcome<()> {
+    let sources: Vec<_> = games.iter().map(|game| game.entry().source()).collect();
+    let demands = Demands::default();
+    for (game, (report, _)) in games.iter().zip(verify_all(&sources, &demands, |_, _| ())) {
+        report.notices().iter().for_each(|notice| output::note(report.file(), notice));
+        output::line(output::json(&ListRow {
+            report: (&report).into(),
+            imported: game.is(Kind::Imported),
+            label: game.label(),
+        }))?;
+    }
+    Ok(())
+}
+
+fn print_table(games: &[&Listing]) -> Outcome<()> {
+    let mut table =
+        Table::new(["Date", "Player", "Game", ">Score", ">Tile", ">Moves", "Status", "File"]);
+    for game in games {
+        game.troubles().iter().for_each(|trouble| output::note(game.entry().path(), trouble));
+        table.push(row(game));
+    }
+    output::line(table)
+}
+
+fn row(game: &Listing) -> [String; 8] {
+    use Kind::{Assisted, Bot, Claimed, Imported, SetUp, Speedrun, Unfinished};
+    let mut status = vec![game.status().to_owned()];
+    let [date, player, variant, score, tile, moves] =
+        game.facts().map_or_else(Default::default, |facts| {
+            let marks = [Unfinished, Assisted, Bot, SetUp, Speedrun, Imported, Claimed];
+            status.extend(marks.into_iter().filter(|&it| game.is(it)).map(|it| it.to_string()));
+            let seal = facts.seal.iter();
+            status.extend(seal.map(|it| format!("sealed by {:.16}… in {}", it.key, it.contest)));
             [
-                summary.started.map(Timestamp::local).unwrap_or_default(),
-                summary.player.clone().unwrap_or_default(),
-                end.variant().to_string(),
-                grouped(end.score()),
-                end.board().max_tile().to_string(),
-                grouped(end.moves() as u64),
+                game.started().map(Timestamp::local).unwrap_or_default(),
+                facts.player.clone(),
+                facts.variant.clone(),
+                grouped(facts.score),
+                facts.tile.to_string(),
+                grouped(facts.moves as u64),
             ]
         });
-    if !label.caption().is_empty() {
-        status += &format!(", {}", label.caption());
-    }
-    [date, player, game, score, tile, moves, status, report.file().display().to_string()]
+    status.extend(Some(game.label().caption()).filter(|caption| !caption.is_empty()));
+    let file = game.entry().path().display().to_string();
+    [date, player, variant, score, tile, moves, status.join(", "), file]
 }

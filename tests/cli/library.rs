@@ -39,3 +39,37 @@ fn imports_that_run_at_once_all_succeed_and_keep_one_copy() {
     }
     assert_eq!((imported, sandbox.path("home/imported").read_dir().unwrap().count()), (40, 40));
 }
+
+#[test]
+fn an_import_labels_the_copy_that_the_library_already_has() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot --seed 1 --games 1 --depth 1 --max-moves 100 -o home/games").exits(0);
+    sandbox.run("convert mine listed.vrs").exits(0);
+    let run = sandbox.run("import --claim --tag Verse listed.vrs").exits(0);
+    assert_eq!(run.out, "listed.vrs: already in the library\n");
+    let row = sandbox.run("list --json").row();
+    assert_eq!((&row["tags"][0], &row["imported"]), (&"verse".into(), &false.into()));
+}
+
+#[test]
+fn imports_that_label_at_once_lose_none_of_each_others_labels() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot --seed 1 --games 40 --depth 1 --max-moves 20 -o games").exits(0);
+    let import = |tag| sandbox.command(&["import", "games", "--tag", tag]).spawn().unwrap();
+    for import in ["a", "b", "c"].map(import) {
+        assert!(import.wait_with_output().unwrap().status.success());
+    }
+    let run = sandbox.run("list --json tag:a tag:b tag:c");
+    assert_eq!((run.rows().len(), run.err.as_str()), (40, ""));
+}
+
+#[test]
+fn the_list_is_the_same_from_the_cache_and_can_be_reversed() {
+    let sandbox = Sandbox::new();
+    sandbox.run("import replays");
+    let cold = sandbox.run("list --sort score").exits(0).out;
+    assert_eq!(sandbox.run("list --sort score").out, cold);
+    let reversed = sandbox.run("list --sort score --reverse").out;
+    let rows: Vec<_> = cold.lines().skip(1).collect();
+    assert!(rows.len() > 1 && reversed.lines().skip(1).eq(rows.into_iter().rev()), "{reversed}");
+}

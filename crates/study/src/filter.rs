@@ -1,22 +1,14 @@
 //! Searching and ordering games, for `list` and the Library screen alike.
 
 use std::cmp::Reverse;
+use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{Kind, Listing};
+use replay2048_core::Size;
+use replay2048_record::Timestamp;
 
-const KINDS: [(&str, Kind); 10] = [
-    ("own", Kind::Own),
-    ("claimed", Kind::Claimed),
-    ("imported", Kind::Imported),
-    ("unfinished", Kind::Unfinished),
-    ("assisted", Kind::Assisted),
-    ("bot", Kind::Bot),
-    ("sealed", Kind::Sealed),
-    ("set-up", Kind::SetUp),
-    ("speedrun", Kind::Speedrun),
-    ("rejected", Kind::Rejected),
-];
+use crate::{Kind, Listing};
 
 /// Terms that a game must all match, parsed from text such as `size:4x4 tile:2048 comeback`.
 #[derive(Clone, Debug, Default)]
@@ -29,10 +21,10 @@ enum Term {
     Player(String),
     Tag(String),
     Kind(Kind),
-    Score(u64),
-    Tile(u64),
-    Since(String),
-    Until(String),
+    Score(RangeInclusive<u64>),
+    Tile(RangeInclusive<u64>),
+    /// The first and last year, month or day. An empty one sets no limit.
+    Date(String, String),
 }
 
 /// A search term or an order that cannot be understood.
@@ -47,33 +39,66 @@ fn invalid(found: &str, expected: &str) -> InvalidFilter {
     InvalidFilter { found: found.into(), expected: expected.into() }
 }
 
+/// The one of `all` that has this name.
+fn named<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, InvalidFilter> {
+    let names: Vec<_> = all.iter().map(T::to_string).collect();
+    let place = names.iter().position(|it| it.eq_ignore_ascii_case(name));
+    place.map(|it| all[it]).ok_or_else(|| invalid(name, &format!("one of {}", names.join(", "))))
+}
+
+/// `LEAST`, or `LEAST..MOST` with either left out.
+fn numbers(text: &str) -> Result<RangeInclusive<u64>, InvalidFilter> {
+    let bad = || invalid(text, "a number, or a range such as 512..2048");
+    let number = |digits: &str, open_end| match digits {
+        "" => Ok(open_end),
+        _ => digits.replace(',', "").parse().map_err(|_| bad()),
+    };
+    let (least, most) = text.split_once("..").unwrap_or((text, ""));
+    let range = number(least, 0)?..=number(most, u64::MAX)?;
+    if range.is_empty() { Err(bad()) } else { Ok(range) }
+}
+
+/// A year, a month or a day, as it starts [`Timestamp::local`].
+fn date(text: &str) -> Result<String, InvalidFilter> {
+    let first_day = match text.replace(|it: char| it.is_ascii_digit(), "0").as_str() {
+        "0000" => format!("{text}-01-01"),
+        "0000-00" => format!("{text}-01"),
+        "0000-00-00" => text.to_owned(),
+        _ => String::new(),
+    };
+    let checked = first_day.parse::<Timestamp>().map(|_| text.to_owned());
+    checked.map_err(|_| invalid(text, "a date such as 2026, 2026-03 or 2026-03-31"))
+}
+
 fn term(word: &str) -> Result<Term, InvalidFilter> {
-    let Some((key, value)) = word.split_once(':') else {
-        return Ok(word
-            .strip_prefix('#')
-            .map_or_else(|| Term::Word(word.into()), |tag| Term::Tag(tag.into())));
+    if let Some(tag) = word.strip_prefix('#').filter(|tag| !tag.is_empty()) {
+        return Ok(Term::Tag(tag.into()));
+    }
+    // A time of day, such as 12:30, is a word.
+    let is_key = |key: &str| !key.is_empty() && key.chars().all(char::is_alphabetic);
+    let Some((key, value)) = word.split_once(':').filter(|(key, _)| is_key(key)) else {
+        return Ok(Term::Word(word.into()));
     };
-    let number = || value.replace(',', "").parse().map_err(|_| invalid(value, "a number"));
-    let date = || {
-        let shape = value.replace(|it: char| it.is_ascii_digit(), "0");
-        let is_date = ["0000", "0000-00", "0000-00-00"].contains(&shape.as_str());
-        is_date.then(|| value.to_owned()).ok_or_else(|| invalid(value, "a date such as 2026-03-31"))
-    };
+    if value.is_empty() {
+        return Err(invalid(word, "a whole term: its value follows the colon, with no space"));
+    }
     Ok(match key {
-        "size" => Term::Size(value.into()),
+        "size" => {
+            let size = value.parse::<Size>().map_err(|_| invalid(value, "a size from 2x2 to 8x8"));
+            Term::Size(size?.to_string())
+        }
         "player" => Term::Player(value.into()),
-        "tag" => Term::Tag(value.into()),
-        "score" => Term::Score(number()?),
-        "tile" => Term::Tile(number()?),
-        "since" => Term::Since(date()?),
-        "until" => Term::Until(date()?),
-        "kind" => match KINDS.iter().find(|(name, _)| *name == value) {
-            Some(&(_, kind)) => Term::Kind(kind),
-            None => {
-                return Err(invalid(value, &format!("one of {}", KINDS.map(|it| it.0).join(", "))));
-            }
-        },
-        _ => return Err(invalid(key, "size, player, tag, kind, score, tile, since or until")),
+        "tag" => Term::Tag(value.trim_start_matches('#').into()),
+        "kind" => Term::Kind(named(Kind::ALL, value)?),
+        "score" => Term::Score(numbers(value)?),
+        "tile" => Term::Tile(numbers(value)?),
+        "date" => Term::Date(date(value)?, date(value)?),
+        "since" => Term::Date(date(value)?, String::new()),
+        "until" => Term::Date(String::new(), date(value)?),
+        _ => {
+            let keys = "a filter: size, player, tag, kind, score, tile, date, since or until";
+            return Err(invalid(key, keys));
+        }
     })
 }
 
@@ -81,26 +106,30 @@ impl FromStr for Filter {
     type Err = InvalidFilter;
 
     fn from_str(text: &str) -> Result<Self, InvalidFilter> {
-        text.to_lowercase().split_whitespace().map(term).collect::<Result<_, _>>().map(Self)
+        let text = text.to_lowercase().replace('"', "");
+        text.split_whitespace().map(term).collect::<Result<_, _>>().map(Self)
     }
 }
 
 impl Filter {
     /// Whether a game matches every term.
     pub fn matches(&self, game: &Listing) -> bool {
-        let facts = &game.facts;
+        let (facts, label) = (&game.facts, &game.label);
         let has = |text: &str, word: &str| text.to_lowercase().contains(word);
-        let day = |like: &str| Some(game.started()?.local().get(..like.len())?.to_owned());
         self.0.iter().all(|term| match term {
-            Term::Word(word) => has(&game.label.caption(), word) || has(&facts.player, word),
+            Term::Word(word) => {
+                [&label.caption(), &facts.player, &facts.note].iter().any(|text| has(text, word))
+            }
             Term::Size(size) => facts.size == *size,
             Term::Player(name) => has(&facts.player, name),
-            Term::Tag(tag) => game.label.tags.contains(tag),
+            Term::Tag(tag) => label.tags.iter().any(|it| it.to_lowercase() == *tag),
             Term::Kind(kind) => game.is(*kind),
-            Term::Score(least) => facts.score >= *least,
-            Term::Tile(least) => facts.tile >= *least,
-            Term::Since(first) => day(first).is_some_and(|day| day >= *first),
-            Term::Until(last) => day(last).is_some_and(|day| day <= *last),
+            Term::Score(range) => game.facts().is_some_and(|it| range.contains(&it.score)),
+            Term::Tile(range) => game.facts().is_some_and(|it| range.contains(&it.tile)),
+            Term::Date(first, last) => game
+                .started()
+                .map(Timestamp::local)
+                .is_some_and(|day| day >= *first && (day <= *last || day.starts_with(last))),
         })
     }
 }
@@ -118,29 +147,38 @@ pub enum Order {
     Tile,
     /// By rows, then columns, then score.
     Size,
-    /// By name, and then by score.
+    /// By name, with the nameless last, and then by score.
     Player,
     /// Own games, then claimed ones, then other imports; each by their marks.
     Kind,
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Date => "date",
+            Self::Score => "score",
+            Self::Tile => "tile",
+            Self::Size => "size",
+            Self::Player => "player",
+            Self::Kind => "kind",
+        })
+    }
 }
 
 impl FromStr for Order {
     type Err = InvalidFilter;
 
     fn from_str(text: &str) -> Result<Self, InvalidFilter> {
-        Ok(match text {
-            "date" => Self::Date,
-            "score" => Self::Score,
-            "tile" => Self::Tile,
-            "size" => Self::Size,
-            "player" => Self::Player,
-            "kind" => Self::Kind,
-            _ => return Err(invalid(text, "date, score, tile, size, player or kind")),
-        })
+        named(Self::ALL, text)
     }
 }
 
 impl Order {
+    /// Every order.
+    pub const ALL: &[Self] =
+        &[Self::Date, Self::Score, Self::Tile, Self::Size, Self::Player, Self::Kind];
+
     /// A key that sorts games into this order, with those that cannot be read last.
     pub fn key(self, game: &Listing) -> impl Ord + use<> {
         let facts = &game.facts;
@@ -151,9 +189,9 @@ impl Order {
             Self::Tile => number = facts.tile,
             Self::Size => text.clone_from(&facts.size),
             Self::Player => text = facts.player.to_lowercase(),
-            Self::Kind => kinds.extend(KINDS.map(|it| it.1).into_iter().filter(|&it| game.is(it))),
+            Self::Kind => kinds.extend(Kind::ALL.iter().copied().filter(|&it| game.is(it))),
         }
         let score = if self == Self::Date { 0 } else { facts.score };
-        (facts.id.is_empty(), text, kinds, Reverse((number, score)))
+        (game.facts().is_none(), text.is_empty(), text, kinds, Reverse((number, score)))
     }
 }

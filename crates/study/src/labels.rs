@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use replay2048_record::text::{counted, printable};
+use replay2048_record::text::{counted, is_unprintable, printable};
 use replay2048_record::{Entry, Library};
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,8 @@ pub enum Change {
     Untag(String),
     /// Makes or withdraws a claim.
     Claimed(bool),
+    /// Removes the title, the tags and the claim, as when the game is deleted for good.
+    Clear,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,15 +69,17 @@ impl Change {
     /// Adds a tag as it was typed, which must be one word.
     pub fn tag(text: &str) -> io::Result<Self> {
         let tag = text.trim().trim_start_matches('#').to_lowercase();
-        if tag.is_empty() || tag.contains(char::is_whitespace) {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "a tag is one word"));
+        let is_break = |symbol: char| symbol.is_whitespace() || is_unprintable(symbol);
+        if tag.is_empty() || tag.starts_with('-') || tag.contains(is_break) {
+            let rule = "a tag is one word, and does not start with -";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, rule));
         }
         Ok(Self::Tag(tag))
     }
 }
 
-/// It stays the same while a game goes from journal to saved file and back.
-fn name(entry: &Entry) -> String {
+/// It stays the same while a game goes from journal to saved file, or to the bin, and back.
+pub(crate) fn name(entry: &Entry) -> String {
     let folder = if entry.is_own() { "games" } else { "imported" };
     format!("{folder}/{}", entry.path().file_stem().unwrap_or_default().to_string_lossy())
 }
@@ -100,6 +104,7 @@ impl Labels {
                 Change::Tag(tag) => drop(label.tags.insert(tag)),
                 Change::Untag(tag) => drop(label.tags.remove(&tag)),
                 Change::Claimed(claimed) => label.claimed = claimed,
+                Change::Clear => *label = Label::default(),
             }
         }
         Ok(labels)

@@ -14,7 +14,7 @@ mod puzzle;
 mod results;
 mod reviews;
 
-pub use catalogue::{Catalogue, Facts, Kind, Listing};
+pub use catalogue::{Catalogue, Facts, Kind, Listing, SealFacts};
 pub use drill::{Drill, Goal, InvalidDrill, Outcome, Try};
 pub use filter::{Filter, InvalidFilter, Order};
 pub use labels::{Change, Label, Labels};

@@ -7,6 +7,7 @@ use cursive::Vec2;
 use replay2048_analysis::Engine;
 use replay2048_core::{Board, Size};
 use replay2048_record::{Bests, Entry, Library, Timeline, Timestamp};
+use replay2048_study::{Catalogue, Labels};
 
 use crate::canvas::Tone;
 use crate::colours::Depth;
@@ -179,7 +180,7 @@ impl Context {
             let task = self
                 .bests_task
                 .take()
-                .unwrap_or_else(|| self.spawn(move || library.bests().unwrap_or_default()));
+                .unwrap_or_else(|| self.spawn(move || read_bests(&library, None)));
             self.bests = task.take();
             self.bests_task = self.bests.is_none().then_some(task);
         }
@@ -189,16 +190,7 @@ impl Context {
     /// Works out the bests as if one game were not in the library.
     pub(crate) fn bests_without(&self, game: &Entry) -> Task<Bests> {
         let (library, game) = (self.library.clone(), game.clone());
-        self.spawn(move || {
-            let is_other = |entry: &Entry| entry.path().file_stem() != game.path().file_stem();
-            let entries = library.entries().unwrap_or_default().into_iter();
-            let mut bests = Bests::default();
-            entries
-                .filter(|entry| entry.is_own() && is_other(entry) && !entry.is_in_use())
-                .filter_map(|entry| entry.source().open().ok())
-                .for_each(|opened| bests.add(&Timeline::new(opened.replay)));
-            bests
-        })
+        self.spawn(move || read_bests(&library, Some(&game)))
     }
 
     pub(crate) fn count_towards_bests(&mut self, game: &Timeline) {
@@ -211,4 +203,10 @@ impl Context {
     pub(crate) fn forget_bests(&mut self) {
         (self.bests, self.bests_task) = (None, None);
     }
+}
+
+/// A library that cannot be read has no bests. The screens that list it say why.
+fn read_bests(library: &Library, without: Option<&Entry>) -> Bests {
+    let catalogue = Catalogue::read(library, &Labels::default());
+    catalogue.map(|catalogue| catalogue.bests(without)).unwrap_or_default()
 }

@@ -39,22 +39,29 @@ impl Library {
 impl Bests {
     /// Takes in one more game of one's own, if it counts.
     pub fn add(&mut self, game: &Timeline) {
+        if let Some(splits) = Self::splits_of(game) {
+            self.add_result(game.end().variant(), game.end().score(), &splits);
+        }
+    }
+
+    /// Each new largest tile of a game, with the time from the start to it, for as long as its
+    /// moves are timed. `None` if the game does not count.
+    pub fn splits_of(game: &Timeline) -> Option<Vec<(u64, Duration)>> {
         let replay = game.replay();
         if replay.is_assisted()
             || replay.is_bot()
             || !replay.origin().is_checkable()
             || game.verdict().is_err()
         {
-            return;
+            return None;
         }
         let timed_moves = replay.times().take_while(Option::is_some).count();
         let timed = game.milestones().iter().filter(|milestone| milestone.at <= timed_moves);
-        let splits: Splits = timed.map(|it| (it.tile, game.elapsed(it.at))).collect();
-        self.add_result(replay.log().variant(), game.end().score(), &splits);
+        Some(timed.map(|it| (it.tile, game.elapsed(it.at))).collect())
     }
 
-    /// Takes in a game that is known to count, from its score and the time to each new largest tile.
-    pub(crate) fn add_result(&mut self, variant: Variant, score: u64, splits: &[(u64, Duration)]) {
+    /// Takes in a game that counts, from its score and its [splits](Bests::splits_of).
+    pub fn add_result(&mut self, variant: Variant, score: u64, splits: &[(u64, Duration)]) {
         let best = self.scores.entry(variant).or_default();
         *best = score.max(*best);
         let mut segment_start = Duration::ZERO;

@@ -1,8 +1,9 @@
 //! Deleting that can be undone. The bin is laid out as a library of its own.
 
+use std::path::Path;
 use std::{fs, io};
 
-use super::slot::{SAVED_EXTENSION, Slot};
+use super::slot::{JOURNAL_EXTENSION, SAVED_EXTENSION, Slot};
 use super::{Entry, Library, LibraryError};
 use crate::write::create_private_folder;
 
@@ -12,24 +13,35 @@ impl Library {
         Self::at(self.root.join("bin"))
     }
 
-    /// Moves a game to another library, such as the [bin](Library::bin), under the same name.
-    /// It gives the new entry, and never replaces a game that is there.
+    /// Moves a game to another library, such as the [bin](Library::bin), and gives its entry there.
+    ///
+    /// Its files keep their names and their bytes, even if they are damaged. A game that is there
+    /// under the same name is replaced only if it has the same bytes.
     pub fn move_to(&self, entry: &Entry, other: &Self) -> Result<Entry, LibraryError> {
-        let slot = Slot::take(&entry.path)?;
-        let saved = entry.path.with_extension(SAVED_EXTENSION);
-        let folder = other.folder(entry.is_own);
-        let path = folder.join(saved.file_name().unwrap_or_default());
-        if path.symlink_metadata().is_ok() {
-            let words = format!("{} is already there", path.display());
+        let _held = Slot::take(&entry.path)?;
+        // It may have been played on, or moved, since it was listed.
+        let gone = || io::Error::new(io::ErrorKind::NotFound, "that game is no longer there");
+        let entry = self.namesake(entry).ok_or_else(gone)?;
+        if let Some(there) = other.namesake(&entry).filter(|it| !is_copy(&it.path, &entry.path)) {
+            let words = format!("a different game is at {}", there.path.display());
             return Err(io::Error::new(io::ErrorKind::AlreadyExists, words).into());
         }
-        // It may have been played on since it was listed.
-        let journal = entry.path.with_extension(super::JOURNAL_EXTENSION);
-        if journal.metadata().is_ok_and(|file| file.len() > 0) {
-            slot.save(&slot.load()?.0.replay)?;
-        }
+        let folder = other.folder(entry.is_own);
         create_private_folder(&folder)?;
-        fs::rename(saved, &path)?;
-        Ok(Entry { path, ..entry.clone() })
+        let path = folder.join(entry.path.file_name().unwrap_or_default());
+        // A journal holds the whole game, so nothing is lost by a crash between the two.
+        let saved = entry.path.with_extension(SAVED_EXTENSION);
+        if saved.symlink_metadata().is_ok() {
+            fs::rename(saved, path.with_extension(SAVED_EXTENSION))?;
+        }
+        if entry.is_journal() {
+            fs::rename(&entry.path, path.with_extension(JOURNAL_EXTENSION))?;
+        }
+        Ok(Entry { path, ..entry })
     }
+}
+
+fn is_copy(one: &Path, other: &Path) -> bool {
+    let read = |path| crate::limits::read_limited(fs::File::open(path).ok()?, 0).ok();
+    read(one).is_some_and(|bytes| read(other) == Some(bytes))
 }

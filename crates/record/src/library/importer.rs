@@ -23,7 +23,7 @@ pub struct Importer {
 
 /// The games that pass verification, by their boards.
 #[derive(Debug, Default)]
-struct Known(HashMap<Fingerprint, Vec<Proof>>);
+struct Known(HashMap<Fingerprint, Vec<(Proof, Entry)>>);
 
 /// Where a game's tiles come from, with the seal that says so.
 type Proof = (Origin, Option<Vec<u8>>);
@@ -33,22 +33,28 @@ fn proof(replay: &Replay) -> Proof {
 }
 
 impl Known {
-    fn read(&mut self, sources: &[Source]) {
+    fn read(&mut self, entries: Vec<Entry>) {
         let identify = |replay: &Replay, report: &Report| {
             report.verdict().is_ok().then(|| (replay.fingerprint(), proof(replay)))
         };
+        let sources: Vec<Source> = entries.iter().map(Entry::source).collect();
         let demands = Demands::default();
-        let games = verify_all(sources, &demands, identify).filter_map(|(_, game)| game.flatten());
-        games.for_each(|(boards, proof)| self.add(boards, proof));
+        for ((_, game), entry) in verify_all(&sources, &demands, identify).zip(entries) {
+            if let Some((boards, proof)) = game.flatten() {
+                self.add(boards, proof, entry);
+            }
+        }
     }
 
-    fn add(&mut self, boards: Fingerprint, proof: Proof) {
-        self.0.entry(boards).or_default().push(proof);
+    fn add(&mut self, boards: Fingerprint, proof: Proof, entry: Entry) {
+        self.0.entry(boards).or_default().push((proof, entry));
     }
 
     /// A game whose tiles can be checked proves something that its listed spawns do not.
-    fn has(&self, boards: Fingerprint, proof: &Proof) -> bool {
-        self.0.get(&boards).is_some_and(|held| !proof.0.is_checkable() || held.contains(proof))
+    fn find(&self, boards: Fingerprint, proof: &Proof) -> Option<&Entry> {
+        let held = self.0.get(&boards)?;
+        let same = held.iter().find(|(other, _)| other == proof);
+        same.or(held.first().filter(|_| !proof.0.is_checkable())).map(|(_, entry)| entry)
     }
 }
 
@@ -58,7 +64,7 @@ impl Library {
         // Taken first, so that a game that arrives during the reading is not missed.
         let log_offset = ImportLog::end(self);
         let mut known = Known::default();
-        known.read(&self.entries()?.iter().map(Entry::source).collect::<Vec<_>>());
+        known.read(self.entries()?);
         Ok(Importer { library: self.clone(), known, log_offset })
     }
 
@@ -133,18 +139,24 @@ impl Importer {
     pub fn import(&mut self, replay: &Replay) -> Result<bool, LibraryError> {
         replay.verify(&Demands::default()).map_err(Problem::from)?;
         let (boards, proof) = (replay.fingerprint(), proof(replay));
-        if self.known.has(boards, &proof) {
+        if self.known.find(boards, &proof).is_some() {
             return Ok(false);
         }
         let log = ImportLog::lock(&self.library)?;
         self.catch_up(&log)?;
-        if self.known.has(boards, &proof) {
+        if self.known.find(boards, &proof).is_some() {
             return Ok(false);
         }
-        let (_, log_end) = self.library.store_import(replay, &log)?;
-        self.known.add(boards, proof);
+        let (path, log_end) = self.library.store_import(replay, &log)?;
+        self.known.add(boards, proof, imported_entry(path)?);
         self.log_offset = log_end.unwrap_or(self.log_offset);
         Ok(log_end.is_some())
+    }
+
+    /// The library's game that stands for a replay: the one that [`Importer::import`] made of it,
+    /// or the one that kept it out, which may have another id or be one's own.
+    pub fn entry_of(&self, replay: &Replay) -> Option<&Entry> {
+        self.known.find(replay.fingerprint(), &proof(replay))
     }
 
     /// Learns the games that other importers have added since this one last looked.
@@ -152,9 +164,10 @@ impl Importer {
         let folder = self.library.folder(false);
         for name in log.names_since(&mut self.log_offset)? {
             // Not in parallel: the pool's other threads may be waiting for the lock that we hold.
-            let Ok(opened) = crate::open(folder.join(name)) else { continue };
+            let Ok(entry) = imported_entry(folder.join(name)) else { continue };
+            let Ok(opened) = crate::open(entry.path()) else { continue };
             if opened.replay.verify(&Demands::default()).is_ok() {
-                self.known.add(opened.replay.fingerprint(), proof(&opened.replay));
+                self.known.add(opened.replay.fingerprint(), proof(&opened.replay), entry);
             }
         }
         Ok(())

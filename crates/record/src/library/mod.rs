@@ -106,7 +106,8 @@ impl Entry {
         (self.date, self.path.as_os_str())
     }
 
-    fn is_journal(&self) -> bool {
+    /// Whether its file is a journal: it is being played, or was left by a crash.
+    pub fn is_journal(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == JOURNAL_EXTENSION)
     }
 }
@@ -204,11 +205,25 @@ impl Library {
         let path = fs::canonicalize(path).ok()?;
         path.extension()
             .filter(|&extension| extension == SAVED_EXTENSION || extension == JOURNAL_EXTENSION)?;
-        let name = path.file_stem()?.to_owned();
-        self.entries_in(is_own)
-            .ok()?
-            .into_iter()
-            .find(|entry| entry.path.file_stem() == Some(&name))
+        self.entry_named(is_own, path.file_name()?)
+    }
+
+    /// The game that is here under the same name as one of another library, such as the
+    /// [bin](Library::bin).
+    pub fn namesake(&self, entry: &Entry) -> Option<Entry> {
+        self.entry_named(entry.is_own, entry.path.file_name()?)
+    }
+
+    /// What [`Library::entries`] would give for a file's name, without reading the whole folder.
+    fn entry_named(&self, is_own: bool, name: &OsStr) -> Option<Entry> {
+        if name.as_encoded_bytes().starts_with(b".") {
+            return None;
+        }
+        [JOURNAL_EXTENSION, SAVED_EXTENSION].into_iter().find_map(|extension| {
+            let path = self.folder(is_own).join(name).with_extension(extension);
+            let file = path.symlink_metadata().ok()?;
+            Entry::new(path, is_own, &file).ok().filter(|it| !it.is_journal() || file.len() > 0)
+        })
     }
 
     /// Reads and verifies every game, in the order of [`Library::entries`].

@@ -33,11 +33,7 @@ impl Screen for BestsScreen {
         bars::legend(canvas, &[("↑↓", "scroll"), ("esc", "back")]);
         let Some(bests) = self.bests.as_ref().filter(|bests| bests.scores().next().is_some())
         else {
-            let words = if self.bests.is_some() {
-                "No games count yet."
-            } else {
-                "Playing through your games…"
-            };
+            let words = if self.bests.is_some() { "No games count yet." } else { "Reading…" };
             return canvas.print_centred(canvas.height() / 2, Tone::Muted, words);
         };
         let rows = bests.scores().count();

@@ -75,12 +75,12 @@ fn a_claimed_game_comes_back_from_the_bin_with_its_labels_and_counts() {
     let mut rig = Rig::new(Play::new(Variant::default(), Some(42)));
     rig.press("asdw");
     Library::at(rig.home.path()).import(&circling("2x2", 1, 999)).unwrap();
-    rig.press("\x1b↓↓↓\n/size:2x2\n").shows("1 game ").press("tfun\ni").shows("#fun");
+    rig.press("\x1b↓↓↓\n/size:2x2\n").shows("1 of 2 games").press("tfun\ni").shows("#fun");
     rig.press("xy");
     assert_eq!(rig.games().len(), 1);
     rig.press("z").shows("Bin · 1 game").press("uz/fun\n").shows("claimed");
     assert_eq!(rig.games().len(), 2);
-    rig.press("\x1b");
+    rig.press("\x1b\x1b");
     for _ in 0..12 {
         if !rig.screen().lines().any(|line| line.contains('▶') && line.contains("Progress")) {
             rig.press("↓");

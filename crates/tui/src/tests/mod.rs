@@ -4,6 +4,7 @@ mod comparing;
 mod contests;
 mod drilling;
 mod editing;
+mod library;
 mod links;
 mod menus;
 mod notices;

@@ -1,0 +1,72 @@
+//! The catalogue's file: a line with the release and a checksum, and then rows of JSON.
+//!
+//! A file that is cut, damaged or from another release is not used at all.
+
+use std::collections::HashMap;
+use std::fs::{self, Metadata};
+use std::io;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use replay2048_record::{Entry, Library, Overwrite, create_private_folder, write_file};
+use serde::{Deserialize, Serialize};
+
+use super::{Facts, Kind};
+use crate::labels;
+
+/// It goes up whenever [`Facts`] changes in shape or meaning.
+const EDITION: u32 = 1;
+
+/// What changes whenever a game's file does.
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Stamp(String, u64, SystemTime, Option<(i64, i64)>);
+
+impl Stamp {
+    /// A journal has none: it is about to change, and may fall back on the file beside it.
+    pub(super) fn of(entry: &Entry) -> Option<Self> {
+        let file = entry.path().metadata().ok().filter(|_| !entry.is_journal())?;
+        Some(Self(labels::name(entry), file.len(), file.modified().ok()?, status_changed(&file)))
+    }
+
+    /// Whether these facts will hold for as long as the stamp does.
+    pub(super) fn vouches_for(&self, facts: &Facts) -> bool {
+        // Marking an unfinished game `assisted` keeps its length and its modification time.
+        let notices_edits = self.3.is_some() || !facts.kinds.contains(&Kind::Unfinished);
+        // What could not be read may be readable next time.
+        notices_edits && facts.troubles.is_empty()
+    }
+}
+
+#[cfg(unix)]
+fn status_changed(file: &Metadata) -> Option<(i64, i64)> {
+    use std::os::unix::fs::MetadataExt;
+    Some((file.ctime(), file.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn status_changed(_: &Metadata) -> Option<(i64, i64)> {
+    None
+}
+
+fn path(library: &Library) -> PathBuf {
+    library.root().join("cache").join("catalogue")
+}
+
+fn heading(rows: &[u8]) -> String {
+    format!("{} {EDITION} {:08x}\n", env!("CARGO_PKG_VERSION"), crc32fast::hash(rows))
+}
+
+pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, Facts>> {
+    let bytes = fs::read(path(library)).ok()?;
+    let (first_line, rows) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
+    if first_line != heading(rows).as_bytes() {
+        return None;
+    }
+    Some(serde_json::from_slice::<Vec<_>>(rows).ok()?.into_iter().collect())
+}
+
+pub(super) fn write(library: &Library, rows: &[(&Stamp, &Facts)]) -> io::Result<()> {
+    let (path, rows) = (path(library), serde_json::to_vec(rows)?);
+    path.parent().map(create_private_folder).transpose()?;
+    write_file(path, &[heading(&rows).as_bytes(), &rows].concat(), Overwrite::Replace)
+}

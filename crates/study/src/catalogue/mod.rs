@@ -1,0 +1,130 @@
+//! A row of facts for each game, cached so that a large library is read only once.
+
+mod cache;
+mod facts;
+
+use replay2048_record::{
+    Bests, Demands, Entry, Library, LibraryError, Replay, Report, Timestamp, verify_all,
+};
+
+use self::cache::Stamp;
+pub use self::facts::{Facts, Kind, SealFacts};
+use crate::{Label, Labels};
+
+/// One game, with its facts and its label.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub(crate) entry: Entry,
+    pub(crate) facts: Facts,
+    pub(crate) label: Label,
+}
+
+impl Listing {
+    /// Where it is.
+    pub fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
+    /// What its file holds, if that could be read.
+    pub fn facts(&self) -> Option<&Facts> {
+        Some(&self.facts).filter(|facts| !facts.id.is_empty())
+    }
+
+    /// What the player has said about it.
+    pub fn label(&self) -> &Label {
+        &self.label
+    }
+
+    /// Its [`Status`](replay2048_record::Status), in words.
+    pub fn status(&self) -> &str {
+        &self.facts.status
+    }
+
+    /// Why it did not pass, if it did not, and any notices from reading it.
+    pub fn troubles(&self) -> &[String] {
+        &self.facts.troubles
+    }
+
+    /// Whether it has this mark.
+    pub fn is(&self, kind: Kind) -> bool {
+        match kind {
+            Kind::Own => self.entry.is_own(),
+            Kind::Imported => !self.entry.is_own(),
+            Kind::Claimed => !self.entry.is_own() && self.label.claimed,
+            _ => self.facts.kinds.contains(&kind),
+        }
+    }
+
+    /// When it is said to have started.
+    pub fn started(&self) -> Option<Timestamp> {
+        Timestamp::from_unix(self.facts.started?)
+    }
+}
+
+/// Every game of a library, the most recently played or imported first.
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue {
+    pub(crate) games: Vec<Listing>,
+}
+
+impl Catalogue {
+    /// Reads the games that have changed since the last time, and takes the rest from the cache.
+    pub fn read(library: &Library, labels: &Labels) -> Result<Self, LibraryError> {
+        let mut cached = cache::read(library).unwrap_or_default();
+        let (mut games, mut stamps, mut missing) = (Vec::new(), Vec::new(), Vec::new());
+        for entry in library.entries()? {
+            // Taken before the game is read, so that a change in between is noticed next time.
+            let stamp = Stamp::of(&entry);
+            let facts = stamp.as_ref().and_then(|stamp| cached.remove(stamp));
+            missing.extend(facts.is_none().then_some(games.len()));
+            stamps.push(stamp);
+            let label = labels.of(&entry).clone();
+            games.push(Listing { entry, facts: facts.unwrap_or_default(), label });
+        }
+        let mut catalogue = Self { games };
+        catalogue.read_games(&missing, true);
+        catalogue.read_games(&missing, false);
+
+        let row = |index: usize| {
+            let facts = &catalogue.games[index].facts;
+            stamps[index].as_ref().filter(|stamp| stamp.vouches_for(facts)).zip(Some(facts))
+        };
+        if !cached.is_empty() || missing.iter().any(|&index| row(index).is_some()) {
+            // A cache that cannot be written only costs time.
+            let _ = cache::write(library, &(0..stamps.len()).filter_map(row).collect::<Vec<_>>());
+        }
+        Ok(catalogue)
+    }
+
+    /// Fills in the facts of either the own or the imported games among those at `places`.
+    fn read_games(&mut self, places: &[usize], is_own: bool) {
+        let (places, sources): (Vec<usize>, Vec<_>) = (places.iter())
+            .map(|&place| (place, &self.games[place].entry))
+            .filter(|(_, entry)| entry.is_own() == is_own)
+            .map(|(place, entry)| (place, entry.source()))
+            .unzip();
+        let inspect = |replay: &Replay, report: &Report| Facts::of(replay, report, is_own);
+        let demands = Demands::default();
+        for ((report, facts), place) in verify_all(&sources, &demands, inspect).zip(places) {
+            self.games[place].facts = facts.unwrap_or_else(|| Facts::of_report(&report));
+        }
+    }
+
+    /// The games.
+    pub fn games(&self) -> &[Listing] {
+        &self.games
+    }
+
+    /// What [`Library::bests`] gives, with no game read again, and as if `without` were not there.
+    pub fn bests(&self, without: Option<&Entry>) -> Bests {
+        let left_out = without.map(|entry| entry.path().file_stem());
+        let mut bests = Bests::default();
+        for Listing { entry, facts, .. } in &self.games {
+            let is_being_played = entry.is_journal() && entry.is_in_use();
+            if !is_being_played && Some(entry.path().file_stem()) != left_out {
+                facts.add_to(&mut bests);
+            }
+        }
+        bests
+    }
+}

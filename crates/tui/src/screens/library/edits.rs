@@ -1,0 +1,128 @@
+//! Labelling, deleting and restoring, done in the background in the order that they were asked for.
+
+use std::collections::VecDeque;
+use std::error::Error;
+use std::fs::File;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use replay2048_record::text::counted;
+use replay2048_record::{Entry, Library};
+use replay2048_study::{Change, Label, Labels, Listing};
+
+use super::rows::Chosen;
+use crate::output_file::OutputFile;
+
+pub(super) enum Edit {
+    Label(Chosen, Vec<Change>),
+    Bin(Chosen),
+    /// Restores what the last [`Edit::Bin`] that is not yet undone took away.
+    Undo,
+    Restore(Chosen),
+    DeleteForGood(Chosen),
+}
+
+/// What to tell the player, of success or of failure.
+pub(super) type News = Result<String, String>;
+
+type Done = Result<(), Box<dyn Error>>;
+
+#[derive(Default)]
+pub(super) struct Edits {
+    waiting: Mutex<VecDeque<Edit>>,
+    /// The games of each deletion that can be undone. Whoever is at work holds this lock.
+    binned: Mutex<Vec<Vec<Entry>>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Edits {
+    pub(super) fn push(&self, edit: Edit) {
+        lock(&self.waiting).push_back(edit);
+    }
+
+    /// Returns once every edit pushed so far is done, by this thread or by another.
+    pub(super) fn finish(&self, library: &Library) -> Vec<News> {
+        let mut binned = lock(&self.binned);
+        let next = || lock(&self.waiting).pop_front();
+        std::iter::from_fn(next).map(|edit| edit.apply(library, &mut binned)).collect()
+    }
+}
+
+impl Edit {
+    fn apply(self, library: &Library, binned: &mut Vec<Vec<Entry>>) -> News {
+        let bin = library.bin();
+        let restore = |entry: &Entry| Ok(bin.move_to(entry, library).map(drop)?);
+        match self {
+            Self::Label(chosen, changes) => label(library, &chosen, &changes),
+            Self::Bin(chosen) => {
+                let mut moved = Vec::new();
+                let news = each(chosen.games(), "deleted", |game| {
+                    moved.push(library.move_to(game.entry(), &bin)?);
+                    Ok(())
+                });
+                binned.extend(Some(moved).filter(|moved| !moved.is_empty()));
+                news.map(|news| format!("{news} u undoes it, and z opens the bin."))
+            }
+            Self::Undo => {
+                let last = binned.pop().ok_or("Nothing to undo. z opens the bin.")?;
+                each(last.iter(), "restored", restore)
+            }
+            Self::Restore(chosen) => {
+                binned.clear();
+                each(chosen.games().map(Listing::entry), "restored", restore)
+            }
+            Self::DeleteForGood(chosen) => {
+                binned.clear();
+                each(chosen.games(), "deleted for good", |game| delete_for_good(library, game))
+            }
+        }
+    }
+}
+
+/// A failure with one game does not stop the others.
+fn each<T>(
+    games: impl ExactSizeIterator<Item = T>,
+    done: &str,
+    work: impl FnMut(T) -> Done,
+) -> News {
+    let count = games.len();
+    let failures: Vec<_> = games.map(work).filter_map(Result::err).collect();
+    match failures.first() {
+        None => Ok(format!("{} {done}.", counted(count, "game"))),
+        Some(error) if count == 1 => Err(format!("Not {done}: {error}.")),
+        Some(error) => Err(format!("{} of {count} not {done}: {error}.", failures.len())),
+    }
+}
+
+fn label(library: &Library, chosen: &Chosen, changes: &[Change]) -> News {
+    let done = match changes.first() {
+        Some(Change::Claimed(true)) => "claimed as yours",
+        Some(Change::Claimed(false)) => "no longer claimed",
+        _ => "labelled",
+    };
+    let is_claim = matches!(changes.first(), Some(Change::Claimed(_)));
+    let games: Vec<_> = chosen.games().filter(|it| !(is_claim && it.entry().is_own())).collect();
+    let mut written = None;
+    let news = each(games.into_iter(), done, |game| {
+        for change in changes {
+            written = Some(Labels::store(library, game.entry(), change)?);
+        }
+        Ok(())
+    });
+    let synced = written.as_ref().map(File::sync_data).transpose();
+    synced.map_err(|error| format!("Not {done}: {error}.")).and(news)
+}
+
+fn delete_for_good(library: &Library, game: &Listing) -> Done {
+    library.bin().delete(game.entry())?;
+    // A game that was imported again while this copy lay in the bin shares its labels.
+    if library.namesake(game.entry()).is_none() {
+        OutputFile::forget(library, game.entry().path());
+        if *game.label() != Label::default() {
+            Labels::store(library, game.entry(), &Change::Clear)?;
+        }
+    }
+    Ok(())
+}
