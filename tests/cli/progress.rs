@@ -28,11 +28,40 @@ fn statistics_count_claimed_games_and_agree_with_the_list() {
     let cold = sandbox.run("stats --json").row();
     let group = &cold["groups"][0];
     assert_eq!((&group["games"], &group["claimed"]), (&json!(2), &json!(true)));
-    assert_eq!(group["best"].as_f64(), Some(scores[0]));
-    assert_eq!(group["median"].as_f64(), Some((scores[0] + scores[1]) / 2.0));
+    assert_eq!(group["best_score"].as_f64(), Some(scores[0]));
+    assert_eq!(group["median_score"].as_f64(), Some((scores[0] + scores[1]) / 2.0));
     assert_eq!(sandbox.run("stats --json").row(), cold);
     sandbox.run("stats --review 1").exits(0);
     assert_eq!(sandbox.run("stats --json").row()["groups"][0]["reviewed"], 1);
+    assert_eq!(cold["not_counted"]["unclaimed"], 1);
+    std::fs::remove_dir_all(sandbox.path("home/cache")).unwrap();
+    assert_eq!(sandbox.run("stats --json").row(), cold);
+}
+
+#[test]
+fn statistics_show_each_drill_and_puzzle_and_report_a_damaged_line() {
+    let sandbox = library();
+    let line = |rest: &str| {
+        format!(r#"{{"version":1,"date":"2026-01-15T08:00:00Z","board":[[8,8],[32,64]],{rest}}}"#)
+    };
+    let attempt = |outcome: &str| {
+        let rest = r#""kind":"try","goal":{"tile":16},"par":0.9,"seed":"7","moves":"L""#;
+        line(&format!(r#"{rest},"outcome":"{outcome}""#))
+    };
+    let answer = line(r#""kind":"answer","played":"R","answer":null,"right":false"#);
+    let lines = [attempt("success"), attempt("abandoned"), attempt("success"), answer, "{".into()];
+    sandbox.write("home/study/results.jsonl", lines.join("\n"));
+    let text = sandbox.run("stats --review 5").exits(0);
+    assert!(text.err.contains("1 line damaged"), "{text:#?}");
+    insta::assert_snapshot!("stats", text.out);
+
+    let stats = sandbox.run("stats --json").row();
+    let (board, date) = (json!([[8, 8], [32, 64]]), "2026-01-15T08:00:00Z");
+    let drill = json!({"board": board, "goal": {"tile": 16}, "tries": 3, "successes": 2, "par": 0.9,
+        "outcomes": ["success", "abandoned", "success"], "last_date": date});
+    let puzzle = json!({"board": board, "played": "R", "tries": 1, "successes": 0, "due": date,
+        "last_date": date});
+    assert_eq!((&stats["drills"], &stats["puzzles"]), (&json!([drill]), &json!([puzzle])));
 }
 
 #[test]

@@ -11,7 +11,8 @@ const LEAST_TILE: u64 = 8;
 const MOST_MOVES: usize = 100_000;
 
 /// What a drill asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Goal {
     /// Make this tile by a merge. Tiles that are on the board already do not count.

@@ -1,8 +1,11 @@
 //! The rate of success that a drill's results are held against.
 
+use std::fmt;
+use std::iter::Sum;
 use std::ops::ControlFlow;
 
 use replay2048_analysis::Engine;
+use replay2048_record::text::grouped;
 use replay2048_tables::{Formation, FormationTable};
 
 use crate::{Drill, Goal, Outcome};
@@ -97,6 +100,22 @@ impl Tally {
         let pull = Z * Z / tries;
         let spread = (pull * rate * (1.0 - rate) + pull * pull / 4.0).sqrt();
         Some([-spread, spread].map(|it| ((rate + pull / 2.0 + it) / (1.0 + pull)).clamp(0.0, 1.0)))
+    }
+}
+
+/// Writes `7 of 10`.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{} of {}", grouped(self.successes as u64), grouped(self.tries as u64)))
+    }
+}
+
+impl Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, it| Self {
+            tries: sum.tries + it.tries,
+            successes: sum.successes + it.successes,
+        })
     }
 }
 

@@ -1,67 +1,123 @@
-//! The accuracy of finished games, cached because a review is slow.
+//! What the reviews of finished games found, cached because a review is slow.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use replay2048_analysis::{Engine, Review};
 use replay2048_record::{Library, Timeline};
-use replay2048_tables::{Cache, Exact};
+use replay2048_tables::{Cache, Error, Exact};
+use serde::{Deserialize, Serialize};
 
-use crate::{Catalogue, lines, progress};
+use crate::lines;
 
-/// The accuracy of each game that has been reviewed, by its id.
-#[derive(Clone, Debug, Default)]
-pub struct Accuracies(pub(crate) HashMap<String, Option<f64>>);
-
-fn path(library: &Library) -> PathBuf {
-    library.root().join("cache").join(format!("accuracy-{}.jsonl", Engine::EDITION))
+/// The part of a game's review that statistics and puzzles need.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ReviewSummary {
+    /// As [`Review::accuracy`].
+    pub accuracy: Option<f64>,
+    /// The numbers of the marked moves, from 1. The one that gave up the largest share is first.
+    pub marks: Vec<usize>,
 }
 
-impl Accuracies {
-    /// Whatever can be read of the cache.
+impl From<&Review> for ReviewSummary {
+    fn from(review: &Review) -> Self {
+        let mut marks: Vec<_> =
+            review.marks().map(|(number, it)| (number, it.cost().loss)).collect();
+        marks.sort_by(|one, other| other.1.total_cmp(&one.1));
+        Self { accuracy: review.accuracy(), marks: marks.into_iter().map(|it| it.0).collect() }
+    }
+}
+
+/// The summaries of a library's reviews, by the default engine of this [edition](Engine::EDITION).
+///
+/// A cache that is damaged, unwritable or deleted only costs time, so nothing here can fail.
+#[derive(Clone, Debug)]
+pub struct Reviews {
+    library: Library,
+    by_id: HashMap<String, ReviewSummary>,
+}
+
+/// A game's id, the bits of its accuracy, and its marks. A line holds this and its checksum.
+#[derive(Hash, Serialize, Deserialize)]
+struct Row(String, Option<u64>, Vec<usize>);
+
+impl Row {
+    /// A new compiler may hash differently, which is no worse than a new edition.
+    fn checksum(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (Engine::EDITION, self).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+fn path(library: &Library) -> PathBuf {
+    library.root().join("cache").join(format!("reviews-{}.jsonl", Engine::EDITION))
+}
+
+impl Reviews {
+    /// Whatever is sound in the cache.
     pub fn read(library: &Library) -> Self {
         let lines = lines::read(&path(library)).unwrap_or_default();
-        Self(
-            lines
-                .iter()
-                .filter_map(|line| serde_json::from_str::<(String, _)>(line).ok())
-                .collect(),
-        )
+        let rows = lines.iter().filter_map(|line| serde_json::from_str::<(Row, u64)>(line).ok());
+        let by_id = rows
+            .filter(|(row, checksum)| row.checksum() == *checksum)
+            .map(|(Row(id, bits, marks), _)| {
+                (id, ReviewSummary { accuracy: bits.map(f64::from_bits), marks })
+            })
+            .collect();
+        Self { library: library.clone(), by_id }
     }
 
-    /// Reviews the newest game that counts towards progress and has no accuracy yet. False if
-    /// there is none, or if `is_wanted` stopped the review.
-    pub fn review_next(
-        &mut self,
-        library: &Library,
-        catalogue: &Catalogue,
-        is_wanted: impl Fn() -> bool + Sync,
-    ) -> bool {
-        let mut games = catalogue.games.iter().filter(|game| progress::counts(game));
-        let Some(listing) = games.find(|game| !self.0.contains_key(&game.facts.id)) else {
-            return false;
-        };
-        let go_on = || if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-        let id = listing.facts.id.clone();
-        let opened =
-            listing.entry.source().open().ok().filter(|it| it.replay.id().to_string() == id);
-        let Some(game) = opened.map(|it| Timeline::new(it.replay)) else {
-            self.0.insert(id, None);
-            return true;
-        };
-        let size = game.end().variant().size();
-        let cache = Cache::at(library.tables_folder());
-        let table = Exact::covers(size).then(|| cache.exact(size, |_| go_on()).ok()).flatten();
-        let engine =
-            table.into_iter().fold(Engine::default(), |engine, (it, _)| engine.with_table(it));
-        let accuracy = Review::streamed(game.replay().log(), &engine, |_| go_on()).accuracy();
-        if !is_wanted() {
-            return false;
+    /// `None` if the game has not been reviewed.
+    pub fn get(&self, game: &Timeline) -> Option<&ReviewSummary> {
+        self.of_id(&game.replay().id().to_string())
+    }
+
+    pub(crate) fn of_id(&self, id: &str) -> Option<&ReviewSummary> {
+        self.by_id.get(id)
+    }
+
+    /// Caches a review by the default engine, unless it or the game is unfinished.
+    pub fn keep(&mut self, game: &Timeline, review: &Review) {
+        let is_whole = game.is_finished() && review.judgements().len() == game.moves();
+        let id = game.replay().id().to_string();
+        if !is_whole || self.by_id.contains_key(&id) {
+            return;
         }
-        // A cache that cannot be written only costs time.
-        let _ = lines::append(library, &path(library), &(&id, accuracy));
-        self.0.insert(id, accuracy);
-        true
+        let summary = ReviewSummary::from(review);
+        let row = Row(id, summary.accuracy.map(f64::to_bits), summary.marks.clone());
+        let _ = lines::append(&self.library, &path(&self.library), &(&row, row.checksum()));
+        self.by_id.insert(row.0, summary);
+    }
+
+    /// The game's summary, from the cache or else from a review, which is then cached.
+    ///
+    /// `progress` gets the share that is done, from 0 to 1: of a small board's table if that has to
+    /// be built, and then of the moves. The answer is `None` if it breaks off, or if the game is
+    /// unfinished, since a review could help to finish it.
+    pub fn review(
+        &mut self,
+        game: &Timeline,
+        progress: impl Fn(f32) -> ControlFlow<()> + Sync,
+    ) -> Option<&ReviewSummary> {
+        if game.is_finished() && self.get(game).is_none() {
+            let size = game.end().variant().size();
+            let tables = Cache::at(self.library.tables_folder());
+            let engine = match Exact::covers(size).then(|| tables.exact(size, &progress)) {
+                Some(Ok((table, _))) => Engine::default().with_table(table),
+                Some(Err(Error::Stopped)) => return None,
+                _ => Engine::default(),
+            };
+            let mut judged = 0;
+            let review = Review::streamed(game.replay().log(), &engine, |_| {
+                judged += 1;
+                progress(judged as f32 / game.moves() as f32)
+            });
+            self.keep(game, &review);
+        }
+        self.get(game).filter(|_| game.is_finished())
     }
 }

@@ -32,6 +32,7 @@ mod colours;
 mod context;
 mod engines;
 mod farewell;
+mod gauge;
 mod joining;
 mod keys;
 mod opening;

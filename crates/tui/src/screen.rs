@@ -64,6 +64,7 @@ pub(crate) enum Topic {
     Comparing,
     Drills,
     Mistakes,
+    Progress,
     Editor,
     Library,
 }

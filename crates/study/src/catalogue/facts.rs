@@ -191,7 +191,7 @@ impl Facts {
         Board::from_tiles(self.size.parse().ok()?, &self.tiles).ok()
     }
 
-    fn parsed_variant(&self) -> Option<Variant> {
+    pub(crate) fn parsed_variant(&self) -> Option<Variant> {
         let (size, rules) = self.variant.split_once(' ')?;
         Some(Variant::new(size.parse().ok()?, rules.parse().ok()?))
     }

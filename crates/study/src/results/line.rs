@@ -20,24 +20,8 @@ pub(super) struct Line {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(super) enum Event {
-    Try { goal: StoredGoal, outcome: Outcome, par: Option<f64>, seed: String, moves: String },
+    Try { goal: Goal, outcome: Outcome, par: Option<f64>, seed: String, moves: String },
     Answer { played: char, answer: Option<char>, right: bool },
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum StoredGoal {
-    Tile(u64),
-    Survive(usize),
-}
-
-impl From<StoredGoal> for Goal {
-    fn from(goal: StoredGoal) -> Self {
-        match goal {
-            StoredGoal::Tile(tile) => Self::Tile(tile),
-            StoredGoal::Survive(moves) => Self::Survive(moves),
-        }
-    }
 }
 
 impl Line {
@@ -47,10 +31,7 @@ impl Line {
 
     pub(super) fn of_try(attempt: &Try, par: Option<Par>, date: Timestamp) -> Self {
         let event = Event::Try {
-            goal: match attempt.drill.goal() {
-                Goal::Tile(tile) => StoredGoal::Tile(tile),
-                Goal::Survive(moves) => StoredGoal::Survive(moves),
-            },
+            goal: attempt.drill.goal(),
             outcome: attempt.outcome().unwrap_or(Outcome::Abandoned),
             par: par.map(|par| (par.rate() * 1e4).round() / 1e4),
             seed: attempt.seed.to_string(),

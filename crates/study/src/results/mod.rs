@@ -8,6 +8,7 @@ use std::io;
 use std::path::PathBuf;
 
 use replay2048_core::{Board, Direction};
+use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Library, Timestamp};
 
 use self::line::{Event, Line};
@@ -63,6 +64,16 @@ impl DrillResults {
 }
 
 impl PuzzleResults {
+    /// All its answers, of which the right ones are successes.
+    pub fn tally(&self) -> Tally {
+        self.answers.iter().map(|&(_, is_right)| is_right).collect()
+    }
+
+    /// When it was last answered.
+    pub fn last_answered(&self) -> Option<Timestamp> {
+        self.answers.last().map(|&(date, _)| date)
+    }
+
     /// When it is to be asked again, or `None` if it is learned.
     ///
     /// One that is solved at first sight is learned. One that is failed is due at once, and then
@@ -100,7 +111,7 @@ impl Results {
         let (date, board) = (line.date()?, line.board()?);
         match line.event {
             Event::Try { goal, outcome, par, .. } => {
-                let drill = Drill::new(board, goal.into()).ok()?;
+                let drill = Drill::new(board, goal).ok()?;
                 let place = *self.places_of_drills.entry(drill).or_insert(self.drills.len());
                 if place == self.drills.len() {
                     self.drills.push(DrillResults { drill, tries: Vec::new(), par: None });
@@ -149,16 +160,20 @@ impl Results {
         due.into_iter().map(|(_, puzzle)| puzzle).collect()
     }
 
-    /// The totals of drills and of puzzles, each as a line of text.
-    pub fn totals(&self) -> [String; 2] {
-        let outcomes = || self.drills.iter().flat_map(|it| &it.tries);
-        let successes = outcomes().filter(|it| it.1 == Outcome::Success).count();
-        let answers = || self.puzzles.iter().flat_map(|it| &it.answers);
-        let right = answers().filter(|it| it.1).count();
-        [
-            format!("Drills    {successes} of {} tries succeeded", outcomes().count()),
-            format!("Puzzles   {right} of {} answers were right", answers().count()),
-        ]
+    /// A sentence on all the drills, or `None` if none has been tried.
+    pub fn describe_drills(&self) -> Option<String> {
+        let total: Tally = self.drills.iter().map(DrillResults::tally).sum();
+        let drills = counted(self.drills.len(), "drill");
+        (total.tries > 0).then(|| format!("{total} tries succeeded, in {drills}."))
+    }
+
+    /// A sentence on all the puzzles, or `None` if none has been answered.
+    pub fn describe_puzzles(&self, now: Timestamp) -> Option<String> {
+        let first: Tally = self.puzzles.iter().map(|it| it.answers[0].1).collect();
+        let learned = self.puzzles.iter().filter(|it| it.due().is_none()).count();
+        let [learned, due] = [learned, self.due_puzzles(now).len()].map(|it| grouped(it as u64));
+        (first.tries > 0)
+            .then(|| format!("{first} solved at first sight; {learned} learned, {due} due now."))
     }
 
     /// The lines that are damaged, or from a newer release. They stay in the file.

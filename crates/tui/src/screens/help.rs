@@ -115,6 +115,23 @@ const DRILLS: Page = &[
     ("", "or of a solved formation whose target is the goal."),
 ];
 
+const PROGRESS: Page = &[
+    ("← →  tab", "another size or rule set; your drills; your puzzles"),
+    ("r", "review all the games, for their accuracy; or stop"),
+    ("↑ ↓", "choose a drill or a puzzle; so do pgup pgdn home end"),
+    ("enter", "open the Library; try the drill; solve puzzles"),
+    ("o", "open the drill's or the puzzle's board in the editor"),
+    ("", ""),
+    ("", "A finished game counts if you played it here, or have"),
+    ("", "claimed it in the Library. Claimed games are shown apart."),
+    ("", "Assisted, bot and set-up games and speedruns do not count."),
+    ("", ""),
+    ("", "Made is the share of games that got to a tile, and Lost the"),
+    ("", "share that got no further. Accuracy needs a review, which the"),
+    ("", "20 newest games without one get on each visit. In a chart, a"),
+    ("", "bar is the mean of its games, and · means no figure."),
+];
+
 const MISTAKES: Page = &[
     ("", "Each puzzle is a marked move from one of your finished games."),
     ("", "Any move that is nearly the best is right."),
@@ -157,6 +174,7 @@ const PAGES: &[(&str, Page)] = &[
     ("Help · comparing two games", COMPARING),
     ("Help · drills", DRILLS),
     ("Help · learning from mistakes", MISTAKES),
+    ("Help · progress", PROGRESS),
     ("Help · the board editor", EDITOR),
     ("Help · the library", LIBRARY),
 ];

@@ -86,7 +86,7 @@ fn a_claimed_game_comes_back_from_the_bin_with_its_labels_and_counts() {
             rig.press("↓");
         }
     }
-    rig.press("\n").awaits("claimed · 1 game").draws_at_any_size();
+    rig.press("\n").awaits("classic, claimed").draws_at_any_size();
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod menus;
 mod notices;
 mod output_files;
 mod playing;
+mod progress;
 mod puzzles;
 mod rig;
 mod speedruns;

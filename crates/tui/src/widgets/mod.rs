@@ -7,6 +7,7 @@ pub(crate) mod form;
 pub(crate) mod layout;
 mod pixels;
 pub(crate) mod playback;
+pub(crate) mod results;
 pub(crate) mod scene;
 pub(crate) mod text_field;
 pub(crate) mod track;

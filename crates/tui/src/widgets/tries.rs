@@ -1,6 +1,5 @@
 //! How a drill's tries went.
 
-use replay2048_record::text::grouped;
 use replay2048_study::{DrillResults, Outcome, Tally};
 
 use crate::canvas::{Canvas, Tone};
@@ -11,8 +10,7 @@ pub(crate) fn percent(rate: f64) -> String {
 
 /// Such as `7 of 10, 70%`.
 pub(crate) fn describe(tally: Tally) -> String {
-    let [successes, tries] = [tally.successes, tally.tries].map(|count| grouped(count as u64));
-    format!("{successes} of {tries}, {}", tally.rate().map_or("–".into(), percent))
+    format!("{tally}, {}", tally.rate().map_or("–".into(), percent))
 }
 
 /// A sign for each try that fits in a row, with the newest at the right.

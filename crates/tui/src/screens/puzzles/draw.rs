@@ -17,8 +17,9 @@ const ROWS_AROUND_STAGE: usize = 3;
 const PANEL: Vec2 = Vec2 { x: 28, y: 11 };
 pub(super) const LEAST_SIZE_OF_WORDS: Vec2 = Vec2 { x: 62, y: 12 };
 
-const HOW_TO_GET_MORE: [&str; 1] = [
-    "Puzzles come from the marked moves of your finished games, and not of imported ones. Play a game to its end, and come back.",
+const HOW_TO_GET_MORE: [&str; 2] = [
+    "Puzzles come from the marked moves of your finished games. Play a game to its end, and come back.",
+    "Games that you played elsewhere count once you import them, and claim them in the Library.",
 ];
 
 impl Question {

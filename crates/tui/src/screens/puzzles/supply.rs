@@ -1,31 +1,25 @@
 //! Finding new puzzles in the player's games, a game at a time, in the background.
 
 use std::collections::{HashSet, VecDeque};
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Weak};
 use std::vec;
 
-use replay2048_analysis::{Engine, Review};
 use replay2048_core::Board;
 use replay2048_record::text::grouped;
 use replay2048_record::{Entry, Library, Timeline, Timestamp};
-use replay2048_study::{Labels, Puzzle, Results};
-use replay2048_tables::{Cache, Exact};
+use replay2048_study::{Labels, Puzzle, Results, Reviews};
 
 use super::Card;
 use crate::context::Context;
-use crate::task::{Task, Waker};
+use crate::gauge::{Gauge, Reporter};
+use crate::task::Task;
 
 /// The rest of a game's marks wait until the other games have had their turn.
 const MOST_FROM_A_GAME: usize = 5;
-/// Stands for no review under way, among percentages.
-const NOT_REVIEWING: usize = usize::MAX;
 
 pub(super) enum Progress {
     Looking,
     Reviewing {
-        percent: usize,
+        percent: u8,
     },
     /// None of this many games has a puzzle left.
     Done {
@@ -38,37 +32,38 @@ pub(super) struct Supply {
     /// `None` while a task has it, and once it has run out.
     search: Option<Search>,
     task: Option<Task<(Search, Vec<Card>)>>,
-    percent: Arc<AtomicUsize>,
+    gauge: Gauge,
     searched: Option<usize>,
 }
 
 struct Search {
     library: Library,
-    /// Those not yet looked at. `None` until they are listed.
+    /// The player's games that are not yet looked at. `None` until they are listed.
     entries: Option<vec::IntoIter<Entry>>,
+    /// `None` until the cache is read.
+    reviews: Option<Reviews>,
     /// How many games have been reviewed.
     searched: usize,
     left_over: VecDeque<Vec<Card>>,
     asked: HashSet<Board>,
-    percent: Weak<AtomicUsize>,
-    waker: Option<Waker>,
+    reporter: Reporter,
     local_date: fn(Timestamp) -> String,
 }
 
 impl Supply {
     pub(super) fn new(results: &Results, context: &Context) -> Self {
-        let percent = Arc::new(AtomicUsize::new(NOT_REVIEWING));
+        let gauge = Gauge::default();
         let search = Search {
             library: context.library.clone(),
             entries: None,
+            reviews: None,
             searched: 0,
             left_over: VecDeque::new(),
             asked: results.puzzles().iter().map(|it| *it.puzzle.board()).collect(),
-            percent: Arc::downgrade(&percent),
-            waker: context.host.waker.clone(),
+            reporter: gauge.reporter(context),
             local_date: context.host.local_date,
         };
-        Self { search: Some(search), task: None, percent, searched: None }
+        Self { search: Some(search), task: None, gauge, searched: None }
     }
 
     /// The next game's puzzles, if they are ready. Otherwise they are looked for.
@@ -89,10 +84,10 @@ impl Supply {
     }
 
     pub(super) fn progress(&self) -> Progress {
-        match (self.searched, self.percent.load(Ordering::Relaxed)) {
+        match (self.searched, self.gauge.percent()) {
             (Some(games), _) => Progress::Done { games },
-            (None, NOT_REVIEWING) => Progress::Looking,
-            (None, percent) => Progress::Reviewing { percent },
+            (None, None) => Progress::Looking,
+            (None, Some(percent)) => Progress::Reviewing { percent },
         }
     }
 }
@@ -108,7 +103,7 @@ impl Search {
 
     /// All the new puzzles of the next game that has any, the worst move first.
     fn cards_of_next_game(&mut self) -> Option<Vec<Card>> {
-        while self.percent.strong_count() > 0 {
+        while self.reporter.is_wanted() {
             let game = self.next_game()?;
             self.searched += 1;
             let day = game.replay().started().map(self.local_date);
@@ -129,41 +124,22 @@ impl Search {
 
     /// The next finished game of the player's own, from the newest back.
     fn next_game(&mut self) -> Option<Timeline> {
-        let entries = self
-            .entries
-            .get_or_insert_with(|| self.library.entries().unwrap_or_default().into_iter());
-        let labels = Labels::read(&self.library).unwrap_or_default();
-        let games = entries
-            .filter(|it| it.is_own() || labels.of(it).claimed)
-            .filter_map(|entry| entry.source().open().ok());
-        games.map(|opened| Timeline::new(opened.replay)).find(Timeline::is_finished)
+        let entries = self.entries.get_or_insert_with(|| {
+            let labels = Labels::read(&self.library).unwrap_or_default();
+            let mut entries = self.library.entries().unwrap_or_default();
+            entries.retain(|it| it.is_own() || labels.of(it).claimed);
+            entries.into_iter()
+        });
+        let wanted = entries.take_while(|_| self.reporter.is_wanted());
+        let replays = wanted.filter_map(|entry| Some(entry.source().open().ok()?.replay));
+        replays.filter(|replay| !replay.is_bot()).map(Timeline::new).find(Timeline::is_finished)
     }
 
     /// The numbers of a game's marked moves.
-    fn worst_first(&self, game: &Timeline) -> Vec<usize> {
-        let size = game.end().variant().size();
-        let cache = Cache::at(self.library.tables_folder());
-        let table =
-            Exact::covers(size).then(|| cache.exact(size, |_| self.report(0)).ok()).flatten();
-        let engine =
-            table.into_iter().fold(Engine::default(), |engine, (it, _)| engine.with_table(it));
-        let mut judged = 0;
-        let review = Review::streamed(game.replay().log(), &engine, |_| {
-            judged += 1;
-            self.report(judged * 100 / game.moves())
-        });
-        let _ = self.report(NOT_REVIEWING);
-        let mut marks: Vec<_> =
-            review.marks().map(|(number, it)| (number, it.cost().loss)).collect();
-        marks.sort_by(|one, other| other.1.total_cmp(&one.1));
-        marks.into_iter().map(|(number, _)| number).collect()
-    }
-
-    fn report(&self, percent: usize) -> ControlFlow<()> {
-        let Some(shown) = self.percent.upgrade() else { return ControlFlow::Break(()) };
-        if shown.swap(percent, Ordering::Relaxed) != percent {
-            self.waker.iter().for_each(|wake| wake());
-        }
-        ControlFlow::Continue(())
+    fn worst_first(&mut self, game: &Timeline) -> Vec<usize> {
+        let reviews = self.reviews.get_or_insert_with(|| Reviews::read(&self.library));
+        let summary = reviews.review(game, |done| self.reporter.report(done));
+        self.reporter.rest();
+        summary.map(|it| it.marks.clone()).unwrap_or_default()
     }
 }

@@ -73,11 +73,10 @@ impl Viewer {
 
     pub(super) fn run_errand(&mut self, context: &mut Context) {
         let (Some(errand), Some(analysis)) = (self.errand, &self.analysis) else { return };
-        if analysis.findings().judged() < self.timeline.moves() {
-            return;
-        }
+        let worst = analysis.findings().summary.as_ref().map(|it| it.marks.first().copied());
+        let Some(worst) = worst else { return };
         self.errand = None;
-        let Some((at, _)) = analysis.findings().worst else {
+        let Some(at) = worst.and_then(|number| number.checked_sub(1)) else {
             return context.tell("No move of this game is marked.");
         };
         self.jump(at, context);

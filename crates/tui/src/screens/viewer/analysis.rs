@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use replay2048_analysis::{Engine, Grade, Judgement, Review};
-use replay2048_record::Timeline;
+use replay2048_record::{Library, Timeline};
 use replay2048_report::{FormationRow, SplitRow};
+use replay2048_study::{ReviewSummary, Reviews};
 use replay2048_tables::FormationTable;
 
 use crate::context::Context;
@@ -40,8 +41,8 @@ pub(super) struct Findings {
     pub(super) spans: Vec<Span>,
     /// The positions just before each mistake and blunder.
     pub(super) mistakes: Vec<usize>,
-    /// The position just before the marked move that gave up the largest share, and that share.
-    pub(super) worst: Option<(usize, f32)>,
+    /// The marked moves, from the cache of reviews or else once every move is judged.
+    pub(super) summary: Option<ReviewSummary>,
     /// Known once every move is judged, as is the split.
     pub(super) accuracy: Option<f64>,
     pub(super) split: Option<SplitRow>,
@@ -69,10 +70,6 @@ impl Findings {
             None => self.spans.push(Span { at, height, worst: grade }),
         }
         self.mistakes.extend((grade >= Some(Grade::Mistake)).then_some(at));
-        let loss = judgement.cost().loss;
-        if grade.is_some() && self.worst.is_none_or(|(_, most)| loss > most) {
-            self.worst = Some((at, loss));
-        }
         self.judgements.push(judgement);
     }
 }
@@ -114,7 +111,8 @@ impl Analysis {
         self.look_up_formations(timeline, context);
         let (findings, timeline, waker) =
             (Arc::downgrade(&self.findings), timeline.clone(), context.host.waker.clone());
-        context.spawn(move || review(&findings, &timeline, &engine, waker));
+        let library = context.library.clone();
+        context.spawn(move || review(&findings, &timeline, &engine, &library, waker));
     }
 
     fn look_up_formations(&mut self, timeline: &Timeline, context: &Context) {
@@ -159,8 +157,13 @@ fn review(
     findings: &Weak<Mutex<Findings>>,
     timeline: &Timeline,
     engine: &Engine,
+    library: &Library,
     waker: Option<Waker>,
 ) {
+    let mut cache = Reviews::read(library);
+    if let Some(findings) = findings.upgrade() {
+        lock(&findings).summary = cache.get(timeline).cloned();
+    }
     let mut reported = Instant::now();
     let review = Review::streamed(timeline.replay().log(), engine, |judgement| {
         let Some(findings) = findings.upgrade() else { return ControlFlow::Break(()) };
@@ -171,9 +174,11 @@ fn review(
         }
         ControlFlow::Continue(())
     });
+    cache.keep(timeline, &review);
     if let Some(findings) = findings.upgrade() {
-        let totals = (review.accuracy(), review.split().map(SplitRow::from));
+        let (summary, split) = (ReviewSummary::from(&review), review.split().map(SplitRow::from));
         let mut findings = lock(&findings);
-        (findings.accuracy, findings.split) = totals;
+        (findings.accuracy, findings.split) = (summary.accuracy, split);
+        findings.summary = Some(summary);
     }
 }

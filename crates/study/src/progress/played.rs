@@ -1,0 +1,127 @@
+//! Which games count towards progress.
+
+use std::collections::{BTreeMap, HashSet};
+
+use replay2048_core::Variant;
+use replay2048_record::{Entry, Timestamp};
+use serde::Serialize;
+
+use crate::{Catalogue, Kind, Listing};
+
+/// Why a game does not count. A game with several reasons is given the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Exclusion {
+    /// It cannot be read, or fails verification.
+    Rejected,
+    /// A program played it.
+    Bot,
+    /// It was imported, and is not claimed.
+    Unclaimed,
+    /// It started from a chosen board.
+    SetUp,
+    /// It was played with help.
+    Assisted,
+    /// It was played to a tile, and not for a score.
+    Speedrun,
+    /// It has a move left, even if it is sealed, as on resigning.
+    Unfinished,
+    /// It lies among the games played here, but no seed or seal stands behind its spawns.
+    Unseeded,
+    /// It is in the library twice, and counts once.
+    Repeated,
+}
+
+impl Exclusion {
+    const ALL: [Self; 9] = [
+        Self::Rejected,
+        Self::Bot,
+        Self::Unclaimed,
+        Self::SetUp,
+        Self::Assisted,
+        Self::Speedrun,
+        Self::Unfinished,
+        Self::Unseeded,
+        Self::Repeated,
+    ];
+
+    /// What follows a number of games.
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::Rejected => "rejected",
+            Self::Bot => "by a bot",
+            Self::Unclaimed => "imported and not claimed",
+            Self::SetUp => "set up",
+            Self::Assisted => "assisted",
+            Self::Speedrun => "to a target",
+            Self::Unfinished => "unfinished",
+            Self::Unseeded => "with no seed",
+            Self::Repeated => "repeated",
+        }
+    }
+}
+
+/// A game that counts.
+#[derive(Clone, Debug)]
+pub(super) struct Played {
+    pub(super) entry: Entry,
+    pub(super) id: String,
+    pub(super) variant: Variant,
+    pub(super) is_claimed: bool,
+    pub(super) started: Option<Timestamp>,
+    pub(super) score: u64,
+    pub(super) tile: u64,
+    pub(super) timed_moves: u64,
+    pub(super) millis: u64,
+}
+
+impl Played {
+    fn of(game: &Listing) -> Result<Self, Exclusion> {
+        let (facts, is_claimed) = (&game.facts, game.is(Kind::Claimed));
+        let was_cut_short = game.is(Kind::Sealed) && facts.board().is_some_and(|it| !it.is_over());
+        let reasons = [
+            (Exclusion::Rejected, game.is(Kind::Rejected)),
+            (Exclusion::Bot, game.is(Kind::Bot)),
+            (Exclusion::Unclaimed, !game.is(Kind::Own) && !is_claimed),
+            (Exclusion::SetUp, game.is(Kind::SetUp)),
+            (Exclusion::Assisted, game.is(Kind::Assisted)),
+            (Exclusion::Speedrun, game.is(Kind::Speedrun)),
+            (Exclusion::Unfinished, game.is(Kind::Unfinished) || was_cut_short),
+            (Exclusion::Unseeded, !is_claimed && !facts.is_checkable),
+        ];
+        if let Some((reason, _)) = reasons.into_iter().find(|&(_, applies)| applies) {
+            return Err(reason);
+        }
+        Ok(Self {
+            entry: game.entry.clone(),
+            id: facts.id.clone(),
+            variant: facts.parsed_variant().ok_or(Exclusion::Rejected)?,
+            is_claimed,
+            started: game.started(),
+            score: facts.score,
+            tile: facts.tile,
+            timed_moves: facts.timed_moves,
+            millis: facts.millis,
+        })
+    }
+}
+
+/// The games that count, the oldest first, and the number left out for each reason.
+pub(super) fn select(catalogue: &Catalogue) -> (Vec<Played>, BTreeMap<Exclusion, usize>) {
+    let mut excluded = BTreeMap::from(Exclusion::ALL.map(|reason| (reason, 0)));
+    let mut games = Vec::new();
+    for game in catalogue.games.iter().rev() {
+        match Played::of(game) {
+            Ok(game) => games.push(game),
+            Err(reason) => *excluded.entry(reason).or_default() += 1,
+        }
+    }
+    // Of a game and its imported copy, the one that was played here counts.
+    games.sort_by_key(|game| game.is_claimed);
+    let (count, mut seen) = (games.len(), HashSet::new());
+    games.retain(|game| seen.insert(game.id.clone()));
+    excluded.insert(Exclusion::Repeated, count - games.len());
+    games.sort_by_key(|game| game.started);
+    (games, excluded)
+}

@@ -1,0 +1,226 @@
+//! Statistics of the player's games, and the cache of reviews.
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use replay2048_analysis::{Engine, Review};
+use replay2048_core::{Direction, Game, Log, Rules, Variant};
+use replay2048_record::{Library, Replay, Timeline, Timestamp};
+use replay2048_study::{Catalogue, Change, Labels, Progress, Reviews};
+use replay2048_tables::{Cache, Exact};
+use tempfile::TempDir;
+
+fn go_on<T>(_: T) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+fn library() -> (TempDir, Library) {
+    let home = tempfile::tempdir().unwrap();
+    let library = Library::at(home.path());
+    (home, library)
+}
+
+fn day(number: u64) -> Timestamp {
+    Timestamp::from_unix(1_800_000_000 + number * 86_400).unwrap()
+}
+
+/// Plays the directions in turn on 2x3, on the day of its seed, at `100 * seed` ms a move.
+fn circling(rules: Rules, seed: u64, moves: usize) -> Replay {
+    let variant = Variant::new("2x3".parse().unwrap(), rules);
+    let mut game = Game::new(variant, seed);
+    let mut replay = Replay::new(Log::seeded(variant, seed)).unwrap();
+    for way in Direction::ALL.into_iter().cycle().take(moves * 4) {
+        if let Some(turn) = (game.moves() < moves).then(|| game.play(way).ok()).flatten() {
+            replay.push(way, turn.spawn, Some(100 * seed as u32)).unwrap();
+        }
+    }
+    replay.set_started(Some(day(seed)));
+    replay
+}
+
+fn lost(seed: u64) -> Replay {
+    circling(Rules::Classic, seed, 999)
+}
+
+fn claim(library: &Library, replay: &Replay) {
+    Labels::store(library, &library.import(replay).unwrap(), &Change::Claimed(true)).unwrap();
+}
+
+fn progress(library: &Library) -> Progress {
+    let catalogue = Catalogue::read(library, &Labels::read(library).unwrap()).unwrap();
+    Progress::new(&catalogue, Reviews::read(library))
+}
+
+fn perfect_review(replay: &Replay) -> Review {
+    let table = Exact::build("2x3".parse().unwrap(), go_on).unwrap();
+    Review::of(replay.log(), &Engine::default().with_table(table), || {})
+}
+
+fn cache(library: &Library) -> PathBuf {
+    library.root().join(format!("cache/reviews-{}.jsonl", Engine::EDITION))
+}
+
+#[test]
+fn the_figures_are_those_worked_out_on_paper() {
+    let (_home, library) = library();
+    let facts = [4, 1, 6, 2, 5, 3].map(|seed| {
+        library.keep(&lost(seed)).unwrap();
+        let game = Timeline::new(lost(seed));
+        (seed, game.end().score(), game.end().board().max_tile(), game.moves())
+    });
+    assert_eq!(facts[..3], [(4, 144, 32, 21), (1, 52, 16, 11), (6, 52, 16, 12)]);
+    assert_eq!(facts[3..], [(2, 76, 16, 16), (5, 24, 8, 9), (3, 72, 16, 15)]);
+
+    let group = &progress(&library).groups()[0];
+    let all = &group.overall;
+    assert_eq!((all.games, all.best_score, all.mean_score, all.median_score), (6, 144, 70.0, 62.0));
+    assert_eq!((all.accuracy, all.reviewed, all.dates), (None, 0, Some([day(1), day(6)])));
+    // 84 moves in 1.1 + 3.2 + 4.5 + 8.4 + 4.5 + 7.2 seconds.
+    assert!((all.moves_per_second.unwrap() - 84.0 / 28.9).abs() < 1e-9);
+    let stages: Vec<_> = group.stages.iter().map(|it| (it.tile, it.reached, it.lost)).collect();
+    assert_eq!(stages, [(32, 1, 1), (16, 5, 4), (8, 6, 1)]);
+    assert_eq!(group.describe_losses(), "Most often lost on the way from 16 to 32: 4 of 6 games.");
+    // In order of date, the scores are 6, 8, 8, 16, 3 and 6 sixteenths of the best.
+    let score = &group.charts()[0];
+    assert_eq!(score.rows(6, 2), ["   █  ", "▆███▃▆"]);
+    assert_eq!(score.labels, ["144", "0"]);
+}
+
+#[test]
+fn sizes_rule_sets_and_claims_are_apart_and_each_game_left_out_has_its_reason() {
+    let (_home, library) = library();
+    let changed = |seed, change: fn(&mut Replay)| {
+        let mut replay = lost(seed);
+        change(&mut replay);
+        replay
+    };
+    let board = *Timeline::new(lost(1)).seek(3).board();
+    let own = [
+        lost(1),
+        lost(2),
+        circling(Rules::Moves, 3, 999),
+        circling(Rules::Classic, 4, 2),
+        changed(5, |it| it.set_assisted(true)),
+        changed(6, |it| it.set_bot(true)),
+        changed(7, |it| it.set_target(Some(128)).unwrap()),
+        changed(8, |it| it.set_claim(Some(1))),
+        Replay::new(Log::set_up(board, Rules::Classic, 1).unwrap()).unwrap(),
+    ];
+    own.iter().for_each(|replay| drop(library.keep(replay).unwrap()));
+    library.import(&lost(9)).unwrap();
+    claim(&library, &lost(10));
+    claim(&library, &lost(1));
+
+    let progress = progress(&library);
+    let groups: Vec<_> =
+        progress.groups().iter().map(|it| (it.title(), it.overall.games)).collect();
+    let expected = [("2x3 classic", 2), ("2x3 moves", 1), ("2x3 classic, claimed", 1)];
+    assert_eq!(groups, expected.map(|(title, games)| (title.to_owned(), games)));
+    assert_eq!(
+        progress.describe_excluded().unwrap(),
+        "Not counted: 1 rejected, 1 by a bot, 1 imported and not claimed, 1 set up, 1 assisted, \
+         1 to a target, 1 unfinished, 1 repeated."
+    );
+    assert_eq!(progress.unreviewed(), 4);
+}
+
+#[test]
+fn a_long_history_is_cut_into_even_runs_that_hold_every_game() {
+    let (_home, library) = library();
+    (1..=80).for_each(|seed| drop(library.keep(&lost(seed)).unwrap()));
+    let group = &progress(&library).groups()[0];
+    let runs: Vec<_> = group.history.iter().map(|run| run.games).collect();
+    assert_eq!(runs, [2, 3].repeat(16));
+    assert_eq!(group.history[31].dates, Some([day(78), day(80)]));
+    assert_eq!([0, 1, 79, 80].map(|games| group.percent(games)), ["0%", "1%", "99%", "100%"]);
+}
+
+#[test]
+fn the_newest_game_is_reviewed_first_unless_a_group_is_favoured() {
+    let (_home, library) = library();
+    [3, 4, 2].iter().for_each(|&seed| drop(library.keep(&lost(seed)).unwrap()));
+    claim(&library, &lost(1));
+    let mut reviewing = progress(&library);
+    reviewing.review_next(Some(&reviewing.groups()[1]), go_on);
+    reviewing.review_next(Some(&reviewing.groups()[1]), go_on);
+    reviewing.review_next(None, go_on);
+
+    let groups = progress(&library).groups();
+    let [one, three, four] = [1, 3, 4].map(|seed| perfect_review(&lost(seed)).accuracy().unwrap());
+    assert_eq!(groups[1].overall.accuracy, Some(one));
+    let own = &groups[0].overall;
+    assert_eq!((own.accuracy, own.reviewed), (Some((three + four) / 2.0), 2));
+    assert!(groups[0].charts()[1].rows(3, 1)[0].starts_with('·'));
+}
+
+#[test]
+fn a_game_that_has_gone_is_passed_over() {
+    let (_home, library) = library();
+    let file = library.keep(&lost(1)).unwrap();
+    let mut progress = progress(&library);
+    fs::remove_file(file).unwrap();
+    progress.review_next(None, go_on);
+    assert_eq!((progress.unreviewed(), progress.groups()[0].overall.reviewed), (0, 0));
+}
+
+#[test]
+fn a_game_is_reviewed_once_and_its_worst_move_comes_first() {
+    let ((_home, library), game) = (library(), Timeline::new(lost(3)));
+    let summary = Reviews::read(&library).review(&game, go_on).cloned().unwrap();
+    let review = perfect_review(game.replay());
+    let losses: Vec<_> =
+        summary.marks.iter().map(|number| review.judgements()[number - 1].cost().loss).collect();
+    assert!(losses.len() > 1 && losses.is_sorted_by(|one, next| one >= next), "{losses:?}");
+    assert_eq!((losses.len(), summary.accuracy), (review.marks().count(), review.accuracy()));
+
+    let mut reviews = Reviews::read(&library);
+    assert_eq!(reviews.review(&game, |_| panic!("reviewed again")), Some(&summary));
+    reviews.keep(&game, &review);
+    assert_eq!(fs::read_to_string(cache(&library)).unwrap().lines().count(), 1);
+}
+
+#[test]
+fn an_unfinished_game_is_not_reviewed_and_an_unfinished_review_is_not_kept() {
+    let (_home, library) = library();
+    let mut reviews = Reviews::read(&library);
+    let unfinished = Timeline::new(circling(Rules::Classic, 3, 4));
+    assert_eq!(reviews.review(&unfinished, |_| panic!("reviewed")), None);
+    reviews.keep(&unfinished, &perfect_review(unfinished.replay()));
+
+    // The first stops the table's build, and the second the moves.
+    let game = Timeline::new(lost(3));
+    assert_eq!(reviews.review(&game, |_| ControlFlow::Break(())), None);
+    Cache::at(library.tables_folder()).exact("2x3".parse().unwrap(), go_on).unwrap();
+    assert_eq!(reviews.review(&game, |_| ControlFlow::Break(())), None);
+    assert!(!cache(&library).exists());
+}
+
+#[test]
+fn a_cut_or_damaged_cache_never_gives_a_wrong_summary() {
+    let ((_home, library), game) = (library(), Timeline::new(lost(3)));
+    let summary = Reviews::read(&library).review(&game, go_on).cloned().unwrap();
+    let sound = fs::read(cache(&library)).unwrap();
+    for place in 0..sound.len() - 1 {
+        let mut flipped = sound.clone();
+        flipped[place] ^= 1;
+        for bytes in [&flipped, &sound[..place]] {
+            fs::write(cache(&library), bytes).unwrap();
+            assert_eq!(Reviews::read(&library).get(&game), None, "byte {place}");
+        }
+    }
+    assert_eq!(Reviews::read(&library).review(&game, go_on), Some(&summary));
+    assert_eq!(Reviews::read(&library).get(&game), Some(&summary));
+}
+
+#[test]
+fn another_editions_cache_is_not_used_and_an_unwritable_one_only_costs_time() {
+    let ((_home, library), game) = (library(), Timeline::new(lost(3)));
+    let summary = Reviews::read(&library).review(&game, go_on).cloned();
+    let older = format!("reviews-{}.jsonl", Engine::EDITION - 1);
+    fs::rename(cache(&library), cache(&library).with_file_name(older)).unwrap();
+    fs::create_dir(cache(&library)).unwrap();
+    let mut reviews = Reviews::read(&library);
+    assert_eq!(reviews.get(&game), None);
+    assert_eq!(reviews.review(&game, go_on), summary.as_ref());
+}

@@ -1,0 +1,175 @@
+//! The player's statistics: a page for each size and rule set, one for drills and one for puzzles.
+
+mod draw;
+mod games;
+mod statistics;
+
+use cursive::Vec2;
+use cursive::event::{Event, Key};
+use replay2048_core::{Board, Direction};
+use replay2048_study::{DrillResults, PuzzleResults};
+
+use self::statistics::Statistics;
+use crate::canvas::Canvas;
+use crate::context::Context;
+use crate::keys;
+use crate::screen::{Action, Route, Screen, Topic};
+use crate::stored_results::StoredResults;
+use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    /// A place among the groups. With no group, the first says how to get one.
+    Games(usize),
+    Drills,
+    Puzzles,
+}
+
+/// The rows of the drills' or the puzzles' page.
+#[derive(Default)]
+struct Table {
+    /// Places among the results, the latest first.
+    order: Vec<usize>,
+    selected: usize,
+    totals: Option<String>,
+}
+
+impl Table {
+    fn chosen(&self) -> Option<usize> {
+        self.order.get(self.selected).copied()
+    }
+
+    /// The chosen item stays chosen, wherever it has moved to.
+    fn fill(&mut self, order: Vec<usize>, totals: Option<String>) {
+        let selected = order.iter().position(|&place| Some(place) == self.chosen()).unwrap_or(0);
+        *self = Self { order, selected, totals };
+    }
+
+    fn on_event(&mut self, event: &Event) {
+        let last = self.order.len().saturating_sub(1);
+        self.selected = results::row_after(event, self.selected).min(last);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct ProgressScreen {
+    /// `None` while the Library is open, where games may be claimed or deleted.
+    statistics: Option<Statistics>,
+    results: StoredResults,
+    drills: Table,
+    puzzles: Table,
+    /// `None` until the player turns a page.
+    page: Option<Page>,
+}
+
+impl ProgressScreen {
+    fn groups(&self) -> &[replay2048_study::Group] {
+        self.statistics.as_ref().and_then(Statistics::shown).map_or(&[], |shown| &shown.groups)
+    }
+
+    fn pages(&self) -> Vec<Page> {
+        let games = (0..self.groups().len().max(1)).map(Page::Games);
+        games.chain([Page::Drills, Page::Puzzles]).collect()
+    }
+
+    /// At first, it is the first page that has anything on it.
+    fn page(&self) -> Page {
+        let is_read = self.statistics.as_ref().and_then(Statistics::shown).is_some();
+        match self.page {
+            Some(page) => page,
+            None if !is_read || !self.groups().is_empty() => Page::Games(0),
+            None if !self.drills.order.is_empty() => Page::Drills,
+            None if !self.puzzles.order.is_empty() => Page::Puzzles,
+            None => Page::Games(0),
+        }
+    }
+
+    fn turn(&mut self, is_forwards: bool) {
+        let pages = self.pages();
+        let place = pages.iter().position(|&page| page == self.page()).unwrap_or(0);
+        let step = if is_forwards { 1 } else { pages.len() - 1 };
+        self.page = Some(pages[(place + step) % pages.len()]);
+    }
+
+    fn drill(&self) -> Option<&DrillResults> {
+        self.results.get()?.drills().get(self.drills.chosen()?)
+    }
+
+    fn puzzle(&self) -> Option<&PuzzleResults> {
+        self.results.get()?.puzzles().get(self.puzzles.chosen()?)
+    }
+
+    fn board(&self) -> Option<Board> {
+        match self.page() {
+            Page::Games(_) => None,
+            Page::Drills => self.drill().map(|it| *it.drill.board()),
+            Page::Puzzles => self.puzzle().map(|it| *it.puzzle.board()),
+        }
+    }
+
+    fn enter(&mut self) -> Route {
+        self.page = Some(self.page());
+        match (self.page(), self.drill().map(|it| it.drill)) {
+            (Page::Games(_), _) => {
+                (self.statistics, self.page) = (None, Some(Page::Games(0)));
+                Route::Library
+            }
+            (Page::Drills, Some(drill)) => Route::Drill(*drill.board(), Some(drill.goal())),
+            (Page::Drills, None) => Route::Drills,
+            (Page::Puzzles, _) => Route::Puzzles,
+        }
+    }
+}
+
+impl Screen for ProgressScreen {
+    fn least_size(&self) -> Vec2 {
+        Vec2::new(LIST_WIDTH + PREVIEW_WIDTH + 3, 20)
+    }
+
+    fn show(&mut self, context: &mut Context) {
+        self.results.read_again(context);
+        self.statistics.get_or_insert_with(|| Statistics::read(context));
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        if self.results.tick(context)
+            && let Some(all) = self.results.get()
+        {
+            let order = results::latest_first(all.drills(), DrillResults::last_tried);
+            self.drills.fill(order, all.describe_drills());
+            let order = results::latest_first(all.puzzles(), PuzzleResults::last_answered);
+            self.puzzles.fill(order, all.describe_puzzles((context.host.date)()));
+        }
+        let in_view = match self.page() {
+            Page::Games(place) => Some(place),
+            _ => None,
+        };
+        if let Some(statistics) = &mut self.statistics {
+            statistics.tick(in_view, context);
+        }
+    }
+
+    fn draw(&self, canvas: &Canvas, context: &Context) {
+        self.draw_all(canvas, context);
+    }
+
+    fn on_event(&mut self, event: &Event, _: &mut Context) -> Action {
+        match (event, keys::navigation(event), self.page()) {
+            (Event::Key(Key::Esc), ..) => return Action::Back,
+            (Event::Key(Key::Enter), ..) => return Action::Open(self.enter()),
+            (Event::Char('?'), ..) => return Action::Open(Route::Help(Topic::Progress)),
+            (Event::Char('o'), ..) if self.board().is_some() => {
+                return Action::Open(Route::Editor(self.board()));
+            }
+            (Event::Char('r'), ..) => {
+                self.statistics.iter_mut().for_each(Statistics::switch_reviewing)
+            }
+            (Event::Key(Key::Tab), ..) | (_, Some(Direction::Right), _) => self.turn(true),
+            (Event::Shift(Key::Tab), ..) | (_, Some(Direction::Left), _) => self.turn(false),
+            (.., Page::Drills) => self.drills.on_event(event),
+            (.., Page::Puzzles) => self.puzzles.on_event(event),
+            (.., Page::Games(_)) => {}
+        }
+        Action::Stay
+    }
+}

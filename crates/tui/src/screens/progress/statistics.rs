@@ -1,0 +1,120 @@
+//! Reading the library and reviewing its games, in the background.
+
+use replay2048_record::{Library, LibraryError};
+use replay2048_study::{Catalogue, Group, Labels, Progress, Reviews};
+
+use crate::context::Context;
+use crate::gauge::Gauge;
+use crate::task::Task;
+
+/// How many games are reviewed in one visit, unless the player asks for all.
+const REVIEWS_A_VISIT: usize = 20;
+
+/// What the screen draws, worked out off its thread.
+#[derive(Default)]
+pub(super) struct Shown {
+    pub(super) groups: Vec<Group>,
+    pub(super) excluded: Option<String>,
+    pub(super) unreviewed: usize,
+}
+
+struct Update {
+    shown: Shown,
+    progress: Progress,
+    damage: Option<String>,
+}
+
+impl Update {
+    fn of(progress: Progress) -> Self {
+        let (groups, excluded) = (progress.groups(), progress.describe_excluded());
+        let shown = Shown { groups, excluded, unreviewed: progress.unreviewed() };
+        Self { shown, progress, damage: None }
+    }
+
+    fn read(library: &Library) -> Result<Self, LibraryError> {
+        let labels = Labels::read(library)?;
+        let progress = Progress::new(&Catalogue::read(library, &labels)?, Reviews::read(library));
+        Ok(Self { damage: labels.damage(), ..Self::of(progress) })
+    }
+}
+
+/// Dropping it stops the work.
+pub(super) struct Statistics {
+    shown: Option<Shown>,
+    /// `None` while a task has it.
+    progress: Option<Progress>,
+    task: Option<Task<Result<Update, LibraryError>>>,
+    gauge: Gauge,
+    /// How many more games may be reviewed, with the one under way.
+    allowance: usize,
+}
+
+impl Statistics {
+    pub(super) fn read(context: &Context) -> Self {
+        let library = context.library.clone();
+        Self {
+            shown: None,
+            progress: None,
+            task: Some(context.spawn(move || Update::read(&library))),
+            gauge: Gauge::default(),
+            allowance: REVIEWS_A_VISIT,
+        }
+    }
+
+    /// `None` until the library is read.
+    pub(super) fn shown(&self) -> Option<&Shown> {
+        self.shown.as_ref()
+    }
+
+    /// The games still to be reviewed in this visit, with the one under way.
+    pub(super) fn reviews_to_come(&self) -> usize {
+        self.shown.as_ref().map_or(0, |shown| shown.unreviewed.min(self.allowance))
+    }
+
+    /// How much of the game under way is reviewed.
+    pub(super) fn percent(&self) -> u8 {
+        self.gauge.percent().unwrap_or(0)
+    }
+
+    /// Stops the reviewing, or starts it on every game that is left.
+    pub(super) fn switch_reviewing(&mut self) {
+        if self.reviews_to_come() > 0 {
+            (self.allowance, self.gauge) = (0, Gauge::default());
+        } else {
+            self.allowance = usize::MAX;
+        }
+    }
+
+    /// The games of the group in view are reviewed first.
+    pub(super) fn tick(&mut self, in_view: Option<usize>, context: &mut Context) {
+        if let Some(update) = self.task.as_ref().and_then(Task::take) {
+            self.task = None;
+            self.take(update, context);
+        }
+        if self.reviews_to_come() > 0
+            && let Some(mut progress) = self.progress.take()
+        {
+            let favoured = in_view.and_then(|place| self.shown()?.groups.get(place).cloned());
+            let reporter = self.gauge.reporter(context);
+            self.task = Some(context.spawn(move || {
+                progress.review_next(favoured.as_ref(), |done| reporter.report(done));
+                reporter.rest();
+                Ok(Update::of(progress))
+            }));
+        }
+    }
+
+    fn take(&mut self, update: Result<Update, LibraryError>, context: &mut Context) {
+        match update {
+            Ok(Update { shown, progress, damage }) => {
+                context.warn_of(damage.as_slice());
+                self.allowance = self.allowance.saturating_sub(self.shown.is_some().into());
+                (self.shown, self.progress) = (Some(shown), Some(progress));
+            }
+            Err(error) => {
+                context.complain(format!("The library cannot be read: {error}"));
+                self.shown = Some(Shown::default());
+            }
+        }
+    }
+}

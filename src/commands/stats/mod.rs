@@ -1,0 +1,72 @@
+mod json;
+mod text;
+
+use std::ops::ControlFlow;
+
+use replay2048_record::text::counted;
+use replay2048_record::{Library, Timestamp};
+use replay2048_study::{Catalogue, Labels, Progress, Results, Reviews};
+
+use crate::failure::{Exit, Failure, Outcome};
+use crate::output;
+
+/// Show your progress, by size and rule set, and in drills and puzzles
+///
+/// Whole, finished games count if you played them here or claimed them. Assisted games, bots' games and speedruns do not.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 stats --review 10 --json")]
+pub(crate) struct Args {
+    /// First review up to N of the newest games that have no accuracy yet
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    review: usize,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let library = Library::locate()?;
+        let results = results(&library)?;
+        let mut progress = progress(&library)?;
+        review(&mut progress, self.review);
+        if self.json {
+            output::line(output::json(&json::Stats::new(&progress, &results)))?;
+        } else {
+            output::line(text::page(&progress, &results, Timestamp::now()))?;
+        }
+        Ok(Exit::Done)
+    }
+}
+
+fn progress(library: &Library) -> Outcome<Progress> {
+    let labels = Labels::read(library)
+        .map_err(|error| Failure::trouble_with(&Labels::path(library), error))?;
+    labels.damage().iter().for_each(output::remark);
+    Ok(Progress::new(&Catalogue::read(library, &labels)?, Reviews::read(library)))
+}
+
+fn results(library: &Library) -> Outcome<Results> {
+    let path = Results::path(library);
+    let results = Results::read(library).map_err(|error| Failure::trouble_with(&path, error))?;
+    if results.unread_lines() > 0 {
+        let lines = counted(results.unread_lines(), "line");
+        output::note(
+            &path,
+            format_args!("{lines} damaged or from a newer release, and not counted"),
+        );
+    }
+    Ok(results)
+}
+
+fn review(progress: &mut Progress, most: usize) {
+    let games = most.min(progress.unreviewed());
+    if games > 0 {
+        let bar = output::progress(games, "games");
+        for _ in 0..games {
+            progress.review_next(None, |_| ControlFlow::Continue(()));
+            output::advance(&bar);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What `stats` prints for people.
+
+use std::cmp::Reverse;
+
+use replay2048_record::text::counted;
+use replay2048_record::{Timestamp, position};
+use replay2048_study::{Chart, DrillResults, Group, Progress, PuzzleResults, Results};
+
+const CHART_ROWS: usize = 3;
+const CHART_COLUMNS: usize = 2 * Chart::MOST_BARS;
+const BAR_WIDTH: usize = 20;
+/// Of drills and of puzzles. The JSON has them all.
+const MOST_LISTED: usize = 20;
+
+pub(super) fn page(progress: &Progress, results: &Results, now: Timestamp) -> String {
+    let mut paragraphs: Vec<_> = progress.groups().iter().flat_map(games).collect();
+    paragraphs.push(notes(progress, paragraphs.is_empty()));
+    paragraphs.extend(results.describe_drills().map(|totals| drills(results.drills(), &totals)));
+    paragraphs.extend(
+        results.describe_puzzles(now).map(|totals| puzzles(results.puzzles(), &totals, now)),
+    );
+    paragraphs.iter().map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
+}
+
+fn games(group: &Group) -> Vec<Vec<String>> {
+    let mut figures = vec![group.title()];
+    figures.extend(group.overall.describe().map(|(name, value)| format!("  {name:<10}{value}")));
+    let mut tiles = vec![format!("{:>10} {:BAR_WIDTH$} {:>5} {:>5}", "Tile", "", "Made", "Lost")];
+    tiles.extend(group.stages.iter().map(|stage| {
+        let bar = "━".repeat((stage.reached * BAR_WIDTH).div_ceil(group.overall.games));
+        let [made, lost] = [stage.reached, stage.lost].map(|games| group.percent(games));
+        format!("{:>10} {bar:BAR_WIDTH$} {made:>5} {lost:>5}", stage.tile)
+    }));
+    tiles.push(format!("  {}", group.describe_losses()));
+    let mut paragraphs = vec![figures, tiles];
+    if group.history.len() > 1 {
+        paragraphs.extend(
+            group
+                .charts()
+                .iter()
+                .filter(|it| !it.is_empty())
+                .map(|it| chart(it, &group.describe_bars())),
+        );
+    }
+    paragraphs
+}
+
+fn chart(chart: &Chart, bars: &str) -> Vec<String> {
+    let [top, bottom] = &chart.labels;
+    let rows = chart.rows(CHART_COLUMNS, CHART_ROWS);
+    let axis = "─".repeat(rows[0].chars().count());
+    let mut lines = vec![format!("  {}, oldest to newest; {bars}", chart.title)];
+    lines.extend(rows.iter().enumerate().map(|(place, row)| {
+        let (label, axis) = if place == 0 { (top.as_str(), '┤') } else { ("", '│') };
+        format!("{label:>10}{axis}{}", row.trim_end())
+    }));
+    lines.push(format!("{bottom:>10}└{axis}"));
+    lines
+}
+
+fn notes(progress: &Progress, is_empty: bool) -> Vec<String> {
+    let advice = match progress.unreviewed() {
+        _ if is_empty => Some("No game counts yet. Finish one, or use `import --claim`.".into()),
+        0 => None,
+        games => Some(format!(
+            "`--review {games}` finds the accuracy of {}.",
+            counted(games, "more game")
+        )),
+    };
+    [Some(Progress::RULE.into()), progress.describe_excluded(), advice]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn drills(drills: &[DrillResults], totals: &str) -> Vec<String> {
+    let columns = |[goal, made, yours, par, board]: [&str; 5]| {
+        format!("  {goal:<18} {made:>10} {yours:>5} {par:>5}  {board}")
+    };
+    let mut lines =
+        vec![format!("Drills: {totals}"), columns(["Goal", "Succeeded", "You", "Par", "Board"])];
+    lines.extend(latest(drills, DrillResults::last_tried, |it| {
+        let percent = |rate: f64| format!("{:.0}%", rate * 100.0);
+        let [yours, par] = [it.tally().rate(), it.par].map(|rate| rate.map_or("–".into(), percent));
+        let (goal, board) = (it.drill.goal().to_string(), position::to_rows(it.drill.board()));
+        columns([&goal, &it.tally().to_string(), &yours, &par, &board])
+    }));
+    lines
+}
+
+fn puzzles(puzzles: &[PuzzleResults], totals: &str, now: Timestamp) -> Vec<String> {
+    let columns = |[next, right, played, board]: [&str; 4]| {
+        format!("  {next:<18} {right:>10}  {played:<10}  {board}")
+    };
+    let mut lines = vec![
+        format!("Puzzles: {totals}"),
+        columns(["Next asked", "Solved", "You played", "Board"]),
+    ];
+    lines.extend(latest(puzzles, PuzzleResults::last_answered, |it| {
+        let next = it
+            .due()
+            .map_or("learned".into(), |due| if due <= now { "now".into() } else { due.local() });
+        let (played, board) =
+            (it.puzzle.played().to_string(), position::to_rows(it.puzzle.board()));
+        columns([&next, &it.tally().to_string(), &played, &board])
+    }));
+    lines
+}
+
+fn latest<T>(
+    items: &[T],
+    date: fn(&T) -> Option<Timestamp>,
+    line: impl Fn(&T) -> String,
+) -> Vec<String> {
+    let mut sorted: Vec<_> = items.iter().rev().collect();
+    sorted.sort_by_key(|item| Reverse(date(item)));
+    let older = items.len().saturating_sub(MOST_LISTED);
+    let more =
+        (older > 0).then(|| format!("  and {}, which `--json` lists", counted(older, "older one")));
+    sorted.into_iter().take(MOST_LISTED).map(line).chain(more).collect()
+}
