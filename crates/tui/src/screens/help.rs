@@ -161,9 +161,6 @@ const LIBRARY: Page = &[
     ("", ""),
     ("", "t, i and x act on all ticked games. Bests come from your own"),
     ("", "verified games that are not assisted."),
-    ("", ""),
-    ("← →", "in Progress: other sizes, or claimed games"),
-    ("enter", "in Progress: the results of each drill"),
 ];
 
 /// In the order of [`Topic`].

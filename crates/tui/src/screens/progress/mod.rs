@@ -7,7 +7,7 @@ mod statistics;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Board, Direction};
-use replay2048_study::{DrillResults, PuzzleResults};
+use replay2048_study::{DrillResults, Group, PuzzleResults};
 
 use self::statistics::Statistics;
 use crate::canvas::Canvas;
@@ -63,7 +63,7 @@ pub(super) struct ProgressScreen {
 }
 
 impl ProgressScreen {
-    fn groups(&self) -> &[replay2048_study::Group] {
+    fn groups(&self) -> &[Group] {
         self.statistics.as_ref().and_then(Statistics::shown).map_or(&[], |shown| &shown.groups)
     }
 
@@ -107,11 +107,18 @@ impl ProgressScreen {
         }
     }
 
-    fn enter(&mut self) -> Route {
+    /// Freeing a large library's games is too slow for a key.
+    fn forget_games(&mut self, context: &Context) {
+        let statistics = self.statistics.take();
+        context.spawn(move || drop(statistics));
+    }
+
+    fn enter(&mut self, context: &Context) -> Route {
         self.page = Some(self.page());
         match (self.page(), self.drill().map(|it| it.drill)) {
             (Page::Games(_), _) => {
-                (self.statistics, self.page) = (None, Some(Page::Games(0)));
+                self.forget_games(context);
+                self.page = Some(Page::Games(0));
                 Route::Library
             }
             (Page::Drills, Some(drill)) => Route::Drill(*drill.board(), Some(drill.goal())),
@@ -149,14 +156,18 @@ impl Screen for ProgressScreen {
         }
     }
 
+    fn close(&mut self, context: &mut Context) {
+        self.forget_games(context);
+    }
+
     fn draw(&self, canvas: &Canvas, context: &Context) {
         self.draw_all(canvas, context);
     }
 
-    fn on_event(&mut self, event: &Event, _: &mut Context) -> Action {
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
         match (event, keys::navigation(event), self.page()) {
             (Event::Key(Key::Esc), ..) => return Action::Back,
-            (Event::Key(Key::Enter), ..) => return Action::Open(self.enter()),
+            (Event::Key(Key::Enter), ..) => return Action::Open(self.enter(context)),
             (Event::Char('?'), ..) => return Action::Open(Route::Help(Topic::Progress)),
             (Event::Char('o'), ..) if self.board().is_some() => {
                 return Action::Open(Route::Editor(self.board()));
