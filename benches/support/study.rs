@@ -12,7 +12,8 @@ use crate::support::{BINARY, circling, median, played, timed, variant};
 use crate::unix::{stock_latency, with_times};
 
 const GAMES: u64 = 20_000;
-const KEYS: usize = 40;
+/// A multiple of the length of each round of keys, so that every round is finished.
+const KEYS: usize = 24;
 const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
 
@@ -120,6 +121,7 @@ fn keys(folder: &Path) {
     print("Library: ticking all", latency(&mut library, &["*"]));
     print("Library: deleting and undoing", latency(&mut library, &["x", "y", "u"]));
     print("Library: tagging", latency(&mut library, &["t", "a", "\r"]));
+    library.wait_for("#a");
     library.press("/");
     print("Library: typing a search", latency(&mut library, &["a", "d", "\x7f", "\x7f"]));
     drop(library);

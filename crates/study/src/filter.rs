@@ -96,8 +96,7 @@ fn term(word: &str) -> Result<Term, InvalidFilter> {
         "since" => Term::Date(date(value)?, String::new()),
         "until" => Term::Date(String::new(), date(value)?),
         _ => {
-            let keys = "a filter: size, player, tag, kind, score, tile, date, since or until";
-            return Err(invalid(key, keys));
+            return Err(invalid(key, &format!("one of the filters {}", Filter::KEYS.join(", "))));
         }
     })
 }
@@ -112,6 +111,10 @@ impl FromStr for Filter {
 }
 
 impl Filter {
+    /// What can stand before the colon of a term.
+    pub const KEYS: &[&str] =
+        &["size", "player", "tag", "kind", "score", "tile", "date", "since", "until"];
+
     /// Whether a game matches every term.
     pub fn matches(&self, game: &Listing) -> bool {
         let (facts, label) = (&game.facts, &game.label);
@@ -122,7 +125,7 @@ impl Filter {
             }
             Term::Size(size) => facts.size == *size,
             Term::Player(name) => has(&facts.player, name),
-            Term::Tag(tag) => label.tags.iter().any(|it| it.to_lowercase() == *tag),
+            Term::Tag(tag) => label.tags.contains(tag),
             Term::Kind(kind) => game.is(*kind),
             Term::Score(range) => game.facts().is_some_and(|it| range.contains(&it.score)),
             Term::Tile(range) => game.facts().is_some_and(|it| range.contains(&it.tile)),

@@ -68,7 +68,7 @@ impl Label {
 impl Change {
     /// Adds a tag as it was typed, which must be one word.
     pub fn tag(text: &str) -> io::Result<Self> {
-        let tag = text.trim().trim_start_matches('#').to_lowercase();
+        let tag = plain_tag(text);
         let is_break = |symbol: char| symbol.is_whitespace() || is_unprintable(symbol);
         if tag.is_empty() || tag.starts_with('-') || tag.contains(is_break) {
             let rule = "a tag is one word, and does not start with -";
@@ -76,6 +76,11 @@ impl Change {
         }
         Ok(Self::Tag(tag))
     }
+}
+
+/// The one spelling of a tag, whether it was typed here or written into the file by hand.
+fn plain_tag(text: &str) -> String {
+    text.trim().trim_start_matches('#').to_lowercase()
 }
 
 /// It stays the same while a game goes from journal to saved file, or to the bin, and back.
@@ -101,8 +106,8 @@ impl Labels {
             let label = labels.games.entry(game).or_default();
             match change {
                 Change::Title(title) => label.title = Some(title).filter(|it| !it.is_empty()),
-                Change::Tag(tag) => drop(label.tags.insert(tag)),
-                Change::Untag(tag) => drop(label.tags.remove(&tag)),
+                Change::Tag(tag) => drop(label.tags.insert(plain_tag(&tag))),
+                Change::Untag(tag) => drop(label.tags.remove(&plain_tag(&tag))),
                 Change::Claimed(claimed) => label.claimed = claimed,
                 Change::Clear => *label = Label::default(),
             }

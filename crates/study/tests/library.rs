@@ -246,7 +246,7 @@ fn the_bin_takes_damage_and_copies_but_replaces_no_other_game() {
 fn damaged_labels_are_reported_and_kept_and_the_rest_still_hold() {
     let (_home, library) = library();
     let (ada, path) = (entry(&library, "Ada"), Labels::path(&library));
-    Labels::store(&library, &ada, &Change::tag("one").unwrap()).unwrap();
+    Labels::store(&library, &ada, &Change::Tag(" One".into())).unwrap();
     let mut bytes = fs::read(&path).unwrap();
     bytes.extend(b"\xff\xfe\n{\"v\":2,\"game\":\"x\",\"change\":\"clear\"}\n{\"v\":1,\"ga");
     fs::write(&path, &bytes).unwrap();

@@ -32,7 +32,8 @@ fn three_games() -> Rig {
 #[test]
 fn the_list_follows_a_search_as_it_is_typed() {
     let mut rig = three_games();
-    rig.press("/size:4x4").shows("2 of 3 games").snapshot("library_search");
+    rig.press("/siz").shows("Library · 3 games").press("e:4").shows("Library · 3 games");
+    rig.press("x4").shows("2 of 3 games").snapshot("library_search");
     rig.press(" date:03\n").shows("\"03\" is not a date").shows("Search: size:4x4 date:03");
     rig.press("\x1b").shows("Library · 3 games");
     rig.press("/").paste("until:2026-03-01").press("\n").shows("1 of 3 games").shows("ada ·");

@@ -20,9 +20,10 @@ const DETAIL_ROWS: usize = 7;
 const SIDE_WIDTH: usize = 46;
 /// The room for a board that has its details beside it.
 const SMALL_BOARD_WIDTH: usize = 33;
-const WIDEST_PLAYER: usize = 12;
-/// The marks give way to a title, down to this.
-const NARROWEST_MARKS: usize = 19;
+const WIDEST_PLAYER: usize = 20;
+/// The player and the marks give way to a long title, down to these.
+const NARROWEST_PLAYER: usize = 8;
+const NARROWEST_MARKS: usize = 14;
 
 const SEARCH_TERMS: [(&str, &str); 6] = [
     ("any word", "in a title, tag, player or note"),
@@ -203,9 +204,12 @@ impl LibraryScreen {
 
     fn draw_list(&self, area: &Canvas, context: &Context) {
         let extents = self.rows.extents;
-        let player_width = extents.player.clamp("Player".len(), WIDEST_PLAYER);
-        let spare = area.width().saturating_sub(FIXED_WIDTH + player_width + 3 + extents.caption);
-        let marks_width = extents.marks.clamp("Marks".len(), spare.max(NARROWEST_MARKS));
+        let spare =
+            area.width().saturating_sub(FIXED_WIDTH + 2 + extents.caption.max("Title".len()));
+        let for_player = spare.saturating_sub(extents.marks).clamp(NARROWEST_PLAYER, WIDEST_PLAYER);
+        let player_width = extents.player.clamp("Player".len(), for_player);
+        let for_marks = spare.saturating_sub(player_width).max(NARROWEST_MARKS);
+        let marks_width = extents.marks.clamp("Marks".len(), for_marks);
         let print_texts = |y, texts: [(Tone, &str); 3]| {
             let mut x = FIXED_WIDTH;
             let widths = [player_width, marks_width, area.width()];

@@ -44,6 +44,8 @@ pub(super) struct LibraryScreen {
     /// The pointer goes to the first row once they have caught up with it.
     must_go_to_top: bool,
     refresh: Option<Task<Refreshed>>,
+    /// The refresh under way began before an edit, and would show the games as they were.
+    is_refresh_outdated: bool,
     edits: Arc<Edits>,
     editing: Vec<Task<Vec<News>>>,
     has_warned_of_labels: bool,
@@ -95,7 +97,7 @@ impl LibraryScreen {
 
     fn start_refresh(&mut self, context: &Context) {
         let must_read = std::mem::take(&mut self.must_read);
-        self.must_arrange = false;
+        (self.must_arrange, self.is_refresh_outdated) = (false, false);
         let (library, is_in_bin) = (context.library.clone(), self.is_in_bin);
         let (earlier, query) = (self.rows.catalogue.clone(), self.query.clone());
         self.refresh = Some(context.spawn(move || {
@@ -110,6 +112,10 @@ impl LibraryScreen {
     fn take_refresh(&mut self, context: &mut Context) {
         let Some(refreshed) = self.refresh.as_ref().and_then(Task::take) else { return };
         self.refresh = None;
+        if self.is_refresh_outdated {
+            context.spawn(move || drop(refreshed));
+            return;
+        }
         let (arranged, warning) = match refreshed {
             Ok(refreshed) => refreshed,
             Err(error) => return context.complain(format!("The library cannot be read: {error}")),
@@ -141,8 +147,7 @@ impl LibraryScreen {
     }
 
     fn edit(&mut self, edit: Edit, context: &Context) {
-        // A reading that is under way would show the games as they were.
-        (self.refresh, self.must_read) = (None, true);
+        (self.is_refresh_outdated, self.must_read) = (true, true);
         self.edits.push(edit);
         let (edits, library) = (self.edits.clone(), context.library.clone());
         self.editing.push(context.spawn(move || edits.finish(&library)));

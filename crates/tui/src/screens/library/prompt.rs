@@ -4,7 +4,7 @@ use std::io;
 
 use cursive::event::{Event, Key};
 use replay2048_record::text::counted;
-use replay2048_study::Change;
+use replay2048_study::{Change, Filter};
 
 use super::LibraryScreen;
 use super::edits::Edit;
@@ -95,8 +95,11 @@ impl LibraryScreen {
         self.prompt.as_mut().and_then(Prompt::field).map(change);
         if let Some(Prompt::Search(field, _)) = &self.prompt {
             let text = field.text();
-            let whole_terms = text.rsplit_once(' ').map_or("", |(earlier, _)| earlier);
-            let _ = self.search(&text).or_else(|_| self.search(whole_terms));
+            let (whole_terms, last) = text.rsplit_once(' ').unwrap_or(("", &text));
+            let may_become_a_filter = Filter::KEYS.iter().any(|key| key.starts_with(last));
+            if may_become_a_filter || self.search(&text).is_err() {
+                let _ = self.search(whole_terms);
+            }
         }
     }
 
