@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
-use replay2048_record::{Entry, Library, LibraryError, Replay};
+use replay2048_record::{Bests, Entry, Library, LibraryError, Replay};
 use replay2048_study::{Catalogue, Change, Filter, Kind, Labels, Listing, Order};
 use tempfile::TempDir;
 
@@ -180,6 +181,17 @@ fn the_bests_are_those_of_playing_through_every_game() {
     let without = read(&library).bests(Some(&ada));
     library.delete(&ada).unwrap();
     assert_eq!(without, library.bests().unwrap());
+}
+
+#[test]
+fn runs_that_tie_give_the_same_bests_in_either_order() {
+    let runs = [[(4, 1), (8, 5)], [(4, 2), (8, 5)]]
+        .map(|run| run.map(|(tile, seconds)| (tile, Duration::from_secs(seconds))));
+    for order in [[0, 1], [1, 0]] {
+        let mut bests = Bests::default();
+        order.iter().for_each(|&run| bests.add_result(Variant::default(), 16, &runs[run]));
+        assert_eq!(bests.split_of_best_run(Variant::default(), 8, 4), Some(Duration::from_secs(1)));
+    }
 }
 
 #[test]

@@ -66,8 +66,11 @@ impl Bests {
         *best = score.max(*best);
         let mut segment_start = Duration::ZERO;
         for (index, &(tile, time)) in splits.iter().enumerate() {
-            if self.split(variant, tile).is_none_or(|best| time < best) {
-                self.runs.insert((variant, tile), splits[..=index].to_vec());
+            // A tie goes by the earlier splits, so that the order of the games makes no difference.
+            let run = &splits[..=index];
+            let best = self.split(variant, tile).zip(self.runs.get(&(variant, tile)));
+            if best.is_none_or(|(best_time, best_run)| (time, run) < (best_time, best_run)) {
+                self.runs.insert((variant, tile), run.to_vec());
             }
             let segment = time.saturating_sub(segment_start);
             let best = self.segments.entry((variant, tile)).or_insert(segment);
