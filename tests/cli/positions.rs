@@ -102,7 +102,8 @@ fn a_target_must_be_within_reach_and_finishes_its_game() {
     sandbox.run("play --target 64 --size 2x2").fails(2, "no tile above 32");
     sandbox.run(&format!("play --target 8 --board {ROWS}")).fails(2, "larger than the 8");
     sandbox.write("run.txt", "seed: 42\n# target: 8\nLDRU");
-    let row = sandbox.run("verify run.txt --seed 42 --finished --json").exits(0).row();
-    assert_eq!(columns(&[row], &["finished", "target"]), json!([[true, 8]]));
+    let row = sandbox.run("verify run.txt --seed 42 --json").exits(0).row();
+    assert_eq!(columns(&[row], &["finished", "target"]), json!([[false, 8]]));
+    sandbox.run("verify run.txt --finished").exits(1);
     assert!(sandbox.run("show run.txt").out.contains("target reached"));
 }

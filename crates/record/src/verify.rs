@@ -57,7 +57,7 @@ impl Demands {
         Self { score: Some(score), ..self }
     }
 
-    /// Demands that no move is left, or that a speedrun has made its target.
+    /// Demands that no move is left. A speedrun's target is only the file's own word, and is no excuse.
     pub fn finished(self) -> Self {
         Self { finished: true, ..self }
     }
@@ -147,13 +147,13 @@ impl Demands {
         }
     }
 
-    fn check(&self, replay: &Replay, end: &Game) -> Result<(), Rejection> {
-        self.check_kind(end.variant(), replay.origin())?;
+    fn check(&self, origin: Origin, end: &Game) -> Result<(), Rejection> {
+        self.check_kind(end.variant(), origin)?;
         self.check_length(end.moves())?;
         if let Some(wanted) = self.score.filter(|&it| it != end.score()) {
             return Err(Rejection::WrongScore { wanted, found: end.score() });
         }
-        if self.finished && !replay.is_finished(end) {
+        if self.finished && !end.is_over() {
             return Err(Rejection::Unfinished);
         }
         Ok(())
@@ -268,7 +268,7 @@ impl Replay {
             return Err(Rejection::FalseClaim { claimed, found: end.score() });
         }
         seal.iter().try_for_each(|seal| demands.check_seal(seal))?;
-        demands.check(self, end)?;
+        demands.check(self.origin(), end)?;
         Ok(Verified { end: end.clone(), origin: self.origin(), seal: seal.map(Box::new) })
     }
 }

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use replay2048_record::seal::Seal;
-use replay2048_record::{Report, Summary};
+use replay2048_record::Report;
 use serde::Serialize;
 
 /// The verdict on one entry, as `verify --json` prints it. Whatever was not read is `None`.
@@ -28,7 +28,7 @@ pub struct VerdictRow<'a> {
     pub moves: Option<usize>,
     /// The largest tile at the end.
     pub max_tile: Option<u64>,
-    /// Whether no move is left, or the target is made.
+    /// Whether no move is left.
     pub finished: Option<bool>,
     /// The replay's `assisted` mark.
     pub assisted: Option<bool>,
@@ -109,7 +109,7 @@ impl<'a> From<&'a Report> for VerdictRow<'a> {
             score: end.map(|end| end.score()),
             moves: end.map(|end| end.moves()),
             max_tile: end.map(|end| end.board().max_tile()),
-            finished: summary.map(Summary::is_finished),
+            finished: summary.map(|summary| summary.end.is_over()),
             assisted: summary.map(|summary| summary.assisted),
             bot: summary.map(|summary| summary.bot),
             date: summary.and_then(|summary| summary.started).map(|date| date.to_string()),

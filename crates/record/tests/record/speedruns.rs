@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use replay2048_core::{Log, Rules, Variant};
-use replay2048_record::{Bests, Demands, Form, InvalidTarget, Replay, Timeline, decode, position};
+use replay2048_record::{Bests, Demands, Rejection, Form, InvalidTarget, Replay, Timeline, decode, position};
 
 use crate::games::*;
 
@@ -29,13 +29,14 @@ fn a_run_is_finished_at_its_target() {
     let run = run([100; 3]);
     let mut replay = run.replay().clone();
     assert!(run.is_finished() && !run.end().is_over());
-    assert!(replay.verify(&Demands::default().seed(42).finished()).is_ok());
+    assert!(replay.verify(&Demands::default().seed(42)).is_ok());
+    // Anyone can add a target to a file, so it must not get a game past an organiser's demand.
+    assert_eq!(replay.verify(&Demands::default().finished()), Err(Rejection::Unfinished));
     for form in [Form::Binary, Form::Text, Form::Json, Form::ShareCode] {
         assert_eq!(decode(&replay.to_form(form).unwrap()).unwrap().replay.target(), Some(128));
     }
     assert!(replay.losses(Form::Vrs).contains(&"the target"));
     replay.truncate(run.moves() - 1);
-    assert!(replay.verify(&Demands::default().finished()).is_err());
     assert_eq!(Timeline::new(replay).reached_target(), None);
 }
 
