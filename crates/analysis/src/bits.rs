@@ -1,5 +1,13 @@
 //! A board of up to 4x4 in 64 bits, for searching. The trainer shares this file.
 
+use replay2048_core::Spawn;
+
+/// What a move adds to the sum of the tiles, on average.
+pub(crate) const MEAN_SPAWN: f32 = {
+    let [(low, low_odds), (high, high_odds)] = Spawn::ODDS;
+    (low as f32 * low_odds as f32 + high as f32 * high_odds as f32) / (low_odds + high_odds) as f32
+};
+
 /// The largest exponent that four bits hold. Two of them merge into one more of the same.
 pub(crate) const TOP: u8 = 15;
 

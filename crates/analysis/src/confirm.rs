@@ -3,22 +3,25 @@
 //! The network undervalues layouts that it would not have built itself. A deeper search sees past
 //! some of that, and playing the game on from both moves sees past more.
 
+use std::ops::Range;
+
 use replay2048_core::{Board, Direction, Game, Rules, Spawn};
 
+use crate::bits::MEAN_SPAWN;
 use crate::judgement::SEARCHED_THRESHOLDS;
 use crate::{Engine, Judgement};
 
 /// Play-outs from each of the two moves, between one look at the results and the next.
 const BATCH: u64 = 16;
-const MOST_BATCHES: u64 = 3;
+const MOST_BATCHES: u64 = 6;
 /// Moves in a play-out, after which the engine's estimate stands for the rest.
 const HORIZON: usize = 32;
 /// The bare network mishandles the very layouts that it undervalues, so play-outs search a little.
 const PLAY_OUT_DEPTH: u8 = 2;
-/// A spawn scores about this much for each doubling that it takes part in.
-const MEAN_SPAWN: f64 = 2.2;
-/// Play-outs stop once their estimate is this many standard errors from a mark's threshold.
-const CLEAR: f64 = 2.0;
+/// A mark stands if the play-outs' estimate is this many standard errors above its threshold.
+const SURE: f64 = 2.0;
+/// They stop early outside this range of standard errors from the threshold.
+const IN_DOUBT: Range<f64> = -0.5..3.0;
 
 /// The engines that give the opinions.
 pub(crate) struct Panel {
@@ -68,9 +71,9 @@ impl Panel {
         points_per_move(board) as f32 + sum / all_odds
     }
 
-    /// The estimate less one standard error, which gives the player the benefit of the doubt.
+    /// Unless the move surely deserves a mark, the player gets the benefit of the doubt.
     fn loss_by_play_outs(&mut self, board: &Board, judgement: &Judgement) -> f32 {
-        let mut pairs = Pairs::default();
+        let (mut pairs, threshold) = (Pairs::default(), f64::from(SEARCHED_THRESHOLDS[0]));
         for batch in 0..MOST_BATCHES {
             // Both moves meet the same dice, so that luck cancels out as far as it can.
             for seed in batch * BATCH..(batch + 1) * BATCH {
@@ -78,12 +81,13 @@ impl Panel {
                 pairs.0.push(ways.map(|way| self.play_out(board, way, seed)));
             }
             let (loss, error) = pairs.loss();
-            if (loss - f64::from(SEARCHED_THRESHOLDS[0])).abs() > CLEAR * error {
+            if !IN_DOUBT.contains(&((loss - threshold) / error)) {
                 break;
             }
         }
         let (loss, error) = pairs.loss();
-        (loss - error) as f32
+        let least = loss - SURE * error;
+        (if least >= threshold { loss } else { least }) as f32
     }
 
     /// What `first` and the moves after it are worth, with the points still expected then.
@@ -99,9 +103,10 @@ impl Panel {
     }
 }
 
-/// Each move counts the same, since it matters little when a large merge falls.
+/// Each move counts the same, since it matters little when a large merge falls. A spawn scores its
+/// value for each doubling that it takes part in.
 fn points_per_move(board: &Board) -> f64 {
-    MEAN_SPAWN * f64::from(board.max_tile().ilog2())
+    f64::from(MEAN_SPAWN) * f64::from(board.max_tile().ilog2())
 }
 
 /// The results of play-outs: after the best move, and after the played one.

@@ -46,7 +46,7 @@ impl Engine {
     pub const DEFAULT_DEPTH: u8 = 3;
     /// Rises whenever a release plays or grades differently, so that stored reviews can be redone.
     pub const EDITION: u32 = 2;
-    /// The greatest depth. Each one costs about ten times the one before.
+    /// The greatest depth. Each one costs several times the one before.
     pub const MAX_DEPTH: u8 = 6;
 
     /// At depth 1 it judges each direction at a glance. Above that, it looks as far ahead as the

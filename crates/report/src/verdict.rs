@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
-use replay2048_record::seal::Seal;
 use replay2048_record::Report;
+use replay2048_record::seal::Seal;
 use serde::Serialize;
 
 /// The verdict on one entry, as `verify --json` prints it. Whatever was not read is `None`.

@@ -34,12 +34,29 @@ struct Plan {
     /// mean is far less noisy than any one of them, and plays far better.
     interval: u64,
     settled_after: u64,
+    /// From `slowing_after` on, each interval multiplies the learning rate by this.
+    slowing: f32,
+    slowing_after: u64,
 }
 
-const FOUR_BY_FOUR: Plan =
-    Plan { horizon: 2.0, guided_moves: 100, interval: 100, settled_after: 400 };
-const THREE_BY_FOUR: Plan = Plan { horizon: 3.0, guided_moves: 30, interval: 3, settled_after: 60 };
-const THREE_BY_THREE: Plan = Plan { horizon: 8.0, guided_moves: 0, interval: 1, settled_after: 8 };
+const FOUR_BY_FOUR: Plan = Plan {
+    horizon: 2.0,
+    guided_moves: 100,
+    interval: 10,
+    settled_after: 700,
+    slowing: 0.98,
+    slowing_after: 400,
+};
+const THREE_BY_THREE: Plan = Plan {
+    horizon: 8.0,
+    guided_moves: 0,
+    interval: 1,
+    settled_after: 8,
+    slowing: 1.0,
+    slowing_after: 0,
+};
+const THREE_BY_FOUR: Plan =
+    Plan { horizon: 3.0, guided_moves: 30, interval: 3, settled_after: 60, ..THREE_BY_THREE };
 
 fn train<S: Shape>(plan: &Plan, millions: u64) -> Weights {
     let mut trainer = Trainer::<S>::new(plan.horizon, plan.guided_moves * MILLION);
@@ -48,6 +65,9 @@ fn train<S: Shape>(plan: &Plan, millions: u64) -> Weights {
         done = millions.min(done + plan.interval);
         trainer.train_until(done * MILLION);
         println!("{done:>6} million moves: games end at a mean sum of {:.0}", trainer.mean_sum());
+        if done >= plan.slowing_after {
+            trainer.rate *= plan.slowing;
+        }
         if done >= plan.settled_after.min(millions) {
             for (total, weight) in totals.iter_mut().zip(&trainer.weights) {
                 *total += (weight / S::UNIT).round();

@@ -5,14 +5,12 @@ use std::marker::PhantomData;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::bits::Bits;
+use crate::bits::{Bits, MEAN_SPAWN};
 use crate::grid::Grid;
 use crate::shape::Shape;
 
 /// How much of a target comes from what really happened later, as opposed to the next estimate.
 const LAMBDA: f32 = 0.5;
-/// What a move adds to the sum of the tiles, on average.
-const MEAN_SPAWN: f32 = 2.2;
 /// The boards that are kept for each stage to start from.
 const STARTS: usize = 1024;
 /// The weight of the newest episode in a stage's rate of failure.
@@ -46,6 +44,8 @@ pub(crate) struct Episode {
 pub(crate) struct Trainer<S> {
     pub(crate) weights: Vec<f32>,
     coherence: Vec<Coherence>,
+    /// The share of an error that one step mends, when the weights are fully coherent.
+    pub(crate) rate: f32,
     /// For each stage, some of the latest boards to have reached it.
     pub(crate) starts: Vec<Vec<Bits>>,
     failures: Vec<f32>,
@@ -90,6 +90,7 @@ impl<S: Shape> Trainer<S> {
         Self {
             weights,
             coherence: vec![Coherence { errors: 1e-6, magnitudes: 1e-6 }; S::WEIGHTS],
+            rate: 1.0,
             starts: vec![Vec::new(); S::STAGES],
             failures: vec![0.1; S::STAGES],
             discount: 1.0 - 1.0 / (horizon * S::STAGE as f32 / MEAN_SPAWN),
@@ -212,7 +213,7 @@ impl<S: Shape> Trainer<S> {
         });
         let indices = &indices[..=count];
         let mut worth: f32 = indices.iter().map(|&index| self.weights[index]).sum();
-        let (error, step) = (target - worth, 1.0 / indices.len() as f32);
+        let (error, step) = (target - worth, self.rate / indices.len() as f32);
         for &index in indices {
             let Coherence { errors, magnitudes } = &mut self.coherence[index];
             let change = error * step * (errors.abs() / *magnitudes);

@@ -34,11 +34,11 @@ struct Effort {
 
 const EFFORTS: [Effort; 6] = [
     Effort { boards: 0.0, lead: 0.0, margin: 0.0 },
-    Effort { boards: 50.0, lead: 0.1, margin: 0.03 },
-    Effort { boards: 700.0, lead: 0.2, margin: 0.05 },
-    Effort { boards: 4000.0, lead: 0.25, margin: 0.06 },
-    Effort { boards: 20_000.0, lead: 0.35, margin: 0.06 },
-    Effort { boards: 120_000.0, lead: 0.5, margin: 0.06 },
+    Effort { boards: 50.0, lead: 0.1, margin: 0.015 },
+    Effort { boards: 1000.0, lead: 0.2, margin: 0.02 },
+    Effort { boards: 5000.0, lead: 0.25, margin: 0.03 },
+    Effort { boards: 25_000.0, lead: 0.35, margin: 0.04 },
+    Effort { boards: 120_000.0, lead: 0.5, margin: 0.04 },
 ];
 /// Each further ply makes the values surer, so that this much of the lead will do.
 const NARROWING: f32 = 0.7;

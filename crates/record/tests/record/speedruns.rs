@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use replay2048_core::{Log, Rules, Variant};
-use replay2048_record::{Bests, Demands, Rejection, Form, InvalidTarget, Replay, Timeline, decode, position};
+use replay2048_record::{
+    Bests, Demands, Form, InvalidTarget, Rejection, Replay, Timeline, decode, position,
+};
 
 use crate::games::*;
 
