@@ -44,7 +44,7 @@ pub enum Change {
 
 #[derive(Serialize, Deserialize)]
 struct Line {
-    v: u32,
+    version: u32,
     game: String,
     change: Change,
 }
@@ -99,7 +99,7 @@ impl Labels {
     pub fn read(library: &Library) -> io::Result<Self> {
         let mut labels = Self::default();
         for line in lines::read(&Self::path(library))? {
-            let Ok(Line { v: VERSION, game, change }) = serde_json::from_str(&line) else {
+            let Ok(Line { version: VERSION, game, change }) = serde_json::from_str(&line) else {
                 labels.unread_lines += 1;
                 continue;
             };
@@ -129,7 +129,7 @@ impl Labels {
 
     /// Stores a change. It gives the file, which is yet to be [synced](File::sync_data).
     pub fn store(library: &Library, entry: &Entry, change: &Change) -> io::Result<File> {
-        let line = Line { v: VERSION, game: name(entry), change: change.clone() };
+        let line = Line { version: VERSION, game: name(entry), change: change.clone() };
         lines::append(library, &Self::path(library), &line)
     }
 }

@@ -260,7 +260,9 @@ fn damaged_labels_are_reported_and_kept_and_the_rest_still_hold() {
     let (ada, path) = (entry(&library, "Ada"), Labels::path(&library));
     Labels::store(&library, &ada, &Change::Tag(" One".into())).unwrap();
     let mut bytes = fs::read(&path).unwrap();
-    bytes.extend(b"\xff\xfe\n{\"v\":2,\"game\":\"x\",\"change\":\"clear\"}\n{\"v\":1,\"ga");
+    bytes.extend(
+        b"\xff\xfe\n{\"version\":2,\"game\":\"x\",\"change\":\"clear\"}\n{\"version\":1,\"ga",
+    );
     fs::write(&path, &bytes).unwrap();
     Labels::store(&library, &ada, &Change::tag("two").unwrap()).unwrap();
     let labels = Labels::read(&library).unwrap();
