@@ -72,7 +72,7 @@ fn a_table_that_is_damaged_or_cannot_be_stored_changes_no_review() {
 #[test]
 fn a_solved_formation_gives_each_directions_chance() {
     let sandbox = Sandbox::new();
-    sandbox.run("bot --seed 1 --depth 1 --max-moves 400 -o .").exits(0);
+    sandbox.run("bot --seed 1 --depth 2 --max-moves 400 -o .").exits(0);
     let analyze = |more: &str| sandbox.run(&format!("analyze 1.r2048 --depth 1 {more}")).exits(0);
     assert_eq!(analyze("--json").row()["moves"][300]["formations"], json!([]));
 
