@@ -31,9 +31,8 @@ pub(crate) enum Route {
     Watch(Box<Watch>),
     /// The game just played, and its entry if it could be saved.
     Review(Box<Replay>, Option<Entry>),
-    Compare(Box<[Replay; 2]>),
     /// Two games side by side, after this many moves of the first.
-    CompareAt(Box<[Replay; 2]>, usize),
+    Compare(Box<[Replay; 2]>, usize),
     ShowCode(Box<Replay>),
     OpenCode,
     /// Fetches a game from its site, and then watches it.
@@ -45,7 +44,6 @@ pub(crate) enum Route {
     Contest(Box<Joined>),
     Drills,
     Progress,
-    NewDrill(Board),
     /// With no goal, it gets one that suits the board.
     Drill(Board, Option<Goal>),
     Puzzles,

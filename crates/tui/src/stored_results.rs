@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io;
 
-use replay2048_record::text::counted;
 use replay2048_study::Results;
 
 use crate::context::Context;
@@ -43,11 +42,7 @@ impl StoredResults {
     pub(crate) fn tick(&mut self, context: &mut Context) -> bool {
         let Some(read) = self.reading.as_ref().and_then(Task::take) else { return false };
         let trouble = match &read {
-            Ok(results) if results.unread_lines() == 0 => None,
-            Ok(results) => Some(format!(
-                "{} damaged or from a newer release, and not counted",
-                counted(results.unread_lines(), "line")
-            )),
+            Ok(results) => results.damage(),
             Err(error) => Some(error.to_string()),
         };
         if let Some(trouble) = trouble.filter(|_| self.results.is_none()) {

@@ -3,7 +3,6 @@ mod text;
 
 use std::ops::ControlFlow;
 
-use replay2048_record::text::counted;
 use replay2048_record::{Library, Timestamp};
 use replay2048_study::{Catalogue, Labels, Progress, Results, Reviews};
 
@@ -50,13 +49,7 @@ fn progress(library: &Library) -> Outcome<Progress> {
 fn results(library: &Library) -> Outcome<Results> {
     let path = Results::path(library);
     let results = Results::read(library).map_err(|error| Failure::trouble_with(&path, error))?;
-    if results.unread_lines() > 0 {
-        let lines = counted(results.unread_lines(), "line");
-        output::note(
-            &path,
-            format_args!("{lines} damaged or from a newer release, and not counted"),
-        );
-    }
+    results.damage().iter().for_each(|damage| output::note(&path, damage));
     Ok(results)
 }
 

@@ -181,6 +181,13 @@ impl Results {
         self.unread_lines
     }
 
+    /// A warning, if there are such lines.
+    pub fn damage(&self) -> Option<String> {
+        let lines = counted(self.unread_lines, "line");
+        (self.unread_lines > 0)
+            .then(|| format!("{lines} damaged or from a newer release, and not counted"))
+    }
+
     /// Stores a try, as abandoned if it has not ended. It gives the file, which is yet to be
     /// [synced](File::sync_data), so that a caller can wait for the disk elsewhere.
     pub fn store_try(

@@ -129,7 +129,9 @@ impl Screen for Editor {
                 self.sketch.replace(Board::empty(size));
                 self.sketch.select(0);
             }
-            Event::Char('d' | 'i') => return Action::Open(Route::NewDrill(*self.sketch.board())),
+            Event::Char('d' | 'i') => {
+                return Action::Open(Route::Drill(*self.sketch.board(), None));
+            }
             Event::Char('u') => self.sketch.undo(),
             Event::Char('e') => self.adviser = self.adviser.is_none().then(Adviser::default),
             Event::Char('c' | 'y') => {

@@ -185,7 +185,8 @@ impl LibraryScreen {
             context.complain("Tick two games with m to compare them.");
             return None;
         };
-        Some(Route::Compare(Box::new([open(one, context)?.replay, open(other, context)?.replay])))
+        let games = [open(one, context)?.replay, open(other, context)?.replay];
+        Some(Route::Compare(games.into(), 0))
     }
 
     /// The keys that open the game under the pointer.

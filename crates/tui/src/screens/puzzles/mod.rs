@@ -169,7 +169,7 @@ impl Screen for Puzzles {
                 Some(Question { is_right: Some(_), .. }),
             ) => self.question = self.waiting.pop_front().map(Question::new),
             (Event::Char('i'), Some(Question { is_right: Some(_), card, .. })) => {
-                return Action::Open(Route::NewDrill(*card.puzzle.board()));
+                return Action::Open(Route::Drill(*card.puzzle.board(), None));
             }
             _ => {}
         }
