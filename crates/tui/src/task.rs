@@ -1,4 +1,4 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// Asks the event loop for a frame.
@@ -17,7 +17,7 @@ impl<T: Send + 'static> Task<T> {
         let task = Self(result.clone());
         thread::spawn(move || {
             let value = work();
-            *result.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+            *lock(&result) = Some(value);
             waker();
         });
         task
@@ -25,6 +25,11 @@ impl<T: Send + 'static> Task<T> {
 
     /// The result, the first time that it is asked for after it is ready.
     pub(crate) fn take(&self) -> Option<T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+        lock(&self.0).take()
     }
+}
+
+/// A task that panicked leaves what it shared as it was, which a screen can still show.
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

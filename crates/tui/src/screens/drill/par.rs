@@ -1,7 +1,7 @@
 //! Working out a drill's par in the background.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use replay2048_study::{Drill, Par};
@@ -9,7 +9,7 @@ use replay2048_tables::FormationTable;
 
 use crate::context::Context;
 use crate::engines::Solving;
-use crate::task::Task;
+use crate::task::{Task, lock};
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
@@ -25,7 +25,7 @@ pub(super) struct ParSearch {
 
 impl ParSearch {
     pub(super) fn so_far(&self) -> Option<Par> {
-        *self.so_far.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.so_far)
     }
 
     pub(super) fn tick(&mut self, drill: Drill, tables: &[FormationTable], context: &mut Context) {
@@ -39,7 +39,7 @@ impl ParSearch {
         let (waker, mut reported) = (context.host.waker.clone(), Instant::now());
         let mut report = move |par: Option<Par>| {
             let Some(so_far) = so_far.upgrade() else { return ControlFlow::Break(()) };
-            *so_far.lock().unwrap_or_else(PoisonError::into_inner) = par;
+            *lock(&so_far) = par;
             if let Some(wake) = waker.as_ref().filter(|_| reported.elapsed() >= REPORT_EVERY) {
                 wake();
                 reported = Instant::now();

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::error::Error;
 use std::fs::File;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use replay2048_record::text::counted;
 use replay2048_record::{Entry, Library};
@@ -11,6 +11,7 @@ use replay2048_study::{Change, Label, Labels, Listing};
 
 use super::rows::Chosen;
 use crate::output_file::OutputFile;
+use crate::task::lock;
 
 pub(super) enum Edit {
     Label(Chosen, Vec<Change>),
@@ -31,10 +32,6 @@ pub(super) struct Edits {
     waiting: Mutex<VecDeque<Edit>>,
     /// The games of each deletion that can be undone. Whoever is at work holds this lock.
     binned: Mutex<Vec<Vec<Entry>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Edits {

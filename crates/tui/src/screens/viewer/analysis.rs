@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
 
 use replay2048_analysis::{Engine, Grade, Judgement, Review};
@@ -13,7 +13,7 @@ use replay2048_tables::FormationTable;
 
 use crate::context::Context;
 use crate::engines::Solving;
-use crate::task::{Task, Waker};
+use crate::task::{Task, Waker, lock};
 
 /// The graph is drawn from this many summaries, so that a frame costs the same in any game.
 const SPANS: usize = 1024;
@@ -72,10 +72,6 @@ impl Findings {
         self.mistakes.extend((grade >= Some(Grade::Mistake)).then_some(at));
         self.judgements.push(judgement);
     }
-}
-
-fn lock(findings: &Mutex<Findings>) -> MutexGuard<'_, Findings> {
-    findings.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Dropping it stops the work.
