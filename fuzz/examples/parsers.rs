@@ -1,14 +1,15 @@
-//! Feeds the parser named by `$FORM`, and holds it to the laws: no panic, and whatever decodes
+//! Feeds the parser named by `$CASE`, and holds it to the laws: no panic, and whatever decodes
 //! survives a round trip. libFuzzer bounds time and memory.
 
 #![no_main]
 
 use std::sync::LazyLock;
 
-use replay2048_record::{Coding, Demands, Replay, Timeline, decode, position, read_moves};
-
-static FORM: LazyLock<String> =
-    LazyLock::new(|| std::env::var("FORM").expect("FORM names a parser"));
+use replay2048_fuzz::{assert_printable, case};
+use replay2048_record::{
+    Coding, Demands, Form, Replay, Source, Timeline, decode, position, read_moves, verify_all,
+    verify_entries,
+};
 
 /// A binary replay with its last four bytes made the right checksum.
 fn summed(file: &[u8]) -> Vec<u8> {
@@ -51,7 +52,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Replay {
 fn check(bytes: &[u8]) {
     let replay = match decode(bytes) {
         Ok(opened) => opened.replay,
-        Err(error) => return assert!(!error.to_string().contains(char::is_control)),
+        Err(error) => return assert_printable(error),
     };
     assert_eq!(Timeline::new(replay.clone()).verdict(), replay.verify(&Demands::default()));
     assert_eq!(read(replay.to_binary(Coding::Plain)), replay);
@@ -59,7 +60,7 @@ fn check(bytes: &[u8]) {
     assert_eq!(read(replay.to_share_code()).log(), replay.log());
     let (from_text, from_json) = (read(replay.to_text().unwrap()), read(replay.to_json().unwrap()));
     assert_eq!(from_text, from_json);
-    assert!(from_text == replay || !replay.losses(replay2048_record::Form::Text).is_empty());
+    assert!(from_text == replay || !replay.losses(Form::Text).is_empty());
     if let Ok(vrs) = replay.to_vrs() {
         assert_eq!(read(&vrs).to_vrs(), Ok(vrs));
     }
@@ -82,19 +83,34 @@ fn check_position(bytes: &[u8]) {
         Ok(read) => {
             assert_eq!(position::read(&position::to_rows(&read.board)).unwrap().board, read.board)
         }
-        Err(error) => assert!(!error.to_string().contains(char::is_control)),
+        Err(error) => assert_printable(error),
     }
+}
+
+/// No entry is named outside its bundle, and verifying the bundle is verifying each entry.
+fn check_bundle(bytes: &[u8]) {
+    let (bundle, demands) = ([Source::reader("bundle", bytes)], Demands::default());
+    let entries = bundle[0].entries();
+    assert!(!entries.is_empty());
+    for name in entries.iter().map(|entry| entry.name().to_string_lossy()) {
+        assert!(name.starts_with("bundle") && name.split('/').all(|part| part != ".."));
+    }
+    let ids = |replay: &Replay, _: &_| replay.id();
+    let together = verify_entries(&bundle, &demands, ids);
+    let apart = verify_all(&entries, &demands, ids);
+    assert!(together.map(|it| (it.0.status(), it.1)).eq(apart.map(|it| (it.0.status(), it.1))));
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes);
-    match FORM.as_str() {
+    match case() {
         "binary" => check(&summed(bytes)),
         "seal" => [bytes, &summed(bytes)].into_iter().for_each(check_seal),
         "journal" => check(&chained(bytes).unwrap_or_default()),
         "share" => check(&share_code(&summed(bytes))),
         "text" => drop(read_moves(bytes)),
         "position" => check_position(bytes),
+        "zip" | "chat" => check_bundle(bytes),
         _ => {}
     }
 });
