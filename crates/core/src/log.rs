@@ -246,12 +246,21 @@ impl Log {
     /// Plays a game that came from [`Log::start`] on until it has made `moves` moves, or the log
     /// ends. At a fault, the game stays just before it.
     pub fn advance(&self, game: &mut Game, moves: usize) -> Result<(), Fault> {
-        fast::advance(Level::new(), self, game, moves);
+        self.advance_with(game, moves, |_, _| {})
+    }
+
+    /// As [`Log::advance`], showing `visit` each board that a move leaves, and the spawn that is on
+    /// it. It takes the same fast paths, which [`Log::steps`] cannot.
+    pub fn advance_with(
+        &self,
+        game: &mut Game,
+        moves: usize,
+        mut visit: impl FnMut(&Board, Spawn),
+    ) -> Result<(), Fault> {
+        fast::advance(Level::new(), self, game, moves, &mut visit);
         while game.moves < moves {
-            match self.step(game) {
-                Some(turn) => turn?,
-                None => break,
-            };
+            let Some(turn) = self.step(game) else { break };
+            visit(&game.board, turn?.spawn);
         }
         Ok(())
     }

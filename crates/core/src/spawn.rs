@@ -53,6 +53,11 @@ impl Spawn {
         Self { cell: cell as u8, exponent: exponent_of(draw) }
     }
 
+    #[inline]
+    pub(crate) fn at(cell: u8, exponent: u8) -> Self {
+        Self { cell, exponent }
+    }
+
     pub(crate) fn as_two(self) -> Self {
         Self { exponent: 1, ..self }
     }

@@ -32,22 +32,21 @@ impl Fingerprint {
         let mut game = log.start();
         // At an illegal move the game stays where it is, and gives no more boards.
         let _ = log.advance(&mut game, moves.start);
-        let first = *game.board();
-        let later = log.steps_from(game).take(moves.len()).map(|step| *step.after.board());
-        // Some programs start from one tile and others from two, for the very same game.
-        let has_one_tile = first.empty_cells().count() + 1 == first.size().cells();
-        let counts = !has_one_tile || log.set_up_board().is_some();
-        let boards = counts.then_some(first).into_iter().chain(later);
-
         let (size, mut hasher) = (log.variant().size(), DefaultHasher::new());
         let seed = log.spawn_seed().filter(|_| log.moves().len() < MOVES_BEYOND_CHANCE);
         (size.cells(), size.rows().min(size.columns()), log.variant().rules(), seed)
             .hash(&mut hasher);
         let mut views = View::all(size);
-        for board in boards {
-            View::keep_least(&mut views, &board);
-            hasher.write(&views[0].of(&board)[..size.cells()]);
+        let mut add = |board: &Board| {
+            View::keep_least(&mut views, board);
+            hasher.write(&views[0].of(board)[..size.cells()]);
+        };
+        // Some programs start from one tile and others from two, for the very same game.
+        let has_one_tile = game.board().empty_cells().count() + 1 == size.cells();
+        if !has_one_tile || log.set_up_board().is_some() {
+            add(game.board());
         }
+        let _ = log.advance_with(&mut game, moves.end, |board, _| add(board));
         Self(hasher.finish())
     }
 }

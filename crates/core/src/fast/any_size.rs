@@ -6,7 +6,7 @@ use fearless_simd::{u8x64, u64x8};
 use crate::slide::Lines;
 use crate::spawn::{exponent_of, place_among};
 use crate::variant::MAX_CELLS;
-use crate::{Direction, Game, Log, Size};
+use crate::{Board, Direction, Game, Log, Size, Spawn};
 
 const NOWHERE: u8 = 0x80;
 const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
@@ -33,13 +33,20 @@ impl Orientation {
 }
 
 #[inline(always)]
-pub(super) fn advance<S: Simd>(simd: S, log: &Log, game: &mut Game, until: usize) {
+pub(super) fn advance<S: Simd>(
+    simd: S,
+    log: &Log,
+    game: &mut Game,
+    until: usize,
+    visit: &mut impl FnMut(&Board, Spawn),
+) {
     let size = game.board.size();
     let orientations = Direction::ALL.map(|direction| Orientation::new(size, direction));
     let on_board = u64::MAX >> (MAX_CELLS - size.cells());
     let numbers = u8x64::from_fn(simd, |cell| cell as u8);
     let (mut cells, mut moves, mut fours) =
         (u8x64::load_array(simd, game.board.cells), game.moves, 0);
+    let mut board = game.board;
     while moves < until {
         let orientation = &orientations[log.moves().at(moves) as usize];
         let lanes = cells.swizzle_dyn_precise(u8x64::load_array(simd, orientation.to_lanes));
@@ -58,6 +65,8 @@ pub(super) fn advance<S: Simd>(simd: S, log: &Log, game: &mut Game, until: usize
             }
         };
         cells = numbers.simd_eq(cell).select(u8x64::splat(simd, exponent), slid);
+        board.cells = cells.to_array();
+        visit(&board, Spawn::at(cell, exponent));
         (moves, fours) = (moves + 1, fours + u64::from(exponent - 1));
     }
     super::settle(game, cells.to_array(), moves, fours);

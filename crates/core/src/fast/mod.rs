@@ -14,21 +14,27 @@ use fearless_simd::{Level, dispatch};
 
 use crate::board::tile_value;
 use crate::variant::MAX_CELLS;
-use crate::{Board, Game, Log, Rules};
+use crate::{Board, Game, Log, Rules, Spawn};
 
 /// With fewer moves than this, setting up costs more than it saves.
 const FEWEST_MOVES: usize = 8;
 
-/// Plays the legal moves of `log` until `game` has made `until` of them.
-pub(crate) fn advance(level: Level, log: &Log, game: &mut Game, until: usize) {
+/// Plays the legal moves of `log` until `game` has made `until` of them, visiting each new board.
+pub(crate) fn advance(
+    level: Level,
+    log: &Log,
+    game: &mut Game,
+    until: usize,
+    visit: &mut impl FnMut(&Board, Spawn),
+) {
     let until = until.min(log.moves().len());
     if until < game.moves + FEWEST_MOVES {
         return;
     }
     if log.spawn_seed().is_some() && small::fits(game.board.size()) {
-        dispatch!(level, simd => small::advance(simd, log.moves(), game, until));
+        dispatch!(level, simd => small::advance(simd, log.moves(), game, until, visit));
     } else {
-        dispatch!(level, simd => any_size::advance(simd, log, game, until));
+        dispatch!(level, simd => any_size::advance(simd, log, game, until, visit));
     }
 }
 

@@ -11,8 +11,7 @@ use fearless_simd::u8x16;
 
 use crate::slide::Lines;
 use crate::spawn::{exponent_of, place_among};
-use crate::variant::MAX_CELLS;
-use crate::{Direction, Game, Moves, Size};
+use crate::{Board, Direction, Game, Moves, Size, Spawn};
 
 const SIDE: usize = 4;
 /// Shuffles in a 0, which is an empty cell.
@@ -112,12 +111,19 @@ impl Picks {
 }
 
 #[inline(always)]
-pub(super) fn advance<S: Simd>(simd: S, log: &Moves, game: &mut Game, until: usize) {
+pub(super) fn advance<S: Simd>(
+    simd: S,
+    log: &Moves,
+    game: &mut Game,
+    until: usize,
+    visit: &mut impl FnMut(&Board, Spawn),
+) {
     let size = game.board.size();
     let (shuffles, picks) = (Shuffles::of(size), Picks::get());
     let vacant = u8x16::from_fn(simd, |cell| if cell < size.cells() { 0 } else { NOWHERE });
     let mut cells = u8x16::from_slice(simd, &game.board.cells[..16]);
     let (mut spawner, mut moves, mut fours) = (game.spawner.clone(), game.moves, 0);
+    let mut board = game.board;
     while moves < until {
         let slid = slide(simd, cells, &shuffles[log.at(moves) as usize]);
         if slid.simd_eq(cells).all_true() {
@@ -134,13 +140,15 @@ pub(super) fn advance<S: Simd>(simd: S, log: &Moves, game: &mut Game, until: usi
             .swizzle_dyn(ranks)
             .swizzle_dyn(u8x16::splat(simd, 15));
         let filled = is_empty.select(u8x16::splat(simd, exponent_of(draw)), slid);
-        cells = ranks.simd_eq(pick).select(filled, slid);
+        let is_picked = ranks.simd_eq(pick);
+        cells = is_picked.select(filled, slid);
+        cells.store_slice(&mut board.cells[..16]);
+        // The tiles after the picked cell share its rank.
+        visit(&board, Spawn::at(is_picked.to_bitmask().trailing_zeros() as u8, exponent_of(draw)));
         (moves, fours) = (moves + 1, fours + u64::from(exponent_of(draw) - 1));
     }
-    let mut all = [0; MAX_CELLS];
-    cells.store_slice(&mut all[..16]);
     game.spawner = spawner;
-    super::settle(game, all, moves, fours);
+    super::settle(game, board.cells, moves, fours);
 }
 
 #[inline(always)]

@@ -50,7 +50,11 @@ fn assert_agrees(log: &Log, start: &Game, until: usize) {
     let expected = plainly(log, start.clone(), until);
     for level in levels() {
         let mut game = start.clone();
-        super::advance(level, log, &mut game, until);
+        let mut steps = log.steps_from(start.clone());
+        super::advance(level, log, &mut game, until, &mut |board, spawn| {
+            let step = steps.next().unwrap();
+            assert_eq!((board, spawn), (step.after.board(), step.turn.spawn), "{level:?} {log:?}");
+        });
         let is_too_short = until.min(log.moves().len()) < super::FEWEST_MOVES;
         assert_eq!(&game, if is_too_short { start } else { &expected }, "{level:?} {log:?}");
     }
