@@ -53,14 +53,20 @@ pub(crate) struct Search<E: Evaluator> {
 
 impl<E: Evaluator> Search<E> {
     pub(crate) fn new(evaluator: E) -> Self {
-        Self { evaluator, table: vec![None; 1 << E::TABLE_BITS] }
+        Self { evaluator, table: Vec::new() }
     }
 
     /// The value of each legal direction, looking `plies` moves ahead, that one included.
     pub(crate) fn directions(&mut self, board: &E::Board, plies: u8) -> Values {
-        self.evaluator
-            .slides(board)
-            .map(|slide| slide.map(|(slid, gain)| self.after_slide(&slid, gain, plies - 1)))
+        let slides = self.evaluator.slides(board);
+        if plies == 1 {
+            let glance =
+                |(slid, gain)| Value { worth: gain + self.evaluator.worth(&slid), risk: 0.0 };
+            return slides.map(|slide| slide.map(glance));
+        }
+        // Made only now, since many callers never look further.
+        self.table.resize(1 << E::TABLE_BITS, None);
+        slides.map(|slide| slide.map(|(slid, gain)| self.after_slide(&slid, gain, plies - 1)))
     }
 
     #[inline]

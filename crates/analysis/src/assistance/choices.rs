@@ -32,25 +32,47 @@ impl Choice {
     }
 }
 
+/// The board and the move played on it, for `count` moves whose rising indices `index_of` gives,
+/// and the score before the last.
+pub(super) fn moves_at(
+    log: &Log,
+    count: usize,
+    index_of: impl Fn(usize) -> usize,
+) -> (Vec<(Board, Direction)>, u64) {
+    let (mut game, mut moves) = (log.start(), Vec::with_capacity(count));
+    let mut wanted = (0..count).map(&index_of).peekable();
+    let mut offer = |index: usize, board: &Board| {
+        while wanted.next_if_eq(&index).is_some() {
+            moves.extend(log.moves().get(index).map(|played| (*board, played)));
+        }
+    };
+    offer(0, game.board());
+    let (last, mut made) = (count.checked_sub(1).map_or(0, &index_of), 0);
+    // An illegal move only leaves the sample short.
+    let _ = log.advance_with(&mut game, last, |board, _| {
+        made += 1;
+        offer(made, board);
+    });
+    (moves, game.score())
+}
+
 /// The unforced moves among an even sample of `count`, whose rising indices `index_of` gives.
 ///
 /// They come in an order in which a trial that stops early has still seen all of the stretch.
 pub(super) fn sample(log: &Log, count: usize, index_of: impl Fn(usize) -> usize) -> Vec<Choice> {
-    let (mut game, sampled) = (log.start(), count.min(MOST_SAMPLED));
-    let choice_at = |nth: usize| {
-        let index = index_of((nth as u64 * count as u64 / sampled as u64) as usize);
-        log.advance(&mut game, index).ok()?;
-        let (board, played) = (*game.board(), log.moves().get(index)?);
+    let sampled = count.min(MOST_SAMPLED);
+    let spread = |nth: usize| index_of((nth as u64 * count as u64 / sampled as u64) as usize);
+    let (moves, score) = moves_at(log, sampled, spread);
+    let choices = moves.into_iter().map(|(board, played)| {
         let room = Direction::ALL.map(|way| Some(board.slide(way)?.board.empty_cells().count()));
-        Some(Choice { board, played, habit: played, room })
-    };
-    let mut choices: Vec<Choice> =
-        (0..sampled).filter_map(choice_at).filter(|choice| choice.options() > 1).collect();
+        Choice { board, played, habit: played, room }
+    });
+    let mut choices: Vec<Choice> = choices.filter(|choice| choice.options() > 1).collect();
     learn_habits(&mut choices);
 
     // The score shifts the order, so that a player cannot tell which moves will be tried first.
     let mut keyed: Vec<(u32, Choice)> = (0u32..).zip(choices).collect();
-    keyed.sort_by_key(|(nth, _)| nth.wrapping_add(game.score() as u32).wrapping_mul(SPREAD));
+    keyed.sort_by_key(|(nth, _)| nth.wrapping_add(score as u32).wrapping_mul(SPREAD));
     keyed.into_iter().map(|(_, choice)| choice).collect()
 }
 

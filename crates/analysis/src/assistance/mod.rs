@@ -10,7 +10,7 @@ use std::ops::{Range, RangeInclusive};
 
 use replay2048_core::{Log, Size};
 
-use self::choices::{Choice, sample};
+use self::choices::{Choice, moves_at, sample};
 use self::pace::Pace;
 use self::suspect::Suspect;
 use self::trial::{Agreement, Trial};
@@ -22,8 +22,10 @@ const DEPTHS: RangeInclusive<u8> = 1..=3;
 const MOST_PARTS: usize = 3;
 const LEAST_PART_MOVES: usize = 600;
 const GLANCED_MOVES: usize = 120;
-/// Our deeper searches make the move of depth 1 in 55% of choices or more.
-const LEAST_RESEMBLANCE_PERCENT: usize = 48;
+/// Our deeper searches make the move of depth 1 in more than this percentage of choices.
+const LEAST_AGREEMENT: usize = 43;
+/// The same, of the half in which that move leads by most.
+const LEAST_CLEAR_AGREEMENT: usize = 56;
 
 /// A reason to think that an engine chose a game's moves. It displays as a sentence.
 ///
@@ -93,14 +95,22 @@ fn by_hard_choices(log: &Log, moves: usize, engine: &mut Suspect) -> Option<Sign
 
 /// A quick look, which saves the search on most of a long game that no engine of ours played.
 fn resembles_engine(log: &Log, moves: &Range<usize>, engine: &mut Suspect) -> bool {
-    let choices = sample(log, GLANCED_MOVES, |nth| moves.start + nth * moves.len() / GLANCED_MOVES);
-    let agreed = choices.iter().filter(|it| engine.best(&it.board, 1) == Some(it.played)).count();
-    100 * agreed >= LEAST_RESEMBLANCE_PERCENT * choices.len()
+    let index_of = |nth| moves.start + nth * moves.len() / GLANCED_MOVES;
+    let (glanced, _) = moves_at(log, GLANCED_MOVES, index_of);
+    let calls = glanced.iter().filter_map(|(board, played)| {
+        engine.lead(board).map(|(best, lead)| (lead, best == *played))
+    });
+    let mut calls: Vec<(f32, bool)> = calls.collect();
+    calls.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let agrees = |calls: &[(f32, bool)], percent: usize| {
+        100 * calls.iter().filter(|(_, is_followed)| *is_followed).count() >= percent * calls.len()
+    };
+    agrees(&calls, LEAST_AGREEMENT) && agrees(&calls[calls.len() / 2..], LEAST_CLEAR_AGREEMENT)
 }
 
 /// The choices in which the best move's lead is at most the median.
 fn closer_half(choices: Vec<Choice>, engine: &mut Suspect) -> Vec<Choice> {
-    let lead = |choice: &Choice| engine.lead(&choice.board).unwrap_or(f32::MAX);
+    let lead = |choice: &Choice| engine.lead(&choice.board).map_or(f32::MAX, |(_, lead)| lead);
     let leads: Vec<f32> = choices.iter().map(lead).collect();
     let mut sorted = leads.clone();
     sorted.sort_by(f32::total_cmp);

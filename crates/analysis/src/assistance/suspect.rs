@@ -29,11 +29,12 @@ impl Suspect {
         best_of(&self.directions(board, depth))
     }
 
-    /// How far the best direction is ahead of the next, with no search. `None` unless there is a
-    /// choice.
-    pub(super) fn lead(&mut self, board: &Board) -> Option<f32> {
-        let mut worths = self.directions(board, 1).map(|it| it.map_or(f32::MIN, |it| it.worth));
+    /// The best direction with no search, and how far it is ahead of the next. `None` unless there
+    /// is a choice.
+    pub(super) fn lead(&mut self, board: &Board) -> Option<(Direction, f32)> {
+        let values = self.directions(board, 1);
+        let mut worths = values.map(|it| it.map_or(f32::MIN, |it| it.worth));
         worths.sort_by(|one, other| other.total_cmp(one));
-        (worths[1] > f32::MIN).then(|| worths[0] - worths[1])
+        best_of(&values).zip((worths[1] > f32::MIN).then(|| worths[0] - worths[1]))
     }
 }

@@ -24,7 +24,7 @@ impl FirstEngine {
     pub(crate) fn directions(&mut self, board: &Board, depth: u8) -> Values {
         let Some(bits) = Network::view(board) else { return self.general.directions(board, depth) };
         let plies = depth + u8::from(depth > 1 && board.empty_cells().count() <= CROWDED);
-        self.learned.get_or_insert_with(|| Search::new(Network::get())).directions(&bits, plies)
+        self.learned.get_or_insert_with(|| Search::new(Network::new())).directions(&bits, plies)
     }
 }
 

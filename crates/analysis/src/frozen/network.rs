@@ -1,11 +1,13 @@
 //! Its network for 4x4: the points that a board will still score.
 
+use std::array::from_fn;
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use replay2048_core::{Board, Size};
 
 use super::slides::Slides;
-use super::tuples::{UNIT, WEIGHTS, for_each_feature};
+use super::tuples::{INNER, OUTER, UNIT, WEIGHTS, band_units, for_each_band};
 use crate::bits::{Bits, TOP};
 use crate::search::Evaluator;
 
@@ -14,14 +16,19 @@ pub(crate) const FILE: &[u8] = include_bytes!("weights.deflate");
 
 /// Training seldom gets beyond this exponent, so larger tiles are shown to the network as smaller.
 const FAMILIAR: u8 = 14;
+/// How many bands of each kind are remembered.
+const RECENT: usize = 1 << 12;
 
 pub(crate) struct Network {
     weights: &'static [i16; WEIGHTS],
     slides: &'static Slides,
+    /// Bands lately valued, with their units: the outer ones, then the inner. A board has six, and
+    /// shares most of them with the boards that are valued just before it.
+    recent: Box<[[Cell<(u32, i32)>; RECENT]; 2]>,
 }
 
 impl Network {
-    pub(crate) fn get() -> Self {
+    pub(crate) fn new() -> Self {
         static UNPACKED: LazyLock<Box<[i16; WEIGHTS]>> = LazyLock::new(|| {
             let planes = miniz_oxide::inflate::decompress_to_vec(FILE)
                 .expect("the embedded weights inflate");
@@ -33,17 +40,32 @@ impl Network {
                 .try_into()
                 .unwrap_or_else(|_| unreachable!("the embedded weights are of the network's shape"))
         });
-        Self { weights: &UNPACKED, slides: Slides::get() }
+        let weights: &[i16; WEIGHTS] = &UNPACKED;
+        let recent =
+            [OUTER, INNER].map(|kind| from_fn(|_| Cell::new((0, band_units(weights, kind, 0)))));
+        Self { weights, slides: Slides::get(), recent: Box::new(recent) }
+    }
+
+    #[inline(always)]
+    fn units(&self, kind: usize, band: u32) -> i32 {
+        let hash = band.wrapping_mul(0x9e37_79b9) >> (32 - RECENT.ilog2());
+        let slot = &self.recent[kind][hash as usize];
+        if slot.get().0 != band {
+            slot.set((band, band_units(self.weights, kind, band)));
+        }
+        slot.get().1
     }
 
     /// The worth of the best reply to a spawn, with no search beyond it.
+    #[inline(always)]
     pub(crate) fn best_after(&self, slid: Bits, cell: usize, tile: u64) -> f32 {
         let replies = self.slides(&Self::spawned(&slid, 4 * cell as u32, tile.ilog2() as u8));
-        replies
-            .into_iter()
-            .flatten()
-            .map(|(board, points)| points + self.worth(&board))
-            .fold(0.0, f32::max)
+        let mut best = 0.0;
+        for (board, points) in replies.into_iter().flatten() {
+            let worth = points + self.worth(&board);
+            best = if worth > best { worth } else { best };
+        }
+        best
     }
 
     /// The board as the network takes it, if it can.
@@ -51,26 +73,40 @@ impl Network {
     /// Where a value is missing below the largest tiles, all above the gap can be halved with
     /// little change to how the board plays. That brings 32768 and 65536 within reach.
     pub(crate) fn view(board: &Board) -> Option<Bits> {
-        let mut cells: [u8; 16] =
-            board.exponents().try_into().ok().filter(|_| board.size() == Size::default())?;
+        Self::narrowed(cells_of(board)?)
+    }
+
+    /// The same, without the tile at `vacated`.
+    #[inline(always)]
+    pub(crate) fn view_without(board: &Board, vacated: usize) -> Option<Bits> {
+        let cells = cells_of(board)?;
+        Self::narrowed(from_fn(|cell| if cell == vacated { 0 } else { cells[cell] }))
+    }
+
+    #[inline(always)]
+    fn narrowed(mut cells: [u8; 16]) -> Option<Bits> {
         loop {
             let largest = cells.into_iter().max()?;
             // The smallest values are about to be made, so a gap there is not a real one.
-            match (4..largest).rev().find(|value| !cells.contains(value)) {
-                Some(gap) if largest > FAMILIAR => {
-                    cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap))
-                }
+            let gap = || (4..largest).rev().find(|value| !cells.contains(value));
+            match (largest > FAMILIAR).then(gap).flatten() {
+                Some(gap) => cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap)),
                 _ => return (largest <= TOP).then(|| Bits::pack(&cells)),
             }
         }
     }
 }
 
+#[inline(always)]
+fn cells_of(board: &Board) -> Option<[u8; 16]> {
+    board.exponents().try_into().ok().filter(|_| board.size() == Size::default())
+}
+
 impl Evaluator for Network {
     type Board = Bits;
-    const TABLE_BITS: u32 = 16;
+    const TABLE_BITS: u32 = 12;
 
-    #[inline]
+    #[inline(always)]
     fn slides(&self, board: &Bits) -> [Option<(Bits, f32)>; 4] {
         self.slides.all(*board).map(|slide| (slide.0 != *board).then_some(slide))
     }
@@ -83,10 +119,10 @@ impl Evaluator for Network {
         Bits(board.0 | u64::from(exponent) << bit)
     }
 
-    #[inline]
+    #[inline(always)]
     fn worth(&self, board: &Bits) -> f32 {
         let mut units = 0;
-        for_each_feature(*board, |index| units += i32::from(self.weights[index]));
+        for_each_band(*board, |kind, band| units += self.units(kind, band));
         // No living board is worse than a dead one.
         units.max(1) as f32 * UNIT
     }
@@ -108,7 +144,7 @@ mod tests {
 
     #[test]
     fn the_bitboard_slides_as_the_plain_rule_says_and_worth_has_no_favourite_corner() {
-        let network = Network::get();
+        let network = Network::new();
         for seed in 0..20 {
             let mut game = Game::new(Variant::default(), seed);
             for direction in Direction::ALL.into_iter().cycle().take(400) {

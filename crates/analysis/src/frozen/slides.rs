@@ -27,7 +27,7 @@ impl Slides {
     }
 
     /// The board after each direction's slide, with its points. A blocked one is unchanged.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn all(&self, board: Bits) -> [(Bits, f32); 4] {
         let both_ways = |board: Bits| {
             let (mut left, mut right, mut points) = (0, 0, 0.0);

@@ -1,10 +1,13 @@
 //! The evidence against looking ahead.
 
+// All that `dispatch!` calls is inlined, so that it is compiled for the processor at hand.
 mod replies;
+mod rivals;
 
-use replay2048_core::{Log, Size, Spawn, Step};
+use fearless_simd::{Level, dispatch};
+use replay2048_core::{Log, Size};
 
-use self::replies::Replies;
+use self::rivals::{Rivals, VIEWS};
 use crate::frozen::Network;
 
 /// Fair games on 4x4 reach this [`luck`] about three times in 100,000. For any size, see
@@ -13,13 +16,6 @@ pub const SUSPICIOUS_LUCK: f64 = 4.0;
 /// Games on so few cells are over before looking ahead can show.
 const TINY_CELLS: usize = 6;
 
-/// The most cells that a spawn is compared among, which bounds the work on large boards.
-const MOST_CELLS: usize = 6;
-const MOST_RIVALS: usize = MOST_CELLS * Spawn::ODDS.len();
-/// From this many cells on, sliding costs so much that the groups are halved.
-const LARGE_BOARD_CELLS: usize = 40;
-/// The best reply to a spawn is valued for room, for order and, on 4x4, by the network.
-const VIEWS: usize = 3;
 /// Keeps the first few moves from deciding which view counts.
 const PRIOR_VARIANCE: f64 = 20.0;
 
@@ -37,24 +33,14 @@ pub fn suspicious_luck(size: Size) -> Option<f64> {
 /// coming spawns, and steers into the kind ones, scores high. It is a reason to look, not proof,
 /// and it does not catch going back after a mistake. It covers the moves up to any illegal one.
 pub fn luck(log: &Log) -> f64 {
-    let rivals = Rivals::maker(log.variant().size());
-    let (mut total, mut by_view) = (Tally::default(), [Tally::default(); VIEWS]);
-    for rivals in log.steps().map(|step| rivals(&step)) {
-        // A cheat shows mostly in the view that is most like their own, so the views that have
-        // seen the most luck count for more. Only earlier spawns set the weights, so fair
-        // play still averages 0.
-        let emphasis =
-            by_view.map(|view| 1.0 + view.sum.max(0.0).powi(2) / (view.variance + PRIOR_VARIANCE));
-        let scale: f64 = emphasis.iter().sum();
-        total.add(rivals.standing(|leads| {
-            leads.iter().zip(emphasis).map(|(&lead, weight)| f64::from(lead) * weight).sum::<f64>()
-                / scale
-        }));
-        for (view, tally) in by_view.iter_mut().enumerate() {
-            tally.add(rivals.standing(|leads| leads[view].into()));
-        }
-    }
-    if total.variance > 0.0 { total.sum / total.variance.sqrt() } else { 0.0 }
+    let (level, mut tallies) = (Level::new(), Tallies::default());
+    let network = (log.variant().size() == Size::default()).then(Network::new);
+    // An illegal move ends the visits, and is not ours to report.
+    let _ = log.advance_with(&mut log.start(), usize::MAX, |board, spawn| {
+        dispatch!(level, simd => tallies.add(&Rivals::of(simd, board, spawn, network.as_ref())));
+    });
+    let Tally { sum, variance } = tallies.total;
+    if variance > 0.0 { sum / variance.sqrt() } else { 0.0 }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,97 +50,37 @@ struct Tally {
 }
 
 impl Tally {
+    #[inline(always)]
     fn add(&mut self, other: Self) {
         self.sum += other.sum;
         self.variance += other.variance;
     }
 }
 
-/// The real spawn, and the others that could have come in its place.
 #[derive(Default)]
-struct Rivals {
-    count: usize,
-    real: usize,
-    odds: [i32; MOST_RIVALS],
-    /// In each view, the odds of a worse spawn less those of a better one. That is linear in the
-    /// mid-rank, and its mean under fair odds is exactly 0.
-    leads: [[i32; VIEWS]; MOST_RIVALS],
+struct Tallies {
+    total: Tally,
+    by_view: [Tally; VIEWS],
 }
 
-impl Rivals {
-    /// [`Rivals::of`] with the narrowest lines that hold this size.
-    fn maker(size: Size) -> fn(&Step) -> Self {
-        if size.rows().max(size.columns()) <= 4 {
-            Self::of::<4>
-        } else {
-            Self::of::<{ Size::MAX_SIDE }>
+impl Tallies {
+    #[inline(always)]
+    fn add(&mut self, rivals: &Rivals) {
+        // A cheat shows mostly in the view that is most like their own, so the views that have
+        // seen the most luck count for more. Only earlier spawns set the weights, so fair
+        // play still averages 0.
+        let mut emphasis = [1.0; VIEWS];
+        for (view, tally) in self.by_view.iter_mut().enumerate() {
+            emphasis[view] += tally.sum.max(0.0).powi(2) / (tally.variance + PRIOR_VARIANCE);
+            tally.add(rivals.standing_in(view));
         }
-    }
-
-    fn of<const SIDE: usize>(step: &Step) -> Self {
-        let (board, spawn) = (step.after.board(), step.turn.spawn);
-        let cells = board.size().cells();
-        let empties =
-            || (0..cells).filter(|&cell| board.exponents()[cell] == 0 || cell == spawn.cell());
-        // The groups do not depend on where the spawn fell, so within its group each cell was
-        // still equally likely.
-        let groups = empties().count().div_ceil(if cells < LARGE_BOARD_CELLS {
-            MOST_CELLS
-        } else {
-            MOST_CELLS / 2
-        });
-        let group = empties().take_while(|&cell| cell < spawn.cell()).count() % groups;
-
-        let replies = Replies::<SIDE>::new(board, spawn.cell());
-        let slid = (board.size() == Size::default())
-            .then(|| Network::view(&step.before.slide(step.turn.direction)?.board));
-        let learned = slid.flatten().map(|slid| (Network::get(), slid));
-        let (mut rivals, mut worths) = (Self::default(), [[0; MOST_RIVALS]; VIEWS]);
-        for cell in empties().skip(group).step_by(groups) {
-            for (tile, odds) in Spawn::ODDS {
-                let [room, order] = replies.best_after(cell, tile);
-                let points = learned
-                    .as_ref()
-                    .map_or(0.0, |(network, slid)| network.best_after(*slid, cell, tile));
-                for (worths, worth) in worths.iter_mut().zip([room, order, points as i64]) {
-                    worths[rivals.count] = worth.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
-                }
-                rivals.odds[rivals.count] = odds as i32;
-                rivals.real = if (cell, tile) == (spawn.cell(), spawn.tile()) {
-                    rivals.count
-                } else {
-                    rivals.real
-                };
-                rivals.count += 1;
-            }
-        }
-        for (view, worths) in worths.iter().enumerate() {
-            // Unused entries have odds of 0. Including them fixes the length, so the loop vectorises.
-            for (leads, ours) in rivals.leads[..rivals.count].iter_mut().zip(worths) {
-                let signed = |(theirs, odds): (&i32, i32)| {
-                    (odds & -i32::from(ours > theirs)) - (odds & -i32::from(ours < theirs))
-                };
-                leads[view] = worths.iter().zip(rivals.odds).map(signed).sum();
-            }
-        }
-        rivals
-    }
-
-    /// The real spawn's lead by some mix of the views, and the variance of that under fair odds.
-    fn standing(&self, mix: impl Fn(&[i32; VIEWS]) -> f64) -> Tally {
-        let total = f64::from(self.odds.iter().sum::<i32>());
-        let squares: f64 = self.leads[..self.count]
-            .iter()
-            .zip(self.odds)
-            .map(|(leads, odds)| mix(leads).powi(2) * f64::from(odds))
-            .sum();
-        Tally { sum: mix(&self.leads[self.real]) / total, variance: squares / total.powi(3) }
+        self.total.add(rivals.standing(emphasis));
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use replay2048_core::{Direction, Game, Rules, Variant};
+    use replay2048_core::{Direction, Game, Rules, Spawn, Variant};
 
     use super::*;
 
@@ -194,6 +120,7 @@ mod tests {
 
     #[test]
     fn over_every_possible_spawn_the_mean_is_zero_and_the_variance_is_as_stated() {
+        let network = Network::new();
         for step in ["2x2", "2x4", "3x3", "4x4", "3x5", "5x8"]
             .iter()
             .flat_map(|size| play(size, 1, fairly).steps().step_by(7).collect::<Vec<_>>())
@@ -203,15 +130,10 @@ mod tests {
             for (cell, (tile, odds)) in
                 slid.empty_cells().flat_map(|cell| Spawn::ODDS.map(|spawn| (cell, spawn)))
             {
-                let mut other = step.clone();
-                other.after = Game::from_board(step.before, Rules::Classic, 0);
-                other.turn = other
-                    .after
-                    .play_listed(step.turn.direction, Spawn::new(cell, tile).unwrap())
-                    .unwrap();
-                let mix = |leads: &[i32; VIEWS]| f64::from(leads[0] + 2 * leads[1] + 3 * leads[2]);
-                let Tally { sum: standing, variance } =
-                    Rivals::maker(slid.size())(&other).standing(mix);
+                let spawn = Spawn::new(cell, tile).unwrap();
+                let board = slid.with_spawn(spawn).unwrap();
+                let rivals = dispatch!(Level::new(), simd => Rivals::of(simd, &board, spawn, Some(&network)));
+                let Tally { sum: standing, variance } = rivals.standing([1.0, 2.0, 3.0]);
                 mean += f64::from(odds) * standing;
                 excess += f64::from(odds) * (standing * standing - variance);
             }
