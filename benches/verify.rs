@@ -4,6 +4,8 @@ mod support;
 #[path = "support/table_loop.rs"]
 mod table_loop;
 
+use std::fs::{self, File};
+use std::io::Write;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -11,6 +13,9 @@ use replay2048_core::{Log, Variant, play_out_all};
 use replay2048_record::{Coding, Replay};
 use support::{BINARY, circling, median, played, timed, variant};
 use table_loop::TableLoop;
+use zip::CompressionMethod::{Deflated, Stored};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 const ROUNDS: usize = 7;
 
@@ -27,7 +32,7 @@ fn games(count: usize, moves: usize) -> Vec<Log> {
         replay2048_record::open(&file).map(|opened| opened.replay.log().clone()).unwrap_or_else(
             |_| {
                 let log = played(Variant::default(), seed, moves);
-                std::fs::write(file, Replay::new(log.clone()).unwrap().to_binary(Coding::Plain))
+                fs::write(file, Replay::new(log.clone()).unwrap().to_binary(Coding::Plain))
                     .unwrap();
                 log
             },
@@ -57,6 +62,37 @@ fn one_by_one(logs: &[&Log]) -> Option<u64> {
 
 fn together(logs: &[&Log]) -> Option<u64> {
     Some(play_out_all(logs).iter().map(|ending| ending.game.score()).sum())
+}
+
+/// The whole process, on the games as a folder and as zip archives.
+fn verify_files(table: &TableLoop, logs: &[&Log]) {
+    let scratch = tempfile::tempdir().unwrap();
+    let files = logs.iter().enumerate().map(|(index, &log)| {
+        let mut replay = Replay::new(log.clone()).unwrap();
+        replay.set_claim(table.replay(log));
+        (format!("{index}.r2048"), replay.to_binary(Coding::Plain))
+    });
+    let files: Vec<(String, Vec<u8>)> = files.collect();
+    fs::create_dir(scratch.path().join("files")).unwrap();
+    for (name, bytes) in &files {
+        fs::write(scratch.path().join("files").join(name), bytes).unwrap();
+    }
+    for (archive, method) in [("stored.zip", Stored), ("deflated.zip", Deflated)] {
+        let mut zip = ZipWriter::new(File::create(scratch.path().join(archive)).unwrap());
+        for (name, bytes) in &files {
+            zip.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
+            zip.write_all(bytes).unwrap();
+        }
+        zip.finish().unwrap();
+    }
+    for given in ["files", "stored.zip", "deflated.zip"] {
+        compare(&format!("verify --jobs 1 on the 5,000: {given}"), table, logs, || {
+            let mut verify = Command::new(BINARY);
+            verify.args(["verify", "--jobs", "1", given]).current_dir(&scratch);
+            assert!(verify.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success());
+            None
+        });
+    }
 }
 
 /// The other crate has its own spawns, so it gets its own games, with the directions in turn.
@@ -90,7 +126,7 @@ fn ranking(name: &str, games: &[Log]) {
         for (index, log) in games.iter().cycle().take(entries).enumerate() {
             let mut replay = Replay::new(log.clone()).unwrap();
             replay.truncate(2000);
-            std::fs::write(
+            fs::write(
                 folder.path().join(format!("{index}.r2048")),
                 replay.to_binary(Coding::Plain),
             )
@@ -125,26 +161,7 @@ fn main() {
     let mixed: Vec<&Log> = mixed.iter().collect();
     compare("5,000 games of 0 to 4,000 moves, in memory", &table, &mixed, || together(&mixed));
 
-    let folder = tempfile::tempdir().unwrap();
-    for (index, &log) in many.iter().enumerate() {
-        let mut replay = Replay::new(log.clone()).unwrap();
-        replay.set_claim(table.replay(log));
-        std::fs::write(
-            folder.path().join(format!("{index}.r2048")),
-            replay.to_binary(Coding::Plain),
-        )
-        .unwrap();
-    }
-    compare("verify --jobs 1 on those 5,000 files", &table, &many, || {
-        let mut verify = Command::new(BINARY);
-        verify
-            .args(["verify", "--jobs", "1"])
-            .arg(folder.path())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        assert!(verify.status().unwrap().success());
-        None
-    });
+    verify_files(&table, &many);
     println!("{:<44}{:>8.2}", "twothousand-forty-eight 0.22.1", other_verifier());
 
     println!(

@@ -103,6 +103,25 @@ fn a_broken_or_oversized_archive_is_refused_by_its_cause() {
 }
 
 #[test]
+fn files_that_are_not_compressed_are_held_to_the_archives_checksums() {
+    let sandbox = Sandbox::new();
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for name in ["a", "b"] {
+        archive.start_file(name, stored).unwrap();
+        archive.write_all(b"seed: 1\n").unwrap();
+    }
+    let mut archive = archive.finish().unwrap().into_inner();
+    let seed = archive.windows(7).rposition(|it| it == b"seed: 1").unwrap();
+    archive[seed + 6] = b'2';
+    sandbox.write("in.zip", archive);
+    sandbox.write("renamed.zip", "seed: 1\n");
+    let rows = sandbox.run("verify in.zip renamed.zip --json").exits(1).rows();
+    assert_eq!(columns(&rows, &["status"]), json!([["verified"], ["rejected"], ["verified"]]));
+    assert_eq!(rows[1]["error"]["kind"], "damaged");
+}
+
+#[test]
 fn a_chat_log_has_an_entry_for_each_code() {
     let sandbox = Sandbox::new();
     let [ada, bo, nameless, cut] =

@@ -1,10 +1,15 @@
+use std::borrow::Cow;
+use std::iter::Flatten;
+use std::{slice, vec};
+
 use rayon::prelude::*;
 use replay2048_core::{Log, play_out_all};
 
+use crate::source::is_named_zip;
 use crate::{Demands, ErrorKind, Form, Opened, Problem, Replay, Report, Source, limits};
 
 /// Files that one thread takes at a time.
-const LARGEST_SHARE: usize = 1024;
+const LARGEST_SHARE: usize = 512;
 /// A thread holds the replays of about this many bytes at once.
 const HELD_BYTES: usize = 4 << 20;
 
@@ -30,8 +35,7 @@ pub fn verify_all<'a, T: Send + 'a>(
     demands: &'a Demands,
     inspect: impl Fn(&Replay, &Report) -> T + Sync + 'a,
 ) -> impl Iterator<Item = (Report, Option<T>)> + 'a {
-    let batch = Batch { demands, inspect, splits_bundles: false };
-    rounds(sources).flat_map(move |round| batch.verify(round, None))
+    Reports::new(sources, Batch { demands, inspect }, false)
 }
 
 /// As [`verify_all`], with a report for each of the [entries](Source::entries) of each source.
@@ -40,8 +44,7 @@ pub fn verify_entries<'a, T: Send + 'a>(
     demands: &'a Demands,
     inspect: impl Fn(&Replay, &Report) -> T + Sync + 'a,
 ) -> impl Iterator<Item = (Report, Option<T>)> + 'a {
-    let batch = Batch { demands, inspect, splits_bundles: true };
-    rounds(sources).flat_map(move |round| batch.verify(round, None))
+    Reports::new(sources, Batch { demands, inspect }, true)
 }
 
 /// Two shares for each thread, so that none waits long for the others.
@@ -49,49 +52,88 @@ fn shares_in_round() -> usize {
     rayon::current_num_threads() * 2
 }
 
-fn rounds(sources: &[Source]) -> impl Iterator<Item = &[Source]> {
-    sources.chunks(shares_in_round() * LARGEST_SHARE)
+/// The sources that were given, and then each bundle that has been opened within the one before.
+/// Bundles are held in memory, so they are taken one at a time.
+struct Reports<'a, T, F> {
+    batch: Batch<'a, F>,
+    splits_bundles: bool,
+    queues: Vec<Queue<'a, T>>,
+}
+
+struct Queue<'a, T> {
+    sources: Cow<'a, [Source]>,
+    reported: usize,
+    /// What became of the next few sources.
+    ready: Flatten<vec::IntoIter<Vec<Option<Inspected<T>>>>>,
+    /// How many more entries there may be, if these sources came from a bundle.
+    room: Option<usize>,
+}
+
+impl<'a, T> Queue<'a, T> {
+    fn new(sources: impl Into<Cow<'a, [Source]>>, room: Option<usize>) -> Self {
+        Self { sources: sources.into(), reported: 0, ready: Vec::new().into_iter().flatten(), room }
+    }
+}
+
+impl<'a, T, F> Reports<'a, T, F> {
+    fn new(sources: &'a [Source], batch: Batch<'a, F>, splits_bundles: bool) -> Self {
+        Self { batch, splits_bundles, queues: vec![Queue::new(sources, None)] }
+    }
+}
+
+impl<T: Send, F: Fn(&Replay, &Report) -> T + Sync> Iterator for Reports<'_, T, F> {
+    type Item = Inspected<T>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let queue = self.queues.last_mut()?;
+            let waiting = &queue.sources[queue.reported..];
+            let Some(source) = waiting.first() else {
+                self.queues.pop();
+                continue;
+            };
+            let Some(outcome) = queue.ready.next() else {
+                let shares = self.batch.verify_round(waiting, self.splits_bundles);
+                queue.ready = shares.into_iter().flatten();
+                continue;
+            };
+            queue.reported += 1;
+            if outcome.is_some() {
+                return outcome;
+            }
+            let parts = match &mut queue.room {
+                Some(room) => source.split_within(room),
+                None => source.split(),
+            };
+            let Some(parts) = parts else {
+                return self.batch.verify_share(slice::from_ref(source), false).pop().flatten();
+            };
+            let room = limits::BUNDLED_ENTRIES.saturating_sub(parts.len());
+            self.queues.push(Queue::new(parts, Some(room)));
+        }
+    }
 }
 
 struct Batch<'a, F> {
     demands: &'a Demands,
     inspect: F,
-    splits_bundles: bool,
 }
 
 impl<T: Send, F: Fn(&Replay, &Report) -> T + Sync> Batch<'_, F> {
-    /// `room` is how many more entries the bundle that these sources came from may have.
-    fn verify(&self, round: &[Source], mut room: Option<&mut usize>) -> Vec<Inspected<T>> {
+    /// The first few shares of `sources`, verified in parallel.
+    fn verify_round(&self, sources: &[Source], splits: bool) -> Vec<Vec<Option<Inspected<T>>>> {
+        let round = &sources[..sources.len().min(shares_in_round() * LARGEST_SHARE)];
         let shares = round.par_chunks(round.len().div_ceil(shares_in_round()));
-        let outcomes: Vec<_> = shares.map(|share| self.verify_share(share)).collect();
-        let mut reports = Vec::with_capacity(round.len());
-        for (source, outcome) in round.iter().zip(outcomes.into_iter().flatten()) {
-            match outcome {
-                Some(report) => reports.push(report),
-                // Bundles are held in memory, so they are taken one at a time.
-                None => {
-                    let parts = match &mut room {
-                        Some(room) => source.split_within(room),
-                        None => source.split(),
-                    };
-                    let parts = parts.unwrap_or_else(|| vec![source.clone()]);
-                    let mut room = limits::BUNDLED_ENTRIES.saturating_sub(parts.len());
-                    reports.extend(
-                        rounds(&parts).flat_map(|round| self.verify(round, Some(&mut room))),
-                    );
-                }
-            }
-        }
-        reports
+        shares.map(|share| self.verify_share(share, splits)).collect()
     }
 
-    /// `None` stands for a bundle.
-    fn verify_share(&self, mut sources: &[Source]) -> Vec<Option<Inspected<T>>> {
+    /// If it `splits` bundles, `None` stands for one.
+    fn verify_share(&self, mut sources: &[Source], splits: bool) -> Vec<Option<Inspected<T>>> {
         let mut reports = Vec::with_capacity(sources.len());
         while !sources.is_empty() {
-            let (mut held, mut bytes) = (Vec::new(), 0);
+            let (mut held, mut bytes) = (Vec::with_capacity(sources.len()), 0);
             while let Some(source) = sources.first().filter(|_| bytes < HELD_BYTES) {
-                let opened = self.open(source);
+                let opened = self.open(source, splits);
                 bytes += opened.iter().flatten().map(|it| it.replay.heap_bytes()).sum::<usize>();
                 held.push((&source.place, opened));
                 sources = &sources[1..];
@@ -112,15 +154,18 @@ impl<T: Send, F: Fn(&Replay, &Report) -> T + Sync> Batch<'_, F> {
         reports
     }
 
-    /// `None` for a bundle. Only a file that might be one is read a second time.
-    fn open(&self, source: &Source) -> Option<Result<Opened, Problem>> {
+    /// `None` for a bundle, or a file named as one. Only what might be one is read a second time.
+    fn open(&self, source: &Source, splits: bool) -> Option<Result<Opened, Problem>> {
+        if splits && is_named_zip(source.name()) {
+            return None;
+        }
         let screen = |heading| Ok(self.demands.screen(heading)?);
         let opened = source.open_screened(self.demands.can_screen().then_some(&screen as _));
         let may_be_bundle = match &opened {
             Ok(opened) => opened.form == Form::ShareCode,
             Err(problem) => Problem::kind(problem) != ErrorKind::Io,
         };
-        let is_bundle = self.splits_bundles && may_be_bundle && source.split().is_some();
+        let is_bundle = splits && may_be_bundle && source.split().is_some();
         (!is_bundle).then_some(opened)
     }
 }

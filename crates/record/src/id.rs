@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 
 use crate::coding::{plain, rules_code};
 
+const HEADER_ROOM: usize = 96;
 /// These stand where listed spawns have their count of starting tiles, which is 1 or 2.
 const SEEDED: u8 = 0;
 const SET_UP: u8 = 255;
@@ -23,7 +24,8 @@ impl Id {
 /// The hash that an id is the first half of. Its layout is frozen, and given in `docs/format.md`.
 pub(crate) fn digest(log: &Log) -> [u8; 32] {
     let size = log.variant().size();
-    let mut bytes = b"r2048".to_vec();
+    let mut bytes = Vec::with_capacity(HEADER_ROOM + log.moves().as_packed().len());
+    bytes.extend(b"r2048");
     bytes.extend([size.rows() as u8, size.columns() as u8, rules_code(log.variant().rules())]);
     match log.spawn_seed() {
         Some(seed) => {

@@ -45,6 +45,8 @@ use crate::{ReadError, Replay};
 
 /// Most forms are told from this much of their start.
 const HEAD_BYTES: usize = 1 << 20;
+#[cfg(feature = "batch")]
+const SMALL_BYTES: usize = 8 << 10;
 
 /// A way of writing a replay down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,6 +139,22 @@ pub(crate) fn open_screened<E: From<ReadError>>(
         }
     }
     decode_screened(&read_limited(head.chain(file), length)?, Some(path), screen)
+}
+
+/// As [`open_screened`], with one system call fewer for a small `.r2048` file. Its checksum shows
+/// that a short read reached the end, though only if the file is no pipe.
+#[cfg(feature = "batch")]
+pub(crate) fn open_regular<E: From<ReadError>>(
+    path: &Path,
+    screen: Screen<E>,
+) -> Result<Opened, E> {
+    let mut buffer = [0; SMALL_BYTES];
+    match File::open(path).and_then(|mut file| file.read(&mut buffer)) {
+        Ok(count @ ..SMALL_BYTES) if envelope::checks_out(&buffer[..count]) => {
+            decode_screened(&buffer[..count], Some(path), screen)
+        }
+        _ => open_screened(path, screen),
+    }
 }
 
 /// The start of a file, the file at that point, and its length.

@@ -1,12 +1,16 @@
 //! Zip archives, read in memory. A file in one is unpacked only when it is opened.
 
+use std::borrow::Cow;
+use std::ffi::OsString;
 use std::fmt;
 use std::io::{Cursor, Read};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use zip::ZipArchive;
+use zip::read::ZipFile;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::{Content, Place, Source, place};
 use crate::limits::{self, LimitError};
@@ -14,6 +18,10 @@ use crate::{ErrorKind, ReadError};
 
 /// Archives within archives are opened this deep: players' own, in a form's download.
 const MOST_NESTED: usize = 2;
+/// The most that is allocated on the word of a file's stated size.
+const FIRST_ROOM: u64 = 64 << 10;
+/// Inflating is several times slower when less room than this is left.
+const INFLATION_SLACK: usize = 512;
 
 #[derive(Clone)]
 struct Shared(Arc<Vec<u8>>);
@@ -31,6 +39,32 @@ type Archive = ZipArchive<Cursor<Shared>>;
 pub(super) struct Member {
     archive: Archive,
     index: usize,
+    /// Where it lies, if it is not compressed.
+    stored: Option<Stored>,
+}
+
+#[derive(Clone)]
+struct Stored {
+    archive: Arc<Vec<u8>>,
+    range: Range<usize>,
+    checksum: u32,
+}
+
+impl Stored {
+    fn of(file: &ZipFile<Cursor<Shared>>, archive: &Arc<Vec<u8>>) -> Option<Self> {
+        let is_plain = file.compression() == CompressionMethod::Stored && !file.encrypted();
+        let start = usize::try_from(file.data_start()?).ok()?;
+        let range = start..start.checked_add(usize::try_from(file.size()).ok()?)?;
+        (is_plain && file.compressed_size() == file.size()).then(|| Self {
+            archive: archive.clone(),
+            range,
+            checksum: file.crc32(),
+        })
+    }
+
+    fn if_sound(&self) -> Option<&[u8]> {
+        self.archive.get(self.range.clone()).filter(|it| crc32fast::hash(it) == self.checksum)
+    }
 }
 
 impl fmt::Debug for Member {
@@ -40,18 +74,21 @@ impl fmt::Debug for Member {
 }
 
 impl Member {
-    pub(super) fn unpack(&self) -> Result<Vec<u8>, ReadError> {
+    pub(super) fn unpack(&self) -> Result<Cow<'_, [u8]>, ReadError> {
+        if let Some(bytes) = self.stored.as_ref().and_then(Stored::if_sound) {
+            return Ok(bytes.into());
+        }
         let mut archive = self.archive.clone();
         let file = archive.by_index(self.index).map_err(fault)?;
         // The stated size was counted against the limit, so no more than that is taken.
         let stated = file.size();
         LimitError::Input.unless(stated <= limits::INPUT_BYTES as u64)?;
-        let mut bytes = Vec::new();
-        file.take(stated + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        let mut bytes = Vec::with_capacity(stated.min(FIRST_ROOM) as usize + INFLATION_SLACK);
+        file.take(stated + INFLATION_SLACK as u64).read_to_end(&mut bytes).map_err(damaged)?;
         if bytes.len() as u64 != stated {
             return Err(damaged("a file is not of its stated size"));
         }
-        Ok(bytes)
+        Ok(bytes.into())
     }
 }
 
@@ -102,18 +139,19 @@ impl Allowance {
         bytes: Arc<Vec<u8>>,
         nesting: usize,
     ) -> Result<Vec<Source>, ReadError> {
-        let mut archive = Archive::new(Cursor::new(Shared(bytes))).map_err(fault)?;
+        let mut archive = Archive::new(Cursor::new(Shared(bytes.clone()))).map_err(fault)?;
         let (mut sources, mut nested) = (Vec::new(), Vec::new());
         for index in 0..archive.len() {
             let file = archive.by_index_raw(index).map_err(fault)?;
             let Some(place) = place_within(place, &file.name().map_err(fault)?) else { continue };
             let (size, is_link) = (file.size(), file.is_symlink());
+            let stored = Stored::of(&file, &bytes);
             drop(file);
             self.files = self.files.checked_sub(1).ok_or(LimitError::BundledEntries)?;
             // A file past the limit for one file fails alone, and is never unpacked.
             let counted = if size <= limits::INPUT_BYTES as u64 { size } else { 0 };
             self.bytes = self.bytes.checked_sub(counted).ok_or(LimitError::Unpacked)?;
-            let member = Member { archive: archive.clone(), index };
+            let member = Member { archive: archive.clone(), index, stored };
             if is_link {
                 sources.push(Source { place, content: super::irregular() });
             } else if nesting < MOST_NESTED && is_named_zip(&place.name) {
@@ -137,7 +175,8 @@ impl Allowance {
     /// One player's oversized archive fails alone, and uses up nothing of the others' allowance.
     fn list_nested(&mut self, place: Place, member: Member, nesting: usize) -> Vec<Source> {
         let before = *self;
-        let listed = member.unpack().and_then(|bytes| self.list(&place, bytes.into(), nesting));
+        let listed =
+            member.unpack().and_then(|bytes| self.list(&place, bytes.into_owned().into(), nesting));
         listed.unwrap_or_else(|error| {
             (self.files, self.bytes) = (before.files, before.bytes);
             vec![Source::failed(place, error)]
@@ -149,7 +188,9 @@ impl Allowance {
 fn place_within(archive: &Place, name: &str) -> Option<Place> {
     let separators = ['/', '\\'];
     let parts = name.split(separators).filter(|part| !matches!(*part, "" | "." | ".."));
-    let (mut path, mut depth) = (archive.name.as_os_str().to_owned(), archive.depth);
+    let mut path = OsString::with_capacity(archive.name.as_os_str().len() + 1 + name.len());
+    path.push(&archive.name);
+    let mut depth = archive.depth;
     for part in parts {
         if place::is_skipped(part.as_bytes()) {
             return None;

@@ -30,6 +30,8 @@ pub struct Source {
 #[derive(Clone, Debug)]
 enum Content {
     File,
+    /// A file that is known to be no pipe or device.
+    Regular,
     /// A journal, and the file that held its game before, or holds it by now.
     Journal {
         saved: PathBuf,
@@ -110,7 +112,7 @@ impl Source {
                 Ok(entry) => {
                     // Opening a pipe or a device could wait for ever.
                     let content =
-                        if entry.file_type().is_file() { Content::File } else { irregular() };
+                        if entry.file_type().is_file() { Content::Regular } else { irregular() };
                     let depth = entry.depth();
                     Some(found(entry.into_path(), depth, content))
                 }
@@ -141,6 +143,7 @@ impl Source {
     {
         match &self.content {
             Content::File => forms::open_screened(self.name(), screen),
+            Content::Regular => forms::open_regular(self.name(), screen),
             Content::Journal { saved } => {
                 forms::open_screened(self.name(), screen).or_else(|error| {
                     let Ok(mut opened) = forms::open(saved) else { return Err(error) };
@@ -206,14 +209,14 @@ impl Source {
 
     fn bytes_to_split(&self) -> Option<Arc<Vec<u8>>> {
         match &self.content {
-            Content::File => {
+            Content::File | Content::Regular => {
                 let length = self.name().metadata().ok().filter(|it| it.is_file())?.len();
                 let fits = length <= limits::INPUT_BYTES as u64;
                 let file = fits.then(|| File::open(self.name()).ok())??;
                 limits::read_limited(file, length).ok().map(Arc::new)
             }
             Content::Bytes(bytes) => Some(bytes.clone()),
-            Content::Member(member) => member.unpack().ok().map(Arc::new),
+            Content::Member(member) => member.unpack().ok().map(|it| it.into_owned().into()),
             Content::Journal { .. } | Content::Failed(_) => None,
         }
     }
