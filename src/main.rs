@@ -7,6 +7,7 @@ mod data_folder;
 mod failure;
 mod force;
 mod game_args;
+mod help;
 mod input;
 mod interrupt;
 mod layout;
@@ -20,8 +21,8 @@ mod table;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 use replay2048_record::text::printable;
 
 use crate::commands::Command;
@@ -57,10 +58,19 @@ fn main() -> ExitCode {
 
 fn parse_arguments() -> Cli {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    let is_unknown_command =
-        Cli::try_parse_from(&arguments).is_err_and(|it| it.kind() == ErrorKind::InvalidSubcommand);
-    if is_unknown_command && arguments.get(1).is_some_and(|it| input::is_replay_like(it.as_ref())) {
-        arguments.insert(1, "view".into());
+    match Cli::try_parse_from(&arguments).map_err(|error| error.kind()) {
+        Ok(cli) => return cli,
+        Err(ErrorKind::DisplayHelp) => {
+            if let Err(help) = help::grouped(Cli::command()).try_get_matches_from(&arguments) {
+                help.exit()
+            }
+        }
+        Err(ErrorKind::InvalidSubcommand)
+            if arguments.get(1).is_some_and(|it| input::is_replay_like(it.as_ref())) =>
+        {
+            arguments.insert(1, "view".into());
+        }
+        Err(_) => {}
     }
     Cli::try_parse_from(&arguments).unwrap_or_else(|error| {
         // clap quotes the offending argument, which may be a file name from anyone.

@@ -4,11 +4,28 @@ fn commands(sandbox: &Sandbox) -> Vec<String> {
     let help = sandbox.run("--help").exits(0).out;
     let lines = help
         .lines()
-        .skip_while(|&line| line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
+        .skip_while(|&line| line != "For players:")
+        .take_while(|&line| line != "Options:");
     let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     names.filter(|name| !["", "help"].contains(name)).map(String::from).collect()
+}
+
+#[test]
+fn help_lists_the_commands_by_who_uses_them() {
+    let sandbox = Sandbox::new();
+    for asked in ["--help", "-h", "help"] {
+        let help = sandbox.run(asked).exits(0).out;
+        let names_under = |heading: &str| -> Vec<&str> {
+            let lines = help.split_once(heading).unwrap().1.lines();
+            let entries = lines.take_while(|line| !line.is_empty());
+            entries
+                .filter_map(|line| line[2..].split(' ').next())
+                .filter(|it| !it.is_empty())
+                .collect()
+        };
+        assert_eq!(names_under("For organisers:\n"), ["rank", "serve", "contest", "uploads"]);
+        assert_eq!(names_under("Other commands:\n"), ["generate", "help"]);
+    }
 }
 
 #[test]
