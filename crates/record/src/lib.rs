@@ -91,4 +91,6 @@ pub use timestamp::ParseTimestampError;
 pub use timestamp::{Moment, Timestamp};
 pub use verify::{Demands, Rejection, Verified};
 #[cfg(feature = "library")]
-pub use write::{Destination, Overwrite, create_private_folder, sync_folder, write_file};
+pub use write::{
+    Destination, Overwrite, PendingFile, create_private_folder, sync_folder, write_file,
+};

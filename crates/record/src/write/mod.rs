@@ -2,12 +2,14 @@
 
 mod destination;
 pub(crate) mod draft;
+mod pending;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
 pub use self::destination::Destination;
+pub use self::pending::PendingFile;
 use crate::limits;
 
 /// What [`write_file`] does about a file that is already there.
