@@ -1,9 +1,9 @@
 //! Writing the files that a command is asked for.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
-use replay2048_record::{Destination, Overwrite, write_file};
+use replay2048_record::{Destination, Overwrite, PendingFile, write_file};
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -45,15 +45,23 @@ impl Force {
         if path == Path::new("-") {
             return output::bytes(contents);
         }
-        let overwrite = match self.destination(path)? {
+        write_file(path, contents, self.overwrite_at(path)?).map_err(|error| failed(path, error))
+    }
+
+    /// Like [`Force::write`], for contents that come bit by bit.
+    pub(crate) fn start(self, path: &Path) -> Outcome<Sink<'_>> {
+        if path == Path::new("-") {
+            return Ok(Sink::Stdout);
+        }
+        let file = PendingFile::create(path, self.overwrite_at(path)?);
+        Ok(Sink::File(path, file.map_err(|error| failed(path, error))?))
+    }
+
+    fn overwrite_at(self, path: &Path) -> Outcome<Overwrite> {
+        Ok(match self.destination(path)? {
             // Nothing is lost by adding to it, so it needs no --force.
             Destination::Stream => Overwrite::Replace,
             _ => self.overwrite(),
-        };
-        write_file(path, contents, overwrite).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            io::ErrorKind::AlreadyExists => Failure::trouble_with(path, ALREADY_EXISTS),
-            _ => unwritable(path, error),
         })
     }
 
@@ -74,7 +82,37 @@ impl Force {
     }
 }
 
-fn unwritable(path: &Path, error: io::Error) -> Failure {
+/// An output that is being written. A file is left as it was unless this is finished.
+pub(crate) enum Sink<'a> {
+    Stdout,
+    File(&'a Path, PendingFile),
+}
+
+impl Sink<'_> {
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
+        match self {
+            Self::Stdout => output::bytes(bytes),
+            Self::File(path, file) => file.write_all(bytes).map_err(|error| failed(path, error)),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Outcome<()> {
+        match self {
+            Self::Stdout => Ok(()),
+            Self::File(path, file) => file.finish().map_err(|error| failed(path, error)),
+        }
+    }
+}
+
+fn failed(path: &Path, error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+        io::ErrorKind::AlreadyExists => Failure::trouble_with(path, ALREADY_EXISTS),
+        _ => unwritable(path, error),
+    }
+}
+
+pub(crate) fn unwritable(path: &Path, error: io::Error) -> Failure {
     match error.kind() {
         io::ErrorKind::NotFound => Failure::trouble_with(path, error),
         _ => Failure::trouble_with(path, format_args!("cannot be written: {error}")),

@@ -78,30 +78,61 @@ fn last(entry: &Entry) -> Source {
     source
 }
 
-/// Opens one replay, and gives the name to call it by. Of a bundle of several, it asks which.
-pub(crate) fn open(argument: &Path) -> Outcome<(PathBuf, Opened)> {
+/// What an argument that is not a folder turns out to hold.
+pub(crate) enum Found {
+    /// With the name to call it by.
+    One(PathBuf, Box<Opened>),
+    Bundle {
+        entries: Vec<Source>,
+        /// For a command that needs one replay.
+        refusal: Failure,
+    },
+}
+
+/// Opens one replay, or lists a bundle of several.
+pub(crate) fn find(argument: &Path) -> Outcome<Found> {
     let source = source(argument)?;
+    let name = source.name();
     let error = match source.open() {
-        Ok(opened) => return Ok((source.name().to_owned(), with_notices(&source, opened))),
+        Ok(opened) => return Ok(Found::One(name.to_owned(), with_notices(&source, opened).into())),
         Err(error) => error,
     };
-    match &source.entries()[..] {
-        [only] => Ok((only.name().to_owned(), read(only)?)),
-        [first, second, rest @ ..] if source.name().is_file() => {
-            let (count, first, second) =
-                (grouped(rest.len() as u64 + 2), first.name(), second.name());
-            Err(Failure::Error(
-                Exit::from(error.kind().status()),
-                format!(
-                    "{}: {error}. Which of its {count} entries? Name one, such as {} or {}",
-                    source.name().display(),
-                    first.display(),
-                    second.display()
-                ),
-            ))
-        }
-        _ => Err(Failure::bad_replay(source.name(), error)),
+    let entries = source.entries();
+    let refusal = match &entries[..] {
+        [only] => return Ok(Found::One(only.name().to_owned(), read(only)?.into())),
+        [first, second, ..] if name.is_file() => Failure::Error(
+            Exit::from(error.kind().status()),
+            format!(
+                "{}: {error}. Which of its {} entries? Name one, such as {} or {}",
+                name.display(),
+                grouped(entries.len() as u64),
+                first.name().display(),
+                second.name().display()
+            ),
+        ),
+        _ => Failure::bad_replay(name, error),
+    };
+    Ok(Found::Bundle { entries, refusal })
+}
+
+/// Opens one replay, and gives the name to call it by. Of a bundle of several, it asks which.
+pub(crate) fn open(argument: &Path) -> Outcome<(PathBuf, Opened)> {
+    match find(argument)? {
+        Found::One(name, opened) => Ok((name, *opened)),
+        Found::Bundle { refusal, .. } => Err(refusal),
     }
+}
+
+/// The argument, if there is just one and it is not a folder.
+pub(crate) fn only_file(arguments: &[PathBuf]) -> Option<&Path> {
+    match arguments {
+        [only] if !is_folder(only) => Some(only),
+        _ => None,
+    }
+}
+
+fn is_folder(argument: &Path) -> bool {
+    argument.is_dir() && argument != Path::new(LAST)
 }
 
 /// Opens a source, and passes on its notices.
@@ -120,7 +151,7 @@ fn with_notices(source: &Source, opened: Opened) -> Opened {
 pub(crate) fn sources(arguments: &[PathBuf]) -> (Vec<Source>, Exit) {
     let (mut sources, mut exit) = (Vec::new(), Exit::Done);
     for argument in arguments {
-        let found = if argument.is_dir() && argument != Path::new(LAST) {
+        let found = if is_folder(argument) {
             Some(Source::folder(argument))
                 .filter(|found| !found.is_empty())
                 .ok_or_else(|| Failure::trouble_with(argument, "no replays in this folder"))
@@ -156,7 +187,11 @@ pub(crate) fn note_exports(arguments: &[PathBuf]) {
 
 /// Checks an `--at` against the moves that a replay has.
 pub(crate) fn check_move(name: &Path, opened: &Opened, at: usize) -> Outcome<()> {
-    let moves = opened.replay.log().moves().len();
+    check_move_within(name, opened.replay.log().moves().len(), at)
+}
+
+/// As [`check_move`], for a game of so many `moves`.
+pub(crate) fn check_move_within(name: &Path, moves: usize, at: usize) -> Outcome<()> {
     if at > moves {
         let (at, moves) = (grouped(at as u64), counted(moves, "move"));
         return Err(Failure::trouble_with(

@@ -1,9 +1,11 @@
 //! The `replay2048` command.
 
+mod batch;
 mod board_arg;
 mod commands;
 #[cfg(feature = "serve")]
 mod data_folder;
+mod engines;
 mod failure;
 mod force;
 mod game_args;
@@ -12,6 +14,7 @@ mod input;
 mod interrupt;
 mod layout;
 mod output;
+mod parallel;
 mod perfect_play;
 #[cfg(feature = "serve")]
 mod qr;

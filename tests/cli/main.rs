@@ -1,6 +1,7 @@
 //! The real binary, driven as a user drives it.
 
 mod bad_input;
+mod batches;
 mod bots;
 #[cfg(feature = "serve")]
 mod contest_play;
@@ -14,6 +15,7 @@ mod library;
 mod links;
 mod manuals;
 mod mock_referee;
+mod move_table;
 #[cfg(unix)]
 mod outputs;
 mod players;

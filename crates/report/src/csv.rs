@@ -54,8 +54,7 @@ impl Cell {
                 let text = printable(text);
                 let guard =
                     if is_formula(&text) || (is_excel && is_converted(&text)) { "'" } else { "" };
-                // Quotes keep a name whole where a spreadsheet splits on semicolons too.
-                format!("\"{guard}{}\"", text.replace('"', "\"\""))
+                quoted(&format!("{guard}{text}"))
             }
         }
     }
@@ -76,7 +75,12 @@ pub fn write<Row>(columns: &[Column<Row>], rows: &[Row], dialect: Dialect) -> St
     csv
 }
 
-fn is_formula(text: &str) -> bool {
+/// Quotes keep a name whole where a spreadsheet splits on semicolons too.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+pub(crate) fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 

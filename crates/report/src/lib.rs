@@ -1,5 +1,6 @@
-//! Verdicts, standings and reviews as rows of JSON and CSV, the same from every program that
-//! prints them. `docs/commands.md` lists the keys, which may be added to but never changed.
+//! Verdicts, standings, reviews and moves as rows of JSON and CSV, the same from every program that
+//! prints them. `docs/commands.md` and `docs/data.md` list the keys, which may be added to but never
+//! changed.
 //!
 //! ```
 //! use replay2048_record::{Demands, Source, verify_all};
@@ -16,6 +17,7 @@
 
 pub mod csv;
 mod formation;
+mod move_table;
 mod position;
 mod review;
 mod scrutiny;
@@ -23,6 +25,7 @@ mod standing;
 mod verdict;
 
 pub use formation::FormationRow;
+pub use move_table::{GameRows, TableForm};
 pub use position::{DirectionRow, PositionRow};
 use replay2048_record::text::printable_json;
 pub use review::{MoveRow, ReviewRow, SplitRow};

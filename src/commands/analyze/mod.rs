@@ -1,3 +1,4 @@
+mod many;
 mod position;
 mod text;
 
@@ -6,19 +7,24 @@ use std::sync::atomic::AtomicBool;
 
 use replay2048_analysis::{Engine, Review, luck};
 use replay2048_core::{Board, Size};
-use replay2048_record::{Library, Rejection, Timeline};
+use replay2048_record::{Rejection, Replay, Timeline};
 use replay2048_report::{PositionRow, ReviewRow};
 use replay2048_tables::FormationTable;
 
 use self::text::Text;
+use crate::batch::Batch;
+use crate::engines::Engines;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{Depth, Jobs};
+use crate::input::Found;
 use crate::{board_arg, input, output, perfect_play};
 
 /// Review a game: accuracy, luck, the turning point and the worst moves
 ///
 /// On boards of up to nine cells the judge is perfect play, from a table that is built on first use.
 /// On 4x4, each formation that `solve` has built adds its exact chances.
+///
+/// Of several games it gives a line for each, and their means.
 ///
 /// With --board in place of a replay, it gives the worth and the risk of each direction there.
 ///
@@ -28,17 +34,22 @@ use crate::{board_arg, input, output, perfect_play};
     visible_alias = "analyse",
     after_help = "Example:
   replay2048 analyze last
+  replay2048 analyze games --depth 2
   replay2048 analyze --board \"2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0\""
 )]
 pub(crate) struct Args {
-    #[arg(help = input::REPLAY_HELP, required_unless_present = "board")]
-    replay: Option<PathBuf>,
+    #[arg(
+        value_name = "REPLAY-or-DIR",
+        help = input::REPLAYS_HELP,
+        required_unless_present = "board"
+    )]
+    replays: Vec<PathBuf>,
 
-    #[arg(long, value_name = "BOARD", help = board_arg::HELP, conflicts_with = "replay")]
+    #[arg(long, value_name = "BOARD", help = board_arg::HELP, conflicts_with = "replays")]
     board: Option<PathBuf>,
 
     /// The size that the board must have
-    #[arg(long, value_name = "RxC", conflicts_with = "replay")]
+    #[arg(long, value_name = "RxC", conflicts_with = "replays")]
     size: Option<Size>,
 
     #[command(flatten)]
@@ -47,7 +58,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     jobs: Jobs,
 
-    /// Print one JSON object, with every move or direction in it
+    /// Print one JSON object for each game or board, with every move or direction in it
     #[arg(long)]
     json: bool,
 }
@@ -56,11 +67,15 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let engine = self.depth.engine()?;
         self.jobs.apply()?;
-        match (&self.board, &self.replay) {
-            (Some(board), _) => self.assess(&board_arg::read(board, self.size)?, engine),
-            (None, Some(replay)) => self.review(replay, engine),
-            (None, None) => unreachable!("clap requires one of them"),
+        if let Some(board) = &self.board {
+            return self.assess(&board_arg::read(board, self.size)?, engine);
         }
+        let batch = match input::only_file(&self.replays).map(input::find).transpose()? {
+            Some(Found::One(name, opened)) => return self.review(&name, opened.replay, engine),
+            Some(Found::Bundle { entries, .. }) => Batch::of_entries(entries),
+            None => Batch::of_arguments(&self.replays),
+        };
+        many::review(&batch, engine, self.json)
     }
 
     fn assess(&self, board: &Board, engine: Engine) -> Outcome {
@@ -75,19 +90,17 @@ impl Args {
         Ok(Exit::Done)
     }
 
-    fn review(&self, replay: &Path, engine: Engine) -> Outcome {
-        let (name, opened) = input::open(replay)?;
-        let timeline = Timeline::new(opened.replay);
+    fn review(&self, name: &Path, replay: Replay, engine: Engine) -> Outcome {
+        let timeline = Timeline::new(replay);
         match timeline.verdict() {
             Err(illegal @ Rejection::IllegalMove(_)) => {
-                return Err(Failure::bad_replay(&name, illegal));
+                return Err(Failure::bad_replay(name, illegal));
             }
-            Err(other) => output::note(&name, other),
+            Err(other) => output::note(name, other),
             Ok(_) => {}
         }
-        mark_if_in_progress(&name, &timeline)?;
+        let engine = Engines::new(engine).for_game(name, timeline.replay())?;
         let log = timeline.replay().log();
-        let engine = perfect_play::equip(engine, log.variant().size(), &AtomicBool::new(false))?;
         let progress = output::progress(timeline.moves(), "moves");
         let review = Review::of(log, &engine, || progress.inc(1));
         progress.finish_and_clear();
@@ -110,13 +123,4 @@ fn with_formations<T>(look_up: impl FnOnce(&[FormationTable]) -> T) -> T {
         output::remark(format_args!("note: {notice}"));
     }
     found
-}
-
-fn mark_if_in_progress(file: &Path, timeline: &Timeline) -> Outcome<()> {
-    let Ok(library) = Library::locate() else { return Ok(()) };
-    if let Some(entry) = library.find(file).filter(|entry| entry.is_spoiled_by_analysis(timeline)) {
-        library.mark_assisted(&entry).map_err(|error| Failure::trouble_with(file, error))?;
-        output::note(file, "the game is not over, so it is now marked assisted");
-    }
-    Ok(())
 }

@@ -1,0 +1,69 @@
+//! Turning one game into the bytes of another form.
+
+use std::path::Path;
+
+use replay2048_media::{Clip, Medium};
+use replay2048_record::{Coding, Form, Rejection, Replay, Timeline, VrsError, WriteError};
+
+use super::Args;
+use super::target::GameForm;
+use crate::batch::Item;
+use crate::failure::{Failure, Outcome};
+use crate::input;
+
+pub(super) const CUT_SHORT: &str = "a game that is cut short";
+
+/// A game in its new form, and what the user should be told about it.
+#[derive(Default)]
+pub(super) struct Converted {
+    pub(super) bytes: Vec<u8>,
+    /// Where a GIF or a page differs from what was asked for.
+    pub(super) notices: Vec<String>,
+    /// What went with the end that `--range` cut off.
+    pub(super) cut_losses: Vec<&'static str>,
+    /// What the form cannot hold.
+    pub(super) losses: Vec<&'static str>,
+}
+
+impl Args {
+    /// A range that ends past the game's end is taken to that end. `out` is the name for a file
+    /// that would be too large.
+    pub(super) fn convert(&self, item: &Item, form: GameForm, out: &Path) -> Outcome<Converted> {
+        let mut replay = item.replay.clone();
+        if self.no_times {
+            replay.clear_times();
+        }
+        match form {
+            GameForm::Medium(medium) => self.render(&item.name, replay, medium),
+            GameForm::Replay(form) => self.encode(replay, form).map_err(|error| match error {
+                WriteError::Vrs(VrsError::Illegal(fault)) => {
+                    Failure::bad_replay(&item.name, Rejection::from(fault))
+                }
+                WriteError::Limit(limit) => Failure::trouble_with(out, limit),
+                other => Failure::trouble_with(&item.name, other),
+            }),
+        }
+    }
+
+    fn render(&self, name: &Path, replay: Replay, medium: Medium) -> Outcome<Converted> {
+        let length = replay.log().moves().len();
+        let timeline = Timeline::new(replay);
+        let mut clip = Clip::default().speed(self.speed.unwrap_or(1.0));
+        if let Some((from, to)) = self.range {
+            input::check_move_within(name, length, from)?;
+            clip = clip.range(from, to.filter(|&to| to <= length).unwrap_or(timeline.moves()));
+        }
+        let rendered =
+            medium.render(&timeline, &clip).map_err(|error| Failure::trouble_with(name, error))?;
+        Ok(Converted { bytes: rendered.bytes, notices: rendered.notices, ..Converted::default() })
+    }
+
+    fn encode(&self, mut replay: Replay, form: Form) -> Result<Converted, WriteError> {
+        let end = self.range.and_then(|(_, to)| to).unwrap_or(usize::MAX);
+        let cut_losses = replay.losses_if_cut(end);
+        replay.truncate(end);
+        let bytes =
+            if self.tight { replay.to_binary(Coding::Tight) } else { replay.to_form(form)? };
+        Ok(Converted { bytes, notices: Vec::new(), cut_losses, losses: replay.losses(form) })
+    }
+}

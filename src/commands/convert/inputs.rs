@@ -1,0 +1,36 @@
+//! Keeping a batch from writing over what it reads.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::batch::Batch;
+use crate::failure::{Failure, Outcome};
+
+pub(super) struct Inputs<'a> {
+    arguments: &'a [PathBuf],
+    batch: &'a Batch,
+    /// With links followed. Most runs write only new files, and never need these.
+    real_paths: OnceCell<HashSet<PathBuf>>,
+}
+
+impl<'a> Inputs<'a> {
+    pub(super) fn new(arguments: &'a [PathBuf], batch: &'a Batch) -> Self {
+        Self { arguments, batch, real_paths: OnceCell::new() }
+    }
+
+    pub(super) fn check(&self, out: &Path) -> Outcome<()> {
+        let real_path = |file: &Path| file.is_file().then(|| file.canonicalize().ok())?;
+        let files = self.arguments.iter().map(PathBuf::as_path).chain(self.batch.files());
+        let find = || files.filter_map(real_path).collect();
+        match real_path(out) {
+            Some(real) if self.real_paths.get_or_init(find).contains(&real) => {
+                Err(Failure::trouble_with(
+                    out,
+                    "is among the files to convert, so it is not overwritten",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Many games, each to a file of its own in a folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use replay2048_record::text::counted;
+
+use super::Args;
+use super::game::{CUT_SHORT, Converted};
+use super::inputs::Inputs;
+use super::names::Names;
+use super::target::{GameForm, Target};
+use crate::batch::Batch;
+use crate::failure::Outcome;
+use crate::parallel::map_in_order;
+use crate::{force, output};
+
+/// A GIF can take megabytes, so few are held.
+const GAMES_PER_THREAD: usize = 8;
+
+impl Args {
+    pub(super) fn fill_folder(&self, batch: &Batch, form: GameForm) -> Outcome {
+        let extension = Target::Game(form).extension();
+        make_folder(&self.out)?;
+        let mut names = Names::new(&self.replays, extension);
+        let inputs = Inputs::new(&self.replays, batch);
+        let named = self.converted(batch, form).filter_map(|(source, game)| {
+            let (name, is_numbered) = names.take(&source);
+            let path = self.out.join(name);
+            batch.keep(inputs.check(&path))?;
+            Some((source, path, is_numbered, game))
+        });
+        // Each file waits for the disk, so they are written in parallel too.
+        let written = map_in_order(named, GAMES_PER_THREAD, |(source, path, is_numbered, game)| {
+            make_folder(path.parent().unwrap_or(&self.out))?;
+            self.force.write(&path, &game.bytes).map(|()| (source, path, is_numbered, game))
+        });
+        let mut tally = Tally::default();
+        for (source, path, is_numbered, game) in written.filter_map(|it| batch.keep(it)) {
+            if is_numbered {
+                batch.note(&source, format_args!("its name is taken, so it is {}", path.display()));
+            }
+            game.notices.iter().for_each(|notice| batch.note(&path, notice));
+            tally.add(&game);
+            batch.advance();
+        }
+        let exit = batch.finish();
+        tally.note_losses(&format!("a .{extension} file"));
+        if tally.games > 0 {
+            let files = counted(tally.games, "file");
+            output::remark(format_args!("{}: {files}", self.out.display()));
+        }
+        Ok(exit)
+    }
+
+    /// Each game that can be converted, with its source's name.
+    fn converted(
+        &self,
+        batch: &Batch,
+        form: GameForm,
+    ) -> impl Iterator<Item = (PathBuf, Converted)> {
+        let games = map_in_order(batch.items(), GAMES_PER_THREAD, move |item| {
+            self.convert(&item, form, &item.name).map(|game| (item.name, item.rejection, game))
+        });
+        games.filter_map(|outcome| {
+            let (name, rejection, game) = batch.keep(outcome)?;
+            rejection.inspect(|rejection| batch.note(&name, rejection));
+            Some((name, game))
+        })
+    }
+}
+
+fn make_folder(folder: &Path) -> Outcome<()> {
+    fs::create_dir_all(folder).map_err(|error| force::unwritable(folder, error))
+}
+
+/// How many games were written, and how many lost each part.
+#[derive(Default)]
+struct Tally {
+    games: usize,
+    cut_losses: Vec<(&'static str, usize)>,
+    losses: Vec<(&'static str, usize)>,
+}
+
+impl Tally {
+    fn add(&mut self, game: &Converted) {
+        self.games += 1;
+        for (counts, parts) in
+            [(&mut self.cut_losses, &game.cut_losses), (&mut self.losses, &game.losses)]
+        {
+            for part in parts {
+                match counts.iter_mut().find(|(counted, _)| counted == part) {
+                    Some((_, count)) => *count += 1,
+                    None => counts.push((part, 1)),
+                }
+            }
+        }
+    }
+
+    fn note_losses(&self, holder: &str) {
+        for (holder, counts) in [(CUT_SHORT, &self.cut_losses), (holder, &self.losses)] {
+            for &(part, count) in counts {
+                let games = counted(count, "game");
+                output::remark(format_args!("note: {holder} cannot hold {part}: {games}"));
+            }
+        }
+    }
+}

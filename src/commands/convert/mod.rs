@@ -1,0 +1,202 @@
+mod game;
+mod inputs;
+mod many;
+mod names;
+mod one_file;
+mod table;
+mod target;
+
+use std::mem;
+use std::path::{self, Path, PathBuf};
+
+use replay2048_record::{Form, Opened};
+
+use self::target::{GameForm, Target};
+use crate::batch::{Batch, Item};
+use crate::failure::{Exit, Failure, Outcome};
+use crate::force::Force;
+use crate::game_args::{Depth, Jobs};
+use crate::input::{self, Found};
+use crate::output;
+
+/// Write replays in another form, as GIFs or web pages, or as a table of moves
+///
+/// Whatever the new form cannot hold is named on standard error.
+///
+/// For many replays, OUT is a folder and --to names the form. Only a table holds
+/// them all in one file. A table has a row for each move, and pandas and DuckDB read it as it is.
+#[derive(clap::Args)]
+#[command(
+    override_usage = "replay2048 convert [OPTIONS] <REPLAY-or-DIR>... <OUT>",
+    mut_arg("depth", |depth| depth.requires("worth")),
+    after_help = "Example:
+  replay2048 convert last game.txt
+  replay2048 convert last finish.gif --range 100.. --speed 2
+  replay2048 convert games texts --to txt
+  replay2048 convert games moves.csv --worth --depth 1"
+)]
+pub(crate) struct Args {
+    #[arg(required = true, num_args = 1, action = clap::ArgAction::Set, value_name = "REPLAY-or-DIR", help = input::REPLAYS_HELP)]
+    replays: Vec<PathBuf>,
+
+    /// The file or folder to write, or - for standard output
+    out: PathBuf,
+
+    // With a list before OUT, clap would allow no option between the two. So it takes the second
+    // path for OUT and the rest for these, and `run` puts them in their places.
+    #[arg(hide = true)]
+    further: Vec<PathBuf>,
+
+    /// The form to write [default: by the extension of OUT]
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    to: Option<Target>,
+
+    /// Code the moves of a .r2048 file tightly: smaller, and slower to read
+    #[arg(long)]
+    tight: bool,
+
+    /// Leave out the times
+    #[arg(long)]
+    no_times: bool,
+
+    /// From the board after move A to the one after move B; either may be left out. Only a GIF, a
+    /// page or a table can start later than 0
+    #[arg(long, value_name = "A..B", value_parser = parse_range)]
+    range: Option<(usize, Option<usize>)>,
+
+    /// How much faster than recorded a GIF or a page plays
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    speed: Option<f64>,
+
+    /// Add each direction's worth to a table. This marks an unfinished game of your own in the
+    /// library assisted
+    #[arg(long)]
+    worth: bool,
+
+    #[command(flatten)]
+    depth: Depth,
+
+    #[command(flatten)]
+    jobs: Jobs,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+fn parse_range(text: &str) -> Result<(usize, Option<usize>), &'static str> {
+    const SHAPE: &str = "a range is two move numbers in order, such as 100..200, 100.. or ..200";
+    let (from, to) = text.split_once("..").ok_or(SHAPE)?;
+    let end =
+        |digits: &str| (!digits.is_empty()).then(|| digits.parse().map_err(|_| SHAPE)).transpose();
+    let (from, to) = (end(from)?.unwrap_or(0), end(to)?);
+    if to.is_some_and(|to| to < from) { Err(SHAPE) } else { Ok((from, to)) }
+}
+
+impl Args {
+    pub(super) fn run(mut self) -> Outcome {
+        for path in mem::take(&mut self.further) {
+            self.replays.push(mem::replace(&mut self.out, path));
+        }
+        let target = self.target()?;
+        self.jobs.apply()?;
+        let form = match target {
+            Target::Game(form) => form,
+            Target::Table(form) => {
+                one_file::check_is_no_replay(&self.out, target)?;
+                self.force.check(&self.out)?;
+                return self.write_table(&Batch::of_arguments(&self.replays), form);
+            }
+        };
+        match input::only_file(&self.replays) {
+            Some(replay) if !self.asks_for_folder() => self.convert_file(replay, form),
+            _ => self.convert_many(form, || Batch::of_arguments(&self.replays)),
+        }
+    }
+
+    fn target(&self) -> Outcome<Target> {
+        let target = self.to.or(Target::of_path(&self.out)).ok_or_else(|| self.no_target())?;
+        let is_replay = matches!(target, Target::Game(GameForm::Replay(_)));
+        if self.tight && target != Target::Game(GameForm::Replay(Form::Binary)) {
+            Err(Failure::trouble("--tight is only for .r2048 files"))
+        } else if self.speed.is_some() && !matches!(target, Target::Game(GameForm::Medium(_))) {
+            Err(Failure::trouble("--speed is only for a GIF or a page"))
+        } else if self.worth && !matches!(target, Target::Table(_)) {
+            let tables = Target::list(|target| matches!(target, Target::Table(_)));
+            Err(Failure::trouble(format_args!("--worth is only for a table: {tables}")))
+        } else if self.range.is_some_and(|(from, _)| from > 0) && is_replay {
+            Err(Failure::trouble(
+                "a replay always starts at move 0; only a GIF or a page can start later",
+            ))
+        } else {
+            Ok(target)
+        }
+    }
+
+    fn no_target(&self) -> Failure {
+        if input::only_file(&self.replays).is_none() {
+            return self.cannot_hold_many();
+        }
+        let extensions = Target::list(|_| true);
+        Failure::trouble_with(&self.out, format_args!("end its name in {extensions}, or give --to"))
+    }
+
+    fn cannot_hold_many(&self) -> Failure {
+        let files = Target::list(Target::holds_many);
+        Failure::trouble_with(
+            &self.out,
+            format_args!(
+                "for many replays, the last argument is a folder and --to names the form, \
+                 or it is one {files} file"
+            ),
+        )
+    }
+
+    /// Whether OUT ends in a slash.
+    fn asks_for_folder(&self) -> bool {
+        self.out.to_string_lossy().ends_with(path::is_separator)
+    }
+
+    fn is_folder(&self) -> bool {
+        let out = &self.out;
+        let is_free = !out.exists() && out != Path::new("-") && Target::of_path(out).is_none();
+        let is_folder = self.asks_for_folder() || out.is_dir() && out != Path::new("-");
+        self.to.is_some() && (is_folder || is_free)
+    }
+
+    /// One file, which is one replay or a bundle of many.
+    fn convert_file(&self, replay: &Path, form: GameForm) -> Outcome {
+        let is_folder = self.is_folder();
+        if !is_folder {
+            self.force.check(&self.out)?;
+        }
+        match input::find(replay)? {
+            Found::One(name, opened) => self.convert_one(name, *opened, form),
+            Found::Bundle { entries, .. } if is_folder => {
+                self.convert_many(form, || Batch::of_entries(entries))
+            }
+            Found::Bundle { refusal, .. } => Err(refusal),
+        }
+    }
+
+    fn convert_one(&self, name: PathBuf, opened: Opened, form: GameForm) -> Outcome {
+        self.force.check(&self.out)?;
+        let (from, to) = self.range.unwrap_or_default();
+        input::check_move(&name, &opened, to.unwrap_or(from))?;
+        let item = Item::new(name, opened.replay);
+        let game = self.convert(&item, form, &self.out)?;
+        item.rejection.inspect(|rejection| output::note(&item.name, rejection));
+        self.force.write(&self.out, &game.bytes)?;
+        game.notices.iter().for_each(|notice| output::note(&self.out, notice));
+        output::note_losses(game::CUT_SHORT, &game.cut_losses);
+        output::note_losses(self.out.display(), &game.losses);
+        Ok(Exit::Done)
+    }
+
+    /// OUT is checked before the `batch` is looked for, which may take long.
+    fn convert_many(&self, form: GameForm, batch: impl FnOnce() -> Batch) -> Outcome {
+        if self.is_folder() {
+            return self.fill_folder(&batch(), form);
+        }
+        Err(self.cannot_hold_many())
+    }
+}

@@ -1,0 +1,76 @@
+//! An output that many games are streamed to.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use replay2048_record::Source;
+
+use super::Args;
+use super::inputs::Inputs;
+use super::target::Target;
+use crate::batch::Batch;
+use crate::failure::{Failure, Outcome};
+use crate::force::Sink;
+use crate::{interrupt, output};
+
+pub(super) struct OneFile<'a> {
+    path: &'a Path,
+    batch: &'a Batch,
+    sink: Sink<'a>,
+    /// Set by Ctrl-C, which would otherwise leave a draft of any size behind.
+    pub(super) stop: Arc<AtomicBool>,
+}
+
+impl<'a> OneFile<'a> {
+    pub(super) fn start(args: &'a Args, batch: &'a Batch) -> Outcome<Self> {
+        let path = &args.out;
+        Inputs::new(&args.replays, batch).check(path)?;
+        let is_stream = path == Path::new("-") || path.exists() && !path.is_file();
+        let stop = if is_stream { Arc::default() } else { interrupt::watch()? };
+        Ok(Self { path, batch, sink: args.force.start(path)?, stop })
+    }
+
+    pub(super) fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
+        self.check_stop()?;
+        match self.sink {
+            Sink::Stdout => self.batch.aside(|| self.sink.write(bytes)),
+            Sink::File(..) => self.sink.write(bytes),
+        }
+    }
+
+    /// With no games, an old file is left as it was. `contents` says in words what was written.
+    pub(super) fn finish(self, games: usize, contents: &str) -> Outcome {
+        self.check_stop()?;
+        let exit = self.batch.finish();
+        if games > 0 {
+            let is_file = matches!(self.sink, Sink::File(..));
+            self.sink.finish()?;
+            if is_file {
+                output::remark(format_args!("{}: {contents}", self.path.display()));
+            }
+        }
+        Ok(exit)
+    }
+
+    fn check_stop(&self) -> Outcome<()> {
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(Failure::trouble_with(self.path, "stopped, so it was not written"));
+        }
+        Ok(())
+    }
+}
+
+/// With OUT forgotten, the last of `*.r2048` stands in its place. Even `--force` must spare it.
+pub(super) fn check_is_no_replay(out: &Path, target: Target) -> Outcome<()> {
+    // An earlier table is not read, since it may be very large.
+    let is_table = matches!(target, Target::Table(_)) && Target::of_path(out) == Some(target);
+    let holds_replays = || Source::file(out).entries().iter().any(|entry| entry.open().is_ok());
+    if !is_table && out != Path::new("-") && out.is_file() && holds_replays() {
+        return Err(Failure::trouble_with(
+            out,
+            "holds a replay, so it is not overwritten; the last argument is where to write",
+        ));
+    }
+    Ok(())
+}

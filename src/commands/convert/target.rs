@@ -1,0 +1,74 @@
+//! What `convert` can write.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+use replay2048_media::Medium;
+use replay2048_record::Form;
+use replay2048_report::TableForm;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Target {
+    Game(GameForm),
+    Table(TableForm),
+}
+
+/// What one game is turned into.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum GameForm {
+    Replay(Form),
+    Medium(Medium),
+}
+
+impl Target {
+    pub(super) fn of_path(path: &Path) -> Option<Self> {
+        Self::from_str(path.extension()?.to_str()?, true).ok()
+    }
+
+    /// Its usual extension, with no dot.
+    pub(super) fn extension(self) -> &'static str {
+        self.extensions().next().expect("only forms with an extension are targets")
+    }
+
+    /// The usual extensions of the targets that are `wanted`, as `.a, .b or .c`.
+    pub(super) fn list(wanted: impl Fn(Self) -> bool) -> String {
+        let targets = Self::value_variants().iter().filter(|&&target| wanted(target));
+        let mut names: Vec<_> = targets.map(|target| format!(".{}", target.extension())).collect();
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) }
+    }
+
+    pub(super) fn holds_many(self) -> bool {
+        match self {
+            Self::Game(_) => false,
+            Self::Table(_) => true,
+        }
+    }
+
+    fn extensions(self) -> impl Iterator<Item = &'static str> {
+        let (usual, others) = match self {
+            Self::Game(GameForm::Replay(form)) => (form.extension(), form.synonyms()),
+            Self::Game(GameForm::Medium(medium)) => (None, medium.extensions()),
+            Self::Table(form) => (None, form.extensions()),
+        };
+        usual.into_iter().chain(others.iter().copied())
+    }
+}
+
+impl ValueEnum for Target {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
+            let replays = Form::all().filter(|form| form.extension().is_some());
+            let media = Medium::ALL.iter().copied().map(GameForm::Medium);
+            let games = replays.map(GameForm::Replay).chain(media).map(Target::Game);
+            games.chain(TableForm::ALL.iter().copied().map(Target::Table)).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.extension()).aliases(self.extensions().skip(1)))
+    }
+}
