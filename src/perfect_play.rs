@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use replay2048_analysis::Engine;
 use replay2048_core::Size;
 use replay2048_record::Library;
-use replay2048_tables::{Cache, Error, Exact};
+use replay2048_tables::{Cache, Error};
 
 use crate::failure::{Failure, Outcome};
 use crate::stderr;
@@ -19,9 +19,6 @@ pub(crate) fn cache() -> Option<Cache> {
 
 /// Opens the size's table, or builds it unless `stop` is set meanwhile. Other sizes need none.
 pub(crate) fn equip(engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
-    if !Exact::covers(size) {
-        return Ok(engine);
-    }
     let bar = OnceLock::new();
     let progress = |done: f32| {
         let start = || stderr::progress(100, &format!("of solving {size}"));
@@ -32,20 +29,9 @@ pub(crate) fn equip(engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<En
             ControlFlow::Continue(())
         }
     };
-    let table = match cache() {
-        Some(cache) => cache.exact(size, progress),
-        None => Exact::build(size, progress).map(|table| (table, Vec::new())),
-    };
+    let equipped = engine.with_table_for(size, cache().as_ref(), progress);
     drop(bar);
-    match table {
-        Ok((table, notices)) => {
-            notices.iter().for_each(|notice| stderr::remark(format_args!("note: {notice}")));
-            Ok(engine.with_table(table))
-        }
-        Err(stopped @ Error::Stopped) => Err(Failure::trouble(stopped)),
-        Err(error) => {
-            stderr::remark(format_args!("note: {size} is searched, not solved: {error}"));
-            Ok(engine)
-        }
-    }
+    let (engine, notices) = equipped.ok_or_else(|| Failure::trouble(Error::Stopped))?;
+    notices.iter().for_each(|notice| stderr::remark(format_args!("note: {notice}")));
+    Ok(engine)
 }

@@ -198,7 +198,7 @@ impl Mock {
             }
             _ => {}
         }
-        if self.fault == Fault::PicksTileAndLosesIt && deal.first_stray(log).is_some() {
+        if self.fault == Fault::PicksTileAndLosesIt && deal.first_mismatch(log).is_some() {
             log.truncate(TURN - 1);
             return None;
         }

@@ -1,7 +1,8 @@
 use std::fmt;
+use std::ops::ControlFlow;
 
-use replay2048_core::{Board, Direction};
-use replay2048_tables::Exact;
+use replay2048_core::{Board, Direction, Size};
+use replay2048_tables::{Cache, Error, Exact, Notice};
 
 use crate::confirm::Panel;
 use crate::exact;
@@ -60,6 +61,29 @@ impl Engine {
     pub fn with_table(mut self, table: Exact) -> Self {
         self.tables.push(table);
         self
+    }
+
+    /// The best player of a size: with its table, if it is [small enough](Exact::covers) for one.
+    ///
+    /// The table is opened from the cache, or else built, telling its
+    /// [progress](replay2048_tables#progress). The answer is `None` only if that breaks off. Any
+    /// other trouble is a notice, and at worst leaves the engine to search.
+    pub fn with_table_for(
+        self,
+        size: Size,
+        cache: Option<&Cache>,
+        progress: impl Fn(f32) -> ControlFlow<()>,
+    ) -> Option<(Self, Vec<Notice>)> {
+        let table = match cache {
+            _ if !Exact::covers(size) => return Some((self, Vec::new())),
+            Some(cache) => cache.exact(size, progress),
+            None => Exact::build(size, progress).map(|table| (table, Vec::new())),
+        };
+        match table {
+            Ok((table, notices)) => Some((self.with_table(table), notices)),
+            Err(Error::Stopped) => None,
+            Err(error) => Some((self, vec![Notice::NotBuilt(size, error.to_string())])),
+        }
     }
 
     /// How far it looks.

@@ -17,8 +17,8 @@ use crate::{Blocked, Board, Direction, Game, Log, Rules, Spawn, Turn, Variant};
 /// let turn = deal.play(&mut game, Direction::Left)?;
 /// log.push(turn.direction, turn.spawn);
 ///
-/// assert_eq!(deal.first_stray(&log), None);
-/// assert_eq!(Deal::new([3; 32], [2; 16]).first_stray(&log), Some(0));
+/// assert_eq!(deal.first_mismatch(&log), None);
+/// assert_eq!(Deal::new([3; 32], [2; 16]).first_mismatch(&log), Some(0));
 /// # Ok::<(), replay2048_core::Blocked>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,15 +67,14 @@ impl Deal {
 
     /// The first move of a log that is illegal or whose tile is not this deal's, counted from 1.
     /// The starting tiles are 0.
-    pub fn first_stray(&self, log: &Log) -> Option<usize> {
+    pub fn first_mismatch(&self, log: &Log) -> Option<usize> {
         let start = self.start(log.variant());
         let spawns = log.listed_spawns().filter(|_| log.starting_tiles() == start.starting_tiles());
         let Some(spawns) = spawns else { return Some(0) };
         let mut game = start.start();
         let mut turns = log.moves().iter().zip(spawns);
-        let is_stray =
-            |(way, &spawn)| self.play(&mut game, way).map(|turn| turn.spawn) != Ok(spawn);
-        turns.position(is_stray).map(|index| index + 1)
+        let differs = |(way, &spawn)| self.play(&mut game, way).map(|turn| turn.spawn) != Ok(spawn);
+        turns.position(differs).map(|index| index + 1)
     }
 }
 

@@ -6,8 +6,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use replay2048_analysis::{Engine, Review};
+use replay2048_core::Size;
 use replay2048_record::{Library, Timeline};
-use replay2048_tables::{Cache, Error, Exact};
+use replay2048_tables::{Cache, Notice};
 use serde::{Deserialize, Serialize};
 
 use crate::lines;
@@ -38,6 +39,9 @@ impl From<&Review> for ReviewSummary {
 pub struct Reviews {
     library: Library,
     by_id: HashMap<String, ReviewSummary>,
+    /// Kept so that a size's table is opened, or built, only once.
+    engines: HashMap<Size, Engine>,
+    notices: Vec<Notice>,
 }
 
 /// A game's id, the bits of its accuracy, and its marks. A line holds this and its checksum.
@@ -68,7 +72,7 @@ impl Reviews {
                 (id, ReviewSummary { accuracy: bits.map(f64::from_bits), marks })
             })
             .collect();
-        Self { library: library.clone(), by_id }
+        Self { library: library.clone(), by_id, engines: HashMap::new(), notices: Vec::new() }
     }
 
     /// `None` if the game has not been reviewed.
@@ -104,20 +108,30 @@ impl Reviews {
         progress: impl Fn(f32) -> ControlFlow<()> + Sync,
     ) -> Option<&ReviewSummary> {
         if game.is_finished() && self.get(game).is_none() {
-            let size = game.end().variant().size();
-            let tables = Cache::at(self.library.tables_folder());
-            let engine = match Exact::covers(size).then(|| tables.exact(size, &progress)) {
-                Some(Ok((table, _))) => Engine::default().with_table(table),
-                Some(Err(Error::Stopped)) => return None,
-                _ => Engine::default(),
-            };
+            let engine = self.engine(game.end().variant().size(), &progress)?;
             let mut judged = 0;
-            let review = Review::streamed(game.replay().log(), &engine, |_| {
+            let review = Review::streamed(game.replay().log(), engine, |_| {
                 judged += 1;
                 progress(judged as f32 / game.moves() as f32)
             });
             self.keep(game, &review);
         }
         self.get(game).filter(|_| game.is_finished())
+    }
+
+    fn engine(&mut self, size: Size, progress: impl Fn(f32) -> ControlFlow<()>) -> Option<&Engine> {
+        if !self.engines.contains_key(&size) {
+            let tables = Cache::at(self.library.tables_folder());
+            let (engine, notices) =
+                Engine::default().with_table_for(size, Some(&tables), progress)?;
+            self.notices.extend(notices);
+            self.engines.insert(size, engine);
+        }
+        self.engines.get(&size)
+    }
+
+    /// Any trouble with the tables of the reviews made since this was last asked.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
     }
 }

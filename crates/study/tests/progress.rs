@@ -8,7 +8,7 @@ use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_record::{Library, Replay, Timeline, Timestamp};
 use replay2048_study::{Catalogue, Change, Labels, Progress, Reviews};
-use replay2048_tables::{Cache, Exact};
+use replay2048_tables::{Cache, Exact, Notice};
 use tempfile::TempDir;
 
 fn go_on<T>(_: T) -> ControlFlow<()> {
@@ -152,6 +152,18 @@ fn the_newest_game_is_reviewed_first_unless_a_group_is_favoured() {
     let own = &groups[0].overall;
     assert_eq!((own.accuracy, own.reviewed), (Some((three + four) / 2.0), 2));
     assert!(groups[0].charts()[1].rows(3, 1)[0].starts_with('·'));
+}
+
+#[test]
+fn a_table_that_cannot_be_stored_is_built_and_reported_once() {
+    let (_home, library) = library();
+    [1, 2].iter().for_each(|&seed| drop(library.keep(&lost(seed)).unwrap()));
+    fs::write(library.tables_folder(), "a file where the folder should be").unwrap();
+    let mut progress = progress(&library);
+    assert!(matches!(progress.review_next(None, go_on)[..], [Notice::NotStored(..)]));
+    assert_eq!(progress.review_next(None, go_on), []);
+    let [one, two] = [1, 2].map(|seed| perfect_review(&lost(seed)).accuracy().unwrap());
+    assert_eq!(progress.groups()[0].overall.accuracy, Some((one + two) / 2.0));
 }
 
 #[test]

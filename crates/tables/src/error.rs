@@ -50,7 +50,7 @@ impl From<io::Error> for Flaw {
     }
 }
 
-/// Trouble with a table's file that did not stop the work, but that the user should hear of.
+/// Trouble with a table that did not stop the work, but that the user should hear of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
@@ -60,9 +60,11 @@ pub enum Notice {
     NotStored(PathBuf, String),
     /// This formation's file has a flaw, so it gives no chances until it is solved again.
     Unusable(PathBuf, Flaw),
+    /// This size's table could not be built, for this reason, so a search stands in for it.
+    NotBuilt(Size, String),
 }
 
-/// Starts with the file's path, which has not been made safe for a terminal.
+/// Starts with the size or the file's path, which has not been made safe for a terminal.
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -77,6 +79,7 @@ impl fmt::Display for Notice {
             Self::Unusable(file, flaw) => {
                 write!(f, "{}: the table is {flaw}; `solve` builds it again", file.display())
             }
+            Self::NotBuilt(size, reason) => write!(f, "{size} is searched, not solved: {reason}"),
         }
     }
 }

@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
 
 use replay2048_analysis::Engine;
 use replay2048_core::Size;
 use replay2048_record::Library;
 use replay2048_tables::{Cache, Exact, FormationTable};
 
+use crate::gauge::Gauge;
 use crate::task::{Task, Waker};
 
 /// How far a table has got.
@@ -33,8 +31,7 @@ impl fmt::Display for Solving {
 type Prepared = (Engine, Vec<String>);
 
 enum State {
-    /// Dropping the percentage stops the work.
-    Solving(Task<Prepared>, Arc<AtomicU8>),
+    Solving(Task<Prepared>, Gauge),
     Ready(Box<Engine>),
 }
 
@@ -54,8 +51,8 @@ impl Engines {
         let state = self.by_size.entry(size).or_insert_with(|| start(&self.cache, size, waker));
         match state {
             State::Ready(engine) => Ok((Engine::clone(engine), Vec::new())),
-            State::Solving(task, percent) => {
-                let percent = percent.load(Ordering::Relaxed);
+            State::Solving(task, gauge) => {
+                let percent = gauge.percent().unwrap_or(0).min(99);
                 let (engine, notices) = task.take().ok_or(Solving { size, percent })?;
                 *state = State::Ready(engine.clone().into());
                 Ok((engine, notices))
@@ -72,21 +69,13 @@ fn start(cache: &Cache, size: Size, waker: Option<&Waker>) -> State {
     if !Exact::covers(size) {
         return State::Ready(Box::default());
     }
-    let percent = Arc::new(AtomicU8::new(0));
-    let (cache, shown, wake) = (cache.clone(), Arc::downgrade(&percent), waker.cloned());
-    let progress = move |done: f32| {
-        let Some(shown) = shown.upgrade() else { return ControlFlow::Break(()) };
-        let percent = ((done * 100.0) as u8).min(99);
-        if shown.fetch_max(percent, Ordering::Relaxed) < percent {
-            wake.iter().for_each(|wake| wake());
-        }
-        ControlFlow::Continue(())
-    };
-    let task = Task::spawn(waker, move || match cache.exact(size, progress) {
-        Ok((table, notices)) => {
-            (Engine::default().with_table(table), notices.iter().map(ToString::to_string).collect())
-        }
-        Err(error) => (Engine::default(), vec![format!("{size} is searched, not solved: {error}")]),
+    let (cache, gauge) = (cache.clone(), Gauge::default());
+    let reporter = gauge.reporter(waker);
+    let task = Task::spawn(waker, move || {
+        let equipped =
+            Engine::default().with_table_for(size, Some(&cache), |done| reporter.report(done));
+        let (engine, notices) = equipped.unwrap_or_default();
+        (engine, notices.iter().map(ToString::to_string).collect())
     });
-    State::Solving(task, percent)
+    State::Solving(task, gauge)
 }

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, Weak};
 
-use crate::context::Context;
 use crate::task::Waker;
 
 /// Stands for no work under way, among percentages.
@@ -26,8 +25,8 @@ impl Default for Gauge {
 }
 
 impl Gauge {
-    pub(crate) fn reporter(&self, context: &Context) -> Reporter {
-        Reporter { percent: Arc::downgrade(&self.0), waker: context.host.waker.clone() }
+    pub(crate) fn reporter(&self, waker: Option<&Waker>) -> Reporter {
+        Reporter { percent: Arc::downgrade(&self.0), waker: waker.cloned() }
     }
 
     /// `None` while no work is under way.

@@ -58,7 +58,9 @@ fn review(progress: &mut Progress, most: usize) {
     if games > 0 {
         let bar = output::progress(games, "games");
         for _ in 0..games {
-            progress.review_next(None, |_| ControlFlow::Continue(()));
+            for notice in progress.review_next(None, |_| ControlFlow::Continue(())) {
+                bar.suspend(|| output::remark(format_args!("note: {notice}")));
+            }
             output::advance(&bar);
         }
     }

@@ -111,7 +111,7 @@ pub(super) fn check(replay: &Replay, section: &[u8]) -> Result<Seal, BadSeal> {
         return Err(BadSeal::Signature);
     }
     let attempt = &seal.attempt;
-    match Deal::new(attempt.secret, attempt.nonce).first_stray(replay.log()) {
+    match Deal::new(attempt.secret, attempt.nonce).first_mismatch(replay.log()) {
         Some(0) => Err(BadSeal::Start),
         Some(number) => Err(BadSeal::Tile(number)),
         None if replay.player().unwrap_or_default() != attempt.player => Err(BadSeal::Player),

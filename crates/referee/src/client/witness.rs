@@ -135,7 +135,7 @@ impl Witness {
         require(is_ours, Mismatch::Attempt)?;
         self.check_agrees(replay.log())?;
         let deal = Deal::new(attempt.secret, attempt.nonce);
-        match self.seen.iter().chain(&self.lost).find_map(|seen| deal.first_stray(&seen.log)) {
+        match self.seen.iter().chain(&self.lost).find_map(|seen| deal.first_mismatch(&seen.log)) {
             Some(0) => return Err(Mismatch::Start),
             Some(number) => return Err(Mismatch::Move(number)),
             None => {}

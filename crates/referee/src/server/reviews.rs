@@ -11,7 +11,7 @@ use replay2048_analysis::{Engine, Review, luck};
 use replay2048_core::{Log, Size};
 use replay2048_record::text::grouped;
 use replay2048_report::{MoveRow, ReviewRow, json};
-use replay2048_tables::{Cache, Exact};
+use replay2048_tables::Cache;
 use serde::Serialize;
 
 use super::failed::Failed;
@@ -34,7 +34,7 @@ pub(super) struct Reviews {
 
 struct Tables {
     cache: Cache,
-    opened: HashMap<Size, Exact>,
+    opened: HashMap<Size, Engine>,
 }
 
 struct Order {
@@ -78,21 +78,17 @@ impl Tables {
     /// On a small size, this opens or builds its table.
     fn engine(&mut self, size: Size, order: &Order) -> Engine {
         let Self { cache, opened } = self;
-        if Exact::covers(size) && !opened.contains_key(&size) {
-            let progress = |done: f32| {
+        let open = || {
+            let equipped = Engine::default().with_table_for(size, Some(cache), |done| {
                 lock(&order.progress).solving = Some(done);
                 ControlFlow::Continue(())
-            };
-            match cache.exact(size, progress) {
-                Ok((table, notices)) => {
-                    notices.iter().for_each(|notice| tracing::warn!("{notice}"));
-                    opened.insert(size, table);
-                }
-                Err(error) => tracing::warn!("{size} is searched, not solved: {error}"),
-            }
+            });
             lock(&order.progress).solving = None;
-        }
-        opened.get(&size).cloned().into_iter().fold(Engine::default(), Engine::with_table)
+            let (engine, notices) = equipped.unwrap_or_default();
+            notices.iter().for_each(|notice| tracing::warn!("{notice}"));
+            engine
+        };
+        opened.entry(size).or_insert_with(open).clone()
     }
 }
 

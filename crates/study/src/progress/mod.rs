@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 
 use replay2048_record::Timeline;
 use replay2048_record::text::grouped;
+use replay2048_tables::Notice;
 
 pub use self::chart::Chart;
 pub use self::group::{Figures, Group, Stage};
@@ -76,18 +77,21 @@ impl Progress {
     }
 
     /// Reviews the newest game that waits for it, from the `favoured` group if that has one.
-    /// `progress` is as for [`Reviews::review`].
+    /// `progress` is as for [`Reviews::review`]. It gives any trouble with the game's table.
     pub fn review_next(
         &mut self,
         favoured: Option<&Group>,
         progress: impl Fn(f32) -> ControlFlow<()> + Sync,
-    ) {
+    ) -> Vec<Notice> {
         let first = favoured.and_then(|group| self.waiting().find(|(_, game)| group.holds(game)));
-        let Some((place, played)) = first.or_else(|| self.waiting().next()) else { return };
+        let Some((place, played)) = first.or_else(|| self.waiting().next()) else {
+            return Vec::new();
+        };
         let game = played.entry.source().open().ok().map(|it| Timeline::new(it.replay));
         match game.filter(|it| it.is_finished() && it.replay().id().to_string() == played.id) {
             Some(game) => drop(self.reviews.review(&game, progress)),
             None => drop(self.unreviewable.insert(place)),
         }
+        self.reviews.take_notices()
     }
 }

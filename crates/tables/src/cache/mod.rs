@@ -33,11 +33,6 @@ impl Cache {
         &self.folder
     }
 
-    /// Whether this size has a file, so that [`exact`](Self::exact) will be quick unless it is flawed.
-    pub fn has_exact(&self, size: Size) -> bool {
-        Exact::covers(size) && self.file(Subject::Exact(size)).is_file()
-    }
-
     /// Opens the table for a size, or else builds and stores it, telling its
     /// [progress](crate#progress).
     ///
@@ -50,7 +45,7 @@ impl Cache {
         draft::sweep(&self.folder);
         let file = self.file(Subject::Exact(size));
         let mut notices = Vec::new();
-        if self.has_exact(size) {
+        if Exact::covers(size) && file.is_file() {
             match open(&file).and_then(|file| Exact::read(exact::wide(size), file)) {
                 Ok(exact) => return Ok((exact, notices)),
                 Err(flaw) => notices.push(Notice::Rebuilt(file.clone(), flaw)),

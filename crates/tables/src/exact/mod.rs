@@ -102,18 +102,13 @@ impl Exact {
         &self.0.bytes
     }
 
-    /// Whether this is the table for that size, either way round.
-    pub fn is_for(&self, size: Size) -> bool {
-        wide(size) == self.0.size
-    }
-
     /// What each move is worth, by `Direction as usize`: the classic points that it scores, plus
     /// all that are still expected under perfect play. A direction that is no move has `None`.
     ///
     /// The table holds every board of a game that starts with one or two new tiles. For a board of
     /// another size, or with a move that leads outside those, the whole answer is `None`.
     pub fn worths(&self, board: &Board) -> Option<[Option<f32>; 4]> {
-        if !self.is_for(board.size()) {
+        if wide(board.size()) != self.0.size {
             return None;
         }
         let mut worths = [None; 4];

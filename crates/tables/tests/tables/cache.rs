@@ -52,9 +52,9 @@ fn spoiled(whole: &[u8]) -> Vec<Vec<u8>> {
 #[test]
 fn an_exact_table_is_built_once_for_both_ways_round() {
     let (_folder, cache) = empty_cache();
-    assert!(!cache.has_exact(size("2x3")) && cache.entries().unwrap().is_empty());
+    assert!(cache.entries().unwrap().is_empty());
     let (built, notices) = cache.exact(size("3x2"), go_on).unwrap();
-    assert!(notices.is_empty() && cache.has_exact(size("2x3")));
+    assert!(notices.is_empty() && cache.entries().unwrap().len() == 1);
     let (opened, notices) = cache.exact(size("2x3"), never).unwrap();
     assert_eq!((opened.mean(), notices), (built.mean(), vec![]));
     assert_eq!(file_names(&cache), ["2x3.table"]);

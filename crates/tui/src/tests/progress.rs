@@ -73,7 +73,7 @@ fn reviewing_stops_on_request_and_when_the_screen_closes() {
     assert_eq!(reviews_made(&rig), 2);
 
     let gauge = Gauge::default();
-    let reporter = gauge.reporter(&rig.display.app().context);
+    let reporter = gauge.reporter(None);
     assert_eq!((reporter.report(0.5).is_continue(), gauge.percent()), (true, Some(50)));
     drop(gauge);
     assert!(reporter.report(0.6).is_break());

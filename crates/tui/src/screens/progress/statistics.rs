@@ -21,20 +21,20 @@ pub(super) struct Shown {
 struct Update {
     shown: Shown,
     progress: Progress,
-    damage: Option<String>,
+    notices: Vec<String>,
 }
 
 impl Update {
-    fn of(progress: Progress) -> Self {
+    fn of(progress: Progress, notices: Vec<String>) -> Self {
         let (groups, excluded) = (progress.groups(), progress.describe_excluded());
         let shown = Shown { groups, excluded, unreviewed: progress.unreviewed() };
-        Self { shown, progress, damage: None }
+        Self { shown, progress, notices }
     }
 
     fn read(library: &Library) -> Result<Self, LibraryError> {
         let labels = Labels::read(library)?;
         let progress = Progress::new(&Catalogue::read(library, &labels)?, Reviews::read(library));
-        Ok(Self { damage: labels.damage(), ..Self::of(progress) })
+        Ok(Self::of(progress, labels.damage().into_iter().collect()))
     }
 }
 
@@ -95,19 +95,19 @@ impl Statistics {
             && let Some(mut progress) = self.progress.take()
         {
             let favoured = in_view.and_then(|place| self.shown()?.groups.get(place).cloned());
-            let reporter = self.gauge.reporter(context);
+            let reporter = self.gauge.reporter(context.host.waker.as_ref());
             self.task = Some(context.spawn(move || {
-                progress.review_next(favoured.as_ref(), |done| reporter.report(done));
+                let notices = progress.review_next(favoured.as_ref(), |done| reporter.report(done));
                 reporter.rest();
-                Ok(Update::of(progress))
+                Ok(Update::of(progress, notices.iter().map(ToString::to_string).collect()))
             }));
         }
     }
 
     fn take(&mut self, update: Result<Update, LibraryError>, context: &mut Context) {
         match update {
-            Ok(Update { shown, progress, damage }) => {
-                context.warn_of(damage.as_slice());
+            Ok(Update { shown, progress, notices }) => {
+                context.warn_of(&notices);
                 self.allowance = self.allowance.saturating_sub(self.shown.is_some().into());
                 (self.shown, self.progress) = (Some(shown), Some(progress));
             }

@@ -46,6 +46,8 @@ struct Search {
     searched: usize,
     left_over: VecDeque<Vec<Card>>,
     asked: HashSet<Board>,
+    /// What the player has yet to hear of.
+    notices: Vec<String>,
     reporter: Reporter,
     local_date: fn(Timestamp) -> String,
 }
@@ -60,21 +62,23 @@ impl Supply {
             searched: 0,
             left_over: VecDeque::new(),
             asked: results.puzzles().iter().map(|it| *it.puzzle.board()).collect(),
-            reporter: gauge.reporter(context),
+            notices: Vec::new(),
+            reporter: gauge.reporter(context.host.waker.as_ref()),
             local_date: context.host.local_date,
         };
         Self { search: Some(search), task: None, gauge, searched: None }
     }
 
     /// The next game's puzzles, if they are ready. Otherwise they are looked for.
-    pub(super) fn more(&mut self, context: &Context) -> Option<Vec<Card>> {
+    pub(super) fn more(&mut self, context: &mut Context) -> Option<Vec<Card>> {
         if let Some(mut search) = self.search.take() {
             self.task = Some(context.spawn(move || {
                 let cards = search.next_cards().unwrap_or_default();
                 (search, cards)
             }));
         }
-        let (search, cards) = self.task.as_ref()?.take()?;
+        let (mut search, cards) = self.task.as_ref()?.take()?;
+        context.warn_of(&std::mem::take(&mut search.notices));
         if cards.is_empty() {
             self.searched = Some(search.searched);
             return None;
@@ -139,7 +143,9 @@ impl Search {
     fn worst_first(&mut self, game: &Timeline) -> Vec<usize> {
         let reviews = self.reviews.get_or_insert_with(|| Reviews::read(&self.library));
         let summary = reviews.review(game, |done| self.reporter.report(done));
+        let marks = summary.map(|it| it.marks.clone()).unwrap_or_default();
         self.reporter.rest();
-        summary.map(|it| it.marks.clone()).unwrap_or_default()
+        self.notices.extend(reviews.take_notices().iter().map(ToString::to_string));
+        marks
     }
 }
