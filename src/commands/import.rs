@@ -1,10 +1,8 @@
-use std::fs::File;
-use std::io;
 use std::path::PathBuf;
 
 use replay2048_record::text::printable;
-use replay2048_record::{Entry, Importer, Library, LibraryError, Replay, Source};
-use replay2048_study::{Change, Labels};
+use replay2048_record::{Importer, Library, LibraryError, Replay, Source};
+use replay2048_study::{Change, Labels, Tag};
 
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};
@@ -23,8 +21,8 @@ pub(crate) struct Args {
     #[arg(long)]
     claim: bool,
     /// Tag them; it may be given several times
-    #[arg(long, value_parser = |text: &str| Change::tag(text))]
-    tag: Vec<Change>,
+    #[arg(long)]
+    tag: Vec<Tag>,
 }
 
 impl Args {
@@ -32,22 +30,24 @@ impl Args {
         let (sources, mut exit) = input::sources(&self.replays);
         let library = Library::locate()?;
         let mut importer = library.importer()?;
-        let mut changes = self.tag;
+        let mut changes: Vec<_> = self.tag.into_iter().map(Change::Tag).collect();
         changes.extend(self.claim.then_some(Change::Claimed(true)));
         let unwritten = |error| Failure::trouble_with(&Labels::path(&library), error);
-        let mut written = None;
         for source in sources.iter().flat_map(Source::entries) {
             match import(&source, &mut importer) {
                 Ok(_) if changes.is_empty() => {}
                 Ok(replay) => {
                     if let Some(entry) = importer.entry_of(&replay) {
-                        label(&library, entry, &changes, &mut written).map_err(unwritten)?;
+                        let store = |change| Labels::store(&library, entry, change);
+                        changes.iter().try_for_each(store).map_err(unwritten)?;
                     }
                 }
                 Err(failure) => exit = exit.max(failure.report()),
             }
         }
-        written.as_ref().map(File::sync_data).transpose().map_err(unwritten)?;
+        if !changes.is_empty() {
+            Labels::sync(&library).map_err(unwritten)?;
+        }
         Ok(exit)
     }
 }
@@ -61,17 +61,4 @@ fn import(source: &Source, importer: &mut Importer) -> Outcome<Replay> {
     let outcome = if is_new { "imported" } else { "already in the library" };
     output::line(format_args!("{}: {outcome}", printable(&source.name().to_string_lossy())))?;
     Ok(replay)
-}
-
-/// Leaves the labels' file in `written`, so that it is synced once for the whole import.
-fn label(
-    library: &Library,
-    entry: &Entry,
-    changes: &[Change],
-    written: &mut Option<File>,
-) -> io::Result<()> {
-    for change in changes {
-        *written = Some(Labels::store(library, entry, change)?);
-    }
-    Ok(())
 }

@@ -43,11 +43,10 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let library = Library::locate()?;
         let filter: Filter = self.terms.join(" ").parse().map_err(Failure::trouble)?;
-        let labels = Labels::read(&library).unwrap_or_else(|error| {
-            output::note(&Labels::path(&library), error);
-            Labels::default()
-        });
-        labels.damage().iter().for_each(output::remark);
+        let labels = Labels::read(&library);
+        if let Some(notice) = labels.notice() {
+            output::remark(format_args!("note: {notice}"));
+        }
         let catalogue = Catalogue::read(&library, &labels)?;
         let all = catalogue.games();
         let mut games: Vec<_> = all.iter().filter(|game| filter.matches(game)).collect();
@@ -97,19 +96,19 @@ fn print_table(games: &[&Listing]) -> Outcome<()> {
 
 fn row(game: &Listing) -> [String; 8] {
     use Kind::{Assisted, Bot, Claimed, Imported, SetUp, Speedrun, Unfinished};
-    let mut status = vec![game.status().to_owned()];
+    let mut status = vec![game.status().to_string()];
     let [date, player, variant, score, tile, moves] =
         game.facts().map_or_else(Default::default, |facts| {
             let marks = [Unfinished, Assisted, Bot, SetUp, Speedrun, Imported, Claimed];
             status.extend(marks.into_iter().filter(|&it| game.is(it)).map(|it| it.to_string()));
-            let seal = facts.seal.iter();
-            status.extend(seal.map(|it| format!("sealed by {:.16}… in {}", it.key, it.contest)));
+            let seal = facts.seal.as_ref().map(|seal| (seal.key.to_string(), seal.contest));
+            status.extend(seal.map(|(key, contest)| format!("sealed by {key:.16}… in {contest}")));
             [
-                game.started().map(Timestamp::local).unwrap_or_default(),
-                facts.player.clone(),
-                facts.variant.clone(),
+                facts.started.map(Timestamp::local).unwrap_or_default(),
+                facts.player.clone().unwrap_or_default(),
+                facts.variant.to_string(),
                 grouped(facts.score),
-                facts.tile.to_string(),
+                facts.board.max_tile().to_string(),
                 grouped(facts.moves as u64),
             ]
         });

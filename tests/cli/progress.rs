@@ -72,3 +72,14 @@ fn the_list_is_filtered_and_a_bad_term_is_named() {
     assert!(sandbox.run("list --json size:4x4").rows().is_empty());
     sandbox.run("list score:lots").fails(2, "is not a number");
 }
+
+#[test]
+fn labels_that_cannot_be_read_are_named_and_stop_nothing() {
+    let sandbox = library();
+    std::fs::remove_file(sandbox.path("home/labels.jsonl")).unwrap();
+    std::fs::create_dir(sandbox.path("home/labels.jsonl")).unwrap();
+    let [list, stats] = ["list --json", "stats --json"].map(|line| sandbox.run(line));
+    assert_eq!((list.rows().len(), &stats.row()["not_counted"]["unclaimed"]), (3, &json!(3)));
+    list.fails(0, "labels.jsonl: it cannot be read");
+    stats.fails(0, "labels.jsonl: it cannot be read");
+}

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use replay2048_core::Size;
 use replay2048_record::Timestamp;
 
-use crate::{Kind, Listing};
+use crate::{Facts, Kind, Listing};
 
 /// Terms that a game must all match, parsed from text such as `size:4x4 tile:2048 comeback`.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,7 @@ pub struct Filter(Vec<Term>);
 #[derive(Clone, Debug)]
 enum Term {
     Word(String),
-    Size(String),
+    Size(Size),
     Player(String),
     Tag(String),
     Kind(Kind),
@@ -40,7 +40,7 @@ fn invalid(found: &str, expected: &str) -> InvalidFilter {
 }
 
 /// The one of `all` that has this name.
-fn named<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, InvalidFilter> {
+pub(crate) fn named<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, InvalidFilter> {
     let names: Vec<_> = all.iter().map(T::to_string).collect();
     let place = names.iter().position(|it| it.eq_ignore_ascii_case(name));
     place.map(|it| all[it]).ok_or_else(|| invalid(name, &format!("one of {}", names.join(", "))))
@@ -85,7 +85,7 @@ fn term(word: &str) -> Result<Term, InvalidFilter> {
     Ok(match key {
         "size" => {
             let size = value.parse::<Size>().map_err(|_| invalid(value, "a size from 2x2 to 8x8"));
-            Term::Size(size?.to_string())
+            Term::Size(size?)
         }
         "player" => Term::Player(value.into()),
         "tag" => Term::Tag(value.trim_start_matches('#').into()),
@@ -117,23 +117,32 @@ impl Filter {
 
     /// Whether a game matches every term.
     pub fn matches(&self, game: &Listing) -> bool {
-        let (facts, label) = (&game.facts, &game.label);
-        let has = |text: &str, word: &str| text.to_lowercase().contains(word);
-        self.0.iter().all(|term| match term {
-            Term::Word(word) => {
-                [&label.caption(), &facts.player, &facts.note].iter().any(|text| has(text, word))
+        self.0.iter().all(|term| term.matches(game))
+    }
+}
+
+impl Term {
+    fn matches(&self, game: &Listing) -> bool {
+        let has = |text: Option<&str>, word: &str| {
+            text.is_some_and(|text| text.to_lowercase().contains(word))
+        };
+        match (self, game.facts()) {
+            (Self::Tag(tag), _) => game.label().tags.contains(tag),
+            (Self::Kind(kind), _) => game.is(*kind),
+            (Self::Word(word), _) if has(Some(&game.label().caption()), word) => true,
+            (_, None) => false,
+            (Self::Word(word), Some(Facts { player, note, .. })) => {
+                has(player.as_deref(), word) || has(note.as_deref(), word)
             }
-            Term::Size(size) => facts.size == *size,
-            Term::Player(name) => has(&facts.player, name),
-            Term::Tag(tag) => label.tags.contains(tag),
-            Term::Kind(kind) => game.is(*kind),
-            Term::Score(range) => game.facts().is_some_and(|it| range.contains(&it.score)),
-            Term::Tile(range) => game.facts().is_some_and(|it| range.contains(&it.tile)),
-            Term::Date(first, last) => game
-                .started()
-                .map(Timestamp::local)
-                .is_some_and(|day| day >= *first && (day <= *last || day.starts_with(last))),
-        })
+            (Self::Size(size), Some(facts)) => facts.variant.size() == *size,
+            (Self::Player(name), Some(facts)) => has(facts.player.as_deref(), name),
+            (Self::Score(range), Some(facts)) => range.contains(&facts.score),
+            (Self::Tile(range), Some(facts)) => range.contains(&facts.board.max_tile()),
+            (Self::Date(first, last), Some(facts)) => {
+                let day = facts.started.map(Timestamp::local);
+                day.is_some_and(|day| day >= *first && (day <= *last || day.starts_with(last)))
+            }
+        }
     }
 }
 
@@ -184,17 +193,18 @@ impl Order {
 
     /// A key that sorts games into this order, with those that cannot be read last.
     pub fn key(self, game: &Listing) -> impl Ord + use<> {
-        let facts = &game.facts;
-        let (mut text, mut kinds, mut number) = (String::new(), Vec::new(), 0);
-        match self {
-            Self::Date => number = facts.started.unwrap_or(0),
-            Self::Score => {}
-            Self::Tile => number = facts.tile,
-            Self::Size => text.clone_from(&facts.size),
-            Self::Player => text = facts.player.to_lowercase(),
-            Self::Kind => kinds.extend(Kind::ALL.iter().copied().filter(|&it| game.is(it))),
+        let (mut size, mut name, mut kinds, mut number) = (None, String::new(), Vec::new(), 0);
+        match (self, game.facts()) {
+            (Self::Kind, _) => kinds.extend(Kind::ALL.iter().copied().filter(|&it| game.is(it))),
+            (Self::Score, _) | (_, None) => {}
+            (Self::Date, Some(facts)) => number = facts.started.map_or(0, Timestamp::unix),
+            (Self::Tile, Some(facts)) => number = facts.board.max_tile(),
+            (Self::Size, Some(facts)) => size = Some(facts.variant.size()),
+            (Self::Player, Some(facts)) => {
+                name = facts.player.as_deref().unwrap_or_default().to_lowercase();
+            }
         }
-        let score = if self == Self::Date { 0 } else { facts.score };
-        (game.facts().is_none(), text.is_empty(), text, kinds, Reverse((number, score)))
+        let score = game.facts().filter(|_| self != Self::Date).map(|facts| facts.score);
+        (game.facts().is_none(), size, name.is_empty(), name, kinds, Reverse((number, score)))
     }
 }

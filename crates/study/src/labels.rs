@@ -1,13 +1,13 @@
 //! Titles, tags and claims. They are kept beside the games, so no game's file is rewritten.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
 use std::io;
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use replay2048_record::text::{counted, is_unprintable, printable};
+use replay2048_record::text::{is_unprintable, printable};
 use replay2048_record::{Entry, Library};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::lines;
 
@@ -33,14 +33,24 @@ pub enum Change {
     /// Sets the title, or removes it if this is empty.
     Title(String),
     /// Adds a tag.
-    Tag(String),
+    Tag(Tag),
     /// Removes a tag.
-    Untag(String),
+    Untag(Tag),
     /// Makes or withdraws a claim.
     Claimed(bool),
     /// Removes the title, the tags and the claim, as when the game is deleted for good.
     Clear,
 }
+
+/// One word, in lower case. It is parsed from text as it was typed, with or without a `#`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tag(#[serde(deserialize_with = "written_tag")] String);
+
+/// The text was not a [`Tag`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a tag is one word, and does not start with -")]
+#[non_exhaustive]
+pub struct ParseTagError;
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -54,7 +64,7 @@ struct Line {
 pub struct Labels {
     games: HashMap<String, Label>,
     blank: Label,
-    unread_lines: usize,
+    notice: Option<String>,
 }
 
 impl Label {
@@ -65,22 +75,24 @@ impl Label {
     }
 }
 
-impl Change {
-    /// Adds a tag as it was typed, which must be one word.
-    pub fn tag(text: &str) -> io::Result<Self> {
+impl FromStr for Tag {
+    type Err = ParseTagError;
+
+    fn from_str(text: &str) -> Result<Self, ParseTagError> {
         let tag = plain_tag(text);
         let is_break = |symbol: char| symbol.is_whitespace() || is_unprintable(symbol);
-        if tag.is_empty() || tag.starts_with('-') || tag.contains(is_break) {
-            let rule = "a tag is one word, and does not start with -";
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, rule));
-        }
-        Ok(Self::Tag(tag))
+        let is_word = !tag.is_empty() && !tag.starts_with('-') && !tag.contains(is_break);
+        is_word.then_some(Self(tag)).ok_or(ParseTagError)
     }
 }
 
 /// The one spelling of a tag, whether it was typed here or written into the file by hand.
 fn plain_tag(text: &str) -> String {
     text.trim().trim_start_matches('#').to_lowercase()
+}
+
+fn written_tag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    String::deserialize(deserializer).map(|text| plain_tag(&text))
 }
 
 /// It stays the same while a game goes from journal to saved file, or to the bin, and back.
@@ -95,24 +107,26 @@ impl Labels {
         library.root().join("labels.jsonl")
     }
 
-    /// Reads the library's labels. With no file, there are none.
-    pub fn read(library: &Library) -> io::Result<Self> {
+    /// Reads the library's labels. What cannot be read is left out, with a [notice](Self::notice).
+    pub fn read(library: &Library) -> Self {
         let mut labels = Self::default();
-        for line in lines::read(&Self::path(library))? {
-            let Ok(Line { version: VERSION, game, change }) = serde_json::from_str(&line) else {
-                labels.unread_lines += 1;
-                continue;
-            };
-            let label = labels.games.entry(game).or_default();
-            match change {
-                Change::Title(title) => label.title = Some(title).filter(|it| !it.is_empty()),
-                Change::Tag(tag) => drop(label.tags.insert(plain_tag(&tag))),
-                Change::Untag(tag) => drop(label.tags.remove(&plain_tag(&tag))),
-                Change::Claimed(claimed) => label.claimed = claimed,
-                Change::Clear => *label = Label::default(),
-            }
+        labels.notice = lines::read(&Self::path(library), |line| labels.add(line));
+        labels
+    }
+
+    fn add(&mut self, line: &str) -> Option<()> {
+        let Ok(Line { version: VERSION, game, change }) = serde_json::from_str(line) else {
+            return None;
+        };
+        let label = self.games.entry(game).or_default();
+        match change {
+            Change::Title(title) => label.title = Some(title).filter(|it| !it.is_empty()),
+            Change::Tag(Tag(tag)) => drop(label.tags.insert(tag)),
+            Change::Untag(Tag(tag)) => drop(label.tags.remove(&tag)),
+            Change::Claimed(claimed) => label.claimed = claimed,
+            Change::Clear => *label = Label::default(),
         }
-        Ok(labels)
+        Some(())
     }
 
     /// A game's label, which is blank if it has never had one.
@@ -120,16 +134,20 @@ impl Labels {
         self.games.get(&name(entry)).unwrap_or(&self.blank)
     }
 
-    /// A warning, if any lines could not be read. They stay in the file.
-    pub fn damage(&self) -> Option<String> {
-        let lines = counted(self.unread_lines, "line");
-        (self.unread_lines > 0)
-            .then(|| format!("labels.jsonl: {lines} damaged or from a newer release, and not used"))
+    /// What to tell the user, if the file or any of its lines could not be read. They stay as they
+    /// are. It starts with the file's path, which has not been made safe for a terminal.
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
     }
 
-    /// Stores a change. It gives the file, which is yet to be [synced](File::sync_data).
-    pub fn store(library: &Library, entry: &Entry, change: &Change) -> io::Result<File> {
+    /// Stores a change. It outlasts a power cut only after [`Labels::sync`].
+    pub fn store(library: &Library, entry: &Entry, change: &Change) -> io::Result<()> {
         let line = Line { version: VERSION, game: name(entry), change: change.clone() };
         lines::append(library, &Self::path(library), &line)
+    }
+
+    /// Waits until every stored change is on the disk.
+    pub fn sync(library: &Library) -> io::Result<()> {
+        lines::sync(&Self::path(library))
     }
 }

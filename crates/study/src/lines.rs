@@ -4,24 +4,34 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use replay2048_record::Library;
+use replay2048_record::text::counted;
+use replay2048_record::{Library, create_private_folder};
 use serde::Serialize;
 
-/// The lines that are not blank. With no file, there are none.
-pub(crate) fn read(path: &Path) -> io::Result<Vec<String>> {
-    let bytes = match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-        bytes => bytes?,
+/// Hands over each line that is not blank. With no file, there are none.
+///
+/// It gives a notice if the file cannot be read, or if `take` gives `None` for any lines.
+pub(crate) fn read(path: &Path, mut take: impl FnMut(&str) -> Option<()>) -> Option<String> {
+    let trouble = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return None,
+        Err(error) => format!("it cannot be read, and is not used: {error}"),
+        Ok(bytes) => {
+            let text = String::from_utf8_lossy(&bytes);
+            let lines = text.split(['\n', '\r', '\u{feff}']).filter(|it| !it.trim().is_empty());
+            let unread = match lines.filter(|line| take(line).is_none()).count() {
+                0 => return None,
+                unread => counted(unread, "line"),
+            };
+            format!("{unread} damaged or from a newer release, and not used")
+        }
     };
-    let text = String::from_utf8_lossy(&bytes);
-    let lines = text.split(['\n', '\r', '\u{feff}']).filter(|line| !line.trim().is_empty());
-    Ok(lines.map(str::to_owned).collect())
+    Some(format!("{}: {trouble}", path.display()))
 }
 
 /// A line goes in with one write to the end of the file, so two processes never mix theirs.
-pub(crate) fn append(library: &Library, path: &Path, line: &impl Serialize) -> io::Result<File> {
+pub(crate) fn append(library: &Library, path: &Path, line: &impl Serialize) -> io::Result<()> {
     library.create_root()?;
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    path.parent().map_or(Ok(()), create_private_folder)?;
     let mut file = File::options().read(true).append(true).create(true).open(path)?;
     let mut last = [b'\n'];
     if file.metadata()?.len() > 0 {
@@ -30,6 +40,13 @@ pub(crate) fn append(library: &Library, path: &Path, line: &impl Serialize) -> i
     }
     // A line that was cut short must not take this one with it.
     let start = if last == [b'\n'] { "" } else { "\n" };
-    file.write_all(format!("{start}{}\n", serde_json::to_string(line)?).as_bytes())?;
-    Ok(file)
+    file.write_all(format!("{start}{}\n", serde_json::to_string(line)?).as_bytes())
+}
+
+/// Waits until every line is on the disk.
+pub(crate) fn sync(path: &Path) -> io::Result<()> {
+    match File::options().write(true).open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        file => file?.sync_data(),
+    }
 }

@@ -64,14 +64,13 @@ fn path(library: &Library) -> PathBuf {
 impl Reviews {
     /// Whatever is sound in the cache.
     pub fn read(library: &Library) -> Self {
-        let lines = lines::read(&path(library)).unwrap_or_default();
-        let rows = lines.iter().filter_map(|line| serde_json::from_str::<(Row, u64)>(line).ok());
-        let by_id = rows
-            .filter(|(row, checksum)| row.checksum() == *checksum)
-            .map(|(Row(id, bits, marks), _)| {
-                (id, ReviewSummary { accuracy: bits.map(f64::from_bits), marks })
-            })
-            .collect();
+        let mut by_id = HashMap::new();
+        lines::read(&path(library), |line| {
+            let (row, checksum): (Row, u64) = serde_json::from_str(line).ok()?;
+            let Row(id, bits, marks) = Some(row).filter(|row| row.checksum() == checksum)?;
+            by_id.insert(id, ReviewSummary { accuracy: bits.map(f64::from_bits), marks });
+            Some(())
+        });
         Self { library: library.clone(), by_id, engines: HashMap::new(), notices: Vec::new() }
     }
 

@@ -143,7 +143,7 @@ fn a_failed_puzzle_comes_back_after_one_three_and_seven_days() {
     let puzzle = Puzzle::new(board("2x3", &[2, 4, 0, 0, 0, 2]), Up).unwrap();
     let next_due = |today: u64, is_right: bool| {
         Results::store_answer(&library, &puzzle, Some(Left), is_right, day(today)).unwrap();
-        let results = Results::read(&library).unwrap();
+        let results = Results::read(&library);
         (today..99).find(|&later| results.due_puzzles(day(later)) == [puzzle])
     };
     assert_eq!(next_due(0, true), None);
@@ -165,18 +165,20 @@ fn results_keep_their_form_and_outlast_torn_and_unknown_lines() {
     attempt.play(Left).unwrap();
     Results::store_try(&library, &attempt, None, day(0)).unwrap();
     let puzzle = Puzzle::new(start, Right).unwrap();
-    let mut file = Results::store_answer(&library, &puzzle, Some(Left), true, day(0)).unwrap();
+    Results::store_answer(&library, &puzzle, Some(Left), true, day(0)).unwrap();
     assert_eq!(fs::read_to_string(Results::path(&library)).unwrap(), FIRST_VERSION);
 
     let newer = FIRST_VERSION.replace("\"version\":1", "\"version\":2");
     let more_keys = FIRST_VERSION.replace("\"par\":null", "\"par\":0.5,\"mood\":[1]");
+    let mut file = fs::File::options().append(true).open(Results::path(&library)).unwrap();
     write!(file, "{newer}{more_keys}{}", &FIRST_VERSION[..40]).unwrap();
     Results::store_try(&library, &drill.start(8), None, day(1)).unwrap();
-    let results = Results::read(&library).unwrap();
+    let results = Results::read(&library);
     let of_drill = results.of_drill(&drill).unwrap();
     let outcomes: Vec<_> = of_drill.tries.iter().map(|&(_, outcome)| outcome).collect();
     assert_eq!(outcomes, [Outcome::Success, Outcome::Success, Outcome::Abandoned]);
-    assert_eq!((of_drill.par, results.unread_lines()), (Some(0.5), 3));
+    assert_eq!(of_drill.par, Some(0.5));
+    assert!(results.notice().unwrap().contains("results.jsonl: 3 lines"));
     assert!(fs::read_to_string(Results::path(&library)).unwrap().contains(&newer));
 }
 
@@ -188,6 +190,6 @@ fn writers_at_once_lose_none_of_each_others_tries() {
     let store =
         || (0..100).for_each(|_| drop(Results::store_try(&library, &attempt, None, day(0))));
     std::thread::scope(|scope| [(); 4].map(|()| drop(scope.spawn(store))));
-    let results = Results::read(&library).unwrap();
-    assert_eq!((results.drills()[0].tally().tries, results.unread_lines()), (400, 0));
+    let results = Results::read(&library);
+    assert_eq!((results.drills()[0].tally().tries, results.notice()), (400, None));
 }

@@ -40,11 +40,11 @@ fn library() -> (TempDir, Library) {
 }
 
 fn read(library: &Library) -> Catalogue {
-    Catalogue::read(library, &Labels::read(library).unwrap()).unwrap()
+    Catalogue::read(library, &Labels::read(library)).unwrap()
 }
 
 fn player(game: &Listing) -> &str {
-    game.facts().map_or("?", |facts| &facts.player)
+    game.facts().map_or("?", |facts| facts.player.as_deref().unwrap())
 }
 
 fn listing(library: &Library, name: &str) -> Listing {
@@ -71,7 +71,7 @@ fn every_term_finds_its_games() {
     let (_home, library) = library();
     let cy = entry(&library, "Cy");
     let title = Change::Title("First Win".into());
-    for change in [title, Change::tag("#Verse").unwrap(), Change::Claimed(true)] {
+    for change in [title, Change::Tag("#Verse".parse().unwrap()), Change::Claimed(true)] {
         Labels::store(&library, &cy, &change).unwrap();
     }
     let score = listing(&library, "Ada").facts().unwrap().score;
@@ -142,7 +142,8 @@ fn a_bad_term_says_what_would_do() {
 #[test]
 fn a_cache_in_any_state_gives_the_same_games() {
     let (_home, library) = library();
-    let facts = || read(&library).games().iter().map(|it| it.facts().cloned()).collect::<Vec<_>>();
+    let of_game = |game: &Listing| (game.status(), game.facts().cloned());
+    let facts = || read(&library).games().iter().map(of_game).collect::<Vec<_>>();
     let (cold, whole) = (facts(), fs::read_to_string(cache(&library)).unwrap());
     let written = || cache(&library).metadata().unwrap().modified().unwrap();
     let first_written = written();
@@ -213,7 +214,7 @@ fn a_speedrun_that_made_its_target_is_finished() {
 #[test]
 fn a_label_follows_its_game_through_a_journal_and_the_bin() {
     let (_home, library) = library();
-    Labels::store(&library, &entry(&library, "bo"), &Change::tag("keep").unwrap()).unwrap();
+    Labels::store(&library, &entry(&library, "bo"), &Change::Tag("keep".parse().unwrap())).unwrap();
     let listed = entry(&library, "bo");
     let mut recording = library.resume(&listed, 0).unwrap();
     assert!(Direction::ALL.into_iter().any(|way| recording.play(way, 100).is_ok()));
@@ -225,7 +226,7 @@ fn a_label_follows_its_game_through_a_journal_and_the_bin() {
 
     let binned = library.move_to(&listed, &library.bin()).unwrap();
     assert_eq!(found(&library, "#keep", Order::Date), "");
-    assert!(Labels::read(&library).unwrap().of(&binned).tags.contains("keep"));
+    assert!(Labels::read(&library).of(&binned).tags.contains("keep"));
     let again = library.move_to(&listed, &library.bin()).unwrap_err();
     assert_eq!(again.to_string(), "that game is no longer there");
 
@@ -258,15 +259,15 @@ fn the_bin_takes_damage_and_copies_but_replaces_no_other_game() {
 fn damaged_labels_are_reported_and_kept_and_the_rest_still_hold() {
     let (_home, library) = library();
     let (ada, path) = (entry(&library, "Ada"), Labels::path(&library));
-    Labels::store(&library, &ada, &Change::Tag(" One".into())).unwrap();
-    let mut bytes = fs::read(&path).unwrap();
+    Labels::store(&library, &ada, &Change::Tag("one".parse().unwrap())).unwrap();
+    let mut bytes = fs::read_to_string(&path).unwrap().replace("\"one", "\" One").into_bytes();
     bytes.extend(
         b"\xff\xfe\n{\"version\":2,\"game\":\"x\",\"change\":\"clear\"}\n{\"version\":1,\"ga",
     );
     fs::write(&path, &bytes).unwrap();
-    Labels::store(&library, &ada, &Change::tag("two").unwrap()).unwrap();
-    let labels = Labels::read(&library).unwrap();
+    Labels::store(&library, &ada, &Change::Tag("two".parse().unwrap())).unwrap();
+    let labels = Labels::read(&library);
     assert_eq!(labels.of(&ada).caption(), "#one #two");
-    assert!(labels.damage().unwrap().contains("3 lines"));
+    assert!(labels.notice().unwrap().contains("3 lines"));
     assert!(fs::read(&path).unwrap().starts_with(&bytes));
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_record::{Library, Replay, Timeline, Timestamp};
-use replay2048_study::{Catalogue, Change, Labels, Progress, Reviews};
+use replay2048_study::{Catalogue, Change, Group, Labels, Progress, Reviews};
 use replay2048_tables::{Cache, Exact, Notice};
 use tempfile::TempDir;
 
@@ -48,7 +48,7 @@ fn claim(library: &Library, replay: &Replay) {
 }
 
 fn progress(library: &Library) -> Progress {
-    let catalogue = Catalogue::read(library, &Labels::read(library).unwrap()).unwrap();
+    let catalogue = Catalogue::read(library, &Labels::read(library)).unwrap();
     Progress::new(&catalogue, Reviews::read(library))
 }
 
@@ -80,11 +80,9 @@ fn the_figures_are_those_worked_out_on_paper() {
     assert!((all.moves_per_second.unwrap() - 84.0 / 28.9).abs() < 1e-9);
     let stages: Vec<_> = group.stages.iter().map(|it| (it.tile, it.reached, it.lost)).collect();
     assert_eq!(stages, [(32, 1, 1), (16, 5, 4), (8, 6, 1)]);
-    assert_eq!(group.describe_losses(), "Most often lost on the way from 16 to 32: 4 of 6 games.");
-    // In order of date, the scores are 6, 8, 8, 16, 3 and 6 sixteenths of the best.
-    let score = &group.charts()[0];
-    assert_eq!(score.rows(6, 2), ["   █  ", "▆███▃▆"]);
-    assert_eq!(score.labels, ["144", "0"]);
+    assert_eq!(group.usually_lost_at(), Some(group.stages[1]));
+    let scores: Vec<_> = group.history.iter().map(|run| run.mean_score).collect();
+    assert_eq!(scores, [52.0, 76.0, 72.0, 144.0, 24.0, 52.0]);
 }
 
 #[test]
@@ -113,14 +111,17 @@ fn sizes_rule_sets_and_claims_are_apart_and_each_game_left_out_has_its_reason() 
     claim(&library, &lost(1));
 
     let progress = progress(&library);
-    let groups: Vec<_> =
-        progress.groups().iter().map(|it| (it.title(), it.overall.games)).collect();
-    let expected = [("2x3 classic", 2), ("2x3 moves", 1), ("2x3 classic, claimed", 1)];
-    assert_eq!(groups, expected.map(|(title, games)| (title.to_owned(), games)));
+    let of_group = |group: &Group| (group.variant.rules(), group.claimed, group.overall.games);
+    let groups: Vec<_> = progress.groups().iter().map(of_group).collect();
+    let expected =
+        [(Rules::Classic, false, 2), (Rules::Moves, false, 1), (Rules::Classic, true, 1)];
+    assert_eq!(groups, expected);
+    let excluded: Vec<_> =
+        progress.excluded().iter().map(|(why, games)| format!("{games} {why}")).collect();
     assert_eq!(
-        progress.describe_excluded().unwrap(),
-        "Not counted: 1 rejected, 1 by a bot, 1 imported and not claimed, 1 set up, 1 assisted, \
-         1 to a target, 1 unfinished, 1 repeated."
+        excluded.join(", "),
+        "1 rejected, 1 by a bot, 1 imported and not claimed, 1 set up, 1 assisted, 1 to a target, \
+         1 unfinished, 0 with no seed, 1 repeated"
     );
     assert_eq!(progress.unreviewed(), 4);
 }
@@ -133,7 +134,6 @@ fn a_long_history_is_cut_into_even_runs_that_hold_every_game() {
     let runs: Vec<_> = group.history.iter().map(|run| run.games).collect();
     assert_eq!(runs, [2, 3].repeat(16));
     assert_eq!(group.history[31].dates, Some([day(78), day(80)]));
-    assert_eq!([0, 1, 79, 80].map(|games| group.percent(games)), ["0%", "1%", "99%", "100%"]);
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn the_newest_game_is_reviewed_first_unless_a_group_is_favoured() {
     assert_eq!(groups[1].overall.accuracy, Some(one));
     let own = &groups[0].overall;
     assert_eq!((own.accuracy, own.reviewed), (Some((three + four) / 2.0), 2));
-    assert!(groups[0].charts()[1].rows(3, 1)[0].starts_with('·'));
+    assert_eq!(groups[0].history[0].accuracy, None);
 }
 
 #[test]

@@ -39,6 +39,7 @@ mod opening;
 mod options;
 mod output_file;
 mod pasted;
+mod progress;
 mod screen;
 mod screens;
 mod start;
@@ -53,6 +54,7 @@ mod widgets;
 use replay2048_record::Library;
 
 pub use farewell::Farewell;
+pub use progress::text::progress_as_text;
 pub use start::{Compare, Contest, Play, Start, Watch};
 
 /// Why the screens could not be shown.

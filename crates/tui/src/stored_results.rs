@@ -1,6 +1,5 @@
 //! The results of drills and puzzles, read and synced off the drawing thread.
 
-use std::fs::File;
 use std::io;
 
 use replay2048_study::Results;
@@ -12,7 +11,7 @@ use crate::task::Task;
 #[derive(Default)]
 pub(crate) struct StoredResults {
     results: Option<Results>,
-    reading: Option<Task<io::Result<Results>>>,
+    reading: Option<Task<Results>>,
 }
 
 impl StoredResults {
@@ -27,11 +26,12 @@ impl StoredResults {
     }
 
     /// Takes what storing a try or an answer gave.
-    pub(crate) fn note_stored(&mut self, stored: io::Result<File>, context: &mut Context) {
+    pub(crate) fn note_stored(&mut self, stored: io::Result<()>, context: &mut Context) {
+        let library = context.library.clone();
         match stored {
-            Ok(file) => drop(context.spawn(move || file.sync_data())),
+            Ok(()) => drop(context.spawn(move || Results::sync(&library))),
             Err(error) => {
-                let path = Results::path(&context.library);
+                let path = Results::path(&library);
                 context.fail(format!("The result is not saved: {}: {error}", path.display()));
             }
         }
@@ -41,14 +41,10 @@ impl StoredResults {
     /// True if new results have come.
     pub(crate) fn tick(&mut self, context: &mut Context) -> bool {
         let Some(read) = self.reading.as_ref().and_then(Task::take) else { return false };
-        let trouble = match &read {
-            Ok(results) => results.damage(),
-            Err(error) => Some(error.to_string()),
-        };
-        if let Some(trouble) = trouble.filter(|_| self.results.is_none()) {
-            context.warn_of(&[format!("{}: {trouble}", Results::path(&context.library).display())]);
+        if let Some(notice) = read.notice().filter(|_| self.results.is_none()) {
+            context.warn_of(&[notice.into()]);
         }
-        self.results = Some(read.unwrap_or_default());
+        self.results = Some(read);
         true
     }
 }

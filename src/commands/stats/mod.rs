@@ -1,17 +1,18 @@
 mod json;
-mod text;
 
 use std::ops::ControlFlow;
 
 use replay2048_record::{Library, Timestamp};
 use replay2048_study::{Catalogue, Labels, Progress, Results, Reviews};
+use replay2048_tui::progress_as_text;
 
-use crate::failure::{Exit, Failure, Outcome};
+use crate::failure::{Exit, Outcome};
 use crate::output;
 
 /// Show your progress, by size and rule set, and in drills and puzzles
 ///
-/// Whole, finished games count if you played them here or claimed them. Assisted games, bots' games and speedruns do not.
+/// Whole, finished games count if you played them here or claimed them. Assisted games, bots' games
+/// and speedruns do not.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 stats --review 10 --json")]
@@ -27,30 +28,20 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let library = Library::locate()?;
-        let results = results(&library)?;
-        let mut progress = progress(&library)?;
+        let (labels, results) = (Labels::read(&library), Results::read(&library));
+        for notice in labels.notice().into_iter().chain(results.notice()) {
+            output::remark(format_args!("note: {notice}"));
+        }
+        let catalogue = Catalogue::read(&library, &labels)?;
+        let mut progress = Progress::new(&catalogue, Reviews::read(&library));
         review(&mut progress, self.review);
         if self.json {
             output::line(output::json(&json::Stats::new(&progress, &results)))?;
         } else {
-            output::line(text::page(&progress, &results, Timestamp::now()))?;
+            output::line(progress_as_text(&progress, &results, Timestamp::now()))?;
         }
         Ok(Exit::Done)
     }
-}
-
-fn progress(library: &Library) -> Outcome<Progress> {
-    let labels = Labels::read(library)
-        .map_err(|error| Failure::trouble_with(&Labels::path(library), error))?;
-    labels.damage().iter().for_each(output::remark);
-    Ok(Progress::new(&Catalogue::read(library, &labels)?, Reviews::read(library)))
-}
-
-fn results(library: &Library) -> Outcome<Results> {
-    let path = Results::path(library);
-    let results = Results::read(library).map_err(|error| Failure::trouble_with(&path, error))?;
-    results.damage().iter().for_each(|damage| output::note(&path, damage));
-    Ok(results)
 }
 
 fn review(progress: &mut Progress, most: usize) {

@@ -11,13 +11,13 @@ use std::time::SystemTime;
 use replay2048_record::{Entry, Library, Overwrite, create_private_folder, write_file};
 use serde::{Deserialize, Serialize};
 
+use super::facts::Reading;
+use super::row::{EDITION, Row};
 use super::{Facts, Kind};
 use crate::labels;
 
-/// It goes up whenever [`Facts`] changes in shape or meaning.
-const EDITION: u32 = 1;
-
-/// What changes whenever a game's file does.
+/// What changes whenever a game's file does: its name, length, modification time and, on Unix, time
+/// of status change.
 #[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Stamp(String, u64, SystemTime, Option<(i64, i64)>);
 
@@ -28,12 +28,13 @@ impl Stamp {
         Some(Self(labels::name(entry), file.len(), file.modified().ok()?, status_changed(&file)))
     }
 
-    /// Whether these facts will hold for as long as the stamp does.
-    pub(super) fn vouches_for(&self, facts: &Facts) -> bool {
+    /// The facts, if they will hold for as long as the stamp does.
+    pub(super) fn lasting<'a>(&self, reading: &'a Reading) -> Option<&'a Facts> {
+        let (Self(.., status_changed), facts) = (self, reading.facts.as_ref()?);
         // Marking an unfinished game `assisted` keeps its length and its modification time.
-        let notices_edits = self.3.is_some() || !facts.kinds.contains(&Kind::Unfinished);
+        let shows_edits = status_changed.is_some() || !facts.kinds.contains(&Kind::Unfinished);
         // What could not be read may be readable next time.
-        notices_edits && facts.troubles.is_empty()
+        (shows_edits && reading.troubles.is_empty()).then_some(facts)
     }
 }
 
@@ -56,7 +57,7 @@ fn heading(rows: &[u8]) -> String {
     format!("{} {EDITION} {:08x}\n", env!("CARGO_PKG_VERSION"), crc32fast::hash(rows))
 }
 
-pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, Facts>> {
+pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, Row>> {
     let bytes = fs::read(path(library)).ok()?;
     let (first_line, rows) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
     if first_line != heading(rows).as_bytes() {
@@ -65,7 +66,7 @@ pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, Facts>> {
     Some(serde_json::from_slice::<Vec<_>>(rows).ok()?.into_iter().collect())
 }
 
-pub(super) fn write(library: &Library, rows: &[(&Stamp, &Facts)]) -> io::Result<()> {
+pub(super) fn write(library: &Library, rows: &[(&Stamp, Row)]) -> io::Result<()> {
     let (path, rows) = (path(library), serde_json::to_vec(rows)?);
     path.parent().map(create_private_folder).transpose()?;
     write_file(path, &[heading(&rows).as_bytes(), &rows].concat(), Overwrite::Replace)

@@ -2,21 +2,24 @@
 
 mod cache;
 mod facts;
+mod row;
 
 use replay2048_record::{
-    Bests, Demands, Entry, Library, LibraryError, Replay, Report, Timestamp, verify_all,
+    Bests, Demands, Entry, Library, LibraryError, Replay, Report, Status, verify_all,
 };
 
 use self::cache::Stamp;
+use self::facts::Reading;
 pub use self::facts::{Facts, Kind, SealFacts};
+use self::row::Row;
 use crate::{Label, Labels};
 
 /// One game, with its facts and its label.
 #[derive(Clone, Debug)]
 pub struct Listing {
-    pub(crate) entry: Entry,
-    pub(crate) facts: Facts,
-    pub(crate) label: Label,
+    entry: Entry,
+    reading: Reading,
+    label: Label,
 }
 
 impl Listing {
@@ -27,7 +30,7 @@ impl Listing {
 
     /// What its file holds, if that could be read.
     pub fn facts(&self) -> Option<&Facts> {
-        Some(&self.facts).filter(|facts| !facts.id.is_empty())
+        self.reading.facts.as_ref()
     }
 
     /// What the player has said about it.
@@ -35,14 +38,14 @@ impl Listing {
         &self.label
     }
 
-    /// Its [`Status`](replay2048_record::Status), in words.
-    pub fn status(&self) -> &str {
-        &self.facts.status
+    /// Its verdict, as of when its file was last read.
+    pub fn status(&self) -> Status {
+        self.reading.status
     }
 
     /// Why it did not pass, if it did not, and any notices from reading it.
     pub fn troubles(&self) -> &[String] {
-        &self.facts.troubles
+        &self.reading.troubles
     }
 
     /// Whether it has this mark.
@@ -51,20 +54,16 @@ impl Listing {
             Kind::Own => self.entry.is_own(),
             Kind::Imported => !self.entry.is_own(),
             Kind::Claimed => !self.entry.is_own() && self.label.claimed,
-            _ => self.facts.kinds.contains(&kind),
+            Kind::Rejected => !self.status().is_pass(),
+            _ => self.facts().is_some_and(|facts| facts.kinds.contains(&kind)),
         }
-    }
-
-    /// When it is said to have started.
-    pub fn started(&self) -> Option<Timestamp> {
-        Timestamp::from_unix(self.facts.started?)
     }
 }
 
 /// Every game of a library, the most recently played or imported first.
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
-    pub(crate) games: Vec<Listing>,
+    games: Vec<Listing>,
 }
 
 impl Catalogue {
@@ -75,19 +74,19 @@ impl Catalogue {
         for entry in library.entries()? {
             // Taken before the game is read, so that a change in between is noticed next time.
             let stamp = Stamp::of(&entry);
-            let facts = stamp.as_ref().and_then(|stamp| cached.remove(stamp));
-            missing.extend(facts.is_none().then_some(games.len()));
+            let reading = stamp.as_ref().and_then(|stamp| cached.remove(stamp)?.into_reading());
+            missing.extend(reading.is_none().then_some(games.len()));
             stamps.push(stamp);
             let label = labels.of(&entry).clone();
-            games.push(Listing { entry, facts: facts.unwrap_or_default(), label });
+            games.push(Listing { entry, reading: reading.unwrap_or(Reading::NOT_YET), label });
         }
         let mut catalogue = Self { games };
         catalogue.read_games(&missing, true);
         catalogue.read_games(&missing, false);
 
         let row = |index: usize| {
-            let facts = &catalogue.games[index].facts;
-            stamps[index].as_ref().filter(|stamp| stamp.vouches_for(facts)).zip(Some(facts))
+            let (stamp, reading) = (stamps[index].as_ref()?, &catalogue.games[index].reading);
+            Some((stamp, Row::new(reading.status, stamp.lasting(reading)?.clone())))
         };
         if !cached.is_empty() || missing.iter().any(|&index| row(index).is_some()) {
             // A cache that cannot be written only costs time.
@@ -106,7 +105,7 @@ impl Catalogue {
         let inspect = |replay: &Replay, report: &Report| Facts::of(replay, report, is_own);
         let demands = Demands::default();
         for ((report, facts), place) in verify_all(&sources, &demands, inspect).zip(places) {
-            self.games[place].facts = facts.unwrap_or_else(|| Facts::of_report(&report));
+            self.games[place].reading = Reading::new(&report, facts.flatten());
         }
     }
 
@@ -119,10 +118,10 @@ impl Catalogue {
     pub fn bests(&self, without: Option<&Entry>) -> Bests {
         let left_out = without.map(|entry| entry.path().file_stem());
         let mut bests = Bests::default();
-        for Listing { entry, facts, .. } in &self.games {
+        for Listing { entry, reading, .. } in &self.games {
             let is_being_played = entry.is_journal() && entry.is_in_use();
             if !is_being_played && Some(entry.path().file_stem()) != left_out {
-                facts.add_to(&mut bests);
+                reading.facts.iter().for_each(|facts| facts.add_to(&mut bests));
             }
         }
         bests

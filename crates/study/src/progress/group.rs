@@ -4,10 +4,11 @@ use std::iter;
 
 use replay2048_core::Variant;
 use replay2048_record::Timestamp;
-use replay2048_record::text::{counted, grouped};
 
-use super::{Chart, Played};
+use super::Played;
 use crate::Reviews;
+
+const MOST_RUNS: usize = 32;
 
 /// The player's games of one size and rule set, either played here or claimed.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +22,7 @@ pub struct Group {
     pub overall: Figures,
     /// Each tile from the largest that was made, down to the largest that every game made.
     pub stages: Vec<Stage>,
-    /// The figures of up to [`Chart::MOST_BARS`] even runs of games, the oldest first.
+    /// The figures of up to 32 even runs of games, the oldest first.
     pub history: Vec<Figures>,
 }
 
@@ -81,23 +82,6 @@ impl Figures {
             dates: dates().next().zip(dates().next_back()).map(Into::into),
         }
     }
-
-    /// Each figure's name, and its value in words.
-    pub fn describe(&self) -> [(&'static str, String); 6] {
-        let whole = |score: f64| grouped(score.round() as u64);
-        let accuracy = self.accuracy.map_or("not reviewed".into(), |accuracy| {
-            format!("{accuracy:.1}% in {}", counted(self.reviewed, "game"))
-        });
-        let speed = self.moves_per_second.map(|speed| format!("{speed:.1} moves a second"));
-        [
-            ("Games", grouped(self.games as u64)),
-            ("Best", grouped(self.best_score)),
-            ("Mean", whole(self.mean_score)),
-            ("Median", whole(self.median_score)),
-            ("Accuracy", accuracy),
-            ("Speed", speed.unwrap_or_else(|| "not timed".into())),
-        ]
-    }
 }
 
 impl Group {
@@ -111,7 +95,7 @@ impl Group {
             reached: ends().filter(|&end| end >= tile).count(),
             lost: ends().filter(|&end| end == tile).count(),
         };
-        let runs = games.len().min(Chart::MOST_BARS);
+        let runs = games.len().min(MOST_RUNS);
         let start = |run: usize| run * games.len() / runs;
         Self {
             variant: games[0].variant,
@@ -128,36 +112,8 @@ impl Group {
         (self.variant, self.claimed) == (game.variant, game.is_claimed)
     }
 
-    /// Such as `4x4 classic` or `3x3 classic, claimed`.
-    pub fn title(&self) -> String {
-        format!("{}{}", self.variant, if self.claimed { ", claimed" } else { "" })
-    }
-
     /// The stage at which the most games were lost. Of equals, it is the earliest.
     pub fn usually_lost_at(&self) -> Option<Stage> {
         self.stages.iter().copied().max_by_key(|stage| stage.lost)
-    }
-
-    /// That stage, as a sentence.
-    pub fn describe_losses(&self) -> String {
-        self.usually_lost_at().map_or(String::new(), |Stage { tile, lost, .. }| {
-            let (next, lost) = (tile.saturating_mul(2), grouped(lost as u64));
-            let games = counted(self.overall.games, "game");
-            match self.overall.games {
-                1 => format!("Lost on the way from {tile} to {next}."),
-                _ => {
-                    format!("Most often lost on the way from {tile} to {next}: {lost} of {games}.")
-                }
-            }
-        })
-    }
-
-    /// A number of its games, as a percentage. Only none is 0%, and only all are 100%.
-    pub fn percent(&self, games: usize) -> String {
-        match games as f64 * 100.0 / self.overall.games as f64 {
-            share if share > 0.0 && share < 1.0 => "<1%".into(),
-            share if share > 99.0 && share < 100.0 => ">99%".into(),
-            share => format!("{share:.0}%"),
-        }
     }
 }

@@ -1,6 +1,5 @@
 //! Statistics of the player's games, by size and rule set.
 
-mod chart;
 mod group;
 mod played;
 
@@ -9,10 +8,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
 use replay2048_record::Timeline;
-use replay2048_record::text::grouped;
 use replay2048_tables::Notice;
 
-pub use self::chart::Chart;
 pub use self::group::{Figures, Group, Stage};
 pub use self::played::Exclusion;
 use self::played::Played;
@@ -30,9 +27,6 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// Which games count, as a sentence.
-    pub const RULE: &str = "Your own finished, unassisted games count.";
-
     /// Picks the games that count.
     pub fn new(catalogue: &Catalogue, reviews: Reviews) -> Self {
         let (games, excluded) = played::select(catalogue);
@@ -53,15 +47,6 @@ impl Progress {
     /// How many games are left out, for every reason that there is.
     pub fn excluded(&self) -> &BTreeMap<Exclusion, usize> {
         &self.excluded
-    }
-
-    /// Such as `Not counted: 2 assisted, 1 unfinished.`, or `None` if every game counts.
-    pub fn describe_excluded(&self) -> Option<String> {
-        let reasons = self.excluded.iter().filter(|&(_, &count)| count > 0);
-        let parts: Vec<_> = reasons
-            .map(|(why, &count)| format!("{} {}", grouped(count as u64), why.words()))
-            .collect();
-        (!parts.is_empty()).then(|| format!("Not counted: {}.", parts.join(", ")))
     }
 
     /// How many games wait for a review.

@@ -1,6 +1,7 @@
 //! Which games count towards progress.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt;
 
 use replay2048_core::Variant;
 use replay2048_record::{Entry, Timestamp};
@@ -45,10 +46,12 @@ impl Exclusion {
         Self::Unseeded,
         Self::Repeated,
     ];
+}
 
-    /// What follows a number of games.
-    pub(super) fn words(self) -> &'static str {
-        match self {
+/// Writes what can follow a number of games, such as `by a bot`.
+impl fmt::Display for Exclusion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
             Self::Rejected => "rejected",
             Self::Bot => "by a bot",
             Self::Unclaimed => "imported and not claimed",
@@ -58,7 +61,7 @@ impl Exclusion {
             Self::Unfinished => "unfinished",
             Self::Unseeded => "with no seed",
             Self::Repeated => "repeated",
-        }
+        })
     }
 }
 
@@ -78,8 +81,9 @@ pub(super) struct Played {
 
 impl Played {
     fn of(game: &Listing) -> Result<Self, Exclusion> {
-        let (facts, is_claimed) = (&game.facts, game.is(Kind::Claimed));
-        let was_cut_short = game.is(Kind::Sealed) && facts.board().is_some_and(|it| !it.is_over());
+        let (facts, is_claimed) =
+            (game.facts().ok_or(Exclusion::Rejected)?, game.is(Kind::Claimed));
+        let was_cut_short = game.is(Kind::Sealed) && !facts.board.is_over();
         let reasons = [
             (Exclusion::Rejected, game.is(Kind::Rejected)),
             (Exclusion::Bot, game.is(Kind::Bot)),
@@ -94,13 +98,13 @@ impl Played {
             return Err(reason);
         }
         Ok(Self {
-            entry: game.entry.clone(),
+            entry: game.entry().clone(),
             id: facts.id.clone(),
-            variant: facts.parsed_variant().ok_or(Exclusion::Rejected)?,
+            variant: facts.variant,
             is_claimed,
-            started: game.started(),
+            started: facts.started,
             score: facts.score,
-            tile: facts.tile,
+            tile: facts.board.max_tile(),
             timed_moves: facts.timed_moves,
             millis: facts.millis,
         })
@@ -111,7 +115,7 @@ impl Played {
 pub(super) fn select(catalogue: &Catalogue) -> (Vec<Played>, BTreeMap<Exclusion, usize>) {
     let mut excluded = BTreeMap::from(Exclusion::ALL.map(|reason| (reason, 0)));
     let mut games = Vec::new();
-    for game in catalogue.games.iter().rev() {
+    for game in catalogue.games().iter().rev() {
         match Played::of(game) {
             Ok(game) => games.push(game),
             Err(reason) => *excluded.entry(reason).or_default() += 1,

@@ -3,12 +3,10 @@
 mod line;
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
 use replay2048_core::{Board, Direction};
-use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Library, Timestamp};
 
 use self::line::{Event, Line};
@@ -26,7 +24,7 @@ pub struct Results {
     puzzles: Vec<PuzzleResults>,
     places_of_drills: HashMap<Drill, usize>,
     places_of_puzzles: HashMap<Board, usize>,
-    unread_lines: usize,
+    notice: Option<String>,
 }
 
 /// The tries at one drill.
@@ -96,15 +94,11 @@ impl Results {
         library.root().join("study").join("results.jsonl")
     }
 
-    /// Reads the library's results. With no file, there are none.
-    pub fn read(library: &Library) -> io::Result<Self> {
+    /// Reads the library's results. What cannot be read is left out, with a [notice](Self::notice).
+    pub fn read(library: &Library) -> Self {
         let mut results = Self::default();
-        for line in lines::read(&Self::path(library))? {
-            if Line::parse(&line).and_then(|line| results.add(line)).is_none() {
-                results.unread_lines += 1;
-            }
-        }
-        Ok(results)
+        results.notice = lines::read(&Self::path(library), |line| results.add(Line::parse(line)?));
+        results
     }
 
     fn add(&mut self, line: Line) -> Option<()> {
@@ -160,58 +154,35 @@ impl Results {
         due.into_iter().map(|(_, puzzle)| puzzle).collect()
     }
 
-    /// A sentence on all the drills, or `None` if none has been tried.
-    pub fn describe_drills(&self) -> Option<String> {
-        let total: Tally = self.drills.iter().map(DrillResults::tally).sum();
-        let drills = counted(self.drills.len(), "drill");
-        (total.tries > 0).then(|| format!("{total} tries succeeded, in {drills}."))
+    /// As [`Labels::notice`](crate::Labels::notice).
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
     }
 
-    /// A sentence on all the puzzles, or `None` if none has been answered.
-    pub fn describe_puzzles(&self, now: Timestamp) -> Option<String> {
-        let first: Tally = self.puzzles.iter().map(|it| it.answers[0].1).collect();
-        let learned = self.puzzles.iter().filter(|it| it.due().is_none()).count();
-        let [learned, due] = [learned, self.due_puzzles(now).len()].map(|it| grouped(it as u64));
-        (first.tries > 0)
-            .then(|| format!("{first} solved at first sight; {learned} learned, {due} due now."))
-    }
-
-    /// The lines that are damaged, or from a newer release. They stay in the file.
-    pub fn unread_lines(&self) -> usize {
-        self.unread_lines
-    }
-
-    /// A warning, if there are such lines.
-    pub fn damage(&self) -> Option<String> {
-        let lines = counted(self.unread_lines, "line");
-        (self.unread_lines > 0)
-            .then(|| format!("{lines} damaged or from a newer release, and not counted"))
-    }
-
-    /// Stores a try, as abandoned if it has not ended. It gives the file, which is yet to be
-    /// [synced](File::sync_data), so that a caller can wait for the disk elsewhere.
+    /// Stores a try, as abandoned if it has not ended.
     pub fn store_try(
         library: &Library,
         attempt: &Try,
         par: Option<Par>,
         date: Timestamp,
-    ) -> io::Result<File> {
+    ) -> io::Result<()> {
         lines::append(library, &Self::path(library), &Line::of_try(attempt, par, date))
     }
 
-    /// Stores an answer, and gives the file as [`Results::store_try`] does. With no move, the
-    /// player asked to be shown.
+    /// Stores an answer. With no move, the player asked to be shown.
     pub fn store_answer(
         library: &Library,
         puzzle: &Puzzle,
         answer: Option<Direction>,
         is_right: bool,
         date: Timestamp,
-    ) -> io::Result<File> {
-        lines::append(
-            library,
-            &Self::path(library),
-            &Line::of_answer(puzzle, answer, is_right, date),
-        )
+    ) -> io::Result<()> {
+        let line = Line::of_answer(puzzle, answer, is_right, date);
+        lines::append(library, &Self::path(library), &line)
+    }
+
+    /// Waits until all that was stored is on the disk, and so would outlast a power cut.
+    pub fn sync(library: &Library) -> io::Result<()> {
+        lines::sync(&Self::path(library))
     }
 }

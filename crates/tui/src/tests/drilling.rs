@@ -20,7 +20,7 @@ fn drill(rows: &str, goal: Goal) -> Start {
 }
 
 fn results(rig: &Rig) -> Results {
-    Results::read(&Library::at(rig.home.path())).unwrap()
+    Results::read(&Library::at(rig.home.path()))
 }
 
 fn outcomes(rig: &Rig) -> Vec<Vec<Outcome>> {

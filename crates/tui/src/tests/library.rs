@@ -86,7 +86,7 @@ fn labels_end_with_the_last_copy_of_their_game() {
     let game = rig.games().into_iter().find(|game| game.player() == Some("cy")).unwrap();
     rig.press("tfun\nxy");
     let entry = library.import(&game).unwrap();
-    let caption = || Labels::read(&library).unwrap().of(&entry).caption();
+    let caption = || Labels::read(&library).of(&entry).caption();
     rig.press("zxy").shows("The bin is empty");
     assert_eq!(caption(), "#fun");
     rig.press("z/cy\nxyzxy").shows("The bin is empty");

@@ -12,7 +12,7 @@ fn with_a_game_of_ones_own() -> Rig {
 }
 
 fn results(rig: &Rig) -> Results {
-    Results::read(&Library::at(rig.home.path())).unwrap()
+    Results::read(&Library::at(rig.home.path()))
 }
 
 /// The arrow of the direction whose name follows these words on screen.

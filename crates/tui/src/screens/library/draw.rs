@@ -39,14 +39,15 @@ pub(super) fn marks(game: &Listing) -> Vec<String> {
     use Kind::{Assisted, Bot, Claimed, Imported, Sealed, SetUp, Speedrun, Unfinished};
     let whose = if game.is(Claimed) { Claimed } else { Imported };
     let kinds = [Bot, Assisted, SetUp, Sealed, Speedrun, Unfinished, whose];
-    let failure = game.is(Kind::Rejected).then(|| game.status().to_owned());
+    let failure = game.is(Kind::Rejected).then(|| game.status().to_string());
     let kinds = kinds.into_iter().filter(|&kind| game.is(kind));
     failure.into_iter().chain(kinds.map(|kind| kind.to_string())).collect()
 }
 
 /// The key is given whole, since anyone can make one that starts like another.
 fn seal_lines(SealFacts { key, contest, attempt, ending, .. }: &SealFacts) -> [String; 3] {
-    let (first, second) = key.split_at_checked(key.len() / 2).unwrap_or((key, ""));
+    let key = key.to_string();
+    let (first, second) = key.split_at(key.len() / 2);
     [
         format!("attempt {attempt} in {contest} · {ending}"),
         format!("sealed by {first}"),
@@ -68,20 +69,20 @@ fn details(game: &Listing, width: usize, context: &Context) -> Vec<(Tone, String
     }
     add(Tone::Accent, &[game.label().caption()]);
     let Some(facts) = game.facts() else { return lines };
-    let date = game.started().map(context.host.local_date).unwrap_or_default();
-    add(Tone::Strong, &[facts.player.clone(), date]);
-    add(Tone::Plain, &[facts.variant.clone(), counted(facts.moves, "move")]);
-    let status = (!game.is(Kind::Rejected)).then(|| game.status().to_owned());
+    let date = facts.started.map(context.host.local_date).unwrap_or_default();
+    add(Tone::Strong, &[facts.player.clone().unwrap_or_default(), date]);
+    add(Tone::Plain, &[facts.variant.to_string(), counted(facts.moves, "move")]);
+    let status = (!game.is(Kind::Rejected)).then(|| game.status().to_string());
     add(Tone::Muted, &status.into_iter().chain(marks(game)).collect::<Vec<_>>());
-    lines.extend(facts.seal.iter().flat_map(|it| seal_lines(it)).map(|it| (Tone::Muted, it)));
-    let note = wrapped(&facts.note, width);
+    lines.extend(facts.seal.iter().flat_map(seal_lines).map(|it| (Tone::Muted, it)));
+    let note = wrapped(facts.note.as_deref().unwrap_or_default(), width);
     lines.extend(note.into_iter().map(|line| (Tone::Plain, line)));
     lines
 }
 
 fn draw_game(area: &Canvas, game: &Listing, is_beside_list: bool, context: &Context) {
     let mut corner = Vec2::new(1, 0);
-    if let Some(board) = game.facts().and_then(|facts| facts.board()) {
+    if let Some(board) = game.facts().map(|facts| facts.board) {
         let room = match is_beside_list {
             true => area.size().saturating_sub((0, DETAIL_ROWS + 2)),
             false => Vec2::new(SMALL_BOARD_WIDTH, area.height()),
@@ -236,16 +237,17 @@ impl LibraryScreen {
                 Tone::Plain
             };
             let figures = game.facts().map_or("cannot be read".into(), |facts| {
-                let date = game.started().map_or("no date".into(), context.host.local_date);
-                format!("{date:<10.10} {:<4}{:>10}", facts.size, grouped(facts.score))
+                let date = facts.started.map_or("no date".into(), context.host.local_date);
+                let size = facts.variant.size().to_string();
+                format!("{date:<10.10} {size:<4}{:>10}", grouped(facts.score))
             });
             let pointer = if row == selected { '▶' } else { ' ' };
             let tick = if is_ticked { '✓' } else { ' ' };
             let x = area.print(0, y, tone, &format!("{pointer}{tick}{figures:<25} "));
-            if let Some(tile) = game.facts().map(|facts| facts.tile).filter(|&tile| tile > 0) {
+            if let Some(tile @ 1..) = game.facts().map(|facts| facts.board.max_tile()) {
                 area.print(x, y, Tone::Tile(tile.ilog2() as u8), &tile_chip(tile));
             }
-            let player = game.facts().map_or("", |facts| &facts.player);
+            let player = game.facts().and_then(|facts| facts.player.as_deref()).unwrap_or_default();
             let (marks, caption) = (marks(game).join(" "), game.label().caption());
             print_texts(
                 y,

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::error::Error;
-use std::fs::File;
 use std::sync::Mutex;
 
 use replay2048_record::text::counted;
@@ -101,15 +100,11 @@ fn label(library: &Library, chosen: &Chosen, changes: &[Change]) -> News {
     };
     let is_claim = matches!(changes.first(), Some(Change::Claimed(_)));
     let games: Vec<_> = chosen.games().filter(|it| !(is_claim && it.entry().is_own())).collect();
-    let mut written = None;
     let news = each(games.into_iter(), done, |game| {
-        for change in changes {
-            written = Some(Labels::store(library, game.entry(), change)?);
-        }
-        Ok(())
+        Ok(changes.iter().try_for_each(|change| Labels::store(library, game.entry(), change))?)
     });
-    let synced = written.as_ref().map(File::sync_data).transpose();
-    synced.map_err(|error| format!("Not {done}: {error}.")).and(news)
+    let synced = Labels::sync(library).map_err(|error| format!("Not {done}: {error}."));
+    news.and_then(|news| synced.map(|()| news))
 }
 
 fn delete_for_good(library: &Library, game: &Listing) -> Done {

@@ -52,12 +52,9 @@ pub(super) struct LibraryScreen {
 }
 
 fn read(library: &Library, is_in_bin: bool) -> Result<(Catalogue, Option<String>), LibraryError> {
-    let (warning, labels) = match Labels::read(library) {
-        Ok(labels) => (labels.damage(), labels),
-        Err(error) => (Some(format!("the labels cannot be read: {error}")), Labels::default()),
-    };
+    let labels = Labels::read(library);
     let place = if is_in_bin { library.bin() } else { library.clone() };
-    Ok((Catalogue::read(&place, &labels)?, warning))
+    Ok((Catalogue::read(&place, &labels)?, labels.notice().map(String::from)))
 }
 
 fn open(game: &Listing, context: &mut Context) -> Option<Opened> {

@@ -1,10 +1,8 @@
 //! What the Library asks: a search, a title, tags, or whether to delete.
 
-use std::io;
-
 use cursive::event::{Event, Key};
 use replay2048_record::text::counted;
-use replay2048_study::{Change, Filter};
+use replay2048_study::{Change, Filter, ParseTagError};
 
 use super::LibraryScreen;
 use super::edits::Edit;
@@ -62,12 +60,10 @@ impl Prompt {
     }
 }
 
-fn tag_changes(text: &str) -> io::Result<Vec<Change>> {
+fn tag_changes(text: &str) -> Result<Vec<Change>, ParseTagError> {
     let change = |word: &str| {
-        Ok(match (word.starts_with('-'), Change::tag(word.trim_start_matches('-'))?) {
-            (true, Change::Tag(tag)) => Change::Untag(tag),
-            (_, change) => change,
-        })
+        let change = if word.starts_with('-') { Change::Untag } else { Change::Tag };
+        word.trim_start_matches('-').parse().map(change)
     };
     text.replace(',', " ").split_whitespace().map(change).collect()
 }

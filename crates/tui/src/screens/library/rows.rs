@@ -48,10 +48,10 @@ impl Arranged {
             shown.iter().filter_map(|&place| room(&games[place])).max().unwrap_or(0)
         };
         let extents = Extents {
-            player: most(|game| Some(game.facts()?.player.width())),
+            player: most(|game| Some(game.facts()?.player.as_ref()?.width())),
             marks: most(|game| Some(marks(game).join(" ").width())),
             caption: most(|game| Some(game.label().caption().width())),
-            board_rows: most(|game| Some(game.facts()?.board()?.size().rows())),
+            board_rows: most(|game| Some(game.facts()?.board.size().rows())),
         };
         let places: HashMap<_, _> = games.iter().map(name).zip(0..).collect();
         let moved = earlier.games().iter().map(|game| places.get(&name(game)).copied()).collect();

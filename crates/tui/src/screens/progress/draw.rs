@@ -2,13 +2,13 @@
 
 use replay2048_record::Timestamp;
 use replay2048_record::text::counted;
-use replay2048_study::{Progress, PuzzleResults};
 use unicode_width::UnicodeWidthStr;
 
 use super::statistics::Statistics;
 use super::{Page, ProgressScreen, games};
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
+use crate::progress::words;
 use crate::widgets::bars;
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
 
@@ -71,7 +71,7 @@ impl ProgressScreen {
     /// They scroll, to keep the chosen one in view.
     fn draw_tabs(&self, row: &Canvas) {
         let name = |page| match page {
-            Page::Games(place) => self.groups().get(place).map_or("Games".into(), |it| it.title()),
+            Page::Games(place) => self.groups().get(place).map_or("Games".into(), words::title),
             Page::Drills => "Drills".into(),
             Page::Puzzles => "Puzzles".into(),
         };
@@ -96,12 +96,14 @@ impl ProgressScreen {
             return None;
         };
         let Some(group) = shown.groups.get(place) else {
-            let words = [Progress::RULE, HOW_TO_CLAIM].into_iter().chain(shown.excluded.as_deref());
-            draw_words(page, "No game counts yet", &words.collect::<Vec<_>>());
+            let advice =
+                [words::WHICH_COUNT, HOW_TO_CLAIM].into_iter().chain(shown.excluded.as_deref());
+            draw_words(page, "No game counts yet", &advice.collect::<Vec<_>>());
             return None;
         };
         games::draw(page, group, context);
-        let whole = format!("{} {}", Progress::RULE, shown.excluded.as_deref().unwrap_or_default());
+        let whole =
+            format!("{} {}", words::WHICH_COUNT, shown.excluded.as_deref().unwrap_or_default());
         if whole.width() <= page.width() { Some(whole) } else { shown.excluded.clone() }
     }
 
@@ -131,19 +133,12 @@ impl ProgressScreen {
             let it = &all.puzzles()[place];
             let date = it.last_answered().map(|date| day(date, context)).unwrap_or_default();
             let size = it.puzzle.board().size().to_string();
-            columns([&size, &date, &it.tally().to_string(), &next_asking(it, context)])
+            let next = words::next_asking(it, (context.host.date)(), |due| day(due, context));
+            columns([&size, &date, &it.tally().to_string(), &next])
         });
         let below = results::draw_board(&preview, chosen.puzzle.board(), context);
         below.print_figure(0, "You played", Tone::Plain, &chosen.puzzle.played().to_string());
         self.puzzles.totals.clone()
-    }
-}
-
-fn next_asking(puzzle: &PuzzleResults, context: &Context) -> String {
-    match puzzle.due() {
-        None => "learned".into(),
-        Some(due) if due <= (context.host.date)() => "now".into(),
-        Some(due) => day(due, context),
     }
 }
 

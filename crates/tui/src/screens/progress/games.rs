@@ -1,11 +1,13 @@
 //! The page of one size and rule set: figures and tiles on the left, and charts on the right.
 
-use replay2048_study::{Chart, Group};
+use replay2048_study::Group;
 use unicode_width::UnicodeWidthStr;
 
 use super::draw::day;
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
+use crate::progress::chart::Chart;
+use crate::progress::words;
 use crate::widgets::board::tile_chip;
 
 const LEFT_WIDTH: usize = 32;
@@ -19,7 +21,7 @@ const ROWS_BELOW_TILES: usize = 4;
 
 pub(super) fn draw(page: &Canvas, group: &Group, context: &Context) {
     let left = page.part((0, 0), (LEFT_WIDTH, page.height()));
-    let figures = group.overall.describe();
+    let figures = words::figures(&group.overall);
     for (y, (name, value)) in figures.iter().enumerate() {
         left.print_figure(y, name, Tone::Strong, value);
     }
@@ -39,26 +41,23 @@ fn draw_stages(area: &Canvas, group: &Group) {
         area.print(x + 1, y, Tone::Accent, &"━".repeat(filled));
         let tone =
             if Some(*stage) == group.usually_lost_at() { Tone::Warning } else { Tone::Plain };
-        area.print_right(
-            y,
-            tone,
-            &shares(&group.percent(stage.reached), &group.percent(stage.lost)),
-        );
+        let [made, lost] = [stage.reached, stage.lost].map(|games| words::share(games, group));
+        area.print_right(y, tone, &shares(&made, &lost));
     }
-    for (y, line) in (rows + 2..).zip(wrapped(&group.describe_losses(), area.width())) {
+    for (y, line) in (rows + 2..).zip(wrapped(&words::losses(group), area.width())) {
         area.print(0, y, Tone::Warning, &line);
     }
 }
 
 fn draw_charts(area: &Canvas, group: &Group, context: &Context) {
-    let charts = group.charts();
+    let charts = Chart::all(group);
     // Each has a title above and an axis below, and the dates are below them all.
     let rows = ((area.height() - 1) / charts.len()).saturating_sub(2).min(TALLEST_CHART);
     let tones = [Tone::Accent, Tone::Good, Tone::Muted];
     for (place, (chart, tone)) in charts.iter().zip(tones).enumerate() {
         draw_chart(&area.part((0, place * (rows + 2)), (area.width(), rows + 2)), chart, tone);
     }
-    area.print_right(0, Tone::Muted, &group.describe_bars());
+    area.print_right(0, Tone::Muted, &Chart::describe_bars(group));
     if let Some([first, last]) = group.overall.dates {
         let [first, last] = [first, last].map(|date| day(date, context));
         let (x, y) = (LABEL_WIDTH + 1, charts.len() * (rows + 2));

@@ -13,6 +13,7 @@ use self::statistics::Statistics;
 use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::keys;
+use crate::progress::words;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::stored_results::StoredResults;
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
@@ -143,9 +144,9 @@ impl Screen for ProgressScreen {
             && let Some(all) = self.results.get()
         {
             let order = results::latest_first(all.drills(), DrillResults::last_tried);
-            self.drills.fill(order, all.describe_drills());
+            self.drills.fill(order, words::drills(all));
             let order = results::latest_first(all.puzzles(), PuzzleResults::last_answered);
-            self.puzzles.fill(order, all.describe_puzzles((context.host.date)()));
+            self.puzzles.fill(order, words::puzzles(all, (context.host.date)()));
         }
         let in_view = match self.page() {
             Page::Games(place) => Some(place),

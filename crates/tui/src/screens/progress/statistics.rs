@@ -5,6 +5,7 @@ use replay2048_study::{Catalogue, Group, Labels, Progress, Reviews};
 
 use crate::context::Context;
 use crate::gauge::Gauge;
+use crate::progress::words;
 use crate::task::Task;
 
 /// How many games are reviewed in one visit, unless the player asks for all.
@@ -26,15 +27,15 @@ struct Update {
 
 impl Update {
     fn of(progress: Progress, notices: Vec<String>) -> Self {
-        let (groups, excluded) = (progress.groups(), progress.describe_excluded());
+        let (groups, excluded) = (progress.groups(), words::excluded(&progress));
         let shown = Shown { groups, excluded, unreviewed: progress.unreviewed() };
         Self { shown, progress, notices }
     }
 
     fn read(library: &Library) -> Result<Self, LibraryError> {
-        let labels = Labels::read(library)?;
+        let labels = Labels::read(library);
         let progress = Progress::new(&Catalogue::read(library, &labels)?, Reviews::read(library));
-        Ok(Self::of(progress, labels.damage().into_iter().collect()))
+        Ok(Self::of(progress, labels.notice().map(String::from).into_iter().collect()))
     }
 }
 

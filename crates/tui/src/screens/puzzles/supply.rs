@@ -129,8 +129,12 @@ impl Search {
     /// The next finished game of the player's own, from the newest back.
     fn next_game(&mut self) -> Option<Timeline> {
         let entries = self.entries.get_or_insert_with(|| {
-            let labels = Labels::read(&self.library).unwrap_or_default();
-            let mut entries = self.library.entries().unwrap_or_default();
+            let labels = Labels::read(&self.library);
+            self.notices.extend(labels.notice().map(String::from));
+            let mut entries = self.library.entries().unwrap_or_else(|error| {
+                self.notices.push(format!("the library cannot be read: {error}"));
+                Vec::new()
+            });
             entries.retain(|it| it.is_own() || labels.of(it).claimed);
             entries.into_iter()
         });

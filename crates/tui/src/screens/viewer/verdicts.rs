@@ -4,10 +4,9 @@ use replay2048_analysis::{Grade, Judgement};
 
 use super::analysis::Findings;
 use crate::canvas::{Canvas, Tone};
+use crate::progress::chart::EIGHTHS;
 use crate::widgets::directions::tone_of;
 use crate::widgets::track::Track;
-
-const BARS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 
 /// The outlook over the whole game, in the two rows above the track's marks.
 pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
@@ -32,8 +31,8 @@ pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
         let eighths = ((height / highest * 16.0).round() as usize).clamp(1, 16);
         let mark = worst.filter(|&grade| grade >= least);
         let tone = mark.map_or(Tone::Muted, tone_of);
-        canvas.print(x, track.y - 3, tone, BARS[eighths.saturating_sub(8)]);
-        canvas.print(x, track.y - 2, tone, BARS[eighths.min(8)]);
+        canvas.print(x, track.y - 3, tone, &EIGHTHS[eighths.saturating_sub(8)].to_string());
+        canvas.print(x, track.y - 2, tone, &EIGHTHS[eighths.min(8)].to_string());
         if let Some(grade) = mark {
             canvas.print(x, track.y - 1, tone, if grade == Grade::Mistake { "?" } else { "⁇" });
         }

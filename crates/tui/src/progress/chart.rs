@@ -1,58 +1,50 @@
 //! Bar charts of a group's history, as text.
 
 use replay2048_record::text::grouped;
+use replay2048_study::{Figures, Group};
 
-use super::{Figures, Group};
+use super::words;
 
-const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+pub(crate) const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const WIDEST_BAR: usize = 4;
 /// Accuracies lie close together, so their axis starts at a multiple of this, below the lowest.
 const ACCURACY_STEP: f64 = 5.0;
 
 /// One figure over time, with a bar for each run of games.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Chart {
-    /// What it shows.
-    pub title: &'static str,
+pub(crate) struct Chart {
+    pub(crate) title: &'static str,
     /// The values at its top and at its bottom, which are blank if it [is empty](Chart::is_empty).
-    pub labels: [String; 2],
+    pub(crate) labels: [String; 2],
     /// From 0 to 1, and `None` where the figure is not known.
     heights: Vec<Option<f64>>,
 }
 
-impl Group {
+impl Chart {
     /// Score, accuracy and speed.
-    pub fn charts(&self) -> [Chart; 3] {
+    pub(crate) fn all(group: &Group) -> [Self; 3] {
         let values = |figure: fn(&Figures) -> Option<f64>| -> Vec<_> {
-            self.history.iter().map(figure).collect()
+            group.history.iter().map(figure).collect()
         };
         let accuracies = values(|it| it.accuracy);
         let lowest = accuracies.iter().flatten().fold(100.0, |low, &it| f64::min(low, it));
         let floor = ((lowest / ACCURACY_STEP).ceil() - 1.0).max(0.0) * ACCURACY_STEP;
-        let whole = |score: f64| grouped(score.round() as u64);
         [
-            Chart::new("Score", &values(|it| Some(it.mean_score)), 0.0, whole),
-            Chart::new("Accuracy", &accuracies, floor, |it| format!("{it:.1}%")),
-            Chart::new("Moves a second", &values(|it| it.moves_per_second), 0.0, |it| {
+            Self::new("Score", &values(|it| Some(it.mean_score)), 0.0, words::score),
+            Self::new("Accuracy", &accuracies, floor, |it| format!("{it:.1}%")),
+            Self::new("Moves a second", &values(|it| it.moves_per_second), 0.0, |it| {
                 format!("{it:.1}")
             }),
         ]
     }
 
     /// What a bar of those charts stands for.
-    pub fn describe_bars(&self) -> String {
-        match (self.overall.games as f64 / self.history.len() as f64).round() as u64 {
-            _ if self.overall.games == self.history.len() => "a bar is a game".into(),
+    pub(crate) fn describe_bars(group: &Group) -> String {
+        match (group.overall.games as f64 / group.history.len() as f64).round() as u64 {
+            _ if group.overall.games == group.history.len() => "a bar is a game".into(),
             ..=1 => "a bar is 1 or 2 games".into(),
             games => format!("a bar is ~{} games", grouped(games)),
         }
     }
-}
-
-impl Chart {
-    /// No chart has more bars than this, so each fits in this many columns.
-    pub const MOST_BARS: usize = 32;
 
     fn new(
         title: &'static str,
@@ -69,13 +61,13 @@ impl Chart {
     }
 
     /// Whether no game has the figure.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.heights.iter().all(Option::is_none)
     }
 
     /// The bars, from the top row down, in at most `columns` if each can have one. A value that
     /// is not known is a dot, and any other has at least a sliver.
-    pub fn rows(&self, columns: usize, rows: usize) -> Vec<String> {
+    pub(crate) fn rows(&self, columns: usize, rows: usize) -> Vec<String> {
         let width = (columns / self.heights.len()).clamp(1, WIDEST_BAR);
         let gap = usize::from(width > 2);
         let symbol = |height: Option<f64>, row: usize| match height {

@@ -1,46 +1,48 @@
-//! What `stats` prints for people.
-
-use std::cmp::Reverse;
+//! All of it as one page of plain text.
 
 use replay2048_record::text::counted;
 use replay2048_record::{Timestamp, position};
-use replay2048_study::{Chart, DrillResults, Group, Progress, PuzzleResults, Results};
+use replay2048_study::{DrillResults, Group, Progress, PuzzleResults, Results};
+
+use super::chart::Chart;
+use super::words;
+use crate::widgets::results::latest_first;
+use crate::widgets::tries::percent;
 
 const CHART_ROWS: usize = 3;
-const CHART_COLUMNS: usize = 2 * Chart::MOST_BARS;
+const CHART_COLUMNS: usize = 64;
 const BAR_WIDTH: usize = 20;
 /// Of drills and of puzzles. The JSON has them all.
 const MOST_LISTED: usize = 20;
 
-pub(super) fn page(progress: &Progress, results: &Results, now: Timestamp) -> String {
+/// What the Progress screen shows, as the plain text that `replay2048 stats` prints.
+///
+/// It is for people to read. A program should take the figures from `progress` and `results`.
+pub fn progress_as_text(progress: &Progress, results: &Results, now: Timestamp) -> String {
     let mut paragraphs: Vec<_> = progress.groups().iter().flat_map(games).collect();
     paragraphs.push(notes(progress, paragraphs.is_empty()));
-    paragraphs.extend(results.describe_drills().map(|totals| drills(results.drills(), &totals)));
+    paragraphs.extend(words::drills(results).map(|totals| drills(results.drills(), &totals)));
     paragraphs.extend(
-        results.describe_puzzles(now).map(|totals| puzzles(results.puzzles(), &totals, now)),
+        words::puzzles(results, now).map(|totals| puzzles(results.puzzles(), &totals, now)),
     );
     paragraphs.iter().map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
 fn games(group: &Group) -> Vec<Vec<String>> {
-    let mut figures = vec![group.title()];
-    figures.extend(group.overall.describe().map(|(name, value)| format!("  {name:<10}{value}")));
+    let mut figures = vec![words::title(group)];
+    figures
+        .extend(words::figures(&group.overall).map(|(name, value)| format!("  {name:<10}{value}")));
     let mut tiles = vec![format!("{:>10} {:BAR_WIDTH$} {:>5} {:>5}", "Tile", "", "Made", "Lost")];
     tiles.extend(group.stages.iter().map(|stage| {
         let bar = "━".repeat((stage.reached * BAR_WIDTH).div_ceil(group.overall.games));
-        let [made, lost] = [stage.reached, stage.lost].map(|games| group.percent(games));
+        let [made, lost] = [stage.reached, stage.lost].map(|games| words::share(games, group));
         format!("{:>10} {bar:BAR_WIDTH$} {made:>5} {lost:>5}", stage.tile)
     }));
-    tiles.push(format!("  {}", group.describe_losses()));
+    tiles.push(format!("  {}", words::losses(group)));
     let mut paragraphs = vec![figures, tiles];
     if group.history.len() > 1 {
-        paragraphs.extend(
-            group
-                .charts()
-                .iter()
-                .filter(|it| !it.is_empty())
-                .map(|it| chart(it, &group.describe_bars())),
-        );
+        let (charts, bars) = (Chart::all(group), Chart::describe_bars(group));
+        paragraphs.extend(charts.iter().filter(|it| !it.is_empty()).map(|it| chart(it, &bars)));
     }
     paragraphs
 }
@@ -67,7 +69,7 @@ fn notes(progress: &Progress, is_empty: bool) -> Vec<String> {
             counted(games, "more game")
         )),
     };
-    [Some(Progress::RULE.into()), progress.describe_excluded(), advice]
+    [Some(words::WHICH_COUNT.into()), words::excluded(progress), advice]
         .into_iter()
         .flatten()
         .collect()
@@ -80,7 +82,6 @@ fn drills(drills: &[DrillResults], totals: &str) -> Vec<String> {
     let mut lines =
         vec![format!("Drills: {totals}"), columns(["Goal", "Succeeded", "You", "Par", "Board"])];
     lines.extend(latest(drills, DrillResults::last_tried, |it| {
-        let percent = |rate: f64| format!("{:.0}%", rate * 100.0);
         let [yours, par] = [it.tally().rate(), it.par].map(|rate| rate.map_or("–".into(), percent));
         let (goal, board) = (it.drill.goal().to_string(), position::to_rows(it.drill.board()));
         columns([&goal, &it.tally().to_string(), &yours, &par, &board])
@@ -97,9 +98,7 @@ fn puzzles(puzzles: &[PuzzleResults], totals: &str, now: Timestamp) -> Vec<Strin
         columns(["Next asked", "Solved", "You played", "Board"]),
     ];
     lines.extend(latest(puzzles, PuzzleResults::last_answered, |it| {
-        let next = it
-            .due()
-            .map_or("learned".into(), |due| if due <= now { "now".into() } else { due.local() });
+        let next = words::next_asking(it, now, Timestamp::local);
         let (played, board) =
             (it.puzzle.played().to_string(), position::to_rows(it.puzzle.board()));
         columns([&next, &it.tally().to_string(), &played, &board])
@@ -112,10 +111,9 @@ fn latest<T>(
     date: fn(&T) -> Option<Timestamp>,
     line: impl Fn(&T) -> String,
 ) -> Vec<String> {
-    let mut sorted: Vec<_> = items.iter().rev().collect();
-    sorted.sort_by_key(|item| Reverse(date(item)));
     let older = items.len().saturating_sub(MOST_LISTED);
     let more =
         (older > 0).then(|| format!("  and {}, which `--json` lists", counted(older, "older one")));
-    sorted.into_iter().take(MOST_LISTED).map(line).chain(more).collect()
+    let places = latest_first(items, date).into_iter().take(MOST_LISTED);
+    places.map(|place| line(&items[place])).chain(more).collect()
 }

@@ -1,0 +1,96 @@
+//! Figures as phrases and sentences.
+
+use replay2048_record::Timestamp;
+use replay2048_record::text::{counted, grouped};
+use replay2048_study::{
+    DrillResults, Figures, Group, Progress, PuzzleResults, Results, Stage, Tally,
+};
+
+pub(crate) const WHICH_COUNT: &str = "Your own finished, unassisted games count.";
+
+/// Such as `Not counted: 2 assisted, 1 unfinished.`, or `None` if every game counts.
+pub(crate) fn excluded(progress: &Progress) -> Option<String> {
+    let reasons = progress.excluded().iter().filter(|&(_, &count)| count > 0);
+    let parts: Vec<_> =
+        reasons.map(|(why, &count)| format!("{} {why}", grouped(count as u64))).collect();
+    (!parts.is_empty()).then(|| format!("Not counted: {}.", parts.join(", ")))
+}
+
+/// Such as `4x4 classic` or `3x3 classic, claimed`.
+pub(crate) fn title(group: &Group) -> String {
+    format!("{}{}", group.variant, if group.claimed { ", claimed" } else { "" })
+}
+
+pub(super) fn score(score: f64) -> String {
+    grouped(score.round() as u64)
+}
+
+/// Each figure's name and value.
+pub(crate) fn figures(figures: &Figures) -> [(&'static str, String); 6] {
+    let accuracy = figures.accuracy.map_or("not reviewed".into(), |accuracy| {
+        format!("{accuracy:.1}% in {}", counted(figures.reviewed, "game"))
+    });
+    let speed = figures.moves_per_second.map(|speed| format!("{speed:.1} moves a second"));
+    [
+        ("Games", grouped(figures.games as u64)),
+        ("Best", grouped(figures.best_score)),
+        ("Mean", score(figures.mean_score)),
+        ("Median", score(figures.median_score)),
+        ("Accuracy", accuracy),
+        ("Speed", speed.unwrap_or_else(|| "not timed".into())),
+    ]
+}
+
+/// The stage at which the most games were lost.
+pub(crate) fn losses(group: &Group) -> String {
+    let Some(Stage { tile, lost, .. }) = group.usually_lost_at() else { return String::new() };
+    let way = format!("on the way from {tile} to {}", tile.saturating_mul(2));
+    match group.overall.games {
+        1 => format!("Lost {way}."),
+        games => {
+            format!(
+                "Most often lost {way}: {} of {}.",
+                grouped(lost as u64),
+                counted(games, "game")
+            )
+        }
+    }
+}
+
+/// A number of a group's games, as a percentage. Only none is 0%, and only all are 100%.
+pub(crate) fn share(games: usize, group: &Group) -> String {
+    match games as f64 * 100.0 / group.overall.games as f64 {
+        share if share > 0.0 && share < 1.0 => "<1%".into(),
+        share if share > 99.0 && share < 100.0 => ">99%".into(),
+        share => format!("{share:.0}%"),
+    }
+}
+
+/// `None` if no drill has been tried.
+pub(crate) fn drills(results: &Results) -> Option<String> {
+    let total: Tally = results.drills().iter().map(DrillResults::tally).sum();
+    let drills = counted(results.drills().len(), "drill");
+    (total.tries > 0).then(|| format!("{total} tries succeeded, in {drills}."))
+}
+
+/// `None` if no puzzle has been answered.
+pub(crate) fn puzzles(results: &Results, now: Timestamp) -> Option<String> {
+    let first: Tally = results.puzzles().iter().map(|it| it.answers[0].1).collect();
+    let learned = results.puzzles().iter().filter(|it| it.due().is_none()).count();
+    let [learned, due] = [learned, results.due_puzzles(now).len()].map(|it| grouped(it as u64));
+    (first.tries > 0)
+        .then(|| format!("{first} solved at first sight; {learned} learned, {due} due now."))
+}
+
+/// When a puzzle comes back. `show` words a date that is still to come.
+pub(crate) fn next_asking(
+    puzzle: &PuzzleResults,
+    now: Timestamp,
+    show: impl Fn(Timestamp) -> String,
+) -> String {
+    match puzzle.due() {
+        None => "learned".into(),
+        Some(due) if due <= now => "now".into(),
+        Some(due) => show(due),
+    }
+}
