@@ -1,31 +1,40 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::thread::{self, JoinHandle};
 
 /// Asks the event loop for a frame.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
 /// Work done off the drawing thread, so that keys never wait for it.
-pub(crate) struct Task<T>(Arc<Mutex<Option<T>>>);
+pub(crate) struct Task<T> {
+    result: Arc<Mutex<Option<T>>>,
+    thread: Option<JoinHandle<()>>,
+}
 
 impl<T: Send + 'static> Task<T> {
     /// With no event loop to wake, as in tests, the work is done at once.
     pub(crate) fn spawn(waker: Option<&Waker>, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let Some(waker) = waker.cloned() else {
-            return Self(Arc::new(Mutex::new(Some(work()))));
+            return Self { result: Arc::new(Mutex::new(Some(work()))), thread: None };
         };
         let result = Arc::new(Mutex::new(None));
-        let task = Self(result.clone());
-        thread::spawn(move || {
+        let shared = result.clone();
+        let thread = thread::spawn(move || {
             let value = work();
-            *lock(&result) = Some(value);
+            *lock(&shared) = Some(value);
             waker();
         });
-        task
+        Self { result, thread: Some(thread) }
     }
 
     /// The result, the first time that it is asked for after it is ready.
     pub(crate) fn take(&self) -> Option<T> {
-        lock(&self.0).take()
+        lock(&self.result).take()
+    }
+
+    /// Returns once the work has ended.
+    pub(crate) fn wait(&mut self) {
+        // Work that panicked has no result, which is all that its screen needs to know.
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 

@@ -2,12 +2,13 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Direction, Variant};
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Entry};
+use replay2048_record::{Demands, Entry, Library};
 
 use crate::canvas::{Canvas, Ink, Tone};
 use crate::context::Context;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::{Contest, Play};
+use crate::task::Task;
 use crate::widgets::bars;
 use crate::{keys, pasted};
 
@@ -36,9 +37,31 @@ enum Item {
 pub(super) struct Menu {
     items: Vec<Item>,
     selected: usize,
+    /// Looks for the game to continue, which means listing the library.
+    search: Option<Task<Found>>,
+}
+
+/// The game to continue, and what went wrong in looking for it.
+struct Found {
+    item: Option<Item>,
+    trouble: Option<String>,
 }
 
 impl Item {
+    const ALWAYS: [Self; 11] = [
+        Self::NewGame,
+        Self::Daily,
+        Self::Library,
+        Self::OpenCode,
+        Self::Contest,
+        Self::Editor,
+        Self::Drills,
+        Self::Progress,
+        Self::Options,
+        Self::Help,
+        Self::Quit,
+    ];
+
     fn words(&self, context: &Context) -> (&'static str, String) {
         match self {
             Self::Continue { about, .. } => ("Continue", about.clone()),
@@ -84,17 +107,16 @@ impl Item {
     }
 }
 
-fn unfinished_game(context: &mut Context) -> Option<Item> {
-    let entries = context.library.entries().unwrap_or_else(|error| {
-        context.complain(format!("The library cannot be read: {error}"));
+fn unfinished_game(library: &Library) -> Found {
+    let mut trouble = None;
+    let entries = library.entries().unwrap_or_else(|error| {
+        trouble = Some(format!("The library cannot be read: {error}"));
         Vec::new()
     });
-    entries.into_iter().filter(Entry::is_own).take(RECENT_GAMES).find_map(|entry| {
+    let item = entries.into_iter().filter(Entry::is_own).take(RECENT_GAMES).find_map(|entry| {
         let opened = entry.source().open().inspect_err(|error| {
-            context.complain(format!(
-                "{}: {error}. The file is left as it is.",
-                entry.path().display()
-            ));
+            let path = entry.path().display();
+            trouble = Some(format!("{path}: {error}. The file is left as it is."));
         });
         let replay = opened.ok()?.replay;
         let proof = replay.verify(&Demands::default()).ok()?;
@@ -107,7 +129,8 @@ fn unfinished_game(context: &mut Context) -> Option<Item> {
         );
         let can_go_on = !replay.is_finished(game) && proof.seal().is_none() && !entry.is_in_use();
         can_go_on.then_some(Item::Continue { entry, about })
-    })
+    });
+    Found { item, trouble }
 }
 
 fn draw_logo(area: &Canvas) {
@@ -123,27 +146,38 @@ fn draw_logo(area: &Canvas) {
     }
 }
 
+impl Menu {
+    fn take_search(&mut self, context: &mut Context) {
+        let Some(Found { item, trouble }) = self.search.as_ref().and_then(Task::take) else {
+            return;
+        };
+        self.items = item.into_iter().chain(Item::ALWAYS).collect();
+        trouble.into_iter().for_each(|trouble| context.complain(trouble));
+    }
+
+    fn finish_search(&mut self, context: &mut Context) {
+        self.search.iter_mut().for_each(Task::wait);
+        self.take_search(context);
+    }
+}
+
 impl Screen for Menu {
     fn least_size(&self) -> Vec2 {
         Vec2::new(WIDTH, 15)
     }
 
+    /// On coming back, it is drawn as it was until the search is done.
     fn show(&mut self, context: &mut Context) {
-        let always = [
-            Item::NewGame,
-            Item::Daily,
-            Item::Library,
-            Item::OpenCode,
-            Item::Contest,
-            Item::Editor,
-            Item::Drills,
-            Item::Progress,
-            Item::Options,
-            Item::Help,
-            Item::Quit,
-        ];
-        self.items = unfinished_game(context).into_iter().chain(always).collect();
-        self.selected = 0;
+        let library = context.library.clone();
+        (self.search, self.selected) = (Some(context.spawn(move || unfinished_game(&library))), 0);
+        if self.items.is_empty() {
+            self.items = Item::ALWAYS.into();
+            self.finish_search(context);
+        }
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        self.take_search(context);
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
@@ -181,6 +215,8 @@ impl Screen for Menu {
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        // A key that was typed ahead must fall on the item that it was meant for.
+        self.finish_search(context);
         let count = self.items.len();
         match (event, keys::navigation(event)) {
             (_, Some(Direction::Up)) => self.selected = (self.selected + count - 1) % count,

@@ -18,6 +18,13 @@ fn the_menu_offers_the_game_that_was_left() {
 }
 
 #[test]
+fn a_key_typed_ahead_of_the_menus_search_still_falls_on_continue() {
+    let mut rig = Rig::new(Start::Menu);
+    rig.press("↓ ←↓→").display.app().context.host.waker = Some(std::sync::Arc::new(|| ()));
+    rig.press("\x1b\n").shows("Moves 3 ");
+}
+
+#[test]
 fn a_new_game_is_as_it_was_set_up() {
     let mut rig = Rig::new(Start::Menu);
     rig.press("\n←↓→↓→↓9q\n")
