@@ -72,8 +72,10 @@ impl Drill {
     pub fn new(board: Board, goal: Goal) -> Result<Self, InvalidDrill> {
         match goal {
             _ if board.is_over() => Err(InvalidDrill::NoMove),
-            Goal::Tile(tile) if !Self::tiles(&board).any(|it| it == tile) => {
-                Err(InvalidDrill::Tile { most: Self::tiles(&board).last().unwrap_or(LEAST_TILE) })
+            Goal::Tile(tile) if !Self::goal_tiles(&board).any(|it| it == tile) => {
+                Err(InvalidDrill::Tile {
+                    most: Self::goal_tiles(&board).last().unwrap_or(LEAST_TILE),
+                })
             }
             Goal::Survive(moves) if !(1..=MOST_MOVES).contains(&moves) => Err(InvalidDrill::Moves),
             _ => Ok(Self { board, goal }),
@@ -81,20 +83,31 @@ impl Drill {
     }
 
     /// With a goal that suits the board: the target of a solved formation that covers it, or the
-    /// largest tile within reach, or else staying alive if that tile is just one move away.
+    /// largest tile that the smaller ones nearly add up to, or else staying alive if that tile is
+    /// just one move away. It is quick, and plays nothing out, as [`Drill::within_reach`] does.
     pub fn suggested(board: Board, formations: &[FormationTable]) -> Result<Self, InvalidDrill> {
-        // In new tiles' worth: about 115 moves, and fewer where whole games are short.
-        let reach = 1 << (board.size().cells() - 2).min(8);
         let towards = |tile: u64| board.tiles().filter(|&it| it < tile).sum::<u64>();
+        let is_near = |&tile: &u64| towards(tile) + short_run(&board) >= tile;
         let mut solved = formations.iter().map(FormationTable::formation);
         let tile = (solved.find(|it| it.covers(&board)).map(|it| it.target()))
-            .or_else(|| Self::tiles(&board).filter(|&tile| towards(tile) + reach >= tile).last())
-            .filter(|&tile| !Direction::ALL.into_iter().any(|way| makes(&board, way, tile)));
-        Self::new(board, tile.map_or(Goal::Survive((reach as usize / 4).clamp(5, 50)), Goal::Tile))
+            .or_else(|| Self::goal_tiles(&board).filter(is_near).last());
+        Self::new(board, tile_or_survival(&board, tile))
+    }
+
+    /// With half the tile, or else survival, or else half the moves.
+    pub(crate) fn easier(self) -> Option<Self> {
+        let goal = match self.goal {
+            Goal::Tile(tile) => {
+                let least = short_run(&self.board).max(LEAST_TILE);
+                tile_or_survival(&self.board, Some(tile / 2).filter(|&half| half >= least))
+            }
+            Goal::Survive(moves) => Goal::Survive(moves / 2),
+        };
+        Self::new(self.board, goal).ok()
     }
 
     /// The tiles that can be a goal on a board, in rising order.
-    pub fn tiles(board: &Board) -> impl Iterator<Item = u64> + use<> {
+    pub fn goal_tiles(board: &Board) -> impl Iterator<Item = u64> + use<> {
         let from_nothing = 1 << (board.size().cells() + 1).min(20);
         let most = (board.tiles().sum::<u64>() + from_nothing).ilog2();
         (LEAST_TILE.ilog2()..=most).map(|exponent| 1 << exponent)
@@ -115,6 +128,17 @@ impl Drill {
         let game = Game::from_board(self.board, Rules::Classic, seed);
         Try { drill: *self, seed, game, moves: Moves::new(), outcome: None }
     }
+}
+
+/// What the new tiles of a short run add up to: about 115 moves, and fewer where games are short.
+fn short_run(board: &Board) -> u64 {
+    1 << (board.size().cells() - 2).min(8)
+}
+
+/// A tile that one move makes is no goal.
+fn tile_or_survival(board: &Board, tile: Option<u64>) -> Goal {
+    let tile = tile.filter(|&tile| !Direction::ALL.into_iter().any(|way| makes(board, way, tile)));
+    tile.map_or(Goal::Survive((short_run(board) as usize / 4).clamp(5, 50)), Goal::Tile)
 }
 
 fn makes(board: &Board, direction: Direction, tile: u64) -> bool {

@@ -13,6 +13,8 @@ use crate::{Drill, Goal, Outcome};
 const MOST_PLAY_OUTS: usize = 400;
 /// No play-out starts after this many moves in all, which take a minute or so on 4x4.
 const MOST_MOVES: usize = 200_000;
+/// A goal is out of reach if it is made less than once in this many tries.
+const TRIES_TO_REACH: usize = 20;
 /// Standard deviations on each side of a 95% interval.
 const Z: f64 = 1.96;
 
@@ -69,6 +71,32 @@ impl Par {
         match self {
             Self::Table(_, chance) => chance,
             Self::Engine(tally) => tally.rate().unwrap_or(0.0),
+        }
+    }
+}
+
+impl Drill {
+    /// This drill, or the first easier one whose [`Par`] is not hopeless: under 5% by a table, or no
+    /// success in the first 20 play-outs.
+    ///
+    /// `go_on` is asked before each move. The answer is `None` if it breaks off.
+    pub fn within_reach(
+        mut self,
+        formations: &[FormationTable],
+        engine: &mut Engine,
+        mut go_on: impl FnMut() -> ControlFlow<()>,
+    ) -> Option<Self> {
+        loop {
+            let par = Par::of(&self, formations, engine, |so_far| match so_far {
+                Some(Par::Engine(it)) if it.successes > 0 || it.tries >= TRIES_TO_REACH => {
+                    ControlFlow::Break(())
+                }
+                _ => go_on(),
+            });
+            go_on().continue_value()?;
+            let is_hopeless = par?.rate() < 1.0 / TRIES_TO_REACH as f64;
+            let Some(easier) = self.easier().filter(|_| is_hopeless) else { return Some(self) };
+            self = easier;
         }
     }
 }

@@ -76,6 +76,22 @@ fn the_suggested_goal_is_the_largest_tile_within_reach() {
 }
 
 #[test]
+fn a_hopeless_goal_gives_way_to_an_easier_one() {
+    let mut engine = perfect("2x2");
+    for (tiles, goal, within_reach) in [
+        ([2, 0, 0, 2], Goal::Tile(16), Goal::Tile(16)),
+        // In three free cells, even 16 needs a 4 to spawn at the right time.
+        ([64, 0, 0, 2], Goal::Tile(32), Goal::Tile(8)),
+        ([64, 32, 4, 0], Goal::Tile(128), Goal::Survive(1)),
+    ] {
+        let drill = Drill::new(board("2x2", &tiles), goal).unwrap();
+        let found = drill.within_reach(&[], &mut engine, || go_on(()));
+        assert_eq!(found.map(|it| it.goal()), Some(within_reach), "{tiles:?}");
+        assert_eq!(drill.within_reach(&[], &mut engine, || ControlFlow::Break(())), None);
+    }
+}
+
+#[test]
 fn par_comes_from_a_table_whose_target_is_the_goal() {
     let folder = tempfile::tempdir().unwrap();
     let formation = Formation::new("xxxx/xxxx/xx../....".parse().unwrap(), 32).unwrap();
@@ -171,14 +187,15 @@ fn results_keep_their_form_and_outlast_torn_and_unknown_lines() {
     let newer = FIRST_VERSION.replace("\"version\":1", "\"version\":2");
     let more_keys = FIRST_VERSION.replace("\"par\":null", "\"par\":0.5,\"mood\":[1]");
     let mut file = fs::File::options().append(true).open(Results::path(&library)).unwrap();
-    write!(file, "{newer}{more_keys}{}", &FIRST_VERSION[..40]).unwrap();
+    let other_kind = FIRST_VERSION.replace("\"kind\":\"", "\"kind\":\"new_");
+    write!(file, "{newer}{other_kind}{more_keys}{}", &FIRST_VERSION[..40]).unwrap();
     Results::store_try(&library, &drill.start(8), None, day(1)).unwrap();
     let results = Results::read(&library);
     let of_drill = results.of_drill(&drill).unwrap();
     let outcomes: Vec<_> = of_drill.tries.iter().map(|&(_, outcome)| outcome).collect();
     assert_eq!(outcomes, [Outcome::Success, Outcome::Success, Outcome::Abandoned]);
     assert_eq!(of_drill.par, Some(0.5));
-    assert!(results.notice().unwrap().contains("results.jsonl: 3 lines"));
+    assert!(results.notice().unwrap().contains("results.jsonl: 5 lines"));
     assert!(fs::read_to_string(Results::path(&library)).unwrap().contains(&newer));
 }
 
@@ -192,4 +209,23 @@ fn writers_at_once_lose_none_of_each_others_tries() {
     std::thread::scope(|scope| [(); 4].map(|()| drop(scope.spawn(store))));
     let results = Results::read(&library);
     assert_eq!((results.drills()[0].tally().tries, results.notice()), (400, None));
+}
+
+#[test]
+fn a_forgotten_drill_starts_afresh_and_the_others_stay() {
+    let home = tempfile::tempdir().unwrap();
+    let (library, start) = (Library::at(home.path()), board("2x2", &[2, 0, 0, 2]));
+    let [one, other] = [8, 16].map(|tile| Drill::new(start, Goal::Tile(tile)).unwrap());
+    let store = |drill: Drill| Results::store_try(&library, &drill.start(1), None, day(0)).unwrap();
+    let tries = || {
+        let results = Results::read(&library);
+        assert_eq!(results.notice(), None);
+        let tries = [one, other].map(|drill| results.of_drill(&drill).map(|it| it.tries.len()));
+        (results.drills().len(), tries)
+    };
+    [one, other, other, one].into_iter().for_each(store);
+    (0..2).for_each(|_| Results::forget_drill(&library, &one, day(1)).unwrap());
+    assert_eq!(tries(), (1, [None, Some(2)]));
+    store(one);
+    assert_eq!(tries(), (2, [Some(1), Some(2)]));
 }

@@ -25,7 +25,7 @@ impl StoredResults {
         self.reading = Some(context.spawn(move || Results::read(&library)));
     }
 
-    /// Takes what storing a try or an answer gave.
+    /// Takes what storing a try, an answer or a removal gave.
     pub(crate) fn note_stored(&mut self, stored: io::Result<()>, context: &mut Context) {
         let library = context.library.clone();
         match stored {

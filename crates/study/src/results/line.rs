@@ -4,7 +4,7 @@ use replay2048_core::{Board, Direction, Size};
 use replay2048_record::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Goal, Outcome, Par, Puzzle, Try};
+use crate::{Drill, Goal, Outcome, Par, Puzzle, Try};
 
 const VERSION: u32 = 1;
 
@@ -22,6 +22,7 @@ pub(super) struct Line {
 pub(super) enum Event {
     Try { goal: Goal, outcome: Outcome, par: Option<f64>, seed: String, moves: String },
     Answer { played: char, answer: Option<char>, right: bool },
+    Forget { goal: Goal },
 }
 
 impl Line {
@@ -48,6 +49,10 @@ impl Line {
     ) -> Self {
         let (played, answer) = (puzzle.played().letter(), answer.map(Direction::letter));
         Self::new(date, puzzle.board(), Event::Answer { played, answer, right })
+    }
+
+    pub(super) fn forgetting(drill: &Drill, date: Timestamp) -> Self {
+        Self::new(date, drill.board(), Event::Forget { goal: drill.goal() })
     }
 
     /// `None` if it is damaged, or from a newer release.

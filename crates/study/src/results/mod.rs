@@ -98,6 +98,8 @@ impl Results {
     pub fn read(library: &Library) -> Self {
         let mut results = Self::default();
         results.notice = lines::read(&Self::path(library), |line| results.add(Line::parse(line)?));
+        results.drills.retain(|drill| !drill.tries.is_empty());
+        results.places_of_drills = results.drills.iter().map(|it| it.drill).zip(0..).collect();
         results
     }
 
@@ -121,6 +123,11 @@ impl Results {
                     self.puzzles.push(PuzzleResults { puzzle, answers: Vec::new() });
                 }
                 self.puzzles[place].answers.push((date, right));
+            }
+            Event::Forget { goal } => {
+                if let Some(place) = self.places_of_drills.remove(&Drill::new(board, goal).ok()?) {
+                    self.drills[place].tries.clear();
+                }
             }
         }
         Some(())
@@ -179,6 +186,11 @@ impl Results {
     ) -> io::Result<()> {
         let line = Line::of_answer(puzzle, answer, is_right, date);
         lines::append(library, &Self::path(library), &line)
+    }
+
+    /// Stores that the tries at a drill so far do not count. Their lines stay in the file.
+    pub fn forget_drill(library: &Library, drill: &Drill, date: Timestamp) -> io::Result<()> {
+        lines::append(library, &Self::path(library), &Line::forgetting(drill, date))
     }
 
     /// Waits until all that was stored is on the disk, and so would outlast a power cut.

@@ -2,13 +2,13 @@
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
-use replay2048_study::DrillResults;
+use replay2048_study::{Drill, DrillResults, Results};
 
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::stored_results::StoredResults;
-use crate::widgets::bars;
+use crate::widgets::bars::{self, Message};
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
 
 /// The rows that are always there: a label, what it leads to, and a few words on it.
@@ -37,12 +37,23 @@ pub(super) struct DrillList {
     puzzles: String,
     /// Counts the entrances, and then the drills.
     selected: usize,
+    /// The drill whose removal waits for a yes or a no.
+    removing: Option<Drill>,
 }
 
 impl DrillList {
     fn drill(&self, row: usize) -> Option<&DrillResults> {
         let place = *self.order.get(row.checked_sub(ENTRANCES.len())?)?;
         self.results.get()?.drills().get(place)
+    }
+
+    fn last_row(&self) -> usize {
+        ENTRANCES.len() + self.order.len() - 1
+    }
+
+    fn remove(&mut self, drill: &Drill, context: &mut Context) {
+        let stored = Results::forget_drill(&context.library, drill, (context.host.date)());
+        self.results.note_stored(stored, context);
     }
 
     fn draw_list(&self, list: &Canvas) {
@@ -86,8 +97,7 @@ impl Screen for DrillList {
         let drills = results.drills();
         self.order = results::latest_first(drills, DrillResults::last_tried);
         let row = self.order.iter().position(|&place| Some(drills[place].drill) == chosen);
-        self.selected =
-            row.map_or(self.selected.min(ENTRANCES.len() - 1), |row| row + ENTRANCES.len());
+        self.selected = row.map_or(self.selected.min(self.last_row()), |row| row + ENTRANCES.len());
         let learned = results.puzzles().iter().filter(|it| it.due().is_none()).count();
         let due = results.due_puzzles((context.host.date)()).len();
         if !results.puzzles().is_empty() {
@@ -102,16 +112,34 @@ impl Screen for DrillList {
             .part((1, 2), canvas.size() - (0, 4));
         self.draw_list(&page.part((0, 0), (LIST_WIDTH, page.height())));
         self.draw_preview(&page.part((LIST_WIDTH + 1, 0), (PREVIEW_WIDTH, page.height())), context);
+        if self.removing.is_some() {
+            return bars::legend(canvas, &[("y", "remove"), ("n", "keep")]);
+        }
         let mut keys = vec![("↑↓", "choose"), ("enter", "start")];
-        keys.extend(self.drill(self.selected).map(|_| ("o", "open in the editor")));
+        if self.drill(self.selected).is_some() {
+            keys.extend([("o", "open in the editor"), ("x", "remove")]);
+        }
         keys.extend([("esc", "back"), ("?", "help")]);
         bars::legend(canvas, &keys);
     }
 
-    fn on_event(&mut self, event: &Event, _: &mut Context) -> Action {
-        let (drill, last) =
-            (self.drill(self.selected).map(|it| it.drill), self.order.len() + ENTRANCES.len() - 1);
-        match (event, drill) {
+    fn messages(&self) -> Vec<Message<'_>> {
+        let question = |_| Message::Question("Remove this drill, and forget its tries?".into());
+        self.removing.iter().map(question).collect()
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
+        if let Some(drill) = self.removing.take() {
+            if *event == Event::Char('y') {
+                self.remove(&drill, context);
+            }
+            return Action::Stay;
+        }
+        match (event, self.drill(self.selected).map(|it| it.drill)) {
+            (Event::Char('x') | Event::Key(Key::Del), drill) => {
+                self.removing = drill;
+                Action::Stay
+            }
             (Event::Key(Key::Enter) | Event::Char(' '), Some(drill)) => {
                 Action::Open(Route::Drill(*drill.board(), Some(drill.goal())))
             }
@@ -122,7 +150,7 @@ impl Screen for DrillList {
             (Event::Char('?'), _) => Action::Open(Route::Help(Topic::Drills)),
             (Event::Key(Key::Esc), _) => Action::Back,
             _ => {
-                self.selected = results::row_after(event, self.selected).min(last);
+                self.selected = results::row_after(event, self.selected).min(self.last_row());
                 Action::Stay
             }
         }

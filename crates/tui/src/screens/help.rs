@@ -108,7 +108,7 @@ const DRILLS: Page = &[
     ("r", "give up, and start the next try"),
     ("tab", "change the goal"),
     ("t", "tell each move's cost at the end, at once, or never"),
-    ("o", "in the list, open the drill's board in the editor"),
+    ("o  x", "in the list, open its board in the editor; remove it"),
     ("", ""),
     ("", "✓ is a success, ✗ a failure, and – a try that you left after a"),
     ("", "move, which counts as failed. Par is the rate of the engine,"),

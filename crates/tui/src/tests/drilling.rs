@@ -45,6 +45,26 @@ fn tries_are_counted_and_outlast_a_restart_without_filling_the_library() {
 }
 
 #[test]
+fn a_drill_is_removed_from_the_list_after_asking() {
+    let mut rig = Rig::new(drill("16 8 8/2 4 0", Goal::Tile(32)));
+    rig.press("←").key(Key::Tab).press("→\n←\x1b");
+    assert!(!rig.press("x").has("Remove"));
+    rig.press("↓↓x").shows("Remove this drill").press("n").shows("make 64").press("xy");
+    assert!(!rig.shows("▶ 2x3 make 32").has("make 64"));
+    rig.press("xy").shows("▶ New drill").shows("The drills that you try are listed here");
+    assert_eq!(results(&rig).drills(), []);
+}
+
+#[test]
+fn a_hopeless_goal_is_eased_only_if_it_was_suggested() {
+    const CRAMPED: &str = "128 16 64/32 0 2";
+    Rig::new(Start::Drill(board(CRAMPED).into(), None))
+        .shows("even the engine can hardly make 256 from here")
+        .shows("Drill · survive 2 moves");
+    Rig::new(drill(CRAMPED, Goal::Tile(256))).shows("Drill · make 256").shows("Engine 0%");
+}
+
+#[test]
 fn each_try_takes_a_fresh_seed() {
     let mut rig = Rig::new(drill("8 8/32 64", Goal::Survive(5)));
     rig.press("←")

@@ -24,7 +24,7 @@ impl GoalChoice {
             moves.insert(place, survive);
             place
         });
-        let tiles: Vec<u64> = Drill::tiles(drill.board()).collect();
+        let tiles: Vec<u64> = Drill::goal_tiles(drill.board()).collect();
         let tile = tiles.iter().rposition(|&it| it <= tile).unwrap_or(0);
         let kinds = [
             (tiles.into_iter().map(Goal::Tile).collect(), tile),

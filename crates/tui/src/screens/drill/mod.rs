@@ -4,6 +4,7 @@ mod costs;
 mod draw;
 mod goals;
 mod par;
+mod reach;
 
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use replay2048_tables::FormationTable;
 use self::costs::{Costs, Telling};
 use self::goals::GoalChoice;
 use self::par::ParSearch;
+use self::reach::ReachCheck;
 use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::keys::{self, BURST_GAP};
@@ -29,6 +31,8 @@ pub(super) struct DrillScreen {
     drill: Drill,
     formations: Vec<FormationTable>,
     par: ParSearch,
+    /// Only while the goal is the suggested one, and is not yet known to be within reach.
+    reach_check: Option<ReachCheck>,
     results: StoredResults,
     telling: Telling,
     choosing: Option<GoalChoice>,
@@ -54,6 +58,7 @@ impl DrillScreen {
             drill,
             formations,
             par: ParSearch::default(),
+            reach_check: goal.is_none().then(ReachCheck::default),
             results: StoredResults::default(),
             telling: Telling::AtTheEnd,
             choosing: None,
@@ -89,6 +94,7 @@ impl DrillScreen {
     }
 
     fn change_goal(&mut self, goal: Goal, context: &mut Context) {
+        self.reach_check = None;
         if let Some(drill) =
             Drill::new(*self.drill.board(), goal).ok().filter(|it| *it != self.drill)
         {
@@ -96,6 +102,23 @@ impl DrillScreen {
             self.try_again(context);
             self.par = ParSearch::default();
             put_goals_table_first(&mut self.formations, &drill);
+        }
+    }
+
+    /// A hopeless goal gives way to an easier one, unless the player has begun on it.
+    fn check_reach(&mut self, context: &mut Context) {
+        let Some(check) = &mut self.reach_check else { return };
+        let Some(easier) = check.tick(self.drill, &self.formations, context) else { return };
+        self.reach_check = None;
+        if easier == self.drill {
+            return;
+        }
+        let hopeless = format!("even the engine can hardly {} from here", self.drill.goal());
+        if self.moves.is_empty() && self.choosing.is_none() {
+            self.change_goal(easier.goal(), context);
+            context.warn_of(&[format!("{hopeless}, so the goal is easier")]);
+        } else {
+            context.warn_of(&[format!("{hopeless}; Tab changes the goal")]);
         }
     }
 
@@ -199,6 +222,7 @@ impl Screen for DrillScreen {
 
     fn tick(&mut self, context: &mut Context) {
         self.results.tick(context);
+        self.check_reach(context);
         self.par.tick(self.drill, &self.formations, context);
         if self.telling != Telling::Never {
             self.costs.tick(&self.moves, &self.formations, context);

@@ -1,0 +1,35 @@
+//! Finding out, in the background, whether a suggested goal is within reach.
+
+use replay2048_study::Drill;
+use replay2048_tables::FormationTable;
+
+use crate::context::Context;
+use crate::gauge::Gauge;
+use crate::task::Task;
+
+/// Dropping it stops the work.
+#[derive(Default)]
+pub(super) struct ReachCheck {
+    /// `None` until the engine is ready.
+    task: Option<Task<Option<Drill>>>,
+    gauge: Gauge,
+}
+
+impl ReachCheck {
+    /// Gives, once, the same drill or an easier one.
+    pub(super) fn tick(
+        &mut self,
+        drill: Drill,
+        tables: &[FormationTable],
+        context: &mut Context,
+    ) -> Option<Drill> {
+        if self.task.is_none() {
+            let (mut engine, tables) =
+                (context.engine(drill.board().size()).ok()?, tables.to_vec());
+            let reporter = self.gauge.reporter(None);
+            let work = move || drill.within_reach(&tables, &mut engine, || reporter.report(0.0));
+            self.task = Some(context.spawn(work));
+        }
+        self.task.as_ref()?.take()?
+    }
+}
