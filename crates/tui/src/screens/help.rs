@@ -57,7 +57,8 @@ const WATCHING: Page = &[
     ("f", "write the bookmarks into the opened file"),
     ("t", "take over from here, as a new assisted game"),
     (", .  enter", "previous and next mistake; try one again"),
-    ("m  e", "the worst move; turn the analysis off or on"),
+    ("m", "go to the worst move"),
+    ("e", "turn the analysis off or on"),
     ("i", "drill this position"),
     ("o  y", "open the board in the editor; copy it as text"),
     ("c", "show, copy or save a share code"),
@@ -67,11 +68,10 @@ const WATCHING: Page = &[
 ];
 
 const COMPARING: Page = &[
-    (", .", "previous and next place where they part or meet"),
+    (", .", "previous and next place they part or meet"),
     ("t", "keep them in step by time, or by move"),
-    ("← →  ↑ ↓", "step by one, by 10"),
-    ("pgup pgdn", "step by 100"),
-    ("home end 0-9", "jump to either end, or to a tenth"),
+    ("←→ ↑↓ pgup pgdn", "step by 1, by 10, by 100"),
+    ("home end  0-9", "jump to either end, or to a tenth"),
     ("mouse", "click or drag the timeline; the wheel steps"),
     ("space  r", "play or stop; play backwards"),
     ("+ -", "faster, slower"),
@@ -103,12 +103,13 @@ const DRILLS: Page = &[
     ("", "Play from one board to a goal, with fresh spawns on each try."),
     ("", ""),
     ("arrows", "move; once the try has ended, look back through it"),
-    (", .", "then, the previous and next marked move"),
+    (", .", "looking back, the previous and next marked move"),
     ("enter", "start the next try; in the list, the chosen drill"),
     ("r", "give up, and start the next try"),
     ("tab", "change the goal"),
     ("t", "tell each move's cost at the end, at once, or never"),
-    ("o  x", "in the list, open its board in the editor; remove it"),
+    ("o", "in the list, open the drill's board in the editor"),
+    ("x", "in the list, remove the drill and forget its tries"),
     ("", ""),
     ("", "✓ is a success, ✗ a failure, and – a try that you left after a"),
     ("", "move, which counts as failed. Par is the rate of the engine,"),
@@ -147,13 +148,16 @@ const MISTAKES: Page = &[
 
 const LIBRARY: Page = &[
     ("↑ ↓", "choose a game; also pgup, pgdn, home and end"),
-    ("enter  c", "view it; continue it, or take over an imported one"),
-    ("r  b", "race it as a ghost; your personal bests"),
-    ("m  *  =", "tick it; tick all or none; compare two ticked games"),
-    ("n  t  i", "title; tags (-tag removes one); claim as yours"),
-    ("x  u  z", "delete into the bin; restore; enter or leave the bin"),
-    ("o  -", "order by date, score, tile, size, player or kind;"),
-    (" ", "reverse the order"),
+    ("enter", "view it"),
+    ("c  r", "continue it or take it over; race it as a ghost"),
+    ("m  *", "tick it; tick all or none"),
+    ("=", "compare two ticked games"),
+    ("n  t", "give it a title; add tags, or remove one with -tag"),
+    ("i", "claim an imported game as your own"),
+    ("x  u", "delete it into the bin; undo, or restore it from there"),
+    ("z", "enter or leave the bin"),
+    ("b", "your personal bests"),
+    ("o  -", "change the order; reverse it"),
     ("/", "search titles, tags, players and notes, or filter:"),
     (" ", "size:4x4  player:ada  tag:fun  kind:unfinished"),
     (" ", "score:20000  tile:512..1024  date:2026-03"),
@@ -197,7 +201,7 @@ impl Screen for Help {
 
     fn draw(&self, canvas: &Canvas, _: &Context) {
         let (title, page) = self.page();
-        bars::header(canvas, title, Tone::Muted, "");
+        bars::header(canvas, title, Tone::Muted, &format!("{} of {}", self.0 + 1, PAGES.len()));
         let area = canvas.centre((Self::WIDTH, page.len()));
         let indent = page.iter().map(|(keys, _)| keys.chars().count() + 2).max().unwrap_or(0);
         for (y, (keys, does)) in page.iter().enumerate() {

@@ -104,7 +104,7 @@ fn by_time_the_faster_game_runs_ahead() {
     fast.set_times(vec![Some(100); 60]).unwrap();
     let mut rig = Rig::new(Compare::new(slow, fast).at(5));
     rig.press("t").shows("by time, 0:02").shows("Move 5 / 60 Move 20 / 60");
-    rig.press(" ").wait(500).shows("Move 7 / 60 Move 30 / 60");
+    rig.press(" ").wait(500).shows("Move 7 / 60 Move 30 / 60").shows("B is ahead by ");
     rig.press("t").shows("Move 7 / 60 Move 7 / 60");
 }
 

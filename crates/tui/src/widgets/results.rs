@@ -13,6 +13,8 @@ use crate::keys;
 
 pub(crate) const LIST_WIDTH: usize = 44;
 pub(crate) const PREVIEW_WIDTH: usize = 33;
+/// They share it, since either can be long.
+const GOAL_AND_TALLY_WIDTH: usize = 25;
 /// A table's heading and its rule.
 const ROWS_OF_HEADING: usize = 2;
 const ROWS_BELOW_BOARD: usize = 3;
@@ -69,7 +71,8 @@ pub(crate) fn draw_drills(
     selected: Option<usize>,
 ) {
     let columns = |[size, goal, made, yours, par]: [&str; 5]| {
-        format!("{size:<4}{goal:<17} {made:>9}{yours:>5}{par:>5}")
+        let room = GOAL_AND_TALLY_WIDTH.saturating_sub(goal.len());
+        format!("{size:<4}{goal} {made:>room$}{yours:>6}{par:>6}")
     };
     let heading = columns(["", "Goal", "Succeeded", "You", "Par"]);
     draw_table(list, &heading, order, selected, |place| {

@@ -15,7 +15,8 @@ pub(crate) fn describe(tally: Tally) -> String {
 
 /// A sign for each try that fits in a row, with the newest at the right.
 pub(crate) fn draw_latest(area: &Canvas, y: usize, results: &DrillResults) {
-    for (x, (_, outcome)) in (0..area.width()).rev().zip(results.tries.iter().rev()) {
+    let left = area.print(0, y, Tone::Muted, "Tries") + 1;
+    for (x, (_, outcome)) in (left..area.width()).rev().zip(results.tries.iter().rev()) {
         let (tone, sign) = match outcome {
             Outcome::Success => (Tone::Good, "✓"),
             Outcome::Abandoned => (Tone::Muted, "–"),

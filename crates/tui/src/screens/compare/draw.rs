@@ -146,12 +146,22 @@ impl Comparison {
         let next = self.pair.shared.iter().find(|(_, stretch)| stretch.start[0] >= at[0]);
         match (self.pair.stretch_at(at), next) {
             (Some(stretch), _) => self.remark_within(stretch),
-            _ if self.pair.shared.is_empty() => (Tone::Muted, String::new()),
-            (None, _) if self.by == By::Time => (Tone::Muted, String::new()),
+            _ if self.pair.shared.is_empty() || self.by == By::Time => (Tone::Muted, self.lead()),
             (None, Some((_, next))) => {
                 (Tone::Muted, format!("Apart. They meet at {}.", place(next.start)))
             }
             (None, None) => (Tone::Muted, "Apart from here to the end.".into()),
+        }
+    }
+
+    /// Empty unless the scores can be compared.
+    fn lead(&self) -> String {
+        let [first, second] = [0, 1].map(|side| self.pair.games[side].seek(self.at()[side]));
+        let leader = NAMES[usize::from(second.score() > first.score())];
+        match first.score().abs_diff(second.score()) {
+            _ if first.variant() != second.variant() => String::new(),
+            0 => "The scores are level.".into(),
+            points => format!("{leader} is ahead by {}.", grouped(points)),
         }
     }
 
