@@ -11,6 +11,7 @@ mod distrust;
 mod engine_flag;
 mod entries;
 mod frozen;
+mod frozen_library;
 mod library;
 mod links;
 mod manuals;
