@@ -47,7 +47,7 @@ fn check_labels(bytes: &[u8]) {
     let line = br#"{"version":1,"game":"imported/game","change":{"tag":"last"}}"#;
     let entry = CATALOGUE.games()[0].entry();
     put(&Labels::path(&LIBRARY), &[bytes, b"\n", line].concat());
-    let labels = Labels::read(&LIBRARY).unwrap();
+    let labels = Labels::read(&LIBRARY);
     assert!(labels.of(entry).tags.contains("last"));
     assert_printable(labels.of(entry).caption());
 }
@@ -56,7 +56,7 @@ fn check_labels(bytes: &[u8]) {
 fn check_results(bytes: &[u8]) {
     let answers = |file: &[u8]| {
         put(&Results::path(&LIBRARY), file);
-        let results = Results::read(&LIBRARY).unwrap();
+        let results = Results::read(&LIBRARY);
         assert!(results.drills().iter().all(|drill| drill.last_tried().is_some()));
         for puzzle in results.puzzles() {
             assert!(puzzle.due().is_none() || puzzle.answers.iter().any(|answer| !answer.1));
