@@ -16,7 +16,7 @@ pub const PLAYER_CHARS: usize = 64;
 pub const NOTE_BYTES: usize = 4 << 10;
 /// Bookmarks in one game.
 pub const BOOKMARKS: usize = 10_000;
-/// Files in one zip archive, or share codes in one text.
+/// Files in one zip archive, share codes in one text, or games in one episode log.
 pub const BUNDLED_ENTRIES: usize = 100_000;
 /// Bytes that one zip archive unpacks to, with any archives in it.
 pub const UNPACKED_BYTES: u64 = 512 << 20;

@@ -8,7 +8,11 @@ use crate::{ErrorKind, ReadError, limits};
 
 /// How some files start that people take for replays, and what to say of them.
 const LOOK_ALIKES: [(&str, ErrorKind, &str); 4] = [
-    ("REPLAY_v", ErrorKind::Unsupported, "a 2048next replay, which is not supported"),
+    (
+        "REPLAY_v",
+        ErrorKind::Unsupported,
+        "a 2048next replay, which is not supported unless it is RPL1",
+    ),
     ("GIF8", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
     ("<!", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
     ("PK\x03\x04", ErrorKind::NotAReplay, "not a replay: it is an archive or an office document"),

@@ -9,16 +9,23 @@ use crate::Replay;
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Seed,
+    /// With a test of whether the form drops it.
+    SeedIf(fn(&Replay) -> bool),
     Seal,
     Rules,
     SingleStartingTile,
     Target,
     Claim,
+    /// The form states the real score, whatever was claimed.
+    FalseClaim,
     Player,
+    /// With a test of whether the form changes the name.
+    ExactPlayer(fn(&Replay) -> bool),
     Date,
     Bot,
     Assisted,
     Times,
+    UnknownTimes,
     /// With a test of whether the form holds a time exactly.
     ExactTimes(fn(Option<u32>) -> bool),
     Note,
@@ -35,6 +42,9 @@ impl Part {
                 log.seed().is_some(),
                 "the seed (its spawns are listed, so the id changes and it is only legal)",
             ),
+            Self::SeedIf(is_dropped) => {
+                return Self::Seed.named_in(replay).filter(|_| is_dropped(replay));
+            }
             Self::Seal => (replay.seal.is_some(), "the referee's seal (so it is only legal)"),
             Self::Rules => {
                 (log.variant().rules() != Rules::Classic, "the rule set (it scores as classic)")
@@ -45,6 +55,17 @@ impl Part {
             ),
             Self::Target => (replay.target().is_some(), "the target"),
             Self::Claim => (replay.claim().is_some(), "the claimed score"),
+            Self::FalseClaim => (
+                replay.claim().is_some_and(|claim| claim != log.play_out().game.score()),
+                "the claimed score (it gives the real one)",
+            ),
+            Self::ExactPlayer(is_changed) => {
+                (is_changed(replay), "the player's exact name (some characters become _)")
+            }
+            Self::UnknownTimes => (
+                replay.is_timed() && replay.times().any(|millis| millis.is_none()),
+                "the unknown times (they become 0)",
+            ),
             Self::Player => (replay.player().is_some(), "the player"),
             Self::Date => (replay.started().is_some(), "the date"),
             Self::Bot => (replay.is_bot(), "the bot mark"),

@@ -3,6 +3,8 @@
 mod binary;
 #[cfg(feature = "forms")]
 mod bounded;
+#[cfg(feature = "batch")]
+pub(crate) mod bundle;
 mod envelope;
 #[cfg(feature = "forms")]
 mod foreign;
@@ -31,8 +33,6 @@ use self::foreign::open_fun;
 pub use self::foreign::vrs::VrsError;
 #[cfg(feature = "forms")]
 pub(crate) use self::in_text::unfenced;
-#[cfg(feature = "forms")]
-pub(crate) use self::share::Code;
 #[cfg(feature = "forms")]
 pub use self::share::has_share_code;
 pub use self::table::WriteError;
@@ -75,6 +75,15 @@ pub enum Form {
     /// 2048 Open Fun Game's JSON.
     #[cfg(feature = "forms")]
     OpenFun,
+    /// 2048next's RPL1 as text, which starts with `REPLAY_v1RPL_B64_`.
+    #[cfg(feature = "forms")]
+    Rpl1,
+    /// 2048next's RPL1 as bytes.
+    #[cfg(feature = "forms")]
+    Rpl1Binary,
+    /// An episode log of the 2048-Framework course, with a game on each line.
+    #[cfg(feature = "forms")]
+    Episode,
 }
 
 /// A replay as it was read.
@@ -182,15 +191,6 @@ pub(crate) fn decode_screened<E: From<ReadError>>(
             row.heading.and_then(|heading| heading(input)).map_or(Ok(()), screen)?;
         }
         Ok((row.read)(input)?)
-    })
-}
-
-/// The share codes in a chat log or the like, and none if the bytes are in another form.
-#[cfg(feature = "forms")]
-pub(crate) fn share_codes(bytes: &[u8]) -> Result<Vec<Code>, ReadError> {
-    identify(bytes, None, |row, input| match row.form {
-        Form::ShareCode => share::codes_in(input.text),
-        _ => Ok(Vec::new()),
     })
 }
 

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use replay2048_core::Fault;
+
+#[cfg(feature = "forms")]
+use super::foreign::{episode, legacy, open_fun, rpl1, vrs};
 use super::losses::Part;
 use super::{Form, Input, Opened, binary, envelope};
 #[cfg(feature = "forms")]
-use super::{
-    VrsError, foreign::legacy, foreign::open_fun, foreign::vrs, journal, json, share, text,
-};
+use super::{VrsError, journal, json, share, text};
 use crate::limits::LimitError;
 use crate::verify::Heading;
 use crate::{Coding, ReadError, Replay};
@@ -132,6 +134,52 @@ pub(super) const FORMS: &[Row] = &[
     },
     #[cfg(feature = "forms")]
     Row {
+        form: Form::Rpl1,
+        name: "rpl1",
+        extensions: &["rpl1"],
+        signs: Signs::Text(|input| Sign::clear_if(rpl1::recognises_text(input.head))),
+        heading: None,
+        read: |input| rpl1::decode_text(input.text),
+        write: Some(rpl1::encode_text),
+        drops: NOT_IN_RPL1,
+    },
+    #[cfg(feature = "forms")]
+    Row {
+        form: Form::Rpl1Binary,
+        name: "rplb",
+        extensions: &["rplb"],
+        signs: Signs::Bytes(rpl1::recognises),
+        heading: None,
+        read: |input| rpl1::decode(input.bytes),
+        write: Some(rpl1::encode),
+        drops: NOT_IN_RPL1,
+    },
+    #[cfg(feature = "forms")]
+    Row {
+        form: Form::Episode,
+        name: "episode",
+        extensions: &["episode"],
+        signs: Signs::Text(|input| Sign::clear_if(episode::recognises(input.head))),
+        heading: None,
+        read: |input| episode::decode(input.text),
+        write: Some(episode::encode),
+        drops: &[
+            Part::Seed,
+            Part::Seal,
+            Part::Rules,
+            Part::SingleStartingTile,
+            Part::Target,
+            Part::FalseClaim,
+            Part::ExactPlayer(episode::changes_player),
+            Part::Assisted,
+            Part::UnknownTimes,
+            Part::Note,
+            Part::Bookmarks,
+            Part::NewerSections,
+        ],
+    },
+    #[cfg(feature = "forms")]
+    Row {
         form: Form::Text,
         name: "txt",
         extensions: &["txt", "text"],
@@ -152,6 +200,22 @@ pub(super) const FORMS: &[Row] = &[
         write: Some(|replay| Ok(format!("{}\n", replay.to_share_code()).into_bytes())),
         drops: &[Part::Times, Part::Note, Part::Bookmarks, Part::NewerSections],
     },
+];
+
+#[cfg(feature = "forms")]
+const NOT_IN_RPL1: &[Part] = &[
+    Part::SeedIf(rpl1::drops_seed),
+    Part::Seal,
+    Part::Rules,
+    Part::Target,
+    Part::Claim,
+    Part::Player,
+    Part::Date,
+    Part::Bot,
+    Part::Assisted,
+    Part::Note,
+    Part::Bookmarks,
+    Part::NewerSections,
 ];
 
 impl Form {
@@ -179,6 +243,15 @@ impl Form {
         self.row().extensions.get(1..).unwrap_or_default()
     }
 
+    /// Whether files in this form can be joined end to end, to make one that holds all their games.
+    pub fn holds_many(self) -> bool {
+        match self {
+            #[cfg(feature = "forms")]
+            Self::Episode => true,
+            _ => false,
+        }
+    }
+
     /// The form that a file's extension asks for, in either case. Reading never goes by it.
     pub fn of_path(path: &Path) -> Option<Self> {
         let asked = path.extension()?;
@@ -201,6 +274,18 @@ pub enum WriteError {
     /// The form is read, but never written.
     #[error("the {} form can be read, but not written", .0.name())]
     ReadOnly(Form),
+    /// The form holds only legal games.
+    #[error(transparent)]
+    Illegal(Fault),
+    /// The form has no way to say what the game is.
+    #[error("the {} form cannot hold {game}", form.name())]
+    #[non_exhaustive]
+    Unfit {
+        /// The form that was asked for.
+        form: Form,
+        /// A phrase for people, such as `a game that is not 4x4`.
+        game: &'static str,
+    },
 }
 
 impl Replay {

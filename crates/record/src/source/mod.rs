@@ -1,4 +1,4 @@
-//! Where replays are read from: files, folders, zip archives and chat logs.
+//! Where replays are read from: files, folders, zip archives, chat logs and episode logs.
 
 mod archive;
 mod place;
@@ -14,7 +14,8 @@ use walkdir::{DirEntry, WalkDir};
 use self::archive::Member;
 pub(crate) use self::archive::is_named_zip;
 pub(crate) use self::place::Place;
-use crate::forms::{self, Code, Screen};
+use crate::forms::bundle::{self, Episode, Piece};
+use crate::forms::{self, Screen};
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, Opened, ReadError};
 
@@ -38,6 +39,7 @@ enum Content {
     },
     Bytes(Arc<Vec<u8>>),
     Member(Member),
+    Episode(Episode),
     Failed(ReadError),
 }
 
@@ -159,6 +161,7 @@ impl Source {
             Content::Member(member) => {
                 forms::decode_screened(&member.unpack()?, Some(self.name()), screen)
             }
+            Content::Episode(episode) => Ok(episode.open()?),
             Content::Failed(error) => Err(error.clone().into()),
         }
     }
@@ -168,7 +171,8 @@ impl Source {
     /// A zip archive is like a folder, and its files are named `entries.zip/ada/game.r2048`. It
     /// must be named `.zip`, or have no extension. A text with several share codes, such as a chat
     /// log, has an entry for each different one: `chat.txt:12`, and `chat.txt:12#2` for a second
-    /// on that line. Nothing is written to disk.
+    /// on that line. An episode log of several games has one for each line, named in the same way.
+    /// Nothing is written to disk.
     pub fn entries(&self) -> Vec<Self> {
         let Some(parts) = self.split() else { return vec![self.clone()] };
         let mut room = limits::BUNDLED_ENTRIES.saturating_sub(parts.len());
@@ -178,7 +182,7 @@ impl Source {
         entries.collect()
     }
 
-    /// Splits a chat log in an archive, if the archive has `room` for that many more entries.
+    /// Splits a log in an archive, if the archive has `room` for that many more entries.
     pub(crate) fn split_within(&self, room: &mut usize) -> Option<Vec<Self>> {
         let parts = self.split()?;
         let Some(left) = room.checked_sub(parts.len() - 1) else {
@@ -188,21 +192,30 @@ impl Source {
         Some(parts)
     }
 
-    /// The parts of a bundle, at least one. An archive's may be chat logs in their turn.
+    /// The parts of a bundle, at least one. An archive's may be logs in their turn.
     pub(crate) fn split(&self) -> Option<Vec<Self>> {
         let bytes = self.bytes_to_split()?;
         // An archive opens those within it as it is listed, under one limit.
         if !matches!(self.content, Content::Member(_)) && archive::is_one(self.name(), &bytes) {
             return Some(archive::list(&self.place, bytes));
         }
-        let codes = forms::share_codes(&bytes).ok().filter(|codes| codes.len() > 1)?;
+        let pieces = match bundle::pieces(&bytes) {
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                return Some(vec![Self::failed(self.place.clone(), error)]);
+            }
+            pieces => pieces.ok().filter(|pieces| pieces.len() > 1)?,
+        };
         let (mut last_line, mut on_line) = (0, 0);
-        let entries = codes.into_iter().map(|Code { line, bytes }| {
+        let entries = pieces.into_iter().map(|(line, piece)| {
             on_line = if line == last_line { on_line + 1 } else { 1 };
             last_line = line;
             let mut name = OsString::from(self.name());
             name.push(if on_line == 1 { format!(":{line}") } else { format!(":{line}#{on_line}") });
-            Self { place: self.place.code(name.into()), content: bytes.into() }
+            let content = match piece {
+                Piece::Code(bytes) => bytes.into(),
+                Piece::Episode(episode) => Content::Episode(episode),
+            };
+            Self { place: self.place.line(name.into()), content }
         });
         Some(entries.collect())
     }
@@ -217,7 +230,7 @@ impl Source {
             }
             Content::Bytes(bytes) => Some(bytes.clone()),
             Content::Member(member) => member.unpack().ok().map(|it| it.into_owned().into()),
-            Content::Journal { .. } | Content::Failed(_) => None,
+            Content::Journal { .. } | Content::Episode(_) | Content::Failed(_) => None,
         }
     }
 }

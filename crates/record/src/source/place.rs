@@ -7,7 +7,7 @@ pub(crate) struct Place {
     pub(crate) name: PathBuf,
     /// How far below a searched folder or archive it is: 1 if directly in it, 0 if named itself.
     pub(super) depth: usize,
-    /// The text that it is one share code of.
+    /// The chat log or episode log that it is one game of.
     pub(crate) log: Option<PathBuf>,
 }
 
@@ -20,7 +20,7 @@ impl Place {
         Self { name, depth, log: None }
     }
 
-    pub(super) fn code(&self, name: PathBuf) -> Self {
+    pub(super) fn line(&self, name: PathBuf) -> Self {
         Self { name, depth: self.depth, log: Some(self.name.clone()) }
     }
 

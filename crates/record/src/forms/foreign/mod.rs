@@ -1,11 +1,13 @@
-//! Other programs' forms. None has a seed, so all list their spawns.
+//! Other programs' forms. All list their spawns.
 
+pub(super) mod episode;
 mod gb18030;
 pub(super) mod legacy;
 pub(super) mod open_fun;
+pub(super) mod rpl1;
 pub(super) mod vrs;
 
-use replay2048_core::{Direction, Log, Rules, Size, Spawn, Variant};
+use replay2048_core::{Board, Direction, Log, Rules, Size, Spawn, Steps, Variant};
 
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError};
@@ -28,6 +30,21 @@ fn log_of(
         record.map(|(direction, spawn)| log.push(direction, spawn))?;
     }
     Ok(log)
+}
+
+/// A whole game's two starting tiles, and its moves from there. `None` if it never has two.
+fn from_two_tiles(log: &Log) -> Option<(Vec<Spawn>, Steps<'_>)> {
+    let (mut start, mut steps) = (log.starting_tiles(), log.steps());
+    if start.len() == 1 {
+        // One tile cannot merge, so after a move there are two, with no score yet.
+        start = tiles_as_spawns(steps.next()?.after.board());
+    }
+    Some((start, steps))
+}
+
+/// The 2s and 4s on a board.
+fn tiles_as_spawns(board: &Board) -> Vec<Spawn> {
+    board.tiles().enumerate().filter_map(|(cell, tile)| Spawn::new(cell, tile)).collect()
 }
 
 fn unknown_symbol(text: &str, offset: usize, symbol: char, form: &str) -> ReadError {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use replay2048_core::{Direction, Fault, Size, Spawn};
 
-use super::{gb18030, log_of, unknown_symbol, unsupported};
+use super::{from_two_tiles, gb18030, log_of, unknown_symbol, unsupported};
 use crate::forms::{Form, Opened};
 use crate::text::grouped;
 use crate::{ErrorKind, ReadError, Replay, Timestamp, limits};
@@ -183,16 +183,7 @@ impl Replay {
             return Err(VrsError::SetUp);
         }
         log.play_out().fault.map_or(Ok(()), Err)?;
-        let (mut start, mut steps) = (log.starting_tiles(), log.steps());
-        if start.len() == 1 {
-            // One tile cannot merge, so after a move there are two, with no score yet.
-            let board = *steps.next().ok_or(VrsError::OneTile)?.after.board();
-            start = board
-                .tiles()
-                .enumerate()
-                .filter_map(|(cell, tile)| Spawn::new(cell, tile))
-                .collect();
-        }
+        let (start, steps) = from_two_tiles(log).ok_or(VrsError::OneTile)?;
         let start = start.into_iter().map(|spawn| (Direction::Up, spawn, None));
         let moves = steps
             .map(|step| (step.turn.direction, step.turn.spawn, self.time(step.after.moves() - 1)));
