@@ -1,4 +1,4 @@
-//! The `--data` option of `serve` and `contest`.
+//! The `--data` option of `serve`, `contest` and `uploads`.
 
 use std::path::PathBuf;
 
@@ -21,10 +21,9 @@ impl DataFolder {
             Some(folder) => folder.clone(),
             None => Library::locate()?.root().join("referee"),
         };
-        let is_new = !Referee::exists(&folder);
         let referee = Referee::open(&folder)?;
         // The name may have been mistyped, and then this key must not be announced.
-        if is_new {
+        if referee.is_new() {
             stderr::note(&folder, "this is a new data folder, with a new key");
         }
         Ok(referee)

@@ -2,7 +2,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use replay2048_referee::server::Server;
-use replay2048_referee::{BaseUrl, Link, Phase, limits};
+use replay2048_referee::{BaseUrl, Link, Phase};
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::data_folder::DataFolder;
@@ -38,7 +38,7 @@ pub(crate) struct Args {
     no_uploads: bool,
 
     /// The space that uploaded games may take up in all
-    #[arg(long, value_name = "MiB", default_value_t = limits::UPLOAD_ROOM >> 20)]
+    #[arg(long, value_name = "MiB", default_value_t = Server::DEFAULT_UPLOAD_ROOM >> 20)]
     #[arg(conflicts_with = "no_uploads")]
     upload_room: u64,
 

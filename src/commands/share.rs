@@ -32,7 +32,7 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         // Parsed here, since clap's error would quote an invitation's token.
-        let site = self.to.as_deref().map(client::site_of).transpose();
+        let site = self.to.as_deref().map(BaseUrl::from_link).transpose();
         let site = site.map_err(|error| Failure::trouble(format_args!("--to: {error}")))?;
         let (name, opened) = input::open(&self.replay)?;
         match site {

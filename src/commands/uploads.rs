@@ -1,5 +1,8 @@
+use std::error::Error;
+
 use replay2048_record::text::{counted, grouped};
 use replay2048_referee::Referee;
+use replay2048_referee::client::{GameLink, ParseGameLinkError};
 
 use crate::data_folder::DataFolder;
 use crate::failure::{Exit, Outcome};
@@ -69,11 +72,8 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
 fn remove(referee: &Referee, games: &[String]) -> Outcome {
     let mut exit = Exit::Done;
     for game in games {
-        let after_path = game.rsplit("/g/").next().unwrap_or(game).trim();
-        let id = after_path.split(|symbol: char| !symbol.is_ascii_alphanumeric()).next();
-        let id = id.filter(|id| !id.is_empty()).unwrap_or(game);
-        match referee.remove_upload(id) {
-            Ok(()) => output::line(format_args!("removed {id}"))?,
+        match remove_one(referee, game) {
+            Ok(id) => output::line(format_args!("removed {id}"))?,
             Err(error) => {
                 output::error(error);
                 exit = Exit::Trouble;
@@ -81,4 +81,14 @@ fn remove(referee: &Referee, games: &[String]) -> Outcome {
         }
     }
     Ok(exit)
+}
+
+fn remove_one(referee: &Referee, game: &str) -> Result<String, Box<dyn Error>> {
+    let id = match game.parse::<GameLink>() {
+        Ok(link) => link.key().to_owned(),
+        Err(ParseGameLinkError::NoLink) => game.trim().to_owned(),
+        Err(error) => return Err(error.into()),
+    };
+    referee.remove_upload(&id)?;
+    Ok(id)
 }

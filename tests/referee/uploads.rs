@@ -2,12 +2,17 @@
 
 use replay2048_core::{Direction, Game, Log, Variant};
 use replay2048_record::{Coding, Form, Replay, decode};
-use replay2048_referee::limits;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::rig::{Server, cup, database, eventually, text};
 use crate::sandbox::Sandbox;
+
+// The limits, as `docs/protocol.md` states them.
+const MOVES: usize = 250_000;
+const REVIEWED_MOVES: usize = 60_000;
+const UPLOAD_BYTES: usize = 8 << 20;
+const UPLOADS_PER_ADDRESS: usize = 30;
 
 /// A game that goes round and round.
 fn game(size: &str, seed: u64, moves: usize) -> Replay {
@@ -105,7 +110,7 @@ fn what_fails_or_is_too_large_is_refused_with_its_cause_and_not_kept() {
     let (mut boastful, mut wordy) = (game("4x4", 1, 30), game("8x8", 1, 600));
     boastful.set_claim(Some(1_000_000));
     (0..600).for_each(|at| wordy.set_bookmark(at, &"x".repeat(4096)).unwrap());
-    let moves = "LR".repeat(limits::MOVES).parse().unwrap();
+    let moves = "LR".repeat(MOVES).parse().unwrap();
     let endless = Replay::new(Log::from_moves(Variant::default(), 1, moves)).unwrap();
     for (body, status, kind) in [
         (Vec::new(), 422, "empty"),
@@ -113,7 +118,7 @@ fn what_fails_or_is_too_large_is_refused_with_its_cause_and_not_kept() {
         (binary(&boastful), 422, "false_claim"),
         (binary(&endless), 422, "too_long"),
         (binary(&wordy), 413, "limit"),
-        (vec![b' '; limits::UPLOAD_BYTES + 1], 413, "limit"),
+        (vec![b' '; UPLOAD_BYTES + 1], 413, "limit"),
     ] {
         let answer = server.upload(body);
         let row = answer.json();
@@ -132,7 +137,7 @@ fn uploads_are_limited_in_rate_by_address() {
         server.request("POST /api/replays", &[&header], &body).status
     };
     let granted = (0..250).take_while(|_| from("192.0.2.1") != 429).count();
-    assert!((limits::UPLOADS_PER_ADDRESS as usize..250).contains(&granted), "{granted}");
+    assert!((UPLOADS_PER_ADDRESS..250).contains(&granted), "{granted}");
     assert_eq!(from("192.0.2.2"), 200);
 }
 
@@ -150,7 +155,8 @@ fn the_organiser_limits_the_room_removes_an_upload_and_turns_them_off() {
     let listed = sandbox.run("uploads list --json").exits(0).row();
     assert_eq!((&listed["id"], &listed["bytes"]), (&kept["id"], &json!(one.len())));
 
-    let removal = format!("uploads remove {}#12", text(&kept["url"]));
+    sandbox.run("uploads remove http://test/c/cup#09af").fails(2, "not a game's link");
+    let removal = format!("uploads remove <{}#12>.", text(&kept["url"]));
     sandbox.run(&removal).exits(0);
     assert_eq!(server.get(&text(&kept["page"])).0, 404);
     assert!(sandbox.run(&removal).exits(2).err.contains("there is no upload"));
@@ -225,7 +231,7 @@ fn a_review_is_that_of_analyze_and_is_made_once() {
     db.execute("UPDATE reviews SET version = '0.1.0'", []).unwrap();
     assert_eq!(server.get(&path).0, 202);
 
-    let long = game("8x8", 3, limits::REVIEWED_MOVES + 1);
+    let long = game("8x8", 3, REVIEWED_MOVES + 1);
     server.upload(binary(&long));
     assert_eq!(server.get(&format!("/api/reviews/{}", long.id())).0, 422);
 }

@@ -22,7 +22,8 @@ mod as_text;
 #[cfg(feature = "client")]
 pub mod client;
 pub mod export;
-pub mod limits;
+#[cfg_attr(not(feature = "server"), expect(dead_code))]
+mod limits;
 mod link;
 #[cfg(feature = "server")]
 mod organiser;

@@ -1,46 +1,44 @@
-//! What a referee allows. `docs/protocol.md` states the same numbers.
+//! What a referee allows. `docs/protocol.md` states the same numbers, which a release may change.
 
 use std::time::Duration;
 
 /// Bytes in one message from a player.
-pub const MESSAGE_BYTES: usize = 4096;
+pub(crate) const MESSAGE_BYTES: usize = 4096;
 /// Messages a second that one connection may send without waiting for the answers to earlier ones.
-pub const MESSAGES_AHEAD_PER_SECOND: u32 = 1000;
+pub(crate) const MESSAGES_AHEAD_PER_SECOND: u32 = 1000;
 /// How many such messages may come at once.
-pub const MESSAGES_AHEAD_BURST: u32 = 5000;
+pub(crate) const MESSAGES_AHEAD_BURST: u32 = 5000;
 /// Players connected at once.
-pub const PLAYERS: usize = 8000;
+pub(crate) const PLAYERS: usize = 8000;
 /// Other connections at once: requests, and sockets that have not said `hello`.
-pub const OTHER_CONNECTIONS: usize = 4000;
+pub(crate) const OTHER_CONNECTIONS: usize = 4000;
 /// The time to send a request's headers, or a good `hello`.
-pub const GREETING: Duration = Duration::from_secs(10);
+pub(crate) const GREETING: Duration = Duration::from_secs(10);
 /// The time that a player's connection may answer no ping, or take nothing that is sent to it.
-pub const SILENCE: Duration = Duration::from_secs(60);
+pub(crate) const SILENCE: Duration = Duration::from_secs(60);
 /// Players who may join one contest with no invitation.
-pub const OPEN_ENTRANTS: u32 = 10_000;
+pub(crate) const OPEN_ENTRANTS: u32 = 10_000;
 /// Moves in one game. It is then sealed, with the ending `limit`.
-pub const MOVES: usize = 250_000;
+pub(crate) const MOVES: usize = 250_000;
 /// Watchers connected at once.
-pub const WATCHERS: usize = 2000;
+pub(crate) const WATCHERS: usize = 2000;
 
 /// Bytes in the body of an upload.
-pub const UPLOAD_BYTES: usize = 8 << 20;
+pub(crate) const UPLOAD_BYTES: usize = 8 << 20;
 /// Bytes in an uploaded game as it is kept, with its times and notes.
-pub const KEPT_UPLOAD_BYTES: usize = 2 << 20;
+pub(crate) const KEPT_UPLOAD_BYTES: usize = 2 << 20;
 /// Uploads in a minute from one address.
-pub const UPLOADS_PER_ADDRESS: u32 = 30;
+pub(crate) const UPLOADS_PER_ADDRESS: u32 = 30;
 /// Uploads in a minute from all addresses.
-pub const UPLOADS_IN_ALL: u32 = 300;
+pub(crate) const UPLOADS_IN_ALL: u32 = 300;
 /// Uploads that are arriving or being verified.
-pub const UPLOADS_AT_ONCE: usize = 32;
-/// Bytes that all uploads may take up, unless the organiser says otherwise.
-pub const UPLOAD_ROOM: u64 = 1000 << 20;
+pub(crate) const UPLOADS_AT_ONCE: usize = 32;
 
 /// Moves in a game that the site reviews.
-pub const REVIEWED_MOVES: usize = 60_000;
+pub(crate) const REVIEWED_MOVES: usize = 60_000;
 /// Reviews that are waiting or being made.
-pub const QUEUED_REVIEWS: usize = 32;
+pub(crate) const QUEUED_REVIEWS: usize = 32;
 /// Marks in a review on the site. The costliest are kept.
-pub const SHOWN_MARKS: usize = 500;
+pub(crate) const SHOWN_MARKS: usize = 500;
 /// Reviews that are kept. An older one is made again when it is asked for.
-pub const KEPT_REVIEWS: u32 = 5000;
+pub(crate) const KEPT_REVIEWS: u32 = 5000;

@@ -66,9 +66,9 @@ impl Referee {
         Ok(Self { folder, db })
     }
 
-    /// Whether a folder has been opened as a data folder before.
-    pub fn exists(folder: &Path) -> bool {
-        Folder::exists(folder)
+    /// Whether opening it made the data folder's database, so that it has had no contest before.
+    pub fn is_new(&self) -> bool {
+        self.folder.is_new
     }
 
     /// The public key, for announcing.
@@ -166,7 +166,7 @@ impl Referee {
     }
 
     /// The standings. Up to `patience` is spent on games that count and have not been studied for
-    /// flags yet; any that are left show in [`StandingRow::unreviewed`].
+    /// flags yet; any that are left show in [`StandingRow::awaiting_flags`].
     pub fn standings(
         &self,
         name: ContestName,
@@ -174,10 +174,10 @@ impl Referee {
     ) -> Result<Vec<StandingRow>, Error> {
         let contest = self.up_to_date(name)?;
         let deadline = Instant::now() + patience.min(Duration::from_secs(u32::MAX.into()));
-        let (placings, reviews) = results::standings(&self.db, &contest, deadline)?;
-        if !reviews.is_empty() {
+        let (placings, studied) = results::standings(&self.db, &contest, deadline)?;
+        if !studied.is_empty() {
             // They only save work next time, so a full disk need not hide the standings.
-            let _ = self.change(|db| results::store_reviews(db, &reviews));
+            let _ = self.change(|db| results::store_findings(db, &studied));
         }
         Ok(standings::rows(&placings))
     }

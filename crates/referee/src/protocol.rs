@@ -165,7 +165,7 @@ pub struct Dealt {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sealed {
-    /// An [`Ending`](replay2048_record::seal::Ending), in words.
+    /// The name of an [`Ending`](replay2048_record::seal::Ending), perhaps of a later release.
     pub ending: String,
     /// The final score.
     pub score: u64,
@@ -220,7 +220,7 @@ pub enum RefusalKind {
     Replaced,
     /// The message cannot be read, or makes no sense at this point.
     Malformed,
-    /// One of the [limits](crate::limits) was passed, or the referee cannot store anything now.
+    /// A limit was passed, or the referee cannot store anything now.
     Limit,
     /// There is no such game or page.
     NotFound,
@@ -232,8 +232,7 @@ pub enum RefusalKind {
 }
 
 impl RefusalKind {
-    /// A refusal of this kind.
-    pub fn saying(self, message: impl Into<String>) -> Refusal {
+    pub(crate) fn saying(self, message: impl Into<String>) -> Refusal {
         Refusal { kind: self, message: message.into() }
     }
 }

@@ -24,13 +24,17 @@ pub struct StandingRow {
     /// Attempts started, with any under way.
     pub attempts_used: u32,
     /// Reasons to look at the games that count.
+    #[serde(default)]
     pub flags: Vec<String>,
     /// A sentence for each flag on each game.
+    #[serde(default)]
     pub evidence: Vec<String>,
     /// The ids of the games that count, the best first.
+    #[serde(default)]
     pub games: Vec<String>,
     /// How many of those have not been studied for flags yet.
-    pub unreviewed: usize,
+    #[serde(default)]
+    pub awaiting_flags: usize,
     /// The organiser's reason, if the player is disqualified.
     pub disqualified: Option<String>,
 }
@@ -38,6 +42,7 @@ pub struct StandingRow {
 /// Points, or a race's milliseconds. In JSON it is just the number.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Score {
     /// A whole number.
     Whole(u64),
@@ -146,7 +151,7 @@ impl Entrant {
     }
 
     /// How many of the games have not been studied for flags.
-    pub(crate) fn unreviewed(&self) -> usize {
+    pub(crate) fn awaiting_flags(&self) -> usize {
         self.games.iter().filter(|game| game.findings.is_none()).count()
     }
 }
@@ -173,7 +178,7 @@ impl Placing {
             flags: entrant.flags(),
             evidence: evidence.collect(),
             games: entrant.games.iter().map(|game| game.id.clone()).collect(),
-            unreviewed: entrant.unreviewed(),
+            awaiting_flags: entrant.awaiting_flags(),
             disqualified: entrant.disqualified.clone(),
         }
     }

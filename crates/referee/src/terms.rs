@@ -72,6 +72,7 @@ impl Terms {
 /// Whether a contest can be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Phase {
     /// Not yet.
     NotOpen,

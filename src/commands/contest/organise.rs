@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
-use replay2048_referee::{Phase, Referee, export};
+use replay2048_referee::{Phase, Referee};
 
 use super::{invite, new, standings};
 use crate::data_folder::DataFolder;
@@ -135,9 +135,9 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
 fn print_standings(referee: &Referee, name: ContestName, layout: Layout) -> Outcome<()> {
     let (listing, rows) = (referee.overview(name)?.listing, referee.standings(name, PATIENCE)?);
     standings::print(&rows, &listing.terms, listing.phase, layout)?;
-    let unreviewed = rows.iter().map(|row| row.unreviewed).sum();
-    if unreviewed > 0 {
-        let games = counted(unreviewed, "game");
+    let awaiting = rows.iter().map(|row| row.awaiting_flags).sum();
+    if awaiting > 0 {
+        let games = counted(awaiting, "game");
         output::remark(format_args!(
             "note: flags are still to be worked out for {games}; ask again, or leave serve running"
         ));
@@ -161,8 +161,8 @@ fn export(referee: &Referee, name: ContestName, folder: &Path, is_forced: bool) 
         folder.to_owned()
     };
     let path = printable(&path.to_string_lossy()).into_owned();
-    let command =
-        export::check_command(&shlex::try_quote(&path).unwrap_or_default(), referee.key());
+    let (quoted, key) = (shlex::try_quote(&path).unwrap_or_default(), referee.key());
+    let command = format!("replay2048 contest check {quoted} --referee {key}");
     output::line(format_args!(
         "Wrote {} to {path}. Anyone can check them, and recompute the standings, with:\n\n    {command}",
         counted(games, "sealed game")

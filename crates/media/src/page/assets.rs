@@ -4,14 +4,23 @@ use std::sync::LazyLock;
 
 use super::{linker, palette};
 
-/// A script or style sheet for a site to serve.
+/// A file for a site to serve, such as a script or a style sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Asset {
-    /// Its file name, which ends in `.js` or `.css`.
-    pub name: &'static str,
+    pub(super) name: &'static str,
+    pub(super) text: &'static str,
+}
+
+impl Asset {
+    /// Its file name, whose extension gives its type.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
     /// Its contents.
-    pub text: &'static str,
+    pub fn bytes(&self) -> &'static [u8] {
+        self.text.as_bytes()
+    }
 }
 
 macro_rules! web {
@@ -45,8 +54,7 @@ static BASE_STYLE: LazyLock<String> =
 
 /// What a site serves, all in one folder, for [`Hosted`](super::Hosted) pages and for its own.
 ///
-/// `viewer.js` is a classic script, since browsers load no modules from `file:` addresses. The other
-/// scripts are modules.
+/// Serve them all: their names and contents may differ in each release.
 pub fn assets() -> &'static [Asset] {
     static ALL: LazyLock<Vec<Asset>> = LazyLock::new(|| {
         let built = [
@@ -59,6 +67,7 @@ pub fn assets() -> &'static [Asset] {
     &ALL
 }
 
+/// A classic script, since browsers load no modules from `file:` addresses.
 pub(super) fn viewer_script() -> &'static str {
     static SCRIPT: LazyLock<String> = LazyLock::new(|| linker::link(&[SHARED, VIEWER].concat()));
     &SCRIPT

@@ -19,7 +19,7 @@ fn filled(text: &str) -> Hosted {
 fn all_code_comes_from_the_assets() {
     let page = filled("there").page(&Timeline::new(seeded("LDRU")));
     let named = |name: &&str| page.contains(&format!("\"there/{name}\""));
-    let loaded: Vec<_> = assets().iter().map(|asset| asset.name).filter(named).collect();
+    let loaded: Vec<_> = assets().iter().map(|asset| asset.name()).filter(named).collect();
     assert_eq!(loaded, ["base.css", "viewer.css", "viewer.js"]);
     assert_eq!(page.matches("\"there/").count(), loaded.len());
     assert!(["<script>", "<style", " style="].iter().all(|inline| !page.contains(inline)));

@@ -29,7 +29,6 @@ const COMMITMENT_DIGITS: usize = 64;
 pub struct GameLink {
     site: BaseUrl,
     route: &'static str,
-    /// The game's id or commitment, in lower-case hexadecimal.
     key: String,
     at: Option<usize>,
 }
@@ -57,6 +56,11 @@ impl GameLink {
     /// The site's address.
     pub fn site(&self) -> &BaseUrl {
         &self.site
+    }
+
+    /// The game's id or commitment, in lower-case hexadecimal.
+    pub fn key(&self) -> &str {
+        &self.key
     }
 
     /// The move that the link points at.
@@ -120,17 +124,19 @@ impl fmt::Display for GameLink {
     }
 }
 
-/// A site's address, from that address or any link on the site. An invitation's token is dropped.
-pub fn site_of(text: &str) -> Result<BaseUrl, ParseLinkError> {
-    let url = urls_in(text).next().ok_or(ParseLinkError::Address)?;
-    if let Ok(game) = GameLink::from_url(Url { fragment: None, ..url }) {
-        return Ok(game.site);
+impl BaseUrl {
+    /// A site's address, from that address or any link on the site. An invitation's token is dropped.
+    pub fn from_link(text: &str) -> Result<Self, ParseLinkError> {
+        let url = urls_in(text).next().ok_or(ParseLinkError::Address)?;
+        if let Ok(game) = GameLink::from_url(Url { fragment: None, ..url }) {
+            return Ok(game.site);
+        }
+        let host = url.address.find("://").map_or(0, |scheme| scheme + "://".len());
+        // Whatever follows `/c/` goes, since a mangled link may have its token there.
+        let routes = ["/c/", "/api/contests/", "/api/replays"];
+        let end = routes.into_iter().filter_map(|route| url.address[host..].rfind(route)).max();
+        end.map_or(url.address, |end| &url.address[..host + end]).parse()
     }
-    let host = url.address.find("://").map_or(0, |scheme| scheme + "://".len());
-    // Whatever follows `/c/` goes, since a mangled link may have its token there.
-    let routes = ["/c/", "/api/contests/", "/api/replays"];
-    let end = routes.into_iter().filter_map(|route| url.address[host..].rfind(route)).max();
-    end.map_or(url.address, |end| &url.address[..host + end]).parse()
 }
 
 #[derive(Clone, Copy)]
@@ -241,9 +247,9 @@ mod tests {
                 "/api/replays",
             ] {
                 let pasted = format!("<{site}{}>.", rest.replace("ID", ID));
-                assert_eq!(site_of(&pasted).unwrap().to_string(), site, "{pasted}");
+                assert_eq!(BaseUrl::from_link(&pasted).unwrap().to_string(), site, "{pasted}");
             }
         }
-        assert_eq!(site_of("example.org"), Err(ParseLinkError::Address));
+        assert_eq!(BaseUrl::from_link("example.org"), Err(ParseLinkError::Address));
     }
 }

@@ -44,7 +44,7 @@ use std::path::PathBuf;
 
 pub use self::error::{Error, Mismatch};
 pub use self::event::{Event, Notice, Progress, Receipt};
-pub use self::game_link::{GameLink, ParseGameLinkError, site_of};
+pub use self::game_link::{GameLink, ParseGameLinkError};
 pub use self::placing::Placing;
 pub use self::remote::Remote;
 pub use self::session::Session;

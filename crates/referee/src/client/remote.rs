@@ -31,16 +31,7 @@ impl Remote {
     pub fn standings(&self) -> Result<Vec<StandingRow>, Error> {
         let body = self.get(&format!("/api/contests/{}/standings", self.contest), MOST_BYTES)?;
         let body = body.ok_or_else(|| Error::protocol("it has no standings"))?;
-        let mut rows: Vec<serde_json::Map<_, _>> =
-            serde_json::from_slice(&body).map_err(Error::protocol)?;
-        // The protocol does not oblige a referee to send these.
-        for row in &mut rows {
-            for list in ["flags", "evidence", "games"] {
-                row.entry(list).or_insert(Vec::<String>::new().into());
-            }
-            row.entry("unreviewed").or_insert(0.into());
-        }
-        serde_json::from_value(rows.into()).map_err(Error::protocol)
+        serde_json::from_slice(&body).map_err(Error::protocol)
     }
 
     /// `None` if there is nothing at that path.

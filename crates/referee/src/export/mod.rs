@@ -24,9 +24,10 @@ pub const GAMES: &str = "games";
 /// Room for about two million games.
 const MANIFEST_BYTES: u64 = 256 << 20;
 
-/// The shell command that checks the export in `folder`, which must be quoted already if need be.
-pub fn check_command(folder: &str, key: RefereeKey) -> String {
-    format!("replay2048 contest check {folder} --referee {key}")
+/// The command that checks an export from inside its folder.
+#[cfg(feature = "server")]
+pub(crate) fn check_command(key: RefereeKey) -> String {
+    format!("replay2048 contest check . --referee {key}")
 }
 
 /// An export, as far as it holds.

@@ -29,8 +29,8 @@ pub(super) fn write(
     for inner in [PAGES, ASSETS].map(|name| folder.join(name)) {
         fs::create_dir_all(&inner).map_err(Error::in_file(&inner))?;
     }
-    for (name, text) in site::assets::all().filter(|(name, _)| LOADED.contains(name)) {
-        replace(&folder.join(ASSETS).join(name), text)?;
+    for (name, bytes) in site::assets::all().filter(|(name, _)| LOADED.contains(name)) {
+        replace(&folder.join(ASSETS).join(name), bytes)?;
     }
     let row = |mut placing: Placing| {
         let stem = &stems[&placing.entrant.player];

@@ -59,15 +59,15 @@ impl Snapshot {
     /// Writes the rest, which takes longest and needs no database. Gives the number of games.
     pub(crate) fn finish(self, signer: &Signer, folder: &Path) -> Result<usize, Error> {
         let Self { manifest, placings, stems } = self;
-        replace(&folder.join("README.txt"), &guide(&manifest))?;
-        replace(&folder.join(MANIFEST), &manifest.signed_by(signer))?;
+        replace(&folder.join("README.txt"), guide(&manifest))?;
+        replace(&folder.join(MANIFEST), manifest.signed_by(signer))?;
         super::pages::write(folder, &manifest, placings, &stems)?;
         Ok(manifest.players.iter().map(|player| player.sealed.len()).sum())
     }
 }
 
-pub(super) fn replace(file: &Path, text: &str) -> Result<(), Error> {
-    write_file(file, text.as_bytes(), Overwrite::Replace).map_err(Error::in_file(file))
+pub(super) fn replace(file: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+    write_file(file, contents.as_ref(), Overwrite::Replace).map_err(Error::in_file(file))
 }
 
 /// From the export's folder.
@@ -103,6 +103,6 @@ invitations, or that the organiser did not leak a secret.
 ",
         name = manifest.terms.name,
         count = manifest.terms.count.in_words(),
-        command = check_command(".", manifest.key),
+        command = check_command(manifest.key),
     )
 }

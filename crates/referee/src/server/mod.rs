@@ -52,6 +52,9 @@ pub struct Server {
 }
 
 impl Server {
+    /// The bytes that uploads may take up, unless [set](Server::with_upload_room).
+    pub const DEFAULT_UPLOAD_ROOM: u64 = 1000 << 20;
+
     /// Listens on an address such as `127.0.0.1:2048`. Port 0 picks a free one.
     ///
     /// `public_url` is where players reach it, if that is not the address itself.
@@ -72,14 +75,13 @@ impl Server {
             bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
         let url = public_url.clone().unwrap_or_else(|| url_of(address));
         let run = store::start_run(&referee.db, &url)?;
-        let upload_room = limits::UPLOAD_ROOM;
         Ok(Self {
             referee,
             listener,
             address,
             url,
             public_url,
-            upload_room,
+            upload_room: Self::DEFAULT_UPLOAD_ROOM,
             run,
             runtime,
             _lock: lock,

@@ -11,14 +11,14 @@ use axum::body::Bytes;
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use super::desk::Job;
+use super::desk::{Errand, Job};
 use super::shared::lock;
 use super::worker::Priority;
 use crate::Error;
 use crate::site::Row;
 use crate::standings::{self, Placing};
 use crate::store::contests::Contest;
-use crate::store::results::{self, Review};
+use crate::store::results::{self, Studied};
 use crate::store::{Stored, games};
 
 /// How long pages share the same standings, so that many readers cost little more than one.
@@ -94,8 +94,8 @@ impl Reporter {
                 Ok(first) => {
                     self.answer([first].into_iter().chain(queue.try_iter())).map(|()| true)
                 }
-                Err(RecvTimeoutError::Timeout) => results::review_next(&self.db)
-                    .map(|review| review.is_some_and(|review| self.store(vec![review]))),
+                Err(RecvTimeoutError::Timeout) => results::study_next(&self.db)
+                    .map(|game| game.is_some_and(|game| self.store(vec![game]))),
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             rest = if matches!(outcome, Ok(true)) {
@@ -123,7 +123,7 @@ impl Reporter {
             }
         }
         for (contest, for_json, for_pages) in by_contest.into_values() {
-            let (placings, reviews) =
+            let (placings, studied) =
                 results::standings(&self.db, &contest, Instant::now() + PATIENCE)?;
             if !for_json.is_empty() {
                 tell(for_json, Bytes::from(replay2048_report::json(&standings::rows(&placings))));
@@ -132,8 +132,8 @@ impl Reporter {
                 let rows = placings.into_iter().map(|placing| self.row(&contest, placing));
                 tell(for_pages, rows.collect::<Stored<_>>()?);
             }
-            if !reviews.is_empty() {
-                self.store(reviews);
+            if !studied.is_empty() {
+                self.store(studied);
             }
         }
         Ok(())
@@ -150,9 +150,10 @@ impl Reporter {
     }
 
     /// Waits for the desk, so that the same game is not studied again.
-    fn store(&self, reviews: Vec<Review>) -> bool {
-        let (done, stored) = mpsc::channel();
-        self.desk.send(Job::Reviews(reviews, done)).is_ok() && stored.recv().is_ok()
+    fn store(&self, studied: Vec<Studied>) -> bool {
+        let (asker, answer) = oneshot::channel();
+        let errand = Errand::write(move |db| results::store_findings(db, &studied), asker);
+        self.desk.send(Job::Errand(errand)).is_ok() && matches!(answer.blocking_recv(), Ok(Ok(())))
     }
 }
 

@@ -10,7 +10,7 @@ use axum::http::StatusCode;
 use replay2048_analysis::{Engine, Review, luck};
 use replay2048_core::{Log, Size};
 use replay2048_record::text::grouped;
-use replay2048_report::{MoveRow, ReviewRow, json};
+use replay2048_report::{MoveRow, ReviewRow, SplitRow, json};
 use replay2048_tables::Cache;
 use serde::Serialize;
 
@@ -164,11 +164,27 @@ fn review(log: &Log, engine: &Engine, order: &Order) -> String {
     row.marks.sort_by(|one, other| loss(other.number).total_cmp(&loss(one.number)));
     row.marks.truncate(limits::SHOWN_MARKS);
     row.marks.sort_by_key(|mark| mark.number);
-    row.moves.clear();
+    json(&Brief {
+        accuracy: row.accuracy,
+        luck: row.luck,
+        turning_point: row.turning_point,
+        beyond_strength_from: row.beyond_strength_from,
+        exact: row.exact,
+        split: row.split,
+        marks: row.marks,
+        marks_left_out: left_out,
+    })
+}
 
-    // By way of text, since a `Value` would widen each fraction and show its rounding.
-    let mut keys: serde_json::Value = serde_json::from_str(&json(&row)).expect("it is JSON");
-    keys.as_object_mut().and_then(|keys| keys.remove("moves"));
-    keys["marks_left_out"] = left_out.into();
-    json(&keys)
+/// A [`ReviewRow`] without its list of every move.
+#[derive(Serialize)]
+struct Brief {
+    accuracy: Option<f64>,
+    luck: f64,
+    turning_point: Option<usize>,
+    beyond_strength_from: Option<usize>,
+    exact: bool,
+    split: Option<SplitRow>,
+    marks: Vec<MoveRow>,
+    marks_left_out: usize,
 }

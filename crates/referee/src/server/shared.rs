@@ -17,9 +17,9 @@ use super::uploads::Uploads;
 use super::watching::Gallery;
 use super::worker::Worker;
 use crate::BaseUrl;
+use crate::store::Stored;
 use crate::store::contests::{self, Contest};
 use crate::store::games::{self, Game, Key};
-use crate::store::{self, Stored};
 
 pub(super) struct Shared {
     /// Without one, links lead to whichever host a request names.
@@ -60,10 +60,7 @@ impl Shared {
         &self,
         change: impl FnOnce(&Connection) -> Stored<T> + Send + 'static,
     ) -> Result<T, Failed> {
-        let errand = |asker: oneshot::Sender<Stored<T>>| {
-            Errand::Write(Box::new(move |db| drop(asker.send(store::change(db, change)))))
-        };
-        Ok(self.ask_desk(errand).await??)
+        Ok(self.ask_desk(|asker| Errand::write(change, asker)).await??)
     }
 
     pub(super) async fn ask_desk<T>(
@@ -83,9 +80,9 @@ impl Shared {
     /// A game that is safe to send out.
     pub(super) async fn game(&self, key: Key) -> Result<Option<Game>, Failed> {
         let game = self.read(move |db| games::find(db, key)).await?;
-        if game.as_ref().is_some_and(|game| game.contest.is_some()) {
+        if let Some(sealed) = game.as_ref().filter(|game| game.contest.is_some()) {
             // It holds the secret, so a power cut must not be able to put the attempt under way again.
-            self.sync().await?;
+            self.disk.sync_seal(&sealed.key).await.then_some(()).ok_or_else(Failed::unavailable)?;
         }
         Ok(game)
     }

@@ -39,16 +39,16 @@ const OWN: &[(&str, &str)] = embedded![
     "witness.js",
 ];
 
-/// Each file's name and text.
-pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let viewer = replay2048_media::assets().iter().map(|asset| (asset.name, asset.text));
-    viewer.chain(OWN.iter().copied())
+/// Each file's name and contents.
+pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    let viewer = replay2048_media::assets().iter().map(|asset| (asset.name(), asset.bytes()));
+    viewer.chain(OWN.iter().map(|&(name, text)| (name, text.as_bytes())))
 }
 
 /// `assets/DIGEST/`, which changes whenever one of the files does.
 pub(crate) fn folder() -> &'static str {
     static FOLDER: LazyLock<String> = LazyLock::new(|| {
-        let digest = all().fold(Sha256::new(), |digest, (_, text)| digest.chain_update(text));
+        let digest = all().fold(Sha256::new(), |digest, (_, bytes)| digest.chain_update(bytes));
         format!("assets/{}/", hex::encode(&digest.finalize()[..6]))
     });
     &FOLDER

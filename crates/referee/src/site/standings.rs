@@ -75,6 +75,6 @@ impl Table<'_> {
     }
 
     fn unstudied(&self) -> usize {
-        self.rows.iter().map(|row| row.placing.entrant.unreviewed()).sum()
+        self.rows.iter().map(|row| row.placing.entrant.awaiting_flags()).sum()
     }
 }

@@ -35,25 +35,24 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub(crate) struct Folder {
     pub(crate) path: PathBuf,
     pub(crate) signer: Arc<Signer>,
+    pub(crate) is_new: bool,
 }
 
 impl Folder {
-    pub(crate) fn exists(path: &Path) -> bool {
-        path.join(DATABASE).exists()
-    }
-
     pub(crate) fn open(path: &Path) -> Stored<(Self, Connection)> {
         create_private_folder(path).map_err(Error::in_file(path))?;
         create_private(&path.join(DATABASE))?;
         let db = connect(path)?;
         enable_log(&db)?;
         // Looked at first, so that only reading needs no lock.
-        if version(&db)? < MIGRATIONS.len() {
+        let version = version(&db)?;
+        if version < MIGRATIONS.len() {
             migrate(&db, path)?;
         }
         let key: String = db.query_one("SELECT key FROM referee", [], |row| row.get(0))?;
         let key: RefereeKey = key.parse().map_err(Fault::damaged)?;
-        Ok((Self { path: path.to_owned(), signer: key::load(path, key)?.into() }, db))
+        let signer = key::load(path, key)?.into();
+        Ok((Self { path: path.to_owned(), signer, is_new: version == 0 }, db))
     }
 
     pub(crate) fn connect(&self) -> Stored<Connection> {

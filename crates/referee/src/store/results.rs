@@ -12,7 +12,7 @@ use crate::export::manifest;
 use crate::standings::{self, Entrant, Findings, Outcome, Placing};
 
 /// The findings on one attempt, which are yet to be stored.
-pub(crate) struct Review {
+pub(crate) struct Studied {
     attempt: i64,
     findings: Findings,
 }
@@ -28,27 +28,27 @@ pub(crate) fn entrants(db: &Connection, contest: &Contest) -> Stored<Vec<(i64, S
 }
 
 /// The standings at one instant. Until `deadline`, it studies those of the games that count which
-/// have not been, the leaders' first, and gives their reviews too.
+/// have not been, the leaders' first, and gives their findings too.
 pub(crate) fn standings(
     db: &Connection,
     contest: &Contest,
     deadline: Instant,
-) -> Stored<(Vec<Placing>, Vec<Review>)> {
+) -> Stored<(Vec<Placing>, Vec<Studied>)> {
     let snapshot = db.unchecked_transaction()?;
     let mut placings = placings(db, contest)?;
     // Sealed games never change, and a snapshot would keep the log from being emptied.
     drop(snapshot);
 
-    let mut reviews = Vec::new();
+    let mut all_studied = Vec::new();
     for Placing { entrant: Entrant { player, games, .. }, .. } in &mut placings {
         for game in games.iter_mut().filter(|it| it.findings.is_none() && Instant::now() < deadline)
         {
-            let review = review(db, attempt_id(db, contest, player, game.attempt)?)?;
-            game.findings = Some(review.findings.clone());
-            reviews.push(review);
+            let studied = study(db, attempt_id(db, contest, player, game.attempt)?)?;
+            game.findings = Some(studied.findings.clone());
+            all_studied.push(studied);
         }
     }
-    Ok((placings, reviews))
+    Ok((placings, all_studied))
 }
 
 /// The standings, with only the findings that are stored. Call it inside a transaction.
@@ -101,26 +101,27 @@ fn outcome(row: &Row) -> Stored<Outcome> {
     })
 }
 
-fn review(db: &Connection, attempt: i64) -> Stored<Review> {
+fn study(db: &Connection, attempt: i64) -> Stored<Studied> {
     let mut query = db.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
     let bytes: Vec<u8> = query.query_one([attempt], |row| row.get(0))?;
     let opened = replay2048_record::decode(&bytes).map_err(Fault::damaged)?;
-    Ok(Review { attempt, findings: standings::findings(&opened.replay) })
+    Ok(Studied { attempt, findings: standings::findings(&opened.replay) })
 }
 
 /// Studies the highest-scoring game that has not been, since that is the likeliest to count.
-pub(crate) fn review_next(db: &Connection) -> Stored<Option<Review>> {
+pub(crate) fn study_next(db: &Connection) -> Stored<Option<Studied>> {
     let mut query = db.prepare_cached(
         "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
     )?;
     let attempt = query.query_one([], |row| row.get(0)).optional()?;
-    attempt.map(|attempt| review(db, attempt)).transpose()
+    attempt.map(|attempt| study(db, attempt)).transpose()
 }
 
-pub(crate) fn store_reviews(db: &Connection, reviews: &[Review]) -> Stored<()> {
+/// They have no version. A release that flags games otherwise must clear them in a migration.
+pub(crate) fn store_findings(db: &Connection, studied: &[Studied]) -> Stored<()> {
     let mut update = db.prepare_cached("UPDATE attempts SET findings = ? WHERE id = ?")?;
-    for review in reviews {
-        update.execute((replay2048_report::json(&review.findings), review.attempt))?;
+    for game in studied {
+        update.execute((replay2048_report::json(&game.findings), game.attempt))?;
     }
     Ok(())
 }

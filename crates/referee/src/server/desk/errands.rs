@@ -3,6 +3,7 @@
 
 use replay2048_core::Game;
 use replay2048_record::seal::Attempt;
+use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use super::Desk;
@@ -10,13 +11,24 @@ use super::live::Feed;
 use super::seats::Stage;
 use crate::Watching;
 use crate::store::attempts::Watched;
+use crate::store::{self, Stored};
 
 /// One that cannot be done is dropped, which its asker notices.
 pub(in crate::server) enum Errand {
-    Write(Box<dyn FnOnce(&rusqlite::Connection) + Send>),
+    Write(Box<dyn FnOnce(&Connection) + Send>),
     Census(oneshot::Sender<Vec<Sighting>>),
     /// The answer is `None` if the attempt is not under way.
     Follow(Box<Watched>, oneshot::Sender<Option<Feed>>),
+}
+
+impl Errand {
+    /// Makes a change, whole or not at all, and tells the asker how it went.
+    pub(in crate::server) fn write<T: Send + 'static>(
+        change: impl FnOnce(&Connection) -> Stored<T> + Send + 'static,
+        asker: oneshot::Sender<Stored<T>>,
+    ) -> Self {
+        Self::Write(Box::new(move |db| drop(asker.send(store::change(db, change)))))
+    }
 }
 
 /// An attempt whose player is connected.

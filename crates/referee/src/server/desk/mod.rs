@@ -7,7 +7,7 @@ mod round;
 mod seats;
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use replay2048_record::Moment;
@@ -23,7 +23,6 @@ use self::round::{Outbox, Round};
 use self::seats::Seats;
 use crate::Error;
 use crate::protocol::{Refusal, RefusalKind, Reply, Request};
-use crate::store::results::{self, Review};
 use crate::store::{self, Stored};
 
 /// The most jobs in one commit.
@@ -43,8 +42,6 @@ pub(super) enum Job {
     Request(Line, Result<Request, Refusal>),
     /// A line has closed.
     Leave(u64),
-    /// With a way to say that they are stored.
-    Reviews(Vec<Review>, Sender<()>),
     Errand(Errand),
     Stop,
 }
@@ -130,11 +127,6 @@ impl Desk {
             Ok(outbox) => {
                 self.seats.keep_changes();
                 outbox.send();
-                for job in jobs {
-                    if let Job::Reviews(_, stored) = job {
-                        let _ = stored.send(());
-                    }
-                }
             }
             Err(Error::InUse) => return Err(Error::InUse),
             Err(error) => self.refuse(jobs, &error),
@@ -158,10 +150,8 @@ impl Desk {
         let mut round =
             Round::begin(&self.db, &self.signer, &mut memory, &mut self.seats, counters)?;
         for job in jobs {
-            match job {
-                Job::Request(line, request) => round.answer(line, request)?,
-                Job::Reviews(reviews, _) => results::store_reviews(&self.db, reviews)?,
-                Job::Leave(_) | Job::Errand(_) | Job::Stop => {}
+            if let Job::Request(line, request) = job {
+                round.answer(line, request)?;
             }
         }
         let outbox = round.finish()?;

@@ -14,7 +14,7 @@ use crate::site::assets;
 
 /// Each one as it is, and compressed.
 static FILES: LazyLock<HashMap<&str, [Bytes; 2]>> = LazyLock::new(|| {
-    assets::all().map(|(name, text)| (name, [text.into(), gzip(text.as_bytes()).into()])).collect()
+    assets::all().map(|(name, bytes)| (name, [bytes.into(), gzip(bytes).into()])).collect()
 });
 
 pub(super) async fn file(
