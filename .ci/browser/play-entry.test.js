@@ -128,3 +128,17 @@ inChromium("a tab with a replaced invitation does not cost the newer one", async
   await press(older, "Play as ada");
   await sees(older, "#start");
 });
+
+inChromium("a new entrant whose first offer is lost keeps the name", async (rig) => {
+  const site = await rig.serve();
+  const between = await GoBetween.before(site, rig.t);
+  const page = await rig.open(between.link(`${site.url}/c/lobby`));
+  const offered = new Promise((resolve) => (between.toPlayer = () => resolve()));
+  await page.type("#join-name", "ada\n");
+  await offered;
+  between.toPlayer = (message) => message;
+  await page.reload();
+  await page.type("#join-name", "ada\n");
+  await sees(page, "#start");
+  assert.doesNotMatch(await page.evaluate(() => Object.keys(localStorage).join()), /join key/);
+});

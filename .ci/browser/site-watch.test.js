@@ -50,6 +50,17 @@ inBoth("a game is watched from the front page to its seal", async ({ open, serve
   assert.deepEqual(site.proxy.strays, []);
 });
 
+inChromium("a player who has left is not called live", async ({ open, serve }) => {
+  const site = await serve();
+  const { link, ada, watch } = await begin(site);
+  const page = await open(watch);
+  await untilText(page, "#state", "Live");
+  ada.leave();
+  await untilText(page, "#state", "The player has left");
+  await site.player(link);
+  await untilText(page, "#state", "Live");
+});
+
 inChromium("under a delay, nothing is shown early", async ({ open, serve }) => {
   const { address, ada, watch } = await begin(await serve(), "--watch", "delay:600");
   await ada.play(5);

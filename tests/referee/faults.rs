@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use replay2048_record::{Library, Source};
+use replay2048_referee::client::{Entrant, Session};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
@@ -234,4 +236,23 @@ fn a_lost_key_or_a_newer_database_is_named_and_left_alone() {
     sandbox.run("serve --listen 127.0.0.1:0").fails(2, "made by a newer replay2048");
     sandbox.write("junk/referee.sqlite", "not a database, whatever its name may say");
     sandbox.run("contest list --data junk").fails(2, "not a database");
+}
+
+#[test]
+fn our_client_keeps_its_name_when_its_first_offer_is_lost() {
+    let sandbox = Sandbox::new();
+    let (server, library) = (Server::start(&sandbox), Library::at(sandbox.path("ada")));
+    let link = format!("http://{}/c/lobby", server.address);
+    let entrant = Entrant::new(link.parse().unwrap()).name("ada");
+    let stored = || Source::folder(sandbox.path("ada/contests"))[0].name().to_owned();
+    // The lobby takes no bots, so this leaves what a failed first try leaves.
+    Session::join(&entrant.clone().bot(), &library).unwrap_err();
+    let joining: Value = serde_json::from_slice(&std::fs::read(stored()).unwrap()).unwrap();
+    let lost = server.connect().ask(json!({"type": "hello", "version": 1, "contest": "lobby",
+        "player": "ada", "join_key": joining["join_key"]}));
+
+    Session::join(&entrant, &library).unwrap();
+    let entry: Value = serde_json::from_slice(&std::fs::read(stored()).unwrap()).unwrap();
+    assert_eq!(entry["token"], text(&lost["token"]));
+    assert!(!stored().with_extension("joining").exists());
 }

@@ -4,7 +4,7 @@ use replay2048_core::{Board, Direction, Spawn};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::rig::{NONCE, Server, as_move, cup, hello, slide, text};
+use crate::rig::{NONCE, Server, as_move, cup, database, hello, slide, text};
 use crate::sandbox::Sandbox;
 
 fn keys(message: &Value) -> String {
@@ -150,6 +150,50 @@ fn each_refusal_of_a_hello_has_its_kind() {
     }
     assert_eq!(server.get("/api/contests/nothing/standings").0, 404);
     assert_eq!(server.get_json("/api/contests/later")["phase"], "not_open");
+}
+
+#[test]
+fn a_join_key_brings_a_lost_token_again_until_an_attempt_starts() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let join = |name: &str, key: &str| {
+        let hello = json!({"type": "hello", "version": 1, "contest": "lobby", "player": name, "join_key": key});
+        server.connect().ask(hello)
+    };
+    let (key, other_key) = (&"5e".repeat(16), &"6f".repeat(16));
+    let token = text(&join("ada", key)["token"]);
+    assert_eq!(join("ada", key)["token"], token);
+    assert_ne!(text(&join("bo", key)["token"]), token);
+    assert_eq!(join("ada", other_key)["kind"], "name_taken");
+    assert_eq!(join("cy", "5e")["kind"], "malformed");
+
+    server.start_attempt("lobby", &token);
+    assert_eq!(join("ada", key)["kind"], "name_taken");
+    sandbox.run("contest invite lobby bo").exits(0);
+    assert_eq!(join("bo", key)["kind"], "name_taken");
+}
+
+#[test]
+fn uninvited_players_have_a_million_attempts_where_the_terms_set_no_limit() {
+    let sandbox = Sandbox::new();
+    let (_, server) = (cup(&sandbox, "--open-entry --attempts 2", "cy"), Server::start(&sandbox));
+    database(&sandbox).execute("UPDATE contests SET open_attempts = 999999", []).unwrap();
+    let join = |contest: &str, name: &str| {
+        let hello = json!({"type": "hello", "version": 1, "contest": contest, "player": name});
+        server.connect().ask(hello)
+    };
+    let after_one_attempt = |contest: &str| {
+        let token = text(&join(contest, "ada")["token"]);
+        server.start_attempt(contest, &token).0.resign();
+        server.hello(contest, &token).1
+    };
+    assert_eq!(after_one_attempt("cup")["attempt"], 2);
+    let refusal = after_one_attempt("lobby");
+    assert!(refusal["kind"] == "no_attempts" && text(&refusal["message"]).contains("no room"));
+    assert_eq!(join("lobby", "bo")["kind"], "limit");
+
+    let invitation = sandbox.run("contest invite lobby ada --json").exits(0).row();
+    assert_eq!(server.hello("lobby", &text(&invitation["token"])).1["attempt"], 2);
 }
 
 #[test]

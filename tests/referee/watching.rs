@@ -37,7 +37,10 @@ fn a_watcher_sees_each_move_and_then_the_seal_and_never_the_secret() {
             assert_eq!(position[key], dealt[key]);
         }
         let keys: Vec<_> = position.as_object().unwrap().keys().collect();
-        assert_eq!(keys, ["board", "direction", "elapsed", "move", "score", "spawn", "type"]);
+        assert_eq!(
+            keys,
+            ["away", "board", "direction", "elapsed", "move", "score", "spawn", "type"]
+        );
     }
     assert_eq!(watch(&server, &game).hear()["move"], 5);
 
@@ -102,7 +105,12 @@ fn a_game_whose_player_has_left_is_watched_until_the_contest_closes() {
     server.stop(Signal::KILL);
     let server = Server::start(&sandbox);
     let mut watcher = watch(&server, &game);
-    assert_eq!(watcher.hear()["move"], 1);
+    let position = watcher.hear();
+    assert_eq!((&position["move"], &position["away"]), (&json!(1), &json!(true)));
+    let (ada, _) = server.hello("cup", &tokens[0]);
+    assert_eq!(watcher.hear()["away"], false);
+    drop(ada);
+    assert_eq!(watcher.hear()["away"], true);
     sandbox.run("contest close cup").exits(0);
     assert_eq!(watcher.hear()["ending"], "closed");
 }

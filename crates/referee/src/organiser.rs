@@ -108,7 +108,8 @@ impl Referee {
                 let is_replacement = players::named(db, &contest, name)?.is_some();
                 let has_look_alike =
                     !is_replacement && players::has_look_alike(db, &contest, name)?;
-                let (player, token) = players::issue_token(db, &contest, name, true)?;
+                let token = players::random_token()?;
+                let player = players::set_token(db, &contest, name, &token, true)?;
                 Ok(Invitation { player: player.name, token, is_replacement, has_look_alike })
             };
             names.into_iter().map(invite).collect()

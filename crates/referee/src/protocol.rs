@@ -49,6 +49,10 @@ pub struct Hello {
     /// A name to join under, the first time, where entry is open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player: Option<String>,
+    /// A random secret to go with `player`. Until that player starts an attempt, the same two bring
+    /// the same token again, so a lost offer does not cost the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_key: Option<String>,
     /// Whether a program is playing. Its games are marked so.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bot: bool,
@@ -104,7 +108,7 @@ pub struct Offer {
     /// The attempt on offer.
     #[serde(flatten)]
     pub heading: Heading,
-    /// For a player who has just joined. It is sent only this once.
+    /// For a player who has just joined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
 }

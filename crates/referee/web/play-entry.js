@@ -18,7 +18,7 @@ import { attemptOf, interruptionInWords, noticesInWords, sentence } from "./play
 const ADVICE =
   "It counts once you start. There is no undo or pause, and its clock runs on if you leave.";
 
-/** @type {Record<string, [title: string, text: string]>} */
+/** @type {Record<string, [title: string, text?: string]>} */
 const REFUSALS = {
   bad_token: [
     "This invitation does not work",
@@ -26,7 +26,7 @@ const REFUSALS = {
       "The organiser can send you another.",
   ],
   closed: ["This contest has closed", "Attempts that were under way are sealed, and count."],
-  no_attempts: ["No attempts left", "You have used all your attempts."],
+  no_attempts: ["No attempts left"],
   no_contest: ["There is no such contest", "The referee does not know it."],
   replaced: ["Playing elsewhere", "Another tab, device or terminal has taken over."],
 };
@@ -105,7 +105,7 @@ export class EntryView {
    */
   #refused({ kind, message }, player) {
     const join = () => this.#commands.join(player.token);
-    const [title, text] = REFUSALS[kind] ?? ["You cannot play just now", sentence(message)];
+    const [title, text = sentence(message)] = REFUSALS[kind] ?? ["You cannot play just now"];
     switch (kind) {
       case "not_open":
         return {

@@ -2,6 +2,8 @@
 // localStorage; and what this tab was doing, in its history entry, which survives a reload even
 // where storage is refused.
 
+import { randomHex } from "./sha256.js";
+
 /**
  * @typedef {import("./witness.js").Witness} Witness
  * @typedef {{token: string, name: string | null}} Player The name is null until the referee gives it.
@@ -72,6 +74,17 @@ export class Memory {
   forgetPlayer(token) {
     const others = this.players().filter((it) => it.token !== token);
     this.#write("players", others.length > 0 ? others : null);
+  }
+
+  /** The same on each try at joining, so that a lost offer does not cost the name. */
+  joinKey() {
+    const key = this.#read("join key") ?? randomHex();
+    this.#write("join key", key);
+    return key;
+  }
+
+  forgetJoinKey() {
+    this.#write("join key", null);
   }
 
   /**

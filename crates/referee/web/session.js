@@ -3,7 +3,7 @@
 import { Line } from "./session-line.js";
 import { collect, mismatchOf } from "./session-receipt.js";
 import { Retry } from "./session-retry.js";
-import { toHex } from "./sha256.js";
+import { randomHex } from "./sha256.js";
 import { DIRECTIONS } from "./slide.js";
 import { insist, isBlocked, wrongMove } from "./witness-game.js";
 import { checkBlocked, checkVariant, deal, newWitness, resume, stillWaiting } from "./witness.js";
@@ -132,7 +132,9 @@ export class Session {
   }
 
   #connect() {
-    const who = this.token ? { token: this.token } : { player: this.name };
+    const who = this.token
+      ? { token: this.token }
+      : { player: this.name, join_key: this.#memory.joinKey() };
     this.#line = new Line(
       this.#contest.root,
       { type: "hello", version: 1, contest: this.#contest.name, ...who },
@@ -171,7 +173,7 @@ export class Session {
 
   #sendStart() {
     if (!this.offer) return;
-    const nonce = toHex(crypto.getRandomValues(new Uint8Array(16)));
+    const nonce = randomHex();
     this.witness = newWitness(this.offer, nonce, true);
     this.#memory.keepAttempt(this.witness);
     this.#line?.send({ type: "start", nonce });
@@ -226,6 +228,7 @@ export class Session {
     this.token ??= heading.token ?? null;
     this.name = heading.player;
     if (this.token) this.#memory.keepPlayer({ token: this.token, name: this.name });
+    if (heading.token) this.#memory.forgetJoinKey();
     checkVariant(this.#contest, heading);
     this.#isSeated = true;
     this.interruption = null;

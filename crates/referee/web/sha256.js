@@ -87,3 +87,6 @@ export const toHex = (bytes) =>
 
 /** @param {string} hex */
 export const fromHex = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (it) => parseInt(it, 16));
+
+/** 16 random bytes. */
+export const randomHex = () => toHex(crypto.getRandomValues(new Uint8Array(16)));

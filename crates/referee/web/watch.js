@@ -12,6 +12,7 @@ import { clock, grouped } from "./text.js";
  * @property {number[][]} board
  * @property {number} score
  * @property {number} elapsed
+ * @property {boolean} away
  * @property {string} [direction]
  * @property {{row: number, column: number, tile: number}} [spawn]
  *
@@ -46,7 +47,7 @@ let pause = FIRST_PAUSE;
 let hangUp = () => {};
 
 /**
- * @param {"waiting" | "live" | "ended"} state
+ * @param {"waiting" | "live" | "away" | "ended"} state
  * @param {string} words
  */
 function say(state, words) {
@@ -55,7 +56,7 @@ function say(state, words) {
 }
 
 /** @param {Position} position */
-function showPosition({ move, board: tiles, score, elapsed, direction, spawn }) {
+function showPosition({ move, board: tiles, score, elapsed, away, direction, spawn }) {
   const cells = cellsOf(tiles);
   const at = performance.now();
   const before = shown?.move === move - 1 ? shown : null;
@@ -72,12 +73,13 @@ function showPosition({ move, board: tiles, score, elapsed, direction, spawn }) 
   byId("score").textContent = grouped(score);
   byId("moves").textContent = grouped(move);
   byId("time").textContent = clock(elapsed);
-  say("live", delay ? `Watching ${delay} the player` : "Live");
+  if (away) say("away", "The player has left, and may come back. The clock runs on.");
+  else say("live", delay ? `Watching ${delay} the player` : "Live");
 }
 
 /** The player's clock runs between moves too. */
 function tick() {
-  if (!shown || page.dataset.state !== "live") return;
+  if (!shown || !["live", "away"].includes(page.dataset.state ?? "")) return;
   setText(byId("time"), clock(shown.elapsed + performance.now() - shown.at));
 }
 

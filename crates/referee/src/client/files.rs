@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::witness::Witness;
-use super::{Entrant, Error};
+use super::{Entrant, Error, random_bytes};
 
 const ENTRY_EXTENSION: &str = "entry";
+const JOINING_EXTENSION: &str = "joining";
 const ATTEMPT_EXTENSION: &str = "attempt";
 
 /// What a referee gave someone who joined with no invitation.
@@ -24,6 +25,12 @@ struct OpenEntry {
     player: String,
     token: String,
     bot: bool,
+}
+
+/// What someone keeps while they wait for that.
+#[derive(Serialize, Deserialize)]
+struct Joining {
+    join_key: String,
 }
 
 /// One player's files for one contest.
@@ -68,10 +75,25 @@ impl Files {
         Ok(read::<OpenEntry>(&self.path(ENTRY_EXTENSION))?.map(|entry| entry.token))
     }
 
+    /// The same on each try at joining, until a token has been saved.
+    pub(super) fn join_key(&self) -> Result<String, Error> {
+        let path = self.path(JOINING_EXTENSION);
+        if let Some(Joining { join_key }) = read(&path)? {
+            return Ok(join_key);
+        }
+        let joining = Joining { join_key: hex::encode(random_bytes()?) };
+        // A library that takes no files is reported when the token comes.
+        let _ = write_private(&path, replay2048_report::json(&joining).as_bytes());
+        Ok(joining.join_key)
+    }
+
     pub(super) fn save_token(&self, token: &str, bot: bool) -> io::Result<()> {
         let entry =
             OpenEntry { player: self.name.clone().unwrap_or_default(), token: token.into(), bot };
-        write_private(&self.path(ENTRY_EXTENSION), &serde_json::to_vec(&entry)?)
+        write_private(&self.path(ENTRY_EXTENSION), &serde_json::to_vec(&entry)?)?;
+        // If it stays, it is not read again.
+        let _ = fs::remove_file(self.path(JOINING_EXTENSION));
+        Ok(())
     }
 
     pub(super) fn attempt(&self) -> Result<Option<Witness>, Error> {

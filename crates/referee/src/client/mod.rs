@@ -92,3 +92,10 @@ impl Entrant {
 fn unless_blank(name: &str) -> Option<String> {
     Some(name.trim().to_owned()).filter(|name| !name.is_empty())
 }
+
+fn random_bytes() -> Result<[u8; 16], Error> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| Error::Local(format!("the system gives no random numbers: {error}")))?;
+    Ok(bytes)
+}

@@ -56,6 +56,12 @@ pub(crate) fn used(db: &Connection, player: i64) -> Stored<u32> {
     Ok(query.query_one([player], |row| row.get(0))?)
 }
 
+/// The attempts that a contest's uninvited players have started.
+pub(crate) fn used_uninvited(db: &Connection, contest: &Contest) -> Stored<u32> {
+    let mut query = db.prepare_cached("SELECT open_attempts FROM contests WHERE id = ?")?;
+    Ok(query.query_one([contest.id], |row| row.get(0))?)
+}
+
 pub(crate) fn start(
     db: &Connection,
     contest: &Contest,
@@ -76,6 +82,11 @@ pub(crate) fn start(
         millis_of(started),
         is_bot,
     ))?;
+    db.prepare_cached(
+        "UPDATE contests SET open_attempts = open_attempts + 1
+         WHERE id = (SELECT contest FROM players WHERE id = ? AND NOT is_invited)",
+    )?
+    .execute([player])?;
     Ok(UnderWay { id, variant: contest.terms.variant(), attempt })
 }
 

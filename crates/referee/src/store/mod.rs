@@ -26,7 +26,7 @@ use crate::{BaseUrl, Terms};
 
 const DATABASE: &str = "referee.sqlite";
 /// The database's `user_version` is the number of these that it has had. None may ever change.
-const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql"), include_str!("3.sql")];
 /// How long a write waits for another process's.
 const PATIENCE: Duration = Duration::from_secs(10);
 

@@ -45,22 +45,33 @@ fn outline(name: &str) -> String {
     unicode_security::skeleton(&lowered).collect()
 }
 
-/// Gives the player a new token, and adds them if they are new.
-pub(crate) fn issue_token(
+pub(crate) fn random_token() -> Stored<String> {
+    Ok(hex::encode(random::<16>()?))
+}
+
+/// The token that a `join_key` brings. One key gives another for each contest and name.
+pub(crate) fn derived_token(contest: &Contest, name: &str, join_key: &[u8; 16]) -> String {
+    let digest = Sha256::new_with_prefix(join_key).chain_update(contest.id.to_le_bytes());
+    hex::encode(&digest.chain_update(name.to_lowercase()).finalize()[..16])
+}
+
+/// Gives the player this token in place of any other, and adds them if they are new.
+pub(crate) fn set_token(
     db: &Connection,
     contest: &Contest,
     name: &str,
+    token: &str,
     is_invited: bool,
-) -> Stored<(Player, String)> {
-    let token = hex::encode(random::<16>()?);
-    let token_hash = hash(&token);
+) -> Stored<Player> {
+    let token_hash = hash(token);
     let mut insert = db.prepare_cached(
         "INSERT INTO players (contest, name, outline, token_hash, is_invited) VALUES (?, ?, ?, ?, ?)
-         ON CONFLICT (contest, name) DO UPDATE SET token_hash = excluded.token_hash RETURNING id",
+         ON CONFLICT (contest, name) DO UPDATE
+         SET token_hash = excluded.token_hash, is_invited = excluded.is_invited RETURNING id",
     )?;
     let id = insert
         .query_one((contest.id, name, outline(name), token_hash, is_invited), |row| row.get(0))?;
-    Ok((Player { id, name: name.to_owned(), token_hash }, token))
+    Ok(Player { id, name: name.to_owned(), token_hash })
 }
 
 pub(crate) fn with_token(
@@ -93,6 +104,11 @@ pub(crate) fn has_look_alike(db: &Connection, contest: &Contest, name: &str) -> 
          UNION ALL SELECT 1 FROM players WHERE contest = ?1 AND name = ?3",
     )?;
     Ok(query.exists((contest.id, outline(name), name))?)
+}
+
+pub(crate) fn is_invited(db: &Connection, player: i64) -> Stored<bool> {
+    let mut query = db.prepare_cached("SELECT is_invited FROM players WHERE id = ?")?;
+    Ok(query.query_one([player], |row| row.get(0))?)
 }
 
 pub(crate) fn count_uninvited(db: &Connection, contest: &Contest) -> Stored<u32> {

@@ -16,7 +16,7 @@ use super::http::ANSWER_TIME;
 use super::line::{self, Line};
 use super::remote::Remote;
 use super::witness::Witness;
-use super::{Entrant, Error, Event, Notice};
+use super::{Entrant, Error, Event, Notice, random_bytes};
 use crate::Listing;
 use crate::protocol::{self, Heading, Hello, RefusalKind, Request};
 
@@ -149,10 +149,10 @@ impl Session {
     /// does nothing.
     pub fn start(&mut self) {
         let Stage::Offered(heading) = &self.stage else { return };
-        let mut nonce = [0; 16];
-        if let Err(error) = getrandom::fill(&mut nonce) {
-            return self.fail(Error::Local(format!("the system gives no random numbers: {error}")));
-        }
+        let nonce = match random_bytes() {
+            Ok(nonce) => nonce,
+            Err(error) => return self.fail(error),
+        };
         self.attempt = Some(Witness::new(Heading::clone(heading), nonce));
         self.remember();
         self.stage = Stage::Starting;
@@ -212,11 +212,13 @@ impl Session {
 
     fn connect(&mut self) -> Result<(), Error> {
         self.line = Some(Line::open(&self.remote.http)?);
+        let player = self.files.name.clone().filter(|_| self.token.is_none());
         self.send(&Request::Hello(Hello {
             version: protocol::VERSION,
             contest: self.contest.to_string(),
             token: self.token.clone(),
-            player: self.files.name.clone().filter(|_| self.token.is_none()),
+            join_key: player.is_some().then(|| self.files.join_key()).transpose()?,
+            player,
             bot: self.is_bot,
         }))
     }

@@ -55,7 +55,8 @@ impl Desk {
                 let _ = asker.send(sightings.collect());
             }
             (Errand::Follow(watched, asker), Some(memory)) => {
-                if let Ok(feed) = memory.feed(&self.db, &watched) {
+                let presence = self.seats.presence(watched.player_id);
+                if let Ok(feed) = memory.feed(&self.db, &watched, presence) {
                     let _ = asker.send(feed);
                 }
             }

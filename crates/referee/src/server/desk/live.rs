@@ -6,6 +6,7 @@ use replay2048_core::{Blocked, Deal, Direction, Game, Turn, Variant};
 use replay2048_record::Moment;
 use replay2048_record::seal::Ending;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use tokio::sync::watch;
 
 use crate::protocol::{GameSoFar, Heading, Move, Tile};
 use crate::store::attempts::UnderWay;
@@ -47,6 +48,8 @@ pub(in crate::server) struct Feed {
     pub(in crate::server) clock: Clock,
     pub(in crate::server) steps: Steps,
     pub(in crate::server) moves: UnboundedReceiver<(Direction, u32)>,
+    /// Whether the player is connected.
+    pub(in crate::server) presence: watch::Receiver<bool>,
 }
 
 /// A move for a [`Feed`], which is not committed yet.
@@ -84,11 +87,11 @@ impl Live {
     }
 
     /// Ends any earlier feed.
-    pub(super) fn feed(&mut self, steps: Steps) -> Feed {
+    pub(super) fn feed(&mut self, steps: Steps, presence: watch::Receiver<bool>) -> Feed {
         let (relay, moves) = mpsc::unbounded_channel();
         self.relay = Some(relay);
         let (variant, deal) = (self.stored.variant, self.stored.deal());
-        Feed { variant, deal, clock: self.clock, steps, moves }
+        Feed { variant, deal, clock: self.clock, steps, moves, presence }
     }
 
     pub(super) fn broadcast(&self, direction: Direction, millis: u32) -> Option<Broadcast> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use replay2048_record::Moment;
 use rusqlite::Connection;
+use tokio::sync::watch;
 
 use super::live::{Feed, Live};
 use crate::store::attempts::{self, Watched};
@@ -51,9 +52,14 @@ impl Memory {
         Ok(Some(place.insert(Live::new(stored, &steps, Moment::now())?)))
     }
 
-    pub(super) fn feed(&mut self, db: &Connection, watched: &Watched) -> Stored<Option<Feed>> {
+    pub(super) fn feed(
+        &mut self,
+        db: &Connection,
+        watched: &Watched,
+        presence: watch::Receiver<bool>,
+    ) -> Stored<Option<Feed>> {
         let steps = self.recent.steps(db, watched.id)?;
         let live = self.live(db, &watched.contest, watched.player_id, watched.id)?;
-        Ok(live.map(|live| live.feed(steps)))
+        Ok(live.map(|live| live.feed(steps, presence)))
     }
 }

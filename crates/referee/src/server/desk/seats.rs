@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use tokio::sync::watch;
+
 use super::Line;
 use crate::store::players::Player;
 
@@ -36,6 +38,8 @@ pub(super) struct Seats {
     players: HashMap<u64, i64>,
     /// What each seat was before each change that is not committed yet.
     before: Vec<(i64, Option<Seat>)>,
+    /// For each player who is watched, whether they have a seat.
+    presence: HashMap<i64, watch::Sender<bool>>,
 }
 
 impl Seats {
@@ -62,7 +66,9 @@ impl Seats {
     }
 
     pub(super) fn keep_changes(&mut self) {
-        self.before.clear();
+        while let Some((player, _)) = self.before.pop() {
+            self.update_presence(player);
+        }
     }
 
     pub(super) fn undo_changes(&mut self) {
@@ -77,7 +83,21 @@ impl Seats {
     pub(super) fn leave(&mut self, line: u64) {
         if let Some(player) = self.on(line).map(|seat| seat.player.id) {
             self.by_player.remove(&player);
+            self.update_presence(player);
         }
         self.players.remove(&line);
+    }
+
+    /// Whether a player is connected, now and from now on.
+    pub(super) fn presence(&mut self, player: i64) -> watch::Receiver<bool> {
+        self.presence.retain(|_, presence| !presence.is_closed());
+        let is_seated = self.by_player.contains_key(&player);
+        self.presence.entry(player).or_insert_with(|| watch::Sender::new(is_seated)).subscribe()
+    }
+
+    fn update_presence(&self, player: i64) {
+        if let Some(presence) = self.presence.get(&player) {
+            presence.send_replace(self.by_player.contains_key(&player));
+        }
     }
 }

@@ -30,6 +30,7 @@ struct Position {
     board: Vec<Vec<u64>>,
     score: u64,
     elapsed: u64,
+    away: bool,
 }
 
 /// Shows the game to its end, and gives the message that closes it.
@@ -64,7 +65,13 @@ async fn follow(mut feed: Feed, delay: Duration, screen: &watch::Sender<Screen>)
     let mut is_first = true;
     loop {
         playback.held.extend(std::iter::from_fn(|| feed.moves.try_recv().ok()));
-        if playback.catch_up(feed.clock.elapsed()).await | std::mem::take(&mut is_first) {
+        let has_moved = playback.catch_up(feed.clock.elapsed()).await;
+        let was_away = playback.is_away;
+        // A player who leaves after the end has not left the game.
+        if !feed.moves.is_closed() {
+            playback.is_away = !*feed.presence.borrow_and_update() && playback.held.is_empty();
+        }
+        if std::mem::take(&mut is_first) || has_moved || playback.is_away != was_away {
             let position = json(&playback.position(feed.clock.elapsed())).into();
             screen.send_modify(|screen| screen.position = Some(position));
             sleep(FRAME).await;
@@ -75,6 +82,7 @@ async fn follow(mut feed: Feed, delay: Duration, screen: &watch::Sender<Screen>)
                 Some(step) => playback.held.push_back(step),
                 None => is_fed = false,
             },
+            Ok(()) = feed.presence.changed(), if is_fed => {}
             () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
             else => return,
         }
@@ -90,13 +98,15 @@ struct Playback {
     shown: Duration,
     /// Moves that are not shown yet, with their milliseconds.
     held: VecDeque<(Direction, u32)>,
+    /// Whether the player is not connected, and has made no move that is still to be shown.
+    is_away: bool,
 }
 
 impl Playback {
     fn new(feed: &Feed, delay: Duration) -> Self {
         let (deal, held) = (feed.deal, feed.steps.iter().collect());
         let game = deal.start(feed.variant).start();
-        Self { deal, game, last: None, delay, shown: Duration::ZERO, held }
+        Self { deal, game, last: None, delay, shown: Duration::ZERO, held, is_away: false }
     }
 
     /// How long the attempt will have been under way when the next move may be shown.
@@ -131,6 +141,7 @@ impl Playback {
             board: board.rows(),
             score: self.game.score(),
             elapsed: elapsed.saturating_sub(self.delay).as_millis() as u64,
+            away: self.is_away,
         }
     }
 }

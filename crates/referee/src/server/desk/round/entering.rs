@@ -34,7 +34,9 @@ impl Round<'_> {
         };
         let (stage, said) = match self.resume(&contest, &seat)? {
             Some(resumed) => resumed,
-            None => self.offer(&contest, &seat.player, token)?.ok_or_else(no_attempts)?,
+            None => {
+                self.offer(&contest, &seat.player, token)?.ok_or_else(|| no_attempts(&contest))?
+            }
         };
         if let Some(earlier) = self.seats.of(seat.player.id).map(|earlier| earlier.line.clone()) {
             self.tell(
@@ -63,7 +65,8 @@ impl Round<'_> {
             (None, None) => Err(bad_token("give a token, or a player's name to join under")),
             (None, Some(name)) => {
                 self.check_open(contest, hello)?;
-                self.join(contest, name).map(|(player, token)| (player, Some(token)))
+                let (player, token) = self.join(contest, name, hello.join_key.as_deref())?;
+                Ok((player, Some(token)))
             }
         }
     }
@@ -83,20 +86,49 @@ impl Round<'_> {
         }
     }
 
-    fn join(&self, contest: &Contest, name: &str) -> Result<(Player, String), Stop> {
+    fn join(
+        &self,
+        contest: &Contest,
+        name: &str,
+        join_key: Option<&str>,
+    ) -> Result<(Player, String), Stop> {
         let name = players::checked_name(name)
             .map_err(|error| RefusalKind::Malformed.saying(error.to_string()))?;
-        if players::has_look_alike(self.db, contest, name)? {
+        let token = match join_key.map(hex::FromHex::from_hex) {
+            Some(Ok(key)) => players::derived_token(contest, name, &key),
+            Some(Err(_)) => {
+                let words = "a join_key is 32 hexadecimal digits";
+                return Err(RefusalKind::Malformed.saying(words).into());
+            }
+            None => players::random_token()?,
+        };
+        // An earlier offer, and the token in it, may have been lost on the way.
+        let earlier = players::with_token(self.db, contest, &token)?;
+        if let Some(player) = &earlier
+            && attempts::used(self.db, player.id)? == 0
+        {
+            return Ok((player.clone(), token));
+        }
+        if earlier.is_some() || players::has_look_alike(self.db, contest, name)? {
             return Err(RefusalKind::NameTaken
                 .saying("someone here has that name, or one that looks like it")
                 .into());
         }
-        if players::count_uninvited(self.db, contest)? >= limits::OPEN_ENTRANTS {
+        if players::count_uninvited(self.db, contest)? >= limits::OPEN_ENTRANTS
+            || self.is_full(contest)?
+        {
             return Err(RefusalKind::Limit
                 .saying("the contest has no room for more players")
                 .into());
         }
-        Ok(players::issue_token(self.db, contest, name, false)?)
+        Ok((players::set_token(self.db, contest, name, &token, false)?, token))
+    }
+
+    /// Whether uninvited players have had all the attempts that there is room for. Terms that limit
+    /// each player's are always honoured.
+    fn is_full(&self, contest: &Contest) -> Stored<bool> {
+        Ok(contest.terms.attempts.is_none()
+            && attempts::used_uninvited(self.db, contest)? >= limits::OPEN_ATTEMPTS)
     }
 
     /// `None` if no attempt is under way.
@@ -121,13 +153,16 @@ impl Round<'_> {
         Ok(Some((Stage::Playing { attempt }, Said::Game(history))))
     }
 
-    /// `None` if the player has used every attempt.
+    /// `None` if no attempt is left for the player.
     pub(super) fn offer(
         &self,
         contest: &Contest,
         player: &Player,
         token: Option<String>,
     ) -> Stored<Option<(Stage, Said)>> {
+        if self.is_full(contest)? && !players::is_invited(self.db, player.id)? {
+            return Ok(None);
+        }
         let next = attempts::used(self.db, player.id)?.checked_add(1);
         let Some(number) =
             next.filter(|&next| contest.terms.attempts.is_none_or(|most| next <= most.get()))

@@ -153,7 +153,7 @@ impl<'a> Round<'a> {
         match (request, seat.stage) {
             (Request::Hello(_), _) => out_of_turn("this connection has already said hello"),
             (_, Stage::Done) if contest.phase(self.now) == Phase::Closed => Err(closed().into()),
-            (_, Stage::Done) => Err(no_attempts().into()),
+            (_, Stage::Done) => Err(no_attempts(&contest).into()),
             (&Request::Start { nonce }, Stage::Offered { number, secret }) => {
                 Ok(self.start(seat.clone(), &contest, number, (secret, nonce))?)
             }
@@ -193,6 +193,9 @@ fn closed() -> Refusal {
     RefusalKind::Closed.saying("the contest has closed")
 }
 
-fn no_attempts() -> Refusal {
-    RefusalKind::NoAttempts.saying("you have used all your attempts")
+fn no_attempts(contest: &Contest) -> Refusal {
+    RefusalKind::NoAttempts.saying(match contest.terms.attempts {
+        Some(_) => "you have used all your attempts",
+        None => "the contest has no room for more attempts without an invitation",
+    })
 }
