@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bot;
+mod compare;
 mod contest;
 mod convert;
 mod drill;
@@ -45,6 +46,7 @@ pub(crate) enum Command {
     Rank(rank::Args),
     Analyze(analyze::Args),
     Bot(bot::Args),
+    Compare(compare::Args),
     Solve(solve::Args),
     Tables(tables::Args),
     #[cfg(feature = "serve")]
@@ -72,6 +74,7 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Rank(args)) => args.run(),
         Some(Command::Analyze(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
+        Some(Command::Compare(args)) => args.run(),
         Some(Command::Solve(args)) => args.run(),
         Some(Command::Tables(args)) => args.run(),
         #[cfg(feature = "serve")]

@@ -3,6 +3,7 @@
 mod bad_input;
 mod batches;
 mod bots;
+mod comparing;
 #[cfg(feature = "serve")]
 mod contest_play;
 mod converting;

@@ -25,11 +25,13 @@
 //!
 //! This crate never prints, writes a file or picks an exit code.
 
+pub mod compare;
 mod ending;
 mod game;
 mod player;
 mod program;
 mod series;
+mod statistics;
 mod tally;
 
 pub use ending::Ending;
