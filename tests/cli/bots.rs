@@ -54,10 +54,109 @@ fn analysing_ones_own_game_before_its_end_marks_it_assisted() {
 }
 
 #[cfg(unix)]
-mod outside {
+pub(crate) mod outside {
+    use serde_json::Value;
+
     use super::*;
+    use crate::sandbox::{Run, columns};
 
     const FIRST_LEGAL: &str = r#"rest=${line#*\"legal\":\"}; echo "${rest%"${rest#?}"}""#;
+
+    /// A bot that notes its start, each last message and its exit in the file `log`. It runs
+    /// `after_game` after each last message.
+    pub(crate) fn persistent_bot(after_game: &str) -> String {
+        format!(
+            "echo start >> log; while read line; do case $line in \
+             *ending*) echo \"$line\" >> log; {after_game};; *) {FIRST_LEGAL};; esac; done; \
+             echo exit >> log"
+        )
+    }
+
+    /// The lines of that file, with `keys` for each last message.
+    pub(crate) fn log(sandbox: &Sandbox, keys: &[&str]) -> Value {
+        let entry = |line: &str| match serde_json::from_str(line) {
+            Ok(message) => columns(&[message], keys)[0].clone(),
+            Err(_) => json!(line),
+        };
+        String::from_utf8(sandbox.read("log")).unwrap().lines().map(entry).collect()
+    }
+
+    pub(crate) fn run_bot(sandbox: &Sandbox, options: &str, bot: &str) -> Run {
+        let words = ["bot", "--json", "--exec", bot].into_iter().chain(options.split_whitespace());
+        sandbox.run_with(&words.collect::<Vec<_>>(), "")
+    }
+
+    #[test]
+    fn a_persistent_bot_plays_the_same_games_in_one_process_and_hears_how_each_ended() {
+        let (sandbox, games) = (Sandbox::new(), "--seed 7 --size 2x2 --games 3 --max-moves 12");
+        let bot = persistent_bot(":");
+        run_bot(&sandbox, &format!("{games} --jobs 1 -o each"), &bot).exits(0);
+        assert_eq!(log(&sandbox, &[]), json!(["start", "exit", "start", "exit", "start", "exit"]));
+        sandbox.write("log", "");
+        let rows = run_bot(&sandbox, &format!("{games} --persistent -o one"), &bot).exits(0).rows();
+        insta::assert_snapshot!(String::from_utf8(sandbox.read("log")).unwrap());
+        assert_eq!(
+            log(&sandbox, &["score", "move", "ending"]).as_array().unwrap()[1..4],
+            columns(&rows, &["score", "moves", "ending"]).as_array().unwrap()[..]
+        );
+        for seed in 7..10 {
+            let [each, one] = ["each", "one"].map(|it| sandbox.read(&format!("{it}/{seed}.r2048")));
+            assert_eq!(each, one);
+        }
+    }
+
+    #[test]
+    fn each_job_has_its_own_persistent_bot() {
+        let sandbox = Sandbox::new();
+        // Neither goes on to a second game until both have started.
+        let bot = persistent_bot("until [ $(grep -c start log) = 2 ]; do sleep 0.01; done");
+        run_bot(&sandbox, "--size 2x2 --games 8 --persistent --jobs 2", &bot).exits(0);
+        let log = log(&sandbox, &["ending"]);
+        let count = |entry| log.as_array().unwrap().iter().filter(|&it| *it == entry).count();
+        assert_eq!([json!("start"), json!(["over"]), json!("exit")].map(count), [2, 8, 2]);
+    }
+
+    #[test]
+    fn loading_learning_and_saving_have_their_own_allowance() {
+        let sandbox = Sandbox::new();
+        let bot = format!("sleep 1; {}; sleep 1; touch saved", persistent_bot("sleep 1"));
+        // A game of one move, so that no move has to beat the short timeout.
+        let options = "--max-moves 1 --timeout 0.001";
+        run_bot(&sandbox, &format!("{options} --games 2 --persistent"), &bot).exits(0);
+        assert!(sandbox.path("saved").exists());
+        run_bot(&sandbox, &format!("{options} --start-timeout 60"), &bot).exits(0);
+        assert_eq!(run_bot(&sandbox, options, &bot).exits(1).row()["ending"], "stalled");
+    }
+
+    #[test]
+    fn a_persistent_bot_is_started_again_after_a_fault_which_is_counted_apart() {
+        let sandbox = Sandbox::new();
+        let bot = persistent_bot("[ -e crashed ] || { touch crashed; exit 3; }");
+        let run = run_bot(&sandbox, "--size 2x2 --games 4 --persistent", &bot).exits(1);
+        let endings = json!([["over"], ["died"], ["over"], ["over"]]);
+        assert_eq!(columns(&run.rows(), &["ending"]), endings);
+        assert_eq!(log(&sandbox, &[]), json!(["start", [], "start", [], [], "exit"]));
+        assert!(run.err.starts_with("4 games: 1 fault (1 died)\nthe other 3 games: mean "));
+    }
+
+    #[test]
+    fn a_command_that_cannot_start_stops_the_run_at_once() {
+        for (bot, options, cause) in [
+            ("./missing", "", "the command was not found"),
+            ("./missing", "--persistent", "the command was not found"),
+            ("replays/tiny.r2048", "", "the command is not executable"),
+            ("exit 3", "", "it exited before its first answer (exit status: 3)"),
+            ("exec >&-; sleep 600", "", "it closed its output before its first answer"),
+            ("sleep 600", "--persistent --start-timeout 2", "a longer --start-timeout?"),
+        ] {
+            let sandbox = Sandbox::new();
+            let bot = format!("exec 2>/dev/null; echo start >> log; {bot}");
+            let run = run_bot(&sandbox, &format!("--games 99 --jobs 4 -o out {options}"), &bot);
+            assert_eq!((&*run.out, sandbox.path("out").read_dir().unwrap().count()), ("", 0));
+            run.fails(1, cause);
+            assert_eq!(log(&sandbox, &[]), json!(["start"]));
+        }
+    }
 
     #[test]
     fn a_bot_is_sent_boards_and_never_the_seed() {

@@ -145,14 +145,30 @@ fn a_bot_at_fault_leaves_its_attempt_for_the_next_run_in_private_files() {
     let (sandbox, server) = Server::with("--attempts 1 --bots --open-entry");
     let link = server.link();
     sandbox.run(&format!("bot --contest {link} --exec true")).fails(2, "--player");
-    let died = sandbox.run(&format!("bot --contest {link} --exec true --player b --json")).exits(1);
-    assert!(died.row()["ending"] == "died" && died.err.contains("still under way"));
+    let run = |bot| sandbox.run(&format!("bot --contest {link} --exec {bot} --player b --json"));
+    let unstarted = run("true").exits(1);
+    assert!(unstarted.out.is_empty() && unstarted.err.contains("cannot be started"));
+    let faulty = run("pwd").exits(1);
+    assert_eq!(faulty.row()["ending"], "bad_answer");
+    assert!([unstarted, faulty].iter().all(|run| run.err.contains("still under way")));
     let folder = sandbox.path("home/contests").read_dir().unwrap().next().unwrap().unwrap();
     let modes = folder.path().read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap());
     assert_eq!(modes.map(|it| it.permissions().mode() & 0o777).collect::<Vec<_>>(), [0o600; 2]);
     let mended =
         sandbox.run(&format!("bot --contest {link} --player b --max-moves 3 --json")).exits(0);
     assert!(mended.row()["attempt"] == 1 && !mended.err.contains("note"), "{mended:#?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_persistent_bot_plays_every_attempt_in_one_process() {
+    use crate::bots::outside::{log, persistent_bot, run_bot};
+
+    let (sandbox, server) = Server::with("--count race:16 --attempts 2 --bots --open-entry");
+    let options = format!("--contest {} --player b --games 3 --persistent", server.link());
+    let rows = run_bot(&sandbox, &options, &persistent_bot(":")).exits(0).rows();
+    let last = |index: usize| json!([rows[index]["score"], "target"]);
+    assert_eq!(log(&sandbox, &["score", "ending"]), json!(["start", last(0), last(1), "exit"]));
 }
 
 #[cfg(unix)]

@@ -49,6 +49,11 @@ impl Ending {
     pub fn is_fault(&self) -> bool {
         !matches!(self, Self::Over | Self::MaxMoves | Self::Interrupted | Self::Sealed(_))
     }
+
+    /// Whether the game ran its course, with no fault and no interruption.
+    pub(crate) fn is_complete(&self) -> bool {
+        !self.is_fault() && *self != Self::Interrupted
+    }
 }
 
 impl fmt::Display for Ending {

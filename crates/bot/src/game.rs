@@ -26,7 +26,7 @@ pub struct Played {
 }
 
 /// Lets `player` play on `seed` until the game is over, `max_moves` are made, the player is at
-/// fault, or `stop` is set.
+/// fault, or `stop` is set. To [dismiss](Player::dismiss) the player is left to the caller.
 pub fn play(
     player: &mut dyn Player,
     variant: Variant,
@@ -34,15 +34,16 @@ pub fn play(
     max_moves: usize,
     stop: &AtomicBool,
 ) -> Played {
-    play_from(Log::seeded(variant, seed), player, max_moves, stop)
+    play_from(Log::seeded(variant, seed), player, max_moves, stop, || ())
 }
 
-/// `log` has a seed for its spawns, and no moves yet.
+/// `log` has a seed for its spawns, and no moves yet. `moved` is called after each move.
 pub(crate) fn play_from(
     mut log: Log,
     player: &mut dyn Player,
     max_moves: usize,
     stop: &AtomicBool,
+    mut moved: impl FnMut(),
 ) -> Played {
     let (mut game, seed) = (log.start(), log.spawn_seed().unwrap_or_default());
     let mut choose = |game: &Game| {
@@ -62,10 +63,11 @@ pub(crate) fn play_from(
             Ok(turn) => log.push(turn.direction, turn.spawn),
             Err(ending) => break ending,
         }
+        moved();
     };
     let time = start.elapsed();
-    if matches!(ending, Ending::Over | Ending::MaxMoves) {
-        player.dismiss();
+    if ending.is_complete() {
+        player.finish(&Position::from(&game), &ending);
     }
     Played { seed, log, game, time, ending }
 }

@@ -1,4 +1,5 @@
 //! Bots for 2048: the built-in engine or an outside [`Program`], and [`Series`] of their games.
+//! [`compare`] tells whether one plays better than another.
 //!
 //! A [`Player`] is only ever shown a [`Position`], so it does not matter who deals the tiles.
 //!
@@ -30,6 +31,7 @@ mod ending;
 mod game;
 mod player;
 mod program;
+mod row;
 mod series;
 mod statistics;
 mod tally;
@@ -37,6 +39,7 @@ mod tally;
 pub use ending::Ending;
 pub use game::{Played, play};
 pub use player::{Player, Position};
-pub use program::Program;
+pub use program::{Launcher, Program};
+pub use row::Row;
 pub use series::Series;
-pub use tally::{Row, Tally, Totals};
+pub use tally::{Tally, Totals};

@@ -44,9 +44,18 @@ pub trait Player {
     /// A player that waits gives up with [`Ending::Interrupted`] once `stop` is set.
     fn choose(&mut self, position: &Position, stop: &AtomicBool) -> Result<Direction, Ending>;
 
-    /// Says that the game has run its course, and gives the player a moment to tidy up. It is not
-    /// called after a fault or an interruption.
-    fn dismiss(&mut self) {}
+    /// Says how a game came out. It is not called after a fault or an interruption.
+    fn finish(&mut self, _position: &Position, _ending: &Ending) {}
+
+    /// Whether it takes another game after one that it has finished. If not, and after any fault,
+    /// a new player is made.
+    fn is_persistent(&self) -> bool {
+        false
+    }
+
+    /// Says that no game follows the one that it has finished, and gives it time to tidy up, or
+    /// until `stop` is set.
+    fn dismiss(&mut self, _stop: &AtomicBool) {}
 }
 
 impl Player for Engine {

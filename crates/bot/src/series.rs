@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
 use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
 use replay2048_record::limits;
 
@@ -58,10 +57,14 @@ impl Series {
         (0..self.games).map(move |index| first.wrapping_add(index.into()))
     }
 
-    /// Plays on the threads of the current `rayon` pool, with a `new_player` for each game.
+    /// Plays on the threads of the current `rayon` pool. Each thread has one player at a time, and
+    /// makes a `new_player` for each game unless its own is [persistent](Player::is_persistent).
     ///
     /// `keep` is given each game as soon as it ends, and `report` is given what that returns, in
     /// the order of the seeds. No game starts after an error, or once `stop` is set.
+    ///
+    /// The first game runs alone until it has a move or has been kept. So a player that cannot
+    /// start fails only once, if `keep` makes an error of that.
     pub fn play<T: Send, E: Send>(
         &self,
         stop: &AtomicBool,
@@ -69,14 +72,43 @@ impl Series {
         keep: impl Fn(Played) -> Result<T, E> + Sync,
         report: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<(), E> {
+        let (seeds, error) = (Mutex::new(self.seeds().enumerate()), Mutex::new(None));
         let queue = Mutex::new(InOrder { next: 0, waiting: BTreeMap::new(), report });
-        let seeds = self.seeds().enumerate().take_while(|_| !stop.load(Ordering::Relaxed));
-        seeds.par_bridge().try_for_each(|(index, seed)| {
-            let played = play_from(self.start(seed), &mut *new_player()?, self.max_moves, stop);
-            let kept = keep(played)?;
-            queue.lock().unwrap_or_else(PoisonError::into_inner).add(index, kept)
-        })
+        let next_game = || {
+            let is_ended = stop.load(Ordering::Relaxed) || lock(&error).is_some();
+            if is_ended { None } else { lock(&seeds).next() }
+        };
+        let play_one = |idle: &mut Option<_>, seed, on_move: &mut dyn FnMut()| {
+            let mut player = idle.take().map_or_else(&new_player, Ok)?;
+            let played = play_from(self.start(seed), &mut *player, self.max_moves, stop, on_move);
+            match (played.ending.is_complete(), player.is_persistent()) {
+                (true, true) => *idle = Some(player),
+                (true, false) => player.dismiss(stop),
+                (false, _) => drop(player),
+            }
+            keep(played)
+        };
+        let work = |on_progress: &mut dyn FnMut()| {
+            let mut idle = None;
+            while let Some((index, seed)) = next_game() {
+                let kept = play_one(&mut idle, seed, on_progress);
+                match kept.and_then(|kept| lock(&queue).add(index, kept)) {
+                    Ok(()) => on_progress(),
+                    Err(failure) => _ = lock(&error).get_or_insert(failure),
+                }
+            }
+            idle.iter_mut().for_each(|player| player.dismiss(stop));
+        };
+        rayon::scope(|scope| {
+            let mut other_threads = 1..rayon::current_num_threads();
+            work(&mut || other_threads.by_ref().for_each(|_| scope.spawn(|_| work(&mut || ()))));
+        });
+        lock(&error).take().map_or(Ok(()), Err)
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct InOrder<T, F> {

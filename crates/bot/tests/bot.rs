@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
+use std::time::Duration;
 
 use replay2048_bot::{Ending, Player, Position, Row, Series, Tally, play};
 use replay2048_core::{Direction, Rules, Variant};
@@ -26,8 +27,8 @@ fn an_illegal_move_ends_the_game_and_the_moves_before_it_verify() {
         fn choose(&mut self, _: &Position, _: &AtomicBool) -> Result<Direction, Ending> {
             Ok(Direction::Left)
         }
-        fn dismiss(&mut self) {
-            panic!("a player at fault is not waited for");
+        fn finish(&mut self, _: &Position, _: &Ending) {
+            panic!("a player at fault is told no more");
         }
     }
     let played = play(&mut AlwaysLeft, Variant::default(), 42, 1000, &AtomicBool::new(false));
@@ -84,27 +85,54 @@ fn two_games_have_a_standard_error_of_half_their_difference() {
     let games = [3, 1000].map(|most| play(&mut FirstLegal, small(), 1, most, &false.into()));
     let mut tally = Tally::default();
     tally.add(&Row::new(&games[0], None));
-    assert_eq!(tally.totals(), None);
+    assert_eq!(tally.totals().standard_error, None);
     tally.add(&Row::new(&games[1], None));
-    let totals = tally.totals().unwrap();
+    let totals = tally.totals();
     let [low, high] = games.each_ref().map(|played| played.game.score() as f64);
-    assert_eq!((totals.mean, totals.standard_error), ((low + high) / 2.0, (high - low) / 2.0));
-    assert_eq!(totals.reached.last(), Some(&(games[1].game.board().max_tile(), 50.0)));
+    assert_eq!(
+        totals.mean.zip(totals.standard_error),
+        Some(((low + high) / 2.0, (high - low) / 2.0))
+    );
+    assert_eq!(totals.reached.last(), Some(&(games[1].game.board().max_tile(), 0.5)));
+}
+
+#[test]
+fn faults_and_interruptions_are_counted_apart_from_the_mean() {
+    let whole = play(&mut FirstLegal, small(), 1, 1000, &false.into()).game;
+    let barely_begun = play(&mut FirstLegal, small(), 1, 1, &false.into()).game;
+    let (mut tally, second) = (Tally::default(), Duration::from_secs(1));
+    for ending in [Ending::Died(None), Ending::Flooded, Ending::Interrupted, Ending::Died(None)] {
+        tally.add(&Row::of_attempt(1, &barely_begun, second, &ending, None));
+    }
+    let apart = "3 faults (2 died, 1 flooded), 1 interrupted";
+    assert_eq!(tally.totals().to_string(), format!("4 games: {apart}"));
+    let (score, tile, moves) = (whole.score(), whole.board().max_tile(), whole.moves());
+    tally.add(&Row::of_attempt(1, &whole, second, &Ending::Over, None));
+    assert_eq!(
+        tally.totals().to_string(),
+        format!("5 games: {apart}\nthe other game: score {score}")
+    );
+    tally.add(&Row::of_attempt(1, &whole, second, &Ending::MaxMoves, None));
+    assert_eq!(
+        tally.totals().to_string(),
+        format!(
+            "6 games: {apart}\nthe other 2 games: mean {score} ± 0 (standard error)\n\
+             reached {tile} in 100.0%\n{moves} moves a second on each thread"
+        )
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_program_plays_a_position_that_no_local_seed_dealt() {
-    use std::time::Duration;
-
-    use replay2048_bot::Program;
+    use replay2048_bot::Launcher;
     use replay2048_core::Board;
 
     let question =
         r#"{"size":"2x2","rules":"moves","move":7,"score":9,"legal":"D","board":[[2,4],[0,0]]}"#;
     let script =
         format!("read -r line; [ \"$line\" = '{question}' ] && echo down; read line; exit 3");
-    let mut program = Program::start(&script, Duration::MAX).unwrap();
+    let mut program = Launcher::new(script, Duration::MAX).start().unwrap();
     let board = Board::from_tiles("2x2".parse().unwrap(), &[2, 4, 0, 0]).unwrap();
     let mut ask = || program.choose(&Position::new(board, Rules::Moves, 7, 9), &false.into());
     assert_eq!(ask(), Ok(Direction::Down));

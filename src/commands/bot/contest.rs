@@ -45,6 +45,10 @@ struct Run<'a> {
     stop: &'a AtomicBool,
     session: Session,
     attempt: Option<Attempt>,
+    /// A persistent player, between its attempts.
+    idle: Option<Box<dyn Player>>,
+    /// Whether a player has ever chosen a move.
+    has_moved: bool,
     /// When moves stopped going through.
     outage: Option<Instant>,
     played: u32,
@@ -60,20 +64,23 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
     let entrant = args.output.iter().fold(entrant, Entrant::output);
     let session = Session::join(&entrant, &Library::locate()?).map_err(failure)?;
     let stop = interrupt::watch()?;
-    let (is_equipped, attempt, outage, played, tally, last_seal) = Default::default();
     let mut run = Run {
         args,
         engine,
-        is_equipped,
+        is_equipped: false,
         stop: &stop,
         session,
-        attempt,
-        outage,
-        played,
-        tally,
-        last_seal,
+        attempt: None,
+        idle: None,
+        has_moved: false,
+        outage: None,
+        played: 0,
+        tally: Tally::default(),
+        last_seal: None,
     };
-    let exit = run.play_all()?;
+    let exit = run.play_all();
+    run.idle.iter_mut().for_each(|player| player.dismiss(&stop));
+    let exit = exit?;
     args.print_totals(&run.tally)?;
     run.report_standing();
     Ok(exit)
@@ -121,6 +128,7 @@ impl Run<'_> {
             self.session.resign();
         } else {
             let way = attempt.player.choose(&Position::from(game), self.stop)?;
+            self.has_moved = true;
             game.board().slide(way).ok_or(Ending::IllegalMove(way))?;
             self.session.play(way);
         }
@@ -144,9 +152,11 @@ impl Run<'_> {
             Event::Game(progress) if self.attempt.is_none() => {
                 self.equip(progress.heading.size)
                     .inspect_err(|_| output::remark(STILL_UNDER_WAY))?;
+                let player =
+                    self.idle.take().map_or_else(|| self.args.new_player(&self.engine), Ok);
                 self.attempt = Some(Attempt {
                     number: progress.heading.attempt,
-                    player: self.args.new_player(&self.engine)?,
+                    player: player.inspect_err(|_| output::remark(STILL_UNDER_WAY))?,
                     began: Instant::now(),
                     has_resigned: false,
                 });
@@ -189,7 +199,12 @@ impl Run<'_> {
             other => Ending::Sealed(other),
         };
         let time = attempt.began.elapsed();
-        attempt.player.dismiss();
+        attempt.player.finish(&Position::from(&receipt.game), &ending);
+        if attempt.player.is_persistent() {
+            self.idle = Some(attempt.player);
+        } else {
+            attempt.player.dismiss(self.stop);
+        }
         let row = Row::of_attempt(sealed.number, &receipt.game, time, &ending, Some(file));
         self.played += 1;
         self.tally.add(&row);
@@ -197,9 +212,17 @@ impl Run<'_> {
     }
 
     /// Attempts may be few, so one is not resigned over a fault that can be mended.
-    fn leave(&self, game: &Game, ending: &Ending) -> Outcome {
+    fn leave(&mut self, game: &Game, ending: &Ending) -> Outcome {
+        if !self.has_moved {
+            self.args
+                .outside
+                .check_start(ending)
+                .inspect_err(|_| output::remark(STILL_UNDER_WAY))?;
+        }
         if let Some(Attempt { number, began, .. }) = &self.attempt {
-            self.print(&Row::of_attempt(*number, game, began.elapsed(), ending, None), None)?;
+            let row = Row::of_attempt(*number, game, began.elapsed(), ending, None);
+            self.tally.add(&row);
+            self.print(&row, None)?;
         }
         output::remark(STILL_UNDER_WAY);
         Ok(exit_for(ending))

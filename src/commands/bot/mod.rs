@@ -1,15 +1,16 @@
 mod contest;
+mod outside;
 
 use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use replay2048_analysis::Engine;
-use replay2048_bot::{Ending, Played, Player, Program, Row, Series, Tally};
+use replay2048_bot::{Ending, Played, Player, Row, Series, Tally};
 use replay2048_core::Size;
 use replay2048_record::{Coding, limits};
 
+use self::outside::Outside;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
 use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
@@ -23,15 +24,22 @@ use crate::{board_arg, interrupt, output, perfect_play};
 ///
 /// An outside bot is started once for each game. Before each move it is sent a line such as
 /// `{"size":"2x2","rules":"classic","move":0,"score":0,"legal":"RDL","board":[[2,2],[0,0]]}` and
-/// answers with a line holding U, R, D or L. It is never sent the seed.
+/// answers with a line holding U, R, D or L. It is never sent the seed. With --persistent, one
+/// process plays all the games, and each ends with a line that has the key "ending" and takes no
+/// answer.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 bot --seed 1 --games 4 --depth 2 -o games
   replay2048 bot --exec \"python3 examples/corner_bot.py\" --games 10
+  replay2048 bot --exec \"python3 examples/corner_bot.py\" --persistent --games 1000
   replay2048 bot --contest http://127.0.0.1:2048/c/machines --player deep --games 3
 
-It exits with 1 if an outside bot's fault ended a game or a referee's word did not hold, and with 2 if
-interrupted.")]
+It exits with 1 if an outside bot could not start, its fault ended a game or a referee's word did not \
+hold, and with 2 if interrupted.")]
+// A network for each core might fill the memory.
+#[command(mut_arg("jobs", |jobs| jobs
+    .default_value_if("persistent", "true", "1")
+    .help("Games to play at once [default: one for each core, or 1 with --persistent]")))]
 pub(crate) struct Args {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
@@ -47,13 +55,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = limits::MOVES as u64, value_parser = clap::value_parser!(u64).range(..=limits::MOVES as u64))]
     max_moves: u64,
 
-    /// Let this shell command play, in place of the engine
-    #[arg(long, value_name = "COMMAND", conflicts_with = "depth")]
-    exec: Option<String>,
-
-    /// How long an outside bot may take over a move
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_timeout, requires = "exec")]
-    timeout: Duration,
+    #[command(flatten)]
+    outside: Outside,
 
     /// Play in a contest that is open to bots, one attempt after another. The sealed games go to
     /// the library, or to -o
@@ -82,11 +85,6 @@ pub(crate) struct Args {
     game: GameArgs,
 }
 
-fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds: &f64| (0.001..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("a timeout is from 0.001 to 1000000 seconds")
-}
-
 impl Args {
     pub(super) fn run(self) -> Outcome {
         if let Some(link) = &self.contest {
@@ -109,6 +107,9 @@ impl Args {
             &stop,
             || self.new_player(&engine),
             |played| {
+                if played.seed == first && played.game.moves() == 0 {
+                    self.outside.check_start(&played.ending)?;
+                }
                 let row = self.keep(&played, &engine)?;
                 progress.inc(1);
                 Ok((row, exit_for(&played.ending)))
@@ -127,15 +128,17 @@ impl Args {
 
     fn print_totals(&self, tally: &Tally) -> Outcome<()> {
         match tally.totals() {
-            Some(totals) if self.json => totals.to_string().lines().for_each(output::remark),
-            Some(totals) => output::line(totals)?,
-            None => {}
+            // A single game's own line says it all.
+            totals if totals.games < 2 => {}
+            totals if self.json => totals.to_string().lines().for_each(output::remark),
+            totals => output::line(totals)?,
         }
         Ok(())
     }
 
     fn name(&self, engine: &Engine) -> String {
-        let own_name = self.exec.is_none().then(|| format!("replay2048, depth {}", engine.depth()));
+        let own_name =
+            (!self.outside.is_given()).then(|| format!("replay2048, depth {}", engine.depth()));
         self.player.clone().or(own_name).unwrap_or_default()
     }
 
@@ -163,15 +166,14 @@ impl Args {
 
     /// An outside bot has no use for a table.
     fn equip(&self, engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
-        if self.exec.is_some() { Ok(engine) } else { perfect_play::equip(engine, size, stop) }
+        if self.outside.is_given() { Ok(engine) } else { perfect_play::equip(engine, size, stop) }
     }
 
     fn new_player(&self, engine: &Engine) -> Outcome<Box<dyn Player>> {
-        let Some(command) = &self.exec else { return Ok(Box::new(engine.clone())) };
-        match Program::start(command, self.timeout) {
-            Ok(program) => Ok(Box::new(program)),
-            Err(error) => Err(Failure::trouble(format_args!("the bot cannot be started: {error}"))),
-        }
+        Ok(match self.outside.start()? {
+            Some(program) => Box::new(program),
+            None => Box::new(engine.clone()),
+        })
     }
 
     fn keep(&self, played: &Played, engine: &Engine) -> Outcome<Row> {

@@ -1,0 +1,67 @@
+//! The lines that a bot is sent, and those that it answers with.
+
+use std::io::{BufRead, BufReader, Read};
+
+use replay2048_core::Direction;
+use serde::Serialize;
+
+use crate::{Ending, Position};
+
+const LONGEST_ANSWER: u64 = 256;
+
+#[derive(Debug, Serialize)]
+pub(super) struct Message {
+    size: String,
+    rules: String,
+    #[serde(rename = "move")]
+    at: usize,
+    score: u64,
+    legal: String,
+    board: Vec<Vec<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ending: Option<&'static str>,
+}
+
+impl Message {
+    pub(super) fn question(position: &Position) -> Self {
+        Self {
+            size: position.board.size().to_string(),
+            rules: position.rules.to_string(),
+            at: position.moves,
+            score: position.score,
+            legal: position.legal().map(Direction::letter).collect(),
+            board: position.board.rows(),
+            ending: None,
+        }
+    }
+
+    /// It has a question's keys, so that a bot can read both into one type.
+    pub(super) fn last(position: &Position, ending: &Ending) -> Self {
+        Self { legal: String::new(), ending: Some(ending.name()), ..Self::question(position) }
+    }
+
+    pub(super) fn is_question(&self) -> bool {
+        self.ending.is_none()
+    }
+
+    pub(super) fn line(&self) -> String {
+        serde_json::to_string(self).expect("it holds only strings and numbers") + "\n"
+    }
+}
+
+/// `None` if the bot has closed its output.
+pub(super) fn read_answer(output: &mut BufReader<impl Read>) -> Option<Result<Direction, Ending>> {
+    let mut line = Vec::new();
+    let length = output
+        .take(LONGEST_ANSWER)
+        .read_until(b'\n', &mut line)
+        .ok()
+        .filter(|&length| length > 0)?;
+    let answer = String::from_utf8_lossy(&line);
+    Some(match Direction::from_name(answer.trim()) {
+        _ if length as u64 == LONGEST_ANSWER => Err(Ending::Flooded),
+        Some(_) if !output.buffer().is_empty() => Err(Ending::Flooded),
+        Some(direction) => Ok(direction),
+        None => Err(Ending::BadAnswer(answer.trim().chars().take(40).collect())),
+    })
+}
