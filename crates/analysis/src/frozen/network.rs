@@ -19,12 +19,15 @@ const FAMILIAR: u8 = 14;
 /// How many bands of each kind are remembered.
 const RECENT: usize = 1 << 12;
 
+/// Bands with their units, each in the slot that its hash gives.
+type Remembered = [Cell<(u32, i32)>; RECENT];
+
 pub(crate) struct Network {
     weights: &'static [i16; WEIGHTS],
     slides: &'static Slides,
-    /// Bands lately valued, with their units: the outer ones, then the inner. A board has six, and
-    /// shares most of them with the boards that are valued just before it.
-    recent: Box<[[Cell<(u32, i32)>; RECENT]; 2]>,
+    /// The outer bands lately valued, then the inner. A board has six, and shares most of them with
+    /// the boards that are valued just before it.
+    recent: Box<[Remembered; 2]>,
 }
 
 impl Network {
