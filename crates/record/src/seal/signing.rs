@@ -82,7 +82,7 @@ impl std::fmt::Debug for Signer {
 
 impl RefereeKey {
     /// Whether this key made the signature, by [`Signer::sign_document`].
-    pub fn signed_document(self, document: &[u8], signature: &[u8; SIGNATURE_BYTES]) -> bool {
+    pub fn has_signed(self, document: &[u8], signature: &[u8; SIGNATURE_BYTES]) -> bool {
         self.signed(&[DOCUMENT_PREFIX, document].concat(), signature)
     }
 

@@ -74,7 +74,8 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Makes a new name durable, where the platform lets a folder be synced.
+/// Makes the names in a folder durable, where the platform lets a folder be synced. Not all do, so
+/// a failure is not reported.
 pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
