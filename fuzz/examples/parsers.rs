@@ -11,7 +11,7 @@ use replay2048_record::{
     verify_entries,
 };
 
-/// A binary replay with its last four bytes made the right checksum.
+/// A `.r2048` or RPL1 file with its last four bytes made the right checksum.
 fn summed(file: &[u8]) -> Vec<u8> {
     let body = &file[..file.len().saturating_sub(4)];
     [body, &crc32fast::hash(body).to_le_bytes()].concat()
@@ -64,6 +64,14 @@ fn check(bytes: &[u8]) {
     if let Ok(vrs) = replay.to_vrs() {
         assert_eq!(read(&vrs).to_vrs(), Ok(vrs));
     }
+    for form in [Form::Rpl1, Form::Rpl1Binary, Form::Episode] {
+        let Ok(written) = replay.to_form(form) else { continue };
+        let (back, end) = (read(&written), replay.log().play_out().game);
+        assert_eq!(back.verify(&Demands::default()).unwrap().game().board(), end.board());
+        if replay.losses(form).is_empty() {
+            assert_eq!((back.log(), back.player()), (replay.log(), replay.player()));
+        }
+    }
 }
 
 /// Nothing but the one game that the corpus starts with may have a good seal.
@@ -110,7 +118,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "share" => check(&share_code(&summed(bytes))),
         "text" => drop(read_moves(bytes)),
         "position" => check_position(bytes),
-        "zip" | "chat" => check_bundle(bytes),
+        "rpl1" => check(&summed(bytes)),
+        "zip" | "chat" | "episode" => check_bundle(bytes),
         _ => {}
     }
 });

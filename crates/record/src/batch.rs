@@ -163,6 +163,7 @@ impl<T: Send, F: Fn(&Replay, &Report) -> T + Sync> Batch<'_, F> {
         let opened = source.open_screened(self.demands.can_screen().then_some(&screen as _));
         let may_be_bundle = match &opened {
             Ok(opened) => opened.form == Form::ShareCode,
+            Err(Problem::Read(error)) if splits && error.is_bundle => return None,
             Err(problem) => Problem::kind(problem) != ErrorKind::Io,
         };
         let is_bundle = splits && may_be_bundle && source.split().is_some();

@@ -106,6 +106,8 @@ pub struct ReadError {
     kind: ErrorKind,
     message: String,
     pub(crate) move_number: Option<usize>,
+    /// Whether the only fault is that there are several games.
+    pub(crate) is_bundle: bool,
 }
 
 impl ReadError {
@@ -116,11 +118,20 @@ impl ReadError {
         if let Some((end, _)) = message.char_indices().nth(LONGEST) {
             message.replace_range(end.., "…");
         }
-        Self { kind, message: printable(&message).into_owned(), move_number: None }
+        Self {
+            kind,
+            message: printable(&message).into_owned(),
+            move_number: None,
+            is_bundle: false,
+        }
     }
 
     pub(crate) fn malformed(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, message)
+    }
+
+    pub(crate) fn bundle(message: &str) -> Self {
+        Self { is_bundle: true, ..Self::malformed(message) }
     }
 
     pub(crate) fn not_a_replay() -> Self {

@@ -28,9 +28,9 @@ use std::path::Path;
 use replay2048_core::{Size, Spawn};
 
 #[cfg(feature = "forms")]
-use self::foreign::open_fun;
-#[cfg(feature = "forms")]
 pub use self::foreign::vrs::VrsError;
+#[cfg(feature = "forms")]
+use self::foreign::{episode, open_fun};
 #[cfg(feature = "forms")]
 pub(crate) use self::in_text::unfenced;
 #[cfg(feature = "forms")]
@@ -137,15 +137,16 @@ pub(crate) fn open_screened<E: From<ReadError>>(
     if head.len() < HEAD_BYTES {
         return decode_screened(&head, Some(path), screen);
     }
-    // These files are large, and are the only ones read as a stream.
     #[cfg(feature = "forms")]
     {
         let unmarked = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
         let start = String::from_utf8_lossy(unmarked);
+        // These files are large, and are the only ones read as a stream.
         if open_fun::recognises(&start) {
             let rest = unmarked.chain(file).take(limits::INPUT_BYTES as u64);
             return Ok(open_fun::read(rest, &start)?);
         }
+        episode::check_for_one_game(&start)?;
     }
     decode_screened(&read_limited(head.chain(file), length)?, Some(path), screen)
 }

@@ -1,12 +1,14 @@
 //! The crate's behaviour, through its public items.
 
 mod binary;
+mod episodes;
 mod foreign;
 mod forms;
 mod games;
 mod importing;
 mod library;
 mod positions;
+mod rpl1;
 mod seals;
 mod seeking;
 mod set_up;

@@ -4,7 +4,7 @@
 use std::fmt::{Display, Write};
 use std::ops::Range;
 
-use replay2048_core::{Direction, Log, Size, Spawn, Variant};
+use replay2048_core::{Board, Direction, Log, Size, Spawn, Variant};
 
 use super::{from_two_tiles, legacy, unsupported, vrs};
 use crate::forms::{Form, Opened, WriteError, has_share_code};
@@ -15,6 +15,8 @@ use crate::{ErrorKind, ReadError, Replay, Timestamp};
 const NO_BOT: &str = "replay2048";
 const USUAL_ENVIRONMENT: &str = "place";
 const LONGEST_TAG: usize = 256;
+const CELLS: usize = 16;
+const LARGEST_EXPONENT: u32 = CELLS as u32 + 1;
 
 /// Each line that is not blank: its number, and where it lies without the space around it.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
@@ -46,8 +48,19 @@ pub(crate) fn decode(text: &str) -> Result<Opened, ReadError> {
     let mut lines = lines(text);
     match (lines.next(), lines.next()) {
         (Some((_, line)), None) => decode_line(&text.as_bytes()[line]),
-        _ => Err(ReadError::malformed("this episode log has several games; give one at a time")),
+        _ => Err(several_games()),
     }
+}
+
+/// Refuses a log of several games from its start alone, so that it is not read in vain.
+pub(crate) fn check_for_one_game(head: &str) -> Result<(), ReadError> {
+    let mut lines = lines(head).map(|(_, line)| &head.as_bytes()[line]);
+    let has_several = lines.next().is_some_and(starts_a_game) && lines.next().is_some();
+    if has_several { Err(several_games()) } else { Ok(()) }
+}
+
+fn several_games() -> ReadError {
+    ReadError::bundle("this episode log has several games; give one at a time")
 }
 
 pub(crate) fn decode_line(line: &[u8]) -> Result<Opened, ReadError> {
@@ -75,14 +88,33 @@ pub(crate) fn decode_line(line: &[u8]) -> Result<Opened, ReadError> {
 /// It stops at an illegal move, which is for verifying to report.
 fn check_rewards(log: &Log, rewards: &[u32]) -> Result<(), ReadError> {
     let mut game = log.start();
-    for &reward in rewards {
-        let Some(Ok(turn)) = log.step(&mut game) else { break };
-        if turn.points != u64::from(reward) {
-            let cause = format_args!("its reward is {reward}, but it scores {}", turn.points);
-            return Err(ReadError::in_move(ErrorKind::FalseClaim, game.moves(), cause));
+    let (mut before, mut moves, mut first_wrong) = (score_from_twos(game.board()), 0, None);
+    let _ = log.advance_with(&mut game, rewards.len(), |board, spawn| {
+        // A 4 that is spawned is a merge that never happened.
+        let after = score_from_twos(board);
+        let points = after - before - (spawn.tile() & 4) as u32;
+        if points != rewards[moves] {
+            first_wrong.get_or_insert((moves, points));
         }
-    }
-    Ok(())
+        (before, moves) = (after, moves + 1);
+    });
+    let Some((index, points)) = first_wrong else { return Ok(()) };
+    let cause = format_args!("its reward is {}, but it scores {points}", rewards[index]);
+    Err(ReadError::in_move(ErrorKind::FalseClaim, index + 1, cause))
+}
+
+/// What a 4x4 game would have scored by this board, if every new tile had been a 2.
+#[inline]
+fn score_from_twos(board: &Board) -> u32 {
+    const BY_EXPONENT: [u32; 256] = {
+        let (mut table, mut exponent) = ([0; 256], 2);
+        while exponent <= LARGEST_EXPONENT {
+            table[exponent as usize] = (exponent - 1) << exponent;
+            exponent += 1;
+        }
+        table
+    };
+    board.exponents()[..CELLS].iter().map(|&exponent| BY_EXPONENT[usize::from(exponent)]).sum()
 }
 
 struct Actions {
