@@ -36,7 +36,7 @@ impl Args {
         match form {
             GameForm::Medium(medium) => self.render(&item.name, replay, medium),
             GameForm::Replay(form) => self.encode(replay, form).map_err(|error| match error {
-                WriteError::Vrs(VrsError::Illegal(fault)) => {
+                WriteError::Illegal(fault) | WriteError::Vrs(VrsError::Illegal(fault)) => {
                     Failure::bad_replay(&item.name, Rejection::from(fault))
                 }
                 WriteError::Limit(limit) => Failure::trouble_with(out, limit),
