@@ -13,31 +13,37 @@ use crate::sandbox::{Sandbox, columns};
 
 const KEY: &str = "6454ff3dba11af757942cdb823b911d55c125e0cb063e2f27bc66bcde796fff8";
 const ID: &str = "af001956738ff74e1ccab508bb588293";
+const SET: &str = "referee-v1";
 
-fn frozen() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/referee-v1")
+fn frozen(set: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen").join(set)
 }
 
 /// A copy of the files, with the data folder where the library's is.
-fn thawed() -> Sandbox {
+pub(crate) fn thawed(set: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    for file in Source::folder(frozen()) {
-        let name = file.name().strip_prefix(frozen()).unwrap().to_str().unwrap();
+    for file in Source::folder(frozen(set)) {
+        let name = file.name().strip_prefix(frozen(set)).unwrap().to_str().unwrap();
         sandbox.write(&name.replace("data/", "home/referee/"), std::fs::read(file.name()).unwrap());
     }
     sandbox
 }
 
+/// The checksum of all the files, and their number.
+pub(crate) fn fingerprint(set: &str) -> (u32, usize) {
+    let files = Source::folder(frozen(set));
+    let files: Vec<_> = files.iter().map(|file| std::fs::read(file.name()).unwrap()).collect();
+    (crc32fast::hash(&files.concat()), files.len())
+}
+
 #[test]
 fn the_files_are_untouched() {
-    let files: Vec<_> =
-        Source::folder(frozen()).iter().map(|file| std::fs::read(file.name()).unwrap()).collect();
-    assert_eq!((crc32fast::hash(&files.concat()), files.len()), (0x0f0a20b1, 12));
+    assert_eq!(fingerprint(SET), (0x0f0a20b1, 12));
 }
 
 #[test]
 fn the_sealed_game_holds_in_each_form() {
-    let sandbox = thawed();
+    let sandbox = thawed(SET);
     for form in ["r2048", "txt", "json", "code"] {
         let row = sandbox.run(&format!("verify sealed.{form} --json")).exits(0).row();
         let referee = json!({"key": KEY, "contest": "spring", "player": "Zoë", "attempt": 1, "ending": "over",
@@ -48,7 +54,7 @@ fn the_sealed_game_holds_in_each_form() {
 
 #[test]
 fn the_commands_name_the_key_and_say_when_the_seal_is_lost() {
-    let sandbox = thawed();
+    let sandbox = thawed(SET);
     let undemanded = sandbox.run("verify sealed.r2048").exits(0);
     assert!(undemanded.out.contains(KEY) && undemanded.err.contains("anyone can make a key"));
     assert_eq!(
@@ -72,7 +78,7 @@ fn the_commands_name_the_key_and_say_when_the_seal_is_lost() {
 
 #[test]
 fn the_data_folder_and_its_export_give_their_standings() {
-    let sandbox = thawed();
+    let sandbox = thawed(SET);
     for command in [
         "contest standings spring --json".into(),
         format!("contest check export --json --referee {KEY}"),
@@ -91,7 +97,7 @@ fn the_data_folder_and_its_export_give_their_standings() {
 
 #[test]
 fn the_attempt_under_way_goes_on_with_its_token() {
-    let sandbox = thawed();
+    let sandbox = thawed(SET);
     let server = Server::start(&sandbox);
     let (mut cy, game) = server.hello("endless", "1c3c9232cbdfc520014daf48d04ddb39");
     assert_eq!((server.key.as_str(), game["moves"].as_array().unwrap().len()), (KEY, 12));
@@ -103,7 +109,7 @@ fn the_attempt_under_way_goes_on_with_its_token() {
 #[test]
 fn each_message_is_read_with_every_key() {
     for (index, line) in
-        std::fs::read_to_string(frozen().join("messages.txt")).unwrap().lines().enumerate()
+        std::fs::read_to_string(frozen(SET).join("messages.txt")).unwrap().lines().enumerate()
     {
         let written = match index {
             ..5 => json!(Request::parse(line).unwrap()),

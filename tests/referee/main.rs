@@ -4,6 +4,7 @@
 
 mod faults;
 mod frozen;
+mod frozen_site;
 mod guards;
 mod links;
 mod organising;

@@ -1,0 +1,25 @@
+// What the first site left in a browser. It must be read for good, and is never regenerated.
+
+import { cpSync, readFileSync, rmSync } from "node:fs";
+
+import { press, resign, sees, seesMoves } from "./play-support.js";
+import { inChromium } from "./rig.js";
+
+const FROZEN = new URL("../../tests/frozen/referee-v2/", import.meta.url);
+
+inChromium("a stored token and attempt go on to a checked seal", async ({ open, serve }) => {
+  const site = await serve();
+  await site.kill();
+  rmSync(site.data, { recursive: true });
+  cpSync(new URL("data", FROZEN), site.data, { recursive: true });
+  await site.start();
+
+  const page = await open(`${site.url}/`);
+  const stored = JSON.parse(readFileSync(new URL("browser.json", FROZEN), "utf8"));
+  await page.evaluate((stored) => void Object.assign(localStorage, stored), stored);
+  await page.goto(`${site.url}/c/lobby`);
+  await press(page, "Continue");
+  await seesMoves(page, 4);
+  await resign(page);
+  await sees(page, "#result[data-tone=good]", /Resigned: 12 points.*could not have chosen/);
+});
