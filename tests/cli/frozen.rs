@@ -135,3 +135,95 @@ fn the_librarys_unfinished_game_goes_on_with_its_options() {
     assert!(pty.wait_for_exit().success());
     assert_eq!(sandbox.run("verify last --seed 42 --score 12 --json").exits(0).row()["moves"], 4);
 }
+
+mod v2 {
+    use replay2048_record::Form;
+
+    use super::*;
+
+    const SET_UP: &str = "c091a28fa21466145d89975384a743d8";
+    const SPEEDRUN: &str = "1f3fb90e457330f4e094b11e1917e862";
+    const TWO_MOVES: &str = "6690c698bac744b7c3db3f19bf6c699a";
+
+    fn frozen(name: &str) -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v2").join(name)
+    }
+
+    fn open(name: &str) -> Replay {
+        Source::named(frozen(name)).open().unwrap().replay
+    }
+
+    fn times(name: &str) -> Vec<u32> {
+        open(name).times().flatten().collect()
+    }
+
+    #[test]
+    fn the_files_are_untouched() {
+        let read = |file: &Source| std::fs::read(file.name()).unwrap();
+        let files: Vec<_> = Source::folder(frozen("")).iter().map(read).collect();
+        assert_eq!((crc32fast::hash(&files.concat()), files.len()), (0x175642d9, 15));
+    }
+
+    #[test]
+    fn each_file_gives_its_game() {
+        let sandbox = Sandbox::new();
+        for (names, expected) in [
+            (
+                "set-up.r2048 set-up.txt set-up.json set-up.code set-up.journal set-up.rpl1",
+                json!(["legal", SET_UP, 32, 6, null]),
+            ),
+            (
+                "speedrun.r2048 speedrun.txt speedrun.json speedrun.code",
+                json!(["verified", SPEEDRUN, 44, 10, 16]),
+            ),
+            (
+                "speedrun.journal",
+                json!(["verified", "e40f8d3833cb7bdd78939213824d7f84", 12, 5, 16]),
+            ),
+            ("seeded.rpl1", json!(["verified", SPEEDRUN, 44, 10, null])),
+            ("listed.rplb log.episode:2", json!(["legal", LISTED, 3864, 311, null])),
+            ("undo.rplb log.episode:1", json!(["legal", TWO_MOVES, 12, 2, null])),
+        ] {
+            for name in names.split(' ') {
+                let path = frozen(name);
+                let row = sandbox.run_with(&["verify", "--json", path.to_str().unwrap()], "").row();
+                let found = ["status", "id", "score", "moves", "target"].map(|key| &row[key]);
+                assert_eq!(json!(found), expected, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn times_dates_and_marks_are_read_whole() {
+        for name in ["set-up.r2048", "set-up.txt", "set-up.json", "set-up.journal", "set-up.rpl1"] {
+            assert_eq!(times(name), [0, 281, 221, 170, 235, 208], "{name}");
+            assert_eq!(open(name).log().spawn_seed(), Some(7), "{name}");
+        }
+        for name in ["speedrun.r2048", "speedrun.txt", "speedrun.json", "seeded.rpl1"] {
+            assert_eq!(times(name), [0, 244, 216, 239, 172, 1203, 181, 181, 187, 199], "{name}");
+        }
+        assert_eq!((times("undo.rplb"), times("log.episode:1")), (vec![237, 5], vec![70, 0]));
+        let (undone, episode) = (open("undo.rplb"), open("log.episode:1"));
+        let date = "2026-12-25T18:30:00Z".parse().ok();
+        assert_eq!((undone.is_assisted(), undone.started()), (true, date));
+        assert_eq!(
+            (episode.is_bot(), episode.player(), episode.started()),
+            (true, Some("ada"), date)
+        );
+        assert!(!open("log.episode:2").is_bot() && !open("listed.rplb").is_timed());
+    }
+
+    #[test]
+    fn other_programs_get_the_same_bytes_as_ever() {
+        for (name, form) in [
+            ("seeded.rpl1", Form::Rpl1),
+            ("set-up.rpl1", Form::Rpl1),
+            ("listed.rplb", Form::Rpl1Binary),
+        ] {
+            assert_eq!(open(name).to_form(form).unwrap(), std::fs::read(frozen(name)).unwrap());
+        }
+        let lines =
+            ["log.episode:1", "log.episode:2"].map(|it| open(it).to_form(Form::Episode).unwrap());
+        assert_eq!(lines.concat(), std::fs::read(frozen("log.episode")).unwrap());
+    }
+}
