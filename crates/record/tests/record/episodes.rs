@@ -111,7 +111,9 @@ fn our_own_text_may_quote_an_episode() {
 
 #[test]
 fn no_name_breaks_a_line_and_no_change_is_silent() {
-    for name in ["a|b@c:\nd", "Zoë", "replay_4x4", "4x4-1_", "{", "# a", "RPL1", "r20480000"] {
+    for name in
+        ["bo, depth 1", "a|b@c:\nd", "Zoë", "replay_4x4", "4x4-1_", "{", "# a", "RPL1", "r20480000"]
+    {
         let mut replay = Replay::new(listing(tiny().log())).unwrap();
         replay.set_player(name).unwrap();
         let read = decode(&replay.to_form(Form::Episode).unwrap()).unwrap().replay;

@@ -67,8 +67,7 @@ impl Manifest {
         let signature = json.as_object_mut().and_then(|keys| keys.remove(SIGNATURE));
         let signature = signature.and_then(|it| hex::FromHex::from_hex(it.as_str()?).ok());
         let manifest = Self::deserialize(&json).map_err(unreadable)?;
-        let is_signed =
-            signature.is_some_and(|it| manifest.key.has_signed(&canonical(&json), &it));
+        let is_signed = signature.is_some_and(|it| manifest.key.has_signed(&canonical(&json), &it));
         if is_signed { Ok(manifest) } else { Err(CheckError::Altered) }
     }
 }

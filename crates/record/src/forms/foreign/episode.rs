@@ -259,7 +259,7 @@ fn other_game(sign: impl Display) -> ReadError {
 
 /// The player's name in characters that cannot break a line, or make it pass for another form.
 fn tag_of(player: &str) -> String {
-    let is_safe = |symbol: char| symbol.is_ascii_alphanumeric() || " -_.".contains(symbol);
+    let is_safe = |symbol: char| symbol.is_ascii_alphanumeric() || " -_.,".contains(symbol);
     let tag = player.trim().replace(|symbol| !is_safe(symbol), "_");
     if legacy::recognises(&tag) || vrs::recognises(&tag) { format!("_{}", &tag[1..]) } else { tag }
 }
