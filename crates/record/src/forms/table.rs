@@ -48,6 +48,12 @@ impl Sign {
     fn clear_if(is_clear: bool) -> Self {
         if is_clear { Self::Clear } else { Self::Absent }
     }
+
+    /// An episode log starts with its player's name, which may be another form's prefix.
+    #[cfg(feature = "forms")]
+    fn by_prefix(input: &Input, recognises: fn(&str) -> bool) -> Self {
+        Self::clear_if(recognises(input.head) && !episode::starts_with_whole_game(input.head))
+    }
 }
 
 /// The first row with a clear sign is taken, or failing that the first with a faint one.
@@ -100,7 +106,7 @@ pub(super) const FORMS: &[Row] = &[
         form: Form::VerseLegacy,
         name: "legacy",
         extensions: &[],
-        signs: Signs::Text(|input| Sign::clear_if(legacy::recognises(input.head))),
+        signs: Signs::Text(|input| Sign::by_prefix(input, legacy::recognises)),
         heading: None,
         read: |input| legacy::decode(input.text),
         write: None,
@@ -111,7 +117,7 @@ pub(super) const FORMS: &[Row] = &[
         form: Form::Vrs,
         name: "vrs",
         extensions: &["vrs"],
-        signs: Signs::Text(|input| Sign::clear_if(vrs::recognises(input.head))),
+        signs: Signs::Text(|input| Sign::by_prefix(input, vrs::recognises)),
         heading: None,
         read: |input| vrs::decode(input.text, input.file),
         write: Some(|replay| Ok(replay.to_vrs()?)),
@@ -137,7 +143,7 @@ pub(super) const FORMS: &[Row] = &[
         form: Form::Rpl1,
         name: "rpl1",
         extensions: &["rpl1"],
-        signs: Signs::Text(|input| Sign::clear_if(rpl1::recognises_text(input.head))),
+        signs: Signs::Text(|input| Sign::by_prefix(input, rpl1::recognises_text)),
         heading: None,
         read: |input| rpl1::decode_text(input.text),
         write: Some(rpl1::encode_text),

@@ -110,10 +110,25 @@ fn our_own_text_may_quote_an_episode() {
 }
 
 #[test]
+fn a_name_may_start_as_another_form_does() {
+    let replay = decode(GAME.replace("ada", "replay_buffer").as_bytes()).unwrap().replay;
+    assert_eq!(replay.player(), Some("replay_buffer"));
+}
+
+#[test]
 fn no_name_breaks_a_line_and_no_change_is_silent() {
-    for name in
-        ["bo, depth 1", "a|b@c:\nd", "Zoë", "replay_4x4", "4x4-1_", "{", "# a", "RPL1", "r20480000"]
-    {
+    for name in [
+        "bo, depth 1",
+        "a|b@c:\nd",
+        "Zoë",
+        "replay_4x4",
+        "4x4-1_",
+        "{",
+        "# a",
+        "RPL1",
+        "REPLAY_v1RPL_B64_",
+        "r20480000",
+    ] {
         let mut replay = Replay::new(listing(tiny().log())).unwrap();
         replay.set_player(name).unwrap();
         let read = decode(&replay.to_form(Form::Episode).unwrap()).unwrap().replay;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use replay2048_core::{Board, Direction, Log, Size, Spawn, Variant};
 
-use super::{from_two_tiles, legacy, unsupported, vrs};
+use super::{from_two_tiles, unsupported};
 use crate::forms::{Form, Opened, WriteError, has_share_code};
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay, Timestamp};
@@ -36,6 +36,10 @@ pub(crate) fn recognises(head: &str) -> bool {
     starts.next() == Some(true) || starts.next() == Some(true) && !has_share_code(head)
 }
 
+pub(crate) fn starts_with_whole_game(head: &str) -> bool {
+    lines(head).next().is_some_and(|(_, line)| decode_line(&head.as_bytes()[line]).is_ok())
+}
+
 fn starts_a_game(line: &[u8]) -> bool {
     let mut cursor = Cursor { line, at: 0 };
     // Our own text form has a space after a key's colon, and `#` before a comment.
@@ -54,8 +58,7 @@ pub(crate) fn decode(text: &str) -> Result<Opened, ReadError> {
 
 /// Refuses a log of several games from its start alone, so that it is not read in vain.
 pub(crate) fn check_for_one_game(head: &str) -> Result<(), ReadError> {
-    let mut lines = lines(head).map(|(_, line)| &head.as_bytes()[line]);
-    let has_several = lines.next().is_some_and(starts_a_game) && lines.next().is_some();
+    let has_several = starts_with_whole_game(head) && recognises(head) && lines(head).count() > 1;
     if has_several { Err(several_games()) } else { Ok(()) }
 }
 
@@ -260,8 +263,7 @@ fn other_game(sign: impl Display) -> ReadError {
 /// The player's name in characters that cannot break a line, or make it pass for another form.
 fn tag_of(player: &str) -> String {
     let is_safe = |symbol: char| symbol.is_ascii_alphanumeric() || " -_.,".contains(symbol);
-    let tag = player.trim().replace(|symbol| !is_safe(symbol), "_");
-    if legacy::recognises(&tag) || vrs::recognises(&tag) { format!("_{}", &tag[1..]) } else { tag }
+    player.trim().replace(|symbol| !is_safe(symbol), "_")
 }
 
 pub(crate) fn changes_player(replay: &Replay) -> bool {
