@@ -133,3 +133,27 @@ fn a_slash_asks_for_a_folder_even_for_one_replay() {
     sandbox.run("convert replays/tiny.r2048 out/ --to txt").exits(0);
     assert_eq!(files(&sandbox, "out"), ["tiny.txt"]);
 }
+
+#[test]
+fn many_games_make_one_episode_log_and_come_apart_again() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot --seed 1 --games 3 --depth 1 --max-moves 50 -o games").exits(0);
+    let run = sandbox.run("convert games replays/small-3x3.r2048 all.episode").exits(2);
+    assert!(run.err.contains("not 4x4") && run.err.contains("all.episode: 3 games"), "{run:#?}");
+    let log = sandbox.read("all.episode");
+    assert_eq!(sandbox.run("convert games - --to episode").exits(0).out.as_bytes(), log);
+
+    sandbox.run("convert all.episode apart --to txt").exits(0);
+    assert_eq!(files(&sandbox, "apart"), ["all-1.txt", "all-2.txt", "all-3.txt"]);
+    let scores =
+        |of: &str| columns(&sandbox.run(&format!("verify {of} --json")).rows(), &["score"]);
+    assert_eq!(scores("apart"), scores("games"));
+
+    sandbox.run("convert games apart all.episode --force").fails(2, "holds a replay");
+    sandbox.run("convert all.episode all.episode --force").fails(2, "among the files to convert");
+    assert_eq!(sandbox.read("all.episode"), log);
+    sandbox.run("convert games all.episode --force").exits(0);
+
+    sandbox.write("illegal.txt", "seed: 42\nLLLLLLLLLLLLLLLLLLLL");
+    sandbox.run("convert illegal.txt one.episode").fails(1, "is illegal");
+}

@@ -1,14 +1,16 @@
-//! Many games, each to a file of its own in a folder.
+//! Many games, each to a file of its own in a folder, or all to one log.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use replay2048_record::limits;
 use replay2048_record::text::counted;
 
 use super::Args;
 use super::game::{CUT_SHORT, Converted};
 use super::inputs::Inputs;
 use super::names::Names;
+use super::one_file::OneFile;
 use super::target::{GameForm, Target};
 use crate::batch::Batch;
 use crate::failure::Outcome;
@@ -21,7 +23,10 @@ const GAMES_PER_THREAD: usize = 8;
 impl Args {
     pub(super) fn fill_folder(&self, batch: &Batch, form: GameForm) -> Outcome {
         let extension = Target::Game(form).extension();
-        make_folder(&self.out)?;
+        // So that a folder that cannot be made is one error, and not one for each game.
+        if batch.files().next().is_some() {
+            make_folder(&self.out)?;
+        }
         let mut names = Names::new(&self.replays, extension);
         let inputs = Inputs::new(&self.replays, batch);
         let named = self.converted(batch, form).filter_map(|(source, game)| {
@@ -49,6 +54,23 @@ impl Args {
         if tally.games > 0 {
             let files = counted(tally.games, "file");
             output::remark(format_args!("{}: {files}", self.out.display()));
+        }
+        Ok(exit)
+    }
+
+    pub(super) fn write_log(&self, batch: &Batch, form: GameForm) -> Outcome {
+        let (mut tally, mut bytes) = (Tally::default(), 0);
+        let mut file = OneFile::start(self, batch)?;
+        for (_, game) in self.converted(batch, form) {
+            file.write(&game.bytes)?;
+            bytes += game.bytes.len();
+            tally.add(&game);
+            batch.advance();
+        }
+        let exit = file.finish(tally.games, &counted(tally.games, "game"))?;
+        tally.note_losses(&self.out.to_string_lossy());
+        if bytes > limits::INPUT_BYTES || tally.games > limits::BUNDLED_ENTRIES {
+            output::note(&self.out, "replay2048 cannot read so large a log; split it by lines");
         }
         Ok(exit)
     }

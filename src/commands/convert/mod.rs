@@ -23,7 +23,7 @@ use crate::output;
 ///
 /// Whatever the new form cannot hold is named on standard error.
 ///
-/// For many replays, OUT is a folder and --to names the form. Only a table holds
+/// For many replays, OUT is a folder and --to names the form. Only a table or an episode log holds
 /// them all in one file. A table has a row for each move, and pandas and DuckDB read it as it is.
 #[derive(clap::Args)]
 #[command(
@@ -156,22 +156,22 @@ impl Args {
         self.out.to_string_lossy().ends_with(path::is_separator)
     }
 
-    fn is_folder(&self) -> bool {
+    fn is_folder(&self, form: GameForm) -> bool {
         let out = &self.out;
         let is_free = !out.exists() && out != Path::new("-") && Target::of_path(out).is_none();
         let is_folder = self.asks_for_folder() || out.is_dir() && out != Path::new("-");
-        self.to.is_some() && (is_folder || is_free)
+        self.to.is_some() && (is_folder || is_free && !form.holds_many())
     }
 
     /// One file, which is one replay or a bundle of many.
     fn convert_file(&self, replay: &Path, form: GameForm) -> Outcome {
-        let is_folder = self.is_folder();
+        let is_folder = self.is_folder(form);
         if !is_folder {
             self.force.check(&self.out)?;
         }
         match input::find(replay)? {
             Found::One(name, opened) => self.convert_one(name, *opened, form),
-            Found::Bundle { entries, .. } if is_folder => {
+            Found::Bundle { entries, .. } if is_folder || form.holds_many() => {
                 self.convert_many(form, || Batch::of_entries(entries))
             }
             Found::Bundle { refusal, .. } => Err(refusal),
@@ -194,9 +194,14 @@ impl Args {
 
     /// OUT is checked before the `batch` is looked for, which may take long.
     fn convert_many(&self, form: GameForm, batch: impl FnOnce() -> Batch) -> Outcome {
-        if self.is_folder() {
+        if self.is_folder(form) {
             return self.fill_folder(&batch(), form);
+        } else if !form.holds_many() {
+            return Err(self.cannot_hold_many());
+        } else if self.replays.len() > 1 {
+            one_file::check_is_no_replay(&self.out, Target::Game(form))?;
         }
-        Err(self.cannot_hold_many())
+        self.force.check(&self.out)?;
+        self.write_log(&batch(), form)
     }
 }

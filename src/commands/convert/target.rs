@@ -22,6 +22,13 @@ pub(super) enum GameForm {
     Medium(Medium),
 }
 
+impl GameForm {
+    /// Whether such files can be joined into one.
+    pub(super) fn holds_many(self) -> bool {
+        matches!(self, Self::Replay(form) if form.holds_many())
+    }
+}
+
 impl Target {
     pub(super) fn of_path(path: &Path) -> Option<Self> {
         Self::from_str(path.extension()?.to_str()?, true).ok()
@@ -42,7 +49,7 @@ impl Target {
 
     pub(super) fn holds_many(self) -> bool {
         match self {
-            Self::Game(_) => false,
+            Self::Game(form) => form.holds_many(),
             Self::Table(_) => true,
         }
     }
