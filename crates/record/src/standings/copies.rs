@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use replay2048_core::{Game, Log};
 
-use super::{Likeness, Standing, long_opening, shortest_copy};
+use super::openings::{long_opening, shortest_copy};
+use super::{Likeness, Standing};
 use crate::Fingerprint;
 
 /// A copier can take a short detour and rejoin the original, so later stretches are compared too.

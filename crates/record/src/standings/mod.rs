@@ -14,7 +14,6 @@ use std::path::PathBuf;
 use replay2048_core::Variant;
 
 use self::copies::Prints;
-pub use self::openings::{long_opening, shortest_copy};
 pub use self::warning::Warning;
 use crate::seal::{ContestName, RefereeKey};
 use crate::{Demands, Replay, Report, Source, verify_all, verify_entries};
@@ -96,7 +95,7 @@ pub enum Placing {
 pub struct Likeness {
     /// The other entry.
     pub file: PathBuf,
-    /// Whether all the boards are the same, as opposed to a stretch as long as a [`long_opening`].
+    /// Whether all the boards are the same, as opposed to a stretch that is too long for chance.
     pub is_same_game: bool,
     /// This entry's moves, counted from 0, over which the boards were found to be the same.
     pub moves: Range<usize>,

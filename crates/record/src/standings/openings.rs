@@ -12,7 +12,7 @@ const FEWEST_CELLS_FOR_UNIQUE_GAMES: usize = 15;
 /// For how many moves two players' games on one seed must agree to be evidence of copying.
 ///
 /// `None` on 2x2, where nearly every honest game is also someone else's.
-pub fn long_opening(size: Size) -> Option<usize> {
+pub(super) fn long_opening(size: Size) -> Option<usize> {
     match size.cells() {
         ..=4 => None,
         5..=6 => Some(60),
@@ -25,7 +25,7 @@ pub fn long_opening(size: Size) -> Option<usize> {
 ///
 /// On a small board, honest games end while they still agree, so it takes a [`long_opening`].
 /// `None` where no length is evidence.
-pub fn shortest_copy(size: Size) -> Option<usize> {
+pub(super) fn shortest_copy(size: Size) -> Option<usize> {
     if size.cells() < FEWEST_CELLS_FOR_UNIQUE_GAMES { long_opening(size) } else { Some(1) }
 }
 
