@@ -1,5 +1,6 @@
 //! Fast paths for replaying logs, in safe SIMD that is chosen at run time.
 //!
+//! There is a kernel for one small game, one for a game of any size, and one for 32 games at once.
 //! None keeps a score or judges a move. Each stops before the first move that it cannot make, and
 //! the plain rule takes over from there to name the fault.
 
