@@ -58,7 +58,7 @@ impl GameArgs {
 /// What `verify` and `rank` demand beyond the game's kind.
 #[derive(clap::Args)]
 pub(crate) struct EntryArgs {
-    /// Demand that each game is over, or has made its target
+    /// Demand that each game is over, with no move left
     #[arg(long)]
     finished: bool,
 

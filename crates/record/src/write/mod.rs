@@ -29,36 +29,9 @@ pub enum Overwrite {
 /// removed.
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
     limits::check_size(bytes.len()).map_err(io::Error::other)?;
-    let path = path.as_ref();
-    match (Destination::of(path)?, overwrite) {
-        (Destination::Vacant, _) => put_in_place(path, bytes, overwrite),
-        (_, Overwrite::Refuse) => {
-            Err(io::Error::new(io::ErrorKind::AlreadyExists, "it already exists"))
-        }
-        (Destination::File(file) | Destination::DanglingLink(file), Overwrite::Replace) => {
-            put_in_place(&file, bytes, overwrite)
-        }
-        (Destination::Stream, Overwrite::Replace) => {
-            destination::open_stream(path)?.write_all(bytes)
-        }
-    }
-}
-
-fn put_in_place(path: &Path, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
-    let folder = folder_of(path);
-    draft::sweep(folder);
-    let mut draft = draft::create(folder)?;
-    if let Ok(old) = fs::metadata(path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    match overwrite {
-        Overwrite::Refuse => draft.persist_noclobber(path)?,
-        Overwrite::Replace => draft.persist(path)?,
-    };
-    sync_folder(folder);
-    Ok(())
+    let mut file = PendingFile::create(path, overwrite)?;
+    file.write_all(bytes)?;
+    file.finish()
 }
 
 fn folder_of(path: &Path) -> &Path {
