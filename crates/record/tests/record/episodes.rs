@@ -110,6 +110,12 @@ fn our_own_text_may_quote_an_episode() {
 }
 
 #[test]
+fn a_broken_archive_is_not_taken_for_the_game_in_it() {
+    let broken = Source::reader("entries", &b"PK\x03\x04\0\0ada:place@1|0131|place@2"[..]);
+    assert_eq!(verdicts(broken), [("entries".into(), Some(ErrorKind::Damaged))]);
+}
+
+#[test]
 fn a_name_may_start_as_another_form_does() {
     let replay = decode(GAME.replace("ada", "replay_buffer").as_bytes()).unwrap().replay;
     assert_eq!(replay.player(), Some("replay_buffer"));

@@ -44,7 +44,9 @@ fn starts_a_game(line: &[u8]) -> bool {
     let mut cursor = Cursor { line, at: 0 };
     // Our own text form has a space after a key's colon, and `#` before a comment.
     let is_ours = |tag: &[u8]| tag.starts_with(b"#") || tag.windows(2).any(|it| it == b": ");
-    cursor.tag().is_ok_and(|(tag, _)| !is_ours(tag)) && cursor.takes(b'|')
+    // An archive's header may come just before a game's line.
+    let is_binary = |tag: &[u8]| tag.iter().any(u8::is_ascii_control);
+    cursor.tag().is_ok_and(|(tag, _)| !is_ours(tag) && !is_binary(tag)) && cursor.takes(b'|')
 }
 
 /// Reads a log of one game.
