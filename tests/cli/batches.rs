@@ -128,6 +128,12 @@ fn with_out_forgotten_the_last_replay_is_safe() {
 }
 
 #[test]
+fn a_bad_speed_is_refused_once_for_all_games() {
+    let run = Sandbox::new().run("convert replays out --to gif --speed 0").exits(2);
+    assert_eq!(run.err, "error: a speed is a number from 0.01 to 10000, not 0\n");
+}
+
+#[test]
 fn a_slash_asks_for_a_folder_even_for_one_replay() {
     let sandbox = Sandbox::new();
     sandbox.run("convert replays/tiny.r2048 out/ --to txt").exits(0);

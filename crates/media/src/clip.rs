@@ -5,8 +5,6 @@ use replay2048_record::{Rejection, Timeline, pace};
 
 use crate::Error;
 
-const SPEEDS: RangeInclusive<f64> = 0.01..=10_000.0;
-
 /// Which part of a game to show, and how fast. The default is all of it at speed 1.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
@@ -22,6 +20,9 @@ impl Default for Clip {
 }
 
 impl Clip {
+    /// The [speeds](Clip::speed) that can be rendered.
+    pub const SPEEDS: RangeInclusive<f64> = 0.01..=10_000.0;
+
     /// Keeps the positions after `from` moves up to after `to` moves, both included.
     pub fn range(self, from: usize, to: usize) -> Self {
         Self { range: Some((from, to)), ..self }
@@ -44,7 +45,7 @@ impl Clip {
         if to > moves {
             return Err(Error::PastTheEnd { to, moves });
         }
-        if !SPEEDS.contains(&self.speed) {
+        if !Self::SPEEDS.contains(&self.speed) {
             return Err(Error::Speed(self.speed));
         }
         Ok(Excerpt { timeline, from, to, speed: self.speed })

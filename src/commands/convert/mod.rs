@@ -9,6 +9,7 @@ mod target;
 use std::mem;
 use std::path::{self, Path, PathBuf};
 
+use replay2048_media::Clip;
 use replay2048_record::{Form, Opened};
 
 use self::target::{GameForm, Target};
@@ -194,7 +195,9 @@ impl Args {
 
     /// OUT is checked before the `batch` is looked for, which may take long.
     fn convert_many(&self, form: GameForm, batch: impl FnOnce() -> Batch) -> Outcome {
-        if self.is_folder(form) {
+        if let Some(speed) = self.speed.filter(|speed| !Clip::SPEEDS.contains(speed)) {
+            return Err(Failure::trouble(replay2048_media::Error::Speed(speed)));
+        } else if self.is_folder(form) {
             return self.fill_folder(&batch(), form);
         } else if !form.holds_many() {
             return Err(self.cannot_hold_many());
