@@ -104,7 +104,37 @@ fn an_export_before_the_close_says_so_and_misses_nothing() {
     let check = sandbox.run("contest check out --json").exits(0);
     assert!(check.err.contains("not final") && check.row()["attempts_used"] == 1);
     sandbox.write("out/games/later.r2048", server.get(&text(&ada.resign()["file"])).1);
-    assert!(sandbox.run("contest check out").exits(1).err.contains("does not list it"));
+    assert!(sandbox.run("contest check out").exits(1).err.contains("sealed after this export"));
+}
+
+#[test]
+fn an_export_says_when_it_was_made_and_that_the_contest_closed_early() {
+    let sandbox = Sandbox::new();
+    cup(&sandbox, "--closes 2100-01-01", "ada");
+    for command in ["close cup", "close lobby", "export cup out"] {
+        sandbox.run(&format!("contest {command}")).exits(0);
+    }
+    let check = sandbox.run("contest check out").exits(0);
+    assert!(check.out.contains("closed early") && check.out.contains("was to close at 2100-01-01"));
+    assert!(check.err.contains("it was exported at 20"), "{check:?}");
+    assert!(String::from_utf8_lossy(&sandbox.read("out/index.html")).contains("Closed early"));
+    let contests = sandbox.run("contest list --json").rows();
+    assert_eq!(
+        columns(&contests, &["announced_close"]),
+        json!([[null], ["2100-01-01T00:00:00.000Z"]])
+    );
+}
+
+#[test]
+fn no_export_replaces_that_of_another_contest() {
+    let sandbox = Sandbox::new();
+    cup(&sandbox, "", "ada");
+    sandbox.run("contest export cup out").exits(0);
+    let manifest = sandbox.read("out/contest.json");
+    sandbox.run("contest export lobby out --force").fails(2, "holds another contest's export");
+    assert_eq!(sandbox.read("out/contest.json"), manifest);
+    sandbox.run("contest export CUP out --force").exits(0);
+    sandbox.run("contest check out/contest.json").fails(2, "name the unpacked folder");
 }
 
 #[test]

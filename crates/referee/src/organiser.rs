@@ -184,10 +184,13 @@ impl Referee {
     }
 
     /// Writes what [`export::check`] reads, and pages of the standings and the games that count,
-    /// over any files of the same names. Gives the number of games.
+    /// over an earlier export of this contest, but never of another. Gives the number of games.
     pub fn export(&self, name: ContestName, folder: &Path) -> Result<usize, Error> {
         let (now, signer) = (Moment::now(), &self.folder.signer);
-        self.up_to_date(name)?;
+        let name = self.up_to_date(name)?.terms.name;
+        if export::holds_another(folder, self.key(), name) {
+            return Err(Error::OtherExport(folder.into()));
+        }
         let copy = |db: &Connection| {
             let _snapshot = db.unchecked_transaction()?;
             export::write::copy_games(db, signer, &contests::named(db, name)?, folder, now)
@@ -222,6 +225,7 @@ fn check_terms(terms: &Terms) -> Result<(), &'static str> {
     let now = Moment::now();
     match terms.count {
         _ if terms.closes.is_some_and(|closes| closes <= now) => Err("the close is in the past"),
+        _ if terms.announced_close.is_some() => Err("a new contest has not been closed early"),
         _ if terms.opens.zip(terms.closes).is_some_and(|(opens, closes)| closes <= opens) => {
             Err("it would close before it opens")
         }

@@ -42,6 +42,9 @@ pub struct Terms {
     /// Whether games can be watched as they are played.
     #[serde(default, with = "as_text")]
     pub watch: Watching,
+    /// When it was to close, if the organiser closed it before that.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "as_text::or_null")]
+    pub announced_close: Option<Moment>,
 }
 
 impl Terms {
@@ -49,7 +52,19 @@ impl Terms {
     pub fn new(name: ContestName) -> Self {
         let (size, rules, attempts, count, opens, closes, open_entry, bots, watch) =
             Default::default();
-        Self { name, size, rules, attempts, count, opens, closes, open_entry, bots, watch }
+        Self {
+            name,
+            size,
+            rules,
+            attempts,
+            count,
+            opens,
+            closes,
+            open_entry,
+            bots,
+            watch,
+            announced_close: None,
+        }
     }
 
     /// The size and the rule set.

@@ -28,6 +28,10 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
+        if self.folder.is_file() {
+            let advice = format!("name the unpacked folder that holds {}", export::MANIFEST);
+            return Err(Failure::trouble_with(&self.folder, advice));
+        }
         let checked = export::check(&self.folder, self.referee).map_err(|error| {
             let is_unread = matches!(error, CheckError::Io(_) | CheckError::Newer);
             let exit = if is_unread { Exit::Trouble } else { Exit::Rejected };
@@ -44,11 +48,12 @@ impl Args {
             printed => printed?,
         }
         checked.gaps.iter().for_each(output::error);
-        if checked.phase != Phase::Closed {
-            output::remark(
-                "note: it was exported before the close, so these standings are not final",
-            );
-        }
+        let caveat = match checked.phase {
+            Phase::Closed => "so any later decision of the organiser's is not in it",
+            _ => "before the close, so these standings are not final",
+        };
+        let exported = super::utc(checked.exported);
+        output::remark(format_args!("note: it was exported at {exported}, {caveat}"));
         if self.referee.is_none() {
             let key = checked.key;
             output::remark(format_args!(

@@ -89,7 +89,8 @@ impl Args {
         if is_own_machine(&base) {
             output::remark(
                 "warning: these links work only on this machine, so a phone cannot open them; \
-                 give serve --listen 0.0.0.0:2048 and --public-url, then invite again",
+                 give serve a --public-url, with a TLS proxy or on a home network \
+                 --listen 0.0.0.0:2048, then invite again",
             );
         }
         output::remark("A link opens in a browser, or with replay2048 play --contest LINK.");

@@ -9,8 +9,8 @@ mod new;
 mod organise;
 mod standings;
 
-#[cfg(feature = "serve")]
-pub(super) use self::new::utc;
+use replay2048_record::Moment;
+
 use crate::failure::Outcome;
 
 /// Make and run refereed contests, or check an exported one
@@ -47,4 +47,10 @@ impl Args {
             Action::Check(args) => args.run(),
         }
     }
+}
+
+/// Always with the time of day, so that a close at the very start of a date is seen to be that.
+pub(super) fn utc(moment: Moment) -> String {
+    let text = moment.to_string();
+    format!("{} UTC", text.split('.').next().unwrap_or_default().replace('T', " "))
 }

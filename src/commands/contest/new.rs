@@ -7,6 +7,7 @@ use replay2048_record::seal::ContestName;
 use replay2048_referee::{Count, Link, Referee, Terms, Watching};
 
 use super::invite::base_url;
+use super::utc;
 use crate::failure::Outcome;
 use crate::output;
 
@@ -102,10 +103,4 @@ impl Args {
         ];
         output::line(lines.map(|(label, value)| format!("{label:<11}{value}")).join("\n"))
     }
-}
-
-/// Always with the time of day, so that a close at the very start of a date is seen to be that.
-pub(crate) fn utc(moment: Moment) -> String {
-    let text = moment.to_string();
-    format!("{} UTC", text.split('.').next().unwrap_or_default().replace('T', " "))
 }

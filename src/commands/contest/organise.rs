@@ -126,7 +126,7 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
             contest.players.to_string(),
             contest.attempts_used.to_string(),
             contest.under_way.to_string(),
-            shown(terms.closes.map(new::utc)),
+            shown(terms.closes.map(super::utc)),
         ]);
     }
     output::line(format_args!("{table}\n\nKey {}", referee.key()))
@@ -135,6 +135,12 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
 fn print_standings(referee: &Referee, name: ContestName, layout: Layout) -> Outcome<()> {
     let (listing, rows) = (referee.overview(name)?.listing, referee.standings(name, PATIENCE)?);
     standings::print(&rows, &listing.terms, listing.phase, layout)?;
+    if let Some(url) = referee.url()? {
+        for row in rows.iter().filter(|row| !row.flags.is_empty()) {
+            let links: Vec<String> = row.games.iter().map(|id| format!("{url}/g/{id}")).collect();
+            output::remark(format_args!("note: look at {}: {}", row.player, links.join(" ")));
+        }
+    }
     let awaiting = rows.iter().map(|row| row.awaiting_flags).sum();
     if awaiting > 0 {
         let games = counted(awaiting, "game");

@@ -2,6 +2,7 @@
 
 use replay2048_referee::{Count, Phase, StandingRow, Terms};
 
+use super::utc;
 use crate::failure::Outcome;
 use crate::layout::Layout;
 use crate::table::{Table, shown};
@@ -17,8 +18,15 @@ pub(super) fn print(
 }
 
 fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
-    let title =
+    let mut title =
         format!("{}: {}, by {}; {phase}", terms.name, terms.variant(), terms.count.in_words());
+    if let Some((closed, announced)) = terms.closes.zip(terms.announced_close) {
+        title += &format!(
+            " early\nIt closed at {}, and was to close at {}.",
+            utc(closed),
+            utc(announced)
+        );
+    }
     if rows.is_empty() {
         return format!("{title}\nNo one has played yet.");
     }

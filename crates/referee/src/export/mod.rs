@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use replay2048_record::seal::{Attempt, RefereeKey};
-use replay2048_record::{Demands, Problem, Report, Source, text, verify_all};
+use replay2048_record::{Demands, Moment, Problem, Report, Source, text, verify_all};
 
 use self::manifest::Manifest;
 use crate::standings::{self, Entrant, Outcome};
@@ -46,6 +46,8 @@ pub struct Checked {
     pub standings: Vec<StandingRow>,
     /// Whatever is missing or wrong.
     pub gaps: Vec<Gap>,
+    /// When it was made. The organiser may have decided more since.
+    pub exported: Moment,
 }
 
 /// Something missing from an export, or wrong in it. It displays with names as they stand.
@@ -59,6 +61,8 @@ pub enum Gap {
     Rejected { file: PathBuf, problem: Problem },
     #[error("{}: the referee sealed it, but {MANIFEST} does not list it", file.display())]
     Unlisted { file: PathBuf },
+    #[error("{}: it was sealed after this export was made; check it against a later one", file.display())]
+    Later { file: PathBuf },
 }
 
 /// Why an export could not be checked at all.
@@ -85,10 +89,7 @@ type Found<'a> = BTreeMap<u32, (&'a Source, Outcome)>;
 ///
 /// Without a `referee` to demand, the export is only held to the key that it names itself.
 pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, CheckError> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(folder.join(MANIFEST))?.take(MANIFEST_BYTES).read_to_end(&mut bytes)?;
-    let Manifest { key, terms, phase, players, decisions, .. } =
-        Manifest::read_signed(&text::decode(&bytes))?;
+    let Manifest { key, terms, phase, players, decisions, exported, .. } = manifest_in(folder)?;
     if let Some(wanted) = referee.filter(|&wanted| wanted != key) {
         return Err(CheckError::WrongReferee { wanted, found: key });
     }
@@ -96,7 +97,8 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
     let sources =
         if folder.join(GAMES).exists() { Source::folder(folder.join(GAMES)) } else { Vec::new() };
     let listed = players.iter().map(|it| (it.player.as_str(), &it.sealed[..])).collect();
-    let (mut found, mut gaps) = find_games(&sources, key, &terms, &listed);
+    let unfinished_at = (phase != Phase::Closed).then_some(exported);
+    let (mut found, mut gaps) = find_games(&sources, key, &terms, &listed, unfinished_at);
     let verdicts: HashMap<_, _> =
         decisions.iter().map(|it| (&it.player, &it.disqualified)).collect();
 
@@ -110,14 +112,32 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
         entrants.push(entrant(player, disqualified, found, &terms));
     }
     let standings = standings::rows(&standings::rank(entrants, terms.count));
-    Ok(Checked { key, terms, phase, games, standings, gaps })
+    Ok(Checked { key, terms, phase, games, standings, gaps, exported })
 }
 
+fn manifest_in(folder: &Path) -> Result<Manifest, CheckError> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(folder.join(MANIFEST))?.take(MANIFEST_BYTES).read_to_end(&mut bytes)?;
+    Manifest::read_signed(&text::decode(&bytes))
+}
+
+/// Whether the folder has a sound export of some other contest.
+#[cfg(feature = "server")]
+pub(crate) fn holds_another(
+    folder: &Path,
+    key: RefereeKey,
+    name: replay2048_record::seal::ContestName,
+) -> bool {
+    manifest_in(folder).is_ok_and(|found| (found.key, found.terms.name) != (key, name))
+}
+
+/// `unfinished_at` is when the export was made, if the contest had not closed by then.
 fn find_games<'a>(
     sources: &'a [Source],
     key: RefereeKey,
     terms: &Terms,
     listed: &HashMap<&str, &[manifest::Sealed]>,
+    unfinished_at: Option<Moment>,
 ) -> (HashMap<String, Found<'a>>, Vec<Gap>) {
     let demands = Demands::default().referee(key).contest(terms.name).max_moves(limits::MOVES);
     let demands = demands.size(terms.size).rules(terms.rules);
@@ -134,7 +154,9 @@ fn find_games<'a>(
             sealed.is_some_and(|it| it.id == game.id && it.ended == attempt.ended)
         };
         let Some((attempt, game)) = outcome(&report).filter(is_listed) else {
-            gaps.push(Gap::Unlisted { file });
+            let ended = outcome(&report).map(|(attempt, _)| attempt.ended);
+            let is_later = ended.zip(unfinished_at).is_some_and(|(ended, made)| ended >= made);
+            gaps.push(if is_later { Gap::Later { file } } else { Gap::Unlisted { file } });
             continue;
         };
         found.entry(attempt.player.clone()).or_default().insert(attempt.number, (source, game));

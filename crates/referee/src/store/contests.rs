@@ -74,7 +74,9 @@ pub(crate) fn settle(
     for attempt in &under_way {
         attempts::seal(db, signer, recent, attempt, Ending::Closed, closes)?;
     }
-    let terms = Terms { closes: Some(closes), ..contest.terms.clone() };
+    let mut terms = Terms { closes: Some(closes), ..contest.terms.clone() };
+    terms.announced_close =
+        terms.announced_close.or(contest.terms.closes.filter(|&announced| closes < announced));
     let update = "UPDATE contests SET is_settled = 1, terms = ? WHERE id = ?";
     db.execute(update, (replay2048_report::json(&terms), contest.id))?;
     announce_change(db)?;

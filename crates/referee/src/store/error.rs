@@ -42,6 +42,8 @@ pub enum Error {
     Reason,
     #[error("there is no upload {0}; a game that was played here cannot be removed")]
     NoUpload(String),
+    #[error("{} holds another contest's export; name another folder", .0.display())]
+    OtherExport(PathBuf),
 }
 
 /// Not `From`s, which would make other crates' versions part of the public interface.
