@@ -30,6 +30,15 @@ fn games_are_on_consecutive_seeds_marked_bot_and_the_same_on_any_threads() {
 }
 
 #[test]
+fn replacing_only_some_of_a_folders_games_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let play = |options| sandbox.run(&format!("bot --depth 1 --max-moves 9 -o out {options}"));
+    play("--seed 1 --games 3").exits(0);
+    assert_eq!(play("--seed 4").exits(0).err, "");
+    assert!(play("--seed 1 --force").exits(0).err.contains("keeps 3 other files"));
+}
+
+#[test]
 fn a_review_names_the_bad_moves() {
     let sandbox = Sandbox::new();
     insta::assert_snapshot!(sandbox.run("analyze replays/daily.r2048").exits(0).out);

@@ -31,6 +31,7 @@ fn a_subfolder_never_plays_as_someone_else() {
     by_folder(&files, "sub", "ada eve eve", "");
     by_folder(&files, "sub/ada sub/eve", "ada eve eve", "sub/eve is taken for one player's folder");
     by_folder(&["sub/ada/x/g", "sub/eve/x/g"], "sub/ada sub/eve", "ada eve", "one player's folder");
+    by_folder(&["sub/ada", "sub/bo"], "sub", "sub sub", "has no folders in it");
     by_folder(&["sub/eve/ada/g", "sub/eve/g"], "sub/eve", "ada eve", "outside any player's folder");
 }
 

@@ -63,7 +63,10 @@ impl fmt::Display for Ending {
             Self::MaxMoves => f.write_str("stopped at the most moves allowed"),
             Self::Interrupted => f.write_str("interrupted"),
             Self::Stalled(timeout) => {
-                write!(f, "the bot gave no answer within {timeout:?}; does it flush its output?")
+                write!(
+                    f,
+                    "the bot gave no answer within {timeout:?}; does it flush its output, or need a longer timeout?"
+                )
             }
             Self::Died(Some(status)) => {
                 write!(f, "the bot exited before the game was over ({status})")

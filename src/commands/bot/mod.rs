@@ -8,7 +8,8 @@ use std::sync::atomic::AtomicBool;
 use replay2048_analysis::Engine;
 use replay2048_bot::{Ending, Played, Player, Row, Series, Tally};
 use replay2048_core::Size;
-use replay2048_record::{Coding, limits};
+use replay2048_record::text::counted;
+use replay2048_record::{Coding, Source, limits};
 
 use self::outside::Outside;
 use crate::failure::{Exit, Failure, Outcome};
@@ -146,8 +147,18 @@ impl Args {
     fn prepare_folder(&self, seeds: impl Iterator<Item = u64>) -> Outcome<()> {
         match &self.output {
             Some(folder) if folder.is_dir() => {
-                let mut files = seeds.filter_map(|seed| self.file(seed));
-                files.try_for_each(|file| self.force.check(&file))
+                let mut replaced = 0;
+                for file in seeds.filter_map(|seed| self.file(seed)) {
+                    self.force.check(&file)?;
+                    replaced += usize::from(file.exists());
+                }
+                // Adding seeds is usual, but replacing only some mixes two runs.
+                let others = || Source::folder(folder).len().saturating_sub(replaced);
+                if let Some(others @ 1..) = (replaced > 0).then(others) {
+                    let files = counted(others, "other file");
+                    output::note(folder, format_args!("it keeps {files} from before this run"));
+                }
+                Ok(())
             }
             Some(folder) if folder.symlink_metadata().is_ok() => Err(Failure::trouble_with(
                 folder,

@@ -74,9 +74,10 @@ fn wins(figures: &Figures) -> String {
 fn verdict(figures: &Figures) -> String {
     let gap = figures.score.difference.value.abs();
     let better = |winner: &str, loser: &str, its_mean: f64| {
-        let share = (its_mean > 0.0).then(|| format!(" ({:.1}%)", 100.0 * gap / its_mean));
+        let share = (its_mean > 0.0)
+            .then(|| format!(", or {:.1}% of {loser}'s mean", 100.0 * gap / its_mean));
         let (gap, share) = (points(gap), share.unwrap_or_default());
-        format!("{winner} is better: it scores about {gap}{share} more a game than {loser}.")
+        format!("{winner} is better: it scores about {gap} more a game than {loser}{share}.")
     };
     match (figures.verdict, figures.more_games) {
         (Verdict::AHigher, _) => better("A", "B", figures.score.b.value),

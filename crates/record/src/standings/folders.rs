@@ -46,6 +46,13 @@ pub(super) fn owning(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<Pa
         });
     }
 
+    if let [(&root, layout)] = layouts.iter().collect::<Vec<_>>()[..] {
+        let replays = reports.iter().filter(|report| report.is_replay()).count();
+        let is_all = reports.iter().all(|report| report.place.root().is_some());
+        let is_flat = is_all && !layout.has_nested_replays && replays > 1;
+        warnings.extend(is_flat.then(|| Warning::Flat(root.into())));
+    }
+
     let owner = |report: &&Report| {
         let Some(root) = report.place.root() else {
             return report.file().parent().unwrap_or(Path::new("")).to_owned();

@@ -22,6 +22,8 @@ pub enum Warning {
     Loose(PathBuf),
     /// This text has codes under several names, and all count for one player.
     SharedLog(PathBuf),
+    /// This folder has several replays and no folders, so there is only one player.
+    Flat(PathBuf),
 }
 
 impl fmt::Display for Warning {
@@ -69,6 +71,12 @@ impl fmt::Display for Warning {
                 f,
                 "the codes in {} name several players, but all count as one",
                 file.display()
+            ),
+            Self::Flat(folder) => write!(
+                f,
+                "{} has no folders in it, so all its replays count as one player's; \
+                 to tell players apart, take names from the files or the replays",
+                folder.display()
             ),
         }
     }

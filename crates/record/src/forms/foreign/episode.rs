@@ -65,7 +65,7 @@ pub(crate) fn check_for_one_game(head: &str) -> Result<(), ReadError> {
 }
 
 fn several_games() -> ReadError {
-    ReadError::bundle("this episode log has several games; give one at a time")
+    ReadError::bundle("this episode log has several games")
 }
 
 pub(crate) fn decode_line(line: &[u8]) -> Result<Opened, ReadError> {
