@@ -148,14 +148,19 @@ fn find_games<'a>(
             gaps.push(Gap::Rejected { file, problem: problem.clone() });
             continue;
         }
-        let is_listed = |(attempt, game): &(&Attempt, Outcome)| {
+        let listing = |attempt: &Attempt| {
             let index = (attempt.number as usize).wrapping_sub(1);
-            let sealed = listed.get(&*attempt.player).and_then(|sealed| sealed.get(index));
-            sealed.is_some_and(|it| it.id == game.id && it.ended == attempt.ended)
+            listed.get(&*attempt.player).and_then(|sealed| sealed.get(index))
+        };
+        let is_listed = |(attempt, game): &(&Attempt, Outcome)| {
+            listing(attempt).is_some_and(|it| it.id == game.id && it.ended == attempt.ended)
         };
         let Some((attempt, game)) = outcome(&report).filter(is_listed) else {
-            let ended = outcome(&report).map(|(attempt, _)| attempt.ended);
-            let is_later = ended.zip(unfinished_at).is_some_and(|(ended, made)| ended >= made);
+            // A second seal for an attempt that is listed is never innocent.
+            let is_later =
+                outcome(&report).zip(unfinished_at).is_some_and(|((attempt, _), made)| {
+                    attempt.ended >= made && listing(attempt).is_none()
+                });
             gaps.push(if is_later { Gap::Later { file } } else { Gap::Unlisted { file } });
             continue;
         };
