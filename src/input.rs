@@ -4,7 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Entry, Library, Opened, Replay, Source, has_share_code};
+use replay2048_record::{
+    Demands, Entry, Library, Opened, Replay, Source, has_share_code, is_pasted_replay,
+};
 use replay2048_referee::client::{GameLink, ParseGameLinkError};
 use replay2048_referee::export;
 
@@ -24,7 +26,7 @@ pub(crate) fn is_replay_like(argument: &Path) -> bool {
     let text = argument.to_string_lossy();
     [LAST, MINE].contains(&&*text)
         || text.contains(['.', '/', '\\'])
-        || has_share_code(&text)
+        || is_pasted_replay(&text)
         || argument.is_file()
 }
 
@@ -42,6 +44,7 @@ fn source(argument: &Path) -> Outcome<Source> {
         },
         Some(text) if !argument.exists() => Ok(match text.parse() {
             _ if has_share_code(text) => Source::reader("share code", text.as_bytes()),
+            _ if is_pasted_replay(text) => Source::reader("pasted replay", text.as_bytes()),
             Ok(link) => fetch(&link),
             Err(ParseGameLinkError::NoLink) => Source::named(argument),
             // Not called by its text, which may hold an invitation's token.
@@ -60,7 +63,7 @@ fn fetch(link: &GameLink) -> Source {
 
 /// The move that the argument points at, if it is a link to one.
 pub(crate) fn linked_move(argument: &Path) -> Option<usize> {
-    let text = argument.to_str().filter(|text| !has_share_code(text) && !argument.exists())?;
+    let text = argument.to_str().filter(|text| !is_pasted_replay(text) && !argument.exists())?;
     text.parse::<GameLink>().ok()?.at()
 }
 
@@ -70,9 +73,9 @@ fn last(entry: &Entry) -> Source {
     if !entry.is_own() {
         let opened = source.open().ok();
         let player = opened.as_ref().and_then(|opened| opened.replay.player());
-        let whose = player.map_or("a game".to_owned(), |player| format!("{player}'s game"));
+        let by = player.map(|player| format!(", by {player}")).unwrap_or_default();
         output::remark(format_args!(
-            "note: {LAST} is {whose}, which you imported; your own newest is {MINE}"
+            "note: `{LAST}` is an imported game{by}; use `{MINE}` for your own newest"
         ));
     }
     source

@@ -12,6 +12,9 @@ use replay2048_tables::{Cache, Error};
 use crate::failure::{Failure, Outcome};
 use crate::stderr;
 
+/// From this many cells on, a table takes long enough that a silent wait would puzzle.
+const SLOW_CELLS: usize = 9;
+
 /// The library's tables, if there is a library.
 pub(crate) fn cache() -> Option<Cache> {
     Library::locate().ok().map(|library| Cache::at(library.tables_folder()))
@@ -21,7 +24,12 @@ pub(crate) fn cache() -> Option<Cache> {
 pub(crate) fn equip(engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
     let bar = OnceLock::new();
     let progress = |done: f32| {
-        let start = || stderr::progress(100, &format!("of solving {size}"));
+        let start = || {
+            if size.cells() >= SLOW_CELLS {
+                stderr::remark(format_args!("note: solving {size} for perfect play, just once"));
+            }
+            stderr::progress(100, &format!("of solving {size}"))
+        };
         bar.get_or_init(start).set_position((done * 100.0) as u64);
         if stop.load(Ordering::Relaxed) {
             ControlFlow::Break(())

@@ -89,3 +89,11 @@ fn cutting_a_game_says_what_goes_with_its_end() {
     let marked = sandbox.feed("convert - cut.txt --range ..3", "seed: 42\nbookmark 4: end\nLDRU");
     marked.fails(0, "the later bookmarks");
 }
+
+#[test]
+fn an_rpl1_string_is_a_replay_on_the_command_line() {
+    let sandbox = Sandbox::new();
+    let pasted = sandbox.run("convert replays/tiny.r2048 - --to rpl1").exits(0).out;
+    assert_eq!(sandbox.run(&format!("show {} --json", pasted.trim())).exits(0).row()["score"], 12);
+    sandbox.run(&format!("show {}", &pasted[..40])).fails(1, "pasted replay: it is damaged");
+}

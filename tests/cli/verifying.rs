@@ -71,7 +71,7 @@ fn last_says_when_it_is_not_ones_own_and_mine_always_is() {
     sandbox.write("home/games/own.r2048", sandbox.read("replays/tiny.r2048"));
     let own = std::fs::File::options().write(true).open(sandbox.path("home/games/own.r2048"));
     own.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-    sandbox.run("convert last last.txt").fails(0, "last is bo's game, which you imported");
+    sandbox.run("convert last last.txt").fails(0, "`last` is an imported game, by bo");
     assert_eq!(sandbox.run("verify mine --json").exits(0).row()["seed"], "42");
     sandbox.write("mine", "seed: 2\n");
     assert_eq!(sandbox.run("verify mine --json").exits(0).row()["seed"], "2");

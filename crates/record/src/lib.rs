@@ -73,7 +73,7 @@ pub use error::{ErrorKind, ReadError};
 pub use fingerprint::Fingerprint;
 pub use forms::{Form, Opened, WriteError, decode, open};
 #[cfg(feature = "forms")]
-pub use forms::{VrsError, has_share_code, read_moves};
+pub use forms::{VrsError, has_share_code, is_pasted_replay, read_moves};
 #[cfg(feature = "seal")]
 pub use id::Id;
 #[cfg(feature = "library")]

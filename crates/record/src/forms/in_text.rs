@@ -17,7 +17,7 @@ const LOOK_ALIKES: [(&str, ErrorKind, &str); 4] = [
     ("<!", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
     ("PK\x03\x04", ErrorKind::NotAReplay, "not a replay: it is an archive or an office document"),
 ];
-const ONLY_FOR_WATCHING: &str = "not a replay: GIFs and web pages are only for watching";
+const ONLY_FOR_WATCHING: &str = "not a replay: GIFs and web pages are only for watching, in a browser; ask for the game's file or share code";
 
 pub(super) fn identify<T, E: From<ReadError>>(
     bytes: &[u8],

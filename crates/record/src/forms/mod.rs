@@ -117,6 +117,13 @@ struct Input<'a> {
 /// Looks at what a replay states ahead of its moves, and may stop it being read.
 pub(crate) type Screen<'a, E> = Option<&'a dyn Fn(Heading) -> Result<(), E>>;
 
+/// Whether text is in a form that people paste, and that no file would be named as: it
+/// [has a share code](has_share_code), or is 2048next's RPL1. It may still be damaged.
+#[cfg(feature = "forms")]
+pub fn is_pasted_replay(text: &str) -> bool {
+    has_share_code(text) || foreign::rpl1::recognises_text(text)
+}
+
 /// Reads a file in any [`Form`], told by its content.
 ///
 /// The name matters only for a `.vrs` game, whose player, date and claimed score are kept there.

@@ -25,7 +25,9 @@ impl Failed {
     }
 
     pub(super) fn no_game() -> Self {
-        Self::not_found("there is no such game here; it may have been removed")
+        Self::not_found(
+            "there is no such game here; it may have been removed, or its link cut short",
+        )
     }
 
     pub(super) fn not_found(words: impl Into<String>) -> Self {

@@ -46,7 +46,7 @@ impl Question {
         let puzzle = self.card.puzzle;
         match Direction::ALL.into_iter().filter_map(|way| puzzle.board().slide(way)).count() {
             ..=2 => "You went wrong here. Find the better move.".into(),
-            _ => format!("Your move here was {}. Find a better one.", puzzle.played()),
+            _ => format!("You moved {} here. Find a better move.", puzzle.played()),
         }
     }
 
