@@ -100,8 +100,8 @@ impl FromStr for Link {
             .trim_matches(|symbol: char| !symbol.is_ascii_alphanumeric() && !"-_".contains(symbol));
         // Some mail programs escape the `#`.
         let parts = text.split_once('#').or_else(|| text.split_once("%23"));
-        let (address, token) =
-            parts.map_or((text, None), |(address, token)| (address, Some(token)));
+        let (address, token) = parts.unwrap_or((text, ""));
+        let token = Some(token).filter(|token| !token.is_empty());
         let address = address.split('?').next().unwrap_or(address).trim_end_matches('/');
         let (base, contest) = address.rsplit_once("/c/").ok_or(ParseLinkError::Shape)?;
         if token.is_some_and(|token| {
@@ -142,7 +142,9 @@ mod tests {
         ] {
             assert_eq!(pasted.parse::<Link>().unwrap().to_string(), plain);
         }
-        assert_eq!("http://[::1]:2048/c/lobby#".parse::<Link>().unwrap().token(), None);
+        for open in ["http://[::1]:2048/c/lobby#", "http://[::1]:2048/c/lobby%23"] {
+            assert_eq!(open.parse::<Link>().unwrap().token(), None);
+        }
         for wrong in
             ["example.org/c/a#09af", "ftp://a/c/a#09af", "http://a/a#09af", "http://a/c/a b#09af"]
         {
