@@ -41,7 +41,9 @@ impl FromStr for BaseUrl {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~:/[]%".contains(&byte);
         let has_host =
             rest.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '[');
-        if matches!(scheme.as_str(), "http" | "https") && has_host && rest.bytes().all(is_plain) {
+        // In a link, an escaped `#` is read as the real one.
+        let is_whole = rest.bytes().all(is_plain) && !rest.contains("%23");
+        if matches!(scheme.as_str(), "http" | "https") && has_host && is_whole {
             Ok(Self(format!("{scheme}://{rest}")))
         } else {
             Err(ParseLinkError::Address)
@@ -150,6 +152,7 @@ mod tests {
         {
             assert!(!wrong.parse::<Link>().unwrap_err().to_string().contains("09af"));
         }
+        assert_eq!("http://a/%23/c/b#09af".parse::<Link>(), Err(ParseLinkError::Address));
         assert!(!format!("{:?}", plain.parse::<Link>()).contains("09af"));
     }
 }
