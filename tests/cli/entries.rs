@@ -135,7 +135,7 @@ fn a_chat_log_has_an_entry_for_each_code() {
     sandbox.write("chat.txt", &log);
     sandbox.write(
         "utf-16/chat.txt",
-        log.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
     assert_eq!(
         verdicts(sandbox.run("verify chat.txt --json").exits(1)),

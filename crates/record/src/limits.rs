@@ -70,8 +70,7 @@ pub(crate) fn check_size(bytes: usize) -> Result<(), LimitError> {
 }
 
 pub(crate) fn check_text_size(bytes: &[u8]) -> Result<(), LimitError> {
-    let is_utf_8 = || !bytes[..2].contains(&0) && str::from_utf8(bytes).is_ok();
-    LimitError::Recoded.unless(bytes.len() <= RECODED_BYTES || is_utf_8())
+    LimitError::Recoded.unless(bytes.len() <= RECODED_BYTES || str::from_utf8(bytes).is_ok())
 }
 
 /// Refuses a text in which more than `most` bytes stand for moves. Parsing it would come to the

@@ -3,27 +3,39 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+/// Bytes that are not Unicode text. It displays as where they are, and how to save the file.
 #[cfg(feature = "forms")]
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line} is not UTF-8 text; save the file again with the encoding UTF-8")]
+pub struct NotUnicode {
+    /// The first line with such bytes, counted from 1.
+    pub line: usize,
+}
 
-/// Text as people save it: UTF-8 or UTF-16, with a byte-order mark or without, or else Latin-1.
+/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. The mark is removed.
+///
+/// No other encoding is guessed at, since a wrong guess would garble names in silence.
+///
+/// ```
+/// use replay2048_record::text::{NotUnicode, decode};
+///
+/// assert_eq!(decode(b"\xff\xfeZ\0o\0\xeb\0").as_deref(), Ok("Zoë"));
+/// assert_eq!(decode(b"Ada\nZo\xeb"), Err(NotUnicode { line: 2 }));
+/// ```
 #[cfg(feature = "forms")]
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, body) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (UTF_16LE, rest),
-        [0xfe, 0xff, rest @ ..] => (UTF_16BE, rest),
-        [1..0x80, 0, 1..0x80, 0, ..] => (UTF_16LE, bytes),
-        [0, 1..0x80, 0, 1..0x80, ..] => (UTF_16BE, bytes),
-        _ => {
-            let body = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-            match str::from_utf8(body) {
-                Ok(text) => return text.into(),
-                // What goes by the name of Latin-1 is nearly always this superset of it.
-                Err(_) => (WINDOWS_1252, body),
-            }
-        }
-    };
-    encoding.decode_without_bom_handling(body).0
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotUnicode> {
+    let (text, error) = decode_lossy(bytes);
+    error.map_or(Ok(text), Err)
+}
+
+/// As [`decode`], but it also gives the text on an error, with `�` for the bytes at fault.
+#[cfg(feature = "forms")]
+pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, Option<NotUnicode>) {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // No text has a NUL, but UTF-16 with no mark is full of them, and can be valid UTF-8.
+    let offset = text.find(if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' });
+    let error = offset.map(|offset| NotUnicode { line: position(&text, offset).0 });
+    (text, error)
 }
 
 /// The line and column of a byte offset, both counted from 1.

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use replay2048_record::text::counted;
+use replay2048_record::text::{self, counted};
 use replay2048_record::{Library, create_private_folder};
 use serde::Serialize;
 
@@ -16,13 +16,21 @@ pub(crate) fn read(path: &Path, mut take: impl FnMut(&str) -> Option<()>) -> Opt
         Err(error) if error.kind() == io::ErrorKind::NotFound => return None,
         Err(error) => format!("it cannot be read, and is not used: {error}"),
         Ok(bytes) => {
-            let text = String::from_utf8_lossy(&bytes);
-            let lines = text.split(['\n', '\r', '\u{feff}']).filter(|it| !it.trim().is_empty());
-            let unread = match lines.filter(|line| take(line).is_none()).count() {
-                0 => return None,
-                unread => counted(unread, "line"),
-            };
-            format!("{unread} damaged or from a newer release, and not used")
+            // Each line is decoded alone, since a crash may have cut one off in mid-character.
+            let (mut unread, mut advice) = (0, "");
+            for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
+                match text::decode(line) {
+                    Ok(line) if line.trim().is_empty() || take(&line).is_some() => continue,
+                    Ok(_) => {}
+                    Err(_) => advice = "; if you edited the file, save it with the encoding UTF-8",
+                }
+                unread += 1;
+            }
+            if unread == 0 {
+                return None;
+            }
+            let unread = counted(unread, "line");
+            format!("{unread} damaged or from a newer release, and not used{advice}")
         }
     };
     Some(format!("{}: {trouble}", path.display()))

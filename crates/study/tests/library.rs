@@ -271,3 +271,17 @@ fn damaged_labels_are_reported_and_kept_and_the_rest_still_hold() {
     assert!(labels.notice().unwrap().contains("3 lines"));
     assert!(fs::read(&path).unwrap().starts_with(&bytes));
 }
+
+#[test]
+fn a_label_saved_in_another_encoding_is_reported_and_not_garbled() {
+    let (_home, library) = library();
+    let (ada, path) = (entry(&library, "Ada"), Labels::path(&library));
+    Labels::store(&library, &ada, &Change::Tag("one".parse().unwrap())).unwrap();
+    let line = fs::read_to_string(&path).unwrap();
+    let (before, after) = line.rsplit_once("one").unwrap();
+    let gbk = [before.as_bytes(), b"\xd5\xc5", after.as_bytes()].concat();
+    fs::write(&path, ["\u{feff}".as_bytes(), line.as_bytes(), &gbk].concat()).unwrap();
+    let labels = Labels::read(&library);
+    assert_eq!(labels.of(&ada).caption(), "#one");
+    assert!(labels.notice().unwrap().ends_with("save it with the encoding UTF-8"));
+}

@@ -138,7 +138,7 @@ impl Options {
 fn read(path: &Path) -> io::Result<String> {
     match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-        bytes => Ok(text::decode(&bytes?).into_owned()),
+        bytes => Ok(text::decode(&bytes?).map_err(io::Error::other)?.into_owned()),
     }
 }
 
@@ -176,6 +176,16 @@ mod tests {
             assert!(error.starts_with(&format!("options.toml, {expected}")), "{error}");
             assert_eq!(fs::read_to_string(path).unwrap(), toml);
         }
+    }
+
+    #[test]
+    fn a_file_in_another_encoding_is_neither_garbled_nor_overwritten() {
+        let (_folder, path) = file_with("");
+        let windows_1251 = b"theme = \"dark\"\nplayer = \"\xc8\xe2\xe0\xed\"\n";
+        fs::write(&path, windows_1251).unwrap();
+        let error = Options::default().save(&path).unwrap_err();
+        assert!(error.starts_with("options.toml: line 2 is not UTF-8 text; save"), "{error}");
+        assert_eq!(fs::read(path).unwrap(), windows_1251);
     }
 
     #[test]

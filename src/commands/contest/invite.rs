@@ -136,7 +136,7 @@ fn read_names(file: &Path) -> Outcome<Vec<String>> {
     {
         return Err(Failure::trouble_with(file, "is too large to be a list of names"));
     }
-    let text = text::decode(&bytes);
+    let text = text::decode(&bytes).map_err(|error| Failure::trouble_with(file, error))?;
     // An old program may end the file with Ctrl-Z.
     let lines = text
         .trim_end_matches('\x1a')

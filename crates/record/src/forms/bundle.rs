@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::foreign::episode;
 use super::share::{self, Code};
-use super::{Form, Opened, identify};
+use super::{Form, Input, Opened, identify};
 use crate::ReadError;
 use crate::limits::{self, LimitError};
 
@@ -15,6 +15,8 @@ pub(crate) enum Piece {
     /// What a share code stands for.
     Code(Result<Vec<u8>, ReadError>),
     Episode(Episode),
+    /// A line of an episode log in another encoding, whose player's name would be garbled.
+    NotUnicode,
 }
 
 /// A line of an episode log, whose bytes it shares with the other lines.
@@ -43,12 +45,13 @@ pub(crate) fn pieces(bytes: &Arc<Vec<u8>>) -> Result<Vec<(usize, Piece)>, ReadEr
             let codes = share::codes_in(input.text)?.into_iter();
             Ok(codes.map(|Code { line, bytes }| (line, Piece::Code(bytes))).collect())
         }
-        Form::Episode => episodes(input.text, bytes),
+        Form::Episode => episodes(input, bytes),
         _ => Ok(Vec::new()),
     })
 }
 
-fn episodes(text: &str, bytes: &Arc<Vec<u8>>) -> Result<Vec<(usize, Piece)>, ReadError> {
+fn episodes(input: &Input, bytes: &Arc<Vec<u8>>) -> Result<Vec<(usize, Piece)>, ReadError> {
+    let text = input.text;
     // Only a text that was not UTF-8 lies outside the bytes, and has to be copied.
     let (log, start) = if bytes.as_ptr_range().contains(&text.as_ptr()) {
         (bytes.clone(), text.as_ptr().addr() - bytes.as_ptr().addr())
@@ -56,6 +59,9 @@ fn episodes(text: &str, bytes: &Arc<Vec<u8>>) -> Result<Vec<(usize, Piece)>, Rea
         (Arc::new(text.into()), 0)
     };
     let lines = episode::lines(text).take(limits::BUNDLED_ENTRIES + 1).map(|(number, line)| {
+        if input.not_unicode.is_some() && text[line.clone()].contains(char::REPLACEMENT_CHARACTER) {
+            return (number, Piece::NotUnicode);
+        }
         let line = start + line.start..start + line.end;
         (number, Piece::Episode(Episode { log: log.clone(), line }))
     });

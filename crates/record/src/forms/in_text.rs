@@ -1,9 +1,11 @@
 //! Picking the form that some text is in.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::table::{FORMS, Row, Sign, Signs};
 use super::{HEAD_BYTES, Input, has_share_code};
+use crate::text::{NotUnicode, decode_lossy};
 use crate::{ErrorKind, ReadError, limits};
 
 /// How some files start that people take for replays, and what to say of them.
@@ -19,6 +21,26 @@ const LOOK_ALIKES: [(&str, ErrorKind, &str); 4] = [
 ];
 const ONLY_FOR_WATCHING: &str = "not a replay: GIFs and web pages are only for watching, in a browser; ask for the game's file or share code";
 
+const NOT_EVEN_TEXT: &str =
+    "not a replay, nor UTF-8 text; if it is text, save the file again with the encoding UTF-8";
+
+impl Input<'_> {
+    /// The text, unless it would be garbled.
+    pub(super) fn unicode(&self) -> Result<&str, NotUnicode> {
+        self.not_unicode.map_or(Ok(self.text), Err)
+    }
+
+    /// The text of one of 2048verse's forms, whose symbols are also saved as one byte each.
+    pub(super) fn verse_symbols(&self) -> Cow<'_, str> {
+        self.unicode().map(Cow::from).unwrap_or_else(|_| {
+            // Latin-1, and the `ƒ` of the older form.
+            let (symbols, ..) = encoding_rs::WINDOWS_1252.decode(self.bytes);
+            let inside = unfenced(&symbols);
+            if inside.len() == symbols.len() { symbols } else { inside.to_owned().into() }
+        })
+    }
+}
+
 pub(super) fn identify<T, E: From<ReadError>>(
     bytes: &[u8],
     file: Option<&Path>,
@@ -26,11 +48,12 @@ pub(super) fn identify<T, E: From<ReadError>>(
 ) -> Result<T, E> {
     // A large file that is no replay is refused for that, and not for its size.
     let fits = limits::check_text_size(bytes);
-    let decoded = crate::text::decode(if fits.is_ok() { bytes } else { &bytes[..HEAD_BYTES] });
+    let (decoded, not_unicode) =
+        decode_lossy(if fits.is_ok() { bytes } else { &bytes[..HEAD_BYTES] });
     let text = unfenced(&decoded);
     let start = text.trim_start();
     let head_end = (0..=HEAD_BYTES.min(start.len())).rfind(|&end| start.is_char_boundary(end));
-    let input = Input { bytes, text, head: &start[..head_end.unwrap_or(0)], file };
+    let input = Input { bytes, text, not_unicode, head: &start[..head_end.unwrap_or(0)], file };
     let row = row_of_text(&input)?;
     fits.map_err(ReadError::from)?;
     read(row, &input)
@@ -50,8 +73,13 @@ fn row_of_text(input: &Input) -> Result<&'static Row, ReadError> {
         }
     }
     faint.ok_or_else(|| {
-        let known = LOOK_ALIKES.iter().find(|(start, ..)| input.head.starts_with(start));
-        known.map_or_else(ReadError::not_a_replay, |&(_, kind, words)| ReadError::new(kind, words))
+        match LOOK_ALIKES.iter().find(|(start, ..)| input.head.starts_with(start)) {
+            Some(&(_, kind, words)) => ReadError::new(kind, words),
+            None if input.not_unicode.is_some() => {
+                ReadError::new(ErrorKind::NotAReplay, NOT_EVEN_TEXT)
+            }
+            None => ReadError::not_a_replay(),
+        }
     })
 }
 

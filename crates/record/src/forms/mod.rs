@@ -108,7 +108,10 @@ impl Opened {
 struct Input<'a> {
     bytes: &'a [u8],
     /// The bytes as text, out of any Markdown fence. Empty for a form that is told by its bytes.
+    /// It has `�` for bytes that are not Unicode, so most readers take [`Input::unicode`] instead.
     text: &'a str,
+    #[cfg(feature = "forms")]
+    not_unicode: Option<crate::text::NotUnicode>,
     /// The start of `text`, past any white space.
     head: &'a str,
     file: Option<&'a Path>,
@@ -145,17 +148,22 @@ pub(crate) fn open_screened<E: From<ReadError>>(
         return decode_screened(&head, Some(path), screen);
     }
     #[cfg(feature = "forms")]
-    {
-        let unmarked = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);
-        let start = String::from_utf8_lossy(unmarked);
+    if let Some(start) = utf_8_start(&head) {
         // These files are large, and are the only ones read as a stream.
-        if open_fun::recognises(&start) {
-            let rest = unmarked.chain(file).take(limits::INPUT_BYTES as u64);
-            return Ok(open_fun::read(rest, &start)?);
+        if open_fun::recognises(start) {
+            let whole = head.as_slice().chain(file).take(limits::INPUT_BYTES as u64);
+            return Ok(open_fun::read(whole, start)?);
         }
-        episode::check_for_one_game(&start)?;
+        episode::check_for_one_game(start)?;
     }
     decode_screened(&read_limited(head.chain(file), length)?, Some(path), screen)
+}
+
+/// The start of a file as text, if it is UTF-8 but for a last character that was cut in two.
+#[cfg(feature = "forms")]
+fn utf_8_start(head: &[u8]) -> Option<&str> {
+    let start = head.utf8_chunks().next()?.valid();
+    (head.len() - start.len() < 4).then_some(start)
 }
 
 /// As [`open_screened`], with one system call fewer for a small `.r2048` file. Its checksum shows
@@ -210,7 +218,15 @@ fn identify<T, E: From<ReadError>>(
 ) -> Result<T, E> {
     limits::check_size(bytes.len()).map_err(ReadError::from)?;
     if let Some(row) = FORMS.iter().find(|row| matches!(row.signs, Signs::Bytes(is) if is(bytes))) {
-        return read(row, &Input { bytes, text: "", head: "", file });
+        let input = Input {
+            bytes,
+            text: "",
+            #[cfg(feature = "forms")]
+            not_unicode: None,
+            head: "",
+            file,
+        };
+        return read(row, &input);
     }
     #[cfg(feature = "forms")]
     return in_text::identify(bytes, file, read);

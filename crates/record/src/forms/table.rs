@@ -51,7 +51,7 @@ impl Sign {
 
     /// An episode log starts with its player's name, which may be another form's prefix.
     #[cfg(feature = "forms")]
-    fn by_prefix(input: &Input, recognises: fn(&str) -> bool) -> Self {
+    fn by_prefix(input: &Input, recognises: impl Fn(&str) -> bool) -> Self {
         Self::clear_if(recognises(input.head) && !episode::starts_with_whole_game(input.head))
     }
 }
@@ -86,7 +86,7 @@ pub(super) const FORMS: &[Row] = &[
         extensions: &[],
         signs: Signs::Text(|input| Sign::clear_if(open_fun::recognises(input.head))),
         heading: None,
-        read: |input| open_fun::read(input.text.as_bytes(), input.head),
+        read: |input| open_fun::read(input.unicode()?.as_bytes(), input.head),
         write: None,
         drops: &[Part::NewerSections],
     },
@@ -97,7 +97,7 @@ pub(super) const FORMS: &[Row] = &[
         extensions: &["json"],
         signs: Signs::Text(|input| json::sign(input.head)),
         heading: None,
-        read: |input| Ok(Opened::new(json::decode(input.text)?, Form::Json)),
+        read: |input| Ok(Opened::new(json::decode(input.unicode()?)?, Form::Json)),
         write: Some(|replay| Ok(replay.to_json()?.into_bytes())),
         drops: &[Part::NewerSections],
     },
@@ -106,9 +106,11 @@ pub(super) const FORMS: &[Row] = &[
         form: Form::VerseLegacy,
         name: "legacy",
         extensions: &[],
-        signs: Signs::Text(|input| Sign::by_prefix(input, legacy::recognises)),
+        signs: Signs::Text(|input| {
+            Sign::by_prefix(input, |head| legacy::recognises(head, || input.verse_symbols()))
+        }),
         heading: None,
-        read: |input| legacy::decode(input.text),
+        read: |input| legacy::decode(&input.verse_symbols()),
         write: None,
         drops: &[Part::NewerSections],
     },
@@ -119,7 +121,7 @@ pub(super) const FORMS: &[Row] = &[
         extensions: &["vrs"],
         signs: Signs::Text(|input| Sign::by_prefix(input, vrs::recognises)),
         heading: None,
-        read: |input| vrs::decode(input.text, input.file),
+        read: |input| vrs::decode(&input.verse_symbols(), input.file),
         write: Some(|replay| Ok(replay.to_vrs()?)),
         drops: &[
             Part::Seed,
@@ -145,7 +147,7 @@ pub(super) const FORMS: &[Row] = &[
         extensions: &["rpl1"],
         signs: Signs::Text(|input| Sign::by_prefix(input, rpl1::recognises_text)),
         heading: None,
-        read: |input| rpl1::decode_text(input.text),
+        read: |input| rpl1::decode_text(input.unicode()?),
         write: Some(rpl1::encode_text),
         drops: NOT_IN_RPL1,
     },
@@ -167,7 +169,7 @@ pub(super) const FORMS: &[Row] = &[
         extensions: &["episode"],
         signs: Signs::Text(|input| Sign::clear_if(episode::recognises(input.head))),
         heading: None,
-        read: |input| episode::decode(input.text),
+        read: |input| episode::decode(input.text, input.not_unicode),
         write: Some(episode::encode),
         drops: &[
             Part::Seed,
@@ -191,7 +193,7 @@ pub(super) const FORMS: &[Row] = &[
         extensions: &["txt", "text"],
         signs: Signs::Text(|input| text::sign(input.head)),
         heading: None,
-        read: |input| Ok(Opened::new(text::decode(input.text)?, Form::Text)),
+        read: |input| Ok(Opened::new(text::decode(input.unicode()?)?, Form::Text)),
         write: Some(|replay| Ok(replay.to_text()?.into_bytes())),
         drops: &[Part::NewerSections],
     },
@@ -202,6 +204,7 @@ pub(super) const FORMS: &[Row] = &[
         extensions: &[],
         signs: Signs::Text(|input| Sign::clear_if(share::has_share_code(input.text))),
         heading: Some(|input| share::heading(input.text)),
+        // A code is ASCII and has a checksum, so the encoding of the chat around it does not matter.
         read: |input| share::decode(input.text),
         write: Some(|replay| Ok(format!("{}\n", replay.to_share_code()).into_bytes())),
         drops: &[Part::Times, Part::Note, Part::Bookmarks, Part::NewerSections],

@@ -21,8 +21,8 @@ use std::io::Read;
 use replay2048_core::{Board, Size};
 
 pub use self::rows::to_rows;
-use crate::ReadError;
 use crate::forms::unfenced;
+use crate::{ReadError, text};
 
 /// The most text that a position is looked for in.
 const MAX_BYTES: usize = 1 << 20;
@@ -49,7 +49,7 @@ impl Position {
 
     /// A sentence for the user on anything that a game from this board will not carry over.
     pub fn notice(&self) -> Option<String> {
-        let score = crate::text::grouped(self.saved_score.filter(|&score| score > 0)?);
+        let score = text::grouped(self.saved_score.filter(|&score| score > 0)?);
         Some(format!("the saved score of {score} is not carried over: a set-up game starts at 0"))
     }
 }
@@ -67,7 +67,7 @@ pub enum PositionError {
     /// The text is longer than 1 MiB.
     #[error("it is larger than 1 MiB, which no board is")]
     TooLong,
-    /// The file or stream failed.
+    /// The file or stream failed, or is not Unicode text.
     #[error(transparent)]
     Unreadable(ReadError),
     /// The text is in one of the forms, and has this mistake.
@@ -90,10 +90,15 @@ fn malformed(mistake: impl fmt::Display) -> PositionError {
 
 /// Reads a board in any of the forms, told by its content. A link is only text: nothing is fetched.
 pub fn read(text: &str) -> Result<Position, PositionError> {
-    if text.len() > MAX_BYTES {
+    read_bytes(text.as_bytes())
+}
+
+fn read_bytes(bytes: &[u8]) -> Result<Position, PositionError> {
+    if bytes.len() > MAX_BYTES {
         return Err(PositionError::TooLong);
     }
-    let text = unfenced(text.trim_start_matches('\u{feff}')).trim();
+    let text = text::decode(bytes).map_err(|error| PositionError::Unreadable(error.into()))?;
+    let text = unfenced(&text).trim();
     // Consoles and chats put quotes around what is copied from them.
     let bare = text.trim_matches(['"', '\'', '`', '<', '>']).trim();
     let board = if bare.starts_with('{') {
@@ -108,15 +113,12 @@ pub fn read(text: &str) -> Result<Position, PositionError> {
     Ok(Position { board, saved_score: None })
 }
 
-/// As [`read`], from a file or stream in any of the encodings that people save text in.
+/// As [`read`], from a file or stream.
 pub fn read_from(source: impl Read) -> Result<Position, PositionError> {
     let mut bytes = Vec::new();
     let outcome = source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
     outcome.map_err(|error| PositionError::Unreadable(error.into()))?;
-    if bytes.len() > MAX_BYTES {
-        return Err(PositionError::TooLong);
-    }
-    read(&crate::text::decode(&bytes))
+    read_bytes(&bytes)
 }
 
 /// The board with these values, row by row, or which of them is no tile.

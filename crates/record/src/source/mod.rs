@@ -17,6 +17,7 @@ pub(crate) use self::place::Place;
 use crate::forms::bundle::{self, Episode, Piece};
 use crate::forms::{self, Screen};
 use crate::limits::{self, LimitError};
+use crate::text::NotUnicode;
 use crate::{ErrorKind, Opened, ReadError};
 
 /// Somewhere that a replay may be read from, with a name to report it by.
@@ -214,6 +215,7 @@ impl Source {
             let content = match piece {
                 Piece::Code(bytes) => bytes.into(),
                 Piece::Episode(episode) => Content::Episode(episode),
+                Piece::NotUnicode => Content::Failed(NotUnicode { line }.into()),
             };
             Self { place: self.place.line(name.into()), content }
         });

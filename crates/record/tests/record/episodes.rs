@@ -80,7 +80,7 @@ fn each_line_is_an_entry_and_a_bad_one_fails_alone() {
     ];
     for end in ["\n", "\r\n", "\r"] {
         let log = [&GAME[30..], GAME, "", GAME, &GAME[..40]].join(end);
-        let utf_16 = log.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf_16 = format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [format!("\u{feff}{log}").into_bytes(), utf_16, log.into_bytes()] {
             assert_eq!(verdicts(Source::reader("log", &bytes[..])), expected);
         }

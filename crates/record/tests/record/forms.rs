@@ -80,7 +80,7 @@ fn the_text_form_reads_as_a_person_would_write_it() {
             expected
         );
     }
-    assert_eq!(read(b"seed: 1\nscore: 20,316\nplayer: Zo\xeb").player(), Some("Zoë"));
+    assert_eq!(read("seed: 1\nscore: 20,316\nplayer: Zoë").player(), Some("Zoë"));
     assert_eq!(read("start: 2B4 2a2\nL=4d4 D=4b3 R=2a4 U=2c3").log(), &listing(tiny().log()));
 }
 

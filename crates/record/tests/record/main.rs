@@ -1,6 +1,7 @@
 //! The crate's behaviour, through its public items.
 
 mod binary;
+mod encodings;
 mod episodes;
 mod foreign;
 mod forms;

@@ -42,7 +42,8 @@ fn rows_are_read_however_they_are_typed() {
     ] {
         assert_eq!(rows_of(text), ROWS);
     }
-    let utf16: Vec<u8> = ROWS.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{ROWS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(to_rows(&position::read_from(&utf16[..]).unwrap().board), ROWS);
 }
 

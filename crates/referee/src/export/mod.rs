@@ -118,7 +118,7 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
 fn manifest_in(folder: &Path) -> Result<Manifest, CheckError> {
     let mut bytes = Vec::new();
     std::fs::File::open(folder.join(MANIFEST))?.take(MANIFEST_BYTES).read_to_end(&mut bytes)?;
-    Manifest::read_signed(&text::decode(&bytes))
+    Manifest::read_signed(&text::decode(&bytes).map_err(io::Error::other)?)
 }
 
 /// Whether the folder has a sound export of some other contest.

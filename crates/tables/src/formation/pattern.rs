@@ -82,7 +82,7 @@ impl Pattern {
     fn from_rows(text: &str) -> Result<Self, ParsePatternError> {
         let mut cells = Vec::new();
         let (mut row_ends, mut gaps) = (Vec::new(), Vec::new());
-        for symbol in text.trim_start_matches('\u{feff}').chars() {
+        for symbol in text.chars() {
             match symbol {
                 'x' | 'X' | '#' => cells.push(true),
                 '.' | '_' => cells.push(false),

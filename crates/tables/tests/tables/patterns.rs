@@ -9,7 +9,7 @@ fn a_pattern_may_be_written_in_many_ways() {
         "###_ ###_ ____ ____",
         "xxx., xxx., ...., ....",
         "x x x . / x x x . / . . . . / . . . .",
-        "\u{feff}x x x .\r\nx x x .\r\n\r\n.\t.\t.\t.\r\n.\u{a0}. . .\r\n",
+        "x x x .\r\nx x x .\r\n\r\n.\t.\t.\t.\r\n.\u{a0}. . .\r\n",
         "xxx./xxx./…./….",
         "..../..xx/..xx/..xx",
     ] {

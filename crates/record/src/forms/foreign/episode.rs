@@ -9,6 +9,7 @@ use replay2048_core::{Board, Direction, Log, Size, Spawn, Variant};
 use super::{from_two_tiles, unsupported};
 use crate::forms::{Form, Opened, WriteError, has_share_code};
 use crate::limits::{self, LimitError};
+use crate::text::NotUnicode;
 use crate::{ErrorKind, ReadError, Replay, Timestamp};
 
 /// The environment that we name in a game that no bot played. Any other marks a game as a bot's.
@@ -50,10 +51,13 @@ fn starts_a_game(line: &[u8]) -> bool {
 }
 
 /// Reads a log of one game.
-pub(crate) fn decode(text: &str) -> Result<Opened, ReadError> {
+pub(crate) fn decode(text: &str, not_unicode: Option<NotUnicode>) -> Result<Opened, ReadError> {
     let mut lines = lines(text);
     match (lines.next(), lines.next()) {
-        (Some((_, line)), None) => decode_line(&text.as_bytes()[line]),
+        (Some((_, line)), None) => match not_unicode {
+            Some(error) => Err(error.into()),
+            None => decode_line(&text.as_bytes()[line]),
+        },
         _ => Err(several_games()),
     }
 }

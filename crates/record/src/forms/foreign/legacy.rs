@@ -1,5 +1,7 @@
 //! The older `replay_...` strings of 2048league and 2048verse: one character for each move.
 
+use std::borrow::Cow;
+
 use replay2048_core::{Direction, Log, Size, Spawn};
 
 use super::{log_of, unknown_symbol, unsupported};
@@ -13,9 +15,12 @@ const HIGH_SYMBOLS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖ
 
 /// The header may also be `replay:` or a bare `replay`, but so may prose. Those count only if
 /// their moves are all legal.
-pub(crate) fn recognises(start: &str) -> bool {
+pub(crate) fn recognises<'a>(start: &str, symbols: impl Fn() -> Cow<'a, str>) -> bool {
     let is_legal = |log: &Log| !log.moves().is_empty() && log.play_out().fault.is_none();
-    start.starts_with("replay_") || decode(start).is_ok_and(|opened| is_legal(opened.replay.log()))
+    start.strip_prefix(HEADER).is_some_and(|rest| {
+        rest.starts_with('_')
+            || decode(&symbols()).is_ok_and(|opened| is_legal(opened.replay.log()))
+    })
 }
 
 pub(crate) fn decode(text: &str) -> Result<Opened, ReadError> {

@@ -11,7 +11,7 @@ use crate::limits::{self, LimitError};
 pub fn read_moves(reader: impl Read) -> Result<Moves, ReadError> {
     let bytes = limits::read_limited(reader, 0)?;
     limits::check_text_size(&bytes)?;
-    let letters = crate::text::decode(&bytes);
+    let letters = crate::text::decode(&bytes)?;
     LimitError::Moves
         .unless(letters.chars().filter_map(Direction::from_char).nth(limits::MOVES).is_none())?;
     letters.parse::<Moves>().map_err(|error| ReadError::at(&letters, error.offset, error))
