@@ -85,6 +85,7 @@ impl fmt::Display for Ending {
                 seal::Ending::Target => "reached the race's tile",
                 seal::Ending::Closed => "the contest closed",
                 seal::Ending::Limit => "stopped at the most moves that the referee allows",
+                seal::Ending::Stopped => "stopped by the organiser",
                 other => other.name(),
             }),
         }

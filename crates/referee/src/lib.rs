@@ -43,4 +43,6 @@ pub use organiser::{Invitation, Overview, Referee};
 pub use standings::{Score, StandingRow};
 #[cfg(feature = "server")]
 pub use store::{Error, uploads::Upload};
-pub use terms::{Count, Listing, ParseCountError, ParseWatchingError, Phase, Terms, Watching};
+pub use terms::{
+    Count, Listing, ParseCountError, ParseWatchingError, Phase, Reset, ResetCause, Terms, Watching,
+};

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::as_text;
 
-/// What a contest is. Only closing it early ever changes them.
+/// What a contest is. Once play has begun, each change to them is a public decision.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Terms {
@@ -93,7 +93,7 @@ pub enum Phase {
     NotOpen,
     /// Now.
     Open,
-    /// Never again.
+    /// No longer, unless the organiser reopens it.
     Closed,
 }
 
@@ -122,6 +122,28 @@ pub struct Listing {
     /// The referee's clock, by which it opens and closes.
     #[serde(with = "as_text")]
     pub now: Moment,
+    /// The latest time that the referee lost attempts under this contest's name.
+    pub reset: Option<Reset>,
+}
+
+/// An organiser's public decision that made the referee forget attempts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reset {
+    /// When it was taken.
+    #[serde(with = "as_text")]
+    pub at: Moment,
+    /// What the organiser did.
+    pub cause: ResetCause,
+}
+
+/// What caused a [`Reset`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ResetCause {
+    /// The referee was restored from a backup.
+    Restore,
+    /// An earlier contest of the same name was deleted.
+    Delete,
 }
 
 /// How a contest ranks its players. It displays as it is parsed: `best`, `mean:3`, `race:2048`.

@@ -27,6 +27,7 @@ const ENDINGS = {
   target: "Target reached",
   closed: "The contest has closed",
   limit: "The move limit was reached",
+  stopped: "The organiser stopped the game",
 };
 const FIRST_PAUSE = 500;
 const LONGEST_PAUSE = 10_000;

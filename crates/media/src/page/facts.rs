@@ -83,6 +83,7 @@ fn ending(excerpt: &Excerpt, seal: Option<&Seal>) -> (&'static str, String) {
         Some(Ending::Target) => ("Target reached", "The race's tile was made"),
         Some(Ending::Closed) => ("Contest closed", "The contest closed"),
         Some(Ending::Limit) => ("Move limit", "Stopped at the referee's limit"),
+        Some(Ending::Stopped) => ("Stopped", "Stopped by the organiser"),
         _ if timeline.reached_target().is_some() => ("Target reached", "The target was made"),
         _ if timeline.end().is_over() => ("Game over", "Game over"),
         _ => ("Unfinished", "Left unfinished"),

@@ -78,11 +78,14 @@ pub enum Ending {
     Closed,
     /// It reached the most moves that the referee allows.
     Limit,
+    /// The organiser ended it: by voiding it, withdrawing the invitation, or restoring a backup.
+    Stopped,
 }
 
 impl Ending {
     /// Every ending that this release knows. Seals name one by its place here, so new ones go last.
-    pub const ALL: &[Self] = &[Self::Over, Self::Resigned, Self::Target, Self::Closed, Self::Limit];
+    pub const ALL: &[Self] =
+        &[Self::Over, Self::Resigned, Self::Target, Self::Closed, Self::Limit, Self::Stopped];
 
     /// One lower-case word.
     pub fn name(self) -> &'static str {
@@ -92,6 +95,7 @@ impl Ending {
             Self::Target => "target",
             Self::Closed => "closed",
             Self::Limit => "limit",
+            Self::Stopped => "stopped",
         }
     }
 }

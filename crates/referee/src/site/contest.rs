@@ -39,7 +39,7 @@ pub(crate) fn contest(
     playing: &[Playing],
     query: &Query,
 ) -> String {
-    let Listing { ref terms, phase, key, now } = *listing;
+    let Listing { ref terms, phase, key, now, .. } = *listing;
     let found: Vec<_> =
         standings.iter().filter(|row| query.wants(&row.placing.entrant.player)).collect();
     let link = |number| query.link_to_page(number);

@@ -20,7 +20,7 @@ impl Contest {
 
     pub(crate) fn listing(self, key: RefereeKey) -> Listing {
         let now = Moment::now();
-        Listing { phase: self.phase(now), terms: self.terms, key, now }
+        Listing { phase: self.phase(now), terms: self.terms, key, now, reset: None }
     }
 
     /// Whether it has closed, and may still have attempts to seal.
