@@ -13,7 +13,8 @@ use crate::stderr;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
     Done,
-    MerelyLegal,
+    /// Nothing is wrong, but a game is merely legal, or its seal is by a key that no one vouched for.
+    Unproven,
     Rejected,
     Trouble,
 }
@@ -24,7 +25,7 @@ impl From<Exit> for ExitCode {
             Exit::Done => 0,
             Exit::Rejected => 1,
             Exit::Trouble => 2,
-            Exit::MerelyLegal => 3,
+            Exit::Unproven => 3,
         })
     }
 }
@@ -33,7 +34,7 @@ impl From<Status> for Exit {
     fn from(status: Status) -> Self {
         match (status.is_pass(), status.is_conclusive()) {
             (true, true) => Self::Done,
-            (true, false) => Self::MerelyLegal,
+            (true, false) => Self::Unproven,
             (false, true) => Self::Rejected,
             (false, false) => Self::Trouble,
         }
@@ -41,8 +42,6 @@ impl From<Status> for Exit {
 }
 
 pub(crate) enum Failure {
-    /// Whoever was reading has seen enough, which is not an error.
-    ClosedPipe,
     Error(Exit, String),
 }
 
@@ -51,13 +50,9 @@ pub(crate) type Outcome<T = Exit> = Result<T, Failure>;
 impl Failure {
     /// Tells the user, and gives the exit code.
     pub(crate) fn report(self) -> Exit {
-        match self {
-            Self::ClosedPipe => Exit::Done,
-            Self::Error(exit, message) => {
-                stderr::error(message);
-                exit
-            }
-        }
+        let Self::Error(exit, message) = self;
+        stderr::error(message);
+        exit
     }
 
     pub(crate) fn trouble(message: impl Display) -> Self {

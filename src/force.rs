@@ -106,7 +106,6 @@ impl Sink<'_> {
 
 fn failed(path: &Path, error: io::Error) -> Failure {
     match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
         io::ErrorKind::AlreadyExists => Failure::trouble_with(path, ALREADY_EXISTS),
         _ => unwritable(path, error),
     }

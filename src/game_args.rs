@@ -9,7 +9,7 @@ use replay2048_record::limits::{self, LimitError};
 use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Demands, Timestamp};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::{board_arg, stderr};
 
 /// Which game: a choice when making one, and a demand when judging one.
@@ -70,7 +70,7 @@ pub(crate) struct EntryArgs {
     #[arg(long, value_name = "KEY")]
     referee: Option<RefereeKey>,
 
-    /// Demand a seal for this contest
+    /// Demand a seal for this contest. Any key can seal for any name, so give --referee too
     #[arg(long, value_name = "NAME")]
     contest: Option<ContestName>,
 }
@@ -83,9 +83,14 @@ impl EntryArgs {
         self.contest.into_iter().fold(demands, Demands::contest)
     }
 
+    /// The exit code if every demand is met. A contest's name proves nothing without its key.
+    pub(crate) fn best_exit(&self) -> Exit {
+        if self.contest.is_some() && self.referee.is_none() { Exit::Unproven } else { Exit::Done }
+    }
+
     /// Warns that a seal was taken on no one's authority.
     pub(crate) fn note_unnamed_referee(&self, has_seal: bool) {
-        if has_seal && self.referee.is_none() {
+        if self.referee.is_none() && (has_seal || self.contest.is_some()) {
             stderr::remark(
                 "note: anyone can make a key and seal a game; --referee KEY demands one that you trust",
             );

@@ -26,7 +26,8 @@ const PRINT_EVERY_BYTES: usize = 32 << 10;
 #[command(after_help = "Example:
   replay2048 verify entries --seed 42 --finished
 
-Exit codes: 0 all verified, 1 some rejected, 2 some unread, 3 some merely legal")]
+Exit codes: 0 all verified, 1 some rejected, 2 some unread, 3 some merely legal, or --contest \
+with no --referee")]
 pub(crate) struct Args {
     #[arg(required = true, value_name = "REPLAY-or-DIR", help = input::REPLAYS_HELP)]
     replays: Vec<PathBuf>,
@@ -57,12 +58,8 @@ impl Args {
         let progress = output::progress(sources.len(), "replays");
         let (mut counts, mut lines) = ([0; STATUSES.len()], String::new());
         let mut has_seal = false;
-        // With no reader left the work still goes on, so that the exit code stays true.
-        let print = |lines: &mut String| match progress
-            .suspend(|| output::bytes(std::mem::take(lines).as_bytes()))
-        {
-            Err(Failure::ClosedPipe) => Ok(()),
-            printed => printed,
+        let print = |lines: &mut String| {
+            progress.suspend(|| output::bytes(std::mem::take(lines).as_bytes()))
         };
         for (report, _) in verify_entries(&sources, &demands, |_, _| output::advance(&progress)) {
             let status = report.status();
@@ -104,7 +101,7 @@ impl Args {
             ));
         }
         input::note_exports(&self.replays);
-        Ok(exit)
+        Ok(exit.max(self.entries.best_exit()))
     }
 }
 

@@ -82,7 +82,7 @@ fn stop_again_and_again(signal: Signal, exit: Option<i32>, times: usize) {
         assert!(moves.starts_with(seen), "a tile was undone");
     }
     sandbox.run("contest export cup out").exits(0);
-    sandbox.run("contest check out").exits(0);
+    sandbox.run("contest check out").exits(3);
 }
 
 #[test]

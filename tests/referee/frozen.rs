@@ -61,6 +61,11 @@ fn the_commands_name_the_key_and_say_when_the_seal_is_lost() {
         sandbox.run(&format!("verify sealed.r2048 --referee {KEY} --contest spring")).exits(0).err,
         ""
     );
+    for command in ["verify", "verify --json", "rank"] {
+        let keyless = sandbox.run(&format!("{command} sealed.r2048 --contest spring")).exits(3);
+        assert!(keyless.err.contains("--referee KEY"), "{keyless:#?}");
+    }
+    sandbox.run(&format!("rank sealed.r2048 --contest spring --referee {KEY}")).exits(0);
     for (arguments, kind) in [
         (format!("sealed.r2048 --referee {}", "0".repeat(64)), "wrong_referee"),
         ("sealed.r2048 --contest autumn".into(), "wrong_contest"),

@@ -181,7 +181,7 @@ fn an_export_has_a_page_for_each_game_that_counts_even_over_an_earlier_one() {
     sandbox.run("contest close cup").exits(0);
     sandbox.run("contest export cup out --force").exits(0);
     assert_eq!(pages(), ["ada-1.html", "bo+2-2.html", "notes.html"]);
-    let check = sandbox.run("contest check out").exits(0);
+    let check = sandbox.run("contest check out").exits(3);
     assert_eq!(check.out, sandbox.run("contest standings cup").out);
 
     let index = file(&sandbox, "out/index.html");

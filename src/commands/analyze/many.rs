@@ -25,7 +25,7 @@ const GRADES: [Grade; 3] = [Grade::Inaccuracy, Grade::Mistake, Grade::Blunder];
 
 pub(super) fn review(batch: &Batch, engine: Engine, is_json: bool) -> Outcome {
     let mut engines = Engines::new(engine);
-    let games = batch.legal_items().filter_map(|item| {
+    let games = batch.legal_items().take_while(|_| !output::is_closed()).filter_map(|item| {
         let engine = batch.keep(batch.aside(|| engines.for_game(&item.name, &item.replay)))?;
         Some((item, engine))
     });

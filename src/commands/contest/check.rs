@@ -11,7 +11,8 @@ use crate::output;
 
 /// Check an exported contest and recompute its standings, with no server
 ///
-/// It exits with 1 if an attempt is missing, or anything is not as the referee signed it.
+/// It exits with 1 if an attempt is missing, or anything is not as the referee signed it. With no
+/// --referee it exits with 3 at best, since anyone can make a key and sign an export.
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The folder that `contest export` wrote
@@ -37,16 +38,7 @@ impl Args {
             let exit = if is_unread { Exit::Trouble } else { Exit::Rejected };
             Failure::Error(exit, format!("{}: {error}", self.folder.display()))
         })?;
-        // With no reader left the check still ends as it should.
-        match super::standings::print(
-            &checked.standings,
-            &checked.terms,
-            checked.phase,
-            self.layout,
-        ) {
-            Err(Failure::ClosedPipe) => {}
-            printed => printed?,
-        }
+        super::standings::print(&checked.standings, &checked.terms, checked.phase, self.layout)?;
         checked.gaps.iter().for_each(output::error);
         let caveat = match checked.phase {
             Phase::Closed => "so any later decision of the organiser's is not in it",
@@ -68,6 +60,6 @@ impl Args {
             "{} checked; no finished attempt is missing",
             counted(checked.games, "sealed game")
         ));
-        Ok(Exit::Done)
+        Ok(if self.referee.is_some() { Exit::Done } else { Exit::Unproven })
     }
 }

@@ -63,6 +63,9 @@ impl Args {
         let mut file = OneFile::start(self, batch)?;
         for (_, game) in self.converted(batch, form) {
             file.write(&game.bytes)?;
+            if file.is_closed() {
+                break;
+            }
             bytes += game.bytes.len();
             tally.add(&game);
             batch.advance();

@@ -39,6 +39,11 @@ impl<'a> OneFile<'a> {
         }
     }
 
+    /// Whether the games go to standard output, and its reader has left.
+    pub(super) fn is_closed(&self) -> bool {
+        matches!(self.sink, Sink::Stdout) && output::is_closed()
+    }
+
     /// With no games, an old file is left as it was. `contents` says in words what was written.
     pub(super) fn finish(self, games: usize, contents: &str) -> Outcome {
         self.check_stop()?;

@@ -41,6 +41,9 @@ impl Args {
         for (piece, rows) in map_in_order(pieces, PIECES_PER_THREAD, |it| it.into_rows(&stop)) {
             heading.take().map(|heading| file.write(heading.as_bytes())).transpose()?;
             file.write(rows.as_bytes())?;
+            if file.is_closed() {
+                break;
+            }
             moves += piece.moves;
             if piece.is_last {
                 games += 1;

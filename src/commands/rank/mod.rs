@@ -17,7 +17,7 @@ use crate::{input, output};
 /// Every entry that is not ranked is listed with its reason. Sizes, rule sets and seeds are ranked
 /// apart. The flags `copy`, `lucky` and `engine` are reasons to look, and never remove an entry.
 ///
-/// The game options are demands, as in verify.
+/// The game options are demands, as in verify. With --contest but no --referee, it exits with 3.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 rank entries --seed 42 --player-from folder --csv")]
@@ -98,7 +98,7 @@ impl Args {
         // After the standings, where a long table will not scroll them away.
         warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));
         input::note_exports(&self.replays);
-        Ok(Exit::Done)
+        Ok(self.entries.best_exit())
     }
 
     fn contest(&self) -> Contest {
