@@ -1,6 +1,9 @@
 //! The `--data` option of `serve`, `contest` and `uploads`.
+//!
+//! A forgotten or mistyped `--data` must not make a second referee, with a second key. So few
+//! commands may create one, and every command says which folder it uses.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use replay2048_record::Library;
 use replay2048_referee::{Error, Referee};
@@ -16,18 +19,50 @@ pub(crate) struct DataFolder {
 }
 
 impl DataFolder {
+    pub(crate) fn path(&self) -> Outcome<PathBuf> {
+        match &self.data {
+            Some(folder) => Ok(folder.clone()),
+            None => Ok(Library::locate()?.root().join("referee")),
+        }
+    }
+
+    /// Opens a referee that already exists.
     pub(crate) fn open(&self) -> Outcome<Referee> {
-        let folder = match &self.data {
-            Some(folder) => folder.clone(),
-            None => Library::locate()?.root().join("referee"),
+        let folder = self.path()?;
+        if Referee::exists(&folder)? {
+            return self.open_or_create();
+        }
+        let cure = match self.data {
+            Some(_) => "check the name, or make one there with `serve --data`",
+            None => "name your data folder with --data, or make one with `serve` or `contest new`",
         };
+        Err(Failure::trouble_with(&folder, format_args!("there is no referee here; {cure}")))
+    }
+
+    /// For a first contest, which may come before the first `serve`. It creates a referee only where
+    /// no name can have been mistyped: in the default folder, or in an empty one.
+    pub(crate) fn open_or_create_if_safe(&self) -> Outcome<Referee> {
+        if self.data.as_deref().is_none_or(is_empty_folder) {
+            self.open_or_create()
+        } else {
+            self.open()
+        }
+    }
+
+    pub(crate) fn open_or_create(&self) -> Outcome<Referee> {
+        let folder = self.path()?;
         let referee = Referee::open(&folder)?;
-        // The name may have been mistyped, and then this key must not be announced.
         if referee.is_new() {
             stderr::note(&folder, "this is a new data folder, with a new key");
+        } else {
+            stderr::note(&folder, "using this data folder");
         }
         Ok(referee)
     }
+}
+
+fn is_empty_folder(path: &Path) -> bool {
+    path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
 }
 
 impl From<Error> for Failure {

@@ -68,7 +68,7 @@ impl Args {
         #[cfg(unix)]
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
             .map_err(crate::failure::Failure::trouble)?;
-        let referee = self.data.open()?;
+        let referee = self.data.open_or_create()?;
         let contests = referee.contests()?;
         let room = if self.no_uploads { 0 } else { self.upload_room.saturating_mul(1 << 20) };
         let server = Server::bind(referee, &self.listen, self.public_url)?.with_upload_room(room);

@@ -28,8 +28,8 @@ impl Server {
     /// With a contest, `spring`.
     fn with(terms: &str) -> (Sandbox, Self) {
         let sandbox = Sandbox::new();
-        sandbox.run(&format!("contest new spring --data data {terms}")).exits(0);
         let server = Self::start(&sandbox, "127.0.0.1:0");
+        sandbox.run(&format!("contest new spring --data data {terms}")).exits(0);
         (sandbox, server)
     }
 

@@ -98,10 +98,8 @@ impl Run {
     /// Checks for exactly one line of error, with these words in it.
     #[track_caller]
     pub(crate) fn fails(self, code: i32, words: &str) {
-        assert!(
-            self.code == code && self.err.contains(words) && self.err.lines().count() == 1,
-            "{self:#?}"
-        );
+        let lines = self.err.lines().filter(|line| !line.ends_with(": using this data folder"));
+        assert!(self.code == code && self.err.contains(words) && lines.count() == 1, "{self:#?}");
     }
 
     pub(crate) fn rows(&self) -> Vec<Value> {

@@ -94,7 +94,7 @@ fn a_connection_that_says_nothing_is_closed() {
 #[test]
 fn open_entry_has_a_limit_that_invitations_do_not() {
     let sandbox = Sandbox::new();
-    sandbox.run("contest list").exits(0);
+    sandbox.run("contest new cup").exits(0);
     let crowd = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 10000)
         INSERT INTO players (contest, name, outline, token_hash, is_invited) SELECT 1, i, i, randomblob(32), 0 FROM n";
     crate::rig::database(&sandbox).execute(crowd, []).unwrap();

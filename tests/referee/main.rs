@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod data_folder;
 mod faults;
 mod frozen;
 mod frozen_site;

@@ -208,12 +208,9 @@ fn a_second_seal_from_a_restored_backup_cannot_stand_in_for_the_first() {
 }
 
 #[test]
-fn a_slip_in_a_folders_name_or_a_players_is_pointed_out() {
+fn a_slip_in_a_players_name_is_pointed_out() {
     let sandbox = Sandbox::new();
     cup(&sandbox, "", "ada");
-    sandbox
-        .run("contest list --data hmoe")
-        .fails(0, "hmoe: this is a new data folder, with a new key");
     let warnings = sandbox.run("contest invite cup Ada").exits(0).err;
     assert!(warnings.contains("looks like another's") && warnings.contains("only on this machine"));
 }

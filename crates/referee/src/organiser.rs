@@ -66,6 +66,11 @@ impl Referee {
         Ok(Self { folder, db })
     }
 
+    /// Whether the folder holds a referee, so that [`Referee::open`] would not create one.
+    pub fn exists(folder: &Path) -> Result<bool, Error> {
+        Folder::exists(folder)
+    }
+
     /// Whether opening it made the data folder's database, so that it has had no contest before.
     pub fn is_new(&self) -> bool {
         self.folder.is_new

@@ -71,7 +71,10 @@ pub(super) enum Action {
 
 impl Action {
     pub(super) fn run(self, data: &DataFolder) -> Outcome {
-        let referee = &data.open()?;
+        let referee = &match self {
+            Self::New(_) => data.open_or_create_if_safe()?,
+            _ => data.open()?,
+        };
         match self {
             Self::New(args) => args.run(referee),
             Self::Invite(args) => args.run(referee),

@@ -55,6 +55,10 @@ impl Folder {
         Ok((Self { path: path.to_owned(), signer, is_new: version == 0 }, db))
     }
 
+    pub(crate) fn exists(path: &Path) -> Result<bool, Error> {
+        path.join(DATABASE).try_exists().map_err(Error::in_file(path))
+    }
+
     pub(crate) fn connect(&self) -> Stored<Connection> {
         connect(&self.path)
     }
