@@ -11,6 +11,7 @@ mod links;
 mod organising;
 mod pages;
 mod protocol;
+mod proxies;
 mod rig;
 #[path = "../cli/sandbox.rs"]
 mod sandbox;

@@ -16,6 +16,7 @@ mod shared;
 mod socket;
 mod syncing;
 mod uploads;
+mod warnings;
 mod watching;
 mod worker;
 
@@ -134,6 +135,7 @@ impl Server {
             game_worker: Worker::start("games", Priority::Low, 128)?,
             census: Default::default(),
             gallery: watching::Gallery::new(watchers.handle().clone()),
+            warnings: Default::default(),
             uploads: uploads::Uploads::new(self.upload_room),
             reviews: reviews::Reviews::start(&folder.path)?,
         });

@@ -14,6 +14,7 @@ use super::reports::Reports;
 use super::reviews::Reviews;
 use super::syncing::Disk;
 use super::uploads::Uploads;
+use super::warnings::Warnings;
 use super::watching::Gallery;
 use super::worker::Worker;
 use crate::BaseUrl;
@@ -42,6 +43,7 @@ pub(super) struct Shared {
     pub(super) census: Census,
     pub(super) gallery: Gallery,
     pub(super) uploads: Uploads,
+    pub(super) warnings: Warnings,
     pub(super) reviews: Reviews,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{Message, WebSocket};
 use axum::response::Response;
 use futures_util::SinkExt;
 use tokio::sync::OwnedSemaphorePermit;
@@ -14,7 +14,7 @@ use tokio::time::timeout;
 use super::allowance::{Allowance, Rate};
 use super::desk::{Job, Line, Out, Said};
 use super::failed::Failed;
-use super::routes::Visit;
+use super::routes::{Handshake, Visit};
 use super::shared::Shared;
 use crate::limits;
 use crate::protocol::{Refusal, RefusalKind, Reply, Request};
@@ -32,7 +32,10 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 /// Closing at once, with input unread, could destroy the last message on its way.
 const LINGER: Duration = Duration::from_secs(1);
 
-pub(super) async fn upgrade(visit: Visit, request: WebSocketUpgrade) -> Result<Response, Failed> {
+pub(super) async fn upgrade(
+    visit: Visit,
+    Handshake(request): Handshake,
+) -> Result<Response, Failed> {
     visit.check_origin()?;
     // The default buffers would take 256 KiB for each player.
     let request = request.read_buffer_size(1 << 10).write_buffer_size(4 << 10);

@@ -3,6 +3,7 @@
 mod api;
 mod assets;
 mod games;
+mod handshake;
 mod pages;
 mod upload;
 mod visit;
@@ -16,6 +17,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 
+pub(super) use self::handshake::Handshake;
 pub(super) use self::visit::Visit;
 use super::failed::Failed;
 use super::shared::Shared;
@@ -42,7 +44,7 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
         .route("/w/{commitment}", get(pages::watch))
         .route("/g/{file}", get(games::page_or_download))
         .route("/assets/{digest}/{name}", get(assets::file))
-        .route("/api/play", get(socket::upgrade))
+        .route("/api/play", get(socket::upgrade).post(handshake::check_origin))
         .route("/api/watch/{commitment}", get(watching::upgrade))
         .route("/api/contests/{name}", get(api::listing))
         .route("/api/contests/{name}/standings", get(api::standings))

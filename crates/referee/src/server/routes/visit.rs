@@ -23,6 +23,8 @@ pub(super) const JSON: &str = "application/json";
 pub(super) const BINARY: &str = "application/octet-stream";
 /// Anything shorter fits in a packet as it is.
 const LEAST_COMPRESSED_BYTES: usize = 1024;
+/// How much of a visitor's header is repeated in a message.
+const MOST_QUOTED_BYTES: usize = 100;
 
 #[derive(Clone)]
 pub(in crate::server) struct Visit {
@@ -65,13 +67,23 @@ impl Visit {
     /// Refuses what another site's page has had a browser send. Programs name no origin.
     pub(in crate::server) fn check_origin(&self) -> Result<(), Failed> {
         let Some(origin) = self.headers.get(header::ORIGIN) else { return Ok(()) };
-        let origin = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
+        let theirs = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
         let public = self.shared.public_url.as_ref().map(BaseUrl::authority);
         let ours = [public, self.header("host"), self.header("x-forwarded-host")];
-        let is_ours = origin.is_some_and(|(_, theirs)| {
+        let is_ours = theirs.is_some_and(|(_, theirs)| {
             ours.into_iter().flatten().any(|ours| is_same_authority(ours, theirs))
         });
-        is_ours.then_some(()).ok_or_else(|| Failed::forbidden("another site's page cannot do this"))
+        if is_ours {
+            return Ok(());
+        }
+        let origin = origin.as_bytes()[..origin.len().min(MOST_QUOTED_BYTES)].escape_ascii();
+        let message = format!(
+            "a page at \"{origin}\" was refused, since the referee's address is {}; if that page is \
+             the referee's own, its organiser must give serve the site's address as --public-url",
+            self.shared.url
+        );
+        self.shared.warnings.wrong_origin.log(&message);
+        Err(Failed::forbidden(&message))
     }
 
     pub(super) fn takes_gzip(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{Message, WebSocket};
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::Response;
@@ -12,6 +12,7 @@ use tokio::time::timeout;
 
 use super::Screen;
 use crate::server::failed::Failed;
+use crate::server::routes::Handshake;
 use crate::server::shared::Shared;
 use crate::server::socket::say_last;
 use crate::store::attempts::{self, Watched};
@@ -23,7 +24,7 @@ const MOST_READ_BYTES: usize = 256;
 pub(in crate::server) async fn upgrade(
     State(shared): State<Arc<Shared>>,
     Path(commitment): Path<String>,
-    request: WebSocketUpgrade,
+    Handshake(request): Handshake,
 ) -> Response {
     let request = request.read_buffer_size(MOST_READ_BYTES).write_buffer_size(0);
     let request = request.max_frame_size(MOST_READ_BYTES).max_message_size(MOST_READ_BYTES);
