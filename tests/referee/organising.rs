@@ -88,7 +88,7 @@ fn the_check_sees_whatever_is_missing_or_changed() {
         assert!(complaint().contains("has changed since the referee signed it"), "{old}");
     }
     sandbox.write("out/contest.json", format!("\u{feff}{}", manifest.replace('\n', "\r\n")));
-    sandbox.run("contest check out").exits(0);
+    sandbox.run("contest check out").exits(3);
     sandbox
         .run(&format!("contest check out --referee {}", "0".repeat(64)))
         .fails(1, "it is signed by the key");
@@ -101,7 +101,7 @@ fn an_export_before_the_close_says_so_and_misses_nothing() {
     let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
     let (mut ada, _) = server.start_attempt("cup", &tokens[0]);
     assert!(sandbox.run("contest export cup out").exits(0).err.contains("has 1 attempt under way"));
-    let check = sandbox.run("contest check out --json").exits(0);
+    let check = sandbox.run("contest check out --json").exits(3);
     assert!(check.err.contains("not final") && check.row()["attempts_used"] == 1);
     sandbox.write("out/games/later.r2048", server.get(&text(&ada.resign()["file"])).1);
     assert!(sandbox.run("contest check out").exits(1).err.contains("sealed after this export"));
@@ -114,7 +114,7 @@ fn an_export_says_when_it_was_made_and_that_the_contest_closed_early() {
     for command in ["close cup", "close lobby", "export cup out"] {
         sandbox.run(&format!("contest {command}")).exits(0);
     }
-    let check = sandbox.run("contest check out").exits(0);
+    let check = sandbox.run("contest check out").exits(3);
     assert!(check.out.contains("closed early") && check.out.contains("was to close at 2100-01-01"));
     assert!(check.err.contains("it was exported at 20"), "{check:?}");
     assert!(String::from_utf8_lossy(&sandbox.read("out/index.html")).contains("Closed early"));
