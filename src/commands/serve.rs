@@ -26,9 +26,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2048")]
     listen: String,
 
-    /// The address that players use, if it is a proxy's; links are made from it
+    /// The address that players use, if it is a proxy's; it is remembered for later starts
     #[arg(long, value_name = "URL")]
     public_url: Option<BaseUrl>,
+
+    /// Forget the public URL, and make links from the address that it listens on
+    #[arg(long, conflicts_with = "public_url")]
+    no_public_url: bool,
 
     #[command(flatten)]
     data: DataFolder,
@@ -71,7 +75,19 @@ impl Args {
         let referee = self.data.open_or_create()?;
         let contests = referee.contests()?;
         let room = if self.no_uploads { 0 } else { self.upload_room.saturating_mul(1 << 20) };
-        let server = Server::bind(referee, &self.listen, self.public_url)?.with_upload_room(room);
+        let remembered = match self.public_url {
+            None if !self.no_public_url => referee.public_url()?,
+            _ => None,
+        };
+        let public_url = self.public_url.or(remembered.clone());
+        let server = Server::bind(referee, &self.listen, public_url)?.with_upload_room(room);
+        if let Some(url) = remembered {
+            output::remark(format_args!(
+                "note: listening on {}, with the public URL {url} as before; --no-public-url \
+                 forgets it",
+                server.address()
+            ));
+        }
         let (url, key) = (server.url().to_string(), server.key().to_string());
         if self.json {
             output::line(output::json(&Greeting {

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod connections;
 mod data_folder;
 mod faults;
 mod frozen;

@@ -6,7 +6,8 @@ use serde_json::Value;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Error, HandshakeError};
 
-use crate::rig::{Server, text};
+use crate::frozen::thawed;
+use crate::rig::{Server, database, text};
 use crate::sandbox::Sandbox;
 
 const ORIGIN: &str = "Origin: https://example.org";
@@ -70,4 +71,50 @@ fn a_visitor_can_neither_flood_the_log_nor_put_controls_in_it() {
 
     server.get("/api/play");
     assert_eq!(logged(&sandbox, "Upgrade").len(), 1, "one kind of warning hides no other");
+}
+
+#[test]
+fn the_public_url_is_remembered_until_it_is_replaced_or_forgotten() {
+    let sandbox = Sandbox::new();
+    let link = |player: &str| {
+        let row = sandbox.run(&format!("contest invite lobby {player} --json")).exits(0).row();
+        text(&row["link"])
+    };
+    let status = |server: &Server| server.request("POST /api/play", &[ORIGIN], b"").status;
+    for (url, player) in [("http://127.0.0.1:8080", "ada"), ("https://example.org/2048", "bo")] {
+        drop(Server::start_with(&sandbox, &["--public-url", url]));
+        let _server = Server::start(&sandbox);
+        assert!(link(player).starts_with(&format!("{url}/c/lobby#")));
+        assert_eq!(logged(&sandbox, &format!("the public URL {url} as before")).len(), 1);
+    }
+
+    let server = Server::start(&sandbox);
+    assert_eq!((status(&server), server.get("/2048/c/lobby").0), (204, 200));
+    sandbox.run("serve --listen 127.0.0.1:0 --no-public-url").fails(2, "another server");
+    drop(server);
+    assert_eq!(status(&Server::start(&sandbox)), 204, "a start that fails forgets nothing");
+
+    drop(Server::start_with(&sandbox, &["--no-public-url"]));
+    let server = Server::start(&sandbox);
+    assert_eq!(status(&server), 403);
+    assert!(link("cy").starts_with(&format!("http://{}/c/lobby#", server.address)));
+}
+
+#[test]
+fn an_earlier_releases_address_is_kept_unless_it_was_only_where_it_listened() {
+    for (url, is_public) in [
+        ("https://example.org/2048", true),
+        ("http://192.168.1.20:2048", true),
+        ("http://127.0.0.1:8080/2048", true),
+        ("http://127.example.org:8080", true),
+        ("http://127.0.0.1:2048", false),
+        ("http://[::1]:2048", false),
+    ] {
+        let sandbox = thawed("referee-v1");
+        database(&sandbox).execute("UPDATE referee SET url = ?", [url]).unwrap();
+        let server = Server::start(&sandbox);
+        let base = if is_public { url.into() } else { format!("http://{}", server.address) };
+        let row = sandbox.run("contest invite lobby newcomer --json").exits(0).row();
+        assert!(text(&row["link"]).starts_with(&format!("{base}/c/lobby#")), "{url}: {row}");
+    }
 }

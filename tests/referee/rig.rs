@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -28,9 +28,13 @@ impl Server {
     }
 
     pub(crate) fn start_with(sandbox: &Sandbox, options: &[&str]) -> Self {
+        Self::start_by(sandbox.command(&[]), sandbox, options)
+    }
+
+    /// `command` runs the binary with the arguments that are added to it.
+    pub(crate) fn start_by(mut command: Command, sandbox: &Sandbox, options: &[&str]) -> Self {
         let log = std::fs::File::options().create(true).append(true).open(sandbox.path("log"));
-        let mut command =
-            sandbox.command(&["serve", "--listen", "127.0.0.1:0", "--json", "--verbose"]);
+        command.args(["serve", "--listen", "127.0.0.1:0", "--json", "--verbose"]);
         let mut child = command.args(options).stderr(log.unwrap()).spawn().unwrap();
         let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let first: Value = serde_json::from_str(&first).unwrap();

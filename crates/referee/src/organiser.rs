@@ -86,6 +86,11 @@ impl Referee {
         Ok(store::url(&self.db)?)
     }
 
+    /// The public URL that the last server on this folder was given, if it had one.
+    pub fn public_url(&self) -> Result<Option<BaseUrl>, Error> {
+        Ok(store::public_url(&self.db)?)
+    }
+
     /// Makes a contest.
     pub fn create(&self, terms: &Terms) -> Result<(), Error> {
         check_terms(terms).map_err(Error::Terms)?;

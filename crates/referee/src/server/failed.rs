@@ -49,6 +49,11 @@ impl Failed {
         )
     }
 
+    pub(super) fn full() -> Self {
+        let words = "the referee has too many connections; try again soon";
+        Self::over_limit(StatusCode::SERVICE_UNAVAILABLE, words)
+    }
+
     pub(super) fn busy() -> Self {
         Self::over_limit(StatusCode::SERVICE_UNAVAILABLE, "the site is busy; try again soon")
     }

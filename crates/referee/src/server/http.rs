@@ -1,4 +1,4 @@
-//! Accepting connections.
+//! Accepting HTTP connections, and ending them without cutting a request short.
 
 use std::io;
 use std::sync::Arc;
@@ -7,13 +7,32 @@ use std::time::Duration;
 use axum::Router;
 use hyper::Request;
 use hyper::body::Incoming;
+use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
 
+use super::capacity::REFUSALS;
+use super::routes;
+use super::warnings::Warning;
 use crate::limits;
+
+/// At this age a connection takes no more requests.
+const MAX_AGE: Duration = Duration::from_secs(300);
+/// The time that its last request then has. Only a client that has stopped reading needs so long.
+const LAST_REQUEST: Duration = Duration::from_secs(300);
+/// A younger connection is not closed to make room, since its first request may be on the way.
+const MIN_AGE: Duration = Duration::from_secs(1);
+/// How long a new connection waits for room. Idle connections will have made way by then.
+const WAIT_FOR_ROOM: Duration = Duration::from_secs(2);
+/// The time that a refused connection has to send its request, and take the answer.
+const REFUSAL: Duration = Duration::from_secs(1);
+/// The time that requests under way have at a stop. Docker kills a process 10 seconds after it.
+const STOP_GRACE: Duration = Duration::from_secs(5);
 
 /// With a queue long enough for every player to reconnect at once.
 pub(super) async fn listen(address: &str) -> io::Result<std::net::TcpListener> {
@@ -25,43 +44,169 @@ pub(super) async fn listen(address: &str) -> io::Result<std::net::TcpListener> {
     socket.listen(limits::OTHER_CONNECTIONS as u32)?.into_std()
 }
 
-pub(super) async fn accept(
+/// Serves up to `most` connections at once, until `stop`. It returns when the requests that were
+/// then under way have been answered, or have run out of time. WebSockets outlive it.
+pub(super) async fn serve(
     listener: std::net::TcpListener,
     routes: Router,
-    mut stop: oneshot::Receiver<()>,
+    most: usize,
+    stop: impl Future,
 ) {
     let listener = TcpListener::from_std(listener).expect("it came from this runtime");
-    let routes = TowerToHyperService::new(routes);
-    let mut http = hyper::server::conn::http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(limits::GREETING).max_buf_size(16 << 10);
-    let (room, mut was_failing) = (Arc::new(Semaphore::new(limits::OTHER_CONNECTIONS)), false);
+    let (state, mut connections) = (watch::Sender::new(State::Normal), JoinSet::new());
+    tokio::select! {
+        () = accept(listener, routes, most, &state, &mut connections) => {}
+        _ = stop => {}
+    }
+    state.send_replace(State::Stopping);
+    let _ = timeout(STOP_GRACE, async { while connections.join_next().await.is_some() {} }).await;
+    connections.shutdown().await;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Normal,
+    /// A new connection found no room.
+    Crowded,
+    Stopping,
+}
+
+/// Counts one HTTP connection, until the last clone is dropped. Each request carries one.
+#[derive(Clone)]
+pub(super) struct Slot {
+    _permit: Arc<OwnedSemaphorePermit>,
+}
+
+/// Room for a number of connections.
+struct Pool {
+    permits: Arc<Semaphore>,
+    patience: Duration,
+    was_full: bool,
+}
+
+impl Pool {
+    fn new(size: usize, patience: Duration) -> Self {
+        Self { permits: Semaphore::new(size).into(), patience, was_full: false }
+    }
+
+    fn is_full(&self) -> bool {
+        self.permits.available_permits() == 0
+    }
+
+    /// After a wait in vain it waits no more until there is room, so that a queue is refused promptly.
+    async fn take(&mut self) -> Option<Slot> {
+        let permits = self.permits.clone();
+        let permit = if self.was_full {
+            permits.try_acquire_owned().ok()
+        } else {
+            timeout(self.patience, permits.acquire_owned()).await.ok().and_then(Result::ok)
+        };
+        self.was_full = permit.is_none();
+        permit.map(|permit| Slot { _permit: permit.into() })
+    }
+}
+
+async fn accept(
+    listener: TcpListener,
+    routes: Router,
+    most: usize,
+    state: &watch::Sender<State>,
+    connections: &mut JoinSet<()>,
+) {
+    let (mut served, mut refused) = (Pool::new(most, WAIT_FOR_ROOM), Pool::new(REFUSALS, REFUSAL));
+    let (refusal, warning) = (routes::when_full(), Warning::default());
+    let enter = |new| state.send_if_modified(|old| std::mem::replace(old, new) != new);
     loop {
-        let next = async { (room.clone().acquire_owned().await, listener.accept().await) };
-        let (place, accepted) = tokio::select! { next = next => next, _ = &mut stop => return };
-        let is_failing = accepted.is_err();
-        match accepted {
-            Ok((stream, peer)) => {
-                // A tile must not wait to share a packet.
-                let _ = stream.set_nodelay(true);
-                let routes = routes.clone();
-                let service = service_fn(move |mut request: Request<Incoming>| {
-                    request.extensions_mut().insert(peer.ip());
-                    routes.call(request)
-                });
-                let serving = http.serve_connection(TokioIo::new(stream), service).with_upgrades();
-                tokio::spawn(async move {
-                    // This ends when the connection becomes a WebSocket, which has limits of its own.
-                    let _ = tokio::time::timeout(5 * limits::SILENCE, serving).await;
-                    drop(place);
-                });
-            }
+        let stream = match listener.accept().await {
+            Ok((stream, _)) => stream,
             Err(error) => {
-                if !was_failing {
-                    tracing::warn!("a connection cannot be accepted: {error}");
-                }
-                tokio::time::sleep(Duration::from_millis(50)).await;
+                warning.log(format_args!("a connection cannot be accepted: {error}"));
+                sleep(Duration::from_millis(50)).await;
+                continue;
+            }
+        };
+        while connections.try_join_next().is_some() {}
+        if served.is_full() {
+            enter(State::Crowded);
+        }
+        if let Some(slot) = served.take().await {
+            enter(State::Normal);
+            let retire = time_to_retire(state.subscribe());
+            connections.spawn(serve_connection(stream, routes.clone(), slot, retire));
+        } else {
+            warning
+                .log(format_args!("a request was refused: all {most} HTTP connections are busy"));
+            // With no room even for that, the connection is just closed.
+            if let Some(slot) = refused.take().await {
+                let refusing = serve_connection(stream, refusal.clone(), slot, sleep(REFUSAL));
+                connections.spawn(async { timeout(REFUSAL, refusing).await.unwrap_or(()) });
             }
         }
-        was_failing = is_failing;
+    }
+}
+
+/// Returns when a connection should take no more requests.
+async fn time_to_retire(mut state: watch::Receiver<State>) {
+    if timeout(MIN_AGE, state.wait_for(|&state| state == State::Stopping)).await.is_err() {
+        let _ = timeout(MAX_AGE - MIN_AGE, state.wait_for(|&state| state != State::Normal)).await;
+    }
+}
+
+/// After `retire`, an idle connection closes at once, and a busy one when it has been answered.
+/// This also ends when the connection becomes a WebSocket, which has limits of its own.
+async fn serve_connection(stream: TcpStream, routes: Router, slot: Slot, retire: impl Future) {
+    let Ok(peer) = stream.peer_addr() else { return };
+    // A tile must not wait to share a packet.
+    let _ = stream.set_nodelay(true);
+    let routes = TowerToHyperService::new(routes);
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        request.extensions_mut().insert(peer.ip());
+        request.extensions_mut().insert(slot.clone());
+        routes.call(request)
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(limits::GREETING).max_buf_size(16 << 10);
+    let connection = http.serve_connection(TokioIo::new(stream), service).with_upgrades();
+    tokio::pin!(connection);
+    tokio::select! {
+        biased;
+        _ = &mut connection => return,
+        _ = retire => connection.as_mut().graceful_shutdown(),
+    }
+    let _ = timeout(LAST_REQUEST, connection).await;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+
+    use axum::routing::post;
+    use tokio::sync::oneshot;
+
+    use super::*;
+
+    #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+    async fn a_connection_that_retires_in_mid_request_answers_it_and_then_closes() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let (stream, _) = listener.accept().await.unwrap();
+        let echo = Router::new().route("/", post(|body: String| async { body }));
+        let slot = Pool::new(1, REFUSAL).take().await.unwrap();
+        let (retire, retired) = oneshot::channel::<()>();
+        let (has_retired, wait_until_retired) = oneshot::channel();
+        tokio::spawn(serve_connection(stream, echo, slot, async {
+            let _ = retired.await;
+            has_retired.send(())
+        }));
+
+        let head = "POST / HTTP/1.1\r\nContent-Length: 4\r\nExpect: 100-continue\r\n\r\n";
+        client.write_all(head.as_bytes()).unwrap();
+        client.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+        drop(retire);
+        wait_until_retired.await.unwrap();
+        client.write_all(b"LDRU").unwrap();
+        let answer = io::read_to_string(client).unwrap();
+        assert!(answer.starts_with("HTTP/1.1 200") && answer.ends_with("LDRU"), "{answer}");
+        assert!(answer.contains("connection: close"), "{answer}");
     }
 }

@@ -5,6 +5,7 @@
 //! disk. Standings, pages, uploads, reviews and watchers have threads of lower priority.
 
 mod allowance;
+mod capacity;
 mod desk;
 mod failed;
 mod http;
@@ -29,6 +30,7 @@ use std::thread;
 use replay2048_record::seal::RefereeKey;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
+use self::capacity::Capacity;
 use self::desk::{Desk, Job};
 pub(crate) use self::playing::Playing;
 use self::shared::Shared;
@@ -58,7 +60,8 @@ impl Server {
 
     /// Listens on an address such as `127.0.0.1:2048`. Port 0 picks a free one.
     ///
-    /// `public_url` is where players reach it, if that is not the address itself.
+    /// `public_url` is where players reach it, if that is not the address itself. It is stored,
+    /// in place of the last [`Referee::public_url`].
     pub fn bind(
         referee: Referee,
         listen: &str,
@@ -75,7 +78,7 @@ impl Server {
         let (address, listener) =
             bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
         let url = public_url.clone().unwrap_or_else(|| url_of(address));
-        let run = store::start_run(&referee.db, &url)?;
+        let run = store::start_run(&referee.db, &url, public_url.as_ref())?;
         Ok(Self {
             referee,
             listener,
@@ -111,11 +114,12 @@ impl Server {
         self.referee.key()
     }
 
-    /// Serves until `wait_for_stop`, which is given a thread of its own, returns.
+    /// Serves until `wait_for_stop`, which is given a thread of its own, returns. Requests that are
+    /// under way then have a few seconds to finish.
     ///
     /// Whatever was answered is on disk by the time that this does.
     pub fn run(self, wait_for_stop: impl FnOnce() + Send + 'static) -> Result<(), Error> {
-        raise_open_file_limit();
+        let capacity = Capacity::of_this_process();
         let Self { referee: Referee { folder, db }, listener, run, runtime, .. } = self;
         let (jobs, queue) = std::sync::mpsc::channel();
         let disk = syncing::Disk::start(folder.log_path())?;
@@ -128,28 +132,32 @@ impl Server {
             disk: disk.clone(),
             reports: reports::Reports::start(folder.connect()?, jobs.clone())?,
             reader: Arc::new(Mutex::new(folder.connect()?)),
+            websockets: Semaphore::new(capacity.websockets),
             players: Semaphore::new(limits::PLAYERS).into(),
             strangers: Semaphore::new(limits::OTHER_CONNECTIONS).into(),
             outgoing: Semaphore::new(OUTGOING_BYTES).into(),
             page_worker: Worker::start("pages", Priority::Reading, 1024)?,
             game_worker: Worker::start("games", Priority::Low, 128)?,
             census: Default::default(),
-            gallery: watching::Gallery::new(watchers.handle().clone()),
+            gallery: watching::Gallery::new(watchers.handle().clone(), capacity.watchers),
             warnings: Default::default(),
             uploads: uploads::Uploads::new(self.upload_room),
             reviews: reviews::Reviews::start(&folder.path)?,
         });
+        let (stop, stopped) = oneshot::channel();
         spawn("stop", move || {
             wait_for_stop();
-            let _ = jobs.send(Job::Stop);
+            let _ = stop.send(());
         })?;
         let _checkpoints = syncing::start_checkpoints(folder.connect()?)?;
         let desk = Desk::new(db, folder.signer, run)?;
-        let (stop_accepting, stopped) = oneshot::channel::<()>();
-        runtime.spawn(http::accept(listener, routes::router(shared), stopped));
+        runtime.spawn(async move {
+            http::serve(listener, routes::router(shared), capacity.http, stopped).await;
+            // Only now, since a request under way may have something to write.
+            let _ = jobs.send(Job::Stop);
+        });
         let outcome = desk.work(&queue);
         let synced = runtime.block_on(disk.sync());
-        drop(stop_accepting);
         watchers.shutdown_background();
         runtime.shutdown_timeout(std::time::Duration::from_secs(1));
         outcome
@@ -183,21 +191,4 @@ fn url_of(mut address: SocketAddr) -> BaseUrl {
         address.set_ip(std::net::Ipv4Addr::LOCALHOST.into());
     }
     format!("http://{address}").parse().expect("an address makes a URL")
-}
-
-/// Many systems start a process with room for only 1,024.
-fn raise_open_file_limit() {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
-        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-        let wanted =
-            (limits::PLAYERS + limits::WATCHERS + 2 * limits::OTHER_CONNECTIONS + 256) as u64;
-        let allowed = maximum.map_or(wanted, |maximum| maximum.min(wanted));
-        if current.is_some_and(|current| current < allowed) {
-            // Failing that, fewer players can connect, and `accept` says so.
-            let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(allowed), maximum });
-        }
-    }
 }

@@ -31,6 +31,8 @@ pub(super) struct Shared {
     pub(super) disk: Disk,
     /// For lookups that take no time.
     pub(super) reader: Arc<Mutex<Connection>>,
+    /// A permit for each open WebSocket, of any kind.
+    pub(super) websockets: Semaphore,
     pub(super) players: Arc<Semaphore>,
     pub(super) strangers: Arc<Semaphore>,
     /// A permit for each byte of the answers that are on their way out.

@@ -30,17 +30,13 @@ const AHEAD: Rate = Rate {
 };
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 /// Closing at once, with input unread, could destroy the last message on its way.
-const LINGER: Duration = Duration::from_secs(1);
+pub(super) const LINGER: Duration = Duration::from_secs(1);
 
-pub(super) async fn upgrade(
-    visit: Visit,
-    Handshake(request): Handshake,
-) -> Result<Response, Failed> {
+pub(super) async fn upgrade(visit: Visit, handshake: Handshake) -> Result<Response, Failed> {
     visit.check_origin()?;
     // The default buffers would take 256 KiB for each player.
-    let request = request.read_buffer_size(1 << 10).write_buffer_size(4 << 10);
-    let request = request.max_frame_size(MOST_READ_BYTES).max_message_size(MOST_READ_BYTES);
-    Ok(request.on_upgrade(|socket| serve(socket, visit.shared)))
+    let handshake = handshake.buffer_sizes(1 << 10, 4 << 10).max_message_size(MOST_READ_BYTES);
+    Ok(handshake.accept(|socket| serve(socket, visit.shared)))
 }
 
 async fn serve(mut socket: WebSocket, shared: Arc<Shared>) {
@@ -84,7 +80,7 @@ fn text(reply: &Reply) -> Message {
 }
 
 fn full() -> Refusal {
-    RefusalKind::Limit.saying("the referee has too many connections; try again soon")
+    Failed::full().refusal
 }
 
 fn over_limit(cause: impl Into<String>) -> End {

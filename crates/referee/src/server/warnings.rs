@@ -14,6 +14,7 @@ const RATE: Rate = Rate { per_second: 1.0 / 60.0, burst: 3 };
 pub(super) struct Warnings {
     pub(super) wrong_origin: Warning,
     pub(super) no_upgrade: Warning,
+    pub(super) full: Warning,
 }
 
 pub(super) struct Warning(Mutex<Allowance>);

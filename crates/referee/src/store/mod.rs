@@ -26,7 +26,8 @@ use crate::{BaseUrl, Terms};
 
 const DATABASE: &str = "referee.sqlite";
 /// The database's `user_version` is the number of these that it has had. None may ever change.
-const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql"), include_str!("3.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("1.sql"), include_str!("2.sql"), include_str!("3.sql"), include_str!("4.sql")];
 /// How long a write waits for another process's.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -176,16 +177,31 @@ pub(crate) fn announce_change(db: &Connection) -> Stored<()> {
 }
 
 /// Makes this the one server that may deal, and gives its number.
-pub(crate) fn start_run(db: &Connection, url: &BaseUrl) -> Stored<i64> {
+pub(crate) fn start_run(
+    db: &Connection,
+    url: &BaseUrl,
+    public_url: Option<&BaseUrl>,
+) -> Stored<i64> {
     let change = begin(db)?;
-    db.execute("UPDATE referee SET run = run + 1, url = ?", [url.to_string()])?;
+    db.execute(
+        "UPDATE referee SET run = run + 1, url = ?, public_url = ?",
+        (url.to_string(), public_url.map(BaseUrl::to_string)),
+    )?;
     let run = counters(db)?.run;
     change.commit()?;
     Ok(run)
 }
 
 pub(crate) fn url(db: &Connection) -> Stored<Option<BaseUrl>> {
-    let url: Option<String> = db.query_one("SELECT url FROM referee", [], |row| row.get(0))?;
+    query_url(db, "SELECT url FROM referee")
+}
+
+pub(crate) fn public_url(db: &Connection) -> Stored<Option<BaseUrl>> {
+    query_url(db, "SELECT public_url FROM referee")
+}
+
+fn query_url(db: &Connection, query: &str) -> Stored<Option<BaseUrl>> {
+    let url: Option<String> = db.query_one(query, [], |row| row.get(0))?;
     url.map(|url| url.parse().map_err(Fault::damaged)).transpose()
 }
 

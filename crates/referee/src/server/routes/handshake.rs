@@ -3,30 +3,79 @@
 use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
-use axum::extract::ws::WebSocketUpgrade;
+use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::response::Response;
+use tokio::time::timeout;
 
 use super::visit::Visit;
 use crate::protocol::RefusalKind;
 use crate::server::failed::Failed;
+use crate::server::http::Slot;
 use crate::server::shared::Shared;
+use crate::server::socket::{LINGER, say_last};
 
 const NOT_A_WEBSOCKET: &str = "the request did not reach the referee as a WebSocket; a proxy in \
     front of it must use HTTP/1.1 and pass on the Upgrade and Connection headers";
 
 /// A request for a WebSocket. Any other request is refused with the usual cause, and logged.
-pub(in crate::server) struct Handshake(pub(in crate::server) WebSocketUpgrade);
+pub(in crate::server) struct Handshake {
+    upgrade: WebSocketUpgrade,
+    shared: Arc<Shared>,
+    http_slot: Option<Slot>,
+}
 
 impl FromRequestParts<Arc<Shared>> for Handshake {
     type Rejection = Failed;
 
     async fn from_request_parts(parts: &mut Parts, shared: &Arc<Shared>) -> Result<Self, Failed> {
-        WebSocketUpgrade::from_request_parts(parts, shared).await.map(Self).map_err(|_| {
+        let Ok(upgrade) = WebSocketUpgrade::from_request_parts(parts, shared).await else {
             shared.warnings.no_upgrade.log(NOT_A_WEBSOCKET);
-            Failed::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, NOT_A_WEBSOCKET)
+            return Err(Failed::new(
+                StatusCode::BAD_REQUEST,
+                RefusalKind::Malformed,
+                NOT_A_WEBSOCKET,
+            ));
+        };
+        Ok(Self { upgrade, shared: shared.clone(), http_slot: parts.extensions.remove() })
+    }
+}
+
+impl Handshake {
+    pub(in crate::server) fn buffer_sizes(self, read: usize, write: usize) -> Self {
+        Self { upgrade: self.upgrade.read_buffer_size(read).write_buffer_size(write), ..self }
+    }
+
+    pub(in crate::server) fn max_message_size(self, bytes: usize) -> Self {
+        Self { upgrade: self.upgrade.max_frame_size(bytes).max_message_size(bytes), ..self }
+    }
+
+    /// Opens the WebSocket, and gives it to `serve` if the server has room for another.
+    pub(in crate::server) fn accept<F: Future<Output = ()> + Send>(
+        self,
+        serve: impl FnOnce(WebSocket) -> F + Send + 'static,
+    ) -> Response {
+        let Self { upgrade, shared, http_slot } = self;
+        upgrade.on_upgrade(async move |socket| match shared.websockets.try_acquire() {
+            Ok(_permit) => {
+                drop(http_slot);
+                serve(socket).await;
+            }
+            // It still counts as an HTTP connection meanwhile.
+            Err(_) => {
+                shared.warnings.full.log("a player or watcher was refused: the server is full");
+                refuse(socket).await;
+            }
         })
     }
+}
+
+/// The refusal goes inside the WebSocket, where a browser can read it.
+async fn refuse(mut socket: WebSocket) {
+    say_last(&mut socket, Failed::full().refusal).await;
+    // Closing with a `hello` unread could destroy the refusal on its way.
+    let _ = timeout(LINGER, async { while let Some(Ok(_)) = socket.recv().await {} }).await;
 }
 
 /// `POST /api/play`. A browser cannot read the answer to a failed handshake, so its page asks here

@@ -2,6 +2,7 @@
 
 mod api;
 mod assets;
+mod full;
 mod games;
 mod handshake;
 mod pages;
@@ -17,6 +18,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 
+pub(super) use self::full::when_full;
 pub(super) use self::handshake::Handshake;
 pub(super) use self::visit::Visit;
 use super::failed::Failed;

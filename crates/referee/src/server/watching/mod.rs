@@ -18,7 +18,6 @@ use tokio::sync::{Semaphore, watch};
 
 pub(super) use self::socket::upgrade;
 use super::shared::{Shared, lock};
-use crate::limits;
 use crate::store::attempts::Watched;
 
 /// A relay outlives its last watcher by up to this long, since starting one replays the game.
@@ -42,8 +41,8 @@ pub(super) struct Gallery {
 }
 
 impl Gallery {
-    pub(super) fn new(runtime: Handle) -> Self {
-        Self { runtime, places: Semaphore::new(limits::WATCHERS).into(), screens: Mutex::default() }
+    pub(super) fn new(runtime: Handle, most_watchers: usize) -> Self {
+        Self { runtime, places: Semaphore::new(most_watchers).into(), screens: Mutex::default() }
     }
 
     fn screens(&self) -> MutexGuard<'_, Screens> {

@@ -24,12 +24,12 @@ const MOST_READ_BYTES: usize = 256;
 pub(in crate::server) async fn upgrade(
     State(shared): State<Arc<Shared>>,
     Path(commitment): Path<String>,
-    Handshake(request): Handshake,
+    handshake: Handshake,
 ) -> Response {
-    let request = request.read_buffer_size(MOST_READ_BYTES).write_buffer_size(0);
-    let request = request.max_frame_size(MOST_READ_BYTES).max_message_size(MOST_READ_BYTES);
-    request.on_upgrade(|socket| async move {
-        shared.gallery.runtime.spawn(serve(socket, shared.clone(), commitment));
+    let handshake = handshake.buffer_sizes(MOST_READ_BYTES, 0).max_message_size(MOST_READ_BYTES);
+    handshake.accept(|socket| async move {
+        // Awaited, so that the socket is counted for as long as it is open.
+        let _ = shared.gallery.runtime.spawn(serve(socket, shared.clone(), commitment)).await;
     })
 }
 
