@@ -289,3 +289,37 @@ impl Request {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use replay2048_record::limits::PLAYER_CHARS;
+
+    use super::*;
+    use crate::limits;
+
+    #[test]
+    fn the_largest_message_is_as_documented() {
+        let spawn = Tile { row: 7, column: 7, tile: 4 };
+        let game = GameSoFar {
+            heading: Heading {
+                // JSON takes six bytes for this character, and no more for any other.
+                player: "\u{1}".repeat(PLAYER_CHARS),
+                size: "8x8".parse().unwrap(),
+                rules: Rules::Classic,
+                attempt: u32::MAX,
+                attempts: Some(NonZeroU32::MAX),
+                commitment: [0; 32],
+            },
+            nonce: [0; 16],
+            start: vec![spawn; 2],
+            moves: vec![Move { direction: Direction::Left, spawn }; limits::MOVES],
+            board: vec![vec![u64::MAX; 8]; 8],
+            score: u64::MAX,
+            elapsed: u64::MAX,
+        };
+        let bytes = serde_json::to_vec(&Reply::Game(game.into())).unwrap().len();
+        // `docs/protocol.md` gives these two figures, and clients set their limits by them.
+        assert_eq!(bytes / limits::MOVES, 56);
+        assert!(bytes <= 16 << 20, "{bytes}");
+    }
+}
