@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use replay2048_analysis::Engine;
 use replay2048_core::Size;
 use replay2048_record::{Library, Replay, Timeline};
 
+use crate::commands::confirm;
 use crate::failure::{Failure, Outcome};
 use crate::{output, perfect_play};
 
@@ -19,6 +20,7 @@ pub(crate) struct Engines {
     equipped: HashMap<Size, Engine>,
     library: Option<Library>,
     stop: Arc<AtomicBool>,
+    marks_unasked: bool,
 }
 
 impl Engines {
@@ -28,6 +30,7 @@ impl Engines {
             equipped: HashMap::new(),
             library: Library::locate().ok(),
             stop: Arc::default(),
+            marks_unasked: false,
         }
     }
 
@@ -36,7 +39,13 @@ impl Engines {
         Self { stop, ..self }
     }
 
-    /// An unfinished game of one's own is marked assisted first, and gets no engine if that fails.
+    /// Takes `--yes`: whether unfinished games are marked assisted without a question.
+    pub(crate) fn assume_yes(self, marks_unasked: bool) -> Self {
+        Self { marks_unasked, ..self }
+    }
+
+    /// An unfinished game of one's own gets an engine only once the user has agreed to mark it
+    /// assisted, and it is marked.
     pub(crate) fn for_game(&mut self, file: &Path, replay: &Replay) -> Outcome<Engine> {
         self.mark_if_in_progress(file, replay)?;
         let size = replay.log().variant().size();
@@ -53,9 +62,27 @@ impl Engines {
         if let Some(entry) = library.find(file)
             && entry.is_spoiled_by_analysis(&Timeline::new(replay.clone()))
         {
+            if !self.marks_unasked {
+                self.ask_to_mark(file)?;
+            }
             library.mark_assisted(&entry).map_err(|error| Failure::trouble_with(file, error))?;
             output::note(file, "the game is not over, so it is now marked assisted");
         }
         Ok(())
+    }
+
+    fn ask_to_mark(&self, file: &Path) -> Outcome<()> {
+        let is_stopped = || self.stop.load(Ordering::Relaxed);
+        let question =
+            format!("{} is not over. Analyse it, and mark it assisted for good?", file.display());
+        let refusal = match if is_stopped() { Some(false) } else { confirm::ask(question) } {
+            Some(true) if !is_stopped() => return Ok(()),
+            Some(_) => "not analysed, and not marked",
+            None => {
+                "this game of yours is not over, so it is not analysed; \
+                 --yes analyses it, and marks it assisted for good"
+            }
+        };
+        Err(Failure::trouble_with(file, refusal))
     }
 }

@@ -18,7 +18,7 @@ pub(crate) const REPLAY_HELP: &str = "A replay file in any form, - for standard 
 pub(crate) const REPLAYS_HELP: &str = "Replay files, folders, zip archives, chat logs, - for \
     standard input, share codes, games' links, last or mine";
 
-const LAST: &str = "last";
+pub(crate) const LAST: &str = "last";
 const MINE: &str = "mine";
 
 /// Whether a word that is no command was meant as a replay, and is not a mistyped command.

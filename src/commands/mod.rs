@@ -3,6 +3,8 @@
 mod analyze;
 mod bot;
 mod compare;
+#[path = "../confirm.rs"]
+pub(crate) mod confirm;
 mod contest;
 mod convert;
 mod drill;

@@ -1,10 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use replay2048_record::text::grouped;
-use replay2048_record::{Form, Replay};
+use replay2048_record::{Form, Library, Replay};
 use replay2048_referee::BaseUrl;
 use replay2048_referee::client::{self, SiteError};
+use replay2048_study::Labels;
 
+use crate::commands::confirm;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
 
@@ -27,6 +29,10 @@ pub(crate) struct Args {
     /// will do
     #[arg(long, value_name = "URL")]
     to: Option<String>,
+
+    /// Publish `last` without asking, even if it is a game that you imported
+    #[arg(long, short, requires = "to")]
+    yes: bool,
 }
 
 impl Args {
@@ -36,10 +42,33 @@ impl Args {
         let site = site.map_err(|error| Failure::trouble(format_args!("--to: {error}")))?;
         let (name, opened) = input::open(&self.replay)?;
         match site {
-            Some(site) => upload(&name, &opened.replay, &site)?,
+            Some(site) => {
+                if !self.yes && self.replay == Path::new(input::LAST) && is_someone_elses(&name) {
+                    confirm_upload(&site)?;
+                }
+                upload(&name, &opened.replay, &site)?;
+            }
             None => print_code(&name, &opened.replay)?,
         }
         Ok(Exit::Done)
+    }
+}
+
+/// Whether the file is one that the library imported, and that the player has not claimed.
+fn is_someone_elses(file: &Path) -> bool {
+    Library::locate().is_ok_and(|library| {
+        let is_claimed = |entry| Labels::read(&library).of(entry).claimed;
+        library.find(file).as_ref().is_some_and(|entry| !entry.is_own() && !is_claimed(entry))
+    })
+}
+
+fn confirm_upload(site: &BaseUrl) -> Outcome<()> {
+    match confirm::ask(format_args!(
+        "Publish the imported game on {site}, with its name and notes?"
+    )) {
+        Some(true) => Ok(()),
+        Some(false) => Err(Failure::trouble("nothing was published")),
+        None => Err(Failure::trouble("nothing was published; --yes publishes the imported game")),
     }
 }
 

@@ -49,19 +49,6 @@ fn a_review_names_the_bad_moves() {
     assert!(marked.iter().all(|row| row["played"] != row["best"] && row["forced"] == false));
 }
 
-#[test]
-fn analysing_ones_own_game_before_its_end_marks_it_assisted() {
-    let sandbox = Sandbox::new();
-    for (name, is_marked) in [("tiny", true), ("daily", false)] {
-        sandbox.write("home/games/mine.r2048", sandbox.read(&format!("replays/{name}.r2048")));
-        assert_eq!(
-            sandbox.run("analyze last --depth 1").exits(0).err.contains("now marked assisted"),
-            is_marked
-        );
-        assert_eq!(sandbox.run("list --json").row()["assisted"], is_marked);
-    }
-}
-
 #[cfg(unix)]
 pub(crate) mod outside {
     use serde_json::Value;

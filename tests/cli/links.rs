@@ -159,3 +159,28 @@ fn the_viewer_opens_at_the_move_of_a_link() {
         crate::pty::Pty::run(&sandbox.path(""), crate::sandbox::BINARY, &script, (80, 24));
     pty.wait_for("Move 12 /");
 }
+
+#[test]
+fn an_imported_game_that_is_last_is_published_only_after_a_yes() {
+    let (sandbox, site) = (Sandbox::new(), Mock::answering("503 Busy", ""));
+    let uploads = |arguments: &str| {
+        sandbox.run(&format!("share {arguments} --to {}", site.url));
+        site.request_lines().len()
+    };
+    sandbox.run("import replays/tiny.r2048").exits(0);
+    assert_eq!(["last", "last --yes", "replays/tiny.r2048"].map(uploads), [0, 1, 1]);
+    let refused = sandbox.run(&format!("share last --to {}", site.url)).exits(2);
+    assert!(refused.err.contains("nothing was published; --yes"), "{refused:#?}");
+    #[cfg(unix)]
+    for (answer, count) in [("\n", 0), ("y\n", 1)] {
+        let script = format!("exec \"$0\" share last --to {}", site.url);
+        let mut pty =
+            crate::pty::Pty::run(&sandbox.path(""), crate::sandbox::BINARY, &script, (200, 24));
+        pty.wait_for("[y/N]");
+        pty.press(answer);
+        pty.wait_for_exit();
+        assert_eq!(site.request_lines().len(), count);
+    }
+    sandbox.run("import --claim replays/tiny.r2048").exits(0);
+    assert_eq!(uploads("last"), 1);
+}

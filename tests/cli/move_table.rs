@@ -94,19 +94,6 @@ fn a_game_with_an_illegal_move_is_named_and_has_no_rows() {
 }
 
 #[test]
-fn worth_marks_ones_own_unfinished_game_assisted_and_so_does_a_batch_review() {
-    for command in ["convert mine out.csv --worth", "analyze home/games"] {
-        let sandbox = Sandbox::new();
-        sandbox.write("home/games/game.r2048", sandbox.read("replays/tiny.r2048"));
-        let is_assisted = || sandbox.run("verify mine --json").row()["assisted"] == true;
-        sandbox.run("convert mine plain.csv").exits(0);
-        assert!(!is_assisted());
-        let run = sandbox.run(&format!("{command} --depth 1")).exits(0);
-        assert!(is_assisted() && run.err.contains("marked assisted"), "{run:#?}");
-    }
-}
-
-#[test]
 fn options_that_do_not_apply_are_refused() {
     let sandbox = Sandbox::new();
     let convert = |rest: &str| sandbox.run(&format!("convert replays/tiny.r2048 {rest}"));

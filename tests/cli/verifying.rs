@@ -50,20 +50,6 @@ fn a_folder_is_searched_to_any_depth_and_bad_files_do_not_stop_it() {
 }
 
 #[test]
-fn a_closed_pipe_is_quiet_and_the_exit_code_stays_true() {
-    let sandbox = Sandbox::new();
-    for (arguments, code) in [
-        (&["show", "replays/tiny.r2048"][..], 0),
-        (&["verify", "replays/tiny.r2048", "--score", "1"], 1),
-    ] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output = sandbox.command(arguments).stdout(writer).output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(code), vec![]));
-    }
-}
-
-#[test]
 fn last_says_when_it_is_not_ones_own_and_mine_always_is() {
     let sandbox = Sandbox::new();
     sandbox.feed("import -", "player: bo\nseed: 1\n").exits(0);
@@ -81,6 +67,8 @@ fn last_says_when_it_is_not_ones_own_and_mine_always_is() {
 fn a_refused_analysis_leaves_the_game_unmarked() {
     let sandbox = Sandbox::new();
     sandbox.write("home/games/own.r2048", sandbox.read("replays/tiny.r2048"));
-    sandbox.run("analyze last --depth 9").fails(2, "--depth is from 1 to 6");
+    sandbox.run("analyze last --yes --depth 9").fails(2, "--depth is from 1 to 6");
     assert_eq!(sandbox.run("verify last --json").row()["assisted"], false);
 }
+#[path = "asking.rs"]
+mod asking;

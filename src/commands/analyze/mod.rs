@@ -28,7 +28,8 @@ use crate::{board_arg, input, output, perfect_play};
 ///
 /// With --board in place of a replay, it gives the worth and the risk of each direction there.
 ///
-/// Analysing an unfinished game of your own in the library marks it assisted.
+/// Analysing an unfinished game of your own in the library marks it assisted, so it asks first.
+/// With no terminal, such a game is refused unless --yes is given.
 #[derive(clap::Args)]
 #[command(
     visible_alias = "analyse",
@@ -58,6 +59,10 @@ pub(crate) struct Args {
     #[command(flatten)]
     jobs: Jobs,
 
+    /// Mark your unfinished games assisted without asking
+    #[arg(long, short, conflicts_with = "board")]
+    yes: bool,
+
     /// Print one JSON object for each game or board, with every move or direction in it
     #[arg(long)]
     json: bool,
@@ -70,12 +75,13 @@ impl Args {
         if let Some(board) = &self.board {
             return self.assess(&board_arg::read(board, self.size)?, engine);
         }
+        let engines = Engines::new(engine).assume_yes(self.yes);
         let batch = match input::only_file(&self.replays).map(input::find).transpose()? {
-            Some(Found::One(name, opened)) => return self.review(&name, opened.replay, engine),
+            Some(Found::One(name, opened)) => return self.review(&name, opened.replay, engines),
             Some(Found::Bundle { entries, .. }) => Batch::of_entries(entries),
             None => Batch::of_arguments(&self.replays),
         };
-        many::review(&batch, engine, self.json)
+        many::review(&batch, engines, self.json)
     }
 
     fn assess(&self, board: &Board, engine: Engine) -> Outcome {
@@ -90,7 +96,7 @@ impl Args {
         Ok(Exit::Done)
     }
 
-    fn review(&self, name: &Path, replay: Replay, engine: Engine) -> Outcome {
+    fn review(&self, name: &Path, replay: Replay, mut engines: Engines) -> Outcome {
         let timeline = Timeline::new(replay);
         match timeline.verdict() {
             Err(illegal @ Rejection::IllegalMove(_)) => {
@@ -99,7 +105,7 @@ impl Args {
             Err(other) => output::note(name, other),
             Ok(_) => {}
         }
-        let engine = Engines::new(engine).for_game(name, timeline.replay())?;
+        let engine = engines.for_game(name, timeline.replay())?;
         let log = timeline.replay().log();
         let progress = output::progress(timeline.moves(), "moves");
         let review = Review::of(log, &engine, || progress.inc(1));

@@ -70,9 +70,13 @@ pub(crate) struct Args {
     speed: Option<f64>,
 
     /// Add each direction's worth to a table. This marks an unfinished game of your own in the
-    /// library assisted
+    /// library assisted, so it asks first
     #[arg(long)]
     worth: bool,
+
+    /// Mark your unfinished games assisted without asking
+    #[arg(long, short, requires = "worth")]
+    yes: bool,
 
     #[command(flatten)]
     depth: Depth,

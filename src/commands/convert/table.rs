@@ -27,7 +27,8 @@ impl Args {
         let engine = self.worth.then(|| self.depth.engine()).transpose()?;
         let mut file = OneFile::start(self, batch)?;
         let stop = file.stop.clone();
-        let mut engines = engine.map(|engine| Engines::new(engine).until(stop.clone()));
+        let mut engines =
+            engine.map(|engine| Engines::new(engine).assume_yes(self.yes).until(stop.clone()));
         let games = batch.legal_items().filter_map(|item| {
             let for_game = |it: &mut Engines| batch.aside(|| it.for_game(&item.name, &item.replay));
             let engine = batch.keep(engines.as_mut().map(for_game).transpose())?;

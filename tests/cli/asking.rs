@@ -1,0 +1,58 @@
+//! No game is marked assisted, and no one else's is published, without a yes.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, columns};
+
+/// Its library has an unfinished game, `begun`, which is the newest, and a finished one.
+fn library() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot --size 2x2 --seed 1 -o home/games").exits(0);
+    sandbox.write("home/games/begun.r2048", sandbox.read("replays/tiny.r2048"));
+    sandbox
+}
+
+fn assisted(sandbox: &Sandbox) -> Value {
+    columns(&sandbox.run("verify home/games --json").rows(), &["assisted"])
+}
+
+#[test]
+fn with_no_terminal_an_unfinished_game_is_refused_and_the_others_go_on() {
+    let sandbox = library();
+    let piped_yes = sandbox.feed("analyze last --depth 1", "y\n");
+    assert_eq!(piped_yes.out, "");
+    piped_yes.fails(2, "--yes analyses it");
+    for command in ["analyze home/games --json", "convert home/games - --to csv --worth"] {
+        let run = sandbox.run(&format!("{command} --depth 1")).exits(2);
+        assert!(run.out.contains("1.r2048") && !run.out.contains("begun"), "{run:#?}");
+        assert!(run.err.contains("left out 1 of 2"), "{run:#?}");
+    }
+    assert_eq!(assisted(&sandbox), json!([[false], [false]]));
+}
+
+#[test]
+fn a_script_says_yes_and_only_the_unfinished_game_is_marked() {
+    for command in ["analyze home/games", "convert home/games - --to csv --worth"] {
+        let sandbox = library();
+        let run = sandbox.run(&format!("{command} --depth 1 --yes")).exits(0);
+        assert!(run.out.contains("begun") && run.err.contains("now marked assisted"), "{run:#?}");
+        assert_eq!(assisted(&sandbox), json!([[false], [true]]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn on_a_terminal_only_a_yes_marks_it() {
+    use crate::pty::Pty;
+    use crate::sandbox::BINARY;
+
+    let sandbox = library();
+    for (answer, is_yes) in [("\n", false), ("n\n", false), ("\x04", false), ("Y\n", true)] {
+        let script = "exec \"$0\" analyze last --depth 1";
+        let mut pty = Pty::run(&sandbox.path(""), BINARY, script, (200, 50));
+        pty.wait_for("mark it assisted for good? [y/N]");
+        pty.press(answer);
+        assert_eq!(pty.wait_for_exit().code(), Some(if is_yes { 0 } else { 2 }));
+        assert_eq!(assisted(&sandbox), json!([[false], [is_yes]]));
+    }
+}
