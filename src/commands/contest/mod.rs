@@ -7,6 +7,8 @@ mod invite;
 mod new;
 #[cfg(feature = "serve")]
 mod organise;
+#[cfg(feature = "serve")]
+mod schedule;
 mod standings;
 
 use replay2048_record::Moment;
@@ -18,7 +20,7 @@ use crate::failure::Outcome;
 /// These work on the referee's data folder, whether or not `serve` is running.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  replay2048 contest new spring --attempts 3 --closes +7d
+  replay2048 contest new spring --attempts 3 --lasts 7d
   replay2048 contest invite spring ada bo
   replay2048 contest standings spring
   replay2048 contest export spring results")]

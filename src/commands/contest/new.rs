@@ -1,5 +1,4 @@
 use std::num::NonZeroU32;
-use std::time::Duration;
 
 use replay2048_core::{Rules, Size};
 use replay2048_record::Moment;
@@ -7,16 +6,15 @@ use replay2048_record::seal::ContestName;
 use replay2048_referee::{Count, Link, Referee, Terms, Watching};
 
 use super::invite::base_url;
-use super::utc;
+use super::schedule;
 use crate::failure::Outcome;
 use crate::output;
 
 /// Make a contest
+///
+/// Unless times are given, it opens at once, and closes at `contest close`.
 #[derive(clap::Args)]
-#[command(
-    after_help = "A TIME is 2026-12-25T18:30:00Z, in UTC unless it has an offset such as +01:00, \
-or is from now: +90s, +30m, +12h, +7d."
-)]
+#[command(after_help = schedule::HELP)]
 pub(super) struct Args {
     /// Letters, digits, - and _
     name: ContestName,
@@ -37,13 +35,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "best|mean:K|race:TILE", default_value_t)]
     count: Count,
 
-    /// When play may start [default: at once]
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    opens: Option<Moment>,
-
-    /// When attempts under way are sealed [default: at `contest close`]
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    closes: Option<Moment>,
+    #[command(flatten)]
+    schedule: schedule::Args,
 
     /// Let anyone join under a name of their choice, and so under several
     #[arg(long)]
@@ -58,28 +51,14 @@ pub(super) struct Args {
     watch: Watching,
 }
 
-fn parse_time(text: &str) -> Result<Moment, &'static str> {
-    const UNITS: [(char, u64); 4] = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)];
-    let from_now = || {
-        let span = text.strip_prefix('+')?;
-        let (count, unit) =
-            UNITS.iter().find_map(|&(letter, unit)| Some((span.strip_suffix(letter)?, unit)))?;
-        Some(
-            Moment::now().after(Duration::from_secs(count.parse::<u64>().ok()?.checked_mul(unit)?)),
-        )
-    };
-    from_now()
-        .or_else(|| text.trim().parse().ok())
-        .ok_or("a time is written 2026-12-25T18:30:00Z, or +30m, +12h, +7d")
-}
-
 impl Args {
     pub(super) fn run(self, referee: &Referee) -> Outcome<()> {
+        let schedule = self.schedule.resolve(None, None, Moment::now())?;
         let mut terms = Terms::new(self.name);
         (terms.size, terms.rules, terms.attempts, terms.count) =
             (self.size, self.rules, self.attempts, self.count);
         (terms.opens, terms.closes, terms.open_entry, terms.bots) =
-            (self.opens, self.closes, self.open_entry, self.bots);
+            (schedule.opens, schedule.closes, self.open_entry, self.bots);
         terms.watch = self.watch;
         referee.create(&terms)?;
         let entry = match terms.open_entry {
@@ -88,14 +67,15 @@ impl Args {
             }
             false => format!("by invitation: replay2048 contest invite {} PLAYER...", terms.name),
         };
-        let time = |moment: Option<Moment>, otherwise: &str| moment.map_or(otherwise.into(), utc);
+        let [opens, closes, lasts] = schedule.lines();
         let lines = [
             ("Contest", terms.name.to_string()),
             ("Game", terms.variant().to_string()),
             ("Ranked by", terms.count.in_words()),
             ("Attempts", terms.attempts.map_or("no limit".into(), |attempts| attempts.to_string())),
-            ("Opens", time(terms.opens, "at once")),
-            ("Closes", time(terms.closes, "when you close it")),
+            opens,
+            closes,
+            lasts,
             ("Entry", entry),
             ("Bots", if terms.bots { "allowed" } else { "not allowed" }.into()),
             ("Watching", terms.watch.in_words()),
