@@ -158,6 +158,21 @@ fn the_front_page_lists_open_contests_first() {
 }
 
 #[test]
+fn an_exports_files_have_names_that_any_host_keeps() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "张伟 章伟 _ada .bo"), Server::start(&sandbox));
+    for token in &tokens {
+        server.start_attempt("cup", token).0.resign();
+    }
+    sandbox.run("contest export cup out").exits(0);
+    for stem in ["zhang-wei-p1", "zhang-wei-p2", "ada-p3", "bo-p4"] {
+        assert!(sandbox.path(&format!("out/games/{stem}-1.r2048")).is_file(), "{stem}");
+        assert!(file(&sandbox, "out/index.html").contains(&format!("\"pages/{stem}-1.html\"")));
+    }
+    sandbox.run(&format!("contest check out --referee {}", server.key)).exits(0);
+}
+
+#[test]
 fn an_export_has_a_page_for_each_game_that_counts_even_over_an_earlier_one() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "--size 3x3", "ada Bo"), Server::start(&sandbox));
@@ -171,7 +186,7 @@ fn an_export_has_a_page_for_each_game_that_counts_even_over_an_earlier_one() {
         server.start_attempt("cup", token).0.resign();
     }
     sandbox.run("contest export cup out").exits(0);
-    assert_eq!(pages(), ["ada-1.html", "bo+2-1.html"]);
+    assert_eq!(pages(), ["ada-1.html", "bo-p2-1.html"]);
     assert!(file(&sandbox, "out/index.html").contains("Not final"));
 
     sandbox.write("out/pages/notes.html", "the organiser's own");
@@ -180,7 +195,7 @@ fn an_export_has_a_page_for_each_game_that_counts_even_over_an_earlier_one() {
     sandbox.run("contest reinstate cup ada").exits(0);
     sandbox.run("contest close cup").exits(0);
     sandbox.run("contest export cup out --force").exits(0);
-    assert_eq!(pages(), ["ada-1.html", "bo+2-2.html", "notes.html"]);
+    assert_eq!(pages(), ["ada-1.html", "bo-p2-2.html", "notes.html"]);
     let check = sandbox.run("contest check out").exits(3);
     assert_eq!(check.out, sandbox.run("contest standings cup").out);
 
@@ -190,15 +205,15 @@ fn an_export_has_a_page_for_each_game_that_counts_even_over_an_earlier_one() {
     for words in ["Final standings", "<bdi>mistake</bdi>", "was reinstated", &command] {
         assert!(index.contains(words), "{words}");
     }
-    let game = file(&sandbox, "out/pages/bo+2-2.html");
-    assert!(game.contains("\"../games/bo%2B2-2.r2048\""));
+    let game = file(&sandbox, "out/pages/bo-p2-2.html");
+    assert!(game.contains("\"../games/bo-p2-2.r2048\""));
     for (folder, page) in [("out", index), ("out/pages", game)] {
         assert!(page.contains("Content-Security-Policy") && !page.contains("type=\"module\""));
         let links = [values(&page, " href=\""), values(&page, " src=\"")].concat();
         for link in
             links.iter().filter(|link| !link.starts_with(['#']) && !link.starts_with("data:"))
         {
-            let path = sandbox.path(&format!("{folder}/{}", link.replace("%2B", "+")));
+            let path = sandbox.path(&format!("{folder}/{link}"));
             assert!(path.is_file(), "{link}");
         }
     }

@@ -1,5 +1,7 @@
 //! Checking an exported contest, with no server and no database.
 
+#[cfg(feature = "server")]
+mod file_names;
 pub(crate) mod manifest;
 #[cfg(feature = "server")]
 mod pages;

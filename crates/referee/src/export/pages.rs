@@ -64,11 +64,11 @@ fn write_game(
     hosted.assets = format!("../{ASSETS}/");
     (hosted.home, hosted.contest) = (Some(index.clone()), Some(index));
     hosted.referee = Some(manifest.key);
-    hosted.downloads = vec![("Sealed game".into(), format!("../{}", link(&source)))];
+    hosted.downloads = vec![("Sealed game".into(), format!("../{source}"))];
     hosted.flags = game.findings.get_or_insert_with(|| standings::findings(&replay)).clone();
     let file = folder.join(&page);
     fs::write(&file, hosted.page(&Timeline::new(replay))).map_err(Error::in_file(file))?;
-    Ok(link(&page))
+    Ok(page)
 }
 
 /// An earlier export may have left pages for games that have been bettered since.
@@ -82,7 +82,7 @@ fn remove_outdated(
     let pages = manifest.players.iter().flat_map(|player| {
         (1..=player.sealed.len() as u32).map(|attempt| page_file(&stems[&player.player], attempt))
     });
-    for file in pages.filter(|page| !linked.contains(&link(page))).map(|page| folder.join(page)) {
+    for file in pages.filter(|page| !linked.contains(page)).map(|page| folder.join(page)) {
         match fs::remove_file(&file) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                 return Err(Error::in_file(file)(cause));
@@ -95,9 +95,4 @@ fn remove_outdated(
 
 fn page_file(stem: &str, attempt: u32) -> String {
     format!("{PAGES}/{stem}-{attempt}.html")
-}
-
-/// Some hosts take a `+` in a path for a space. A stem has no other character that needs escaping.
-fn link(file: &str) -> String {
-    file.replace('+', "%2B")
 }

@@ -8,6 +8,7 @@ use replay2048_record::seal::Signer;
 use replay2048_record::{Moment, Overwrite, write_file};
 use rusqlite::Connection;
 
+use super::file_names::file_stem;
 use super::manifest::{Manifest, Player, VERSION};
 use super::{GAMES, MANIFEST, check_command};
 use crate::standings::Placing;
@@ -73,14 +74,6 @@ pub(super) fn replace(file: &Path, contents: impl AsRef<[u8]>) -> Result<(), Err
 /// From the export's folder.
 pub(super) fn game_file(stem: &str, attempt: u32) -> String {
     format!("{GAMES}/{stem}-{attempt}.r2048")
-}
-
-/// Safe on any system, and different for each player even where case is ignored.
-fn file_stem(id: i64, player: &str) -> String {
-    let is_safe = |symbol: char| matches!(symbol, 'a'..='z' | '0'..='9' | '_');
-    let safe: String =
-        player.to_ascii_lowercase().chars().map(|it| if is_safe(it) { it } else { '_' }).collect();
-    if safe == player { safe } else { format!("{safe}+{id}") }
 }
 
 fn guide(manifest: &Manifest) -> String {

@@ -1,0 +1,52 @@
+//! What a player's files are called in an export.
+//!
+//! A name has only small ASCII letters, digits, `_` and `-`, and starts with a letter or a digit. So
+//! Jekyll publishes it, a URL needs no escapes for it, and no file system folds or normalizes it.
+//! The attempt's number always follows, which keeps it from being a Windows device such as `con`.
+
+/// Windows limits a whole path to 260 characters.
+const LONGEST: usize = 40;
+
+/// The start of the player's file names, which differs for each `id`.
+///
+/// A name that is safe already is kept: `ada`. Any other is spelled in ASCII, and the id is added:
+/// `zhang-wei-p3`. Only the second kind has a `-`, so the two kinds cannot collide.
+pub(super) fn file_stem(id: i64, player: &str) -> String {
+    let is_safe = |symbol: char| matches!(symbol, 'a'..='z' | '0'..='9' | '_');
+    if (1..=LONGEST).contains(&player.len())
+        && player.chars().all(is_safe)
+        && !player.starts_with('_')
+    {
+        return player.to_owned();
+    }
+    let mut ascii = deunicode::deunicode_with_tofu(player, " ").replace('\'', "");
+    ascii.truncate(LONGEST);
+    let words = ascii.split(|symbol: char| !symbol.is_ascii_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let readable = if words.is_empty() { "player".into() } else { words.join("-") };
+    format!("{}-p{id}", readable.to_ascii_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_host_keeps_the_name_and_it_can_be_read() {
+        for (player, stem) in [
+            ("ada_2", "ada_2"),
+            ("Ada", "ada-p3"),
+            ("张伟", "zhang-wei-p3"),
+            ("Иван", "ivan-p3"),
+            ("Zoe\u{308} O’Brien", "zoe-obrien-p3"),
+            ("_ada", "ada-p3"),
+            ("#.~a+b%20/..\\c:", "a-b-20-c-p3"),
+            ("...", "player-p3"),
+            ("ada-p3", "ada-p3-p3"),
+        ] {
+            assert_eq!(file_stem(3, player), stem);
+        }
+        assert_eq!(file_stem(3, &"a".repeat(64)), "a".repeat(LONGEST) + "-p3");
+        assert!(file_stem(3, &"张".repeat(64)).len() <= LONGEST + 3);
+    }
+}
