@@ -16,8 +16,9 @@ export class Player {
   #messages;
   #turns = 0;
 
-  constructor(address) {
-    this.#socket = new WebSocket(`${address.replace("http", "ws")}/api/play`);
+  /** `options` are those of the socket, such as `ca`. */
+  constructor(address, options) {
+    this.#socket = new WebSocket(`${address.replace("http", "ws")}/api/play`, options);
     // A test may kill the server; whoever waits for a message hears of it.
     this.#socket.on("error", () => {});
     this.#messages = on(this.#socket, "message", { close: ["close"] });

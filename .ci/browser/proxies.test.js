@@ -1,0 +1,108 @@
+// The examples in docs/serving.md, in the real programs.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { playMoves, resign, start } from "./play-support.js";
+import { inChromium, run, sample, scratchPath, until } from "./rig.js";
+import { BINARY, ENVIRONMENT } from "./rig/binary.js";
+import { Player } from "./rig/player.js";
+import { edited, examples, isInstalled, serveBehind, TRUSTING } from "./rig/real-proxy.js";
+import { untilText } from "./rig/text.js";
+
+const PUPILS = 150;
+
+/** Registers a test in Chromium, or a skipped one if the program is missing. */
+function using(program, name, body) {
+  if (isInstalled(program)) inChromium(`${program}: ${name}`, body);
+  else test(`${program}: ${name}`, { skip: `${program} is not installed` });
+}
+
+/** Connects players through the proxy, all from one address, and starts their attempts. */
+function seatPupils(site, certificate, t) {
+  const names = Array.from({ length: PUPILS }, (_, index) => `pupil ${index}`);
+  const rows = site.organise("invite", "spring", ...names, "--json").trim();
+  const seat = async (row) => {
+    const player = new Player(site.url, { ca: readFileSync(certificate) });
+    t.after(() => player.leave());
+    const { link } = JSON.parse(row);
+    assert.ok(link.startsWith(`${site.url}/c/spring#`), link);
+    await player.join(link);
+    await player.start();
+    return player;
+  };
+  return Promise.all(rows.split("\n").map(seat));
+}
+
+async function upload(page, path) {
+  await (await page.$("[type=file]")).uploadFile(path);
+}
+
+for (const program of ["nginx", "caddy"]) {
+  for (const hasPrefix of [false, true]) {
+    using(program, `a school plays${hasPrefix ? " below a path" : ""}`, async (rig) => {
+      rig.allow(/422/);
+      const { site, certificate } = await serveBehind(program, rig, { hasPrefix });
+      const address = site.contest("spring", "--bots", "--size", "3x4");
+      const pupils = await seatPupils(site, certificate, rig.t);
+
+      const page = await rig.open(site.invite("spring", "ada"), TRUSTING);
+      await start(page);
+      await playMoves(page, 3);
+      await resign(page);
+
+      await page.goto(`${site.url}/w/${pupils[0].last.game.commitment}`);
+      await untilText(page, "#state", "Live");
+      await Promise.all(pupils.map((pupil) => pupil.play(5)));
+      await untilText(page, "#moves", "5");
+
+      await page.goto(site.url);
+      assert.equal(page.url(), `${site.url}/`);
+      const largest = scratchPath("largest.txt");
+      writeFileSync(largest, Buffer.alloc(8 << 20, "?"));
+      await upload(page, largest);
+      await untilText(page, "#upload .failure", "That is not a replay.");
+      await upload(page, sample("tiny.r2048"));
+      await until(page, (url) => location.href.startsWith(url), `${site.url}/g/`);
+
+      const env = { ...ENVIRONMENT, SSL_CERT_FILE: certificate };
+      const bot = ["bot", "--depth", "1", "--contest", site.invite("spring", "robot")];
+      execFileSync(BINARY, bot, { env, stdio: "pipe" });
+
+      await Promise.all(pupils.map((pupil) => pupil.resign()));
+      const standings = site.organise("standings", "spring", "--json").trim().split("\n");
+      assert.equal(standings.length, PUPILS + 2);
+      await page.goto(address);
+      await untilText(page, "#standings", "robot");
+      assert.doesNotMatch(site.log, /refused|Upgrade/);
+    });
+  }
+
+  using(program, "the site works with no public URL", async (rig) => {
+    const { site } = await serveBehind(program, rig, { hasPublicUrl: false });
+    const page = await rig.open(site.invite("lobby", "ada"), TRUSTING);
+    await start(page);
+    assert.equal((await playMoves(page, 3)).length, 3);
+  });
+}
+
+using("nginx", "with no Host and no public URL, an upload names the cure", async (rig) => {
+  rig.allow(/403/);
+  const options = { hasPublicUrl: false, without: ["proxy_set_header Host"] };
+  const { site } = await serveBehind("nginx", rig, options);
+  const page = await rig.open(site.url, TRUSTING);
+  await page.type("#replay", run(["share", sample("tiny.r2048")]));
+  await page.click("#upload .primary");
+  await untilText(page, "#upload .failure", "--public-url");
+  assert.match(site.log, /was refused.*--public-url/);
+});
+
+test("systemd finds no fault in the unit", { skip: !isInstalled("systemd-analyze") }, () => {
+  const unit = scratchPath("replay2048.service");
+  writeFileSync(unit, edited(examples("ini")[0], [["/usr/local/bin/replay2048", BINARY]]));
+  const { status, stderr } = spawnSync("systemd-analyze", ["verify", unit], { encoding: "utf8" });
+  // An unknown key is only a warning, and the machine's other units may have their own.
+  assert.deepEqual([status, stderr.includes("replay2048")], [0, false], stderr);
+});
