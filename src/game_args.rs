@@ -38,6 +38,10 @@ impl GameArgs {
         self.seed.or(self.daily.map(|day| day.unwrap_or_else(Timestamp::now).daily_seed()))
     }
 
+    pub(crate) fn is_daily(&self) -> bool {
+        self.daily.is_some()
+    }
+
     pub(crate) fn variant(&self) -> Variant {
         Variant::new(self.size.unwrap_or_default(), self.rules.unwrap_or_default())
     }

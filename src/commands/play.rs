@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use replay2048_record::Overwrite;
+use replay2048_record::{Library, Overwrite};
 use replay2048_tui::{Contest, Play};
 
 use crate::failure::{Failure, Outcome};
@@ -9,6 +9,8 @@ use crate::game_args::{GameArgs, parse_player};
 use crate::{board_arg, input};
 
 /// Start a game at once, recorded into the library
+///
+/// With --daily, a game of that day that you have begun is continued.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 play --daily --player ada -o today.r2048
@@ -60,7 +62,10 @@ impl Args {
         let mut play = match (&self.ghost, self.game.board(self.board.as_deref())?) {
             (Some(ghost), _) => self.race(ghost)?,
             (None, Some(board)) => Play::from_board(board, variant.rules(), seed)?,
-            (None, None) => Play::new(variant, seed),
+            (None, None) => match seed {
+                Some(seed) if self.game.is_daily() => Play::daily(variant, seed),
+                _ => Play::new(variant, seed),
+            },
         };
         if let Some(tile) = self.target {
             play = play.target(tile).map_err(|why| Failure::trouble(format!("--target: {why}")))?;
@@ -71,7 +76,11 @@ impl Args {
         if let Some(player) = &self.player {
             play = play.player(player);
         }
-        if let Some((path, overwrite)) = self.output()? {
+        // The same command again continues the daily, and the file that it wrote is not in the way.
+        let library = Library::locate()?;
+        let has_its_output =
+            self.output.as_ref().is_some_and(|path| play.is_saved_in(path, &library));
+        if !has_its_output && let Some((path, overwrite)) = self.output()? {
             play = play.output(path, overwrite);
         }
         super::open_screens(play)

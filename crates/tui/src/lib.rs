@@ -30,6 +30,7 @@ mod app;
 mod canvas;
 mod colours;
 mod context;
+mod daily;
 mod engines;
 mod farewell;
 mod gauge;

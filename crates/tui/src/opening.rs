@@ -15,6 +15,8 @@ pub(crate) struct Opening {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     SameSeed,
+    /// As `SameSeed`, but only a restart that the player confirms deals its tiles again.
+    Daily,
     /// Each game takes a fresh seed in place of the replay's.
     FreshSeed,
     TakeOver,
@@ -33,6 +35,19 @@ impl Opening {
 
     pub(crate) fn whole_game(variant: Variant, seed: Option<u64>) -> Self {
         Self::like(&Log::seeded(variant, 0), seed)
+    }
+
+    pub(crate) fn daily(variant: Variant, seed: u64) -> Self {
+        Self { kind: Kind::Daily, ..Self::whole_game(variant, Some(seed)) }
+    }
+
+    /// The game before its first move, if it is a daily.
+    pub(crate) fn daily_game(&self) -> Option<&Replay> {
+        self.is_daily().then_some(&self.replay)
+    }
+
+    pub(crate) fn is_daily(&self) -> bool {
+        self.kind == Kind::Daily
     }
 
     /// Another try at what a game set out to do.
@@ -63,9 +78,9 @@ impl Opening {
         self.kind == Kind::TakeOver || self.replay.log().set_up_board().is_some()
     }
 
-    /// The opening of a whole game like this one.
+    /// The opening of a whole game like this one. A daily is followed by fresh tiles.
     pub(crate) fn without_position(&self) -> Self {
-        if self.has_position() {
+        if self.has_position() || self.is_daily() {
             Self::whole_game(self.replay.log().variant(), None)
         } else {
             self.clone()
@@ -76,7 +91,7 @@ impl Opening {
     pub(crate) fn record(&self, is_assisted: bool, context: &mut Context) -> Recording {
         let mut replay = match self.kind {
             Kind::FreshSeed => *Self::again(&self.replay, Some((context.host.fresh_seed)())).replay,
-            Kind::SameSeed | Kind::TakeOver => Replay::clone(&self.replay),
+            Kind::SameSeed | Kind::Daily | Kind::TakeOver => Replay::clone(&self.replay),
         };
         if let Err(limit) = replay.set_player(context.player()) {
             context.complain(format!("Playing with no name: {limit}."));

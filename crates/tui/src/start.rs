@@ -1,14 +1,15 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
 use replay2048_record::{InvalidTarget, Library, Opened, Overwrite, Replay};
 use replay2048_referee::{Link, client};
 use replay2048_study::Goal;
 
-use crate::joining;
 use crate::opening::Opening;
 use crate::options::Options;
+use crate::output_file::OutputFile;
 use crate::screen::Route;
+use crate::{daily, joining};
 
 /// The first screen.
 #[derive(Debug)]
@@ -65,6 +66,11 @@ impl Play {
         Self::opening(Opening::whole_game(variant, seed))
     }
 
+    /// The game of a day, on that day's seed. If the player has begun it, it is continued.
+    pub fn daily(variant: Variant, seed: u64) -> Self {
+        Self::opening(Opening::daily(variant, seed))
+    }
+
     fn opening(opening: Opening) -> Self {
         Self { opening, is_practice: false, ghost: None, player: None, output: None }
     }
@@ -108,6 +114,17 @@ impl Play {
     /// is continued.
     pub fn output(self, path: impl Into<PathBuf>, overwrite: Overwrite) -> Self {
         Self { output: Some((path.into(), overwrite)), ..self }
+    }
+
+    /// Whether it continues a daily that already has this [output](Play::output) file.
+    pub fn is_saved_in(&self, path: &Path, library: &Library) -> bool {
+        let options = Options::load(&Options::path(library)).unwrap_or_default();
+        let game =
+            daily::begun_game(self, self.player.as_ref().unwrap_or(&options.player), library);
+        let output = game.and_then(|game| OutputFile::recall(library, game.path()));
+        output.is_some_and(|output| {
+            !output.was_changed() && std::path::absolute(path).is_ok_and(|path| path == output.path)
+        })
     }
 }
 

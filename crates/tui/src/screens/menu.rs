@@ -92,7 +92,7 @@ impl Item {
             Self::NewGame => Route::NewGame,
             Self::Daily => {
                 let seed = (context.host.date)().daily_seed();
-                Route::Play(Play::new(Variant::default(), Some(seed)).into())
+                Route::Play(Play::daily(Variant::default(), seed).into())
             }
             Self::Library => Route::Library,
             Self::OpenCode => Route::OpenCode,

@@ -35,10 +35,10 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
     Some(match route {
         Route::Menu => Box::new(menu::Menu::default()),
         Route::NewGame => Box::new(new_game::screen()),
-        Route::Play(play) => Box::new(PlayScreen::begin(*play, context)),
+        Route::Play(play) => Box::new(PlayScreen::begin(*play, context)?),
         Route::Continue(entry) => Box::new(PlayScreen::resume(&entry, context)?),
         Route::TakeOver(replay, at) => Box::new(PlayScreen::take_over(&replay, at, context)),
-        Route::Race(ghost) => Box::new(PlayScreen::begin(Play::race(*ghost), context)),
+        Route::Race(ghost) => Box::new(PlayScreen::begin(Play::race(*ghost), context)?),
         Route::Editor(board) => Box::new(editor::Editor::new(board, context)),
         Route::Watch(watch) => Box::new(Viewer::watch(*watch, context)),
         Route::Review(replay, entry) => Box::new(Viewer::review(*replay, entry, context)),

@@ -2,6 +2,7 @@
 
 mod comparing;
 mod contests;
+mod daily;
 mod drilling;
 mod editing;
 mod library;

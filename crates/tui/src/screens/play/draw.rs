@@ -73,6 +73,7 @@ impl PlayScreen {
         let (question, first) = match self.opening.taken_over_at() {
             Some(at) => (format!("Start again from move {}?", grouped(at as u64)), at),
             None if self.is_set_up() => ("Start again from the set-up board?".into(), 0),
+            None if self.opening.is_daily() => ("Play the same tiles again?".into(), 0),
             None => ("Start a new game?".into(), 0),
         };
         let is_stored = self.game().moves() != first;

@@ -21,6 +21,7 @@ use self::speedrun::Speedrun;
 use self::stopwatch::Stopwatch;
 use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::daily;
 use crate::keys::BURST_GAP;
 use crate::opening::Opening;
 use crate::output_file::OutputFile;
@@ -82,8 +83,28 @@ impl PlayScreen {
         Self::new(opening.record(is_assisted, context), opening)
     }
 
-    pub(super) fn begin(play: Play, context: &mut Context) -> Self {
-        context.player = play.player.or(context.player.take());
+    /// `None` if it is a daily that is begun and cannot be continued.
+    pub(super) fn begin(play: Play, context: &mut Context) -> Option<Self> {
+        context.player = play.player.clone().or(context.player.take());
+        match daily::begun_game(&play, context.player(), &context.library) {
+            Some(entry) => Self::resume_daily(&entry, play, context),
+            None => Some(Self::begin_anew(play, context)),
+        }
+    }
+
+    fn resume_daily(entry: &Entry, play: Play, context: &mut Context) -> Option<Self> {
+        const NOTICE: &str = "You have begun this daily, so here is your game.";
+        context.tell(NOTICE);
+        let mut screen = Self::resume(entry, context)?;
+        if let Some((path, overwrite)) = play.output {
+            // This replaces any notice about the game's earlier output file.
+            context.tell(NOTICE);
+            screen.saver = Saver::with_output(Some(OutputFile::new(path, overwrite)));
+        }
+        Some(Self { opening: play.opening, is_practice: play.is_practice, ..screen })
+    }
+
+    fn begin_anew(play: Play, context: &mut Context) -> Self {
         let is_assisted = play.is_practice || play.ghost.is_some();
         if play.ghost.as_ref().is_some_and(|ghost| ghost.origin().lists_spawns()) {
             context.warn_of(&["the ghost has no seed, so you get other tiles than it did".into()]);
@@ -264,7 +285,9 @@ impl PlayScreen {
             }
             (Mode::Paused, ..) => {}
             (_, Event::Char('u') | Event::Key(Key::Backspace), _) => self.undo(context),
-            (_, Event::Char('r') | Event::Key(Key::Enter), _) if is_finished => {
+            (_, Event::Char('r') | Event::Key(Key::Enter), _)
+                if is_finished && !self.opening.is_daily() =>
+            {
                 self.restart(self.opening.clone(), context)
             }
             (_, Event::Char('n'), _) if is_finished => {
