@@ -4,7 +4,7 @@ use std::{fs, io};
 use replay2048_core::Size;
 use replay2048_record::Library;
 use replay2048_record::text::{counted, printable};
-use replay2048_tables::{Cache, Entry, Flaw, Pattern, Subject};
+use replay2048_tables::{Cache, Entry, Flaw, Pattern, Subject, in_units};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -188,15 +188,4 @@ pub(super) fn pattern(text: &str) -> Outcome<Pattern> {
 
 pub(super) fn shown(path: &Path) -> String {
     printable(&path.display().to_string()).into_owned()
-}
-
-/// Bytes in decimal units, to two or three figures.
-pub(super) fn in_units(bytes: u64) -> String {
-    let (mut amount, mut unit) = (bytes as f64 / 1000.0, "kB");
-    for larger in ["MB", "GB", "TB"] {
-        if amount >= 999.5 {
-            (amount, unit) = (amount / 1000.0, larger);
-        }
-    }
-    format!("{amount:.*} {unit}", usize::from(amount < 9.95))
 }

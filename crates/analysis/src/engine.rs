@@ -82,8 +82,18 @@ impl Engine {
         match table {
             Ok((table, notices)) => Some((self.with_table(table), notices)),
             Err(Error::Stopped) => None,
-            Err(error) => Some((self, vec![Notice::NotBuilt(size, error.to_string())])),
+            Err(error) => Some((self, vec![Notice::Estimated(size, error.to_string())])),
         }
+    }
+
+    /// Whether it has a table that has not gone bad.
+    pub fn has_table(&self) -> bool {
+        self.tables.iter().any(|table| table.notice().is_none())
+    }
+
+    /// What to tell the user of tables that have gone bad since they were opened.
+    pub fn table_notices(&self) -> impl Iterator<Item = Notice> {
+        self.tables.iter().filter_map(Exact::notice)
     }
 
     /// How far it looks.

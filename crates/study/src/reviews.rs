@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::Size;
 use replay2048_record::{Library, Timeline};
-use replay2048_tables::{Cache, Notice};
+use replay2048_tables::{Cache, Exact, Notice};
 use serde::{Deserialize, Serialize};
 
 use crate::lines;
@@ -84,6 +84,9 @@ impl Reviews {
     }
 
     /// Caches a review by the default engine, unless it or the game is unfinished.
+    ///
+    /// An estimate on a size that has a table is kept in memory only, so that a later run with the
+    /// table reviews the game again.
     pub fn keep(&mut self, game: &Timeline, review: &Review) {
         let is_whole = game.is_finished() && review.judgements().len() == game.moves();
         let id = game.replay().id().to_string();
@@ -92,7 +95,9 @@ impl Reviews {
         }
         let summary = ReviewSummary::from(review);
         let row = Row(id, summary.accuracy.map(f64::to_bits), summary.marks.clone());
-        let _ = lines::append(&self.library, &path(&self.library), &(&row, row.checksum()));
+        if review.is_exact() || !Exact::covers(game.end().variant().size()) {
+            let _ = lines::append(&self.library, &path(&self.library), &(&row, row.checksum()));
+        }
         self.by_id.insert(row.0, summary);
     }
 
@@ -113,6 +118,11 @@ impl Reviews {
                 judged += 1;
                 progress(judged as f32 / game.moves() as f32)
             });
+            for notice in engine.table_notices().collect::<Vec<_>>() {
+                // The next game opens the table afresh, which builds it again.
+                self.engines.remove(&game.end().variant().size());
+                self.notices.push(notice);
+            }
             self.keep(game, &review);
         }
         self.get(game).filter(|_| game.is_finished())

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_record::{Library, Replay, Timeline, Timestamp};
-use replay2048_study::{Catalogue, Change, Group, Labels, Progress, Reviews};
+use replay2048_study::{Catalogue, Change, Group, Labels, Progress, ReviewSummary, Reviews};
 use replay2048_tables::{Cache, Exact, Notice};
 use tempfile::TempDir;
 
@@ -206,6 +206,18 @@ fn an_unfinished_game_is_not_reviewed_and_an_unfinished_review_is_not_kept() {
     Cache::at(library.tables_folder()).exact("2x3".parse().unwrap(), go_on).unwrap();
     assert_eq!(reviews.review(&game, |_| ControlFlow::Break(())), None);
     assert!(!cache(&library).exists());
+}
+
+#[test]
+fn an_estimate_that_stood_in_for_a_table_is_not_stored() {
+    let ((_home, library), game) = (library(), Timeline::new(lost(3)));
+    let mut reviews = Reviews::read(&library);
+    reviews.keep(&game, &Review::of(game.replay().log(), &Engine::default(), || {}));
+    assert!(reviews.get(&game).is_some(), "this run does not review it again");
+
+    let exact = ReviewSummary::from(&perfect_review(game.replay()));
+    assert_ne!(reviews.get(&game), Some(&exact));
+    assert_eq!(Reviews::read(&library).review(&game, go_on), Some(&exact));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::numbering::{Layer, Numbering};
 use crate::packed::{self, Grid, Packed, SPAWNS};
-use crate::{Error, block, file};
+use crate::{Error, block, file, room};
 
 /// How many blocks are valued between writes, and between reports of progress.
 pub(crate) const BATCH_BLOCKS: usize = 256;
@@ -18,6 +18,11 @@ pub(crate) const BATCH_BLOCKS: usize = 256;
 /// What differs between the kinds of table.
 pub(crate) trait Puzzle: Sync {
     fn grid(&self) -> &Grid;
+
+    /// Comes before any of the layer's boards are asked for.
+    fn start_layer(&mut self, _layer: &Layer) -> io::Result<()> {
+        Ok(())
+    }
 
     /// Visits the boards to be valued among these places, in rising order. Each has an empty cell,
     /// and every board that `best` asks about must be among them.
@@ -37,7 +42,7 @@ pub(crate) fn report(progress: impl Fn(f32) -> ControlFlow<()>, done: f32) -> Re
 }
 
 pub(crate) fn write_table(
-    puzzle: &impl Puzzle,
+    mut puzzle: impl Puzzle,
     numbering: &Numbering,
     mut writer: file::Writer<impl Write>,
     progress: impl Fn(f32) -> ControlFlow<()>,
@@ -47,8 +52,9 @@ pub(crate) fn write_table(
     let all_work = layers().map(|layer| puzzle.work(&layer)).sum::<usize>() as f64;
     let mut work_done = 0.0;
     // Never cleared: a place is read only after it was written for the layer in question.
-    let mut values = [zeros(longest)?, zeros(longest)?, zeros(longest)?];
+    let mut values = [room::zeros(longest)?, room::zeros(longest)?, room::zeros(longest)?];
     for layer in layers() {
+        puzzle.start_layer(&layer)?;
         values.rotate_right(1);
         let [current, after_two, after_four] = &mut values;
         let above = [
@@ -61,20 +67,16 @@ pub(crate) fn write_table(
             let blocks = values.par_chunks_mut(block::PLACES).with_max_len(1).enumerate();
             let blocks = blocks.map(|(block, values)| {
                 let start = (batch * BATCH_BLOCKS + block) * block::PLACES;
-                value_block(puzzle, &layer, &above, start, values)
+                value_block(&puzzle, &layer, &above, start, values)
             });
-            blocks.collect::<Vec<_>>().iter().try_for_each(|block| writer.push(block))?;
+            blocks
+                .collect::<io::Result<Vec<_>>>()?
+                .iter()
+                .try_for_each(|block| writer.push(block))?;
             report(&progress, (work_done / all_work) as f32)?;
         }
     }
     Ok(writer.finish()?)
-}
-
-fn zeros(length: usize) -> io::Result<Vec<f32>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(length)?;
-    values.resize(length, 0.0);
-    Ok(values)
 }
 
 fn value_block<P: Puzzle>(
@@ -83,8 +85,8 @@ fn value_block<P: Puzzle>(
     above: &[(Layer, &[f32]); 2],
     start: usize,
     values: &mut [f32],
-) -> Vec<u8> {
-    let mut block = block::Builder::new();
+) -> io::Result<Vec<u8>> {
+    let mut block = block::Builder::new()?;
     puzzle.boards(layer, start..start + values.len(), |place, board| {
         let (mut total, mut cells) = (0.0, 0.0);
         for cell in packed::each(puzzle.grid().empty_cells(board)) {

@@ -3,6 +3,10 @@
 //! A block is a bit for each group of eight places, set if any of them has a value; then a byte for
 //! each such group, with a bit for each place; then the values. One with no values has no bytes.
 
+use std::io;
+
+use crate::room;
+
 pub(crate) const PLACES: usize = 1 << 15;
 const SUMMARY_BYTES: usize = PLACES / 64;
 pub(crate) const MAX_BYTES: usize = SUMMARY_BYTES + PLACES / 8 + PLACES * size_of::<f32>();
@@ -13,8 +17,9 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub(crate) fn new() -> Self {
-        Self { groups: vec![0; PLACES / 8], values: Vec::new() }
+    pub(crate) fn new() -> io::Result<Self> {
+        let values = room::reserve(PLACES * size_of::<f32>())?;
+        Ok(Self { groups: room::zeros(PLACES / 8)?, values })
     }
 
     /// Places must come in rising order.
@@ -24,18 +29,18 @@ impl Builder {
         self.values.extend_from_slice(value);
     }
 
-    pub(crate) fn finish(self) -> Vec<u8> {
+    pub(crate) fn finish(self) -> io::Result<Vec<u8>> {
         if self.values.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        let mut block = Vec::with_capacity(SUMMARY_BYTES + PLACES / 8 + self.values.len());
+        let mut block = room::reserve(SUMMARY_BYTES + PLACES / 8 + self.values.len())?;
         block.resize(SUMMARY_BYTES, 0);
         for (group, &places) in self.groups.iter().enumerate().filter(|&(_, &it)| it != 0) {
             block[group / 8] |= 1 << (group % 8);
             block.push(places);
         }
         block.extend(self.values);
-        block
+        Ok(block)
     }
 }
 
@@ -55,5 +60,7 @@ fn rank(bits: &[u8], bit: usize) -> Option<usize> {
 }
 
 fn count_ones(bytes: &[u8]) -> usize {
-    bytes.iter().map(|byte| byte.count_ones()).sum::<u32>() as usize
+    let (words, rest) = bytes.as_chunks();
+    let in_words = words.iter().map(|&word| u64::from_le_bytes(word).count_ones());
+    in_words.chain(rest.iter().map(|byte| byte.count_ones())).sum::<u32>() as usize
 }

@@ -5,6 +5,8 @@ use std::{fmt, io};
 
 use replay2048_core::Size;
 
+use crate::Shortage;
+
 /// Why there is no table.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -21,6 +23,9 @@ pub enum Error {
     /// The caller's `progress` asked for it.
     #[error("stopped before the table was finished")]
     Stopped,
+    /// The build was not started, since it would not fit.
+    #[error("the table does not fit: {0}")]
+    NoRoom(#[from] Shortage),
     /// The system refused memory, or the table could not be written.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -60,8 +65,8 @@ pub enum Notice {
     NotStored(PathBuf, String),
     /// This formation's file has a flaw, so it gives no chances until it is solved again.
     Unusable(PathBuf, Flaw),
-    /// This size's table could not be built, for this reason, so a search stands in for it.
-    NotBuilt(Size, String),
+    /// This size's table could not be built or read, for this reason, so the engine estimates.
+    Estimated(Size, String),
 }
 
 /// Starts with the size or the file's path, which has not been made safe for a terminal.
@@ -79,7 +84,7 @@ impl fmt::Display for Notice {
             Self::Unusable(file, flaw) => {
                 write!(f, "{}: the table is {flaw}; `solve` builds it again", file.display())
             }
-            Self::NotBuilt(size, reason) => write!(f, "{size} is searched, not solved: {reason}"),
+            Self::Estimated(size, reason) => write!(f, "{size} is estimated, not exact: {reason}"),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A table as bytes: a header, the blocks from the highest layer down, an index and a checksum.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 
 use crate::numbering::Numbering;
 use crate::packed::Packed;
-use crate::{Flaw, block};
+use crate::storage::Storage;
+use crate::{Flaw, block, room};
 
 const MAGIC: &[u8; 8] = b"R2048TBL";
 
@@ -40,6 +41,7 @@ impl<W: Write> Writer<W> {
     }
 
     pub(crate) fn push(&mut self, block: &[u8]) -> io::Result<()> {
+        self.index.try_reserve(INDEX_ENTRY_BYTES)?;
         self.index.extend((block.len() as u32).to_le_bytes());
         self.index.extend(crc32fast::hash(block).to_le_bytes());
         self.sink.write_all(block)
@@ -54,41 +56,35 @@ impl<W: Write> Writer<W> {
 
 /// Where a block is in the file, and what it must add up to.
 pub(crate) struct Extent {
-    pub(crate) bytes: Range<u64>,
+    bytes: Range<u64>,
     checksum: u32,
 }
 
 impl Extent {
-    pub(crate) fn check(&self, block: &[u8]) -> Result<(), Flaw> {
-        if crc32fast::hash(block) == self.checksum { Ok(()) } else { Err(Flaw::Damaged) }
+    /// Of a block that is written at `start`.
+    pub(crate) fn of(block: &[u8], start: u64) -> Self {
+        Self { bytes: start..start + block.len() as u64, checksum: crc32fast::hash(block) }
     }
 
-    pub(crate) fn read(&self, source: &mut (impl Read + Seek)) -> Result<Vec<u8>, Flaw> {
-        let mut block = vec![0; (self.bytes.end - self.bytes.start) as usize];
-        source.seek(SeekFrom::Start(self.bytes.start))?;
-        source.read_exact(&mut block)?;
-        self.check(&block).map(|()| block)
+    pub(crate) fn read(&self, storage: &Storage) -> Result<Vec<u8>, Flaw> {
+        let block = storage.read(self.bytes.clone())?;
+        if crc32fast::hash(&block) == self.checksum { Ok(block) } else { Err(Flaw::Damaged) }
     }
 }
 
 /// Finds the block that holds a board.
 pub(crate) struct Index {
-    pub(crate) numbering: Numbering,
+    numbering: Numbering,
     /// By layer, where its blocks start among the extents.
     first_blocks: Vec<usize>,
     pub(crate) extents: Vec<Extent>,
-    pub(crate) file_bytes: u64,
 }
 
 impl Index {
     /// Checks the header, the index and the file's length, but not the blocks.
-    pub(crate) fn read(
-        source: &mut (impl Read + Seek),
-        name: &str,
-        numbering: Numbering,
-    ) -> Result<Self, Flaw> {
+    pub(crate) fn read(storage: &Storage, name: &str, numbering: Numbering) -> Result<Self, Flaw> {
         let header = header(name);
-        check_header(source, &header)?;
+        check_header(storage, &header)?;
 
         let mut first_blocks = vec![0; numbering.layers()];
         let mut blocks = 0;
@@ -96,19 +92,17 @@ impl Index {
             *first = blocks;
             blocks += numbering.layer(layer).len.div_ceil(block::PLACES);
         }
-        let file_bytes = source.seek(SeekFrom::End(0))?;
+        let file_bytes = storage.len()?;
         let index_bytes = blocks * INDEX_ENTRY_BYTES;
         let index_start = file_bytes.checked_sub(index_bytes as u64 + 4).ok_or(Flaw::Damaged)?;
-        let mut tail = vec![0; index_bytes + 4];
-        source.seek(SeekFrom::Start(index_start))?;
-        source.read_exact(&mut tail)?;
+        let tail = storage.read(index_start..file_bytes)?;
         let (index, stored_checksum) = tail.split_at(index_bytes);
         if stored_checksum != checksum(&header, index) {
             return Err(Flaw::Damaged);
         }
 
         let mut end = header.len() as u64;
-        let mut extents = Vec::with_capacity(blocks);
+        let mut extents = room::reserve(blocks)?;
         for &[length, checksum] in index.as_chunks::<4>().0.as_chunks().0 {
             let (start, length) = (end, u32::from_le_bytes(length));
             if length as usize > block::MAX_BYTES {
@@ -120,26 +114,19 @@ impl Index {
         if end != index_start {
             return Err(Flaw::Damaged);
         }
-        Ok(Self { numbering, first_blocks, extents, file_bytes })
+        Ok(Self { numbering, first_blocks, extents })
     }
 
-    /// A board's block and its place in it. Its exponents must be below the numbering's radix.
-    pub(crate) fn locate(&self, board: Packed) -> Option<(&Extent, usize)> {
-        let layer = self.numbering.layer_of(board);
-        let first_block = self.first_blocks.get(layer)?;
-        let place = self.numbering.layer(layer).place(board);
-        Some((&self.extents[first_block + place / block::PLACES], place % block::PLACES))
-    }
-
-    /// Reads and checks every block.
-    pub(crate) fn check_blocks(&self, source: &mut (impl Read + Seek)) -> Result<(), Flaw> {
-        self.extents.iter().try_for_each(|extent| extent.read(source).map(drop))
+    /// The number of a board's block, and its place in it. Its exponents must be below the
+    /// numbering's radix.
+    pub(crate) fn locate(&self, board: Packed) -> Option<(usize, usize)> {
+        let (layer, place) = self.numbering.locate(board);
+        Some((self.first_blocks.get(layer)? + place / block::PLACES, place % block::PLACES))
     }
 }
 
-fn check_header(source: &mut impl Read, expected: &[u8]) -> Result<(), Flaw> {
-    let mut found = vec![0; expected.len()];
-    source.read_exact(&mut found)?;
+fn check_header(storage: &Storage, expected: &[u8]) -> Result<(), Flaw> {
+    let found = storage.read(0..expected.len() as u64)?;
     match found.strip_prefix(MAGIC) {
         Some(rest) if !rest.starts_with(&VERSION.to_le_bytes()) => Err(Flaw::Outdated),
         _ if found != expected => Err(Flaw::Damaged),

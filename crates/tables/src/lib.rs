@@ -34,8 +34,12 @@ mod file;
 mod formation;
 mod numbering;
 mod packed;
+mod reader;
+mod room;
+mod storage;
 
 pub use cache::{Cache, Entry, Subject};
 pub use error::{Error, Flaw, Notice};
 pub use exact::Exact;
 pub use formation::{Formation, FormationTable, Needs, ParsePatternError, Pattern};
+pub use room::{Shortage, in_units};

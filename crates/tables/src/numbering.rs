@@ -104,10 +104,17 @@ impl Numbering {
         Layer { numbering: self, number, spans: spans.collect(), len }
     }
 
-    /// The layer of a board whose exponents are below the radix.
-    pub(crate) fn layer_of(&self, board: Packed) -> usize {
-        let [(first, _), (second, _)] = self.ranks(board);
-        self.first.groups[first as usize].layer + self.second.groups[second as usize].layer
+    /// The layer of a board whose exponents are below the radix, and its place there. For many
+    /// boards of one layer, [`Layer::place`] is quicker.
+    pub(crate) fn locate(&self, board: Packed) -> (usize, usize) {
+        let [(first_group, first), (second_group, second)] = self.ranks(board);
+        let (earlier, rest) = self.first.groups.split_at(first_group as usize);
+        let seconds = &self.second.groups[second_group as usize];
+        let layer = rest[0].layer + seconds.layer;
+        let places_of =
+            |group: &Group| group.fillings.len() * self.second.fillings(layer - group.layer).len();
+        let start: usize = earlier.iter().map(places_of).sum();
+        (layer, start + first as usize * seconds.fillings.len() + second as usize)
     }
 
     #[inline(always)]
@@ -198,7 +205,7 @@ mod tests {
             let layer = numbering.layer(number);
             assert_eq!(layer.len as u64, length);
             layer.for_each(0..layer.len, |place, board| {
-                assert_eq!((numbering.layer_of(board), layer.place(board)), (number, place));
+                assert_eq!((numbering.locate(board), layer.place(board)), ((number, place), place));
                 assert_eq!(layer.board(place), board);
                 boards.insert(board);
             });

@@ -46,11 +46,19 @@ impl Engines {
         Self { cache: Cache::at(library.tables_folder()), by_size: HashMap::new() }
     }
 
-    /// The notices come only with the first answer.
+    /// Each notice comes only once.
     pub(crate) fn poll(&mut self, size: Size, waker: Option<&Waker>) -> Result<Prepared, Solving> {
         let state = self.by_size.entry(size).or_insert_with(|| start(&self.cache, size, waker));
         match state {
-            State::Ready(engine) => Ok((Engine::clone(engine), Vec::new())),
+            State::Ready(engine) => {
+                let notices: Vec<_> = engine.table_notices().map(|it| it.to_string()).collect();
+                let engine = Engine::clone(engine);
+                if !notices.is_empty() {
+                    // The next call opens the table afresh, which builds it again.
+                    self.by_size.remove(&size);
+                }
+                Ok((engine, notices))
+            }
             State::Solving(task, gauge) => {
                 let percent = gauge.percent().unwrap_or(0).min(99);
                 let (engine, notices) = task.take().ok_or(Solving { size, percent })?;

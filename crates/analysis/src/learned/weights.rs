@@ -1,5 +1,7 @@
 //! A network's file. The trainer shares this.
 
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+
 use super::shape::Shape;
 
 /// It is deflated. First come the scales, in little-endian order. Then come the low bytes and then
@@ -14,8 +16,11 @@ pub(crate) struct Weights {
 impl Weights {
     #[allow(dead_code, reason = "the trainer only writes")]
     pub(crate) fn read<S: Shape>(file: &[u8]) -> Self {
-        let bytes = miniz_oxide::inflate::decompress_to_vec(file).expect("the weights inflate");
-        let (scales, planes) = bytes.split_at(size_of::<f32>() * S::STAGES);
+        let scale_bytes = size_of::<f32>() * S::STAGES;
+        // With no limit, the buffer would double to twice what is needed.
+        let bytes = decompress_to_vec_with_limit(file, scale_bytes + 2 * S::WEIGHTS + 1);
+        let bytes = bytes.expect("the weights inflate");
+        let (scales, planes) = bytes.split_at(scale_bytes);
         assert_eq!(planes.len(), 2 * S::WEIGHTS, "the weights are of the network's shape");
         let (low, high) = planes.split_at(S::WEIGHTS);
         let zigzags = low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high]));

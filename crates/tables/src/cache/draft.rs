@@ -7,22 +7,33 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 const PREFIX: &str = ".draft-";
 
-pub(super) fn write<E: From<io::Error>>(
-    folder: &Path,
-    file: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
-) -> Result<(), E> {
-    create_private_folder(folder)?;
-    let draft = tempfile::Builder::new().prefix(PREFIX).tempfile_in(folder)?;
-    // Where files cannot be locked, `sweep` cannot lock it either, and leaves it.
-    let _ = draft.as_file().lock();
-    let mut buffered = BufWriter::with_capacity(1 << 20, draft.as_file());
-    fill(&mut buffered)?;
-    buffered.into_inner().map_err(io::Error::from)?.sync_all()?;
-    draft.persist(file).map_err(io::Error::from)?;
-    Ok(())
+pub(super) struct Draft(NamedTempFile);
+
+impl Draft {
+    pub(super) fn create(folder: &Path) -> io::Result<Self> {
+        create_private_folder(folder)?;
+        let draft = tempfile::Builder::new().prefix(PREFIX).tempfile_in(folder)?;
+        // Where files cannot be locked, `sweep` cannot lock it either, and leaves it.
+        let _ = draft.as_file().lock();
+        Ok(Self(draft))
+    }
+
+    /// Fills the draft, and renames it to `file`.
+    pub(super) fn write<E: From<io::Error>>(
+        self,
+        file: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut buffered = BufWriter::with_capacity(1 << 20, self.0.as_file());
+        fill(&mut buffered)?;
+        buffered.into_inner().map_err(io::Error::from)?.sync_all()?;
+        self.0.persist(file).map_err(io::Error::from)?;
+        Ok(())
+    }
 }
 
 /// Removes the drafts of builds that were killed.

@@ -1,11 +1,11 @@
 //! The tables that a folder holds, known by their names.
 
 use std::fmt;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use replay2048_core::Size;
 
+use crate::storage::Storage;
 use crate::{Exact, Flaw, Formation, exact};
 
 const EXTENSION: &str = ".table";
@@ -61,16 +61,10 @@ pub struct Entry {
 impl Entry {
     /// Reads the whole file, and checks every part.
     pub fn check(&self) -> Result<(), Flaw> {
-        let mut file = open(&self.file)?;
-        let index = match self.subject {
-            Subject::Exact(size) => exact::read_index(size, &mut file),
-            Subject::Formation(formation) => formation.read_index(&mut file),
-        };
-        index?.check_blocks(&mut file)
+        let storage = Storage::open(&self.file)?;
+        match self.subject {
+            Subject::Exact(size) => Exact::open(size, storage).map(drop),
+            Subject::Formation(formation) => formation.reader(storage)?.check(),
+        }
     }
-}
-
-/// Opening a pipe would wait for ever.
-pub(crate) fn open(path: &Path) -> Result<File, Flaw> {
-    if path.metadata()?.is_file() { Ok(File::open(path)?) } else { Err(Flaw::Damaged) }
 }

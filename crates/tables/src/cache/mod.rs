@@ -9,9 +9,10 @@ use std::{fs, io};
 
 use replay2048_core::Size;
 
-pub(crate) use self::entry::open;
+use self::draft::Draft;
 pub use self::entry::{Entry, Subject};
-use crate::{Error, Exact, Formation, FormationTable, Notice, exact};
+use crate::storage::Storage;
+use crate::{Error, Exact, Formation, FormationTable, Notice, exact, room};
 
 /// A folder of tables, which any number of processes may use at once.
 ///
@@ -36,25 +37,40 @@ impl Cache {
     /// Opens the table for a size, or else builds and stores it, telling its
     /// [progress](crate#progress).
     ///
-    /// A flawed file or a folder that cannot be written is no error, only a notice.
+    /// It is built through the disk, and only if it [fits](Error::NoRoom). A flawed file is no
+    /// error, only a notice. Nor is a folder that cannot be written, if the table fits in memory.
     pub fn exact(
         &self,
         size: Size,
         progress: impl Fn(f32) -> ControlFlow<()>,
     ) -> Result<(Exact, Vec<Notice>), Error> {
+        if !Exact::covers(size) {
+            return Err(Error::Size(size));
+        }
         draft::sweep(&self.folder);
         let file = self.file(Subject::Exact(size));
+        let open = || Exact::open(size, Storage::open(&file)?);
         let mut notices = Vec::new();
-        if Exact::covers(size) && file.is_file() {
-            match open(&file).and_then(|file| Exact::read(exact::wide(size), file)) {
+        if file.is_file() {
+            match open() {
                 Ok(exact) => return Ok((exact, notices)),
                 Err(flaw) => notices.push(Notice::Rebuilt(file.clone(), flaw)),
             }
         }
-        let exact = Exact::build(size, progress)?;
-        if let Err(error) = draft::write(&self.folder, &file, |it| it.write_all(exact.bytes())) {
-            notices.push(Notice::NotStored(file, error.to_string()));
-        }
+        room::check_memory(exact::build_memory(size))?;
+        let draft = match Draft::create(&self.folder) {
+            Ok(draft) => draft,
+            Err(error) if is_read_only(&error) => {
+                notices.push(Notice::NotStored(file, error.to_string()));
+                return Ok((Exact::build(size, progress)?, notices));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        // The scratch file goes when the build ends, so the table never takes the last of a disk.
+        room::check_disk(2 * exact::file_bytes(size), &self.folder)?;
+        let scratch = Storage::File(tempfile::tempfile_in(&self.folder)?);
+        draft.write(&file, |sink| exact::write_table(size, scratch, sink, &progress))?;
+        let exact = open().map_err(|flaw| io::Error::other(format!("the new table is {flaw}")))?;
         Ok((exact, notices))
     }
 
@@ -67,7 +83,7 @@ impl Cache {
     ) -> Result<FormationTable, Error> {
         draft::sweep(&self.folder);
         let file = self.file(Subject::Formation(formation));
-        draft::write(&self.folder, &file, |sink| formation.write_table(sink, &progress))?;
+        Draft::create(&self.folder)?.write(&file, |sink| formation.write_table(sink, &progress))?;
         Ok(FormationTable::at(file, formation))
     }
 
@@ -105,4 +121,12 @@ impl Cache {
     fn file(&self, subject: Subject) -> PathBuf {
         self.folder.join(subject.file_name())
     }
+}
+
+/// Whether no table can ever be stored there. A full disk or too many open files may pass, and a
+/// server in that state must not take the memory for a whole table.
+fn is_read_only(error: &io::Error) -> bool {
+    use io::ErrorKind::{AlreadyExists, NotADirectory, PermissionDenied, ReadOnlyFilesystem};
+
+    matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | AlreadyExists | NotADirectory)
 }

@@ -3,27 +3,31 @@
 mod reachable;
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use replay2048_core::{Board, Direction, Size};
 
 use self::reachable::Reachable;
-use crate::file::{self, Extent, Index};
-use crate::numbering::Numbering;
+use crate::numbering::{self, Numbering};
 use crate::packed::{self, Grid, Packed, SPAWNS};
-use crate::{Error, Flaw, backward, block};
+use crate::reader::Reader;
+use crate::storage::Storage;
+use crate::{Error, Flaw, Notice, backward, file, room};
 
 const MAX_CELLS: usize = 9;
 
 /// The share of a build that goes to listing the boards.
 const LISTING_SHARE: f32 = 0.5;
 
+/// The memory that a build takes beside its three layers: numbering, slides and a batch of blocks.
+const BASE_MEMORY: u64 = 8 << 20;
+
 /// What every move is worth under perfect play, on one size of board, either way round.
 ///
-/// It is all in memory, so nothing that happens to its file can change it. Clones share it.
+/// One from a [`Cache`](crate::Cache) stays in its file, and each part is checked as it is read.
+/// Clones share it.
 #[derive(Clone)]
 pub struct Exact(Arc<Table>);
 
@@ -31,8 +35,10 @@ struct Table {
     /// No taller than it is wide.
     size: Size,
     grid: Grid,
-    index: Index,
-    bytes: Vec<u8>,
+    reader: Reader,
+    mean: f32,
+    /// The first that a look-up met.
+    flaw: OnceLock<Flaw>,
 }
 
 /// The size with its longer side across, which is how its table holds it.
@@ -49,8 +55,36 @@ fn numbering(size: Size) -> Numbering {
     Numbering::new(Grid::new(size).cells(), radix(size), size.move_bound() as usize)
 }
 
-pub(crate) fn read_index(size: Size, source: &mut (impl Read + Seek)) -> Result<Index, Flaw> {
-    Index::read(source, &size.to_string(), numbering(size))
+/// An upper bound on the length of the table's file, and on that of its build's scratch file.
+pub(crate) fn file_bytes(size: Size) -> u64 {
+    match size.cells() {
+        ..=4 => 20_000,
+        5..=6 => 200_000,
+        7..=8 => 17_000_000,
+        _ => 161_000_000,
+    }
+}
+
+/// The memory that must be free for a build. It is twice what the build takes, since the rest of
+/// the program goes on meanwhile, and cannot survive a failed allocation.
+pub(crate) fn build_memory(size: Size) -> u64 {
+    let longest = numbering::layer_lengths(size.cells() as u32, radix(size)).into_iter().max();
+    2 * (BASE_MEMORY + 3 * size_of::<f32>() as u64 * longest.unwrap_or(0))
+}
+
+/// Not generic, so that the hot loops are compiled here, with this crate's optimisation.
+pub(crate) fn write_table(
+    size: Size,
+    scratch: Storage,
+    sink: &mut dyn Write,
+    progress: &dyn Fn(f32) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    let size = wide(size);
+    let (grid, numbering) = (Grid::new(size), numbering(size));
+    let boards = Reachable::list(grid, &numbering, scratch, |done| progress(done * LISTING_SHARE))?;
+    backward::write_table(boards, &numbering, file::Writer::new(sink, &size.to_string())?, |done| {
+        progress(LISTING_SHARE + done * (1.0 - LISTING_SHARE))
+    })
 }
 
 impl Exact {
@@ -61,54 +95,41 @@ impl Exact {
 
     /// Solves the game, in memory, telling its [progress](crate#progress).
     ///
-    /// 3x3 takes several seconds, so a [`Cache`](crate::Cache) is the usual way to get it.
+    /// 3x3 takes several seconds and over 300 MB, so a [`Cache`](crate::Cache) is the usual way to
+    /// get it.
     pub fn build(size: Size, progress: impl Fn(f32) -> ControlFlow<()>) -> Result<Self, Error> {
-        Self::build_reporting(size, &progress)
-    }
-
-    /// Not generic, so that the hot loops are compiled here, with this crate's optimisation.
-    fn build_reporting(
-        size: Size,
-        progress: &dyn Fn(f32) -> ControlFlow<()>,
-    ) -> Result<Self, Error> {
         if !Self::covers(size) {
             return Err(Error::Size(size));
         }
+        let bytes = file_bytes(size);
+        room::check_memory(build_memory(size) + 2 * bytes)?;
+        let mut table = Storage::in_memory(bytes)?;
+        write_table(size, Storage::in_memory(bytes)?, &mut table, &progress)?;
+        Ok(Self::open(size, table).map_err(io::Error::other)?)
+    }
+
+    /// Checks the whole table first, so that damage is found while it can still be built again.
+    pub(crate) fn open(size: Size, storage: Storage) -> Result<Self, Flaw> {
         let size = wide(size);
-        let (grid, numbering) = (Grid::new(size), numbering(size));
-        let boards = Reachable::list(grid, &numbering, |done| progress(done * LISTING_SHARE))?;
-        let mut bytes = Vec::new();
-        let writer = file::Writer::new(&mut bytes, &size.to_string())?;
-        backward::write_table(&boards, &numbering, writer, |done| {
-            progress(LISTING_SHARE + done * (1.0 - LISTING_SHARE))
-        })?;
-        bytes.shrink_to_fit();
-        let index = Index::read(&mut Cursor::new(&bytes), &size.to_string(), numbering);
-        Ok(Self(Arc::new(Table { size, grid, index: index.map_err(io::Error::other)?, bytes })))
-    }
-
-    /// Reads and checks the whole of a file.
-    pub(crate) fn read(size: Size, mut file: File) -> Result<Self, Flaw> {
-        let index = read_index(size, &mut file)?;
-        let mut bytes = vec![0; index.file_bytes as usize];
-        file.rewind()?;
-        file.read_exact(&mut bytes)?;
-        let table = Table { size, grid: Grid::new(size), index, bytes };
-        table.index.extents.iter().try_for_each(|extent| extent.check(table.block(extent)))?;
-        Ok(Self(Arc::new(table)))
-    }
-
-    pub(crate) fn bytes(&self) -> &[u8] {
-        &self.0.bytes
+        let reader = Reader::new(storage, &size.to_string(), numbering(size))?;
+        reader.check()?;
+        let mut table =
+            Table { size, grid: Grid::new(size), reader, mean: 0.0, flaw: OnceLock::new() };
+        let after_first_tile = packed::each(table.grid.cells()).flat_map(|cell| {
+            SPAWNS.map(|(exponent, chance)| Some(chance * table.value(cell * exponent as u64)?))
+        });
+        table.mean = after_first_tile.flatten().sum::<f32>() / size.cells() as f32;
+        table.flaw.take().map_or_else(|| Ok(Self(Arc::new(table))), Err)
     }
 
     /// What each move is worth, by `Direction as usize`: the classic points that it scores, plus
     /// all that are still expected under perfect play. A direction that is no move has `None`.
     ///
     /// The table holds every board of a game that starts with one or two new tiles. For a board of
-    /// another size, or with a move that leads outside those, the whole answer is `None`.
+    /// another size, or with a move that leads outside those, the whole answer is `None`. So it is
+    /// once a flaw has been met in the file: then there is a [notice](Self::notice).
     pub fn worths(&self, board: &Board) -> Option<[Option<f32>; 4]> {
-        if wide(board.size()) != self.0.size {
+        if wide(board.size()) != self.0.size || self.0.flaw.get().is_some() {
             return None;
         }
         let mut worths = [None; 4];
@@ -123,11 +144,13 @@ impl Exact {
 
     /// Perfect play's mean classic score, from the usual start of two new tiles.
     pub fn mean(&self) -> f32 {
-        let table = &self.0;
-        let after_first_tile = packed::each(table.grid.cells()).flat_map(|cell| {
-            SPAWNS.map(|(exponent, chance)| Some(chance * table.value(cell * exponent as u64)?))
-        });
-        after_first_tile.flatten().sum::<f32>() / table.size.cells() as f32
+        self.0.mean
+    }
+
+    /// What to tell the user, if the file has gone bad since it was opened. Ask after the last
+    /// look-up.
+    pub fn notice(&self) -> Option<Notice> {
+        self.0.flaw.get().map(|flaw| Notice::Estimated(self.0.size, format!("the table is {flaw}")))
     }
 }
 
@@ -142,17 +165,27 @@ impl Table {
 
     /// The points still expected from a board that is waiting for a spawn.
     fn value(&self, board: Packed) -> Option<f32> {
-        let (extent, place) = self.index.locate(self.grid.canonical(board))?;
-        block::find(self.block(extent), place).map(f32::from_le_bytes)
-    }
-
-    fn block(&self, extent: &Extent) -> &[u8] {
-        &self.bytes[extent.bytes.start as usize..extent.bytes.end as usize]
+        let found = self.reader.find(self.grid.canonical(board));
+        found.map_err(|flaw| self.flaw.set(flaw)).ok()?.map(f32::from_le_bytes)
     }
 }
 
 impl fmt::Debug for Exact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Exact({})", self.0.size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_is_no_larger_than_the_room_that_is_asked_for_it() {
+        for size in ["2x2", "3x2", "2x4"].map(|size| size.parse().unwrap()) {
+            let (mut table, scratch) = (Vec::new(), Storage::Memory(Vec::new()));
+            write_table(size, scratch, &mut table, &|_| ControlFlow::Continue(())).unwrap();
+            assert!(table.len() as u64 <= file_bytes(size), "{size}: {}", table.len());
+        }
     }
 }

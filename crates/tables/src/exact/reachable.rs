@@ -1,5 +1,9 @@
 //! Lists the boards that a game can reach, from the lowest layer up.
+//!
+//! The lists of all the layers are almost as large as the table, so each is written to scratch
+//! storage, and read back when the backward pass comes to it.
 
+use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,26 +11,40 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use crate::backward::{self, Puzzle};
+use crate::file::Extent;
 use crate::numbering::{Layer, Numbering};
 use crate::packed::{self, Grid, Packed, SPAWNS};
-use crate::{Error, block};
+use crate::storage::Storage;
+use crate::{Error, block, room};
 
 /// Every canonical board that can be waiting for a spawn.
 pub(super) struct Reachable {
     grid: Grid,
-    /// Each layer's places, in rising order.
-    places: Vec<Vec<u32>>,
+    scratch: Storage,
+    /// By layer, how many boards it has, and where their list is in `scratch`.
+    lists: Vec<(usize, Extent)>,
+    /// The list of the layer that is being valued.
+    current: Vec<u8>,
+}
+
+/// A place as it stands in a list, which is in rising order.
+type Listed = [u8; size_of::<u32>()];
+
+fn place_of(listed: Listed) -> usize {
+    u32::from_le_bytes(listed) as usize
 }
 
 impl Reachable {
     pub(super) fn list(
         grid: Grid,
         numbering: &Numbering,
+        mut scratch: Storage,
         progress: impl Fn(f32) -> ControlFlow<()>,
     ) -> Result<Self, Error> {
         let layers = || (0..numbering.layers()).map(|number| numbering.layer(number));
         let longest = (0..numbering.layers() + 2).map(|number| numbering.layer(number).len).max();
-        let mut found = [(); 3].map(|()| PlaceSet::new(longest.unwrap_or(0)));
+        let new_set = || PlaceSet::new(longest.unwrap_or(0));
+        let mut found = [new_set()?, new_set()?, new_set()?];
 
         // From the empty board come the games that start with one tile, and from a lone tile those
         // that start with two.
@@ -38,12 +56,12 @@ impl Reachable {
             }
         }
 
-        let mut places = Vec::new();
+        let mut lists = Vec::new();
         for layer in layers() {
-            let current = found[0].take(layer.len);
+            let current = found[0].take(layer.len)?;
             let above = SPAWNS.map(|(exponent, _)| numbering.layer(layer.number + exponent));
-            current.par_iter().with_min_len(256).for_each(|&place| {
-                let board = layer.board(place as usize);
+            current.par_iter().with_min_len(256).for_each(|&listed| {
+                let board = layer.board(place_of(listed));
                 for cell in packed::each(grid.empty_cells(board)) {
                     for (&(exponent, _), layer) in SPAWNS.iter().zip(&above) {
                         let spawned = board | (cell * exponent as u64);
@@ -55,13 +73,14 @@ impl Reachable {
                     }
                 }
             });
-            places.push(current);
+            lists.push((current.len(), Extent::of(current.as_flattened(), scratch.len()?)));
+            scratch.write_all(current.as_flattened())?;
             found.rotate_left(1);
             // The higher layers hold fewer boards.
-            let left = 1.0 - places.len() as f32 / numbering.layers() as f32;
+            let left = 1.0 - lists.len() as f32 / numbering.layers() as f32;
             backward::report(&progress, 1.0 - left * left)?;
         }
-        Ok(Self { grid, places })
+        Ok(Self { grid, scratch, lists, current: Vec::new() })
     }
 }
 
@@ -70,12 +89,19 @@ impl Puzzle for Reachable {
         &self.grid
     }
 
+    fn start_layer(&mut self, layer: &Layer) -> io::Result<()> {
+        let (_, list) = &self.lists[layer.number];
+        let unusable = |flaw| io::Error::other(format!("its scratch file is {flaw}"));
+        self.current = list.read(&self.scratch).map_err(unusable)?;
+        Ok(())
+    }
+
     #[inline]
     fn boards(&self, layer: &Layer, places: Range<usize>, mut visit: impl FnMut(usize, Packed)) {
-        let listed = &self.places[layer.number];
-        let before = |end| listed.partition_point(|&place| (place as usize) < end);
-        for &place in &listed[before(places.start)..before(places.end)] {
-            visit(place as usize, layer.board(place as usize));
+        let (list, _) = self.current.as_chunks();
+        let before = |end| list.partition_point(|&listed| place_of(listed) < end);
+        for place in list[before(places.start)..before(places.end)].iter().copied().map(place_of) {
+            visit(place, layer.board(place));
         }
     }
 
@@ -96,7 +122,7 @@ impl Puzzle for Reachable {
     }
 
     fn work(&self, layer: &Layer) -> usize {
-        self.places[layer.number].len()
+        self.lists[layer.number].0
     }
 }
 
@@ -104,8 +130,8 @@ impl Puzzle for Reachable {
 struct PlaceSet(Vec<AtomicU64>);
 
 impl PlaceSet {
-    fn new(places: usize) -> Self {
-        Self((0..places.div_ceil(64)).map(|_| AtomicU64::new(0)).collect())
+    fn new(places: usize) -> io::Result<Self> {
+        room::zeros(places.div_ceil(64)).map(Self)
     }
 
     #[inline]
@@ -118,13 +144,14 @@ impl PlaceSet {
     }
 
     /// Empties a set whose places are all below `end`.
-    fn take(&mut self, end: usize) -> Vec<u32> {
-        let mut places = Vec::new();
-        for (index, word) in (0..).zip(&mut self.0[..end.div_ceil(64)]) {
+    fn take(&mut self, end: usize) -> io::Result<Vec<Listed>> {
+        let words = &mut self.0[..end.div_ceil(64)];
+        let count: u32 = words.iter_mut().map(|word| word.get_mut().count_ones()).sum();
+        let mut list = room::reserve(count as usize)?;
+        for (index, word) in (0..).zip(words) {
             let bits = packed::each(std::mem::take(word.get_mut()));
-            places.extend(bits.map(|bit| 64 * index + bit.trailing_zeros()));
+            list.extend(bits.map(|bit| (64 * index + bit.trailing_zeros()).to_le_bytes()));
         }
-        places.shrink_to_fit();
-        places
+        Ok(list)
     }
 }

@@ -6,7 +6,7 @@ mod puzzle;
 mod table;
 
 use std::fmt;
-use std::io::{Read, Seek, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 
 use replay2048_core::{Board, Size};
@@ -15,10 +15,11 @@ pub use self::needs::Needs;
 pub use self::pattern::{ParsePatternError, Pattern};
 use self::puzzle::FormationPuzzle;
 pub use self::table::FormationTable;
-use crate::file::{self, Index};
 use crate::numbering::Numbering;
 use crate::packed::{self, LARGE, Packed};
-use crate::{Error, Flaw, backward};
+use crate::reader::Reader;
+use crate::storage::Storage;
+use crate::{Error, Flaw, backward, file};
 
 /// A lower tile could appear by spawning.
 const MIN_TARGET: u8 = 3;
@@ -100,8 +101,8 @@ impl Formation {
         Self::new(rows.replace('-', "/").parse().ok()?, target.parse().ok()?).ok()
     }
 
-    pub(crate) fn read_index(self, source: &mut (impl Read + Seek)) -> Result<Index, Flaw> {
-        Index::read(source, &self.key(), self.numbering())
+    pub(crate) fn reader(self, storage: Storage) -> Result<Reader, Flaw> {
+        Reader::new(storage, &self.key(), self.numbering())
     }
 
     pub(crate) fn write_table(
@@ -110,7 +111,7 @@ impl Formation {
         progress: &dyn Fn(f32) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let writer = file::Writer::new(sink, &self.key())?;
-        backward::write_table(&FormationPuzzle::new(self), &self.numbering(), writer, progress)
+        backward::write_table(FormationPuzzle::new(self), &self.numbering(), writer, progress)
     }
 }
 

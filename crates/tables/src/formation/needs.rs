@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::io;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use replay2048_core::Size;
@@ -10,7 +11,7 @@ use replay2048_core::Size;
 use super::{Formation, MIN_TARGET, puzzle};
 use crate::backward::BATCH_BLOCKS;
 use crate::packed::{ALL_CELLS, Grid};
-use crate::{block, numbering};
+use crate::{Shortage, block, numbering, room};
 
 /// The trial is the same pattern with the highest target that takes no more work than this.
 const TRIAL_WORK: u64 = 15_000_000;
@@ -37,6 +38,14 @@ pub struct Needs {
     pub memory: u64,
     /// The most bytes that its file can have. Boards with no chance take none of them.
     pub disk: u64,
+}
+
+impl Needs {
+    /// Checks them against the memory that this process may still take, and the folder's free disk.
+    pub fn check(&self, folder: &Path) -> Result<(), Shortage> {
+        room::check_memory(self.memory)?;
+        room::check_disk(self.disk, folder)
+    }
 }
 
 /// The boards that a table values, and their empty cells in all.
@@ -89,7 +98,7 @@ impl Formation {
         // The slides are worked out on first use, which is no part of the trial.
         Grid::new(Size::default());
         let (start, share) = (Instant::now(), Cell::new(1.0));
-        // With nothing to write to, its only way to fail is to run out of time.
+        // With nothing to write to, it fails only by running out of time or memory.
         let _ = trial.write_table(&mut io::sink(), &|done| {
             share.set(f64::from(done));
             let is_enough = is_too_long && done > 0.01 && start.elapsed() > TRIAL_LIMIT;

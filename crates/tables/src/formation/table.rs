@@ -1,17 +1,17 @@
 //! Looking boards up in a formation's file, which may be far larger than memory.
 
 use std::fmt;
-use std::fs::File;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use replay2048_core::Board;
 
 use super::Formation;
 use super::puzzle::{self, CERTAIN, Outcome};
-use crate::file::Index;
 use crate::packed::{self, Grid, LARGE, Packed};
-use crate::{Flaw, Notice, block, cache};
+use crate::reader::Reader;
+use crate::storage::Storage;
+use crate::{Flaw, Notice};
 
 /// The chance that each move in a [`Formation`] leads to its target, under perfect play.
 ///
@@ -23,7 +23,7 @@ pub struct FormationTable(Arc<Table>);
 struct Table {
     formation: Formation,
     path: PathBuf,
-    opened: OnceLock<Result<(Index, Mutex<File>), Flaw>>,
+    opened: OnceLock<Result<Reader, Flaw>>,
     /// The first that was met.
     flaw: OnceLock<Flaw>,
 }
@@ -69,14 +69,8 @@ impl FormationTable {
 
 impl Table {
     fn chance(&self, slid: Packed) -> Result<f32, Flaw> {
-        let opened = self.opened.get_or_init(|| {
-            let mut file = cache::open(&self.path)?;
-            Ok((self.formation.read_index(&mut file)?, Mutex::new(file)))
-        });
-        let (index, file) = opened.as_ref().map_err(Flaw::clone)?;
-        let (extent, place) = index.locate(slid).ok_or(Flaw::Damaged)?;
-        let block = extent.read(&mut *file.lock().unwrap_or_else(PoisonError::into_inner))?;
-        let parts = block::find(&block, place).map_or(0, u16::from_le_bytes);
+        let opened = self.opened.get_or_init(|| self.formation.reader(Storage::open(&self.path)?));
+        let parts = opened.as_ref().map_err(Flaw::clone)?.find(slid)?.map_or(0, u16::from_le_bytes);
         Ok(f32::from(parts) / CERTAIN)
     }
 }

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use std::sync::Barrier;
 
 use replay2048_core::Board;
-use replay2048_tables::{Cache, Error, Flaw, Formation, Notice, Subject};
+use replay2048_tables::{Cache, Error, Exact, Flaw, Formation, Notice, Subject};
 use tempfile::TempDir;
 
 use crate::{board, formation, go_on, size};
@@ -59,9 +59,35 @@ fn an_exact_table_is_built_once_for_both_ways_round() {
     assert_eq!((opened.mean(), notices), (built.mean(), vec![]));
     assert_eq!(file_names(&cache), ["2x3.table"]);
 
-    fs::write(cache.folder().join("2x3.table"), "").unwrap();
+    fs::remove_file(cache.folder().join("2x3.table")).unwrap();
     let start = board("2x3", &[2, 0, 0, 0, 4, 0]);
     assert_eq!(opened.worths(&start).unwrap(), built.worths(&start).unwrap());
+}
+
+#[test]
+fn an_exact_table_is_read_as_needed_and_later_damage_gives_no_wrong_worth() {
+    let (_folder, cache) = empty_cache();
+    let right = Exact::build(size("2x2"), go_on).unwrap();
+    let tiles = |digits: u64| [1, 6, 36, 216].map(|unit| (1 << (digits / unit % 6)) & !1);
+    let boards = || (0..1296).map(|digits| board("2x2", &tiles(digits)));
+    cache.exact(size("2x2"), go_on).unwrap();
+    let file = cache.folder().join("2x2.table");
+    let whole = fs::read(&file).unwrap();
+    let mut noticed = 0;
+    for bytes in spoiled(&whole) {
+        fs::write(&file, &whole).unwrap();
+        let (table, _) = cache.exact(size("2x2"), never).unwrap();
+        fs::write(&file, bytes).unwrap();
+        for board in boards() {
+            let worths = table.worths(&board);
+            assert_eq!(worths, right.worths(&board).filter(|_| table.notice().is_none()));
+        }
+        if let Some(notice) = table.notice() {
+            assert_eq!(notice.to_string(), "2x2 is estimated, not exact: the table is damaged");
+            noticed += 1;
+        }
+    }
+    assert!(noticed > 15, "{noticed}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 use std::fs;
+use std::ops::ControlFlow;
 
 use replay2048_record::{Library, Timeline, Timestamp};
 use replay2048_study::{Catalogue, Goal, Labels, Progress, Reviews};
+use replay2048_tables::Exact;
 
 use super::rig::*;
 use crate::Start;
@@ -149,7 +151,8 @@ fn puzzles_cache_their_reviews_and_then_need_none() {
 
     // A cached review with no marks is believed, which a new review would not bear out.
     fs::remove_dir_all(rig.home.path().join("cache")).unwrap();
-    let mut engine = replay2048_analysis::Engine::default();
+    let table = Exact::build(variant("2x3").size(), |_| ControlFlow::Continue(())).unwrap();
+    let mut engine = replay2048_analysis::Engine::default().with_table(table);
     let mut flawless = replay2048_analysis::Review::default();
     let board = *game.seek(0).board();
     let best = engine.assess(&board).best().unwrap();

@@ -1,15 +1,12 @@
-mod room;
-
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use replay2048_core::Size;
 use replay2048_record::text::{clock, counted, grouped};
-use replay2048_tables::{Cache, Entry, Error, Formation, Needs, Notice, Pattern, Subject};
+use replay2048_tables::{Cache, Entry, Error, Formation, Notice, Pattern, Subject, in_units};
 
-use super::tables::{self, in_units};
+use super::tables;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::Jobs;
 use crate::{interrupt, output};
@@ -93,7 +90,7 @@ impl Args {
             in_units(needs.memory),
             in_units(needs.disk),
         ))?;
-        match shortage(&needs, cache.folder()) {
+        match needs.check(cache.folder()).err() {
             Some(shortage) if self.dry_run || self.force => {
                 output::remark(format_args!("note: {shortage}"));
             }
@@ -158,15 +155,6 @@ fn find(cache: &Cache, subject: Subject) -> Option<Entry> {
 
 fn place(entry: &Entry) -> String {
     format!("{} in {}", in_units(entry.bytes), tables::shown(&entry.file))
-}
-
-fn shortage(needs: &Needs, folder: &Path) -> Option<String> {
-    let rooms =
-        [("memory", needs.memory, room::memory()), ("disk", needs.disk, room::disk(folder))];
-    rooms.into_iter().find_map(|(what, needed, free)| {
-        let free = in_units(free.filter(|&free| free < needed)?);
-        Some(format!("it needs {} of {what}, and only {free} is free", in_units(needed)))
-    })
 }
 
 fn roughly(time: Duration) -> String {
