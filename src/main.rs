@@ -1,5 +1,7 @@
 //! The `replay2048` command.
 
+#[cfg(target_os = "linux")]
+mod address_space;
 mod batch;
 mod board_arg;
 mod commands;
@@ -56,6 +58,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    address_space::restart_to_fit();
     commands::run(parse_arguments().command).unwrap_or_else(Failure::report).into()
 }
 

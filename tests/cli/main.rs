@@ -16,6 +16,7 @@ mod frozen_library;
 mod library;
 mod links;
 mod manuals;
+mod memory;
 mod mock_referee;
 mod move_table;
 #[cfg(unix)]

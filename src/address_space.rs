@@ -1,0 +1,41 @@
+//! Running under a limit on address space (`ulimit -v`, or systemd's `LimitAS`).
+//!
+//! glibc reserves 64 MiB of it for each thread's malloc arena, so a few idle threads use up a limit
+//! that the program's data would fit many times over, and the next allocation aborts. Without
+//! `unsafe`, the arenas can be limited only through the environment that the process starts with.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::{env, thread};
+
+use rustix::process::{Resource, getrlimit};
+
+/// Arenas may reserve an eighth of the limit.
+const BYTES_PER_ARENA: u64 = 8 * (64 << 20);
+/// glibc's own limit.
+const ARENAS_PER_CORE: u64 = 8;
+/// A thread of a review has a stack and search tables, which should leave most of this free.
+const BYTES_PER_THREAD: u64 = 64 << 20;
+
+/// Replaces the process with one that has fewer arenas and threads, if the limit calls for that.
+/// It must come before any other work. A variable that the user has set is left alone.
+pub(crate) fn restart_to_fit() {
+    let Some(limit) = getrlimit(Resource::As).current else { return };
+    let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+    let settings = [
+        ("MALLOC_ARENA_MAX", limit / BYTES_PER_ARENA, ARENAS_PER_CORE * cores),
+        ("RAYON_NUM_THREADS", limit / BYTES_PER_THREAD, cores),
+    ];
+    let lowered: Vec<_> = settings
+        .into_iter()
+        .filter(|&(name, fitting, default)| fitting < default && env::var_os(name).is_none())
+        .map(|(name, fitting, _)| (name, fitting.max(1).to_string()))
+        .collect();
+    let mut arguments = env::args_os();
+    if !lowered.is_empty()
+        && let (Ok(program), Some(name)) = (env::current_exe(), arguments.next())
+    {
+        // This returns only if it fails, and then the work may still fit as it is.
+        let _ = Command::new(program).arg0(name).args(arguments).envs(lowered).exec();
+    }
+}

@@ -1,0 +1,58 @@
+//! Commands under limits on memory and disk.
+
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use crate::sandbox::{BINARY, Run, Sandbox};
+
+/// Runs a command line under `ulimit` with these arguments.
+fn limited(sandbox: &Sandbox, ulimit: &str, line: &str) -> Run {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("ulimit {ulimit} && exec \"$0\" {line}"), BINARY]);
+    shell.current_dir(sandbox.path("")).env("REPLAY2048_HOME", "home");
+    let output = shell.output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    Run { code: output.status.code().unwrap_or_else(|| panic!("killed: {err}")), out, err }
+}
+
+#[test]
+fn a_table_that_does_not_fit_in_memory_is_refused_or_estimated() {
+    let sandbox = Sandbox::new();
+    let run = |line| limited(&sandbox, "-d 60000", &format!("{line} --jobs 1"));
+    let cause = "the table does not fit: it needs 90 MB of memory, and only ";
+
+    run("solve 3x3").fails(2, cause);
+    run("solve L3 256").fails(2, "is free under ulimit -d");
+    let forced = run("solve L3 256 --force").exits(2);
+    assert!(forced.err.contains("cannot be built: out of memory"), "{forced:?}");
+
+    let played = run("bot --size 3x3 --seed 1 --max-moves 20 -o games").exits(0);
+    let reviewed = run("analyze games/1.r2048 --json").exits(0);
+    assert_eq!(reviewed.row()["exact"], false);
+    for note in [played.err, reviewed.err] {
+        assert!(note.starts_with(&format!("note: 3x3 is estimated, not exact: {cause}")), "{note}");
+    }
+    assert_eq!(sandbox.path("home/tables").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_table_that_does_not_fit_on_disk_is_built_once_it_does() {
+    let sandbox = Sandbox::new();
+    let analyze = "analyze --board 2,0,0/0,0,2 --json";
+    limited(&sandbox, "-f 20", "solve 2x3").fails(2, "of disk, and only ");
+    let estimated = limited(&sandbox, "-f 20", analyze).exits(0);
+    assert!(estimated.err.contains("is free under ulimit -f"), "{estimated:?}");
+    assert_eq!(estimated.row()["exact"], false);
+
+    assert_eq!(sandbox.run(analyze).exits(0).row()["exact"], true);
+    assert_eq!(limited(&sandbox, "-f 20", analyze).exits(0).row()["exact"], true);
+}
+
+#[test]
+fn many_threads_fit_in_a_limited_address_space() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot --seed 1 --games 4 --max-moves 50 --depth 1 -o games").exits(0);
+    let free = sandbox.run("analyze games").exits(0).out;
+    assert_eq!(limited(&sandbox, "-v 524288", "analyze games --jobs 12").exits(0).out, free);
+}
