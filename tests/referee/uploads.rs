@@ -1,5 +1,8 @@
 //! Sharing games through the site: uploads, their pages, and their reviews.
 
+#[cfg(target_os = "linux")]
+mod memory;
+
 use replay2048_core::{Direction, Game, Log, Variant};
 use replay2048_record::{Coding, Form, Replay, decode};
 use rustix::process::Signal;
@@ -212,6 +215,7 @@ fn a_review_is_that_of_analyze_and_is_made_once() {
     let mut expected = sandbox.run("analyze game.r2048 --json").exits(0).row();
     expected.as_object_mut().unwrap().remove("moves");
     expected["marks_left_out"] = 0.into();
+    expected["table_missing"] = false.into();
     assert_ne!(expected["marks"], json!([]));
 
     let path = format!("/api/reviews/{}", replay.id());

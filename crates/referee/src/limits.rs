@@ -25,6 +25,13 @@ pub(crate) const MOVES: usize = 250_000;
 /// Watchers connected at once.
 pub(crate) const WATCHERS: usize = 2000;
 
+/// Bytes in all the answers that visitors have not read yet.
+pub(crate) const OUTGOING_BYTES: usize = 48 << 20;
+/// The part of those that is kept for small answers, so that slow downloads stop no page.
+pub(crate) const OUTGOING_RESERVE: usize = 16 << 20;
+/// Bytes past which an answer is large.
+pub(crate) const SMALL_ANSWER_BYTES: usize = 1 << 20;
+
 /// Bytes in the body of an upload.
 pub(crate) const UPLOAD_BYTES: usize = 8 << 20;
 /// Bytes in an uploaded game as it is kept, with its times and notes.
@@ -35,6 +42,10 @@ pub(crate) const UPLOADS_PER_ADDRESS: u32 = 30;
 pub(crate) const UPLOADS_IN_ALL: u32 = 300;
 /// Uploads that are arriving or being verified.
 pub(crate) const UPLOADS_AT_ONCE: usize = 32;
+/// Bytes of its body past which an upload is large.
+pub(crate) const SMALL_UPLOAD_BYTES: usize = 256 << 10;
+/// Large uploads in memory at once. The others wait, with the rest of their bodies unread.
+pub(crate) const LARGE_UPLOADS_AT_ONCE: usize = 3;
 
 /// Moves in a game that the site reviews.
 pub(crate) const REVIEWED_MOVES: usize = 60_000;

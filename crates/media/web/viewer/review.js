@@ -26,6 +26,7 @@ import { DIRECTION_NAMES } from "./game.js";
  * @property {Split | null} [split]
  * @property {MarkedMove[]} [marks]
  * @property {number} [marks_left_out]
+ * @property {boolean} [table_missing]
  */
 
 /** @typedef {{expected: number, lost_to_moves: number, luck: number, to_come: number}} Split */
@@ -101,7 +102,7 @@ function drawProgress({ ahead, done, moves, solving }) {
  * @param {number} marked
  */
 function drawSummary(review, marked) {
-  const { accuracy, luck, turning_point, exact, split, marks_left_out } = review;
+  const { accuracy, luck, turning_point, exact, split, marks_left_out, table_missing } = review;
   const figures = byId("review-figures");
   /** @type {(name: string, value: Node | string) => void} */
   const add = (name, value) =>
@@ -112,6 +113,9 @@ function drawSummary(review, marked) {
       ? `${judge} marks ${counted(marked, "move")}. Choose one to see what was better.`
       : `${judge} marks no move.`,
   ];
+  if (table_missing) {
+    sentences.push("This is an estimate: the site has no table of perfect play for this size now.");
+  }
   if (marks_left_out) sentences.push(`${counted(marks_left_out, "lesser mark")} did not fit.`);
   if (typeof accuracy === "number") add("Accuracy", `${accuracy.toFixed(1)}%`);
   if (typeof luck === "number") {

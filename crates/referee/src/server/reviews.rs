@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use replay2048_analysis::{Engine, Review, luck};
 use replay2048_core::{Log, Size};
 use replay2048_record::text::grouped;
 use replay2048_report::{MoveRow, ReviewRow, SplitRow, json};
-use replay2048_tables::Cache;
+use replay2048_tables::{Cache, Exact};
 use serde::Serialize;
 
 use super::failed::Failed;
@@ -21,8 +21,10 @@ use crate::store::games::{self, Key};
 use crate::store::reviews;
 use crate::{Error, limits};
 
-/// A review that cannot be stored is held this long, so that those who wait for it still get it.
+/// A review that is not stored is held this long, so that those who wait for it still get it.
 const HELD_UNSTORED: Duration = Duration::from_secs(60);
+/// How long a size goes without its table before another try. A build can fail after much work.
+const TABLE_RETRY: Duration = Duration::from_secs(600);
 
 pub(super) struct Reviews {
     worker: Worker,
@@ -34,7 +36,8 @@ pub(super) struct Reviews {
 
 struct Tables {
     cache: Cache,
-    opened: HashMap<Size, Engine>,
+    /// With when each was opened.
+    opened: HashMap<Size, (Engine, Instant)>,
 }
 
 struct Order {
@@ -77,19 +80,27 @@ impl Reviews {
 impl Tables {
     /// On a small size, this opens or builds its table.
     fn engine(&mut self, size: Size, order: &Order) -> Engine {
-        let Self { cache, opened } = self;
-        let open = || {
-            let equipped = Engine::default().with_table_for(size, Some(cache), |done| {
-                lock(&order.progress).solving = Some(done);
-                ControlFlow::Continue(())
-            });
-            lock(&order.progress).solving = None;
-            let (engine, notices) = equipped.unwrap_or_default();
-            notices.iter().for_each(|notice| tracing::warn!("{notice}"));
-            engine
-        };
-        opened.entry(size).or_insert_with(open).clone()
+        if let Some((engine, opened)) = self.opened.get(&size) {
+            if let Some(notice) = engine.table_notices().next() {
+                tracing::warn!("{notice}");
+            } else if !lacks_table(engine, size) || opened.elapsed() < TABLE_RETRY {
+                return engine.clone();
+            }
+        }
+        let equipped = Engine::default().with_table_for(size, Some(&self.cache), |done| {
+            lock(&order.progress).solving = Some(done);
+            ControlFlow::Continue(())
+        });
+        lock(&order.progress).solving = None;
+        let (engine, notices) = equipped.unwrap_or_default();
+        notices.iter().for_each(|notice| tracing::warn!("{notice}"));
+        self.opened.insert(size, (engine.clone(), Instant::now()));
+        engine
     }
+}
+
+fn lacks_table(engine: &Engine, size: Size) -> bool {
+    Exact::covers(size) && !engine.has_table()
 }
 
 /// Gives a game's review, or else has it made.
@@ -103,8 +114,9 @@ pub(super) async fn ask(shared: &Arc<Shared>, key: Key) -> Result<Answer, Failed
     if let Some(review) = shared.read(move |db| reviews::find(db, &wanted)).await? {
         return Ok(Answer::Ready(review));
     }
-    let game = shared.read(move |db| games::find(db, key)).await?.ok_or_else(Failed::no_game)?;
-    let replay = shared.game_worker.run(move || game.replay()).await.ok_or_else(Failed::busy)??;
+    let load =
+        async { shared.read(move |db| games::find(db, key)).await?.ok_or_else(Failed::no_game) };
+    let replay = shared.game_worker.load_and_run(load, |game| game.replay()).await??;
     if replay.log().moves().len() > limits::REVIEWED_MOVES {
         let most = grouped(limits::REVIEWED_MOVES as u64);
         let words = format!(
@@ -125,7 +137,15 @@ fn progress(queue: &[Arc<Order>], game_id: &str) -> Option<Answer> {
 
 fn enqueue(shared: &Arc<Shared>, game_id: String, log: Log) -> Result<Answer, Failed> {
     let mut queue = shared.reviews.queue();
-    if queue.len() < limits::QUEUED_REVIEWS && queue.iter().all(|it| it.game_id != game_id) {
+    let is_new = queue.iter().all(|order| order.game_id != game_id);
+    // A finished review that is only being held must not keep another game out.
+    if is_new
+        && queue.len() >= limits::QUEUED_REVIEWS
+        && let Some(finished) = queue.iter().position(|order| order.review.get().is_some())
+    {
+        queue.remove(finished);
+    }
+    if is_new && queue.len() < limits::QUEUED_REVIEWS {
         let progress = Progress { moves: log.moves().len(), ..Progress::default() }.into();
         let order = Arc::new(Order { game_id: game_id.clone(), progress, review: OnceLock::new() });
         queue.push(order.clone());
@@ -139,17 +159,20 @@ async fn fill(shared: Arc<Shared>, order: Arc<Order>, log: Log) {
         let (tables, order) = (shared.reviews.tables.clone(), order.clone());
         move || review(&log, &lock(&tables).engine(log.variant().size(), &order), &order)
     };
-    if let Some(review) = shared.reviews.worker.run(work).await {
+    if let Some(brief) = shared.reviews.worker.run(work).await {
         let (game_id, review) =
-            (order.game_id.clone(), order.review.get_or_init(|| review).clone());
-        if shared.write(move |db| reviews::keep(db, &game_id, &review)).await.is_err() {
+            (order.game_id.clone(), order.review.get_or_init(|| json(&brief)).clone());
+        // A stored estimate would still be served once the table is there.
+        let is_stored = !brief.table_missing
+            && shared.write(move |db| reviews::keep(db, &game_id, &review)).await.is_ok();
+        if !is_stored {
             tokio::time::sleep(HELD_UNSTORED).await;
         }
     }
     shared.reviews.queue().retain(|other| !Arc::ptr_eq(other, &order));
 }
 
-fn review(log: &Log, engine: &Engine, order: &Order) -> String {
+fn review(log: &Log, engine: &Engine, order: &Order) -> Brief {
     let review = Review::streamed(log, engine, |judgement| {
         let Progress { done, marks, .. } = &mut *lock(&order.progress);
         *done += 1;
@@ -164,7 +187,7 @@ fn review(log: &Log, engine: &Engine, order: &Order) -> String {
     row.marks.sort_by(|one, other| loss(other.number).total_cmp(&loss(one.number)));
     row.marks.truncate(limits::SHOWN_MARKS);
     row.marks.sort_by_key(|mark| mark.number);
-    json(&Brief {
+    Brief {
         accuracy: row.accuracy,
         luck: row.luck,
         turning_point: row.turning_point,
@@ -173,7 +196,8 @@ fn review(log: &Log, engine: &Engine, order: &Order) -> String {
         split: row.split,
         marks: row.marks,
         marks_left_out: left_out,
-    })
+        table_missing: !row.exact && lacks_table(engine, log.variant().size()),
+    }
 }
 
 /// A [`ReviewRow`] without its list of every move.
@@ -187,4 +211,6 @@ struct Brief {
     split: Option<SplitRow>,
     marks: Vec<MoveRow>,
     marks_left_out: usize,
+    /// Whether the engine had to estimate on a size that has a table of perfect play.
+    table_missing: bool,
 }

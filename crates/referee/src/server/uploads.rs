@@ -27,6 +27,7 @@ pub(super) struct Uploads {
     pub(super) room: u64,
     allowances: Mutex<Allowances>,
     under_way: Semaphore,
+    large: Semaphore,
 }
 
 struct Allowances {
@@ -38,7 +39,12 @@ impl Uploads {
     pub(super) fn new(room: u64) -> Self {
         let all = Allowance::new(FROM_ALL, Instant::now());
         let allowances = Mutex::new(Allowances { all, each: HashMap::new() });
-        Self { room, allowances, under_way: Semaphore::new(limits::UPLOADS_AT_ONCE) }
+        Self {
+            room,
+            allowances,
+            under_way: Semaphore::new(limits::UPLOADS_AT_ONCE),
+            large: Semaphore::new(limits::LARGE_UPLOADS_AT_ONCE),
+        }
     }
 
     pub(super) fn is_on(&self) -> bool {
@@ -56,6 +62,11 @@ impl Uploads {
             return Err(Failed::over_limit(StatusCode::TOO_MANY_REQUESTS, words));
         }
         self.under_way.try_acquire().map_err(|_| Failed::busy())
+    }
+
+    /// Waits until there is memory for one more large upload.
+    pub(super) async fn admit_large(&self) -> Result<SemaphorePermit<'_>, Failed> {
+        self.large.acquire().await.map_err(|_| Failed::busy())
     }
 }
 

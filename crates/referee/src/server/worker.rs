@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use tokio::sync::{Semaphore, oneshot};
 
+use super::failed::Failed;
 use crate::Error;
+
+/// Inputs in memory at once: one is worked on while the next is loaded.
+const LOADED_INPUTS: usize = 2;
 
 /// How readily a thread gives way to others, as a Unix niceness.
 #[derive(Clone, Copy)]
@@ -27,6 +31,7 @@ impl Priority {
 pub(super) struct Worker {
     pool: rayon::ThreadPool,
     room: Arc<Semaphore>,
+    loaded: Arc<Semaphore>,
 }
 
 impl Worker {
@@ -42,7 +47,11 @@ impl Worker {
             // Without a handler, a fault in one page would end every game.
             .panic_handler(drop);
         let pool = pool.build().map_err(Error::system)?;
-        Ok(Self { pool, room: Semaphore::new(most_waiting).into() })
+        Ok(Self {
+            pool,
+            room: Semaphore::new(most_waiting).into(),
+            loaded: Semaphore::new(LOADED_INPUTS).into(),
+        })
     }
 
     /// `None` if too much is waiting already.
@@ -51,12 +60,34 @@ impl Worker {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {
         let place = self.room.clone().try_acquire_owned().ok()?;
+        self.spawn(place, work).await
+    }
+
+    /// As [`Worker::run`], for work with a large input. That is loaded only when its turn is near,
+    /// so that the queue takes no memory.
+    pub(super) async fn load_and_run<I: Send + 'static, T: Send + 'static>(
+        &self,
+        load: impl Future<Output = Result<I, Failed>>,
+        work: impl FnOnce(I) -> T + Send + 'static,
+    ) -> Result<T, Failed> {
+        let place = self.room.clone().try_acquire_owned().map_err(|_| Failed::busy())?;
+        let turn = self.loaded.clone().acquire_owned().await.map_err(|_| Failed::busy())?;
+        let input = load.await?;
+        self.spawn((place, turn), move || work(input)).await.ok_or_else(Failed::busy)
+    }
+
+    /// The permits are held until the work is over, even if its caller has gone.
+    async fn spawn<T: Send + 'static>(
+        &self,
+        permits: impl Send + 'static,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Option<T> {
         let (asker, outcome) = oneshot::channel();
         self.pool.spawn(move || {
             if !asker.is_closed() {
                 let _ = asker.send(work());
             }
-            drop(place);
+            drop(permits);
         });
         outcome.await.ok()
     }

@@ -29,16 +29,18 @@ pub(super) async fn sealed_game(
     let key = file.strip_suffix(".r2048").and_then(Key::parse);
     let key = key.filter(|key| matches!(key, Key::Commitment(_))).ok_or_else(missing)?;
     let game = visit.shared.game(key).await?.ok_or_else(missing)?;
-    Ok(([(header::CONTENT_TYPE, BINARY)], game.bytes).into_response())
+    Ok(([(header::CONTENT_TYPE, BINARY)], visit.counted(game.bytes.into())?).into_response())
 }
 
 pub(super) async fn review(visit: Visit, Path(key): Path<String>) -> Result<Response, Failed> {
     let key = Key::parse(&key).ok_or_else(Failed::no_game)?;
     match reviews::ask(&visit.shared, key).await? {
-        Answer::Ready(review) => visit.send(JSON, review.into()).await,
+        // Each request has a copy of its own, which may wait long for its turn to be compressed.
+        Answer::Ready(review) => visit.send(JSON, visit.counted(review.into())?).await,
         Answer::Waiting(progress) => {
             let headers = [(header::CONTENT_TYPE, JSON), (header::CACHE_CONTROL, "no-store")];
-            Ok((StatusCode::ACCEPTED, headers, json(&progress)).into_response())
+            let body = visit.counted(json(&progress).into())?;
+            Ok((StatusCode::ACCEPTED, headers, body).into_response())
         }
     }
 }

@@ -50,8 +50,8 @@ pub(super) async fn page_or_download(
         }
     };
     let shared = visit.shared.clone();
-    let game = shared.game(key).await?.ok_or_else(Failed::no_game)?;
-    let answer = shared.game_worker.run(move || {
+    let load = async { shared.game(key).await?.ok_or_else(Failed::no_game) };
+    let answer = shared.game_worker.load_and_run(load, move |game| {
         let timeline = Timeline::new(game.replay()?);
         match wanted {
             Wanted::Page => visit.answer(HTML, page(&visit, game, &timeline).into()),
@@ -59,7 +59,7 @@ pub(super) async fn page_or_download(
             Wanted::File(download) => attachment(&visit, &game.key, download, &timeline),
         }
     });
-    answer.await.ok_or_else(Failed::busy)?
+    answer.await?
 }
 
 fn page(visit: &Visit, game: Game, timeline: &Timeline) -> String {

@@ -1,5 +1,6 @@
 //! `POST /api/replays`.
 
+use std::io::Cursor;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
@@ -9,11 +10,13 @@ use futures_util::StreamExt;
 use replay2048_record::{Coding, Demands, Moment, Report, Source, verify_all};
 use replay2048_report::{VerdictRow, json};
 use serde::Serialize;
+use tokio::sync::SemaphorePermit;
 
 use super::visit::{JSON, Visit};
 use crate::limits;
 use crate::protocol::{Refusal, RefusalKind, page_path};
 use crate::server::failed::Failed;
+use crate::server::uploads::Uploads;
 use crate::store::uploads::{self, Kept};
 
 /// How long the rest of a refused upload is read. Hanging up on it would hide the answer.
@@ -49,11 +52,12 @@ async fn take(visit: &Visit, body: &mut Body) -> Result<Response, Failed> {
     let shared = &visit.shared;
     visit.check_origin()?;
     let _place = shared.uploads.admit(visit.address())?;
-    let bytes = tokio::time::timeout(limits::SILENCE, read(body)).await.map_err(|_| {
+    let reading = tokio::time::timeout(limits::SILENCE, read(body, &shared.uploads));
+    let (bytes, _large) = reading.await.map_err(|_| {
         let words = format!("an upload must arrive within {} seconds", limits::SILENCE.as_secs());
         Failed::over_limit(StatusCode::REQUEST_TIMEOUT, words)
     })??;
-    let judged = shared.game_worker.run(move || judge(&bytes)).await.flatten();
+    let judged = shared.game_worker.run(move || judge(bytes)).await.flatten();
     let (report, replay) = judged.ok_or_else(Failed::busy)?;
     let verdict = VerdictRow::from(&report);
     let (Some(replay), Some(summary)) = (replay, report.summary()) else {
@@ -85,24 +89,35 @@ async fn take(visit: &Visit, body: &mut Body) -> Result<Response, Failed> {
     Ok(answer(visit, status, verdict, Some(page_path(&id))))
 }
 
-async fn read(body: &mut Body) -> Result<Bytes, Failed> {
+/// The body and, if that is large, the permit to hold it in memory.
+async fn read<'a>(
+    body: &mut Body,
+    uploads: &'a Uploads,
+) -> Result<(Bytes, Option<SemaphorePermit<'a>>), Failed> {
     let (mut bytes, mut chunks) = (Vec::new(), std::mem::take(body).into_data_stream());
+    let mut large = None;
     while let Some(chunk) = chunks.next().await {
         let cut =
             || Failed::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, "it was cut short");
-        bytes.extend(chunk.map_err(|_| cut())?);
-        if bytes.len() > limits::UPLOAD_BYTES {
+        let chunk = chunk.map_err(|_| cut())?;
+        let length = bytes.len() + chunk.len();
+        if length > limits::UPLOAD_BYTES {
             *body = Body::from_stream(chunks);
             let most = limits::UPLOAD_BYTES >> 20;
             return Err(too_large(format!("the upload is past the limit of {most} MiB")));
         }
+        if length > limits::SMALL_UPLOAD_BYTES && large.is_none() {
+            large = Some(uploads.admit_large().await?);
+            bytes.reserve_exact(limits::UPLOAD_BYTES - bytes.len());
+        }
+        bytes.extend_from_slice(&chunk);
     }
-    Ok(bytes.into())
+    Ok((bytes.into(), large))
 }
 
 /// The verdict, and the game as it is to be kept if it passes.
-fn judge(bytes: &[u8]) -> Option<(Report, Option<Vec<u8>>)> {
-    let sources = [Source::reader("upload", bytes)];
+fn judge(bytes: Bytes) -> Option<(Report, Option<Vec<u8>>)> {
+    let sources = [Source::reader("upload", Cursor::new(bytes))];
     let demands = Demands::default().max_moves(limits::MOVES);
     let mut reports = verify_all(&sources, &demands, |replay, report| {
         report.verdict().is_ok().then(|| replay.to_binary(Coding::Plain))

@@ -13,9 +13,9 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use tokio::sync::OwnedSemaphorePermit;
 
-use crate::BaseUrl;
 use crate::server::failed::Failed;
 use crate::server::shared::Shared;
+use crate::{BaseUrl, limits};
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 pub(super) const TEXT: &str = "text/plain; charset=utf-8";
@@ -128,7 +128,7 @@ impl Visit {
     }
 
     /// Those who ask for much and read slowly must not be able to fill the memory.
-    fn counted(&self, bytes: Bytes) -> Result<Bytes, Failed> {
+    pub(super) fn counted(&self, bytes: Bytes) -> Result<Bytes, Failed> {
         struct Counted {
             bytes: Bytes,
             _room: OwnedSemaphorePermit,
@@ -139,8 +139,14 @@ impl Visit {
             }
         }
 
-        let length = u32::try_from(bytes.len()).map_err(|_| Failed::busy())?;
-        let room = self.shared.outgoing.clone().try_acquire_many_owned(length);
+        // An answer that is larger than the whole allowance can still go, alone.
+        let length = bytes.len().min(limits::OUTGOING_BYTES - limits::OUTGOING_RESERVE);
+        let reserve =
+            if length > limits::SMALL_ANSWER_BYTES { limits::OUTGOING_RESERVE } else { 0 };
+        if self.shared.outgoing.available_permits() < length + reserve {
+            return Err(Failed::busy());
+        }
+        let room = self.shared.outgoing.clone().try_acquire_many_owned(length as u32);
         Ok(Bytes::from_owner(Counted { bytes, _room: room.map_err(|_| Failed::busy())? }))
     }
 }

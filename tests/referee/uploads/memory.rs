@@ -1,0 +1,82 @@
+//! The referee's memory, whatever visitors ask for.
+
+use std::process::Command;
+use std::{fs, thread};
+
+use replay2048_record::Replay;
+use rustix::process::{Resource, Rlimit, prlimit};
+use serde_json::{Value, json};
+
+use super::{UPLOAD_BYTES, binary, game};
+use crate::rig::{Answer, Server, eventually};
+use crate::sandbox::{BINARY, Sandbox};
+
+const QUEUED_REVIEWS: u64 = 32;
+const UPLOADS_AT_ONCE: u64 = 32;
+
+fn peak_megabytes(server: &Server) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    line.trim().trim_end_matches(" kB").parse::<u64>().unwrap() * 1024 / 1_000_000
+}
+
+/// Each visitor has an address of their own, and so their own rate limit.
+fn upload_from(server: &Server, visitor: u64, body: &[u8]) -> Answer {
+    server.request("POST /api/replays", &[&format!("X-Forwarded-For: 192.0.2.{visitor}")], body)
+}
+
+/// Whether its review is `exact`, and whether it has `table_missing`.
+fn review_of(server: &Server, replay: &Replay) -> Value {
+    let path = format!("/api/reviews/{}", replay.id());
+    eventually(|| (server.get(&path).0 == 200).then_some(()));
+    let review = server.get_json(&path);
+    json!([review["exact"], review["table_missing"]])
+}
+
+#[test]
+fn the_3x3_table_is_built_and_used_in_less_memory_than_it_takes_of_disk() {
+    let sandbox = Sandbox::new();
+    // The referee builds in the same way, but at a priority that other tests would starve.
+    let mut solve = Command::new("sh");
+    solve.args(["-c", "ulimit -d 131072 && exec \"$0\" solve 3x3 --jobs 2", BINARY]);
+    let solved = solve.env("REPLAY2048_HOME", sandbox.path("library")).output().unwrap();
+    assert!(solved.status.success(), "{solved:?}");
+    assert_eq!(sandbox.path("library/tables/3x3.table").metadata().unwrap().len() / 1_000_000, 160);
+
+    let (server, replay) = (Server::start(&sandbox), game("3x3", 3, 1000));
+    fs::rename(sandbox.path("library/tables"), sandbox.path("home/referee/tables")).unwrap();
+    server.upload(binary(&replay));
+    assert_eq!(review_of(&server, &replay), json!([true, false]));
+    assert!(peak_megabytes(&server) < 128, "{} MB", peak_megabytes(&server));
+}
+
+#[test]
+fn a_review_whose_table_does_not_fit_is_an_estimate_and_is_not_stored() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let limit = Rlimit { current: Some(20_000_000), maximum: None };
+    prlimit(Some(server.pid()), Resource::Fsize, limit).unwrap();
+    // More than the queue holds, so that estimates which are only being held must make way.
+    for seed in 0..=QUEUED_REVIEWS {
+        let replay = game("2x4", seed, 20);
+        upload_from(&server, seed, &binary(&replay));
+        assert_eq!(review_of(&server, &replay), json!([false, true]));
+    }
+    let log = String::from_utf8(sandbox.read("log")).unwrap();
+    assert_eq!(log.matches("2x4 is estimated, not exact: the table does not fit").count(), 1);
+
+    drop(server);
+    assert_eq!(review_of(&Server::start(&sandbox), &game("2x4", 0, 20)), json!([true, false]));
+}
+
+#[test]
+fn the_largest_uploads_at_once_are_all_answered_in_little_memory() {
+    let sandbox = Sandbox::new();
+    let (server, junk) = (&Server::start(&sandbox), &vec![0; UPLOAD_BYTES]);
+    thread::scope(|scope| {
+        for visitor in 0..UPLOADS_AT_ONCE {
+            scope.spawn(move || assert_eq!(upload_from(server, visitor, junk).status, 422));
+        }
+    });
+    assert!(peak_megabytes(server) < 128, "{} MB", peak_megabytes(server));
+}
