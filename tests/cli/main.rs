@@ -1,5 +1,6 @@
 //! The real binary, driven as a user drives it.
 
+mod asking;
 mod bad_input;
 mod batches;
 mod bots;

@@ -70,5 +70,3 @@ fn a_refused_analysis_leaves_the_game_unmarked() {
     sandbox.run("analyze last --yes --depth 9").fails(2, "--depth is from 1 to 6");
     assert_eq!(sandbox.run("verify last --json").row()["assisted"], false);
 }
-#[path = "asking.rs"]
-mod asking;
