@@ -174,8 +174,6 @@ fn a_persistent_bot_plays_every_attempt_in_one_process() {
 #[cfg(unix)]
 #[test]
 fn a_game_in_a_terminal_outlives_the_server_being_killed() {
-    use replay2048_core::{Deal, Direction};
-
     let (sandbox, server) = Server::with("--size 3x3");
     let (link, address) = (invite(&sandbox), server.address.clone());
     let script = format!("exec \"$0\" play --contest '{link}' -o out.r2048");
@@ -184,26 +182,26 @@ fn a_game_in_a_terminal_outlives_the_server_being_killed() {
     pty.wait_for("Press Enter");
     pty.press("\r");
     pty.wait_for("Moves 0 ");
-    pty.press("asdw");
+    // Whatever the first board is, one of these moves something.
+    pty.press("ads");
     pty.wait_until(|pty| pty.text().contains("Moves ") && !pty.text().contains("Moves 0 "));
     drop(server);
-    pty.wait_for("reconnecting");
+    pty.wait_for("No moves are taken meanwhile");
     pty.press(&"asdw".repeat(200));
-    pty.wait_for("moves kept");
+    pty.press("r");
+    pty.wait_for("Resign?");
+    pty.press("n");
     let _server = Server::start(&sandbox, &address);
+    pty.wait_for("● refereed");
+    pty.press("r");
+    pty.wait_for("Resign?");
+    pty.press("y");
     pty.wait_for("Your rank: 1 of 1");
     pty.press("q");
     assert!(pty.wait_for_exit().success());
     assert!(!String::from_utf8_lossy(&pty.output).contains(link.split_once('#').unwrap().1));
 
     let game = replay2048_record::open(sandbox.path("out.r2048")).unwrap().replay;
-    let attempt = game.check_seal().unwrap().unwrap().attempt;
-    let (deal, mut end) = (Deal::new(attempt.secret, attempt.nonce), game.log().start());
-    let keys = [Direction::Left, Direction::Down, Direction::Right, Direction::Up].repeat(201);
-    let moves = keys.into_iter().filter(|&way| deal.play(&mut end, way).is_ok()).collect();
-    assert_eq!(game.log().moves(), &moves);
-    assert_eq!(
-        sandbox.run("verify mine --finished --json").exits(0).row()["id"],
-        game.id().to_string()
-    );
+    assert!((1..=3).contains(&game.log().moves().len()), "no key was kept for later");
+    assert_eq!(sandbox.run("verify mine --json").exits(0).row()["id"], game.id().to_string());
 }

@@ -4,9 +4,10 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
 use replay2048_core::{Deal, Direction, Game, Log, Spawn, Variant};
-use replay2048_record::seal::{Attempt, Signer};
+use replay2048_record::seal::{Attempt, Ending, Signer};
 use replay2048_record::{Coding, Moment};
 use replay2048_referee::protocol::{Tile, game_path};
 use serde_json::{Value, json};
@@ -18,8 +19,22 @@ const TURN: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fault {
-    /// It lists nothing, and sends a message from a later release.
-    Unlisted,
+    /// It sends a message from a later release.
+    IsNewer,
+    /// A proxy gives this status and body to the first request for the sealed game.
+    ProxyAnswers(&'static str, &'static str),
+    /// The same, to every request for the listing.
+    ProxyHidesListing(&'static str, &'static str),
+    /// The answer to the handshake comes in two packets, as it may through a proxy.
+    ProxyDropsUpgrade,
+    /// It forgets the attempt, as with `Denies`, but its listing announces a restore.
+    Restores,
+    /// It stops the attempt after one move, as with `StopsEarlier`, but announces a restore.
+    RestoresEarlier,
+    /// It answers the first `start` with `malformed`, after a new offer or with none.
+    CrossesStart {
+        offers: bool,
+    },
     FullDisk,
     DropsAnswer,
     DropsSealed,
@@ -38,6 +53,9 @@ pub(crate) enum Fault {
     SealsFewerMoves,
     Withholds,
     Denies,
+    StopsEarlier,
+    OffersSealedAttempt,
+    OtherSize,
     Redirects,
     Garbles,
     EchoesToken,
@@ -69,11 +87,15 @@ pub(crate) fn start(fault: Fault) -> String {
 fn serve(mut stream: TcpStream, mock: &Mutex<Mock>) -> Option<()> {
     let mut start = [0; 18];
     while stream.peek(&mut start).ok().filter(|&count| count > 0)? < start.len() {}
-    if &start != b"GET /base/api/play" {
+    let drops_upgrade = mock.lock().unwrap().fault == Fault::ProxyDropsUpgrade;
+    if &start != b"GET /base/api/play" || drops_upgrade {
         let lines = BufReader::new(&stream).lines().map_while(Result::ok);
         let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
         let (status, body) = mock.lock().unwrap().get(head[0].split(' ').nth(1)?);
         write!(stream, "HTTP/1.1 {status}\r\ncontent-length: {}\r\n\r\n", body.len()).ok()?;
+        if drops_upgrade {
+            thread::sleep(Duration::from_millis(20));
+        }
         return stream.write_all(&body).ok();
     }
     stream.set_nodelay(true).ok()?;
@@ -99,23 +121,38 @@ fn error(kind: &str, message: &str) -> Value {
 }
 
 impl Mock {
-    fn get(&self, path: &str) -> (&'static str, Vec<u8>) {
+    fn get(&mut self, path: &str) -> (&'static str, Vec<u8>) {
+        let is_restored =
+            self.has_struck && matches!(self.fault, Fault::Restores | Fault::RestoresEarlier);
+        let reset = is_restored.then(|| json!({"at": "2026-12-25T18:30:00Z", "cause": "restore"}));
+        let size = if self.fault == Fault::OtherSize { "3x3" } else { "4x4" };
         let listing = json!({
-            "name": "spring", "size": "4x4", "rules": "classic", "attempts": 1, "count": "best",
+            "name": "spring", "size": size, "rules": "classic", "attempts": 1, "count": "best",
             "opens": null, "closes": null, "open_entry": false, "bots": true, "phase": "open",
             "key": Signer::new(&[1; 32]).key().to_string(), "now": Moment::now().to_string(),
+            "reset": reset,
         });
         let standings = json!([{"rank": 1, "player": "ada", "score": 4, "attempts_used": 1}]);
         let is_game = path == format!("/base{}", game_path(&Deal::commitment(&SECRET)));
+        let refusal = |kind, message| error(kind, message).to_string().into();
         match (path, self.fault, &self.sealed) {
             (_, Fault::Redirects, _) => ("302 Found\r\nlocation: /moved", Vec::new()),
-            ("/base/api/contests/spring", Fault::Unlisted, _) => ("404 Not Found", Vec::new()),
+            ("/base/api/play", ..) => {
+                ("400 Bad Request", refusal("malformed", "the proxy must pass Upgrade"))
+            }
+            ("/base/api/contests/spring", Fault::ProxyHidesListing(status, body), _) => {
+                (status, body.into())
+            }
             ("/base/api/contests/spring", ..) => ("200 OK", listing.to_string().into()),
             ("/base/api/contests/spring/standings", ..) => ("200 OK", standings.to_string().into()),
-            ("/base/mine", Fault::Unlisted, Some(game)) => ("200 OK", game.clone()),
-            (_, Fault::Unlisted | Fault::Withholds, _) => ("404 Not Found", Vec::new()),
-            (.., Some(game)) if is_game => ("200 OK", game.clone()),
-            _ => ("404 Not Found", Vec::new()),
+            (_, Fault::ProxyAnswers(status, body), _) => {
+                self.fault = Fault::IsNewer;
+                (status, body.into())
+            }
+            (_, fault, Some(game)) if is_game && fault != Fault::Withholds => {
+                ("200 OK", game.clone())
+            }
+            _ => ("404 Not Found", refusal("not_found", "there is no such sealed game")),
         }
     }
 
@@ -124,12 +161,18 @@ impl Mock {
         Some(vec![match (request["type"].as_str()?, self.fault) {
             (_, Fault::Garbles) => json!({"type": "offer", "attempt": "\x1b[2J"}),
             (_, Fault::EchoesToken) => error("bad_token", &format!("\x1b[2Jnot {TOKEN}")),
+            ("hello", Fault::OffersSealedAttempt) => self.heading("offer"),
             ("hello", _) if self.sealed.is_some() => error("no_attempts", "none is left"),
             ("hello", _) if self.log.is_some() => self.game(),
-            ("hello", Fault::Unlisted) => {
+            ("hello", Fault::IsNewer) => {
                 return Some(vec![json!({"type": "motd"}), self.heading("offer")]);
             }
             ("hello", _) => self.heading("offer"),
+            ("start", Fault::CrossesStart { offers }) if !self.has_struck => {
+                self.has_struck = true;
+                let offer = offers.then(|| self.heading("offer"));
+                return Some(offer.into_iter().chain([error("malformed", "new terms")]).collect());
+            }
             ("start", fault) => {
                 if fault != Fault::OtherNonce {
                     hex::decode_to_slice(request["nonce"].as_str()?, &mut self.nonce).ok()?;
@@ -158,6 +201,7 @@ impl Mock {
     fn game(&self) -> Value {
         let (log, mut game) = (self.log.as_ref().unwrap(), self.heading("game"));
         let (end, turns) = (log.play_out().game, log.steps().map(|step| step.turn));
+        game["elapsed"] = 0.into();
         game["nonce"] = hex::encode(self.nonce).into();
         game["start"] = log.starting_tiles().into_iter().map(tile).collect();
         game["moves"] = turns
@@ -192,7 +236,12 @@ impl Mock {
                 log.push(last.direction, other_tile(last.spawn));
                 return None;
             }
-            Some(Fault::Denies) => {
+            Some(Fault::StopsEarlier | Fault::RestoresEarlier) => {
+                log.truncate(1);
+                self.seal();
+                return None;
+            }
+            Some(Fault::Denies | Fault::Restores) => {
                 self.log = None;
                 return None;
             }
@@ -220,18 +269,20 @@ impl Mock {
             _ => moves.len(),
         };
         let contest = "spring".parse().ok()?;
-        let attempt =
+        let mut attempt =
             Attempt::new(contest, player.into(), 1, (self.secret(), nonce), Moment::now());
+        if matches!(fault, Fault::StopsEarlier | Fault::RestoresEarlier) {
+            attempt.ending = Ending::Stopped;
+        }
         let signer = Signer::new(&[1 + u8::from(fault == Fault::OtherKey); 32]);
         let moves = moves.iter().take(kept).map(|way| (way, 0));
         let game = signer.seal(attempt, Variant::default(), moves).unwrap();
         self.sealed = Some(game.to_binary(Coding::Plain));
         let file = match fault {
-            Fault::Unlisted => "/mine".into(),
             Fault::PointsElsewhere => "/../outside".into(),
             _ => game_path(&Deal::commitment(&SECRET)),
         };
         let id = game.id().to_string();
-        (fault != Fault::DropsSealed).then(|| json!({"type": "sealed", "ending": "resigned", "score": game.claim(), "id": id, "file": file}))
+        (!matches!(fault, Fault::DropsSealed | Fault::OffersSealedAttempt)).then(|| json!({"type": "sealed", "ending": "resigned", "score": game.claim(), "id": id, "file": file, "page": format!("/g/{id}")}))
     }
 }

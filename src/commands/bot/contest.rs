@@ -40,8 +40,8 @@ struct Attempt {
 struct Run<'a> {
     args: &'a Args,
     engine: Engine,
-    /// Whether the engine has been given the table for the contest's size.
-    is_equipped: bool,
+    /// The size whose table the engine has been given. The organiser can change it.
+    equipped_for: Option<Size>,
     stop: &'a AtomicBool,
     session: Session,
     attempt: Option<Attempt>,
@@ -67,7 +67,7 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
     let mut run = Run {
         args,
         engine,
-        is_equipped: false,
+        equipped_for: None,
         stop: &stop,
         session,
         attempt: None,
@@ -136,8 +136,8 @@ impl Run<'_> {
     }
 
     fn equip(&mut self, size: Size) -> Outcome<()> {
-        if !std::mem::replace(&mut self.is_equipped, true) {
-            self.engine = self.args.equip(self.engine.clone(), size, self.stop)?;
+        if self.equipped_for.replace(size) != Some(size) {
+            self.engine = self.args.equip(self.args.depth.engine()?, size, self.stop)?;
         }
         Ok(())
     }
@@ -177,7 +177,19 @@ impl Run<'_> {
             Event::Notice(notice @ Notice::NoReceipt(_)) if self.attempt.is_some() => {
                 return Err(Failure::trouble(notice));
             }
-            Event::Notice(notice) => output::remark(format_args!("note: {notice}")),
+            Event::Notice(notice) => {
+                output::remark(format_args!("note: {notice}"));
+                // No receipt will end this attempt. The next offer takes its place.
+                if let Notice::Lost(loss) = notice
+                    && let Some(attempt) = self.attempt.take_if(|_| loss.sealed_moves.is_none())
+                {
+                    self.end_game(
+                        attempt.player,
+                        &loss.game,
+                        &Ending::Sealed(seal::Ending::Stopped),
+                    );
+                }
+            }
             _ => {}
         }
         Ok(())
@@ -186,7 +198,7 @@ impl Run<'_> {
     fn finish(&mut self, receipt: &Receipt) -> Outcome<()> {
         let (sealed, file) = (&receipt.seal.attempt, &receipt.file);
         (self.last_seal, self.outage) = (Some(receipt.seal.clone()), None);
-        let Some(mut attempt) = self.attempt.take() else {
+        let Some(attempt) = self.attempt.take() else {
             output::note(
                 file,
                 format_args!("attempt {} was sealed since the last visit", sealed.number),
@@ -199,16 +211,20 @@ impl Run<'_> {
             other => Ending::Sealed(other),
         };
         let time = attempt.began.elapsed();
-        attempt.player.finish(&Position::from(&receipt.game), &ending);
-        if attempt.player.is_persistent() {
-            self.idle = Some(attempt.player);
-        } else {
-            attempt.player.dismiss(self.stop);
-        }
+        self.end_game(attempt.player, &receipt.game, &ending);
         let row = Row::of_attempt(sealed.number, &receipt.game, time, &ending, Some(file));
         self.played += 1;
         self.tally.add(&row);
         self.print(&row, Some(receipt))
+    }
+
+    fn end_game(&mut self, mut player: Box<dyn Player>, game: &Game, ending: &Ending) {
+        player.finish(&Position::from(game), ending);
+        if player.is_persistent() {
+            self.idle = Some(player);
+        } else {
+            player.dismiss(self.stop);
+        }
     }
 
     /// Attempts may be few, so one is not resigned over a fault that can be mended.
@@ -252,7 +268,7 @@ impl Run<'_> {
     }
 
     fn count(&self) -> Count {
-        self.session.listing().map(|listing| listing.terms.count).unwrap_or_default()
+        self.session.listing().terms.count
     }
 
     /// The referee's time for an attempt that finished a race.

@@ -103,8 +103,17 @@ impl Error {
         match code {
             300..400 => Self::unreachable("it redirects to another address, which is not followed"),
             400 => Self::unreachable("the server answers with HTTP status 400; it may need https"),
-            _ => Self::unreachable(format_args!("the server answers with HTTP status {code}")),
+            _ => Self::unreachable(format_args!(
+                "a proxy or another server answers in its place, with HTTP status {code}"
+            )),
         }
+    }
+
+    /// A successful HTTP answer that does not hold what was asked for.
+    pub(super) fn other_content(wanted: &str) -> Self {
+        Self::unreachable(format_args!(
+            "something else came in place of {wanted}, such as a network's sign-in page"
+        ))
     }
 }
 
@@ -116,6 +125,6 @@ impl From<Mismatch> for Error {
 
 /// Text that may have come from a referee, made fit to show.
 pub(super) fn short_line(text: impl Display) -> String {
-    const LONGEST: usize = 240;
+    const LONGEST: usize = 400;
     printable(&text.to_string()).chars().take(LONGEST).collect()
 }

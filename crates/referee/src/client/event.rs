@@ -9,12 +9,13 @@ use replay2048_record::text::counted;
 
 use super::Error;
 use crate::protocol::Heading;
+use crate::{ResetCause, Terms};
 
 /// What a [`Session`](super::Session) has learned.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
-    /// An attempt may be [started](super::Session::start).
+    /// An attempt may be [started](super::Session::start). It replaces any earlier offer.
     Offer(Box<Heading>),
     /// The attempt under way, whole: at its start, and after each reconnection.
     Game(Box<Progress>),
@@ -78,19 +79,50 @@ pub enum Notice {
     NoReceipt(u32),
     /// What is needed to come back could not be stored, for this reason.
     NotRemembered(String),
+    /// The referee has lost all or part of an attempt, and its listing says why.
+    Lost(Box<Loss>),
+    /// The referee no longer knew the player's token, so the player has joined again by name.
+    JoinedAgain,
+    /// The organiser has changed the board, the rules or the ranking. These are the terms now.
+    TermsChanged(Box<Terms>),
+}
+
+/// See [`Notice::Lost`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// The attempt's number.
+    pub attempt: u32,
+    /// What the organiser did.
+    pub cause: ResetCause,
+    /// How many of its moves are in the [`Event::Sealed`] that follows. `None` if none follows.
+    pub sealed_moves: Option<usize>,
+    /// The game as it was last seen here.
+    pub game: Game,
+    /// Where that is stored, with no seal.
+    pub file: PathBuf,
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = match self.cause {
+            ResetCause::Restore => "restored a backup",
+            ResetCause::Delete => "deleted the contest",
+        };
+        write!(f, "the organiser has {cause}, so attempt {} ", self.attempt)?;
+        match self.sealed_moves {
+            Some(moves) => write!(f, "is sealed as it stood after {}", counted(moves, "move"))?,
+            None => f.write_str("is lost")?,
+        }
+        write!(f, "; your own record of it is {}", self.file.display())
+    }
 }
 
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let moves = |count: &usize| counted(*count, "move");
         match self {
-            Self::MovesLost(count) => {
-                write!(
-                    f,
-                    "the referee has lost the last {}, as a power cut can cause",
-                    moves(count)
-                )
-            }
+            Self::MovesLost(count) => write!(f, "the referee has lost the last {}", moves(count)),
             Self::MovesUnseen(count) => {
                 write!(f, "the referee's record has {} not seen here", moves(count))
             }
@@ -111,6 +143,16 @@ impl fmt::Display for Notice {
             Self::NotRemembered(cause) => {
                 write!(f, "what is needed to come back to this contest cannot be stored: {cause}")
             }
+            Self::Lost(loss) => loss.fmt(f),
+            Self::JoinedAgain => {
+                f.write_str("the referee no longer knew you, so you have joined again")
+            }
+            Self::TermsChanged(terms) => write!(
+                f,
+                "the organiser has changed the contest to {}, ranked by {}",
+                terms.variant(),
+                terms.count.in_words()
+            ),
         }
     }
 }

@@ -45,14 +45,9 @@ pub(super) struct Files {
 
 impl Files {
     /// A token is only ever sent to the address, and the key, that it came from.
-    pub(super) fn of(
-        entrant: &Entrant,
-        key: Option<RefereeKey>,
-        library: &Library,
-    ) -> Result<Self, Error> {
+    pub(super) fn of(entrant: &Entrant, key: RefereeKey, library: &Library) -> Result<Self, Error> {
         let link = &entrant.link;
-        let referee =
-            format!("{} {}", link.base(), key.map(|it| it.to_string()).unwrap_or_default());
+        let referee = format!("{} {key}", link.base());
         let contest = link.contest().as_str().to_ascii_lowercase();
         let folder =
             library.root().join("contests").join(format!("{contest}-{}", digest(&referee)));
@@ -127,6 +122,15 @@ impl Files {
         write_private(&folder.join("seen.json"), &serde_json::to_vec(attempt)?)?;
         write_private(&folder.join(name), sent)?;
         Ok(folder)
+    }
+
+    /// Stores the game that was seen of an attempt which the referee has lost.
+    pub(super) fn save_lost(&self, attempt: &Witness, replay: &Replay) -> Result<PathBuf, Error> {
+        let file = self.folder.join(format!("lost-{}.r2048", short_commitment(attempt)));
+        match write_private(&file, &replay.to_binary(Coding::default())) {
+            Ok(()) => Ok(file),
+            Err(error) => Err(Error::Local(format!("cannot write {}: {error}", file.display()))),
+        }
     }
 
     /// Looking for an earlier copy reads the whole library, so it is done only if there may be one.

@@ -9,7 +9,9 @@ use ureq::http::{Response, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use super::Error;
+use super::error::short_line;
 use crate::BaseUrl;
+use crate::protocol::Reply;
 
 /// For connecting, and for the first answer.
 pub(super) const CONNECT_TIME: Duration = Duration::from_secs(10);
@@ -17,6 +19,8 @@ pub(super) const CONNECT_TIME: Duration = Duration::from_secs(10);
 pub(super) const ANSWER_TIME: Duration = Duration::from_secs(60);
 /// The `game` of the longest game takes about 14 MB.
 pub(super) const MOST_BYTES: usize = 24 << 20;
+/// More than any `error` of a referee takes.
+pub(super) const MOST_REFUSAL_BYTES: usize = 16 << 10;
 /// A larger body waits for the server's consent, or a refusal could be lost in a broken pipe.
 const MOST_UNANNOUNCED_BYTES: usize = 64 << 10;
 
@@ -57,6 +61,20 @@ impl Http {
         self.agent.get(self.uri(path)?).call().map_err(failed)
     }
 
+    /// The body of a successful answer. Any other answer is a [`failure`].
+    pub(super) fn ask(&self, path: &str, most_bytes: usize) -> Result<Vec<u8>, Error> {
+        // The referee must not be held to an old answer from a proxy's cache.
+        let request = self.agent.get(self.uri(path)?).header("cache-control", "no-cache");
+        let mut response = request.call().map_err(failed)?;
+        match response.status().as_u16() {
+            200 => read_body(&mut response, most_bytes),
+            status => {
+                let body = read_body(&mut response, MOST_REFUSAL_BYTES).unwrap_or_default();
+                Err(failure(status, &body))
+            }
+        }
+    }
+
     /// The server may work for a while before it answers.
     pub(super) fn post(&self, path: &str, body: &[u8]) -> Result<Response<Body>, Error> {
         let mut request = self.agent.post(self.uri(path)?).content_type("application/octet-stream");
@@ -64,6 +82,16 @@ impl Http {
             request = request.header("expect", "100-continue");
         }
         request.config().timeout_recv_response(None).build().send(body).map_err(failed)
+    }
+}
+
+/// An unsuccessful answer is the referee's own only if its body is the protocol's `error`.
+pub(super) fn failure(status: u16, body: &[u8]) -> Error {
+    match serde_json::from_slice(body) {
+        Ok(Reply::Error(refusal)) => {
+            Error::Refused(refusal.kind.saying(short_line(refusal.message)))
+        }
+        _ => Error::status(status),
     }
 }
 

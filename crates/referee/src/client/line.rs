@@ -1,18 +1,21 @@
 //! One WebSocket to a referee, on which nothing waits for ever.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
 use rustls::pki_types::ServerName;
 use rustls::{ClientConnection, StreamOwned};
+use tungstenite::handshake::client::Response;
+use tungstenite::http::StatusCode;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{HandshakeError, Message, WebSocket};
 
 use super::Error;
-use super::http::{CONNECT_TIME, Http, MOST_BYTES};
+use super::http::{Http, MOST_BYTES, MOST_REFUSAL_BYTES, failure};
+use super::tcp::Tcp;
 use crate::protocol::Request;
 
+const PATH: &str = "/api/play";
 /// After this long with nothing heard, the line is tested with a ping.
 const QUIET: Duration = Duration::from_secs(3);
 /// With no answer to that in this time, it is dead.
@@ -25,7 +28,7 @@ pub(super) struct Line {
 
 impl Line {
     pub(super) fn open(http: &Http) -> Result<Self, Error> {
-        let uri = http.uri("/api/play")?;
+        let uri = http.uri(PATH)?;
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
         let port = uri.port_u16().unwrap_or(if http.tls.is_some() { 443 } else { 80 });
         let tcp = Tcp::connect(host, port).map_err(Error::unreachable)?;
@@ -45,6 +48,9 @@ impl Line {
         let address = uri.to_string().replacen("http", "ws", 1);
         match tungstenite::client::client_with_config(address, stream, Some(config)) {
             Ok((socket, _)) => Ok(Self { socket, pinged: None }),
+            Err(HandshakeError::Failure(tungstenite::Error::Http(response))) => {
+                Err(refused_handshake(http, &response))
+            }
             Err(HandshakeError::Failure(error)) => Err(failed(error)),
             Err(HandshakeError::Interrupted(_)) => Err(silent()),
         }
@@ -56,8 +62,7 @@ impl Line {
 
     /// The next message, if one comes by the deadline. It also answers pings, and sends them.
     pub(super) fn receive(&mut self, deadline: Instant) -> Result<Option<String>, Error> {
-        let tcp = self.socket.get_mut().tcp();
-        (tcp.deadline, tcp.has_looked) = (deadline.min(Instant::now() + QUIET), false);
+        self.socket.get_mut().tcp().set_read_deadline(deadline.min(Instant::now() + QUIET));
         loop {
             match self.socket.read() {
                 Ok(Message::Text(text)) => return Ok(Some(text.as_str().to_owned())),
@@ -72,7 +77,7 @@ impl Line {
     }
 
     fn check_alive(&mut self) -> Result<(), Error> {
-        let heard = self.socket.get_mut().tcp().heard;
+        let heard = self.socket.get_mut().tcp().last_heard();
         match self.pinged.filter(|&pinged| heard < pinged) {
             Some(pinged) if pinged.elapsed() >= PING_TIME => Err(silent()),
             None if heard.elapsed() >= QUIET => {
@@ -92,82 +97,30 @@ fn dropped() -> Error {
     Error::unreachable("the connection was closed")
 }
 
+/// It is worth retrying whatever the cause, since the organiser may mend the proxy in mid-game.
+fn refused_handshake(http: &Http, response: &Response) -> Error {
+    let body = response.body().as_deref().unwrap_or_default();
+    let mut error = failure(response.status().as_u16(), body);
+    // tungstenite keeps only as much of the body as came with the headers. If a proxy has dropped
+    // the `Upgrade` header, a plain request gets the same answer, and is read to its end.
+    if error.refusal().is_none() && response.status() == StatusCode::BAD_REQUEST {
+        error = http.ask(PATH, MOST_REFUSAL_BYTES).err().unwrap_or(error);
+    }
+    match error {
+        Error::Refused(refusal) => Error::unreachable(refusal),
+        other => other,
+    }
+}
+
 fn failed(error: tungstenite::Error) -> Error {
     use tungstenite::error::ProtocolError::ResetWithoutClosingHandshake;
     match error {
-        tungstenite::Error::Http(response) => Error::status(response.status().as_u16()),
         tungstenite::Error::Capacity(_) => Error::protocol("its message is too large"),
         tungstenite::Error::Utf8(_) => Error::protocol("its message is not UTF-8"),
         tungstenite::Error::Protocol(ResetWithoutClosingHandshake) => dropped(),
         tungstenite::Error::Io(cause) if cause.kind() == ErrorKind::UnexpectedEof => dropped(),
         tungstenite::Error::Io(cause) => Error::unreachable(cause),
         other => Error::unreachable(other),
-    }
-}
-
-/// A connection whose reads end at a deadline, even if bytes keep trickling in.
-struct Tcp {
-    stream: TcpStream,
-    deadline: Instant,
-    /// One read is allowed after the deadline, to take what has already come.
-    has_looked: bool,
-    heard: Instant,
-}
-
-impl Tcp {
-    fn connect(host: &str, port: u16) -> io::Result<Self> {
-        let mut outcome = Err(io::Error::other("its host has no address"));
-        for address in (host, port).to_socket_addrs()? {
-            outcome = outcome.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_TIME / 2));
-        }
-        let (stream, now) = (outcome?, Instant::now());
-        stream.set_nodelay(true)?;
-        stream.set_write_timeout(Some(CONNECT_TIME))?;
-        Ok(Self { stream, deadline: now + CONNECT_TIME, has_looked: false, heard: now })
-    }
-
-    fn read_in_time(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let has_looked = std::mem::replace(&mut self.has_looked, true);
-        let left = self.deadline.saturating_duration_since(Instant::now());
-        if !left.is_zero() {
-            self.stream.set_read_timeout(Some(left))?;
-            self.stream.read(buffer)
-        } else if has_looked {
-            Err(ErrorKind::WouldBlock.into())
-        } else {
-            self.stream.set_nonblocking(true)?;
-            let outcome = self.stream.read(buffer);
-            self.stream.set_nonblocking(false).and(outcome)
-        }
-    }
-}
-
-impl Read for Tcp {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match self.read_in_time(buffer) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                // This is how Windows says it.
-                Err(error) if error.kind() == ErrorKind::TimedOut => {
-                    return Err(ErrorKind::WouldBlock.into());
-                }
-                outcome => return outcome.inspect(|_| self.heard = Instant::now()),
-            }
-        }
-    }
-}
-
-impl Write for Tcp {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // A referee that takes nothing is dead, and must not look like one with nothing to say.
-        self.stream.write(bytes).map_err(|error| match error.kind() {
-            ErrorKind::WouldBlock => ErrorKind::TimedOut.into(),
-            _ => error,
-        })
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

@@ -38,12 +38,13 @@ mod placing;
 mod remote;
 mod session;
 mod site;
+mod tcp;
 mod witness;
 
 use std::path::PathBuf;
 
 pub use self::error::{Error, Mismatch};
-pub use self::event::{Event, Notice, Progress, Receipt};
+pub use self::event::{Event, Loss, Notice, Progress, Receipt};
 pub use self::game_link::{GameLink, ParseGameLinkError};
 pub use self::placing::Placing;
 pub use self::remote::Remote;

@@ -1,18 +1,29 @@
 //! A contest's plain HTTP routes.
 
 use replay2048_record::seal::ContestName;
+use replay2048_record::{Form, Replay, decode};
 
 use super::Error;
-use super::http::{Http, MOST_BYTES, read_body};
+use super::http::{Http, MOST_BYTES};
+use crate::protocol::{RefusalKind, game_path};
 use crate::{Link, Listing, StandingRow};
 
 const MOST_LISTING_BYTES: usize = 64 << 10;
 
 /// What anyone may ask of a contest's referee. It reaches no other host, and follows no redirect.
+///
+/// A proxy or a hotel's network may answer in the referee's place. Whatever is not recognisably the
+/// referee's own answer is therefore [`Error::Unreachable`].
 #[derive(Clone, Debug)]
 pub struct Remote {
     pub(super) http: Http,
     contest: ContestName,
+}
+
+/// A sealed game as it came, not yet checked.
+pub(super) struct Download {
+    pub(super) bytes: Vec<u8>,
+    pub(super) replay: Replay,
 }
 
 impl Remote {
@@ -21,32 +32,27 @@ impl Remote {
         Ok(Self { http: Http::new(link.base())?, contest: link.contest() })
     }
 
-    /// The contest's terms and key, or `None` from a referee that does not list them.
-    pub fn listing(&self) -> Result<Option<Listing>, Error> {
-        let body = self.get(&format!("/api/contests/{}", self.contest), MOST_LISTING_BYTES)?;
-        Ok(body.and_then(|body| serde_json::from_slice(&body).ok()))
+    /// The contest's terms and key.
+    pub fn listing(&self) -> Result<Listing, Error> {
+        let body = self.http.ask(&format!("/api/contests/{}", self.contest), MOST_LISTING_BYTES)?;
+        serde_json::from_slice(&body).map_err(|_| Error::other_content("the contest's terms"))
     }
 
     /// The standings. Show their text through [`printable`](replay2048_record::text::printable).
     pub fn standings(&self) -> Result<Vec<StandingRow>, Error> {
-        let body = self.get(&format!("/api/contests/{}/standings", self.contest), MOST_BYTES)?;
-        let body = body.ok_or_else(|| Error::protocol("it has no standings"))?;
-        serde_json::from_slice(&body).map_err(Error::protocol)
+        let body =
+            self.http.ask(&format!("/api/contests/{}/standings", self.contest), MOST_BYTES)?;
+        serde_json::from_slice(&body).map_err(|_| Error::other_content("the standings"))
     }
 
-    /// `None` if there is nothing at that path.
-    pub(super) fn get(&self, path: &str, most_bytes: usize) -> Result<Option<Vec<u8>>, Error> {
-        let mut response = self.http.get(path)?;
-        match response.status().as_u16() {
-            200 => read_body(&mut response, most_bytes).map(Some),
-            code @ (300..400 | 408 | 429 | 500 | 502..) => Err(Error::status(code)),
-            _ => Ok(None),
-        }
+    /// `None` if the referee itself says that it has no such game.
+    pub(super) fn sealed_game(&self, commitment: &[u8; 32]) -> Result<Option<Download>, Error> {
+        let bytes = match self.http.ask(&game_path(commitment), MOST_BYTES) {
+            Err(error) if error.refusal() == Some(RefusalKind::NotFound) => return Ok(None),
+            outcome => outcome?,
+        };
+        let opened = decode(&bytes).ok().filter(|opened| opened.form == Form::Binary);
+        let replay = opened.ok_or_else(|| Error::other_content("the sealed game"))?.replay;
+        Ok(Some(Download { bytes, replay }))
     }
-}
-
-/// Whether adding this to a referee's address gives something below that address.
-pub(super) fn is_plain_path(path: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~?=&".contains(&byte);
-    path.starts_with('/') && !path.contains("..") && path.bytes().all(is_plain)
 }

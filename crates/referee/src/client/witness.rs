@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::Mismatch;
 use super::error::short_line;
 use crate::protocol::{Dealt, GameSoFar, Heading};
+use crate::{Listing, Reset, ResetCause};
 
-/// A referee that loses moves more often than this is not having power cuts.
+/// A referee that loses moves more often than this is not doing so by accident.
 const MOST_LOSSES: usize = 16;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,6 +22,8 @@ pub(super) struct Witness {
     seen: Option<Seen>,
     /// The game as it stood each time before the referee lost moves. Those tiles must hold too.
     lost: Vec<Seen>,
+    /// The listing's, when the attempt was first seen.
+    reset: Option<Reset>,
 }
 
 /// A legal game. It is stored as a binary replay, in hexadecimal.
@@ -70,8 +73,21 @@ pub(super) fn log_of(game: &GameSoFar) -> Result<Log, Mismatch> {
 }
 
 impl Witness {
-    pub(super) fn new(heading: Heading, nonce: [u8; 16]) -> Self {
-        Self { heading, nonce, seen: None, lost: Vec::new() }
+    pub(super) fn new(heading: Heading, nonce: [u8; 16], listing: &Listing) -> Self {
+        Self { heading, nonce, seen: None, lost: Vec::new(), reset: listing.reset }
+    }
+
+    /// Why the referee may have lost this attempt, if it has announced a reset since it began.
+    pub(super) fn reset_since(&self, listing: &Listing) -> Option<ResetCause> {
+        listing.reset.filter(|&reset| self.reset != Some(reset)).map(|reset| reset.cause)
+    }
+
+    /// The game that was seen, under the player's name.
+    pub(super) fn replay(&self) -> Option<Replay> {
+        let mut replay = Replay::new(self.seen.as_ref()?.log.clone()).ok()?;
+        // The moves are worth keeping even if the name does not fit.
+        let _ = replay.set_player(&self.heading.player);
+        Some(replay)
     }
 
     pub(super) fn game(&self) -> Option<&Game> {
@@ -121,7 +137,7 @@ impl Witness {
         &self,
         replay: &Replay,
         contest: ContestName,
-        key: Option<RefereeKey>,
+        key: RefereeKey,
     ) -> Result<(Seal, Game), Mismatch> {
         let proof = replay.verify(&Demands::default());
         let proof = proof.map_err(|rejection| Mismatch::Seal(short_line(rejection)))?;
@@ -129,7 +145,7 @@ impl Witness {
         let (attempt, ours) = (&seal.attempt, &self.heading);
         require(Deal::commitment(&attempt.secret) == ours.commitment, Mismatch::Secret)?;
         require(attempt.nonce == self.nonce, Mismatch::Nonce)?;
-        require(key.is_none_or(|key| key == seal.key), Mismatch::Key)?;
+        require(key == seal.key, Mismatch::Key)?;
         let is_ours = attempt.contest.as_str().eq_ignore_ascii_case(contest.as_str())
             && (&attempt.player, attempt.number) == (&ours.player, ours.attempt);
         require(is_ours, Mismatch::Attempt)?;

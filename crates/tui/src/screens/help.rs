@@ -34,7 +34,7 @@ const CONTEST: Page = &[
     ("", "and seals the game. The sealed game goes into your library."),
     ("", ""),
     ("enter", "start an attempt, which then counts"),
-    ("arrows", "move; keys typed ahead outlast a dropped line"),
+    ("arrows", "move; keys typed at a stalled board are dropped"),
     ("r", "resign, after asking: the game is sealed as it stands"),
     ("esc  q", "leave or quit; the attempt waits, and its clock runs"),
     ("n v c", "once it is sealed: next attempt, view replay, share"),

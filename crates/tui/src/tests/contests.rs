@@ -19,6 +19,26 @@ fn playing(venue: &Venue) -> Rig {
     rig
 }
 
+/// Presses each key once the one before it has been answered.
+fn play<'a>(rig: &'a mut Rig, keys: &str) -> &'a mut Rig {
+    for key in keys.chars() {
+        rig.press(&key.to_string()).awaits("● refereed");
+    }
+    rig
+}
+
+/// With answers held up, presses keys until one moves something, and gives them all.
+fn press_a_key_that_moves(rig: &mut Rig) -> String {
+    let mut keys = String::new();
+    for key in ["←", "→", "↓"] {
+        keys += key;
+        if rig.press_every(400, key).has("Waiting for the referee…") {
+            return keys;
+        }
+    }
+    panic!("no key is waiting in\n{}", rig.screen())
+}
+
 fn sealed(game: &Replay) -> Attempt {
     game.check_seal().unwrap().unwrap().attempt
 }
@@ -66,19 +86,45 @@ fn a_game_typed_ahead_ends_sealed_ranked_and_in_the_output_file() {
 }
 
 #[test]
-fn tiles_slide_before_the_answer_and_a_cut_line_neither_loses_nor_repeats_a_key() {
+fn a_stall_is_told_within_half_a_second_and_keys_typed_at_it_are_dropped() {
     let venue = Venue::open(|_| ());
-    let (mut rig, keys) = (playing(&venue), "←↓→↑".repeat(6));
-    let board = |rig: &Rig| rig.cells().rows(0, 54).skip(1).take(20).collect::<String>();
+    let mut rig = playing(&venue);
+    let board = |rig: &Rig| rig.cells().rows(0, 54).skip(1).take(18).collect::<String>();
     let before = board(&rig);
     venue.hold(true);
-    rig.press(&keys).shows("Moves 0 ").shows("waiting for the referee");
-    assert_ne!(board(&rig), before);
-    venue.cut();
-    rig.awaits("reconnecting…").shows(" moves kept").press("←↓").draws_at_any_size();
+    let keys = press_a_key_that_moves(&mut rig);
+    assert_ne!(board(&rig), before, "the tiles slide before the answer");
+    rig.press_every(250, &"←↓→↑".repeat(3)).shows("Moves 0 ").draws_at_any_size();
     venue.hold(false);
-    rig.press("ry").awaits("Resigned");
+    rig.awaits("dropped 12 moves typed while waiting").shows("Moves 1 ");
+    play(&mut rig, "←↓").press("ry").awaits("Resigned");
     assert_played(&rig.games()[0], &(keys + "←↓"));
+}
+
+#[test]
+fn a_cut_line_takes_no_keys_and_does_not_repeat_the_move_that_was_on_its_way() {
+    let venue = Venue::open(|_| ());
+    let mut rig = playing(&venue);
+    venue.hold(true);
+    let keys = press_a_key_that_moves(&mut rig);
+    rig.press_every(0, "↓↑");
+    venue.cut();
+    rig.awaits("No moves are taken meanwhile").shows("dropped 2 moves").press("←↓→↑");
+    venue.hold(false);
+    rig.awaits("Moves 1 ").press("ry").awaits("Resigned");
+    assert_played(&rig.games()[0], &keys);
+}
+
+#[test]
+fn a_frame_is_due_when_a_move_has_waited_too_long() {
+    let venue = Venue::open(|_| ());
+    let mut rig = playing(&venue);
+    venue.hold(true);
+    rig.press_every(0, "←→↓").wait(399);
+    assert!(!rig.has("Waiting"));
+    let app = rig.display.app();
+    assert_eq!(app.next_frame(), Some(app.context.now + Duration::from_millis(1)));
+    venue.hold(false);
 }
 
 #[test]
@@ -90,20 +136,33 @@ fn there_is_no_help_in_a_game_and_resigning_asks_first() {
     }
     rig.press("p").shows("There is no pause").press("r").shows("Resign?").press("\n");
     assert!(!rig.has("Resign?"));
-    rig.press("rn←↓→ry").awaits("Resigned").awaits("n standings").press("n");
+    play(rig.press("rn"), "←↓→").press("ry").awaits("Resigned").awaits("n standings").press("n");
     rig.shows("No more play: you have used all your attempts").shows("Your rank 1 of 1");
     assert_played(&rig.games()[0], "←↓→");
     assert_eq!(rig.quit().failures, [""; 0]);
 }
 
 #[test]
+fn only_outside_a_race_is_a_resigned_game_said_to_count() {
+    playing(&Venue::open(|_| ())).press("r").shows("sealed as it stands, and counts");
+    let race = Venue::open(|terms| terms.count = "race:64".parse().unwrap());
+    let mut rig = playing(&race);
+    rig.press("r").shows("is not ranked without the 64 tile").press("y").awaits("Resigned");
+    assert!(!rig.awaits("next attempt").has("Your rank"));
+}
+
+#[test]
 fn leaving_keeps_the_attempt_and_a_receipt_that_was_missed_is_collected_once() {
     let venue = Venue::open(|_| ());
     let mut rig = playing(&venue);
-    rig.press("←↓→\x1b").shows("its clock runs on").press("↓↓↓↓\n").shows("Enter for spring");
+    play(&mut rig, "←↓→")
+        .press("\x1b")
+        .shows("its clock runs on")
+        .press("↓↓↓↓\n")
+        .shows("Enter for spring");
     rig.press("\n").awaits("This attempt was under way");
     let mut rig = rig.reopen(Contest::new(venue.link.clone()));
-    let farewell = rig.awaits("ada · spring · attempt 1 of 2").press("↑←").quit();
+    let farewell = play(rig.awaits("ada · spring · attempt 1 of 2"), "↑←").quit();
     let [note] = &farewell.notes[..] else { panic!("{farewell:?}") };
     assert!(note.contains("still under way") && rig.games().is_empty());
 
@@ -145,7 +204,7 @@ fn a_second_window_takes_over_and_the_first_stays_out() {
     let mut second = Rig::new(Contest::new(link));
     second.awaits("no record here of this attempt");
     first.awaits("Stopped: another connection has taken over").press("↑→");
-    second.press("←↓ry").awaits("Resigned");
+    play(&mut second, "←↓").press("ry").awaits("Resigned");
     assert_played(&second.games()[0], "←↓");
 }
 

@@ -1,5 +1,7 @@
 //! One player in one contest, across any number of connections.
 
+mod listing;
+mod refusals;
 mod replies;
 mod sealing;
 
@@ -32,18 +34,22 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(4);
 pub struct Session {
     remote: Remote,
     contest: ContestName,
-    listing: Option<Listing>,
+    listing: Listing,
     listed: Instant,
+    /// Whether the last offer or game did not fit the listing.
+    had_other_terms: bool,
     files: Files,
     token: Option<String>,
+    /// Whether a stored token was refused, so that the player is joining again by name.
+    is_rejoining: bool,
     is_bot: bool,
     line: Option<Line>,
     stage: Stage,
     /// Since when the referee has owed an answer.
     asked: Option<Instant>,
     attempt: Option<Witness>,
-    /// Where the referee has said that the attempt's sealed game is.
-    sealed_at: Option<String>,
+    /// Whether the referee has sent `sealed` for the attempt.
+    was_told_sealed: bool,
     /// Moves that are not answered yet, the oldest first.
     waiting: VecDeque<Direction>,
     /// How many of those were sent on this line.
@@ -77,25 +83,27 @@ impl Session {
     pub fn join(entrant: &Entrant, library: &Library) -> Result<Self, Error> {
         let (link, remote) = (&entrant.link, Remote::new(&entrant.link)?);
         let listing = remote.listing()?;
-        if link.token().is_none() && listing.as_ref().is_some_and(|it| !it.terms.open_entry) {
+        if link.token().is_none() && !listing.terms.open_entry {
             let words =
                 "this contest is by invitation; give the whole link, with the token after #";
             return Err(Error::Refused(RefusalKind::BadToken.saying(words)));
         }
-        let files = Files::of(entrant, listing.as_ref().map(|it| it.key), library)?;
+        let files = Files::of(entrant, listing.key, library)?;
         let mut session = Self {
             remote,
             contest: link.contest(),
             listing,
             listed: Instant::now(),
+            had_other_terms: false,
             token: link.token().map(str::to_owned).or(files.token()?),
             attempt: files.attempt()?,
             files,
+            is_rejoining: false,
             is_bot: entrant.is_bot,
             line: None,
             stage: Stage::Greeting,
             asked: None,
-            sealed_at: None,
+            was_told_sealed: false,
             waiting: VecDeque::new(),
             sent: 0,
             is_resigning: false,
@@ -105,10 +113,12 @@ impl Session {
             events: VecDeque::new(),
             end: None,
         };
+        session.greet()?;
         while session.stage == Stage::Greeting && session.end.is_none() {
             match session.step(Instant::now() + ANSWER_TIME) {
-                Err(error) if error.is_end_of_play() && !session.events.is_empty() => {
+                Err(error) if !session.events.is_empty() => {
                     session.fail(error);
+                    break;
                 }
                 outcome => outcome?,
             }
@@ -116,14 +126,14 @@ impl Session {
         Ok(session)
     }
 
-    /// The contest's terms and key, if the referee lists them.
-    pub fn listing(&self) -> Option<&Listing> {
-        self.listing.as_ref()
+    /// The contest's terms and key, as of the latest connection.
+    pub fn listing(&self) -> &Listing {
+        &self.listing
     }
 
-    /// The time by the referee's clock, or by ours if it lists none.
+    /// The time by the referee's clock.
     pub fn now(&self) -> Moment {
-        self.listing.as_ref().map_or_else(Moment::now, |it| it.now.after(self.listed.elapsed()))
+        self.listing.now.after(self.listed.elapsed())
     }
 
     /// For asking after the standings, on any thread.
@@ -153,13 +163,15 @@ impl Session {
             Ok(nonce) => nonce,
             Err(error) => return self.fail(error),
         };
-        self.attempt = Some(Witness::new(Heading::clone(heading), nonce));
+        self.attempt = Some(Witness::new(Heading::clone(heading), nonce, &self.listing));
         self.remember();
         self.stage = Stage::Starting;
         self.send(&Request::Start { nonce }).unwrap_or_else(|error| self.fail(error));
     }
 
     /// Adds a move to those that wait. With no attempt under way, it does nothing.
+    ///
+    /// Every waiting move is made, however late. To make none blind, wait for [`Session::turn`].
     pub fn play(&mut self, direction: Direction) {
         if self.game().is_some() && !self.is_resigning {
             self.waiting.push_back(direction);
@@ -211,6 +223,11 @@ impl Session {
     }
 
     fn connect(&mut self) -> Result<(), Error> {
+        self.refresh_listing()?;
+        self.greet()
+    }
+
+    fn greet(&mut self) -> Result<(), Error> {
         self.line = Some(Line::open(&self.remote.http)?);
         let player = self.files.name.clone().filter(|_| self.token.is_none());
         self.send(&Request::Hello(Hello {
@@ -247,17 +264,23 @@ impl Session {
 
     /// Whatever went wrong, the next line's `game` says what was done, so there is one way back.
     fn fail(&mut self, error: Error) {
-        self.hang_up();
+        self.reconnect();
         if error.is_worth_retrying() {
-            let backoff = (FIRST_BACKOFF * (1 << self.failures.min(8))).min(LONGEST_BACKOFF);
-            // Spread out, so that a restarted referee is not met by everyone at once.
-            let share = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
-            self.retry_at = Instant::now() + backoff.mul_f64(0.5 + share / 2.0);
-            (self.failures, self.is_interrupted) = (self.failures.saturating_add(1), true);
+            self.is_interrupted = true;
             self.events.push_back(Event::Interrupted(error));
         } else {
-            self.end = Some(error);
+            self.end = Some(self.report_deletion(&error).err().unwrap_or(error));
         }
+    }
+
+    /// Hangs up, and lets a later step connect again, after a pause that grows with each failure.
+    fn reconnect(&mut self) {
+        self.hang_up();
+        let backoff = (FIRST_BACKOFF * (1 << self.failures.min(8))).min(LONGEST_BACKOFF);
+        // Spread out, so that a restarted referee is not met by everyone at once.
+        let share = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
+        self.retry_at = Instant::now() + backoff.mul_f64(0.5 + share / 2.0);
+        self.failures = self.failures.saturating_add(1);
     }
 
     fn hang_up(&mut self) {

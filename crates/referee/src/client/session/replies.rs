@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 use replay2048_core::{Game, Log};
 
 use super::{Session, Stage};
-use crate::client::error::short_line;
 use crate::client::witness::{self, Witness, require};
 use crate::client::{Error, Event, Mismatch, Notice, Progress};
-use crate::protocol::{Dealt, GameSoFar, Heading, Offer, Refusal, Reply};
+use crate::protocol::{Dealt, GameSoFar, Offer, Reply};
 
 impl Session {
     pub(super) fn take(&mut self, text: &str) -> Result<(), Error> {
@@ -18,34 +17,19 @@ impl Session {
             (Reply::Unknown, _) => return Ok(()),
             (Reply::Error(refusal), _) => self.refused(refusal),
             (Reply::Offer(offer), Stage::Greeting) => self.offered(*offer),
+            // The terms have changed. A new connection settles any `start` that crossed this offer.
+            (Reply::Offer(_), Stage::Offered(_) | Stage::Starting) => {
+                self.reconnect();
+                Ok(())
+            }
             (Reply::Game(game), Stage::Greeting | Stage::Starting) => self.resumed(&game),
             (Reply::Dealt(dealt), Stage::Playing) if self.sent > 0 => self.answered(Some(&dealt)),
             (Reply::Blocked, Stage::Playing) if self.sent > 0 => self.answered(None),
-            (Reply::Sealed(sealed), Stage::Playing | Stage::Ending) => self.sealed(&sealed),
+            (Reply::Sealed(_), Stage::Playing | Stage::Ending) => self.sealed(),
             _ => Err(Error::protocol("it sent a message out of turn")),
         };
         self.asked = (self.sent > 0 || self.stage == Stage::Ending).then(Instant::now);
         outcome.map_err(|error| self.with_evidence(error, ("message.json", text.as_bytes())))
-    }
-
-    fn without_token(&self, text: &str) -> String {
-        match self.token.as_deref().filter(|token| text.contains(token)) {
-            Some(token) => short_line(text.replace(token, "…")),
-            None => short_line(text),
-        }
-    }
-
-    fn refused(&mut self, refusal: Refusal) -> Result<(), Error> {
-        let error = Error::Refused(refusal.kind.saying(self.without_token(&refusal.message)));
-        if error.is_end_of_play() {
-            self.collect(None)?;
-        }
-        Err(error)
-    }
-
-    fn check_terms(&self, heading: &Heading) -> Result<(), Mismatch> {
-        let terms = self.listing.as_ref().map(|it| (it.terms.size, it.terms.rules));
-        require(terms.is_none_or(|terms| terms == (heading.size, heading.rules)), Mismatch::Terms)
     }
 
     fn offered(&mut self, Offer { heading, token }: Offer) -> Result<(), Error> {
@@ -55,8 +39,13 @@ impl Session {
             }
             self.token = Some(token);
         }
-        self.check_terms(&heading)?;
+        if std::mem::take(&mut self.is_rejoining) {
+            self.note(Notice::JoinedAgain);
+        }
         self.collect(Some(heading.attempt))?;
+        if !self.check_terms(&heading)? {
+            return Ok(());
+        }
         self.restore();
         self.stage = Stage::Offered(heading.clone().into());
         self.events.push_back(Event::Offer(heading.into()));
@@ -65,19 +54,25 @@ impl Session {
 
     fn resumed(&mut self, game: &GameSoFar) -> Result<(), Error> {
         let heading = &game.heading;
-        self.check_terms(heading)?;
         let log = witness::log_of(game)?;
         let is_later = |ours: &Witness| {
             ours.heading.commitment != heading.commitment
-                && (ours.heading.attempt < heading.attempt || ours.game().is_none())
+                && (ours.heading.attempt < heading.attempt
+                    || ours.game().is_none()
+                    || ours.reset_since(&self.listing).is_some())
         };
         if self.stage == Stage::Greeting && self.attempt.as_ref().is_some_and(is_later) {
             self.collect(Some(heading.attempt))?;
         }
         if self.attempt.is_none() {
+            if !self.check_terms(heading)? {
+                return Ok(());
+            }
             self.note(Notice::StartedElsewhere);
         }
-        let attempt = self.attempt.get_or_insert_with(|| Witness::new(heading.clone(), game.nonce));
+        let attempt = self
+            .attempt
+            .get_or_insert_with(|| Witness::new(heading.clone(), game.nonce, &self.listing));
         let before = attempt.game().cloned();
         attempt.resume(game, &log)?;
         require(self.stage == Stage::Greeting || log.moves().is_empty(), Mismatch::Move(1))?;

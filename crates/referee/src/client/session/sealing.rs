@@ -1,24 +1,17 @@
 //! Fetching, checking and storing an attempt's sealed game.
 
 use replay2048_core::Game;
+use replay2048_record::Replay;
 use replay2048_record::seal::{Ending, Seal};
-use replay2048_record::{Replay, decode};
 
 use super::Session;
-use crate::client::error::short_line;
-use crate::client::http::MOST_BYTES;
-use crate::client::remote::is_plain_path;
+use crate::ResetCause;
 use crate::client::witness::{Witness, require};
-use crate::client::{Error, Event, Mismatch, Notice, Receipt};
-use crate::protocol::{Sealed, game_path};
+use crate::client::{Error, Event, Loss, Mismatch, Notice, Receipt};
 
 impl Session {
-    pub(super) fn sealed(&mut self, sealed: &Sealed) -> Result<(), Error> {
-        let Some(attempt) = &self.attempt else { return Ok(()) };
-        self.sealed_at = Some(match is_plain_path(&sealed.file) {
-            true => sealed.file.clone(),
-            false => game_path(&attempt.heading.commitment),
-        });
+    pub(super) fn sealed(&mut self) -> Result<(), Error> {
+        self.was_told_sealed = true;
         // Moves sent past the end would be refused on this line. A new one is told plainly
         // whether there is another attempt.
         self.hang_up();
@@ -28,62 +21,99 @@ impl Session {
     /// Settles the attempt that was under way, if any. The referee is now at attempt `current`.
     pub(super) fn collect(&mut self, current: Option<u32>) -> Result<(), Error> {
         let Some(attempt) = self.attempt.clone() else { return Ok(()) };
-        let path = self.sealed_at.clone().unwrap_or_else(|| game_path(&attempt.heading.commitment));
-        let (bytes, number) = (self.remote.get(&path, MOST_BYTES)?, attempt.heading.attempt);
-        let is_offered_again = current.is_some_and(|current| current <= number);
-        let outcome = match &bytes {
-            Some(bytes) => self.check(&attempt, bytes).map(Some),
-            None if self.sealed_at.is_some() => Err(Mismatch::Withheld),
-            None if attempt.game().is_none() => {
-                self.note(if is_offered_again {
-                    Notice::NotStarted
-                } else {
-                    Notice::NoReceipt(number)
-                });
-                Ok(None)
-            }
-            None if is_offered_again => Err(Mismatch::Denied(number)),
-            None => {
-                self.note(Notice::NoReceipt(number));
-                Ok(None)
-            }
+        let download = self.remote.sealed_game(&attempt.heading.commitment)?;
+        // After the download, so that the listing tells of any reset that explains what came.
+        self.refresh_listing()?;
+        let outcome = match &download {
+            Some(download) => self.check(&attempt, &download.replay, current).map(Some),
+            None => self.account_for_missing(&attempt, current).map(|()| None),
         };
-        let outcome = match outcome {
-            Ok(Some((replay, seal, game))) => {
-                let may_be_there = self.sealed_at.is_none();
+        let outcome = match (outcome, download) {
+            (Ok(Some((seal, game))), Some(download)) => {
+                let (replay, may_be_there) = (download.replay, !self.was_told_sealed);
                 let file = self.files.keep(&attempt, (&replay, &seal), may_be_there)?;
                 self.events.push_back(Event::Sealed(Receipt { replay, seal, game, file }.into()));
                 self.failures = 0;
                 Ok(())
             }
-            Ok(None) => Ok(()),
-            Err(mismatch) => {
-                let sent = ("sealed.r2048", bytes.as_deref().unwrap_or_default());
-                Err(self.with_evidence(mismatch.into(), sent))
+            (Ok(_), _) => Ok(()),
+            (Err(error), download) => {
+                let bytes = download.map(|download| download.bytes).unwrap_or_default();
+                match self.with_evidence(error, ("sealed.r2048", &bytes)) {
+                    mismatch @ Error::Mismatch { .. } => Err(mismatch),
+                    // The attempt stays remembered, for the next visit to settle.
+                    other => return Err(other),
+                }
             }
         };
         self.files.forget(&attempt);
-        (self.attempt, self.sealed_at, self.is_resigning) = (None, None, false);
+        (self.attempt, self.was_told_sealed, self.is_resigning) = (None, false, false);
         self.waiting.clear();
         outcome
     }
 
-    fn check(&mut self, attempt: &Witness, bytes: &[u8]) -> Result<(Replay, Seal, Game), Mismatch> {
-        let replay = decode(bytes).map_err(|error| Mismatch::Seal(short_line(error)))?.replay;
-        let key = self.listing.as_ref().map(|listing| listing.key);
-        let (seal, game) = attempt.check_sealed(&replay, self.contest, key)?;
-        match attempt.game() {
-            // It was sealed before our eyes, so nothing was lost, and no one else was playing.
-            Some(seen) if self.sealed_at.is_some() => {
-                let shared = seen.moves().min(game.moves());
-                require(seen.moves() == game.moves(), Mismatch::Move(shared + 1))?;
-                let is_forced = seal.attempt.ending == Ending::Resigned && !self.is_resigning;
-                require(!is_forced, Mismatch::Ending)?;
-            }
-            Some(seen) => self.reconcile(seen.clone(), replay.log()),
-            None => {}
+    /// Decides what it means that the referee has no sealed game for an attempt.
+    fn account_for_missing(
+        &mut self,
+        attempt: &Witness,
+        current: Option<u32>,
+    ) -> Result<(), Error> {
+        let number = attempt.heading.attempt;
+        let is_offered_again = current.is_some_and(|current| current <= number);
+        match (attempt.game(), attempt.reset_since(&self.listing)) {
+            (Some(_), Some(cause)) => self.report_loss(attempt, cause, None)?,
+            _ if self.was_told_sealed => return Err(Mismatch::Withheld.into()),
+            (Some(_), None) if is_offered_again => return Err(Mismatch::Denied(number).into()),
+            // The `start` was refused or never arrived, and the refusal says all that there is to say.
+            (None, _) if current.is_none() => {}
+            (None, reset) if is_offered_again || reset.is_some() => self.note(Notice::NotStarted),
+            _ => self.note(Notice::NoReceipt(number)),
         }
-        Ok((replay, seal, game))
+        Ok(())
+    }
+
+    fn check(
+        &mut self,
+        attempt: &Witness,
+        replay: &Replay,
+        current: Option<u32>,
+    ) -> Result<(Seal, Game), Error> {
+        let (seal, game) = attempt.check_sealed(replay, self.contest, self.listing.key)?;
+        let reset = attempt.reset_since(&self.listing);
+        let is_offered_again = current.is_some_and(|current| current <= seal.attempt.number);
+        require(!is_offered_again || reset.is_some(), Mismatch::Denied(seal.attempt.number))?;
+        let Some(seen) = attempt.game() else { return Ok((seal, game)) };
+        let (ending, is_shorter) = (seal.attempt.ending, game.moves() < seen.moves());
+        let first_unshared = Mismatch::Move(seen.moves().min(game.moves()) + 1);
+        match reset {
+            Some(cause) if is_shorter => self.report_loss(attempt, cause, Some(game.moves()))?,
+            // It was sealed before our eyes, so nothing was lost, and no one else was playing.
+            _ if self.was_told_sealed => {
+                require(seen.moves() == game.moves(), first_unshared)?;
+                require(ending != Ending::Resigned || self.is_resigning, Mismatch::Ending)?;
+            }
+            _ => {
+                require(!is_shorter || ending != Ending::Stopped, first_unshared)?;
+                self.reconcile(seen.clone(), replay.log());
+            }
+        }
+        Ok((seal, game))
+    }
+
+    /// Stores the player's own record of an attempt that the referee has lost, and says so.
+    pub(super) fn report_loss(
+        &mut self,
+        attempt: &Witness,
+        cause: ResetCause,
+        sealed_moves: Option<usize>,
+    ) -> Result<(), Error> {
+        let Some((replay, game)) = attempt.replay().zip(attempt.game().cloned()) else {
+            return Ok(());
+        };
+        let file = self.files.save_lost(attempt, &replay)?;
+        let loss = Loss { attempt: attempt.heading.attempt, cause, sealed_moves, game, file };
+        self.note(Notice::Lost(loss.into()));
+        Ok(())
     }
 
     /// Sets aside what a mismatch is about, if the error is one and that is not done yet.

@@ -1,27 +1,23 @@
 //! An attempt as the player sees it, which is one slide ahead of the referee.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use replay2048_core::{Board, Direction, Game, Turn};
 use replay2048_record::{Bests, Timeline};
 use replay2048_referee::client::{Progress, Receipt};
 
+use super::moves::MoveQueue;
 use crate::context::Context;
 use crate::widgets::board::{FIRST_NOTABLE_TILE, LastMove, notable_milestones};
 use crate::widgets::scene::{Scene, Split};
-
-/// A move that waits longer than this is worth a word.
-const SLOW_ANSWER: Duration = Duration::from_secs(1);
 
 pub(super) struct Attempt {
     pub(super) number: u32,
     /// As far as the referee has dealt it.
     pub(super) game: Game,
-    /// Moves that are not answered yet, the oldest first.
-    waiting: VecDeque<Direction>,
-    /// The board after the first of those that moves anything, and since when it has been shown.
-    slid: Option<(Board, Duration)>,
+    pub(super) moves: MoveQueue,
+    /// The board after the first unanswered move that moves anything.
+    slid: Option<Board>,
     last_move: Option<LastMove>,
     /// The attempt's clock, as it stood at `read_at`. With no such time, it has stopped.
     elapsed: Duration,
@@ -33,8 +29,8 @@ pub(super) struct Attempt {
 
 impl Attempt {
     pub(super) fn new(number: u32, game: Game) -> Self {
-        let (waiting, slid, last_move, elapsed, read_at, splits, bests) = Default::default();
-        Self { number, game, waiting, slid, last_move, elapsed, read_at, splits, bests }
+        let (moves, slid, last_move, elapsed, read_at, splits, bests) = Default::default();
+        Self { number, game, moves, slid, last_move, elapsed, read_at, splits, bests }
     }
 
     /// Takes the referee's word for the whole game.
@@ -48,7 +44,7 @@ impl Attempt {
         }
         (self.elapsed, self.read_at) =
             (progress.elapsed.max(self.elapsed(context.now)), Some(context.now));
-        self.waiting.drain(..progress.settled.min(self.waiting.len()));
+        self.moves.settle(progress.settled);
         if game.board() != self.game.board() || progress.settled > 0 {
             (self.slid, self.last_move) = (None, None);
         }
@@ -56,24 +52,17 @@ impl Attempt {
         self.slide(context);
     }
 
-    /// False if the move is known to change nothing, and so need not be sent.
-    pub(super) fn play(&mut self, direction: Direction, context: &Context) -> bool {
-        let may_move = self.slid.is_some() || self.game.board().slide(direction).is_some();
-        if may_move {
-            self.waiting.push_back(direction);
-            self.slide(context);
-        }
-        may_move
+    /// The next move for the referee, if one may be sent now. Its tiles slide at once.
+    pub(super) fn next_to_send(&mut self, context: &Context) -> Option<Direction> {
+        let direction = self.moves.next_to_send(self.game.board(), context.now)?;
+        self.slide(context);
+        Some(direction)
     }
 
-    /// Takes the answer to the oldest waiting move: its turn, unless it was blocked.
-    pub(super) fn answer(&mut self, turn: Option<Turn>, context: &Context) {
-        self.waiting.pop_front();
+    /// Shows the tile that the referee has dealt for an answered move.
+    pub(super) fn deal(&mut self, turn: Turn, context: &Context) {
         let before = *self.game.board();
-        let Some(Ok(turn)) = turn.map(|turn| self.game.play_listed(turn.direction, turn.spawn))
-        else {
-            return;
-        };
+        let Ok(turn) = self.game.play_listed(turn.direction, turn.spawn) else { return };
         // The slide goes on from where it has got to.
         let made = self.slid.take().and(self.last_move).and_then(|last| last.made);
         self.last_move = Some(LastMove::new(before, turn, made));
@@ -100,7 +89,7 @@ impl Attempt {
     /// Stops the clock, and takes back a slide that will get no tile.
     pub(super) fn stop(&mut self, now: Duration) {
         (self.elapsed, self.read_at) = (self.elapsed(now), None);
-        self.waiting.clear();
+        self.moves = MoveQueue::default();
         if self.slid.take().is_some() {
             self.last_move = None;
         }
@@ -108,11 +97,11 @@ impl Attempt {
 
     fn slide(&mut self, context: &Context) {
         let before = *self.game.board();
-        let next = self.waiting.iter().find_map(|&way| Some((way, before.slide(way)?.board)));
+        let next = self.moves.unanswered().find_map(|way| Some((way, before.slide(way)?.board)));
         if let Some((direction, board)) = next.filter(|_| self.slid.is_none()) {
             let made = context.options.animation.then_some(context.now);
             self.last_move = Some(LastMove { before, direction, spawn: None, made });
-            self.slid = Some((board, context.now));
+            self.slid = Some(board);
         }
     }
 
@@ -123,12 +112,8 @@ impl Attempt {
         }
     }
 
-    pub(super) fn waiting(&self) -> usize {
-        self.waiting.len()
-    }
-
-    pub(super) fn is_held_up(&self, now: Duration) -> bool {
-        self.slid.is_some_and(|(_, since)| now >= since + SLOW_ANSWER)
+    pub(super) fn is_stalled(&self, now: Duration) -> bool {
+        self.moves.stalls_at().is_some_and(|stall| now >= stall)
     }
 
     fn elapsed(&self, now: Duration) -> Duration {
@@ -138,13 +123,15 @@ impl Attempt {
     pub(super) fn next_frame(&self, now: Duration) -> Option<Duration> {
         let into_second = Duration::from_nanos(self.elapsed(now).subsec_nanos().into());
         let clock = self.read_at.map(|_| now + Duration::from_secs(1) - into_second);
-        self.last_move.and_then(|last| last.next_frame(now)).or(clock)
+        let stall = self.moves.stalls_at().filter(|&stall| stall > now);
+        let animation = self.last_move.and_then(|last| last.next_frame(now));
+        [animation, clock, stall].into_iter().flatten().min()
     }
 
     pub(super) fn scene<'a>(&'a self, banner: Option<&'a str>, now: Duration) -> Scene<'a> {
         Scene {
             game: &self.game,
-            board: self.slid.as_ref().map_or(self.game.board(), |(board, _)| board),
+            board: self.slid.as_ref().unwrap_or(self.game.board()),
             last_move: self.last_move.as_ref(),
             elapsed: self.elapsed(now),
             splits: self.splits.clone(),

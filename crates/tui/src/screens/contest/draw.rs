@@ -1,7 +1,7 @@
 //! What the contest screen shows on each of its pages.
 
 use replay2048_record::seal::Ending;
-use replay2048_record::text::{counted, grouped};
+use replay2048_record::text::grouped;
 use replay2048_referee::client::Receipt;
 
 use super::{ContestScreen, Offer, Page, Resigning};
@@ -42,7 +42,7 @@ impl ContestScreen {
             _ if self.interruption.is_some() => (Tone::Warning, "reconnecting…".into()),
             Page::Terms => (Tone::Muted, String::new()),
             Page::Playing(..) if self.end.is_some() => (Tone::Bad, "✗ stopped".into()),
-            Page::Playing(attempt, _) if attempt.is_held_up(context.now) => {
+            Page::Playing(..) if self.is_stalled => {
                 (Tone::Warning, "waiting for the referee…".into())
             }
             Page::Playing(..) => {
@@ -59,9 +59,9 @@ impl ContestScreen {
                 Some(Message::Line(Tone::Accent, format!("Press Enter to start {attempt}.")))
             }
             (Page::Terms, Offer::Taken) => Some(Message::Line(Tone::Muted, "Starting…".into())),
-            (Page::Playing(_, Resigning::Asking), _) => Some(Message::Question(
-                "Resign? The game is sealed as it stands, and counts.".into(),
-            )),
+            (Page::Playing(_, Resigning::Asking), _) => {
+                Some(Message::Question(self.terms.resign_question()))
+            }
             (Page::Playing(attempt, resigning), _) if self.end.is_none() => {
                 let is_ending = *resigning == Resigning::Yes || attempt.game.is_over();
                 is_ending.then(|| Message::Line(Tone::Muted, "Checking the seal…".into()))
@@ -86,15 +86,15 @@ impl ContestScreen {
             (Some(end), _) if end.is_end_of_play() => (!is_sealed)
                 .then(|| Message::Line(Tone::Accent, format!("No more play: {end}.")))?,
             (Some(end), _) => Message::Line(Tone::Bad, format!("Stopped: {end}.")),
-            (None, cause) => {
-                let cause = cause.as_ref().filter(|_| !is_sealed)?;
-                let waiting = self.attempt().map(|it| it.waiting()).filter(|&moves| moves > 0);
-                let kept = waiting.map(|moves| format!(", with {} kept", counted(moves, "move")));
-                Message::Line(
-                    Tone::Warning,
-                    format!("Retrying{}: {cause}.", kept.unwrap_or_default()),
-                )
+            (None, _) if is_sealed => return None,
+            (None, Some(cause)) => {
+                let moves = self.attempt().map_or("", |_| " No moves are taken meanwhile.");
+                Message::Line(Tone::Warning, format!("Retrying: {cause}.{moves}"))
             }
+            (None, None) if self.is_stalled => {
+                Message::Line(Tone::Warning, "Waiting for the referee…".into())
+            }
+            (None, None) => return None,
         })
     }
 
@@ -132,6 +132,7 @@ fn ending(receipt: &Receipt) -> &'static str {
         Ending::Target => "Target reached",
         Ending::Closed => "Contest closed",
         Ending::Limit => "Move limit reached",
+        Ending::Stopped => "Stopped by the organiser",
         _ => "Game over",
     }
 }

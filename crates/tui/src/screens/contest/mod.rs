@@ -2,6 +2,7 @@
 
 mod attempt;
 mod draw;
+mod moves;
 mod news;
 mod terms;
 mod worker;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
+use replay2048_record::text::counted;
 use replay2048_referee::client::{Error, Receipt};
 
 use self::attempt::Attempt;
@@ -56,6 +58,8 @@ pub(super) struct ContestScreen {
     end: Option<Error>,
     output: Option<OutputFile>,
     has_receipt: bool,
+    /// Whether a move has been waiting too long for its answer, as of the last frame.
+    is_stalled: bool,
     last_move_key: Option<Duration>,
 }
 
@@ -71,6 +75,7 @@ impl ContestScreen {
             end: None,
             output: contest.output.map(|(path, overwrite)| OutputFile::new(path, overwrite)),
             has_receipt: false,
+            is_stalled: false,
             last_move_key: None,
         }
     }
@@ -80,11 +85,35 @@ impl ContestScreen {
         self.terms.standings_expire().filter(|_| !matches!(self.page, Page::Playing(..)))
     }
 
+    fn listing_expires(&self) -> Option<Duration> {
+        self.terms.listing_expires().filter(|_| self.end.is_none())
+    }
+
+    fn send_moves(&mut self, context: &Context) {
+        let Page::Playing(attempt, _) = &mut self.page else { return };
+        while let Some(direction) = attempt.next_to_send(context) {
+            self.worker.order(Order::Play(direction));
+        }
+    }
+
+    fn drop_held_moves(&mut self, context: &mut Context) {
+        if let Page::Playing(attempt, _) = &mut self.page {
+            warn_of_dropped(attempt.moves.drop_held(), context);
+        }
+    }
+
     fn attempt(&self) -> Option<&Attempt> {
         match &self.page {
             Page::Terms => None,
             Page::Playing(attempt, _) | Page::Sealed(attempt, _) => Some(attempt),
         }
+    }
+}
+
+fn warn_of_dropped(moves: usize, context: &mut Context) {
+    if moves > 0 {
+        let moves = counted(moves, "move");
+        context.warn_also_of(&format!("dropped {moves} typed while waiting for the referee"));
     }
 }
 
@@ -112,6 +141,7 @@ impl Screen for ContestScreen {
                 if !is_in_burst =>
             {
                 *resigning = Resigning::Yes;
+                self.drop_held_moves(context);
                 self.worker.order(Order::Resign);
             }
             (Page::Playing(_, resigning @ Resigning::Asking), Event::Char('n'), _)
@@ -124,8 +154,9 @@ impl Screen for ContestScreen {
             (Page::Playing(..), ..) if self.end.is_some() => {}
             (Page::Playing(attempt, resigning), _, Some(direction)) => {
                 *resigning = Resigning::No;
-                if attempt.play(direction, context) {
-                    self.worker.order(Order::Play(direction));
+                if self.interruption.is_none() {
+                    attempt.moves.push(direction, context.now);
+                    self.send_moves(context);
                 }
             }
             (Page::Playing(_, resigning), Event::Char('r'), _) => *resigning = Resigning::Asking,
@@ -166,7 +197,13 @@ impl Screen for ContestScreen {
         for news in self.worker.news() {
             self.take(news, context);
         }
+        self.send_moves(context);
+        self.is_stalled = self.attempt().is_some_and(|attempt| attempt.is_stalled(context.now));
         self.terms.take_standings();
+        self.terms.take_listing(context);
+        if self.listing_expires().is_some_and(|expiry| expiry <= context.now) {
+            self.terms.refresh_listing(context);
+        }
         if self.standings_expire().is_some_and(|expiry| expiry <= context.now) {
             self.terms.refresh_standings(context);
         }
@@ -183,6 +220,7 @@ impl Screen for ContestScreen {
             .into_iter()
             .chain(self.terms.next_frame(context.now))
             .chain(self.standings_expire())
+            .chain(self.listing_expires())
             .min()
     }
 

@@ -2,12 +2,12 @@
 
 use replay2048_record::Timeline;
 use replay2048_record::text::counted;
-use replay2048_referee::client::{Error, Event, Progress, Receipt};
+use replay2048_referee::client::{Error, Event, Notice, Progress, Receipt};
 use replay2048_referee::protocol::RefusalKind;
 
 use super::attempt::Attempt;
 use super::worker::News;
-use super::{ContestScreen, Offer, Page, Resigning};
+use super::{ContestScreen, Offer, Page, Resigning, warn_of_dropped};
 use crate::context::Context;
 use crate::farewell::saved_note;
 
@@ -20,22 +20,31 @@ impl ContestScreen {
                 }
                 self.offer = Offer::Open(heading.attempt);
                 self.terms.set_heading(*heading);
+                self.terms.refresh_listing(context);
             }
             (Ok(Event::Game(progress)), _) => self.resume(*progress, context),
             (Ok(Event::Dealt(turn)), Page::Playing(attempt, _)) => {
                 let was_won = attempt.game.is_won();
-                attempt.answer(Some(turn), context);
+                warn_of_dropped(attempt.moves.answered(context.now), context);
+                attempt.deal(turn, context);
                 if attempt.game.is_won() && !was_won {
                     context.congratulate("2048!");
                 }
             }
-            (Ok(Event::Blocked), Page::Playing(attempt, _)) => attempt.answer(None, context),
+            (Ok(Event::Blocked), Page::Playing(attempt, _)) => {
+                warn_of_dropped(attempt.moves.answered(context.now), context);
+            }
             (Ok(Event::Sealed(receipt)), _) => self.show_receipt(receipt, context),
             (Ok(Event::Interrupted(cause)), _) => {
                 (self.interruption, self.offer) = (Some(cause), Offer::Awaited);
+                self.drop_held_moves(context);
             }
             (Ok(Event::Restored), _) => self.interruption = None,
-            (Ok(Event::Notice(notice)), _) => {
+            (Ok(Event::Notice(notice)), page) => {
+                let is_gone = matches!(&notice, Notice::Lost(loss) if loss.sealed_moves.is_none());
+                if is_gone && matches!(page, Page::Playing(..)) {
+                    *page = Page::Terms;
+                }
                 context.warn_also_of(&notice.to_string());
                 context.summary.notes.push(format!("note: {notice}"));
             }
@@ -105,6 +114,10 @@ impl ContestScreen {
     }
 
     pub(super) fn leave(&mut self, context: &mut Context) {
+        let unsent = match &mut self.page {
+            Page::Playing(attempt, _) => attempt.moves.drop_held(),
+            Page::Terms | Page::Sealed(..) => 0,
+        };
         for news in self.worker.finish() {
             self.take(news, context);
         }
@@ -115,9 +128,10 @@ impl ContestScreen {
         }
         context.summary.under_way = None;
         if let (Page::Playing(attempt, _), None) = (&self.page, &self.end) {
-            if attempt.waiting() > 0 {
-                let moves = counted(attempt.waiting(), "move");
-                notes.push(format!("note: {moves} typed ahead got no answer from the referee"));
+            let unanswered = unsent + attempt.moves.unanswered().len();
+            if unanswered > 0 {
+                let moves = counted(unanswered, "move");
+                notes.push(format!("note: {moves} got no answer from the referee"));
             }
             let words = format!(
                 "Attempt {} in {contest} is still under way, and its clock runs on. \

@@ -1,5 +1,6 @@
 //! What is known of the contest itself, and the page that shows it before each attempt.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use cursive::Vec2;
@@ -9,7 +10,7 @@ use replay2048_record::seal::ContestName;
 use replay2048_record::text::{clock, counted};
 use replay2048_referee::client::{Error, Placing, Remote, Session};
 use replay2048_referee::protocol::Heading;
-use replay2048_referee::{Listing, StandingRow};
+use replay2048_referee::{Count, Listing, StandingRow};
 
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
@@ -21,17 +22,23 @@ const INDENT: usize = 11;
 const WIDTH: usize = INDENT + 64;
 const LEADERS: usize = 3;
 const STANDINGS_LAST: Duration = Duration::from_secs(10);
+/// The organiser can move the close at any time.
+const LISTING_LASTS: Duration = Duration::from_secs(30);
 const ADVICE: &str = "An attempt counts once you start it. It has no undo, hint or pause, and its \
     clock runs on if you leave. The seal will show that no tile was known ahead and no move taken \
     back. It cannot show that no engine or friend helped.";
 
 pub(super) struct Terms {
     pub(super) name: ContestName,
-    listing: Option<Listing>,
+    listing: Listing,
     /// The referee's clock, and ours at the same instant.
     clocks: (Moment, Duration),
+    next_listing: Option<Task<Result<Listing, Error>>>,
+    listing_asked: Duration,
     /// Of the latest offer or game.
     pub(super) heading: Option<Heading>,
+    /// How many the player may start, by the latest offer or game. A voided attempt adds one.
+    attempts: Option<NonZeroU32>,
     pub(super) player: Option<String>,
     remote: Remote,
     standings: Vec<StandingRow>,
@@ -43,9 +50,12 @@ impl Terms {
     pub(super) fn new(name: ContestName, session: &Session, context: &Context) -> Self {
         let mut terms = Self {
             name,
-            listing: session.listing().cloned(),
+            listing: session.listing().clone(),
             clocks: (session.now(), context.now),
+            next_listing: None,
+            listing_asked: context.now,
             heading: None,
+            attempts: session.listing().terms.attempts,
             player: None,
             remote: session.remote().clone(),
             standings: Vec::new(),
@@ -79,16 +89,45 @@ impl Terms {
         }
     }
 
+    pub(super) fn refresh_listing(&mut self, context: &Context) {
+        let remote = self.remote.clone();
+        self.next_listing = Some(context.spawn(move || remote.listing()));
+        self.listing_asked = context.now;
+    }
+
+    /// When to ask for the listing again, unless a new one is on its way.
+    pub(super) fn listing_expires(&self) -> Option<Duration> {
+        self.next_listing.is_none().then(|| self.listing_asked + LISTING_LASTS)
+    }
+
+    /// This listing is only shown, so a failure leaves the old one. The session checks its own.
+    pub(super) fn take_listing(&mut self, context: &Context) {
+        let Some(answer) = self.next_listing.as_ref().and_then(Task::take) else { return };
+        self.next_listing = None;
+        if let Some(listing) = answer.ok().filter(|listing| listing.key == self.listing.key) {
+            (self.clocks, self.listing) = ((listing.now, context.now), listing);
+        }
+    }
+
     pub(super) fn set_heading(&mut self, heading: Heading) {
+        self.attempts = heading.attempts;
         (self.player, self.heading) = (Some(heading.player.clone()), Some(heading));
     }
 
     /// Such as `attempt 2 of 3`.
     pub(super) fn attempt(&self, number: u32) -> String {
-        let listed = self.listing.as_ref().and_then(|listing| listing.terms.attempts);
-        match self.heading.as_ref().and_then(|heading| heading.attempts).or(listed) {
+        match self.attempts.filter(|most| number <= most.get()) {
             Some(most) => format!("attempt {number} of {most}"),
             None => format!("attempt {number}"),
+        }
+    }
+
+    pub(super) fn resign_question(&self) -> String {
+        match self.listing.terms.count {
+            Count::Race(tile) => {
+                format!("Resign? The attempt is used, and is not ranked without the {tile} tile.")
+            }
+            _ => "Resign? The game is sealed as it stands, and counts.".into(),
         }
     }
 
@@ -105,12 +144,12 @@ impl Terms {
     }
 
     fn score(&self, row: &StandingRow) -> Option<String> {
-        Some(row.score?.shown(self.listing.as_ref().map(|it| it.terms.count).unwrap_or_default()))
+        Some(row.score?.shown(self.listing.terms.count))
     }
 
     fn time_left(&self, now: Duration) -> Option<Duration> {
         let there = self.clocks.0.after(now.saturating_sub(self.clocks.1));
-        Some(self.listing.as_ref()?.terms.closes?.since(there))
+        Some(self.listing.terms.closes?.since(there))
     }
 
     /// Such as `in 12:41`.
@@ -129,7 +168,7 @@ impl Terms {
     }
 
     fn rows(&self, is_ended: bool, context: &Context) -> Vec<(&'static str, String)> {
-        let (terms, heading) = (self.listing.as_ref().map(|it| &it.terms), self.heading.as_ref());
+        let (terms, heading) = (&self.listing.terms, self.heading.as_ref());
         let variant = heading.map(|heading| Variant::new(heading.size, heading.rules));
         let attempts = heading.filter(|_| !is_ended).map(|heading| match heading.attempts {
             Some(most) => {
@@ -138,7 +177,7 @@ impl Terms {
             }
             None => "unlimited".into(),
         });
-        let closes = terms.filter(|_| !is_ended).map(|terms| {
+        let closes = (!is_ended).then(|| {
             let date = terms.closes.map(|closes| (context.host.local_date)(closes.timestamp()));
             match self.closes(context.now).zip(date) {
                 Some((left, date)) => format!("{left}, at {date} your time"),
@@ -147,12 +186,12 @@ impl Terms {
         });
         let rows = [
             ("Player", self.player.clone()),
-            ("Game", variant.or(terms.map(|terms| terms.variant())).map(|it| it.to_string())),
-            ("Ranked by", terms.map(|terms| terms.count.in_words())),
+            ("Game", Some(variant.unwrap_or(terms.variant()).to_string())),
+            ("Ranked by", Some(terms.count.in_words())),
             ("Attempts", attempts),
             ("Closes", closes),
             ("Your rank", self.rank()),
-            ("Referee", self.listing.as_ref().map(|listing| listing.key.to_string())),
+            ("Referee", Some(self.listing.key.to_string())),
         ];
         rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
     }

@@ -54,7 +54,7 @@ impl Worker {
         self.news.get_mut().unwrap_or_else(PoisonError::into_inner).try_iter().collect()
     }
 
-    /// Lets the moves that were typed ahead go through, and gives what came of them.
+    /// Lets the moves that are on their way go through, and gives what came of them.
     pub(super) fn finish(&mut self) -> Vec<News> {
         self.orders = None;
         let (news, began) =
