@@ -1,4 +1,4 @@
-//! The `--data` option of `serve`, `contest` and `uploads`.
+//! The `--data` option of the commands that work on a referee.
 //!
 //! A forgotten or mistyped `--data` must not make a second referee, with a second key. So few
 //! commands may create one, and every command says which folder it uses.
@@ -56,6 +56,13 @@ impl DataFolder {
             stderr::note(&folder, "this is a new data folder, with a new key");
         } else {
             stderr::note(&folder, "using this data folder");
+        }
+        if let Some(restored) = referee.restored() {
+            stderr::note(
+                &folder,
+                "its database is an older copy, so it has been treated as a restore",
+            );
+            crate::commands::restore::consequences(restored).iter().for_each(stderr::remark);
         }
         Ok(referee)
     }

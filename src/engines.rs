@@ -10,7 +10,7 @@ use replay2048_analysis::Engine;
 use replay2048_core::Size;
 use replay2048_record::{Library, Replay, Timeline};
 
-use crate::commands::confirm;
+use crate::confirm;
 use crate::failure::{Failure, Outcome};
 use crate::{output, perfect_play};
 

@@ -5,6 +5,7 @@ mod address_space;
 mod batch;
 mod board_arg;
 mod commands;
+mod confirm;
 #[cfg(feature = "serve")]
 mod data_folder;
 mod engines;

@@ -1,10 +1,10 @@
 //! A file for each subcommand.
 
 mod analyze;
+#[cfg(feature = "serve")]
+mod backup;
 mod bot;
 mod compare;
-#[path = "../confirm.rs"]
-pub(crate) mod confirm;
 mod contest;
 mod convert;
 mod drill;
@@ -14,6 +14,8 @@ mod list;
 mod play;
 mod rank;
 mod record;
+#[cfg(feature = "serve")]
+pub(crate) mod restore;
 #[cfg(feature = "serve")]
 mod serve;
 mod share;
@@ -56,6 +58,10 @@ pub(crate) enum Command {
     Contest(contest::Args),
     #[cfg(feature = "serve")]
     Uploads(uploads::Args),
+    #[cfg(feature = "serve")]
+    Backup(backup::Args),
+    #[cfg(feature = "serve")]
+    Restore(restore::Args),
     Generate(generate::Args),
 }
 
@@ -84,6 +90,10 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Contest(args)) => args.run(),
         #[cfg(feature = "serve")]
         Some(Command::Uploads(args)) => args.run(),
+        #[cfg(feature = "serve")]
+        Some(Command::Backup(args)) => args.run(),
+        #[cfg(feature = "serve")]
+        Some(Command::Restore(args)) => args.run(),
         Some(Command::Generate(args)) => args.run(),
     }
 }

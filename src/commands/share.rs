@@ -6,7 +6,7 @@ use replay2048_referee::BaseUrl;
 use replay2048_referee::client::{self, SiteError};
 use replay2048_study::Labels;
 
-use crate::commands::confirm;
+use crate::confirm;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
 

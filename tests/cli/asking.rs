@@ -1,4 +1,4 @@
-//! No game is marked assisted, and no one else's is published, without a yes.
+//! Steps that are hard to undo are taken only after a yes.
 
 use serde_json::{Value, json};
 
@@ -54,5 +54,21 @@ fn on_a_terminal_only_a_yes_marks_it() {
         pty.press(answer);
         assert_eq!(pty.wait_for_exit().code(), Some(if is_yes { 0 } else { 2 }));
         assert_eq!(assisted(&sandbox), json!([[false], [is_yes]]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn on_a_terminal_closing_a_contest_early_asks_first() {
+    let sandbox = Sandbox::new();
+    sandbox.run("contest new cup --lasts 7d").exits(0);
+    for (answer, exit, phase) in [("\n", 2, "open"), ("y\n", 0, "closed")] {
+        let script = "exec \"$0\" contest close cup";
+        let mut pty =
+            crate::pty::Pty::run(&sandbox.path(""), crate::sandbox::BINARY, script, (200, 50));
+        pty.wait_for("Close it now? [y/N]");
+        pty.press(answer);
+        assert_eq!(pty.wait_for_exit().code(), Some(exit));
+        assert_eq!(sandbox.run("contest list --json").rows()[1]["phase"], phase);
     }
 }

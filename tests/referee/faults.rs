@@ -175,7 +175,7 @@ fn a_clock_that_has_stepped_back_gives_no_negative_time() {
 }
 
 /// As if the contest had been made to close a moment from now.
-fn close_soon(sandbox: &Sandbox) -> String {
+pub(crate) fn close_soon(sandbox: &Sandbox) -> String {
     let closes = replay2048_record::Moment::now().after(Duration::from_millis(200)).to_string();
     let db = database(sandbox);
     db.execute(

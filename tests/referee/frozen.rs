@@ -75,7 +75,11 @@ fn the_commands_name_the_key_and_say_when_the_seal_is_lost() {
             sandbox.run(&format!("verify --json {arguments}")).exits(1).row()["error"]["kind"],
             kind
         );
-        assert_eq!(sandbox.run(&format!("rank --json {arguments}")).exits(0).row()["reason"], kind);
+        let exit = if arguments.contains("--referee") { 0 } else { 3 };
+        assert_eq!(
+            sandbox.run(&format!("rank --json {arguments}")).exits(exit).row()["reason"],
+            kind
+        );
     }
     sandbox.run("convert sealed.r2048 cut.r2048 --range ..39").fails(0, "the referee's seal");
     assert_eq!(sandbox.run("verify cut.r2048 --json").exits(3).row()["referee"], Value::Null);

@@ -2,8 +2,12 @@
 
 #![cfg(unix)]
 
+mod backups;
+mod clocks;
 mod connections;
 mod data_folder;
+mod durability;
+mod exporting;
 mod faults;
 mod frozen;
 mod frozen_site;
@@ -17,5 +21,6 @@ mod rig;
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
 mod serving;
+mod undoing;
 mod uploads;
 mod watching;

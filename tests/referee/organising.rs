@@ -110,7 +110,7 @@ fn an_export_before_the_close_says_so_and_misses_nothing() {
 #[test]
 fn an_export_says_when_it_was_made_and_that_the_contest_closed_early() {
     let sandbox = Sandbox::new();
-    cup(&sandbox, "--closes 2100-01-01", "ada");
+    cup(&sandbox, "--closes 2100-01-01T00:00Z", "ada");
     for command in ["close cup", "close lobby", "export cup out"] {
         sandbox.run(&format!("contest {command}")).exits(0);
     }
@@ -172,7 +172,7 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
         ("new x --count race:100", "a count is best"),
         ("new x --count race:64 --size 2x2", "no game on this board can reach"),
         ("new x --count mean:3 --attempts 2", "more games than there are attempts"),
-        ("new x --closes 2020-01-01", "in the past"),
+        ("new x --closes 2020-01-01T00:00Z", "in the past"),
         ("new x --opens +2h --closes +1h", "close before it opens"),
         ("new x --closes tomorrow", "a time is written"),
         ("invite cup bo \u{202e}", "cannot be a player's name"),
@@ -189,18 +189,19 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
 }
 
 #[test]
-fn a_second_seal_from_a_restored_backup_cannot_stand_in_for_the_first() {
+fn a_second_seal_from_a_copy_of_the_folder_cannot_stand_in_for_the_first() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
-    let (mut ada, _) = server.start_attempt("cup", &tokens[0]);
-    let restored = Sandbox::new();
-    restored.write("home/referee/referee.key", sandbox.read("home/referee/referee.key"));
-    let copy = restored.path("home/referee/referee.sqlite");
-    crate::rig::database(&sandbox).execute("VACUUM INTO ?", [copy.to_str()]).unwrap();
-    ada.resign();
+    server.start_attempt("cup", &tokens[0]);
+    server.stop(rustix::process::Signal::TERM);
+    let copy = Sandbox::new();
+    for file in ["home/referee/referee.key", "home/referee/referee.sqlite"] {
+        copy.write(file, sandbox.read(file));
+    }
+    Server::start(&sandbox).hello("cup", &tokens[0]).0.resign();
     sandbox.run("contest export cup out").exits(0);
 
-    let again = Server::start(&restored);
+    let again = Server::start(&copy);
     let (_, sealed) = again.hello("cup", &tokens[0]).0.finish();
     sandbox.write("out/games/ada-1.r2048", again.get(&text(&sealed["file"])).1);
     let check = sandbox.run(&format!("contest check out --referee {}", again.key)).exits(1);

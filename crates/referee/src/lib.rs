@@ -21,6 +21,7 @@
 mod as_text;
 #[cfg(feature = "client")]
 pub mod client;
+mod decision;
 pub mod export;
 #[cfg_attr(not(feature = "server"), expect(dead_code))]
 mod limits;
@@ -37,12 +38,13 @@ mod standings;
 mod store;
 mod terms;
 
+pub use decision::{Action, Decision};
 pub use link::{BaseUrl, Link, ParseLinkError};
 #[cfg(feature = "server")]
-pub use organiser::{Invitation, Overview, Referee};
+pub use organiser::{Invitation, Overview, Played, Referee, Uninvited};
 pub use standings::{Score, StandingRow};
 #[cfg(feature = "server")]
-pub use store::{Error, uploads::Upload};
+pub use store::{Error, restore::Restored, uploads::Upload};
 pub use terms::{
     Count, Listing, ParseCountError, ParseWatchingError, Phase, Reset, ResetCause, Terms, Watching,
 };

@@ -21,7 +21,7 @@ pub struct StandingRow {
     pub player: String,
     /// What the contest [counts](Count), once a game does.
     pub score: Option<Score>,
-    /// Attempts started, with any under way.
+    /// Attempts started, with any under way, and without void ones.
     pub attempts_used: u32,
     /// Reasons to look at the games that count.
     #[serde(default)]
@@ -37,6 +37,9 @@ pub struct StandingRow {
     pub awaiting_flags: usize,
     /// The organiser's reason, if the player is disqualified.
     pub disqualified: Option<String>,
+    /// Whether a declared program played a game that counts.
+    #[serde(default)]
+    pub bot: bool,
 }
 
 /// Points, or a race's milliseconds. In JSON it is just the number.
@@ -78,6 +81,7 @@ impl StandingRow {
             ("games", |row| Cell::Text(row.games.join(" "))),
             ("evidence", |row| Cell::Text(row.evidence.join("; "))),
             ("disqualified", |row| Cell::text(row.disqualified.as_ref())),
+            ("bot", |row| Cell::truth(Some(row.bot))),
         ];
         csv::write(columns, rows, dialect)
     }
@@ -97,6 +101,7 @@ pub(crate) struct Outcome {
     pub(crate) score: u64,
     pub(crate) millis: u64,
     pub(crate) ending: Ending,
+    pub(crate) is_bot: bool,
     pub(crate) findings: Option<Findings>,
 }
 
@@ -150,6 +155,10 @@ impl Entrant {
         flags
     }
 
+    pub(crate) fn is_bot(&self) -> bool {
+        self.games.iter().any(|game| game.is_bot)
+    }
+
     /// How many of the games have not been studied for flags.
     pub(crate) fn awaiting_flags(&self) -> usize {
         self.games.iter().filter(|game| game.findings.is_none()).count()
@@ -180,6 +189,7 @@ impl Placing {
             games: entrant.games.iter().map(|game| game.id.clone()).collect(),
             awaiting_flags: entrant.awaiting_flags(),
             disqualified: entrant.disqualified.clone(),
+            bot: entrant.is_bot(),
         }
     }
 }
@@ -231,6 +241,7 @@ mod tests {
                 score,
                 millis,
                 ending,
+                is_bot: false,
                 findings: None,
             });
             let disqualified = (player == "cheat").then(|| "two invitations".into());

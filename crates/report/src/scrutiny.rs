@@ -29,7 +29,12 @@ impl Scrutiny {
         // Without a seal, the times are only the file's own word.
         let witnessed: Option<Vec<u32>> =
             replay.is_sealed().then(|| replay.times().collect()).flatten();
-        let engine = EngineEvidence::find(log, witnessed.as_deref());
+        // A program that declared itself to a referee has hidden nothing.
+        let engine = if replay.is_sealed() && replay.is_bot() {
+            None
+        } else {
+            EngineEvidence::find(log, witnessed.as_deref())
+        };
         Self { size: log.variant().size(), luck: luck_figure(luck(log)), engine }
     }
 

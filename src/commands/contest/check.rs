@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::counted;
 use replay2048_referee::Phase;
-use replay2048_referee::export::{self, CheckError};
+use replay2048_referee::export::{self, CheckError, Checked};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::layout::Layout;
@@ -38,7 +38,8 @@ impl Args {
             let exit = if is_unread { Exit::Trouble } else { Exit::Rejected };
             Failure::Error(exit, format!("{}: {error}", self.folder.display()))
         })?;
-        super::standings::print(&checked.standings, &checked.terms, checked.phase, self.layout)?;
+        let Checked { standings, terms, decisions, .. } = &checked;
+        super::standings::print(standings, terms, checked.phase, decisions, self.layout)?;
         checked.gaps.iter().for_each(output::error);
         let caveat = match checked.phase {
             Phase::Closed => "so any later decision of the organiser's is not in it",

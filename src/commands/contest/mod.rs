@@ -2,6 +2,8 @@
 
 mod check;
 #[cfg(feature = "serve")]
+mod edit;
+#[cfg(feature = "serve")]
 mod invite;
 #[cfg(feature = "serve")]
 mod new;
@@ -10,6 +12,8 @@ mod organise;
 #[cfg(feature = "serve")]
 mod schedule;
 mod standings;
+#[cfg(feature = "serve")]
+mod undo;
 
 use replay2048_record::Moment;
 

@@ -1,12 +1,11 @@
 use std::num::NonZeroU32;
 
 use replay2048_core::{Rules, Size};
-use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
 use replay2048_referee::{Count, Link, Referee, Terms, Watching};
 
 use super::invite::base_url;
-use super::schedule;
+use super::schedule::{self, Schedule};
 use crate::failure::Outcome;
 use crate::output;
 
@@ -53,7 +52,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, referee: &Referee) -> Outcome<()> {
-        let schedule = self.schedule.resolve(None, None, Moment::now())?;
+        let schedule = self.schedule.resolve(None, None, referee.now()?)?;
         let mut terms = Terms::new(self.name);
         (terms.size, terms.rules, terms.attempts, terms.count) =
             (self.size, self.rules, self.attempts, self.count);
@@ -61,26 +60,30 @@ impl Args {
             (schedule.opens, schedule.closes, self.open_entry, self.bots);
         terms.watch = self.watch;
         referee.create(&terms)?;
-        let entry = match terms.open_entry {
-            true => {
-                format!("open to anyone at {}", Link::new(base_url(referee)?, terms.name, None))
-            }
-            false => format!("by invitation: replay2048 contest invite {} PLAYER...", terms.name),
-        };
-        let [opens, closes, lasts] = schedule.lines();
-        let lines = [
-            ("Contest", terms.name.to_string()),
-            ("Game", terms.variant().to_string()),
-            ("Ranked by", terms.count.in_words()),
-            ("Attempts", terms.attempts.map_or("no limit".into(), |attempts| attempts.to_string())),
-            opens,
-            closes,
-            lasts,
-            ("Entry", entry),
-            ("Bots", if terms.bots { "allowed" } else { "not allowed" }.into()),
-            ("Watching", terms.watch.in_words()),
-            ("Key", referee.key().to_string()),
-        ];
-        output::line(lines.map(|(label, value)| format!("{label:<11}{value}")).join("\n"))
+        print_terms(referee, &terms, &schedule)
     }
+}
+
+pub(super) fn print_terms(referee: &Referee, terms: &Terms, schedule: &Schedule) -> Outcome<()> {
+    let entry = match terms.open_entry {
+        true => {
+            format!("open to anyone at {}", Link::new(base_url(referee)?, terms.name, None))
+        }
+        false => format!("by invitation: replay2048 contest invite {} PLAYER...", terms.name),
+    };
+    let [opens, closes, lasts] = schedule.lines();
+    let lines = [
+        ("Contest", terms.name.to_string()),
+        ("Game", terms.variant().to_string()),
+        ("Ranked by", terms.count.in_words()),
+        ("Attempts", terms.attempts.map_or("no limit".into(), |attempts| attempts.to_string())),
+        opens,
+        closes,
+        lasts,
+        ("Entry", entry),
+        ("Bots", if terms.bots { "allowed" } else { "not allowed" }.into()),
+        ("Watching", terms.watch.in_words()),
+        ("Key", referee.key().to_string()),
+    ];
+    output::line(lines.map(|(label, value)| format!("{label:<11}{value}")).join("\n"))
 }

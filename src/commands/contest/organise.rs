@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
-use replay2048_referee::{Phase, Referee};
+use replay2048_referee::{Phase, Referee, export};
 
-use super::{invite, new, standings};
+use super::{edit, invite, new, standings, undo};
 use crate::data_folder::DataFolder;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::layout::Layout;
@@ -20,17 +20,56 @@ const PATIENCE: Duration = Duration::from_secs(2);
 #[derive(clap::Subcommand)]
 pub(super) enum Action {
     New(new::Args),
+    Edit(edit::Edit),
     Invite(invite::Args),
+    /// Withdraw players' links; one who has not played is forgotten
+    ///
+    /// One who has played keeps their games, and an attempt under way is sealed as it stands.
+    Uninvite {
+        /// The contest
+        name: ContestName,
+        /// The players
+        #[arg(value_name = "PLAYER", required = true)]
+        players: Vec<String>,
+    },
     /// List the contests
     List {
         /// Print one JSON object for each
         #[arg(long)]
         json: bool,
     },
-    /// Close a contest for good, and seal its attempts under way as they stand
+    /// Close a contest, and seal its attempts under way as they stand
+    ///
+    /// On a terminal, it asks first if the close is early, or if anyone is in mid-game.
     Close {
         /// The contest
         name: ContestName,
+        /// Do not ask
+        #[arg(long, short)]
+        force: bool,
+    },
+    Reopen(edit::Reopen),
+    /// Delete a contest, with its players and games
+    ///
+    /// If anyone has played, it asks first, or takes --force.
+    Delete {
+        /// The contest
+        name: ContestName,
+        /// Delete games too, without asking
+        #[arg(long, short)]
+        force: bool,
+    },
+    /// Make one attempt count for nothing, and give its player another
+    Void {
+        /// The contest
+        name: ContestName,
+        /// The player
+        player: String,
+        /// The attempt's number, counted from 1
+        attempt: u32,
+        /// The reason, which the site and the export show
+        #[arg(long, value_name = "TEXT")]
+        why: String,
     },
     /// Take a player's rank away
     Disqualify {
@@ -79,16 +118,21 @@ impl Action {
             Self::New(args) => args.run(referee),
             Self::Invite(args) => args.run(referee),
             Self::List { json } => list(referee, json),
-            Self::Close { name } => {
-                let sealed = counted(referee.close(name)?, "attempt");
-                output::line(format_args!("{name} is closed; sealed {sealed} under way"))
+            Self::Edit(args) => args.run(referee),
+            Self::Uninvite { name, players } => undo::uninvite(referee, name, &players),
+            Self::Close { name, force } => undo::close(referee, name, force),
+            Self::Reopen(args) => args.run(referee),
+            Self::Delete { name, force } => undo::delete(referee, name, force),
+            Self::Void { name, player, attempt, why } => {
+                let player = referee.void(name, &player, attempt, &why)?;
+                output::line(format_args!("attempt {attempt} of {} is void", printable(&player)))
             }
             Self::Disqualify { name, player, why } => {
-                referee.disqualify(name, &player, &why)?;
+                let player = referee.disqualify(name, &player, &why)?;
                 output::line(format_args!("{} is disqualified from {name}", printable(&player)))
             }
             Self::Reinstate { name, player } => {
-                referee.reinstate(name, &player)?;
+                let player = referee.reinstate(name, &player)?;
                 output::line(format_args!("{} is reinstated in {name}", printable(&player)))
             }
             Self::Standings { name, layout } => print_standings(referee, name, layout),
@@ -137,7 +181,7 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
 
 fn print_standings(referee: &Referee, name: ContestName, layout: Layout) -> Outcome<()> {
     let (listing, rows) = (referee.overview(name)?.listing, referee.standings(name, PATIENCE)?);
-    standings::print(&rows, &listing.terms, listing.phase, layout)?;
+    standings::print(&rows, &listing.terms, listing.phase, &referee.decisions(name)?, layout)?;
     if let Some(url) = referee.url()? {
         for row in rows.iter().filter(|row| !row.flags.is_empty()) {
             let links: Vec<String> = row.games.iter().map(|id| format!("{url}/g/{id}")).collect();
@@ -155,7 +199,7 @@ fn print_standings(referee: &Referee, name: ContestName, layout: Layout) -> Outc
 }
 
 fn export(referee: &Referee, name: ContestName, folder: &Path, is_forced: bool) -> Outcome<()> {
-    if !is_forced && folder.read_dir().is_ok_and(|mut files| files.next().is_some()) {
+    if !is_forced && !export::is_vacant(folder) {
         return Err(Failure::trouble_with(folder, "is not empty; --force writes into it"));
     }
     let (overview, games) = (referee.overview(name)?, referee.export(name, folder)?);

@@ -1,6 +1,6 @@
 //! Printing a refereed contest's standings, the same from the database and from an export.
 
-use replay2048_referee::{Count, Phase, StandingRow, Terms};
+use replay2048_referee::{Count, Decision, Phase, StandingRow, Terms};
 
 use super::utc;
 use crate::failure::Outcome;
@@ -11,10 +11,22 @@ pub(super) fn print(
     rows: &[StandingRow],
     terms: &Terms,
     phase: Phase,
+    decisions: &[Decision],
     layout: Layout,
 ) -> Outcome<()> {
     let names = rows.iter().map(|row| row.player.as_str());
-    layout.print(rows, names, StandingRow::csv, || tables(rows, terms, phase))
+    layout.print(rows, names, StandingRow::csv, || tables(rows, terms, phase) + &list(decisions))
+}
+
+fn list(decisions: &[Decision]) -> String {
+    if decisions.is_empty() {
+        return String::new();
+    }
+    let mut table = Table::new(["When", "Decision"]);
+    decisions
+        .iter()
+        .for_each(|decision| table.push([utc(decision.at), decision.action.to_string()]));
+    format!("\n\nThe organiser's decisions\n{table}")
 }
 
 fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
@@ -37,6 +49,7 @@ fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
         let note = match (&row.disqualified, row.score) {
             (Some(why), _) => format!("disqualified: {why}"),
             (None, None) => "no game counts".into(),
+            (None, Some(_)) if row.bot => "a program".into(),
             (None, Some(_)) => String::new(),
         };
         let score = shown(row.score.map(|score| score.shown(terms.count)));

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::CheckError;
-use crate::{Phase, Terms, as_text};
+use crate::{Decision, Phase, Terms, as_text};
 
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 const SIGNATURE: &str = "signature";
 
 #[derive(Serialize, Deserialize)]
@@ -28,6 +28,7 @@ pub(crate) struct Manifest {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Player {
     pub(crate) player: String,
+    /// Without void ones.
     pub(crate) attempts_used: u32,
     /// From attempt 1 on. It is one short if the last is under way.
     pub(crate) sealed: Vec<Sealed>,
@@ -39,15 +40,9 @@ pub(crate) struct Sealed {
     pub(crate) id: String,
     #[serde(with = "as_text")]
     pub(crate) ended: Moment,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Decision {
-    #[serde(with = "as_text")]
-    pub(crate) at: Moment,
-    pub(crate) player: String,
-    /// The reason, or null if the player is reinstated.
-    pub(crate) disqualified: Option<String>,
+    /// Whether the organiser has ruled that it does not count.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) void: bool,
 }
 
 impl Manifest {
@@ -66,9 +61,32 @@ impl Manifest {
         }
         let signature = json.as_object_mut().and_then(|keys| keys.remove(SIGNATURE));
         let signature = signature.and_then(|it| hex::FromHex::from_hex(it.as_str()?).ok());
-        let manifest = Self::deserialize(&json).map_err(unreadable)?;
-        let is_signed = signature.is_some_and(|it| manifest.key.has_signed(&canonical(&json), &it));
-        if is_signed { Ok(manifest) } else { Err(CheckError::Altered) }
+        let key: RefereeKey = as_text::deserialize(&json["key"]).map_err(unreadable)?;
+        if !signature.is_some_and(|it| key.has_signed(&canonical(&json), &it)) {
+            return Err(CheckError::Altered);
+        }
+        if json["version"] == 1 {
+            add_kinds(&mut json);
+        }
+        Self::deserialize(&json).map_err(unreadable)
+    }
+
+    /// Each sealed game that it lists, with its player.
+    #[cfg(feature = "server")]
+    pub(super) fn games(&self) -> std::collections::HashSet<(&str, &str, Moment)> {
+        let games = self.players.iter().flat_map(|player| {
+            player.sealed.iter().map(|game| (&*player.player, &*game.id, game.ended))
+        });
+        games.collect()
+    }
+}
+
+/// Version 1 has only two kinds of decision, and does not name them.
+fn add_kinds(manifest: &mut Value) {
+    let decisions = manifest.get_mut("decisions").and_then(Value::as_array_mut);
+    for decision in decisions.into_iter().flatten().filter_map(Value::as_object_mut) {
+        let has_reason = decision.get("disqualified").is_some_and(Value::is_string);
+        decision.insert("kind".into(), if has_reason { "disqualify" } else { "reinstate" }.into());
     }
 }
 

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "server")]
 mod file_names;
+#[cfg(feature = "server")]
+mod folder;
 pub(crate) mod manifest;
 #[cfg(feature = "server")]
 mod pages;
@@ -15,9 +17,13 @@ use std::path::{Path, PathBuf};
 use replay2048_record::seal::{Attempt, RefereeKey};
 use replay2048_record::{Demands, Moment, Problem, Report, Source, text, verify_all};
 
+#[cfg(feature = "server")]
+pub(crate) use self::folder::Folder;
+#[cfg(feature = "server")]
+pub use self::folder::is_vacant;
 use self::manifest::Manifest;
 use crate::standings::{self, Entrant, Outcome};
-use crate::{Phase, StandingRow, Terms, limits};
+use crate::{Action, Decision, Phase, StandingRow, Terms, decision, limits};
 
 /// The signed file of an export.
 pub const MANIFEST: &str = "contest.json";
@@ -46,6 +52,8 @@ pub struct Checked {
     pub games: usize,
     /// The standings that those give.
     pub standings: Vec<StandingRow>,
+    /// The organiser's decisions, the oldest first.
+    pub decisions: Vec<Decision>,
     /// Whatever is missing or wrong.
     pub gaps: Vec<Gap>,
     /// When it was made. The organiser may have decided more since.
@@ -65,6 +73,10 @@ pub enum Gap {
     Unlisted { file: PathBuf },
     #[error("{}: it was sealed after this export was made; check it against a later one", file.display())]
     Later { file: PathBuf },
+    #[error("{}: the referee sealed it, and then lost it to a restore or a deletion that {MANIFEST} lists", file.display())]
+    Lost { file: PathBuf },
+    #[error("{}: it counts, but its board or rules are not the contest's", file.display())]
+    OtherGame { file: PathBuf },
 }
 
 /// Why an export could not be checked at all.
@@ -91,30 +103,33 @@ type Found<'a> = BTreeMap<u32, (&'a Source, Outcome)>;
 ///
 /// Without a `referee` to demand, the export is only held to the key that it names itself.
 pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, CheckError> {
-    let Manifest { key, terms, phase, players, decisions, exported, .. } = manifest_in(folder)?;
-    if let Some(wanted) = referee.filter(|&wanted| wanted != key) {
-        return Err(CheckError::WrongReferee { wanted, found: key });
+    let manifest = manifest_in(folder)?;
+    if let Some(wanted) = referee.filter(|&wanted| wanted != manifest.key) {
+        return Err(CheckError::WrongReferee { wanted, found: manifest.key });
     }
 
     let sources =
         if folder.join(GAMES).exists() { Source::folder(folder.join(GAMES)) } else { Vec::new() };
-    let listed = players.iter().map(|it| (it.player.as_str(), &it.sealed[..])).collect();
-    let unfinished_at = (phase != Phase::Closed).then_some(exported);
-    let (mut found, mut gaps) = find_games(&sources, key, &terms, &listed, unfinished_at);
-    let verdicts: HashMap<_, _> =
-        decisions.iter().map(|it| (&it.player, &it.disqualified)).collect();
+    let (mut found, mut gaps) = find_games(&sources, &manifest);
+    let Manifest { key, terms, phase, players, decisions, exported, .. } = manifest;
+    let disqualified = decision::disqualified(&decisions);
 
     let (mut entrants, mut games) = (Vec::new(), 0);
     for player in &players {
-        let found = found.remove(&player.player).unwrap_or_default();
+        let mut found = found.remove(&player.player).unwrap_or_default();
         games += found.len();
-        let missing = (1..=player.sealed.len() as u32).filter(|it| !found.contains_key(it));
-        gaps.extend(missing.map(|attempt| Gap::Missing { player: player.player.clone(), attempt }));
-        let disqualified = verdicts.get(&player.player).and_then(|&why| why.clone());
+        for (attempt, listed) in (1..).zip(&player.sealed) {
+            if !found.contains_key(&attempt) {
+                gaps.push(Gap::Missing { player: player.player.clone(), attempt });
+            } else if listed.void {
+                found.remove(&attempt);
+            }
+        }
+        let disqualified = disqualified.get(&*player.player).map(|&why| why.to_owned());
         entrants.push(entrant(player, disqualified, found, &terms));
     }
     let standings = standings::rows(&standings::rank(entrants, terms.count));
-    Ok(Checked { key, terms, phase, games, standings, gaps, exported })
+    Ok(Checked { key, terms, phase, games, standings, decisions, gaps, exported })
 }
 
 fn manifest_in(folder: &Path) -> Result<Manifest, CheckError> {
@@ -123,52 +138,58 @@ fn manifest_in(folder: &Path) -> Result<Manifest, CheckError> {
     Manifest::read_signed(&text::decode(&bytes).map_err(io::Error::other)?)
 }
 
-/// Whether the folder has a sound export of some other contest.
-#[cfg(feature = "server")]
-pub(crate) fn holds_another(
-    folder: &Path,
-    key: RefereeKey,
-    name: replay2048_record::seal::ContestName,
-) -> bool {
-    manifest_in(folder).is_ok_and(|found| (found.key, found.terms.name) != (key, name))
-}
-
-/// `unfinished_at` is when the export was made, if the contest had not closed by then.
 fn find_games<'a>(
     sources: &'a [Source],
-    key: RefereeKey,
-    terms: &Terms,
-    listed: &HashMap<&str, &[manifest::Sealed]>,
-    unfinished_at: Option<Moment>,
+    manifest: &Manifest,
 ) -> (HashMap<String, Found<'a>>, Vec<Gap>) {
-    let demands = Demands::default().referee(key).contest(terms.name).max_moves(limits::MOVES);
-    let demands = demands.size(terms.size).rules(terms.rules);
+    let Manifest { key, terms, players, .. } = manifest;
+    let listed: HashMap<&str, _> = players.iter().map(|it| (&*it.player, &it.sealed)).collect();
+    let demands = Demands::default().referee(*key).contest(terms.name).max_moves(limits::MOVES);
+    let reports = verify_all(sources, &demands, |replay, _| replay.log().variant());
     let (mut found, mut gaps) = (HashMap::<String, Found>::new(), Vec::new());
-    for (source, (report, _)) in sources.iter().zip(verify_all(sources, &demands, |_, _| ())) {
+    for (source, (report, variant)) in sources.iter().zip(reports) {
         let file = source.name().to_owned();
         if let Err(problem) = report.verdict() {
             gaps.push(Gap::Rejected { file, problem: problem.clone() });
             continue;
         }
-        let listing = |attempt: &Attempt| {
-            let index = (attempt.number as usize).wrapping_sub(1);
-            listed.get(&*attempt.player).and_then(|sealed| sealed.get(index))
-        };
-        let is_listed = |(attempt, game): &(&Attempt, Outcome)| {
-            listing(attempt).is_some_and(|it| it.id == game.id && it.ended == attempt.ended)
-        };
-        let Some((attempt, game)) = outcome(&report).filter(is_listed) else {
-            // A second seal for an attempt that is listed is never innocent.
-            let is_later =
-                outcome(&report).zip(unfinished_at).is_some_and(|((attempt, _), made)| {
-                    attempt.ended >= made && listing(attempt).is_none()
-                });
-            gaps.push(if is_later { Gap::Later { file } } else { Gap::Unlisted { file } });
+        let Some((attempt, game)) = outcome(&report) else {
+            gaps.push(Gap::Unlisted { file });
             continue;
         };
-        found.entry(attempt.player.clone()).or_default().insert(attempt.number, (source, game));
+        let index = (attempt.number as usize).wrapping_sub(1);
+        match listed.get(&*attempt.player).and_then(|sealed| sealed.get(index)) {
+            Some(listing) if (&listing.id, listing.ended) == (&game.id, attempt.ended) => {
+                if listing.void || variant == Some(terms.variant()) {
+                    let games = found.entry(attempt.player.clone()).or_default();
+                    games.insert(attempt.number, (source, game));
+                } else {
+                    gaps.push(Gap::OtherGame { file });
+                }
+            }
+            listing => gaps.push(why_unlisted(manifest, attempt, listing.is_some(), file)),
+        }
     }
     (found, gaps)
+}
+
+/// `is_second` is whether the manifest lists another seal for that attempt.
+fn why_unlisted(manifest: &Manifest, attempt: &Attempt, is_second: bool, file: PathBuf) -> Gap {
+    let has_lost_it = |decision: &Decision| {
+        decision.at >= attempt.ended
+            && match decision.action {
+                Action::Restore { backup, .. } => backup.is_none_or(|made| made <= attempt.ended),
+                Action::Delete { .. } => true,
+                _ => false,
+            }
+    };
+    if manifest.decisions.iter().any(has_lost_it) {
+        Gap::Lost { file }
+    } else if !is_second && manifest.phase != Phase::Closed && attempt.ended >= manifest.exported {
+        Gap::Later { file }
+    } else {
+        Gap::Unlisted { file }
+    }
 }
 
 fn outcome(report: &Report) -> Option<(&Attempt, Outcome)> {
@@ -180,6 +201,7 @@ fn outcome(report: &Report) -> Option<(&Attempt, Outcome)> {
         score: summary.end.score(),
         millis: attempt.ended.since(attempt.started).as_millis() as u64,
         ending: attempt.ending,
+        is_bot: attempt.is_bot,
         findings: None,
     };
     Some((attempt, outcome))

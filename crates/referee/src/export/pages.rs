@@ -1,15 +1,16 @@
 //! Writing an export's pages: the standings, the games that count, and what those load.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rayon::prelude::*;
 use replay2048_media::Hosted;
 use replay2048_record::Timeline;
 
+use super::Folder;
 use super::manifest::Manifest;
-use super::write::{game_file, replace};
+use super::write::game_file;
 use crate::site::{self, Row};
 use crate::standings::{self, Outcome, Placing};
 use crate::store::{Error, Fault};
@@ -21,16 +22,13 @@ const LOADED: [&str; 4] = ["base.css", "site.css", "viewer.css", "viewer.js"];
 
 /// `stems` has what each player's files are named after. The games must be in the folder.
 pub(super) fn write(
-    folder: &Path,
+    folder: &Folder,
     manifest: &Manifest,
     placings: Vec<Placing>,
     stems: &HashMap<String, String>,
 ) -> Result<(), Error> {
-    for inner in [PAGES, ASSETS].map(|name| folder.join(name)) {
-        fs::create_dir_all(&inner).map_err(Error::in_file(&inner))?;
-    }
     for (name, bytes) in site::assets::all().filter(|(name, _)| LOADED.contains(name)) {
-        replace(&folder.join(ASSETS).join(name), bytes)?;
+        folder.write(&format!("{ASSETS}/{name}"), bytes)?;
     }
     let row = |mut placing: Placing| {
         let stem = &stems[&placing.entrant.player];
@@ -43,20 +41,20 @@ pub(super) fn write(
 
     let standings = site::export::standings(manifest, &rows, &format!("{ASSETS}/"));
     for (number, page) in (1..).zip(&standings) {
-        replace(&folder.join(site::export::standings_file(number)), page)?;
+        folder.write(&site::export::standings_file(number), page)?;
     }
-    remove_outdated(folder, manifest, &rows, stems)
+    Ok(())
 }
 
 /// Studies the game for flags, unless that has been done, and gives the link to its page.
 fn write_game(
-    folder: &Path,
+    folder: &Folder,
     manifest: &Manifest,
     stem: &str,
     game: &mut Outcome,
 ) -> Result<String, Error> {
     let (source, page) = (game_file(stem, game.attempt), page_file(stem, game.attempt));
-    let bytes = fs::read(folder.join(&source)).map_err(Error::in_file(folder.join(&source)))?;
+    let bytes = folder.read(&source)?;
     let replay = replay2048_record::decode(&bytes).map_err(Fault::damaged)?.replay;
     let index = format!("../{}", site::export::standings_file(1));
 
@@ -66,28 +64,20 @@ fn write_game(
     hosted.referee = Some(manifest.key);
     hosted.downloads = vec![("Sealed game".into(), format!("../{source}"))];
     hosted.flags = game.findings.get_or_insert_with(|| standings::findings(&replay)).clone();
-    let file = folder.join(&page);
-    fs::write(&file, hosted.page(&Timeline::new(replay))).map_err(Error::in_file(file))?;
+    folder.write(&page, hosted.page(&Timeline::new(replay)))?;
     Ok(page)
 }
 
-/// An earlier export may have left pages for games that have been bettered since.
-fn remove_outdated(
-    folder: &Path,
-    manifest: &Manifest,
-    rows: &[Row],
-    stems: &HashMap<String, String>,
-) -> Result<(), Error> {
-    let linked: HashSet<&String> = rows.iter().flat_map(|row| &row.pages).collect();
-    let pages = manifest.players.iter().flat_map(|player| {
-        (1..=player.sealed.len() as u32).map(|attempt| page_file(&stems[&player.player], attempt))
-    });
-    for file in pages.filter(|page| !linked.contains(page)).map(|page| folder.join(page)) {
-        match fs::remove_file(&file) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                return Err(Error::in_file(file)(cause));
-            }
-            _ => {}
+/// An earlier export may have left pages for games that no longer count.
+pub(super) fn remove_outdated(folder: &Path, current: &HashSet<PathBuf>) -> io::Result<()> {
+    let is_game_page = |file: &Path| {
+        let stem = file.to_str().and_then(|name| name.strip_suffix(".html")?.rsplit_once('-'));
+        stem.is_some_and(|(_, attempt)| attempt.parse::<u32>().is_ok())
+    };
+    for file in fs::read_dir(folder.join(PAGES)).into_iter().flatten() {
+        let file = file?.path();
+        if is_game_page(&file) && !current.contains(&file) {
+            fs::remove_file(file)?;
         }
     }
     Ok(())

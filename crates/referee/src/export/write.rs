@@ -1,19 +1,17 @@
 //! Writing a contest out, for anyone to check.
 
 use std::collections::HashMap;
-use std::fs;
-use std::path::Path;
 
+use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
-use replay2048_record::{Moment, Overwrite, write_file};
 use rusqlite::Connection;
 
 use super::file_names::file_stem;
 use super::manifest::{Manifest, Player, VERSION};
-use super::{GAMES, MANIFEST, check_command};
+use super::{Folder, GAMES, MANIFEST, check_command};
 use crate::standings::Placing;
 use crate::store::contests::Contest;
-use crate::store::{Error, Stored, players, results};
+use crate::store::{Error, Stored, decisions, results};
 
 /// A contest at one instant, whose games are in the folder already.
 pub(crate) struct Snapshot {
@@ -28,18 +26,14 @@ pub(crate) fn copy_games(
     db: &Connection,
     signer: &Signer,
     contest: &Contest,
-    folder: &Path,
+    folder: &Folder,
     now: Moment,
 ) -> Stored<Snapshot> {
-    let games = folder.join(GAMES);
-    fs::create_dir_all(&games).map_err(Error::in_file(&games))?;
     let (mut entrants, mut stems) = (Vec::new(), HashMap::new());
     for (id, player, attempts_used) in results::entrants(db, contest)? {
         let stem = file_stem(id, &player);
         let sealed = results::sealed_games(db, id, |attempt, replay| {
-            let file = folder.join(game_file(&stem, attempt));
-            // Syncing each of many files would take minutes, and a check finds any that is lost.
-            Ok(fs::write(&file, replay).map_err(Error::in_file(file))?)
+            Ok(folder.write(&game_file(&stem, attempt), replay)?)
         })?;
         stems.insert(player.clone(), stem);
         entrants.push(Player { player, attempts_used, sealed });
@@ -51,24 +45,21 @@ pub(crate) fn copy_games(
         terms: contest.terms.clone(),
         phase: contest.phase(now),
         players: entrants,
-        decisions: players::decisions(db, contest)?,
+        decisions: decisions::all(db, contest.terms.name)?,
     };
-    Ok(Snapshot { manifest, placings: results::placings(db, contest)?, stems })
+    Ok(Snapshot { manifest, placings: results::placings(db, signer, contest, now)?, stems })
 }
 
 impl Snapshot {
     /// Writes the rest, which takes longest and needs no database. Gives the number of games.
-    pub(crate) fn finish(self, signer: &Signer, folder: &Path) -> Result<usize, Error> {
+    pub(crate) fn finish(self, signer: &Signer, folder: Folder) -> Result<usize, Error> {
         let Self { manifest, placings, stems } = self;
-        replace(&folder.join("README.txt"), guide(&manifest))?;
-        replace(&folder.join(MANIFEST), manifest.signed_by(signer))?;
-        super::pages::write(folder, &manifest, placings, &stems)?;
+        folder.check_replacement(&manifest)?;
+        folder.write("README.txt", guide(&manifest))?;
+        super::pages::write(&folder, &manifest, placings, &stems)?;
+        folder.publish(&manifest.signed_by(signer))?;
         Ok(manifest.players.iter().map(|player| player.sealed.len()).sum())
     }
-}
-
-pub(super) fn replace(file: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-    write_file(file, contents.as_ref(), Overwrite::Replace).map_err(Error::in_file(file))
 }
 
 /// From the export's folder.

@@ -1,11 +1,13 @@
 //! The referee's server, and its site.
 //!
 //! Sockets only carry messages. One thread, the `desk`, makes every decision and every write, and
-//! commits many players' moves together before any of them is answered. Others get the log onto the
-//! disk. Standings, pages, uploads, reviews and watchers have threads of lower priority.
+//! gets many players' moves onto the disk together before any of them is answered.
+//! Standings, pages, uploads, reviews and watchers have threads of lower priority.
 
 mod allowance;
 mod capacity;
+mod checkpoints;
+mod clock;
 mod desk;
 mod failed;
 mod http;
@@ -15,26 +17,27 @@ mod reviews;
 mod routes;
 mod shared;
 mod socket;
-mod syncing;
 mod uploads;
 mod warnings;
 mod watching;
 mod worker;
 
-use std::fs::{File, TryLockError};
 use std::net::{SocketAddr, TcpListener};
-use std::path::Path;
 use std::sync::Arc;
-use std::thread;
+use std::thread::{self, JoinHandle};
 
+use replay2048_record::Moment;
 use replay2048_record::seal::RefereeKey;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
 use self::capacity::Capacity;
+use self::checkpoints::Checkpoints;
+use self::clock::WallClock;
 use self::desk::{Desk, Job};
 pub(crate) use self::playing::Playing;
 use self::shared::Shared;
 use self::worker::{Priority, Worker};
+use crate::store::lock::ServerLock;
 use crate::{BaseUrl, Error, Referee, limits, store};
 
 /// The most bytes in answers that have not been taken yet.
@@ -51,7 +54,8 @@ pub struct Server {
     upload_room: u64,
     run: i64,
     runtime: tokio::runtime::Runtime,
-    _lock: File,
+    clock: WallClock,
+    lock: ServerLock,
 }
 
 impl Server {
@@ -67,7 +71,7 @@ impl Server {
         listen: &str,
         public_url: Option<BaseUrl>,
     ) -> Result<Self, Error> {
-        let lock = lock(&referee.folder.path)?;
+        let mut lock = ServerLock::take(&referee.folder.path)?;
         // One core is left for the desk.
         let workers = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
@@ -79,6 +83,7 @@ impl Server {
             bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
         let url = public_url.clone().unwrap_or_else(|| url_of(address));
         let run = store::start_run(&referee.db, &url, public_url.as_ref())?;
+        lock.note_run(run)?;
         Ok(Self {
             referee,
             listener,
@@ -88,7 +93,8 @@ impl Server {
             upload_room: Self::DEFAULT_UPLOAD_ROOM,
             run,
             runtime,
-            _lock: lock,
+            clock: WallClock::new(Box::new(Moment::now)),
+            lock,
         })
     }
 
@@ -97,6 +103,12 @@ impl Server {
     #[must_use]
     pub fn with_upload_room(self, bytes: u64) -> Self {
         Self { upload_room: bytes, ..self }
+    }
+
+    /// Reads the time from `clock`, in place of the system's clock.
+    #[must_use]
+    pub fn with_clock(self, clock: impl Fn() -> Moment + Send + Sync + 'static) -> Self {
+        Self { clock: WallClock::new(Box::new(clock)), ..self }
     }
 
     /// The address that it listens on.
@@ -117,21 +129,26 @@ impl Server {
     /// Serves until `wait_for_stop`, which is given a thread of its own, returns. Requests that are
     /// under way then have a few seconds to finish.
     ///
-    /// Whatever was answered is on disk by the time that this does.
+    /// Whatever it answers is on disk first. If the disk fails to store something, it stops.
     pub fn run(self, wait_for_stop: impl FnOnce() + Send + 'static) -> Result<(), Error> {
         let capacity = Capacity::of_this_process();
-        let Self { referee: Referee { folder, db }, listener, run, runtime, .. } = self;
+        let Self { referee: Referee { folder, db }, listener, run, runtime, mut lock, .. } = self;
+        drop(db);
         let (jobs, queue) = std::sync::mpsc::channel();
-        let disk = syncing::Disk::start(folder.log_path())?;
+        let clock = Arc::new(self.clock);
         let watchers = watchers_runtime()?;
         let shared = Arc::new(Shared {
             url: self.url,
             public_url: self.public_url,
             key: folder.signer.key(),
             desk: jobs.clone(),
-            disk: disk.clone(),
-            reports: reports::Reports::start(folder.connect()?, jobs.clone())?,
-            reader: Arc::new(Mutex::new(folder.connect()?)),
+            clock: clock.clone(),
+            reports: reports::Reports::start(
+                folder.connect_for_server()?,
+                folder.signer.clone(),
+                jobs.clone(),
+            )?,
+            reader: Arc::new(Mutex::new(Some(folder.connect_for_server()?))),
             websockets: Semaphore::new(capacity.websockets),
             players: Semaphore::new(limits::PLAYERS).into(),
             strangers: Semaphore::new(limits::OTHER_CONNECTIONS).into(),
@@ -149,19 +166,23 @@ impl Server {
             wait_for_stop();
             let _ = stop.send(());
         })?;
-        let _checkpoints = syncing::start_checkpoints(folder.connect()?)?;
-        let desk = Desk::new(db, folder.signer, run)?;
+        let checkpoints = Checkpoints::start(folder.connect_for_server()?, jobs.clone())?;
+        let desk =
+            Desk::new(folder.connect_for_server()?, folder.signer.clone(), clock.clone(), run)?;
+        let routes = routes::router(shared.clone());
         runtime.spawn(async move {
-            http::serve(listener, routes::router(shared), capacity.http, stopped).await;
+            http::serve(listener, routes, capacity.http, stopped).await;
             // Only now, since a request under way may have something to write.
             let _ = jobs.send(Job::Stop);
         });
-        let outcome = desk.work(&queue);
-        let synced = runtime.block_on(disk.sync());
+        let outcome = desk.work(queue).and(checkpoints.stop());
+
+        shared.reports.stop();
+        runtime.block_on(async { drop(shared.reader.lock().await.take()) });
         watchers.shutdown_background();
         runtime.shutdown_timeout(std::time::Duration::from_secs(1));
-        outcome
-            .and(synced.then_some(()).ok_or_else(|| Error::system("the database cannot be synced")))
+        outcome?;
+        lock.note_run(folder.end_run(clock.now())?)
     }
 }
 
@@ -171,19 +192,11 @@ fn watchers_runtime() -> Result<tokio::runtime::Runtime, Error> {
     runtime.enable_time().build().map_err(Error::system)
 }
 
-fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
-    thread::Builder::new().name(name.into()).spawn(work).map(drop).map_err(Error::system)
-}
-
-/// The lock ends with the process, however that ends.
-fn lock(folder: &Path) -> Result<File, Error> {
-    let path = folder.join("serve.lock");
-    let file = File::create(&path).map_err(Error::in_file(&path))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::InUse),
-        Err(TryLockError::Error(cause)) => Err(Error::File { path, cause }),
-    }
+fn spawn<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<JoinHandle<T>, Error> {
+    thread::Builder::new().name(name.into()).spawn(work).map_err(Error::system)
 }
 
 fn url_of(mut address: SocketAddr) -> BaseUrl {

@@ -5,21 +5,24 @@
 use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
+use replay2048_record::Moment;
+use replay2048_record::seal::Signer;
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use super::desk::{Errand, Job};
 use super::shared::lock;
 use super::worker::Priority;
-use crate::Error;
 use crate::site::Row;
 use crate::standings::{self, Placing};
 use crate::store::contests::Contest;
 use crate::store::results::{self, Studied};
 use crate::store::{Stored, games};
+use crate::{Error, Phase};
 
 /// How long pages share the same standings, so that many readers cost little more than one.
 pub(super) const SHARED_FOR: Duration = Duration::from_secs(2);
@@ -31,56 +34,101 @@ const REST: Duration = Duration::from_secs(1);
 /// take cache and memory bandwidth from play.
 const REST_FOR_WORK: u32 = 20;
 
-type Request = (Contest, Asker);
 type Rows = Arc<[Row]>;
+
+/// The standings of a contest as they are at a moment.
+struct Request {
+    contest: Contest,
+    now: Moment,
+    asker: Asker,
+}
 
 enum Asker {
     Json(oneshot::Sender<Bytes>),
     Page(oneshot::Sender<Rows>),
 }
 
+/// Standings are shared only while this is the same, so that none from before a close is called final.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Version {
+    contest: i64,
+    revision: i64,
+    is_closed: bool,
+}
+
+impl Version {
+    fn of(contest: &Contest, now: Moment) -> Self {
+        let is_closed = contest.phase(now) == Phase::Closed;
+        Self { contest: contest.id, revision: contest.revision, is_closed }
+    }
+}
+
 pub(super) struct Reports {
-    requests: Sender<Request>,
-    /// By contest, with when they were worked out.
-    recent: Mutex<HashMap<i64, (Instant, Rows)>>,
+    /// `None` once it has been stopped.
+    thread: Mutex<Option<(Sender<Request>, JoinHandle<()>)>>,
+    /// With when they were worked out.
+    recent: Mutex<HashMap<Version, (Instant, Rows)>>,
 }
 
 impl Reports {
-    pub(super) fn start(db: Connection, desk: Sender<Job>) -> Result<Self, Error> {
+    pub(super) fn start(
+        db: Connection,
+        signer: Arc<Signer>,
+        desk: Sender<Job>,
+    ) -> Result<Self, Error> {
         let (requests, queue) = mpsc::channel();
-        super::spawn("reports", move || {
+        let thread = super::spawn("reports", move || {
             Priority::Reading.apply();
-            Reporter { db, desk }.work(&queue);
+            Reporter { db, signer, desk }.work(&queue);
         })?;
-        Ok(Self { requests, recent: Mutex::default() })
+        Ok(Self { thread: Mutex::new(Some((requests, thread))), recent: Mutex::default() })
+    }
+
+    /// Returns once its connection is closed.
+    pub(super) fn stop(&self) {
+        let Some((requests, thread)) = lock(&self.thread).take() else { return };
+        drop(requests);
+        let _ = thread.join();
+    }
+
+    fn ask(&self, request: Request) -> Option<()> {
+        lock(&self.thread).as_ref()?.0.send(request).ok()
     }
 
     /// The rows as a JSON array. `None` if the database cannot be read.
-    pub(super) async fn standings(&self, contest: Contest) -> Option<Bytes> {
+    pub(super) async fn standings(&self, contest: Contest, now: Moment) -> Option<Bytes> {
         let (asker, answer) = oneshot::channel();
-        self.requests.send((contest, Asker::Json(asker))).ok()?;
+        self.ask(Request { contest, now, asker: Asker::Json(asker) })?;
         answer.await.ok()
     }
 
     /// The rows for a page, no older than `most_age`. `None` if the database cannot be read.
-    pub(super) async fn rows(&self, contest: Contest, most_age: Duration) -> Option<Rows> {
+    pub(super) async fn rows(
+        &self,
+        contest: Contest,
+        now: Moment,
+        most_age: Duration,
+    ) -> Option<Rows> {
         let recent = || lock(&self.recent);
-        let id = contest.id;
-        if let Some((_, rows)) = recent().get(&id).filter(|(made, _)| made.elapsed() < most_age) {
+        let version = Version::of(&contest, now);
+        if let Some((_, rows)) =
+            recent().get(&version).filter(|(made, _)| made.elapsed() < most_age)
+        {
             return Some(rows.clone());
         }
         let (asker, answer) = oneshot::channel();
-        self.requests.send((contest, Asker::Page(asker))).ok()?;
+        self.ask(Request { contest, now, asker: Asker::Page(asker) })?;
         let rows = answer.await.ok()?;
         let mut recent = recent();
         recent.retain(|_, (made, _)| made.elapsed() < SHARED_FOR);
-        recent.insert(id, (Instant::now(), rows.clone()));
+        recent.insert(version, (Instant::now(), rows.clone()));
         Some(rows)
     }
 }
 
 struct Reporter {
     db: Connection,
+    signer: Arc<Signer>,
     desk: Sender<Job>,
 }
 
@@ -113,18 +161,24 @@ impl Reporter {
 
     /// Everyone who is waiting for one contest shares one answer.
     fn answer(&self, requests: impl Iterator<Item = Request>) -> Stored<()> {
-        let mut by_contest: HashMap<i64, (Contest, Vec<_>, Vec<_>)> = HashMap::new();
-        for (contest, asker) in requests {
-            let (_, for_json, for_pages) =
-                by_contest.entry(contest.id).or_insert((contest, Vec::new(), Vec::new()));
+        let mut by_contest: HashMap<Version, (Contest, Moment, Vec<_>, Vec<_>)> = HashMap::new();
+        for Request { contest, now, asker } in requests {
+            let waiting = by_contest.entry(Version::of(&contest, now));
+            let (_, _, for_json, for_pages) =
+                waiting.or_insert((contest, now, Vec::new(), Vec::new()));
             match asker {
                 Asker::Json(asker) => for_json.push(asker),
                 Asker::Page(asker) => for_pages.push(asker),
             }
         }
-        for (contest, for_json, for_pages) in by_contest.into_values() {
-            let (placings, studied) =
-                results::standings(&self.db, &contest, Instant::now() + PATIENCE)?;
+        for (contest, now, for_json, for_pages) in by_contest.into_values() {
+            let (placings, studied) = results::standings(
+                &self.db,
+                &self.signer,
+                &contest,
+                now,
+                Instant::now() + PATIENCE,
+            )?;
             if !for_json.is_empty() {
                 tell(for_json, Bytes::from(replay2048_report::json(&standings::rows(&placings))));
             }
@@ -144,7 +198,7 @@ impl Reporter {
         let entrant = &placing.entrant;
         let pages = entrant.games.iter().map(|game| {
             let attempt = results::attempt_id(&self.db, contest, &entrant.player, game.attempt)?;
-            Ok(format!("../g/{}", games::key(&self.db, attempt)?))
+            Ok(format!("..{}", games::page_path(&self.db, attempt)?))
         });
         Ok(Row { pages: pages.collect::<Stored<_>>()?, placing })
     }

@@ -7,12 +7,12 @@ use replay2048_record::seal::RefereeKey;
 use rusqlite::Connection;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
+use super::clock::WallClock;
 use super::desk::{Errand, Job};
 use super::failed::Failed;
 use super::playing::Census;
 use super::reports::Reports;
 use super::reviews::Reviews;
-use super::syncing::Disk;
 use super::uploads::Uploads;
 use super::warnings::Warnings;
 use super::watching::Gallery;
@@ -28,9 +28,9 @@ pub(super) struct Shared {
     pub(super) url: BaseUrl,
     pub(super) key: RefereeKey,
     pub(super) desk: Sender<Job>,
-    pub(super) disk: Disk,
-    /// For lookups that take no time.
-    pub(super) reader: Arc<Mutex<Connection>>,
+    pub(super) clock: Arc<WallClock>,
+    /// For lookups that take no time. It is closed when the server stops.
+    pub(super) reader: Arc<Mutex<Option<Connection>>>,
     /// A permit for each open WebSocket, of any kind.
     pub(super) websockets: Semaphore,
     pub(super) players: Arc<Semaphore>,
@@ -55,8 +55,8 @@ impl Shared {
         query: impl FnOnce(&Connection) -> Stored<T> + Send + 'static,
     ) -> Result<T, Failed> {
         let db = self.reader.clone().lock_owned().await;
-        let outcome = tokio::task::spawn_blocking(move || query(&db)).await;
-        Ok(outcome.map_err(|_| Failed::unavailable())??)
+        let outcome = tokio::task::spawn_blocking(move || db.as_ref().map(query)).await;
+        Ok(outcome.ok().flatten().ok_or_else(Failed::unavailable)??)
     }
 
     /// The desk makes the change between two rounds, so that it never waits for the write lock.
@@ -76,19 +76,8 @@ impl Shared {
         answer.await.map_err(|_| Failed::unavailable())
     }
 
-    /// Waits until all that is committed is on the disk.
-    pub(super) async fn sync(&self) -> Result<(), Failed> {
-        self.disk.sync().await.then_some(()).ok_or_else(Failed::unavailable)
-    }
-
-    /// A game that is safe to send out.
     pub(super) async fn game(&self, key: Key) -> Result<Option<Game>, Failed> {
-        let game = self.read(move |db| games::find(db, key)).await?;
-        if let Some(sealed) = game.as_ref().filter(|game| game.contest.is_some()) {
-            // It holds the secret, so a power cut must not be able to put the attempt under way again.
-            self.disk.sync_seal(&sealed.key).await.then_some(()).ok_or_else(Failed::unavailable)?;
-        }
-        Ok(game)
+        self.read(move |db| games::find(db, key)).await
     }
 
     pub(super) async fn contest(&self, name: &str) -> Result<Contest, Failed> {

@@ -162,15 +162,11 @@ impl Connection {
         let message = match out.said {
             Said::Reply(reply @ (Reply::Offer(_) | Reply::Sealed(_))) => {
                 self.take_seat()?;
-                if matches!(reply, Reply::Sealed(_)) {
-                    self.sync().await?;
-                }
                 text(&reply)
             }
             Said::Reply(reply) => text(&reply),
             Said::Game(history) => {
                 self.take_seat()?;
-                self.sync().await?;
                 let write = || text(&Reply::Game(history.replayed().into()));
                 if history.is_long() { tokio::task::block_in_place(write) } else { write() }
             }
@@ -185,20 +181,6 @@ impl Connection {
             if is_last_for_now { socket.send(message).await } else { socket.feed(message).await }
         };
         timeout(limits::SILENCE, sending).await.ok().and_then(Result::ok).ok_or(End::Gone)
-    }
-
-    /// A tile that is already dealt goes out first, so that it does not wait for the disk.
-    async fn sync(&mut self) -> Result<(), End> {
-        timeout(limits::SILENCE, self.socket.flush())
-            .await
-            .ok()
-            .and_then(Result::ok)
-            .ok_or(End::Gone)?;
-        if self.shared.disk.sync().await {
-            Ok(())
-        } else {
-            Err(over_limit("the referee's disk is failing"))
-        }
     }
 
     fn take_seat(&mut self) -> Result<(), End> {

@@ -7,9 +7,9 @@ use replay2048_record::seal::RefereeKey;
 use super::layout::Head;
 use super::paging::{self, Pages, Query};
 use super::standings::{Row, Table};
-use super::{filters, playing, words};
+use super::{decisions, filters, playing, words};
 use crate::server::Playing;
-use crate::{BaseUrl, Link, Listing, Phase, Terms};
+use crate::{BaseUrl, Decision, Link, Listing, Phase, Terms};
 
 /// Few enough for the page to keep within its weight, with the longest names and the most games.
 const ROWS_PER_PAGE: usize = 25;
@@ -30,12 +30,14 @@ struct Page<'a> {
     table: Table<'a>,
     pages: Pages,
     playing: playing::List<'a>,
+    decisions: decisions::List<'a>,
 }
 
 pub(crate) fn contest(
     url: &BaseUrl,
     listing: &Listing,
     standings: &[Row],
+    decisions: &[Decision],
     playing: &[Playing],
     query: &Query,
 ) -> String {
@@ -58,6 +60,7 @@ pub(crate) fn contest(
         table: Table { terms, rows: rows.to_vec(), is_brief: query.player.is_none() },
         pages,
         playing: playing::List::in_contest(playing, terms.name, query),
+        decisions: decisions::List { decisions, is_brief: true },
     }
     .to_string()
 }

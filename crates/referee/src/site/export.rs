@@ -5,7 +5,7 @@ use askama::Template;
 use super::layout::Head;
 use super::paging::{self, Pages};
 use super::standings::{Row, Table};
-use super::{filters, words};
+use super::{decisions, filters, words};
 use crate::export::manifest::Manifest;
 use crate::{Phase, Terms};
 
@@ -26,6 +26,7 @@ struct Page<'a> {
     entrants: usize,
     table: Table<'a>,
     pages: Pages,
+    decisions: decisions::List<'a>,
 }
 
 /// The file with that page of the standings, counted from 1.
@@ -49,7 +50,9 @@ pub(crate) fn standings(manifest: &Manifest, standings: &[Row], assets: &str) ->
         };
         let table = Table { terms, rows: rows.iter().collect(), is_brief: false };
         let entrants = standings.len();
-        Page { head, policy: POLICY, manifest, terms, phase, entrants, table, pages }.to_string()
+        let decisions = decisions::List { decisions: &manifest.decisions, is_brief: false };
+        Page { head, policy: POLICY, manifest, terms, phase, entrants, table, pages, decisions }
+            .to_string()
     };
     (1..=paging::count(standings.len(), ROWS_PER_PAGE)).map(page).collect()
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod assets;
 mod contest;
+mod decisions;
 pub(crate) mod export;
 mod filters;
 mod front;

@@ -4,6 +4,7 @@ use replay2048_core::Rules;
 use replay2048_record::Moment;
 use replay2048_record::text::counted;
 
+pub(super) use crate::decision::utc;
 use crate::{Count, Terms, Watching};
 
 /// One line: `4x4 classic · best game · 3 attempts · by invitation`.
@@ -32,7 +33,9 @@ pub(super) fn in_full(terms: &Terms) -> [(&'static str, String); 5] {
         Count::Best | Count::Mean(_) => "",
     };
     let attempts = match (terms.attempts, terms.count) {
-        (Some(most), Count::Race(_)) => format!("{most} each. A resigned one is used."),
+        (Some(most), Count::Race(_)) => {
+            format!("{most} each. A resigned one is used, and has no time.")
+        }
         (Some(most), _) => format!("{most} each. A resigned one is used, and its score counts."),
         (None, _) => "No limit.".into(),
     };
@@ -60,10 +63,11 @@ fn unbroken(words: &str) -> String {
     words.replace(' ', "\u{a0}")
 }
 
-/// `2026-12-25 18:30 UTC`, which a script turns into the reader's own time.
-pub(super) fn utc(at: &Moment) -> String {
-    let text = at.to_string();
-    format!("{} {} UTC", &text[..10], &text[11..16])
+pub(super) fn at_the_close(terms: &Terms) -> &'static str {
+    match terms.count {
+        Count::Race(_) => "A game that has not reached the tile by then does not count.",
+        Count::Best | Count::Mean(_) => "Games under way then count as they stand.",
+    }
 }
 
 pub(super) fn time_left(until: &Moment, now: &Moment) -> String {

@@ -1,13 +1,15 @@
+use std::collections::HashSet;
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use replay2048_core::{Deal, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};
-use replay2048_record::{Coding, Moment};
+use replay2048_record::{Coding, Moment, Replay};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::contests::{self, Contest};
-use super::moves::Recent;
-use super::{Fault, Stored, games, millis_of, moment_of};
+use super::moves::{Recent, Steps};
+use super::{Fault, Stored, announce_change, games, millis_of, moment_of};
 use crate::protocol::{Sealed, game_path, page_path};
 
 /// An attempt that has started and has no seal.
@@ -16,6 +18,8 @@ pub(crate) struct UnderWay {
     pub(crate) id: i64,
     pub(crate) variant: Variant,
     pub(crate) attempt: Attempt,
+    /// The milliseconds by which the referee's clock has been set forward since it started.
+    clock_steps: i64,
 }
 
 impl UnderWay {
@@ -23,16 +27,37 @@ impl UnderWay {
         Deal::new(self.attempt.secret, self.attempt.nonce)
     }
 
+    /// How long it has been under way, however the clock was set meanwhile.
+    pub(crate) fn elapsed(&self, now: Moment) -> Duration {
+        let millis = millis_of(now) - millis_of(self.attempt.started) - self.clock_steps;
+        Duration::from_millis(millis.max(0) as u64)
+    }
+
+    /// Its game, sealed. That ends at `ended` or with its last move, whichever is later.
+    pub(super) fn sealed(
+        &self,
+        signer: &Signer,
+        steps: &Steps,
+        ending: Ending,
+        ended: Moment,
+    ) -> Stored<(Replay, Moment)> {
+        let mut attempt = self.attempt.clone();
+        let ended = ended.max(attempt.started.after(Duration::from_millis(steps.millis())));
+        (attempt.ending, attempt.ended) = (ending, ended);
+        Ok((signer.seal(attempt, self.variant, steps.iter())?, ended))
+    }
+
     fn read(row: &Row, contest: &Contest) -> rusqlite::Result<Self> {
-        let (id, player, number, secret, nonce, started, is_bot) = row.try_into()?;
+        let (id, player, number, secret, nonce, started, is_bot, clock_steps) = row.try_into()?;
         let mut attempt =
             Attempt::new(contest.terms.name, player, number, (secret, nonce), moment_of(started));
         attempt.is_bot = is_bot;
-        Ok(Self { id, variant: contest.terms.variant(), attempt })
+        Ok(Self { id, variant: contest.terms.variant(), attempt, clock_steps })
     }
 }
 
-const UNDER_WAY: &str = "SELECT attempts.id, name, number, secret, nonce, started, is_bot
+const UNDER_WAY: &str =
+    "SELECT attempts.id, name, number, secret, nonce, started, is_bot, clock_steps
     FROM attempts JOIN players ON players.id = player WHERE ending IS NULL";
 
 pub(crate) fn under_way(
@@ -44,13 +69,57 @@ pub(crate) fn under_way(
     Ok(query.query_one([player], |row| UnderWay::read(row, contest)).optional()?)
 }
 
-pub(super) fn all_under_way(db: &Connection, contest: &Contest) -> Stored<Vec<UnderWay>> {
+pub(crate) fn all_under_way(db: &Connection, contest: &Contest) -> Stored<Vec<UnderWay>> {
     let mut query = db.prepare_cached(&format!("{UNDER_WAY} AND contest = ?"))?;
     let attempts = query.query_map([contest.id], |row| UnderWay::read(row, contest))?;
     Ok(attempts.collect::<Result<_, _>>()?)
 }
 
-pub(crate) fn used(db: &Connection, player: i64) -> Stored<u32> {
+/// In every contest.
+pub(crate) fn ids_under_way(db: &Connection) -> Stored<HashSet<i64>> {
+    let mut query = db.prepare_cached("SELECT id FROM attempts WHERE ending IS NULL")?;
+    Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn has_begun(db: &Connection, contest: &Contest) -> Stored<bool> {
+    let query = "SELECT 1 FROM players JOIN attempts ON player = players.id WHERE contest = ?";
+    Ok(db.prepare_cached(query)?.exists([contest.id])?)
+}
+
+/// The player who has used the most attempts, and how many. A void attempt is not used.
+pub(crate) fn most_used(db: &Connection, contest: &Contest) -> Stored<Option<(String, u32)>> {
+    let query = "SELECT name, count(*) FROM players JOIN attempts ON player = players.id
+        WHERE contest = ? AND NOT is_void GROUP BY player ORDER BY count(*) DESC LIMIT 1";
+    Ok(db.query_one(query, [contest.id], |row| row.try_into()).optional()?)
+}
+
+/// The highest number that the player's attempts may have: each void one gives another.
+pub(crate) fn allowed(
+    db: &Connection,
+    contest: &Contest,
+    player: i64,
+) -> Stored<Option<NonZeroU32>> {
+    let Some(most) = contest.terms.attempts else { return Ok(None) };
+    let mut query =
+        db.prepare_cached("SELECT count(*) FROM attempts WHERE player = ? AND is_void")?;
+    Ok(Some(most.saturating_add(query.query_one([player], |row| row.get(0))?)))
+}
+
+/// False if it was void already.
+pub(crate) fn void(db: &Connection, player: i64, number: u32) -> Stored<bool> {
+    let update = "UPDATE attempts SET is_void = 1 WHERE player = ? AND number = ? AND NOT is_void";
+    Ok(db.execute(update, (player, number))? > 0)
+}
+
+/// Gives the number of attempts that were not void already.
+pub(crate) fn void_all(db: &Connection, contest: &Contest) -> Stored<u32> {
+    let update = "UPDATE attempts SET is_void = 1
+        WHERE NOT is_void AND player IN (SELECT id FROM players WHERE contest = ?)";
+    Ok(db.execute(update, [contest.id])? as u32)
+}
+
+/// The number of the player's latest attempt, or 0.
+pub(crate) fn started(db: &Connection, player: i64) -> Stored<u32> {
     let mut query =
         db.prepare_cached("SELECT ifnull(max(number), 0) FROM attempts WHERE player = ?")?;
     Ok(query.query_one([player], |row| row.get(0))?)
@@ -87,7 +156,7 @@ pub(crate) fn start(
          WHERE id = (SELECT contest FROM players WHERE id = ? AND NOT is_invited)",
     )?
     .execute([player])?;
-    Ok(UnderWay { id, variant: contest.terms.variant(), attempt })
+    Ok(UnderWay { id, variant: contest.terms.variant(), attempt, clock_steps: 0 })
 }
 
 pub(crate) fn mark_bot(db: &Connection, attempt: i64) -> Stored<()> {
@@ -106,11 +175,8 @@ pub(crate) fn seal(
     ending: Ending,
     ended: Moment,
 ) -> Stored<()> {
-    let (id, steps, mut attempt) =
-        (under_way.id, recent.steps(db, under_way.id)?, under_way.attempt.clone());
-    let ended = ended.max(attempt.started.after(Duration::from_millis(steps.millis())));
-    (attempt.ending, attempt.ended) = (ending, ended);
-    let replay = signer.seal(attempt, under_way.variant, steps.iter())?;
+    let id = under_way.id;
+    let (replay, ended) = under_way.sealed(signer, &recent.steps(db, id)?, ending, ended)?;
     let (score, game_id) = (replay.claim().unwrap_or(0) as i64, replay.id().to_string());
     db.prepare_cached(
         "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ? WHERE id = ?",
@@ -121,6 +187,15 @@ pub(crate) fn seal(
     db.prepare_cached("INSERT INTO sealed_games (attempt, replay) VALUES (?, ?)")?
         .execute((id, replay.to_binary(Coding::Plain)))?;
     recent.forget(db, id)
+}
+
+/// Seals attempts as they stand, on the organiser's word.
+pub(crate) fn stop(db: &Connection, signer: &Signer, attempts: &[UnderWay]) -> Stored<()> {
+    let mut recent = Recent::load(db)?;
+    for attempt in attempts {
+        seal(db, signer, &mut recent, attempt, Ending::Stopped, Moment::default())?;
+    }
+    announce_change(db)
 }
 
 /// The message that tells of a sealed attempt.

@@ -1,5 +1,5 @@
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use replay2048_record::seal::{ContestName, RefereeKey, SealError};
 
@@ -42,8 +42,38 @@ pub enum Error {
     Reason,
     #[error("there is no upload {0}; a game that was played here cannot be removed")]
     NoUpload(String),
-    #[error("{} holds another contest's export; name another folder", .0.display())]
-    OtherExport(PathBuf),
+    #[error("{} holds {}; name another folder", .0.display(), .1)]
+    KeptExport(PathBuf, &'static str),
+    #[error("the contest {0} has closed; reopen it first")]
+    EditClosed(ContestName),
+    #[error("the contest {0} has not closed; edit it to change when it closes")]
+    NotClosed(ContestName),
+    #[error("{contest} would become another game, which voids its {}", attempts_in_words(*attempts))]
+    WouldVoid { contest: ContestName, attempts: u32 },
+    #[error("deleting {contest} destroys its {}", attempts_in_words(*attempts))]
+    WouldDelete { contest: ContestName, attempts: u32 },
+    #[error("{player} has already used {}; void some first", attempts_in_words(*used))]
+    TooManyUsed { player: String, used: u32 },
+    #[error("{player} has no attempt {attempt}, and has started {}", attempts_in_words(*started))]
+    NoAttempt { player: String, attempt: u32, started: u32 },
+    #[error("attempt {attempt} of {player} is void already")]
+    AlreadyVoid { player: String, attempt: u32 },
+    #[error("{} {}; name another file for the backup", .0.display(), .1)]
+    BackupPlace(PathBuf, &'static str),
+    #[error("{} is not a whole backup of a referee: {cause}", path.display())]
+    NotBackup { path: PathBuf, cause: String },
+    #[error("{} is a database without its key, {expected}; put its referee.key beside it", path.display())]
+    BackupWithoutKey { path: PathBuf, expected: RefereeKey },
+    #[error("{} holds a referee with another key than the backup's; name another folder", .0.display())]
+    OtherReferee(PathBuf),
+    #[error(
+        "the disk failed to store the database, so the referee has stopped; check the disk, and start it again"
+    )]
+    SyncFailed,
+}
+
+fn attempts_in_words(count: u32) -> String {
+    replay2048_record::text::counted(count as usize, "attempt")
 }
 
 /// Not `From`s, which would make other crates' versions part of the public interface.
@@ -57,6 +87,16 @@ pub(crate) type Stored<T> = Result<T, Fault>;
 impl Fault {
     pub(crate) fn damaged(what: impl std::fmt::Display) -> Self {
         Error::Database(format!("it is damaged: {what}")).into()
+    }
+
+    /// For trouble with a database that is not the referee's own.
+    pub(super) fn in_file(self, path: &Path) -> Error {
+        let cause = match self {
+            Self::Sqlite(error) => io::Error::other(error.to_string()),
+            Self::Other(Error::File { cause, .. }) => cause,
+            Self::Other(error) => return error,
+        };
+        Error::File { path: path.into(), cause }
     }
 }
 
@@ -81,6 +121,11 @@ impl From<SealError> for Fault {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         match fault {
+            Fault::Sqlite(rusqlite::Error::SqliteFailure(error, _))
+                if error.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_FSYNC =>
+            {
+                Self::SyncFailed
+            }
             Fault::Sqlite(error) => Self::Database(error.to_string()),
             Fault::Other(error) => error,
         }

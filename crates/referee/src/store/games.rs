@@ -45,6 +45,24 @@ pub(crate) fn key(db: &Connection, attempt: i64) -> Stored<String> {
     Ok(query.query_one([attempt], |row| row.get(0))?)
 }
 
+/// The page of a game that is not sealed yet is the one for watching it, which later leads to the game.
+pub(crate) fn page_path(db: &Connection, attempt: i64) -> Stored<String> {
+    let mut query =
+        db.prepare_cached("SELECT commitment FROM attempts WHERE id = ? AND ending IS NULL")?;
+    Ok(match query.query_one([attempt], |row| row.get::<_, [u8; 32]>(0)).optional()? {
+        Some(commitment) => format!("/w/{}", hex::encode(commitment)),
+        None => crate::protocol::page_path(&key(db, attempt)?),
+    })
+}
+
+/// After a deletion, each id that has lost its page goes to the next game with that id.
+pub(super) fn note_all_seals(db: &Connection) -> Stored<()> {
+    Ok(db.execute_batch(
+        "INSERT OR IGNORE INTO first_seals
+         SELECT game_id, min(id) FROM attempts WHERE game_id IS NOT NULL GROUP BY game_id",
+    )?)
+}
+
 pub(super) fn note_seal(db: &Connection, attempt: i64, game_id: &str) -> Stored<()> {
     let mut insert = db.prepare_cached("INSERT OR IGNORE INTO first_seals VALUES (?, ?)")?;
     Ok(insert.execute((game_id, attempt)).map(drop)?)

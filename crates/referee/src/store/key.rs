@@ -11,10 +11,32 @@ use super::{Error, random};
 
 const FILE: &str = "referee.key";
 
-fn read(path: &Path) -> io::Result<Signer> {
-    let secret = hex::FromHex::from_hex(fs::read(path)?.trim_ascii());
+fn read_secret(path: &Path) -> io::Result<[u8; 32]> {
     let invalid = |_| io::Error::new(io::ErrorKind::InvalidData, "a key is 64 hexadecimal digits");
-    Ok(Signer::new(&secret.map_err(invalid)?))
+    hex::FromHex::from_hex(fs::read(path)?.trim_ascii()).map_err(invalid)
+}
+
+fn read(path: &Path) -> io::Result<Signer> {
+    Ok(Signer::new(&read_secret(path)?))
+}
+
+pub(super) fn secret(folder: &Path) -> Result<[u8; 32], Error> {
+    let path = folder.join(FILE);
+    read_secret(&path).map_err(Error::in_file(path))
+}
+
+/// Writes the key, unless the folder has one that can be read.
+pub(super) fn store(folder: &Path, secret: &[u8; 32]) -> Result<(), Error> {
+    let path = folder.join(FILE);
+    match read_secret(&path) {
+        Ok(_) => return Ok(()),
+        Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
+            fs::rename(&path, path.with_extension("key.damaged"))
+        }
+        Err(_) => Ok(()),
+    }
+    .and_then(|()| write(folder, &path, secret))
+    .map_err(Error::in_file(path))
 }
 
 /// Never makes a new key: games sealed with one could not be ranked beside the old ones.

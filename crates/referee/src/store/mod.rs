@@ -1,33 +1,46 @@
 //! The data folder: a key, and one SQLite database. All SQL is in these modules.
 
 pub(crate) mod attempts;
+pub(crate) mod backup;
+pub(crate) mod clock;
 pub(crate) mod contests;
+pub(crate) mod decisions;
 mod error;
 pub(crate) mod games;
 mod key;
+pub(crate) mod lock;
 pub(crate) mod moves;
 pub(crate) mod players;
+pub(crate) mod restore;
 pub(crate) mod results;
 pub(crate) mod reviews;
 pub(crate) mod uploads;
 
-use std::fs::File;
+use std::fs::OpenOptions;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use replay2048_record::seal::{RefereeKey, Signer};
 use replay2048_record::{Moment, create_private_folder};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
+use self::backup::Label;
 pub use self::error::Error;
 pub(crate) use self::error::{Fault, Stored};
+use self::restore::Restored;
 use crate::{BaseUrl, Terms};
 
 const DATABASE: &str = "referee.sqlite";
 /// The database's `user_version` is the number of these that it has had. None may ever change.
-const MIGRATIONS: &[&str] =
-    &[include_str!("1.sql"), include_str!("2.sql"), include_str!("3.sql"), include_str!("4.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("1.sql"),
+    include_str!("2.sql"),
+    include_str!("3.sql"),
+    include_str!("4.sql"),
+    include_str!("5.sql"),
+];
 /// How long a write waits for another process's.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -37,48 +50,75 @@ pub(crate) struct Folder {
     pub(crate) path: PathBuf,
     pub(crate) signer: Arc<Signer>,
     pub(crate) is_new: bool,
+    /// What opening it did, if its database turned out to be a backup.
+    pub(crate) restored: Option<Restored>,
 }
 
 impl Folder {
     pub(crate) fn open(path: &Path) -> Stored<(Self, Connection)> {
         create_private_folder(path).map_err(Error::in_file(path))?;
         create_private(&path.join(DATABASE))?;
+        // Read before the database, since a server that is starting writes it after the database.
+        let last_run = lock::last_run(path);
         let db = connect(path)?;
+        restore::mark_if_copied(&db, last_run)?;
         enable_log(&db)?;
         // Looked at first, so that only reading needs no lock.
         let version = version(&db)?;
         if version < MIGRATIONS.len() {
             migrate(&db, path)?;
         }
-        let key: String = db.query_one("SELECT key FROM referee", [], |row| row.get(0))?;
-        let key: RefereeKey = key.parse().map_err(Fault::damaged)?;
-        let signer = key::load(path, key)?.into();
-        Ok((Self { path: path.to_owned(), signer, is_new: version == 0 }, db))
+        let label = Label::read(&db)?;
+        if let Some(Label { secret: Some(secret), .. }) = &label {
+            key::store(path, secret)?;
+        }
+        let signer = key::load(path, public_key(&db)?)?;
+        let restored = match label {
+            Some(_) => change(&db, |db| restore::finish(db, &signer, last_run))?,
+            None => None,
+        };
+        let (path, signer) = (path.to_owned(), signer.into());
+        Ok((Self { path, signer, is_new: version == 0, restored }, db))
     }
 
     pub(crate) fn exists(path: &Path) -> Result<bool, Error> {
         path.join(DATABASE).try_exists().map_err(Error::in_file(path))
     }
 
-    pub(crate) fn connect(&self) -> Stored<Connection> {
-        connect(&self.path)
+    /// Closing it leaves the log alone, which after a failed fsync may be the only good copy.
+    pub(crate) fn connect_for_server(&self) -> Stored<Connection> {
+        let db = connect(&self.path)?;
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        Ok(db)
     }
 
-    /// SQLite's write-ahead log, which holds the newest commits.
-    pub(crate) fn log_path(&self) -> PathBuf {
-        self.path.join(format!("{DATABASE}-wal"))
+    /// For a clean stop, once the server has closed its connections. The database is then one file,
+    /// unless a command has it open too. Gives the new run.
+    pub(crate) fn end_run(&self, now: Moment) -> Stored<i64> {
+        let db = connect(&self.path)?;
+        // A full disk must not make a stop fail. The log then stays, and holds every move.
+        let _ = change(&db, |db| {
+            db.execute("UPDATE referee SET run = run + 1", [])?;
+            clock::save(db, now, 0)
+        });
+        Ok(counters(&db)?.run)
     }
 }
 
 /// It will hold the secrets of games under way. SQLite gives its other files the same permissions.
 fn create_private(path: &Path) -> Result<(), Error> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    match options.write(true).create_new(true).open(path) {
+    match private_options().create_new(true).open(path) {
         Err(error) if !path.exists() => Err(Error::in_file(path)(error)),
         _ => Ok(()),
     }
+}
+
+fn private_options() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }
 
 fn connect(folder: &Path) -> Stored<Connection> {
@@ -87,7 +127,8 @@ fn connect(folder: &Path) -> Stored<Connection> {
     let db = Connection::open(path)?;
     db.busy_timeout(PATIENCE)?;
     db.set_prepared_statement_cache_capacity(64);
-    db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")?;
+    // Every commit and checkpoint waits for the disk. On macOS, only `fullfsync` flushes its cache.
+    db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
     Ok(db)
 }
 
@@ -114,6 +155,11 @@ fn version(db: &Connection) -> Stored<usize> {
     } else {
         Ok(version as usize)
     }
+}
+
+fn public_key(db: &Connection) -> Stored<RefereeKey> {
+    let key: String = db.query_one("SELECT key FROM referee", [], |row| row.get(0))?;
+    key.parse().map_err(Fault::damaged)
 }
 
 fn migrate(db: &Connection, folder: &Path) -> Stored<()> {
@@ -146,18 +192,19 @@ pub(crate) fn change<T>(db: &Connection, make: impl FnOnce(&Connection) -> Store
     Ok(made)
 }
 
-/// For the connection that deals. Its commits do not wait for the disk, so its log must be synced
-/// by someone else. A checkpoint holds every player up, so it makes few.
+/// For the connection that deals. SQLite's own checkpoints would hold every player up, and hide their
+/// failures.
 pub(crate) fn tune_for_play(db: &Connection) -> Stored<()> {
     Ok(db.execute_batch(
-        "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 16000;
-         PRAGMA journal_size_limit = 134217728; PRAGMA cache_size = -32768",
+        "PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = 134217728;
+         PRAGMA cache_size = -32768",
     )?)
 }
 
-/// Copies what it can of the log into the database, and holds no one up.
-pub(crate) fn checkpoint(db: &Connection) -> Stored<()> {
-    Ok(db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?)
+/// Copies what it can of the log into the database, and holds no one up. Gives the log's pages.
+pub(crate) fn checkpoint(db: &Connection) -> Stored<u32> {
+    let pages: i64 = db.query_one("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get(1))?;
+    Ok(pages.try_into().unwrap_or(0))
 }
 
 /// What a running server watches.

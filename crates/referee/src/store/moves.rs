@@ -30,7 +30,8 @@ impl Steps {
     }
 }
 
-/// The table `recent_moves`, by attempt. After a rollback it is out of date, and must be loaded again.
+/// The table `recent_moves`, by attempt. After a rollback or an organiser's change it is out of date,
+/// and must be loaded again.
 #[derive(Default)]
 pub(crate) struct Recent {
     by_attempt: HashMap<i64, Vec<u8>>,

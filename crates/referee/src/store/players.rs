@@ -1,12 +1,11 @@
+use replay2048_record::limits;
 use replay2048_record::text::is_unprintable;
-use replay2048_record::{Moment, limits};
 use rusqlite::{Connection, OptionalExtension};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use super::contests::Contest;
-use super::{Error, Stored, millis_of, moment_of, random};
-use crate::export::manifest::Decision;
+use super::{Error, Stored, random};
 
 #[derive(Clone)]
 pub(crate) struct Player {
@@ -87,7 +86,7 @@ pub(crate) fn with_token(
     Ok(query.query_one((token_hash, contest.id), player).optional()?)
 }
 
-/// False once the player has been invited again.
+/// False once the player's link has been replaced or withdrawn.
 pub(crate) fn has_same_token(db: &Connection, player: &Player) -> Stored<bool> {
     let mut query = db.prepare_cached("SELECT 1 FROM players WHERE id = ? AND token_hash = ?")?;
     Ok(query.exists((player.id, player.token_hash))?)
@@ -96,6 +95,15 @@ pub(crate) fn has_same_token(db: &Connection, player: &Player) -> Stored<bool> {
 pub(crate) fn named(db: &Connection, contest: &Contest, name: &str) -> Stored<Option<i64>> {
     let mut query = db.prepare_cached("SELECT id FROM players WHERE contest = ? AND name = ?")?;
     Ok(query.query_one((contest.id, name), |row| row.get(0)).optional()?)
+}
+
+/// The player whom the organiser means: their id, and their name as the contest spells it.
+pub(crate) fn find(db: &Connection, contest: &Contest, name: &str) -> Stored<(i64, String)> {
+    let player = name.trim().to_owned();
+    match named(db, contest, &player)? {
+        Some(id) => Ok((id, player)),
+        None => Err(Error::NoPlayer { contest: contest.terms.name, player }.into()),
+    }
 }
 
 pub(crate) fn has_look_alike(db: &Connection, contest: &Contest, name: &str) -> Stored<bool> {
@@ -117,30 +125,16 @@ pub(crate) fn count_uninvited(db: &Connection, contest: &Contest) -> Stored<u32>
     Ok(query.query_one([contest.id], |row| row.get(0))?)
 }
 
-pub(crate) fn decide(
-    db: &Connection,
-    player: i64,
-    disqualified: Option<&str>,
-    now: Moment,
-) -> Stored<()> {
-    let insert = "INSERT INTO decisions (player, at, disqualified) VALUES (?, ?, ?)";
-    Ok(db.execute(insert, (player, millis_of(now), disqualified)).map(drop)?)
+pub(super) fn set_token_hash(db: &Connection, player: i64, hash: [u8; 32]) -> Stored<()> {
+    Ok(db.execute("UPDATE players SET token_hash = ? WHERE id = ?", (hash, player)).map(drop)?)
 }
 
-pub(crate) fn is_disqualified(db: &Connection, player: i64) -> Stored<bool> {
-    let query =
-        "SELECT disqualified IS NOT NULL FROM decisions WHERE player = ? ORDER BY id DESC LIMIT 1";
-    Ok(db.query_one(query, [player], |row| row.get(0)).optional()?.unwrap_or(false))
+/// Leaves the player with a token that no one knows.
+pub(crate) fn revoke_token(db: &Connection, player: i64) -> Stored<()> {
+    set_token_hash(db, player, random()?)
 }
 
-/// The oldest first.
-pub(crate) fn decisions(db: &Connection, contest: &Contest) -> Stored<Vec<Decision>> {
-    let mut query = db.prepare_cached(
-        "SELECT at, name, disqualified FROM decisions JOIN players ON players.id = player
-         WHERE contest = ? ORDER BY decisions.id",
-    )?;
-    let decisions = query.query_map([contest.id], |row| {
-        Ok(Decision { at: moment_of(row.get(0)?), player: row.get(1)?, disqualified: row.get(2)? })
-    })?;
-    Ok(decisions.collect::<Result<_, _>>()?)
+/// Only for a player who has no attempts.
+pub(crate) fn remove(db: &Connection, player: i64) -> Stored<()> {
+    Ok(db.execute("DELETE FROM players WHERE id = ?", [player]).map(drop)?)
 }

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use replay2048_record::seal::Ending;
+use replay2048_record::Moment;
+use replay2048_record::seal::{Ending, Signer};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::contests::Contest;
-use super::{Fault, Stored, moment_of, players};
+use super::moves::Recent;
+use super::{Fault, Stored, attempts, decisions, moment_of};
+use crate::decision;
 use crate::export::manifest;
 use crate::standings::{self, Entrant, Findings, Outcome, Placing};
 
@@ -21,21 +24,30 @@ pub(crate) struct Studied {
 /// the attempts that they have used.
 pub(crate) fn entrants(db: &Connection, contest: &Contest) -> Stored<Vec<(i64, String, u32)>> {
     let mut query = db.prepare_cached(
-        "SELECT id, name, (SELECT ifnull(max(number), 0) FROM attempts WHERE player = players.id) AS used
-         FROM players WHERE contest = ? AND (used > 0 OR id IN (SELECT player FROM decisions)) ORDER BY id",
+        "SELECT id, name, started - (SELECT count(*) FROM attempts WHERE player = entrant.id AND is_void)
+         FROM (
+             SELECT id, name, (SELECT ifnull(max(number), 0) FROM attempts WHERE player = players.id) AS started
+             FROM players WHERE contest = ?
+         ) AS entrant
+         WHERE started > 0 OR name IN (SELECT action ->> 'player' FROM decisions WHERE contest = ?)
+         ORDER BY id",
     )?;
-    Ok(query.query_map([contest.id], |row| row.try_into())?.collect::<Result<_, _>>()?)
+    let entrants =
+        query.query_map((contest.id, contest.terms.name.as_str()), |row| row.try_into())?;
+    Ok(entrants.collect::<Result<_, _>>()?)
 }
 
 /// The standings at one instant. Until `deadline`, it studies those of the games that count which
 /// have not been, the leaders' first, and gives their findings too.
 pub(crate) fn standings(
     db: &Connection,
+    signer: &Signer,
     contest: &Contest,
+    now: Moment,
     deadline: Instant,
 ) -> Stored<(Vec<Placing>, Vec<Studied>)> {
     let snapshot = db.unchecked_transaction()?;
-    let mut placings = placings(db, contest)?;
+    let mut placings = placings(db, signer, contest, now)?;
     // Sealed games never change, and a snapshot would keep the log from being emptied.
     drop(snapshot);
 
@@ -43,31 +55,69 @@ pub(crate) fn standings(
     for Placing { entrant: Entrant { player, games, .. }, .. } in &mut placings {
         for game in games.iter_mut().filter(|it| it.findings.is_none() && Instant::now() < deadline)
         {
-            let studied = study(db, attempt_id(db, contest, player, game.attempt)?)?;
-            game.findings = Some(studied.findings.clone());
-            all_studied.push(studied);
+            if let Some(studied) = study(db, attempt_id(db, contest, player, game.attempt)?)? {
+                game.findings = Some(studied.findings.clone());
+                all_studied.push(studied);
+            }
         }
     }
     Ok((placings, all_studied))
 }
 
 /// The standings, with only the findings that are stored. Call it inside a transaction.
-pub(crate) fn placings(db: &Connection, contest: &Contest) -> Stored<Vec<Placing>> {
-    let decisions = players::decisions(db, contest)?.into_iter();
-    let mut verdicts: HashMap<_, _> = decisions.map(|it| (it.player, it.disqualified)).collect();
+pub(crate) fn placings(
+    db: &Connection,
+    signer: &Signer,
+    contest: &Contest,
+    now: Moment,
+) -> Stored<Vec<Placing>> {
+    let decisions = decisions::all(db, contest.terms.name)?;
+    let disqualified = decision::disqualified(&decisions);
+    let mut unsealed = unsealed_at_close(db, signer, contest, now)?;
     let mut query = db.prepare_cached(
-        "SELECT number, game_id, score, ended - started, ending, findings FROM attempts
-         WHERE player = ? AND ending IS NOT NULL",
+        "SELECT number, game_id, score, ended - started, ending, is_bot, findings FROM attempts
+         WHERE player = ? AND ending IS NOT NULL AND NOT is_void",
     )?;
     let mut all = Vec::new();
     for (id, player, attempts_used) in entrants(db, contest)? {
-        let games = query.query_and_then([id], outcome)?.collect::<Stored<_>>()?;
-        let disqualified = verdicts.remove(&player).flatten();
+        let mut games: Vec<_> = query.query_and_then([id], outcome)?.collect::<Stored<_>>()?;
+        games.extend(unsealed.remove(&player));
+        let disqualified = disqualified.get(&*player).map(|&why| why.to_owned());
         let mut entrant = Entrant { player, attempts_used, disqualified, games };
         entrant.keep_counted(contest.terms.count);
         all.push(entrant);
     }
     Ok(standings::rank(all, contest.terms.count))
+}
+
+/// What each player's attempt will count as, if the close has passed and it is not sealed yet: no
+/// server may be running, or its disk may be full. So final standings are right from the first instant.
+fn unsealed_at_close(
+    db: &Connection,
+    signer: &Signer,
+    contest: &Contest,
+    now: Moment,
+) -> Stored<HashMap<String, Outcome>> {
+    let Some(closes) = contest.terms.closes.filter(|_| contest.is_due(now)) else {
+        return Ok(HashMap::new());
+    };
+    let recent = Recent::load(db)?;
+    let outcomes = attempts::all_under_way(db, contest)?.into_iter().map(|under_way| {
+        let steps = recent.steps(db, under_way.id)?;
+        let (replay, ended) = under_way.sealed(signer, &steps, Ending::Closed, closes)?;
+        let attempt = under_way.attempt;
+        let outcome = Outcome {
+            attempt: attempt.number,
+            id: replay.id().to_string(),
+            score: replay.claim().unwrap_or(0),
+            millis: ended.since(attempt.started).as_millis() as u64,
+            ending: Ending::Closed,
+            is_bot: attempt.is_bot,
+            findings: None,
+        };
+        Ok((attempt.player, outcome))
+    });
+    outcomes.collect()
 }
 
 /// The database's id for a player's attempt with that number.
@@ -85,8 +135,8 @@ pub(crate) fn attempt_id(
 }
 
 fn outcome(row: &Row) -> Stored<Outcome> {
-    let (attempt, id, score, millis, ending, findings): (_, _, i64, i64, String, Option<String>) =
-        row.try_into()?;
+    type Columns = (u32, String, i64, i64, String, bool, Option<String>);
+    let (attempt, id, score, millis, ending, is_bot, findings): Columns = row.try_into()?;
     let ending = Ending::ALL.iter().find(|known| known.name() == ending);
     Ok(Outcome {
         attempt,
@@ -94,6 +144,7 @@ fn outcome(row: &Row) -> Stored<Outcome> {
         score: score as u64,
         millis: millis.max(0) as u64,
         ending: *ending.ok_or_else(|| Fault::damaged("an attempt has an unknown ending"))?,
+        is_bot,
         findings: findings
             .map(|json| serde_json::from_str(&json))
             .transpose()
@@ -101,11 +152,14 @@ fn outcome(row: &Row) -> Stored<Outcome> {
     })
 }
 
-fn study(db: &Connection, attempt: i64) -> Stored<Studied> {
+/// `None` if the attempt is not sealed.
+fn study(db: &Connection, attempt: i64) -> Stored<Option<Studied>> {
     let mut query = db.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
-    let bytes: Vec<u8> = query.query_one([attempt], |row| row.get(0))?;
+    let Some(bytes) = query.query_one([attempt], |row| row.get::<_, Vec<u8>>(0)).optional()? else {
+        return Ok(None);
+    };
     let opened = replay2048_record::decode(&bytes).map_err(Fault::damaged)?;
-    Ok(Studied { attempt, findings: standings::findings(&opened.replay) })
+    Ok(Some(Studied { attempt, findings: standings::findings(&opened.replay) }))
 }
 
 /// Studies the highest-scoring game that has not been, since that is the likeliest to count.
@@ -114,7 +168,7 @@ pub(crate) fn study_next(db: &Connection) -> Stored<Option<Studied>> {
         "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
     )?;
     let attempt = query.query_one([], |row| row.get(0)).optional()?;
-    attempt.map(|attempt| study(db, attempt)).transpose()
+    attempt.map_or(Ok(None), |attempt| study(db, attempt))
 }
 
 /// They have no version. A release that flags games otherwise must clear them in a migration.
@@ -133,20 +187,20 @@ pub(crate) fn sealed_games(
     mut take: impl FnMut(u32, &[u8]) -> Stored<()>,
 ) -> Stored<Vec<manifest::Sealed>> {
     let mut query = db.prepare_cached(
-        "SELECT number, replay, game_id, ended FROM attempts JOIN sealed_games ON attempt = id
+        "SELECT number, replay, game_id, ended, is_void FROM attempts JOIN sealed_games ON attempt = id
          WHERE player = ? ORDER BY number",
     )?;
     let games = query.query_and_then([player], |row| {
-        let (number, replay, id, ended): (_, Vec<u8>, _, _) = row.try_into()?;
-        take(number, &replay).map(|()| manifest::Sealed { id, ended: moment_of(ended) })
+        let (number, replay, id, ended, void): (_, Vec<u8>, _, _, _) = row.try_into()?;
+        take(number, &replay).map(|()| manifest::Sealed { id, ended: moment_of(ended), void })
     })?;
     games.collect()
 }
 
-/// The number of players, of attempts, and of those under way.
+/// The number of players, of attempts used, and of those under way.
 pub(crate) fn tally(db: &Connection, contest: &Contest) -> Stored<(u32, u32, u32)> {
     let mut query = db.prepare_cached(
-        "SELECT count(DISTINCT players.id), count(number), count(number) - count(ending)
+        "SELECT count(DISTINCT players.id), count(number) FILTER (WHERE NOT is_void), count(number) - count(ending)
          FROM players LEFT JOIN attempts ON player = players.id WHERE contest = ?",
     )?;
     Ok(query.query_one([contest.id], |row| row.try_into())?)

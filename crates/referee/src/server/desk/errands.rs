@@ -9,13 +9,13 @@ use tokio::sync::oneshot;
 use super::Desk;
 use super::live::Feed;
 use super::seats::Stage;
-use crate::Watching;
 use crate::store::attempts::Watched;
 use crate::store::{self, Stored};
+use crate::{Error, Watching};
 
 /// One that cannot be done is dropped, which its asker notices.
 pub(in crate::server) enum Errand {
-    Write(Box<dyn FnOnce(&Connection) + Send>),
+    Write(Box<dyn FnOnce(&Connection) -> Result<(), Error> + Send>),
     Census(oneshot::Sender<Vec<Sighting>>),
     /// The answer is `None` if the attempt is not under way.
     Follow(Box<Watched>, oneshot::Sender<Option<Feed>>),
@@ -27,7 +27,13 @@ impl Errand {
         change: impl FnOnce(&Connection) -> Stored<T> + Send + 'static,
         asker: oneshot::Sender<Stored<T>>,
     ) -> Self {
-        Self::Write(Box::new(move |db| drop(asker.send(store::change(db, change)))))
+        Self::Write(Box::new(move |db| {
+            match store::change(db, change).map_err(Error::from) {
+                Err(Error::SyncFailed) => return Err(Error::SyncFailed),
+                outcome => drop(asker.send(outcome.map_err(Into::into))),
+            }
+            Ok(())
+        }))
     }
 }
 
@@ -39,9 +45,10 @@ pub(in crate::server) struct Sighting {
 }
 
 impl Desk {
-    pub(super) fn run_errand(&mut self, errand: Errand) {
+    /// It fails only if the server must stop.
+    pub(super) fn run_errand(&mut self, errand: Errand) -> Result<(), Error> {
         match (errand, &mut self.memory) {
-            (Errand::Write(change), _) => change(&self.db),
+            (Errand::Write(change), _) => change(&self.db)?,
             (Errand::Census(asker), Some(memory)) => {
                 let sightings = self.seats.all().filter_map(|seat| {
                     let Stage::Playing { attempt } = seat.stage else { return None };
@@ -56,11 +63,14 @@ impl Desk {
             }
             (Errand::Follow(watched, asker), Some(memory)) => {
                 let presence = self.seats.presence(watched.player_id);
-                if let Ok(feed) = memory.feed(&self.db, &watched, presence) {
+                if let Ok(feed) = memory.feed(&self.db, &watched, presence, self.clock.now()) {
                     let _ = asker.send(feed);
                 }
             }
-            (Errand::Census(_) | Errand::Follow(..), None) => {}
+            // The last commit failed, so no one can move. Pages must still be shown.
+            (Errand::Census(asker), None) => drop(asker.send(Vec::new())),
+            (Errand::Follow(..), None) => {}
         }
+        Ok(())
     }
 }

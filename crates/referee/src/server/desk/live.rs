@@ -69,7 +69,7 @@ impl Live {
             deal.play(&mut game, direction).map_err(Fault::damaged)?;
         }
         let (played, instant) = (Duration::from_millis(steps.millis()), Instant::now());
-        let clock = Clock(now.since(stored.attempt.started).max(played), instant);
+        let clock = Clock(stored.elapsed(now).max(played), instant);
         Ok(Self { stored, game, played, clock, resumable: instant, relay: None })
     }
 

@@ -14,6 +14,8 @@ use crate::store::contests::Contest;
 use crate::store::moves::Recent;
 use crate::store::{Counters, Stored};
 
+/// It starts empty and out of date.
+#[derive(Default)]
 pub(super) struct Memory {
     /// As they were when `contests` was read.
     pub(super) counters: Option<Counters>,
@@ -25,11 +27,6 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub(super) fn load(db: &Connection) -> Stored<Self> {
-        let (counters, contests, next_close, live) = Default::default();
-        Ok(Self { counters, contests, next_close, live, recent: Recent::load(db)? })
-    }
-
     pub(super) fn is_up_to_date(&self, counters: Counters, now: Moment) -> bool {
         self.counters == Some(counters) && self.next_close.is_none_or(|close| now < close)
     }
@@ -41,6 +38,7 @@ impl Memory {
         contest: &Contest,
         player: i64,
         attempt: i64,
+        now: Moment,
     ) -> Stored<Option<&mut Live>> {
         let place = match self.live.entry(attempt) {
             Entry::Occupied(live) => return Ok(Some(live.into_mut())),
@@ -49,7 +47,7 @@ impl Memory {
         let stored = attempts::under_way(db, contest, player)?.filter(|it| it.id == attempt);
         let Some(stored) = stored else { return Ok(None) };
         let steps = self.recent.steps(db, attempt)?;
-        Ok(Some(place.insert(Live::new(stored, &steps, Moment::now())?)))
+        Ok(Some(place.insert(Live::new(stored, &steps, now)?)))
     }
 
     pub(super) fn feed(
@@ -57,9 +55,10 @@ impl Memory {
         db: &Connection,
         watched: &Watched,
         presence: watch::Receiver<bool>,
+        now: Moment,
     ) -> Stored<Option<Feed>> {
         let steps = self.recent.steps(db, watched.id)?;
-        let live = self.live(db, &watched.contest, watched.player_id, watched.id)?;
+        let live = self.live(db, &watched.contest, watched.player_id, watched.id, now)?;
         Ok(live.map(|live| live.feed(steps, presence)))
     }
 }

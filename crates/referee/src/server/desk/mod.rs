@@ -1,6 +1,6 @@
-//! The one thread that decides and writes. Nothing that it says is sent before it is committed.
+//! The one thread that decides and writes. Nothing that it says is sent before it is on disk.
 //!
-//! It takes all waiting messages as one transaction. If that fails, it forgets what it holds in
+//! It takes all waiting messages as one transaction, whose commit waits for the disk. If that fails, it forgets what it holds in
 //! memory, reads it again, and refuses the whole round. All else runs at lower priority, and has the
 //! desk make its writes between rounds. The `contest` commands are just other writers to the
 //! database, and raise a counter that the desk watches.
@@ -15,7 +15,6 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
@@ -26,6 +25,7 @@ use self::live::History;
 use self::memory::Memory;
 use self::round::{Outbox, Round};
 use self::seats::Seats;
+use super::clock::{Step, WallClock};
 use crate::Error;
 use crate::protocol::{Refusal, RefusalKind, Reply, Request};
 use crate::store::{self, Stored};
@@ -40,6 +40,8 @@ const BUSY_INTERVAL: Duration = Duration::from_millis(1);
 const TICK: Duration = Duration::from_millis(100);
 /// How long players wait for another process's write before they are refused.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// While anyone is connected, the time is stored this often, in case the clock is set back after a crash.
+const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Trouble is logged no oftener than this, since the log may be on the disk that is full.
 const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -48,6 +50,8 @@ pub(super) enum Job {
     /// A line has closed.
     Leave(u64),
     Errand(Errand),
+    /// The log is long, and can start again only after a checkpoint that no commit overlaps.
+    Checkpoint,
     Stop,
 }
 
@@ -82,6 +86,8 @@ impl From<Refusal> for Said {
 pub(super) struct Desk {
     db: Connection,
     signer: Arc<Signer>,
+    clock: Arc<WallClock>,
+    last_heartbeat: Instant,
     run: i64,
     /// Dropped when a commit fails, and read from the database again.
     memory: Option<Memory>,
@@ -90,26 +96,34 @@ pub(super) struct Desk {
 }
 
 impl Desk {
-    pub(super) fn new(db: Connection, signer: Arc<Signer>, run: i64) -> Stored<Self> {
+    pub(super) fn new(
+        db: Connection,
+        signer: Arc<Signer>,
+        clock: Arc<WallClock>,
+        run: i64,
+    ) -> Stored<Self> {
         db.busy_timeout(PATIENCE)?;
         store::tune_for_play(&db)?;
-        Ok(Self { db, signer, run, memory: None, seats: Seats::default(), last_complaint: None })
+        store::change(&db, |db| store::clock::resume(db, clock.now()))?;
+        let (memory, seats, last_complaint) = Default::default();
+        let last_heartbeat = Instant::now();
+        Ok(Self { db, signer, clock, last_heartbeat, run, memory, seats, last_complaint })
     }
 
-    pub(super) fn work(mut self, queue: &Receiver<Job>) -> Result<(), Error> {
+    pub(super) fn work(mut self, queue: Receiver<Job>) -> Result<(), Error> {
         let mut jobs = Vec::new();
         loop {
-            let started = Instant::now();
-            if !jobs.is_empty() || !self.is_up_to_date() {
-                self.handle(&jobs)?;
-            }
-            if jobs.iter().any(|job| matches!(job, Job::Stop)) {
-                return Ok(());
+            let (started, step) = (Instant::now(), self.clock.compare());
+            if !jobs.is_empty() || self.is_heartbeat_due(step) || !self.is_up_to_date() {
+                self.handle(&jobs, step)?;
             }
             let is_busy = jobs.len() >= BUSY_ROUND;
             for job in jobs.drain(..) {
-                if let Job::Errand(errand) = job {
-                    self.run_errand(errand);
+                match job {
+                    Job::Errand(errand) => self.run_errand(errand)?,
+                    Job::Checkpoint => drop(super::checkpoints::run(&self.db)?),
+                    Job::Stop => return Ok(()),
+                    Job::Request(..) | Job::Leave(_) => {}
                 }
             }
             if is_busy {
@@ -120,20 +134,26 @@ impl Desk {
         }
     }
 
+    /// The organiser's commands learn of a step that is being ignored from the stored time.
+    fn is_heartbeat_due(&self, step: Option<Step>) -> bool {
+        self.last_heartbeat.elapsed() >= HEARTBEAT
+            && (step.is_some() || self.seats.all().next().is_some())
+    }
+
     fn is_up_to_date(&self) -> bool {
         let counters = store::counters(&self.db).ok();
         self.memory.as_ref().is_some_and(|memory| {
-            counters.is_some_and(|it| memory.is_up_to_date(it, Moment::now()))
+            counters.is_some_and(|it| memory.is_up_to_date(it, self.clock.now()))
         })
     }
 
-    fn handle(&mut self, jobs: &[Job]) -> Result<(), Error> {
-        match self.commit(jobs).map_err(Error::from) {
+    fn handle(&mut self, jobs: &[Job], step: Option<Step>) -> Result<(), Error> {
+        match self.keep_time(step).and_then(|()| self.commit(jobs, step)).map_err(Error::from) {
             Ok(outbox) => {
                 self.seats.keep_changes();
                 outbox.send();
             }
-            Err(Error::InUse) => return Err(Error::InUse),
+            Err(error @ (Error::InUse | Error::SyncFailed)) => return Err(error),
             Err(error) => self.refuse(jobs, &error),
         }
         for job in jobs {
@@ -144,16 +164,30 @@ impl Desk {
         Ok(())
     }
 
-    fn commit(&mut self, jobs: &[Job]) -> Stored<Outbox> {
+    /// Follows a step of the system's clock, once that has lasted.
+    fn keep_time(&self, step: Option<Step>) -> Stored<()> {
+        if let Some(Step { millis, has_lasted: true }) = step {
+            store::change(&self.db, |db| store::clock::follow_step(db, self.clock.now(), millis))?;
+            self.clock.follow_step(millis);
+        }
+        Ok(())
+    }
+
+    fn commit(&mut self, jobs: &[Job], step: Option<Step>) -> Stored<Outbox> {
         let change = store::begin(&self.db)?;
-        let counters = store::counters(&self.db)?;
+        let (counters, now) = (store::counters(&self.db)?, self.clock.now());
         // The folder's lock should have kept another server out, but not every file system has locks.
         if counters.run != self.run {
             return Err(Error::InUse.into());
         }
-        let mut memory = self.memory.take().map_or_else(|| Memory::load(&self.db), Ok)?;
+        let mut memory = self.memory.take().unwrap_or_default();
+        if self.is_heartbeat_due(step) {
+            self.last_heartbeat = Instant::now();
+            let ignored = step.filter(|step| !step.has_lasted).map_or(0, |step| step.millis);
+            store::clock::save(&self.db, now, ignored)?;
+        }
         let mut round =
-            Round::begin(&self.db, &self.signer, &mut memory, &mut self.seats, counters)?;
+            Round::begin(&self.db, &self.signer, &mut memory, &mut self.seats, counters, now)?;
         for job in jobs {
             if let Job::Request(line, request) = job {
                 round.answer(line, request)?;

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use replay2048_core::Variant;
 use tokio::sync::watch;
 
 use super::Line;
+use crate::Count;
 use crate::store::players::Player;
 
 /// A player's one connection.
@@ -23,6 +25,8 @@ pub(super) enum Stage {
     Offered {
         number: u32,
         secret: [u8; 32],
+        /// The game that the player was offered. The organiser may change it before they start.
+        game: (Variant, Count),
     },
     Playing {
         attempt: i64,

@@ -8,16 +8,25 @@ use replay2048_report::json;
 use super::visit::{BINARY, JSON, Visit};
 use crate::server::failed::Failed;
 use crate::server::reviews::{self, Answer};
+use crate::store::decisions;
 use crate::store::games::Key;
 
 pub(super) async fn listing(visit: Visit, Path(name): Path<String>) -> Result<Response, Failed> {
-    let listing = visit.shared.contest(&name).await?.listing(visit.shared.key);
+    let listing =
+        visit.shared.contest(&name).await?.listing(visit.shared.key, visit.shared.clock.now());
     Ok(([(header::CONTENT_TYPE, JSON)], json(&listing)).into_response())
 }
 
 pub(super) async fn standings(visit: Visit, Path(name): Path<String>) -> Result<Response, Failed> {
-    let rows = visit.shared.reports.standings(visit.shared.contest(&name).await?).await;
+    let shared = &visit.shared;
+    let rows = shared.reports.standings(shared.contest(&name).await?, shared.clock.now()).await;
     visit.send(JSON, rows.ok_or_else(Failed::unavailable)?).await
+}
+
+pub(super) async fn decisions(visit: Visit, Path(name): Path<String>) -> Result<Response, Failed> {
+    let name = visit.shared.contest(&name).await?.terms.name;
+    let list = visit.shared.read(move |db| Ok(json(&decisions::all(db, name)?))).await?;
+    visit.send(JSON, list.into()).await
 }
 
 /// It needs no worker, since a player is waiting to check it.

@@ -50,6 +50,7 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
         .route("/api/watch/{commitment}", get(watching::upgrade))
         .route("/api/contests/{name}", get(api::listing))
         .route("/api/contests/{name}/standings", get(api::standings))
+        .route("/api/contests/{name}/decisions", get(api::decisions))
         .route("/api/games/{file}", get(api::sealed_game))
         .route("/api/reviews/{key}", get(api::review))
         .route("/api/replays", post(upload::receive))

@@ -5,28 +5,27 @@ use std::time::Duration;
 use axum::extract::{Path, RawQuery};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use replay2048_record::Moment;
 
 use super::visit::{HTML, Visit};
 use crate::limits;
 use crate::server::failed::Failed;
 use crate::server::reports;
 use crate::site::{self, Front, Query};
-use crate::store::{attempts, contests, games, results};
+use crate::store::{attempts, contests, decisions, games, results};
 
 pub(super) async fn front(visit: Visit, RawQuery(query): RawQuery) -> Result<Response, Failed> {
-    let (shared, key) = (&visit.shared, visit.shared.key);
+    let (shared, key, now) = (&visit.shared, visit.shared.key, visit.shared.clock.now());
     let contests = shared.read(move |db| {
         let with_players = |contest| {
             let players = results::count_players(db, &contest)?;
-            Ok((contests::Contest::listing(contest, key), players))
+            Ok((contests::Contest::listing(contest, key, now), players))
         };
         contests::all(db)?.into_iter().map(with_players).collect()
     });
     let (contests, playing) = (contests.await?, shared.playing().await?);
     let upload_bytes = shared.uploads.is_on().then_some(limits::UPLOAD_BYTES);
     render(visit, query, move |visit, query| {
-        let (url, now) = (&visit.base(), Moment::now());
+        let url = &visit.base();
         Front { url, key, now, contests, playing: &playing, upload_bytes }.page(query)
     })
     .await
@@ -39,14 +38,17 @@ pub(super) async fn contest(
     headers: HeaderMap,
 ) -> Result<Response, Failed> {
     let shared = &visit.shared;
-    let contest = shared.contest(&name).await?;
+    let (contest, now) = (shared.contest(&name).await?, shared.clock.now());
+    let name = contest.terms.name;
+    let decisions = shared.read(move |db| decisions::all(db, name)).await?;
     // A player who has just finished asks in this way, and must see their game.
     let wants_fresh = headers.get(header::CACHE_CONTROL).is_some_and(|it| it == "no-cache");
     let most_age = if wants_fresh { Duration::ZERO } else { reports::SHARED_FOR };
-    let rows = shared.reports.rows(contest.clone(), most_age).await;
+    let rows = shared.reports.rows(contest.clone(), now, most_age).await;
     let (rows, playing) = (rows.ok_or_else(Failed::unavailable)?, shared.playing().await?);
     render(visit, query, move |visit, query| {
-        site::contest(&visit.base(), &contest.listing(visit.shared.key), &rows, &playing, query)
+        let listing = contest.listing(visit.shared.key, now);
+        site::contest(&visit.base(), &listing, &rows, &decisions, &playing, query)
     })
     .await
 }

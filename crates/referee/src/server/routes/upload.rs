@@ -85,7 +85,6 @@ async fn take(visit: &Visit, body: &mut Body) -> Result<Response, Failed> {
             return Err(Failed::over_limit(StatusCode::INSUFFICIENT_STORAGE, words));
         }
     };
-    shared.sync().await?;
     Ok(answer(visit, status, verdict, Some(page_path(&id))))
 }
 

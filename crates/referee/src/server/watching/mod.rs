@@ -17,8 +17,10 @@ use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, watch};
 
 pub(super) use self::socket::upgrade;
+use super::failed::Failed;
 use super::shared::{Shared, lock};
-use crate::store::attempts::Watched;
+use crate::Watching;
+use crate::store::attempts::{self, Watched};
 
 /// A relay outlives its last watcher by up to this long, since starting one replays the game.
 const LINGER: Duration = Duration::from_secs(5);
@@ -31,12 +33,12 @@ struct Screen {
     last_word: Option<Utf8Bytes>,
 }
 
-type Screens = HashMap<i64, watch::Sender<Screen>>;
+type Screens = HashMap<[u8; 32], watch::Sender<Screen>>;
 
 pub(super) struct Gallery {
     runtime: Handle,
     places: Arc<Semaphore>,
-    /// By attempt. Each has a relay running.
+    /// By commitment. Each has a relay running.
     screens: Mutex<Screens>,
 }
 
@@ -50,34 +52,44 @@ impl Gallery {
     }
 
     /// Returns once no one is watching, with the screen taken down.
-    async fn await_desertion(&self, attempt: i64, screen: &watch::Sender<Screen>) {
+    async fn await_desertion(&self, commitment: [u8; 32], screen: &watch::Sender<Screen>) {
         loop {
             tokio::time::sleep(LINGER).await;
             let mut screens = self.screens();
             if screen.is_closed() {
-                screens.remove(&attempt);
+                screens.remove(&commitment);
                 return;
             }
         }
     }
 }
 
-fn subscribe(shared: &Arc<Shared>, watched: Watched) -> watch::Receiver<Screen> {
+/// The attempt with this commitment, if its contest's terms let it be watched.
+async fn watchable(shared: &Shared, commitment: [u8; 32]) -> Result<Watched, Failed> {
+    let watched = shared.read(move |db| attempts::watched(db, &commitment)).await?;
+    let watched = watched.ok_or_else(Failed::no_game)?;
+    if watched.contest.terms.watch == Watching::Off && !watched.is_sealed {
+        return Err(Failed::forbidden("this contest's games cannot be watched until they end"));
+    }
+    Ok(watched)
+}
+
+fn subscribe(shared: &Arc<Shared>, commitment: [u8; 32]) -> watch::Receiver<Screen> {
     let mut screens = shared.gallery.screens();
-    let screen = screens.entry(watched.id).or_insert_with(|| {
+    let screen = screens.entry(commitment).or_insert_with(|| {
         let screen = watch::Sender::default();
-        shared.gallery.runtime.spawn(show(shared.clone(), watched, screen.clone()));
+        shared.gallery.runtime.spawn(show(shared.clone(), commitment, screen.clone()));
         screen
     });
     screen.subscribe()
 }
 
-async fn show(shared: Arc<Shared>, watched: Watched, screen: watch::Sender<Screen>) {
+async fn show(shared: Arc<Shared>, commitment: [u8; 32], screen: watch::Sender<Screen>) {
     tokio::select! {
-        last_word = relay::run(&shared, &watched, &screen) => {
+        last_word = relay::run(&shared, commitment, &screen) => {
             screen.send_modify(|screen| screen.last_word = Some(last_word));
-            shared.gallery.screens().remove(&watched.id);
+            shared.gallery.screens().remove(&commitment);
         }
-        () = shared.gallery.await_desertion(watched.id, &screen) => {}
+        () = shared.gallery.await_desertion(commitment, &screen) => {}
     }
 }

@@ -15,7 +15,7 @@ use crate::protocol::{Move, Reply, Tile};
 use crate::server::desk::{Errand, Feed};
 use crate::server::failed::Failed;
 use crate::server::shared::Shared;
-use crate::store::attempts::{self, Watched};
+use crate::store::attempts;
 
 /// The least time between two positions.
 const FRAME: Duration = Duration::from_millis(33);
@@ -36,20 +36,19 @@ struct Position {
 /// Shows the game to its end, and gives the message that closes it.
 pub(super) async fn run(
     shared: &Shared,
-    watched: &Watched,
+    commitment: [u8; 32],
     screen: &watch::Sender<Screen>,
 ) -> Utf8Bytes {
     let ending = async {
-        // A feed also ends if the desk has had to forget its games, so only the desk can tell.
-        while let Some(feed) =
-            shared.ask_desk(|asker| Errand::Follow(watched.clone().into(), asker)).await?
-        {
-            // A power cut must not be able to undo a start whose tiles were seen.
-            shared.sync().await?;
-            follow(feed, watched.contest.terms.watch.delay(), screen).await;
+        // A feed also ends if the terms change, or if the desk has had to forget its games.
+        loop {
+            let watched = super::watchable(shared, commitment).await?;
+            let (attempt, delay) = (watched.id, watched.contest.terms.watch.delay());
+            match shared.ask_desk(|asker| Errand::Follow(watched.into(), asker)).await? {
+                Some(feed) => follow(feed, delay, screen).await,
+                None => return shared.read(move |db| attempts::receipt(db, attempt)).await,
+            }
         }
-        let attempt = watched.id;
-        shared.read(move |db| attempts::receipt(db, attempt)).await
     };
     let reply = match ending.await {
         Ok(sealed) => Reply::Sealed(sealed.into()),

@@ -11,12 +11,11 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::Screen;
+use crate::limits;
 use crate::server::failed::Failed;
 use crate::server::routes::Handshake;
 use crate::server::shared::Shared;
 use crate::server::socket::say_last;
-use crate::store::attempts::{self, Watched};
-use crate::{Watching, limits};
 
 /// A watcher has nothing to say but pongs.
 const MOST_READ_BYTES: usize = 256;
@@ -41,19 +40,14 @@ async fn serve(mut socket: WebSocket, shared: Arc<Shared>, commitment: String) {
         Err(_) => Err(Failed::over_limit(StatusCode::SERVICE_UNAVAILABLE, full)),
     };
     match admitted {
-        Ok(watched) => drop(send_on(&mut socket, super::subscribe(&shared, watched)).await),
+        Ok(commitment) => drop(send_on(&mut socket, super::subscribe(&shared, commitment)).await),
         Err(failed) => say_last(&mut socket, failed.refusal).await,
     }
 }
 
-async fn admit(shared: &Shared, commitment: &str) -> Result<Watched, Failed> {
+async fn admit(shared: &Shared, commitment: &str) -> Result<[u8; 32], Failed> {
     let commitment = hex::FromHex::from_hex(commitment).map_err(|_| Failed::no_game())?;
-    let watched = shared.read(move |db| attempts::watched(db, &commitment)).await?;
-    let watched = watched.ok_or_else(Failed::no_game)?;
-    if watched.contest.terms.watch == Watching::Off && !watched.is_sealed {
-        return Err(Failed::forbidden("this contest's games cannot be watched until they end"));
-    }
-    Ok(watched)
+    super::watchable(shared, commitment).await.map(|_| commitment)
 }
 
 /// `None` if the watcher has gone, or fallen silent.

@@ -1,6 +1,6 @@
 //! `hello`: letting a player in, and making offers.
 
-use replay2048_core::Deal;
+use replay2048_core::{Deal, Variant};
 
 use super::{Round, Stop, closed, no_attempts};
 use crate::protocol::{self, Heading, Hello, Offer, RefusalKind, Reply};
@@ -9,7 +9,7 @@ use crate::server::desk::{Line, Said};
 use crate::store::contests::Contest;
 use crate::store::players::{self, Player};
 use crate::store::{self, Stored, attempts};
-use crate::{Phase, limits};
+use crate::{Count, Phase, limits};
 
 impl Round<'_> {
     pub(super) fn hello(&mut self, line: &Line, hello: &Hello) -> Result<Said, Stop> {
@@ -57,21 +57,21 @@ impl Round<'_> {
                 let player = player.ok_or_else(|| {
                     bad_token("that token is not for this contest, or has been replaced")
                 })?;
-                self.check_open(contest, hello).map(|()| (player, None))
+                self.check_open(contest, hello.bot).map(|()| (player, None))
             }
             (None, _) if !contest.terms.open_entry => {
                 Err(bad_token("this contest is by invitation, and needs a token"))
             }
             (None, None) => Err(bad_token("give a token, or a player's name to join under")),
             (None, Some(name)) => {
-                self.check_open(contest, hello)?;
+                self.check_open(contest, hello.bot)?;
                 let (player, token) = self.join(contest, name, hello.join_key.as_deref())?;
                 Ok((player, Some(token)))
             }
         }
     }
 
-    fn check_open(&self, contest: &Contest, hello: &Hello) -> Result<(), Stop> {
+    fn check_open(&self, contest: &Contest, is_bot: bool) -> Result<(), Stop> {
         let not_open = |words: String| Err(RefusalKind::NotOpen.saying(words).into());
         match contest.phase(self.now) {
             Phase::Closed => Err(closed().into()),
@@ -79,7 +79,7 @@ impl Round<'_> {
                 "the contest opens at {}",
                 contest.terms.opens.unwrap_or_default()
             )),
-            Phase::Open if hello.bot && !contest.terms.bots => {
+            Phase::Open if is_bot && !contest.terms.bots => {
                 not_open("this contest is not open to bots".into())
             }
             Phase::Open => Ok(()),
@@ -105,7 +105,7 @@ impl Round<'_> {
         // An earlier offer, and the token in it, may have been lost on the way.
         let earlier = players::with_token(self.db, contest, &token)?;
         if let Some(player) = &earlier
-            && attempts::used(self.db, player.id)? == 0
+            && attempts::started(self.db, player.id)? == 0
         {
             return Ok((player.clone(), token));
         }
@@ -147,7 +147,8 @@ impl Round<'_> {
             attempts::mark_bot(db, attempt)?;
             live.stored.attempt.is_bot = true;
         }
-        let heading = heading(contest, &seat.player, stored.attempt.number, &stored.attempt.secret);
+        let heading =
+            self.heading(contest, &seat.player, stored.attempt.number, &stored.attempt.secret)?;
         let history =
             self.memory.live[&attempt].history(heading, self.memory.recent.steps(db, attempt)?);
         Ok(Some((Stage::Playing { attempt }, Said::Game(history))))
@@ -163,31 +164,58 @@ impl Round<'_> {
         if self.is_full(contest)? && !players::is_invited(self.db, player.id)? {
             return Ok(None);
         }
-        let next = attempts::used(self.db, player.id)?.checked_add(1);
-        let Some(number) =
-            next.filter(|&next| contest.terms.attempts.is_none_or(|most| next <= most.get()))
+        let next = attempts::started(self.db, player.id)?.checked_add(1);
+        let allowed = attempts::allowed(self.db, contest, player.id)?;
+        let Some(number) = next.filter(|&next| allowed.is_none_or(|most| next <= most.get()))
         else {
             return Ok(None);
         };
         let secret = store::random()?;
-        let offer = Offer { heading: heading(contest, player, number, &secret), token };
-        Ok(Some((Stage::Offered { number, secret }, Said::Reply(Reply::Offer(offer.into())))))
+        let offer = Offer { heading: self.heading(contest, player, number, &secret)?, token };
+        let stage = Stage::Offered { number, secret, game: game_of(contest) };
+        Ok(Some((stage, Said::Reply(Reply::Offer(offer.into())))))
+    }
+
+    /// Refuses to start an attempt that the organiser's changes have ruled out since it was offered.
+    pub(super) fn check_offer(
+        &mut self,
+        contest: &Contest,
+        seat: &Seat,
+        number: u32,
+        game: (Variant, Count),
+    ) -> Result<(), Stop> {
+        self.check_open(contest, seat.is_bot)?;
+        let allowed = attempts::allowed(self.db, contest, seat.player.id)?;
+        if allowed.is_some_and(|most| number > most.get()) {
+            self.seats.put(Seat { stage: Stage::Done, ..seat.clone() });
+            return Err(no_attempts(contest).into());
+        }
+        if game != game_of(contest) {
+            self.offer_another(contest, seat.clone())?;
+            let words = "the organiser has changed the terms since that offer; a new one follows";
+            return Err(RefusalKind::Malformed.saying(words).into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn heading(
+        &self,
+        contest: &Contest,
+        player: &Player,
+        attempt: u32,
+        secret: &[u8; 32],
+    ) -> Stored<Heading> {
+        Ok(Heading {
+            player: player.name.clone(),
+            size: contest.terms.size,
+            rules: contest.terms.rules,
+            attempt,
+            attempts: attempts::allowed(self.db, contest, player.id)?,
+            commitment: Deal::commitment(secret),
+        })
     }
 }
 
-pub(super) fn heading(
-    contest: &Contest,
-    player: &Player,
-    attempt: u32,
-    secret: &[u8; 32],
-) -> Heading {
-    let terms = &contest.terms;
-    Heading {
-        player: player.name.clone(),
-        size: terms.size,
-        rules: terms.rules,
-        attempt,
-        attempts: terms.attempts,
-        commitment: Deal::commitment(secret),
-    }
+fn game_of(contest: &Contest) -> (Variant, Count) {
+    (contest.terms.variant(), contest.terms.count)
 }

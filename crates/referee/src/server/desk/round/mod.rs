@@ -1,5 +1,6 @@
 //! One transaction's worth of requests, and what is to be said if it commits.
 
+mod catching_up;
 mod entering;
 mod playing;
 
@@ -11,12 +12,12 @@ use rusqlite::Connection;
 
 use super::live::Broadcast;
 use super::memory::Memory;
-use super::seats::{Seat, Seats, Stage};
+use super::seats::{Seats, Stage};
 use super::{Line, Out, Said};
 use crate::Phase;
-use crate::protocol::{Refusal, RefusalKind, Reply, Request};
-use crate::store::contests::{self, Contest};
-use crate::store::{self, Counters, Fault, Stored, attempts, players};
+use crate::protocol::{Refusal, RefusalKind, Request};
+use crate::store::contests::Contest;
+use crate::store::{Counters, Fault, Stored};
 
 /// Recent moves are filed away when there are this many.
 const MOST_RECENT_MOVES: usize = 100_000;
@@ -48,7 +49,7 @@ impl Outbox {
 
 /// Why a request was not carried out.
 enum Stop {
-    /// It changed nothing, and the round goes on.
+    /// It stored nothing, and the round goes on.
     Refused(Refusal),
     Failed(Fault),
 }
@@ -72,59 +73,13 @@ impl<'a> Round<'a> {
         memory: &'a mut Memory,
         seats: &'a mut Seats,
         counters: Counters,
+        now: Moment,
     ) -> Stored<Self> {
-        let mut round =
-            Self { db, signer, memory, seats, now: Moment::now(), outbox: Outbox::default() };
-        if !round.memory.is_up_to_date(counters, round.now) {
+        let mut round = Self { db, signer, memory, seats, now, outbox: Outbox::default() };
+        if !round.memory.is_up_to_date(counters, now) {
             round.catch_up()?;
         }
         Ok(round)
-    }
-
-    /// Closes the contests that are due, and takes up what the organiser has changed.
-    fn catch_up(&mut self) -> Stored<()> {
-        for contest in contests::all(self.db)?.iter().filter(|contest| contest.is_due(self.now)) {
-            let sealed =
-                contests::settle(self.db, self.signer, &mut self.memory.recent, contest, self.now)?;
-            tracing::info!(contest = %contest.terms.name, sealed, "closing");
-        }
-        let all = contests::all(self.db)?;
-        let (closed, others): (Vec<_>, Vec<_>) =
-            all.iter().partition(|it| it.phase(self.now) == Phase::Closed);
-        self.memory.next_close = others.iter().filter_map(|contest| contest.terms.closes).min();
-        self.memory
-            .live
-            .retain(|_, live| closed.iter().all(|it| it.terms.name != live.stored.attempt.contest));
-        self.memory.contests =
-            all.into_iter().map(|contest| (contest.id, contest.into())).collect();
-        self.memory.counters = Some(store::counters(self.db)?);
-        self.seats
-            .all()
-            .cloned()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .try_for_each(|seat| self.review_seat(seat))
-    }
-
-    fn review_seat(&mut self, seat: Seat) -> Stored<()> {
-        if !players::has_same_token(self.db, &seat.player)? {
-            self.seats.remove(seat.player.id);
-            self.tell(
-                &seat.line,
-                Said::Last(RefusalKind::BadToken.saying("this invitation has been replaced")),
-            );
-        } else if self.contest(seat.contest)?.phase(self.now) == Phase::Closed {
-            let news = match seat.stage {
-                Stage::Playing { attempt } => {
-                    Reply::Sealed(attempts::receipt(self.db, attempt)?.into())
-                }
-                Stage::Offered { .. } => Reply::Error(closed()),
-                Stage::Done => return Ok(()),
-            };
-            self.tell(&seat.line, Said::Reply(news));
-            self.seats.put(Seat { stage: Stage::Done, ..seat });
-        }
-        Ok(())
     }
 
     pub(super) fn answer(&mut self, line: &Line, request: &Result<Request, Refusal>) -> Stored<()> {
@@ -154,8 +109,10 @@ impl<'a> Round<'a> {
             (Request::Hello(_), _) => out_of_turn("this connection has already said hello"),
             (_, Stage::Done) if contest.phase(self.now) == Phase::Closed => Err(closed().into()),
             (_, Stage::Done) => Err(no_attempts(&contest).into()),
-            (&Request::Start { nonce }, Stage::Offered { number, secret }) => {
-                Ok(self.start(seat.clone(), &contest, number, (secret, nonce))?)
+            (&Request::Start { nonce }, Stage::Offered { number, secret, game }) => {
+                let seat = seat.clone();
+                self.check_offer(&contest, &seat, number, game)?;
+                Ok(self.start(seat, &contest, number, (secret, nonce))?)
             }
             (_, Stage::Offered { .. }) => out_of_turn("no attempt is under way; start one"),
             (Request::Start { .. }, Stage::Playing { .. }) => {

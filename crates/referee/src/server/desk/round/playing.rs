@@ -5,7 +5,6 @@ use replay2048_record::Moment;
 use replay2048_record::seal::{Attempt, Ending};
 
 use super::Round;
-use super::entering::heading;
 use crate::protocol::{Dealt, Reply, Tile};
 use crate::server::desk::Said;
 use crate::server::desk::live::Live;
@@ -29,7 +28,7 @@ impl Round<'_> {
         tracing::debug!(contest = %contest.terms.name, player = ?seat.player.name, attempt = number, "starting");
         let (attempt, live) = (stored.id, Live::new(stored, &Steps::default(), self.now)?);
         let history =
-            live.history(heading(contest, &seat.player, number, &deal.0), Steps::default());
+            live.history(self.heading(contest, &seat.player, number, &deal.0)?, Steps::default());
         self.memory.live.insert(attempt, live);
         self.seats.put(Seat { stage: Stage::Playing { attempt }, ..seat });
         Ok(Said::Game(history))
@@ -74,7 +73,7 @@ impl Round<'_> {
         player: i64,
         attempt: i64,
     ) -> Stored<&mut Live> {
-        self.memory.live(self.db, contest, player, attempt)?.ok_or_else(gone)
+        self.memory.live(self.db, contest, player, attempt, self.now)?.ok_or_else(gone)
     }
 
     /// It ends with its last move, or at `ended` if that is later.
@@ -96,7 +95,7 @@ impl Round<'_> {
         ))
     }
 
-    fn offer_another(&mut self, contest: &Contest, seat: Seat) -> Stored<()> {
+    pub(super) fn offer_another(&mut self, contest: &Contest, seat: Seat) -> Stored<()> {
         let (stage, offer) = self.offer(contest, &seat.player, None)?.unzip();
         if let Some(offer) = offer {
             self.tell(&seat.line, offer);

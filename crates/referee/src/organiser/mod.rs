@@ -1,15 +1,20 @@
+//! What an organiser does to a data folder.
+
+mod decisions;
+mod terms;
+
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use replay2048_record::seal::{ContestName, RefereeKey};
-use replay2048_record::{Moment, limits};
+use replay2048_record::{Moment, Overwrite};
 use rusqlite::Connection;
 use serde::Serialize;
 
-use crate::store::contests::{self, Contest};
-use crate::store::moves::Recent;
-use crate::store::{self, Error, Folder, Stored, players, results, uploads};
-use crate::{BaseUrl, Count, Listing, Phase, StandingRow, Terms, Upload, export, standings};
+pub use self::decisions::Uninvited;
+pub use self::terms::Played;
+use crate::store::{self, Error, Folder, Stored, contests, players, results, uploads};
+use crate::{BaseUrl, Decision, Listing, Phase, Restored, StandingRow, Upload, export, standings};
 
 /// A data folder, as its organiser works on it. That is safe while a server runs on it.
 ///
@@ -53,9 +58,9 @@ pub struct Overview {
     pub listing: Listing,
     /// Players who were invited or have joined.
     pub players: u32,
-    /// Attempts that have started.
+    /// Attempts that have started, and are not void.
     pub attempts_used: u32,
-    /// Those of them that have no seal yet.
+    /// Those of them that have not ended.
     pub under_way: u32,
 }
 
@@ -91,10 +96,30 @@ impl Referee {
         Ok(store::public_url(&self.db)?)
     }
 
-    /// Makes a contest.
-    pub fn create(&self, terms: &Terms) -> Result<(), Error> {
-        check_terms(terms).map_err(Error::Terms)?;
-        self.change(|db| contests::create(db, terms))
+    /// The time by which contests open and close. It is the system's, unless that has just jumped
+    /// under a running server.
+    pub fn now(&self) -> Result<Moment, Error> {
+        Ok(store::clock::now(&self.db)?)
+    }
+
+    /// Writes the whole referee, with its private key, to one file. A running server is not held up.
+    pub fn back_up(&self, file: &Path, overwrite: Overwrite) -> Result<(), Error> {
+        Ok(store::backup::write(&self.folder, &self.db, file, overwrite)?)
+    }
+
+    /// Makes a backup the folder's database, and opens it. No server may be running on the folder.
+    /// [`Referee::restored`] then says what was done.
+    pub fn restore(file: &Path, folder: &Path) -> Result<Self, Error> {
+        let (replaced, links_updated) = store::restore::put_in_place(file, folder)?;
+        let mut referee = Self::open(folder)?;
+        let restored = referee.folder.restored.get_or_insert_default();
+        (restored.replaced, restored.links_updated) = (replaced, links_updated);
+        Ok(referee)
+    }
+
+    /// What opening it did, if its database was a backup, or an older copy that was put back by hand.
+    pub fn restored(&self) -> Option<&Restored> {
+        self.folder.restored.as_ref()
     }
 
     /// Gives each player a new token, or none of them if any name is unfit. A name that is given
@@ -110,7 +135,7 @@ impl Referee {
         names.retain(|&name| seen.insert(name));
         self.change(|db| {
             let contest = contests::named(db, contest)?;
-            if contest.phase(Moment::now()) == Phase::Closed {
+            if contest.phase(store::clock::now(db)?) == Phase::Closed {
                 return Err(Error::Closed(contest.terms.name).into());
             }
             store::announce_change(db)?;
@@ -136,44 +161,17 @@ impl Referee {
 
     /// One contest.
     pub fn overview(&self, name: ContestName) -> Result<Overview, Error> {
-        let contest = self.up_to_date(name)?;
+        let contest = contests::named(&self.db, name)?;
         let (players, attempts_used, under_way) = results::tally(&self.db, &contest)?;
-        Ok(Overview { listing: contest.listing(self.key()), players, attempts_used, under_way })
+        let listing = contest.listing(self.key(), self.now()?);
+        // Those that are still to be sealed ended at the close.
+        let under_way = if listing.phase == Phase::Closed { 0 } else { under_way };
+        Ok(Overview { listing, players, attempts_used, under_way })
     }
 
-    /// Closes a contest for good, and seals its attempts under way. Gives their number.
-    pub fn close(&self, name: ContestName) -> Result<usize, Error> {
-        self.change(|db| {
-            let (contest, recent) = (contests::named(db, name)?, &mut Recent::load(db)?);
-            contests::settle(db, &self.folder.signer, recent, &contest, Moment::now())
-        })
-    }
-
-    /// Takes a player's rank away. The reason is shown in the standings.
-    pub fn disqualify(&self, contest: ContestName, player: &str, why: &str) -> Result<(), Error> {
-        let why = Some(why.trim()).filter(|why| (1..=limits::NOTE_BYTES).contains(&why.len()));
-        self.decide(contest, player, Some(why.ok_or(Error::Reason)?))
-    }
-
-    /// Undoes a disqualification. Both decisions stay on record.
-    pub fn reinstate(&self, contest: ContestName, player: &str) -> Result<(), Error> {
-        self.decide(contest, player, None)
-    }
-
-    fn decide(
-        &self,
-        contest: ContestName,
-        player: &str,
-        disqualified: Option<&str>,
-    ) -> Result<(), Error> {
-        self.change(|db| {
-            let id = players::named(db, &contests::named(db, contest)?, player.trim())?;
-            let id = id.ok_or_else(|| Error::NoPlayer { contest, player: player.to_owned() })?;
-            if disqualified.is_none() && !players::is_disqualified(db, id)? {
-                return Err(Error::NotDisqualified(player.to_owned()).into());
-            }
-            players::decide(db, id, disqualified, Moment::now())
-        })
+    /// A contest's public decisions, the oldest first.
+    pub fn decisions(&self, name: ContestName) -> Result<Vec<Decision>, Error> {
+        Ok(store::decisions::all(&self.db, contests::named(&self.db, name)?.terms.name)?)
     }
 
     /// The standings. Up to `patience` is spent on games that count and have not been studied for
@@ -183,9 +181,10 @@ impl Referee {
         name: ContestName,
         patience: Duration,
     ) -> Result<Vec<StandingRow>, Error> {
-        let contest = self.up_to_date(name)?;
+        let contest = contests::named(&self.db, name)?;
         let deadline = Instant::now() + patience.min(Duration::from_secs(u32::MAX.into()));
-        let (placings, studied) = results::standings(&self.db, &contest, deadline)?;
+        let (placings, studied) =
+            results::standings(&self.db, &self.folder.signer, &contest, self.now()?, deadline)?;
         if !studied.is_empty() {
             // They only save work next time, so a full disk need not hide the standings.
             let _ = self.change(|db| results::store_findings(db, &studied));
@@ -193,17 +192,18 @@ impl Referee {
         Ok(standings::rows(&placings))
     }
 
-    /// Writes what [`export::check`] reads, and pages of the standings and the games that count,
-    /// over an earlier export of this contest, but never of another. Gives the number of games.
+    /// Writes what [`export::check`] reads, and pages of the standings and the games that count. It
+    /// replaces an earlier export only if nothing of that is lost. Gives the number of games.
     pub fn export(&self, name: ContestName, folder: &Path) -> Result<usize, Error> {
-        let (now, signer) = (Moment::now(), &self.folder.signer);
-        let name = self.up_to_date(name)?.terms.name;
-        if export::holds_another(folder, self.key(), name) {
-            return Err(Error::OtherExport(folder.into()));
+        let (now, signer) = (self.now()?, &self.folder.signer);
+        // No server may have been running at the close, to seal what was under way.
+        if contests::named(&self.db, name)?.is_due(now) {
+            self.close(name)?;
         }
+        let folder = export::Folder::open(folder)?;
         let copy = |db: &Connection| {
             let _snapshot = db.unchecked_transaction()?;
-            export::write::copy_games(db, signer, &contests::named(db, name)?, folder, now)
+            export::write::copy_games(db, signer, &contests::named(db, name)?, &folder, now)
         };
         copy(&self.db)?.finish(signer, folder)
     }
@@ -218,36 +218,7 @@ impl Referee {
         self.change(|db| uploads::remove(db, id))
     }
 
-    /// Seals what was under way at the close, in case no server was running then.
-    fn up_to_date(&self, name: ContestName) -> Result<Contest, Error> {
-        if contests::named(&self.db, name)?.is_due(Moment::now()) {
-            self.close(name)?;
-        }
-        Ok(contests::named(&self.db, name)?)
-    }
-
     fn change<T>(&self, make: impl FnOnce(&Connection) -> Stored<T>) -> Result<T, Error> {
         Ok(store::change(&self.db, make)?)
-    }
-}
-
-fn check_terms(terms: &Terms) -> Result<(), &'static str> {
-    let now = Moment::now();
-    match terms.count {
-        _ if terms.closes.is_some_and(|closes| closes <= now) => Err("the close is in the past"),
-        _ if terms.announced_close.is_some() => Err("a new contest has not been closed early"),
-        _ if terms.opens.zip(terms.closes).is_some_and(|(opens, closes)| closes <= opens) => {
-            Err("it would close before it opens")
-        }
-        Count::Mean(games) if terms.attempts.is_some_and(|attempts| attempts < games) => {
-            Err("the mean is of more games than there are attempts")
-        }
-        // Each move adds at most 4 to the sum of the tiles.
-        Count::Race(tile)
-            if tile > terms.size.move_bound() || tile > 2 * crate::limits::MOVES as u64 =>
-        {
-            Err("no game on this board can reach that tile")
-        }
-        _ => Ok(()),
     }
 }

@@ -1,0 +1,118 @@
+//! The folder that an export goes into.
+//!
+//! Every file is written to a hidden folder inside it, and moved into place only when all are whole.
+//! So an export that is interrupted leaves the earlier one as it was.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use replay2048_record::sync_folder;
+use walkdir::WalkDir;
+
+use super::manifest::Manifest;
+use super::{CheckError, MANIFEST, manifest_in, pages};
+use crate::Phase;
+use crate::store::Error;
+
+const DRAFTS: &str = ".export-draft";
+
+pub(crate) struct Folder {
+    path: PathBuf,
+    drafts: PathBuf,
+    /// Whatever sound export it holds already.
+    earlier: Option<Manifest>,
+}
+
+/// Whether a folder has nothing in it but what an interrupted export left.
+pub fn is_vacant(folder: &Path) -> bool {
+    let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
+    files.all(|file| file.file_name() == DRAFTS)
+}
+
+impl Folder {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let earlier = match manifest_in(path) {
+            Err(CheckError::Newer) => {
+                return Err(Error::KeptExport(path.into(), "an export by a newer replay2048"));
+            }
+            found => found.ok(),
+        };
+        let drafts = path.join(DRAFTS);
+        let _ = fs::remove_dir_all(&drafts);
+        fs::create_dir_all(&drafts).map_err(Error::in_file(path))?;
+        Ok(Self { path: path.into(), drafts, earlier })
+    }
+
+    /// Writes a file, which is named from the export's folder, but leaves it out of sight.
+    pub(super) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+        let draft = self.drafts.join(name);
+        // Syncing each of many files would take minutes, and a check finds any that is lost.
+        let folder = fs::create_dir_all(draft.parent().unwrap_or(&self.drafts));
+        folder
+            .and_then(|()| fs::write(draft, contents))
+            .map_err(Error::in_file(self.path.join(name)))
+    }
+
+    pub(super) fn read(&self, name: &str) -> Result<Vec<u8>, Error> {
+        fs::read(self.drafts.join(name)).map_err(Error::in_file(self.path.join(name)))
+    }
+
+    /// Refuses an export that would lose anything of the one that is there.
+    pub(super) fn check_replacement(&self, new: &Manifest) -> Result<(), Error> {
+        let Some(old) = &self.earlier else { return Ok(()) };
+        let held = if (old.key, old.terms.name) != (new.key, new.terms.name) {
+            "another contest's export"
+        } else if old.phase == Phase::Closed && new.phase != Phase::Closed {
+            "a final export, and the contest is not closed now"
+        } else if !old.games().is_subset(&new.games()) {
+            "an export with games that this referee no longer has"
+        } else if !new.decisions.starts_with(&old.decisions) {
+            "an export with decisions that this referee no longer has"
+        } else {
+            return Ok(());
+        };
+        Err(Error::KeptExport(self.path.clone(), held))
+    }
+
+    /// Moves the files into place, and then the manifest that lists them.
+    pub(super) fn publish(self, manifest: &str) -> Result<(), Error> {
+        let moved = self.move_drafts().map_err(Error::in_file(&self.path))?;
+        let file = self.path.join(MANIFEST);
+        let draft = self.drafts.join(MANIFEST);
+        fs::write(&draft, manifest)
+            .and_then(|()| fs::File::options().write(true).open(&draft)?.sync_all())
+            .and_then(|()| fs::rename(&draft, &file))
+            .map_err(Error::in_file(file))?;
+        sync_folder(&self.path);
+        if self.earlier.is_some() {
+            pages::remove_outdated(&self.path, &moved).map_err(Error::in_file(&self.path))?;
+        }
+        Ok(())
+    }
+
+    fn move_drafts(&self) -> io::Result<HashSet<PathBuf>> {
+        let mut moved = HashSet::new();
+        let drafts: Vec<_> = WalkDir::new(&self.drafts).into_iter().collect::<Result<_, _>>()?;
+        for draft in drafts {
+            let name = draft.path().strip_prefix(&self.drafts).map_err(io::Error::other)?;
+            let place = self.path.join(name);
+            if draft.file_type().is_dir() {
+                fs::create_dir_all(place)?;
+                continue;
+            }
+            // An unchanged file stays, since it is safely on disk and its draft may not be yet.
+            if fs::read(&place).ok() != Some(fs::read(draft.path())?) {
+                fs::rename(draft.path(), &place)?;
+            }
+            moved.insert(place);
+        }
+        Ok(moved)
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.drafts);
+    }
+}

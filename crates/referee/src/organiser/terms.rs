@@ -1,0 +1,175 @@
+//! Making, changing, closing and deleting contests.
+
+use replay2048_record::Moment;
+use replay2048_record::seal::ContestName;
+use rusqlite::Connection;
+
+use super::Referee;
+use crate::store::contests::{self, Contest};
+use crate::store::moves::Recent;
+use crate::store::{self, Error, Stored, attempts, decisions};
+use crate::{Action, Count, Phase, Terms};
+
+/// Whether a change may throw away what has been played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Played {
+    /// Refuse the change, with an error that says how much would be lost.
+    Keep,
+    /// Make the change all the same.
+    Discard,
+}
+
+impl Referee {
+    /// Makes a contest.
+    pub fn create(&self, terms: &Terms) -> Result<(), Error> {
+        if terms.announced_close.is_some() {
+            return Err(Error::Terms("a new contest has not been closed early"));
+        }
+        self.change(|db| {
+            check_terms(terms, store::clock::now(db)?)?;
+            contests::create(db, terms)
+        })
+    }
+
+    /// Replaces the terms of a contest that has not closed. Gives the public decision, which there
+    /// is once play has begun.
+    ///
+    /// Attempts at another board, rule set or race cannot be ranked with new ones, so such a change
+    /// voids them all.
+    pub fn edit(&self, terms: &Terms, played: Played) -> Result<Option<Action>, Error> {
+        self.change(|db| {
+            let (contest, now) = (contests::named(db, terms.name)?, store::clock::now(db)?);
+            let before = &contest.terms;
+            if contest.phase(now) == Phase::Closed {
+                return Err(Error::EditClosed(before.name).into());
+            }
+            let after = Terms { name: before.name, announced_close: None, ..terms.clone() };
+            if after == *before {
+                return Ok(None);
+            }
+            check_terms(&after, now)?;
+            let voided =
+                if is_same_game(before, &after) { 0 } else { self.void_all(db, &contest, played)? };
+            check_attempts_used(db, &contest, &after, now)?;
+            contests::set_terms(db, &contest, &after)?;
+            let action =
+                Action::Edit { before: before.clone().into(), after: after.into(), voided };
+            publish(db, &contest, action, now)
+        })
+    }
+
+    fn void_all(&self, db: &Connection, contest: &Contest, played: Played) -> Stored<u32> {
+        attempts::stop(db, &self.folder.signer, &attempts::all_under_way(db, contest)?)?;
+        match attempts::void_all(db, contest)? {
+            attempts if attempts > 0 && played == Played::Keep => {
+                Err(Error::WouldVoid { contest: contest.terms.name, attempts }.into())
+            }
+            attempts => Ok(attempts),
+        }
+    }
+
+    /// Closes a contest, and seals its attempts under way. Gives their number.
+    pub fn close(&self, name: ContestName) -> Result<usize, Error> {
+        self.change(|db| {
+            let (contest, recent) = (contests::named(db, name)?, &mut Recent::load(db)?);
+            contests::settle(db, &self.folder.signer, recent, &contest, store::clock::now(db)?)
+        })
+    }
+
+    /// Opens a closed contest again, until `closes` or else until the organiser closes it. Gives the
+    /// public decision, which there is once play has begun. Attempts that the close sealed stay sealed,
+    /// since their secrets are known.
+    pub fn reopen(
+        &self,
+        name: ContestName,
+        closes: Option<Moment>,
+    ) -> Result<Option<Action>, Error> {
+        self.change(|db| {
+            let (contest, now) = (contests::named(db, name)?, store::clock::now(db)?);
+            let before = &contest.terms;
+            if contest.phase(now) != Phase::Closed {
+                return Err(Error::NotClosed(before.name).into());
+            }
+            let after = Terms { closes, announced_close: None, ..before.clone() };
+            check_terms(&after, now)?;
+            contests::set_terms(db, &contest, &after)?;
+            let action = Action::Reopen { before: before.clone().into(), after: after.into() };
+            publish(db, &contest, action, now)
+        })
+    }
+
+    /// Deletes a contest with its players and games. Gives the number of attempts that it had. If there
+    /// were any, the next contest of that name says so.
+    pub fn delete(&self, name: ContestName, played: Played) -> Result<u32, Error> {
+        self.change(|db| {
+            let contest = contests::named(db, name)?;
+            let (name, attempts) = (contest.terms.name, contests::delete(db, &contest)?);
+            if attempts > 0 {
+                if played == Played::Keep {
+                    return Err(Error::WouldDelete { contest: name, attempts }.into());
+                }
+                decisions::record(db, name, &Action::Delete { attempts }, store::clock::now(db)?)?;
+            }
+            Ok(attempts)
+        })
+    }
+}
+
+/// Until play has begun, a change touches no result, and needs no record.
+fn publish(
+    db: &Connection,
+    contest: &Contest,
+    action: Action,
+    now: Moment,
+) -> Stored<Option<Action>> {
+    if !attempts::has_begun(db, contest)? {
+        return Ok(None);
+    }
+    decisions::record(db, contest.terms.name, &action, now)?;
+    Ok(Some(action))
+}
+
+/// A race ends each game at its tile, so its games are of no use for any other count.
+fn is_same_game(one: &Terms, other: &Terms) -> bool {
+    let target =
+        |terms: &Terms| if let Count::Race(tile) = terms.count { Some(tile) } else { None };
+    (one.variant(), target(one)) == (other.variant(), target(other))
+}
+
+/// No one may be left with an attempt that the new terms would not have allowed.
+fn check_attempts_used(
+    db: &Connection,
+    contest: &Contest,
+    terms: &Terms,
+    now: Moment,
+) -> Stored<()> {
+    let Some((player, used)) = attempts::most_used(db, contest)? else { return Ok(()) };
+    if terms.attempts.is_some_and(|most| used > most.get()) {
+        Err(Error::TooManyUsed { player, used }.into())
+    } else if terms.phase(now) == Phase::NotOpen {
+        Err(Error::Terms("play has begun, so it can open later only if every attempt is voided")
+            .into())
+    } else {
+        Ok(())
+    }
+}
+
+fn check_terms(terms: &Terms, now: Moment) -> Result<(), Error> {
+    let cause = match terms.count {
+        _ if terms.closes.is_some_and(|closes| closes <= now) => "the close is in the past",
+        _ if terms.opens.zip(terms.closes).is_some_and(|(opens, closes)| closes <= opens) => {
+            "it would close before it opens"
+        }
+        Count::Mean(games) if terms.attempts.is_some_and(|attempts| attempts < games) => {
+            "the mean is of more games than there are attempts"
+        }
+        // Each move adds at most 4 to the sum of the tiles.
+        Count::Race(tile)
+            if tile > terms.size.move_bound() || tile > 2 * crate::limits::MOVES as u64 =>
+        {
+            "no game on this board can reach that tile"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::Terms(cause))
+}

@@ -1,0 +1,135 @@
+//! The time by which contests open and close.
+//!
+//! It is the system's time, except that a sudden step is ignored until it has lasted for a while. A
+//! close seals games and publishes their secrets, so a clock that is briefly wrong must not cause one.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use replay2048_record::Moment;
+
+use super::shared::lock;
+
+/// A smaller difference is ordinary adjustment, and is followed at once.
+const SMALLEST_STEP: Duration = Duration::from_secs(2);
+/// A step that lasts this long is taken for a correction.
+const PROBATION: Duration = Duration::from_secs(5 * 60);
+
+pub(super) type SystemClock = Box<dyn Fn() -> Moment + Send + Sync>;
+
+pub(super) struct WallClock {
+    system: SystemClock,
+    steady: Mutex<Steady>,
+}
+
+impl std::fmt::Debug for WallClock {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.now().fmt(f)
+    }
+}
+
+/// A difference between the system's clock and ours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Step {
+    /// How far the system's clock is ahead.
+    pub(super) millis: i64,
+    /// Whether it has lasted long enough to be followed.
+    pub(super) has_lasted: bool,
+}
+
+impl WallClock {
+    pub(super) fn new(system: SystemClock) -> Self {
+        let steady = Steady::new(system(), Instant::now()).into();
+        Self { system, steady }
+    }
+
+    pub(super) fn now(&self) -> Moment {
+        lock(&self.steady).time_at(Instant::now())
+    }
+
+    /// Catches up with the system's clock, or gives the step that it is ignoring.
+    pub(super) fn compare(&self) -> Option<Step> {
+        lock(&self.steady).compare((self.system)(), Instant::now())
+    }
+
+    pub(super) fn follow_step(&self, millis: i64) {
+        let time = self.now().unix_millis().saturating_add_signed(millis);
+        let time = Moment::from_unix_millis(time).unwrap_or_default();
+        *lock(&self.steady) = Steady::new(time, Instant::now());
+        tracing::warn!("the referee now follows the system's clock again");
+    }
+}
+
+/// The last time that was believed, carried forward by the monotonic clock.
+struct Steady {
+    time: Moment,
+    instant: Instant,
+    stepped: Option<Instant>,
+}
+
+impl Steady {
+    fn new(time: Moment, instant: Instant) -> Self {
+        Self { time, instant, stepped: None }
+    }
+
+    fn time_at(&self, instant: Instant) -> Moment {
+        self.time.after(instant - self.instant)
+    }
+
+    fn compare(&mut self, system: Moment, instant: Instant) -> Option<Step> {
+        let ours = self.time_at(instant);
+        let millis = system.unix_millis() as i64 - ours.unix_millis() as i64;
+        if u128::from(millis.unsigned_abs()) < SMALLEST_STEP.as_millis() {
+            *self = Self::new(system, instant);
+            return None;
+        }
+        let stepped = *self.stepped.get_or_insert_with(|| {
+            tracing::warn!(
+                "the system's clock has jumped from {ours} to {system}; the referee keeps its own \
+                 time, and follows the new one if it lasts for {} minutes",
+                PROBATION.as_secs() / 60
+            );
+            instant
+        });
+        Some(Step { millis, has_lasted: instant - stepped >= PROBATION })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const START: u64 = 1_000_000;
+
+    /// Compares the clocks at each pair of monotonic and system seconds, and gives our own time.
+    fn run(readings: &[(u64, u64)]) -> Vec<(u64, Option<Step>)> {
+        let moment = |seconds| Moment::from_unix_millis(seconds * 1000).unwrap();
+        let origin = Instant::now();
+        let mut steady = Steady::new(moment(START), origin);
+        let read = |&(monotonic, system): &(u64, u64)| {
+            let instant = origin + Duration::from_secs(monotonic);
+            let step = steady.compare(moment(system), instant);
+            (steady.time_at(instant).unix_millis() / 1000 - START, step)
+        };
+        readings.iter().map(read).collect()
+    }
+
+    #[test]
+    fn a_small_adjustment_is_followed_at_once() {
+        assert_eq!(run(&[(10, START + 11), (20, START + 20)]), [(11, None), (20, None)]);
+    }
+
+    #[test]
+    fn a_step_is_ignored_until_it_has_lasted() {
+        let back = |has_lasted| Some(Step { millis: -3_600_000, has_lasted });
+        let readings = [10, 309, 310].map(|seconds| (seconds, START + seconds - 3600));
+        assert_eq!(run(&readings), [(10, back(false)), (309, back(false)), (310, back(true))]);
+    }
+
+    #[test]
+    fn a_step_that_is_undone_is_forgotten() {
+        let ahead = Some(Step { millis: 90_000, has_lasted: false });
+        let readings = [(10, START + 100), (20, START + 20), (400, START + 490)];
+        assert_eq!(run(&readings), [(10, ahead), (20, None), (400, ahead)]);
+    }
+}

@@ -1,0 +1,86 @@
+//! Closing the contests that are due, and taking up what the organiser has changed.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::{Round, closed};
+use crate::Phase;
+use crate::protocol::{Refusal, RefusalKind, Reply};
+use crate::server::desk::Said;
+use crate::server::desk::seats::{Seat, Stage};
+use crate::store::contests::{self, Contest};
+use crate::store::moves::Recent;
+use crate::store::{self, Stored, attempts, players};
+
+impl Round<'_> {
+    pub(super) fn catch_up(&mut self) -> Stored<()> {
+        let (db, now) = (self.db, self.now);
+        self.memory.recent = Recent::load(db)?;
+        for contest in contests::all(db)?.iter().filter(|contest| contest.is_due(now)) {
+            let sealed = contests::settle(db, self.signer, &mut self.memory.recent, contest, now)?;
+            tracing::info!(contest = %contest.terms.name, sealed, "closing");
+        }
+
+        let contests = contests::all(db)?;
+        let unclosed = contests.iter().filter(|contest| contest.phase(now) != Phase::Closed);
+        self.memory.next_close = unclosed.filter_map(|contest| contest.terms.closes).min();
+        self.memory.counters = Some(store::counters(db)?);
+        let contests = contests.into_iter().map(|contest| (contest.id, contest.into())).collect();
+        let earlier = std::mem::replace(&mut self.memory.contests, contests);
+
+        let under_way = attempts::ids_under_way(db)?;
+        self.forget_games(&earlier, &under_way);
+        let seats: Vec<Seat> = self.seats.all().cloned().collect();
+        seats.into_iter().try_for_each(|seat| self.review_seat(seat, &under_way))
+    }
+
+    /// Forgets the games that have ended. It also forgets those whose terms for watching have changed,
+    /// which makes their watchers ask again.
+    fn forget_games(&mut self, earlier: &HashMap<i64, Arc<Contest>>, under_way: &HashSet<i64>) {
+        let contests = self.memory.contests.values();
+        let changed: Vec<_> = contests
+            .filter(|new| {
+                earlier.get(&new.id).is_some_and(|old| old.terms.watch != new.terms.watch)
+            })
+            .map(|contest| contest.terms.name)
+            .collect();
+        self.memory.live.retain(|id, live| {
+            under_way.contains(id) && !changed.contains(&live.stored.attempt.contest)
+        });
+    }
+
+    fn review_seat(&mut self, seat: Seat, under_way: &HashSet<i64>) -> Stored<()> {
+        let Some(contest) = self.memory.contests.get(&seat.contest).cloned() else {
+            self.dismiss(&seat, RefusalKind::NoContest.saying("the contest has been deleted"));
+            return Ok(());
+        };
+        if !players::has_same_token(self.db, &seat.player)? {
+            let words = "this invitation has been replaced or withdrawn";
+            self.dismiss(&seat, RefusalKind::BadToken.saying(words));
+            return Ok(());
+        }
+        let is_closed = contest.phase(self.now) == Phase::Closed;
+        match seat.stage {
+            Stage::Playing { attempt } if under_way.contains(&attempt) => return Ok(()),
+            Stage::Playing { attempt } => {
+                let receipt = attempts::receipt(self.db, attempt)?;
+                self.tell(&seat.line, Said::Reply(Reply::Sealed(receipt.into())));
+            }
+            Stage::Offered { .. } if is_closed => self.tell(&seat.line, closed().into()),
+            // The offer is checked when it is taken up, since a `start` may be on its way.
+            Stage::Offered { .. } => return Ok(()),
+            Stage::Done => {}
+        }
+        if is_closed {
+            self.seats.put(Seat { stage: Stage::Done, ..seat });
+            Ok(())
+        } else {
+            self.offer_another(&contest, seat)
+        }
+    }
+
+    fn dismiss(&mut self, seat: &Seat, refusal: Refusal) {
+        self.seats.remove(seat.player.id);
+        self.tell(&seat.line, Said::Last(refusal));
+    }
+}

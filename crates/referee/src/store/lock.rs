@@ -1,0 +1,44 @@
+//! The file that keeps a second server out of a data folder.
+//!
+//! It also holds the database's `run` counter, which rises at each start and clean stop. A database
+//! with a lower one is an older copy that was put back by hand.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{Seek, Write};
+use std::path::Path;
+
+use super::Error;
+
+const FILE: &str = "serve.lock";
+
+/// It ends with the process, however that ends.
+#[derive(Debug)]
+pub(crate) struct ServerLock(File);
+
+impl ServerLock {
+    pub(crate) fn take(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(FILE);
+        let file = super::private_options().create(true).truncate(false).open(&path);
+        let file = file.map_err(Error::in_file(&path))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Self(file)),
+            Err(TryLockError::WouldBlock) => Err(Error::InUse),
+            Err(TryLockError::Error(cause)) => Err(Error::File { path, cause }),
+        }
+    }
+
+    /// Call it only once the database has that run on disk.
+    pub(crate) fn note_run(&mut self, run: i64) -> Result<(), Error> {
+        // A fixed width needs no truncation, so a crash cannot leave the file empty.
+        let line = format!("{run:020}\n");
+        self.0
+            .rewind()
+            .and_then(|()| self.0.write_all(line.as_bytes()))
+            .map_err(Error::in_file(FILE))
+    }
+}
+
+/// 0 if no server has noted one.
+pub(super) fn last_run(folder: &Path) -> i64 {
+    fs::read_to_string(folder.join(FILE)).ok().and_then(|run| run.trim().parse().ok()).unwrap_or(0)
+}

@@ -1,0 +1,187 @@
+//! Putting a backup in place, and making it safe to play on.
+//!
+//! An attempt that is under way in a backup may have gone on since, so its player may know the tiles
+//! to come. No such attempt is ever resumed, even if the backup was copied into place by hand.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use replay2048_record::seal::{RefereeKey, Signer};
+use replay2048_record::{Moment, create_private_folder, sync_folder};
+use rusqlite::{Connection, OpenFlags};
+
+use super::backup::{self, Label};
+use super::lock::ServerLock;
+use super::{
+    DATABASE, Error, Fault, Stored, attempts, contests, decisions, key, millis_of, players,
+};
+use crate::Action;
+
+/// Stored data folders of earlier versions can be without a write-ahead log, and yet be no copies.
+const FIRST_ALWAYS_LOGGED: usize = 4;
+
+/// What a restore did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Restored {
+    /// When the backup was made, unless it was a plain copy of the database.
+    pub backup: Option<Moment>,
+    /// The attempts under way that were sealed as they stood.
+    pub stopped: usize,
+    /// Where the database that was in the folder has been moved.
+    pub replaced: Option<PathBuf>,
+    /// How many links were replaced or withdrawn after the backup, and have been again. `None` if the
+    /// folder had no later database to tell.
+    pub links_updated: Option<usize>,
+}
+
+/// Marks a database as a backup if it is a plain copy: one that has lost its write-ahead log, or is
+/// from before the folder's `last_run`. The mark stays until [`finish`] has done its work.
+pub(super) fn mark_if_copied(db: &Connection, last_run: i64) -> Stored<()> {
+    let mode: String = db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+    let version = super::version(db)?;
+    let is_copy = (mode != "wal" && version >= FIRST_ALWAYS_LOGGED)
+        || (version > 0 && super::counters(db)?.run < last_run);
+    if is_copy && Label::read(db)?.is_none() {
+        super::change(db, |db| Label::default().write(db))?;
+    }
+    Ok(())
+}
+
+/// If the database is marked as a backup, this ends its attempts under way, and says so in each contest.
+pub(super) fn finish(db: &Connection, signer: &Signer, last_run: i64) -> Stored<Option<Restored>> {
+    let Some(Label { made, .. }) = Label::read(db)? else { return Ok(None) };
+    let (now, mut stopped) = (Moment::now(), 0);
+    for contest in contests::all(db)? {
+        let under_way = attempts::all_under_way(db, &contest)?;
+        attempts::stop(db, signer, &under_way)?;
+        let action = Action::Restore { backup: made, stopped: under_way.len() as u32 };
+        decisions::record(db, contest.terms.name, &action, now)?;
+        stopped += under_way.len();
+    }
+    db.execute("UPDATE referee SET restored = ?, run = max(run, ?)", [millis_of(now), last_run])?;
+    Label::remove(db)?;
+    Ok(Some(Restored { backup: made, stopped, ..Restored::default() }))
+}
+
+/// Makes the backup the folder's database, for [`finish`] to complete when it is opened. It changes
+/// nothing unless the backup is whole. Gives [`Restored::replaced`] and [`Restored::links_updated`].
+pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Stored<(Option<PathBuf>, Option<usize>)> {
+    let (source, label, expected) = open_backup(file)?;
+    let secret = label.secret.or_else(|| key::secret(folder).ok());
+    let secret = secret.or_else(|| key::secret(file.parent()?).ok());
+    let secret = secret.filter(|secret| Signer::new(secret).key() == expected);
+    let secret = secret.ok_or_else(|| Error::BackupWithoutKey { path: file.into(), expected })?;
+
+    create_private_folder(folder).map_err(Error::in_file(folder))?;
+    let _lock = ServerLock::take(folder)?;
+    let database = std::path::absolute(folder.join(DATABASE)).map_err(Error::in_file(folder))?;
+    // The database is often being replaced because it cannot be read.
+    let current = Links::of_file(&database).ok();
+    let found = current.as_ref().map(|links| links.key);
+    let found = found.or_else(|| Some(Signer::new(&key::secret(folder).ok()?).key()));
+    if found.is_some_and(|found| found != expected) {
+        return Err(Error::OtherReferee(folder.into()).into());
+    }
+
+    let draft = backup::labelled_copy(&source, &Label { secret: None, ..label }, folder)?;
+    drop(source);
+    let restored = Connection::open(&draft)?;
+    let links_updated = match current {
+        Some(links) => super::change(&restored, |db| links.apply(db))?,
+        None => None,
+    };
+    drop(restored);
+    key::store(folder, &secret)?;
+    let replaced = move_aside(&database).map_err(Error::in_file(&database))?;
+    draft.persist(&database).map_err(|failed| Error::in_file(&database)(failed.error))?;
+    sync_folder(folder);
+    Ok((replaced, links_updated))
+}
+
+fn open_backup(file: &Path) -> Stored<(Connection, Label, RefereeKey)> {
+    // SQLite's own message would not say why a file cannot be opened.
+    let path = fs::File::open(file).and_then(|_| fs::canonicalize(file));
+    let path = path.map_err(Error::in_file(file))?;
+    let read = || -> Stored<_> {
+        let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        super::version(&db)?;
+        let verdict: String = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if verdict != "ok" {
+            return Err(Fault::damaged(verdict));
+        }
+        let (label, key) = (Label::read(&db)?.unwrap_or_default(), super::public_key(&db)?);
+        Ok((db, label, key))
+    };
+    read().map_err(|fault| {
+        let cause = match fault {
+            Fault::Sqlite(error) => error.to_string(),
+            Fault::Other(error) => error.to_string(),
+        };
+        Error::NotBackup { path: file.into(), cause }.into()
+    })
+}
+
+/// Renames the database with its log, which would otherwise be replayed into the restored one.
+fn move_aside(database: &Path) -> io::Result<Option<PathBuf>> {
+    let mut names =
+        (1..).map(|number| database.with_file_name(format!("replaced-{number}.sqlite")));
+    let aside = names.find(|name| !name.exists()).expect("the names never run out");
+    let was_there = database.exists();
+    for extension in ["sqlite", "sqlite-wal", "sqlite-shm", "sqlite-journal"] {
+        match fs::rename(database.with_extension(extension), aside.with_extension(extension)) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(was_there.then_some(aside))
+}
+
+/// The links that a database accepts.
+struct Links {
+    key: RefereeKey,
+    /// The counter that each change by the organiser raises.
+    changes: i64,
+    /// Each token's hash, by the names of its contest and its player.
+    tokens: HashMap<(String, String), (i64, [u8; 32])>,
+}
+
+impl Links {
+    fn of_file(database: &Path) -> Stored<Self> {
+        Self::of(&Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_WRITE)?)
+    }
+
+    fn of(db: &Connection) -> Stored<Self> {
+        let mut query = db.prepare(
+            "SELECT contests.name, players.name, players.id, token_hash
+             FROM players JOIN contests ON contests.id = contest",
+        )?;
+        let tokens = query.query_map([], |row| {
+            let (contest, player, id, hash) = row.try_into()?;
+            Ok(((contest, player), (id, hash)))
+        })?;
+        let tokens = tokens.collect::<Result<_, _>>()?;
+        Ok(Self { key: super::public_key(db)?, changes: super::counters(db)?.changes, tokens })
+    }
+
+    /// Brings an earlier database's links up to date with these, and gives how many had changed. `None`
+    /// if these are the earlier ones.
+    fn apply(&self, db: &Connection) -> Stored<Option<usize>> {
+        let earlier = Self::of(db)?;
+        if self.changes < earlier.changes {
+            return Ok(None);
+        }
+        // A contest that was deleted by mistake comes back with its links.
+        let has_contest: HashSet<_> = self.tokens.keys().map(|(contest, _)| contest).collect();
+        let mut updated = 0;
+        for (names, &(id, old)) in &earlier.tokens {
+            match self.tokens.get(names) {
+                Some(&(_, new)) if new != old => players::set_token_hash(db, id, new)?,
+                None if has_contest.contains(&names.0) => players::revoke_token(db, id)?,
+                _ => continue,
+            }
+            updated += 1;
+        }
+        Ok(Some(updated))
+    }
+}

@@ -1,0 +1,41 @@
+use std::path::PathBuf;
+
+use replay2048_record::text::printable;
+
+use crate::data_folder::DataFolder;
+use crate::failure::{Exit, Failure, Outcome};
+use crate::force::Force;
+use crate::output;
+
+/// Copy a referee, with its key, to one file; `serve` may be running
+///
+/// Keep the file private. Whoever has it can seal games, and foretell the tiles of those under way.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 backup monday.backup --data /var/lib/replay2048")]
+pub(crate) struct Args {
+    /// The file to write
+    file: PathBuf,
+
+    #[command(flatten)]
+    data: DataFolder,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let referee = self.data.open()?;
+        if self.file.as_os_str() == "-" {
+            return Err(Failure::trouble("a backup cannot go to standard output; name a file"));
+        }
+        self.force.check(&self.file)?;
+        referee.back_up(&self.file, self.force.overwrite())?;
+        output::line(format_args!(
+            "Wrote {}. It holds the referee's private key, so keep it private.",
+            printable(&self.file.to_string_lossy())
+        ))?;
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,151 @@
+//! `contest edit` and `contest reopen`.
+
+use std::num::NonZeroU32;
+
+use replay2048_core::{Rules, Size};
+use replay2048_record::seal::ContestName;
+use replay2048_referee::{Action, Count, Phase, Referee, Terms, Watching};
+
+use super::{new, schedule, undo};
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+/// Change a contest's terms
+///
+/// Once play has begun, the change is a public decision. Another size, rule set or race voids every
+/// attempt so far, and gives it back to its player; that asks first, or takes --force.
+#[derive(clap::Args)]
+#[command(after_help = schedule::HELP)]
+pub(super) struct Edit {
+    /// The contest
+    name: ContestName,
+
+    /// Rows and columns, each from 2 to 8
+    #[arg(long, value_name = "RxC")]
+    size: Option<Size>,
+
+    /// classic scores merges; moves counts moves
+    #[arg(long, value_name = "classic|moves")]
+    rules: Option<Rules>,
+
+    /// How many attempts each player has
+    #[arg(long, value_name = "N")]
+    attempts: Option<NonZeroU32>,
+
+    /// Let each player have any number of attempts
+    #[arg(long, conflicts_with = "attempts")]
+    unlimited_attempts: bool,
+
+    /// Rank by the best game, the mean of the best K, or the least time to a tile
+    #[arg(long, value_name = "best|mean:K|race:TILE")]
+    count: Option<Count>,
+
+    #[command(flatten)]
+    schedule: schedule::Args,
+
+    /// Open at once
+    #[arg(long, conflicts_with = "opens")]
+    open_now: bool,
+
+    /// Stay open until `contest close`
+    #[arg(long, conflicts_with_all = ["closes", "lasts"])]
+    no_close: bool,
+
+    /// Let anyone join under a name of their choice
+    #[arg(long)]
+    open_entry: bool,
+
+    /// Let no one new join without an invitation
+    #[arg(long, conflicts_with = "open_entry")]
+    no_open_entry: bool,
+
+    /// Let programs play
+    #[arg(long)]
+    bots: bool,
+
+    /// Let no program start an attempt
+    #[arg(long, conflicts_with = "bots")]
+    no_bots: bool,
+
+    /// Let anyone watch games on the site: as they are played, some seconds behind, or not at all
+    #[arg(long, value_name = "live|delay:SECONDS|off")]
+    watch: Option<Watching>,
+
+    /// Void the attempts so far without asking, if the change makes it another game
+    #[arg(long, short)]
+    force: bool,
+}
+
+impl Edit {
+    pub(super) fn run(self, referee: &Referee) -> Outcome<()> {
+        let listing = referee.overview(self.name)?.listing;
+        let mut terms = listing.terms;
+        let opens = terms.opens.filter(|_| !(self.open_now && listing.phase == Phase::NotOpen));
+        let closes = terms.closes.filter(|_| !self.no_close);
+        let schedule = self.schedule.resolve(opens, closes, listing.now)?;
+        (terms.opens, terms.closes) = (schedule.opens, schedule.closes);
+        self.apply_to(&mut terms);
+        if terms == referee.overview(self.name)?.listing.terms {
+            return Err(Failure::trouble(format_args!(
+                "that changes nothing in {}; `contest edit --help` lists what can be changed",
+                terms.name
+            )));
+        }
+        let decision = undo::with_consent(self.force, |played| referee.edit(&terms, played))?;
+        new::print_terms(referee, &terms, &schedule)?;
+        announce(decision)
+    }
+
+    fn apply_to(&self, terms: &mut Terms) {
+        terms.size = self.size.unwrap_or(terms.size);
+        terms.rules = self.rules.unwrap_or(terms.rules);
+        terms.attempts = self.attempts.or(terms.attempts).filter(|_| !self.unlimited_attempts);
+        terms.count = self.count.unwrap_or(terms.count);
+        terms.open_entry = self.open_entry || (terms.open_entry && !self.no_open_entry);
+        terms.bots = self.bots || (terms.bots && !self.no_bots);
+        terms.watch = self.watch.unwrap_or(terms.watch);
+    }
+}
+
+/// Open a closed contest again
+///
+/// With no new close, it closes when it was announced to, if that is still to come, and otherwise at
+/// `contest close`. Attempts that the close sealed stay sealed, since their tiles are public.
+#[derive(clap::Args)]
+#[command(after_help = schedule::HELP, mut_arg("opens", |opens| opens.hide(true)))]
+#[command(mut_arg("lasts", |lasts| lasts.help("Close this long from now")))]
+pub(super) struct Reopen {
+    /// The contest
+    name: ContestName,
+
+    #[command(flatten)]
+    schedule: schedule::Args,
+}
+
+impl Reopen {
+    pub(super) fn run(self, referee: &Referee) -> Outcome<()> {
+        let listing = referee.overview(self.name)?.listing;
+        let (mut terms, now) = (listing.terms, listing.now);
+        let [opens, closes] =
+            [terms.opens, terms.announced_close].map(|at| at.filter(|&at| at > now));
+        let mut schedule = self.schedule.resolve(opens, closes, now)?;
+        if schedule.opens != opens {
+            return Err(Failure::trouble("reopen takes no --opens; reopen it, and then edit it"));
+        }
+        let decision = referee.reopen(terms.name, schedule.closes)?;
+        (schedule.opens, terms.closes) = (terms.opens, schedule.closes);
+        new::print_terms(referee, &terms, &schedule)?;
+        if decision.is_some() {
+            output::remark(
+                "note: attempts that the close sealed stay sealed; `contest void` gives a player another",
+            );
+        }
+        announce(decision)
+    }
+}
+
+fn announce(decision: Option<Action>) -> Outcome<()> {
+    decision.map_or(Ok(()), |action| {
+        output::line(format_args!("\nPlay has begun, so this is a public decision:\n{action}."))
+    })
+}

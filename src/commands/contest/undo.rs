@@ -1,0 +1,66 @@
+//! Closing and deleting contests, and withdrawing invitations: steps that may lose something.
+
+use replay2048_record::seal::ContestName;
+use replay2048_record::text::{counted, printable};
+use replay2048_referee::{Error, Phase, Played, Referee};
+
+use super::utc;
+use crate::confirm;
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+/// Makes a change. If that would throw away what has been played, it asks first, unless it is forced.
+pub(super) fn with_consent<T>(
+    is_forced: bool,
+    change: impl Fn(Played) -> Result<T, Error>,
+) -> Outcome<T> {
+    let loss = match change(if is_forced { Played::Discard } else { Played::Keep }) {
+        Err(loss @ (Error::WouldVoid { .. } | Error::WouldDelete { .. })) => loss,
+        outcome => return Ok(outcome?),
+    };
+    match confirm::ask(format_args!("warning: {loss}. Go on?")) {
+        Some(true) => Ok(change(Played::Discard)?),
+        Some(false) => Err(Failure::trouble("nothing was changed")),
+        None => Err(Failure::trouble(format_args!("{loss}; --force does that"))),
+    }
+}
+
+/// A script is not asked, since `reopen` undoes a close.
+pub(super) fn close(referee: &Referee, name: ContestName, is_forced: bool) -> Outcome<()> {
+    let overview = referee.overview(name)?;
+    let under_way = counted(overview.under_way as usize, "attempt");
+    let warning = match overview.listing.terms.closes {
+        _ if is_forced || overview.listing.phase == Phase::Closed => None,
+        Some(closes) => Some(format!("is to close at {}, and has {under_way}", utc(closes))),
+        None => (overview.under_way > 0).then(|| format!("has {under_way}")),
+    };
+    let answer = warning.and_then(|warning| {
+        confirm::ask(format_args!("{name} {warning} under way. Close it now?"))
+    });
+    if answer == Some(false) {
+        return Err(Failure::trouble("nothing was changed"));
+    }
+    let sealed = counted(referee.close(name)?, "attempt");
+    output::line(format_args!("{name} is closed; sealed {sealed} under way"))
+}
+
+pub(super) fn delete(referee: &Referee, name: ContestName, is_forced: bool) -> Outcome<()> {
+    match with_consent(is_forced, |played| referee.delete(name, played))? {
+        0 => output::line(format_args!("{name} is deleted")),
+        attempts => output::line(format_args!(
+            "{name} is deleted, with {}; a new contest of that name will say so",
+            counted(attempts as usize, "attempt")
+        )),
+    }
+}
+
+pub(super) fn uninvite(referee: &Referee, name: ContestName, players: &[String]) -> Outcome<()> {
+    referee.uninvite(name, players)?.into_iter().try_for_each(|uninvited| {
+        let player = printable(&uninvited.player);
+        let standing = match uninvited.is_listed {
+            true => ", but stays in the standings; `contest disqualify` takes a rank away",
+            false => "",
+        };
+        output::line(format_args!("{player} can no longer play in {name}{standing}"))
+    })
+}

@@ -1,0 +1,76 @@
+use std::path::PathBuf;
+
+use replay2048_record::text::{counted, printable};
+use replay2048_referee::{Error, Referee, Restored};
+
+use super::contest::utc;
+use crate::data_folder::DataFolder;
+use crate::failure::{Exit, Failure, Outcome};
+use crate::output;
+
+/// Put a referee back from a backup; stop `serve` first
+///
+/// Every attempt that was under way in the backup is sealed as it stood, since its player may have
+/// seen the tiles to come. Each contest lists the restore among its decisions. The database that was
+/// in the folder is kept, under another name.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  replay2048 restore monday.backup --data /var/lib/replay2048")]
+pub(crate) struct Args {
+    /// A file that `backup` wrote, or a copy of referee.sqlite with its referee.key beside it
+    file: PathBuf,
+
+    #[command(flatten)]
+    data: DataFolder,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let folder = self.data.path()?;
+        let referee = Referee::restore(&self.file, &folder).map_err(|error| match error {
+            Error::InUse => Failure::trouble_with(&folder, "a server is using it; stop that first"),
+            error => error.into(),
+        })?;
+        let restored = referee.restored().cloned().unwrap_or_default();
+        let made = restored.backup.map(|made| format!(" as it was at {}", utc(made)));
+        output::line(format_args!(
+            "Restored {}{}, with the key {}.",
+            printable(&folder.to_string_lossy()),
+            made.unwrap_or_default(),
+            referee.key()
+        ))?;
+        consequences(&restored).iter().try_for_each(|line| output::line(printable(line)))?;
+        Ok(Exit::Done)
+    }
+}
+
+/// What the organiser must know, and may have to do, after a restore.
+pub(crate) fn consequences(restored: &Restored) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(file) = &restored.replaced {
+        lines.push(format!("The database that was there is now {}.", file.display()));
+    }
+    lines.push(match restored.stopped {
+        0 => "No attempt was under way.".into(),
+        stopped => format!(
+            "Ended {} under way. Each counts as it stood; `contest void` gives its player another.",
+            counted(stopped, "attempt")
+        ),
+    });
+    lines.push(match restored.links_updated {
+        Some(updated) => format!(
+            "Links that were replaced or withdrawn after the backup stay so ({}).",
+            counted(updated, "link")
+        ),
+        None => "Any link that was replaced or withdrawn after the backup works again, and its \
+                 replacement does not. Replace it with `contest invite NAME PLAYER --new-link`."
+            .into(),
+    });
+    lines.push(
+        "Players who were invited after the backup need a new `contest invite`. Later games are lost, \
+         and later closes and decisions must be made again."
+            .into(),
+    );
+    lines.push("Each contest now lists the restore among its public decisions.".into());
+    lines
+}

@@ -1,0 +1,101 @@
+//! What an export may replace, and what its pages and the site's say.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::rig::{Server, cup};
+use crate::sandbox::{BINARY, Sandbox, columns};
+
+fn files(sandbox: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {
+    let files = walkdir::WalkDir::new(sandbox.path("out")).into_iter().map(Result::unwrap);
+    let files = files.filter(|file| file.file_type().is_file()).map(|file| file.into_path());
+    files.map(|file| (file.clone(), std::fs::read(file).unwrap())).collect()
+}
+
+#[test]
+fn an_export_is_never_replaced_by_less() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
+    sandbox.run("backup unplayed").exits(0);
+    server.start_attempt("cup", &tokens[0]).0.resign();
+    drop(server);
+    sandbox.run("backup played").exits(0);
+    for command in ["disqualify cup ada --why late", "close cup", "export cup out"] {
+        sandbox.run(&format!("contest {command}")).exits(0);
+    }
+    let before = files(&sandbox);
+    for (commands, words) in [
+        (&["contest reopen cup"][..], "a final export"),
+        (&["restore unplayed", "contest close cup"], "games that this referee no longer has"),
+        (&["restore played", "contest close cup"], "decisions that this referee no longer has"),
+    ] {
+        commands.iter().for_each(|command| _ = sandbox.run(command).exits(0));
+        sandbox.run("contest export cup out --force").fails(2, words);
+        assert!(files(&sandbox) == before);
+    }
+}
+
+#[test]
+fn an_export_that_is_cut_short_leaves_the_earlier_one_whole() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
+    let play = || server.start_attempt("cup", &tokens[0]).0.resign();
+    play();
+    sandbox.run("contest export cup out").exits(0);
+    let before = files(&sandbox);
+    play();
+
+    // The limit kills it at its first large file, when it has written the games.
+    let mut export = std::process::Command::new("sh");
+    export.args([
+        "-c",
+        "ulimit -f 8; exec \"$0\" contest export cup out --force --data home/referee",
+    ]);
+    export.arg(BINARY).current_dir(sandbox.path(""));
+    assert!(!export.output().unwrap().status.success());
+    let after = files(&sandbox);
+    assert!(after.keys().any(|file| file.ends_with(".export-draft/games/ada-2.r2048")));
+    assert!(before.iter().all(|(file, bytes)| after[file] == *bytes));
+    sandbox.run("contest check out").exits(3);
+
+    sandbox.run("contest export cup out --force").exits(0);
+    assert!(sandbox.run("contest check out").exits(3).err.contains("2 sealed games"));
+    assert!(!sandbox.path("out/.export-draft").exists());
+}
+
+#[test]
+fn a_races_terms_say_that_an_unfinished_game_does_not_count() {
+    let sandbox = Sandbox::new();
+    cup(&sandbox, "--count race:64", "ada");
+    sandbox.run("contest export cup out").exits(0);
+    for page in [Server::start(&sandbox).get("/c/cup").1, sandbox.read("out/index.html")] {
+        let page = String::from_utf8(page).unwrap();
+        assert!(page.contains("by then does not count") && !page.contains("count as they stand"));
+    }
+}
+
+#[test]
+fn a_declared_bot_is_shown_as_one_and_not_flagged_for_it() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) =
+        (cup(&sandbox, "--bots --count race:1024", "hal"), Server::start(&sandbox));
+    let link = format!("http://{}/c/cup#{}", server.address, tokens[0]);
+    sandbox.run(&format!("bot --contest {link} --games 1")).exits(0);
+    sandbox.run("contest export cup out").exits(0);
+    let rows = sandbox.run("contest check out --json").rows();
+    assert_eq!(columns(&rows, &["bot"]), json!([[true]]));
+    assert!(!rows[0]["flags"].as_array().unwrap().contains(&json!("engine")));
+    assert!(String::from_utf8(server.get("/c/cup").1).unwrap().contains(">program<"));
+}
+
+#[test]
+fn an_earlier_releases_decisions_and_export_carry_over() {
+    let sandbox = crate::frozen::thawed("referee-v1");
+    let old = sandbox.run("contest check export").exits(3).out;
+    assert!(old.contains("bo was disqualified: two invitations"), "{old}");
+    assert_eq!(sandbox.run("contest standings spring").exits(0).out, old);
+    sandbox.run("contest export spring export --force").exits(0);
+    assert_eq!(sandbox.run("contest check export").exits(3).out, old);
+}
