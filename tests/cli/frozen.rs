@@ -215,11 +215,7 @@ mod v2 {
 
     #[test]
     fn other_programs_get_the_same_bytes_as_ever() {
-        for (name, form) in [
-            ("seeded.rpl1", Form::Rpl1),
-            ("set-up.rpl1", Form::Rpl1),
-            ("listed.rplb", Form::Rpl1Binary),
-        ] {
+        for (name, form) in [("seeded.rpl1", Form::Rpl1), ("listed.rplb", Form::Rpl1Binary)] {
             assert_eq!(open(name).to_form(form).unwrap(), std::fs::read(frozen(name)).unwrap());
         }
         let lines =

@@ -27,6 +27,10 @@ enum Source {
         board: Box<Board>,
         seed: u64,
     },
+    ListedSetUp {
+        board: Box<Board>,
+        spawns: Vec<Spawn>,
+    },
 }
 
 /// Why listed spawns did not make a [`Log`].
@@ -129,6 +133,15 @@ impl Log {
         Ok(Self { variant, source: Source::SetUp { board, seed }, moves: Moves::new() })
     }
 
+    /// A game that starts from any board with a score of 0, and lists the spawn of each move that
+    /// is [pushed](Log::push).
+    pub fn listed_set_up(board: Board, rules: Rules) -> Result<Self, InvalidSetUp> {
+        board.check_set_up()?;
+        let variant = Variant::new(board.size(), rules);
+        let source = Source::ListedSetUp { board: board.into(), spawns: Vec::new() };
+        Ok(Self { variant, source, moves: Moves::new() })
+    }
+
     /// The same start with these moves in place of its own. `None` if the spawns are listed, since
     /// each move then needs one.
     pub fn with_moves(&self, moves: Moves) -> Option<Self> {
@@ -151,6 +164,7 @@ impl Log {
             Source::Seed(seed) => Origin::Seed(seed),
             Source::Listed { .. } => Origin::Listed,
             Source::SetUp { .. } => Origin::SetUp,
+            Source::ListedSetUp { .. } => Origin::ListedSetUp,
         }
     }
 
@@ -164,14 +178,14 @@ impl Log {
     pub fn spawn_seed(&self) -> Option<u64> {
         match self.source {
             Source::Seed(seed) | Source::SetUp { seed, .. } => Some(seed),
-            Source::Listed { .. } => None,
+            Source::Listed { .. } | Source::ListedSetUp { .. } => None,
         }
     }
 
     /// The board that the game was set up from, or `None` for a whole game.
     pub fn set_up_board(&self) -> Option<&Board> {
         match &self.source {
-            Source::SetUp { board, .. } => Some(board),
+            Source::SetUp { board, .. } | Source::ListedSetUp { board, .. } => Some(board),
             Source::Seed(_) | Source::Listed { .. } => None,
         }
     }
@@ -188,7 +202,7 @@ impl Log {
         match &self.source {
             Source::Seed(seed) => Game::with_start(self.variant, *seed).1.to_vec(),
             Source::Listed { start, .. } => start.clone(),
-            Source::SetUp { .. } => Vec::new(),
+            Source::SetUp { .. } | Source::ListedSetUp { .. } => Vec::new(),
         }
     }
 
@@ -196,7 +210,7 @@ impl Log {
     pub fn listed_spawns(&self) -> Option<&[Spawn]> {
         match &self.source {
             Source::Seed(_) | Source::SetUp { .. } => None,
-            Source::Listed { spawns, .. } => Some(spawns),
+            Source::Listed { spawns, .. } | Source::ListedSetUp { spawns, .. } => Some(spawns),
         }
     }
 
@@ -204,7 +218,8 @@ impl Log {
     #[inline]
     pub fn push(&mut self, direction: Direction, spawn: Spawn) {
         self.moves.push(direction);
-        if let Source::Listed { spawns, .. } = &mut self.source {
+        if let Source::Listed { spawns, .. } | Source::ListedSetUp { spawns, .. } = &mut self.source
+        {
             spawns.push(spawn);
         }
     }
@@ -212,7 +227,8 @@ impl Log {
     /// Keeps only the first `len` moves.
     pub fn truncate(&mut self, len: usize) {
         self.moves.truncate(len);
-        if let Source::Listed { spawns, .. } = &mut self.source {
+        if let Source::Listed { spawns, .. } | Source::ListedSetUp { spawns, .. } = &mut self.source
+        {
             spawns.truncate(len);
         }
     }
@@ -228,6 +244,7 @@ impl Log {
                 Game::from_board(board, self.variant.rules(), 0)
             }
             Source::SetUp { board, seed } => Game::from_board(**board, self.variant.rules(), *seed),
+            Source::ListedSetUp { board, .. } => Game::from_board(**board, self.variant.rules(), 0),
         }
     }
 
@@ -239,7 +256,9 @@ impl Log {
         let blocked = Fault::Blocked { number, direction };
         Some(match &self.source {
             Source::Seed(_) | Source::SetUp { .. } => game.play(direction).map_err(|_| blocked),
-            Source::Listed { spawns, .. } => game.play_listed(direction, spawns[game.moves]),
+            Source::Listed { spawns, .. } | Source::ListedSetUp { spawns, .. } => {
+                game.play_listed(direction, spawns[game.moves])
+            }
         })
     }
 

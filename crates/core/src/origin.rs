@@ -14,6 +14,8 @@ pub enum Origin {
     Refereed,
     /// A board that someone chose, and then tiles drawn from a seed. It is never a whole game.
     SetUp,
+    /// A board that someone chose, and then tiles written down one by one.
+    ListedSetUp,
 }
 
 impl Origin {
@@ -21,7 +23,7 @@ impl Origin {
     pub fn seed(self) -> Option<u64> {
         match self {
             Self::Seed(seed) => Some(seed),
-            Self::Listed | Self::Refereed | Self::SetUp => None,
+            Self::Listed | Self::Refereed | Self::SetUp | Self::ListedSetUp => None,
         }
     }
 
@@ -29,7 +31,7 @@ impl Origin {
     pub fn lists_spawns(self) -> bool {
         match self {
             Self::Seed(_) | Self::SetUp => false,
-            Self::Listed | Self::Refereed => true,
+            Self::Listed | Self::Refereed | Self::ListedSetUp => true,
         }
     }
 
@@ -37,7 +39,7 @@ impl Origin {
     pub fn is_checkable(self) -> bool {
         match self {
             Self::Seed(_) | Self::Refereed => true,
-            Self::Listed | Self::SetUp => false,
+            Self::Listed | Self::SetUp | Self::ListedSetUp => false,
         }
     }
 
@@ -45,7 +47,7 @@ impl Origin {
     pub fn is_whole_game(self) -> bool {
         match self {
             Self::Seed(_) | Self::Listed | Self::Refereed => true,
-            Self::SetUp => false,
+            Self::SetUp | Self::ListedSetUp => false,
         }
     }
 }
@@ -57,7 +59,7 @@ impl fmt::Display for Origin {
             Self::Seed(seed) => write!(f, "seed {seed}"),
             Self::Listed => f.write_str("listed spawns"),
             Self::Refereed => f.write_str("sealed"),
-            Self::SetUp => f.write_str("set-up board"),
+            Self::SetUp | Self::ListedSetUp => f.write_str("set-up board"),
         }
     }
 }

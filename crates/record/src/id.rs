@@ -9,6 +9,7 @@ const HEADER_ROOM: usize = 96;
 /// These stand where listed spawns have their count of starting tiles, which is 1 or 2.
 const SEEDED: u8 = 0;
 const SET_UP: u8 = 255;
+const LISTED_SET_UP: u8 = 254;
 
 /// 128 bits that identify a game. It displays as 32 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,15 +28,15 @@ pub(crate) fn digest(log: &Log) -> [u8; 32] {
     let mut bytes = Vec::with_capacity(HEADER_ROOM + log.moves().as_packed().len());
     bytes.extend(b"r2048");
     bytes.extend([size.rows() as u8, size.columns() as u8, rules_code(log.variant().rules())]);
-    match log.spawn_seed() {
-        Some(seed) => {
-            match log.set_up_board() {
-                Some(board) => bytes.extend([SET_UP].iter().chain(board.exponents())),
-                None => bytes.push(SEEDED),
-            }
-            bytes.extend(seed.to_le_bytes());
-        }
-        None => plain::write_start(log, &mut bytes),
+    let seed = log.spawn_seed();
+    match (log.set_up_board(), seed) {
+        (Some(board), Some(_)) => bytes.extend([SET_UP].iter().chain(board.exponents())),
+        (Some(board), None) => bytes.extend([LISTED_SET_UP].iter().chain(board.exponents())),
+        (None, Some(_)) => bytes.push(SEEDED),
+        (None, None) => plain::write_start(log, &mut bytes),
+    }
+    if let Some(seed) = seed {
+        bytes.extend(seed.to_le_bytes());
     }
     bytes.extend((log.moves().len() as u32).to_le_bytes());
     plain::write_moves(log, &mut bytes);

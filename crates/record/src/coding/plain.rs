@@ -56,6 +56,8 @@ pub(crate) fn read_moves(empty: &Log, count: usize, bytes: &[u8]) -> Result<Log,
     } else if spawns.len() != count {
         return Err(mismatch());
     }
+    let mut log = empty.clone();
     let turns = moves.iter().zip(read_spawns(spawns)?);
-    Log::listed(empty.variant(), &empty.starting_tiles(), turns).map_err(ReadError::malformed)
+    turns.for_each(|(direction, spawn)| log.push(direction, spawn));
+    Ok(log)
 }

@@ -125,7 +125,7 @@ fn write_game(log: &Log, coding: Coding) -> Vec<u8> {
         code,
     );
     let mut section = pack(header);
-    if log.origin().lists_spawns() {
+    if log.origin().lists_spawns() && log.origin().is_whole_game() {
         plain::write_start(log, &mut section);
     }
     section.extend(moves);
@@ -170,7 +170,10 @@ impl<'a> CodedGame<'a> {
                 let board = plain::read_board(size, exponents)?;
                 (Log::set_up(board, rules, seed).map_err(ReadError::malformed)?, section)
             }
-            (None, Some(_)) => return Err(ReadError::malformed("a set-up board needs a seed")),
+            (None, Some(exponents)) => {
+                let board = plain::read_board(size, exponents)?;
+                (Log::listed_set_up(board, rules).map_err(ReadError::malformed)?, section)
+            }
             (None, None) => {
                 let (start, moves) = plain::read_start(section)?;
                 (Log::listed(variant, &start, []).map_err(ReadError::malformed)?, moves)

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use replay2048_core::{Board, Log, Rules, Size, Step};
-use replay2048_record::{Demands, ErrorKind, Form, ReadError, Replay, decode};
+use replay2048_record::{Demands, ErrorKind, Form, ReadError, Replay, Status, decode};
 
 use crate::games::*;
 
@@ -111,7 +111,6 @@ fn an_opening_is_a_whole_game_a_set_up_one_or_unsupported() {
     board[8] = 11;
     let set_up = read(&[no_tiles, &checkpoint(&board)]).unwrap();
     assert_eq!(set_up.log().set_up_board().unwrap().exponents(), board);
-    assert_eq!(kind_of(&[no_tiles, &checkpoint(&board), LEFT]), ErrorKind::Unsupported);
     assert_eq!(kind_of(&[no_tiles, &checkpoint(&[31; 16]), LEFT]), ErrorKind::Unsupported);
     assert_eq!(kind_of(&[no_tiles]), ErrorKind::Unsupported);
 
@@ -119,6 +118,53 @@ fn an_opening_is_a_whole_game_a_set_up_one_or_unsupported() {
     let log = Log::set_up(board.unwrap(), Rules::Classic, 7).unwrap();
     let ours = Replay::new(log.with_moves("LD".parse().unwrap()).unwrap()).unwrap();
     assert_eq!(decode(&ours.to_form(Form::Rpl1).unwrap()).unwrap().replay, ours);
+}
+
+#[test]
+fn a_set_up_game_with_no_seed_is_read_and_written_back() {
+    let (no_tiles, mut board) = (&[0x44, 0, 0][..], [0; 16]);
+    (board[0], board[3], board[8]) = (1, 1, 11);
+    let opening = checkpoint(&board);
+    let (mode, rules) = (extension(1, "standard_4x4_pow2_no_undo"), extension(2, "pow2"));
+    let theirs = file(&[no_tiles, &opening, &mode, &rules, LEFT, UP, &[0x84]]);
+    let replay = decode(&theirs).unwrap().replay;
+    let verified = replay.verify(&Demands::default()).unwrap();
+    assert_eq!(
+        verified.game().board().rows(),
+        [[8, 0, 0, 0], [2048, 0, 0, 0], [0; 4], [0, 0, 0, 2]]
+    );
+    assert_eq!((verified.status(), verified.game().score()), (Status::Legal, 12));
+    assert!(!replay.origin().is_whole_game());
+    assert_eq!(replay.to_form(Form::Rpl1Binary).unwrap(), theirs);
+
+    // Its second new tile lands on the first.
+    let illegal = read(&[no_tiles, &opening, LEFT, &[0x10, 5]]).unwrap();
+    assert_eq!(illegal.verify(&Demands::default()).unwrap_err().kind(), ErrorKind::IllegalMove);
+}
+
+#[test]
+fn a_set_up_board_of_2s_and_4s_is_also_written_as_starting_tiles() {
+    for (tiles, header) in
+        [([2, 4, 0, 2], &[0x22, 0, 3, 0, 0x11, 3][..]), ([0, 4, 0, 0], &[0x22, 0, 1, 0x11])]
+    {
+        let board = Board::from_tiles(Size::new(2, 2).unwrap(), &tiles).unwrap();
+        let log = Log::set_up(board, Rules::Classic, 7).unwrap();
+        let ours = Replay::new(log.with_moves("L".parse().unwrap()).unwrap()).unwrap();
+        let written = ours.to_form(Form::Rpl1Binary).unwrap();
+        assert!(written.starts_with(&[b"RPL1", header, &checkpoint(board.exponents())].concat()));
+        assert_eq!(decode(&written).unwrap().replay, ours);
+    }
+}
+
+#[test]
+fn each_size_that_2048next_has_is_written_with_its_mode() {
+    for (size, has_mode) in
+        [("2x4", true), ("3x4", true), ("5x5", true), ("8x8", true), ("2x2", false), ("5x6", false)]
+    {
+        let written = Replay::new(circling(size, 1, 2)).unwrap().to_form(Form::Rpl1Binary).unwrap();
+        let mode = format!("board_{size}_pow2_no_undo");
+        assert_eq!(String::from_utf8_lossy(&written).contains(&mode), has_mode, "{size}");
+    }
 }
 
 #[test]

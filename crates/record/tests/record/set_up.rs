@@ -31,13 +31,16 @@ fn logs() -> impl Strategy<Value = Log> {
     let exponent = prop_oneof![4 => Just(0), 2 => 1..4u32, 1 => 1..=Board::MAX_SET_UP_TILE.ilog2()];
     let cells = prop::collection::vec(exponent, 64);
     let tries = prop::collection::vec(0..4usize, 0..300);
-    (side(), side(), cells, 0..2usize, any::<u64>(), tries).prop_filter_map(
+    (side(), side(), cells, 0..2usize, any::<(u64, bool)>(), tries).prop_filter_map(
         "the board must have a move",
-        |(rows, columns, cells, rules, seed, tries)| {
+        |(rows, columns, cells, rules, (seed, is_listed), tries)| {
             let tiles: Vec<u64> = cells[..rows * columns].iter().map(|it| (1 << it) & !1).collect();
             let board = Board::from_tiles(Size::new(rows, columns)?, &tiles).ok()?;
             let mut log = Log::set_up(board, Rules::ALL[rules], seed).ok()?;
             let mut game = log.start();
+            if is_listed {
+                log = Log::listed_set_up(board, Rules::ALL[rules]).ok()?;
+            }
             let turns = tries.iter().filter_map(|&way| game.play(Direction::ALL[way]).ok());
             turns.for_each(|turn| log.push(turn.direction, turn.spawn));
             Some(log)
@@ -56,6 +59,9 @@ proptest! {
             prop_assert_eq!((opened.form, &opened.replay), (form, &replay));
         }
         prop_assert_eq!(&decode(&replay.to_binary(Coding::Tight)).unwrap().replay, &replay);
+        let rpl1 = decode(&replay.to_form(Form::Rpl1).unwrap()).unwrap().replay;
+        let boards = |log: &Log| log.steps().map(|step| (step.before, step.turn.spawn)).collect::<Vec<_>>();
+        prop_assert_eq!(boards(rpl1.log()), boards(replay.log()));
         prop_assert_eq!(replay.to_vrs(), Err(VrsError::SetUp));
     }
 
@@ -98,11 +104,23 @@ fn it_is_legal_and_meets_no_demand_for_a_whole_game() {
 }
 
 #[test]
+fn with_listed_spawns_it_is_no_whole_game_either() {
+    let text = "board: 8 8/0 0\nL=2b2";
+    let replay = decode(text.as_bytes()).unwrap().replay;
+    assert_eq!(replay.verify(&Demands::default().seed(42)), Err(Rejection::SetUp));
+    let contest = Contest::default().admit(Kind::Listed);
+    let entry = [Source::reader("entry", text.as_bytes())];
+    assert_eq!(contest.rank(&entry, |_| ())[0].placing, Placing::NotAdmitted(Kind::SetUp));
+}
+
+#[test]
 fn its_id_and_fingerprint_cover_the_board() {
     let [two, four] = ["2 0/0 0", "4 0/0 0"].map(|rows| set_up(board(rows), 1, ""));
     assert_ne!(two.id(), four.id());
     assert_ne!(two.fingerprint(), four.fingerprint());
     assert_eq!(set_up(board(ROWS), 42, "LU").id().to_string(), "1b336287d94f31aa0287f1a1b898ea7d");
+    let listed = decode(b"board: 8 8/0 0\nL=2b2").unwrap().replay;
+    assert_eq!(listed.id().to_string(), "339ef0fc24e7179643b368cdd1ce0de2");
 }
 
 #[test]
@@ -137,8 +155,8 @@ fn a_file_that_contradicts_its_board_is_refused() {
         ),
         ("spawns: 1\nL", ErrorKind::Malformed, "goes with a board"),
         ("start: 2a1\nboard: 2 0/0 0", ErrorKind::Malformed, "a board or a start"),
-        ("board: 2 0/0 0\nD", ErrorKind::Malformed, "`seed: 42` must come"),
-        (r#"{"board":"2 0/0 0","moves":"D"}"#, ErrorKind::Malformed, "goes with a \"seed\""),
+        ("board: 2 0/0 0\nD", ErrorKind::Malformed, "with no seed, each move lists"),
+        (r#"{"board":"2 0/0 0","moves":"D"}"#, ErrorKind::Malformed, "with no seed, its spawn"),
         (r#"{"board":"2 3/0 0","seed":1,"moves":""}"#, ErrorKind::Malformed, "3 is not a tile"),
         (r#"{"version":4,"board":"2 0/0 0","seed":1,"moves":""}"#, ErrorKind::Newer, "version 4"),
         (&later, ErrorKind::Newer, "a later text form"),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use replay2048_core::{Board, Origin, Variant};
+use replay2048_core::{Board, Variant};
 use replay2048_record::seal::{ContestName, Ending, RefereeKey, Seal};
 use replay2048_record::{Bests, Replay, Report, Status, Timeline, Timestamp};
 
@@ -160,7 +160,7 @@ impl Facts {
             (Kind::Assisted, summary.assisted),
             (Kind::Bot, summary.bot),
             (Kind::Sealed, summary.seal.is_some()),
-            (Kind::SetUp, summary.origin == Origin::SetUp),
+            (Kind::SetUp, !summary.origin.is_whole_game()),
             (Kind::Speedrun, summary.target.is_some()),
         ];
         Some(Self {

@@ -186,33 +186,38 @@ fn read_log(document: &Document) -> Result<Log, ReadError> {
                 Err(ReadError::malformed("\"start\" is not what the seed gives"))
             }
         }
-        (None, Some(start)) => {
-            let mut log = Log::listed(variant, &start, []).map_err(ReadError::malformed)?;
-            for (index, direction) in moves.directions.iter().enumerate() {
-                let spawn = moves.spawns.get(index).and_then(|tile| tile.as_ref()?.spawn(size));
-                let unlisted = || {
-                    ReadError::in_move(
-                        ErrorKind::Malformed,
-                        index + 1,
-                        "with no seed, its spawn must be a 2 or a 4 on the board",
-                    )
-                };
-                log.push(direction, spawn.ok_or_else(unlisted)?);
-            }
-            Ok(log)
-        }
+        (None, Some(start)) => with_listed_moves(
+            Log::listed(variant, &start, []).map_err(ReadError::malformed)?,
+            moves,
+        ),
         (None, None) => Err(ReadError::malformed("it has neither a \"seed\" nor a \"start\"")),
     }
 }
 
+fn with_listed_moves(mut log: Log, moves: &MoveList) -> Result<Log, ReadError> {
+    let size = log.variant().size();
+    for (index, direction) in moves.directions.iter().enumerate() {
+        let spawn = moves.spawns.get(index).and_then(|tile| tile.as_ref()?.spawn(size));
+        let cause = "with no seed, its spawn must be a 2 or a 4 on the board";
+        let unlisted = || ReadError::in_move(ErrorKind::Malformed, index + 1, cause);
+        log.push(direction, spawn.ok_or_else(unlisted)?);
+    }
+    Ok(log)
+}
+
 fn read_set_up(document: &Document, rows: &str) -> Result<Log, ReadError> {
-    let (Some(seed), None) = (document.seed, &document.start) else {
-        return Err(in_key("board", "it goes with a \"seed\", and with no \"start\""));
-    };
+    if document.start.is_some() {
+        return Err(in_key("board", "a game has a board or a \"start\", not both"));
+    }
     let (size, rules) = (parsed("size", &document.size)?, parsed("rules", &document.rules)?);
     let board = position::read(rows).and_then(|position| position.of_size(size));
     let board = board.map_err(|error| in_key("board", error))?;
-    let log = Log::set_up(board, rules.unwrap_or_default(), read_seed(seed.get())?);
+    let rules = rules.unwrap_or_default();
+    let Some(seed) = document.seed else {
+        let log = Log::listed_set_up(board, rules).map_err(|error| in_key("board", error))?;
+        return with_listed_moves(log, &document.moves);
+    };
+    let log = Log::set_up(board, rules, read_seed(seed.get())?);
     let log = log.map_err(|error| in_key("board", error))?;
     Ok(log.with_moves(document.moves.directions.clone()).expect("its spawns are drawn"))
 }

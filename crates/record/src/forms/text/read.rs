@@ -56,7 +56,7 @@ fn next_line<'a>(rest: &mut &'a str) -> Option<Line<'a>> {
 pub(crate) fn sign(head: &str) -> Sign {
     let is_move = |symbol: char| symbol.is_whitespace() || Direction::from_char(symbol).is_some();
     // No other form has a seed or a start, but a message may give a game's seed and then its code.
-    if has_key(head, &["seed", "start", "spawns"]) && !has_stray_share_code(head) {
+    if has_key(head, &["seed", "start", "spawns", "board"]) && !has_stray_share_code(head) {
         Sign::Clear
     } else if has_key(head, &KEYS)
         || head.chars().take(100).all(is_move)
@@ -198,7 +198,13 @@ fn read_start(header: &Header, moves: &str) -> Result<Log, ReadError> {
             Err(header.error(header.values["start"], "a game has a seed or a start, not both"))
         }
         (None, None) => {
-            Err(header.error(moves, "a line such as `seed: 42` must come before the moves"))
+            let set_up = header.get("board", |rows| {
+                let board = position::read(rows)?.of_size(stated_size)?;
+                Ok(Log::listed_set_up(board, variant.rules())?)
+            })?;
+            set_up.ok_or_else(|| {
+                header.error(moves, "a line such as `seed: 42` must come before the moves")
+            })
         }
     }
 }

@@ -39,7 +39,7 @@ impl Replay {
             ("rules", Some(log.variant().rules().to_string())),
             ("board", log.set_up_board().map(position::to_rows)),
             (seed_key, log.spawn_seed().map(|seed| seed.to_string())),
-            ("start", log.origin().lists_spawns().then(start)),
+            ("start", (log.origin().lists_spawns() && log.origin().is_whole_game()).then(start)),
             ("score", self.claim().map(|score| score.to_string())),
             ("bot", self.is_bot().then(|| "yes".into())),
             ("assisted", self.is_assisted().then(|| "yes".into())),

@@ -22,7 +22,7 @@ pub(super) fn replay(body: &[u8]) -> Result<Replay, ReadError> {
     let survey = survey(records.clone(), header.size)?;
     let start = start(&header, survey.opening.as_ref())?;
     let (history, times) = play(start, records, header.tiles.is_empty())?;
-    let mut replay = Replay::new(log(start, &header.tiles, history.turns(), survey.seed)?)?;
+    let mut replay = Replay::new(log(start, &header.tiles, history.turns(), &survey)?)?;
     replay.set_times(times)?;
     replay.set_started(header.started.and_then(Timestamp::from_unix));
     replay.set_assisted(survey.is_assisted);
@@ -146,23 +146,31 @@ fn log(
     start: Board,
     stated_tiles: &[Spawn],
     turns: &[(Direction, Spawn)],
-    seed: Option<u64>,
+    survey: &Survey,
 ) -> Result<Log, ReadError> {
     let variant = Variant::new(start.size(), Rules::Classic);
     let set_up = |seed| Log::set_up(start, Rules::Classic, seed).ok();
-    let is_stated = matches!(stated_tiles.len(), 1 | 2);
-    let seeded =
-        seed.and_then(|it| if is_stated { Some(Log::seeded(variant, it)) } else { set_up(it) });
-    if let Some(mut log) = seeded.filter(|log| *log.start().board() == start) {
+    let with_turns = |mut log: Log| {
         turns.iter().for_each(|&(direction, spawn)| log.push(direction, spawn));
-        if log.steps().map(|step| (step.turn.direction, step.turn.spawn)).eq(turns.iter().copied())
-        {
-            return Ok(log);
-        }
+        log
+    };
+    let has_start = |log: &Log| *log.start().board() == start;
+    let gives_turns = |log: &Log| {
+        log.steps().map(|step| (step.turn.direction, step.turn.spawn)).eq(turns.iter().copied())
+    };
+    let is_stated = matches!(stated_tiles.len(), 1 | 2);
+    // We write a checkpoint only in a set-up game, and before any move.
+    let whole = survey.seed.filter(|_| is_stated).map(|seed| Log::seeded(variant, seed));
+    let from_board =
+        survey.seed.filter(|_| !is_stated || survey.opening.is_some()).and_then(set_up);
+    let seeded = from_board.into_iter().chain(whole).filter(has_start);
+    if let Some(log) = seeded.map(with_turns).find(gives_turns) {
+        return Ok(log);
     }
     let tiles = if is_stated { stated_tiles.to_vec() } else { tiles_as_spawns(&start) };
-    let listed = Log::listed(variant, &tiles, turns.iter().copied()).ok();
-    (listed.filter(|log| *log.start().board() == start))
-        .or_else(|| set_up(0).filter(|_| turns.is_empty()))
-        .ok_or_else(|| unfit_start("no seed of ours gives its new tiles"))
+    let listed = Log::listed(variant, &tiles, []).ok().filter(has_start);
+    // A position with no moves has no spawns to list.
+    let empty = listed.or_else(|| set_up(0).filter(|_| turns.is_empty()));
+    let empty = empty.map_or_else(|| Log::listed_set_up(start, Rules::Classic), Ok);
+    empty.map(with_turns).map_err(unfit_start)
 }

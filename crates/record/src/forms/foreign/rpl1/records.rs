@@ -6,7 +6,6 @@ use crate::forms::foreign::unsupported;
 use crate::{ErrorKind, ReadError};
 
 const HAS_START_TIME: u8 = 1;
-pub(super) const HAS_CHECKPOINTS: u8 = 4;
 pub(super) const WIDE_TILES: u8 = 8;
 pub(super) const KNOWN_FLAGS: u8 = 0x0f;
 

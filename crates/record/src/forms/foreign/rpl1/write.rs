@@ -1,12 +1,13 @@
-//! Writing RPL1. A whole 4x4 game has no flags and no undo, and ends with an end record, which is
-//! all that 2048EndgameTablebase's viewer takes.
+//! Writing RPL1. A 4x4 game has no flags and no undo, and ends with an end record, which is all
+//! that 2048EndgameTablebase's viewer takes.
 
-use replay2048_core::{Board, Rules, Spawn};
+use replay2048_core::{Board, Log, Rules, Size, Spawn};
 
 use super::MAGIC;
 use super::records::{self, EXPONENT_BITS, UNKNOWN_TIME};
 use crate::Replay;
 use crate::forms::WriteError;
+use crate::forms::foreign::tiles_as_spawns;
 
 /// The cells that a short move or a narrow starting tile can name.
 const NARROW_CELLS: usize = 16;
@@ -19,9 +20,9 @@ pub(crate) fn drops_seed(replay: &Replay) -> bool {
 pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
     let (log, size) = (replay.log(), replay.log().variant().size());
     log.play_out().fault.map_or(Ok(()), |fault| Err(WriteError::Illegal(fault)))?;
-    let (tiles, is_wide) = (log.starting_tiles(), size.cells() > NARROW_CELLS);
-    let flags = if is_wide { records::WIDE_TILES } else { 0 }
-        | log.set_up_board().map_or(0, |_| records::HAS_CHECKPOINTS);
+    let (tiles, is_wide) = (starting_tiles(log), size.cells() > NARROW_CELLS);
+    // The flag for checkpoints is only a hint, so it is left out.
+    let flags = if is_wide { records::WIDE_TILES } else { 0 };
     let mut file = MAGIC.to_vec();
     file.extend([(size.rows() << 4 | size.columns()) as u8, flags, tiles.len() as u8]);
     // Every cell is below 64, so that even a wide tile is one byte.
@@ -33,11 +34,11 @@ pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
         ),
     );
 
-    // The site's names for other sizes are not known.
-    match (size.rows(), size.columns()) {
-        (4, 4) => push_extension(&mut file, records::MODE, "standard_4x4_pow2_no_undo"),
-        (3, 3) => push_extension(&mut file, records::MODE, "board_3x3_pow2_no_undo"),
-        _ => {}
+    if let Some(board) = log.set_up_board() {
+        push_checkpoint(&mut file, board);
+    }
+    if let Some(mode) = mode_name(size) {
+        push_extension(&mut file, records::MODE, &mode);
     }
     push_extension(&mut file, records::RULE_SET, records::USUAL_RULE_SET);
     if let Some(seed) = log.spawn_seed().filter(|_| !drops_seed(replay)) {
@@ -45,9 +46,6 @@ pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
     }
     if replay.is_bot() {
         push_extension(&mut file, records::AI_WAS_USED, "");
-    }
-    if let Some(board) = log.set_up_board() {
-        push_checkpoint(&mut file, board);
     }
 
     for (step, millis) in log.steps().zip(replay.times()) {
@@ -62,6 +60,25 @@ pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
     file.push(records::END);
     file.extend(crc32fast::hash(&file).to_le_bytes());
     Ok(file)
+}
+
+/// 2048next skips checkpoints, so a set-up board is also given as starting tiles if it can be.
+fn starting_tiles(log: &Log) -> Vec<Spawn> {
+    match log.set_up_board() {
+        Some(board) if board.max_tile() <= 4 => tiles_as_spawns(board),
+        _ => log.starting_tiles(),
+    }
+}
+
+/// `None` for a size that 2048next has no mode for.
+fn mode_name(size: Size) -> Option<String> {
+    let family = match (size.rows(), size.columns()) {
+        (4, 4) => "standard",
+        (2 | 3, 4) | (3, 3) => "board",
+        (rows @ 5.., columns) if rows == columns => "board",
+        _ => return None,
+    };
+    Some(format!("{family}_{size}_pow2_no_undo"))
 }
 
 /// Its cell, and 1 if it is a 4.
