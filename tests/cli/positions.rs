@@ -42,6 +42,19 @@ fn a_recorded_game_is_a_replay_in_every_form_but_never_a_whole_game() {
 }
 
 #[test]
+fn what_show_prints_is_a_board() {
+    let sandbox = Sandbox::new();
+    for replay in ["replays/tiny.r2048", "replays/engine.r2048 --at 1200"] {
+        let shown = sandbox.run(&format!("show {replay} --json")).exits(0);
+        for text in [&shown.out, &sandbox.run(&format!("show {replay}")).exits(0).out] {
+            let run = sandbox.feed("analyze --board - --depth 1 --json", text).exits(0);
+            assert_eq!(run.row()["board"], shown.row()["board"]);
+            assert!(run.err.contains("is not carried over"), "{}", run.err);
+        }
+    }
+}
+
+#[test]
 fn each_direction_has_its_worth_from_any_form_of_a_board() {
     let sandbox = Sandbox::new();
     sandbox.write("state.json", STATE);

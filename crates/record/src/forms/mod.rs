@@ -127,6 +127,12 @@ pub fn is_pasted_replay(text: &str) -> bool {
     has_share_code(text) || foreign::rpl1::recognises_text(text)
 }
 
+/// Whether the bytes start as a replay in a form that is not text.
+#[cfg(feature = "forms")]
+pub(crate) fn is_binary_replay(bytes: &[u8]) -> bool {
+    FORMS.iter().any(|row| matches!(row.signs, Signs::Bytes(recognises) if recognises(bytes)))
+}
+
 /// Reads a file in any [`Form`], told by its content.
 ///
 /// The name matters only for a `.vrs` game, whose player, date and claimed score are kept there.

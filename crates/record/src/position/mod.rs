@@ -14,6 +14,7 @@
 mod link;
 mod rows;
 mod saved_state;
+mod shown;
 
 use std::fmt;
 use std::io::Read;
@@ -21,7 +22,7 @@ use std::io::Read;
 use replay2048_core::{Board, Size};
 
 pub use self::rows::to_rows;
-use crate::forms::unfenced;
+use crate::forms::{is_binary_replay, unfenced};
 use crate::{ReadError, text};
 
 /// The most text that a position is looked for in.
@@ -33,7 +34,8 @@ const MAX_BYTES: usize = 1 << 20;
 pub struct Position {
     /// The tiles.
     pub board: Board,
-    /// The score in a saved state. A game from the board starts at 0 all the same.
+    /// The score in a saved state, or under a board that `show` printed. A game from the board
+    /// starts at 0 all the same.
     pub saved_score: Option<u64>,
 }
 
@@ -96,21 +98,26 @@ pub fn read(text: &str) -> Result<Position, PositionError> {
 fn read_bytes(bytes: &[u8]) -> Result<Position, PositionError> {
     if bytes.len() > MAX_BYTES {
         return Err(PositionError::TooLong);
+    } else if is_binary_replay(bytes) {
+        return Err(PositionError::NotABoard);
     }
     let text = text::decode(bytes).map_err(|error| PositionError::Unreadable(error.into()))?;
-    let text = unfenced(&text).trim();
+    let (text, saved_score) = shown::without_last_line(unfenced(&text));
+    // A tab at either end may be a spreadsheet's blank cell.
+    let is_margin = |symbol: char| symbol.is_whitespace() && symbol != '\t';
     // Consoles and chats put quotes around what is copied from them.
-    let bare = text.trim_matches(['"', '\'', '`', '<', '>']).trim();
+    let unquoted = text.trim_matches(is_margin).trim_matches(['"', '\'', '`', '<', '>']);
+    let bare = unquoted.trim();
     let board = if bare.starts_with('{') {
         return saved_state::read(serde_json::from_str::<String>(text).as_deref().unwrap_or(bare));
     } else if let Some(cells) = link::cells_in(bare) {
         link::read(cells)?
-    } else if rows::recognises(bare) {
-        rows::read(bare)?
+    } else if rows::recognises(unquoted) {
+        rows::read(unquoted)?
     } else {
         return Err(PositionError::NotABoard);
     };
-    Ok(Position { board, saved_score: None })
+    Ok(Position { board, saved_score })
 }
 
 /// As [`read`], from a file or stream.

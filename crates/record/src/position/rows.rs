@@ -3,12 +3,13 @@
 use replay2048_core::Board;
 
 use super::{PositionError, board_of, malformed, not_a_tile, size_of};
-use crate::text::counted;
+use crate::text::{self, counted, grouped};
 
 /// What may end a row, strongest first. The first kind that the text has between two cells does,
 /// and the others then only part its cells. So JSON's lists and a spreadsheet's lines are both read.
 const ROW_ENDS: [&[char]; 5] = [&['[', ']'], &['/'], &['\n', '\r'], &[';'], &['|']];
 const EMPTY_CELLS: [&str; 4] = [".", "·", "-", "_"];
+const THOUSANDS_MARKS: [&str; 5] = [",", ".", " ", "\u{a0}", "\u{202f}"];
 
 /// The board on one line, with `/` between its rows and 0 for an empty cell.
 pub fn to_rows(board: &Board) -> String {
@@ -23,46 +24,141 @@ fn words(text: &str) -> Vec<&str> {
     text.split(is_gap).filter(|word| !word.is_empty()).collect()
 }
 
-/// Whether a spreadsheet's row has a cell with nothing in it. Skipping that would shift the others.
-fn has_blank_cell(row: &str) -> bool {
-    [',', ';', '\t'].into_iter().any(|delimiter| {
-        let cells: Vec<&str> = row.split(delimiter).collect();
+/// The text of each row, blank ones too. `None` unless several have cells.
+fn split_rows(text: &str) -> Option<Vec<&str>> {
+    let has_several = |rows: &Vec<&str>| rows.iter().filter(|row| has_cells(row)).count() > 1;
+    ROW_ENDS.into_iter().map(|ends| split_at(text, ends)).find(has_several)
+}
+
+fn split_at<'a>(text: &'a str, ends: &[char]) -> Vec<&'a str> {
+    let parts = text.split(ends);
+    match ends {
+        // A list's row is what an innermost pair of brackets holds.
+        ['[', ']'] if text.trim_start().starts_with('[') => {
+            let lists = text.split('[').filter_map(|part| part.split_once(']'));
+            let rows: Vec<&str> = lists.map(|(row, _)| row).collect();
+            let is_all = rows.iter().flat_map(|row| words(row)).eq(words(text));
+            if is_all { rows } else { parts.filter(|part| has_cells(part)).collect() }
+        }
+        // Empty lines are only spacing. Between two other row ends, nothing is a blank row.
+        ['\n', '\r'] => {
+            let has_tabs = text.split(ends).any(|line| line.trim().contains('\t'));
+            let is_spacing =
+                |line: &str| line.trim().is_empty() && !(has_tabs && line.contains('\t'));
+            parts.filter(|line| !is_spacing(line)).collect()
+        }
+        _ => {
+            let inside = text.trim().trim_matches(ends);
+            // `|2 4|` on each line has two row ends together.
+            inside
+                .split(ends)
+                .filter(|part| has_cells(part) || !part.contains(['\n', '\r']))
+                .collect()
+        }
+    }
+}
+
+fn has_cells(text: &str) -> bool {
+    !words(text).is_empty()
+}
+
+/// The first cell with nothing in it, in a row of a spreadsheet or table. Skipping it would shift
+/// the others.
+fn blank_cell(row: &str, may_end_in_delimiter: bool) -> Option<usize> {
+    let in_borders = row.trim().strip_prefix('|').and_then(|row| row.strip_suffix('|'));
+    [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {
+        let cells: Vec<&str> = in_borders.unwrap_or(row).split(delimiter).collect();
         // Beside several words, it only indents or ends the row.
-        let parts_cells = cells.len() > 1 && cells.iter().all(|cell| words(cell).len() < 2);
-        parts_cells && cells.iter().any(|cell| words(cell).is_empty())
+        if cells.iter().any(|cell| words(cell).len() > 1) {
+            return None;
+        }
+        let blank = cells.iter().position(|cell| !has_cells(cell))?;
+        let ends_row = blank + 1 == cells.len() && may_end_in_delimiter && in_borders.is_none();
+        (!ends_row).then_some(blank)
     })
 }
 
-/// `None` unless there are several.
-fn rows(text: &str) -> Option<Vec<Vec<&str>>> {
-    let split = |ends: &[char]| text.split(ends).map(words).filter(|row| !row.is_empty()).collect();
-    ROW_ENDS.into_iter().map(split).find(|rows: &Vec<_>| rows.len() > 1)
+/// A blank is never taken for an empty cell. A spreadsheet drops blank rows and columns at the edge
+/// of what it saves, so the size of such a board cannot be known.
+fn check_blanks(rows: &[&str], is_list: bool) -> Result<(), PositionError> {
+    let writes_empties = rows.iter().flat_map(|row| words(row)).any(|word| value(word) == Some(0));
+    for (number, row) in (1..).zip(rows) {
+        // Someone who writes out empty cells did not mean a last comma as another one, unless it
+        // would make the board square.
+        let may_end_in_delimiter =
+            is_list || (writes_empties && words(row).len() + 1 != rows.len());
+        if !has_cells(row) {
+            let cure = "write 0 for each empty cell, or remove the row";
+            return Err(malformed(format_args!("row {number} is blank: {cure}")));
+        } else if let Some(cell) = blank_cell(row, may_end_in_delimiter) {
+            let (column, cure) =
+                (cell + 1, "write 0 for an empty one, or remove the extra separator");
+            return Err(malformed(format_args!(
+                "row {number}, column {column}: a cell is blank: {cure}"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn value(cell: &str) -> Option<u64> {
-    if EMPTY_CELLS.contains(&cell) { Some(0) } else { cell.parse().ok() }
+    // NumPy and pandas write `2.`, `2.0` or `2.0e+00`.
+    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
+    let float = || cell.parse().ok().filter(is_whole).map(|number| number as u64);
+    if EMPTY_CELLS.contains(&cell) { Some(0) } else { cell.parse().ok().or_else(float) }
+}
+
+/// The text with `2048` for `2,048` and the like. That cannot be two cells, as 48 is no tile.
+fn without_thousands_marks(text: &str) -> String {
+    let tiles = (10..=Board::MAX_SET_UP_TILE.ilog2()).rev().map(|exponent| 1 << exponent);
+    let mut text = text.to_owned();
+    for tile in tiles {
+        for mark in THOUSANDS_MARKS {
+            text = text.replace(&grouped(tile).replace(',', mark), &tile.to_string());
+        }
+    }
+    text
+}
+
+/// The first thing that is no number, such as a title. It is the likely cause of uneven rows.
+fn stray_text(text: &str) -> Option<PositionError> {
+    let is_gap = |symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ';' | '|');
+    let stray = text.split(is_gap).find(|part| words(part).iter().any(|it| value(it).is_none()))?;
+    let (line, _) = text::position(text, stray.as_ptr().addr() - text.as_ptr().addr());
+    Some(malformed(format_args!(
+        "line {line}: {stray} is not a tile; give only the board's cells, with no title or heading"
+    )))
 }
 
 /// Most of its words are cells, so that a slip is named, and a path or a sentence is left alone.
 pub(super) fn recognises(text: &str) -> bool {
     let words = words(text);
     let cells = words.iter().filter(|word| value(word).is_some()).count();
-    cells >= 3 && 2 * cells > words.len()
+    // A spreadsheet's board may have only a tile or two among its blank cells.
+    let is_sparse = cells == words.len() && text.matches([',', ';', '\t']).count() >= 2;
+    (cells >= 3 && 2 * cells > words.len()) || (cells > 0 && is_sparse)
 }
 
 pub(super) fn read(text: &str) -> Result<Board, PositionError> {
-    if !text.starts_with('[') && text.split(['/', '\n', '\r']).any(has_blank_cell) {
-        return Err(malformed("a cell is blank: write 0 for an empty one"));
-    }
+    let text = without_thousands_marks(text);
+    let rows = even_rows(&text).map_err(|uneven| stray_text(&text).unwrap_or(uneven))?;
+    let size = size_of(rows.len(), rows[0].len())?;
+    let cells = rows.iter().flatten().enumerate();
+    let tiles = cells.map(|(cell, word)| value(word).ok_or_else(|| not_a_tile(size, cell, word)));
+    board_of(size, &tiles.collect::<Result<Vec<_>, _>>()?)
+}
+
+/// The cells of each row, if there are several rows and all have as many.
+fn even_rows(text: &str) -> Result<Vec<Vec<&str>>, PositionError> {
+    let rows = split_rows(text);
+    let lines = || text.split(['\n', '\r']).filter(|line| !line.is_empty()).collect();
+    check_blanks(&rows.clone().unwrap_or_else(lines), text.trim_start().starts_with('['))?;
     let one_row = || malformed("the board has only one row: put / between its rows");
-    let rows = rows(text).ok_or_else(one_row)?;
+    let rows: Vec<Vec<&str>> = rows.ok_or_else(one_row)?.into_iter().map(words).collect();
     let columns = rows[0].len();
     if let Some(odd) = rows.iter().position(|row| row.len() != columns) {
         let (number, cells) = (odd + 1, counted(rows[odd].len(), "cell"));
         return Err(malformed(format_args!("row {number} has {cells}, but row 1 has {columns}")));
     }
-    let size = size_of(rows.len(), columns)?;
-    let cells = rows.iter().flatten().enumerate();
-    let tiles = cells.map(|(cell, word)| value(word).ok_or_else(|| not_a_tile(size, cell, word)));
-    board_of(size, &tiles.collect::<Result<Vec<_>, _>>()?)
+    Ok(rows)
 }

@@ -1,15 +1,19 @@
-//! The `gameState` that the original 2048 keeps in a browser's local storage.
+//! The `gameState` that the original 2048 keeps in a browser's local storage, and the JSON that
+//! `replay2048 show` prints.
 
+use replay2048_core::Board;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Position, PositionError, board_of, malformed, size_of};
+use super::{Position, PositionError, board_of, malformed, rows, size_of};
 use crate::ReadError;
 
 /// Forks add keys of their own, which are ignored.
 #[derive(Deserialize)]
 struct State {
     grid: Option<Grid>,
+    /// Our own list of rows. A fork may have something else under this key.
+    board: Option<Value>,
     /// Only reported, so one that is not a whole number does no harm.
     score: Option<Value>,
     /// The state as a string or an object, in a copy of the whole storage.
@@ -47,7 +51,15 @@ pub(super) fn read(json: &str) -> Result<Position, PositionError> {
         Some(object @ Value::Object(_)) => state = parse(&object.to_string())?,
         _ => {}
     }
-    let Grid { size: side, cells } = state.grid.ok_or(PositionError::NotABoard)?;
+    let board = match (state.grid, state.board) {
+        (Some(grid), _) => read_grid(grid)?,
+        (None, Some(list @ Value::Array(_))) => rows::read(&list.to_string())?,
+        (None, _) => return Err(PositionError::NotABoard),
+    };
+    Ok(Position { board, saved_score: state.score.and_then(|score| score.as_u64()) })
+}
+
+fn read_grid(Grid { size: side, cells }: Grid) -> Result<Board, PositionError> {
     let size = size_of(side, side)?;
     if cells.len() != side || cells.iter().any(|column| column.len() != side) {
         return Err(malformed(format_args!(
@@ -67,6 +79,5 @@ pub(super) fn read(json: &str) -> Result<Position, PositionError> {
         }
     };
     let tiles = (0..size.cells()).map(tile).collect::<Result<Vec<_>, _>>()?;
-    let saved_score = state.score.and_then(|score| score.as_u64());
-    Ok(Position { board: board_of(size, &tiles)?, saved_score })
+    board_of(size, &tiles)
 }

@@ -38,6 +38,19 @@ fn rows_are_read_however_they_are_typed() {
         "[[2,4,0,0],[0,0,0,0],[0,0,0,0],[8,65536,0,0]]",
         "[\n [\n 2,\n 4,\n 0,\n 0\n ],\n [0,0,0,0],\n [0,0,0,0],\n [8,65536,0,0]\n]",
         &format!("\u{feff}\"{ROWS}\""),
+        "2,4,0,0,\r\n0,0,0,0,\r\n0,0,0,0,\r\n8,65536,0,0,\r\n",
+        "2, 4, 0, 0,\n0, 0, 0, 0,\n0, 0, 0, 0,\n8, 65536, 0, 0",
+        "2\t4\t0\t0\t\n0\t0\t0\t0\t\n0\t0\t0\t0\t\n8\t65536\t0\t0\t\n",
+        "\n2 4 0 0\n\n0 0 0 0\n\t\n0 0 0 0\n \n8 65536 0 0\n\t\n",
+        "2.0,4.0,0.0,0.0\n0.0,0.0,0.0,0.0\n0.0,0.0,0.0,0.0\n8.0,65536.0,0.0,0.0",
+        "[[2. 4. 0. 0.]\n [0. 0. 0. 0.]\n [0. 0. 0. 0.]\n [8.0e+00 6.5536e+04 0. 0.]]",
+        "2,4,0,0\n0,0,0,0\n0,0,0,0\n8,\"65,536\",0,0",
+        "2\t4\t0\t0\n0\t0\t0\t0\n0\t0\t0\t0\n8\t65.536\t0\t0",
+        "2;4;0;0\n0;0;0;0\n0;0;0;0\n8;65\u{a0}536;0;0",
+        "2 4 0 0 /\n0 0 0 0 /\n0 0 0 0 /\n8 65536 0 0 /\n",
+        "[[2,4,0,0,],\n[0,0,0,0,],\n[0,0,0,0,],\n[8,65536,0,0,],\n]",
+        "    2     4 . .\r\n. . . .\r\n. . . .\r\n8 65536 . .\r\n\r\nMove 1,020 of 1,020, score 4,892, game over\r\n",
+        r#"{"move":1,"board":[[2,4,0,0],[0,0,0,0],[0,0,0,0],[8,65536,0,0]],"score":4}"#,
         &format!("```\n{ROWS}\n```"),
     ] {
         assert_eq!(rows_of(text), ROWS);
@@ -86,8 +99,9 @@ fn each_mistake_is_named() {
     assert_refused("2 -4/0 0", "row 1, column 2: -4 is not a tile");
     assert_refused("2 4/0 1125899906842624", "too large");
     assert_refused("2 4 0/0 0", "row 2 has 2 cells, but row 1 has 3");
-    assert_refused("2,4,,\n,,8,8", "a cell is blank");
-    assert_refused("2\t4\n\t\n8\t8", "a cell is blank");
+    assert_refused("2.5 4/0 0", "row 1, column 1: 2.5 is not a tile");
+    assert_refused("Endgame,\n,\n2,4\n0,8", "line 1: Endgame is not a tile");
+    assert_refused("2,4,0\n0,n/a,8", "line 2: n/a is not a tile");
     assert_refused("2 4 0 0", "only one row");
     assert_refused("2/4/8", "the board is 3x1");
     assert_refused(&"2 0/".repeat(9), "the board is 9x2");
@@ -104,6 +118,31 @@ fn each_mistake_is_named() {
     assert_refused(&changed("/grid/cells/1/0/value", json!(6)), "row 1, column 2: 6 is not");
     assert_refused(&changed("/grid/cells/1/0/position/y", json!(2)), "at x 1, y 2");
     assert_refused(&saved_state().to_string()[..80], "cut short");
+}
+
+#[test]
+fn a_blank_row_or_cell_is_named_and_never_dropped() {
+    for (text, words) in [
+        ("\t\n2\t2\n4\t8\n", "row 1 is blank"),
+        ("2\t4\n\t\n8\t8", "row 2 is blank"),
+        ("2\t0\r\n8\t8\r\n\t\r\n", "row 3 is blank"),
+        ("```\n2\t0\n8\t8\n\t\n```", "row 3 is blank"),
+        (",\n2,2\n4,8", "row 1 is blank"),
+        ("2 4//8 8", "row 2 is blank"),
+        ("2 4; ;8 8", "row 2 is blank"),
+        ("[[2,4],[],[8,8]]", "row 2 is blank"),
+        ("\t2\t4\n8\t8", "row 1, column 1: a cell is blank"),
+        ("2,4,,\n,,8,8", "row 1, column 3: a cell is blank"),
+        ("2,,\n,,\n,,", "row 1, column 2: a cell is blank"),
+        ("[[2,,4],[8,,8]]", "row 1, column 2: a cell is blank"),
+        ("| 2 | 4 |   |\n|   | 0 | 8 |", "row 1, column 3: a cell is blank"),
+        // The blank column would make it square.
+        ("2,4,\n0,8,\n0,0,", "row 1, column 3: a cell is blank"),
+        // With no 0 anywhere, this may as well be a 2x3 board.
+        ("2,4,\n8,8,", "row 1, column 3: a cell is blank"),
+    ] {
+        assert_refused(text, words);
+    }
 }
 
 #[test]

@@ -83,6 +83,16 @@ fn a_pasted_link_or_file_opens_the_editor_and_a_slip_is_named() {
 }
 
 #[test]
+fn pasted_cells_give_the_right_board_or_the_cause() {
+    let mut rig = editor("2,4,\r0,8,\r");
+    assert_eq!(copied(&mut rig), "2 4/0 8");
+    rig.paste("\t\r2\t2\r4\t8\r").shows("row 1 is blank");
+    assert_eq!(copied(&mut rig), "2 4/0 8");
+    assert_eq!(copied(rig.paste("8 .\r2 4\r\rMove 3 of 9, score 12\r")), "8 0/2 4");
+    rig.press("\x1b").paste("2\t2\r4\t8\r\t\r").shows("row 3 is blank");
+}
+
+#[test]
 fn a_game_from_the_editor_comes_back_to_its_board_and_sets_no_best() {
     let mut rig = editor(ROWS);
     rig.press("m\n").shows("4x4 moves · set-up board ● recording").shows("Best –");
