@@ -102,6 +102,73 @@ fn a_broken_or_oversized_archive_is_refused_by_its_cause() {
     }
 }
 
+/// The archive with some bytes of its names changed, as a writer of UTF-8 names will not do.
+fn renamed(mut archive: Vec<u8>, from: &str, to: &[u8]) -> Vec<u8> {
+    while let Some(at) = archive.windows(from.len()).position(|bytes| bytes == from.as_bytes()) {
+        archive[at..at + from.len()].copy_from_slice(to);
+    }
+    archive
+}
+
+#[test]
+fn half_a_character_in_a_name_is_no_backslash() {
+    let sandbox = Sandbox::new();
+    // 能登 and 能美 in Shift-JIS; 許功 and 許明 in Big5; and Big5 that is also valid UTF-8.
+    for (one, other, separators) in [
+        (b"\x94\\\x93o", b"\x94\\\x94\xfc", &["/", "\\"][..]),
+        (b"\xb3\\\xa5\\", b"\xb3\\\xa9\xfa", &["/", "\\"]),
+        (b"\xe4\xb8\xb3\\", b"\xe4\xb8\xa5\\", &["/"]),
+    ] {
+        for separator in separators {
+            let [first, second] = ["1111", "2222"].map(|name| format!("{name}{separator}game"));
+            let archive = zip(&[(&first, b"seed: 42\nLDRU"), (&second, b"seed: 42\nL")]);
+            sandbox.write("in.zip", renamed(renamed(archive, "1111", one), "2222", other));
+            let run = sandbox.run("rank in.zip --player-from folder --json").exits(0);
+            assert_eq!(columns(&run.rows(), &["rank"]), json!([[1], [2]]));
+            assert!(run.rows().iter().all(|row| row["player"].as_str().unwrap().contains("%5C")));
+            assert_eq!(run.err.contains("is not UTF-8"), str::from_utf8(one).is_err());
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_unpacked_fails_alone_and_by_its_true_cause() {
+    let sandbox = Sandbox::new();
+    let archive = zip(&[("ada", b"seed: 1\n"), ("bo", b"seed: 2\n")]);
+    let first = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    for (flags, method, cause) in [
+        (0, 12, "(bzip2)"),
+        (0, 14, "(lzma)"),
+        (0, 93, "(zstd)"),
+        (0, 77, "another method than deflate"),
+        (1, 8, "encrypted"),
+    ] {
+        let mut archive = archive.clone();
+        // The local header, and then the central one.
+        for at in [6, first + 8] {
+            (archive[at], archive[at + 2]) = (flags, method);
+        }
+        sandbox.write("in.zip", archive);
+        let rows = sandbox.run("verify in.zip --json").exits(1).rows();
+        let message = rows[0]["error"]["message"].as_str().unwrap().to_lowercase();
+        assert!(rows[0]["error"]["kind"] == "unsupported" && message.contains(cause), "{message}");
+        assert_eq!(rows[1]["status"], "verified");
+    }
+    for start in [&b"Rar!\x1a\x07\0"[..], b"7z\xbc\xaf\x27\x1c", b"\x1f\x8b\x08\0"] {
+        assert!(sandbox.feed("verify -", start).exits(1).out.contains("not a zip; unpack it"));
+    }
+}
+
+#[test]
+fn a_file_hidden_by_another_of_its_name_is_reported() {
+    let sandbox = Sandbox::new();
+    let archive = zip(&[("game", b"seed: 1\n"), ("twin", b"seed: 2\n")]);
+    sandbox.write("in.zip", renamed(archive, "twin", b"game"));
+    let run = sandbox.run("verify in.zip --json").exits(1);
+    assert!(run.out.contains("several files of one name"));
+    assert_eq!(verdicts(run), json!([["in.zip", "rejected"], ["in.zip/game", "verified"]]));
+}
+
 #[test]
 fn files_that_are_not_compressed_are_held_to_the_archives_checksums() {
     let sandbox = Sandbox::new();

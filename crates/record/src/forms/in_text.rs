@@ -9,7 +9,7 @@ use crate::text::{NotUnicode, decode_lossy};
 use crate::{ErrorKind, ReadError, limits};
 
 /// How some files start that people take for replays, and what to say of them.
-const LOOK_ALIKES: [(&str, ErrorKind, &str); 4] = [
+const LOOK_ALIKES: [(&str, ErrorKind, &str); 7] = [
     (
         "REPLAY_v",
         ErrorKind::Unsupported,
@@ -18,7 +18,12 @@ const LOOK_ALIKES: [(&str, ErrorKind, &str); 4] = [
     ("GIF8", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
     ("<!", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
     ("PK\x03\x04", ErrorKind::NotAReplay, "not a replay: it is an archive or an office document"),
+    // RAR, 7z and gzip, whose bytes outside ASCII have been replaced.
+    ("Rar!\x1a", ErrorKind::NotAReplay, OTHER_ARCHIVE),
+    ("7z\u{fffd}", ErrorKind::NotAReplay, OTHER_ARCHIVE),
+    ("\x1f\u{fffd}\x08", ErrorKind::NotAReplay, OTHER_ARCHIVE),
 ];
+const OTHER_ARCHIVE: &str = "not a replay: it is an archive, but not a zip; unpack it first";
 const ONLY_FOR_WATCHING: &str = "not a replay: GIFs and web pages are only for watching, in a browser; ask for the game's file or share code";
 
 const NOT_EVEN_TEXT: &str =

@@ -1,7 +1,6 @@
 //! Zip archives, read in memory. A file in one is unpacked only when it is opened.
 
 use std::borrow::Cow;
-use std::ffi::OsString;
 use std::fmt;
 use std::io::{Cursor, Read};
 use std::ops::Range;
@@ -12,7 +11,8 @@ use zip::read::ZipFile;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{Content, Place, Source, place};
+use super::member_name::place_within;
+use super::{Content, Place, Source};
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError};
 
@@ -39,6 +39,7 @@ type Archive = ZipArchive<Cursor<Shared>>;
 pub(super) struct Member {
     archive: Archive,
     index: usize,
+    has_utf_8_name: bool,
     /// Where it lies, if it is not compressed.
     stored: Option<Stored>,
 }
@@ -74,11 +75,19 @@ impl fmt::Debug for Member {
 }
 
 impl Member {
+    /// A sentence for the user, if the file's name may not be shown as it was meant.
+    pub(super) fn notice(&self) -> Option<String> {
+        let notice = "its name in the archive is not UTF-8, and may be garbled; \
+            to mend that, unpack the archive on the computer that made it, or pack it with UTF-8 names";
+        (!self.has_utf_8_name).then(|| notice.to_owned())
+    }
+
     pub(super) fn unpack(&self) -> Result<Cow<'_, [u8]>, ReadError> {
         if let Some(bytes) = self.stored.as_ref().and_then(Stored::if_sound) {
             return Ok(bytes.into());
         }
         let mut archive = self.archive.clone();
+        check_supported(&archive.by_index_raw(self.index).map_err(fault)?)?;
         let file = archive.by_index(self.index).map_err(fault)?;
         // The stated size was counted against the limit, so no more than that is taken.
         let stated = file.size();
@@ -90,6 +99,18 @@ impl Member {
         }
         Ok(bytes.into())
     }
+}
+
+fn check_supported(file: &ZipFile<Cursor<Shared>>) -> Result<(), ReadError> {
+    use CompressionMethod::{Deflate64, Deflated, Stored};
+
+    let how = match file.compression() {
+        _ if file.encrypted() => "encrypted with a password".to_owned(),
+        Stored | Deflated | Deflate64 => return Ok(()),
+        method => format!("compressed by another method than Deflate ({method})"),
+    };
+    let message = format!("it is {how}, which is not supported; unpack the archive first");
+    Err(ReadError::new(ErrorKind::Unsupported, message))
 }
 
 fn damaged(cause: impl fmt::Display) -> ReadError {
@@ -143,7 +164,11 @@ impl Allowance {
         let (mut sources, mut nested) = (Vec::new(), Vec::new());
         for index in 0..archive.len() {
             let file = archive.by_index_raw(index).map_err(fault)?;
-            let Some(place) = place_within(place, &file.name().map_err(fault)?) else { continue };
+            let has_utf_8_name = str::from_utf8(file.name_raw()).is_ok();
+            let Some(place) = place_within(place, &file.name().map_err(fault)?, has_utf_8_name)
+            else {
+                continue;
+            };
             let (size, is_link) = (file.size(), file.is_symlink());
             let stored = Stored::of(&file, &bytes);
             drop(file);
@@ -151,7 +176,7 @@ impl Allowance {
             // A file past the limit for one file fails alone, and is never unpacked.
             let counted = if size <= limits::INPUT_BYTES as u64 { size } else { 0 };
             self.bytes = self.bytes.checked_sub(counted).ok_or(LimitError::Unpacked)?;
-            let member = Member { archive: archive.clone(), index, stored };
+            let member = Member { archive: archive.clone(), index, has_utf_8_name, stored };
             if is_link {
                 sources.push(Source { place, content: super::irregular() });
             } else if nesting < MOST_NESTED && is_named_zip(&place.name) {
@@ -164,6 +189,11 @@ impl Allowance {
         }
         for (place, member) in nested {
             sources.extend(self.list_nested(place, member, nesting + 1));
+        }
+        if archive.has_duplicate_names() {
+            let cause = "the archive has several files of one name, and only the last of them is \
+                read; unpack it and rename the others";
+            sources.push(Source::failed(place.clone(), ReadError::malformed(cause)));
         }
         if sources.is_empty() {
             return Err(ReadError::new(ErrorKind::Empty, "the archive has no files"));
@@ -182,22 +212,4 @@ impl Allowance {
             vec![Source::failed(place, error)]
         })
     }
-}
-
-/// `None` for a folder, or a file that is skipped. No name can lead out of the archive.
-fn place_within(archive: &Place, name: &str) -> Option<Place> {
-    let separators = ['/', '\\'];
-    let parts = name.split(separators).filter(|part| !matches!(*part, "" | "." | ".."));
-    let mut path = OsString::with_capacity(archive.name.as_os_str().len() + 1 + name.len());
-    path.push(&archive.name);
-    let mut depth = archive.depth;
-    for part in parts {
-        if place::is_skipped(part.as_bytes()) {
-            return None;
-        }
-        path.push(std::path::MAIN_SEPARATOR_STR);
-        path.push(part);
-        depth += 1;
-    }
-    (depth > archive.depth && !name.ends_with(separators)).then(|| Place::below(path.into(), depth))
 }

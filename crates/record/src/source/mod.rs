@@ -1,6 +1,7 @@
 //! Where replays are read from: files, folders, zip archives, chat logs and episode logs.
 
 mod archive;
+mod member_name;
 mod place;
 
 use std::ffi::OsString;
@@ -160,7 +161,10 @@ impl Source {
             }
             Content::Bytes(bytes) => forms::decode_screened(bytes, None, screen),
             Content::Member(member) => {
-                forms::decode_screened(&member.unpack()?, Some(self.name()), screen)
+                let mut opened =
+                    forms::decode_screened(&member.unpack()?, Some(self.name()), screen)?;
+                opened.notices.extend(member.notice());
+                Ok(opened)
             }
             Content::Episode(episode) => Ok(episode.open()?),
             Content::Failed(error) => Err(error.clone().into()),

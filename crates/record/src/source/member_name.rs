@@ -1,0 +1,52 @@
+//! The names of the files in a zip archive.
+//!
+//! A name that is not UTF-8 is in code page 437, says the format. Windows writes its own code page
+//! instead, and does not say which. In Shift-JIS, Big5 and GBK the second byte of a character may be
+//! that of `\`, which some programs also write between folders.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+
+use super::{Place, place};
+
+/// What stands for a `\` that is half of a character, since it would end a folder's name on Windows.
+const HALF_CHARACTER: &str = "%5C";
+
+/// `None` for a folder, or a file that is skipped. No name can lead out of the archive.
+///
+/// Unless the name `is_utf_8`, each of its characters stands for one byte.
+pub(super) fn place_within(archive: &Place, name: &str, is_utf_8: bool) -> Option<Place> {
+    let name = with_slashes(name, is_utf_8);
+    let parts = name.split('/').filter(|part| !matches!(*part, "" | "." | ".."));
+    let mut path = OsString::with_capacity(archive.name.as_os_str().len() + 1 + name.len());
+    path.push(&archive.name);
+    let mut depth = archive.depth;
+    for part in parts {
+        if place::is_skipped(part.as_bytes()) {
+            return None;
+        }
+        path.push(std::path::MAIN_SEPARATOR_STR);
+        path.push(part);
+        depth += 1;
+    }
+    (depth > archive.depth && !name.ends_with('/')).then(|| Place::below(path.into(), depth))
+}
+
+/// The name with `/` in place of each `\` that ends a folder's name.
+fn with_slashes(name: &str, is_utf_8: bool) -> Cow<'_, str> {
+    if !name.contains('\\') {
+        return name.into();
+    }
+    let has_slashes = name.contains('/');
+    let (mut converted, mut may_be_half) = (String::new(), false);
+    for symbol in name.chars() {
+        match symbol {
+            '\\' if may_be_half => converted += HALF_CHARACTER,
+            '\\' => converted.push('/'),
+            _ => converted.push(symbol),
+        }
+        // A name with slashes needs no other separator. Without them, bytes are taken in pairs.
+        may_be_half = !symbol.is_ascii() && (has_slashes || (!is_utf_8 && !may_be_half));
+    }
+    converted.into()
+}
