@@ -70,6 +70,129 @@ fn nameless_files_of_one_name_stay_apart() {
     assert!(warnings.contains("in/ada/game and in/bo/game have the same name"), "{warnings}");
 }
 
+/// Each `FILE=NAME` is a game on one seed, and scores less than the one before it. The result is
+/// who is ranked, the best first, and with which file.
+fn standings(entries: &str, arguments: &str) -> String {
+    let sandbox = Sandbox::new();
+    let games = ["LDRULDRULDRU", "LDRULDRU", "LDRU", "LD", ""];
+    for (entry, moves) in entries.split(", ").zip(games) {
+        let (file, name) = entry.split_once('=').unwrap();
+        let game = format!("seed: 42\nplayer: {name}\n{moves}");
+        match file.split_once(".zip/") {
+            Some((archive, file)) => {
+                sandbox.write(&format!("{archive}.zip"), zip(&[(file, game.as_bytes())]));
+            }
+            None => sandbox.write(file, game),
+        }
+    }
+    let rows = sandbox.run(&format!("rank --json {arguments}")).exits(0).rows();
+    let ranked = rows.iter().filter(|row| row["rank"].is_u64());
+    let word = |row: &serde_json::Value, key| row[key].as_str().unwrap().to_owned();
+    let shown = ranked.map(|row| format!("{}={}", word(row, "file"), word(row, "player")));
+    shown.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn by_default_one_players_folder_cannot_displace_anothers() {
+    for (entries, arguments, expected) in [
+        ("in/eve/g=ada, in/ada/g=ada", "in", "in/eve/g=ada (eve), in/ada/g=ada"),
+        ("in/eve/ada/g=ada, in/ada/g=ada", "in", "in/eve/ada/g=ada (eve/ada), in/ada/g=ada"),
+        // All that is in a player's folder is theirs, so they have one place.
+        (
+            "in/eve/a=ada, in/eve/b=zed, in/eve/c=Eve, in/ada/g=ada",
+            "in",
+            "in/eve/a=Eve, in/ada/g=ada",
+        ),
+        // Files with no name, and names that only look the same.
+        ("in/eve/ada=, in/ada/g=ada", "in", "in/eve/ada=ada (eve), in/ada/g=ada"),
+        ("in/eve/g=ada, in/ada/g=", "in", "in/eve/g=ada (eve), in/ada/g=g"),
+        ("in/eve/g=\u{430}da, in/ada/g=ada", "in", "in/eve/g=\u{430}da (eve), in/ada/g=ada"),
+        // Folders that are not named for their players.
+        ("in/2/g=ada, in/1/g=ada", "in", "in/2/g=ada (2), in/1/g=ada (1)"),
+        (
+            "in/2/a=ada (1), in/2/b=ada, in/1/g=ada",
+            "in",
+            "in/2/a=ada (1), in/2/b=ada (2), in/1/g=ada (1)",
+        ),
+        (
+            "in/x/eve/g=ada, in/x/ada/g=ada, in/y/g=bo",
+            "in",
+            "in/x/eve/g=ada (x/eve), in/x/ada/g=ada (x/ada), in/y/g=bo",
+        ),
+        // Archives, files beside the folders, and what a shell's patterns name.
+        (
+            "in/eve.zip/ada/g=ada, in/ada.zip/g=ada",
+            "in",
+            "in/eve.zip/ada/g=ada (eve.zip/ada), in/ada.zip/g=ada",
+        ),
+        ("in/eve/g=ada, in/g=ada", "in", "in/eve/g=ada (in/eve), in/g=ada (in)"),
+        ("eve/g=ada, ada/g=ada", "ada/g eve/g", "eve/g=ada (eve), ada/g=ada"),
+        (
+            "eve/ada/g=ada, ada/ada/g=ada, eve/bo/g=bo",
+            "ada eve",
+            "eve/ada/g=ada (eve/ada), ada/ada/g=ada, eve/bo/g=bo",
+        ),
+        (
+            "r2/eve/g=ada, r1/ada/g=ada, r1/bo/g=bo, r2/bo/g=bo",
+            "r1 r2",
+            "r2/eve/g=ada (eve), r1/ada/g=ada, r1/bo/g=bo",
+        ),
+        // No one takes over a shared folder by taking its name.
+        ("r1/a=r1, r2/a=r2, r1/b=bo, r2/c=cy", "r1 r2", "r1/a=r1, r2/a=r2, r1/b=bo, r2/c=cy"),
+        ("in/a=in, in/eve/g=eve, in/b=bo", "in", "in/a=in, in/eve/g=eve, in/b=bo"),
+    ] {
+        assert_eq!(standings(entries, arguments), expected, "{entries}");
+    }
+}
+
+#[test]
+fn by_default_a_players_own_games_count_as_one_players() {
+    for (entries, arguments, expected) in [
+        ("in/a=ada, in/b=ada, in/c=bo", "in", "in/a=ada, in/c=bo"),
+        (
+            "in/ada/x/g=Ada, in/ada/y/g=Ada, in/ada/h=, in/bo/g=bo",
+            "in",
+            "in/ada/x/g=Ada, in/bo/g=bo",
+        ),
+        (
+            "in/ada/g=ada, in/late/a=bo, in/late/b=cy",
+            "in",
+            "in/ada/g=ada, in/late/a=bo, in/late/b=cy",
+        ),
+        ("r2/1/g=ada, r1/1/g=ada, r1/2/g=bo, r2/2/g=bo", "r1 r2", "r2/1/g=ada, r1/2/g=bo"),
+        ("r2/g=ada, r1/g=ada", "r1 r2 --player-from replay", "r2/g=ada"),
+    ] {
+        assert_eq!(standings(entries, arguments), expected, "{entries}");
+    }
+}
+
+#[test]
+fn one_name_in_rounds_on_different_seeds_needs_no_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one/g", "seed: 1\nplayer: ada\n");
+    sandbox.write("two/g", "seed: 2\nplayer: ada\n");
+    let run = sandbox.run("rank one two --json").exits(0);
+    assert!(run.rows().iter().all(|row| row["player"] == "ada") && run.err.is_empty());
+    let together = sandbox.run("rank one two --any-seed").exits(0);
+    assert!(together.err.contains("kept apart as ada (one) and ada (two)"), "{}", together.err);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn folders_named_in_another_encoding_stay_apart() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let sandbox = Sandbox::new();
+    for name in [b"\xc8\xe2\xe0\xed", b"\xce\xeb\xe5\xe3"] {
+        let folder = sandbox.path("in").join(OsStr::from_bytes(name));
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("g"), "seed: 1\n").unwrap();
+    }
+    let rows = sandbox.run("rank in --player-from folder --json").exits(0).rows();
+    assert_eq!([&rows[0]["player"], &rows[1]["player"]], ["%C8%E2%E0%ED", "%CE%EB%E5%E3"]);
+}
+
 #[test]
 fn look_alike_names_are_pointed_out() {
     let warnings = |one: &str, other: &str| {

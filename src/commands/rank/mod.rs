@@ -36,8 +36,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     admit: Vec<Admit>,
 
-    /// Where names come from; the one in a replay is only its own word
-    #[arg(long, value_name = "WHERE", default_value = "replay")]
+    /// Where names come from
+    #[arg(long, value_name = "WHERE", default_value = "auto")]
     player_from: PlayerFrom,
 
     #[command(flatten)]
@@ -59,8 +59,13 @@ enum Admit {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum PlayerFrom {
+    /// The replay, but no entry counts for the player of another folder
+    Auto,
+    /// The replay alone, which anyone can put any name in
     Replay,
+    /// The file's name
     File,
+    /// The player's folder or archive
     Folder,
 }
 
@@ -104,6 +109,7 @@ impl Args {
     fn contest(&self) -> Contest {
         let contest =
             Contest::new(self.entries.demands(&self.game)).names(match self.player_from {
+                PlayerFrom::Auto => NameFrom::Auto,
                 PlayerFrom::Replay => NameFrom::Replay,
                 PlayerFrom::File => NameFrom::File,
                 PlayerFrom::Folder => NameFrom::Folder,

@@ -1,5 +1,6 @@
 //! Ranking a contest.
 
+mod claims;
 mod copies;
 mod folders;
 mod openings;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use replay2048_core::Variant;
 
 use self::copies::Prints;
+use self::players::Player;
 pub use self::warning::Warning;
 use crate::seal::{ContestName, RefereeKey};
 use crate::{Demands, Replay, Report, Source, verify_all, verify_entries};
@@ -26,9 +28,12 @@ pub const LONG_OPENING: usize = 160;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NameFrom {
+    /// As [`NameFrom::Replay`], but an entry never counts for the player of another folder.
+    /// `docs/contests.md` gives the cases.
+    #[default]
+    Auto,
     /// The replay's own word, or its file's name if it has none. Files of one name in different
     /// folders are told apart by those.
-    #[default]
     Replay,
     /// The file's name, without its extension.
     File,
@@ -194,10 +199,15 @@ impl Contest {
             all_prints.push(prints);
         }
         let reports: Vec<&Report> = entries.iter().map(|entry| &entry.report).collect();
-        let (names, warnings) = players::name_all(&reports, self.names);
-        entries.iter_mut().zip(names).for_each(|(entry, name)| entry.player = name);
+        let division = |entry: &Standing<T>| match entry.placing {
+            Placing::NotBest(division) => Some(division),
+            _ => None,
+        };
+        let divisions: Vec<_> = entries.iter().map(division).collect();
+        let (players, warnings) = players::name_all(&reports, &divisions, self.names);
+        award_ranks(&mut entries, &players);
+        entries.iter_mut().zip(players).for_each(|(entry, player)| entry.player = player.name);
         copies::flag(&mut entries, &all_prints);
-        award_ranks(&mut entries);
         entries.sort_by_key(|entry| match entry.placing {
             Placing::Ranked(division, rank) => Ok((division, rank)),
             _ => Err(()),
@@ -231,15 +241,15 @@ impl Contest {
     }
 }
 
-fn award_ranks<T>(standings: &mut [Standing<T>]) {
-    let mut bests: HashMap<(Division, &str), (Reverse<u64>, usize)> = HashMap::new();
+fn award_ranks<T>(standings: &mut [Standing<T>], players: &[Player]) {
+    let mut bests: HashMap<(Division, &Player), (Reverse<u64>, usize)> = HashMap::new();
     for (index, standing) in standings.iter().enumerate() {
         if let (Placing::NotBest(division), Ok(proof)) =
             (standing.placing, standing.report.verdict())
         {
             let entry = (Reverse(proof.game().score()), index);
             bests
-                .entry((division, &standing.player))
+                .entry((division, &players[index]))
                 .and_modify(|best| *best = entry.min(*best))
                 .or_insert(entry);
         }

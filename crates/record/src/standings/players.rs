@@ -5,14 +5,27 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{NameFrom, Warning, folders};
+use super::claims::{self, Folder};
+use super::folders::{self, Layouts, escaped, folder_of};
+use super::{Division, NameFrom, Warning};
 use crate::Report;
 
-/// The player of each report.
-pub(super) fn name_all(reports: &[&Report], from: NameFrom) -> (Vec<String>, Vec<Warning>) {
+/// Entries count as one player's if all of this is equal. A name alone could be made up to match.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Player {
+    pub(super) name: String,
+    pub(super) folder: Folder,
+}
+
+/// The player of each report. `divisions` says where each is ranked, if anywhere.
+pub(super) fn name_all(
+    reports: &[&Report],
+    divisions: &[Option<Division>],
+    from: NameFrom,
+) -> (Vec<Player>, Vec<Warning>) {
     let mut warnings = Vec::new();
     let names = match from {
-        NameFrom::Replay => stated_or_by_file(reports, &mut warnings),
+        NameFrom::Auto | NameFrom::Replay => stated_or_by_file(reports, &mut warnings),
         NameFrom::File => {
             let files = reports.iter().map(|report| file_of(report).with_extension(""));
             let files: Vec<PathBuf> = files.collect();
@@ -20,21 +33,29 @@ pub(super) fn name_all(reports: &[&Report], from: NameFrom) -> (Vec<String>, Vec
             by_place(reports, &files, names, &mut warnings)
         }
         NameFrom::Folder => {
-            let folders = folders::owning(reports, &mut warnings);
+            let layouts = Layouts::of(reports);
+            warnings.extend(layouts.warnings(reports));
+            let folders: Vec<PathBuf> = reports.iter().map(|it| layouts.owner(it).into()).collect();
             let names = folders.iter().map(|folder| folders::name_of(folder)).collect();
             by_place(reports, &folders, names, &mut warnings)
         }
     };
-    let players = reports.iter().zip(&names).filter(|(report, _)| report.is_replay());
-    let alike = grouped(players.map(|(_, name)| (appearance(name), name)));
+    let mut players: Vec<Player> =
+        names.into_iter().map(|name| Player { name, folder: Folder::Any }).collect();
+    if from == NameFrom::Auto {
+        warnings.extend(claims::keep_apart(reports, divisions, &mut players));
+    }
+    let names = players.iter().map(|player| &player.name);
+    let named = reports.iter().zip(names).filter(|(report, _)| report.is_replay());
+    let alike = grouped(named.map(|(_, name)| (appearance(name), name)));
     let alike =
         alike.into_iter().filter(|(appearance, names)| !appearance.is_empty() && names.len() > 1);
     warnings
         .extend(alike.map(|(_, names)| Warning::LookAlikes(names.into_iter().cloned().collect())));
-    (names, warnings)
+    (players, warnings)
 }
 
-fn stated(report: &Report) -> Option<&str> {
+pub(super) fn stated(report: &Report) -> Option<&str> {
     report.summary()?.player.as_deref().map(str::trim).filter(|name| !name.is_empty())
 }
 
@@ -43,7 +64,7 @@ fn file_of(report: &Report) -> &Path {
 }
 
 fn stem(file: &Path) -> String {
-    file.file_stem().unwrap_or(file.as_os_str()).to_string_lossy().into_owned()
+    escaped(file.file_stem().unwrap_or(file.as_os_str()))
 }
 
 fn grouped<K: Ord, V: Ord>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, BTreeSet<V>> {
@@ -57,14 +78,11 @@ fn grouped<K: Ord, V: Ord>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, B
 fn stated_or_by_file(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<String> {
     // A code in a chat log goes by its line too, since each may be someone else's.
     let label = |report: &Report| match report.place.log {
-        Some(_) => report.file().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        Some(_) => escaped(report.file().file_name().unwrap_or_default()),
         None => stem(report.file()),
     };
-    fn folder(report: &Report) -> &Path {
-        report.file().parent().unwrap_or(Path::new(""))
-    }
     let nameless = reports.iter().filter(|report| report.is_replay() && stated(report).is_none());
-    let mut repeated = grouped(nameless.map(|report| (label(report), folder(report))));
+    let mut repeated = grouped(nameless.map(|report| (label(report), folder_of(report))));
     repeated.retain(|_, folders| folders.len() > 1);
     warnings.extend(repeated.keys().cloned().map(Warning::Nameless));
 
@@ -78,9 +96,9 @@ fn stated_or_by_file(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<St
         let holds_all = |above: &&Path| {
             folders.first().into_iter().chain(folders.last()).all(|it| it.starts_with(above))
         };
-        let shared = folder(report).ancestors().find(holds_all).unwrap_or(Path::new(""));
-        let own = folder(report).strip_prefix(shared).unwrap_or(folder(report));
-        own.join(label).to_string_lossy().into_owned()
+        let shared = folder_of(report).ancestors().find(holds_all).unwrap_or(Path::new(""));
+        let own = folder_of(report).strip_prefix(shared).unwrap_or(folder_of(report));
+        escaped(own.join(label))
     };
     reports.iter().map(name).collect()
 }
@@ -106,7 +124,7 @@ fn by_place(
 
 /// The same for names that differ only in case, accents, spaces, invisible characters or letters of
 /// like shape, by Unicode's table of confusables.
-fn appearance(name: &str) -> String {
+pub(super) fn appearance(name: &str) -> String {
     const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
     let shapes = |text: &str| unicode_security::skeleton(text).collect::<String>();
     let folded = shapes(&shapes(&name.nfkc().collect::<String>()).to_lowercase());

@@ -24,6 +24,10 @@ pub enum Warning {
     SharedLog(PathBuf),
     /// This folder has several replays and no folders, so there is only one player.
     Flat(PathBuf),
+    /// This file states the first name, but counts for the second, whose folder it is in.
+    Renamed(PathBuf, String, String),
+    /// This name is in several folders, so its entries go by these names, which show the folder.
+    KeptApart(String, Vec<String>),
 }
 
 impl fmt::Display for Warning {
@@ -72,6 +76,17 @@ impl fmt::Display for Warning {
                 "the codes in {} name several players, but all count as one",
                 file.display()
             ),
+            Self::Renamed(file, stated, player) => write!(
+                f,
+                "{} carries the name {stated}, but counts for {player}, whose folder it is in",
+                file.display()
+            ),
+            Self::KeptApart(name, labels) => write!(
+                f,
+                "more than one folder has the name {name}, so it is kept apart as {}; \
+                 if that is one player, take names from the replays alone",
+                listed(labels.iter().cloned())
+            ),
             Self::Flat(folder) => write!(
                 f,
                 "{} has no folders in it, so all its replays count as one player's; \
@@ -87,5 +102,5 @@ fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
     let more = items.len().saturating_sub(MOST_SHOWN);
     let mut shown: Vec<String> = items.take(MOST_SHOWN).collect();
     let last = if more > 0 { format!("{more} more") } else { shown.pop().unwrap_or_default() };
-    format!("{} and {last}", shown.join(", "))
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
 }
