@@ -1,5 +1,5 @@
 use replay2048_record::ErrorKind;
-use replay2048_record::standings::{Division, Kind, Likeness, Placing, Standing};
+use replay2048_record::standings::{Division, Exclusion, Kind, Likeness, Placing, Standing};
 use serde::Serialize;
 
 use crate::csv::{self, Cell, Column, Dialect};
@@ -110,7 +110,11 @@ fn reason(standing: &Standing<Scrutiny>) -> Option<(String, String)> {
         (_, Placing::NotAdmitted(Kind::SetUp)) => {
             (ErrorKind::SetUp.to_string(), "from a set-up board, so not a whole game".into())
         }
-        _ => return None,
+        _ => match standing.exclusion.as_ref()? {
+            Exclusion::Disqualified(why) => ("disqualified".into(), format!("disqualified: {why}")),
+            Exclusion::Void(why) => ("void".into(), format!("the attempt is void: {why}")),
+            _ => ("unlisted".into(), "the contest's export does not list it".into()),
+        },
     };
     Some((reason, explanation))
 }

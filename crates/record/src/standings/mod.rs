@@ -5,6 +5,7 @@ mod copies;
 mod folders;
 mod openings;
 mod players;
+mod sealed_games;
 mod warning;
 
 use std::cmp::Reverse;
@@ -16,6 +17,7 @@ use replay2048_core::Variant;
 
 use self::copies::Prints;
 use self::players::Player;
+pub use self::sealed_games::{Exclusion, SealedGame, SealedGames};
 pub use self::warning::Warning;
 use crate::seal::{ContestName, RefereeKey};
 use crate::{Demands, Replay, Report, Source, verify_all, verify_entries};
@@ -64,6 +66,7 @@ pub struct Contest {
     admitted: Vec<Kind>,
     is_any_seed: bool,
     names: NameFrom,
+    sealed_games: Vec<SealedGames>,
 }
 
 /// Games that are ranked against each other.
@@ -90,6 +93,8 @@ pub enum Placing {
     NotBest(Division),
     /// It is of a kind that was not admitted.
     NotAdmitted(Kind),
+    /// It does not count in its refereed contest: see [`Standing::exclusion`].
+    Excluded,
     /// It did not pass: see [`Report::verdict`].
     Failed,
 }
@@ -116,6 +121,8 @@ pub struct Standing<T> {
     pub player: String,
     /// Its rank, or why it has none.
     pub placing: Placing,
+    /// Why it does not count in its refereed contest, if it does not.
+    pub exclusion: Option<Exclusion>,
     /// The evidence that it was copied, or copied from. It never costs an entry its rank.
     pub copy: Option<Likeness>,
     /// What `inspect` made of it, if that was called.
@@ -155,6 +162,12 @@ impl Contest {
         Self { names, ..self }
     }
 
+    /// Lets this list decide which of its contest's games count, however they are marked.
+    pub fn sealed_games(mut self, games: SealedGames) -> Self {
+        self.sealed_games.push(games);
+        self
+    }
+
     /// Verifies and ranks the [entries](Source::entries) of every source.
     ///
     /// `inspect` is called on the worker threads, and only for entries that pass.
@@ -188,11 +201,16 @@ impl Contest {
         let (mut entries, mut all_prints) = (Vec::new(), Vec::new());
         for (report, found) in verified {
             let (prints, inspected) = found.unwrap_or((None, None));
-            let placing = self.qualify(&report);
+            let (placing, exclusion) =
+                match self.sealed_games.iter().find_map(|games| games.check(&report)) {
+                    Some(Err(exclusion)) => (Placing::Excluded, Some(exclusion)),
+                    listed => (self.qualify(&report, listed.is_some()), None),
+                };
             entries.push(Standing {
                 report,
                 player: String::new(),
                 placing,
+                exclusion,
                 copy: None,
                 inspected,
             });
@@ -216,7 +234,7 @@ impl Contest {
     }
 
     /// An entry that qualifies is not its player's best until it is found to be.
-    fn qualify(&self, report: &Report) -> Placing {
+    fn qualify(&self, report: &Report, counts_in_contest: bool) -> Placing {
         let (Ok(proof), Some(summary)) = (report.verdict(), report.summary()) else {
             return Placing::Failed;
         };
@@ -229,7 +247,8 @@ impl Contest {
             (Kind::Assisted, summary.assisted),
             (Kind::Bot, summary.bot),
         ];
-        match kinds.into_iter().find(|(kind, applies)| *applies && !self.admitted.contains(kind)) {
+        let is_admitted = |kind: &Kind| counts_in_contest || self.admitted.contains(kind);
+        match kinds.into_iter().find(|(kind, applies)| *applies && !is_admitted(kind)) {
             Some((kind, _)) => Placing::NotAdmitted(kind),
             None => Placing::NotBest(Division {
                 is_listed,
