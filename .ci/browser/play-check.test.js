@@ -14,12 +14,13 @@ import {
   playMoves,
   press,
   resign,
+  saveWith,
   sees,
   seesMoves,
   start,
   type,
 } from "./play-support.js";
-import { eventually, inChromium, scratchPath } from "./rig.js";
+import { inChromium } from "./rig.js";
 
 test("SHA-256 agrees with Node's at every length around its blocks", async () => {
   const source = readFileSync(new URL("../../crates/referee/web/sha256.js", import.meta.url));
@@ -128,18 +129,8 @@ inChromium("a tile that was shown must hold after a reload", async ({ open, serv
   await page.reload();
   await sees(page, "#result[data-tone=bad]", /Move 1 or its tile does not match/);
 
-  const downloadPath = scratchPath("downloads");
-  const browser = await page.browser().target().createCDPSession();
-  const browserContextId = page.browserContext().id;
-  await browser.send("Browser.setDownloadBehavior", {
-    behavior: "allow",
-    downloadPath,
-    browserContextId,
-  });
-  await press(page, "Save the evidence");
-  const { witness, received } = await eventually(() =>
-    JSON.parse(readFileSync(`${downloadPath}/evidence-attempt-1.json`)),
-  );
+  const { json } = await saveWith(page, "Save the evidence", "evidence-attempt-1.json");
+  const { witness, received } = json;
   assert.equal(witness.heading.commitment, received.commitment);
 });
 
@@ -197,17 +188,58 @@ inChromium("a long game from a terminal is checked, but for its nonce", async ({
   );
 });
 
-inChromium("the referee is not blamed for a page that a network puts in its place", async (rig) => {
+inChromium("the referee is not blamed for what a proxy puts in its place", async (rig) => {
+  rig.allow(/40[34]/);
   const site = await rig.serve();
   const between = await GoBetween.before(site, rig.t);
-  between.sealedGame = () => "<h1>Sign in to the hotel's network</h1>";
+  const page = await rig.open(between.link(site.contest("spring")));
+  const answers = [
+    [/^\/g\//, 200, "<h1>Sign in to the hotel's network</h1>", /such as a sign-in/],
+    [/^\/g\//, 200, '{"login":"/sso"}', /such as a sign-in/],
+    [/^\/g\//, 403, "Forbidden", /proxy answers with HTTP status 403/],
+    [/^\/g\//, 404, '{"type":"error"}', /proxy answers with HTTP status 404/],
+    [/^\/api\/contests/, 404, "", /proxy answers with HTTP status 404/],
+  ];
+  for (const [index, [path, status, body, words]] of answers.entries()) {
+    await page.goto(between.link(site.invite("spring", `player ${index}`)));
+    await start(page);
+    between.intercept = ({ url }) => path.test(url) && { status, body };
+    await page.click("#resign");
+    await page.click("#resign-confirm");
+    await sees(page, "#game-status", words);
+    between.intercept = () => undefined;
+    await sees(page, "#result[data-tone=good]");
+  }
+});
+
+inChromium("an offer that never fits the listing is refused", async (rig) => {
+  const site = await rig.serve();
+  const between = await GoBetween.before(site, rig.t);
+  between.listing = (listing) => ({ ...listing, size: "3x3" });
   const page = await rig.open(between.link(site.invite("lobby", "ada")));
-  await start(page);
-  await page.click("#resign");
-  await page.click("#resign-confirm");
-  await sees(page, "#game-status", /cannot be reached/);
-  between.sealedGame = (game) => game;
-  await sees(page, "#result[data-tone=good]");
+  await sees(page, "#entry-text", /board or the rules are not the contest's/);
+});
+
+inChromium("an attempt that is stopped short of what was seen needs a reset", async (rig) => {
+  const site = await rig.serve();
+  const between = await GoBetween.before(site, rig.t);
+  const page = await rig.open(between.link(site.contest("spring")), PATIENT);
+  between.sealedGame = (game) => withSealByte(132, "05")({ ...game, moves: [], score: 0 });
+  const stopShort = async (player, reset) => {
+    const link = site.invite("spring", player);
+    await page.goto(between.link(link));
+    await start(page);
+    await playMoves(page, 1);
+    await press(page, "Standings");
+    await (await site.player(link)).resign();
+    between.listing = (listing) => ({ ...listing, reset });
+    await press(page, `Continue as ${player}`);
+  };
+  const reset = { at: "2026-12-25T18:30:00.000Z", cause: "restore" };
+  await stopShort("ada", reset);
+  await sees(page, "#result[data-tone=warning]", /restored a backup, which lacks your last 1 move/);
+  await stopShort("bo", reset);
+  await sees(page, "#result[data-tone=bad]", /Move 1 or its tile does not match/);
 });
 
 inChromium("a referee that denies an attempt is caught", async ({ open, serve, allow, t }) => {

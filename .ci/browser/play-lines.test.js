@@ -8,6 +8,7 @@ import {
   lettersOf,
   LINE_ERRORS,
   openDirections,
+  passTime,
   PATIENT,
   playMoves,
   press,
@@ -16,6 +17,7 @@ import {
   sees,
   seesMoves,
   start,
+  STOPPED_CLOCK,
   type,
 } from "./play-support.js";
 import { eventually, inBoth, inChromium } from "./rig.js";
@@ -40,18 +42,118 @@ inBoth("play goes on after the server is killed", async ({ open, serve, allow })
   await sees(page, "#start");
   await site.restart();
   await start(page);
-  let made = await playMoves(page, 3);
+  const made = await playMoves(page, 3);
 
   await site.kill();
   await sees(page, "#game-status", /cannot be reached/);
-  made += await anOpenDirection(page);
-  await type(page, made.at(-1));
-  await sees(page, "#game-status", /1 move kept/);
+  const board = await boardOf(page);
+  await type(page, "LDRU");
+  assert.deepEqual(await boardOf(page), board, "no move is taken while the line is down");
   await site.start();
-  await seesMoves(page, 4);
+  await sees(page, "#game-board:not(.stalled)");
   await resign(page);
   assert.equal(lettersOf(await sealedGame(site, page)), made);
   await sees(page, "#result[data-tone=good]");
+});
+
+inChromium("a stall is told, and the moves made at it are dropped", async (rig) => {
+  const { site, between, page, made } = await playingThrough(rig, STOPPED_CLOCK);
+  const direction = await anOpenDirection(page);
+  between.hold();
+  await type(page, direction + "LDRU".repeat(3));
+  await sees(page, "#game-status", /Waiting for the referee/);
+  await sees(page, "#game-board.stalled");
+  await passTime(page, 400);
+  between.release();
+  await sees(page, "#game-status", /Dropped 12 moves made while waiting/);
+  await resign(page);
+  assert.equal(between.sent("move").length, 3);
+  assert.equal(lettersOf(await sealedGame(site, page)), made + direction);
+});
+
+inChromium("on a slow line, a move goes ahead only until an answer is due", async (rig) => {
+  const { between, page } = await playingThrough(rig, STOPPED_CLOCK);
+  for (const moves of [3, 4]) {
+    between.hold();
+    await type(page, await anOpenDirection(page));
+    await passTime(page, 300);
+    between.release();
+    await seesMoves(page, moves);
+  }
+  between.hold();
+  for (const direction of (await anOpenDirection(page)) + "LDRU") {
+    await type(page, direction);
+    await passTime(page, 200);
+  }
+  await eventually(() => between.sent("move").length === 6);
+  between.release();
+  await sees(page, "#game-status", /Dropped 3 moves/);
+  await resign(page);
+  assert.equal(between.sent("move").length, 6);
+});
+
+inChromium("a reload says whether the move that was on its way is missing", async (rig) => {
+  const { between, page } = await playingThrough(rig);
+  const board = await boardOf(page);
+  between.toReferee = (message) => (message.type === "move" ? undefined : message);
+  await type(page, await anOpenDirection(page));
+  await sees(page, "#game-status", /Waiting for the referee/);
+  await page.reload();
+  await sees(page, "#game-status", /Your last 1 move did not reach the referee/);
+  assert.deepEqual(await boardOf(page), board);
+
+  let isDealt = false;
+  between.toReferee = (message) => message;
+  between.toPlayer = (message) => void (isDealt ||= message.type === "dealt");
+  await type(page, await anOpenDirection(page));
+  await eventually(() => isDealt);
+  between.toPlayer = (message) => message;
+  await page.reload();
+  await seesMoves(page, 3);
+  await sees(page, "#game-status", /Carry on/);
+  assert.equal(between.sent("move").length, 4);
+});
+
+inChromium("another referee at the same address gets no token", async (rig) => {
+  const { between, page } = await playingThrough(rig);
+  between.listing = (listing) => ({ ...listing, key: "00".repeat(32) });
+  between.cut();
+  await sees(page, "#game-status", /another key/);
+  assert.equal(between.sent("hello").length, 1);
+  between.listing = (listing) => listing;
+  await sees(page, "#game-board:not(.stalled)");
+  await playMoves(page, 1);
+});
+
+inChromium("a start that is refused is not taken for an attempt", async (rig) => {
+  rig.allow(/404/);
+  const { between, page } = await playingThrough(rig);
+  await resign(page);
+  await press(page, "Next attempt");
+  await sees(page, "#start");
+  between.toReferee = () => ({ type: "nonsense" });
+  between.toPlayer = () => ({ type: "error", kind: "no_attempts", message: "none is left" });
+  await press(page, "Start attempt 2");
+  await sees(page, "#entry-title", /No attempts left/);
+  between.toReferee = between.toPlayer = (message) => message;
+  await press(page, "Check again");
+  await sees(page, "#start", /attempt 2/);
+});
+
+inChromium("a socket that never opens is explained, with the cure", async (rig) => {
+  rig.allow(LINE_ERRORS);
+  rig.allow(/403/);
+  const site = await rig.serve();
+  const between = await GoBetween.before(site, rig.t);
+  between.passesSockets = false;
+  const page = await rig.open(between.link(site.invite("lobby", "ada")));
+  await sees(page, "#entry-text", /does not pass WebSockets.*Upgrade and Connection headers/);
+
+  const body = JSON.stringify({ type: "error", kind: "forbidden", message: "give --public-url" });
+  between.intercept = ({ method }) => method === "POST" && { status: 403, body };
+  await sees(page, "#entry-text", /Give --public-url/);
+  between.passesSockets = true;
+  await sees(page, "#start");
 });
 
 inChromium("a move whose answer was lost is not made twice", async (rig) => {

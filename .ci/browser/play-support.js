@@ -1,15 +1,30 @@
 // What the tests of playing share: reading the page, and a go-between that can delay, drop or lie.
 
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 
 import WebSocket, { WebSocketServer } from "ws";
 
-import { eventually, until } from "./rig.js";
+import { eventually, scratchPath, until } from "./rig.js";
 
 export const ARROWS = { U: "ArrowUp", R: "ArrowRight", D: "ArrowDown", L: "ArrowLeft" };
 /** What browsers log when a line is cut, or a server is down. */
 export const LINE_ERRORS = /WebSocket|net::ERR_|establish a connection|was interrupted/;
+
+/** Options for a page whose moves are timed by `clock.now`, which only the test moves on. */
+export const STOPPED_CLOCK = {
+  prepare: async (page) => {
+    await PATIENT.prepare(page);
+    await page.evaluateOnNewDocument(() => {
+      window.clock = { now: 0 };
+      performance.now = () => window.clock.now;
+    });
+  },
+};
+
+export const passTime = (page, milliseconds) =>
+  page.evaluate((milliseconds) => (window.clock.now += milliseconds), milliseconds);
 
 /** Options for a page that never gives up on an answer, for tests that a stall would upset. */
 export const PATIENT = {
@@ -108,7 +123,23 @@ export async function sealedGame(site, page) {
   return (await fetch(`${site.direct}/g/${key}.json`)).json();
 }
 
+/** Presses a button that saves a file of this name, and gives the file's path and its JSON. */
+export async function saveWith(page, label, name) {
+  const downloadPath = scratchPath("downloads");
+  const browser = await page.browser().target().createCDPSession();
+  await browser.send("Browser.setDownloadBehavior", {
+    behavior: "allow",
+    downloadPath,
+    browserContextId: page.browserContext().id,
+  });
+  await press(page, label);
+  const path = `${downloadPath}/${name}`;
+  return { path, json: await eventually(() => JSON.parse(readFileSync(path))) };
+}
+
 export const lettersOf = (game) => game.moves.map((it) => it.direction).join("");
+
+const NOT_FOUND = JSON.stringify({ type: "error", kind: "not_found", message: "no such game" });
 
 /** Stands between a browser and the server. A hook gives what to pass on, or nothing to drop it. */
 export class GoBetween {
@@ -116,6 +147,10 @@ export class GoBetween {
   toPlayer = (message) => message;
   /** Of the JSON form. Dropping it answers 404, and a string goes as it is. */
   sealedGame = (game) => game;
+  listing = (listing) => listing;
+  /** Gives a status and a body with which to answer in the server's place, if it is to. */
+  intercept = () => undefined;
+  passesSockets = true;
   /** All that players have sent, whether or not it was passed on. */
   requests = [];
   #sockets = new WebSocketServer({ noServer: true });
@@ -127,9 +162,10 @@ export class GoBetween {
     const server = createServer((request, response) => {
       self.#fetch(site, request, response).catch(() => response.destroy());
     });
-    server.on("upgrade", (...upgrade) =>
-      self.#sockets.handleUpgrade(...upgrade, (player) => self.#connect(site, player)),
-    );
+    server.on("upgrade", (request, socket, head) => {
+      if (!self.passesSockets) return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+      self.#sockets.handleUpgrade(request, socket, head, (player) => self.#connect(site, player));
+    });
     await once(server.listen(0, "127.0.0.1"), "listening");
     self.#url = `http://127.0.0.1:${server.address().port}`;
     t.after(() => {
@@ -168,14 +204,19 @@ export class GoBetween {
   }
 
   async #fetch(site, request, response) {
-    const answer = await fetch(site.direct + request.url);
+    const own = this.intercept(request);
+    if (own) return response.writeHead(own.status).end(own.body);
+    const answer = await fetch(site.direct + request.url, { method: request.method });
     const kept = ["content-type", "content-security-policy", "cache-control"];
     const headers = Object.fromEntries([...answer.headers].filter(([name]) => kept.includes(name)));
     let body = Buffer.from(await answer.arrayBuffer());
     if (answer.ok && /^\/g\/\w+\.json$/.test(request.url)) {
       const game = this.sealedGame(JSON.parse(body));
-      if (!game) return response.writeHead(404, headers).end('{"type":"error"}');
+      if (!game) return response.writeHead(404, headers).end(NOT_FOUND);
       body = typeof game === "string" ? game : JSON.stringify(game);
+    }
+    if (answer.ok && /^\/api\/contests\/[^/]+$/.test(request.url)) {
+      body = JSON.stringify(this.listing(JSON.parse(body)));
     }
     response.writeHead(answer.status, headers).end(body);
   }

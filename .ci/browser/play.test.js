@@ -7,7 +7,6 @@ import {
   GoBetween,
   lettersOf,
   openDirections,
-  PATIENT,
   playMoves,
   playToTheEnd,
   press,
@@ -16,6 +15,7 @@ import {
   sees,
   seesMoves,
   start,
+  STOPPED_CLOCK,
   textOf,
   type,
 } from "./play-support.js";
@@ -117,27 +117,32 @@ inChromium("a phone plays by swipes, and all fits on its screen", async ({ open,
   }
 });
 
-inChromium("tiles slide before the answer, and keys made ahead are all sent once", async (rig) => {
-  const site = await rig.serve();
-  site.contest("big", "--size", "8x8");
-  const between = await GoBetween.before(site, rig.t);
-  const page = await rig.open(between.link(site.invite("big", "ada")), PATIENT);
-  await start(page);
-  const before = await boardOf(page);
-  const sum = (board) => board.flat().reduce((total, tile) => total + tile);
-  const keys = openDirections(before)[0] + "LDRU".repeat(10);
+inChromium(
+  "tiles slide before the answer, and keys made ahead are all played once",
+  async (rig) => {
+    const site = await rig.serve();
+    site.contest("big", "--size", "8x8");
+    const between = await GoBetween.before(site, rig.t);
+    const page = await rig.open(between.link(site.invite("big", "ada")), STOPPED_CLOCK);
+    await start(page);
+    const before = await boardOf(page);
+    const sum = (board) => board.flat().reduce((total, tile) => total + tile);
+    const keys = openDirections(before)[0] + "LDRU".repeat(10);
 
-  between.hold();
-  await type(page, keys);
-  const slid = await boardOf(page);
-  assert.notDeepEqual(slid, before);
-  assert.equal(sum(slid), sum(before), "no tile is shown before it is dealt");
-  await eventually(() => between.sent("move").length >= 16);
-  between.release();
-  await resign(page);
-  assert.equal(lettersOf({ moves: between.sent("move") }), keys);
-  await sees(page, "#result[data-tone=good]");
-});
+    between.hold();
+    await type(page, keys);
+    const slid = await boardOf(page);
+    assert.notDeepEqual(slid, before);
+    assert.equal(sum(slid), sum(before), "no tile is shown before it is dealt");
+    between.release();
+    await resign(page);
+    // Only a key that moves nothing is left out, and on this board few do.
+    const played = lettersOf(await sealedGame(site, page));
+    assert.match(played, new RegExp(`^${[...keys].join("?")}?$`));
+    assert.ok(played.length > keys.length - 8, played);
+    await sees(page, "#result[data-tone=good]");
+  },
+);
 
 inChromium("a game ends by itself, and a race at its target", async ({ open, serve }) => {
   const site = await serve();
@@ -152,6 +157,9 @@ inChromium("a game ends by itself, and a race at its target", async ({ open, ser
   site.contest("race", "--count", "race:16");
   await page.goto(site.invite("race", "ada"));
   await start(page);
+  await page.click("#resign");
+  await sees(page, "#resign-dialog", /is not ranked without the 16 tile/);
+  await press(page, "Play on");
   await playToTheEnd(page);
   await sees(page, "#result[data-tone=good]", /Target reached in 0:\d\d\.\d{3}/);
   await page.click("#result-view");

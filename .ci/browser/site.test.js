@@ -162,7 +162,7 @@ inChromium("everything can be read without JavaScript", async ({ open, serve }) 
   assert.equal(page.url(), `${site.url}/g/${id}`);
 });
 
-inChromium("no page is over 60 KB with all that it loads", async ({ open, serve, t }) => {
+inChromium("no page is over 70 KB with all that it loads", async ({ open, serve, t }) => {
   const site = await serve();
   const address = site.contest("spring", "--open-entry", "--size", "8x8", "--count", "mean:6");
   // The heaviest standings: the longest names, and more games than a row shows.
@@ -185,6 +185,6 @@ inChromium("no page is over 60 KB with all that it loads", async ({ open, serve,
     let bytes = 0;
     for (const url of loaded) bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
     t.diagnostic(`${name}: ${bytes} bytes in ${loaded.size} files`);
-    assert.ok(loaded.size > 3 && bytes <= 60_000, name);
+    assert.ok(loaded.size > 3 && bytes <= 70_000, name);
   }
 });

@@ -1,6 +1,7 @@
 // The panel on a contest's page: the ways into a game, or why there is none.
 
 import { byId, make, setText } from "./dom.js";
+import { saveMoves } from "./play-saving.js";
 import { attemptOf, interruptionInWords, noticesInWords, sentence } from "./play-words.js";
 
 /**
@@ -22,12 +23,12 @@ const ADVICE =
 const REFUSALS = {
   bad_token: [
     "This invitation does not work",
-    "Its link is cut short, is for another contest, or has been replaced by a newer one. " +
-      "The organiser can send you another.",
+    "Its link is cut short, is for another contest, has been replaced or withdrawn, or was lost " +
+      "when a backup was restored. Ask the organiser for a new link.",
   ],
-  closed: ["This contest has closed", "Attempts that were under way are sealed, and count."],
+  closed: ["This contest has closed", "Attempts that were under way are sealed as they stood."],
   no_attempts: ["No attempts left"],
-  no_contest: ["There is no such contest", "The referee does not know it."],
+  no_contest: ["There is no such contest", "The organiser may have deleted it."],
   replaced: ["Playing elsewhere", "Another tab, device or terminal has taken over."],
 };
 
@@ -67,7 +68,7 @@ export class EntryView {
     const refusal = session?.token ? undefined : session?.refusal;
     setText(byId("join-refusal"), refusal ? sentence(refusal.message) : "");
     this.#name.setAttribute("aria-invalid", String(Boolean(refusal)));
-    this.#drawActions(actions, wasAsking && !asksName);
+    this.#drawActions([...actions, ...this.#lostAttempts(session)], wasAsking && !asksName);
     if (session?.token) this.#wantsAnotherName = false;
   }
 
@@ -89,7 +90,7 @@ export class EntryView {
     if (session.stage === "checking") return { title: "Checking your last game…" };
     if (session.stage === "greeting" || !session.offer) return { title: "Connecting…" };
 
-    const attempt = attemptOf(session.offer.attempt, this.#contest.attempts);
+    const attempt = attemptOf(session.offer);
     const label = session.stage === "starting" ? "Starting…" : `Start ${attempt}`;
     return {
       title: `Ready, \u2068${session.name}\u2069?`,
@@ -121,7 +122,9 @@ export class EntryView {
         return { title, text };
       case "no_attempts": {
         const others = this.#memory.players().filter(({ token }) => token !== player.token);
-        return { title, text, actions: this.#waysIn(others) };
+        // The organiser may yet void an attempt, or allow more.
+        const again = { label: "Check again", isMinor: true, act: join };
+        return { title, text, actions: [...this.#waysIn(others), again] };
       }
       default:
         return { title, text, actions: [{ label: "Try again", act: join }] };
@@ -194,6 +197,19 @@ export class EntryView {
   #privateLink(player) {
     const act = () => this.#commands.showPrivateLink(player);
     return { id: "elsewhere", label: "Play elsewhere…", isMinor: true, act };
+  }
+
+  /**
+   * @param {Session | null} session
+   * @returns {Action[]}
+   */
+  #lostAttempts(session) {
+    const name = session?.name ?? this.#memory.players()[0]?.name ?? null;
+    return this.#memory.lostAttempts(name).map((witness) => ({
+      label: `Save lost attempt ${witness.heading.attempt}`,
+      isMinor: true,
+      act: () => saveMoves(witness),
+    }));
   }
 
   /**

@@ -3,9 +3,8 @@
 import { BoardView } from "./board.js";
 import { byId, setText } from "./dom.js";
 import { attemptOf, interruptionInWords, noticesInWords } from "./play-words.js";
-import { MOST_KEPT } from "./session.js";
 import { slide } from "./slide.js";
-import { clock, counted, grouped } from "./text.js";
+import { clock, grouped } from "./text.js";
 import { timeLeft } from "./times.js";
 import { dimensions } from "./witness-game.js";
 
@@ -17,10 +16,16 @@ import { dimensions } from "./witness-game.js";
 const DIRECTION_NAMES = ["Up", "Right", "Down", "Left"];
 const WINNING_EXPONENT = 11;
 
+/** @param {string} size */
+function makeBoard(size) {
+  const { rows, columns } = dimensions(size);
+  return new BoardView(byId("game-board"), rows, columns);
+}
+
 export class GameView {
   #contest;
   #board;
-  #columns;
+  #size;
   /** @type {number[] | null} The last board that the referee dealt. */
   #cells = null;
   /** Whether the tiles have slid on from it, and wait for their new one. */
@@ -28,20 +33,21 @@ export class GameView {
 
   /** @param {import("./session-contest.js").Contest} contest */
   constructor(contest) {
-    const { rows, columns } = dimensions(contest.size);
     this.#contest = contest;
-    this.#columns = columns;
-    this.#board = new BoardView(byId("game-board"), rows, columns);
+    this.#size = contest.size;
+    this.#board = makeBoard(contest.size);
   }
 
   /** @param {Session} session */
   draw(session) {
-    const { witness, waiting, stage, isResigning } = session;
+    const { witness, moves, stage, isResigning } = session;
     if (!witness?.seen) return;
-    this.#drawGame(witness.heading, witness.seen, waiting[0]);
+    this.#drawGame(witness.heading, witness.seen, moves.unanswered[0]);
     const status = byId("game-status");
     setText(status, statusOf(session));
-    status.classList.toggle("warning", session.interruption !== null);
+    const isStalled = session.interruption !== null || moves.isStalled;
+    status.classList.toggle("warning", isStalled);
+    byId("game-board").classList.toggle("stalled", isStalled);
     byId("resign", HTMLButtonElement).disabled = stage !== "playing" || isResigning;
     this.tick(session);
   }
@@ -49,6 +55,7 @@ export class GameView {
   /** @param {import("./session-receipt.js").Receipt} receipt */
   drawEnded({ witness, checked }) {
     const game = checked?.game ?? witness.seen;
+    byId("game-board").classList.remove("stalled");
     if (game) this.#drawGame(witness.heading, game);
     for (const id of ["game-area", "game-figures"]) byId(id).hidden = !game;
     setText(byId("game-clock"), checked ? clock(checked.elapsed) : "–");
@@ -74,7 +81,7 @@ export class GameView {
     this.#board.spawn(cell, exponent);
     this.#isAhead = false;
     this.#cells = game.cells;
-    const place = `row ${Math.floor(cell / this.#columns) + 1}, column ${(cell % this.#columns) + 1}`;
+    const place = `row ${Math.floor(cell / game.columns) + 1}, column ${(cell % game.columns) + 1}`;
     const words = `${DIRECTION_NAMES[direction]}. New ${2 ** exponent} in ${place}.`;
     setText(byId("game-spoken"), `${words} Score ${game.score}.`);
   }
@@ -84,10 +91,14 @@ export class GameView {
    * @param {Game} game
    * @param {number} [next] A move that is on its way.
    */
-  #drawGame({ player, attempt }, game, next) {
+  #drawGame(heading, game, next) {
+    if (heading.size !== this.#size) {
+      this.#size = heading.size;
+      this.#board = makeBoard(heading.size);
+    }
     for (const id of ["game-area", "game-figures"]) byId(id).hidden = false;
-    setText(byId("game-player"), player);
-    setText(byId("game-attempt"), attemptOf(attempt, this.#contest.attempts));
+    setText(byId("game-player"), heading.player);
+    setText(byId("game-attempt"), attemptOf(heading));
     setText(byId("game-score"), grouped(game.score));
     setText(byId("game-moves"), grouped(game.turns.length));
 
@@ -105,12 +116,9 @@ export class GameView {
 }
 
 /** @param {Session} session */
-function statusOf({ stage, witness, interruption, waiting, isResigning, notices }) {
-  if (interruption) {
-    const kept = `${counted(waiting.length, "move")} kept`;
-    const more = waiting.length >= MOST_KEPT ? ", and no more for now." : ".";
-    return `${interruptionInWords(interruption)} ${waiting.length > 0 ? kept + more : ""}`.trim();
-  }
+function statusOf({ stage, witness, interruption, moves, isResigning, notices }) {
+  if (interruption) return interruptionInWords(interruption);
+  if (moves.isStalled) return "Waiting for the referee…";
   if (stage === "checking") return "Checking the seal…";
   if (isResigning) return "Resigning…";
   if (notices.length > 0) return noticesInWords(notices);

@@ -1,6 +1,7 @@
 // How an attempt ended, whether the referee kept its word, and what to do with the sealed game.
 
-import { byId, copyText, make } from "./dom.js";
+import { byId, copyText } from "./dom.js";
+import { saveEvidence, saveMoves } from "./play-saving.js";
 import { sentence } from "./play-words.js";
 import { clock, counted } from "./text.js";
 
@@ -15,16 +16,25 @@ const ENDINGS = {
   target: "Target reached",
   closed: "Contest closed",
   limit: "Move limit reached",
+  stopped: "Stopped by the organiser",
+};
+const LOSSES = {
+  restore: "The organiser has restored a backup",
+  delete: "The organiser has deleted the contest",
 };
 
 /**
  * @param {Receipt} receipt
  * @returns {{tone: string, title: string, verdict: string}}
  */
-function inWords({ witness, checked, mismatch }) {
+function inWords({ witness, checked, lostBy, mismatch }) {
   if (mismatch) {
     const verdict = `${sentence(mismatch)} Save the evidence, and tell the organiser.`;
     return { tone: "bad", title: "This referee cannot be trusted", verdict };
+  }
+  if (!checked && lostBy) {
+    const verdict = `${LOSSES[lostBy]}, so the referee has no record of this attempt.`;
+    return { tone: "warning", title: `Attempt ${witness.heading.attempt} is lost`, verdict };
   }
   if (!checked) {
     const verdict = "The referee does not hand over its sealed game. Ask the organiser for it.";
@@ -38,6 +48,11 @@ function inWords({ witness, checked, mismatch }) {
       ? `${ENDINGS.target} in ${clock(elapsed)}.${thousandths}`
       : `${ENDINGS[ending]}: ${counted(game.score, "point")}`;
   const unseen = game.turns.length - (witness.seen?.turns.length ?? 0);
+  if (lostBy) {
+    const lacking = `which lacks your last ${counted(-unseen, "move")}`;
+    const verdict = `${LOSSES[lostBy]}, ${lacking}. The rest is sealed, and its tiles check out.`;
+    return { tone: "warning", title, verdict };
+  }
   const sentences = [
     "Sealed. The referee's secret matches its commitment and every tile.",
     witness.isOwnNonce
@@ -56,16 +71,11 @@ function inWords({ witness, checked, mismatch }) {
  * @param {Receipt} receipt
  */
 function whyLast(contest, { witness, checked }) {
-  if (checked?.ending === "closed" || contest.phase() === "closed") return "The contest is over.";
-  const isLast = checked && witness.heading.attempt === contest.attempts;
-  return isLast ? "That was your last attempt." : "";
-}
-
-/** @param {Receipt} receipt */
-function saveEvidence({ witness, mismatch, evidence }) {
-  const text = JSON.stringify({ mismatch, witness, received: evidence }, null, 1);
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  make("a", { href, download: `evidence-attempt-${witness.heading.attempt}.json` }).click();
+  if (contest.isDeleted || contest.phase() === "closed") return "The contest is over.";
+  // The organiser may have given more attempts since this one began, as by voiding it.
+  const { attempt, attempts = contest.attempts } = witness.heading;
+  const isLast = [attempts, contest.attempts].every((most) => most && attempt >= most);
+  return isLast && checked && checked.ending !== "stopped" ? "That was your last attempt." : "";
 }
 
 /**
@@ -73,7 +83,7 @@ function saveEvidence({ witness, mismatch, evidence }) {
  * @param {Receipt} receipt
  */
 export function drawResult(contest, receipt) {
-  const { witness, page, checked, mismatch } = receipt;
+  const { witness, page, checked, lostBy, mismatch } = receipt;
   const { tone, title, verdict } = inWords(receipt);
   const last = whyLast(contest, receipt);
   const texts = {
@@ -94,7 +104,8 @@ export function drawResult(contest, receipt) {
     "result-view": checked,
     "result-copy": checked,
     "result-download": page,
-    "result-evidence": !checked,
+    "result-moves": lostBy && witness.seen,
+    "result-evidence": !checked && !lostBy,
     proof: checked,
   };
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
@@ -103,6 +114,7 @@ export function drawResult(contest, receipt) {
   byId("proof", HTMLDetailsElement).open = false;
   byId("next").classList.toggle("primary", !mismatch);
   byId("result-evidence").onclick = () => saveEvidence(receipt);
+  byId("result-moves").onclick = () => saveMoves(witness);
   if (!page) return;
   byId("result-view", HTMLAnchorElement).href = page;
   byId("result-download", HTMLAnchorElement).href = `${page}.r2048`;

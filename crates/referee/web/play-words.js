@@ -5,21 +5,31 @@ import { counted } from "./text.js";
 /** @param {string} words As the referee gives them, with no capital or full stop. */
 export const sentence = (words) => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
 
-/** @type {(number: number, most: number | null) => string} */
-export const attemptOf = (number, most) => `attempt ${number}${most ? ` of ${most}` : ""}`;
+/** @param {import("./session-line.js").Heading} heading */
+export const attemptOf = ({ attempt, attempts }) =>
+  `attempt ${attempt}${attempts ? ` of ${attempts}` : ""}`;
+
+/** @param {import("./session-contest.js").Contest} contest */
+export const resigningInWords = ({ target }) =>
+  target
+    ? `The attempt is used, and is not ranked without the ${target} tile.`
+    : "The game is sealed as it stands, and counts.";
 
 /** @type {Record<import("./session.js").NoticeKind, (moves: string) => string>} */
 const NOTICES = {
   not_started: () => "The referee did not record your start, and offers other tiles.",
   resumed: () => "Carry on. The clock kept running.",
-  moves_lost: (moves) => `The referee has lost the last ${moves}, as a power cut can cause.`,
+  terms_changed: () => "The organiser has changed the terms.",
+  joined_again: () => "The referee no longer knew you, so you have joined again.",
+  moves_lost: (moves) => `The referee has lost the last ${moves}.`,
   moves_unseen: (moves) => `The referee's record has ${moves} not seen here.`,
-  moves_dropped: (moves) => `Dropped ${moves} made ahead for another board.`,
+  moves_unsent: (moves) => `Your last ${moves} did not reach the referee.`,
+  moves_dropped: (moves) => `Dropped ${moves} made while waiting for the referee.`,
 };
 
 /** @param {import("./session.js").Notice[]} notices */
 export const noticesInWords = (notices) =>
-  notices.map(({ kind, count }) => NOTICES[kind](counted(count, "move"))).join(" ");
+  notices.map(({ kind, count = 0 }) => NOTICES[kind](counted(count, "move"))).join(" ");
 
 /** @param {{cause?: string}} interruption */
 export const interruptionInWords = ({ cause }) =>

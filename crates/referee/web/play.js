@@ -1,18 +1,21 @@
 // Playing a contest from its page. This joins the session to the views, and decides when to connect:
 // a connection takes over from the player's last one, so none is made for someone who only looks.
 
-import { byId } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { EntryView } from "./play-entry.js";
 import { GameView } from "./play-game.js";
 import { directionOfKey, onPress, onSwipe } from "./play-input.js";
 import { showPrivateLink } from "./play-private.js";
 import { drawResult } from "./play-result.js";
+import { resigningInWords } from "./play-words.js";
 import { Contest } from "./session-contest.js";
 import { Memory } from "./session-memory.js";
 import { Session } from "./session.js";
 
 const TICK = 200;
+/** Milliseconds between looks at the terms, which can change: outside a game, and in one. */
 const REFRESH_TIME = 10_000;
+const REFRESH_TIME_IN_GAME = 30_000;
 /** Milliseconds between tries, while our clock says that the contest is open and the referee not. */
 const KNOCKING_TIME = 500;
 /** A page that slept through the opening by more than this waits to be asked. */
@@ -63,6 +66,7 @@ function forget({ token, name }) {
   leave();
   const attempt = memory.attempt(name);
   if (attempt) memory.forgetAttempt(attempt);
+  memory.forgetLostAttempts(name);
   memory.forgetPlayer(token);
   draw();
 }
@@ -120,9 +124,16 @@ function tick() {
   }
   if (phase !== contest.phase()) {
     phase = contest.phase();
-    draw();
+    // The organiser has reopened it.
+    if (phase !== "closed" && session?.refusal?.kind === "closed") leave();
+    else draw();
   }
   if (screen === "game" && session) gameView.tick(session);
+}
+
+/** If it fails, what is shown will do: the session asks for itself before it relies on the terms. */
+function refreshTerms() {
+  if (!document.hidden) contest.refresh().catch(() => {});
 }
 
 /** Takes a token out of the address, so that sharing the address does not share the token. */
@@ -142,7 +153,7 @@ function arrive(isReload) {
   memory.saveTab();
   if (wanted) join(wanted);
   else changed();
-  contest.refresh();
+  refreshTerms();
 }
 
 /** @param {number} direction */
@@ -154,12 +165,15 @@ addEventListener("keydown", (event) => {
   if (direction === undefined) return;
   event.preventDefault();
   // A key that is held down must not pile up moves behind a slow line.
-  if (!event.repeat || session?.waiting.length === 0) move(direction);
+  if (!event.repeat || session?.moves.isEmpty) move(direction);
 });
 
 for (const id of ["leave", "result-leave"]) byId(id).addEventListener("click", leave);
 resignDialog.addEventListener("close", () => screen === "game" && byId("game-area").focus());
-byId("resign").addEventListener("click", () => resignDialog.showModal());
+byId("resign").addEventListener("click", () => {
+  setText(byId("resign-text"), resigningInWords(contest));
+  resignDialog.showModal();
+});
 byId("resign-confirm").addEventListener("click", () => session?.resign());
 byId("next").addEventListener("click", () => {
   if (memory.tab.result) join(memory.tab.result.token);
@@ -183,4 +197,5 @@ addEventListener("pageshow", ({ persisted }) => persisted && arrive(false));
 const [navigation] = performance.getEntriesByType("navigation");
 arrive(navigation instanceof PerformanceNavigationTiming && navigation.type === "reload");
 setInterval(tick, TICK);
-setInterval(() => screen === "entry" && !document.hidden && contest.refresh(), REFRESH_TIME);
+setInterval(() => screen !== "game" && refreshTerms(), REFRESH_TIME);
+setInterval(() => screen === "game" && refreshTerms(), REFRESH_TIME_IN_GAME);

@@ -1,29 +1,40 @@
-// A contest's terms, and the referee's clock, by which it opens and closes.
+// A contest's terms, which the organiser can change, and the referee's clock, by which it opens and
+// closes.
+
+import { Intercepted, ask, isRefusal } from "./session-http.js";
+
+/** @typedef {{at: string, cause: "restore" | "delete"}} Reset */
 
 /** @param {string | null | undefined} moment */
 const timeOf = (moment) => (moment ? Date.parse(moment) : null);
 
 export class Contest {
+  size = "";
+  rules = "";
+  /** @type {number | null} */
+  attempts = null;
+  /** @type {number | null} The tile that ends a race. */
+  target = null;
+  isOpenEntry = false;
+  /** @type {number | null} */
+  opens = null;
+  /** @type {number | null} */
+  closes = null;
+  /** @type {Reset | null} When the referee last lost attempts in public. Only `refresh` sets it. */
+  reset = null;
+  isDeleted = false;
   /** How far the referee's clock is ahead of ours. */
   #skew = 0;
 
   /**
    * @param {URL} root The referee's address.
-   * @param {Record<string, string | undefined>} terms
+   * @param {Record<string, string | undefined>} terms As the page gives them.
    */
   constructor(root, terms) {
     this.root = root;
     this.name = terms.name ?? "";
     this.key = terms.key ?? "";
-    this.size = terms.size ?? "";
-    this.rules = terms.rules ?? "";
-    this.attempts = Number(terms.attempts) || null;
-    /** The tile that ends a race. */
-    this.target = Number(terms.count?.match(/^race:(\d+)$/)?.[1]) || null;
-    this.isOpenEntry = terms.openEntry === "true";
-    this.opens = timeOf(terms.opens);
-    this.closes = timeOf(terms.closes);
-    this.#setClock(terms.now);
+    this.#adopt({ ...terms, open_entry: terms.openEntry === "true" });
   }
 
   now() {
@@ -35,22 +46,28 @@ export class Contest {
     return this.opens !== null && this.now() < this.opens ? "not_open" : "open";
   }
 
-  /** Asks again, since a page may come from a cache, and a contest may be closed early. */
+  /** Fetches the listing. It rejects unless this same referee gives it. */
   async refresh() {
-    try {
-      const url = new URL(`api/contests/${this.name}`, this.root);
-      const response = await fetch(url, { cache: "no-store" });
-      if (!response.ok) return;
-      const listing = await response.json();
-      this.closes = timeOf(listing.closes);
-      this.#setClock(listing.now);
-    } catch {
-      // What is known will do: the referee has the last word on each request.
-    }
+    const url = new URL(`api/contests/${this.name}`, this.root);
+    const listing = await ask(url, (body) => Boolean(body?.key && body.size)).catch((error) => {
+      if (isRefusal(error, "no_contest")) this.isDeleted = true;
+      throw error;
+    });
+    if (listing.key !== this.key) throw new Intercepted("one with another key is in its place");
+    this.isDeleted = false;
+    this.#adopt(listing);
   }
 
-  /** @param {string | undefined} now */
-  #setClock(now) {
-    this.#skew = (timeOf(now) ?? Date.now()) - Date.now();
+  /** @param {Record<string, any>} listing */
+  #adopt(listing) {
+    this.size = listing.size;
+    this.rules = listing.rules;
+    this.attempts = Number(listing.attempts) || null;
+    this.target = Number(listing.count.match(/^race:(\d+)$/)?.[1]) || null;
+    this.isOpenEntry = listing.open_entry;
+    this.opens = timeOf(listing.opens);
+    this.closes = timeOf(listing.closes);
+    this.reset = listing.reset ?? null;
+    this.#skew = (timeOf(listing.now) ?? Date.now()) - Date.now();
   }
 }

@@ -3,12 +3,13 @@
 
 /**
  * @typedef {import("./witness-game.js").Log} Log
- * @typedef {{player: string, size: string, rules: string, attempt: number, commitment: string}} Heading
+ * @typedef {{attempt: number, attempts?: number | null, commitment: string}} Attempt
+ * @typedef {Attempt & {player: string, size: string, rules: string}} Heading
  * @typedef {Heading & {type: "offer", token?: string}} Offer
  * @typedef {{nonce: string, board: number[][], score: number, elapsed: number}} Progress
  * @typedef {Heading & Log & Progress & {type: "game"}} GameSoFar
  * @typedef {Log["moves"][number] & {type: "dealt", move: number, score: number, over: boolean}} Dealt
- * @typedef {{type: "sealed", page?: string}} Sealed
+ * @typedef {{type: "sealed", page: string}} Sealed
  * @typedef {{type: "error", kind: string, message: string}} Refusal
  * @typedef {Offer | GameSoFar | Dealt | {type: "blocked"} | Sealed | Refusal} Reply
  */
@@ -32,15 +33,19 @@ export class Line {
    * @param {URL} root The referee's address.
    * @param {object} hello
    * @param {(reply: Reply) => void} received
-   * @param {() => void} lost Called at most once, and never after `close`.
+   * @param {(hasOpened: boolean) => void} lost Called at most once, and never after `close`.
    */
   constructor(root, hello, received, lost) {
+    let hasOpened = false;
     this.#lost = () => {
       this.close();
-      lost();
+      lost(hasOpened);
     };
     this.#socket = new WebSocket(new URL("api/play", root).href.replace(/^http/, "ws"));
-    this.#socket.onopen = () => this.#socket.send(JSON.stringify(hello));
+    this.#socket.onopen = () => {
+      hasOpened = true;
+      this.#socket.send(JSON.stringify(hello));
+    };
     this.#socket.onclose = this.#lost;
     this.#socket.onmessage = ({ data }) => {
       const reply = this.#read(data);

@@ -112,6 +112,28 @@ export class Memory {
     }
   }
 
+  /**
+   * What a player saw of the attempts that the referee has lost, in whole or in part.
+   * @param {string | null} name
+   * @returns {Witness[]}
+   */
+  lostAttempts(name) {
+    const witnesses = this.#read(`lost ${name}`);
+    return Array.isArray(witnesses) ? witnesses.filter((it) => it?.heading?.player === name) : [];
+  }
+
+  /** @param {Witness} witness */
+  keepLostAttempt(witness) {
+    const { player, commitment } = witness.heading;
+    const others = this.lostAttempts(player).filter((it) => it.heading.commitment !== commitment);
+    this.#write(`lost ${player}`, [...others, witness]);
+  }
+
+  /** @param {string | null} name */
+  forgetLostAttempts(name) {
+    this.#write(`lost ${name}`, null);
+  }
+
   /** @param {string} key */
   #read(key) {
     if (key in this.#tab.unstored) return this.#tab.unstored[key];

@@ -1,7 +1,9 @@
 // Fetching an attempt's sealed game, and saying whether it is the game that was played.
 
+import { ask, isRefusal } from "./session-http.js";
 import { Mismatch, insist, wrongMove } from "./witness-game.js";
 import { checkSealed } from "./witness-seal.js";
+import { resetSince } from "./witness.js";
 
 /**
  * @typedef {import("./witness.js").Witness} Witness
@@ -10,39 +12,26 @@ import { checkSealed } from "./witness-seal.js";
  * @property {import("./session-line.js").Sealed} [sealed] It was sealed before our eyes.
  * @property {boolean} [isResigning]
  * @property {number} [current] The attempt that the referee has gone on to.
+ * @property {boolean} [onlyIfReset] Our token was refused, so the attempt may still be under way.
  *
  * @typedef {object} Receipt It has `checked` or `mismatch`, or neither if there is no sealed game.
  * @property {Witness} witness
  * @property {string} [page] The sealed game's address.
  * @property {Awaited<ReturnType<typeof checkSealed>>} [checked]
+ * @property {"restore" | "delete"} [lostBy] Why the referee lacks some or all of what was seen.
  * @property {string} [mismatch] How the referee went back on its word.
  * @property {unknown} [evidence] What it sent.
  */
 
-/** Milliseconds to wait for the first byte, and then for the last. */
-const ANSWER_TIME = 15_000;
-const DOWNLOAD_TIME = 120_000;
-
 /**
- * Null if the referee has no such game. What is not JSON is taken for the page of a proxy or a
- * hotel's network, which the referee must not be blamed for.
+ * Null if the referee itself says that it has no such game.
  * @param {string} url
  */
-async function download(url) {
-  const patience = new AbortController();
-  let timer = setTimeout(() => patience.abort(), ANSWER_TIME);
-  try {
-    const response = await fetch(url, { signal: patience.signal });
-    clearTimeout(timer);
-    timer = setTimeout(() => patience.abort(), DOWNLOAD_TIME);
-    const body = await response.json();
-    if (response.status === 404 && body.type === "error") return null;
-    if (!response.ok) throw new Error(`HTTP status ${response.status}`);
-    return body;
-  } finally {
-    clearTimeout(timer);
-  }
-}
+const download = (url) =>
+  ask(url, (body) => body?.format === "replay2048").catch((error) => {
+    if (!isRefusal(error, "not_found")) throw error;
+    return null;
+  });
 
 /**
  * Words for whatever a check threw. A message of the wrong shape fails in some other way than a
@@ -53,33 +42,62 @@ export const mismatchOf = (error) =>
   error instanceof Mismatch ? error.message : "what it sent cannot be read";
 
 /**
- * Rejects only if the referee cannot be reached, so that it is worth trying again.
+ * Null if the attempt has not ended after all. It rejects only if the referee cannot be reached, so
+ * that it is worth trying again.
  * @param {import("./session-contest.js").Contest} contest
  * @param {Witness} witness
  * @param {Sign} sign
- * @returns {Promise<Receipt>}
+ * @returns {Promise<Receipt | null>}
  */
-export async function collect(contest, witness, { sealed, isResigning, current = Infinity }) {
-  const { attempt, commitment } = witness.heading;
-  const key = String(sealed?.page).match(/^\/g\/(\w+)$/)?.[1] ?? commitment;
+export async function collect(contest, witness, sign) {
+  const key = String(sign.sealed?.page).match(/^\/g\/(\w+)$/)?.[1] ?? witness.heading.commitment;
   const page = new URL(`g/${encodeURIComponent(key)}`, contest.root).href;
-  const received = await download(`${page}.json`);
+  let received;
   try {
-    if (received === null) {
-      insist(!sealed, "it does not hand over the game that it says is sealed");
-      insist(current > attempt, `it denies attempt ${attempt}, for which it has dealt tiles`);
-      return { witness };
+    if (sign.onlyIfReset) {
+      await contest.refresh();
+      if (!resetSince(witness, contest)) return null;
     }
-    const checked = await checkSealed(witness, received, contest);
-    if (sealed && witness.seen) {
-      // No move can have been lost, and no one else was playing.
-      const [ours, theirs] = [witness.seen.turns.length, checked.game.turns.length];
-      insist(ours === theirs, wrongMove(Math.min(ours, theirs) + 1));
-      insist(checked.ending !== "resigned" || isResigning, "it says that you resigned");
-    }
-    return { witness, page, checked };
+    received = await download(`${page}.json`);
+    // After the download, so that the listing tells of any reset that explains what came.
+    await contest.refresh();
   } catch (error) {
-    if (received === null) return { witness, mismatch: mismatchOf(error) };
-    return { witness, page, mismatch: mismatchOf(error), evidence: received };
+    if (!isRefusal(error, "no_contest")) throw error;
+    return { witness, lostBy: "delete" };
   }
+  const found = received ? { witness, page } : { witness };
+  try {
+    return { ...found, ...(await judge(contest, witness, sign, received)) };
+  } catch (error) {
+    return { ...found, mismatch: mismatchOf(error), evidence: received ?? undefined };
+  }
+}
+
+/**
+ * Throws if the referee has gone back on its word.
+ * @param {import("./session-contest.js").Contest} contest
+ * @param {Witness} witness
+ * @param {Sign} sign
+ * @param {import("./witness-seal.js").SealedGame | null} received
+ * @returns {Promise<Partial<Receipt>>}
+ */
+async function judge(contest, witness, { sealed, isResigning, current = Infinity }, received) {
+  const { attempt } = witness.heading;
+  const lostBy = resetSince(witness, contest);
+  insist(lostBy || received || !sealed, "it does not hand over the game that it says is sealed");
+  insist(lostBy || current > attempt, `it denies attempt ${attempt}, for which it has dealt tiles`);
+  if (!received) return { lostBy };
+
+  const checked = await checkSealed(witness, received, contest);
+  if (!witness.seen) return { checked };
+  const [ours, theirs] = [witness.seen.turns.length, checked.game.turns.length];
+  if (lostBy && theirs < ours) return { checked, lostBy };
+  const firstUnshared = wrongMove(Math.min(ours, theirs) + 1);
+  insist(checked.ending !== "stopped" || theirs >= ours, firstUnshared);
+  if (sealed) {
+    // No move can have been lost, and no one else was playing.
+    insist(ours === theirs, firstUnshared);
+    insist(checked.ending !== "resigned" || isResigning, "it says that you resigned");
+  }
+  return { checked };
 }

@@ -95,6 +95,26 @@ export function readLog({ size, rules, start, moves }) {
 }
 
 /**
+ * The reverse of `readLog`.
+ * @param {Game} game
+ */
+export function logOf({ columns, start, turns }) {
+  /** @type {(cell: number, exponent: number) => Spawn} */
+  const spawn = (cell, exponent) => ({
+    row: Math.floor(cell / columns),
+    column: cell % columns,
+    tile: 2 ** exponent,
+  });
+  return {
+    start: start.flatMap((exponent, cell) => (exponent ? [spawn(cell, exponent)] : [])),
+    moves: turns.map(unpackTurn).map(({ direction, cell, exponent }) => ({
+      direction: DIRECTIONS[direction],
+      spawn: spawn(cell, exponent),
+    })),
+  };
+}
+
+/**
  * A game as it was before its first move.
  * @param {Pick<Game, "columns" | "rules" | "start">} game
  * @returns {Game}

@@ -10,7 +10,7 @@ import { WRONG_ATTEMPT, WRONG_NONCE, readAgreeing } from "./witness.js";
  * @typedef {import("./witness-game.js").Log & {seal: string, score: number}} SealedGame
  */
 
-const ENDINGS = /** @type {const} */ (["over", "resigned", "target", "closed", "limit"]);
+const ENDINGS = /** @type {const} */ (["over", "resigned", "target", "closed", "limit", "stopped"]);
 const SIGNATURE_BYTES = 64;
 /** A draw whose low half is less than this is a 4. */
 const FOUR_BELOW = 429_496_730;
@@ -122,7 +122,9 @@ export async function checkSealed(witness, sealed, contest) {
   insist(sealed.score === game.score, "the sealed game has the wrong score");
 
   const { ending, elapsed } = seal;
-  const hasTarget = contest.target !== null && 2 ** Math.max(...game.cells) >= contest.target;
+  // The organiser may have changed the race since, or just before the offer.
+  const targets = [witness.target, contest.target];
+  const hasTarget = targets.some((target) => target && 2 ** Math.max(...game.cells) >= target);
   insist(
     ending && (ending !== "over" || isOver(game)) && (ending !== "target" || hasTarget),
     "the seal gives an ending that the game did not have",

@@ -23,11 +23,15 @@ import {
  * @property {boolean} isOwnNonce Whether this browser drew it.
  * @property {Game | null} seen Null until the referee has answered `start`.
  * @property {Game[]} lost The game as it stood each time before the referee lost moves.
+ * @property {import("./session-contest.js").Reset | null} [reset] The contest's, when it began.
+ * @property {number | null} [target] Likewise.
+ * @property {number[]} [unanswered] The moves that were on their way when the page was left.
  */
 
-/** A referee that loses moves more often than this is not having power cuts. */
+/** A referee that loses moves more often than this is not doing so by accident. */
 const MOST_LOSSES = 16;
 
+export const WRONG_VARIANT = "the board or the rules are not the contest's";
 export const WRONG_NONCE = "the game does not use the nonce that was sent for it";
 export const WRONG_ATTEMPT = "the game is for another contest, player or attempt";
 
@@ -35,19 +39,26 @@ export const WRONG_ATTEMPT = "the game is for another contest, player or attempt
  * @param {Heading} heading
  * @param {string} nonce
  * @param {boolean} isOwnNonce
+ * @param {import("./session-contest.js").Contest} contest
  * @returns {Witness}
  */
-export function newWitness({ player, size, rules, attempt, commitment }, nonce, isOwnNonce) {
-  const heading = { player, size, rules, attempt, commitment };
-  return { heading, nonce, isOwnNonce, seen: null, lost: [] };
+export function newWitness(heading, nonce, isOwnNonce, { reset, target }) {
+  const { player, size, rules, attempt, attempts, commitment } = heading;
+  heading = { player, size, rules, attempt, attempts, commitment };
+  return { heading, nonce, isOwnNonce, seen: null, lost: [], reset, target };
 }
 
-/** @type {(ours: import("./witness-game.js").Variant, theirs: typeof ours) => void} */
-export const checkVariant = (ours, theirs) =>
-  insist(
-    ours.size === theirs.size && ours.rules === theirs.rules,
-    "the board or the rules are not the contest's",
-  );
+/**
+ * Why the referee may have lost an attempt, if it has announced a reset since that began.
+ * @param {Witness} witness
+ * @param {import("./session-contest.js").Contest} contest
+ */
+export const resetSince = (witness, { reset }) =>
+  reset && reset.at !== witness.reset?.at ? reset.cause : undefined;
+
+/** @type {(ours: import("./witness-game.js").Variant, theirs: typeof ours) => boolean} */
+export const isSameVariant = (ours, theirs) =>
+  ours.size === theirs.size && ours.rules === theirs.rules;
 
 /**
  * Reads a log, which must be the game that was seen for as long as both last.
@@ -55,7 +66,7 @@ export const checkVariant = (ours, theirs) =>
  * @param {import("./witness-game.js").Log} log
  */
 export function readAgreeing({ heading, seen }, log) {
-  checkVariant(heading, log);
+  insist(isSameVariant(heading, log), WRONG_VARIANT);
   const { opening, turns } = readLog(log);
   if (seen) {
     insist(String(opening.start) === String(seen.start), WRONG_START);
@@ -90,6 +101,7 @@ export function resume(witness, reply) {
   );
   if (isShorter) lost.push(seen);
   witness.seen = game;
+  heading.attempts = reply.attempts;
   return game;
 }
 
