@@ -202,12 +202,27 @@ fn look_alike_names_are_pointed_out() {
         sandbox.run("rank in").exits(0).err
     };
     assert!(warnings("ada", "\u{430}da").contains(r#""ada" and "\u{430}da" look alike"#));
-    for other in ["Ian", "lan", "i an", "ian\u{200b}", "ｉａｎ", "ia\u{301}n", "ian\u{3164}"] {
+    for other in ["Ian", "i an", "ian\u{200b}", "ｉａｎ", "ia\u{301}n", "ian\u{3164}"] {
         assert!(warnings("ian", other).contains("look alike"), "{other}");
     }
-    for (one, other) in [("ian", "ian"), ("ian", "jan"), ("🙂", "🎲"), ("李", "王")] {
+    for (one, other) in [("Ian", "lan"), ("Bob", "B0B"), ("Том", "том")] {
+        assert_eq!(warnings(one, other).matches("look alike").count(), 1, "{other}");
+    }
+    for (one, other) in
+        [("ian", "ian"), ("Ella", "Elia"), ("ian", "jan"), ("🙂", "🎲"), ("李", "王")]
+    {
         assert_eq!(warnings(one, other), "");
     }
+}
+
+#[test]
+fn two_spellings_of_one_name_are_one_player() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/one", "player: Zoë Li\nseed: 1\n");
+    sandbox.write("in/other", "player: Zoe\u{308}  Li\nseed: 1\nmoves: LD\n");
+    let rows = sandbox.run("rank in --json").exits(0).rows();
+    assert!(rows.iter().all(|row| row["player"] == "Zoë Li"), "{rows:?}");
+    assert_eq!(rows[1]["reason"], "not_best");
 }
 
 #[test]

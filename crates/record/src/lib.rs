@@ -28,7 +28,7 @@
 //! | `seal` | ids, and making and checking seals |
 //! | `forms` | every form but `.r2048`, and dates and positions as text |
 //! | `batch` | `Source`, `verify_all` and their reports |
-//! | `standings` | ranking a contest |
+//! | `standings` | ranking a contest, and the rule for players' names |
 //! | `library` | the player's folder of games, and `write_file` |
 
 // Each feature calls private helpers that the others do not.
@@ -45,6 +45,8 @@ mod id;
 #[cfg(feature = "library")]
 mod library;
 pub mod limits;
+#[cfg(feature = "standings")]
+pub mod names;
 pub mod pace;
 #[cfg(feature = "forms")]
 pub mod position;

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use replay2048_core::Size;
 use replay2048_record::Timestamp;
+use replay2048_record::names;
 
 use crate::{Facts, Kind, Listing};
 
@@ -126,16 +127,19 @@ impl Term {
         let has = |text: Option<&str>, word: &str| {
             text.is_some_and(|text| text.to_lowercase().contains(word))
         };
+        let is_in_name = |player: Option<&str>, word: &str| {
+            player.is_some_and(|player| names::Search::new(word).finds(player))
+        };
         match (self, game.facts()) {
             (Self::Tag(tag), _) => game.label().tags.contains(tag),
             (Self::Kind(kind), _) => game.is(*kind),
             (Self::Word(word), _) if has(Some(&game.label().caption()), word) => true,
             (_, None) => false,
             (Self::Word(word), Some(Facts { player, note, .. })) => {
-                has(player.as_deref(), word) || has(note.as_deref(), word)
+                is_in_name(player.as_deref(), word) || has(note.as_deref(), word)
             }
             (Self::Size(size), Some(facts)) => facts.variant.size() == *size,
-            (Self::Player(name), Some(facts)) => has(facts.player.as_deref(), name),
+            (Self::Player(name), Some(facts)) => is_in_name(facts.player.as_deref(), name),
             (Self::Score(range), Some(facts)) => range.contains(&facts.score),
             (Self::Tile(range), Some(facts)) => range.contains(&facts.board.max_tile()),
             (Self::Date(first, last), Some(facts)) => {

@@ -83,6 +83,7 @@ fn every_term_finds_its_games() {
         ("tag:vers", ""),
         ("size:4×4", "Ada bo"),
         ("player:O", "bo dot"),
+        ("player:dôt", "dot"),
         (&format!("score:{score}"), "Ada"),
         (&format!("score:{}", score + 1), ""),
         (&format!("score:..{}", score - 1), "bo Cy dot"),

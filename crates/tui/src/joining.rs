@@ -1,6 +1,7 @@
 //! Getting into a contest, from the command line or from a screen.
 
 use replay2048_record::Library;
+use replay2048_record::names::has_email_address;
 use replay2048_referee::client::{Entrant, Error, Session};
 use replay2048_referee::protocol::RefusalKind;
 
@@ -19,6 +20,8 @@ pub(crate) fn join(
     library: &Library,
 ) -> Result<Joined, Error> {
     let name = contest.player.as_deref().unwrap_or_default();
+    // A login name can be an e-mail address, which no contest takes.
+    let usual_name = if has_email_address(usual_name) { "" } else { usual_name };
     let entrant = Entrant::new(contest.link.clone()).name(name).usual_name(usual_name);
     Ok(Joined { session: Session::join(&entrant, library)?, contest: contest.clone() })
 }

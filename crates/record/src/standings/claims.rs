@@ -6,9 +6,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::folders::{Layouts, escaped, folder_of, name_of};
-use super::players::{Player, appearance};
+use super::players::Player;
 use super::{Division, Warning};
 use crate::Report;
+use crate::names::Appearance;
 
 /// An entry, and the name that it gives itself.
 struct Claim<'a> {
@@ -64,9 +65,10 @@ pub(super) fn keep_apart(
     warnings
 }
 
-/// The same for names that look alike.
+/// The same for names that look alike. One key must cover both case and shape, so `i` counts as `l`.
 fn key(name: &str) -> String {
-    Some(appearance(name)).filter(|it| !it.is_empty()).unwrap_or_else(|| name.to_owned())
+    let key = Appearance::of(name).caseless.replace(['i', 'L'], "l");
+    if key.is_empty() { name.to_owned() } else { key }
 }
 
 /// The folders that are known to be one player's, each with that player's name.

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::claims::{self, Folder};
 use super::folders::{self, Layouts, escaped, folder_of};
 use super::{Division, NameFrom, Warning};
 use crate::Report;
+use crate::names::{Appearance, normalize};
+use crate::text::is_unprintable;
 
 /// Entries count as one player's if all of this is equal. A name alone could be made up to match.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -29,14 +29,14 @@ pub(super) fn name_all(
         NameFrom::File => {
             let files = reports.iter().map(|report| file_of(report).with_extension(""));
             let files: Vec<PathBuf> = files.collect();
-            let names = reports.iter().map(|report| stem(file_of(report))).collect();
+            let names = reports.iter().map(|report| usual(&stem(file_of(report)))).collect();
             by_place(reports, &files, names, &mut warnings)
         }
         NameFrom::Folder => {
             let layouts = Layouts::of(reports);
             warnings.extend(layouts.warnings(reports));
             let folders: Vec<PathBuf> = reports.iter().map(|it| layouts.owner(it).into()).collect();
-            let names = folders.iter().map(|folder| folders::name_of(folder)).collect();
+            let names = folders.iter().map(|folder| usual(&folders::name_of(folder))).collect();
             by_place(reports, &folders, names, &mut warnings)
         }
     };
@@ -47,11 +47,7 @@ pub(super) fn name_all(
     }
     let names = players.iter().map(|player| &player.name);
     let named = reports.iter().zip(names).filter(|(report, _)| report.is_replay());
-    let alike = grouped(named.map(|(_, name)| (appearance(name), name)));
-    let alike =
-        alike.into_iter().filter(|(appearance, names)| !appearance.is_empty() && names.len() > 1);
-    warnings
-        .extend(alike.map(|(_, names)| Warning::LookAlikes(names.into_iter().cloned().collect())));
+    warnings.extend(look_alikes(named.map(|(_, name)| name).collect()));
     (players, warnings)
 }
 
@@ -79,7 +75,7 @@ fn stated_or_by_file(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<St
     // A code in a chat log goes by its line too, since each may be someone else's.
     let label = |report: &Report| match report.place.log {
         Some(_) => escaped(report.file().file_name().unwrap_or_default()),
-        None => stem(report.file()),
+        None => usual(&stem(report.file())),
     };
     let nameless = reports.iter().filter(|report| report.is_replay() && stated(report).is_none());
     let mut repeated = grouped(nameless.map(|report| (label(report), folder_of(report))));
@@ -88,7 +84,9 @@ fn stated_or_by_file(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<St
 
     let name = |report: &&Report| {
         if let Some(name) = stated(report) {
-            return name.to_owned();
+            // Two names that a referee has sealed are two players, however they are spelled.
+            let is_sealed = report.verdict().is_ok_and(|proof| proof.seal().is_some());
+            return if is_sealed { name.to_owned() } else { usual(name) };
         }
         let label = label(report);
         let Some(folders) = repeated.get(&label) else { return label };
@@ -122,15 +120,21 @@ fn by_place(
     names
 }
 
-/// The same for names that differ only in case, accents, spaces, invisible characters or letters of
-/// like shape, by Unicode's table of confusables.
-pub(super) fn appearance(name: &str) -> String {
-    const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
-    let shapes = |text: &str| unicode_security::skeleton(text).collect::<String>();
-    let folded = shapes(&shapes(&name.nfkc().collect::<String>()).to_lowercase());
-    let is_seen = |symbol: &char| {
-        (symbol.is_alphanumeric() || symbol.is_ascii_graphic()) && !BLANK_LETTERS.contains(symbol)
-    };
-    // A capital I has become an l, so a small one must too.
-    folded.chars().filter(is_seen).map(|symbol| if symbol == 'i' { 'l' } else { symbol }).collect()
+/// The name's usual spelling, unless that would hide what is odd about it.
+fn usual(name: &str) -> String {
+    if name.trim().is_empty() || name.contains(is_unprintable) {
+        name.into()
+    } else {
+        normalize(name)
+    }
+}
+
+fn look_alikes(names: BTreeSet<&String>) -> impl Iterator<Item = Warning> {
+    let keys = names.into_iter().flat_map(|name| {
+        let Appearance { shape, caseless } = Appearance::of(name);
+        [((false, shape), name), ((true, caseless), name)]
+    });
+    let groups = grouped(keys.filter(|((_, key), _)| !key.is_empty())).into_values();
+    let groups: BTreeSet<_> = groups.filter(|names| names.len() > 1).collect();
+    groups.into_iter().map(|names| Warning::LookAlikes(names.into_iter().cloned().collect()))
 }

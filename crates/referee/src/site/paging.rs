@@ -1,5 +1,7 @@
 //! Long lists, a page at a time.
 
+use replay2048_record::names::Search;
+
 /// Where one page stands among the others.
 pub(super) struct Pages {
     /// From 1.
@@ -33,9 +35,9 @@ pub(super) fn page<T>(
 #[derive(Default)]
 pub(crate) struct Query {
     pub(super) page: usize,
-    /// Part of a name, in either case.
+    /// Part of a name.
     pub(super) find: String,
-    lower_case_find: String,
+    search: Search,
     /// A whole name.
     pub(super) player: Option<String>,
 }
@@ -51,14 +53,14 @@ impl Query {
                 _ => {}
             }
         }
-        query.lower_case_find = query.find.to_lowercase();
+        query.search = Search::new(&query.find);
         query
     }
 
     pub(super) fn wants(&self, name: &str) -> bool {
         match &self.player {
             Some(player) => name == player,
-            None => self.find.is_empty() || name.to_lowercase().contains(&self.lower_case_find),
+            None => self.search.finds(name),
         }
     }
 
