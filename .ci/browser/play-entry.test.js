@@ -5,6 +5,11 @@ import assert from "node:assert/strict";
 import { GoBetween, playMoves, press, sees, seesMoves, start } from "./play-support.js";
 import { inChromium } from "./rig.js";
 
+function newLink(site, player) {
+  site.organise("invite", "spring", player, "--new-link");
+  return site.invite("spring", player);
+}
+
 inChromium("someone who is too early is let in at the opening", async ({ open, serve }) => {
   const site = await serve();
   const page = await open(site.contest("later", "--opens", "+3h", "--open-entry"));
@@ -59,7 +64,7 @@ inChromium("no attempts left, no invitation and a replaced one are told", async 
   await page.goto(site.invite("spring", "bo"));
   await start(page);
   await playMoves(page, 2);
-  const newer = site.invite("spring", "bo");
+  const newer = newLink(site, "bo");
   await sees(page, "#entry", /This invitation does not work.*replaced/);
   await page.goto(newer);
   await seesMoves(page, 2);
@@ -120,7 +125,7 @@ inChromium("a tab with a replaced invitation does not cost the newer one", async
   await sees(older, "#start");
   await site.player(link);
   await sees(older, "#play-here");
-  await sees(await rig.open(site.invite("spring", "ada"), { beside: older }), "#start");
+  await sees(await rig.open(newLink(site, "ada"), { beside: older }), "#start");
 
   await older.bringToFront();
   await press(older, "Play here");

@@ -63,7 +63,8 @@ pub(crate) fn consequences(restored: &Restored) -> Vec<String> {
             counted(updated, "link")
         ),
         None => "Any link that was replaced or withdrawn after the backup works again, and its \
-                 replacement does not. Replace it with `contest invite NAME PLAYER --new-link`."
+                 replacement does not. Replace it with `contest invite NAME PLAYER --new-link`, \
+                 or leave out PLAYER to replace everyone's."
             .into(),
     });
     lines.push(

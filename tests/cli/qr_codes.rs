@@ -43,11 +43,13 @@ fn on_a_terminal_a_code_is_black_on_white_whatever_the_theme() {
     let (sandbox, script) = (with_contest(), "exec \"$0\" contest invite spring ada --qr");
     let mut pty =
         crate::pty::Pty::run(&sandbox.path(""), crate::sandbox::BINARY, script, (120, 50));
-    pty.wait_for("cannot be shown again");
+    pty.wait_for("in private");
     let mut parser = vt100::Parser::new(50.try_into().unwrap(), 120.try_into().unwrap(), 0);
     parser.process(&pty.output);
-    assert_is_code_of(parser.screen().contents().lines().nth(1).unwrap(), |x, y| {
-        let cell = parser.screen().cell((2 + y / 2) as _, x as _).unwrap();
+    let screen = parser.screen().contents();
+    let (row, link) = screen.lines().enumerate().find(|(_, it)| it.starts_with("http")).unwrap();
+    assert_is_code_of(link, |x, y| {
+        let cell = parser.screen().cell((row + 1 + y / 2) as _, x as _).unwrap();
         let is_inked = y % 2 == 1 && cell.contents() == "▄";
         match if is_inked { cell.fgcolor() } else { cell.bgcolor() } {
             vt100::Color::Idx(16) => true,

@@ -118,7 +118,7 @@ fn a_link_that_was_withdrawn_after_the_backup_stays_so() {
     let tokens = cup(&sandbox, "", "ada bo cy");
     sandbox.run("backup saved").exits(0);
     sandbox.run("contest uninvite cup ada bo").exits(0);
-    let new = text(&sandbox.run("contest invite cup bo --json").row()["token"]);
+    let new = text(&sandbox.run("contest invite cup bo --new-link --json").row()["token"]);
     assert!(sandbox.run("restore saved").exits(0).out.contains("stay so (2 links)"));
     let server = Server::start(&sandbox);
     let answers = [&tokens[0], &tokens[1], &tokens[2], &new].map(|it| server.hello("cup", it).1);

@@ -96,7 +96,7 @@ fn open_entry_has_a_limit_that_invitations_do_not() {
     let sandbox = Sandbox::new();
     sandbox.run("contest new cup").exits(0);
     let crowd = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 10000)
-        INSERT INTO players (contest, name, outline, token_hash, is_invited) SELECT 1, i, i, randomblob(32), 0 FROM n";
+        INSERT INTO players (contest, name, shape_key, token_hash, is_invited) SELECT 1, i, i, randomblob(32), 0 FROM n";
     crate::rig::database(&sandbox).execute(crowd, []).unwrap();
     let (invited, server) =
         (sandbox.run("contest invite lobby ada --json").row(), Server::start(&sandbox));

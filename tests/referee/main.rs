@@ -12,6 +12,7 @@ mod faults;
 mod frozen;
 mod frozen_site;
 mod guards;
+mod inviting;
 mod links;
 mod organising;
 mod pages;

@@ -138,28 +138,6 @@ fn no_export_replaces_that_of_another_contest() {
 }
 
 #[test]
-fn inviting_again_replaces_the_token_and_keeps_the_attempt() {
-    let sandbox = Sandbox::new();
-    let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
-    let (mut thief, game) = server.start_attempt("cup", &tokens[0]);
-    let again = sandbox
-        .feed("contest invite cup --from - --json", "\u{feff}ada\r\n\r\n\"Bo, Jr\"\r\nada\r\n")
-        .exits(0);
-    let rows = again.rows();
-    assert_eq!(columns(&rows, &["player"]), json!([["ada"], ["Bo, Jr"]]));
-    assert_eq!(
-        rows[0]["link"],
-        format!("http://{}/c/cup#{}", server.address, text(&rows[0]["token"]))
-    );
-    assert!(again.err.contains("the old link no longer works"));
-    assert_eq!(
-        [&thief.hear()["kind"], &server.hello("cup", &tokens[0]).1["kind"]],
-        ["bad_token"; 2]
-    );
-    assert_eq!(server.hello("cup", &text(&rows[0]["token"])).1["commitment"], game["commitment"]);
-}
-
-#[test]
 fn a_refused_command_names_its_cause_and_changes_nothing() {
     let sandbox = Sandbox::new();
     cup(&sandbox, "", "ada");
@@ -206,12 +184,4 @@ fn a_second_seal_from_a_copy_of_the_folder_cannot_stand_in_for_the_first() {
     sandbox.write("out/games/ada-1.r2048", again.get(&text(&sealed["file"])).1);
     let check = sandbox.run(&format!("contest check out --referee {}", again.key)).exits(1);
     assert!(check.err.contains("does not list it") && check.err.contains("1 of ada is missing"));
-}
-
-#[test]
-fn a_slip_in_a_players_name_is_pointed_out() {
-    let sandbox = Sandbox::new();
-    cup(&sandbox, "", "ada");
-    let warnings = sandbox.run("contest invite cup Ada").exits(0).err;
-    assert!(warnings.contains("looks like another's") && warnings.contains("only on this machine"));
 }

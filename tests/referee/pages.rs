@@ -36,7 +36,8 @@ fn players(page: &str) -> Vec<&str> {
 fn crowd(sandbox: &Sandbox, players: u32, games: u32) {
     let fill = format!(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
-         INSERT INTO players SELECT i, (SELECT id FROM contests WHERE name = 'cup'), 'p' || i, i, randomblob(32), 1 FROM n;
+         INSERT INTO players (id, contest, name, shape_key, token_hash, is_invited)
+         SELECT i, (SELECT id FROM contests WHERE name = 'cup'), 'p' || i, i, randomblob(32), 1 FROM n;
          WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {games})
          INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot, ending, ended, score, game_id, findings)
          SELECT id, i, randomblob(32), randomblob(16), randomblob(32), 0, 0, 'over', 1, 100000 - id,

@@ -5,7 +5,7 @@
 //! | [`protocol`], [`Terms`], [`Link`], [`StandingRow`] | | everyone |
 //! | [`export`] | | recomputing a contest's standings, offline |
 //! | `client` | `client` | playing before a referee |
-//! | `Referee`, `server` | `server` | running contests, and the site |
+//! | `Referee`, `roster`, `server` | `server` | running contests, and the site |
 //!
 //! ```
 //! use replay2048_referee::{Count, Link};
@@ -30,6 +30,8 @@ mod link;
 mod organiser;
 pub mod protocol;
 #[cfg(feature = "server")]
+pub mod roster;
+#[cfg(feature = "server")]
 pub mod server;
 #[cfg(feature = "server")]
 mod site;
@@ -41,7 +43,7 @@ mod terms;
 pub use decision::{Action, Decision};
 pub use link::{BaseUrl, Link, ParseLinkError};
 #[cfg(feature = "server")]
-pub use organiser::{Invitation, Overview, Played, Referee, Uninvited};
+pub use organiser::{Invitation, LinkStatus, Overview, Played, Referee, Uninvited};
 pub use standings::{Score, StandingRow};
 #[cfg(feature = "server")]
 pub use store::{Error, restore::Restored, uploads::Upload};

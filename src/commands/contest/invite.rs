@@ -1,17 +1,19 @@
+use std::collections::HashSet;
 use std::io::{IsTerminal, Read};
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
+use replay2048_record::names::normalize;
 use replay2048_record::seal::ContestName;
-use replay2048_record::{limits, text};
-use replay2048_referee::{BaseUrl, Link, Referee};
+use replay2048_record::text::{self, counted};
+use replay2048_referee::{BaseUrl, Invitation, Link, LinkStatus, Referee, roster};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 use crate::table::Table;
-use crate::{output, qr};
+use crate::{confirm, output, qr};
 
-/// Make each player's secret link; inviting someone again replaces a lost one
+/// Print each player's secret link; those who were invited before keep theirs
 ///
 /// A link opens in any browser, on a phone too, or in a terminal with `play --contest LINK`.
 #[derive(clap::Args)]
@@ -19,13 +21,29 @@ pub(super) struct Args {
     /// The contest
     name: ContestName,
 
-    /// The names that games are sealed under
-    #[arg(value_name = "PLAYER", required_unless_present = "from")]
+    /// The names that games are sealed under, which are public
+    #[arg(value_name = "PLAYER", required_unless_present_any = ["from", "new_link"])]
     players: Vec<String>,
 
-    /// A file with a name on each line, or - for standard input
+    /// A roster: a list of names, CSV, TSV or .xlsx, or - for standard input
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+
+    /// The roster's column of names, by heading or number; give it twice to join two
+    #[arg(long = "column", value_name = "HEADING|N", requires = "from")]
+    columns: Vec<String>,
+
+    /// The workbook's sheet, if it has several
+    #[arg(long, value_name = "NAME", requires = "from")]
+    sheet: Option<String>,
+
+    /// Replace these players' links, or with no names everyone's; the old ones stop working
+    #[arg(long)]
+    new_link: bool,
+
+    /// Replace everyone's link without asking
+    #[arg(long, short, requires = "new_link")]
+    force: bool,
 
     /// The address to make links from [default: the one that `serve` last had]
     #[arg(long, value_name = "URL")]
@@ -45,6 +63,7 @@ struct Row {
     player: String,
     token: String,
     link: String,
+    status: LinkStatus,
 }
 
 pub(super) fn base_url(referee: &Referee) -> Outcome<BaseUrl> {
@@ -53,27 +72,24 @@ pub(super) fn base_url(referee: &Referee) -> Outcome<BaseUrl> {
 
 impl Args {
     pub(super) fn run(mut self, referee: &Referee) -> Outcome<()> {
+        let name = referee.overview(self.name)?.listing.terms.name;
         if let Some(file) = &self.from {
-            self.players.extend(read_names(file)?);
+            let choice = roster::Choice { columns: self.columns, sheet: self.sheet };
+            self.players.extend(read_roster(file, &choice)?);
+        } else if self.players.is_empty() {
+            self.players = everyone_with_consent(referee, name, self.force)?;
         }
         let base = self.public_url.map_or_else(|| base_url(referee), Ok)?;
-        let name = referee.overview(self.name)?.listing.terms.name;
+        let invitations = match self.new_link {
+            true => referee.replace_links(name, &self.players)?,
+            false => referee.invite(name, &self.players)?,
+        };
+        note_changes(&self.players, &invitations);
         let mut table = Table::new(["Player", "Token", "Link"]);
-        for invitation in referee.invite(name, &self.players)? {
-            let (player, token) = (invitation.player, invitation.token);
-            if invitation.is_replacement {
-                output::remark(format_args!(
-                    "note: {player} was invited before; the old link no longer works"
-                ));
-            }
-            if invitation.has_look_alike {
-                output::remark(format_args!(
-                    "warning: {player} is a new player, but the name looks like another's"
-                ));
-            }
+        for Invitation { player, token, status, .. } in invitations {
             let link = Link::new(base.clone(), name, Some(token.clone())).to_string();
             if self.json {
-                output::line(output::json(&Row { player, token, link }))?;
+                output::line(output::json(&Row { player, token, link, status }))?;
             } else if self.qr {
                 print_qr_code(&player, &link)?;
             } else {
@@ -94,8 +110,57 @@ impl Args {
             );
         }
         output::remark("A link opens in a browser, or with replay2048 play --contest LINK.");
-        output::remark("Send each player their own link, in private. It cannot be shown again.");
+        output::remark("Send each player their own link, in private.");
         Ok(())
+    }
+}
+
+/// An empty variable in a script leaves `--new-link` with no names, so that alone is not consent.
+fn everyone_with_consent(
+    referee: &Referee,
+    name: ContestName,
+    is_forced: bool,
+) -> Outcome<Vec<String>> {
+    let players = referee.invited_players(name)?;
+    if players.is_empty() {
+        return Err(Failure::trouble(format_args!("{name} has no invitations to replace")));
+    }
+    let loss = format!(
+        "--new-link with no names replaces every link to {name}, and locks {} out until they get \
+         the new ones",
+        counted(players.len(), "player")
+    );
+    match if is_forced { Some(true) } else { confirm::ask(format_args!("warning: {loss}. Go on?")) }
+    {
+        Some(true) => Ok(players),
+        Some(false) => Err(Failure::trouble("nothing was changed")),
+        None => Err(Failure::trouble(format_args!("{loss}; --force does that"))),
+    }
+}
+
+/// Says nothing if every player is new.
+fn note_changes(names: &[String], invitations: &[Invitation]) {
+    let count = |status| invitations.iter().filter(|it| it.status == status).count();
+    let [new, unchanged, replaced] =
+        [LinkStatus::New, LinkStatus::Unchanged, LinkStatus::Replaced].map(count);
+    if replaced > 0 {
+        output::remark(format_args!(
+            "note: links: {new} new, {replaced} replaced; a replaced link no longer works"
+        ));
+    } else if unchanged > 0 {
+        output::remark(format_args!(
+            "note: links: {new} new, {unchanged} unchanged; --new-link replaces a player's link"
+        ));
+    }
+    let mut listed: HashSet<String> = invitations.iter().map(|it| normalize(&it.player)).collect();
+    let mut left_out: Vec<String> = names.iter().map(|name| normalize(name)).collect();
+    left_out.retain(|name| listed.insert(name.clone()));
+    if !left_out.is_empty() {
+        output::remark(format_args!(
+            "note: these players keep a link that cannot be shown again, unless --new-link \
+             replaces it: {}",
+            left_out.join(", ")
+        ));
     }
 }
 
@@ -122,33 +187,14 @@ fn is_own_machine(base: &BaseUrl) -> bool {
     })
 }
 
-fn read_names(file: &Path) -> Outcome<Vec<String>> {
+fn read_roster(file: &Path, choice: &roster::Choice) -> Outcome<Vec<String>> {
     let reader: std::io::Result<Box<dyn Read>> = match file == Path::new("-") {
         true => Ok(Box::new(std::io::stdin())),
         false => std::fs::File::open(file).map(|file| Box::new(file) as _),
     };
-    let (mut bytes, most) = (Vec::new(), limits::RECODED_BYTES as u64);
-    let length = reader.and_then(|reader| reader.take(most).read_to_end(&mut bytes));
-    if length
-        .map_err(|error| Failure::trouble_with(file, format_args!("cannot be read: {error}")))?
-        as u64
-        == most
-    {
-        return Err(Failure::trouble_with(file, "is too large to be a list of names"));
-    }
-    let text = text::decode(&bytes).map_err(|error| Failure::trouble_with(file, error))?;
-    // An old program may end the file with Ctrl-Z.
-    let lines = text
-        .trim_end_matches('\x1a')
-        .split(['\n', '\r'])
-        .map(str::trim)
-        .filter(|line| !line.is_empty());
-    let names: Vec<String> = lines.map(unquoted).collect();
-    if names.is_empty() { Err(Failure::trouble_with(file, "has no names")) } else { Ok(names) }
-}
-
-/// A spreadsheet that saves one column as CSV quotes some of the names.
-fn unquoted(line: &str) -> String {
-    let inside = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inside.map_or(line.to_owned(), |inside| inside.replace("\"\"", "\""))
+    let mut bytes = Vec::new();
+    reader
+        .and_then(|reader| reader.take(roster::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::trouble_with(file, format_args!("cannot be read: {error}")))?;
+    roster::read(&bytes, choice).map_err(|error| Failure::trouble_with(file, error))
 }

@@ -1,6 +1,7 @@
 //! What an organiser does to a data folder.
 
 mod decisions;
+mod invitations;
 mod terms;
 
 use std::path::Path;
@@ -12,8 +13,9 @@ use rusqlite::Connection;
 use serde::Serialize;
 
 pub use self::decisions::Uninvited;
+pub use self::invitations::{Invitation, LinkStatus};
 pub use self::terms::Played;
-use crate::store::{self, Error, Folder, Stored, contests, players, results, uploads};
+use crate::store::{self, Error, Folder, Stored, contests, results, uploads};
 use crate::{BaseUrl, Decision, Listing, Phase, Restored, StandingRow, Upload, export, standings};
 
 /// A data folder, as its organiser works on it. That is safe while a server runs on it.
@@ -33,20 +35,6 @@ use crate::{BaseUrl, Decision, Listing, Phase, Restored, StandingRow, Upload, ex
 pub struct Referee {
     pub(crate) folder: Folder,
     pub(crate) db: Connection,
-}
-
-/// One player's way in. The token is not stored, and cannot be shown again.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Invitation {
-    /// The name that their games are sealed under.
-    pub player: String,
-    /// The secret for their [`Link`](crate::Link).
-    pub token: String,
-    /// Whether they had a token already, which no longer works.
-    pub is_replacement: bool,
-    /// Whether they are new, and their name is easy to mistake for another player's.
-    pub has_look_alike: bool,
 }
 
 /// A contest, and how much has been played in it.
@@ -120,35 +108,6 @@ impl Referee {
     /// What opening it did, if its database was a backup, or an older copy that was put back by hand.
     pub fn restored(&self) -> Option<&Restored> {
         self.folder.restored.as_ref()
-    }
-
-    /// Gives each player a new token, or none of them if any name is unfit. A name that is given
-    /// twice counts once.
-    pub fn invite(
-        &self,
-        contest: ContestName,
-        names: &[impl AsRef<str>],
-    ) -> Result<Vec<Invitation>, Error> {
-        let names = names.iter().map(|name| players::checked_name(name.as_ref()));
-        let (mut names, mut seen) =
-            (names.collect::<Result<Vec<_>, _>>()?, std::collections::HashSet::new());
-        names.retain(|&name| seen.insert(name));
-        self.change(|db| {
-            let contest = contests::named(db, contest)?;
-            if contest.phase(store::clock::now(db)?) == Phase::Closed {
-                return Err(Error::Closed(contest.terms.name).into());
-            }
-            store::announce_change(db)?;
-            let invite = |name: &str| {
-                let is_replacement = players::named(db, &contest, name)?.is_some();
-                let has_look_alike =
-                    !is_replacement && players::has_look_alike(db, &contest, name)?;
-                let token = players::random_token()?;
-                let player = players::set_token(db, &contest, name, &token, true)?;
-                Ok(Invitation { player: player.name, token, is_replacement, has_look_alike })
-            };
-            names.into_iter().map(invite).collect()
-        })
     }
 
     /// Every contest, the oldest first.

@@ -36,6 +36,14 @@ pub enum Error {
         "{0:?} cannot be a player's name, which has 1 to 64 characters, some visible and no controls"
     )]
     Name(String),
+    #[error("{0:?} cannot be a player's name: it has an e-mail address, and names are public")]
+    EmailAddress(String),
+    #[error(
+        "the name {name:?} looks like {other:?}; for the same player write {other:?}, and for another add an initial or a number"
+    )]
+    LookAlike { name: String, other: String },
+    #[error("{name} could mean {}; give the exact name", alternatives(players))]
+    WhichPlayer { name: String, players: Vec<String> },
     #[error("{0} is not disqualified")]
     NotDisqualified(String),
     #[error("a reason is needed, of at most 4 KiB")]
@@ -70,6 +78,10 @@ pub enum Error {
         "the disk failed to store the database, so the referee has stopped; check the disk, and start it again"
     )]
     SyncFailed,
+}
+
+fn alternatives(names: &[String]) -> String {
+    names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(" or ")
 }
 
 fn attempts_in_words(count: u32) -> String {

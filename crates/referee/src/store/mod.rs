@@ -10,6 +10,7 @@ pub(crate) mod games;
 mod key;
 pub(crate) mod lock;
 pub(crate) mod moves;
+pub(crate) mod names;
 pub(crate) mod players;
 pub(crate) mod restore;
 pub(crate) mod results;
@@ -40,6 +41,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("3.sql"),
     include_str!("4.sql"),
     include_str!("5.sql"),
+    include_str!("6.sql"),
 ];
 /// How long a write waits for another process's.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -68,6 +70,7 @@ impl Folder {
         if version < MIGRATIONS.len() {
             migrate(&db, path)?;
         }
+        names::update_keys(&db)?;
         let label = Label::read(&db)?;
         if let Some(Label { secret: Some(secret), .. }) = &label {
             key::store(path, secret)?;

@@ -1,8 +1,7 @@
-use replay2048_record::limits;
-use replay2048_record::text::is_unprintable;
+use replay2048_record::names::{Appearance, normalize, search_key};
+use replay2048_record::seal::Signer;
 use rusqlite::{Connection, OptionalExtension};
 use sha2::{Digest, Sha256};
-use unicode_normalization::UnicodeNormalization;
 
 use super::contests::Contest;
 use super::{Error, Stored, random};
@@ -19,31 +18,6 @@ fn hash(token: &str) -> [u8; 32] {
     Sha256::digest(token.trim().to_ascii_lowercase()).into()
 }
 
-/// The name without the spaces around it, if it is fit to be one.
-pub(crate) fn checked_name(name: &str) -> Result<&str, Error> {
-    let name = name.trim();
-    if limits::check_player(name).is_err()
-        || name.contains(is_unprintable)
-        || outline(name).is_empty()
-    {
-        return Err(Error::Name(name.chars().take(2 * limits::PLAYER_CHARS).collect()));
-    }
-    Ok(name)
-}
-
-/// The same for names that differ only in case, in what cannot be seen, or in letters of like shape.
-fn outline(name: &str) -> String {
-    let is_unseen = |symbol: char| {
-        symbol.is_whitespace()
-            || matches!(symbol, '\u{ad}' | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180b}'..='\u{180f}'
-                | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{2800}' | '\u{fe00}'..='\u{fe0f}'
-                | '\u{feff}' | '\u{e0000}'..='\u{e0fff}')
-    };
-    let lowered =
-        name.nfkc().filter(|&symbol| !is_unseen(symbol)).collect::<String>().to_lowercase();
-    unicode_security::skeleton(&lowered).collect()
-}
-
 pub(crate) fn random_token() -> Stored<String> {
     Ok(hex::encode(random::<16>()?))
 }
@@ -54,23 +28,54 @@ pub(crate) fn derived_token(contest: &Contest, name: &str, join_key: &[u8; 16]) 
     hex::encode(&digest.chain_update(name.to_lowercase()).finalize()[..16])
 }
 
-/// Gives the player this token in place of any other, and adds them if they are new.
-pub(crate) fn set_token(
+/// The token of an invitation. Only the holder of the private key can get it from the stored seed.
+fn seeded_token(signer: &Signer, seed: &[u8; 16]) -> String {
+    let signature = signer.sign_document(&[b"invitation ".as_slice(), seed].concat());
+    hex::encode(&Sha256::digest(signature)[..16])
+}
+
+/// Gives the player a new token in place of any other, and adds them if they are new.
+pub(crate) fn invite(
+    db: &Connection,
+    signer: &Signer,
+    contest: &Contest,
+    name: &str,
+) -> Stored<String> {
+    let seed = random()?;
+    let token = seeded_token(signer, &seed);
+    set_token(db, contest, name, &token, Some(seed)).map(|_| token)
+}
+
+/// Adds a player who has come by open entry.
+pub(crate) fn join(db: &Connection, contest: &Contest, name: &str, token: &str) -> Stored<Player> {
+    set_token(db, contest, name, token, None)
+}
+
+fn set_token(
     db: &Connection,
     contest: &Contest,
     name: &str,
     token: &str,
-    is_invited: bool,
+    seed: Option<[u8; 16]>,
 ) -> Stored<Player> {
-    let token_hash = hash(token);
+    let (token_hash, Appearance { shape, caseless }) = (hash(token), Appearance::of(name));
     let mut insert = db.prepare_cached(
-        "INSERT INTO players (contest, name, outline, token_hash, is_invited) VALUES (?, ?, ?, ?, ?)
+        "INSERT INTO players (contest, name, shape_key, caseless_key, token_hash, token_seed, is_invited)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6 IS NOT NULL)
          ON CONFLICT (contest, name) DO UPDATE
-         SET token_hash = excluded.token_hash, is_invited = excluded.is_invited RETURNING id",
+         SET token_hash = ?5, token_seed = ?6, is_invited = excluded.is_invited RETURNING id",
     )?;
-    let id = insert
-        .query_one((contest.id, name, outline(name), token_hash, is_invited), |row| row.get(0))?;
+    let values = (contest.id, name, shape, caseless, token_hash, seed);
+    let id = insert.query_one(values, |row| row.get(0))?;
     Ok(Player { id, name: name.to_owned(), token_hash })
+}
+
+/// The token that the player holds, if it came from their stored seed.
+pub(crate) fn token_of(db: &Connection, signer: &Signer, player: i64) -> Stored<Option<String>> {
+    let mut query = db.prepare_cached("SELECT token_seed, token_hash FROM players WHERE id = ?")?;
+    let (seed, token_hash): (Option<[u8; 16]>, [u8; 32]) =
+        query.query_one([player], |row| row.try_into())?;
+    Ok(seed.map(|seed| seeded_token(signer, &seed)).filter(|token| hash(token) == token_hash))
 }
 
 pub(crate) fn with_token(
@@ -92,26 +97,55 @@ pub(crate) fn has_same_token(db: &Connection, player: &Player) -> Stored<bool> {
     Ok(query.exists((player.id, player.token_hash))?)
 }
 
-pub(crate) fn named(db: &Connection, contest: &Contest, name: &str) -> Stored<Option<i64>> {
-    let mut query = db.prepare_cached("SELECT id FROM players WHERE contest = ? AND name = ?")?;
-    Ok(query.query_one((contest.id, name), |row| row.get(0)).optional()?)
+/// The player whom the organiser means: their id, and their name as the contest spells it. The name
+/// may differ in all that a search ignores, unless that leaves several players.
+pub(crate) fn find(db: &Connection, contest: &Contest, name: &str) -> Stored<(i64, String)> {
+    let mut query =
+        db.prepare_cached("SELECT id, name FROM players WHERE contest = ? ORDER BY id")?;
+    let players = query.query_map([contest.id], |row| row.try_into())?;
+    let players: Vec<(i64, String)> = players.collect::<Result<_, _>>()?;
+    let found = match with_same_name(&players, name)? {
+        None if !search_key(name).is_empty() => only_match(&players, name, search_key)?,
+        found => found,
+    };
+    let (contest, player) = (contest.terms.name, name.trim().to_owned());
+    Ok(found.ok_or(Error::NoPlayer { contest, player })?)
 }
 
-/// The player whom the organiser means: their id, and their name as the contest spells it.
-pub(crate) fn find(db: &Connection, contest: &Contest, name: &str) -> Stored<(i64, String)> {
-    let player = name.trim().to_owned();
-    match named(db, contest, &player)? {
-        Some(id) => Ok((id, player)),
-        None => Err(Error::NoPlayer { contest: contest.terms.name, player }.into()),
+/// The one of these who has this name. An earlier release may have stored two spellings of a name as
+/// two players, so the exact spelling comes first.
+pub(crate) fn with_same_name(
+    players: &[(i64, String)],
+    name: &str,
+) -> Result<Option<(i64, String)>, Error> {
+    match players.iter().find(|(_, player)| player == name.trim()) {
+        Some(exact) => Ok(Some(exact.clone())),
+        None => only_match(players, name, normalize),
     }
 }
 
-pub(crate) fn has_look_alike(db: &Connection, contest: &Contest, name: &str) -> Stored<bool> {
+fn only_match(
+    players: &[(i64, String)],
+    name: &str,
+    key: fn(&str) -> String,
+) -> Result<Option<(i64, String)>, Error> {
+    let wanted = key(name);
+    let mut matches: Vec<_> = players.iter().filter(|(_, it)| key(it) == wanted).cloned().collect();
+    if matches.len() > 1 {
+        let players = matches.into_iter().map(|(_, player)| player).collect();
+        return Err(Error::WhichPlayer { name: name.into(), players });
+    }
+    Ok(matches.pop())
+}
+
+/// The names of those whose invitation has not been withdrawn.
+pub(crate) fn invited(db: &Connection, contest: &Contest) -> Stored<Vec<String>> {
     let mut query = db.prepare_cached(
-        "SELECT 1 FROM players WHERE contest = ?1 AND outline = ?2
-         UNION ALL SELECT 1 FROM players WHERE contest = ?1 AND name = ?3",
+        "SELECT name FROM players
+         WHERE contest = ? AND is_invited AND substr(token_hash, 1, 16) != ? ORDER BY id",
     )?;
-    Ok(query.exists((contest.id, outline(name), name))?)
+    let names = query.query_map((contest.id, REVOKED), |row| row.get(0))?;
+    Ok(names.collect::<Result<_, _>>()?)
 }
 
 pub(crate) fn is_invited(db: &Connection, player: i64) -> Stored<bool> {
@@ -129,9 +163,20 @@ pub(super) fn set_token_hash(db: &Connection, player: i64, hash: [u8; 32]) -> St
     Ok(db.execute("UPDATE players SET token_hash = ? WHERE id = ?", (hash, player)).map(drop)?)
 }
 
-/// Leaves the player with a token that no one knows.
+/// How a hash starts once its token is revoked. The rest is random, since hashes must differ.
+const REVOKED: [u8; 16] = [0; 16];
+
+/// Leaves the player with no token that works.
 pub(crate) fn revoke_token(db: &Connection, player: i64) -> Stored<()> {
-    set_token_hash(db, player, random()?)
+    let mut hash: [u8; 32] = random()?;
+    hash[..REVOKED.len()].copy_from_slice(&REVOKED);
+    set_token_hash(db, player, hash)
+}
+
+pub(crate) fn is_revoked(db: &Connection, player: i64) -> Stored<bool> {
+    let mut query =
+        db.prepare_cached("SELECT 1 FROM players WHERE id = ? AND substr(token_hash, 1, 16) = ?")?;
+    Ok(query.exists((player, REVOKED))?)
 }
 
 /// Only for a player who has no attempts.

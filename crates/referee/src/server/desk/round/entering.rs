@@ -8,7 +8,7 @@ use crate::server::desk::seats::{Seat, Stage};
 use crate::server::desk::{Line, Said};
 use crate::store::contests::Contest;
 use crate::store::players::{self, Player};
-use crate::store::{self, Stored, attempts};
+use crate::store::{self, Stored, attempts, names};
 use crate::{Count, Phase, limits};
 
 impl Round<'_> {
@@ -89,13 +89,13 @@ impl Round<'_> {
     fn join(
         &self,
         contest: &Contest,
-        name: &str,
+        typed: &str,
         join_key: Option<&str>,
     ) -> Result<(Player, String), Stop> {
-        let name = players::checked_name(name)
+        let name = names::checked(typed)
             .map_err(|error| RefusalKind::Malformed.saying(error.to_string()))?;
         let token = match join_key.map(hex::FromHex::from_hex) {
-            Some(Ok(key)) => players::derived_token(contest, name, &key),
+            Some(Ok(key)) => players::derived_token(contest, typed.trim(), &key),
             Some(Err(_)) => {
                 let words = "a join_key is 32 hexadecimal digits";
                 return Err(RefusalKind::Malformed.saying(words).into());
@@ -109,7 +109,7 @@ impl Round<'_> {
         {
             return Ok((player.clone(), token));
         }
-        if earlier.is_some() || players::has_look_alike(self.db, contest, name)? {
+        if earlier.is_some() || !names::look_alikes(self.db, contest, &name)?.is_empty() {
             return Err(RefusalKind::NameTaken
                 .saying("someone here has that name, or one that looks like it")
                 .into());
@@ -121,7 +121,7 @@ impl Round<'_> {
                 .saying("the contest has no room for more players")
                 .into());
         }
-        Ok((players::set_token(self.db, contest, name, &token, false)?, token))
+        Ok((players::join(self.db, contest, &name, &token)?, token))
     }
 
     /// Whether uninvited players have had all the attempts that there is room for. Terms that limit

@@ -1,0 +1,215 @@
+//! Finding which of a roster's rows are players, and which of its columns hold their names.
+
+use std::collections::BTreeMap;
+
+use replay2048_record::names::has_email_address;
+
+use super::Error;
+use super::table::Row;
+use super::words::{self, Heading};
+
+pub(super) struct Layout<'a> {
+    pub(super) players: Vec<&'a Row>,
+    /// The parts of a name, in order.
+    pub(super) columns: Vec<usize>,
+}
+
+impl<'a> Layout<'a> {
+    /// `chosen` has the columns that the organiser named, if any.
+    pub(super) fn find(rows: &'a [Row], chosen: &[String]) -> Result<Self, Error> {
+        let (headings, below) = match heading_position(rows, chosen) {
+            Some(position) => {
+                check_titles(&rows[..position], &rows[position])?;
+                (Some(&rows[position]), &rows[position + 1..])
+            }
+            None => (None, rows),
+        };
+        let mut players: Vec<&Row> = below.iter().collect();
+        // Files that were joined repeat their headings.
+        players.retain(|row| headings.is_none_or(|headings| headings.cells != row.cells));
+        if players.last().and_then(|row| row.texts().next()).is_some_and(words::is_total) {
+            players.pop();
+        }
+        if players.is_empty() {
+            return Err(Error::Empty);
+        }
+
+        let table = Table { headings, players: &players };
+        if headings.is_none() && chosen.iter().all(|column| number(column).is_some()) {
+            table.check_first_row()?;
+        }
+        let columns = match chosen {
+            [] => table.name_columns()?,
+            _ => chosen.iter().map(|column| table.column(column)).collect::<Result<_, _>>()?,
+        };
+        // A form's unused rows may be numbered, or have check boxes.
+        players.retain(|row| {
+            columns.iter().any(|column| row.cells.contains_key(column))
+                || row.texts().any(|text| words::could_be_name(text) || has_email_address(text))
+        });
+        Table { headings, players: &players }.check_for_titles()?;
+        Ok(Self { players, columns })
+    }
+}
+
+/// Which of the rows has the headings, if any.
+pub(super) fn heading_position(rows: &[Row], chosen: &[String]) -> Option<usize> {
+    let first = rows.iter().position(|row| is_heading_row(row, chosen))?;
+    // A title such as `Players` reads as a heading too.
+    let is_real = |row: &Row| row.cells != rows[first].cells && is_heading_row(row, chosen);
+    let below =
+        rows[first].only_text().and_then(|_| rows[first..].iter().take(4).position(is_real));
+    Some(first + below.unwrap_or(0))
+}
+
+/// Whether the row has the headings that the organiser named, or else ones that we know.
+pub(super) fn is_heading_row(row: &Row, chosen: &[String]) -> bool {
+    let mut named = chosen.iter().filter(|column| number(column).is_none()).peekable();
+    if named.peek().is_some() {
+        return named.all(|heading| column_under(row, heading).is_some());
+    }
+    // `Class,7B` above the table is no row of headings, and neither is `Player,ada@example.org`.
+    row.texts().filter_map(words::heading).any(|heading| heading != Heading::Other)
+        && !row.texts().any(has_email_address)
+}
+
+fn number(column: &str) -> Option<usize> {
+    column.trim().parse().ok()
+}
+
+fn column_under(headings: &Row, wanted: &str) -> Option<usize> {
+    let find = |is_it: &dyn Fn(&str) -> bool| headings.cells.iter().find(|(_, text)| is_it(text));
+    let (wanted, key) = (wanted.trim(), words::key(wanted));
+    let similar = || find(&|text| !key.is_empty() && words::key(text) == key);
+    find(&|text| text == wanted).or_else(similar).map(|(&column, _)| column)
+}
+
+/// Refuses to pass over rows that may be players, as when a sort has moved the headings down.
+fn check_titles(above: &[Row], headings: &Row) -> Result<(), Error> {
+    let is_set_apart = headings.follows_blank && above.len() <= 5;
+    let is_title = |row: &&Row| match row.only_text() {
+        Some(text) => {
+            headings.cells.len() > 1
+                || is_set_apart
+                || words::is_title(text)
+                || words::heading(text).is_some()
+        }
+        None => {
+            row.texts().next().is_some_and(|text| text.ends_with(':'))
+                || row.cells.len() < headings.cells.len() && row.addresses().is_none()
+                || is_set_apart && row.addresses().is_none()
+        }
+    };
+    match above.iter().find(|row| !is_title(row)) {
+        Some(row) => Err(Error::AboveHeadings { line: row.line, headings: headings.line }),
+        None => Ok(()),
+    }
+}
+
+struct Table<'a> {
+    headings: Option<&'a Row>,
+    players: &'a [&'a Row],
+}
+
+impl Table<'_> {
+    /// The first cell of each column that has any.
+    fn examples(&self) -> BTreeMap<usize, &str> {
+        let rows = self.headings.iter().chain(self.players).rev();
+        rows.flat_map(|row| &row.cells).map(|(&column, text)| (column, text.as_str())).collect()
+    }
+
+    fn listed(&self, columns: impl Fn(usize) -> bool) -> Vec<(usize, String)> {
+        let examples = self.examples().into_iter().filter(|&(column, _)| columns(column));
+        examples.map(|(column, text)| (column + 1, text.to_owned())).collect()
+    }
+
+    fn column(&self, wanted: &str) -> Result<usize, Error> {
+        let column = match number(wanted) {
+            Some(number) => number.checked_sub(1).filter(|it| self.examples().contains_key(it)),
+            None => self.headings.and_then(|headings| column_under(headings, wanted)),
+        };
+        column.ok_or_else(|| Error::NoColumn {
+            wanted: wanted.into(),
+            columns: self.listed(|_| true),
+        })
+    }
+
+    fn name_columns(&self) -> Result<Vec<usize>, Error> {
+        // For each column: whether any cell could be a name, and whether any is an address.
+        let mut contents = BTreeMap::<usize, (bool, bool)>::new();
+        for (&column, text) in self.players.iter().flat_map(|row| &row.cells) {
+            let (has_name, has_address) = contents.entry(column).or_default();
+            *has_name |= words::could_be_name(text);
+            *has_address |= has_email_address(text);
+        }
+        // A form calls its column of addresses `Username`.
+        contents.retain(|_, &mut (has_name, has_address)| has_name || !has_address);
+        let heading = |column: &usize| words::heading(self.headings?.cells.get(column)?);
+        let under = |wanted: Option<Heading>| -> Vec<usize> {
+            contents.keys().copied().filter(|column| heading(column) == wanted).collect()
+        };
+        let [whole, first, last] =
+            [Heading::Name, Heading::FirstName, Heading::LastName].map(|it| under(Some(it)));
+        let candidates = match (&whole[..], &first[..], &last[..]) {
+            (&[whole], [_], [_]) => vec![whole],
+            ([], &[first], &[last]) => return Ok(vec![first, last]),
+            // Numbers are names only in a plain list.
+            ([], [], []) if self.examples().len() == 1 => under(None),
+            ([], [], []) => under(None).into_iter().filter(|column| contents[column].0).collect(),
+            // Beside `Vorname`, `Name` is a surname. Beside `First name`, it may be the whole.
+            _ => [whole, first, last].concat(),
+        };
+        match (candidates.len(), self.headings) {
+            (1, _) => Ok(candidates),
+            (0, _) => Err(Error::NoNames(self.listed(|_| true))),
+            (_, Some(_)) => Err(Error::WhichColumn(self.listed(|it| candidates.contains(&it)))),
+            (_, None) => Err(Error::NoHeadings(self.listed(|it| candidates.contains(&it)))),
+        }
+    }
+
+    /// Refuses a first row that is unlike the rest, and so may be a title or unknown headings.
+    fn check_first_row(&self) -> Result<(), Error> {
+        let [first, rest @ ..] = self.players else { return Ok(()) };
+        let is_never_below = |column: &usize| {
+            let mut below = rest.iter().filter_map(|row| row.cells.get(column)).peekable();
+            below.peek().is_some() && !below.any(|text| words::could_be_name(text))
+        };
+        let has_words_over_values = first.cells.len() > 1
+            && first
+                .cells
+                .iter()
+                .any(|(column, it)| words::could_be_name(it) && is_never_below(column));
+        let is_long = |text: &str| {
+            let count = |text: &str| text.split_whitespace().count();
+            rest.iter().flat_map(|row| row.texts()).all(|other| count(other) < count(text))
+        };
+        let stands_alone = first.only_text().zip(rest.first()).is_some_and(|(text, second)| {
+            rest.iter().all(|row| row.cells.len() > 1)
+                || second.follows_blank
+                    && !rest[1..].iter().any(|it| it.follows_blank)
+                    && is_long(text)
+        });
+        match first.texts().next().filter(|_| has_words_over_values || stands_alone) {
+            Some(text) => Err(Error::MaybeHeading { line: first.line, text: text.into() }),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a title among the players, such as `Class 7B` over the second half of a table.
+    fn check_for_titles(&self) -> Result<(), Error> {
+        // Under one heading, each line is a name, even `Chess Club`.
+        if self.headings.is_some_and(|headings| headings.cells.len() == 1) {
+            return Ok(());
+        }
+        let is_table = self.players.iter().any(|row| row.cells.len() > 1);
+        let title = |row: &&Row| {
+            let is_title = |text: &&str| words::is_title(text) || is_table && row.follows_blank;
+            Some((row.line, row.only_text().filter(is_title)?.into()))
+        };
+        match (self.players.iter().find_map(title), self.headings) {
+            (Some((line, text)), None) => Err(Error::MaybeHeading { line, text }),
+            (Some((line, text)), Some(_)) => Err(Error::MaybeTitle { line, text }),
+            (None, _) => Ok(()),
+        }
+    }
+}

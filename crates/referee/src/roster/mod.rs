@@ -1,0 +1,100 @@
+//! Reading the players' names from a roster: a plain list, CSV, TSV or an `.xlsx` workbook.
+//!
+//! Names are public, and sealed into games. So a roster that can be read in two ways is refused.
+//!
+//! ```
+//! use replay2048_referee::roster::{self, Choice};
+//!
+//! let file = "Chess club\n\nE-mail;Name\nada@example.org;Ada\n";
+//! assert_eq!(roster::read(file.as_bytes(), &Choice::default())?, ["Ada"]);
+//! # Ok::<(), roster::Error>(())
+//! ```
+
+mod columns;
+mod delimited;
+mod error;
+mod table;
+#[cfg(test)]
+mod tests;
+mod words;
+mod workbook;
+
+use std::collections::HashMap;
+
+use replay2048_record::names::{has_email_address, normalize};
+use replay2048_record::text::{self, is_unprintable};
+
+use self::columns::Layout;
+pub use self::error::Error;
+use self::table::Row;
+
+/// The size of the largest file that is read.
+pub const MAX_BYTES: usize = 16 << 20;
+
+/// Where the names are, for a roster that does not make that plain.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    /// Columns, each by its heading or its number from 1. Several are joined with spaces.
+    pub columns: Vec<String>,
+    /// The name of a workbook's sheet.
+    pub sheet: Option<String>,
+}
+
+/// The names in a roster, in its order, each once.
+pub fn read(bytes: &[u8], choice: &Choice) -> Result<Vec<String>, Error> {
+    let rows = match bytes {
+        _ if bytes.len() > MAX_BYTES => return Err(Error::TooLarge),
+        [b'P', b'K', 3, 4, ..] => workbook::read(bytes, choice.sheet.as_deref())?,
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            return Err(Error::Workbook("it is an .xls file, or has a password".into()));
+        }
+        _ if choice.sheet.is_some() => return Err(Error::NoSheets),
+        _ => delimited::read(&text::decode(bytes)?, &choice.columns)?,
+    };
+    let layout = Layout::find(&rows, &choice.columns)?;
+    let (mut names, mut seen) = (Vec::new(), HashMap::<String, &Row>::new());
+    for &row in &layout.players {
+        let name = name_in(row, &layout.columns)?;
+        match seen.get(&name) {
+            // Someone who has signed up twice. Without an address, it could be two people.
+            Some(first) if first.addresses().is_some_and(|it| Some(it) == row.addresses()) => {}
+            Some(first) => return Err(Error::Repeated { name, lines: [first.line, row.line] }),
+            None => {
+                seen.insert(name.clone(), row);
+                names.push(name);
+            }
+        }
+    }
+    if names.is_empty() { Err(Error::Empty) } else { Ok(names) }
+}
+
+fn name_in(row: &Row, columns: &[usize]) -> Result<String, Error> {
+    let line = row.line;
+    let mut parts = Vec::new();
+    for cell in columns.iter().filter_map(|column| row.cells.get(column)) {
+        let part = without_address(cell);
+        if has_email_address(part) {
+            return Err(Error::Address { line });
+        }
+        if part.contains(is_unprintable) || words::is_formula_error(part) {
+            return Err(Error::NotName { line, cell: part.into() });
+        }
+        // A spreadsheet's way of keeping text from being run as a formula.
+        parts.push(
+            part.strip_prefix('\'')
+                .filter(|it| it.starts_with(['=', '+', '-', '@']))
+                .unwrap_or(part),
+        );
+    }
+    if parts.is_empty() { Err(Error::NoName { line }) } else { Ok(normalize(&parts.join(" "))) }
+}
+
+/// The name in `Ada Lovelace <ada@example.org>`, as a mail program copies it.
+fn without_address(cell: &str) -> &str {
+    let Some(start) = cell.rfind(['<', '(', ' ']) else { return cell };
+    let name = cell[..start].trim_end_matches([' ', '-', '–', ':', ',']).trim_matches('"');
+    // In `ada l@example.org`, the first word may be part of the address.
+    let is_set_apart =
+        cell[start..].starts_with(['<', '(']) || !name.starts_with(char::is_lowercase);
+    if has_email_address(&cell[start..]) && is_set_apart && !name.is_empty() { name } else { cell }
+}

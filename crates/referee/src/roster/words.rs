@@ -1,0 +1,98 @@
+//! The words by which a roster's headings, titles and totals are known.
+
+use replay2048_record::names::{has_email_address, search_key};
+
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Heading {
+    Name,
+    FirstName,
+    LastName,
+    Address,
+    /// Known not to be a name.
+    Other,
+}
+
+/// Each is written as [`key`] gives it. Common given names, such as Nick and Ad, are left out.
+const HEADINGS: [(Heading, &str); 5] = [
+    (
+        Heading::Name,
+        "name names fullname yourname displayname nickname username player players playername \
+         student students studentname pupil pupils pupilname participant participants \
+         participantname member members membername entrant entrants attendee attendees \
+         spieler teilnehmer schuler nom nomcomplet joueur eleve nombre nombrecompleto jugador \
+         alumno nome nomecompleto naam namn navn nimi imieinazwisko adsoyad hovaten hoten \
+         имя фио игрок участник 姓名 名字 名前 氏名 이름 성명 الاسم नाम",
+    ),
+    (
+        Heading::FirstName,
+        "first firstname givenname forename vorname prenom voornaam fornamn fornavn imie",
+    ),
+    (
+        Heading::LastName,
+        "last lastname surname familyname nachname familienname nomdefamille apellido apellidos \
+         cognome sobrenome achternaam efternamn nazwisko фамилия",
+    ),
+    (
+        Heading::Address,
+        "email emails mail emailaddress emailadresse adresseemail courriel correo \
+         correoelectronico почта 邮箱 电子邮件 メール メールアドレス 이메일",
+    ),
+    (
+        Heading::Other,
+        "id studentid number class grade year group team school club phone notes note comments \
+         score rank timestamp date klasse classe clase класс 班级",
+    ),
+];
+
+const TITLE_WORDS: &str = "roster list register club class contest cup tournament competition \
+    league participants players students members entrants signups report export exported generated";
+const TOTAL_WORDS: &str = "total totals grandtotal subtotal summe gesamt итого 合计 合計";
+
+/// Stands for a workbook's date, which is no name.
+pub(super) const DATE: &str = "#DATE!";
+
+/// The same for `E-mail:` and `email`. A remark, as in `Name (required)`, is left out.
+pub(super) fn key(text: &str) -> String {
+    let text = text.split('(').next().unwrap_or_default();
+    search_key(text).chars().filter(|symbol| !symbol.is_ascii_punctuation()).collect()
+}
+
+fn is_among(words: &str, key: &str) -> bool {
+    words.split(' ').any(|word| word == key)
+}
+
+pub(super) fn heading(cell: &str) -> Option<Heading> {
+    let key = key(cell);
+    let known = HEADINGS.iter().find(|(_, words)| is_among(words, &key));
+    known.map(|&(heading, _)| heading).filter(|_| !has_email_address(cell))
+}
+
+/// Whether text that stands alone on its line reads more like a title than a name.
+pub(super) fn is_title(text: &str) -> bool {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let has_title_word = || words.iter().any(|word| is_among(TITLE_WORDS, &key(word)));
+    let are_headings = || words.iter().all(|word| heading(word).is_some());
+    let is_remark = text.starts_with("# ") || text.ends_with(':') || text.contains(": ");
+    !has_email_address(text)
+        && (is_remark || words.len() > 1 && (has_title_word() || are_headings()))
+}
+
+/// Such as `Total` or `Total: 12`.
+pub(super) fn is_total(text: &str) -> bool {
+    is_among(TOTAL_WORDS, &key(text.split(':').next().unwrap_or_default()))
+}
+
+/// Whether the text is what a spreadsheet shows for a formula that failed.
+pub(super) fn is_formula_error(text: &str) -> bool {
+    let code = text.strip_prefix('#').and_then(|code| code.strip_suffix(['!', '?']));
+    text == "#N/A" || code.is_some_and(|code| code == code.to_uppercase())
+}
+
+/// Whether the text has letters, and is no address, date or truth value.
+pub(super) fn could_be_name(text: &str) -> bool {
+    let is_only_address = has_email_address(text) && !text.contains([' ', '<']);
+    text.contains(char::is_alphabetic)
+        && !is_only_address
+        && ![DATE, "TRUE", "FALSE"].contains(&text)
+}

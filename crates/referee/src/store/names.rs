@@ -1,0 +1,57 @@
+//! Which names a new player may take, and the stored keys by which look-alikes are found.
+
+use replay2048_record::limits;
+use replay2048_record::names::{Appearance, has_email_address, normalize};
+use replay2048_record::text::is_unprintable;
+use rusqlite::Connection;
+
+use super::contests::Contest;
+use super::{Error, Stored};
+
+/// The name as a new player would have it, if it is fit to be one.
+pub(crate) fn checked(name: &str) -> Result<String, Error> {
+    let (typed, name) = (name.trim(), normalize(name));
+    let shown = || typed.chars().take(2 * limits::PLAYER_CHARS).collect();
+    if limits::check_player(&name).is_err()
+        || typed.contains(is_unprintable)
+        || Appearance::of(&name).is_blank()
+    {
+        return Err(Error::Name(shown()));
+    }
+    if has_email_address(&name) { Err(Error::EmailAddress(shown())) } else { Ok(name) }
+}
+
+/// The id and name of each player whose name is this one, or looks like it.
+pub(crate) fn look_alikes(
+    db: &Connection,
+    contest: &Contest,
+    name: &str,
+) -> Stored<Vec<(i64, String)>> {
+    let mut query = db.prepare_cached(
+        "SELECT id, name FROM players WHERE contest = ?1 AND shape_key = ?2
+         UNION SELECT id, name FROM players WHERE contest = ?1 AND caseless_key = ?3",
+    )?;
+    let Appearance { shape, caseless } = Appearance::of(name);
+    let players = query.query_map((contest.id, shape, caseless), |row| row.try_into())?;
+    Ok(players.collect::<Result<_, _>>()?)
+}
+
+/// Makes every key again, unless this program's rule and Unicode tables made them.
+pub(super) fn update_keys(db: &Connection) -> Stored<()> {
+    let version = Appearance::version();
+    if db.prepare("SELECT 1 FROM referee WHERE name_keys_version = ?")?.exists([&version])? {
+        return Ok(());
+    }
+    super::change(db, |db| {
+        let mut query = db.prepare("SELECT id, name FROM players")?;
+        let players = query.query_map([], |row| row.try_into())?;
+        let players: Vec<(i64, String)> = players.collect::<Result<_, _>>()?;
+        let mut update =
+            db.prepare("UPDATE players SET shape_key = ?, caseless_key = ? WHERE id = ?")?;
+        for (id, name) in players {
+            let Appearance { shape, caseless } = Appearance::of(&name);
+            update.execute((shape, caseless, id))?;
+        }
+        Ok(db.execute("UPDATE referee SET name_keys_version = ?", [&version]).map(drop)?)
+    })
+}
