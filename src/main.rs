@@ -51,7 +51,7 @@ Exit codes:
   0  done; for verify, every replay is verified
   1  a replay is rejected
   2  wrong usage, or a file that cannot be read or written
-  3  verify only: none is rejected, but some are merely legal"
+  3  none is rejected, but one is merely legal, or a contest was checked with no --referee"
 )]
 struct Cli {
     #[command(subcommand)]

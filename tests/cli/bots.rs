@@ -1,3 +1,6 @@
+#[cfg(unix)]
+mod shutdown;
+
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
@@ -56,7 +59,8 @@ pub(crate) mod outside {
     use super::*;
     use crate::sandbox::{Run, columns};
 
-    const FIRST_LEGAL: &str = r#"rest=${line#*\"legal\":\"}; echo "${rest%"${rest#?}"}""#;
+    pub(crate) const FIRST_LEGAL: &str =
+        r#"rest=${line#*\"legal\":\"}; echo "${rest%"${rest#?}"}""#;
 
     /// A bot that notes its start, each last message and its exit in the file `log`. It runs
     /// `after_game` after each last message.
@@ -125,14 +129,30 @@ pub(crate) mod outside {
     }
 
     #[test]
-    fn a_persistent_bot_is_started_again_after_a_fault_which_is_counted_apart() {
+    fn a_persistent_bot_is_started_again_after_a_fault_and_says_so() {
         let sandbox = Sandbox::new();
         let bot = persistent_bot("[ -e crashed ] || { touch crashed; exit 3; }");
         let run = run_bot(&sandbox, "--size 2x2 --games 4 --persistent", &bot).exits(1);
         let endings = json!([["over"], ["died"], ["over"], ["over"]]);
         assert_eq!(columns(&run.rows(), &["ending"]), endings);
         assert_eq!(log(&sandbox, &[]), json!(["start", [], "start", [], [], "exit"]));
-        assert!(run.err.starts_with("4 games: 1 fault (1 died)\nthe other 3 games: mean "));
+        assert_eq!(run.err.matches("the bot is started again").count(), 1, "{run:#?}");
+    }
+
+    #[test]
+    fn bot_and_compare_give_one_mean_with_the_faults_counted() {
+        let sandbox = Sandbox::new();
+        let bot = format!(
+            "while read line; do case $line in *'\"move\":9,'*) mkdir crashed && exit;; esac; \
+             {FIRST_LEGAL}; done"
+        );
+        let run = run_bot(&sandbox, "--seed 1 --size 3x3 --games 3 --jobs 1 -o out", &bot).exits(1);
+        let sum: f64 = run.rows().iter().map(|row| row["score"].as_f64().unwrap()).sum();
+        let compared = sandbox.run("compare out out --json").exits(0).row();
+        let mean = compared["groups"][0]["score"]["a"]["value"].as_f64().unwrap();
+        assert!((mean - sum / 3.0).abs() < 1e-9);
+        let totals = format!("3 games: 1 fault (1 died)\nall 3 games: mean {} ±", mean.round());
+        assert!(run.err.contains(&totals), "{run:#?}");
     }
 
     #[test]
@@ -142,8 +162,8 @@ pub(crate) mod outside {
             ("./missing", "--persistent", "the command was not found"),
             ("replays/tiny.r2048", "", "the command is not executable"),
             ("exit 3", "", "it exited before its first answer (exit status: 3)"),
-            ("exec >&-; sleep 600", "", "it closed its output before its first answer"),
-            ("sleep 600", "--persistent --start-timeout 2", "a longer --start-timeout?"),
+            ("exec >&-; cat >/dev/null", "", "it closed its output before its first answer"),
+            ("cat >/dev/null", "--persistent --start-timeout 2", "a longer --start-timeout?"),
         ] {
             let sandbox = Sandbox::new();
             let bot = format!("exec 2>/dev/null; echo start >> log; {bot}");
@@ -196,6 +216,8 @@ pub(crate) mod outside {
                         "out",
                         "--timeout",
                         timeout,
+                        "--exit-timeout",
+                        "0.1",
                         "--exec",
                         &bot,
                     ],

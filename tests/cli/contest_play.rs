@@ -142,14 +142,17 @@ fn what_keeps_a_player_out_is_one_line_without_the_token() {
 fn a_bot_at_fault_leaves_its_attempt_for_the_next_run_in_private_files() {
     use std::os::unix::fs::PermissionsExt;
 
+    use crate::bots::outside::{FIRST_LEGAL, run_bot};
+
     let (sandbox, server) = Server::with("--attempts 1 --bots --open-entry");
     let link = server.link();
     sandbox.run(&format!("bot --contest {link} --exec true")).fails(2, "--player");
-    let run = |bot| sandbox.run(&format!("bot --contest {link} --exec {bot} --player b --json"));
+    let run = |bot| run_bot(&sandbox, &format!("--contest {link} --player b"), bot);
+    let one_move = format!("read line; {FIRST_LEGAL}; read line; pwd");
+    let faulty = run(&one_move).exits(1);
+    assert_eq!(faulty.row()["ending"], "bad_answer");
     let unstarted = run("true").exits(1);
     assert!(unstarted.out.is_empty() && unstarted.err.contains("cannot be started"));
-    let faulty = run("pwd").exits(1);
-    assert_eq!(faulty.row()["ending"], "bad_answer");
     assert!([unstarted, faulty].iter().all(|run| run.err.contains("still under way")));
     let folder = sandbox.path("home/contests").read_dir().unwrap().next().unwrap().unwrap();
     let modes = folder.path().read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap());
@@ -161,6 +164,31 @@ fn a_bot_at_fault_leaves_its_attempt_for_the_next_run_in_private_files() {
 
 #[cfg(unix)]
 #[test]
+fn a_bot_that_cannot_start_uses_no_attempt() {
+    use crate::bots::outside::{persistent_bot, run_bot};
+
+    let (sandbox, _server) = Server::with("--attempts 1 --bots");
+    let link = invite(&sandbox);
+    for (options, bot, cause) in [
+        ("", "./missing", "exit status: 127"),
+        ("", "sleep 1; exit 3", "exit status: 3"),
+        ("", "echo loading; cat >/dev/null", "is not a move"),
+        ("--timeout 0.1", "cat >/dev/null", "no answer"),
+        ("--persistent", &persistent_bot("exit 4"), "exit status: 4"),
+    ] {
+        let run = run_bot(&sandbox, &format!("--contest {link} {options}"), bot).exits(1);
+        assert!(run.err.contains(cause) && run.err.contains("no attempt was started"), "{run:#?}");
+    }
+    let stopped = format!("--contest {link} --timeout 600");
+    run_bot(&sandbox, &stopped, "kill $PPID; cat >/dev/null").exits(2);
+    let standings = sandbox.run("contest standings spring --data data --json").exits(0).rows();
+    assert!(standings.iter().all(|row| row["attempts_used"] == 0), "{standings:?}");
+    let mended = sandbox.run(&format!("bot --contest {link} --max-moves 3 --json")).exits(0);
+    assert_eq!(mended.row()["attempt"], 1);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_persistent_bot_plays_every_attempt_in_one_process() {
     use crate::bots::outside::{log, persistent_bot, run_bot};
 
@@ -168,7 +196,9 @@ fn a_persistent_bot_plays_every_attempt_in_one_process() {
     let options = format!("--contest {} --player b --games 3 --persistent", server.link());
     let rows = run_bot(&sandbox, &options, &persistent_bot(":")).exits(0).rows();
     let last = |index: usize| json!([rows[index]["score"], "target"]);
-    assert_eq!(log(&sandbox, &["score", "ending"]), json!(["start", last(0), last(1), "exit"]));
+    let log = log(&sandbox, &["score", "ending"]);
+    let warm_up = |index: usize| json!([log[index][0], "max_moves"]);
+    assert_eq!(log, json!(["start", warm_up(1), warm_up(2), last(0), last(1), "exit"]));
 }
 
 #[cfg(unix)]

@@ -81,9 +81,10 @@ fn a_bot_hears_that_a_lost_game_has_ended_before_it_gets_the_next() {
     let (sandbox, link) = (Sandbox::new(), mock_referee::start(Fault::Restores));
     let options = format!("--contest {link} --max-moves 8 --persistent");
     run_bot(&sandbox, &options, &persistent_bot(":")).exits(0);
+    let warm_up = (1, "max_moves");
     assert_eq!(
         log(&sandbox, &["move", "ending"]),
-        serde_json::json!(["start", [3, "stopped"], [8, "max_moves"], "exit"])
+        serde_json::json!(["start", warm_up, warm_up, [3, "stopped"], [8, "max_moves"], "exit"])
     );
 }
 

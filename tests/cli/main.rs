@@ -4,6 +4,7 @@ mod asking;
 mod bad_input;
 mod batches;
 mod bots;
+mod closed_output;
 mod comparing;
 #[cfg(feature = "serve")]
 mod contest_play;

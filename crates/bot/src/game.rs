@@ -26,7 +26,7 @@ pub struct Played {
 }
 
 /// Lets `player` play on `seed` until the game is over, `max_moves` are made, the player is at
-/// fault, or `stop` is set. To [dismiss](Player::dismiss) the player is left to the caller.
+/// fault, or `stop` is set.
 pub fn play(
     player: &mut dyn Player,
     variant: Variant,

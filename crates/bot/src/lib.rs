@@ -24,7 +24,7 @@
 //! # Ok::<(), Ending>(())
 //! ```
 //!
-//! This crate never prints, writes a file or picks an exit code.
+//! This crate never writes a file or picks an exit code, and prints only a [`Program`]'s own log.
 
 pub mod compare;
 mod ending;
@@ -39,7 +39,7 @@ mod tally;
 pub use ending::Ending;
 pub use game::{Played, play};
 pub use player::{Player, Position};
-pub use program::{Launcher, Program};
+pub use program::{Launcher, Program, Shutdown};
 pub use row::Row;
 pub use series::Series;
 pub use tally::{Tally, Totals};

@@ -37,7 +37,7 @@ impl From<&Game> for Position {
     }
 }
 
-/// Something that chooses moves.
+/// Something that chooses moves. It is dropped when no game follows, which is its time to save.
 pub trait Player {
     /// The move to make, or why there is none. Whoever runs the game checks that it is legal.
     ///
@@ -52,10 +52,6 @@ pub trait Player {
     fn is_persistent(&self) -> bool {
         false
     }
-
-    /// Says that no game follows the one that it has finished, and gives it time to tidy up, or
-    /// until `stop` is set.
-    fn dismiss(&mut self, _stop: &AtomicBool) {}
 }
 
 impl Player for Engine {

@@ -78,26 +78,30 @@ impl Series {
             let is_ended = stop.load(Ordering::Relaxed) || lock(&error).is_some();
             if is_ended { None } else { lock(&seeds).next() }
         };
-        let play_one = |idle: &mut Option<_>, seed, on_move: &mut dyn FnMut()| {
-            let mut player = idle.take().map_or_else(&new_player, Ok)?;
-            let played = play_from(self.start(seed), &mut *player, self.max_moves, stop, on_move);
-            match (played.ending.is_complete(), player.is_persistent()) {
-                (true, true) => *idle = Some(player),
-                (true, false) => player.dismiss(stop),
-                (false, _) => drop(player),
-            }
-            keep(played)
-        };
         let work = |on_progress: &mut dyn FnMut()| {
             let mut idle = None;
+            let mut play_one = |index, seed| {
+                let mut player = idle.take().map_or_else(&new_player, Ok)?;
+                let played = play_from(
+                    self.start(seed),
+                    &mut *player,
+                    self.max_moves,
+                    stop,
+                    &mut *on_progress,
+                );
+                let plays_on = played.ending.is_complete() && player.is_persistent();
+                // The game is kept before its player is dropped, which may take long.
+                let kept = keep(played)?;
+                lock(&queue).add(index, kept)?;
+                on_progress();
+                idle = plays_on.then_some(player);
+                Ok(())
+            };
             while let Some((index, seed)) = next_game() {
-                let kept = play_one(&mut idle, seed, on_progress);
-                match kept.and_then(|kept| lock(&queue).add(index, kept)) {
-                    Ok(()) => on_progress(),
-                    Err(failure) => _ = lock(&error).get_or_insert(failure),
+                if let Err(failure) = play_one(index, seed) {
+                    lock(&error).get_or_insert(failure);
                 }
             }
-            idle.iter_mut().for_each(|player| player.dismiss(stop));
         };
         rayon::scope(|scope| {
             let mut other_threads = 1..rayon::current_num_threads();

@@ -24,7 +24,8 @@ pub struct Tally {
 
 /// What a [`Tally`] comes to. It displays as the last lines of `bot`.
 ///
-/// The mean, the rates and the speed are of the completed games alone.
+/// The mean and the rates are of all the games, each as far as it went, as in
+/// [`compare`](crate::compare). Leaving faults out would flatter a bot that crashes when it is losing.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
@@ -36,25 +37,25 @@ pub struct Totals {
     pub interrupted: usize,
     /// How many ran their course, if only to the most moves allowed.
     pub completed: usize,
-    /// The mean score, if any game was completed.
+    /// The mean score, if there was a game.
     pub mean: Option<f64>,
-    /// The standard error of the mean, if two were.
+    /// The standard error of the mean, if there were two.
     pub standard_error: Option<f64>,
     /// The largest few tile values, rising, each with the share that reached it, from 0 to 1.
     pub reached: Vec<(u64, f64)>,
-    /// The speed of play, on one thread.
+    /// The speed of play in the completed games, on one thread.
     pub moves_per_second: f64,
 }
 
 impl Tally {
     /// Takes in one more game.
     pub fn add(&mut self, row: &Row) {
+        self.scores.push(row.score);
+        *self.games_by_max_tile.entry(row.max_tile).or_default() += 1;
         match &row.ending {
             Ending::Interrupted => self.interrupted += 1,
             ending if ending.is_fault() => *self.faults.entry(ending.name()).or_default() += 1,
             _ => {
-                self.scores.push(row.score);
-                *self.games_by_max_tile.entry(row.max_tile).or_default() += 1;
                 self.moves += row.moves as u64;
                 self.seconds += row.seconds;
             }
@@ -63,13 +64,13 @@ impl Tally {
 
     /// The totals so far.
     pub fn totals(&self) -> Totals {
-        let completed = self.scores.len();
+        let games = self.scores.len();
         let scores = Sample::of(self.scores.iter().map(|&score| score as f64));
         Totals {
-            games: completed + self.interrupted + self.faults.values().sum::<usize>(),
+            games,
             faults: self.faults.clone(),
             interrupted: self.interrupted,
-            completed,
+            completed: games - self.interrupted - self.faults.values().sum::<usize>(),
             mean: scores.map(|scores| scores.mean),
             standard_error: scores.and_then(Sample::standard_error),
             reached: self.reached().unwrap_or_default(),
@@ -105,20 +106,22 @@ impl Totals {
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whole = |figure: f64| grouped(figure.round() as u64);
-        write!(f, "{}", counted(self.games, "game"))?;
+        let games = counted(self.games, "game");
+        write!(f, "{games}")?;
         if self.completed < self.games {
             write!(f, ": {}", self.cut_short())?;
-            match self.completed {
-                0 => {}
-                1 => write!(f, "\nthe other game")?,
-                several => write!(f, "\nthe other {}", counted(several, "game"))?,
+            if self.games > 1 {
+                write!(f, "\nall {games}")?;
             }
         }
         let Some(mean) = self.mean else { return Ok(()) };
         let Some(error) = self.standard_error else { return write!(f, ": score {}", whole(mean)) };
         let rate = |(tile, share): &(u64, f64)| format!("{tile} in {:.1}%", 100.0 * share);
         writeln!(f, ": mean {} ± {} (standard error)", whole(mean), whole(error))?;
-        writeln!(f, "reached {}", self.reached.iter().map(rate).collect::<Vec<_>>().join(", "))?;
-        write!(f, "{} moves a second on each thread", whole(self.moves_per_second))
+        write!(f, "reached {}", self.reached.iter().map(rate).collect::<Vec<_>>().join(", "))?;
+        if self.completed > 0 {
+            write!(f, "\n{} moves a second on each thread", whole(self.moves_per_second))?;
+        }
+        Ok(())
     }
 }

@@ -97,29 +97,26 @@ fn two_games_have_a_standard_error_of_half_their_difference() {
 }
 
 #[test]
-fn faults_and_interruptions_are_counted_apart_from_the_mean() {
+fn faults_and_interruptions_count_in_the_mean_but_not_in_the_speed() {
     let whole = play(&mut FirstLegal, small(), 1, 1000, &false.into()).game;
-    let barely_begun = play(&mut FirstLegal, small(), 1, 1, &false.into()).game;
+    let unplayed = play(&mut FirstLegal, small(), 1, 0, &false.into()).game;
     let (mut tally, second) = (Tally::default(), Duration::from_secs(1));
     for ending in [Ending::Died(None), Ending::Flooded, Ending::Interrupted, Ending::Died(None)] {
-        tally.add(&Row::of_attempt(1, &barely_begun, second, &ending, None));
+        tally.add(&Row::of_attempt(1, &unplayed, second, &ending, None));
     }
-    let apart = "3 faults (2 died, 1 flooded), 1 interrupted";
-    assert_eq!(tally.totals().to_string(), format!("4 games: {apart}"));
-    let (score, tile, moves) = (whole.score(), whole.board().max_tile(), whole.moves());
-    tally.add(&Row::of_attempt(1, &whole, second, &Ending::Over, None));
-    assert_eq!(
-        tally.totals().to_string(),
-        format!("5 games: {apart}\nthe other game: score {score}")
-    );
-    tally.add(&Row::of_attempt(1, &whole, second, &Ending::MaxMoves, None));
     assert_eq!(
         tally.totals().to_string(),
         format!(
-            "6 games: {apart}\nthe other 2 games: mean {score} ± 0 (standard error)\n\
-             reached {tile} in 100.0%\n{moves} moves a second on each thread"
+            "4 games: 3 faults (2 died, 1 flooded), 1 interrupted\n\
+             all 4 games: mean 0 ± 0 (standard error)\nreached {} in 100.0%",
+            unplayed.board().max_tile()
         )
     );
+    tally.add(&Row::of_attempt(1, &whole, second, &Ending::Over, None));
+    let totals = tally.totals();
+    assert!((totals.mean.unwrap() * 5.0 - whole.score() as f64).abs() < 1e-9);
+    assert_eq!(totals.reached.last(), Some(&(whole.board().max_tile(), 0.2)));
+    assert_eq!((totals.completed, totals.moves_per_second), (1, whole.moves() as f64));
 }
 
 #[cfg(unix)]

@@ -1,19 +1,22 @@
 //! `bot --contest`.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use replay2048_analysis::Engine;
 use replay2048_bot::{Ending, Player, Position, Row, Tally};
-use replay2048_core::{Game, Size};
+use replay2048_core::{Game, Size, Variant};
 use replay2048_record::{Library, seal};
 use replay2048_referee::client::{Entrant, Error, Event, Notice, Placing, Receipt, Session};
 use replay2048_referee::{Count, Link, Score};
 use replay2048_report::RefereeRow;
 
-use super::{Args, exit_for};
+use super::supervisor::Supervisor;
+use super::warm_up::warm_up;
+use super::{Args, exit_for, new_player, stop_flag};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::{interrupt, output};
+use crate::output;
 
 const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 /// With no one watching, it does not wait for ever for a referee to come back.
@@ -42,6 +45,10 @@ struct Run<'a> {
     engine: Engine,
     /// The size whose table the engine has been given. The organiser can change it.
     equipped_for: Option<Size>,
+    /// The size of the last offer, once the table is built or the warm-up is passed.
+    ready_for: Option<Size>,
+    /// `None` if the engine plays.
+    supervisor: Option<Arc<Supervisor>>,
     stop: &'a AtomicBool,
     session: Session,
     attempt: Option<Attempt>,
@@ -63,11 +70,14 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
     let entrant = Entrant::new(link).bot().name(&args.name(&engine));
     let entrant = args.output.iter().fold(entrant, Entrant::output);
     let session = Session::join(&entrant, &Library::locate()?).map_err(failure)?;
-    let stop = interrupt::watch()?;
+    let supervisor = args.outside.supervisor()?;
+    let stop = stop_flag(supervisor.as_ref())?;
     let mut run = Run {
         args,
         engine,
         equipped_for: None,
+        ready_for: None,
+        supervisor,
         stop: &stop,
         session,
         attempt: None,
@@ -78,9 +88,9 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
         tally: Tally::default(),
         last_seal: None,
     };
-    let exit = run.play_all();
-    run.idle.iter_mut().for_each(|player| player.dismiss(&stop));
-    let exit = exit?;
+    let exit = run.play_all()?;
+    // The bot saves and exits here, so that its log comes before the totals.
+    (run.attempt, run.idle) = (None, None);
     args.print_totals(&run.tally)?;
     run.report_standing();
     Ok(exit)
@@ -103,7 +113,8 @@ impl Run<'_> {
                 return Ok(Exit::Trouble);
             }
             match self.session.next_event(INTERRUPT_CHECK) {
-                Ok(event) => event.map_or(Ok(()), |event| self.take(event))?,
+                Ok(Some(event)) => self.take(event)?,
+                Ok(None) => self.start(),
                 Err(end) if end.is_end_of_play() && self.last_seal.is_some() => {
                     output::remark(format_args!("note: {end}"));
                     break;
@@ -116,6 +127,13 @@ impl Run<'_> {
 
     fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
+    }
+
+    /// Starts an attempt, if one is on offer and the bot is ready for it.
+    fn start(&mut self) {
+        if self.ready_for.is_some() && !self.is_stopped() {
+            self.session.start();
+        }
     }
 
     fn take_turn(&mut self, game: &Game) -> Result<(), Ending> {
@@ -142,18 +160,34 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Fails if an outside bot cannot play. A persistent one is then loaded, and kept for the attempt.
+    fn try_out(&mut self, variant: Variant) -> Outcome<()> {
+        if self.has_moved || self.supervisor.is_none() {
+            return Ok(());
+        }
+        let mut player = new_player(self.supervisor.as_ref(), &self.engine)?;
+        warm_up(&mut *player, &self.args.outside, variant, self.stop)
+            .inspect_err(|_| output::remark("note: no attempt was started"))?;
+        self.has_moved = true;
+        self.idle = player.is_persistent().then_some(player);
+        Ok(())
+    }
+
     fn take(&mut self, event: Event) -> Outcome<()> {
         match event {
+            Event::Offer(heading) if self.ready_for == Some(heading.size) => self.start(),
             Event::Offer(heading) if !self.is_stopped() => {
-                // Before the start, so that the attempt's clock does not run meanwhile.
+                // This comes before the start, so that the attempt's clock does not run meanwhile.
+                // The connection may time out, so the start waits until the session has caught up.
                 self.equip(heading.size)?;
-                self.session.start();
+                self.try_out(Variant::new(heading.size, heading.rules))?;
+                self.ready_for = Some(heading.size);
             }
             Event::Game(progress) if self.attempt.is_none() => {
                 self.equip(progress.heading.size)
                     .inspect_err(|_| output::remark(STILL_UNDER_WAY))?;
-                let player =
-                    self.idle.take().map_or_else(|| self.args.new_player(&self.engine), Ok);
+                let start = || new_player(self.supervisor.as_ref(), &self.engine);
+                let player = self.idle.take().map_or_else(start, Ok);
                 self.attempt = Some(Attempt {
                     number: progress.heading.attempt,
                     player: player.inspect_err(|_| output::remark(STILL_UNDER_WAY))?,
@@ -220,11 +254,7 @@ impl Run<'_> {
 
     fn end_game(&mut self, mut player: Box<dyn Player>, game: &Game, ending: &Ending) {
         player.finish(&Position::from(game), ending);
-        if player.is_persistent() {
-            self.idle = Some(player);
-        } else {
-            player.dismiss(self.stop);
-        }
+        self.idle = player.is_persistent().then_some(player);
     }
 
     /// Attempts may be few, so one is not resigned over a fault that can be mended.

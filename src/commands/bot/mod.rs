@@ -1,9 +1,12 @@
 mod contest;
 mod outside;
+mod supervisor;
+mod warm_up;
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use replay2048_analysis::Engine;
 use replay2048_bot::{Ending, Played, Player, Row, Series, Tally};
@@ -11,7 +14,8 @@ use replay2048_core::Size;
 use replay2048_record::text::counted;
 use replay2048_record::{Coding, Source, limits};
 
-use self::outside::Outside;
+use self::outside::{Outside, cannot_start};
+use self::supervisor::Supervisor;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
 use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
@@ -27,7 +31,7 @@ use crate::{board_arg, interrupt, output, perfect_play};
 /// `{"size":"2x2","rules":"classic","move":0,"score":0,"legal":"RDL","board":[[2,2],[0,0]]}` and
 /// answers with a line holding U, R, D or L. It is never sent the seed. With --persistent, one
 /// process plays all the games, and each ends with a line that has the key "ending" and takes no
-/// answer.
+/// answer. When no game follows, or on Ctrl-C, the bot's input is closed and it has time to save.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 bot --seed 1 --games 4 --depth 2 -o games
@@ -100,13 +104,17 @@ impl Args {
         };
         let series = series.max_moves(self.max_moves as usize);
         self.prepare_folder(series.seeds())?;
-        let stop = interrupt::watch()?;
+        let supervisor = self.outside.supervisor()?;
+        let stop = stop_flag(supervisor.as_ref())?;
         let engine = self.equip(engine, board.map_or(variant.size(), |it| it.size()), &stop)?;
         let progress = output::progress(self.games as usize, "games");
+        supervisor.iter().for_each(|supervisor| supervisor.print_above(&progress));
         let (mut tally, mut exit) = (Tally::default(), Exit::Done);
+        // With no file to write and no outside bot to teach or judge, printing is all that it does.
+        let only_prints = self.output.is_none() && supervisor.is_none();
         series.play(
             &stop,
-            || self.new_player(&engine),
+            || new_player(supervisor.as_ref(), &engine),
             |played| {
                 if played.seed == first && played.game.moves() == 0 {
                     self.outside.check_start(&played.ending)?;
@@ -119,12 +127,24 @@ impl Args {
                 tally.add(&row);
                 exit = exit.max(its_exit);
                 let line = if self.json { output::json(&row) } else { row.to_string() };
-                progress.suspend(|| output::line(line))
+                let was_closed = output::is_closed();
+                progress.suspend(|| output::line(line))?;
+                if output::is_closed() && only_prints {
+                    stop.store(true, Ordering::Relaxed);
+                } else if output::is_closed() && !was_closed {
+                    progress
+                        .suspend(|| output::remark("note: the output is closed; the games go on"));
+                }
+                Ok(())
             },
         )?;
         progress.finish_and_clear();
+        if output::is_closed() && only_prints {
+            return Ok(Exit::Done);
+        }
         self.print_totals(&tally)?;
-        Ok(exit)
+        // Ctrl-C can fall between two games, and so interrupt neither.
+        Ok(if tally.totals().games < self.games as usize { Exit::Trouble } else { exit })
     }
 
     fn print_totals(&self, tally: &Tally) -> Outcome<()> {
@@ -180,13 +200,6 @@ impl Args {
         if self.outside.is_given() { Ok(engine) } else { perfect_play::equip(engine, size, stop) }
     }
 
-    fn new_player(&self, engine: &Engine) -> Outcome<Box<dyn Player>> {
-        Ok(match self.outside.start()? {
-            Some(program) => Box::new(program),
-            None => Box::new(engine.clone()),
-        })
-    }
-
     fn keep(&self, played: &Played, engine: &Engine) -> Outcome<Row> {
         let file = self.file(played.seed);
         if let Some(file) = &file {
@@ -194,6 +207,17 @@ impl Args {
             self.force.write(file, &replay.to_binary(Coding::default()))?;
         }
         Ok(Row::new(played, file.as_deref()))
+    }
+}
+
+fn stop_flag(supervisor: Option<&Arc<Supervisor>>) -> Outcome<Arc<AtomicBool>> {
+    supervisor.map_or_else(interrupt::watch, |supervisor| Ok(supervisor.stop.clone()))
+}
+
+fn new_player(supervisor: Option<&Arc<Supervisor>>, engine: &Engine) -> Outcome<Box<dyn Player>> {
+    match supervisor {
+        Some(supervisor) => supervisor.start().map_err(|error| cannot_start(Exit::Trouble, error)),
+        None => Ok(Box::new(engine.clone())),
     }
 }
 

@@ -1,10 +1,12 @@
 //! `bot --exec`, and the options that go with it.
 
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::Duration;
 
-use replay2048_bot::{Ending, Launcher, Program};
+use replay2048_bot::{Ending, Launcher};
 
+use super::supervisor::Supervisor;
 use crate::failure::{Exit, Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -25,6 +27,11 @@ pub(super) struct Outside {
     /// least 60 with --persistent]
     #[arg(long, value_name = "SECONDS", value_parser = parse_timeout, requires = "exec", conflicts_with = "depth")]
     start_timeout: Option<Duration>,
+
+    /// How long it may take to save and exit, once its input is closed [default: as
+    /// --start-timeout, and at least 10]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_timeout, requires = "exec", conflicts_with = "depth")]
+    exit_timeout: Option<Duration>,
 }
 
 fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
@@ -38,12 +45,13 @@ impl Outside {
     }
 
     /// `None` if the engine is to play.
-    pub(super) fn start(&self) -> Outcome<Option<Program>> {
+    pub(super) fn supervisor(&self) -> Outcome<Option<Arc<Supervisor>>> {
         let Some(command) = &self.exec else { return Ok(None) };
         let launcher = Launcher::new(command, self.timeout);
         let launcher = if self.persistent { launcher.persistent() } else { launcher };
         let launcher = self.start_timeout.into_iter().fold(launcher, Launcher::start_timeout);
-        launcher.start().map(Some).map_err(|error| cannot_start(Exit::Trouble, error))
+        let launcher = self.exit_timeout.into_iter().fold(launcher, Launcher::exit_timeout);
+        Supervisor::new(launcher).map(Some).map_err(Failure::trouble)
     }
 
     /// Given what came in place of the run's first move, fails if no other game would do better.
@@ -65,6 +73,6 @@ impl Outside {
     }
 }
 
-fn cannot_start(exit: Exit, cause: impl Display) -> Failure {
+pub(super) fn cannot_start(exit: Exit, cause: impl Display) -> Failure {
     Failure::Error(exit, format!("the bot cannot be started: {cause}"))
 }

@@ -40,10 +40,6 @@ impl Message {
         Self { legal: String::new(), ending: Some(ending.name()), ..Self::question(position) }
     }
 
-    pub(super) fn is_question(&self) -> bool {
-        self.ending.is_none()
-    }
-
     pub(super) fn line(&self) -> String {
         serde_json::to_string(self).expect("it holds only strings and numbers") + "\n"
     }

@@ -1,23 +1,29 @@
 //! An outside program as a player, which may fail to read, to answer or to exit.
 
 mod messages;
+mod process;
 
 use std::io::{self, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{ChildStdin, ChildStdout, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use replay2048_core::Direction;
 
 use self::messages::{Message, read_answer};
+use self::process::Process;
 use crate::{Ending, Player, Position};
 
 const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
-/// How long it has to exit by itself, once its input or output is closed.
-const GRACE: Duration = Duration::from_millis(500);
-const PERSISTENT_START_TIMEOUT: Duration = Duration::from_secs(60);
+/// How long to wait for an exit status, once a bot has closed its output.
+const STATUS_TIMEOUT: Duration = Duration::from_millis(500);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A persistent bot may have a network to load, and then to save.
+const PERSISTENT_TIMEOUT: Duration = Duration::from_secs(60);
+/// How much a bot may print once its input is closed. Past that, a broken pipe stops the flood.
+const MOST_DISCARDED_BYTES: u64 = 1 << 20;
 
 /// How to run an outside bot. It can start any number of [`Program`]s.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,13 +32,20 @@ pub struct Launcher {
     command: String,
     timeout: Duration,
     start_timeout: Option<Duration>,
+    exit_timeout: Option<Duration>,
     is_persistent: bool,
 }
 
 impl Launcher {
     /// `command` is run by the shell, and may take up to `timeout` over each move.
     pub fn new(command: impl Into<String>, timeout: Duration) -> Self {
-        Self { command: command.into(), timeout, start_timeout: None, is_persistent: false }
+        Self {
+            command: command.into(),
+            timeout,
+            start_timeout: None,
+            exit_timeout: None,
+            is_persistent: false,
+        }
     }
 
     /// Lets one process play game after game. It is sent a last message as each ends.
@@ -40,75 +53,101 @@ impl Launcher {
         Self { is_persistent: true, ..self }
     }
 
-    /// How long it may take over the first move of a game, and a persistent one to exit.
+    /// How long it may take over the first move of a game.
     ///
     /// Unless given, it is the timeout of any move, and at least a minute for a persistent one.
     pub fn start_timeout(self, timeout: Duration) -> Self {
         Self { start_timeout: Some(timeout), ..self }
     }
 
+    /// How long it may take to save and exit, once its input is closed.
+    ///
+    /// Unless given, it is the start timeout, and at least 10 seconds.
+    pub fn exit_timeout(self, timeout: Duration) -> Self {
+        Self { exit_timeout: Some(timeout), ..self }
+    }
+
     /// Starts a process. A command that the shell cannot run shows only when it is asked for a
     /// move, as [`Ending::Died`].
     pub fn start(&self) -> io::Result<Program> {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let mut shell = Command::new(shell);
-        shell.args([flag, &self.command]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        // Its own group, so that whatever it starts can be ended with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut shell, 0);
-        let mut process = shell.spawn()?;
-        let (input, output) =
-            process.stdin.take().zip(process.stdout.take()).expect("both are piped");
-        let ((messages, sent), (answered, answers)) = (mpsc::channel(), mpsc::channel());
-        let least = if self.is_persistent { PERSISTENT_START_TIMEOUT } else { Duration::ZERO };
-        let program = Program {
-            process,
-            messages: Some(messages),
-            answers,
+        let (process, input, output) = Process::spawn(&self.command)?;
+        let ((messages, sent), (answered, answers)) = (mpsc::channel(), mpsc::sync_channel(1));
+        // Either pipe can block for ever. With a thread for each, the input can be closed while an
+        // answer is still awaited.
+        thread::Builder::new().spawn(move || write_messages(input, sent))?;
+        thread::Builder::new().spawn(move || read_answers(output, &answered))?;
+        let least = if self.is_persistent { PERSISTENT_TIMEOUT } else { Duration::ZERO };
+        let start_timeout = self.start_timeout.unwrap_or(self.timeout.max(least));
+        Ok(Program {
+            running: Some(Running { process, messages, answers }),
             timeout: self.timeout,
-            start_timeout: self.start_timeout.unwrap_or(self.timeout.max(least)),
+            start_timeout,
+            exit_timeout: self.exit_timeout.unwrap_or(start_timeout.max(EXIT_TIMEOUT)),
             is_persistent: self.is_persistent,
             is_in_game: false,
-        };
-        // Either pipe can block for ever, so both are used only on this thread.
-        thread::Builder::new().spawn(move || converse(input, output, sent, &answered))?;
-        Ok(program)
+        })
     }
 }
 
 /// A running bot that speaks the protocol in `docs/bots.md`: it is sent each position as a line of
 /// JSON, and answers with a line that holds a move. A [`Launcher`] starts one.
 ///
-/// It shares our standard error. Dropping it ends it, and on Unix whatever it started.
+/// Its standard error is copied to ours. Dropping it [closes](Program::close) it.
 #[derive(Debug)]
 pub struct Program {
-    process: Child,
-    /// Dropping this closes the bot's input.
-    messages: Option<Sender<Message>>,
-    answers: Receiver<Result<Direction, Ending>>,
+    /// `None` once it is closed.
+    running: Option<Running>,
     timeout: Duration,
     start_timeout: Duration,
+    exit_timeout: Duration,
     is_persistent: bool,
     is_in_game: bool,
 }
 
+#[derive(Debug)]
+struct Running {
+    process: Process,
+    /// Dropping this closes the bot's input.
+    messages: Sender<Message>,
+    answers: Receiver<Result<Direction, Ending>>,
+}
+
+/// How a [`Program`]'s process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shutdown {
+    /// It exited by itself.
+    Exited(ExitStatus),
+    /// It was killed, since it had not exited within this time.
+    TimedOut(Duration),
+    /// It was killed on request.
+    Killed,
+}
+
 impl Program {
-    fn send(&self, message: Message) {
-        if let Some(messages) = &self.messages {
-            // If the thread has gone, waiting for the next answer finds that out.
-            let _ = messages.send(message);
-        }
+    /// Closes its input and waits for it to exit, so that it can save its work. It is killed after
+    /// its [exit timeout](Launcher::exit_timeout), or once `kill` is set. Whatever it started is
+    /// then killed too.
+    ///
+    /// `None` if it was closed before.
+    pub fn close(&mut self, kill: &AtomicBool) -> Option<Shutdown> {
+        let Running { mut process, messages, answers } = self.running.take()?;
+        drop((messages, answers));
+        Some(match process.wait(self.exit_timeout, kill) {
+            Some(status) => Shutdown::Exited(status),
+            None if kill.load(Ordering::Relaxed) => Shutdown::Killed,
+            None => Shutdown::TimedOut(self.exit_timeout),
+        })
     }
 
-    fn await_exit(&mut self, patience: Duration, stop: &AtomicBool) -> Option<ExitStatus> {
-        let began = Instant::now();
-        loop {
-            match self.process.try_wait() {
-                Ok(None) if began.elapsed() < patience && !stop.load(Ordering::Relaxed) => {
-                    thread::sleep(Duration::from_millis(2));
-                }
-                status => return status.ok().flatten(),
-            }
+    /// Whether it has been asked for a move in a game that has not [finished](Player::finish).
+    pub fn is_in_game(&self) -> bool {
+        self.is_in_game
+    }
+
+    fn send(&self, message: Message) {
+        if let Some(running) = &self.running {
+            // If the bot has stopped reading, waiting for the next answer finds out why.
+            let _ = running.messages.send(message);
         }
     }
 }
@@ -118,12 +157,13 @@ impl Player for Program {
         let timeout = if self.is_in_game { self.timeout } else { self.start_timeout };
         self.is_in_game = true;
         self.send(Message::question(position));
+        let Running { process, answers, .. } = self.running.as_mut().ok_or(Ending::Died(None))?;
         let asked = Instant::now();
         loop {
-            match self.answers.recv_timeout(INTERRUPT_CHECK.min(timeout)) {
+            match answers.recv_timeout(INTERRUPT_CHECK.min(timeout)) {
                 Ok(answer) => return answer,
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Ending::Died(self.await_exit(GRACE, stop)));
+                    return Err(Ending::Died(process.wait(STATUS_TIMEOUT, stop)));
                 }
                 Err(_) if stop.load(Ordering::Relaxed) => return Err(Ending::Interrupted),
                 Err(_) if asked.elapsed() >= timeout => return Err(Ending::Stalled(timeout)),
@@ -143,45 +183,26 @@ impl Player for Program {
     fn is_persistent(&self) -> bool {
         self.is_persistent
     }
-
-    /// Closes its input, and waits for it to exit: for half a second, or if it is persistent, for
-    /// its [start timeout](Launcher::start_timeout), since it may have a network to save.
-    fn dismiss(&mut self, stop: &AtomicBool) {
-        self.messages = None;
-        self.await_exit(if self.is_persistent { self.start_timeout } else { GRACE }, stop);
-    }
 }
 
 impl Drop for Program {
     fn drop(&mut self) {
-        // These fail only if there is nothing left to end.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.process),
-            rustix::process::Signal::KILL,
-        );
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+        self.close(&AtomicBool::new(false));
     }
 }
 
-/// Runs until the messages end, or the bot closes its output.
-fn converse(
-    mut input: ChildStdin,
-    output: ChildStdout,
-    messages: Receiver<Message>,
-    answers: &Sender<Result<Direction, Ending>>,
-) {
+fn write_messages(mut input: ChildStdin, messages: Receiver<Message>) -> io::Result<()> {
+    messages.into_iter().try_for_each(|message| input.write_all(message.line().as_bytes()))
+}
+
+/// Runs until the bot closes its output.
+fn read_answers(output: ChildStdout, answers: &SyncSender<Result<Direction, Ending>>) {
     let mut output = BufReader::new(output);
-    for message in messages {
-        // A bot that has stopped reading may still have answered, and its answer says more.
-        let _ = input.write_all(message.line().as_bytes());
-        if message.is_question() {
-            let Some(answer) = read_answer(&mut output) else { return };
-            let _ = answers.send(answer);
+    while let Some(answer) = read_answer(&mut output) {
+        if answers.send(answer).is_err() {
+            // Read on, so that printing does not kill it with a broken pipe while it saves.
+            let _ = io::copy(&mut output.take(MOST_DISCARDED_BYTES), &mut io::sink());
+            return;
         }
     }
-    drop(input);
-    // Read on, so that printing does not kill it with a broken pipe while it tidies up.
-    let _ = io::copy(&mut output.take(1 << 20), &mut io::sink());
 }
