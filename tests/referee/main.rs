@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod backups;
+mod client_recovery;
 mod clocks;
 mod connections;
 mod data_folder;

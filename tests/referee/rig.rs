@@ -31,10 +31,18 @@ impl Server {
         Self::start_by(sandbox.command(&[]), sandbox, options)
     }
 
+    /// For coming back where clients expect it.
+    pub(crate) fn start_at(sandbox: &Sandbox, address: &str) -> Self {
+        Self::start_with(sandbox, &["--listen", address])
+    }
+
     /// `command` runs the binary with the arguments that are added to it.
     pub(crate) fn start_by(mut command: Command, sandbox: &Sandbox, options: &[&str]) -> Self {
         let log = std::fs::File::options().create(true).append(true).open(sandbox.path("log"));
-        command.args(["serve", "--listen", "127.0.0.1:0", "--json", "--verbose"]);
+        command.args(["serve", "--json", "--verbose"]);
+        if !options.contains(&"--listen") {
+            command.args(["--listen", "127.0.0.1:0"]);
+        }
         let mut child = command.args(options).stderr(log.unwrap()).spawn().unwrap();
         let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let first: Value = serde_json::from_str(&first).unwrap();

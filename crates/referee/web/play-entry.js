@@ -17,7 +17,7 @@ import { attemptOf, interruptionInWords, noticesInWords, sentence } from "./play
  */
 
 const ADVICE =
-  "It counts once you start. There is no undo or pause, and its clock runs on if you leave.";
+  "Starting uses an attempt. There is no undo or pause, and its clock runs on if you leave.";
 
 /** @type {Record<string, [title: string, text?: string]>} */
 const REFUSALS = {

@@ -124,16 +124,22 @@ function tick() {
   }
   if (phase !== contest.phase()) {
     phase = contest.phase();
-    // The organiser has reopened it.
-    if (phase !== "closed" && session?.refusal?.kind === "closed") leave();
-    else draw();
+    draw();
   }
   if (screen === "game" && session) gameView.tick(session);
 }
 
 /** If it fails, what is shown will do: the session asks for itself before it relies on the terms. */
-function refreshTerms() {
-  if (!document.hidden) contest.refresh().catch(() => {});
+async function refreshTerms() {
+  if (document.hidden) return;
+  const shutOut = session?.stage === "ended" && session.refusal?.kind === "closed" && session;
+  try {
+    await contest.refresh();
+  } catch {
+    return;
+  }
+  const isReopened = shutOut === session && contest.phase() !== "closed";
+  if (isReopened) leave();
 }
 
 /** Takes a token out of the address, so that sharing the address does not share the token. */

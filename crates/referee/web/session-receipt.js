@@ -12,7 +12,7 @@ import { resetSince } from "./witness.js";
  * @property {import("./session-line.js").Sealed} [sealed] It was sealed before our eyes.
  * @property {boolean} [isResigning]
  * @property {number} [current] The attempt that the referee has gone on to.
- * @property {boolean} [onlyIfReset] Our token was refused, so the attempt may still be under way.
+ * @property {boolean} [isTokenRefused] The attempt may then still be under way, on a new link.
  *
  * @typedef {object} Receipt It has `checked` or `mismatch`, or neither if there is no sealed game.
  * @property {Witness} witness
@@ -54,10 +54,6 @@ export async function collect(contest, witness, sign) {
   const page = new URL(`g/${encodeURIComponent(key)}`, contest.root).href;
   let received;
   try {
-    if (sign.onlyIfReset) {
-      await contest.refresh();
-      if (!resetSince(witness, contest)) return null;
-    }
     received = await download(`${page}.json`);
     // After the download, so that the listing tells of any reset that explains what came.
     await contest.refresh();
@@ -65,6 +61,7 @@ export async function collect(contest, witness, sign) {
     if (!isRefusal(error, "no_contest")) throw error;
     return { witness, lostBy: "delete" };
   }
+  if (sign.isTokenRefused && !received && !resetSince(witness, contest)) return null;
   const found = received ? { witness, page } : { witness };
   try {
     return { ...found, ...(await judge(contest, witness, sign, received)) };

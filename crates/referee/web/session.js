@@ -286,7 +286,7 @@ export class Session {
     if (kind === "name_taken") Object.assign(this, this.#refusedToken);
     if (["closed", "no_attempts", "no_contest", "bad_token"].includes(kind) && this.token) {
       this.witness ??= this.#memory.attempt(this.name);
-      if (this.witness) return this.#settle({ onlyIfReset: kind === "bad_token" });
+      if (this.witness) return this.#settle({ isTokenRefused: kind === "bad_token" });
     }
     if (kind === "bad_token") this.#dropToken(refusal);
     else this.leave();

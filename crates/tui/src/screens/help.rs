@@ -33,7 +33,7 @@ const CONTEST: Page = &[
     ("", "A referee deals each tile only after your move is on record,"),
     ("", "and seals the game. The sealed game goes into your library."),
     ("", ""),
-    ("enter", "start an attempt, which then counts"),
+    ("enter", "start an attempt, which uses it up"),
     ("arrows", "move; keys typed at a stalled board are dropped"),
     ("r", "resign, after asking: the game is sealed as it stands"),
     ("esc  q", "leave or quit; the attempt waits, and its clock runs"),

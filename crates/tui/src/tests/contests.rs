@@ -4,6 +4,7 @@ use std::time::Duration;
 use replay2048_core::{Deal, Direction, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};
 use replay2048_record::{Library, Moment, Overwrite, Replay};
+use replay2048_referee::Played;
 
 use super::rig::*;
 use super::venue::Venue;
@@ -149,6 +150,25 @@ fn only_outside_a_race_is_a_resigned_game_said_to_count() {
     let mut rig = playing(&race);
     rig.press("r").shows("is not ranked without the 64 tile").press("y").awaits("Resigned");
     assert!(!rig.awaits("next attempt").has("Your rank"));
+}
+
+#[test]
+fn play_goes_on_after_a_void_and_a_new_size_and_a_deletion_leaves_the_moves() {
+    let venue = Venue::open(|terms| terms.attempts = 1.try_into().ok());
+    let (mut rig, name) = (playing(&venue), venue.link.contest());
+    venue.organiser.void(name, "ada", 1, "a fire drill").unwrap();
+    rig.awaits("Stopped by the organiser").wait(500).press("n").awaits("start attempt 2 of 2");
+
+    let mut terms = venue.organiser.overview(name).unwrap().listing.terms;
+    terms.size = "3x3".parse().unwrap();
+    venue.organiser.edit(&terms, Played::Discard).unwrap();
+    rig.press("\n").awaits("Game 3x3").awaits("changed the contest to 3x3");
+    rig.press("\n").awaits("Moves 0 ");
+
+    venue.organiser.delete(name, Played::Discard).unwrap();
+    let farewell = rig.awaits("deleted").quit();
+    assert!(farewell.notes.iter().any(|note| note.contains("your own record of it is")));
+    assert_eq!(farewell.failures, ["the contest has been deleted"]);
 }
 
 #[test]

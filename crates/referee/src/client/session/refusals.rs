@@ -6,6 +6,8 @@ use crate::client::Error;
 use crate::client::error::short_line;
 use crate::protocol::{Refusal, RefusalKind};
 
+const NEW_LINK: &str = "; ask the organiser for a new link";
+
 impl Session {
     pub(super) fn refused(&mut self, Refusal { kind, message }: Refusal) -> Result<(), Error> {
         let mut message = self.without_token(&message);
@@ -17,13 +19,19 @@ impl Session {
                 return Ok(());
             }
             RefusalKind::BadToken if self.token.is_some() => {
-                self.collect_if_reset()?;
+                self.collect_if_ended()?;
                 if self.may_join_again() {
                     (self.token, self.is_rejoining) = (None, true);
                     self.reconnect();
                     return Ok(());
                 }
-                message += "; ask the organiser for a new link";
+                message += NEW_LINK;
+            }
+            // The player is still in the contest, so what they need is their new link.
+            RefusalKind::NameTaken if self.is_rejoining => {
+                let words =
+                    format!("your place has been given another link, or withdrawn{NEW_LINK}");
+                return Err(Error::Refused(RefusalKind::BadToken.saying(words)));
             }
             _ => {}
         }
@@ -37,13 +45,14 @@ impl Session {
         }
     }
 
-    /// With no reset, an attempt may still be under way, for whoever has the player's new link.
-    fn collect_if_reset(&mut self) -> Result<(), Error> {
+    /// Withdrawing a link seals its attempt, and a reset may lose it. Otherwise the attempt is still
+    /// under way, for whoever has the player's new link.
+    fn collect_if_ended(&mut self) -> Result<(), Error> {
         self.refresh_listing()?;
-        match self.attempt.as_ref().and_then(|attempt| attempt.reset_since(&self.listing)) {
-            Some(_) => self.collect(None),
-            None => Ok(()),
-        }
+        let Some(attempt) = &self.attempt else { return Ok(()) };
+        let has_ended = attempt.reset_since(&self.listing).is_some()
+            || self.remote.sealed_game(&attempt.heading.commitment)?.is_some();
+        if has_ended { self.collect(None) } else { Ok(()) }
     }
 
     /// Only on connecting: a player who is turned out in mid-play does not walk straight back in.

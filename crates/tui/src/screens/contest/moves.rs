@@ -152,12 +152,10 @@ mod tests {
     }
 
     #[test]
-    fn a_stall_lets_through_only_the_moves_made_before_an_answer_was_due() {
-        for (round_trip, gap, through) in [(20, 250, 1), (90, 100, 1), (200, 250, 1), (300, 250, 2)]
-        {
+    fn of_twelve_moves_typed_at_a_stall_only_the_first_is_made() {
+        for (round_trip, gap) in [(20, 250), (90, 100), (200, 250), (300, 250)] {
             let outcome = simulate(round_trip, gap, 8 * gap..20 * gap);
-            assert_eq!(outcome.sent_in_stall, through, "{round_trip} ms: {outcome:?}");
-            assert_eq!(outcome.dropped, 12 - through, "{round_trip} ms: {outcome:?}");
+            assert_eq!((outcome.sent_in_stall, outcome.dropped), (1, 11), "{round_trip} ms");
         }
     }
 

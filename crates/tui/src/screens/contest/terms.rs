@@ -24,7 +24,7 @@ const LEADERS: usize = 3;
 const STANDINGS_LAST: Duration = Duration::from_secs(10);
 /// The organiser can move the close at any time.
 const LISTING_LASTS: Duration = Duration::from_secs(30);
-const ADVICE: &str = "An attempt counts once you start it. It has no undo, hint or pause, and its \
+const ADVICE: &str = "Starting uses up an attempt. It has no undo, hint or pause, and its \
     clock runs on if you leave. The seal will show that no tile was known ahead and no move taken \
     back. It cannot show that no engine or friend helped.";
 
