@@ -147,3 +147,18 @@ inChromium("a new entrant whose first offer is lost keeps the name", async (rig)
   await sees(page, "#start");
   assert.doesNotMatch(await page.evaluate(() => Object.keys(localStorage).join()), /join key/);
 });
+
+inChromium("an address or a look-alike is refused as a name", async ({ open, serve }) => {
+  const site = await serve();
+  site.invite("lobby", "Alice");
+  const page = await open(`${site.url}/c/lobby`);
+  await sees(page, "#join-name");
+  for (const [name, refusal] of [
+    ["ada@example.org", /e-mail address/],
+    ["AIice", /looks like it/],
+  ]) {
+    await page.$eval("#join-name", (it) => it.select());
+    await page.type("#join-name", `${name}\n`);
+    await sees(page, "#join-refusal", refusal);
+  }
+});
