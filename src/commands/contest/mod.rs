@@ -41,7 +41,7 @@ pub(crate) struct Args {
 enum Action {
     #[cfg(feature = "serve")]
     #[command(flatten)]
-    Organise(organise::Action),
+    Organise(Box<organise::Action>),
     Check(check::Args),
 }
 
