@@ -5,7 +5,7 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 4] = [
     ("For players", &["play", "analyze", "drill", "stats", "list", "share", "solve", "tables"]),
     ("For anyone who is sent a game", &["view", "verify", "show", "convert", "import"]),
-    ("For organisers", &["rank", "serve", "contest", "uploads"]),
+    ("For organisers", &["rank", "serve", "contest", "uploads", "backup", "restore"]),
     ("For bot authors", &["bot", "compare", "record"]),
 ];
 const THE_REST: &str = "Other commands";

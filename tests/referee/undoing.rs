@@ -177,7 +177,8 @@ fn a_deleted_contest_leaves_nothing_to_the_next_but_a_public_note() {
     let page = text(&ada.resign()["page"]);
     ada.hear();
     ada.start();
-    (ada.step(), other.step());
+    ada.step();
+    other.step();
     sandbox.run("contest delete cup").fails(2, "destroys its 2 attempts; --force");
     sandbox.run("contest delete cup --force").exits(0);
     assert_eq!(ada.hear()["kind"], "no_contest");

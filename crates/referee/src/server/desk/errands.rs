@@ -13,9 +13,11 @@ use crate::store::attempts::Watched;
 use crate::store::{self, Stored};
 use crate::{Error, Watching};
 
+type Write = Box<dyn FnOnce(&Connection) -> Result<(), Error> + Send>;
+
 /// One that cannot be done is dropped, which its asker notices.
 pub(in crate::server) enum Errand {
-    Write(Box<dyn FnOnce(&Connection) -> Result<(), Error> + Send>),
+    Write(Write),
     Census(oneshot::Sender<Vec<Sighting>>),
     /// The answer is `None` if the attempt is not under way.
     Follow(Box<Watched>, oneshot::Sender<Option<Feed>>),
