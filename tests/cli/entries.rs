@@ -154,7 +154,8 @@ fn what_cannot_be_unpacked_fails_alone_and_by_its_true_cause() {
         assert!(rows[0]["error"]["kind"] == "unsupported" && message.contains(cause), "{message}");
         assert_eq!(rows[1]["status"], "verified");
     }
-    for start in [&b"Rar!\x1a\x07\0"[..], b"7z\xbc\xaf\x27\x1c", b"\x1f\x8b\x08\0"] {
+    let tar = [&b"game"[..], &[0; 253], b"ustar\0\nseed: 1\n"].concat();
+    for start in [&b"Rar!\x1a\x07\0"[..], b"7z\xbc\xaf\x27\x1c", b"\x1f\x8b\x08\0", &tar] {
         assert!(sandbox.feed("verify -", start).exits(1).out.contains("not a zip; unpack it"));
     }
 }

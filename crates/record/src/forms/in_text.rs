@@ -23,6 +23,7 @@ const LOOK_ALIKES: [(&str, ErrorKind, &str); 7] = [
     ("7z\u{fffd}", ErrorKind::NotAReplay, OTHER_ARCHIVE),
     ("\x1f\u{fffd}\x08", ErrorKind::NotAReplay, OTHER_ARCHIVE),
 ];
+const TAR_MAGIC_OFFSET: usize = 257;
 const OTHER_ARCHIVE: &str = "not a replay: it is an archive, but not a zip; unpack it first";
 const ONLY_FOR_WATCHING: &str = "not a replay: GIFs and web pages are only for watching, in a browser; ask for the game's file or share code";
 
@@ -67,6 +68,10 @@ pub(super) fn identify<T, E: From<ReadError>>(
 fn row_of_text(input: &Input) -> Result<&'static Row, ReadError> {
     if input.head.is_empty() {
         return Err(ReadError::new(ErrorKind::Empty, "the file is empty"));
+    } else if input.bytes.get(TAR_MAGIC_OFFSET..).is_some_and(|rest| rest.starts_with(b"ustar"))
+        && input.not_unicode.is_some()
+    {
+        return Err(ReadError::new(ErrorKind::NotAReplay, OTHER_ARCHIVE));
     }
     let mut faint = None;
     for row in FORMS {
