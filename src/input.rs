@@ -170,12 +170,13 @@ pub(crate) fn sources(arguments: &[PathBuf]) -> (Vec<Source>, Exit) {
     (sources, exit)
 }
 
+pub(crate) fn is_export(folder: &Path) -> bool {
+    folder.join(export::MANIFEST).is_file() && folder.join(export::GAMES).is_dir()
+}
+
 /// An export holds more than games, and only `contest check` notices one that is missing.
 pub(crate) fn note_exports(arguments: &[PathBuf]) {
-    let is_export = |folder: &&PathBuf| {
-        folder.join(export::MANIFEST).is_file() && folder.join(export::GAMES).is_dir()
-    };
-    for folder in arguments.iter().filter(is_export) {
+    for folder in arguments.iter().filter(|folder| is_export(folder)) {
         let games = folder.join(export::GAMES);
         output::note(
             folder,

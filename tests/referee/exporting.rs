@@ -99,3 +99,59 @@ fn an_earlier_releases_decisions_and_export_carry_over() {
     sandbox.run("contest export spring export --force").exits(0);
     assert_eq!(sandbox.run("contest check export").exits(3).out, old);
 }
+
+#[test]
+fn rank_on_an_export_agrees_with_the_contests_standings() {
+    let sandbox = Sandbox::new();
+    let tokens = cup(&sandbox, "--size 3x3 --bots", "ada bo cy hal");
+    let server = Server::start(&sandbox);
+    let start = |player: usize| server.start_attempt("cup", &tokens[player]).0;
+    start(0).resign();
+    sandbox.run("contest edit cup --size 2x3 --force").exits(0);
+    for player in 0..3 {
+        start(player).finish();
+    }
+    sandbox.run("contest void cup bo 1 --why outage").exits(0);
+    start(1).resign();
+    let link = format!("http://{}/c/cup#{}", server.address, tokens[3]);
+    sandbox.run(&format!("bot --contest {link} --games 1")).exits(0);
+    for command in [
+        "disqualify cup ada --why mistake",
+        "export cup earlier",
+        "reinstate cup ada",
+        "disqualify cup cy --why engine",
+        "export cup out",
+    ] {
+        sandbox.run(&format!("contest {command}")).exits(0);
+    }
+
+    let ranked = |rows: &[serde_json::Value]| {
+        let rows: Vec<_> = rows.iter().filter(|row| row["rank"].is_u64()).cloned().collect();
+        columns(&rows, &["rank", "player", "score"])
+    };
+    let standings = ranked(&sandbox.run("contest standings cup --json").exits(0).rows());
+    assert_eq!(standings.as_array().unwrap().len(), 3);
+    for games in ["out", "out/games", "out/games/.", "earlier out"] {
+        let rows = sandbox.run(&format!("rank {games} --json")).exits(0).rows();
+        assert_eq!(ranked(&rows), standings, "{games}");
+    }
+    let rows = sandbox.run("rank out --json").exits(0).rows();
+    assert_eq!(
+        columns(&rows[3..], &["player", "reason", "explanation"]),
+        json!([
+            ["ada", "void", "the attempt is void: the organiser changed the contest's game"],
+            ["bo", "void", "the attempt is void: outage"],
+            ["cy", "disqualified", "disqualified: engine"]
+        ])
+    );
+    assert_eq!(sandbox.run("rank out/games/cy-1.r2048 --json").row()["reason"], "disqualified");
+
+    start(1).finish();
+    sandbox.run("contest export cup later").exits(0);
+    sandbox.write("out/games/receipt", sandbox.read("later/games/bo-3.r2048"));
+    assert_eq!(sandbox.run("rank out/games/receipt --json").row()["reason"], "unlisted");
+
+    let manifest = String::from_utf8(sandbox.read("out/contest.json")).unwrap();
+    sandbox.write("out/contest.json", manifest.replace("engine", "nothing"));
+    sandbox.run("rank out/games").fails(2, "has changed since the referee signed it");
+}

@@ -48,11 +48,10 @@ fn the_standings_are_the_same_from_the_folder_the_server_and_the_export() {
         assert_eq!(offline.out, sandbox.run(&format!("contest standings cup {layout}")).out);
     }
     assert!(sandbox.run("contest standings cup --csv").out.contains("\"'=Bo/..\""));
-    let ranked = sandbox
-        .run(&format!("rank out/games --referee {key} --contest cup --json"))
-        .exits(0)
-        .rows();
-    assert_eq!(ranked.iter().filter(|row| row["rank"].is_u64()).count(), 3);
+    let ranked =
+        sandbox.run(&format!("rank out/games --referee {key} --contest cup --json")).exits(0);
+    assert_eq!(ranked.rows().iter().filter(|row| row["rank"].is_u64()).count(), 2);
+    assert!(ranked.err.contains("the contest is ranked by the mean of the best 2 games"));
     sandbox.run("contest export cup out").fails(2, "is not empty");
 }
 

@@ -1,3 +1,4 @@
+mod exports;
 mod tables;
 
 use std::path::PathBuf;
@@ -7,6 +8,7 @@ use replay2048_record::ErrorKind;
 use replay2048_record::standings::{Contest, Kind, NameFrom, Standings};
 use replay2048_report::{Scrutiny, StandingRow};
 
+use self::exports::Export;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{EntryArgs, GameArgs, Jobs};
 use crate::layout::Layout;
@@ -16,6 +18,7 @@ use crate::{input, output};
 ///
 /// Every entry that is not ranked is listed with its reason. Sizes, rule sets and seeds are ranked
 /// apart. The flags `copy`, `lucky` and `engine` are reasons to look, and never remove an entry.
+/// Of a contest's export, disqualified players and void attempts are not ranked.
 ///
 /// The game options are demands, as in verify. With --contest but no --referee, it exits with 3.
 #[derive(clap::Args)]
@@ -72,10 +75,11 @@ enum PlayerFrom {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
-        let (sources, _) = input::sources(&self.replays);
+        let (sources, _) = input::sources(&exports::games_only(&self.replays));
+        let exports = exports::holding(&sources)?;
         let progress = output::progress(sources.len(), "entries");
         let Standings { entries: standings, warnings, .. } =
-            self.contest().judge(&sources, |replay| {
+            self.contest(&exports).judge(&sources, |replay| {
                 output::advance(&progress);
                 Scrutiny::of(replay)
             });
@@ -102,11 +106,11 @@ impl Args {
         self.entries.note_unnamed_referee(rows.iter().any(is_sealed));
         // After the standings, where a long table will not scroll them away.
         warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));
-        input::note_exports(&self.replays);
+        exports.iter().for_each(Export::note_other_count);
         Ok(self.entries.best_exit())
     }
 
-    fn contest(&self) -> Contest {
+    fn contest(&self, exports: &[Export]) -> Contest {
         let contest =
             Contest::new(self.entries.demands(&self.game)).names(match self.player_from {
                 PlayerFrom::Auto => NameFrom::Auto,
@@ -114,6 +118,8 @@ impl Args {
                 PlayerFrom::File => NameFrom::File,
                 PlayerFrom::Folder => NameFrom::Folder,
             });
+        let games = exports.iter().map(|export| export.contents.games.clone());
+        let contest = games.fold(contest, Contest::sealed_games);
         let kinds = self.admit.iter().map(|kind| match kind {
             Admit::Assisted => Kind::Assisted,
             Admit::Bot => Kind::Bot,

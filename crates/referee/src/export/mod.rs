@@ -1,5 +1,6 @@
 //! Checking an exported contest, with no server and no database.
 
+mod contents;
 #[cfg(feature = "server")]
 mod file_names;
 #[cfg(feature = "server")]
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 use replay2048_record::seal::{Attempt, RefereeKey};
 use replay2048_record::{Demands, Moment, Problem, Report, Source, text, verify_all};
 
+pub use self::contents::{Contents, contents};
 #[cfg(feature = "server")]
 pub(crate) use self::folder::Folder;
 #[cfg(feature = "server")]
