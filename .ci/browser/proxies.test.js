@@ -6,7 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { playMoves, resign, start } from "./play-support.js";
-import { inChromium, run, sample, scratchPath, until } from "./rig.js";
+import { inChromium, run, sample, scratchPath, screenshot, SMALL_PHONE, until } from "./rig.js";
 import { BINARY, ENVIRONMENT } from "./rig/binary.js";
 import { Player } from "./rig/player.js";
 import { edited, examples, isInstalled, serveBehind, TRUSTING } from "./rig/real-proxy.js";
@@ -97,6 +97,26 @@ using("nginx", "with no Host and no public URL, an upload names the cure", async
   await page.click("#upload .primary");
   await untilText(page, "#upload .failure", "--public-url");
   assert.match(site.log, /was refused.*--public-url/);
+});
+
+using("nginx", "with no Upgrade, the page for watching names the cure", async (rig) => {
+  rig.allow(/WebSocket/);
+  const { site } = await serveBehind("nginx", rig, { without: ["proxy_set_header Upgrade"] });
+  const { commitment } = await (await site.player(site.invite("lobby", "ada"))).start();
+  const page = await rig.open(`${site.url}/w/${commitment}`, { ...TRUSTING, screen: SMALL_PHONE });
+  await untilText(page, "#state", "Upgrade and Connection headers");
+  await screenshot(page, "watch-no-upgrade");
+  assert.match(site.log, /Upgrade and Connection headers/);
+});
+
+using("nginx", "with its own limit on size, an upload names the proxy", async (rig) => {
+  rig.allow(/413/);
+  const { site } = await serveBehind("nginx", rig, { without: ["client_max_body_size"] });
+  const page = await rig.open(site.url, TRUSTING);
+  const large = scratchPath("large.txt");
+  writeFileSync(large, Buffer.alloc(2 << 20, "?"));
+  await upload(page, large);
+  await untilText(page, "#upload .failure", "too large for the site's proxy");
 });
 
 test("systemd finds no fault in the unit", { skip: !isInstalled("systemd-analyze") }, () => {

@@ -113,6 +113,9 @@ fn a_request_is_refused_while_every_connection_is_busy() {
     let page = server.request("GET /c/lobby", &["Accept: text/html"], b"");
     assert!(page.status == 503 && page.text().contains("too many connections"), "{}", page.text());
     assert_eq!(server.get_json("/api/contests/lobby")["kind"], "limit");
+    sandbox.write("game.txt", GAME);
+    let share = sandbox.run(&format!("share game.txt --to http://{}", server.address));
+    share.fails(2, "the site refused the upload: the referee has too many connections");
     assert!(log(&sandbox).contains("all 12 HTTP connections are busy"));
 
     drop(uploads);

@@ -22,6 +22,7 @@ export class Site {
   log = "";
   data = scratchPath("data");
   #args;
+  #openFiles;
   #listen = "127.0.0.1:0";
   #process;
   #players = [];
@@ -32,10 +33,12 @@ export class Site {
    *   prefix     puts a proxy in front, under this path: "/games", or "" for none
    *   insecure   gives `url` a host that browsers do not treat as secure
    *   args       more arguments for `serve`
+   *   openFiles  a hard limit on the server's open files
    */
-  async open({ prefix, insecure = false, args = [] } = {}) {
+  async open({ prefix, insecure = false, args = [], openFiles } = {}) {
     const host = insecure ? INSECURE_HOST : "127.0.0.1";
     this.#args = args;
+    this.#openFiles = openFiles;
     if (prefix !== undefined) {
       this.proxy = new ReverseProxy(prefix, () => new URL(this.direct).port);
       this.url = `http://${host}:${await this.proxy.listen()}${prefix}`;
@@ -48,7 +51,11 @@ export class Site {
   /** Starts the server; after `kill`, on the same port and data. */
   async start() {
     const args = ["serve", "--json", "--listen", this.#listen, "--data", this.data, ...this.#args];
-    this.#process = spawn(BINARY, args, { env: ENVIRONMENT, stdio: ["ignore", "pipe", "pipe"] });
+    const limit = this.#openFiles
+      ? ["sh", "-c", `ulimit -n ${this.#openFiles} && exec "$@"`, "sh"]
+      : [];
+    const [program, ...rest] = [...limit, BINARY, ...args];
+    this.#process = spawn(program, rest, { env: ENVIRONMENT, stdio: ["ignore", "pipe", "pipe"] });
     this.#process.stderr.setEncoding("utf8").on("data", (text) => (this.log += text));
     const [line] = await Promise.race([
       once(createInterface(this.#process.stdout), "line"),

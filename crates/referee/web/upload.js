@@ -89,7 +89,13 @@ async function upload(address, replay) {
   const answer = await response.json().catch(() => null);
   if (answer?.page) return { page: answer.page };
   if (answer?.error?.kind === "not_a_replay") return { failure: NOT_A_REPLAY };
-  // A proxy answers in its own way.
-  const reason = answer?.error?.message ?? `the site answered with the status ${response.status}`;
+  const reason = answer?.error?.message ?? reasonFromProxy(response.status);
   return { failure: `That was not uploaded: ${reason}.` };
+}
+
+/** @param {number} status That of an answer which is not the site's own. */
+function reasonFromProxy(status) {
+  return status === 413
+    ? "it is too large for the site's proxy, whose limit the organiser can raise"
+    : `a proxy answered in place of the site, with the status ${status}`;
 }

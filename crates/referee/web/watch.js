@@ -2,6 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { byId, setText } from "./dom.js";
+import { Diagnosis } from "./session-diagnosis.js";
 import { DIRECTIONS, cellsOf, slide } from "./slide.js";
 import { clock, grouped } from "./text.js";
 
@@ -29,6 +30,7 @@ const ENDINGS = {
   limit: "The move limit was reached",
   stopped: "The organiser stopped the game",
 };
+const LOST = "The connection was lost. Reconnecting…";
 const FIRST_PAUSE = 500;
 const LONGEST_PAUSE = 10_000;
 const LONGEST_SLIDE = 100;
@@ -40,6 +42,7 @@ const columns = Number(page.dataset.columns);
 /** Such as `30 seconds behind`. */
 const { delay } = page.dataset;
 const board = new BoardView(byId("board"), rows, columns);
+const diagnosis = new Diagnosis(new URL("..", location.href));
 
 /** @type {{move: number, cells: number[], elapsed: number, at: number} | null} */
 let shown = null;
@@ -108,9 +111,13 @@ function connect() {
   const address = new URL(page.dataset.socket ?? "", location.href);
   address.protocol = address.protocol.replace("http", "ws");
   const socket = new WebSocket(address);
+  let hasOpened = false;
   let wasRefused = false;
+  let isCurrent = true;
   let retry = 0;
   socket.onopen = () => {
+    hasOpened = true;
+    diagnosis.reset();
     if (delay) say("waiting", `Watchers are ${delay} the player. The game will appear here.`);
   };
   socket.onmessage = (event) => {
@@ -122,14 +129,19 @@ function connect() {
     else if (message.type === "sealed") showEnd(message);
     else if (message.type === "error") showRefusal(message);
   };
-  socket.onclose = () => {
+  socket.onclose = async () => {
     if (hasEnded) return;
-    if (!wasRefused) say("waiting", "The connection was lost. Reconnecting…");
+    // The page must not call the game live while it looks for the cause.
+    if (!wasRefused && page.dataset.state !== "waiting") say("waiting", LOST);
+    const cause = hasOpened ? undefined : await diagnosis.explainFailure();
+    if (!isCurrent) return;
+    if (!wasRefused) say("waiting", cause ? `Reconnecting: ${cause}.` : LOST);
     // At random, so that all watchers do not come back at one instant.
     retry = window.setTimeout(connect, pause * (0.5 + Math.random()));
     pause = Math.min(2 * pause, LONGEST_PAUSE);
   };
   hangUp = () => {
+    isCurrent = false;
     clearTimeout(retry);
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();

@@ -114,7 +114,7 @@ async fn accept(
     connections: &mut JoinSet<()>,
 ) {
     let (mut served, mut refused) = (Pool::new(most, WAIT_FOR_ROOM), Pool::new(REFUSALS, REFUSAL));
-    let (refusal, warning) = (routes::when_full(), Warning::default());
+    let (refusal, warning) = (routes::when_full(REFUSAL), Warning::default());
     let enter = |new| state.send_if_modified(|old| std::mem::replace(old, new) != new);
     loop {
         let stream = match listener.accept().await {

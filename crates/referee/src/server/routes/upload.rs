@@ -39,13 +39,17 @@ struct Refused {
 pub(super) async fn receive(visit: Visit, mut body: Body) -> Response {
     match take(&visit, &mut body).await {
         Ok(response) => response,
-        Err(Failed { status, refusal }) => {
-            let mut rest = body.into_data_stream();
-            let draining = async { while let Some(Ok(_)) = rest.next().await {} };
-            let _ = tokio::time::timeout(DRAINING, draining).await;
-            answer(&visit, status, Refused { error: refusal }, None)
-        }
+        Err(failed) => refuse(failed, body, DRAINING).await,
     }
+}
+
+/// Reads the rest of the body first, for up to `patience`.
+pub(super) async fn refuse(failed: Failed, body: Body, patience: Duration) -> Response {
+    let mut rest = body.into_data_stream();
+    let draining = async { while let Some(Ok(_)) = rest.next().await {} };
+    let _ = tokio::time::timeout(patience, draining).await;
+    let answer = Answer { verdict: Refused { error: failed.refusal }, url: None, page: None };
+    (failed.status, [(header::CONTENT_TYPE, JSON)], json(&answer)).into_response()
 }
 
 async fn take(visit: &Visit, body: &mut Body) -> Result<Response, Failed> {
