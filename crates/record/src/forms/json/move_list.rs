@@ -15,7 +15,8 @@ use crate::limits;
 pub(super) struct MoveList {
     pub(super) directions: Moves,
     pub(super) spawns: Vec<Option<Tile>>,
-    pub(super) scores: Vec<Option<u64>>,
+    /// Each with its move's index. As a column, one late score could take four times the file's size.
+    pub(super) scores: Vec<(usize, u64)>,
     pub(super) times: Vec<Option<u32>>,
     /// The rest were skipped. This is not an error here, since serde's errors are only text.
     pub(super) is_past_limit: bool,
@@ -56,7 +57,7 @@ impl<'de> Visitor<'de> for MoveList {
             }
             self.directions.push(entry.direction.0);
             put(&mut self.spawns, index, entry.spawn);
-            put(&mut self.scores, index, entry.score);
+            self.scores.extend(entry.score.map(|score| (index, score)));
             put(&mut self.times, index, entry.ms);
         }
         Ok(self)

@@ -225,7 +225,9 @@ fn read_set_up(document: &Document, rows: &str) -> Result<Log, ReadError> {
 /// Holds what each move says of itself to what playing it gives.
 fn check_steps(log: &Log, said: &MoveList) -> Result<(), ReadError> {
     let size = log.variant().size();
-    for (index, step) in log.steps().take(said.spawns.len().max(said.scores.len())).enumerate() {
+    let scored_moves = said.scores.last().map_or(0, |(index, _)| index + 1);
+    let mut scores = said.scores.iter().peekable();
+    for (index, step) in log.steps().take(said.spawns.len().max(scored_moves)).enumerate() {
         let (real @ Tile { row, column, tile }, score) =
             (Tile::of(step.turn.spawn, size), step.after.score());
         if said.spawns.get(index).copied().flatten().is_some_and(|tile| tile != real) {
@@ -234,8 +236,8 @@ fn check_steps(log: &Log, said: &MoveList) -> Result<(), ReadError> {
             );
             return Err(ReadError::in_move(ErrorKind::Malformed, index + 1, cause));
         }
-        if let Some(claimed) =
-            said.scores.get(index).copied().flatten().filter(|&claimed| claimed != score)
+        if let Some(&(_, claimed)) = scores.next_if(|&&(at, _)| at == index)
+            && claimed != score
         {
             let cause = format!("it claims a score of {claimed}, but the score is {score}");
             return Err(ReadError::in_move(ErrorKind::FalseClaim, index + 1, cause));
