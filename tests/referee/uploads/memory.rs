@@ -1,5 +1,7 @@
 //! The referee's memory, whatever visitors ask for.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::process::Command;
 use std::{fs, thread};
 
@@ -7,8 +9,8 @@ use replay2048_record::Replay;
 use rustix::process::{Resource, Rlimit, prlimit};
 use serde_json::{Value, json};
 
-use super::{UPLOAD_BYTES, binary, game};
-use crate::rig::{Answer, Server, eventually};
+use super::{MOVES, UPLOAD_BYTES, binary, game};
+use crate::rig::{Answer, Server, eventually, text};
 use crate::sandbox::{BINARY, Sandbox};
 
 const QUEUED_REVIEWS: u64 = 32;
@@ -41,7 +43,7 @@ fn the_3x3_table_is_built_and_used_in_less_memory_than_it_takes_of_disk() {
     solve.args(["-c", "ulimit -d 131072 && exec \"$0\" solve 3x3 --jobs 2", BINARY]);
     let solved = solve.env("REPLAY2048_HOME", sandbox.path("library")).output().unwrap();
     assert!(solved.status.success(), "{solved:?}");
-    assert_eq!(sandbox.path("library/tables/3x3.table").metadata().unwrap().len() / 1_000_000, 160);
+    assert_eq!(sandbox.path("library/tables/3x3.table").metadata().unwrap().len(), 159_704_768);
 
     let (server, replay) = (Server::start(&sandbox), game("3x3", 3, 1000));
     fs::rename(sandbox.path("library/tables"), sandbox.path("home/referee/tables")).unwrap();
@@ -79,4 +81,23 @@ fn the_largest_uploads_at_once_are_all_answered_in_little_memory() {
         }
     });
     assert!(peak_megabytes(server) < 128, "{} MB", peak_megabytes(server));
+}
+
+#[test]
+fn downloads_that_no_one_reads_fill_neither_the_memory_nor_the_room_for_pages() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let page = text(&server.upload(binary(&game("8x8", 3, MOVES))).json()["page"]);
+    let start_download = || {
+        let (mut stream, mut head) = (TcpStream::connect(&server.address).unwrap(), [0; 12]);
+        write!(stream, "GET {page}.json HTTP/1.1\r\nHost: test\r\n\r\n").unwrap();
+        stream.read_exact(&mut head).unwrap();
+        (stream, head.ends_with(b"200"))
+    };
+    let unread = [(); 3].map(|()| start_download());
+    assert_eq!(unread.each_ref().map(|(_, is_sent)| *is_sent), [true, false, false]);
+    assert_eq!((server.get("/").0, server.get(&page).0), (200, 200));
+
+    drop(unread);
+    eventually(|| start_download().1.then_some(()));
 }

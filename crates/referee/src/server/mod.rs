@@ -40,9 +40,6 @@ use self::worker::{Priority, Worker};
 use crate::store::lock::ServerLock;
 use crate::{BaseUrl, Error, Referee, limits, store};
 
-/// The most bytes in answers that have not been taken yet.
-const OUTGOING_BYTES: usize = 256 << 20;
-
 /// A server that is listening, and has its data folder to itself.
 #[derive(Debug)]
 pub struct Server {
@@ -152,7 +149,7 @@ impl Server {
             websockets: Semaphore::new(capacity.websockets),
             players: Semaphore::new(limits::PLAYERS).into(),
             strangers: Semaphore::new(limits::OTHER_CONNECTIONS).into(),
-            outgoing: Semaphore::new(OUTGOING_BYTES).into(),
+            outgoing: Semaphore::new(limits::OUTGOING_BYTES).into(),
             page_worker: Worker::start("pages", Priority::Reading, 1024)?,
             game_worker: Worker::start("games", Priority::Low, 128)?,
             census: Default::default(),
