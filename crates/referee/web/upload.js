@@ -17,7 +17,8 @@ export function takeUploads(form) {
   function say(words, isFailure = false) {
     status.textContent = words;
     status.classList.toggle("failure", isFailure);
-    if (words) status.scrollIntoView({ block: "nearest" });
+    // At the foot of the screen, the notice that the site cannot be reached would cover a failure.
+    if (words) status.scrollIntoView({ block: isFailure ? "center" : "nearest" });
   }
 
   /** @param {Blob} replay */
