@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use replay2048_record::text::{self, counted};
+use replay2048_record::text::counted;
 use replay2048_record::{Library, create_private_folder};
 use serde::Serialize;
 
@@ -19,8 +19,8 @@ pub(crate) fn read(path: &Path, mut take: impl FnMut(&str) -> Option<()>) -> Opt
             // Each line is decoded alone, since a crash may have cut one off in mid-character.
             let (mut unread, mut advice) = (0, "");
             for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
-                match text::decode(line) {
-                    Ok(line) if line.trim().is_empty() || take(&line).is_some() => continue,
+                match str::from_utf8(line).map(|line| line.trim_start_matches('\u{feff}')) {
+                    Ok(line) if line.trim().is_empty() || take(line).is_some() => continue,
                     Ok(_) => {}
                     Err(_) => advice = "; if you edited the file, save it with the encoding UTF-8",
                 }
