@@ -185,6 +185,18 @@ fn a_player_who_is_uninvited_in_mid_game_gets_the_receipt_and_stays_out() {
 }
 
 #[test]
+fn a_player_who_is_uninvited_before_playing_does_not_join_again_by_name() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    Client::join(&sandbox, &server, "lobby").offer();
+    sandbox.run("contest uninvite lobby ada").exits(0);
+
+    let entrant = Entrant::new(format!("http://{}/c/lobby", server.address).parse().unwrap());
+    let refusal = Session::join(&entrant, &Library::at(sandbox.path("player"))).unwrap_err();
+    assert_eq!(refusal.refusal(), Some(RefusalKind::BadToken));
+}
+
+#[test]
 fn a_new_size_reaches_a_game_and_a_start_on_the_old_offer() {
     let (sandbox, _server, mut client) = invited("");
     let resize = |size| sandbox.run(&format!("contest edit cup --size {size} --force")).exits(0);

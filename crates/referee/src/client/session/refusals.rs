@@ -55,9 +55,12 @@ impl Session {
         if has_ended { self.collect(None) } else { Ok(()) }
     }
 
-    /// Only on connecting: a player who is turned out in mid-play does not walk straight back in.
+    /// Only a reset makes a referee forget a player; any other refused token is the organiser's
+    /// doing. And only on connecting: a player who is turned out in mid-play does not walk straight
+    /// back in.
     fn may_join_again(&self) -> bool {
         self.stage == Stage::Greeting
+            && self.listing.reset.is_some()
             && self.listing.terms.open_entry
             && self.files.name.is_some()
             && self.attempt.is_none()
