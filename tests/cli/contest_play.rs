@@ -175,6 +175,9 @@ fn a_bot_that_cannot_start_uses_no_attempt() {
         ("", "echo loading; cat >/dev/null", "is not a move"),
         ("--timeout 0.1", "cat >/dev/null", "no answer"),
         ("--persistent", &persistent_bot("exit 4"), "exit status: 4"),
+        ("--persistent", &persistent_bot("echo U"), "does it answer a game's last message?"),
+        ("--persistent", &persistent_bot("echo D"), "does it answer a game's last message?"),
+        ("--persistent", &persistent_bot("echo"), "does it answer a game's last message?"),
     ] {
         let run = run_bot(&sandbox, &format!("--contest {link} {options}"), bot).exits(1);
         assert!(run.err.contains(cause) && run.err.contains("no attempt was started"), "{run:#?}");
@@ -198,7 +201,7 @@ fn a_persistent_bot_plays_every_attempt_in_one_process() {
     let last = |index: usize| json!([rows[index]["score"], "target"]);
     let log = log(&sandbox, &["score", "ending"]);
     let warm_up = |index: usize| json!([log[index][0], "max_moves"]);
-    assert_eq!(log, json!(["start", warm_up(1), warm_up(2), last(0), last(1), "exit"]));
+    assert_eq!(log, json!(["start", warm_up(1), warm_up(2), warm_up(3), last(0), last(1), "exit"]));
 }
 
 #[cfg(unix)]

@@ -2,29 +2,60 @@
 
 use std::sync::atomic::AtomicBool;
 
-use replay2048_bot::{Player, play};
-use replay2048_core::Variant;
+use replay2048_bot::{Ending, Player, Position};
+use replay2048_core::{Board, Game, Log, Variant};
 
 use super::outside::{Outside, cannot_start};
 use crate::failure::{Exit, Outcome};
 
-/// Asks for one move of a game that counts for nothing. A persistent player is asked in a second
-/// game too, which shows that it can take a game's last message. An interruption is no failure.
+const LAST_MESSAGE_HINT: &str =
+    "; does it answer a game's last message? The line with the key \"ending\" takes no answer";
+
+/// Asks for one move of a game that counts for nothing. An interruption is no failure.
+///
+/// A persistent player gets three such games, and no move is legal in two of them running. If it
+/// answers the first game's last message, every later answer is read one question late. Its move
+/// for the second game then arrives in the third, where it is illegal.
 pub(super) fn warm_up(
     player: &mut dyn Player,
     outside: &Outside,
     variant: Variant,
     stop: &AtomicBool,
 ) -> Outcome<()> {
-    let games = if player.is_persistent() { 2 } else { 1 };
-    for seed in 0..games {
-        let ending = play(player, variant, seed, 1, stop).ending;
-        if seed == 0 {
+    let games = if player.is_persistent() { 3 } else { 1 };
+    for index in 0..games {
+        let Err(ending) = play_one_move(player, corner_game(variant, index == 1), stop) else {
+            continue;
+        };
+        if index == 0 {
             outside.check_start(&ending)?;
         }
-        if ending.is_fault() {
-            return Err(cannot_start(Exit::Rejected, format_args!("in its warm-up, {ending}")));
-        }
+        let hint = match ending {
+            Ending::Interrupted => break,
+            Ending::IllegalMove(_) | Ending::BadAnswer(_) | Ending::Flooded if index > 0 => {
+                LAST_MESSAGE_HINT
+            }
+            _ => "",
+        };
+        return Err(cannot_start(Exit::Rejected, format_args!("in its warm-up, {ending}{hint}")));
     }
+    Ok(())
+}
+
+/// A 2 and a 4 in the top left corner, which can go only right or down, or else in the opposite one.
+fn corner_game(variant: Variant, is_opposite: bool) -> Game {
+    let mut tiles = vec![0; variant.size().cells()];
+    tiles[..2].copy_from_slice(&[2, 4]);
+    if is_opposite {
+        tiles.reverse();
+    }
+    let board = Board::from_tiles(variant.size(), &tiles).expect("there is a tile for each cell");
+    Log::set_up(board, variant.rules(), 0).expect("the board has a move").start()
+}
+
+fn play_one_move(player: &mut dyn Player, mut game: Game, stop: &AtomicBool) -> Result<(), Ending> {
+    let way = player.choose(&Position::from(&game), stop)?;
+    game.play(way).map_err(|_| Ending::IllegalMove(way))?;
+    player.finish(&Position::from(&game), &Ending::MaxMoves);
     Ok(())
 }
