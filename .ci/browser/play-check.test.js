@@ -134,20 +134,17 @@ inChromium("a tile that was shown must hold after a reload", async ({ open, serv
   assert.equal(witness.heading.commitment, received.commitment);
 });
 
-inChromium("a tile that the referee says it lost must still be its secret's", async (rig) => {
+inChromium("a game that is resumed without a tile that was seen is refused", async (rig) => {
   rig.allow(LINE_ERRORS);
   const site = await rig.serve();
   site.contest("spring");
   const between = await GoBetween.before(site, rig.t);
   const page = await rig.open(between.link(site.invite("spring", "ada")), PATIENT);
   await start(page);
-  let seal;
-  between.sealedGame = (game) => ((seal = Buffer.from(game.seal, "hex")), game);
 
   // The go-between deals a tile of its own, and the referee never hears of the move.
   between.toReferee = (message) => (message.type === "move" ? undefined : message);
-  const board = await boardOf(page);
-  const direction = openDirections(board)[0];
+  const direction = openDirections(await boardOf(page))[0];
   await type(page, direction);
   const slid = await boardOf(page);
   const isMerge = slid.flat().filter(Boolean).length === 1;
@@ -157,18 +154,7 @@ inChromium("a tile that the referee says it lost must still be its secret's", as
   between.tell({ type: "dealt", move: 1, direction, spawn, score, over: false });
   await seesMoves(page, 1);
   between.cut();
-  await sees(page, "#game-status", /has lost the last 1 move/);
-  assert.deepEqual(await boardOf(page), board);
-
-  await resign(page);
-  // The made-up tile is now and then the right one.
-  const draw = createHash("sha256")
-    .update(seal.subarray(32, 80))
-    .update(Uint8Array.of(2, 0, 0, 0, 0, 0, 0, 0))
-    .digest();
-  const isRight =
-    draw.readUInt32LE(0) < 429_496_730 && draw.readUInt32LE(4) * (isMerge ? 15 : 14) < 2 ** 32;
-  await sees(page, "#verdict", isRight ? /^Sealed/ : /tile after move 1 is not the one/);
+  await sees(page, "#result[data-tone=bad]", /Move 1 or its tile does not match/);
 });
 
 inChromium("a long game from a terminal is checked, but for its nonce", async ({ open, serve }) => {
@@ -220,12 +206,14 @@ inChromium("an offer that never fits the listing is refused", async (rig) => {
   await sees(page, "#entry-text", /board or the rules are not the contest's/);
 });
 
-inChromium("an attempt that is stopped short of what was seen needs a reset", async (rig) => {
+inChromium("an attempt that is sealed short of what was seen needs a reset", async (rig) => {
   const site = await rig.serve();
   const between = await GoBetween.before(site, rig.t);
   const page = await rig.open(between.link(site.contest("spring")), PATIENT);
-  between.sealedGame = (game) => withSealByte(132, "05")({ ...game, moves: [], score: 0 });
-  const stopShort = async (player, reset) => {
+  const reset = { at: "2026-12-25T18:30:00.000Z", cause: "restore" };
+  const [resigned, closed, stopped] = ["01", "03", "05"];
+  const sealShort = async (player, ending) => {
+    between.sealedGame = (game) => withSealByte(132, ending)({ ...game, moves: [], score: 0 });
     const link = site.invite("spring", player);
     await page.goto(between.link(link));
     await start(page);
@@ -235,11 +223,13 @@ inChromium("an attempt that is stopped short of what was seen needs a reset", as
     between.listing = (listing) => ({ ...listing, reset });
     await press(page, `Continue as ${player}`);
   };
-  const reset = { at: "2026-12-25T18:30:00.000Z", cause: "restore" };
-  await stopShort("ada", reset);
+  await sealShort("ada", stopped);
   await sees(page, "#result[data-tone=warning]", /restored a backup, which lacks your last 1 move/);
-  await stopShort("bo", reset);
-  await sees(page, "#result[data-tone=bad]", /Move 1 or its tile does not match/);
+  // These attempts begin after the reset, so it does not excuse them.
+  for (const ending of [stopped, resigned, closed]) {
+    await sealShort(`player ${ending}`, ending);
+    await sees(page, "#result[data-tone=bad]", /Move 1 or its tile does not match/);
+  }
 });
 
 inChromium("a referee that denies an attempt is caught", async ({ open, serve, allow, t }) => {

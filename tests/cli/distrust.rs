@@ -1,5 +1,7 @@
 //! The client before referees that fail or lie.
 
+use replay2048_record::seal::Ending;
+
 use crate::mock_referee::{self, Fault, TOKEN};
 use crate::sandbox::{Run, Sandbox};
 
@@ -24,7 +26,6 @@ fn a_referee_that_fails_honestly_costs_no_game() {
         (Fault::FullDisk, "the disk is full; retrying"),
         (Fault::DropsAnswer, "retrying"),
         (Fault::DropsSealed, "retrying"),
-        (Fault::LosesMoves, "has lost the last 2 moves"),
     ] {
         let sandbox = Sandbox::new();
         let run = play(&sandbox, &mock_referee::start(fault)).exits(0);
@@ -51,7 +52,10 @@ fn a_referee_that_lies_is_refused_and_the_evidence_is_kept_aside() {
         (Fault::Withholds, "does not hand over"),
         (Fault::Denies, "denies attempt 1"),
         (Fault::OffersSealedAttempt, "denies attempt 1"),
-        (Fault::StopsEarlier, "move 2 or its tile"),
+        (Fault::LosesMoves, "move 2 or its tile"),
+        (Fault::SealsEarlier(Ending::Stopped), "move 2 or its tile"),
+        (Fault::SealsEarlier(Ending::Resigned), "move 2 or its tile"),
+        (Fault::SealsEarlier(Ending::Closed), "move 2 or its tile"),
     ] {
         let sandbox = Sandbox::new();
         let run = play(&sandbox, &mock_referee::start(fault)).exits(1);
@@ -84,7 +88,15 @@ fn a_bot_hears_that_a_lost_game_has_ended_before_it_gets_the_next() {
     let warm_up = (1, "max_moves");
     assert_eq!(
         log(&sandbox, &["move", "ending"]),
-        serde_json::json!(["start", warm_up, warm_up, [3, "stopped"], [8, "max_moves"], "exit"])
+        serde_json::json!([
+            "start",
+            warm_up,
+            warm_up,
+            warm_up,
+            [3, "stopped"],
+            [8, "max_moves"],
+            "exit"
+        ])
     );
 }
 

@@ -29,7 +29,7 @@ pub(crate) enum Fault {
     ProxyDropsUpgrade,
     /// It forgets the attempt, as with `Denies`, but its listing announces a restore.
     Restores,
-    /// It stops the attempt after one move, as with `StopsEarlier`, but announces a restore.
+    /// It stops the attempt after one move, as with `SealsEarlier`, but announces a restore.
     RestoresEarlier,
     /// It answers the first `start` with `malformed`, after a new offer or with none.
     CrossesStart {
@@ -53,7 +53,8 @@ pub(crate) enum Fault {
     SealsFewerMoves,
     Withholds,
     Denies,
-    StopsEarlier,
+    /// It drops the connection, and seals only the first move, with this ending.
+    SealsEarlier(Ending),
     OffersSealedAttempt,
     OtherSize,
     Redirects,
@@ -236,7 +237,7 @@ impl Mock {
                 log.push(last.direction, other_tile(last.spawn));
                 return None;
             }
-            Some(Fault::StopsEarlier | Fault::RestoresEarlier) => {
+            Some(Fault::SealsEarlier(_) | Fault::RestoresEarlier) => {
                 log.truncate(1);
                 self.seal();
                 return None;
@@ -271,8 +272,10 @@ impl Mock {
         let contest = "spring".parse().ok()?;
         let mut attempt =
             Attempt::new(contest, player.into(), 1, (self.secret(), nonce), Moment::now());
-        if matches!(fault, Fault::StopsEarlier | Fault::RestoresEarlier) {
-            attempt.ending = Ending::Stopped;
+        match fault {
+            Fault::SealsEarlier(ending) => attempt.ending = ending,
+            Fault::RestoresEarlier => attempt.ending = Ending::Stopped,
+            _ => {}
         }
         let signer = Signer::new(&[1 + u8::from(fault == Fault::OtherKey); 32]);
         let moves = moves.iter().take(kept).map(|way| (way, 0));

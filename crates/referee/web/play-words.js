@@ -21,7 +21,6 @@ const NOTICES = {
   resumed: () => "Carry on. The clock kept running.",
   terms_changed: () => "The organiser has changed the terms.",
   joined_again: () => "The referee no longer knew you, so you have joined again.",
-  moves_lost: (moves) => `The referee has lost the last ${moves}.`,
   moves_unseen: (moves) => `The referee's record has ${moves} not seen here.`,
   moves_unsent: (moves) => `Your last ${moves} did not reach the referee.`,
   moves_dropped: (moves) => `Dropped ${moves} made while waiting for the referee.`,

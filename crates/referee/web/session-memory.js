@@ -94,7 +94,7 @@ export class Memory {
    */
   attempt(name) {
     const witness = name === null ? null : this.#read(`attempt ${name}`);
-    return witness?.heading?.player === name && Array.isArray(witness.lost) ? witness : null;
+    return witness?.heading?.player === name ? witness : null;
   }
 
   /** @param {Witness} witness */

@@ -90,9 +90,10 @@ async function judge(contest, witness, { sealed, isResigning, current = Infinity
   const [ours, theirs] = [witness.seen.turns.length, checked.game.turns.length];
   if (lostBy && theirs < ours) return { checked, lostBy };
   const firstUnshared = wrongMove(Math.min(ours, theirs) + 1);
-  insist(checked.ending !== "stopped" || theirs >= ours, firstUnshared);
+  // A move is on disk before its tile is sent, so only a reset can undo it.
+  insist(theirs >= ours, firstUnshared);
   if (sealed) {
-    // No move can have been lost, and no one else was playing.
+    // No one else was playing.
     insist(ours === theirs, firstUnshared);
     insist(checked.ending !== "resigned" || isResigning, "it says that you resigned");
   }

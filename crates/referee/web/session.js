@@ -24,7 +24,7 @@ import {
  * @typedef {import("./witness.js").Witness} Witness
  * @typedef {"greeting" | "offered" | "starting" | "playing" | "checking" | "ended"} Stage
  * @typedef {"not_started" | "resumed" | "terms_changed" | "joined_again"} News
- * @typedef {News | "moves_lost" | "moves_unseen" | "moves_unsent" | "moves_dropped"} NoticeKind
+ * @typedef {News | "moves_unseen" | "moves_unsent" | "moves_dropped"} NoticeKind
  * @typedef {{kind: NoticeKind, count?: number}} Notice
  *
  * @typedef {object} Listener
@@ -397,8 +397,7 @@ export class Session {
     const { unanswered } = this.moves;
     const left = stillWaiting(unanswered, before, after);
     if (!left) {
-      const gain = after.turns.length - before.turns.length;
-      this.notices = [{ kind: gain < 0 ? "moves_lost" : "moves_unseen", count: Math.abs(gain) }];
+      this.notices = [{ kind: "moves_unseen", count: after.turns.length - before.turns.length }];
       this.#noteDropped(unanswered.length);
     }
     this.moves.settle(unanswered.length - (left?.length ?? 0));

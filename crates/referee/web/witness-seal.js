@@ -97,7 +97,7 @@ async function playDealt(deal, first, turns) {
  * @param {{name: string, key: string, target: number | null}} contest
  */
 export async function checkSealed(witness, sealed, contest) {
-  const { heading, seen, lost } = witness;
+  const { heading, seen } = witness;
   const seal = readSeal(sealed.seal);
   insist(
     toHex(sha256(seal.secret)) === heading.commitment,
@@ -115,10 +115,7 @@ export async function checkSealed(witness, sealed, contest) {
   const deal = dealer(seal);
   const log = readAgreeing(witness, sealed);
   const game = await playDealt(deal, log.opening, log.turns);
-  const isCutShort = seen !== null && seen.turns.length > game.turns.length;
-  for (const shown of isCutShort ? [seen, ...lost] : lost) {
-    await playDealt(deal, shown, shown.turns);
-  }
+  if (seen && seen.turns.length > game.turns.length) await playDealt(deal, seen, seen.turns);
   insist(sealed.score === game.score, "the sealed game has the wrong score");
 
   const { ending, elapsed } = seal;

@@ -22,14 +22,10 @@ import {
  * @property {string} nonce
  * @property {boolean} isOwnNonce Whether this browser drew it.
  * @property {Game | null} seen Null until the referee has answered `start`.
- * @property {Game[]} lost The game as it stood each time before the referee lost moves.
  * @property {import("./session-contest.js").Reset | null} [reset] The contest's, when it began.
  * @property {number | null} [target] Likewise.
  * @property {number[]} [unanswered] The moves that were on their way when the page was left.
  */
-
-/** A referee that loses moves more often than this is not doing so by accident. */
-const MOST_LOSSES = 16;
 
 export const WRONG_VARIANT = "the board or the rules are not the contest's";
 export const WRONG_NONCE = "the game does not use the nonce that was sent for it";
@@ -45,7 +41,7 @@ export const WRONG_ATTEMPT = "the game is for another contest, player or attempt
 export function newWitness(heading, nonce, isOwnNonce, { reset, target }) {
   const { player, size, rules, attempt, attempts, commitment } = heading;
   heading = { player, size, rules, attempt, attempts, commitment };
-  return { heading, nonce, isOwnNonce, seen: null, lost: [], reset, target };
+  return { heading, nonce, isOwnNonce, seen: null, reset, target };
 }
 
 /**
@@ -77,12 +73,13 @@ export function readAgreeing({ heading, seen }, log) {
 }
 
 /**
- * Takes up a `game`, which may be longer or shorter than what was seen.
+ * Takes up a `game`, which must have every tile that was seen. Not even a reset excuses a shorter
+ * one, since a reset ends every attempt under way.
  * @param {Witness} witness
  * @param {import("./session-line.js").GameSoFar} reply
  */
 export function resume(witness, reply) {
-  const { heading, seen, lost } = witness;
+  const { heading, seen } = witness;
   insist(
     reply.commitment === heading.commitment,
     "it has changed the commitment that it made before the game",
@@ -91,15 +88,13 @@ export function resume(witness, reply) {
   insist(reply.player === heading.player && reply.attempt === heading.attempt, WRONG_ATTEMPT);
 
   const { opening, turns } = readAgreeing(witness, reply);
-  const isShorter = seen !== null && turns.length < seen.turns.length;
-  insist(!isShorter || lost.length < MOST_LOSSES, wrongMove(turns.length + 1));
-  const game = seen && !isShorter ? { ...seen, turns: [...seen.turns] } : opening;
+  insist(!seen || turns.length >= seen.turns.length, wrongMove(turns.length + 1));
+  const game = seen ? { ...seen, turns: [...seen.turns] } : opening;
   for (const turn of turns.slice(game.turns.length)) play(game, unpackTurn(turn));
   insist(
     String(cellsOf(reply.board)) === String(game.cells) && reply.score === game.score,
     "the game that it sent has the wrong board or score",
   );
-  if (isShorter) lost.push(seen);
   witness.seen = game;
   heading.attempts = reply.attempts;
   return game;
@@ -142,7 +137,6 @@ export function checkBlocked(game, sent) {
  * @param {Game} after
  */
 export function stillWaiting(waiting, before, after) {
-  if (after.turns.length < before.turns.length) return null;
   const game = { ...before, turns: [] };
   const left = [...waiting];
   for (const turn of after.turns.slice(before.turns.length).map(unpackTurn)) {

@@ -65,8 +65,6 @@ pub struct Receipt {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
-    /// The referee has fewer moves on record than it answered, by this many.
-    MovesLost(usize),
     /// The referee has this many moves that were not seen here.
     MovesUnseen(usize),
     /// This many waiting moves were typed for a board that did not come about.
@@ -122,7 +120,6 @@ impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let moves = |count: &usize| counted(*count, "move");
         match self {
-            Self::MovesLost(count) => write!(f, "the referee has lost the last {}", moves(count)),
             Self::MovesUnseen(count) => {
                 write!(f, "the referee's record has {} not seen here", moves(count))
             }

@@ -10,9 +10,6 @@ use super::error::short_line;
 use crate::protocol::{Dealt, GameSoFar, Heading};
 use crate::{Listing, Reset, ResetCause};
 
-/// A referee that loses moves more often than this is not doing so by accident.
-const MOST_LOSSES: usize = 16;
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Witness {
     pub(super) heading: Heading,
@@ -20,8 +17,6 @@ pub(super) struct Witness {
     pub(super) nonce: [u8; 16],
     /// `None` until the referee has answered `start`.
     seen: Option<Seen>,
-    /// The game as it stood each time before the referee lost moves. Those tiles must hold too.
-    lost: Vec<Seen>,
     /// The listing's, when the attempt was first seen.
     reset: Option<Reset>,
 }
@@ -74,7 +69,7 @@ pub(super) fn log_of(game: &GameSoFar) -> Result<Log, Mismatch> {
 
 impl Witness {
     pub(super) fn new(heading: Heading, nonce: [u8; 16], listing: &Listing) -> Self {
-        Self { heading, nonce, seen: None, lost: Vec::new(), reset: listing.reset }
+        Self { heading, nonce, seen: None, reset: listing.reset }
     }
 
     /// Why the referee may have lost this attempt, if it has announced a reset since it began.
@@ -94,7 +89,8 @@ impl Witness {
         self.seen.as_ref().map(|seen| &seen.end)
     }
 
-    /// Takes up the log of a `game`, which may be longer or shorter than what was seen.
+    /// Takes up the log of a `game`, which must have every tile that was seen. Not even a reset
+    /// excuses a shorter one, since a reset ends every attempt under way.
     pub(super) fn resume(&mut self, game: &GameSoFar, log: &Log) -> Result<(), Mismatch> {
         let (ours, theirs) = (&self.heading, &game.heading);
         require(ours.commitment == theirs.commitment, Mismatch::Commitment)?;
@@ -105,10 +101,7 @@ impl Witness {
         )?;
         self.check_agrees(log)?;
         let moves = log.moves().len();
-        if let Some(longer) = self.seen.as_ref().filter(|seen| seen.end.moves() > moves) {
-            require(self.lost.len() < MOST_LOSSES, Mismatch::Move(moves + 1))?;
-            self.lost.push(longer.clone());
-        }
+        require(self.game().is_none_or(|seen| seen.moves() <= moves), Mismatch::Move(moves + 1))?;
         self.seen = Seen::new(log.clone());
         Ok(())
     }
@@ -151,7 +144,7 @@ impl Witness {
         require(is_ours, Mismatch::Attempt)?;
         self.check_agrees(replay.log())?;
         let deal = Deal::new(attempt.secret, attempt.nonce);
-        match self.seen.iter().chain(&self.lost).find_map(|seen| deal.first_mismatch(&seen.log)) {
+        match self.seen.as_ref().and_then(|seen| deal.first_mismatch(&seen.log)) {
             Some(0) => return Err(Mismatch::Start),
             Some(number) => return Err(Mismatch::Move(number)),
             None => {}

@@ -12,7 +12,8 @@ use crate::protocol::Heading;
 impl Session {
     pub(super) fn refresh_listing(&mut self) -> Result<(), Error> {
         let listing = self.remote.listing()?;
-        // It must not get the token, and what it says is not the word of the one that we play with.
+        // A referee with another key must not get the player's token, and its answers are not held
+        // against the referee that the player joined.
         if listing.key != self.listing.key {
             return Err(Error::unreachable("a referee with another key answers in its place"));
         }

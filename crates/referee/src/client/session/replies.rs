@@ -94,25 +94,23 @@ impl Session {
     /// Strikes off the waiting moves that the referee took while their answers were being lost, so
     /// that none is made twice, and says what else has changed.
     pub(super) fn reconcile(&mut self, seen: Game, log: &Log) {
-        let moves = log.moves().len();
-        let mut change = (moves < seen.moves()).then(|| Notice::MovesLost(seen.moves() - moves));
         for step in log.steps_from(seen) {
             while self.waiting.front().is_some_and(|&way| step.before.slide(way).is_none()) {
                 self.waiting.pop_front();
             }
             if self.waiting.front() != Some(&step.turn.direction) {
-                change = Some(Notice::MovesUnseen(moves + 1 - step.after.moves()));
-                break;
+                return self.note_unseen(log.moves().len() + 1 - step.after.moves());
             }
             self.waiting.pop_front();
         }
-        let Some(change) = change else { return };
-        self.note(change);
+    }
+
+    fn note_unseen(&mut self, moves: usize) {
+        self.note(Notice::MovesUnseen(moves));
         if !self.waiting.is_empty() {
             self.note(Notice::MovesDropped(self.waiting.len()));
             self.waiting.clear();
         }
-        // What is stored may now be longer than the game, and lead elsewhere.
         self.remember();
     }
 

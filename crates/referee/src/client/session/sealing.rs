@@ -93,7 +93,8 @@ impl Session {
                 require(ending != Ending::Resigned || self.is_resigning, Mismatch::Ending)?;
             }
             _ => {
-                require(!is_shorter || ending != Ending::Stopped, first_unshared)?;
+                // A move is on disk before its tile is sent, so only a reset can undo it.
+                require(!is_shorter, first_unshared)?;
                 self.reconcile(seen.clone(), replay.log());
             }
         }
