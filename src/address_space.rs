@@ -16,6 +16,14 @@ const BYTES_PER_ARENA: u64 = 8 * (64 << 20);
 const ARENAS_PER_CORE: u64 = 8;
 /// A thread of a review has a stack and search tables, which should leave most of this free.
 const BYTES_PER_THREAD: u64 = 64 << 20;
+/// Tells the new process which variables were set for it, with spaces between their names.
+const OWN_VARIABLES: &str = "REPLAY2048_OWN_VARIABLES";
+
+/// The variables that [`restart_to_fit`] has set, which are not meant for an outside bot.
+pub(crate) fn own_variables() -> Vec<String> {
+    let names = env::var(OWN_VARIABLES).unwrap_or_default();
+    names.split_whitespace().chain([OWN_VARIABLES]).map(String::from).collect()
+}
 
 /// Replaces the process with one that has fewer arenas and threads, if the limit calls for that.
 /// It must come before any other work. A variable that the user has set is left alone.
@@ -35,7 +43,10 @@ pub(crate) fn restart_to_fit() {
     if !lowered.is_empty()
         && let (Ok(program), Some(name)) = (env::current_exe(), arguments.next())
     {
+        let names: Vec<_> = lowered.iter().map(|&(name, _)| name).collect();
+        let mut command = Command::new(program);
+        command.arg0(name).args(arguments).env(OWN_VARIABLES, names.join(" ")).envs(lowered);
         // This returns only if it fails, and then the work may still fit as it is.
-        let _ = Command::new(program).arg0(name).args(arguments).envs(lowered).exec();
+        let _ = command.exec();
     }
 }

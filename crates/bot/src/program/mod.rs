@@ -30,6 +30,7 @@ const MOST_DISCARDED_BYTES: u64 = 1 << 20;
 #[must_use]
 pub struct Launcher {
     command: String,
+    removed_variables: Vec<String>,
     timeout: Duration,
     start_timeout: Option<Duration>,
     exit_timeout: Option<Duration>,
@@ -41,6 +42,7 @@ impl Launcher {
     pub fn new(command: impl Into<String>, timeout: Duration) -> Self {
         Self {
             command: command.into(),
+            removed_variables: Vec::new(),
             timeout,
             start_timeout: None,
             exit_timeout: None,
@@ -67,10 +69,15 @@ impl Launcher {
         Self { exit_timeout: Some(timeout), ..self }
     }
 
+    /// Keeps these environment variables from it.
+    pub fn without_variables(self, names: Vec<String>) -> Self {
+        Self { removed_variables: names, ..self }
+    }
+
     /// Starts a process. A command that the shell cannot run shows only when it is asked for a
     /// move, as [`Ending::Died`].
     pub fn start(&self) -> io::Result<Program> {
-        let (process, input, output) = Process::spawn(&self.command)?;
+        let (process, input, output) = Process::spawn(&self.command, &self.removed_variables)?;
         let ((messages, sent), (answered, answers)) = (mpsc::channel(), mpsc::sync_channel(1));
         // Either pipe can block for ever. With a thread for each, the input can be closed while an
         // answer is still awaited.

@@ -20,8 +20,14 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(command: &str) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+    pub(super) fn spawn(
+        command: &str,
+        removed_variables: &[String],
+    ) -> io::Result<(Self, ChildStdin, ChildStdout)> {
         let mut shell = shell(command);
+        for name in removed_variables {
+            shell.env_remove(name);
+        }
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = shell.spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
