@@ -14,7 +14,7 @@ use crate::confirm;
 use crate::failure::{Failure, Outcome};
 use crate::{output, perfect_play};
 
-/// Equips an engine once for each size.
+/// Equips an engine once for each size. When dropped, it reports any table that has gone bad.
 pub(crate) struct Engines {
     bare: Engine,
     equipped: HashMap<Size, Engine>,
@@ -35,13 +35,15 @@ impl Engines {
     }
 
     /// Gives up building a table once `stop` is set.
-    pub(crate) fn until(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop, ..self }
+    pub(crate) fn until(mut self, stop: Arc<AtomicBool>) -> Self {
+        self.stop = stop;
+        self
     }
 
     /// Takes `--yes`: whether unfinished games are marked assisted without a question.
-    pub(crate) fn assume_yes(self, marks_unasked: bool) -> Self {
-        Self { marks_unasked, ..self }
+    pub(crate) fn assume_yes(mut self, marks_unasked: bool) -> Self {
+        self.marks_unasked = marks_unasked;
+        self
     }
 
     /// An unfinished game of one's own gets an engine only once the user has agreed to mark it
@@ -84,5 +86,11 @@ impl Engines {
             }
         };
         Err(Failure::trouble_with(file, refusal))
+    }
+}
+
+impl Drop for Engines {
+    fn drop(&mut self) {
+        self.equipped.values().for_each(perfect_play::report_damage);
     }
 }

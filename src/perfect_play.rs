@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use replay2048_analysis::Engine;
 use replay2048_core::Size;
 use replay2048_record::Library;
-use replay2048_tables::{Cache, Error};
+use replay2048_tables::{Cache, Error, Notice};
 
 use crate::failure::{Failure, Outcome};
 use crate::stderr;
@@ -40,6 +40,15 @@ pub(crate) fn equip(engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<En
     let equipped = engine.with_table_for(size, cache().as_ref(), progress);
     drop(bar);
     let (engine, notices) = equipped.ok_or_else(|| Failure::trouble(Error::Stopped))?;
-    notices.iter().for_each(|notice| stderr::remark(format_args!("note: {notice}")));
+    notices.into_iter().for_each(print);
     Ok(engine)
+}
+
+/// Says so if the engine's table has gone bad while it was open. Call it after the last look-up.
+pub(crate) fn report_damage(engine: &Engine) {
+    engine.table_notices().for_each(print);
+}
+
+fn print(notice: Notice) {
+    stderr::remark(format_args!("note: {notice}"));
 }

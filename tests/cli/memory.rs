@@ -2,7 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
-use std::process::Command;
+use std::fs;
+use std::io::Read;
+use std::process::{Command, Stdio};
 
 use crate::sandbox::{BINARY, Run, Sandbox};
 
@@ -55,4 +57,42 @@ fn many_threads_fit_in_a_limited_address_space() {
     sandbox.run("bot --seed 1 --games 4 --max-moves 50 --depth 1 -o games").exits(0);
     let free = sandbox.run("analyze games").exits(0).out;
     assert_eq!(limited(&sandbox, "-v 524288", "analyze games --jobs 12").exits(0).out, free);
+}
+
+#[test]
+fn an_outside_bot_inherits_only_the_users_own_settings() {
+    let sandbox = Sandbox::new();
+    let bot = "bot --exec 'env > bot.env; cat /proc/$PPID/environ > parent.env'";
+    let limit = "-v 524288 && unset MALLOC_ARENA_MAX && export RAYON_NUM_THREADS=1";
+    limited(&sandbox, limit, bot).exits(1);
+    let [ours, bots] = ["parent.env", "bot.env"]
+        .map(|file| String::from_utf8_lossy(&sandbox.read(file)).into_owned());
+    assert!(ours.contains("MALLOC_ARENA_MAX=1") && bots.contains("RAYON_NUM_THREADS=1"));
+    assert!(!bots.contains("MALLOC_ARENA_MAX") && !bots.contains("REPLAY2048_OWN_VARIABLES"));
+}
+
+#[test]
+fn a_table_that_goes_bad_while_it_is_open_is_reported() {
+    let sandbox = Sandbox::new();
+    // A smaller table would stay in memory once it was read.
+    sandbox.run("bot --size 2x4 --seed 1 --games 40 -o games").exits(0);
+    let file = sandbox.path("home/tables/2x4.table");
+    let table = fs::read(&file).unwrap();
+    for line in [
+        "bot --size 2x4 --seed 1 --games 1000 --depth 1 --json --jobs 1",
+        "analyze games --depth 1 --json --jobs 1",
+        "convert games - --to csv --worth --depth 1 --jobs 1",
+    ] {
+        fs::write(&file, &table).unwrap();
+        let mut command = Command::new(BINARY);
+        command.args(line.split(' ')).current_dir(sandbox.path("")).env("REPLAY2048_HOME", "home");
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // The table is open once there is output, and the full pipe holds back the rest of the work.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).expect(line);
+        fs::write(&file, "").unwrap();
+        let output = child.wait_with_output().unwrap();
+        let err = String::from_utf8(output.stderr).unwrap();
+        let notes = err.matches("note: 2x4 is estimated, not exact: the table is ").count();
+        assert_eq!((output.status.code(), notes), (Some(0), 1), "{line}: {err}");
+    }
 }

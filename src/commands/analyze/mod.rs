@@ -87,6 +87,7 @@ impl Args {
     fn assess(&self, board: &Board, engine: Engine) -> Outcome {
         let mut engine = perfect_play::equip(engine, board.size(), &AtomicBool::new(false))?;
         let assessment = engine.assess(board);
+        perfect_play::report_damage(&engine);
         let row = with_formations(|tables| PositionRow::new(board, &assessment, tables));
         if self.json {
             output::line(output::json(&row))?;

@@ -16,7 +16,7 @@ use super::supervisor::Supervisor;
 use super::warm_up::warm_up;
 use super::{Args, exit_for, new_player, stop_flag};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::output;
+use crate::{output, perfect_play};
 
 const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 /// With no one watching, it does not wait for ever for a referee to come back.
@@ -88,7 +88,9 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
         tally: Tally::default(),
         last_seal: None,
     };
-    let exit = run.play_all()?;
+    let outcome = run.play_all();
+    perfect_play::report_damage(&run.engine);
+    let exit = outcome?;
     // The bot saves and exits here, so that its log comes before the totals.
     (run.attempt, run.idle) = (None, None);
     args.print_totals(&run.tally)?;
@@ -155,6 +157,7 @@ impl Run<'_> {
 
     fn equip(&mut self, size: Size) -> Outcome<()> {
         if self.equipped_for.replace(size) != Some(size) {
+            perfect_play::report_damage(&self.engine);
             self.engine = self.args.equip(self.args.depth.engine()?, size, self.stop)?;
         }
         Ok(())

@@ -139,6 +139,7 @@ impl Args {
             },
         )?;
         progress.finish_and_clear();
+        perfect_play::report_damage(&engine);
         if output::is_closed() && only_prints {
             return Ok(Exit::Done);
         }
