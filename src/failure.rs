@@ -41,22 +41,26 @@ impl From<Status> for Exit {
     }
 }
 
-pub(crate) enum Failure {
-    Error(Exit, String),
+pub(crate) struct Failure {
+    exit: Exit,
+    message: String,
 }
 
 pub(crate) type Outcome<T = Exit> = Result<T, Failure>;
 
 impl Failure {
+    pub(crate) fn new(exit: Exit, message: impl Display) -> Self {
+        Self { exit, message: message.to_string() }
+    }
+
     /// Tells the user, and gives the exit code.
     pub(crate) fn report(self) -> Exit {
-        let Self::Error(exit, message) = self;
-        stderr::error(message);
-        exit
+        stderr::error(self.message);
+        self.exit
     }
 
     pub(crate) fn trouble(message: impl Display) -> Self {
-        Self::Error(Exit::Trouble, message.to_string())
+        Self::new(Exit::Trouble, message)
     }
 
     pub(crate) fn trouble_with(file: &Path, message: impl Display) -> Self {
@@ -65,7 +69,7 @@ impl Failure {
 
     pub(crate) fn bad_replay(file: &Path, problem: impl Into<Problem>) -> Self {
         let problem = problem.into();
-        Self::Error(problem.kind().status().into(), format!("{}: {problem}", file.display()))
+        Self::new(problem.kind().status().into(), format!("{}: {problem}", file.display()))
     }
 }
 

@@ -103,7 +103,7 @@ pub(crate) fn find(argument: &Path) -> Outcome<Found> {
     let entries = source.entries();
     let refusal = match &entries[..] {
         [only] => return Ok(Found::One(only.name().to_owned(), read(only)?.into())),
-        [first, second, ..] if name.is_file() => Failure::Error(
+        [first, second, ..] if name.is_file() => Failure::new(
             Exit::from(error.kind().status()),
             format!(
                 "{}: {error}. Which of its {} entries? Name one, such as {} or {}",

@@ -75,7 +75,7 @@ fn confirm_upload(site: &BaseUrl) -> Outcome<()> {
 fn upload(name: &Path, replay: &Replay, site: &BaseUrl) -> Outcome<()> {
     let shared = client::upload(site, replay).map_err(|error| match error {
         SiteError::Rejected(_) => {
-            Failure::Error(Exit::Rejected, format!("{}: {error}", name.display()))
+            Failure::new(Exit::Rejected, format!("{}: {error}", name.display()))
         }
         _ => Failure::trouble(format_args!("{site}: {error}")),
     })?;

@@ -100,7 +100,7 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
 
 fn failure(error: Error) -> Failure {
     let exit = if matches!(error, Error::Mismatch { .. }) { Exit::Rejected } else { Exit::Trouble };
-    Failure::Error(exit, error.to_string())
+    Failure::new(exit, error)
 }
 
 impl Run<'_> {

@@ -76,5 +76,5 @@ impl Outside {
 }
 
 pub(super) fn cannot_start(exit: Exit, cause: impl Display) -> Failure {
-    Failure::Error(exit, format!("the bot cannot be started: {cause}"))
+    Failure::new(exit, format!("the bot cannot be started: {cause}"))
 }

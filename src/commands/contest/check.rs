@@ -36,7 +36,7 @@ impl Args {
         let checked = export::check(&self.folder, self.referee).map_err(|error| {
             let is_unread = matches!(error, CheckError::Io(_) | CheckError::Newer);
             let exit = if is_unread { Exit::Trouble } else { Exit::Rejected };
-            Failure::Error(exit, format!("{}: {error}", self.folder.display()))
+            Failure::new(exit, format!("{}: {error}", self.folder.display()))
         })?;
         let Checked { standings, terms, decisions, .. } = &checked;
         super::standings::print(standings, terms, checked.phase, decisions, self.layout)?;
