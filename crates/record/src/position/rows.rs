@@ -114,7 +114,16 @@ fn without_thousands_marks(text: &str) -> String {
     let mut text = text.to_owned();
     for tile in tiles {
         for mark in THOUSANDS_MARKS {
-            text = text.replace(&grouped(tile).replace(',', mark), &tile.to_string());
+            let marked = grouped(tile).replace(',', mark);
+            let mut parts = text.split(&marked);
+            let mut plain = parts.next().unwrap_or_default().to_owned();
+            for after in parts {
+                // In `1.024e+03`, the point is a decimal one.
+                let is_float = after.starts_with(|next| matches!(next, '0'..='9' | 'e' | 'E'));
+                plain += &if is_float { marked.clone() } else { tile.to_string() };
+                plain += after;
+            }
+            text = plain;
         }
     }
     text

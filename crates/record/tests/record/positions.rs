@@ -152,3 +152,15 @@ fn names_and_sentences_are_no_boards_and_reading_is_bounded() {
     }
     assert_eq!(position::read_from(std::io::repeat(b'2')), Err(PositionError::TooLong));
 }
+
+#[test]
+fn a_floats_point_is_not_a_thousands_mark() {
+    for text in [
+        "[[1.024e+03 2.048e+03]\n [4.096E+03 0.000e+00]]",
+        "1.024000000000000000e+03 2.048000000000000000e+03\n\
+         4.096000000000000000e+03 0.000000000000000000e+00\n",
+        "1024;2.048\n4096;0",
+    ] {
+        assert_eq!(rows_of(text), "1024 2048/4096 0", "{text}");
+    }
+}
