@@ -157,6 +157,19 @@ fn a_set_up_board_of_2s_and_4s_is_also_written_as_starting_tiles() {
 }
 
 #[test]
+fn a_set_up_board_that_could_open_a_whole_game_stays_set_up() {
+    let text = "board: 2 0 0 0/0 0 0 0/0 0 0 0/0 0 0 2\nL=2d1";
+    let ours = decode(text.as_bytes()).unwrap().replay;
+    assert!(!ours.origin().is_whole_game());
+    assert_eq!(decode(&ours.to_form(Form::Rpl1).unwrap()).unwrap().replay, ours);
+
+    // A checkpoint that the header announces only repeats the board.
+    let mut board = [0; 16];
+    (board[0], board[3]) = (1, 1);
+    assert_eq!(read(&[&[0x44, 4, 2, 0, 3], &checkpoint(&board), LEFT]), read(&[HEADER, LEFT]));
+}
+
+#[test]
 fn each_size_that_2048next_has_is_written_with_its_mode() {
     for (size, has_mode) in
         [("2x4", true), ("3x4", true), ("5x5", true), ("8x8", true), ("2x2", false), ("5x6", false)]

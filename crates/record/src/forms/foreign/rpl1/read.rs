@@ -22,7 +22,7 @@ pub(super) fn replay(body: &[u8]) -> Result<Replay, ReadError> {
     let survey = survey(records.clone(), header.size)?;
     let start = start(&header, survey.opening.as_ref())?;
     let (history, times) = play(start, records, header.tiles.is_empty())?;
-    let mut replay = Replay::new(log(start, &header.tiles, history.turns(), &survey)?)?;
+    let mut replay = Replay::new(log(start, &header, history.turns(), &survey)?)?;
     replay.set_times(times)?;
     replay.set_started(header.started.and_then(Timestamp::from_unix));
     replay.set_assisted(survey.is_assisted);
@@ -144,7 +144,7 @@ fn play(
 /// A seed is kept only if it gives these very tiles here, as it does in a file that we wrote.
 fn log(
     start: Board,
-    stated_tiles: &[Spawn],
+    header: &Header,
     turns: &[(Direction, Spawn)],
     survey: &Survey,
 ) -> Result<Log, ReadError> {
@@ -158,8 +158,10 @@ fn log(
     let gives_turns = |log: &Log| {
         log.steps().map(|step| (step.turn.direction, step.turn.spawn)).eq(turns.iter().copied())
     };
-    let is_stated = matches!(stated_tiles.len(), 1 | 2);
-    // We write a checkpoint only in a set-up game, and before any move.
+    let is_stated = matches!(header.tiles.len(), 1 | 2);
+    // Only a set-up game of ours has starting tiles, an opening checkpoint and no checkpoint flag.
+    // 2048next flags its checkpoints, and 2048EndgameTablebase's trainer states no tiles.
+    let is_set_up = is_stated && survey.opening.is_some() && !header.has_checkpoint_flag;
     let whole = survey.seed.filter(|_| is_stated).map(|seed| Log::seeded(variant, seed));
     let from_board =
         survey.seed.filter(|_| !is_stated || survey.opening.is_some()).and_then(set_up);
@@ -167,8 +169,8 @@ fn log(
     if let Some(log) = seeded.map(with_turns).find(gives_turns) {
         return Ok(log);
     }
-    let tiles = if is_stated { stated_tiles.to_vec() } else { tiles_as_spawns(&start) };
-    let listed = Log::listed(variant, &tiles, []).ok().filter(has_start);
+    let tiles = if is_stated { header.tiles.clone() } else { tiles_as_spawns(&start) };
+    let listed = Log::listed(variant, &tiles, []).ok().filter(|log| !is_set_up && has_start(log));
     // A position with no moves has no spawns to list.
     let empty = listed.or_else(|| set_up(0).filter(|_| turns.is_empty()));
     let empty = empty.map_or_else(|| Log::listed_set_up(start, Rules::Classic), Ok);

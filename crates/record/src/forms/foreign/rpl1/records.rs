@@ -6,6 +6,7 @@ use crate::forms::foreign::unsupported;
 use crate::{ErrorKind, ReadError};
 
 const HAS_START_TIME: u8 = 1;
+const HAS_CHECKPOINTS: u8 = 4;
 pub(super) const WIDE_TILES: u8 = 8;
 pub(super) const KNOWN_FLAGS: u8 = 0x0f;
 
@@ -33,6 +34,7 @@ pub(super) struct Header {
     /// Unix time in seconds.
     pub(super) started: Option<u64>,
     pub(super) tiles: Vec<Spawn>,
+    pub(super) has_checkpoint_flag: bool,
 }
 
 pub(super) enum Record<'a> {
@@ -79,7 +81,8 @@ pub(super) fn split(body: &[u8]) -> Result<(Header, Records<'_>), ReadError> {
         _ => records.number().and_then(|tile| spawn(tile >> 1, tile as u8 & 1)),
     });
     let tiles = tiles.collect::<Result<_, _>>()?;
-    Ok((Header { size: records.size, started, tiles }, records))
+    let has_checkpoint_flag = flags & HAS_CHECKPOINTS != 0;
+    Ok((Header { size: records.size, started, tiles, has_checkpoint_flag }, records))
 }
 
 fn spawn(cell: u64, four: u8) -> Result<Spawn, ReadError> {
