@@ -98,11 +98,7 @@ fn by_default_one_players_folder_cannot_displace_anothers() {
         ("in/eve/g=ada, in/ada/g=ada", "in", "in/eve/g=ada (eve), in/ada/g=ada"),
         ("in/eve/ada/g=ada, in/ada/g=ada", "in", "in/eve/ada/g=ada (eve/ada), in/ada/g=ada"),
         // All that is in a player's folder is theirs, so they have one place.
-        (
-            "in/eve/a=ada, in/eve/b=zed, in/eve/c=Eve, in/ada/g=ada",
-            "in",
-            "in/eve/a=Eve, in/ada/g=ada",
-        ),
+        ("in/eve/a=ada, in/eve/b=, in/eve/c=Eve, in/ada/g=ada", "in", "in/eve/a=Eve, in/ada/g=ada"),
         // Files with no name, and names that only look the same.
         ("in/eve/ada=, in/ada/g=ada", "in", "in/eve/ada=ada (eve), in/ada/g=ada"),
         ("in/eve/g=ada, in/ada/g=", "in", "in/eve/g=ada (eve), in/ada/g=g"),
@@ -139,6 +135,16 @@ fn by_default_one_players_folder_cannot_displace_anothers() {
         ),
         // No one takes over a shared folder by taking its name.
         ("r1/a=r1, r2/a=r2, r1/b=bo, r2/c=cy", "r1 r2", "r1/a=r1, r2/a=r2, r1/b=bo, r2/c=cy"),
+        (
+            "in/late/b=bo, in/late/c=cy, in/late/e=late, in/ada/g=ada",
+            "in",
+            "in/late/b=bo (late), in/late/c=cy (late), in/late/e=late, in/ada/g=ada",
+        ),
+        (
+            "in/eve/a=ada, in/eve/b=zed, in/eve/c=Eve, in/ada/g=ada",
+            "in",
+            "in/eve/a=ada (eve), in/eve/b=zed (eve), in/eve/c=Eve, in/ada/g=ada",
+        ),
         ("in/a=in, in/eve/g=eve, in/b=bo", "in", "in/a=in, in/eve/g=eve, in/b=bo"),
     ] {
         assert_eq!(standings(entries, arguments), expected, "{entries}");
@@ -164,6 +170,18 @@ fn by_default_a_players_own_games_count_as_one_players() {
     ] {
         assert_eq!(standings(entries, arguments), expected, "{entries}");
     }
+}
+
+#[test]
+fn a_warning_about_folders_names_the_option_that_changes_the_rule() {
+    let sandbox = Sandbox::new();
+    for (file, name) in [("ada/a", "ada"), ("late/a", "ada"), ("late/b", "bo"), ("late/c", "late")]
+    {
+        sandbox.write(&format!("in/{file}"), format!("seed: 1\nplayer: {name}\n"));
+    }
+    let warnings = sandbox.run("rank in").exits(0).err;
+    assert!(warnings.contains("if that is one player, add --player-from replay"), "{warnings}");
+    assert!(warnings.contains("that player's, add --player-from folder"), "{warnings}");
 }
 
 #[test]

@@ -44,7 +44,8 @@ pub(super) fn keep_apart(
     }
 
     let mut warnings = Vec::new();
-    let owners = players_by_folder(&claims, &layouts);
+    let mut owners = players_by_folder(&claims, &layouts);
+    let shared = remove_shared_folders(&mut owners, &claims);
     for claim in &mut claims {
         if let Some(name) = owners.get(claim.owner) {
             let stated = super::players::stated(claim.report).filter(|_| !claim.is_in_own_folder);
@@ -61,7 +62,8 @@ pub(super) fn keep_apart(
             None => Folder::At(folder.into()),
         };
     }
-    warnings.extend(show_folders(&mut claims, &folder_names.into_values().collect()));
+    warnings.extend(shared.iter().map(|folder| Warning::SharedFolder(folder.into())));
+    warnings.extend(show_folders(&mut claims, &folder_names.into_values().collect(), &shared));
     warnings
 }
 
@@ -73,8 +75,9 @@ fn key(name: &str) -> String {
 
 /// The folders that are known to be one player's, each with that player's name.
 ///
-/// One replay under a folder's name is not enough to tell: someone in `round1` could call themselves
-/// `round1`. Some folder must hold nothing else, to show that the organiser names folders so.
+/// A folder is a player's if a replay in it has the folder's name. But someone in `round1` could call
+/// themselves `round1`, so that rule applies only if the organiser names folders after players. The
+/// sign of that is a folder in which every replay has the folder's name.
 fn players_by_folder<'a>(claims: &[Claim<'a>], layouts: &Layouts<'a>) -> HashMap<&'a Path, String> {
     let (mut owners, mut mixed) = (HashMap::new(), HashSet::new());
     for claim in claims {
@@ -90,9 +93,28 @@ fn players_by_folder<'a>(claims: &[Claim<'a>], layouts: &Layouts<'a>) -> HashMap
     owners
 }
 
-/// Adds the folder to a name that another folder has too, or claims in the same division. The player
-/// whose own folder has the name goes by it unchanged.
-fn show_folders(claims: &mut [Claim], folder_names: &HashSet<String>) -> Vec<Warning> {
+/// Removes and returns the folders whose replays state two or more names besides the folder's. Such a
+/// folder may be a shared one, such as `late`, where one player has taken its name.
+fn remove_shared_folders<'a>(
+    owners: &mut HashMap<&'a Path, String>,
+    claims: &[Claim<'a>],
+) -> BTreeSet<&'a Path> {
+    let mut other_names: HashMap<&Path, HashSet<String>> = HashMap::new();
+    for claim in claims.iter().filter(|claim| !claim.is_in_own_folder) {
+        let stated = super::players::stated(claim.report);
+        other_names.entry(claim.owner).or_default().extend(stated.map(key));
+    }
+    other_names.retain(|folder, names| names.len() > 1 && owners.remove(folder).is_some());
+    other_names.into_keys().collect()
+}
+
+/// Adds the folder to a name that is in a `shared` folder, or that another folder has too, or claims
+/// in the same division. The player whose own folder has the name goes by it unchanged.
+fn show_folders(
+    claims: &mut [Claim],
+    folder_names: &HashSet<String>,
+    shared: &BTreeSet<&Path>,
+) -> Vec<Warning> {
     let keys: Vec<String> = claims.iter().map(|claim| key(&claim.player.name)).collect();
     let mut claimed: HashMap<_, HashSet<&Folder>> = HashMap::new();
     let mut owned: HashMap<_, HashSet<&Folder>> = HashMap::new();
@@ -114,10 +136,14 @@ fn show_folders(claims: &mut [Claim], folder_names: &HashSet<String>) -> Vec<War
     let contested: Vec<bool> = claims.iter().zip(&keys).map(is_contested).collect();
 
     let mut shown: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for (claim, _) in claims.iter_mut().zip(contested).filter(|(_, is_contested)| *is_contested) {
-        let label = format!("{} ({})", claim.player.name, claim.player.folder.label());
-        let name = std::mem::replace(&mut claim.player.name, label.clone());
-        shown.entry(name).or_default().insert(label);
+    for (claim, is_contested) in claims.iter_mut().zip(contested) {
+        if is_contested || (shared.contains(claim.owner) && !claim.is_in_own_folder) {
+            let label = format!("{} ({})", claim.player.name, claim.player.folder.label());
+            let name = std::mem::replace(&mut claim.player.name, label.clone());
+            if is_contested {
+                shown.entry(name).or_default().insert(label);
+            }
+        }
     }
     let warning =
         |(name, labels): (_, BTreeSet<_>)| Warning::KeptApart(name, Vec::from_iter(labels));

@@ -28,6 +28,8 @@ pub enum Warning {
     Renamed(PathBuf, String, String),
     /// This name is in several folders, so its entries go by these names, which show the folder.
     KeptApart(String, Vec<String>),
+    /// This folder has one player's name, but holds several others, whose names show the folder.
+    SharedFolder(PathBuf),
 }
 
 impl fmt::Display for Warning {
@@ -84,8 +86,14 @@ impl fmt::Display for Warning {
             Self::KeptApart(name, labels) => write!(
                 f,
                 "more than one folder has the name {name}, so it is kept apart as {}; \
-                 if that is one player, take names from the replays alone",
+                 if that is one player, add --player-from replay",
                 listed(labels.iter().cloned())
+            ),
+            Self::SharedFolder(folder) => write!(
+                f,
+                "{} has one player's name, but holds several other names, which are ranked apart; \
+                 if all its replays are that player's, add --player-from folder",
+                folder.display()
             ),
             Self::Flat(folder) => write!(
                 f,
