@@ -88,6 +88,17 @@ fn a_link_that_cannot_be_shown_again_is_left_alone_and_named() {
 }
 
 #[test]
+fn inviting_from_a_roster_says_what_was_read_and_what_was_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.run("contest new cup").exits(0);
+    let roster = "Chess club\n\nClass,Name\n7B,Ada\nTotal,1\n";
+    let run = sandbox.feed("contest invite cup --from - --json", roster).exits(0);
+    let note = "the names are from column 2 (\"Name\"); passed over as titles, headings or totals: \
+        line 1 (\"Chess club\"), line 3 (\"Class\"), line 5 (\"Total\")";
+    assert!(run.err.contains(note), "{run:?}");
+}
+
+#[test]
 fn an_ambiguous_roster_invites_no_one_until_a_column_is_chosen() {
     let sandbox = Sandbox::new();
     sandbox.run("contest new cup").exits(0);

@@ -73,9 +73,12 @@ pub(super) fn base_url(referee: &Referee) -> Outcome<BaseUrl> {
 impl Args {
     pub(super) fn run(mut self, referee: &Referee) -> Outcome<()> {
         let name = referee.overview(self.name)?.listing.terms.name;
+        let mut roster_note = None;
         if let Some(file) = &self.from {
             let choice = roster::Choice { columns: self.columns, sheet: self.sheet };
-            self.players.extend(read_roster(file, &choice)?);
+            let roster = read_roster(file, &choice)?;
+            roster_note = Some((file, roster.explanation()));
+            self.players.extend(roster.names);
         } else if self.players.is_empty() {
             self.players = everyone_with_consent(referee, name, self.force)?;
         }
@@ -84,6 +87,9 @@ impl Args {
             true => referee.replace_links(name, &self.players)?,
             false => referee.invite(name, &self.players)?,
         };
+        if let Some((file, note)) = roster_note {
+            output::note(file, note);
+        }
         note_changes(&self.players, &invitations);
         let mut table = Table::new(["Player", "Token", "Link"]);
         for Invitation { player, token, status, .. } in invitations {
@@ -187,7 +193,7 @@ fn is_own_machine(base: &BaseUrl) -> bool {
     })
 }
 
-fn read_roster(file: &Path, choice: &roster::Choice) -> Outcome<Vec<String>> {
+fn read_roster(file: &Path, choice: &roster::Choice) -> Outcome<roster::Roster> {
     let reader: std::io::Result<Box<dyn Read>> = match file == Path::new("-") {
         true => Ok(Box::new(std::io::stdin())),
         false => std::fs::File::open(file).map(|file| Box::new(file) as _),

@@ -12,6 +12,10 @@ pub(super) struct Layout<'a> {
     pub(super) players: Vec<&'a Row>,
     /// The parts of a name, in order.
     pub(super) columns: Vec<usize>,
+    /// The same columns by number, each with its first cell.
+    pub(super) listed_columns: Vec<(usize, String)>,
+    /// Titles, headings and totals.
+    pub(super) skipped: Vec<&'a Row>,
 }
 
 impl<'a> Layout<'a> {
@@ -24,31 +28,37 @@ impl<'a> Layout<'a> {
             }
             None => (None, rows),
         };
-        let mut players: Vec<&Row> = below.iter().collect();
         // Files that were joined repeat their headings.
-        players.retain(|row| headings.is_none_or(|headings| headings.cells != row.cells));
+        let (mut players, repeated): (Vec<&Row>, Vec<&Row>) =
+            below.iter().partition(|row| headings.is_none_or(|it| it.cells != row.cells));
+        let mut skipped: Vec<&Row> =
+            rows[..rows.len() - below.len()].iter().chain(repeated).collect();
         if players.last().and_then(|row| row.texts().next()).is_some_and(words::is_total) {
-            players.pop();
+            skipped.extend(players.pop());
         }
         if players.is_empty() {
             return Err(Error::Empty);
         }
 
         let table = Table { headings, players: &players };
-        if headings.is_none() && chosen.iter().all(|column| number(column).is_some()) {
-            table.check_first_row()?;
+        if chosen.iter().all(|column| number(column).is_some()) {
+            match headings {
+                Some(headings) => table.check_headings(headings)?,
+                None => table.check_first_row()?,
+            }
         }
         let columns = match chosen {
             [] => table.name_columns()?,
             _ => chosen.iter().map(|column| table.column(column)).collect::<Result<_, _>>()?,
         };
+        let listed_columns = table.listed(|column| columns.contains(&column));
         // A form's unused rows may be numbered, or have check boxes.
         players.retain(|row| {
             columns.iter().any(|column| row.cells.contains_key(column))
                 || row.texts().any(|text| words::could_be_name(text) || has_email_address(text))
         });
         Table { headings, players: &players }.check_for_titles()?;
-        Ok(Self { players, columns })
+        Ok(Self { players, columns, listed_columns, skipped })
     }
 }
 
@@ -71,6 +81,7 @@ pub(super) fn is_heading_row(row: &Row, chosen: &[String]) -> bool {
     // `Class,7B` above the table is no row of headings, and neither is `Player,ada@example.org`.
     row.texts().filter_map(words::heading).any(|heading| heading != Heading::Other)
         && !row.texts().any(has_email_address)
+        && !row.only_text().is_some_and(words::is_given_name)
 }
 
 fn number(column: &str) -> Option<usize> {
@@ -167,6 +178,26 @@ impl Table<'_> {
         }
     }
 
+    /// Refuses headings that may be a player's row, such as `Ada,student` over `Bo,teacher`.
+    fn check_headings(&self, headings: &Row) -> Result<(), Error> {
+        let below = |column: usize| self.players.iter().filter_map(move |it| it.cells.get(&column));
+        let recurs = |(&column, text): (&usize, &String)| {
+            let key = words::key(text);
+            words::heading(text).is_some_and(|heading| heading != Heading::Other)
+                && below(column).any(|cell| words::key(cell) == key)
+        };
+        let could_be_data = |(&column, text): (&usize, &String)| match words::heading(text) {
+            Some(_) => words::is_role(text) || words::is_given_name(text),
+            None => below(column).any(|it| words::could_be_name(it) == words::could_be_name(text)),
+        };
+        let known = headings.texts().filter_map(words::heading).count();
+        let is_like_the_rest = known == 1 && headings.cells.iter().all(could_be_data);
+        if headings.cells.len() > 1 && (is_like_the_rest || headings.cells.iter().any(recurs)) {
+            return Err(Error::MaybePlayer { line: headings.line });
+        }
+        Ok(())
+    }
+
     /// Refuses a first row that is unlike the rest, and so may be a title or unknown headings.
     fn check_first_row(&self) -> Result<(), Error> {
         let [first, rest @ ..] = self.players else { return Ok(()) };
@@ -184,7 +215,9 @@ impl Table<'_> {
             rest.iter().flat_map(|row| row.texts()).all(|other| count(other) < count(text))
         };
         let stands_alone = first.only_text().zip(rest.first()).is_some_and(|(text, second)| {
-            rest.iter().all(|row| row.cells.len() > 1)
+            words::heading(text).is_some()
+                || words::has_year(text) && !rest.iter().all(|row| row.texts().any(words::has_year))
+                || rest.iter().all(|row| row.cells.len() > 1)
                 || second.follows_blank
                     && !rest[1..].iter().any(|it| it.follows_blank)
                     && is_long(text)

@@ -45,6 +45,10 @@ pub enum Error {
         "line {line} could be a player, but is above the headings on line {headings}; make the headings the first line, and delete any title"
     )]
     AboveHeadings { line: usize, headings: usize },
+    #[error(
+        "line {line} could be a player or the headings; give --column HEADING if it has the headings, or else add a first line with a heading for each column, such as Name,Role"
+    )]
+    MaybePlayer { line: usize },
     #[error("line {line} has no name; fill it in, or delete the line")]
     NoName { line: usize },
     #[error(
@@ -58,10 +62,15 @@ pub enum Error {
 }
 
 fn listed(columns: &[(usize, String)]) -> String {
+    numbered("column", columns)
+}
+
+/// Such as `line 1 ("Chess club"), line 3 ("Name")`.
+pub(super) fn numbered(noun: &str, items: &[(usize, String)]) -> String {
     const MOST: usize = 12;
     let shown = |(number, text): &(usize, String)| {
-        format!("column {number} ({:?})", text.chars().take(40).collect::<String>())
+        format!("{noun} {number} ({:?})", text.chars().take(40).collect::<String>())
     };
-    let shown: Vec<String> = columns.iter().take(MOST).map(shown).collect();
-    shown.join(", ") + if columns.len() > MOST { " and more" } else { "" }
+    let shown: Vec<String> = items.iter().take(MOST).map(shown).collect();
+    shown.join(", ") + if items.len() > MOST { " and more" } else { "" }
 }

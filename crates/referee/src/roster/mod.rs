@@ -6,7 +6,7 @@
 //! use replay2048_referee::roster::{self, Choice};
 //!
 //! let file = "Chess club\n\nE-mail;Name\nada@example.org;Ada\n";
-//! assert_eq!(roster::read(file.as_bytes(), &Choice::default())?, ["Ada"]);
+//! assert_eq!(roster::read(file.as_bytes(), &Choice::default())?.names, ["Ada"]);
 //! # Ok::<(), roster::Error>(())
 //! ```
 
@@ -26,6 +26,7 @@ use replay2048_record::text::{self, is_unprintable};
 
 use self::columns::Layout;
 pub use self::error::Error;
+use self::error::numbered;
 use self::table::Row;
 
 /// The size of the largest file that is read.
@@ -40,8 +41,31 @@ pub struct Choice {
     pub sheet: Option<String>,
 }
 
-/// The names in a roster, in its order, each once.
-pub fn read(bytes: &[u8], choice: &Choice) -> Result<Vec<String>, Error> {
+/// What was read from a roster.
+#[derive(Clone, Debug)]
+pub struct Roster {
+    /// The names, in the roster's order, each once.
+    pub names: Vec<String>,
+    /// The columns that were used, by number, each with its first cell.
+    columns: Vec<(usize, String)>,
+    /// The lines that were passed over, likewise.
+    skipped: Vec<(usize, String)>,
+}
+
+impl Roster {
+    /// A sentence that says which columns gave the names, and which lines were passed over.
+    pub fn explanation(&self) -> String {
+        let mut text = format!("the names are from {}", numbered("column", &self.columns));
+        if !self.skipped.is_empty() {
+            text += "; passed over as titles, headings or totals: ";
+            text += &numbered("line", &self.skipped);
+        }
+        text
+    }
+}
+
+/// Reads the names in a roster.
+pub fn read(bytes: &[u8], choice: &Choice) -> Result<Roster, Error> {
     let rows = match bytes {
         _ if bytes.len() > MAX_BYTES => return Err(Error::TooLarge),
         [b'P', b'K', 3, 4, ..] => workbook::read(bytes, choice.sheet.as_deref())?,
@@ -65,7 +89,12 @@ pub fn read(bytes: &[u8], choice: &Choice) -> Result<Vec<String>, Error> {
             }
         }
     }
-    if names.is_empty() { Err(Error::Empty) } else { Ok(names) }
+    if names.is_empty() {
+        return Err(Error::Empty);
+    }
+    let first_cell = |row: &&Row| (row.line, row.texts().next().unwrap_or_default().to_owned());
+    let skipped = layout.skipped.iter().map(first_cell).collect();
+    Ok(Roster { names, columns: layout.listed_columns, skipped })
 }
 
 fn name_in(row: &Row, columns: &[usize]) -> Result<String, Error> {

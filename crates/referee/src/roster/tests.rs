@@ -9,7 +9,7 @@ fn choosing(columns: &[&str]) -> Choice {
 /// The names joined by `/`, or the refusal.
 fn names(file: impl AsRef<[u8]>, choice: &Choice) -> String {
     match read(file.as_ref(), choice) {
-        Ok(names) => names.join("/"),
+        Ok(roster) => roster.names.join("/"),
         Err(error) => format!("refused: {error}"),
     }
 }
@@ -45,6 +45,9 @@ fn a_roster_gives_the_same_names_however_it_was_saved() {
         "First,Last,Full name\nA,L,Ada\nZ,L,Zoë Li\n",
         "Timestamp,Username,What are you called?\n1,ada@example.org,Ada\n2,z@example.org,Zoë Li\n",
         "Parent name,Name (required)\nAnne,Ada\nWei,Zoë Li\n",
+        "Student,Age\nAda,12\nZoë Li,13\n",
+        "Name,Role\nAda,Player\nZoë Li,Player\n",
+        "Nimi,Sähköposti\nAda,ada@example.org\nZoë Li,z@example.org\n",
         "班级,姓名\n七,Ada\n八,Zoë Li\n",
         "Name,Email\nAda,ada@example.org\nZoë Li,z@example.org\nAda,ADA@example.org\n",
     ] {
@@ -60,6 +63,9 @@ fn a_name_keeps_its_commas_quotes_and_digits() {
         ("Lovelace, Ada;ada@example.org\nLi, Zoë;z@example.org\n", "Lovelace, Ada/Li, Zoë"),
         ("\"Ace\" Adams\n\"Bo \"\"B\"\" Li\"\n", "\"Ace\" Adams/Bo \"B\" Li"),
         ("007\n12\n", "007/12"),
+        ("2001\n2002\n", "2001/2002"),
+        ("Name\nNimi\nAda\n", "Nimi/Ada"),
+        ("Ada\nNimi\n", "Ada/Nimi"),
         ("Player 1\nPlayer 2\nNick\n", "Player 1/Player 2/Nick"),
         ("\"rank\",\"player\"\n1,\"'=Bo\"\n", "=Bo"),
     ] {
@@ -77,6 +83,14 @@ fn an_ambiguous_roster_is_refused_with_the_cause() {
         ("Lovelace, Ada\nLi, Zoë\n", "add a first line that says Name"),
         ("Vārds,E-pasts\nAda,ada@example.org\n", "line 1, \"Vārds\", could be"),
         ("Spring 2027\n\nAda\nBo\n", "line 1, \"Spring 2027\", could be"),
+        ("Spring 2027\nAda\nBo\n", "line 1, \"Spring 2027\", could be"),
+        ("Team\nAda\nBo\n", "line 1, \"Team\", could be"),
+        ("Nimi\nAda\nBo\n", "line 1, \"Nimi\", could be"),
+        ("Nimi,7B\nAda,7C\n", "line 1 could be a player or the headings"),
+        ("Ada,Player\nBo,Captain\nCy,Player\n", "line 1 could be a player or the headings"),
+        ("Ada,Player,Club\nBo,Player,School\n", "line 1 could be a player or the headings"),
+        ("Ada,student\nBo,teacher\n", "line 1 could be a player or the headings"),
+        ("Ada,12,student\nBo,40,teacher\n", "line 1 could be a player or the headings"),
         ("Chess club\nAda\nBo\n", "line 1, \"Chess club\", could be"),
         ("Name   Email\nAda   ada@example.org\n", "line 1"),
         ("Name,Age\nAda,12\nClass 7C,\nBo,13\n", "line 3, \"Class 7C\", could be"),
@@ -121,6 +135,8 @@ fn a_column_is_chosen_by_its_heading_or_its_number() {
     for (file, columns, expected) in [
         ("Name,Nickname\nAda,Countess\n", &["nickname"][..], "Countess"),
         ("Name,Nickname\nAda,Countess\n", &["1"], "Ada"),
+        ("Student,House\nAda,Red\n", &["Student"], "Ada"),
+        ("Nimi\nAda\n", &["Nimi"], "Ada"),
         ("Name;Vorname\nLi;Zoë\n", &["Vorname", "Name"], "Zoë Li"),
         ("Lovelace, Ada\nLi, Zoë\n", &["2", "1"], "Ada Lovelace/Zoë Li"),
         ("7B\nVārds,E-pasts\nAda,ada@example.org\n", &["vards"], "Ada"),

@@ -45,6 +45,12 @@ const HEADINGS: [(Heading, &str); 5] = [
     ),
 ];
 
+/// Headings that are also found in a player's own row, as in `Ada,student`.
+const ROLES: &str = "player student pupil participant member entrant attendee first last spieler \
+    teilnehmer schuler joueur eleve jugador alumno игрок участник";
+/// Headings that are also given names.
+const GIVEN_NAMES: &str = "nimi";
+
 const TITLE_WORDS: &str = "roster list register club class contest cup tournament competition \
     league participants players students members entrants signups report export exported generated";
 const TOTAL_WORDS: &str = "total totals grandtotal subtotal summe gesamt итого 合计 合計";
@@ -66,6 +72,20 @@ pub(super) fn heading(cell: &str) -> Option<Heading> {
     let key = key(cell);
     let known = HEADINGS.iter().find(|(_, words)| is_among(words, &key));
     known.map(|&(heading, _)| heading).filter(|_| !has_email_address(cell))
+}
+
+pub(super) fn is_role(cell: &str) -> bool {
+    is_among(ROLES, &key(cell))
+}
+
+pub(super) fn is_given_name(cell: &str) -> bool {
+    is_among(GIVEN_NAMES, &key(cell))
+}
+
+/// Such as `Spring 2027` or `2026/27`.
+pub(super) fn has_year(text: &str) -> bool {
+    let is_year = |word: &str| word.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
+    !has_email_address(text) && text.split(|symbol: char| !symbol.is_alphanumeric()).any(is_year)
 }
 
 /// Whether text that stands alone on its line reads more like a title than a name.
