@@ -155,3 +155,58 @@ fn rank_on_an_export_agrees_with_the_contests_standings() {
     sandbox.write("out/contest.json", manifest.replace("engine", "nothing"));
     sandbox.run("rank out/games").fails(2, "has changed since the referee signed it");
 }
+
+/// Packs a folder of the sandbox, with `prefix` before each file's name.
+fn pack(sandbox: &Sandbox, folder: &str, prefix: &str, archive: &str) {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let folder = sandbox.path(folder);
+    let files = walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap);
+    for file in files.filter(|file| file.file_type().is_file()) {
+        let name = PathBuf::from(prefix).join(file.path().strip_prefix(&folder).unwrap());
+        zip.start_file_from_path(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::copy(&mut std::fs::File::open(file.path()).unwrap(), &mut zip).unwrap();
+    }
+    sandbox.write(archive, zip.finish().unwrap().into_inner());
+}
+
+#[test]
+fn an_export_among_entries_decides_only_on_its_own_games() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "ada eve"), Server::start(&sandbox));
+    server.start_attempt("cup", &tokens[1]).0.resign();
+    sandbox.run("contest disqualify cup eve --why engine").exits(0);
+    sandbox.run("contest export cup in/eve").exits(0);
+    server.start_attempt("cup", &tokens[0]).0.resign();
+    sandbox.run("contest export cup out").exits(0);
+    sandbox.write("in/ada/receipt", sandbox.read("out/games/ada-1.r2048"));
+
+    let check = |eves_reason: &str| {
+        pack(&sandbox, "in", "", "in.zip");
+        for entries in ["in", "in.zip", "in/ada in/eve"] {
+            let rows = sandbox.run(&format!("rank {entries} --json")).exits(0).rows();
+            let row =
+                |end: &str| rows.iter().find(|it| it["file"].as_str().unwrap().ends_with(end));
+            assert_eq!(row("receipt").unwrap()["rank"], 1, "{entries}");
+            assert_eq!(row("eve-1.r2048").unwrap()["reason"], eves_reason, "{entries}");
+            assert_eq!(row("contest.json"), None, "{entries}");
+        }
+    };
+    check("disqualified");
+    sandbox.write("in/eve/contest.json", "junk");
+    check("io");
+
+    // An export that is named also decides on copies of its games.
+    sandbox.write("copy", sandbox.read("out/games/eve-1.r2048"));
+    let rows = sandbox.run("rank out copy --json").exits(0).rows();
+    assert_eq!(columns(&rows, &["reason"]), json!([[null], ["disqualified"], ["disqualified"]]));
+    sandbox.run("rank out/contest.json").fails(2, "name the folder");
+
+    for prefix in ["", "cup"] {
+        pack(&sandbox, "out", prefix, "out.zip");
+        let rows = sandbox.run("rank out.zip --json").exits(0).rows();
+        let expected = json!([["ada", null], ["eve", "disqualified"]]);
+        assert_eq!(columns(&rows, &["player", "reason"]), expected);
+    }
+    pack(&sandbox, "in/eve", "", "junk.zip");
+    sandbox.run("rank junk.zip").fails(2, "cannot say which games count");
+}

@@ -8,7 +8,6 @@ use replay2048_record::ErrorKind;
 use replay2048_record::standings::{Contest, Kind, NameFrom, Standings};
 use replay2048_report::{Scrutiny, StandingRow};
 
-use self::exports::Export;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{EntryArgs, GameArgs, Jobs};
 use crate::layout::Layout;
@@ -75,11 +74,10 @@ enum PlayerFrom {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
-        let (sources, _) = input::sources(&exports::games_only(&self.replays));
-        let exports = exports::holding(&sources)?;
+        let (sources, exports) = exports::find(&self.replays)?;
         let progress = output::progress(sources.len(), "entries");
         let Standings { entries: standings, warnings, .. } =
-            self.contest(&exports).judge(&sources, |replay| {
+            exports.apply(self.contest()).judge(&sources, |replay| {
                 output::advance(&progress);
                 Scrutiny::of(replay)
             });
@@ -106,11 +104,11 @@ impl Args {
         self.entries.note_unnamed_referee(rows.iter().any(is_sealed));
         // After the standings, where a long table will not scroll them away.
         warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));
-        exports.iter().for_each(Export::note_other_count);
+        exports.note_other_counts();
         Ok(self.entries.best_exit())
     }
 
-    fn contest(&self, exports: &[Export]) -> Contest {
+    fn contest(&self) -> Contest {
         let contest =
             Contest::new(self.entries.demands(&self.game)).names(match self.player_from {
                 PlayerFrom::Auto => NameFrom::Auto,
@@ -118,8 +116,6 @@ impl Args {
                 PlayerFrom::File => NameFrom::File,
                 PlayerFrom::Folder => NameFrom::Folder,
             });
-        let games = exports.iter().map(|export| export.contents.games.clone());
-        let contest = games.fold(contest, Contest::sealed_games);
         let kinds = self.admit.iter().map(|kind| match kind {
             Admit::Assisted => Kind::Assisted,
             Admit::Bot => Kind::Bot,

@@ -130,10 +130,13 @@ pub(crate) fn is_named_zip(name: &Path) -> bool {
     name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-/// The name counts too, since office documents are zip archives in all but name.
+/// Office documents are zip archives in all but name, so the name counts too.
+pub(super) fn may_be_named(name: &Path) -> bool {
+    name.extension().is_none() || is_named_zip(name)
+}
+
 pub(super) fn is_one(name: &Path, bytes: &[u8]) -> bool {
-    matches!(bytes, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
-        && (name.extension().is_none() || is_named_zip(name))
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]) && may_be_named(name)
 }
 
 /// Its files in order of name, or one source that fails with the reason why there are none.

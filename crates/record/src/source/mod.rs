@@ -136,6 +136,19 @@ impl Source {
         &self.place.name
     }
 
+    /// Makes this source fail to open, as an [unavailable](Source::unavailable) one does.
+    pub fn make_unavailable(&mut self, cause: impl std::fmt::Display) {
+        self.content = Content::Failed(ReadError::new(ErrorKind::Io, cause));
+    }
+
+    /// The names of its files, if it is a zip archive. Only archives within it are unpacked.
+    pub fn archived_names(&self) -> Vec<PathBuf> {
+        let bytes = archive::may_be_named(self.name()).then(|| self.bytes()).flatten();
+        let bytes = bytes.filter(|bytes| archive::is_one(self.name(), bytes));
+        let files = bytes.map(|bytes| archive::list(&self.place, bytes)).unwrap_or_default();
+        files.into_iter().map(|file| file.place.name).collect()
+    }
+
     /// Reads the replay, in whatever form it is.
     pub fn open(&self) -> Result<Opened, ReadError> {
         self.open_screened(None)
@@ -199,7 +212,7 @@ impl Source {
 
     /// The parts of a bundle, at least one. An archive's may be logs in their turn.
     pub(crate) fn split(&self) -> Option<Vec<Self>> {
-        let bytes = self.bytes_to_split()?;
+        let bytes = self.bytes()?;
         // An archive opens those within it as it is listed, under one limit.
         if !matches!(self.content, Content::Member(_)) && archive::is_one(self.name(), &bytes) {
             return Some(archive::list(&self.place, bytes));
@@ -226,7 +239,9 @@ impl Source {
         Some(entries.collect())
     }
 
-    fn bytes_to_split(&self) -> Option<Arc<Vec<u8>>> {
+    /// The bytes of a file, on disk or in an archive. `None` if it is unreadable or too large, or
+    /// is a journal or an episode.
+    pub fn bytes(&self) -> Option<Arc<Vec<u8>>> {
         match &self.content {
             Content::File | Content::Regular => {
                 let length = self.name().metadata().ok().filter(|it| it.is_file())?.len();

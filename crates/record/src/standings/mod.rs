@@ -67,6 +67,7 @@ pub struct Contest {
     is_any_seed: bool,
     names: NameFrom,
     sealed_games: Vec<SealedGames>,
+    sealed_games_by_folder: HashMap<PathBuf, SealedGames>,
 }
 
 /// Games that are ranked against each other.
@@ -162,9 +163,18 @@ impl Contest {
         Self { names, ..self }
     }
 
-    /// Lets this list decide which of its contest's games count, however they are marked.
+    /// Lets this list decide whether the games on it count, wherever they are and however they are
+    /// marked. Other games are not affected, since the list may be older than they are. If several
+    /// lists have a game, the first decides.
     pub fn sealed_games(mut self, games: SealedGames) -> Self {
         self.sealed_games.push(games);
+        self
+    }
+
+    /// Lets this list decide which of its contest's games count, among the files directly in one
+    /// folder. A game there that is not on the list does not count.
+    pub fn sealed_games_in(mut self, folder: impl Into<PathBuf>, games: SealedGames) -> Self {
+        self.sealed_games_by_folder.insert(folder.into(), games);
         self
     }
 
@@ -201,11 +211,10 @@ impl Contest {
         let (mut entries, mut all_prints) = (Vec::new(), Vec::new());
         for (report, found) in verified {
             let (prints, inspected) = found.unwrap_or((None, None));
-            let (placing, exclusion) =
-                match self.sealed_games.iter().find_map(|games| games.check(&report)) {
-                    Some(Err(exclusion)) => (Placing::Excluded, Some(exclusion)),
-                    listed => (self.qualify(&report, listed.is_some()), None),
-                };
+            let (placing, exclusion) = match self.check_lists(&report) {
+                Some(Err(exclusion)) => (Placing::Excluded, Some(exclusion)),
+                listed => (self.qualify(&report, listed.is_some()), None),
+            };
             entries.push(Standing {
                 report,
                 player: String::new(),
@@ -231,6 +240,16 @@ impl Contest {
             _ => Err(()),
         });
         Standings { entries, warnings }
+    }
+
+    /// Whether an entry counts in its refereed contest. `None` if no list decides that.
+    fn check_lists(&self, report: &Report) -> Option<Result<(), Exclusion>> {
+        let verdicts = self.sealed_games.iter().filter_map(|games| games.check(report));
+        let own_list = self.sealed_games_by_folder.get(folders::folder_of(report));
+        verdicts
+            .filter(|verdict| *verdict != Err(Exclusion::Unlisted))
+            .chain(own_list.and_then(|games| games.check(report)))
+            .next()
     }
 
     /// An entry that qualifies is not its player's best until it is found to be.

@@ -23,7 +23,16 @@ pub struct Contents {
 
 /// Reads the manifest of the export in a folder, and holds it to the key that it names.
 pub fn contents(folder: &Path) -> Result<Contents, CheckError> {
-    let Manifest { key, terms, players, decisions, exported, .. } = manifest_in(folder)?;
+    manifest_in(folder).map(contents_from)
+}
+
+/// As [`contents`], for the bytes of a manifest.
+pub fn contents_of(manifest: &[u8]) -> Result<Contents, CheckError> {
+    super::read_manifest(manifest).map(contents_from)
+}
+
+fn contents_from(manifest: Manifest) -> Contents {
+    let Manifest { key, terms, players, decisions, exported, .. } = manifest;
     let disqualified = decision::disqualified(&decisions);
     let games_of = |manifest::Player { player, sealed, .. }| {
         let games = (1..).zip(sealed).map(|(attempt, manifest::Sealed { id, ended, void })| {
@@ -39,7 +48,7 @@ pub fn contents(folder: &Path) -> Result<Contents, CheckError> {
     };
     let players = players.into_iter().map(games_of).collect();
     let games = SealedGames { key, contest: terms.name, players };
-    Ok(Contents { games, count: terms.count, exported })
+    Contents { games, count: terms.count, exported }
 }
 
 /// An attempt that no decision names was voided with all the others, by a change of terms.

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use replay2048_record::seal::{Attempt, RefereeKey};
 use replay2048_record::{Demands, Moment, Problem, Report, Source, text, verify_all};
 
-pub use self::contents::{Contents, contents};
+pub use self::contents::{Contents, contents, contents_of};
 #[cfg(feature = "server")]
 pub(crate) use self::folder::Folder;
 #[cfg(feature = "server")]
@@ -137,7 +137,11 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
 fn manifest_in(folder: &Path) -> Result<Manifest, CheckError> {
     let mut bytes = Vec::new();
     std::fs::File::open(folder.join(MANIFEST))?.take(MANIFEST_BYTES).read_to_end(&mut bytes)?;
-    Manifest::read_signed(&text::decode(&bytes).map_err(io::Error::other)?)
+    read_manifest(&bytes)
+}
+
+fn read_manifest(bytes: &[u8]) -> Result<Manifest, CheckError> {
+    Manifest::read_signed(&text::decode(bytes).map_err(io::Error::other)?)
 }
 
 fn find_games<'a>(
