@@ -13,6 +13,18 @@ fn kind_of(text: impl AsRef<[u8]>) -> ErrorKind {
     decode(text.as_ref()).unwrap_err().kind()
 }
 
+#[test]
+fn verse_forms_in_utf_16_need_a_byte_order_mark() {
+    for text in [latin_1(&tiny().to_vrs().unwrap()), to_legacy(tiny().log())] {
+        for unit_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let utf_16 = |text: &str| text.encode_utf16().flat_map(unit_bytes).collect::<Vec<u8>>();
+            assert!(decode(&utf_16(&format!("\u{feff}{text}"))).is_ok());
+            let error = decode(&utf_16(&text)).unwrap_err();
+            assert!(error.to_string().contains("UTF-8"), "{error}");
+        }
+    }
+}
+
 /// Writers for the forms that the crate only reads, from their specifications.
 fn to_legacy(log: &Log) -> String {
     let symbols: Vec<char> =
