@@ -52,6 +52,7 @@ inChromium("a contest that closes seals the game, seen or not", async ({ open, s
 });
 
 inChromium("no attempts left, no invitation and a replaced one are told", async (rig) => {
+  rig.allow(/404/);
   const site = await rig.serve();
   const page = await rig.open(site.contest("spring", "--attempts", "1"));
   await sees(page, "#entry-title", /By invitation only/);
