@@ -126,6 +126,37 @@ fn a_link_that_was_withdrawn_after_the_backup_stays_so() {
 }
 
 #[test]
+fn the_only_link_to_a_contest_stays_withdrawn_too() {
+    let sandbox = Sandbox::new();
+    let tokens = cup(&sandbox, "", "eve");
+    for command in ["backup saved", "contest uninvite cup eve", "restore saved"] {
+        sandbox.run(command).exits(0);
+    }
+    assert_eq!(Server::start(&sandbox).hello("cup", &tokens[0]).1["kind"], "bad_token");
+}
+
+#[test]
+fn restoring_the_wrong_backup_first_costs_no_one_their_link() {
+    let sandbox = Sandbox::new();
+    cup(&sandbox, "", "ada");
+    sandbox.run("backup monday").exits(0);
+    let bo = text(&sandbox.run("contest invite cup bo --json").row()["token"]);
+    for command in ["backup tuesday", "restore monday", "restore tuesday"] {
+        sandbox.run(command).exits(0);
+    }
+    assert_eq!(Server::start(&sandbox).hello("cup", &bo).1["player"], "bo");
+}
+
+#[test]
+fn a_vacuumed_copy_from_an_earlier_release_is_a_restore_even_in_a_new_folder() {
+    let (old, new) = (crate::frozen::thawed("referee-v2"), Sandbox::new());
+    new.write("home/referee/referee.key", old.read("home/referee/referee.key"));
+    database(&old).execute("VACUUM INTO ?", [new.path(DATABASE).to_str()]).unwrap();
+    assert!(new.run("contest list").exits(0).err.contains("treated as a restore"));
+    assert!(!old.run("contest list").exits(0).err.contains("restore"));
+}
+
+#[test]
 fn a_restore_replaces_a_damaged_database_and_its_stale_log() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));

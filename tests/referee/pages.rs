@@ -190,13 +190,13 @@ fn an_export_has_a_page_for_each_game_that_counts_even_over_an_earlier_one() {
     assert_eq!(pages(), ["ada-1.html", "bo-p2-1.html"]);
     assert!(file(&sandbox, "out/index.html").contains("Not final"));
 
-    sandbox.write("out/pages/notes.html", "the organiser's own");
+    sandbox.write("out/pages/photos-2026.html", "the organiser's own");
     server.start_attempt("cup", &tokens[1]).0.finish();
     sandbox.run("contest disqualify cup ada --why mistake").exits(0);
     sandbox.run("contest reinstate cup ada").exits(0);
     sandbox.run("contest close cup").exits(0);
     sandbox.run("contest export cup out --force").exits(0);
-    assert_eq!(pages(), ["ada-1.html", "bo-p2-2.html", "notes.html"]);
+    assert_eq!(pages(), ["ada-1.html", "bo-p2-2.html", "photos-2026.html"]);
     let check = sandbox.run("contest check out").exits(3);
     assert_eq!(check.out, sandbox.run("contest standings cup").out);
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Player, Server, cup, text};
+use crate::rig::{Player, Server, cup, hello, text};
 use crate::sandbox::{Sandbox, columns};
 
 fn listed(sandbox: &Sandbox, keys: &[&str]) -> Value {
@@ -94,6 +94,42 @@ fn another_board_voids_every_attempt_but_only_with_consent() {
 }
 
 #[test]
+fn a_program_may_finish_its_game_after_programs_are_shut_out() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "--bots", "hal"), Server::start(&sandbox));
+    let mut greeting = hello("cup", &tokens[0]);
+    greeting["bot"] = true.into();
+    let mut hal = server.connect();
+    hal.ask(&greeting);
+    hal.start();
+    sandbox.run("contest edit cup --no-bots").exits(0);
+    let mut hal = server.connect();
+    assert_eq!(hal.ask(&greeting)["type"], "game");
+    hal.resign();
+    hal.hear();
+    assert_eq!(hal.start()["kind"], "not_open");
+}
+
+#[test]
+fn a_receipt_from_after_an_export_is_not_held_against_the_referee() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
+    let (mut ada, _) = server.start_attempt("cup", &tokens[0]);
+    let assert_later = |export: &str, sealed: Value| {
+        sandbox.write(&format!("{export}/games/mine.r2048"), server.get(&text(&sealed["file"])).1);
+        let check = sandbox.run(&format!("contest check {export}")).exits(1);
+        assert!(check.err.contains("sealed after this export"), "{check:?}");
+    };
+    sandbox.run("contest export cup early").exits(0);
+    sandbox.run("contest void cup ada 1 --why test").exits(0);
+    assert_later("early", ada.hear());
+    for command in ["close cup", "export cup final", "reopen cup"] {
+        sandbox.run(&format!("contest {command}")).exits(0);
+    }
+    assert_later("final", server.start_attempt("cup", &tokens[0]).0.resign());
+}
+
+#[test]
 fn an_edit_that_forbids_watching_sends_the_watchers_away() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
@@ -154,6 +190,7 @@ fn an_unused_invitation_is_forgotten_and_a_used_one_keeps_its_games() {
     assert_eq!(listed(&sandbox, &["players"]), json!([2]));
 
     sandbox.run("contest uninvite cup mispelt ada").exits(0);
+    sandbox.run("contest uninvite cup ada").exits(0);
     assert_eq!(ada.hear()["kind"], "bad_token");
     assert!(tokens.iter().all(|token| server.hello("cup", token).1["kind"] == "bad_token"));
     assert_eq!(standings(&sandbox), json!([[1, "ada", 1]]));
@@ -205,6 +242,7 @@ fn a_refused_change_names_its_cause() {
         ("edit cup", "changes nothing"),
         ("edit cup --attempts 1", "ada has already used 2 attempts"),
         ("edit cup --closes 2020-01-01T00:00Z", "in the past"),
+        ("edit cup --lasts 8d", "no opening time"),
         ("edit cup --opens +1h", "play has begun"),
         ("edit cup --count race:64", "voids its 2 attempts"),
         ("reopen cup", "has not closed"),

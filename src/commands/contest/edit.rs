@@ -79,19 +79,27 @@ pub(super) struct Edit {
 impl Edit {
     pub(super) fn run(self, referee: &Referee) -> Outcome<()> {
         let listing = referee.overview(self.name)?.listing;
-        let mut terms = listing.terms;
+        let (before, mut terms) = (listing.terms.clone(), listing.terms);
+        if self.schedule.lasts_from_old_opening() && terms.opens.is_none() {
+            return Err(Failure::trouble(format_args!(
+                "{} has no opening time for --lasts to count from; give --closes a time, or a \
+                 duration from now such as +7d",
+                terms.name
+            )));
+        }
         let opens = terms.opens.filter(|_| !(self.open_now && listing.phase == Phase::NotOpen));
         let closes = terms.closes.filter(|_| !self.no_close);
         let schedule = self.schedule.resolve(opens, closes, listing.now)?;
         (terms.opens, terms.closes) = (schedule.opens, schedule.closes);
         self.apply_to(&mut terms);
-        if terms == referee.overview(self.name)?.listing.terms {
+        if terms == before {
             return Err(Failure::trouble(format_args!(
                 "that changes nothing in {}; `contest edit --help` lists what can be changed",
                 terms.name
             )));
         }
-        let decision = undo::with_consent(self.force, |played| referee.edit(&terms, played))?;
+        let decision =
+            undo::with_consent(self.force, |played| referee.edit(&before, &terms, played))?;
         new::print_terms(referee, &terms, &schedule)?;
         announce(decision)
     }

@@ -58,9 +58,9 @@ pub(super) fn uninvite(referee: &Referee, name: ContestName, players: &[String])
     referee.uninvite(name, players)?.into_iter().try_for_each(|uninvited| {
         let player = printable(&uninvited.player);
         let standing = match uninvited.is_listed {
-            true => ", but stays in the standings; `contest disqualify` takes a rank away",
+            true => ". They stay in the standings; `contest disqualify` takes a rank away",
             false => "",
         };
-        output::line(format_args!("{player} can no longer play in {name}{standing}"))
+        output::line(format_args!("the link of {player} to {name} is withdrawn{standing}"))
     })
 }

@@ -1,7 +1,7 @@
 //! The folder that an export goes into.
 //!
 //! Every file is written to a hidden folder inside it, and moved into place only when all are whole.
-//! So an export that is interrupted leaves the earlier one as it was.
+//! So an export that is interrupted leaves no part of a file, and the earlier one still has all its games.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -189,9 +189,17 @@ fn why_unlisted(manifest: &Manifest, attempt: &Attempt, is_second: bool, file: P
                 _ => false,
             }
     };
+    // An attempt that the organiser stops ends with its last move, which may be before the export.
+    let was_under_way = |player: &manifest::Player| {
+        let used = player.sealed.iter().filter(|game| !game.void).count();
+        player.player == attempt.player
+            && player.attempts_used as usize > used
+            && attempt.number as usize == player.sealed.len() + 1
+    };
+    let is_later = attempt.ended >= manifest.exported || manifest.players.iter().any(was_under_way);
     if manifest.decisions.iter().any(has_lost_it) {
         Gap::Lost { file }
-    } else if !is_second && manifest.phase != Phase::Closed && attempt.ended >= manifest.exported {
+    } else if is_later && !is_second {
         Gap::Later { file }
     } else {
         Gap::Unlisted { file }

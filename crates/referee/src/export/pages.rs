@@ -71,8 +71,8 @@ fn write_game(
 /// An earlier export may have left pages for games that no longer count.
 pub(super) fn remove_outdated(folder: &Path, current: &HashSet<PathBuf>) -> io::Result<()> {
     let is_game_page = |file: &Path| {
-        let stem = file.to_str().and_then(|name| name.strip_suffix(".html")?.rsplit_once('-'));
-        stem.is_some_and(|(_, attempt)| attempt.parse::<u32>().is_ok())
+        let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".html"));
+        name.is_some_and(|name| folder.join(format!("{}/{name}.r2048", super::GAMES)).is_file())
     };
     for file in fs::read_dir(folder.join(PAGES)).into_iter().flatten() {
         let file = file?.path();

@@ -89,7 +89,9 @@ impl Referee {
         let name = contest.terms.name;
         let is_listed = attempts::started(db, id)? > 0
             || decisions::all(db, name)?.iter().any(|past| past.action.player() == Some(&player));
-        if is_listed {
+        if players::is_revoked(db, id)? {
+            return Ok(Uninvited { player, is_listed });
+        } else if is_listed {
             attempts::stop(
                 db,
                 &self.folder.signer,

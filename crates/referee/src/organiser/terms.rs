@@ -31,15 +31,22 @@ impl Referee {
         })
     }
 
-    /// Replaces the terms of a contest that has not closed. Gives the public decision, which there
+    /// Replaces the terms of a contest that has not closed, if they are still as `before`. Gives the public decision, which there
     /// is once play has begun.
     ///
     /// Attempts at another board, rule set or race cannot be ranked with new ones, so such a change
     /// voids them all.
-    pub fn edit(&self, terms: &Terms, played: Played) -> Result<Option<Action>, Error> {
+    pub fn edit(
+        &self,
+        before: &Terms,
+        terms: &Terms,
+        played: Played,
+    ) -> Result<Option<Action>, Error> {
         self.change(|db| {
-            let (contest, now) = (contests::named(db, terms.name)?, store::clock::now(db)?);
-            let before = &contest.terms;
+            let (contest, now) = (contests::named(db, before.name)?, store::clock::now(db)?);
+            if contest.terms != *before {
+                return Err(Error::ChangedMeanwhile(before.name).into());
+            }
             if contest.phase(now) == Phase::Closed {
                 return Err(Error::EditClosed(before.name).into());
             }

@@ -4,7 +4,7 @@
 //! close seals games and publishes their secrets, so a clock that is briefly wrong must not cause one.
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use replay2048_record::Moment;
 
@@ -39,48 +39,71 @@ pub(super) struct Step {
 
 impl WallClock {
     pub(super) fn new(system: SystemClock) -> Self {
-        let steady = Steady::new(system(), Instant::now()).into();
+        let steady = Steady::new(system(), uptime()).into();
         Self { system, steady }
     }
 
     pub(super) fn now(&self) -> Moment {
-        lock(&self.steady).time_at(Instant::now())
+        lock(&self.steady).time_at(uptime())
     }
 
     /// Catches up with the system's clock, or gives the step that it is ignoring.
     pub(super) fn compare(&self) -> Option<Step> {
-        lock(&self.steady).compare((self.system)(), Instant::now())
+        lock(&self.steady).compare((self.system)(), uptime())
     }
 
     pub(super) fn follow_step(&self, millis: i64) {
         let time = self.now().unix_millis().saturating_add_signed(millis);
         let time = Moment::from_unix_millis(time).unwrap_or_default();
-        *lock(&self.steady) = Steady::new(time, Instant::now());
+        *lock(&self.steady) = Steady::new(time, uptime());
         tracing::warn!("the referee now follows the system's clock again");
     }
 }
 
-/// The last time that was believed, carried forward by the monotonic clock.
+/// A time that is never set, and runs on while the machine sleeps. On Unix, `Instant` stops then, so a
+/// laptop that woke after a close would take that for a step.
+fn uptime() -> Duration {
+    #[cfg(unix)]
+    {
+        use rustix::time::{ClockId, clock_gettime};
+
+        #[cfg(target_os = "linux")]
+        let time = clock_gettime(ClockId::Boottime);
+        #[cfg(not(target_os = "linux"))]
+        let time = clock_gettime(ClockId::Monotonic);
+        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+    }
+    #[cfg(not(unix))]
+    {
+        use std::sync::LazyLock;
+        use std::time::Instant;
+
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed()
+    }
+}
+
+/// The last time that was believed, carried forward by the uptime.
 struct Steady {
     time: Moment,
-    instant: Instant,
-    stepped: Option<Instant>,
+    uptime: Duration,
+    stepped: Option<Duration>,
 }
 
 impl Steady {
-    fn new(time: Moment, instant: Instant) -> Self {
-        Self { time, instant, stepped: None }
+    fn new(time: Moment, uptime: Duration) -> Self {
+        Self { time, uptime, stepped: None }
     }
 
-    fn time_at(&self, instant: Instant) -> Moment {
-        self.time.after(instant - self.instant)
+    fn time_at(&self, uptime: Duration) -> Moment {
+        self.time.after(uptime - self.uptime)
     }
 
-    fn compare(&mut self, system: Moment, instant: Instant) -> Option<Step> {
-        let ours = self.time_at(instant);
+    fn compare(&mut self, system: Moment, uptime: Duration) -> Option<Step> {
+        let ours = self.time_at(uptime);
         let millis = system.unix_millis() as i64 - ours.unix_millis() as i64;
         if u128::from(millis.unsigned_abs()) < SMALLEST_STEP.as_millis() {
-            *self = Self::new(system, instant);
+            *self = Self::new(system, uptime);
             return None;
         }
         let stepped = *self.stepped.get_or_insert_with(|| {
@@ -89,9 +112,9 @@ impl Steady {
                  time, and follows the new one if it lasts for {} minutes",
                 PROBATION.as_secs() / 60
             );
-            instant
+            uptime
         });
-        Some(Step { millis, has_lasted: instant - stepped >= PROBATION })
+        Some(Step { millis, has_lasted: uptime - stepped >= PROBATION })
     }
 }
 
@@ -104,12 +127,11 @@ mod tests {
     /// Compares the clocks at each pair of monotonic and system seconds, and gives our own time.
     fn run(readings: &[(u64, u64)]) -> Vec<(u64, Option<Step>)> {
         let moment = |seconds| Moment::from_unix_millis(seconds * 1000).unwrap();
-        let origin = Instant::now();
-        let mut steady = Steady::new(moment(START), origin);
+        let mut steady = Steady::new(moment(START), Duration::ZERO);
         let read = |&(monotonic, system): &(u64, u64)| {
-            let instant = origin + Duration::from_secs(monotonic);
-            let step = steady.compare(moment(system), instant);
-            (steady.time_at(instant).unix_millis() / 1000 - START, step)
+            let uptime = Duration::from_secs(monotonic);
+            let step = steady.compare(moment(system), uptime);
+            (steady.time_at(uptime).unix_millis() / 1000 - START, step)
         };
         readings.iter().map(read).collect()
     }

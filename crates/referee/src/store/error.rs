@@ -54,6 +54,8 @@ pub enum Error {
     KeptExport(PathBuf, &'static str),
     #[error("the contest {0} has closed; reopen it first")]
     EditClosed(ContestName),
+    #[error("another command has just changed the terms of {0}; look at them, and try again")]
+    ChangedMeanwhile(ContestName),
     #[error("the contest {0} has not closed; edit it to change when it closes")]
     NotClosed(ContestName),
     #[error("{contest} would become another game, which voids its {}", attempts_in_words(*attempts))]

@@ -200,7 +200,7 @@ pub(crate) fn change<T>(db: &Connection, make: impl FnOnce(&Connection) -> Store
 pub(crate) fn tune_for_play(db: &Connection) -> Stored<()> {
     Ok(db.execute_batch(
         "PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = 134217728;
-         PRAGMA cache_size = -32768",
+         PRAGMA cache_size = -8192",
     )?)
 }
 
@@ -266,4 +266,22 @@ fn millis_of(moment: Moment) -> i64 {
 
 fn moment_of(millis: i64) -> Moment {
     Moment::from_unix_millis(millis as u64).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_connection_that_deals_waits_for_the_disk_at_each_commit() {
+        let data = tempfile::tempdir().unwrap();
+        let pragmas = || -> Stored<[u8; 2]> {
+            let db = Folder::open(data.path())?.0.connect_for_server()?;
+            tune_for_play(&db)?;
+            let value = |name| db.pragma_query_value(None, name, |row| row.get(0));
+            Ok([value("synchronous")?, value("fullfsync")?])
+        };
+        const FULL: u8 = 2;
+        assert_eq!(pragmas().map_err(Error::from).unwrap(), [FULL, 1]);
+    }
 }

@@ -18,8 +18,8 @@ use super::{
 };
 use crate::Action;
 
-/// Stored data folders of earlier versions can be without a write-ahead log, and yet be no copies.
-const FIRST_ALWAYS_LOGGED: usize = 4;
+/// From this version on, a database that is not in WAL mode can only be a copy, as `VACUUM INTO` makes.
+const FIRST_ALWAYS_LOGGED: usize = 3;
 
 /// What a restore did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -142,6 +142,9 @@ struct Links {
     key: RefereeKey,
     /// The counter that each change by the organiser raises.
     changes: i64,
+    /// When it was last restored. If two databases differ in that, neither follows from the other.
+    restored: Option<i64>,
+    contests: HashSet<String>,
     /// Each token's hash, by the names of its contest and its player.
     tokens: HashMap<(String, String), (i64, [u8; 32])>,
 }
@@ -161,23 +164,29 @@ impl Links {
             Ok(((contest, player), (id, hash)))
         })?;
         let tokens = tokens.collect::<Result<_, _>>()?;
-        Ok(Self { key: super::public_key(db)?, changes: super::counters(db)?.changes, tokens })
+        let mut query = db.prepare("SELECT name FROM contests")?;
+        let contests = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let restored = match db.column_exists(None, "referee", "restored")? {
+            true => db.query_one("SELECT restored FROM referee", [], |row| row.get(0))?,
+            false => None,
+        };
+        let (key, changes) = (super::public_key(db)?, super::counters(db)?.changes);
+        Ok(Self { key, changes, restored, contests, tokens })
     }
 
     /// Brings an earlier database's links up to date with these, and gives how many had changed. `None`
-    /// if these are the earlier ones.
+    /// if these did not follow from it.
     fn apply(&self, db: &Connection) -> Stored<Option<usize>> {
         let earlier = Self::of(db)?;
-        if self.changes < earlier.changes {
+        if self.changes < earlier.changes || self.restored != earlier.restored {
             return Ok(None);
         }
-        // A contest that was deleted by mistake comes back with its links.
-        let has_contest: HashSet<_> = self.tokens.keys().map(|(contest, _)| contest).collect();
         let mut updated = 0;
         for (names, &(id, old)) in &earlier.tokens {
             match self.tokens.get(names) {
                 Some(&(_, new)) if new != old => players::set_token_hash(db, id, new)?,
-                None if has_contest.contains(&names.0) => players::revoke_token(db, id)?,
+                // A contest that was deleted by mistake comes back with its links.
+                None if self.contests.contains(&names.0) => players::revoke_token(db, id)?,
                 _ => continue,
             }
             updated += 1;

@@ -159,9 +159,10 @@ fn play_goes_on_after_a_void_and_a_new_size_and_a_deletion_leaves_the_moves() {
     venue.organiser.void(name, "ada", 1, "a fire drill").unwrap();
     rig.awaits("Stopped by the organiser").wait(500).press("n").awaits("start attempt 2 of 2");
 
-    let mut terms = venue.organiser.overview(name).unwrap().listing.terms;
+    let before = venue.organiser.overview(name).unwrap().listing.terms;
+    let mut terms = before.clone();
     terms.size = "3x3".parse().unwrap();
-    venue.organiser.edit(&terms, Played::Discard).unwrap();
+    venue.organiser.edit(&before, &terms, Played::Discard).unwrap();
     rig.press("\n").awaits("Game 3x3").awaits("changed the contest to 3x3");
     rig.press("\n").awaits("Moves 0 ");
 

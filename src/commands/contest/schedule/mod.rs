@@ -53,6 +53,10 @@ pub(super) struct Schedule {
 }
 
 impl Args {
+    pub(super) fn lasts_from_old_opening(&self) -> bool {
+        self.lasts.is_some() && self.opens.is_none()
+    }
+
     /// The times that the options mean for a contest that has these so far. A time that no option
     /// changes is kept. `--lasts` counts from the opening, or from `now` if there is none.
     pub(super) fn resolve(

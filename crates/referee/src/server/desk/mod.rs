@@ -1,9 +1,9 @@
 //! The one thread that decides and writes. Nothing that it says is sent before it is on disk.
 //!
-//! It takes all waiting messages as one transaction, whose commit waits for the disk. If that fails, it forgets what it holds in
-//! memory, reads it again, and refuses the whole round. All else runs at lower priority, and has the
-//! desk make its writes between rounds. The `contest` commands are just other writers to the
-//! database, and raise a counter that the desk watches.
+//! It takes all waiting messages as one transaction, whose commit waits for the disk. If that fails, it
+//! forgets what it holds in memory, reads it again, and refuses the whole round. All else runs at lower
+//! priority, and has the desk make its writes between rounds. The `contest` commands are just other
+//! writers to the database, and raise a counter that the desk watches.
 
 mod errands;
 mod live;

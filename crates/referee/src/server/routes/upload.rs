@@ -11,6 +11,7 @@ use replay2048_record::{Coding, Demands, Moment, Report, Source, verify_all};
 use replay2048_report::{VerdictRow, json};
 use serde::Serialize;
 use tokio::sync::SemaphorePermit;
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::visit::{JSON, Visit};
 use crate::limits;
@@ -56,11 +57,7 @@ async fn take(visit: &Visit, body: &mut Body) -> Result<Response, Failed> {
     let shared = &visit.shared;
     visit.check_origin()?;
     let _place = shared.uploads.admit(visit.address())?;
-    let reading = tokio::time::timeout(limits::SILENCE, read(body, &shared.uploads));
-    let (bytes, _large) = reading.await.map_err(|_| {
-        let words = format!("an upload must arrive within {} seconds", limits::SILENCE.as_secs());
-        Failed::over_limit(StatusCode::REQUEST_TIMEOUT, words)
-    })??;
+    let (bytes, _large) = read(body, &shared.uploads).await?;
     let judged = shared.game_worker.run(move || judge(bytes)).await.flatten();
     let (report, replay) = judged.ok_or_else(Failed::busy)?;
     let verdict = VerdictRow::from(&report);
@@ -98,8 +95,8 @@ async fn read<'a>(
     uploads: &'a Uploads,
 ) -> Result<(Bytes, Option<SemaphorePermit<'a>>), Failed> {
     let (mut bytes, mut chunks) = (Vec::new(), std::mem::take(body).into_data_stream());
-    let mut large = None;
-    while let Some(chunk) = chunks.next().await {
+    let (mut large, mut deadline) = (None, Instant::now() + limits::SILENCE);
+    while let Some(chunk) = timeout_at(deadline, chunks.next()).await.map_err(|_| too_slow())? {
         let cut =
             || Failed::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, "it was cut short");
         let chunk = chunk.map_err(|_| cut())?;
@@ -110,7 +107,11 @@ async fn read<'a>(
             return Err(too_large(format!("the upload is past the limit of {most} MiB")));
         }
         if length > limits::SMALL_UPLOAD_BYTES && large.is_none() {
-            large = Some(uploads.admit_large().await?);
+            // The wait behind other uploads is not the sender's time.
+            let queued = Instant::now();
+            let admitted = timeout(limits::SILENCE, uploads.admit_large()).await;
+            large = Some(admitted.map_err(|_| Failed::busy())??);
+            deadline += queued.elapsed();
             bytes.reserve_exact(limits::UPLOAD_BYTES - bytes.len());
         }
         bytes.extend_from_slice(&chunk);
@@ -126,6 +127,11 @@ fn judge(bytes: Bytes) -> Option<(Report, Option<Vec<u8>>)> {
         report.verdict().is_ok().then(|| replay.to_binary(Coding::Plain))
     });
     reports.next().map(|(report, replay)| (report, replay.flatten()))
+}
+
+fn too_slow() -> Failed {
+    let words = format!("an upload must arrive within {} seconds", limits::SILENCE.as_secs());
+    Failed::over_limit(StatusCode::REQUEST_TIMEOUT, words)
 }
 
 fn too_large(words: String) -> Failed {

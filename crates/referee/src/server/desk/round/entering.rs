@@ -57,7 +57,11 @@ impl Round<'_> {
                 let player = player.ok_or_else(|| {
                     bad_token("that token is not for this contest, or has been replaced")
                 })?;
-                self.check_open(contest, hello.bot).map(|()| (player, None))
+                // A program may finish its game, though the organiser has since shut programs out.
+                let starts_as_bot = hello.bot
+                    && !attempts::under_way(self.db, contest, player.id)?
+                        .is_some_and(|it| it.attempt.is_bot);
+                self.check_open(contest, starts_as_bot).map(|()| (player, None))
             }
             (None, _) if !contest.terms.open_entry => {
                 Err(bad_token("this contest is by invitation, and needs a token"))
