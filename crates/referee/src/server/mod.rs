@@ -10,6 +10,7 @@ mod checkpoints;
 mod clock;
 mod desk;
 mod failed;
+mod flagging;
 mod http;
 pub(crate) mod playing;
 mod reports;
@@ -166,6 +167,7 @@ impl Server {
         let checkpoints = Checkpoints::start(folder.connect_for_server()?, jobs.clone())?;
         let desk =
             Desk::new(folder.connect_for_server()?, folder.signer.clone(), clock.clone(), run)?;
+        runtime.spawn(flagging::run(shared.clone(), Worker::start("flags", Priority::Idle, 2)?));
         let routes = routes::router(shared.clone());
         runtime.spawn(async move {
             http::serve(listener, routes, capacity.http, stopped).await;

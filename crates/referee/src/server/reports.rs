@@ -1,9 +1,9 @@
-//! Standings and flags, worked out on one thread that gives way to play.
+//! Standings, with the flags that they still lack, worked out on one thread that gives way to play.
 //!
 //! It never writes: at its priority, it could hold the write lock for a long time.
 
 use std::collections::HashMap;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -28,11 +28,6 @@ use crate::{Error, Phase};
 pub(super) const SHARED_FOR: Duration = Duration::from_secs(2);
 /// How long a request for standings may be held up by studying the games that count.
 const PATIENCE: Duration = Duration::from_millis(500);
-/// How often it looks for games to study, when it found none.
-const REST: Duration = Duration::from_secs(1);
-/// Unasked, it rests this many times as long as it works. Even at low priority, its work would
-/// take cache and memory bandwidth from play.
-const REST_FOR_WORK: u32 = 20;
 
 type Rows = Arc<[Row]>;
 
@@ -134,23 +129,9 @@ struct Reporter {
 
 impl Reporter {
     fn work(&self, queue: &Receiver<Request>) {
-        let (mut rest, mut was_failing) = (Duration::ZERO, false);
-        loop {
-            let request = queue.recv_timeout(rest);
-            let started = Instant::now();
-            let outcome = match request {
-                Ok(first) => {
-                    self.answer([first].into_iter().chain(queue.try_iter())).map(|()| true)
-                }
-                Err(RecvTimeoutError::Timeout) => results::study_next(&self.db)
-                    .map(|game| game.is_some_and(|game| self.store(vec![game]))),
-                Err(RecvTimeoutError::Disconnected) => return,
-            };
-            rest = if matches!(outcome, Ok(true)) {
-                REST.min(started.elapsed() * REST_FOR_WORK)
-            } else {
-                REST
-            };
+        let mut was_failing = false;
+        while let Ok(first) = queue.recv() {
+            let outcome = self.answer([first].into_iter().chain(queue.try_iter()));
             let is_failing = outcome.is_err();
             if let (Err(fault), false) = (outcome, was_failing) {
                 tracing::error!("standings cannot be worked out: {}", Error::from(fault));
@@ -204,10 +185,13 @@ impl Reporter {
     }
 
     /// Waits for the desk, so that the same game is not studied again.
-    fn store(&self, studied: Vec<Studied>) -> bool {
+    fn store(&self, studied: Vec<Studied>) {
         let (asker, answer) = oneshot::channel();
         let errand = Errand::write(move |db| results::store_findings(db, &studied), asker);
-        self.desk.send(Job::Errand(errand)).is_ok() && matches!(answer.blocking_recv(), Ok(Ok(())))
+        if self.desk.send(Job::Errand(errand)).is_ok() {
+            // Findings that cannot be stored are only worked out again.
+            let _ = answer.blocking_recv();
+        }
     }
 }
 

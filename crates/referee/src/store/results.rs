@@ -14,10 +14,26 @@ use crate::decision;
 use crate::export::manifest;
 use crate::standings::{self, Entrant, Findings, Outcome, Placing};
 
+/// A sealed game that is to be studied for flags.
+pub(crate) struct Unstudied {
+    attempt: i64,
+    bytes: Vec<u8>,
+}
+
 /// The findings on one attempt, which are yet to be stored.
 pub(crate) struct Studied {
     attempt: i64,
+    /// If its contest is deleted meanwhile, the attempt's id may go to another game.
+    game_id: String,
     findings: Findings,
+}
+
+impl Unstudied {
+    pub(crate) fn study(self) -> Stored<Studied> {
+        let replay = replay2048_record::decode(&self.bytes).map_err(Fault::damaged)?.replay;
+        let (game_id, findings) = (replay.id().to_string(), standings::findings(&replay));
+        Ok(Studied { attempt: self.attempt, game_id, findings })
+    }
 }
 
 /// Everyone who has started an attempt or been the subject of a decision: their id, their name and
@@ -55,7 +71,8 @@ pub(crate) fn standings(
     for Placing { entrant: Entrant { player, games, .. }, .. } in &mut placings {
         for game in games.iter_mut().filter(|it| it.findings.is_none() && Instant::now() < deadline)
         {
-            if let Some(studied) = study(db, attempt_id(db, contest, player, game.attempt)?)? {
+            if let Some(sealed) = unstudied(db, attempt_id(db, contest, player, game.attempt)?)? {
+                let studied = sealed.study()?;
                 game.findings = Some(studied.findings.clone());
                 all_studied.push(studied);
             }
@@ -153,29 +170,28 @@ fn outcome(row: &Row) -> Stored<Outcome> {
 }
 
 /// `None` if the attempt is not sealed.
-fn study(db: &Connection, attempt: i64) -> Stored<Option<Studied>> {
+fn unstudied(db: &Connection, attempt: i64) -> Stored<Option<Unstudied>> {
     let mut query = db.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
-    let Some(bytes) = query.query_one([attempt], |row| row.get::<_, Vec<u8>>(0)).optional()? else {
-        return Ok(None);
-    };
-    let opened = replay2048_record::decode(&bytes).map_err(Fault::damaged)?;
-    Ok(Some(Studied { attempt, findings: standings::findings(&opened.replay) }))
+    Ok(query
+        .query_one([attempt], |row| Ok(Unstudied { attempt, bytes: row.get(0)? }))
+        .optional()?)
 }
 
-/// Studies the highest-scoring game that has not been, since that is the likeliest to count.
-pub(crate) fn study_next(db: &Connection) -> Stored<Option<Studied>> {
+/// The highest-scoring game that has not been studied, since that is the likeliest to count.
+pub(crate) fn next_unstudied(db: &Connection) -> Stored<Option<Unstudied>> {
     let mut query = db.prepare_cached(
         "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
     )?;
     let attempt = query.query_one([], |row| row.get(0)).optional()?;
-    attempt.map_or(Ok(None), |attempt| study(db, attempt))
+    attempt.map_or(Ok(None), |attempt| unstudied(db, attempt))
 }
 
 /// They have no version. A release that flags games otherwise must clear them in a migration.
 pub(crate) fn store_findings(db: &Connection, studied: &[Studied]) -> Stored<()> {
-    let mut update = db.prepare_cached("UPDATE attempts SET findings = ? WHERE id = ?")?;
+    let mut update =
+        db.prepare_cached("UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?")?;
     for game in studied {
-        update.execute((replay2048_report::json(&game.findings), game.attempt))?;
+        update.execute((replay2048_report::json(&game.findings), game.attempt, &game.game_id))?;
     }
     Ok(())
 }
