@@ -22,7 +22,8 @@ const PLAYERS: usize = 2000;
 const PACE: Duration = Duration::from_millis(100);
 const PACED_FOR: Duration = Duration::from_secs(20);
 const PEAK_FOR: Duration = Duration::from_secs(4);
-const PEAK_ROUNDS: usize = 5;
+const PACED_ROUND: Duration = Duration::from_secs(10);
+const ROUNDS: usize = 5;
 const GAMES_EACH: usize = 50;
 const WATCHED_GAMES: usize = 200;
 /// Of each game. One of them never reads.
@@ -132,10 +133,13 @@ fn main() {
         "{PLAYERS} connections {:>29}   median ms     99th ms    worst ms   lost",
         "moves a second"
     );
-    report("echo, 10 a second each", &load.block_on(echoed.play(Some(PACE), PACED_FOR)));
-    report("referee, 10 a second each", &load.block_on(players.play(Some(PACE), PACED_FOR)));
+    // One stall of the machine or its disk decides a 99th percentile, so one round would say little.
+    for _ in 0..ROUNDS {
+        report("echo, 10 a second each", &load.block_on(echoed.play(Some(PACE), PACED_ROUND)));
+        report("referee, 10 a second each", &load.block_on(players.play(Some(PACE), PACED_ROUND)));
+    }
     let mut ratios = Vec::new();
-    for _ in 0..PEAK_ROUNDS {
+    for _ in 0..ROUNDS {
         let [bare, dealt] =
             [&mut echoed, &mut players].map(|crowd| load.block_on(crowd.play(None, PEAK_FOR)));
         report("echo, at peak", &bare);
