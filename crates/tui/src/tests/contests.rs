@@ -140,6 +140,8 @@ fn there_is_no_help_in_a_game_and_resigning_asks_first() {
     play(rig.press("rn"), "←↓→").press("ry").awaits("Resigned").awaits("n standings").press("n");
     rig.shows("No more play: you have used all your attempts").shows("Your rank 1 of 1");
     assert_played(&rig.games()[0], "←↓→");
+    venue.organiser.void(venue.link.contest(), "ada", 1, "a fire drill").unwrap();
+    rig.shows("enter check again").press("\n").awaits("start attempt 2 of 2");
     assert_eq!(rig.quit().failures, [""; 0]);
 }
 

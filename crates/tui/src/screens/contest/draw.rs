@@ -119,6 +119,7 @@ impl ContestScreen {
                 let next = if self.end.is_some() { "standings" } else { "next attempt" };
                 vec![("n", next), ("v", "view replay"), ("c", "share"), back]
             }
+            Page::Terms if self.has_no_more_play() => vec![("enter", "check again"), back],
             Page::Terms | Page::Playing(..) => vec![back],
         };
         keys.extend([("?", "help"), ("q", "quit")]);

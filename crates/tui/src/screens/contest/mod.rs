@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
+use replay2048_record::Overwrite;
 use replay2048_record::text::counted;
 use replay2048_referee::client::{Error, Receipt};
 
@@ -57,6 +58,7 @@ pub(super) struct ContestScreen {
     /// Why there will be no more play.
     end: Option<Error>,
     output: Option<OutputFile>,
+    has_written_output: bool,
     has_receipt: bool,
     /// Whether a move has been waiting too long for its answer, as of the last frame.
     is_stalled: bool,
@@ -74,6 +76,7 @@ impl ContestScreen {
             interruption: None,
             end: None,
             output: contest.output.map(|(path, overwrite)| OutputFile::new(path, overwrite)),
+            has_written_output: false,
             has_receipt: false,
             is_stalled: false,
             last_move_key: None,
@@ -100,6 +103,10 @@ impl ContestScreen {
         if let Page::Playing(attempt, _) = &mut self.page {
             warn_of_dropped(attempt.moves.drop_held(), context);
         }
+    }
+
+    fn has_no_more_play(&self) -> bool {
+        self.end.as_ref().is_some_and(Error::is_end_of_play)
     }
 
     fn attempt(&self) -> Option<&Attempt> {
@@ -135,6 +142,7 @@ impl Screen for ContestScreen {
         let direction = context.options.keys.direction(event);
         let previous = direction.and_then(|_| self.last_move_key.replace(context.now));
         let is_in_burst = previous.is_some_and(|previous| context.now < previous + BURST_GAP);
+        let has_no_more_play = self.has_no_more_play();
         match (&mut self.page, event, direction) {
             // Enter and a Y that is part of a burst of moves are too easily pressed to end an attempt.
             (Page::Playing(_, resigning @ Resigning::Asking), Event::Char('y'), _)
@@ -169,6 +177,15 @@ impl Screen for ContestScreen {
                 _,
             ) => {
                 context.complain("No undo, hint or review until the game is sealed.");
+            }
+            // The organiser may have reopened the contest since, or given an attempt back.
+            (Page::Terms, Event::Key(Key::Enter), _) if has_no_more_play => {
+                let mut contest = context.last_contest.clone();
+                let output = contest.as_mut().and_then(|contest| contest.output.as_mut());
+                if let Some((_, overwrite)) = output.filter(|_| self.has_written_output) {
+                    *overwrite = Overwrite::Replace;
+                }
+                return Action::Replace(Route::JoinContest(contest.map(Box::new)));
             }
             (Page::Terms, Event::Key(Key::Enter) | Event::Char(' '), _) => {
                 if matches!(self.offer, Offer::Open(_)) {

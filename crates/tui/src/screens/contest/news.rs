@@ -92,6 +92,7 @@ impl ContestScreen {
         let Some(output) = &mut self.output else { return };
         match output.write(&receipt.replay) {
             Ok(lacks) => {
+                self.has_written_output = true;
                 let lacks = lacks.iter().map(|note| format!("note: {note}"));
                 let saved = saved_note(&receipt.replay, &output.path);
                 context.summary.last_output = [saved].into_iter().chain(lacks).collect();
