@@ -28,9 +28,14 @@ impl DataFolder {
 
     /// Opens a referee that already exists.
     pub(crate) fn open(&self) -> Outcome<Referee> {
+        self.existing_path()?;
+        self.open_or_create()
+    }
+
+    pub(crate) fn existing_path(&self) -> Outcome<PathBuf> {
         let folder = self.path()?;
         if Referee::exists(&folder)? {
-            return self.open_or_create();
+            return Ok(folder);
         }
         let cure = match self.data {
             Some(_) => "check the name, or make one there with `serve --data`",

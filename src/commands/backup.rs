@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use replay2048_record::text::printable;
+use replay2048_referee::Referee;
 
 use crate::data_folder::DataFolder;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
-use crate::output;
+use crate::{output, stderr};
 
 /// Copy a referee, with its key, to one file; `serve` may be running
 ///
@@ -26,12 +27,13 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let referee = self.data.open()?;
+        let folder = self.data.existing_path()?;
+        stderr::note(&folder, "using this data folder");
         if self.file.as_os_str() == "-" {
             return Err(Failure::trouble("a backup cannot go to standard output; name a file"));
         }
         self.force.check(&self.file)?;
-        referee.back_up(&self.file, self.force.overwrite())?;
+        Referee::back_up(&folder, &self.file, self.force.overwrite())?;
         output::line(format_args!(
             "Wrote {}. It holds the referee's private key, so keep it private.",
             printable(&self.file.to_string_lossy())

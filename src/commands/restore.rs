@@ -50,13 +50,16 @@ pub(crate) fn consequences(restored: &Restored) -> Vec<String> {
     if let Some(file) = &restored.replaced {
         lines.push(format!("The database that was there is now {}.", file.display()));
     }
-    lines.push(match restored.stopped {
+    lines.push(match restored.stopped.len() {
         0 => "No attempt was under way.".into(),
         stopped => format!(
             "Ended {} under way. Each counts as it stood; `contest void` gives its player another.",
             counted(stopped, "attempt")
         ),
     });
+    for (contest, player, number) in &restored.stopped {
+        lines.push(format!("    {contest}: attempt {number} of {player}"));
+    }
     lines.push(match restored.links_updated {
         Some(updated) => format!(
             "Links that were replaced or withdrawn after the backup stay so ({}).",

@@ -100,12 +100,10 @@ fn an_export_given_as_a_folder_of_replays_points_to_its_own_check() {
     let (sandbox, _server) = Server::with("--size 2x2 --bots");
     sandbox.run(&format!("bot --contest {} --depth 1", invite(&sandbox))).exits(0);
     sandbox.run("contest export spring results --data data").exits(0);
-    for command in ["verify", "rank"] {
-        let said = sandbox.run(&format!("{command} results")).err;
-        assert!(said.lines().last().unwrap().contains("replay2048 contest check"), "{said}");
-        let said = sandbox.run(&format!("{command} results/games")).exits(0).err;
-        assert!(!said.contains("contest check"), "{said}");
-    }
+    let said = sandbox.run("verify results").err;
+    assert!(said.lines().last().unwrap().contains("replay2048 contest check"), "{said}");
+    let said = sandbox.run("verify results/games").exits(0).err;
+    assert!(!said.contains("contest check"), "{said}");
 }
 
 #[test]

@@ -64,7 +64,9 @@ fn a_restore_ends_the_attempt_whose_tiles_are_known() {
     let sandbox = Sandbox::new();
     let token = play_past(&sandbox, |sandbox| _ = sandbox.run("backup saved").exits(0));
     let restore = sandbox.run("restore saved").exits(0);
-    assert!(restore.out.contains("Ended 1 attempt") && restore.out.contains("replaced-1.sqlite"));
+    assert!(
+        restore.out.contains("cup: attempt 1 of ada") && restore.out.contains("replaced-1.sqlite")
+    );
     assert_restored(&sandbox, &token);
 
     sandbox.write("out/games/ada-1.r2048", sandbox.read("lost.r2048"));
@@ -179,6 +181,23 @@ fn a_copy_of_an_earlier_releases_database_is_restored_too() {
         sandbox.run(&format!("contest standings spring --json --data {data}")).exits(0).rows()
     };
     assert_eq!(standings("elsewhere"), standings("home/referee"));
+}
+
+#[test]
+fn nothing_upgrades_a_folder_under_an_earlier_releases_server_and_a_backup_never_does() {
+    let sandbox = crate::frozen::thawed("referee-v2");
+    let version = || database(&sandbox).pragma_query_value(None, "user_version", |row| row.get(0));
+    let lock = std::fs::File::create(sandbox.path("home/referee/serve.lock")).unwrap();
+    lock.lock().unwrap();
+    sandbox.run("contest list").fails(2, "a server of an earlier release");
+    lock.unlock().unwrap();
+    sandbox.run("backup saved").exits(0);
+    assert_eq!(version(), Ok(3));
+    sandbox.run("restore saved --data elsewhere").exits(0);
+    let names = |data: &str| {
+        columns(&sandbox.run(&format!("contest list --json {data}")).rows(), &["name"])
+    };
+    assert_eq!(names("--data elsewhere"), names(""));
 }
 
 #[test]

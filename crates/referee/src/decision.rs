@@ -122,7 +122,12 @@ impl Action {
                 attempts(voided)
             ),
             Self::Reopen { before, after } => {
-                format!("The organiser reopened it, and changed {}", differences(before, after))
+                let how =
+                    if before.announced_close.is_some() { "an early close" } else { "its close" };
+                let closed =
+                    before.closes.map(|at| format!(" at {}", utc(&at))).unwrap_or_default();
+                let until = after.closes.as_ref().map_or("further notice".into(), utc);
+                format!("The organiser reopened it until {until}, after {how}{closed}")
             }
             Self::Restore { backup, stopped } => {
                 let made = backup.map(|made| format!(" of {}", utc(&made))).unwrap_or_default();

@@ -131,7 +131,7 @@ impl Args {
                 progress.suspend(|| output::line(line))?;
                 if output::is_closed() && only_prints {
                     stop.store(true, Ordering::Relaxed);
-                } else if output::is_closed() && !was_closed {
+                } else if output::is_closed() && !was_closed && !stop.load(Ordering::Relaxed) {
                     progress
                         .suspend(|| output::remark("note: the output is closed; the games go on"));
                 }

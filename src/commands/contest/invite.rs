@@ -91,6 +91,9 @@ impl Args {
             output::note(file, note);
         }
         note_changes(&self.players, &invitations);
+        if invitations.is_empty() {
+            return Ok(());
+        }
         let mut table = Table::new(["Player", "Token", "Link"]);
         for Invitation { player, token, status, .. } in invitations {
             let link = Link::new(base.clone(), name, Some(token.clone())).to_string();

@@ -89,7 +89,7 @@ fn every_ending_has_its_own_label() {
     assert_eq!(ending(illegal()), "Cut short");
     let stopped = Ending::ALL.iter().filter(|&&it| it != Ending::Over);
     let labels: Vec<_> = stopped.map(|&it| ending(Timeline::new(sealed(it)))).collect();
-    assert_eq!(labels, ["Resigned", "Target reached", "Contest closed", "Move limit"]);
+    assert_eq!(labels, ["Resigned", "Target reached", "Contest closed", "Move limit", "Stopped"]);
 }
 
 #[test]

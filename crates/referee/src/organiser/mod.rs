@@ -90,9 +90,10 @@ impl Referee {
         Ok(store::clock::now(&self.db)?)
     }
 
-    /// Writes the whole referee, with its private key, to one file. A running server is not held up.
-    pub fn back_up(&self, file: &Path, overwrite: Overwrite) -> Result<(), Error> {
-        Ok(store::backup::write(&self.folder, &self.db, file, overwrite)?)
+    /// Writes a folder's whole referee, with its private key, to one file. It changes nothing in the
+    /// folder, and a running server is not held up.
+    pub fn back_up(folder: &Path, file: &Path, overwrite: Overwrite) -> Result<(), Error> {
+        Ok(store::backup::write(folder, file, overwrite)?)
     }
 
     /// Makes a backup the folder's database, and opens it. No server may be running on the folder.

@@ -165,7 +165,7 @@ fn check_terms(terms: &Terms, now: Moment) -> Result<(), Error> {
     let cause = match terms.count {
         _ if terms.closes.is_some_and(|closes| closes <= now) => "the close is in the past",
         _ if terms.opens.zip(terms.closes).is_some_and(|(opens, closes)| closes <= opens) => {
-            "it would close before it opens"
+            "it would close before it opens; give a later close, or a length"
         }
         Count::Mean(games) if terms.attempts.is_some_and(|attempts| attempts < games) => {
             "the mean is of more games than there are attempts"

@@ -31,14 +31,14 @@ pub enum Error {
     WhichColumn(Vec<(usize, String)>),
     #[error("the names could be in {}; choose with --column HEADING, or with --column NUMBER if there are no headings. If each line is one name, add a first line that says Name", listed(.0))]
     NoHeadings(Vec<(usize, String)>),
-    #[error("has no column {wanted:?}, only {}", listed(columns))]
+    #[error("has no column \"{wanted}\", only {}", listed(columns))]
     NoColumn { wanted: String, columns: Vec<(usize, String)> },
     #[error(
-        "line {line}, {text:?}, could be a player, a title or a heading; delete it if it is a title, give --column HEADING if it has headings, or else put the heading Name above the names"
+        "line {line}, \"{text}\", could be a player, a title or a heading; delete it if it is a title, give --column HEADING if it has headings, or else put the heading Name above the names"
     )]
     MaybeHeading { line: usize, text: String },
     #[error(
-        "line {line}, {text:?}, could be a player or a title; delete it, or fill in the rest of its row"
+        "line {line}, \"{text}\", could be a player or a title; delete it, or fill in the rest of its row"
     )]
     MaybeTitle { line: usize, text: String },
     #[error(
@@ -69,7 +69,7 @@ fn listed(columns: &[(usize, String)]) -> String {
 pub(super) fn numbered(noun: &str, items: &[(usize, String)]) -> String {
     const MOST: usize = 12;
     let shown = |(number, text): &(usize, String)| {
-        format!("{noun} {number} ({:?})", text.chars().take(40).collect::<String>())
+        format!("{noun} {number} (\"{}\")", text.chars().take(40).collect::<String>())
     };
     let shown: Vec<String> = items.iter().take(MOST).map(shown).collect();
     shown.join(", ") + if items.len() > MOST { " and more" } else { "" }

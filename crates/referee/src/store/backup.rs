@@ -8,7 +8,7 @@ use replay2048_record::{Moment, Overwrite, sync_folder};
 use rusqlite::Connection;
 use tempfile::TempPath;
 
-use super::{Error, Folder, Stored, clock, key, millis_of, moment_of};
+use super::{DATABASE, Error, Stored, key, millis_of, moment_of};
 
 /// What a backup says of itself. A plain copy of the database says neither.
 #[derive(Default)]
@@ -40,16 +40,16 @@ impl Label {
     }
 }
 
-/// Writes a whole backup or nothing. A running server is not held up.
-pub(crate) fn write(
-    folder: &Folder,
-    db: &Connection,
-    file: &Path,
-    overwrite: Overwrite,
-) -> Stored<()> {
+/// Writes a whole backup or nothing. It only reads the folder, so a running server is not held up, and
+/// the database of an earlier release is not upgraded.
+pub(crate) fn write(folder: &Path, file: &Path, overwrite: Overwrite) -> Stored<()> {
+    let database = folder.join(DATABASE);
+    fs::metadata(&database).map_err(Error::in_file(&database))?;
+    let db = &super::connect(folder)?;
+    key::load(folder, super::public_key(db)?)?;
     let path = std::path::absolute(file).map_err(Error::in_file(file))?;
     let beside = path.parent().unwrap_or(&path);
-    let is_in_data_folder = same_file::is_same_file(beside, &folder.path).unwrap_or(false);
+    let is_in_data_folder = same_file::is_same_file(beside, folder).unwrap_or(false);
     let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
     if is_in_data_folder && name.as_encoded_bytes().starts_with(b"referee.") {
         return Err(Error::BackupPlace(file.into(), "is one of the referee's own files").into());
@@ -57,7 +57,7 @@ pub(crate) fn write(
     if fs::symlink_metadata(&path).is_ok_and(|found| !found.is_file()) {
         return Err(Error::BackupPlace(file.into(), "is not a regular file").into());
     }
-    let label = Label { made: Some(clock::now(db)?), secret: Some(key::secret(&folder.path)?) };
+    let label = Label { made: Some(Moment::now()), secret: Some(key::secret(folder)?) };
     let draft = labelled_copy(db, &label, beside).map_err(|fault| fault.in_file(file))?;
     match overwrite {
         Overwrite::Replace => draft.persist(&path),

@@ -18,6 +18,10 @@ pub enum Error {
     LostKey { path: PathBuf, expected: RefereeKey },
     #[error("another server is using this data folder")]
     InUse,
+    #[error(
+        "a server of an earlier release is using this data folder; stop it, so that the folder can be upgraded"
+    )]
+    OlderServer,
     #[error("cannot listen on {address}: {cause}")]
     Listen { address: String, cause: io::Error },
     #[error("the system refused: {0}")]

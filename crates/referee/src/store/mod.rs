@@ -168,6 +168,13 @@ fn public_key(db: &Connection) -> Stored<RefereeKey> {
 fn migrate(db: &Connection, folder: &Path) -> Stored<()> {
     let change = begin(db)?;
     let version = version(db)?;
+    if (1..MIGRATIONS.len()).contains(&version) {
+        // A server that is running is of an earlier release, and could not read the result.
+        lock::ServerLock::take(folder).map_err(|error| match error {
+            Error::InUse => Error::OlderServer,
+            error => error,
+        })?;
+    }
     MIGRATIONS[version..].iter().try_for_each(|migration| db.execute_batch(migration))?;
     db.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
     if version == 0 {

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use replay2048_record::seal::{RefereeKey, Signer};
+use replay2048_record::seal::{ContestName, RefereeKey, Signer};
 use replay2048_record::{Moment, create_private_folder, sync_folder};
 use rusqlite::{Connection, OpenFlags};
 
@@ -26,8 +26,8 @@ const FIRST_ALWAYS_LOGGED: usize = 3;
 pub struct Restored {
     /// When the backup was made, unless it was a plain copy of the database.
     pub backup: Option<Moment>,
-    /// The attempts under way that were sealed as they stood.
-    pub stopped: usize,
+    /// The attempts under way that were sealed as they stood: each one's contest, player and number.
+    pub stopped: Vec<(ContestName, String, u32)>,
     /// Where the database that was in the folder has been moved.
     pub replaced: Option<PathBuf>,
     /// How many links were replaced or withdrawn after the backup, and have been again. `None` if the
@@ -51,13 +51,14 @@ pub(super) fn mark_if_copied(db: &Connection, last_run: i64) -> Stored<()> {
 /// If the database is marked as a backup, this ends its attempts under way, and says so in each contest.
 pub(super) fn finish(db: &Connection, signer: &Signer, last_run: i64) -> Stored<Option<Restored>> {
     let Some(Label { made, .. }) = Label::read(db)? else { return Ok(None) };
-    let (now, mut stopped) = (Moment::now(), 0);
+    let (now, mut stopped) = (Moment::now(), Vec::new());
     for contest in contests::all(db)? {
         let under_way = attempts::all_under_way(db, &contest)?;
         attempts::stop(db, signer, &under_way)?;
         let action = Action::Restore { backup: made, stopped: under_way.len() as u32 };
         decisions::record(db, contest.terms.name, &action, now)?;
-        stopped += under_way.len();
+        let attempts = under_way.into_iter().map(|stored| stored.attempt);
+        stopped.extend(attempts.map(|attempt| (attempt.contest, attempt.player, attempt.number)));
     }
     db.execute("UPDATE referee SET restored = ?, run = max(run, ?)", [millis_of(now), last_run])?;
     Label::remove(db)?;

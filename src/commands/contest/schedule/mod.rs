@@ -177,8 +177,8 @@ fn in_zone(time: DateTime, zone: &TimeZone) -> Result<Zoned, String> {
     let (time, zone) = (spelled(time), zone.iana_name().unwrap_or("that zone"));
     let [before, after] = [before, after].map(spelled_offset);
     Err(format!(
-        "{time} {what} when the clocks change in {zone}; write {time}{before} for the time \
-         before the change, or {time}{after} for the time after it"
+        "{time} {what} when the clocks change in {zone}; write {time}{before} to go by the \
+         old time, or {time}{after} to go by the new"
     ))
 }
 
