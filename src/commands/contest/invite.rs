@@ -9,9 +9,10 @@ use replay2048_record::text::{self, counted};
 use replay2048_referee::{BaseUrl, Invitation, Link, LinkStatus, Referee, roster};
 use serde::Serialize;
 
+use super::undo;
 use crate::failure::{Failure, Outcome};
 use crate::table::Table;
-use crate::{confirm, output, qr};
+use crate::{output, qr};
 
 /// Print each player's secret link; those who were invited before keep theirs
 ///
@@ -139,12 +140,10 @@ fn everyone_with_consent(
          the new ones",
         counted(players.len(), "player")
     );
-    match if is_forced { Some(true) } else { confirm::ask(format_args!("warning: {loss}. Go on?")) }
-    {
-        Some(true) => Ok(players),
-        Some(false) => Err(Failure::trouble("nothing was changed")),
-        None => Err(Failure::trouble(format_args!("{loss}; --force does that"))),
+    if !is_forced {
+        undo::accept_loss(loss)?;
     }
+    Ok(players)
 }
 
 /// Says nothing if every player is new.

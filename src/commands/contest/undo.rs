@@ -1,5 +1,7 @@
 //! Closing and deleting contests, and withdrawing invitations: steps that may lose something.
 
+use std::fmt::Display;
+
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
 use replay2048_referee::{Error, Phase, Played, Referee};
@@ -18,8 +20,14 @@ pub(super) fn with_consent<T>(
         Err(loss @ (Error::WouldVoid { .. } | Error::WouldDelete { .. })) => loss,
         outcome => return Ok(outcome?),
     };
+    accept_loss(loss)?;
+    Ok(change(Played::Discard)?)
+}
+
+/// Fails unless the organiser agrees to the loss, on a terminal.
+pub(super) fn accept_loss(loss: impl Display) -> Outcome<()> {
     match confirm::ask(format_args!("warning: {loss}. Go on?")) {
-        Some(true) => Ok(change(Played::Discard)?),
+        Some(true) => Ok(()),
         Some(false) => Err(Failure::trouble("nothing was changed")),
         None => Err(Failure::trouble(format_args!("{loss}; --force does that"))),
     }

@@ -31,8 +31,8 @@ impl Referee {
         })
     }
 
-    /// Replaces the terms of a contest that has not closed, if they are still as `before`. Gives the public decision, which there
-    /// is once play has begun.
+    /// Replaces the terms of a contest that has not closed, if they are still as `before`. Once play
+    /// has begun, the change is a public decision, which it gives.
     ///
     /// Attempts at another board, rule set or race cannot be ranked with new ones, so such a change
     /// voids them all.

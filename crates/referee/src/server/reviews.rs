@@ -114,8 +114,7 @@ pub(super) async fn ask(shared: &Arc<Shared>, key: Key) -> Result<Answer, Failed
     if let Some(review) = shared.read(move |db| reviews::find(db, &wanted)).await? {
         return Ok(Answer::Ready(review));
     }
-    let load =
-        async { shared.read(move |db| games::find(db, key)).await?.ok_or_else(Failed::no_game) };
+    let load = async { shared.game(key).await?.ok_or_else(Failed::no_game) };
     let replay = shared.game_worker.load_and_run(load, |game| game.replay()).await??;
     if replay.log().moves().len() > limits::REVIEWED_MOVES {
         let most = grouped(limits::REVIEWED_MOVES as u64);

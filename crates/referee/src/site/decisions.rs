@@ -1,14 +1,12 @@
 //! The list of the organiser's decisions, for a contest's page and for an export.
 
 use askama::Template;
-use replay2048_record::text::printable;
 
 use super::{filters, words};
 use crate::Decision;
 
 /// With no more than these, a contest's page stays small whatever was decided.
 const BRIEF_DECISIONS: usize = 8;
-const BRIEF_REASON_CHARS: usize = 200;
 
 #[derive(Template)]
 #[template(path = "decisions.html")]
@@ -28,10 +26,6 @@ impl List<'_> {
     }
 
     fn reason(&self, decision: &Decision) -> Option<String> {
-        let reason = decision.action.reason()?;
-        Some(match reason.char_indices().nth(BRIEF_REASON_CHARS).filter(|_| self.is_brief) {
-            Some((cut, _)) => format!("{}…", printable(&reason[..cut])),
-            None => printable(reason).into(),
-        })
+        Some(words::reason(decision.action.reason()?, self.is_brief))
     }
 }

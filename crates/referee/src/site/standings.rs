@@ -1,16 +1,14 @@
 //! The table of standings, for a contest's page and for an export.
 
 use askama::Template;
-use replay2048_record::text::printable;
 
-use super::filters;
 use super::paging::Query;
+use super::{filters, words};
 use crate::standings::{Outcome, Placing};
 use crate::{Count, Terms};
 
-/// With no more than these in each row, a page of rows is small whatever the terms and reasons.
+/// With no more than these in each row, a page of rows is small whatever the terms.
 const BRIEF_GAMES: usize = 5;
-const BRIEF_REASON_CHARS: usize = 200;
 
 /// A player's place, with the address of each game that counts.
 pub(crate) struct Row {
@@ -52,21 +50,14 @@ impl Table<'_> {
     }
 
     fn reason(&self, row: &Row) -> Option<String> {
-        let reason = row.placing.entrant.disqualified.as_ref()?;
-        Some(match self.cut_in(reason) {
-            Some(cut) => format!("{}…", printable(&reason[..cut])),
-            None => printable(reason).into(),
-        })
-    }
-
-    fn cut_in(&self, reason: &str) -> Option<usize> {
-        reason.char_indices().nth(BRIEF_REASON_CHARS).filter(|_| self.is_brief).map(|(at, _)| at)
+        Some(words::reason(row.placing.entrant.disqualified.as_ref()?, self.is_brief))
     }
 
     fn link_to_all(&self, row: &Row) -> Option<String> {
         let entrant = &row.placing.entrant;
         let is_cut = self.games(row).count() < entrant.games.len()
-            || entrant.disqualified.as_ref().is_some_and(|reason| self.cut_in(reason).is_some());
+            || self.is_brief
+                && entrant.disqualified.as_deref().and_then(words::cut_in_reason).is_some();
         is_cut.then(|| Query::link_to_player(&entrant.player))
     }
 

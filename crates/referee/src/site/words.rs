@@ -2,7 +2,7 @@
 
 use replay2048_core::Rules;
 use replay2048_record::Moment;
-use replay2048_record::text::counted;
+use replay2048_record::text::{counted, printable};
 
 pub(super) use crate::decision::utc;
 use crate::{Count, Terms, Watching};
@@ -61,6 +61,20 @@ pub(super) fn players(count: u32) -> String {
 
 fn unbroken(words: &str) -> String {
     words.replace(' ', "\u{a0}")
+}
+
+/// An organiser's reason, made printable. A brief one is cut short, so that its page stays small.
+pub(super) fn reason(reason: &str, is_brief: bool) -> String {
+    match cut_in_reason(reason).filter(|_| is_brief) {
+        Some(cut) => format!("{}…", printable(&reason[..cut])),
+        None => printable(reason).into(),
+    }
+}
+
+/// Where a brief page cuts a reason, if it is too long.
+pub(super) fn cut_in_reason(reason: &str) -> Option<usize> {
+    const BRIEF_CHARS: usize = 200;
+    reason.char_indices().nth(BRIEF_CHARS).map(|(at, _)| at)
 }
 
 pub(super) fn at_the_close(terms: &Terms) -> &'static str {

@@ -191,6 +191,9 @@ pub(crate) fn seal(
 
 /// Seals attempts as they stand, on the organiser's word.
 pub(crate) fn stop(db: &Connection, signer: &Signer, attempts: &[UnderWay]) -> Stored<()> {
+    if attempts.is_empty() {
+        return Ok(());
+    }
     let mut recent = Recent::load(db)?;
     for attempt in attempts {
         seal(db, signer, &mut recent, attempt, Ending::Stopped, Moment::default())?;
