@@ -24,7 +24,6 @@ pub struct Engine {
 
 /// What the engine expects of one direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Outlook {
     /// The classic points still to come, this move's included. Known on 4x4, 3x4 and 3x3, and
     /// from a table.

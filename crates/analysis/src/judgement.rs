@@ -13,7 +13,6 @@ const TIE: f32 = 1e-6;
 
 /// How bad a move was, in rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Grade {
     /// It gave up at least 7% of the game's future, or 2% by an exact table.
     Inaccuracy,
@@ -44,7 +43,6 @@ impl fmt::Display for Grade {
 
 /// What a move gave up against the best one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Cost {
     /// Expected points, where the engine [knows them](Outlook::points).
     pub points: Option<f32>,

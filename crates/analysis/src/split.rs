@@ -5,7 +5,6 @@ use crate::{Engine, Judgement};
 /// Where a score came from, by an exact table. In points,
 /// `expected - lost + luck = score + to_come`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Split {
     /// What perfect play expects from the opening board.
     pub expected: f64,

@@ -7,7 +7,6 @@ use replay2048_record::seal;
 
 /// Why a bot's game ended. It displays as the reason in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ending {
     /// No move is left.
     Over,

@@ -11,7 +11,6 @@ use crate::{Ending, Player, Position};
 
 /// A game that a bot has played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Played {
     /// The seed that dealt its tiles.
     pub seed: u64,

@@ -7,7 +7,6 @@ use crate::Ending;
 
 /// All that a player may know. Unlike a [`Game`], it has no word of the tiles to come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Position {
     /// The tiles.
     pub board: Board,

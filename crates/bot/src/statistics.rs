@@ -9,7 +9,6 @@ const Z_POWER: f64 = 0.841_621_233_572_914;
 
 /// A measured value, and the 95% interval for the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Estimate {
     /// What was measured.
     pub value: f64,

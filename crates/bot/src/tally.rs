@@ -27,7 +27,6 @@ pub struct Tally {
 /// The mean and the rates are of all the games, each as far as it went, as in
 /// [`compare`](crate::compare). Leaving faults out would flatter a bot that crashes when it is losing.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Totals {
     /// How many games there were in all.
     pub games: usize,

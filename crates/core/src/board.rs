@@ -16,7 +16,6 @@ pub struct Board {
 
 /// Why tile values did not make a [`Board`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InvalidBoard {
     /// There was not one value for each cell.
     #[error("the number of tiles does not match the board's size")]

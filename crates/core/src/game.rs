@@ -18,7 +18,6 @@ pub struct Game {
 
 /// One move as it was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Turn {
     /// The way that the tiles slid.
     pub direction: Direction,

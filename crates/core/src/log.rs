@@ -35,7 +35,6 @@ enum Source {
 
 /// Why listed spawns did not make a [`Log`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InvalidLog {
     /// There were not one or two starting tiles, each on its own cell of the board.
     #[error("a game starts with one or two tiles, each on its own cell of the board")]
@@ -47,7 +46,6 @@ pub enum InvalidLog {
 
 /// The first move of a [`Log`] that breaks the rules. Moves count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Fault {
     /// The slide changes nothing.
     #[error("move {number} ({direction}) is illegal: it changes nothing")]
@@ -76,7 +74,6 @@ impl Fault {
 
 /// How far a [`Log`] plays.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Ending {
     /// The game after the last legal move.
     pub game: Game,
@@ -318,7 +315,6 @@ fn lay_out(variant: Variant, start: &[Spawn]) -> Option<Board> {
 
 /// One move of a [`Log`], with what came before and after.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Step {
     /// The board that the player saw.
     pub before: Board,

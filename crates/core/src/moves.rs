@@ -108,7 +108,6 @@ impl fmt::Debug for Moves {
 /// A character that is neither a move nor a separator.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{found:?} is not a move; the moves are U, R, D and L")]
-#[non_exhaustive]
 pub struct ParseMovesError {
     /// The character.
     pub found: char,

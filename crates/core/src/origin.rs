@@ -4,7 +4,6 @@ use std::fmt;
 ///
 /// Later releases may add more. Ask the methods, which will hold for those too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Origin {
     /// Drawn from this seed.
     Seed(u64),

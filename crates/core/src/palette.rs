@@ -11,7 +11,6 @@ const fn rgb(hex: u32) -> Rgb {
 
 /// A set of colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Palette {
     /// Behind everything.
     pub background: Rgb,

@@ -4,7 +4,6 @@ use crate::Board;
 
 /// Why no game can start from a [`Board`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InvalidSetUp {
     /// Every cell is empty.
     #[error("the board has no tiles")]

@@ -5,7 +5,6 @@ use crate::{Board, Direction, Size};
 
 /// What a move does before its spawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Slide {
     /// The tiles where they came to rest.
     pub board: Board,
@@ -15,7 +14,6 @@ pub struct Slide {
 
 /// Where one tile goes in a slide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Motion {
     /// The cell that it starts on.
     pub from: usize,

@@ -77,7 +77,6 @@ impl fmt::Display for Size {
 /// The text was not a [`Size`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a size is ROWSxCOLUMNS, each from 2 to 8, such as 4x4")]
-#[non_exhaustive]
 pub struct ParseSizeError;
 
 impl FromStr for Size {
@@ -92,7 +91,6 @@ impl FromStr for Size {
 
 /// How a game starts and scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Rules {
     /// The score is the sum of all tiles made by merges.
     #[default]
@@ -122,7 +120,6 @@ impl fmt::Display for Rules {
 /// The text did not name a rule set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the rule sets are classic and moves")]
-#[non_exhaustive]
 pub struct ParseRulesError;
 
 impl FromStr for Rules {

@@ -2,7 +2,6 @@ use replay2048_record::text::{counted, grouped};
 
 /// Why a [`Clip`](crate::Clip) does not fit a game.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The range ends before it starts.
     #[error("the range {from}..{to} is backwards: the earlier move comes first")]

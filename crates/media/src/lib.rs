@@ -35,7 +35,6 @@ pub use picture::png;
 
 /// A finished file, and what its maker should be told about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Rendered {
     /// The file's contents.
     pub bytes: Vec<u8>,

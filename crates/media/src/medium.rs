@@ -6,7 +6,6 @@ use crate::{Clip, Error, Rendered};
 
 /// A kind of file that is only for watching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Medium {
     /// See [`gif`](crate::gif()).
     Gif,

@@ -6,7 +6,6 @@ use crate::text::printable;
 
 /// Why a replay was not accepted. It displays as the `error.kind` of JSON output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum ErrorKind {
     /// The file could not be opened or read.
     Io,

@@ -23,7 +23,6 @@ pub const UNPACKED_BYTES: u64 = 512 << 20;
 
 /// The limit that something went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum LimitError {
     /// See [`MOVES`].
     #[error("the game is past the limit of 10,000,000 moves")]

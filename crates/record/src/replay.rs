@@ -31,7 +31,6 @@ pub struct Replay {
 
 /// A marked position.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Bookmark {
     /// How many moves have been made there; 0 is the start.
     pub at: usize,

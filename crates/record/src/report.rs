@@ -8,7 +8,6 @@ use crate::{Demands, ErrorKind, Id, Opened, ReadError, Rejection, Status, Timest
 
 /// Why a file did not pass, whether in reading or in verification.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Problem {
     /// It did not become a replay.
     #[error(transparent)]
@@ -39,7 +38,6 @@ impl Problem {
 
 /// A replay in a few bytes, for lists and standings.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Summary {
     /// The game's identity.
     pub id: Id,

@@ -2,7 +2,6 @@ use std::fmt;
 
 /// The verdict in one word. It displays as the `status` of JSON output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Status {
     /// These moves, from this seed or this referee, reach this score.
     Verified,

@@ -9,7 +9,6 @@ const SMALLEST_TARGET: u64 = 8;
 
 /// Why a game cannot end at a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InvalidTarget {
     /// It is not a power of two from 8 up.
     #[error("a target is a tile from 8 up, such as 512 or 2048, and {0} is not")]

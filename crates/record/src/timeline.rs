@@ -21,7 +21,6 @@ pub struct Timeline {
 
 /// The move that first made a larger tile than any before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Milestone {
     /// The tile's value.
     pub tile: u64,

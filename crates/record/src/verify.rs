@@ -191,7 +191,6 @@ impl Verified {
 
 /// The first thing that verification found wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Rejection {
     #[error(transparent)]

@@ -19,7 +19,6 @@ pub struct Link {
 
 /// The text was not a [`Link`] or a [`BaseUrl`]. The message never quotes it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum ParseLinkError {
     #[error(

@@ -13,19 +13,16 @@ pub const VERSION: u32 = 1;
 /// A message from a player. Keys that this release does not know are ignored.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Request {
     /// Says who is playing where.
     Hello(Hello),
     /// Takes up an offer. The attempt now counts.
-    #[non_exhaustive]
     Start {
         /// The player's part of the deal, drawn after the offer was seen.
         #[serde(with = "hex")]
         nonce: [u8; 16],
     },
     /// Slides the tiles.
-    #[non_exhaustive]
     Move {
         /// Which way.
         #[serde(with = "Letter")]
@@ -37,7 +34,6 @@ pub enum Request {
 
 /// See [`Request::Hello`].
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Hello {
     /// [`VERSION`].
     pub version: u32,
@@ -61,7 +57,6 @@ pub struct Hello {
 /// A message from a referee.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reply {
     /// An attempt may start.
     Offer(Box<Offer>),
@@ -82,7 +77,6 @@ pub enum Reply {
 
 /// What [`Offer`] and [`GameSoFar`] both say of an attempt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Heading {
     /// The name on the invitation.
     pub player: String,
@@ -103,7 +97,6 @@ pub struct Heading {
 
 /// See [`Reply::Offer`].
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Offer {
     /// The attempt on offer.
     #[serde(flatten)]
@@ -115,7 +108,6 @@ pub struct Offer {
 
 /// See [`Reply::Game`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GameSoFar {
     /// The attempt.
     #[serde(flatten)]
@@ -138,7 +130,6 @@ pub struct GameSoFar {
 
 /// A move and the tile that it brought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Move {
     /// Which way.
     #[serde(with = "Letter")]
@@ -149,7 +140,6 @@ pub struct Move {
 
 /// See [`Reply::Dealt`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Dealt {
     /// Counted from 1.
     #[serde(rename = "move")]
@@ -167,7 +157,6 @@ pub struct Dealt {
 
 /// See [`Reply::Sealed`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Sealed {
     /// The name of an [`Ending`](replay2048_record::seal::Ending), perhaps of a later release.
     pub ending: String,
@@ -195,7 +184,6 @@ pub fn game_path(commitment: &[u8; 32]) -> String {
 /// See [`Reply::Error`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{}", replay2048_record::text::printable(message))]
-#[non_exhaustive]
 pub struct Refusal {
     /// For programs.
     pub kind: RefusalKind,
@@ -206,7 +194,6 @@ pub struct Refusal {
 /// The `kind` of a [`Refusal`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum RefusalKind {
     /// The token is missing, wrong or replaced.
     BadToken,

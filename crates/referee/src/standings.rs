@@ -13,7 +13,6 @@ use crate::Count;
 
 /// One player in the standings, as `contest standings --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct StandingRow {
     /// Counted from 1; equal scores share one. `None` if disqualified, or if no game counts yet.
     pub rank: Option<usize>,
@@ -45,7 +44,6 @@ pub struct StandingRow {
 /// Points, or a race's milliseconds. In JSON it is just the number.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-#[non_exhaustive]
 pub enum Score {
     /// A whole number.
     Whole(u64),

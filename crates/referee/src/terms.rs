@@ -13,7 +13,6 @@ use crate::as_text;
 
 /// What a contest is. Once play has begun, each change to them is a public decision.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Terms {
     /// Its name.
     #[serde(with = "as_text")]
@@ -87,7 +86,6 @@ impl Terms {
 /// Whether a contest can be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     /// Not yet.
     NotOpen,
@@ -109,7 +107,6 @@ impl fmt::Display for Phase {
 
 /// A contest as `GET /api/contests/NAME` gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Listing {
     /// Its terms.
     #[serde(flatten)]
@@ -148,7 +145,6 @@ pub enum ResetCause {
 
 /// How a contest ranks its players. It displays as it is parsed: `best`, `mean:3`, `race:2048`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Count {
     /// By each one's highest score.
     #[default]
@@ -185,7 +181,6 @@ impl fmt::Display for Count {
 #[error(
     "a count is best, mean:K with K from 1, or race:TILE with a tile from 8, such as race:2048"
 )]
-#[non_exhaustive]
 pub struct ParseCountError;
 
 impl FromStr for Count {
@@ -209,7 +204,6 @@ impl FromStr for Count {
 /// Whether others can watch a game under way, and so could advise its player. It displays as it is
 /// parsed: `live`, `delay:30`, `off`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Watching {
     /// As it is played.
     #[default]
@@ -253,7 +247,6 @@ impl fmt::Display for Watching {
 /// The text was not a [`Watching`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("watching is live, off, or delay:SECONDS with SECONDS from 1, such as delay:120")]
-#[non_exhaustive]
 pub struct ParseWatchingError;
 
 impl FromStr for Watching {

@@ -4,7 +4,6 @@ use replay2048_record::text::printable;
 
 /// Who will open the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Dialect {
     /// A program. Text is changed only where a spreadsheet would run it as a formula.
     #[default]
@@ -15,7 +14,6 @@ pub enum Dialect {
 
 /// One value of a row.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Cell {
     /// Written in quotes. It may come from anyone.
     Text(String),

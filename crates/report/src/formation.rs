@@ -4,7 +4,6 @@ use serde::{Serialize, Serializer};
 
 /// What a formation's table says of one board.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct FormationRow {
     /// The pattern and the target, such as `L3 256`.
     pub name: String,

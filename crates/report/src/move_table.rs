@@ -36,7 +36,6 @@ const PLAIN_COLUMNS: usize = 13;
 
 /// A way of writing the table of moves. Each has the same columns, with the same values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum TableForm {
     /// A line of headings, then a line for each move.
     Csv,

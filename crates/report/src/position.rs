@@ -7,7 +7,6 @@ use crate::FormationRow;
 
 /// The engine's view of one board, as `analyze --board --json` prints it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct PositionRow {
     /// Rows of tile values, 0 for empty.
     pub board: Vec<Vec<u64>>,
@@ -23,7 +22,6 @@ pub struct PositionRow {
 
 /// One direction of a [`PositionRow`].
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct DirectionRow {
     /// Its letter.
     pub direction: char,

@@ -8,7 +8,6 @@ use crate::{FormationRow, luck_figure};
 
 /// The review of one game, as `analyze --json` prints it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ReviewRow {
     /// From 0 to 100, unless no move could be graded.
     pub accuracy: Option<f64>,
@@ -60,7 +59,6 @@ impl ReviewRow {
 
 /// A [`Split`] in whole points that add up: `expected - lost_to_moves + luck = score + to_come`.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct SplitRow {
     /// What perfect play expects from the opening board.
     pub expected: u64,
@@ -103,7 +101,6 @@ impl From<Split> for SplitRow {
 
 /// One move of a [`ReviewRow`].
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct MoveRow {
     /// Counted from 1.
     #[serde(rename = "move")]

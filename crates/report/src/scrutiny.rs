@@ -14,7 +14,6 @@ pub struct Scrutiny {
 
 /// A reason to look at a game. It is never proof, and never costs a game its rank.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Flag {
     /// One word, for programs.
     pub name: &'static str,

@@ -7,7 +7,6 @@ use crate::{Flag, Scrutiny, VerdictRow};
 
 /// One entry of the standings, as `rank --json` prints it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct StandingRow<'a> {
     /// Counted from 1, for a player's best game.
     pub rank: Option<usize>,

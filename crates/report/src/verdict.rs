@@ -6,7 +6,6 @@ use serde::Serialize;
 
 /// The verdict on one entry, as `verify --json` prints it. Whatever was not read is `None`.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct VerdictRow<'a> {
     /// The name of its source.
     pub file: Cow<'a, str>,
@@ -49,7 +48,6 @@ pub struct VerdictRow<'a> {
 
 /// A good seal.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct RefereeRow<'a> {
     /// The referee's public key. Anyone can make one.
     pub key: String,
@@ -83,7 +81,6 @@ impl<'a> From<&'a Seal> for RefereeRow<'a> {
 
 /// Why an entry did not pass.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ErrorRow {
     /// An [`ErrorKind`](replay2048_record::ErrorKind), in words.
     pub kind: String,

@@ -13,7 +13,6 @@ const MOST_MOVES: usize = 100_000;
 /// What a drill asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Goal {
     /// Make this tile by a merge. Tiles that are on the board already do not count.
     Tile(u64),
@@ -33,7 +32,6 @@ impl fmt::Display for Goal {
 
 /// Why a board and a goal do not make a [`Drill`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InvalidDrill {
     /// The board has no move.
     #[error("no move is left on that board")]
@@ -149,7 +147,6 @@ fn makes(board: &Board, direction: Direction, tile: u64) -> bool {
 /// How a try ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Outcome {
     /// It reached the goal.
     Success,

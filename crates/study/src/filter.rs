@@ -152,7 +152,6 @@ impl Term {
 
 /// What games are ordered by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Order {
     /// The latest start first.
     #[default]

@@ -15,7 +15,6 @@ const VERSION: u32 = 1;
 
 /// What the player has said about one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Label {
     /// Its name.
     pub title: Option<String>,
@@ -28,7 +27,6 @@ pub struct Label {
 /// One change to a [`Label`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Change {
     /// Sets the title, or removes it if this is empty.
     Title(String),
@@ -49,7 +47,6 @@ pub struct Tag(#[serde(deserialize_with = "written_tag")] String);
 /// The text was not a [`Tag`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a tag is one word, and does not start with -")]
-#[non_exhaustive]
 pub struct ParseTagError;
 
 #[derive(Serialize, Deserialize)]

@@ -20,7 +20,6 @@ const Z: f64 = 1.96;
 
 /// How often the best player at hand reaches a drill's goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Par {
     /// The exact chance, from 0 to 1, for perfect play that keeps this formation.
     Table(Formation, f64),
@@ -103,7 +102,6 @@ impl Drill {
 
 /// A count of tries, and of those that succeeded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Tally {
     /// All of them.
     pub tries: usize,

@@ -15,7 +15,6 @@ use crate::lines;
 
 /// The part of a game's review that statistics and puzzles need.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct ReviewSummary {
     /// As [`Review::accuracy`].
     pub accuracy: Option<f64>,

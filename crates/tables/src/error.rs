@@ -9,7 +9,6 @@ use crate::Shortage;
 
 /// Why there is no table.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The board has too many cells for an [`Exact`](crate::Exact) table.
     #[error("{0} is too large to solve: exact tables go up to nine cells")]
@@ -33,7 +32,6 @@ pub enum Error {
 
 /// Why a table's file cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Flaw {
     /// It is cut short, changed, or not the table that its name says.
     #[error("damaged")]
@@ -57,7 +55,6 @@ impl From<io::Error> for Flaw {
 
 /// Trouble with a table that did not stop the work, but that the user should hear of.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Notice {
     /// This file had a flaw, so the table was built again.
     Rebuilt(PathBuf, Flaw),

@@ -7,7 +7,6 @@ use replay2048_record::text::{counted, grouped};
 
 /// What to tell the user once the terminal is theirs again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Farewell {
     /// Where the last game went, and the like.
     pub notes: Vec<String>,

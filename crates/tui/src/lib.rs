@@ -60,7 +60,6 @@ pub use start::{Compare, Contest, Play, Start, Watch};
 
 /// Why the screens could not be shown.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// Standard output is not a terminal that can be drawn on.
     #[error("this needs a terminal; for scripts, see `record`, `show` and `verify`")]

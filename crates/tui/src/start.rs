@@ -13,7 +13,6 @@ use crate::{daily, joining};
 
 /// The first screen.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Start {
     /// The menu.
     Menu,

@@ -30,7 +30,6 @@ impl From<&Game> for Outcome {
 
 /// One figure for each side, and B's minus A's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Contrast {
     /// A's figure.
     pub a: Estimate,
@@ -42,7 +41,6 @@ pub struct Contrast {
 
 /// How often each side made a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct TileRates {
     /// The tile's value.
     pub tile: u64,
@@ -54,7 +52,6 @@ pub struct TileRates {
 /// What the scores show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Verdict {
     /// The interval of the difference lies below zero.
     AHigher,
@@ -70,7 +67,6 @@ pub enum Verdict {
 
 /// The scores and tiles of two sides, over the same pairs of games.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Figures {
     /// How many pairs there are.
     pub pairs: usize,

@@ -38,7 +38,6 @@ struct Entry {
 /// Why an entry is in no pair. It displays as words that follow a count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reason {
     /// It could not be opened, or is from a newer release.
     Unread,
@@ -72,7 +71,6 @@ impl fmt::Display for Reason {
 
 /// An entry that is in no pair.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct LeftOut {
     /// The name of its source.
     #[serde(serialize_with = "as_lossy_text")]
@@ -85,7 +83,6 @@ pub struct LeftOut {
 
 /// What became of one side's entries.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Side {
     /// How many it has, in pairs or not.
     pub entries: usize,
@@ -162,7 +159,6 @@ fn without_repeats(entries: Vec<Entry>, side: &mut Side) -> Vec<Entry> {
 
 /// The pairs whose scores can be averaged together.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Group {
     /// Their size.
     #[serde(serialize_with = "as_text")]
@@ -184,7 +180,6 @@ pub struct Group {
 /// Two sides' games, paired by size, rules, seed and set-up board. It serialises as
 /// `compare --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Comparison {
     /// The side that the other is measured from.
     pub a: Side,

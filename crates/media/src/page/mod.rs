@@ -48,7 +48,6 @@ pub fn html(timeline: &Timeline, clip: &Clip) -> Result<Rendered, Error> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Hosted {
     /// The folder that holds the [`assets`](assets()), ending in a slash.
     pub assets: String,

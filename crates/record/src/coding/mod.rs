@@ -19,7 +19,6 @@ use crate::ReadError;
 
 /// How a binary replay stores its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Coding {
     /// Plain for a seeded game, and tight for listed spawns.
     #[default]

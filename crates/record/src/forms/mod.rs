@@ -50,7 +50,6 @@ const SMALL_BYTES: usize = 8 << 10;
 
 /// A way of writing a replay down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Form {
     /// A `.r2048` file.
     Binary,
@@ -88,7 +87,6 @@ pub enum Form {
 
 /// A replay as it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Opened {
     /// The replay, not yet verified.
     pub replay: Replay,

@@ -271,7 +271,6 @@ impl Form {
 
 /// Why a replay could not be written in a [`Form`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum WriteError {
     /// It would be too large to read back.
     #[error(transparent)]
@@ -288,7 +287,6 @@ pub enum WriteError {
     Illegal(Fault),
     /// The form has no way to say what the game is.
     #[error("the {} form cannot hold {game}", form.name())]
-    #[non_exhaustive]
     Unfit {
         /// The form that was asked for.
         form: Form,

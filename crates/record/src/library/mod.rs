@@ -42,7 +42,6 @@ pub struct Entry {
 
 /// Why a [`Library`] could not do what was asked.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum LibraryError {
     /// Neither `REPLAY2048_HOME` nor a home folder is set.
     #[error("there is no home folder for the library; set REPLAY2048_HOME")]

@@ -26,7 +26,6 @@ pub struct Recording {
 
 /// Why a [`Recording`] did not take a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Refused {
     /// The move changes nothing.
     #[error(transparent)]

@@ -30,7 +30,6 @@ const MAX_BYTES: usize = 1 << 20;
 
 /// A board as it was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Position {
     /// The tiles.
     pub board: Board,
@@ -58,7 +57,6 @@ impl Position {
 
 /// Why text did not give a board. It displays as one line that is safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PositionError {
     /// The text looks like none of the forms.
     #[error(

@@ -18,7 +18,6 @@ use crate::{Moment, Replay};
 /// To whoever trusts the key, it shows that this invitation played these moves, once, with no tile
 /// known ahead and no move taken back. It does not show that no engine or friend helped.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Seal {
     /// Whose word it is. Anyone can make a key.
     pub key: RefereeKey,
@@ -28,7 +27,6 @@ pub struct Seal {
 
 /// One player's go in a contest.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Attempt {
     /// The contest.
     pub contest: ContestName,
@@ -66,7 +64,6 @@ impl Attempt {
 
 /// Why an [`Attempt`] ended. It displays as the `ending` of JSON output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Ending {
     /// No move was left.
     Over,
@@ -108,7 +105,6 @@ impl fmt::Display for Ending {
 
 /// Why a seal does not hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum BadSeal {
     #[error("it cannot be read")]

@@ -10,7 +10,6 @@ pub struct RefereeKey(pub(super) [u8; 32]);
 /// The text was not a [`RefereeKey`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a referee's key is 64 hexadecimal digits")]
-#[non_exhaustive]
 pub struct ParseRefereeKeyError;
 
 impl FromStr for RefereeKey {
@@ -51,7 +50,6 @@ impl ContestName {
 #[error(
     "a contest's name is up to 64 of A-Z, a-z, 0-9, - and _, and starts with a letter or a digit"
 )]
-#[non_exhaustive]
 pub struct ParseContestNameError;
 
 impl FromStr for ContestName {

@@ -18,7 +18,6 @@ pub struct Signer(SigningKey);
 
 /// Why an attempt could not be sealed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SealError {
     /// This move, counted from 1, changes nothing.
     #[error("move {0} changes nothing")]

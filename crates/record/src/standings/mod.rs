@@ -28,7 +28,6 @@ pub const LONG_OPENING: usize = 160;
 
 /// Where a player's name is taken from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum NameFrom {
     /// As [`NameFrom::Replay`], but an entry never counts for the player of another folder.
     /// `docs/contests.md` gives the cases.
@@ -46,7 +45,6 @@ pub enum NameFrom {
 
 /// A kind of game that is left out of standings unless admitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Kind {
     /// Marked `assisted`.
     Assisted,
@@ -72,7 +70,6 @@ pub struct Contest {
 
 /// Games that are ranked against each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
 pub struct Division {
     /// Whether their spawns are listed.
     pub is_listed: bool,
@@ -86,7 +83,6 @@ pub struct Division {
 
 /// What became of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Placing {
     /// Its player's best in a division. Ranks count from 1, and equal scores share one.
     Ranked(Division, usize),
@@ -102,7 +98,6 @@ pub enum Placing {
 
 /// Another entry that is suspiciously like this one. Neither is known to be the original.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Likeness {
     /// The other entry.
     pub file: PathBuf,
@@ -114,7 +109,6 @@ pub struct Likeness {
 
 /// One entry in the standings.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Standing<T> {
     /// What verification found.
     pub report: Report,
@@ -132,7 +126,6 @@ pub struct Standing<T> {
 
 /// The outcome of a contest.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Standings<T> {
     /// Ranked entries come first, by division and rank. Ties and the rest keep their order.
     pub entries: Vec<Standing<T>>,

@@ -7,7 +7,6 @@ use crate::{Moment, Report};
 
 /// Why a game with a good seal does not count in its contest.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Exclusion {
     /// Its player is disqualified, for this reason.
     Disqualified(String),

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 /// Something about who is who that the organiser should check. It displays as one sentence, with
 /// names as they stand: show it through [`printable`](crate::text::printable).
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Warning {
     /// These names are different players, but are easy to mistake for each other.
     LookAlikes(Vec<String>),

@@ -53,7 +53,6 @@ impl fmt::Display for Moment {
 /// The text was not a [`Timestamp`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a date is written 2026-12-25 or 2026-12-25T18:30:00Z, from 1970 on")]
-#[non_exhaustive]
 pub struct ParseTimestampError;
 
 /// Reads ISO 8601. With no offset the time is UTC, and with no time it is midnight.

@@ -11,7 +11,6 @@ const MOST_LINKS: usize = 40;
 
 /// What [`write_file`](crate::write_file) would find at a path, for checking it before a long job.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Destination {
     /// Nothing has the name yet.
     Vacant,

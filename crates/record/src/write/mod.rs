@@ -14,7 +14,6 @@ use crate::limits;
 
 /// What [`write_file`] does about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Overwrite {
     /// Fail with [`io::ErrorKind::AlreadyExists`] if the name is taken, by a file or anything else.
     Refuse,

@@ -7,7 +7,6 @@ use crate::protocol::{Refusal, RefusalKind};
 
 /// Why a [`Session`](super::Session) cannot begin or go on. No message holds a token.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// There is no connection, for this reason.
     #[error("the referee cannot be reached: {0}")]
@@ -36,7 +35,6 @@ pub enum Error {
 
 /// What a referee said that does not fit what it said before, or the rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum Mismatch {
     #[error("its secret does not match the commitment that it made before the game")]

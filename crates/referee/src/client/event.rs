@@ -13,7 +13,6 @@ use crate::{ResetCause, Terms};
 
 /// What a [`Session`](super::Session) has learned.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Event {
     /// An attempt may be [started](super::Session::start). It replaces any earlier offer.
     Offer(Box<Heading>),
@@ -35,7 +34,6 @@ pub enum Event {
 
 /// See [`Event::Game`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Progress {
     /// The attempt.
     pub heading: Heading,
@@ -49,7 +47,6 @@ pub struct Progress {
 
 /// A sealed game that is the one which was played.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Receipt {
     /// The game, with its seal.
     pub replay: Replay,
@@ -63,7 +60,6 @@ pub struct Receipt {
 
 /// See [`Event::Notice`]. It displays as a sentence with no capital or full stop.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Notice {
     /// The referee has this many moves that were not seen here.
     MovesUnseen(usize),
@@ -87,7 +83,6 @@ pub enum Notice {
 
 /// See [`Notice::Lost`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Loss {
     /// The attempt's number.
     pub attempt: u32,

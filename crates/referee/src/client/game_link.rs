@@ -35,7 +35,6 @@ pub struct GameLink {
 
 /// The text was not a [`GameLink`]. The message never quotes it, since it may hold a token.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum ParseGameLinkError {
     #[error("a link starts with http:// or https://")]

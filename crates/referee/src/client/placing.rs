@@ -4,7 +4,6 @@ use crate::{Score, StandingRow};
 
 /// Where one player stands. It displays as `2 of 14`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Placing {
     /// Counted from 1.
     pub rank: usize,

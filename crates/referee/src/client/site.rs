@@ -12,7 +12,6 @@ const MOST_ANSWER_BYTES: usize = 1 << 20;
 
 /// Why a game was not fetched or not shared. Each message is one line, safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SiteError {
     /// There is no connection, for this reason.
     #[error("the site cannot be reached: {0}")]
@@ -57,7 +56,6 @@ impl SiteError {
 
 /// The game that a link names.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Fetched {
     /// Its file, as the site sent it.
     pub bytes: Vec<u8>,
@@ -67,7 +65,6 @@ pub struct Fetched {
 
 /// A game that is on a site.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Shared {
     /// Its page.
     pub link: GameLink,

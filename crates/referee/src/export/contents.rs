@@ -11,7 +11,6 @@ use crate::{Action, Count, Decision, decision};
 
 /// The signed list of an export's games. The games are not opened.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Contents {
     /// The games, and why any does not count.
     pub games: SealedGames,

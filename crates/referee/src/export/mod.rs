@@ -42,7 +42,6 @@ pub(crate) fn check_command(key: RefereeKey) -> String {
 
 /// An export, as far as it holds.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Checked {
     /// Who signed it.
     pub key: RefereeKey,
@@ -64,7 +63,6 @@ pub struct Checked {
 
 /// Something missing from an export, or wrong in it. It displays with names as they stand.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Gap {
     #[error("attempt {attempt} of {player} is missing")]
@@ -83,7 +81,6 @@ pub enum Gap {
 
 /// Why an export could not be checked at all.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum CheckError {
     #[error("{MANIFEST} cannot be read: {0}")]

@@ -13,7 +13,6 @@ use crate::store::{self, Error, Stored, names, players};
 
 /// One player's way in.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Invitation {
     /// The name that their games are sealed under.
     pub player: String,

@@ -39,7 +39,6 @@ pub struct Referee {
 
 /// A contest, and how much has been played in it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Overview {
     /// The contest.
     #[serde(flatten)]

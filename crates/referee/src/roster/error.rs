@@ -4,7 +4,6 @@ use replay2048_record::text::NotUnicode;
 ///
 /// A line is a row in a workbook. Columns are listed by number, each with its first cell.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Error {
     #[error("is too large to be a roster")]

@@ -5,7 +5,6 @@ use replay2048_record::seal::{ContestName, RefereeKey, SealError};
 
 /// Why a referee could not do what was asked. It displays with names as they stand.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Error {
     #[error("{}: {cause}", path.display())]

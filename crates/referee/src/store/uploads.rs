@@ -13,7 +13,6 @@ const ROW_BYTES: u64 = 512;
 
 /// A game that was sent to the site, as `uploads list --json` prints it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Upload {
     /// The game's [`Id`](replay2048_record::Id), which its link ends with.
     pub id: String,

@@ -9,7 +9,6 @@ use replay2048_record::{Bests, Replay, Report, Status, Timeline, Timestamp};
 
 /// A mark that a game can have. It displays as the word that `kind:` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Kind {
     /// Played here.
     Own,
@@ -72,7 +71,6 @@ impl fmt::Display for Kind {
 
 /// What lists and statistics need of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Facts {
     /// Its size and rule set.
     pub variant: Variant,
@@ -103,7 +101,6 @@ pub struct Facts {
 
 /// What a list shows of a referee's seal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SealFacts {
     /// Whose word it is. Anyone can make a key.
     pub key: RefereeKey,

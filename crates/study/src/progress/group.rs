@@ -12,7 +12,6 @@ const MOST_RUNS: usize = 32;
 
 /// The player's games of one size and rule set, either played here or claimed.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Group {
     /// The size and rule set.
     pub variant: Variant,
@@ -28,7 +27,6 @@ pub struct Group {
 
 /// What one or more games add up to.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Figures {
     /// How many there are.
     pub games: usize,
@@ -50,7 +48,6 @@ pub struct Figures {
 
 /// How many games got as far as a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Stage {
     /// Its value.
     pub tile: u64,

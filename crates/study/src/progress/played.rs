@@ -12,7 +12,6 @@ use crate::{Catalogue, Kind, Listing};
 /// Why a game does not count. A game with several reasons is given the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Exclusion {
     /// It cannot be read, or fails verification.
     Rejected,

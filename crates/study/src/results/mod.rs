@@ -29,7 +29,6 @@ pub struct Results {
 
 /// The tries at one drill.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct DrillResults {
     /// The board and the goal.
     pub drill: Drill,
@@ -41,7 +40,6 @@ pub struct DrillResults {
 
 /// The answers to one puzzle.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct PuzzleResults {
     /// What was asked.
     pub puzzle: Puzzle,

@@ -12,7 +12,6 @@ const EXTENSION: &str = ".table";
 
 /// What a table solves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Subject {
     /// A whole game on this size, which is given no taller than it is wide.
     Exact(Size),
@@ -48,7 +47,6 @@ impl fmt::Display for Subject {
 
 /// A table's file in a [`Cache`](crate::Cache). Nothing in it has been read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Entry {
     /// What its name says that it solves.
     pub subject: Subject,

@@ -28,7 +28,6 @@ const BASE_MEMORY: u64 = 16 << 20;
 
 /// What building a [`Formation`]'s table will take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Needs {
     /// How many boards it values.
     pub boards: u64,

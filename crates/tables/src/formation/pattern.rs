@@ -37,7 +37,6 @@ pub struct Pattern {
 
 /// Why text was not a [`Pattern`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ParsePatternError {
     /// It is no pattern's name, and this symbol in it stands for no cell.
     #[error(

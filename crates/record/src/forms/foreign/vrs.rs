@@ -162,7 +162,6 @@ impl<'a> FileName<'a> {
 
 /// Why a replay has no `.vrs` form.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum VrsError {
     /// The form holds only legal games.
     #[error(transparent)]
