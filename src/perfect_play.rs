@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use replay2048_analysis::Engine;
+use replay2048_analysis::tables::{Cache, Error, Notice};
 use replay2048_core::Size;
 use replay2048_record::Library;
-use replay2048_tables::{Cache, Error, Notice};
 
 use crate::failure::{Failure, Outcome};
 use crate::stderr;

@@ -2,9 +2,11 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use replay2048_analysis::tables::{
+    Cache, Entry, Error, Formation, Notice, Pattern, Subject, in_units,
+};
 use replay2048_core::Size;
 use replay2048_record::text::{clock, counted, grouped};
-use replay2048_tables::{Cache, Entry, Error, Formation, Notice, Pattern, Subject, in_units};
 
 use super::tables;
 use crate::failure::{Exit, Failure, Outcome};

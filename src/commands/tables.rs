@@ -1,10 +1,10 @@
 use std::path::Path;
 use std::{fs, io};
 
+use replay2048_analysis::tables::{Cache, Entry, Flaw, Pattern, Subject, in_units};
 use replay2048_core::Size;
 use replay2048_record::Library;
 use replay2048_record::text::{counted, printable};
-use replay2048_tables::{Cache, Entry, Flaw, Pattern, Subject, in_units};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -134,7 +134,6 @@ fn row(entry: &Entry, check: Option<Result<(), Flaw>>) -> TableRow {
             target: Some(formation.target()),
             ..row
         },
-        _ => row,
     }
 }
 

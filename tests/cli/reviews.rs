@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use replay2048_analysis::tables::{Cache, Formation};
 use replay2048_core::{Board, Direction, Size};
-use replay2048_tables::{Cache, Formation};
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;

@@ -2,13 +2,13 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use replay2048_core::{Board, Direction, Size};
-use replay2048_tables::{Cache, Error, Exact, Notice};
 
 use crate::confirm::Panel;
 use crate::exact;
 use crate::heuristic::General;
 use crate::learned::Learned;
 use crate::search::{Values, best_of};
+use crate::tables::{Cache, Error, Exact, Notice};
 
 /// A player that searches over all possible spawns.
 ///
@@ -65,7 +65,7 @@ impl Engine {
     /// The best player of a size: with its table, if it is [small enough](Exact::covers) for one.
     ///
     /// The table is opened from the cache, or else built, telling its
-    /// [progress](replay2048_tables#progress). The answer is `None` only if that breaks off. Any
+    /// [progress](crate::tables#progress). The answer is `None` only if that breaks off. Any
     /// other trouble is a notice, and at worst leaves the engine to search.
     pub fn with_table_for(
         self,

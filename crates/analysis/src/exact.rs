@@ -1,9 +1,9 @@
 //! Perfect play, read from a table.
 
 use replay2048_core::{Board, Direction, Spawn};
-use replay2048_tables::Exact;
 
 use crate::search::Value;
+use crate::tables::Exact;
 
 /// The moves within which a game must end to count towards a direction's risk.
 const RISK_MOVES: usize = 3;

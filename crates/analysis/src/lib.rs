@@ -31,6 +31,7 @@ mod luck;
 mod review;
 mod search;
 mod split;
+pub mod tables;
 
 pub use assistance::EngineEvidence;
 pub use engine::{Assessment, Engine, Outlook};

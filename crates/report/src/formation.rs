@@ -1,5 +1,5 @@
+use replay2048_analysis::tables::FormationTable;
 use replay2048_core::{Board, Direction};
-use replay2048_tables::FormationTable;
 use serde::{Serialize, Serializer};
 
 /// What a formation's table says of one board.

@@ -1,6 +1,6 @@
 use replay2048_analysis::Assessment;
+use replay2048_analysis::tables::FormationTable;
 use replay2048_core::{Board, Direction};
-use replay2048_tables::FormationTable;
 use serde::Serialize;
 
 use crate::FormationRow;

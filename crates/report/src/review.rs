@@ -1,7 +1,7 @@
+use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Judgement, Review, Split};
 use replay2048_core::Log;
 use replay2048_record::text::grouped;
-use replay2048_tables::FormationTable;
 use serde::Serialize;
 
 use crate::{FormationRow, luck_figure};

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use replay2048_analysis::tables::FormationTable;
 use replay2048_core::{Blocked, Board, Direction, Game, Moves, Rules, Turn};
 use replay2048_record::text::counted;
-use replay2048_tables::FormationTable;
 
 /// A 4 can appear without being made.
 const LEAST_TILE: u64 = 8;

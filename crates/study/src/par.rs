@@ -5,8 +5,8 @@ use std::iter::Sum;
 use std::ops::ControlFlow;
 
 use replay2048_analysis::Engine;
+use replay2048_analysis::tables::{Formation, FormationTable};
 use replay2048_record::text::grouped;
-use replay2048_tables::{Formation, FormationTable};
 
 use crate::{Drill, Goal, Outcome};
 

@@ -5,10 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use replay2048_analysis::tables::{Cache, Exact, Notice};
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::Size;
 use replay2048_record::{Library, Timeline};
-use replay2048_tables::{Cache, Exact, Notice};
 use serde::{Deserialize, Serialize};
 
 use crate::lines;

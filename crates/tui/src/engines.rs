@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 
 use replay2048_analysis::Engine;
+use replay2048_analysis::tables::{Cache, Exact, FormationTable};
 use replay2048_core::Size;
 use replay2048_record::Library;
-use replay2048_tables::{Cache, Exact, FormationTable};
 
 use crate::gauge::Gauge;
 use crate::task::{Task, Waker};

@@ -5,19 +5,19 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
+use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Review, luck};
 use replay2048_core::{Board, Size};
 use replay2048_record::{Rejection, Replay, Timeline};
 use replay2048_report::{PositionRow, ReviewRow};
-use replay2048_tables::FormationTable;
 
 use self::text::Text;
 use crate::batch::Batch;
 use crate::engines::Engines;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{Depth, Jobs};
-use crate::input::Found;
-use crate::{board_arg, input, output, perfect_play};
+use crate::input::{self, Found};
+use crate::{board_arg, output, perfect_play};
 
 /// Review a game: accuracy, luck, the turning point and the worst moves
 ///

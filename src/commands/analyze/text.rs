@@ -1,11 +1,11 @@
 //! A review in words.
 
+use replay2048_analysis::tables::Exact;
 use replay2048_analysis::{Grade, Review, suspicious_luck};
 use replay2048_core::Rules;
 use replay2048_record::Timeline;
 use replay2048_record::text::{counted, grouped};
 use replay2048_report::{FormationRow, ReviewRow, SplitRow};
-use replay2048_tables::Exact;
 
 use super::position;
 

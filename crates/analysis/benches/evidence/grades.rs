@@ -6,8 +6,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 use replay2048_analysis::Engine;
+use replay2048_analysis::tables::{Cache, Formation};
 use replay2048_core::{Board, Direction, Game, Rules, Size, Variant};
-use replay2048_tables::{Cache, Formation};
 
 /// A mark on a move that truly gives up less than this share is false.
 const REAL: f32 = 0.03;

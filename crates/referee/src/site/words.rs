@@ -25,7 +25,6 @@ pub(super) fn in_full(terms: &Terms) -> [(&'static str, String); 5] {
     let scoring = match terms.rules {
         Rules::Classic => "Each merge scores the tile that it makes.".into(),
         Rules::Moves => "Each move scores one point.".into(),
-        rules => format!("The rules are {rules}."),
     };
     let ranking = match terms.count {
         Count::Mean(games) if games.get() > 1 => " A missing game counts as 0.",

@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
+use replay2048_analysis::tables::Notice;
 use replay2048_record::Timeline;
-use replay2048_tables::Notice;
 
 pub use self::group::{Figures, Group, Stage};
 pub use self::played::Exclusion;

@@ -1,9 +1,9 @@
 use std::ops::ControlFlow;
 
 use replay2048_analysis::Engine;
+use replay2048_analysis::tables::Exact;
 use replay2048_core::{Game, Variant};
 use replay2048_record::{Overwrite, Timeline};
-use replay2048_tables::Exact;
 use vt100::Color;
 
 use super::rig::*;

@@ -1,9 +1,9 @@
 use std::fs;
 use std::ops::ControlFlow;
 
+use replay2048_analysis::tables::Exact;
 use replay2048_record::{Library, Timeline, Timestamp};
 use replay2048_study::{Catalogue, Goal, Labels, Progress, Reviews};
-use replay2048_tables::Exact;
 
 use super::rig::*;
 use crate::Start;

@@ -1,10 +1,10 @@
 use std::ops::ControlFlow;
 
 use cursive::event::{Event, Key, MouseButton, MouseEvent};
+use replay2048_analysis::tables::{Cache, Formation, Pattern};
 use replay2048_analysis::{Engine, Grade, Review};
 use replay2048_core::{Board, Log, Variant};
 use replay2048_record::{Coding, Replay};
-use replay2048_tables::{Cache, Formation, Pattern};
 
 use super::rig::*;
 use crate::colours::Depth;

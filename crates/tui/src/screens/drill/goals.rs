@@ -18,7 +18,6 @@ impl GoalChoice {
         match drill.goal() {
             Goal::Tile(goal) => tile = goal,
             Goal::Survive(goal) => survive = goal,
-            _ => {}
         }
         let place = moves.binary_search(&survive).unwrap_or_else(|place| {
             moves.insert(place, survive);

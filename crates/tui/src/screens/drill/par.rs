@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use replay2048_analysis::tables::FormationTable;
 use replay2048_study::{Drill, Par};
-use replay2048_tables::FormationTable;
 
 use crate::context::Context;
 use crate::engines::Solving;

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
 
+use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Grade, Judgement, Review};
 use replay2048_record::{Library, Timeline};
 use replay2048_report::{FormationRow, SplitRow};
 use replay2048_study::{ReviewSummary, Reviews};
-use replay2048_tables::FormationTable;
 
 use crate::context::Context;
 use crate::engines::Solving;

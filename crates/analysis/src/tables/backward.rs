@@ -1,0 +1,103 @@
+//! Values boards from the highest layer down. Both kinds of table are made by this pass.
+//!
+//! The boards valued are those after a slide and before its spawn. A slide keeps the sum of the
+//! tiles and a spawn adds 2 or 4, so a layer's values follow from those of the two above it.
+
+use std::io::{self, Write};
+use std::ops::{ControlFlow, Range};
+
+use rayon::prelude::*;
+
+use crate::tables::numbering::{Layer, Numbering};
+use crate::tables::packed::{self, Grid, Packed, SPAWNS};
+use crate::tables::{Error, block, file, room};
+
+/// How many blocks are valued between writes, and between reports of progress.
+pub(crate) const BATCH_BLOCKS: usize = 256;
+
+/// What differs between the kinds of table.
+pub(crate) trait Puzzle: Sync {
+    fn grid(&self) -> &Grid;
+
+    /// Comes before any of the layer's boards are asked for.
+    fn start_layer(&mut self, _layer: &Layer) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Visits the boards to be valued among these places, in rising order. Each has an empty cell,
+    /// and every board that `best` asks about must be among them.
+    fn boards(&self, layer: &Layer, places: Range<usize>, visit: impl FnMut(usize, Packed));
+
+    /// The worth of a board's best move, given the value of any board after a slide.
+    fn best(&self, board: Packed, value: impl Fn(Packed) -> f32) -> f32;
+
+    fn store(value: f32, place: usize, block: &mut block::Builder);
+
+    /// The work that a layer takes, in any unit.
+    fn work(&self, layer: &Layer) -> usize;
+}
+
+pub(crate) fn report(progress: impl Fn(f32) -> ControlFlow<()>, done: f32) -> Result<(), Error> {
+    progress(done).continue_value().ok_or(Error::Stopped)
+}
+
+pub(crate) fn write_table(
+    mut puzzle: impl Puzzle,
+    numbering: &Numbering,
+    mut writer: file::Writer<impl Write>,
+    progress: impl Fn(f32) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    let layers = || (0..numbering.layers()).rev().map(|number| numbering.layer(number));
+    let longest = layers().map(|layer| layer.len).max().unwrap_or(0);
+    let all_work = layers().map(|layer| puzzle.work(&layer)).sum::<usize>() as f64;
+    let mut work_done = 0.0;
+    // Never cleared: a place is read only after it was written for the layer in question.
+    let mut values = [room::zeros(longest)?, room::zeros(longest)?, room::zeros(longest)?];
+    for layer in layers() {
+        puzzle.start_layer(&layer)?;
+        values.rotate_right(1);
+        let [current, after_two, after_four] = &mut values;
+        let above = [
+            (numbering.layer(layer.number + 1), after_two.as_slice()),
+            (numbering.layer(layer.number + 2), after_four.as_slice()),
+        ];
+        let batches = current[..layer.len].chunks_mut(BATCH_BLOCKS * block::PLACES);
+        for (batch, values) in batches.enumerate() {
+            work_done += puzzle.work(&layer) as f64 * values.len() as f64 / layer.len as f64;
+            let blocks = values.par_chunks_mut(block::PLACES).with_max_len(1).enumerate();
+            let blocks = blocks.map(|(block, values)| {
+                let start = (batch * BATCH_BLOCKS + block) * block::PLACES;
+                value_block(&puzzle, &layer, &above, start, values)
+            });
+            blocks
+                .collect::<io::Result<Vec<_>>>()?
+                .iter()
+                .try_for_each(|block| writer.push(block))?;
+            report(&progress, (work_done / all_work) as f32)?;
+        }
+    }
+    Ok(writer.finish()?)
+}
+
+fn value_block<P: Puzzle>(
+    puzzle: &P,
+    layer: &Layer,
+    above: &[(Layer, &[f32]); 2],
+    start: usize,
+    values: &mut [f32],
+) -> io::Result<Vec<u8>> {
+    let mut block = block::Builder::new()?;
+    puzzle.boards(layer, start..start + values.len(), |place, board| {
+        let (mut total, mut cells) = (0.0, 0.0);
+        for cell in packed::each(puzzle.grid().empty_cells(board)) {
+            for (&(exponent, chance), (layer, values)) in SPAWNS.iter().zip(above) {
+                let spawned = board | (cell * exponent as u64);
+                total += chance * puzzle.best(spawned, |slid| values[layer.place(slid)]);
+            }
+            cells += 1.0;
+        }
+        values[place - start] = total / cells;
+        P::store(total / cells, place - start, &mut block);
+    });
+    block.finish()
+}

@@ -1,0 +1,68 @@
+//! The tables that a folder holds, known by their names.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use replay2048_core::Size;
+
+use crate::tables::storage::Storage;
+use crate::tables::{Exact, Flaw, Formation, exact};
+
+const EXTENSION: &str = ".table";
+
+/// What a table solves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// A whole game on this size, which is given no taller than it is wide.
+    Exact(Size),
+    /// A formation on 4x4.
+    Formation(Formation),
+}
+
+impl Subject {
+    pub(super) fn file_name(self) -> String {
+        match self {
+            Self::Exact(size) => format!("{}{EXTENSION}", exact::wide(size)),
+            Self::Formation(formation) => formation.key() + EXTENSION,
+        }
+    }
+
+    pub(super) fn from_file_name(name: &str) -> Option<Self> {
+        let key = name.strip_suffix(EXTENSION)?;
+        let exact = key.parse().ok().filter(|&size| Exact::covers(size)).map(Self::Exact);
+        let subject = exact.or_else(|| Formation::from_key(key).map(Self::Formation))?;
+        (subject.file_name() == name).then_some(subject)
+    }
+}
+
+/// Writes, for instance, `3x3` or `L3 256`.
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(size) => size.fmt(f),
+            Self::Formation(formation) => formation.fmt(f),
+        }
+    }
+}
+
+/// A table's file in a [`Cache`](crate::tables::Cache). Nothing in it has been read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// What its name says that it solves.
+    pub subject: Subject,
+    /// Where it is. It may be deleted at any time.
+    pub file: PathBuf,
+    /// Its length.
+    pub bytes: u64,
+}
+
+impl Entry {
+    /// Reads the whole file, and checks every part.
+    pub fn check(&self) -> Result<(), Flaw> {
+        let storage = Storage::open(&self.file)?;
+        match self.subject {
+            Subject::Exact(size) => Exact::open(size, storage).map(drop),
+            Subject::Formation(formation) => formation.reader(storage)?.check(),
+        }
+    }
+}

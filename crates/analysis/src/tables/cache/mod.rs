@@ -1,0 +1,132 @@
+//! A folder of tables.
+
+mod draft;
+mod entry;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use replay2048_core::Size;
+
+use self::draft::Draft;
+pub use self::entry::{Entry, Subject};
+use crate::tables::storage::Storage;
+use crate::tables::{Error, Exact, Formation, FormationTable, Notice, exact, room};
+
+/// A folder of tables, which any number of processes may use at once.
+///
+/// The folder is made when the first table is stored. Drafts that killed builds left in it are
+/// removed whenever tables are listed, opened or built.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cache {
+    folder: PathBuf,
+}
+
+impl Cache {
+    /// Touches nothing yet.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    /// Where the tables are.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Opens the table for a size, or else builds and stores it, telling its
+    /// [progress](crate#progress).
+    ///
+    /// It is built through the disk, and only if it [fits](Error::NoRoom). A flawed file is no
+    /// error, only a notice. Nor is a folder that cannot be written, if the table fits in memory.
+    pub fn exact(
+        &self,
+        size: Size,
+        progress: impl Fn(f32) -> ControlFlow<()>,
+    ) -> Result<(Exact, Vec<Notice>), Error> {
+        if !Exact::covers(size) {
+            return Err(Error::Size(size));
+        }
+        draft::sweep(&self.folder);
+        let file = self.file(Subject::Exact(size));
+        let open = || Exact::open(size, Storage::open(&file)?);
+        let mut notices = Vec::new();
+        if file.is_file() {
+            match open() {
+                Ok(exact) => return Ok((exact, notices)),
+                Err(flaw) => notices.push(Notice::Rebuilt(file.clone(), flaw)),
+            }
+        }
+        room::check_memory(exact::build_memory(size))?;
+        let draft = match Draft::create(&self.folder) {
+            Ok(draft) => draft,
+            Err(error) if is_read_only(&error) => {
+                notices.push(Notice::NotStored(file, error.to_string()));
+                return Ok((Exact::build(size, progress)?, notices));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        // The scratch file goes when the build ends, so the table never takes the last of a disk.
+        room::check_disk(2 * exact::file_bytes(size), &self.folder)?;
+        let scratch = Storage::File(tempfile::tempfile_in(&self.folder)?);
+        draft.write(&file, |sink| exact::write_table(size, scratch, sink, &progress))?;
+        let exact = open().map_err(|flaw| io::Error::other(format!("the new table is {flaw}")))?;
+        Ok((exact, notices))
+    }
+
+    /// Builds a formation's table straight into its file, telling its [progress](crate#progress).
+    /// Any older file stays until the new one is whole. Ask what it [needs](Formation::needs) first.
+    pub fn solve(
+        &self,
+        formation: Formation,
+        progress: impl Fn(f32) -> ControlFlow<()>,
+    ) -> Result<FormationTable, Error> {
+        draft::sweep(&self.folder);
+        let file = self.file(Subject::Formation(formation));
+        Draft::create(&self.folder)?.write(&file, |sink| formation.write_table(sink, &progress))?;
+        Ok(FormationTable::at(file, formation))
+    }
+
+    /// The formations that have been solved, the highest target first. This reads only their
+    /// names, and a folder that cannot be read has none.
+    pub fn formations(&self) -> Vec<FormationTable> {
+        let entries = self.entries().unwrap_or_default().into_iter().rev();
+        let tables = entries.filter_map(|entry| match entry.subject {
+            Subject::Formation(formation) => Some(FormationTable::at(entry.file, formation)),
+            Subject::Exact(_) => None,
+        });
+        tables.collect()
+    }
+
+    /// Every table's file: exact ones by size, then formations by target. Other files are ignored.
+    pub fn entries(&self) -> io::Result<Vec<Entry>> {
+        draft::sweep(&self.folder);
+        let files = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            files => files?.collect::<io::Result<Vec<_>>>()?,
+        };
+        let entries = files.iter().filter_map(|found| {
+            let subject = Subject::from_file_name(found.file_name().to_str()?)?;
+            let bytes = found.path().metadata().ok().filter(fs::Metadata::is_file)?.len();
+            Some(Entry { subject, file: found.path(), bytes })
+        });
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort_by_cached_key(|entry| match entry.subject {
+            Subject::Exact(_) => (0, entry.file.clone()),
+            Subject::Formation(formation) => (formation.target(), entry.file.clone()),
+        });
+        Ok(entries)
+    }
+
+    fn file(&self, subject: Subject) -> PathBuf {
+        self.folder.join(subject.file_name())
+    }
+}
+
+/// Whether no table can ever be stored there. A full disk or too many open files may pass, and a
+/// server in that state must not take the memory for a whole table.
+fn is_read_only(error: &io::Error) -> bool {
+    use io::ErrorKind::{AlreadyExists, NotADirectory, PermissionDenied, ReadOnlyFilesystem};
+
+    matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | AlreadyExists | NotADirectory)
+}

@@ -1,0 +1,191 @@
+//! Whole games of up to nine cells.
+
+mod reachable;
+
+use std::fmt;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+
+use replay2048_core::{Board, Direction, Size};
+
+use self::reachable::Reachable;
+use crate::tables::numbering::{self, Numbering};
+use crate::tables::packed::{self, Grid, Packed, SPAWNS};
+use crate::tables::reader::Reader;
+use crate::tables::storage::Storage;
+use crate::tables::{Error, Flaw, Notice, backward, file, room};
+
+const MAX_CELLS: usize = 9;
+
+/// The share of a build that goes to listing the boards.
+const LISTING_SHARE: f32 = 0.5;
+
+/// The memory that a build takes beside its three layers: numbering, slides and a batch of blocks.
+const BASE_MEMORY: u64 = 8 << 20;
+
+/// What every move is worth under perfect play, on one size of board, either way round.
+///
+/// One from a [`Cache`](crate::tables::Cache) stays in its file, and each part is checked as it is read.
+/// Clones share it.
+#[derive(Clone)]
+pub struct Exact(Arc<Table>);
+
+struct Table {
+    /// No taller than it is wide.
+    size: Size,
+    grid: Grid,
+    reader: Reader,
+    mean: f32,
+    /// The first that a look-up met.
+    flaw: OnceLock<Flaw>,
+}
+
+/// The size with its longer side across, which is how its table holds it.
+pub(crate) fn wide(size: Size) -> Size {
+    Size::new(size.columns(), size.rows()).map_or(size, |turned| turned.min(size))
+}
+
+/// One more than the exponent of the largest tile that the board has room to make.
+fn radix(size: Size) -> u8 {
+    size.cells() as u8 + 2
+}
+
+fn numbering(size: Size) -> Numbering {
+    Numbering::new(Grid::new(size).cells(), radix(size), size.move_bound() as usize)
+}
+
+/// An upper bound on the length of the table's file, and on that of its build's scratch file.
+pub(crate) fn file_bytes(size: Size) -> u64 {
+    match size.cells() {
+        ..=4 => 20_000,
+        5..=6 => 200_000,
+        7..=8 => 17_000_000,
+        _ => 161_000_000,
+    }
+}
+
+/// The memory that must be free for a build. It is twice what the build takes, since the rest of
+/// the program goes on meanwhile, and cannot survive a failed allocation.
+pub(crate) fn build_memory(size: Size) -> u64 {
+    let longest = numbering::layer_lengths(size.cells() as u32, radix(size)).into_iter().max();
+    2 * (BASE_MEMORY + 3 * size_of::<f32>() as u64 * longest.unwrap_or(0))
+}
+
+/// Not generic, so that the hot loops are compiled here, with this crate's optimisation.
+pub(crate) fn write_table(
+    size: Size,
+    scratch: Storage,
+    sink: &mut dyn Write,
+    progress: &dyn Fn(f32) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    let size = wide(size);
+    let (grid, numbering) = (Grid::new(size), numbering(size));
+    let boards = Reachable::list(grid, &numbering, scratch, |done| progress(done * LISTING_SHARE))?;
+    backward::write_table(boards, &numbering, file::Writer::new(sink, &size.to_string())?, |done| {
+        progress(LISTING_SHARE + done * (1.0 - LISTING_SHARE))
+    })
+}
+
+impl Exact {
+    /// Whether this size has a table: it has up to nine cells.
+    pub fn covers(size: Size) -> bool {
+        size.cells() <= MAX_CELLS
+    }
+
+    /// Solves the game, in memory, telling its [progress](crate#progress).
+    ///
+    /// 3x3 takes several seconds and over 300 MB, so a [`Cache`](crate::tables::Cache) is the usual way to
+    /// get it.
+    pub fn build(size: Size, progress: impl Fn(f32) -> ControlFlow<()>) -> Result<Self, Error> {
+        if !Self::covers(size) {
+            return Err(Error::Size(size));
+        }
+        let bytes = file_bytes(size);
+        room::check_memory(build_memory(size) + 2 * bytes)?;
+        let mut table = Storage::in_memory(bytes)?;
+        write_table(size, Storage::in_memory(bytes)?, &mut table, &progress)?;
+        Ok(Self::open(size, table).map_err(io::Error::other)?)
+    }
+
+    /// Checks the whole table first, so that damage is found while it can still be built again.
+    pub(crate) fn open(size: Size, storage: Storage) -> Result<Self, Flaw> {
+        let size = wide(size);
+        let reader = Reader::new(storage, &size.to_string(), numbering(size))?;
+        reader.check()?;
+        let mut table =
+            Table { size, grid: Grid::new(size), reader, mean: 0.0, flaw: OnceLock::new() };
+        let after_first_tile = packed::each(table.grid.cells()).flat_map(|cell| {
+            SPAWNS.map(|(exponent, chance)| Some(chance * table.value(cell * exponent as u64)?))
+        });
+        table.mean = after_first_tile.flatten().sum::<f32>() / size.cells() as f32;
+        table.flaw.take().map_or_else(|| Ok(Self(Arc::new(table))), Err)
+    }
+
+    /// What each move is worth, by `Direction as usize`: the classic points that it scores, plus
+    /// all that are still expected under perfect play. A direction that is no move has `None`.
+    ///
+    /// The table holds every board of a game that starts with one or two new tiles. For a board of
+    /// another size, or with a move that leads outside those, the whole answer is `None`. So it is
+    /// once a flaw has been met in the file: then there is a [notice](Self::notice).
+    pub fn worths(&self, board: &Board) -> Option<[Option<f32>; 4]> {
+        if wide(board.size()) != self.0.size || self.0.flaw.get().is_some() {
+            return None;
+        }
+        let mut worths = [None; 4];
+        for direction in Direction::ALL {
+            if let Some(slide) = board.slide(direction) {
+                let expected = self.0.value(self.0.pack(&slide.board)?)?;
+                worths[direction as usize] = Some(slide.merged as f32 + expected);
+            }
+        }
+        Some(worths)
+    }
+
+    /// Perfect play's mean classic score, from the usual start of two new tiles.
+    pub fn mean(&self) -> f32 {
+        self.0.mean
+    }
+
+    /// What to tell the user, if the file has gone bad since it was opened. Ask after the last
+    /// look-up.
+    pub fn notice(&self) -> Option<Notice> {
+        self.0.flaw.get().map(|flaw| Notice::Estimated(self.0.size, format!("the table is {flaw}")))
+    }
+}
+
+impl Table {
+    fn pack(&self, board: &Board) -> Option<Packed> {
+        let exponents = board.exponents();
+        exponents.iter().all(|&exponent| exponent < radix(self.size)).then(|| {
+            let packed = packed::pack(board.size(), exponents.iter().copied());
+            if board.size() == self.size { packed } else { packed::transpose(packed) }
+        })
+    }
+
+    /// The points still expected from a board that is waiting for a spawn.
+    fn value(&self, board: Packed) -> Option<f32> {
+        let found = self.reader.find(self.grid.canonical(board));
+        found.map_err(|flaw| self.flaw.set(flaw)).ok()?.map(f32::from_le_bytes)
+    }
+}
+
+impl fmt::Debug for Exact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Exact({})", self.0.size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_is_no_larger_than_the_room_that_is_asked_for_it() {
+        for size in ["2x2", "3x2", "2x4"].map(|size| size.parse().unwrap()) {
+            let (mut table, scratch) = (Vec::new(), Storage::Memory(Vec::new()));
+            write_table(size, scratch, &mut table, &|_| ControlFlow::Continue(())).unwrap();
+            assert!(table.len() as u64 <= file_bytes(size), "{size}: {}", table.len());
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Making one tile on 4x4, while the large tiles stay where they are.
+
+mod needs;
+mod pattern;
+mod puzzle;
+mod table;
+
+use std::fmt;
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use replay2048_core::{Board, Size};
+
+pub use self::needs::Needs;
+pub use self::pattern::{ParsePatternError, Pattern};
+use self::puzzle::FormationPuzzle;
+pub use self::table::FormationTable;
+use crate::tables::numbering::Numbering;
+use crate::tables::packed::{self, LARGE, Packed};
+use crate::tables::reader::Reader;
+use crate::tables::storage::Storage;
+use crate::tables::{Error, Flaw, backward, file};
+
+/// A lower tile could appear by spawning.
+const MIN_TARGET: u8 = 3;
+const MAX_BOARDS: u64 = 1 << 40;
+
+/// A pattern of large tiles, and a target tile to make in its free cells.
+///
+/// A move that would shift a large tile is not allowed. Success is an allowed move that makes the
+/// target, in any free cell. Failure is a board with no allowed move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Formation {
+    pattern: Pattern,
+    /// As an exponent. It is also how many things a free cell can hold, with none as one.
+    target: u8,
+}
+
+impl Formation {
+    /// The target is a tile from 8 to 16384.
+    pub fn new(pattern: Pattern, target: u64) -> Result<Self, Error> {
+        let exponent = (MIN_TARGET..LARGE).find(|exponent| 1 << exponent == target);
+        let formation = Self { pattern, target: exponent.ok_or(Error::Target(target))? };
+        if formation.boards() > MAX_BOARDS { Err(Error::TooManyBoards) } else { Ok(formation) }
+    }
+
+    /// Where the large tiles stand.
+    pub fn pattern(self) -> Pattern {
+        self.pattern
+    }
+
+    /// The tile to make.
+    pub fn target(self) -> u64 {
+        1 << self.target
+    }
+
+    /// Whether a 4x4 board is in this formation: its tiles of the target or more stand on just the
+    /// pattern's cells, in any orientation, and no two of them that touch are equal.
+    pub fn covers(self, board: &Board) -> bool {
+        self.mask(board).is_some()
+    }
+
+    /// The board with its large tiles masked, and which of its orientations is the pattern's.
+    fn mask(self, board: &Board) -> Option<(Packed, usize)> {
+        if board.size() != Size::default() {
+            return None;
+        }
+        let cells = board.exponents();
+        let masked = cells.iter().map(|&it| if it >= self.target { LARGE } else { it });
+        let masked = packed::pack(board.size(), masked);
+        let ways = packed::orientations(packed::holding(masked, LARGE));
+        let way = ways.iter().position(|&large| large == self.pattern.large())?;
+        let can_merge = |cell: usize| {
+            let equals = |other| cells.get(other) == Some(&cells[cell]);
+            cells[cell] >= self.target && (cell % 4 < 3 && equals(cell + 1) || equals(cell + 4))
+        };
+        (!(0..cells.len()).any(can_merge)).then_some((masked, way))
+    }
+
+    /// The ways to fill the free cells.
+    fn boards(self) -> u64 {
+        u64::from(self.target).saturating_pow(self.pattern.free_cells())
+    }
+
+    fn numbering(self) -> Numbering {
+        let highest_layer = self.pattern.free_cells() as usize * self.target() as usize / 4;
+        Numbering::new(self.pattern.free(), self.target, highest_layer + 1)
+    }
+
+    /// Its name in its file and for its file. It never depends on the names of patterns.
+    pub(crate) fn key(self) -> String {
+        format!(
+            "{}-{}",
+            self.pattern.to_string().replace('/', "-").replace('.', "_"),
+            self.target()
+        )
+    }
+
+    pub(crate) fn from_key(key: &str) -> Option<Self> {
+        let (rows, target) = key.rsplit_once('-')?;
+        Self::new(rows.replace('-', "/").parse().ok()?, target.parse().ok()?).ok()
+    }
+
+    pub(crate) fn reader(self, storage: Storage) -> Result<Reader, Flaw> {
+        Reader::new(storage, &self.key(), self.numbering())
+    }
+
+    pub(crate) fn write_table(
+        self,
+        sink: &mut dyn Write,
+        progress: &dyn Fn(f32) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let writer = file::Writer::new(sink, &self.key())?;
+        backward::write_table(FormationPuzzle::new(self), &self.numbering(), writer, progress)
+    }
+}
+
+/// Writes the pattern's name, or else its rows, and the target: `L3 256`.
+impl fmt::Display for Formation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pattern = self.pattern.name().map_or_else(|| self.pattern.to_string(), String::from);
+        f.pad(&format!("{pattern} {}", self.target()))
+    }
+}

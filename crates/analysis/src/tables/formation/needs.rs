@@ -1,0 +1,109 @@
+//! What building a formation's table will take.
+
+use std::cell::Cell;
+use std::io;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use replay2048_core::Size;
+
+use super::{Formation, MIN_TARGET, puzzle};
+use crate::tables::backward::BATCH_BLOCKS;
+use crate::tables::packed::{ALL_CELLS, Grid};
+use crate::tables::{Shortage, block, numbering, room};
+
+/// The trial is the same pattern with the highest target that takes no more work than this.
+const TRIAL_WORK: u64 = 15_000_000;
+
+/// If even the lowest target takes more, the trial is cut short after this.
+const TRIAL_LIMIT: Duration = Duration::from_secs(1);
+
+/// Time grows as this power of the work, since larger layers miss the processor's caches more
+/// often. It is fitted to the `building` benchmark.
+const GROWTH: f64 = 1.1;
+
+/// The program, its slides and its numbering.
+const BASE_MEMORY: u64 = 16 << 20;
+
+/// What building a [`Formation`]'s table will take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Needs {
+    /// How many boards it values.
+    pub boards: u64,
+    /// An estimate for the current rayon pool, if the disk keeps up.
+    pub time: Duration,
+    /// About the most bytes of memory in use at once.
+    pub memory: u64,
+    /// The most bytes that its file can have. Boards with no chance take none of them.
+    pub disk: u64,
+}
+
+impl Needs {
+    /// Checks them against the memory that this process may still take, and the folder's free disk.
+    pub fn check(&self, folder: &Path) -> Result<(), Shortage> {
+        room::check_memory(self.memory)?;
+        room::check_disk(self.disk, folder)
+    }
+}
+
+/// The boards that a table values, and their empty cells in all.
+#[derive(Default)]
+struct Census {
+    boards: u64,
+    empty_cells: u64,
+}
+
+impl Formation {
+    /// Counts what a build needs, and times a trial with a lower target, for a second or so.
+    pub fn needs(self) -> Needs {
+        let boards = self.census().boards;
+        let lengths = numbering::layer_lengths(self.pattern.free_cells(), self.target);
+        let longest = lengths.iter().copied().max().unwrap_or(0);
+        let blocks: u64 = lengths.iter().map(|it| it.div_ceil(block::PLACES as u64)).sum();
+        let batch = longest.min((BATCH_BLOCKS * block::PLACES) as u64);
+        Needs {
+            boards,
+            time: self.time(),
+            // Three layers of values, a batch of blocks, and an index that doubles as it grows.
+            memory: BASE_MEMORY + 3 * 4 * longest + batch + 2 * 8 * blocks,
+            // The values, a byte for each group of eight places, and each block's summary and entry.
+            disk: 2 * boards + (self.boards() / 8 + blocks).min(boards) + 520 * blocks + 64,
+        }
+    }
+
+    fn census(self) -> Census {
+        let (free, tiles) = (self.pattern.free(), u64::from(self.target) - 1);
+        let subsets = std::iter::successors(Some(free), |&it| Some(it.checked_sub(1)? & free));
+        let mut census = Census::default();
+        for empty in subsets.filter(|&empty| puzzle::is_slid(ALL_CELLS ^ empty)) {
+            let boards = tiles.pow((free ^ empty).count_ones());
+            census.boards += boards;
+            census.empty_cells += boards * u64::from(empty.count_ones());
+        }
+        census
+    }
+
+    /// In units of the time to try both spawns in one cell. Passing over a board takes far less.
+    fn work(self) -> u64 {
+        self.census().empty_cells + self.boards() / 8
+    }
+
+    fn time(self) -> Duration {
+        let mut lower = (MIN_TARGET..=self.target).rev().map(|target| Self { target, ..self });
+        let trial = lower.find(|it| it.work() <= TRIAL_WORK);
+        let is_too_long = trial.is_none();
+        let trial = trial.unwrap_or(Self { target: MIN_TARGET, ..self });
+        // The slides are worked out on first use, which is no part of the trial.
+        Grid::new(Size::default());
+        let (start, share) = (Instant::now(), Cell::new(1.0));
+        // With nothing to write to, it fails only by running out of time or memory.
+        let _ = trial.write_table(&mut io::sink(), &|done| {
+            share.set(f64::from(done));
+            let is_enough = is_too_long && done > 0.01 && start.elapsed() > TRIAL_LIMIT;
+            if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let scale = self.work() as f64 / trial.work() as f64;
+        start.elapsed().mul_f64(scale.powf(GROWTH) / share.get())
+    }
+}

@@ -1,0 +1,134 @@
+//! Where a formation's large tiles stand, and that as text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::tables::packed::{self, ALL_CELLS};
+
+/// Names made of digits count the free cells of each row.
+const NAMED: [(&str, &str); 7] = [
+    ("44", "xxxx/xxxx/..../...."),
+    ("333", "xxxx/x.../x.../x..."),
+    ("441", "xxxx/xxx./..../...."),
+    ("L3", "xxx./xxx./..../...."),
+    ("442", "xxxx/xx../..../...."),
+    ("4431", "xxx./x.../..../...."),
+    ("444", "xxxx/..../..../...."),
+];
+
+/// The cells of a 4x4 board that hold large tiles. Turned or reflected, it is the same pattern.
+///
+/// It is read from a name such as `L3`, or from four rows with `x` for a large tile and `.` for a
+/// free cell.
+///
+/// ```
+/// use replay2048_analysis::tables::Pattern;
+///
+/// let pattern: Pattern = "..../..xx/..xx/..xx".parse()?;
+/// assert_eq!(pattern.name(), Some("L3"));
+/// assert_eq!(pattern.to_string(), "xxx./xxx./..../....");
+/// # Ok::<(), replay2048_analysis::tables::ParsePatternError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Pattern {
+    /// In the orientation that has them earliest, reading from the top left.
+    large: u64,
+}
+
+/// Why text was not a [`Pattern`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParsePatternError {
+    /// It is no pattern's name, and this symbol in it stands for no cell.
+    #[error(
+        "no formation has that name, and {0:?} is neither x (a large tile) nor . (a free cell)"
+    )]
+    Symbol(char),
+    /// It has this many cells.
+    #[error("a pattern has 16 cells, as in xxx./xxx./..../...., and this has {0}")]
+    Cells(usize),
+    /// Its rows are not all of four cells.
+    #[error("a pattern has four cells in each row, as in xxx./xxx./..../....")]
+    Rows,
+    /// Fewer than two cells are free.
+    #[error("a pattern needs at least two free cells")]
+    Full,
+}
+
+impl Pattern {
+    /// The patterns that have names, from the fewest free cells to the most.
+    pub fn named() -> impl Iterator<Item = Self> {
+        NAMED.into_iter().filter_map(|(_, rows)| Self::from_rows(rows).ok())
+    }
+
+    /// Its name, if it has one.
+    pub fn name(self) -> Option<&'static str> {
+        NAMED.into_iter().find(|(_, rows)| Self::from_rows(rows) == Ok(self)).map(|(name, _)| name)
+    }
+
+    /// How many cells have no large tile.
+    pub fn free_cells(self) -> u32 {
+        self.free().count_ones()
+    }
+
+    pub(crate) fn large(self) -> u64 {
+        self.large
+    }
+
+    pub(crate) fn free(self) -> u64 {
+        ALL_CELLS ^ self.large
+    }
+
+    fn from_rows(text: &str) -> Result<Self, ParsePatternError> {
+        let mut cells = Vec::new();
+        let (mut row_ends, mut gaps) = (Vec::new(), Vec::new());
+        for symbol in text.chars() {
+            match symbol {
+                'x' | 'X' | '#' => cells.push(true),
+                '.' | '_' => cells.push(false),
+                // What word processors and phones make of three dots.
+                '…' => cells.extend([false; 3]),
+                '/' | '\n' | '\r' => row_ends.push(cells.len()),
+                ',' | ';' | '|' => gaps.push(cells.len()),
+                _ if symbol.is_whitespace() => gaps.push(cells.len()),
+                _ => return Err(ParsePatternError::Symbol(symbol)),
+            }
+        }
+        if cells.len() != 16 {
+            return Err(ParsePatternError::Cells(cells.len()));
+        }
+        // Gaps part the rows, unless they part all the cells of each.
+        let parts_cells = (0..16).all(|cell| cell % 4 == 0 || gaps.contains(&cell));
+        row_ends.extend(gaps.iter().filter(|_| !parts_cells));
+        if row_ends.iter().any(|end| end % 4 != 0) {
+            return Err(ParsePatternError::Rows);
+        }
+        let large = cells.iter().rev().fold(0, |large, &is_large| large << 4 | u64::from(is_large));
+        let earliest = packed::orientations(large).into_iter().max_by_key(|it| it.reverse_bits());
+        let pattern = Self { large: earliest.unwrap_or(large) };
+        if pattern.free_cells() < 2 { Err(ParsePatternError::Full) } else { Ok(pattern) }
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = ParsePatternError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let named = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        Self::from_rows(named.map_or(text, |(_, rows)| rows))
+    }
+}
+
+/// Writes the four rows, parted by `/`.
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let symbol = |cell: u32| if self.large >> (4 * cell) & 1 == 1 { 'x' } else { '.' };
+        let rows = [0, 4, 8, 12].map(|start| (start..start + 4).map(symbol).collect::<String>());
+        f.pad(&rows.join("/"))
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pattern({self})")
+    }
+}

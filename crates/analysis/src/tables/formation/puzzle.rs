@@ -1,0 +1,108 @@
+//! A formation's rules, for the backward pass.
+//!
+//! A game can enter a formation with anything in the free cells, so no boards are listed forwards.
+//! All that look as if they had just slid are valued.
+
+use std::ops::Range;
+
+use replay2048_core::Size;
+
+use super::Formation;
+use crate::tables::backward::Puzzle;
+use crate::tables::block;
+use crate::tables::numbering::Layer;
+use crate::tables::packed::{self, ALL_CELLS, Grid, LARGE, Packed};
+
+/// A chance is stored as a whole number of parts of this.
+pub(super) const CERTAIN: f32 = u16::MAX as f32;
+
+/// What a slide comes to.
+pub(super) enum Outcome {
+    /// It changes nothing, or shifts a large tile.
+    NotAllowed,
+    Success,
+    /// Play goes on from the board after it.
+    Open,
+}
+
+/// Judges a slide from one masked board to another, in any orientation.
+#[inline(always)]
+pub(super) fn outcome(board: Packed, slid: Packed, large: u64, target: u8) -> Outcome {
+    // Large tiles keep their order in a line, so if they fill the same cells, none has moved.
+    let large_tiles = large * u64::from(LARGE);
+    if slid == board || slid & large_tiles != large_tiles {
+        Outcome::NotAllowed
+    } else if packed::holding(slid, target) != 0 {
+        Outcome::Success
+    } else {
+        Outcome::Open
+    }
+}
+
+/// Whether a slide could leave just these cells filled: one is empty, and all the tiles lie
+/// against one edge with no gaps.
+#[inline]
+pub(super) fn is_slid(filled: u64) -> bool {
+    const ALL_BUT_LAST_COLUMN: u64 = 0x0111_0111_0111_0111;
+    let empty = ALL_CELLS ^ filled;
+    let gaps = [
+        empty & filled >> 16,
+        filled & empty >> 16,
+        empty & filled >> 4 & ALL_BUT_LAST_COLUMN,
+        filled & empty >> 4 & ALL_BUT_LAST_COLUMN,
+    ];
+    (empty != 0) & gaps.iter().fold(false, |is_slid, &gaps| is_slid | (gaps == 0))
+}
+
+pub(super) struct FormationPuzzle {
+    grid: Grid,
+    large: u64,
+    target: u8,
+}
+
+impl FormationPuzzle {
+    pub(super) fn new(Formation { pattern, target }: Formation) -> Self {
+        Self { grid: Grid::new(Size::default()), large: pattern.large(), target }
+    }
+}
+
+impl Puzzle for FormationPuzzle {
+    fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    #[inline]
+    fn boards(&self, layer: &Layer, places: Range<usize>, mut visit: impl FnMut(usize, Packed)) {
+        layer.for_each(places, |place, free_tiles| {
+            let board = free_tiles | (self.large * u64::from(LARGE));
+            if is_slid(packed::filled(board)) {
+                visit(place, board);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn best(&self, board: Packed, value: impl Fn(Packed) -> f32) -> f32 {
+        let mut best = 0.0;
+        for (slid, _) in self.grid.slides(board) {
+            match outcome(board, slid, self.large, self.target) {
+                Outcome::NotAllowed => {}
+                Outcome::Success => return 1.0,
+                Outcome::Open => best = f32::max(best, value(slid)),
+            }
+        }
+        best
+    }
+
+    #[inline]
+    fn store(chance: f32, place: usize, block: &mut block::Builder) {
+        let parts = (chance * CERTAIN + 0.5) as u16;
+        if parts != 0 {
+            block.push(place, &parts.to_le_bytes());
+        }
+    }
+
+    fn work(&self, layer: &Layer) -> usize {
+        layer.len
+    }
+}

@@ -1,0 +1,82 @@
+//! Looking boards up in a formation's file, which may be far larger than memory.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use replay2048_core::Board;
+
+use super::Formation;
+use super::puzzle::{self, CERTAIN, Outcome};
+use crate::tables::packed::{self, Grid, LARGE, Packed};
+use crate::tables::reader::Reader;
+use crate::tables::storage::Storage;
+use crate::tables::{Flaw, Notice};
+
+/// The chance that each move in a [`Formation`] leads to its target, under perfect play.
+///
+/// Its file is opened at the first board that it covers, and each part is checked as it is read.
+/// Clones share it.
+#[derive(Clone)]
+pub struct FormationTable(Arc<Table>);
+
+struct Table {
+    formation: Formation,
+    path: PathBuf,
+    opened: OnceLock<Result<Reader, Flaw>>,
+    /// The first that was met.
+    flaw: OnceLock<Flaw>,
+}
+
+impl FormationTable {
+    pub(crate) fn at(path: PathBuf, formation: Formation) -> Self {
+        Self(Arc::new(Table { formation, path, opened: OnceLock::new(), flaw: OnceLock::new() }))
+    }
+
+    /// What it solves.
+    pub fn formation(&self) -> Formation {
+        self.0.formation
+    }
+
+    /// Each move's chance of success, by `Direction as usize`, from 0 to 1 in steps of 1/65535.
+    /// A direction that is no move, or would shift a large tile, has `None`.
+    ///
+    /// The whole answer is `None` if the formation does not [cover](Formation::covers) the board,
+    /// or once a flaw has been met in the file: then there is a [notice](Self::notice).
+    pub fn chances(&self, board: &Board) -> Option<[Option<f32>; 4]> {
+        let table = &self.0;
+        let (masked, way) = table.formation.mask(board).filter(|_| table.flaw.get().is_none())?;
+        let large = packed::holding(masked, LARGE);
+        let mut chances = [None; 4];
+        for (chance, (slid, _)) in chances.iter_mut().zip(Grid::new(board.size()).slides(masked)) {
+            *chance = match puzzle::outcome(masked, slid, large, table.formation.target) {
+                Outcome::NotAllowed => None,
+                Outcome::Success => Some(1.0),
+                Outcome::Open => {
+                    let chance = table.chance(packed::orientations(slid)[way]);
+                    Some(chance.map_err(|flaw| table.flaw.set(flaw)).ok()?)
+                }
+            };
+        }
+        Some(chances)
+    }
+
+    /// What to tell the user, if a flaw has been met so far. Ask after the last look-up.
+    pub fn notice(&self) -> Option<Notice> {
+        self.0.flaw.get().map(|flaw| Notice::Unusable(self.0.path.clone(), flaw.clone()))
+    }
+}
+
+impl Table {
+    fn chance(&self, slid: Packed) -> Result<f32, Flaw> {
+        let opened = self.opened.get_or_init(|| self.formation.reader(Storage::open(&self.path)?));
+        let parts = opened.as_ref().map_err(Flaw::clone)?.find(slid)?.map_or(0, u16::from_le_bytes);
+        Ok(f32::from(parts) / CERTAIN)
+    }
+}
+
+impl fmt::Debug for FormationTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "FormationTable({})", self.0.formation)
+    }
+}

@@ -1,0 +1,107 @@
+//! The engine and its reviews, through the public items.
+
+use replay2048_analysis::{Engine, Grade, Review};
+use replay2048_core::{Board, Direction, Game};
+
+use crate::support::play;
+
+fn board(size: &str, tiles: &[u64]) -> Board {
+    Board::from_tiles(size.parse().unwrap(), tiles).unwrap()
+}
+
+fn circling(game: &Game) -> Option<Direction> {
+    (0..4)
+        .map(|turn| Direction::ALL[(game.moves() + turn) % 4])
+        .find(|&way| game.board().slide(way).is_some())
+}
+
+#[test]
+fn it_plays_every_size_and_outlasts_a_player_with_no_plan() {
+    let mut engine = Engine::with_depth(2).unwrap();
+    for (rows, columns) in (2..=8).flat_map(|rows| (2..=8).map(move |columns| (rows, columns))) {
+        let log =
+            play(&format!("{rows}x{columns}"), 1, 30, |game| engine.assess(game.board()).best());
+        assert!(log.moves().len() == 30 || log.play_out().game.is_over());
+    }
+    for size in ["3x3", "3x4", "4x4"] {
+        let mut total = |is_engine: bool| -> usize {
+            let mut choose = |game: &Game| {
+                if is_engine { engine.assess(game.board()).best() } else { circling(game) }
+            };
+            (0..5).map(|seed| play(size, seed, 2000, &mut choose).moves().len()).sum()
+        };
+        assert!(total(true) > 2 * total(false), "{size}");
+    }
+}
+
+#[test]
+fn it_plays_and_judges_among_the_largest_tiles() {
+    let chain: Vec<u64> = (3..=17).rev().map(|exponent| 1 << exponent).chain([0]).collect();
+    let pair = [32768, 32768, 65536, 2, 4, 8, 16, 32, 8, 16, 32, 64, 16, 32, 64, 128];
+    for tiles in [&chain[..], &pair] {
+        let (mut engine, board) = (Engine::default(), board("4x4", tiles));
+        let assessment = engine.assess(&board);
+        assert!(!assessment.is_beyond_strength());
+        for way in Direction::ALL {
+            assert_eq!(assessment.outlook(way).is_some(), board.slide(way).is_some());
+            assert_eq!(engine.judge(&board, way).is_some(), board.slide(way).is_some());
+        }
+    }
+}
+
+#[test]
+fn walking_into_certain_death_is_a_blunder_and_a_forced_move_is_not() {
+    // Right leaves a gap whose neighbours match no spawn. Up opens up merges.
+    let trap = [128, 32, 128, 0, 16, 8, 16, 64, 512, 128, 256, 16, 8, 16, 8, 32];
+    let judgement = Engine::default().judge(&board("4x4", &trap), Direction::Right).unwrap();
+    assert_eq!((judgement.grade(), judgement.best()), (Some(Grade::Blunder), Direction::Up));
+    assert_eq!(judgement.assessment().outlook(Direction::Right).unwrap().risk, 1.0);
+
+    let forced =
+        Engine::default().judge(&board("2x3", &[8, 16, 32, 0, 0, 0]), Direction::Down).unwrap();
+    assert!(forced.is_forced() && forced.grade().is_none() && forced.cost().loss == 0.0);
+}
+
+#[test]
+fn a_review_is_the_same_on_any_number_of_threads_and_with_any_history() {
+    for size in ["4x4", "3x4"] {
+        let log = play(size, 3, 400, circling);
+        let on = |threads: usize| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| Review::of(&log, &Engine::default(), || ()))
+        };
+        let mut fresh = Review::default();
+        log.steps().for_each(|step| {
+            fresh.push(Engine::default().judge(&step.before, step.turn.direction).unwrap())
+        });
+        assert!(on(1) == fresh && on(3) == fresh);
+        assert!(fresh.accuracy().unwrap() < 99.0 && fresh.marks().count() > 0);
+    }
+}
+
+#[test]
+fn the_turning_point_is_where_good_play_stopped() {
+    let mut engine = Engine::default();
+    let log = play("4x4", 1, 9999, |game| {
+        if game.moves() < 900 { engine.assess(game.board()).best() } else { circling(game) }
+    });
+    let review = Review::of(&log, &engine, || ());
+    assert!(review.marks().all(|(number, _)| number > 900));
+    assert!(review.turning_point() > Some(900));
+}
+
+/// Each floor is about two thirds of what the engine scores on these seeds.
+#[test]
+fn its_mean_score_on_fixed_seeds_stays_above_a_floor() {
+    for (size, depth, games, floor) in
+        [("4x4", 1, 40, 85_000), ("4x4", 2, 4, 160_000), ("3x3", 2, 40, 1700), ("3x4", 2, 10, 8500)]
+    {
+        let mut engine = Engine::with_depth(depth).unwrap();
+        let score = |seed| {
+            let log = play(size, seed, usize::MAX, |game| engine.assess(game.board()).best());
+            log.play_out().game.score()
+        };
+        let mean = (0..games).map(score).sum::<u64>() / games;
+        assert!(mean >= floor, "{size} at depth {depth} scores {mean}");
+    }
+}

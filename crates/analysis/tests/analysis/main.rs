@@ -1,0 +1,7 @@
+//! The crate's behaviour, through its public items.
+
+mod assistance;
+mod engine;
+mod reviews;
+mod support;
+mod tables;

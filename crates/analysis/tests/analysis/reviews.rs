@@ -1,0 +1,133 @@
+//! Reviews by perfect play, and the confirming of a search's marks.
+
+use std::ops::ControlFlow;
+
+use replay2048_analysis::tables::Exact;
+use replay2048_analysis::{Engine, Review};
+use replay2048_core::{Board, Direction, Game, Log, Rules, Spawn, Variant};
+
+use crate::support::play;
+
+fn solved(size: &str) -> (Exact, Engine) {
+    let table = Exact::build(size.parse().unwrap(), |_| ControlFlow::Continue(())).unwrap();
+    (table.clone(), Engine::default().with_table(table))
+}
+
+fn circling(game: &Game) -> Option<Direction> {
+    (0..4)
+        .map(|turn| Direction::ALL[(game.moves() + turn) % 4])
+        .find(|&way| game.board().slide(way).is_some())
+}
+
+fn worth(table: &Exact, board: &Board) -> f32 {
+    table.worths(board).unwrap().into_iter().flatten().fold(0.0, f32::max)
+}
+
+#[test]
+fn an_exact_judge_gives_the_true_loss_and_marks_by_its_share() {
+    let (table, mut engine) = solved("2x3");
+    let (mut large, mut small, mut ties) = (0, 0, 0);
+    for step in
+        (0..60).flat_map(|seed| play("3x2", seed, 999, circling).steps().collect::<Vec<_>>())
+    {
+        let (played, best) = (step.turn.direction, worth(&table, &step.before));
+        let worths = table.worths(&step.before).unwrap();
+        let lost = best - worths[played as usize].unwrap();
+        let judgement = engine.judge(&step.before, played).unwrap();
+        assert!(judgement.assessment().is_exact());
+        assert!((judgement.cost().points.unwrap() - lost).abs() < 1e-3);
+        assert!(best - worths[judgement.best() as usize].unwrap() < 1e-3);
+        if lost == 0.0 {
+            assert_eq!((judgement.best(), judgement.cost().loss), (played, 0.0));
+            ties += usize::from(judgement.assessment().best() != Some(played));
+        } else if lost >= 0.03 * best {
+            assert!(judgement.grade().is_some());
+            large += 1;
+        } else if lost < 0.005 * best {
+            assert_eq!(judgement.grade(), None);
+            small += 1;
+        }
+    }
+    assert!(large > 20 && small > 20 && ties > 20, "{large} {small} {ties}");
+}
+
+#[test]
+fn luck_in_a_split_is_what_each_spawn_gave_above_the_average() {
+    let (table, engine) = solved("2x3");
+    for (seed, most) in [(1, 999), (2, 999), (3, 8), (4, 0)] {
+        let log = play("2x3", seed, most, circling);
+        let surprises = log.steps().map(|step| {
+            let played = table.worths(&step.before).unwrap()[step.turn.direction as usize];
+            step.turn.points as f32 + worth(&table, step.after.board()) - played.unwrap()
+        });
+        let split = Review::of(&log, &engine, || ()).split().unwrap();
+        assert!((split.luck - surprises.map(f64::from).sum::<f64>()).abs() < 0.01);
+        assert_eq!(split.expected, worth(&table, log.start().board()).into());
+        assert_eq!(split.to_come == 0.0, log.play_out().game.is_over());
+    }
+}
+
+#[test]
+fn perfect_play_loses_nothing_and_the_moves_rules_have_no_split() {
+    let (_, mut engine) = solved("2x3");
+    let log = play("2x3", 1, 999, |game| engine.assess(game.board()).best());
+    let review = Review::of(&log, &engine, || ());
+    assert_eq!((review.accuracy(), review.split().unwrap().lost), (Some(100.0), 0.0));
+
+    let variant = Variant::new(log.variant().size(), Rules::Moves);
+    let (mut game, mut log) = (Game::new(variant, 1), Log::seeded(variant, 1));
+    while let Some(way) = circling(&game) {
+        log.push(way, game.play(way).unwrap().spawn);
+    }
+    let review = Review::of(&log, &engine, || ());
+    assert!(review.is_exact() && review.split().is_none());
+}
+
+#[test]
+fn a_board_that_the_table_does_not_hold_is_searched() {
+    let (_, mut engine) = solved("2x2");
+    let board = Board::from_tiles("2x2".parse().unwrap(), &[1024, 512, 2, 0]).unwrap();
+    assert!(!engine.assess(&board).is_exact());
+    assert_eq!(engine.assess(&board), Engine::default().assess(&board));
+    let review = Review::of(&play("2x3", 1, 9, circling), &engine, || ());
+    assert!(!review.is_exact() && review.split().is_none());
+}
+
+#[test]
+fn an_exact_risk_is_the_chance_of_the_game_ending() {
+    let (_, mut engine) = solved("2x2");
+    let board = Board::from_tiles("2x2".parse().unwrap(), &[16, 8, 0, 2]).unwrap();
+    let slid = board.slide(Direction::Left).unwrap().board;
+    assert!(slid.with_spawn(Spawn::new(3, 4).unwrap()).unwrap().is_over());
+    let assessment = engine.assess(&board);
+    assert!(assessment.is_exact() && assessment.outlook(Direction::Left).unwrap().risk >= 0.1);
+    let young = Board::from_tiles("2x2".parse().unwrap(), &[2, 2, 0, 0]).unwrap();
+    assert_eq!(engine.assess(&young).outlook(Direction::Left).unwrap().risk, 0.0);
+}
+
+#[test]
+fn judgements_are_handed_over_in_order_until_the_caller_breaks_off() {
+    let ((_, engine), log) = (solved("2x3"), play("2x3", 1, 999, circling));
+    let (whole, mut seen) = (Review::of(&log, &engine, || ()), Vec::new());
+    let part = Review::streamed(&log, &engine, |judgement| {
+        seen.push(*judgement);
+        if seen.len() < 5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    assert_eq!((&seen[..], part.judgements()), (&whole.judgements()[..5], &seen[..]));
+    assert!(whole.split().is_some() && part.split().is_none());
+}
+
+#[test]
+fn second_opinions_clear_some_moves_that_one_search_would_mark() {
+    let (mut engine, mut cleared, mut kept) = (Engine::with_depth(1).unwrap(), 0, 0);
+    for step in play("4x4", 3, 400, circling).steps() {
+        let first = engine.assess(&step.before);
+        let points = |way| first.outlook(way).unwrap().points.unwrap();
+        let share = 1.0 - points(step.turn.direction) / points(first.best().unwrap());
+        let is_marked = engine.judge(&step.before, step.turn.direction).unwrap().grade().is_some();
+        assert!(!is_marked || share > 0.0);
+        cleared += usize::from(share > 0.1 && !is_marked);
+        kept += usize::from(is_marked);
+    }
+    assert!(cleared > 0 && kept > 0, "{cleared} {kept}");
+}
