@@ -3,12 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use replay2048_contest::export;
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{
     Demands, Entry, Library, Opened, Replay, Source, has_share_code, is_pasted_replay,
 };
 use replay2048_referee::client::{GameLink, ParseGameLinkError};
-use replay2048_referee::export;
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;

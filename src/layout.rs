@@ -1,6 +1,6 @@
 //! The options that choose how standings are printed.
 
-use replay2048_report::csv::{self, Dialect};
+use replay2048_record::text::csv::{self, Dialect};
 use serde::Serialize;
 
 use crate::failure::Outcome;

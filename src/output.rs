@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(crate) use replay2048_report::json;
+pub(crate) use replay2048_record::text::json;
 
 use crate::failure::{Failure, Outcome};
 pub(crate) use crate::stderr::{advance, error, note, note_losses, progress, remark};

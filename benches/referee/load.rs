@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
+use replay2048_contest::protocol::{Dealt, Reply};
 use replay2048_core::{Board, Direction};
-use replay2048_referee::protocol::{Dealt, Reply};
 use serde::Deserialize;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep_until, timeout};

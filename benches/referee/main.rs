@@ -13,7 +13,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use replay2048_referee::{Referee, Terms};
+use replay2048_contest::Terms;
+use replay2048_referee::Referee;
 use tokio::runtime::Runtime;
 
 use self::load::{Crowd, Measured};

@@ -11,9 +11,9 @@ use replay2048_fuzz::{assert_printable, assert_text_round_trips, case, put, scra
 use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Moment, Timestamp};
 use replay2048_referee::client::GameLink;
-use replay2048_referee::export::{self, Checked};
-use replay2048_referee::protocol::{Reply, Request};
-use replay2048_referee::{BaseUrl, Count, Link, Listing, StandingRow, Watching};
+use replay2048_contest::export::{self, Checked};
+use replay2048_contest::protocol::{Reply, Request};
+use replay2048_contest::{BaseUrl, Count, Link, Listing, StandingRow, Watching};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

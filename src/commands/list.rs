@@ -1,6 +1,5 @@
 use replay2048_record::text::grouped;
-use replay2048_record::{Demands, Library, Timestamp, verify_all};
-use replay2048_report::VerdictRow;
+use replay2048_record::{Demands, Library, Timestamp, VerdictRow, verify_all};
 use replay2048_study::{Catalogue, Filter, Kind, Label, Labels, Listing, Order};
 use serde::Serialize;
 

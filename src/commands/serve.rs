@@ -1,8 +1,8 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use replay2048_contest::{BaseUrl, Link, Phase};
 use replay2048_referee::server::Server;
-use replay2048_referee::{BaseUrl, Link, Phase};
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::data_folder::DataFolder;

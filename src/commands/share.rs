@@ -1,14 +1,13 @@
 use std::path::{Path, PathBuf};
 
+use replay2048_contest::BaseUrl;
 use replay2048_record::text::grouped;
 use replay2048_record::{Form, Library, Replay};
-use replay2048_referee::BaseUrl;
 use replay2048_referee::client::{self, SiteError};
 use replay2048_study::Labels;
 
-use crate::confirm;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::{input, output};
+use crate::{confirm, input, output};
 
 const CHAT_MESSAGE_CHARS: usize = 2000;
 
@@ -38,7 +37,7 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         // Parsed here, since clap's error would quote an invitation's token.
-        let site = self.to.as_deref().map(BaseUrl::from_link).transpose();
+        let site = self.to.as_deref().map(client::site_of).transpose();
         let site = site.map_err(|error| Failure::trouble(format_args!("--to: {error}")))?;
         let (name, opened) = input::open(&self.replay)?;
         match site {

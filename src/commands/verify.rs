@@ -3,8 +3,7 @@ use std::path::PathBuf;
 
 use replay2048_record::seal::Seal;
 use replay2048_record::text::{counted, grouped, printable};
-use replay2048_record::{Demands, Report, Status, Summary, verify_entries};
-use replay2048_report::VerdictRow;
+use replay2048_record::{Demands, Report, Status, Summary, VerdictRow, verify_entries};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{EntryArgs, GameArgs, Jobs};

@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use replay2048_contest::protocol::{Tile, game_path};
 use replay2048_core::{Deal, Direction, Game, Log, Spawn, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};
 use replay2048_record::{Coding, Moment};
-use replay2048_referee::protocol::{Tile, game_path};
 use serde_json::{Value, json};
 
 pub(crate) const TOKEN: &str = "00112233445566778899aabbccddeeff";

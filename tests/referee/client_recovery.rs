@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use replay2048_contest::ResetCause;
+use replay2048_contest::protocol::{Heading, RefusalKind};
 use replay2048_core::Direction;
 use replay2048_record::Library;
 use replay2048_record::seal::Ending;
-use replay2048_referee::ResetCause;
 use replay2048_referee::client::{Entrant, Error, Event, Loss, Notice, Receipt, Session};
-use replay2048_referee::protocol::{Heading, RefusalKind};
 use rustix::process::Signal;
 
 use crate::rig::{Server, cup, eventually};

@@ -4,8 +4,8 @@
 
 use std::path::{Path, PathBuf};
 
+use replay2048_contest::protocol::{Reply, Request};
 use replay2048_record::Source;
-use replay2048_referee::protocol::{Reply, Request};
 use serde_json::{Value, json};
 
 use crate::rig::Server;

@@ -23,8 +23,10 @@ mod bits;
 mod confirm;
 mod engine;
 mod exact;
+mod flags;
 mod frozen;
 mod heuristic;
+pub mod json;
 mod judgement;
 mod learned;
 mod luck;
@@ -35,6 +37,7 @@ pub mod tables;
 
 pub use assistance::EngineEvidence;
 pub use engine::{Assessment, Engine, Outlook};
+pub use flags::{Flag, Flags};
 pub use judgement::{Cost, Grade, Judgement};
 pub use luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};
 pub use review::Review;

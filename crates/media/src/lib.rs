@@ -23,6 +23,7 @@ mod clip;
 mod drawing;
 mod error;
 mod medium;
+mod move_table;
 mod page;
 mod picture;
 
@@ -30,6 +31,7 @@ pub use animation::gif;
 pub use clip::Clip;
 pub use error::Error;
 pub use medium::Medium;
+pub use move_table::{GameRows, TableForm};
 pub use page::{Asset, Hosted, assets, html};
 pub use picture::png;
 

@@ -28,7 +28,7 @@ impl Replay {
 
 impl Fingerprint {
     /// Of the boards from the one after `moves.start` moves to the one after `moves.end`.
-    pub(crate) fn of(log: &Log, moves: Range<usize>) -> Self {
+    pub fn of(log: &Log, moves: Range<usize>) -> Self {
         let mut game = log.start();
         // At an illegal move the game stays where it is, and gives no more boards.
         let _ = log.advance(&mut game, moves.start);

@@ -28,11 +28,10 @@
 //! | `seal` | ids, and making and checking seals |
 //! | `forms` | every form but `.r2048`, and dates and positions as text |
 //! | `batch` | `Source`, `verify_all` and their reports |
-//! | `standings` | ranking a contest, and the rule for players' names |
 //! | `library` | the player's folder of games, and `write_file` |
 
 // Each feature calls private helpers that the others do not.
-#![cfg_attr(not(all(feature = "library", feature = "standings")), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "library"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "batch")]
 mod batch;
@@ -45,8 +44,6 @@ mod id;
 #[cfg(feature = "library")]
 mod library;
 pub mod limits;
-#[cfg(feature = "standings")]
-pub mod names;
 pub mod pace;
 #[cfg(feature = "forms")]
 pub mod position;
@@ -56,14 +53,14 @@ mod report;
 pub mod seal;
 #[cfg(feature = "batch")]
 mod source;
-#[cfg(feature = "standings")]
-pub mod standings;
 mod status;
 mod target;
 pub mod text;
 mod timeline;
 mod times;
 mod timestamp;
+#[cfg(feature = "batch")]
+mod verdict_row;
 mod verify;
 #[cfg(feature = "library")]
 mod write;
@@ -84,13 +81,15 @@ pub use replay::{Bookmark, Replay};
 #[cfg(feature = "batch")]
 pub use report::{Problem, Report, Summary};
 #[cfg(feature = "batch")]
-pub use source::Source;
+pub use source::{Place, Source, is_named_zip};
 pub use status::Status;
 pub use target::InvalidTarget;
 pub use timeline::{Milestone, Timeline};
 #[cfg(feature = "forms")]
 pub use timestamp::ParseTimestampError;
 pub use timestamp::{Moment, Timestamp};
+#[cfg(feature = "batch")]
+pub use verdict_row::{ErrorRow, RefereeRow, VerdictRow};
 pub use verify::{Demands, Rejection, Verified};
 #[cfg(feature = "library")]
 pub use write::{

@@ -71,7 +71,7 @@ impl Summary {
 /// The outcome of checking one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
-    pub(crate) place: Place,
+    place: Place,
     summary: Option<Summary>,
     verdict: Result<Verified, Problem>,
     notices: Vec<String>,
@@ -118,8 +118,13 @@ impl Report {
         &self.place.name
     }
 
+    /// Where it was found.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
     /// Whether it is a replay at all, even a rejected one.
-    pub(crate) fn is_replay(&self) -> bool {
+    pub fn is_replay(&self) -> bool {
         !matches!(self.verdict, Err(Problem::Read(_)))
     }
 

@@ -32,7 +32,7 @@ pub struct Demands {
     referee: Option<RefereeKey>,
     contest: Option<ContestName>,
     /// Lets listed spawns past a demand for a seed.
-    pub(crate) excuses_listed: bool,
+    allows_listed: bool,
 }
 
 impl Demands {
@@ -40,6 +40,11 @@ impl Demands {
     /// unless told otherwise.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    /// Lets a game with listed spawns pass, even if a seed is demanded.
+    pub fn allow_listed(self) -> Self {
+        Self { allows_listed: true, ..self }
     }
 
     /// Demands a board size.
@@ -116,7 +121,7 @@ impl Demands {
             (Some(wanted), Some(found)) if wanted != found => {
                 return Err(Rejection::WrongSeed { wanted, found });
             }
-            (Some(wanted), None) if !self.excuses_listed => {
+            (Some(wanted), None) if !self.allows_listed => {
                 return Err(Rejection::ListedSpawns { wanted });
             }
             _ => {}

@@ -20,8 +20,6 @@ pub(crate) const SILENCE: Duration = Duration::from_secs(60);
 pub(crate) const OPEN_ENTRANTS: u32 = 10_000;
 /// Attempts by all of those together, in a contest whose terms set no limit.
 pub(crate) const OPEN_ATTEMPTS: u32 = 1_000_000;
-/// Moves in one game. It is then sealed, with the ending `limit`.
-pub(crate) const MOVES: usize = 250_000;
 /// Watchers connected at once.
 pub(crate) const WATCHERS: usize = 2000;
 

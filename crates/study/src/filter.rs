@@ -5,9 +5,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use replay2048_contest::names;
 use replay2048_core::Size;
 use replay2048_record::Timestamp;
-use replay2048_record::names;
 
 use crate::{Facts, Kind, Listing};
 

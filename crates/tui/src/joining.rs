@@ -1,9 +1,9 @@
 //! Getting into a contest, from the command line or from a screen.
 
+use replay2048_contest::names::has_email_address;
+use replay2048_contest::protocol::RefusalKind;
 use replay2048_record::Library;
-use replay2048_record::names::has_email_address;
 use replay2048_referee::client::{Entrant, Error, Session};
-use replay2048_referee::protocol::RefusalKind;
 
 use crate::start::Contest;
 

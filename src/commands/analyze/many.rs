@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use replay2048_analysis::json::ReviewRow;
 use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Grade, Review, luck};
 use replay2048_core::{Game, Variant};
 use replay2048_record::text::{counted, grouped, printable};
-use replay2048_report::ReviewRow;
 use serde::Serialize;
 
 use super::with_formations;

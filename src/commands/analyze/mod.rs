@@ -5,11 +5,11 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
+use replay2048_analysis::json::{PositionRow, ReviewRow};
 use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Review, luck};
 use replay2048_core::{Board, Size};
 use replay2048_record::{Rejection, Replay, Timeline};
-use replay2048_report::{PositionRow, ReviewRow};
 
 use self::text::Text;
 use crate::batch::Batch;

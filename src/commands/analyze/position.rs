@@ -1,9 +1,9 @@
 //! One board in words, with what each direction is worth there.
 
 use replay2048_analysis::Assessment;
+use replay2048_analysis::json::FormationRow;
 use replay2048_core::{Board, Direction};
 use replay2048_record::text::grouped;
-use replay2048_report::FormationRow;
 
 /// The answer to `--board`.
 pub(super) fn whole(board: &Board, assessment: &Assessment, formations: &[FormationRow]) -> String {

@@ -1,11 +1,11 @@
 //! A review in words.
 
+use replay2048_analysis::json::{FormationRow, ReviewRow, SplitRow};
 use replay2048_analysis::tables::Exact;
 use replay2048_analysis::{Grade, Review, suspicious_luck};
 use replay2048_core::Rules;
 use replay2048_record::Timeline;
 use replay2048_record::text::{counted, grouped};
-use replay2048_report::{FormationRow, ReviewRow, SplitRow};
 
 use super::position;
 
@@ -147,7 +147,11 @@ impl Text<'_> {
 
 /// A sum, with the score as its last line.
 fn split(split: SplitRow) -> String {
-    let lines = split.terms().into_iter().chain([("Score", grouped(split.score))]);
-    let lines: Vec<_> = lines.map(|(label, points)| format!("{label:<15}{points:>7}")).collect();
+    let lines = split.terms().into_iter().chain([("Score", "", split.score)]);
+    let lines: Vec<_> = lines
+        .map(|(label, sign, points)| {
+            format!("{label:<15}{:>7}", sign.to_owned() + &grouped(points))
+        })
+        .collect();
     lines.join("\n")
 }

@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 
 use replay2048_analysis::Engine;
 use replay2048_bot::{Ending, Player, Position, Row, Tally};
+use replay2048_contest::{Count, Link, Score};
 use replay2048_core::{Game, Size, Variant};
-use replay2048_record::{Library, seal};
+use replay2048_record::{Library, RefereeRow, seal};
 use replay2048_referee::client::{Entrant, Error, Event, Notice, Placing, Receipt, Session};
-use replay2048_referee::{Count, Link, Score};
-use replay2048_report::RefereeRow;
 
 use super::supervisor::Supervisor;
 use super::warm_up::warm_up;

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
+use replay2048_contest::Phase;
+use replay2048_contest::export::{self, CheckError, Checked};
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::counted;
-use replay2048_referee::Phase;
-use replay2048_referee::export::{self, CheckError, Checked};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::layout::Layout;

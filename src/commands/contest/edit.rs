@@ -2,9 +2,10 @@
 
 use std::num::NonZeroU32;
 
+use replay2048_contest::{Action, Count, Phase, Terms, Watching};
 use replay2048_core::{Rules, Size};
 use replay2048_record::seal::ContestName;
-use replay2048_referee::{Action, Count, Phase, Referee, Terms, Watching};
+use replay2048_referee::Referee;
 
 use super::{new, schedule, undo};
 use crate::failure::{Failure, Outcome};

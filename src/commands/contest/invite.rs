@@ -3,10 +3,11 @@ use std::io::{IsTerminal, Read};
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
-use replay2048_record::names::normalize;
+use replay2048_contest::names::normalize;
+use replay2048_contest::{BaseUrl, Link};
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{self, counted};
-use replay2048_referee::{BaseUrl, Invitation, Link, LinkStatus, Referee, roster};
+use replay2048_referee::{Invitation, LinkStatus, Referee, roster};
 use serde::Serialize;
 
 use super::undo;

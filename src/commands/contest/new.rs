@@ -1,8 +1,9 @@
 use std::num::NonZeroU32;
 
+use replay2048_contest::{Count, Link, Terms, Watching};
 use replay2048_core::{Rules, Size};
 use replay2048_record::seal::ContestName;
-use replay2048_referee::{Count, Link, Referee, Terms, Watching};
+use replay2048_referee::Referee;
 
 use super::invite::base_url;
 use super::schedule::{self, Schedule};

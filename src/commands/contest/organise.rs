@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use replay2048_contest::Phase;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
-use replay2048_referee::{Phase, Referee, export};
+use replay2048_referee::Referee;
 
 use super::{edit, invite, new, standings, undo};
 use crate::data_folder::DataFolder;
@@ -199,7 +200,7 @@ fn print_standings(referee: &Referee, name: ContestName, layout: Layout) -> Outc
 }
 
 fn export(referee: &Referee, name: ContestName, folder: &Path, is_forced: bool) -> Outcome<()> {
-    if !is_forced && !export::is_vacant(folder) {
+    if !is_forced && !replay2048_referee::export::is_vacant(folder) {
         return Err(Failure::trouble_with(folder, "is not empty; --force writes into it"));
     }
     let (overview, games) = (referee.overview(name)?, referee.export(name, folder)?);

@@ -1,6 +1,6 @@
 //! Printing a refereed contest's standings, the same from the database and from an export.
 
-use replay2048_referee::{Count, Decision, Phase, StandingRow, Terms};
+use replay2048_contest::{Count, Decision, Phase, StandingRow, Terms};
 
 use super::utc;
 use crate::failure::Outcome;

@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 
+use replay2048_contest::Phase;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
-use replay2048_referee::{Error, Phase, Played, Referee};
+use replay2048_referee::{Error, Played, Referee};
 
 use super::utc;
-use crate::confirm;
 use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::{confirm, output};
 
 /// Makes a change. If that would throw away what has been played, it asks first, unless it is forced.
 pub(super) fn with_consent<T>(

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use replay2048_analysis::Engine;
 use replay2048_core::Game;
+use replay2048_media::{GameRows, TableForm};
 use replay2048_record::Replay;
 use replay2048_record::text::counted;
-use replay2048_report::{GameRows, TableForm};
 
 use super::Args;
 use super::one_file::OneFile;

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
-use replay2048_media::Medium;
+use replay2048_media::{Medium, TableForm};
 use replay2048_record::Form;
-use replay2048_report::TableForm;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Target {

@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use replay2048_contest::Count;
+use replay2048_contest::export::{self, Contents, GAMES, MANIFEST};
+use replay2048_contest::rank::Contest;
 use replay2048_record::Source;
-use replay2048_record::standings::Contest;
-use replay2048_referee::Count;
-use replay2048_referee::export::{self, Contents, GAMES, MANIFEST};
 
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};

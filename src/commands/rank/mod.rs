@@ -4,9 +4,9 @@ mod tables;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use replay2048_contest::flags_of;
+use replay2048_contest::rank::{Contest, EntryRow, Kind, NameFrom, Standings};
 use replay2048_record::ErrorKind;
-use replay2048_record::standings::{Contest, Kind, NameFrom, Standings};
-use replay2048_report::{Scrutiny, StandingRow};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{EntryArgs, GameArgs, Jobs};
@@ -79,7 +79,7 @@ impl Args {
         let Standings { entries: standings, warnings, .. } =
             exports.apply(self.contest()).judge(&sources, |replay| {
                 output::advance(&progress);
-                Scrutiny::of(replay)
+                flags_of(replay)
             });
         progress.finish_and_clear();
         let unopened = standings.iter().map(|standing| {
@@ -97,10 +97,10 @@ impl Args {
         for report in standings.iter().map(|standing| &standing.report) {
             report.notices().iter().for_each(|notice| output::note(report.file(), notice));
         }
-        let rows: Vec<StandingRow> = standings.iter().map(StandingRow::new).collect();
+        let rows: Vec<EntryRow> = standings.iter().map(EntryRow::new).collect();
         let names = rows.iter().filter_map(|row| row.verdict.player);
-        self.layout.print(&rows, names, StandingRow::csv, || tables::of(&rows))?;
-        let is_sealed = |row: &StandingRow| row.rank.is_some() && row.verdict.referee.is_some();
+        self.layout.print(&rows, names, EntryRow::csv, || tables::of(&rows))?;
+        let is_sealed = |row: &EntryRow| row.rank.is_some() && row.verdict.referee.is_some();
         self.entries.note_unnamed_referee(rows.iter().any(is_sealed));
         // After the standings, where a long table will not scroll them away.
         warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));

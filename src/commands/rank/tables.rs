@@ -1,17 +1,17 @@
 //! Standings for a terminal.
 
+use replay2048_contest::rank::EntryRow;
 use replay2048_record::text::grouped;
-use replay2048_report::StandingRow;
 
 use crate::table::{Table, shown};
 
-pub(super) fn of(rows: &[StandingRow]) -> String {
+pub(super) fn of(rows: &[EntryRow]) -> String {
     let (ranked, unranked) = rows.split_at(rows.partition_point(|row| row.rank.is_some()));
     let mut sections = Vec::new();
     for rivals in ranked.chunk_by(|one, other| one.division == other.division) {
         let mut table =
             Table::new([">Rank", "Player", ">Score", ">Tile", ">Moves", ">Luck", "Flags", "File"]);
-        for StandingRow { rank, verdict, luck, flags, .. } in rivals {
+        for EntryRow { rank, verdict, luck, flags, .. } in rivals {
             table.push([
                 shown(*rank),
                 shown(verdict.player),

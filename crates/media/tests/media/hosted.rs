@@ -6,13 +6,18 @@ use crate::{between, referee, sealed, seeded, text_of};
 
 /// With `text` wherever a site can put any.
 fn filled(text: &str) -> Hosted {
-    let mut hosted = Hosted::default();
-    hosted.assets = format!("{text}/");
-    hosted.downloads = vec![(text.into(), text.into())];
-    hosted.flags = vec![(text.into(), text.into())];
-    [hosted.home, hosted.contest, hosted.review, hosted.url, hosted.picture] =
-        std::array::from_fn(|_| Some(text.into()));
-    hosted
+    let link = || Some(text.to_owned());
+    Hosted {
+        assets: format!("{text}/"),
+        downloads: vec![(text.into(), text.into())],
+        flags: vec![(text.into(), text.into())],
+        home: link(),
+        contest: link(),
+        review: link(),
+        url: link(),
+        picture: link(),
+        ..Hosted::default()
+    }
 }
 
 #[test]
@@ -44,8 +49,7 @@ fn flags_have_a_place_to_link_to_and_are_not_called_proof() {
 #[test]
 fn a_seal_by_another_key_is_told_apart() {
     let page = |signer: Signer| {
-        let mut hosted = Hosted::default();
-        hosted.referee = Some(signer.key());
+        let hosted = Hosted { referee: Some(signer.key()), ..Hosted::default() };
         hosted.page(&Timeline::new(sealed(Ending::Resigned)))
     };
     assert_eq!(text_of(&page(referee()), "status"), "Verified and sealed");

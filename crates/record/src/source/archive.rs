@@ -126,7 +126,8 @@ fn fault(error: ZipError) -> ReadError {
     }
 }
 
-pub(crate) fn is_named_zip(name: &Path) -> bool {
+/// Whether a name ends in `.zip`, in either case.
+pub fn is_named_zip(name: &Path) -> bool {
     name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 

@@ -13,8 +13,8 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use self::archive::Member;
-pub(crate) use self::archive::is_named_zip;
-pub(crate) use self::place::Place;
+pub use self::archive::is_named_zip;
+pub use self::place::Place;
 use crate::forms::bundle::{self, Episode, Piece};
 use crate::forms::{self, Screen};
 use crate::limits::{self, LimitError};

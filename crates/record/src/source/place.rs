@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+/// Where an entry was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub(crate) name: PathBuf,
+pub struct Place {
+    /// The path of its file, or of its archive and then its name in that.
+    pub name: PathBuf,
     /// How far below a searched folder or archive it is: 1 if directly in it, 0 if named itself.
     pub(super) depth: usize,
     /// The chat log or episode log that it is one game of.
-    pub(crate) log: Option<PathBuf>,
+    pub log: Option<PathBuf>,
 }
 
 impl Place {
@@ -25,12 +27,12 @@ impl Place {
     }
 
     /// The folder or archive that was searched for it.
-    pub(crate) fn root(&self) -> Option<&Path> {
+    pub fn root(&self) -> Option<&Path> {
         self.name.ancestors().nth(self.depth).filter(|_| self.depth > 0)
     }
 
     /// The folders between [`Place::root`] and the entry, the outermost first.
-    pub(crate) fn folders(&self) -> Vec<&Path> {
+    pub fn folders(&self) -> Vec<&Path> {
         let mut folders: Vec<&Path> = self.name.ancestors().take(self.depth).skip(1).collect();
         folders.reverse();
         folders

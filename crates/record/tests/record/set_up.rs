@@ -2,9 +2,8 @@
 
 use proptest::prelude::*;
 use replay2048_core::{Board, Direction, InvalidSetUp, Log, Origin, Rules, Size, play_out_all};
-use replay2048_record::standings::{Contest, Kind, Placing};
 use replay2048_record::{
-    Bests, Coding, Demands, ErrorKind, Form, Library, Rejection, Replay, Source, Status, Timeline,
+    Bests, Coding, Demands, ErrorKind, Form, Library, Rejection, Replay, Status, Timeline,
     VrsError, decode, position,
 };
 
@@ -97,10 +96,6 @@ fn it_is_legal_and_meets_no_demand_for_a_whole_game() {
     let mut bests = Bests::default();
     bests.add(&Timeline::new(replay.clone()));
     assert_eq!(bests, Bests::default());
-
-    let entry = [Source::reader("entry", &replay.to_binary(Coding::Plain)[..])];
-    let contest = Contest::default().any_seed().admit(Kind::Listed).admit(Kind::SetUp);
-    assert_eq!(contest.rank(&entry, |_| ())[0].placing, Placing::NotAdmitted(Kind::SetUp));
 }
 
 #[test]
@@ -108,9 +103,6 @@ fn with_listed_spawns_it_is_no_whole_game_either() {
     let text = "board: 8 8/0 0\nL=2b2";
     let replay = decode(text.as_bytes()).unwrap().replay;
     assert_eq!(replay.verify(&Demands::default().seed(42)), Err(Rejection::SetUp));
-    let contest = Contest::default().admit(Kind::Listed);
-    let entry = [Source::reader("entry", text.as_bytes())];
-    assert_eq!(contest.rank(&entry, |_| ())[0].placing, Placing::NotAdmitted(Kind::SetUp));
 }
 
 #[test]

@@ -1,9 +1,8 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
+use replay2048_contest::protocol::{Refusal, RefusalKind};
 use replay2048_record::text::printable;
-
-use crate::protocol::{Refusal, RefusalKind};
 
 /// Why a [`Session`](super::Session) cannot begin or go on. No message holds a token.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,14 +2,14 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use replay2048_contest::protocol::Heading;
+use replay2048_contest::{ResetCause, Terms};
 use replay2048_core::{Game, Log, Turn};
 use replay2048_record::Replay;
 use replay2048_record::seal::Seal;
 use replay2048_record::text::counted;
 
 use super::Error;
-use crate::protocol::Heading;
-use crate::{ResetCause, Terms};
 
 /// What a [`Session`](super::Session) has learned.
 #[derive(Clone, Debug)]

@@ -78,7 +78,7 @@ impl Files {
         }
         let joining = Joining { join_key: hex::encode(random_bytes()?) };
         // A library that takes no files is reported when the token comes.
-        let _ = write_private(&path, replay2048_report::json(&joining).as_bytes());
+        let _ = write_private(&path, replay2048_record::text::json(&joining).as_bytes());
         Ok(joining.join_key)
     }
 

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use replay2048_contest::{BaseUrl, ParseLinkError};
 use replay2048_core::Deal;
 use replay2048_record::{Demands, Replay};
-
-use crate::{BaseUrl, ParseLinkError};
 
 const GAME_PAGE: &str = "/g/";
 /// These name a sealed game by its commitment.
@@ -123,19 +122,17 @@ impl fmt::Display for GameLink {
     }
 }
 
-impl BaseUrl {
-    /// A site's address, from that address or any link on the site. An invitation's token is dropped.
-    pub fn from_link(text: &str) -> Result<Self, ParseLinkError> {
-        let url = urls_in(text).next().ok_or(ParseLinkError::Address)?;
-        if let Ok(game) = GameLink::from_url(Url { fragment: None, ..url }) {
-            return Ok(game.site);
-        }
-        let host = url.address.find("://").map_or(0, |scheme| scheme + "://".len());
-        // Whatever follows `/c/` goes, since a mangled link may have its token there.
-        let routes = ["/c/", "/api/contests/", "/api/replays"];
-        let end = routes.into_iter().filter_map(|route| url.address[host..].rfind(route)).max();
-        end.map_or(url.address, |end| &url.address[..host + end]).parse()
+/// A site's address, from that address or any link on the site. An invitation's token is dropped.
+pub fn site_of(text: &str) -> Result<BaseUrl, ParseLinkError> {
+    let url = urls_in(text).next().ok_or(ParseLinkError::Address)?;
+    if let Ok(game) = GameLink::from_url(Url { fragment: None, ..url }) {
+        return Ok(game.site);
     }
+    let host = url.address.find("://").map_or(0, |scheme| scheme + "://".len());
+    // Whatever follows `/c/` goes, since a mangled link may have its token there.
+    let routes = ["/c/", "/api/contests/", "/api/replays"];
+    let end = routes.into_iter().filter_map(|route| url.address[host..].rfind(route)).max();
+    end.map_or(url.address, |end| &url.address[..host + end]).parse()
 }
 
 #[derive(Clone, Copy)]
@@ -246,9 +243,9 @@ mod tests {
                 "/api/replays",
             ] {
                 let pasted = format!("<{site}{}>.", rest.replace("ID", ID));
-                assert_eq!(BaseUrl::from_link(&pasted).unwrap().to_string(), site, "{pasted}");
+                assert_eq!(site_of(&pasted).unwrap().to_string(), site, "{pasted}");
             }
         }
-        assert_eq!(BaseUrl::from_link("example.org"), Err(ParseLinkError::Address));
+        assert_eq!(site_of("example.org"), Err(ParseLinkError::Address));
     }
 }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use replay2048_contest::BaseUrl;
+use replay2048_contest::protocol::Reply;
 use rustls::{ClientConfig, RootCertStore};
 use ureq::Body;
 use ureq::http::{Response, Uri};
@@ -10,8 +12,6 @@ use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use super::Error;
 use super::error::short_line;
-use crate::BaseUrl;
-use crate::protocol::Reply;
 
 /// For connecting, and for the first answer.
 pub(super) const CONNECT_TIME: Duration = Duration::from_secs(10);

@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
 
+use replay2048_contest::protocol::Request;
 use rustls::pki_types::ServerName;
 use rustls::{ClientConnection, StreamOwned};
 use tungstenite::handshake::client::Response;
@@ -13,7 +14,6 @@ use tungstenite::{HandshakeError, Message, WebSocket};
 use super::Error;
 use super::http::{Http, MOST_BYTES, MOST_REFUSAL_BYTES, failure};
 use super::tcp::Tcp;
-use crate::protocol::Request;
 
 const PATH: &str = "/api/play";
 /// After this long with nothing heard, the line is tested with a ping.
@@ -57,7 +57,7 @@ impl Line {
     }
 
     pub(super) fn send(&mut self, request: &Request) -> Result<(), Error> {
-        self.socket.send(Message::text(replay2048_report::json(request))).map_err(failed)
+        self.socket.send(Message::text(replay2048_record::text::json(request))).map_err(failed)
     }
 
     /// The next message, if one comes by the deadline. It also answers pings, and sends them.

@@ -45,12 +45,12 @@ use std::path::PathBuf;
 
 pub use self::error::{Error, Mismatch};
 pub use self::event::{Event, Loss, Notice, Progress, Receipt};
-pub use self::game_link::{GameLink, ParseGameLinkError};
+pub use self::game_link::{GameLink, ParseGameLinkError, site_of};
 pub use self::placing::Placing;
 pub use self::remote::Remote;
 pub use self::session::Session;
 pub use self::site::{Fetched, Shared, SiteError, upload};
-use crate::Link;
+use replay2048_contest::Link;
 
 /// Who is to play, and where.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Score, StandingRow};
+use replay2048_contest::{Score, StandingRow};
 
 /// Where one player stands. It displays as `2 of 14`.
 #[derive(Clone, Copy, Debug, PartialEq)]

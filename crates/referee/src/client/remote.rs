@@ -1,12 +1,12 @@
 //! A contest's plain HTTP routes.
 
+use replay2048_contest::protocol::{RefusalKind, game_path};
+use replay2048_contest::{Link, Listing, StandingRow};
 use replay2048_record::seal::ContestName;
 use replay2048_record::{Form, Replay, decode};
 
 use super::Error;
 use super::http::{Http, MOST_BYTES};
-use crate::protocol::{RefusalKind, game_path};
-use crate::{Link, Listing, StandingRow};
 
 const MOST_LISTING_BYTES: usize = 64 << 10;
 

@@ -1,12 +1,12 @@
 //! Fetching a game from a site, and putting one there.
 
+use replay2048_contest::BaseUrl;
 use replay2048_record::{Coding, ErrorKind, Opened, ReadError, Replay, Status};
 use serde::Deserialize;
 
 use super::error::short_line;
 use super::http::{Http, MOST_BYTES, read_body};
 use super::{Error, GameLink};
-use crate::BaseUrl;
 
 const MOST_ANSWER_BYTES: usize = 1 << 20;
 

@@ -1,5 +1,7 @@
 //! What a player has seen of one attempt, and holding the referee to it. There is no I/O here.
 
+use replay2048_contest::protocol::{Dealt, GameSoFar, Heading};
+use replay2048_contest::{Listing, Reset, ResetCause};
 use replay2048_core::{Deal, Direction, Game, Log, Turn, Variant};
 use replay2048_record::seal::{ContestName, Ending, RefereeKey, Seal};
 use replay2048_record::{Demands, Replay};
@@ -7,8 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Mismatch;
 use super::error::short_line;
-use crate::protocol::{Dealt, GameSoFar, Heading};
-use crate::{Listing, Reset, ResetCause};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Witness {

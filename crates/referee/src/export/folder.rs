@@ -7,12 +7,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use replay2048_contest::Phase;
+use replay2048_contest::export::manifest::Manifest;
+use replay2048_contest::export::{CheckError, MANIFEST, manifest_in};
 use replay2048_record::sync_folder;
 use walkdir::WalkDir;
 
-use super::manifest::Manifest;
-use super::{CheckError, MANIFEST, manifest_in, pages};
-use crate::Phase;
+use super::pages;
 use crate::store::Error;
 
 const DRAFTS: &str = ".export-draft";

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rayon::prelude::*;
+use replay2048_contest::export::manifest::Manifest;
+use replay2048_contest::standings::{self, Outcome, Placing};
 use replay2048_media::Hosted;
 use replay2048_record::Timeline;
 
 use super::Folder;
-use super::manifest::Manifest;
 use super::write::game_file;
 use crate::site::{self, Row};
-use crate::standings::{self, Outcome, Placing};
 use crate::store::{Error, Fault};
 
 /// Apart from the games, where a check would take each page for a broken replay.
@@ -58,12 +58,15 @@ fn write_game(
     let replay = replay2048_record::decode(&bytes).map_err(Fault::damaged)?.replay;
     let index = format!("../{}", site::export::standings_file(1));
 
-    let mut hosted = Hosted::default();
-    hosted.assets = format!("../{ASSETS}/");
-    (hosted.home, hosted.contest) = (Some(index.clone()), Some(index));
-    hosted.referee = Some(manifest.key);
-    hosted.downloads = vec![("Sealed game".into(), format!("../{source}"))];
-    hosted.flags = game.findings.get_or_insert_with(|| standings::findings(&replay)).clone();
+    let hosted = Hosted {
+        assets: format!("../{ASSETS}/"),
+        home: Some(index.clone()),
+        contest: Some(index),
+        referee: Some(manifest.key),
+        downloads: vec![("Sealed game".into(), format!("../{source}"))],
+        flags: game.findings.get_or_insert_with(|| standings::findings(&replay)).clone(),
+        ..Hosted::default()
+    };
     folder.write(&page, hosted.page(&Timeline::new(replay)))?;
     Ok(page)
 }
@@ -72,7 +75,9 @@ fn write_game(
 pub(super) fn remove_outdated(folder: &Path, current: &HashSet<PathBuf>) -> io::Result<()> {
     let is_game_page = |file: &Path| {
         let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".html"));
-        name.is_some_and(|name| folder.join(format!("{}/{name}.r2048", super::GAMES)).is_file())
+        name.is_some_and(|name| {
+            folder.join(format!("{}/{name}.r2048", replay2048_contest::export::GAMES)).is_file()
+        })
     };
     for file in fs::read_dir(folder.join(PAGES)).into_iter().flatten() {
         let file = file?.path();

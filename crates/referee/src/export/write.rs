@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
+use replay2048_contest::export::manifest::{Manifest, Player, VERSION};
+use replay2048_contest::export::{GAMES, MANIFEST};
+use replay2048_contest::standings::Placing;
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 use rusqlite::Connection;
 
 use super::file_names::file_stem;
-use super::manifest::{Manifest, Player, VERSION};
-use super::{Folder, GAMES, MANIFEST, check_command};
-use crate::standings::Placing;
+use super::{Folder, check_command};
 use crate::store::contests::Contest;
 use crate::store::{Error, Stored, decisions, results};
 

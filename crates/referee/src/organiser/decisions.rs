@@ -1,5 +1,6 @@
 //! The organiser's decisions about one player.
 
+use replay2048_contest::{Action, decision};
 use replay2048_record::limits;
 use replay2048_record::seal::ContestName;
 use rusqlite::Connection;
@@ -7,7 +8,6 @@ use rusqlite::Connection;
 use super::Referee;
 use crate::store::contests::{self, Contest};
 use crate::store::{self, Error, Stored, attempts, decisions, players};
-use crate::{Action, decision};
 
 /// What [`Referee::uninvite`] did about one player.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use replay2048_contest::Phase;
 use replay2048_record::seal::ContestName;
 use rusqlite::Connection;
 use serde::Serialize;
 
 use super::Referee;
-use crate::Phase;
 use crate::store::contests::{self, Contest};
 use crate::store::{self, Error, Stored, names, players};
 
@@ -16,7 +16,7 @@ use crate::store::{self, Error, Stored, names, players};
 pub struct Invitation {
     /// The name that their games are sealed under.
     pub player: String,
-    /// The secret for their [`Link`](crate::Link).
+    /// The secret for their [`Link`](replay2048_contest::Link).
     pub token: String,
     /// Whether the token is new.
     pub status: LinkStatus,

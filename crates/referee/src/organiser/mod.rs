@@ -15,8 +15,10 @@ use serde::Serialize;
 pub use self::decisions::Uninvited;
 pub use self::invitations::{Invitation, LinkStatus};
 pub use self::terms::Played;
+use replay2048_contest::{BaseUrl, Decision, Listing, Phase, StandingRow, standings};
+
 use crate::store::{self, Error, Folder, Stored, contests, results, uploads};
-use crate::{BaseUrl, Decision, Listing, Phase, Restored, StandingRow, Upload, export, standings};
+use crate::{Restored, Upload, export};
 
 /// A data folder, as its organiser works on it. That is safe while a server runs on it.
 ///

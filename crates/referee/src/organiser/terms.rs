@@ -1,5 +1,6 @@
 //! Making, changing, closing and deleting contests.
 
+use replay2048_contest::{Action, Count, Phase, Terms};
 use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
 use rusqlite::Connection;
@@ -8,7 +9,6 @@ use super::Referee;
 use crate::store::contests::{self, Contest};
 use crate::store::moves::Recent;
 use crate::store::{self, Error, Stored, attempts, decisions};
-use crate::{Action, Count, Phase, Terms};
 
 /// Whether a change may throw away what has been played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,7 +172,8 @@ fn check_terms(terms: &Terms, now: Moment) -> Result<(), Error> {
         }
         // Each move adds at most 4 to the sum of the tiles.
         Count::Race(tile)
-            if tile > terms.size.move_bound() || tile > 2 * crate::limits::MOVES as u64 =>
+            if tile > terms.size.move_bound()
+                || tile > 2 * replay2048_contest::protocol::MAX_MOVES as u64 =>
         {
             "no game on this board can reach that tile"
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use replay2048_record::names::has_email_address;
+use replay2048_contest::names::has_email_address;
 
 use super::Error;
 use super::table::Row;

@@ -1,6 +1,6 @@
 //! Rows from text: CSV with any usual delimiter, or a plain list.
 
-use replay2048_record::names::has_email_address;
+use replay2048_contest::names::has_email_address;
 
 use super::columns::{heading_position, is_heading_row};
 use super::table::Row;

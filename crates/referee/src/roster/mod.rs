@@ -21,7 +21,7 @@ mod workbook;
 
 use std::collections::HashMap;
 
-use replay2048_record::names::{has_email_address, normalize};
+use replay2048_contest::names::{has_email_address, normalize};
 use replay2048_record::text::{self, is_unprintable};
 
 use self::columns::Layout;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use replay2048_record::names::has_email_address;
+use replay2048_contest::names::has_email_address;
 
 /// A row that is not blank.
 pub(super) struct Row {

@@ -1,6 +1,6 @@
 //! The words by which a roster's headings, titles and totals are known.
 
-use replay2048_record::names::{has_email_address, search_key};
+use replay2048_contest::names::{has_email_address, search_key};
 
 /// What a column holds.
 #[derive(Clone, Copy, PartialEq, Eq)]

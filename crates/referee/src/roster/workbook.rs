@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
-use replay2048_record::names::search_key;
+use replay2048_contest::names::search_key;
 
 use super::table::Row;
 use super::{Error, MAX_BYTES};

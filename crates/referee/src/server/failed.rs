@@ -2,10 +2,10 @@
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use replay2048_report::json;
+use replay2048_contest::protocol::{Refusal, RefusalKind, Reply};
+use replay2048_record::text::json;
 
 use crate::Error;
-use crate::protocol::{Refusal, RefusalKind, Reply};
 use crate::store::Fault;
 
 /// It is answered with the protocol's `error`, which `routes` turns into a page for a browser.

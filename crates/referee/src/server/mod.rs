@@ -36,10 +36,12 @@ use self::checkpoints::Checkpoints;
 use self::clock::WallClock;
 use self::desk::{Desk, Job};
 pub(crate) use self::playing::Playing;
+use replay2048_contest::BaseUrl;
+
 use self::shared::Shared;
 use self::worker::{Priority, Worker};
 use crate::store::lock::ServerLock;
-use crate::{BaseUrl, Error, Referee, limits, store};
+use crate::{Error, Referee, limits, store};
 
 /// A server that is listening, and has its data folder to itself.
 #[derive(Debug)]

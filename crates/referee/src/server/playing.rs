@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use replay2048_contest::Watching;
 use replay2048_core::{Deal, Game};
 use replay2048_record::seal::ContestName;
 use tokio::sync::Mutex;
@@ -11,7 +12,6 @@ use tokio::sync::Mutex;
 use super::desk::{Errand, Sighting};
 use super::failed::Failed;
 use super::shared::Shared;
-use crate::Watching;
 
 /// However many ask, the desk is asked no oftener than this.
 const FRESH_FOR: Duration = Duration::from_secs(1);

@@ -9,6 +9,8 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
+use replay2048_contest::Phase;
+use replay2048_contest::standings::{self, Placing};
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 use rusqlite::Connection;
@@ -17,12 +19,11 @@ use tokio::sync::oneshot;
 use super::desk::{Errand, Job};
 use super::shared::lock;
 use super::worker::Priority;
+use crate::Error;
 use crate::site::Row;
-use crate::standings::{self, Placing};
 use crate::store::contests::Contest;
 use crate::store::results::{self, Studied};
 use crate::store::{Stored, games};
-use crate::{Error, Phase};
 
 /// How long pages share the same standings, so that many readers cost little more than one.
 pub(super) const SHARED_FOR: Duration = Duration::from_secs(2);
@@ -161,7 +162,10 @@ impl Reporter {
                 Instant::now() + PATIENCE,
             )?;
             if !for_json.is_empty() {
-                tell(for_json, Bytes::from(replay2048_report::json(&standings::rows(&placings))));
+                tell(
+                    for_json,
+                    Bytes::from(replay2048_record::text::json(&standings::rows(&placings))),
+                );
             }
             if !for_pages.is_empty() {
                 let rows = placings.into_iter().map(|placing| self.row(&contest, placing));

@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
+use replay2048_analysis::json::{MoveRow, ReviewRow, SplitRow};
 use replay2048_analysis::tables::{Cache, Exact};
 use replay2048_analysis::{Engine, Review, luck};
 use replay2048_core::{Log, Size};
-use replay2048_record::text::grouped;
-use replay2048_report::{MoveRow, ReviewRow, SplitRow, json};
+use replay2048_record::text::{grouped, json};
 use serde::Serialize;
 
 use super::failed::Failed;

@@ -3,6 +3,7 @@
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, MutexGuard, PoisonError};
 
+use replay2048_contest::BaseUrl;
 use replay2048_record::seal::RefereeKey;
 use rusqlite::Connection;
 use tokio::sync::{Mutex, Semaphore, oneshot};
@@ -17,7 +18,6 @@ use super::uploads::Uploads;
 use super::warnings::Warnings;
 use super::watching::Gallery;
 use super::worker::Worker;
-use crate::BaseUrl;
 use crate::store::Stored;
 use crate::store::contests::{self, Contest};
 use crate::store::games::{self, Game, Key};

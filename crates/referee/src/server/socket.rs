@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use axum::extract::ws::{Message, WebSocket};
 use axum::response::Response;
 use futures_util::SinkExt;
+use replay2048_contest::protocol::{Refusal, RefusalKind, Reply, Request};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::time::timeout;
@@ -17,7 +18,6 @@ use super::failed::Failed;
 use super::routes::{Handshake, Visit};
 use super::shared::Shared;
 use crate::limits;
-use crate::protocol::{Refusal, RefusalKind, Reply, Request};
 
 /// No more is read while this many messages await their answers, so no one gets much of a commit.
 const MOST_UNANSWERED: usize = 16;
@@ -76,7 +76,7 @@ pub(super) async fn say_last(socket: &mut WebSocket, refusal: Refusal) {
 }
 
 fn text(reply: &Reply) -> Message {
-    Message::text(replay2048_report::json(reply))
+    Message::text(replay2048_record::text::json(reply))
 }
 
 fn full() -> Refusal {

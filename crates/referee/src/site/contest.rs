@@ -1,6 +1,7 @@
 //! A contest's page: playing, the standings, and the terms.
 
 use askama::Template;
+use replay2048_contest::{BaseUrl, Decision, Link, Listing, Phase, Terms};
 use replay2048_record::Moment;
 use replay2048_record::seal::RefereeKey;
 
@@ -9,7 +10,6 @@ use super::paging::{self, Pages, Query};
 use super::standings::{Row, Table};
 use super::{decisions, filters, playing, words};
 use crate::server::Playing;
-use crate::{BaseUrl, Decision, Link, Listing, Phase, Terms};
 
 /// Few enough for the page to keep within its weight, with the longest names and the most games.
 const ROWS_PER_PAGE: usize = 25;

@@ -1,9 +1,9 @@
 //! The list of the organiser's decisions, for a contest's page and for an export.
 
 use askama::Template;
+use replay2048_contest::Decision;
 
 use super::{filters, words};
-use crate::Decision;
 
 /// With no more than these, a contest's page stays small whatever was decided.
 const BRIEF_DECISIONS: usize = 8;

@@ -1,13 +1,13 @@
 //! The pages of an export, which need no server and no script but the viewer's.
 
 use askama::Template;
+use replay2048_contest::export::manifest::Manifest;
+use replay2048_contest::{Phase, Terms};
 
 use super::layout::Head;
 use super::paging::{self, Pages};
 use super::standings::{Row, Table};
 use super::{decisions, filters, words};
-use crate::export::manifest::Manifest;
-use crate::{Phase, Terms};
 
 /// More than on a contest's page, since the only search is the browser's.
 const ROWS_PER_PAGE: usize = 250;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use askama::Template;
+use replay2048_contest::{BaseUrl, Listing, Phase};
 use replay2048_record::Moment;
 use replay2048_record::seal::RefereeKey;
 
@@ -10,7 +11,6 @@ use super::layout::Head;
 use super::paging::{self, Pages, Query};
 use super::{playing, words};
 use crate::server::Playing;
-use crate::{BaseUrl, Listing, Phase};
 
 const CONTESTS_PER_PAGE: usize = 20;
 

@@ -1,6 +1,6 @@
 //! Long lists, a page at a time.
 
-use replay2048_record::names::Search;
+use replay2048_contest::names::Search;
 
 /// Where one page stands among the others.
 pub(super) struct Pages {

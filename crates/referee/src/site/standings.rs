@@ -1,11 +1,11 @@
 //! The table of standings, for a contest's page and for an export.
 
 use askama::Template;
+use replay2048_contest::standings::{Outcome, Placing};
+use replay2048_contest::{Count, Terms};
 
 use super::paging::Query;
 use super::{filters, words};
-use crate::standings::{Outcome, Placing};
-use crate::{Count, Terms};
 
 /// With no more than these in each row, a page of rows is small whatever the terms.
 const BRIEF_GAMES: usize = 5;

@@ -1,11 +1,11 @@
 //! The page on which a game under way is watched.
 
 use askama::Template;
+use replay2048_contest::{Terms, Watching};
 
 use super::filters;
 use super::layout::Head;
 use super::notice::Notice;
-use crate::{Terms, Watching};
 
 #[derive(Template)]
 #[template(path = "watch.html")]

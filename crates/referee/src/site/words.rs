@@ -4,8 +4,8 @@ use replay2048_core::Rules;
 use replay2048_record::Moment;
 use replay2048_record::text::{counted, printable};
 
-pub(super) use crate::decision::utc;
-use crate::{Count, Terms, Watching};
+pub(super) use replay2048_contest::decision::utc;
+use replay2048_contest::{Count, Terms, Watching};
 
 /// One line: `4x4 classic · best game · 3 attempts · by invitation`.
 pub(super) fn in_brief(terms: &Terms) -> String {
@@ -23,8 +23,8 @@ pub(super) fn in_brief(terms: &Terms) -> String {
 /// A label and a sentence or two for each of the terms, but for the times.
 pub(super) fn in_full(terms: &Terms) -> [(&'static str, String); 5] {
     let scoring = match terms.rules {
-        Rules::Classic => "Each merge scores the tile that it makes.".into(),
-        Rules::Moves => "Each move scores one point.".into(),
+        Rules::Classic => "Each merge scores the tile that it makes.".to_owned(),
+        Rules::Moves => "Each move scores one point.".to_owned(),
     };
     let ranking = match terms.count {
         Count::Mean(games) if games.get() > 1 => " A missing game counts as 0.",

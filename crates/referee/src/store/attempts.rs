@@ -2,6 +2,7 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use replay2048_contest::protocol::{Sealed, game_path, page_path};
 use replay2048_core::{Deal, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};
 use replay2048_record::{Coding, Moment, Replay};
@@ -10,7 +11,6 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use super::contests::{self, Contest};
 use super::moves::{Recent, Steps};
 use super::{Fault, Stored, announce_change, games, millis_of, moment_of};
-use crate::protocol::{Sealed, game_path, page_path};
 
 /// An attempt that has started and has no seal.
 #[derive(Clone)]

@@ -1,10 +1,10 @@
+use replay2048_contest::{Listing, Phase, Reset, ResetCause, Terms};
 use replay2048_record::Moment;
 use replay2048_record::seal::{ContestName, Ending, RefereeKey, Signer};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::moves::Recent;
 use super::{Error, Fault, Stored, announce_change, attempts, games, moment_of};
-use crate::{Listing, Phase, Reset, ResetCause, Terms};
 
 #[derive(Clone)]
 pub(crate) struct Contest {
@@ -58,7 +58,7 @@ pub(crate) fn named(db: &Connection, name: ContestName) -> Stored<Contest> {
 
 pub(crate) fn create(db: &Connection, terms: &Terms) -> Stored<()> {
     let insert = "INSERT INTO contests (name, terms) VALUES (?, ?) ON CONFLICT DO NOTHING";
-    if db.execute(insert, (terms.name.as_str(), replay2048_report::json(terms)))? == 0 {
+    if db.execute(insert, (terms.name.as_str(), replay2048_record::text::json(terms)))? == 0 {
         return Err(Error::ContestExists(terms.name).into());
     }
     announce_change(db)
@@ -67,7 +67,7 @@ pub(crate) fn create(db: &Connection, terms: &Terms) -> Stored<()> {
 /// It is then open or closed as the new terms say.
 pub(crate) fn set_terms(db: &Connection, contest: &Contest, terms: &Terms) -> Stored<()> {
     let update = "UPDATE contests SET is_settled = 0, terms = ? WHERE id = ?";
-    db.execute(update, (replay2048_report::json(terms), contest.id))?;
+    db.execute(update, (replay2048_record::text::json(terms), contest.id))?;
     announce_change(db)
 }
 
@@ -112,7 +112,7 @@ pub(crate) fn settle(
     terms.announced_close =
         terms.announced_close.or(contest.terms.closes.filter(|&announced| closes < announced));
     let update = "UPDATE contests SET is_settled = 1, terms = ? WHERE id = ?";
-    db.execute(update, (replay2048_report::json(&terms), contest.id))?;
+    db.execute(update, (replay2048_record::text::json(&terms), contest.id))?;
     announce_change(db)?;
     Ok(under_way.len())
 }

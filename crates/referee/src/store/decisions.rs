@@ -1,11 +1,11 @@
 //! The organiser's public decisions.
 
+use replay2048_contest::{Action, Decision};
 use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
 use rusqlite::Connection;
 
 use super::{Fault, Stored, announce_change, millis_of, moment_of};
-use crate::{Action, Decision};
 
 pub(crate) fn record(
     db: &Connection,
@@ -14,7 +14,7 @@ pub(crate) fn record(
     now: Moment,
 ) -> Stored<()> {
     let insert = "INSERT INTO decisions (contest, at, action) VALUES (?, ?, ?)";
-    db.execute(insert, (contest.as_str(), millis_of(now), replay2048_report::json(action)))?;
+    db.execute(insert, (contest.as_str(), millis_of(now), replay2048_record::text::json(action)))?;
     announce_change(db)
 }
 

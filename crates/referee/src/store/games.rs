@@ -1,11 +1,11 @@
 //! The games that have a page: those sealed here, and uploads.
 
+use replay2048_contest::standings::Findings;
 use replay2048_record::Replay;
 use replay2048_record::seal::ContestName;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{Fault, Stored};
-use crate::standings::Findings;
 
 /// What a game's page is asked for by.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ pub(crate) fn page_path(db: &Connection, attempt: i64) -> Stored<String> {
         db.prepare_cached("SELECT commitment FROM attempts WHERE id = ? AND ending IS NULL")?;
     Ok(match query.query_one([attempt], |row| row.get::<_, [u8; 32]>(0)).optional()? {
         Some(commitment) => format!("/w/{}", hex::encode(commitment)),
-        None => crate::protocol::page_path(&key(db, attempt)?),
+        None => replay2048_contest::protocol::page_path(&key(db, attempt)?),
     })
 }
 

@@ -30,8 +30,9 @@ use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use self::backup::Label;
 pub use self::error::Error;
 pub(crate) use self::error::{Fault, Stored};
+use replay2048_contest::{BaseUrl, Terms};
+
 use self::restore::Restored;
-use crate::{BaseUrl, Terms};
 
 const DATABASE: &str = "referee.sqlite";
 /// The database's `user_version` is the number of these that it has had. None may ever change.

@@ -1,7 +1,7 @@
 //! Which names a new player may take, and the stored keys by which look-alikes are found.
 
+use replay2048_contest::names::{Appearance, has_email_address, normalize};
 use replay2048_record::limits;
-use replay2048_record::names::{Appearance, has_email_address, normalize};
 use replay2048_record::text::is_unprintable;
 use rusqlite::Connection;
 

@@ -1,4 +1,4 @@
-use replay2048_record::names::{Appearance, normalize, search_key};
+use replay2048_contest::names::{Appearance, normalize, search_key};
 use replay2048_record::seal::Signer;
 use rusqlite::{Connection, OptionalExtension};
 use sha2::{Digest, Sha256};

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use replay2048_contest::Action;
 use replay2048_record::seal::{ContestName, RefereeKey, Signer};
 use replay2048_record::{Moment, create_private_folder, sync_folder};
 use rusqlite::{Connection, OpenFlags};
@@ -16,7 +17,6 @@ use super::lock::ServerLock;
 use super::{
     DATABASE, Error, Fault, Stored, attempts, contests, decisions, key, millis_of, players,
 };
-use crate::Action;
 
 /// From this version on, a database that is not in WAL mode can only be a copy, as `VACUUM INTO` makes.
 const FIRST_ALWAYS_LOGGED: usize = 3;

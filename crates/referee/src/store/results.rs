@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
+use replay2048_contest::decision;
+use replay2048_contest::export::manifest;
+use replay2048_contest::standings::{self, Entrant, Findings, Outcome, Placing};
 use replay2048_record::Moment;
 use replay2048_record::seal::{Ending, Signer};
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -10,9 +13,6 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use super::contests::Contest;
 use super::moves::Recent;
 use super::{Fault, Stored, attempts, decisions, moment_of};
-use crate::decision;
-use crate::export::manifest;
-use crate::standings::{self, Entrant, Findings, Outcome, Placing};
 
 /// A sealed game that is to be studied for flags.
 pub(crate) struct Unstudied {
@@ -191,7 +191,11 @@ pub(crate) fn store_findings(db: &Connection, studied: &[Studied]) -> Stored<()>
     let mut update =
         db.prepare_cached("UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?")?;
     for game in studied {
-        update.execute((replay2048_report::json(&game.findings), game.attempt, &game.game_id))?;
+        update.execute((
+            replay2048_record::text::json(&game.findings),
+            game.attempt,
+            &game.game_id,
+        ))?;
     }
     Ok(())
 }

@@ -1,12 +1,12 @@
 //! Games that anyone has sent in.
 
+use replay2048_contest::as_text;
 use replay2048_record::Moment;
 use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 
 use super::games::{self, Key};
 use super::{Error, Fault, Stored, millis_of, moment_of, reviews};
-use crate::as_text;
 
 /// What an upload takes up besides its replay.
 const ROW_BYTES: u64 = 512;

@@ -221,7 +221,7 @@ fn a_second_window_takes_over_and_the_first_stays_out() {
     let venue = Venue::open(|_| ());
     let link = venue.organiser.invite(venue.link.contest(), &["ada"]).unwrap();
     let (base, token) = (venue.link.base().clone(), link[0].token.clone());
-    let link = replay2048_referee::Link::new(base, venue.link.contest(), Some(token));
+    let link = replay2048_contest::Link::new(base, venue.link.contest(), Some(token));
     let mut first = Rig::new(Contest::new(link.clone()));
     first.awaits("Press Enter").press("\n").awaits("Moves 0 ");
     let mut second = Rig::new(Contest::new(link));

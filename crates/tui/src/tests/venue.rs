@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use replay2048_contest::{Link, Terms};
+use replay2048_referee::Referee;
 use replay2048_referee::server::Server;
-use replay2048_referee::{Link, Referee, Terms};
 use tempfile::TempDir;
 
 #[derive(Default)]

@@ -1,9 +1,9 @@
 //! What each of the four directions is worth on one board.
 
+use replay2048_analysis::json::FormationRow;
 use replay2048_analysis::{Assessment, Grade, Judgement, Outlook};
 use replay2048_core::Direction;
 use replay2048_record::text::grouped;
-use replay2048_report::FormationRow;
 
 use crate::canvas::{Canvas, Tone};
 

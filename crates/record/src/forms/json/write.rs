@@ -2,11 +2,10 @@ use serde::Serialize;
 
 use super::{FORMAT, Letter, Mark, Move, Tile, version};
 use crate::limits::{self, LimitError};
-use crate::text::printable_json;
 use crate::{Replay, position, seal};
 
 fn compact(value: impl Serialize) -> String {
-    printable_json(serde_json::to_string(&value).expect("plain data encodes"))
+    crate::text::json(&value)
 }
 
 impl Replay {

@@ -4,7 +4,7 @@ use replay2048_core::{Size, Spawn};
 
 use super::{NEEDS_SET_UP, SEAL_LINE, TARGET_LINE};
 use crate::limits::{self, LimitError};
-use crate::text::{is_unprintable, printable_json};
+use crate::text::{is_unprintable, json};
 use crate::{Replay, position, seal};
 
 const BARE_MOVES_IN_GROUP: usize = 10;
@@ -98,5 +98,5 @@ fn value_text(value: &str) -> String {
 }
 
 fn quoted(value: &str) -> String {
-    printable_json(serde_json::Value::from(value).to_string())
+    json(value)
 }

@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
+use replay2048_contest::protocol::Heading;
 use replay2048_core::Variant;
 
 use super::Session;
 use crate::client::witness::require;
 use crate::client::{Error, Mismatch, Notice};
-use crate::protocol::Heading;
 
 impl Session {
     pub(super) fn refresh_listing(&mut self) -> Result<(), Error> {

@@ -9,6 +9,8 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use replay2048_contest::Listing;
+use replay2048_contest::protocol::{self, Heading, Hello, RefusalKind, Request};
 use replay2048_core::{Direction, Game};
 use replay2048_record::seal::ContestName;
 use replay2048_record::{Library, Moment};
@@ -19,8 +21,6 @@ use super::line::{self, Line};
 use super::remote::Remote;
 use super::witness::Witness;
 use super::{Entrant, Error, Event, Notice, random_bytes};
-use crate::Listing;
-use crate::protocol::{self, Heading, Hello, RefusalKind, Request};
 
 /// Moves that may be on their way at once.
 const MOST_UNANSWERED: usize = 16;

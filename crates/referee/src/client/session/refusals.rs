@@ -1,10 +1,11 @@
 //! Acting on an `error` from the referee.
 
+use replay2048_contest::ResetCause;
+use replay2048_contest::protocol::{Refusal, RefusalKind};
+
 use super::{Session, Stage};
-use crate::ResetCause;
 use crate::client::Error;
 use crate::client::error::short_line;
-use crate::protocol::{Refusal, RefusalKind};
 
 const NEW_LINK: &str = "; ask the organiser for a new link";
 

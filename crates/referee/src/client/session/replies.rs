@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use replay2048_contest::protocol::{Dealt, GameSoFar, Offer, Reply};
 use replay2048_core::{Game, Log};
 
 use super::{Session, Stage};
 use crate::client::witness::{self, Witness, require};
 use crate::client::{Error, Event, Mismatch, Notice, Progress};
-use crate::protocol::{Dealt, GameSoFar, Offer, Reply};
 
 impl Session {
     pub(super) fn take(&mut self, text: &str) -> Result<(), Error> {

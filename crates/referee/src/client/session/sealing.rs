@@ -1,11 +1,11 @@
 //! Fetching, checking and storing an attempt's sealed game.
 
+use replay2048_contest::ResetCause;
 use replay2048_core::Game;
 use replay2048_record::Replay;
 use replay2048_record::seal::{Ending, Seal};
 
 use super::Session;
-use crate::ResetCause;
 use crate::client::witness::{Witness, require};
 use crate::client::{Error, Event, Loss, Mismatch, Notice, Receipt};
 

@@ -1,6 +1,7 @@
 //! What the desk does for the site. It comes after a round's commit, so that it shows only what is
 //! on record, and so that its failure costs no player a move.
 
+use replay2048_contest::Watching;
 use replay2048_core::Game;
 use replay2048_record::seal::Attempt;
 use rusqlite::Connection;
@@ -9,9 +10,9 @@ use tokio::sync::oneshot;
 use super::Desk;
 use super::live::Feed;
 use super::seats::Stage;
+use crate::Error;
 use crate::store::attempts::Watched;
 use crate::store::{self, Stored};
-use crate::{Error, Watching};
 
 type Write = Box<dyn FnOnce(&Connection) -> Result<(), Error> + Send>;
 

@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use replay2048_contest::Count;
+use replay2048_contest::protocol::{GameSoFar, Heading, Move, Tile};
 use replay2048_core::{Blocked, Deal, Direction, Game, Turn, Variant};
 use replay2048_record::Moment;
 use replay2048_record::seal::Ending;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::sync::watch;
 
-use crate::protocol::{GameSoFar, Heading, Move, Tile};
 use crate::store::attempts::UnderWay;
 use crate::store::moves::Steps;
 use crate::store::{Fault, Stored};
-use crate::{Count, limits};
 
 /// Spelling out a longer game takes milliseconds.
 const LONG_GAME: usize = 5000;
@@ -103,7 +103,8 @@ impl Live {
         match count {
             Count::Race(tile) if self.game.board().max_tile() >= tile => Some(Ending::Target),
             _ if self.game.is_over() => Some(Ending::Over),
-            _ => (self.game.moves() >= limits::MOVES).then_some(Ending::Limit),
+            _ => (self.game.moves() >= replay2048_contest::protocol::MAX_MOVES)
+                .then_some(Ending::Limit),
         }
     }
 

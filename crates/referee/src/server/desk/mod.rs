@@ -21,13 +21,14 @@ use tokio::sync::mpsc::UnboundedSender;
 
 pub(super) use self::errands::{Errand, Sighting};
 pub(super) use self::live::Feed;
+use replay2048_contest::protocol::{Refusal, RefusalKind, Reply, Request};
+
 use self::live::History;
 use self::memory::Memory;
 use self::round::{Outbox, Round};
 use self::seats::Seats;
 use super::clock::{Step, WallClock};
 use crate::Error;
-use crate::protocol::{Refusal, RefusalKind, Reply, Request};
 use crate::store::{self, Stored};
 
 /// The most jobs in one commit.

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use replay2048_contest::Count;
 use replay2048_core::Variant;
 use tokio::sync::watch;
 
 use super::Line;
-use crate::Count;
 use crate::store::players::Player;
 
 /// A player's one connection.

@@ -3,7 +3,7 @@
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use replay2048_report::json;
+use replay2048_record::text::json;
 
 use super::visit::{BINARY, JSON, Visit};
 use crate::server::failed::Failed;

@@ -3,11 +3,11 @@
 use axum::extract::Path;
 use axum::http::{HeaderValue, header};
 use axum::response::Response;
+use replay2048_contest::protocol::page_path;
 use replay2048_media::{Clip, Hosted};
 use replay2048_record::{Form, Timeline};
 
 use super::visit::{BINARY, HTML, JSON, TEXT, Visit};
-use crate::protocol::page_path;
 use crate::server::failed::Failed;
 use crate::site::assets;
 use crate::store::games::{Game, Key};
@@ -68,16 +68,17 @@ fn page(visit: &Visit, game: Game, timeline: &Timeline) -> String {
     let fits = |it: &&Download| it.form != Some(Form::Vrs) || timeline.replay().to_vrs().is_ok();
     let link = |it: &Download| (it.label.into(), format!("{key}.{}", it.extension));
 
-    let mut hosted = Hosted::default();
-    hosted.assets = format!("../{}", assets::folder());
-    hosted.home = Some("../".into());
-    hosted.contest = game.contest.map(|name| format!("../c/{name}"));
-    hosted.referee = Some(visit.shared.key);
-    hosted.downloads = DOWNLOADS.iter().filter(fits).map(link).collect();
-    hosted.review = Some(format!("../api/reviews/{key}"));
-    hosted.flags = game.findings;
-    hosted.picture = Some(format!("{url}.png"));
-    hosted.url = Some(url);
+    let hosted = Hosted {
+        assets: format!("../{}", assets::folder()),
+        home: Some("../".into()),
+        contest: game.contest.map(|name| format!("../c/{name}")),
+        referee: Some(visit.shared.key),
+        downloads: DOWNLOADS.iter().filter(fits).map(link).collect(),
+        review: Some(format!("../api/reviews/{key}")),
+        flags: game.findings,
+        picture: Some(format!("{url}.png")),
+        url: Some(url),
+    };
     hosted.page(timeline)
 }
 

@@ -7,10 +7,10 @@ use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::Response;
+use replay2048_contest::protocol::RefusalKind;
 use tokio::time::timeout;
 
 use super::visit::Visit;
-use crate::protocol::RefusalKind;
 use crate::server::failed::Failed;
 use crate::server::http::Slot;
 use crate::server::shared::Shared;

@@ -7,15 +7,15 @@ use axum::body::{Body, Bytes};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
-use replay2048_record::{Coding, Demands, Moment, Report, Source, verify_all};
-use replay2048_report::{VerdictRow, json};
+use replay2048_contest::protocol::{Refusal, RefusalKind, page_path};
+use replay2048_record::text::json;
+use replay2048_record::{Coding, Demands, Moment, Report, Source, VerdictRow, verify_all};
 use serde::Serialize;
 use tokio::sync::SemaphorePermit;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::visit::{JSON, Visit};
 use crate::limits;
-use crate::protocol::{Refusal, RefusalKind, page_path};
 use crate::server::failed::Failed;
 use crate::server::uploads::Uploads;
 use crate::store::uploads::{self, Kept};
@@ -122,7 +122,7 @@ async fn read<'a>(
 /// The verdict, and the game as it is to be kept if it passes.
 fn judge(bytes: Bytes) -> Option<(Report, Option<Vec<u8>>)> {
     let sources = [Source::reader("upload", Cursor::new(bytes))];
-    let demands = Demands::default().max_moves(limits::MOVES);
+    let demands = Demands::default().max_moves(replay2048_contest::protocol::MAX_MOVES);
     let mut reports = verify_all(&sources, &demands, |replay, report| {
         report.verdict().is_ok().then(|| replay.to_binary(Coding::Plain))
     });

@@ -11,11 +11,12 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use replay2048_contest::BaseUrl;
 use tokio::sync::OwnedSemaphorePermit;
 
+use crate::limits;
 use crate::server::failed::Failed;
 use crate::server::shared::Shared;
-use crate::{BaseUrl, limits};
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 pub(super) const TEXT: &str = "text/plain; charset=utf-8";

@@ -17,9 +17,10 @@ use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, watch};
 
 pub(super) use self::socket::upgrade;
+use replay2048_contest::Watching;
+
 use super::failed::Failed;
 use super::shared::{Shared, lock};
-use crate::Watching;
 use crate::store::attempts::{self, Watched};
 
 /// A relay outlives its last watcher by up to this long, since starting one replays the game.

@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use axum::extract::ws::Utf8Bytes;
+use replay2048_contest::protocol::{Move, Reply, Tile};
 use replay2048_core::{Deal, Direction, Game, Turn};
-use replay2048_report::json;
+use replay2048_record::text::json;
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::sleep;
 
 use super::Screen;
-use crate::protocol::{Move, Reply, Tile};
 use crate::server::desk::{Errand, Feed};
 use crate::server::failed::Failed;
 use crate::server::shared::Shared;

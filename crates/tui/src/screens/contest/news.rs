@@ -1,9 +1,9 @@
 //! Taking in what the referee says, and what is told on leaving.
 
+use replay2048_contest::protocol::RefusalKind;
 use replay2048_record::Timeline;
 use replay2048_record::text::counted;
 use replay2048_referee::client::{Error, Event, Notice, Progress, Receipt};
-use replay2048_referee::protocol::RefusalKind;
 
 use super::attempt::Attempt;
 use super::worker::News;

@@ -4,13 +4,13 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use cursive::Vec2;
+use replay2048_contest::protocol::Heading;
+use replay2048_contest::{Count, Listing, StandingRow};
 use replay2048_core::Variant;
 use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{clock, counted};
 use replay2048_referee::client::{Error, Placing, Remote, Session};
-use replay2048_referee::protocol::Heading;
-use replay2048_referee::{Count, Listing, StandingRow};
 
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;

@@ -1,8 +1,8 @@
 //! Judging a try's moves in the background, one after another.
 
+use replay2048_analysis::json::FormationRow;
 use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Judgement};
-use replay2048_report::FormationRow;
 
 use crate::context::Context;
 use crate::task::Task;

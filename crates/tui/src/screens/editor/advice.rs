@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use replay2048_analysis::Assessment;
+use replay2048_analysis::json::FormationRow;
 use replay2048_analysis::tables::FormationTable;
 use replay2048_core::Board;
-use replay2048_report::FormationRow;
 
 use crate::context::Context;
 use crate::engines::Solving;

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
 
+use replay2048_analysis::json::{FormationRow, SplitRow};
 use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Grade, Judgement, Review};
 use replay2048_record::{Library, Timeline};
-use replay2048_report::{FormationRow, SplitRow};
 use replay2048_study::{ReviewSummary, Reviews};
 
 use crate::context::Context;

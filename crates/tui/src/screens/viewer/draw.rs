@@ -89,8 +89,8 @@ impl Viewer {
                 None => ("Analysing", format!("{}%", findings.judged() * 100 / moves)),
             };
             panel.print_figure(y - 1, label, Tone::Plain, &figure);
-            for (label, figure) in findings.split.iter().flat_map(|split| split.terms()) {
-                panel.print_figure(y, label, Tone::Plain, &figure);
+            for (label, sign, points) in findings.split.iter().flat_map(|split| split.terms()) {
+                panel.print_figure(y, label, Tone::Plain, &format!("{sign}{}", grouped(points)));
                 y += 1;
             }
             if let Some(judgement) = findings.of_move_after(at) {

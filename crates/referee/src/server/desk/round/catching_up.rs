@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use replay2048_contest::Phase;
+use replay2048_contest::protocol::{Refusal, RefusalKind, Reply};
+
 use super::{Round, closed};
-use crate::Phase;
-use crate::protocol::{Refusal, RefusalKind, Reply};
 use crate::server::desk::Said;
 use crate::server::desk::seats::{Seat, Stage};
 use crate::store::contests::{self, Contest};

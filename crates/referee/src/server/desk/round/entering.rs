@@ -1,15 +1,16 @@
 //! `hello`: letting a player in, and making offers.
 
+use replay2048_contest::protocol::{self, Heading, Hello, Offer, RefusalKind, Reply};
+use replay2048_contest::{Count, Phase};
 use replay2048_core::{Deal, Variant};
 
 use super::{Round, Stop, closed, no_attempts};
-use crate::protocol::{self, Heading, Hello, Offer, RefusalKind, Reply};
+use crate::limits;
 use crate::server::desk::seats::{Seat, Stage};
 use crate::server::desk::{Line, Said};
 use crate::store::contests::Contest;
 use crate::store::players::{self, Player};
 use crate::store::{self, Stored, attempts, names};
-use crate::{Count, Phase, limits};
 
 impl Round<'_> {
     pub(super) fn hello(&mut self, line: &Line, hello: &Hello) -> Result<Said, Stop> {

@@ -6,6 +6,8 @@ mod playing;
 
 use std::sync::Arc;
 
+use replay2048_contest::Phase;
+use replay2048_contest::protocol::{Refusal, RefusalKind, Request};
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 use rusqlite::Connection;
@@ -14,8 +16,6 @@ use super::live::Broadcast;
 use super::memory::Memory;
 use super::seats::{Seats, Stage};
 use super::{Line, Out, Said};
-use crate::Phase;
-use crate::protocol::{Refusal, RefusalKind, Request};
 use crate::store::contests::Contest;
 use crate::store::{Counters, Fault, Stored};
 

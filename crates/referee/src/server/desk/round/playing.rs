@@ -1,11 +1,11 @@
 //! `start`, `move` and `resign`.
 
+use replay2048_contest::protocol::{Dealt, Reply, Tile};
 use replay2048_core::Direction;
 use replay2048_record::Moment;
 use replay2048_record::seal::{Attempt, Ending};
 
 use super::Round;
-use crate::protocol::{Dealt, Reply, Tile};
 use crate::server::desk::Said;
 use crate::server::desk::live::Live;
 use crate::server::desk::seats::{Seat, Stage};

@@ -1,0 +1,202 @@
+//! The organiser's public decisions, which the site and the export list.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use replay2048_record::Moment;
+use replay2048_record::text::counted;
+use serde::{Deserialize, Serialize};
+
+use crate::{Terms, as_text};
+
+/// Something that the organiser did to a contest, which everyone may know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Decision {
+    /// When it was taken.
+    #[serde(with = "as_text")]
+    pub at: Moment,
+    /// What was done.
+    #[serde(flatten)]
+    pub action: Action,
+}
+
+/// What a [`Decision`] did. It displays as a sentence, with names and reasons unescaped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Action {
+    /// A player lost their rank.
+    Disqualify {
+        /// Their name.
+        player: String,
+        /// The reason.
+        disqualified: String,
+    },
+    /// A disqualification was undone.
+    Reinstate {
+        /// Their name.
+        player: String,
+        /// Null in JSON, where this key gives the player's state after either kind of decision.
+        disqualified: (),
+    },
+    /// An attempt stopped counting, and its player got another.
+    Void {
+        /// Their name.
+        player: String,
+        /// The attempt's number.
+        attempt: u32,
+        /// The reason.
+        why: String,
+    },
+    /// An invitation was withdrawn.
+    Uninvite {
+        /// Their name, if the standings show it. An unused invitation stays private.
+        player: Option<String>,
+    },
+    /// The terms were changed.
+    Edit {
+        /// The old terms.
+        before: Box<Terms>,
+        /// The new terms.
+        after: Box<Terms>,
+        /// How many attempts were voided, because they were at another game.
+        voided: u32,
+    },
+    /// A closed contest was opened again.
+    Reopen {
+        /// The terms that it closed with.
+        before: Box<Terms>,
+        /// The new terms.
+        after: Box<Terms>,
+    },
+    /// The referee was restored from a backup, and so forgot all that came after it.
+    Restore {
+        /// When the backup was made, unless it was a plain copy of the database.
+        #[serde(with = "as_text::or_null")]
+        backup: Option<Moment>,
+        /// How many of this contest's attempts were under way, and were sealed as they stood.
+        stopped: u32,
+    },
+    /// An earlier contest of this name was deleted after play had begun.
+    Delete {
+        /// How many attempts it had.
+        attempts: u32,
+    },
+}
+
+impl Action {
+    /// The player who is the subject of its sentence, if one is.
+    pub fn player(&self) -> Option<&str> {
+        match self {
+            Self::Disqualify { player, .. }
+            | Self::Reinstate { player, .. }
+            | Self::Void { player, .. } => Some(player),
+            Self::Uninvite { player } => player.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The organiser's own words.
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Disqualify { disqualified: why, .. } | Self::Void { why, .. } => Some(why),
+            _ => None,
+        }
+    }
+
+    /// Its sentence without the [player](Self::player) before it or the [reason](Self::reason) after
+    /// it, which a page must set apart.
+    pub fn summary(&self) -> String {
+        let attempts = |count: &u32| counted(*count as usize, "attempt");
+        match self {
+            Self::Disqualify { .. } => "was disqualified".into(),
+            Self::Reinstate { .. } => "was reinstated".into(),
+            Self::Void { attempt, .. } => format!("had attempt {attempt} voided"),
+            Self::Uninvite { player: Some(_) } => "had their link withdrawn".into(),
+            Self::Uninvite { player: None } => "An unused invitation was withdrawn".into(),
+            Self::Edit { before, after, voided: 0 } => {
+                format!("The organiser changed {}", differences(before, after))
+            }
+            Self::Edit { before, after, voided } => format!(
+                "The organiser changed {}, which voided {}",
+                differences(before, after),
+                attempts(voided)
+            ),
+            Self::Reopen { before, after } => {
+                let how =
+                    if before.announced_close.is_some() { "an early close" } else { "its close" };
+                let closed =
+                    before.closes.map(|at| format!(" at {}", utc(&at))).unwrap_or_default();
+                let until = after.closes.as_ref().map_or("further notice".into(), utc);
+                format!("The organiser reopened it until {until}, after {how}{closed}")
+            }
+            Self::Restore { backup, stopped } => {
+                let made = backup.map(|made| format!(" of {}", utc(&made))).unwrap_or_default();
+                let mut words = format!(
+                    "The referee was restored from a backup{made}, and lost any later play"
+                );
+                if *stopped > 0 {
+                    words += &format!(". That ended {} under way", attempts(stopped));
+                }
+                words
+            }
+            Self::Delete { attempts: count } => {
+                format!("An earlier contest of this name was deleted, with {}", attempts(count))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(player) = self.player() {
+            write!(f, "{player} ")?;
+        }
+        f.write_str(&self.summary())?;
+        self.reason().map_or(Ok(()), |why| write!(f, ": {why}"))
+    }
+}
+
+/// Each player who is still disqualified after all these decisions, with the reason.
+pub fn disqualified(decisions: &[Decision]) -> HashMap<&str, &str> {
+    let mut reasons = HashMap::new();
+    for decision in decisions {
+        match &decision.action {
+            Action::Disqualify { player, disqualified } => {
+                reasons.insert(&**player, &**disqualified)
+            }
+            Action::Reinstate { player, .. } => reasons.remove(&**player),
+            _ => None,
+        };
+    }
+    reasons
+}
+
+/// Such as `the game from 4x4 classic to 3x3 classic; attempts from 1 to 3`.
+fn differences(before: &Terms, after: &Terms) -> String {
+    let labelled = |terms: &Terms| {
+        let time = |at: Option<Moment>, otherwise: &str| at.as_ref().map_or(otherwise.into(), utc);
+        [
+            ("the game", terms.variant().to_string()),
+            ("the ranking", terms.count.in_words()),
+            ("attempts", terms.attempts.map_or("no limit".into(), |most| most.to_string())),
+            ("the opening", time(terms.opens, "at once")),
+            ("the close", time(terms.closes, "no set time")),
+            ("entry", if terms.open_entry { "open" } else { "by invitation" }.into()),
+            ("bots", if terms.bots { "allowed" } else { "not allowed" }.into()),
+            ("watching", terms.watch.in_words()),
+        ]
+    };
+    let pairs = labelled(before).into_iter().zip(labelled(after));
+    let changed: Vec<String> = pairs
+        .filter(|(old, new)| old != new)
+        .map(|((label, old), (_, new))| format!("{label} from {old} to {new}"))
+        .collect();
+    // Times are shown to the minute, so a smaller change leaves no difference to name.
+    if changed.is_empty() { "a time by less than a minute".into() } else { changed.join("; ") }
+}
+
+/// Such as `2026-12-25 18:30 UTC`.
+pub fn utc(at: &Moment) -> String {
+    let text = at.to_string();
+    format!("{} {} UTC", &text[..10], &text[11..16])
+}

@@ -1,0 +1,15 @@
+//! Which of a replay's own statements the flags may rely on.
+
+use replay2048_analysis::Flags;
+use replay2048_record::Replay;
+
+/// The flags on a game that has passed verification. They are the same on every run.
+pub fn flags_of(replay: &Replay) -> Flags {
+    // A program that declared itself to a referee has hidden nothing.
+    if replay.is_sealed() && replay.is_bot() {
+        return Flags::of_declared_bot(replay.log());
+    }
+    // Without a seal, anyone could have edited the times.
+    let times: Option<Vec<u32>> = if replay.is_sealed() { replay.times().collect() } else { None };
+    Flags::of(replay.log(), times.as_deref())
+}

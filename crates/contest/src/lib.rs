@@ -1,0 +1,34 @@
+//! Contests of 2048: their terms, the referee's protocol, the rule for names, and ranking.
+//!
+//! [`standings`] ranks a refereed contest, and [`export`] checks one offline. [`rank`] ranks replay
+//! files that players have sent in.
+//!
+//! ```
+//! use replay2048_contest::{Count, Link};
+//!
+//! let link: Link = "https://example.org/c/spring#0123abcd".parse()?;
+//! assert_eq!((link.contest().as_str(), link.token()), ("spring", Some("0123abcd")));
+//! assert_eq!("mean:3".parse::<Count>()?.in_words(), "the mean of the best 3 games");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate has no socket, database or clock.
+
+pub mod as_text;
+pub mod decision;
+pub mod export;
+mod flags;
+mod link;
+pub mod names;
+pub mod protocol;
+pub mod rank;
+pub mod standings;
+mod terms;
+
+pub use decision::{Action, Decision};
+pub use flags::flags_of;
+pub use link::{BaseUrl, Link, ParseLinkError};
+pub use standings::{Score, StandingRow};
+pub use terms::{
+    Count, Listing, ParseCountError, ParseWatchingError, Phase, Reset, ResetCause, Terms, Watching,
+};

@@ -1,0 +1,156 @@
+use std::fmt;
+use std::str::FromStr;
+
+use replay2048_record::seal::{ContestName, ParseContestNameError};
+
+/// Where a referee is reached, such as `https://example.org` or `http://127.0.0.1:2048/play`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BaseUrl(String);
+
+/// An invitation, `URL/c/NAME#TOKEN`, or just a contest, with no token.
+///
+/// A browser never sends what follows `#`, so the token stays out of request lines and logs.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Link {
+    base: BaseUrl,
+    contest: ContestName,
+    token: Option<String>,
+}
+
+/// The text was not a [`Link`] or a [`BaseUrl`]. The message never quotes it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum ParseLinkError {
+    #[error(
+        "a referee's address starts with http:// or https:// and a host, and has no spaces, ? or #"
+    )]
+    Address,
+    #[error("a contest's link looks like https://example.org/c/NAME#TOKEN")]
+    Shape,
+    #[error(transparent)]
+    Contest(#[from] ParseContestNameError),
+}
+
+impl FromStr for BaseUrl {
+    type Err = ParseLinkError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (scheme, rest) = text.trim().split_once("://").ok_or(ParseLinkError::Address)?;
+        let (scheme, rest) = (scheme.to_ascii_lowercase(), rest.trim_end_matches('/'));
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~:/[]%".contains(&byte);
+        let has_host =
+            rest.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '[');
+        // In a link, an escaped `#` is read as the real one.
+        let is_whole = rest.bytes().all(is_plain) && !rest.contains("%23");
+        if matches!(scheme.as_str(), "http" | "https") && has_host && is_whole {
+            Ok(Self(format!("{scheme}://{rest}")))
+        } else {
+            Err(ParseLinkError::Address)
+        }
+    }
+}
+
+impl BaseUrl {
+    /// The host, with any port.
+    pub fn authority(&self) -> &str {
+        self.0.split('/').nth(2).unwrap_or_default()
+    }
+
+    /// Empty, or with a slash first.
+    pub fn path(&self) -> &str {
+        self.0.match_indices('/').nth(2).map_or("", |(start, _)| &self.0[start..])
+    }
+}
+
+/// Writes no final slash.
+impl fmt::Display for BaseUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl Link {
+    /// With no token, it is the link to a contest with open entry.
+    pub fn new(base: BaseUrl, contest: ContestName, token: Option<String>) -> Self {
+        Self { base, contest, token }
+    }
+
+    /// The referee's address.
+    pub fn base(&self) -> &BaseUrl {
+        &self.base
+    }
+
+    /// The contest.
+    pub fn contest(&self) -> ContestName {
+        self.contest
+    }
+
+    /// The secret that stands for one player.
+    pub fn token(&self) -> Option<&str> {
+        self.token.as_deref()
+    }
+}
+
+/// Takes a link as it is pasted: in quotes or angle brackets, or with a sentence's full stop.
+impl FromStr for Link {
+    type Err = ParseLinkError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text
+            .trim_matches(|symbol: char| !symbol.is_ascii_alphanumeric() && !"-_".contains(symbol));
+        // Some mail programs escape the `#`.
+        let parts = text.split_once('#').or_else(|| text.split_once("%23"));
+        let (address, token) = parts.unwrap_or((text, ""));
+        let token = Some(token).filter(|token| !token.is_empty());
+        let address = address.split('?').next().unwrap_or(address).trim_end_matches('/');
+        let (base, contest) = address.rsplit_once("/c/").ok_or(ParseLinkError::Shape)?;
+        if token.is_some_and(|token| {
+            !token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        }) {
+            return Err(ParseLinkError::Shape);
+        }
+        Ok(Self::new(base.parse()?, contest.parse()?, token.map(str::to_owned)))
+    }
+}
+
+/// Writes the token too.
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/c/{}", self.base, self.contest)?;
+        self.token.iter().try_for_each(|token| write!(f, "#{token}"))
+    }
+}
+
+/// Leaves the token out.
+impl fmt::Debug for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Link({}/c/{})", self.base, self.contest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_read_as_it_is_pasted() {
+        let plain = "https://example.org/2048/c/spring-1#09af";
+        for pasted in [
+            plain,
+            " <https://example.org/2048/c/spring-1#09af>.\r\n",
+            "“Https://example.org/2048/c/spring-1/?from=mail%2309af”",
+        ] {
+            assert_eq!(pasted.parse::<Link>().unwrap().to_string(), plain);
+        }
+        for open in ["http://[::1]:2048/c/lobby#", "http://[::1]:2048/c/lobby%23"] {
+            assert_eq!(open.parse::<Link>().unwrap().token(), None);
+        }
+        for wrong in
+            ["example.org/c/a#09af", "ftp://a/c/a#09af", "http://a/a#09af", "http://a/c/a b#09af"]
+        {
+            assert!(!wrong.parse::<Link>().unwrap_err().to_string().contains("09af"));
+        }
+        assert_eq!("http://a/%23/c/b#09af".parse::<Link>(), Err(ParseLinkError::Address));
+        assert!(!format!("{:?}", plain.parse::<Link>()).contains("09af"));
+    }
+}

@@ -1,0 +1,173 @@
+//! Keeping one folder's entries from counting for the player of another.
+//!
+//! The name in a replay is only its own word, but the organiser chose the folder that it is in.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use replay2048_record::Report;
+
+use super::folders::{Layouts, escaped, folder_of, name_of};
+use super::players::Player;
+use super::{Division, Warning};
+use crate::names::Appearance;
+
+/// An entry, and the name that it gives itself.
+struct Claim<'a> {
+    report: &'a Report,
+    division: Option<Division>,
+    player: &'a mut Player,
+    /// The folder that is its player's, if each player has one.
+    owner: &'a Path,
+    /// Whether that folder has the player's name.
+    is_in_own_folder: bool,
+}
+
+/// Gives each player a folder, so that one name in two folders is two players, and shows the folder
+/// in the name wherever they could be confused.
+pub(super) fn keep_apart(
+    reports: &[&Report],
+    divisions: &[Option<Division>],
+    players: &mut [Player],
+) -> Vec<Warning> {
+    let layouts = Layouts::of(reports);
+    let mut folder_names: HashMap<&Path, String> = HashMap::new();
+    let mut claims = Vec::new();
+    for ((&report, &division), player) in reports.iter().zip(divisions).zip(players) {
+        let owner = layouts.owner(report);
+        let folder_name = folder_names.entry(owner).or_insert_with(|| key(&name_of(owner)));
+        // A seal proves the name, wherever the file is.
+        let is_sealed = report.verdict().is_ok_and(|proof| proof.seal().is_some());
+        if report.is_replay() && !is_sealed {
+            let is_in_own_folder = *folder_name == key(&player.name);
+            claims.push(Claim { report, division, player, owner, is_in_own_folder });
+        }
+    }
+
+    let mut warnings = Vec::new();
+    let mut owners = players_by_folder(&claims, &layouts);
+    let shared = remove_shared_folders(&mut owners, &claims);
+    for claim in &mut claims {
+        if let Some(name) = owners.get(claim.owner) {
+            let stated = super::players::stated(claim.report).filter(|_| !claim.is_in_own_folder);
+            let file = claim.report.file();
+            warnings
+                .extend(stated.map(|it| Warning::Renamed(file.into(), it.into(), name.clone())));
+            (claim.player.name, claim.is_in_own_folder) = (name.clone(), true);
+        }
+        let folder = if claim.is_in_own_folder { claim.owner } else { folder_of(claim.report) };
+        // Each round has a folder for the same player.
+        let in_round = layouts.round(claim.report).and_then(|it| folder.strip_prefix(it).ok());
+        claim.player.folder = match in_round.filter(|it| !it.as_os_str().is_empty()) {
+            Some(folder) => Folder::InEachRound(folder.into()),
+            None => Folder::At(folder.into()),
+        };
+    }
+    warnings.extend(shared.iter().map(|folder| Warning::SharedFolder(folder.into())));
+    warnings.extend(show_folders(&mut claims, &folder_names.into_values().collect(), &shared));
+    warnings
+}
+
+/// The same for names that look alike. One key must cover both case and shape, so `i` counts as `l`.
+fn key(name: &str) -> String {
+    let key = Appearance::of(name).caseless.replace(['i', 'L'], "l");
+    if key.is_empty() { name.to_owned() } else { key }
+}
+
+/// The folders that are known to be one player's, each with that player's name.
+///
+/// A folder is a player's if a replay in it has the folder's name. But someone in `round1` could call
+/// themselves `round1`, so that rule applies only if the organiser names folders after players. The
+/// sign of that is a folder in which every replay has the folder's name.
+fn players_by_folder<'a>(claims: &[Claim<'a>], layouts: &Layouts<'a>) -> HashMap<&'a Path, String> {
+    let (mut owners, mut mixed) = (HashMap::new(), HashSet::new());
+    for claim in claims {
+        if !claim.is_in_own_folder {
+            mixed.insert(claim.owner);
+        } else if !layouts.is_loose(claim.report) {
+            owners.entry(claim.owner).or_insert_with(|| claim.player.name.clone());
+        }
+    }
+    if owners.keys().all(|folder| mixed.contains(folder)) {
+        owners.clear();
+    }
+    owners
+}
+
+/// Removes and returns the folders whose replays state two or more names besides the folder's. Such a
+/// folder may be a shared one, such as `late`, where one player has taken its name.
+fn remove_shared_folders<'a>(
+    owners: &mut HashMap<&'a Path, String>,
+    claims: &[Claim<'a>],
+) -> BTreeSet<&'a Path> {
+    let mut other_names: HashMap<&Path, HashSet<String>> = HashMap::new();
+    for claim in claims.iter().filter(|claim| !claim.is_in_own_folder) {
+        let stated = super::players::stated(claim.report);
+        other_names.entry(claim.owner).or_default().extend(stated.map(key));
+    }
+    other_names.retain(|folder, names| names.len() > 1 && owners.remove(folder).is_some());
+    other_names.into_keys().collect()
+}
+
+/// Adds the folder to a name that is in a `shared` folder, or that another folder has too, or claims
+/// in the same division. The player whose own folder has the name goes by it unchanged.
+fn show_folders(
+    claims: &mut [Claim],
+    folder_names: &HashSet<String>,
+    shared: &BTreeSet<&Path>,
+) -> Vec<Warning> {
+    let keys: Vec<String> = claims.iter().map(|claim| key(&claim.player.name)).collect();
+    let mut claimed: HashMap<_, HashSet<&Folder>> = HashMap::new();
+    let mut owned: HashMap<_, HashSet<&Folder>> = HashMap::new();
+    for (claim, key) in claims.iter().zip(&keys).filter(|(claim, _)| claim.division.is_some()) {
+        let Player { name, folder } = &*claim.player;
+        claimed.entry((claim.division, key)).or_default().insert(folder);
+        if claim.is_in_own_folder {
+            owned.entry((claim.division, name)).or_default().insert(folder);
+        }
+    }
+    let are_several = |folders: Option<&HashSet<_>>| folders.is_some_and(|it| it.len() > 1);
+    let is_contested = |(claim, key): (&Claim, &String)| {
+        if claim.is_in_own_folder {
+            are_several(owned.get(&(claim.division, &claim.player.name)))
+        } else {
+            are_several(claimed.get(&(claim.division, key))) || folder_names.contains(key)
+        }
+    };
+    let contested: Vec<bool> = claims.iter().zip(&keys).map(is_contested).collect();
+
+    let mut shown: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (claim, is_contested) in claims.iter_mut().zip(contested) {
+        if is_contested || (shared.contains(claim.owner) && !claim.is_in_own_folder) {
+            let label = format!("{} ({})", claim.player.name, claim.player.folder.label());
+            let name = std::mem::replace(&mut claim.player.name, label.clone());
+            if is_contested {
+                shown.entry(name).or_default().insert(label);
+            }
+        }
+    }
+    let warning =
+        |(name, labels): (_, BTreeSet<_>)| Warning::KeptApart(name, Vec::from_iter(labels));
+    shown.into_iter().map(warning).collect()
+}
+
+/// Where the entries of one player must all be.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) enum Folder {
+    /// The name alone says who it is.
+    Any,
+    At(PathBuf),
+    /// At this path within each folder of players' folders.
+    InEachRound(PathBuf),
+}
+
+impl Folder {
+    fn label(&self) -> String {
+        match self {
+            Self::At(path) | Self::InEachRound(path) if !path.as_os_str().is_empty() => {
+                escaped(path)
+            }
+            _ => ".".to_owned(),
+        }
+    }
+}

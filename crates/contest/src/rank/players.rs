@@ -1,0 +1,141 @@
+//! Whose each entry is, and where that is in doubt.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use replay2048_record::Report;
+use replay2048_record::text::is_unprintable;
+
+use super::claims::{self, Folder};
+use super::folders::{self, Layouts, escaped, folder_of};
+use super::{Division, NameFrom, Warning};
+use crate::names::{Appearance, normalize};
+
+/// Entries count as one player's if all of this is equal. A name alone could be made up to match.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Player {
+    pub(super) name: String,
+    pub(super) folder: Folder,
+}
+
+/// The player of each report. `divisions` says where each is ranked, if anywhere.
+pub(super) fn name_all(
+    reports: &[&Report],
+    divisions: &[Option<Division>],
+    from: NameFrom,
+) -> (Vec<Player>, Vec<Warning>) {
+    let mut warnings = Vec::new();
+    let names = match from {
+        NameFrom::Auto | NameFrom::Replay => stated_or_by_file(reports, &mut warnings),
+        NameFrom::File => {
+            let files = reports.iter().map(|report| file_of(report).with_extension(""));
+            let files: Vec<PathBuf> = files.collect();
+            let names = reports.iter().map(|report| usual(&stem(file_of(report)))).collect();
+            by_place(reports, &files, names, &mut warnings)
+        }
+        NameFrom::Folder => {
+            let layouts = Layouts::of(reports);
+            warnings.extend(layouts.warnings(reports));
+            let folders: Vec<PathBuf> = reports.iter().map(|it| layouts.owner(it).into()).collect();
+            let names = folders.iter().map(|folder| usual(&folders::name_of(folder))).collect();
+            by_place(reports, &folders, names, &mut warnings)
+        }
+    };
+    let mut players: Vec<Player> =
+        names.into_iter().map(|name| Player { name, folder: Folder::Any }).collect();
+    if from == NameFrom::Auto {
+        warnings.extend(claims::keep_apart(reports, divisions, &mut players));
+    }
+    let names = players.iter().map(|player| &player.name);
+    let named = reports.iter().zip(names).filter(|(report, _)| report.is_replay());
+    warnings.extend(look_alikes(named.map(|(_, name)| name).collect()));
+    (players, warnings)
+}
+
+pub(super) fn stated(report: &Report) -> Option<&str> {
+    report.summary()?.player.as_deref().map(str::trim).filter(|name| !name.is_empty())
+}
+
+fn file_of(report: &Report) -> &Path {
+    report.place().log.as_deref().unwrap_or(report.file())
+}
+
+fn stem(file: &Path) -> String {
+    escaped(file.file_stem().unwrap_or(file.as_os_str()))
+}
+
+fn grouped<K: Ord, V: Ord>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, BTreeSet<V>> {
+    let mut groups: BTreeMap<K, BTreeSet<V>> = BTreeMap::new();
+    for (key, value) in pairs {
+        groups.entry(key).or_default().insert(value);
+    }
+    groups
+}
+
+fn stated_or_by_file(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<String> {
+    // A code in a chat log goes by its line too, since each may be someone else's.
+    let label = |report: &Report| match report.place().log {
+        Some(_) => escaped(report.file().file_name().unwrap_or_default()),
+        None => usual(&stem(report.file())),
+    };
+    let nameless = reports.iter().filter(|report| report.is_replay() && stated(report).is_none());
+    let mut repeated = grouped(nameless.map(|report| (label(report), folder_of(report))));
+    repeated.retain(|_, folders| folders.len() > 1);
+    warnings.extend(repeated.keys().cloned().map(Warning::Nameless));
+
+    let name = |report: &&Report| {
+        if let Some(name) = stated(report) {
+            // Two names that a referee has sealed are two players, however they are spelled.
+            let is_sealed = report.verdict().is_ok_and(|proof| proof.seal().is_some());
+            return if is_sealed { name.to_owned() } else { usual(name) };
+        }
+        let label = label(report);
+        let Some(folders) = repeated.get(&label) else { return label };
+        // The folders are in order, so what the first and last share, all do.
+        let holds_all = |above: &&Path| {
+            folders.first().into_iter().chain(folders.last()).all(|it| it.starts_with(above))
+        };
+        let shared = folder_of(report).ancestors().find(holds_all).unwrap_or(Path::new(""));
+        let own = folder_of(report).strip_prefix(shared).unwrap_or(folder_of(report));
+        escaped(own.join(label))
+    };
+    reports.iter().map(name).collect()
+}
+
+/// Passes on names that come from `places`, and warns where one may cover several people.
+fn by_place(
+    reports: &[&Report],
+    places: &[PathBuf],
+    names: Vec<String>,
+    warnings: &mut Vec<Warning>,
+) -> Vec<String> {
+    let replays = (0..reports.len()).filter(|&index| reports[index].is_replay());
+    for (name, places) in grouped(replays.map(|index| (&names[index], &places[index]))) {
+        if places.len() > 1 {
+            warnings.push(Warning::SameName(name.clone(), places.into_iter().cloned().collect()));
+        }
+    }
+    let signed = reports.iter().filter_map(|it| Some((it.place().log.as_ref()?, stated(it)?)));
+    let shared = grouped(signed).into_iter().filter(|(_, names)| names.len() > 1);
+    warnings.extend(shared.map(|(log, _)| Warning::SharedLog(log.clone())));
+    names
+}
+
+/// The name's usual spelling, unless that would hide what is odd about it.
+fn usual(name: &str) -> String {
+    if name.trim().is_empty() || name.contains(is_unprintable) {
+        name.into()
+    } else {
+        normalize(name)
+    }
+}
+
+fn look_alikes(names: BTreeSet<&String>) -> impl Iterator<Item = Warning> {
+    let keys = names.into_iter().flat_map(|name| {
+        let Appearance { shape, caseless } = Appearance::of(name);
+        [((false, shape), name), ((true, caseless), name)]
+    });
+    let groups = grouped(keys.filter(|((_, key), _)| !key.is_empty())).into_values();
+    let groups: BTreeSet<_> = groups.filter(|names| names.len() > 1).collect();
+    groups.into_iter().map(|names| Warning::LookAlikes(names.into_iter().cloned().collect()))
+}

@@ -1,0 +1,292 @@
+//! Ranking a refereed contest. The server and the offline check both do it here.
+
+use std::cmp::Reverse;
+
+use replay2048_record::Replay;
+use replay2048_record::seal::Ending;
+use replay2048_record::text::csv::{self, Cell, Column, Dialect};
+use replay2048_record::text::grouped;
+use serde::{Deserialize, Serialize};
+
+use crate::{Count, flags_of};
+
+/// One player in the standings, as `contest standings --json` prints it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StandingRow {
+    /// Counted from 1; equal scores share one. `None` if disqualified, or if no game counts yet.
+    pub rank: Option<usize>,
+    /// The name on the invitation.
+    pub player: String,
+    /// What the contest [counts](Count), once a game does.
+    pub score: Option<Score>,
+    /// Attempts started, with any under way, and without void ones.
+    pub attempts_used: u32,
+    /// Reasons to look at the games that count.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// A sentence for each flag on each game.
+    #[serde(default)]
+    pub evidence: Vec<String>,
+    /// The ids of the games that count, the best first.
+    #[serde(default)]
+    pub games: Vec<String>,
+    /// How many of those have not been studied for flags yet.
+    #[serde(default)]
+    pub awaiting_flags: usize,
+    /// The organiser's reason, if the player is disqualified.
+    pub disqualified: Option<String>,
+    /// Whether a declared program played a game that counts.
+    #[serde(default)]
+    pub bot: bool,
+}
+
+/// Points, or a race's milliseconds. In JSON it is just the number.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Score {
+    /// A whole number.
+    Whole(u64),
+    /// A mean that is not one.
+    Fraction(f64),
+}
+
+impl Score {
+    /// For people: `20,316`, `1,204.33`, or a race's `2:05.310`.
+    pub fn shown(self, count: Count) -> String {
+        match (self, count) {
+            (Self::Whole(millis), Count::Race(_)) => {
+                format!("{}:{:02}.{:03}", millis / 60_000, millis / 1000 % 60, millis % 1000)
+            }
+            (Self::Whole(points), _) => grouped(points),
+            (Self::Fraction(mean), _) => {
+                let hundredths = (mean * 100.0).round() as u64;
+                format!("{}.{:02}", grouped(hundredths / 100), hundredths % 100)
+            }
+        }
+    }
+}
+
+impl StandingRow {
+    /// The rows as CSV, as `contest standings --csv` prints them.
+    pub fn csv(rows: &[Self], dialect: Dialect) -> String {
+        let columns: &[Column<Self>] = &[
+            ("rank", |row| Cell::number(row.rank)),
+            ("player", |row| Cell::Text(row.player.clone())),
+            ("score", |row| Cell::number(row.score.as_ref().map(replay2048_record::text::json))),
+            ("attempts_used", |row| Cell::number(Some(row.attempts_used))),
+            ("flags", |row| Cell::Text(row.flags.join(" "))),
+            ("games", |row| Cell::Text(row.games.join(" "))),
+            ("evidence", |row| Cell::Text(row.evidence.join("; "))),
+            ("disqualified", |row| Cell::text(row.disqualified.as_ref())),
+            ("bot", |row| Cell::truth(Some(row.bot))),
+        ];
+        csv::write(columns, rows, dialect)
+    }
+}
+
+/// Each flag on a game, with its evidence.
+pub type Findings = Vec<(String, String)>;
+
+/// Checks a sealed game for flags.
+pub fn findings(replay: &Replay) -> Findings {
+    flags_of(replay).raised().into_iter().map(|flag| (flag.name.into(), flag.evidence)).collect()
+}
+
+/// A sealed game, as far as standings need it.
+pub struct Outcome {
+    /// Counted from 1.
+    pub attempt: u32,
+    /// The game's id.
+    pub id: String,
+    /// Its final score.
+    pub score: u64,
+    /// How long it took, by the referee's clock.
+    pub millis: u64,
+    /// Why it ended.
+    pub ending: Ending,
+    /// Whether the player declared itself a program.
+    pub is_bot: bool,
+    /// Its flags, once it has been checked for them.
+    pub findings: Option<Findings>,
+}
+
+/// A player and their games, before ranking.
+pub struct Entrant {
+    /// Their name.
+    pub player: String,
+    /// The attempts that they have started, without void ones.
+    pub attempts_used: u32,
+    /// The reason, if they are disqualified.
+    pub disqualified: Option<String>,
+    /// Their sealed games that are not void.
+    pub games: Vec<Outcome>,
+}
+
+impl Entrant {
+    /// Keeps only the games that count, the best first. Of equal ones, the earlier is the better.
+    pub fn keep_counted(&mut self, count: Count) {
+        let most = match count {
+            Count::Mean(games) => games.get() as usize,
+            Count::Best | Count::Race(_) => 1,
+        };
+        if let Count::Race(_) = count {
+            self.games.retain(|game| game.ending == Ending::Target);
+            self.games.sort_unstable_by_key(|game| (game.millis, game.attempt));
+        } else {
+            self.games.sort_unstable_by_key(|game| (Reverse(game.score), game.attempt));
+        }
+        self.games.truncate(most);
+        self.games.shrink_to_fit();
+    }
+
+    /// What is ranked. A mean goes by its sum, which is exact.
+    fn total(&self, count: Count) -> Option<u64> {
+        let value =
+            |game: &Outcome| if let Count::Race(_) = count { game.millis } else { game.score };
+        self.games.iter().map(value).reduce(u64::saturating_add)
+    }
+
+    fn score(&self, count: Count) -> Option<Score> {
+        self.total(count).map(|total| match count {
+            Count::Mean(games) if total % u64::from(games.get()) != 0 => {
+                Score::Fraction(total as f64 / f64::from(games.get()))
+            }
+            Count::Mean(games) => Score::Whole(total / u64::from(games.get())),
+            Count::Best | Count::Race(_) => Score::Whole(total),
+        })
+    }
+
+    /// The flags on the games, each once.
+    pub fn flags(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        for (flag, _) in self.games.iter().flat_map(|game| game.findings.iter().flatten()) {
+            flags.extend((!flags.contains(flag)).then(|| flag.clone()));
+        }
+        flags
+    }
+
+    /// Whether a declared program played any of the games.
+    pub fn is_bot(&self) -> bool {
+        self.games.iter().any(|game| game.is_bot)
+    }
+
+    /// How many of the games have not been studied for flags.
+    pub fn awaiting_flags(&self) -> usize {
+        self.games.iter().filter(|game| game.findings.is_none()).count()
+    }
+}
+
+/// An entrant's place in the standings. Flags have no part in it, so they can be found later.
+pub struct Placing {
+    /// Counted from 1. A player who is disqualified, or has no game that counts, has none.
+    pub rank: Option<usize>,
+    /// What they are ranked by.
+    pub score: Option<Score>,
+    /// The player, with the games that count.
+    pub entrant: Entrant,
+}
+
+impl Placing {
+    /// As a row of JSON or CSV.
+    pub fn row(&self) -> StandingRow {
+        let Self { rank, score, ref entrant } = *self;
+        let evidence = entrant.games.iter().flat_map(|game| {
+            let findings = game.findings.iter().flatten();
+            findings.map(|(flag, words)| format!("{flag}, attempt {}: {words}", game.attempt))
+        });
+        StandingRow {
+            rank,
+            player: entrant.player.clone(),
+            score,
+            attempts_used: entrant.attempts_used,
+            flags: entrant.flags(),
+            evidence: evidence.collect(),
+            games: entrant.games.iter().map(|game| game.id.clone()).collect(),
+            awaiting_flags: entrant.awaiting_flags(),
+            disqualified: entrant.disqualified.clone(),
+            bot: entrant.is_bot(),
+        }
+    }
+}
+
+/// Each as a row of JSON or CSV.
+pub fn rows(placings: &[Placing]) -> Vec<StandingRow> {
+    placings.iter().map(Placing::row).collect()
+}
+
+/// Ranks entrants who hold only the games that count. Ties, and the unranked, go by name.
+pub fn rank(entrants: Vec<Entrant>, count: Count) -> Vec<Placing> {
+    let with_total = |entrant: Entrant| {
+        (entrant.total(count).filter(|_| entrant.disqualified.is_none()), entrant)
+    };
+    let mut entrants: Vec<(Option<u64>, Entrant)> = entrants.into_iter().map(with_total).collect();
+    entrants.sort_unstable_by(|(one_total, one), (other_total, other)| {
+        let by_total = match (one_total, other_total) {
+            (Some(one), Some(other)) if matches!(count, Count::Race(_)) => one.cmp(other),
+            _ => other_total.cmp(one_total),
+        };
+        by_total.then_with(|| one.player.cmp(&other.player))
+    });
+    let (mut rank, mut previous) = (0, None);
+    let placings = entrants.into_iter().zip(1..).map(|((total, entrant), place)| {
+        if total != previous {
+            (rank, previous) = (place, total);
+        }
+        Placing { rank: total.map(|_| rank), score: entrant.score(count), entrant }
+    });
+    placings.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ranked(count: &str) -> String {
+        let count = count.parse().unwrap();
+        let players = [
+            ("di", &[(100, 9, Ending::Target), (100, 7, Ending::Target)][..]),
+            ("ada", &[(100, 5, Ending::Over), (8, 1, Ending::Resigned), (60, 8, Ending::Target)]),
+            ("bo", &[(91, 1, Ending::Closed)]),
+            ("cheat", &[(900, 1, Ending::Target)]),
+            ("cy", &[]),
+        ];
+        let entrants = players.map(|(player, games)| {
+            let games = (1..).zip(games).map(|(attempt, &(score, millis, ending))| Outcome {
+                attempt,
+                id: format!("#{attempt}"),
+                score,
+                millis,
+                ending,
+                is_bot: false,
+                findings: None,
+            });
+            let disqualified = (player == "cheat").then(|| "two invitations".into());
+            let mut entrant = Entrant {
+                player: player.into(),
+                attempts_used: 3,
+                disqualified,
+                games: games.collect(),
+            };
+            entrant.keep_counted(count);
+            entrant
+        });
+        let rows = rows(&rank(entrants.into(), count)).into_iter().map(|row| {
+            let (rank, score) = (row.rank.unwrap_or(0), row.score.map(|it| it.shown(count)));
+            format!("{rank} {} {}{}", row.player, score.unwrap_or_default(), row.games.concat())
+        });
+        rows.collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn each_count_ranks_by_its_own_rule() {
+        assert_eq!(ranked("best"), "1 ada 100#1, 1 di 100#1, 3 bo 91#1, 0 cheat 900#1, 0 cy ");
+        assert_eq!(
+            ranked("mean:2"),
+            "1 di 100#1#2, 2 ada 80#1#3, 3 bo 45.50#1, 0 cheat 450#1, 0 cy "
+        );
+        assert_eq!(
+            ranked("race:64"),
+            "1 di 0:00.007#2, 2 ada 0:00.008#3, 0 bo , 0 cheat 0:00.001#1, 0 cy "
+        );
+    }
+}

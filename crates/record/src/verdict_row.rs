@@ -1,0 +1,124 @@
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use crate::Report;
+use crate::seal::Seal;
+
+/// The verdict on one entry, as `verify --json` prints it. Whatever was not read is `None`.
+#[derive(Clone, Debug, Serialize)]
+pub struct VerdictRow<'a> {
+    /// The name of its source.
+    pub file: Cow<'a, str>,
+    /// A [`Status`](crate::Status), in words.
+    pub status: String,
+    /// The game's [`Id`](crate::Id).
+    pub id: Option<String>,
+    /// Who is said to have played.
+    pub player: Option<&'a str>,
+    /// A string, since JavaScript cannot hold 64 bits in a number.
+    pub seed: Option<String>,
+    /// Such as `4x4`.
+    pub size: Option<String>,
+    /// The rule set's name.
+    pub rules: Option<String>,
+    /// What the legal moves score.
+    pub score: Option<u64>,
+    /// The number of legal moves.
+    pub moves: Option<usize>,
+    /// The largest tile at the end.
+    pub max_tile: Option<u64>,
+    /// Whether no move is left.
+    pub finished: Option<bool>,
+    /// The replay's `assisted` mark.
+    pub assisted: Option<bool>,
+    /// The replay's `bot` mark.
+    pub bot: Option<bool>,
+    /// When it is said to have started.
+    pub date: Option<String>,
+    /// What its seal states, if it has a good one.
+    pub referee: Option<RefereeRow<'a>>,
+    /// Whether it starts from a set-up board, and so is not a whole game.
+    pub set_up: Option<bool>,
+    /// The tile at which it ends, if it is a speedrun.
+    pub target: Option<u64>,
+    /// Why it did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<ErrorRow>,
+}
+
+/// A good seal.
+#[derive(Clone, Debug, Serialize)]
+pub struct RefereeRow<'a> {
+    /// The referee's public key. Anyone can make one.
+    pub key: String,
+    /// The contest's name.
+    pub contest: &'a str,
+    /// The name on the invitation.
+    pub player: &'a str,
+    /// Counted from 1.
+    pub attempt: u32,
+    /// Such as `2026-12-25T18:30:00.250Z`.
+    pub started: String,
+    /// Likewise.
+    pub ended: String,
+    /// An [`Ending`](crate::seal::Ending), in words.
+    pub ending: &'static str,
+}
+
+impl<'a> From<&'a Seal> for RefereeRow<'a> {
+    fn from(Seal { key, attempt, .. }: &'a Seal) -> Self {
+        Self {
+            key: key.to_string(),
+            contest: attempt.contest.as_str(),
+            player: &attempt.player,
+            attempt: attempt.number,
+            started: attempt.started.to_string(),
+            ended: attempt.ended.to_string(),
+            ending: attempt.ending.name(),
+        }
+    }
+}
+
+/// Why an entry did not pass.
+#[derive(Clone, Debug, Serialize)]
+pub struct ErrorRow {
+    /// An [`ErrorKind`](crate::ErrorKind), in words.
+    pub kind: String,
+    /// The cause, for people.
+    pub message: String,
+    /// The move at fault, if one is.
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    pub move_number: Option<usize>,
+}
+
+impl<'a> From<&'a Report> for VerdictRow<'a> {
+    fn from(report: &'a Report) -> Self {
+        let summary = report.summary();
+        let end = summary.map(|summary| &summary.end);
+        Self {
+            file: report.file().to_string_lossy(),
+            status: report.status().to_string(),
+            id: summary.map(|summary| summary.id.to_string()),
+            player: summary.and_then(|summary| summary.player.as_deref()),
+            seed: summary.and_then(|summary| summary.origin.seed()).map(|seed| seed.to_string()),
+            size: end.map(|end| end.variant().size().to_string()),
+            rules: end.map(|end| end.variant().rules().to_string()),
+            score: end.map(|end| end.score()),
+            moves: end.map(|end| end.moves()),
+            max_tile: end.map(|end| end.board().max_tile()),
+            finished: summary.map(|summary| summary.end.is_over()),
+            assisted: summary.map(|summary| summary.assisted),
+            bot: summary.map(|summary| summary.bot),
+            date: summary.and_then(|summary| summary.started).map(|date| date.to_string()),
+            referee: summary.and_then(|summary| summary.seal.as_deref()).map(RefereeRow::from),
+            set_up: summary.map(|summary| !summary.origin.is_whole_game()),
+            target: summary.and_then(|summary| summary.target),
+            error: report.verdict().err().map(|problem| ErrorRow {
+                kind: problem.kind().to_string(),
+                message: problem.to_string(),
+                move_number: problem.move_number(),
+            }),
+        }
+    }
+}
