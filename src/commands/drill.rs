@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use replay2048_core::Board;
+use replay2048_library::{Drill, Goal};
 use replay2048_record::Rejection;
-use replay2048_study::{Drill, Goal};
 use replay2048_tui::{Start, Watch};
 
 use crate::failure::{Failure, Outcome};

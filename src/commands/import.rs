@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use replay2048_library::{Change, Labels, Tag};
 use replay2048_record::text::printable;
 use replay2048_record::{Importer, Library, LibraryError, Replay, Source};
-use replay2048_study::{Change, Labels, Tag};
 
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};

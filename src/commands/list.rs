@@ -1,6 +1,6 @@
+use replay2048_library::{Catalogue, Filter, Kind, Label, Labels, Listing, Order};
 use replay2048_record::text::grouped;
 use replay2048_record::{Demands, Library, Timestamp, VerdictRow, verify_all};
-use replay2048_study::{Catalogue, Filter, Kind, Label, Labels, Listing, Order};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Outcome};

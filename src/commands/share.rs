@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use replay2048_contest::BaseUrl;
+use replay2048_library::Labels;
 use replay2048_record::text::grouped;
 use replay2048_record::{Form, Library, Replay};
 use replay2048_referee::client::{self, SiteError};
-use replay2048_study::Labels;
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{confirm, input, output};

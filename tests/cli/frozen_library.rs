@@ -5,8 +5,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use replay2048_library::{Catalogue, Labels};
 use replay2048_record::{Library, Source};
-use replay2048_study::{Catalogue, Labels};
 use serde_json::json;
 
 use crate::sandbox::{Sandbox, columns};

@@ -6,8 +6,8 @@ use std::time::Duration;
 use cursive::Vec2;
 use replay2048_analysis::Engine;
 use replay2048_core::{Board, Size};
+use replay2048_library::{Catalogue, Labels};
 use replay2048_record::{Bests, Entry, Library, Timeline, Timestamp};
-use replay2048_study::{Catalogue, Labels};
 
 use crate::canvas::Tone;
 use crate::colours::Depth;

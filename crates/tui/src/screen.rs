@@ -5,9 +5,9 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::Event;
 use replay2048_core::Board;
+use replay2048_library::Goal;
 use replay2048_record::{Entry, Replay};
 use replay2048_referee::client;
-use replay2048_study::Goal;
 
 use crate::canvas::Canvas;
 use crate::context::Context;

@@ -2,9 +2,9 @@ use std::path::{Path, PathBuf};
 
 use replay2048_contest::Link;
 use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
+use replay2048_library::Goal;
 use replay2048_record::{InvalidTarget, Library, Opened, Overwrite, Replay};
 use replay2048_referee::client;
-use replay2048_study::Goal;
 
 use crate::opening::Opening;
 use crate::options::Options;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use replay2048_study::Results;
+use replay2048_library::Results;
 
 use crate::context::Context;
 use crate::task::Task;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use replay2048_study::{
+use replay2048_library::{
     DrillResults, Exclusion, Figures, Goal, Group, Outcome, Progress, PuzzleResults, Results,
 };
 use serde::Serialize;

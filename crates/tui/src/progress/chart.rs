@@ -1,7 +1,7 @@
 //! Bar charts of a group's history, as text.
 
+use replay2048_library::{Figures, Group};
 use replay2048_record::text::grouped;
-use replay2048_study::{Figures, Group};
 
 use super::words;
 

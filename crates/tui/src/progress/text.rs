@@ -1,8 +1,8 @@
 //! All of it as one page of plain text.
 
+use replay2048_library::{DrillResults, Group, Progress, PuzzleResults, Results};
 use replay2048_record::text::counted;
 use replay2048_record::{Timestamp, position};
-use replay2048_study::{DrillResults, Group, Progress, PuzzleResults, Results};
 
 use super::chart::Chart;
 use super::words;

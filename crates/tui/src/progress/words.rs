@@ -1,10 +1,10 @@
 //! Figures as phrases and sentences.
 
-use replay2048_record::Timestamp;
-use replay2048_record::text::{counted, grouped};
-use replay2048_study::{
+use replay2048_library::{
     DrillResults, Figures, Group, Progress, PuzzleResults, Results, Stage, Tally,
 };
+use replay2048_record::Timestamp;
+use replay2048_record::text::{counted, grouped};
 
 pub(crate) const WHICH_COUNT: &str = "Your own finished, unassisted games count.";
 

@@ -2,7 +2,7 @@
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
-use replay2048_study::{Drill, DrillResults, Results};
+use replay2048_library::{Drill, DrillResults, Results};
 
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;

@@ -4,8 +4,8 @@ use cursive::event::Key;
 use replay2048_analysis::tables::{Cache, Exact, Formation};
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Board, Variant};
+use replay2048_library::{Goal, Outcome, Results};
 use replay2048_record::{Library, position};
-use replay2048_study::{Goal, Outcome, Results};
 
 use super::rig::*;
 use crate::colours::Depth;

@@ -3,8 +3,8 @@
 use std::fs;
 
 use replay2048_core::Variant;
+use replay2048_library::Labels;
 use replay2048_record::Library;
-use replay2048_study::Labels;
 
 use super::rig::{Rig, circling};
 use crate::colours::Depth;

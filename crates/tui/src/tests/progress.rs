@@ -2,8 +2,8 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use replay2048_analysis::tables::Exact;
+use replay2048_library::{Catalogue, Goal, Labels, Progress, Reviews};
 use replay2048_record::{Library, Timeline, Timestamp};
-use replay2048_study::{Catalogue, Goal, Labels, Progress, Reviews};
 
 use super::rig::*;
 use crate::Start;

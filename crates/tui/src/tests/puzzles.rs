@@ -1,5 +1,5 @@
+use replay2048_library::Results;
 use replay2048_record::Library;
-use replay2048_study::Results;
 
 use super::rig::*;
 use crate::Start;

@@ -2,8 +2,8 @@
 
 use cursive::event::{Event, Key};
 use replay2048_core::{Board, Direction};
+use replay2048_library::DrillResults;
 use replay2048_record::Timestamp;
-use replay2048_study::DrillResults;
 
 use super::board::Grid;
 use super::tries::{self, percent};

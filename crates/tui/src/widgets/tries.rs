@@ -1,6 +1,6 @@
 //! How a drill's tries went.
 
-use replay2048_study::{DrillResults, Outcome, Tally};
+use replay2048_library::{DrillResults, Outcome, Tally};
 
 use crate::canvas::{Canvas, Tone};
 

@@ -1,6 +1,6 @@
 use cursive::Vec2;
+use replay2048_library::{DrillResults, Goal, Outcome, Par};
 use replay2048_record::text::{counted, grouped};
-use replay2048_study::{DrillResults, Goal, Outcome, Par};
 
 use super::DrillScreen;
 use super::costs::Verdict;

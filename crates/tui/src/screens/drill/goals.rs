@@ -1,7 +1,7 @@
 //! Choosing another goal with the arrows.
 
 use replay2048_core::Direction;
-use replay2048_study::{Drill, Goal};
+use replay2048_library::{Drill, Goal};
 
 const MOVES_TO_SURVIVE: [usize; 12] = [5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 500, 1000];
 

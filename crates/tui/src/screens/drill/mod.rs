@@ -12,7 +12,7 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_analysis::tables::FormationTable;
 use replay2048_core::{Board, Direction};
-use replay2048_study::{Drill, Goal, Results, Try};
+use replay2048_library::{Drill, Goal, Results, Try};
 
 use self::costs::{Costs, Telling};
 use self::goals::GoalChoice;

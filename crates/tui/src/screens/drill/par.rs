@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use replay2048_analysis::tables::FormationTable;
-use replay2048_study::{Drill, Par};
+use replay2048_library::{Drill, Par};
 
 use crate::context::Context;
 use crate::engines::Solving;

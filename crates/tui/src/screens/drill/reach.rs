@@ -1,7 +1,7 @@
 //! Finding out, in the background, whether a suggested goal is within reach.
 
 use replay2048_analysis::tables::FormationTable;
-use replay2048_study::Drill;
+use replay2048_library::Drill;
 
 use crate::context::Context;
 use crate::gauge::Gauge;

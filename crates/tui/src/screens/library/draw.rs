@@ -1,8 +1,8 @@
 //! The table of games, with the selected one below it or, on a wide screen, beside it.
 
 use cursive::Vec2;
+use replay2048_library::{Kind, Listing, SealFacts};
 use replay2048_record::text::{counted, grouped};
-use replay2048_study::{Kind, Listing, SealFacts};
 
 use super::LibraryScreen;
 use super::prompt::Prompt;

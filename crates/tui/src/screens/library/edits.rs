@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::error::Error;
 use std::sync::Mutex;
 
+use replay2048_library::{Change, Label, Labels, Listing};
 use replay2048_record::text::counted;
 use replay2048_record::{Entry, Library};
-use replay2048_study::{Change, Label, Labels, Listing};
 
 use super::rows::Chosen;
 use crate::output_file::OutputFile;

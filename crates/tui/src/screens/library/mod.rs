@@ -11,8 +11,8 @@ use std::sync::Arc;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
+use replay2048_library::{Catalogue, Change, InvalidFilter, Kind, Labels, Listing, Order};
 use replay2048_record::{Library, LibraryError, Opened};
-use replay2048_study::{Catalogue, Change, InvalidFilter, Kind, Labels, Listing, Order};
 
 use self::edits::{Edit, Edits, News};
 use self::prompt::Prompt;

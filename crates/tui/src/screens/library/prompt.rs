@@ -1,8 +1,8 @@
 //! What the Library asks: a search, a title, tags, or whether to delete.
 
 use cursive::event::{Event, Key};
+use replay2048_library::{Change, Filter, ParseTagError};
 use replay2048_record::text::counted;
-use replay2048_study::{Change, Filter, ParseTagError};
 
 use super::LibraryScreen;
 use super::edits::Edit;

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use replay2048_study::{Catalogue, Filter, Listing, Order};
+use replay2048_library::{Catalogue, Filter, Listing, Order};
 use unicode_width::UnicodeWidthStr;
 
 use super::draw::marks;

@@ -1,6 +1,6 @@
 //! The page of one size and rule set: figures and tiles on the left, and charts on the right.
 
-use replay2048_study::Group;
+use replay2048_library::Group;
 use unicode_width::UnicodeWidthStr;
 
 use super::draw::day;

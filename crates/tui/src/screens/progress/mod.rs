@@ -7,7 +7,7 @@ mod statistics;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Board, Direction};
-use replay2048_study::{DrillResults, Group, PuzzleResults};
+use replay2048_library::{DrillResults, Group, PuzzleResults};
 
 use self::statistics::Statistics;
 use crate::canvas::Canvas;

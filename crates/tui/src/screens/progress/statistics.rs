@@ -1,7 +1,7 @@
 //! Reading the library and reviewing its games, in the background.
 
+use replay2048_library::{Catalogue, Group, Labels, Progress, Reviews};
 use replay2048_record::{Library, LibraryError};
-use replay2048_study::{Catalogue, Group, Labels, Progress, Reviews};
 
 use crate::context::Context;
 use crate::gauge::Gauge;

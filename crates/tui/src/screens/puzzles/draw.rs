@@ -1,16 +1,15 @@
 use cursive::Vec2;
 use replay2048_core::Direction;
+use replay2048_library::Solution;
 use replay2048_record::text::counted;
-use replay2048_study::Solution;
 
 use super::supply::Progress;
 use super::{Answer, Puzzles, Question};
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
 use crate::widgets::bars::{self, Message};
-use crate::widgets::directions;
 use crate::widgets::layout::Stage;
-use crate::widgets::tries;
+use crate::widgets::{directions, tries};
 
 /// The header, the message and the legend.
 const ROWS_AROUND_STAGE: usize = 3;

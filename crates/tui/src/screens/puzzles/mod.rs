@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
-use replay2048_study::{Puzzle, Results, Solution};
+use replay2048_library::{Puzzle, Results, Solution};
 
 use self::supply::Supply;
 use crate::canvas::Canvas;

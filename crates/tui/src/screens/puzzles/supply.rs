@@ -4,9 +4,9 @@ use std::collections::{HashSet, VecDeque};
 use std::vec;
 
 use replay2048_core::Board;
+use replay2048_library::{Labels, Puzzle, Results, Reviews};
 use replay2048_record::text::grouped;
 use replay2048_record::{Entry, Library, Timeline, Timestamp};
-use replay2048_study::{Labels, Puzzle, Results, Reviews};
 
 use super::Card;
 use crate::context::Context;

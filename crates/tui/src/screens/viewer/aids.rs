@@ -1,7 +1,7 @@
 //! Help with a game. On one's own unfinished game, any of it needs the `assisted` mark.
 
+use replay2048_library::Goal;
 use replay2048_record::text::grouped;
-use replay2048_study::Goal;
 
 use super::analysis::Analysis;
 use super::{Question, Viewer};

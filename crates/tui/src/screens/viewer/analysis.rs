@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use replay2048_analysis::json::{FormationRow, SplitRow};
 use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Grade, Judgement, Review};
+use replay2048_library::{ReviewSummary, Reviews};
 use replay2048_record::{Library, Timeline};
-use replay2048_study::{ReviewSummary, Reviews};
 
 use crate::context::Context;
 use crate::engines::Solving;

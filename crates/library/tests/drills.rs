@@ -8,8 +8,8 @@ use replay2048_analysis::Engine;
 use replay2048_analysis::tables::{Cache, Exact, Formation};
 use replay2048_core::Board;
 use replay2048_core::Direction::{self, Down, Left, Right, Up};
+use replay2048_library::{Drill, Goal, InvalidDrill, Outcome, Par, Puzzle, Results, Tally};
 use replay2048_record::{Library, Timestamp};
-use replay2048_study::{Drill, Goal, InvalidDrill, Outcome, Par, Puzzle, Results, Tally};
 
 fn board(size: &str, tiles: &[u64]) -> Board {
     Board::from_tiles(size.parse().unwrap(), tiles).unwrap()

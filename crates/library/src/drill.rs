@@ -51,7 +51,7 @@ pub enum InvalidDrill {
 ///
 /// ```
 /// use replay2048_core::{Board, Direction};
-/// use replay2048_study::{Drill, Goal, Outcome};
+/// use replay2048_library::{Drill, Goal, Outcome};
 ///
 /// let board = Board::from_tiles("2x3".parse()?, &[64, 8, 8, 0, 0, 2])?;
 /// let mut attempt = Drill::new(board, Goal::Tile(16))?.start(42);

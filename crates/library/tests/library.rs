@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
+use replay2048_library::{Catalogue, Change, Filter, Kind, Labels, Listing, Order};
 use replay2048_record::{Bests, Entry, Library, LibraryError, Replay};
-use replay2048_study::{Catalogue, Change, Filter, Kind, Labels, Listing, Order};
 use tempfile::TempDir;
 
 /// The directions in turn, at 400 ms a move.

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use replay2048_analysis::tables::{Cache, Exact, Notice};
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
+use replay2048_library::{Catalogue, Change, Group, Labels, Progress, ReviewSummary, Reviews};
 use replay2048_record::{Library, Replay, Timeline, Timestamp};
-use replay2048_study::{Catalogue, Change, Group, Labels, Progress, ReviewSummary, Reviews};
 use tempfile::TempDir;
 
 fn go_on<T>(_: T) -> ControlFlow<()> {
