@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Form, Rejection, Replay, Source};
+use replay2048_record::{Demands, Format, Rejection, Replay, Source};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::parallel::map_in_order;
@@ -41,11 +41,11 @@ impl Item {
         Self { name, replay, rejection, notices: Vec::new() }
     }
 
-    /// With the form that it is in.
-    fn open(source: &Source) -> Outcome<(Self, Form)> {
+    /// With the format that it is in.
+    fn open(source: &Source) -> Outcome<(Self, Format)> {
         let opened = source.open().map_err(|error| Failure::bad_replay(source.name(), error))?;
         let item = Self::new(source.name().to_owned(), opened.replay);
-        Ok((Self { notices: opened.notices, ..item }, opened.form))
+        Ok((Self { notices: opened.notices, ..item }, opened.format))
     }
 }
 
@@ -70,7 +70,7 @@ impl Batch {
     pub(crate) fn items(&self) -> impl Iterator<Item = Item> {
         let opened = map_in_order(self.sources.iter(), OPENED_PER_THREAD, |source| {
             // A bundle fails to open, or opens as one of its share codes.
-            Item::open(source).ok().filter(|(_, form)| *form != Form::ShareCode).ok_or(source)
+            Item::open(source).ok().filter(|(_, format)| *format != Format::ShareCode).ok_or(source)
         });
         let entries = opened.flat_map(|opened| -> Box<dyn Iterator<Item = _>> {
             match opened {

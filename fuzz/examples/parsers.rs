@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use replay2048_fuzz::{assert_printable, case};
 use replay2048_record::{
-    Coding, Demands, Form, Replay, Source, Timeline, decode, position, read_moves, verify_all,
+    Coding, Demands, Format, Replay, Source, Timeline, decode, position, read_moves, verify_all,
     verify_entries,
 };
 
@@ -60,15 +60,15 @@ fn check(bytes: &[u8]) {
     assert_eq!(read(replay.to_share_code()).log(), replay.log());
     let (from_text, from_json) = (read(replay.to_text().unwrap()), read(replay.to_json().unwrap()));
     assert_eq!(from_text, from_json);
-    assert!(from_text == replay || !replay.losses(Form::Text).is_empty());
+    assert!(from_text == replay || !replay.losses(Format::Text).is_empty());
     if let Ok(vrs) = replay.to_vrs() {
         assert_eq!(read(&vrs).to_vrs(), Ok(vrs));
     }
-    for form in [Form::Rpl1, Form::Rpl1Binary, Form::Episode] {
-        let Ok(written) = replay.to_form(form) else { continue };
+    for format in [Format::Rpl1, Format::Rpl1Binary, Format::Episode] {
+        let Ok(written) = replay.to_format(format) else { continue };
         let (back, end) = (read(&written), replay.log().play_out().game);
         assert_eq!(back.verify(&Demands::default()).unwrap().game().board(), end.board());
-        if replay.losses(form).is_empty() {
+        if replay.losses(format).is_empty() {
             assert_eq!((back.log(), back.player()), (replay.log(), replay.player()));
         }
     }

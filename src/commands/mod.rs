@@ -99,8 +99,8 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
 }
 
 fn open_screens(start: impl Into<Start>) -> Outcome {
-    let farewell = replay2048_tui::run(Library::locate()?, start).map_err(Failure::trouble)?;
-    farewell.notes.iter().for_each(output::remark);
-    farewell.failures.iter().for_each(output::error);
-    Ok(if farewell.failures.is_empty() { Exit::Done } else { Exit::Trouble })
+    let exit_summary = replay2048_tui::run(Library::locate()?, start).map_err(Failure::trouble)?;
+    exit_summary.notes.iter().for_each(output::remark);
+    exit_summary.failures.iter().for_each(output::error);
+    Ok(if exit_summary.failures.is_empty() { Exit::Done } else { Exit::Trouble })
 }

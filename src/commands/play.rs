@@ -41,8 +41,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LINK", conflicts_with_all = ["seed", "daily", "size", "rules", "practice", "ghost", "board", "target"])]
     contest: Option<String>,
 
-    /// Also write the replay to this file. Its extension picks the form, as in convert; any other
-    /// name gets the .r2048 form
+    /// Also write the replay to this file. Its extension picks the format, as in convert; any other
+    /// name gets the .r2048 format
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use replay2048_core::Log;
 use replay2048_media::{Clip, Medium};
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Form, ReadError, Replay, Timeline, read_moves};
+use replay2048_record::{Demands, Format, ReadError, Replay, Timeline, read_moves};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
@@ -26,8 +26,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "BOARD", help = board_arg::HELP)]
     board: Option<PathBuf>,
 
-    /// The file to write, or - for standard output. Its extension picks the form, as in convert;
-    /// any other name gets the .r2048 form
+    /// The file to write, or - for standard output. Its extension picks the format, as in convert;
+    /// any other name gets the .r2048 format
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
 
@@ -80,7 +80,7 @@ impl Args {
     fn write(&self, replay: Replay) -> Outcome<()> {
         let file = &self.output;
         let Some(medium) = Medium::of_path(file) else {
-            return self.write_form(&replay, Form::of_path(file).unwrap_or(Form::Binary));
+            return self.write_format(&replay, Format::of_path(file).unwrap_or(Format::Binary));
         };
         let rendered = medium
             .render(&Timeline::new(replay), &Clip::default())
@@ -91,11 +91,11 @@ impl Args {
         Ok(())
     }
 
-    fn write_form(&self, replay: &Replay, form: Form) -> Outcome<()> {
+    fn write_format(&self, replay: &Replay, format: Format) -> Outcome<()> {
         let file = &self.output;
-        let bytes = replay.to_form(form).map_err(|error| Failure::trouble_with(file, error))?;
+        let bytes = replay.to_format(format).map_err(|error| Failure::trouble_with(file, error))?;
         self.force.write(file, &bytes)?;
-        output::note_losses(file.display(), &replay.losses(form));
+        output::note_losses(file.display(), &replay.losses(format));
         Ok(())
     }
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use replay2048_contest::BaseUrl;
 use replay2048_library::Labels;
 use replay2048_record::text::grouped;
-use replay2048_record::{Form, Library, Replay};
+use replay2048_record::{Format, Library, Replay};
 use replay2048_referee::client::{self, SiteError};
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -92,7 +92,7 @@ fn print_code(name: &Path, replay: &Replay) -> Outcome<()> {
     input::note_if_rejected(name, replay);
     let code = replay.to_share_code();
     output::line(&code)?;
-    output::note_losses("a share code", &replay.losses(Form::ShareCode));
+    output::note_losses("a share code", &replay.losses(Format::ShareCode));
     if code.len() > CHAT_MESSAGE_CHARS {
         let length = grouped(code.len() as u64);
         output::remark(format_args!(

@@ -1,7 +1,7 @@
 use crate::sandbox::Sandbox;
 
 #[test]
-fn each_of_our_forms_is_the_same_game_whatever_its_name() {
+fn each_of_our_formats_is_the_same_game_whatever_its_name() {
     let sandbox = Sandbox::new();
     let id =
         |replay: &str| sandbox.run(&format!("verify {replay} --json")).exits(0).row()["id"].clone();
@@ -22,7 +22,7 @@ fn each_of_our_forms_is_the_same_game_whatever_its_name() {
 }
 
 #[test]
-fn the_forms_as_people_see_them() {
+fn the_formats_as_people_see_them() {
     let sandbox = Sandbox::new();
     let lines = [
         "convert replays/small-3x3.r2048 - --to txt",
@@ -33,7 +33,7 @@ fn the_forms_as_people_see_them() {
 }
 
 #[test]
-fn what_a_form_cannot_hold_is_said_and_listed_spawns_are_merely_legal() {
+fn what_a_format_cannot_hold_is_said_and_listed_spawns_are_merely_legal() {
     let sandbox = Sandbox::new();
     sandbox.write("a.txt", "seed: 42\nnote: hi\nL+1023 DRU");
     sandbox.run("share a.txt").fails(0, "a share code cannot hold the times, the note");

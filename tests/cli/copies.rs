@@ -131,7 +131,7 @@ fn a_mirrored_or_turned_game_is_the_same_game() {
 }
 
 #[test]
-fn a_players_own_game_in_other_forms_is_no_copy() {
+fn a_players_own_game_in_other_formats_is_no_copy() {
     let (sandbox, log) = (Sandbox::new(), game("5x5", 1, 200, Game::moves));
     enter(&sandbox, "ada", "g", &log);
     let mut timed = Replay::new(log).unwrap();

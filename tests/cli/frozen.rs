@@ -38,7 +38,7 @@ fn the_files_are_untouched() {
 }
 
 #[test]
-fn each_form_and_coding_gives_its_game() {
+fn each_format_and_coding_gives_its_game() {
     let sandbox = Sandbox::new();
     for (names, status, id, score, moves) in [
         (
@@ -137,7 +137,7 @@ fn the_librarys_unfinished_game_goes_on_with_its_options() {
 }
 
 mod v2 {
-    use replay2048_record::Form;
+    use replay2048_record::Format;
 
     use super::*;
 
@@ -215,11 +215,11 @@ mod v2 {
 
     #[test]
     fn other_programs_get_the_same_bytes_as_ever() {
-        for (name, form) in [("seeded.rpl1", Form::Rpl1), ("listed.rplb", Form::Rpl1Binary)] {
-            assert_eq!(open(name).to_form(form).unwrap(), std::fs::read(frozen(name)).unwrap());
+        for (name, format) in [("seeded.rpl1", Format::Rpl1), ("listed.rplb", Format::Rpl1Binary)] {
+            assert_eq!(open(name).to_format(format).unwrap(), std::fs::read(frozen(name)).unwrap());
         }
-        let lines =
-            ["log.episode:1", "log.episode:2"].map(|it| open(it).to_form(Form::Episode).unwrap());
+        let lines = ["log.episode:1", "log.episode:2"]
+            .map(|it| open(it).to_format(Format::Episode).unwrap());
         assert_eq!(lines.concat(), std::fs::read(frozen("log.episode")).unwrap());
     }
 }

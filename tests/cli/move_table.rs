@@ -13,12 +13,12 @@ fn board(row: &Value) -> Value {
 }
 
 #[test]
-fn the_table_in_both_forms() {
+fn the_table_in_both_formats() {
     let sandbox = Sandbox::new();
     sandbox.write("=1+1", "seed: 42\nL+1023 D");
     sandbox.write("a,\"b\".txt", "size: 2x2\nseed: 1\nL");
-    let convert = |form| {
-        let arguments = ["convert", "=1+1", "--to", form, "a,\"b\".txt", "-"];
+    let convert = |format| {
+        let arguments = ["convert", "=1+1", "--to", format, "a,\"b\".txt", "-"];
         sandbox.run_with(&arguments, "").exits(0).out
     };
     insta::assert_snapshot!(["csv", "jsonl"].map(convert).join("\n"));

@@ -10,7 +10,7 @@ const STATE: &str = r#"{"grid":{"size":2,"cells":[[{"position":{"x":0,"y":0},"va
     [{"position":{"x":1,"y":0},"value":8},{"position":{"x":1,"y":1},"value":2}]]},"score":32}"#;
 
 #[test]
-fn a_recorded_game_is_a_replay_in_every_form_but_never_a_whole_game() {
+fn a_recorded_game_is_a_replay_in_every_format_but_never_a_whole_game() {
     let sandbox = Sandbox::new();
     sandbox.feed(&format!("record --board {ROWS} --seed 42 -o a.r2048"), "LU").exits(0);
     let row = sandbox.run("verify a.r2048 --json").exits(3).row();
@@ -55,7 +55,7 @@ fn what_show_prints_is_a_board() {
 }
 
 #[test]
-fn each_direction_has_its_worth_from_any_form_of_a_board() {
+fn each_direction_has_its_worth_from_any_format_of_a_board() {
     let sandbox = Sandbox::new();
     sandbox.write("state.json", STATE);
     let typed = sandbox.run("analyze --board 8,8/0,2 --json").exits(0).row();

@@ -73,7 +73,7 @@ fn the_daily_seed_is_the_date() {
 }
 
 #[test]
-fn the_extension_picks_the_form_as_in_convert() {
+fn the_extension_picks_the_format_as_in_convert() {
     let sandbox = Sandbox::new();
     for extension in ["r2048", "json", "TXT", "vrs", "gif", "html"] {
         let recorded = sandbox.feed(&format!("record --seed 42 -o a.{extension}"), "LDRU").exits(0);

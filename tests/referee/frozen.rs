@@ -42,10 +42,10 @@ fn the_files_are_untouched() {
 }
 
 #[test]
-fn the_sealed_game_holds_in_each_form() {
+fn the_sealed_game_holds_in_each_format() {
     let sandbox = thawed(SET);
-    for form in ["r2048", "txt", "json", "code"] {
-        let row = sandbox.run(&format!("verify sealed.{form} --json")).exits(0).row();
+    for format in ["r2048", "txt", "json", "code"] {
+        let row = sandbox.run(&format!("verify sealed.{format} --json")).exits(0).row();
         let referee = json!({"key": KEY, "contest": "spring", "player": "Zoë", "attempt": 1, "ending": "over",
             "started": "2026-12-25T13:05:48.962Z", "ended": "2026-12-25T13:05:49.075Z"});
         assert_eq!(json!([row["id"], row["score"], row["referee"]]), json!([ID, 248, referee]));

@@ -4,7 +4,7 @@
 mod memory;
 
 use replay2048_core::{Direction, Game, Log, Variant};
-use replay2048_record::{Coding, Form, Replay, decode};
+use replay2048_record::{Coding, Format, Replay, decode};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
@@ -68,8 +68,8 @@ fn an_upload_is_answered_as_verify_would_and_one_game_has_one_link() {
     stolen.set_player("thief").unwrap();
     stolen.set_note("theirs").unwrap();
     stolen.set_bookmark(3, "theirs").unwrap();
-    for form in [Form::Binary, Form::Text, Form::Json, Form::ShareCode] {
-        let again = server.upload(stolen.to_form(form).unwrap());
+    for format in [Format::Binary, Format::Text, Format::Json, Format::ShareCode] {
+        let again = server.upload(stolen.to_format(format).unwrap());
         assert_eq!((again.status, &again.json()["url"]), (200, &expected["url"]));
     }
     server.stop(Signal::KILL);
@@ -77,7 +77,7 @@ fn an_upload_is_answered_as_verify_would_and_one_game_has_one_link() {
 }
 
 #[test]
-fn a_game_is_downloaded_in_each_form_and_unfurls() {
+fn a_game_is_downloaded_in_each_format_and_unfurls() {
     let sandbox = Sandbox::new();
     let server = Server::start_with(&sandbox, &["--public-url", "https://example.org/2048"]);
     let replay = game("4x4", 7, 80);
@@ -186,7 +186,7 @@ fn an_upload_neither_enters_a_contest_nor_displaces_a_sealed_game() {
     assert_eq!(standings[0]["attempts_used"], 1);
 
     let genuine = fetched(&server, &sealed["page"]);
-    let mut renamed = decode(genuine.to_form(Form::Text).unwrap().as_slice()).unwrap().replay;
+    let mut renamed = decode(genuine.to_format(Format::Text).unwrap().as_slice()).unwrap().replay;
     renamed.set_note("I cheated").unwrap();
     assert_eq!(server.upload(binary(&renamed)).json()["page"], sealed["page"]);
     assert_eq!(fetched(&server, &sealed["page"]), genuine);

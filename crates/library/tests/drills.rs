@@ -173,7 +173,7 @@ const FIRST_VERSION: &str = r#"{"version":1,"date":"2027-01-15T08:00:00Z","board
 "#;
 
 #[test]
-fn results_keep_their_form_and_outlast_torn_and_unknown_lines() {
+fn results_keep_their_format_and_outlast_torn_and_unknown_lines() {
     let home = tempfile::tempdir().unwrap();
     let (library, start) = (Library::at(home.path()), board("2x2", &[8, 8, 32, 64]));
     let drill = Drill::new(start, Goal::Tile(16)).unwrap();

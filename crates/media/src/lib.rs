@@ -31,7 +31,7 @@ pub use animation::gif;
 pub use clip::Clip;
 pub use error::Error;
 pub use medium::Medium;
-pub use move_table::{GameRows, TableForm};
+pub use move_table::{GameRows, TableFormat};
 pub use page::{Asset, Hosted, assets, html};
 pub use picture::png;
 

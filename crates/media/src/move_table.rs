@@ -34,15 +34,15 @@ const PLAIN_COLUMNS: usize = 13;
 
 /// A way of writing the table of moves. Each has the same columns, with the same values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TableForm {
+pub enum TableFormat {
     /// A line of headings, then a line for each move.
     Csv,
     /// One JSON object for each move.
     JsonLines,
 }
 
-impl TableForm {
-    /// Every form that this release knows.
+impl TableFormat {
+    /// Every format that this release knows.
     pub const ALL: &[Self] = &[Self::Csv, Self::JsonLines];
 
     /// The extensions that ask for it, the usual one first.
@@ -67,31 +67,31 @@ impl TableForm {
 ///
 /// ```
 /// use replay2048_core::{Log, Variant};
-/// use replay2048_report::{GameRows, TableForm};
+/// use replay2048_report::{GameRows, TableFormat};
 ///
 /// let log = Log::from_moves(Variant::default(), 42, "LDRU".parse()?);
-/// let rows = GameRows::new(TableForm::Csv, 1, "game.txt".as_ref());
-/// let mut table = TableForm::Csv.heading(false);
+/// let rows = GameRows::new(TableFormat::Csv, 1, "game.txt".as_ref());
+/// let mut table = TableFormat::Csv.heading(false);
 /// log.steps().for_each(|step| rows.push(&mut table, &step, None, None));
 /// assert!(table.lines().last().unwrap().starts_with(r#"1,"game.txt",4x4,4,"#));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct GameRows {
-    form: TableForm,
+    format: TableFormat,
     game: usize,
     quoted_file: String,
 }
 
 impl GameRows {
     /// For the game with this number in the table, which was read from `file`.
-    pub fn new(form: TableForm, game: usize, file: &Path) -> Self {
+    pub fn new(format: TableFormat, game: usize, file: &Path) -> Self {
         let file = name_as_text(file);
-        let quoted_file = match form {
-            TableForm::Csv => csv::quoted(&file),
-            TableForm::JsonLines => json(&file),
+        let quoted_file = match format {
+            TableFormat::Csv => csv::quoted(&file),
+            TableFormat::JsonLines => json(&file),
         };
-        Self { form, game, quoted_file }
+        Self { format, game, quoted_file }
     }
 
     /// Adds the line for a move that took `millis`.
@@ -104,7 +104,7 @@ impl GameRows {
         millis: Option<u32>,
         assessment: Option<&Assessment>,
     ) {
-        let mut line = Line { form: self.form, table, column: 0 };
+        let mut line = Line { format: self.format, table, column: 0 };
         line.bare(self.game);
         line.bare(&self.quoted_file);
         line.word(step.before.size());
@@ -174,17 +174,17 @@ impl Display for Rows<'_> {
 
 /// Takes the values of one row, in the order of [`COLUMNS`].
 struct Line<'a> {
-    form: TableForm,
+    format: TableFormat,
     table: &'a mut String,
     column: usize,
 }
 
 impl Line<'_> {
     fn bare(&mut self, value: impl Display) {
-        match (self.form, self.column) {
-            (TableForm::Csv, 0) => {}
-            (TableForm::Csv, _) => self.table.push(','),
-            (TableForm::JsonLines, column) => {
+        match (self.format, self.column) {
+            (TableFormat::Csv, 0) => {}
+            (TableFormat::Csv, _) => self.table.push(','),
+            (TableFormat::JsonLines, column) => {
                 self.table.extend([
                     if column == 0 { "{\"" } else { ",\"" },
                     COLUMNS[column],
@@ -198,18 +198,18 @@ impl Line<'_> {
 
     /// Text of our own, which needs no escaping.
     fn word(&mut self, value: impl Display) {
-        match self.form {
-            TableForm::Csv => self.bare(value),
-            TableForm::JsonLines => self.bare(format_args!("\"{value}\"")),
+        match self.format {
+            TableFormat::Csv => self.bare(value),
+            TableFormat::JsonLines => self.bare(format_args!("\"{value}\"")),
         }
     }
 
     fn empty(&mut self) {
-        self.bare(if self.form == TableForm::Csv { "" } else { "null" });
+        self.bare(if self.format == TableFormat::Csv { "" } else { "null" });
     }
 
     fn end(self) {
-        self.table.push_str(if self.form == TableForm::Csv { "\n" } else { "}\n" });
+        self.table.push_str(if self.format == TableFormat::Csv { "\n" } else { "}\n" });
     }
 }
 

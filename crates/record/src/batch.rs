@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use replay2048_core::{Log, play_out_all};
 
 use crate::source::is_named_zip;
-use crate::{Demands, ErrorKind, Form, Opened, Problem, Replay, Report, Source, limits};
+use crate::{Demands, ErrorKind, Format, Opened, Problem, Replay, Report, Source, limits};
 
 /// Files that one thread takes at a time.
 const LARGEST_SHARE: usize = 512;
@@ -159,10 +159,10 @@ impl<T: Send, F: Fn(&Replay, &Report) -> T + Sync> Batch<'_, F> {
         if splits && is_named_zip(source.name()) {
             return None;
         }
-        let screen = |heading| Ok(self.demands.screen(heading)?);
+        let screen = |header| Ok(self.demands.screen(header)?);
         let opened = source.open_screened(self.demands.can_screen().then_some(&screen as _));
         let may_be_bundle = match &opened {
-            Ok(opened) => opened.form == Form::ShareCode,
+            Ok(opened) => opened.format == Format::ShareCode,
             Err(Problem::Read(error)) if splits && error.is_bundle => return None,
             Err(problem) => Problem::kind(problem) != ErrorKind::Io,
         };

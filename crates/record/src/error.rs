@@ -13,7 +13,7 @@ pub enum ErrorKind {
     Newer,
     /// The file holds nothing.
     Empty,
-    /// The file is in no form that this release knows.
+    /// The file is in no format that this release knows.
     NotAReplay,
     /// The file ends too early.
     Truncated,
@@ -21,7 +21,7 @@ pub enum ErrorKind {
     Damaged,
     /// Bytes follow the end of the replay.
     TrailingBytes,
-    /// The file breaks the rules of its form, or contradicts itself.
+    /// The file breaks the rules of its format, or contradicts itself.
     Malformed,
     /// The file uses a feature of another program that has no equal here.
     Unsupported,

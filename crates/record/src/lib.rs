@@ -26,7 +26,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `seal` | ids, and making and checking seals |
-//! | `forms` | every form but `.r2048`, and dates and positions as text |
+//! | `formats` | every format but `.r2048`, and dates and positions as text |
 //! | `batch` | `Source`, `verify_all` and their reports |
 //! | `library` | the player's folder of games, and `write_file` |
 
@@ -38,7 +38,7 @@ mod batch;
 mod coding;
 mod error;
 mod fingerprint;
-mod forms;
+mod formats;
 #[cfg(feature = "seal")]
 mod id;
 #[cfg(feature = "library")]
@@ -70,9 +70,9 @@ pub use batch::{verify_all, verify_entries};
 pub use coding::Coding;
 pub use error::{ErrorKind, ReadError};
 pub use fingerprint::Fingerprint;
-pub use forms::{Form, Opened, WriteError, decode, open};
+pub use formats::{Format, Opened, WriteError, decode, open};
 #[cfg(feature = "forms")]
-pub use forms::{VrsError, has_share_code, is_pasted_replay, read_moves};
+pub use formats::{VrsError, has_share_code, is_pasted_replay, read_moves};
 #[cfg(feature = "seal")]
 pub use id::Id;
 #[cfg(feature = "library")]

@@ -7,7 +7,7 @@ use crate::times::Times;
 /// Set in the tag of a section that holds only for the exact moves, such as a signature.
 const BOUND_TO_MOVES: u8 = 0x80;
 
-/// A game and what is said about it. Every form of a replay decodes to this.
+/// A game and what is said about it. Every format of a replay decodes to this.
 ///
 /// It always keeps the [limits](crate::limits), but nothing in it has been checked against the
 /// rules: see [`Replay::verify`].

@@ -10,7 +10,7 @@ const QUICKLY_READ_MOVES: usize = 50_000;
 
 /// What a replay states ahead of its moves.
 #[derive(Clone, Copy)]
-pub(crate) struct Heading {
+pub(crate) struct Header {
     pub(crate) variant: Variant,
     pub(crate) origin: Origin,
     /// The moves that reading it would decode.
@@ -95,11 +95,11 @@ impl Demands {
     }
 
     /// Rejects a replay before its moves are decoded, if that would be slow and could not save it.
-    pub(crate) fn screen(&self, heading: Heading) -> Result<(), Rejection> {
-        if heading.stated_moves > QUICKLY_READ_MOVES {
-            self.check_kind(heading.variant, heading.origin)?;
+    pub(crate) fn screen(&self, header: Header) -> Result<(), Rejection> {
+        if header.stated_moves > QUICKLY_READ_MOVES {
+            self.check_kind(header.variant, header.origin)?;
         }
-        self.check_length(heading.least_moves)
+        self.check_length(header.least_moves)
     }
 
     fn check_length(&self, found: usize) -> Result<(), Rejection> {

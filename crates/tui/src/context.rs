@@ -12,7 +12,7 @@ use replay2048_record::{Bests, Entry, Library, Timeline, Timestamp};
 use crate::canvas::Tone;
 use crate::colours::Depth;
 use crate::engines::{Engines, Solving};
-use crate::farewell::Summary;
+use crate::exit_summary::Summary;
 use crate::options::Options;
 use crate::start::Contest;
 use crate::task::{Task, Waker};

@@ -6,8 +6,8 @@
 //! use replay2048_tui::{Error, Play};
 //!
 //! fn play(game: Play) -> Result<(), Error> {
-//!     let farewell = replay2048_tui::run(Library::at("my-games"), game.player("ada"))?;
-//!     farewell.notes.iter().for_each(|note| println!("{note}"));
+//!     let exit_summary = replay2048_tui::run(Library::at("my-games"), game.player("ada"))?;
+//!     exit_summary.notes.iter().for_each(|note| println!("{note}"));
 //!     Ok(())
 //! }
 //!
@@ -32,7 +32,7 @@ mod colours;
 mod context;
 mod daily;
 mod engines;
-mod farewell;
+mod exit_summary;
 mod gauge;
 mod joining;
 mod keys;
@@ -54,7 +54,7 @@ mod widgets;
 
 use replay2048_record::Library;
 
-pub use farewell::Farewell;
+pub use exit_summary::ExitSummary;
 pub use progress::text::progress_as_text;
 pub use start::{Compare, Contest, Play, Start, Watch};
 
@@ -76,7 +76,7 @@ pub enum Error {
 ///
 /// It takes over the process's keyboard input and termination signals for good, so call it once,
 /// shortly before the process ends. A contest is joined first, so that a refusal is a plain error.
-pub fn run(library: Library, start: impl Into<Start>) -> Result<Farewell, Error> {
+pub fn run(library: Library, start: impl Into<Start>) -> Result<ExitSummary, Error> {
     let routes = start.into().routes(&library).map_err(Error::Contest)?;
     terminal::run(|host| app::App::start(context::Context::new(library, host), routes))
 }

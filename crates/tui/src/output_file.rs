@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use replay2048_media::{Clip, Medium};
 use replay2048_record::{
-    Form, Library, Overwrite, Replay, Timeline, create_private_folder, limits, write_file,
+    Format, Library, Overwrite, Replay, Timeline, create_private_folder, limits, write_file,
 };
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -78,7 +78,7 @@ impl OutputFile {
         }
     }
 
-    /// Writes the form that the file's extension names, and gives notes on what it lacks.
+    /// Writes the format that the file's extension names, and gives notes on what it lacks.
     pub(crate) fn write(&mut self, replay: &Replay) -> Result<Vec<String>, Box<dyn Error>> {
         let overwrite = match self.replaces {
             Replaces::Nothing => Overwrite::Refuse,
@@ -99,10 +99,10 @@ impl OutputFile {
 
 fn encode(replay: &Replay, path: &Path) -> Result<(Vec<u8>, Vec<String>), Box<dyn Error>> {
     let Some(medium) = Medium::of_path(path) else {
-        let form = Form::of_path(path).unwrap_or(Form::Binary);
-        let losses = Some(replay.losses(form)).filter(|losses| !losses.is_empty());
+        let format = Format::of_path(path).unwrap_or(Format::Binary);
+        let losses = Some(replay.losses(format)).filter(|losses| !losses.is_empty());
         let note = losses.map(|it| format!("{} cannot hold {}", path.display(), it.join(", ")));
-        return Ok((replay.to_form(form)?, note.into_iter().collect()));
+        return Ok((replay.to_format(format)?, note.into_iter().collect()));
     };
     let rendered = medium.render(&Timeline::new(replay.clone()), &Clip::default())?;
     let limit = "it is only for watching, and cannot be verified or read back".to_owned();

@@ -1,4 +1,4 @@
-//! Opening whatever was pasted or typed: a replay in any text form, a game's link, a board, or a
+//! Opening whatever was pasted or typed: a replay in any text format, a game's link, a board, or a
 //! file's path.
 
 use std::fs::File;

@@ -108,7 +108,7 @@ impl Play {
         Self { player: Some(name.into()), ..self }
     }
 
-    /// Also writes the game to a file, in the form that its extension names or else in binary.
+    /// Also writes the game to a file, in the format that its extension names or else in binary.
     ///
     /// The file follows restarts until a game is played to its end, and follows its game when that
     /// is continued.

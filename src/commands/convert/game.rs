@@ -1,19 +1,19 @@
-//! Turning one game into the bytes of another form.
+//! Turning one game into the bytes of another format.
 
 use std::path::Path;
 
 use replay2048_media::{Clip, Medium};
-use replay2048_record::{Coding, Form, Rejection, Replay, Timeline, VrsError, WriteError};
+use replay2048_record::{Coding, Format, Rejection, Replay, Timeline, VrsError, WriteError};
 
 use super::Args;
-use super::target::GameForm;
+use super::target::GameFormat;
 use crate::batch::Item;
 use crate::failure::{Failure, Outcome};
 use crate::input;
 
 pub(super) const CUT_SHORT: &str = "a game that is cut short";
 
-/// A game in its new form, and what the user should be told about it.
+/// A game in its new format, and what the user should be told about it.
 #[derive(Default)]
 pub(super) struct Converted {
     pub(super) bytes: Vec<u8>,
@@ -21,27 +21,34 @@ pub(super) struct Converted {
     pub(super) notices: Vec<String>,
     /// What went with the end that `--range` cut off.
     pub(super) cut_losses: Vec<&'static str>,
-    /// What the form cannot hold.
+    /// What the format cannot hold.
     pub(super) losses: Vec<&'static str>,
 }
 
 impl Args {
     /// A range that ends past the game's end is taken to that end. `out` is the name for a file
     /// that would be too large.
-    pub(super) fn convert(&self, item: &Item, form: GameForm, out: &Path) -> Outcome<Converted> {
+    pub(super) fn convert(
+        &self,
+        item: &Item,
+        format: GameFormat,
+        out: &Path,
+    ) -> Outcome<Converted> {
         let mut replay = item.replay.clone();
         if self.no_times {
             replay.clear_times();
         }
-        match form {
-            GameForm::Medium(medium) => self.render(&item.name, replay, medium),
-            GameForm::Replay(form) => self.encode(replay, form).map_err(|error| match error {
-                WriteError::Illegal(fault) | WriteError::Vrs(VrsError::Illegal(fault)) => {
-                    Failure::bad_replay(&item.name, Rejection::from(fault))
-                }
-                WriteError::Limit(limit) => Failure::trouble_with(out, limit),
-                other => Failure::trouble_with(&item.name, other),
-            }),
+        match format {
+            GameFormat::Medium(medium) => self.render(&item.name, replay, medium),
+            GameFormat::Replay(format) => {
+                self.encode(replay, format).map_err(|error| match error {
+                    WriteError::Illegal(fault) | WriteError::Vrs(VrsError::Illegal(fault)) => {
+                        Failure::bad_replay(&item.name, Rejection::from(fault))
+                    }
+                    WriteError::Limit(limit) => Failure::trouble_with(out, limit),
+                    other => Failure::trouble_with(&item.name, other),
+                })
+            }
         }
     }
 
@@ -58,12 +65,12 @@ impl Args {
         Ok(Converted { bytes: rendered.bytes, notices: rendered.notices, ..Converted::default() })
     }
 
-    fn encode(&self, mut replay: Replay, form: Form) -> Result<Converted, WriteError> {
+    fn encode(&self, mut replay: Replay, format: Format) -> Result<Converted, WriteError> {
         let end = self.range.and_then(|(_, to)| to).unwrap_or(usize::MAX);
         let cut_losses = replay.losses_if_cut(end);
         replay.truncate(end);
         let bytes =
-            if self.tight { replay.to_binary(Coding::Tight) } else { replay.to_form(form)? };
-        Ok(Converted { bytes, notices: Vec::new(), cut_losses, losses: replay.losses(form) })
+            if self.tight { replay.to_binary(Coding::Tight) } else { replay.to_format(format)? };
+        Ok(Converted { bytes, notices: Vec::new(), cut_losses, losses: replay.losses(format) })
     }
 }

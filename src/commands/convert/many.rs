@@ -11,7 +11,7 @@ use super::game::{CUT_SHORT, Converted};
 use super::inputs::Inputs;
 use super::names::Names;
 use super::one_file::OneFile;
-use super::target::{GameForm, Target};
+use super::target::{GameFormat, Target};
 use crate::batch::Batch;
 use crate::failure::Outcome;
 use crate::parallel::map_in_order;
@@ -21,15 +21,15 @@ use crate::{force, output};
 const GAMES_PER_THREAD: usize = 8;
 
 impl Args {
-    pub(super) fn fill_folder(&self, batch: &Batch, form: GameForm) -> Outcome {
-        let extension = Target::Game(form).extension();
+    pub(super) fn fill_folder(&self, batch: &Batch, format: GameFormat) -> Outcome {
+        let extension = Target::Game(format).extension();
         // So that a folder that cannot be made is one error, and not one for each game.
         if batch.files().next().is_some() {
             make_folder(&self.out)?;
         }
         let mut names = Names::new(&self.replays, extension);
         let inputs = Inputs::new(&self.replays, batch);
-        let named = self.converted(batch, form).filter_map(|(source, game)| {
+        let named = self.converted(batch, format).filter_map(|(source, game)| {
             let (name, is_numbered) = names.take(&source);
             let path = self.out.join(name);
             batch.keep(inputs.check(&path))?;
@@ -58,10 +58,10 @@ impl Args {
         Ok(exit)
     }
 
-    pub(super) fn write_log(&self, batch: &Batch, form: GameForm) -> Outcome {
+    pub(super) fn write_log(&self, batch: &Batch, format: GameFormat) -> Outcome {
         let (mut tally, mut bytes) = (Tally::default(), 0);
         let mut file = OneFile::start(self, batch)?;
-        for (_, game) in self.converted(batch, form) {
+        for (_, game) in self.converted(batch, format) {
             file.write(&game.bytes)?;
             if file.is_closed() {
                 break;
@@ -82,10 +82,10 @@ impl Args {
     fn converted(
         &self,
         batch: &Batch,
-        form: GameForm,
+        format: GameFormat,
     ) -> impl Iterator<Item = (PathBuf, Converted)> {
         let games = map_in_order(batch.items(), GAMES_PER_THREAD, move |item| {
-            self.convert(&item, form, &item.name).map(|game| (item.name, item.rejection, game))
+            self.convert(&item, format, &item.name).map(|game| (item.name, item.rejection, game))
         });
         games.filter_map(|outcome| {
             let (name, rejection, game) = batch.keep(outcome)?;

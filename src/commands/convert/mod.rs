@@ -10,9 +10,9 @@ use std::mem;
 use std::path::{self, Path, PathBuf};
 
 use replay2048_media::Clip;
-use replay2048_record::{Form, Opened};
+use replay2048_record::{Format, Opened};
 
-use self::target::{GameForm, Target};
+use self::target::{GameFormat, Target};
 use crate::batch::{Batch, Item};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
@@ -20,11 +20,11 @@ use crate::game_args::{Depth, Jobs};
 use crate::input::{self, Found};
 use crate::output;
 
-/// Write replays in another form, as GIFs or web pages, or as a table of moves
+/// Write replays in another format, as GIFs or web pages, or as a table of moves
 ///
-/// Whatever the new form cannot hold is named on standard error.
+/// Whatever the new format cannot hold is named on standard error.
 ///
-/// For many replays, OUT is a folder and --to names the form. Only a table or an episode log holds
+/// For many replays, OUT is a folder and --to names the format. Only a table or an episode log holds
 /// them all in one file. A table has a row for each move, and pandas and DuckDB read it as it is.
 #[derive(clap::Args)]
 #[command(
@@ -48,7 +48,7 @@ pub(crate) struct Args {
     #[arg(hide = true)]
     further: Vec<PathBuf>,
 
-    /// The form to write [default: by the extension of OUT]
+    /// The format to write [default: by the extension of OUT]
     #[arg(long, value_name = "FORM", ignore_case = true)]
     to: Option<Target>,
 
@@ -104,26 +104,26 @@ impl Args {
         }
         let target = self.target()?;
         self.jobs.apply()?;
-        let form = match target {
-            Target::Game(form) => form,
-            Target::Table(form) => {
+        let format = match target {
+            Target::Game(format) => format,
+            Target::Table(format) => {
                 one_file::check_is_no_replay(&self.out, target)?;
                 self.force.check(&self.out)?;
-                return self.write_table(&Batch::of_arguments(&self.replays), form);
+                return self.write_table(&Batch::of_arguments(&self.replays), format);
             }
         };
         match input::only_file(&self.replays) {
-            Some(replay) if !self.asks_for_folder() => self.convert_file(replay, form),
-            _ => self.convert_many(form, || Batch::of_arguments(&self.replays)),
+            Some(replay) if !self.asks_for_folder() => self.convert_file(replay, format),
+            _ => self.convert_many(format, || Batch::of_arguments(&self.replays)),
         }
     }
 
     fn target(&self) -> Outcome<Target> {
         let target = self.to.or(Target::of_path(&self.out)).ok_or_else(|| self.no_target())?;
-        let is_replay = matches!(target, Target::Game(GameForm::Replay(_)));
-        if self.tight && target != Target::Game(GameForm::Replay(Form::Binary)) {
+        let is_replay = matches!(target, Target::Game(GameFormat::Replay(_)));
+        if self.tight && target != Target::Game(GameFormat::Replay(Format::Binary)) {
             Err(Failure::trouble("--tight is only for .r2048 files"))
-        } else if self.speed.is_some() && !matches!(target, Target::Game(GameForm::Medium(_))) {
+        } else if self.speed.is_some() && !matches!(target, Target::Game(GameFormat::Medium(_))) {
             Err(Failure::trouble("--speed is only for a GIF or a page"))
         } else if self.worth && !matches!(target, Target::Table(_)) {
             let tables = Target::list(|target| matches!(target, Target::Table(_)));
@@ -161,34 +161,34 @@ impl Args {
         self.out.to_string_lossy().ends_with(path::is_separator)
     }
 
-    fn is_folder(&self, form: GameForm) -> bool {
+    fn is_folder(&self, format: GameFormat) -> bool {
         let out = &self.out;
         let is_free = !out.exists() && out != Path::new("-") && Target::of_path(out).is_none();
         let is_folder = self.asks_for_folder() || out.is_dir() && out != Path::new("-");
-        self.to.is_some() && (is_folder || is_free && !form.holds_many())
+        self.to.is_some() && (is_folder || is_free && !format.holds_many())
     }
 
     /// One file, which is one replay or a bundle of many.
-    fn convert_file(&self, replay: &Path, form: GameForm) -> Outcome {
-        let is_folder = self.is_folder(form);
+    fn convert_file(&self, replay: &Path, format: GameFormat) -> Outcome {
+        let is_folder = self.is_folder(format);
         if !is_folder {
             self.force.check(&self.out)?;
         }
         match input::find(replay)? {
-            Found::One(name, opened) => self.convert_one(name, *opened, form),
-            Found::Bundle { entries, .. } if is_folder || form.holds_many() => {
-                self.convert_many(form, || Batch::of_entries(entries))
+            Found::One(name, opened) => self.convert_one(name, *opened, format),
+            Found::Bundle { entries, .. } if is_folder || format.holds_many() => {
+                self.convert_many(format, || Batch::of_entries(entries))
             }
             Found::Bundle { refusal, .. } => Err(refusal),
         }
     }
 
-    fn convert_one(&self, name: PathBuf, opened: Opened, form: GameForm) -> Outcome {
+    fn convert_one(&self, name: PathBuf, opened: Opened, format: GameFormat) -> Outcome {
         self.force.check(&self.out)?;
         let (from, to) = self.range.unwrap_or_default();
         input::check_move(&name, &opened, to.unwrap_or(from))?;
         let item = Item::new(name, opened.replay);
-        let game = self.convert(&item, form, &self.out)?;
+        let game = self.convert(&item, format, &self.out)?;
         item.rejection.inspect(|rejection| output::note(&item.name, rejection));
         self.force.write(&self.out, &game.bytes)?;
         game.notices.iter().for_each(|notice| output::note(&self.out, notice));
@@ -198,17 +198,17 @@ impl Args {
     }
 
     /// OUT is checked before the `batch` is looked for, which may take long.
-    fn convert_many(&self, form: GameForm, batch: impl FnOnce() -> Batch) -> Outcome {
+    fn convert_many(&self, format: GameFormat, batch: impl FnOnce() -> Batch) -> Outcome {
         if let Some(speed) = self.speed.filter(|speed| !Clip::SPEEDS.contains(speed)) {
             return Err(Failure::trouble(replay2048_media::Error::Speed(speed)));
-        } else if self.is_folder(form) {
-            return self.fill_folder(&batch(), form);
-        } else if !form.holds_many() {
+        } else if self.is_folder(format) {
+            return self.fill_folder(&batch(), format);
+        } else if !format.holds_many() {
             return Err(self.cannot_hold_many());
         } else if self.replays.len() > 1 {
-            one_file::check_is_no_replay(&self.out, Target::Game(form))?;
+            one_file::check_is_no_replay(&self.out, Target::Game(format))?;
         }
         self.force.check(&self.out)?;
-        self.write_log(&batch(), form)
+        self.write_log(&batch(), format)
     }
 }

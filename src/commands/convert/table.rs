@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use replay2048_analysis::Engine;
 use replay2048_core::Game;
-use replay2048_media::{GameRows, TableForm};
+use replay2048_media::{GameRows, TableFormat};
 use replay2048_record::Replay;
 use replay2048_record::text::counted;
 
@@ -23,7 +23,7 @@ const PLAIN_PIECE: usize = 1024;
 const SEARCHED_PIECE: usize = 64;
 
 impl Args {
-    pub(super) fn write_table(&self, batch: &Batch, form: TableForm) -> Outcome {
+    pub(super) fn write_table(&self, batch: &Batch, format: TableFormat) -> Outcome {
         let engine = self.worth.then(|| self.depth.engine()).transpose()?;
         let mut file = OneFile::start(self, batch)?;
         let stop = file.stop.clone();
@@ -36,8 +36,8 @@ impl Args {
         });
         let pieces = (1..)
             .zip(games)
-            .flat_map(|(number, (item, engine))| self.pieces(form, number, item, engine));
-        let mut heading = Some(form.heading(self.worth));
+            .flat_map(|(number, (item, engine))| self.pieces(format, number, item, engine));
+        let mut heading = Some(format.heading(self.worth));
         let (mut games, mut moves) = (0, 0);
         for (piece, rows) in map_in_order(pieces, PIECES_PER_THREAD, |it| it.into_rows(&stop)) {
             heading.take().map(|heading| file.write(heading.as_bytes())).transpose()?;
@@ -57,7 +57,7 @@ impl Args {
     /// At least one piece, even for a game with no move in the range.
     fn pieces(
         &self,
-        form: TableForm,
+        format: TableFormat,
         number: usize,
         Item { name, mut replay, .. }: Item,
         engine: Option<Engine>,
@@ -70,7 +70,7 @@ impl Args {
         let length = if engine.is_some() { SEARCHED_PIECE } else { PLAIN_PIECE };
         let (mut start, mut next) = (replay.log().start(), Some(from.min(end)));
         let game =
-            Arc::new(TabledGame { rows: GameRows::new(form, number, &name), replay, engine });
+            Arc::new(TabledGame { rows: GameRows::new(format, number, &name), replay, engine });
         iter::from_fn(move || {
             let at = next?;
             game.replay.log().advance(&mut start, at).expect("every move is legal");

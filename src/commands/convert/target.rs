@@ -5,26 +5,26 @@ use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
-use replay2048_media::{Medium, TableForm};
-use replay2048_record::Form;
+use replay2048_media::{Medium, TableFormat};
+use replay2048_record::Format;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Target {
-    Game(GameForm),
-    Table(TableForm),
+    Game(GameFormat),
+    Table(TableFormat),
 }
 
 /// What one game is turned into.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum GameForm {
-    Replay(Form),
+pub(super) enum GameFormat {
+    Replay(Format),
     Medium(Medium),
 }
 
-impl GameForm {
+impl GameFormat {
     /// Whether such files can be joined into one.
     pub(super) fn holds_many(self) -> bool {
-        matches!(self, Self::Replay(form) if form.holds_many())
+        matches!(self, Self::Replay(format) if format.holds_many())
     }
 }
 
@@ -48,16 +48,16 @@ impl Target {
 
     pub(super) fn holds_many(self) -> bool {
         match self {
-            Self::Game(form) => form.holds_many(),
+            Self::Game(format) => format.holds_many(),
             Self::Table(_) => true,
         }
     }
 
     fn extensions(self) -> impl Iterator<Item = &'static str> {
         let (usual, others) = match self {
-            Self::Game(GameForm::Replay(form)) => (form.extension(), form.synonyms()),
-            Self::Game(GameForm::Medium(medium)) => (None, medium.extensions()),
-            Self::Table(form) => (None, form.extensions()),
+            Self::Game(GameFormat::Replay(format)) => (format.extension(), format.synonyms()),
+            Self::Game(GameFormat::Medium(medium)) => (None, medium.extensions()),
+            Self::Table(format) => (None, format.extensions()),
         };
         usual.into_iter().chain(others.iter().copied())
     }
@@ -66,10 +66,10 @@ impl Target {
 impl ValueEnum for Target {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
-            let replays = Form::all().filter(|form| form.extension().is_some());
-            let media = Medium::ALL.iter().copied().map(GameForm::Medium);
-            let games = replays.map(GameForm::Replay).chain(media).map(Target::Game);
-            games.chain(TableForm::ALL.iter().copied().map(Target::Table)).collect()
+            let replays = Format::all().filter(|format| format.extension().is_some());
+            let media = Medium::ALL.iter().copied().map(GameFormat::Medium);
+            let games = replays.map(GameFormat::Replay).chain(media).map(Target::Game);
+            games.chain(TableFormat::ALL.iter().copied().map(Target::Table)).collect()
         });
         &ALL
     }

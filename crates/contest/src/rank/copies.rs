@@ -44,7 +44,7 @@ pub(super) fn flag<T>(standings: &mut [Standing<T>], prints: &[Option<Prints>]) 
         || prints.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)));
     let mut games: HashMap<Fingerprint, Rivals> = HashMap::new();
     let mut stretches: HashMap<Fingerprint, Rivals> = HashMap::new();
-    // A player who sends one game twice, in any forms, has copied no one.
+    // A player who sends one game twice, in any formats, has copied no one.
     let author =
         |index: usize| (&standings[index].player, prints[index].as_ref().map(|it| it.whole));
     let is_unlike = |one: usize, other: usize| author(one) != author(other);

@@ -1,6 +1,6 @@
 //! Joins ES modules into one classic script, each in a scope of its own.
 //!
-//! It knows only the forms that `web` uses, at the start of a line: `import { a, b } from "./c.js";`,
+//! It knows only the formats that `web` uses, at the start of a line: `import { a, b } from "./c.js";`,
 //! and `export` before a `const`, `function` or `class`. Anything else is left for a test to find.
 
 use super::Asset;
@@ -81,7 +81,7 @@ return { D };
     }
 
     #[test]
-    fn other_forms_are_left_as_they_are() {
+    fn other_formats_are_left_as_they_are() {
         for text in ["export default 1;", "export let a;", "import * as a from \"./a.js\";"] {
             assert!(link(&[Asset { name: "b.js", text }]).contains(&format!("\n{text}\n")));
         }

@@ -57,7 +57,7 @@ pub struct Hosted {
     pub contest: Option<String>,
     /// The site's own key. The page says so when a seal is by any other.
     pub referee: Option<RefereeKey>,
-    /// A label and a link for each form of the game.
+    /// A label and a link for each format of the game.
     pub downloads: Vec<(String, String)>,
     /// Where to ask for the review, until it answers 200 instead of 202.
     pub review: Option<String>,

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::slot::{JournalEnd, Slot};
 use crate::Replay;
-use crate::forms::journal::{Chain, Event};
+use crate::formats::journal::{Chain, Event};
 use crate::write::sync_folder;
 
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);

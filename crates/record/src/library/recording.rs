@@ -5,7 +5,7 @@ use replay2048_core::{Blocked, Direction, Turn};
 
 use super::journal_file::JournalFile;
 use super::slot::Slot;
-use crate::forms::journal::Event;
+use crate::formats::journal::Event;
 use crate::limits::LimitError;
 use crate::{LibraryError, Problem, Replay, Timeline};
 

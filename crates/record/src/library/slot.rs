@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::lock::{self, Lock};
-use crate::forms::journal::{self, Chain};
+use crate::formats::journal::{self, Chain};
 use crate::write::create_private_folder;
 use crate::{
-    Coding, ErrorKind, Id, LibraryError, Opened, Overwrite, Problem, Replay, Timestamp, forms,
+    Coding, ErrorKind, Id, LibraryError, Opened, Overwrite, Problem, Replay, Timestamp, formats,
     write_file,
 };
 
@@ -123,7 +123,7 @@ impl Slot {
                 return Err(Problem::from(error).into());
             }
             Err(_) => {
-                (forms::open(self.saved_path()).map_err(Problem::from)?, None, !bytes.is_empty())
+                (formats::open(self.saved_path()).map_err(Problem::from)?, None, !bytes.is_empty())
             }
         };
         if is_damaged {
@@ -140,7 +140,7 @@ impl Slot {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             file => crate::limits::read_limited(file?, 0).map_err(Problem::from)?,
         };
-        let (extension, what) = match forms::decode(&bytes) {
+        let (extension, what) = match formats::decode(&bytes) {
             Ok(saved) if games.contains(&saved.replay.id()) => return Ok(None),
             Ok(_) => (SAVED_EXTENSION, "a different"),
             Err(_) => (DAMAGED_EXTENSION, "an unreadable"),

@@ -22,7 +22,7 @@ use std::io::Read;
 use replay2048_core::{Board, Size};
 
 pub use self::rows::to_rows;
-use crate::forms::{is_binary_replay, unfenced};
+use crate::formats::{is_binary_replay, unfenced};
 use crate::{ReadError, text};
 
 /// The most text that a position is looked for in.
@@ -58,7 +58,7 @@ impl Position {
 /// Why text did not give a board. It displays as one line that is safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PositionError {
-    /// The text looks like none of the forms.
+    /// The text looks like none of the formats.
     #[error(
         "a board is rows of tiles, such as \"2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0\", a 2048verse \
          position link, or the original game's saved state"
@@ -70,7 +70,7 @@ pub enum PositionError {
     /// The file or stream failed, or is not Unicode text.
     #[error(transparent)]
     Unreadable(ReadError),
-    /// The text is in one of the forms, and has this mistake.
+    /// The text is in one of the formats, and has this mistake.
     #[error("{0}")]
     Malformed(String),
     /// The board is not of the size asked for.
@@ -88,7 +88,7 @@ fn malformed(mistake: impl fmt::Display) -> PositionError {
     PositionError::Malformed(ReadError::malformed(mistake).to_string())
 }
 
-/// Reads a board in any of the forms, told by its content. A link is only text: nothing is fetched.
+/// Reads a board in any of the formats, told by its content. A link is only text: nothing is fetched.
 pub fn read(text: &str) -> Result<Position, PositionError> {
     read_bytes(text.as_bytes())
 }

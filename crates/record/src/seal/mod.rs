@@ -140,7 +140,7 @@ impl Replay {
     }
 }
 
-/// The seal as the text and JSON forms hold it.
+/// The seal as the text and JSON formats hold it.
 pub(crate) fn to_hex(replay: &Replay) -> Option<String> {
     replay.seal.as_ref().map(hex::encode)
 }
@@ -150,7 +150,7 @@ pub(crate) fn from_hex(text: &str) -> Vec<u8> {
     from_section(&is_short.then(|| hex::decode(text.trim()).ok()).flatten().unwrap_or_default())
 }
 
-/// What cannot be a seal is kept as a blank one, so that the game opens and is rejected, in any form.
+/// What cannot be a seal is kept as a blank one, so that the game opens and is rejected, in any format.
 pub(crate) fn from_section(section: &[u8]) -> Vec<u8> {
     let is_plausible = (bytes::SIGNATURE_BYTES..=bytes::LONGEST).contains(&section.len());
     if is_plausible { section.to_vec() } else { vec![0; bytes::SIGNATURE_BYTES] }

@@ -16,7 +16,7 @@ use super::{Content, Place, Source};
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError};
 
-/// Archives within archives are opened this deep: players' own, in a form's download.
+/// Archives within archives are opened this deep: players' own, in a web form's download.
 const MOST_NESTED: usize = 2;
 /// The most that is allocated on the word of a file's stated size.
 const FIRST_ROOM: u64 = 64 << 10;

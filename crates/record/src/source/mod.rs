@@ -15,8 +15,8 @@ use walkdir::{DirEntry, WalkDir};
 use self::archive::Member;
 pub use self::archive::is_named_zip;
 pub use self::place::Place;
-use crate::forms::bundle::{self, Episode, Piece};
-use crate::forms::{self, Screen};
+use crate::formats::bundle::{self, Episode, Piece};
+use crate::formats::{self, Screen};
 use crate::limits::{self, LimitError};
 use crate::text::NotUnicode;
 use crate::{ErrorKind, Opened, ReadError};
@@ -149,7 +149,7 @@ impl Source {
         files.into_iter().map(|file| file.place.name).collect()
     }
 
-    /// Reads the replay, in whatever form it is.
+    /// Reads the replay, in whatever format it is.
     pub fn open(&self) -> Result<Opened, ReadError> {
         self.open_screened(None)
     }
@@ -159,11 +159,11 @@ impl Source {
         E: From<ReadError> + std::fmt::Display,
     {
         match &self.content {
-            Content::File => forms::open_screened(self.name(), screen),
-            Content::Regular => forms::open_regular(self.name(), screen),
+            Content::File => formats::open_screened(self.name(), screen),
+            Content::Regular => formats::open_regular(self.name(), screen),
             Content::Journal { saved } => {
-                forms::open_screened(self.name(), screen).or_else(|error| {
-                    let Ok(mut opened) = forms::open(saved) else { return Err(error) };
+                formats::open_screened(self.name(), screen).or_else(|error| {
+                    let Ok(mut opened) = formats::open(saved) else { return Err(error) };
                     if self.name().exists() {
                         opened.notices.push(format!(
                             "this is the game as last saved; its journal is unusable: {error}"
@@ -172,10 +172,10 @@ impl Source {
                     Ok(opened)
                 })
             }
-            Content::Bytes(bytes) => forms::decode_screened(bytes, None, screen),
+            Content::Bytes(bytes) => formats::decode_screened(bytes, None, screen),
             Content::Member(member) => {
                 let mut opened =
-                    forms::decode_screened(&member.unpack()?, Some(self.name()), screen)?;
+                    formats::decode_screened(&member.unpack()?, Some(self.name()), screen)?;
                 opened.notices.extend(member.notice());
                 Ok(opened)
             }

@@ -58,7 +58,7 @@ impl Cell {
     }
 }
 
-/// A column's heading, and how to get its cell from a row.
+/// A column's header, and how to get its cell from a row.
 pub type Column<Row> = (&'static str, fn(&Row) -> Cell);
 
 /// A line of headings, then a line for each row. An apostrophe in front keeps a cell text.
@@ -68,7 +68,7 @@ pub fn write<Row>(columns: &[Column<Row>], rows: &[Row], dialect: Dialect) -> St
         cells.join(",") + "\n"
     };
     let mut csv = String::from(if dialect == Dialect::Excel { "\u{feff}" } else { "" });
-    csv += &line(&|(heading, _)| Cell::text(Some(heading)));
+    csv += &line(&|(header, _)| Cell::text(Some(header)));
     csv.extend(rows.iter().map(|row| line(&|(_, cell)| cell(row))));
     csv
 }

@@ -1,7 +1,7 @@
-//! Text is Unicode or is refused, but for forms that have bytes of their own.
+//! Text is Unicode or is refused, but for formats that have bytes of their own.
 
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
-use replay2048_record::{Form, Source, decode, position, read_moves};
+use replay2048_record::{Format, Source, decode, position, read_moves};
 
 use crate::games::tiny;
 
@@ -80,17 +80,17 @@ fn an_episode_in_another_encoding_fails_alone() {
 }
 
 #[test]
-fn the_forms_of_2048verse_keep_their_own_bytes() {
+fn the_formats_of_2048verse_keep_their_own_bytes() {
     let vrs = tiny().to_vrs().unwrap();
     let vrs = WINDOWS_1252.decode(&vrs).0;
-    for (text, form) in [
-        (&*vrs, Form::Vrs),
-        (&format!("```\n{vrs}\n```"), Form::Vrs),
-        ("replay_(!äfCƒ", Form::VerseLegacy),
-        ("replay(!äfC", Form::VerseLegacy),
+    for (text, format) in [
+        (&*vrs, Format::Vrs),
+        (&format!("```\n{vrs}\n```"), Format::Vrs),
+        ("replay_(!äfCƒ", Format::VerseLegacy),
+        ("replay(!äfC", Format::VerseLegacy),
     ] {
         let opened = decode(&WINDOWS_1252.encode(text).0).unwrap();
-        assert_eq!(opened.form, form);
+        assert_eq!(opened.format, format);
         assert_eq!(opened, decode(text.as_bytes()).unwrap());
     }
 }

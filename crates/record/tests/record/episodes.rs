@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use replay2048_core::{Board, Log, Rules, Size};
 use replay2048_record::{
-    Demands, ErrorKind, Form, Replay, Source, Status, WriteError, decode, limits, verify_entries,
+    Demands, ErrorKind, Format, Replay, Source, Status, WriteError, decode, limits, verify_entries,
 };
 
 use crate::games::*;
@@ -29,13 +29,13 @@ fn a_line_gives_its_game_player_date_and_times() {
     let opened = decode(GAME.as_bytes()).unwrap();
     let replay = opened.replay;
     let verified = replay.verify(&Demands::default()).unwrap();
-    assert_eq!((opened.form, verified.status()), (Form::Episode, Status::Legal));
+    assert_eq!((opened.format, verified.status()), (Format::Episode, Status::Legal));
     assert_eq!(verified.game().board().rows(), [[8, 0, 0, 0], [0; 4], [0; 4], [0, 0, 0, 2]]);
     assert_eq!((replay.player(), replay.claim(), replay.is_bot()), (Some("ada"), Some(12), true));
     assert_eq!(replay.started(), "2026-12-25T18:30:00Z".parse().ok());
     assert_eq!(replay.times().collect::<Vec<_>>(), [Some(70), Some(0)]);
     assert_eq!(
-        String::from_utf8(replay.to_form(Form::Episode).unwrap()).unwrap(),
+        String::from_utf8(replay.to_format(Format::Episode).unwrap()).unwrap(),
         "ada:place@1798223400000|0131#L[4](70)42#U[8]F1|place@1798223400070\n"
     );
 }
@@ -44,7 +44,7 @@ fn a_line_gives_its_game_player_date_and_times() {
 fn each_reward_is_checked_even_if_the_total_is_right() {
     let wrong = (ErrorKind::FalseClaim, "move 1: its reward is 8, but it scores 4".into());
     assert_eq!(error_of("0131#L[8]42#U[4]F1"), wrong);
-    let long = Replay::new(circling("4x4", 1, 100)).unwrap().to_form(Form::Episode).unwrap();
+    let long = Replay::new(circling("4x4", 1, 100)).unwrap().to_format(Format::Episode).unwrap();
     let long = String::from_utf8(long).unwrap().replacen("[32]", "[36]", 1);
     assert!(decode(long.as_bytes()).unwrap_err().to_string().ends_with("36, but it scores 32"));
 }
@@ -67,7 +67,7 @@ fn a_fault_is_named_where_it_is() {
     }
     let blocked = decode(b"a:b@0|0131#U42|b@0").unwrap().replay;
     assert_eq!(blocked.verify(&Demands::default()).unwrap_err().kind(), ErrorKind::IllegalMove);
-    assert!(matches!(blocked.to_form(Form::Episode), Err(WriteError::Illegal(_))));
+    assert!(matches!(blocked.to_format(Format::Episode), Err(WriteError::Illegal(_))));
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_log_may_have_as_many_games_as_any_bundle() {
 fn our_own_text_may_quote_an_episode() {
     for first in ["# ", "note: "] {
         let text = format!("{first}{GAME}\nseed: 42\nLDRU");
-        assert_eq!(decode(text.as_bytes()).unwrap().form, Form::Text);
+        assert_eq!(decode(text.as_bytes()).unwrap().format, Format::Text);
     }
 }
 
@@ -116,7 +116,7 @@ fn a_broken_archive_is_not_taken_for_the_game_in_it() {
 }
 
 #[test]
-fn a_name_may_start_as_another_form_does() {
+fn a_name_may_start_as_another_format_does() {
     let replay = decode(GAME.replace("ada", "replay_buffer").as_bytes()).unwrap().replay;
     assert_eq!(replay.player(), Some("replay_buffer"));
 }
@@ -137,23 +137,27 @@ fn no_name_breaks_a_line_and_no_change_is_silent() {
     ] {
         let mut replay = Replay::new(listing(tiny().log())).unwrap();
         replay.set_player(name).unwrap();
-        let read = decode(&replay.to_form(Form::Episode).unwrap()).unwrap().replay;
+        let read = decode(&replay.to_format(Format::Episode).unwrap()).unwrap().replay;
         assert_eq!(read.log(), replay.log());
-        assert_eq!(read.player() == Some(name), replay.losses(Form::Episode).is_empty(), "{name}");
+        assert_eq!(
+            read.player() == Some(name),
+            replay.losses(Format::Episode).is_empty(),
+            "{name}"
+        );
     }
     let mut boastful = Replay::new(listing(tiny().log())).unwrap();
     boastful.set_claim(Some(16));
-    assert_eq!(boastful.losses(Form::Episode), ["the claimed score (it gives the real one)"]);
+    assert_eq!(boastful.losses(Format::Episode), ["the claimed score (it gives the real one)"]);
 }
 
 #[test]
 fn other_sizes_and_set_up_games_are_refused() {
     let board = Board::from_tiles(Size::default(), &[8; 16]).unwrap();
     for log in [circling("3x3", 1, 5), Log::set_up(board, Rules::Classic, 1).unwrap()] {
-        let refusal = Replay::new(log).unwrap().to_form(Form::Episode);
-        assert!(matches!(refusal, Err(WriteError::Unfit { form: Form::Episode, .. })));
+        let refusal = Replay::new(log).unwrap().to_format(Format::Episode);
+        assert!(matches!(refusal, Err(WriteError::Unfit { format: Format::Episode, .. })));
     }
-    assert!(Form::all().filter(|form| form.holds_many()).eq([Form::Episode]));
+    assert!(Format::all().filter(|format| format.holds_many()).eq([Format::Episode]));
 }
 
 proptest! {
@@ -163,9 +167,9 @@ proptest! {
     fn a_game_comes_back_with_its_spawns_listed(seed: u64, moves in 0..400usize, is_bot: bool) {
         let mut replay = Replay::new(circling("4x4", seed, moves)).unwrap();
         replay.set_bot(is_bot);
-        let read = decode(&replay.to_form(Form::Episode).unwrap()).unwrap().replay;
+        let read = decode(&replay.to_format(Format::Episode).unwrap()).unwrap().replay;
         prop_assert_eq!((read.log(), read.is_bot()), (&listing(replay.log()), is_bot));
         prop_assert_eq!(read.claim(), Some(replay.log().play_out().game.score()));
-        prop_assert!(!read.is_timed() && read.losses(Form::Episode).is_empty());
+        prop_assert!(!read.is_timed() && read.losses(Format::Episode).is_empty());
     }
 }

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use replay2048_core::{Direction, Game, Log, Rules, Spawn, Step};
-use replay2048_record::{Coding, Demands, ErrorKind, Form, Replay, Status, decode, open};
+use replay2048_record::{Coding, Demands, ErrorKind, Format, Replay, Status, decode, open};
 use serde_json::{Value, json};
 
 use crate::games::*;
@@ -14,7 +14,7 @@ fn kind_of(text: impl AsRef<[u8]>) -> ErrorKind {
 }
 
 #[test]
-fn verse_forms_in_utf_16_need_a_byte_order_mark() {
+fn verse_formats_in_utf_16_need_a_byte_order_mark() {
     for text in [latin_1(&tiny().to_vrs().unwrap()), to_legacy(tiny().log())] {
         for unit_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
             let utf_16 = |text: &str| text.encode_utf16().flat_map(unit_bytes).collect::<Vec<u8>>();
@@ -25,7 +25,7 @@ fn verse_forms_in_utf_16_need_a_byte_order_mark() {
     }
 }
 
-/// Writers for the forms that the crate only reads, from their specifications.
+/// Writers for the formats that the crate only reads, from their specifications.
 fn to_legacy(log: &Log) -> String {
     let symbols: Vec<char> =
         (' '..='~').chain("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá".chars()).collect();
@@ -114,7 +114,7 @@ proptest! {
         let read = decode(&vrs).unwrap().replay;
         prop_assert_eq!(*read.log().play_out().game.board(), *replay.log().play_out().game.board());
         prop_assert!(read.times().zip(replay.times()).all(|(kept, time)| kept <= time && kept.is_some() == time.is_some()));
-        prop_assert!(read.losses(Form::Vrs).is_empty());
+        prop_assert!(read.losses(Format::Vrs).is_empty());
         prop_assert_eq!(&decode(format!("\u{feff}{}\r\n", latin_1(&vrs)).as_bytes()).unwrap().replay, &read);
         prop_assert_eq!(decode(&read.to_binary(Coding::Usual)).unwrap().replay.to_vrs().unwrap(), vrs);
     }
@@ -123,7 +123,7 @@ proptest! {
     fn a_legacy_string_gives_its_game(size in prop::sample::select(vec!["2x4", "3x3", "3x4", "4x4"]), seed: u64) {
         let log = listing(&circling(size, seed, 999));
         let opened = decode(format!("{}\r\n", to_legacy(&log)).as_bytes()).unwrap();
-        prop_assert_eq!((opened.replay.log(), opened.form), (&log, Form::VerseLegacy));
+        prop_assert_eq!((opened.replay.log(), opened.format), (&log, Format::VerseLegacy));
     }
 
     #[test]
@@ -208,7 +208,7 @@ fn a_game_that_starts_with_one_tile_loses_its_first_move_in_vrs() {
     )
     .unwrap();
     let replay = decode(to_open_fun(&log, 4).as_bytes()).unwrap().replay;
-    assert!(replay.losses(Form::Vrs)[0].starts_with("the first move"));
+    assert!(replay.losses(Format::Vrs)[0].starts_with("the first move"));
     let end = decode(&replay.to_vrs().unwrap()).unwrap().replay.log().play_out().game;
     assert_eq!(
         (end.board(), end.score(), end.variant().rules()),

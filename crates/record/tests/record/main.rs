@@ -4,7 +4,7 @@ mod binary;
 mod encodings;
 mod episodes;
 mod foreign;
-mod forms;
+mod formats;
 mod games;
 mod importing;
 mod library;

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use replay2048_core::{Board, Log, Rules, Size, Step};
-use replay2048_record::{Demands, ErrorKind, Form, ReadError, Replay, Status, decode};
+use replay2048_record::{Demands, ErrorKind, Format, ReadError, Replay, Status, decode};
 
 use crate::games::*;
 
@@ -51,7 +51,7 @@ fn moves_and_times_are_read_with_or_without_an_end() {
     assert_eq!(read(&[HEADER, LEFT, UP]).unwrap(), replay);
     let (mode, rules) = (extension(1, "standard_4x4_pow2_no_undo"), extension(2, "pow2"));
     let plainest = file(&[HEADER, &mode, &rules, LEFT, UP, &[0x84]]);
-    assert_eq!(replay.to_form(Form::Rpl1Binary).unwrap(), plainest);
+    assert_eq!(replay.to_format(Format::Rpl1Binary).unwrap(), plainest);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn an_opening_is_a_whole_game_a_set_up_one_or_unsupported() {
     let board = Board::from_tiles(Size::new(3, 3).unwrap(), &[1 << 24, 8, 8, 0, 0, 0, 0, 0, 2]);
     let log = Log::set_up(board.unwrap(), Rules::Classic, 7).unwrap();
     let ours = Replay::new(log.with_moves("LD".parse().unwrap()).unwrap()).unwrap();
-    assert_eq!(decode(&ours.to_form(Form::Rpl1).unwrap()).unwrap().replay, ours);
+    assert_eq!(decode(&ours.to_format(Format::Rpl1).unwrap()).unwrap().replay, ours);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_set_up_game_with_no_seed_is_read_and_written_back() {
     );
     assert_eq!((verified.status(), verified.game().score()), (Status::Legal, 12));
     assert!(!replay.origin().is_whole_game());
-    assert_eq!(replay.to_form(Form::Rpl1Binary).unwrap(), theirs);
+    assert_eq!(replay.to_format(Format::Rpl1Binary).unwrap(), theirs);
 
     // Its second new tile lands on the first.
     let illegal = read(&[no_tiles, &opening, LEFT, &[0x10, 5]]).unwrap();
@@ -150,7 +150,7 @@ fn a_set_up_board_of_2s_and_4s_is_also_written_as_starting_tiles() {
         let board = Board::from_tiles(Size::new(2, 2).unwrap(), &tiles).unwrap();
         let log = Log::set_up(board, Rules::Classic, 7).unwrap();
         let ours = Replay::new(log.with_moves("L".parse().unwrap()).unwrap()).unwrap();
-        let written = ours.to_form(Form::Rpl1Binary).unwrap();
+        let written = ours.to_format(Format::Rpl1Binary).unwrap();
         assert!(written.starts_with(&[b"RPL1", header, &checkpoint(board.exponents())].concat()));
         assert_eq!(decode(&written).unwrap().replay, ours);
     }
@@ -161,7 +161,7 @@ fn a_set_up_board_that_could_open_a_whole_game_stays_set_up() {
     let text = "board: 2 0 0 0/0 0 0 0/0 0 0 0/0 0 0 2\nL=2d1";
     let ours = decode(text.as_bytes()).unwrap().replay;
     assert!(!ours.origin().is_whole_game());
-    assert_eq!(decode(&ours.to_form(Form::Rpl1).unwrap()).unwrap().replay, ours);
+    assert_eq!(decode(&ours.to_format(Format::Rpl1).unwrap()).unwrap().replay, ours);
 
     // A checkpoint that the header announces only repeats the board.
     let mut board = [0; 16];
@@ -174,7 +174,8 @@ fn each_size_that_2048next_has_is_written_with_its_mode() {
     for (size, has_mode) in
         [("2x4", true), ("3x4", true), ("5x5", true), ("8x8", true), ("2x2", false), ("5x6", false)]
     {
-        let written = Replay::new(circling(size, 1, 2)).unwrap().to_form(Form::Rpl1Binary).unwrap();
+        let written =
+            Replay::new(circling(size, 1, 2)).unwrap().to_format(Format::Rpl1Binary).unwrap();
         let mode = format!("board_{size}_pow2_no_undo");
         assert_eq!(String::from_utf8_lossy(&written).contains(&mode), has_mode, "{size}");
     }
@@ -183,7 +184,7 @@ fn each_size_that_2048next_has_is_written_with_its_mode() {
 #[test]
 fn a_seed_that_does_not_give_the_tiles_proves_nothing() {
     assert_eq!(read(&[HEADER, &extension(4, "42"), LEFT]), read(&[HEADER, LEFT]));
-    let mut body = tiny().to_form(Form::Rpl1Binary).unwrap()[4..].to_vec();
+    let mut body = tiny().to_format(Format::Rpl1Binary).unwrap()[4..].to_vec();
     body.truncate(body.len() - 5);
     // The last move has a time of five bytes. Its 2 becomes a 4, or its 4 a 2.
     let last_move = body.len() - 6;
@@ -217,8 +218,8 @@ fn damage_is_refused() {
     assert_eq!(kind_of(&[HEADER, &[0x53], &[0x80; 9], &[0]]), ErrorKind::Malformed);
     assert_eq!(kind_of(&[HEADER, &[0x83, 9, 0xff, 0xff, 0xff, 0x7f]]), ErrorKind::Truncated);
     assert_eq!(kind_of(&[HEADER, &[0x84], LEFT]), ErrorKind::TrailingBytes);
-    for (form, start) in [(Form::Rpl1Binary, 4), (Form::Rpl1, 17)] {
-        let whole = tiny().to_form(form).unwrap();
+    for (format, start) in [(Format::Rpl1Binary, 4), (Format::Rpl1, 17)] {
+        let whole = tiny().to_format(format).unwrap();
         for end in start..whole.len() - 3 {
             assert_eq!(decode(&whole[..end]).unwrap_err().kind(), ErrorKind::Damaged);
         }
@@ -227,12 +228,12 @@ fn damage_is_refused() {
 
 #[test]
 fn text_may_be_wrapped_or_quoted() {
-    let text = String::from_utf8(tiny().to_form(Form::Rpl1).unwrap()).unwrap();
+    let text = String::from_utf8(tiny().to_format(Format::Rpl1).unwrap()).unwrap();
     let lines: Vec<_> = text.as_bytes().chunks(9).collect();
     let bare = text.trim_end_matches(['=', '\n']);
     for bytes in [lines.join(&b"\r\n "[..]), format!("\"{}\"", text.trim()).into(), bare.into()] {
         let opened = decode(&bytes).unwrap();
-        assert_eq!((opened.form, opened.replay), (Form::Rpl1, tiny()));
+        assert_eq!((opened.format, opened.replay), (Format::Rpl1, tiny()));
     }
     assert!(decode(text.repeat(2).as_bytes()).unwrap_err().to_string().contains("one at a time"));
 }
@@ -243,12 +244,12 @@ proptest! {
     #[test]
     fn a_legal_game_comes_back(replay in replays()) {
         let (log, end) = (replay.log(), replay.log().play_out());
-        for form in [Form::Rpl1, Form::Rpl1Binary] {
-            let written = replay.to_form(form);
+        for format in [Format::Rpl1, Format::Rpl1Binary] {
+            let written = replay.to_format(format);
             prop_assert_eq!(written.is_ok(), end.fault.is_none());
             let Ok(written) = written else { continue };
             let opened = decode(&written).unwrap();
-            prop_assert_eq!(opened.form, form);
+            prop_assert_eq!(opened.format, format);
             prop_assert_eq!(*opened.replay.log().play_out().game.board(), *end.game.board());
             prop_assert!(opened.replay.log() == log || log.variant().rules() != Rules::Classic);
             prop_assert!(opened.replay.times().eq(replay.times()));

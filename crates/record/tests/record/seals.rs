@@ -1,7 +1,7 @@
 use replay2048_core::{Deal, Direction, Log, Variant};
 use replay2048_record::seal::{Attempt, BadSeal, Signer};
 use replay2048_record::{
-    Coding, Demands, ErrorKind, Form, Library, LibraryError, Moment, Problem, Replay, Status,
+    Coding, Demands, ErrorKind, Format, Library, LibraryError, Moment, Problem, Replay, Status,
     decode,
 };
 
@@ -35,21 +35,21 @@ fn repaired(mut file: Vec<u8>) -> Vec<u8> {
 }
 
 #[test]
-fn a_seal_survives_our_forms_notes_and_the_loss_of_its_times() {
+fn a_seal_survives_our_formats_notes_and_the_loss_of_its_times() {
     let mut replay = sealed();
     let seal = replay.check_seal().unwrap().unwrap();
     assert_eq!((&*seal.attempt.player, seal.attempt.number), ("Zoë", 2));
     replay.set_note("a good start").unwrap();
     replay.set_bookmark(3, "here").unwrap();
     for _ in 0..2 {
-        for form in [Form::Binary, Form::Text, Form::Json, Form::ShareCode] {
-            let read = decode(&replay.to_form(form).unwrap()).unwrap().replay;
-            assert_eq!(read.verify(&Demands::default()).unwrap().seal(), Some(&seal), "{form:?}");
+        for format in [Format::Binary, Format::Text, Format::Json, Format::ShareCode] {
+            let read = decode(&replay.to_format(format).unwrap()).unwrap().replay;
+            assert_eq!(read.verify(&Demands::default()).unwrap().seal(), Some(&seal), "{format:?}");
         }
         replay.clear_times();
     }
     assert_eq!(verdict(replay.to_vrs().unwrap()), Ok(Status::Legal));
-    assert!(replay.losses(Form::Vrs).concat().contains("seal"));
+    assert!(replay.losses(Format::Vrs).concat().contains("seal"));
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn each_change_is_named() {
 #[test]
 fn an_edit_to_the_text_or_the_json_is_a_bad_seal() {
     let (text, json) = (sealed().to_text().unwrap(), sealed().to_json().unwrap());
-    for (form, old, new) in [
+    for (format, old, new) in [
         (&text, "D=", "U="),
         (&text, "=2", "=4"),
         (&text, "+105", "+5"),
@@ -120,7 +120,7 @@ fn an_edit_to_the_text_or_the_json_is_a_bad_seal() {
         (&json, "\"seal\": \"", "\"seal\": \"00"),
         (&json, "Zoë", "Zoe"),
     ] {
-        assert_eq!(verdict(form.replacen(old, new, 1)), Err(ErrorKind::BadSeal), "{old}");
+        assert_eq!(verdict(format.replacen(old, new, 1)), Err(ErrorKind::BadSeal), "{old}");
     }
     assert_eq!(verdict("seed: 42\n# seal: the deal with a left\nL"), Ok(Status::Verified));
 }

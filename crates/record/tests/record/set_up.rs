@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use replay2048_core::{Board, Direction, InvalidSetUp, Log, Origin, Rules, Size, play_out_all};
 use replay2048_record::{
-    Bests, Coding, Demands, ErrorKind, Form, Library, Rejection, Replay, Status, Timeline,
+    Bests, Coding, Demands, ErrorKind, Format, Library, Rejection, Replay, Status, Timeline,
     VrsError, decode, position,
 };
 
@@ -51,14 +51,14 @@ proptest! {
     #![proptest_config(seeded_config())]
 
     #[test]
-    fn every_form_of_ours_holds_one(log in logs()) {
+    fn every_format_of_ours_holds_one(log in logs()) {
         let replay = Replay::new(log).unwrap();
-        for form in [Form::Binary, Form::Text, Form::Json, Form::ShareCode] {
-            let opened = decode(&replay.to_form(form).unwrap()).unwrap();
-            prop_assert_eq!((opened.form, &opened.replay), (form, &replay));
+        for format in [Format::Binary, Format::Text, Format::Json, Format::ShareCode] {
+            let opened = decode(&replay.to_format(format).unwrap()).unwrap();
+            prop_assert_eq!((opened.format, &opened.replay), (format, &replay));
         }
         prop_assert_eq!(&decode(&replay.to_binary(Coding::Tight)).unwrap().replay, &replay);
-        let rpl1 = decode(&replay.to_form(Form::Rpl1).unwrap()).unwrap().replay;
+        let rpl1 = decode(&replay.to_format(Format::Rpl1).unwrap()).unwrap().replay;
         let boards = |log: &Log| log.steps().map(|step| (step.before, step.turn.spawn)).collect::<Vec<_>>();
         prop_assert_eq!(boards(rpl1.log()), boards(replay.log()));
         prop_assert_eq!(replay.to_vrs(), Err(VrsError::SetUp));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use replay2048_core::{Log, Rules, Variant};
 use replay2048_record::{
-    Bests, Demands, Form, InvalidTarget, Rejection, Replay, Timeline, decode, position,
+    Bests, Demands, Format, InvalidTarget, Rejection, Replay, Timeline, decode, position,
 };
 
 use crate::games::*;
@@ -34,10 +34,10 @@ fn a_run_is_finished_at_its_target() {
     assert!(replay.verify(&Demands::default().seed(42)).is_ok());
     // Anyone can add a target to a file, so it must not get a game past an organiser's demand.
     assert_eq!(replay.verify(&Demands::default().finished()), Err(Rejection::Unfinished));
-    for form in [Form::Binary, Form::Text, Form::Json, Form::ShareCode] {
-        assert_eq!(decode(&replay.to_form(form).unwrap()).unwrap().replay.target(), Some(128));
+    for format in [Format::Binary, Format::Text, Format::Json, Format::ShareCode] {
+        assert_eq!(decode(&replay.to_format(format).unwrap()).unwrap().replay.target(), Some(128));
     }
-    assert!(replay.losses(Form::Vrs).contains(&"the target"));
+    assert!(replay.losses(Format::Vrs).contains(&"the target"));
     replay.truncate(run.moves() - 1);
     assert_eq!(Timeline::new(replay).reached_target(), None);
 }

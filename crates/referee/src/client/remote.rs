@@ -3,7 +3,7 @@
 use replay2048_contest::protocol::{RefusalKind, game_path};
 use replay2048_contest::{Link, Listing, StandingRow};
 use replay2048_record::seal::ContestName;
-use replay2048_record::{Form, Replay, decode};
+use replay2048_record::{Format, Replay, decode};
 
 use super::Error;
 use super::http::{Http, MOST_BYTES};
@@ -51,7 +51,7 @@ impl Remote {
             Err(error) if error.refusal() == Some(RefusalKind::NotFound) => return Ok(None),
             outcome => outcome?,
         };
-        let opened = decode(&bytes).ok().filter(|opened| opened.form == Form::Binary);
+        let opened = decode(&bytes).ok().filter(|opened| opened.format == Format::Binary);
         let replay = opened.ok_or_else(|| Error::other_content("the sealed game"))?.replay;
         Ok(Some(Download { bytes, replay }))
     }

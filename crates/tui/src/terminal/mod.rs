@@ -25,14 +25,14 @@ use self::modes::Modes;
 use crate::app::App;
 use crate::colours::Depth;
 use crate::context::Host;
-use crate::{Error, Farewell};
+use crate::{Error, ExitSummary};
 
 /// A terminal can close with no signal reaching us, so that is checked this often.
 const HANG_UP_CHECK: Duration = Duration::from_secs(1);
 /// During a long burst of keys, the screen is still drawn this often.
 const LONGEST_BATCH: Duration = Duration::from_millis(30);
 
-pub(crate) fn run(make_app: impl FnOnce(Host) -> App) -> Result<Farewell, Error> {
+pub(crate) fn run(make_app: impl FnOnce(Host) -> App) -> Result<ExitSummary, Error> {
     if !io::stdout().is_terminal() || std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
         return Err(Error::NoTerminal);
     }
@@ -83,7 +83,7 @@ pub(crate) fn run(make_app: impl FnOnce(Host) -> App) -> Result<Farewell, Error>
     }
     let mut app = display.app();
     app.quit();
-    Ok(app.context.summary.farewell())
+    Ok(app.context.summary.exit_summary())
 }
 
 fn handle(message: Message, display: &mut Display, modes: &mut Modes) {

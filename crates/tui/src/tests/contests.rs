@@ -78,9 +78,9 @@ fn a_game_typed_ahead_ends_sealed_ranked_and_in_the_output_file() {
     rig.awaits("Game over").shows("Your rank: 1 of 1").shows("✓ sealed").draws_at_any_size();
     rig.wait(500).press("v").shows("sealed in spring, attempt 1").press("\x1bn");
     rig.awaits("1 of 2 left").shows("Leaders 1 ");
-    let farewell = rig.quit();
-    assert!(farewell.failures.is_empty());
-    assert!(farewell.notes.iter().any(|note| note.starts_with("Your rank in spring: 1 of 1")));
+    let exit_summary = rig.quit();
+    assert!(exit_summary.failures.is_empty());
+    assert!(exit_summary.notes.iter().any(|note| note.starts_with("Your rank in spring: 1 of 1")));
     let [game] = &rig.games()[..] else { panic!() };
     assert_played(game, &keys);
     assert_eq!(sealed(&replay2048_record::open(&file).unwrap().replay), sealed(game));
@@ -169,9 +169,9 @@ fn play_goes_on_after_a_void_and_a_new_size_and_a_deletion_leaves_the_moves() {
     rig.press("\n").awaits("Moves 0 ");
 
     venue.organiser.delete(name, Played::Discard).unwrap();
-    let farewell = rig.awaits("deleted").quit();
-    assert!(farewell.notes.iter().any(|note| note.contains("your own record of it is")));
-    assert_eq!(farewell.failures, ["the contest has been deleted"]);
+    let exit_summary = rig.awaits("deleted").quit();
+    assert!(exit_summary.notes.iter().any(|note| note.contains("your own record of it is")));
+    assert_eq!(exit_summary.failures, ["the contest has been deleted"]);
 }
 
 #[test]
@@ -185,8 +185,8 @@ fn leaving_keeps_the_attempt_and_a_receipt_that_was_missed_is_collected_once() {
         .shows("Enter for spring");
     rig.press("\n").awaits("This attempt was under way");
     let mut rig = rig.reopen(Contest::new(venue.link.clone()));
-    let farewell = play(rig.awaits("ada · spring · attempt 1 of 2"), "↑←").quit();
-    let [note] = &farewell.notes[..] else { panic!("{farewell:?}") };
+    let exit_summary = play(rig.awaits("ada · spring · attempt 1 of 2"), "↑←").quit();
+    let [note] = &exit_summary.notes[..] else { panic!("{exit_summary:?}") };
     assert!(note.contains("still under way") && rig.games().is_empty());
 
     venue.organiser.close(venue.link.contest()).unwrap();

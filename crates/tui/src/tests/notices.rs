@@ -46,7 +46,7 @@ fn a_refused_note_stays_in_sight_beside_the_reason() {
 }
 
 #[test]
-fn a_mistake_in_a_form_does_not_follow_into_the_game() {
+fn a_mistake_in_a_format_does_not_follow_into_the_game() {
     let mut rig = Rig::new(Start::Menu);
     rig.press("\n↓↓↓x\n").shows("A seed is");
     assert!(!rig.key(Event::CtrlChar('u')).press("\n").shows("Moves 0 ").has("A seed is"));

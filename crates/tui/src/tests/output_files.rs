@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use replay2048_core::Variant;
-use replay2048_record::{Form, Overwrite};
+use replay2048_record::{Format, Overwrite};
 
 use super::rig::*;
 use crate::{Play, Start};
@@ -14,32 +14,35 @@ fn four_moves_into(path: &Path) -> Rig {
     rig
 }
 
-fn form_and_moves(path: &Path) -> (Form, usize) {
+fn format_and_moves(path: &Path) -> (Format, usize) {
     let opened = replay2048_record::open(path).unwrap();
-    (opened.form, opened.replay.log().moves().len())
+    (opened.format, opened.replay.log().moves().len())
 }
 
 #[test]
-fn the_extension_picks_the_form_and_the_file_follows_its_game() {
+fn the_extension_picks_the_format_and_the_file_follows_its_game() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, form) in [
-        ("g.txt", Form::Text),
-        ("g.JSON", Form::Json),
-        ("g.vrs", Form::Vrs),
-        ("g.r2048", Form::Binary),
-        ("g.other", Form::Binary),
+    for (name, format) in [
+        ("g.txt", Format::Text),
+        ("g.JSON", Format::Json),
+        ("g.vrs", Format::Vrs),
+        ("g.r2048", Format::Binary),
+        ("g.other", Format::Binary),
     ] {
         let path = folder.path().join(name);
         let mut rig = four_moves_into(&path);
         let notes = rig.quit().notes;
         assert_eq!(notes[0], format!("Saved {} (score 12, 4 moves)", path.display()));
-        assert_eq!(notes.iter().any(|it| it.contains("cannot hold the seed")), form == Form::Vrs);
-        assert_eq!(form_and_moves(&path), (form, 4));
+        assert_eq!(
+            notes.iter().any(|it| it.contains("cannot hold the seed")),
+            format == Format::Vrs
+        );
+        assert_eq!(format_and_moves(&path), (format, 4));
 
         for (key, moves) in [("a", 5), ("s", 6)] {
             rig = rig.reopen(Start::Menu);
             rig.press("\n").shows("also saved in").press(key).quit();
-            assert_eq!(form_and_moves(&path), (form, moves));
+            assert_eq!(format_and_moves(&path), (format, moves));
         }
     }
 }
@@ -51,8 +54,10 @@ fn a_file_that_was_changed_or_moved_is_left_alone_and_the_player_is_told() {
         let path = folder.path().join("g.txt");
         let mut rig = four_moves_into(&path).reopen(Start::Menu);
         contents.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
-        let farewell = rig.press("\na").shows("changed or moved").quit();
-        assert!(farewell.notes[0].contains("does not follow") && farewell.failures.is_empty());
+        let exit_summary = rig.press("\na").shows("changed or moved").quit();
+        assert!(
+            exit_summary.notes[0].contains("does not follow") && exit_summary.failures.is_empty()
+        );
         assert_eq!(fs::read_to_string(&path).ok().as_deref(), contents);
     }
 }
@@ -73,7 +78,7 @@ fn a_restart_after_continuing_does_not_take_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("g.r2048");
     four_moves_into(&path).reopen(Start::Menu).press("\narysd").quit();
-    assert_eq!(form_and_moves(&path), (Form::Binary, 5));
+    assert_eq!(format_and_moves(&path), (Format::Binary, 5));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::app::App;
 use crate::colours::Depth;
 use crate::context::{Context, Host};
 use crate::terminal::display::Display;
-use crate::{Farewell, Start, Watch};
+use crate::{ExitSummary, Start, Watch};
 
 #[derive(Clone)]
 struct Emulator(Arc<Mutex<vt100::Parser>>);
@@ -62,9 +62,9 @@ impl Rig {
         rig
     }
 
-    pub(super) fn quit(&mut self) -> Farewell {
+    pub(super) fn quit(&mut self) -> ExitSummary {
         self.display.app().quit();
-        self.display.app().context.summary.farewell()
+        self.display.app().context.summary.exit_summary()
     }
 
     pub(super) fn paste(&mut self, text: &str) -> &mut Self {

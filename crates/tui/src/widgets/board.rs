@@ -298,11 +298,11 @@ impl<'a> Painter<'a> {
 /// A tile's value, in thousands, millions or billions if it is longer than `room`.
 pub(crate) fn tile_label(exponent: u8, room: usize) -> String {
     let value = 1u64 << exponent;
-    let forms =
+    let formats =
         [value.to_string(), format!("{}k", value / 1000), format!("{}M", value / 1_000_000)];
-    forms
+    formats
         .into_iter()
-        .find(|form| form.len() <= room)
+        .find(|format| format.len() <= room)
         .unwrap_or_else(|| format!("{}G", value / 1_000_000_000))
 }
 

@@ -5,7 +5,7 @@ use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use replay2048_contest::protocol::page_path;
 use replay2048_media::{Clip, Hosted};
-use replay2048_record::{Form, Timeline};
+use replay2048_record::{Format, Timeline};
 
 use super::visit::{BINARY, HTML, JSON, TEXT, Visit};
 use crate::server::failed::Failed;
@@ -17,16 +17,21 @@ struct Download {
     label: &'static str,
     kind: &'static str,
     /// `None` for the page that stands alone.
-    form: Option<Form>,
+    format: Option<Format>,
 }
 
 const DOWNLOADS: [Download; 6] = [
-    Download { extension: "r2048", label: "Replay", kind: BINARY, form: Some(Form::Binary) },
-    Download { extension: "txt", label: "Text", kind: TEXT, form: Some(Form::Text) },
-    Download { extension: "json", label: "JSON", kind: JSON, form: Some(Form::Json) },
-    Download { extension: "code", label: "Share code", kind: TEXT, form: Some(Form::ShareCode) },
-    Download { extension: "vrs", label: "2048verse", kind: BINARY, form: Some(Form::Vrs) },
-    Download { extension: "html", label: "Web page", kind: HTML, form: None },
+    Download { extension: "r2048", label: "Replay", kind: BINARY, format: Some(Format::Binary) },
+    Download { extension: "txt", label: "Text", kind: TEXT, format: Some(Format::Text) },
+    Download { extension: "json", label: "JSON", kind: JSON, format: Some(Format::Json) },
+    Download {
+        extension: "code",
+        label: "Share code",
+        kind: TEXT,
+        format: Some(Format::ShareCode),
+    },
+    Download { extension: "vrs", label: "2048verse", kind: BINARY, format: Some(Format::Vrs) },
+    Download { extension: "html", label: "Web page", kind: HTML, format: None },
 ];
 
 enum Wanted {
@@ -64,8 +69,9 @@ pub(super) async fn page_or_download(
 
 fn page(visit: &Visit, game: Game, timeline: &Timeline) -> String {
     let (key, url) = (&game.key, format!("{}{}", visit.base(), page_path(&game.key)));
-    // Only another program's form can fail to hold a game.
-    let fits = |it: &&Download| it.form != Some(Form::Vrs) || timeline.replay().to_vrs().is_ok();
+    // Only another program's format can fail to hold a game.
+    let fits =
+        |it: &&Download| it.format != Some(Format::Vrs) || timeline.replay().to_vrs().is_ok();
     let link = |it: &Download| (it.label.into(), format!("{key}.{}", it.extension));
 
     let hosted = Hosted {
@@ -88,8 +94,8 @@ fn attachment(
     download: &Download,
     timeline: &Timeline,
 ) -> Result<Response, Failed> {
-    let bytes = match download.form {
-        Some(form) => timeline.replay().to_form(form).map_err(|error| error.to_string()),
+    let bytes = match download.format {
+        Some(format) => timeline.replay().to_format(format).map_err(|error| error.to_string()),
         None => replay2048_media::html(timeline, &Clip::default())
             .map(|page| page.bytes)
             .map_err(|error| error.to_string()),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use replay2048_record::{Coding, Entry, Overwrite, Recording, Replay, write_file};
 
 use crate::context::Context;
-use crate::farewell::saved_note;
+use crate::exit_summary::saved_note;
 use crate::output_file::OutputFile;
 
 /// Saves a game in the library, and in its output file if it has one.

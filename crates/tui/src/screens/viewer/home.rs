@@ -7,7 +7,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use replay2048_record::limits::LimitError;
-use replay2048_record::{Coding, Entry, Form, Library, Overwrite, Replay, Timeline, write_file};
+use replay2048_record::{Coding, Entry, Format, Library, Overwrite, Replay, Timeline, write_file};
 
 use crate::context::Context;
 
@@ -26,9 +26,10 @@ impl Home {
         Self { entry, ..Self::default() }
     }
 
-    pub(super) fn of_file(file: Option<PathBuf>, form: Form, library: &Library) -> Self {
+    pub(super) fn of_file(file: Option<PathBuf>, format: Format, library: &Library) -> Self {
         let entry = file.as_deref().and_then(|file| library.find(file));
-        let file = file.filter(|file| entry.is_none() && form == Form::Binary && file.is_file());
+        let file =
+            file.filter(|file| entry.is_none() && format == Format::Binary && file.is_file());
         Self { entry, file, removed: Vec::new() }
     }
 

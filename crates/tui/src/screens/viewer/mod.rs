@@ -82,7 +82,7 @@ impl Viewer {
 
     pub(super) fn watch(watch: Watch, context: &mut Context) -> Self {
         context.warn_of(&watch.opened.notices);
-        let home = Home::of_file(watch.file, watch.opened.form, &context.library);
+        let home = Home::of_file(watch.file, watch.opened.format, &context.library);
         let mut viewer = Self::new(watch.opened.replay, home, context);
         viewer.seek(watch.at.unwrap_or(0), context);
         if let Some(goal) = watch.drill {

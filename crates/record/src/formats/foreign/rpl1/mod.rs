@@ -1,0 +1,81 @@
+//! 2048next's RPL1: a header, records and a CRC-32, either as they are or in base64.
+
+mod history;
+mod read;
+mod records;
+mod write;
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
+
+pub(crate) use self::write::{drops_seed, encode};
+use crate::formats::{Format, Opened, WriteError};
+use crate::{ErrorKind, ReadError, Replay, limits};
+
+const MAGIC: &[u8] = b"RPL1";
+const TEXT_PREFIX: &str = "REPLAY_v1RPL_B64_";
+
+/// Text may start with the same four letters, but has no byte as low as the flags soon after.
+pub(crate) fn recognises(bytes: &[u8]) -> bool {
+    let has_flags = || bytes.get(5).is_none_or(|flags| flags & !records::KNOWN_FLAGS == 0);
+    bytes.starts_with(MAGIC) && (has_flags() || checked(bytes).is_ok())
+}
+
+pub(crate) fn recognises_text(head: &str) -> bool {
+    after_prefix(head).is_some()
+}
+
+/// White space means nothing, even within the prefix, and nor does a quote before it.
+fn after_prefix(text: &str) -> Option<&str> {
+    TEXT_PREFIX.chars().try_fold(text.trim_start_matches(is_wrapping), |rest, it| {
+        rest.trim_start().strip_prefix(it)
+    })
+}
+
+fn is_wrapping(symbol: char) -> bool {
+    symbol.is_whitespace() || "\"'`".contains(symbol)
+}
+
+/// What lies between the magic number and a checksum that matches.
+fn checked(bytes: &[u8]) -> Result<&[u8], ReadError> {
+    let sound =
+        bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
+    sound.and_then(|(body, _)| body.strip_prefix(MAGIC)).ok_or_else(damaged)
+}
+
+fn damaged() -> ReadError {
+    ReadError::new(ErrorKind::Damaged, "it is damaged or cut short: its checksum does not match")
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
+    Ok(Opened::new(read::replay(checked(bytes)?)?, Format::Rpl1Binary))
+}
+
+pub(crate) fn decode_text(text: &str) -> Result<Opened, ReadError> {
+    let body = after_prefix(text).ok_or_else(ReadError::not_a_replay)?;
+    let start = text.len() - body.len();
+    if body.contains(TEXT_PREFIX) {
+        return Err(ReadError::malformed("there are several replays here; give one at a time"));
+    }
+    let mut digits = Vec::new();
+    for (offset, symbol) in body.trim_end_matches(|it| it == '=' || is_wrapping(it)).char_indices()
+    {
+        if symbol.is_ascii_alphanumeric() || matches!(symbol, '+' | '/') {
+            digits.push(symbol as u8);
+        } else if !symbol.is_whitespace() {
+            return Err(ReadError::at(
+                text,
+                start + offset,
+                format_args!("{symbol:?} is not base64"),
+            ));
+        }
+    }
+    let bytes = STANDARD_NO_PAD.decode(digits).map_err(|_| damaged())?;
+    Ok(Opened { format: Format::Rpl1, ..decode(&bytes)? })
+}
+
+pub(crate) fn encode_text(replay: &Replay) -> Result<Vec<u8>, WriteError> {
+    let text = format!("{TEXT_PREFIX}{}\n", STANDARD.encode(encode(replay)?));
+    limits::check_size(text.len())?;
+    Ok(text.into_bytes())
+}

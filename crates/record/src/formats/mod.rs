@@ -1,0 +1,248 @@
+//! The formats that a replay takes. `table` lists them, and this picks the one that some bytes are in.
+
+mod binary;
+#[cfg(feature = "forms")]
+mod bounded;
+#[cfg(feature = "batch")]
+pub(crate) mod bundle;
+mod envelope;
+#[cfg(feature = "forms")]
+mod foreign;
+#[cfg(feature = "forms")]
+mod in_text;
+#[cfg(feature = "forms")]
+pub(crate) mod journal;
+#[cfg(feature = "forms")]
+mod json;
+mod losses;
+#[cfg(feature = "forms")]
+mod share;
+mod table;
+#[cfg(feature = "forms")]
+mod text;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use replay2048_core::{Size, Spawn};
+
+#[cfg(feature = "forms")]
+pub use self::foreign::vrs::VrsError;
+#[cfg(feature = "forms")]
+use self::foreign::{episode, open_fun};
+#[cfg(feature = "forms")]
+pub(crate) use self::in_text::unfenced;
+#[cfg(feature = "forms")]
+pub use self::share::has_share_code;
+pub use self::table::WriteError;
+use self::table::{FORMATS, Row, Signs};
+#[cfg(feature = "forms")]
+pub use self::text::read_moves;
+use crate::limits::{self, LimitError, read_limited};
+use crate::verify::Header;
+use crate::{ReadError, Replay};
+
+/// Most formats are told from this much of their start.
+const HEAD_BYTES: usize = 1 << 20;
+#[cfg(feature = "batch")]
+const SMALL_BYTES: usize = 8 << 10;
+
+/// A way of writing a replay down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A `.r2048` file.
+    Binary,
+    /// A game in progress, in the library.
+    #[cfg(feature = "forms")]
+    Journal,
+    /// `key: value` lines, then the moves.
+    #[cfg(feature = "forms")]
+    Text,
+    /// Our own JSON.
+    #[cfg(feature = "forms")]
+    Json,
+    /// One line that starts with `r2048`.
+    #[cfg(feature = "forms")]
+    ShareCode,
+    /// 2048verse's `.vrs`.
+    #[cfg(feature = "forms")]
+    Vrs,
+    /// The older `replay_...` strings of 2048league and 2048verse.
+    #[cfg(feature = "forms")]
+    VerseLegacy,
+    /// 2048 Open Fun Game's JSON.
+    #[cfg(feature = "forms")]
+    OpenFun,
+    /// 2048next's RPL1 as text, which starts with `REPLAY_v1RPL_B64_`.
+    #[cfg(feature = "forms")]
+    Rpl1,
+    /// 2048next's RPL1 as bytes.
+    #[cfg(feature = "forms")]
+    Rpl1Binary,
+    /// An episode log of the 2048-Framework course, with a game on each line.
+    #[cfg(feature = "forms")]
+    Episode,
+}
+
+/// A replay as it was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Opened {
+    /// The replay, not yet verified.
+    pub replay: Replay,
+    /// The format that it was in.
+    pub format: Format,
+    /// Sentences for the user on anything that was not taken as it stood.
+    pub notices: Vec<String>,
+}
+
+impl Opened {
+    fn new(replay: Replay, format: Format) -> Self {
+        Self { replay, format, notices: Vec::new() }
+    }
+}
+
+/// What a format's functions are given.
+struct Input<'a> {
+    bytes: &'a [u8],
+    /// The bytes as text, out of any Markdown fence. Empty for a format that is told by its bytes.
+    /// It has `�` for bytes that are not Unicode, so most readers take [`Input::unicode`] instead.
+    text: &'a str,
+    #[cfg(feature = "forms")]
+    not_unicode: Option<crate::text::NotUnicode>,
+    /// The start of `text`, past any white space.
+    head: &'a str,
+    file: Option<&'a Path>,
+}
+
+/// Looks at what a replay states ahead of its moves, and may stop it being read.
+pub(crate) type Screen<'a, E> = Option<&'a dyn Fn(Header) -> Result<(), E>>;
+
+/// Whether text is in a format that people paste, and that no file would be named as: it
+/// [has a share code](has_share_code), or is 2048next's RPL1. It may still be damaged.
+#[cfg(feature = "forms")]
+pub fn is_pasted_replay(text: &str) -> bool {
+    has_share_code(text) || foreign::rpl1::recognises_text(text)
+}
+
+/// Whether the bytes start as a replay in a format that is not text.
+#[cfg(feature = "forms")]
+pub(crate) fn is_binary_replay(bytes: &[u8]) -> bool {
+    FORMATS.iter().any(|row| matches!(row.signs, Signs::Bytes(recognises) if recognises(bytes)))
+}
+
+/// Reads a file in any [`Format`], told by its content.
+///
+/// The name matters only for a `.vrs` game, whose player, date and claimed score are kept there.
+pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
+    open_screened(path.as_ref(), None)
+}
+
+/// Reads bytes in any [`Format`], told by their content.
+pub fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
+    decode_screened(bytes, None, None)
+}
+
+pub(crate) fn open_screened<E: From<ReadError>>(
+    path: &Path,
+    screen: Screen<E>,
+) -> Result<Opened, E> {
+    let (head, file, length) = read_head(path)?;
+    if head.len() < HEAD_BYTES {
+        return decode_screened(&head, Some(path), screen);
+    }
+    #[cfg(feature = "forms")]
+    if let Some(start) = utf_8_start(&head) {
+        // These files are large, and are the only ones read as a stream.
+        if open_fun::recognises(start) {
+            let whole = head.as_slice().chain(file).take(limits::INPUT_BYTES as u64);
+            return Ok(open_fun::read(whole, start)?);
+        }
+        episode::check_for_one_game(start)?;
+    }
+    decode_screened(&read_limited(head.chain(file), length)?, Some(path), screen)
+}
+
+/// The start of a file as text, if it is UTF-8 but for a last character that was cut in two.
+#[cfg(feature = "forms")]
+fn utf_8_start(head: &[u8]) -> Option<&str> {
+    let start = head.utf8_chunks().next()?.valid();
+    (head.len() - start.len() < 4).then_some(start)
+}
+
+/// As [`open_screened`], with one system call fewer for a small `.r2048` file. Its checksum shows
+/// that a short read reached the end, though only if the file is no pipe.
+#[cfg(feature = "batch")]
+pub(crate) fn open_regular<E: From<ReadError>>(
+    path: &Path,
+    screen: Screen<E>,
+) -> Result<Opened, E> {
+    let mut buffer = [0; SMALL_BYTES];
+    match File::open(path).and_then(|mut file| file.read(&mut buffer)) {
+        Ok(count @ ..SMALL_BYTES) if envelope::checks_out(&buffer[..count]) => {
+            decode_screened(&buffer[..count], Some(path), screen)
+        }
+        _ => open_screened(path, screen),
+    }
+}
+
+/// The start of a file, the file at that point, and its length.
+fn read_head(path: &Path) -> Result<(Vec<u8>, File, u64), ReadError> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    LimitError::Input.unless(length <= limits::INPUT_BYTES as u64)?;
+    let mut head = vec![0; HEAD_BYTES.min(length as usize + 1)];
+    let count = (&file).read(&mut head)?;
+    head.truncate(count);
+    // We asked for one byte more than the length, so getting just the length shows the end.
+    if count as u64 != length {
+        (&file).take((HEAD_BYTES - count) as u64).read_to_end(&mut head)?;
+    }
+    Ok((head, file, length))
+}
+
+pub(crate) fn decode_screened<E: From<ReadError>>(
+    bytes: &[u8],
+    file: Option<&Path>,
+    screen: Screen<E>,
+) -> Result<Opened, E> {
+    identify(bytes, file, |row, input| {
+        if let Some(screen) = screen {
+            row.header.and_then(|header| header(input)).map_or(Ok(()), screen)?;
+        }
+        Ok((row.read)(input)?)
+    })
+}
+
+/// A format is picked by its signs and then read once, so that an error is that format's own.
+fn identify<T, E: From<ReadError>>(
+    bytes: &[u8],
+    file: Option<&Path>,
+    read: impl FnOnce(&Row, &Input) -> Result<T, E>,
+) -> Result<T, E> {
+    limits::check_size(bytes.len()).map_err(ReadError::from)?;
+    if let Some(row) = FORMATS.iter().find(|row| matches!(row.signs, Signs::Bytes(is) if is(bytes)))
+    {
+        let input = Input {
+            bytes,
+            text: "",
+            #[cfg(feature = "forms")]
+            not_unicode: None,
+            head: "",
+            file,
+        };
+        return read(row, &input);
+    }
+    #[cfg(feature = "forms")]
+    return in_text::identify(bytes, file, read);
+    #[cfg(not(feature = "forms"))]
+    Err(ReadError::new(crate::ErrorKind::NotAReplay, "not a .r2048 file, the one form built in")
+        .into())
+}
+
+/// The row is not held to the board: a spawn below it is an illegal move, which any of our own
+/// formats can hold.
+fn spawn_at(size: Size, row: usize, column: usize, tile: u64) -> Option<Spawn> {
+    Spawn::new(row.checked_mul(size.columns())?.checked_add(column)?, tile)
+        .filter(|_| column < size.columns())
+}

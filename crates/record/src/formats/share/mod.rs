@@ -1,0 +1,42 @@
+//! Share codes: a binary replay in letters and digits alone, which no chat program will alter.
+
+mod digits;
+mod find;
+mod markup;
+
+pub use self::find::has_share_code;
+pub(crate) use self::find::{Code, codes_in};
+use super::{Format, Opened, binary};
+use crate::verify::Header;
+use crate::{Coding, ReadError, Replay};
+
+impl Replay {
+    /// One line that holds everything but times, notes and bookmarks.
+    pub fn to_share_code(&self) -> String {
+        digits::write(&self.without_commentary().to_binary(Coding::Tight))
+    }
+}
+
+pub(super) fn header(text: &str) -> Option<Header> {
+    binary::header(only_whole_code(&codes_in(text).ok()?).ok()?)
+}
+
+pub(super) fn decode(text: &str) -> Result<Opened, ReadError> {
+    let codes = codes_in(text)?;
+    let mut opened = Opened::new(binary::decode(only_whole_code(&codes)?)?, Format::ShareCode);
+    if let Some(broken) = codes.iter().find(|code| code.bytes.is_err()) {
+        opened.notices.push(format!("another share code, on line {}, is not whole", broken.line));
+    }
+    Ok(opened)
+}
+
+fn only_whole_code(codes: &[Code]) -> Result<&[u8], ReadError> {
+    let mut whole = codes.iter().filter(|code| code.bytes.is_ok());
+    let (first, second) = (whole.next().or(codes.first()), whole.next());
+    if second.is_some() {
+        return Err(ReadError::malformed(
+            "there are two different share codes here; give one at a time",
+        ));
+    }
+    first.ok_or_else(digits::only_the_start)?.bytes.as_deref().map_err(ReadError::clone)
+}
