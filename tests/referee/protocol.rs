@@ -11,7 +11,7 @@ fn keys(message: &Value) -> String {
     message.as_object().unwrap().keys().map(String::as_str).collect::<Vec<_>>().join(" ")
 }
 
-/// The secret, from where `docs/format.md` says that it is.
+/// The secret, from where `docs/formats.md` says that it is.
 pub(crate) fn secret_of(sandbox: &Sandbox, file: &str) -> Vec<u8> {
     let json: Value =
         serde_json::from_str(&sandbox.run(&format!("convert {file} - --to json")).out).unwrap();

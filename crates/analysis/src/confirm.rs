@@ -2,6 +2,17 @@
 //!
 //! The network undervalues layouts that it would not have built itself. A deeper search sees past
 //! some of that, and playing the game on from both moves sees past more.
+//!
+//! A move keeps its mark only if all of these agree:
+//!
+//! 1. A search at the next depth, whose figures replace the first one's. Where costs are not in
+//!    points, this is the only second opinion.
+//! 2. A full search of every board that can follow the best move and the played one.
+//! 3. Play-outs from both moves with the same dice, in batches, for as long as the outcome is in
+//!    doubt.
+//!
+//! The smallest share stands, and the played move's points are raised to match. The dice are fixed,
+//! and are not the game's, so a review depends only on the moves and the depth.
 
 use std::ops::Range;
 

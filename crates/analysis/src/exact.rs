@@ -1,4 +1,8 @@
 //! Perfect play, read from a table.
+//!
+//! A table holds classic points. Under the `moves` rules, moves are therefore still judged, and
+//! played, for classic points. Only a set-up start can lead to a board that the table does not
+//! hold, and the engine searches such a board instead.
 
 use replay2048_core::{Board, Direction, Spawn};
 

@@ -1,3 +1,9 @@
+//! Splitting a score into what perfect play expects, what moves lost, and luck.
+//!
+//! A player who keeps risking the game and surviving can lose more to moves than perfect play
+//! expects, and get it back from spawns. A review's `luck` figure comes from a simpler evaluation
+//! that never changes, so it can differ in sign from the luck here.
+
 use replay2048_core::{Log, Rules};
 
 use crate::{Engine, Judgement};

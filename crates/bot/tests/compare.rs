@@ -98,7 +98,7 @@ impl Population {
         100.0 * hits.count() as f64 / SAMPLES as f64
     }
 
-    /// With `--nocapture`, it prints a row of the table in `docs/bots.md`.
+    /// With `--nocapture`, it prints a row of the table in `src/compare/README.md`.
     fn check_coverage(&mut self, name: &str, least: [f64; 5]) {
         let covers = |sample: &Figures, truth: &Figures| {
             let [low, high] = sample.score.difference.interval.unwrap();

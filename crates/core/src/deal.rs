@@ -1,10 +1,13 @@
 //! Tiles that a referee deals: fixed before the game, and unknown until each is due.
+//!
+//! The tiles come from a hash, because xoshiro is not made to hide its state. Every attempt has its
+//! own secret, because with shared tiles the first player to finish could tell the rest.
 
 use sha2::{Digest, Sha256};
 
 use crate::{Blocked, Board, Direction, Game, Log, Rules, Spawn, Turn, Variant};
 
-/// The tiles of one refereed game. `docs/rules.md` gives the rule.
+/// The tiles of one refereed game. `docs/formats.md` gives the rule.
 ///
 /// The referee is bound to its secret before it sees the player's nonce, so neither picks them.
 ///

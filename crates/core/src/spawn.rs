@@ -1,3 +1,8 @@
+//! New tiles, and the seeded stream that they come from.
+//!
+//! Each spawn uses exactly one output of the generator. That makes the stream independent of the
+//! board, which lets many games run side by side in vector lanes.
+
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 

@@ -1,4 +1,4 @@
-//! The table with a row for each move. `docs/data.md` describes its columns.
+//! The table with a row for each move. `docs/commands.md` describes its columns.
 
 use std::fmt::{self, Display, Write};
 use std::path::Path;

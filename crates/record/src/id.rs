@@ -22,7 +22,7 @@ impl Id {
     }
 }
 
-/// The hash that an id is the first half of. Its layout is frozen, and given in `docs/format.md`.
+/// The hash that an id is the first half of. Its layout is frozen, and given in `docs/formats.md`.
 pub(crate) fn digest(log: &Log) -> [u8; 32] {
     let size = log.variant().size();
     let mut bytes = Vec::with_capacity(HEADER_ROOM + log.moves().as_packed().len());

@@ -1,5 +1,5 @@
-// Checking a sealed game against what was seen. docs/format.md gives the seal's layout, and
-// docs/rules.md the rule that deals the tiles. The signature is left to `replay2048 verify`.
+// Checking a sealed game against what was seen. docs/formats.md gives the seal's layout, and
+// the rule that deals the tiles. The signature is left to `replay2048 verify`.
 
 import { fromHex, sha256, toHex } from "./sha256.js";
 import { insist, isOver, opening, play, unpackTurn } from "./witness-game.js";

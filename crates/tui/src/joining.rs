@@ -1,4 +1,7 @@
 //! Getting into a contest, from the command line or from a screen.
+//!
+//! With open entry, the name is `--player`, or else the one last used in that contest, or else the
+//! one in the options. Failing those, the player is asked.
 
 use replay2048_contest::names::has_email_address;
 use replay2048_contest::protocol::RefusalKind;

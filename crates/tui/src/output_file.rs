@@ -2,6 +2,8 @@
 //!
 //! While a game can be continued, the library's `outputs/NAME.toml` holds the file's path and the
 //! hash of its bytes. A later run replaces the file only if it still has exactly those bytes.
+//!
+//! The file follows restarts until a game is played to its end, and then keeps that game.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,7 @@
 //! Reviews of many games: a line for each, and their means.
+//!
+//! Each size and rule set has its own line of means, with set-up games apart. Every game weighs the
+//! same in it, and a game with an illegal move is left out.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -1,4 +1,9 @@
 //! Names for the files in a folder of converted games. A source's name may come from anyone's zip.
+//!
+//! `games/ada/1.r2048` in the argument `games` becomes `ada/1`, and `chat.txt:12` becomes
+//! `chat-12`. A name that is taken, even in another letter case, gets a number: `1-2`. A character
+//! that some system bars becomes `-`, a name is cut at 200 bytes, and only the innermost eight
+//! folders are kept.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};

@@ -1,4 +1,7 @@
 //! The table of moves, made a piece at a time so that no game's rows are ever all in memory.
+//!
+//! `--worth` gives the figures of one search, as `analyze --board` does, without a review's second
+//! opinions.
 
 use std::iter;
 use std::sync::Arc;

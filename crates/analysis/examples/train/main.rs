@@ -3,7 +3,7 @@
 //!     cargo run --release -p replay2048-analysis --example train -- SIZE MILLION_MOVES OUT
 //!
 //! It is seeded, single-threaded and counts moves, not seconds, so it gives the same weights each
-//! time. `docs/analysis.md` explains the method.
+//! time. `README.md`, beside this file, explains the method.
 
 #[path = "../../src/bits.rs"]
 mod bits;

@@ -1,4 +1,5 @@
-//! The evidence that an engine chose the moves. `docs/flags.md` gives the method and its figures.
+//! The evidence that an engine chose the moves.
+//! `benches/evidence/README.md` gives the method and its figures.
 
 mod choices;
 mod pace;

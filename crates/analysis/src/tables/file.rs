@@ -1,4 +1,13 @@
 //! A table as bytes: a header, the blocks from the highest layer down, an index and a checksum.
+//!
+//! It is a cache, not a format for exchange. Numbers are little-endian, and checksums are CRC-32.
+//!
+//! - The header is `R2048TBL`, the version as a `u32`, and the file's name without `.table`, ending
+//!   in a newline.
+//! - A block covers 32,768 places. Its values are `f32` points, or `u16` chances with zeros left
+//!   out.
+//! - The index has each block's length and checksum, a `u32` each.
+//! - The last checksum covers the header and the index.
 
 use std::io::{self, Write};
 use std::ops::Range;

@@ -2,7 +2,7 @@
 //!
 //! [`Games::read`] replays each side's files, and [`Comparison::of`] pairs them. For games that
 //! were never written down, [`Figures::of`] does the sums alone. Every difference is B minus A, and
-//! every interval is at 95%. `docs/bots.md` gives the methods and their measured coverage.
+//! every interval is at 95%. The `README.md` here gives the methods and their measured coverage.
 //!
 //! ```
 //! use replay2048_bot::compare::{Figures, Outcome, Verdict};

@@ -1,6 +1,16 @@
 //! Keeping one folder's entries from counting for the player of another.
 //!
 //! The name in a replay is only its own word, but the organiser chose the folder that it is in.
+//!
+//! For example, where `eve/1` is a file in the folder `eve`:
+//!
+//! - `ada/1` and `eve/1`, both named ada, are the players `ada` and `ada (eve)`.
+//! - If `eve/1` is named eve and `eve/2` is named ada, both count for `eve`.
+//! - Beside `ada/1`, three replays in `late` named bo, cy and late are `bo (late)`, `cy (late)` and
+//!   `late`.
+//! - Two replays named ada in one folder are one player.
+//! - So are `round1/ada/1` and `round2/ada/1` in `rank round1 round2`, if other players' folders
+//!   lie beside them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};

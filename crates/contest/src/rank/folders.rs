@@ -1,6 +1,11 @@
 //! Which folder is a player's own.
 //!
 //! A player decides everything inside their folder, so it is the outermost one that can be theirs.
+//!
+//! If several folders are named, as in `entries/*`, they are taken for the players' own when any
+//! has a replay directly in it, or when most have at most one folder in them. Otherwise they are
+//! taken for rounds, each with a folder for each player. A warning names any such choice that
+//! changes a name.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

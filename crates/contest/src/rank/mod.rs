@@ -24,15 +24,15 @@ pub use self::warning::Warning;
 use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Demands, Replay, Report, Source, verify_all, verify_entries};
 
-/// Two games on one seed that agree for this many moves are flagged. `docs/flags.md` gives the
-/// evidence for the number.
+/// Two games on one seed that agree for this many moves are flagged. The evidence for the number
+/// is in `crates/analysis/benches/evidence/README.md`.
 pub const LONG_OPENING: usize = 160;
 
 /// Where a player's name is taken from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum NameFrom {
     /// As [`NameFrom::Replay`], but an entry never counts for the player of another folder.
-    /// `docs/contests.md` gives the cases.
+    /// `claims.rs` gives the cases.
     #[default]
     Auto,
     /// The replay's own word, or its file's name if it has none. Files of one name in different
@@ -41,7 +41,7 @@ pub enum NameFrom {
     /// The file's name, without its extension.
     File,
     /// The outermost folder that sets the file apart from other players' within the folder searched,
-    /// or else the folder that it is directly in. `docs/contests.md` gives the cases.
+    /// or else the folder that it is directly in. `folders.rs` gives the cases.
     Folder,
 }
 

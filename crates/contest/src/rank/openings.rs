@@ -1,6 +1,7 @@
 //! How much of a game two honest players on one seed may share, by board size.
 //!
-//! The numbers come from simulated players: `docs/flags.md` gives the figures and the method.
+//! The numbers come from simulated players. The figures and the method are in
+//! `crates/analysis/benches/evidence/README.md`.
 
 use replay2048_core::Size;
 

@@ -1,4 +1,4 @@
-//! One line of the results' file, as `docs/study.md` describes it.
+//! One line of the results' file, as `docs/formats.md` describes it.
 
 use replay2048_core::{Board, Direction, Size};
 use replay2048_record::Timestamp;

@@ -1,4 +1,13 @@
 //! Animated GIFs: `schedule` picks the positions, `scene` draws them and `film` encodes them.
+//!
+//! A GIF shows the board, the score, the move number and a progress bar, in the terminal's dark
+//! colours. It holds its last position for 3 s, and loops. Tiles slide only in a clip of up to 300
+//! moves, for moves that last 40 ms or more, and only if the file still fits.
+//!
+//! A clip is thinned to every Nth move if it has over 1,000 moves (fewer on large boards: 468 on
+//! 8x8), if its moves average under the 20 ms that browsers can show, or if the file would be too
+//! large. A clip of over a minute is sped up to last a minute, and the speed asked for applies on
+//! top of that.
 
 mod film;
 mod layout;

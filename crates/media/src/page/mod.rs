@@ -1,4 +1,14 @@
 //! The viewer: one page, either as a file that holds everything or as part of a site.
+//!
+//! As a file, its content security policy forbids it the network, and allows only its own script
+//! and styles, by their hashes. It is never thinned, and grows by a little over 2 bytes a move, or
+//! 4 with times.
+//!
+//! The board, the notes, the graph and the controls must fit one screen, on a phone either way up.
+//! A screen reader gets the board as a table, and is told each step. Tiles keep their edges under
+//! forced colours, and do not slide under reduced motion. Long numbers on small tiles are narrowed
+//! or shortened (`16k`, `1M`), so that digits on 8x8 are at least 12 pixels high on a screen of
+//! 375x553.
 
 mod assets;
 mod data;

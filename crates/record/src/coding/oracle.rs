@@ -1,4 +1,4 @@
-//! Tight coding just as `docs/format.md` words it, with no thought for speed.
+//! Tight coding just as the `README.md` here words it, with no thought for speed.
 //!
 //! It is the oracle of the tests and the yardstick of the benchmark, so it shares nothing with the
 //! real coding but the range coder.

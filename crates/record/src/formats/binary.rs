@@ -1,4 +1,6 @@
-//! The sections of a `.r2048` file. `docs/format.md` gives every byte.
+//! The sections of a `.r2048` file. `docs/formats.md` gives every byte.
+//!
+//! Its `number` and `string` are those of bincode 2's standard configuration.
 
 use bincode::{BorrowDecode, Encode};
 use replay2048_core::{Log, Origin, Size, Variant};

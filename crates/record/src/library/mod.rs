@@ -1,4 +1,4 @@
-//! The folder where games are kept. `docs/library.md` gives its layout.
+//! The folder where games are kept. `docs/formats.md` gives its layout.
 
 mod bests;
 mod bin;

@@ -1,4 +1,7 @@
 //! Rows of tile values: `2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0`.
+//!
+//! `2.0` and `2,048` are tiles. A row may end in a comma if the board has a 0 elsewhere, unless one
+//! more column would make the board square.
 
 use replay2048_core::Board;
 

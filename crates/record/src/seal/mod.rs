@@ -1,4 +1,4 @@
-//! A referee's signed word on a game. `docs/format.md` gives every byte.
+//! A referee's signed word on a game. `docs/formats.md` gives every byte.
 
 mod bytes;
 mod names;

@@ -137,7 +137,7 @@ fn a_referee_who_signs_other_tiles_than_its_secret_deals_is_caught() {
     let mut statement = hex::decode(json["seal"].as_str().unwrap()).unwrap();
     statement.truncate(statement.len() - 64);
     statement[32] ^= 1;
-    // The game's hash and the signed message, as `docs/format.md` gives them.
+    // The game's hash and the signed message, as `docs/formats.md` gives them.
     let (log, byte) =
         (honest.log(), |it: &replay2048_core::Spawn| it.cell() as u8 + 32 * (it.tile() as u8 - 2));
     let tiles = |spawns: &[_]| spawns.iter().map(byte).collect::<Vec<_>>();

@@ -1,4 +1,17 @@
-//! What the library holds of a contest between visits. `docs/library.md` lists the files.
+//! What the library holds of a contest between visits.
+//!
+//! Each contest has a folder in `contests`, named by the contest and a hash of the referee's
+//! address and key. Its files have mode 0600, and all but the games are JSON. `HASH` stands for the
+//! player.
+//!
+//! - `HASH.entry` has the name and token of someone who joined by open entry. Without it, only the
+//!   organiser can give that name back. An invitation's token is never stored.
+//! - `HASH.joining` has the join key, until the token has come.
+//! - `HASH.attempt` has the commitment, the nonce and the tiles seen of the attempt under way. It
+//!   is removed once the sealed game is stored. A referee that has changed the game is refused on
+//!   every visit, until the attempt ends or this file is removed.
+//! - `lost-*.r2048` is the game that was seen of an attempt lost to a restore or a deletion.
+//! - `disputed-*/` has `seen.json`, and the `sealed.r2048` or `message.json` that contradicts it.
 
 use std::fs::{self, File};
 use std::io;

@@ -1,4 +1,16 @@
 //! What a player has seen of one attempt, and holding the referee to it. There is no I/O here.
+//!
+//! Between them, this module and the session require the referee to:
+//!
+//! - answer each move that was sent with a legal tile and the right score, and block only a move
+//!   that changes nothing;
+//! - on each connection, list the contest under the same key (or it is not sent the token), offer
+//!   the board and rules that it lists, and keep its commitment, the nonce and every tile seen;
+//! - seal the moves that were made, with the contest's key, for this contest, player and attempt,
+//!   and reveal the secret that it committed to, which must deal every tile seen.
+//!
+//! An attempt that was started from another library has a nonce that this one cannot vouch for. The
+//! player is told so, and play goes on.
 
 use replay2048_contest::protocol::{Dealt, GameSoFar, Heading};
 use replay2048_contest::{Listing, Reset, ResetCause};

@@ -1,4 +1,9 @@
 //! Finding which of a roster's rows are players, and which of its columns hold their names.
+//!
+//! The names are in the column with a heading such as `Name`, or in the first-name and last-name
+//! columns joined, or else in the only column that is not addresses or numbers. Titles above the
+//! headings, blank rows and a last row of totals are skipped. A repeated name is refused, unless
+//! the rows also have the same address, in which case it counts once.
 
 use std::collections::BTreeMap;
 

@@ -2,6 +2,10 @@
 //!
 //! A process that runs out of file descriptors can neither accept a connection nor open a file of
 //! its database. So the server divides them up when it starts, and refuses what does not fit.
+//!
+//! A limit of 1,024 files gives 236 HTTP connections and 708 WebSockets, of which 177 may be
+//! watchers. From 18,080 files up, those are 4,000, 10,000 and 2,000. When HTTP connections run
+//! short, idle ones are closed first.
 
 use replay2048_record::text::grouped;
 

@@ -1,4 +1,16 @@
 //! The site's pages, as text. Nothing here reads a clock, a file or the database.
+//!
+//! A page loads under 70 KB, compressed, besides its game. Everything but playing, watching and
+//! uploading can be read without JavaScript.
+//!
+//! The site defends itself in these ways:
+//!
+//! - Templates escape all text, and the content security policy allows no inline script or style.
+//! - A token is sent only inside the WebSocket, never in a request line, a referrer or a link to
+//!   share. The page takes it out of the address at once, though the browser's history may keep it.
+//! - Another site cannot act for a player. There is no cookie, pages cannot be framed, and play and
+//!   uploads from other origins are refused.
+//! - Pages, reviews and watchers' messages are made on threads of lower priority than play.
 
 pub(crate) mod assets;
 mod contest;

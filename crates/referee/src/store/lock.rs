@@ -2,6 +2,8 @@
 //!
 //! It also holds the database's `run` counter, which rises at each start and clean stop. A database
 //! with a lower one is an older copy that was put back by hand.
+//!
+//! On a file system without locks, the first server stops as soon as a second one starts.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{Seek, Write};

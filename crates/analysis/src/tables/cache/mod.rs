@@ -1,4 +1,9 @@
 //! A folder of tables.
+//!
+//! An exact table that is cut, damaged or of another version is built again. If it goes bad while
+//! it is open, the engine takes over until it is next opened. A formation's table gives no chances
+//! from its first flaw on, until `solve` builds it again. If two processes build one table, either
+//! one's file may win.
 
 mod draft;
 mod entry;

@@ -1,4 +1,10 @@
 //! Whole games of up to nine cells.
+//!
+//! Perfect play here makes the most classic points on average. Values are 32-bit floats, so two
+//! moves within a few hundredths of a point on 3x3 may be ranked either way.
+//!
+//! A pass upwards first lists the boards that a game can reach in a scratch file, counting boards
+//! that are turned or reflected as one. The backward pass then values them.
 
 mod reachable;
 

@@ -1,4 +1,14 @@
 //! Making one tile on 4x4, while the large tiles stay where they are.
+//!
+//! The large tiles' values play no part, so one table serves every game that passes through the
+//! shape. A table has every way to fill the free cells with tiles below the target. That is
+//! log2(target) to the power of the free cells, so doubling the target costs about three times as
+//! much with ten free cells, and each further free cell about eight times.
+//!
+//! Chances are rounded to 1 part in 65,535 only when they are stored, so the rounding does not
+//! build up. They are exact for the puzzle, which is not quite the game. A player may shift a large
+//! tile and recover, which counts here as failure. A target made far from the tile that it should
+//! join counts as success.
 
 mod needs;
 mod pattern;

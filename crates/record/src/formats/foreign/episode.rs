@@ -1,5 +1,17 @@
 //! The episode logs of the 2048-Framework course: a 4x4 game on each line, such as
 //! `slide:place@1000|C1E2#L92#D[8]A1|place@1001`.
+//!
+//! A line has the player and the environment, the start in Unix milliseconds, the actions, and then
+//! the winner and the end. A new tile is its cell in hexadecimal and its exponent. A slide is `#`
+//! and a direction, with its reward in square brackets and its milliseconds in round ones, each
+//! left out when it is 0.
+//!
+//! Each reward is checked, and a wrong one is a false claim. Blank lines are skipped and a bad line
+//! fails alone, so logs can be joined end to end, or cut with `split -l` to fit the limits.
+//!
+//! The course (Theory of Computer Games) has used the same syntax for Threes! and other games. So a
+//! line is unsupported if it opens with more than two tiles, has a new tile other than 2 or 4, or
+//! has a reward that 2048 cannot give.
 
 use std::fmt::{Display, Write};
 use std::ops::Range;

@@ -1,4 +1,15 @@
 //! 2048verse's `.vrs`: a header such as `4x4-1_`, then three base-128 symbols for each move.
+//!
+//! The file has no score, name or date inside. They are taken from a file name of the usual
+//! pattern, and the score is checked as a claim. So a file can fail by its path and pass on
+//! standard input. A header tag other than the usual `1` becomes the note.
+//!
+//! Writing uses Latin-1 and the tag `1`, and rounds times down to the format's steps. A file from
+//! the site therefore comes back byte for byte, unless its bytes would also be valid GB18030, in
+//! which case its first symbol becomes `ÿ`. A seeded game has its spawns listed, which changes its
+//! id. A game that starts with one tile loses its first move, which never scores.
+//!
+//! 2048EndgameTablebase's binary files are also named `.vrs`. They are not supported.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! The JSON format, for people's scripts. `docs/forms.md` specifies it.
+//! The JSON format, for people's scripts. `docs/formats.md` specifies it.
 
 mod move_list;
 mod read;

@@ -1,4 +1,7 @@
 //! Share codes: a binary replay in letters and digits alone, which no chat program will alter.
+//!
+//! A code is also found in RTF, and among JSON's escapes or HTML's tags. A code in the note or a
+//! comment of another replay is only text.
 
 mod digits;
 mod find;

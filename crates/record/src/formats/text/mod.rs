@@ -1,4 +1,4 @@
-//! The text format: `key: value` lines, then the moves. `docs/forms.md` specifies it.
+//! The text format: `key: value` lines, then the moves. `docs/formats.md` specifies it.
 
 mod letters;
 mod read;

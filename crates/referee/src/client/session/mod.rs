@@ -1,4 +1,14 @@
 //! One player in one contest, across any number of connections.
+//!
+//! A lost connection is retried for as long as the session lives, at most 4 seconds apart. A move
+//! that was already sent is made exactly once, and one that the referee could not store is sent
+//! again. An answer from a proxy or a sign-in page is reported and retried, and is not blamed on
+//! the referee.
+//!
+//! After a restore, an attempt is sealed as the backup had it, or is offered again if the backup is
+//! older than its start. A player whom the backup does not know joins again by name, or needs a new
+//! link. If a contest is deleted while the player is away, the moves stay in the `.attempt` file,
+//! and become a replay if they join a new contest of that name.
 
 mod listing;
 mod refusals;

@@ -1,4 +1,8 @@
 //! Finding the boards that two games have in common.
+//!
+//! Boards are compared, not move letters. A shared stretch that comes at different move numbers, or
+//! needs one game mirrored or turned, counts only from 8 moves. A set-up game is the exception, and
+//! is lined up from its first board. Games of different sizes have nothing in common.
 
 use std::cmp::{Ordering, Reverse};
 use std::iter;

@@ -1,3 +1,9 @@
+//! Racing against a replay.
+//!
+//! The player gets the ghost's start, target and seed. If its spawns are listed, as in a sealed
+//! game, the player gets a fresh seed and is told. If two boards do not fit the window, only the
+//! ghost's score is shown.
+
 use std::time::Duration;
 
 use replay2048_core::Game;

@@ -1,6 +1,17 @@
 //! 2048 Open Fun Game's JSON: a header object, then an object for each slide and each placement.
 //!
 //! It is read as a stream, and little but directions, placements and times is kept.
+//!
+//! The final board must be the one that the moves reach. A game with retries is marked `assisted`.
+//! A bookmark on a position that the game does not reach is reported and left out. Where two
+//! dropped tiles could have come in either order, one order is picked, and the score is the same.
+//! The handling of retries follows the app's source.
+//!
+//! A score that some version of the app would give is not a false claim, but the usual score is the
+//! one shown. The app's oldest layout, with `playersMoves`, is read too.
+//!
+//! These are refused as unsupported: loading a position in mid-game, and the app's settings for
+//! chained merges and for slides that move nothing.
 
 mod placements;
 mod plies;

@@ -1,4 +1,20 @@
 //! 2048next's RPL1: a header, records and a CRC-32, either as they are or in base64.
+//!
+//! 2048next and 2048EndgameTablebase's site export it. The bytes start with `RPL1`, and the text is
+//! the same in base64 after `REPLAY_v1RPL_B64_`. It is read as follows:
+//!
+//! - An undo marks the game `assisted`. The moves taken back must be legal too, and count towards
+//!   the limit on moves.
+//! - The mark that an AI was used also means `assisted`, since it does not say that the AI played
+//!   the whole game.
+//! - A checkpoint must be the board that the moves reach.
+//! - A seed is kept only if it gives every tile by our rules. The game is then `verified`.
+//! - An opening other than one or two new tiles makes a set-up game. So does an opening checkpoint
+//!   beside starting tiles, unless the file has the checkpoint flag.
+//!
+//! These are refused as unsupported: the `fibonacci` rules, variant directions, new tiles above 4,
+//! sides outside 2 to 8, and older exports such as `REPLAY_v4C_`. So is any mode but `standard_`,
+//! `classic_` or `board_`, then the size, then `_pow2_undo` or `_pow2_no_undo`.
 
 mod history;
 mod read;

@@ -1,5 +1,10 @@
 //! Writing RPL1. A 4x4 game has no flags and no undo, and ends with an end record, which is all
 //! that 2048EndgameTablebase's viewer takes.
+//!
+//! Without flags there is no room for the date, so none is ever written. A bot's game gets the mark
+//! that an AI was used. A set-up board is written as an opening checkpoint, as
+//! 2048EndgameTablebase's trainer does. 2048next can show such a game only if the board has nothing
+//! but 2s and 4s.
 
 use replay2048_core::{Board, Log, Rules, Size, Spawn};
 
