@@ -9,7 +9,7 @@ use replay2048_bot::{Ending, Player, Position, Row, Tally};
 use replay2048_contest::{Count, Link, Score};
 use replay2048_core::{Game, Size, Variant};
 use replay2048_record::{Library, RefereeRow, seal};
-use replay2048_referee::client::{Entrant, Error, Event, Notice, Placing, Receipt, Session};
+use replay2048_referee::client::{Entrant, Error, Event, Notice, PlayerRank, Receipt, Session};
 
 use super::supervisor::Supervisor;
 use super::warm_up::warm_up;
@@ -292,8 +292,8 @@ impl Run<'_> {
         let (player, contest) = (&seal.attempt.player, seal.attempt.contest);
         output::remark(format_args!("Sealed by the referee with the key {}", seal.key));
         output::remark("A seal does not show which program played, or who helped it.");
-        let rows = if self.is_stopped() { None } else { self.session.remote().standings().ok() };
-        if let Some(placing) = rows.and_then(|rows| Placing::of(player, &rows)) {
+        let rows = if self.is_stopped() { None } else { self.session.api().standings().ok() };
+        if let Some(placing) = rows.and_then(|rows| PlayerRank::of(player, &rows)) {
             let score = placing.score.shown(self.count());
             output::remark(format_args!("{player} has rank {placing} in {contest}, with {score}"));
         }

@@ -24,7 +24,7 @@ pub enum Event {
     Blocked,
     /// An attempt has ended, and its sealed game is checked and stored. No move is left waiting.
     Sealed(Box<Receipt>),
-    /// The line is down, or the referee cannot store moves. Waiting moves are kept, and tried again.
+    /// The connection is down, or the referee cannot store moves. Waiting moves are kept, and tried again.
     Interrupted(Error),
     /// The interruption is over.
     Restored,

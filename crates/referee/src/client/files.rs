@@ -25,7 +25,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::witness::Witness;
+use super::seen_attempt::SeenAttempt;
 use super::{Entrant, Error, random_bytes};
 
 const ENTRY_EXTENSION: &str = "entry";
@@ -104,21 +104,21 @@ impl Files {
         Ok(())
     }
 
-    pub(super) fn attempt(&self) -> Result<Option<Witness>, Error> {
+    pub(super) fn attempt(&self) -> Result<Option<SeenAttempt>, Error> {
         read(&self.path(ATTEMPT_EXTENSION))
     }
 
-    pub(super) fn save_attempt(&self, attempt: &Witness) -> io::Result<()> {
+    pub(super) fn save_attempt(&self, attempt: &SeenAttempt) -> io::Result<()> {
         write_private(&self.path(ATTEMPT_EXTENSION), &serde_json::to_vec(attempt)?)
     }
 
     /// False if another window has since ended this attempt, or begun another.
-    pub(super) fn holds(&self, attempt: &Witness) -> bool {
+    pub(super) fn holds(&self, attempt: &SeenAttempt) -> bool {
         let stored = self.attempt().ok().flatten();
         stored.is_some_and(|stored| stored.heading.commitment == attempt.heading.commitment)
     }
 
-    pub(super) fn forget(&self, attempt: &Witness) {
+    pub(super) fn forget(&self, attempt: &SeenAttempt) {
         if self.holds(attempt) {
             // If it stays, its receipt is collected again, and is not stored twice.
             let _ = fs::remove_file(self.path(ATTEMPT_EXTENSION));
@@ -128,7 +128,7 @@ impl Files {
     /// Sets aside what was seen, and what the referee sent against it.
     pub(super) fn save_evidence(
         &self,
-        attempt: &Witness,
+        attempt: &SeenAttempt,
         (name, sent): (&str, &[u8]),
     ) -> io::Result<PathBuf> {
         let folder = self.folder.join(format!("disputed-{}", short_commitment(attempt)));
@@ -138,7 +138,11 @@ impl Files {
     }
 
     /// Stores the game that was seen of an attempt which the referee has lost.
-    pub(super) fn save_lost(&self, attempt: &Witness, replay: &Replay) -> Result<PathBuf, Error> {
+    pub(super) fn save_lost(
+        &self,
+        attempt: &SeenAttempt,
+        replay: &Replay,
+    ) -> Result<PathBuf, Error> {
         let file = self.folder.join(format!("lost-{}.r2048", short_commitment(attempt)));
         match write_private(&file, &replay.to_binary(Coding::default())) {
             Ok(()) => Ok(file),
@@ -149,7 +153,7 @@ impl Files {
     /// Looking for an earlier copy reads the whole library, so it is done only if there may be one.
     pub(super) fn keep(
         &self,
-        attempt: &Witness,
+        attempt: &SeenAttempt,
         (replay, seal): (&Replay, &Seal),
         may_be_there: bool,
     ) -> Result<PathBuf, Error> {
@@ -201,7 +205,7 @@ fn digest(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..8])
 }
 
-fn short_commitment(attempt: &Witness) -> String {
+fn short_commitment(attempt: &SeenAttempt) -> String {
     hex::encode(&attempt.heading.commitment[..6])
 }
 

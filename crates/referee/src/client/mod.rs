@@ -28,28 +28,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod api;
+mod connection;
 mod error;
 mod event;
 mod files;
 mod game_link;
 mod http;
-mod line;
-mod placing;
-mod remote;
+mod rank;
+mod seen_attempt;
 mod session;
-mod site;
+mod sharing;
 mod tcp;
-mod witness;
 
 use std::path::PathBuf;
 
+pub use self::api::ContestApi;
 pub use self::error::{Error, Mismatch};
 pub use self::event::{Event, Loss, Notice, Progress, Receipt};
 pub use self::game_link::{GameLink, ParseGameLinkError, site_of};
-pub use self::placing::Placing;
-pub use self::remote::Remote;
+pub use self::rank::PlayerRank;
 pub use self::session::Session;
-pub use self::site::{Fetched, Shared, SiteError, upload};
+pub use self::sharing::{Fetched, SiteError, Uploaded, upload};
 use replay2048_contest::Link;
 
 /// Who is to play, and where.

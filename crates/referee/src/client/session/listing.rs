@@ -6,12 +6,12 @@ use replay2048_contest::protocol::Heading;
 use replay2048_core::Variant;
 
 use super::Session;
-use crate::client::witness::require;
+use crate::client::seen_attempt::require;
 use crate::client::{Error, Mismatch, Notice};
 
 impl Session {
     pub(super) fn refresh_listing(&mut self) -> Result<(), Error> {
-        let listing = self.remote.listing()?;
+        let listing = self.api.listing()?;
         // A referee with another key must not get the player's token, and its answers are not held
         // against the referee that the player joined.
         if listing.key != self.listing.key {

@@ -25,11 +25,11 @@ use replay2048_core::{Direction, Game};
 use replay2048_record::seal::ContestName;
 use replay2048_record::{Library, Moment};
 
+use super::api::ContestApi;
+use super::connection::{self, Connection};
 use super::files::Files;
 use super::http::ANSWER_TIME;
-use super::line::{self, Line};
-use super::remote::Remote;
-use super::witness::Witness;
+use super::seen_attempt::SeenAttempt;
 use super::{Entrant, Error, Event, Notice, random_bytes};
 
 /// Moves that may be on their way at once.
@@ -38,11 +38,11 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(4);
 
 /// A player's place in a contest. Nothing happens between calls, so keep calling
-/// [`Session::next_event`]; a line that was dropped for its silence is made again.
+/// [`Session::next_event`]; a connection that was dropped for its silence is made again.
 ///
 /// Dropping it leaves any attempt under way, and its clock running.
 pub struct Session {
-    remote: Remote,
+    api: ContestApi,
     contest: ContestName,
     listing: Listing,
     listed: Instant,
@@ -53,16 +53,16 @@ pub struct Session {
     /// Whether a stored token was refused, so that the player is joining again by name.
     is_rejoining: bool,
     is_bot: bool,
-    line: Option<Line>,
+    connection: Option<Connection>,
     stage: Stage,
     /// Since when the referee has owed an answer.
     asked: Option<Instant>,
-    attempt: Option<Witness>,
+    attempt: Option<SeenAttempt>,
     /// Whether the referee has sent `sealed` for the attempt.
     was_told_sealed: bool,
     /// Moves that are not answered yet, the oldest first.
     waiting: VecDeque<Direction>,
-    /// How many of those were sent on this line.
+    /// How many of those were sent on this connection.
     sent: usize,
     is_resigning: bool,
     is_interrupted: bool,
@@ -76,7 +76,7 @@ pub struct Session {
 
 #[derive(PartialEq)]
 enum Stage {
-    /// There is no line, or `hello` is not answered yet.
+    /// There is no connection, or `hello` is not answered yet.
     Greeting,
     Offered(Box<Heading>),
     Starting,
@@ -91,8 +91,8 @@ impl Session {
     /// If an attempt from an earlier visit has been sealed since, its receipt is the first event,
     /// even if the contest has closed.
     pub fn join(entrant: &Entrant, library: &Library) -> Result<Self, Error> {
-        let (link, remote) = (&entrant.link, Remote::new(&entrant.link)?);
-        let listing = remote.listing()?;
+        let (link, api) = (&entrant.link, ContestApi::new(&entrant.link)?);
+        let listing = api.listing()?;
         if link.token().is_none() && !listing.terms.open_entry {
             let words =
                 "this contest is by invitation; give the whole link, with the token after #";
@@ -100,7 +100,7 @@ impl Session {
         }
         let files = Files::of(entrant, listing.key, library)?;
         let mut session = Self {
-            remote,
+            api,
             contest: link.contest(),
             listing,
             listed: Instant::now(),
@@ -110,7 +110,7 @@ impl Session {
             files,
             is_rejoining: false,
             is_bot: entrant.is_bot,
-            line: None,
+            connection: None,
             stage: Stage::Greeting,
             asked: None,
             was_told_sealed: false,
@@ -147,8 +147,8 @@ impl Session {
     }
 
     /// For asking after the standings, on any thread.
-    pub fn remote(&self) -> &Remote {
-        &self.remote
+    pub fn api(&self) -> &ContestApi {
+        &self.api
     }
 
     /// The game, if it is the player's move: every event is taken, and no move is waiting.
@@ -173,7 +173,7 @@ impl Session {
             Ok(nonce) => nonce,
             Err(error) => return self.fail(error),
         };
-        self.attempt = Some(Witness::new(Heading::clone(heading), nonce, &self.listing));
+        self.attempt = Some(SeenAttempt::new(Heading::clone(heading), nonce, &self.listing));
         self.remember();
         self.stage = Stage::Starting;
         self.send(&Request::Start { nonce }).unwrap_or_else(|error| self.fail(error));
@@ -216,18 +216,20 @@ impl Session {
     }
 
     fn step(&mut self, deadline: Instant) -> Result<(), Error> {
-        if self.line.is_none() {
+        if self.connection.is_none() {
             std::thread::sleep(
                 self.retry_at.min(deadline).saturating_duration_since(Instant::now()),
             );
             return if Instant::now() < self.retry_at { Ok(()) } else { self.connect() };
         }
         self.send_waiting()?;
-        if let Some(text) = self.line.as_mut().map_or(Ok(None), |line| line.receive(deadline))? {
+        if let Some(text) =
+            self.connection.as_mut().map_or(Ok(None), |connection| connection.receive(deadline))?
+        {
             self.take(&text)?;
         }
         match self.asked {
-            Some(asked) if asked.elapsed() >= ANSWER_TIME => Err(line::silent()),
+            Some(asked) if asked.elapsed() >= ANSWER_TIME => Err(connection::silent()),
             _ => Ok(()),
         }
     }
@@ -238,7 +240,7 @@ impl Session {
     }
 
     fn greet(&mut self) -> Result<(), Error> {
-        self.line = Some(Line::open(&self.remote.http)?);
+        self.connection = Some(Connection::open(&self.api.http)?);
         let player = self.files.name.clone().filter(|_| self.token.is_none());
         self.send(&Request::Hello(Hello {
             version: protocol::VERSION,
@@ -252,7 +254,7 @@ impl Session {
 
     fn send(&mut self, request: &Request) -> Result<(), Error> {
         self.asked.get_or_insert_with(Instant::now);
-        self.line.as_mut().map_or(Ok(()), |line| line.send(request))
+        self.connection.as_mut().map_or(Ok(()), |connection| connection.send(request))
     }
 
     fn send_waiting(&mut self) -> Result<(), Error> {
@@ -272,7 +274,7 @@ impl Session {
         Ok(())
     }
 
-    /// Whatever went wrong, the next line's `game` says what was done, so there is one way back.
+    /// Whatever went wrong, the next connection's `game` says what was done, so there is one way back.
     fn fail(&mut self, error: Error) {
         self.reconnect();
         if error.is_worth_retrying() {
@@ -294,7 +296,7 @@ impl Session {
     }
 
     fn hang_up(&mut self) {
-        (self.line, self.stage, self.asked, self.sent) = (None, Stage::Greeting, None, 0);
+        (self.connection, self.stage, self.asked, self.sent) = (None, Stage::Greeting, None, 0);
     }
 
     fn restore(&mut self) {

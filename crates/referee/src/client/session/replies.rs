@@ -6,7 +6,7 @@ use replay2048_contest::protocol::{Dealt, GameSoFar, Offer, Reply};
 use replay2048_core::{Game, Log};
 
 use super::{Session, Stage};
-use crate::client::witness::{self, Witness, require};
+use crate::client::seen_attempt::{self, SeenAttempt, require};
 use crate::client::{Error, Event, Mismatch, Notice, Progress};
 
 impl Session {
@@ -54,8 +54,8 @@ impl Session {
 
     fn resumed(&mut self, game: &GameSoFar) -> Result<(), Error> {
         let heading = &game.heading;
-        let log = witness::log_of(game)?;
-        let is_later = |ours: &Witness| {
+        let log = seen_attempt::log_of(game)?;
+        let is_later = |ours: &SeenAttempt| {
             ours.heading.commitment != heading.commitment
                 && (ours.heading.attempt < heading.attempt
                     || ours.game().is_none()
@@ -72,7 +72,7 @@ impl Session {
         }
         let attempt = self
             .attempt
-            .get_or_insert_with(|| Witness::new(heading.clone(), game.nonce, &self.listing));
+            .get_or_insert_with(|| SeenAttempt::new(heading.clone(), game.nonce, &self.listing));
         let before = attempt.game().cloned();
         attempt.resume(game, &log)?;
         require(self.stage == Stage::Greeting || log.moves().is_empty(), Mismatch::Move(1))?;

@@ -6,13 +6,13 @@ use replay2048_record::Replay;
 use replay2048_record::seal::{Ending, Seal};
 
 use super::Session;
-use crate::client::witness::{Witness, require};
+use crate::client::seen_attempt::{SeenAttempt, require};
 use crate::client::{Error, Event, Loss, Mismatch, Notice, Receipt};
 
 impl Session {
     pub(super) fn sealed(&mut self) -> Result<(), Error> {
         self.was_told_sealed = true;
-        // Moves sent past the end would be refused on this line. A new one is told plainly
+        // Moves sent past the end would be refused on this connection. A new one is told plainly
         // whether there is another attempt.
         self.hang_up();
         self.collect(None)
@@ -21,7 +21,7 @@ impl Session {
     /// Settles the attempt that was under way, if any. The referee is now at attempt `current`.
     pub(super) fn collect(&mut self, current: Option<u32>) -> Result<(), Error> {
         let Some(attempt) = self.attempt.clone() else { return Ok(()) };
-        let download = self.remote.sealed_game(&attempt.heading.commitment)?;
+        let download = self.api.sealed_game(&attempt.heading.commitment)?;
         // After the download, so that the listing tells of any reset that explains what came.
         self.refresh_listing()?;
         let outcome = match &download {
@@ -55,7 +55,7 @@ impl Session {
     /// Decides what it means that the referee has no sealed game for an attempt.
     fn account_for_missing(
         &mut self,
-        attempt: &Witness,
+        attempt: &SeenAttempt,
         current: Option<u32>,
     ) -> Result<(), Error> {
         let number = attempt.heading.attempt;
@@ -74,7 +74,7 @@ impl Session {
 
     fn check(
         &mut self,
-        attempt: &Witness,
+        attempt: &SeenAttempt,
         replay: &Replay,
         current: Option<u32>,
     ) -> Result<(Seal, Game), Error> {
@@ -104,7 +104,7 @@ impl Session {
     /// Stores the player's own record of an attempt that the referee has lost, and says so.
     pub(super) fn report_loss(
         &mut self,
-        attempt: &Witness,
+        attempt: &SeenAttempt,
         cause: ResetCause,
         sealed_moves: Option<usize>,
     ) -> Result<(), Error> {

@@ -10,7 +10,7 @@ use replay2048_core::Variant;
 use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{clock, counted};
-use replay2048_referee::client::{Error, Placing, Remote, Session};
+use replay2048_referee::client::{ContestApi, Error, PlayerRank, Session};
 
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
@@ -40,7 +40,7 @@ pub(super) struct Terms {
     /// How many the player may start, by the latest offer or game. A voided attempt adds one.
     attempts: Option<NonZeroU32>,
     pub(super) player: Option<String>,
-    remote: Remote,
+    api: ContestApi,
     standings: Vec<StandingRow>,
     asking: Option<Task<Result<Vec<StandingRow>, Error>>>,
     asked: Duration,
@@ -57,7 +57,7 @@ impl Terms {
             heading: None,
             attempts: session.listing().terms.attempts,
             player: None,
-            remote: session.remote().clone(),
+            api: session.api().clone(),
             standings: Vec::new(),
             asking: None,
             asked: context.now,
@@ -73,8 +73,8 @@ impl Terms {
 
     /// Asks again, and shows the old ones meanwhile.
     pub(super) fn refresh_standings(&mut self, context: &Context) {
-        let remote = self.remote.clone();
-        (self.asking, self.asked) = (Some(context.spawn(move || remote.standings())), context.now);
+        let api = self.api.clone();
+        (self.asking, self.asked) = (Some(context.spawn(move || api.standings())), context.now);
     }
 
     /// When the standings that are shown will be too old, unless newer ones are on their way.
@@ -90,8 +90,8 @@ impl Terms {
     }
 
     pub(super) fn refresh_listing(&mut self, context: &Context) {
-        let remote = self.remote.clone();
-        self.next_listing = Some(context.spawn(move || remote.listing()));
+        let api = self.api.clone();
+        self.next_listing = Some(context.spawn(move || api.listing()));
         self.listing_asked = context.now;
     }
 
@@ -137,7 +137,7 @@ impl Terms {
         match &row.disqualified {
             Some(reason) => Some(format!("disqualified ({reason})")),
             None => {
-                let placing = Placing::of(&row.player, &self.standings)?;
+                let placing = PlayerRank::of(&row.player, &self.standings)?;
                 Some(format!("{placing}, with {}", self.score(row)?))
             }
         }

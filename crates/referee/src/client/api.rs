@@ -15,7 +15,7 @@ const MOST_LISTING_BYTES: usize = 64 << 10;
 /// A proxy or a hotel's network may answer in the referee's place. Whatever is not recognisably the
 /// referee's own answer is therefore [`Error::Unreachable`].
 #[derive(Clone, Debug)]
-pub struct Remote {
+pub struct ContestApi {
     pub(super) http: Http,
     contest: ContestName,
 }
@@ -26,7 +26,7 @@ pub(super) struct Download {
     pub(super) replay: Replay,
 }
 
-impl Remote {
+impl ContestApi {
     /// For `https`, it trusts the system's roots, or those of `SSL_CERT_FILE` or `SSL_CERT_DIR`.
     pub fn new(link: &Link) -> Result<Self, Error> {
         Ok(Self { http: Http::new(link.base())?, contest: link.contest() })

@@ -23,12 +23,12 @@ use super::Mismatch;
 use super::error::short_line;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Witness {
+pub(super) struct SeenAttempt {
     pub(super) heading: Heading,
     #[serde(with = "hex")]
     pub(super) nonce: [u8; 16],
     /// `None` until the referee has answered `start`.
-    seen: Option<Seen>,
+    seen: Option<SeenGame>,
     /// The listing's, when the attempt was first seen.
     reset: Option<Reset>,
 }
@@ -36,12 +36,12 @@ pub(super) struct Witness {
 /// A legal game. It is stored as a binary replay, in hexadecimal.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-struct Seen {
+struct SeenGame {
     log: Log,
     end: Game,
 }
 
-impl Seen {
+impl SeenGame {
     fn new(log: Log) -> Option<Self> {
         let ending = log.play_out();
         (ending.fault.is_none() && log.listed_spawns().is_some())
@@ -49,14 +49,14 @@ impl Seen {
     }
 }
 
-impl From<Seen> for String {
-    fn from(seen: Seen) -> Self {
+impl From<SeenGame> for String {
+    fn from(seen: SeenGame) -> Self {
         let bytes = Replay::new(seen.log).map(|it| it.to_binary(replay2048_record::Coding::Plain));
         hex::encode(bytes.unwrap_or_default())
     }
 }
 
-impl TryFrom<String> for Seen {
+impl TryFrom<String> for SeenGame {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -73,13 +73,13 @@ pub(super) fn log_of(game: &GameSoFar) -> Result<Log, Mismatch> {
         let turns: Option<Vec<_>> =
             game.moves.iter().map(|it| Some((it.direction, it.spawn.spawn(size)?))).collect();
         let log = Log::listed(Variant::new(size, game.heading.rules), &start?, turns?).ok()?;
-        let Seen { log, end } = Seen::new(log)?;
+        let SeenGame { log, end } = SeenGame::new(log)?;
         (end.board().rows() == game.board && end.score() == game.score).then_some(log)
     };
     read().ok_or(Mismatch::Illegal)
 }
 
-impl Witness {
+impl SeenAttempt {
     pub(super) fn new(heading: Heading, nonce: [u8; 16], listing: &Listing) -> Self {
         Self { heading, nonce, seen: None, reset: listing.reset }
     }
@@ -114,7 +114,7 @@ impl Witness {
         self.check_agrees(log)?;
         let moves = log.moves().len();
         require(self.game().is_none_or(|seen| seen.moves() <= moves), Mismatch::Move(moves + 1))?;
-        self.seen = Seen::new(log.clone());
+        self.seen = SeenGame::new(log.clone());
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use replay2048_contest::{Score, StandingRow};
 
 /// Where one player stands. It displays as `2 of 14`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placing {
+pub struct PlayerRank {
     /// Counted from 1.
     pub rank: usize,
     /// How many players have a rank.
@@ -13,7 +13,7 @@ pub struct Placing {
     pub score: Score,
 }
 
-impl Placing {
+impl PlayerRank {
     /// `None` unless the player has a rank in these standings.
     pub fn of(player: &str, standings: &[StandingRow]) -> Option<Self> {
         let row = standings.iter().find(|row| row.player == player)?;
@@ -22,7 +22,7 @@ impl Placing {
     }
 }
 
-impl fmt::Display for Placing {
+impl fmt::Display for PlayerRank {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} of {}", self.rank, self.ranked)
     }

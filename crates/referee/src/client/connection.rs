@@ -16,17 +16,17 @@ use super::http::{Http, MOST_BYTES, MOST_REFUSAL_BYTES, failure};
 use super::tcp::Tcp;
 
 const PATH: &str = "/api/play";
-/// After this long with nothing heard, the line is tested with a ping.
+/// After this long with nothing heard, the connection is tested with a ping.
 const QUIET: Duration = Duration::from_secs(3);
 /// With no answer to that in this time, it is dead.
 const PING_TIME: Duration = Duration::from_secs(7);
 
-pub(super) struct Line {
+pub(super) struct Connection {
     socket: WebSocket<Stream>,
     pinged: Option<Instant>,
 }
 
-impl Line {
+impl Connection {
     pub(super) fn open(http: &Http) -> Result<Self, Error> {
         let uri = http.uri(PATH)?;
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);

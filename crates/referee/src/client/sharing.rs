@@ -65,7 +65,7 @@ pub struct Fetched {
 
 /// A game that is on a site.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shared {
+pub struct Uploaded {
     /// Its page.
     pub link: GameLink,
     /// False if it was there already, in which case it keeps the name and notes that it had.
@@ -116,7 +116,7 @@ impl GameLink {
 }
 
 /// Makes a replay public on a site, with its name, times, notes and bookmarks.
-pub fn upload(site: &BaseUrl, replay: &Replay) -> Result<Shared, SiteError> {
+pub fn upload(site: &BaseUrl, replay: &Replay) -> Result<Uploaded, SiteError> {
     let http = Http::new(site).map_err(SiteError::of)?;
     let file = replay.to_binary(Coding::Plain);
     let mut response = http.post("/api/replays", &file).map_err(SiteError::of)?;
@@ -125,7 +125,7 @@ pub fn upload(site: &BaseUrl, replay: &Replay) -> Result<Shared, SiteError> {
     let is_rejected = answer.status == Some(Status::Rejected.to_string());
     match (response.status().as_u16(), answer.error.map(|reason| short_line(reason.message))) {
         (code @ (200 | 201), _) => match answer.url.and_then(|url| url.parse().ok()) {
-            Some(link) => Ok(Shared { link, is_new: code == 201 }),
+            Some(link) => Ok(Uploaded { link, is_new: code == 201 }),
             None => Err(SiteError::NotASite("its answer has no link".into())),
         },
         (422, Some(reason)) if is_rejected => Err(SiteError::Rejected(reason)),
