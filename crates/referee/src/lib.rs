@@ -16,8 +16,6 @@ mod limits;
 #[cfg(feature = "server")]
 mod organiser;
 #[cfg(feature = "server")]
-pub mod roster;
-#[cfg(feature = "server")]
 pub mod server;
 #[cfg(feature = "server")]
 mod site;
@@ -25,6 +23,6 @@ mod site;
 mod store;
 
 #[cfg(feature = "server")]
-pub use organiser::{Invitation, LinkStatus, Overview, Played, Referee, Uninvited};
+pub use organiser::{Invitation, LinkStatus, Overview, Played, Referee, Uninvited, roster};
 #[cfg(feature = "server")]
 pub use store::{Error, restore::Restored, uploads::Upload};

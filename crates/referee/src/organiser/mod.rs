@@ -2,6 +2,7 @@
 
 mod decisions;
 mod invitations;
+pub mod roster;
 mod terms;
 
 use std::path::Path;

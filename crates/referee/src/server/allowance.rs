@@ -4,32 +4,32 @@ use std::time::Instant;
 
 /// A steady rate, and how many may come at once.
 #[derive(Clone, Copy)]
-pub(super) struct Rate {
-    pub(super) per_second: f64,
-    pub(super) burst: u32,
+pub(crate) struct Rate {
+    pub(crate) per_second: f64,
+    pub(crate) burst: u32,
 }
 
 /// How much of a [`Rate`] is unused. It refills with time.
-pub(super) struct Allowance {
+pub(crate) struct Allowance {
     rate: Rate,
     left: f64,
     at: Instant,
 }
 
 impl Allowance {
-    pub(super) fn new(rate: Rate, now: Instant) -> Self {
+    pub(crate) fn new(rate: Rate, now: Instant) -> Self {
         Self { rate, left: rate.burst.into(), at: now }
     }
 
     /// Takes one, if one is left.
-    pub(super) fn spend(&mut self, now: Instant) -> bool {
+    pub(crate) fn spend(&mut self, now: Instant) -> bool {
         (self.left, self.at) = (self.left_at(now), now);
         let has_one = self.left >= 1.0;
         self.left -= f64::from(has_one);
         has_one
     }
 
-    pub(super) fn is_whole(&self, now: Instant) -> bool {
+    pub(crate) fn is_whole(&self, now: Instant) -> bool {
         self.left_at(now) >= self.rate.burst.into()
     }
 

@@ -12,7 +12,7 @@ use replay2048_record::text::grouped;
 use crate::limits;
 
 /// Connections that are open only to be told that the server is full.
-pub(super) const REFUSALS: usize = 16;
+pub(crate) const REFUSALS: usize = 16;
 /// Those, and the database, the tables and the runtime.
 const RESERVED_FILES: usize = REFUSALS + 64;
 /// Players, watchers, and sockets that have not said `hello` yet.
@@ -22,17 +22,17 @@ const WANTED_FILES: usize = RESERVED_FILES + WEBSOCKETS + limits::OTHER_CONNECTI
 
 /// The most connections of each kind at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Capacity {
+pub(crate) struct Capacity {
     /// No WebSocket can take one of these, so pages load however many are playing.
-    pub(super) http: usize,
-    pub(super) websockets: usize,
+    pub(crate) http: usize,
+    pub(crate) websockets: usize,
     /// Part of `websockets`, so that a crowd of watchers cannot keep the players out.
-    pub(super) watchers: usize,
+    pub(crate) watchers: usize,
 }
 
 impl Capacity {
     /// Raises the process's limit as far as it may, and warns if that is too low.
-    pub(super) fn of_this_process() -> Self {
+    pub(crate) fn of_this_process() -> Self {
         let files = raise_open_file_limit();
         let capacity = Self::with_open_files(files);
         if capacity.websockets < limits::PLAYERS + limits::WATCHERS {

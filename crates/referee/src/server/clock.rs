@@ -8,16 +8,16 @@ use std::time::Duration;
 
 use replay2048_record::Moment;
 
-use super::shared::lock;
+use super::routes::state::lock;
 
 /// A smaller difference is ordinary adjustment, and is followed at once.
 const SMALLEST_STEP: Duration = Duration::from_secs(2);
 /// A step that lasts this long is taken for a correction.
 const PROBATION: Duration = Duration::from_secs(5 * 60);
 
-pub(super) type SystemClock = Box<dyn Fn() -> Moment + Send + Sync>;
+pub(crate) type SystemClock = Box<dyn Fn() -> Moment + Send + Sync>;
 
-pub(super) struct WallClock {
+pub(crate) struct WallClock {
     system: SystemClock,
     steady: Mutex<Steady>,
 }
@@ -30,29 +30,29 @@ impl std::fmt::Debug for WallClock {
 
 /// A difference between the system's clock and ours.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Step {
+pub(crate) struct Step {
     /// How far the system's clock is ahead.
-    pub(super) millis: i64,
+    pub(crate) millis: i64,
     /// Whether it has lasted long enough to be followed.
-    pub(super) has_lasted: bool,
+    pub(crate) has_lasted: bool,
 }
 
 impl WallClock {
-    pub(super) fn new(system: SystemClock) -> Self {
+    pub(crate) fn new(system: SystemClock) -> Self {
         let steady = Steady::new(system(), uptime()).into();
         Self { system, steady }
     }
 
-    pub(super) fn now(&self) -> Moment {
+    pub(crate) fn now(&self) -> Moment {
         lock(&self.steady).time_at(uptime())
     }
 
     /// Catches up with the system's clock, or gives the step that it is ignoring.
-    pub(super) fn compare(&self) -> Option<Step> {
+    pub(crate) fn compare(&self) -> Option<Step> {
         lock(&self.steady).compare((self.system)(), uptime())
     }
 
-    pub(super) fn follow_step(&self, millis: i64) {
+    pub(crate) fn follow_step(&self, millis: i64) {
         let time = self.now().unix_millis().saturating_add_signed(millis);
         let time = Moment::from_unix_millis(time).unwrap_or_default();
         *lock(&self.steady) = Steady::new(time, uptime());

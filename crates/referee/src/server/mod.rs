@@ -1,27 +1,19 @@
 //! The referee's server, and its site.
 //!
-//! Sockets only carry messages. One thread, the `desk`, makes every decision and every write, and
+//! Sockets only carry messages. One thread, the `writer`, makes every decision and every write, and
 //! gets many players' moves onto the disk together before any of them is answered.
 //! Standings, pages, uploads, reviews and watchers have threads of lower priority.
 
 mod allowance;
 mod capacity;
-mod checkpoints;
 mod clock;
-mod desk;
-mod failed;
-mod flagging;
-mod http;
-pub(crate) mod playing;
-mod reports;
-mod reviews;
+mod failure;
+mod listener;
 mod routes;
-mod shared;
-mod socket;
-mod uploads;
+mod services;
 mod warnings;
-mod watching;
 mod worker;
+mod writer;
 
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -32,13 +24,14 @@ use replay2048_record::seal::RefereeKey;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
 use self::capacity::Capacity;
-use self::checkpoints::Checkpoints;
 use self::clock::WallClock;
-use self::desk::{Desk, Job};
-pub(crate) use self::playing::Playing;
+pub(crate) use self::services::active_players::Playing;
+use self::writer::checkpoints::Checkpoints;
+use self::writer::{Job, Writer};
 use replay2048_contest::BaseUrl;
 
-use self::shared::Shared;
+use self::routes::state::AppState;
+use self::services::{flagging, reviews, spectators, standings, uploads};
 use self::worker::{Priority, Worker};
 use crate::store::lock::ServerLock;
 use crate::{Error, Referee, limits, store};
@@ -72,13 +65,13 @@ impl Server {
         public_url: Option<BaseUrl>,
     ) -> Result<Self, Error> {
         let mut lock = ServerLock::take(&referee.folder.path)?;
-        // One core is left for the desk.
+        // One core is left for the writer.
         let workers = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         let runtime =
             runtime.worker_threads(workers).enable_all().build().map_err(Error::system)?;
         let bound =
-            runtime.block_on(http::listen(listen)).and_then(|it| Ok((it.local_addr()?, it)));
+            runtime.block_on(listener::listen(listen)).and_then(|it| Ok((it.local_addr()?, it)));
         let (address, listener) =
             bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
         let url = public_url.clone().unwrap_or_else(|| url_of(address));
@@ -137,13 +130,13 @@ impl Server {
         let (jobs, queue) = std::sync::mpsc::channel();
         let clock = Arc::new(self.clock);
         let watchers = watchers_runtime()?;
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(AppState {
             url: self.url,
             public_url: self.public_url,
             key: folder.signer.key(),
-            desk: jobs.clone(),
+            writer: jobs.clone(),
             clock: clock.clone(),
-            reports: reports::Reports::start(
+            reports: standings::Reports::start(
                 folder.connect_for_server()?,
                 folder.signer.clone(),
                 jobs.clone(),
@@ -155,8 +148,8 @@ impl Server {
             outgoing: Semaphore::new(limits::OUTGOING_BYTES).into(),
             page_worker: Worker::start("pages", Priority::Reading, 1024)?,
             game_worker: Worker::start("games", Priority::Low, 128)?,
-            census: Default::default(),
-            gallery: watching::Gallery::new(watchers.handle().clone(), capacity.watchers),
+            active_players: Default::default(),
+            spectators: spectators::Spectators::new(watchers.handle().clone(), capacity.watchers),
             warnings: Default::default(),
             uploads: uploads::Uploads::new(self.upload_room),
             reviews: reviews::Reviews::start(&folder.path)?,
@@ -167,16 +160,16 @@ impl Server {
             let _ = stop.send(());
         })?;
         let checkpoints = Checkpoints::start(folder.connect_for_server()?, jobs.clone())?;
-        let desk =
-            Desk::new(folder.connect_for_server()?, folder.signer.clone(), clock.clone(), run)?;
+        let writer =
+            Writer::new(folder.connect_for_server()?, folder.signer.clone(), clock.clone(), run)?;
         runtime.spawn(flagging::run(shared.clone(), Worker::start("flags", Priority::Idle, 2)?));
         let routes = routes::router(shared.clone());
         runtime.spawn(async move {
-            http::serve(listener, routes, capacity.http, stopped).await;
+            listener::serve(listener, routes, capacity.http, stopped).await;
             // Only now, since a request under way may have something to write.
             let _ = jobs.send(Job::Stop);
         });
-        let outcome = desk.work(queue).and(checkpoints.stop());
+        let outcome = writer.work(queue).and(checkpoints.stop());
 
         shared.reports.stop();
         runtime.block_on(async { drop(shared.reader.lock().await.take()) });

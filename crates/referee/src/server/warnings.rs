@@ -5,19 +5,19 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use super::allowance::{Allowance, Rate};
-use super::shared::lock;
+use super::routes::state::lock;
 
 const RATE: Rate = Rate { per_second: 1.0 / 60.0, burst: 3 };
 
 /// Each kind has its own rate limit, so that a flood of one hides no other.
 #[derive(Default)]
-pub(super) struct Warnings {
-    pub(super) wrong_origin: Warning,
-    pub(super) no_upgrade: Warning,
-    pub(super) full: Warning,
+pub(crate) struct Warnings {
+    pub(crate) wrong_origin: Warning,
+    pub(crate) no_upgrade: Warning,
+    pub(crate) full: Warning,
 }
 
-pub(super) struct Warning(Mutex<Allowance>);
+pub(crate) struct Warning(Mutex<Allowance>);
 
 impl Default for Warning {
     fn default() -> Self {
@@ -26,7 +26,7 @@ impl Default for Warning {
 }
 
 impl Warning {
-    pub(super) fn log(&self, message: impl Display) {
+    pub(crate) fn log(&self, message: impl Display) {
         if lock(&self.0).spend(Instant::now()) {
             tracing::warn!("{message}");
         }

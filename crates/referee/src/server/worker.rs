@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::{Semaphore, oneshot};
 
-use super::failed::Failed;
+use super::failure::Failure;
 use crate::Error;
 
 /// Inputs in memory at once: one is worked on while the next is loaded.
@@ -12,7 +12,7 @@ const LOADED_INPUTS: usize = 2;
 
 /// How readily a thread gives way to others, as a Unix niceness.
 #[derive(Clone, Copy)]
-pub(super) enum Priority {
+pub(crate) enum Priority {
     /// Any lower, and a thread would be kept waiting while it holds one of SQLite's shared locks.
     Reading = 3,
     Low = 10,
@@ -21,21 +21,21 @@ pub(super) enum Priority {
 
 impl Priority {
     /// Only on Linux can one thread have a priority of its own.
-    pub(super) fn apply(self) {
+    pub(crate) fn apply(self) {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::setpriority_process(None, self as i32);
     }
 }
 
 /// One thread, which takes work in order. Whatever that work gives to `rayon` stays on it.
-pub(super) struct Worker {
+pub(crate) struct Worker {
     pool: rayon::ThreadPool,
     room: Arc<Semaphore>,
     loaded: Arc<Semaphore>,
 }
 
 impl Worker {
-    pub(super) fn start(
+    pub(crate) fn start(
         name: &'static str,
         priority: Priority,
         most_waiting: usize,
@@ -55,7 +55,7 @@ impl Worker {
     }
 
     /// `None` if too much is waiting already.
-    pub(super) async fn run<T: Send + 'static>(
+    pub(crate) async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {
@@ -65,15 +65,15 @@ impl Worker {
 
     /// As [`Worker::run`], for work with a large input. That is loaded only when its turn is near,
     /// so that the queue takes no memory.
-    pub(super) async fn load_and_run<I: Send + 'static, T: Send + 'static>(
+    pub(crate) async fn load_and_run<I: Send + 'static, T: Send + 'static>(
         &self,
-        load: impl Future<Output = Result<I, Failed>>,
+        load: impl Future<Output = Result<I, Failure>>,
         work: impl FnOnce(I) -> T + Send + 'static,
-    ) -> Result<T, Failed> {
-        let place = self.room.clone().try_acquire_owned().map_err(|_| Failed::busy())?;
-        let turn = self.loaded.clone().acquire_owned().await.map_err(|_| Failed::busy())?;
+    ) -> Result<T, Failure> {
+        let place = self.room.clone().try_acquire_owned().map_err(|_| Failure::busy())?;
+        let turn = self.loaded.clone().acquire_owned().await.map_err(|_| Failure::busy())?;
         let input = load.await?;
-        self.spawn((place, turn), move || work(input)).await.ok_or_else(Failed::busy)
+        self.spawn((place, turn), move || work(input)).await.ok_or_else(Failure::busy)
     }
 
     /// The permits are held until the work is over, even if its caller has gone.

@@ -8,8 +8,8 @@ use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use super::visit::{Visit, gzip};
-use crate::server::failed::Failed;
+use super::context::{RequestContext, gzip};
+use crate::server::failure::Failure;
 use crate::site::assets;
 
 /// Each one as it is, and compressed.
@@ -18,12 +18,12 @@ static FILES: LazyLock<HashMap<&str, [Bytes; 2]>> = LazyLock::new(|| {
 });
 
 pub(super) async fn file(
-    visit: Visit,
+    context: RequestContext,
     Path((digest, name)): Path<(String, String)>,
-) -> Result<Response, Failed> {
+) -> Result<Response, Failure> {
     let is_current = assets::folder() == format!("assets/{digest}/");
     let file = FILES.get(name.as_str()).filter(|_| is_current);
-    let [plain, compressed] = file.ok_or_else(|| Failed::not_found("there is no such file"))?;
+    let [plain, compressed] = file.ok_or_else(|| Failure::not_found("there is no such file"))?;
     let kind = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
@@ -34,7 +34,7 @@ pub(super) async fn file(
         (header::CACHE_CONTROL, "max-age=31536000, immutable"),
         (header::VARY, "accept-encoding"),
     ];
-    Ok(match visit.takes_gzip() {
+    Ok(match context.takes_gzip() {
         true => (headers, [(header::CONTENT_ENCODING, "gzip")], compressed.clone()).into_response(),
         false => (headers, plain.clone()).into_response(),
     })

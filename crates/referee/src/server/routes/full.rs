@@ -9,16 +9,16 @@ use axum::middleware;
 use axum::response::{IntoResponse, Response};
 
 use super::upload;
-use crate::server::failed::Failed;
+use crate::server::failure::Failure;
 
 /// Answers every request with 503, and closes its connection, all within `time`.
-pub(in crate::server) fn when_full(time: Duration) -> Router {
+pub(crate) fn when_full(time: Duration) -> Router {
     let refuse = move |request: Request| async move {
         // The answer to an upload has a shape of its own. Its path may have a prefix.
         if request.uri().path().ends_with("/api/replays") {
-            upload::refuse(Failed::full(), request.into_body(), time / 2).await
+            upload::refuse(Failure::full(), request.into_body(), time / 2).await
         } else {
-            Failed::full().into_response()
+            Failure::full().into_response()
         }
     };
     Router::new()

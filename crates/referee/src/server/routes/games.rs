@@ -7,8 +7,8 @@ use replay2048_contest::protocol::page_path;
 use replay2048_media::{Clip, Hosted};
 use replay2048_record::{Format, Timeline};
 
-use super::visit::{BINARY, HTML, JSON, TEXT, Visit};
-use crate::server::failed::Failed;
+use super::context::{BINARY, HTML, JSON, RequestContext, TEXT};
+use crate::server::failure::Failure;
 use crate::site::assets;
 use crate::store::games::{Game, Key};
 
@@ -41,34 +41,34 @@ enum Wanted {
 }
 
 pub(super) async fn page_or_download(
-    visit: Visit,
+    context: RequestContext,
     Path(file): Path<String>,
-) -> Result<Response, Failed> {
+) -> Result<Response, Failure> {
     let (key, extension) = file.split_once('.').unwrap_or((&file, ""));
-    let key = Key::parse(key).ok_or_else(Failed::no_game)?;
+    let key = Key::parse(key).ok_or_else(Failure::no_game)?;
     let wanted = match extension {
         "" => Wanted::Page,
         "png" => Wanted::Picture,
         _ => {
             let download = DOWNLOADS.iter().find(|it| it.extension == extension);
-            Wanted::File(download.ok_or_else(|| Failed::not_found("there is no such form"))?)
+            Wanted::File(download.ok_or_else(|| Failure::not_found("there is no such form"))?)
         }
     };
-    let shared = visit.shared.clone();
-    let load = async { shared.game(key).await?.ok_or_else(Failed::no_game) };
+    let shared = context.shared.clone();
+    let load = async { shared.game(key).await?.ok_or_else(Failure::no_game) };
     let answer = shared.game_worker.load_and_run(load, move |game| {
         let timeline = Timeline::new(game.replay()?);
         match wanted {
-            Wanted::Page => visit.answer(HTML, page(&visit, game, &timeline).into()),
-            Wanted::Picture => visit.answer("image/png", replay2048_media::png(&timeline).into()),
-            Wanted::File(download) => attachment(&visit, &game.key, download, &timeline),
+            Wanted::Page => context.answer(HTML, page(&context, game, &timeline).into()),
+            Wanted::Picture => context.answer("image/png", replay2048_media::png(&timeline).into()),
+            Wanted::File(download) => attachment(&context, &game.key, download, &timeline),
         }
     });
     answer.await?
 }
 
-fn page(visit: &Visit, game: Game, timeline: &Timeline) -> String {
-    let (key, url) = (&game.key, format!("{}{}", visit.base(), page_path(&game.key)));
+fn page(context: &RequestContext, game: Game, timeline: &Timeline) -> String {
+    let (key, url) = (&game.key, format!("{}{}", context.base(), page_path(&game.key)));
     // Only another program's format can fail to hold a game.
     let fits =
         |it: &&Download| it.format != Some(Format::Vrs) || timeline.replay().to_vrs().is_ok();
@@ -78,7 +78,7 @@ fn page(visit: &Visit, game: Game, timeline: &Timeline) -> String {
         assets: format!("../{}", assets::folder()),
         home: Some("../".into()),
         contest: game.contest.map(|name| format!("../c/{name}")),
-        referee: Some(visit.shared.key),
+        referee: Some(context.shared.key),
         downloads: DOWNLOADS.iter().filter(fits).map(link).collect(),
         review: Some(format!("../api/reviews/{key}")),
         flags: game.findings,
@@ -89,11 +89,11 @@ fn page(visit: &Visit, game: Game, timeline: &Timeline) -> String {
 }
 
 fn attachment(
-    visit: &Visit,
+    context: &RequestContext,
     key: &str,
     download: &Download,
     timeline: &Timeline,
-) -> Result<Response, Failed> {
+) -> Result<Response, Failure> {
     let bytes = match download.format {
         Some(format) => timeline.replay().to_format(format).map_err(|error| error.to_string()),
         None => replay2048_media::html(timeline, &Clip::default())
@@ -101,7 +101,7 @@ fn attachment(
             .map_err(|error| error.to_string()),
     };
 
-    let mut response = visit.answer(download.kind, bytes.map_err(Failed::not_found)?.into())?;
+    let mut response = context.answer(download.kind, bytes.map_err(Failure::not_found)?.into())?;
     let name = format!("attachment; filename=\"2048-{}.{}\"", &key[..8], download.extension);
     let name = HeaderValue::try_from(name).expect("a key is hexadecimal");
     response.headers_mut().insert(header::CONTENT_DISPOSITION, name);

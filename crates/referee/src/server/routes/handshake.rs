@@ -10,29 +10,32 @@ use axum::response::Response;
 use replay2048_contest::protocol::RefusalKind;
 use tokio::time::timeout;
 
-use super::visit::Visit;
-use crate::server::failed::Failed;
-use crate::server::http::Slot;
-use crate::server::shared::Shared;
-use crate::server::socket::{LINGER, say_last};
+use super::context::RequestContext;
+use crate::server::failure::Failure;
+use crate::server::listener::Slot;
+use crate::server::routes::play_socket::{LINGER, say_last};
+use crate::server::routes::state::AppState;
 
 const NOT_A_WEBSOCKET: &str = "the request did not reach the referee as a WebSocket; a proxy in \
     front of it must use HTTP/1.1 and pass on the Upgrade and Connection headers";
 
 /// A request for a WebSocket. Any other request is refused with the usual cause, and logged.
-pub(in crate::server) struct Handshake {
+pub(crate) struct Handshake {
     upgrade: WebSocketUpgrade,
-    shared: Arc<Shared>,
+    shared: Arc<AppState>,
     http_slot: Option<Slot>,
 }
 
-impl FromRequestParts<Arc<Shared>> for Handshake {
-    type Rejection = Failed;
+impl FromRequestParts<Arc<AppState>> for Handshake {
+    type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, shared: &Arc<Shared>) -> Result<Self, Failed> {
+    async fn from_request_parts(
+        parts: &mut Parts,
+        shared: &Arc<AppState>,
+    ) -> Result<Self, Failure> {
         let Ok(upgrade) = WebSocketUpgrade::from_request_parts(parts, shared).await else {
             shared.warnings.no_upgrade.log(NOT_A_WEBSOCKET);
-            return Err(Failed::new(
+            return Err(Failure::new(
                 StatusCode::BAD_REQUEST,
                 RefusalKind::Malformed,
                 NOT_A_WEBSOCKET,
@@ -43,16 +46,16 @@ impl FromRequestParts<Arc<Shared>> for Handshake {
 }
 
 impl Handshake {
-    pub(in crate::server) fn buffer_sizes(self, read: usize, write: usize) -> Self {
+    pub(crate) fn buffer_sizes(self, read: usize, write: usize) -> Self {
         Self { upgrade: self.upgrade.read_buffer_size(read).write_buffer_size(write), ..self }
     }
 
-    pub(in crate::server) fn max_message_size(self, bytes: usize) -> Self {
+    pub(crate) fn max_message_size(self, bytes: usize) -> Self {
         Self { upgrade: self.upgrade.max_frame_size(bytes).max_message_size(bytes), ..self }
     }
 
     /// Opens the WebSocket, and gives it to `serve` if the server has room for another.
-    pub(in crate::server) fn accept<F: Future<Output = ()> + Send>(
+    pub(crate) fn accept<F: Future<Output = ()> + Send>(
         self,
         serve: impl FnOnce(WebSocket) -> F + Send + 'static,
     ) -> Response {
@@ -73,13 +76,13 @@ impl Handshake {
 
 /// The refusal goes inside the WebSocket, where a browser can read it.
 async fn refuse(mut socket: WebSocket) {
-    say_last(&mut socket, Failed::full().refusal).await;
+    say_last(&mut socket, Failure::full().refusal).await;
     // Closing with a `hello` unread could destroy the refusal on its way.
     let _ = timeout(LINGER, async { while let Some(Ok(_)) = socket.recv().await {} }).await;
 }
 
 /// `POST /api/play`. A browser cannot read the answer to a failed handshake, so its page asks here
 /// whether the origin was the cause. Only a POST is sure to carry the `Origin` header.
-pub(super) async fn check_origin(visit: Visit) -> Result<StatusCode, Failed> {
-    visit.check_origin().map(|()| StatusCode::NO_CONTENT)
+pub(super) async fn check_origin(context: RequestContext) -> Result<StatusCode, Failure> {
+    context.check_origin().map(|()| StatusCode::NO_CONTENT)
 }

@@ -2,12 +2,14 @@
 
 mod api;
 mod assets;
+mod context;
 mod full;
 mod games;
 mod handshake;
 mod pages;
+pub(crate) mod play_socket;
+pub(crate) mod state;
 mod upload;
-mod visit;
 
 use std::sync::Arc;
 
@@ -18,12 +20,12 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 
+pub(super) use self::context::RequestContext;
 pub(super) use self::full::when_full;
 pub(super) use self::handshake::Handshake;
-pub(super) use self::visit::Visit;
-use super::failed::Failed;
-use super::shared::Shared;
-use super::{socket, watching};
+use self::state::AppState;
+use super::failure::Failure;
+use super::services::spectators;
 use crate::site;
 
 const GUARDS: [(HeaderName, &str); 4] = [
@@ -39,15 +41,15 @@ const GUARDS: [(HeaderName, &str); 4] = [
 /// The first part of each path below.
 const FOLDERS: [&str; 5] = ["api", "assets", "c", "g", "w"];
 
-pub(super) fn router(shared: Arc<Shared>) -> Router {
+pub(super) fn router(shared: Arc<AppState>) -> Router {
     let routes = Router::new()
         .route("/", get(pages::front))
         .route("/c/{name}", get(pages::contest))
         .route("/w/{commitment}", get(pages::watch))
         .route("/g/{file}", get(games::page_or_download))
         .route("/assets/{digest}/{name}", get(assets::file))
-        .route("/api/play", get(socket::upgrade).post(handshake::check_origin))
-        .route("/api/watch/{commitment}", get(watching::upgrade))
+        .route("/api/play", get(play_socket::upgrade).post(handshake::check_origin))
+        .route("/api/watch/{commitment}", get(spectators::upgrade))
         .route("/api/contests/{name}", get(api::listing))
         .route("/api/contests/{name}/standings", get(api::standings))
         .route("/api/contests/{name}/decisions", get(api::decisions))
@@ -64,7 +66,7 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
 }
 
 /// Some proxies take the public address's path off each request, and some leave it on.
-async fn unprefix(shared: Arc<Shared>, mut request: Request, next: Next) -> Response {
+async fn unprefix(shared: Arc<AppState>, mut request: Request, next: Next) -> Response {
     let prefix = shared.url.path();
     let is_distinct = prefix.split('/').nth(1).is_some_and(|first| !FOLDERS.contains(&first));
     let whole = request.uri().path_and_query().map_or("", |it| it.as_str());
@@ -81,7 +83,7 @@ async fn unprefix(shared: Arc<Shared>, mut request: Request, next: Next) -> Resp
     next.run(request).await
 }
 
-async fn elsewhere(uri: Uri) -> Result<Redirect, Failed> {
+async fn elsewhere(uri: Uri) -> Result<Redirect, Failure> {
     // Links are relative, so a page cannot also be served with a slash after its name.
     match uri.path().split('/').collect::<Vec<_>>()[..] {
         ["", "c" | "g" | "w", name, ""] => Ok(Redirect::temporary(&format!("../{name}"))),
@@ -89,8 +91,8 @@ async fn elsewhere(uri: Uri) -> Result<Redirect, Failed> {
     }
 }
 
-fn no_page() -> Failed {
-    Failed::not_found("there is no such page")
+fn no_page() -> Failure {
+    Failure::not_found("there is no such page")
 }
 
 /// Some mail programs escape the `#` in a link.
@@ -110,15 +112,16 @@ async fn finish(request: Request, next: Next) -> Response {
     };
     let kind = response.headers().get(header::CONTENT_TYPE);
     // Only axum itself answers so, for an address that it cannot read.
-    if response.status() == StatusCode::BAD_REQUEST && kind.is_some_and(|kind| kind == visit::TEXT)
+    if response.status() == StatusCode::BAD_REQUEST
+        && kind.is_some_and(|kind| kind == context::TEXT)
     {
         response = no_page().into_response();
     }
-    if let Some(Failed { status, refusal }) = response.extensions().get().filter(|_| wants_page) {
+    if let Some(Failure { status, refusal }) = response.extensions().get().filter(|_| wants_page) {
         let root = if depth == 0 { "./".into() } else { "../".repeat(depth) };
         let title = status.canonical_reason().unwrap_or_default();
         let page = site::problem(&root, title, &refusal.message);
-        response = (*status, [(header::CONTENT_TYPE, visit::HTML)], page).into_response();
+        response = (*status, [(header::CONTENT_TYPE, context::HTML)], page).into_response();
     }
     for (name, value) in GUARDS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));

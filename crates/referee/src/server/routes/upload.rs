@@ -14,10 +14,10 @@ use serde::Serialize;
 use tokio::sync::SemaphorePermit;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::visit::{JSON, Visit};
+use super::context::{JSON, RequestContext};
 use crate::limits;
-use crate::server::failed::Failed;
-use crate::server::uploads::Uploads;
+use crate::server::failure::Failure;
+use crate::server::services::uploads::Uploads;
 use crate::store::uploads::{self, Kept};
 
 /// How long the rest of a refused upload is read. Hanging up on it would hide the answer.
@@ -37,15 +37,15 @@ struct Refused {
     error: Refusal,
 }
 
-pub(super) async fn receive(visit: Visit, mut body: Body) -> Response {
-    match take(&visit, &mut body).await {
+pub(super) async fn receive(context: RequestContext, mut body: Body) -> Response {
+    match take(&context, &mut body).await {
         Ok(response) => response,
         Err(failed) => refuse(failed, body, DRAINING).await,
     }
 }
 
 /// Reads the rest of the body first, for up to `patience`.
-pub(super) async fn refuse(failed: Failed, body: Body, patience: Duration) -> Response {
+pub(super) async fn refuse(failed: Failure, body: Body, patience: Duration) -> Response {
     let mut rest = body.into_data_stream();
     let draining = async { while let Some(Ok(_)) = rest.next().await {} };
     let _ = tokio::time::timeout(patience, draining).await;
@@ -53,16 +53,16 @@ pub(super) async fn refuse(failed: Failed, body: Body, patience: Duration) -> Re
     (failed.status, [(header::CONTENT_TYPE, JSON)], json(&answer)).into_response()
 }
 
-async fn take(visit: &Visit, body: &mut Body) -> Result<Response, Failed> {
-    let shared = &visit.shared;
-    visit.check_origin()?;
-    let _place = shared.uploads.admit(visit.address())?;
+async fn take(context: &RequestContext, body: &mut Body) -> Result<Response, Failure> {
+    let shared = &context.shared;
+    context.check_origin()?;
+    let _place = shared.uploads.admit(context.address())?;
     let (bytes, _large) = read(body, &shared.uploads).await?;
     let judged = shared.game_worker.run(move || judge(bytes)).await.flatten();
-    let (report, replay) = judged.ok_or_else(Failed::busy)?;
+    let (report, replay) = judged.ok_or_else(Failure::busy)?;
     let verdict = VerdictRow::from(&report);
     let (Some(replay), Some(summary)) = (replay, report.summary()) else {
-        return Ok(answer(visit, StatusCode::UNPROCESSABLE_ENTITY, verdict, None));
+        return Ok(answer(context, StatusCode::UNPROCESSABLE_ENTITY, verdict, None));
     };
     if replay.len() > limits::KEPT_UPLOAD_BYTES {
         let most = limits::KEPT_UPLOAD_BYTES >> 20;
@@ -83,22 +83,22 @@ async fn take(visit: &Visit, body: &mut Body) -> Result<Response, Failed> {
         Kept::Already => StatusCode::OK,
         Kept::NoRoom => {
             let words = "this site has no room for more uploads";
-            return Err(Failed::over_limit(StatusCode::INSUFFICIENT_STORAGE, words));
+            return Err(Failure::over_limit(StatusCode::INSUFFICIENT_STORAGE, words));
         }
     };
-    Ok(answer(visit, status, verdict, Some(page_path(&id))))
+    Ok(answer(context, status, verdict, Some(page_path(&id))))
 }
 
 /// The body and, if that is large, the permit to hold it in memory.
 async fn read<'a>(
     body: &mut Body,
     uploads: &'a Uploads,
-) -> Result<(Bytes, Option<SemaphorePermit<'a>>), Failed> {
+) -> Result<(Bytes, Option<SemaphorePermit<'a>>), Failure> {
     let (mut bytes, mut chunks) = (Vec::new(), std::mem::take(body).into_data_stream());
     let (mut large, mut deadline) = (None, Instant::now() + limits::SILENCE);
     while let Some(chunk) = timeout_at(deadline, chunks.next()).await.map_err(|_| too_slow())? {
         let cut =
-            || Failed::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, "it was cut short");
+            || Failure::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, "it was cut short");
         let chunk = chunk.map_err(|_| cut())?;
         let length = bytes.len() + chunk.len();
         if length > limits::UPLOAD_BYTES {
@@ -110,7 +110,7 @@ async fn read<'a>(
             // The wait behind other uploads is not the sender's time.
             let queued = Instant::now();
             let admitted = timeout(limits::SILENCE, uploads.admit_large()).await;
-            large = Some(admitted.map_err(|_| Failed::busy())??);
+            large = Some(admitted.map_err(|_| Failure::busy())??);
             deadline += queued.elapsed();
             bytes.reserve_exact(limits::UPLOAD_BYTES - bytes.len());
         }
@@ -129,21 +129,21 @@ fn judge(bytes: Bytes) -> Option<(Report, Option<Vec<u8>>)> {
     reports.next().map(|(report, replay)| (report, replay.flatten()))
 }
 
-fn too_slow() -> Failed {
+fn too_slow() -> Failure {
     let words = format!("an upload must arrive within {} seconds", limits::SILENCE.as_secs());
-    Failed::over_limit(StatusCode::REQUEST_TIMEOUT, words)
+    Failure::over_limit(StatusCode::REQUEST_TIMEOUT, words)
 }
 
-fn too_large(words: String) -> Failed {
-    Failed::over_limit(StatusCode::PAYLOAD_TOO_LARGE, words)
+fn too_large(words: String) -> Failure {
+    Failure::over_limit(StatusCode::PAYLOAD_TOO_LARGE, words)
 }
 
 fn answer(
-    visit: &Visit,
+    context: &RequestContext,
     status: StatusCode,
     verdict: impl Serialize,
     page: Option<String>,
 ) -> Response {
-    let url = page.as_ref().map(|page| format!("{}{page}", visit.base()));
+    let url = page.as_ref().map(|page| format!("{}{page}", context.base()));
     (status, [(header::CONTENT_TYPE, JSON)], json(&Answer { verdict, url, page })).into_response()
 }

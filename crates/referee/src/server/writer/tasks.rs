@@ -1,4 +1,4 @@
-//! What the desk does for the site. It comes after a round's commit, so that it shows only what is
+//! What the writer does for the site. It comes after a batch's commit, so that it shows only what is
 //! on record, and so that its failure costs no player a move.
 
 use replay2048_contest::Watching;
@@ -7,9 +7,9 @@ use replay2048_record::seal::Attempt;
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use super::Desk;
+use super::Writer;
 use super::live::Feed;
-use super::seats::Stage;
+use super::sessions::Stage;
 use crate::Error;
 use crate::store::attempts::Watched;
 use crate::store::{self, Stored};
@@ -17,16 +17,16 @@ use crate::store::{self, Stored};
 type Write = Box<dyn FnOnce(&Connection) -> Result<(), Error> + Send>;
 
 /// One that cannot be done is dropped, which its asker notices.
-pub(in crate::server) enum Errand {
+pub(crate) enum WriterTask {
     Write(Write),
-    Census(oneshot::Sender<Vec<Sighting>>),
+    ListActiveGames(oneshot::Sender<Vec<ActiveGame>>),
     /// The answer is `None` if the attempt is not under way.
     Follow(Box<Watched>, oneshot::Sender<Option<Feed>>),
 }
 
-impl Errand {
+impl WriterTask {
     /// Makes a change, whole or not at all, and tells the asker how it went.
-    pub(in crate::server) fn write<T: Send + 'static>(
+    pub(crate) fn write<T: Send + 'static>(
         change: impl FnOnce(&Connection) -> Stored<T> + Send + 'static,
         asker: oneshot::Sender<Stored<T>>,
     ) -> Self {
@@ -41,38 +41,38 @@ impl Errand {
 }
 
 /// An attempt whose player is connected.
-pub(in crate::server) struct Sighting {
-    pub(in crate::server) watch: Watching,
-    pub(in crate::server) attempt: Attempt,
-    pub(in crate::server) game: Game,
+pub(crate) struct ActiveGame {
+    pub(crate) watch: Watching,
+    pub(crate) attempt: Attempt,
+    pub(crate) game: Game,
 }
 
-impl Desk {
+impl Writer {
     /// It fails only if the server must stop.
-    pub(super) fn run_errand(&mut self, errand: Errand) -> Result<(), Error> {
-        match (errand, &mut self.memory) {
-            (Errand::Write(change), _) => change(&self.db)?,
-            (Errand::Census(asker), Some(memory)) => {
-                let sightings = self.seats.all().filter_map(|seat| {
-                    let Stage::Playing { attempt } = seat.stage else { return None };
-                    let live = memory.live.get(&attempt)?;
-                    Some(Sighting {
-                        watch: memory.contests.get(&seat.contest)?.terms.watch,
+    pub(super) fn run_task(&mut self, task: WriterTask) -> Result<(), Error> {
+        match (task, &mut self.cache) {
+            (WriterTask::Write(change), _) => change(&self.db)?,
+            (WriterTask::ListActiveGames(asker), Some(cache)) => {
+                let games = self.sessions.all().filter_map(|session| {
+                    let Stage::Playing { attempt } = session.stage else { return None };
+                    let live = cache.live.get(&attempt)?;
+                    Some(ActiveGame {
+                        watch: cache.contests.get(&session.contest)?.terms.watch,
                         attempt: live.stored.attempt.clone(),
                         game: live.game.clone(),
                     })
                 });
-                let _ = asker.send(sightings.collect());
+                let _ = asker.send(games.collect());
             }
-            (Errand::Follow(watched, asker), Some(memory)) => {
-                let presence = self.seats.presence(watched.player_id);
-                if let Ok(feed) = memory.feed(&self.db, &watched, presence, self.clock.now()) {
+            (WriterTask::Follow(watched, asker), Some(cache)) => {
+                let presence = self.sessions.presence(watched.player_id);
+                if let Ok(feed) = cache.feed(&self.db, &watched, presence, self.clock.now()) {
                     let _ = asker.send(feed);
                 }
             }
             // The last commit failed, so no one can move. Pages must still be shown.
-            (Errand::Census(asker), None) => drop(asker.send(Vec::new())),
-            (Errand::Follow(..), None) => {}
+            (WriterTask::ListActiveGames(asker), None) => drop(asker.send(Vec::new())),
+            (WriterTask::Follow(..), None) => {}
         }
         Ok(())
     }

@@ -12,9 +12,9 @@ use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 use rusqlite::Connection;
 
+use super::cache::Cache;
 use super::live::Broadcast;
-use super::memory::Memory;
-use super::seats::{Seats, Stage};
+use super::sessions::{Sessions, Stage};
 use super::{Line, Out, Said};
 use crate::store::contests::Contest;
 use crate::store::{Counters, Fault, Stored};
@@ -22,16 +22,16 @@ use crate::store::{Counters, Fault, Stored};
 /// Recent moves are filed away when there are this many.
 const MOST_RECENT_MOVES: usize = 100_000;
 
-pub(super) struct Round<'a> {
+pub(super) struct Batch<'a> {
     db: &'a Connection,
     signer: &'a Signer,
-    memory: &'a mut Memory,
-    seats: &'a mut Seats,
+    cache: &'a mut Cache,
+    sessions: &'a mut Sessions,
     now: Moment,
     outbox: Outbox,
 }
 
-/// What may be said once the round is committed.
+/// What may be said once the batch is committed.
 #[derive(Default)]
 pub(super) struct Outbox {
     to_players: Vec<(Line, Out)>,
@@ -49,7 +49,7 @@ impl Outbox {
 
 /// Why a request was not carried out.
 enum Stop {
-    /// It stored nothing, and the round goes on.
+    /// It stored nothing, and the batch goes on.
     Refused(Refusal),
     Failed(Fault),
 }
@@ -66,20 +66,20 @@ impl From<Fault> for Stop {
     }
 }
 
-impl<'a> Round<'a> {
+impl<'a> Batch<'a> {
     pub(super) fn begin(
         db: &'a Connection,
         signer: &'a Signer,
-        memory: &'a mut Memory,
-        seats: &'a mut Seats,
+        cache: &'a mut Cache,
+        sessions: &'a mut Sessions,
         counters: Counters,
         now: Moment,
     ) -> Stored<Self> {
-        let mut round = Self { db, signer, memory, seats, now, outbox: Outbox::default() };
-        if !round.memory.is_up_to_date(counters, now) {
-            round.catch_up()?;
+        let mut batch = Self { db, signer, cache, sessions, now, outbox: Outbox::default() };
+        if !batch.cache.is_up_to_date(counters, now) {
+            batch.catch_up()?;
         }
-        Ok(round)
+        Ok(batch)
     }
 
     pub(super) fn answer(&mut self, line: &Line, request: &Result<Request, Refusal>) -> Stored<()> {
@@ -100,19 +100,19 @@ impl<'a> Round<'a> {
 
     fn carry_out(&mut self, line: &Line, request: &Request) -> Result<Said, Stop> {
         let out_of_turn = |words: &str| Err(RefusalKind::Malformed.saying(words).into());
-        let Some(seat) = self.seats.on(line.id) else {
+        let Some(session) = self.sessions.on(line.id) else {
             let Request::Hello(hello) = request else { return out_of_turn("hello comes first") };
             return self.hello(line, hello);
         };
-        let (player, contest) = (seat.player.id, self.contest(seat.contest)?);
-        match (request, seat.stage) {
+        let (player, contest) = (session.player.id, self.contest(session.contest)?);
+        match (request, session.stage) {
             (Request::Hello(_), _) => out_of_turn("this connection has already said hello"),
             (_, Stage::Done) if contest.phase(self.now) == Phase::Closed => Err(closed().into()),
             (_, Stage::Done) => Err(no_attempts(&contest).into()),
             (&Request::Start { nonce }, Stage::Offered { number, secret, game }) => {
-                let seat = seat.clone();
-                self.check_offer(&contest, &seat, number, game)?;
-                Ok(self.start(seat, &contest, number, (secret, nonce))?)
+                let session = session.clone();
+                self.check_offer(&contest, &session, number, game)?;
+                Ok(self.start(session, &contest, number, (secret, nonce))?)
             }
             (_, Stage::Offered { .. }) => out_of_turn("no attempt is under way; start one"),
             (Request::Start { .. }, Stage::Playing { .. }) => {
@@ -128,7 +128,7 @@ impl<'a> Round<'a> {
     }
 
     pub(super) fn finish(self) -> Stored<Outbox> {
-        let recent = &mut self.memory.recent;
+        let recent = &mut self.cache.recent;
         if recent.count() >= MOST_RECENT_MOVES {
             recent.file_away(self.db)
         } else {
@@ -138,7 +138,7 @@ impl<'a> Round<'a> {
     }
 
     fn contest(&self, id: i64) -> Stored<Arc<Contest>> {
-        self.memory.contests.get(&id).cloned().ok_or_else(|| Fault::damaged("a contest is gone"))
+        self.cache.contests.get(&id).cloned().ok_or_else(|| Fault::damaged("a contest is gone"))
     }
 
     fn tell(&mut self, line: &Line, said: Said) {

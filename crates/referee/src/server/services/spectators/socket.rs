@@ -12,32 +12,32 @@ use tokio::time::timeout;
 
 use super::Screen;
 use crate::limits;
-use crate::server::failed::Failed;
+use crate::server::failure::Failure;
 use crate::server::routes::Handshake;
-use crate::server::shared::Shared;
-use crate::server::socket::say_last;
+use crate::server::routes::play_socket::say_last;
+use crate::server::routes::state::AppState;
 
 /// A watcher has nothing to say but pongs.
 const MOST_READ_BYTES: usize = 256;
 
-pub(in crate::server) async fn upgrade(
-    State(shared): State<Arc<Shared>>,
+pub(crate) async fn upgrade(
+    State(shared): State<Arc<AppState>>,
     Path(commitment): Path<String>,
     handshake: Handshake,
 ) -> Response {
     let handshake = handshake.buffer_sizes(MOST_READ_BYTES, 0).max_message_size(MOST_READ_BYTES);
     handshake.accept(|socket| async move {
         // Awaited, so that the socket is counted for as long as it is open.
-        let _ = shared.gallery.runtime.spawn(serve(socket, shared.clone(), commitment)).await;
+        let _ = shared.spectators.runtime.spawn(serve(socket, shared.clone(), commitment)).await;
     })
 }
 
-async fn serve(mut socket: WebSocket, shared: Arc<Shared>, commitment: String) {
+async fn serve(mut socket: WebSocket, shared: Arc<AppState>, commitment: String) {
     let full = "too many are watching; try again soon";
-    let place = shared.gallery.places.clone().try_acquire_owned();
+    let place = shared.spectators.places.clone().try_acquire_owned();
     let admitted = match &place {
         Ok(_) => admit(&shared, &commitment).await,
-        Err(_) => Err(Failed::over_limit(StatusCode::SERVICE_UNAVAILABLE, full)),
+        Err(_) => Err(Failure::over_limit(StatusCode::SERVICE_UNAVAILABLE, full)),
     };
     match admitted {
         Ok(commitment) => drop(send_on(&mut socket, super::subscribe(&shared, commitment)).await),
@@ -45,8 +45,8 @@ async fn serve(mut socket: WebSocket, shared: Arc<Shared>, commitment: String) {
     }
 }
 
-async fn admit(shared: &Shared, commitment: &str) -> Result<[u8; 32], Failed> {
-    let commitment = hex::FromHex::from_hex(commitment).map_err(|_| Failed::no_game())?;
+async fn admit(shared: &AppState, commitment: &str) -> Result<[u8; 32], Failure> {
+    let commitment = hex::FromHex::from_hex(commitment).map_err(|_| Failure::no_game())?;
     super::watchable(shared, commitment).await.map(|_| commitment)
 }
 

@@ -35,7 +35,7 @@ const REFUSAL: Duration = Duration::from_secs(1);
 const STOP_GRACE: Duration = Duration::from_secs(5);
 
 /// With a queue long enough for every player to reconnect at once.
-pub(super) async fn listen(address: &str) -> io::Result<std::net::TcpListener> {
+pub(crate) async fn listen(address: &str) -> io::Result<std::net::TcpListener> {
     let address = tokio::net::lookup_host(address).await?.next().ok_or(io::ErrorKind::NotFound)?;
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // On Windows, this would let another program take the port.
@@ -46,7 +46,7 @@ pub(super) async fn listen(address: &str) -> io::Result<std::net::TcpListener> {
 
 /// Serves up to `most` connections at once, until `stop`. It returns when the requests that were
 /// then under way have been answered, or have run out of time. WebSockets outlive it.
-pub(super) async fn serve(
+pub(crate) async fn serve(
     listener: std::net::TcpListener,
     routes: Router,
     most: usize,
@@ -73,7 +73,7 @@ enum State {
 
 /// Counts one HTTP connection, until the last clone is dropped. Each request carries one.
 #[derive(Clone)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     _permit: Arc<OwnedSemaphorePermit>,
 }
 

@@ -4,48 +4,50 @@ use replay2048_contest::protocol::{self, Heading, Hello, Offer, RefusalKind, Rep
 use replay2048_contest::{Count, Phase};
 use replay2048_core::{Deal, Variant};
 
-use super::{Round, Stop, closed, no_attempts};
+use super::{Batch, Stop, closed, no_attempts};
 use crate::limits;
-use crate::server::desk::seats::{Seat, Stage};
-use crate::server::desk::{Line, Said};
+use crate::server::writer::sessions::{PlayerSession, Stage};
+use crate::server::writer::{Line, Said};
 use crate::store::contests::Contest;
 use crate::store::players::{self, Player};
 use crate::store::{self, Stored, attempts, names};
 
-impl Round<'_> {
+impl Batch<'_> {
     pub(super) fn hello(&mut self, line: &Line, hello: &Hello) -> Result<Said, Stop> {
         if hello.version != protocol::VERSION {
             let words =
                 format!("this referee speaks version {} of the protocol", protocol::VERSION);
             return Err(RefusalKind::Malformed.saying(words).into());
         }
-        let mut contests = self.memory.contests.values();
+        let mut contests = self.cache.contests.values();
         let contest = contests
             .find(|it| it.terms.name.as_str().eq_ignore_ascii_case(&hello.contest))
             .cloned();
         let contest =
             contest.ok_or_else(|| RefusalKind::NoContest.saying("there is no such contest"))?;
         let (player, token) = self.identify(&contest, hello)?;
-        let seat = Seat {
+        let session = PlayerSession {
             line: line.clone(),
             contest: contest.id,
             player,
             is_bot: hello.bot,
             stage: Stage::Done,
         };
-        let (stage, said) = match self.resume(&contest, &seat)? {
+        let (stage, said) = match self.resume(&contest, &session)? {
             Some(resumed) => resumed,
-            None => {
-                self.offer(&contest, &seat.player, token)?.ok_or_else(|| no_attempts(&contest))?
-            }
+            None => self
+                .offer(&contest, &session.player, token)?
+                .ok_or_else(|| no_attempts(&contest))?,
         };
-        if let Some(earlier) = self.seats.of(seat.player.id).map(|earlier| earlier.line.clone()) {
+        if let Some(earlier) =
+            self.sessions.of(session.player.id).map(|earlier| earlier.line.clone())
+        {
             self.tell(
                 &earlier,
                 Said::Last(RefusalKind::Replaced.saying("another connection has taken over")),
             );
         }
-        self.seats.put(Seat { stage, ..seat });
+        self.sessions.put(PlayerSession { stage, ..session });
         Ok(said)
     }
 
@@ -137,25 +139,29 @@ impl Round<'_> {
     }
 
     /// `None` if no attempt is under way.
-    fn resume(&mut self, contest: &Contest, seat: &Seat) -> Result<Option<(Stage, Said)>, Stop> {
-        let Some(stored) = attempts::under_way(self.db, contest, seat.player.id)? else {
+    fn resume(
+        &mut self,
+        contest: &Contest,
+        session: &PlayerSession,
+    ) -> Result<Option<(Stage, Said)>, Stop> {
+        let Some(stored) = attempts::under_way(self.db, contest, session.player.id)? else {
             return Ok(None);
         };
         let (db, attempt) = (self.db, stored.id);
-        let live = self.live(contest, seat.player.id, attempt)?;
+        let live = self.live(contest, session.player.id, attempt)?;
         if !live.allow_resuming() {
             return Err(RefusalKind::Limit
                 .saying("this game was sent only just now; try again soon")
                 .into());
         }
-        if seat.is_bot {
+        if session.is_bot {
             attempts::mark_bot(db, attempt)?;
             live.stored.attempt.is_bot = true;
         }
         let heading =
-            self.heading(contest, &seat.player, stored.attempt.number, &stored.attempt.secret)?;
+            self.heading(contest, &session.player, stored.attempt.number, &stored.attempt.secret)?;
         let history =
-            self.memory.live[&attempt].history(heading, self.memory.recent.steps(db, attempt)?);
+            self.cache.live[&attempt].history(heading, self.cache.recent.steps(db, attempt)?);
         Ok(Some((Stage::Playing { attempt }, Said::Game(history))))
     }
 
@@ -185,18 +191,18 @@ impl Round<'_> {
     pub(super) fn check_offer(
         &mut self,
         contest: &Contest,
-        seat: &Seat,
+        session: &PlayerSession,
         number: u32,
         game: (Variant, Count),
     ) -> Result<(), Stop> {
-        self.check_open(contest, seat.is_bot)?;
-        let allowed = attempts::allowed(self.db, contest, seat.player.id)?;
+        self.check_open(contest, session.is_bot)?;
+        let allowed = attempts::allowed(self.db, contest, session.player.id)?;
         if allowed.is_some_and(|most| number > most.get()) {
-            self.seats.put(Seat { stage: Stage::Done, ..seat.clone() });
+            self.sessions.put(PlayerSession { stage: Stage::Done, ..session.clone() });
             return Err(no_attempts(contest).into());
         }
         if game != game_of(contest) {
-            self.offer_another(contest, seat.clone())?;
+            self.offer_another(contest, session.clone())?;
             let words = "the organiser has changed the terms since that offer; a new one follows";
             return Err(RefusalKind::Malformed.saying(words).into());
         }

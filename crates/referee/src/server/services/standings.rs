@@ -16,17 +16,17 @@ use replay2048_record::seal::Signer;
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use super::desk::{Errand, Job};
-use super::shared::lock;
-use super::worker::Priority;
 use crate::Error;
+use crate::server::routes::state::lock;
+use crate::server::worker::Priority;
+use crate::server::writer::{Job, WriterTask};
 use crate::site::Row;
 use crate::store::contests::Contest;
 use crate::store::results::{self, Studied};
 use crate::store::{Stored, games};
 
 /// How long pages share the same standings, so that many readers cost little more than one.
-pub(super) const SHARED_FOR: Duration = Duration::from_secs(2);
+pub(crate) const SHARED_FOR: Duration = Duration::from_secs(2);
 /// How long a request for standings may be held up by studying the games that count.
 const PATIENCE: Duration = Duration::from_millis(500);
 
@@ -59,7 +59,7 @@ impl Version {
     }
 }
 
-pub(super) struct Reports {
+pub(crate) struct Reports {
     /// `None` once it has been stopped.
     thread: Mutex<Option<(Sender<Request>, JoinHandle<()>)>>,
     /// With when they were worked out.
@@ -67,21 +67,21 @@ pub(super) struct Reports {
 }
 
 impl Reports {
-    pub(super) fn start(
+    pub(crate) fn start(
         db: Connection,
         signer: Arc<Signer>,
-        desk: Sender<Job>,
+        writer: Sender<Job>,
     ) -> Result<Self, Error> {
         let (requests, queue) = mpsc::channel();
-        let thread = super::spawn("reports", move || {
+        let thread = crate::server::spawn("reports", move || {
             Priority::Reading.apply();
-            Reporter { db, signer, desk }.work(&queue);
+            Reporter { db, signer, writer }.work(&queue);
         })?;
         Ok(Self { thread: Mutex::new(Some((requests, thread))), recent: Mutex::default() })
     }
 
     /// Returns once its connection is closed.
-    pub(super) fn stop(&self) {
+    pub(crate) fn stop(&self) {
         let Some((requests, thread)) = lock(&self.thread).take() else { return };
         drop(requests);
         let _ = thread.join();
@@ -92,14 +92,14 @@ impl Reports {
     }
 
     /// The rows as a JSON array. `None` if the database cannot be read.
-    pub(super) async fn standings(&self, contest: Contest, now: Moment) -> Option<Bytes> {
+    pub(crate) async fn standings(&self, contest: Contest, now: Moment) -> Option<Bytes> {
         let (asker, answer) = oneshot::channel();
         self.ask(Request { contest, now, asker: Asker::Json(asker) })?;
         answer.await.ok()
     }
 
     /// The rows for a page, no older than `most_age`. `None` if the database cannot be read.
-    pub(super) async fn rows(
+    pub(crate) async fn rows(
         &self,
         contest: Contest,
         now: Moment,
@@ -125,7 +125,7 @@ impl Reports {
 struct Reporter {
     db: Connection,
     signer: Arc<Signer>,
-    desk: Sender<Job>,
+    writer: Sender<Job>,
 }
 
 impl Reporter {
@@ -188,11 +188,11 @@ impl Reporter {
         Ok(Row { pages: pages.collect::<Stored<_>>()?, placing })
     }
 
-    /// Waits for the desk, so that the same game is not studied again.
+    /// Waits for the writer, so that the same game is not studied again.
     fn store(&self, studied: Vec<Studied>) {
         let (asker, answer) = oneshot::channel();
-        let errand = Errand::write(move |db| results::store_findings(db, &studied), asker);
-        if self.desk.send(Job::Errand(errand)).is_ok() {
+        let task = WriterTask::write(move |db| results::store_findings(db, &studied), asker);
+        if self.writer.send(Job::Task(task)).is_ok() {
             // Findings that cannot be stored are only worked out again.
             let _ = answer.blocking_recv();
         }

@@ -10,56 +10,56 @@ use crate::store::Fault;
 
 /// It is answered with the protocol's `error`, which `routes` turns into a page for a browser.
 #[derive(Clone)]
-pub(super) struct Failed {
-    pub(super) status: StatusCode,
-    pub(super) refusal: Refusal,
+pub(crate) struct Failure {
+    pub(crate) status: StatusCode,
+    pub(crate) refusal: Refusal,
 }
 
-impl Failed {
-    pub(super) fn new(status: StatusCode, kind: RefusalKind, words: impl Into<String>) -> Self {
+impl Failure {
+    pub(crate) fn new(status: StatusCode, kind: RefusalKind, words: impl Into<String>) -> Self {
         Self { status, refusal: kind.saying(words) }
     }
 
-    pub(super) fn no_contest() -> Self {
+    pub(crate) fn no_contest() -> Self {
         Self::new(StatusCode::NOT_FOUND, RefusalKind::NoContest, "there is no such contest")
     }
 
-    pub(super) fn no_game() -> Self {
+    pub(crate) fn no_game() -> Self {
         Self::not_found(
             "there is no such game here; it may have been removed, or its link cut short",
         )
     }
 
-    pub(super) fn not_found(words: impl Into<String>) -> Self {
+    pub(crate) fn not_found(words: impl Into<String>) -> Self {
         Self::new(StatusCode::NOT_FOUND, RefusalKind::NotFound, words)
     }
 
-    pub(super) fn forbidden(words: &str) -> Self {
+    pub(crate) fn forbidden(words: &str) -> Self {
         Self::new(StatusCode::FORBIDDEN, RefusalKind::Forbidden, words)
     }
 
-    pub(super) fn over_limit(status: StatusCode, words: impl Into<String>) -> Self {
+    pub(crate) fn over_limit(status: StatusCode, words: impl Into<String>) -> Self {
         Self::new(status, RefusalKind::Limit, words)
     }
 
-    pub(super) fn unavailable() -> Self {
+    pub(crate) fn unavailable() -> Self {
         Self::over_limit(
             StatusCode::SERVICE_UNAVAILABLE,
             "the referee cannot reach its records now",
         )
     }
 
-    pub(super) fn full() -> Self {
+    pub(crate) fn full() -> Self {
         let words = "the referee has too many connections; try again soon";
         Self::over_limit(StatusCode::SERVICE_UNAVAILABLE, words)
     }
 
-    pub(super) fn busy() -> Self {
+    pub(crate) fn busy() -> Self {
         Self::over_limit(StatusCode::SERVICE_UNAVAILABLE, "the site is busy; try again soon")
     }
 }
 
-impl From<Fault> for Failed {
+impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         match Error::from(fault) {
             Error::NoContest(_) => Self::no_contest(),
@@ -68,7 +68,7 @@ impl From<Fault> for Failed {
     }
 }
 
-impl IntoResponse for Failed {
+impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let body = json(&Reply::Error(self.refusal.clone()));
         let kind = [(header::CONTENT_TYPE, "application/json")];

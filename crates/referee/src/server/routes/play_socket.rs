@@ -1,4 +1,4 @@
-//! One player's WebSocket: it passes messages to the desk and back, and holds them to the limits.
+//! One player's WebSocket: it passes messages to the writer and back, and holds them to the limits.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,12 +12,12 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::time::timeout;
 
-use super::allowance::{Allowance, Rate};
-use super::desk::{Job, Line, Out, Said};
-use super::failed::Failed;
-use super::routes::{Handshake, Visit};
-use super::shared::Shared;
 use crate::limits;
+use crate::server::allowance::{Allowance, Rate};
+use crate::server::failure::Failure;
+use crate::server::routes::state::AppState;
+use crate::server::routes::{Handshake, RequestContext};
+use crate::server::writer::{Job, Line, Out, Said};
 
 /// No more is read while this many messages await their answers, so no one gets much of a commit.
 const MOST_UNANSWERED: usize = 16;
@@ -30,16 +30,19 @@ const AHEAD: Rate = Rate {
 };
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 /// Closing at once, with input unread, could destroy the last message on its way.
-pub(super) const LINGER: Duration = Duration::from_secs(1);
+pub(crate) const LINGER: Duration = Duration::from_secs(1);
 
-pub(super) async fn upgrade(visit: Visit, handshake: Handshake) -> Result<Response, Failed> {
-    visit.check_origin()?;
+pub(crate) async fn upgrade(
+    context: RequestContext,
+    handshake: Handshake,
+) -> Result<Response, Failure> {
+    context.check_origin()?;
     // The default buffers would take 256 KiB for each player.
     let handshake = handshake.buffer_sizes(1 << 10, 4 << 10).max_message_size(MOST_READ_BYTES);
-    Ok(handshake.accept(|socket| serve(socket, visit.shared)))
+    Ok(handshake.accept(|socket| serve(socket, context.shared)))
 }
 
-async fn serve(mut socket: WebSocket, shared: Arc<Shared>) {
+async fn serve(mut socket: WebSocket, shared: Arc<AppState>) {
     static LINES: AtomicU64 = AtomicU64::new(0);
     let Ok(place) = shared.strangers.clone().try_acquire_owned() else {
         return say_last(&mut socket, full()).await;
@@ -60,14 +63,14 @@ async fn serve(mut socket: WebSocket, shared: Arc<Shared>) {
         heard: now,
     };
     let Err(end) = connection.converse().await;
-    let _ = connection.shared.desk.send(Job::Leave(connection.line.id));
+    let _ = connection.shared.writer.send(Job::Leave(connection.line.id));
     if let End::Refused(refusal) = end {
         say_last(&mut connection.socket, refusal).await;
         tokio::time::sleep(LINGER).await;
     }
 }
 
-pub(super) async fn say_last(socket: &mut WebSocket, refusal: Refusal) {
+pub(crate) async fn say_last(socket: &mut WebSocket, refusal: Refusal) {
     let words = async {
         socket.send(text(&Reply::Error(refusal))).await?;
         socket.send(Message::Close(None)).await
@@ -80,7 +83,7 @@ fn text(reply: &Reply) -> Message {
 }
 
 fn full() -> Refusal {
-    Failed::full().refusal
+    Failure::full().refusal
 }
 
 fn over_limit(cause: impl Into<String>) -> End {
@@ -95,7 +98,7 @@ enum End {
 
 struct Connection {
     socket: WebSocket,
-    shared: Arc<Shared>,
+    shared: Arc<AppState>,
     line: Line,
     outbox: UnboundedReceiver<Out>,
     /// Among the strangers at first, and then among the players.
@@ -153,8 +156,8 @@ impl Connection {
             Message::Ping(_) | Message::Pong(_) | Message::Close(_) => return Ok(()),
         };
         self.unanswered += 1;
-        // Even a malformed one goes by way of the desk, so that its answer keeps its place.
-        self.shared.desk.send(Job::Request(self.line.clone(), request)).map_err(|_| End::Gone)
+        // Even a malformed one goes by way of the writer, so that its answer keeps its place.
+        self.shared.writer.send(Job::Request(self.line.clone(), request)).map_err(|_| End::Gone)
     }
 
     async fn deliver(&mut self, out: Out) -> Result<(), End> {

@@ -12,9 +12,9 @@ use tokio::sync::watch;
 use tokio::time::sleep;
 
 use super::Screen;
-use crate::server::desk::{Errand, Feed};
-use crate::server::failed::Failed;
-use crate::server::shared::Shared;
+use crate::server::failure::Failure;
+use crate::server::routes::state::AppState;
+use crate::server::writer::{Feed, WriterTask};
 use crate::store::attempts;
 
 /// The least time between two positions.
@@ -35,16 +35,16 @@ struct Position {
 
 /// Shows the game to its end, and gives the message that closes it.
 pub(super) async fn run(
-    shared: &Shared,
+    shared: &AppState,
     commitment: [u8; 32],
     screen: &watch::Sender<Screen>,
 ) -> Utf8Bytes {
     let ending = async {
-        // A feed also ends if the terms change, or if the desk has had to forget its games.
+        // A feed also ends if the terms change, or if the writer has had to forget its games.
         loop {
             let watched = super::watchable(shared, commitment).await?;
             let (attempt, delay) = (watched.id, watched.contest.terms.watch.delay());
-            match shared.ask_desk(|asker| Errand::Follow(watched.into(), asker)).await? {
+            match shared.ask_writer(|asker| WriterTask::Follow(watched.into(), asker)).await? {
                 Some(feed) => follow(feed, delay, screen).await,
                 None => return shared.read(move |db| attempts::receipt(db, attempt)).await,
             }
@@ -52,7 +52,7 @@ pub(super) async fn run(
     };
     let reply = match ending.await {
         Ok(sealed) => Reply::Sealed(sealed.into()),
-        Err(Failed { refusal, .. }) => Reply::Error(refusal),
+        Err(Failure { refusal, .. }) => Reply::Error(refusal),
     };
     json(&reply).into()
 }

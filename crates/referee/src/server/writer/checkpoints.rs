@@ -9,27 +9,27 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
-use super::desk::Job;
+use crate::server::writer::Job;
 use crate::{Error, store};
 
 const INTERVAL: Duration = Duration::from_millis(250);
-/// At this many pages, the desk is asked to make the checkpoint that lets the log start again.
+/// At this many pages, the writer is asked to make the checkpoint that lets the log start again.
 const LONGEST_LOG: u32 = 16_000;
 
-pub(super) struct Checkpoints {
+pub(crate) struct Checkpoints {
     running: Sender<()>,
     thread: JoinHandle<Result<(), Error>>,
 }
 
 impl Checkpoints {
-    pub(super) fn start(db: Connection, desk: Sender<Job>) -> Result<Self, Error> {
+    pub(crate) fn start(db: Connection, writer: Sender<Job>) -> Result<Self, Error> {
         let (running, stopped) = mpsc::channel();
-        let thread = super::spawn("checkpoints", move || {
+        let thread = crate::server::spawn("checkpoints", move || {
             let mut earlier = 0;
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                let pages = run(&db).inspect_err(|_| drop(desk.send(Job::Stop)))?;
+                let pages = run(&db).inspect_err(|_| drop(writer.send(Job::Stop)))?;
                 if pages >= LONGEST_LOG && pages != earlier {
-                    let _ = desk.send(Job::Checkpoint);
+                    let _ = writer.send(Job::Checkpoint);
                 }
                 earlier = pages;
             }
@@ -39,14 +39,14 @@ impl Checkpoints {
     }
 
     /// Closes its connection, and gives the failure that stopped it, if one did.
-    pub(super) fn stop(self) -> Result<(), Error> {
+    pub(crate) fn stop(self) -> Result<(), Error> {
         drop(self.running);
         self.thread.join().unwrap_or(Ok(()))
     }
 }
 
 /// Gives the pages in the log. Any other failure than an fsync's, such as a full disk, loses nothing.
-pub(super) fn run(db: &Connection) -> Result<u32, Error> {
+pub(crate) fn run(db: &Connection) -> Result<u32, Error> {
     match store::checkpoint(db).map_err(Error::from) {
         Err(Error::SyncFailed) => Err(Error::SyncFailed),
         outcome => Ok(outcome.unwrap_or(0)),

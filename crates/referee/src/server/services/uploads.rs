@@ -8,10 +8,10 @@ use std::time::Instant;
 use axum::http::StatusCode;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::allowance::{Allowance, Rate};
-use super::failed::Failed;
-use super::shared::lock;
 use crate::limits;
+use crate::server::allowance::{Allowance, Rate};
+use crate::server::failure::Failure;
+use crate::server::routes::state::lock;
 
 const FROM_EACH: Rate = per_minute(limits::UPLOADS_PER_ADDRESS);
 const FROM_ALL: Rate = per_minute(limits::UPLOADS_IN_ALL);
@@ -22,9 +22,9 @@ const fn per_minute(count: u32) -> Rate {
     Rate { per_second: count as f64 / 60.0, burst: count }
 }
 
-pub(super) struct Uploads {
+pub(crate) struct Uploads {
     /// The most bytes to keep. With none, uploads are off.
-    pub(super) room: u64,
+    pub(crate) room: u64,
     allowances: Mutex<Allowances>,
     under_way: Semaphore,
     large: Semaphore,
@@ -36,7 +36,7 @@ struct Allowances {
 }
 
 impl Uploads {
-    pub(super) fn new(room: u64) -> Self {
+    pub(crate) fn new(room: u64) -> Self {
         let all = Allowance::new(FROM_ALL, Instant::now());
         let allowances = Mutex::new(Allowances { all, each: HashMap::new() });
         Self {
@@ -47,26 +47,26 @@ impl Uploads {
         }
     }
 
-    pub(super) fn is_on(&self) -> bool {
+    pub(crate) fn is_on(&self) -> bool {
         self.room > 0
     }
 
     /// Lets one upload begin. It holds its place until the permit is dropped.
-    pub(super) fn admit(&self, from: IpAddr) -> Result<SemaphorePermit<'_>, Failed> {
+    pub(crate) fn admit(&self, from: IpAddr) -> Result<SemaphorePermit<'_>, Failure> {
         if !self.is_on() {
-            return Err(Failed::forbidden("this site takes no uploads"));
+            return Err(Failure::forbidden("this site takes no uploads"));
         }
         let mut allowances = lock(&self.allowances);
         if !allowances.spend(from, Instant::now()) {
             let words = "too many uploads have come in a short time; try again in a minute";
-            return Err(Failed::over_limit(StatusCode::TOO_MANY_REQUESTS, words));
+            return Err(Failure::over_limit(StatusCode::TOO_MANY_REQUESTS, words));
         }
-        self.under_way.try_acquire().map_err(|_| Failed::busy())
+        self.under_way.try_acquire().map_err(|_| Failure::busy())
     }
 
     /// Waits until there is memory for one more large upload.
-    pub(super) async fn admit_large(&self) -> Result<SemaphorePermit<'_>, Failed> {
-        self.large.acquire().await.map_err(|_| Failed::busy())
+    pub(crate) async fn admit_large(&self) -> Result<SemaphorePermit<'_>, Failure> {
+        self.large.acquire().await.map_err(|_| Failure::busy())
     }
 }
 

@@ -33,23 +33,23 @@ pub(super) struct Live {
 /// How long an attempt had been under way at some instant. The system's clock is not asked again,
 /// since that can be set back.
 #[derive(Clone, Copy)]
-pub(in crate::server) struct Clock(Duration, Instant);
+pub(crate) struct Clock(Duration, Instant);
 
 impl Clock {
-    pub(in crate::server) fn elapsed(self) -> Duration {
+    pub(crate) fn elapsed(self) -> Duration {
         self.0 + self.1.elapsed()
     }
 }
 
 /// An attempt for its watchers: the moves so far, and a line that brings the rest.
-pub(in crate::server) struct Feed {
-    pub(in crate::server) variant: Variant,
-    pub(in crate::server) deal: Deal,
-    pub(in crate::server) clock: Clock,
-    pub(in crate::server) steps: Steps,
-    pub(in crate::server) moves: UnboundedReceiver<(Direction, u32)>,
+pub(crate) struct Feed {
+    pub(crate) variant: Variant,
+    pub(crate) deal: Deal,
+    pub(crate) clock: Clock,
+    pub(crate) steps: Steps,
+    pub(crate) moves: UnboundedReceiver<(Direction, u32)>,
     /// Whether the player is connected.
-    pub(in crate::server) presence: watch::Receiver<bool>,
+    pub(crate) presence: watch::Receiver<bool>,
 }
 
 /// A move for a [`Feed`], which is not committed yet.
@@ -132,7 +132,7 @@ impl Live {
 }
 
 /// All that a `game` is made from.
-pub(in crate::server) struct History {
+pub(crate) struct History {
     heading: Heading,
     deal: Deal,
     nonce: [u8; 16],
@@ -142,11 +142,11 @@ pub(in crate::server) struct History {
 }
 
 impl History {
-    pub(in crate::server) fn is_long(&self) -> bool {
+    pub(crate) fn is_long(&self) -> bool {
         self.end.moves() > LONG_GAME
     }
 
-    pub(in crate::server) fn replayed(&self) -> GameSoFar {
+    pub(crate) fn replayed(&self) -> GameSoFar {
         let (start, size) = (self.deal.start(self.end.variant()), self.heading.size);
         let mut game = start.start();
         let turns =

@@ -9,11 +9,11 @@ use replay2048_core::{Deal, Game};
 use replay2048_record::seal::ContestName;
 use tokio::sync::Mutex;
 
-use super::desk::{Errand, Sighting};
-use super::failed::Failed;
-use super::shared::Shared;
+use crate::server::failure::Failure;
+use crate::server::routes::state::AppState;
+use crate::server::writer::{ActiveGame, WriterTask};
 
-/// However many ask, the desk is asked no oftener than this.
+/// However many ask, the writer is asked no oftener than this.
 const FRESH_FOR: Duration = Duration::from_secs(1);
 
 /// A connected player with an attempt under way, as far as the contest lets others know.
@@ -27,8 +27,8 @@ pub(crate) struct Playing {
     pub(crate) game: Option<Game>,
 }
 
-impl From<Sighting> for Playing {
-    fn from(Sighting { watch, attempt, game }: Sighting) -> Self {
+impl From<ActiveGame> for Playing {
+    fn from(ActiveGame { watch, attempt, game }: ActiveGame) -> Self {
         Self {
             contest: attempt.contest,
             commitment: (watch != Watching::Off).then(|| Deal::commitment(&attempt.secret)),
@@ -40,25 +40,25 @@ impl From<Sighting> for Playing {
 }
 
 #[derive(Default)]
-pub(super) struct Census(Mutex<Option<(Instant, Arc<Vec<Playing>>)>>);
+pub(crate) struct ActivePlayers(Mutex<Option<(Instant, Arc<Vec<Playing>>)>>);
 
-impl Shared {
+impl AppState {
     /// The best scores first, and then by name those whose scores are not shown.
-    pub(super) async fn playing(&self) -> Result<Arc<Vec<Playing>>, Failed> {
-        let mut latest = self.census.0.lock().await;
+    pub(crate) async fn playing(&self) -> Result<Arc<Vec<Playing>>, Failure> {
+        let mut latest = self.active_players.0.lock().await;
         if let Some((_, playing)) = latest.as_ref().filter(|(at, _)| at.elapsed() < FRESH_FOR) {
             return Ok(playing.clone());
         }
-        let sightings = self.ask_desk(Errand::Census).await?;
-        let playing = self.page_worker.run(|| in_order(sightings)).await;
-        let playing = Arc::new(playing.ok_or_else(Failed::busy)?);
+        let games = self.ask_writer(WriterTask::ListActiveGames).await?;
+        let playing = self.page_worker.run(|| in_order(games)).await;
+        let playing = Arc::new(playing.ok_or_else(Failure::busy)?);
         *latest = Some((Instant::now(), playing.clone()));
         Ok(playing)
     }
 }
 
-fn in_order(sightings: Vec<Sighting>) -> Vec<Playing> {
-    let mut playing: Vec<Playing> = sightings.into_iter().map(Playing::from).collect();
+fn in_order(games: Vec<ActiveGame>) -> Vec<Playing> {
+    let mut playing: Vec<Playing> = games.into_iter().map(Playing::from).collect();
     let score = |playing: &Playing| Reverse(playing.game.as_ref().map(Game::score));
     playing.sort_by(|one, other| (score(one), &one.player).cmp(&(score(other), &other.player)));
     playing

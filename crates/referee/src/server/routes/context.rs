@@ -15,8 +15,8 @@ use replay2048_contest::BaseUrl;
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::limits;
-use crate::server::failed::Failed;
-use crate::server::shared::Shared;
+use crate::server::failure::Failure;
+use crate::server::routes::state::AppState;
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 pub(super) const TEXT: &str = "text/plain; charset=utf-8";
@@ -28,25 +28,25 @@ const LEAST_COMPRESSED_BYTES: usize = 1024;
 const MOST_QUOTED_BYTES: usize = 100;
 
 #[derive(Clone)]
-pub(in crate::server) struct Visit {
-    pub(in crate::server) shared: Arc<Shared>,
+pub(crate) struct RequestContext {
+    pub(crate) shared: Arc<AppState>,
     headers: HeaderMap,
     peer: IpAddr,
 }
 
-impl FromRequestParts<Arc<Shared>> for Visit {
+impl FromRequestParts<Arc<AppState>> for RequestContext {
     type Rejection = Infallible;
 
     async fn from_request_parts(
         parts: &mut Parts,
-        shared: &Arc<Shared>,
+        shared: &Arc<AppState>,
     ) -> Result<Self, Infallible> {
         let peer = parts.extensions.get().copied().unwrap_or(Ipv4Addr::UNSPECIFIED.into());
         Ok(Self { shared: shared.clone(), headers: parts.headers.clone(), peer })
     }
 }
 
-impl Visit {
+impl RequestContext {
     fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
@@ -66,7 +66,7 @@ impl Visit {
     }
 
     /// Refuses what another site's page has had a browser send. Programs name no origin.
-    pub(in crate::server) fn check_origin(&self) -> Result<(), Failed> {
+    pub(crate) fn check_origin(&self) -> Result<(), Failure> {
         let Some(origin) = self.headers.get(header::ORIGIN) else { return Ok(()) };
         let theirs = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
         let public = self.shared.public_url.as_ref().map(BaseUrl::authority);
@@ -84,7 +84,7 @@ impl Visit {
             self.shared.url
         );
         self.shared.warnings.wrong_origin.log(&message);
-        Err(Failed::forbidden(&message))
+        Err(Failure::forbidden(&message))
     }
 
     pub(super) fn takes_gzip(&self) -> bool {
@@ -97,18 +97,18 @@ impl Visit {
     }
 
     /// Answers with a page, compressed off this thread.
-    pub(super) async fn page(&self, html: String) -> Result<Response, Failed> {
+    pub(super) async fn page(&self, html: String) -> Result<Response, Failure> {
         self.send(HTML, html.into()).await
     }
 
-    pub(super) async fn send(&self, kind: &'static str, body: Bytes) -> Result<Response, Failed> {
-        let visit = self.clone();
-        let answer = self.shared.page_worker.run(move || visit.answer(kind, body));
-        answer.await.ok_or_else(Failed::busy)?
+    pub(super) async fn send(&self, kind: &'static str, body: Bytes) -> Result<Response, Failure> {
+        let context = self.clone();
+        let answer = self.shared.page_worker.run(move || context.answer(kind, body));
+        answer.await.ok_or_else(Failure::busy)?
     }
 
-    /// The part of [`Visit::send`] that blocks. Anything may change, so browsers ask each time.
-    pub(super) fn answer(&self, kind: &'static str, body: Bytes) -> Result<Response, Failed> {
+    /// The part of [`RequestContext::send`] that blocks. Anything may change, so browsers ask each time.
+    pub(super) fn answer(&self, kind: &'static str, body: Bytes) -> Result<Response, Failure> {
         let mut hasher = DefaultHasher::new();
         hasher.write(&body);
         let tag = format!("W/\"{:x}\"", hasher.finish());
@@ -129,7 +129,7 @@ impl Visit {
     }
 
     /// Those who ask for much and read slowly must not be able to fill the memory.
-    pub(super) fn counted(&self, bytes: Bytes) -> Result<Bytes, Failed> {
+    pub(super) fn counted(&self, bytes: Bytes) -> Result<Bytes, Failure> {
         struct Counted {
             bytes: Bytes,
             _room: OwnedSemaphorePermit,
@@ -145,10 +145,10 @@ impl Visit {
         let reserve =
             if length > limits::SMALL_ANSWER_BYTES { limits::OUTGOING_RESERVE } else { 0 };
         if self.shared.outgoing.available_permits() < length + reserve {
-            return Err(Failed::busy());
+            return Err(Failure::busy());
         }
         let room = self.shared.outgoing.clone().try_acquire_many_owned(length as u32);
-        Ok(Bytes::from_owner(Counted { bytes, _room: room.map_err(|_| Failed::busy())? }))
+        Ok(Bytes::from_owner(Counted { bytes, _room: room.map_err(|_| Failure::busy())? }))
     }
 }
 

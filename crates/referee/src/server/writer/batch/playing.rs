@@ -5,32 +5,32 @@ use replay2048_core::Direction;
 use replay2048_record::Moment;
 use replay2048_record::seal::{Attempt, Ending};
 
-use super::Round;
-use crate::server::desk::Said;
-use crate::server::desk::live::Live;
-use crate::server::desk::seats::{Seat, Stage};
+use super::Batch;
+use crate::server::writer::Said;
+use crate::server::writer::live::Live;
+use crate::server::writer::sessions::{PlayerSession, Stage};
 use crate::store::contests::Contest;
 use crate::store::moves::Steps;
 use crate::store::{Fault, Stored, attempts};
 
-impl Round<'_> {
+impl Batch<'_> {
     pub(super) fn start(
         &mut self,
-        seat: Seat,
+        session: PlayerSession,
         contest: &Contest,
         number: u32,
         deal: ([u8; 32], [u8; 16]),
     ) -> Stored<Said> {
         let mut attempt =
-            Attempt::new(contest.terms.name, seat.player.name.clone(), number, deal, self.now);
-        attempt.is_bot = seat.is_bot;
-        let stored = attempts::start(self.db, contest, seat.player.id, attempt)?;
-        tracing::debug!(contest = %contest.terms.name, player = ?seat.player.name, attempt = number, "starting");
+            Attempt::new(contest.terms.name, session.player.name.clone(), number, deal, self.now);
+        attempt.is_bot = session.is_bot;
+        let stored = attempts::start(self.db, contest, session.player.id, attempt)?;
+        tracing::debug!(contest = %contest.terms.name, player = ?session.player.name, attempt = number, "starting");
         let (attempt, live) = (stored.id, Live::new(stored, &Steps::default(), self.now)?);
-        let history =
-            live.history(self.heading(contest, &seat.player, number, &deal.0)?, Steps::default());
-        self.memory.live.insert(attempt, live);
-        self.seats.put(Seat { stage: Stage::Playing { attempt }, ..seat });
+        let history = live
+            .history(self.heading(contest, &session.player, number, &deal.0)?, Steps::default());
+        self.cache.live.insert(attempt, live);
+        self.sessions.put(PlayerSession { stage: Stage::Playing { attempt }, ..session });
         Ok(Said::Game(history))
     }
 
@@ -49,11 +49,11 @@ impl Round<'_> {
         let (number, score, over) = (live.game.moves(), live.game.score(), ending.is_some());
         let broadcast = live.broadcast(direction, millis);
         self.outbox.to_watchers.extend(broadcast);
-        self.memory.recent.push(attempt, direction, millis);
+        self.cache.recent.push(attempt, direction, millis);
         if let Some(ending) = ending {
-            let (seat, sealed) = self.seal(player, attempt, ending, Moment::default())?;
-            self.tell(&seat.line, sealed);
-            self.offer_another(contest, seat)?;
+            let (session, sealed) = self.seal(player, attempt, ending, Moment::default())?;
+            self.tell(&session.line, sealed);
+            self.offer_another(contest, session)?;
         }
         let spawn = Tile::of(turn.spawn, contest.terms.size);
         Ok(Said::Reply(Reply::Dealt(Dealt { number, direction, spawn, score, over })))
@@ -62,8 +62,8 @@ impl Round<'_> {
     pub(super) fn resign(&mut self, contest: &Contest, player: i64, attempt: i64) -> Stored<Said> {
         let live = self.live(contest, player, attempt)?;
         let ended = live.stored.attempt.started.after(live.elapsed());
-        let (seat, sealed) = self.seal(player, attempt, Ending::Resigned, ended)?;
-        self.offer_another(contest, seat)?;
+        let (session, sealed) = self.seal(player, attempt, Ending::Resigned, ended)?;
+        self.offer_another(contest, session)?;
         Ok(sealed)
     }
 
@@ -73,7 +73,7 @@ impl Round<'_> {
         player: i64,
         attempt: i64,
     ) -> Stored<&mut Live> {
-        self.memory.live(self.db, contest, player, attempt, self.now)?.ok_or_else(gone)
+        self.cache.live(self.db, contest, player, attempt, self.now)?.ok_or_else(gone)
     }
 
     /// It ends with its last move, or at `ended` if that is later.
@@ -83,24 +83,28 @@ impl Round<'_> {
         attempt: i64,
         ending: Ending,
         ended: Moment,
-    ) -> Stored<(Seat, Said)> {
-        let stored = self.memory.live.remove(&attempt).ok_or_else(gone)?.stored;
-        attempts::seal(self.db, self.signer, &mut self.memory.recent, &stored, ending, ended)?;
+    ) -> Stored<(PlayerSession, Said)> {
+        let stored = self.cache.live.remove(&attempt).ok_or_else(gone)?.stored;
+        attempts::seal(self.db, self.signer, &mut self.cache.recent, &stored, ending, ended)?;
         let Attempt { contest, player: name, number, .. } = &stored.attempt;
         tracing::debug!(%contest, player = ?name, attempt = number, %ending, "sealing");
         let receipt = attempts::receipt(self.db, attempt)?;
         Ok((
-            self.seats.of(player).ok_or_else(gone)?.clone(),
+            self.sessions.of(player).ok_or_else(gone)?.clone(),
             Said::Reply(Reply::Sealed(receipt.into())),
         ))
     }
 
-    pub(super) fn offer_another(&mut self, contest: &Contest, seat: Seat) -> Stored<()> {
-        let (stage, offer) = self.offer(contest, &seat.player, None)?.unzip();
+    pub(super) fn offer_another(
+        &mut self,
+        contest: &Contest,
+        session: PlayerSession,
+    ) -> Stored<()> {
+        let (stage, offer) = self.offer(contest, &session.player, None)?.unzip();
         if let Some(offer) = offer {
-            self.tell(&seat.line, offer);
+            self.tell(&session.line, offer);
         }
-        self.seats.put(Seat { stage: stage.unwrap_or(Stage::Done), ..seat });
+        self.sessions.put(PlayerSession { stage: stage.unwrap_or(Stage::Done), ..session });
         Ok(())
     }
 }

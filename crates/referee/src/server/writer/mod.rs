@@ -1,15 +1,16 @@
 //! The one thread that decides and writes. Nothing that it says is sent before it is on disk.
 //!
 //! It takes all waiting messages as one transaction, whose commit waits for the disk. If that fails, it
-//! forgets what it holds in memory, reads it again, and refuses the whole round. All else runs at lower
-//! priority, and has the desk make its writes between rounds. The `contest` commands are just other
-//! writers to the database, and raise a counter that the desk watches.
+//! forgets what it holds in memory, reads it again, and refuses the whole batch. All else runs at lower
+//! priority, and has the writer make its writes between batches. The `contest` commands are just other
+//! writers to the database, and raise a counter that the writer watches.
 
-mod errands;
+mod batch;
+mod cache;
+pub(crate) mod checkpoints;
 mod live;
-mod memory;
-mod round;
-mod seats;
+mod sessions;
+mod tasks;
 
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -19,23 +20,23 @@ use replay2048_record::seal::Signer;
 use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 
-pub(super) use self::errands::{Errand, Sighting};
-pub(super) use self::live::Feed;
+pub(crate) use self::live::Feed;
+pub(crate) use self::tasks::{ActiveGame, WriterTask};
 use replay2048_contest::protocol::{Refusal, RefusalKind, Reply, Request};
 
+use self::batch::{Batch, Outbox};
+use self::cache::Cache;
 use self::live::History;
-use self::memory::Memory;
-use self::round::{Outbox, Round};
-use self::seats::Seats;
+use self::sessions::Sessions;
 use super::clock::{Step, WallClock};
 use crate::Error;
 use crate::store::{self, Stored};
 
 /// The most jobs in one commit.
-const LARGEST_ROUND: usize = 2048;
-/// After a round of this many jobs, more are let gather for the next, since each commit writes a
+const LARGEST_BATCH: usize = 2048;
+/// After a batch of this many jobs, more are let gather for the next, since each commit writes a
 /// whole page. A lone player never waits.
-const BUSY_ROUND: usize = 4;
+const BUSY_BATCH: usize = 4;
 const BUSY_INTERVAL: Duration = Duration::from_millis(1);
 /// How soon a close, or an organiser's change, is noticed when no one is playing.
 const TICK: Duration = Duration::from_millis(100);
@@ -46,11 +47,11 @@ const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Trouble is logged no oftener than this, since the log may be on the disk that is full.
 const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
 
-pub(super) enum Job {
+pub(crate) enum Job {
     Request(Line, Result<Request, Refusal>),
     /// A line has closed.
     Leave(u64),
-    Errand(Errand),
+    Task(WriterTask),
     /// The log is long, and can start again only after a checkpoint that no commit overlaps.
     Checkpoint,
     Stop,
@@ -58,19 +59,19 @@ pub(super) enum Job {
 
 /// The way back to one connection.
 #[derive(Clone)]
-pub(super) struct Line {
-    pub(super) id: u64,
+pub(crate) struct Line {
+    pub(crate) id: u64,
     /// It stays short, since a connection has few requests unanswered.
-    pub(super) outbox: UnboundedSender<Out>,
+    pub(crate) outbox: UnboundedSender<Out>,
 }
 
-pub(super) struct Out {
-    pub(super) said: Said,
+pub(crate) struct Out {
+    pub(crate) said: Said,
     /// Each request gets exactly one answer. Other messages are news.
-    pub(super) is_answer: bool,
+    pub(crate) is_answer: bool,
 }
 
-pub(super) enum Said {
+pub(crate) enum Said {
     Reply(Reply),
     /// A `game`, which the connection spells out, since that can take long.
     Game(Box<History>),
@@ -84,20 +85,20 @@ impl From<Refusal> for Said {
     }
 }
 
-pub(super) struct Desk {
+pub(crate) struct Writer {
     db: Connection,
     signer: Arc<Signer>,
     clock: Arc<WallClock>,
     last_heartbeat: Instant,
     run: i64,
     /// Dropped when a commit fails, and read from the database again.
-    memory: Option<Memory>,
-    seats: Seats,
+    cache: Option<Cache>,
+    sessions: Sessions,
     last_complaint: Option<Instant>,
 }
 
-impl Desk {
-    pub(super) fn new(
+impl Writer {
+    pub(crate) fn new(
         db: Connection,
         signer: Arc<Signer>,
         clock: Arc<WallClock>,
@@ -106,23 +107,23 @@ impl Desk {
         db.busy_timeout(PATIENCE)?;
         store::tune_for_play(&db)?;
         store::change(&db, |db| store::clock::resume(db, clock.now()))?;
-        let (memory, seats, last_complaint) = Default::default();
+        let (cache, sessions, last_complaint) = Default::default();
         let last_heartbeat = Instant::now();
-        Ok(Self { db, signer, clock, last_heartbeat, run, memory, seats, last_complaint })
+        Ok(Self { db, signer, clock, last_heartbeat, run, cache, sessions, last_complaint })
     }
 
-    pub(super) fn work(mut self, queue: Receiver<Job>) -> Result<(), Error> {
+    pub(crate) fn work(mut self, queue: Receiver<Job>) -> Result<(), Error> {
         let mut jobs = Vec::new();
         loop {
             let (started, step) = (Instant::now(), self.clock.compare());
             if !jobs.is_empty() || self.is_heartbeat_due(step) || !self.is_up_to_date() {
                 self.handle(&jobs, step)?;
             }
-            let is_busy = jobs.len() >= BUSY_ROUND;
+            let is_busy = jobs.len() >= BUSY_BATCH;
             for job in jobs.drain(..) {
                 match job {
-                    Job::Errand(errand) => self.run_errand(errand)?,
-                    Job::Checkpoint => drop(super::checkpoints::run(&self.db)?),
+                    Job::Task(task) => self.run_task(task)?,
+                    Job::Checkpoint => drop(checkpoints::run(&self.db)?),
                     Job::Stop => return Ok(()),
                     Job::Request(..) | Job::Leave(_) => {}
                 }
@@ -131,27 +132,27 @@ impl Desk {
                 std::thread::sleep(BUSY_INTERVAL.saturating_sub(started.elapsed()));
             }
             let waiting = queue.recv_timeout(TICK).into_iter().chain(queue.try_iter());
-            jobs.extend(waiting.take(LARGEST_ROUND));
+            jobs.extend(waiting.take(LARGEST_BATCH));
         }
     }
 
     /// The organiser's commands learn of a step that is being ignored from the stored time.
     fn is_heartbeat_due(&self, step: Option<Step>) -> bool {
         self.last_heartbeat.elapsed() >= HEARTBEAT
-            && (step.is_some() || self.seats.all().next().is_some())
+            && (step.is_some() || self.sessions.all().next().is_some())
     }
 
     fn is_up_to_date(&self) -> bool {
         let counters = store::counters(&self.db).ok();
-        self.memory.as_ref().is_some_and(|memory| {
-            counters.is_some_and(|it| memory.is_up_to_date(it, self.clock.now()))
+        self.cache.as_ref().is_some_and(|cache| {
+            counters.is_some_and(|it| cache.is_up_to_date(it, self.clock.now()))
         })
     }
 
     fn handle(&mut self, jobs: &[Job], step: Option<Step>) -> Result<(), Error> {
         match self.keep_time(step).and_then(|()| self.commit(jobs, step)).map_err(Error::from) {
             Ok(outbox) => {
-                self.seats.keep_changes();
+                self.sessions.keep_changes();
                 outbox.send();
             }
             Err(error @ (Error::InUse | Error::SyncFailed)) => return Err(error),
@@ -159,7 +160,7 @@ impl Desk {
         }
         for job in jobs {
             if let Job::Leave(line) = job {
-                self.seats.leave(*line);
+                self.sessions.leave(*line);
             }
         }
         Ok(())
@@ -181,32 +182,32 @@ impl Desk {
         if counters.run != self.run {
             return Err(Error::InUse.into());
         }
-        let mut memory = self.memory.take().unwrap_or_default();
+        let mut cache = self.cache.take().unwrap_or_default();
         if self.is_heartbeat_due(step) {
             self.last_heartbeat = Instant::now();
             let ignored = step.filter(|step| !step.has_lasted).map_or(0, |step| step.millis);
             store::clock::save(&self.db, now, ignored)?;
         }
-        let mut round =
-            Round::begin(&self.db, &self.signer, &mut memory, &mut self.seats, counters, now)?;
+        let mut batch =
+            Batch::begin(&self.db, &self.signer, &mut cache, &mut self.sessions, counters, now)?;
         for job in jobs {
             if let Job::Request(line, request) = job {
-                round.answer(line, request)?;
+                batch.answer(line, request)?;
             }
         }
-        let outbox = round.finish()?;
+        let outbox = batch.finish()?;
         change.commit()?;
-        self.memory = Some(memory);
+        self.cache = Some(cache);
         Ok(outbox)
     }
 
-    /// The whole round has been rolled back, so it is as if none of its requests had come.
+    /// The whole batch has been rolled back, so it is as if none of its requests had come.
     fn refuse(&mut self, jobs: &[Job], error: &Error) {
         if self.last_complaint.is_none_or(|last| last.elapsed() >= COMPLAINT_INTERVAL) {
             self.last_complaint = Some(Instant::now());
             tracing::error!("moves are being refused: {error}");
         }
-        self.seats.undo_changes();
+        self.sessions.undo_changes();
         let refusal = RefusalKind::Limit
             .saying("the referee cannot store that now, so it was not done; try again");
         for job in jobs {

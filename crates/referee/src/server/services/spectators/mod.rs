@@ -1,6 +1,6 @@
 //! Watching games as they are played.
 //!
-//! The desk feeds a watched game's moves to one `relay`, and never waits for it. The relay holds
+//! The writer feeds a watched game's moves to one `relay`, and never waits for it. The relay holds
 //! them back for the contest's delay, and keeps only the newest position, which each `socket` sends
 //! when it can. So a slow watcher misses moves, and nothing piles up. All this runs on a thread of
 //! its own, so that a crowd takes no turns from the players' sockets.
@@ -16,11 +16,11 @@ use axum::extract::ws::Utf8Bytes;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, watch};
 
-pub(super) use self::socket::upgrade;
+pub(crate) use self::socket::upgrade;
 use replay2048_contest::Watching;
 
-use super::failed::Failed;
-use super::shared::{Shared, lock};
+use crate::server::failure::Failure;
+use crate::server::routes::state::{AppState, lock};
 use crate::store::attempts::{self, Watched};
 
 /// A relay outlives its last watcher by up to this long, since starting one replays the game.
@@ -36,15 +36,15 @@ struct Screen {
 
 type Screens = HashMap<[u8; 32], watch::Sender<Screen>>;
 
-pub(super) struct Gallery {
+pub(crate) struct Spectators {
     runtime: Handle,
     places: Arc<Semaphore>,
     /// By commitment. Each has a relay running.
     screens: Mutex<Screens>,
 }
 
-impl Gallery {
-    pub(super) fn new(runtime: Handle, most_watchers: usize) -> Self {
+impl Spectators {
+    pub(crate) fn new(runtime: Handle, most_watchers: usize) -> Self {
         Self { runtime, places: Semaphore::new(most_watchers).into(), screens: Mutex::default() }
     }
 
@@ -53,7 +53,7 @@ impl Gallery {
     }
 
     /// Returns once no one is watching, with the screen taken down.
-    async fn await_desertion(&self, commitment: [u8; 32], screen: &watch::Sender<Screen>) {
+    async fn wait_until_unwatched(&self, commitment: [u8; 32], screen: &watch::Sender<Screen>) {
         loop {
             tokio::time::sleep(LINGER).await;
             let mut screens = self.screens();
@@ -66,31 +66,31 @@ impl Gallery {
 }
 
 /// The attempt with this commitment, if its contest's terms let it be watched.
-async fn watchable(shared: &Shared, commitment: [u8; 32]) -> Result<Watched, Failed> {
+async fn watchable(shared: &AppState, commitment: [u8; 32]) -> Result<Watched, Failure> {
     let watched = shared.read(move |db| attempts::watched(db, &commitment)).await?;
-    let watched = watched.ok_or_else(Failed::no_game)?;
+    let watched = watched.ok_or_else(Failure::no_game)?;
     if watched.contest.terms.watch == Watching::Off && !watched.is_sealed {
-        return Err(Failed::forbidden("this contest's games cannot be watched until they end"));
+        return Err(Failure::forbidden("this contest's games cannot be watched until they end"));
     }
     Ok(watched)
 }
 
-fn subscribe(shared: &Arc<Shared>, commitment: [u8; 32]) -> watch::Receiver<Screen> {
-    let mut screens = shared.gallery.screens();
+fn subscribe(shared: &Arc<AppState>, commitment: [u8; 32]) -> watch::Receiver<Screen> {
+    let mut screens = shared.spectators.screens();
     let screen = screens.entry(commitment).or_insert_with(|| {
         let screen = watch::Sender::default();
-        shared.gallery.runtime.spawn(show(shared.clone(), commitment, screen.clone()));
+        shared.spectators.runtime.spawn(show(shared.clone(), commitment, screen.clone()));
         screen
     });
     screen.subscribe()
 }
 
-async fn show(shared: Arc<Shared>, commitment: [u8; 32], screen: watch::Sender<Screen>) {
+async fn show(shared: Arc<AppState>, commitment: [u8; 32], screen: watch::Sender<Screen>) {
     tokio::select! {
         last_word = relay::run(&shared, commitment, &screen) => {
             screen.send_modify(|screen| screen.last_word = Some(last_word));
-            shared.gallery.screens().remove(&commitment);
+            shared.spectators.screens().remove(&commitment);
         }
-        () = shared.gallery.await_desertion(commitment, &screen) => {}
+        () = shared.spectators.wait_until_unwatched(commitment, &screen) => {}
     }
 }

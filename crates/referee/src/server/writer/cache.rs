@@ -1,4 +1,4 @@
-//! What the desk keeps between rounds, so as not to read it again.
+//! What the writer keeps between batches, so as not to read it again.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -16,7 +16,7 @@ use crate::store::{Counters, Stored};
 
 /// It starts empty and out of date.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct Cache {
     /// As they were when `contests` was read.
     pub(super) counters: Option<Counters>,
     pub(super) contests: HashMap<i64, Arc<Contest>>,
@@ -26,7 +26,7 @@ pub(super) struct Memory {
     pub(super) recent: Recent,
 }
 
-impl Memory {
+impl Cache {
     pub(super) fn is_up_to_date(&self, counters: Counters, now: Moment) -> bool {
         self.counters == Some(counters) && self.next_close.is_none_or(|close| now < close)
     }

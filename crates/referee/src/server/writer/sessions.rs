@@ -11,7 +11,7 @@ use crate::store::players::Player;
 
 /// A player's one connection.
 #[derive(Clone)]
-pub(super) struct Seat {
+pub(super) struct PlayerSession {
     pub(super) line: Line,
     pub(super) contest: i64,
     pub(super) player: Player,
@@ -36,33 +36,33 @@ pub(super) enum Stage {
 }
 
 #[derive(Default)]
-pub(super) struct Seats {
-    by_player: HashMap<i64, Seat>,
-    /// Whom each line last spoke for. It counts only if their seat still has that line.
+pub(super) struct Sessions {
+    by_player: HashMap<i64, PlayerSession>,
+    /// Whom each line last spoke for. It counts only if their session still has that line.
     players: HashMap<u64, i64>,
-    /// What each seat was before each change that is not committed yet.
-    before: Vec<(i64, Option<Seat>)>,
-    /// For each player who is watched, whether they have a seat.
+    /// What each session was before each change that is not committed yet.
+    before: Vec<(i64, Option<PlayerSession>)>,
+    /// For each player who is watched, whether they have a session.
     presence: HashMap<i64, watch::Sender<bool>>,
 }
 
-impl Seats {
-    pub(super) fn on(&self, line: u64) -> Option<&Seat> {
-        self.by_player.get(self.players.get(&line)?).filter(|seat| seat.line.id == line)
+impl Sessions {
+    pub(super) fn on(&self, line: u64) -> Option<&PlayerSession> {
+        self.by_player.get(self.players.get(&line)?).filter(|session| session.line.id == line)
     }
 
-    pub(super) fn of(&self, player: i64) -> Option<&Seat> {
+    pub(super) fn of(&self, player: i64) -> Option<&PlayerSession> {
         self.by_player.get(&player)
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = &Seat> {
+    pub(super) fn all(&self) -> impl Iterator<Item = &PlayerSession> {
         self.by_player.values()
     }
 
-    pub(super) fn put(&mut self, seat: Seat) {
-        let player = seat.player.id;
-        self.players.insert(seat.line.id, player);
-        self.before.push((player, self.by_player.insert(player, seat)));
+    pub(super) fn put(&mut self, session: PlayerSession) {
+        let player = session.player.id;
+        self.players.insert(session.line.id, player);
+        self.before.push((player, self.by_player.insert(player, session)));
     }
 
     pub(super) fn remove(&mut self, player: i64) {
@@ -76,16 +76,16 @@ impl Seats {
     }
 
     pub(super) fn undo_changes(&mut self) {
-        while let Some((player, seat)) = self.before.pop() {
-            match seat {
-                Some(seat) => self.by_player.insert(player, seat),
+        while let Some((player, session)) = self.before.pop() {
+            match session {
+                Some(session) => self.by_player.insert(player, session),
                 None => self.by_player.remove(&player),
             };
         }
     }
 
     pub(super) fn leave(&mut self, line: u64) {
-        if let Some(player) = self.on(line).map(|seat| seat.player.id) {
+        if let Some(player) = self.on(line).map(|session| session.player.id) {
             self.by_player.remove(&player);
             self.update_presence(player);
         }
@@ -95,8 +95,8 @@ impl Seats {
     /// Whether a player is connected, now and from now on.
     pub(super) fn presence(&mut self, player: i64) -> watch::Receiver<bool> {
         self.presence.retain(|_, presence| !presence.is_closed());
-        let is_seated = self.by_player.contains_key(&player);
-        self.presence.entry(player).or_insert_with(|| watch::Sender::new(is_seated)).subscribe()
+        let is_connected = self.by_player.contains_key(&player);
+        self.presence.entry(player).or_insert_with(|| watch::Sender::new(is_connected)).subscribe()
     }
 
     fn update_presence(&self, player: i64) {

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::shared::Shared;
-use super::worker::Worker;
+use crate::server::routes::state::AppState;
+use crate::server::worker::Worker;
 use crate::store::results;
 
 /// How often it looks for a game to study, when it found none.
@@ -15,7 +15,7 @@ const INTERVAL: Duration = Duration::from_secs(1);
 /// It sleeps this many times as long as it ran, since even idle work takes cache from play.
 const SLEEP_FACTOR: u32 = 20;
 
-pub(super) async fn run(shared: Arc<Shared>, worker: Worker) {
+pub(crate) async fn run(shared: Arc<AppState>, worker: Worker) {
     loop {
         let started = Instant::now();
         let pause = match study_one(&shared, &worker).await {
@@ -27,7 +27,7 @@ pub(super) async fn run(shared: Arc<Shared>, worker: Worker) {
 }
 
 /// A failure is left for a request for standings to meet, and to log.
-async fn study_one(shared: &Shared, worker: &Worker) -> Option<()> {
+async fn study_one(shared: &AppState, worker: &Worker) -> Option<()> {
     let game = shared.read(results::next_unstudied).await.ok()??;
     let studied = worker.run(|| game.study().ok()).await??;
     shared.write(|db| results::store_findings(db, &[studied])).await.ok()

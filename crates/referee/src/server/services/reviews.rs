@@ -14,9 +14,9 @@ use replay2048_core::{Log, Size};
 use replay2048_record::text::{grouped, json};
 use serde::Serialize;
 
-use super::failed::Failed;
-use super::shared::{Shared, lock};
-use super::worker::{Priority, Worker};
+use crate::server::failure::Failure;
+use crate::server::routes::state::{AppState, lock};
+use crate::server::worker::{Priority, Worker};
 use crate::store::games::{self, Key};
 use crate::store::reviews;
 use crate::{Error, limits};
@@ -26,7 +26,7 @@ const HELD_UNSTORED: Duration = Duration::from_secs(60);
 /// How long a size goes without its table before another try. A build can fail after much work.
 const TABLE_RETRY: Duration = Duration::from_secs(600);
 
-pub(super) struct Reviews {
+pub(crate) struct Reviews {
     worker: Worker,
     /// The first is being made.
     queue: Mutex<Vec<Arc<Order>>>,
@@ -46,14 +46,14 @@ struct Order {
     review: OnceLock<String>,
 }
 
-pub(super) enum Answer {
+pub(crate) enum Answer {
     /// As JSON.
     Ready(String),
     Waiting(Progress),
 }
 
 #[derive(Clone, Default, Serialize)]
-pub(super) struct Progress {
+pub(crate) struct Progress {
     /// The reviews that come first.
     ahead: usize,
     done: usize,
@@ -65,7 +65,7 @@ pub(super) struct Progress {
 }
 
 impl Reviews {
-    pub(super) fn start(data_folder: &Path) -> Result<Self, Error> {
+    pub(crate) fn start(data_folder: &Path) -> Result<Self, Error> {
         let worker = Worker::start("reviews", Priority::Idle, limits::QUEUED_REVIEWS)?;
         let tables =
             Tables { cache: Cache::at(data_folder.join("tables")), opened: HashMap::new() };
@@ -104,8 +104,8 @@ fn lacks_table(engine: &Engine, size: Size) -> bool {
 }
 
 /// Gives a game's review, or else has it made.
-pub(super) async fn ask(shared: &Arc<Shared>, key: Key) -> Result<Answer, Failed> {
-    let game_id = shared.read(move |db| games::id(db, key)).await?.ok_or_else(Failed::no_game)?;
+pub(crate) async fn ask(shared: &Arc<AppState>, key: Key) -> Result<Answer, Failure> {
+    let game_id = shared.read(move |db| games::id(db, key)).await?.ok_or_else(Failure::no_game)?;
     // An order leaves the queue only after its review is stored, so the queue is asked first.
     if let Some(answer) = progress(&shared.reviews.queue(), &game_id) {
         return Ok(answer);
@@ -114,14 +114,14 @@ pub(super) async fn ask(shared: &Arc<Shared>, key: Key) -> Result<Answer, Failed
     if let Some(review) = shared.read(move |db| reviews::find(db, &wanted)).await? {
         return Ok(Answer::Ready(review));
     }
-    let load = async { shared.game(key).await?.ok_or_else(Failed::no_game) };
+    let load = async { shared.game(key).await?.ok_or_else(Failure::no_game) };
     let replay = shared.game_worker.load_and_run(load, |game| game.replay()).await??;
     if replay.log().moves().len() > limits::REVIEWED_MOVES {
         let most = grouped(limits::REVIEWED_MOVES as u64);
         let words = format!(
             "this site reviews games of up to {most} moves; replay2048 analyze takes any length"
         );
-        return Err(Failed::over_limit(StatusCode::UNPROCESSABLE_ENTITY, words));
+        return Err(Failure::over_limit(StatusCode::UNPROCESSABLE_ENTITY, words));
     }
     enqueue(shared, game_id, replay.log().clone())
 }
@@ -134,7 +134,7 @@ fn progress(queue: &[Arc<Order>], game_id: &str) -> Option<Answer> {
     Some(order.review.get().cloned().map_or(Answer::Waiting(progress), Answer::Ready))
 }
 
-fn enqueue(shared: &Arc<Shared>, game_id: String, log: Log) -> Result<Answer, Failed> {
+fn enqueue(shared: &Arc<AppState>, game_id: String, log: Log) -> Result<Answer, Failure> {
     let mut queue = shared.reviews.queue();
     let is_new = queue.iter().all(|order| order.game_id != game_id);
     // A finished review that is only being held must not keep another game out.
@@ -150,10 +150,10 @@ fn enqueue(shared: &Arc<Shared>, game_id: String, log: Log) -> Result<Answer, Fa
         queue.push(order.clone());
         tokio::spawn(fill(shared.clone(), order, log));
     }
-    progress(&queue, &game_id).ok_or_else(Failed::busy)
+    progress(&queue, &game_id).ok_or_else(Failure::busy)
 }
 
-async fn fill(shared: Arc<Shared>, order: Arc<Order>, log: Log) {
+async fn fill(shared: Arc<AppState>, order: Arc<Order>, log: Log) {
     let work = {
         let (tables, order) = (shared.reviews.tables.clone(), order.clone());
         move || review(&log, &lock(&tables).engine(log.variant().size(), &order), &order)
