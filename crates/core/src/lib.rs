@@ -29,7 +29,6 @@ mod game;
 mod log;
 mod moves;
 mod origin;
-pub mod palette;
 mod set_up;
 mod slide;
 mod spawn;

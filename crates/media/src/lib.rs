@@ -25,6 +25,7 @@ mod error;
 mod medium;
 mod move_table;
 mod page;
+pub mod palette;
 mod picture;
 
 pub use animation::gif;

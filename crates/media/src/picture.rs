@@ -1,11 +1,11 @@
 //! The still picture that a chat shows for a link.
 
 use replay2048_core::Board;
-use replay2048_core::palette::Palette;
 use replay2048_record::Timeline;
 use replay2048_record::text::grouped;
 
 use crate::drawing::{Canvas, Mask, Painter, score_label, size_to_fit};
+use crate::palette::Palette;
 
 const PALETTE: Palette = Palette::LIGHT;
 const WIDTH: usize = 1200;

@@ -2,7 +2,7 @@
 
 use cursive::style::{Color, ColorStyle, Effect, PaletteColor, Style};
 use cursive::{Printer, Vec2};
-use replay2048_core::palette::{Palette, Rgb, ink_on};
+use replay2048_media::palette::{Palette, Rgb, ink_on};
 use replay2048_record::text::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 

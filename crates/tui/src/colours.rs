@@ -2,7 +2,7 @@
 
 use std::env;
 
-use replay2048_core::palette::Rgb;
+use replay2048_media::palette::Rgb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Depth {
@@ -47,7 +47,7 @@ pub(crate) fn nearest_indexed(colour: Rgb) -> (u8, Rgb) {
 
 #[cfg(test)]
 mod tests {
-    use replay2048_core::palette::{Palette, contrast, ink_on};
+    use replay2048_media::palette::{Palette, contrast, ink_on};
 
     use super::*;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use replay2048_core::Direction;
-use replay2048_core::palette::Palette;
+use replay2048_media::palette::Palette;
 use replay2048_record::{Library, Overwrite, create_private_folder, limits, text, write_file};
 use serde::Deserialize;
 use toml_edit::{Document, DocumentMut, Item, Value};

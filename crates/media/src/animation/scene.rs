@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use replay2048_core::palette::{Palette, Rgb};
 use replay2048_core::{Game, Step};
 use replay2048_record::text::grouped;
 
 use super::layout::{FIGURE_TOP, LABEL_TOP, Layout, MARGIN, TRACK_HEIGHT};
 use crate::clip::Excerpt;
 use crate::drawing::{Canvas, Colours, Mask, Painter, score_label};
+use crate::palette::{Palette, Rgb};
 
 const PALETTE: Palette = Palette::DARK;
 const LABEL_SIZE: f32 = 11.0;

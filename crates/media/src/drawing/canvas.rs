@@ -2,9 +2,8 @@
 
 use std::array;
 
-use replay2048_core::palette::Rgb;
-
 use super::mask::Mask;
+use crate::palette::Rgb;
 
 /// The index that lets what is underneath show.
 pub(crate) const CLEAR: u8 = 0;

@@ -4,12 +4,12 @@ mod canvas;
 mod glyphs;
 mod mask;
 
-use replay2048_core::palette::{Palette, Rgb, ink_on};
 use replay2048_record::Timeline;
 
 pub(crate) use self::canvas::{CLEAR, Canvas, Colours};
 use self::canvas::{EDGE_SHADES, TEXT_SHADES};
 pub(crate) use self::mask::Mask;
+use crate::palette::{Palette, Rgb, ink_on};
 
 /// Draws sprites in a palette, and keeps the table of the colours that they use.
 pub(crate) struct Painter {

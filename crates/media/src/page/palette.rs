@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use replay2048_core::palette::{Palette, Rgb, ink_on};
 use replay2048_core::{Board, Size};
 use replay2048_record::limits;
 
 use crate::drawing::tile_label;
+use crate::palette::{Palette, Rgb, ink_on};
 
 /// Every tile that a game can reach: a full set-up board, and at most 4 more for each move.
 const EXPONENTS: RangeInclusive<u8> = {

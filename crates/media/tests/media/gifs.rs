@@ -1,4 +1,4 @@
-use replay2048_core::palette::{Palette, Rgb};
+use replay2048_media::palette::{Palette, Rgb};
 use replay2048_media::{Clip, gif};
 use replay2048_record::Timeline;
 

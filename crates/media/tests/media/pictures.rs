@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::io::Cursor;
 
-use replay2048_core::palette::{Palette, Rgb};
+use replay2048_media::palette::{Palette, Rgb};
 use replay2048_record::Timeline;
 
 use crate::played;

@@ -1,6 +1,6 @@
 //! What every page has: `layout.html`.
 
-use replay2048_core::palette::Palette;
+use replay2048_media::palette::Palette;
 
 use super::assets;
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use cursive::Vec2;
-use replay2048_core::palette::Rgb;
 use replay2048_core::{Board, Direction, Motion, Size, Spawn, Turn};
+use replay2048_media::palette::Rgb;
 use replay2048_record::{Milestone, Timeline};
 
 use super::pixels::{GLYPH_HEIGHT, Pixels};

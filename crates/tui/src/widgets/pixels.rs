@@ -1,6 +1,6 @@
 //! A picture in half-block characters: each cell is two pixels, one above the other.
 
-use replay2048_core::palette::Rgb;
+use replay2048_media::palette::Rgb;
 
 use crate::canvas::{Canvas, Ink, Tone};
 use crate::colours::Depth;

@@ -1,6 +1,6 @@
 //! The colours that the terminal, GIFs and web pages share.
 //!
-//! The exact values may change between releases. Text on any tile keeps a contrast of 4.5.
+//! Text on any tile keeps a contrast of 4.5.
 
 /// A colour in sRGB: red, green, blue.
 pub type Rgb = [u8; 3];
