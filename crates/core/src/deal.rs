@@ -5,6 +5,7 @@
 
 use sha2::{Digest, Sha256};
 
+use crate::spawner::spawn_for;
 use crate::{Blocked, Board, Direction, Game, Log, Rules, Spawn, Turn, Variant};
 
 /// The tiles of one refereed game. `docs/formats.md` gives the rule.
@@ -46,7 +47,7 @@ impl Deal {
     fn spawn_on(&self, board: &Board, draw: u64) -> Spawn {
         let hasher = Sha256::new_with_prefix(self.secret).chain_update(self.nonce);
         let digest = hasher.chain_update(draw.to_le_bytes()).finalize();
-        Spawn::drawn(u64::from_le_bytes(std::array::from_fn(|byte| digest[byte])), board)
+        spawn_for(u64::from_le_bytes(std::array::from_fn(|byte| digest[byte])), board)
     }
 
     /// The game with its starting tiles and no moves. Its spawns are listed.

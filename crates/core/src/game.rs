@@ -1,5 +1,5 @@
-use crate::spawn::Spawner;
-use crate::{Board, Direction, Fault, Rules, Slide, Spawn, Variant};
+use crate::spawner::Spawner;
+use crate::{Board, Direction, Rules, Slide, Spawn, Variant};
 
 const WINNING_TILE: u64 = 2048;
 
@@ -31,6 +31,34 @@ pub struct Turn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("that move changes nothing")]
 pub struct Blocked;
+
+/// The first move of a [`Log`](crate::Log) that breaks the rules. Moves count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    /// The slide changes nothing.
+    #[error("move {number} ({direction}) is illegal: it changes nothing")]
+    Blocked {
+        /// The move's number.
+        number: usize,
+        /// The direction in the log.
+        direction: Direction,
+    },
+    /// The listed spawn is on a tile, or off the board.
+    #[error("move {number} is illegal: its new tile is not on an empty cell")]
+    Occupied {
+        /// The move's number.
+        number: usize,
+    },
+}
+
+impl Fault {
+    /// The number of the move at fault.
+    pub fn number(self) -> usize {
+        match self {
+            Self::Blocked { number, .. } | Self::Occupied { number } => number,
+        }
+    }
+}
 
 impl Game {
     /// Starts a game with its two first tiles.

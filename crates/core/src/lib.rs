@@ -32,14 +32,15 @@ mod origin;
 mod set_up;
 mod slide;
 mod spawn;
+mod spawner;
 mod variant;
 
 pub use board::{Board, InvalidBoard};
 #[cfg(feature = "deal")]
 pub use deal::Deal;
 pub use direction::Direction;
-pub use game::{Blocked, Game, Turn};
-pub use log::{Ending, Fault, InvalidLog, Log, Step, Steps, play_out_all};
+pub use game::{Blocked, Fault, Game, Turn};
+pub use log::{InvalidLog, Log, PlayOut, Step, Steps, play_out_all};
 pub use moves::{Moves, ParseMovesError};
 pub use origin::Origin;
 pub use set_up::InvalidSetUp;

@@ -1,7 +1,7 @@
 use fearless_simd::Level;
 
 use crate::{
-    Board, Direction, Game, InvalidSetUp, Moves, Origin, Rules, Spawn, Turn, Variant, fast,
+    Board, Direction, Fault, Game, InvalidSetUp, Moves, Origin, Rules, Spawn, Turn, Variant, fast,
 };
 
 /// Everything that decides a game: its variant, its start, where its tiles come from, and its moves.
@@ -44,37 +44,9 @@ pub enum InvalidLog {
     StartingFour,
 }
 
-/// The first move of a [`Log`] that breaks the rules. Moves count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
-    /// The slide changes nothing.
-    #[error("move {number} ({direction}) is illegal: it changes nothing")]
-    Blocked {
-        /// The move's number.
-        number: usize,
-        /// The direction in the log.
-        direction: Direction,
-    },
-    /// The listed spawn is on a tile, or off the board.
-    #[error("move {number} is illegal: its new tile is not on an empty cell")]
-    Occupied {
-        /// The move's number.
-        number: usize,
-    },
-}
-
-impl Fault {
-    /// The number of the move at fault.
-    pub fn number(self) -> usize {
-        match self {
-            Self::Blocked { number, .. } | Self::Occupied { number } => number,
-        }
-    }
-}
-
 /// How far a [`Log`] plays.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ending {
+pub struct PlayOut {
     /// The game after the last legal move.
     pub game: Game,
     /// What stopped it short of the log's end, if anything did.
@@ -273,7 +245,7 @@ impl Log {
         moves: usize,
         mut visit: impl FnMut(&Board, Spawn),
     ) -> Result<(), Fault> {
-        fast::advance(Level::new(), self, game, moves, &mut visit);
+        fast::advance(Level::new(), &self.moves, self.listed_spawns(), game, moves, &mut visit);
         while game.moves < moves {
             let Some(turn) = self.step(game) else { break };
             visit(&game.board, turn?.spawn);
@@ -282,13 +254,13 @@ impl Log {
     }
 
     /// Plays the whole log.
-    pub fn play_out(&self) -> Ending {
+    pub fn play_out(&self) -> PlayOut {
         self.play_out_from(self.start())
     }
 
-    fn play_out_from(&self, mut game: Game) -> Ending {
+    fn play_out_from(&self, mut game: Game) -> PlayOut {
         let fault = self.advance(&mut game, self.moves.len()).err();
-        Ending { game, fault }
+        PlayOut { game, fault }
     }
 
     /// Each legal move with the board around it, up to the end or the first fault.
@@ -303,9 +275,10 @@ impl Log {
 }
 
 /// [`Log::play_out`] for each log. Many seeded 4x4 games go several times faster this way.
-pub fn play_out_all(logs: &[&Log]) -> Vec<Ending> {
+pub fn play_out_all(logs: &[&Log]) -> Vec<PlayOut> {
     let mut games: Vec<Game> = logs.iter().map(|log| log.start()).collect();
-    fast::advance_many(Level::new(), logs, &mut games);
+    let moves: Vec<_> = logs.iter().map(|log| log.spawn_seed().map(|_| log.moves())).collect();
+    fast::advance_many(Level::new(), &moves, &mut games);
     logs.iter().zip(games).map(|(log, game)| log.play_out_from(game)).collect()
 }
 

@@ -1,8 +1,6 @@
 use std::fmt;
 
 /// Where a game's tiles come from.
-///
-/// Later releases may add more. Ask the methods, which will hold for those too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Origin {
     /// Drawn from this seed.

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use replay2048_core::{Ending, Game, Origin};
+use replay2048_core::{Game, Origin, PlayOut};
 
 use crate::seal::Seal;
 use crate::source::Place;
@@ -85,7 +85,7 @@ impl Report {
     pub(crate) fn judged(
         place: &Place,
         opened: &Opened,
-        ending: Ending,
+        ending: PlayOut,
         demands: &Demands,
     ) -> Self {
         let replay = &opened.replay;

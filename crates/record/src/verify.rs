@@ -1,4 +1,4 @@
-use replay2048_core::{Ending, Fault, Game, Origin, Rules, Size, Variant};
+use replay2048_core::{Fault, Game, Origin, PlayOut, Rules, Size, Variant};
 
 use crate::seal::{BadSeal, ContestName, RefereeKey, Seal};
 use crate::text::{counted, grouped};
@@ -253,7 +253,7 @@ impl Rejection {
 impl Replay {
     /// Plays the game again, and holds it to its own claim and to `demands`.
     pub fn verify(&self, demands: &Demands) -> Result<Verified, Rejection> {
-        let Ending { game, fault, .. } = self.log().play_out();
+        let PlayOut { game, fault } = self.log().play_out();
         self.judge(&game, fault, self.check_seal()?, demands)
     }
 

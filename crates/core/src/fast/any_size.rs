@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
 use crate::slide::Lines;
-use crate::spawn::{exponent_of, place_among};
+use crate::spawner::{exponent_of, place_among};
 use crate::variant::MAX_CELLS;
-use crate::{Board, Direction, Game, Log, Size, Spawn};
+use crate::{Board, Direction, Game, Moves, Size, Spawn};
 
 const NOWHERE: u8 = 0x80;
 const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
@@ -35,7 +35,8 @@ impl Orientation {
 #[inline(always)]
 pub(super) fn advance<S: Simd>(
     simd: S,
-    log: &Log,
+    log: &Moves,
+    listed: Option<&[Spawn]>,
     game: &mut Game,
     until: usize,
     visit: &mut impl FnMut(&Board, Spawn),
@@ -48,7 +49,7 @@ pub(super) fn advance<S: Simd>(
         (u8x64::load_array(simd, game.board.cells), game.moves, 0);
     let mut board = game.board;
     while moves < until {
-        let orientation = &orientations[log.moves().at(moves) as usize];
+        let orientation = &orientations[log.at(moves) as usize];
         let lanes = cells.swizzle_dyn_precise(u8x64::load_array(simd, orientation.to_lanes));
         let slid =
             slide(simd, lanes).swizzle_dyn_precise(u8x64::load_array(simd, orientation.to_cells));
@@ -56,7 +57,7 @@ pub(super) fn advance<S: Simd>(
             break;
         }
         let empties = slid.simd_eq(0).to_bitmask() & on_board;
-        let (cell, exponent) = match log.listed_spawns().map(|spawns| spawns[moves]) {
+        let (cell, exponent) = match listed.map(|spawns| spawns[moves]) {
             Some(spawn) if empties >> spawn.cell() & 1 == 0 => break,
             Some(spawn) => (spawn.cell() as u8, spawn.exponent()),
             None => {

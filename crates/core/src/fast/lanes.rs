@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, mask8x32, u8x32, u32x8, u64x4};
 
-use crate::spawn::{FOUR_BELOW, Spawner};
+use crate::spawner::{FOUR_BELOW, Spawner};
 use crate::variant::MAX_CELLS;
 use crate::{Game, Moves};
 

@@ -15,32 +15,36 @@ use fearless_simd::{Level, dispatch};
 
 use crate::board::tile_value;
 use crate::variant::MAX_CELLS;
-use crate::{Board, Game, Log, Rules, Spawn};
+use crate::{Board, Game, Moves, Rules, Spawn};
 
 /// With fewer moves than this, setting up costs more than it saves.
 const FEWEST_MOVES: usize = 8;
 
-/// Plays the legal moves of `log` until `game` has made `until` of them, visiting each new board.
+/// Plays legal `moves` until `game` has made `until` of them, visiting each new board. The spawns
+/// come from `listed`, or else from the game's seed.
 pub(crate) fn advance(
     level: Level,
-    log: &Log,
+    moves: &Moves,
+    listed: Option<&[Spawn]>,
     game: &mut Game,
     until: usize,
     visit: &mut impl FnMut(&Board, Spawn),
 ) {
-    let until = until.min(log.moves().len());
+    let until = until.min(moves.len());
     if until < game.moves + FEWEST_MOVES {
         return;
     }
-    if log.spawn_seed().is_some() && small::fits(game.board.size()) {
-        dispatch!(level, simd => small::advance(simd, log.moves(), game, until, visit));
+    if listed.is_none() && small::fits(game.board.size()) {
+        dispatch!(level, simd => small::advance(simd, moves, game, until, visit));
     } else {
-        dispatch!(level, simd => any_size::advance(simd, log, game, until, visit));
+        dispatch!(level, simd => any_size::advance(simd, moves, listed, game, until, visit));
     }
 }
 
 /// Gives each game, which has made no moves yet, whatever head start it can get among many.
-pub(crate) fn advance_many(level: Level, logs: &[&Log], games: &mut [Game]) {
+///
+/// `logs` has the moves of each game, or `None` if its spawns are listed.
+pub(crate) fn advance_many(level: Level, logs: &[Option<&Moves>], games: &mut [Game]) {
     dispatch!(level, simd => many::advance(simd, logs, games));
 }
 

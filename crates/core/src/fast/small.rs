@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
 use crate::slide::Lines;
-use crate::spawn::{exponent_of, place_among};
+use crate::spawner::{exponent_of, place_among};
 use crate::{Board, Direction, Game, Moves, Size, Spawn};
 
 const SIDE: usize = 4;

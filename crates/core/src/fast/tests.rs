@@ -51,10 +51,21 @@ fn assert_agrees(log: &Log, start: &Game, until: usize) {
     for level in levels() {
         let mut game = start.clone();
         let mut steps = log.steps_from(start.clone());
-        super::advance(level, log, &mut game, until, &mut |board, spawn| {
-            let step = steps.next().unwrap();
-            assert_eq!((board, spawn), (step.after.board(), step.turn.spawn), "{level:?} {log:?}");
-        });
+        super::advance(
+            level,
+            log.moves(),
+            log.listed_spawns(),
+            &mut game,
+            until,
+            &mut |board, spawn| {
+                let step = steps.next().unwrap();
+                assert_eq!(
+                    (board, spawn),
+                    (step.after.board(), step.turn.spawn),
+                    "{level:?} {log:?}"
+                );
+            },
+        );
         let is_too_short = until.min(log.moves().len()) < super::FEWEST_MOVES;
         assert_eq!(&game, if is_too_short { start } else { &expected }, "{level:?} {log:?}");
     }
@@ -141,7 +152,8 @@ fn many_games_among_tiles_past_32768() {
 fn assert_lanes_agree(logs: &[&Log], starts: &[Game]) {
     for level in levels() {
         let (mut games, mut shirked) = (starts.to_vec(), 0);
-        super::advance_many(level, logs, &mut games);
+        let moves: Vec<_> = logs.iter().map(|log| Some(log.moves())).collect();
+        super::advance_many(level, &moves, &mut games);
         for ((log, start), game) in logs.iter().zip(starts).zip(&games) {
             assert_eq!(game, &plainly(log, start.clone(), game.moves()), "{level:?}");
             let is_legal = plainly(log, start.clone(), usize::MAX).moves() == log.moves().len();
