@@ -26,7 +26,7 @@ impl Position {
 
     /// The directions that change the board, in the order of [`Direction::ALL`].
     pub fn legal(&self) -> impl Iterator<Item = Direction> {
-        Direction::ALL.into_iter().filter(|&way| self.board.slide(way).is_some())
+        self.board.legal_moves()
     }
 }
 

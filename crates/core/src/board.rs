@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::variant::MAX_CELLS;
-use crate::{Direction, Size, Spawn};
+use crate::{Size, Spawn};
 
 /// Far beyond any game, and low enough that a full board of these cannot overflow a score.
 const MAX_GIVEN_EXPONENT: u32 = 48;
@@ -89,11 +89,6 @@ impl Board {
             board.cells[spawn.cell()] = spawn.exponent();
             board
         })
-    }
-
-    /// Whether no move changes the board.
-    pub fn is_over(&self) -> bool {
-        Direction::ALL.into_iter().all(|direction| self.slide(direction).is_none())
     }
 }
 

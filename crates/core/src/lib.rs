@@ -18,6 +18,8 @@
 //! # Ok::<(), replay2048_core::Blocked>(())
 //! ```
 //!
+//! A [`Symmetry`] mirrors or turns a board, and a [`PackedBoard`] holds a small one in a `u64`.
+//!
 //! This crate has no clock, file, thread or entropy.
 
 mod board;
@@ -29,10 +31,12 @@ mod game;
 mod log;
 mod moves;
 mod origin;
+mod packed;
 mod set_up;
 mod slide;
 mod spawn;
 mod spawner;
+mod symmetry;
 mod variant;
 
 pub use board::{Board, InvalidBoard};
@@ -43,7 +47,9 @@ pub use game::{Blocked, Fault, Game, Turn};
 pub use log::{InvalidLog, Log, PlayOut, Step, Steps, play_out_all};
 pub use moves::{Moves, ParseMovesError};
 pub use origin::Origin;
+pub use packed::PackedBoard;
 pub use set_up::InvalidSetUp;
 pub use slide::{Motion, Slide};
 pub use spawn::Spawn;
+pub use symmetry::Symmetry;
 pub use variant::{ParseRulesError, ParseSizeError, Rules, Size, Variant};

@@ -31,6 +31,23 @@ impl Board {
         (slide.board.cells != self.cells).then_some(slide)
     }
 
+    /// Each direction that changes the board, with its slide, in the order of [`Direction::ALL`].
+    #[inline]
+    pub fn slides(&self) -> impl Iterator<Item = (Direction, Slide)> {
+        Direction::ALL.into_iter().filter_map(|direction| Some((direction, self.slide(direction)?)))
+    }
+
+    /// The directions that change the board, in the order of [`Direction::ALL`].
+    #[inline]
+    pub fn legal_moves(&self) -> impl Iterator<Item = Direction> {
+        Direction::ALL.into_iter().filter(|&direction| self.slide(direction).is_some())
+    }
+
+    /// Whether no move changes the board.
+    pub fn is_over(&self) -> bool {
+        self.legal_moves().next().is_none()
+    }
+
     /// Where each tile goes in a slide, for animation.
     pub fn motions(&self, direction: Direction) -> Vec<Motion> {
         let mut motions = Vec::new();

@@ -13,6 +13,18 @@ impl Spawn {
     /// Each tile that spawns, with its odds: nine 2s to one 4. Every rule set has the same.
     pub const ODDS: [(u64, u32); 2] = [(2, 9), (4, 1)];
 
+    /// [`Spawn::ODDS`] for searches: each tile's exponent, and its chance from 0 to 1.
+    pub const CHANCES: [(u8, f32); 2] = {
+        let [(_, two), (_, four)] = Self::ODDS;
+        [(1, two as f32 / (two + four) as f32), (2, four as f32 / (two + four) as f32)]
+    };
+
+    /// What a spawn adds to the sum of the tiles, on average.
+    pub const MEAN_TILE: f32 = {
+        let [(_, two), (_, four)] = Self::ODDS;
+        (2 * two + 4 * four) as f32 / (two + four) as f32
+    };
+
     /// `None` unless the tile is a 2 or a 4 and the cell exists on the largest board.
     #[inline]
     pub fn new(cell: usize, tile: u64) -> Option<Self> {

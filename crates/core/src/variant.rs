@@ -43,6 +43,20 @@ impl Size {
         self.rows() * self.columns()
     }
 
+    /// The size with its rows and columns swapped.
+    #[inline]
+    #[must_use]
+    pub fn transposed(self) -> Self {
+        Self { rows: self.columns, columns: self.rows }
+    }
+
+    /// The size turned, if need be, so that it is no taller than it is wide.
+    #[inline]
+    #[must_use]
+    pub fn landscape(self) -> Self {
+        self.min(self.transposed())
+    }
+
     /// More moves than any game on this board can have.
     ///
     /// Each move adds at least 2 to the sum of the tiles, which stays below 2^(cells + 2).

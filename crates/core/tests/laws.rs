@@ -1,8 +1,12 @@
 //! Laws that hold on every board and in every game.
 
+use std::collections::HashSet;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use replay2048_core::{Board, Direction, Game, Log, Moves, Rules, Size, Variant};
+use replay2048_core::{
+    Board, Direction, Game, Log, Moves, PackedBoard, Rules, Size, Symmetry, Variant,
+};
 
 fn sizes() -> impl Strategy<Value = Size> {
     (2..=8usize, 2..=8usize).prop_map(|(rows, columns)| Size::new(rows, columns).unwrap())
@@ -31,7 +35,7 @@ proptest! {
 
     #[test]
     fn a_slide_keeps_the_tile_sum(board in boards()) {
-        for slide in Direction::ALL.into_iter().filter_map(|way| board.slide(way)) {
+        for (_, slide) in board.slides() {
             prop_assert_eq!(slide.board.tiles().sum::<u64>(), board.tiles().sum::<u64>());
         }
     }
@@ -42,6 +46,42 @@ proptest! {
             let slid_then_turned = board.slide(Direction::ALL[way]).map(|s| (turned_clockwise(&s.board), s.merged));
             let turned_then_slid = turned_clockwise(&board).slide(Direction::ALL[(way + 1) % 4]);
             prop_assert_eq!(slid_then_turned, turned_then_slid.map(|s| (s.board, s.merged)));
+        }
+    }
+
+    #[test]
+    fn a_slide_is_the_same_slide_under_every_symmetry(board in boards()) {
+        for symmetry in Symmetry::ALL {
+            let image = symmetry.board(&board);
+            prop_assert_eq!(image.legal_moves().count(), board.slides().count());
+            for (direction, slide) in board.slides() {
+                let slid_image = image.slide(symmetry.direction(direction)).unwrap().board;
+                prop_assert!(symmetry.maps(&slide.board, &slid_image));
+                prop_assert!(!symmetry.maps(&slide.board, &image));
+            }
+        }
+    }
+
+    #[test]
+    fn the_symmetries_that_do_not_mirror_are_the_four_turns(board in boards()) {
+        let turns = std::iter::successors(Some(board), |board| Some(turned_clockwise(board)));
+        let unmirrored = Symmetry::ALL.into_iter().filter(|symmetry| !symmetry.is_mirror());
+        let images: HashSet<_> = unmirrored.map(|symmetry| symmetry.board(&board)).collect();
+        prop_assert_eq!(images, turns.take(4).collect());
+    }
+
+    #[test]
+    fn a_packed_board_agrees_with_the_plain_one(board in boards()) {
+        let (rows, columns) = (board.size().rows(), board.size().columns());
+        let packed = PackedBoard::of(&board);
+        prop_assert_eq!(packed.is_some(), rows <= 4 && columns <= 4);
+        if let Some(packed) = packed {
+            let images = Symmetry::ALL.map(|symmetry| PackedBoard::of(&symmetry.board(&board)).unwrap());
+            prop_assert_eq!(packed.symmetries(rows, columns), images);
+            let empties = packed.empties() & PackedBoard::cells(rows, columns);
+            prop_assert_eq!(empties.count_ones() as usize, board.empty_cells().count());
+            let fours = board.tiles().filter(|&tile| tile == 4).count();
+            prop_assert_eq!(packed.holding(2).count_ones() as usize, fours);
         }
     }
 

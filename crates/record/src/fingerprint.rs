@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use replay2048_core::{Board, Log, Size};
+use replay2048_core::{Board, Log, Size, Symmetry};
 
 use crate::Replay;
 
@@ -53,28 +53,17 @@ impl Fingerprint {
 
 const MOST_CELLS: usize = Size::MAX_SIDE * Size::MAX_SIDE;
 
-/// An order in which to read the cells: one way of mirroring or turning the board.
+/// A [`Symmetry`] as a look-up table, for speed: the order in which to read the cells.
 struct View(Vec<usize>);
 
 impl View {
     /// Each view whose lines are the board's longer side: four, or eight on a square.
     fn all(size: Size) -> Vec<Self> {
-        let (rows, columns) = (size.rows(), size.columns());
-        let by_rows = (rows <= columns).then_some((rows, columns, columns, 1));
-        let by_columns = (columns <= rows).then_some((columns, rows, 1, columns));
-        let mut views = Vec::new();
-        for (lines, length, line_step, cell_step) in by_rows.into_iter().chain(by_columns) {
-            for flips in 0..4 {
-                let along =
-                    |index, count, flip| if flips & flip == 0 { index } else { count - 1 - index };
-                let cells = (0..size.cells()).map(|cell| {
-                    along(cell / length, lines, 1) * line_step
-                        + along(cell % length, length, 2) * cell_step
-                });
-                views.push(Self(cells.collect()));
-            }
-        }
-        views
+        let wide = size.landscape();
+        let view = |symmetry: Symmetry| {
+            Self((0..size.cells()).filter_map(|cell| symmetry.cell(wide, cell)).collect())
+        };
+        Symmetry::between(wide, size).map(view).collect()
     }
 
     fn of(&self, board: &Board) -> [u8; MOST_CELLS] {

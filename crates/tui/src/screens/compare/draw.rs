@@ -1,9 +1,8 @@
 use cursive::Vec2;
-use replay2048_core::Size;
+use replay2048_core::{Size, Symmetry};
 use replay2048_record::text::{clock, counted, grouped};
 
 use super::Comparison;
-use super::orientation::Orientation;
 use super::pair::By;
 use super::shared::Stretch;
 use crate::canvas::{Canvas, Tone};
@@ -30,12 +29,12 @@ fn place(at: [usize; 2]) -> String {
 }
 
 impl Comparison {
-    fn orientation(&self, side: usize) -> Orientation {
-        if side == 0 { Orientation::default() } else { self.pair.orientation }
+    fn symmetry(&self, side: usize) -> Symmetry {
+        if side == 0 { Symmetry::default() } else { self.pair.symmetry }
     }
 
     fn size(&self, side: usize) -> Size {
-        self.orientation(side).size(self.pair.games[side].end().variant().size())
+        self.symmetry(side).size(self.pair.games[side].end().variant().size())
     }
 
     fn narrowest_grid(&self, side: usize) -> Grid {
@@ -85,10 +84,11 @@ impl Comparison {
                 counted(shared + stretches, "board")
             ),
         };
-        match self.pair.orientation.word() {
-            Some(word) => format!("{likeness} · B is shown {word} to match"),
-            None => likeness,
+        if self.pair.symmetry == Symmetry::default() {
+            return likeness;
         }
+        let word = if self.pair.symmetry.is_mirror() { "mirrored" } else { "turned" };
+        format!("{likeness} · B is shown {word} to match")
     }
 
     fn draw_side(&self, half: &Canvas, side: usize, context: &Context) {
@@ -99,11 +99,16 @@ impl Comparison {
         let title = format!("{}  {}", NAMES[side], bars::describe(timeline.replay()));
         area.print_centred(0, Tone::Strong, &title);
 
-        let (game, orientation) = (timeline.seek(at), self.orientation(side));
+        let (game, symmetry) = (timeline.seek(at), self.symmetry(side));
         let last = at.checked_sub(1).and_then(|before| timeline.steps(before).next());
-        let last = last.map(|it| orientation.last_move(LastMove::new(it.before, it.turn, None)));
+        let last = last.map(|step| LastMove {
+            before: symmetry.board(&step.before),
+            direction: symmetry.direction(step.turn.direction),
+            spawn: symmetry.spawn(step.before.size(), step.turn.spawn),
+            made: None,
+        });
         let board = area.part(((area.width() - grid.extent().x) / 2, 1), grid.extent());
-        grid.draw(&board, &orientation.board(game.board()), last.as_ref(), context.now);
+        grid.draw(&board, &symmetry.board(game.board()), last.as_ref(), context.now);
 
         let corner = ((area.width() - FIGURES_WIDTH) / 2, 1 + grid.extent().y);
         let figures = area.part(corner, (FIGURES_WIDTH, 4));
@@ -113,7 +118,7 @@ impl Comparison {
         let is_cut_short = at < timeline.replay().log().moves().len();
         let (tone, next) = match timeline.steps(at).next() {
             Some(step) => {
-                let way = orientation.direction(step.turn.direction);
+                let way = symmetry.direction(step.turn.direction);
                 (Tone::Strong, format!("{way} {}", way.arrow()))
             }
             None if is_cut_short => (Tone::Bad, "an illegal move".into()),
@@ -174,7 +179,7 @@ impl Comparison {
         }
         let next = [0, 1].map(|side| {
             let step = self.pair.games[side].steps(at[side]).next()?;
-            Some(self.orientation(side).direction(step.turn.direction))
+            Some(self.symmetry(side).direction(step.turn.direction))
         });
         let how = match next {
             [Some(ours), Some(theirs)] if ours == theirs => {

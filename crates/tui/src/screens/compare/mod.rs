@@ -1,7 +1,6 @@
 //! Two games side by side.
 
 mod draw;
-mod orientation;
 mod pair;
 mod shared;
 

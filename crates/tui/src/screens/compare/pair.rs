@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use replay2048_core::Symmetry;
 use replay2048_record::{Replay, Timeline};
 
-use super::orientation::Orientation;
 use super::shared::{self, Stretch};
 
 /// What keeps the games in step.
@@ -17,7 +17,7 @@ pub(super) enum By {
 pub(super) struct Pair {
     pub(super) games: [Timeline; 2],
     /// How the second game is shown, so that it matches the first.
-    pub(super) orientation: Orientation,
+    pub(super) symmetry: Symmetry,
     /// Each with the step, by move, at which it starts.
     pub(super) shared: Vec<(usize, Stretch)>,
     /// The moves that each game had made at each moment when either moved. Empty if one is untimed.
@@ -51,14 +51,14 @@ impl Pair {
     pub(super) fn new(replays: [Replay; 2]) -> Self {
         let is_timed = replays.iter().all(Replay::is_timed);
         let games = replays.map(Timeline::new);
-        let (orientation, stretches) = shared::find(&games);
+        let (symmetry, stretches) = shared::find(&games);
         let shared = stretches.into_iter().scan((0, [0, 0]), |(step, at), stretch| {
             let start = *step + steps_between(*at, stretch.start);
             (*step, *at) = (start + stretch.moves, stretch.end());
             Some((start, stretch))
         });
         let moments = if is_timed { moments(&games) } else { Vec::new() };
-        Self { orientation, shared: shared.collect(), moments, games }
+        Self { symmetry, shared: shared.collect(), moments, games }
     }
 
     pub(super) fn is_timed(&self) -> bool {

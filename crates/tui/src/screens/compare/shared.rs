@@ -7,12 +7,10 @@
 use std::cmp::{Ordering, Reverse};
 use std::iter;
 
-use replay2048_core::Board;
+use replay2048_core::{Board, Symmetry};
 use replay2048_record::Timeline;
 
-use super::orientation::Orientation;
-
-/// Unrelated games often share a few early boards, if any move and any orientation will do.
+/// Unrelated games often share a few early boards, if any move and any symmetry will do.
 const MOVES_BEYOND_CHANCE: usize = 8;
 
 /// A run of boards that are in both games.
@@ -30,13 +28,13 @@ impl Stretch {
     }
 }
 
-/// The orientation of the second game in which it shares most with the first, and what it shares.
-pub(super) fn find(games: &[Timeline; 2]) -> (Orientation, Vec<Stretch>) {
+/// The symmetry of the second game in which it shares most with the first, and what it shares.
+pub(super) fn find(games: &[Timeline; 2]) -> (Symmetry, Vec<Stretch>) {
     let [first, second] = games.each_ref().map(|game| game.end().variant().size());
-    let mut found: Vec<(Orientation, Vec<Stretch>)> =
-        Orientation::between(second, first).map(|it| (it, Vec::new())).collect();
+    let mut found: Vec<(Symmetry, Vec<Stretch>)> =
+        Symmetry::between(second, first).map(|it| (it, Vec::new())).collect();
     for (at, [ours, theirs]) in with_equal_sums(games) {
-        for (_, stretches) in found.iter_mut().filter(|(it, _)| it.makes_equal(&theirs, &ours)) {
+        for (_, stretches) in found.iter_mut().filter(|(it, _)| it.maps(&theirs, &ours)) {
             match stretches.last_mut().filter(|last| last.end().map(|end| end + 1) == at) {
                 Some(last) => last.moves += 1,
                 None => stretches.push(Stretch { start: at, moves: 0 }),
@@ -47,8 +45,8 @@ pub(super) fn find(games: &[Timeline; 2]) -> (Orientation, Vec<Stretch>) {
     let is_expected = |start: [usize; 2]| {
         start[0] == start[1] || (0..2).any(|side| is_set_up[side] && start[side] == 0)
     };
-    for (orientation, stretches) in &mut found {
-        let is_upright = *orientation == Orientation::default();
+    for (symmetry, stretches) in &mut found {
+        let is_upright = *symmetry == Symmetry::default();
         stretches
             .retain(|it| it.moves >= MOVES_BEYOND_CHANCE || is_upright && is_expected(it.start));
     }

@@ -43,7 +43,7 @@ impl Question {
     /// With only two moves, naming the one that was played would give the answer away.
     fn task(&self) -> String {
         let puzzle = self.card.puzzle;
-        match Direction::ALL.into_iter().filter_map(|way| puzzle.board().slide(way)).count() {
+        match puzzle.board().legal_moves().count() {
             ..=2 => "You went wrong here. Find the better move.".into(),
             _ => format!("You moved {} here. Find a better move.", puzzle.played()),
         }
