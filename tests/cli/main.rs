@@ -11,10 +11,13 @@ mod contest_play;
 mod converting;
 mod copies;
 mod distrust;
+#[cfg(feature = "serve")]
+mod docs;
 mod engine_flag;
 mod entries;
 mod frozen;
 mod frozen_library;
+mod interface;
 mod library;
 mod links;
 mod manuals;

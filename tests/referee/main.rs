@@ -13,6 +13,7 @@ mod faults;
 mod frozen;
 mod frozen_site;
 mod guards;
+mod interface;
 mod inviting;
 mod links;
 mod organising;
