@@ -1,5 +1,5 @@
 //! What the first site and its clients stored and said. It must open, whole, for good, and is never
-//! regenerated. `browser.json` is read by `.ci/browser/play-stored.test.js`.
+//! regenerated. `browser.json` is read by `tests/browser/play-stored.test.js`.
 //!
 //! The key and the tokens in it were made for these files, and open nothing else.
 

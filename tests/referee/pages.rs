@@ -1,4 +1,4 @@
-//! The site's pages as they are served and exported. `.ci/browser` tries them in browsers.
+//! The site's pages as they are served and exported. `tests/browser` tries them in browsers.
 
 use serde_json::json;
 

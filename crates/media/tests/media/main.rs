@@ -1,4 +1,4 @@
-//! GIFs, pictures and pages, read back without a browser. `.ci/browser` tests pages in one.
+//! GIFs, pictures and pages, read back without a browser. `tests/browser` tests pages in one.
 
 mod clips;
 mod gifs;

@@ -1,5 +1,5 @@
-//! Holds `slides.txt` to `core`'s slide. `.ci/browser/slide.test.js` makes the same boards, and holds
-//! the slide in JavaScript to the same file.
+//! Holds `slides.txt` to `core`'s slide. `tests/browser/slide.test.js` makes the same boards, and
+//! holds the slide in JavaScript to the same file.
 
 use replay2048_core::{Board, Direction, Size};
 use sha2::{Digest, Sha256};

@@ -1,6 +1,6 @@
 // Takes the README's pictures of the real terminal and site. It needs tmux.
 //
-//     .ci/browser/run target/release/replay2048 .ci/browser/pictures.js
+//     tests/browser/run target/release/replay2048 tests/browser/pictures.js
 
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";

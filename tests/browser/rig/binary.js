@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const BINARY = process.env.REPLAY2048_BINARY;
-if (!BINARY) throw new Error("start the tests with .ci/browser/run BINARY");
+if (!BINARY) throw new Error("start the tests with tests/browser/run BINARY");
 
 const scratch = mkdtempSync(join(tmpdir(), "replay2048-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));

@@ -5,7 +5,7 @@ import { cpSync, readFileSync, rmSync } from "node:fs";
 import { press, resign, sees, seesMoves } from "./play-support.js";
 import { inChromium } from "./rig.js";
 
-const FROZEN = new URL("../../tests/frozen/referee-v2/", import.meta.url);
+const FROZEN = new URL("../frozen/referee-v2/", import.meta.url);
 
 inChromium("a stored token and attempt go on to a checked seal", async ({ open, serve }) => {
   const site = await serve();

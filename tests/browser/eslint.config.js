@@ -32,5 +32,5 @@ export default [
     },
   },
   // Tests run in Node, and hand some of their functions to a page.
-  { files: [".ci/browser/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/browser/**"], languageOptions: { globals: globals.node } },
 ];
