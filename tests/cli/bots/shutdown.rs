@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
@@ -26,7 +27,14 @@ fn saving_bot() -> String {
     stuck_bot(&format!("cat >/dev/null; {SAVE}"))
 }
 
+/// If the tests run under `nohup`, the binary inherits an ignored SIGHUP, and rightly goes on
+/// ignoring it. A child does not inherit a handler, so with one here it starts with the default.
+fn let_children_receive_sighup() {
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::default()).unwrap();
+}
+
 fn start(sandbox: &Sandbox, options: &str, bot: &str) -> Child {
+    let_children_receive_sighup();
     let mut command = sandbox.command(&["bot", "-o", "out", "--timeout", "600", "--exec", bot]);
     let child = command.args(options.split_whitespace()).spawn().unwrap();
     wait_for_file(sandbox, "stuck");
@@ -78,6 +86,7 @@ fn a_bot_saves_after_a_signal() {
 
 #[test]
 fn a_bot_that_logs_as_it_saves_outlives_a_closed_terminal() {
+    let_children_receive_sighup();
     let sandbox = Sandbox::new();
     sandbox.write("bot.sh", saving_bot());
     let script = "exec \"$0\" bot -o out --games 9 --timeout 600 --persistent --exec 'sh bot.sh'";
