@@ -21,6 +21,7 @@ mod flags;
 mod link;
 pub mod names;
 pub mod protocol;
+#[cfg(feature = "files")]
 pub mod rank;
 pub mod standings;
 mod terms;

@@ -60,6 +60,13 @@ impl Appearance {
     }
 }
 
+/// One key that is equal for names that look alike, for use in a map. It must cover both case and
+/// shape, so unlike [`Appearance`] it also joins `Ella` and `Elia`.
+pub fn confusable_key(name: &str) -> String {
+    let key = Appearance::of(name).caseless.replace(['i', 'L'], "l");
+    if key.is_empty() { name.to_owned() } else { key }
+}
+
 fn shape(letters: impl Iterator<Item = char>) -> String {
     // The table turns `I` into `l`. If `L` became `l` too, `Ian` would look like `Lan`.
     let lower = |text: String| -> String {
@@ -200,6 +207,15 @@ mod tests {
             assert!(!are_alike(one, other), "{one} and {other}");
         }
         assert!(Appearance::of("\u{200b} \u{3164}\u{301}").is_blank());
+    }
+
+    #[test]
+    fn the_single_key_covers_both_case_and_shape() {
+        for other in ["ALICE", "AIice", "a1ice"] {
+            assert_eq!(confusable_key(other), confusable_key("Alice"), "{other}");
+        }
+        assert_ne!(confusable_key("Eva"), confusable_key("Ena"));
+        assert_ne!(confusable_key("\u{200b}"), confusable_key("\u{3164}"));
     }
 
     #[test]

@@ -156,6 +156,11 @@ pub enum Count {
 }
 
 impl Count {
+    /// Whether one game's score decides, as it also does in a mean of one.
+    pub fn is_best_game(self) -> bool {
+        matches!(self, Self::Best | Self::Mean(NonZeroU32::MIN))
+    }
+
     /// What is ranked, such as `the best game`.
     pub fn in_words(self) -> String {
         match self {

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use replay2048_contest::Phase;
+use replay2048_contest::export::manifest::ManifestError;
 use replay2048_contest::export::{self, CheckError, Checked};
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::counted;
@@ -34,13 +35,14 @@ impl Args {
             return Err(Failure::trouble_with(&self.folder, advice));
         }
         let checked = export::check(&self.folder, self.referee).map_err(|error| {
-            let is_unread = matches!(error, CheckError::Io(_) | CheckError::Newer);
+            let is_unread =
+                matches!(error, CheckError::Manifest(ManifestError::Io(_) | ManifestError::Newer));
             let exit = if is_unread { Exit::Trouble } else { Exit::Rejected };
             Failure::new(exit, format!("{}: {error}", self.folder.display()))
         })?;
         let Checked { standings, terms, decisions, .. } = &checked;
         super::standings::print(standings, terms, checked.phase, decisions, self.layout)?;
-        checked.gaps.iter().for_each(output::error);
+        checked.discrepancies.iter().for_each(output::error);
         let caveat = match checked.phase {
             Phase::Closed => "so any later decision of the organiser's is not in it",
             _ => "before the close, so these standings are not final",
@@ -53,7 +55,7 @@ impl Args {
                 "note: it is signed by the key {key}; anyone can make a key, so demand one with --referee"
             ));
         }
-        if !checked.gaps.is_empty() {
+        if !checked.discrepancies.is_empty() {
             output::error("the export does not hold, so these standings may not be the real ones");
             return Ok(Exit::Rejected);
         }

@@ -1,11 +1,9 @@
-mod exports;
 mod tables;
 
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use replay2048_contest::flags_of;
-use replay2048_contest::rank::{Contest, EntryRow, Kind, NameFrom, Standings};
+use replay2048_contest::rank::{self, EntryRow, GameKind, NameFrom, Options, Ranking, Submissions};
 use replay2048_record::ErrorKind;
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -74,53 +72,58 @@ enum PlayerFrom {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
-        let (sources, exports) = exports::find(&self.replays)?;
-        let progress = output::progress(sources.len(), "entries");
-        let Standings { entries: standings, warnings, .. } =
-            exports.apply(self.contest()).judge(&sources, |replay| {
-                output::advance(&progress);
-                flags_of(replay)
-            });
+        let submissions = Submissions::find(&self.replays, |paths| input::sources(paths).0)
+            .map_err(Failure::trouble)?;
+        let progress = output::progress(submissions.sources().len(), "entries");
+        let Ranking { entries, warnings } =
+            rank::rank(&submissions, &self.options(), || output::advance(&progress));
         progress.finish_and_clear();
-        let unopened = standings.iter().map(|standing| {
-            let problem = standing
-                .report
-                .verdict()
-                .err()
-                .filter(|problem| problem.kind() == ErrorKind::Io)?;
-            Some(Failure::bad_replay(standing.report.file(), problem.clone()))
+        let unopened = entries.iter().map(|entry| {
+            let problem =
+                entry.report.verdict().err().filter(|problem| problem.kind() == ErrorKind::Io)?;
+            Some(Failure::bad_replay(entry.report.file(), problem.clone()))
         });
         // With nothing at all to rank, the name was most likely mistyped.
         if let Some(failures) = unopened.collect::<Option<Vec<_>>>() {
             return Ok(failures.into_iter().map(Failure::report).fold(Exit::Trouble, Exit::max));
         }
-        for report in standings.iter().map(|standing| &standing.report) {
+        for report in entries.iter().map(|entry| &entry.report) {
             report.notices().iter().for_each(|notice| output::note(report.file(), notice));
         }
-        let rows: Vec<EntryRow> = standings.iter().map(EntryRow::new).collect();
+        let rows: Vec<EntryRow> = entries.iter().map(EntryRow::new).collect();
         let names = rows.iter().filter_map(|row| row.verdict.player);
         self.layout.print(&rows, names, EntryRow::csv, || tables::of(&rows))?;
         let is_sealed = |row: &EntryRow| row.rank.is_some() && row.verdict.referee.is_some();
         self.entries.note_unnamed_referee(rows.iter().any(is_sealed));
         // After the standings, where a long table will not scroll them away.
         warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));
-        exports.note_other_counts();
+        for (export, count) in submissions.counted_otherwise() {
+            let note = format_args!(
+                "these are each player's best scores, but the contest is ranked by {}; \
+                 replay2048 contest check gives its standings",
+                count.in_words()
+            );
+            output::note(export, note);
+        }
         Ok(self.entries.best_exit())
     }
 
-    fn contest(&self) -> Contest {
-        let contest =
-            Contest::new(self.entries.demands(&self.game)).names(match self.player_from {
+    fn options(&self) -> Options {
+        let admitted = self.admit.iter().map(|kind| match kind {
+            Admit::Assisted => GameKind::Assisted,
+            Admit::Bot => GameKind::Bot,
+            Admit::Listed => GameKind::Listed,
+        });
+        Options {
+            demands: self.entries.demands(&self.game),
+            admitted: admitted.collect(),
+            is_any_seed: self.any_seed,
+            names: match self.player_from {
                 PlayerFrom::Auto => NameFrom::Auto,
                 PlayerFrom::Replay => NameFrom::Replay,
                 PlayerFrom::File => NameFrom::File,
                 PlayerFrom::Folder => NameFrom::Folder,
-            });
-        let kinds = self.admit.iter().map(|kind| match kind {
-            Admit::Assisted => Kind::Assisted,
-            Admit::Bot => Kind::Bot,
-            Admit::Listed => Kind::Listed,
-        });
-        kinds.fold(if self.any_seed { contest.any_seed() } else { contest }, Contest::admit)
+            },
+        }
     }
 }

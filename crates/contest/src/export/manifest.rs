@@ -1,11 +1,14 @@
 //! `contest.json`: the referee's signed word on a contest's terms, attempts and decisions.
 
-use replay2048_record::Moment;
-use replay2048_record::seal::RefereeKey;
+use std::collections::HashSet;
+use std::io;
+
+use replay2048_record::seal::{RefereeKey, Signer};
+use replay2048_record::{Moment, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::CheckError;
+use super::MANIFEST;
 use crate::{Decision, Phase, Terms, as_text};
 
 /// The version that is written. Every earlier one is read too.
@@ -57,25 +60,41 @@ pub struct Sealed {
     pub void: bool,
 }
 
+/// Why a manifest cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum ManifestError {
+    #[error("{MANIFEST} cannot be read: {0}")]
+    Io(#[from] io::Error),
+    #[error("{MANIFEST} was made by a newer replay2048")]
+    Newer,
+    #[error("{MANIFEST} is not a contest's: {0}")]
+    Unreadable(String),
+    #[error("{MANIFEST} has changed since the referee signed it")]
+    Altered,
+}
+
 impl Manifest {
     /// The text of the file.
-    pub fn signed_by(&self, signer: &replay2048_record::seal::Signer) -> String {
+    pub fn signed_by(&self, signer: &Signer) -> String {
         let mut json = serde_json::to_value(self).expect("plain data encodes");
         json[SIGNATURE] = hex::encode(signer.sign_document(&canonical(&json))).into();
         format!("{json:#}\n")
     }
 
-    pub(super) fn read_signed(text: &str) -> Result<Self, CheckError> {
-        let unreadable = |error: serde_json::Error| CheckError::Unreadable(error.to_string());
-        let mut json: Value = serde_json::from_str(text).map_err(unreadable)?;
+    /// Reads the file, and checks that it is signed by the key that it names.
+    pub fn read(bytes: &[u8]) -> Result<Self, ManifestError> {
+        let text = text::decode(bytes).map_err(io::Error::other)?;
+        let unreadable = |error: serde_json::Error| ManifestError::Unreadable(error.to_string());
+        let mut json: Value = serde_json::from_str(&text).map_err(unreadable)?;
         if json.get("version").and_then(Value::as_u64) > Some(VERSION.into()) {
-            return Err(CheckError::Newer);
+            return Err(ManifestError::Newer);
         }
         let signature = json.as_object_mut().and_then(|keys| keys.remove(SIGNATURE));
         let signature = signature.and_then(|it| hex::FromHex::from_hex(it.as_str()?).ok());
         let key: RefereeKey = as_text::deserialize(&json["key"]).map_err(unreadable)?;
         if !signature.is_some_and(|it| key.has_signed(&canonical(&json), &it)) {
-            return Err(CheckError::Altered);
+            return Err(ManifestError::Altered);
         }
         if json["version"] == 1 {
             add_kinds(&mut json);
@@ -84,7 +103,7 @@ impl Manifest {
     }
 
     /// Each sealed game that it lists, with its player.
-    pub fn games(&self) -> std::collections::HashSet<(&str, &str, Moment)> {
+    pub fn games(&self) -> HashSet<(&str, &str, Moment)> {
         let games = self.players.iter().flat_map(|player| {
             player.sealed.iter().map(|game| (&*player.player, &*game.id, game.ended))
         });

@@ -7,20 +7,20 @@ use replay2048_core::{Game, Log};
 use replay2048_record::Fingerprint;
 
 use super::openings::{long_opening, shortest_copy};
-use super::{Likeness, Standing};
+use super::{CopyEvidence, Entry};
 
 /// A copier can take a short detour and rejoin the original, so later stretches are compared too.
 const LEADING_STRETCHES: usize = 4;
 
 /// What is kept of a replay for finding copies.
-pub(super) struct Prints {
+pub(super) struct Fingerprints {
     whole: Fingerprint,
     moves: usize,
     is_long_enough: bool,
     stretches: Vec<(Range<usize>, Fingerprint)>,
 }
 
-impl Prints {
+impl Fingerprints {
     /// `end` is the game after the log's last legal move.
     pub(super) fn of(log: &Log, end: &Game) -> Self {
         let (size, moves) = (log.variant().size(), end.moves());
@@ -39,26 +39,25 @@ impl Prints {
     }
 }
 
-pub(super) fn flag<T>(standings: &mut [Standing<T>], prints: &[Option<Prints>]) {
-    let entries =
+pub(super) fn flag(entries: &mut [Entry], prints: &[Option<Fingerprints>]) {
+    let with_prints =
         || prints.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)));
     let mut games: HashMap<Fingerprint, Rivals> = HashMap::new();
     let mut stretches: HashMap<Fingerprint, Rivals> = HashMap::new();
     // A player who sends one game twice, in any formats, has copied no one.
-    let author =
-        |index: usize| (&standings[index].player, prints[index].as_ref().map(|it| it.whole));
+    let author = |index: usize| (&entries[index].player, prints[index].as_ref().map(|it| it.whole));
     let is_unlike = |one: usize, other: usize| author(one) != author(other);
-    for (index, entry) in entries() {
+    for (index, entry) in with_prints() {
         games.entry(entry.whole).or_insert(Rivals::of(index)).add(index, is_unlike);
         for &(_, stretch) in &entry.stretches {
             stretches.entry(stretch).or_insert(Rivals::of(index)).add(index, is_unlike);
         }
     }
 
-    let likenesses = entries().filter_map(|(index, entry)| {
+    let likenesses = with_prints().filter_map(|(index, entry)| {
         let likeness = |rivals: &Rivals, moves: &Range<usize>, is_same_game| {
-            let file = standings[rivals.unlike(index, is_unlike)?].report.file().to_owned();
-            Some(Likeness { file, is_same_game, moves: moves.clone() })
+            let file = entries[rivals.unlike(index, is_unlike)?].report.file().to_owned();
+            Some(CopyEvidence { file, is_same_game, moves: moves.clone() })
         };
         let same_game = likeness(&games[&entry.whole], &(0..entry.moves), true);
         let mut in_part =
@@ -69,7 +68,7 @@ pub(super) fn flag<T>(standings: &mut [Standing<T>], prints: &[Option<Prints>]) 
         ))
     });
     for (index, likeness) in likenesses.collect::<Vec<_>>() {
-        standings[index].copy = Some(likeness);
+        entries[index].copy = Some(likeness);
     }
 }
 

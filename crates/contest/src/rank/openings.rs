@@ -5,8 +5,6 @@
 
 use replay2048_core::Size;
 
-use crate::rank::LONG_OPENING;
-
 /// On fewer cells than this, over 5% of players with one habit can share their whole game.
 const FEWEST_CELLS_FOR_UNIQUE_GAMES: usize = 15;
 
@@ -18,7 +16,7 @@ pub(super) fn long_opening(size: Size) -> Option<usize> {
         ..=4 => None,
         5..=6 => Some(60),
         7..=9 => Some(120),
-        _ => Some(LONG_OPENING),
+        _ => Some(160),
     }
 }
 

@@ -1,9 +1,11 @@
+//! An entry as a row of JSON or CSV.
+
 use replay2048_analysis::{Flag, Flags};
 use replay2048_record::text::csv::{self, Cell, Column, Dialect};
 use replay2048_record::{ErrorKind, VerdictRow};
 use serde::Serialize;
 
-use super::{Division, Exclusion, Kind, Likeness, Placing, Standing};
+use super::{CopyEvidence, Division, Entry, EntryStatus, Exclusion, GameKind};
 
 /// One entry of the standings, as `rank --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -28,22 +30,22 @@ pub struct EntryRow<'a> {
 }
 
 impl<'a> EntryRow<'a> {
-    /// From a standing that was inspected with [`flags_of`](crate::flags_of).
-    pub fn new(standing: &'a Standing<Flags>) -> Self {
-        let (division, rank) = match standing.placing {
-            Placing::Ranked(division, rank) => (Some(division), Some(rank)),
-            Placing::NotBest(division) => (Some(division), None),
-            _ => (None, None),
-        };
-        let luck = standing.inspected.as_ref().map(Flags::luck);
-        let copy =
-            standing.copy.iter().map(|other| Flag { name: "copy", evidence: likeness(other) });
-        let flags = copy.chain(standing.inspected.iter().flat_map(Flags::raised));
+    /// The row for an entry.
+    pub fn new(entry: &'a Entry) -> Self {
+        let copy = entry.copy.iter().map(copy_flag);
+        let flags = copy.chain(entry.flags.iter().flat_map(Flags::raised));
         let (flags, evidence) = flags.map(|flag| (flag.name, flag.evidence)).unzip();
-        let (reason, explanation) = reason(standing).unzip();
-        let verdict = VerdictRow { player: Some(&standing.player), ..(&standing.report).into() };
-        let division = division.map(describe);
-        Self { rank, division, verdict, luck, flags, evidence, reason, explanation }
+        let (reason, explanation) = reason(entry).unzip();
+        Self {
+            rank: entry.status.rank(),
+            division: entry.status.division().map(describe),
+            verdict: VerdictRow { player: Some(&entry.player), ..(&entry.report).into() },
+            luck: entry.flags.as_ref().map(Flags::luck),
+            flags,
+            evidence,
+            reason,
+            explanation,
+        }
     }
 
     /// The rows as CSV, as `rank --csv` prints them.
@@ -74,13 +76,14 @@ impl<'a> EntryRow<'a> {
     }
 }
 
-fn likeness(other: &Likeness) -> String {
+fn copy_flag(other: &CopyEvidence) -> Flag {
     let (file, moves) = (other.file.display(), &other.moves);
-    match (other.is_same_game, moves.start) {
+    let evidence = match (other.is_same_game, moves.start) {
         (true, _) => format!("the same game as {file}, under another name or with other times"),
         (false, 0) => format!("its first {} moves are those of {file}", moves.end),
         (false, before) => format!("its moves {} to {} are those of {file}", before + 1, moves.end),
-    }
+    };
+    Flag { name: "copy", evidence }
 }
 
 fn describe(division: Division) -> String {
@@ -94,25 +97,32 @@ fn describe(division: Division) -> String {
     }
 }
 
-fn reason(standing: &Standing<Flags>) -> Option<(String, String)> {
-    let (reason, explanation) = match (standing.report.verdict(), standing.placing) {
-        (Err(problem), _) => {
-            (problem.kind().to_string(), format!("{}: {problem}", standing.report.status()))
+/// Why an entry is not ranked: a word for programs, and a sentence for people.
+fn reason(entry: &Entry) -> Option<(String, String)> {
+    let (reason, explanation) = match &entry.status {
+        EntryStatus::Ranked(..) => return None,
+        EntryStatus::Failed => {
+            let problem = entry.report.verdict().err()?;
+            (problem.kind().to_string(), format!("{}: {problem}", entry.report.status()))
         }
-        (_, Placing::NotBest(_)) => ("not_best".into(), "not this player's best".into()),
-        (_, Placing::NotAdmitted(Kind::Assisted)) => ("assisted".into(), "marked assisted".into()),
-        (_, Placing::NotAdmitted(Kind::Bot)) => ("bot".into(), "marked bot".into()),
-        (_, Placing::NotAdmitted(Kind::Listed)) => (
-            ErrorKind::ListedSpawns.to_string(),
-            "listed spawns, which could have been chosen".into(),
-        ),
-        (_, Placing::NotAdmitted(Kind::SetUp)) => {
-            (ErrorKind::SetUp.to_string(), "from a set-up board, so not a whole game".into())
-        }
-        _ => match standing.exclusion.as_ref()? {
+        EntryStatus::NotBest(_) => ("not_best".into(), "not this player's best".into()),
+        EntryStatus::NotAdmitted(kind) => match kind {
+            GameKind::Assisted => ("assisted".into(), "marked assisted".into()),
+            GameKind::Bot => ("bot".into(), "marked bot".into()),
+            GameKind::Listed => (
+                ErrorKind::ListedSpawns.to_string(),
+                "listed spawns, which could have been chosen".into(),
+            ),
+            GameKind::SetUp => {
+                (ErrorKind::SetUp.to_string(), "from a set-up board, so not a whole game".into())
+            }
+        },
+        EntryStatus::Excluded(exclusion) => match exclusion {
             Exclusion::Disqualified(why) => ("disqualified".into(), format!("disqualified: {why}")),
             Exclusion::Void(why) => ("void".into(), format!("the attempt is void: {why}")),
-            _ => ("unlisted".into(), "the contest's export does not list it".into()),
+            Exclusion::Unlisted => {
+                ("unlisted".into(), "the contest's export does not list it".into())
+            }
         },
     };
     Some((reason, explanation))

@@ -1,44 +1,50 @@
-//! A referee's list of the games of one contest, which says more than their seals do.
+//! An export's list of sealed games. It shows the organiser's later decisions, which no seal can.
 
 use std::collections::HashMap;
 
 use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Moment, Report};
 
-/// Why a game with a good seal does not count in its contest.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Exclusion {
-    /// Its player is disqualified, for this reason.
-    Disqualified(String),
-    /// Its attempt is void, for this reason.
-    Void(String),
-    /// The referee's list does not have it.
-    Unlisted,
-}
-
-/// One game in [`SealedGames`].
-#[derive(Clone, Debug)]
-pub struct SealedGame {
-    /// Its [id](replay2048_record::Id), as text.
-    pub id: String,
-    /// When it ended.
-    pub ended: Moment,
-    /// Why it does not count, if it does not.
-    pub exclusion: Option<Exclusion>,
-}
+use super::Exclusion;
+use crate::export::manifest::{self, Manifest};
+use crate::{Action, Count, Decision, decision};
 
 /// Every game of a refereed contest, as its export lists them.
-#[derive(Clone, Debug)]
-pub struct SealedGames {
-    /// Who sealed them.
-    pub key: RefereeKey,
-    /// The contest.
-    pub contest: ContestName,
+pub(super) struct SealedGames {
+    pub(super) key: RefereeKey,
+    pub(super) contest: ContestName,
+    pub(super) count: Count,
+    pub(super) exported: Moment,
     /// Each player's games, from attempt 1 on.
-    pub players: HashMap<String, Vec<SealedGame>>,
+    players: HashMap<String, Vec<SealedGame>>,
+}
+
+struct SealedGame {
+    id: String,
+    ended: Moment,
+    exclusion: Option<Exclusion>,
 }
 
 impl SealedGames {
+    pub(super) fn new(manifest: Manifest) -> Self {
+        let Manifest { key, terms, players, decisions, exported, .. } = manifest;
+        let disqualified = decision::disqualified(&decisions);
+        let games_of = |manifest::Player { player, sealed, .. }| {
+            let games = (1..).zip(sealed).map(|(attempt, manifest::Sealed { id, ended, void })| {
+                let exclusion = if void {
+                    Some(Exclusion::Void(why_void(&decisions, &player, attempt).into()))
+                } else {
+                    disqualified.get(&*player).map(|&why| Exclusion::Disqualified(why.into()))
+                };
+                SealedGame { id, ended, exclusion }
+            });
+            let games = games.collect();
+            (player, games)
+        };
+        let players = players.into_iter().map(games_of).collect();
+        Self { key, contest: terms.name, count: terms.count, exported, players }
+    }
+
     /// Whether an entry counts. `None` unless it passed, with a seal for this contest.
     pub(super) fn check(&self, report: &Report) -> Option<Result<(), Exclusion>> {
         let seal = report.verdict().ok()?.seal()?;
@@ -53,4 +59,13 @@ impl SealedGames {
             None => Err(Exclusion::Unlisted),
         })
     }
+}
+
+/// An attempt that no decision names was voided with all the others, by a change of terms.
+fn why_void<'a>(decisions: &'a [Decision], name: &str, number: u32) -> &'a str {
+    let stated = decisions.iter().rev().find_map(|decision| match &decision.action {
+        Action::Void { player, attempt, why } if player == name && *attempt == number => Some(why),
+        _ => None,
+    });
+    stated.map_or("the organiser changed the contest's game", String::as_str)
 }

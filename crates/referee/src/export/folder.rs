@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use replay2048_contest::Phase;
-use replay2048_contest::export::manifest::Manifest;
-use replay2048_contest::export::{CheckError, MANIFEST, manifest_in};
+use replay2048_contest::export::manifest::{Manifest, ManifestError};
+use replay2048_contest::export::{MANIFEST, manifest_in};
 use replay2048_record::sync_folder;
 use walkdir::WalkDir;
 
@@ -34,7 +34,7 @@ pub fn is_vacant(folder: &Path) -> bool {
 impl Folder {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         let earlier = match manifest_in(path) {
-            Err(CheckError::Newer) => {
+            Err(ManifestError::Newer) => {
                 return Err(Error::KeptExport(path.into(), "an export by a newer replay2048"));
             }
             found => found.ok(),

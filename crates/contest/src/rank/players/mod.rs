@@ -1,21 +1,40 @@
 //! Whose each entry is, and where that is in doubt.
 
+mod claims;
+mod folders;
+mod paths;
+mod player;
+mod warning;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use replay2048_record::Report;
 use replay2048_record::text::is_unprintable;
 
-use super::claims::{self, Folder};
-use super::folders::{self, Layouts, escaped, folder_of};
-use super::{Division, NameFrom, Warning};
+use self::folders::Layouts;
+use self::paths::{escaped, folder_of, name_of};
+pub(super) use self::player::Player;
+use self::player::{Folder, stated};
+pub use self::warning::Warning;
+use super::Division;
 use crate::names::{Appearance, normalize};
 
-/// Entries count as one player's if all of this is equal. A name alone could be made up to match.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) struct Player {
-    pub(super) name: String,
-    pub(super) folder: Folder,
+/// Where a player's name is taken from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NameFrom {
+    /// As [`NameFrom::Replay`], but an entry never counts for the player of another folder.
+    /// `claims.rs` gives the cases.
+    #[default]
+    Auto,
+    /// The replay's own word, or its file's name if it has none. Files of one name in different
+    /// folders are told apart by those.
+    Replay,
+    /// The file's name, without its extension.
+    File,
+    /// The outermost folder that sets the file apart from other players' within the folder searched,
+    /// or else the folder that it is directly in. `folders.rs` gives the cases.
+    Folder,
 }
 
 /// The player of each report. `divisions` says where each is ranked, if anywhere.
@@ -37,7 +56,7 @@ pub(super) fn name_all(
             let layouts = Layouts::of(reports);
             warnings.extend(layouts.warnings(reports));
             let folders: Vec<PathBuf> = reports.iter().map(|it| layouts.owner(it).into()).collect();
-            let names = folders.iter().map(|folder| usual(&folders::name_of(folder))).collect();
+            let names = folders.iter().map(|folder| usual(&name_of(folder))).collect();
             by_place(reports, &folders, names, &mut warnings)
         }
     };
@@ -50,10 +69,6 @@ pub(super) fn name_all(
     let named = reports.iter().zip(names).filter(|(report, _)| report.is_replay());
     warnings.extend(look_alikes(named.map(|(_, name)| name).collect()));
     (players, warnings)
-}
-
-pub(super) fn stated(report: &Report) -> Option<&str> {
-    report.summary()?.player.as_deref().map(str::trim).filter(|name| !name.is_empty())
 }
 
 fn file_of(report: &Report) -> &Path {

@@ -13,14 +13,16 @@
 //!   lie beside them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use replay2048_record::Report;
 
-use super::folders::{Layouts, escaped, folder_of, name_of};
-use super::players::Player;
-use super::{Division, Warning};
-use crate::names::Appearance;
+use super::Warning;
+use super::folders::Layouts;
+use super::paths::{folder_of, name_of};
+use super::player::{Folder, Player, stated};
+use crate::names::confusable_key;
+use crate::rank::Division;
 
 /// An entry, and the name that it gives itself.
 struct Claim<'a> {
@@ -45,11 +47,12 @@ pub(super) fn keep_apart(
     let mut claims = Vec::new();
     for ((&report, &division), player) in reports.iter().zip(divisions).zip(players) {
         let owner = layouts.owner(report);
-        let folder_name = folder_names.entry(owner).or_insert_with(|| key(&name_of(owner)));
+        let folder_name =
+            folder_names.entry(owner).or_insert_with(|| confusable_key(&name_of(owner)));
         // A seal proves the name, wherever the file is.
         let is_sealed = report.verdict().is_ok_and(|proof| proof.seal().is_some());
         if report.is_replay() && !is_sealed {
-            let is_in_own_folder = *folder_name == key(&player.name);
+            let is_in_own_folder = *folder_name == confusable_key(&player.name);
             claims.push(Claim { report, division, player, owner, is_in_own_folder });
         }
     }
@@ -59,7 +62,7 @@ pub(super) fn keep_apart(
     let shared = remove_shared_folders(&mut owners, &claims);
     for claim in &mut claims {
         if let Some(name) = owners.get(claim.owner) {
-            let stated = super::players::stated(claim.report).filter(|_| !claim.is_in_own_folder);
+            let stated = stated(claim.report).filter(|_| !claim.is_in_own_folder);
             let file = claim.report.file();
             warnings
                 .extend(stated.map(|it| Warning::Renamed(file.into(), it.into(), name.clone())));
@@ -76,12 +79,6 @@ pub(super) fn keep_apart(
     warnings.extend(shared.iter().map(|folder| Warning::SharedFolder(folder.into())));
     warnings.extend(show_folders(&mut claims, &folder_names.into_values().collect(), &shared));
     warnings
-}
-
-/// The same for names that look alike. One key must cover both case and shape, so `i` counts as `l`.
-fn key(name: &str) -> String {
-    let key = Appearance::of(name).caseless.replace(['i', 'L'], "l");
-    if key.is_empty() { name.to_owned() } else { key }
 }
 
 /// The folders that are known to be one player's, each with that player's name.
@@ -112,8 +109,8 @@ fn remove_shared_folders<'a>(
 ) -> BTreeSet<&'a Path> {
     let mut other_names: HashMap<&Path, HashSet<String>> = HashMap::new();
     for claim in claims.iter().filter(|claim| !claim.is_in_own_folder) {
-        let stated = super::players::stated(claim.report);
-        other_names.entry(claim.owner).or_default().extend(stated.map(key));
+        let stated = stated(claim.report);
+        other_names.entry(claim.owner).or_default().extend(stated.map(confusable_key));
     }
     other_names.retain(|folder, names| names.len() > 1 && owners.remove(folder).is_some());
     other_names.into_keys().collect()
@@ -126,7 +123,7 @@ fn show_folders(
     folder_names: &HashSet<String>,
     shared: &BTreeSet<&Path>,
 ) -> Vec<Warning> {
-    let keys: Vec<String> = claims.iter().map(|claim| key(&claim.player.name)).collect();
+    let keys: Vec<String> = claims.iter().map(|claim| confusable_key(&claim.player.name)).collect();
     let mut claimed: HashMap<_, HashSet<&Folder>> = HashMap::new();
     let mut owned: HashMap<_, HashSet<&Folder>> = HashMap::new();
     for (claim, key) in claims.iter().zip(&keys).filter(|(claim, _)| claim.division.is_some()) {
@@ -159,25 +156,4 @@ fn show_folders(
     let warning =
         |(name, labels): (_, BTreeSet<_>)| Warning::KeptApart(name, Vec::from_iter(labels));
     shown.into_iter().map(warning).collect()
-}
-
-/// Where the entries of one player must all be.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) enum Folder {
-    /// The name alone says who it is.
-    Any,
-    At(PathBuf),
-    /// At this path within each folder of players' folders.
-    InEachRound(PathBuf),
-}
-
-impl Folder {
-    fn label(&self) -> String {
-        match self {
-            Self::At(path) | Self::InEachRound(path) if !path.as_os_str().is_empty() => {
-                escaped(path)
-            }
-            _ => ".".to_owned(),
-        }
-    }
 }

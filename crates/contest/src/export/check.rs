@@ -1,0 +1,202 @@
+//! Checking an exported contest, with no server and no database.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use replay2048_record::seal::{Attempt, RefereeKey};
+use replay2048_record::{Demands, Moment, Problem, Report, Source, verify_all};
+
+use super::manifest::{self, Manifest, ManifestError};
+use super::{GAMES, MANIFEST, manifest_in};
+use crate::standings::{self, Entrant, Outcome};
+use crate::{Action, Decision, Phase, StandingRow, Terms, decision, protocol};
+
+/// What checking an export found.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// Who signed it.
+    pub key: RefereeKey,
+    /// The contest's terms.
+    pub terms: Terms,
+    /// Where the contest stood. Only a closed one's standings are final.
+    pub phase: Phase,
+    /// The number of attempts whose games are there and hold.
+    pub games: usize,
+    /// The standings that those give.
+    pub standings: Vec<StandingRow>,
+    /// The organiser's decisions, the oldest first.
+    pub decisions: Vec<Decision>,
+    /// Whatever is missing or wrong.
+    pub discrepancies: Vec<Discrepancy>,
+    /// When it was made. The organiser may have decided more since.
+    pub exported: Moment,
+}
+
+/// Something missing from an export, or wrong in it. It displays with names as they stand.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum Discrepancy {
+    #[error("attempt {attempt} of {player} is missing")]
+    Missing { player: String, attempt: u32 },
+    #[error("{}: {problem}", file.display())]
+    Rejected { file: PathBuf, problem: Problem },
+    #[error("{}: the referee sealed it, but {MANIFEST} does not list it", file.display())]
+    Unlisted { file: PathBuf },
+    #[error("{}: it was sealed after this export was made; check it against a later one", file.display())]
+    Later { file: PathBuf },
+    #[error("{}: the referee sealed it, and then lost it to a restore or a deletion that {MANIFEST} lists", file.display())]
+    Lost { file: PathBuf },
+    #[error("{}: it counts, but its board or rules are not the contest's", file.display())]
+    OtherGame { file: PathBuf },
+}
+
+/// Why an export could not be checked at all.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum CheckError {
+    #[error(transparent)]
+    Manifest(#[from] ManifestError),
+    #[error("it is signed by the key {found}, not the {wanted} asked for")]
+    WrongReferee { wanted: RefereeKey, found: RefereeKey },
+}
+
+/// A player's games that hold, by attempt.
+type Found<'a> = BTreeMap<u32, (&'a Source, Outcome)>;
+
+/// Verifies every game in an export, recomputes the standings, and looks for missing attempts.
+///
+/// Without a `referee` to demand, the export is only held to the key that it names itself.
+pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, CheckError> {
+    let manifest = manifest_in(folder)?;
+    if let Some(wanted) = referee.filter(|&wanted| wanted != manifest.key) {
+        return Err(CheckError::WrongReferee { wanted, found: manifest.key });
+    }
+
+    let sources =
+        if folder.join(GAMES).exists() { Source::folder(folder.join(GAMES)) } else { Vec::new() };
+    let (mut found, mut discrepancies) = find_games(&sources, &manifest);
+    let Manifest { key, terms, phase, players, decisions, exported, .. } = manifest;
+    let disqualified = decision::disqualified(&decisions);
+
+    let (mut entrants, mut games) = (Vec::new(), 0);
+    for player in &players {
+        let mut found = found.remove(&player.player).unwrap_or_default();
+        games += found.len();
+        for (attempt, listed) in (1..).zip(&player.sealed) {
+            if !found.contains_key(&attempt) {
+                discrepancies.push(Discrepancy::Missing { player: player.player.clone(), attempt });
+            } else if listed.void {
+                found.remove(&attempt);
+            }
+        }
+        let disqualified = disqualified.get(&*player.player).map(|&why| why.to_owned());
+        entrants.push(entrant(player, disqualified, found, &terms));
+    }
+    let standings = standings::rows(&standings::rank(entrants, terms.count));
+    Ok(Checked { key, terms, phase, games, standings, decisions, discrepancies, exported })
+}
+
+fn find_games<'a>(
+    sources: &'a [Source],
+    manifest: &Manifest,
+) -> (HashMap<String, Found<'a>>, Vec<Discrepancy>) {
+    let Manifest { key, terms, players, .. } = manifest;
+    let listed: HashMap<&str, _> = players.iter().map(|it| (&*it.player, &it.sealed)).collect();
+    let demands =
+        Demands::default().referee(*key).contest(terms.name).max_moves(protocol::MAX_MOVES);
+    let reports = verify_all(sources, &demands, |replay, _| replay.log().variant());
+    let (mut found, mut discrepancies) = (HashMap::<String, Found>::new(), Vec::new());
+    for (source, (report, variant)) in sources.iter().zip(reports) {
+        let file = source.name().to_owned();
+        if let Err(problem) = report.verdict() {
+            discrepancies.push(Discrepancy::Rejected { file, problem: problem.clone() });
+            continue;
+        }
+        let Some((attempt, game)) = outcome(&report) else {
+            discrepancies.push(Discrepancy::Unlisted { file });
+            continue;
+        };
+        let index = (attempt.number as usize).wrapping_sub(1);
+        match listed.get(&*attempt.player).and_then(|sealed| sealed.get(index)) {
+            Some(listing) if (&listing.id, listing.ended) == (&game.id, attempt.ended) => {
+                if listing.void || variant == Some(terms.variant()) {
+                    let games = found.entry(attempt.player.clone()).or_default();
+                    games.insert(attempt.number, (source, game));
+                } else {
+                    discrepancies.push(Discrepancy::OtherGame { file });
+                }
+            }
+            listing => discrepancies.push(why_unlisted(manifest, attempt, listing.is_some(), file)),
+        }
+    }
+    (found, discrepancies)
+}
+
+/// `is_second` is whether the manifest lists another seal for that attempt.
+fn why_unlisted(
+    manifest: &Manifest,
+    attempt: &Attempt,
+    is_second: bool,
+    file: PathBuf,
+) -> Discrepancy {
+    let has_lost_it = |decision: &Decision| {
+        decision.at >= attempt.ended
+            && match decision.action {
+                Action::Restore { backup, .. } => backup.is_none_or(|made| made <= attempt.ended),
+                Action::Delete { .. } => true,
+                _ => false,
+            }
+    };
+    // An attempt that the organiser stops ends with its last move, which may be before the export.
+    let was_under_way = |player: &manifest::Player| {
+        let used = player.sealed.iter().filter(|game| !game.void).count();
+        player.player == attempt.player
+            && player.attempts_used as usize > used
+            && attempt.number as usize == player.sealed.len() + 1
+    };
+    let is_later = attempt.ended >= manifest.exported || manifest.players.iter().any(was_under_way);
+    if manifest.decisions.iter().any(has_lost_it) {
+        Discrepancy::Lost { file }
+    } else if is_later && !is_second {
+        Discrepancy::Later { file }
+    } else {
+        Discrepancy::Unlisted { file }
+    }
+}
+
+fn outcome(report: &Report) -> Option<(&Attempt, Outcome)> {
+    let summary = report.summary()?;
+    let attempt = &summary.seal.as_ref()?.attempt;
+    let outcome = Outcome {
+        attempt: attempt.number,
+        id: summary.id.to_string(),
+        score: summary.end.score(),
+        millis: attempt.ended.since(attempt.started).as_millis() as u64,
+        ending: attempt.ending,
+        is_bot: attempt.is_bot,
+        findings: None,
+    };
+    Some((attempt, outcome))
+}
+
+fn entrant(
+    listed: &manifest::Player,
+    disqualified: Option<String>,
+    found: Found,
+    terms: &Terms,
+) -> Entrant {
+    let sources: HashMap<u32, &Source> =
+        found.iter().map(|(&attempt, it)| (attempt, it.0)).collect();
+    let mut entrant = Entrant {
+        player: listed.player.clone(),
+        attempts_used: listed.attempts_used,
+        disqualified,
+        games: found.into_values().map(|(_, game)| game).collect(),
+    };
+    entrant.keep_counted(terms.count);
+    for game in &mut entrant.games {
+        game.findings =
+            sources[&game.attempt].open().ok().map(|it| standings::findings(&it.replay));
+    }
+    entrant
+}

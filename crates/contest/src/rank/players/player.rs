@@ -1,0 +1,40 @@
+//! What makes two entries one player's.
+
+use std::path::PathBuf;
+
+use replay2048_record::Report;
+
+use super::paths::escaped;
+
+/// Entries count as one player's if all of this is equal. A name alone could be made up to match.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(in crate::rank) struct Player {
+    pub(in crate::rank) name: String,
+    pub(super) folder: Folder,
+}
+
+/// Where the entries of one player must all be.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) enum Folder {
+    /// The name alone says who it is.
+    Any,
+    At(PathBuf),
+    /// At this path within each folder of players' folders.
+    InEachRound(PathBuf),
+}
+
+impl Folder {
+    pub(super) fn label(&self) -> String {
+        match self {
+            Self::At(path) | Self::InEachRound(path) if !path.as_os_str().is_empty() => {
+                escaped(path)
+            }
+            _ => ".".to_owned(),
+        }
+    }
+}
+
+/// The name that a replay gives its own player.
+pub(super) fn stated(report: &Report) -> Option<&str> {
+    report.summary()?.player.as_deref().map(str::trim).filter(|name| !name.is_empty())
+}
