@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
+use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::text::{counted, printable};
 use replay2048_referee::{Error, Referee, Restored};
 
-use super::contest::utc;
 use crate::data_folder::DataFolder;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
@@ -32,7 +32,7 @@ impl Args {
             error => error.into(),
         })?;
         let restored = referee.restored().cloned().unwrap_or_default();
-        let made = restored.backup.map(|made| format!(" as it was at {}", utc(made)));
+        let made = restored.backup.map(|made| format!(" as it was at {}", utc_with_seconds(made)));
         output::line(format_args!(
             "Restored {}{}, with the key {}.",
             printable(&folder.to_string_lossy()),

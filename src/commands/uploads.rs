@@ -1,5 +1,6 @@
 use std::error::Error;
 
+use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::text::{counted, grouped};
 use replay2048_referee::Referee;
 use replay2048_referee::client::{GameLink, ParseGameLinkError};
@@ -59,7 +60,7 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
     for upload in &uploads {
         table.push([
             upload.id.clone(),
-            super::contest::utc(upload.uploaded),
+            utc_with_seconds(upload.uploaded),
             grouped(upload.score),
             grouped(upload.bytes),
             upload.player.clone().unwrap_or_default(),

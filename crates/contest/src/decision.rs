@@ -7,6 +7,7 @@ use replay2048_record::Moment;
 use replay2048_record::text::counted;
 use serde::{Deserialize, Serialize};
 
+use crate::words::{differences, utc};
 use crate::{Terms, as_text};
 
 /// Something that the organiser did to a contest, which everyone may know.
@@ -169,34 +170,4 @@ pub fn disqualified(decisions: &[Decision]) -> HashMap<&str, &str> {
         };
     }
     reasons
-}
-
-/// Such as `the game from 4x4 classic to 3x3 classic; attempts from 1 to 3`.
-fn differences(before: &Terms, after: &Terms) -> String {
-    let labelled = |terms: &Terms| {
-        let time = |at: Option<Moment>, otherwise: &str| at.as_ref().map_or(otherwise.into(), utc);
-        [
-            ("the game", terms.variant().to_string()),
-            ("the ranking", terms.count.in_words()),
-            ("attempts", terms.attempts.map_or("no limit".into(), |most| most.to_string())),
-            ("the opening", time(terms.opens, "at once")),
-            ("the close", time(terms.closes, "no set time")),
-            ("entry", if terms.open_entry { "open" } else { "by invitation" }.into()),
-            ("bots", if terms.bots { "allowed" } else { "not allowed" }.into()),
-            ("watching", terms.watch.in_words()),
-        ]
-    };
-    let pairs = labelled(before).into_iter().zip(labelled(after));
-    let changed: Vec<String> = pairs
-        .filter(|(old, new)| old != new)
-        .map(|((label, old), (_, new))| format!("{label} from {old} to {new}"))
-        .collect();
-    // Times are shown to the minute, so a smaller change leaves no difference to name.
-    if changed.is_empty() { "a time by less than a minute".into() } else { changed.join("; ") }
-}
-
-/// Such as `2026-12-25 18:30 UTC`.
-pub fn utc(at: &Moment) -> String {
-    let text = at.to_string();
-    format!("{} {} UTC", &text[..10], &text[11..16])
 }

@@ -1,7 +1,14 @@
 //! Contests of 2048: their terms, the referee's protocol, the rule for names, and ranking.
 //!
-//! [`standings`] ranks a refereed contest, and [`export`] checks one offline. [`rank`] ranks replay
-//! files that players have sent in.
+//! | Module | Holds |
+//! |---|---|
+//! | [`Terms`], [`words`] | what a contest is, and how that is put to people |
+//! | [`decision`] | what its organiser has done to it |
+//! | [`Link`], [`protocol`] | how a player reaches its referee, and what the two say |
+//! | [`names`] | when two players' names are the same, or look alike |
+//! | [`standings`] | ranking a refereed contest |
+//! | [`export`] | its signed results, and checking them offline |
+//! | `rank` | ranking replay files that players have sent in |
 //!
 //! ```
 //! use replay2048_contest::{Count, Link};
@@ -12,7 +19,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! This crate has no socket, database or clock.
+//! This crate has no socket, database or clock. It reads files only with the default feature
+//! `files`, which `rank` and `export::check` need.
 
 pub mod as_text;
 pub mod decision;
@@ -25,6 +33,7 @@ pub mod protocol;
 pub mod rank;
 pub mod standings;
 mod terms;
+pub mod words;
 
 pub use decision::{Action, Decision};
 pub use flags::flags_of;

@@ -1,3 +1,5 @@
+//! The terms of a contest. `words.rs` describes them for people.
+
 use std::fmt;
 use std::num::NonZeroU32;
 use std::str::FromStr;
@@ -6,7 +8,6 @@ use std::time::Duration;
 use replay2048_core::{Rules, Size, Variant};
 use replay2048_record::Moment;
 use replay2048_record::seal::{ContestName, RefereeKey};
-use replay2048_record::text::counted;
 use serde::{Deserialize, Serialize};
 
 use crate::as_text;
@@ -49,19 +50,17 @@ pub struct Terms {
 impl Terms {
     /// A 4x4 classic contest by invitation, ranked by best game, with no limits.
     pub fn new(name: ContestName) -> Self {
-        let (size, rules, attempts, count, opens, closes, open_entry, bots, watch) =
-            Default::default();
         Self {
             name,
-            size,
-            rules,
-            attempts,
-            count,
-            opens,
-            closes,
-            open_entry,
-            bots,
-            watch,
+            size: Size::default(),
+            rules: Rules::default(),
+            attempts: None,
+            count: Count::default(),
+            opens: None,
+            closes: None,
+            open_entry: false,
+            bots: false,
+            watch: Watching::default(),
             announced_close: None,
         }
     }
@@ -160,15 +159,6 @@ impl Count {
     pub fn is_best_game(self) -> bool {
         matches!(self, Self::Best | Self::Mean(NonZeroU32::MIN))
     }
-
-    /// What is ranked, such as `the best game`.
-    pub fn in_words(self) -> String {
-        match self {
-            Self::Best | Self::Mean(NonZeroU32::MIN) => "the best game".into(),
-            Self::Mean(games) => format!("the mean of the best {games} games"),
-            Self::Race(tile) => format!("the least time to the {tile} tile"),
-        }
-    }
 }
 
 impl fmt::Display for Count {
@@ -225,16 +215,6 @@ impl Watching {
         match self {
             Self::Delayed(seconds) => Duration::from_secs(seconds.get().into()),
             Self::Live | Self::Off => Duration::ZERO,
-        }
-    }
-
-    /// Such as `live` or `2 minutes behind`.
-    pub fn in_words(self) -> String {
-        match (self, self.delay().as_secs() as usize) {
-            (Self::Live, _) => "live".into(),
-            (Self::Off, _) => "not until a game has ended".into(),
-            (_, seconds) if seconds % 60 == 0 => counted(seconds / 60, "minute") + " behind",
-            (_, seconds) => counted(seconds, "second") + " behind",
         }
     }
 }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use replay2048_contest::Phase;
 use replay2048_contest::export::manifest::ManifestError;
 use replay2048_contest::export::{self, CheckError, Checked};
+use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::counted;
 
@@ -47,7 +48,7 @@ impl Args {
             Phase::Closed => "so any later decision of the organiser's is not in it",
             _ => "before the close, so these standings are not final",
         };
-        let exported = super::utc(checked.exported);
+        let exported = utc_with_seconds(checked.exported);
         output::remark(format_args!("note: it was exported at {exported}, {caveat}"));
         if self.referee.is_none() {
             let key = checked.key;

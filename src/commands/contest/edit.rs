@@ -1,13 +1,11 @@
 //! `contest edit` and `contest reopen`.
 
-use std::num::NonZeroU32;
-
-use replay2048_contest::{Action, Count, Phase, Terms, Watching};
-use replay2048_core::{Rules, Size};
+use replay2048_contest::{Action, Phase};
 use replay2048_record::seal::ContestName;
 use replay2048_referee::Referee;
 
-use super::{new, schedule, undo};
+use super::terms::{self, TermArgs};
+use super::{schedule, undo};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 
@@ -21,28 +19,12 @@ pub(super) struct Edit {
     /// The contest
     name: ContestName,
 
-    /// Rows and columns, each from 2 to 8
-    #[arg(long, value_name = "RxC")]
-    size: Option<Size>,
-
-    /// classic scores merges; moves counts moves
-    #[arg(long, value_name = "classic|moves")]
-    rules: Option<Rules>,
-
-    /// How many attempts each player has
-    #[arg(long, value_name = "N")]
-    attempts: Option<NonZeroU32>,
+    #[command(flatten)]
+    terms: TermArgs,
 
     /// Let each player have any number of attempts
     #[arg(long, conflicts_with = "attempts")]
     unlimited_attempts: bool,
-
-    /// Rank by the best game, the mean of the best K, or the least time to a tile
-    #[arg(long, value_name = "best|mean:K|race:TILE")]
-    count: Option<Count>,
-
-    #[command(flatten)]
-    schedule: schedule::Args,
 
     /// Open at once
     #[arg(long, conflicts_with = "opens")]
@@ -52,25 +34,13 @@ pub(super) struct Edit {
     #[arg(long, conflicts_with_all = ["closes", "lasts"])]
     no_close: bool,
 
-    /// Let anyone join under a name of their choice
-    #[arg(long)]
-    open_entry: bool,
-
     /// Let no one new join without an invitation
     #[arg(long, conflicts_with = "open_entry")]
     no_open_entry: bool,
 
-    /// Let programs play
-    #[arg(long)]
-    bots: bool,
-
     /// Let no program start an attempt
     #[arg(long, conflicts_with = "bots")]
     no_bots: bool,
-
-    /// Let anyone watch games on the site: as they are played, some seconds behind, or not at all
-    #[arg(long, value_name = "live|delay:SECONDS|off")]
-    watch: Option<Watching>,
 
     /// Void the attempts so far without asking, if the change makes it another game
     #[arg(long, short)]
@@ -81,18 +51,25 @@ impl Edit {
     pub(super) fn run(self, referee: &Referee) -> Outcome<()> {
         let listing = referee.overview(self.name)?.listing;
         let (before, mut terms) = (listing.terms.clone(), listing.terms);
-        if self.schedule.lasts_from_old_opening() && terms.opens.is_none() {
+        if self.terms.schedule.lasts_from_old_opening() && terms.opens.is_none() {
             return Err(Failure::trouble(format_args!(
                 "{} has no opening time for --lasts to count from; give --closes a time, or a \
                  duration from now such as +7d",
                 terms.name
             )));
         }
-        let opens = terms.opens.filter(|_| !(self.open_now && listing.phase == Phase::NotOpen));
-        let closes = terms.closes.filter(|_| !self.no_close);
-        let schedule = self.schedule.resolve(opens, closes, listing.now)?;
-        (terms.opens, terms.closes) = (schedule.opens, schedule.closes);
-        self.apply_to(&mut terms);
+        if self.open_now && listing.phase == Phase::NotOpen {
+            terms.opens = None;
+        }
+        if self.no_close {
+            terms.closes = None;
+        }
+        if self.unlimited_attempts {
+            terms.attempts = None;
+        }
+        terms.open_entry &= !self.no_open_entry;
+        terms.bots &= !self.no_bots;
+        let schedule = self.terms.apply_to(&mut terms, listing.now)?;
         if terms == before {
             return Err(Failure::trouble(format_args!(
                 "that changes nothing in {}; `contest edit --help` lists what can be changed",
@@ -101,18 +78,8 @@ impl Edit {
         }
         let decision =
             undo::with_consent(self.force, |played| referee.edit(&before, &terms, played))?;
-        new::print_terms(referee, &terms, &schedule)?;
+        terms::print(referee, &terms, &schedule)?;
         announce(decision)
-    }
-
-    fn apply_to(&self, terms: &mut Terms) {
-        terms.size = self.size.unwrap_or(terms.size);
-        terms.rules = self.rules.unwrap_or(terms.rules);
-        terms.attempts = self.attempts.or(terms.attempts).filter(|_| !self.unlimited_attempts);
-        terms.count = self.count.unwrap_or(terms.count);
-        terms.open_entry = self.open_entry || (terms.open_entry && !self.no_open_entry);
-        terms.bots = self.bots || (terms.bots && !self.no_bots);
-        terms.watch = self.watch.unwrap_or(terms.watch);
     }
 }
 
@@ -143,7 +110,7 @@ impl Reopen {
         }
         let decision = referee.reopen(terms.name, schedule.closes)?;
         (schedule.opens, terms.closes) = (terms.opens, schedule.closes);
-        new::print_terms(referee, &terms, &schedule)?;
+        terms::print(referee, &terms, &schedule)?;
         if decision.is_some() {
             output::remark(
                 "note: attempts that the close sealed stay sealed; `contest void` gives a player another",

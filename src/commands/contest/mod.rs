@@ -13,9 +13,9 @@ mod organise;
 mod schedule;
 mod standings;
 #[cfg(feature = "serve")]
+mod terms;
+#[cfg(feature = "serve")]
 mod undo;
-
-use replay2048_record::Moment;
 
 use crate::failure::Outcome;
 
@@ -53,10 +53,4 @@ impl Args {
             Action::Check(args) => args.run(),
         }
     }
-}
-
-/// Always with the time of day, so that a close at the very start of a date is seen to be that.
-pub(super) fn utc(moment: Moment) -> String {
-    let text = moment.to_string();
-    format!("{} UTC", text.split('.').next().unwrap_or_default().replace('T', " "))
 }

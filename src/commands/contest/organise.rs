@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use replay2048_contest::Phase;
+use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
 use replay2048_referee::Referee;
@@ -174,7 +175,7 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
             contest.players.to_string(),
             contest.attempts_used.to_string(),
             contest.under_way.to_string(),
-            shown(terms.closes.map(super::utc)),
+            shown(terms.closes.map(utc_with_seconds)),
         ]);
     }
     output::line(format_args!("{table}\n\nKey {}", referee.key()))

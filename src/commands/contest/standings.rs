@@ -1,8 +1,8 @@
 //! Printing a refereed contest's standings, the same from the database and from an export.
 
+use replay2048_contest::words::utc_with_seconds;
 use replay2048_contest::{Count, Decision, Phase, StandingRow, Terms};
 
-use super::utc;
 use crate::failure::Outcome;
 use crate::layout::Layout;
 use crate::table::{Table, shown};
@@ -23,9 +23,9 @@ fn list(decisions: &[Decision]) -> String {
         return String::new();
     }
     let mut table = Table::new(["When", "Decision"]);
-    decisions
-        .iter()
-        .for_each(|decision| table.push([utc(decision.at), decision.action.to_string()]));
+    decisions.iter().for_each(|decision| {
+        table.push([utc_with_seconds(decision.at), decision.action.to_string()])
+    });
     format!("\n\nThe organiser's decisions\n{table}")
 }
 
@@ -35,8 +35,8 @@ fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
     if let Some((closed, announced)) = terms.closes.zip(terms.announced_close) {
         title += &format!(
             " early\nIt closed at {}, and was to close at {}.",
-            utc(closed),
-            utc(announced)
+            utc_with_seconds(closed),
+            utc_with_seconds(announced)
         );
     }
     if rows.is_empty() {

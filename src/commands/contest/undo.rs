@@ -3,11 +3,11 @@
 use std::fmt::Display;
 
 use replay2048_contest::Phase;
+use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
 use replay2048_referee::{Error, Played, Referee};
 
-use super::utc;
 use crate::failure::{Failure, Outcome};
 use crate::{confirm, output};
 
@@ -39,7 +39,9 @@ pub(super) fn close(referee: &Referee, name: ContestName, is_forced: bool) -> Ou
     let under_way = counted(overview.under_way as usize, "attempt");
     let warning = match overview.listing.terms.closes {
         _ if is_forced || overview.listing.phase == Phase::Closed => None,
-        Some(closes) => Some(format!("is to close at {}, and has {under_way}", utc(closes))),
+        Some(closes) => {
+            Some(format!("is to close at {}, and has {under_way}", utc_with_seconds(closes)))
+        }
         None => (overview.under_way > 0).then(|| format!("has {under_way}")),
     };
     let answer = warning.and_then(|warning| {
