@@ -5,6 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
+use replay2048_library::paths;
 use replay2048_record::Library;
 use replay2048_referee::{Error, Referee};
 
@@ -22,7 +23,7 @@ impl DataFolder {
     pub(crate) fn path(&self) -> Outcome<PathBuf> {
         match &self.data {
             Some(folder) => Ok(folder.clone()),
-            None => Ok(Library::locate()?.root().join("referee")),
+            None => Ok(paths::referee(&Library::locate()?)),
         }
     }
 

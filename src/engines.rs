@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use replay2048_analysis::Engine;
 use replay2048_core::Size;
+use replay2048_library::Games;
 use replay2048_record::{Library, Replay, Timeline};
 
 use crate::confirm;
@@ -61,13 +62,15 @@ impl Engines {
 
     fn mark_if_in_progress(&self, file: &Path, replay: &Replay) -> Outcome<()> {
         let Some(library) = &self.library else { return Ok(()) };
-        if let Some(entry) = library.find(file)
+        if let Some(entry) = Games::of(library).find(file)
             && entry.is_spoiled_by_analysis(&Timeline::new(replay.clone()))
         {
             if !self.marks_unasked {
                 self.ask_to_mark(file)?;
             }
-            library.mark_assisted(&entry).map_err(|error| Failure::trouble_with(file, error))?;
+            Games::of(library)
+                .mark_assisted(&entry)
+                .map_err(|error| Failure::trouble_with(file, error))?;
             output::note(file, "the game is not over, so it is now marked assisted");
         }
         Ok(())

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use replay2048_core::InvalidSetUp;
-use replay2048_record::{LibraryError, Problem, Status};
+use replay2048_library::LibraryError;
+use replay2048_record::{NoHome, Problem, Status};
 
 use crate::stderr;
 
@@ -76,6 +77,12 @@ impl Failure {
 impl From<InvalidSetUp> for Failure {
     fn from(invalid: InvalidSetUp) -> Self {
         Self::trouble(invalid)
+    }
+}
+
+impl From<NoHome> for Failure {
+    fn from(error: NoHome) -> Self {
+        Self::trouble(format_args!("the library: {error}"))
     }
 }
 

@@ -4,9 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use replay2048_contest::export;
+use replay2048_library::{Entry, Games};
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{
-    Demands, Entry, Library, Opened, Replay, Source, has_share_code, is_pasted_replay,
+    Demands, Library, Opened, Replay, Source, has_share_code, is_pasted_replay,
 };
 use replay2048_referee::client::{GameLink, ParseGameLinkError};
 
@@ -33,12 +34,12 @@ pub(crate) fn is_replay_like(argument: &Path) -> bool {
 fn source(argument: &Path) -> Outcome<Source> {
     match argument.to_str() {
         Some("-") => Ok(Source::reader(argument, io::stdin().lock())),
-        Some(LAST) => match Library::locate()?.entries()?.first() {
+        Some(LAST) => match Games::of(&Library::locate()?).entries()?.first() {
             Some(entry) => Ok(last(entry)),
             None => Err(Failure::trouble("last: the library has no games yet")),
         },
         // Scripts may name a file `mine`, and must go on getting it.
-        Some(MINE) if !argument.exists() => match Library::locate()?.newest_own()? {
+        Some(MINE) if !argument.exists() => match Games::of(&Library::locate()?).newest_own()? {
             Some(entry) => Ok(entry.source()),
             None => Err(Failure::trouble("mine: the library has no games of your own yet")),
         },

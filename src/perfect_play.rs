@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use replay2048_analysis::Engine;
 use replay2048_analysis::tables::{Cache, Error, Notice};
 use replay2048_core::Size;
+use replay2048_library::paths;
 use replay2048_record::Library;
 
 use crate::failure::{Failure, Outcome};
@@ -17,7 +18,7 @@ const SLOW_CELLS: usize = 9;
 
 /// The library's tables, if there is a library.
 pub(crate) fn cache() -> Option<Cache> {
-    Library::locate().ok().map(|library| Cache::at(library.tables_folder()))
+    Library::locate().ok().map(|library| Cache::at(paths::tables(&library)))
 }
 
 /// Opens the size's table, or builds it unless `stop` is set meanwhile. Other sizes need none.

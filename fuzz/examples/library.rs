@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_fuzz::{add_seed, assert_printable, case, put, scratch};
 use replay2048_record::{Coding, Library, Replay, Timeline};
-use replay2048_library::{Catalogue, Filter, Labels, Order, Results, ReviewSummary, Reviews};
+use replay2048_library::{Catalogue, Filter, Labels, Order, Results, ReviewSummary, Reviews, Games, paths};
 use serde_json::Value;
 
 /// A finished 2x2 game.
@@ -30,7 +30,7 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 });
 
 static CATALOGUE: LazyLock<Catalogue> =
-    LazyLock::new(|| Catalogue::read(&LIBRARY, &Labels::default()).unwrap());
+    LazyLock::new(|| Catalogue::read(&Games::of(&LIBRARY), &Labels::default()).unwrap());
 
 /// The one cache that the case has made, and what it held at first.
 static CACHE: LazyLock<(PathBuf, String)> = LazyLock::new(|| {
@@ -46,7 +46,7 @@ static SUMMARY: LazyLock<ReviewSummary> = LazyLock::new(|| {
 fn check_labels(bytes: &[u8]) {
     let line = br#"{"version":1,"game":"imported/game","change":{"tag":"last"}}"#;
     let entry = CATALOGUE.games()[0].entry();
-    put(&Labels::path(&LIBRARY), &[bytes, b"\n", line].concat());
+    put(&paths::labels(&LIBRARY), &[bytes, b"\n", line].concat());
     let labels = Labels::read(&LIBRARY);
     assert!(labels.of(entry).tags.contains("last"));
     assert_printable(labels.of(entry).caption());
@@ -55,7 +55,7 @@ fn check_labels(bytes: &[u8]) {
 /// Whatever comes before it, a sound line counts, and only once.
 fn check_results(bytes: &[u8]) {
     let answers = |file: &[u8]| {
-        put(&Results::path(&LIBRARY), file);
+        put(&paths::results(&LIBRARY), file);
         let results = Results::read(&LIBRARY);
         assert!(results.drills().iter().all(|drill| drill.last_tried().is_some()));
         for puzzle in results.puzzles() {
@@ -91,7 +91,7 @@ fn check_catalogue(facts: &[u8]) {
     let rows = [format!("[[{stamp},").as_bytes(), facts, b"]]"].concat();
     let heading = format!("{heading} {:08x}\n", crc32fast::hash(&rows));
     put(&CACHE.0, &[heading.as_bytes(), &rows].concat());
-    let catalogue = Catalogue::read(&LIBRARY, &Labels::default()).unwrap();
+    let catalogue = Catalogue::read(&Games::of(&LIBRARY), &Labels::default()).unwrap();
     let [game] = catalogue.games() else { panic!("the library has one game") };
     assert_eq!(game.entry(), CATALOGUE.games()[0].entry());
     Order::ALL.iter().for_each(|order| drop(order.key(game)));

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use replay2048_library::{Change, Labels, Tag};
+use replay2048_library::{Change, Games, Importer, Labels, LibraryError, Tag, paths};
 use replay2048_record::text::printable;
-use replay2048_record::{Importer, Library, LibraryError, Replay, Source};
+use replay2048_record::{Library, Replay, Source};
 
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};
@@ -29,10 +29,10 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let (sources, mut exit) = input::sources(&self.replays);
         let library = Library::locate()?;
-        let mut importer = library.importer()?;
+        let mut importer = Games::of(&library).importer()?;
         let mut changes: Vec<_> = self.tag.into_iter().map(Change::Tag).collect();
         changes.extend(self.claim.then_some(Change::Claimed(true)));
-        let unwritten = |error| Failure::trouble_with(&Labels::path(&library), error);
+        let unwritten = |error| Failure::trouble_with(&paths::labels(&library), error);
         for source in sources.iter().flat_map(Source::entries) {
             match import(&source, &mut importer) {
                 Ok(_) if changes.is_empty() => {}

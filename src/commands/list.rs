@@ -1,4 +1,4 @@
-use replay2048_library::{Catalogue, Filter, Kind, Label, Labels, Listing, Order};
+use replay2048_library::{Catalogue, Filter, Games, Kind, Label, Labels, Listing, Order};
 use replay2048_record::text::grouped;
 use replay2048_record::{Demands, Library, Timestamp, VerdictRow, verify_all};
 use serde::Serialize;
@@ -46,7 +46,7 @@ impl Args {
         if let Some(notice) = labels.notice() {
             output::remark(format_args!("note: {notice}"));
         }
-        let catalogue = Catalogue::read(&library, &labels)?;
+        let catalogue = Catalogue::read(&Games::of(&library), &labels)?;
         let all = catalogue.games();
         let mut games: Vec<_> = all.iter().filter(|game| filter.matches(game)).collect();
         if let Some(order) = self.sort {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use replay2048_contest::BaseUrl;
-use replay2048_library::Labels;
+use replay2048_library::{Games, Labels};
 use replay2048_record::text::grouped;
 use replay2048_record::{Format, Library, Replay};
 use replay2048_referee::client::{self, SiteError};
@@ -57,7 +57,10 @@ impl Args {
 fn is_someone_elses(file: &Path) -> bool {
     Library::locate().is_ok_and(|library| {
         let is_claimed = |entry| Labels::read(&library).of(entry).claimed;
-        library.find(file).as_ref().is_some_and(|entry| !entry.is_own() && !is_claimed(entry))
+        Games::of(&library)
+            .find(file)
+            .as_ref()
+            .is_some_and(|entry| !entry.is_own() && !is_claimed(entry))
     })
 }
 

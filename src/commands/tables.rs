@@ -3,6 +3,7 @@ use std::{fs, io};
 
 use replay2048_analysis::tables::{Cache, Entry, Flaw, Pattern, Subject, in_units};
 use replay2048_core::Size;
+use replay2048_library::paths;
 use replay2048_record::Library;
 use replay2048_record::text::{counted, printable};
 use serde::Serialize;
@@ -176,7 +177,7 @@ fn clear(entries: &[Entry]) -> Outcome {
 }
 
 pub(super) fn cache() -> Outcome<Cache> {
-    Ok(Cache::at(Library::locate()?.tables_folder()))
+    Ok(Cache::at(paths::tables(&Library::locate()?)))
 }
 
 pub(super) fn pattern(text: &str) -> Outcome<Pattern> {

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use replay2048_library::{Catalogue, Labels};
+use replay2048_library::{Catalogue, Games, Labels};
 use replay2048_record::{Library, Source};
 use serde_json::json;
 
@@ -49,7 +49,7 @@ fn the_catalogues_cache_gives_back_every_fact() {
     let sandbox = with_library();
     let library = Library::at(sandbox.path("home"));
     let [cold, warm] = [(); 2].map(|()| {
-        let catalogue = Catalogue::read(&library, &Labels::default()).unwrap();
+        let catalogue = Catalogue::read(&Games::of(&library), &Labels::default()).unwrap();
         catalogue.games().iter().map(|it| (it.status(), it.facts().cloned())).collect::<Vec<_>>()
     });
     assert_eq!(cold, warm);
@@ -61,8 +61,8 @@ fn the_catalogues_cache_gives_back_every_fact() {
 fn the_bins_games_are_restored_with_their_labels() {
     let sandbox = with_library();
     let library = Library::at(sandbox.path("home"));
-    for entry in library.bin().entries().unwrap() {
-        library.bin().move_to(&entry, &library).unwrap();
+    for entry in Games::of(&library).bin().entries().unwrap() {
+        Games::of(&library).bin().move_to(&entry, &Games::of(&library)).unwrap();
     }
     let rows = sandbox.run("list --json --sort score size:3x3").rows();
     let expected =

@@ -121,10 +121,8 @@ fn the_draft_of_a_killed_write_goes_with_the_next_write_there() {
 fn a_draft_of_the_first_release_is_swept_and_a_file_like_it_is_not() {
     let sandbox = Sandbox::new();
     let replay = sandbox.read("replays/tiny.r2048");
-    let files: [(&str, &[u8], u64, bool); 10] = [
+    let files: [(&str, &[u8], u64, bool); 8] = [
         (".draftAb12Cd", &replay, 2, false),
-        ("home/games/.draftAb12Cd", &replay[..9], 2, false),
-        ("home/imported/.draftAb12Cd", b"", 2, false),
         (".draftInUse1", &replay, 0, true),
         (".draftLetter", b"Dear Ada", 2, true),
         ("home/games/.draftLetter", b"Dear Ada", 2, true),

@@ -1,25 +1,29 @@
-//! Getting better at 2048: drills, puzzles from one's own mistakes, their results, and the
-//! catalogue of games that progress is measured on.
+//! Everything in the player's folder, which a [`Library`](replay2048_record::Library) locates.
 //!
-//! This crate knows no terminal and no clock.
+//! | Module | Holds |
+//! |---|---|
+//! | [`paths`] | the name of every file and folder. A new file starts here |
+//! | `games` | the stored [`Games`]: recording, importing, editing and the bin |
+//! | `catalogue` | cached facts about every game, with labels, searching and personal bests |
+//! | `study` | drills, puzzles, their results, and the cache of reviews |
+//! | `progress` | statistics of the player's games over time |
+//!
+//! This crate knows no terminal, and never prints.
 
 mod catalogue;
-mod drill;
-mod filter;
-mod labels;
-mod lines;
-mod par;
+mod games;
+mod json_lines;
+pub mod paths;
 mod progress;
-mod puzzle;
-mod results;
-mod reviews;
+mod study;
 
-pub use catalogue::{Catalogue, Facts, Kind, Listing, SealFacts};
-pub use drill::{Drill, Goal, InvalidDrill, Outcome, Try};
-pub use filter::{Filter, InvalidFilter, Order};
-pub use labels::{Change, Label, Labels, ParseTagError, Tag};
-pub use par::{Par, Tally};
+pub use catalogue::{
+    Bests, Catalogue, Change, Facts, Filter, InvalidFilter, Kind, Label, Labels, Listing, Order,
+    ParseTagError, SealFacts, Tag,
+};
+pub use games::{Entry, Games, Importer, LibraryError, Recording};
 pub use progress::{Exclusion, Figures, Group, Progress, Stage};
-pub use puzzle::{Puzzle, Solution};
-pub use results::{DrillResults, PuzzleResults, Results};
-pub use reviews::{ReviewSummary, Reviews};
+pub use study::{
+    Drill, DrillResults, Goal, InvalidDrill, Outcome, Par, Puzzle, PuzzleResults, Results,
+    ReviewSummary, Reviews, Solution, Tally, Try,
+};

@@ -1,4 +1,4 @@
-//! Replays of 2048: reading and writing them, verifying them, seeking in them and keeping them.
+//! Replays of 2048: reading and writing them, verifying them and seeking in them.
 //!
 //! ```
 //! use replay2048_core::{Log, Variant};
@@ -28,7 +28,7 @@
 //! | `seal` | ids, and making and checking seals |
 //! | `formats` | every format but `.r2048`, and dates and positions as text |
 //! | `batch` | `Source`, `verify_all` and their reports |
-//! | `library` | the player's folder of games, and `write_file` |
+//! | `library` | where the player's folder is, and `write_file` |
 
 // Each feature calls private helpers that the others do not.
 #![cfg_attr(not(feature = "library"), allow(dead_code, unused_imports))]
@@ -72,11 +72,11 @@ pub use error::{ErrorKind, ReadError};
 pub use fingerprint::Fingerprint;
 pub use formats::{Format, Opened, WriteError, decode, open};
 #[cfg(feature = "forms")]
-pub use formats::{VrsError, has_share_code, is_pasted_replay, read_moves};
+pub use formats::{VrsError, has_share_code, is_pasted_replay, journal, read_moves};
 #[cfg(feature = "seal")]
 pub use id::Id;
 #[cfg(feature = "library")]
-pub use library::{Bests, Entry, Importer, Library, LibraryError, Recording, Refused};
+pub use library::{Library, NoHome};
 pub use replay::{Bookmark, Replay};
 #[cfg(feature = "batch")]
 pub use report::{Problem, Report, Summary};
@@ -84,7 +84,7 @@ pub use report::{Problem, Report, Summary};
 pub use source::{Place, Source, is_named_zip};
 pub use status::Status;
 pub use target::InvalidTarget;
-pub use timeline::{Milestone, Timeline};
+pub use timeline::{Milestone, Refused, Timeline};
 #[cfg(feature = "forms")]
 pub use timestamp::ParseTimestampError;
 pub use timestamp::{Moment, Timestamp};

@@ -88,7 +88,7 @@ pub(crate) fn check_move_bytes(
 }
 
 /// Reads to the end, which is `expected` bytes away if the file system is to be believed.
-pub(crate) fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
+pub fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::with_capacity(expected as usize + 1);
     let mut reader = reader.take(INPUT_BYTES as u64);
     reader.read_to_end(&mut bytes)?;

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use replay2048_core::{Direction, Fault, Game, Steps, Turn};
+use replay2048_core::{Blocked, Direction, Fault, Game, Steps, Turn};
 
 use crate::limits::{self, LimitError};
 use crate::{Demands, Rejection, Replay, Verified};
@@ -26,6 +26,17 @@ pub struct Milestone {
     pub tile: u64,
     /// The move's number, counted from 1.
     pub at: usize,
+}
+
+/// Why a [`Timeline`] did not take a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refused {
+    /// The move changes nothing.
+    #[error(transparent)]
+    Blocked(#[from] Blocked),
+    /// The game is as long as a replay can be.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
 }
 
 impl Timeline {
@@ -134,12 +145,7 @@ impl Timeline {
     }
 
     /// Plays one more move at the end of a timeline that has no fault.
-    #[cfg(feature = "library")]
-    pub(crate) fn play(
-        &mut self,
-        direction: Direction,
-        millis: u32,
-    ) -> Result<Turn, crate::Refused> {
+    pub fn play(&mut self, direction: Direction, millis: u32) -> Result<Turn, Refused> {
         LimitError::Moves.unless(self.moves() < limits::MOVES)?;
         let before = self.end.clone();
         let turn = self.end.play(direction)?;
@@ -149,7 +155,7 @@ impl Timeline {
     }
 
     /// Ends the game after `at` moves. Listed spawns go on from `fresh_seed`.
-    pub(crate) fn cut(&mut self, at: usize, fresh_seed: u64) {
+    pub fn cut(&mut self, at: usize, fresh_seed: u64) {
         self.end = self.seek(at);
         let at = self.moves();
         self.fault = None;

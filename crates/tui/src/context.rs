@@ -6,8 +6,8 @@ use std::time::Duration;
 use cursive::Vec2;
 use replay2048_analysis::Engine;
 use replay2048_core::{Board, Size};
-use replay2048_library::{Catalogue, Labels};
-use replay2048_record::{Bests, Entry, Library, Timeline, Timestamp};
+use replay2048_library::{Bests, Catalogue, Entry, Games, Labels};
+use replay2048_record::{Library, Timeline, Timestamp};
 
 use crate::canvas::Tone;
 use crate::colours::Depth;
@@ -96,6 +96,10 @@ impl Context {
             }
         }
         context
+    }
+
+    pub(crate) fn games(&self) -> Games {
+        Games::of(&self.library)
     }
 
     pub(crate) fn options_path(&self) -> PathBuf {
@@ -207,6 +211,6 @@ impl Context {
 
 /// A library that cannot be read has no bests. The screens that list it say why.
 fn read_bests(library: &Library, without: Option<&Entry>) -> Bests {
-    let catalogue = Catalogue::read(library, &Labels::default());
+    let catalogue = Catalogue::read(&Games::of(library), &Labels::default());
     catalogue.map(|catalogue| catalogue.bests(without)).unwrap_or_default()
 }

@@ -1,6 +1,7 @@
 //! Finding a daily game that is already begun, so that it does not start over on tiles already seen.
 
-use replay2048_record::{Demands, Entry, Library, Summary, verify_all};
+use replay2048_library::{Entry, Games};
+use replay2048_record::{Demands, Library, Summary, verify_all};
 
 use crate::start::Play;
 
@@ -18,7 +19,8 @@ pub(crate) fn begun_game(play: &Play, player: &str, library: &Library) -> Option
         game.target == daily.target() && (game.assisted || !play.is_practice) && !is_someone_elses
     };
     // A library that cannot be read keeps no one from playing. The menu reports it.
-    let entries: Vec<_> = library.entries().ok()?.into_iter().filter(Entry::is_own).collect();
+    let entries: Vec<_> =
+        Games::of(library).entries().ok()?.into_iter().filter(Entry::is_own).collect();
     let sources: Vec<_> = entries.iter().map(Entry::source).collect();
     let reports = verify_all(&sources, &demands, |_, _| ());
     let matches = reports.zip(entries).filter_map(|((report, _), entry)| {

@@ -6,6 +6,7 @@ use std::fmt;
 use replay2048_analysis::Engine;
 use replay2048_analysis::tables::{Cache, Exact, FormationTable};
 use replay2048_core::Size;
+use replay2048_library::paths;
 use replay2048_record::Library;
 
 use crate::gauge::Gauge;
@@ -43,7 +44,7 @@ pub(crate) struct Engines {
 
 impl Engines {
     pub(crate) fn new(library: &Library) -> Self {
-        Self { cache: Cache::at(library.tables_folder()), by_size: HashMap::new() }
+        Self { cache: Cache::at(paths::tables(library)), by_size: HashMap::new() }
     }
 
     /// Each notice comes only once.

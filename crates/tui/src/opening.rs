@@ -1,7 +1,8 @@
 //! How a game begins, which is also how a restart begins the next one.
 
 use replay2048_core::{Log, Variant};
-use replay2048_record::{InvalidTarget, Recording, Replay};
+use replay2048_library::Recording;
+use replay2048_record::{InvalidTarget, Replay};
 
 use crate::context::Context;
 
@@ -98,7 +99,7 @@ impl Opening {
         }
         replay.set_started(Some((context.host.date)()));
         replay.set_assisted(is_assisted);
-        context.library.start(replay, (context.host.fresh_seed)())
+        context.games().start(replay, (context.host.fresh_seed)())
     }
 }
 

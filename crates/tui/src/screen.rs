@@ -5,8 +5,8 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::Event;
 use replay2048_core::Board;
-use replay2048_library::Goal;
-use replay2048_record::{Entry, Replay};
+use replay2048_library::{Entry, Goal};
+use replay2048_record::Replay;
 use replay2048_referee::client;
 
 use crate::canvas::Canvas;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use replay2048_library::Results;
+use replay2048_library::{Results, paths};
 
 use crate::context::Context;
 use crate::task::Task;
@@ -31,7 +31,7 @@ impl StoredResults {
         match stored {
             Ok(()) => drop(context.spawn(move || Results::sync(&library))),
             Err(error) => {
-                let path = Results::path(&library);
+                let path = paths::results(&library);
                 context.fail(format!("The result is not saved: {}: {error}", path.display()));
             }
         }

@@ -2,7 +2,7 @@ mod json;
 
 use std::ops::ControlFlow;
 
-use replay2048_library::{Catalogue, Labels, Progress, Results, Reviews};
+use replay2048_library::{Catalogue, Games, Labels, Progress, Results, Reviews};
 use replay2048_record::{Library, Timestamp};
 use replay2048_tui::progress_as_text;
 
@@ -32,7 +32,7 @@ impl Args {
         for notice in labels.notice().into_iter().chain(results.notice()) {
             output::remark(format_args!("note: {notice}"));
         }
-        let catalogue = Catalogue::read(&library, &labels)?;
+        let catalogue = Catalogue::read(&Games::of(&library), &labels)?;
         let mut progress = Progress::new(&catalogue, Reviews::read(&library));
         review(&mut progress, self.review);
         if self.json {

@@ -5,16 +5,16 @@
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io;
-use std::path::PathBuf;
 use std::time::SystemTime;
 
-use replay2048_record::{Entry, Library, Overwrite, create_private_folder, write_file};
+use replay2048_record::{Library, Overwrite, create_private_folder, write_file};
 use serde::{Deserialize, Serialize};
 
 use super::facts::Reading;
 use super::row::{EDITION, Row};
 use super::{Facts, Kind};
-use crate::labels;
+use crate::games::Entry;
+use crate::paths;
 
 /// What changes whenever a game's file does: its name, length, modification time and, on Unix, time
 /// of status change.
@@ -25,7 +25,7 @@ impl Stamp {
     /// A journal has none: it is about to change, and may fall back on the file beside it.
     pub(super) fn of(entry: &Entry) -> Option<Self> {
         let file = entry.path().metadata().ok().filter(|_| !entry.is_journal())?;
-        Some(Self(labels::name(entry), file.len(), file.modified().ok()?, status_changed(&file)))
+        Some(Self(entry.name(), file.len(), file.modified().ok()?, status_changed(&file)))
     }
 
     /// The facts, if they will hold for as long as the stamp does.
@@ -49,16 +49,12 @@ fn status_changed(_: &Metadata) -> Option<(i64, i64)> {
     None
 }
 
-fn path(library: &Library) -> PathBuf {
-    library.root().join("cache").join("catalogue")
-}
-
 fn heading(rows: &[u8]) -> String {
     format!("{} {EDITION} {:08x}\n", env!("CARGO_PKG_VERSION"), crc32fast::hash(rows))
 }
 
 pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, Row>> {
-    let bytes = fs::read(path(library)).ok()?;
+    let bytes = fs::read(paths::catalogue_cache(library)).ok()?;
     let (first_line, rows) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
     if first_line != heading(rows).as_bytes() {
         return None;
@@ -67,7 +63,7 @@ pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, Row>> {
 }
 
 pub(super) fn write(library: &Library, rows: &[(&Stamp, Row)]) -> io::Result<()> {
-    let (path, rows) = (path(library), serde_json::to_vec(rows)?);
+    let (path, rows) = (paths::catalogue_cache(library), serde_json::to_vec(rows)?);
     path.parent().map(create_private_folder).transpose()?;
     write_file(path, &[heading(&rows).as_bytes(), &rows].concat(), Overwrite::Replace)
 }

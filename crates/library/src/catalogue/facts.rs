@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use replay2048_core::{Board, Variant};
 use replay2048_record::seal::{ContestName, Ending, RefereeKey, Seal};
-use replay2048_record::{Bests, Replay, Report, Status, Timeline, Timestamp};
+use replay2048_record::{Replay, Report, Status, Timeline, Timestamp};
+
+use super::Bests;
 
 /// A mark that a game can have. It displays as the word that `kind:` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,18 +1,23 @@
-//! A row of facts for each game, cached so that a large library is read only once.
+//! A row of facts for each game, cached so that a large library is read only once. With
+//! it go the player's labels, searching, and personal bests.
 
+mod bests;
 mod cache;
 mod facts;
+mod filter;
+mod labels;
 mod row;
 
-use replay2048_record::{
-    Bests, Demands, Entry, Library, LibraryError, Replay, Report, Status, verify_all,
-};
+use replay2048_record::{Demands, Replay, Report, Status, verify_all};
 
+pub use self::bests::Bests;
 use self::cache::Stamp;
 use self::facts::Reading;
 pub use self::facts::{Facts, Kind, SealFacts};
+pub use self::filter::{Filter, InvalidFilter, Order};
+pub use self::labels::{Change, Label, Labels, ParseTagError, Tag};
 use self::row::Row;
-use crate::{Label, Labels};
+use crate::games::{Entry, Games, LibraryError};
 
 /// One game, with its facts and its label.
 #[derive(Clone, Debug)]
@@ -68,10 +73,11 @@ pub struct Catalogue {
 
 impl Catalogue {
     /// Reads the games that have changed since the last time, and takes the rest from the cache.
-    pub fn read(library: &Library, labels: &Labels) -> Result<Self, LibraryError> {
+    pub fn read(stored: &Games, labels: &Labels) -> Result<Self, LibraryError> {
+        let library = stored.library();
         let mut cached = cache::read(library).unwrap_or_default();
         let (mut games, mut stamps, mut missing) = (Vec::new(), Vec::new(), Vec::new());
-        for entry in library.entries()? {
+        for entry in stored.entries()? {
             // Taken before the game is read, so that a change in between is noticed next time.
             let stamp = Stamp::of(&entry);
             let reading = stamp.as_ref().and_then(|stamp| cached.remove(stamp)?.into_reading());
@@ -114,7 +120,7 @@ impl Catalogue {
         &self.games
     }
 
-    /// What [`Library::bests`] gives, with no game read again, and as if `without` were not there.
+    /// The personal bests, leaving out the game `without` and any game that is being played.
     pub fn bests(&self, without: Option<&Entry>) -> Bests {
         let left_out = without.map(|entry| entry.path().file_stem());
         let mut bests = Bests::default();

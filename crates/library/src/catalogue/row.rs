@@ -6,8 +6,8 @@ use replay2048_record::{Status, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::facts::Reading;
+use super::filter::named;
 use super::{Facts, Kind, SealFacts};
-use crate::filter::named;
 
 /// It goes up whenever a [`Row`] changes in shape or meaning.
 pub(super) const EDITION: u32 = 2;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use replay2048_core::Variant;
-use replay2048_record::{Entry, Timestamp};
+use replay2048_record::Timestamp;
 use serde::Serialize;
 
-use crate::{Catalogue, Kind, Listing};
+use crate::{Catalogue, Entry, Kind, Listing};
 
 /// Why a game does not count. A game with several reasons is given the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

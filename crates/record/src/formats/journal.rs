@@ -13,20 +13,31 @@ const RECORD_BYTES: usize = 10;
 const UNDO: u8 = 4;
 const ASSISTED: u8 = 5;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Event {
-    Move { direction: Direction, spawn: Spawn, millis: u32 },
+/// What one record says.
+#[derive(Clone, Copy, Debug)]
+pub enum Event {
+    /// A move was played.
+    Move {
+        /// The way that the tiles slid.
+        direction: Direction,
+        /// The tile that appeared.
+        spawn: Spawn,
+        /// How long the move took.
+        millis: u32,
+    },
+    /// The last move was taken back.
     Undo,
+    /// The game was marked `assisted`.
     Assisted,
 }
 
 /// The checksum so far. Each record's covers all before it, so none can be moved or dropped.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Chain(u32);
+pub struct Chain(u32);
 
 impl Chain {
     /// The first bytes of a journal that goes on from `base`.
-    pub(crate) fn begin(base: &Replay) -> (Self, Vec<u8>) {
+    pub fn begin(base: &Replay) -> (Self, Vec<u8>) {
         let base = base.to_binary(Coding::Plain);
         let header = [&MAGIC[..], &(base.len() as u32).to_le_bytes(), &base].concat();
         (Self::after(&base), header)
@@ -36,7 +47,8 @@ impl Chain {
         Self(base.last_chunk().copied().map_or(0, u32::from_le_bytes))
     }
 
-    pub(crate) fn record(&mut self, event: Event) -> [u8; RECORD_BYTES] {
+    /// The bytes to append for the next event.
+    pub fn record(&mut self, event: Event) -> [u8; RECORD_BYTES] {
         let (kind, spawn, millis) = match event {
             Event::Move { direction, spawn, millis } => {
                 (direction as u8, spawn_byte(spawn), millis)
@@ -59,13 +71,18 @@ impl Chain {
 }
 
 /// The good part of a journal.
-pub(crate) struct Recovered {
-    pub(crate) opened: Opened,
-    pub(crate) base_id: Id,
-    pub(crate) chain: Chain,
-    pub(crate) good_bytes: usize,
+#[derive(Debug)]
+pub struct Recovered {
+    /// The game after the last good record.
+    pub opened: Opened,
+    /// The id of the game before the first record.
+    pub base_id: Id,
+    /// The checksum that the next record continues.
+    pub chain: Chain,
+    /// Where the next record goes.
+    pub good_bytes: usize,
     /// Whether whole records were given up, as opposed to half of the last one.
-    pub(crate) is_damaged: bool,
+    pub is_damaged: bool,
 }
 
 /// Each record might undo a move, so the count is the least that the game can have.
@@ -76,7 +93,8 @@ pub(super) fn header(file: &[u8]) -> Option<Header> {
     Some(Header { least_moves: moves, ..base })
 }
 
-pub(crate) fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
+/// Reads a journal up to its first record that is incomplete or fails its checksum.
+pub fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
     let (base, mut records) = split_base(file).ok_or_else(|| {
         ReadError::new(ErrorKind::Truncated, "a journal that is cut short before its first move")
     })?;

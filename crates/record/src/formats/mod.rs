@@ -11,7 +11,7 @@ mod foreign;
 #[cfg(feature = "forms")]
 mod in_text;
 #[cfg(feature = "forms")]
-pub(crate) mod journal;
+pub mod journal;
 #[cfg(feature = "forms")]
 mod json;
 mod losses;

@@ -131,6 +131,11 @@ impl Replay {
         cfg!(feature = "seal") && self.seal.is_some()
     }
 
+    /// The seal as it is stored, unchecked.
+    pub fn seal_bytes(&self) -> Option<&[u8]> {
+        self.seal.as_deref()
+    }
+
     /// Checks the seal's signature, and deals every tile again. `Ok(None)` if it has no seal.
     pub fn check_seal(&self) -> Result<Option<Seal>, BadSeal> {
         #[cfg(feature = "seal")]

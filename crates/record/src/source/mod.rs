@@ -87,7 +87,7 @@ impl Source {
     }
 
     /// A journal, read from its `saved` file once the journal is gone.
-    pub(crate) fn journal(path: PathBuf, saved: PathBuf) -> Self {
+    pub fn journal(path: PathBuf, saved: PathBuf) -> Self {
         Self::new(path, Content::Journal { saved })
     }
 

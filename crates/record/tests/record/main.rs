@@ -6,8 +6,6 @@ mod episodes;
 mod foreign;
 mod formats;
 mod games;
-mod importing;
-mod library;
 mod positions;
 mod rpl1;
 mod seals;

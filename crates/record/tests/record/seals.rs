@@ -1,8 +1,7 @@
 use replay2048_core::{Deal, Direction, Log, Variant};
 use replay2048_record::seal::{Attempt, BadSeal, Signer};
 use replay2048_record::{
-    Coding, Demands, ErrorKind, Format, Library, LibraryError, Moment, Problem, Replay, Status,
-    decode,
+    Coding, Demands, ErrorKind, Format, Moment, Problem, Replay, Status, decode,
 };
 
 fn sealed_by(signer: &Signer) -> Replay {
@@ -178,27 +177,9 @@ fn a_referee_and_a_contest_can_be_demanded() {
 }
 
 #[test]
-fn cutting_or_playing_on_drops_the_seal_but_never_from_the_library() {
+fn cutting_drops_the_seal() {
     let mut cut = sealed();
     assert!(cut.losses_if_cut(30).is_empty() && cut.losses_if_cut(29).concat().contains("seal"));
     cut.truncate(29);
     assert_eq!(verdict(cut.to_binary(Coding::Usual)), Ok(Status::Legal));
-
-    let folder = tempfile::tempdir().unwrap();
-    let library = Library::at(folder.path());
-    assert!(!library.start(sealed(), 1).to_replay().is_sealed());
-    let entry = library.find(&library.keep(&sealed()).unwrap()).unwrap();
-    assert!(matches!(library.resume(&entry, 1), Err(LibraryError::Sealed)));
-    assert_eq!(entry.source().open().unwrap().replay, sealed());
-}
-
-#[test]
-fn a_copy_with_no_seal_does_not_keep_the_sealed_game_out_of_the_library() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut importer = Library::at(folder.path()).importer().unwrap();
-    let bare = Replay::new(sealed().log().clone()).unwrap();
-    assert_eq!(
-        [&bare, &sealed(), &sealed(), &bare].map(|it| importer.import(it).unwrap()),
-        [true, true, false, false]
-    );
 }

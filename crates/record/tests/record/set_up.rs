@@ -3,8 +3,7 @@
 use proptest::prelude::*;
 use replay2048_core::{Board, Direction, InvalidSetUp, Log, Origin, Rules, Size, play_out_all};
 use replay2048_record::{
-    Bests, Coding, Demands, ErrorKind, Format, Library, Rejection, Replay, Status, Timeline,
-    VrsError, decode, position,
+    Coding, Demands, ErrorKind, Format, Rejection, Replay, Status, VrsError, decode, position,
 };
 
 use crate::games::*;
@@ -92,10 +91,6 @@ fn it_is_legal_and_meets_no_demand_for_a_whole_game() {
     {
         assert_eq!(replay.verify(&demands), Err(Rejection::SetUp));
     }
-
-    let mut bests = Bests::default();
-    bests.add(&Timeline::new(replay.clone()));
-    assert_eq!(bests, Bests::default());
 }
 
 #[test]
@@ -166,21 +161,4 @@ fn a_file_that_contradicts_its_board_is_refused() {
         body.extend(crc32fast::hash(&body).to_le_bytes());
         assert_eq!(decode(&body).unwrap_err().kind(), ErrorKind::Malformed, "{exponent}");
     }
-}
-
-#[test]
-fn its_journal_outlives_a_crash_and_an_undo() {
-    let home = tempfile::tempdir().unwrap();
-    let library = Library::at(home.path());
-    let mut recording = library.start(set_up(board(ROWS), 42, ""), 9);
-    for direction in [Direction::Left, Direction::Right] {
-        recording.play(direction, 100).unwrap();
-    }
-    recording.undo();
-    recording.play(Direction::Up, 100).unwrap();
-    let end = recording.timeline().end().clone();
-    drop(recording);
-    let resumed = library.resume(&library.entries().unwrap()[0], 10).unwrap();
-    assert_eq!(resumed.timeline().replay().log(), set_up(board(ROWS), 42, "LU").log());
-    assert_eq!(resumed.timeline().end(), &end);
 }

@@ -1,34 +1,24 @@
-//! Games that end at a target, and the bests that they are set against.
+//! Games that end at a target.
 
-use std::time::Duration;
-
-use replay2048_core::{Log, Rules, Variant};
+use replay2048_core::{Log, Rules};
 use replay2048_record::{
-    Bests, Demands, Format, InvalidTarget, Rejection, Replay, Timeline, decode, position,
+    Demands, Format, InvalidTarget, Rejection, Replay, Timeline, decode, position,
 };
 
 use crate::games::*;
 
-/// A run to 128, whose moves take these milliseconds on the way to 32, to 64 and to 128.
-fn run(paces: [u32; 3]) -> Timeline {
+/// A run to 128.
+fn run() -> Timeline {
     let mut replay = Replay::new(circling("4x4", 42, 999)).unwrap();
     let whole = Timeline::new(replay.clone());
-    let ends = [32, 64, 128]
-        .map(|tile| whole.milestones().iter().find(|milestone| milestone.tile == tile).unwrap().at);
-    replay.truncate(ends[2]);
-    let pace = |index| Some(paces[ends.partition_point(|&end| end <= index)]);
-    replay.set_times((0..ends[2]).map(pace).collect()).unwrap();
+    replay.truncate(whole.milestones().iter().find(|milestone| milestone.tile == 128).unwrap().at);
     replay.set_target(Some(128)).unwrap();
     Timeline::new(replay)
 }
 
-fn time_to(run: &Timeline, tile: u64) -> Duration {
-    run.elapsed(run.milestones().iter().find(|milestone| milestone.tile == tile).unwrap().at)
-}
-
 #[test]
 fn a_run_is_finished_at_its_target() {
-    let run = run([100; 3]);
+    let run = run();
     let mut replay = run.replay().clone();
     assert!(run.is_finished() && !run.end().is_over());
     assert!(replay.verify(&Demands::default().seed(42)).is_ok());
@@ -63,18 +53,4 @@ fn a_comment_that_names_no_target_stays_a_comment() {
         let text = format!("seed: 42\n{comment}\nLDRU");
         assert_eq!(decode(text.as_bytes()).unwrap().replay, tiny());
     }
-}
-
-#[test]
-fn the_best_run_keeps_its_own_splits_and_segments_come_from_any_game() {
-    let (quick_start, best) = (run([100, 900, 900]), run([300, 200, 200]));
-    let (mut bests, variant) = (Bests::default(), Variant::default());
-    bests.add(&quick_start);
-    bests.add(&best);
-    assert_eq!(bests.split(variant, 32), Some(time_to(&quick_start, 32)));
-    assert_eq!(bests.split_of_best_run(variant, 128, 32), Some(time_to(&best, 32)));
-    assert_eq!(bests.segment(variant, 64), Some(time_to(&best, 64) - time_to(&best, 32)));
-    assert_eq!(bests.sum_of_best(variant, 128), Some(time_to(&run([100, 200, 200]), 128)));
-    assert_eq!(bests.sum_of_best(variant, 16), bests.split(variant, 16));
-    assert_eq!(bests.sum_of_best(variant, 256), None);
 }

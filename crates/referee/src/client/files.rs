@@ -17,10 +17,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use replay2048_library::{Entry, Games};
 use replay2048_record::seal::{RefereeKey, Seal};
-use replay2048_record::{
-    Coding, Entry, Library, Overwrite, Replay, create_private_folder, write_file,
-};
+use replay2048_record::{Coding, Library, Overwrite, Replay, create_private_folder, write_file};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -182,10 +181,12 @@ impl Files {
                     && other.check_seal().is_ok_and(|it| it.as_ref() == Some(seal))
             })
         };
-        let entries = may_be_there.then(|| self.library.entries().ok()).flatten();
+        let entries = may_be_there.then(|| Games::of(&self.library).entries().ok()).flatten();
         match entries.into_iter().flatten().filter(Entry::is_own).find(is_copy) {
             Some(copy) => Ok(copy.path().to_owned()),
-            None => self.library.keep(replay).map_err(|error| failed(self.library.root(), &error)),
+            None => Games::of(&self.library)
+                .keep(replay)
+                .map_err(|error| failed(self.library.root(), &error)),
         }
     }
 }

@@ -1,7 +1,7 @@
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
-use replay2048_record::Bests;
+use replay2048_library::Bests;
 use replay2048_record::text::{clock, grouped};
 
 use crate::canvas::{Canvas, Tone};

@@ -1,8 +1,9 @@
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Direction, Variant};
+use replay2048_library::{Entry, Games};
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Entry, Library};
+use replay2048_record::{Demands, Library};
 
 use crate::canvas::{Canvas, Ink, Tone};
 use crate::context::Context;
@@ -109,7 +110,7 @@ impl Item {
 
 fn unfinished_game(library: &Library) -> Found {
     let mut trouble = None;
-    let entries = library.entries().unwrap_or_else(|error| {
+    let entries = Games::of(library).entries().unwrap_or_else(|error| {
         trouble = Some(format!("The library cannot be read: {error}"));
         Vec::new()
     });

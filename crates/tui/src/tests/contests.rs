@@ -2,6 +2,7 @@ use std::fs;
 use std::time::Duration;
 
 use replay2048_core::{Deal, Direction, Variant};
+use replay2048_library::{Catalogue, Games, Labels};
 use replay2048_record::seal::{Attempt, Ending, Signer};
 use replay2048_record::{Library, Moment, Overwrite, Replay};
 use replay2048_referee::Played;
@@ -242,8 +243,9 @@ fn a_sealed_game_names_its_referee_counts_for_bests_and_is_never_continued() {
     let game = signer.seal(attempt, Variant::default(), moves).unwrap();
     let rig = Rig::new(Start::Menu);
     let library = Library::at(rig.home.path());
-    library.keep(&game).unwrap();
-    assert_eq!(library.bests().unwrap().score(Variant::default()), Some(end.score()));
+    Games::of(&library).keep(&game).unwrap();
+    let catalogue = Catalogue::read(&Games::of(&library), &Labels::default()).unwrap();
+    assert_eq!(catalogue.bests(None).score(Variant::default()), Some(end.score()));
 
     let mut rig = rig.reopen(Start::Menu);
     assert!(!rig.has("Continue"));

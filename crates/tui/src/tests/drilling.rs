@@ -4,7 +4,7 @@ use cursive::event::Key;
 use replay2048_analysis::tables::{Cache, Exact, Formation};
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Board, Variant};
-use replay2048_library::{Goal, Outcome, Results};
+use replay2048_library::{Games, Goal, Outcome, Results, paths};
 use replay2048_record::{Library, position};
 
 use super::rig::*;
@@ -75,7 +75,7 @@ fn each_try_takes_a_fresh_seed() {
         .host
         .fresh_seed = || 8;
     rig.press("\n←");
-    let lines = std::fs::read_to_string(Results::path(&Library::at(rig.home.path()))).unwrap();
+    let lines = std::fs::read_to_string(paths::results(&Library::at(rig.home.path()))).unwrap();
     assert!(lines.contains(r#""seed":"7""#) && lines.contains(r#""seed":"8""#), "{lines}");
 }
 
@@ -156,7 +156,7 @@ fn ones_own_unfinished_game_is_drilled_or_edited_only_on_agreeing_to_the_mark() 
         Rig::new(Play::new(Variant::new("2x3".parse().unwrap(), Default::default()), Some(42)));
     rig.press("asdw").quit();
     let (game, library) = (rig.games().remove(0), Library::at(rig.home.path()));
-    let own = || watch(&game).file(library.entries().unwrap()[0].path());
+    let own = || watch(&game).file(Games::of(&library).entries().unwrap()[0].path());
     let mut rig = rig.reopen(own().drill(None));
     rig.shows("marks it assisted").press("n");
     for key in ["i", "o", "m"] {

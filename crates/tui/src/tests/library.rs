@@ -3,7 +3,7 @@
 use std::fs;
 
 use replay2048_core::Variant;
-use replay2048_library::Labels;
+use replay2048_library::{Games, Labels};
 use replay2048_record::Library;
 
 use super::rig::{Rig, circling};
@@ -20,8 +20,8 @@ fn three_games() -> Rig {
         game.set_started(format!("2026-03-0{day}").parse().ok());
         game.set_bot(player == "cy");
         match player {
-            "ada" => drop(library.keep(&game).unwrap()),
-            _ => drop(library.import(&game).unwrap()),
+            "ada" => drop(Games::of(&library).keep(&game).unwrap()),
+            _ => drop(Games::of(&library).import(&game).unwrap()),
         }
     }
     let mut rig = Rig::at(home, Start::Menu, Depth::None);
@@ -85,7 +85,7 @@ fn labels_end_with_the_last_copy_of_their_game() {
     let library = Library::at(rig.home.path());
     let game = rig.games().into_iter().find(|game| game.player() == Some("cy")).unwrap();
     rig.press("tfun\nxy");
-    let entry = library.import(&game).unwrap();
+    let entry = Games::of(&library).import(&game).unwrap();
     let caption = || Labels::read(&library).of(&entry).caption();
     rig.press("zxy").shows("The bin is empty");
     assert_eq!(caption(), "#fun");

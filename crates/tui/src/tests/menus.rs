@@ -2,6 +2,7 @@ use std::fs;
 
 use cursive::event::Event;
 use replay2048_core::Variant;
+use replay2048_library::Games;
 use replay2048_record::Library;
 
 use super::rig::*;
@@ -63,7 +64,7 @@ fn the_library_sorts_continues_and_deletes() {
     let mut rig = Rig::new(Play::new(Variant::default(), Some(42)));
     rig.press("asdw");
     let library = Library::at(rig.home.path());
-    library.importer().unwrap().import(&circling("3x3", 1, 999)).unwrap();
+    Games::of(&library).importer().unwrap().import(&circling("3x3", 1, 999)).unwrap();
     rig.press("\x1b↓↓↓\n").snapshot("library").press("b").snapshot("bests").press("\x1b");
     rig.press("?").snapshot("help_library").press("→").shows("Help · playing").press("\x1b");
     rig.press("o")
@@ -81,7 +82,7 @@ fn the_library_sorts_continues_and_deletes() {
 fn a_claimed_game_comes_back_from_the_bin_with_its_labels_and_counts() {
     let mut rig = Rig::new(Play::new(Variant::default(), Some(42)));
     rig.press("asdw");
-    Library::at(rig.home.path()).import(&circling("2x2", 1, 999)).unwrap();
+    Games::of(&Library::at(rig.home.path())).import(&circling("2x2", 1, 999)).unwrap();
     rig.press("\x1b↓↓↓\n/size:2x2\n").shows("1 of 2 games").press("tfun\ni").shows("#fun");
     rig.press("xy");
     assert_eq!(rig.games().len(), 1);

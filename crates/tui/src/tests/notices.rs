@@ -1,5 +1,6 @@
 use cursive::event::Event;
 use replay2048_core::Variant;
+use replay2048_library::Games;
 use replay2048_record::{Library, Overwrite, Timeline};
 
 use super::rig::*;
@@ -11,7 +12,7 @@ fn a_refusal_ends_at_the_next_key_and_never_hides_a_question() {
     rig.press("au").shows("Undo is for practice").press("r").shows("Start a new game?");
     assert!(!rig.has("Undo"));
 
-    Library::at(rig.home.path()).import(&circling("2x2", 1, 99)).unwrap();
+    Games::of(&Library::at(rig.home.path())).import(&circling("2x2", 1, 99)).unwrap();
     rig.press("n\x1b↓↓↓\no↑c").shows("That game is over").press("x").shows("Delete this game");
     assert!(!rig.has("That game is over"));
 }

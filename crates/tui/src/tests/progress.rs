@@ -2,7 +2,7 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use replay2048_analysis::tables::Exact;
-use replay2048_library::{Catalogue, Goal, Labels, Progress, Reviews};
+use replay2048_library::{Catalogue, Games, Goal, Labels, Progress, Reviews, paths};
 use replay2048_record::{Library, Timeline, Timestamp};
 
 use super::rig::*;
@@ -18,7 +18,7 @@ fn with_games(count: u64, start: Start) -> Rig {
     for seed in 1..=count {
         let mut game = circling("2x3", seed, 999);
         game.set_started(Timestamp::from_unix(1_790_000_000 + seed * 86_400));
-        Library::at(home.path()).keep(&game).unwrap();
+        Games::of(&Library::at(home.path())).keep(&game).unwrap();
     }
     Rig::at(home, start, Depth::None)
 }
@@ -45,7 +45,7 @@ fn reviews_made(rig: &Rig) -> usize {
 #[test]
 fn the_words_and_charts_are_those_worked_out_on_paper() {
     let rig = with_games(6, Start::Menu);
-    let catalogue = Catalogue::read(&library(&rig), &Labels::default()).unwrap();
+    let catalogue = Catalogue::read(&Games::of(&library(&rig)), &Labels::default()).unwrap();
     let mut group = Progress::new(&catalogue, Reviews::read(&library(&rig))).groups().remove(0);
     assert_eq!(words::losses(&group), "Most often lost on the way from 16 to 32: 4 of 6 games.");
     // The scores are 6, 8, 8, 16, 3 and 6 sixteenths of the best.
@@ -62,7 +62,7 @@ fn the_words_and_charts_are_those_worked_out_on_paper() {
 fn labels_that_cannot_be_read_are_named_and_stop_nothing() {
     const NOTICE: &str = "labels.jsonl: it cannot be read";
     let mut rig = with_games(1, Start::Menu);
-    fs::create_dir(Labels::path(&library(&rig))).unwrap();
+    fs::create_dir(paths::labels(&library(&rig))).unwrap();
     open_progress(&mut rig).shows(NOTICE).shows("Games 1 ");
     rig.press("\n").shows(NOTICE).shows("Library · 1 game");
     rig.reopen(Start::Mistakes).shows(NOTICE).shows("of your game");
@@ -71,7 +71,7 @@ fn labels_that_cannot_be_read_are_named_and_stop_nothing() {
 #[test]
 fn with_nothing_to_show_each_page_says_how_to_get_something() {
     let mut rig = Rig::new(Start::Menu);
-    library(&rig).import(&circling("2x3", 3, 999)).unwrap();
+    Games::of(&library(&rig)).import(&circling("2x3", 3, 999)).unwrap();
     open_progress(&mut rig).snapshot("progress_none").press("↓or→").shows("not tried a drill");
     rig.press("↓o→").shows("not answered a puzzle").press("?").snapshot("help_progress");
 }
@@ -79,7 +79,7 @@ fn with_nothing_to_show_each_page_says_how_to_get_something() {
 #[test]
 fn a_game_that_is_claimed_in_the_library_counts_on_coming_back() {
     let mut rig = Rig::new(Start::Menu);
-    library(&rig).import(&circling("2x3", 3, 999)).unwrap();
+    Games::of(&library(&rig)).import(&circling("2x3", 3, 999)).unwrap();
     open_progress(&mut rig).press("\n").awaits("2x3").press("i\x1b");
     rig.awaits("2x3 classic, claimed").shows("Games 1 ").awaits("% in 1 game");
 }
@@ -87,7 +87,7 @@ fn a_game_that_is_claimed_in_the_library_counts_on_coming_back() {
 #[test]
 fn twenty_games_are_reviewed_on_a_visit_and_the_rest_on_request() {
     let mut rig = with_games(24, Start::Menu);
-    library(&rig).keep(&circling("2x3", 99, 3)).unwrap();
+    Games::of(&library(&rig)).keep(&circling("2x3", 99, 3)).unwrap();
     open_progress(&mut rig).shows("reviewing: 20 games to go").awaits("% in 20 games");
     rig.snapshot("progress").press("r").awaits("% in 24 games");
     assert!(!rig.has("review"), "{}", rig.screen());
@@ -144,7 +144,7 @@ fn the_viewer_caches_the_review_of_a_finished_game_only() {
 fn puzzles_cache_their_reviews_and_then_need_none() {
     let mut rig = with_games(0, Start::Menu);
     let game = Timeline::new(circling("2x3", 3, 999));
-    library(&rig).keep(game.replay()).unwrap();
+    Games::of(&library(&rig)).keep(game.replay()).unwrap();
     rig = rig.reopen(Start::Mistakes);
     let worst = Reviews::read(&library(&rig)).get(&game).unwrap().marks[0];
     rig.shows(&format!("move {worst} of your game"));

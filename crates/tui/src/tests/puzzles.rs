@@ -1,4 +1,4 @@
-use replay2048_library::Results;
+use replay2048_library::{Games, Results};
 use replay2048_record::Library;
 
 use super::rig::*;
@@ -7,7 +7,7 @@ use crate::colours::Depth;
 
 fn with_a_game_of_ones_own() -> Rig {
     let home = tempfile::tempdir().unwrap();
-    Library::at(home.path()).keep(&circling("2x3", 3, 999)).unwrap();
+    Games::of(&Library::at(home.path())).keep(&circling("2x3", 3, 999)).unwrap();
     Rig::at(home, Start::Mistakes, Depth::None)
 }
 
@@ -25,7 +25,7 @@ fn arrow_after(rig: &Rig, words: &str) -> &'static str {
 #[test]
 fn with_no_games_of_ones_own_it_says_how_to_get_some() {
     let home = tempfile::tempdir().unwrap();
-    Library::at(home.path()).import(&circling("2x3", 3, 999)).unwrap();
+    Games::of(&Library::at(home.path())).import(&circling("2x3", 3, 999)).unwrap();
     Rig::at(home, Start::Mistakes, Depth::None)
         .snapshot("puzzles_none")
         .press("?")
@@ -53,7 +53,7 @@ fn a_missed_puzzle_comes_back_another_day_even_without_its_game() {
     let mut rig = with_a_game_of_ones_own();
     let best = arrow_after(rig.press("t"), "The best move is");
     let library = Library::at(rig.home.path());
-    library.delete(&library.entries().unwrap()[0]).unwrap();
+    Games::of(&library).delete(&Games::of(&library).entries().unwrap()[0]).unwrap();
 
     let mut rig = rig.reopen(Start::Mistakes);
     rig.press(best).press("\n").shows("That is all for now").shows("1 puzzle will come back");

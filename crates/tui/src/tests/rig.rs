@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
+use replay2048_library::Games;
 use replay2048_record::{Coding, Library, Replay};
 use tempfile::TempDir;
 
@@ -168,7 +169,7 @@ impl Rig {
     }
 
     pub(super) fn games(&self) -> Vec<Replay> {
-        let entries = Library::at(self.home.path()).entries().unwrap();
+        let entries = Games::of(&Library::at(self.home.path())).entries().unwrap();
         entries.iter().map(|entry| entry.source().open().unwrap().replay).collect()
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use replay2048_core::{Board, Game, Size};
-use replay2048_record::Bests;
+use replay2048_library::Bests;
 use replay2048_record::text::{clock, grouped};
 
 use super::board::{FIRST_NOTABLE_TILE, LastMove, tile_chip};

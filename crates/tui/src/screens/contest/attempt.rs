@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use replay2048_core::{Board, Direction, Game, Turn};
-use replay2048_record::{Bests, Timeline};
+use replay2048_library::Bests;
+use replay2048_record::Timeline;
 use replay2048_referee::client::{Progress, Receipt};
 
 use super::moves::MoveQueue;

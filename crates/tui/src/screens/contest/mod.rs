@@ -199,7 +199,7 @@ impl Screen for ContestScreen {
                 self.terms.refresh_standings(context);
             }
             (Page::Sealed(_, receipt), Event::Char('v'), _) => {
-                let entry = context.library.find(&receipt.file);
+                let entry = context.games().find(&receipt.file);
                 return Action::Open(Route::Review(receipt.replay.clone().into(), entry));
             }
             (Page::Sealed(_, receipt), Event::Char('c'), _) => {

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::error::Error;
 use std::sync::Mutex;
 
-use replay2048_library::{Change, Label, Labels, Listing};
+use replay2048_library::{Change, Entry, Games, Label, Labels, Listing};
+use replay2048_record::Library;
 use replay2048_record::text::counted;
-use replay2048_record::{Entry, Library};
 
 use super::rows::Chosen;
 use crate::output_file::OutputFile;
@@ -48,14 +48,14 @@ impl Edits {
 
 impl Edit {
     fn apply(self, library: &Library, binned: &mut Vec<Vec<Entry>>) -> News {
-        let bin = library.bin();
-        let restore = |entry: &Entry| Ok(bin.move_to(entry, library).map(drop)?);
+        let bin = Games::of(library).bin();
+        let restore = |entry: &Entry| Ok(bin.move_to(entry, &Games::of(library)).map(drop)?);
         match self {
             Self::Label(chosen, changes) => label(library, &chosen, &changes),
             Self::Bin(chosen) => {
                 let mut moved = Vec::new();
                 let news = each(chosen.games(), "deleted", |game| {
-                    moved.push(library.move_to(game.entry(), &bin)?);
+                    moved.push(Games::of(library).move_to(game.entry(), &bin)?);
                     Ok(())
                 });
                 binned.extend(Some(moved).filter(|moved| !moved.is_empty()));
@@ -108,9 +108,9 @@ fn label(library: &Library, chosen: &Chosen, changes: &[Change]) -> News {
 }
 
 fn delete_for_good(library: &Library, game: &Listing) -> Done {
-    library.bin().delete(game.entry())?;
+    Games::of(library).bin().delete(game.entry())?;
     // A game that was imported again while this copy lay in the bin shares its labels.
-    if library.namesake(game.entry()).is_none() {
+    if Games::of(library).namesake(game.entry()).is_none() {
         OutputFile::forget(library, game.entry().path());
         if *game.label() != Label::default() {
             Labels::store(library, game.entry(), &Change::Clear)?;

@@ -11,8 +11,10 @@ use std::sync::Arc;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
-use replay2048_library::{Catalogue, Change, InvalidFilter, Kind, Labels, Listing, Order};
-use replay2048_record::{Library, LibraryError, Opened};
+use replay2048_library::{
+    Catalogue, Change, Games, InvalidFilter, Kind, Labels, LibraryError, Listing, Order,
+};
+use replay2048_record::{Library, Opened};
 
 use self::edits::{Edit, Edits, News};
 use self::prompt::Prompt;
@@ -53,8 +55,8 @@ pub(super) struct LibraryScreen {
 
 fn read(library: &Library, is_in_bin: bool) -> Result<(Catalogue, Option<String>), LibraryError> {
     let labels = Labels::read(library);
-    let place = if is_in_bin { library.bin() } else { library.clone() };
-    Ok((Catalogue::read(&place, &labels)?, labels.notice().map(String::from)))
+    let games = if is_in_bin { Games::of(library).bin() } else { Games::of(library) };
+    Ok((Catalogue::read(&games, &labels)?, labels.notice().map(String::from)))
 }
 
 fn open(game: &Listing, context: &mut Context) -> Option<Opened> {

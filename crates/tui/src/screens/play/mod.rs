@@ -12,7 +12,8 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Direction, Game};
-use replay2048_record::{Bests, Entry, LibraryError, Problem, Recording, Refused, Replay};
+use replay2048_library::{Bests, Entry, LibraryError, Recording};
+use replay2048_record::{Problem, Refused, Replay};
 
 use self::ghost::Ghost;
 use self::hint::Hint;
@@ -139,7 +140,7 @@ impl PlayScreen {
     }
 
     fn resume_own(entry: &Entry, context: &mut Context) -> Result<Self, LibraryError> {
-        let recording = context.library.resume(entry, (context.host.fresh_seed)())?;
+        let recording = context.games().resume(entry, (context.host.fresh_seed)())?;
         let opening = Opening::again(recording.timeline().replay(), None);
         let saver = Saver::resume(entry, context);
         context.warn_of(recording.notices());
@@ -253,7 +254,7 @@ impl PlayScreen {
 
     fn review(&mut self, context: &mut Context) -> Action {
         let file = self.saver.save(&mut self.recording, context);
-        let entry = file.and_then(|file| context.library.find(&file));
+        let entry = file.and_then(|file| context.games().find(&file));
         Action::Open(Route::Review(self.recording.to_replay().into(), entry))
     }
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use replay2048_record::{Coding, Entry, Overwrite, Recording, Replay, write_file};
+use replay2048_library::{Entry, Recording};
+use replay2048_record::{Coding, Overwrite, Replay, write_file};
 
 use crate::context::Context;
 use crate::exit_summary::saved_note;
@@ -57,7 +58,7 @@ impl Saver {
                         == (replay.log(), replay.started())
                 })
         };
-        let entries = context.library.entries().unwrap_or_default();
+        let entries = context.games().entries().unwrap_or_default();
         if let Some(entry) = entries.into_iter().find(is_this_game) {
             // Saving tries again, and reports a failure.
             let _ = output.remember(&context.library, entry.path());
@@ -66,9 +67,9 @@ impl Saver {
 
     /// Takes a game up again after it was saved, so that a change does not start a second entry.
     pub(super) fn reopen(&mut self, recording: &mut Recording, context: &Context) {
-        let entry = self.saved_as.take().and_then(|path| context.library.find(&path));
+        let entry = self.saved_as.take().and_then(|path| context.games().find(&path));
         if let Some(Ok(reopened)) =
-            entry.map(|entry| context.library.resume(&entry, (context.host.fresh_seed)()))
+            entry.map(|entry| context.games().resume(&entry, (context.host.fresh_seed)()))
         {
             *recording = reopened;
         }

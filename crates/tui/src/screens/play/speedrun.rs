@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use std::time::Duration;
 
 use cursive::Vec2;
+use replay2048_library::Bests;
+use replay2048_record::Timeline;
 use replay2048_record::text::{clock_in_tenths, grouped};
-use replay2048_record::{Bests, Timeline};
 
 use crate::canvas::{Canvas, Tone};
 use crate::widgets::board::{FIRST_NOTABLE_TILE, tile_chip};

@@ -1,7 +1,7 @@
 //! Reading the library and reviewing its games, in the background.
 
-use replay2048_library::{Catalogue, Group, Labels, Progress, Reviews};
-use replay2048_record::{Library, LibraryError};
+use replay2048_library::{Catalogue, Games, Group, Labels, LibraryError, Progress, Reviews};
+use replay2048_record::Library;
 
 use crate::context::Context;
 use crate::gauge::Gauge;
@@ -34,7 +34,8 @@ impl Update {
 
     fn read(library: &Library) -> Result<Self, LibraryError> {
         let labels = Labels::read(library);
-        let progress = Progress::new(&Catalogue::read(library, &labels)?, Reviews::read(library));
+        let progress =
+            Progress::new(&Catalogue::read(&Games::of(library), &labels)?, Reviews::read(library));
         Ok(Self::of(progress, labels.notice().map(String::from).into_iter().collect()))
     }
 }

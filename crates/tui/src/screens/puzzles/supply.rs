@@ -4,9 +4,9 @@ use std::collections::{HashSet, VecDeque};
 use std::vec;
 
 use replay2048_core::Board;
-use replay2048_library::{Labels, Puzzle, Results, Reviews};
+use replay2048_library::{Entry, Games, Labels, Puzzle, Results, Reviews};
 use replay2048_record::text::grouped;
-use replay2048_record::{Entry, Library, Timeline, Timestamp};
+use replay2048_record::{Library, Timeline, Timestamp};
 
 use super::Card;
 use crate::context::Context;
@@ -131,7 +131,7 @@ impl Search {
         let entries = self.entries.get_or_insert_with(|| {
             let labels = Labels::read(&self.library);
             self.notices.extend(labels.notice().map(String::from));
-            let mut entries = self.library.entries().unwrap_or_else(|error| {
+            let mut entries = Games::of(&self.library).entries().unwrap_or_else(|error| {
                 self.notices.push(format!("the library cannot be read: {error}"));
                 Vec::new()
             });

@@ -61,7 +61,7 @@ impl Viewer {
         if let Some(Err(error)) = self
             .home
             .spoiled_by_analysis(&self.timeline)
-            .map(|entry| context.library.mark_assisted(entry))
+            .map(|entry| context.games().mark_assisted(entry))
         {
             context.complain(format!("Cannot mark it: {error}."));
             return None;

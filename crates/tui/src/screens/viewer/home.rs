@@ -6,8 +6,9 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
+use replay2048_library::{Entry, Games};
 use replay2048_record::limits::LimitError;
-use replay2048_record::{Coding, Entry, Format, Library, Overwrite, Replay, Timeline, write_file};
+use replay2048_record::{Coding, Format, Library, Overwrite, Replay, Timeline, write_file};
 
 use crate::context::Context;
 
@@ -27,7 +28,7 @@ impl Home {
     }
 
     pub(super) fn of_file(file: Option<PathBuf>, format: Format, library: &Library) -> Self {
-        let entry = file.as_deref().and_then(|file| library.find(file));
+        let entry = file.as_deref().and_then(|file| Games::of(library).find(file));
         let file =
             file.filter(|file| entry.is_none() && format == Format::Binary && file.is_file());
         Self { entry, file, removed: Vec::new() }
@@ -39,8 +40,10 @@ impl Home {
 
     /// Adds the bookmarks that were made on earlier viewings, and kept in an imported copy.
     pub(super) fn recall_bookmarks(&self, replay: &mut Replay, library: &Library) {
-        let copy =
-            self.entry.is_none().then(|| library.imported(replay.id())?.source().open().ok());
+        let copy = self
+            .entry
+            .is_none()
+            .then(|| Games::of(library).imported(replay.id())?.source().open().ok());
         for mark in copy.flatten().iter().flat_map(|copy| copy.replay.bookmarks()) {
             // One past the limit on their number is not shown, but stays in the copy.
             let _ = replay.set_bookmark(mark.at, &mark.note);
@@ -94,9 +97,9 @@ impl Home {
     ) -> Result<(), Box<dyn Error>> {
         let entry = match &self.entry {
             Some(entry) => entry,
-            None => self.entry.insert(library.import(shown)?),
+            None => self.entry.insert(Games::of(library).import(shown)?),
         };
-        Ok(library.edit(entry, change)?)
+        Ok(Games::of(library).edit(entry, change)?)
     }
 
     /// Puts the bookmarks shown into the file, and keeps any that it has gained meanwhile.

@@ -11,8 +11,9 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Game;
+use replay2048_library::Entry;
 use replay2048_record::text::grouped;
-use replay2048_record::{Entry, Rejection, Replay, Timeline, Verified, position};
+use replay2048_record::{Rejection, Replay, Timeline, Verified, position};
 
 use self::aids::{Aid, Errand};
 use self::analysis::Analysis;

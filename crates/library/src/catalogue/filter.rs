@@ -9,7 +9,7 @@ use replay2048_contest::names;
 use replay2048_core::Size;
 use replay2048_record::Timestamp;
 
-use crate::{Facts, Kind, Listing};
+use super::{Facts, Kind, Listing};
 
 /// Terms that a game must all match, parsed from text such as `size:4x4 tile:2048 comeback`.
 #[derive(Clone, Debug, Default)]

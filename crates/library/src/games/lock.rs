@@ -57,7 +57,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         remove_if_empty(&self.file, &self.path);
-        // A copy of the handle, such as the syncing thread's, may stay open a little longer.
+        // A child process that is being started may hold a copy of the handle a little longer.
         let _ = self.file.unlock();
     }
 }

@@ -4,7 +4,7 @@ use replay2048_core::{Board, Direction, Size};
 use replay2048_record::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Drill, Goal, Outcome, Par, Puzzle, Try};
+use crate::study::{Drill, Goal, Outcome, Par, Puzzle, Try};
 
 const VERSION: u32 = 1;
 

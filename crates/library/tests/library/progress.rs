@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use replay2048_analysis::tables::{Cache, Exact, Notice};
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
-use replay2048_library::{Catalogue, Change, Group, Labels, Progress, ReviewSummary, Reviews};
+use replay2048_library::{
+    Catalogue, Change, Games, Group, Labels, Progress, ReviewSummary, Reviews, paths,
+};
 use replay2048_record::{Library, Replay, Timeline, Timestamp};
 use tempfile::TempDir;
 
@@ -44,11 +46,12 @@ fn lost(seed: u64) -> Replay {
 }
 
 fn claim(library: &Library, replay: &Replay) {
-    Labels::store(library, &library.import(replay).unwrap(), &Change::Claimed(true)).unwrap();
+    Labels::store(library, &Games::of(library).import(replay).unwrap(), &Change::Claimed(true))
+        .unwrap();
 }
 
 fn progress(library: &Library) -> Progress {
-    let catalogue = Catalogue::read(library, &Labels::read(library)).unwrap();
+    let catalogue = Catalogue::read(&Games::of(library), &Labels::read(library)).unwrap();
     Progress::new(&catalogue, Reviews::read(library))
 }
 
@@ -65,7 +68,7 @@ fn cache(library: &Library) -> PathBuf {
 fn the_figures_are_those_worked_out_on_paper() {
     let (_home, library) = library();
     let facts = [4, 1, 6, 2, 5, 3].map(|seed| {
-        library.keep(&lost(seed)).unwrap();
+        Games::of(&library).keep(&lost(seed)).unwrap();
         let game = Timeline::new(lost(seed));
         (seed, game.end().score(), game.end().board().max_tile(), game.moves())
     });
@@ -105,8 +108,8 @@ fn sizes_rule_sets_and_claims_are_apart_and_each_game_left_out_has_its_reason() 
         changed(8, |it| it.set_claim(Some(1))),
         Replay::new(Log::set_up(board, Rules::Classic, 1).unwrap()).unwrap(),
     ];
-    own.iter().for_each(|replay| drop(library.keep(replay).unwrap()));
-    library.import(&lost(9)).unwrap();
+    own.iter().for_each(|replay| drop(Games::of(&library).keep(replay).unwrap()));
+    Games::of(&library).import(&lost(9)).unwrap();
     claim(&library, &lost(10));
     claim(&library, &lost(1));
 
@@ -129,7 +132,7 @@ fn sizes_rule_sets_and_claims_are_apart_and_each_game_left_out_has_its_reason() 
 #[test]
 fn a_long_history_is_cut_into_even_runs_that_hold_every_game() {
     let (_home, library) = library();
-    (1..=80).for_each(|seed| drop(library.keep(&lost(seed)).unwrap()));
+    (1..=80).for_each(|seed| drop(Games::of(&library).keep(&lost(seed)).unwrap()));
     let group = &progress(&library).groups()[0];
     let runs: Vec<_> = group.history.iter().map(|run| run.games).collect();
     assert_eq!(runs, [2, 3].repeat(16));
@@ -139,7 +142,7 @@ fn a_long_history_is_cut_into_even_runs_that_hold_every_game() {
 #[test]
 fn the_newest_game_is_reviewed_first_unless_a_group_is_favoured() {
     let (_home, library) = library();
-    [3, 4, 2].iter().for_each(|&seed| drop(library.keep(&lost(seed)).unwrap()));
+    [3, 4, 2].iter().for_each(|&seed| drop(Games::of(&library).keep(&lost(seed)).unwrap()));
     claim(&library, &lost(1));
     let mut reviewing = progress(&library);
     reviewing.review_next(Some(&reviewing.groups()[1]), go_on);
@@ -157,8 +160,8 @@ fn the_newest_game_is_reviewed_first_unless_a_group_is_favoured() {
 #[test]
 fn a_table_that_cannot_be_stored_is_built_and_reported_once() {
     let (_home, library) = library();
-    [1, 2].iter().for_each(|&seed| drop(library.keep(&lost(seed)).unwrap()));
-    fs::write(library.tables_folder(), "a file where the folder should be").unwrap();
+    [1, 2].iter().for_each(|&seed| drop(Games::of(&library).keep(&lost(seed)).unwrap()));
+    fs::write(paths::tables(&library), "a file where the folder should be").unwrap();
     let mut progress = progress(&library);
     assert!(matches!(progress.review_next(None, go_on)[..], [Notice::NotStored(..)]));
     assert_eq!(progress.review_next(None, go_on), []);
@@ -169,7 +172,7 @@ fn a_table_that_cannot_be_stored_is_built_and_reported_once() {
 #[test]
 fn a_game_that_has_gone_is_passed_over() {
     let (_home, library) = library();
-    let file = library.keep(&lost(1)).unwrap();
+    let file = Games::of(&library).keep(&lost(1)).unwrap();
     let mut progress = progress(&library);
     fs::remove_file(file).unwrap();
     progress.review_next(None, go_on);
@@ -203,7 +206,7 @@ fn an_unfinished_game_is_not_reviewed_and_an_unfinished_review_is_not_kept() {
     // The first stops the table's build, and the second the moves.
     let game = Timeline::new(lost(3));
     assert_eq!(reviews.review(&game, |_| ControlFlow::Break(())), None);
-    Cache::at(library.tables_folder()).exact("2x3".parse().unwrap(), go_on).unwrap();
+    Cache::at(paths::tables(&library)).exact("2x3".parse().unwrap(), go_on).unwrap();
     assert_eq!(reviews.review(&game, |_| ControlFlow::Break(())), None);
     assert!(!cache(&library).exists());
 }

@@ -1,13 +1,13 @@
 use std::io;
 use std::path::PathBuf;
 
-use replay2048_core::{Blocked, Direction, Turn};
+use replay2048_core::{Direction, Turn};
+use replay2048_record::journal::Event;
+use replay2048_record::{Problem, Refused, Replay, Timeline};
 
+use super::LibraryError;
 use super::journal_file::JournalFile;
 use super::slot::Slot;
-use crate::formats::journal::Event;
-use crate::limits::LimitError;
-use crate::{LibraryError, Problem, Replay, Timeline};
 
 /// A game being played. Each change is in its journal by the time that the call returns, so
 /// dropping a recording, or killing its process, loses nothing.
@@ -22,17 +22,6 @@ pub struct Recording {
     trouble: Option<io::Error>,
     notices: Vec<String>,
     fresh_seed: u64,
-}
-
-/// Why a [`Recording`] did not take a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refused {
-    /// The move changes nothing.
-    #[error(transparent)]
-    Blocked(#[from] Blocked),
-    /// The game is as long as a replay can be.
-    #[error(transparent)]
-    Limit(#[from] LimitError),
 }
 
 impl Recording {

@@ -1,56 +1,28 @@
 //! One game's place in the library, held by one process at a time.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::lock::{self, Lock};
-use crate::formats::journal::{self, Chain};
-use crate::write::create_private_folder;
-use crate::{
-    Coding, ErrorKind, Id, LibraryError, Opened, Overwrite, Problem, Replay, Timestamp, formats,
-    write_file,
+use replay2048_record::journal::{self, Chain};
+use replay2048_record::{
+    Coding, ErrorKind, Id, Opened, Overwrite, Problem, Replay, Timestamp, create_private_folder,
+    decode, limits, open, write_file,
 };
 
-pub(super) const SAVED_EXTENSION: &str = "r2048";
-pub(super) const JOURNAL_EXTENSION: &str = "journal";
-const DAMAGED_EXTENSION: &str = "damaged";
+use super::LibraryError;
+use super::lock::{self, Lock};
+use crate::paths::{self, DAMAGED_EXTENSION, JOURNAL_EXTENSION, SAVED_EXTENSION};
 
 /// The right to change one game, and its journal.
 #[derive(Debug)]
 pub(super) struct Slot {
     pub(super) journal: File,
     pub(super) journal_path: PathBuf,
-    locking: Locking,
+    /// On a file beside the journal. On Windows, a lock on the journal would keep its readers out.
     _lock: Lock,
-}
-
-/// Which file is locked to hold a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Locking {
-    /// The journal itself, which is where release 1.0 looks for the lock.
-    Journal,
-    /// An empty file beside it. On Windows, a lock on the journal would keep its readers out.
-    Beside,
-}
-
-impl Locking {
-    const NATIVE: Self = if cfg!(windows) { Self::Beside } else { Self::Journal };
-
-    fn path(self, game: &Path) -> PathBuf {
-        match self {
-            Self::Journal => game.with_extension(JOURNAL_EXTENSION),
-            Self::Beside => {
-                // The leading dot keeps it out of folder searches.
-                let mut name = OsString::from(".");
-                name.push(game.file_name().unwrap_or_default());
-                game.with_file_name(name).with_extension("lock")
-            }
-        }
-    }
 }
 
 /// Where a journal's good part ends, for appending to it.
@@ -69,36 +41,29 @@ impl Slot {
             .suffix(&format!(".{JOURNAL_EXTENSION}"))
             .make_in(folder, |path| File::create_new(path))?
             .keep()?;
-        Self::holding(Lock::wait_for(&Locking::NATIVE.path(&path))?, &path, Locking::NATIVE)
+        Self::holding(Lock::wait_for(&paths::game_lock(&path))?, &path)
     }
 
     /// Takes the place of the game whose saved file or journal is at `path`.
     pub(super) fn take(path: &Path) -> Result<Self, LibraryError> {
-        Self::take_by(Locking::NATIVE, path)
-    }
-
-    fn take_by(locking: Locking, path: &Path) -> Result<Self, LibraryError> {
         // A second try outlasts a process that only looks, or one that is just letting go.
         for wait in [0, 20] {
             std::thread::sleep(Duration::from_millis(wait));
-            if let Some(lock) = Lock::try_take(&locking.path(path))? {
-                return Ok(Self::holding(lock, path, locking)?);
+            if let Some(lock) = Lock::try_take(&paths::game_lock(path))? {
+                return Ok(Self::holding(lock, path)?);
             }
         }
         Err(LibraryError::InUse)
     }
 
-    fn holding(lock: Lock, path: &Path, locking: Locking) -> io::Result<Self> {
+    fn holding(lock: Lock, path: &Path) -> io::Result<Self> {
         let journal_path = path.with_extension(JOURNAL_EXTENSION);
-        let journal = match locking {
-            Locking::Journal => lock.file().try_clone()?,
-            Locking::Beside => lock::open(&journal_path)?,
-        };
-        Ok(Self { journal, journal_path, locking, _lock: lock })
+        let journal = lock::open(&journal_path)?;
+        Ok(Self { journal, journal_path, _lock: lock })
     }
 
     pub(super) fn is_held(path: &Path) -> bool {
-        Lock::is_held(&Locking::NATIVE.path(path))
+        Lock::is_held(&paths::game_lock(path))
     }
 
     fn saved_path(&self) -> PathBuf {
@@ -108,7 +73,7 @@ impl Slot {
     /// Reads the game, from its journal if that holds one. Damage is copied aside, never lost.
     pub(super) fn load(&self) -> Result<(Opened, Option<JournalEnd>), LibraryError> {
         (&self.journal).rewind()?;
-        let bytes = crate::limits::read_limited(&self.journal, 0).map_err(Problem::from)?;
+        let bytes = limits::read_limited(&self.journal, 0).map_err(Problem::from)?;
         let (mut opened, end, is_damaged) = match journal::recover(&bytes) {
             Ok(mut found) => {
                 let games = [found.base_id, found.opened.replay.id()];
@@ -122,9 +87,7 @@ impl Slot {
             {
                 return Err(Problem::from(error).into());
             }
-            Err(_) => {
-                (formats::open(self.saved_path()).map_err(Problem::from)?, None, !bytes.is_empty())
-            }
+            Err(_) => (open(self.saved_path()).map_err(Problem::from)?, None, !bytes.is_empty()),
         };
         if is_damaged {
             let copy = self.copy_aside(&bytes, DAMAGED_EXTENSION)?;
@@ -138,9 +101,9 @@ impl Slot {
     fn set_aside_unless(&self, games: [Id; 2]) -> Result<Option<String>, LibraryError> {
         let bytes = match File::open(self.saved_path()) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => crate::limits::read_limited(file?, 0).map_err(Problem::from)?,
+            file => limits::read_limited(file?, 0).map_err(Problem::from)?,
         };
-        let (extension, what) = match formats::decode(&bytes) {
+        let (extension, what) = match decode(&bytes) {
             Ok(saved) if games.contains(&saved.replay.id()) => return Ok(None),
             Ok(_) => (SAVED_EXTENSION, "a different"),
             Err(_) => (DAMAGED_EXTENSION, "an unreadable"),
@@ -179,10 +142,7 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        // A journal that is its own lock goes with that.
-        if self.locking == Locking::Beside {
-            lock::remove_if_empty(&self.journal, &self.journal_path);
-        }
+        lock::remove_if_empty(&self.journal, &self.journal_path);
     }
 }
 
@@ -193,10 +153,10 @@ mod tests {
     #[test]
     fn a_lock_beside_the_journal_holds_the_game_and_leaves_the_journal_unlocked() {
         let folder = tempfile::tempdir().unwrap();
-        let take = |name: &str| Slot::take_by(Locking::Beside, &folder.path().join(name));
+        let take = |name: &str| Slot::take(&folder.path().join(name));
         let slot = take("game.r2048").unwrap();
         assert!(matches!(take("game.journal"), Err(LibraryError::InUse)));
-        assert!(Lock::is_held(&Locking::Beside.path(&slot.journal_path)));
+        assert!(Lock::is_held(&paths::game_lock(&slot.journal_path)));
         File::open(&slot.journal_path).unwrap().try_lock().unwrap();
         take("game.0badf00d.r2048").unwrap();
         drop(slot);

@@ -8,7 +8,7 @@ use replay2048_analysis::Engine;
 use replay2048_analysis::tables::{Cache, Exact, Formation};
 use replay2048_core::Board;
 use replay2048_core::Direction::{self, Down, Left, Right, Up};
-use replay2048_library::{Drill, Goal, InvalidDrill, Outcome, Par, Puzzle, Results, Tally};
+use replay2048_library::{Drill, Goal, InvalidDrill, Outcome, Par, Puzzle, Results, Tally, paths};
 use replay2048_record::{Library, Timestamp};
 
 fn board(size: &str, tiles: &[u64]) -> Board {
@@ -182,11 +182,11 @@ fn results_keep_their_format_and_outlast_torn_and_unknown_lines() {
     Results::store_try(&library, &attempt, None, day(0)).unwrap();
     let puzzle = Puzzle::new(start, Right).unwrap();
     Results::store_answer(&library, &puzzle, Some(Left), true, day(0)).unwrap();
-    assert_eq!(fs::read_to_string(Results::path(&library)).unwrap(), FIRST_VERSION);
+    assert_eq!(fs::read_to_string(paths::results(&library)).unwrap(), FIRST_VERSION);
 
     let newer = FIRST_VERSION.replace("\"version\":1", "\"version\":2");
     let more_keys = FIRST_VERSION.replace("\"par\":null", "\"par\":0.5,\"mood\":[1]");
-    let mut file = fs::File::options().append(true).open(Results::path(&library)).unwrap();
+    let mut file = fs::File::options().append(true).open(paths::results(&library)).unwrap();
     let other_kind = FIRST_VERSION.replace("\"kind\":\"", "\"kind\":\"new_");
     write!(file, "{newer}{other_kind}{more_keys}{}", &FIRST_VERSION[..40]).unwrap();
     Results::store_try(&library, &drill.start(8), None, day(1)).unwrap();
@@ -196,7 +196,7 @@ fn results_keep_their_format_and_outlast_torn_and_unknown_lines() {
     assert_eq!(outcomes, [Outcome::Success, Outcome::Success, Outcome::Abandoned]);
     assert_eq!(of_drill.par, Some(0.5));
     assert!(results.notice().unwrap().contains("results.jsonl: 5 lines"));
-    assert!(fs::read_to_string(Results::path(&library)).unwrap().contains(&newer));
+    assert!(fs::read_to_string(paths::results(&library)).unwrap().contains(&newer));
 }
 
 #[test]

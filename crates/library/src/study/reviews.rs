@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use replay2048_analysis::tables::{Cache, Exact, Notice};
 use replay2048_analysis::{Engine, Review};
@@ -11,7 +10,7 @@ use replay2048_core::Size;
 use replay2048_record::{Library, Timeline};
 use serde::{Deserialize, Serialize};
 
-use crate::lines;
+use crate::{json_lines, paths};
 
 /// The part of a game's review that statistics and puzzles need.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,15 +55,11 @@ impl Row {
     }
 }
 
-fn path(library: &Library) -> PathBuf {
-    library.root().join("cache").join(format!("reviews-{}.jsonl", Engine::EDITION))
-}
-
 impl Reviews {
     /// Whatever is sound in the cache.
     pub fn read(library: &Library) -> Self {
         let mut by_id = HashMap::new();
-        lines::read(&path(library), |line| {
+        json_lines::read(&paths::reviews_cache(library), |line| {
             let (row, checksum): (Row, u64) = serde_json::from_str(line).ok()?;
             let Row(id, bits, marks) = Some(row).filter(|row| row.checksum() == checksum)?;
             by_id.insert(id, ReviewSummary { accuracy: bits.map(f64::from_bits), marks });
@@ -95,7 +90,11 @@ impl Reviews {
         let summary = ReviewSummary::from(review);
         let row = Row(id, summary.accuracy.map(f64::to_bits), summary.marks.clone());
         if review.is_exact() || !Exact::covers(game.end().variant().size()) {
-            let _ = lines::append(&self.library, &path(&self.library), &(&row, row.checksum()));
+            let _ = json_lines::append(
+                &self.library,
+                &paths::reviews_cache(&self.library),
+                &(&row, row.checksum()),
+            );
         }
         self.by_id.insert(row.0, summary);
     }
@@ -129,7 +128,7 @@ impl Reviews {
 
     fn engine(&mut self, size: Size, progress: impl Fn(f32) -> ControlFlow<()>) -> Option<&Engine> {
         if !self.engines.contains_key(&size) {
-            let tables = Cache::at(self.library.tables_folder());
+            let tables = Cache::at(paths::tables(&self.library));
             let (engine, notices) =
                 Engine::default().with_table_for(size, Some(&tables), progress)?;
             self.notices.extend(notices);

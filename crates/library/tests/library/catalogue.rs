@@ -2,11 +2,13 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
-use replay2048_library::{Catalogue, Change, Filter, Kind, Labels, Listing, Order};
-use replay2048_record::{Bests, Entry, Library, LibraryError, Replay};
+use replay2048_library::{
+    Bests, Catalogue, Change, Entry, Filter, Games, Kind, Labels, LibraryError, Listing, Order,
+    paths,
+};
+use replay2048_record::{Library, Replay, Timeline};
 use tempfile::TempDir;
 
 /// The directions in turn, at 400 ms a move.
@@ -30,17 +32,17 @@ fn library() -> (TempDir, Library) {
     let library = Library::at(home.path());
     let mut first = game("4x4", 42, 9999, "Ada", "2026-03-15T12:00:01Z");
     first.set_note("A lucky Escape at 12:30").unwrap();
-    library.keep(&first).unwrap();
-    library.keep(&game("4x4", 1, 20, "bo", "2026-04-01")).unwrap();
-    library.import(&game("3x3", 1, 9999, "Cy", "2025-12-31")).unwrap();
+    Games::of(&library).keep(&first).unwrap();
+    Games::of(&library).keep(&game("4x4", 1, 20, "bo", "2026-04-01")).unwrap();
+    Games::of(&library).import(&game("3x3", 1, 9999, "Cy", "2025-12-31")).unwrap();
     let mut bot = game("2x2", 1, 9999, "dot", "");
     bot.set_bot(true);
-    library.keep(&bot).unwrap();
+    Games::of(&library).keep(&bot).unwrap();
     (home, library)
 }
 
 fn read(library: &Library) -> Catalogue {
-    Catalogue::read(library, &Labels::read(library)).unwrap()
+    Catalogue::read(&Games::of(library), &Labels::read(library)).unwrap()
 }
 
 fn player(game: &Listing) -> &str {
@@ -60,6 +62,14 @@ fn found(library: &Library, search: &str, order: Order) -> String {
     let mut games: Vec<_> = catalogue.games().iter().filter(|it| filter.matches(it)).collect();
     games.sort_by_cached_key(|game| order.key(game));
     games.into_iter().map(player).collect::<Vec<_>>().join(" ")
+}
+
+fn bests_by_playing(library: &Library) -> Bests {
+    let mut bests = Bests::default();
+    for entry in Games::of(library).entries().unwrap().iter().filter(|entry| entry.is_own()) {
+        bests.add(&Timeline::new(entry.source().open().unwrap().replay));
+    }
+    bests
 }
 
 fn cache(library: &Library) -> PathBuf {
@@ -168,32 +178,21 @@ fn a_cache_in_any_state_gives_the_same_games() {
 fn an_edit_that_keeps_the_files_date_is_noticed() {
     let (_home, library) = library();
     assert!(!listing(&library, "bo").is(Kind::Assisted));
-    library.mark_assisted(&entry(&library, "bo")).unwrap();
+    Games::of(&library).mark_assisted(&entry(&library, "bo")).unwrap();
     assert!(listing(&library, "bo").is(Kind::Assisted));
 }
 
 #[test]
 fn the_bests_are_those_of_playing_through_every_game() {
     let (_home, library) = library();
-    let played_through = library.bests().unwrap();
+    let played_through = bests_by_playing(&library);
     assert!(played_through.split(Variant::default(), 64).is_some());
     assert_eq!(read(&library).bests(None), played_through, "cold");
     assert_eq!(read(&library).bests(None), played_through, "warm");
     let ada = entry(&library, "Ada");
     let without = read(&library).bests(Some(&ada));
-    library.delete(&ada).unwrap();
-    assert_eq!(without, library.bests().unwrap());
-}
-
-#[test]
-fn runs_that_tie_give_the_same_bests_in_either_order() {
-    let runs = [[(4, 1), (8, 5)], [(4, 2), (8, 5)]]
-        .map(|run| run.map(|(tile, seconds)| (tile, Duration::from_secs(seconds))));
-    for order in [[0, 1], [1, 0]] {
-        let mut bests = Bests::default();
-        order.iter().for_each(|&run| bests.add_result(Variant::default(), 16, &runs[run]));
-        assert_eq!(bests.split_of_best_run(Variant::default(), 8, 4), Some(Duration::from_secs(1)));
-    }
+    Games::of(&library).delete(&ada).unwrap();
+    assert_eq!(without, bests_by_playing(&library));
 }
 
 #[test]
@@ -201,7 +200,7 @@ fn a_speedrun_that_made_its_target_is_finished() {
     let (_home, library) = library();
     let mut run = game("4x4", 3, 0, "run", "");
     run.set_target(Some(8)).unwrap();
-    let mut recording = library.start(run, 0);
+    let mut recording = Games::of(&library).start(run, 0);
     for way in Direction::ALL.into_iter().cycle() {
         if recording.timeline().is_finished() {
             break;
@@ -217,41 +216,47 @@ fn a_label_follows_its_game_through_a_journal_and_the_bin() {
     let (_home, library) = library();
     Labels::store(&library, &entry(&library, "bo"), &Change::Tag("keep".parse().unwrap())).unwrap();
     let listed = entry(&library, "bo");
-    let mut recording = library.resume(&listed, 0).unwrap();
+    let mut recording = Games::of(&library).resume(&listed, 0).unwrap();
     assert!(Direction::ALL.into_iter().any(|way| recording.play(way, 100).is_ok()));
     let moves = recording.timeline().moves();
-    assert!(matches!(library.move_to(&listed, &library.bin()), Err(LibraryError::InUse)));
+    assert!(matches!(
+        Games::of(&library).move_to(&listed, &Games::of(&library).bin()),
+        Err(LibraryError::InUse)
+    ));
     drop(recording);
     assert!(entry(&library, "bo").is_journal());
     assert_eq!(found(&library, "#keep", Order::Date), "bo");
 
-    let binned = library.move_to(&listed, &library.bin()).unwrap();
+    let binned = Games::of(&library).move_to(&listed, &Games::of(&library).bin()).unwrap();
     assert_eq!(found(&library, "#keep", Order::Date), "");
     assert!(Labels::read(&library).of(&binned).tags.contains("keep"));
-    let again = library.move_to(&listed, &library.bin()).unwrap_err();
+    let again = Games::of(&library).move_to(&listed, &Games::of(&library).bin()).unwrap_err();
     assert_eq!(again.to_string(), "that game is no longer there");
 
-    let restored = library.bin().move_to(&binned, &library).unwrap();
-    library.resume(&restored, 0).unwrap().save().unwrap();
+    let restored = Games::of(&library).bin().move_to(&binned, &Games::of(&library)).unwrap();
+    Games::of(&library).resume(&restored, 0).unwrap().save().unwrap();
     let saved = listing(&library, "bo");
     assert_eq!((saved.facts().unwrap().moves, saved.label().caption()), (moves, "#keep".into()));
-    assert!(library.bin().entries().unwrap().is_empty());
+    assert!(Games::of(&library).bin().entries().unwrap().is_empty());
 }
 
 #[test]
 fn the_bin_takes_damage_and_copies_but_replaces_no_other_game() {
     let (home, library) = library();
-    let (bin, journal) = (library.bin(), home.path().join("games/old.journal"));
+    let (bin, journal) = (Games::of(&library).bin(), home.path().join("games/old.journal"));
     fs::write(&journal, "ruined").unwrap();
-    let binned = library.move_to(&library.find(&journal).unwrap(), &bin).unwrap();
+    let binned =
+        Games::of(&library).move_to(&Games::of(&library).find(&journal).unwrap(), &bin).unwrap();
     fs::write(&journal, "ruined otherwise").unwrap();
-    let refusal = library.move_to(&library.find(&journal).unwrap(), &bin).unwrap_err();
+    let refusal = Games::of(&library)
+        .move_to(&Games::of(&library).find(&journal).unwrap(), &bin)
+        .unwrap_err();
     assert!(refusal.to_string().starts_with("a different game is at"), "{refusal}");
     assert_eq!(fs::read(binned.path()).unwrap(), b"ruined");
 
     for _ in 0..2 {
-        let imported = library.import(&game("3x3", 9, 50, "eve", "")).unwrap();
-        library.move_to(&imported, &bin).unwrap();
+        let imported = Games::of(&library).import(&game("3x3", 9, 50, "eve", "")).unwrap();
+        Games::of(&library).move_to(&imported, &bin).unwrap();
     }
     assert_eq!(bin.entries().unwrap().len(), 2);
 }
@@ -259,7 +264,7 @@ fn the_bin_takes_damage_and_copies_but_replaces_no_other_game() {
 #[test]
 fn damaged_labels_are_reported_and_kept_and_the_rest_still_hold() {
     let (_home, library) = library();
-    let (ada, path) = (entry(&library, "Ada"), Labels::path(&library));
+    let (ada, path) = (entry(&library, "Ada"), paths::labels(&library));
     Labels::store(&library, &ada, &Change::Tag("one".parse().unwrap())).unwrap();
     let mut bytes = fs::read_to_string(&path).unwrap().replace("\"one", "\" One").into_bytes();
     bytes.extend(
@@ -276,7 +281,7 @@ fn damaged_labels_are_reported_and_kept_and_the_rest_still_hold() {
 #[test]
 fn a_label_saved_in_another_encoding_is_reported_and_not_garbled() {
     let (_home, library) = library();
-    let (ada, path) = (entry(&library, "Ada"), Labels::path(&library));
+    let (ada, path) = (entry(&library, "Ada"), paths::labels(&library));
     Labels::store(&library, &ada, &Change::Tag("one".parse().unwrap())).unwrap();
     let line = fs::read_to_string(&path).unwrap();
     let (before, after) = line.rsplit_once("one").unwrap();

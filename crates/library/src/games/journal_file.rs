@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use replay2048_record::journal::{Chain, Event};
+use replay2048_record::{Replay, sync_folder};
+
 use super::slot::{JournalEnd, Slot};
-use crate::Replay;
-use crate::formats::journal::{Chain, Event};
-use crate::write::sync_folder;
 
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);
 

@@ -2,8 +2,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use replay2048_core::Variant;
-
-use crate::{Entry, Library, LibraryError, Timeline};
+use replay2048_record::Timeline;
 
 /// The first segment of a speedrun ends here. Smaller tiles all come within the first few moves.
 const FIRST_SEGMENT: u64 = 32;
@@ -20,20 +19,6 @@ pub struct Bests {
     /// The fastest game to each tile, up to that tile.
     runs: BTreeMap<(Variant, u64), Splits>,
     segments: BTreeMap<(Variant, u64), Duration>,
-}
-
-impl Library {
-    /// Plays through all of one's own games, but for any being played right now.
-    pub fn bests(&self) -> Result<Bests, LibraryError> {
-        let mut bests = Bests::default();
-        let is_settled = |entry: &&Entry| !(entry.is_journal() && entry.is_in_use());
-        for entry in self.entries_in(true)?.iter().filter(is_settled) {
-            if let Ok(opened) = entry.source().open() {
-                bests.add(&Timeline::new(opened.replay));
-            }
-        }
-        Ok(bests)
-    }
 }
 
 impl Bests {

@@ -4,13 +4,13 @@ mod line;
 
 use std::collections::HashMap;
 use std::io;
-use std::path::PathBuf;
 
 use replay2048_core::{Board, Direction};
 use replay2048_record::{Library, Timestamp};
 
 use self::line::{Event, Line};
-use crate::{Drill, Outcome, Par, Puzzle, Tally, Try, lines};
+use super::{Drill, Outcome, Par, Puzzle, Tally, Try};
+use crate::{json_lines, paths};
 
 /// The days from each right answer to a puzzle that was failed, until it is asked again.
 const DAYS_BETWEEN: [u64; 3] = [1, 3, 7];
@@ -87,15 +87,11 @@ impl PuzzleResults {
 }
 
 impl Results {
-    /// The file that holds them. It may not exist.
-    pub fn path(library: &Library) -> PathBuf {
-        library.root().join("study").join("results.jsonl")
-    }
-
     /// Reads the library's results. What cannot be read is left out, with a [notice](Self::notice).
     pub fn read(library: &Library) -> Self {
         let mut results = Self::default();
-        results.notice = lines::read(&Self::path(library), |line| results.add(Line::parse(line)?));
+        results.notice =
+            json_lines::read(&paths::results(library), |line| results.add(Line::parse(line)?));
         results.drills.retain(|drill| !drill.tries.is_empty());
         results.places_of_drills = results.drills.iter().map(|it| it.drill).zip(0..).collect();
         results
@@ -171,7 +167,7 @@ impl Results {
         par: Option<Par>,
         date: Timestamp,
     ) -> io::Result<()> {
-        lines::append(library, &Self::path(library), &Line::of_try(attempt, par, date))
+        json_lines::append(library, &paths::results(library), &Line::of_try(attempt, par, date))
     }
 
     /// Stores an answer. With no move, the player asked to be shown.
@@ -183,16 +179,16 @@ impl Results {
         date: Timestamp,
     ) -> io::Result<()> {
         let line = Line::of_answer(puzzle, answer, is_right, date);
-        lines::append(library, &Self::path(library), &line)
+        json_lines::append(library, &paths::results(library), &line)
     }
 
     /// Stores that the tries at a drill so far do not count. Their lines stay in the file.
     pub fn forget_drill(library: &Library, drill: &Drill, date: Timestamp) -> io::Result<()> {
-        lines::append(library, &Self::path(library), &Line::forgetting(drill, date))
+        json_lines::append(library, &paths::results(library), &Line::forgetting(drill, date))
     }
 
     /// Waits until all that was stored is on the disk, and so would outlast a power cut.
     pub fn sync(library: &Library) -> io::Result<()> {
-        lines::sync(&Self::path(library))
+        json_lines::sync(&paths::results(library))
     }
 }

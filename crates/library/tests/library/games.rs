@@ -1,23 +1,26 @@
+//! Recording, resuming and listing games.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use replay2048_core::{Direction, Log, Variant};
-use replay2048_record::{Demands, Entry, Library, LibraryError, Recording, Replay, Status, decode};
+use replay2048_core::{Direction, Log, Rules, Variant};
+use replay2048_library::{Catalogue, Entry, Games, Labels, LibraryError, Recording};
+use replay2048_record::{Demands, Library, Replay, Status, decode, position};
 use tempfile::TempDir;
 
-use crate::games::*;
+use crate::samples::*;
 
 const HOUR: Duration = Duration::from_secs(3600);
 
-fn library() -> (TempDir, Library) {
+fn empty_library() -> (TempDir, Games) {
     let folder = tempfile::tempdir().unwrap();
-    let library = Library::at(folder.path());
-    (folder, library)
+    let games = Games::of(&Library::at(folder.path()));
+    (folder, games)
 }
 
-fn begin(library: &Library, seed: u64) -> Recording {
-    library.start(Replay::new(Log::seeded(variant("8x8"), seed)).unwrap(), 0)
+fn begin(games: &Games, seed: u64) -> Recording {
+    games.start(Replay::new(Log::seeded(variant("8x8"), seed)).unwrap(), 0)
 }
 
 fn play(recording: &mut Recording, moves: usize, millis: u32) {
@@ -26,8 +29,8 @@ fn play(recording: &mut Recording, moves: usize, millis: u32) {
     }
 }
 
-fn saved_game(library: &Library, seed: u64) -> PathBuf {
-    let mut recording = begin(library, seed);
+fn saved_game(games: &Games, seed: u64) -> PathBuf {
+    let mut recording = begin(games, seed);
     play(&mut recording, 3, 5);
     recording.save().unwrap().unwrap()
 }
@@ -36,46 +39,50 @@ fn set_date(path: &Path, date: SystemTime) {
     fs::File::options().write(true).open(path).unwrap().set_modified(date).unwrap();
 }
 
-fn only_entry(library: &Library) -> Entry {
-    let mut entries = library.entries().unwrap();
+fn only_entry(games: &Games) -> Entry {
+    let mut entries = games.entries().unwrap();
     assert_eq!(entries.len(), 1);
     entries.remove(0)
 }
 
-fn stored(library: &Library) -> Replay {
-    only_entry(library).source().open().unwrap().replay
+fn catalogue(games: &Games) -> Catalogue {
+    Catalogue::read(games, &Labels::default()).unwrap()
+}
+
+fn stored(games: &Games) -> Replay {
+    only_entry(games).source().open().unwrap().replay
 }
 
 #[test]
 fn every_change_is_stored_as_it_is_made() {
-    let (_folder, library) = library();
-    let mut recording = begin(&library, 1);
-    assert_eq!(library.entries().unwrap(), []);
+    let (_folder, games) = empty_library();
+    let mut recording = begin(&games, 1);
+    assert_eq!(games.entries().unwrap(), []);
     for round in 0..40 {
         play(&mut recording, 9, round);
         recording.undo();
-        assert_eq!(&stored(&library), recording.timeline().replay());
+        assert_eq!(&stored(&games), recording.timeline().replay());
     }
-    assert!(stored(&library).is_assisted());
-    assert_eq!(recording.timeline().end(), &stored(&library).log().play_out().game);
+    assert!(stored(&games).is_assisted());
+    assert_eq!(recording.timeline().end(), &stored(&games).log().play_out().game);
     let path = recording.save().unwrap().unwrap();
-    assert_eq!(stored(&library), recording.to_replay());
+    assert_eq!(stored(&games), recording.to_replay());
     assert_eq!(path.parent().unwrap().read_dir().unwrap().count(), 1);
 }
 
 #[test]
 fn a_game_goes_on_after_a_save_or_a_crash_as_if_unbroken() {
-    let (_folder, library) = library();
-    let mut recording = begin(&library, 1);
+    let (_folder, games) = empty_library();
+    let mut recording = begin(&games, 1);
     for is_saved in [true, false, false, true] {
         play(&mut recording, 10, 5);
         if is_saved {
             recording.save().unwrap();
         }
         drop(recording);
-        recording = library.resume(&only_entry(&library), 0).unwrap();
+        recording = games.resume(&only_entry(&games), 0).unwrap();
     }
-    let (_other, elsewhere) = self::library();
+    let (_other, elsewhere) = empty_library();
     let mut unbroken = begin(&elsewhere, 1);
     play(&mut unbroken, 40, 5);
     assert_eq!(recording.to_replay(), unbroken.to_replay());
@@ -83,10 +90,10 @@ fn a_game_goes_on_after_a_save_or_a_crash_as_if_unbroken() {
 
 #[test]
 fn a_journal_torn_at_any_byte_gives_back_its_good_part() {
-    let (_folder, library) = library();
-    let mut recording = begin(&library, 1);
+    let (_folder, games) = empty_library();
+    let mut recording = begin(&games, 1);
     play(&mut recording, 6, 5);
-    let journal = fs::read(only_entry(&library).path()).unwrap();
+    let journal = fs::read(only_entry(&games).path()).unwrap();
     for lost in 0..=50usize {
         let opened = decode(&journal[..journal.len() - lost]).unwrap();
         let mut expected = recording.timeline().replay().clone();
@@ -97,77 +104,77 @@ fn a_journal_torn_at_any_byte_gives_back_its_good_part() {
 
 #[test]
 fn a_damaged_journal_is_kept_and_reported() {
-    let (_folder, library) = library();
-    play(&mut begin(&library, 1), 20, 5);
-    let entry = only_entry(&library);
+    let (_folder, games) = empty_library();
+    play(&mut begin(&games, 1), 20, 5);
+    let entry = only_entry(&games);
     let mut journal = fs::read(entry.path()).unwrap();
     let fifth_from_last = journal.len() - 45;
     journal[fifth_from_last] ^= 1;
     fs::write(entry.path(), &journal).unwrap();
 
-    let mut recording = library.resume(&entry, 0).unwrap();
+    let mut recording = games.resume(&entry, 0).unwrap();
     assert_eq!(recording.timeline().moves(), 15);
     let kept =
         recording.notices()[1].strip_prefix("the damaged journal is kept as ").unwrap().to_owned();
     play(&mut recording, 1, 5);
-    assert_eq!(stored(&library).log().moves().len(), 16);
+    assert_eq!(stored(&games).log().moves().len(), 16);
     assert_eq!(fs::read(kept).unwrap(), journal);
 }
 
 #[test]
 fn an_unusable_journal_falls_back_on_the_saved_game_and_a_damaged_game_is_left_alone() {
-    let (_folder, library) = library();
-    let mut recording = begin(&library, 1);
+    let (_folder, games) = empty_library();
+    let mut recording = begin(&games, 1);
     play(&mut recording, 3, 5);
     let saved = recording.save().unwrap().unwrap();
     fs::write(saved.with_extension("journal"), b"\x89R2J\xff").unwrap();
-    assert_eq!(stored(&library), recording.to_replay());
-    assert_eq!(library.resume(&only_entry(&library), 0).unwrap().timeline().moves(), 3);
+    assert_eq!(stored(&games), recording.to_replay());
+    assert_eq!(games.resume(&only_entry(&games), 0).unwrap().timeline().moves(), 3);
 
     fs::write(&saved, b"ruined").unwrap();
-    assert!(matches!(library.resume(&only_entry(&library), 0), Err(LibraryError::Unusable(_))));
-    assert_eq!(library.scan().unwrap()[0].1.status(), Status::Rejected);
+    assert!(matches!(games.resume(&only_entry(&games), 0), Err(LibraryError::Unusable(_))));
+    assert_eq!(catalogue(&games).games()[0].status(), Status::Rejected);
     assert_eq!(fs::read(saved).unwrap(), b"ruined");
 }
 
 #[test]
 fn a_game_in_play_cannot_be_taken() {
-    let (_folder, library) = library();
-    let mut recording = begin(&library, 1);
+    let (_folder, games) = empty_library();
+    let mut recording = begin(&games, 1);
     play(&mut recording, 3, 5);
-    let entry = only_entry(&library);
+    let entry = only_entry(&games);
     assert!(entry.is_in_use());
-    assert!(matches!(library.resume(&entry, 0), Err(LibraryError::InUse)));
-    assert!(matches!(library.delete(&entry), Err(LibraryError::InUse)));
+    assert!(matches!(games.resume(&entry, 0), Err(LibraryError::InUse)));
+    assert!(matches!(games.delete(&entry), Err(LibraryError::InUse)));
     drop(recording);
-    library.edit(&entry, |replay| replay.set_bookmark(2, "here")).unwrap();
-    assert_eq!(stored(&library).bookmarks()[0].note, "here");
-    library.delete(&entry).unwrap();
-    assert_eq!(library.entries().unwrap(), []);
+    games.edit(&entry, |replay| replay.set_bookmark(2, "here")).unwrap();
+    assert_eq!(stored(&games).bookmarks()[0].note, "here");
+    games.delete(&entry).unwrap();
+    assert_eq!(games.entries().unwrap(), []);
 }
 
 #[test]
 fn play_goes_on_while_the_disk_refuses_and_catches_up_after() {
-    let (folder, library) = library();
+    let (folder, games) = empty_library();
     let obstacle = folder.path().join("games");
     fs::write(&obstacle, "").unwrap();
-    let mut recording = begin(&library, 1);
+    let mut recording = begin(&games, 1);
     play(&mut recording, 5, 5);
     assert!(recording.trouble().is_some() && recording.save().is_err());
     fs::remove_file(obstacle).unwrap();
     play(&mut recording, 1, 5);
     assert!(recording.trouble().is_none());
-    assert_eq!(stored(&library).log().moves().len(), 6);
+    assert_eq!(stored(&games).log().moves().len(), 6);
 }
 
 #[test]
 fn playing_on_from_listed_spawns_lists_more() {
-    let (_folder, library) = library();
-    let mut recording = library.start(Replay::new(listing(tiny().log())).unwrap(), 7);
+    let (_folder, games) = empty_library();
+    let mut recording = games.start(Replay::new(listing(tiny().log())).unwrap(), 7);
     play(&mut recording, 5, 5);
     recording.undo();
     play(&mut recording, 5, 5);
-    let proof = stored(&library).verify(&Demands::default()).unwrap();
+    let proof = stored(&games).verify(&Demands::default()).unwrap();
     assert_eq!(
         (proof.status(), proof.game().board()),
         (Status::Legal, recording.timeline().end().board())
@@ -176,9 +183,9 @@ fn playing_on_from_listed_spawns_lists_more() {
 
 #[test]
 fn bests_count_only_ones_own_unassisted_games() {
-    let (_folder, library) = library();
+    let (_folder, games) = empty_library();
     let finish = |moves: usize, millis: u32, is_assisted: bool| {
-        let mut recording = begin(&library, 1);
+        let mut recording = begin(&games, 1);
         play(&mut recording, moves, millis);
         if is_assisted {
             recording.mark_assisted();
@@ -189,14 +196,14 @@ fn bests_count_only_ones_own_unassisted_games() {
     let (long, quick) = (finish(60, 900, false), finish(30, 200, false));
     finish(200, 1, true);
     let theirs = Replay::new(circling("8x8", 1, 500)).unwrap();
-    let mut importer = library.importer().unwrap();
+    let mut importer = games.importer().unwrap();
     assert_eq!(
         [&theirs, &theirs, quick.replay()].map(|game| importer.import(game).unwrap()),
         [true, false, false]
     );
-    assert_eq!(library.entries().unwrap().len(), 4);
+    assert_eq!(games.entries().unwrap().len(), 4);
 
-    let bests = library.bests().unwrap();
+    let bests = catalogue(&games).bests(None);
     assert_eq!(bests.scores().collect::<Vec<_>>(), [(variant("8x8"), long.end().score())]);
     let last = quick.milestones().last().unwrap();
     assert_eq!(
@@ -208,79 +215,76 @@ fn bests_count_only_ones_own_unassisted_games() {
 
 #[test]
 fn an_old_journal_never_costs_a_later_saved_game() {
-    let (_folder, library) = library();
-    let mut recording = begin(&library, 1);
+    let (_folder, games) = empty_library();
+    let mut recording = begin(&games, 1);
     play(&mut recording, 3, 5);
-    let entry = only_entry(&library);
+    let entry = only_entry(&games);
     let old_journal = fs::read(entry.path()).unwrap();
     play(&mut recording, 40, 5);
     recording.save().unwrap();
     fs::write(entry.path(), old_journal).unwrap();
 
-    let mut resumed = library.resume(&entry, 0).unwrap();
+    let mut resumed = games.resume(&entry, 0).unwrap();
     assert!(resumed.notices()[0].starts_with("a different game was saved"));
     resumed.save().unwrap();
-    let mut lengths: Vec<_> = library
-        .scan()
-        .unwrap()
-        .iter()
-        .map(|(_, report)| report.verdict().unwrap().game().moves())
-        .collect();
+    let catalogue = catalogue(&games);
+    assert!(catalogue.games().iter().all(|game| game.status().is_pass()));
+    let mut lengths: Vec<_> =
+        catalogue.games().iter().map(|game| game.facts().unwrap().moves).collect();
     lengths.sort_unstable();
     assert_eq!(lengths, [3, 43]);
 }
 
 #[test]
 fn undo_can_reach_back_past_the_start_of_a_journal() {
-    let (_folder, library) = library();
-    let mut recording = library.start(full(), 0);
+    let (_folder, games) = empty_library();
+    let mut recording = games.start(full(), 0);
     recording.undo();
     play(&mut recording, 1, 5);
     (0..3).for_each(|_| recording.undo());
     play(&mut recording, 2, 5);
-    assert_eq!(&stored(&library), recording.timeline().replay());
-    assert_eq!((recording.timeline().moves(), stored(&library).bookmarks()), (3, &[][..]));
+    assert_eq!(&stored(&games), recording.timeline().replay());
+    assert_eq!((recording.timeline().moves(), stored(&games).bookmarks()), (3, &[][..]));
 }
 
 #[test]
 fn a_rejected_copy_does_not_keep_the_good_one_out() {
-    let (_folder, library) = library();
+    let (_folder, games) = empty_library();
     let mut boast = tiny();
     boast.set_claim(Some(99));
-    fs::write(library.import(&tiny()).unwrap().path(), boast.to_binary(Default::default()))
-        .unwrap();
-    assert!(library.importer().unwrap().import(&tiny()).unwrap());
-    assert_eq!(library.entries().unwrap().len(), 2);
+    fs::write(games.import(&tiny()).unwrap().path(), boast.to_binary(Default::default())).unwrap();
+    assert!(games.importer().unwrap().import(&tiny()).unwrap());
+    assert_eq!(games.entries().unwrap().len(), 2);
 }
 
 #[test]
 fn ones_own_newest_game_is_never_an_imported_one() {
-    let (_folder, library) = library();
-    library.import(&tiny()).unwrap();
-    assert_eq!(library.newest_own().unwrap(), None);
-    let [older, newer] = [1, 2].map(|seed| saved_game(&library, seed));
+    let (_folder, games) = empty_library();
+    games.import(&tiny()).unwrap();
+    assert_eq!(games.newest_own().unwrap(), None);
+    let [older, newer] = [1, 2].map(|seed| saved_game(&games, seed));
     set_date(&older, SystemTime::now() - 2 * HOUR);
     set_date(&newer, SystemTime::now() - HOUR);
-    assert!(!library.entries().unwrap()[0].is_own());
-    assert_eq!(library.newest_own().unwrap().unwrap().path(), newer);
+    assert!(!games.entries().unwrap()[0].is_own());
+    assert_eq!(games.newest_own().unwrap().unwrap().path(), newer);
 }
 
 #[test]
 fn a_file_dated_in_the_future_counts_from_when_it_was_put_there() {
     for ahead in [HOUR, 100_000 * HOUR] {
-        let (_folder, library) = library();
-        let (earlier, future) = (saved_game(&library, 1), saved_game(&library, 2));
+        let (_folder, games) = empty_library();
+        let (earlier, future) = (saved_game(&games, 1), saved_game(&games, 2));
         set_date(&earlier, SystemTime::now() - HOUR);
         set_date(&future, SystemTime::now() + ahead);
         // File times move in ticks of several milliseconds.
         std::thread::sleep(Duration::from_millis(30));
-        let later = saved_game(&library, 3);
+        let later = saved_game(&games, 3);
         let order = || -> Vec<PathBuf> {
-            library.entries().unwrap().iter().map(|entry| entry.path().to_owned()).collect()
+            games.entries().unwrap().iter().map(|entry| entry.path().to_owned()).collect()
         };
         assert_eq!(order(), [later.clone(), future.clone(), earlier.clone()]);
-        assert_eq!(library.newest_own().unwrap().unwrap().path(), later);
-        library.mark_assisted(&library.find(&future).unwrap()).unwrap();
+        assert_eq!(games.newest_own().unwrap().unwrap().path(), later);
+        games.mark_assisted(&games.find(&future).unwrap()).unwrap();
         assert_eq!(order(), [later, future, earlier]);
     }
 }
@@ -291,28 +295,42 @@ fn every_folder_made_for_the_library_is_private() {
     use std::os::unix::fs::PermissionsExt;
 
     let folder = tempfile::tempdir().unwrap();
-    let at = |name: &str| Library::at(folder.path().join(name));
+    let at = |name: &str| Games::of(&Library::at(folder.path().join(name)));
     saved_game(&at("data/played"), 1);
     at("given").import(&tiny()).unwrap();
-    at("empty").create_root().unwrap();
+    at("empty").library().create_root().unwrap();
     for name in ["data", "data/played", "data/played/games", "given", "given/imported", "empty"] {
         let mode = folder.path().join(name).metadata().unwrap().permissions().mode();
         assert_eq!(mode & 0o777, 0o700, "{name}");
     }
 }
 
-/// Release 1.0 holds a game by locking its journal, and may share a library with this one.
-#[cfg(unix)]
 #[test]
-fn the_first_release_and_this_one_keep_each_other_out_of_a_game() {
-    let (_folder, library) = library();
-    let mut recording = begin(&library, 1);
-    play(&mut recording, 3, 5);
-    let entry = only_entry(&library);
-    let journal = fs::File::open(entry.path()).unwrap();
-    assert!(matches!(journal.try_lock(), Err(fs::TryLockError::WouldBlock)));
+fn playing_on_drops_the_seal_but_never_from_the_library() {
+    let (_folder, games) = empty_library();
+    assert!(!games.start(sealed(), 1).to_replay().is_sealed());
+    let entry = games.find(&games.keep(&sealed()).unwrap()).unwrap();
+    assert!(matches!(games.resume(&entry, 1), Err(LibraryError::Sealed)));
+    assert_eq!(entry.source().open().unwrap().replay, sealed());
+}
+
+#[test]
+fn the_journal_of_a_set_up_game_outlives_a_crash_and_an_undo() {
+    let (_folder, games) = empty_library();
+    let board = position::read("2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0").unwrap().board;
+    let start = Log::set_up(board, Rules::Classic, 42).unwrap();
+    let mut recording = games.start(Replay::new(start.clone()).unwrap(), 9);
+    for direction in [Direction::Left, Direction::Right] {
+        recording.play(direction, 100).unwrap();
+    }
+    recording.undo();
+    recording.play(Direction::Up, 100).unwrap();
+    let end = recording.timeline().end().clone();
     drop(recording);
-    journal.try_lock().unwrap();
-    assert!(entry.is_in_use());
-    assert!(matches!(library.resume(&entry, 0), Err(LibraryError::InUse)));
+    let resumed = games.resume(&games.entries().unwrap()[0], 10).unwrap();
+    assert_eq!(
+        resumed.timeline().replay().log(),
+        &start.with_moves("LU".parse().unwrap()).unwrap()
+    );
+    assert_eq!(resumed.timeline().end(), &end);
 }

@@ -1,8 +1,9 @@
-//! The folder where games are kept. `docs/formats.md` gives its layout.
+//! The stored games: listing, recording, importing, editing and deleting them.
 
-mod bests;
 mod bin;
 mod date;
+mod entry;
+mod error;
 mod import_log;
 mod importer;
 mod journal_file;
@@ -13,138 +14,37 @@ mod slot;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-use std::{env, fs, io};
+use std::{fs, io};
 
-use etcetera::BaseStrategy;
+use replay2048_record::limits::LimitError;
+use replay2048_record::{Library, Replay, Timeline};
 
-pub use self::bests::Bests;
+pub use self::entry::Entry;
+pub use self::error::LibraryError;
 pub use self::importer::Importer;
-pub use self::recording::{Recording, Refused};
-use self::slot::{JOURNAL_EXTENSION, SAVED_EXTENSION, Slot};
-use crate::limits::LimitError;
-use crate::write::{create_private_folder, draft};
-use crate::{Demands, Problem, Replay, Report, Source, Timeline, verify_all};
+pub use self::recording::Recording;
+use self::slot::Slot;
+use crate::paths::{self, JOURNAL_EXTENSION, SAVED_EXTENSION};
 
 /// A player's own games, and those that they imported.
 #[derive(Clone, Debug)]
-pub struct Library {
-    root: PathBuf,
+pub struct Games {
+    library: Library,
 }
 
-/// One game in a [`Library`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    path: PathBuf,
-    is_own: bool,
-    date: SystemTime,
-}
-
-/// Why a [`Library`] could not do what was asked.
-#[derive(Debug, thiserror::Error)]
-pub enum LibraryError {
-    /// Neither `REPLAY2048_HOME` nor a home folder is set.
-    #[error("there is no home folder for the library; set REPLAY2048_HOME")]
-    NoHome,
-    /// Another process is playing this game.
-    #[error("that game is being played in another window")]
-    InUse,
-    /// The stored game cannot be used. Its file is left as it is.
-    #[error(transparent)]
-    Unusable(#[from] Problem),
-    /// A change would go past a limit.
-    #[error(transparent)]
-    Limit(#[from] LimitError),
-    /// The file system refused.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The game has a referee's seal, which playing on would destroy.
-    #[error("that game is sealed, and cannot be continued")]
-    Sealed,
-}
-
-impl Entry {
-    fn new(path: PathBuf, is_own: bool, file: &fs::Metadata) -> io::Result<Self> {
-        Ok(Self { path, is_own, date: date::of(file)? })
+impl Games {
+    /// The games in a library. Nothing is read yet.
+    pub fn of(library: &Library) -> Self {
+        Self { library: library.clone() }
     }
 
-    /// The file that holds the game: its journal while there is one.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Whether it was played here, as opposed to imported.
-    pub fn is_own(&self) -> bool {
-        self.is_own
-    }
-
-    /// Whether some process is playing it right now.
-    pub fn is_in_use(&self) -> bool {
-        Slot::is_held(&self.path)
-    }
-
-    /// Whether analysing this entry's game would help to finish it, and so must first
-    /// [mark it](Library::mark_assisted): it is one's own, not over, not sealed, and not yet `assisted`.
-    pub fn is_spoiled_by_analysis(&self, game: &Timeline) -> bool {
-        self.is_own
-            && !game.is_finished()
-            && !game.replay().is_assisted()
-            && !game.replay().is_sealed()
-    }
-
-    /// Where to read the game from.
-    pub fn source(&self) -> Source {
-        if self.is_journal() {
-            Source::journal(self.path.clone(), self.path.with_extension(SAVED_EXTENSION))
-        } else {
-            Source::file(&self.path)
-        }
-    }
-
-    fn recency(&self) -> (SystemTime, &OsStr) {
-        (self.date, self.path.as_os_str())
-    }
-
-    /// Whether its file is a journal: it is being played, or was left by a crash.
-    pub fn is_journal(&self) -> bool {
-        self.path.extension().is_some_and(|extension| extension == JOURNAL_EXTENSION)
-    }
-}
-
-impl Library {
-    /// The library in `$REPLAY2048_HOME`, or else in the platform's data folder.
-    pub fn locate() -> Result<Self, LibraryError> {
-        if let Some(home) = env::var_os("REPLAY2048_HOME").filter(|home| !home.is_empty()) {
-            return Ok(Self::at(home));
-        }
-        let platform =
-            etcetera::base_strategy::choose_native_strategy().map_err(|_| LibraryError::NoHome)?;
-        Ok(Self::at(platform.data_dir().join("replay2048")))
-    }
-
-    /// The library in this folder, which is made when first written to.
-    pub fn at(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
-    }
-
-    /// The library's folder.
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
-    /// Where tables of perfect play are cached. It may not exist.
-    pub fn tables_folder(&self) -> PathBuf {
-        self.root.join("tables")
-    }
-
-    /// Makes the library's folder if it is missing, for its owner's eyes only, as the XDG
-    /// specification asks.
-    pub fn create_root(&self) -> io::Result<()> {
-        create_private_folder(&self.root)
+    /// The library that holds them.
+    pub fn library(&self) -> &Library {
+        &self.library
     }
 
     fn folder(&self, is_own: bool) -> PathBuf {
-        self.root.join(if is_own { "games" } else { "imported" })
+        paths::games(&self.library, is_own)
     }
 
     /// Every game, the most recently played or imported first. No game is read.
@@ -174,15 +74,13 @@ impl Library {
         for file in files {
             let file = file?;
             if file.file_name().as_encoded_bytes().starts_with(b".") {
-                // A draft that cannot be removed is in no one's way.
-                let _ = draft::remove_if_abandoned(&file, true);
                 continue;
             }
             // Another process may have removed it since the folder was read.
             let Ok(metadata) = file.metadata() else { continue };
             let entry = Entry::new(file.path(), is_own, &metadata)?;
             let name = entry.path.file_stem().unwrap_or_default().to_owned();
-            // An empty journal is only a lock.
+            // An empty journal holds no game yet.
             if entry.is_journal() && metadata.len() > 0 {
                 games.insert(name, entry);
             } else if entry.path.extension().is_some_and(|extension| extension == SAVED_EXTENSION) {
@@ -208,12 +106,12 @@ impl Library {
     }
 
     /// The game that is here under the same name as one of another library, such as the
-    /// [bin](Library::bin).
+    /// [bin](Games::bin).
     pub fn namesake(&self, entry: &Entry) -> Option<Entry> {
         self.entry_named(entry.is_own, entry.path.file_name()?)
     }
 
-    /// What [`Library::entries`] would give for a file's name, without reading the whole folder.
+    /// What [`Games::entries`] would give for a file's name, without reading the whole folder.
     fn entry_named(&self, is_own: bool, name: &OsStr) -> Option<Entry> {
         if name.as_encoded_bytes().starts_with(b".") {
             return None;
@@ -223,15 +121,6 @@ impl Library {
             let file = path.symlink_metadata().ok()?;
             Entry::new(path, is_own, &file).ok().filter(|it| !it.is_journal() || file.len() > 0)
         })
-    }
-
-    /// Reads and verifies every game, in the order of [`Library::entries`].
-    pub fn scan(&self) -> Result<Vec<(Entry, Report)>, LibraryError> {
-        let entries = self.entries()?;
-        let sources: Vec<Source> = entries.iter().map(Entry::source).collect();
-        let demands = Demands::default();
-        let reports = verify_all(&sources, &demands, |_, _| ()).map(|(report, _)| report);
-        Ok(entries.into_iter().zip(reports).collect())
     }
 
     /// Starts recording a new game of one's own, which goes on from the legal moves of `base`.

@@ -8,7 +8,7 @@ use replay2048_analysis::Engine;
 use replay2048_analysis::tables::{Formation, FormationTable};
 use replay2048_record::text::grouped;
 
-use crate::{Drill, Goal, Outcome};
+use super::{Drill, Goal, Outcome};
 
 const MOST_PLAY_OUTS: usize = 400;
 /// No play-out starts after this many moves in all, which take a minute or so on 4x4.

@@ -3,19 +3,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use replay2048_core::Origin;
-
-use super::import_log::ImportLog;
-use super::slot::SAVED_EXTENSION;
-use crate::write::create_private_folder;
-use crate::{
-    Coding, Demands, Entry, Fingerprint, Id, Library, LibraryError, Opened, Overwrite, Problem,
-    Replay, Report, Source, verify_all, write_file,
+use replay2048_record::{
+    Coding, Demands, Fingerprint, Id, Opened, Overwrite, Problem, Replay, Report, Source,
+    create_private_folder, open, verify_all, write_file,
 };
 
-/// Adds other people's games to a [`Library`], each once, even while other importers are at work.
+use super::import_log::ImportLog;
+use super::{Entry, Games, LibraryError};
+use crate::paths::SAVED_EXTENSION;
+
+/// Adds other people's games to a library, each once, even while other importers are at work.
 #[derive(Debug)]
 pub struct Importer {
-    library: Library,
+    games: Games,
     known: Known,
     /// How much of the [`ImportLog`] is in `known`.
     log_offset: u64,
@@ -29,7 +29,7 @@ struct Known(HashMap<Fingerprint, Vec<(Proof, Entry)>>);
 type Proof = (Origin, Option<Vec<u8>>);
 
 fn proof(replay: &Replay) -> Proof {
-    (replay.origin(), replay.seal.clone())
+    (replay.origin(), replay.seal_bytes().map(Vec::from))
 }
 
 impl Known {
@@ -58,14 +58,14 @@ impl Known {
     }
 }
 
-impl Library {
+impl Games {
     /// Reads the library, to know which games it already has.
     pub fn importer(&self) -> Result<Importer, LibraryError> {
         // Taken first, so that a game that arrives during the reading is not missed.
-        let log_offset = ImportLog::end(self);
+        let log_offset = ImportLog::end(&self.library);
         let mut known = Known::default();
         known.read(self.entries()?);
-        Ok(Importer { library: self.clone(), known, log_offset })
+        Ok(Importer { games: self.clone(), known, log_offset })
     }
 
     /// The names that an imported game may have. All but the first are for when that is damaged.
@@ -89,38 +89,33 @@ impl Library {
     /// id. One of one's own games is never taken for it.
     pub fn import(&self, replay: &Replay) -> Result<Entry, LibraryError> {
         replay.verify(&Demands::default()).map_err(Problem::from)?;
-        if let Some(path) = self.find_imported(replay.id(), replay.seal.as_deref()) {
+        if let Some(path) = self.find_imported(replay.id(), replay.seal_bytes()) {
             return Ok(imported_entry(path)?);
         }
-        let (path, _) = self.store_import(replay, &ImportLog::lock(self)?)?;
+        let (path, _) = self.store_import(replay, &ImportLog::lock(&self.library)?)?;
         Ok(imported_entry(path)?)
     }
 
     /// Gives the game's file and, unless that was there already, the new end of the log.
     fn store_import(&self, replay: &Replay, log: &ImportLog) -> io::Result<(PathBuf, Option<u64>)> {
-        create_private_folder(&self.folder(false))?;
-        let (id, bytes) = (replay.id(), replay.to_binary(Coding::default()));
-        for path in self.imported_paths(id) {
-            // Release 1.0 does not wait its turn, so a name can be taken at any moment.
-            match write_file(&path, &bytes, Overwrite::Refuse) {
-                Ok(()) => {
-                    let end = log.add(path.file_name().unwrap_or_default())?;
-                    return Ok((path, Some(end)));
-                }
-                Err(error) if path.symlink_metadata().is_err() => return Err(error),
-                Err(_) if holds(&path, id, replay.seal.as_deref()) => return Ok((path, None)),
-                Err(_) => {}
-            }
+        let id = replay.id();
+        if let Some(path) = self.find_imported(id, replay.seal_bytes()) {
+            return Ok((path, None));
         }
-        unreachable!("the names never run out")
+        create_private_folder(&self.folder(false))?;
+        let path = self.imported_paths(id).find(|path| path.symlink_metadata().is_err());
+        let path = path.expect("the names never run out");
+        write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Refuse)?;
+        let end = log.add(path.file_name().unwrap_or_default())?;
+        Ok((path, Some(end)))
     }
 }
 
 /// A sealed game has the same id as its copy with no seal, so any `seal` must be there too.
 fn holds(path: &Path, id: Id, seal: Option<&[u8]>) -> bool {
-    crate::open(path).is_ok_and(|Opened { replay, .. }| {
+    open(path).is_ok_and(|Opened { replay, .. }| {
         replay.id() == id
-            && (seal.is_none() || replay.seal.as_deref() == seal)
+            && (seal.is_none() || replay.seal_bytes() == seal)
             && replay.verify(&Demands::default()).is_ok()
     })
 }
@@ -142,12 +137,12 @@ impl Importer {
         if self.known.find(boards, &proof).is_some() {
             return Ok(false);
         }
-        let log = ImportLog::lock(&self.library)?;
+        let log = ImportLog::lock(&self.games.library)?;
         self.catch_up(&log)?;
         if self.known.find(boards, &proof).is_some() {
             return Ok(false);
         }
-        let (path, log_end) = self.library.store_import(replay, &log)?;
+        let (path, log_end) = self.games.store_import(replay, &log)?;
         self.known.add(boards, proof, imported_entry(path)?);
         self.log_offset = log_end.unwrap_or(self.log_offset);
         Ok(log_end.is_some())
@@ -161,11 +156,11 @@ impl Importer {
 
     /// Learns the games that other importers have added since this one last looked.
     fn catch_up(&mut self, log: &ImportLog) -> io::Result<()> {
-        let folder = self.library.folder(false);
+        let folder = self.games.folder(false);
         for name in log.names_since(&mut self.log_offset)? {
             // Not in parallel: the pool's other threads may be waiting for the lock that we hold.
             let Ok(entry) = imported_entry(folder.join(name)) else { continue };
-            let Ok(opened) = crate::open(entry.path()) else { continue };
+            let Ok(opened) = open(entry.path()) else { continue };
             if opened.replay.verify(&Demands::default()).is_ok() {
                 self.known.add(opened.replay.fingerprint(), proof(&opened.replay), entry);
             }

@@ -1,7 +1,10 @@
+//! Importing each game once, even with several importers at work.
+
 use replay2048_core::{Direction, Log, Spawn};
+use replay2048_library::{Catalogue, Games, Labels, Listing};
 use replay2048_record::{Library, Replay, Status};
 
-use crate::games::*;
+use crate::samples::*;
 
 fn seeded() -> Replay {
     Replay::new(circling("5x5", 1, 100)).unwrap()
@@ -31,15 +34,15 @@ fn listed(is_mirrored: bool, is_start_swapped: bool) -> Replay {
 fn import<const N: usize>(games: [Replay; N]) -> ([bool; N], Vec<Status>) {
     let outcomes = [Importers::One, Importers::InTurn, Importers::AtOnce].map(|importers| {
         let folder = tempfile::tempdir().unwrap();
-        let library = Library::at(folder.path());
+        let library = Games::of(&Library::at(folder.path()));
         let mut early = [(); N].map(|()| library.importer().unwrap());
         let are_new = std::array::from_fn(|index| match importers {
             Importers::One => early[0].import(&games[index]).unwrap(),
             Importers::InTurn => library.importer().unwrap().import(&games[index]).unwrap(),
             Importers::AtOnce => early[index].import(&games[index]).unwrap(),
         });
-        let mut statuses: Vec<Status> =
-            library.scan().unwrap().iter().map(|(_, report)| report.status()).collect();
+        let catalogue = Catalogue::read(&library, &Labels::default()).unwrap();
+        let mut statuses: Vec<Status> = catalogue.games().iter().map(Listing::status).collect();
         statuses.sort_by_key(ToString::to_string);
         (are_new, statuses)
     });
@@ -77,12 +80,23 @@ fn a_seeded_game_keeps_out_its_listed_copy_but_is_not_kept_out_by_it() {
 #[test]
 fn a_name_taken_meanwhile_by_the_same_game_is_no_error() {
     let folder = tempfile::tempdir().unwrap();
-    let library = Library::at(folder.path());
+    let library = Games::of(&Library::at(folder.path()));
     let mut importer = library.importer().unwrap();
     let entry = library.import(&tiny()).unwrap();
-    // As if release 1.0, which keeps no log, had imported it.
+    // As if the file had been copied in by hand.
     std::fs::remove_file(folder.path().join(".imports")).unwrap();
     assert!(!importer.import(&tiny()).unwrap());
     assert!(entry.path().ends_with(format!("imported/{}.r2048", tiny().id())));
     assert_eq!(library.entries().unwrap(), [entry]);
+}
+
+#[test]
+fn a_copy_with_no_seal_does_not_keep_the_sealed_game_out_of_the_library() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut importer = Games::of(&Library::at(folder.path())).importer().unwrap();
+    let bare = Replay::new(sealed().log().clone()).unwrap();
+    assert_eq!(
+        [&bare, &sealed(), &sealed(), &bare].map(|it| importer.import(it).unwrap()),
+        [true, true, false, false]
+    );
 }

@@ -4,27 +4,25 @@ use std::ffi::OsStr;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::Library;
+use replay2048_record::Library;
+
 use super::lock::Lock;
+use crate::paths;
 
 /// The names of imported files, one to a line. Only the lines added while an importer is at work
 /// matter to it, so the file is no index, and can be removed.
 pub(super) struct ImportLog(Lock);
 
 impl ImportLog {
-    fn path(library: &Library) -> PathBuf {
-        library.root.join(".imports")
-    }
-
     /// Where the next line will start.
     pub(super) fn end(library: &Library) -> u64 {
-        Self::path(library).metadata().map_or(0, |log| log.len())
+        paths::import_log(library).metadata().map_or(0, |log| log.len())
     }
 
     /// Waits for its turn, which lasts until it is dropped.
     pub(super) fn lock(library: &Library) -> io::Result<Self> {
         library.create_root()?;
-        Lock::wait_for(&Self::path(library)).map(Self)
+        Lock::wait_for(&paths::import_log(library)).map(Self)
     }
 
     /// The names from `offset` on, which is moved to the end.

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
-use std::path::PathBuf;
 use std::str::FromStr;
 
+use replay2048_record::Library;
 use replay2048_record::text::{is_unprintable, printable};
-use replay2048_record::{Entry, Library};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::lines;
+use crate::games::Entry;
+use crate::{json_lines, paths};
 
 const VERSION: u32 = 1;
 
@@ -92,22 +92,11 @@ fn written_tag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::
     String::deserialize(deserializer).map(|text| plain_tag(&text))
 }
 
-/// It stays the same while a game goes from journal to saved file, or to the bin, and back.
-pub(crate) fn name(entry: &Entry) -> String {
-    let folder = if entry.is_own() { "games" } else { "imported" };
-    format!("{folder}/{}", entry.path().file_stem().unwrap_or_default().to_string_lossy())
-}
-
 impl Labels {
-    /// The file that holds them. It may not exist.
-    pub fn path(library: &Library) -> PathBuf {
-        library.root().join("labels.jsonl")
-    }
-
     /// Reads the library's labels. What cannot be read is left out, with a [notice](Self::notice).
     pub fn read(library: &Library) -> Self {
         let mut labels = Self::default();
-        labels.notice = lines::read(&Self::path(library), |line| labels.add(line));
+        labels.notice = json_lines::read(&paths::labels(library), |line| labels.add(line));
         labels
     }
 
@@ -128,7 +117,7 @@ impl Labels {
 
     /// A game's label, which is blank if it has never had one.
     pub fn of(&self, entry: &Entry) -> &Label {
-        self.games.get(&name(entry)).unwrap_or(&self.blank)
+        self.games.get(&entry.name()).unwrap_or(&self.blank)
     }
 
     /// What to tell the user, if the file or any of its lines could not be read. They stay as they
@@ -139,12 +128,12 @@ impl Labels {
 
     /// Stores a change. It outlasts a power cut only after [`Labels::sync`].
     pub fn store(library: &Library, entry: &Entry, change: &Change) -> io::Result<()> {
-        let line = Line { version: VERSION, game: name(entry), change: change.clone() };
-        lines::append(library, &Self::path(library), &line)
+        let line = Line { version: VERSION, game: entry.name(), change: change.clone() };
+        json_lines::append(library, &paths::labels(library), &line)
     }
 
     /// Waits until every stored change is on the disk.
     pub fn sync(library: &Library) -> io::Result<()> {
-        lines::sync(&Self::path(library))
+        json_lines::sync(&paths::labels(library))
     }
 }

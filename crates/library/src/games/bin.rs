@@ -3,17 +3,19 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::slot::{JOURNAL_EXTENSION, SAVED_EXTENSION, Slot};
-use super::{Entry, Library, LibraryError};
-use crate::write::create_private_folder;
+use replay2048_record::{Library, create_private_folder, limits};
 
-impl Library {
-    /// The library of deleted games.
+use super::slot::Slot;
+use super::{Entry, Games, LibraryError};
+use crate::paths::{self, JOURNAL_EXTENSION, SAVED_EXTENSION};
+
+impl Games {
+    /// The deleted games.
     pub fn bin(&self) -> Self {
-        Self::at(self.root.join("bin"))
+        Self { library: Library::at(paths::bin(&self.library)) }
     }
 
-    /// Moves a game to another library, such as the [bin](Library::bin), and gives its entry there.
+    /// Moves a game to another library, such as the [bin](Games::bin), and gives its entry there.
     ///
     /// Its files keep their names and their bytes, even if they are damaged. A game that is there
     /// under the same name is replaced only if it has the same bytes.
@@ -42,6 +44,6 @@ impl Library {
 }
 
 fn is_copy(one: &Path, other: &Path) -> bool {
-    let read = |path| crate::limits::read_limited(fs::File::open(path).ok()?, 0).ok();
+    let read = |path| limits::read_limited(fs::File::open(path).ok()?, 0).ok();
     read(one).is_some_and(|bytes| read(other) == Some(bytes))
 }

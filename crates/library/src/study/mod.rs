@@ -1,0 +1,14 @@
+//! Getting better: drills, puzzles from the player's own mistakes, their stored results, and the
+//! cached reviews that find those mistakes.
+
+mod drill;
+mod par;
+mod puzzle;
+mod results;
+mod reviews;
+
+pub use self::drill::{Drill, Goal, InvalidDrill, Outcome, Try};
+pub use self::par::{Par, Tally};
+pub use self::puzzle::{Puzzle, Solution};
+pub use self::results::{DrillResults, PuzzleResults, Results};
+pub use self::reviews::{ReviewSummary, Reviews};
