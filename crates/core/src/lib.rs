@@ -23,7 +23,6 @@
 //! This crate has no clock, file, thread or entropy.
 
 mod board;
-#[cfg(feature = "deal")]
 mod deal;
 mod direction;
 mod fast;
@@ -40,7 +39,6 @@ mod symmetry;
 mod variant;
 
 pub use board::{Board, InvalidBoard};
-#[cfg(feature = "deal")]
 pub use deal::Deal;
 pub use direction::Direction;
 pub use game::{Blocked, Fault, Game, Turn};

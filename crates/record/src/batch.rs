@@ -5,7 +5,7 @@ use std::{slice, vec};
 use rayon::prelude::*;
 use replay2048_core::{Log, play_out_all};
 
-use crate::source::is_named_zip;
+use crate::is_named_zip;
 use crate::{Demands, ErrorKind, Format, Opened, Problem, Replay, Report, Source, limits};
 
 /// Files that one thread takes at a time.

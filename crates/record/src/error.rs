@@ -184,14 +184,12 @@ impl From<io::Error> for ReadError {
     }
 }
 
-#[cfg(feature = "forms")]
 impl From<crate::text::NotUnicode> for ReadError {
     fn from(error: crate::text::NotUnicode) -> Self {
         Self::malformed(error)
     }
 }
 
-#[cfg(feature = "forms")]
 impl ReadError {
     /// Not a `From`, which would make `serde_json`'s version part of the public interface.
     pub(crate) fn from_json(error: serde_json::Error) -> Self {

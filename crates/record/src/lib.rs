@@ -20,38 +20,27 @@
 //!
 //! # Features
 //!
-//! All are on by default. With `default-features = false`, the example above still works, on a
-//! handful of small crates.
-//!
-//! | Feature | Adds |
-//! |---|---|
-//! | `seal` | ids, and making and checking seals |
-//! | `formats` | every format but `.r2048`, and dates and positions as text |
-//! | `batch` | `Source`, `verify_all` and their reports |
-//! | `library` | where the player's folder is, and `write_file` |
+//! The one feature, `files`, is on by default. It adds `open`, `Source`, `verify_all`,
+//! `write_file`, `Library`, the clock and the system's time zone. Without it the crate does no I/O,
+//! and still reads and writes every format, and makes and checks seals.
 
-// Each feature calls private helpers that the others do not.
-#![cfg_attr(not(feature = "library"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "batch")]
+#[cfg(feature = "files")]
 mod batch;
 mod coding;
 mod error;
 mod fingerprint;
 mod formats;
-#[cfg(feature = "seal")]
 mod id;
-#[cfg(feature = "library")]
+#[cfg(feature = "files")]
 mod library;
 pub mod limits;
 pub mod pace;
-#[cfg(feature = "forms")]
+mod place;
 pub mod position;
 mod replay;
-#[cfg(feature = "batch")]
 mod report;
 pub mod seal;
-#[cfg(feature = "batch")]
+#[cfg(feature = "files")]
 mod source;
 mod status;
 mod target;
@@ -59,39 +48,36 @@ pub mod text;
 mod timeline;
 mod times;
 mod timestamp;
-#[cfg(feature = "batch")]
 mod verdict_row;
 mod verify;
-#[cfg(feature = "library")]
+#[cfg(feature = "files")]
 mod write;
 
-#[cfg(feature = "batch")]
+#[cfg(feature = "files")]
 pub use batch::{verify_all, verify_entries};
 pub use coding::Coding;
 pub use error::{ErrorKind, ReadError};
 pub use fingerprint::Fingerprint;
-pub use formats::{Format, Opened, WriteError, decode, open};
-#[cfg(feature = "forms")]
+#[cfg(feature = "files")]
+pub use formats::open;
+pub use formats::{Format, Opened, WriteError, decode};
 pub use formats::{VrsError, has_share_code, is_pasted_replay, journal, read_moves};
-#[cfg(feature = "seal")]
 pub use id::Id;
-#[cfg(feature = "library")]
+#[cfg(feature = "files")]
 pub use library::{Library, NoHome};
+pub use place::{Place, is_named_zip};
 pub use replay::{Bookmark, Replay};
-#[cfg(feature = "batch")]
 pub use report::{Problem, Report, Summary};
-#[cfg(feature = "batch")]
-pub use source::{Place, Source, is_named_zip};
+#[cfg(feature = "files")]
+pub use source::Source;
 pub use status::Status;
 pub use target::InvalidTarget;
 pub use timeline::{Milestone, Refused, Timeline};
-#[cfg(feature = "forms")]
 pub use timestamp::ParseTimestampError;
 pub use timestamp::{Moment, Timestamp};
-#[cfg(feature = "batch")]
 pub use verdict_row::{ErrorRow, RefereeRow, VerdictRow};
 pub use verify::{Demands, Rejection, Verified};
-#[cfg(feature = "library")]
+#[cfg(feature = "files")]
 pub use write::{
     Destination, Overwrite, PendingFile, create_private_folder, sync_folder, write_file,
 };

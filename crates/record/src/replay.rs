@@ -69,7 +69,6 @@ impl Replay {
     }
 
     /// A hash of the game alone, the same whatever its coding, times and names.
-    #[cfg(feature = "seal")]
     pub fn id(&self) -> crate::Id {
         crate::Id::of(&self.log)
     }

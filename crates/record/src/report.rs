@@ -2,8 +2,8 @@ use std::path::Path;
 
 use replay2048_core::{Game, Origin, PlayOut};
 
+use crate::Place;
 use crate::seal::Seal;
-use crate::source::Place;
 use crate::{Demands, ErrorKind, Id, Opened, ReadError, Rejection, Status, Timestamp, Verified};
 
 /// Why a file did not pass, whether in reading or in verification.

@@ -1,51 +1,44 @@
 //! The formats that a replay takes. `table` lists them, and this picks the one that some bytes are in.
 
 mod binary;
-#[cfg(feature = "forms")]
 mod bounded;
-#[cfg(feature = "batch")]
+#[cfg(feature = "files")]
 pub(crate) mod bundle;
 mod envelope;
-#[cfg(feature = "forms")]
 mod foreign;
-#[cfg(feature = "forms")]
 mod in_text;
-#[cfg(feature = "forms")]
 pub mod journal;
-#[cfg(feature = "forms")]
 mod json;
 mod losses;
-#[cfg(feature = "forms")]
 mod share;
 mod table;
-#[cfg(feature = "forms")]
 mod text;
 
+#[cfg(feature = "files")]
 use std::fs::File;
+#[cfg(feature = "files")]
 use std::io::Read;
 use std::path::Path;
 
 use replay2048_core::{Size, Spawn};
 
-#[cfg(feature = "forms")]
 pub use self::foreign::vrs::VrsError;
-#[cfg(feature = "forms")]
+#[cfg(feature = "files")]
 use self::foreign::{episode, open_fun};
-#[cfg(feature = "forms")]
 pub(crate) use self::in_text::unfenced;
-#[cfg(feature = "forms")]
 pub use self::share::has_share_code;
 pub use self::table::WriteError;
 use self::table::{FORMATS, Row, Signs};
-#[cfg(feature = "forms")]
 pub use self::text::read_moves;
-use crate::limits::{self, LimitError, read_limited};
+use crate::limits;
+#[cfg(feature = "files")]
+use crate::limits::{LimitError, read_limited};
 use crate::verify::Header;
 use crate::{ReadError, Replay};
 
 /// Most formats are told from this much of their start.
 const HEAD_BYTES: usize = 1 << 20;
-#[cfg(feature = "batch")]
+#[cfg(feature = "files")]
 const SMALL_BYTES: usize = 8 << 10;
 
 /// A way of writing a replay down.
@@ -54,34 +47,24 @@ pub enum Format {
     /// A `.r2048` file.
     Binary,
     /// A game in progress, in the library.
-    #[cfg(feature = "forms")]
     Journal,
     /// `key: value` lines, then the moves.
-    #[cfg(feature = "forms")]
     Text,
     /// Our own JSON.
-    #[cfg(feature = "forms")]
     Json,
     /// One line that starts with `r2048`.
-    #[cfg(feature = "forms")]
     ShareCode,
     /// 2048verse's `.vrs`.
-    #[cfg(feature = "forms")]
     Vrs,
     /// The older `replay_...` strings of 2048league and 2048verse.
-    #[cfg(feature = "forms")]
     VerseLegacy,
     /// 2048 Open Fun Game's JSON.
-    #[cfg(feature = "forms")]
     OpenFun,
     /// 2048next's RPL1 as text, which starts with `REPLAY_v1RPL_B64_`.
-    #[cfg(feature = "forms")]
     Rpl1,
     /// 2048next's RPL1 as bytes.
-    #[cfg(feature = "forms")]
     Rpl1Binary,
     /// An episode log of the 2048-Framework course, with a game on each line.
-    #[cfg(feature = "forms")]
     Episode,
 }
 
@@ -108,7 +91,6 @@ struct Input<'a> {
     /// The bytes as text, out of any Markdown fence. Empty for a format that is told by its bytes.
     /// It has `�` for bytes that are not Unicode, so most readers take [`Input::unicode`] instead.
     text: &'a str,
-    #[cfg(feature = "forms")]
     not_unicode: Option<crate::text::NotUnicode>,
     /// The start of `text`, past any white space.
     head: &'a str,
@@ -120,17 +102,16 @@ pub(crate) type Screen<'a, E> = Option<&'a dyn Fn(Header) -> Result<(), E>>;
 
 /// Whether text is in a format that people paste, and that no file would be named as: it
 /// [has a share code](has_share_code), or is 2048next's RPL1. It may still be damaged.
-#[cfg(feature = "forms")]
 pub fn is_pasted_replay(text: &str) -> bool {
     has_share_code(text) || foreign::rpl1::recognises_text(text)
 }
 
 /// Whether the bytes start as a replay in a format that is not text.
-#[cfg(feature = "forms")]
 pub(crate) fn is_binary_replay(bytes: &[u8]) -> bool {
     FORMATS.iter().any(|row| matches!(row.signs, Signs::Bytes(recognises) if recognises(bytes)))
 }
 
+#[cfg(feature = "files")]
 /// Reads a file in any [`Format`], told by its content.
 ///
 /// The name matters only for a `.vrs` game, whose player, date and claimed score are kept there.
@@ -143,6 +124,7 @@ pub fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
     decode_screened(bytes, None, None)
 }
 
+#[cfg(feature = "files")]
 pub(crate) fn open_screened<E: From<ReadError>>(
     path: &Path,
     screen: Screen<E>,
@@ -151,7 +133,6 @@ pub(crate) fn open_screened<E: From<ReadError>>(
     if head.len() < HEAD_BYTES {
         return decode_screened(&head, Some(path), screen);
     }
-    #[cfg(feature = "forms")]
     if let Some(start) = utf_8_start(&head) {
         // These files are large, and are the only ones read as a stream.
         if open_fun::recognises(start) {
@@ -163,8 +144,8 @@ pub(crate) fn open_screened<E: From<ReadError>>(
     decode_screened(&read_limited(head.chain(file), length)?, Some(path), screen)
 }
 
+#[cfg(feature = "files")]
 /// The start of a file as text, if it is UTF-8 but for a last character that was cut in two.
-#[cfg(feature = "forms")]
 fn utf_8_start(head: &[u8]) -> Option<&str> {
     let start = head.utf8_chunks().next()?.valid();
     (head.len() - start.len() < 4).then_some(start)
@@ -172,7 +153,7 @@ fn utf_8_start(head: &[u8]) -> Option<&str> {
 
 /// As [`open_screened`], with one system call fewer for a small `.r2048` file. Its checksum shows
 /// that a short read reached the end, though only if the file is no pipe.
-#[cfg(feature = "batch")]
+#[cfg(feature = "files")]
 pub(crate) fn open_regular<E: From<ReadError>>(
     path: &Path,
     screen: Screen<E>,
@@ -186,6 +167,7 @@ pub(crate) fn open_regular<E: From<ReadError>>(
     }
 }
 
+#[cfg(feature = "files")]
 /// The start of a file, the file at that point, and its length.
 fn read_head(path: &Path) -> Result<(Vec<u8>, File, u64), ReadError> {
     let file = File::open(path)?;
@@ -223,21 +205,10 @@ fn identify<T, E: From<ReadError>>(
     limits::check_size(bytes.len()).map_err(ReadError::from)?;
     if let Some(row) = FORMATS.iter().find(|row| matches!(row.signs, Signs::Bytes(is) if is(bytes)))
     {
-        let input = Input {
-            bytes,
-            text: "",
-            #[cfg(feature = "forms")]
-            not_unicode: None,
-            head: "",
-            file,
-        };
+        let input = Input { bytes, text: "", not_unicode: None, head: "", file };
         return read(row, &input);
     }
-    #[cfg(feature = "forms")]
-    return in_text::identify(bytes, file, read);
-    #[cfg(not(feature = "forms"))]
-    Err(ReadError::new(crate::ErrorKind::NotAReplay, "not a .r2048 file, the one form built in")
-        .into())
+    in_text::identify(bytes, file, read)
 }
 
 /// The row is not held to the board: a spawn below it is an illegal move, which any of our own

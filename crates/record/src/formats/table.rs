@@ -4,11 +4,9 @@ use std::path::Path;
 
 use replay2048_core::Fault;
 
-#[cfg(feature = "forms")]
 use super::foreign::{episode, legacy, open_fun, rpl1, vrs};
 use super::losses::Part;
 use super::{Format, Input, Opened, binary, envelope};
-#[cfg(feature = "forms")]
 use super::{VrsError, journal, json, share, text};
 use crate::limits::LimitError;
 use crate::verify::Header;
@@ -50,7 +48,6 @@ impl Sign {
     }
 
     /// An episode log starts with its player's name, which may be another format's prefix.
-    #[cfg(feature = "forms")]
     fn by_prefix(input: &Input, recognises: impl Fn(&str) -> bool) -> Self {
         Self::clear_if(recognises(input.head) && !episode::starts_with_whole_game(input.head))
     }
@@ -68,7 +65,6 @@ pub(super) const FORMATS: &[Row] = &[
         write: Some(|replay| Ok(replay.to_binary(Coding::Usual))),
         drops: &[],
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::Journal,
         name: "journal",
@@ -79,7 +75,6 @@ pub(super) const FORMATS: &[Row] = &[
         write: None,
         drops: &[Part::NewerSections],
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::OpenFun,
         name: "openfun",
@@ -90,7 +85,6 @@ pub(super) const FORMATS: &[Row] = &[
         write: None,
         drops: &[Part::NewerSections],
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::Json,
         name: "json",
@@ -101,7 +95,6 @@ pub(super) const FORMATS: &[Row] = &[
         write: Some(|replay| Ok(replay.to_json()?.into_bytes())),
         drops: &[Part::NewerSections],
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::VerseLegacy,
         name: "legacy",
@@ -114,7 +107,6 @@ pub(super) const FORMATS: &[Row] = &[
         write: None,
         drops: &[Part::NewerSections],
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::Vrs,
         name: "vrs",
@@ -140,7 +132,6 @@ pub(super) const FORMATS: &[Row] = &[
             Part::NewerSections,
         ],
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::Rpl1,
         name: "rpl1",
@@ -151,7 +142,6 @@ pub(super) const FORMATS: &[Row] = &[
         write: Some(rpl1::encode_text),
         drops: NOT_IN_RPL1,
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::Rpl1Binary,
         name: "rplb",
@@ -162,7 +152,6 @@ pub(super) const FORMATS: &[Row] = &[
         write: Some(rpl1::encode),
         drops: NOT_IN_RPL1,
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::Episode,
         name: "episode",
@@ -186,7 +175,6 @@ pub(super) const FORMATS: &[Row] = &[
             Part::NewerSections,
         ],
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::Text,
         name: "txt",
@@ -197,7 +185,6 @@ pub(super) const FORMATS: &[Row] = &[
         write: Some(|replay| Ok(replay.to_text()?.into_bytes())),
         drops: &[Part::NewerSections],
     },
-    #[cfg(feature = "forms")]
     Row {
         format: Format::ShareCode,
         name: "code",
@@ -211,7 +198,6 @@ pub(super) const FORMATS: &[Row] = &[
     },
 ];
 
-#[cfg(feature = "forms")]
 const NOT_IN_RPL1: &[Part] = &[
     Part::SeedIf(rpl1::drops_seed),
     Part::Seal,
@@ -254,11 +240,7 @@ impl Format {
 
     /// Whether files in this format can be joined end to end, to make one that holds all their games.
     pub fn holds_many(self) -> bool {
-        match self {
-            #[cfg(feature = "forms")]
-            Self::Episode => true,
-            _ => false,
-        }
+        self == Self::Episode
     }
 
     /// The format that a file's extension asks for, in either case. Reading never goes by it.
@@ -276,7 +258,6 @@ pub enum WriteError {
     #[error(transparent)]
     Limit(#[from] LimitError),
     /// A `.vrs` file cannot hold the game.
-    #[cfg(feature = "forms")]
     #[error(transparent)]
     Vrs(#[from] VrsError),
     /// The format is read, but never written.

@@ -2,14 +2,12 @@
 
 mod bytes;
 mod names;
-#[cfg(feature = "seal")]
 mod signing;
 
 use std::fmt;
 
 pub(crate) use self::bytes::TAG;
 pub use self::names::{ContestName, ParseContestNameError, ParseRefereeKeyError, RefereeKey};
-#[cfg(feature = "seal")]
 pub use self::signing::{SealError, Signer};
 use crate::{Moment, Replay};
 
@@ -126,9 +124,9 @@ pub enum BadSeal {
 }
 
 impl Replay {
-    /// Whether it carries a seal, good or bad. Never true without the `seal` feature.
+    /// Whether it carries a seal, good or bad.
     pub fn is_sealed(&self) -> bool {
-        cfg!(feature = "seal") && self.seal.is_some()
+        self.seal.is_some()
     }
 
     /// The seal as it is stored, unchecked.
@@ -138,10 +136,7 @@ impl Replay {
 
     /// Checks the seal's signature, and deals every tile again. `Ok(None)` if it has no seal.
     pub fn check_seal(&self) -> Result<Option<Seal>, BadSeal> {
-        #[cfg(feature = "seal")]
-        return self.seal.as_ref().map(|section| signing::check(self, section)).transpose();
-        #[cfg(not(feature = "seal"))]
-        Ok(None)
+        self.seal.as_ref().map(|section| signing::check(self, section)).transpose()
     }
 }
 

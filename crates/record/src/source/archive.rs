@@ -12,9 +12,9 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::member_name::place_within;
-use super::{Content, Place, Source};
+use super::{Content, Source};
 use crate::limits::{self, LimitError};
-use crate::{ErrorKind, ReadError};
+use crate::{ErrorKind, Place, ReadError, is_named_zip};
 
 /// Archives within archives are opened this deep: players' own, in a web form's download.
 const MOST_NESTED: usize = 2;
@@ -124,11 +124,6 @@ fn fault(error: ZipError) -> ReadError {
         }
         other => damaged(other),
     }
-}
-
-/// Whether a name ends in `.zip`, in either case.
-pub fn is_named_zip(name: &Path) -> bool {
-    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
 /// Office documents are zip archives in all but name, so the name counts too.

@@ -7,7 +7,8 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 
-use super::{Place, place};
+use super::is_skipped;
+use crate::Place;
 
 /// What stands for a `\` that is half of a character, since it would end a folder's name on Windows.
 const HALF_CHARACTER: &str = "%5C";
@@ -22,7 +23,7 @@ pub(super) fn place_within(archive: &Place, name: &str, is_utf_8: bool) -> Optio
     path.push(&archive.name);
     let mut depth = archive.depth;
     for part in parts {
-        if place::is_skipped(part.as_bytes()) {
+        if is_skipped(part.as_bytes()) {
             return None;
         }
         path.push(std::path::MAIN_SEPARATOR_STR);

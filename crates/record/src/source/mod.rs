@@ -2,7 +2,6 @@
 
 mod archive;
 mod member_name;
-mod place;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -13,13 +12,11 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use self::archive::Member;
-pub use self::archive::is_named_zip;
-pub use self::place::Place;
 use crate::formats::bundle::{self, Episode, Piece};
 use crate::formats::{self, Screen};
 use crate::limits::{self, LimitError};
 use crate::text::NotUnicode;
-use crate::{ErrorKind, Opened, ReadError};
+use crate::{ErrorKind, Opened, Place, ReadError};
 
 /// Somewhere that a replay may be read from, with a name to report it by.
 ///
@@ -107,7 +104,7 @@ impl Source {
     /// A folder within that cannot be searched becomes a source that fails to open.
     pub fn folder(path: impl AsRef<Path>) -> Vec<Self> {
         let found = |name, depth, content| Self { place: Place::below(name, depth), content };
-        let is_wanted = |entry: &DirEntry| !place::is_skipped(entry.file_name().as_encoded_bytes());
+        let is_wanted = |entry: &DirEntry| !is_skipped(entry.file_name().as_encoded_bytes());
         let walk = WalkDir::new(&path).min_depth(1).follow_links(true).into_iter();
         let mut sources: Vec<Self> = walk
             .filter_entry(is_wanted)
@@ -262,4 +259,9 @@ fn irregular() -> Content {
 
 fn sort_by_name(sources: &mut [Source]) {
     sources.sort_by(|one, other| one.name().as_os_str().cmp(other.name().as_os_str()));
+}
+
+/// Whether a file or folder of this name holds only what a system left there.
+fn is_skipped(name: &[u8]) -> bool {
+    name.starts_with(b".") || name == b"__MACOSX"
 }

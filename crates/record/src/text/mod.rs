@@ -6,7 +6,6 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 /// Bytes that are not Unicode text. It displays as where they are, and how to save the file.
-#[cfg(feature = "forms")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line} is not UTF-8 text; save the file again with the encoding UTF-8")]
 pub struct NotUnicode {
@@ -24,14 +23,12 @@ pub struct NotUnicode {
 /// assert_eq!(decode(b"\xff\xfeZ\0o\0\xeb\0").as_deref(), Ok("Zoë"));
 /// assert_eq!(decode(b"Ada\nZo\xeb"), Err(NotUnicode { line: 2 }));
 /// ```
-#[cfg(feature = "forms")]
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotUnicode> {
     let (text, error) = decode_lossy(bytes);
     error.map_or(Ok(text), Err)
 }
 
 /// As [`decode`], but it also gives the text on an error, with `�` for the bytes at fault.
-#[cfg(feature = "forms")]
 pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, Option<NotUnicode>) {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     // No text has a NUL, but UTF-16 with no mark is full of them, and can be valid UTF-8.
@@ -78,7 +75,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// # Panics
 ///
 /// If JSON cannot hold the value, such as a map with lists for keys.
-#[cfg(feature = "forms")]
 pub fn json(value: &(impl serde::Serialize + ?Sized)) -> String {
     let json = serde_json::to_string(value).expect("the value has only string keys");
     if !json.contains(is_unprintable) {

@@ -24,6 +24,7 @@ impl Timestamp {
     }
 
     /// `2026-12-25 18:30` in the system's time zone, or just the day if that is all that is known.
+    #[cfg(feature = "files")]
     pub fn local(self) -> String {
         if self.is_whole_day() {
             return self.to_string();

@@ -1,9 +1,7 @@
-#[cfg(feature = "forms")]
 mod calendar;
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-#[cfg(feature = "forms")]
 pub use self::calendar::ParseTimestampError;
 
 /// The last second that is within the year 9999 in every time zone.
@@ -15,6 +13,7 @@ pub struct Timestamp(u64);
 
 impl Timestamp {
     /// The system clock's time.
+    #[cfg(feature = "files")]
     pub fn now() -> Self {
         Moment::now().timestamp()
     }
@@ -36,8 +35,9 @@ pub struct Moment(u64);
 
 impl Moment {
     /// The system clock's time.
+    #[cfg(feature = "files")]
     pub fn now() -> Self {
-        Self(0).after(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
+        Self(0).after(std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
     }
 
     /// From milliseconds since 1970-01-01 UTC. `None` past the year 9999.

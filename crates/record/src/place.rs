@@ -8,21 +8,22 @@ pub struct Place {
     /// The path of its file, or of its archive and then its name in that.
     pub name: PathBuf,
     /// How far below a searched folder or archive it is: 1 if directly in it, 0 if named itself.
-    pub(super) depth: usize,
+    pub(crate) depth: usize,
     /// The chat log or episode log that it is one game of.
     pub log: Option<PathBuf>,
 }
 
 impl Place {
-    pub(super) fn named(name: PathBuf) -> Self {
+    pub(crate) fn named(name: PathBuf) -> Self {
         Self::below(name, 0)
     }
 
-    pub(super) fn below(name: PathBuf, depth: usize) -> Self {
+    pub(crate) fn below(name: PathBuf, depth: usize) -> Self {
         Self { name, depth, log: None }
     }
 
-    pub(super) fn line(&self, name: PathBuf) -> Self {
+    #[cfg(feature = "files")]
+    pub(crate) fn line(&self, name: PathBuf) -> Self {
         Self { name, depth: self.depth, log: Some(self.name.clone()) }
     }
 
@@ -39,7 +40,7 @@ impl Place {
     }
 }
 
-/// Whether a file or folder of this name holds only what a system left there.
-pub(super) fn is_skipped(name: &[u8]) -> bool {
-    name.starts_with(b".") || name == b"__MACOSX"
+/// Whether a name ends in `.zip`, in either case.
+pub fn is_named_zip(name: &Path) -> bool {
+    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
