@@ -234,12 +234,32 @@ impl Log {
     /// Plays a game that came from [`Log::start`] on until it has made `moves` moves, or the log
     /// ends. At a fault, the game stays just before it.
     pub fn advance(&self, game: &mut Game, moves: usize) -> Result<(), Fault> {
-        self.advance_with(game, moves, |_, _| {})
+        self.advance_visiting(game, moves, |_, _| {})
     }
 
     /// As [`Log::advance`], showing `visit` each board that a move leaves, and the spawn that is on
     /// it. It takes the same fast paths, which [`Log::steps`] cannot.
     pub fn advance_with(
+        &self,
+        game: &mut Game,
+        moves: usize,
+        mut visit: impl FnMut(&Board, Spawn),
+    ) -> Result<(), Fault> {
+        self.advance_with_dyn(game, moves, &mut visit)
+    }
+
+    /// Each copy of the SIMD kernels takes seconds to compile, so all visitors share this one.
+    #[inline(never)]
+    fn advance_with_dyn(
+        &self,
+        game: &mut Game,
+        moves: usize,
+        visit: &mut dyn FnMut(&Board, Spawn),
+    ) -> Result<(), Fault> {
+        self.advance_visiting(game, moves, visit)
+    }
+
+    fn advance_visiting(
         &self,
         game: &mut Game,
         moves: usize,
