@@ -18,12 +18,13 @@ impl<T: Send + 'static> Task<T> {
         };
         let result = Arc::new(Mutex::new(None));
         let shared = result.clone();
-        let thread = thread::spawn(move || {
+        // Boxed, so that `thread::spawn` is compiled once and not for each kind of work.
+        let run: Box<dyn FnOnce() + Send> = Box::new(move || {
             let value = work();
             *lock(&shared) = Some(value);
             waker();
         });
-        Self { result, thread: Some(thread) }
+        Self { result, thread: Some(thread::spawn(run)) }
     }
 
     /// The result, the first time that it is asked for after it is ready.
