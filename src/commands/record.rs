@@ -2,9 +2,9 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use replay2048_core::Log;
-use replay2048_media::{Clip, Medium};
+use replay2048_media::encode_for_file;
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Format, ReadError, Replay, Timeline, read_moves};
+use replay2048_record::{Demands, ReadError, Replay, read_moves};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;
@@ -71,31 +71,18 @@ impl Args {
         let end = proof.game();
         replay.set_claim(Some(end.score()));
         replay.set_player(self.player.as_deref().unwrap_or_default()).map_err(Failure::trouble)?;
-        self.write(replay)?;
+        self.write(&replay)?;
         let (score, moves) = (grouped(end.score()), counted(end.moves(), "move"));
         output::remark(format_args!("Saved {} (score {score}, {moves})", self.output.display()));
         Ok(Exit::Done)
     }
 
-    fn write(&self, replay: Replay) -> Outcome<()> {
+    fn write(&self, replay: &Replay) -> Outcome<()> {
         let file = &self.output;
-        let Some(medium) = Medium::of_path(file) else {
-            return self.write_format(&replay, Format::of_path(file).unwrap_or(Format::Binary));
-        };
-        let rendered = medium
-            .render(&Timeline::new(replay), &Clip::default())
-            .map_err(|error| Failure::trouble_with(file, error))?;
-        self.force.write(file, &rendered.bytes)?;
-        rendered.notices.iter().for_each(|notice| output::note(file, notice));
-        output::note(file, "it is only for watching, and cannot be verified or read back");
-        Ok(())
-    }
-
-    fn write_format(&self, replay: &Replay, format: Format) -> Outcome<()> {
-        let file = &self.output;
-        let bytes = replay.to_format(format).map_err(|error| Failure::trouble_with(file, error))?;
-        self.force.write(file, &bytes)?;
-        output::note_losses(file.display(), &replay.losses(format));
+        let encoded =
+            encode_for_file(replay, file).map_err(|error| Failure::trouble_with(file, error))?;
+        self.force.write(file, &encoded.bytes)?;
+        encoded.notices.iter().for_each(|notice| output::remark(format_args!("note: {notice}")));
         Ok(())
     }
 }

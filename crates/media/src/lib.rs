@@ -1,4 +1,7 @@
-//! Replays of 2048 as animated GIFs, still pictures and web pages.
+//! Replays of 2048 as animated GIFs, still pictures, web pages and tables of moves.
+//!
+//! [`encode_for_file`] gives a game in whichever format a file's name asks for, and [`palette`]
+//! has the colours that the terminal uses too.
 //!
 //! ```
 //! use replay2048_core::{Log, Variant};
@@ -22,7 +25,7 @@ mod animation;
 mod clip;
 mod drawing;
 mod error;
-mod medium;
+mod game_format;
 mod move_table;
 mod page;
 pub mod palette;
@@ -31,7 +34,7 @@ mod picture;
 pub use animation::gif;
 pub use clip::Clip;
 pub use error::Error;
-pub use medium::Medium;
+pub use game_format::{GameFormat, Medium, encode_for_file};
 pub use move_table::{GameRows, TableFormat};
 pub use page::{Asset, Hosted, assets, html};
 pub use picture::png;

@@ -42,7 +42,7 @@ pub enum TableFormat {
 }
 
 impl TableFormat {
-    /// Every format that this release knows.
+    /// Every format.
     pub const ALL: &[Self] = &[Self::Csv, Self::JsonLines];
 
     /// The extensions that ask for it, the usual one first.
@@ -67,7 +67,7 @@ impl TableFormat {
 ///
 /// ```
 /// use replay2048_core::{Log, Variant};
-/// use replay2048_report::{GameRows, TableFormat};
+/// use replay2048_media::{GameRows, TableFormat};
 ///
 /// let log = Log::from_moves(Variant::default(), 42, "LDRU".parse()?);
 /// let rows = GameRows::new(TableFormat::Csv, 1, "game.txt".as_ref());

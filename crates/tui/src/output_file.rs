@@ -9,10 +9,8 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use replay2048_media::{Clip, Medium};
-use replay2048_record::{
-    Format, Library, Overwrite, Replay, Timeline, create_private_folder, limits, write_file,
-};
+use replay2048_media::{Rendered, encode_for_file};
+use replay2048_record::{Library, Overwrite, Replay, create_private_folder, limits, write_file};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -89,27 +87,14 @@ impl OutputFile {
             }
             Replaces::Anything | Replaces::BytesWithHash(_) => Overwrite::Replace,
         };
-        let (bytes, notes) = encode(replay, &self.path)?;
+        let Rendered { bytes, notices } = encode_for_file(replay, &self.path)?;
         write_file(&self.path, &bytes, overwrite)?;
         // A pipe or a device keeps no bytes to compare.
         if self.path.is_file() {
             self.replaces = Replaces::BytesWithHash(hash(&bytes));
         }
-        Ok(notes)
+        Ok(notices)
     }
-}
-
-fn encode(replay: &Replay, path: &Path) -> Result<(Vec<u8>, Vec<String>), Box<dyn Error>> {
-    let Some(medium) = Medium::of_path(path) else {
-        let format = Format::of_path(path).unwrap_or(Format::Binary);
-        let losses = Some(replay.losses(format)).filter(|losses| !losses.is_empty());
-        let note = losses.map(|it| format!("{} cannot hold {}", path.display(), it.join(", ")));
-        return Ok((replay.to_format(format)?, note.into_iter().collect()));
-    };
-    let rendered = medium.render(&Timeline::new(replay.clone()), &Clip::default())?;
-    let limit = "it is only for watching, and cannot be verified or read back".to_owned();
-    let notes = rendered.notices.into_iter().chain([limit]);
-    Ok((rendered.bytes, notes.map(|note| format!("{}: {note}", path.display())).collect()))
 }
 
 fn link_path(library: &Library, game: &Path) -> PathBuf {

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use replay2048_media::{Clip, Medium};
+use replay2048_media::{Clip, GameFormat, Medium};
 use replay2048_record::{Coding, Format, Rejection, Replay, Timeline, VrsError, WriteError};
 
 use super::Args;
-use super::target::GameFormat;
 use crate::batch::Item;
 use crate::failure::{Failure, Outcome};
 use crate::input;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use replay2048_media::GameFormat;
 use replay2048_record::limits;
 use replay2048_record::text::counted;
 
@@ -11,7 +12,7 @@ use super::game::{CUT_SHORT, Converted};
 use super::inputs::Inputs;
 use super::names::Names;
 use super::one_file::OneFile;
-use super::target::{GameFormat, Target};
+use super::target::Target;
 use crate::batch::Batch;
 use crate::failure::Outcome;
 use crate::parallel::map_in_order;

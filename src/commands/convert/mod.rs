@@ -9,10 +9,10 @@ mod target;
 use std::mem;
 use std::path::{self, Path, PathBuf};
 
-use replay2048_media::Clip;
+use replay2048_media::{Clip, GameFormat};
 use replay2048_record::{Format, Opened};
 
-use self::target::{GameFormat, Target};
+use self::target::Target;
 use crate::batch::{Batch, Item};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::force::Force;

@@ -5,27 +5,12 @@ use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
-use replay2048_media::{Medium, TableFormat};
-use replay2048_record::Format;
+use replay2048_media::{GameFormat, TableFormat};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Target {
     Game(GameFormat),
     Table(TableFormat),
-}
-
-/// What one game is turned into.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum GameFormat {
-    Replay(Format),
-    Medium(Medium),
-}
-
-impl GameFormat {
-    /// Whether such files can be joined into one.
-    pub(super) fn holds_many(self) -> bool {
-        matches!(self, Self::Replay(format) if format.holds_many())
-    }
 }
 
 impl Target {
@@ -35,7 +20,7 @@ impl Target {
 
     /// Its usual extension, with no dot.
     pub(super) fn extension(self) -> &'static str {
-        self.extensions().next().expect("only forms with an extension are targets")
+        self.extensions()[0]
     }
 
     /// The usual extensions of the targets that are `wanted`, as `.a, .b or .c`.
@@ -53,28 +38,24 @@ impl Target {
         }
     }
 
-    fn extensions(self) -> impl Iterator<Item = &'static str> {
-        let (usual, others) = match self {
-            Self::Game(GameFormat::Replay(format)) => (format.extension(), format.synonyms()),
-            Self::Game(GameFormat::Medium(medium)) => (None, medium.extensions()),
-            Self::Table(format) => (None, format.extensions()),
-        };
-        usual.into_iter().chain(others.iter().copied())
+    fn extensions(self) -> Vec<&'static str> {
+        match self {
+            Self::Game(format) => format.extensions(),
+            Self::Table(format) => format.extensions().to_vec(),
+        }
     }
 }
 
 impl ValueEnum for Target {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
-            let replays = Format::all().filter(|format| format.extension().is_some());
-            let media = Medium::ALL.iter().copied().map(GameFormat::Medium);
-            let games = replays.map(GameFormat::Replay).chain(media).map(Target::Game);
+            let games = GameFormat::all().map(Target::Game);
             games.chain(TableFormat::ALL.iter().copied().map(Target::Table)).collect()
         });
         &ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.extension()).aliases(self.extensions().skip(1)))
+        Some(PossibleValue::new(self.extension()).aliases(self.extensions().split_off(1)))
     }
 }

@@ -69,7 +69,9 @@ pub fn assets() -> &'static [Asset] {
 
 /// A classic script, since browsers load no modules from `file:` addresses.
 pub(super) fn viewer_script() -> &'static str {
-    static SCRIPT: LazyLock<String> = LazyLock::new(|| linker::link(&[SHARED, VIEWER].concat()));
+    static SCRIPT: LazyLock<String> = LazyLock::new(|| {
+        linker::link(SHARED.iter().chain(VIEWER).map(|module| (module.name, module.text)))
+    });
     &SCRIPT
 }
 

@@ -3,17 +3,16 @@
 //! It knows only the formats that `web` uses, at the start of a line: `import { a, b } from "./c.js";`,
 //! and `export` before a `const`, `function` or `class`. Anything else is left for a test to find.
 
-use super::Asset;
-
-/// Each module must come after those that it imports, and no two may have the same file name.
-pub(super) fn link(modules: &[Asset]) -> String {
-    let scopes: String = modules.iter().map(scope).collect();
+/// Takes each module as its path and its text. Each must come after those that it imports, and no
+/// two may have the same file name.
+pub(super) fn link<'a>(modules: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let scopes: String = modules.into_iter().map(|(path, text)| scope(path, text)).collect();
     format!("(() => {{\n\"use strict\";\nconst modules = {{}};\n{scopes}}})();\n")
 }
 
-fn scope(module: &Asset) -> String {
+fn scope(path: &str, text: &str) -> String {
     let (mut body, mut exports) = (String::new(), Vec::new());
-    let mut lines = module.text.lines();
+    let mut lines = text.lines();
     while let Some(line) = lines.next() {
         if line.starts_with("import {") {
             let mut statement = line.to_owned();
@@ -29,7 +28,7 @@ fn scope(module: &Asset) -> String {
         }
         body.push('\n');
     }
-    let (name, exports) = (file_name(module.name), exports.join(", "));
+    let (name, exports) = (file_name(path), exports.join(", "));
     format!("modules[\"{name}\"] = (() => {{\n{body}return {{ {exports} }};\n}})();\n")
 }
 
@@ -59,8 +58,7 @@ mod tests {
     fn imports_and_exports_become_plain_declarations() {
         let first = "export const A = 1;\r\nexport async function b() {}\nconst own = 2;";
         let second = "import {\n  A,\n  b as c,\n} from \"../one.js\";\nexport class D {}";
-        let modules =
-            [Asset { name: "one.js", text: first }, Asset { name: "in/two.js", text: second }];
+        let modules = [("one.js", first), ("in/two.js", second)];
         let expected = r#"(() => {
 "use strict";
 const modules = {};
@@ -77,13 +75,13 @@ return { D };
 })();
 })();
 "#;
-        assert_eq!(link(&modules), expected);
+        assert_eq!(link(modules), expected);
     }
 
     #[test]
     fn other_formats_are_left_as_they_are() {
         for text in ["export default 1;", "export let a;", "import * as a from \"./a.js\";"] {
-            assert!(link(&[Asset { name: "b.js", text }]).contains(&format!("\n{text}\n")));
+            assert!(link([("b.js", text)]).contains(&format!("\n{text}\n")));
         }
     }
 }

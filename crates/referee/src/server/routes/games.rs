@@ -4,8 +4,8 @@ use axum::extract::Path;
 use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use replay2048_contest::protocol::page_path;
-use replay2048_media::{Clip, Hosted};
-use replay2048_record::{Format, Timeline};
+use replay2048_media::{GameFormat, Hosted, Medium};
+use replay2048_record::{Format, Replay, Timeline};
 
 use super::context::{BINARY, HTML, JSON, RequestContext, TEXT};
 use crate::server::failure::Failure;
@@ -13,25 +13,25 @@ use crate::site::assets;
 use crate::store::games::{Game, Key};
 
 struct Download {
-    extension: &'static str,
+    format: GameFormat,
     label: &'static str,
     kind: &'static str,
-    /// `None` for the page that stands alone.
-    format: Option<Format>,
 }
 
+impl Download {
+    fn extension(&self) -> &'static str {
+        self.format.extensions()[0]
+    }
+}
+
+const VRS: GameFormat = GameFormat::Replay(Format::Vrs);
 const DOWNLOADS: [Download; 6] = [
-    Download { extension: "r2048", label: "Replay", kind: BINARY, format: Some(Format::Binary) },
-    Download { extension: "txt", label: "Text", kind: TEXT, format: Some(Format::Text) },
-    Download { extension: "json", label: "JSON", kind: JSON, format: Some(Format::Json) },
-    Download {
-        extension: "code",
-        label: "Share code",
-        kind: TEXT,
-        format: Some(Format::ShareCode),
-    },
-    Download { extension: "vrs", label: "2048verse", kind: BINARY, format: Some(Format::Vrs) },
-    Download { extension: "html", label: "Web page", kind: HTML, format: None },
+    Download { format: GameFormat::Replay(Format::Binary), label: "Replay", kind: BINARY },
+    Download { format: GameFormat::Replay(Format::Text), label: "Text", kind: TEXT },
+    Download { format: GameFormat::Replay(Format::Json), label: "JSON", kind: JSON },
+    Download { format: GameFormat::Replay(Format::ShareCode), label: "Share code", kind: TEXT },
+    Download { format: VRS, label: "2048verse", kind: BINARY },
+    Download { format: GameFormat::Medium(Medium::Html), label: "Web page", kind: HTML },
 ];
 
 enum Wanted {
@@ -50,18 +50,22 @@ pub(super) async fn page_or_download(
         "" => Wanted::Page,
         "png" => Wanted::Picture,
         _ => {
-            let download = DOWNLOADS.iter().find(|it| it.extension == extension);
+            let download = DOWNLOADS.iter().find(|it| it.extension() == extension);
             Wanted::File(download.ok_or_else(|| Failure::not_found("there is no such form"))?)
         }
     };
     let shared = context.shared.clone();
     let load = async { shared.game(key).await?.ok_or_else(Failure::no_game) };
     let answer = shared.game_worker.load_and_run(load, move |game| {
-        let timeline = Timeline::new(game.replay()?);
+        let replay = game.replay()?;
         match wanted {
-            Wanted::Page => context.answer(HTML, page(&context, game, &timeline).into()),
-            Wanted::Picture => context.answer("image/png", replay2048_media::png(&timeline).into()),
-            Wanted::File(download) => attachment(&context, &game.key, download, &timeline),
+            Wanted::Page => {
+                context.answer(HTML, page(&context, game, &Timeline::new(replay)).into())
+            }
+            Wanted::Picture => {
+                context.answer("image/png", replay2048_media::png(&Timeline::new(replay)).into())
+            }
+            Wanted::File(download) => attachment(&context, &game.key, download, &replay),
         }
     });
     answer.await?
@@ -70,9 +74,8 @@ pub(super) async fn page_or_download(
 fn page(context: &RequestContext, game: Game, timeline: &Timeline) -> String {
     let (key, url) = (&game.key, format!("{}{}", context.base(), page_path(&game.key)));
     // Only another program's format can fail to hold a game.
-    let fits =
-        |it: &&Download| it.format != Some(Format::Vrs) || timeline.replay().to_vrs().is_ok();
-    let link = |it: &Download| (it.label.into(), format!("{key}.{}", it.extension));
+    let fits = |it: &&Download| it.format != VRS || timeline.replay().to_vrs().is_ok();
+    let link = |it: &Download| (it.label.into(), format!("{key}.{}", it.extension()));
 
     let hosted = Hosted {
         assets: format!("../{}", assets::folder()),
@@ -92,17 +95,12 @@ fn attachment(
     context: &RequestContext,
     key: &str,
     download: &Download,
-    timeline: &Timeline,
+    replay: &Replay,
 ) -> Result<Response, Failure> {
-    let bytes = match download.format {
-        Some(format) => timeline.replay().to_format(format).map_err(|error| error.to_string()),
-        None => replay2048_media::html(timeline, &Clip::default())
-            .map(|page| page.bytes)
-            .map_err(|error| error.to_string()),
-    };
-
-    let mut response = context.answer(download.kind, bytes.map_err(Failure::not_found)?.into())?;
-    let name = format!("attachment; filename=\"2048-{}.{}\"", &key[..8], download.extension);
+    let encoded =
+        download.format.encode(replay).map_err(|error| Failure::not_found(error.to_string()))?;
+    let mut response = context.answer(download.kind, encoded.bytes.into())?;
+    let name = format!("attachment; filename=\"2048-{}.{}\"", &key[..8], download.extension());
     let name = HeaderValue::try_from(name).expect("a key is hexadecimal");
     response.headers_mut().insert(header::CONTENT_DISPOSITION, name);
     Ok(response)
