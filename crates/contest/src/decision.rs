@@ -6,15 +6,16 @@ use std::fmt;
 use replay2048_record::Moment;
 use replay2048_record::text::counted;
 use serde::{Deserialize, Serialize};
+use serde_with::{As, DisplayFromStr};
 
+use crate::Terms;
 use crate::words::{differences, utc};
-use crate::{Terms, as_text};
 
 /// Something that the organiser did to a contest, which everyone may know.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Decision {
     /// When it was taken.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub at: Moment,
     /// What was done.
     #[serde(flatten)]
@@ -72,7 +73,7 @@ pub enum Action {
     /// The referee was restored from a backup, and so forgot all that came after it.
     Restore {
         /// When the backup was made, unless it was a plain copy of the database.
-        #[serde(with = "as_text::or_null")]
+        #[serde(with = "As::<Option<DisplayFromStr>>")]
         backup: Option<Moment>,
         /// How many of this contest's attempts were under way, and were sealed as they stood.
         stopped: u32,

@@ -22,7 +22,6 @@
 //! This crate has no socket, database or clock. It reads files only with the default feature
 //! `files`, which `rank` and `export::check` need.
 
-pub mod as_text;
 pub mod decision;
 pub mod export;
 mod flags;

@@ -4,8 +4,7 @@ use std::num::NonZeroU32;
 
 use replay2048_core::{Direction, Rules, Size, Spawn};
 use serde::{Deserialize, Serialize};
-
-use crate::as_text;
+use serde_with::{As, DisplayFromStr};
 
 /// The most moves in one game. It is then sealed, with the ending `limit`.
 pub const MAX_MOVES: usize = 250_000;
@@ -84,10 +83,10 @@ pub struct Heading {
     /// The name on the invitation.
     pub player: String,
     /// The board.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub size: Size,
     /// The rule set.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub rules: Rules,
     /// Counted from 1.
     pub attempt: u32,

@@ -9,41 +9,44 @@ use replay2048_core::{Rules, Size, Variant};
 use replay2048_record::Moment;
 use replay2048_record::seal::{ContestName, RefereeKey};
 use serde::{Deserialize, Serialize};
-
-use crate::as_text;
+use serde_with::{As, DisplayFromStr};
 
 /// What a contest is. Once play has begun, each change to them is a public decision.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
     /// Its name.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub name: ContestName,
     /// The board.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub size: Size,
     /// The rule set.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub rules: Rules,
     /// How many attempts each player has, unless there is no limit.
     pub attempts: Option<NonZeroU32>,
     /// How players are ranked.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub count: Count,
     /// When play may start, unless that is at once.
-    #[serde(with = "as_text::or_null")]
+    #[serde(with = "As::<Option<DisplayFromStr>>")]
     pub opens: Option<Moment>,
     /// When attempts under way are sealed, unless that is left to the organiser.
-    #[serde(with = "as_text::or_null")]
+    #[serde(with = "As::<Option<DisplayFromStr>>")]
     pub closes: Option<Moment>,
     /// Whether anyone may join, under a name of their choice.
     pub open_entry: bool,
     /// Whether programs may play.
     pub bots: bool,
     /// Whether games can be watched as they are played.
-    #[serde(default, with = "as_text")]
+    #[serde(default, with = "As::<DisplayFromStr>")]
     pub watch: Watching,
     /// When it was to close, if the organiser closed it before that.
-    #[serde(default, skip_serializing_if = "Option::is_none", with = "as_text::or_null")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "As::<Option<DisplayFromStr>>"
+    )]
     pub announced_close: Option<Moment>,
 }
 
@@ -113,10 +116,10 @@ pub struct Listing {
     /// Where it stands.
     pub phase: Phase,
     /// The key that seals its games.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub key: RefereeKey,
     /// The referee's clock, by which it opens and closes.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub now: Moment,
     /// The latest time that the referee lost attempts under this contest's name.
     pub reset: Option<Reset>,
@@ -126,7 +129,7 @@ pub struct Listing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reset {
     /// When it was taken.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub at: Moment,
     /// What the organiser did.
     pub cause: ResetCause,

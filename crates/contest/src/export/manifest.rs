@@ -7,9 +7,10 @@ use replay2048_record::seal::{RefereeKey, Signer};
 use replay2048_record::{Moment, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_with::{As, DisplayFromStr};
 
 use super::MANIFEST;
-use crate::{Decision, Phase, Terms, as_text};
+use crate::{Decision, Phase, Terms};
 
 /// The version that is written. Every earlier one is read too.
 pub const VERSION: u32 = 2;
@@ -21,10 +22,10 @@ pub struct Manifest {
     /// See [`VERSION`].
     pub version: u32,
     /// The referee that signed it.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub key: RefereeKey,
     /// When it was made.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub exported: Moment,
     /// The contest's terms at that time.
     pub terms: Terms,
@@ -53,7 +54,7 @@ pub struct Sealed {
     /// The game's id.
     pub id: String,
     /// When it ended, as its seal states.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub ended: Moment,
     /// Whether the organiser has ruled that it does not count.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -92,7 +93,8 @@ impl Manifest {
         }
         let signature = json.as_object_mut().and_then(|keys| keys.remove(SIGNATURE));
         let signature = signature.and_then(|it| hex::FromHex::from_hex(it.as_str()?).ok());
-        let key: RefereeKey = as_text::deserialize(&json["key"]).map_err(unreadable)?;
+        let key: RefereeKey =
+            As::<DisplayFromStr>::deserialize(&json["key"]).map_err(unreadable)?;
         if !signature.is_some_and(|it| key.has_signed(&canonical(&json), &it)) {
             return Err(ManifestError::Altered);
         }

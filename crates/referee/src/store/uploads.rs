@@ -1,9 +1,9 @@
 //! Games that anyone has sent in.
 
-use replay2048_contest::as_text;
 use replay2048_record::Moment;
 use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
+use serde_with::{As, DisplayFromStr};
 
 use super::games::{self, Key};
 use super::{Error, Fault, Stored, millis_of, moment_of, reviews};
@@ -17,7 +17,7 @@ pub struct Upload {
     /// The game's [`Id`](replay2048_record::Id), which its link ends with.
     pub id: String,
     /// When it came.
-    #[serde(with = "as_text")]
+    #[serde(with = "As::<DisplayFromStr>")]
     pub uploaded: Moment,
     /// Who is said to have played.
     pub player: Option<String>,
