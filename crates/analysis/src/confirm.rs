@@ -18,7 +18,6 @@ use std::ops::Range;
 
 use replay2048_core::{Board, Direction, Game, Rules, Spawn};
 
-use crate::bits::MEAN_SPAWN;
 use crate::judgement::SEARCHED_THRESHOLDS;
 use crate::{Engine, Judgement};
 
@@ -117,7 +116,7 @@ impl Panel {
 /// Each move counts the same, since it matters little when a large merge falls. A spawn scores its
 /// value for each doubling that it takes part in.
 fn points_per_move(board: &Board) -> f64 {
-    f64::from(MEAN_SPAWN) * f64::from(board.max_tile().ilog2())
+    f64::from(Spawn::MEAN_TILE) * f64::from(board.max_tile().ilog2())
 }
 
 /// The results of play-outs: after the best move, and after the played one.

@@ -37,9 +37,8 @@ pub(crate) struct Heuristic;
 impl Heuristic {
     /// The direction that leaves the best board, with no search.
     pub(crate) fn choice(board: &Board) -> Option<Direction> {
-        let worths = Direction::ALL.map(|way| Some((way, Self.worth(&board.slide(way)?.board))));
-        let best = worths.into_iter().flatten().max_by(|one, other| one.1.total_cmp(&other.1));
-        best.map(|(way, _)| way)
+        let worths = board.slides().map(|(way, slide)| (way, Self.worth(&slide.board)));
+        worths.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(way, _)| way)
     }
 }
 

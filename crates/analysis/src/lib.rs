@@ -19,7 +19,6 @@
 //! ```
 
 mod assistance;
-mod bits;
 mod confirm;
 mod engine;
 mod exact;

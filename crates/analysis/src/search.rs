@@ -2,14 +2,6 @@
 
 use replay2048_core::{Direction, Spawn};
 
-/// The exponents that spawn, and their chances.
-pub(crate) const SPAWNS: [(u8, f32); 2] =
-    [with_chance(Spawn::ODDS[0]), with_chance(Spawn::ODDS[1])];
-
-const fn with_chance((tile, odds): (u64, u32)) -> (u8, f32) {
-    (tile.ilog2() as u8, odds as f32 / (Spawn::ODDS[0].1 + Spawn::ODDS[1].1) as f32)
-}
-
 /// A way of holding and judging boards.
 pub(crate) trait Evaluator {
     type Board: Copy + PartialEq;
@@ -92,7 +84,7 @@ impl<E: Evaluator> Search<E> {
         let mut empties = E::empties(board);
         let (count, mut sum) = (empties.count_ones() as f32, Value::default());
         while empties != 0 {
-            for (exponent, chance) in SPAWNS {
+            for (exponent, chance) in Spawn::CHANCES {
                 // A 4 is rare, so a deep search looks one move less far after it.
                 let plies = if exponent == 2 && plies >= 3 { plies - 1 } else { plies };
                 let value =

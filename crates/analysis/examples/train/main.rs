@@ -5,8 +5,6 @@
 //! It is seeded, single-threaded and counts moves, not seconds, so it gives the same weights each
 //! time. `README.md`, beside this file, explains the method.
 
-#[path = "../../src/bits.rs"]
-mod bits;
 #[path = "../../src/learned/grid.rs"]
 mod grid;
 mod scales;

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use replay2048_core::{PackedBoard, Spawn};
 
-use crate::bits::{Bits, MEAN_SPAWN};
 use crate::grid::Grid;
 use crate::shape::Shape;
 
@@ -37,7 +37,7 @@ struct Coherence {
 #[derive(Default)]
 pub(crate) struct Episode {
     /// The board after each slide, with its sum.
-    pub(crate) path: Vec<(Bits, u32)>,
+    pub(crate) path: Vec<(PackedBoard, u32)>,
     pub(crate) has_survived: bool,
 }
 
@@ -47,7 +47,7 @@ pub(crate) struct Trainer<S> {
     /// The share of an error that one step mends, when the weights are fully coherent.
     pub(crate) rate: f32,
     /// For each stage, some of the latest boards to have reached it.
-    pub(crate) starts: Vec<Vec<Bits>>,
+    pub(crate) starts: Vec<Vec<PackedBoard>>,
     failures: Vec<f32>,
     discount: f32,
     pub(crate) dice: Xoshiro256PlusPlus,
@@ -64,7 +64,7 @@ pub(crate) fn end_of<S: Shape>(stage: usize) -> u32 {
 
 /// Of the three largest tiles, if they are large: the first belongs in a corner, and each other
 /// beside the one before.
-fn out_of_place<S: Shape>(board: Bits) -> u32 {
+fn out_of_place<S: Shape>(board: PackedBoard) -> u32 {
     let (mut tiles, mut before, mut count) = (board.tiles(), None::<(usize, usize)>, 0);
     for _ in 0..3 {
         let largest = (0..tiles.len()).max_by_key(|&cell| tiles[cell]);
@@ -93,7 +93,7 @@ impl<S: Shape> Trainer<S> {
             rate: 1.0,
             starts: vec![Vec::new(); S::STAGES],
             failures: vec![0.1; S::STAGES],
-            discount: 1.0 - 1.0 / (horizon * S::STAGE as f32 / MEAN_SPAWN),
+            discount: 1.0 - 1.0 / (horizon * S::STAGE as f32 / Spawn::MEAN_TILE),
             dice: Xoshiro256PlusPlus::seed_from_u64(2048),
             moves: 0,
             guided_moves,
@@ -130,30 +130,30 @@ impl<S: Shape> Trainer<S> {
         stages * S::STAGE as f32
     }
 
-    pub(crate) fn worth(&self, (board, sum): (Bits, u32)) -> f32 {
+    pub(crate) fn worth(&self, (board, sum): (PackedBoard, u32)) -> f32 {
         (self.worth_of_tuples(board) + self.weights[S::term(sum)]).clamp(0.0, 1.0)
     }
 
     #[inline(never)]
-    fn worth_of_tuples(&self, board: Bits) -> f32 {
+    fn worth_of_tuples(&self, board: PackedBoard) -> f32 {
         let (weights, mut worth) = (&self.weights[..S::WEIGHTS], 0.0);
         S::for_each_feature(board, |index| worth += weights[index]);
         worth
     }
 
     /// The board with a new tile, and that tile.
-    fn spawn(&mut self, board: Bits) -> (Bits, u32) {
+    fn spawn(&mut self, board: PackedBoard) -> (PackedBoard, u32) {
         let (draw, mut empties) = (self.dice.next_u64(), self.grid.empties(board));
         for _ in 0..((draw >> 32) * u64::from(empties.count_ones())) >> 32 {
             empties &= empties - 1;
         }
         let is_four = u32::from((draw as u32) < u32::MAX / 10);
-        (Bits(board.0 | 1 << empties.trailing_zeros() << is_four), 2 << is_four)
+        (PackedBoard(board.0 | 1 << empties.trailing_zeros() << is_four), 2 << is_four)
     }
 
     pub(crate) fn play(&mut self, stage: usize, Episode { path, has_survived }: &mut Episode) {
         let mut after = match &self.starts[stage][..] {
-            [] => self.spawn(Bits(0)).0,
+            [] => self.spawn(PackedBoard(0)).0,
             starts => starts[self.dice.next_u32() as usize % starts.len()],
         };
         let mut sum = after.sum();
@@ -197,7 +197,7 @@ impl<S: Shape> Trainer<S> {
         1.0 - self.discount + self.discount * worth
     }
 
-    fn keep_start(&mut self, stage: usize, board: Bits) {
+    fn keep_start(&mut self, stage: usize, board: PackedBoard) {
         match &mut self.starts[stage] {
             starts if starts.len() < STARTS => starts.push(board),
             starts => starts[self.dice.next_u32() as usize % STARTS] = board,
@@ -205,7 +205,7 @@ impl<S: Shape> Trainer<S> {
     }
 
     /// Moves a board's worth towards a target, and gives it.
-    fn adjust(&mut self, (board, sum): (Bits, u32), target: f32) -> f32 {
+    fn adjust(&mut self, (board, sum): (PackedBoard, u32), target: f32) -> f32 {
         let (mut indices, mut count) = ([S::term(sum); MOST_FEATURES], 0);
         S::for_each_feature(board, |index| {
             indices[count] = index;

@@ -4,11 +4,10 @@ use std::array::from_fn;
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use replay2048_core::{Board, Size};
+use replay2048_core::{Board, PackedBoard, Size};
 
 use super::slides::Slides;
 use super::tuples::{INNER, OUTER, UNIT, WEIGHTS, band_units, for_each_band};
-use crate::bits::{Bits, TOP};
 use crate::search::Evaluator;
 
 /// Made by `examples/train.rs` as it is in commit 3c23b5d.
@@ -61,7 +60,7 @@ impl Network {
 
     /// The worth of the best reply to a spawn, with no search beyond it.
     #[inline(always)]
-    pub(crate) fn best_after(&self, slid: Bits, cell: usize, tile: u64) -> f32 {
+    pub(crate) fn best_after(&self, slid: PackedBoard, cell: usize, tile: u64) -> f32 {
         let replies = self.slides(&Self::spawned(&slid, 4 * cell as u32, tile.ilog2() as u8));
         let mut best = 0.0;
         for (board, points) in replies.into_iter().flatten() {
@@ -75,26 +74,29 @@ impl Network {
     ///
     /// Where a value is missing below the largest tiles, all above the gap can be halved with
     /// little change to how the board plays. That brings 32768 and 65536 within reach.
-    pub(crate) fn view(board: &Board) -> Option<Bits> {
+    pub(crate) fn view(board: &Board) -> Option<PackedBoard> {
         Self::narrowed(cells_of(board)?)
     }
 
     /// The same, without the tile at `vacated`.
     #[inline(always)]
-    pub(crate) fn view_without(board: &Board, vacated: usize) -> Option<Bits> {
+    pub(crate) fn view_without(board: &Board, vacated: usize) -> Option<PackedBoard> {
         let cells = cells_of(board)?;
         Self::narrowed(from_fn(|cell| if cell == vacated { 0 } else { cells[cell] }))
     }
 
     #[inline(always)]
-    fn narrowed(mut cells: [u8; 16]) -> Option<Bits> {
+    fn narrowed(mut cells: [u8; 16]) -> Option<PackedBoard> {
         loop {
             let largest = cells.into_iter().max()?;
             // The smallest values are about to be made, so a gap there is not a real one.
             let gap = || (4..largest).rev().find(|value| !cells.contains(value));
             match (largest > FAMILIAR).then(gap).flatten() {
                 Some(gap) => cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap)),
-                _ => return (largest <= TOP).then(|| Bits::pack(&cells)),
+                _ => {
+                    return (largest <= PackedBoard::MAX_EXPONENT)
+                        .then(|| PackedBoard::pack(&cells));
+                }
             }
         }
     }
@@ -106,35 +108,35 @@ fn cells_of(board: &Board) -> Option<[u8; 16]> {
 }
 
 impl Evaluator for Network {
-    type Board = Bits;
+    type Board = PackedBoard;
     const TABLE_BITS: u32 = 12;
 
     #[inline(always)]
-    fn slides(&self, board: &Bits) -> [Option<(Bits, f32)>; 4] {
+    fn slides(&self, board: &PackedBoard) -> [Option<(PackedBoard, f32)>; 4] {
         self.slides.all(*board).map(|slide| (slide.0 != *board).then_some(slide))
     }
 
-    fn empties(board: &Bits) -> u64 {
+    fn empties(board: &PackedBoard) -> u64 {
         board.empties()
     }
 
-    fn spawned(board: &Bits, bit: u32, exponent: u8) -> Bits {
-        Bits(board.0 | u64::from(exponent) << bit)
+    fn spawned(board: &PackedBoard, bit: u32, exponent: u8) -> PackedBoard {
+        PackedBoard(board.0 | u64::from(exponent) << bit)
     }
 
     #[inline(always)]
-    fn worth(&self, board: &Bits) -> f32 {
+    fn worth(&self, board: &PackedBoard) -> f32 {
         let mut units = 0;
         for_each_band(*board, |kind, band| units += self.units(kind, band));
         // No living board is worse than a dead one.
         units.max(1) as f32 * UNIT
     }
 
-    fn worth_when_over(&self, _: &Bits) -> f32 {
+    fn worth_when_over(&self, _: &PackedBoard) -> f32 {
         0.0
     }
 
-    fn key(board: &Bits) -> u64 {
+    fn key(board: &PackedBoard) -> u64 {
         board.0
     }
 }
@@ -153,9 +155,9 @@ mod tests {
             for direction in Direction::ALL.into_iter().cycle().take(400) {
                 let board = Network::view(game.board()).unwrap();
                 let plain = Direction::ALL.map(|way| {
-                    game.board()
-                        .slide(way)
-                        .map(|slide| (Bits::pack(slide.board.exponents()), slide.merged as f32))
+                    game.board().slide(way).map(|slide| {
+                        (PackedBoard::pack(slide.board.exponents()), slide.merged as f32)
+                    })
                 });
                 assert_eq!(network.slides(&board), plain);
                 assert_eq!(

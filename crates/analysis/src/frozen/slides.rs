@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use replay2048_core::{Board, Direction, Size};
-
-use crate::bits::Bits;
+use replay2048_core::{Board, Direction, PackedBoard, Size};
 
 #[derive(Clone, Copy, Default)]
 struct Row {
@@ -28,8 +26,8 @@ impl Slides {
 
     /// The board after each direction's slide, with its points. A blocked one is unchanged.
     #[inline(always)]
-    pub(crate) fn all(&self, board: Bits) -> [(Bits, f32); 4] {
-        let both_ways = |board: Bits| {
+    pub(crate) fn all(&self, board: PackedBoard) -> [(PackedBoard, f32); 4] {
+        let both_ways = |board: PackedBoard| {
             let (mut left, mut right, mut points) = (0, 0, 0.0);
             for shift in [0, 16, 32, 48] {
                 let row = self.0[usize::from((board.0 >> shift) as u16)];
@@ -37,7 +35,7 @@ impl Slides {
                 right |= u64::from(row.right) << shift;
                 points += row.points;
             }
-            (Bits(left), Bits(right), points)
+            (PackedBoard(left), PackedBoard(right), points)
         };
         let ((left, right, sideways), (up, down, upright)) =
             (both_ways(board), both_ways(board.transposed()));
@@ -59,7 +57,7 @@ impl Row {
             .expect("these are tiles");
         let slid = |direction: Direction| match board.slide(direction) {
             Some(slide) => {
-                (Bits::pack(&slide.board.exponents()[..4]).0 as u16, slide.merged as f32)
+                (PackedBoard::pack(&slide.board.exponents()[..4]).0 as u16, slide.merged as f32)
             }
             None => (row, 0.0),
         };

@@ -3,7 +3,7 @@
 //! A board's worth is the sum of one weight for each of six tuples of cells under each symmetry.
 //! Every tuple lies within a band of two neighbouring lines, so it is also a sum over bands.
 
-use crate::bits::Bits;
+use replay2048_core::PackedBoard;
 
 /// Five cells of a band: so many from the start of its first line, and the rest from this cell on.
 /// Each has a table for the outer bands, and then one for the inner.
@@ -18,8 +18,8 @@ pub(super) const UNIT: f32 = 16.0;
 
 /// Calls `visit` with each band's kind and cells. An outer band's first line is the edge.
 #[inline(always)]
-pub(super) fn for_each_band(board: Bits, mut visit: impl FnMut(usize, u32)) {
-    for Bits(lines) in [board, board.transposed()] {
+pub(super) fn for_each_band(board: PackedBoard, mut visit: impl FnMut(usize, u32)) {
+    for PackedBoard(lines) in [board, board.transposed()] {
         visit(OUTER, lines as u32);
         visit(INNER, (lines >> 16) as u32);
         visit(OUTER, ((lines >> 32) as u32).rotate_left(16));
@@ -29,9 +29,9 @@ pub(super) fn for_each_band(board: Bits, mut visit: impl FnMut(usize, u32)) {
 /// The sum of a band's weights, read from either end and, for an inner one, from either side.
 #[inline(always)]
 pub(super) fn band_units(weights: &[i16; WEIGHTS], kind: usize, band: u32) -> i32 {
-    let sides = Bits(u64::from(band) | u64::from(band.rotate_left(16)) << 32);
+    let sides = PackedBoard(u64::from(band) | u64::from(band.rotate_left(16)) << 32);
     let mut units = 0;
-    for Bits(sides) in [sides, sides.symmetries(4, 4)[1]] {
+    for PackedBoard(sides) in [sides, sides.symmetries(4, 4)[1]] {
         for band in
             [sides as u32, (sides >> 32) as u32].into_iter().take(if kind == INNER { 2 } else { 1 })
         {

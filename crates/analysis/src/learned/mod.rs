@@ -7,12 +7,11 @@ mod weights;
 
 use std::sync::LazyLock;
 
-use replay2048_core::{Board, Size};
+use replay2048_core::{Board, PackedBoard, Size};
 
 use self::search::Search;
 use self::shape::{FourByFour, Shape, ThreeByFour, ThreeByThree};
 use self::weights::Weights;
-use crate::bits::{Bits, TOP};
 use crate::search::Values;
 
 /// Made by `examples/train`.
@@ -71,7 +70,7 @@ fn search<S: Shape>(
 ///
 /// Where a value is missing below the largest tiles, all above the gap can be halved with little
 /// change to how the board plays. That brings any later part of a game within the trained stages.
-fn view<S: Shape>(board: &Board) -> Option<Bits> {
+fn view<S: Shape>(board: &Board) -> Option<PackedBoard> {
     let familiar = (S::STAGE * S::STAGES as u32).ilog2() as u8 - 1;
     let mut cells = [0; 16];
     for (row, exponents) in board.exponents().chunks(board.size().columns()).enumerate() {
@@ -84,7 +83,7 @@ fn view<S: Shape>(board: &Board) -> Option<Bits> {
             Some(gap) if largest > familiar => {
                 cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap));
             }
-            _ => return (largest <= TOP).then(|| Bits::pack(&cells)),
+            _ => return (largest <= PackedBoard::MAX_EXPONENT).then(|| PackedBoard::pack(&cells)),
         }
     }
 }

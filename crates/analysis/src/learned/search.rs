@@ -6,11 +6,12 @@
 
 use std::marker::PhantomData;
 
+use replay2048_core::{PackedBoard, Spawn};
+
 use super::grid::Grid;
 use super::shape::Shape;
 use super::weights::Weights;
-use crate::bits::Bits;
-use crate::search::{SPAWNS, Value, Values};
+use crate::search::{Value, Values};
 
 /// No living board is as bad as a dead one.
 const LEAST_WORTH: f32 = 0.001;
@@ -47,7 +48,7 @@ const CROWDING: f32 = 1.7;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    board: Bits,
+    board: PackedBoard,
     /// The search that made it. No other uses it, so that an answer never depends on earlier ones.
     search: u32,
     plies: u8,
@@ -71,7 +72,7 @@ pub(super) struct Search<S> {
 /// A legal direction at the root.
 struct Candidate {
     direction: usize,
-    slid: Bits,
+    slid: PackedBoard,
     glance: f32,
     value: Value,
     /// Once it is dropped, its worth over the best one's at that time.
@@ -86,7 +87,7 @@ impl<S: Shape> Search<S> {
     }
 
     /// In points.
-    pub(super) fn directions(&mut self, board: Bits, depth: u8) -> Values {
+    pub(super) fn directions(&mut self, board: PackedBoard, depth: u8) -> Values {
         let (effort, sum) = (&EFFORTS[usize::from(depth) - 1], board.sum());
         self.begin(1 << TABLE_BITS[usize::from(depth) - 1]);
         (self.term, self.margin) = (self.weights.weights[S::term(sum)].into(), effort.margin);
@@ -158,13 +159,13 @@ impl<S: Shape> Search<S> {
         (this + (next - this) * stages.fract()).max(1.0)
     }
 
-    fn slot(&self, board: Bits) -> usize {
+    fn slot(&self, board: PackedBoard) -> usize {
         let mixed = (board.0 ^ board.0 >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed >> 40) as usize & (self.table.len() - 1)
     }
 
     #[inline]
-    fn glance(&mut self, board: Bits) -> f32 {
+    fn glance(&mut self, board: PackedBoard) -> f32 {
         let slot = self.slot(board);
         let known = self.table[slot];
         let is_current = known.search == self.search;
@@ -181,14 +182,14 @@ impl<S: Shape> Search<S> {
     }
 
     #[inline(never)]
-    fn estimate(&self, board: Bits) -> f32 {
+    fn estimate(&self, board: PackedBoard) -> f32 {
         let (weights, mut units) = (&self.weights.weights[..S::WEIGHTS], self.term);
         S::for_each_feature(board, |index| units += i32::from(weights[index]));
         (units as f32 * S::UNIT).max(LEAST_WORTH)
     }
 
     /// The mean over every spawn. `plies` is at least 1.
-    fn after_slide(&mut self, board: Bits, glance: f32, plies: u8) -> Value {
+    fn after_slide(&mut self, board: PackedBoard, glance: f32, plies: u8) -> Value {
         let slot = self.slot(board);
         let known = self.table[slot];
         if known.search == self.search && known.board == board && known.plies >= plies {
@@ -197,8 +198,9 @@ impl<S: Shape> Search<S> {
         let mut empties = self.grid.empties(board);
         let (count, mut sum) = (empties.count_ones() as f32, Value::default());
         while empties != 0 {
-            for (exponent, chance) in SPAWNS {
-                let spawned = Bits(board.0 | u64::from(exponent) << empties.trailing_zeros());
+            for (exponent, chance) in Spawn::CHANCES {
+                let spawned =
+                    PackedBoard(board.0 | u64::from(exponent) << empties.trailing_zeros());
                 let value = self.best_reply(spawned, plies.saturating_sub(exponent));
                 sum.worth += chance * value.worth;
                 sum.risk += chance * value.risk;
@@ -210,7 +212,7 @@ impl<S: Shape> Search<S> {
         value
     }
 
-    fn best_reply(&mut self, board: Bits, plies: u8) -> Value {
+    fn best_reply(&mut self, board: PackedBoard, plies: u8) -> Value {
         let slides = self.grid.slides(board);
         let mut replies =
             slides.map(|slid| (if slid == board { 0.0 } else { self.glance(slid) }, slid));

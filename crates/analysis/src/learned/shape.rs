@@ -4,7 +4,7 @@
 //! tuples see all large tiles as alike, so one set of weights serves every part of a game, and stays
 //! small. The short ones see each tile, and keep the large ones in order.
 
-use crate::bits::{Bits, TOP};
+use replay2048_core::PackedBoard;
 
 /// A game's worth also has a term for its sum of tiles, which changes this often in each stage.
 const TERMS_PER_STAGE: u32 = 32;
@@ -41,7 +41,7 @@ pub(crate) trait Shape {
 
     /// Calls `visit` with the index of each of a board's weights, but for its term.
     #[inline(always)]
-    fn for_each_feature(board: Bits, mut visit: impl FnMut(usize)) {
+    fn for_each_feature(board: PackedBoard, mut visit: impl FnMut(usize)) {
         for &view in &board.symmetries(Self::ROWS, Self::COLUMNS)[..Self::SYMMETRIES] {
             for (table, &cells) in Self::LONG_TUPLES.iter().enumerate() {
                 let cells = gather::<6>(view, cells);
@@ -58,7 +58,7 @@ pub(crate) trait Shape {
 
 /// Once inlined, this comes to a shift and a mask for each run of neighbouring cells.
 #[inline(always)]
-fn gather<const COUNT: usize>(board: Bits, cells: u32) -> usize {
+fn gather<const COUNT: usize>(board: PackedBoard, cells: u32) -> usize {
     let mut gathered = 0;
     for place in 0..COUNT {
         let cell = (cells >> (4 * (COUNT - 1 - place)) & 15) as usize;
@@ -73,7 +73,7 @@ const fn triples(cap: u8) -> [u16; 1 << 12] {
         let mut place = 3;
         while place > 0 {
             place -= 1;
-            let exponent = (cells >> (4 * place)) as u8 & TOP;
+            let exponent = (cells >> (4 * place)) as u8 & 15;
             let capped = if exponent < cap { exponent } else { cap };
             triples[cells] = triples[cells] * (cap as u16 + 1) + capped as u16;
         }

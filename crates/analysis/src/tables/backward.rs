@@ -7,9 +7,10 @@ use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 
 use rayon::prelude::*;
+use replay2048_core::{PackedBoard, Spawn};
 
+use crate::tables::grid::{Grid, each_bit};
 use crate::tables::numbering::{Layer, Numbering};
-use crate::tables::packed::{self, Grid, Packed, SPAWNS};
 use crate::tables::{Error, block, file, room};
 
 /// How many blocks are valued between writes, and between reports of progress.
@@ -26,10 +27,10 @@ pub(crate) trait Puzzle: Sync {
 
     /// Visits the boards to be valued among these places, in rising order. Each has an empty cell,
     /// and every board that `best` asks about must be among them.
-    fn boards(&self, layer: &Layer, places: Range<usize>, visit: impl FnMut(usize, Packed));
+    fn boards(&self, layer: &Layer, places: Range<usize>, visit: impl FnMut(usize, PackedBoard));
 
     /// The worth of a board's best move, given the value of any board after a slide.
-    fn best(&self, board: Packed, value: impl Fn(Packed) -> f32) -> f32;
+    fn best(&self, board: PackedBoard, value: impl Fn(PackedBoard) -> f32) -> f32;
 
     fn store(value: f32, place: usize, block: &mut block::Builder);
 
@@ -89,9 +90,9 @@ fn value_block<P: Puzzle>(
     let mut block = block::Builder::new()?;
     puzzle.boards(layer, start..start + values.len(), |place, board| {
         let (mut total, mut cells) = (0.0, 0.0);
-        for cell in packed::each(puzzle.grid().empty_cells(board)) {
-            for (&(exponent, chance), (layer, values)) in SPAWNS.iter().zip(above) {
-                let spawned = board | (cell * exponent as u64);
+        for cell in each_bit(puzzle.grid().empty_cells(board)) {
+            for (&(exponent, chance), (layer, values)) in Spawn::CHANCES.iter().zip(above) {
+                let spawned = board.with(cell, exponent);
                 total += chance * puzzle.best(spawned, |slid| values[layer.place(slid)]);
             }
             cells += 1.0;

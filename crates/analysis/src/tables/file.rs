@@ -12,8 +12,9 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use replay2048_core::PackedBoard;
+
 use crate::tables::numbering::Numbering;
-use crate::tables::packed::Packed;
 use crate::tables::storage::Storage;
 use crate::tables::{Flaw, block, room};
 
@@ -128,7 +129,7 @@ impl Index {
 
     /// The number of a board's block, and its place in it. Its exponents must be below the
     /// numbering's radix.
-    pub(crate) fn locate(&self, board: Packed) -> Option<(usize, usize)> {
+    pub(crate) fn locate(&self, board: PackedBoard) -> Option<(usize, usize)> {
         let (layer, place) = self.numbering.locate(board);
         Some((self.first_blocks.get(layer)? + place / block::PLACES, place % block::PLACES))
     }

@@ -6,7 +6,9 @@
 
 use std::ops::Range;
 
-use crate::tables::packed::{self, Packed};
+use replay2048_core::PackedBoard;
+
+use crate::tables::grid::each_bit;
 
 /// Numbers the boards whose `cells` hold exponents below `radix`. Other cells are ignored.
 pub(crate) struct Numbering {
@@ -28,7 +30,8 @@ struct Half {
 
 struct Group {
     layer: usize,
-    fillings: Vec<Packed>,
+    /// Each is the bits of a packed board that has only this half.
+    fillings: Vec<u64>,
 }
 
 /// Half of a tile's value.
@@ -41,7 +44,7 @@ impl Half {
         let mut by_code = vec![(0, 0)];
         for &cell in cells {
             let add = |exponent| {
-                let added = move |&(layer, filling): &(usize, Packed)| {
+                let added = move |&(layer, filling): &(usize, u64)| {
                     (layer + layers_of(exponent), filling | (cell * exponent))
                 };
                 by_code.iter().map(added)
@@ -64,7 +67,7 @@ impl Half {
         Self { ranks: ranks.collect(), groups, groups_below }
     }
 
-    fn fillings(&self, layer: usize) -> &[Packed] {
+    fn fillings(&self, layer: usize) -> &[u64] {
         let group = self.groups_below.get(layer).map(|&group| &self.groups[group as usize]);
         group.filter(|group| group.layer == layer).map_or(&[], |group| &group.fillings)
     }
@@ -74,7 +77,7 @@ impl Numbering {
     /// Boards past the first `layers` have no place.
     pub(crate) fn new(cells: u64, radix: u8, layers: usize) -> Self {
         let radix = u64::from(radix);
-        let cells: Vec<u64> = packed::each(cells).collect();
+        let cells: Vec<u64> = each_bit(cells).collect();
         let (second, first) = cells.split_at(cells.len().div_ceil(2));
         let mut codes = Box::new([[0; 256]; 8]);
         for (half, unit) in [(first, 1 << 32), (second, 1)] {
@@ -106,7 +109,7 @@ impl Numbering {
 
     /// The layer of a board whose exponents are below the radix, and its place there. For many
     /// boards of one layer, [`Layer::place`] is quicker.
-    pub(crate) fn locate(&self, board: Packed) -> (usize, usize) {
+    pub(crate) fn locate(&self, board: PackedBoard) -> (usize, usize) {
         let [(first_group, first), (second_group, second)] = self.ranks(board);
         let (earlier, rest) = self.first.groups.split_at(first_group as usize);
         let seconds = &self.second.groups[second_group as usize];
@@ -118,8 +121,8 @@ impl Numbering {
     }
 
     #[inline(always)]
-    fn ranks(&self, board: Packed) -> [(u32, u32); 2] {
-        let bytes = board.to_le_bytes().into_iter().zip(self.codes.iter());
+    fn ranks(&self, board: PackedBoard) -> [(u32, u32); 2] {
+        let bytes = board.0.to_le_bytes().into_iter().zip(self.codes.iter());
         let code: u64 = bytes.map(|(byte, codes)| codes[usize::from(byte)]).sum();
         [self.first.ranks[(code >> 32) as usize], self.second.ranks[code as u32 as usize]]
     }
@@ -136,31 +139,31 @@ pub(crate) struct Layer<'a> {
 
 struct Span<'a> {
     start: usize,
-    seconds: &'a [Packed],
+    seconds: &'a [u64],
 }
 
 impl Layer<'_> {
     /// The place of a board that is in this layer.
     #[inline(always)]
-    pub(crate) fn place(&self, board: Packed) -> usize {
+    pub(crate) fn place(&self, board: PackedBoard) -> usize {
         let [(group, first), (_, second)] = self.numbering.ranks(board);
         let span = &self.spans[group as usize];
         span.start + first as usize * span.seconds.len() + second as usize
     }
 
-    pub(crate) fn board(&self, place: usize) -> Packed {
+    pub(crate) fn board(&self, place: usize) -> PackedBoard {
         let (first, seconds) = self.run_from(place);
-        first | seconds[0]
+        PackedBoard(first | seconds[0])
     }
 
     /// Visits each of these places in turn, with its board.
     #[inline]
-    pub(crate) fn for_each(&self, places: Range<usize>, mut visit: impl FnMut(usize, Packed)) {
+    pub(crate) fn for_each(&self, places: Range<usize>, mut visit: impl FnMut(usize, PackedBoard)) {
         let mut start = places.start;
         while start < places.end {
             let (first, seconds) = self.run_from(start);
             for (place, second) in (start..places.end).zip(seconds) {
-                visit(place, first | second);
+                visit(place, PackedBoard(first | second));
             }
             start += seconds.len();
         }
@@ -168,7 +171,7 @@ impl Layer<'_> {
 
     /// The first half at a place, and the second halves that go with it from there on.
     #[inline]
-    fn run_from(&self, place: usize) -> (Packed, &[Packed]) {
+    fn run_from(&self, place: usize) -> (u64, &[u64]) {
         let group = self.spans.partition_point(|span| span.start <= place) - 1;
         let Span { start, seconds } = self.spans[group];
         let (first, second) = ((place - start) / seconds.len(), (place - start) % seconds.len());

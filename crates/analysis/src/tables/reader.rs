@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use replay2048_core::PackedBoard;
+
 use crate::tables::file::Index;
 use crate::tables::numbering::Numbering;
-use crate::tables::packed::Packed;
 use crate::tables::storage::Storage;
 use crate::tables::{Flaw, block};
 
@@ -38,7 +39,7 @@ impl Reader {
     /// A board's value, if it has one. Its exponents must be below the numbering's radix.
     pub(crate) fn find<const WIDTH: usize>(
         &self,
-        board: Packed,
+        board: PackedBoard,
     ) -> Result<Option<[u8; WIDTH]>, Flaw> {
         let Some((number, place)) = self.index.locate(board) else { return Ok(None) };
         let slot = &self.cache[number % CACHED_BLOCKS];

@@ -8,7 +8,7 @@ use replay2048_core::{Board, Direction, Game, Log, Rules, Size, Spawn, Variant};
 use crate::support::play;
 
 fn legal(board: &Board) -> impl Iterator<Item = Direction> {
-    Direction::ALL.into_iter().filter(|&way| board.slide(way).is_some())
+    board.legal_moves()
 }
 
 /// The engine, with one move in `period` given to a corner habit.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use replay2048_core::Size;
 
 use crate::tables::storage::Storage;
-use crate::tables::{Exact, Flaw, Formation, exact};
+use crate::tables::{Exact, Flaw, Formation};
 
 const EXTENSION: &str = ".table";
 
@@ -22,7 +22,7 @@ pub enum Subject {
 impl Subject {
     pub(super) fn file_name(self) -> String {
         match self {
-            Self::Exact(size) => format!("{}{EXTENSION}", exact::wide(size)),
+            Self::Exact(size) => format!("{}{EXTENSION}", size.landscape()),
             Self::Formation(formation) => formation.key() + EXTENSION,
         }
     }

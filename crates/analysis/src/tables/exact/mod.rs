@@ -13,11 +13,11 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use replay2048_core::{Board, Direction, Size};
+use replay2048_core::{Board, PackedBoard, Size, Spawn};
 
 use self::reachable::Reachable;
+use crate::tables::grid::{Grid, each_bit};
 use crate::tables::numbering::{self, Numbering};
-use crate::tables::packed::{self, Grid, Packed, SPAWNS};
 use crate::tables::reader::Reader;
 use crate::tables::storage::Storage;
 use crate::tables::{Error, Flaw, Notice, backward, file, room};
@@ -45,11 +45,6 @@ struct Table {
     mean: f32,
     /// The first that a look-up met.
     flaw: OnceLock<Flaw>,
-}
-
-/// The size with its longer side across, which is how its table holds it.
-pub(crate) fn wide(size: Size) -> Size {
-    Size::new(size.columns(), size.rows()).map_or(size, |turned| turned.min(size))
 }
 
 /// One more than the exponent of the largest tile that the board has room to make.
@@ -85,7 +80,7 @@ pub(crate) fn write_table(
     sink: &mut dyn Write,
     progress: &dyn Fn(f32) -> ControlFlow<()>,
 ) -> Result<(), Error> {
-    let size = wide(size);
+    let size = size.landscape();
     let (grid, numbering) = (Grid::new(size), numbering(size));
     let boards = Reachable::list(grid, &numbering, scratch, |done| progress(done * LISTING_SHARE))?;
     backward::write_table(boards, &numbering, file::Writer::new(sink, &size.to_string())?, |done| {
@@ -116,13 +111,15 @@ impl Exact {
 
     /// Checks the whole table first, so that damage is found while it can still be built again.
     pub(crate) fn open(size: Size, storage: Storage) -> Result<Self, Flaw> {
-        let size = wide(size);
+        let size = size.landscape();
         let reader = Reader::new(storage, &size.to_string(), numbering(size))?;
         reader.check()?;
         let mut table =
             Table { size, grid: Grid::new(size), reader, mean: 0.0, flaw: OnceLock::new() };
-        let after_first_tile = packed::each(table.grid.cells()).flat_map(|cell| {
-            SPAWNS.map(|(exponent, chance)| Some(chance * table.value(cell * exponent as u64)?))
+        let after_first_tile = each_bit(table.grid.cells()).flat_map(|cell| {
+            Spawn::CHANCES.map(|(exponent, chance)| {
+                Some(chance * table.value(PackedBoard::default().with(cell, exponent))?)
+            })
         });
         table.mean = after_first_tile.flatten().sum::<f32>() / size.cells() as f32;
         table.flaw.take().map_or_else(|| Ok(Self(Arc::new(table))), Err)
@@ -135,15 +132,13 @@ impl Exact {
     /// another size, or with a move that leads outside those, the whole answer is `None`. So it is
     /// once a flaw has been met in the file: then there is a [notice](Self::notice).
     pub fn worths(&self, board: &Board) -> Option<[Option<f32>; 4]> {
-        if wide(board.size()) != self.0.size || self.0.flaw.get().is_some() {
+        if board.size().landscape() != self.0.size || self.0.flaw.get().is_some() {
             return None;
         }
         let mut worths = [None; 4];
-        for direction in Direction::ALL {
-            if let Some(slide) = board.slide(direction) {
-                let expected = self.0.value(self.0.pack(&slide.board)?)?;
-                worths[direction as usize] = Some(slide.merged as f32 + expected);
-            }
+        for (direction, slide) in board.slides() {
+            let expected = self.0.value(self.0.pack(&slide.board)?)?;
+            worths[direction as usize] = Some(slide.merged as f32 + expected);
         }
         Some(worths)
     }
@@ -161,16 +156,16 @@ impl Exact {
 }
 
 impl Table {
-    fn pack(&self, board: &Board) -> Option<Packed> {
-        let exponents = board.exponents();
-        exponents.iter().all(|&exponent| exponent < radix(self.size)).then(|| {
-            let packed = packed::pack(board.size(), exponents.iter().copied());
-            if board.size() == self.size { packed } else { packed::transpose(packed) }
-        })
+    fn pack(&self, board: &Board) -> Option<PackedBoard> {
+        if board.exponents().iter().any(|&exponent| exponent >= radix(self.size)) {
+            return None;
+        }
+        let packed = PackedBoard::of(board)?;
+        Some(if board.size() == self.size { packed } else { packed.transposed() })
     }
 
     /// The points still expected from a board that is waiting for a spawn.
-    fn value(&self, board: Packed) -> Option<f32> {
+    fn value(&self, board: PackedBoard) -> Option<f32> {
         let found = self.reader.find(self.grid.canonical(board));
         found.map_err(|flaw| self.flaw.set(flaw)).ok()?.map(f32::from_le_bytes)
     }

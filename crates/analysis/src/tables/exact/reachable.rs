@@ -9,11 +9,12 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
+use replay2048_core::{PackedBoard, Spawn};
 
 use crate::tables::backward::{self, Puzzle};
 use crate::tables::file::Extent;
+use crate::tables::grid::{Grid, each_bit};
 use crate::tables::numbering::{Layer, Numbering};
-use crate::tables::packed::{self, Grid, Packed, SPAWNS};
 use crate::tables::storage::Storage;
 use crate::tables::{Error, block, room};
 
@@ -49,25 +50,29 @@ impl Reachable {
         // From the empty board come the games that start with one tile, and from a lone tile those
         // that start with two.
         found[0].insert(0);
-        for cell in packed::each(grid.cells()) {
-            for (exponent, _) in SPAWNS {
-                let board = grid.canonical(cell * exponent as u64);
-                found[exponent].insert(numbering.layer(exponent).place(board));
+        for cell in each_bit(grid.cells()) {
+            for (exponent, _) in Spawn::CHANCES {
+                let board = grid.canonical(PackedBoard::default().with(cell, exponent));
+                let layer = usize::from(exponent);
+                found[layer].insert(numbering.layer(layer).place(board));
             }
         }
 
         let mut lists = Vec::new();
         for layer in layers() {
             let current = found[0].take(layer.len)?;
-            let above = SPAWNS.map(|(exponent, _)| numbering.layer(layer.number + exponent));
+            // A spawn's exponent is also the number of layers that it climbs.
+            let above = Spawn::CHANCES
+                .map(|(exponent, _)| numbering.layer(layer.number + usize::from(exponent)));
             current.par_iter().with_min_len(256).for_each(|&listed| {
                 let board = layer.board(place_of(listed));
-                for cell in packed::each(grid.empty_cells(board)) {
-                    for (&(exponent, _), layer) in SPAWNS.iter().zip(&above) {
-                        let spawned = board | (cell * exponent as u64);
+                for cell in each_bit(grid.empty_cells(board)) {
+                    for (&(exponent, _), layer) in Spawn::CHANCES.iter().zip(&above) {
+                        let spawned = board.with(cell, exponent);
                         for (slid, _) in grid.slides(spawned) {
                             if slid != spawned {
-                                found[exponent].insert(layer.place(grid.canonical(slid)));
+                                found[usize::from(exponent)]
+                                    .insert(layer.place(grid.canonical(slid)));
                             }
                         }
                     }
@@ -97,7 +102,12 @@ impl Puzzle for Reachable {
     }
 
     #[inline]
-    fn boards(&self, layer: &Layer, places: Range<usize>, mut visit: impl FnMut(usize, Packed)) {
+    fn boards(
+        &self,
+        layer: &Layer,
+        places: Range<usize>,
+        mut visit: impl FnMut(usize, PackedBoard),
+    ) {
         let (list, _) = self.current.as_chunks();
         let before = |end| list.partition_point(|&listed| place_of(listed) < end);
         for place in list[before(places.start)..before(places.end)].iter().copied().map(place_of) {
@@ -106,7 +116,7 @@ impl Puzzle for Reachable {
     }
 
     #[inline(always)]
-    fn best(&self, board: Packed, value: impl Fn(Packed) -> f32) -> f32 {
+    fn best(&self, board: PackedBoard, value: impl Fn(PackedBoard) -> f32) -> f32 {
         let mut best = 0.0;
         for (slid, points) in self.grid.slides(board) {
             if slid != board {
@@ -149,7 +159,7 @@ impl PlaceSet {
         let count: u32 = words.iter_mut().map(|word| word.get_mut().count_ones()).sum();
         let mut list = room::reserve(count as usize)?;
         for (index, word) in (0..).zip(words) {
-            let bits = packed::each(std::mem::take(word.get_mut()));
+            let bits = each_bit(std::mem::take(word.get_mut()));
             list.extend(bits.map(|bit| (64 * index + bit.trailing_zeros()).to_le_bytes()));
         }
         Ok(list)

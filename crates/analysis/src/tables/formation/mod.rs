@@ -19,14 +19,14 @@ use std::fmt;
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use replay2048_core::{Board, Size};
+use replay2048_core::{Board, PackedBoard, Size};
 
 pub use self::needs::Needs;
 pub use self::pattern::{ParsePatternError, Pattern};
 use self::puzzle::FormationPuzzle;
 pub use self::table::FormationTable;
+use crate::tables::grid::LARGE;
 use crate::tables::numbering::Numbering;
-use crate::tables::packed::{self, LARGE, Packed};
 use crate::tables::reader::Reader;
 use crate::tables::storage::Storage;
 use crate::tables::{Error, Flaw, backward, file};
@@ -71,15 +71,18 @@ impl Formation {
     }
 
     /// The board with its large tiles masked, and which of its orientations is the pattern's.
-    fn mask(self, board: &Board) -> Option<(Packed, usize)> {
+    fn mask(self, board: &Board) -> Option<(PackedBoard, usize)> {
         if board.size() != Size::default() {
             return None;
         }
         let cells = board.exponents();
-        let masked = cells.iter().map(|&it| if it >= self.target { LARGE } else { it });
-        let masked = packed::pack(board.size(), masked);
-        let ways = packed::orientations(packed::holding(masked, LARGE));
-        let way = ways.iter().position(|&large| large == self.pattern.large())?;
+        let masked: [u8; 16] =
+            std::array::from_fn(
+                |cell| if cells[cell] >= self.target { LARGE } else { cells[cell] },
+            );
+        let masked = PackedBoard::pack(&masked);
+        let ways = PackedBoard(masked.holding(LARGE)).symmetries(4, 4);
+        let way = ways.iter().position(|large| large.0 == self.pattern.large())?;
         let can_merge = |cell: usize| {
             let equals = |other| cells.get(other) == Some(&cells[cell]);
             cells[cell] >= self.target && (cell % 4 < 3 && equals(cell + 1) || equals(cell + 4))

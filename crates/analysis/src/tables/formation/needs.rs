@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use replay2048_core::Size;
+use replay2048_core::{PackedBoard, Size};
 
 use super::{Formation, MIN_TARGET, puzzle};
 use crate::tables::backward::BATCH_BLOCKS;
-use crate::tables::packed::{ALL_CELLS, Grid};
+use crate::tables::grid::Grid;
 use crate::tables::{Shortage, block, numbering, room};
 
 /// The trial is the same pattern with the highest target that takes no more work than this.
@@ -76,7 +76,7 @@ impl Formation {
         let (free, tiles) = (self.pattern.free(), u64::from(self.target) - 1);
         let subsets = std::iter::successors(Some(free), |&it| Some(it.checked_sub(1)? & free));
         let mut census = Census::default();
-        for empty in subsets.filter(|&empty| puzzle::is_slid(ALL_CELLS ^ empty)) {
+        for empty in subsets.filter(|&empty| puzzle::is_slid(PackedBoard::ALL_CELLS ^ empty)) {
             let boards = tiles.pow((free ^ empty).count_ones());
             census.boards += boards;
             census.empty_cells += boards * u64::from(empty.count_ones());

@@ -1,9 +1,9 @@
 //! Where a formation's large tiles stand, and that as text.
 
+use replay2048_core::PackedBoard;
+
 use std::fmt;
 use std::str::FromStr;
-
-use crate::tables::packed::{self, ALL_CELLS};
 
 /// Names made of digits count the free cells of each row.
 const NAMED: [(&str, &str); 7] = [
@@ -75,7 +75,7 @@ impl Pattern {
     }
 
     pub(crate) fn free(self) -> u64 {
-        ALL_CELLS ^ self.large
+        PackedBoard::ALL_CELLS ^ self.large
     }
 
     fn from_rows(text: &str) -> Result<Self, ParsePatternError> {
@@ -103,7 +103,8 @@ impl Pattern {
             return Err(ParsePatternError::Rows);
         }
         let large = cells.iter().rev().fold(0, |large, &is_large| large << 4 | u64::from(is_large));
-        let earliest = packed::orientations(large).into_iter().max_by_key(|it| it.reverse_bits());
+        let images = PackedBoard(large).symmetries(4, 4).map(|image| image.0);
+        let earliest = images.into_iter().max_by_key(|image| image.reverse_bits());
         let pattern = Self { large: earliest.unwrap_or(large) };
         if pattern.free_cells() < 2 { Err(ParsePatternError::Full) } else { Ok(pattern) }
     }

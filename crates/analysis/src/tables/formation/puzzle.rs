@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use replay2048_core::Size;
+use replay2048_core::{PackedBoard, Size};
 
 use super::Formation;
 use crate::tables::backward::Puzzle;
 use crate::tables::block;
+use crate::tables::grid::{Grid, LARGE};
 use crate::tables::numbering::Layer;
-use crate::tables::packed::{self, ALL_CELLS, Grid, LARGE, Packed};
 
 /// A chance is stored as a whole number of parts of this.
 pub(super) const CERTAIN: f32 = u16::MAX as f32;
@@ -27,12 +27,12 @@ pub(super) enum Outcome {
 
 /// Judges a slide from one masked board to another, in any orientation.
 #[inline(always)]
-pub(super) fn outcome(board: Packed, slid: Packed, large: u64, target: u8) -> Outcome {
+pub(super) fn outcome(board: PackedBoard, slid: PackedBoard, large: u64, target: u8) -> Outcome {
     // Large tiles keep their order in a line, so if they fill the same cells, none has moved.
     let large_tiles = large * u64::from(LARGE);
-    if slid == board || slid & large_tiles != large_tiles {
+    if slid == board || slid.0 & large_tiles != large_tiles {
         Outcome::NotAllowed
-    } else if packed::holding(slid, target) != 0 {
+    } else if slid.holding(target) != 0 {
         Outcome::Success
     } else {
         Outcome::Open
@@ -44,7 +44,7 @@ pub(super) fn outcome(board: Packed, slid: Packed, large: u64, target: u8) -> Ou
 #[inline]
 pub(super) fn is_slid(filled: u64) -> bool {
     const ALL_BUT_LAST_COLUMN: u64 = 0x0111_0111_0111_0111;
-    let empty = ALL_CELLS ^ filled;
+    let empty = PackedBoard::ALL_CELLS ^ filled;
     let gaps = [
         empty & filled >> 16,
         filled & empty >> 16,
@@ -72,17 +72,22 @@ impl Puzzle for FormationPuzzle {
     }
 
     #[inline]
-    fn boards(&self, layer: &Layer, places: Range<usize>, mut visit: impl FnMut(usize, Packed)) {
+    fn boards(
+        &self,
+        layer: &Layer,
+        places: Range<usize>,
+        mut visit: impl FnMut(usize, PackedBoard),
+    ) {
         layer.for_each(places, |place, free_tiles| {
-            let board = free_tiles | (self.large * u64::from(LARGE));
-            if is_slid(packed::filled(board)) {
+            let board = free_tiles.with(self.large, LARGE);
+            if is_slid(board.filled()) {
                 visit(place, board);
             }
         });
     }
 
     #[inline(always)]
-    fn best(&self, board: Packed, value: impl Fn(Packed) -> f32) -> f32 {
+    fn best(&self, board: PackedBoard, value: impl Fn(PackedBoard) -> f32) -> f32 {
         let mut best = 0.0;
         for (slid, _) in self.grid.slides(board) {
             match outcome(board, slid, self.large, self.target) {

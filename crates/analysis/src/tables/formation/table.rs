@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use replay2048_core::Board;
+use replay2048_core::{Board, PackedBoard};
 
 use super::Formation;
 use super::puzzle::{self, CERTAIN, Outcome};
-use crate::tables::packed::{self, Grid, LARGE, Packed};
+use crate::tables::grid::{Grid, LARGE};
 use crate::tables::reader::Reader;
 use crate::tables::storage::Storage;
 use crate::tables::{Flaw, Notice};
@@ -46,14 +46,14 @@ impl FormationTable {
     pub fn chances(&self, board: &Board) -> Option<[Option<f32>; 4]> {
         let table = &self.0;
         let (masked, way) = table.formation.mask(board).filter(|_| table.flaw.get().is_none())?;
-        let large = packed::holding(masked, LARGE);
+        let large = masked.holding(LARGE);
         let mut chances = [None; 4];
         for (chance, (slid, _)) in chances.iter_mut().zip(Grid::new(board.size()).slides(masked)) {
             *chance = match puzzle::outcome(masked, slid, large, table.formation.target) {
                 Outcome::NotAllowed => None,
                 Outcome::Success => Some(1.0),
                 Outcome::Open => {
-                    let chance = table.chance(packed::orientations(slid)[way]);
+                    let chance = table.chance(slid.symmetries(4, 4)[way]);
                     Some(chance.map_err(|flaw| table.flaw.set(flaw)).ok()?)
                 }
             };
@@ -68,7 +68,7 @@ impl FormationTable {
 }
 
 impl Table {
-    fn chance(&self, slid: Packed) -> Result<f32, Flaw> {
+    fn chance(&self, slid: PackedBoard) -> Result<f32, Flaw> {
         let opened = self.opened.get_or_init(|| self.formation.reader(Storage::open(&self.path)?));
         let parts = opened.as_ref().map_err(Flaw::clone)?.find(slid)?.map_or(0, u16::from_le_bytes);
         Ok(f32::from(parts) / CERTAIN)
