@@ -17,27 +17,33 @@
 //! assert!(replay2048_analysis::luck(&log).abs() < replay2048_analysis::SUSPICIOUS_LUCK);
 //! # Ok::<(), replay2048_core::Blocked>(())
 //! ```
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `engine` | the [`Engine`], and the [`EngineLoader`] that gives it the table for a size |
+//! | `review` | a [`Judgement`] of each move, and a game's [`Review`] |
+//! | `flags` | the [`Flags`] that one game can earn: by its [`luck`], or by an engine's help |
+//! | `frozen` | the fixed engine that the flags are measured with |
+//! | [`tables`] | perfect play on small boards and in formations |
+//! | [`json`] | reviews and positions as JSON |
+//! | `in_order` | [`InOrder`], which reports parallel work as it is done |
+//!
+//! The default feature `cache` keeps tables on disk. Without it, this crate does no I/O.
 
-mod assistance;
-mod confirm;
 mod engine;
-mod exact;
 mod flags;
 mod frozen;
-mod heuristic;
+mod in_order;
 pub mod json;
-mod judgement;
-mod learned;
-mod luck;
 mod review;
-mod search;
-mod split;
 pub mod tables;
 
-pub use assistance::EngineEvidence;
 pub use engine::{Assessment, Engine, Outlook};
-pub use flags::{Flag, Flags};
-pub use judgement::{Cost, Grade, Judgement};
-pub use luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};
-pub use review::Review;
-pub use split::Split;
+pub use flags::{EngineEvidence, Flag, Flags, SUSPICIOUS_LUCK, luck, suspicious_luck};
+pub use in_order::InOrder;
+pub use review::{Cost, Grade, Judgement, Review, Split};
+
+const _: () = assert!(
+    engine::learned::FILE_BYTES + frozen::FILE.len() <= 9_900_000,
+    "a package may have at most 10 MB"
+);

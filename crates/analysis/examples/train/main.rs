@@ -5,13 +5,13 @@
 //! It is seeded, single-threaded and counts moves, not seconds, so it gives the same weights each
 //! time. `README.md`, beside this file, explains the method.
 
-#[path = "../../src/learned/grid.rs"]
+#[path = "../../src/engine/learned/grid.rs"]
 mod grid;
 mod scales;
-#[path = "../../src/learned/shape.rs"]
+#[path = "../../src/engine/learned/shape.rs"]
 mod shape;
 mod trainer;
-#[path = "../../src/learned/weights.rs"]
+#[path = "../../src/engine/learned/weights.rs"]
 mod weights;
 
 use std::error::Error;

@@ -8,8 +8,8 @@ mod tuples;
 use replay2048_core::Board;
 
 pub(crate) use self::network::{FILE, Network};
-use crate::heuristic::General;
-use crate::search::{Search, Values};
+use crate::engine::heuristic::General;
+use crate::engine::search::{Search, Values};
 
 /// With no more empty cells than this, a 4x4 board is in danger and cheap to search further.
 const CROWDED: usize = 2;
@@ -33,7 +33,7 @@ mod tests {
     use replay2048_core::{Game, Log, Variant};
 
     use super::*;
-    use crate::search::best_of;
+    use crate::engine::search::best_of;
 
     /// The scores and the luck are what commit 3c23b5d gives for `bot --seed 1 --max-moves 600`.
     #[test]

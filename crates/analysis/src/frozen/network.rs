@@ -8,7 +8,7 @@ use replay2048_core::{Board, PackedBoard, Size};
 
 use super::slides::Slides;
 use super::tuples::{INNER, OUTER, UNIT, WEIGHTS, band_units, for_each_band};
-use crate::search::Evaluator;
+use crate::engine::search::Evaluator;
 
 /// Made by `examples/train.rs` as it is in commit 3c23b5d.
 pub(crate) const FILE: &[u8] = include_bytes!("weights.deflate");

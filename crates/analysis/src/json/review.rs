@@ -15,8 +15,8 @@ pub struct ReviewRow {
     pub luck: f64,
     /// The move that did the most to end the game.
     pub turning_point: Option<usize>,
-    /// The first move that the engine is too weak to grade. In this release there is none.
-    pub beyond_strength_from: Option<usize>,
+    /// Always null, since the engine grades every move.
+    beyond_strength_from: (),
     /// Whether a table of perfect play judged every move.
     pub exact: bool,
     /// Where the score came from, if that is known.
@@ -30,18 +30,16 @@ pub struct ReviewRow {
 impl ReviewRow {
     /// From a game's review and its [luck](crate::luck).
     pub fn new(review: &Review, luck: f64) -> Self {
-        let moves = || (1..).zip(review.judgements());
+        let moves = (1..).zip(review.judgements());
         Self {
             accuracy: review.accuracy().map(|accuracy| (accuracy * 10.0).round() / 10.0),
             luck: luck_figure(luck),
             turning_point: review.turning_point(),
-            beyond_strength_from: moves()
-                .find(|(_, judgement)| judgement.assessment().is_beyond_strength())
-                .map(|(number, _)| number),
+            beyond_strength_from: (),
             exact: review.is_exact(),
             split: review.split().map(SplitRow::from),
             marks: review.marks().map(|(number, it)| MoveRow::new(number, it)).collect(),
-            moves: moves().map(|(number, it)| MoveRow::new(number, it)).collect(),
+            moves: moves.map(|(number, it)| MoveRow::new(number, it)).collect(),
         }
     }
 

@@ -41,7 +41,6 @@ fn it_plays_and_judges_among_the_largest_tiles() {
     for tiles in [&chain[..], &pair] {
         let (mut engine, board) = (Engine::default(), board("4x4", tiles));
         let assessment = engine.assess(&board);
-        assert!(!assessment.is_beyond_strength());
         for way in Direction::ALL {
             assert_eq!(assessment.outlook(way).is_some(), board.slide(way).is_some());
             assert_eq!(engine.judge(&board, way).is_some(), board.slide(way).is_some());

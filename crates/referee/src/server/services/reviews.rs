@@ -190,7 +190,7 @@ fn review(log: &Log, engine: &Engine, order: &Order) -> Brief {
         accuracy: row.accuracy,
         luck: row.luck,
         turning_point: row.turning_point,
-        beyond_strength_from: row.beyond_strength_from,
+        beyond_strength_from: (),
         exact: row.exact,
         split: row.split,
         marks: row.marks,
@@ -205,7 +205,8 @@ struct Brief {
     accuracy: Option<f64>,
     luck: f64,
     turning_point: Option<usize>,
-    beyond_strength_from: Option<usize>,
+    /// Always null.
+    beyond_strength_from: (),
     exact: bool,
     split: Option<SplitRow>,
     marks: Vec<MoveRow>,

@@ -1,11 +1,13 @@
+//! What one move cost, and its grade.
+
 use std::fmt;
 
-use replay2048_core::{Board, Direction};
+use replay2048_core::Direction;
 
-use crate::{Assessment, Engine, Outlook};
+use crate::engine::{Assessment, Outlook};
 
 /// The least shares of the game's future that an inaccuracy, a mistake and a blunder give up.
-pub(crate) const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
+pub(super) const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
 /// A table's word needs no margin for error.
 const EXACT_THRESHOLDS: [f32; 3] = [0.02, 0.05, 0.15];
 /// A table's values that are closer than this share differ only by rounding.
@@ -78,20 +80,8 @@ pub struct Judgement {
     assessment: Assessment,
 }
 
-impl Engine {
-    /// Judges a move on the board that the player saw. `None` if the move is illegal there.
-    ///
-    /// Unless a table holds the board, a move is marked only once a deeper search and play-outs
-    /// have confirmed it. That can take a hundred times as long as [`Engine::assess`].
-    pub fn judge(&mut self, board: &Board, played: Direction) -> Option<Judgement> {
-        let first = Judgement::new(self.assess(board), played)?;
-        let is_in_doubt = first.grade().is_some() && !first.assessment.is_exact();
-        Some(if is_in_doubt { self.panel().confirm(board, first) } else { first })
-    }
-}
-
 impl Judgement {
-    pub(crate) fn new(assessment: Assessment, played: Direction) -> Option<Self> {
+    pub(super) fn new(assessment: Assessment, played: Direction) -> Option<Self> {
         let (own, best) = (assessment.outlook(played)?, assessment.best()?);
         let points = own.points.zip(assessment.outlook(best)?.points);
         let tie = if assessment.is_exact() { TIE } else { 0.0 };
@@ -100,7 +90,7 @@ impl Judgement {
     }
 
     /// Raises the played move's points, if need be, until it gives up no more than this share.
-    pub(crate) fn with_loss_at_most(self, share: f32) -> Self {
+    pub(super) fn with_loss_at_most(self, share: f32) -> Self {
         let (mut assessment, best) = (self.assessment, self.outlook().points);
         if let Some(best) = best {
             assessment.raise_points(self.played, best * (1.0 - share.max(0.0)));

@@ -2,17 +2,17 @@
 
 use replay2048_core::{Board, Direction, Size};
 
+use crate::engine::learned::Learned;
+use crate::engine::search::{Values, best_of};
 use crate::frozen::FirstEngine;
-use crate::learned::Learned;
-use crate::search::{Values, best_of};
 
-pub(super) enum Suspect {
+pub(super) enum CandidateEngine {
     First(FirstEngine),
     /// Today's, on the sizes where it differs.
     Learned(Learned),
 }
 
-impl Suspect {
+impl CandidateEngine {
     pub(super) fn all(size: Size) -> Vec<Self> {
         let learned = Learned::covers(size).then(|| Self::Learned(Learned::default()));
         [Self::First(FirstEngine::default())].into_iter().chain(learned).collect()

@@ -6,7 +6,8 @@
 
 use replay2048_core::{Log, Rules};
 
-use crate::{Engine, Judgement};
+use super::judgement::Judgement;
+use crate::engine::Engine;
 
 /// Where a score came from, by an exact table. In points,
 /// `expected - lost + luck = score + to_come`.
@@ -26,7 +27,7 @@ pub struct Split {
 
 impl Split {
     /// `None` unless every move was judged exactly, and the game is scored in classic points.
-    pub(crate) fn of(log: &Log, judgements: &[Judgement], engine: &Engine) -> Option<Self> {
+    pub(super) fn of(log: &Log, judgements: &[Judgement], engine: &Engine) -> Option<Self> {
         let is_exact = judgements.iter().all(|judgement| judgement.assessment().is_exact());
         if !is_exact || log.variant().rules() != Rules::Classic {
             return None;

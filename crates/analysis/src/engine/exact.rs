@@ -6,7 +6,7 @@
 
 use replay2048_core::{Board, Direction, Spawn};
 
-use crate::search::Value;
+use crate::engine::search::Value;
 use crate::tables::Exact;
 
 /// The moves within which a game must end to count towards a direction's risk.

@@ -12,15 +12,12 @@ use replay2048_core::{Board, PackedBoard, Size};
 use self::search::Search;
 use self::shape::{FourByFour, Shape, ThreeByFour, ThreeByThree};
 use self::weights::Weights;
-use crate::search::Values;
+use crate::engine::search::Values;
 
 /// Made by `examples/train`.
 const FILES: [&[u8]; 3] =
     [include_bytes!("4x4.deflate"), include_bytes!("3x4.deflate"), include_bytes!("3x3.deflate")];
-const _: () = assert!(
-    FILES[0].len() + FILES[1].len() + FILES[2].len() + crate::frozen::FILE.len() <= 9_900_000,
-    "a package may have at most 10 MB"
-);
+pub(crate) const FILE_BYTES: usize = FILES[0].len() + FILES[1].len() + FILES[2].len();
 
 static FOUR_BY_FOUR: LazyLock<Weights> = LazyLock::new(|| Weights::read::<FourByFour>(FILES[0]));
 static THREE_BY_FOUR: LazyLock<Weights> = LazyLock::new(|| Weights::read::<ThreeByFour>(FILES[1]));

@@ -1,8 +1,15 @@
 //! The flags that one game can earn by itself: `lucky` and `engine`.
+//!
+//! `luck` measures the spawns, and `assistance` looks for an engine's help. A new flag gets a module
+//! beside them, and a line in [`Flags::raised`].
+
+mod assistance;
+mod luck;
 
 use replay2048_core::{Log, Size};
 
-use crate::{EngineEvidence, luck, suspicious_luck};
+pub use self::assistance::EngineEvidence;
+pub use self::luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};
 
 /// What one game shows, by itself, of how it was played.
 #[derive(Clone, Debug, PartialEq)]

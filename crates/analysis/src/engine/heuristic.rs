@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 
 use replay2048_core::{Board, Direction, Spawn};
 
-use crate::search::{Evaluator, Search, Values};
+use crate::engine::search::{Evaluator, Search, Values};
 
 const EMPTY_CELL: f32 = 500.0;
 const PAIR: f32 = 1200.0;

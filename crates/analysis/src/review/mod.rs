@@ -1,12 +1,19 @@
-use std::collections::BTreeMap;
+//! Reviews: a judgement of each move of a game, and what the judgements add up to.
+
+mod confirm;
+mod judgement;
+mod split;
+
 use std::iter;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use replay2048_core::{Board, Direction, Log};
 
-use crate::{Engine, Grade, Judgement, Split};
+pub use self::judgement::{Cost, Grade, Judgement};
+pub use self::split::Split;
+use crate::engine::Engine;
+use crate::in_order::InOrder;
 
 /// Moves that one engine takes in a row. Its cache helps most with neighbouring moves.
 const RUN: usize = 16;
@@ -40,24 +47,19 @@ impl Review {
         let mut moves = log.steps().map(|step| (step.before, step.turn.direction));
         let runs = iter::repeat_with(|| moves.by_ref().take(RUN).collect::<Vec<_>>())
             .take_while(|run| !run.is_empty());
-        let (mut judgements, mut waiting) = (Vec::new(), BTreeMap::new());
-        let mut flow = ControlFlow::Continue(());
-        let hand_over = Mutex::new(|first: usize, run: Vec<Judgement>| {
-            waiting.extend((first..).zip(run));
-            while flow.is_continue()
-                && let Some(judgement) = waiting.remove(&judgements.len())
-            {
+        let mut judgements = Vec::new();
+        let in_order = InOrder::new(|run: Vec<Judgement>| {
+            run.into_iter().try_for_each(|judgement| {
                 judgements.push(judgement);
-                flow = on_judgement(&judgement);
-            }
-            flow
+                on_judgement(&judgement).continue_value().ok_or(())
+            })
         });
-        let judge = |engine: &mut Engine, (index, run): (usize, Vec<(Board, Direction)>)| {
-            let run = run.iter().filter_map(|(board, way)| engine.judge(board, *way)).collect();
-            hand_over.lock().unwrap_or_else(PoisonError::into_inner)(index * RUN, run)
+        let judge = move |engine: &mut Engine, (index, run): (usize, Vec<(Board, Direction)>)| {
+            let run = run.iter().filter_map(|(board, way)| engine.judge(board, *way));
+            in_order.add(index, run.collect())
         };
-        let flow = runs.enumerate().par_bridge().try_for_each_init(|| engine.clone(), judge);
-        let split = Split::of(log, &judgements, engine).filter(|_| flow.is_continue());
+        let outcome = runs.enumerate().par_bridge().try_for_each_init(|| engine.clone(), judge);
+        let split = Split::of(log, &judgements, engine).filter(|_| outcome.is_ok());
         Self { judgements, split }
     }
 

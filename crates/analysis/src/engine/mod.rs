@@ -1,25 +1,34 @@
+//! The engine: it reads a table where it has one, and otherwise searches.
+//!
+//! On 4x4, 3x4 and 3x3 a trained network guides the search (`learned`). On other sizes a rule of
+//! thumb does (`heuristic`, with `search`).
+
+mod exact;
+pub(crate) mod heuristic;
+pub(crate) mod learned;
+pub(crate) mod search;
+
 use std::fmt;
 use std::ops::ControlFlow;
 
 use replay2048_core::{Board, Direction, Size};
 
-use crate::confirm::Panel;
-use crate::exact;
-use crate::heuristic::General;
-use crate::learned::Learned;
-use crate::search::{Values, best_of};
+use self::heuristic::General;
+use self::learned::Learned;
+use self::search::{Values, best_of};
 use crate::tables::{Cache, Error, Exact, Notice};
 
 /// A player that searches over all possible spawns.
 ///
 /// It is only ever given a [`Board`], which has no seed in it. Its answer depends on nothing but
-/// the board, the depth and the tables that it was given, though a later release may answer better.
+/// the board, the depth and the tables that it was given.
 pub struct Engine {
     depth: u8,
     tables: Vec<Exact>,
     learned: Learned,
     general: General,
-    panel: Option<Box<Panel>>,
+    /// One for each depth, made when first needed. See [`Engine::searcher`].
+    searchers: Vec<Engine>,
 }
 
 /// What the engine expects of one direction.
@@ -105,8 +114,12 @@ impl Engine {
         self.tables.iter().find_map(|table| exact::worth(table, board))
     }
 
-    pub(crate) fn panel(&mut self) -> &mut Panel {
-        self.panel.get_or_insert_with(|| Panel::for_depth(self.depth).into())
+    /// An engine of this depth with no tables, for a second opinion. It is kept, with its caches.
+    pub(crate) fn searcher(&mut self, depth: u8) -> Option<&mut Self> {
+        if self.searchers.is_empty() {
+            self.searchers = (1..=Self::MAX_DEPTH).filter_map(Self::with_depth).collect();
+        }
+        self.searchers.iter_mut().find(|engine| engine.depth == depth)
     }
 
     /// Looks up all four directions in a table, or else searches them.
@@ -128,7 +141,7 @@ impl Default for Engine {
             tables: Vec::new(),
             learned: Learned::default(),
             general: General::default(),
-            panel: None,
+            searchers: Vec::new(),
         }
     }
 }
@@ -164,11 +177,6 @@ impl Assessment {
     /// Whether it comes from a table of perfect play, and not from a search.
     pub fn is_exact(&self) -> bool {
         self.is_exact
-    }
-
-    /// Whether the board is past what the engine can grade. In this release none is.
-    pub fn is_beyond_strength(&self) -> bool {
-        false
     }
 
     pub(crate) fn cells(&self) -> u8 {

@@ -1,9 +1,9 @@
 //! The evidence that an engine chose the moves.
 //! `benches/evidence/README.md` gives the method and its figures.
 
+mod candidate;
 mod choices;
 mod pace;
-mod suspect;
 mod trial;
 
 use std::fmt;
@@ -11,13 +11,13 @@ use std::ops::{Range, RangeInclusive};
 
 use replay2048_core::{Log, Size};
 
+use self::candidate::CandidateEngine;
 use self::choices::{Choice, moves_at, sample};
 use self::pace::Pace;
-use self::suspect::Suspect;
 use self::trial::{Agreement, Trial};
-use crate::heuristic::Heuristic;
+use crate::engine::heuristic::Heuristic;
 
-/// Each suspect is tried at these.
+/// Each candidate engine is tried at these depths.
 const DEPTHS: RangeInclusive<u8> = 1..=3;
 /// A long game is tried in parts, so that an engine which takes over midway still shows.
 const MOST_PARTS: usize = 3;
@@ -69,17 +69,17 @@ impl EngineEvidence {
             return None;
         }
         let moves = log.play_out().game.moves();
-        let mut suspects = Suspect::all(log.variant().size());
+        let mut candidates = CandidateEngine::all(log.variant().size());
         let times = witnessed.map(|times| &times[..moves.min(times.len())]);
-        let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut suspects));
+        let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut candidates));
         by_pace
-            .or_else(|| suspects.iter_mut().find_map(|it| by_hard_choices(log, moves, it)))
+            .or_else(|| candidates.iter_mut().find_map(|it| by_hard_choices(log, moves, it)))
             .map(Self)
     }
 }
 
 /// Whether close calls go our engine's way more often than they do for any other good player.
-fn by_hard_choices(log: &Log, moves: usize, engine: &mut Suspect) -> Option<Sign> {
+fn by_hard_choices(log: &Log, moves: usize, engine: &mut CandidateEngine) -> Option<Sign> {
     let parts = (moves / LEAST_PART_MOVES).clamp(1, MOST_PARTS);
     (0..parts).find_map(|part| {
         let moves = moves * part / parts..moves * (part + 1) / parts;
@@ -95,7 +95,7 @@ fn by_hard_choices(log: &Log, moves: usize, engine: &mut Suspect) -> Option<Sign
 }
 
 /// A quick look, which saves the search on most of a long game that no engine of ours played.
-fn resembles_engine(log: &Log, moves: &Range<usize>, engine: &mut Suspect) -> bool {
+fn resembles_engine(log: &Log, moves: &Range<usize>, engine: &mut CandidateEngine) -> bool {
     let index_of = |nth| moves.start + nth * moves.len() / GLANCED_MOVES;
     let (glanced, _) = moves_at(log, GLANCED_MOVES, index_of);
     let calls = glanced.iter().filter_map(|(board, played)| {
@@ -110,7 +110,7 @@ fn resembles_engine(log: &Log, moves: &Range<usize>, engine: &mut Suspect) -> bo
 }
 
 /// The choices in which the best move's lead is at most the median.
-fn closer_half(choices: Vec<Choice>, engine: &mut Suspect) -> Vec<Choice> {
+fn closer_half(choices: Vec<Choice>, engine: &mut CandidateEngine) -> Vec<Choice> {
     let lead = |choice: &Choice| engine.lead(&choice.board).map_or(f32::MAX, |(_, lead)| lead);
     let leads: Vec<f32> = choices.iter().map(lead).collect();
     let mut sorted = leads.clone();
@@ -120,7 +120,12 @@ fn closer_half(choices: Vec<Choice>, engine: &mut Suspect) -> Vec<Choice> {
 }
 
 /// Whether moves that came at a program's pace were also too good for a masher or a simple script.
-fn by_pace(log: &Log, moves: usize, times: &[u32], engines: &mut [Suspect]) -> Option<Sign> {
+fn by_pace(
+    log: &Log,
+    moves: usize,
+    times: &[u32],
+    engines: &mut [CandidateEngine],
+) -> Option<Sign> {
     let (pace, paced) = Pace::of(times)?;
     let is_nearly_all = 10 * paced.len() >= 9 * moves;
     if is_nearly_all && simple_play_limit(log.variant().size()).is_some_and(|limit| moves > limit) {

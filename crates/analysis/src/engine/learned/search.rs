@@ -11,7 +11,7 @@ use replay2048_core::{PackedBoard, Spawn};
 use super::grid::Grid;
 use super::shape::Shape;
 use super::weights::Weights;
-use crate::search::{Value, Values};
+use crate::engine::search::{Value, Values};
 
 /// No living board is as bad as a dead one.
 const LEAST_WORTH: f32 = 0.001;
