@@ -1,13 +1,10 @@
 //! The engine for each game that a command analyses.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use replay2048_analysis::Engine;
-use replay2048_core::Size;
+use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_library::Games;
 use replay2048_record::{Library, Replay, Timeline};
 
@@ -15,20 +12,20 @@ use crate::confirm;
 use crate::failure::{Failure, Outcome};
 use crate::{output, perfect_play};
 
-/// Equips an engine once for each size. When dropped, it reports any table that has gone bad.
+/// Gives an engine to each game that may be analysed.
+///
+/// When dropped, it reports any table that has gone bad.
 pub(crate) struct Engines {
-    bare: Engine,
-    equipped: HashMap<Size, Engine>,
+    loader: EngineLoader,
     library: Option<Library>,
     stop: Arc<AtomicBool>,
     marks_unasked: bool,
 }
 
 impl Engines {
-    pub(crate) fn new(bare: Engine) -> Self {
+    pub(crate) fn new(engine: Engine) -> Self {
         Self {
-            bare,
-            equipped: HashMap::new(),
+            loader: perfect_play::loader(engine),
             library: Library::locate().ok(),
             stop: Arc::default(),
             marks_unasked: false,
@@ -49,15 +46,9 @@ impl Engines {
 
     /// An unfinished game of one's own gets an engine only once the user has agreed to mark it
     /// assisted, and it is marked.
-    pub(crate) fn for_game(&mut self, file: &Path, replay: &Replay) -> Outcome<Engine> {
+    pub(crate) fn for_game(&self, file: &Path, replay: &Replay) -> Outcome<Engine> {
         self.mark_if_in_progress(file, replay)?;
-        let size = replay.log().variant().size();
-        Ok(match self.equipped.entry(size) {
-            Entry::Occupied(engine) => engine.get().clone(),
-            Entry::Vacant(place) => {
-                place.insert(perfect_play::equip(self.bare.clone(), size, &self.stop)?).clone()
-            }
-        })
+        perfect_play::load_table(&self.loader, replay.log().variant().size(), &self.stop)
     }
 
     fn mark_if_in_progress(&self, file: &Path, replay: &Replay) -> Outcome<()> {
@@ -94,6 +85,6 @@ impl Engines {
 
 impl Drop for Engines {
     fn drop(&mut self) {
-        self.equipped.values().for_each(perfect_play::report_damage);
+        perfect_play::report_damage(&self.loader);
     }
 }

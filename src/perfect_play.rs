@@ -1,11 +1,11 @@
-//! Giving the engine the table for a small size.
+//! Loading a small size's table, with a progress bar and notes on standard error.
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use replay2048_analysis::Engine;
 use replay2048_analysis::tables::{Cache, Error, Notice};
+use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_core::Size;
 use replay2048_library::paths;
 use replay2048_record::Library;
@@ -21,8 +21,13 @@ pub(crate) fn cache() -> Option<Cache> {
     Library::locate().ok().map(|library| Cache::at(paths::tables(&library)))
 }
 
+/// Gives `engine` the library's tables.
+pub(crate) fn loader(engine: Engine) -> EngineLoader {
+    EngineLoader::new(engine, cache())
+}
+
 /// Opens the size's table, or builds it unless `stop` is set meanwhile. Other sizes need none.
-pub(crate) fn equip(engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
+pub(crate) fn load_table(loader: &EngineLoader, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
     let bar = OnceLock::new();
     let progress = |done: f32| {
         let start = || {
@@ -38,16 +43,16 @@ pub(crate) fn equip(engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<En
             ControlFlow::Continue(())
         }
     };
-    let equipped = engine.with_table_for(size, cache().as_ref(), progress);
+    let loaded = loader.load(size, progress);
     drop(bar);
-    let (engine, notices) = equipped.ok_or_else(|| Failure::trouble(Error::Stopped))?;
+    let (engine, notices) = loaded.ok_or_else(|| Failure::trouble(Error::Stopped))?;
     notices.into_iter().for_each(print);
     Ok(engine)
 }
 
-/// Says so if the engine's table has gone bad while it was open. Call it after the last look-up.
-pub(crate) fn report_damage(engine: &Engine) {
-    engine.table_notices().for_each(print);
+/// Says so if a table has gone bad while it was open. Call it after the last look-up.
+pub(crate) fn report_damage(loader: &EngineLoader) {
+    loader.damage().into_iter().for_each(print);
 }
 
 fn print(notice: Notice) {

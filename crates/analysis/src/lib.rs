@@ -38,6 +38,8 @@ pub mod json;
 mod review;
 pub mod tables;
 
+#[cfg(feature = "cache")]
+pub use engine::loader::EngineLoader;
 pub use engine::{Assessment, Engine, Outlook};
 pub use flags::{EngineEvidence, Flag, Flags, SUSPICIOUS_LUCK, luck, suspicious_luck};
 pub use in_order::InOrder;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use replay2048_analysis::Engine;
-use replay2048_analysis::tables::{Cache, Exact, FormationTable};
+use replay2048_analysis::tables::{Cache, FormationTable};
+use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_core::Size;
 use replay2048_library::paths;
 use replay2048_record::Library;
@@ -31,42 +31,39 @@ impl fmt::Display for Solving {
 /// An engine, and what the user should hear of its table.
 type Prepared = (Engine, Vec<String>);
 
-enum State {
-    Solving(Task<Prepared>, Gauge),
-    Ready(Box<Engine>),
+/// A table that is being opened or built.
+struct Loading {
+    task: Task<Prepared>,
+    gauge: Gauge,
 }
 
 /// A build outlives the screen that asked for it, so that leaving and coming back loses nothing.
 pub(crate) struct Engines {
     cache: Cache,
-    by_size: HashMap<Size, State>,
+    loader: EngineLoader,
+    loading: HashMap<Size, Loading>,
 }
 
 impl Engines {
     pub(crate) fn new(library: &Library) -> Self {
-        Self { cache: Cache::at(paths::tables(library)), by_size: HashMap::new() }
+        let cache = Cache::at(paths::tables(library));
+        let loader = EngineLoader::new(Engine::default(), Some(cache.clone()));
+        Self { cache, loader, loading: HashMap::new() }
     }
 
     /// Each notice comes only once.
     pub(crate) fn poll(&mut self, size: Size, waker: Option<&Waker>) -> Result<Prepared, Solving> {
-        let state = self.by_size.entry(size).or_insert_with(|| start(&self.cache, size, waker));
-        match state {
-            State::Ready(engine) => {
-                let notices: Vec<_> = engine.table_notices().map(|it| it.to_string()).collect();
-                let engine = Engine::clone(engine);
-                if !notices.is_empty() {
-                    // The next call opens the table afresh, which builds it again.
-                    self.by_size.remove(&size);
-                }
-                Ok((engine, notices))
-            }
-            State::Solving(task, gauge) => {
-                let percent = gauge.percent().unwrap_or(0).min(99);
-                let (engine, notices) = task.take().ok_or(Solving { size, percent })?;
-                *state = State::Ready(engine.clone().into());
-                Ok((engine, notices))
-            }
+        if !self.loading.contains_key(&size)
+            && let Some(engine) = self.loader.get(size)
+        {
+            let damage = self.loader.unload_if_damaged(size);
+            return Ok((engine, damage.iter().map(ToString::to_string).collect()));
         }
+        let loading = self.loading.entry(size).or_insert_with(|| start(&self.loader, size, waker));
+        let percent = loading.gauge.percent().unwrap_or(0).min(99);
+        let prepared = loading.task.take().ok_or(Solving { size, percent })?;
+        self.loading.remove(&size);
+        Ok(prepared)
     }
 
     pub(crate) fn formations(&self) -> Vec<FormationTable> {
@@ -74,17 +71,12 @@ impl Engines {
     }
 }
 
-fn start(cache: &Cache, size: Size, waker: Option<&Waker>) -> State {
-    if !Exact::covers(size) {
-        return State::Ready(Box::default());
-    }
-    let (cache, gauge) = (cache.clone(), Gauge::default());
+fn start(loader: &EngineLoader, size: Size, waker: Option<&Waker>) -> Loading {
+    let (loader, gauge) = (loader.clone(), Gauge::default());
     let reporter = gauge.reporter(waker);
     let task = Task::spawn(waker, move || {
-        let equipped =
-            Engine::default().with_table_for(size, Some(&cache), |done| reporter.report(done));
-        let (engine, notices) = equipped.unwrap_or_default();
+        let (engine, notices) = loader.load(size, |done| reporter.report(done)).unwrap_or_default();
         (engine, notices.iter().map(ToString::to_string).collect())
     });
-    State::Solving(task, gauge)
+    Loading { task, gauge }
 }

@@ -26,7 +26,7 @@ const GAMES_PER_THREAD: usize = 2;
 const HEADINGS: [&str; 7] = ["Score", "Moves", "Accuracy", "?!", "?", "??", "Luck"];
 const GRADES: [Grade; 3] = [Grade::Inaccuracy, Grade::Mistake, Grade::Blunder];
 
-pub(super) fn review(batch: &Batch, mut engines: Engines, is_json: bool) -> Outcome {
+pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome {
     let games = batch.legal_items().take_while(|_| !output::is_closed()).filter_map(|item| {
         let engine = batch.keep(batch.aside(|| engines.for_game(&item.name, &item.replay)))?;
         Some((item, engine))

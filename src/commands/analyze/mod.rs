@@ -85,9 +85,10 @@ impl Args {
     }
 
     fn assess(&self, board: &Board, engine: Engine) -> Outcome {
-        let mut engine = perfect_play::equip(engine, board.size(), &AtomicBool::new(false))?;
+        let loader = perfect_play::loader(engine);
+        let mut engine = perfect_play::load_table(&loader, board.size(), &AtomicBool::new(false))?;
         let assessment = engine.assess(board);
-        perfect_play::report_damage(&engine);
+        perfect_play::report_damage(&loader);
         let row = with_formations(|tables| PositionRow::new(board, &assessment, tables));
         if self.json {
             output::line(output::json(&row))?;
@@ -97,7 +98,7 @@ impl Args {
         Ok(Exit::Done)
     }
 
-    fn review(&self, name: &Path, replay: Replay, mut engines: Engines) -> Outcome {
+    fn review(&self, name: &Path, replay: Replay, engines: Engines) -> Outcome {
         let timeline = Timeline::new(replay);
         match timeline.verdict() {
             Err(illegal @ Rejection::IllegalMove(_)) => {

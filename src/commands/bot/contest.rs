@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use replay2048_analysis::Engine;
+use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_bot::{Ending, Player, Position, Row, Tally};
 use replay2048_contest::{Count, Link, Score};
 use replay2048_core::{Game, Size, Variant};
@@ -42,8 +42,7 @@ struct Attempt {
 struct Run<'a> {
     args: &'a Args,
     engine: Engine,
-    /// The size whose table the engine has been given. The organiser can change it.
-    equipped_for: Option<Size>,
+    loader: EngineLoader,
     /// The size of the last offer, once the table is built or the warm-up is passed.
     ready_for: Option<Size>,
     /// `None` if the engine plays.
@@ -73,8 +72,8 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
     let stop = stop_flag(supervisor.as_ref())?;
     let mut run = Run {
         args,
+        loader: perfect_play::loader(engine.clone()),
         engine,
-        equipped_for: None,
         ready_for: None,
         supervisor,
         stop: &stop,
@@ -88,7 +87,7 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
         last_seal: None,
     };
     let outcome = run.play_all();
-    perfect_play::report_damage(&run.engine);
+    perfect_play::report_damage(&run.loader);
     let exit = outcome?;
     // The bot saves and exits here, so that its log comes before the totals.
     (run.attempt, run.idle) = (None, None);
@@ -154,11 +153,8 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn equip(&mut self, size: Size) -> Outcome<()> {
-        if self.equipped_for.replace(size) != Some(size) {
-            perfect_play::report_damage(&self.engine);
-            self.engine = self.args.equip(self.args.depth.engine()?, size, self.stop)?;
-        }
+    fn load_table(&mut self, size: Size) -> Outcome<()> {
+        self.engine = self.args.engine(&self.loader, size, self.stop)?;
         Ok(())
     }
 
@@ -181,12 +177,12 @@ impl Run<'_> {
             Event::Offer(heading) if !self.is_stopped() => {
                 // This comes before the start, so that the attempt's clock does not run meanwhile.
                 // The connection may time out, so the start waits until the session has caught up.
-                self.equip(heading.size)?;
+                self.load_table(heading.size)?;
                 self.try_out(Variant::new(heading.size, heading.rules))?;
                 self.ready_for = Some(heading.size);
             }
             Event::Game(progress) if self.attempt.is_none() => {
-                self.equip(progress.heading.size)
+                self.load_table(progress.heading.size)
                     .inspect_err(|_| output::remark(STILL_UNDER_WAY))?;
                 let start = || new_player(self.supervisor.as_ref(), &self.engine);
                 let player = self.idle.take().map_or_else(start, Ok);

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use replay2048_analysis::Engine;
+use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_bot::{Ending, Played, Player, Row, Series, Tally};
 use replay2048_core::Size;
 use replay2048_record::text::counted;
@@ -106,7 +106,8 @@ impl Args {
         self.prepare_folder(series.seeds())?;
         let supervisor = self.outside.supervisor()?;
         let stop = stop_flag(supervisor.as_ref())?;
-        let engine = self.equip(engine, board.map_or(variant.size(), |it| it.size()), &stop)?;
+        let loader = perfect_play::loader(engine);
+        let engine = self.engine(&loader, board.map_or(variant.size(), |it| it.size()), &stop)?;
         let progress = output::progress(self.games as usize, "games");
         supervisor.iter().for_each(|supervisor| supervisor.print_above(&progress));
         let (mut tally, mut exit) = (Tally::default(), Exit::Done);
@@ -139,7 +140,7 @@ impl Args {
             },
         )?;
         progress.finish_and_clear();
-        perfect_play::report_damage(&engine);
+        perfect_play::report_damage(&loader);
         if output::is_closed() && only_prints {
             return Ok(Exit::Done);
         }
@@ -196,9 +197,13 @@ impl Args {
         self.output.as_ref().map(|folder| folder.join(format!("{seed}.r2048")))
     }
 
-    /// An outside bot has no use for a table.
-    fn equip(&self, engine: Engine, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
-        if self.outside.is_given() { Ok(engine) } else { perfect_play::equip(engine, size, stop) }
+    /// The engine for a size. An outside bot has no use for a table.
+    fn engine(&self, loader: &EngineLoader, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
+        if self.outside.is_given() {
+            self.depth.engine()
+        } else {
+            perfect_play::load_table(loader, size, stop)
+        }
     }
 
     fn keep(&self, played: &Played, engine: &Engine) -> Outcome<Row> {

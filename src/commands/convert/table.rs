@@ -30,11 +30,12 @@ impl Args {
         let engine = self.worth.then(|| self.depth.engine()).transpose()?;
         let mut file = OneFile::start(self, batch)?;
         let stop = file.stop.clone();
-        let mut engines =
+        let engines =
             engine.map(|engine| Engines::new(engine).assume_yes(self.yes).until(stop.clone()));
         let games = batch.legal_items().filter_map(|item| {
-            let for_game = |it: &mut Engines| batch.aside(|| it.for_game(&item.name, &item.replay));
-            let engine = batch.keep(engines.as_mut().map(for_game).transpose())?;
+            let for_game =
+                |engines: &Engines| batch.aside(|| engines.for_game(&item.name, &item.replay));
+            let engine = batch.keep(engines.as_ref().map(for_game).transpose())?;
             Some((item, engine))
         });
         let pieces = (1..)

@@ -1,22 +1,23 @@
 //! The engine: it reads a table where it has one, and otherwise searches.
 //!
 //! On 4x4, 3x4 and 3x3 a trained network guides the search (`learned`). On other sizes a rule of
-//! thumb does (`heuristic`, with `search`).
+//! thumb does (`heuristic`, with `search`). `exact` reads a table, and `loader` finds the one for a size.
 
 mod exact;
 pub(crate) mod heuristic;
 pub(crate) mod learned;
+#[cfg(feature = "cache")]
+pub(crate) mod loader;
 pub(crate) mod search;
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use replay2048_core::{Board, Direction, Size};
 
 use self::heuristic::General;
 use self::learned::Learned;
 use self::search::{Values, best_of};
-use crate::tables::{Cache, Error, Exact, Notice};
+use crate::tables::Exact;
 
 /// A player that searches over all possible spawns.
 ///
@@ -71,37 +72,10 @@ impl Engine {
         self
     }
 
-    /// The best player of a size: with its table, if it is [small enough](Exact::covers) for one.
-    ///
-    /// The table is opened from the cache, or else built, telling its
-    /// [progress](crate::tables#progress). The answer is `None` only if that breaks off. Any
-    /// other trouble is a notice, and at worst leaves the engine to search.
-    pub fn with_table_for(
-        self,
-        size: Size,
-        cache: Option<&Cache>,
-        progress: impl Fn(f32) -> ControlFlow<()>,
-    ) -> Option<(Self, Vec<Notice>)> {
-        let table = match cache {
-            _ if !Exact::covers(size) => return Some((self, Vec::new())),
-            Some(cache) => cache.exact(size, progress),
-            None => Exact::build(size, progress).map(|table| (table, Vec::new())),
-        };
-        match table {
-            Ok((table, notices)) => Some((self.with_table(table), notices)),
-            Err(Error::Stopped) => None,
-            Err(error) => Some((self, vec![Notice::Estimated(size, error.to_string())])),
-        }
-    }
-
-    /// Whether it has a table that has not gone bad.
-    pub fn has_table(&self) -> bool {
-        self.tables.iter().any(|table| table.notice().is_none())
-    }
-
-    /// What to tell the user of tables that have gone bad since they were opened.
-    pub fn table_notices(&self) -> impl Iterator<Item = Notice> {
-        self.tables.iter().filter_map(Exact::notice)
+    /// Whether this size can have a table, and the engine has no sound one for it.
+    pub fn lacks_table(&self, size: Size) -> bool {
+        let is_sound = |table: &Exact| table.size() == size.landscape() && table.notice().is_none();
+        Exact::covers(size) && !self.tables.iter().any(is_sound)
     }
 
     /// How far it looks.

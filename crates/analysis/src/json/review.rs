@@ -16,7 +16,7 @@ pub struct ReviewRow {
     /// The move that did the most to end the game.
     pub turning_point: Option<usize>,
     /// Always null, since the engine grades every move.
-    beyond_strength_from: (),
+    pub beyond_strength_from: (),
     /// Whether a table of perfect play judged every move.
     pub exact: bool,
     /// Where the score came from, if that is known.

@@ -76,8 +76,8 @@ impl Extent {
         Self { bytes: start..start + block.len() as u64, checksum: crc32fast::hash(block) }
     }
 
-    pub(crate) fn read(&self, storage: &Storage) -> Result<Vec<u8>, Flaw> {
-        let block = storage.read(self.bytes.clone())?;
+    pub(crate) fn read(&self, storage: &dyn Storage) -> Result<Vec<u8>, Flaw> {
+        let block = storage.read_range(self.bytes.clone())?;
         if crc32fast::hash(&block) == self.checksum { Ok(block) } else { Err(Flaw::Damaged) }
     }
 }
@@ -92,7 +92,11 @@ pub(crate) struct Index {
 
 impl Index {
     /// Checks the header, the index and the file's length, but not the blocks.
-    pub(crate) fn read(storage: &Storage, name: &str, numbering: Numbering) -> Result<Self, Flaw> {
+    pub(crate) fn read(
+        storage: &dyn Storage,
+        name: &str,
+        numbering: Numbering,
+    ) -> Result<Self, Flaw> {
         let header = header(name);
         check_header(storage, &header)?;
 
@@ -105,7 +109,7 @@ impl Index {
         let file_bytes = storage.len()?;
         let index_bytes = blocks * INDEX_ENTRY_BYTES;
         let index_start = file_bytes.checked_sub(index_bytes as u64 + 4).ok_or(Flaw::Damaged)?;
-        let tail = storage.read(index_start..file_bytes)?;
+        let tail = storage.read_range(index_start..file_bytes)?;
         let (index, stored_checksum) = tail.split_at(index_bytes);
         if stored_checksum != checksum(&header, index) {
             return Err(Flaw::Damaged);
@@ -135,8 +139,8 @@ impl Index {
     }
 }
 
-fn check_header(storage: &Storage, expected: &[u8]) -> Result<(), Flaw> {
-    let found = storage.read(0..expected.len() as u64)?;
+fn check_header(storage: &dyn Storage, expected: &[u8]) -> Result<(), Flaw> {
+    let found = storage.read_range(0..expected.len() as u64)?;
     match found.strip_prefix(MAGIC) {
         Some(rest) if !rest.starts_with(&VERSION.to_le_bytes()) => Err(Flaw::Outdated),
         _ if found != expected => Err(Flaw::Damaged),

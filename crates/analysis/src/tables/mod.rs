@@ -2,7 +2,7 @@
 //!
 //! An [`Exact`] table solves a whole game of up to nine cells. A [`FormationTable`] solves a part
 //! of a 4x4 game: making one tile while the large ones stay where they are. A [`Cache`] keeps both
-//! kinds in a folder.
+//! kinds in a folder, and is the only part that touches files.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -25,9 +25,12 @@
 //! Building runs on the current rayon pool. It calls `progress` now and then with the share that is
 //! done, from 0 to 1. If that returns `Break`, it ends with [`Error::Stopped`] and keeps nothing.
 
+#![cfg_attr(not(feature = "cache"), allow(dead_code, reason = "only the cache builds formations"))]
+
 mod backward;
 mod block;
-mod cache;
+#[cfg(feature = "cache")]
+pub(crate) mod cache;
 mod error;
 mod exact;
 mod file;
@@ -38,8 +41,11 @@ mod reader;
 mod room;
 mod storage;
 
+#[cfg(feature = "cache")]
 pub use cache::{Cache, Entry, Subject};
 pub use error::{Error, Flaw, Notice};
 pub use exact::Exact;
-pub use formation::{Formation, FormationTable, Needs, ParsePatternError, Pattern};
+#[cfg(feature = "cache")]
+pub use formation::Needs;
+pub use formation::{Formation, FormationTable, ParsePatternError, Pattern};
 pub use room::{Shortage, in_units};

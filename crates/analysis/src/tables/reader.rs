@@ -13,7 +13,7 @@ use crate::tables::{Flaw, block};
 const CACHED_BLOCKS: usize = 128;
 
 pub(crate) struct Reader {
-    storage: Storage,
+    storage: Box<dyn Storage>,
     index: Index,
     /// A block can be only in the slot that its number picks, so threads seldom wait for one lock.
     cache: Vec<Mutex<Option<CachedBlock>>>,
@@ -26,14 +26,18 @@ struct CachedBlock {
 
 impl Reader {
     /// Checks the header, the index and the table's length. A block is checked whenever it is read.
-    pub(crate) fn new(storage: Storage, name: &str, numbering: Numbering) -> Result<Self, Flaw> {
-        let index = Index::read(&storage, name, numbering)?;
+    pub(crate) fn new(
+        storage: Box<dyn Storage>,
+        name: &str,
+        numbering: Numbering,
+    ) -> Result<Self, Flaw> {
+        let index = Index::read(&*storage, name, numbering)?;
         Ok(Self { storage, index, cache: (0..CACHED_BLOCKS).map(|_| Mutex::default()).collect() })
     }
 
     /// Checks every block, and keeps none.
     pub(crate) fn check(&self) -> Result<(), Flaw> {
-        self.index.extents.iter().try_for_each(|extent| extent.read(&self.storage).map(drop))
+        self.index.extents.iter().try_for_each(|extent| extent.read(&*self.storage).map(drop))
     }
 
     /// A board's value, if it has one. Its exponents must be below the numbering's radix.
@@ -46,7 +50,7 @@ impl Reader {
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let cached = match slot.take() {
             Some(cached) if cached.number == number => cached,
-            _ => CachedBlock { number, bytes: self.index.extents[number].read(&self.storage)? },
+            _ => CachedBlock { number, bytes: self.index.extents[number].read(&*self.storage)? },
         };
         Ok(block::find(&slot.insert(cached).bytes, place))
     }

@@ -5,8 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 
 use replay2048_analysis::tables::{Cache, Exact, Notice};
-use replay2048_analysis::{Engine, Review};
-use replay2048_core::Size;
+use replay2048_analysis::{Engine, EngineLoader, Review};
 use replay2048_record::{Library, Timeline};
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +36,7 @@ impl From<&Review> for ReviewSummary {
 pub struct Reviews {
     library: Library,
     by_id: HashMap<String, ReviewSummary>,
-    /// Kept so that a size's table is opened, or built, only once.
-    engines: HashMap<Size, Engine>,
+    loader: EngineLoader,
     notices: Vec<Notice>,
 }
 
@@ -65,7 +63,8 @@ impl Reviews {
             by_id.insert(id, ReviewSummary { accuracy: bits.map(f64::from_bits), marks });
             Some(())
         });
-        Self { library: library.clone(), by_id, engines: HashMap::new(), notices: Vec::new() }
+        let loader = EngineLoader::new(Engine::default(), Some(Cache::at(paths::tables(library))));
+        Self { library: library.clone(), by_id, loader, notices: Vec::new() }
     }
 
     /// `None` if the game has not been reviewed.
@@ -110,31 +109,18 @@ impl Reviews {
         progress: impl Fn(f32) -> ControlFlow<()> + Sync,
     ) -> Option<&ReviewSummary> {
         if game.is_finished() && self.get(game).is_none() {
-            let engine = self.engine(game.end().variant().size(), &progress)?;
+            let size = game.end().variant().size();
+            let (engine, notices) = self.loader.load(size, &progress)?;
+            self.notices.extend(notices);
             let mut judged = 0;
-            let review = Review::streamed(game.replay().log(), engine, |_| {
+            let review = Review::streamed(game.replay().log(), &engine, |_| {
                 judged += 1;
                 progress(judged as f32 / game.moves() as f32)
             });
-            for notice in engine.table_notices().collect::<Vec<_>>() {
-                // The next game opens the table afresh, which builds it again.
-                self.engines.remove(&game.end().variant().size());
-                self.notices.push(notice);
-            }
+            self.notices.extend(self.loader.unload_if_damaged(size));
             self.keep(game, &review);
         }
         self.get(game).filter(|_| game.is_finished())
-    }
-
-    fn engine(&mut self, size: Size, progress: impl Fn(f32) -> ControlFlow<()>) -> Option<&Engine> {
-        if !self.engines.contains_key(&size) {
-            let tables = Cache::at(paths::tables(&self.library));
-            let (engine, notices) =
-                Engine::default().with_table_for(size, Some(&tables), progress)?;
-            self.notices.extend(notices);
-            self.engines.insert(size, engine);
-        }
-        self.engines.get(&size)
     }
 
     /// Any trouble with the tables of the reviews made since this was last asked.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use replay2048_core::Size;
 
-use crate::tables::storage::Storage;
+use super::disk;
 use crate::tables::{Exact, Flaw, Formation};
 
 const EXTENSION: &str = ".table";
@@ -59,7 +59,7 @@ pub struct Entry {
 impl Entry {
     /// Reads the whole file, and checks every part.
     pub fn check(&self) -> Result<(), Flaw> {
-        let storage = Storage::open(&self.file)?;
+        let storage = disk::open(&self.file)?;
         match self.subject {
             Subject::Exact(size) => Exact::open(size, storage).map(drop),
             Subject::Formation(formation) => formation.reader(storage)?.check(),

@@ -5,8 +5,10 @@
 //! from its first flaw on, until `solve` builds it again. If two processes build one table, either
 //! one's file may win.
 
+mod disk;
 mod draft;
 mod entry;
+mod room;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -16,8 +18,7 @@ use replay2048_core::Size;
 
 use self::draft::Draft;
 pub use self::entry::{Entry, Subject};
-use crate::tables::storage::Storage;
-use crate::tables::{Error, Exact, Formation, FormationTable, Notice, exact, room};
+use crate::tables::{Error, Exact, Formation, FormationTable, Notice, exact};
 
 /// A folder of tables, which any number of processes may use at once.
 ///
@@ -40,7 +41,7 @@ impl Cache {
     }
 
     /// Opens the table for a size, or else builds and stores it, telling its
-    /// [progress](crate#progress).
+    /// [progress](crate::tables#progress).
     ///
     /// It is built through the disk, and only if it [fits](Error::NoRoom). A flawed file is no
     /// error, only a notice. Nor is a folder that cannot be written, if the table fits in memory.
@@ -54,7 +55,7 @@ impl Cache {
         }
         draft::sweep(&self.folder);
         let file = self.file(Subject::Exact(size));
-        let open = || Exact::open(size, Storage::open(&file)?);
+        let open = || Exact::open(size, disk::open(&file)?);
         let mut notices = Vec::new();
         if file.is_file() {
             match open() {
@@ -67,19 +68,19 @@ impl Cache {
             Ok(draft) => draft,
             Err(error) if is_read_only(&error) => {
                 notices.push(Notice::NotStored(file, error.to_string()));
-                return Ok((Exact::build(size, progress)?, notices));
+                return Ok((build_in_memory(size, progress)?, notices));
             }
             Err(error) => return Err(error.into()),
         };
         // The scratch file goes when the build ends, so the table never takes the last of a disk.
         room::check_disk(2 * exact::file_bytes(size), &self.folder)?;
-        let scratch = Storage::File(tempfile::tempfile_in(&self.folder)?);
+        let scratch = Box::new(tempfile::tempfile_in(&self.folder)?);
         draft.write(&file, |sink| exact::write_table(size, scratch, sink, &progress))?;
         let exact = open().map_err(|flaw| io::Error::other(format!("the new table is {flaw}")))?;
         Ok((exact, notices))
     }
 
-    /// Builds a formation's table straight into its file, telling its [progress](crate#progress).
+    /// Builds a formation's table straight into its file, telling its [progress](crate::tables#progress).
     /// Any older file stays until the new one is whole. Ask what it [needs](Formation::needs) first.
     pub fn solve(
         &self,
@@ -89,7 +90,7 @@ impl Cache {
         draft::sweep(&self.folder);
         let file = self.file(Subject::Formation(formation));
         Draft::create(&self.folder)?.write(&file, |sink| formation.write_table(sink, &progress))?;
-        Ok(FormationTable::at(file, formation))
+        Ok(FormationTable::at(file, formation, disk::open))
     }
 
     /// The formations that have been solved, the highest target first. This reads only their
@@ -97,7 +98,9 @@ impl Cache {
     pub fn formations(&self) -> Vec<FormationTable> {
         let entries = self.entries().unwrap_or_default().into_iter().rev();
         let tables = entries.filter_map(|entry| match entry.subject {
-            Subject::Formation(formation) => Some(FormationTable::at(entry.file, formation)),
+            Subject::Formation(formation) => {
+                Some(FormationTable::at(entry.file, formation, disk::open))
+            }
             Subject::Exact(_) => None,
         });
         tables.collect()
@@ -126,6 +129,15 @@ impl Cache {
     fn file(&self, subject: Subject) -> PathBuf {
         self.folder.join(subject.file_name())
     }
+}
+
+/// [`Exact::build`], if the table and its scratch space fit in the memory that is free.
+pub(crate) fn build_in_memory(
+    size: Size,
+    progress: impl Fn(f32) -> ControlFlow<()>,
+) -> Result<Exact, Error> {
+    room::check_memory(exact::build_memory(size) + 2 * exact::file_bytes(size))?;
+    Exact::build(size, progress)
 }
 
 /// Whether no table can ever be stored there. A full disk or too many open files may pass, and a

@@ -19,8 +19,8 @@ use self::reachable::Reachable;
 use crate::tables::grid::{Grid, each_bit};
 use crate::tables::numbering::{self, Numbering};
 use crate::tables::reader::Reader;
-use crate::tables::storage::Storage;
-use crate::tables::{Error, Flaw, Notice, backward, file, room};
+use crate::tables::storage::{Memory, Storage};
+use crate::tables::{Error, Flaw, Notice, backward, file};
 
 const MAX_CELLS: usize = 9;
 
@@ -76,7 +76,7 @@ pub(crate) fn build_memory(size: Size) -> u64 {
 /// Not generic, so that the hot loops are compiled here, with this crate's optimisation.
 pub(crate) fn write_table(
     size: Size,
-    scratch: Storage,
+    scratch: Box<dyn Storage>,
     sink: &mut dyn Write,
     progress: &dyn Fn(f32) -> ControlFlow<()>,
 ) -> Result<(), Error> {
@@ -94,23 +94,22 @@ impl Exact {
         size.cells() <= MAX_CELLS
     }
 
-    /// Solves the game, in memory, telling its [progress](crate#progress).
+    /// Solves the game, in memory, telling its [progress](crate::tables#progress).
     ///
-    /// 3x3 takes several seconds and over 300 MB, so a [`Cache`](crate::tables::Cache) is the usual way to
-    /// get it.
+    /// 3x3 takes several seconds and over 300 MB, and this does not ask first how much memory is
+    /// free. A [`Cache`](crate::tables::Cache) is the usual way to get it.
     pub fn build(size: Size, progress: impl Fn(f32) -> ControlFlow<()>) -> Result<Self, Error> {
         if !Self::covers(size) {
             return Err(Error::Size(size));
         }
         let bytes = file_bytes(size);
-        room::check_memory(build_memory(size) + 2 * bytes)?;
-        let mut table = Storage::in_memory(bytes)?;
-        write_table(size, Storage::in_memory(bytes)?, &mut table, &progress)?;
-        Ok(Self::open(size, table).map_err(io::Error::other)?)
+        let mut table = Memory::with_capacity(bytes)?;
+        write_table(size, Box::new(Memory::with_capacity(bytes)?), &mut table, &progress)?;
+        Ok(Self::open(size, Box::new(table)).map_err(io::Error::other)?)
     }
 
     /// Checks the whole table first, so that damage is found while it can still be built again.
-    pub(crate) fn open(size: Size, storage: Storage) -> Result<Self, Flaw> {
+    pub(crate) fn open(size: Size, storage: Box<dyn Storage>) -> Result<Self, Flaw> {
         let size = size.landscape();
         let reader = Reader::new(storage, &size.to_string(), numbering(size))?;
         reader.check()?;
@@ -141,6 +140,11 @@ impl Exact {
             worths[direction as usize] = Some(slide.merged as f32 + expected);
         }
         Some(worths)
+    }
+
+    /// The size that it solves, no taller than it is wide.
+    pub fn size(&self) -> Size {
+        self.0.size
     }
 
     /// Perfect play's mean classic score, from the usual start of two new tiles.
@@ -184,7 +188,7 @@ mod tests {
     #[test]
     fn a_table_is_no_larger_than_the_room_that_is_asked_for_it() {
         for size in ["2x2", "3x2", "2x4"].map(|size| size.parse().unwrap()) {
-            let (mut table, scratch) = (Vec::new(), Storage::Memory(Vec::new()));
+            let (mut table, scratch) = (Vec::new(), Box::new(Memory::with_capacity(0).unwrap()));
             write_table(size, scratch, &mut table, &|_| ControlFlow::Continue(())).unwrap();
             assert!(table.len() as u64 <= file_bytes(size), "{size}: {}", table.len());
         }

@@ -21,7 +21,7 @@ use crate::tables::{Error, block, room};
 /// Every canonical board that can be waiting for a spawn.
 pub(super) struct Reachable {
     grid: Grid,
-    scratch: Storage,
+    scratch: Box<dyn Storage>,
     /// By layer, how many boards it has, and where their list is in `scratch`.
     lists: Vec<(usize, Extent)>,
     /// The list of the layer that is being valued.
@@ -39,7 +39,7 @@ impl Reachable {
     pub(super) fn list(
         grid: Grid,
         numbering: &Numbering,
-        mut scratch: Storage,
+        mut scratch: Box<dyn Storage>,
         progress: impl Fn(f32) -> ControlFlow<()>,
     ) -> Result<Self, Error> {
         let layers = || (0..numbering.layers()).map(|number| numbering.layer(number));
@@ -97,7 +97,7 @@ impl Puzzle for Reachable {
     fn start_layer(&mut self, layer: &Layer) -> io::Result<()> {
         let (_, list) = &self.lists[layer.number];
         let unusable = |flaw| io::Error::other(format!("its scratch file is {flaw}"));
-        self.current = list.read(&self.scratch).map_err(unusable)?;
+        self.current = list.read(&*self.scratch).map_err(unusable)?;
         Ok(())
     }
 

@@ -10,6 +10,7 @@
 //! tile and recover, which counts here as failure. A target made far from the tile that it should
 //! join counts as success.
 
+#[cfg(feature = "cache")]
 mod needs;
 mod pattern;
 mod puzzle;
@@ -21,6 +22,7 @@ use std::ops::ControlFlow;
 
 use replay2048_core::{Board, PackedBoard, Size};
 
+#[cfg(feature = "cache")]
 pub use self::needs::Needs;
 pub use self::pattern::{ParsePatternError, Pattern};
 use self::puzzle::FormationPuzzle;
@@ -114,7 +116,7 @@ impl Formation {
         Self::new(rows.replace('-', "/").parse().ok()?, target.parse().ok()?).ok()
     }
 
-    pub(crate) fn reader(self, storage: Storage) -> Result<Reader, Flaw> {
+    pub(crate) fn reader(self, storage: Box<dyn Storage>) -> Result<Reader, Flaw> {
         Reader::new(storage, &self.key(), self.numbering())
     }
 

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::io;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use replay2048_core::{PackedBoard, Size};
@@ -11,7 +10,7 @@ use replay2048_core::{PackedBoard, Size};
 use super::{Formation, MIN_TARGET, puzzle};
 use crate::tables::backward::BATCH_BLOCKS;
 use crate::tables::grid::Grid;
-use crate::tables::{Shortage, block, numbering, room};
+use crate::tables::{block, numbering};
 
 /// The trial is the same pattern with the highest target that takes no more work than this.
 const TRIAL_WORK: u64 = 15_000_000;
@@ -37,14 +36,6 @@ pub struct Needs {
     pub memory: u64,
     /// The most bytes that its file can have. Boards with no chance take none of them.
     pub disk: u64,
-}
-
-impl Needs {
-    /// Checks them against the memory that this process may still take, and the folder's free disk.
-    pub fn check(&self, folder: &Path) -> Result<(), Shortage> {
-        room::check_memory(self.memory)?;
-        room::check_disk(self.disk, folder)
-    }
 }
 
 /// The boards that a table values, and their empty cells in all.

@@ -1,7 +1,7 @@
 //! Looking boards up in a formation's file, which may be far larger than memory.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use replay2048_core::{Board, PackedBoard};
@@ -20,17 +20,27 @@ use crate::tables::{Flaw, Notice};
 #[derive(Clone)]
 pub struct FormationTable(Arc<Table>);
 
+/// Opens a table's file. The cache supplies it, so that this module does no I/O.
+type Open = fn(&Path) -> Result<Box<dyn Storage>, Flaw>;
+
 struct Table {
     formation: Formation,
     path: PathBuf,
+    open: Open,
     opened: OnceLock<Result<Reader, Flaw>>,
     /// The first that was met.
     flaw: OnceLock<Flaw>,
 }
 
 impl FormationTable {
-    pub(crate) fn at(path: PathBuf, formation: Formation) -> Self {
-        Self(Arc::new(Table { formation, path, opened: OnceLock::new(), flaw: OnceLock::new() }))
+    pub(crate) fn at(path: PathBuf, formation: Formation, open: Open) -> Self {
+        Self(Arc::new(Table {
+            formation,
+            path,
+            open,
+            opened: OnceLock::new(),
+            flaw: OnceLock::new(),
+        }))
     }
 
     /// What it solves.
@@ -69,7 +79,7 @@ impl FormationTable {
 
 impl Table {
     fn chance(&self, slid: PackedBoard) -> Result<f32, Flaw> {
-        let opened = self.opened.get_or_init(|| self.formation.reader(Storage::open(&self.path)?));
+        let opened = self.opened.get_or_init(|| self.formation.reader((self.open)(&self.path)?));
         let parts = opened.as_ref().map_err(Flaw::clone)?.find(slid)?.map_or(0, u16::from_le_bytes);
         Ok(f32::from(parts) / CERTAIN)
     }

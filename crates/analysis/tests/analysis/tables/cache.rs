@@ -3,6 +3,7 @@ use std::ops::ControlFlow;
 use std::sync::Barrier;
 
 use replay2048_analysis::tables::{Cache, Error, Exact, Flaw, Formation, Notice, Subject};
+use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_core::Board;
 use tempfile::TempDir;
 
@@ -207,4 +208,29 @@ fn the_format_is_the_one_that_its_version_stands_for() {
     let files = cache.entries().unwrap().into_iter().map(|entry| fs::read(entry.file).unwrap());
     let found: Vec<_> = files.map(|bytes| (bytes[8], crc32fast::hash(&bytes))).collect();
     assert_eq!(found, [(1, 1_392_310_848), (1, 2_336_293_723)]);
+}
+
+#[test]
+fn a_loader_loads_each_table_once_for_all_its_clones_and_again_after_damage() {
+    let (_folder, cache) = empty_cache();
+    let loader = EngineLoader::new(Engine::default(), Some(cache.clone()));
+    let (small, large) = (size("2x4"), size("4x4"));
+    assert!(!loader.get(large).unwrap().lacks_table(large));
+    assert!(loader.load(small, |_| ControlFlow::Break(())).is_none());
+    assert!(loader.get(small).is_none());
+
+    assert_eq!(loader.clone().load(small, go_on).unwrap().1, []);
+    let (mut engine, _) = loader.load(small, never).unwrap();
+    assert!(!engine.lacks_table(small) && engine.lacks_table(size("2x2")));
+    assert_eq!(loader.unload_if_damaged(small), None);
+
+    fs::write(&cache.entries().unwrap()[0].file, "").unwrap();
+    let late = board("2x4", &[128, 64, 32, 16, 0, 2, 4, 8]);
+    assert!(!engine.assess(&late).is_exact() && engine.lacks_table(small));
+    let damage = Notice::Estimated(small, "the table is damaged".into());
+    assert_eq!(loader.damage(), std::slice::from_ref(&damage));
+    assert_eq!(loader.unload_if_damaged(small), Some(damage));
+
+    let (mut engine, notices) = loader.load(small, go_on).unwrap();
+    assert!(engine.assess(&late).is_exact() && matches!(notices[..], [Notice::Rebuilt(..)]));
 }

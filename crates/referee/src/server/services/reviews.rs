@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use replay2048_analysis::json::{MoveRow, ReviewRow, SplitRow};
-use replay2048_analysis::tables::{Cache, Exact};
-use replay2048_analysis::{Engine, Review, luck};
+use replay2048_analysis::tables::Cache;
+use replay2048_analysis::{Engine, EngineLoader, Review, luck};
 use replay2048_core::{Log, Size};
 use replay2048_record::text::{grouped, json};
 use serde::Serialize;
@@ -35,9 +35,9 @@ pub(crate) struct Reviews {
 }
 
 struct Tables {
-    cache: Cache,
-    /// With when each was opened.
-    opened: HashMap<Size, (Engine, Instant)>,
+    loader: EngineLoader,
+    /// When each table that could not be had was last tried.
+    missing_since: HashMap<Size, Instant>,
 }
 
 struct Order {
@@ -67,8 +67,9 @@ pub(crate) struct Progress {
 impl Reviews {
     pub(crate) fn start(data_folder: &Path) -> Result<Self, Error> {
         let worker = Worker::start("reviews", Priority::Idle, limits::QUEUED_REVIEWS)?;
-        let tables =
-            Tables { cache: Cache::at(data_folder.join("tables")), opened: HashMap::new() };
+        let loader =
+            EngineLoader::new(Engine::default(), Some(Cache::at(data_folder.join("tables"))));
+        let tables = Tables { loader, missing_since: HashMap::new() };
         Ok(Self { worker, queue: Mutex::default(), tables: Mutex::new(tables).into() })
     }
 
@@ -80,27 +81,25 @@ impl Reviews {
 impl Tables {
     /// On a small size, this opens or builds its table.
     fn engine(&mut self, size: Size, order: &Order) -> Engine {
-        if let Some((engine, opened)) = self.opened.get(&size) {
-            if let Some(notice) = engine.table_notices().next() {
-                tracing::warn!("{notice}");
-            } else if !lacks_table(engine, size) || opened.elapsed() < TABLE_RETRY {
-                return engine.clone();
-            }
+        if let Some(notice) = self.loader.unload_if_damaged(size) {
+            tracing::warn!("{notice}");
         }
-        let equipped = Engine::default().with_table_for(size, Some(&self.cache), |done| {
+        if self.missing_since.get(&size).is_some_and(|since| since.elapsed() >= TABLE_RETRY) {
+            self.missing_since.remove(&size);
+            self.loader.unload(size);
+        }
+        let loaded = self.loader.load(size, |done| {
             lock(&order.progress).solving = Some(done);
             ControlFlow::Continue(())
         });
         lock(&order.progress).solving = None;
-        let (engine, notices) = equipped.unwrap_or_default();
+        let (engine, notices) = loaded.unwrap_or_default();
         notices.iter().for_each(|notice| tracing::warn!("{notice}"));
-        self.opened.insert(size, (engine.clone(), Instant::now()));
+        if engine.lacks_table(size) {
+            self.missing_since.entry(size).or_insert_with(Instant::now);
+        }
         engine
     }
-}
-
-fn lacks_table(engine: &Engine, size: Size) -> bool {
-    Exact::covers(size) && !engine.has_table()
 }
 
 /// Gives a game's review, or else has it made.
@@ -195,7 +194,7 @@ fn review(log: &Log, engine: &Engine, order: &Order) -> Brief {
         split: row.split,
         marks: row.marks,
         marks_left_out: left_out,
-        table_missing: !row.exact && lacks_table(engine, log.variant().size()),
+        table_missing: !row.exact && engine.lacks_table(log.variant().size()),
     }
 }
 
