@@ -1,5 +1,5 @@
 //! Bots for 2048: the built-in engine or an outside [`Program`], and [`Series`] of their games.
-//! [`compare`] tells whether one plays better than another.
+//! [`compare`] tells whether one plays better than another, and [`contest`] plays before a referee.
 //!
 //! A [`Player`] is only ever shown a [`Position`], so it does not matter who deals the tiles.
 //!
@@ -24,9 +24,11 @@
 //! # Ok::<(), Ending>(())
 //! ```
 //!
-//! This crate never writes a file or picks an exit code, and prints only a [`Program`]'s own log.
+//! This crate picks no exit code, writes no file but those of a contest's session, and prints
+//! only a [`Program`]'s own log.
 
 pub mod compare;
+pub mod contest;
 mod ending;
 mod game;
 mod player;

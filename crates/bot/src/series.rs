@@ -1,9 +1,9 @@
 //! Many games at once, reported in order.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use replay2048_analysis::InOrder;
 use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
 use replay2048_record::limits;
 
@@ -73,7 +73,7 @@ impl Series {
         report: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let (seeds, error) = (Mutex::new(self.seeds().enumerate()), Mutex::new(None));
-        let queue = Mutex::new(InOrder { next: 0, waiting: BTreeMap::new(), report });
+        let in_order = InOrder::new(report);
         let next_game = || {
             let is_ended = stop.load(Ordering::Relaxed) || lock(&error).is_some();
             if is_ended { None } else { lock(&seeds).next() }
@@ -92,7 +92,7 @@ impl Series {
                 let plays_on = played.ending.is_complete() && player.is_persistent();
                 // The game is kept before its player is dropped, which may take long.
                 let kept = keep(played)?;
-                lock(&queue).add(index, kept)?;
+                in_order.add(index, kept)?;
                 on_progress();
                 idle = plays_on.then_some(player);
                 Ok(())
@@ -113,22 +113,4 @@ impl Series {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-struct InOrder<T, F> {
-    next: usize,
-    /// Games that ended before an earlier one did.
-    waiting: BTreeMap<usize, T>,
-    report: F,
-}
-
-impl<T, E, F: FnMut(T) -> Result<(), E>> InOrder<T, F> {
-    fn add(&mut self, index: usize, game: T) -> Result<(), E> {
-        self.waiting.insert(index, game);
-        while let Some(game) = self.waiting.remove(&self.next) {
-            (self.report)(game)?;
-            self.next += 1;
-        }
-        Ok(())
-    }
 }

@@ -1,7 +1,6 @@
 mod contest;
 mod outside;
 mod supervisor;
-mod warm_up;
 
 use std::fs;
 use std::path::PathBuf;

@@ -2,11 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 
-use replay2048_bot::{Ending, Player, Position};
 use replay2048_core::{Board, Game, Log, Variant};
 
-use super::outside::{Outside, cannot_start};
-use crate::failure::{Exit, Outcome};
+use super::host::{Error, Host};
+use crate::{Ending, Player, Position};
 
 const LAST_MESSAGE_HINT: &str =
     "; does it answer a game's last message? The line with the key \"ending\" takes no answer";
@@ -16,19 +15,19 @@ const LAST_MESSAGE_HINT: &str =
 /// A persistent player gets three such games, and no move is legal in two of them running. If it
 /// answers the first game's last message, every later answer is read one question late. Its move
 /// for the second game then arrives in the third, where it is illegal.
-pub(super) fn warm_up(
+pub(super) fn warm_up<H: Host>(
     player: &mut dyn Player,
-    outside: &Outside,
+    host: &H,
     variant: Variant,
     stop: &AtomicBool,
-) -> Outcome<()> {
+) -> Result<(), H::Error> {
     let games = if player.is_persistent() { 3 } else { 1 };
     for index in 0..games {
         let Err(ending) = play_one_move(player, corner_game(variant, index == 1), stop) else {
             continue;
         };
         if index == 0 {
-            outside.check_start(&ending)?;
+            host.check_start(&ending)?;
         }
         let hint = match ending {
             Ending::Interrupted => break,
@@ -37,7 +36,7 @@ pub(super) fn warm_up(
             }
             _ => "",
         };
-        return Err(cannot_start(Exit::Rejected, format_args!("in its warm-up, {ending}{hint}")));
+        return Err(Error::WarmUp { ending, hint }.into());
     }
     Ok(())
 }

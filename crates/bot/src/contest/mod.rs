@@ -1,0 +1,264 @@
+//! Playing a contest's attempts, one after another, through a referee's [`Session`].
+//!
+//! [`play`] runs the loop. Its caller is a [`Host`], which makes the players and shows the results.
+
+mod host;
+mod warm_up;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use replay2048_core::{Game, Size, Variant};
+use replay2048_record::seal::{self, Seal};
+use replay2048_referee::client::{Event, Notice, Receipt, Session};
+
+pub use self::host::{Error, Host, Note};
+use self::warm_up::warm_up;
+use crate::{Ending, Player, Position, Row, Tally};
+
+const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+/// No one watches a bot, so it does not wait for ever for a referee to come back.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(120);
+
+/// What to play.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// How many attempts to finish.
+    pub attempts: u32,
+    /// The bot resigns an attempt after this many moves.
+    pub max_moves: usize,
+    /// Whether the bot must first make a move that counts for nothing. An attempt's clock cannot be
+    /// stopped, so a program that cannot play should not start one.
+    pub warms_up: bool,
+}
+
+/// How a run went.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// The attempts that were reported.
+    pub tally: Tally,
+    /// The latest seal that came, which may be of an attempt from an earlier run.
+    pub last_seal: Option<Seal>,
+    /// The fault or interruption that ended the run early, if one did.
+    pub cut_short: Option<Ending>,
+}
+
+/// Plays until the plan is done, the referee offers no more, the bot is at fault, or `stop` is set.
+///
+/// Every player has been dropped, and so has had its time to save, when this returns.
+pub fn play<H: Host>(
+    session: &mut Session,
+    plan: Plan,
+    host: &mut H,
+    stop: &AtomicBool,
+) -> Result<Summary, H::Error> {
+    let mut run = Run {
+        session,
+        plan,
+        host,
+        stop,
+        ready_for: None,
+        attempt: None,
+        idle: None,
+        has_moved: false,
+        outage: None,
+        played: 0,
+        summary: Summary::default(),
+    };
+    let cut_short = run.play_all()?;
+    Ok(Summary { cut_short, ..run.summary })
+}
+
+/// The attempt that the bot is playing.
+struct Attempt {
+    number: u32,
+    player: Box<dyn Player>,
+    began: Instant,
+    has_resigned: bool,
+}
+
+struct Run<'a, H> {
+    session: &'a mut Session,
+    plan: Plan,
+    host: &'a mut H,
+    stop: &'a AtomicBool,
+    /// The size of the last offer, once the host is prepared and the warm-up is passed.
+    ready_for: Option<Size>,
+    attempt: Option<Attempt>,
+    /// A persistent player, between its attempts.
+    idle: Option<Box<dyn Player>>,
+    /// Whether a player has ever chosen a move.
+    has_moved: bool,
+    /// When moves stopped going through.
+    outage: Option<Instant>,
+    played: u32,
+    summary: Summary,
+}
+
+impl<H: Host> Run<'_, H> {
+    /// Gives the fault or interruption that ended the run early, if one did.
+    fn play_all(&mut self) -> Result<Option<Ending>, H::Error> {
+        while self.played < self.plan.attempts {
+            if let Some(game) = self.session.turn().cloned() {
+                if let Err(ending) = self.take_turn(&game) {
+                    self.leave(&game, &ending)?;
+                    return Ok(Some(ending));
+                }
+            } else if self.is_stopped() && (self.attempt.is_none() || self.outage.is_some()) {
+                self.note_any_attempt();
+                return Ok(Some(Ending::Interrupted));
+            }
+            match self.session.next_event(INTERRUPT_CHECK) {
+                Ok(Some(event)) => self.handle(event)?,
+                Ok(None) => self.start(),
+                Err(end) if end.is_end_of_play() && self.summary.last_seal.is_some() => {
+                    self.host.note(Note::EndOfPlay(&end));
+                    break;
+                }
+                Err(error) => return Err(Error::Session(error).into()),
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    fn note_any_attempt(&mut self) {
+        if self.attempt.is_some() {
+            self.host.note(Note::StillUnderWay);
+        }
+    }
+
+    /// Starts an attempt, if one is on offer and the bot is ready for it.
+    fn start(&mut self) {
+        if self.ready_for.is_some() && !self.is_stopped() {
+            self.session.start();
+        }
+    }
+
+    fn take_turn(&mut self, game: &Game) -> Result<(), Ending> {
+        let is_stopped = self.is_stopped();
+        let Some(attempt) = self.attempt.as_mut().filter(|_| !is_stopped) else {
+            return Err(Ending::Interrupted);
+        };
+        if game.moves() >= self.plan.max_moves {
+            attempt.has_resigned = true;
+            self.session.resign();
+        } else {
+            let way = attempt.player.choose(&Position::from(game), self.stop)?;
+            self.has_moved = true;
+            game.board().slide(way).ok_or(Ending::IllegalMove(way))?;
+            self.session.play(way);
+        }
+        Ok(())
+    }
+
+    /// Fails if the bot cannot play. A persistent one is then loaded, and is kept for the attempt.
+    fn try_out(&mut self, variant: Variant) -> Result<(), H::Error> {
+        if self.has_moved || !self.plan.warms_up {
+            return Ok(());
+        }
+        let mut player = self.host.new_player()?;
+        warm_up(&mut *player, &*self.host, variant, self.stop)
+            .inspect_err(|_| self.host.note(Note::NoAttemptStarted))?;
+        self.has_moved = true;
+        self.idle = player.is_persistent().then_some(player);
+        Ok(())
+    }
+
+    fn player_for(&mut self, size: Size) -> Result<Box<dyn Player>, H::Error> {
+        self.host.prepare(size)?;
+        self.idle.take().map_or_else(|| self.host.new_player(), Ok)
+    }
+
+    fn handle(&mut self, event: Event) -> Result<(), H::Error> {
+        match event {
+            Event::Offer(heading) if self.ready_for == Some(heading.size) => self.start(),
+            Event::Offer(heading) if !self.is_stopped() => {
+                // This comes before the start, so that the attempt's clock does not run meanwhile.
+                // The connection may time out, so the start waits until the session has caught up.
+                self.host.prepare(heading.size)?;
+                self.try_out(Variant::new(heading.size, heading.rules))?;
+                self.ready_for = Some(heading.size);
+            }
+            Event::Game(progress) if self.attempt.is_none() => {
+                let player = self.player_for(progress.heading.size);
+                self.attempt = Some(Attempt {
+                    number: progress.heading.attempt,
+                    player: player.inspect_err(|_| self.host.note(Note::StillUnderWay))?,
+                    began: Instant::now(),
+                    has_resigned: false,
+                });
+            }
+            Event::Dealt(_) => self.outage = None,
+            Event::Sealed(receipt) => self.finish(&receipt)?,
+            Event::Interrupted(cause) => match self.outage {
+                Some(since) if since.elapsed() >= LONGEST_OUTAGE => {
+                    self.note_any_attempt();
+                    return Err(Error::Session(cause).into());
+                }
+                Some(_) => {}
+                None => {
+                    self.host.note(Note::Retrying(&cause));
+                    self.outage = Some(Instant::now());
+                }
+            },
+            Event::Notice(notice @ Notice::NoReceipt(_)) if self.attempt.is_some() => {
+                return Err(Error::NoReceipt(notice.into()).into());
+            }
+            Event::Notice(notice) => {
+                self.host.note(Note::Notice(&notice));
+                // No receipt will end this attempt. The next offer takes its place.
+                if let Notice::Lost(loss) = notice
+                    && let Some(attempt) = self.attempt.take_if(|_| loss.sealed_moves.is_none())
+                {
+                    let ending = Ending::Sealed(seal::Ending::Stopped);
+                    self.end_game(attempt.player, &loss.game, &ending);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, receipt: &Receipt) -> Result<(), H::Error> {
+        (self.summary.last_seal, self.outage) = (Some(receipt.seal.clone()), None);
+        let Some(attempt) = self.attempt.take() else {
+            self.host.note(Note::SealedEarlier(receipt));
+            return Ok(());
+        };
+        let sealed = &receipt.seal.attempt;
+        let ending = match sealed.ending {
+            seal::Ending::Over => Ending::Over,
+            seal::Ending::Resigned if attempt.has_resigned => Ending::MaxMoves,
+            other => Ending::Sealed(other),
+        };
+        let time = attempt.began.elapsed();
+        self.end_game(attempt.player, &receipt.game, &ending);
+        let row = Row::of_attempt(sealed.number, &receipt.game, time, &ending, Some(&receipt.file));
+        self.played += 1;
+        self.summary.tally.add(&row);
+        self.host.report(&row, Some(receipt), self.session)
+    }
+
+    fn end_game(&mut self, mut player: Box<dyn Player>, game: &Game, ending: &Ending) {
+        player.finish(&Position::from(game), ending);
+        self.idle = player.is_persistent().then_some(player);
+    }
+
+    /// Attempts may be few, so the bot does not resign one over a fault that can be mended.
+    fn leave(&mut self, game: &Game, ending: &Ending) -> Result<(), H::Error> {
+        if !self.has_moved {
+            self.host.check_start(ending).inspect_err(|_| self.host.note(Note::StillUnderWay))?;
+        }
+        if let Some(Attempt { number, began, .. }) = &self.attempt {
+            let row = Row::of_attempt(*number, game, began.elapsed(), ending, None);
+            self.summary.tally.add(&row);
+            self.host.report(&row, None, self.session)?;
+        }
+        self.host.note(Note::StillUnderWay);
+        Ok(())
+    }
+}
