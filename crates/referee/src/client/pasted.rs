@@ -1,0 +1,55 @@
+//! Telling a pasted replay from a pasted link. The command line and the terminal both ask here.
+
+use replay2048_record::{Opened, ReadError, decode, is_pasted_replay};
+
+use super::{GameLink, ParseGameLinkError};
+
+/// What some text is, when no file has it for a name. The first variant that fits is taken.
+#[derive(Debug)]
+pub enum Pasted {
+    /// One or more share codes, or RPL1. It has not been decoded, and may be damaged.
+    Code,
+    /// A replay in another text format. A link in its note is only text.
+    Replay(Box<Opened>),
+    /// A game's link, perhaps in a sentence.
+    Link(GameLink),
+    /// It may still be a board, or a mistyped name.
+    Neither {
+        /// Why it is not a replay.
+        replay: ReadError,
+        /// Why it is not a game's link.
+        link: ParseGameLinkError,
+    },
+}
+
+impl Pasted {
+    /// Looks at the text. Nothing is fetched.
+    pub fn of(text: &str) -> Self {
+        if is_pasted_replay(text) {
+            return Self::Code;
+        }
+        match (decode(text.as_bytes()), text.parse()) {
+            (Ok(opened), _) => Self::Replay(opened.into()),
+            (Err(_), Ok(link)) => Self::Link(link),
+            (Err(replay), Err(link)) => Self::Neither { replay, link },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINK: &str = "https://example.org/g/24c3a1f09b7d4e6f8a5c2b1d0e9f8a7b";
+
+    #[test]
+    fn a_replay_comes_before_a_link_and_a_link_before_a_broken_replay() {
+        let replay = format!("seed: 42\nnote: {LINK}\nLDRU");
+        let code = decode(replay.as_bytes()).unwrap().replay.to_share_code();
+        assert!(matches!(Pasted::of(&format!("{LINK} {code}")), Pasted::Code));
+        assert!(matches!(Pasted::of(&replay), Pasted::Replay(_)));
+        assert!(matches!(Pasted::of(&format!("Score: 12, see {LINK}")), Pasted::Link(_)));
+        let neither = Pasted::of("2 4/0 0");
+        assert!(matches!(neither, Pasted::Neither { link: ParseGameLinkError::NoLink, .. }));
+    }
+}
