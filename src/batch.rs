@@ -7,14 +7,10 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Format, Rejection, Replay, Source};
+use replay2048_record::{Demands, Opened, ReadError, Rejection, Replay, Source, open_entries};
 
 use crate::failure::{Exit, Failure, Outcome};
-use crate::parallel::map_in_order;
 use crate::{input, output};
-
-/// A replay can take megabytes, so few are held.
-const OPENED_PER_THREAD: usize = 8;
 
 pub(crate) struct Batch {
     sources: Vec<Source>,
@@ -41,11 +37,9 @@ impl Item {
         Self { name, replay, rejection, notices: Vec::new() }
     }
 
-    /// With the format that it is in.
-    fn open(source: &Source) -> Outcome<(Self, Format)> {
-        let opened = source.open().map_err(|error| Failure::bad_replay(source.name(), error))?;
-        let item = Self::new(source.name().to_owned(), opened.replay);
-        Ok((Self { notices: opened.notices, ..item }, opened.format))
+    fn of_opened(source: &Source, opened: Result<Opened, ReadError>) -> Outcome<Self> {
+        let opened = opened.map_err(|error| Failure::bad_replay(source.name(), error))?;
+        Ok(Self { notices: opened.notices, ..Self::new(source.name().to_owned(), opened.replay) })
     }
 }
 
@@ -68,24 +62,16 @@ impl Batch {
 
     /// Every replay that can be read, in order.
     pub(crate) fn items(&self) -> impl Iterator<Item = Item> {
-        let opened = map_in_order(self.sources.iter(), OPENED_PER_THREAD, |source| {
-            // A bundle fails to open, or opens as one of its share codes.
-            Item::open(source).ok().filter(|(_, format)| *format != Format::ShareCode).ok_or(source)
+        let (mut entries, mut seen) = (open_entries(&self.sources, Item::of_opened), 0);
+        let counted = iter::from_fn(move || {
+            let entry = entries.next()?;
+            seen += 1;
+            // The total grows as bundles are split.
+            self.progress.set_length((seen + entries.size_hint().0) as u64);
+            Some(entry)
         });
-        let entries = opened.flat_map(|opened| -> Box<dyn Iterator<Item = _>> {
-            match opened {
-                Ok(opened) => Box::new(iter::once(Ok(opened))),
-                Err(source) => {
-                    let entries = source.entries();
-                    self.progress.inc_length(entries.len() as u64 - 1);
-                    Box::new(map_in_order(entries.into_iter(), OPENED_PER_THREAD, |entry| {
-                        Item::open(&entry)
-                    }))
-                }
-            }
-        });
-        entries.filter_map(|opened| {
-            let (item, _) = self.keep(opened)?;
+        counted.filter_map(|entry| {
+            let item = self.keep(entry)?;
             item.notices.iter().for_each(|notice| self.note(&item.name, notice));
             Some(item)
         })

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use replay2048_core::{Board, Size};
 use replay2048_record::position::{self, PositionError};
+use replay2048_record::read_position;
 
 use crate::failure::{Failure, Outcome};
 use crate::stderr;
@@ -17,10 +18,10 @@ pub(crate) const HELP: &str = "A board to start from: rows of tiles such as \"2 
 /// A board that a game can start from, and that has `size` if that is given.
 pub(crate) fn read(argument: &Path, size: Option<Size>) -> Outcome<Board> {
     let (name, position) = if argument == Path::new("-") {
-        ("standard input".as_ref(), position::read_from(io::stdin().lock()))
+        ("standard input".as_ref(), read_position(io::stdin().lock()))
     } else if argument.exists() {
         let file = File::open(argument).map_err(|error| Failure::trouble_with(argument, error))?;
-        (argument, position::read_from(file))
+        (argument, read_position(file))
     } else {
         let position = position::read(&argument.to_string_lossy());
         if let Err(unknown @ PositionError::NotABoard) = position {

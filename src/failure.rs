@@ -33,11 +33,11 @@ impl From<Exit> for ExitCode {
 
 impl From<Status> for Exit {
     fn from(status: Status) -> Self {
-        match (status.is_pass(), status.is_conclusive()) {
-            (true, true) => Self::Done,
-            (true, false) => Self::Unproven,
-            (false, true) => Self::Rejected,
-            (false, false) => Self::Trouble,
+        match status {
+            Status::Verified => Self::Done,
+            Status::Legal => Self::Unproven,
+            Status::Rejected => Self::Rejected,
+            Status::Unread => Self::Trouble,
         }
     }
 }

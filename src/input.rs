@@ -7,9 +7,9 @@ use replay2048_contest::export;
 use replay2048_library::{Entry, Games};
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{
-    Demands, Library, Opened, Replay, Source, has_share_code, is_pasted_replay,
+    Contents, Demands, Library, Opened, ReadError, Replay, Source, has_share_code, is_pasted_replay,
 };
-use replay2048_referee::client::{GameLink, ParseGameLinkError};
+use replay2048_referee::client::{GameLink, ParseGameLinkError, Pasted};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
@@ -43,13 +43,16 @@ fn source(argument: &Path) -> Outcome<Source> {
             Some(entry) => Ok(entry.source()),
             None => Err(Failure::trouble("mine: the library has no games of your own yet")),
         },
-        Some(text) if !argument.exists() => Ok(match text.parse() {
-            _ if has_share_code(text) => Source::reader("share code", text.as_bytes()),
-            _ if is_pasted_replay(text) => Source::reader("pasted replay", text.as_bytes()),
-            Ok(link) => fetch(&link),
-            Err(ParseGameLinkError::NoLink) => Source::named(argument),
+        Some(text) if !argument.exists() => Ok(match Pasted::of(text) {
+            Pasted::Code if has_share_code(text) => Source::reader("share code", text.as_bytes()),
+            Pasted::Code => Source::reader("pasted replay", text.as_bytes()),
+            Pasted::Link(link) => fetch(&link),
+            // A missing file's name, such as `replay_1`, can also be read as a replay.
+            Pasted::Replay(_) | Pasted::Neither { link: ParseGameLinkError::NoLink, .. } => {
+                Source::named(argument)
+            }
             // Not called by its text, which may hold an invitation's token.
-            Err(error) => Source::unavailable("link", error),
+            Pasted::Neither { link: error, .. } => Source::unavailable("link", error),
         }),
         _ => Ok(Source::named(argument)),
     }
@@ -64,8 +67,10 @@ fn fetch(link: &GameLink) -> Source {
 
 /// The move that the argument points at, if it is a link to one.
 pub(crate) fn linked_move(argument: &Path) -> Option<usize> {
-    let text = argument.to_str().filter(|text| !is_pasted_replay(text) && !argument.exists())?;
-    text.parse::<GameLink>().ok()?.at()
+    match Pasted::of(argument.to_str().filter(|_| !argument.exists())?) {
+        Pasted::Link(link) => link.at(),
+        _ => None,
+    }
 }
 
 /// Says whose game it is, if it is not one's own.
@@ -97,13 +102,20 @@ pub(crate) enum Found {
 pub(crate) fn find(argument: &Path) -> Outcome<Found> {
     let source = source(argument)?;
     let name = source.name();
-    let error = match source.open() {
-        Ok(opened) => return Ok(Found::One(name.to_owned(), with_notices(&source, opened).into())),
+    let one =
+        |name: &Path, opened| Ok(Found::One(name.to_owned(), with_notices(name, opened)?.into()));
+    let bundle = match source.contents() {
+        Ok(Contents::Bundle(bundle)) => bundle,
+        Ok(Contents::One(opened)) => return one(name, Ok(opened)),
+        Err(error) => return Err(Failure::bad_replay(name, error)),
+    };
+    let error = match bundle.only_replay() {
+        Ok(opened) => return one(name, Ok(opened)),
         Err(error) => error,
     };
-    let entries = source.entries();
+    let entries = bundle.entries();
     let refusal = match &entries[..] {
-        [only] => return Ok(Found::One(only.name().to_owned(), read(only)?.into())),
+        [only] => return one(only.name(), only.open()),
         [first, second, ..] if name.is_file() => Failure::new(
             Exit::from(error.kind().status()),
             format!(
@@ -139,15 +151,11 @@ fn is_folder(argument: &Path) -> bool {
     argument.is_dir() && argument != Path::new(LAST)
 }
 
-/// Opens a source, and passes on its notices.
-pub(crate) fn read(source: &Source) -> Outcome<Opened> {
-    let opened = source.open().map_err(|error| Failure::bad_replay(source.name(), error))?;
-    Ok(with_notices(source, opened))
-}
-
-fn with_notices(source: &Source, opened: Opened) -> Opened {
-    opened.notices.iter().for_each(|notice| output::note(source.name(), notice));
-    opened
+/// Prints the notices of what was read, or fails with its name.
+pub(crate) fn with_notices(name: &Path, opened: Result<Opened, ReadError>) -> Outcome<Opened> {
+    let opened = opened.map_err(|error| Failure::bad_replay(name, error))?;
+    opened.notices.iter().for_each(|notice| output::note(name, notice));
+    Ok(opened)
 }
 
 /// Everything that the arguments stand for. One that stands for nothing is reported, and shows

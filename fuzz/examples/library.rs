@@ -9,8 +9,10 @@ use std::sync::LazyLock;
 
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_fuzz::{add_seed, assert_printable, case, put, scratch};
+use replay2048_library::{
+    Catalogue, Filter, Games, Labels, Order, Results, ReviewSummary, Reviews, paths,
+};
 use replay2048_record::{Coding, Library, Replay, Timeline};
-use replay2048_library::{Catalogue, Filter, Labels, Order, Results, ReviewSummary, Reviews, Games, paths};
 use serde_json::Value;
 
 /// A finished 2x2 game.

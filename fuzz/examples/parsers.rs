@@ -87,7 +87,7 @@ fn check_seal(bytes: &[u8]) {
 }
 
 fn check_position(bytes: &[u8]) {
-    match position::read_from(bytes) {
+    match replay2048_record::read_position(bytes) {
         Ok(read) => {
             assert_eq!(position::read(&position::to_rows(&read.board)).unwrap().board, read.board)
         }

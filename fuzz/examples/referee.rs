@@ -7,13 +7,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use replay2048_contest::export::{self, Checked};
+use replay2048_contest::protocol::{Reply, Request};
+use replay2048_contest::{BaseUrl, Count, Link, Listing, StandingRow, Watching};
 use replay2048_fuzz::{assert_printable, assert_text_round_trips, case, put, scratch};
 use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Moment, Timestamp};
 use replay2048_referee::client::GameLink;
-use replay2048_contest::export::{self, Checked};
-use replay2048_contest::protocol::{Reply, Request};
-use replay2048_contest::{BaseUrl, Count, Link, Listing, StandingRow, Watching};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

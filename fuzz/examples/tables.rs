@@ -9,9 +9,9 @@ use std::fs;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
+use replay2048_analysis::tables::{Cache, Entry, Formation, Pattern};
 use replay2048_core::{Board, Direction, Size};
 use replay2048_fuzz::{add_seed, assert_text_round_trips, case, put, scratch};
-use replay2048_analysis::tables::{Cache, Entry, Formation, Pattern};
 
 /// A small table, taken apart.
 struct Table {

@@ -1,8 +1,8 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use replay2048_library::{Change, Games, Importer, Labels, LibraryError, Tag, paths};
 use replay2048_record::text::printable;
-use replay2048_record::{Library, Replay, Source};
+use replay2048_record::{Library, Opened, ReadError, Replay, open_entries};
 
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};
@@ -33,8 +33,10 @@ impl Args {
         let mut changes: Vec<_> = self.tag.into_iter().map(Change::Tag).collect();
         changes.extend(self.claim.then_some(Change::Claimed(true)));
         let unwritten = |error| Failure::trouble_with(&paths::labels(&library), error);
-        for source in sources.iter().flat_map(Source::entries) {
-            match import(&source, &mut importer) {
+        for (name, opened) in
+            open_entries(&sources, |entry, opened| (entry.name().to_owned(), opened))
+        {
+            match import(&name, opened, &mut importer) {
                 Ok(_) if changes.is_empty() => {}
                 Ok(replay) => {
                     if let Some(entry) = importer.entry_of(&replay) {
@@ -52,13 +54,17 @@ impl Args {
     }
 }
 
-fn import(source: &Source, importer: &mut Importer) -> Outcome<Replay> {
-    let replay = input::read(source)?.replay;
+fn import(
+    name: &Path,
+    opened: Result<Opened, ReadError>,
+    importer: &mut Importer,
+) -> Outcome<Replay> {
+    let replay = input::with_notices(name, opened)?.replay;
     let is_new = importer.import(&replay).map_err(|error| match error {
-        LibraryError::Unusable(problem) => Failure::bad_replay(source.name(), problem),
+        LibraryError::Unusable(problem) => Failure::bad_replay(name, problem),
         other => other.into(),
     })?;
     let outcome = if is_new { "imported" } else { "already in the library" };
-    output::line(format_args!("{}: {outcome}", printable(&source.name().to_string_lossy())))?;
+    output::line(format_args!("{}: {outcome}", printable(&name.to_string_lossy())))?;
     Ok(replay)
 }

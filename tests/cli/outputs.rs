@@ -1,10 +1,9 @@
 //! Outputs that are not plain files, and the drafts that are left beside outputs.
 
-use std::fs::{self, File};
+use std::fs;
 use std::os::unix::fs::{FileTypeExt, symlink};
 use std::os::unix::net::UnixListener;
 use std::process::Command;
-use std::time::{Duration, SystemTime};
 
 use crate::sandbox::{BINARY, Sandbox};
 
@@ -118,27 +117,14 @@ fn the_draft_of_a_killed_write_goes_with_the_next_write_there() {
 }
 
 #[test]
-fn a_draft_of_the_first_release_is_swept_and_a_file_like_it_is_not() {
+fn a_file_that_is_only_named_like_a_draft_is_not_swept() {
     let sandbox = Sandbox::new();
-    let replay = sandbox.read("replays/tiny.r2048");
-    let files: [(&str, &[u8], u64, bool); 8] = [
-        (".draftAb12Cd", &replay, 2, false),
-        (".draftInUse1", &replay, 0, true),
-        (".draftLetter", b"Dear Ada", 2, true),
-        ("home/games/.draftLetter", b"Dear Ada", 2, true),
-        (".draft202612", b"", 2, true),
-        (".draft", &replay, 2, true),
-        (".draft.r2048", &replay, 2, true),
-        (".draft-replay2048-notes.txt", b"", 2, true),
-    ];
-    for (name, contents, hours_old, _) in files {
-        sandbox.write(name, contents);
-        let date = SystemTime::now() - Duration::from_secs(hours_old * 3600);
-        File::open(sandbox.path(name)).unwrap().set_modified(date).unwrap();
+    let names = [".draft", ".draftAb12Cd", ".draft.r2048", ".draft-replay2048-notes.txt"];
+    for name in names {
+        sandbox.write(name, b"Dear Ada");
     }
     sandbox.run(&format!("{CONVERT} game")).exits(0);
-    sandbox.run("list").exits(0);
-    for (name, _, _, is_kept) in files {
-        assert_eq!(sandbox.path(name).exists(), is_kept, "{name}");
+    for name in names {
+        assert!(sandbox.path(name).exists(), "{name}");
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use replay2048_record::text::counted;
+use replay2048_record::text::{counted, without_byte_order_mark};
 use replay2048_record::{Library, create_private_folder};
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ pub(crate) fn read(path: &Path, mut take: impl FnMut(&str) -> Option<()>) -> Opt
             // Each line is decoded alone, since a crash may have cut one off in mid-character.
             let (mut unread, mut advice) = (0, "");
             for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
-                match str::from_utf8(line).map(|line| line.trim_start_matches('\u{feff}')) {
+                match str::from_utf8(line).map(without_byte_order_mark) {
                     Ok(line) if line.trim().is_empty() || take(line).is_some() => continue,
                     Ok(_) => {}
                     Err(_) => advice = "; if you edited the file, save it with the encoding UTF-8",

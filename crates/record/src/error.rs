@@ -105,8 +105,6 @@ pub struct ReadError {
     kind: ErrorKind,
     message: String,
     pub(crate) move_number: Option<usize>,
-    /// Whether the only fault is that there are several games.
-    pub(crate) is_bundle: bool,
 }
 
 impl ReadError {
@@ -117,20 +115,11 @@ impl ReadError {
         if let Some((end, _)) = message.char_indices().nth(LONGEST) {
             message.replace_range(end.., "…");
         }
-        Self {
-            kind,
-            message: printable(&message).into_owned(),
-            move_number: None,
-            is_bundle: false,
-        }
+        Self { kind, message: printable(&message).into_owned(), move_number: None }
     }
 
     pub(crate) fn malformed(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, message)
-    }
-
-    pub(crate) fn bundle(message: &str) -> Self {
-        Self { is_bundle: true, ..Self::malformed(message) }
     }
 
     pub(crate) fn not_a_replay() -> Self {
@@ -190,9 +179,8 @@ impl From<crate::text::NotUnicode> for ReadError {
     }
 }
 
-impl ReadError {
-    /// Not a `From`, which would make `serde_json`'s version part of the public interface.
-    pub(crate) fn from_json(error: serde_json::Error) -> Self {
+impl From<serde_json::Error> for ReadError {
+    fn from(error: serde_json::Error) -> Self {
         use serde_json::error::Category;
 
         let (line, column, message) = (error.line(), error.column(), error.to_string());

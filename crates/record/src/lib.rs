@@ -23,61 +23,56 @@
 //! The one feature, `files`, is on by default. It adds `open`, `Source`, `verify_all`,
 //! `write_file`, `Library`, the clock and the system's time zone. Without it the crate does no I/O,
 //! and still reads and writes every format, and makes and checks seals.
+//!
+//! # Layout
+//!
+//! Each part uses only those above it.
+//!
+//! | Part | Holds |
+//! |---|---|
+//! | `text`, `time`, `limits`, `status`, `error`, `pace` | the basics |
+//! | `coding` | moves and times as compact bytes |
+//! | `position` | one board as text |
+//! | `replay` | [`Replay`], and its [`Id`] |
+//! | `seal` | a referee's signature on a game |
+//! | `formats` | each [`Format`], and [`decode`] |
+//! | `verdict` | [`verify_bytes`], and the [`Report`] that it gives |
+//! | `timeline` | [`Timeline`], for seeking and for playing on |
+//! | `files` | all I/O |
 
-#[cfg(feature = "files")]
-mod batch;
 mod coding;
 mod error;
-mod fingerprint;
-mod formats;
-mod id;
 #[cfg(feature = "files")]
-mod library;
+mod files;
+mod formats;
 pub mod limits;
 pub mod pace;
-mod place;
 pub mod position;
 mod replay;
-mod report;
 pub mod seal;
-#[cfg(feature = "files")]
-mod source;
 mod status;
-mod target;
 pub mod text;
+mod time;
 mod timeline;
-mod times;
-mod timestamp;
-mod verdict_row;
-mod verify;
-#[cfg(feature = "files")]
-mod write;
+mod verdict;
 
-#[cfg(feature = "files")]
-pub use batch::{verify_all, verify_entries};
 pub use coding::Coding;
 pub use error::{ErrorKind, ReadError};
-pub use fingerprint::Fingerprint;
 #[cfg(feature = "files")]
-pub use formats::open;
-pub use formats::{Format, Opened, WriteError, decode};
-pub use formats::{VrsError, has_share_code, is_pasted_replay, journal, read_moves};
-pub use id::Id;
-#[cfg(feature = "files")]
-pub use library::{Library, NoHome};
-pub use place::{Place, is_named_zip};
-pub use replay::{Bookmark, Replay};
-pub use report::{Problem, Report, Summary};
-#[cfg(feature = "files")]
-pub use source::Source;
+pub use files::{
+    Bundle, Contents, Destination, Library, NoHome, Overwrite, PendingFile, Source,
+    create_private_folder, open, open_entries, sync_folder, verify_all, verify_entries, write_file,
+    write_private_file,
+};
+pub use formats::{
+    Format, Opened, WriteError, decode, has_share_code, is_pasted_replay, journal, read_limited,
+    read_moves, read_position,
+};
+pub use replay::{Bookmark, Fingerprint, Id, InvalidTarget, Replay};
 pub use status::Status;
-pub use target::InvalidTarget;
+pub use time::{Moment, ParseTimestampError, Timestamp};
 pub use timeline::{Milestone, Refused, Timeline};
-pub use timestamp::ParseTimestampError;
-pub use timestamp::{Moment, Timestamp};
-pub use verdict_row::{ErrorRow, RefereeRow, VerdictRow};
-pub use verify::{Demands, Rejection, Verified};
-#[cfg(feature = "files")]
-pub use write::{
-    Destination, Overwrite, PendingFile, create_private_folder, sync_folder, write_file,
+pub use verdict::{
+    Demands, ErrorRow, Place, Problem, RefereeRow, Rejection, Report, Summary, VerdictRow,
+    Verified, is_named_zip, verify_bytes,
 };

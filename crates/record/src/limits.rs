@@ -1,9 +1,5 @@
 //! The most that a replay may hold. Readers and writers keep the same limits.
 
-use std::io::Read;
-
-use crate::ReadError;
-
 /// Moves in one game.
 pub const MOVES: usize = 10_000_000;
 /// Bytes in one file or stream.
@@ -85,13 +81,4 @@ pub(crate) fn check_move_bytes(
         .chunks(128)
         .map(|chunk| chunk.iter().map(|&byte| u8::from(counts(byte))).sum::<u8>());
     LimitError::Moves.unless(text.len() <= most || chunks.map(usize::from).sum::<usize>() <= most)
-}
-
-/// Reads to the end, which is `expected` bytes away if the file system is to be believed.
-pub fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::with_capacity(expected as usize + 1);
-    let mut reader = reader.take(INPUT_BYTES as u64);
-    reader.read_to_end(&mut bytes)?;
-    LimitError::Input.unless(reader.limit() > 0 || reader.into_inner().read(&mut [0])? == 0)?;
-    Ok(bytes)
 }

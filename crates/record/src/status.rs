@@ -22,16 +22,6 @@ impl Status {
             Self::Rejected | Self::Unread => false,
         }
     }
-
-    /// Whether no doubt is left: [`Verified`](Self::Verified) or [`Rejected`](Self::Rejected).
-    ///
-    /// With [`Status::is_pass`], it sorts every status, even a later release's, into four.
-    pub fn is_conclusive(self) -> bool {
-        match self {
-            Self::Verified | Self::Rejected => true,
-            Self::Legal | Self::Unread => false,
-        }
-    }
 }
 
 impl fmt::Display for Status {

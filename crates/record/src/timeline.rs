@@ -84,6 +84,16 @@ impl Timeline {
         &self.end
     }
 
+    /// The target of a speedrun that has made it.
+    pub fn reached_target(&self) -> Option<u64> {
+        self.replay.target().filter(|&tile| self.end.board().max_tile() >= tile)
+    }
+
+    /// [`Replay::is_finished`], after the last legal move.
+    pub fn is_finished(&self) -> bool {
+        self.replay.is_finished(&self.end)
+    }
+
     /// The verdict of [`Replay::verify`] with no demands, without playing the game again.
     pub fn verdict(&self) -> Result<Verified, Rejection> {
         self.replay.judge(&self.end, self.fault, self.replay.check_seal()?, &Demands::default())

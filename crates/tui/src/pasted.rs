@@ -5,8 +5,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use replay2048_record::position::{self, Position, PositionError};
-use replay2048_record::{ErrorKind, ReadError};
-use replay2048_referee::client::{GameLink, ParseGameLinkError};
+use replay2048_record::{ErrorKind, Opened, ReadError, decode, read_position};
+use replay2048_referee::client::{ParseGameLinkError, Pasted};
 
 use crate::screen::Route;
 use crate::start::Watch;
@@ -44,7 +44,7 @@ pub(crate) fn open(text: &str, home: Option<&Path>) -> Result<Route, NotOpened> 
             Ok(opened) => Ok(Route::Watch(Watch::new(opened).file(path).into())),
             Err(error) => {
                 let file = File::open(&path).ok().filter(|_| error.kind() == ErrorKind::NotAReplay);
-                let board = file.and_then(|file| to_editor(position::read_from(file)));
+                let board = file.and_then(|file| to_editor(read_position(file)));
                 board.unwrap_or(Err(NotOpened::File { path, error }))
             }
         },
@@ -53,23 +53,21 @@ pub(crate) fn open(text: &str, home: Option<&Path>) -> Result<Route, NotOpened> 
 }
 
 fn open_text(text: &str) -> Result<Route, NotOpened> {
-    let error = match replay2048_record::decode(text.as_bytes()) {
-        Ok(opened) => return Ok(Route::Watch(Watch::new(opened).into())),
-        Err(error) if error.kind() == ErrorKind::NotAReplay => error,
-        Err(error) => return Err(NotOpened::Text(error)),
+    let watch = |opened: Opened| Route::Watch(Watch::new(opened).into());
+    let (replay, link) = match Pasted::of(text) {
+        Pasted::Code => return decode(text.as_bytes()).map(watch).map_err(NotOpened::Text),
+        Pasted::Replay(opened) => return Ok(watch(*opened)),
+        Pasted::Link(link) => return Ok(Route::FetchGame(link.into())),
+        Pasted::Neither { replay, link } => (replay, link),
     };
-    let link = text.parse::<GameLink>();
-    if let (Err(_), Some(board)) = (&link, to_editor(position::read(text))) {
-        return board;
+    if replay.kind() != ErrorKind::NotAReplay {
+        return Err(NotOpened::Text(replay));
     }
-    match link {
-        Ok(link) => Ok(Route::FetchGame(link.into())),
-        Err(ParseGameLinkError::NoLink) if text.trim().contains('\n') => {
-            Err(NotOpened::Text(error))
-        }
-        Err(ParseGameLinkError::NoLink) => Err(NotOpened::Unknown),
-        Err(error) => Err(NotOpened::Link(error)),
-    }
+    to_editor(position::read(text)).unwrap_or(Err(match link {
+        ParseGameLinkError::NoLink if text.trim().contains('\n') => NotOpened::Text(replay),
+        ParseGameLinkError::NoLink => NotOpened::Unknown,
+        error => NotOpened::Link(error),
+    }))
 }
 
 /// `None` if what was read is nothing like a board.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use replay2048_media::{Clip, GameFormat, Medium};
-use replay2048_record::{Coding, Format, Rejection, Replay, Timeline, VrsError, WriteError};
+use replay2048_record::{Coding, Format, Rejection, Replay, Timeline, WriteError};
 
 use super::Args;
 use crate::batch::Item;
@@ -41,7 +41,7 @@ impl Args {
             GameFormat::Medium(medium) => self.render(&item.name, replay, medium),
             GameFormat::Replay(format) => {
                 self.encode(replay, format).map_err(|error| match error {
-                    WriteError::Illegal(fault) | WriteError::Vrs(VrsError::Illegal(fault)) => {
+                    WriteError::Illegal(fault) => {
                         Failure::bad_replay(&item.name, Rejection::from(fault))
                     }
                     WriteError::Limit(limit) => Failure::trouble_with(out, limit),

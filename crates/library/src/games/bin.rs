@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use replay2048_record::{Library, create_private_folder, limits};
+use replay2048_record::{Library, create_private_folder, read_limited};
 
 use super::slot::Slot;
 use super::{Entry, Games, LibraryError};
@@ -44,6 +44,6 @@ impl Games {
 }
 
 fn is_copy(one: &Path, other: &Path) -> bool {
-    let read = |path| limits::read_limited(fs::File::open(path).ok()?, 0).ok();
+    let read = |path| read_limited(fs::File::open(path).ok()?, 0).ok();
     read(one).is_some_and(|bytes| read(other) == Some(bytes))
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use replay2048_record::journal::{self, Chain};
 use replay2048_record::{
     Coding, ErrorKind, Id, Opened, Overwrite, Problem, Replay, Timestamp, create_private_folder,
-    decode, limits, open, write_file,
+    decode, open, read_limited, write_file,
 };
 
 use super::LibraryError;
@@ -73,7 +73,7 @@ impl Slot {
     /// Reads the game, from its journal if that holds one. Damage is copied aside, never lost.
     pub(super) fn load(&self) -> Result<(Opened, Option<JournalEnd>), LibraryError> {
         (&self.journal).rewind()?;
-        let bytes = limits::read_limited(&self.journal, 0).map_err(Problem::from)?;
+        let bytes = read_limited(&self.journal, 0).map_err(Problem::from)?;
         let (mut opened, end, is_damaged) = match journal::recover(&bytes) {
             Ok(mut found) => {
                 let games = [found.base_id, found.opened.replay.id()];
@@ -101,7 +101,7 @@ impl Slot {
     fn set_aside_unless(&self, games: [Id; 2]) -> Result<Option<String>, LibraryError> {
         let bytes = match File::open(self.saved_path()) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => limits::read_limited(file?, 0).map_err(Problem::from)?,
+            file => read_limited(file?, 0).map_err(Problem::from)?,
         };
         let (extension, what) = match decode(&bytes) {
             Ok(saved) if games.contains(&saved.replay.id()) => return Ok(None),

@@ -7,10 +7,10 @@ use replay2048_core::{Log, Origin, Size, Variant};
 
 use super::envelope::{self, Section, Writer, tag_name};
 use crate::coding::{self, Coding, plain, tight};
+use crate::formats::Header;
 use crate::limits::{self, LimitError};
+use crate::replay::Times;
 use crate::text::grouped;
-use crate::times::Times;
-use crate::verify::Header;
 use crate::{ReadError, Replay, Timestamp, seal};
 
 const GAME: u8 = b'G';

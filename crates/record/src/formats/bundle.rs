@@ -1,71 +1,72 @@
-//! Texts that hold several games: chat logs and episode logs.
+//! Telling that bytes hold several games: a zip archive, a chat log or an episode log.
 
-use std::fmt;
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::foreign::episode;
-use super::share::{self, Code};
-use super::{Format, Input, Opened, identify};
-use crate::ReadError;
-use crate::limits::{self, LimitError};
+use super::recognise::ZIP_ARCHIVE;
+use super::share::Code;
+use super::{Format, Recognised};
+use crate::{ErrorKind, ReadError, limits};
 
-/// One game of a bundle.
-pub(crate) enum Piece {
-    /// What a share code stands for.
-    Code(Result<Vec<u8>, ReadError>),
-    Episode(Episode),
-    /// A line of an episode log in another encoding, whose player's name would be garbled.
-    NotUnicode,
+/// The games of a log, found but not decoded.
+pub(crate) enum Games {
+    Codes(Vec<Code>),
+    Episodes {
+        /// The log as UTF-8, if its bytes are not. The lines are then in this, and else in the bytes.
+        recoded: Option<String>,
+        /// At most one more than [`limits::BUNDLED_ENTRIES`].
+        lines: Vec<EpisodeLine>,
+    },
 }
 
-/// A line of an episode log, whose bytes it shares with the other lines.
-#[derive(Clone)]
-pub(crate) struct Episode {
-    log: Arc<Vec<u8>>,
-    line: Range<usize>,
+pub(crate) struct EpisodeLine {
+    pub(crate) number: usize,
+    /// `None` for a line in another encoding, whose player's name would be garbled.
+    pub(crate) range: Option<Range<usize>>,
 }
 
-impl Episode {
-    pub(crate) fn open(&self) -> Result<Opened, ReadError> {
-        episode::decode_line(&self.log[self.line.clone()])
+impl Recognised<'_> {
+    pub(crate) fn has_several_games(&self) -> bool {
+        match self.row.format {
+            Format::Episode => episode::lines(self.input.text()).nth(1).is_some(),
+            _ => self.input.codes.len() > 1,
+        }
+    }
+
+    pub(crate) fn into_games(self) -> Games {
+        let input = self.input;
+        if self.row.format != Format::Episode {
+            return Games::Codes(input.codes);
+        }
+        let text = input.text();
+        let start = match input.decoded {
+            Cow::Borrowed(_) => text.as_ptr().addr() - input.bytes.as_ptr().addr(),
+            Cow::Owned(_) => input.text.start,
+        };
+        let lines = episode::lines(text).take(limits::BUNDLED_ENTRIES + 1).map(|(number, line)| {
+            let is_garbled = input.not_unicode.is_some()
+                && text[line.clone()].contains(char::REPLACEMENT_CHARACTER);
+            let range = start + line.start..start + line.end;
+            EpisodeLine { number, range: if is_garbled { None } else { Some(range) } }
+        });
+        let lines = lines.collect();
+        let recoded = match input.decoded {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(recoded) => Some(recoded),
+        };
+        Games::Episodes { recoded, lines }
     }
 }
 
-impl fmt::Debug for Episode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Episode({:?})", self.line)
-    }
+/// Whether the start of a file is enough to show an episode log of several games.
+pub(crate) fn starts_episode_log(head: &str) -> bool {
+    episode::starts_with_whole_game(head)
+        && episode::recognises(head)
+        && episode::lines(head).nth(1).is_some()
 }
 
-/// Each game, with the number of its line. There are none if the bytes are in another format.
-pub(crate) fn pieces(bytes: &Arc<Vec<u8>>) -> Result<Vec<(usize, Piece)>, ReadError> {
-    identify(bytes, None, |row, input| match row.format {
-        Format::ShareCode => {
-            let codes = share::codes_in(input.text)?.into_iter();
-            Ok(codes.map(|Code { line, bytes }| (line, Piece::Code(bytes))).collect())
-        }
-        Format::Episode => episodes(input, bytes),
-        _ => Ok(Vec::new()),
-    })
-}
-
-fn episodes(input: &Input, bytes: &Arc<Vec<u8>>) -> Result<Vec<(usize, Piece)>, ReadError> {
-    let text = input.text;
-    // Only a text that was not UTF-8 lies outside the bytes, and has to be copied.
-    let (log, start) = if bytes.as_ptr_range().contains(&text.as_ptr()) {
-        (bytes.clone(), text.as_ptr().addr() - bytes.as_ptr().addr())
-    } else {
-        (Arc::new(text.into()), 0)
-    };
-    let lines = episode::lines(text).take(limits::BUNDLED_ENTRIES + 1).map(|(number, line)| {
-        if input.not_unicode.is_some() && text[line.clone()].contains(char::REPLACEMENT_CHARACTER) {
-            return (number, Piece::NotUnicode);
-        }
-        let line = start + line.start..start + line.end;
-        (number, Piece::Episode(Episode { log: log.clone(), line }))
-    });
-    let pieces: Vec<_> = lines.collect();
-    LimitError::BundledEntries.unless(pieces.len() <= limits::BUNDLED_ENTRIES)?;
-    Ok(pieces)
+/// What is said of a zip archive that is read as one replay.
+pub(crate) fn archive_error() -> ReadError {
+    ReadError::new(ErrorKind::NotAReplay, ZIP_ARCHIVE)
 }

@@ -2,6 +2,7 @@
 //!
 //! Every version keeps the magic number first and the checksum last.
 
+use super::leb128;
 use crate::{ErrorKind, ReadError};
 
 pub(super) const MAGIC: &[u8; 4] = b"\x89R2K";
@@ -9,6 +10,8 @@ const VERSION: u8 = 1;
 const END: u8 = 0;
 const HEADER_BYTES: usize = MAGIC.len() + 1;
 const CHECKSUM_BYTES: usize = 4;
+/// Bytes in a section's length. Four span the largest file.
+const LONGEST_LENGTH: usize = 4;
 
 /// A tag and its contents.
 pub(super) type Section<'a> = (u8, &'a [u8]);
@@ -36,12 +39,7 @@ impl Writer {
 
     pub(super) fn section(&mut self, tag: u8, contents: &[u8]) {
         self.0.push(tag);
-        let mut length = contents.len();
-        while length >= 0x80 {
-            self.0.push(length as u8 | 0x80);
-            length >>= 7;
-        }
-        self.0.push(length as u8);
+        leb128::write(&mut self.0, contents.len() as u64);
         self.0.extend(contents);
     }
 
@@ -81,7 +79,7 @@ pub(super) fn read(file: &[u8]) -> Result<Vec<Section<'_>>, ReadError> {
     }
 }
 
-pub(super) fn checks_out(file: &[u8]) -> bool {
+pub(crate) fn checks_out(file: &[u8]) -> bool {
     file.split_last_chunk().is_some_and(|(body, &checksum)| {
         body.len() > HEADER_BYTES && crc32fast::hash(body) == u32::from_le_bytes(checksum)
     })
@@ -122,20 +120,8 @@ fn walk(file: &[u8]) -> Result<(Vec<Section<'_>>, &[u8]), Break> {
         if sections.iter().any(|&(seen, _)| seen == tag) {
             return Err(Break::Repeated(tag));
         }
-        let contents = read_length(&mut rest).and_then(|length| rest.split_off(..length));
+        let length = leb128::read(&mut rest, LONGEST_LENGTH).ok();
+        let contents = length.and_then(|length| rest.split_off(..length as usize));
         sections.push((tag, contents.ok_or(Break::Overrun(tag))?));
     }
-}
-
-/// LEB128 of at most four bytes, which spans the largest file.
-fn read_length(bytes: &mut &[u8]) -> Option<usize> {
-    let mut length = 0;
-    for shift in [0, 7, 14, 21] {
-        let byte = *bytes.split_off_first()?;
-        length |= usize::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(length);
-        }
-    }
-    None
 }

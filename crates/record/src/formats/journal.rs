@@ -4,8 +4,8 @@ use replay2048_core::{Direction, Spawn};
 
 use super::{Format, Opened, binary};
 use crate::coding::plain::{spawn_byte, spawn_from_byte};
+use crate::formats::Header;
 use crate::limits::{self, LimitError};
-use crate::verify::Header;
 use crate::{Coding, ErrorKind, Id, ReadError, Replay};
 
 pub(super) const MAGIC: &[u8; 4] = b"\x89R2J";

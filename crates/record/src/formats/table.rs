@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use replay2048_core::Fault;
-
 use super::foreign::{episode, legacy, open_fun, rpl1, vrs};
+use super::input::Input;
 use super::losses::Part;
-use super::{Format, Input, Opened, binary, envelope};
-use super::{VrsError, journal, json, share, text};
-use crate::limits::LimitError;
-use crate::verify::Header;
+use super::{
+    Format, Header, Opened, Sign, WriteError, binary, envelope, journal, json, share, text,
+};
 use crate::{Coding, ReadError, Replay};
 
 pub(super) struct Row {
@@ -33,15 +31,6 @@ pub(super) enum Signs {
     Text(fn(&Input) -> Sign),
 }
 
-/// How much some text looks like a format.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sign {
-    Absent,
-    /// Reading will most likely fail, but with a more useful error than "not a replay".
-    Faint,
-    Clear,
-}
-
 impl Sign {
     fn clear_if(is_clear: bool) -> Self {
         if is_clear { Self::Clear } else { Self::Absent }
@@ -49,7 +38,7 @@ impl Sign {
 
     /// An episode log starts with its player's name, which may be another format's prefix.
     fn by_prefix(input: &Input, recognises: impl Fn(&str) -> bool) -> Self {
-        Self::clear_if(recognises(input.head) && !episode::starts_with_whole_game(input.head))
+        Self::clear_if(recognises(input.head()) && !episode::starts_with_whole_game(input.head()))
     }
 }
 
@@ -79,9 +68,9 @@ pub(super) const FORMATS: &[Row] = &[
         format: Format::OpenFun,
         name: "openfun",
         extensions: &[],
-        signs: Signs::Text(|input| Sign::clear_if(open_fun::recognises(input.head))),
+        signs: Signs::Text(|input| Sign::clear_if(open_fun::recognises(input.head()))),
         header: None,
-        read: |input| open_fun::read(input.unicode()?.as_bytes(), input.head),
+        read: |input| open_fun::read(input.unicode()?.as_bytes(), input.head()),
         write: None,
         drops: &[Part::NewerSections],
     },
@@ -89,7 +78,7 @@ pub(super) const FORMATS: &[Row] = &[
         format: Format::Json,
         name: "json",
         extensions: &["json"],
-        signs: Signs::Text(|input| json::sign(input.head)),
+        signs: Signs::Text(|input| json::sign(input.head())),
         header: None,
         read: |input| Ok(Opened::new(json::decode(input.unicode()?)?, Format::Json)),
         write: Some(|replay| Ok(replay.to_json()?.into_bytes())),
@@ -114,7 +103,7 @@ pub(super) const FORMATS: &[Row] = &[
         signs: Signs::Text(|input| Sign::by_prefix(input, vrs::recognises)),
         header: None,
         read: |input| vrs::decode(&input.verse_symbols(), input.file),
-        write: Some(|replay| Ok(replay.to_vrs()?)),
+        write: Some(Replay::to_vrs),
         drops: &[
             Part::Seed,
             Part::Seal,
@@ -156,9 +145,9 @@ pub(super) const FORMATS: &[Row] = &[
         format: Format::Episode,
         name: "episode",
         extensions: &["episode"],
-        signs: Signs::Text(|input| Sign::clear_if(episode::recognises(input.head))),
+        signs: Signs::Text(|input| Sign::clear_if(episode::recognises(input.head()))),
         header: None,
-        read: |input| episode::decode(input.text, input.not_unicode),
+        read: |input| episode::decode(input.text(), input.not_unicode),
         write: Some(episode::encode),
         drops: &[
             Part::Seed,
@@ -179,7 +168,7 @@ pub(super) const FORMATS: &[Row] = &[
         format: Format::Text,
         name: "txt",
         extensions: &["txt", "text"],
-        signs: Signs::Text(|input| text::sign(input.head)),
+        signs: Signs::Text(|input| text::sign(input.head())),
         header: None,
         read: |input| Ok(Opened::new(text::decode(input.unicode()?)?, Format::Text)),
         write: Some(|replay| Ok(replay.to_text()?.into_bytes())),
@@ -189,10 +178,10 @@ pub(super) const FORMATS: &[Row] = &[
         format: Format::ShareCode,
         name: "code",
         extensions: &[],
-        signs: Signs::Text(|input| Sign::clear_if(share::has_share_code(input.text))),
-        header: Some(|input| share::header(input.text)),
+        signs: Signs::Text(|input| Sign::clear_if(share::has_share_code(input.text()))),
+        header: Some(|input| share::header(&input.codes)),
         // A code is ASCII and has a checksum, so the encoding of the chat around it does not matter.
-        read: |input| share::decode(input.text),
+        read: |input| share::decode(&input.codes),
         write: Some(|replay| Ok(format!("{}\n", replay.to_share_code()).into_bytes())),
         drops: &[Part::Times, Part::Note, Part::Bookmarks, Part::NewerSections],
     },
@@ -249,31 +238,6 @@ impl Format {
         let is_asked = |row: &&Row| row.extensions.iter().any(|it| asked.eq_ignore_ascii_case(it));
         FORMATS.iter().find(is_asked).map(|row| row.format)
     }
-}
-
-/// Why a replay could not be written in a [`Format`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum WriteError {
-    /// It would be too large to read back.
-    #[error(transparent)]
-    Limit(#[from] LimitError),
-    /// A `.vrs` file cannot hold the game.
-    #[error(transparent)]
-    Vrs(#[from] VrsError),
-    /// The format is read, but never written.
-    #[error("the {} form can be read, but not written", .0.name())]
-    ReadOnly(Format),
-    /// The format holds only legal games.
-    #[error(transparent)]
-    Illegal(Fault),
-    /// The format has no way to say what the game is.
-    #[error("the {} form cannot hold {game}", format.name())]
-    Unfit {
-        /// The format that was asked for.
-        format: Format,
-        /// A phrase for people, such as `a game that is not 4x4`.
-        game: &'static str,
-    },
 }
 
 impl Replay {

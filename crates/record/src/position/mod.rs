@@ -17,16 +17,14 @@ mod saved_state;
 mod shown;
 
 use std::fmt;
-use std::io::Read;
 
 use replay2048_core::{Board, Size};
 
 pub use self::rows::to_rows;
-use crate::formats::{is_binary_replay, unfenced};
 use crate::{ReadError, text};
 
 /// The most text that a position is looked for in.
-const MAX_BYTES: usize = 1 << 20;
+pub(crate) const MAX_BYTES: usize = 1 << 20;
 
 /// A board as it was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,14 +91,13 @@ pub fn read(text: &str) -> Result<Position, PositionError> {
     read_bytes(text.as_bytes())
 }
 
-fn read_bytes(bytes: &[u8]) -> Result<Position, PositionError> {
+pub(crate) fn read_bytes(bytes: &[u8]) -> Result<Position, PositionError> {
     if bytes.len() > MAX_BYTES {
         return Err(PositionError::TooLong);
-    } else if is_binary_replay(bytes) {
-        return Err(PositionError::NotABoard);
     }
     let text = text::decode(bytes).map_err(|error| PositionError::Unreadable(error.into()))?;
-    let (text, saved_score) = shown::without_last_line(unfenced(&text));
+    let unfenced = text::split_fence(&text).map_or(&*text, |(_, inside)| inside);
+    let (text, saved_score) = shown::without_last_line(unfenced);
     // A tab at either end may be a spreadsheet's blank cell.
     let is_margin = |symbol: char| symbol.is_whitespace() && symbol != '\t';
     // Consoles and chats put quotes around what is copied from them.
@@ -116,14 +113,6 @@ fn read_bytes(bytes: &[u8]) -> Result<Position, PositionError> {
         return Err(PositionError::NotABoard);
     };
     Ok(Position { board, saved_score })
-}
-
-/// As [`read`], from a file or stream.
-pub fn read_from(source: impl Read) -> Result<Position, PositionError> {
-    let mut bytes = Vec::new();
-    let outcome = source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-    outcome.map_err(|error| PositionError::Unreadable(error.into()))?;
-    read_bytes(&bytes)
 }
 
 /// The board with these values, row by row, or which of them is no tile.

@@ -41,7 +41,7 @@ struct Place {
 }
 
 fn parse(json: &str) -> Result<State, PositionError> {
-    serde_json::from_str(json).map_err(|error| malformed(ReadError::from_json(error)))
+    serde_json::from_str(json).map_err(|error| malformed(ReadError::from(error)))
 }
 
 pub(super) fn read(json: &str) -> Result<Position, PositionError> {

@@ -6,8 +6,9 @@ use sha2::{Digest, Sha256};
 
 use super::bytes::{SIGNATURE_BYTES, Statement};
 use super::{Attempt, BadSeal, RefereeKey, Seal};
+use crate::Replay;
 use crate::limits::LimitError;
-use crate::{Replay, id};
+use crate::replay::id;
 
 /// Each kind of signed thing has its own prefix, so that none can pass for another.
 const SEAL_PREFIX: &[u8] = b"replay2048 seal\0";

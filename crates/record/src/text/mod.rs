@@ -37,6 +37,25 @@ pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, Option<NotUnicode>) {
     (text, error)
 }
 
+/// Bytes as Latin-1, with the additions of Windows. Only formats whose symbols are single bytes use it.
+pub(crate) fn decode_latin_1(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::WINDOWS_1252.decode(bytes).0
+}
+
+/// A line without a byte-order mark at its start. [`decode`] removes a file's first mark, but files
+/// that were joined end to end may each have had one.
+pub fn without_byte_order_mark(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}')
+}
+
+/// If the text is in a Markdown fence: the rest of the fence's first line, and what is inside. That
+/// starts with the line break, so that lines keep their numbers.
+pub(crate) fn split_fence(text: &str) -> Option<(&str, &str)> {
+    let inside = text.trim().strip_prefix("```")?;
+    let (language, body) = inside.split_at(inside.find(['\n', '\r'])?);
+    Some((language, body.strip_suffix("```").unwrap_or(body)))
+}
+
 /// The line and column of a byte offset, both counted from 1.
 pub fn position(text: &str, offset: usize) -> (usize, usize) {
     let before = text.get(..offset).unwrap_or(text);

@@ -1,7 +1,7 @@
 //! Text is Unicode or is refused, but for formats that have bytes of their own.
 
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
-use replay2048_record::{Format, Source, decode, position, read_moves};
+use replay2048_record::{Format, Source, decode, read_moves};
 
 use crate::games::tiny;
 
@@ -45,7 +45,7 @@ fn every_reader_says_how_to_save_utf_16_that_has_no_mark() {
     for error in [
         decode(&utf_16("seed: 42\nLDRU")).unwrap_err().to_string(),
         read_moves(&utf_16("LDRU")[..]).unwrap_err().to_string(),
-        position::read_from(&utf_16("2 4/0 0")[..]).unwrap_err().to_string(),
+        replay2048_record::read_position(&utf_16("2 4/0 0")[..]).unwrap_err().to_string(),
     ] {
         assert!(error.ends_with(ADVICE), "{error}");
     }

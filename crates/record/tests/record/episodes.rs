@@ -155,7 +155,7 @@ fn other_sizes_and_set_up_games_are_refused() {
     let board = Board::from_tiles(Size::default(), &[8; 16]).unwrap();
     for log in [circling("3x3", 1, 5), Log::set_up(board, Rules::Classic, 1).unwrap()] {
         let refusal = Replay::new(log).unwrap().to_format(Format::Episode);
-        assert!(matches!(refusal, Err(WriteError::Unfit { format: Format::Episode, .. })));
+        assert!(matches!(refusal, Err(WriteError::Unfit(why)) if why.contains("episode form")));
     }
     assert!(Format::all().filter(|format| format.holds_many()).eq([Format::Episode]));
 }

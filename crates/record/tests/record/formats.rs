@@ -143,9 +143,9 @@ fn what_json_says_twice_must_agree() {
         "line 10, column 9: unknown field",
     );
     assert_refused(
-        &json.replace("\"bot\"", "\"robot\"").replace(": 1,", ": 2,"),
+        &json.replace("\"bot\"", "\"robot\"").replace(": 1,", ": 4,"),
         ErrorKind::Newer,
-        "JSON version 2",
+        "JSON version 4",
     );
     assert_refused(&json[..json.len() - 9], ErrorKind::Truncated, "cut short");
     assert_refused(

@@ -57,7 +57,7 @@ fn rows_are_read_however_they_are_typed() {
     }
     let utf16: Vec<u8> =
         format!("\u{feff}{ROWS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(to_rows(&position::read_from(&utf16[..]).unwrap().board), ROWS);
+    assert_eq!(to_rows(&replay2048_record::read_position(&utf16[..]).unwrap().board), ROWS);
 }
 
 #[test]
@@ -150,7 +150,10 @@ fn names_and_sentences_are_no_boards_and_reading_is_bounded() {
     for text in ["", "position", "board.txt", "games/2026/12", "seed: 42\nLDRU", "{\"a\":1}"] {
         assert_eq!(position::read(text), Err(PositionError::NotABoard), "{text}");
     }
-    assert_eq!(position::read_from(std::io::repeat(b'2')), Err(PositionError::TooLong));
+    assert_eq!(
+        replay2048_record::read_position(std::io::repeat(b'2')),
+        Err(PositionError::TooLong)
+    );
 }
 
 #[test]

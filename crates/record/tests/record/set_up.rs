@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use replay2048_core::{Board, Direction, InvalidSetUp, Log, Origin, Rules, Size, play_out_all};
 use replay2048_record::{
-    Coding, Demands, ErrorKind, Format, Rejection, Replay, Status, VrsError, decode, position,
+    Coding, Demands, ErrorKind, Format, Rejection, Replay, Status, WriteError, decode, position,
 };
 
 use crate::games::*;
@@ -60,7 +60,7 @@ proptest! {
         let rpl1 = decode(&replay.to_format(Format::Rpl1).unwrap()).unwrap().replay;
         let boards = |log: &Log| log.steps().map(|step| (step.before, step.turn.spawn)).collect::<Vec<_>>();
         prop_assert_eq!(boards(rpl1.log()), boards(replay.log()));
-        prop_assert_eq!(replay.to_vrs(), Err(VrsError::SetUp));
+        prop_assert!(matches!(replay.to_vrs(), Err(WriteError::Unfit(why)) if why.contains("set-up")));
     }
 
     #[test]
@@ -111,23 +111,22 @@ fn its_id_and_fingerprint_cover_the_board() {
 }
 
 #[test]
-fn its_text_may_be_typed_without_the_line_for_older_releases() {
+fn its_text_has_a_board_and_a_seed() {
     let replay = set_up(board(ROWS), 42, "LU");
-    let text = replay.to_text().unwrap();
-    let (needs, rest) = text.split_once('\n').unwrap();
-    assert_eq!(needs, "needs: r20480000C000Kbh1zVvt000000shz51");
-    assert_eq!(rest, format!("size: 4x4\nrules: classic\nboard: {ROWS}\nspawns: 42\n\nLU\n"));
+    let written = format!("size: 4x4\nrules: classic\nboard: {ROWS}\nseed: 42\n\nLU\n");
+    assert_eq!(replay.to_text().unwrap(), written);
     let typed = format!("Seed: 42\nBoard: {ROWS}\nL U");
-    assert_eq!(decode(typed.as_bytes()).unwrap().replay, replay);
+    let stored = format!("needs: r20480000C000Kbh1zVvt000000shz51\nboard: {ROWS}\nspawns: 42\nLU");
+    for text in [typed, stored] {
+        assert_eq!(decode(text.as_bytes()).unwrap().replay, replay);
+    }
 }
 
 #[test]
-fn its_text_shows_no_share_code_but_the_one_for_older_releases() {
+fn a_share_code_in_its_note_is_only_text() {
     let mut replay = set_up(board(ROWS), 42, "LU");
     replay.set_note(&format!("\r2048, as in {}", tiny().to_share_code())).unwrap();
-    let text = replay.to_text().unwrap();
-    assert_eq!(text.matches("r2048").count(), 1);
-    assert_eq!(decode(text.as_bytes()).unwrap().replay, replay);
+    assert_eq!(decode(replay.to_text().unwrap().as_bytes()).unwrap().replay, replay);
 }
 
 #[test]

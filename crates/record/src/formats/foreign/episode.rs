@@ -21,7 +21,7 @@ use replay2048_core::{Board, Direction, Log, Size, Spawn, Variant};
 use super::{from_two_tiles, unsupported};
 use crate::formats::{Format, Opened, WriteError, has_share_code};
 use crate::limits::{self, LimitError};
-use crate::text::NotUnicode;
+use crate::text::{NotUnicode, without_byte_order_mark};
 use crate::{ErrorKind, ReadError, Replay, Timestamp};
 
 /// The environment that we name in a game that no bot played. Any other marks a game as a bot's.
@@ -35,8 +35,7 @@ const LARGEST_EXPONENT: u32 = CELLS as u32 + 1;
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
     let lines =
         text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'));
-    // Logs that were joined may each have had a byte-order mark.
-    let trimmed = lines.map(|line| line.trim_start_matches('\u{feff}').trim());
+    let trimmed = lines.map(|line| without_byte_order_mark(line).trim());
     (1..).zip(trimmed).filter(|(_, line)| !line.is_empty()).map(move |(number, line)| {
         let start = line.as_ptr().addr() - text.as_ptr().addr();
         (number, start..start + line.len())
@@ -74,14 +73,9 @@ pub(crate) fn decode(text: &str, not_unicode: Option<NotUnicode>) -> Result<Open
     }
 }
 
-/// Refuses a log of several games from its start alone, so that it is not read in vain.
-pub(crate) fn check_for_one_game(head: &str) -> Result<(), ReadError> {
-    let has_several = starts_with_whole_game(head) && recognises(head) && lines(head).count() > 1;
-    if has_several { Err(several_games()) } else { Ok(()) }
-}
-
-fn several_games() -> ReadError {
-    ReadError::bundle("this episode log has several games")
+/// What is said of a log that is read as one replay.
+pub(crate) fn several_games() -> ReadError {
+    ReadError::malformed("this episode log has several games")
 }
 
 pub(crate) fn decode_line(line: &[u8]) -> Result<Opened, ReadError> {
@@ -289,16 +283,18 @@ pub(crate) fn changes_player(replay: &Replay) -> bool {
 }
 
 pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
-    let unfit = |game| WriteError::Unfit { format: Format::Episode, game };
     let log = replay.log();
     if log.variant().size() != Size::default() {
-        return Err(unfit("a game that is not 4x4"));
+        return Err(WriteError::Unfit("the episode form cannot hold a game that is not 4x4"));
     }
     if log.set_up_board().is_some() {
-        return Err(unfit("a game that starts from a set-up board"));
+        return Err(WriteError::Unfit(
+            "the episode form cannot hold a game that starts from a set-up board",
+        ));
     }
     log.play_out().fault.map_or(Ok(()), |fault| Err(WriteError::Illegal(fault)))?;
-    let (start, steps) = from_two_tiles(log).ok_or(unfit("a game that has only one tile"))?;
+    let (start, steps) = from_two_tiles(log)
+        .ok_or(WriteError::Unfit("the episode form cannot hold a game that has only one tile"))?;
 
     let environment = if replay.is_bot() { USUAL_ENVIRONMENT } else { NO_BOT };
     let mut now = replay.started().map_or(0, |started| started.unix() * 1000);

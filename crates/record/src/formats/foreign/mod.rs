@@ -1,9 +1,9 @@
 //! Other programs' formats. All list their spawns.
 
-pub(super) mod episode;
+pub(crate) mod episode;
 mod gb18030;
 pub(super) mod legacy;
-pub(super) mod open_fun;
+pub(crate) mod open_fun;
 pub(super) mod rpl1;
 pub(super) mod vrs;
 

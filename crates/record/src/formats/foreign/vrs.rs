@@ -13,10 +13,10 @@
 
 use std::path::Path;
 
-use replay2048_core::{Direction, Fault, Size, Spawn};
+use replay2048_core::{Direction, Size, Spawn};
 
 use super::{from_two_tiles, gb18030, log_of, unknown_symbol, unsupported};
-use crate::formats::{Format, Opened};
+use crate::formats::{Format, Opened, WriteError};
 use crate::text::grouped;
 use crate::{ErrorKind, ReadError, Replay, Timestamp, limits};
 
@@ -171,29 +171,17 @@ impl<'a> FileName<'a> {
     }
 }
 
-/// Why a replay has no `.vrs` format.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum VrsError {
-    /// The format holds only legal games.
-    #[error(transparent)]
-    Illegal(#[from] Fault),
-    /// The format starts with two tiles, and the game never had two.
-    #[error("a .vrs file starts with two tiles, and this game has only one")]
-    OneTile,
-    /// The format starts with two new tiles, and the game starts from a set-up board.
-    #[error("a .vrs file cannot hold a game that starts from a set-up board")]
-    SetUp,
-}
-
 impl Replay {
     /// The bytes of a 2048verse `.vrs` file. [`Replay::losses`] says what that leaves out.
-    pub fn to_vrs(&self) -> Result<Vec<u8>, VrsError> {
+    pub fn to_vrs(&self) -> Result<Vec<u8>, WriteError> {
         let (log, size) = (self.log(), self.log().variant().size());
         if log.set_up_board().is_some() {
-            return Err(VrsError::SetUp);
+            let why = "a .vrs file cannot hold a game that starts from a set-up board";
+            return Err(WriteError::Unfit(why));
         }
-        log.play_out().fault.map_or(Ok(()), Err)?;
-        let (start, steps) = from_two_tiles(log).ok_or(VrsError::OneTile)?;
+        log.play_out().fault.map_or(Ok(()), |fault| Err(WriteError::Illegal(fault)))?;
+        let one_tile = "a .vrs file starts with two tiles, and this game has only one";
+        let (start, steps) = from_two_tiles(log).ok_or(WriteError::Unfit(one_tile))?;
         let start = start.into_iter().map(|spawn| (Direction::Up, spawn, None));
         let moves = steps
             .map(|step| (step.turn.direction, step.turn.spawn, self.time(step.after.moves() - 1)));

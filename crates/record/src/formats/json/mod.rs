@@ -11,16 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub(super) use self::read::{decode, sign};
 
 const FORMAT: &str = "replay2048";
-
-/// The oldest version that has these keys. Readers refuse keys that they do not know, so a document
-/// with later ones must say that it is newer.
-fn version(has_board_or_target: bool, has_seal: bool) -> u64 {
-    match (has_board_or_target, has_seal) {
-        (true, _) => 3,
-        (false, true) => 2,
-        (false, false) => 1,
-    }
-}
+const NEWEST_VERSION: u64 = 3;
 
 /// A spawn. Rows and columns count from 0.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::move_list::MoveList;
-use super::{FORMAT, Mark, Tile, version};
+use super::{FORMAT, Mark, NEWEST_VERSION, Tile};
+use crate::formats::Sign;
 use crate::formats::bounded::{Bookmarks, Bounded};
-use crate::formats::table::Sign;
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay, position, seal};
 
@@ -55,12 +55,12 @@ struct Label {
 }
 
 impl Label {
-    fn check(self, newest_known: u64) -> Result<(), ReadError> {
+    fn check(self) -> Result<(), ReadError> {
         match (self.format, self.version) {
             (Some(format), _) if !format.eq_ignore_ascii_case(FORMAT) => {
                 Err(ReadError::not_a_replay())
             }
-            (_, Some(version)) if version > newest_known => {
+            (_, Some(version)) if version > NEWEST_VERSION => {
                 Err(ReadError::newer(format_args!("JSON version {version}")))
             }
             _ => Ok(()),
@@ -103,18 +103,14 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
         parsed => parsed,
     };
     let document: Document = parsed_once.or_else(|error| {
-        let error = ReadError::from_json(error);
+        let error = ReadError::from(error);
         if error.kind() == ErrorKind::Malformed {
-            let has = |key| json.contains(&format!("\"{key}\""));
-            let newest_known = version(has("board") || has("target"), has("seal"));
-            serde_json::from_str(json).map_or(Ok(()), |label: Label| label.check(newest_known))?;
+            serde_json::from_str(json).map_or(Ok(()), Label::check)?;
         }
         let is_ours = ["\"moves\"", "\"seed\"", FORMAT].iter().any(|word| json.contains(word));
         Err(if is_ours { error } else { ReadError::not_a_replay() })
     })?;
-    // A version that is higher than the keys call for stands for something that we do not know.
-    let newest_known = version(document.board.is_some() || document.target.is_some(), true);
-    Label { format: document.format.clone(), version: document.version }.check(newest_known)?;
+    Label { format: document.format.clone(), version: document.version }.check()?;
     LimitError::Moves.unless(!document.moves.is_past_limit)?;
     document.bookmarks.as_ref().map_or(Ok(()), Bookmarks::check)?;
     let is_sealed = document.seal.is_some();

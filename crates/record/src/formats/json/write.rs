@@ -1,11 +1,22 @@
 use serde::Serialize;
 
-use super::{FORMAT, Letter, Mark, Move, Tile, version};
+use super::{FORMAT, Letter, Mark, Move, Tile};
 use crate::limits::{self, LimitError};
 use crate::{Replay, position, seal};
 
 fn compact(value: impl Serialize) -> String {
     crate::text::json(&value)
+}
+
+/// Version 2 added `seal`, and version 3 added `board` and `target`.
+fn version(replay: &Replay) -> u64 {
+    if replay.log().set_up_board().is_some() || replay.target().is_some() {
+        3
+    } else if replay.is_sealed() {
+        2
+    } else {
+        1
+    }
 }
 
 impl Replay {
@@ -18,10 +29,9 @@ impl Replay {
         let marks =
             self.bookmarks().iter().map(|mark| Mark { at: mark.at, note: mark.note.clone() });
         let start = log.starting_tiles().into_iter().map(|spawn| Tile::of(spawn, size));
-        let has_board_or_target = log.set_up_board().is_some() || self.target().is_some();
         let header = [
             ("format", compact(FORMAT)),
-            ("version", compact(version(has_board_or_target, self.seal.is_some()))),
+            ("version", compact(version(self))),
             ("size", compact(size.to_string())),
             ("rules", compact(log.variant().rules().to_string())),
             ("seed", compact(log.spawn_seed().map(|seed| seed.to_string()))),

@@ -10,7 +10,7 @@ mod markup;
 pub use self::find::has_share_code;
 pub(crate) use self::find::{Code, codes_in};
 use super::{Format, Opened, binary};
-use crate::verify::Header;
+use crate::formats::Header;
 use crate::{Coding, ReadError, Replay};
 
 impl Replay {
@@ -20,13 +20,13 @@ impl Replay {
     }
 }
 
-pub(super) fn header(text: &str) -> Option<Header> {
-    binary::header(only_whole_code(&codes_in(text).ok()?).ok()?)
+pub(super) fn header(codes: &[Code]) -> Option<Header> {
+    binary::header(only_whole_code(codes).ok()?)
 }
 
-pub(super) fn decode(text: &str) -> Result<Opened, ReadError> {
-    let codes = codes_in(text)?;
-    let mut opened = Opened::new(binary::decode(only_whole_code(&codes)?)?, Format::ShareCode);
+/// Reads the one whole code among those of a text.
+pub(crate) fn decode(codes: &[Code]) -> Result<Opened, ReadError> {
+    let mut opened = Opened::new(binary::decode(only_whole_code(codes)?)?, Format::ShareCode);
     if let Some(broken) = codes.iter().find(|code| code.bytes.is_err()) {
         opened.notices.push(format!("another share code, on line {}, is not whole", broken.line));
     }

@@ -1,21 +1,9 @@
 //! Moves written as letters, each perhaps with its spawn and time: `LD R=2b4+480`.
 
-use std::io::Read;
-
 use replay2048_core::{Direction, Moves, Size, Spawn};
 
 use crate::ReadError;
 use crate::limits::{self, LimitError};
-
-/// Reads a stream of `U`, `R`, `D` and `L` in either case, with any white space or commas between.
-pub fn read_moves(reader: impl Read) -> Result<Moves, ReadError> {
-    let bytes = limits::read_limited(reader, 0)?;
-    limits::check_text_size(&bytes)?;
-    let letters = crate::text::decode(&bytes)?;
-    LimitError::Moves
-        .unless(letters.chars().filter_map(Direction::from_char).nth(limits::MOVES).is_none())?;
-    letters.parse::<Moves>().map_err(|error| ReadError::at(&letters, error.offset, error))
-}
 
 #[derive(Default)]
 pub(super) struct Letters {

@@ -5,9 +5,9 @@ use std::str::FromStr;
 use replay2048_core::{Direction, Log, Size, Spawn, Variant};
 
 use super::letters::{self, SPAWN_SHAPE};
-use super::{NEEDS_SET_UP, SEAL_LINE, TARGET_LINE};
+use super::{SEAL_LINE, TARGET_LINE};
+use crate::formats::Sign;
 use crate::formats::has_share_code;
-use crate::formats::table::Sign;
 use crate::limits::{self, LimitError};
 use crate::{ReadError, Replay, position, seal};
 
@@ -15,6 +15,9 @@ const KEYS: [&str; 13] = [
     "seed", "start", "size", "rules", "score", "player", "date", "bot", "assisted", "note",
     "board", "spawns", "needs",
 ];
+/// Stored set-up games have this as their `needs`, and give their seed as `spawns`. Any other share
+/// code in `needs` marks a file from a newer release.
+const NEEDS_SET_UP: &str = "r20480000C000Kbh1zVvt000000shz51";
 const BOOKMARK: &str = "bookmark";
 /// An optional label before the moves.
 const MOVES: &str = "moves";

@@ -2,7 +2,7 @@ use std::fmt::Write;
 
 use replay2048_core::{Size, Spawn};
 
-use super::{NEEDS_SET_UP, SEAL_LINE, TARGET_LINE};
+use super::{SEAL_LINE, TARGET_LINE};
 use crate::limits::{self, LimitError};
 use crate::text::{is_unprintable, json};
 use crate::{Replay, position, seal};
@@ -23,22 +23,13 @@ impl Replay {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        // The first release must find no share code in a set-up game but that of its `needs`.
-        let value_text = |value: &str| match log.set_up_board() {
-            Some(_) if value.to_ascii_lowercase().contains("r2048") => {
-                quoted(value).replace("r2048", r"r\u0032048").replace("R2048", r"R\u0032048")
-            }
-            _ => value_text(value),
-        };
-        let seed_key = if log.origin().is_whole_game() { "seed" } else { "spawns" };
         let header = [
-            ("needs", log.set_up_board().map(|_| NEEDS_SET_UP.into())),
             ("player", self.player().map(value_text)),
             ("date", self.started().map(|date| date.to_string())),
             ("size", Some(size.to_string())),
             ("rules", Some(log.variant().rules().to_string())),
             ("board", log.set_up_board().map(position::to_rows)),
-            (seed_key, log.spawn_seed().map(|seed| seed.to_string())),
+            ("seed", log.spawn_seed().map(|seed| seed.to_string())),
             ("start", (log.origin().lists_spawns() && log.origin().is_whole_game()).then(start)),
             ("score", self.claim().map(|score| score.to_string())),
             ("bot", self.is_bot().then(|| "yes".into())),
@@ -91,12 +82,8 @@ fn value_text(value: &str) -> String {
         || value.starts_with('"')
         || value.contains(is_unprintable)
     {
-        quoted(value)
+        json(value)
     } else {
         value.to_owned()
     }
-}
-
-fn quoted(value: &str) -> String {
-    json(value)
 }

@@ -49,7 +49,7 @@ impl Viewer {
         let status = self.verdict.as_ref().map_or(Status::Rejected, |proof| proof.status());
         let (tone, verdict) = if !status.is_pass() {
             (Tone::Bad, format!("✗ {status}"))
-        } else if status.is_conclusive() {
+        } else if status == Status::Verified {
             (Tone::Good, format!("✓ {status}"))
         } else {
             (Tone::Warning, status.to_string())

@@ -59,7 +59,7 @@ pub(crate) fn read(reader: impl Read, head: &str) -> Result<Opened, ReadError> {
                     "its header is past the limit of 8 MiB",
                 ));
             }
-            header => header.map_err(ReadError::from_json)?,
+            header => header?,
         };
     header.bookmarks.check()?;
     reader.get_mut().set_limit(u64::MAX);

@@ -41,7 +41,7 @@ pub(super) fn read(
         has_retries: false,
     };
     for ply in stream {
-        let ply = ply.map_err(ReadError::from_json)?;
+        let ply = ply?;
         plies.has_retries |= ply.retries > 0;
         match ply.ply {
             Kind::Load => return Err(unsupported("it loads a position in the middle of the game")),

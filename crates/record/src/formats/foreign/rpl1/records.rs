@@ -3,6 +3,7 @@
 use replay2048_core::{Direction, Size, Spawn};
 
 use crate::formats::foreign::unsupported;
+use crate::formats::leb128;
 use crate::{ErrorKind, ReadError};
 
 const HAS_START_TIME: u8 = 1;
@@ -91,27 +92,25 @@ fn spawn(cell: u64, four: u8) -> Result<Spawn, ReadError> {
         .ok_or_else(|| ReadError::malformed("a new tile is not a 2 or a 4 on the board"))
 }
 
+fn cut_short() -> ReadError {
+    ReadError::new(ErrorKind::Truncated, "cut short within a record")
+}
+
 impl<'a> Records<'a> {
     fn bytes(&mut self, count: u64) -> Result<&'a [u8], ReadError> {
         let taken = usize::try_from(count).ok().and_then(|count| self.rest.split_off(..count));
-        taken.ok_or_else(|| ReadError::new(ErrorKind::Truncated, "cut short within a record"))
+        taken.ok_or_else(cut_short)
     }
 
     fn byte(&mut self) -> Result<u8, ReadError> {
         Ok(self.bytes(1)?[0])
     }
 
-    /// Unsigned LEB128.
     fn number(&mut self) -> Result<u64, ReadError> {
-        let mut number = 0;
-        for place in 0..LONGEST_NUMBER {
-            let byte = self.byte()?;
-            number |= u64::from(byte & 0x7f) << (7 * place);
-            if byte < 0x80 {
-                return Ok(number);
-            }
-        }
-        Err(ReadError::malformed("a number is longer than nine bytes"))
+        leb128::read(&mut self.rest, LONGEST_NUMBER).map_err(|error| match error {
+            leb128::Error::Truncated => cut_short(),
+            leb128::Error::TooLong => ReadError::malformed("a number is longer than nine bytes"),
+        })
     }
 
     fn millis(&mut self) -> Result<Option<u32>, ReadError> {

@@ -11,8 +11,8 @@ use replay2048_core::{Board, Log, Rules, Size, Spawn};
 use super::MAGIC;
 use super::records::{self, EXPONENT_BITS, UNKNOWN_TIME};
 use crate::Replay;
-use crate::formats::WriteError;
 use crate::formats::foreign::tiles_as_spawns;
+use crate::formats::{WriteError, leb128};
 
 /// The cells that a short move or a narrow starting tile can name.
 const NARROW_CELLS: usize = 16;
@@ -60,7 +60,7 @@ pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
         } else {
             file.extend([records::LONG_MOVE, way, cell, four]);
         }
-        push_number(&mut file, millis.map_or(UNKNOWN_TIME, |it| it.min(UNKNOWN_TIME - 1)).into());
+        leb128::write(&mut file, millis.map_or(UNKNOWN_TIME, |it| it.min(UNKNOWN_TIME - 1)).into());
     }
     file.push(records::END);
     file.extend(crc32fast::hash(&file).to_le_bytes());
@@ -91,18 +91,10 @@ fn parts(spawn: Spawn) -> (u8, u8) {
     (spawn.cell() as u8, u8::from(spawn.tile() == 4))
 }
 
-fn push_number(file: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        file.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    file.push(number as u8);
-}
-
 fn push_extension(file: &mut Vec<u8>, kind: u64, payload: &str) {
     file.push(records::EXTENSION);
-    push_number(file, kind);
-    push_number(file, payload.len() as u64);
+    leb128::write(file, kind);
+    leb128::write(file, payload.len() as u64);
     file.extend(payload.as_bytes());
 }
 

@@ -2,7 +2,7 @@
 
 use replay2048_core::Game;
 
-use crate::{Replay, Timeline};
+use crate::Replay;
 
 /// Any smaller tile can spawn, and so needs no making.
 const SMALLEST_TARGET: u64 = 8;
@@ -51,18 +51,6 @@ impl Replay {
     /// Whether play has come to its end at `end`: no move is left, or the target is made.
     pub fn is_finished(&self, end: &Game) -> bool {
         is_finished(self.target, end)
-    }
-}
-
-impl Timeline {
-    /// The target of a speedrun that has made it.
-    pub fn reached_target(&self) -> Option<u64> {
-        self.replay().target.filter(|&tile| self.end().board().max_tile() >= tile)
-    }
-
-    /// [`Replay::is_finished`], after the last legal move.
-    pub fn is_finished(&self) -> bool {
-        self.replay().is_finished(self.end())
     }
 }
 

@@ -12,7 +12,7 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::member_name::place_within;
-use super::{Content, Source};
+use super::source::{Content, Source, irregular, sort_by_name};
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, Place, ReadError, is_named_zip};
 
@@ -177,7 +177,7 @@ impl Allowance {
             self.bytes = self.bytes.checked_sub(counted).ok_or(LimitError::Unpacked)?;
             let member = Member { archive: archive.clone(), index, has_utf_8_name, stored };
             if is_link {
-                sources.push(Source { place, content: super::irregular() });
+                sources.push(Source { place, content: irregular() });
             } else if nesting < MOST_NESTED && is_named_zip(&place.name) {
                 self.nested_bytes =
                     self.nested_bytes.checked_sub(counted).ok_or(LimitError::Unpacked)?;
@@ -197,7 +197,7 @@ impl Allowance {
         if sources.is_empty() {
             return Err(ReadError::new(ErrorKind::Empty, "the archive has no files"));
         }
-        super::sort_by_name(&mut sources);
+        sort_by_name(&mut sources);
         Ok(sources)
     }
 

@@ -7,7 +7,6 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 
-use super::is_skipped;
 use crate::Place;
 
 /// What stands for a `\` that is half of a character, since it would end a folder's name on Windows.
@@ -50,4 +49,9 @@ fn with_slashes(name: &str, is_utf_8: bool) -> Cow<'_, str> {
         may_be_half = !symbol.is_ascii() && (has_slashes || (!is_utf_8 && !may_be_half));
     }
     converted.into()
+}
+
+/// Whether a file or folder of this name holds only what a system left there.
+pub(super) fn is_skipped(name: &[u8]) -> bool {
+    name.starts_with(b".") || name == b"__MACOSX"
 }

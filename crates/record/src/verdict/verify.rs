@@ -1,5 +1,6 @@
 use replay2048_core::{Fault, Game, Origin, PlayOut, Rules, Size, Variant};
 
+use crate::formats::Header;
 use crate::seal::{BadSeal, ContestName, RefereeKey, Seal};
 use crate::text::{counted, grouped};
 use crate::{ErrorKind, Replay, Status};
@@ -7,17 +8,6 @@ use crate::{ErrorKind, Replay, Status};
 /// A game this long takes milliseconds to decode, so it is read even if it is sure to be rejected,
 /// and its report can give its score.
 const QUICKLY_READ_MOVES: usize = 50_000;
-
-/// What a replay states ahead of its moves.
-#[derive(Clone, Copy)]
-pub(crate) struct Header {
-    pub(crate) variant: Variant,
-    pub(crate) origin: Origin,
-    /// The moves that reading it would decode.
-    pub(crate) stated_moves: usize,
-    /// The fewest that the game can turn out to have.
-    pub(crate) least_moves: usize,
-}
 
 /// What a replay must be, beyond legal and true to its own claim. The default demands nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,9 +1,6 @@
 //! Where replays are read from: files, folders, zip archives, chat logs and episode logs.
 
-mod archive;
-mod member_name;
-
-use std::ffi::OsString;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -11,11 +8,14 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use self::archive::Member;
-use crate::formats::bundle::{self, Episode, Piece};
-use crate::formats::{self, Screen};
-use crate::limits::{self, LimitError};
-use crate::text::NotUnicode;
+use super::archive::{self, Member};
+use super::bundle::{Bundle, Contents, Episode, Held};
+use super::member_name::is_skipped;
+use super::read::{self, FileStart};
+use crate::formats::bundle::{archive_error, starts_episode_log};
+use crate::formats::foreign::{episode, open_fun};
+use crate::formats::{Recognised, read_limited};
+use crate::limits;
 use crate::{ErrorKind, Opened, Place, ReadError};
 
 /// Somewhere that a replay may be read from, with a name to report it by.
@@ -23,12 +23,12 @@ use crate::{ErrorKind, Opened, Place, ReadError};
 /// It may be a bundle of several: see [`Source::entries`].
 #[derive(Clone, Debug)]
 pub struct Source {
-    pub(crate) place: Place,
-    content: Content,
+    pub(super) place: Place,
+    pub(super) content: Content,
 }
 
 #[derive(Clone, Debug)]
-enum Content {
+pub(super) enum Content {
     File,
     /// A file that is known to be no pipe or device.
     Regular,
@@ -48,12 +48,21 @@ impl From<Result<Vec<u8>, ReadError>> for Content {
     }
 }
 
+/// What [`Source::load`] gives.
+enum Loaded<'a> {
+    Bytes(Cow<'a, [u8]>),
+    /// A replay whose format was known without its bytes, or that was decoded as a stream.
+    Replay(Box<Opened>),
+    /// A large file whose start shows a bundle, and why it is not one replay. The rest is unread.
+    LargeBundle(ReadError),
+}
+
 impl Source {
     fn new(name: impl Into<PathBuf>, content: Content) -> Self {
         Self { place: Place::named(name.into()), content }
     }
 
-    fn failed(place: Place, error: ReadError) -> Self {
+    pub(super) fn failed(place: Place, error: ReadError) -> Self {
         Self { place, content: Content::Failed(error) }
     }
 
@@ -90,7 +99,7 @@ impl Source {
 
     /// Everything that a reader gives, such as standard input. It is read now, up to the limit.
     pub fn reader(name: impl Into<PathBuf>, reader: impl Read) -> Self {
-        Self::new(name, limits::read_limited(reader, 0).into())
+        Self::new(name, read_limited(reader, 0).into())
     }
 
     /// Something that could not be got, such as a download. It fails to open as [`ErrorKind::Io`].
@@ -148,37 +157,116 @@ impl Source {
 
     /// Reads the replay, in whatever format it is.
     pub fn open(&self) -> Result<Opened, ReadError> {
-        self.open_screened(None)
+        self.open_with(|recognised| recognised.read())
     }
 
-    pub(crate) fn open_screened<E>(&self, screen: Screen<E>) -> Result<Opened, E>
-    where
-        E: From<ReadError> + std::fmt::Display,
-    {
-        match &self.content {
-            Content::File => formats::open_screened(self.name(), screen),
-            Content::Regular => formats::open_regular(self.name(), screen),
-            Content::Journal { saved } => {
-                formats::open_screened(self.name(), screen).or_else(|error| {
-                    let Ok(mut opened) = formats::open(saved) else { return Err(error) };
-                    if self.name().exists() {
-                        opened.notices.push(format!(
-                            "this is the game as last saved; its journal is unusable: {error}"
-                        ));
-                    }
-                    Ok(opened)
-                })
-            }
-            Content::Bytes(bytes) => formats::decode_screened(bytes, None, screen),
-            Content::Member(member) => {
-                let mut opened =
-                    formats::decode_screened(&member.unpack()?, Some(self.name()), screen)?;
-                opened.notices.extend(member.notice());
-                Ok(opened)
-            }
-            Content::Episode(episode) => Ok(episode.open()?),
-            Content::Failed(error) => Err(error.clone().into()),
+    /// Reads the replay, or finds that there are several.
+    pub fn contents(&self) -> Result<Contents, ReadError> {
+        self.contents_with(|recognised| recognised.read())
+    }
+
+    pub(super) fn open_with<E: From<ReadError>>(
+        &self,
+        decode: impl FnOnce(&Recognised) -> Result<Opened, E>,
+    ) -> Result<Opened, E> {
+        match self.load()? {
+            Loaded::Bytes(bytes) => Ok(self.with_notice(decode(&self.recognise(&bytes)?)?)),
+            Loaded::Replay(opened) => Ok(*opened),
+            Loaded::LargeBundle(error) => Err(error.into()),
         }
+    }
+
+    pub(super) fn contents_with<E: From<ReadError>>(
+        &self,
+        decode: impl FnOnce(&Recognised) -> Result<Opened, E>,
+    ) -> Result<Contents, E> {
+        match self.load()? {
+            Loaded::Bytes(bytes) => {
+                self.examine(bytes, |recognised| Ok(self.with_notice(decode(recognised)?)))
+            }
+            Loaded::Replay(opened) => Ok(Contents::One(*opened)),
+            Loaded::LargeBundle(error) => Ok(self.bundle(Held::Nothing(error))),
+        }
+    }
+
+    fn load(&self) -> Result<Loaded<'_>, ReadError> {
+        Ok(match &self.content {
+            Content::File => self.load_file(false)?,
+            Content::Regular => self.load_file(true)?,
+            Content::Journal { saved } => Loaded::Replay(self.open_journal(saved)?.into()),
+            Content::Bytes(bytes) => Loaded::Bytes(bytes.as_slice().into()),
+            Content::Member(member) => Loaded::Bytes(member.unpack()?),
+            Content::Episode(episode) => Loaded::Replay(episode.open()?.into()),
+            Content::Failed(error) => return Err(error.clone()),
+        })
+    }
+
+    fn load_file(&self, is_regular: bool) -> Result<Loaded<'_>, ReadError> {
+        let file = match read::start(self.name(), is_regular)? {
+            FileStart::Whole(bytes) => return Ok(Loaded::Bytes(bytes.into())),
+            FileStart::Large(file) => file,
+        };
+        let text = file.text();
+        Ok(if open_fun::recognises(text) {
+            Loaded::Replay(file.read_open_fun()?.into())
+        } else if starts_episode_log(text) {
+            Loaded::LargeBundle(episode::several_games())
+        } else if archive::is_one(self.name(), &file.head) {
+            Loaded::LargeBundle(archive_error())
+        } else {
+            Loaded::Bytes(file.read_to_end()?.into())
+        })
+    }
+
+    fn open_journal(&self, saved: &Path) -> Result<Opened, ReadError> {
+        Self::file(self.name()).open().or_else(|error| {
+            let Ok(mut opened) = Self::file(saved).open() else { return Err(error) };
+            if self.name().exists() {
+                opened.notices.push(format!(
+                    "this is the game as last saved; its journal is unusable: {error}"
+                ));
+            }
+            Ok(opened)
+        })
+    }
+
+    /// Only a real file's name can say anything of its game.
+    fn recognise<'a>(&'a self, bytes: &'a [u8]) -> Result<Recognised<'a>, ReadError> {
+        let is_file = !matches!(self.content, Content::Bytes(_));
+        Recognised::new(bytes, is_file.then(|| self.name()))
+    }
+
+    /// Finds a bundle in this source's bytes, or else hands them to `one`.
+    fn examine<T, E: From<ReadError>>(
+        &self,
+        bytes: Cow<[u8]>,
+        one: impl FnOnce(&Recognised) -> Result<T, E>,
+    ) -> Result<Contents<T>, E> {
+        let shared = |bytes: Cow<[u8]>| match &self.content {
+            Content::Bytes(shared) => shared.clone(),
+            _ => Arc::new(bytes.into_owned()),
+        };
+        // An archive opens those within it as it is listed, under one limit.
+        if !matches!(self.content, Content::Member(_)) && archive::is_one(self.name(), &bytes) {
+            return Ok(self.bundle(Held::Archive(shared(bytes))));
+        }
+        let recognised = self.recognise(&bytes)?;
+        if !recognised.has_several_games() {
+            return one(&recognised).map(Contents::One);
+        }
+        let games = recognised.into_games();
+        Ok(self.bundle(Held::of_log(games, || shared(bytes))))
+    }
+
+    fn bundle<T>(&self, held: Held) -> Contents<T> {
+        Contents::Bundle(Box::new(Bundle { source: self.clone(), held }))
+    }
+
+    fn with_notice(&self, mut opened: Opened) -> Opened {
+        if let Content::Member(member) = &self.content {
+            opened.notices.extend(member.notice());
+        }
+        opened
     }
 
     /// A source for each replay that this one holds. For most that is only itself.
@@ -189,51 +277,22 @@ impl Source {
     /// on that line. An episode log of several games has one for each line, named in the same way.
     /// Nothing is written to disk.
     pub fn entries(&self) -> Vec<Self> {
-        let Some(parts) = self.split() else { return vec![self.clone()] };
-        let mut room = limits::BUNDLED_ENTRIES.saturating_sub(parts.len());
-        let entries = parts
-            .into_iter()
-            .flat_map(|part| part.split_within(&mut room).unwrap_or_else(|| vec![part]));
-        entries.collect()
+        self.find_bundle().map_or_else(|| vec![self.clone()], Bundle::entries)
     }
 
-    /// Splits a log in an archive, if the archive has `room` for that many more entries.
-    pub(crate) fn split_within(&self, room: &mut usize) -> Option<Vec<Self>> {
-        let parts = self.split()?;
-        let Some(left) = room.checked_sub(parts.len() - 1) else {
-            return Some(vec![Self::failed(self.place.clone(), LimitError::BundledEntries.into())]);
+    /// Reads the whole source, but decodes no replay. `None` unless it is a bundle.
+    pub(super) fn find_bundle(&self) -> Option<Bundle> {
+        let bytes = match &self.content {
+            Content::Bytes(bytes) => Cow::from(bytes.as_slice()),
+            _ => Arc::unwrap_or_clone(self.bytes()?).into(),
         };
-        *room = left;
-        Some(parts)
-    }
-
-    /// The parts of a bundle, at least one. An archive's may be logs in their turn.
-    pub(crate) fn split(&self) -> Option<Vec<Self>> {
-        let bytes = self.bytes()?;
-        // An archive opens those within it as it is listed, under one limit.
-        if !matches!(self.content, Content::Member(_)) && archive::is_one(self.name(), &bytes) {
-            return Some(archive::list(&self.place, bytes));
-        }
-        let pieces = match bundle::pieces(&bytes) {
+        match self.examine(bytes, |_| Ok::<_, ReadError>(())) {
+            Ok(Contents::Bundle(bundle)) => Some(*bundle),
             Err(error) if error.kind() == ErrorKind::Limit => {
-                return Some(vec![Self::failed(self.place.clone(), error)]);
+                Some(Bundle { source: self.clone(), held: Held::PastLimit(error) })
             }
-            pieces => pieces.ok().filter(|pieces| pieces.len() > 1)?,
-        };
-        let (mut last_line, mut on_line) = (0, 0);
-        let entries = pieces.into_iter().map(|(line, piece)| {
-            on_line = if line == last_line { on_line + 1 } else { 1 };
-            last_line = line;
-            let mut name = OsString::from(self.name());
-            name.push(if on_line == 1 { format!(":{line}") } else { format!(":{line}#{on_line}") });
-            let content = match piece {
-                Piece::Code(bytes) => bytes.into(),
-                Piece::Episode(episode) => Content::Episode(episode),
-                Piece::NotUnicode => Content::Failed(NotUnicode { line }.into()),
-            };
-            Self { place: self.place.line(name.into()), content }
-        });
-        Some(entries.collect())
+            Ok(Contents::One(())) | Err(_) => None,
+        }
     }
 
     /// The bytes of a file, on disk or in an archive. `None` if it is unreadable or too large, or
@@ -244,7 +303,7 @@ impl Source {
                 let length = self.name().metadata().ok().filter(|it| it.is_file())?.len();
                 let fits = length <= limits::INPUT_BYTES as u64;
                 let file = fits.then(|| File::open(self.name()).ok())??;
-                limits::read_limited(file, length).ok().map(Arc::new)
+                read_limited(file, length).ok().map(Arc::new)
             }
             Content::Bytes(bytes) => Some(bytes.clone()),
             Content::Member(member) => member.unpack().ok().map(|it| it.into_owned().into()),
@@ -253,15 +312,10 @@ impl Source {
     }
 }
 
-fn irregular() -> Content {
+pub(super) fn irregular() -> Content {
     Content::Failed(ReadError::new(ErrorKind::NotAReplay, "not a regular file"))
 }
 
-fn sort_by_name(sources: &mut [Source]) {
+pub(super) fn sort_by_name(sources: &mut [Source]) {
     sources.sort_by(|one, other| one.name().as_os_str().cmp(other.name().as_os_str()));
-}
-
-/// Whether a file or folder of this name holds only what a system left there.
-fn is_skipped(name: &[u8]) -> bool {
-    name.starts_with(b".") || name == b"__MACOSX"
 }

@@ -64,7 +64,7 @@ pub struct Summary {
 impl Summary {
     /// As [`Replay::is_finished`](crate::Replay::is_finished): no move is left, or the target is made.
     pub fn is_finished(&self) -> bool {
-        crate::target::is_finished(self.target, &self.end)
+        crate::replay::is_finished(self.target, &self.end)
     }
 }
 
@@ -113,7 +113,7 @@ impl Report {
         }
     }
 
-    /// The name of its [`Source`](crate::Source).
+    /// The name of its file or entry.
     pub fn file(&self) -> &Path {
         &self.place.name
     }

@@ -37,6 +37,7 @@ impl Times {
         self.values.get_mut().expect("decoded just above")
     }
 
+    #[cfg(feature = "files")]
     pub(crate) fn heap_bytes(&self) -> usize {
         self.coded.len() + self.values.get().map_or(0, |values| size_of_val(&values[..]))
     }

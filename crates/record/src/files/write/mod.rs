@@ -1,7 +1,7 @@
 //! Writing a file, whole or not at all, and making the folder for it.
 
 mod destination;
-pub(crate) mod draft;
+mod draft;
 mod pending;
 
 use std::fs::{self, File};
@@ -29,6 +29,15 @@ pub enum Overwrite {
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
     limits::check_size(bytes.len()).map_err(io::Error::other)?;
     let mut file = PendingFile::create(path, overwrite)?;
+    file.write_all(bytes)?;
+    file.finish()
+}
+
+/// As [`write_file`], for a secret. Only its owner can read a new file, even while it is a draft,
+/// or any folder that has to be made for it. A file that is replaced keeps its permissions.
+pub fn write_private_file(path: &Path, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
+    create_private_folder(folder_of(path))?;
+    let mut file = PendingFile::start(path, overwrite, true)?;
     file.write_all(bytes)?;
     file.finish()
 }

@@ -5,7 +5,7 @@ use std::{env, io};
 
 use etcetera::BaseStrategy;
 
-use crate::write::create_private_folder;
+use super::write::create_private_folder;
 
 /// The folder that holds a player's games and options.
 #[derive(Clone, Debug)]

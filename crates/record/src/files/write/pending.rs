@@ -25,7 +25,10 @@ enum State {
 impl PendingFile {
     /// Starts an empty file.
     pub fn create(path: impl AsRef<Path>, overwrite: Overwrite) -> io::Result<Self> {
-        let path = path.as_ref();
+        Self::start(path.as_ref(), overwrite, false)
+    }
+
+    pub(super) fn start(path: &Path, overwrite: Overwrite, is_private: bool) -> io::Result<Self> {
         let path = match (Destination::of(path)?, overwrite) {
             (Destination::Vacant, _) => path.to_owned(),
             (_, Overwrite::Refuse) => {
@@ -37,7 +40,7 @@ impl PendingFile {
             }
         };
         draft::sweep(folder_of(&path));
-        let draft = draft::create(folder_of(&path))?;
+        let draft = draft::create(folder_of(&path), is_private)?;
         if let Ok(old) = fs::metadata(&path) {
             draft.as_file().set_permissions(old.permissions())?;
         }

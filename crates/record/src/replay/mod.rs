@@ -1,8 +1,19 @@
+//! A [`Replay`]: a game, with its times, names, notes and marks, and the two hashes that identify it.
+
+mod fingerprint;
+pub(crate) mod id;
+mod target;
+mod times;
+
 use replay2048_core::{Direction, Log, Origin, Spawn};
 
+pub use self::fingerprint::Fingerprint;
+pub use self::id::Id;
+pub use self::target::InvalidTarget;
+pub(crate) use self::target::is_finished;
+pub(crate) use self::times::Times;
 use crate::Timestamp;
 use crate::limits::{self, LimitError};
-use crate::times::Times;
 
 /// Set in the tag of a section that holds only for the exact moves, such as a signature.
 const BOUND_TO_MOVES: u8 = 0x80;
@@ -69,8 +80,8 @@ impl Replay {
     }
 
     /// A hash of the game alone, the same whatever its coding, times and names.
-    pub fn id(&self) -> crate::Id {
-        crate::Id::of(&self.log)
+    pub fn id(&self) -> Id {
+        Id::of(&self.log)
     }
 
     /// Adds a move that took `millis`. Any claim or seal was about the old end, and is dropped.
@@ -240,6 +251,7 @@ impl Replay {
     }
 
     /// Roughly the memory that it holds.
+    #[cfg(feature = "files")]
     pub(crate) fn heap_bytes(&self) -> usize {
         let notes =
             self.bookmarks.iter().map(|bookmark| size_of::<Bookmark>() + bookmark.note.len());
