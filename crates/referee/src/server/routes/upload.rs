@@ -1,6 +1,5 @@
 //! `POST /api/replays`.
 
-use std::io::Cursor;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
@@ -9,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use replay2048_contest::protocol::{Refusal, RefusalKind, page_path};
 use replay2048_record::text::json;
-use replay2048_record::{Coding, Demands, Moment, Report, Source, VerdictRow, verify_all};
+use replay2048_record::{Coding, Demands, Moment, Report, VerdictRow, verify_bytes};
 use serde::Serialize;
 use tokio::sync::SemaphorePermit;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -58,7 +57,7 @@ async fn take(context: &RequestContext, body: &mut Body) -> Result<Response, Fai
     context.check_origin()?;
     let _place = shared.uploads.admit(context.address())?;
     let (bytes, _large) = read(body, &shared.uploads).await?;
-    let judged = shared.game_worker.run(move || judge(bytes)).await.flatten();
+    let judged = shared.game_worker.run(move || judge(&bytes)).await;
     let (report, replay) = judged.ok_or_else(Failure::busy)?;
     let verdict = VerdictRow::from(&report);
     let (Some(replay), Some(summary)) = (replay, report.summary()) else {
@@ -120,13 +119,11 @@ async fn read<'a>(
 }
 
 /// The verdict, and the game as it is to be kept if it passes.
-fn judge(bytes: Bytes) -> Option<(Report, Option<Vec<u8>>)> {
-    let sources = [Source::reader("upload", Cursor::new(bytes))];
+fn judge(bytes: &[u8]) -> (Report, Option<Vec<u8>>) {
     let demands = Demands::default().max_moves(replay2048_contest::protocol::MAX_MOVES);
-    let mut reports = verify_all(&sources, &demands, |replay, report| {
-        report.verdict().is_ok().then(|| replay.to_binary(Coding::Plain))
-    });
-    reports.next().map(|(report, replay)| (report, replay.flatten()))
+    let (report, replay) = verify_bytes("upload", bytes, &demands);
+    let passed = replay.filter(|_| report.verdict().is_ok());
+    (report, passed.map(|replay| replay.to_binary(Coding::Plain)))
 }
 
 fn too_slow() -> Failure {
