@@ -13,13 +13,13 @@
 //! - `lost-*.r2048` is the game that was seen of an attempt lost to a restore or a deletion.
 //! - `disputed-*/` has `seen.json`, and the `sealed.r2048` or `message.json` that contradicts it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use replay2048_library::{Entry, Games};
 use replay2048_record::seal::{RefereeKey, Seal};
-use replay2048_record::{Coding, Library, Overwrite, Replay, create_private_folder, write_file};
+use replay2048_record::{Coding, Library, Overwrite, Replay, write_file, write_private_file};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -225,11 +225,5 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
 }
 
 fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map(create_private_folder).transpose()?;
-    // A file that is replaced keeps its mode.
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.append(true).create(true).open(path)?;
-    write_file(path, bytes, Overwrite::Replace)
+    write_private_file(path, bytes, Overwrite::Replace)
 }

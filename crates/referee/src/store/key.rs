@@ -1,11 +1,10 @@
 //! The referee's private key: 64 hexadecimal digits, in a file that only its owner can read.
 
-use std::io::Write;
 use std::path::Path;
 use std::{fs, io};
 
 use replay2048_record::seal::{RefereeKey, Signer};
-use replay2048_record::sync_folder;
+use replay2048_record::{Overwrite, write_private_file};
 
 use super::{Error, random};
 
@@ -35,7 +34,7 @@ pub(super) fn store(folder: &Path, secret: &[u8; 32]) -> Result<(), Error> {
         }
         Err(_) => Ok(()),
     }
-    .and_then(|()| write(folder, &path, secret))
+    .and_then(|()| write(&path, secret))
     .map_err(Error::in_file(path))
 }
 
@@ -55,17 +54,11 @@ pub(super) fn load(folder: &Path, expected: RefereeKey) -> Result<Signer, Error>
 pub(super) fn load_or_make(folder: &Path) -> Result<Signer, Error> {
     let path = folder.join(FILE);
     if !path.exists() {
-        write(folder, &path, &random()?).map_err(Error::in_file(&path))?;
+        write(&path, &random()?).map_err(Error::in_file(&path))?;
     }
     read(&path).map_err(Error::in_file(path))
 }
 
-fn write(folder: &Path, path: &Path, secret: &[u8; 32]) -> io::Result<()> {
-    // A temporary file is private from the start.
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    writeln!(draft, "{}", hex::encode(secret))?;
-    draft.as_file().sync_all()?;
-    draft.persist_noclobber(path)?;
-    sync_folder(folder);
-    Ok(())
+fn write(path: &Path, secret: &[u8; 32]) -> io::Result<()> {
+    write_private_file(path, format!("{}\n", hex::encode(secret)).as_bytes(), Overwrite::Refuse)
 }
