@@ -1,42 +1,68 @@
-//! A system clock that jumps, and what is shown at the instant of a close.
+//! The server's clock: how it closes contests, what happens when it jumps, and
+//! what is shown at the instant of a close.
 
-use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use replay2048_record::Moment;
 use replay2048_referee::Referee;
+use replay2048_referee::server::Clock;
 use serde_json::json;
 
 use crate::faults::close_soon;
-use crate::rig::{Player, Server, cup, database, eventually, hello};
+use crate::rig::{Player, Server, cup, database, eventually, hello, slide};
 use crate::sandbox::{Sandbox, columns};
 
-const DAY: i64 = 86_400_000;
+const MINUTE: Duration = Duration::from_secs(60);
+const DAY: Duration = Duration::from_secs(86_400);
 
-/// A server in this process, whose system clock is `ahead` by that many milliseconds.
-struct Skewed {
+/// A clock that moves only when a test moves it.
+#[derive(Clone, Debug)]
+struct TestClock(Arc<Mutex<(Moment, Duration)>>);
+
+impl TestClock {
+    fn at(time: Moment) -> Self {
+        Self(Arc::new(Mutex::new((time, Duration::ZERO))))
+    }
+
+    /// Lets time pass.
+    fn advance(&self, by: Duration) {
+        let (time, uptime) = &mut *self.0.lock().unwrap();
+        (*time, *uptime) = (time.after(by), *uptime + by);
+    }
+
+    /// Sets the time of day, as an administrator would.
+    fn set(&self, time: Moment) {
+        self.0.lock().unwrap().0 = time;
+    }
+}
+
+impl Clock for TestClock {
+    fn now(&self) -> Moment {
+        self.0.lock().unwrap().0
+    }
+
+    fn uptime(&self) -> Duration {
+        self.0.lock().unwrap().1
+    }
+}
+
+/// A server in this process, on a test's clock.
+struct InProcess {
     address: String,
-    ahead: Arc<AtomicI64>,
     running: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
 
-impl Skewed {
-    fn start(sandbox: &Sandbox, ahead: i64) -> Self {
-        let ahead = Arc::new(AtomicI64::new(ahead));
-        let offset = ahead.clone();
-        let clock = move || {
-            let millis =
-                Moment::now().unix_millis().saturating_add_signed(offset.load(Ordering::SeqCst));
-            Moment::from_unix_millis(millis).unwrap()
-        };
+impl InProcess {
+    fn start(sandbox: &Sandbox, clock: &TestClock) -> Self {
         let referee = Referee::open(&sandbox.path("home/referee")).unwrap();
         let server = replay2048_referee::server::Server::bind(referee, "127.0.0.1:0", None);
-        let (server, (stop, stopped)) = (server.unwrap().with_clock(clock), mpsc::channel());
+        let (server, (stop, stopped)) =
+            (server.unwrap().with_clock(clock.clone()), mpsc::channel());
         let address = server.address().to_string();
         let thread = thread::spawn(|| server.run(move || _ = stopped.recv()).unwrap());
-        Self { address, ahead, running: Some((stop, thread)) }
+        Self { address, running: Some((stop, thread)) }
     }
 
     fn hello(&self, token: &str) -> Player {
@@ -46,7 +72,7 @@ impl Skewed {
     }
 }
 
-impl Drop for Skewed {
+impl Drop for InProcess {
     fn drop(&mut self) {
         let (stop, thread) = self.running.take().unwrap();
         drop(stop);
@@ -55,14 +81,47 @@ impl Drop for Skewed {
 }
 
 #[test]
+fn a_contest_closes_when_the_servers_clock_reaches_its_close() {
+    let sandbox = Sandbox::new();
+    let tokens = cup(&sandbox, "--lasts 1h", "ada");
+    let clock = TestClock::at(Moment::now());
+    let server = InProcess::start(&sandbox, &clock);
+    let mut ada = server.hello(&tokens[0]);
+    ada.start();
+    clock.advance(50 * MINUTE);
+    assert_eq!(ada.step()["move"], 1);
+    clock.advance(11 * MINUTE);
+    assert_eq!(ada.hear()["ending"], "closed");
+    assert_eq!(ada.ask(slide('L'))["kind"], "closed");
+}
+
+#[test]
+fn a_jump_past_the_close_is_followed_once_it_has_lasted_five_minutes() {
+    let sandbox = Sandbox::new();
+    let tokens = cup(&sandbox, "--lasts 1h", "ada");
+    let clock = TestClock::at(Moment::now());
+    let server = InProcess::start(&sandbox, &clock);
+    let mut ada = server.hello(&tokens[0]);
+    ada.start();
+    clock.set(clock.now().after(DAY));
+    assert_eq!(ada.step()["move"], 1);
+    clock.advance(4 * MINUTE);
+    assert_eq!(ada.step()["move"], 2);
+    clock.advance(MINUTE);
+    assert_eq!(ada.hear()["ending"], "closed");
+}
+
+#[test]
 fn a_clock_that_jumps_past_the_close_closes_nothing() {
     let sandbox = Sandbox::new();
     let tokens = cup(&sandbox, "--lasts 1h", "ada");
-    let server = Skewed::start(&sandbox, 0);
+    let start = Moment::now();
+    let clock = TestClock::at(start);
+    let server = InProcess::start(&sandbox, &clock);
     let mut ada = server.hello(&tokens[0]);
     ada.start();
-    for (ahead, moves) in [(DAY, 1..=3), (0, 4..=6)] {
-        server.ahead.store(ahead, Ordering::SeqCst);
+    for (time, moves) in [(start.after(DAY), 1..=3), (start, 4..=6)] {
+        clock.set(time);
         moves.for_each(|number| assert_eq!(ada.step()["move"], number));
     }
     assert_eq!(sandbox.run("contest list --json").rows()[1]["phase"], "open");
@@ -72,13 +131,14 @@ fn a_clock_that_jumps_past_the_close_closes_nothing() {
 fn a_race_keeps_its_time_when_the_clock_is_set_back_between_two_runs() {
     let sandbox = Sandbox::new();
     let tokens = cup(&sandbox, "--count race:8", "ada");
-    let server = Skewed::start(&sandbox, DAY);
+    let clock = TestClock::at(Moment::now().after(DAY));
+    let server = InProcess::start(&sandbox, &clock);
     server.hello(&tokens[0]).start();
-    thread::sleep(Duration::from_millis(500));
+    clock.advance(MINUTE);
     drop(server);
-    Skewed::start(&sandbox, 0).hello(&tokens[0]).finish();
-    let millis = sandbox.run("contest standings cup --json").row()["score"].as_i64().unwrap();
-    assert!((500..DAY / 2).contains(&millis), "{millis}");
+    InProcess::start(&sandbox, &TestClock::at(Moment::now())).hello(&tokens[0]).finish();
+    let millis = sandbox.run("contest standings cup --json").row()["score"].as_u64().unwrap();
+    assert!((MINUTE..DAY / 2).contains(&Duration::from_millis(millis)), "{millis}");
 }
 
 #[test]

@@ -1,17 +1,25 @@
 //! A referee deals each tile only after the move is on record, and signs the finished game.
 //!
-//! | Part | Feature | Is for |
+//! | Part | Feature | Job |
 //! |---|---|---|
-//! | `client` | `client` | playing before a referee |
-//! | `Referee`, `roster`, `server` | `server` | running contests, and the site |
+//! | `client` | `client` | playing before a referee, and sharing games on its site |
+//! | `server` | `server` | HTTP, WebSockets, and the one thread that deals |
+//! | `organiser` (`Referee`, `roster`) | `server` | what an organiser does to a data folder |
+//! | `export` | `server` | writing a contest out, for anyone to check |
+//! | `site` | `server` | the pages, as text |
+//! | `store` | `server` | the data folder, and all SQL |
+//!
+//! `client` uses none of the others. Each of the rest uses only parts that are listed below it.
 //!
 //! `docs/protocol.md` specifies the messages. This crate never prints.
 
 #[cfg(feature = "client")]
 pub mod client;
 #[cfg(feature = "server")]
+mod error;
+#[cfg(feature = "server")]
 pub mod export;
-#[cfg_attr(not(feature = "server"), expect(dead_code))]
+#[cfg(feature = "server")]
 mod limits;
 #[cfg(feature = "server")]
 mod organiser;
@@ -23,6 +31,10 @@ mod site;
 mod store;
 
 #[cfg(feature = "server")]
+pub use error::Error;
+#[cfg(feature = "server")]
+use error::Result;
+#[cfg(feature = "server")]
 pub use organiser::{Invitation, LinkStatus, Overview, Played, Referee, Uninvited, roster};
 #[cfg(feature = "server")]
-pub use store::{Error, restore::Restored, uploads::Upload};
+pub use store::{restore::Restored, uploads::Upload};

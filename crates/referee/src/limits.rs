@@ -1,13 +1,14 @@
 //! What a referee allows. `docs/protocol.md` states the same numbers, which a release may change.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 /// Bytes in one message from a player.
 pub(crate) const MESSAGE_BYTES: usize = 4096;
 /// Messages a second that one connection may send without waiting for the answers to earlier ones.
-pub(crate) const MESSAGES_AHEAD_PER_SECOND: u32 = 1000;
+pub(crate) const MESSAGES_AHEAD_PER_SECOND: NonZeroU32 = NonZeroU32::new(1000).unwrap();
 /// How many such messages may come at once.
-pub(crate) const MESSAGES_AHEAD_BURST: u32 = 5000;
+pub(crate) const MESSAGES_AHEAD_BURST: NonZeroU32 = NonZeroU32::new(5000).unwrap();
 /// Players connected at once.
 pub(crate) const PLAYERS: usize = 8000;
 /// Other connections at once: requests, and sockets that have not said `hello`.
@@ -35,9 +36,9 @@ pub(crate) const UPLOAD_BYTES: usize = 8 << 20;
 /// Bytes in an uploaded game as it is kept, with its times and notes.
 pub(crate) const KEPT_UPLOAD_BYTES: usize = 2 << 20;
 /// Uploads in a minute from one address.
-pub(crate) const UPLOADS_PER_ADDRESS: u32 = 30;
+pub(crate) const UPLOADS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(30).unwrap();
 /// Uploads in a minute from all addresses.
-pub(crate) const UPLOADS_IN_ALL: u32 = 300;
+pub(crate) const UPLOADS_IN_ALL: NonZeroU32 = NonZeroU32::new(300).unwrap();
 /// Uploads that are arriving or being verified.
 pub(crate) const UPLOADS_AT_ONCE: usize = 32;
 /// Bytes of its body past which an upload is large.

@@ -4,6 +4,10 @@
 //! Jekyll publishes it, a URL needs no escapes for it, and no file system folds or normalizes it.
 //! The attempt's number always follows, which keeps it from being a Windows device such as `con`.
 
+use replay2048_contest::export::GAMES;
+
+/// Apart from the games, where a check would take each page for a broken replay.
+pub(super) const PAGES: &str = "pages";
 /// Windows limits a whole path to 260 characters.
 const LONGEST: usize = 40;
 
@@ -25,6 +29,16 @@ pub(super) fn file_stem(id: i64, player: &str) -> String {
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let readable = if words.is_empty() { "player".into() } else { words.join("-") };
     format!("{}-p{id}", readable.to_ascii_lowercase())
+}
+
+/// The path of a sealed game, from the export's folder.
+pub(super) fn game_file(stem: &str, attempt: u32) -> String {
+    format!("{GAMES}/{stem}-{attempt}.r2048")
+}
+
+/// The path of its page.
+pub(super) fn page_file(stem: &str, attempt: u32) -> String {
+    format!("{PAGES}/{stem}-{attempt}.html")
 }
 
 #[cfg(test)]

@@ -9,12 +9,12 @@ use std::{fs, io};
 
 use replay2048_contest::Phase;
 use replay2048_contest::export::manifest::{Manifest, ManifestError};
-use replay2048_contest::export::{MANIFEST, manifest_in};
+use replay2048_contest::export::{GAMES, MANIFEST, manifest_in};
 use replay2048_record::sync_folder;
 use walkdir::WalkDir;
 
-use super::pages;
-use crate::store::Error;
+use super::file_names::PAGES;
+use crate::Error;
 
 const DRAFTS: &str = ".export-draft";
 
@@ -87,7 +87,7 @@ impl Folder {
             .map_err(Error::in_file(file))?;
         sync_folder(&self.path);
         if self.earlier.is_some() {
-            pages::remove_outdated(&self.path, &moved).map_err(Error::in_file(&self.path))?;
+            remove_outdated_pages(&self.path, &moved).map_err(Error::in_file(&self.path))?;
         }
         Ok(())
     }
@@ -116,4 +116,19 @@ impl Drop for Folder {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.drafts);
     }
+}
+
+/// An earlier export may have left pages for games that no longer count.
+fn remove_outdated_pages(folder: &Path, current: &HashSet<PathBuf>) -> io::Result<()> {
+    let is_game_page = |file: &Path| {
+        let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".html"));
+        name.is_some_and(|name| folder.join(format!("{GAMES}/{name}.r2048")).is_file())
+    };
+    for file in fs::read_dir(folder.join(PAGES)).into_iter().flatten() {
+        let file = file?.path();
+        if is_game_page(&file) && !current.contains(&file) {
+            fs::remove_file(file)?;
+        }
+    }
+    Ok(())
 }

@@ -1,8 +1,6 @@
 //! Writing an export's pages: the standings, the games that count, and what those load.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::collections::HashMap;
 
 use rayon::prelude::*;
 use replay2048_contest::export::manifest::Manifest;
@@ -11,12 +9,10 @@ use replay2048_media::Hosted;
 use replay2048_record::Timeline;
 
 use super::Folder;
-use super::write::game_file;
-use crate::site::{self, Row};
-use crate::store::{Error, Fault};
+use super::file_names::{game_file, page_file};
+use crate::Error;
+use crate::site::{self, LinkedPlacing};
 
-/// Apart from the games, where a check would take each page for a broken replay.
-const PAGES: &str = "pages";
 const ASSETS: &str = "assets";
 const LOADED: [&str; 4] = ["base.css", "site.css", "viewer.css", "viewer.js"];
 
@@ -35,9 +31,10 @@ pub(super) fn write(
         let games = placing.entrant.games.par_iter_mut();
         let pages = games.map(|game| write_game(folder, manifest, stem, game));
         let pages = pages.collect::<Result<_, Error>>()?;
-        Ok(Row { placing, pages })
+        Ok(LinkedPlacing { placing, pages })
     };
-    let rows: Vec<Row> = placings.into_par_iter().map(row).collect::<Result<_, Error>>()?;
+    let rows: Vec<LinkedPlacing> =
+        placings.into_par_iter().map(row).collect::<Result<_, Error>>()?;
 
     let standings = site::export::standings(manifest, &rows, &format!("{ASSETS}/"));
     for (number, page) in (1..).zip(&standings) {
@@ -55,7 +52,7 @@ fn write_game(
 ) -> Result<String, Error> {
     let (source, page) = (game_file(stem, game.attempt), page_file(stem, game.attempt));
     let bytes = folder.read(&source)?;
-    let replay = replay2048_record::decode(&bytes).map_err(Fault::damaged)?.replay;
+    let replay = replay2048_record::decode(&bytes).map_err(Error::damaged)?.replay;
     let index = format!("../{}", site::export::standings_file(1));
 
     let hosted = Hosted {
@@ -69,25 +66,4 @@ fn write_game(
     };
     folder.write(&page, hosted.page(&Timeline::new(replay)))?;
     Ok(page)
-}
-
-/// An earlier export may have left pages for games that no longer count.
-pub(super) fn remove_outdated(folder: &Path, current: &HashSet<PathBuf>) -> io::Result<()> {
-    let is_game_page = |file: &Path| {
-        let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".html"));
-        name.is_some_and(|name| {
-            folder.join(format!("{}/{name}.r2048", replay2048_contest::export::GAMES)).is_file()
-        })
-    };
-    for file in fs::read_dir(folder.join(PAGES)).into_iter().flatten() {
-        let file = file?.path();
-        if is_game_page(&file) && !current.contains(&file) {
-            fs::remove_file(file)?;
-        }
-    }
-    Ok(())
-}
-
-fn page_file(stem: &str, attempt: u32) -> String {
-    format!("{PAGES}/{stem}-{attempt}.html")
 }

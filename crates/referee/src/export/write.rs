@@ -7,12 +7,12 @@ use replay2048_contest::export::{GAMES, MANIFEST};
 use replay2048_contest::standings::Placing;
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
-use rusqlite::Connection;
 
-use super::file_names::file_stem;
+use super::file_names::{file_stem, game_file};
 use super::{Folder, check_command};
+use crate::Result;
+use crate::store::Database;
 use crate::store::contests::Contest;
-use crate::store::{Error, Stored, decisions, results};
 
 /// A contest at one instant, whose games are in the folder already.
 pub(crate) struct Snapshot {
@@ -22,19 +22,19 @@ pub(crate) struct Snapshot {
     stems: HashMap<String, String>,
 }
 
-/// Call it inside a transaction, so that the games, the manifest and the standings agree.
+/// Call it inside a snapshot of the database, so that the games, the manifest and the standings agree.
 pub(crate) fn copy_games(
-    db: &Connection,
+    db: &Database,
     signer: &Signer,
     contest: &Contest,
     folder: &Folder,
     now: Moment,
-) -> Stored<Snapshot> {
+) -> Result<Snapshot> {
     let (mut entrants, mut stems) = (Vec::new(), HashMap::new());
-    for (id, player, attempts_used) in results::entrants(db, contest)? {
+    for (id, player, attempts_used) in db.entrants(contest)? {
         let stem = file_stem(id, &player);
-        let sealed = results::sealed_games(db, id, |attempt, replay| {
-            Ok(folder.write(&game_file(&stem, attempt), replay)?)
+        let sealed = db.for_each_sealed_game(id, |attempt, replay| {
+            folder.write(&game_file(&stem, attempt), replay)
         })?;
         stems.insert(player.clone(), stem);
         entrants.push(Player { player, attempts_used, sealed });
@@ -46,14 +46,14 @@ pub(crate) fn copy_games(
         terms: contest.terms.clone(),
         phase: contest.phase(now),
         players: entrants,
-        decisions: decisions::all(db, contest.terms.name)?,
+        decisions: db.decisions(contest.terms.name)?,
     };
-    Ok(Snapshot { manifest, placings: results::placings(db, signer, contest, now)?, stems })
+    Ok(Snapshot { manifest, placings: db.placings(signer, contest, now)?, stems })
 }
 
 impl Snapshot {
     /// Writes the rest, which takes longest and needs no database. Gives the number of games.
-    pub(crate) fn finish(self, signer: &Signer, folder: Folder) -> Result<usize, Error> {
+    pub(crate) fn finish(self, signer: &Signer, folder: Folder) -> Result<usize> {
         let Self { manifest, placings, stems } = self;
         folder.check_replacement(&manifest)?;
         folder.write("README.txt", guide(&manifest))?;
@@ -61,11 +61,6 @@ impl Snapshot {
         folder.publish(&manifest.signed_by(signer))?;
         Ok(manifest.players.iter().map(|player| player.sealed.len()).sum())
     }
-}
-
-/// From the export's folder.
-pub(super) fn game_file(stem: &str, attempt: u32) -> String {
-    format!("{GAMES}/{stem}-{attempt}.r2048")
 }
 
 fn guide(manifest: &Manifest) -> String {

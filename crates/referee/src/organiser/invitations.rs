@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use replay2048_contest::Phase;
 use replay2048_record::seal::ContestName;
-use rusqlite::Connection;
 use serde::Serialize;
 
 use super::Referee;
-use crate::store::contests::{self, Contest};
-use crate::store::{self, Error, Stored, names, players};
+use crate::store::contests::Contest;
+use crate::store::{Transaction, names, players};
+use crate::{Error, Result};
 
 /// One player's way in.
 #[derive(Clone)]
@@ -44,7 +44,7 @@ impl Referee {
         &self,
         contest: ContestName,
         names: &[impl AsRef<str>],
-    ) -> Result<Vec<Invitation>, Error> {
+    ) -> Result<Vec<Invitation>> {
         self.invite_all(contest, names, false)
     }
 
@@ -54,13 +54,13 @@ impl Referee {
         &self,
         contest: ContestName,
         names: &[impl AsRef<str>],
-    ) -> Result<Vec<Invitation>, Error> {
+    ) -> Result<Vec<Invitation>> {
         self.invite_all(contest, names, true)
     }
 
     /// The players who hold an invitation, the first to be added first.
-    pub fn invited_players(&self, contest: ContestName) -> Result<Vec<String>, Error> {
-        Ok(players::invited(&self.db, &contests::named(&self.db, contest)?)?)
+    pub fn invited_players(&self, contest: ContestName) -> Result<Vec<String>> {
+        self.db.invited_players(&self.db.contest(contest)?)
     }
 
     fn invite_all(
@@ -68,18 +68,18 @@ impl Referee {
         contest: ContestName,
         names: &[impl AsRef<str>],
         replaces: bool,
-    ) -> Result<Vec<Invitation>, Error> {
-        self.change(|db| {
-            let contest = contests::named(db, contest)?;
-            if contest.phase(store::clock::now(db)?) == Phase::Closed {
-                return Err(Error::Closed(contest.terms.name).into());
+    ) -> Result<Vec<Invitation>> {
+        self.db.transaction(|tx| {
+            let contest = tx.contest(contest)?;
+            if contest.phase(tx.now()?) == Phase::Closed {
+                return Err(Error::Closed(contest.terms.name));
             }
-            store::announce_change(db)?;
+            tx.announce_change()?;
             let (mut invitations, mut seen) = (Vec::new(), HashSet::new());
             for name in names {
-                let (id, player) = identify(db, &contest, name.as_ref())?;
+                let (id, player) = identify(tx, &contest, name.as_ref())?;
                 if seen.insert(player.clone()) {
-                    invitations.extend(self.invite_one(db, &contest, id, player, replaces)?);
+                    invitations.extend(self.invite_one(tx, &contest, id, player, replaces)?);
                 }
             }
             Ok(invitations)
@@ -88,39 +88,38 @@ impl Referee {
 
     fn invite_one(
         &self,
-        db: &Connection,
+        tx: &Transaction,
         contest: &Contest,
         id: Option<i64>,
         player: String,
         replaces: bool,
-    ) -> Stored<Option<Invitation>> {
+    ) -> Result<Option<Invitation>> {
         let signer = &self.folder.signer;
         let status = match id {
-            Some(id) if !players::is_revoked(db, id)? => {
+            Some(id) if !tx.is_token_revoked(id)? => {
                 if !replaces {
-                    let (token, status) =
-                        (players::token_of(db, signer, id)?, LinkStatus::Unchanged);
+                    let (token, status) = (tx.invitation_token(signer, id)?, LinkStatus::Unchanged);
                     return Ok(token.map(|token| Invitation { player, token, status }));
                 }
                 LinkStatus::Replaced
             }
             _ => LinkStatus::New,
         };
-        let token = players::invite(db, signer, contest, &player)?;
+        let token = tx.invite_player(signer, contest, &player)?;
         Ok(Some(Invitation { player, token, status }))
     }
 }
 
 /// The id of the player with this name, unless they are new, and the name as the contest spells it.
-fn identify(db: &Connection, contest: &Contest, name: &str) -> Stored<(Option<i64>, String)> {
-    let alike = names::look_alikes(db, contest, name)?;
+fn identify(tx: &Transaction, contest: &Contest, name: &str) -> Result<(Option<i64>, String)> {
+    let alike = tx.look_alikes(contest, name)?;
     // A stored name may break today's rule, so only a new one is checked.
     if let Some((id, player)) = players::with_same_name(&alike, name)? {
         return Ok((Some(id), player));
     }
     let name = names::checked(name)?;
     match alike.into_iter().next() {
-        Some((_, other)) => Err(Error::LookAlike { name, other }.into()),
+        Some((_, other)) => Err(Error::LookAlike { name, other }),
         None => Ok((None, name)),
     }
 }

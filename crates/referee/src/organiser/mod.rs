@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Moment, Overwrite};
-use rusqlite::Connection;
 use serde::Serialize;
 
 pub use self::decisions::Uninvited;
@@ -18,8 +17,8 @@ pub use self::invitations::{Invitation, LinkStatus};
 pub use self::terms::Played;
 use replay2048_contest::{BaseUrl, Decision, Listing, Phase, StandingRow, standings};
 
-use crate::store::{self, Error, Folder, Stored, contests, results, uploads};
-use crate::{Restored, Upload, export};
+use crate::store::{self, DataFolder, Database};
+use crate::{Restored, Result, Upload, export};
 
 /// A data folder, as its organiser works on it. That is safe while a server runs on it.
 ///
@@ -36,8 +35,8 @@ use crate::{Restored, Upload, export};
 /// ```
 #[derive(Debug)]
 pub struct Referee {
-    pub(crate) folder: Folder,
-    pub(crate) db: Connection,
+    pub(crate) folder: DataFolder,
+    pub(crate) db: Database,
 }
 
 /// A contest, and how much has been played in it.
@@ -56,14 +55,14 @@ pub struct Overview {
 
 impl Referee {
     /// Opens a data folder. A new one is given a key, and an open contest named `lobby`.
-    pub fn open(folder: &Path) -> Result<Self, Error> {
-        let (folder, db) = Folder::open(folder)?;
+    pub fn open(folder: &Path) -> Result<Self> {
+        let (folder, db) = DataFolder::open(folder)?;
         Ok(Self { folder, db })
     }
 
     /// Whether the folder holds a referee, so that [`Referee::open`] would not create one.
-    pub fn exists(folder: &Path) -> Result<bool, Error> {
-        Folder::exists(folder)
+    pub fn exists(folder: &Path) -> Result<bool> {
+        DataFolder::exists(folder)
     }
 
     /// Whether opening it made the data folder's database, so that it has had no contest before.
@@ -77,30 +76,30 @@ impl Referee {
     }
 
     /// Where a server on this folder was last reached, if one has run.
-    pub fn url(&self) -> Result<Option<BaseUrl>, Error> {
-        Ok(store::url(&self.db)?)
+    pub fn url(&self) -> Result<Option<BaseUrl>> {
+        self.db.url()
     }
 
     /// The public URL that the last server on this folder was given, if it had one.
-    pub fn public_url(&self) -> Result<Option<BaseUrl>, Error> {
-        Ok(store::public_url(&self.db)?)
+    pub fn public_url(&self) -> Result<Option<BaseUrl>> {
+        self.db.public_url()
     }
 
     /// The time by which contests open and close. It is the system's, unless that has just jumped
     /// under a running server.
-    pub fn now(&self) -> Result<Moment, Error> {
-        Ok(store::clock::now(&self.db)?)
+    pub fn now(&self) -> Result<Moment> {
+        self.db.now()
     }
 
     /// Writes a folder's whole referee, with its private key, to one file. It changes nothing in the
     /// folder, and a running server is not held up.
-    pub fn back_up(folder: &Path, file: &Path, overwrite: Overwrite) -> Result<(), Error> {
-        Ok(store::backup::write(folder, file, overwrite)?)
+    pub fn back_up(folder: &Path, file: &Path, overwrite: Overwrite) -> Result<()> {
+        store::backup::write(folder, file, overwrite)
     }
 
     /// Makes a backup the folder's database, and opens it. No server may be running on the folder.
     /// [`Referee::restored`] then says what was done.
-    pub fn restore(file: &Path, folder: &Path) -> Result<Self, Error> {
+    pub fn restore(file: &Path, folder: &Path) -> Result<Self> {
         let (replaced, links_updated) = store::restore::put_in_place(file, folder)?;
         let mut referee = Self::open(folder)?;
         let restored = referee.folder.restored.get_or_insert_default();
@@ -114,17 +113,14 @@ impl Referee {
     }
 
     /// Every contest, the oldest first.
-    pub fn contests(&self) -> Result<Vec<Overview>, Error> {
-        contests::all(&self.db)?
-            .into_iter()
-            .map(|contest| self.overview(contest.terms.name))
-            .collect()
+    pub fn contests(&self) -> Result<Vec<Overview>> {
+        self.db.contests()?.into_iter().map(|contest| self.overview(contest.terms.name)).collect()
     }
 
     /// One contest.
-    pub fn overview(&self, name: ContestName) -> Result<Overview, Error> {
-        let contest = contests::named(&self.db, name)?;
-        let (players, attempts_used, under_way) = results::tally(&self.db, &contest)?;
+    pub fn overview(&self, name: ContestName) -> Result<Overview> {
+        let contest = self.db.contest(name)?;
+        let (players, attempts_used, under_way) = self.db.tally(&contest)?;
         let listing = contest.listing(self.key(), self.now()?);
         // Those that are still to be sealed ended at the close.
         let under_way = if listing.phase == Phase::Closed { 0 } else { under_way };
@@ -132,55 +128,45 @@ impl Referee {
     }
 
     /// A contest's public decisions, the oldest first.
-    pub fn decisions(&self, name: ContestName) -> Result<Vec<Decision>, Error> {
-        Ok(store::decisions::all(&self.db, contests::named(&self.db, name)?.terms.name)?)
+    pub fn decisions(&self, name: ContestName) -> Result<Vec<Decision>> {
+        self.db.decisions(self.db.contest(name)?.terms.name)
     }
 
     /// The standings. Up to `patience` is spent on games that count and have not been studied for
     /// flags yet; any that are left show in [`StandingRow::awaiting_flags`].
-    pub fn standings(
-        &self,
-        name: ContestName,
-        patience: Duration,
-    ) -> Result<Vec<StandingRow>, Error> {
-        let contest = contests::named(&self.db, name)?;
+    pub fn standings(&self, name: ContestName, patience: Duration) -> Result<Vec<StandingRow>> {
+        let contest = self.db.contest(name)?;
         let deadline = Instant::now() + patience.min(Duration::from_secs(u32::MAX.into()));
         let (placings, studied) =
-            results::standings(&self.db, &self.folder.signer, &contest, self.now()?, deadline)?;
+            self.db.standings(&self.folder.signer, &contest, self.now()?, deadline)?;
         if !studied.is_empty() {
             // They only save work next time, so a full disk need not hide the standings.
-            let _ = self.change(|db| results::store_findings(db, &studied));
+            let _ = self.db.transaction(|tx| tx.store_findings(&studied));
         }
         Ok(standings::rows(&placings))
     }
 
     /// Writes what [`export::check`] reads, and pages of the standings and the games that count. It
     /// replaces an earlier export only if nothing of that is lost. Gives the number of games.
-    pub fn export(&self, name: ContestName, folder: &Path) -> Result<usize, Error> {
+    pub fn export(&self, name: ContestName, folder: &Path) -> Result<usize> {
         let (now, signer) = (self.now()?, &self.folder.signer);
         // No server may have been running at the close, to seal what was under way.
-        if contests::named(&self.db, name)?.is_due(now) {
+        if self.db.contest(name)?.is_due(now) {
             self.close(name)?;
         }
         let folder = export::Folder::open(folder)?;
-        let copy = |db: &Connection| {
-            let _snapshot = db.unchecked_transaction()?;
-            export::write::copy_games(db, signer, &contests::named(db, name)?, &folder, now)
-        };
-        copy(&self.db)?.finish(signer, folder)
+        let copy =
+            |db: &Database| export::write::copy_games(db, signer, &db.contest(name)?, &folder, now);
+        self.db.snapshot(copy)?.finish(signer, folder)
     }
 
     /// The games that have been sent to the site, the oldest first.
-    pub fn uploads(&self) -> Result<Vec<Upload>, Error> {
-        Ok(uploads::all(&self.db)?)
+    pub fn uploads(&self) -> Result<Vec<Upload>> {
+        self.db.uploads()
     }
 
     /// Deletes an upload, by its game's id. Its link then leads nowhere, unless it is sent again.
-    pub fn remove_upload(&self, id: &str) -> Result<(), Error> {
-        self.change(|db| uploads::remove(db, id))
-    }
-
-    fn change<T>(&self, make: impl FnOnce(&Connection) -> Stored<T>) -> Result<T, Error> {
-        Ok(store::change(&self.db, make)?)
+    pub fn remove_upload(&self, id: &str) -> Result<()> {
+        self.db.transaction(|tx| tx.remove_upload(id))
     }
 }

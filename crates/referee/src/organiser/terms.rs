@@ -3,12 +3,12 @@
 use replay2048_contest::{Action, Count, Phase, Terms};
 use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
-use rusqlite::Connection;
 
 use super::Referee;
-use crate::store::contests::{self, Contest};
-use crate::store::moves::Recent;
-use crate::store::{self, Error, Stored, attempts, decisions};
+use crate::store::Transaction;
+use crate::store::contests::Contest;
+use crate::store::moves::RecentMoves;
+use crate::{Error, Result};
 
 /// Whether a change may throw away what has been played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,13 +21,13 @@ pub enum Played {
 
 impl Referee {
     /// Makes a contest.
-    pub fn create(&self, terms: &Terms) -> Result<(), Error> {
+    pub fn create(&self, terms: &Terms) -> Result<()> {
         if terms.announced_close.is_some() {
             return Err(Error::Terms("a new contest has not been closed early"));
         }
-        self.change(|db| {
-            check_terms(terms, store::clock::now(db)?)?;
-            contests::create(db, terms)
+        self.db.transaction(|tx| {
+            check_terms(terms, tx.now()?)?;
+            tx.create_contest(terms)
         })
     }
 
@@ -36,19 +36,14 @@ impl Referee {
     ///
     /// Attempts at another board, rule set or race cannot be ranked with new ones, so such a change
     /// voids them all.
-    pub fn edit(
-        &self,
-        before: &Terms,
-        terms: &Terms,
-        played: Played,
-    ) -> Result<Option<Action>, Error> {
-        self.change(|db| {
-            let (contest, now) = (contests::named(db, before.name)?, store::clock::now(db)?);
+    pub fn edit(&self, before: &Terms, terms: &Terms, played: Played) -> Result<Option<Action>> {
+        self.db.transaction(|tx| {
+            let (contest, now) = (tx.contest(before.name)?, tx.now()?);
             if contest.terms != *before {
-                return Err(Error::ChangedMeanwhile(before.name).into());
+                return Err(Error::ChangedMeanwhile(before.name));
             }
             if contest.phase(now) == Phase::Closed {
-                return Err(Error::EditClosed(before.name).into());
+                return Err(Error::EditClosed(before.name));
             }
             let after = Terms { name: before.name, announced_close: None, ..terms.clone() };
             if after == *before {
@@ -56,66 +51,62 @@ impl Referee {
             }
             check_terms(&after, now)?;
             let voided =
-                if is_same_game(before, &after) { 0 } else { self.void_all(db, &contest, played)? };
-            check_attempts_used(db, &contest, &after, now)?;
-            contests::set_terms(db, &contest, &after)?;
+                if is_same_game(before, &after) { 0 } else { self.void_all(tx, &contest, played)? };
+            check_attempts_used(tx, &contest, &after, now)?;
+            tx.set_terms(&contest, &after)?;
             let action =
                 Action::Edit { before: before.clone().into(), after: after.into(), voided };
-            publish(db, &contest, action, now)
+            publish(tx, &contest, action, now)
         })
     }
 
-    fn void_all(&self, db: &Connection, contest: &Contest, played: Played) -> Stored<u32> {
-        attempts::stop(db, &self.folder.signer, &attempts::all_under_way(db, contest)?)?;
-        match attempts::void_all(db, contest)? {
+    fn void_all(&self, tx: &Transaction, contest: &Contest, played: Played) -> Result<u32> {
+        tx.stop_attempts(&self.folder.signer, &tx.attempts_under_way(contest)?)?;
+        match tx.void_all_attempts(contest)? {
             attempts if attempts > 0 && played == Played::Keep => {
-                Err(Error::WouldVoid { contest: contest.terms.name, attempts }.into())
+                Err(Error::WouldVoid { contest: contest.terms.name, attempts })
             }
             attempts => Ok(attempts),
         }
     }
 
     /// Closes a contest, and seals its attempts under way. Gives their number.
-    pub fn close(&self, name: ContestName) -> Result<usize, Error> {
-        self.change(|db| {
-            let (contest, recent) = (contests::named(db, name)?, &mut Recent::load(db)?);
-            contests::settle(db, &self.folder.signer, recent, &contest, store::clock::now(db)?)
+    pub fn close(&self, name: ContestName) -> Result<usize> {
+        self.db.transaction(|tx| {
+            let (contest, recent) = (tx.contest(name)?, &mut RecentMoves::load(tx)?);
+            tx.close_contest(&self.folder.signer, recent, &contest, tx.now()?)
         })
     }
 
     /// Opens a closed contest again, until `closes` or else until the organiser closes it. Gives the
     /// public decision, which there is once play has begun. Attempts that the close sealed stay sealed,
     /// since their secrets are known.
-    pub fn reopen(
-        &self,
-        name: ContestName,
-        closes: Option<Moment>,
-    ) -> Result<Option<Action>, Error> {
-        self.change(|db| {
-            let (contest, now) = (contests::named(db, name)?, store::clock::now(db)?);
+    pub fn reopen(&self, name: ContestName, closes: Option<Moment>) -> Result<Option<Action>> {
+        self.db.transaction(|tx| {
+            let (contest, now) = (tx.contest(name)?, tx.now()?);
             let before = &contest.terms;
             if contest.phase(now) != Phase::Closed {
-                return Err(Error::NotClosed(before.name).into());
+                return Err(Error::NotClosed(before.name));
             }
             let after = Terms { closes, announced_close: None, ..before.clone() };
             check_terms(&after, now)?;
-            contests::set_terms(db, &contest, &after)?;
+            tx.set_terms(&contest, &after)?;
             let action = Action::Reopen { before: before.clone().into(), after: after.into() };
-            publish(db, &contest, action, now)
+            publish(tx, &contest, action, now)
         })
     }
 
     /// Deletes a contest with its players and games. Gives the number of attempts that it had. If there
     /// were any, the next contest of that name says so.
-    pub fn delete(&self, name: ContestName, played: Played) -> Result<u32, Error> {
-        self.change(|db| {
-            let contest = contests::named(db, name)?;
-            let (name, attempts) = (contest.terms.name, contests::delete(db, &contest)?);
+    pub fn delete(&self, name: ContestName, played: Played) -> Result<u32> {
+        self.db.transaction(|tx| {
+            let contest = tx.contest(name)?;
+            let (name, attempts) = (contest.terms.name, tx.delete_contest(&contest)?);
             if attempts > 0 {
                 if played == Played::Keep {
-                    return Err(Error::WouldDelete { contest: name, attempts }.into());
+                    return Err(Error::WouldDelete { contest: name, attempts });
                 }
-                decisions::record(db, name, &Action::Delete { attempts }, store::clock::now(db)?)?;
+                tx.record_decision(name, &Action::Delete { attempts }, tx.now()?)?;
             }
             Ok(attempts)
         })
@@ -124,15 +115,15 @@ impl Referee {
 
 /// Until play has begun, a change touches no result, and needs no record.
 fn publish(
-    db: &Connection,
+    tx: &Transaction,
     contest: &Contest,
     action: Action,
     now: Moment,
-) -> Stored<Option<Action>> {
-    if !attempts::has_begun(db, contest)? {
+) -> Result<Option<Action>> {
+    if !tx.has_play_begun(contest)? {
         return Ok(None);
     }
-    decisions::record(db, contest.terms.name, &action, now)?;
+    tx.record_decision(contest.terms.name, &action, now)?;
     Ok(Some(action))
 }
 
@@ -145,23 +136,22 @@ fn is_same_game(one: &Terms, other: &Terms) -> bool {
 
 /// No one may be left with an attempt that the new terms would not have allowed.
 fn check_attempts_used(
-    db: &Connection,
+    tx: &Transaction,
     contest: &Contest,
     terms: &Terms,
     now: Moment,
-) -> Stored<()> {
-    let Some((player, used)) = attempts::most_used(db, contest)? else { return Ok(()) };
+) -> Result<()> {
+    let Some((player, used)) = tx.most_attempts_used(contest)? else { return Ok(()) };
     if terms.attempts.is_some_and(|most| used > most.get()) {
-        Err(Error::TooManyUsed { player, used }.into())
+        Err(Error::TooManyUsed { player, used })
     } else if terms.phase(now) == Phase::NotOpen {
-        Err(Error::Terms("play has begun, so it can open later only if every attempt is voided")
-            .into())
+        Err(Error::Terms("play has begun, so it can open later only if every attempt is voided"))
     } else {
         Ok(())
     }
 }
 
-fn check_terms(terms: &Terms, now: Moment) -> Result<(), Error> {
+fn check_terms(terms: &Terms, now: Moment) -> Result<()> {
     let cause = match terms.count {
         _ if terms.closes.is_some_and(|closes| closes <= now) => "the close is in the past",
         _ if terms.opens.zip(terms.closes).is_some_and(|(opens, closes)| closes <= opens) => {

@@ -3,29 +3,63 @@
 //! It is the system's time, except that a sudden step is ignored until it has lasted for a while. A
 //! close seals games and publishes their secrets, so a clock that is briefly wrong must not cause one.
 
-use std::sync::Mutex;
+use std::fmt::Debug;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use replay2048_record::Moment;
-
-use super::routes::state::lock;
 
 /// A smaller difference is ordinary adjustment, and is followed at once.
 const SMALLEST_STEP: Duration = Duration::from_secs(2);
 /// A step that lasts this long is taken for a correction.
 const PROBATION: Duration = Duration::from_secs(5 * 60);
 
-pub(crate) type SystemClock = Box<dyn Fn() -> Moment + Send + Sync>;
+/// Where a server gets the time of day. Timeouts and the times of moves do not come from here.
+pub trait Clock: Debug + Send + Sync {
+    /// The time of day, which someone may set forward or back.
+    fn now(&self) -> Moment;
 
-pub(crate) struct WallClock {
-    system: SystemClock,
-    steady: Mutex<Steady>,
+    /// The time since some fixed instant. It is never set, and runs on while the machine sleeps.
+    fn uptime(&self) -> Duration;
 }
 
-impl std::fmt::Debug for WallClock {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.now().fmt(f)
+/// The machine's own clock.
+#[derive(Clone, Copy, Debug)]
+pub struct SystemClock;
+
+impl Clock for SystemClock {
+    fn now(&self) -> Moment {
+        Moment::now()
     }
+
+    // On Unix, `Instant` stops during sleep, so a laptop that woke would take that for a step.
+    fn uptime(&self) -> Duration {
+        #[cfg(unix)]
+        {
+            use rustix::time::{ClockId, clock_gettime};
+
+            #[cfg(target_os = "linux")]
+            let time = clock_gettime(ClockId::Boottime);
+            #[cfg(not(target_os = "linux"))]
+            let time = clock_gettime(ClockId::Monotonic);
+            Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+        }
+        #[cfg(not(unix))]
+        {
+            use std::sync::LazyLock;
+            use std::time::Instant;
+
+            static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+            START.elapsed()
+        }
+    }
+}
+
+/// Follows a [`Clock`], but ignores its steps until they have lasted.
+#[derive(Debug)]
+pub(crate) struct StableClock {
+    source: Box<dyn Clock>,
+    steady: Mutex<Steady>,
 }
 
 /// A difference between the system's clock and ours.
@@ -37,53 +71,31 @@ pub(crate) struct Step {
     pub(crate) has_lasted: bool,
 }
 
-impl WallClock {
-    pub(crate) fn new(system: SystemClock) -> Self {
-        let steady = Steady::new(system(), uptime()).into();
-        Self { system, steady }
+impl StableClock {
+    pub(crate) fn new(source: Box<dyn Clock>) -> Self {
+        let steady = Steady::new(source.now(), source.uptime()).into();
+        Self { source, steady }
     }
 
     pub(crate) fn now(&self) -> Moment {
-        lock(&self.steady).time_at(uptime())
+        self.steady.lock().time_at(self.source.uptime())
     }
 
     /// Catches up with the system's clock, or gives the step that it is ignoring.
     pub(crate) fn compare(&self) -> Option<Step> {
-        lock(&self.steady).compare((self.system)(), uptime())
+        self.steady.lock().compare(self.source.now(), self.source.uptime())
     }
 
     pub(crate) fn follow_step(&self, millis: i64) {
         let time = self.now().unix_millis().saturating_add_signed(millis);
         let time = Moment::from_unix_millis(time).unwrap_or_default();
-        *lock(&self.steady) = Steady::new(time, uptime());
+        *self.steady.lock() = Steady::new(time, self.source.uptime());
         tracing::warn!("the referee now follows the system's clock again");
     }
 }
 
-/// A time that is never set, and runs on while the machine sleeps. On Unix, `Instant` stops then, so a
-/// laptop that woke after a close would take that for a step.
-fn uptime() -> Duration {
-    #[cfg(unix)]
-    {
-        use rustix::time::{ClockId, clock_gettime};
-
-        #[cfg(target_os = "linux")]
-        let time = clock_gettime(ClockId::Boottime);
-        #[cfg(not(target_os = "linux"))]
-        let time = clock_gettime(ClockId::Monotonic);
-        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-    }
-    #[cfg(not(unix))]
-    {
-        use std::sync::LazyLock;
-        use std::time::Instant;
-
-        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-        START.elapsed()
-    }
-}
-
 /// The last time that was believed, carried forward by the uptime.
+#[derive(Debug)]
 struct Steady {
     time: Moment,
     uptime: Duration,
@@ -96,7 +108,7 @@ impl Steady {
     }
 
     fn time_at(&self, uptime: Duration) -> Moment {
-        self.time.after(uptime - self.uptime)
+        self.time.after(uptime.saturating_sub(self.uptime))
     }
 
     fn compare(&mut self, system: Moment, uptime: Duration) -> Option<Step> {
@@ -114,7 +126,7 @@ impl Steady {
             );
             uptime
         });
-        Some(Step { millis, has_lasted: uptime - stepped >= PROBATION })
+        Some(Step { millis, has_lasted: uptime.saturating_sub(stepped) >= PROBATION })
     }
 }
 

@@ -6,7 +6,6 @@ use replay2048_contest::protocol::{Refusal, RefusalKind, Reply};
 use replay2048_record::text::json;
 
 use crate::Error;
-use crate::store::Fault;
 
 /// It is answered with the protocol's `error`, which `routes` turns into a page for a browser.
 #[derive(Clone)]
@@ -28,6 +27,10 @@ impl Failure {
         Self::not_found(
             "there is no such game here; it may have been removed, or its link cut short",
         )
+    }
+
+    pub(crate) fn no_page() -> Self {
+        Self::not_found("there is no such page")
     }
 
     pub(crate) fn not_found(words: impl Into<String>) -> Self {
@@ -59,9 +62,9 @@ impl Failure {
     }
 }
 
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        match Error::from(fault) {
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
             Error::NoContest(_) => Self::no_contest(),
             _ => Self::unavailable(),
         }

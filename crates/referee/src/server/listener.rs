@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use hyper::Request;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -17,7 +19,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::capacity::REFUSALS;
-use super::routes;
+
 use super::warnings::Warning;
 use crate::limits;
 
@@ -30,7 +32,7 @@ const MIN_AGE: Duration = Duration::from_secs(1);
 /// How long a new connection waits for room. Idle connections will have made way by then.
 const WAIT_FOR_ROOM: Duration = Duration::from_secs(2);
 /// The time that a refused connection has to send its request, and take the answer.
-const REFUSAL: Duration = Duration::from_secs(1);
+pub(crate) const REFUSAL_TIME: Duration = Duration::from_secs(1);
 /// The time that requests under way have at a stop. Docker kills a process 10 seconds after it.
 const STOP_GRACE: Duration = Duration::from_secs(5);
 
@@ -44,18 +46,24 @@ pub(crate) async fn listen(address: &str) -> io::Result<std::net::TcpListener> {
     socket.listen(limits::OTHER_CONNECTIONS as u32)?.into_std()
 }
 
+pub(crate) struct Routers {
+    pub(crate) normal: Router,
+    /// For connections that there is no room for. It must answer within [`REFUSAL_TIME`].
+    pub(crate) when_full: Router,
+}
+
 /// Serves up to `most` connections at once, until `stop`. It returns when the requests that were
 /// then under way have been answered, or have run out of time. WebSockets outlive it.
 pub(crate) async fn serve(
     listener: std::net::TcpListener,
-    routes: Router,
+    routers: Routers,
     most: usize,
     stop: impl Future,
 ) {
     let listener = TcpListener::from_std(listener).expect("it came from this runtime");
     let (state, mut connections) = (watch::Sender::new(State::Normal), JoinSet::new());
     tokio::select! {
-        () = accept(listener, routes, most, &state, &mut connections) => {}
+        () = accept(listener, routers, most, &state, &mut connections) => {}
         _ = stop => {}
     }
     state.send_replace(State::Stopping);
@@ -108,13 +116,14 @@ impl Pool {
 
 async fn accept(
     listener: TcpListener,
-    routes: Router,
+    routers: Routers,
     most: usize,
     state: &watch::Sender<State>,
     connections: &mut JoinSet<()>,
 ) {
-    let (mut served, mut refused) = (Pool::new(most, WAIT_FOR_ROOM), Pool::new(REFUSALS, REFUSAL));
-    let (refusal, warning) = (routes::when_full(REFUSAL), Warning::default());
+    let (mut served, mut refused) =
+        (Pool::new(most, WAIT_FOR_ROOM), Pool::new(REFUSALS, REFUSAL_TIME));
+    let warning = Warning::default();
     let enter = |new| state.send_if_modified(|old| std::mem::replace(old, new) != new);
     loop {
         let stream = match listener.accept().await {
@@ -131,15 +140,22 @@ async fn accept(
         }
         if let Some(slot) = served.take().await {
             enter(State::Normal);
-            let retire = time_to_retire(state.subscribe());
-            connections.spawn(serve_connection(stream, routes.clone(), slot, retire));
+            let retire = time_to_retire(state.subscribe()).boxed();
+            connections
+                .spawn(serve_connection(stream, routers.normal.clone(), slot, retire).boxed());
         } else {
             warning
                 .log(format_args!("a request was refused: all {most} HTTP connections are busy"));
             // With no room even for that, the connection is just closed.
             if let Some(slot) = refused.take().await {
-                let refusing = serve_connection(stream, refusal.clone(), slot, sleep(REFUSAL));
-                connections.spawn(async { timeout(REFUSAL, refusing).await.unwrap_or(()) });
+                let refusing = serve_connection(
+                    stream,
+                    routers.when_full.clone(),
+                    slot,
+                    sleep(REFUSAL_TIME).boxed(),
+                );
+                connections
+                    .spawn(async { timeout(REFUSAL_TIME, refusing).await.unwrap_or(()) }.boxed());
             }
         }
     }
@@ -154,7 +170,14 @@ async fn time_to_retire(mut state: watch::Receiver<State>) {
 
 /// After `retire`, an idle connection closes at once, and a busy one when it has been answered.
 /// This also ends when the connection becomes a WebSocket, which has limits of its own.
-async fn serve_connection(stream: TcpStream, routes: Router, slot: Slot, retire: impl Future) {
+///
+/// It is not generic, since each instance would compile all of hyper's server again.
+async fn serve_connection(
+    stream: TcpStream,
+    routes: Router,
+    slot: Slot,
+    retire: BoxFuture<'static, ()>,
+) {
     let Ok(peer) = stream.peer_addr() else { return };
     // A tile must not wait to share a packet.
     let _ = stream.set_nodelay(true);
@@ -191,13 +214,14 @@ mod tests {
         let mut client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let (stream, _) = listener.accept().await.unwrap();
         let echo = Router::new().route("/", post(|body: String| async { body }));
-        let slot = Pool::new(1, REFUSAL).take().await.unwrap();
+        let slot = Pool::new(1, REFUSAL_TIME).take().await.unwrap();
         let (retire, retired) = oneshot::channel::<()>();
         let (has_retired, wait_until_retired) = oneshot::channel();
-        tokio::spawn(serve_connection(stream, echo, slot, async {
+        let retiring = async {
             let _ = retired.await;
-            has_retired.send(())
-        }));
+            has_retired.send(()).unwrap();
+        };
+        tokio::spawn(serve_connection(stream, echo, slot, retiring.boxed()));
 
         let head = "POST / HTTP/1.1\r\nContent-Length: 4\r\nExpect: 100-continue\r\n\r\n";
         client.write_all(head.as_bytes()).unwrap();

@@ -1,14 +1,23 @@
 //! The referee's server, and its site.
 //!
 //! Sockets only carry messages. One thread, the `writer`, makes every decision and every write, and
-//! gets many players' moves onto the disk together before any of them is answered.
-//! Standings, pages, uploads, reviews and watchers have threads of lower priority.
+//! gets many players' moves onto the disk together before any of them is answered. Standings, pages,
+//! uploads, reviews and watchers have threads of lower priority.
+//!
+//! Each layer uses only those below it:
+//!
+//! | Layer | Job |
+//! |---|---|
+//! | `routes` | a handler for each path, and the WebSockets |
+//! | `services` | caches, queues and background tasks |
+//! | `writer`, `reader`, `worker` | the ways to the database, and threads for slow work |
+//! | `listener`, `capacity`, `clock`, `failure`, `warnings` | connections, the time, and errors |
 
-mod allowance;
 mod capacity;
 mod clock;
 mod failure;
 mod listener;
+mod reader;
 mod routes;
 mod services;
 mod warnings;
@@ -17,24 +26,25 @@ mod writer;
 
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread;
+use std::time::Duration;
 
-use replay2048_record::Moment;
+use futures_util::FutureExt;
+use replay2048_contest::BaseUrl;
 use replay2048_record::seal::RefereeKey;
-use tokio::sync::{Mutex, Semaphore, oneshot};
+use tokio::sync::oneshot;
 
 use self::capacity::Capacity;
-use self::clock::WallClock;
-pub(crate) use self::services::active_players::Playing;
-use self::writer::checkpoints::Checkpoints;
-use self::writer::{Job, Writer};
-use replay2048_contest::BaseUrl;
-
-use self::routes::state::AppState;
-use self::services::{flagging, reviews, spectators, standings, uploads};
-use self::worker::{Priority, Worker};
+use self::clock::StableClock;
+pub use self::clock::{Clock, SystemClock};
+use self::reader::Reader;
+use self::routes::{AppState, Permits};
+use self::services::{Services, Setup};
+use self::warnings::Warnings;
+use self::worker::{Priority, Workers, spawn_thread};
+use self::writer::{Checkpoints, Writer, WriterHandle};
 use crate::store::lock::ServerLock;
-use crate::{Error, Referee, limits, store};
+use crate::{Error, Referee};
 
 /// A server that is listening, and has its data folder to itself.
 #[derive(Debug)]
@@ -47,7 +57,7 @@ pub struct Server {
     upload_room: u64,
     run: i64,
     runtime: tokio::runtime::Runtime,
-    clock: WallClock,
+    clock: Box<dyn Clock>,
     lock: ServerLock,
 }
 
@@ -75,7 +85,7 @@ impl Server {
         let (address, listener) =
             bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
         let url = public_url.clone().unwrap_or_else(|| url_of(address));
-        let run = store::start_run(&referee.db, &url, public_url.as_ref())?;
+        let run = referee.db.transaction(|tx| tx.start_run(&url, public_url.as_ref()))?;
         lock.note_run(run)?;
         Ok(Self {
             referee,
@@ -86,7 +96,7 @@ impl Server {
             upload_room: Self::DEFAULT_UPLOAD_ROOM,
             run,
             runtime,
-            clock: WallClock::new(Box::new(Moment::now)),
+            clock: Box::new(SystemClock),
             lock,
         })
     }
@@ -98,10 +108,10 @@ impl Server {
         Self { upload_room: bytes, ..self }
     }
 
-    /// Reads the time from `clock`, in place of the system's clock.
+    /// Reads the time from `clock`, in place of the [`SystemClock`].
     #[must_use]
-    pub fn with_clock(self, clock: impl Fn() -> Moment + Send + Sync + 'static) -> Self {
-        Self { clock: WallClock::new(Box::new(clock)), ..self }
+    pub fn with_clock(self, clock: impl Clock + 'static) -> Self {
+        Self { clock: Box::new(clock), ..self }
     }
 
     /// The address that it listens on.
@@ -124,57 +134,63 @@ impl Server {
     ///
     /// Whatever it answers is on disk first. If the disk fails to store something, it stops.
     pub fn run(self, wait_for_stop: impl FnOnce() + Send + 'static) -> Result<(), Error> {
+        // Otherwise each caller's crate would compile the whole server again.
+        self.run_boxed(Box::new(wait_for_stop))
+    }
+
+    fn run_boxed(self, wait_for_stop: Box<dyn FnOnce() + Send>) -> Result<(), Error> {
         let capacity = Capacity::of_this_process();
         let Self { referee: Referee { folder, db }, listener, run, runtime, mut lock, .. } = self;
         drop(db);
-        let (jobs, queue) = std::sync::mpsc::channel();
-        let clock = Arc::new(self.clock);
+        let clock = Arc::new(StableClock::new(self.clock));
+        let (handle, jobs) = WriterHandle::new();
+        let reader = Reader::new(folder.connect_for_server()?);
+        let workers = Workers::start()?;
         let watchers = watchers_runtime()?;
-        let shared = Arc::new(AppState {
+        let services = Services::start(&Setup {
+            folder: &folder,
+            reader: &reader,
+            writer: &handle,
+            workers: &workers,
+            runtime: runtime.handle(),
+            watchers_runtime: watchers.handle(),
+            most_watchers: capacity.watchers,
+            upload_room: self.upload_room,
+        })?;
+        let state = Arc::new(AppState {
             url: self.url,
             public_url: self.public_url,
             key: folder.signer.key(),
-            writer: jobs.clone(),
             clock: clock.clone(),
-            reports: standings::Reports::start(
-                folder.connect_for_server()?,
-                folder.signer.clone(),
-                jobs.clone(),
-            )?,
-            reader: Arc::new(Mutex::new(Some(folder.connect_for_server()?))),
-            websockets: Semaphore::new(capacity.websockets),
-            players: Semaphore::new(limits::PLAYERS).into(),
-            strangers: Semaphore::new(limits::OTHER_CONNECTIONS).into(),
-            outgoing: Semaphore::new(limits::OUTGOING_BYTES).into(),
-            page_worker: Worker::start("pages", Priority::Reading, 1024)?,
-            game_worker: Worker::start("games", Priority::Low, 128)?,
-            active_players: Default::default(),
-            spectators: spectators::Spectators::new(watchers.handle().clone(), capacity.watchers),
-            warnings: Default::default(),
-            uploads: uploads::Uploads::new(self.upload_room),
-            reviews: reviews::Reviews::start(&folder.path)?,
+            reader,
+            writer: handle.clone(),
+            workers,
+            services,
+            permits: Permits::new(capacity.websockets),
+            warnings: Warnings::default(),
         });
+
         let (stop, stopped) = oneshot::channel();
-        spawn("stop", move || {
+        spawn_thread("stop", move || {
             wait_for_stop();
             let _ = stop.send(());
         })?;
-        let checkpoints = Checkpoints::start(folder.connect_for_server()?, jobs.clone())?;
+        let checkpoints = Checkpoints::start(folder.connect_for_server()?, handle.clone())?;
         let writer =
             Writer::new(folder.connect_for_server()?, folder.signer.clone(), clock.clone(), run)?;
-        runtime.spawn(flagging::run(shared.clone(), Worker::start("flags", Priority::Idle, 2)?));
-        let routes = routes::router(shared.clone());
-        runtime.spawn(async move {
-            listener::serve(listener, routes, capacity.http, stopped).await;
+        let routers = routes::routers(state.clone());
+        let serving = async move {
+            listener::serve(listener, routers, capacity.http, stopped).await;
             // Only now, since a request under way may have something to write.
-            let _ = jobs.send(Job::Stop);
-        });
-        let outcome = writer.work(queue).and(checkpoints.stop());
+            handle.stop();
+        };
+        runtime.spawn(serving.boxed());
+        let outcome = writer.run(jobs).and(checkpoints.stop());
 
-        shared.reports.stop();
-        runtime.block_on(async { drop(shared.reader.lock().await.take()) });
+        state.services.stop();
+        state.reader.close();
         watchers.shutdown_background();
-        runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+        runtime.shutdown_timeout(Duration::from_secs(1));
         outcome?;
         lock.note_run(folder.end_run(clock.now())?)
     }
@@ -184,13 +200,6 @@ fn watchers_runtime() -> Result<tokio::runtime::Runtime, Error> {
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     runtime.worker_threads(1).thread_name("watchers").on_thread_start(|| Priority::Reading.apply());
     runtime.enable_time().build().map_err(Error::system)
-}
-
-fn spawn<T: Send + 'static>(
-    name: &str,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<JoinHandle<T>, Error> {
-    thread::Builder::new().name(name.into()).spawn(work).map_err(Error::system)
 }
 
 fn url_of(mut address: SocketAddr) -> BaseUrl {

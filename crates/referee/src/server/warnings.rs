@@ -1,13 +1,11 @@
 //! Warnings that any visitor can cause, and that therefore must not be able to flood the log.
 
 use std::fmt::Display;
-use std::sync::Mutex;
-use std::time::Instant;
+use std::num::NonZeroU32;
 
-use super::allowance::{Allowance, Rate};
-use super::routes::state::lock;
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 
-const RATE: Rate = Rate { per_second: 1.0 / 60.0, burst: 3 };
+const QUOTA: Quota = Quota::per_minute(NonZeroU32::MIN).allow_burst(NonZeroU32::new(3).unwrap());
 
 /// Each kind has its own rate limit, so that a flood of one hides no other.
 #[derive(Default)]
@@ -17,17 +15,17 @@ pub(crate) struct Warnings {
     pub(crate) full: Warning,
 }
 
-pub(crate) struct Warning(Mutex<Allowance>);
+pub(crate) struct Warning(DefaultDirectRateLimiter);
 
 impl Default for Warning {
     fn default() -> Self {
-        Self(Mutex::new(Allowance::new(RATE, Instant::now())))
+        Self(RateLimiter::direct(QUOTA))
     }
 }
 
 impl Warning {
     pub(crate) fn log(&self, message: impl Display) {
-        if lock(&self.0).spend(Instant::now()) {
+        if self.0.check().is_ok() {
             tracing::warn!("{message}");
         }
     }

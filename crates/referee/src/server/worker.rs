@@ -1,6 +1,7 @@
 //! Threads for work that must give way to play.
 
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
 use tokio::sync::{Semaphore, oneshot};
 
@@ -27,9 +28,27 @@ impl Priority {
     }
 }
 
+/// The workers that all requests share.
+pub(crate) struct Workers {
+    /// For work of a millisecond or so.
+    pub(crate) pages: Worker,
+    /// For work that grows with the length of a game.
+    pub(crate) games: Worker,
+}
+
+impl Workers {
+    pub(crate) fn start() -> Result<Self, Error> {
+        Ok(Self {
+            pages: Worker::start("pages", Priority::Reading, 1024)?,
+            games: Worker::start("games", Priority::Low, 128)?,
+        })
+    }
+}
+
 /// One thread, which takes work in order. Whatever that work gives to `rayon` stays on it.
+#[derive(Clone)]
 pub(crate) struct Worker {
-    pool: rayon::ThreadPool,
+    pool: Arc<rayon::ThreadPool>,
     room: Arc<Semaphore>,
     loaded: Arc<Semaphore>,
 }
@@ -48,7 +67,7 @@ impl Worker {
             .panic_handler(drop);
         let pool = pool.build().map_err(Error::system)?;
         Ok(Self {
-            pool,
+            pool: pool.into(),
             room: Semaphore::new(most_waiting).into(),
             loaded: Semaphore::new(LOADED_INPUTS).into(),
         })
@@ -82,13 +101,22 @@ impl Worker {
         permits: impl Send + 'static,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {
-        let (asker, outcome) = oneshot::channel();
-        self.pool.spawn(move || {
-            if !asker.is_closed() {
-                let _ = asker.send(work());
+        let (reply, outcome) = oneshot::channel();
+        // Boxed, so that rayon's job code is compiled once.
+        let job: Box<dyn FnOnce() + Send> = Box::new(move || {
+            if !reply.is_closed() {
+                let _ = reply.send(work());
             }
             drop(permits);
         });
+        self.pool.spawn(job);
         outcome.await.ok()
     }
+}
+
+pub(crate) fn spawn_thread<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<JoinHandle<T>, Error> {
+    thread::Builder::new().name(name.into()).spawn(work).map_err(Error::system)
 }

@@ -2,51 +2,16 @@
 
 use std::sync::LazyLock;
 
+use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
-macro_rules! embedded {
-    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../web/", $name)))),*] };
-}
-
-const OWN: &[(&str, &str)] = embedded![
-    "contest.js",
-    "front.js",
-    "live.js",
-    "morph.js",
-    "play-entry.js",
-    "play-game.js",
-    "play-input.js",
-    "play-private.js",
-    "play-result.js",
-    "play-saving.js",
-    "play-words.js",
-    "play.css",
-    "play.js",
-    "session-contest.js",
-    "session-diagnosis.js",
-    "session-http.js",
-    "session-line.js",
-    "session-memory.js",
-    "session-moves.js",
-    "session-receipt.js",
-    "session-retry.js",
-    "session.js",
-    "sha256.js",
-    "site.css",
-    "standings.js",
-    "times.js",
-    "upload.js",
-    "watch.css",
-    "watch.js",
-    "witness-game.js",
-    "witness-seal.js",
-    "witness.js",
-];
+/// Cargo notices a change to any of these, but a new file only when it next builds this crate.
+static WEB: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 
 /// Each file's name and contents.
 pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     let viewer = replay2048_media::assets().iter().map(|asset| (asset.name(), asset.bytes()));
-    viewer.chain(OWN.iter().map(|&(name, text)| (name, text.as_bytes())))
+    viewer.chain(WEB.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))))
 }
 
 /// `assets/DIGEST/`, which changes whenever one of the files does.

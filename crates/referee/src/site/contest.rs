@@ -7,9 +7,9 @@ use replay2048_record::seal::RefereeKey;
 
 use super::layout::Head;
 use super::paging::{self, Pages, Query};
-use super::standings::{Row, Table};
+use super::playing::Playing;
+use super::standings::{LinkedPlacing, Table};
 use super::{decisions, filters, playing, words};
-use crate::server::Playing;
 
 /// Few enough for the page to keep within its weight, with the longest names and the most games.
 const ROWS_PER_PAGE: usize = 25;
@@ -31,13 +31,16 @@ struct Page<'a> {
     pages: Pages,
     playing: playing::List<'a>,
     decisions: decisions::List<'a>,
+    /// With those that are too old to be listed.
+    decision_count: usize,
 }
 
 pub(crate) fn contest(
     url: &BaseUrl,
     listing: &Listing,
-    standings: &[Row],
-    decisions: &[Decision],
+    standings: &[LinkedPlacing],
+    latest_decisions: &[Decision],
+    decision_count: usize,
     playing: &[Playing],
     query: &Query,
 ) -> String {
@@ -60,7 +63,8 @@ pub(crate) fn contest(
         table: Table { terms, rows: rows.to_vec(), is_brief: query.player.is_none() },
         pages,
         playing: playing::List::in_contest(playing, terms.name, query),
-        decisions: decisions::List { decisions, is_brief: true },
+        decisions: decisions::List { decisions: latest_decisions, is_brief: true },
+        decision_count,
     }
     .to_string()
 }

@@ -6,7 +6,7 @@ use replay2048_contest::{Phase, Terms};
 
 use super::layout::Head;
 use super::paging::{self, Pages};
-use super::standings::{Row, Table};
+use super::standings::{LinkedPlacing, Table};
 use super::{decisions, filters, words};
 
 /// More than on a contest's page, since the only search is the browser's.
@@ -35,7 +35,11 @@ pub(crate) fn standings_file(number: usize) -> String {
 }
 
 /// Each page of the standings, in order. `assets` is their folder, ending in a slash.
-pub(crate) fn standings(manifest: &Manifest, standings: &[Row], assets: &str) -> Vec<String> {
+pub(crate) fn standings(
+    manifest: &Manifest,
+    standings: &[LinkedPlacing],
+    assets: &str,
+) -> Vec<String> {
     let Manifest { ref terms, phase, .. } = *manifest;
     let page = |number| {
         let (rows, pages) = paging::page(standings, ROWS_PER_PAGE, number, standings_file);

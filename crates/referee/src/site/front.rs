@@ -9,8 +9,8 @@ use replay2048_record::seal::RefereeKey;
 
 use super::layout::Head;
 use super::paging::{self, Pages, Query};
+use super::playing::Playing;
 use super::{playing, words};
-use crate::server::Playing;
 
 const CONTESTS_PER_PAGE: usize = 20;
 

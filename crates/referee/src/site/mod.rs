@@ -27,8 +27,10 @@ mod watch;
 mod words;
 
 pub(crate) use self::contest::contest;
+pub(crate) use self::decisions::BRIEF_DECISIONS;
 pub(crate) use self::front::Front;
 pub(crate) use self::notice::problem;
 pub(crate) use self::paging::Query;
-pub(crate) use self::standings::Row;
+pub(crate) use self::playing::Playing;
+pub(crate) use self::standings::LinkedPlacing;
 pub(crate) use self::watch::watch;

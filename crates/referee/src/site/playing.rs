@@ -1,14 +1,25 @@
 //! Who is playing now.
 
 use askama::Template;
+use replay2048_core::Game;
 use replay2048_record::seal::ContestName;
 
 use super::filters;
 use super::paging::Query;
-use crate::server::Playing;
 
 /// Only the first few, since each has a board.
 const SHOWN: usize = 6;
+
+/// A connected player with an attempt under way, as far as the contest lets others know.
+pub(crate) struct Playing {
+    pub(crate) contest: ContestName,
+    pub(crate) player: String,
+    pub(crate) attempt: u32,
+    /// Unless the game may not be watched.
+    pub(crate) commitment: Option<[u8; 32]>,
+    /// Only if it may be watched with no delay.
+    pub(crate) game: Option<Game>,
+}
 
 #[derive(Template)]
 #[template(path = "playing.html")]

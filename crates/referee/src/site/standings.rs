@@ -11,7 +11,7 @@ use super::{filters, words};
 const BRIEF_GAMES: usize = 5;
 
 /// A player's place, with the address of each game that counts.
-pub(crate) struct Row {
+pub(crate) struct LinkedPlacing {
     pub(crate) placing: Placing,
     pub(crate) pages: Vec<String>,
 }
@@ -20,7 +20,7 @@ pub(crate) struct Row {
 #[template(path = "standings.html")]
 pub(super) struct Table<'a> {
     pub(super) terms: &'a Terms,
-    pub(super) rows: Vec<&'a Row>,
+    pub(super) rows: Vec<&'a LinkedPlacing>,
     /// Whether a long row is cut short, with a link to all of it.
     pub(super) is_brief: bool,
 }
@@ -44,16 +44,16 @@ impl Table<'_> {
         matches!(self.terms.count, Count::Mean(games) if games.get() > 1)
     }
 
-    fn games<'r>(&self, row: &'r Row) -> impl Iterator<Item = (&'r Outcome, &'r String)> {
+    fn games<'r>(&self, row: &'r LinkedPlacing) -> impl Iterator<Item = (&'r Outcome, &'r String)> {
         let most = if self.is_brief { BRIEF_GAMES } else { usize::MAX };
         row.placing.entrant.games.iter().zip(&row.pages).take(most)
     }
 
-    fn reason(&self, row: &Row) -> Option<String> {
+    fn reason(&self, row: &LinkedPlacing) -> Option<String> {
         Some(words::reason(row.placing.entrant.disqualified.as_ref()?, self.is_brief))
     }
 
-    fn link_to_all(&self, row: &Row) -> Option<String> {
+    fn link_to_all(&self, row: &LinkedPlacing) -> Option<String> {
         let entrant = &row.placing.entrant;
         let is_cut = self.games(row).count() < entrant.games.len()
             || self.is_brief

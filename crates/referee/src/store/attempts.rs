@@ -1,3 +1,5 @@
+//! Attempts: starting, counting, voiding and sealing them.
+
 use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -6,11 +8,12 @@ use replay2048_contest::protocol::{Sealed, game_path, page_path};
 use replay2048_core::{Deal, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};
 use replay2048_record::{Coding, Moment, Replay};
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{OptionalExtension, Row};
 
-use super::contests::{self, Contest};
-use super::moves::{Recent, Steps};
-use super::{Fault, Stored, announce_change, games, millis_of, moment_of};
+use super::contests::Contest;
+use super::moves::{RecentMoves, Steps};
+use super::{Database, Transaction, millis_of, moment_of};
+use crate::{Error, Result};
 
 /// An attempt that has started and has no seal.
 #[derive(Clone)]
@@ -40,7 +43,7 @@ impl UnderWay {
         steps: &Steps,
         ending: Ending,
         ended: Moment,
-    ) -> Stored<(Replay, Moment)> {
+    ) -> Result<(Replay, Moment)> {
         let mut attempt = self.attempt.clone();
         let ended = ended.max(attempt.started.after(Duration::from_millis(steps.millis())));
         (attempt.ending, attempt.ended) = (ending, ended);
@@ -60,157 +63,6 @@ const UNDER_WAY: &str =
     "SELECT attempts.id, name, number, secret, nonce, started, is_bot, clock_steps
     FROM attempts JOIN players ON players.id = player WHERE ending IS NULL";
 
-pub(crate) fn under_way(
-    db: &Connection,
-    contest: &Contest,
-    player: i64,
-) -> Stored<Option<UnderWay>> {
-    let mut query = db.prepare_cached(&format!("{UNDER_WAY} AND player = ?"))?;
-    Ok(query.query_one([player], |row| UnderWay::read(row, contest)).optional()?)
-}
-
-pub(crate) fn all_under_way(db: &Connection, contest: &Contest) -> Stored<Vec<UnderWay>> {
-    let mut query = db.prepare_cached(&format!("{UNDER_WAY} AND contest = ?"))?;
-    let attempts = query.query_map([contest.id], |row| UnderWay::read(row, contest))?;
-    Ok(attempts.collect::<Result<_, _>>()?)
-}
-
-/// In every contest.
-pub(crate) fn ids_under_way(db: &Connection) -> Stored<HashSet<i64>> {
-    let mut query = db.prepare_cached("SELECT id FROM attempts WHERE ending IS NULL")?;
-    Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
-}
-
-pub(crate) fn has_begun(db: &Connection, contest: &Contest) -> Stored<bool> {
-    let query = "SELECT 1 FROM players JOIN attempts ON player = players.id WHERE contest = ?";
-    Ok(db.prepare_cached(query)?.exists([contest.id])?)
-}
-
-/// The player who has used the most attempts, and how many. A void attempt is not used.
-pub(crate) fn most_used(db: &Connection, contest: &Contest) -> Stored<Option<(String, u32)>> {
-    let query = "SELECT name, count(*) FROM players JOIN attempts ON player = players.id
-        WHERE contest = ? AND NOT is_void GROUP BY player ORDER BY count(*) DESC LIMIT 1";
-    Ok(db.query_one(query, [contest.id], |row| row.try_into()).optional()?)
-}
-
-/// The highest number that the player's attempts may have: each void one gives another.
-pub(crate) fn allowed(
-    db: &Connection,
-    contest: &Contest,
-    player: i64,
-) -> Stored<Option<NonZeroU32>> {
-    let Some(most) = contest.terms.attempts else { return Ok(None) };
-    let mut query =
-        db.prepare_cached("SELECT count(*) FROM attempts WHERE player = ? AND is_void")?;
-    Ok(Some(most.saturating_add(query.query_one([player], |row| row.get(0))?)))
-}
-
-/// False if it was void already.
-pub(crate) fn void(db: &Connection, player: i64, number: u32) -> Stored<bool> {
-    let update = "UPDATE attempts SET is_void = 1 WHERE player = ? AND number = ? AND NOT is_void";
-    Ok(db.execute(update, (player, number))? > 0)
-}
-
-/// Gives the number of attempts that were not void already.
-pub(crate) fn void_all(db: &Connection, contest: &Contest) -> Stored<u32> {
-    let update = "UPDATE attempts SET is_void = 1
-        WHERE NOT is_void AND player IN (SELECT id FROM players WHERE contest = ?)";
-    Ok(db.execute(update, [contest.id])? as u32)
-}
-
-/// The number of the player's latest attempt, or 0.
-pub(crate) fn started(db: &Connection, player: i64) -> Stored<u32> {
-    let mut query =
-        db.prepare_cached("SELECT ifnull(max(number), 0) FROM attempts WHERE player = ?")?;
-    Ok(query.query_one([player], |row| row.get(0))?)
-}
-
-/// The attempts that a contest's uninvited players have started.
-pub(crate) fn used_uninvited(db: &Connection, contest: &Contest) -> Stored<u32> {
-    let mut query = db.prepare_cached("SELECT open_attempts FROM contests WHERE id = ?")?;
-    Ok(query.query_one([contest.id], |row| row.get(0))?)
-}
-
-pub(crate) fn start(
-    db: &Connection,
-    contest: &Contest,
-    player: i64,
-    attempt: Attempt,
-) -> Stored<UnderWay> {
-    let Attempt { number, secret, nonce, started, is_bot, .. } = attempt;
-    let mut insert = db.prepare_cached(
-        "INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot)
-         VALUES (?, ?, ?, ?, ?, ?, ?)",
-    )?;
-    let id = insert.insert((
-        player,
-        number,
-        secret,
-        nonce,
-        Deal::commitment(&secret),
-        millis_of(started),
-        is_bot,
-    ))?;
-    db.prepare_cached(
-        "UPDATE contests SET open_attempts = open_attempts + 1
-         WHERE id = (SELECT contest FROM players WHERE id = ? AND NOT is_invited)",
-    )?
-    .execute([player])?;
-    Ok(UnderWay { id, variant: contest.terms.variant(), attempt, clock_steps: 0 })
-}
-
-pub(crate) fn mark_bot(db: &Connection, attempt: i64) -> Stored<()> {
-    Ok(db
-        .prepare_cached("UPDATE attempts SET is_bot = 1 WHERE id = ?")?
-        .execute([attempt])
-        .map(drop)?)
-}
-
-/// Seals an attempt, which ends at `ended` or with its last move, whichever is later.
-pub(crate) fn seal(
-    db: &Connection,
-    signer: &Signer,
-    recent: &mut Recent,
-    under_way: &UnderWay,
-    ending: Ending,
-    ended: Moment,
-) -> Stored<()> {
-    let id = under_way.id;
-    let (replay, ended) = under_way.sealed(signer, &recent.steps(db, id)?, ending, ended)?;
-    let (score, game_id) = (replay.claim().unwrap_or(0) as i64, replay.id().to_string());
-    db.prepare_cached(
-        "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ? WHERE id = ?",
-    )?
-    .execute((ending.name(), millis_of(ended), score, &game_id, id))?;
-    games::note_seal(db, id, &game_id)?;
-    // Plain coding is the quickest to write, and every player is waiting.
-    db.prepare_cached("INSERT INTO sealed_games (attempt, replay) VALUES (?, ?)")?
-        .execute((id, replay.to_binary(Coding::Plain)))?;
-    recent.forget(db, id)
-}
-
-/// Seals attempts as they stand, on the organiser's word.
-pub(crate) fn stop(db: &Connection, signer: &Signer, attempts: &[UnderWay]) -> Stored<()> {
-    if attempts.is_empty() {
-        return Ok(());
-    }
-    let mut recent = Recent::load(db)?;
-    for attempt in attempts {
-        seal(db, signer, &mut recent, attempt, Ending::Stopped, Moment::default())?;
-    }
-    announce_change(db)
-}
-
-/// The message that tells of a sealed attempt.
-pub(crate) fn receipt(db: &Connection, attempt: i64) -> Stored<Sealed> {
-    let mut query =
-        db.prepare_cached("SELECT ending, score, game_id, commitment FROM attempts WHERE id = ?")?;
-    let (ending, score, id, commitment): (_, i64, _, _) =
-        query.query_one([attempt], |row| row.try_into())?;
-    let (file, page) = (game_path(&commitment), page_path(&games::key(db, attempt)?));
-    Ok(Sealed { ending, score: score as u64, id, file, page })
-}
-
 /// An attempt, as a watcher asks for it.
 #[derive(Clone)]
 pub(crate) struct Watched {
@@ -222,16 +74,169 @@ pub(crate) struct Watched {
     pub(crate) is_sealed: bool,
 }
 
-pub(crate) fn watched(db: &Connection, commitment: &[u8; 32]) -> Stored<Option<Watched>> {
-    let mut query = db.prepare_cached(
-        "SELECT attempts.id, contests.name, player, players.name, number, ending IS NOT NULL
-         FROM attempts JOIN players ON players.id = player JOIN contests ON contests.id = contest
-         WHERE commitment = ?",
-    )?;
-    let Some(row) = query.query_one([commitment], |row| row.try_into()).optional()? else {
-        return Ok(None);
-    };
-    let (id, contest, player_id, player, number, is_sealed): (_, String, _, _, _, _) = row;
-    let contest = contests::named(db, contest.parse().map_err(Fault::damaged)?)?;
-    Ok(Some(Watched { id, contest, player_id, player, number, is_sealed }))
+impl Database {
+    pub(crate) fn attempt_under_way(
+        &self,
+        contest: &Contest,
+        player: i64,
+    ) -> Result<Option<UnderWay>> {
+        let mut query = self.sql.prepare_cached(&format!("{UNDER_WAY} AND player = ?"))?;
+        Ok(query.query_one([player], |row| UnderWay::read(row, contest)).optional()?)
+    }
+
+    pub(crate) fn attempts_under_way(&self, contest: &Contest) -> Result<Vec<UnderWay>> {
+        let mut query = self.sql.prepare_cached(&format!("{UNDER_WAY} AND contest = ?"))?;
+        let attempts = query.query_map([contest.id], |row| UnderWay::read(row, contest))?;
+        Ok(attempts.collect::<Result<_, _>>()?)
+    }
+
+    /// In every contest.
+    pub(crate) fn attempt_ids_under_way(&self) -> Result<HashSet<i64>> {
+        let mut query = self.sql.prepare_cached("SELECT id FROM attempts WHERE ending IS NULL")?;
+        Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    pub(crate) fn has_play_begun(&self, contest: &Contest) -> Result<bool> {
+        let query = "SELECT 1 FROM players JOIN attempts ON player = players.id WHERE contest = ?";
+        Ok(self.sql.prepare_cached(query)?.exists([contest.id])?)
+    }
+
+    /// The player who has used the most attempts, and how many. A void attempt is not used.
+    pub(crate) fn most_attempts_used(&self, contest: &Contest) -> Result<Option<(String, u32)>> {
+        let query = "SELECT name, count(*) FROM players JOIN attempts ON player = players.id
+            WHERE contest = ? AND NOT is_void GROUP BY player ORDER BY count(*) DESC LIMIT 1";
+        Ok(self.sql.query_one(query, [contest.id], |row| row.try_into()).optional()?)
+    }
+
+    /// The highest number that the player's attempts may have: each void one gives another.
+    pub(crate) fn attempts_allowed(
+        &self,
+        contest: &Contest,
+        player: i64,
+    ) -> Result<Option<NonZeroU32>> {
+        let Some(most) = contest.terms.attempts else { return Ok(None) };
+        let query = "SELECT count(*) FROM attempts WHERE player = ? AND is_void";
+        Ok(Some(most.saturating_add(self.value(query, [player])?)))
+    }
+
+    /// The number of the player's latest attempt, or 0.
+    pub(crate) fn attempts_started(&self, player: i64) -> Result<u32> {
+        self.value("SELECT ifnull(max(number), 0) FROM attempts WHERE player = ?", [player])
+    }
+
+    /// The attempts that a contest's uninvited players have started.
+    pub(crate) fn uninvited_attempts(&self, contest: &Contest) -> Result<u32> {
+        self.value("SELECT open_attempts FROM contests WHERE id = ?", [contest.id])
+    }
+
+    /// The message that tells of a sealed attempt.
+    pub(crate) fn receipt(&self, attempt: i64) -> Result<Sealed> {
+        let mut query = self.sql.prepare_cached(
+            "SELECT ending, score, game_id, commitment FROM attempts WHERE id = ?",
+        )?;
+        let (ending, score, id, commitment): (_, i64, _, _) =
+            query.query_one([attempt], |row| row.try_into())?;
+        let (file, page) = (game_path(&commitment), page_path(&self.game_key(attempt)?));
+        Ok(Sealed { ending, score: score as u64, id, file, page })
+    }
+
+    pub(crate) fn watched_attempt(&self, commitment: &[u8; 32]) -> Result<Option<Watched>> {
+        let mut query = self.sql.prepare_cached(
+            "SELECT attempts.id, contests.name, player, players.name, number, ending IS NOT NULL
+             FROM attempts JOIN players ON players.id = player JOIN contests ON contests.id = contest
+             WHERE commitment = ?",
+        )?;
+        let Some(row) = query.query_one([commitment], |row| row.try_into()).optional()? else {
+            return Ok(None);
+        };
+        let (id, contest, player_id, player, number, is_sealed): (_, String, _, _, _, _) = row;
+        let contest = self.contest(contest.parse().map_err(Error::damaged)?)?;
+        Ok(Some(Watched { id, contest, player_id, player, number, is_sealed }))
+    }
+}
+
+impl Transaction<'_> {
+    /// False if it was void already.
+    pub(crate) fn void_attempt(&self, player: i64, number: u32) -> Result<bool> {
+        let update =
+            "UPDATE attempts SET is_void = 1 WHERE player = ? AND number = ? AND NOT is_void";
+        Ok(self.execute(update, (player, number))? > 0)
+    }
+
+    /// Gives the number of attempts that were not void already.
+    pub(crate) fn void_all_attempts(&self, contest: &Contest) -> Result<u32> {
+        let update = "UPDATE attempts SET is_void = 1
+            WHERE NOT is_void AND player IN (SELECT id FROM players WHERE contest = ?)";
+        Ok(self.execute(update, [contest.id])? as u32)
+    }
+
+    pub(crate) fn start_attempt(
+        &self,
+        contest: &Contest,
+        player: i64,
+        attempt: Attempt,
+    ) -> Result<UnderWay> {
+        let Attempt { number, secret, nonce, started, is_bot, .. } = attempt;
+        let mut insert = self.sql.prepare_cached(
+            "INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        let id = insert.insert((
+            player,
+            number,
+            secret,
+            nonce,
+            Deal::commitment(&secret),
+            millis_of(started),
+            is_bot,
+        ))?;
+        self.execute(
+            "UPDATE contests SET open_attempts = open_attempts + 1
+             WHERE id = (SELECT contest FROM players WHERE id = ? AND NOT is_invited)",
+            [player],
+        )?;
+        Ok(UnderWay { id, variant: contest.terms.variant(), attempt, clock_steps: 0 })
+    }
+
+    pub(crate) fn mark_as_bot(&self, attempt: i64) -> Result<()> {
+        self.execute("UPDATE attempts SET is_bot = 1 WHERE id = ?", [attempt])?;
+        Ok(())
+    }
+
+    /// Seals an attempt, which ends at `ended` or with its last move, whichever is later.
+    pub(crate) fn seal_attempt(
+        &self,
+        signer: &Signer,
+        recent: &mut RecentMoves,
+        under_way: &UnderWay,
+        ending: Ending,
+        ended: Moment,
+    ) -> Result<()> {
+        let id = under_way.id;
+        let (replay, ended) = under_way.sealed(signer, &recent.steps(self, id)?, ending, ended)?;
+        let (score, game_id) = (replay.claim().unwrap_or(0) as i64, replay.id().to_string());
+        self.execute(
+            "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ? WHERE id = ?",
+            (ending.name(), millis_of(ended), score, &game_id, id),
+        )?;
+        self.note_seal(id, &game_id)?;
+        // Plain coding is the quickest to write, and every player is waiting.
+        self.execute(
+            "INSERT INTO sealed_games (attempt, replay) VALUES (?, ?)",
+            (id, replay.to_binary(Coding::Plain)),
+        )?;
+        recent.forget(self, id)
+    }
+
+    /// Seals attempts as they stand, on the organiser's word.
+    pub(crate) fn stop_attempts(&self, signer: &Signer, attempts: &[UnderWay]) -> Result<()> {
+        if attempts.is_empty() {
+            return Ok(());
+        }
+        let mut recent = RecentMoves::load(self)?;
+        for attempt in attempts {
+            self.seal_attempt(signer, &mut recent, attempt, Ending::Stopped, Moment::default())?;
+        }
+        self.announce_change()
+    }
 }

@@ -1,10 +1,14 @@
+//! Contests: their terms, and closing and deleting them.
+
 use replay2048_contest::{Listing, Phase, Reset, ResetCause, Terms};
 use replay2048_record::Moment;
 use replay2048_record::seal::{ContestName, Ending, RefereeKey, Signer};
-use rusqlite::{Connection, OptionalExtension, Row};
+use replay2048_record::text::json;
+use rusqlite::{OptionalExtension, Row};
 
-use super::moves::Recent;
-use super::{Error, Fault, Stored, announce_change, attempts, games, moment_of};
+use super::moves::RecentMoves;
+use super::{Database, Transaction, moment_of};
+use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(crate) struct Contest {
@@ -36,83 +40,93 @@ const CONTESTS: &str = "SELECT id, terms, is_settled, changes, restored, (
         SELECT max(at) FROM decisions WHERE contest = name AND action ->> 'kind' = 'delete'
     ) FROM contests, referee";
 
-fn read(row: &Row) -> Stored<Contest> {
+fn read(row: &Row) -> Result<Contest> {
     let (id, terms, is_settled, revision, restored, deleted): (_, String, _, _, Option<i64>, _) =
         row.try_into()?;
     let resets = [(restored, ResetCause::Restore), (deleted, ResetCause::Delete)].into_iter();
     let resets = resets.filter_map(|(at, cause)| Some(Reset { at: moment_of(at?), cause }));
-    let terms = serde_json::from_str(&terms).map_err(Fault::damaged)?;
+    let terms = serde_json::from_str(&terms).map_err(Error::damaged)?;
     Ok(Contest { id, terms, revision, is_settled, reset: resets.max_by_key(|reset| reset.at) })
 }
 
-pub(crate) fn all(db: &Connection) -> Stored<Vec<Contest>> {
-    db.prepare_cached(&format!("{CONTESTS} ORDER BY id"))?.query_and_then([], read)?.collect()
-}
-
-/// In either case, since a phone may have capitalised the name.
-pub(crate) fn named(db: &Connection, name: ContestName) -> Stored<Contest> {
-    let mut query = db.prepare_cached(&format!("{CONTESTS} WHERE name = ?"))?;
-    let contest = query.query_one([name.as_str()], |row| Ok(read(row))).optional()?;
-    contest.ok_or(Error::NoContest(name))?
-}
-
-pub(crate) fn create(db: &Connection, terms: &Terms) -> Stored<()> {
-    let insert = "INSERT INTO contests (name, terms) VALUES (?, ?) ON CONFLICT DO NOTHING";
-    if db.execute(insert, (terms.name.as_str(), replay2048_record::text::json(terms)))? == 0 {
-        return Err(Error::ContestExists(terms.name).into());
+impl Database {
+    pub(crate) fn contests(&self) -> Result<Vec<Contest>> {
+        self.sql
+            .prepare_cached(&format!("{CONTESTS} ORDER BY id"))?
+            .query_and_then([], read)?
+            .collect()
     }
-    announce_change(db)
-}
 
-/// It is then open or closed as the new terms say.
-pub(crate) fn set_terms(db: &Connection, contest: &Contest, terms: &Terms) -> Stored<()> {
-    let update = "UPDATE contests SET is_settled = 0, terms = ? WHERE id = ?";
-    db.execute(update, (replay2048_record::text::json(terms), contest.id))?;
-    announce_change(db)
-}
-
-/// Deletes a contest with all that belongs to it, and gives the number of its attempts.
-pub(crate) fn delete(db: &Connection, contest: &Contest) -> Stored<u32> {
-    const PLAYERS: &str = "SELECT id FROM players WHERE contest = ?";
-    // SQLite reuses ids, so no recent move may be left with the id of a deleted attempt.
-    Recent::load(db)?.file_away(db)?;
-    for table in ["moves", "sealed_games", "first_seals"] {
-        let attempts = format!("SELECT id FROM attempts WHERE player IN ({PLAYERS})");
-        db.execute(&format!("DELETE FROM {table} WHERE attempt IN ({attempts})"), [contest.id])?;
+    /// In either case, since a phone may have capitalised the name.
+    pub(crate) fn contest(&self, name: ContestName) -> Result<Contest> {
+        let mut query = self.sql.prepare_cached(&format!("{CONTESTS} WHERE name = ?"))?;
+        let contest = query.query_one([name.as_str()], |row| Ok(read(row))).optional()?;
+        contest.ok_or(Error::NoContest(name))?
     }
-    let attempts =
-        db.execute(&format!("DELETE FROM attempts WHERE player IN ({PLAYERS})"), [contest.id])?;
-    games::note_all_seals(db)?;
-    db.execute("DELETE FROM players WHERE contest = ?", [contest.id])?;
-    db.execute("DELETE FROM contests WHERE id = ?", [contest.id])?;
-    db.execute(
-        "DELETE FROM decisions WHERE contest = ? AND action ->> 'kind' != 'delete'",
-        [contest.terms.name.as_str()],
-    )?;
-    announce_change(db)?;
-    Ok(attempts as u32)
 }
 
-/// Closes a contest, and seals its attempts under way as they stand. Gives their number.
-///
-/// They end at the close, however much later this is done.
-pub(crate) fn settle(
-    db: &Connection,
-    signer: &Signer,
-    recent: &mut Recent,
-    contest: &Contest,
-    now: Moment,
-) -> Stored<usize> {
-    let closes = contest.terms.closes.map_or(now, |closes| closes.min(now));
-    let under_way = attempts::all_under_way(db, contest)?;
-    for attempt in &under_way {
-        attempts::seal(db, signer, recent, attempt, Ending::Closed, closes)?;
+impl Transaction<'_> {
+    pub(crate) fn create_contest(&self, terms: &Terms) -> Result<()> {
+        let insert = "INSERT INTO contests (name, terms) VALUES (?, ?) ON CONFLICT DO NOTHING";
+        if self.execute(insert, (terms.name.as_str(), json(terms)))? == 0 {
+            return Err(Error::ContestExists(terms.name));
+        }
+        self.announce_change()
     }
-    let mut terms = Terms { closes: Some(closes), ..contest.terms.clone() };
-    terms.announced_close =
-        terms.announced_close.or(contest.terms.closes.filter(|&announced| closes < announced));
-    let update = "UPDATE contests SET is_settled = 1, terms = ? WHERE id = ?";
-    db.execute(update, (replay2048_record::text::json(&terms), contest.id))?;
-    announce_change(db)?;
-    Ok(under_way.len())
+
+    /// It is then open or closed as the new terms say.
+    pub(crate) fn set_terms(&self, contest: &Contest, terms: &Terms) -> Result<()> {
+        let update = "UPDATE contests SET is_settled = 0, terms = ? WHERE id = ?";
+        self.execute(update, (json(terms), contest.id))?;
+        self.announce_change()
+    }
+
+    /// Deletes a contest with all that belongs to it, and gives the number of its attempts.
+    pub(crate) fn delete_contest(&self, contest: &Contest) -> Result<u32> {
+        const PLAYERS: &str = "SELECT id FROM players WHERE contest = ?";
+        // SQLite reuses ids, so no recent move may be left with the id of a deleted attempt.
+        RecentMoves::load(self)?.compact(self)?;
+        for table in ["moves", "sealed_games", "first_seals"] {
+            let attempts = format!("SELECT id FROM attempts WHERE player IN ({PLAYERS})");
+            self.execute(
+                &format!("DELETE FROM {table} WHERE attempt IN ({attempts})"),
+                [contest.id],
+            )?;
+        }
+        let attempts = self
+            .execute(&format!("DELETE FROM attempts WHERE player IN ({PLAYERS})"), [contest.id])?;
+        self.note_all_seals()?;
+        self.execute("DELETE FROM players WHERE contest = ?", [contest.id])?;
+        self.execute("DELETE FROM contests WHERE id = ?", [contest.id])?;
+        self.execute(
+            "DELETE FROM decisions WHERE contest = ? AND action ->> 'kind' != 'delete'",
+            [contest.terms.name.as_str()],
+        )?;
+        self.announce_change()?;
+        Ok(attempts as u32)
+    }
+
+    /// Closes a contest, and seals its attempts under way as they stand. Gives their number.
+    ///
+    /// They end at the close, however much later this is done.
+    pub(crate) fn close_contest(
+        &self,
+        signer: &Signer,
+        recent: &mut RecentMoves,
+        contest: &Contest,
+        now: Moment,
+    ) -> Result<usize> {
+        let closes = contest.terms.closes.map_or(now, |closes| closes.min(now));
+        let under_way = self.attempts_under_way(contest)?;
+        for attempt in &under_way {
+            self.seal_attempt(signer, recent, attempt, Ending::Closed, closes)?;
+        }
+        let mut terms = Terms { closes: Some(closes), ..contest.terms.clone() };
+        terms.announced_close =
+            terms.announced_close.or(contest.terms.closes.filter(|&announced| closes < announced));
+        let update = "UPDATE contests SET is_settled = 1, terms = ? WHERE id = ?";
+        self.execute(update, (json(&terms), contest.id))?;
+        self.announce_change()?;
+        Ok(under_way.len())
+    }
 }

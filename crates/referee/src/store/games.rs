@@ -3,9 +3,10 @@
 use replay2048_contest::standings::Findings;
 use replay2048_record::Replay;
 use replay2048_record::seal::ContestName;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::OptionalExtension;
 
-use super::{Fault, Stored};
+use super::{Database, Transaction};
+use crate::{Error, Result};
 
 /// What a game's page is asked for by.
 #[derive(Clone, Copy)]
@@ -31,95 +32,100 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    pub(crate) fn replay(&self) -> Stored<Replay> {
-        Ok(replay2048_record::decode(&self.bytes).map_err(Fault::damaged)?.replay)
+    pub(crate) fn replay(&self) -> Result<Replay> {
+        Ok(replay2048_record::decode(&self.bytes).map_err(Error::damaged)?.replay)
     }
 }
 
-/// The key in a sealed attempt's link: its game's id, unless an earlier seal has that.
-pub(crate) fn key(db: &Connection, attempt: i64) -> Stored<String> {
-    let mut query = db.prepare_cached(
-        "SELECT iif(attempt = id, game_id, lower(hex(commitment)))
-         FROM attempts JOIN first_seals USING (game_id) WHERE id = ?",
-    )?;
-    Ok(query.query_one([attempt], |row| row.get(0))?)
-}
+impl Database {
+    /// The key in a sealed attempt's link: its game's id, unless an earlier seal has that.
+    pub(crate) fn game_key(&self, attempt: i64) -> Result<String> {
+        self.value(
+            "SELECT iif(attempt = id, game_id, lower(hex(commitment)))
+             FROM attempts JOIN first_seals USING (game_id) WHERE id = ?",
+            [attempt],
+        )
+    }
 
-/// The page of a game that is not sealed yet is the one for watching it, which later leads to the game.
-pub(crate) fn page_path(db: &Connection, attempt: i64) -> Stored<String> {
-    let mut query =
-        db.prepare_cached("SELECT commitment FROM attempts WHERE id = ? AND ending IS NULL")?;
-    Ok(match query.query_one([attempt], |row| row.get::<_, [u8; 32]>(0)).optional()? {
-        Some(commitment) => format!("/w/{}", hex::encode(commitment)),
-        None => replay2048_contest::protocol::page_path(&key(db, attempt)?),
-    })
-}
+    /// The page of a game that is not sealed yet is the one for watching it, which later leads to the game.
+    pub(crate) fn attempt_page_path(&self, attempt: i64) -> Result<String> {
+        let query = "SELECT commitment FROM attempts WHERE id = ? AND ending IS NULL";
+        Ok(match self.optional_value::<[u8; 32]>(query, [attempt])? {
+            Some(commitment) => format!("/w/{}", hex::encode(commitment)),
+            None => replay2048_contest::protocol::page_path(&self.game_key(attempt)?),
+        })
+    }
 
-/// After a deletion, each id that has lost its page goes to the next game with that id.
-pub(super) fn note_all_seals(db: &Connection) -> Stored<()> {
-    Ok(db.execute_batch(
-        "INSERT OR IGNORE INTO first_seals
-         SELECT game_id, min(id) FROM attempts WHERE game_id IS NOT NULL GROUP BY game_id",
-    )?)
-}
-
-pub(super) fn note_seal(db: &Connection, attempt: i64, game_id: &str) -> Stored<()> {
-    let mut insert = db.prepare_cached("INSERT OR IGNORE INTO first_seals VALUES (?, ?)")?;
-    Ok(insert.execute((game_id, attempt)).map(drop)?)
-}
-
-/// The game's id, if it is here.
-pub(crate) fn id(db: &Connection, key: Key) -> Stored<Option<String>> {
-    let id = match key {
-        Key::Id(id) => db
-            .prepare_cached(
+    /// The game's id, if it is here.
+    pub(crate) fn game_id(&self, key: Key) -> Result<Option<String>> {
+        let id = match key {
+            Key::Id(id) => self.optional_value(
                 "SELECT game_id FROM first_seals WHERE game_id = ?1
-                 UNION SELECT game_id FROM uploads WHERE game_id = ?1",
-            )?
-            .query_one([hex::encode(id)], |row| row.get(0)),
-        Key::Commitment(commitment) => db
-            .prepare_cached("SELECT game_id FROM attempts WHERE commitment = ?")?
-            .query_one([commitment], |row| row.get(0)),
-    };
-    Ok(id.optional()?.flatten())
-}
+                     UNION SELECT game_id FROM uploads WHERE game_id = ?1",
+                [hex::encode(id)],
+            )?,
+            Key::Commitment(commitment) => self.optional_value(
+                "SELECT game_id FROM attempts WHERE commitment = ?",
+                [commitment],
+            )?,
+        };
+        Ok(id.flatten())
+    }
 
-/// A game that was sealed here comes before an upload, which a watcher could have made first.
-pub(crate) fn find(db: &Connection, key: Key) -> Stored<Option<Game>> {
-    let attempt = match key {
-        Key::Id(id) => db
-            .prepare_cached("SELECT attempt FROM first_seals WHERE game_id = ?")?
-            .query_one([hex::encode(id)], |row| row.get(0)),
-        Key::Commitment(commitment) => db
-            .prepare_cached("SELECT id FROM attempts WHERE commitment = ? AND ending IS NOT NULL")?
-            .query_one([commitment], |row| row.get(0)),
-    };
-    match (attempt.optional()?, key) {
-        (Some(attempt), _) => sealed(db, attempt).map(Some),
-        (None, Key::Id(id)) => uploaded(db, hex::encode(id)),
-        (None, Key::Commitment(_)) => Ok(None),
+    /// A game that was sealed here comes before an upload, which a watcher could have made first.
+    pub(crate) fn game(&self, key: Key) -> Result<Option<Game>> {
+        let attempt = match key {
+            Key::Id(id) => self.optional_value(
+                "SELECT attempt FROM first_seals WHERE game_id = ?",
+                [hex::encode(id)],
+            )?,
+            Key::Commitment(commitment) => self.optional_value(
+                "SELECT id FROM attempts WHERE commitment = ? AND ending IS NOT NULL",
+                [commitment],
+            )?,
+        };
+        match (attempt, key) {
+            (Some(attempt), _) => self.sealed_game(attempt).map(Some),
+            (None, Key::Id(id)) => self.uploaded_game(hex::encode(id)),
+            (None, Key::Commitment(_)) => Ok(None),
+        }
+    }
+
+    fn sealed_game(&self, attempt: i64) -> Result<Game> {
+        let mut query = self.sql.prepare_cached(
+            "SELECT replay, contests.name, findings FROM sealed_games
+             JOIN attempts ON attempts.id = attempt JOIN players ON players.id = player
+             JOIN contests ON contests.id = contest WHERE attempt = ?",
+        )?;
+        let (bytes, contest, findings): (_, String, Option<String>) =
+            query.query_one([attempt], |row| row.try_into())?;
+        let findings = findings.map(|json| serde_json::from_str(&json)).transpose();
+        Ok(Game {
+            key: self.game_key(attempt)?,
+            bytes,
+            contest: Some(contest.parse().map_err(Error::damaged)?),
+            findings: findings.map_err(Error::damaged)?.unwrap_or_default(),
+        })
+    }
+
+    fn uploaded_game(&self, key: String) -> Result<Option<Game>> {
+        let mut query = self.sql.prepare_cached("SELECT replay FROM uploads WHERE game_id = ?")?;
+        let bytes = query.query_one([&key], |row| row.get(0)).optional()?;
+        Ok(bytes.map(|bytes| Game { key, bytes, contest: None, findings: Findings::new() }))
     }
 }
 
-fn sealed(db: &Connection, attempt: i64) -> Stored<Game> {
-    let mut query = db.prepare_cached(
-        "SELECT replay, contests.name, findings FROM sealed_games
-         JOIN attempts ON attempts.id = attempt JOIN players ON players.id = player
-         JOIN contests ON contests.id = contest WHERE attempt = ?",
-    )?;
-    let (bytes, contest, findings): (_, String, Option<String>) =
-        query.query_one([attempt], |row| row.try_into())?;
-    let findings = findings.map(|json| serde_json::from_str(&json)).transpose();
-    Ok(Game {
-        key: key(db, attempt)?,
-        bytes,
-        contest: Some(contest.parse().map_err(Fault::damaged)?),
-        findings: findings.map_err(Fault::damaged)?.unwrap_or_default(),
-    })
-}
+impl Transaction<'_> {
+    /// After a deletion, each id that has lost its page goes to the next game with that id.
+    pub(super) fn note_all_seals(&self) -> Result<()> {
+        Ok(self.sql.execute_batch(
+            "INSERT OR IGNORE INTO first_seals
+             SELECT game_id, min(id) FROM attempts WHERE game_id IS NOT NULL GROUP BY game_id",
+        )?)
+    }
 
-fn uploaded(db: &Connection, key: String) -> Stored<Option<Game>> {
-    let mut query = db.prepare_cached("SELECT replay FROM uploads WHERE game_id = ?")?;
-    let bytes = query.query_one([&key], |row| row.get(0)).optional()?;
-    Ok(bytes.map(|bytes| Game { key, bytes, contest: None, findings: Findings::new() }))
+    pub(super) fn note_seal(&self, attempt: i64, game_id: &str) -> Result<()> {
+        self.execute("INSERT OR IGNORE INTO first_seals VALUES (?, ?)", (game_id, attempt))?;
+        Ok(())
+    }
 }

@@ -9,7 +9,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{Seek, Write};
 use std::path::Path;
 
-use super::Error;
+use crate::Error;
 
 const FILE: &str = "serve.lock";
 

@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 
 use replay2048_core::Direction;
-use rusqlite::Connection;
 
-use super::{Fault, Stored};
+use super::{Database, Transaction};
+use crate::{Error, Result};
 
 const STEP_BYTES: usize = 5;
 const ID_BYTES: usize = size_of::<i64>();
@@ -33,20 +33,20 @@ impl Steps {
 /// The table `recent_moves`, by attempt. After a rollback or an organiser's change it is out of date,
 /// and must be loaded again.
 #[derive(Default)]
-pub(crate) struct Recent {
+pub(crate) struct RecentMoves {
     by_attempt: HashMap<i64, Vec<u8>>,
     unwritten: Vec<u8>,
     count: usize,
 }
 
-impl Recent {
-    pub(crate) fn load(db: &Connection) -> Stored<Self> {
+impl RecentMoves {
+    pub(crate) fn load(db: &Database) -> Result<Self> {
         let mut recent = Self::default();
-        let mut query = db.prepare_cached("SELECT steps FROM recent_moves ORDER BY id")?;
+        let mut query = db.sql.prepare_cached("SELECT steps FROM recent_moves ORDER BY id")?;
         for row in query.query_map([], |row| row.get::<_, Vec<u8>>(0))? {
             let row = row?;
             let (records, []) = row.as_chunks::<{ ID_BYTES + STEP_BYTES }>() else {
-                return Err(Fault::damaged("a move is cut short"));
+                return Err(Error::damaged("a move is cut short"));
             };
             for (attempt, step) in records.iter().filter_map(|record| record.split_first_chunk()) {
                 recent.remember(i64::from_le_bytes(*attempt), step);
@@ -64,7 +64,7 @@ impl Recent {
         self.count
     }
 
-    /// Adds a move, which [`Recent::write`] must then store.
+    /// Adds a move, which [`RecentMoves::write`] must then store.
     pub(crate) fn push(&mut self, attempt: i64, direction: Direction, millis: u32) {
         let [first, second, third, fourth] = millis.to_le_bytes();
         let step = [direction as u8, first, second, third, fourth];
@@ -72,29 +72,29 @@ impl Recent {
         self.remember(attempt, &step);
     }
 
-    pub(crate) fn write(&mut self, db: &Connection) -> Stored<()> {
+    pub(crate) fn write(&mut self, tx: &Transaction) -> Result<()> {
         if !self.unwritten.is_empty() {
-            db.prepare_cached("INSERT INTO recent_moves (steps) VALUES (?)")?
-                .execute([&self.unwritten])?;
+            tx.execute("INSERT INTO recent_moves (steps) VALUES (?)", [&self.unwritten])?;
             self.unwritten.clear();
         }
         Ok(())
     }
 
     /// Sorts the recent moves into `moves`, but for those of attempts that are sealed by now.
-    pub(crate) fn file_away(&mut self, db: &Connection) -> Stored<()> {
-        let mut insert = db.prepare_cached(
+    pub(crate) fn compact(&mut self, tx: &Transaction) -> Result<()> {
+        let mut insert = tx.sql.prepare_cached(
             "INSERT INTO moves (attempt, steps) SELECT id, ?2 FROM attempts WHERE id = ?1 AND ending IS NULL",
         )?;
         for row in std::mem::take(self).by_attempt {
             insert.execute(row)?;
         }
-        Ok(db.execute("DELETE FROM recent_moves", []).map(drop)?)
+        tx.execute("DELETE FROM recent_moves", [])?;
+        Ok(())
     }
 
-    pub(crate) fn steps(&self, db: &Connection, attempt: i64) -> Stored<Steps> {
+    pub(crate) fn steps(&self, db: &Database, attempt: i64) -> Result<Steps> {
         let mut query =
-            db.prepare_cached("SELECT steps FROM moves WHERE attempt = ? ORDER BY id")?;
+            db.sql.prepare_cached("SELECT steps FROM moves WHERE attempt = ? ORDER BY id")?;
         let mut steps = Vec::new();
         for row in query.query_map([attempt], |row| row.get::<_, Vec<u8>>(0))? {
             steps.extend(row?);
@@ -104,11 +104,9 @@ impl Recent {
     }
 
     /// For an attempt whose sealed game now holds its moves.
-    pub(super) fn forget(&mut self, db: &Connection, attempt: i64) -> Stored<()> {
+    pub(super) fn forget(&mut self, tx: &Transaction, attempt: i64) -> Result<()> {
         self.by_attempt.remove(&attempt);
-        Ok(db
-            .prepare_cached("DELETE FROM moves WHERE attempt = ?")?
-            .execute([attempt])
-            .map(drop)?)
+        tx.execute("DELETE FROM moves WHERE attempt = ?", [attempt])?;
+        Ok(())
     }
 }

@@ -14,9 +14,8 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::backup::{self, Label};
 use super::lock::ServerLock;
-use super::{
-    DATABASE, Error, Fault, Stored, attempts, contests, decisions, key, millis_of, players,
-};
+use super::{DATABASE, Database, Transaction, key, millis_of};
+use crate::{Error, Result};
 
 /// From this version on, a database that is not in WAL mode can only be a copy, as `VACUUM INTO` makes.
 const FIRST_ALWAYS_LOGGED: usize = 3;
@@ -37,37 +36,37 @@ pub struct Restored {
 
 /// Marks a database as a backup if it is a plain copy: one that has lost its write-ahead log, or is
 /// from before the folder's `last_run`. The mark stays until [`finish`] has done its work.
-pub(super) fn mark_if_copied(db: &Connection, last_run: i64) -> Stored<()> {
-    let mode: String = db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
-    let version = super::version(db)?;
+pub(super) fn mark_if_copied(db: &Database, last_run: i64) -> Result<()> {
+    let mode: String = db.sql.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+    let version = db.schema_version()?;
     let is_copy = (mode != "wal" && version >= FIRST_ALWAYS_LOGGED)
-        || (version > 0 && super::counters(db)?.run < last_run);
+        || (version > 0 && db.counters()?.run < last_run);
     if is_copy && Label::read(db)?.is_none() {
-        super::change(db, |db| Label::default().write(db))?;
+        db.transaction(|tx| Label::default().write(tx))?;
     }
     Ok(())
 }
 
 /// If the database is marked as a backup, this ends its attempts under way, and says so in each contest.
-pub(super) fn finish(db: &Connection, signer: &Signer, last_run: i64) -> Stored<Option<Restored>> {
-    let Some(Label { made, .. }) = Label::read(db)? else { return Ok(None) };
+pub(super) fn finish(tx: &Transaction, signer: &Signer, last_run: i64) -> Result<Option<Restored>> {
+    let Some(Label { made, .. }) = Label::read(tx)? else { return Ok(None) };
     let (now, mut stopped) = (Moment::now(), Vec::new());
-    for contest in contests::all(db)? {
-        let under_way = attempts::all_under_way(db, &contest)?;
-        attempts::stop(db, signer, &under_way)?;
+    for contest in tx.contests()? {
+        let under_way = tx.attempts_under_way(&contest)?;
+        tx.stop_attempts(signer, &under_way)?;
         let action = Action::Restore { backup: made, stopped: under_way.len() as u32 };
-        decisions::record(db, contest.terms.name, &action, now)?;
+        tx.record_decision(contest.terms.name, &action, now)?;
         let attempts = under_way.into_iter().map(|stored| stored.attempt);
         stopped.extend(attempts.map(|attempt| (attempt.contest, attempt.player, attempt.number)));
     }
-    db.execute("UPDATE referee SET restored = ?, run = max(run, ?)", [millis_of(now), last_run])?;
-    Label::remove(db)?;
+    tx.execute("UPDATE referee SET restored = ?, run = max(run, ?)", [millis_of(now), last_run])?;
+    Label::remove(tx)?;
     Ok(Some(Restored { backup: made, stopped, ..Restored::default() }))
 }
 
 /// Makes the backup the folder's database, for [`finish`] to complete when it is opened. It changes
 /// nothing unless the backup is whole. Gives [`Restored::replaced`] and [`Restored::links_updated`].
-pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Stored<(Option<PathBuf>, Option<usize>)> {
+pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Result<(Option<PathBuf>, Option<usize>)> {
     let (source, label, expected) = open_backup(file)?;
     let secret = label.secret.or_else(|| key::secret(folder).ok());
     let secret = secret.or_else(|| key::secret(file.parent()?).ok());
@@ -82,14 +81,14 @@ pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Stored<(Option<PathBuf
     let found = current.as_ref().map(|links| links.key);
     let found = found.or_else(|| Some(Signer::new(&key::secret(folder).ok()?).key()));
     if found.is_some_and(|found| found != expected) {
-        return Err(Error::OtherReferee(folder.into()).into());
+        return Err(Error::OtherReferee(folder.into()));
     }
 
     let draft = backup::labelled_copy(&source, &Label { secret: None, ..label }, folder)?;
     drop(source);
-    let restored = Connection::open(&draft)?;
+    let restored = Database { sql: Connection::open(&draft)? };
     let links_updated = match current {
-        Some(links) => super::change(&restored, |db| links.apply(db))?,
+        Some(links) => restored.transaction(|tx| links.apply(tx))?,
         None => None,
     };
     drop(restored);
@@ -100,26 +99,28 @@ pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Stored<(Option<PathBuf
     Ok((replaced, links_updated))
 }
 
-fn open_backup(file: &Path) -> Stored<(Connection, Label, RefereeKey)> {
+fn open_backup(file: &Path) -> Result<(Database, Label, RefereeKey)> {
     // SQLite's own message would not say why a file cannot be opened.
     let path = fs::File::open(file).and_then(|_| fs::canonicalize(file));
     let path = path.map_err(Error::in_file(file))?;
-    let read = || -> Stored<_> {
-        let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        super::version(&db)?;
-        let verdict: String = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+    let read = || -> Result<_> {
+        let db =
+            Database { sql: Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)? };
+        db.schema_version()?;
+        let verdict: String =
+            db.sql.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
         if verdict != "ok" {
-            return Err(Fault::damaged(verdict));
+            return Err(Error::damaged(verdict));
         }
-        let (label, key) = (Label::read(&db)?.unwrap_or_default(), super::public_key(&db)?);
+        let (label, key) = (Label::read(&db)?.unwrap_or_default(), db.public_key()?);
         Ok((db, label, key))
     };
-    read().map_err(|fault| {
-        let cause = match fault {
-            Fault::Sqlite(error) => error.to_string(),
-            Fault::Other(error) => error.to_string(),
+    read().map_err(|error| {
+        let cause = match error {
+            Error::Database(cause) => cause,
+            error => error.to_string(),
         };
-        Error::NotBackup { path: file.into(), cause }.into()
+        Error::NotBackup { path: file.into(), cause }
     })
 }
 
@@ -151,12 +152,13 @@ struct Links {
 }
 
 impl Links {
-    fn of_file(database: &Path) -> Stored<Self> {
-        Self::of(&Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_WRITE)?)
+    fn of_file(database: &Path) -> Result<Self> {
+        let sql = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        Self::of(&Database { sql })
     }
 
-    fn of(db: &Connection) -> Stored<Self> {
-        let mut query = db.prepare(
+    fn of(db: &Database) -> Result<Self> {
+        let mut query = db.sql.prepare(
             "SELECT contests.name, players.name, players.id, token_hash
              FROM players JOIN contests ON contests.id = contest",
         )?;
@@ -165,29 +167,29 @@ impl Links {
             Ok(((contest, player), (id, hash)))
         })?;
         let tokens = tokens.collect::<Result<_, _>>()?;
-        let mut query = db.prepare("SELECT name FROM contests")?;
+        let mut query = db.sql.prepare("SELECT name FROM contests")?;
         let contests = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-        let restored = match db.column_exists(None, "referee", "restored")? {
-            true => db.query_one("SELECT restored FROM referee", [], |row| row.get(0))?,
+        let restored = match db.sql.column_exists(None, "referee", "restored")? {
+            true => db.sql.query_one("SELECT restored FROM referee", [], |row| row.get(0))?,
             false => None,
         };
-        let (key, changes) = (super::public_key(db)?, super::counters(db)?.changes);
+        let (key, changes) = (db.public_key()?, db.counters()?.changes);
         Ok(Self { key, changes, restored, contests, tokens })
     }
 
     /// Brings an earlier database's links up to date with these, and gives how many had changed. `None`
     /// if these did not follow from it.
-    fn apply(&self, db: &Connection) -> Stored<Option<usize>> {
-        let earlier = Self::of(db)?;
+    fn apply(&self, tx: &Transaction) -> Result<Option<usize>> {
+        let earlier = Self::of(tx)?;
         if self.changes < earlier.changes || self.restored != earlier.restored {
             return Ok(None);
         }
         let mut updated = 0;
         for (names, &(id, old)) in &earlier.tokens {
             match self.tokens.get(names) {
-                Some(&(_, new)) if new != old => players::set_token_hash(db, id, new)?,
+                Some(&(_, new)) if new != old => tx.set_token_hash(id, new)?,
                 // A contest that was deleted by mistake comes back with its links.
-                None if self.contests.contains(&names.0) => players::revoke_token(db, id)?,
+                None if self.contests.contains(&names.0) => tx.revoke_token(id)?,
                 _ => continue,
             }
             updated += 1;

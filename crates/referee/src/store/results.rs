@@ -8,11 +8,12 @@ use replay2048_contest::export::manifest;
 use replay2048_contest::standings::{self, Entrant, Findings, Outcome, Placing};
 use replay2048_record::Moment;
 use replay2048_record::seal::{Ending, Signer};
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{OptionalExtension, Row};
 
 use super::contests::Contest;
-use super::moves::Recent;
-use super::{Fault, Stored, attempts, decisions, moment_of};
+use super::moves::RecentMoves;
+use super::{Database, Transaction, moment_of};
+use crate::{Error, Result};
 
 /// A sealed game that is to be studied for flags.
 pub(crate) struct Unstudied {
@@ -29,129 +30,14 @@ pub(crate) struct Studied {
 }
 
 impl Unstudied {
-    pub(crate) fn study(self) -> Stored<Studied> {
-        let replay = replay2048_record::decode(&self.bytes).map_err(Fault::damaged)?.replay;
+    pub(crate) fn study(self) -> Result<Studied> {
+        let replay = replay2048_record::decode(&self.bytes).map_err(Error::damaged)?.replay;
         let (game_id, findings) = (replay.id().to_string(), standings::findings(&replay));
         Ok(Studied { attempt: self.attempt, game_id, findings })
     }
 }
 
-/// Everyone who has started an attempt or been the subject of a decision: their id, their name and
-/// the attempts that they have used.
-pub(crate) fn entrants(db: &Connection, contest: &Contest) -> Stored<Vec<(i64, String, u32)>> {
-    let mut query = db.prepare_cached(
-        "SELECT id, name, started - (SELECT count(*) FROM attempts WHERE player = entrant.id AND is_void)
-         FROM (
-             SELECT id, name, (SELECT ifnull(max(number), 0) FROM attempts WHERE player = players.id) AS started
-             FROM players WHERE contest = ?
-         ) AS entrant
-         WHERE started > 0 OR name IN (SELECT action ->> 'player' FROM decisions WHERE contest = ?)
-         ORDER BY id",
-    )?;
-    let entrants =
-        query.query_map((contest.id, contest.terms.name.as_str()), |row| row.try_into())?;
-    Ok(entrants.collect::<Result<_, _>>()?)
-}
-
-/// The standings at one instant. Until `deadline`, it studies those of the games that count which
-/// have not been, the leaders' first, and gives their findings too.
-pub(crate) fn standings(
-    db: &Connection,
-    signer: &Signer,
-    contest: &Contest,
-    now: Moment,
-    deadline: Instant,
-) -> Stored<(Vec<Placing>, Vec<Studied>)> {
-    let snapshot = db.unchecked_transaction()?;
-    let mut placings = placings(db, signer, contest, now)?;
-    // Sealed games never change, and a snapshot would keep the log from being emptied.
-    drop(snapshot);
-
-    let mut all_studied = Vec::new();
-    for Placing { entrant: Entrant { player, games, .. }, .. } in &mut placings {
-        for game in games.iter_mut().filter(|it| it.findings.is_none() && Instant::now() < deadline)
-        {
-            if let Some(sealed) = unstudied(db, attempt_id(db, contest, player, game.attempt)?)? {
-                let studied = sealed.study()?;
-                game.findings = Some(studied.findings.clone());
-                all_studied.push(studied);
-            }
-        }
-    }
-    Ok((placings, all_studied))
-}
-
-/// The standings, with only the findings that are stored. Call it inside a transaction.
-pub(crate) fn placings(
-    db: &Connection,
-    signer: &Signer,
-    contest: &Contest,
-    now: Moment,
-) -> Stored<Vec<Placing>> {
-    let decisions = decisions::all(db, contest.terms.name)?;
-    let disqualified = decision::disqualified(&decisions);
-    let mut unsealed = unsealed_at_close(db, signer, contest, now)?;
-    let mut query = db.prepare_cached(
-        "SELECT number, game_id, score, ended - started, ending, is_bot, findings FROM attempts
-         WHERE player = ? AND ending IS NOT NULL AND NOT is_void",
-    )?;
-    let mut all = Vec::new();
-    for (id, player, attempts_used) in entrants(db, contest)? {
-        let mut games: Vec<_> = query.query_and_then([id], outcome)?.collect::<Stored<_>>()?;
-        games.extend(unsealed.remove(&player));
-        let disqualified = disqualified.get(&*player).map(|&why| why.to_owned());
-        let mut entrant = Entrant { player, attempts_used, disqualified, games };
-        entrant.keep_counted(contest.terms.count);
-        all.push(entrant);
-    }
-    Ok(standings::rank(all, contest.terms.count))
-}
-
-/// What each player's attempt will count as, if the close has passed and it is not sealed yet: no
-/// server may be running, or its disk may be full. So final standings are right from the first instant.
-fn unsealed_at_close(
-    db: &Connection,
-    signer: &Signer,
-    contest: &Contest,
-    now: Moment,
-) -> Stored<HashMap<String, Outcome>> {
-    let Some(closes) = contest.terms.closes.filter(|_| contest.is_due(now)) else {
-        return Ok(HashMap::new());
-    };
-    let recent = Recent::load(db)?;
-    let outcomes = attempts::all_under_way(db, contest)?.into_iter().map(|under_way| {
-        let steps = recent.steps(db, under_way.id)?;
-        let (replay, ended) = under_way.sealed(signer, &steps, Ending::Closed, closes)?;
-        let attempt = under_way.attempt;
-        let outcome = Outcome {
-            attempt: attempt.number,
-            id: replay.id().to_string(),
-            score: replay.claim().unwrap_or(0),
-            millis: ended.since(attempt.started).as_millis() as u64,
-            ending: Ending::Closed,
-            is_bot: attempt.is_bot,
-            findings: None,
-        };
-        Ok((attempt.player, outcome))
-    });
-    outcomes.collect()
-}
-
-/// The database's id for a player's attempt with that number.
-pub(crate) fn attempt_id(
-    db: &Connection,
-    contest: &Contest,
-    player: &str,
-    number: u32,
-) -> Stored<i64> {
-    let mut query = db.prepare_cached(
-        "SELECT attempts.id FROM players JOIN attempts ON player = players.id
-         WHERE contest = ? AND name = ? AND number = ?",
-    )?;
-    Ok(query.query_one((contest.id, player, number), |row| row.get(0))?)
-}
-
-fn outcome(row: &Row) -> Stored<Outcome> {
+fn outcome(row: &Row) -> Result<Outcome> {
     type Columns = (u32, String, i64, i64, String, bool, Option<String>);
     let (attempt, id, score, millis, ending, is_bot, findings): Columns = row.try_into()?;
     let ending = Ending::ALL.iter().find(|known| known.name() == ending);
@@ -160,74 +46,190 @@ fn outcome(row: &Row) -> Stored<Outcome> {
         id,
         score: score as u64,
         millis: millis.max(0) as u64,
-        ending: *ending.ok_or_else(|| Fault::damaged("an attempt has an unknown ending"))?,
+        ending: *ending.ok_or_else(|| Error::damaged("an attempt has an unknown ending"))?,
         is_bot,
         findings: findings
             .map(|json| serde_json::from_str(&json))
             .transpose()
-            .map_err(Fault::damaged)?,
+            .map_err(Error::damaged)?,
     })
 }
 
-/// `None` if the attempt is not sealed.
-fn unstudied(db: &Connection, attempt: i64) -> Stored<Option<Unstudied>> {
-    let mut query = db.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
-    Ok(query
-        .query_one([attempt], |row| Ok(Unstudied { attempt, bytes: row.get(0)? }))
-        .optional()?)
-}
-
-/// The highest-scoring game that has not been studied, since that is the likeliest to count.
-pub(crate) fn next_unstudied(db: &Connection) -> Stored<Option<Unstudied>> {
-    let mut query = db.prepare_cached(
-        "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
-    )?;
-    let attempt = query.query_one([], |row| row.get(0)).optional()?;
-    attempt.map_or(Ok(None), |attempt| unstudied(db, attempt))
-}
-
-/// They have no version. A release that flags games otherwise must clear them in a migration.
-pub(crate) fn store_findings(db: &Connection, studied: &[Studied]) -> Stored<()> {
-    let mut update =
-        db.prepare_cached("UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?")?;
-    for game in studied {
-        update.execute((
-            replay2048_record::text::json(&game.findings),
-            game.attempt,
-            &game.game_id,
-        ))?;
+impl Database {
+    /// Everyone who has started an attempt or been the subject of a decision: their id, their name and
+    /// the attempts that they have used.
+    pub(crate) fn entrants(&self, contest: &Contest) -> Result<Vec<(i64, String, u32)>> {
+        let mut query = self.sql.prepare_cached(
+            "SELECT id, name, started - (SELECT count(*) FROM attempts WHERE player = entrant.id AND is_void)
+             FROM (
+                 SELECT id, name, (SELECT ifnull(max(number), 0) FROM attempts WHERE player = players.id) AS started
+                 FROM players WHERE contest = ?
+             ) AS entrant
+             WHERE started > 0 OR name IN (SELECT action ->> 'player' FROM decisions WHERE contest = ?)
+             ORDER BY id",
+        )?;
+        let entrants =
+            query.query_map((contest.id, contest.terms.name.as_str()), |row| row.try_into())?;
+        Ok(entrants.collect::<Result<_, _>>()?)
     }
-    Ok(())
+
+    /// The standings at one instant. Until `deadline`, it studies those of the games that count which
+    /// have not been, the leaders' first, and gives their findings too.
+    pub(crate) fn standings(
+        &self,
+        signer: &Signer,
+        contest: &Contest,
+        now: Moment,
+        deadline: Instant,
+    ) -> Result<(Vec<Placing>, Vec<Studied>)> {
+        // Sealed games never change, so the slow part needs no snapshot.
+        let mut placings = self.snapshot(|db| db.placings(signer, contest, now))?;
+
+        let mut all_studied = Vec::new();
+        for Placing { entrant: Entrant { player, games, .. }, .. } in &mut placings {
+            for game in
+                games.iter_mut().filter(|it| it.findings.is_none() && Instant::now() < deadline)
+            {
+                if let Some(sealed) =
+                    self.unstudied(self.attempt_id(contest, player, game.attempt)?)?
+                {
+                    let studied = sealed.study()?;
+                    game.findings = Some(studied.findings.clone());
+                    all_studied.push(studied);
+                }
+            }
+        }
+        Ok((placings, all_studied))
+    }
+
+    /// The standings, with only the findings that are stored. Call it inside a snapshot.
+    pub(crate) fn placings(
+        &self,
+        signer: &Signer,
+        contest: &Contest,
+        now: Moment,
+    ) -> Result<Vec<Placing>> {
+        let decisions = self.decisions(contest.terms.name)?;
+        let disqualified = decision::disqualified(&decisions);
+        let mut unsealed = self.unsealed_at_close(signer, contest, now)?;
+        let mut query = self.sql.prepare_cached(
+            "SELECT number, game_id, score, ended - started, ending, is_bot, findings FROM attempts
+             WHERE player = ? AND ending IS NOT NULL AND NOT is_void",
+        )?;
+        let mut all = Vec::new();
+        for (id, player, attempts_used) in self.entrants(contest)? {
+            let mut games: Vec<_> = query.query_and_then([id], outcome)?.collect::<Result<_>>()?;
+            games.extend(unsealed.remove(&player));
+            let disqualified = disqualified.get(&*player).map(|&why| why.to_owned());
+            let mut entrant = Entrant { player, attempts_used, disqualified, games };
+            entrant.keep_counted(contest.terms.count);
+            all.push(entrant);
+        }
+        Ok(standings::rank(all, contest.terms.count))
+    }
+
+    /// What each player's attempt will count as, if the close has passed and it is not sealed yet: no
+    /// server may be running, or its disk may be full. So final standings are right from the first instant.
+    fn unsealed_at_close(
+        &self,
+        signer: &Signer,
+        contest: &Contest,
+        now: Moment,
+    ) -> Result<HashMap<String, Outcome>> {
+        let Some(closes) = contest.terms.closes.filter(|_| contest.is_due(now)) else {
+            return Ok(HashMap::new());
+        };
+        let recent = RecentMoves::load(self)?;
+        let outcomes = self.attempts_under_way(contest)?.into_iter().map(|under_way| {
+            let steps = recent.steps(self, under_way.id)?;
+            let (replay, ended) = under_way.sealed(signer, &steps, Ending::Closed, closes)?;
+            let attempt = under_way.attempt;
+            let outcome = Outcome {
+                attempt: attempt.number,
+                id: replay.id().to_string(),
+                score: replay.claim().unwrap_or(0),
+                millis: ended.since(attempt.started).as_millis() as u64,
+                ending: Ending::Closed,
+                is_bot: attempt.is_bot,
+                findings: None,
+            };
+            Ok((attempt.player, outcome))
+        });
+        outcomes.collect()
+    }
+
+    /// The database's id for a player's attempt with that number.
+    pub(crate) fn attempt_id(&self, contest: &Contest, player: &str, number: u32) -> Result<i64> {
+        self.value(
+            "SELECT attempts.id FROM players JOIN attempts ON player = players.id
+             WHERE contest = ? AND name = ? AND number = ?",
+            (contest.id, player, number),
+        )
+    }
+
+    /// `None` if the attempt is not sealed.
+    fn unstudied(&self, attempt: i64) -> Result<Option<Unstudied>> {
+        let mut query =
+            self.sql.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
+        Ok(query
+            .query_one([attempt], |row| Ok(Unstudied { attempt, bytes: row.get(0)? }))
+            .optional()?)
+    }
+
+    /// The highest-scoring game that has not been studied, since that is the likeliest to count.
+    pub(crate) fn next_unstudied(&self) -> Result<Option<Unstudied>> {
+        let mut query = self.sql.prepare_cached(
+            "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
+        )?;
+        let attempt = query.query_one([], |row| row.get(0)).optional()?;
+        attempt.map_or(Ok(None), |attempt| self.unstudied(attempt))
+    }
+
+    /// Gives each of a player's sealed games to `take` in order, with the attempt's number, and lists them.
+    pub(crate) fn for_each_sealed_game(
+        &self,
+        player: i64,
+        mut take: impl FnMut(u32, &[u8]) -> Result<()>,
+    ) -> Result<Vec<manifest::Sealed>> {
+        let mut query = self.sql.prepare_cached(
+            "SELECT number, replay, game_id, ended, is_void FROM attempts JOIN sealed_games ON attempt = id
+             WHERE player = ? ORDER BY number",
+        )?;
+        let games = query.query_and_then([player], |row| {
+            let (number, replay, id, ended, void): (_, Vec<u8>, _, _, _) = row.try_into()?;
+            take(number, &replay).map(|()| manifest::Sealed { id, ended: moment_of(ended), void })
+        })?;
+        games.collect()
+    }
+
+    /// The number of players, of attempts used, and of those under way.
+    pub(crate) fn tally(&self, contest: &Contest) -> Result<(u32, u32, u32)> {
+        let mut query = self.sql.prepare_cached(
+            "SELECT count(DISTINCT players.id), count(number) FILTER (WHERE NOT is_void), count(number) - count(ending)
+             FROM players LEFT JOIN attempts ON player = players.id WHERE contest = ?",
+        )?;
+        Ok(query.query_one([contest.id], |row| row.try_into())?)
+    }
+
+    /// The number of players who were invited or have joined. It takes far less work than [`Self::tally`].
+    pub(crate) fn count_players(&self, contest: &Contest) -> Result<u32> {
+        self.value("SELECT count(*) FROM players WHERE contest = ?", [contest.id])
+    }
 }
 
-/// Gives each of a player's sealed games to `take` in order, with the attempt's number, and lists them.
-pub(crate) fn sealed_games(
-    db: &Connection,
-    player: i64,
-    mut take: impl FnMut(u32, &[u8]) -> Stored<()>,
-) -> Stored<Vec<manifest::Sealed>> {
-    let mut query = db.prepare_cached(
-        "SELECT number, replay, game_id, ended, is_void FROM attempts JOIN sealed_games ON attempt = id
-         WHERE player = ? ORDER BY number",
-    )?;
-    let games = query.query_and_then([player], |row| {
-        let (number, replay, id, ended, void): (_, Vec<u8>, _, _, _) = row.try_into()?;
-        take(number, &replay).map(|()| manifest::Sealed { id, ended: moment_of(ended), void })
-    })?;
-    games.collect()
-}
-
-/// The number of players, of attempts used, and of those under way.
-pub(crate) fn tally(db: &Connection, contest: &Contest) -> Stored<(u32, u32, u32)> {
-    let mut query = db.prepare_cached(
-        "SELECT count(DISTINCT players.id), count(number) FILTER (WHERE NOT is_void), count(number) - count(ending)
-         FROM players LEFT JOIN attempts ON player = players.id WHERE contest = ?",
-    )?;
-    Ok(query.query_one([contest.id], |row| row.try_into())?)
-}
-
-/// The number of players who were invited or have joined. It takes far less work than [`tally`].
-pub(crate) fn count_players(db: &Connection, contest: &Contest) -> Stored<u32> {
-    let mut query = db.prepare_cached("SELECT count(*) FROM players WHERE contest = ?")?;
-    Ok(query.query_one([contest.id], |row| row.get(0))?)
+impl Transaction<'_> {
+    /// They have no version. A release that flags games otherwise must clear them in a migration.
+    pub(crate) fn store_findings(&self, studied: &[Studied]) -> Result<()> {
+        let mut update = self
+            .sql
+            .prepare_cached("UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?")?;
+        for game in studied {
+            update.execute((
+                replay2048_record::text::json(&game.findings),
+                game.attempt,
+                &game.game_id,
+            ))?;
+        }
+        Ok(())
+    }
 }

@@ -1,12 +1,13 @@
 //! Games that anyone has sent in.
 
 use replay2048_record::Moment;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::OptionalExtension;
 use serde::Serialize;
 use serde_with::{As, DisplayFromStr};
 
-use super::games::{self, Key};
-use super::{Error, Fault, Stored, millis_of, moment_of, reviews};
+use super::games::Key;
+use super::{Database, Transaction, millis_of, moment_of};
+use crate::{Error, Result};
 
 /// What an upload takes up besides its replay.
 const ROW_BYTES: u64 = 512;
@@ -34,41 +35,50 @@ pub(crate) enum Kept {
     NoRoom,
 }
 
-pub(crate) fn keep(db: &Connection, upload: &Upload, replay: &[u8], room: u64) -> Stored<Kept> {
-    let Upload { id, uploaded, player, score, bytes } = upload;
-    let key = Key::parse(id).ok_or_else(|| Fault::damaged("a game has no id"))?;
-    if games::id(db, key)?.is_some() {
-        return Ok(Kept::Already);
+impl Database {
+    pub(crate) fn uploads(&self) -> Result<Vec<Upload>> {
+        let mut query = self.sql.prepare(
+            "SELECT game_id, uploaded, player, score, length(replay) FROM uploads ORDER BY id",
+        )?;
+        let uploads = query.query_map([], |row| {
+            let (id, uploaded, player, score, bytes): (_, _, _, i64, i64) = row.try_into()?;
+            let (uploaded, score, bytes) = (moment_of(uploaded), score as u64, bytes as u64);
+            Ok(Upload { id, uploaded, player, score, bytes })
+        })?;
+        Ok(uploads.collect::<Result<_, _>>()?)
     }
-    let claim = "UPDATE referee SET upload_bytes = upload_bytes + ?1 WHERE upload_bytes + ?1 <= ?2";
-    let room = i64::try_from(room).unwrap_or(i64::MAX);
-    if db.execute(claim, ((bytes + ROW_BYTES) as i64, room))? == 0 {
-        return Ok(Kept::NoRoom);
-    }
-    db.execute(
-        "INSERT INTO uploads (game_id, uploaded, player, score, replay) VALUES (?, ?, ?, ?, ?)",
-        (id, millis_of(*uploaded), player, *score as i64, replay),
-    )?;
-    Ok(Kept::New)
 }
 
-pub(crate) fn all(db: &Connection) -> Stored<Vec<Upload>> {
-    let mut query = db.prepare(
-        "SELECT game_id, uploaded, player, score, length(replay) FROM uploads ORDER BY id",
-    )?;
-    let uploads = query.query_map([], |row| {
-        let (id, uploaded, player, score, bytes): (_, _, _, i64, i64) = row.try_into()?;
-        let (uploaded, score, bytes) = (moment_of(uploaded), score as u64, bytes as u64);
-        Ok(Upload { id, uploaded, player, score, bytes })
-    })?;
-    Ok(uploads.collect::<Result<_, _>>()?)
-}
+impl Transaction<'_> {
+    pub(crate) fn store_upload(&self, upload: &Upload, replay: &[u8], room: u64) -> Result<Kept> {
+        let Upload { id, uploaded, player, score, bytes } = upload;
+        let key = Key::parse(id).ok_or_else(|| Error::damaged("a game has no id"))?;
+        if self.game_id(key)?.is_some() {
+            return Ok(Kept::Already);
+        }
+        let claim =
+            "UPDATE referee SET upload_bytes = upload_bytes + ?1 WHERE upload_bytes + ?1 <= ?2";
+        let room = i64::try_from(room).unwrap_or(i64::MAX);
+        if self.execute(claim, ((bytes + ROW_BYTES) as i64, room))? == 0 {
+            return Ok(Kept::NoRoom);
+        }
+        self.execute(
+            "INSERT INTO uploads (game_id, uploaded, player, score, replay) VALUES (?, ?, ?, ?, ?)",
+            (id, millis_of(*uploaded), player, *score as i64, replay),
+        )?;
+        Ok(Kept::New)
+    }
 
-pub(crate) fn remove(db: &Connection, id: &str) -> Stored<()> {
-    let delete = "DELETE FROM uploads WHERE game_id = lower(?) RETURNING game_id, length(replay)";
-    let removed: Option<(String, i64)> =
-        db.query_one(delete, [id], |it| it.try_into()).optional()?;
-    let (id, bytes) = removed.ok_or_else(|| Error::NoUpload(id.to_owned()))?;
-    db.execute("UPDATE referee SET upload_bytes = upload_bytes - ?", [bytes + ROW_BYTES as i64])?;
-    reviews::forget(db, &id)
+    pub(crate) fn remove_upload(&self, id: &str) -> Result<()> {
+        let delete =
+            "DELETE FROM uploads WHERE game_id = lower(?) RETURNING game_id, length(replay)";
+        let removed: Option<(String, i64)> =
+            self.sql.query_one(delete, [id], |it| it.try_into()).optional()?;
+        let (id, bytes) = removed.ok_or_else(|| Error::NoUpload(id.to_owned()))?;
+        self.execute(
+            "UPDATE referee SET upload_bytes = upload_bytes - ?",
+            [bytes + ROW_BYTES as i64],
+        )?;
+        self.delete_review(&id)
+    }
 }

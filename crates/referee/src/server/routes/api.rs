@@ -7,8 +7,7 @@ use replay2048_record::text::json;
 
 use super::context::{BINARY, JSON, RequestContext};
 use crate::server::failure::Failure;
-use crate::server::services::reviews::{self, Answer};
-use crate::store::decisions;
+use crate::server::services::reviews::Answer;
 use crate::store::games::Key;
 
 pub(super) async fn listing(
@@ -16,10 +15,11 @@ pub(super) async fn listing(
     Path(name): Path<String>,
 ) -> Result<Response, Failure> {
     let listing = context
-        .shared
+        .state
+        .reader
         .contest(&name)
         .await?
-        .listing(context.shared.key, context.shared.clock.now());
+        .listing(context.state.key, context.state.clock.now());
     Ok(([(header::CONTENT_TYPE, JSON)], json(&listing)).into_response())
 }
 
@@ -27,8 +27,9 @@ pub(super) async fn standings(
     context: RequestContext,
     Path(name): Path<String>,
 ) -> Result<Response, Failure> {
-    let shared = &context.shared;
-    let rows = shared.reports.standings(shared.contest(&name).await?, shared.clock.now()).await;
+    let state = &context.state;
+    let rows =
+        state.services.standings.json(state.reader.contest(&name).await?, state.clock.now()).await;
     context.send(JSON, rows.ok_or_else(Failure::unavailable)?).await
 }
 
@@ -36,8 +37,8 @@ pub(super) async fn decisions(
     context: RequestContext,
     Path(name): Path<String>,
 ) -> Result<Response, Failure> {
-    let name = context.shared.contest(&name).await?.terms.name;
-    let list = context.shared.read(move |db| Ok(json(&decisions::all(db, name)?))).await?;
+    let name = context.state.reader.contest(&name).await?.terms.name;
+    let list = context.state.reader.read(move |db| Ok(json(&db.decisions(name)?))).await?;
     context.send(JSON, list.into()).await
 }
 
@@ -49,7 +50,7 @@ pub(super) async fn sealed_game(
     let missing = || Failure::not_found("there is no such sealed game");
     let key = file.strip_suffix(".r2048").and_then(Key::parse);
     let key = key.filter(|key| matches!(key, Key::Commitment(_))).ok_or_else(missing)?;
-    let game = context.shared.game(key).await?.ok_or_else(missing)?;
+    let game = context.state.reader.game(key).await?.ok_or_else(missing)?;
     Ok(([(header::CONTENT_TYPE, BINARY)], context.counted(game.bytes.into())?).into_response())
 }
 
@@ -58,7 +59,7 @@ pub(super) async fn review(
     Path(key): Path<String>,
 ) -> Result<Response, Failure> {
     let key = Key::parse(&key).ok_or_else(Failure::no_game)?;
-    match reviews::ask(&context.shared, key).await? {
+    match context.state.services.reviews.ask(key).await? {
         // Each request has a copy of its own, which may wait long for its turn to be compressed.
         Answer::Ready(review) => context.send(JSON, context.counted(review.into())?).await,
         Answer::Waiting(progress) => {

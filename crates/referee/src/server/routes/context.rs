@@ -14,9 +14,9 @@ use axum::response::{IntoResponse, Response};
 use replay2048_contest::BaseUrl;
 use tokio::sync::OwnedSemaphorePermit;
 
+use super::state::AppState;
 use crate::limits;
 use crate::server::failure::Failure;
-use crate::server::routes::state::AppState;
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 pub(super) const TEXT: &str = "text/plain; charset=utf-8";
@@ -28,8 +28,8 @@ const LEAST_COMPRESSED_BYTES: usize = 1024;
 const MOST_QUOTED_BYTES: usize = 100;
 
 #[derive(Clone)]
-pub(crate) struct RequestContext {
-    pub(crate) shared: Arc<AppState>,
+pub(super) struct RequestContext {
+    pub(super) state: Arc<AppState>,
     headers: HeaderMap,
     peer: IpAddr,
 }
@@ -39,10 +39,10 @@ impl FromRequestParts<Arc<AppState>> for RequestContext {
 
     async fn from_request_parts(
         parts: &mut Parts,
-        shared: &Arc<AppState>,
+        state: &Arc<AppState>,
     ) -> Result<Self, Infallible> {
         let peer = parts.extensions.get().copied().unwrap_or(Ipv4Addr::UNSPECIFIED.into());
-        Ok(Self { shared: shared.clone(), headers: parts.headers.clone(), peer })
+        Ok(Self { state: state.clone(), headers: parts.headers.clone(), peer })
     }
 }
 
@@ -54,7 +54,7 @@ impl RequestContext {
     /// Where this visitor reaches the site.
     pub(super) fn base(&self) -> BaseUrl {
         let by_host = || format!("http://{}", self.header("host")?).parse().ok();
-        self.shared.public_url.clone().or_else(by_host).unwrap_or_else(|| self.shared.url.clone())
+        self.state.public_url.clone().or_else(by_host).unwrap_or_else(|| self.state.url.clone())
     }
 
     /// Only a proxy on this machine is believed about whom it speaks for.
@@ -66,10 +66,10 @@ impl RequestContext {
     }
 
     /// Refuses what another site's page has had a browser send. Programs name no origin.
-    pub(crate) fn check_origin(&self) -> Result<(), Failure> {
+    pub(super) fn check_origin(&self) -> Result<(), Failure> {
         let Some(origin) = self.headers.get(header::ORIGIN) else { return Ok(()) };
         let theirs = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
-        let public = self.shared.public_url.as_ref().map(BaseUrl::authority);
+        let public = self.state.public_url.as_ref().map(BaseUrl::authority);
         let ours = [public, self.header("host"), self.header("x-forwarded-host")];
         let is_ours = theirs.is_some_and(|(_, theirs)| {
             ours.into_iter().flatten().any(|ours| is_same_authority(ours, theirs))
@@ -81,9 +81,9 @@ impl RequestContext {
         let message = format!(
             "a page at \"{origin}\" was refused, since the referee's address is {}; if that page is \
              the referee's own, its organiser must give serve the site's address as --public-url",
-            self.shared.url
+            self.state.url
         );
-        self.shared.warnings.wrong_origin.log(&message);
+        self.state.warnings.wrong_origin.log(&message);
         Err(Failure::forbidden(&message))
     }
 
@@ -103,7 +103,7 @@ impl RequestContext {
 
     pub(super) async fn send(&self, kind: &'static str, body: Bytes) -> Result<Response, Failure> {
         let context = self.clone();
-        let answer = self.shared.page_worker.run(move || context.answer(kind, body));
+        let answer = self.state.workers.pages.run(move || context.answer(kind, body));
         answer.await.ok_or_else(Failure::busy)?
     }
 
@@ -144,10 +144,10 @@ impl RequestContext {
         let length = bytes.len().min(limits::OUTGOING_BYTES - limits::OUTGOING_RESERVE);
         let reserve =
             if length > limits::SMALL_ANSWER_BYTES { limits::OUTGOING_RESERVE } else { 0 };
-        if self.shared.outgoing.available_permits() < length + reserve {
+        if self.state.permits.outgoing.available_permits() < length + reserve {
             return Err(Failure::busy());
         }
-        let room = self.shared.outgoing.clone().try_acquire_many_owned(length as u32);
+        let room = self.state.permits.outgoing.clone().try_acquire_many_owned(length as u32);
         Ok(Bytes::from_owner(Counted { bytes, _room: room.map_err(|_| Failure::busy())? }))
     }
 }

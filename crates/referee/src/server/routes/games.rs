@@ -54,9 +54,9 @@ pub(super) async fn page_or_download(
             Wanted::File(download.ok_or_else(|| Failure::not_found("there is no such form"))?)
         }
     };
-    let shared = context.shared.clone();
-    let load = async { shared.game(key).await?.ok_or_else(Failure::no_game) };
-    let answer = shared.game_worker.load_and_run(load, move |game| {
+    let state = context.state.clone();
+    let load = async { state.reader.game(key).await?.ok_or_else(Failure::no_game) };
+    let answer = state.workers.games.load_and_run(load, move |game| {
         let replay = game.replay()?;
         match wanted {
             Wanted::Page => {
@@ -81,7 +81,7 @@ fn page(context: &RequestContext, game: Game, timeline: &Timeline) -> String {
         assets: format!("../{}", assets::folder()),
         home: Some("../".into()),
         contest: game.contest.map(|name| format!("../c/{name}")),
-        referee: Some(context.shared.key),
+        referee: Some(context.state.key),
         downloads: DOWNLOADS.iter().filter(fits).map(link).collect(),
         review: Some(format!("../api/reviews/{key}")),
         flags: game.findings,

@@ -11,22 +11,22 @@ use crate::limits;
 use crate::server::failure::Failure;
 use crate::server::services::standings;
 use crate::site::{self, Front, Query};
-use crate::store::{attempts, contests, decisions, games, results};
+use crate::store::contests::Contest;
 
 pub(super) async fn front(
     context: RequestContext,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Failure> {
-    let (shared, key, now) = (&context.shared, context.shared.key, context.shared.clock.now());
-    let contests = shared.read(move |db| {
+    let (state, key, now) = (&context.state, context.state.key, context.state.clock.now());
+    let contests = state.reader.read(move |db| {
         let with_players = |contest| {
-            let players = results::count_players(db, &contest)?;
-            Ok((contests::Contest::listing(contest, key, now), players))
+            let players = db.count_players(&contest)?;
+            Ok((Contest::listing(contest, key, now), players))
         };
-        contests::all(db)?.into_iter().map(with_players).collect()
+        db.contests()?.into_iter().map(with_players).collect()
     });
-    let (contests, playing) = (contests.await?, shared.playing().await?);
-    let upload_bytes = shared.uploads.is_on().then_some(limits::UPLOAD_BYTES);
+    let (contests, playing) = (contests.await?, state.services.active_players.list().await?);
+    let upload_bytes = state.services.uploads.is_on().then_some(limits::UPLOAD_BYTES);
     render(context, query, move |context, query| {
         let url = &context.base();
         Front { url, key, now, contests, playing: &playing, upload_bytes }.page(query)
@@ -40,18 +40,20 @@ pub(super) async fn contest(
     RawQuery(query): RawQuery,
     headers: HeaderMap,
 ) -> Result<Response, Failure> {
-    let shared = &context.shared;
-    let (contest, now) = (shared.contest(&name).await?, shared.clock.now());
+    let state = &context.state;
+    let (contest, now) = (state.reader.contest(&name).await?, state.clock.now());
     let name = contest.terms.name;
-    let decisions = shared.read(move |db| decisions::all(db, name)).await?;
+    let (decisions, decision_count) =
+        state.reader.read(move |db| db.latest_decisions(name, site::BRIEF_DECISIONS)).await?;
     // A player who has just finished asks in this way, and must see their game.
     let wants_fresh = headers.get(header::CACHE_CONTROL).is_some_and(|it| it == "no-cache");
     let most_age = if wants_fresh { Duration::ZERO } else { standings::SHARED_FOR };
-    let rows = shared.reports.rows(contest.clone(), now, most_age).await;
-    let (rows, playing) = (rows.ok_or_else(Failure::unavailable)?, shared.playing().await?);
+    let rows = state.services.standings.rows(contest.clone(), now, most_age).await;
+    let (rows, playing) =
+        (rows.ok_or_else(Failure::unavailable)?, state.services.active_players.list().await?);
     render(context, query, move |context, query| {
-        let listing = contest.listing(context.shared.key, now);
-        site::contest(&context.base(), &listing, &rows, &decisions, &playing, query)
+        let listing = contest.listing(context.state.key, now);
+        site::contest(&context.base(), &listing, &rows, &decisions, decision_count, &playing, query)
     })
     .await
 }
@@ -61,10 +63,10 @@ pub(super) async fn watch(
     Path(commitment): Path<String>,
 ) -> Result<Response, Failure> {
     let commitment = hex::FromHex::from_hex(commitment).map_err(|_| Failure::no_game())?;
-    let watched = context.shared.read(move |db| attempts::watched(db, &commitment)).await?;
+    let watched = context.state.reader.read(move |db| db.watched_attempt(&commitment)).await?;
     let watched = watched.ok_or_else(Failure::no_game)?;
     if watched.is_sealed {
-        let key = context.shared.read(move |db| games::key(db, watched.id)).await?;
+        let key = context.state.reader.read(move |db| db.game_key(watched.id)).await?;
         return Ok(Redirect::temporary(&format!("../g/{key}")).into_response());
     }
     let terms = &watched.contest.terms;
@@ -77,8 +79,8 @@ async fn render(
     query: Option<String>,
     page: impl FnOnce(&RequestContext, &Query) -> String + Send + 'static,
 ) -> Result<Response, Failure> {
-    let shared = context.shared.clone();
-    let answer = shared.page_worker.run(move || {
+    let state = context.state.clone();
+    let answer = state.workers.pages.run(move || {
         let query = Query::parse(&query.unwrap_or_default());
         context.answer(HTML, page(&context, &query).into())
     });

@@ -5,81 +5,65 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use axum::extract::ws::{Message, WebSocket};
-use axum::response::Response;
-use futures_util::SinkExt;
+
+use futures_util::{FutureExt, SinkExt};
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use replay2048_contest::protocol::{Refusal, RefusalKind, Reply, Request};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::time::timeout;
 
+use super::context::RequestContext;
+use super::handshake::{Handshake, LINGER, close_with, text};
+use super::state::AppState;
 use crate::limits;
-use crate::server::allowance::{Allowance, Rate};
 use crate::server::failure::Failure;
-use crate::server::routes::state::AppState;
-use crate::server::routes::{Handshake, RequestContext};
-use crate::server::writer::{Job, Line, Out, Said};
+use crate::server::writer::{Connection, Outgoing, Response};
 
 /// No more is read while this many messages await their answers, so no one gets much of a commit.
 const MOST_UNANSWERED: usize = 16;
 /// A larger message is refused from its length alone.
 const MOST_READ_BYTES: usize = 64 << 10;
 /// Messages that come before the answers to earlier ones.
-const AHEAD: Rate = Rate {
-    per_second: limits::MESSAGES_AHEAD_PER_SECOND as f64,
-    burst: limits::MESSAGES_AHEAD_BURST,
-};
+const AHEAD: Quota =
+    Quota::per_second(limits::MESSAGES_AHEAD_PER_SECOND).allow_burst(limits::MESSAGES_AHEAD_BURST);
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
-/// Closing at once, with input unread, could destroy the last message on its way.
-pub(crate) const LINGER: Duration = Duration::from_secs(1);
 
-pub(crate) async fn upgrade(
+pub(super) async fn upgrade(
     context: RequestContext,
     handshake: Handshake,
-) -> Result<Response, Failure> {
+) -> Result<axum::response::Response, Failure> {
     context.check_origin()?;
     // The default buffers would take 256 KiB for each player.
     let handshake = handshake.buffer_sizes(1 << 10, 4 << 10).max_message_size(MOST_READ_BYTES);
-    Ok(handshake.accept(|socket| serve(socket, context.shared)))
+    Ok(handshake.accept(Box::new(|socket| serve(socket, context.state).boxed())))
 }
 
-async fn serve(mut socket: WebSocket, shared: Arc<AppState>) {
-    static LINES: AtomicU64 = AtomicU64::new(0);
-    let Ok(place) = shared.strangers.clone().try_acquire_owned() else {
-        return say_last(&mut socket, full()).await;
+async fn serve(mut socket: WebSocket, state: Arc<AppState>) {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    let Ok(place) = state.permits.strangers.clone().try_acquire_owned() else {
+        return close_with(&mut socket, full()).await;
     };
     let (sender, outbox) = mpsc::unbounded_channel();
-    let (line, now) =
-        (Line { id: LINES.fetch_add(1, Ordering::Relaxed), outbox: sender }, Instant::now());
-    let mut connection = Connection {
+    let now = Instant::now();
+    let mut player = PlayerSocket {
         socket,
-        shared,
-        line,
+        state,
+        connection: Connection { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), outbox: sender },
         outbox,
         place,
-        is_seated: false,
+        is_admitted: false,
         unanswered: 0,
-        allowance: Allowance::new(AHEAD, now),
+        rate_limiter: RateLimiter::direct(AHEAD),
         opened: now,
         heard: now,
     };
-    let Err(end) = connection.converse().await;
-    let _ = connection.shared.writer.send(Job::Leave(connection.line.id));
+    let Err(end) = player.run().await;
+    player.state.writer.disconnect(&player.connection);
     if let End::Refused(refusal) = end {
-        say_last(&mut connection.socket, refusal).await;
+        close_with(&mut player.socket, refusal).await;
         tokio::time::sleep(LINGER).await;
     }
-}
-
-pub(crate) async fn say_last(socket: &mut WebSocket, refusal: Refusal) {
-    let words = async {
-        socket.send(text(&Reply::Error(refusal))).await?;
-        socket.send(Message::Close(None)).await
-    };
-    let _ = timeout(LINGER, words).await;
-}
-
-fn text(reply: &Reply) -> Message {
-    Message::text(replay2048_record::text::json(reply))
 }
 
 fn full() -> Refusal {
@@ -96,22 +80,22 @@ enum End {
     Refused(Refusal),
 }
 
-struct Connection {
+struct PlayerSocket {
     socket: WebSocket,
-    shared: Arc<AppState>,
-    line: Line,
-    outbox: UnboundedReceiver<Out>,
+    state: Arc<AppState>,
+    connection: Connection,
+    outbox: UnboundedReceiver<Outgoing>,
     /// Among the strangers at first, and then among the players.
     place: OwnedSemaphorePermit,
-    is_seated: bool,
+    is_admitted: bool,
     unanswered: usize,
-    allowance: Allowance,
+    rate_limiter: DefaultDirectRateLimiter,
     opened: Instant,
     heard: Instant,
 }
 
-impl Connection {
-    async fn converse(&mut self) -> Result<std::convert::Infallible, End> {
+impl PlayerSocket {
+    async fn run(&mut self) -> Result<std::convert::Infallible, End> {
         let mut checks =
             tokio::time::interval_at((self.opened + CHECK_INTERVAL).into(), CHECK_INTERVAL);
         checks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -138,7 +122,7 @@ impl Connection {
         self.heard = Instant::now();
         // A player who waits for each answer can never crowd others out, however fast.
         let is_ahead = self.unanswered > 0 || !matches!(message, Message::Text(_));
-        if is_ahead && !self.allowance.spend(self.heard) {
+        if is_ahead && self.rate_limiter.check().is_err() {
             let most = limits::MESSAGES_AHEAD_PER_SECOND;
             return Err(over_limit(format!(
                 "over {most} messages a second came without waiting for answers"
@@ -157,23 +141,27 @@ impl Connection {
         };
         self.unanswered += 1;
         // Even a malformed one goes by way of the writer, so that its answer keeps its place.
-        self.shared.writer.send(Job::Request(self.line.clone(), request)).map_err(|_| End::Gone)
+        if self.state.writer.submit(self.connection.clone(), request) {
+            Ok(())
+        } else {
+            Err(End::Gone)
+        }
     }
 
-    async fn deliver(&mut self, out: Out) -> Result<(), End> {
+    async fn deliver(&mut self, out: Outgoing) -> Result<(), End> {
         self.unanswered -= usize::from(out.is_answer);
-        let message = match out.said {
-            Said::Reply(reply @ (Reply::Offer(_) | Reply::Sealed(_))) => {
-                self.take_seat()?;
+        let message = match out.response {
+            Response::Reply(reply @ (Reply::Offer(_) | Reply::Sealed(_))) => {
+                self.admit()?;
                 text(&reply)
             }
-            Said::Reply(reply) => text(&reply),
-            Said::Game(history) => {
-                self.take_seat()?;
+            Response::Reply(reply) => text(&reply),
+            Response::Game(history) => {
+                self.admit()?;
                 let write = || text(&Reply::Game(history.replayed().into()));
                 if history.is_long() { tokio::task::block_in_place(write) } else { write() }
             }
-            Said::Last(refusal) => return Err(End::Refused(refusal)),
+            Response::Last(refusal) => return Err(End::Refused(refusal)),
         };
         self.send(message, self.outbox.is_empty()).await
     }
@@ -186,22 +174,23 @@ impl Connection {
         timeout(limits::SILENCE, sending).await.ok().and_then(Result::ok).ok_or(End::Gone)
     }
 
-    fn take_seat(&mut self) -> Result<(), End> {
-        if !self.is_seated {
+    fn admit(&mut self) -> Result<(), End> {
+        if !self.is_admitted {
             self.place = self
-                .shared
+                .state
+                .permits
                 .players
                 .clone()
                 .try_acquire_owned()
                 .map_err(|_| End::Refused(full()))?;
-            self.is_seated = true;
+            self.is_admitted = true;
         }
         Ok(())
     }
 
     async fn check_silence(&mut self) -> Result<(), End> {
         let quiet = self.heard.elapsed();
-        if !self.is_seated && self.opened.elapsed() >= limits::GREETING {
+        if !self.is_admitted && self.opened.elapsed() >= limits::GREETING {
             Err(over_limit(format!(
                 "no good hello came within {} seconds",
                 limits::GREETING.as_secs()

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use replay2048_contest::protocol::{Refusal, RefusalKind, page_path};
 use replay2048_record::text::json;
-use replay2048_record::{Coding, Demands, Moment, Report, VerdictRow, verify_bytes};
+use replay2048_record::{Coding, Demands, Report, VerdictRow, verify_bytes};
 use serde::Serialize;
 use tokio::sync::SemaphorePermit;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -39,25 +39,25 @@ struct Refused {
 pub(super) async fn receive(context: RequestContext, mut body: Body) -> Response {
     match take(&context, &mut body).await {
         Ok(response) => response,
-        Err(failed) => refuse(failed, body, DRAINING).await,
+        Err(failure) => refuse(failure, body, DRAINING).await,
     }
 }
 
 /// Reads the rest of the body first, for up to `patience`.
-pub(super) async fn refuse(failed: Failure, body: Body, patience: Duration) -> Response {
+pub(super) async fn refuse(failure: Failure, body: Body, patience: Duration) -> Response {
     let mut rest = body.into_data_stream();
     let draining = async { while let Some(Ok(_)) = rest.next().await {} };
     let _ = tokio::time::timeout(patience, draining).await;
-    let answer = Answer { verdict: Refused { error: failed.refusal }, url: None, page: None };
-    (failed.status, [(header::CONTENT_TYPE, JSON)], json(&answer)).into_response()
+    let answer = Answer { verdict: Refused { error: failure.refusal }, url: None, page: None };
+    (failure.status, [(header::CONTENT_TYPE, JSON)], json(&answer)).into_response()
 }
 
 async fn take(context: &RequestContext, body: &mut Body) -> Result<Response, Failure> {
-    let shared = &context.shared;
+    let state = &context.state;
     context.check_origin()?;
-    let _place = shared.uploads.admit(context.address())?;
-    let (bytes, _large) = read(body, &shared.uploads).await?;
-    let judged = shared.game_worker.run(move || judge(&bytes)).await;
+    let _place = state.services.uploads.admit(context.address())?;
+    let (bytes, _large) = read(body, &state.services.uploads).await?;
+    let judged = state.workers.games.run(move || judge(&bytes)).await;
     let (report, replay) = judged.ok_or_else(Failure::busy)?;
     let verdict = VerdictRow::from(&report);
     let (Some(replay), Some(summary)) = (replay, report.summary()) else {
@@ -71,13 +71,14 @@ async fn take(context: &RequestContext, body: &mut Body) -> Result<Response, Fai
     let id = summary.id.to_string();
     let upload = uploads::Upload {
         id: id.clone(),
-        uploaded: Moment::now(),
+        uploaded: state.clock.now(),
         player: summary.player.clone(),
         score: summary.end.score(),
         bytes: replay.len() as u64,
     };
-    let room = shared.uploads.room;
-    let status = match shared.write(move |db| uploads::keep(db, &upload, &replay, room)).await? {
+    let room = state.services.uploads.room;
+    let status = match state.writer.write(move |tx| tx.store_upload(&upload, &replay, room)).await?
+    {
         Kept::New => StatusCode::CREATED,
         Kept::Already => StatusCode::OK,
         Kept::NoRoom => {

@@ -6,26 +6,17 @@ use std::time::{Duration, Instant};
 
 use replay2048_contest::Watching;
 use replay2048_core::{Deal, Game};
-use replay2048_record::seal::ContestName;
+
 use tokio::sync::Mutex;
 
+use super::Setup;
 use crate::server::failure::Failure;
-use crate::server::routes::state::AppState;
-use crate::server::writer::{ActiveGame, WriterTask};
+use crate::server::worker::Worker;
+use crate::server::writer::{ActiveGame, WriterHandle};
+use crate::site::Playing;
 
 /// However many ask, the writer is asked no oftener than this.
 const FRESH_FOR: Duration = Duration::from_secs(1);
-
-/// A connected player with an attempt under way, as far as the contest lets others know.
-pub(crate) struct Playing {
-    pub(crate) contest: ContestName,
-    pub(crate) player: String,
-    pub(crate) attempt: u32,
-    /// Unless the game may not be watched.
-    pub(crate) commitment: Option<[u8; 32]>,
-    /// Only if it may be watched with no delay.
-    pub(crate) game: Option<Game>,
-}
 
 impl From<ActiveGame> for Playing {
     fn from(ActiveGame { watch, attempt, game }: ActiveGame) -> Self {
@@ -39,18 +30,30 @@ impl From<ActiveGame> for Playing {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct ActivePlayers(Mutex<Option<(Instant, Arc<Vec<Playing>>)>>);
+pub(crate) struct ActivePlayers {
+    writer: WriterHandle,
+    worker: Worker,
+    /// With when it was made.
+    latest: Mutex<Option<(Instant, Arc<Vec<Playing>>)>>,
+}
 
-impl AppState {
+impl ActivePlayers {
+    pub(super) fn new(setup: &Setup) -> Self {
+        Self {
+            writer: setup.writer.clone(),
+            worker: setup.workers.pages.clone(),
+            latest: Mutex::default(),
+        }
+    }
+
     /// The best scores first, and then by name those whose scores are not shown.
-    pub(crate) async fn playing(&self) -> Result<Arc<Vec<Playing>>, Failure> {
-        let mut latest = self.active_players.0.lock().await;
+    pub(crate) async fn list(&self) -> Result<Arc<Vec<Playing>>, Failure> {
+        let mut latest = self.latest.lock().await;
         if let Some((_, playing)) = latest.as_ref().filter(|(at, _)| at.elapsed() < FRESH_FOR) {
             return Ok(playing.clone());
         }
-        let games = self.ask_writer(WriterTask::ListActiveGames).await?;
-        let playing = self.page_worker.run(|| in_order(games)).await;
+        let games = self.writer.active_games().await?;
+        let playing = self.worker.run(|| in_order(games)).await;
         let playing = Arc::new(playing.ok_or_else(Failure::busy)?);
         *latest = Some((Instant::now(), playing.clone()));
         Ok(playing)

@@ -1,8 +1,63 @@
-//! The site's work that outlasts one request.
+//! The site's work that outlasts one request: caches, queues and background tasks.
+//!
+//! A service holds the handles that it needs, and knows neither the routes nor the other services.
 
-pub(crate) mod active_players;
-pub(crate) mod flagging;
+mod active_players;
+mod flagging;
 pub(crate) mod reviews;
 pub(crate) mod spectators;
 pub(crate) mod standings;
 pub(crate) mod uploads;
+
+use std::sync::Arc;
+
+use self::active_players::ActivePlayers;
+use self::reviews::Reviews;
+use self::spectators::Spectators;
+use self::standings::Standings;
+use self::uploads::Uploads;
+use super::reader::Reader;
+use super::worker::Workers;
+use super::writer::WriterHandle;
+use crate::Result;
+use crate::store::DataFolder;
+
+pub(crate) struct Services {
+    pub(crate) active_players: ActivePlayers,
+    pub(crate) reviews: Arc<Reviews>,
+    pub(crate) spectators: Arc<Spectators>,
+    pub(crate) standings: Standings,
+    pub(crate) uploads: Uploads,
+}
+
+/// What the services are started with.
+pub(crate) struct Setup<'a> {
+    pub(crate) folder: &'a DataFolder,
+    pub(crate) reader: &'a Reader,
+    pub(crate) writer: &'a WriterHandle,
+    pub(crate) workers: &'a Workers,
+    pub(crate) runtime: &'a tokio::runtime::Handle,
+    /// The runtime that watchers have to themselves.
+    pub(crate) watchers_runtime: &'a tokio::runtime::Handle,
+    pub(crate) most_watchers: usize,
+    /// The bytes that uploads may take up.
+    pub(crate) upload_room: u64,
+}
+
+impl Services {
+    pub(crate) fn start(setup: &Setup) -> Result<Self> {
+        flagging::start(setup)?;
+        Ok(Self {
+            active_players: ActivePlayers::new(setup),
+            reviews: Reviews::start(setup)?.into(),
+            spectators: Spectators::new(setup).into(),
+            standings: Standings::start(setup)?,
+            uploads: Uploads::new(setup.upload_room),
+        })
+    }
+
+    /// Returns once they have closed their connections to the database.
+    pub(crate) fn stop(&self) {
+        self.standings.stop();
+    }
+}

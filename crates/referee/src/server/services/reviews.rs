@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
+use futures_util::FutureExt;
+use parking_lot::Mutex;
 use replay2048_analysis::json::{MoveRow, ReviewRow, SplitRow};
 use replay2048_analysis::tables::Cache;
 use replay2048_analysis::{Engine, EngineLoader, Review, luck};
@@ -14,11 +16,12 @@ use replay2048_core::{Log, Size};
 use replay2048_record::text::{grouped, json};
 use serde::Serialize;
 
+use super::Setup;
 use crate::server::failure::Failure;
-use crate::server::routes::state::{AppState, lock};
+use crate::server::reader::Reader;
 use crate::server::worker::{Priority, Worker};
-use crate::store::games::{self, Key};
-use crate::store::reviews;
+use crate::server::writer::WriterHandle;
+use crate::store::games::Key;
 use crate::{Error, limits};
 
 /// A review that is not stored is held this long, so that those who wait for it still get it.
@@ -27,6 +30,11 @@ const HELD_UNSTORED: Duration = Duration::from_secs(60);
 const TABLE_RETRY: Duration = Duration::from_secs(600);
 
 pub(crate) struct Reviews {
+    reader: Reader,
+    writer: WriterHandle,
+    /// It decodes the games.
+    game_worker: Worker,
+    /// It makes the reviews.
     worker: Worker,
     /// The first is being made.
     queue: Mutex<Vec<Arc<Order>>>,
@@ -65,16 +73,81 @@ pub(crate) struct Progress {
 }
 
 impl Reviews {
-    pub(crate) fn start(data_folder: &Path) -> Result<Self, Error> {
+    pub(super) fn start(setup: &Setup) -> Result<Self, Error> {
         let worker = Worker::start("reviews", Priority::Idle, limits::QUEUED_REVIEWS)?;
         let loader =
-            EngineLoader::new(Engine::default(), Some(Cache::at(data_folder.join("tables"))));
+            EngineLoader::new(Engine::default(), Some(Cache::at(setup.folder.path.join("tables"))));
         let tables = Tables { loader, missing_since: HashMap::new() };
-        Ok(Self { worker, queue: Mutex::default(), tables: Mutex::new(tables).into() })
+        Ok(Self {
+            reader: setup.reader.clone(),
+            writer: setup.writer.clone(),
+            game_worker: setup.workers.games.clone(),
+            worker,
+            queue: Mutex::default(),
+            tables: Mutex::new(tables).into(),
+        })
     }
 
-    fn queue(&self) -> MutexGuard<'_, Vec<Arc<Order>>> {
-        lock(&self.queue)
+    /// Gives a game's review, or else has it made.
+    pub(crate) async fn ask(self: &Arc<Self>, key: Key) -> Result<Answer, Failure> {
+        let game_id =
+            self.reader.read(move |db| db.game_id(key)).await?.ok_or_else(Failure::no_game)?;
+        // An order leaves the queue only after its review is stored, so the queue is asked first.
+        if let Some(answer) = progress(&self.queue.lock(), &game_id) {
+            return Ok(answer);
+        }
+        let wanted = game_id.clone();
+        if let Some(review) = self.reader.read(move |db| db.review(&wanted)).await? {
+            return Ok(Answer::Ready(review));
+        }
+        let load = async { self.reader.game(key).await?.ok_or_else(Failure::no_game) };
+        let replay = self.game_worker.load_and_run(load, |game| game.replay()).await??;
+        if replay.log().moves().len() > limits::REVIEWED_MOVES {
+            let most = grouped(limits::REVIEWED_MOVES as u64);
+            let words = format!(
+                "this site reviews games of up to {most} moves; replay2048 analyze takes any length"
+            );
+            return Err(Failure::over_limit(StatusCode::UNPROCESSABLE_ENTITY, words));
+        }
+        self.enqueue(game_id, replay.log().clone())
+    }
+
+    fn enqueue(self: &Arc<Self>, game_id: String, log: Log) -> Result<Answer, Failure> {
+        let mut queue = self.queue.lock();
+        let is_new = queue.iter().all(|order| order.game_id != game_id);
+        // A finished review that is only being held must not keep another game out.
+        if is_new
+            && queue.len() >= limits::QUEUED_REVIEWS
+            && let Some(finished) = queue.iter().position(|order| order.review.get().is_some())
+        {
+            queue.remove(finished);
+        }
+        if is_new && queue.len() < limits::QUEUED_REVIEWS {
+            let progress = Progress { moves: log.moves().len(), ..Progress::default() }.into();
+            let order =
+                Arc::new(Order { game_id: game_id.clone(), progress, review: OnceLock::new() });
+            queue.push(order.clone());
+            tokio::spawn(self.clone().fill(order, log).boxed());
+        }
+        progress(&queue, &game_id).ok_or_else(Failure::busy)
+    }
+
+    async fn fill(self: Arc<Self>, order: Arc<Order>, log: Log) {
+        let work = {
+            let (tables, order) = (self.tables.clone(), order.clone());
+            move || review(&log, &tables.lock().engine(log.variant().size(), &order), &order)
+        };
+        if let Some(brief) = self.worker.run(work).await {
+            let (game_id, review) =
+                (order.game_id.clone(), order.review.get_or_init(|| json(&brief)).clone());
+            // A stored estimate would still be served once the table is there.
+            let is_stored = !brief.table_missing
+                && self.writer.write(move |tx| tx.store_review(&game_id, &review)).await.is_ok();
+            if !is_stored {
+                tokio::time::sleep(HELD_UNSTORED).await;
+            }
+        }
+        self.queue.lock().retain(|other| !Arc::ptr_eq(other, &order));
     }
 }
 
@@ -89,10 +162,10 @@ impl Tables {
             self.loader.unload(size);
         }
         let loaded = self.loader.load(size, |done| {
-            lock(&order.progress).solving = Some(done);
+            order.progress.lock().solving = Some(done);
             ControlFlow::Continue(())
         });
-        lock(&order.progress).solving = None;
+        order.progress.lock().solving = None;
         let (engine, notices) = loaded.unwrap_or_default();
         notices.iter().for_each(|notice| tracing::warn!("{notice}"));
         if engine.lacks_table(size) {
@@ -102,77 +175,17 @@ impl Tables {
     }
 }
 
-/// Gives a game's review, or else has it made.
-pub(crate) async fn ask(shared: &Arc<AppState>, key: Key) -> Result<Answer, Failure> {
-    let game_id = shared.read(move |db| games::id(db, key)).await?.ok_or_else(Failure::no_game)?;
-    // An order leaves the queue only after its review is stored, so the queue is asked first.
-    if let Some(answer) = progress(&shared.reviews.queue(), &game_id) {
-        return Ok(answer);
-    }
-    let wanted = game_id.clone();
-    if let Some(review) = shared.read(move |db| reviews::find(db, &wanted)).await? {
-        return Ok(Answer::Ready(review));
-    }
-    let load = async { shared.game(key).await?.ok_or_else(Failure::no_game) };
-    let replay = shared.game_worker.load_and_run(load, |game| game.replay()).await??;
-    if replay.log().moves().len() > limits::REVIEWED_MOVES {
-        let most = grouped(limits::REVIEWED_MOVES as u64);
-        let words = format!(
-            "this site reviews games of up to {most} moves; replay2048 analyze takes any length"
-        );
-        return Err(Failure::over_limit(StatusCode::UNPROCESSABLE_ENTITY, words));
-    }
-    enqueue(shared, game_id, replay.log().clone())
-}
-
 fn progress(queue: &[Arc<Order>], game_id: &str) -> Option<Answer> {
     let place = queue.iter().position(|order| order.game_id == game_id)?;
     let order = &queue[place];
     let ahead = queue[..place].iter().filter(|order| order.review.get().is_none()).count();
-    let progress = Progress { ahead, ..lock(&order.progress).clone() };
+    let progress = Progress { ahead, ..order.progress.lock().clone() };
     Some(order.review.get().cloned().map_or(Answer::Waiting(progress), Answer::Ready))
-}
-
-fn enqueue(shared: &Arc<AppState>, game_id: String, log: Log) -> Result<Answer, Failure> {
-    let mut queue = shared.reviews.queue();
-    let is_new = queue.iter().all(|order| order.game_id != game_id);
-    // A finished review that is only being held must not keep another game out.
-    if is_new
-        && queue.len() >= limits::QUEUED_REVIEWS
-        && let Some(finished) = queue.iter().position(|order| order.review.get().is_some())
-    {
-        queue.remove(finished);
-    }
-    if is_new && queue.len() < limits::QUEUED_REVIEWS {
-        let progress = Progress { moves: log.moves().len(), ..Progress::default() }.into();
-        let order = Arc::new(Order { game_id: game_id.clone(), progress, review: OnceLock::new() });
-        queue.push(order.clone());
-        tokio::spawn(fill(shared.clone(), order, log));
-    }
-    progress(&queue, &game_id).ok_or_else(Failure::busy)
-}
-
-async fn fill(shared: Arc<AppState>, order: Arc<Order>, log: Log) {
-    let work = {
-        let (tables, order) = (shared.reviews.tables.clone(), order.clone());
-        move || review(&log, &lock(&tables).engine(log.variant().size(), &order), &order)
-    };
-    if let Some(brief) = shared.reviews.worker.run(work).await {
-        let (game_id, review) =
-            (order.game_id.clone(), order.review.get_or_init(|| json(&brief)).clone());
-        // A stored estimate would still be served once the table is there.
-        let is_stored = !brief.table_missing
-            && shared.write(move |db| reviews::keep(db, &game_id, &review)).await.is_ok();
-        if !is_stored {
-            tokio::time::sleep(HELD_UNSTORED).await;
-        }
-    }
-    shared.reviews.queue().retain(|other| !Arc::ptr_eq(other, &order));
 }
 
 fn review(log: &Log, engine: &Engine, order: &Order) -> Brief {
     let review = Review::streamed(log, engine, |judgement| {
-        let Progress { done, marks, .. } = &mut *lock(&order.progress);
+        let Progress { done, marks, .. } = &mut *order.progress.lock();
         *done += 1;
         if judgement.grade().is_some() && marks.len() < limits::SHOWN_MARKS {
             marks.push(MoveRow::new(*done, judgement));

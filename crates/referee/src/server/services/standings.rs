@@ -3,43 +3,42 @@
 //! It never writes: at its priority, it could hold the write lock for a long time.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
+use parking_lot::Mutex;
 use replay2048_contest::Phase;
 use replay2048_contest::standings::{self, Placing};
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
-use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use crate::Error;
-use crate::server::routes::state::lock;
-use crate::server::worker::Priority;
-use crate::server::writer::{Job, WriterTask};
-use crate::site::Row;
+use super::Setup;
+use crate::Result;
+use crate::server::worker::{Priority, spawn_thread};
+use crate::server::writer::WriterHandle;
+use crate::site::LinkedPlacing;
+use crate::store::Database;
 use crate::store::contests::Contest;
-use crate::store::results::{self, Studied};
-use crate::store::{Stored, games};
 
 /// How long pages share the same standings, so that many readers cost little more than one.
 pub(crate) const SHARED_FOR: Duration = Duration::from_secs(2);
 /// How long a request for standings may be held up by studying the games that count.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-type Rows = Arc<[Row]>;
+type Rows = Arc<[LinkedPlacing]>;
 
 /// The standings of a contest as they are at a moment.
 struct Request {
     contest: Contest,
     now: Moment,
-    asker: Asker,
+    reply: ReplyTo,
 }
 
-enum Asker {
+enum ReplyTo {
     Json(oneshot::Sender<Bytes>),
     Page(oneshot::Sender<Rows>),
 }
@@ -59,42 +58,43 @@ impl Version {
     }
 }
 
-pub(crate) struct Reports {
+pub(crate) struct Standings {
     /// `None` once it has been stopped.
     thread: Mutex<Option<(Sender<Request>, JoinHandle<()>)>>,
     /// With when they were worked out.
     recent: Mutex<HashMap<Version, (Instant, Rows)>>,
 }
 
-impl Reports {
-    pub(crate) fn start(
-        db: Connection,
-        signer: Arc<Signer>,
-        writer: Sender<Job>,
-    ) -> Result<Self, Error> {
+impl Standings {
+    pub(super) fn start(setup: &Setup) -> Result<Self> {
+        let ranker = Ranker {
+            db: setup.folder.connect_for_server()?,
+            signer: setup.folder.signer.clone(),
+            writer: setup.writer.clone(),
+        };
         let (requests, queue) = mpsc::channel();
-        let thread = crate::server::spawn("reports", move || {
+        let thread = spawn_thread("standings", move || {
             Priority::Reading.apply();
-            Reporter { db, signer, writer }.work(&queue);
+            ranker.work(&queue);
         })?;
         Ok(Self { thread: Mutex::new(Some((requests, thread))), recent: Mutex::default() })
     }
 
     /// Returns once its connection is closed.
     pub(crate) fn stop(&self) {
-        let Some((requests, thread)) = lock(&self.thread).take() else { return };
+        let Some((requests, thread)) = self.thread.lock().take() else { return };
         drop(requests);
         let _ = thread.join();
     }
 
     fn ask(&self, request: Request) -> Option<()> {
-        lock(&self.thread).as_ref()?.0.send(request).ok()
+        self.thread.lock().as_ref()?.0.send(request).ok()
     }
 
     /// The rows as a JSON array. `None` if the database cannot be read.
-    pub(crate) async fn standings(&self, contest: Contest, now: Moment) -> Option<Bytes> {
-        let (asker, answer) = oneshot::channel();
-        self.ask(Request { contest, now, asker: Asker::Json(asker) })?;
+    pub(crate) async fn json(&self, contest: Contest, now: Moment) -> Option<Bytes> {
+        let (reply, answer) = oneshot::channel();
+        self.ask(Request { contest, now, reply: ReplyTo::Json(reply) })?;
         answer.await.ok()
     }
 
@@ -105,15 +105,15 @@ impl Reports {
         now: Moment,
         most_age: Duration,
     ) -> Option<Rows> {
-        let recent = || lock(&self.recent);
+        let recent = || self.recent.lock();
         let version = Version::of(&contest, now);
         if let Some((_, rows)) =
             recent().get(&version).filter(|(made, _)| made.elapsed() < most_age)
         {
             return Some(rows.clone());
         }
-        let (asker, answer) = oneshot::channel();
-        self.ask(Request { contest, now, asker: Asker::Page(asker) })?;
+        let (reply, answer) = oneshot::channel();
+        self.ask(Request { contest, now, reply: ReplyTo::Page(reply) })?;
         let rows = answer.await.ok()?;
         let mut recent = recent();
         recent.retain(|_, (made, _)| made.elapsed() < SHARED_FOR);
@@ -122,85 +122,71 @@ impl Reports {
     }
 }
 
-struct Reporter {
-    db: Connection,
+struct Ranker {
+    db: Database,
     signer: Arc<Signer>,
-    writer: Sender<Job>,
+    writer: WriterHandle,
 }
 
-impl Reporter {
+impl Ranker {
     fn work(&self, queue: &Receiver<Request>) {
         let mut was_failing = false;
         while let Ok(first) = queue.recv() {
             let outcome = self.answer([first].into_iter().chain(queue.try_iter()));
             let is_failing = outcome.is_err();
-            if let (Err(fault), false) = (outcome, was_failing) {
-                tracing::error!("standings cannot be worked out: {}", Error::from(fault));
+            if let (Err(error), false) = (outcome, was_failing) {
+                tracing::error!("standings cannot be worked out: {error}");
             }
             was_failing = is_failing;
         }
     }
 
     /// Everyone who is waiting for one contest shares one answer.
-    fn answer(&self, requests: impl Iterator<Item = Request>) -> Stored<()> {
+    fn answer(&self, requests: impl Iterator<Item = Request>) -> Result<()> {
         let mut by_contest: HashMap<Version, (Contest, Moment, Vec<_>, Vec<_>)> = HashMap::new();
-        for Request { contest, now, asker } in requests {
+        for Request { contest, now, reply } in requests {
             let waiting = by_contest.entry(Version::of(&contest, now));
             let (_, _, for_json, for_pages) =
                 waiting.or_insert((contest, now, Vec::new(), Vec::new()));
-            match asker {
-                Asker::Json(asker) => for_json.push(asker),
-                Asker::Page(asker) => for_pages.push(asker),
+            match reply {
+                ReplyTo::Json(reply) => for_json.push(reply),
+                ReplyTo::Page(reply) => for_pages.push(reply),
             }
         }
         for (contest, now, for_json, for_pages) in by_contest.into_values() {
-            let (placings, studied) = results::standings(
-                &self.db,
-                &self.signer,
-                &contest,
-                now,
-                Instant::now() + PATIENCE,
-            )?;
+            let (placings, studied) =
+                self.db.standings(&self.signer, &contest, now, Instant::now() + PATIENCE)?;
             if !for_json.is_empty() {
-                tell(
+                send_to_all(
                     for_json,
                     Bytes::from(replay2048_record::text::json(&standings::rows(&placings))),
                 );
             }
             if !for_pages.is_empty() {
                 let rows = placings.into_iter().map(|placing| self.row(&contest, placing));
-                tell(for_pages, rows.collect::<Stored<_>>()?);
+                send_to_all(for_pages, rows.collect::<Result<_>>()?);
             }
             if !studied.is_empty() {
-                self.store(studied);
+                // Waiting keeps a game from being studied twice. A failure only means that it is.
+                let _ = self.writer.write_blocking(move |tx| tx.store_findings(&studied));
             }
         }
         Ok(())
     }
 
     /// Its links lead from the contest's page.
-    fn row(&self, contest: &Contest, placing: Placing) -> Stored<Row> {
+    fn row(&self, contest: &Contest, placing: Placing) -> Result<LinkedPlacing> {
         let entrant = &placing.entrant;
         let pages = entrant.games.iter().map(|game| {
-            let attempt = results::attempt_id(&self.db, contest, &entrant.player, game.attempt)?;
-            Ok(format!("..{}", games::page_path(&self.db, attempt)?))
+            let attempt = self.db.attempt_id(contest, &entrant.player, game.attempt)?;
+            Ok(format!("..{}", self.db.attempt_page_path(attempt)?))
         });
-        Ok(Row { pages: pages.collect::<Stored<_>>()?, placing })
-    }
-
-    /// Waits for the writer, so that the same game is not studied again.
-    fn store(&self, studied: Vec<Studied>) {
-        let (asker, answer) = oneshot::channel();
-        let task = WriterTask::write(move |db| results::store_findings(db, &studied), asker);
-        if self.writer.send(Job::Task(task)).is_ok() {
-            // Findings that cannot be stored are only worked out again.
-            let _ = answer.blocking_recv();
-        }
+        Ok(LinkedPlacing { pages: pages.collect::<Result<_>>()?, placing })
     }
 }
 
-fn tell<T: Clone>(askers: Vec<oneshot::Sender<T>>, answer: T) {
-    for asker in askers {
-        let _ = asker.send(answer.clone());
+fn send_to_all<T: Clone>(replies: Vec<oneshot::Sender<T>>, answer: T) {
+    for reply in replies {
+        let _ = reply.send(answer.clone());
     }
 }

@@ -1,47 +1,39 @@
 //! Who may upload, and how much.
 
-use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::Mutex;
-use std::time::Instant;
 
 use axum::http::StatusCode;
+use governor::clock::{Clock, DefaultClock};
+use governor::middleware::NoOpMiddleware;
+use governor::state::keyed::HashMapStateStore;
+use governor::state::{InMemoryState, NotKeyed};
+use governor::{Quota, RateLimiter};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::limits;
-use crate::server::allowance::{Allowance, Rate};
 use crate::server::failure::Failure;
-use crate::server::routes::state::lock;
 
-const FROM_EACH: Rate = per_minute(limits::UPLOADS_PER_ADDRESS);
-const FROM_ALL: Rate = per_minute(limits::UPLOADS_IN_ALL);
 /// Past this many, addresses that have not uploaded lately are forgotten.
 const MOST_ADDRESSES: usize = 1024;
-
-const fn per_minute(count: u32) -> Rate {
-    Rate { per_second: count as f64 / 60.0, burst: count }
-}
 
 pub(crate) struct Uploads {
     /// The most bytes to keep. With none, uploads are off.
     pub(crate) room: u64,
-    allowances: Mutex<Allowances>,
+    rate_limits: RateLimits<DefaultClock>,
     under_way: Semaphore,
     large: Semaphore,
 }
 
-struct Allowances {
-    all: Allowance,
-    each: HashMap<IpAddr, Allowance>,
+struct RateLimits<C: Clock> {
+    overall: RateLimiter<NotKeyed, InMemoryState, C, NoOpMiddleware<C::Instant>>,
+    by_address: RateLimiter<IpAddr, HashMapStateStore<IpAddr>, C, NoOpMiddleware<C::Instant>>,
 }
 
 impl Uploads {
-    pub(crate) fn new(room: u64) -> Self {
-        let all = Allowance::new(FROM_ALL, Instant::now());
-        let allowances = Mutex::new(Allowances { all, each: HashMap::new() });
+    pub(super) fn new(room: u64) -> Self {
         Self {
             room,
-            allowances,
+            rate_limits: RateLimits::new(DefaultClock::default()),
             under_way: Semaphore::new(limits::UPLOADS_AT_ONCE),
             large: Semaphore::new(limits::LARGE_UPLOADS_AT_ONCE),
         }
@@ -56,8 +48,7 @@ impl Uploads {
         if !self.is_on() {
             return Err(Failure::forbidden("this site takes no uploads"));
         }
-        let mut allowances = lock(&self.allowances);
-        if !allowances.spend(from, Instant::now()) {
+        if !self.rate_limits.allow(from) {
             let words = "too many uploads have come in a short time; try again in a minute";
             return Err(Failure::over_limit(StatusCode::TOO_MANY_REQUESTS, words));
         }
@@ -70,17 +61,24 @@ impl Uploads {
     }
 }
 
-impl Allowances {
-    /// An address that is past its own allowance uses none of the others'.
-    fn spend(&mut self, from: IpAddr, now: Instant) -> bool {
-        if self.each.len() >= MOST_ADDRESSES {
-            self.each.retain(|_, allowance| !allowance.is_whole(now));
+impl<C: Clock + Clone> RateLimits<C> {
+    fn new(clock: C) -> Self {
+        let [overall, by_address] =
+            [limits::UPLOADS_IN_ALL, limits::UPLOADS_PER_ADDRESS].map(Quota::per_minute);
+        Self {
+            overall: RateLimiter::direct_with_clock(overall, clock.clone()),
+            by_address: RateLimiter::hashmap_with_clock(by_address, clock),
         }
-        if self.each.len() >= MOST_ADDRESSES {
-            return false;
+    }
+
+    /// An upload that is past its address's limit does not count towards the overall one.
+    fn allow(&self, from: IpAddr) -> bool {
+        if self.by_address.len() >= MOST_ADDRESSES {
+            self.by_address.retain_recent();
         }
-        let own = self.each.entry(subscriber(from));
-        own.or_insert_with(|| Allowance::new(FROM_EACH, now)).spend(now) && self.all.spend(now)
+        self.by_address.len() < MOST_ADDRESSES
+            && self.by_address.check_key(&subscriber(from)).is_ok()
+            && self.overall.check().is_ok()
     }
 }
 
@@ -94,22 +92,38 @@ fn subscriber(address: IpAddr) -> IpAddr {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
+    use governor::clock::FakeRelativeClock;
+
     use super::*;
 
+    const PER_ADDRESS: usize = limits::UPLOADS_PER_ADDRESS.get() as usize;
+    const IN_ALL: usize = limits::UPLOADS_IN_ALL.get() as usize;
+
+    /// How many of 1,000 uploads at one instant are allowed.
+    fn allowed(limits: &RateLimits<FakeRelativeClock>, address: fn(u32) -> String) -> usize {
+        (0..1000).filter(|&number| limits.allow(address(number).parse().unwrap())).count()
+    }
+
     #[test]
-    fn one_home_cannot_use_up_the_allowance_of_all() {
-        let now = Instant::now();
-        let mut allowances = Uploads::new(1).allowances.into_inner().unwrap();
-        let mut granted = |address: fn(u32) -> String| {
-            (0..1000).filter(|&it| allowances.spend(address(it).parse().unwrap(), now)).count()
-                as u32
+    fn one_home_cannot_use_up_the_overall_limit() {
+        let limits = RateLimits::new(FakeRelativeClock::default());
+        assert_eq!(allowed(&limits, |number| format!("2001:db8::{number}")), PER_ADDRESS);
+        assert_eq!(allowed(&limits, |_| "192.0.2.1".into()), PER_ADDRESS);
+        assert_eq!(allowed(&limits, |_| "::ffff:192.0.2.1".into()), 0);
+        let many_homes = |number| format!("2001:db8:1:{number}::1");
+        assert_eq!(allowed(&limits, many_homes), IN_ALL - 2 * PER_ADDRESS);
+    }
+
+    #[test]
+    fn the_limit_refills_up_to_its_burst_and_a_refusal_costs_nothing() {
+        let clock = FakeRelativeClock::default();
+        let limits = RateLimits::new(clock.clone());
+        let allowed_after = |seconds| {
+            clock.advance(Duration::from_secs(seconds));
+            allowed(&limits, |_| "192.0.2.1".into())
         };
-        assert_eq!(granted(|it| format!("2001:db8::{it}")), limits::UPLOADS_PER_ADDRESS);
-        assert_eq!(granted(|_| "192.0.2.1".into()), limits::UPLOADS_PER_ADDRESS);
-        assert_eq!(granted(|_| "::ffff:192.0.2.1".into()), 0);
-        assert_eq!(
-            granted(|it| format!("2001:db8:1:{it}::1")),
-            limits::UPLOADS_IN_ALL - 2 * limits::UPLOADS_PER_ADDRESS
-        );
+        assert_eq!([0, 1, 1, 4, 1000].map(allowed_after), [PER_ADDRESS, 0, 1, 2, PER_ADDRESS]);
     }
 }

@@ -5,14 +5,14 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use replay2048_record::Moment;
-use rusqlite::Connection;
 use tokio::sync::watch;
 
 use super::live::{Feed, Live};
-use crate::store::attempts::{self, Watched};
+use crate::Result;
+use crate::store::attempts::Watched;
 use crate::store::contests::Contest;
-use crate::store::moves::Recent;
-use crate::store::{Counters, Stored};
+use crate::store::moves::RecentMoves;
+use crate::store::{Counters, Database};
 
 /// It starts empty and out of date.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(super) struct Cache {
     /// When the next contest closes.
     pub(super) next_close: Option<Moment>,
     pub(super) live: HashMap<i64, Live>,
-    pub(super) recent: Recent,
+    pub(super) recent: RecentMoves,
 }
 
 impl Cache {
@@ -34,17 +34,17 @@ impl Cache {
     /// Read from the database the first time that it is needed. `None` if it is not under way.
     pub(super) fn live(
         &mut self,
-        db: &Connection,
+        db: &Database,
         contest: &Contest,
         player: i64,
         attempt: i64,
         now: Moment,
-    ) -> Stored<Option<&mut Live>> {
+    ) -> Result<Option<&mut Live>> {
         let place = match self.live.entry(attempt) {
             Entry::Occupied(live) => return Ok(Some(live.into_mut())),
             Entry::Vacant(place) => place,
         };
-        let stored = attempts::under_way(db, contest, player)?.filter(|it| it.id == attempt);
+        let stored = db.attempt_under_way(contest, player)?.filter(|it| it.id == attempt);
         let Some(stored) = stored else { return Ok(None) };
         let steps = self.recent.steps(db, attempt)?;
         Ok(Some(place.insert(Live::new(stored, &steps, now)?)))
@@ -52,11 +52,11 @@ impl Cache {
 
     pub(super) fn feed(
         &mut self,
-        db: &Connection,
+        db: &Database,
         watched: &Watched,
         presence: watch::Receiver<bool>,
         now: Moment,
-    ) -> Stored<Option<Feed>> {
+    ) -> Result<Option<Feed>> {
         let steps = self.recent.steps(db, watched.id)?;
         let live = self.live(db, &watched.contest, watched.player_id, watched.id, now)?;
         Ok(live.map(|live| live.feed(steps, presence)))

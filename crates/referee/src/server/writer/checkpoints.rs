@@ -7,10 +7,10 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use rusqlite::Connection;
-
-use crate::server::writer::Job;
-use crate::{Error, store};
+use super::handle::{Job, WriterHandle};
+use crate::Error;
+use crate::server::worker::spawn_thread;
+use crate::store::Database;
 
 const INTERVAL: Duration = Duration::from_millis(250);
 /// At this many pages, the writer is asked to make the checkpoint that lets the log start again.
@@ -22,14 +22,14 @@ pub(crate) struct Checkpoints {
 }
 
 impl Checkpoints {
-    pub(crate) fn start(db: Connection, writer: Sender<Job>) -> Result<Self, Error> {
+    pub(crate) fn start(db: Database, writer: WriterHandle) -> Result<Self, Error> {
         let (running, stopped) = mpsc::channel();
-        let thread = crate::server::spawn("checkpoints", move || {
+        let thread = spawn_thread("checkpoints", move || {
             let mut earlier = 0;
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                let pages = run(&db).inspect_err(|_| drop(writer.send(Job::Stop)))?;
+                let pages = db.checkpoint().inspect_err(|_| writer.stop())?;
                 if pages >= LONGEST_LOG && pages != earlier {
-                    let _ = writer.send(Job::Checkpoint);
+                    writer.send(Job::Checkpoint);
                 }
                 earlier = pages;
             }
@@ -42,13 +42,5 @@ impl Checkpoints {
     pub(crate) fn stop(self) -> Result<(), Error> {
         drop(self.running);
         self.thread.join().unwrap_or(Ok(()))
-    }
-}
-
-/// Gives the pages in the log. Any other failure than an fsync's, such as a full disk, loses nothing.
-pub(crate) fn run(db: &Connection) -> Result<u32, Error> {
-    match store::checkpoint(db).map_err(Error::from) {
-        Err(Error::SyncFailed) => Err(Error::SyncFailed),
-        outcome => Ok(outcome.unwrap_or(0)),
     }
 }

@@ -12,7 +12,7 @@ use tokio::sync::watch;
 
 use crate::store::attempts::UnderWay;
 use crate::store::moves::Steps;
-use crate::store::{Fault, Stored};
+use crate::{Error, Result};
 
 /// Spelling out a longer game takes milliseconds.
 const LONG_GAME: usize = 5000;
@@ -24,7 +24,7 @@ pub(super) struct Live {
     pub(super) game: Game,
     /// The sum of the moves' times.
     played: Duration,
-    clock: Clock,
+    stopwatch: Stopwatch,
     resumable: Instant,
     /// The relay to its watchers, which notices when this is dropped.
     relay: Option<UnboundedSender<(Direction, u32)>>,
@@ -33,19 +33,19 @@ pub(super) struct Live {
 /// How long an attempt had been under way at some instant. The system's clock is not asked again,
 /// since that can be set back.
 #[derive(Clone, Copy)]
-pub(crate) struct Clock(Duration, Instant);
+pub(crate) struct Stopwatch(Duration, Instant);
 
-impl Clock {
+impl Stopwatch {
     pub(crate) fn elapsed(self) -> Duration {
         self.0 + self.1.elapsed()
     }
 }
 
-/// An attempt for its watchers: the moves so far, and a line that brings the rest.
+/// An attempt for its watchers: the moves so far, and a channel that brings the rest.
 pub(crate) struct Feed {
     pub(crate) variant: Variant,
     pub(crate) deal: Deal,
-    pub(crate) clock: Clock,
+    pub(crate) stopwatch: Stopwatch,
     pub(crate) steps: Steps,
     pub(crate) moves: UnboundedReceiver<(Direction, u32)>,
     /// Whether the player is connected.
@@ -62,19 +62,19 @@ impl Broadcast {
 }
 
 impl Live {
-    pub(super) fn new(stored: UnderWay, steps: &Steps, now: Moment) -> Stored<Self> {
+    pub(super) fn new(stored: UnderWay, steps: &Steps, now: Moment) -> Result<Self> {
         let deal = stored.deal();
         let mut game = deal.start(stored.variant).start();
         for (direction, _) in steps.iter() {
-            deal.play(&mut game, direction).map_err(Fault::damaged)?;
+            deal.play(&mut game, direction).map_err(Error::damaged)?;
         }
         let (played, instant) = (Duration::from_millis(steps.millis()), Instant::now());
-        let clock = Clock(stored.elapsed(now).max(played), instant);
-        Ok(Self { stored, game, played, clock, resumable: instant, relay: None })
+        let stopwatch = Stopwatch(stored.elapsed(now).max(played), instant);
+        Ok(Self { stored, game, played, stopwatch, resumable: instant, relay: None })
     }
 
     pub(super) fn elapsed(&self) -> Duration {
-        self.clock.elapsed()
+        self.stopwatch.elapsed()
     }
 
     /// Makes a move, and gives its milliseconds.
@@ -91,7 +91,7 @@ impl Live {
         let (relay, moves) = mpsc::unbounded_channel();
         self.relay = Some(relay);
         let (variant, deal) = (self.stored.variant, self.stored.deal());
-        Feed { variant, deal, clock: self.clock, steps, moves, presence }
+        Feed { variant, deal, stopwatch: self.stopwatch, steps, moves, presence }
     }
 
     pub(super) fn broadcast(&self, direction: Direction, millis: u32) -> Option<Broadcast> {

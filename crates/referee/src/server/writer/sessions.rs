@@ -1,4 +1,4 @@
-//! Who is on which line. Unlike all else, this is not in the database, so it is undone by hand.
+//! Which player is on which connection. This is not in the database, so a failed commit must undo it.
 
 use std::collections::HashMap;
 
@@ -6,13 +6,13 @@ use replay2048_contest::Count;
 use replay2048_core::Variant;
 use tokio::sync::watch;
 
-use super::Line;
+use super::Connection;
 use crate::store::players::Player;
 
 /// A player's one connection.
 #[derive(Clone)]
 pub(super) struct PlayerSession {
-    pub(super) line: Line,
+    pub(super) connection: Connection,
     pub(super) contest: i64,
     pub(super) player: Player,
     pub(super) is_bot: bool,
@@ -38,7 +38,7 @@ pub(super) enum Stage {
 #[derive(Default)]
 pub(super) struct Sessions {
     by_player: HashMap<i64, PlayerSession>,
-    /// Whom each line last spoke for. It counts only if their session still has that line.
+    /// Connection id to player id. Stale once the player has reconnected.
     players: HashMap<u64, i64>,
     /// What each session was before each change that is not committed yet.
     before: Vec<(i64, Option<PlayerSession>)>,
@@ -47,11 +47,13 @@ pub(super) struct Sessions {
 }
 
 impl Sessions {
-    pub(super) fn on(&self, line: u64) -> Option<&PlayerSession> {
-        self.by_player.get(self.players.get(&line)?).filter(|session| session.line.id == line)
+    pub(super) fn of_connection(&self, connection: u64) -> Option<&PlayerSession> {
+        self.by_player
+            .get(self.players.get(&connection)?)
+            .filter(|session| session.connection.id == connection)
     }
 
-    pub(super) fn of(&self, player: i64) -> Option<&PlayerSession> {
+    pub(super) fn of_player(&self, player: i64) -> Option<&PlayerSession> {
         self.by_player.get(&player)
     }
 
@@ -61,7 +63,7 @@ impl Sessions {
 
     pub(super) fn put(&mut self, session: PlayerSession) {
         let player = session.player.id;
-        self.players.insert(session.line.id, player);
+        self.players.insert(session.connection.id, player);
         self.before.push((player, self.by_player.insert(player, session)));
     }
 
@@ -84,12 +86,12 @@ impl Sessions {
         }
     }
 
-    pub(super) fn leave(&mut self, line: u64) {
-        if let Some(player) = self.on(line).map(|session| session.player.id) {
+    pub(super) fn leave(&mut self, connection: u64) {
+        if let Some(player) = self.of_connection(connection).map(|session| session.player.id) {
             self.by_player.remove(&player);
             self.update_presence(player);
         }
-        self.players.remove(&line);
+        self.players.remove(&connection);
     }
 
     /// Whether a player is connected, now and from now on.

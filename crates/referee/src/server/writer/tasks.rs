@@ -4,19 +4,18 @@
 use replay2048_contest::Watching;
 use replay2048_core::Game;
 use replay2048_record::seal::Attempt;
-use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use super::Writer;
 use super::live::Feed;
 use super::sessions::Stage;
-use crate::Error;
 use crate::store::attempts::Watched;
-use crate::store::{self, Stored};
+use crate::store::{Database, Transaction};
+use crate::{Error, Result};
 
-type Write = Box<dyn FnOnce(&Connection) -> Result<(), Error> + Send>;
+type Write = Box<dyn FnOnce(&Database) -> Result<()> + Send>;
 
-/// One that cannot be done is dropped, which its asker notices.
+/// Work for the writer thread. On failure the reply channel is dropped, so the caller gets an error.
 pub(crate) enum WriterTask {
     Write(Write),
     ListActiveGames(oneshot::Sender<Vec<ActiveGame>>),
@@ -25,15 +24,15 @@ pub(crate) enum WriterTask {
 }
 
 impl WriterTask {
-    /// Makes a change, whole or not at all, and tells the asker how it went.
-    pub(crate) fn write<T: Send + 'static>(
-        change: impl FnOnce(&Connection) -> Stored<T> + Send + 'static,
-        asker: oneshot::Sender<Stored<T>>,
+    /// Makes a change, whole or not at all, and replies with how it went.
+    pub(super) fn write<T: Send + 'static>(
+        change: impl FnOnce(&Transaction) -> Result<T> + Send + 'static,
+        reply: oneshot::Sender<Result<T>>,
     ) -> Self {
         Self::Write(Box::new(move |db| {
-            match store::change(db, change).map_err(Error::from) {
-                Err(Error::SyncFailed) => return Err(Error::SyncFailed),
-                outcome => drop(asker.send(outcome.map_err(Into::into))),
+            match db.transaction(change) {
+                Err(error @ Error::SyncFailed(_)) => return Err(error),
+                outcome => _ = reply.send(outcome),
             }
             Ok(())
         }))
@@ -49,10 +48,10 @@ pub(crate) struct ActiveGame {
 
 impl Writer {
     /// It fails only if the server must stop.
-    pub(super) fn run_task(&mut self, task: WriterTask) -> Result<(), Error> {
+    pub(super) fn run_task(&mut self, task: WriterTask) -> Result<()> {
         match (task, &mut self.cache) {
             (WriterTask::Write(change), _) => change(&self.db)?,
-            (WriterTask::ListActiveGames(asker), Some(cache)) => {
+            (WriterTask::ListActiveGames(reply), Some(cache)) => {
                 let games = self.sessions.all().filter_map(|session| {
                     let Stage::Playing { attempt } = session.stage else { return None };
                     let live = cache.live.get(&attempt)?;
@@ -62,16 +61,16 @@ impl Writer {
                         game: live.game.clone(),
                     })
                 });
-                let _ = asker.send(games.collect());
+                let _ = reply.send(games.collect());
             }
-            (WriterTask::Follow(watched, asker), Some(cache)) => {
+            (WriterTask::Follow(watched, reply), Some(cache)) => {
                 let presence = self.sessions.presence(watched.player_id);
                 if let Ok(feed) = cache.feed(&self.db, &watched, presence, self.clock.now()) {
-                    let _ = asker.send(feed);
+                    let _ = reply.send(feed);
                 }
             }
             // The last commit failed, so no one can move. Pages must still be shown.
-            (WriterTask::ListActiveGames(asker), None) => drop(asker.send(Vec::new())),
+            (WriterTask::ListActiveGames(reply), None) => drop(reply.send(Vec::new())),
             (WriterTask::Follow(..), None) => {}
         }
         Ok(())

@@ -11,11 +11,9 @@ use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::sleep;
 
-use super::Screen;
+use super::{Spectators, View};
 use crate::server::failure::Failure;
-use crate::server::routes::state::AppState;
-use crate::server::writer::{Feed, WriterTask};
-use crate::store::attempts;
+use crate::server::writer::Feed;
 
 /// The least time between two positions.
 const FRAME: Duration = Duration::from_millis(33);
@@ -35,18 +33,18 @@ struct Position {
 
 /// Shows the game to its end, and gives the message that closes it.
 pub(super) async fn run(
-    shared: &AppState,
+    spectators: &Spectators,
     commitment: [u8; 32],
-    screen: &watch::Sender<Screen>,
+    view: &watch::Sender<View>,
 ) -> Utf8Bytes {
     let ending = async {
         // A feed also ends if the terms change, or if the writer has had to forget its games.
         loop {
-            let watched = super::watchable(shared, commitment).await?;
+            let watched = spectators.watchable(commitment).await?;
             let (attempt, delay) = (watched.id, watched.contest.terms.watch.delay());
-            match shared.ask_writer(|asker| WriterTask::Follow(watched.into(), asker)).await? {
-                Some(feed) => follow(feed, delay, screen).await,
-                None => return shared.read(move |db| attempts::receipt(db, attempt)).await,
+            match spectators.writer.follow(watched).await? {
+                Some(feed) => follow(feed, delay, view).await,
+                None => return spectators.reader.read(move |db| db.receipt(attempt)).await,
             }
         }
     };
@@ -57,25 +55,25 @@ pub(super) async fn run(
     json(&reply).into()
 }
 
-async fn follow(mut feed: Feed, delay: Duration, screen: &watch::Sender<Screen>) {
+async fn follow(mut feed: Feed, delay: Duration, view: &watch::Sender<View>) {
     let mut playback = Playback::new(&feed, delay);
     let mut is_fed = true;
-    sleep(delay.saturating_sub(feed.clock.elapsed())).await;
+    sleep(delay.saturating_sub(feed.stopwatch.elapsed())).await;
     let mut is_first = true;
     loop {
         playback.held.extend(std::iter::from_fn(|| feed.moves.try_recv().ok()));
-        let has_moved = playback.catch_up(feed.clock.elapsed()).await;
+        let has_moved = playback.catch_up(feed.stopwatch.elapsed()).await;
         let was_away = playback.is_away;
         // A player who leaves after the end has not left the game.
         if !feed.moves.is_closed() {
             playback.is_away = !*feed.presence.borrow_and_update() && playback.held.is_empty();
         }
         if std::mem::take(&mut is_first) || has_moved || playback.is_away != was_away {
-            let position = json(&playback.position(feed.clock.elapsed())).into();
-            screen.send_modify(|screen| screen.position = Some(position));
+            let position = json(&playback.position(feed.stopwatch.elapsed())).into();
+            view.send_modify(|view| view.position = Some(position));
             sleep(FRAME).await;
         }
-        let wait = playback.next_due().map(|due| due.saturating_sub(feed.clock.elapsed()));
+        let wait = playback.next_due().map(|due| due.saturating_sub(feed.stopwatch.elapsed()));
         tokio::select! {
             step = feed.moves.recv(), if is_fed => match step {
                 Some(step) => playback.held.push_back(step),

@@ -7,29 +7,29 @@ use replay2048_contest::Phase;
 use replay2048_contest::protocol::{Refusal, RefusalKind, Reply};
 
 use super::{Batch, closed};
-use crate::server::writer::Said;
+use crate::Result;
+use crate::server::writer::Response;
 use crate::server::writer::sessions::{PlayerSession, Stage};
-use crate::store::contests::{self, Contest};
-use crate::store::moves::Recent;
-use crate::store::{self, Stored, attempts, players};
+use crate::store::contests::Contest;
+use crate::store::moves::RecentMoves;
 
 impl Batch<'_> {
-    pub(super) fn catch_up(&mut self) -> Stored<()> {
-        let (db, now) = (self.db, self.now);
-        self.cache.recent = Recent::load(db)?;
-        for contest in contests::all(db)?.iter().filter(|contest| contest.is_due(now)) {
-            let sealed = contests::settle(db, self.signer, &mut self.cache.recent, contest, now)?;
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        let (tx, now) = (self.tx, self.now);
+        self.cache.recent = RecentMoves::load(tx)?;
+        for contest in tx.contests()?.iter().filter(|contest| contest.is_due(now)) {
+            let sealed = tx.close_contest(self.signer, &mut self.cache.recent, contest, now)?;
             tracing::info!(contest = %contest.terms.name, sealed, "closing");
         }
 
-        let contests = contests::all(db)?;
+        let contests = tx.contests()?;
         let unclosed = contests.iter().filter(|contest| contest.phase(now) != Phase::Closed);
         self.cache.next_close = unclosed.filter_map(|contest| contest.terms.closes).min();
-        self.cache.counters = Some(store::counters(db)?);
+        self.cache.counters = Some(tx.counters()?);
         let contests = contests.into_iter().map(|contest| (contest.id, contest.into())).collect();
         let earlier = std::mem::replace(&mut self.cache.contests, contests);
 
-        let under_way = attempts::ids_under_way(db)?;
+        let under_way = tx.attempt_ids_under_way()?;
         self.forget_games(&earlier, &under_way);
         let sessions: Vec<PlayerSession> = self.sessions.all().cloned().collect();
         sessions.into_iter().try_for_each(|session| self.review_session(session, &under_way))
@@ -50,12 +50,12 @@ impl Batch<'_> {
         });
     }
 
-    fn review_session(&mut self, session: PlayerSession, under_way: &HashSet<i64>) -> Stored<()> {
+    fn review_session(&mut self, session: PlayerSession, under_way: &HashSet<i64>) -> Result<()> {
         let Some(contest) = self.cache.contests.get(&session.contest).cloned() else {
             self.dismiss(&session, RefusalKind::NoContest.saying("the contest has been deleted"));
             return Ok(());
         };
-        if !players::has_same_token(self.db, &session.player)? {
+        if !self.tx.has_same_token(&session.player)? {
             let words = "this invitation has been replaced or withdrawn";
             self.dismiss(&session, RefusalKind::BadToken.saying(words));
             return Ok(());
@@ -64,10 +64,10 @@ impl Batch<'_> {
         match session.stage {
             Stage::Playing { attempt } if under_way.contains(&attempt) => return Ok(()),
             Stage::Playing { attempt } => {
-                let receipt = attempts::receipt(self.db, attempt)?;
-                self.tell(&session.line, Said::Reply(Reply::Sealed(receipt.into())));
+                let receipt = self.tx.receipt(attempt)?;
+                self.notify(&session.connection, Response::Reply(Reply::Sealed(receipt.into())));
             }
-            Stage::Offered { .. } if is_closed => self.tell(&session.line, closed().into()),
+            Stage::Offered { .. } if is_closed => self.notify(&session.connection, closed().into()),
             // The offer is checked when it is taken up, since a `start` may be on its way.
             Stage::Offered { .. } => return Ok(()),
             Stage::Done => {}
@@ -82,6 +82,6 @@ impl Batch<'_> {
 
     fn dismiss(&mut self, session: &PlayerSession, refusal: Refusal) {
         self.sessions.remove(session.player.id);
-        self.tell(&session.line, Said::Last(refusal));
+        self.notify(&session.connection, Response::Last(refusal));
     }
 }

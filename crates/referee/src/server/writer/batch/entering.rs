@@ -5,15 +5,19 @@ use replay2048_contest::{Count, Phase};
 use replay2048_core::{Deal, Variant};
 
 use super::{Batch, Stop, closed, no_attempts};
-use crate::limits;
 use crate::server::writer::sessions::{PlayerSession, Stage};
-use crate::server::writer::{Line, Said};
+use crate::server::writer::{Connection, Response};
 use crate::store::contests::Contest;
 use crate::store::players::{self, Player};
-use crate::store::{self, Stored, attempts, names};
+use crate::store::{self, names};
+use crate::{Result, limits};
 
 impl Batch<'_> {
-    pub(super) fn hello(&mut self, line: &Line, hello: &Hello) -> Result<Said, Stop> {
+    pub(super) fn hello(
+        &mut self,
+        connection: &Connection,
+        hello: &Hello,
+    ) -> Result<Response, Stop> {
         if hello.version != protocol::VERSION {
             let words =
                 format!("this referee speaks version {} of the protocol", protocol::VERSION);
@@ -27,28 +31,28 @@ impl Batch<'_> {
             contest.ok_or_else(|| RefusalKind::NoContest.saying("there is no such contest"))?;
         let (player, token) = self.identify(&contest, hello)?;
         let session = PlayerSession {
-            line: line.clone(),
+            connection: connection.clone(),
             contest: contest.id,
             player,
             is_bot: hello.bot,
             stage: Stage::Done,
         };
-        let (stage, said) = match self.resume(&contest, &session)? {
+        let (stage, response) = match self.resume(&contest, &session)? {
             Some(resumed) => resumed,
             None => self
                 .offer(&contest, &session.player, token)?
                 .ok_or_else(|| no_attempts(&contest))?,
         };
         if let Some(earlier) =
-            self.sessions.of(session.player.id).map(|earlier| earlier.line.clone())
+            self.sessions.of_player(session.player.id).map(|earlier| earlier.connection.clone())
         {
-            self.tell(
+            self.notify(
                 &earlier,
-                Said::Last(RefusalKind::Replaced.saying("another connection has taken over")),
+                Response::Last(RefusalKind::Replaced.saying("another connection has taken over")),
             );
         }
         self.sessions.put(PlayerSession { stage, ..session });
-        Ok(said)
+        Ok(response)
     }
 
     /// The player, and their token if they have only now joined.
@@ -56,13 +60,15 @@ impl Batch<'_> {
         let bad_token = |words: &str| Stop::from(RefusalKind::BadToken.saying(words));
         match (&hello.token, &hello.player) {
             (Some(token), _) => {
-                let player = players::with_token(self.db, contest, token)?;
+                let player = self.tx.player_with_token(contest, token)?;
                 let player = player.ok_or_else(|| {
                     bad_token("that token is not for this contest, or has been replaced")
                 })?;
                 // A program may finish its game, though the organiser has since shut programs out.
                 let starts_as_bot = hello.bot
-                    && !attempts::under_way(self.db, contest, player.id)?
+                    && !self
+                        .tx
+                        .attempt_under_way(contest, player.id)?
                         .is_some_and(|it| it.attempt.is_bot);
                 self.check_open(contest, starts_as_bot).map(|()| (player, None))
             }
@@ -110,32 +116,32 @@ impl Batch<'_> {
             None => players::random_token()?,
         };
         // An earlier offer, and the token in it, may have been lost on the way.
-        let earlier = players::with_token(self.db, contest, &token)?;
+        let earlier = self.tx.player_with_token(contest, &token)?;
         if let Some(player) = &earlier
-            && attempts::started(self.db, player.id)? == 0
+            && self.tx.attempts_started(player.id)? == 0
         {
             return Ok((player.clone(), token));
         }
-        if earlier.is_some() || !names::look_alikes(self.db, contest, &name)?.is_empty() {
+        if earlier.is_some() || !self.tx.look_alikes(contest, &name)?.is_empty() {
             return Err(RefusalKind::NameTaken
                 .saying("someone here has that name, or one that looks like it")
                 .into());
         }
-        if players::count_uninvited(self.db, contest)? >= limits::OPEN_ENTRANTS
+        if self.tx.count_uninvited_players(contest)? >= limits::OPEN_ENTRANTS
             || self.is_full(contest)?
         {
             return Err(RefusalKind::Limit
                 .saying("the contest has no room for more players")
                 .into());
         }
-        Ok((players::join(self.db, contest, &name, &token)?, token))
+        Ok((self.tx.add_uninvited_player(contest, &name, &token)?, token))
     }
 
     /// Whether uninvited players have had all the attempts that there is room for. Terms that limit
     /// each player's are always honoured.
-    fn is_full(&self, contest: &Contest) -> Stored<bool> {
+    fn is_full(&self, contest: &Contest) -> Result<bool> {
         Ok(contest.terms.attempts.is_none()
-            && attempts::used_uninvited(self.db, contest)? >= limits::OPEN_ATTEMPTS)
+            && self.tx.uninvited_attempts(contest)? >= limits::OPEN_ATTEMPTS)
     }
 
     /// `None` if no attempt is under way.
@@ -143,11 +149,11 @@ impl Batch<'_> {
         &mut self,
         contest: &Contest,
         session: &PlayerSession,
-    ) -> Result<Option<(Stage, Said)>, Stop> {
-        let Some(stored) = attempts::under_way(self.db, contest, session.player.id)? else {
+    ) -> Result<Option<(Stage, Response)>, Stop> {
+        let Some(stored) = self.tx.attempt_under_way(contest, session.player.id)? else {
             return Ok(None);
         };
-        let (db, attempt) = (self.db, stored.id);
+        let (tx, attempt) = (self.tx, stored.id);
         let live = self.live(contest, session.player.id, attempt)?;
         if !live.allow_resuming() {
             return Err(RefusalKind::Limit
@@ -155,14 +161,14 @@ impl Batch<'_> {
                 .into());
         }
         if session.is_bot {
-            attempts::mark_bot(db, attempt)?;
+            tx.mark_as_bot(attempt)?;
             live.stored.attempt.is_bot = true;
         }
         let heading =
             self.heading(contest, &session.player, stored.attempt.number, &stored.attempt.secret)?;
         let history =
-            self.cache.live[&attempt].history(heading, self.cache.recent.steps(db, attempt)?);
-        Ok(Some((Stage::Playing { attempt }, Said::Game(history))))
+            self.cache.live[&attempt].history(heading, self.cache.recent.steps(tx, attempt)?);
+        Ok(Some((Stage::Playing { attempt }, Response::Game(history))))
     }
 
     /// `None` if no attempt is left for the player.
@@ -171,12 +177,12 @@ impl Batch<'_> {
         contest: &Contest,
         player: &Player,
         token: Option<String>,
-    ) -> Stored<Option<(Stage, Said)>> {
-        if self.is_full(contest)? && !players::is_invited(self.db, player.id)? {
+    ) -> Result<Option<(Stage, Response)>> {
+        if self.is_full(contest)? && !self.tx.is_invited(player.id)? {
             return Ok(None);
         }
-        let next = attempts::started(self.db, player.id)?.checked_add(1);
-        let allowed = attempts::allowed(self.db, contest, player.id)?;
+        let next = self.tx.attempts_started(player.id)?.checked_add(1);
+        let allowed = self.tx.attempts_allowed(contest, player.id)?;
         let Some(number) = next.filter(|&next| allowed.is_none_or(|most| next <= most.get()))
         else {
             return Ok(None);
@@ -184,7 +190,7 @@ impl Batch<'_> {
         let secret = store::random()?;
         let offer = Offer { heading: self.heading(contest, player, number, &secret)?, token };
         let stage = Stage::Offered { number, secret, game: game_of(contest) };
-        Ok(Some((stage, Said::Reply(Reply::Offer(offer.into())))))
+        Ok(Some((stage, Response::Reply(Reply::Offer(offer.into())))))
     }
 
     /// Refuses to start an attempt that the organiser's changes have ruled out since it was offered.
@@ -196,7 +202,7 @@ impl Batch<'_> {
         game: (Variant, Count),
     ) -> Result<(), Stop> {
         self.check_open(contest, session.is_bot)?;
-        let allowed = attempts::allowed(self.db, contest, session.player.id)?;
+        let allowed = self.tx.attempts_allowed(contest, session.player.id)?;
         if allowed.is_some_and(|most| number > most.get()) {
             self.sessions.put(PlayerSession { stage: Stage::Done, ..session.clone() });
             return Err(no_attempts(contest).into());
@@ -215,13 +221,13 @@ impl Batch<'_> {
         player: &Player,
         attempt: u32,
         secret: &[u8; 32],
-    ) -> Stored<Heading> {
+    ) -> Result<Heading> {
         Ok(Heading {
             player: player.name.clone(),
             size: contest.terms.size,
             rules: contest.terms.rules,
             attempt,
-            attempts: attempts::allowed(self.db, contest, player.id)?,
+            attempts: self.tx.attempts_allowed(contest, player.id)?,
             commitment: Deal::commitment(secret),
         })
     }

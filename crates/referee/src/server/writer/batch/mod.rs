@@ -1,4 +1,4 @@
-//! One transaction's worth of requests, and what is to be said if it commits.
+//! One transaction's worth of requests, and what is to be sent if it commits.
 
 mod catching_up;
 mod entering;
@@ -10,20 +10,20 @@ use replay2048_contest::Phase;
 use replay2048_contest::protocol::{Refusal, RefusalKind, Request};
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
-use rusqlite::Connection;
 
 use super::cache::Cache;
 use super::live::Broadcast;
 use super::sessions::{Sessions, Stage};
-use super::{Line, Out, Said};
+use super::{Connection, Outgoing, Response};
 use crate::store::contests::Contest;
-use crate::store::{Counters, Fault, Stored};
+use crate::store::{Counters, Transaction};
+use crate::{Error, Result};
 
-/// Recent moves are filed away when there are this many.
+/// Recent moves are compacted when there are this many.
 const MOST_RECENT_MOVES: usize = 100_000;
 
 pub(super) struct Batch<'a> {
-    db: &'a Connection,
+    tx: &'a Transaction<'a>,
     signer: &'a Signer,
     cache: &'a mut Cache,
     sessions: &'a mut Sessions,
@@ -31,17 +31,17 @@ pub(super) struct Batch<'a> {
     outbox: Outbox,
 }
 
-/// What may be said once the batch is committed.
+/// What may be sent once the batch is committed.
 #[derive(Default)]
 pub(super) struct Outbox {
-    to_players: Vec<(Line, Out)>,
+    to_players: Vec<(Connection, Outgoing)>,
     to_watchers: Vec<Broadcast>,
 }
 
 impl Outbox {
     pub(super) fn send(self) {
-        for (line, out) in self.to_players {
-            let _ = line.outbox.send(out);
+        for (connection, out) in self.to_players {
+            let _ = connection.outbox.send(out);
         }
         self.to_watchers.into_iter().for_each(Broadcast::send);
     }
@@ -51,7 +51,7 @@ impl Outbox {
 enum Stop {
     /// It stored nothing, and the batch goes on.
     Refused(Refusal),
-    Failed(Fault),
+    Failed(Error),
 }
 
 impl From<Refusal> for Stop {
@@ -60,49 +60,55 @@ impl From<Refusal> for Stop {
     }
 }
 
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        Self::Failed(fault)
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
     }
 }
 
 impl<'a> Batch<'a> {
     pub(super) fn begin(
-        db: &'a Connection,
+        tx: &'a Transaction<'a>,
         signer: &'a Signer,
         cache: &'a mut Cache,
         sessions: &'a mut Sessions,
         counters: Counters,
         now: Moment,
-    ) -> Stored<Self> {
-        let mut batch = Self { db, signer, cache, sessions, now, outbox: Outbox::default() };
+    ) -> Result<Self> {
+        let mut batch = Self { tx, signer, cache, sessions, now, outbox: Outbox::default() };
         if !batch.cache.is_up_to_date(counters, now) {
             batch.catch_up()?;
         }
         Ok(batch)
     }
 
-    pub(super) fn answer(&mut self, line: &Line, request: &Result<Request, Refusal>) -> Stored<()> {
+    pub(super) fn answer(
+        &mut self,
+        connection: &Connection,
+        request: &Result<Request, Refusal>,
+    ) -> Result<()> {
         // The answer goes before any news that the request brings about.
         let place = self.outbox.to_players.len();
-        let said = match request
+        let response = match request
             .as_ref()
             .map_err(|it| it.clone().into())
-            .and_then(|it| self.carry_out(line, it))
+            .and_then(|it| self.carry_out(connection, it))
         {
-            Ok(said) => said,
+            Ok(response) => response,
             Err(Stop::Refused(refusal)) => refusal.into(),
-            Err(Stop::Failed(fault)) => return Err(fault),
+            Err(Stop::Failed(error)) => return Err(error),
         };
-        self.outbox.to_players.insert(place, (line.clone(), Out { said, is_answer: true }));
+        self.outbox
+            .to_players
+            .insert(place, (connection.clone(), Outgoing { response, is_answer: true }));
         Ok(())
     }
 
-    fn carry_out(&mut self, line: &Line, request: &Request) -> Result<Said, Stop> {
+    fn carry_out(&mut self, connection: &Connection, request: &Request) -> Result<Response, Stop> {
         let out_of_turn = |words: &str| Err(RefusalKind::Malformed.saying(words).into());
-        let Some(session) = self.sessions.on(line.id) else {
+        let Some(session) = self.sessions.of_connection(connection.id) else {
             let Request::Hello(hello) = request else { return out_of_turn("hello comes first") };
-            return self.hello(line, hello);
+            return self.hello(connection, hello);
         };
         let (player, contest) = (session.player.id, self.contest(session.contest)?);
         match (request, session.stage) {
@@ -127,22 +133,22 @@ impl<'a> Batch<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Stored<Outbox> {
+    pub(super) fn finish(self) -> Result<Outbox> {
         let recent = &mut self.cache.recent;
         if recent.count() >= MOST_RECENT_MOVES {
-            recent.file_away(self.db)
+            recent.compact(self.tx)
         } else {
-            recent.write(self.db)
+            recent.write(self.tx)
         }?;
         Ok(self.outbox)
     }
 
-    fn contest(&self, id: i64) -> Stored<Arc<Contest>> {
-        self.cache.contests.get(&id).cloned().ok_or_else(|| Fault::damaged("a contest is gone"))
+    fn contest(&self, id: i64) -> Result<Arc<Contest>> {
+        self.cache.contests.get(&id).cloned().ok_or_else(|| Error::damaged("a contest is gone"))
     }
 
-    fn tell(&mut self, line: &Line, said: Said) {
-        self.outbox.to_players.push((line.clone(), Out { said, is_answer: false }));
+    fn notify(&mut self, connection: &Connection, response: Response) {
+        self.outbox.to_players.push((connection.clone(), Outgoing { response, is_answer: false }));
     }
 }
 

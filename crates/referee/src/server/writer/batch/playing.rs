@@ -6,12 +6,12 @@ use replay2048_record::Moment;
 use replay2048_record::seal::{Attempt, Ending};
 
 use super::Batch;
-use crate::server::writer::Said;
+use crate::server::writer::Response;
 use crate::server::writer::live::Live;
 use crate::server::writer::sessions::{PlayerSession, Stage};
 use crate::store::contests::Contest;
 use crate::store::moves::Steps;
-use crate::store::{Fault, Stored, attempts};
+use crate::{Error, Result};
 
 impl Batch<'_> {
     pub(super) fn start(
@@ -20,18 +20,18 @@ impl Batch<'_> {
         contest: &Contest,
         number: u32,
         deal: ([u8; 32], [u8; 16]),
-    ) -> Stored<Said> {
+    ) -> Result<Response> {
         let mut attempt =
             Attempt::new(contest.terms.name, session.player.name.clone(), number, deal, self.now);
         attempt.is_bot = session.is_bot;
-        let stored = attempts::start(self.db, contest, session.player.id, attempt)?;
+        let stored = self.tx.start_attempt(contest, session.player.id, attempt)?;
         tracing::debug!(contest = %contest.terms.name, player = ?session.player.name, attempt = number, "starting");
         let (attempt, live) = (stored.id, Live::new(stored, &Steps::default(), self.now)?);
         let history = live
             .history(self.heading(contest, &session.player, number, &deal.0)?, Steps::default());
         self.cache.live.insert(attempt, live);
         self.sessions.put(PlayerSession { stage: Stage::Playing { attempt }, ..session });
-        Ok(Said::Game(history))
+        Ok(Response::Game(history))
     }
 
     pub(super) fn play(
@@ -40,10 +40,10 @@ impl Batch<'_> {
         player: i64,
         attempt: i64,
         direction: Direction,
-    ) -> Stored<Said> {
+    ) -> Result<Response> {
         let live = self.live(contest, player, attempt)?;
         let Ok((turn, millis)) = live.play(direction) else {
-            return Ok(Said::Reply(Reply::Blocked));
+            return Ok(Response::Reply(Reply::Blocked));
         };
         let ending = live.ending(contest.terms.count);
         let (number, score, over) = (live.game.moves(), live.game.score(), ending.is_some());
@@ -52,14 +52,19 @@ impl Batch<'_> {
         self.cache.recent.push(attempt, direction, millis);
         if let Some(ending) = ending {
             let (session, sealed) = self.seal(player, attempt, ending, Moment::default())?;
-            self.tell(&session.line, sealed);
+            self.notify(&session.connection, sealed);
             self.offer_another(contest, session)?;
         }
         let spawn = Tile::of(turn.spawn, contest.terms.size);
-        Ok(Said::Reply(Reply::Dealt(Dealt { number, direction, spawn, score, over })))
+        Ok(Response::Reply(Reply::Dealt(Dealt { number, direction, spawn, score, over })))
     }
 
-    pub(super) fn resign(&mut self, contest: &Contest, player: i64, attempt: i64) -> Stored<Said> {
+    pub(super) fn resign(
+        &mut self,
+        contest: &Contest,
+        player: i64,
+        attempt: i64,
+    ) -> Result<Response> {
         let live = self.live(contest, player, attempt)?;
         let ended = live.stored.attempt.started.after(live.elapsed());
         let (session, sealed) = self.seal(player, attempt, Ending::Resigned, ended)?;
@@ -72,8 +77,8 @@ impl Batch<'_> {
         contest: &Contest,
         player: i64,
         attempt: i64,
-    ) -> Stored<&mut Live> {
-        self.cache.live(self.db, contest, player, attempt, self.now)?.ok_or_else(gone)
+    ) -> Result<&mut Live> {
+        self.cache.live(self.tx, contest, player, attempt, self.now)?.ok_or_else(gone)
     }
 
     /// It ends with its last move, or at `ended` if that is later.
@@ -83,15 +88,15 @@ impl Batch<'_> {
         attempt: i64,
         ending: Ending,
         ended: Moment,
-    ) -> Stored<(PlayerSession, Said)> {
+    ) -> Result<(PlayerSession, Response)> {
         let stored = self.cache.live.remove(&attempt).ok_or_else(gone)?.stored;
-        attempts::seal(self.db, self.signer, &mut self.cache.recent, &stored, ending, ended)?;
+        self.tx.seal_attempt(self.signer, &mut self.cache.recent, &stored, ending, ended)?;
         let Attempt { contest, player: name, number, .. } = &stored.attempt;
         tracing::debug!(%contest, player = ?name, attempt = number, %ending, "sealing");
-        let receipt = attempts::receipt(self.db, attempt)?;
+        let receipt = self.tx.receipt(attempt)?;
         Ok((
-            self.sessions.of(player).ok_or_else(gone)?.clone(),
-            Said::Reply(Reply::Sealed(receipt.into())),
+            self.sessions.of_player(player).ok_or_else(gone)?.clone(),
+            Response::Reply(Reply::Sealed(receipt.into())),
         ))
     }
 
@@ -99,16 +104,16 @@ impl Batch<'_> {
         &mut self,
         contest: &Contest,
         session: PlayerSession,
-    ) -> Stored<()> {
+    ) -> Result<()> {
         let (stage, offer) = self.offer(contest, &session.player, None)?.unzip();
         if let Some(offer) = offer {
-            self.tell(&session.line, offer);
+            self.notify(&session.connection, offer);
         }
         self.sessions.put(PlayerSession { stage: stage.unwrap_or(Stage::Done), ..session });
         Ok(())
     }
 }
 
-fn gone() -> Fault {
-    Fault::damaged("an attempt under way is gone")
+fn gone() -> Error {
+    Error::damaged("an attempt under way is gone")
 }

@@ -5,68 +5,67 @@ use std::time::Instant;
 
 use axum::extract::ws::{Message, WebSocket};
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
+
 use axum::response::Response;
+use futures_util::FutureExt;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::Screen;
+use super::handshake::{Handshake, close_with};
+use super::state::AppState;
 use crate::limits;
 use crate::server::failure::Failure;
-use crate::server::routes::Handshake;
-use crate::server::routes::play_socket::say_last;
-use crate::server::routes::state::AppState;
+use crate::server::services::spectators::{Spectators, View};
 
 /// A watcher has nothing to say but pongs.
 const MOST_READ_BYTES: usize = 256;
 
-pub(crate) async fn upgrade(
-    State(shared): State<Arc<AppState>>,
+pub(super) async fn upgrade(
+    State(state): State<Arc<AppState>>,
     Path(commitment): Path<String>,
     handshake: Handshake,
 ) -> Response {
     let handshake = handshake.buffer_sizes(MOST_READ_BYTES, 0).max_message_size(MOST_READ_BYTES);
-    handshake.accept(|socket| async move {
-        // Awaited, so that the socket is counted for as long as it is open.
-        let _ = shared.spectators.runtime.spawn(serve(socket, shared.clone(), commitment)).await;
-    })
+    let spectators = state.services.spectators.clone();
+    handshake.accept(Box::new(move |socket| {
+        let task = spectators.runtime.spawn(serve(socket, spectators.clone(), commitment).boxed());
+        // The task is awaited, so that the socket is counted for as long as it is open.
+        task.map(drop).boxed()
+    }))
 }
 
-async fn serve(mut socket: WebSocket, shared: Arc<AppState>, commitment: String) {
-    let full = "too many are watching; try again soon";
-    let place = shared.spectators.places.clone().try_acquire_owned();
-    let admitted = match &place {
-        Ok(_) => admit(&shared, &commitment).await,
-        Err(_) => Err(Failure::over_limit(StatusCode::SERVICE_UNAVAILABLE, full)),
+async fn serve(mut socket: WebSocket, spectators: Arc<Spectators>, commitment: String) {
+    let _place = match spectators.admit() {
+        Ok(place) => place,
+        Err(failure) => return close_with(&mut socket, failure.refusal).await,
     };
-    match admitted {
-        Ok(commitment) => drop(send_on(&mut socket, super::subscribe(&shared, commitment)).await),
-        Err(failed) => say_last(&mut socket, failed.refusal).await,
+    let view = match hex::FromHex::from_hex(commitment) {
+        Ok(commitment) => spectators.subscribe(commitment).await,
+        Err(_) => Err(Failure::no_game()),
+    };
+    match view {
+        Ok(view) => _ = send_on(&mut socket, view).await,
+        Err(failure) => close_with(&mut socket, failure.refusal).await,
     }
 }
 
-async fn admit(shared: &AppState, commitment: &str) -> Result<[u8; 32], Failure> {
-    let commitment = hex::FromHex::from_hex(commitment).map_err(|_| Failure::no_game())?;
-    super::watchable(shared, commitment).await.map(|_| commitment)
-}
-
 /// `None` if the watcher has gone, or fallen silent.
-async fn send_on(socket: &mut WebSocket, mut screen: watch::Receiver<Screen>) -> Option<()> {
+async fn send_on(socket: &mut WebSocket, mut view: watch::Receiver<View>) -> Option<()> {
     let mut pings = tokio::time::interval(limits::SILENCE / 4);
     let (mut heard, mut sent) = (Instant::now(), None);
     pings.reset();
-    screen.mark_changed();
+    view.mark_changed();
     loop {
         tokio::select! {
-            changed = screen.changed() => {
+            changed = view.changed() => {
                 changed.ok()?;
-                let Screen { position, last_word } = screen.borrow_and_update().clone();
+                let View { position, last_message } = view.borrow_and_update().clone();
                 if let Some(position) = position.filter(|it| sent.as_ref() != Some(it)) {
                     send(socket, Message::Text(position.clone())).await?;
                     sent = Some(position);
                 }
-                if let Some(last_word) = last_word {
-                    send(socket, Message::Text(last_word)).await?;
+                if let Some(last_message) = last_message {
+                    send(socket, Message::Text(last_message)).await?;
                     return send(socket, Message::Close(None)).await;
                 }
             }

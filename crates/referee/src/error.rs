@@ -1,7 +1,9 @@
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use replay2048_record::seal::{ContestName, RefereeKey, SealError};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a referee could not do what was asked. It displays with names as they stand.
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +13,8 @@ pub enum Error {
     File { path: PathBuf, cause: io::Error },
     #[error("the referee's database: {0}")]
     Database(String),
+    #[error("the referee's database: it is damaged: {0}")]
+    Damaged(String),
     #[error("the data folder was made by a newer replay2048")]
     Newer,
     #[error("{} does not hold the key {expected}, which this database's games are sealed with; restore it from a backup", path.display())]
@@ -82,7 +86,7 @@ pub enum Error {
     #[error(
         "the disk failed to store the database, so the referee has stopped; check the disk, and start it again"
     )]
-    SyncFailed,
+    SyncFailed(String),
 }
 
 fn alternatives(names: &[String]) -> String {
@@ -93,65 +97,19 @@ fn attempts_in_words(count: u32) -> String {
     replay2048_record::text::counted(count as usize, "attempt")
 }
 
-/// Not `From`s, which would make other crates' versions part of the public interface.
-pub(crate) enum Fault {
-    Sqlite(rusqlite::Error),
-    Other(Error),
-}
-
-pub(crate) type Stored<T> = Result<T, Fault>;
-
-impl Fault {
-    pub(crate) fn damaged(what: impl std::fmt::Display) -> Self {
-        Error::Database(format!("it is damaged: {what}")).into()
-    }
-
-    /// For trouble with a database that is not the referee's own.
-    pub(super) fn in_file(self, path: &Path) -> Error {
-        let cause = match self {
-            Self::Sqlite(error) => io::Error::other(error.to_string()),
-            Self::Other(Error::File { cause, .. }) => cause,
-            Self::Other(error) => return error,
-        };
-        Error::File { path: path.into(), cause }
-    }
-}
-
-impl From<rusqlite::Error> for Fault {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Sqlite(error)
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        Self::Other(error)
-    }
-}
-
-impl From<SealError> for Fault {
+impl From<SealError> for Error {
     fn from(error: SealError) -> Self {
         Self::damaged(format_args!("in a stored game, {error}"))
-    }
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Sqlite(rusqlite::Error::SqliteFailure(error, _))
-                if error.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_FSYNC =>
-            {
-                Self::SyncFailed
-            }
-            Fault::Sqlite(error) => Self::Database(error.to_string()),
-            Fault::Other(error) => error,
-        }
     }
 }
 
 impl Error {
     pub(crate) fn in_file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::File { path: path.into(), cause }
+    }
+
+    pub(crate) fn damaged(what: impl ToString) -> Self {
+        Self::Damaged(what.to_string())
     }
 
     pub(crate) fn system(cause: impl ToString) -> Self {

@@ -1,0 +1,159 @@
+//! A connection to the database, and its transactions.
+
+use std::ops::Deref;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rusqlite::config::DbConfig;
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, TransactionBehavior};
+
+use super::DATABASE;
+use crate::{Error, Result};
+
+/// How long a write waits for another process's.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long players wait for another process's write before they are refused.
+const PLAY_BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// One connection. To change anything, start a [`Transaction`].
+#[derive(Debug)]
+pub(crate) struct Database {
+    pub(super) sql: Connection,
+}
+
+/// Holds the write lock, and rolls back if it is dropped. It can also make any query.
+pub(crate) struct Transaction<'a> {
+    db: &'a Database,
+    guard: rusqlite::Transaction<'a>,
+}
+
+impl Database {
+    /// Connects to a data folder's database.
+    pub(super) fn connect(folder: &Path) -> Result<Self> {
+        // A relative path that starts with `file:` would be taken for a URI.
+        let path = std::path::absolute(folder.join(DATABASE)).map_err(Error::in_file(folder))?;
+        let sql = Connection::open(path)?;
+        sql.busy_timeout(BUSY_TIMEOUT)?;
+        sql.set_prepared_statement_cache_capacity(64);
+        // Every commit and checkpoint waits for the disk. On macOS, only `fullfsync` flushes its cache.
+        sql.execute_batch(
+            "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
+        )?;
+        Ok(Self { sql })
+    }
+
+    /// Takes the write lock at once, so that nothing read inside can be out of date.
+    pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
+        let guard =
+            rusqlite::Transaction::new_unchecked(&self.sql, TransactionBehavior::Immediate)?;
+        Ok(Transaction { db: self, guard })
+    }
+
+    /// Makes a change whole, or not at all.
+    pub(crate) fn transaction<T>(
+        &self,
+        change: impl FnOnce(&Transaction) -> Result<T>,
+    ) -> Result<T> {
+        let tx = self.begin()?;
+        let value = change(&tx)?;
+        tx.commit()?;
+        Ok(value)
+    }
+
+    /// Makes several queries that all see the same instant. Keep it short, since the write-ahead log
+    /// cannot be emptied meanwhile.
+    pub(crate) fn snapshot<T>(&self, queries: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let _guard = self.sql.unchecked_transaction()?;
+        queries(self)
+    }
+
+    /// The result of a query for one column of one row.
+    pub(super) fn value<T: FromSql>(&self, query: &str, params: impl Params) -> Result<T> {
+        Ok(self.sql.prepare_cached(query)?.query_one(params, |row| row.get(0))?)
+    }
+
+    /// As [`Self::value`], for a row that may not be there.
+    pub(super) fn optional_value<T: FromSql>(
+        &self,
+        query: &str,
+        params: impl Params,
+    ) -> Result<Option<T>> {
+        Ok(self.sql.prepare_cached(query)?.query_one(params, |row| row.get(0)).optional()?)
+    }
+
+    pub(super) fn enable_write_ahead_log(&self) -> Result<()> {
+        let deadline = Instant::now() + BUSY_TIMEOUT;
+        loop {
+            // SQLite does not wait for this one by itself.
+            match self.sql.pragma_update(None, "journal_mode", "WAL") {
+                Err(error)
+                    if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                        && Instant::now() < deadline =>
+                {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                outcome => return Ok(outcome?),
+            }
+        }
+    }
+
+    pub(super) fn keep_log_on_close(&self) -> Result<()> {
+        self.sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        Ok(())
+    }
+
+    /// For the connection that deals. SQLite's own checkpoints would hold every player up, and hide
+    /// their failures.
+    pub(crate) fn tune_for_play(&self) -> Result<()> {
+        self.sql.busy_timeout(PLAY_BUSY_TIMEOUT)?;
+        Ok(self.sql.execute_batch(
+            "PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = 134217728;
+             PRAGMA cache_size = -8192",
+        )?)
+    }
+
+    /// Copies what it can of the log into the database, and holds no one up. Gives the log's pages.
+    ///
+    /// Only a failed fsync is an error. Any other failure, such as a full disk, loses nothing.
+    pub(crate) fn checkpoint(&self) -> Result<u32> {
+        let pages = self.sql.query_one("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get(1));
+        match pages.map_err(Error::from) {
+            Err(error @ Error::SyncFailed(_)) => Err(error),
+            pages => Ok(pages.unwrap_or(0)),
+        }
+    }
+}
+
+impl Transaction<'_> {
+    /// Gives the number of rows that the statement changed.
+    pub(super) fn execute(&self, statement: &str, params: impl Params) -> Result<usize> {
+        Ok(self.sql.prepare_cached(statement)?.execute(params)?)
+    }
+
+    /// Returns once the changes are on disk.
+    pub(crate) fn commit(self) -> Result<()> {
+        Ok(self.guard.commit()?)
+    }
+}
+
+impl Deref for Transaction<'_> {
+    type Target = Database;
+
+    fn deref(&self) -> &Database {
+        self.db
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match &error {
+            rusqlite::Error::SqliteFailure(failure, _)
+                if failure.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_FSYNC =>
+            {
+                Self::SyncFailed(error.to_string())
+            }
+            _ => Self::Database(error.to_string()),
+        }
+    }
+}

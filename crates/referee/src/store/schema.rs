@@ -1,0 +1,56 @@
+//! Creating the database's tables, and upgrading them.
+
+use std::path::Path;
+
+use replay2048_contest::Terms;
+
+use super::lock::ServerLock;
+use super::{Database, key};
+use crate::{Error, Result};
+
+/// The database's `user_version` is the number of these that it has had. None may ever change.
+const MIGRATIONS: &[&str] = &[
+    include_str!("1.sql"),
+    include_str!("2.sql"),
+    include_str!("3.sql"),
+    include_str!("4.sql"),
+    include_str!("5.sql"),
+    include_str!("6.sql"),
+];
+
+impl Database {
+    /// The number of migrations that it has had.
+    pub(super) fn schema_version(&self) -> Result<usize> {
+        let version: u32 = self.sql.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        if version as usize > MIGRATIONS.len() { Err(Error::Newer) } else { Ok(version as usize) }
+    }
+
+    /// Applies the migrations that it lacks, and gives the version that it had.
+    pub(super) fn migrate(&self, folder: &Path) -> Result<usize> {
+        // A database that is up to date must open without the write lock.
+        let found = self.schema_version()?;
+        if found == MIGRATIONS.len() {
+            return Ok(found);
+        }
+        let tx = self.begin()?;
+        // Another process may have migrated it meanwhile.
+        let version = tx.schema_version()?;
+        if (1..MIGRATIONS.len()).contains(&version) {
+            // A server that is running has the old schema, and could not read the result.
+            ServerLock::take(folder).map_err(|error| match error {
+                Error::InUse => Error::OlderServer,
+                error => error,
+            })?;
+        }
+        MIGRATIONS[version..].iter().try_for_each(|migration| tx.sql.execute_batch(migration))?;
+        tx.sql.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        if version == 0 {
+            let key = key::load_or_make(folder)?.key();
+            tx.execute("INSERT INTO referee (key) VALUES (?)", [key.to_string()])?;
+            let lobby = Terms::new("lobby".parse().expect("it is a name"));
+            tx.create_contest(&Terms { open_entry: true, ..lobby })?;
+        }
+        tx.commit()?;
+        Ok(found)
+    }
+}
