@@ -31,6 +31,12 @@ impl ReviewRow {
     /// From a game's review and its [luck](crate::luck).
     pub fn new(review: &Review, luck: f64) -> Self {
         let moves = (1..).zip(review.judgements());
+        let moves = moves.map(|(number, judgement)| MoveRow::new(number, judgement)).collect();
+        Self { moves, ..Self::without_moves(review, luck) }
+    }
+
+    /// As [`Self::new`], but `moves` is left empty, which saves a row for each move of a long game.
+    pub fn without_moves(review: &Review, luck: f64) -> Self {
         Self {
             accuracy: review.accuracy().map(|accuracy| (accuracy * 10.0).round() / 10.0),
             luck: luck_figure(luck),
@@ -39,7 +45,7 @@ impl ReviewRow {
             exact: review.is_exact(),
             split: review.split().map(SplitRow::from),
             marks: review.marks().map(|(number, it)| MoveRow::new(number, it)).collect(),
-            moves: moves.map(|(number, it)| MoveRow::new(number, it)).collect(),
+            moves: Vec::new(),
         }
     }
 

@@ -192,7 +192,7 @@ fn review(log: &Log, engine: &Engine, order: &Order) -> Brief {
         }
         ControlFlow::Continue(())
     });
-    let mut row = ReviewRow::new(&review, luck(log));
+    let mut row = ReviewRow::without_moves(&review, luck(log));
     let left_out = row.marks.len().saturating_sub(limits::SHOWN_MARKS);
     let loss = |number: usize| review.judgements()[number - 1].cost().loss;
     row.marks.sort_by(|one, other| loss(other.number).total_cmp(&loss(one.number)));
