@@ -133,7 +133,10 @@ impl Mock {
             "key": Signer::new(&[1; 32]).key().to_string(), "now": Moment::now().to_string(),
             "reset": reset,
         });
-        let standings = json!([{"rank": 1, "player": "ada", "score": 4, "attempts_used": 1}]);
+        let standings = json!([{
+            "rank": 1, "player": "ada", "score": 4, "attempts_used": 1, "flags": [], "evidence": [],
+            "games": [], "awaiting_flags": 0, "disqualified": null, "bot": false,
+        }]);
         let is_game = path == format!("/base{}", game_path(&Deal::commitment(&SECRET)));
         let refusal = |kind, message| error(kind, message).to_string().into();
         match (path, self.fault, &self.sealed) {

@@ -126,7 +126,6 @@ pub struct GameSoFar {
     /// The score so far.
     pub score: u64,
     /// Milliseconds since the attempt started, by the referee's clock.
-    #[serde(default)]
     pub elapsed: u64,
 }
 
@@ -169,7 +168,6 @@ pub struct Sealed {
     /// Where to fetch the sealed game: see [`game_path`].
     pub file: String,
     /// The path of the game's page on the referee's site.
-    #[serde(default)]
     pub page: String,
 }
 

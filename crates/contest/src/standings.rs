@@ -22,21 +22,16 @@ pub struct StandingRow {
     /// Attempts started, with any under way, and without void ones.
     pub attempts_used: u32,
     /// Reasons to look at the games that count.
-    #[serde(default)]
     pub flags: Vec<String>,
     /// A sentence for each flag on each game.
-    #[serde(default)]
     pub evidence: Vec<String>,
     /// The ids of the games that count, the best first.
-    #[serde(default)]
     pub games: Vec<String>,
     /// How many of those have not been studied for flags yet.
-    #[serde(default)]
     pub awaiting_flags: usize,
     /// The organiser's reason, if the player is disqualified.
     pub disqualified: Option<String>,
     /// Whether a declared program played a game that counts.
-    #[serde(default)]
     pub bot: bool,
 }
 
