@@ -3,16 +3,20 @@
 //! | Module | Holds |
 //! |---|---|
 //! | [`paths`] | the name of every file and folder. A new file starts here |
-//! | `games` | the stored [`Games`]: recording, importing, editing and the bin |
+//! | `games` | the stored [`Games`]: recording, importing, bookmarks, output files and the bin |
 //! | `catalogue` | cached facts about every game, with labels, searching and personal bests |
 //! | `study` | drills, puzzles, their results, and the cache of reviews |
-//! | `progress` | statistics of the player's games over time |
+//! | `progress` | statistics of the player's games, as figures, words and charts |
+//! | `options` | the player's [`Options`], and their TOML file |
+//! | `contests` | what a referee's client keeps between visits: tokens, attempts and evidence |
 //!
 //! This crate knows no terminal, and never prints.
 
 mod catalogue;
+mod contests;
 mod games;
 mod json_lines;
+mod options;
 pub mod paths;
 mod progress;
 mod study;
@@ -21,9 +25,14 @@ pub use catalogue::{
     Bests, Catalogue, Change, Facts, Filter, InvalidFilter, Kind, Label, Labels, Listing, Order,
     ParseTagError, SealFacts, Tag,
 };
-pub use games::{Entry, Games, Importer, LibraryError, Recording};
-pub use progress::{Exclusion, Figures, Group, Progress, Stage};
+pub use contests::{ContestFileError, ContestFolder, Evidence, PlayerFiles};
+pub use games::{BookmarkStore, Entry, Games, Importer, LibraryError, OutputFile, Recording};
+pub use options::{MoveKeys, Options, Theme};
+pub use progress::{
+    Chart, EIGHTHS, Exclusion, Figures, Group, Progress, Stage, progress_as_text, words,
+};
 pub use study::{
-    Drill, DrillResults, Goal, InvalidDrill, Outcome, Par, Puzzle, PuzzleResults, Results,
-    ReviewSummary, Reviews, Solution, Tally, Try,
+    Card, CardSource, Drill, DrillResults, Goal, InvalidDrill, Outcome, Par, Puzzle, PuzzleQueue,
+    PuzzleResults, PuzzleSearch, Results, ReviewSummary, Reviews, Solution, Tally, Try,
+    latest_first,
 };

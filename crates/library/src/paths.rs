@@ -16,6 +16,20 @@ pub(crate) const JOURNAL_EXTENSION: &str = "journal";
 /// A copy of a file that was found damaged.
 pub(crate) const DAMAGED_EXTENSION: &str = "damaged";
 
+/// The name and token of someone who joined a contest by open entry.
+pub(crate) const ENTRY_EXTENSION: &str = "entry";
+/// The key of a request to join a contest, until the token has come.
+pub(crate) const JOINING_EXTENSION: &str = "joining";
+/// What the player has seen of the attempt that is under way in a contest.
+pub(crate) const ATTEMPT_EXTENSION: &str = "attempt";
+
+/// In the folder of a [`dispute`]: what the player saw.
+pub(crate) const DISPUTE_SEEN: &str = "seen.json";
+/// In the folder of a [`dispute`]: the sealed game that contradicts it.
+pub(crate) const DISPUTE_SEALED_GAME: &str = "sealed.r2048";
+/// In the folder of a [`dispute`]: the message that contradicts it.
+pub(crate) const DISPUTE_MESSAGE: &str = "message.json";
+
 /// The name of the folder of the player's own games, or of imported ones.
 pub(crate) fn games_folder_name(is_own: bool) -> &'static str {
     if is_own { "games" } else { "imported" }
@@ -43,6 +57,15 @@ pub(crate) fn bin(library: &Library) -> PathBuf {
     library.root().join("bin")
 }
 
+/// Which file `play -o` keeps up to date for a game.
+pub(crate) fn output_link(library: &Library, game: &Path) -> PathBuf {
+    library.root().join("outputs").join(game.file_name().unwrap_or_default()).with_extension("toml")
+}
+
+pub(crate) fn options(library: &Library) -> PathBuf {
+    library.root().join("options.toml")
+}
+
 /// Titles, tags and claims.
 pub fn labels(library: &Library) -> PathBuf {
     library.root().join("labels.jsonl")
@@ -64,6 +87,21 @@ pub(crate) fn reviews_cache(library: &Library) -> PathBuf {
 /// The folder where tables of perfect play are cached.
 pub fn tables(library: &Library) -> PathBuf {
     library.root().join("tables")
+}
+
+/// The folder for one contest at one referee.
+pub(crate) fn contest(library: &Library, contest: &str, referee_hash: &str) -> PathBuf {
+    library.root().join("contests").join(format!("{contest}-{referee_hash}"))
+}
+
+/// The game that the player saw of an attempt which the referee lost.
+pub(crate) fn lost_game(contest: &Path, attempt: &str) -> PathBuf {
+    contest.join(format!("lost-{attempt}.r2048"))
+}
+
+/// The folder of evidence that the referee contradicted itself in an attempt.
+pub(crate) fn dispute(contest: &Path, attempt: &str) -> PathBuf {
+    contest.join(format!("disputed-{attempt}"))
 }
 
 /// The default data folder of a referee.

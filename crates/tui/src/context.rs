@@ -4,16 +4,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cursive::Vec2;
+use cursive::event::Event;
 use replay2048_analysis::Engine;
-use replay2048_core::{Board, Size};
-use replay2048_library::{Bests, Catalogue, Entry, Games, Labels};
+use replay2048_core::{Board, Direction, Size};
+use replay2048_library::{Bests, Catalogue, Entry, Games, Labels, Options};
 use replay2048_record::{Library, Timeline, Timestamp};
 
 use crate::canvas::Tone;
 use crate::colours::Depth;
 use crate::engines::{Engines, Solving};
 use crate::exit_summary::Summary;
-use crate::options::Options;
+use crate::keys;
 use crate::start::Contest;
 use crate::task::{Task, Waker};
 
@@ -87,7 +88,7 @@ impl Context {
             bests: None,
             bests_task: None,
         };
-        match Options::load(&context.options_path()) {
+        match Options::load(&context.library) {
             Ok(options) => context.options = options,
             Err(mistake) => {
                 context.complain(format!("{mistake}. Using the default options."));
@@ -102,8 +103,9 @@ impl Context {
         Games::of(&self.library)
     }
 
-    pub(crate) fn options_path(&self) -> PathBuf {
-        Options::path(&self.library)
+    /// The move that a key stands for, under the player's options.
+    pub(crate) fn direction(&self, command: &Event) -> Option<Direction> {
+        keys::direction(&self.options.keys, command)
     }
 
     pub(crate) fn player(&self) -> &str {

@@ -36,13 +36,18 @@ impl Gauge {
 }
 
 impl Reporter {
-    pub(crate) fn is_wanted(&self) -> bool {
+    fn is_wanted(&self) -> bool {
         self.percent.strong_count() > 0
     }
 
     /// Takes the share that is done, from 0 to 1.
     pub(crate) fn report(&self, done: f32) -> ControlFlow<()> {
-        self.show((done * 100.0) as u8);
+        self.update(Some(done))
+    }
+
+    /// As [`Reporter::report`], with `None` for no work under way.
+    pub(crate) fn update(&self, done: Option<f32>) -> ControlFlow<()> {
+        self.show(done.map_or(RESTING, |done| (done * 100.0) as u8));
         if self.is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 

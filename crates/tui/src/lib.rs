@@ -11,11 +11,8 @@
 //!     Ok(())
 //! }
 //!
-//! // `against` deals both players the same tiles, so its ghost needs a seed. `race` takes any.
-//! let seeded = Replay::new(Log::from_moves(Variant::default(), 42, "LDRU".parse()?))?;
-//! let listed = replay2048_record::decode(&seeded.to_vrs()?)?.replay;
-//! assert!(Play::against(listed).is_none());
-//! let race = Play::against(seeded).expect("it has a seed");
+//! let ghost = Replay::new(Log::from_moves(Variant::default(), 42, "LDRU".parse()?))?;
+//! let race = Play::race(ghost);
 //!
 //! // With no terminal, as under `cargo test`, nothing is drawn or stored.
 //! # if std::io::IsTerminal::is_terminal(&std::io::stdout()) { return Ok(()); }
@@ -30,17 +27,13 @@ mod app;
 mod canvas;
 mod colours;
 mod context;
-mod daily;
 mod engines;
 mod exit_summary;
 mod gauge;
 mod joining;
 mod keys;
 mod opening;
-mod options;
-mod output_file;
 mod pasted;
-mod progress;
 mod screen;
 mod screens;
 mod start;
@@ -55,7 +48,6 @@ mod widgets;
 use replay2048_record::Library;
 
 pub use exit_summary::ExitSummary;
-pub use progress::text::progress_as_text;
 pub use start::{Compare, Contest, Play, Start, Watch};
 
 /// Why the screens could not be shown.

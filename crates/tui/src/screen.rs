@@ -5,14 +5,13 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::Event;
 use replay2048_core::Board;
-use replay2048_library::{Entry, Goal};
+use replay2048_library::{Entry, Goal, Theme};
 use replay2048_record::Replay;
 use replay2048_referee::client;
 
 use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::joining::Joined;
-use crate::options::Theme;
 use crate::start::{Contest, Play, Watch};
 use crate::widgets::bars::Message;
 

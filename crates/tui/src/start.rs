@@ -2,15 +2,13 @@ use std::path::{Path, PathBuf};
 
 use replay2048_contest::Link;
 use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
-use replay2048_library::Goal;
+use replay2048_library::{Entry, Games, Goal, Options, OutputFile};
 use replay2048_record::{InvalidTarget, Library, Opened, Overwrite, Replay};
 use replay2048_referee::client;
 
+use crate::joining;
 use crate::opening::Opening;
-use crate::options::Options;
-use crate::output_file::OutputFile;
 use crate::screen::Route;
-use crate::{daily, joining};
 
 /// The first screen.
 #[derive(Debug)]
@@ -81,11 +79,6 @@ impl Play {
         Ok(Self::opening(Opening::like(&Log::set_up(board, rules, 0)?, seed)))
     }
 
-    /// A race against a replay, on its own seed. `None` if it has none; [`Play::race`] takes any.
-    pub fn against(ghost: Replay) -> Option<Self> {
-        ghost.log().seed().map(|_| Self::race(ghost))
-    }
-
     /// A race against any replay, from its start and to its target. The player gets the same tiles,
     /// or a fresh seed if the ghost's spawns are listed.
     pub fn race(ghost: Replay) -> Self {
@@ -116,11 +109,15 @@ impl Play {
         Self { output: Some((path.into(), overwrite)), ..self }
     }
 
+    /// The game that it continues, if it is a daily that this player has begun.
+    pub(crate) fn begun_game(&self, player: &str, library: &Library) -> Option<Entry> {
+        Games::of(library).begun_daily(self.opening.daily_game()?, player, self.is_practice)
+    }
+
     /// Whether it continues a daily that already has this [output](Play::output) file.
     pub fn is_saved_in(&self, path: &Path, library: &Library) -> bool {
-        let options = Options::load(&Options::path(library)).unwrap_or_default();
-        let game =
-            daily::begun_game(self, self.player.as_ref().unwrap_or(&options.player), library);
+        let options = Options::load(library).unwrap_or_default();
+        let game = self.begun_game(self.player.as_ref().unwrap_or(&options.player), library);
         let output = game.and_then(|game| OutputFile::recall(library, game.path()));
         output.is_some_and(|output| {
             !output.was_changed() && std::path::absolute(path).is_ok_and(|path| path == output.path)
@@ -227,7 +224,7 @@ impl Contest {
 
     fn route(self: Box<Self>, library: &Library) -> Result<Route, client::Error> {
         // A mistake in the options is reported once the screens are open.
-        let options = Options::load(&Options::path(library)).unwrap_or_default();
+        let options = Options::load(library).unwrap_or_default();
         match joining::join(&self, &options.player, library) {
             Ok(joined) => Ok(Route::Contest(joined.into())),
             Err(error) if self.player.is_none() && joining::wants_another_name(&error) => {

@@ -2,9 +2,8 @@ mod json;
 
 use std::ops::ControlFlow;
 
-use replay2048_library::{Catalogue, Games, Labels, Progress, Results, Reviews};
+use replay2048_library::{Catalogue, Games, Labels, Progress, Results, Reviews, progress_as_text};
 use replay2048_record::{Library, Timestamp};
-use replay2048_tui::progress_as_text;
 
 use crate::failure::{Exit, Outcome};
 use crate::output;

@@ -3,6 +3,7 @@
 
 mod bests;
 mod cache;
+mod deleting;
 mod facts;
 mod filter;
 mod labels;

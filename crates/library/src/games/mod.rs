@@ -1,6 +1,7 @@
 //! The stored games: listing, recording, importing, editing and deleting them.
 
 mod bin;
+mod bookmarks;
 mod date;
 mod entry;
 mod error;
@@ -8,7 +9,9 @@ mod import_log;
 mod importer;
 mod journal_file;
 mod lock;
+mod output_file;
 mod recording;
+mod search;
 mod slot;
 
 use std::collections::HashMap;
@@ -19,9 +22,11 @@ use std::{fs, io};
 use replay2048_record::limits::LimitError;
 use replay2048_record::{Library, Replay, Timeline};
 
+pub use self::bookmarks::BookmarkStore;
 pub use self::entry::Entry;
 pub use self::error::LibraryError;
 pub use self::importer::Importer;
+pub use self::output_file::OutputFile;
 pub use self::recording::Recording;
 use self::slot::Slot;
 use crate::paths::{self, JOURNAL_EXTENSION, SAVED_EXTENSION};

@@ -1,9 +1,9 @@
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 use replay2048_core::{Direction, Turn};
 use replay2048_record::journal::Event;
-use replay2048_record::{Problem, Refused, Replay, Timeline};
+use replay2048_record::{Coding, Overwrite, Problem, Refused, Replay, Timeline, write_file};
 
 use super::LibraryError;
 use super::journal_file::JournalFile;
@@ -105,6 +105,12 @@ impl Recording {
         self.trouble.as_ref()
     }
 
+    /// The game's journal, if that holds every change so far.
+    pub fn journal_path(&self) -> Option<&Path> {
+        let journal = self.journal.as_ref().filter(|_| self.trouble.is_none())?;
+        Some(&journal.slot().journal_path)
+    }
+
     /// Sentences for the user on what was found when the game was resumed.
     pub fn notices(&self) -> &[String] {
         &self.notices
@@ -128,5 +134,15 @@ impl Recording {
         };
         (self.journal, self.is_changed, self.trouble) = (None, false, None);
         Ok(Some(path))
+    }
+
+    /// Stores the game in the system's temporary folder, for when the library refuses it.
+    pub fn save_in_temporary_folder(&self) -> Option<PathBuf> {
+        let replay = self.to_replay();
+        let path = env::temp_dir().join(format!("{}.r2048", replay.id()));
+        let bytes = replay.to_binary(Coding::default());
+        let is_there = write_file(&path, &bytes, Overwrite::Refuse).is_ok()
+            || fs::read(&path).is_ok_and(|held| held == bytes);
+        is_there.then_some(path)
     }
 }

@@ -1,7 +1,10 @@
-//! Statistics of the player's games, by size and rule set.
+//! Statistics of the player's games, by size and rule set, as figures, words and charts.
 
+mod chart;
 mod group;
 mod played;
+mod text;
+pub mod words;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -10,9 +13,11 @@ use std::ops::ControlFlow;
 use replay2048_analysis::tables::Notice;
 use replay2048_record::Timeline;
 
+pub use self::chart::{Chart, EIGHTHS};
 pub use self::group::{Figures, Group, Stage};
 pub use self::played::Exclusion;
 use self::played::Played;
+pub use self::text::progress_as_text;
 use crate::{Catalogue, Reviews};
 
 /// The games that count towards the player's statistics, and their reviews.

@@ -4,11 +4,15 @@
 mod drill;
 mod par;
 mod puzzle;
+mod puzzle_queue;
+mod puzzle_search;
 mod results;
 mod reviews;
 
 pub use self::drill::{Drill, Goal, InvalidDrill, Outcome, Try};
 pub use self::par::{Par, Tally};
 pub use self::puzzle::{Puzzle, Solution};
-pub use self::results::{DrillResults, PuzzleResults, Results};
+pub use self::puzzle_queue::{Card, CardSource, PuzzleQueue};
+pub use self::puzzle_search::PuzzleSearch;
+pub use self::results::{DrillResults, PuzzleResults, Results, latest_first};
 pub use self::reviews::{ReviewSummary, Reviews};

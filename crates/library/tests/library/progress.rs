@@ -8,7 +8,7 @@ use replay2048_analysis::tables::{Cache, Exact, Notice};
 use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_library::{
-    Catalogue, Change, Games, Group, Labels, Progress, ReviewSummary, Reviews, paths,
+    Catalogue, Change, Chart, Games, Group, Labels, Progress, ReviewSummary, Reviews, paths, words,
 };
 use replay2048_record::{Library, Replay, Timeline, Timestamp};
 use tempfile::TempDir;
@@ -250,4 +250,22 @@ fn another_editions_cache_is_not_used_and_an_unwritable_one_only_costs_time() {
     let mut reviews = Reviews::read(&library);
     assert_eq!(reviews.get(&game), None);
     assert_eq!(reviews.review(&game, go_on), summary.as_ref());
+}
+
+#[test]
+fn the_words_and_charts_are_those_worked_out_on_paper() {
+    let (_home, library) = library();
+    for seed in 1..=6 {
+        Games::of(&library).keep(&lost(seed)).unwrap();
+    }
+    let mut group = progress(&library).groups().remove(0);
+    assert_eq!(words::losses(&group), "Most often lost on the way from 16 to 32: 4 of 6 games.");
+    // The scores are 6, 8, 8, 16, 3 and 6 sixteenths of the best.
+    let [score, accuracy, _] = Chart::all(&group);
+    assert_eq!(score.rows(6, 2), ["   █  ", "▆███▃▆"]);
+    assert_eq!(score.labels, ["144", "0"]);
+    assert_eq!(accuracy.rows(6, 1), ["······"]);
+    group.overall.games = 200;
+    let shares = [0, 1, 2, 198, 199, 200].map(|games| words::share(games, &group));
+    assert_eq!(shares, ["0%", "<1%", "1%", "99%", ">99%", "100%"]);
 }

@@ -2,7 +2,7 @@
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
-use replay2048_library::{Drill, DrillResults, Results};
+use replay2048_library::{Drill, DrillResults, Results, latest_first};
 
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
@@ -95,7 +95,7 @@ impl Screen for DrillList {
         let has_changed = self.results.tick(context);
         let Some(results) = self.results.get().filter(|_| has_changed) else { return };
         let drills = results.drills();
-        self.order = results::latest_first(drills, DrillResults::last_tried);
+        self.order = latest_first(drills, DrillResults::last_tried);
         let row = self.order.iter().position(|&place| Some(drills[place].drill) == chosen);
         self.selected = row.map_or(self.selected.min(self.last_row()), |row| row + ENTRANCES.len());
         let learned = results.puzzles().iter().filter(|it| it.due().is_none()).count();

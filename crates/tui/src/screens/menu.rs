@@ -2,8 +2,8 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Direction, Variant};
 use replay2048_library::{Entry, Games};
+use replay2048_record::Library;
 use replay2048_record::text::{counted, grouped};
-use replay2048_record::{Demands, Library};
 
 use crate::canvas::{Canvas, Ink, Tone};
 use crate::context::Context;
@@ -13,8 +13,6 @@ use crate::task::Task;
 use crate::widgets::bars;
 use crate::{keys, pasted};
 
-/// Continue looks this far back, so that a large library cannot slow the menu down.
-const RECENT_GAMES: usize = 20;
 const WIDTH: usize = 46;
 const LOGO_ROWS: usize = 4;
 
@@ -110,26 +108,10 @@ impl Item {
 
 fn unfinished_game(library: &Library) -> Found {
     let mut trouble = None;
-    let entries = Games::of(library).entries().unwrap_or_else(|error| {
-        trouble = Some(format!("The library cannot be read: {error}"));
-        Vec::new()
-    });
-    let item = entries.into_iter().filter(Entry::is_own).take(RECENT_GAMES).find_map(|entry| {
-        let opened = entry.source().open().inspect_err(|error| {
-            let path = entry.path().display();
-            trouble = Some(format!("{path}: {error}. The file is left as it is."));
-        });
-        let replay = opened.ok()?.replay;
-        let proof = replay.verify(&Demands::default()).ok()?;
-        let game = proof.game();
-        let about = format!(
-            "{} · {} · {}",
-            game.variant().size(),
-            grouped(game.score()),
-            counted(game.moves(), "move")
-        );
-        let can_go_on = !replay.is_finished(game) && proof.seal().is_none() && !entry.is_in_use();
-        can_go_on.then_some(Item::Continue { entry, about })
+    let found = Games::of(library).latest_unfinished(|sentence| trouble = Some(sentence));
+    let item = found.map(|(entry, game)| {
+        let (score, moves) = (grouped(game.score()), counted(game.moves(), "move"));
+        Item::Continue { entry, about: format!("{} · {score} · {moves}", game.variant().size()) }
     });
     Found { item, trouble }
 }

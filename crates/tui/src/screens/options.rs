@@ -1,10 +1,9 @@
 use replay2048_core::Direction;
+use replay2048_library::{MoveKeys, Options, Theme};
 use replay2048_record::limits;
 
 use super::settings::Settings;
 use crate::context::Context;
-use crate::keys::MoveKeys;
-use crate::options::{Options, Theme};
 use crate::screen::Action;
 use crate::widgets::form::{Field, Form};
 
@@ -50,7 +49,7 @@ fn read([player, theme, animation, up, left, down, right]: &[Field; 7]) -> Resul
 
 fn save(fields: &[Field; 7], context: &mut Context) -> Result<Action, String> {
     context.options = read(fields).map_err(|mistake| format!("Not saved: {mistake}."))?;
-    match context.options.save(&context.options_path()) {
+    match context.options.save(&context.library) {
         Ok(()) => context.tell("Options saved."),
         Err(cause) => {
             context.complain(format!("The options hold for now, but are not saved. {cause}"))

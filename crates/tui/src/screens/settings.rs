@@ -2,10 +2,10 @@
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
+use replay2048_library::Theme;
 
 use crate::canvas::Canvas;
 use crate::context::Context;
-use crate::options::Theme;
 use crate::screen::{Action, Screen};
 use crate::widgets::form::{Field, Form};
 

@@ -87,7 +87,7 @@ fn undo_is_for_practice_and_takes_back_the_draw() {
 
 #[test]
 fn a_ghost_keeps_to_its_own_clock() {
-    let mut rig = Rig::new(Play::against(circling("4x4", 42, 100)).unwrap());
+    let mut rig = Rig::new(Play::race(circling("4x4", 42, 100)));
     rig.press("asdw").wait(8000).snapshot("ghost");
     let score = Timeline::new(circling("4x4", 42, 25)).end().score();
     rig.shows(&format!("Ghost {score} "));

@@ -2,15 +2,13 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use replay2048_analysis::tables::Exact;
-use replay2048_library::{Catalogue, Games, Goal, Labels, Progress, Reviews, paths};
+use replay2048_library::{Games, Goal, Reviews, paths};
 use replay2048_record::{Library, Timeline, Timestamp};
 
 use super::rig::*;
 use crate::Start;
 use crate::colours::Depth;
 use crate::gauge::Gauge;
-use crate::progress::chart::Chart;
-use crate::progress::words;
 
 /// A library with this many lost games on 2x3, one a day.
 fn with_games(count: u64, start: Start) -> Rig {
@@ -40,22 +38,6 @@ fn open_progress(rig: &mut Rig) -> &mut Rig {
 fn reviews_made(rig: &Rig) -> usize {
     let reviews = Reviews::read(&library(rig));
     rig.games().into_iter().filter_map(|game| reviews.get(&Timeline::new(game))).count()
-}
-
-#[test]
-fn the_words_and_charts_are_those_worked_out_on_paper() {
-    let rig = with_games(6, Start::Menu);
-    let catalogue = Catalogue::read(&Games::of(&library(&rig)), &Labels::default()).unwrap();
-    let mut group = Progress::new(&catalogue, Reviews::read(&library(&rig))).groups().remove(0);
-    assert_eq!(words::losses(&group), "Most often lost on the way from 16 to 32: 4 of 6 games.");
-    // The scores are 6, 8, 8, 16, 3 and 6 sixteenths of the best.
-    let [score, accuracy, _] = Chart::all(&group);
-    assert_eq!(score.rows(6, 2), ["   █  ", "▆███▃▆"]);
-    assert_eq!(score.labels, ["144", "0"]);
-    assert_eq!(accuracy.rows(6, 1), ["······"]);
-    group.overall.games = 200;
-    let shares = [0, 1, 2, 198, 199, 200].map(|games| words::share(games, &group));
-    assert_eq!(shares, ["0%", "<1%", "1%", "99%", ">99%", "100%"]);
 }
 
 #[test]

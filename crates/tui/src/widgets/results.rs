@@ -3,10 +3,10 @@
 use cursive::event::{Event, Key};
 use replay2048_core::{Board, Direction};
 use replay2048_library::DrillResults;
-use replay2048_record::Timestamp;
+use replay2048_library::words::percent;
 
 use super::board::Grid;
-use super::tries::{self, percent};
+use super::tries;
 use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
 use crate::keys;
@@ -19,14 +19,6 @@ const GOAL_AND_TALLY_WIDTH: usize = 25;
 const ROWS_OF_HEADING: usize = 2;
 const ROWS_BELOW_BOARD: usize = 3;
 const ROWS_A_PAGE: usize = 10;
-
-/// The places of the items, from the latest date back.
-pub(crate) fn latest_first<T>(items: &[T], date: fn(&T) -> Option<Timestamp>) -> Vec<usize> {
-    let mut order: Vec<_> = (0..items.len()).collect();
-    order.sort_by_key(|&place| date(&items[place]));
-    order.reverse();
-    order
-}
 
 /// The row that a key leads to, which may be past the last.
 pub(crate) fn row_after(event: &Event, row: usize) -> usize {

@@ -1,12 +1,9 @@
 //! How a drill's tries went.
 
+use replay2048_library::words::percent;
 use replay2048_library::{DrillResults, Outcome, Tally};
 
 use crate::canvas::{Canvas, Tone};
-
-pub(crate) fn percent(rate: f64) -> String {
-    format!("{:.0}%", rate * 100.0)
-}
 
 /// Such as `7 of 10, 70%`.
 pub(crate) fn describe(tally: Tally) -> String {

@@ -192,3 +192,11 @@ impl Results {
         json_lines::sync(&paths::results(library))
     }
 }
+
+/// The places of the items, from the latest date back.
+pub fn latest_first<T>(items: &[T], date: fn(&T) -> Option<Timestamp>) -> Vec<usize> {
+    let mut order: Vec<_> = (0..items.len()).collect();
+    order.sort_by_key(|&place| date(&items[place]));
+    order.reverse();
+    order
+}

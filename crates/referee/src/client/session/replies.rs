@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use replay2048_contest::protocol::{Dealt, GameSoFar, Offer, Reply};
 use replay2048_core::{Game, Log};
+use replay2048_library::Evidence;
 
 use super::{Session, Stage};
 use crate::client::seen_attempt::{self, SeenAttempt, require};
@@ -29,7 +30,7 @@ impl Session {
             _ => Err(Error::protocol("it sent a message out of turn")),
         };
         self.asked = (self.sent > 0 || self.stage == Stage::Ending).then(Instant::now);
-        outcome.map_err(|error| self.with_evidence(error, ("message.json", text.as_bytes())))
+        outcome.map_err(|error| self.with_evidence(error, Evidence::Message(text)))
     }
 
     fn offered(&mut self, Offer { heading, token }: Offer) -> Result<(), Error> {

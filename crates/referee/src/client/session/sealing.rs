@@ -2,6 +2,7 @@
 
 use replay2048_contest::ResetCause;
 use replay2048_core::Game;
+use replay2048_library::Evidence;
 use replay2048_record::Replay;
 use replay2048_record::seal::{Ending, Seal};
 
@@ -39,7 +40,7 @@ impl Session {
             (Ok(_), _) => Ok(()),
             (Err(error), download) => {
                 let bytes = download.map(|download| download.bytes).unwrap_or_default();
-                match self.with_evidence(error, ("sealed.r2048", &bytes)) {
+                match self.with_evidence(error, Evidence::SealedGame(&bytes)) {
                     mismatch @ Error::Mismatch { .. } => Err(mismatch),
                     // The attempt stays remembered, for the next visit to settle.
                     other => return Err(other),
@@ -118,7 +119,7 @@ impl Session {
     }
 
     /// Sets aside what a mismatch is about, if the error is one and that is not done yet.
-    pub(super) fn with_evidence(&self, error: Error, sent: (&str, &[u8])) -> Error {
+    pub(super) fn with_evidence(&self, error: Error, sent: Evidence) -> Error {
         match (error, &self.attempt) {
             (Error::Mismatch { mismatch, evidence: None }, Some(attempt)) => {
                 Error::Mismatch { mismatch, evidence: self.files.save_evidence(attempt, sent).ok() }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
+use replay2048_library::OutputFile;
 use replay2048_record::Overwrite;
 use replay2048_record::text::counted;
 use replay2048_referee::client::{Error, Receipt};
@@ -22,7 +23,6 @@ use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::joining::Joined;
 use crate::keys::BURST_GAP;
-use crate::output_file::OutputFile;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::widgets::bars::Message;
 use crate::widgets::scene::{self, Scene};
@@ -139,7 +139,7 @@ impl Screen for ContestScreen {
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
-        let direction = context.options.keys.direction(event);
+        let direction = context.direction(event);
         let previous = direction.and_then(|_| self.last_move_key.replace(context.now));
         let is_in_burst = previous.is_some_and(|previous| context.now < previous + BURST_GAP);
         let has_no_more_play = self.has_no_more_play();

@@ -1,4 +1,5 @@
 use cursive::Vec2;
+use replay2048_library::words::percent;
 use replay2048_library::{DrillResults, Goal, Outcome, Par};
 use replay2048_record::text::{counted, grouped};
 
@@ -9,7 +10,7 @@ use crate::context::Context;
 use crate::widgets::bars::{self, Message};
 use crate::widgets::directions::{self, tone_of};
 use crate::widgets::layout::Stage;
-use crate::widgets::tries::{self, percent};
+use crate::widgets::tries;
 
 /// The header, the message and the legend.
 pub(super) const ROWS_AROUND_STAGE: usize = 3;

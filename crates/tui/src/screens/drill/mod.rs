@@ -135,7 +135,7 @@ impl DrillScreen {
 
     /// After the end, a move key is free to look back, unless it is the tail of a burst of moves.
     fn direction(&mut self, event: &Event, context: &Context) -> Option<Direction> {
-        let direction = context.options.keys.direction(event)?;
+        let direction = context.direction(event)?;
         let is_in_burst = self.last_move_key.is_some_and(|last| context.now < last + BURST_GAP);
         (!self.has_ended() || is_in_burst).then(|| {
             self.last_move_key = Some(context.now);

@@ -4,12 +4,11 @@ use std::collections::VecDeque;
 use std::error::Error;
 use std::sync::Mutex;
 
-use replay2048_library::{Change, Entry, Games, Label, Labels, Listing};
+use replay2048_library::{Change, Entry, Games, Labels, Listing};
 use replay2048_record::Library;
 use replay2048_record::text::counted;
 
 use super::rows::Chosen;
-use crate::output_file::OutputFile;
 use crate::task::lock;
 
 pub(super) enum Edit {
@@ -48,14 +47,15 @@ impl Edits {
 
 impl Edit {
     fn apply(self, library: &Library, binned: &mut Vec<Vec<Entry>>) -> News {
-        let bin = Games::of(library).bin();
-        let restore = |entry: &Entry| Ok(bin.move_to(entry, &Games::of(library)).map(drop)?);
+        let games = Games::of(library);
+        let bin = games.bin();
+        let restore = |entry: &Entry| Ok(bin.move_to(entry, &games).map(drop)?);
         match self {
             Self::Label(chosen, changes) => label(library, &chosen, &changes),
             Self::Bin(chosen) => {
                 let mut moved = Vec::new();
                 let news = each(chosen.games(), "deleted", |game| {
-                    moved.push(Games::of(library).move_to(game.entry(), &bin)?);
+                    moved.push(games.move_to(game.entry(), &bin)?);
                     Ok(())
                 });
                 binned.extend(Some(moved).filter(|moved| !moved.is_empty()));
@@ -71,7 +71,7 @@ impl Edit {
             }
             Self::DeleteForGood(chosen) => {
                 binned.clear();
-                each(chosen.games(), "deleted for good", |game| delete_for_good(library, game))
+                each(chosen.games(), "deleted for good", |game| Ok(game.delete_for_good(library)?))
             }
         }
     }
@@ -105,16 +105,4 @@ fn label(library: &Library, chosen: &Chosen, changes: &[Change]) -> News {
     });
     let synced = Labels::sync(library).map_err(|error| format!("Not {done}: {error}."));
     news.and_then(|news| synced.map(|()| news))
-}
-
-fn delete_for_good(library: &Library, game: &Listing) -> Done {
-    Games::of(library).bin().delete(game.entry())?;
-    // A game that was imported again while this copy lay in the bin shares its labels.
-    if Games::of(library).namesake(game.entry()).is_none() {
-        OutputFile::forget(library, game.entry().path());
-        if *game.label() != Label::default() {
-            Labels::store(library, game.entry(), &Change::Clear)?;
-        }
-    }
-    Ok(())
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Direction, Game};
-use replay2048_library::{Bests, Entry, LibraryError, Recording};
+use replay2048_library::{Bests, Entry, LibraryError, OutputFile, Recording};
 use replay2048_record::{Problem, Refused, Replay};
 
 use self::ghost::Ghost;
@@ -22,10 +22,8 @@ use self::speedrun::Speedrun;
 use self::stopwatch::Stopwatch;
 use crate::canvas::Canvas;
 use crate::context::Context;
-use crate::daily;
 use crate::keys::BURST_GAP;
 use crate::opening::Opening;
-use crate::output_file::OutputFile;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Play;
 use crate::task::Task;
@@ -87,7 +85,7 @@ impl PlayScreen {
     /// `None` if it is a daily that is begun and cannot be continued.
     pub(super) fn begin(play: Play, context: &mut Context) -> Option<Self> {
         context.player = play.player.clone().or(context.player.take());
-        match daily::begun_game(&play, context.player(), &context.library) {
+        match play.begun_game(context.player(), &context.library) {
             Some(entry) => Self::resume_daily(&entry, play, context),
             None => Some(Self::begin_anew(play, context)),
         }
@@ -260,7 +258,7 @@ impl PlayScreen {
 
     /// The move that a key stands for. After the game's end, a move key is free to be a command.
     fn direction(&mut self, event: &Event, context: &Context) -> Option<Direction> {
-        let direction = context.options.keys.direction(event)?;
+        let direction = context.direction(event)?;
         let previous = self.last_move_key.replace(context.now);
         let is_in_burst = previous.is_some_and(|previous| context.now < previous + BURST_GAP);
         (!self.is_finished() || is_in_burst).then_some(direction)

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use replay2048_library::{Entry, Recording};
-use replay2048_record::{Coding, Overwrite, Replay, write_file};
+use replay2048_library::{Entry, OutputFile, Recording};
+use replay2048_record::Replay;
 
 use crate::context::Context;
 use crate::exit_summary::saved_note;
-use crate::output_file::OutputFile;
 
 /// Saves a game in the library, and in its output file if it has one.
 #[derive(Default)]
@@ -49,19 +48,9 @@ impl Saver {
 
     /// Links the output file to a game that was just stored, so that the link outlives a crash.
     pub(super) fn link_output(&self, recording: &Recording, context: &Context) {
-        let Some(output) = &self.output else { return };
-        let is_this_game = |entry: &Entry| {
-            let replay = recording.timeline().replay();
-            entry.is_in_use()
-                && entry.source().open().is_ok_and(|opened| {
-                    (opened.replay.log(), opened.replay.started())
-                        == (replay.log(), replay.started())
-                })
-        };
-        let entries = context.games().entries().unwrap_or_default();
-        if let Some(entry) = entries.into_iter().find(is_this_game) {
+        if let Some((output, journal)) = self.output.as_ref().zip(recording.journal_path()) {
             // Saving tries again, and reports a failure.
-            let _ = output.remember(&context.library, entry.path());
+            let _ = output.remember(&context.library, journal);
         }
     }
 
@@ -92,7 +81,7 @@ impl Saver {
             }
             Err(error) => {
                 let library = context.library.root().display();
-                context.fail(format!("Cannot save in {library}: {error}. {}", rescue(&replay)));
+                context.fail(format!("Cannot save in {library}: {error}. {}", rescue(recording)));
                 true
             }
         };
@@ -123,13 +112,9 @@ impl Saver {
 }
 
 /// Gets the game out some other way, and says how.
-fn rescue(replay: &Replay) -> String {
-    let path = std::env::temp_dir().join(format!("{}.r2048", replay.id()));
-    let bytes = replay.to_binary(Coding::default());
-    let is_there = || std::fs::read(&path).is_ok_and(|held| held == bytes);
-    if write_file(&path, &bytes, Overwrite::Refuse).is_ok() || is_there() {
-        format!("The game is in {}", path.display())
-    } else {
-        format!("Its share code is {}", replay.to_share_code())
+fn rescue(recording: &Recording) -> String {
+    match recording.save_in_temporary_folder() {
+        Some(path) => format!("The game is in {}", path.display()),
+        None => format!("Its share code is {}", recording.to_replay().to_share_code()),
     }
 }

@@ -1,5 +1,6 @@
 //! The frame around every page, and the pages of drills and puzzles.
 
+use replay2048_library::words;
 use replay2048_record::Timestamp;
 use replay2048_record::text::counted;
 use unicode_width::UnicodeWidthStr;
@@ -8,7 +9,6 @@ use super::statistics::Statistics;
 use super::{Page, ProgressScreen, games};
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
-use crate::progress::words;
 use crate::widgets::bars;
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
 

@@ -1,13 +1,11 @@
 //! The page of one size and rule set: figures and tiles on the left, and charts on the right.
 
-use replay2048_library::Group;
+use replay2048_library::{Chart, Group, words};
 use unicode_width::UnicodeWidthStr;
 
 use super::draw::day;
 use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
-use crate::progress::chart::Chart;
-use crate::progress::words;
 use crate::widgets::board::tile_chip;
 
 const LEFT_WIDTH: usize = 32;

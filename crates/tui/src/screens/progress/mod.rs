@@ -7,13 +7,12 @@ mod statistics;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Board, Direction};
-use replay2048_library::{DrillResults, Group, PuzzleResults};
+use replay2048_library::{DrillResults, Group, PuzzleResults, latest_first, words};
 
 use self::statistics::Statistics;
 use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::keys;
-use crate::progress::words;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::stored_results::StoredResults;
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
@@ -143,9 +142,9 @@ impl Screen for ProgressScreen {
         if self.results.tick(context)
             && let Some(all) = self.results.get()
         {
-            let order = results::latest_first(all.drills(), DrillResults::last_tried);
+            let order = latest_first(all.drills(), DrillResults::last_tried);
             self.drills.fill(order, words::drills(all));
-            let order = results::latest_first(all.puzzles(), PuzzleResults::last_answered);
+            let order = latest_first(all.puzzles(), PuzzleResults::last_answered);
             self.puzzles.fill(order, words::puzzles(all, (context.host.date)()));
         }
         let in_view = match self.page() {

@@ -1,11 +1,10 @@
 //! Reading the library and reviewing its games, in the background.
 
-use replay2048_library::{Catalogue, Games, Group, Labels, LibraryError, Progress, Reviews};
+use replay2048_library::{Catalogue, Games, Group, Labels, LibraryError, Progress, Reviews, words};
 use replay2048_record::Library;
 
 use crate::context::Context;
 use crate::gauge::Gauge;
-use crate::progress::words;
 use crate::task::Task;
 
 /// How many games are reviewed in one visit, unless the player asks for all.

@@ -1,7 +1,7 @@
 use cursive::Vec2;
 use replay2048_core::Direction;
-use replay2048_library::Solution;
-use replay2048_record::text::counted;
+use replay2048_library::{CardSource, Solution};
+use replay2048_record::text::{counted, grouped};
 
 use super::supply::Progress;
 use super::{Answer, Puzzles, Question};
@@ -96,8 +96,9 @@ impl Question {
 
 impl Puzzles {
     pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
-        let about = self.question.as_ref().map_or("", |question| &question.card.about);
-        bars::header(canvas, "Learn from my mistakes", Tone::Muted, about);
+        let source = self.question.as_ref().map(|question| question.card.source);
+        let about = source.map(|source| describe(source, context)).unwrap_or_default();
+        bars::header(canvas, "Learn from my mistakes", Tone::Muted, &about);
         let Some(question) = &self.question else {
             self.draw_words(canvas);
             return bars::legend(canvas, &[("esc", "back"), ("?", "help")]);
@@ -156,5 +157,16 @@ impl Puzzles {
             _ => format!("No marked move is left to ask in {}.", counted(games, "finished game")),
         };
         now + &later
+    }
+}
+
+fn describe(source: CardSource, context: &Context) -> String {
+    let CardSource::Game { number, started } = source else {
+        return "you missed this one before".into();
+    };
+    let number = grouped(number as u64);
+    match started.map(context.host.local_date) {
+        Some(day) => format!("move {number} of your game of {day}"),
+        None => format!("move {number} of your game"),
     }
 }

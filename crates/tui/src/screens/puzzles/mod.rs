@@ -3,12 +3,10 @@
 mod draw;
 mod supply;
 
-use std::collections::VecDeque;
-
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
-use replay2048_library::{Puzzle, Results, Solution};
+use replay2048_library::{Card, PuzzleQueue, PuzzleSearch, Results, Solution};
 
 use self::supply::Supply;
 use crate::canvas::Canvas;
@@ -18,22 +16,6 @@ use crate::screen::{Action, Route, Screen, Topic};
 use crate::stored_results::StoredResults;
 use crate::task::Task;
 use crate::widgets::bars::Message;
-
-/// A puzzle that was failed comes back after this many others.
-const PUZZLES_BETWEEN: usize = 3;
-
-/// A puzzle, and where it comes from.
-#[derive(Clone)]
-struct Card {
-    puzzle: Puzzle,
-    about: String,
-}
-
-impl Card {
-    fn missed_before(puzzle: Puzzle) -> Self {
-        Self { puzzle, about: "you missed this one before".into() }
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Answer {
@@ -84,7 +66,7 @@ pub(super) struct Puzzles {
     results: StoredResults,
     /// `None` until the results say which puzzles have been asked before.
     supply: Option<Supply>,
-    waiting: VecDeque<Card>,
+    waiting: PuzzleQueue,
     question: Option<Question>,
     /// Whether each answer of this sitting was right.
     answers: Vec<bool>,
@@ -97,7 +79,7 @@ impl Puzzles {
         Self {
             results,
             supply: None,
-            waiting: VecDeque::new(),
+            waiting: PuzzleQueue::default(),
             question: None,
             answers: Vec::new(),
         }
@@ -106,14 +88,13 @@ impl Puzzles {
     fn find_puzzles(&mut self, context: &mut Context) {
         let Some(results) = self.results.get() else { return };
         let supply = self.supply.get_or_insert_with(|| {
-            let due = results.due_puzzles((context.host.date)());
-            self.waiting.extend(due.into_iter().map(Card::missed_before));
-            Supply::new(results, context)
+            self.waiting = PuzzleQueue::due(results, (context.host.date)());
+            Supply::new(PuzzleSearch::new(&context.library, results))
         });
-        while self.waiting.len() <= PUZZLES_BETWEEN
+        while self.waiting.wants_more()
             && let Some(cards) = supply.more(context)
         {
-            self.waiting.extend(cards);
+            self.waiting.add(cards);
         }
     }
 
@@ -127,8 +108,7 @@ impl Puzzles {
         question.is_right = Some(is_right);
         self.answers.push(is_right);
         if !is_right {
-            self.waiting
-                .insert(PUZZLES_BETWEEN.min(self.waiting.len()), Card::missed_before(puzzle));
+            self.waiting.ask_again(puzzle);
         }
         let date = (context.host.date)();
         let stored = Results::store_answer(&context.library, &puzzle, answer, is_right, date);
@@ -157,7 +137,7 @@ impl Screen for Puzzles {
                 *answer = Some(Answer::ShowMe)
             }
             (_, Some(Question { answer: answer @ None, card, .. })) => {
-                match context.options.keys.direction(event) {
+                match context.direction(event) {
                     Some(way) if card.puzzle.board().slide(way).is_none() => {
                         context.complain(format!("Nothing moves {way}."))
                     }
@@ -167,7 +147,7 @@ impl Screen for Puzzles {
             (
                 Event::Key(Key::Enter) | Event::Char(' '),
                 Some(Question { is_right: Some(_), .. }),
-            ) => self.question = self.waiting.pop_front().map(Question::new),
+            ) => self.question = self.waiting.pop().map(Question::new),
             (Event::Char('i'), Some(Question { is_right: Some(_), card, .. })) => {
                 return Action::Open(Route::Drill(*card.puzzle.board(), None));
             }
@@ -180,8 +160,7 @@ impl Screen for Puzzles {
     fn tick(&mut self, context: &mut Context) {
         self.results.tick(context);
         self.find_puzzles(context);
-        self.question =
-            self.question.take().or_else(|| self.waiting.pop_front().map(Question::new));
+        self.question = self.question.take().or_else(|| self.waiting.pop().map(Question::new));
         if let Some(question) = &mut self.question {
             question.solve(context);
         }

@@ -1,6 +1,6 @@
 //! Help with a game. On one's own unfinished game, any of it needs the `assisted` mark.
 
-use replay2048_library::Goal;
+use replay2048_library::{Entry, Goal};
 use replay2048_record::text::grouped;
 
 use super::analysis::Analysis;
@@ -39,7 +39,7 @@ impl Viewer {
             Aid::Drill(_) if board.is_over() => {
                 context.complain("No move is left here. Step back to drill.")
             }
-            _ if self.home.spoiled_by_analysis(&self.timeline).is_some() => {
+            _ if self.spoiled_by_analysis().is_some() => {
                 self.question = Some(Question::MarkAssisted(aid))
             }
             Aid::Analysis => self.analysis = Some(Analysis::default()),
@@ -57,11 +57,14 @@ impl Viewer {
         None
     }
 
+    /// The library's entry, if analysis must wait until the player agrees to mark it assisted.
+    fn spoiled_by_analysis(&self) -> Option<&Entry> {
+        self.store.entry().filter(|entry| entry.is_spoiled_by_analysis(&self.timeline))
+    }
+
     pub(super) fn consent_to(&mut self, aid: Aid, context: &mut Context) -> Option<Route> {
-        if let Some(Err(error)) = self
-            .home
-            .spoiled_by_analysis(&self.timeline)
-            .map(|entry| context.games().mark_assisted(entry))
+        if let Some(Err(error)) =
+            self.spoiled_by_analysis().map(|entry| context.games().mark_assisted(entry))
         {
             context.complain(format!("Cannot mark it: {error}."));
             return None;

@@ -148,7 +148,7 @@ impl Viewer {
                 "This game of yours is not over. Going on marks it assisted.".into(),
             ),
             (Some(Question::RewriteFile), _) => {
-                let name = self.home.file()?.file_name()?.display();
+                let name = self.store.file()?.file_name()?.display();
                 Message::Question(format!("Rewrite {name} with these bookmarks?"))
             }
             (None, Some((Prompt::MoveNumber, field))) => Message::Field("Go to move: ", field),

@@ -2,8 +2,8 @@
 
 mod aids;
 mod analysis;
+mod bookmarks;
 mod draw;
-mod home;
 mod verdicts;
 
 use std::time::Duration;
@@ -11,13 +11,12 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Game;
-use replay2048_library::Entry;
+use replay2048_library::{BookmarkStore, Entry};
 use replay2048_record::text::grouped;
 use replay2048_record::{Rejection, Replay, Timeline, Verified, position};
 
 use self::aids::{Aid, Errand};
 use self::analysis::Analysis;
-use self::home::Home;
 use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::screen::{Action, Route, Screen, Topic};
@@ -46,7 +45,7 @@ pub(super) struct Viewer {
     timeline: Timeline,
     /// Worked out once, since checking a seal deals every tile again.
     verdict: Result<Verified, Rejection>,
-    home: Home,
+    store: BookmarkStore,
     game: Game,
     last_move: Option<LastMove>,
     playback: Playback,
@@ -60,16 +59,18 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
-    fn new(mut replay: Replay, home: Home, context: &Context) -> Self {
-        home.recall_bookmarks(&mut replay, &context.library);
+    fn new(mut replay: Replay, store: BookmarkStore) -> Self {
+        store.recall(&mut replay);
         let playback = Playback::new(replay.is_timed());
         let timeline = Timeline::new(replay);
-        let analysis = home.spoiled_by_analysis(&timeline).is_none().then(Analysis::default);
+        let needs_consent =
+            store.entry().is_some_and(|entry| entry.is_spoiled_by_analysis(&timeline));
+        let analysis = (!needs_consent).then(Analysis::default);
         Self {
             game: timeline.seek(0),
             verdict: timeline.verdict(),
             timeline,
-            home,
+            store,
             last_move: None,
             playback,
             prompt: None,
@@ -83,8 +84,8 @@ impl Viewer {
 
     pub(super) fn watch(watch: Watch, context: &mut Context) -> Self {
         context.warn_of(&watch.opened.notices);
-        let home = Home::of_file(watch.file, watch.opened.format, &context.library);
-        let mut viewer = Self::new(watch.opened.replay, home, context);
+        let store = BookmarkStore::of_file(context.games(), watch.file, watch.opened.format);
+        let mut viewer = Self::new(watch.opened.replay, store);
         viewer.seek(watch.at.unwrap_or(0), context);
         if let Some(goal) = watch.drill {
             let aid = watch.at.map_or(Aid::WorstMove(Errand::Drill(goal)), |_| Aid::Drill(goal));
@@ -94,7 +95,7 @@ impl Viewer {
     }
 
     pub(super) fn review(replay: Replay, entry: Option<Entry>, context: &Context) -> Self {
-        Self::new(replay, Home::of_entry(entry), context)
+        Self::new(replay, BookmarkStore::of_entry(context.games(), entry))
     }
 
     fn at(&self) -> usize {
@@ -150,12 +151,7 @@ impl Viewer {
                 }
             },
             Prompt::BookmarkNote => {
-                return self.home.set_bookmark(
-                    &mut self.timeline,
-                    self.game.moves(),
-                    Some(answer),
-                    context,
-                );
+                return self.set_bookmark(Some(answer), context);
             }
         }
         true
@@ -198,9 +194,9 @@ impl Viewer {
                 self.ask(Prompt::BookmarkNote, note.unwrap_or_default());
             }
             Event::Char('x') if self.timeline.replay().bookmark(self.at()).is_some() => {
-                self.home.set_bookmark(&mut self.timeline, self.game.moves(), None, context);
+                self.set_bookmark(None, context);
             }
-            Event::Char('f') if self.home.file().is_some() => {
+            Event::Char('f') if self.store.file().is_some() => {
                 self.question = Some(Question::RewriteFile)
             }
             Event::Char('f') => context.complain("This replay's bookmarks go to the library."),
@@ -243,7 +239,7 @@ impl Screen for Viewer {
                 Question::MarkAssisted(aid) => {
                     return self.consent_to(aid, context).map_or(Action::Stay, Action::Open);
                 }
-                Question::RewriteFile => self.home.write_bookmarks(self.timeline.replay(), context),
+                Question::RewriteFile => self.write_bookmarks(context),
             }
             return Action::Stay;
         }

@@ -1,10 +1,10 @@
 //! Drawing what the analysis has found.
 
 use replay2048_analysis::{Grade, Judgement};
+use replay2048_library::EIGHTHS;
 
 use super::analysis::Findings;
 use crate::canvas::{Canvas, Tone};
-use crate::progress::chart::EIGHTHS;
 use crate::widgets::directions::tone_of;
 use crate::widgets::track::Track;
 

@@ -1,13 +1,11 @@
-//! All of it as one page of plain text.
+//! Progress and results as one page of plain text.
 
-use replay2048_library::{DrillResults, Group, Progress, PuzzleResults, Results};
 use replay2048_record::text::counted;
 use replay2048_record::{Timestamp, position};
 
 use super::chart::Chart;
-use super::words;
-use crate::widgets::results::latest_first;
-use crate::widgets::tries::percent;
+use super::{Group, Progress, words};
+use crate::study::{DrillResults, PuzzleResults, Results, latest_first};
 
 const CHART_ROWS: usize = 3;
 const CHART_COLUMNS: usize = 64;
@@ -82,7 +80,8 @@ fn drills(drills: &[DrillResults], totals: &str) -> Vec<String> {
     let mut lines =
         vec![format!("Drills: {totals}"), columns(["Goal", "Succeeded", "You", "Par", "Board"])];
     lines.extend(latest(drills, DrillResults::last_tried, |it| {
-        let [yours, par] = [it.tally().rate(), it.par].map(|rate| rate.map_or("–".into(), percent));
+        let [yours, par] =
+            [it.tally().rate(), it.par].map(|rate| rate.map_or("–".into(), words::percent));
         let (goal, board) = (it.drill.goal().to_string(), position::to_rows(it.drill.board()));
         columns([&goal, &it.tally().to_string(), &yours, &par, &board])
     }));

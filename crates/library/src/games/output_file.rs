@@ -14,15 +14,19 @@ use replay2048_record::{Library, Overwrite, Replay, create_private_folder, limit
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-#[derive(Clone)]
-pub(crate) struct OutputFile {
-    pub(crate) path: PathBuf,
+use crate::paths;
+
+/// A file outside the library that is kept up to date with a game.
+#[derive(Clone, Debug)]
+pub struct OutputFile {
+    /// Where it is.
+    pub path: PathBuf,
     replaces: Replaces,
     /// Whether it was named in this run, and not recalled from an earlier one.
-    pub(crate) is_named_now: bool,
+    pub is_named_now: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 enum Replaces {
     Nothing,
     Anything,
@@ -37,21 +41,23 @@ struct Link {
 }
 
 impl OutputFile {
-    pub(crate) fn new(path: PathBuf, overwrite: Overwrite) -> Self {
+    /// A file that the player has just named. Nothing is written yet.
+    pub fn new(path: PathBuf, overwrite: Overwrite) -> Self {
         let replaces =
             if overwrite == Overwrite::Replace { Replaces::Anything } else { Replaces::Nothing };
         Self { path, replaces, is_named_now: true }
     }
 
     /// The output file of the library's game at `game`, if it has one.
-    pub(crate) fn recall(library: &Library, game: &Path) -> Option<Self> {
-        let toml = fs::read_to_string(link_path(library, game)).ok()?;
+    pub fn recall(library: &Library, game: &Path) -> Option<Self> {
+        let toml = fs::read_to_string(paths::output_link(library, game)).ok()?;
         let Link { path, sha256 } = toml_edit::de::from_str(&toml).ok()?;
         let replaces = sha256.map_or(Replaces::Nothing, Replaces::BytesWithHash);
         Some(Self { path, replaces, is_named_now: false })
     }
 
-    pub(crate) fn remember(&self, library: &Library, game: &Path) -> io::Result<()> {
+    /// Links the file to the library's game at `game`, for a later run to [recall](Self::recall).
+    pub fn remember(&self, library: &Library, game: &Path) -> io::Result<()> {
         let sha256 = match &self.replaces {
             Replaces::Nothing => None,
             Replaces::Anything => hash_of_file(&self.path),
@@ -59,18 +65,19 @@ impl OutputFile {
         };
         let link = Link { path: std::path::absolute(&self.path)?, sha256 };
         let toml = toml_edit::ser::to_string(&link).map_err(io::Error::other)?;
-        let path = link_path(library, game);
+        let path = paths::output_link(library, game);
         path.parent().map(create_private_folder).transpose()?;
         write_file(path, toml.as_bytes(), Overwrite::Replace)
     }
 
-    pub(crate) fn forget(library: &Library, game: &Path) {
+    /// Removes the link of the library's game at `game`.
+    pub fn forget(library: &Library, game: &Path) {
         // A link that stays behind can only ever update its own game's file.
-        let _ = fs::remove_file(link_path(library, game));
+        let _ = fs::remove_file(paths::output_link(library, game));
     }
 
     /// Whether something else has written, moved or removed the file.
-    pub(crate) fn was_changed(&self) -> bool {
+    pub fn was_changed(&self) -> bool {
         match &self.replaces {
             Replaces::Nothing => self.path.is_file(),
             Replaces::Anything => false,
@@ -79,7 +86,7 @@ impl OutputFile {
     }
 
     /// Writes the format that the file's extension names, and gives notes on what it lacks.
-    pub(crate) fn write(&mut self, replay: &Replay) -> Result<Vec<String>, Box<dyn Error>> {
+    pub fn write(&mut self, replay: &Replay) -> Result<Vec<String>, Box<dyn Error>> {
         let overwrite = match self.replaces {
             Replaces::Nothing => Overwrite::Refuse,
             _ if self.path.exists() && self.was_changed() => {
@@ -95,10 +102,6 @@ impl OutputFile {
         }
         Ok(notices)
     }
-}
-
-fn link_path(library: &Library, game: &Path) -> PathBuf {
-    library.root().join("outputs").join(game.file_name().unwrap_or_default()).with_extension("toml")
 }
 
 fn hash_of_file(path: &Path) -> Option<String> {

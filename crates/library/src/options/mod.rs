@@ -1,6 +1,8 @@
 //! The player's options, and the TOML file that keeps them.
 
-use std::path::{Path, PathBuf};
+mod keys;
+
+use std::path::Path;
 use std::{fs, io};
 
 use replay2048_core::Direction;
@@ -9,36 +11,49 @@ use replay2048_record::{Library, Overwrite, create_private_folder, limits, text,
 use serde::Deserialize;
 use toml_edit::{Document, DocumentMut, Item, Value};
 
-use crate::keys::MoveKeys;
+pub use self::keys::MoveKeys;
+use crate::paths;
 
+/// The colours of the screens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Theme {
+pub enum Theme {
+    /// Light on dark.
     #[default]
     Dark,
+    /// Dark on light.
     Light,
+    /// Light on dark, with no red against green.
     #[serde(alias = "color-blind")]
     ColourBlind,
 }
 
 impl Theme {
-    pub(crate) const ALL: [Self; 3] = [Self::Dark, Self::Light, Self::ColourBlind];
+    /// Every theme.
+    pub const ALL: [Self; 3] = [Self::Dark, Self::Light, Self::ColourBlind];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name in the file.
+    pub fn name(self) -> &'static str {
         ["dark", "light", "colour-blind"][self as usize]
     }
 
-    pub(crate) fn palette(self) -> &'static Palette {
+    /// Its colours.
+    pub fn palette(self) -> &'static Palette {
         [&Palette::DARK, &Palette::LIGHT, &Palette::COLOUR_BLIND][self as usize]
     }
 }
 
+/// What the player has chosen.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Options {
-    pub(crate) player: String,
-    pub(crate) theme: Theme,
-    pub(crate) animation: bool,
-    pub(crate) keys: MoveKeys,
+pub struct Options {
+    /// The name that goes into replays. It may be empty.
+    pub player: String,
+    /// The colours.
+    pub theme: Theme,
+    /// Whether tiles slide.
+    pub animation: bool,
+    /// The letters that move.
+    pub keys: MoveKeys,
 }
 
 impl Default for Options {
@@ -71,14 +86,11 @@ struct KeysTable {
 }
 
 impl Options {
-    pub(crate) fn path(library: &Library) -> PathBuf {
-        library.root().join("options.toml")
-    }
-
     /// The defaults if there is no file. An error is a sentence that names the file and line.
-    pub(crate) fn load(path: &Path) -> Result<Self, String> {
+    pub fn load(library: &Library) -> Result<Self, String> {
+        let path = paths::options(library);
         let name = path.file_name().unwrap_or_default().display();
-        let toml = read(path).map_err(|error| format!("{name}: {error}"))?;
+        let toml = read(&path).map_err(|error| format!("{name}: {error}"))?;
         Self::parse(&toml).map_err(|(offset, cause)| {
             let (line, _) = text::position(&toml, offset);
             format!("{name}, line {line}: {cause}")
@@ -116,9 +128,10 @@ impl Options {
     }
 
     /// Changes the values in the file and keeps its comments. A file with a mistake is left alone.
-    pub(crate) fn save(&self, path: &Path) -> Result<(), String> {
-        Self::load(path)?;
-        self.rewrite(path).map_err(|error| format!("{}: {error}", path.display()))
+    pub fn save(&self, library: &Library) -> Result<(), String> {
+        Self::load(library)?;
+        let path = paths::options(library);
+        self.rewrite(&path).map_err(|error| format!("{}: {error}", path.display()))
     }
 
     fn rewrite(&self, path: &Path) -> io::Result<()> {
@@ -154,11 +167,12 @@ fn set(item: &mut Item, value: impl Into<Value>) {
 mod tests {
     use super::*;
 
-    fn file_with(toml: &str) -> (tempfile::TempDir, std::path::PathBuf) {
+    fn library_with(toml: &str) -> (tempfile::TempDir, Library) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("options.toml");
         fs::write(&path, toml).unwrap();
-        (folder, path)
+        let library = Library::at(folder.path());
+        (folder, library)
     }
 
     #[test]
@@ -171,34 +185,35 @@ mod tests {
             ("[keys]\ndown = \"q\"", "line 2: 'q' is a command"),
             (&format!("\nplayer = \"{}\"", "x".repeat(65)), "line 2: the player's name is past"),
         ] {
-            let (_folder, path) = file_with(toml);
-            let error = Options::default().save(&path).unwrap_err();
+            let (_folder, library) = library_with(toml);
+            let error = Options::default().save(&library).unwrap_err();
             assert!(error.starts_with(&format!("options.toml, {expected}")), "{error}");
-            assert_eq!(fs::read_to_string(path).unwrap(), toml);
+            assert_eq!(fs::read_to_string(paths::options(&library)).unwrap(), toml);
         }
     }
 
     #[test]
     fn a_file_in_another_encoding_is_neither_garbled_nor_overwritten() {
-        let (_folder, path) = file_with("");
+        let (_folder, library) = library_with("");
         let windows_1251 = b"theme = \"dark\"\nplayer = \"\xc8\xe2\xe0\xed\"\n";
-        fs::write(&path, windows_1251).unwrap();
-        let error = Options::default().save(&path).unwrap_err();
+        fs::write(paths::options(&library), windows_1251).unwrap();
+        let error = Options::default().save(&library).unwrap_err();
         assert!(error.starts_with("options.toml: line 2 is not UTF-8 text; save"), "{error}");
-        assert_eq!(fs::read(path).unwrap(), windows_1251);
+        assert_eq!(fs::read(paths::options(&library)).unwrap(), windows_1251);
     }
 
     #[test]
     fn saving_keeps_comments() {
-        let (_folder, path) =
-            file_with("\u{feff}# mine\r\ntheme = \"light\" # by day\r\n[keys]\r\nleft = \"j\"\r\n");
-        let mut options = Options::load(&path).unwrap();
+        let (_folder, library) = library_with(
+            "\u{feff}# mine\r\ntheme = \"light\" # by day\r\n[keys]\r\nleft = \"j\"\r\n",
+        );
+        let mut options = Options::load(&library).unwrap();
         assert_eq!((options.theme, options.keys.letters(Direction::Down)), (Theme::Light, "s"));
         (options.theme, options.player) = (Theme::ColourBlind, "a \"b\"".into());
-        options.save(&path).unwrap();
-        assert_eq!(Options::load(&path).unwrap(), options);
+        options.save(&library).unwrap();
+        assert_eq!(Options::load(&library).unwrap(), options);
         assert!(
-            fs::read_to_string(path)
+            fs::read_to_string(paths::options(&library))
                 .unwrap()
                 .starts_with("# mine\ntheme = \"colour-blind\" # by day\n")
         );

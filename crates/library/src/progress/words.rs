@@ -1,15 +1,16 @@
-//! Figures as phrases and sentences.
+//! Progress and results as phrases and sentences, which the Progress screen and `stats` share.
 
-use replay2048_library::{
-    DrillResults, Figures, Group, Progress, PuzzleResults, Results, Stage, Tally,
-};
 use replay2048_record::Timestamp;
 use replay2048_record::text::{counted, grouped};
 
-pub(crate) const WHICH_COUNT: &str = "Your own finished, unassisted games count.";
+use super::{Figures, Group, Progress, Stage};
+use crate::study::{DrillResults, PuzzleResults, Results, Tally};
+
+/// Which games the statistics are of.
+pub const WHICH_COUNT: &str = "Your own finished, unassisted games count.";
 
 /// Such as `Not counted: 2 assisted, 1 unfinished.`, or `None` if every game counts.
-pub(crate) fn excluded(progress: &Progress) -> Option<String> {
+pub fn excluded(progress: &Progress) -> Option<String> {
     let reasons = progress.excluded().iter().filter(|&(_, &count)| count > 0);
     let parts: Vec<_> =
         reasons.map(|(why, &count)| format!("{} {why}", grouped(count as u64))).collect();
@@ -17,8 +18,13 @@ pub(crate) fn excluded(progress: &Progress) -> Option<String> {
 }
 
 /// Such as `4x4 classic` or `3x3 classic, claimed`.
-pub(crate) fn title(group: &Group) -> String {
+pub fn title(group: &Group) -> String {
     format!("{}{}", group.variant, if group.claimed { ", claimed" } else { "" })
+}
+
+/// A rate from 0 to 1, such as `70%`.
+pub fn percent(rate: f64) -> String {
+    format!("{:.0}%", rate * 100.0)
 }
 
 pub(super) fn score(score: f64) -> String {
@@ -26,7 +32,7 @@ pub(super) fn score(score: f64) -> String {
 }
 
 /// Each figure's name and value.
-pub(crate) fn figures(figures: &Figures) -> [(&'static str, String); 6] {
+pub fn figures(figures: &Figures) -> [(&'static str, String); 6] {
     let accuracy = figures.accuracy.map_or("not reviewed".into(), |accuracy| {
         format!("{accuracy:.1}% in {}", counted(figures.reviewed, "game"))
     });
@@ -42,7 +48,7 @@ pub(crate) fn figures(figures: &Figures) -> [(&'static str, String); 6] {
 }
 
 /// The stage at which the most games were lost.
-pub(crate) fn losses(group: &Group) -> String {
+pub fn losses(group: &Group) -> String {
     let Some(Stage { tile, lost, .. }) = group.usually_lost_at() else { return String::new() };
     let way = format!("on the way from {tile} to {}", tile.saturating_mul(2));
     match group.overall.games {
@@ -58,7 +64,7 @@ pub(crate) fn losses(group: &Group) -> String {
 }
 
 /// A number of a group's games, as a percentage. Only none is 0%, and only all are 100%.
-pub(crate) fn share(games: usize, group: &Group) -> String {
+pub fn share(games: usize, group: &Group) -> String {
     match games as f64 * 100.0 / group.overall.games as f64 {
         share if share > 0.0 && share < 1.0 => "<1%".into(),
         share if share > 99.0 && share < 100.0 => ">99%".into(),
@@ -67,14 +73,14 @@ pub(crate) fn share(games: usize, group: &Group) -> String {
 }
 
 /// `None` if no drill has been tried.
-pub(crate) fn drills(results: &Results) -> Option<String> {
+pub fn drills(results: &Results) -> Option<String> {
     let total: Tally = results.drills().iter().map(DrillResults::tally).sum();
     let drills = counted(results.drills().len(), "drill");
     (total.tries > 0).then(|| format!("{total} tries succeeded, in {drills}."))
 }
 
 /// `None` if no puzzle has been answered.
-pub(crate) fn puzzles(results: &Results, now: Timestamp) -> Option<String> {
+pub fn puzzles(results: &Results, now: Timestamp) -> Option<String> {
     let first: Tally = results.puzzles().iter().map(|it| it.answers[0].1).collect();
     let learned = results.puzzles().iter().filter(|it| it.due().is_none()).count();
     let [learned, due] = [learned, results.due_puzzles(now).len()].map(|it| grouped(it as u64));
@@ -83,7 +89,7 @@ pub(crate) fn puzzles(results: &Results, now: Timestamp) -> Option<String> {
 }
 
 /// When a puzzle comes back. `show` words a date that is still to come.
-pub(crate) fn next_asking(
+pub fn next_asking(
     puzzle: &PuzzleResults,
     now: Timestamp,
     show: impl Fn(Timestamp) -> String,

@@ -1,27 +1,29 @@
 //! Bar charts of a group's history, as text.
 
-use replay2048_library::{Figures, Group};
 use replay2048_record::text::grouped;
 
-use super::words;
+use super::{Figures, Group, words};
 
-pub(crate) const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+/// Bars from nothing to a full cell, in eighths.
+pub const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const WIDEST_BAR: usize = 4;
 /// Accuracies lie close together, so their axis starts at a multiple of this, below the lowest.
 const ACCURACY_STEP: f64 = 5.0;
 
 /// One figure over time, with a bar for each run of games.
-pub(crate) struct Chart {
-    pub(crate) title: &'static str,
+#[derive(Clone, Debug)]
+pub struct Chart {
+    /// The figure's name.
+    pub title: &'static str,
     /// The values at its top and at its bottom, which are blank if it [is empty](Chart::is_empty).
-    pub(crate) labels: [String; 2],
+    pub labels: [String; 2],
     /// From 0 to 1, and `None` where the figure is not known.
     heights: Vec<Option<f64>>,
 }
 
 impl Chart {
     /// Score, accuracy and speed.
-    pub(crate) fn all(group: &Group) -> [Self; 3] {
+    pub fn all(group: &Group) -> [Self; 3] {
         let values = |figure: fn(&Figures) -> Option<f64>| -> Vec<_> {
             group.history.iter().map(figure).collect()
         };
@@ -38,7 +40,7 @@ impl Chart {
     }
 
     /// What a bar of those charts stands for.
-    pub(crate) fn describe_bars(group: &Group) -> String {
+    pub fn describe_bars(group: &Group) -> String {
         match (group.overall.games as f64 / group.history.len() as f64).round() as u64 {
             _ if group.overall.games == group.history.len() => "a bar is a game".into(),
             ..=1 => "a bar is 1 or 2 games".into(),
@@ -61,13 +63,13 @@ impl Chart {
     }
 
     /// Whether no game has the figure.
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.heights.iter().all(Option::is_none)
     }
 
     /// The bars, from the top row down, in at most `columns` if each can have one. A value that
     /// is not known is a dot, and any other has at least a sliver.
-    pub(crate) fn rows(&self, columns: usize, rows: usize) -> Vec<String> {
+    pub fn rows(&self, columns: usize, rows: usize) -> Vec<String> {
         let width = (columns / self.heights.len()).clamp(1, WIDEST_BAR);
         let gap = usize::from(width > 2);
         let symbol = |height: Option<f64>, row: usize| match height {

@@ -1,0 +1,200 @@
+//! What the library holds of a contest between visits.
+//!
+//! Each contest has a folder in `contests`, named by the contest and a hash of the referee's
+//! address and key. Its files have mode 0600, and all but the games are JSON. `HASH` stands for the
+//! player.
+//!
+//! - `HASH.entry` has the name and token of someone who joined by open entry. Without it, only the
+//!   organiser can give that name back. An invitation's token is never stored.
+//! - `HASH.joining` has the join key, until the token has come.
+//! - `HASH.attempt` has the commitment, the nonce and the tiles seen of the attempt under way. It
+//!   is removed once the sealed game is stored. A referee that has changed the game is refused on
+//!   every visit, until the attempt ends or this file is removed.
+//! - `lost-*.r2048` is the game that was seen of an attempt lost to a restore or a deletion.
+//! - `disputed-*/` has `seen.json`, and the `sealed.r2048` or `message.json` that contradicts it.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use replay2048_record::seal::RefereeKey;
+use replay2048_record::{Coding, Library, Overwrite, Replay, text, write_private_file};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::paths::{self, ATTEMPT_EXTENSION, ENTRY_EXTENSION, JOINING_EXTENSION};
+
+/// The library's folder for one contest.
+#[derive(Clone, Debug)]
+pub struct ContestFolder(PathBuf);
+
+/// One player's files in a [`ContestFolder`].
+#[derive(Clone, Debug)]
+pub struct PlayerFiles {
+    folder: PathBuf,
+    stem: String,
+}
+
+/// What a referee sent that contradicts what the player saw.
+#[derive(Clone, Copy, Debug)]
+pub enum Evidence<'a> {
+    /// The bytes of a sealed game.
+    SealedGame(&'a [u8]),
+    /// A message of the protocol.
+    Message(&'a str),
+}
+
+/// Why one of a contest's files cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum ContestFileError {
+    /// The file is there, but cannot be read or is damaged.
+    #[error("{}: {}; move it away to go on without it", .0.display(), .1)]
+    Unreadable(PathBuf, io::Error),
+    /// The file cannot be written.
+    #[error("cannot write {}: {}", .0.display(), .1)]
+    Unwritable(PathBuf, io::Error),
+}
+
+/// What a referee gave someone who joined with no invitation.
+#[derive(Serialize, Deserialize)]
+struct OpenEntry {
+    player: String,
+    token: String,
+    bot: bool,
+}
+
+/// What someone keeps while they wait for that.
+#[derive(Serialize, Deserialize)]
+struct Joining {
+    join_key: String,
+}
+
+impl ContestFolder {
+    /// The folder depends on the referee's address and key, so that a token is only ever sent to
+    /// where it came from.
+    pub fn of(library: &Library, contest: &str, address: &str, key: RefereeKey) -> Self {
+        let referee = digest(&format!("{address} {key}"));
+        Self(paths::contest(library, &contest.to_ascii_lowercase(), &referee))
+    }
+
+    /// The name under which a person, or a bot, last joined by open entry.
+    pub fn last_name(&self, is_bot: bool) -> Option<String> {
+        let files = fs::read_dir(&self.0).ok()?.flatten().map(|file| file.path());
+        let entries = files.filter(|path| path.extension() == Some(ENTRY_EXTENSION.as_ref()));
+        let dated = entries.filter_map(|path| {
+            let entry = read::<OpenEntry>(&path).ok()?.filter(|entry| entry.bot == is_bot)?;
+            Some((path.metadata().ok()?.modified().ok()?, entry.player))
+        });
+        dated.max().map(|(_, name)| name)
+    }
+
+    /// The files of the player who has this invitation.
+    pub fn invited(self, token: &str) -> PlayerFiles {
+        PlayerFiles { folder: self.0, stem: digest(&format!("token {token}")) }
+    }
+
+    /// The files of the player who joins by open entry under this name.
+    pub fn named(self, name: &str) -> PlayerFiles {
+        PlayerFiles { folder: self.0, stem: digest(&format!("name {}", name.to_lowercase())) }
+    }
+}
+
+impl PlayerFiles {
+    fn path(&self, extension: &str) -> PathBuf {
+        self.folder.join(&self.stem).with_extension(extension)
+    }
+
+    /// The token from open entry.
+    pub fn token(&self) -> Result<Option<String>, ContestFileError> {
+        Ok(read::<OpenEntry>(&self.path(ENTRY_EXTENSION))?.map(|entry| entry.token))
+    }
+
+    /// Stores the token from open entry, which replaces the join key.
+    pub fn save_token(&self, player: &str, token: &str, bot: bool) -> io::Result<()> {
+        let entry = OpenEntry { player: player.into(), token: token.into(), bot };
+        write_private(&self.path(ENTRY_EXTENSION), &serde_json::to_vec(&entry)?)?;
+        // If it stays, it is not read again.
+        let _ = fs::remove_file(self.path(JOINING_EXTENSION));
+        Ok(())
+    }
+
+    /// The key of a request to join that has had no answer yet.
+    pub fn join_key(&self) -> Result<Option<String>, ContestFileError> {
+        Ok(read::<Joining>(&self.path(JOINING_EXTENSION))?.map(|joining| joining.join_key))
+    }
+
+    /// Stores the key of a request to join.
+    pub fn save_join_key(&self, join_key: &str) -> io::Result<()> {
+        let joining = Joining { join_key: join_key.into() };
+        write_private(&self.path(JOINING_EXTENSION), text::json(&joining).as_bytes())
+    }
+
+    /// What was seen of the attempt under way, in the client's own type.
+    pub fn attempt<T: DeserializeOwned>(&self) -> Result<Option<T>, ContestFileError> {
+        read(&self.path(ATTEMPT_EXTENSION))
+    }
+
+    /// Stores what was seen of the attempt under way.
+    pub fn save_attempt(&self, seen: &impl Serialize) -> io::Result<()> {
+        write_private(&self.path(ATTEMPT_EXTENSION), &serde_json::to_vec(seen)?)
+    }
+
+    /// Removes what was seen of the attempt.
+    pub fn remove_attempt(&self) -> io::Result<()> {
+        fs::remove_file(self.path(ATTEMPT_EXTENSION))
+    }
+
+    /// Stores what was seen of an attempt, and what the referee sent against it. It gives their
+    /// folder, which has `attempt_id` in its name.
+    pub fn save_dispute(
+        &self,
+        attempt_id: &str,
+        seen: &impl Serialize,
+        evidence: Evidence,
+    ) -> io::Result<PathBuf> {
+        let folder = paths::dispute(&self.folder, attempt_id);
+        let (name, sent) = match evidence {
+            Evidence::SealedGame(bytes) => (paths::DISPUTE_SEALED_GAME, bytes),
+            Evidence::Message(text) => (paths::DISPUTE_MESSAGE, text.as_bytes()),
+        };
+        write_private(&folder.join(paths::DISPUTE_SEEN), &serde_json::to_vec(seen)?)?;
+        write_private(&folder.join(name), sent)?;
+        Ok(folder)
+    }
+
+    /// Stores the game that was seen of an attempt which the referee has lost. It gives the file,
+    /// which has `attempt_id` in its name.
+    pub fn save_lost(
+        &self,
+        attempt_id: &str,
+        replay: &Replay,
+    ) -> Result<PathBuf, ContestFileError> {
+        let file = paths::lost_game(&self.folder, attempt_id);
+        match write_private(&file, &replay.to_binary(Coding::default())) {
+            Ok(()) => Ok(file),
+            Err(error) => Err(ContestFileError::Unwritable(file, error)),
+        }
+    }
+}
+
+fn digest(text: &str) -> String {
+    hex::encode(&Sha256::digest(text)[..8])
+}
+
+/// `None` if the file is missing or empty.
+fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, ContestFileError> {
+    let unreadable = |cause| ContestFileError::Unreadable(path.to_owned(), cause);
+    let bytes = if path.exists() { fs::read(path).map_err(unreadable)? } else { Vec::new() };
+    if bytes.is_empty() {
+        return Ok(None);
+    }
+    // The parser's own words could quote a token.
+    serde_json::from_slice(&bytes)
+        .map(Some)
+        .map_err(|_| unreadable(io::Error::other("it is damaged")))
+}
+
+fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_private_file(path, bytes, Overwrite::Replace)
+}

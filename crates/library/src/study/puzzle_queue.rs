@@ -1,0 +1,66 @@
+//! The order in which puzzles are asked in one sitting.
+
+use std::collections::VecDeque;
+
+use replay2048_record::Timestamp;
+
+use super::{Puzzle, Results};
+
+/// A puzzle that was failed comes back after this many others.
+const PUZZLES_BETWEEN: usize = 3;
+
+/// A puzzle to ask, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Card {
+    /// The puzzle.
+    pub puzzle: Puzzle,
+    /// Where it comes from.
+    pub source: CardSource,
+}
+
+/// Where a [`Card`] comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CardSource {
+    /// The player failed it before.
+    Missed,
+    /// It is a mistake in one of the player's games.
+    Game {
+        /// The move's number, from 1.
+        number: usize,
+        /// When the game started.
+        started: Option<Timestamp>,
+    },
+}
+
+/// The puzzles that wait to be asked.
+#[derive(Clone, Debug, Default)]
+pub struct PuzzleQueue(VecDeque<Card>);
+
+impl PuzzleQueue {
+    /// Starts with the puzzles that were failed before, and are due again.
+    pub fn due(results: &Results, now: Timestamp) -> Self {
+        let due = results.due_puzzles(now).into_iter();
+        Self(due.map(|puzzle| Card { puzzle, source: CardSource::Missed }).collect())
+    }
+
+    /// Whether it has too few to put between a failure and its next asking.
+    pub fn wants_more(&self) -> bool {
+        self.0.len() <= PUZZLES_BETWEEN
+    }
+
+    /// Adds new puzzles at the end.
+    pub fn add(&mut self, cards: Vec<Card>) {
+        self.0.extend(cards);
+    }
+
+    /// Puts back a puzzle that was just failed.
+    pub fn ask_again(&mut self, puzzle: Puzzle) {
+        let card = Card { puzzle, source: CardSource::Missed };
+        self.0.insert(PUZZLES_BETWEEN.min(self.0.len()), card);
+    }
+
+    /// Takes the next puzzle to ask.
+    pub fn pop(&mut self) -> Option<Card> {
+        self.0.pop_front()
+    }
+}
