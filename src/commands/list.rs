@@ -100,7 +100,7 @@ fn row(game: &Listing) -> [String; 8] {
         game.facts().map_or_else(Default::default, |facts| {
             let marks = [Unfinished, Assisted, Bot, SetUp, Speedrun, Imported, Claimed];
             status.extend(marks.into_iter().filter(|&it| game.is(it)).map(|it| it.to_string()));
-            let seal = facts.seal.as_ref().map(|seal| (seal.key.to_string(), seal.contest));
+            let seal = facts.seal.as_ref().map(|seal| (seal.key.to_string(), seal.attempt.contest));
             status.extend(seal.map(|(key, contest)| format!("sealed by {key:.16}… in {contest}")));
             [
                 facts.started.map(Timestamp::local).unwrap_or_default(),

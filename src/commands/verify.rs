@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use replay2048_record::seal::Seal;
 use replay2048_record::text::{counted, grouped, printable};
-use replay2048_record::{Demands, Report, Status, Summary, VerdictRow, verify_entries};
+use replay2048_record::{Demands, Facts, Report, Status, VerdictRow, verify_entries};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::game_args::{EntryArgs, GameArgs, Jobs};
@@ -105,9 +105,9 @@ impl Args {
 }
 
 fn describe(report: &Report, lines: &mut String) {
-    let details = match (report.verdict(), report.summary()) {
+    let details = match (report.verdict(), report.facts()) {
         (Err(problem), _) => problem.to_string(),
-        (Ok(_), summary) => summary.map(facts).unwrap_or_default(),
+        (Ok(_), facts) => facts.map(in_words).unwrap_or_default(),
     };
     let _ = writeln!(
         lines,
@@ -118,27 +118,26 @@ fn describe(report: &Report, lines: &mut String) {
 }
 
 /// What was proved, and then what the file merely says.
-fn facts(summary: &Summary) -> String {
-    let end = &summary.end;
-    let mut facts = format!(
+fn in_words(facts: &Facts) -> String {
+    let mut words = format!(
         "score {}, {}, {}, {}",
-        grouped(end.score()),
-        counted(end.moves(), "move"),
-        end.variant(),
-        summary.origin
+        grouped(facts.score),
+        counted(facts.moves, "move"),
+        facts.variant,
+        facts.origin
     );
-    if let Some(Seal { key, attempt, .. }) = summary.seal.as_deref() {
+    if let Some(Seal { key, attempt, .. }) = facts.seal.as_deref() {
         let (player, contest, number) =
             (printable(&attempt.player), attempt.contest, attempt.number);
-        let _ = write!(facts, " by the key {key} as attempt {number} of {player} in {contest}");
+        let _ = write!(words, " by the key {key} as attempt {number} of {player} in {contest}");
     }
-    facts.extend(summary.target.map(|tile| format!(", target {tile}")));
-    for (words, applies) in [
-        (", unfinished", !summary.is_finished()),
-        (", marked assisted", summary.assisted),
-        (", marked bot", summary.bot),
+    words.extend(facts.target.map(|tile| format!(", target {tile}")));
+    for (mark, applies) in [
+        (", unfinished", !facts.is_finished()),
+        (", marked assisted", facts.assisted),
+        (", marked bot", facts.bot),
     ] {
-        facts += if applies { words } else { "" };
+        words += if applies { mark } else { "" };
     }
-    facts
+    words
 }

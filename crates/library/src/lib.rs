@@ -22,8 +22,8 @@ mod progress;
 mod study;
 
 pub use catalogue::{
-    Bests, Catalogue, Change, Facts, Filter, InvalidFilter, Kind, Label, Labels, Listing, Order,
-    ParseTagError, SealFacts, Tag,
+    Bests, Catalogue, Change, Filter, InvalidFilter, Kind, Label, Labels, Listing, Order,
+    ParseTagError, Tag,
 };
 pub use contests::{ContestFileError, ContestFolder, Evidence, PlayerFiles};
 pub use games::{BookmarkStore, Entry, Games, Importer, LibraryError, OutputFile, Recording};

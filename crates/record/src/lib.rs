@@ -36,7 +36,7 @@
 //! | `replay` | [`Replay`], and its [`Id`] |
 //! | `seal` | a referee's signature on a game |
 //! | `formats` | each [`Format`], and [`decode`] |
-//! | `verdict` | [`verify_bytes`], and the [`Report`] that it gives |
+//! | `verdict` | [`verify_bytes`], its [`Report`], and a game's [`Facts`] |
 //! | `timeline` | [`Timeline`], for seeking and for playing on |
 //! | `files` | all I/O |
 
@@ -73,6 +73,6 @@ pub use status::Status;
 pub use time::{Moment, ParseTimestampError, Timestamp};
 pub use timeline::{Milestone, Refused, Timeline};
 pub use verdict::{
-    Demands, ErrorRow, Place, Problem, RefereeRow, Rejection, Report, Summary, VerdictRow,
-    Verified, is_named_zip, verify_bytes,
+    Demands, ErrorRow, Facts, Place, Problem, RefereeRow, Rejection, Report, VerdictRow, Verified,
+    is_named_zip, verify_bytes,
 };

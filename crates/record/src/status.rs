@@ -1,5 +1,7 @@
 use std::fmt;
 
+use replay2048_core::Origin;
+
 /// The verdict in one word. It displays as the `status` of JSON output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
@@ -15,6 +17,11 @@ pub enum Status {
 }
 
 impl Status {
+    /// The status of a game that passes, which depends only on where its tiles come from.
+    pub fn of_passed(origin: Origin) -> Self {
+        if origin.is_checkable() { Self::Verified } else { Self::Legal }
+    }
+
     /// Whether the moves and the score hold: [`Verified`](Self::Verified) or [`Legal`](Self::Legal).
     pub fn is_pass(self) -> bool {
         match self {

@@ -2,7 +2,9 @@
 
 use replay2048_core::{Direction, Log, Variant};
 use replay2048_record::seal::{Attempt, Signer};
-use replay2048_record::{Demands, ErrorKind, Format, Moment, Replay, Status, Timestamp, decode};
+use replay2048_record::{
+    Demands, ErrorKind, Facts, Format, Moment, Replay, Status, Timestamp, decode, verify_bytes,
+};
 
 #[test]
 fn our_own_formats_are_written_read_and_verified() {
@@ -24,7 +26,13 @@ fn a_game_is_sealed_and_its_seal_is_checked() {
     let attempt = Attempt::new(contest, "ada".into(), 1, ([2; 32], [3; 16]), Moment::default());
     let no_moves: [(Direction, u32); 0] = [];
     let sealed = signer.seal(attempt, Variant::default(), no_moves).unwrap();
-    let read = decode(sealed.to_share_code().as_bytes()).unwrap().replay;
-    let verified = read.verify(&Demands::default().referee(signer.key())).unwrap();
-    assert_eq!(verified.seal().unwrap().attempt.player, "ada");
+    let demands = Demands::default().referee(signer.key());
+    let (report, read) = verify_bytes("code", sealed.to_share_code().as_bytes(), &demands);
+    assert_eq!(read, Some(sealed));
+    assert_eq!(report.verdict().unwrap().seal().unwrap().attempt.player, "ada");
+
+    let facts = report.facts().unwrap();
+    assert!(!facts.is_finished() && !facts.can_continue());
+    let cached = serde_json::to_string(facts).unwrap();
+    assert_eq!(&serde_json::from_str::<Facts>(&cached).unwrap(), facts);
 }

@@ -112,10 +112,10 @@ impl Games {
             each(&report);
             side.entries += 1;
             let file = report.file().to_owned();
-            match (report.verdict(), report.summary().zip(start.flatten())) {
-                (Ok(proof), Some((summary, start))) => passed.push(Entry {
+            match (report.verdict(), report.facts().zip(start.flatten())) {
+                (Ok(proof), Some((facts, start))) => passed.push(Entry {
                     file,
-                    id: summary.id,
+                    id: facts.id,
                     start,
                     outcome: proof.game().into(),
                     is_over: proof.game().is_over(),

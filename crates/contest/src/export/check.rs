@@ -165,12 +165,12 @@ fn why_unlisted(
 }
 
 fn outcome(report: &Report) -> Option<(&Attempt, Outcome)> {
-    let summary = report.summary()?;
-    let attempt = &summary.seal.as_ref()?.attempt;
+    let facts = report.facts()?;
+    let attempt = &facts.seal.as_ref()?.attempt;
     let outcome = Outcome {
         attempt: attempt.number,
-        id: summary.id.to_string(),
-        score: summary.end.score(),
+        id: facts.id.to_string(),
+        score: facts.score,
         millis: attempt.ended.since(attempt.started).as_millis() as u64,
         ending: attempt.ending,
         is_bot: attempt.is_bot,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use replay2048_core::{Game, Log};
+use replay2048_core::Log;
 use replay2048_record::Fingerprint;
 
 use super::openings::{long_opening, shortest_copy};
@@ -22,8 +22,8 @@ pub(super) struct Fingerprints {
 
 impl Fingerprints {
     /// `end` is the game after the log's last legal move.
-    pub(super) fn of(log: &Log, end: &Game) -> Self {
-        let (size, moves) = (log.variant().size(), end.moves());
+    pub(super) fn of(log: &Log, moves: usize) -> Self {
+        let size = log.variant().size();
         let stretches = long_opening(size).into_iter().flat_map(|length| {
             let leading = (0..LEADING_STRETCHES.min(moves / length)).map(move |it| it * length);
             leading.chain(moves.checked_sub(length)).map(move |start| start..start + length)

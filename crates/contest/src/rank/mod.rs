@@ -53,7 +53,7 @@ pub fn rank(submissions: &Submissions, options: &Options, on_passed: impl Fn() +
         demands = demands.allow_listed();
     }
     let inspect = |replay: &Replay, report: &Report| {
-        let prints = report.summary().map(|summary| Fingerprints::of(replay.log(), &summary.end));
+        let prints = report.facts().map(|facts| Fingerprints::of(replay.log(), facts.moves));
         let flags = report.verdict().is_ok().then(|| {
             on_passed();
             flags_of(replay)
@@ -90,17 +90,17 @@ pub fn rank(submissions: &Submissions, options: &Options, on_passed: impl Fn() +
 impl Options {
     /// An entry that qualifies is `NotBest` until [`award_ranks`] finds that it is the best.
     fn qualify(&self, report: &Report, counts_in_contest: bool) -> EntryStatus {
-        let (Ok(proof), Some(summary)) = (report.verdict(), report.summary()) else {
+        let (Ok(proof), Some(facts)) = (report.verdict(), report.facts()) else {
             return EntryStatus::Failed;
         };
-        if !summary.origin.is_whole_game() {
+        if !facts.origin.is_whole_game() {
             return EntryStatus::NotAdmitted(GameKind::SetUp);
         }
-        let is_listed = !summary.origin.is_checkable();
+        let is_listed = !facts.origin.is_checkable();
         let kinds = [
             (GameKind::Listed, is_listed),
-            (GameKind::Assisted, summary.assisted),
-            (GameKind::Bot, summary.bot),
+            (GameKind::Assisted, facts.assisted),
+            (GameKind::Bot, facts.bot),
         ];
         let is_admitted = |kind: &GameKind| counts_in_contest || self.admitted.contains(kind);
         match kinds.into_iter().find(|(kind, applies)| *applies && !is_admitted(kind)) {
@@ -108,7 +108,7 @@ impl Options {
             None => EntryStatus::NotBest(Division {
                 is_listed,
                 variant: proof.game().variant(),
-                seed: summary.origin.seed().filter(|_| !self.is_any_seed),
+                seed: facts.origin.seed().filter(|_| !self.is_any_seed),
                 sealed: proof.seal().map(|seal| (seal.key, seal.attempt.contest)),
             }),
         }

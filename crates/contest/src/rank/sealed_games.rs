@@ -48,7 +48,7 @@ impl SealedGames {
     /// Whether an entry counts. `None` unless it passed, with a seal for this contest.
     pub(super) fn check(&self, report: &Report) -> Option<Result<(), Exclusion>> {
         let seal = report.verdict().ok()?.seal()?;
-        let (attempt, id) = (&seal.attempt, report.summary()?.id);
+        let (attempt, id) = (&seal.attempt, report.facts()?.id);
         if (seal.key, attempt.contest) != (self.key, self.contest) {
             return None;
         }

@@ -7,14 +7,15 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::time::SystemTime;
 
-use replay2048_record::{Library, Overwrite, create_private_folder, write_file};
+use replay2048_record::{Facts, Library, Overwrite, create_private_folder, write_file};
 use serde::{Deserialize, Serialize};
 
-use super::facts::Reading;
-use super::row::{EDITION, Row};
-use super::{Facts, Kind};
+use super::reading::{Reading, Timing};
 use crate::games::Entry;
 use crate::paths;
+
+/// It goes up whenever a [`Stamp`] or a [`Timing`] changes in shape or meaning.
+const EDITION: u32 = 3;
 
 /// What changes whenever a game's file does: its name, length, modification time and, on Unix, time
 /// of status change.
@@ -28,13 +29,13 @@ impl Stamp {
         Some(Self(entry.name(), file.len(), file.modified().ok()?, status_changed(&file)))
     }
 
-    /// The facts, if they will hold for as long as the stamp does.
-    pub(super) fn lasting<'a>(&self, reading: &'a Reading) -> Option<&'a Facts> {
+    /// What to cache, if it will hold for as long as the stamp does.
+    pub(super) fn lasting<'a>(&self, reading: &'a Reading) -> Option<(&'a Facts, &'a Timing)> {
         let (Self(.., status_changed), facts) = (self, reading.facts.as_ref()?);
         // Marking an unfinished game `assisted` keeps its length and its modification time.
-        let shows_edits = status_changed.is_some() || !facts.kinds.contains(&Kind::Unfinished);
+        let shows_edits = status_changed.is_some() || !facts.can_continue();
         // What could not be read may be readable next time.
-        (shows_edits && reading.troubles.is_empty()).then_some(facts)
+        (shows_edits && reading.troubles.is_empty()).then_some((facts, &reading.timing))
     }
 }
 
@@ -50,10 +51,11 @@ fn status_changed(_: &Metadata) -> Option<(i64, i64)> {
 }
 
 fn heading(rows: &[u8]) -> String {
-    format!("{} {EDITION} {:08x}\n", env!("CARGO_PKG_VERSION"), crc32fast::hash(rows))
+    let (release, checksum) = (env!("CARGO_PKG_VERSION"), crc32fast::hash(rows));
+    format!("{release} {EDITION}.{} {checksum:08x}\n", Facts::EDITION)
 }
 
-pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, Row>> {
+pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, (Facts, Timing)>> {
     let bytes = fs::read(paths::catalogue_cache(library)).ok()?;
     let (first_line, rows) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
     if first_line != heading(rows).as_bytes() {
@@ -62,7 +64,7 @@ pub(super) fn read(library: &Library) -> Option<HashMap<Stamp, Row>> {
     Some(serde_json::from_slice::<Vec<_>>(rows).ok()?.into_iter().collect())
 }
 
-pub(super) fn write(library: &Library, rows: &[(&Stamp, Row)]) -> io::Result<()> {
+pub(super) fn write(library: &Library, rows: &[(&Stamp, (&Facts, &Timing))]) -> io::Result<()> {
     let (path, rows) = (paths::catalogue_cache(library), serde_json::to_vec(rows)?);
     path.parent().map(create_private_folder).transpose()?;
     write_file(path, &[heading(&rows).as_bytes(), &rows].concat(), Overwrite::Replace)

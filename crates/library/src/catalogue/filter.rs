@@ -7,9 +7,9 @@ use std::str::FromStr;
 
 use replay2048_contest::names;
 use replay2048_core::Size;
-use replay2048_record::Timestamp;
+use replay2048_record::{Facts, Timestamp};
 
-use super::{Facts, Kind, Listing};
+use super::{Kind, Listing};
 
 /// Terms that a game must all match, parsed from text such as `size:4x4 tile:2048 comeback`.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +41,7 @@ fn invalid(found: &str, expected: &str) -> InvalidFilter {
 }
 
 /// The one of `all` that has this name.
-pub(crate) fn named<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, InvalidFilter> {
+fn named<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, InvalidFilter> {
     let names: Vec<_> = all.iter().map(T::to_string).collect();
     let place = names.iter().position(|it| it.eq_ignore_ascii_case(name));
     place.map(|it| all[it]).ok_or_else(|| invalid(name, &format!("one of {}", names.join(", "))))

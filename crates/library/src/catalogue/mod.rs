@@ -4,20 +4,19 @@
 mod bests;
 mod cache;
 mod deleting;
-mod facts;
 mod filter;
+mod kind;
 mod labels;
-mod row;
+mod reading;
 
-use replay2048_record::{Demands, Replay, Report, Status, verify_all};
+use replay2048_record::{Demands, Facts, Replay, Report, Status, verify_all};
 
 pub use self::bests::Bests;
 use self::cache::Stamp;
-use self::facts::Reading;
-pub use self::facts::{Facts, Kind, SealFacts};
 pub use self::filter::{Filter, InvalidFilter, Order};
+pub use self::kind::Kind;
 pub use self::labels::{Change, Label, Labels, ParseTagError, Tag};
-use self::row::Row;
+use self::reading::{Reading, Timing};
 use crate::games::{Entry, Games, LibraryError};
 
 /// One game, with its facts and its label.
@@ -54,14 +53,25 @@ impl Listing {
         &self.reading.troubles
     }
 
+    pub(crate) fn timing(&self) -> &Timing {
+        &self.reading.timing
+    }
+
     /// Whether it has this mark.
     pub fn is(&self, kind: Kind) -> bool {
+        let has = |test: fn(&Facts) -> bool| self.facts().is_some_and(test);
         match kind {
             Kind::Own => self.entry.is_own(),
             Kind::Imported => !self.entry.is_own(),
             Kind::Claimed => !self.entry.is_own() && self.label.claimed,
             Kind::Rejected => !self.status().is_pass(),
-            _ => self.facts().is_some_and(|facts| facts.kinds.contains(&kind)),
+            Kind::Finished => has(|facts| !facts.can_continue()),
+            Kind::Unfinished => has(Facts::can_continue),
+            Kind::Assisted => has(|facts| facts.assisted),
+            Kind::Bot => has(|facts| facts.bot),
+            Kind::Sealed => has(|facts| facts.seal.is_some()),
+            Kind::SetUp => has(|facts| !facts.origin.is_whole_game()),
+            Kind::Speedrun => has(|facts| facts.target.is_some()),
         }
     }
 }
@@ -81,7 +91,8 @@ impl Catalogue {
         for entry in stored.entries()? {
             // Taken before the game is read, so that a change in between is noticed next time.
             let stamp = Stamp::of(&entry);
-            let reading = stamp.as_ref().and_then(|stamp| cached.remove(stamp)?.into_reading());
+            let reading =
+                stamp.as_ref().and_then(|stamp| cached.remove(stamp)).map(Reading::cached);
             missing.extend(reading.is_none().then_some(games.len()));
             stamps.push(stamp);
             let label = labels.of(&entry).clone();
@@ -93,7 +104,7 @@ impl Catalogue {
 
         let row = |index: usize| {
             let (stamp, reading) = (stamps[index].as_ref()?, &catalogue.games[index].reading);
-            Some((stamp, Row::new(reading.status, stamp.lasting(reading)?.clone())))
+            Some((stamp, stamp.lasting(reading)?))
         };
         if !cached.is_empty() || missing.iter().any(|&index| row(index).is_some()) {
             // A cache that cannot be written only costs time.
@@ -109,10 +120,10 @@ impl Catalogue {
             .filter(|(_, entry)| entry.is_own() == is_own)
             .map(|(place, entry)| (place, entry.source()))
             .unzip();
-        let inspect = |replay: &Replay, report: &Report| Facts::of(replay, report, is_own);
+        let inspect = |replay: &Replay, _: &Report| Timing::of(replay, is_own);
         let demands = Demands::default();
-        for ((report, facts), place) in verify_all(&sources, &demands, inspect).zip(places) {
-            self.games[place].reading = Reading::new(&report, facts.flatten());
+        for ((report, timing), place) in verify_all(&sources, &demands, inspect).zip(places) {
+            self.games[place].reading = Reading::new(&report, timing);
         }
     }
 
@@ -128,7 +139,7 @@ impl Catalogue {
         for Listing { entry, reading, .. } in &self.games {
             let is_being_played = entry.is_journal() && entry.is_in_use();
             if !is_being_played && Some(entry.path().file_stem()) != left_out {
-                reading.facts.iter().for_each(|facts| facts.add_to(&mut bests));
+                reading.add_to(&mut bests);
             }
         }
         bests

@@ -2,7 +2,7 @@
 
 use replay2048_core::Game;
 use replay2048_record::seal::Seal;
-use replay2048_record::{Demands, Replay, Summary, verify_all};
+use replay2048_record::{Demands, Facts, Replay, verify_all};
 
 use super::{Entry, Games};
 
@@ -16,8 +16,8 @@ impl Games {
         let (variant, seed) = (daily.log().variant(), daily.log().seed()?);
         let demands = Demands::default().seed(seed).size(variant.size()).rules(variant.rules());
         let is_named_otherwise =
-            |game: &Summary| game.player.as_deref().unwrap_or_default() != player;
-        let is_match = |game: &Summary| {
+            |game: &Facts| game.player.as_deref().unwrap_or_default() != player;
+        let is_match = |game: &Facts| {
             let is_someone_elses =
                 game.player.is_some() && !player.is_empty() && is_named_otherwise(game);
             // Practice never marks a game that counts.
@@ -28,8 +28,7 @@ impl Games {
         let sources: Vec<_> = entries.iter().map(Entry::source).collect();
         let reports = verify_all(&sources, &demands, |_, _| ());
         let matches = reports.zip(entries).filter_map(|((report, _), entry)| {
-            let game =
-                report.summary().filter(|game| report.status().is_pass() && is_match(game))?;
+            let game = report.facts().filter(|game| report.status().is_pass() && is_match(game))?;
             Some(((is_named_otherwise(game), game.assisted), entry))
         });
         // The latest comes first, but a practice game or a friend's must not hide the one that counts.

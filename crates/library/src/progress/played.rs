@@ -82,7 +82,7 @@ impl Played {
     fn of(game: &Listing) -> Result<Self, Exclusion> {
         let (facts, is_claimed) =
             (game.facts().ok_or(Exclusion::Rejected)?, game.is(Kind::Claimed));
-        let was_cut_short = game.is(Kind::Sealed) && !facts.board.is_over();
+        let was_cut_short = game.is(Kind::Sealed) && !facts.is_over();
         let reasons = [
             (Exclusion::Rejected, game.is(Kind::Rejected)),
             (Exclusion::Bot, game.is(Kind::Bot)),
@@ -91,21 +91,21 @@ impl Played {
             (Exclusion::Assisted, game.is(Kind::Assisted)),
             (Exclusion::Speedrun, game.is(Kind::Speedrun)),
             (Exclusion::Unfinished, game.is(Kind::Unfinished) || was_cut_short),
-            (Exclusion::Unseeded, !is_claimed && !facts.is_checkable),
+            (Exclusion::Unseeded, !is_claimed && !facts.origin.is_checkable()),
         ];
         if let Some((reason, _)) = reasons.into_iter().find(|&(_, applies)| applies) {
             return Err(reason);
         }
         Ok(Self {
             entry: game.entry().clone(),
-            id: facts.id.clone(),
+            id: facts.id.to_string(),
             variant: facts.variant,
             is_claimed,
             started: facts.started,
             score: facts.score,
             tile: facts.board.max_tile(),
-            timed_moves: facts.timed_moves,
-            millis: facts.millis,
+            timed_moves: game.timing().timed_moves,
+            millis: game.timing().millis,
         })
     }
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use replay2048_core::Log;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::coding::{plain, rules_code};
@@ -12,8 +13,8 @@ const SET_UP: u8 = 255;
 const LISTED_SET_UP: u8 = 254;
 
 /// 128 bits that identify a game. It displays as 32 hexadecimal digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Id([u8; 16]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Id(#[serde(with = "hex")] [u8; 16]);
 
 impl Id {
     pub(crate) fn of(log: &Log) -> Self {

@@ -10,7 +10,7 @@ use replay2048_core::{Direction, Log, Origin, Spawn};
 pub use self::fingerprint::Fingerprint;
 pub use self::id::Id;
 pub use self::target::InvalidTarget;
-pub(crate) use self::target::is_finished;
+pub(crate) use self::target::has_made_target;
 pub(crate) use self::times::Times;
 use crate::Timestamp;
 use crate::limits::{self, LimitError};

@@ -1,6 +1,6 @@
 //! Speedruns: games that end at a tile.
 
-use replay2048_core::Game;
+use replay2048_core::{Board, Game};
 
 use crate::Replay;
 
@@ -50,10 +50,10 @@ impl Replay {
 
     /// Whether play has come to its end at `end`: no move is left, or the target is made.
     pub fn is_finished(&self, end: &Game) -> bool {
-        is_finished(self.target, end)
+        end.is_over() || has_made_target(self.target, end.board())
     }
 }
 
-pub(crate) fn is_finished(target: Option<u64>, end: &Game) -> bool {
-    end.is_over() || target.is_some_and(|tile| end.board().max_tile() >= tile)
+pub(crate) fn has_made_target(target: Option<u64>, board: &Board) -> bool {
+    target.is_some_and(|tile| board.max_tile() >= tile)
 }

@@ -16,6 +16,17 @@ pub(super) struct Statement {
     pub(super) times_digest: [u8; 32],
 }
 
+/// For caches, which keep what a seal states once it has been checked, and not the proof.
+impl Seal {
+    pub(crate) fn to_unsigned_bytes(&self) -> Vec<u8> {
+        Statement { seal: self.clone(), times_digest: [0; 32] }.write()
+    }
+
+    pub(crate) fn from_unsigned_bytes(bytes: &[u8]) -> Option<Self> {
+        Some(Statement::read(bytes)?.seal)
+    }
+}
+
 impl Statement {
     pub(super) fn write(&self) -> Vec<u8> {
         let Seal { key, attempt } = &self.seal;

@@ -1,8 +1,10 @@
 //! From bytes to a verdict.
 //!
 //! `verify` holds a replay to the rules and to [`Demands`]. A [`Report`] adds where the replay came
-//! from and what it holds, and a [`VerdictRow`] is a report as JSON.
+//! from and its [`Facts`], and a [`VerdictRow`] is a report as JSON.
 
+mod cached;
+mod facts;
 mod place;
 mod report;
 mod row;
@@ -10,8 +12,9 @@ mod verify;
 
 use std::path::Path;
 
+pub use self::facts::Facts;
 pub use self::place::{Place, is_named_zip};
-pub use self::report::{Problem, Report, Summary};
+pub use self::report::{Problem, Report};
 pub use self::row::{ErrorRow, RefereeRow, VerdictRow};
 pub use self::verify::{Demands, Rejection, Verified};
 use crate::formats::Recognised;

@@ -2,8 +2,8 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::Report;
 use crate::seal::Seal;
+use crate::{Facts, Report};
 
 /// The verdict on one entry, as `verify --json` prints it. Whatever was not read is `None`.
 #[derive(Clone, Debug, Serialize)]
@@ -94,26 +94,25 @@ pub struct ErrorRow {
 
 impl<'a> From<&'a Report> for VerdictRow<'a> {
     fn from(report: &'a Report) -> Self {
-        let summary = report.summary();
-        let end = summary.map(|summary| &summary.end);
+        let facts = report.facts();
         Self {
             file: report.file().to_string_lossy(),
             status: report.status().to_string(),
-            id: summary.map(|summary| summary.id.to_string()),
-            player: summary.and_then(|summary| summary.player.as_deref()),
-            seed: summary.and_then(|summary| summary.origin.seed()).map(|seed| seed.to_string()),
-            size: end.map(|end| end.variant().size().to_string()),
-            rules: end.map(|end| end.variant().rules().to_string()),
-            score: end.map(|end| end.score()),
-            moves: end.map(|end| end.moves()),
-            max_tile: end.map(|end| end.board().max_tile()),
-            finished: summary.map(|summary| summary.end.is_over()),
-            assisted: summary.map(|summary| summary.assisted),
-            bot: summary.map(|summary| summary.bot),
-            date: summary.and_then(|summary| summary.started).map(|date| date.to_string()),
-            referee: summary.and_then(|summary| summary.seal.as_deref()).map(RefereeRow::from),
-            set_up: summary.map(|summary| !summary.origin.is_whole_game()),
-            target: summary.and_then(|summary| summary.target),
+            id: facts.map(|facts| facts.id.to_string()),
+            player: facts.and_then(|facts| facts.player.as_deref()),
+            seed: facts.and_then(|facts| facts.origin.seed()).map(|seed| seed.to_string()),
+            size: facts.map(|facts| facts.variant.size().to_string()),
+            rules: facts.map(|facts| facts.variant.rules().to_string()),
+            score: facts.map(|facts| facts.score),
+            moves: facts.map(|facts| facts.moves),
+            max_tile: facts.map(|facts| facts.board.max_tile()),
+            finished: facts.map(Facts::is_over),
+            assisted: facts.map(|facts| facts.assisted),
+            bot: facts.map(|facts| facts.bot),
+            date: facts.and_then(|facts| facts.started).map(|date| date.to_string()),
+            referee: facts.and_then(|facts| facts.seal.as_deref()).map(RefereeRow::from),
+            set_up: facts.map(|facts| !facts.origin.is_whole_game()),
+            target: facts.and_then(|facts| facts.target),
             error: report.verdict().err().map(|problem| ErrorRow {
                 kind: problem.kind().to_string(),
                 message: problem.to_string(),

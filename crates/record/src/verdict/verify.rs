@@ -180,7 +180,7 @@ impl Verified {
     /// [`Status::Verified`] for a seeded or sealed game, [`Status::Legal`] for listed spawns
     /// or a set-up board.
     pub fn status(&self) -> Status {
-        if self.origin.is_checkable() { Status::Verified } else { Status::Legal }
+        Status::of_passed(self.origin)
     }
 }
 

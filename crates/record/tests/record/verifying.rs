@@ -1,5 +1,7 @@
 use replay2048_core::{Log, Rules, Variant};
-use replay2048_record::{Coding, Demands, ErrorKind, Replay, Source, Status, verify_all};
+use replay2048_record::{
+    Coding, Demands, ErrorKind, Replay, Source, Status, verify_all, verify_entries,
+};
 
 use crate::games::*;
 
@@ -60,4 +62,22 @@ fn a_batch_keeps_its_order_and_goes_on_after_bad_files() {
         assert_eq!(report.verdict().ok(), expected.as_ref());
         assert_eq!(inspected.flatten(), expected.map(|_| seed));
     }
+}
+
+#[test]
+fn bundles_come_in_order_when_there_are_too_many_to_hold() {
+    let padding = " ".repeat(900_000);
+    let log = format!("ada:place@1|0131|place@2\n{padding}\nbo:place@1|0131|place@2\n");
+    let sources: Vec<_> =
+        (0..16).map(|name| Source::reader(name.to_string(), log.as_bytes())).collect();
+    let expected: Vec<_> =
+        (0..16).flat_map(|name| [format!("{name}:1"), format!("{name}:3")]).collect();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let passed: Vec<_> = one_thread.install(|| {
+        verify_entries(&sources, &Demands::default(), |_, _| ())
+            .filter(|(report, _)| report.status().is_pass())
+            .map(|(report, _)| report.file().display().to_string())
+            .collect()
+    });
+    assert_eq!(passed, expected);
 }

@@ -36,5 +36,5 @@ impl Folder {
 
 /// The name that a replay gives its own player.
 pub(super) fn stated(report: &Report) -> Option<&str> {
-    report.summary()?.player.as_deref().map(str::trim).filter(|name| !name.is_empty())
+    report.facts()?.player.as_deref().map(str::trim).filter(|name| !name.is_empty())
 }

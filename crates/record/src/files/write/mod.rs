@@ -60,3 +60,21 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn only_its_owner_can_read_a_private_file_or_its_new_folder() {
+        let home = tempfile::tempdir().unwrap();
+        let path = home.path().join("keys").join("secret");
+        write_private_file(&path, b"one", Overwrite::Refuse).unwrap();
+        write_private_file(&path, b"two", Overwrite::Replace).unwrap();
+        let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+        assert_eq!((mode(&path), mode(folder_of(&path))), (0o600, 0o700));
+        assert_eq!(fs::read(&path).unwrap(), b"two");
+    }
+}

@@ -60,7 +60,7 @@ async fn take(context: &RequestContext, body: &mut Body) -> Result<Response, Fai
     let judged = state.workers.games.run(move || judge(&bytes)).await;
     let (report, replay) = judged.ok_or_else(Failure::busy)?;
     let verdict = VerdictRow::from(&report);
-    let (Some(replay), Some(summary)) = (replay, report.summary()) else {
+    let (Some(replay), Some(facts)) = (replay, report.facts()) else {
         return Ok(answer(context, StatusCode::UNPROCESSABLE_ENTITY, verdict, None));
     };
     if replay.len() > limits::KEPT_UPLOAD_BYTES {
@@ -68,12 +68,12 @@ async fn take(context: &RequestContext, body: &mut Body) -> Result<Response, Fai
         return Err(too_large(format!("with its notes, the game is past the limit of {most} MiB")));
     }
 
-    let id = summary.id.to_string();
+    let id = facts.id.to_string();
     let upload = uploads::Upload {
         id: id.clone(),
         uploaded: state.clock.now(),
-        player: summary.player.clone(),
-        score: summary.end.score(),
+        player: facts.player.clone(),
+        score: facts.score,
         bytes: replay.len() as u64,
     };
     let room = state.services.uploads.room;

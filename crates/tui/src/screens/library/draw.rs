@@ -1,7 +1,8 @@
 //! The table of games, with the selected one below it or, on a wide screen, beside it.
 
 use cursive::Vec2;
-use replay2048_library::{Kind, Listing, SealFacts};
+use replay2048_library::{Kind, Listing};
+use replay2048_record::seal::{Attempt, Seal};
 use replay2048_record::text::{counted, grouped};
 
 use super::LibraryScreen;
@@ -45,11 +46,12 @@ pub(super) fn marks(game: &Listing) -> Vec<String> {
 }
 
 /// The key is given whole, since anyone can make one that starts like another.
-fn seal_lines(SealFacts { key, contest, attempt, ending, .. }: &SealFacts) -> [String; 3] {
+fn seal_lines(Seal { key, attempt }: &Seal) -> [String; 3] {
+    let Attempt { number, contest, ending, .. } = attempt;
     let key = key.to_string();
     let (first, second) = key.split_at(key.len() / 2);
     [
-        format!("attempt {attempt} in {contest} · {ending}"),
+        format!("attempt {number} in {contest} · {ending}"),
         format!("sealed by {first}"),
         format!("          {second}"),
     ]
@@ -74,7 +76,8 @@ fn details(game: &Listing, width: usize, context: &Context) -> Vec<(Tone, String
     add(Tone::Plain, &[facts.variant.to_string(), counted(facts.moves, "move")]);
     let status = (!game.is(Kind::Rejected)).then(|| game.status().to_string());
     add(Tone::Muted, &status.into_iter().chain(marks(game)).collect::<Vec<_>>());
-    lines.extend(facts.seal.iter().flat_map(seal_lines).map(|it| (Tone::Muted, it)));
+    lines
+        .extend(facts.seal.as_deref().into_iter().flat_map(seal_lines).map(|it| (Tone::Muted, it)));
     let note = wrapped(facts.note.as_deref().unwrap_or_default(), width);
     lines.extend(note.into_iter().map(|line| (Tone::Plain, line)));
     lines
