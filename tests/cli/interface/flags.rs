@@ -176,15 +176,3 @@ fn list_takes_each_search_term() {
     sandbox.run("import replays/small-3x3.r2048").exits(0);
     assert_eq!(found("kind:imported size:3x3"), 1);
 }
-
-#[cfg(unix)]
-#[test]
-fn a_practice_game_is_marked_assisted() {
-    let sandbox = Sandbox::new();
-    let script = "exec \"$0\" play --practice --seed 42";
-    let mut pty = crate::pty::Pty::run(&sandbox.path(""), crate::sandbox::BINARY, script, (80, 24));
-    pty.wait_for("Moves 0 ");
-    pty.press("asdwq");
-    assert!(pty.wait_for_exit().success());
-    assert_eq!(sandbox.run("verify mine --score 12 --json").exits(0).row()["assisted"], true);
-}

@@ -19,3 +19,5 @@ mod json;
 mod options;
 mod rust_names;
 mod shape;
+#[cfg(unix)]
+mod terminal_flags;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Played;
 use super::shape::{NUMBER, TEXT, assert_first_columns, assert_shape};
-use crate::rig::{Server, text};
+use crate::rig::{Server, eventually, text};
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -28,6 +28,13 @@ fn the_first_line_of_serve_has_its_url_and_key() {
         line.starts_with(&format!("url https://example.org key {}", text(&row["key"]))),
         "{line}"
     );
+}
+
+#[test]
+fn serve_logs_each_attempt_with_verbose() {
+    let played = Played::new();
+    let log = || String::from_utf8(played.sandbox.read("log")).unwrap();
+    eventually(|| log().contains("ada").then_some(()));
 }
 
 #[test]
