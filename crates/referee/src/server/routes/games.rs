@@ -20,7 +20,11 @@ struct Download {
 
 impl Download {
     fn extension(&self) -> &'static str {
-        self.format.extensions()[0]
+        match self.format {
+            // A share code is pasted and not saved, so only the site gives it an extension.
+            GameFormat::Replay(Format::ShareCode) => "code",
+            format => format.extensions()[0],
+        }
     }
 }
 
