@@ -4,18 +4,49 @@ use std::time::Duration;
 
 use cursive::event::{Event, EventResult};
 use cursive::{Printer, Vec2, View};
+use replay2048_library::Options;
+use replay2048_record::Library;
+use replay2048_referee::client;
 
-use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone, wrapped};
+use crate::input::keys;
 use crate::screen::{Action, Route, Screen};
+use crate::screens;
+use crate::start::{Contest, Start, joining};
 use crate::widgets::bars::{self, Message};
-use crate::{keys, screens};
 
 pub(crate) struct App {
     screens: Vec<Box<dyn Screen>>,
     /// Whether the top screen knows that it is being looked at.
     is_shown: bool,
     pub(crate) context: Context,
+}
+
+/// The screens to open, the top one last. A contest is joined here, which waits for the network.
+pub(crate) fn first_routes(start: Start, library: &Library) -> Result<Vec<Route>, client::Error> {
+    Ok(match start {
+        Start::Menu => vec![Route::Menu],
+        Start::Play(play) => vec![Route::Menu, Route::Play(play)],
+        Start::Watch(watch) => vec![Route::Watch(watch)],
+        Start::Compare(compare) => vec![Route::Compare(compare.games.into(), compare.at)],
+        Start::Drills => vec![Route::Drills],
+        Start::Drill(board, goal) => vec![Route::Drills, Route::Drill(*board, goal)],
+        Start::Mistakes => vec![Route::Drills, Route::Puzzles],
+        Start::Contest(contest) => vec![Route::Menu, join(contest, library)?],
+    })
+}
+
+fn join(contest: Box<Contest>, library: &Library) -> Result<Route, client::Error> {
+    // A mistake in the options is reported once the screens are open.
+    let options = Options::load(library).unwrap_or_default();
+    match joining::join(&contest, &options.player, library) {
+        Ok(joined) => Ok(Route::Contest(joined.into())),
+        Err(error) if contest.player.is_none() && joining::wants_another_name(&error) => {
+            Ok(Route::AskName(contest, error.into()))
+        }
+        Err(error) => Err(error),
+    }
 }
 
 impl App {

@@ -21,33 +21,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! This crate holds no rule of the game.
+//! This crate holds no rule of the game, and stores nothing itself: `replay2048-library` does.
+//!
+//! Each module uses only those above it here.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `start` | what to open first, such as a [`Play`] or a [`Contest`] |
+//! | `draw`, `input`, `background` | the canvas, the meaning of keys, and work on other threads |
+//! | `context` | what all screens share |
+//! | `widgets` | pieces that several screens draw |
+//! | `screen` | what a screen is, and the routes between screens |
+//! | `screens` | each screen |
+//! | `app` | the stack of open screens |
+//! | `terminal` | the real terminal, and the event loop |
 
 mod app;
-mod canvas;
-mod colours;
+mod background;
 mod context;
-mod engines;
-mod exit_summary;
-mod gauge;
-mod joining;
-mod keys;
-mod opening;
-mod pasted;
+mod draw;
+mod input;
 mod screen;
 mod screens;
 mod start;
-mod stored_results;
-mod task;
 mod terminal;
 #[cfg(test)]
 mod tests;
-mod typed_path;
 mod widgets;
 
 use replay2048_record::Library;
 
-pub use exit_summary::ExitSummary;
+pub use context::exit_summary::ExitSummary;
 pub use start::{Compare, Contest, Play, Start, Watch};
 
 /// Why the screens could not be shown.
@@ -69,6 +73,6 @@ pub enum Error {
 /// It takes over the process's keyboard input and termination signals for good, so call it once,
 /// shortly before the process ends. A contest is joined first, so that a refusal is a plain error.
 pub fn run(library: Library, start: impl Into<Start>) -> Result<ExitSummary, Error> {
-    let routes = start.into().routes(&library).map_err(Error::Contest)?;
+    let routes = app::first_routes(start.into(), &library).map_err(Error::Contest)?;
     terminal::run(|host| app::App::start(context::Context::new(library, host), routes))
 }

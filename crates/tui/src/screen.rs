@@ -9,9 +9,9 @@ use replay2048_library::{Entry, Goal, Theme};
 use replay2048_record::Replay;
 use replay2048_referee::client;
 
-use crate::canvas::Canvas;
 use crate::context::Context;
-use crate::joining::Joined;
+use crate::draw::canvas::Canvas;
+use crate::start::joining::Joined;
 use crate::start::{Contest, Play, Watch};
 use crate::widgets::bars::Message;
 
@@ -85,7 +85,7 @@ pub(crate) trait Screen: Send + Sync {
         Vec::new()
     }
 
-    /// Unless the screen is typing, the event has been through [`crate::keys::command`].
+    /// Unless the screen is typing, the event has been through [`crate::input::keys::command`].
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action;
 
     fn paste(&mut self, _text: &str, _context: &mut Context) -> Action {

@@ -9,8 +9,8 @@ use replay2048_core::Size;
 use replay2048_library::paths;
 use replay2048_record::Library;
 
-use crate::gauge::Gauge;
-use crate::task::{Task, Waker};
+use super::gauge::Gauge;
+use super::task::{Task, Waker};
 
 /// How far a table has got.
 #[derive(Clone, Copy)]

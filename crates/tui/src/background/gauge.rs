@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, Weak};
 
-use crate::task::Waker;
+use super::task::Waker;
 
 /// Stands for no work under way, among percentages.
 const RESTING: u8 = u8::MAX;

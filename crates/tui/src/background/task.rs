@@ -1,5 +1,7 @@
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+
+use parking_lot::Mutex;
 
 /// Asks the event loop for a frame.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -21,7 +23,7 @@ impl<T: Send + 'static> Task<T> {
         // Boxed, so that `thread::spawn` is compiled once and not for each kind of work.
         let run: Box<dyn FnOnce() + Send> = Box::new(move || {
             let value = work();
-            *lock(&shared) = Some(value);
+            *shared.lock() = Some(value);
             waker();
         });
         Self { result, thread: Some(thread::spawn(run)) }
@@ -29,7 +31,7 @@ impl<T: Send + 'static> Task<T> {
 
     /// The result, the first time that it is asked for after it is ready.
     pub(crate) fn take(&self) -> Option<T> {
-        lock(&self.result).take()
+        self.result.lock().take()
     }
 
     /// Returns once the work has ended.
@@ -37,9 +39,4 @@ impl<T: Send + 'static> Task<T> {
         // Work that panicked has no result, which is all that its screen needs to know.
         let _ = self.thread.take().map(JoinHandle::join);
     }
-}
-
-/// A task that panicked leaves what it shared as it was, which a screen can still show.
-pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

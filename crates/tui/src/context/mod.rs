@@ -1,4 +1,7 @@
-//! What all screens share.
+//! What all screens share: the library, the options, the notice in view and the exit summary.
+
+pub(crate) mod exit_summary;
+pub(crate) mod stored_results;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,13 +13,13 @@ use replay2048_core::{Board, Direction, Size};
 use replay2048_library::{Bests, Catalogue, Entry, Games, Labels, Options};
 use replay2048_record::{Library, Timeline, Timestamp};
 
-use crate::canvas::Tone;
-use crate::colours::Depth;
-use crate::engines::{Engines, Solving};
-use crate::exit_summary::Summary;
-use crate::keys;
+use self::exit_summary::Summary;
+use crate::background::engines::{Engines, Solving};
+use crate::background::task::{Task, Waker};
+use crate::draw::canvas::Tone;
+use crate::draw::colours::Depth;
+use crate::input::keys;
 use crate::start::Contest;
-use crate::task::{Task, Waker};
 
 /// Everything that differs between a real terminal and a test.
 pub(crate) struct Host {

@@ -4,8 +4,8 @@ use std::io;
 
 use replay2048_library::{Results, paths};
 
-use crate::context::Context;
-use crate::task::Task;
+use super::Context;
+use crate::background::task::Task;
 
 /// The file is read again after each change, so it also shows what other processes have stored.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use replay2048_media::palette::{Palette, Rgb, ink_on};
 use replay2048_record::text::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::colours::Depth;
+use super::colours::Depth;
 
 /// What a piece of text is for. The palette decides how that looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

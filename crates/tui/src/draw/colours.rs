@@ -30,6 +30,8 @@ impl Depth {
 }
 
 /// The nearest of the 240 colours that all 256-colour terminals agree on, and its index.
+///
+/// `anstyle-lossy` weighs the channels otherwise, and turns the light theme's board olive.
 pub(crate) fn nearest_indexed(colour: Rgb) -> (u8, Rgb) {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     let steps = colour.map(|channel| {

@@ -4,9 +4,9 @@ use replay2048_core::Direction;
 use replay2048_library::Bests;
 use replay2048_record::text::{clock, grouped};
 
-use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
-use crate::keys;
+use crate::draw::canvas::{Canvas, Tone};
+use crate::input::keys;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::widgets::bars;
 use crate::widgets::board::tile_chip;

@@ -4,10 +4,10 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_library::{Drill, DrillResults, Results, latest_first};
 
-use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
+use crate::context::stored_results::StoredResults;
+use crate::draw::canvas::{Canvas, Tone, wrapped};
 use crate::screen::{Action, Route, Screen, Topic};
-use crate::stored_results::StoredResults;
 use crate::widgets::bars::{self, Message};
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
 

@@ -5,11 +5,11 @@ use cursive::event::{Event, Key};
 use replay2048_record::text::grouped;
 use replay2048_referee::client::{GameLink, SiteError};
 
-use crate::canvas::{Canvas, Tone};
+use crate::background::task::Task;
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone};
 use crate::screen::{Action, Route, Screen};
 use crate::start::Watch;
-use crate::task::Task;
 use crate::widgets::bars::{self, Message};
 
 pub(super) struct FetchGame {

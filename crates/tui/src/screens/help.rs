@@ -2,9 +2,9 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
 
-use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
-use crate::keys;
+use crate::draw::canvas::{Canvas, Tone};
+use crate::input::keys;
 use crate::screen::{Action, Screen, Topic};
 use crate::widgets::bars;
 

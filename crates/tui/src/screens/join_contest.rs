@@ -4,12 +4,12 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_referee::client::Error;
 
-use crate::canvas::{Canvas, Tone};
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::joining::{self, Joined};
+use crate::draw::canvas::{Canvas, Tone};
 use crate::screen::{Action, Route, Screen};
 use crate::start::Contest;
-use crate::task::Task;
+use crate::start::joining::{self, Joined};
 use crate::widgets::bars::{self, Message};
 use crate::widgets::text_field::TextField;
 

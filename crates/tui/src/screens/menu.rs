@@ -5,13 +5,14 @@ use replay2048_library::{Entry, Games};
 use replay2048_record::Library;
 use replay2048_record::text::{counted, grouped};
 
-use crate::canvas::{Canvas, Ink, Tone};
+use crate::background::task::Task;
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Ink, Tone};
+use crate::input::keys;
 use crate::screen::{Action, Route, Screen, Topic};
+use crate::screens::pasted;
 use crate::start::{Contest, Play};
-use crate::task::Task;
 use crate::widgets::bars;
-use crate::{keys, pasted};
 
 const WIDTH: usize = 46;
 const LOGO_ROWS: usize = 4;

@@ -16,6 +16,7 @@ mod menu;
 mod new_game;
 mod open_code;
 mod options;
+mod pasted;
 mod play;
 mod progress;
 mod puzzles;

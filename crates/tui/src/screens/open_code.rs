@@ -3,10 +3,10 @@
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 
-use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
-use crate::pasted::{self, NotOpened};
+use crate::draw::canvas::{Canvas, Tone};
 use crate::screen::{Action, Route, Screen};
+use crate::screens::pasted::{self, NotOpened};
 use crate::widgets::bars;
 use crate::widgets::text_field::TextField;
 

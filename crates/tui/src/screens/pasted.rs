@@ -8,9 +8,9 @@ use replay2048_record::position::{self, Position, PositionError};
 use replay2048_record::{ErrorKind, Opened, ReadError, decode, read_position};
 use replay2048_referee::client::{ParseGameLinkError, Pasted};
 
+use crate::input::typed_path;
 use crate::screen::Route;
 use crate::start::Watch;
-use crate::typed_path;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NotOpened {

@@ -4,8 +4,8 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_library::Theme;
 
-use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::draw::canvas::Canvas;
 use crate::screen::{Action, Screen};
 use crate::widgets::form::{Field, Form};
 

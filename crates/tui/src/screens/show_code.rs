@@ -5,11 +5,11 @@ use cursive::event::{Event, Key};
 use replay2048_record::text::counted;
 use replay2048_record::{Id, Overwrite, Replay, write_file};
 
-use crate::canvas::{Canvas, Tone};
+use crate::background::task::Task;
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone};
+use crate::input::typed_path;
 use crate::screen::{Action, Screen};
-use crate::task::Task;
-use crate::typed_path;
 use crate::widgets::bars::{self, Message};
 use crate::widgets::text_field::TextField;
 

@@ -8,7 +8,7 @@ use replay2048_contest::protocol::RefusalKind;
 use replay2048_record::Library;
 use replay2048_referee::client::{Entrant, Error, Session};
 
-use crate::start::Contest;
+use super::Contest;
 
 /// A contest that the player has been let into.
 pub(crate) struct Joined {

@@ -1,14 +1,16 @@
+//! What the caller asks the screens to open first.
+
+pub(crate) mod joining;
+pub(crate) mod opening;
+
 use std::path::{Path, PathBuf};
 
 use replay2048_contest::Link;
 use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
 use replay2048_library::{Entry, Games, Goal, Options, OutputFile};
 use replay2048_record::{InvalidTarget, Library, Opened, Overwrite, Replay};
-use replay2048_referee::client;
 
-use crate::joining;
-use crate::opening::Opening;
-use crate::screen::Route;
+use self::opening::Opening;
 
 /// The first screen.
 #[derive(Debug)]
@@ -29,22 +31,6 @@ pub enum Start {
     Drill(Box<Board>, Option<Goal>),
     /// Puzzles from the player's own mistakes.
     Mistakes,
-}
-
-impl Start {
-    /// The screens to open, the top one last.
-    pub(crate) fn routes(self, library: &Library) -> Result<Vec<Route>, client::Error> {
-        Ok(match self {
-            Self::Menu => vec![Route::Menu],
-            Self::Play(play) => vec![Route::Menu, Route::Play(play)],
-            Self::Watch(watch) => vec![Route::Watch(watch)],
-            Self::Compare(compare) => vec![Route::Compare(compare.games.into(), compare.at)],
-            Self::Drills => vec![Route::Drills],
-            Self::Drill(board, goal) => vec![Route::Drills, Route::Drill(*board, goal)],
-            Self::Mistakes => vec![Route::Drills, Route::Puzzles],
-            Self::Contest(contest) => vec![Route::Menu, contest.route(library)?],
-        })
-    }
 }
 
 /// A game to start at once.
@@ -175,8 +161,8 @@ impl From<Watch> for Start {
 #[derive(Debug)]
 #[must_use]
 pub struct Compare {
-    games: [Replay; 2],
-    at: usize,
+    pub(crate) games: [Replay; 2],
+    pub(crate) at: usize,
 }
 
 impl Compare {
@@ -220,18 +206,6 @@ impl Contest {
     /// Also writes the latest sealed game to a file, as [`Play::output`] does.
     pub fn output(self, path: impl Into<PathBuf>, overwrite: Overwrite) -> Self {
         Self { output: Some((path.into(), overwrite)), ..self }
-    }
-
-    fn route(self: Box<Self>, library: &Library) -> Result<Route, client::Error> {
-        // A mistake in the options is reported once the screens are open.
-        let options = Options::load(library).unwrap_or_default();
-        match joining::join(&self, &options.player, library) {
-            Ok(joined) => Ok(Route::Contest(joined.into())),
-            Err(error) if self.player.is_none() && joining::wants_another_name(&error) => {
-                Ok(Route::AskName(self, error.into()))
-            }
-            Err(error) => Err(error),
-        }
     }
 }
 

@@ -1,10 +1,7 @@
 //! How a game begins, which is also how a restart begins the next one.
 
 use replay2048_core::{Log, Variant};
-use replay2048_library::Recording;
 use replay2048_record::{InvalidTarget, Replay};
-
-use crate::context::Context;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Opening {
@@ -88,18 +85,12 @@ impl Opening {
         }
     }
 
-    /// Starts recording a game of the player's own, from now.
-    pub(crate) fn record(&self, is_assisted: bool, context: &mut Context) -> Recording {
-        let mut replay = match self.kind {
-            Kind::FreshSeed => *Self::again(&self.replay, Some((context.host.fresh_seed)())).replay,
+    /// The next game, up to where the player comes in.
+    pub(crate) fn next_game(&self, fresh_seed: fn() -> u64) -> Replay {
+        match self.kind {
+            Kind::FreshSeed => *Self::again(&self.replay, Some(fresh_seed())).replay,
             Kind::SameSeed | Kind::Daily | Kind::TakeOver => Replay::clone(&self.replay),
-        };
-        if let Err(limit) = replay.set_player(context.player()) {
-            context.complain(format!("Playing with no name: {limit}."));
         }
-        replay.set_started(Some((context.host.date)()));
-        replay.set_assisted(is_assisted);
-        context.games().start(replay, (context.host.fresh_seed)())
     }
 }
 

@@ -12,7 +12,7 @@ use cursive::backend::Backend;
 use cursive::event::Event;
 use cursive::style::{Color, ColorPair, Effect};
 
-use crate::colours::{Depth, nearest_indexed};
+use crate::draw::colours::{Depth, nearest_indexed};
 
 pub(super) struct AnsiBackend {
     output: Box<dyn Write>,

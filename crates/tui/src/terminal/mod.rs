@@ -23,8 +23,8 @@ use self::display::Display;
 use self::input::Message;
 use self::modes::Modes;
 use crate::app::App;
-use crate::colours::Depth;
 use crate::context::Host;
+use crate::draw::colours::Depth;
 use crate::{Error, ExitSummary};
 
 /// A terminal can close with no signal reaching us, so that is checked this often.

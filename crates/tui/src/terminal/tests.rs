@@ -5,8 +5,8 @@ use cursive::event::Event;
 use replay2048_record::Library;
 
 use crate::app::App;
-use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::draw::canvas::Canvas;
 use crate::screen::{Action, Screen};
 
 const CHILD: &str = "REPLAY2048_TEST_PANIC";

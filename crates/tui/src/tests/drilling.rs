@@ -8,7 +8,7 @@ use replay2048_library::{Games, Goal, Outcome, Results, paths};
 use replay2048_record::{Library, position};
 
 use super::rig::*;
-use crate::colours::Depth;
+use crate::draw::colours::Depth;
 use crate::{Play, Start};
 
 fn board(rows: &str) -> Board {

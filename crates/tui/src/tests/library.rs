@@ -7,7 +7,7 @@ use replay2048_library::{Games, Labels};
 use replay2048_record::Library;
 
 use super::rig::{Rig, circling};
-use crate::colours::Depth;
+use crate::draw::colours::Depth;
 use crate::{Play, Start};
 
 /// On the Library screen, with games by cy, bo and ada in that order. Only ada's was played here.

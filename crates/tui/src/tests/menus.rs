@@ -6,7 +6,7 @@ use replay2048_library::Games;
 use replay2048_record::Library;
 
 use super::rig::*;
-use crate::colours::Depth;
+use crate::draw::colours::Depth;
 use crate::{Play, Start};
 
 #[test]

@@ -7,7 +7,7 @@ use replay2048_record::{Overwrite, Timeline};
 use vt100::Color;
 
 use super::rig::*;
-use crate::colours::Depth;
+use crate::draw::colours::Depth;
 use crate::{Play, Start};
 
 fn seed_42() -> Play {

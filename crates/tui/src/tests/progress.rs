@@ -7,8 +7,8 @@ use replay2048_record::{Library, Timeline, Timestamp};
 
 use super::rig::*;
 use crate::Start;
-use crate::colours::Depth;
-use crate::gauge::Gauge;
+use crate::background::gauge::Gauge;
+use crate::draw::colours::Depth;
 
 /// A library with this many lost games on 2x3, one a day.
 fn with_games(count: u64, start: Start) -> Rig {

@@ -3,7 +3,7 @@ use replay2048_record::Library;
 
 use super::rig::*;
 use crate::Start;
-use crate::colours::Depth;
+use crate::draw::colours::Depth;
 
 fn with_a_game_of_ones_own() -> Rig {
     let home = tempfile::tempdir().unwrap();

@@ -9,9 +9,9 @@ use replay2048_library::Games;
 use replay2048_record::{Coding, Library, Replay};
 use tempfile::TempDir;
 
-use crate::app::App;
-use crate::colours::Depth;
+use crate::app::{App, first_routes};
 use crate::context::{Context, Host};
+use crate::draw::colours::Depth;
 use crate::terminal::display::Display;
 use crate::{ExitSummary, Start, Watch};
 
@@ -53,7 +53,7 @@ impl Rig {
             waker: None,
         };
         let library = Library::at(home.path());
-        let routes = start.into().routes(&library).unwrap();
+        let routes = first_routes(start.into(), &library).unwrap();
         let app = App::start(Context::new(library, host), routes);
         let emulator = Emulator(Arc::new(Mutex::new(vt100::Parser::default())));
         let output = emulator.clone();

@@ -7,7 +7,7 @@ use replay2048_core::{Board, Log, Variant};
 use replay2048_record::{Coding, Replay};
 
 use super::rig::*;
-use crate::colours::Depth;
+use crate::draw::colours::Depth;
 
 fn mouse(event: fn(MouseButton) -> MouseEvent, x: usize, y: usize) -> Event {
     Event::Mouse { offset: (0, 0).into(), position: (x, y).into(), event: event(MouseButton::Left) }

@@ -4,7 +4,7 @@ use replay2048_record::Replay;
 use unicode_width::UnicodeWidthStr;
 
 use super::text_field::TextField;
-use crate::canvas::{Canvas, Tone, wrapped};
+use crate::draw::canvas::{Canvas, Tone, wrapped};
 
 /// Something to show above the legend.
 pub(crate) enum Message<'a> {

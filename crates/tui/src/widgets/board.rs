@@ -8,8 +8,8 @@ use replay2048_media::palette::Rgb;
 use replay2048_record::{Milestone, Timeline};
 
 use super::pixels::{GLYPH_HEIGHT, Pixels};
-use crate::canvas::{Canvas, Ink, Tone};
-use crate::colours::Depth;
+use crate::draw::canvas::{Canvas, Ink, Tone};
+use crate::draw::colours::Depth;
 
 pub(crate) const FRAME: Duration = Duration::from_millis(16);
 /// Smaller tiles all come within the first few moves, so they get no split and no marker.

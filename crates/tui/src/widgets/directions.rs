@@ -5,7 +5,7 @@ use replay2048_analysis::{Assessment, Grade, Judgement, Outlook};
 use replay2048_core::Direction;
 use replay2048_record::text::grouped;
 
-use crate::canvas::{Canvas, Tone};
+use crate::draw::canvas::{Canvas, Tone};
 
 /// The formation's name, and the four directions.
 pub(crate) const ROWS: usize = 5;

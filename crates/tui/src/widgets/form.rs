@@ -6,8 +6,8 @@ use replay2048_core::Direction;
 
 use super::bars;
 use super::text_field::TextField;
-use crate::canvas::{Canvas, Tone};
-use crate::keys;
+use crate::draw::canvas::{Canvas, Tone};
+use crate::input::keys;
 
 const WIDTH: usize = 44;
 const VALUE_COLUMN: usize = 16;

@@ -4,7 +4,7 @@ use cursive::Vec2;
 use replay2048_core::Size;
 
 use super::board::Grid;
-use crate::canvas::Canvas;
+use crate::draw::canvas::Canvas;
 
 const GAP: usize = 2;
 

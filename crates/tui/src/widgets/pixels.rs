@@ -2,8 +2,8 @@
 
 use replay2048_media::palette::Rgb;
 
-use crate::canvas::{Canvas, Ink, Tone};
-use crate::colours::Depth;
+use crate::draw::canvas::{Canvas, Ink, Tone};
+use crate::draw::colours::Depth;
 
 pub(super) const GLYPH_HEIGHT: usize = 5;
 

@@ -7,9 +7,9 @@ use replay2048_library::words::percent;
 
 use super::board::Grid;
 use super::tries;
-use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
-use crate::keys;
+use crate::draw::canvas::{Canvas, Tone};
+use crate::input::keys;
 
 pub(crate) const LIST_WIDTH: usize = 44;
 pub(crate) const PREVIEW_WIDTH: usize = 33;

@@ -11,7 +11,7 @@ use replay2048_record::text::{clock, grouped};
 
 use super::board::{FIRST_NOTABLE_TILE, LastMove, tile_chip};
 use super::layout::Stage;
-use crate::canvas::{Canvas, Tone};
+use crate::draw::canvas::{Canvas, Tone};
 
 /// The header, the message and the legend, which the screen draws.
 const ROWS_AROUND_STAGE: usize = 3;

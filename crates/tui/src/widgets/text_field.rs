@@ -12,7 +12,7 @@ use cursive::views::EditView;
 use replay2048_record::text::{is_unprintable, printable};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::canvas::{Canvas, Tone};
+use crate::draw::canvas::{Canvas, Tone};
 
 #[derive(Default)]
 pub(crate) struct TextField(EditView);

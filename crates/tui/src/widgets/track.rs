@@ -7,8 +7,8 @@ use replay2048_record::Timeline;
 
 use super::board::{notable_milestones, tile_label};
 use super::playback::Playback;
-use crate::canvas::{Canvas, Tone};
-use crate::keys;
+use crate::draw::canvas::{Canvas, Tone};
+use crate::input::keys;
 
 const LEFT: usize = 2;
 /// Room on the right for the speed.

@@ -3,7 +3,7 @@
 use replay2048_library::words::percent;
 use replay2048_library::{DrillResults, Outcome, Tally};
 
-use crate::canvas::{Canvas, Tone};
+use crate::draw::canvas::{Canvas, Tone};
 
 /// Such as `7 of 10, 70%`.
 pub(crate) fn describe(tally: Tally) -> String {

@@ -11,10 +11,10 @@ use cursive::event::{Event, Key};
 use replay2048_record::Replay;
 
 use self::pair::{By, Pair};
-use crate::canvas::{Canvas, Tone};
+use crate::background::task::Task;
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone};
 use crate::screen::{Action, Route, Screen, Topic};
-use crate::task::Task;
 use crate::widgets::bars;
 use crate::widgets::playback::{Heading, Playback};
 use crate::widgets::track::Seeker;

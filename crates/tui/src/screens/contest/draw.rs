@@ -5,8 +5,8 @@ use replay2048_record::text::grouped;
 use replay2048_referee::client::Receipt;
 
 use super::{ContestScreen, Offer, Page, Resigning};
-use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::bars::{self, Message};
 
 impl ContestScreen {

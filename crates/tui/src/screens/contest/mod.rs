@@ -19,11 +19,11 @@ use replay2048_referee::client::{Error, Receipt};
 use self::attempt::Attempt;
 use self::terms::Terms;
 use self::worker::{Order, Worker};
-use crate::canvas::Canvas;
 use crate::context::Context;
-use crate::joining::Joined;
-use crate::keys::BURST_GAP;
+use crate::draw::canvas::Canvas;
+use crate::input::keys::BURST_GAP;
 use crate::screen::{Action, Route, Screen, Topic};
+use crate::start::joining::Joined;
 use crate::widgets::bars::Message;
 use crate::widgets::scene::{self, Scene};
 

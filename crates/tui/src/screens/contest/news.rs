@@ -9,7 +9,7 @@ use super::attempt::Attempt;
 use super::worker::News;
 use super::{ContestScreen, Offer, Page, Resigning, warn_of_dropped};
 use crate::context::Context;
-use crate::exit_summary::saved_note;
+use crate::context::exit_summary::saved_note;
 
 impl ContestScreen {
     pub(super) fn take(&mut self, news: News, context: &mut Context) {

@@ -12,9 +12,9 @@ use replay2048_record::seal::ContestName;
 use replay2048_record::text::{clock, counted};
 use replay2048_referee::client::{ContestApi, Error, PlayerRank, Session};
 
-use crate::canvas::{Canvas, Tone, wrapped};
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::task::Task;
+use crate::draw::canvas::{Canvas, Tone, wrapped};
 
 pub(super) const LEAST_SIZE: Vec2 = Vec2 { x: 46, y: 12 };
 const INDENT: usize = 11;

@@ -1,14 +1,14 @@
 //! The thread that talks to the referee, so that no key or frame waits for the network.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use replay2048_core::Direction;
 use replay2048_referee::client::{Error, Event, Session};
 
-use crate::task::Waker;
+use crate::background::task::Waker;
 
 /// While an answer is due, the thread waits on the line, and looks for keys this often.
 const KEY_CHECK: Duration = Duration::from_millis(5);
@@ -51,14 +51,13 @@ impl Worker {
     }
 
     pub(super) fn news(&mut self) -> Vec<News> {
-        self.news.get_mut().unwrap_or_else(PoisonError::into_inner).try_iter().collect()
+        self.news.get_mut().try_iter().collect()
     }
 
     /// Lets the moves that are on their way go through, and gives what came of them.
     pub(super) fn finish(&mut self) -> Vec<News> {
         self.orders = None;
-        let (news, began) =
-            (self.news.get_mut().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        let (news, began) = (self.news.get_mut(), Instant::now());
         let next =
             || (began.elapsed() < LAST_ANSWERS).then(|| news.recv_timeout(LAST_ANSWER).ok())?;
         std::iter::from_fn(next).collect()

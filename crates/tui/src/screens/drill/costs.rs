@@ -4,8 +4,8 @@ use replay2048_analysis::json::FormationRow;
 use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Judgement};
 
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::task::Task;
 use crate::widgets::board::LastMove;
 
 /// When the player hears what each move cost.

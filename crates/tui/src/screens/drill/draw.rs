@@ -5,8 +5,8 @@ use replay2048_record::text::{counted, grouped};
 
 use super::DrillScreen;
 use super::costs::Verdict;
-use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::bars::{self, Message};
 use crate::widgets::directions::{self, tone_of};
 use crate::widgets::layout::Stage;

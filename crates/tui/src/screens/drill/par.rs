@@ -1,15 +1,16 @@
 //! Working out a drill's par in the background.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use replay2048_analysis::tables::FormationTable;
 use replay2048_library::{Drill, Par};
 
+use crate::background::engines::Solving;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::engines::Solving;
-use crate::task::{Task, lock};
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
@@ -25,7 +26,7 @@ pub(super) struct ParSearch {
 
 impl ParSearch {
     pub(super) fn so_far(&self) -> Option<Par> {
-        *lock(&self.so_far)
+        *self.so_far.lock()
     }
 
     pub(super) fn tick(&mut self, drill: Drill, tables: &[FormationTable], context: &mut Context) {
@@ -39,7 +40,7 @@ impl ParSearch {
         let (waker, mut reported) = (context.host.waker.clone(), Instant::now());
         let mut report = move |par: Option<Par>| {
             let Some(so_far) = so_far.upgrade() else { return ControlFlow::Break(()) };
-            *lock(&so_far) = par;
+            *so_far.lock() = par;
             if let Some(wake) = waker.as_ref().filter(|_| reported.elapsed() >= REPORT_EVERY) {
                 wake();
                 reported = Instant::now();

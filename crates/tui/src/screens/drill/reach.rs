@@ -3,9 +3,9 @@
 use replay2048_analysis::tables::FormationTable;
 use replay2048_library::Drill;
 
+use crate::background::gauge::Gauge;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::gauge::Gauge;
-use crate::task::Task;
 
 /// Dropping it stops the work.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use replay2048_analysis::json::FormationRow;
 use replay2048_analysis::tables::FormationTable;
 use replay2048_core::Board;
 
+use crate::background::engines::Solving;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::engines::Solving;
-use crate::task::Task;
 
 /// A board must rest this long, so that passing through a size does not start on its table.
 const REST: Duration = Duration::from_millis(250);

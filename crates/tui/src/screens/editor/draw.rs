@@ -5,7 +5,7 @@ use replay2048_core::InvalidSetUp;
 use super::Editor;
 use super::advice::Advice;
 use super::layout::{self, ADVICE_ROW, Button, Layout, PANEL, VALUE_COLUMN, VALUE_WIDTH};
-use crate::canvas::{Canvas, Tone};
+use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::bars::{self, Message};
 use crate::widgets::board::tile_chip;
 use crate::widgets::directions;

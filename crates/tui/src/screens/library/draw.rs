@@ -7,8 +7,9 @@ use replay2048_record::text::{counted, grouped};
 
 use super::LibraryScreen;
 use super::prompt::Prompt;
-use crate::canvas::{Canvas, Tone, wrapped};
+use super::rows::marks;
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone, wrapped};
 use crate::widgets::bars;
 use crate::widgets::board::{Grid, tile_chip};
 
@@ -34,16 +35,6 @@ const SEARCH_TERMS: [(&str, &str); 6] = [
     ("kind:own", "claimed imported finished unfinished assisted bot"),
     ("        ", "sealed set-up speedrun rejected"),
 ];
-
-/// What sets a game apart from a whole, finished one that was played here.
-pub(super) fn marks(game: &Listing) -> Vec<String> {
-    use Kind::{Assisted, Bot, Claimed, Imported, Sealed, SetUp, Speedrun, Unfinished};
-    let whose = if game.is(Claimed) { Claimed } else { Imported };
-    let kinds = [Bot, Assisted, SetUp, Sealed, Speedrun, Unfinished, whose];
-    let failure = game.is(Kind::Rejected).then(|| game.status().to_string());
-    let kinds = kinds.into_iter().filter(|&kind| game.is(kind));
-    failure.into_iter().chain(kinds.map(|kind| kind.to_string())).collect()
-}
 
 /// The key is given whole, since anyone can make one that starts like another.
 fn seal_lines(Seal { key, attempt }: &Seal) -> [String; 3] {

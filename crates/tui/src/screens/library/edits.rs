@@ -2,14 +2,13 @@
 
 use std::collections::VecDeque;
 use std::error::Error;
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use replay2048_library::{Change, Entry, Games, Labels, Listing};
 use replay2048_record::Library;
 use replay2048_record::text::counted;
 
 use super::rows::Chosen;
-use crate::task::lock;
 
 pub(super) enum Edit {
     Label(Chosen, Vec<Change>),
@@ -34,13 +33,13 @@ pub(super) struct Edits {
 
 impl Edits {
     pub(super) fn push(&self, edit: Edit) {
-        lock(&self.waiting).push_back(edit);
+        self.waiting.lock().push_back(edit);
     }
 
     /// Returns once every edit pushed so far is done, by this thread or by another.
     pub(super) fn finish(&self, library: &Library) -> Vec<News> {
-        let mut binned = lock(&self.binned);
-        let next = || lock(&self.waiting).pop_front();
+        let mut binned = self.binned.lock();
+        let next = || self.waiting.lock().pop_front();
         std::iter::from_fn(next).map(|edit| edit.apply(library, &mut binned)).collect()
     }
 }

@@ -19,12 +19,12 @@ use replay2048_record::{Library, Opened};
 use self::edits::{Edit, Edits, News};
 use self::prompt::Prompt;
 use self::rows::{Arranged, Query, Rows};
-use crate::canvas::Canvas;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::keys;
+use crate::draw::canvas::Canvas;
+use crate::input::keys;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Watch;
-use crate::task::Task;
 use crate::widgets::bars::Message;
 use crate::widgets::text_field::TextField;
 

@@ -4,10 +4,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use replay2048_library::{Catalogue, Filter, Listing, Order};
+use replay2048_library::{Catalogue, Filter, Kind, Listing, Order};
 use unicode_width::UnicodeWidthStr;
 
-use super::draw::marks;
+/// What sets a game apart from a whole, finished one that was played here.
+pub(super) fn marks(game: &Listing) -> Vec<String> {
+    use Kind::{Assisted, Bot, Claimed, Imported, Sealed, SetUp, Speedrun, Unfinished};
+    let whose = if game.is(Claimed) { Claimed } else { Imported };
+    let kinds = [Bot, Assisted, SetUp, Sealed, Speedrun, Unfinished, whose];
+    let failure = game.is(Kind::Rejected).then(|| game.status().to_string());
+    let kinds = kinds.into_iter().filter(|&kind| game.is(kind));
+    failure.into_iter().chain(kinds.map(|kind| kind.to_string())).collect()
+}
 
 /// Which games to show, and how.
 #[derive(Clone, Default)]

@@ -4,8 +4,8 @@ use replay2048_record::text::grouped;
 
 use super::hint::Hint;
 use super::{Mode, PlayScreen, speedrun};
-use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::bars::{self, Message};
 use crate::widgets::board::notable_milestones;
 use crate::widgets::scene::{Scene, Split};

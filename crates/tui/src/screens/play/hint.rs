@@ -1,9 +1,9 @@
 use replay2048_core::{Board, Direction};
 
-use crate::canvas::Tone;
+use crate::background::engines::Solving;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::engines::Solving;
-use crate::task::Task;
+use crate::draw::canvas::Tone;
 use crate::widgets::bars::Message;
 
 /// The engine's move for the board that is shown, from the asking to the answer.

@@ -20,13 +20,13 @@ use self::hint::Hint;
 use self::saving::Saver;
 use self::speedrun::Speedrun;
 use self::stopwatch::Stopwatch;
-use crate::canvas::Canvas;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::keys::BURST_GAP;
-use crate::opening::Opening;
+use crate::draw::canvas::Canvas;
+use crate::input::keys::BURST_GAP;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Play;
-use crate::task::Task;
+use crate::start::opening::Opening;
 use crate::widgets::bars::Message;
 use crate::widgets::board::LastMove;
 use crate::widgets::scene::{self, Scene};
@@ -78,8 +78,15 @@ impl PlayScreen {
         }
     }
 
+    /// Starts recording a game of the player's own, from now.
     fn open(opening: Opening, is_assisted: bool, context: &mut Context) -> Self {
-        Self::new(opening.record(is_assisted, context), opening)
+        let mut replay = opening.next_game(context.host.fresh_seed);
+        if let Err(limit) = replay.set_player(context.player()) {
+            context.complain(format!("Playing with no name: {limit}."));
+        }
+        replay.set_started(Some((context.host.date)()));
+        replay.set_assisted(is_assisted);
+        Self::new(context.games().start(replay, (context.host.fresh_seed)()), opening)
     }
 
     /// `None` if it is a daily that is begun and cannot be continued.

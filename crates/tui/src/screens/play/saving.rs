@@ -6,7 +6,7 @@ use replay2048_library::{Entry, OutputFile, Recording};
 use replay2048_record::Replay;
 
 use crate::context::Context;
-use crate::exit_summary::saved_note;
+use crate::context::exit_summary::saved_note;
 
 /// Saves a game in the library, and in its output file if it has one.
 #[derive(Default)]

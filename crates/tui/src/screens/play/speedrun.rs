@@ -9,7 +9,7 @@ use replay2048_library::Bests;
 use replay2048_record::Timeline;
 use replay2048_record::text::{clock_in_tenths, grouped};
 
-use crate::canvas::{Canvas, Tone};
+use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::board::{FIRST_NOTABLE_TILE, tile_chip};
 use crate::widgets::scene::Scene;
 

@@ -1,14 +1,13 @@
 //! The frame around every page, and the pages of drills and puzzles.
 
 use replay2048_library::words;
-use replay2048_record::Timestamp;
 use replay2048_record::text::counted;
 use unicode_width::UnicodeWidthStr;
 
 use super::statistics::Statistics;
-use super::{Page, ProgressScreen, games};
-use crate::canvas::{Canvas, Tone, wrapped};
+use super::{Page, ProgressScreen, day, games};
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone, wrapped};
 use crate::widgets::bars;
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
 
@@ -24,11 +23,6 @@ const HOW_TO_CLAIM: &str = "Play one to its end. Or import the games that you pl
 const HOW_TO_DRILL: &str = "A drill is a position that you play to a goal again and again. \
     In the viewer, m finds a game's worst move, and i drills it.";
 const HOW_TO_SOLVE: &str = "Puzzles are the marked moves of your own games, asked again.";
-
-/// The date alone, with no time of day.
-pub(super) fn day(date: Timestamp, context: &Context) -> String {
-    (context.host.local_date)(date).chars().take("2000-01-01".len()).collect()
-}
 
 impl ProgressScreen {
     pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {

@@ -3,9 +3,9 @@
 use replay2048_library::{Chart, Group, words};
 use unicode_width::UnicodeWidthStr;
 
-use super::draw::day;
-use crate::canvas::{Canvas, Tone, wrapped};
+use super::day;
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone, wrapped};
 use crate::widgets::board::tile_chip;
 
 const LEFT_WIDTH: usize = 32;

@@ -8,13 +8,14 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Board, Direction};
 use replay2048_library::{DrillResults, Group, PuzzleResults, latest_first, words};
+use replay2048_record::Timestamp;
 
 use self::statistics::Statistics;
-use crate::canvas::Canvas;
 use crate::context::Context;
-use crate::keys;
+use crate::context::stored_results::StoredResults;
+use crate::draw::canvas::Canvas;
+use crate::input::keys;
 use crate::screen::{Action, Route, Screen, Topic};
-use crate::stored_results::StoredResults;
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -183,4 +184,9 @@ impl Screen for ProgressScreen {
         }
         Action::Stay
     }
+}
+
+/// The date alone, with no time of day.
+fn day(date: Timestamp, context: &Context) -> String {
+    (context.host.local_date)(date).chars().take("2000-01-01".len()).collect()
 }

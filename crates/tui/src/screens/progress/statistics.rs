@@ -3,9 +3,9 @@
 use replay2048_library::{Catalogue, Games, Group, Labels, LibraryError, Progress, Reviews, words};
 use replay2048_record::Library;
 
+use crate::background::gauge::Gauge;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::gauge::Gauge;
-use crate::task::Task;
 
 /// How many games are reviewed in one visit, unless the player asks for all.
 const REVIEWS_A_VISIT: usize = 20;

@@ -5,8 +5,8 @@ use replay2048_record::text::{counted, grouped};
 
 use super::supply::Progress;
 use super::{Answer, Puzzles, Question};
-use crate::canvas::{Canvas, Tone, wrapped};
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone, wrapped};
 use crate::widgets::bars::{self, Message};
 use crate::widgets::layout::Stage;
 use crate::widgets::{directions, tries};

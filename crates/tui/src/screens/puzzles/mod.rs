@@ -9,12 +9,12 @@ use replay2048_core::Direction;
 use replay2048_library::{Card, PuzzleQueue, PuzzleSearch, Results, Solution};
 
 use self::supply::Supply;
-use crate::canvas::Canvas;
+use crate::background::engines::Solving;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::engines::Solving;
+use crate::context::stored_results::StoredResults;
+use crate::draw::canvas::Canvas;
 use crate::screen::{Action, Route, Screen, Topic};
-use crate::stored_results::StoredResults;
-use crate::task::Task;
 use crate::widgets::bars::Message;
 
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use replay2048_library::{Card, PuzzleSearch};
 
+use crate::background::gauge::Gauge;
+use crate::background::task::Task;
 use crate::context::Context;
-use crate::gauge::Gauge;
-use crate::task::Task;
 
 pub(super) enum Progress {
     Looking,

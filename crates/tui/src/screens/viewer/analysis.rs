@@ -2,18 +2,19 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
 use replay2048_analysis::json::{FormationRow, SplitRow};
 use replay2048_analysis::tables::FormationTable;
 use replay2048_analysis::{Engine, Grade, Judgement, Review};
 use replay2048_library::{ReviewSummary, Reviews};
 use replay2048_record::{Library, Timeline};
 
+use crate::background::engines::Solving;
+use crate::background::task::{Task, Waker};
 use crate::context::Context;
-use crate::engines::Solving;
-use crate::task::{Task, Waker, lock};
 
 /// The graph is drawn from this many summaries, so that a frame costs the same in any game.
 const SPANS: usize = 1024;
@@ -120,7 +121,7 @@ impl Analysis {
                     break;
                 };
                 let row = tables.iter().find_map(|table| FormationRow::new(table, &step.before));
-                lock(&findings).formations.extend(row.map(|row| (at, row)));
+                findings.lock().formations.extend(row.map(|row| (at, row)));
             }
             tables.iter().filter_map(FormationTable::notice).map(|it| it.to_string()).collect()
         }));
@@ -137,14 +138,14 @@ impl Analysis {
         self.early = Some(context.spawn(move || {
             let judgement = step.and_then(|step| engine.judge(&step.before, step.turn.direction));
             if let Some(findings) = findings.upgrade() {
-                lock(&findings).early = judgement.map(|judgement| (at, judgement));
+                findings.lock().early = judgement.map(|judgement| (at, judgement));
             }
             engine
         }));
     }
 
     pub(super) fn findings(&self) -> MutexGuard<'_, Findings> {
-        lock(&self.findings)
+        self.findings.lock()
     }
 }
 
@@ -158,12 +159,12 @@ fn review(
 ) {
     let mut cache = Reviews::read(library);
     if let Some(findings) = findings.upgrade() {
-        lock(&findings).summary = cache.get(timeline).cloned();
+        findings.lock().summary = cache.get(timeline).cloned();
     }
     let mut reported = Instant::now();
     let review = Review::streamed(timeline.replay().log(), engine, |judgement| {
         let Some(findings) = findings.upgrade() else { return ControlFlow::Break(()) };
-        lock(&findings).add(*judgement, timeline.moves());
+        findings.lock().add(*judgement, timeline.moves());
         if let Some(wake) = waker.as_ref().filter(|_| reported.elapsed() >= REPORT_EVERY) {
             wake();
             reported = Instant::now();
@@ -173,7 +174,7 @@ fn review(
     cache.keep(timeline, &review);
     if let Some(findings) = findings.upgrade() {
         let (summary, split) = (ReviewSummary::from(&review), review.split().map(SplitRow::from));
-        let mut findings = lock(&findings);
+        let mut findings = findings.lock();
         (findings.accuracy, findings.split) = (summary.accuracy, split);
         findings.summary = Some(summary);
     }

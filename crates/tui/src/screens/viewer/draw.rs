@@ -5,8 +5,8 @@ use replay2048_record::text::{clock, grouped};
 
 use super::analysis::{Analysis, Findings};
 use super::{Prompt, Question, Viewer, verdicts};
-use crate::canvas::{Canvas, Tone};
 use crate::context::Context;
+use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::bars::{self, Message};
 use crate::widgets::directions;
 use crate::widgets::layout::Stage;

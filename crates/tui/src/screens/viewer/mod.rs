@@ -17,8 +17,8 @@ use replay2048_record::{Rejection, Replay, Timeline, Verified, position};
 
 use self::aids::{Aid, Errand};
 use self::analysis::Analysis;
-use crate::canvas::Canvas;
 use crate::context::Context;
+use crate::draw::canvas::Canvas;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Watch;
 use crate::widgets::bars::Message;

@@ -4,7 +4,7 @@ use replay2048_analysis::{Grade, Judgement};
 use replay2048_library::EIGHTHS;
 
 use super::analysis::Findings;
-use crate::canvas::{Canvas, Tone};
+use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::directions::tone_of;
 use crate::widgets::track::Track;
 
