@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use replay2048_record::Replay;
+use replay2048_analysis::Flag;
 use replay2048_record::seal::Ending;
 use replay2048_record::text::csv::{self, Cell, Column, Dialect};
 use replay2048_record::text::grouped;
 use serde::{Deserialize, Serialize};
 
-use crate::{Count, flags_of};
+use crate::Count;
 
 /// One player in the standings, as `contest standings --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,16 +79,8 @@ impl StandingRow {
     }
 }
 
-/// Each flag on a game, with its evidence.
-pub type Findings = Vec<(String, String)>;
-
-/// Checks a sealed game for flags.
-pub fn findings(replay: &Replay) -> Findings {
-    flags_of(replay).raised().into_iter().map(|flag| (flag.name.into(), flag.evidence)).collect()
-}
-
 /// A sealed game, as far as standings need it.
-pub struct Outcome {
+pub struct GameResult {
     /// Counted from 1.
     pub attempt: u32,
     /// The game's id.
@@ -102,11 +94,11 @@ pub struct Outcome {
     /// Whether the player declared itself a program.
     pub is_bot: bool,
     /// Its flags, once it has been checked for them.
-    pub findings: Option<Findings>,
+    pub flags: Option<Vec<Flag>>,
 }
 
 /// A player and their games, before ranking.
-pub struct Entrant {
+pub struct Contestant {
     /// Their name.
     pub player: String,
     /// The attempts that they have started, without void ones.
@@ -114,10 +106,10 @@ pub struct Entrant {
     /// The reason, if they are disqualified.
     pub disqualified: Option<String>,
     /// Their sealed games that are not void.
-    pub games: Vec<Outcome>,
+    pub games: Vec<GameResult>,
 }
 
-impl Entrant {
+impl Contestant {
     /// Keeps only the games that count, the best first. Of equal ones, the earlier is the better.
     pub fn keep_counted(&mut self, count: Count) {
         let most = match count {
@@ -137,7 +129,7 @@ impl Entrant {
     /// What is ranked. A mean goes by its sum, which is exact.
     fn total(&self, count: Count) -> Option<u64> {
         let value =
-            |game: &Outcome| if let Count::Race(_) = count { game.millis } else { game.score };
+            |game: &GameResult| if let Count::Race(_) = count { game.millis } else { game.score };
         self.games.iter().map(value).reduce(u64::saturating_add)
     }
 
@@ -151,13 +143,15 @@ impl Entrant {
         })
     }
 
-    /// The flags on the games, each once.
+    /// The names of the flags on the games, each once.
     pub fn flags(&self) -> Vec<String> {
-        let mut flags = Vec::new();
-        for (flag, _) in self.games.iter().flat_map(|game| game.findings.iter().flatten()) {
-            flags.extend((!flags.contains(flag)).then(|| flag.clone()));
+        let mut names = Vec::new();
+        for flag in self.games.iter().flat_map(|game| game.flags.iter().flatten()) {
+            if !names.contains(&flag.name) {
+                names.push(flag.name.clone());
+            }
         }
-        flags
+        names
     }
 
     /// Whether a declared program played any of the games.
@@ -167,55 +161,58 @@ impl Entrant {
 
     /// How many of the games have not been studied for flags.
     pub fn awaiting_flags(&self) -> usize {
-        self.games.iter().filter(|game| game.findings.is_none()).count()
+        self.games.iter().filter(|game| game.flags.is_none()).count()
     }
 }
 
-/// An entrant's place in the standings. Flags have no part in it, so they can be found later.
-pub struct Placing {
+/// A contestant's place in the standings. Flags have no part in it, so they can be found later.
+pub struct Standing {
     /// Counted from 1. A player who is disqualified, or has no game that counts, has none.
     pub rank: Option<usize>,
     /// What they are ranked by.
     pub score: Option<Score>,
     /// The player, with the games that count.
-    pub entrant: Entrant,
+    pub contestant: Contestant,
 }
 
-impl Placing {
+impl Standing {
     /// As a row of JSON or CSV.
     pub fn row(&self) -> StandingRow {
-        let Self { rank, score, ref entrant } = *self;
-        let evidence = entrant.games.iter().flat_map(|game| {
-            let findings = game.findings.iter().flatten();
-            findings.map(|(flag, words)| format!("{flag}, attempt {}: {words}", game.attempt))
+        let Self { rank, score, ref contestant } = *self;
+        let evidence = contestant.games.iter().flat_map(|game| {
+            let flags = game.flags.iter().flatten();
+            flags.map(|Flag { name, evidence }| {
+                format!("{name}, attempt {}: {evidence}", game.attempt)
+            })
         });
         StandingRow {
             rank,
-            player: entrant.player.clone(),
+            player: contestant.player.clone(),
             score,
-            attempts_used: entrant.attempts_used,
-            flags: entrant.flags(),
+            attempts_used: contestant.attempts_used,
+            flags: contestant.flags(),
             evidence: evidence.collect(),
-            games: entrant.games.iter().map(|game| game.id.clone()).collect(),
-            awaiting_flags: entrant.awaiting_flags(),
-            disqualified: entrant.disqualified.clone(),
-            bot: entrant.is_bot(),
+            games: contestant.games.iter().map(|game| game.id.clone()).collect(),
+            awaiting_flags: contestant.awaiting_flags(),
+            disqualified: contestant.disqualified.clone(),
+            bot: contestant.is_bot(),
         }
     }
 }
 
 /// Each as a row of JSON or CSV.
-pub fn rows(placings: &[Placing]) -> Vec<StandingRow> {
-    placings.iter().map(Placing::row).collect()
+pub fn rows(standings: &[Standing]) -> Vec<StandingRow> {
+    standings.iter().map(Standing::row).collect()
 }
 
-/// Ranks entrants who hold only the games that count. Ties, and the unranked, go by name.
-pub fn rank(entrants: Vec<Entrant>, count: Count) -> Vec<Placing> {
-    let with_total = |entrant: Entrant| {
-        (entrant.total(count).filter(|_| entrant.disqualified.is_none()), entrant)
+/// Ranks contestants who hold only the games that count. Ties, and the unranked, go by name.
+pub fn rank(contestants: Vec<Contestant>, count: Count) -> Vec<Standing> {
+    let with_total = |contestant: Contestant| {
+        (contestant.total(count).filter(|_| contestant.disqualified.is_none()), contestant)
     };
-    let mut entrants: Vec<(Option<u64>, Entrant)> = entrants.into_iter().map(with_total).collect();
-    entrants.sort_unstable_by(|(one_total, one), (other_total, other)| {
+    let mut contestants: Vec<(Option<u64>, Contestant)> =
+        contestants.into_iter().map(with_total).collect();
+    contestants.sort_unstable_by(|(one_total, one), (other_total, other)| {
         let by_total = match (one_total, other_total) {
             (Some(one), Some(other)) if matches!(count, Count::Race(_)) => one.cmp(other),
             _ => other_total.cmp(one_total),
@@ -223,13 +220,13 @@ pub fn rank(entrants: Vec<Entrant>, count: Count) -> Vec<Placing> {
         by_total.then_with(|| one.player.cmp(&other.player))
     });
     let (mut rank, mut previous) = (0, None);
-    let placings = entrants.into_iter().zip(1..).map(|((total, entrant), place)| {
+    let standings = contestants.into_iter().zip(1..).map(|((total, contestant), place)| {
         if total != previous {
             (rank, previous) = (place, total);
         }
-        Placing { rank: total.map(|_| rank), score: entrant.score(count), entrant }
+        Standing { rank: total.map(|_| rank), score: contestant.score(count), contestant }
     });
-    placings.collect()
+    standings.collect()
 }
 
 #[cfg(test)]
@@ -245,27 +242,27 @@ mod tests {
             ("cheat", &[(900, 1, Ending::Target)]),
             ("cy", &[]),
         ];
-        let entrants = players.map(|(player, games)| {
-            let games = (1..).zip(games).map(|(attempt, &(score, millis, ending))| Outcome {
+        let contestants = players.map(|(player, games)| {
+            let games = (1..).zip(games).map(|(attempt, &(score, millis, ending))| GameResult {
                 attempt,
                 id: format!("#{attempt}"),
                 score,
                 millis,
                 ending,
                 is_bot: false,
-                findings: None,
+                flags: None,
             });
             let disqualified = (player == "cheat").then(|| "two invitations".into());
-            let mut entrant = Entrant {
+            let mut contestant = Contestant {
                 player: player.into(),
                 attempts_used: 3,
                 disqualified,
                 games: games.collect(),
             };
-            entrant.keep_counted(count);
-            entrant
+            contestant.keep_counted(count);
+            contestant
         });
-        let rows = rows(&rank(entrants.into(), count)).into_iter().map(|row| {
+        let rows = rows(&rank(contestants.into(), count)).into_iter().map(|row| {
             let (rank, score) = (row.rank.unwrap_or(0), row.score.map(|it| it.shown(count)));
             format!("{rank} {} {}{}", row.player, score.unwrap_or_default(), row.games.concat())
         });

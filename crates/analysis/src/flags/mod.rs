@@ -7,6 +7,7 @@ mod assistance;
 mod luck;
 
 use replay2048_core::{Log, Size};
+use serde::{Deserialize, Serialize};
 
 pub use self::assistance::EngineEvidence;
 pub use self::luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};
@@ -20,12 +21,27 @@ pub struct Flags {
 }
 
 /// A reason to look at a game. It is never proof, and never costs a game its rank.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// In JSON it is the pair `[name, evidence]`, which is how a referee stores it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "(String, String)", into = "(String, String)")]
 pub struct Flag {
     /// One word, for programs.
-    pub name: &'static str,
+    pub name: String,
     /// A sentence, for people.
     pub evidence: String,
+}
+
+impl From<(String, String)> for Flag {
+    fn from((name, evidence): (String, String)) -> Self {
+        Self { name, evidence }
+    }
+}
+
+impl From<Flag> for (String, String) {
+    fn from(flag: Flag) -> Self {
+        (flag.name, flag.evidence)
+    }
 }
 
 impl Flags {
@@ -48,13 +64,13 @@ impl Flags {
     pub fn raised(&self) -> Vec<Flag> {
         let luck = self.luck;
         let lucky = suspicious_luck(self.size).filter(|&bar| luck >= bar).map(|_| Flag {
-            name: "lucky",
+            name: "lucky".into(),
             evidence: format!(
                 "its spawns were {luck:.1} standard deviations kinder than chance, as if they were seen ahead"
             ),
         });
         let engine =
-            self.engine.as_ref().map(|it| Flag { name: "engine", evidence: it.to_string() });
+            self.engine.as_ref().map(|it| Flag { name: "engine".into(), evidence: it.to_string() });
         lucky.into_iter().chain(engine).collect()
     }
 }

@@ -8,8 +8,8 @@ use replay2048_record::{Demands, Moment, Problem, Report, Source, verify_all};
 
 use super::manifest::{self, Manifest, ManifestError};
 use super::{GAMES, MANIFEST, manifest_in};
-use crate::standings::{self, Entrant, Outcome};
-use crate::{Action, Decision, Phase, StandingRow, Terms, decision, protocol};
+use crate::standings::{self, Contestant, GameResult};
+use crate::{Action, Decision, Phase, StandingRow, Terms, decision, flags_of, protocol};
 
 /// What checking an export found.
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ pub enum CheckError {
 }
 
 /// A player's games that hold, by attempt.
-type Found<'a> = BTreeMap<u32, (&'a Source, Outcome)>;
+type Found<'a> = BTreeMap<u32, (&'a Source, GameResult)>;
 
 /// Verifies every game in an export, recomputes the standings, and looks for missing attempts.
 ///
@@ -78,7 +78,7 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
     let Manifest { key, terms, phase, players, decisions, exported, .. } = manifest;
     let disqualified = decision::disqualified(&decisions);
 
-    let (mut entrants, mut games) = (Vec::new(), 0);
+    let (mut contestants, mut games) = (Vec::new(), 0);
     for player in &players {
         let mut found = found.remove(&player.player).unwrap_or_default();
         games += found.len();
@@ -90,9 +90,9 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
             }
         }
         let disqualified = disqualified.get(&*player.player).map(|&why| why.to_owned());
-        entrants.push(entrant(player, disqualified, found, &terms));
+        contestants.push(contestant(player, disqualified, found, &terms));
     }
-    let standings = standings::rows(&standings::rank(entrants, terms.count));
+    let standings = standings::rows(&standings::rank(contestants, terms.count));
     Ok(Checked { key, terms, phase, games, standings, decisions, discrepancies, exported })
 }
 
@@ -112,7 +112,7 @@ fn find_games<'a>(
             discrepancies.push(Discrepancy::Rejected { file, problem: problem.clone() });
             continue;
         }
-        let Some((attempt, game)) = outcome(&report) else {
+        let Some((attempt, game)) = result(&report) else {
             discrepancies.push(Discrepancy::Unlisted { file });
             continue;
         };
@@ -164,39 +164,38 @@ fn why_unlisted(
     }
 }
 
-fn outcome(report: &Report) -> Option<(&Attempt, Outcome)> {
+fn result(report: &Report) -> Option<(&Attempt, GameResult)> {
     let facts = report.facts()?;
     let attempt = &facts.seal.as_ref()?.attempt;
-    let outcome = Outcome {
+    let result = GameResult {
         attempt: attempt.number,
         id: facts.id.to_string(),
         score: facts.score,
         millis: attempt.ended.since(attempt.started).as_millis() as u64,
         ending: attempt.ending,
         is_bot: attempt.is_bot,
-        findings: None,
+        flags: None,
     };
-    Some((attempt, outcome))
+    Some((attempt, result))
 }
 
-fn entrant(
+fn contestant(
     listed: &manifest::Player,
     disqualified: Option<String>,
     found: Found,
     terms: &Terms,
-) -> Entrant {
+) -> Contestant {
     let sources: HashMap<u32, &Source> =
         found.iter().map(|(&attempt, it)| (attempt, it.0)).collect();
-    let mut entrant = Entrant {
+    let mut contestant = Contestant {
         player: listed.player.clone(),
         attempts_used: listed.attempts_used,
         disqualified,
         games: found.into_values().map(|(_, game)| game).collect(),
     };
-    entrant.keep_counted(terms.count);
-    for game in &mut entrant.games {
-        game.findings =
-            sources[&game.attempt].open().ok().map(|it| standings::findings(&it.replay));
+    contestant.keep_counted(terms.count);
+    for game in &mut contestant.games {
+        game.flags = sources[&game.attempt].open().ok().map(|it| flags_of(&it.replay).raised());
     }
-    entrant
+    contestant
 }

@@ -20,7 +20,7 @@ pub struct EntryRow<'a> {
     /// In standard deviations, if it passed.
     pub luck: Option<f64>,
     /// Reasons to look at it.
-    pub flags: Vec<&'static str>,
+    pub flags: Vec<String>,
     /// A sentence for each flag.
     pub evidence: Vec<String>,
     /// Why it is not ranked, for programs.
@@ -83,7 +83,7 @@ fn copy_flag(other: &CopyEvidence) -> Flag {
         (false, 0) => format!("its first {} moves are those of {file}", moves.end),
         (false, before) => format!("its moves {} to {} are those of {file}", before + 1, moves.end),
     };
-    Flag { name: "copy", evidence }
+    Flag { name: "copy".into(), evidence }
 }
 
 fn describe(division: Division) -> String {

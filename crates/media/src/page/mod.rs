@@ -20,6 +20,7 @@ mod verdict;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use replay2048_analysis::Flag;
 use replay2048_core::Game;
 use replay2048_record::Timeline;
 use replay2048_record::seal::RefereeKey;
@@ -71,8 +72,8 @@ pub struct Hosted {
     pub downloads: Vec<(String, String)>,
     /// Where to ask for the review, until it answers 200 instead of 202.
     pub review: Option<String>,
-    /// The name and the evidence of each flag. `#flags` links to them.
-    pub flags: Vec<(String, String)>,
+    /// The game's flags. `#flags` links to them.
+    pub flags: Vec<Flag>,
     /// The page's absolute address, for chats that unfurl links.
     pub url: Option<String>,
     /// The absolute address of the game's [`png`](crate::png()), for the same.

@@ -1,3 +1,4 @@
+use replay2048_analysis::Flag;
 use replay2048_media::{Hosted, assets};
 use replay2048_record::Timeline;
 use replay2048_record::seal::{Ending, Signer};
@@ -10,7 +11,7 @@ fn filled(text: &str) -> Hosted {
     Hosted {
         assets: format!("{text}/"),
         downloads: vec![(text.into(), text.into())],
-        flags: vec![(text.into(), text.into())],
+        flags: vec![Flag { name: text.into(), evidence: text.into() }],
         home: link(),
         contest: link(),
         review: link(),

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 use replay2048_contest::export::manifest::Manifest;
-use replay2048_contest::standings::{self, Outcome, Placing};
+use replay2048_contest::flags_of;
+use replay2048_contest::standings::{GameResult, Standing};
 use replay2048_media::Hosted;
 use replay2048_record::Timeline;
 
 use super::Folder;
 use super::file_names::{game_file, page_file};
 use crate::Error;
-use crate::site::{self, LinkedPlacing};
+use crate::site::{self, LinkedStanding};
 
 const ASSETS: &str = "assets";
 const LOADED: [&str; 4] = ["base.css", "site.css", "viewer.css", "viewer.js"];
@@ -20,21 +21,21 @@ const LOADED: [&str; 4] = ["base.css", "site.css", "viewer.css", "viewer.js"];
 pub(super) fn write(
     folder: &Folder,
     manifest: &Manifest,
-    placings: Vec<Placing>,
+    standings: Vec<Standing>,
     stems: &HashMap<String, String>,
 ) -> Result<(), Error> {
     for (name, bytes) in site::assets::all().filter(|(name, _)| LOADED.contains(name)) {
         folder.write(&format!("{ASSETS}/{name}"), bytes)?;
     }
-    let row = |mut placing: Placing| {
-        let stem = &stems[&placing.entrant.player];
-        let games = placing.entrant.games.par_iter_mut();
+    let row = |mut standing: Standing| {
+        let stem = &stems[&standing.contestant.player];
+        let games = standing.contestant.games.par_iter_mut();
         let pages = games.map(|game| write_game(folder, manifest, stem, game));
         let pages = pages.collect::<Result<_, Error>>()?;
-        Ok(LinkedPlacing { placing, pages })
+        Ok(LinkedStanding { standing, pages })
     };
-    let rows: Vec<LinkedPlacing> =
-        placings.into_par_iter().map(row).collect::<Result<_, Error>>()?;
+    let rows: Vec<LinkedStanding> =
+        standings.into_par_iter().map(row).collect::<Result<_, Error>>()?;
 
     let standings = site::export::standings(manifest, &rows, &format!("{ASSETS}/"));
     for (number, page) in (1..).zip(&standings) {
@@ -48,7 +49,7 @@ fn write_game(
     folder: &Folder,
     manifest: &Manifest,
     stem: &str,
-    game: &mut Outcome,
+    game: &mut GameResult,
 ) -> Result<String, Error> {
     let (source, page) = (game_file(stem, game.attempt), page_file(stem, game.attempt));
     let bytes = folder.read(&source)?;
@@ -61,7 +62,7 @@ fn write_game(
         contest: Some(index),
         referee: Some(manifest.key),
         downloads: vec![("Sealed game".into(), format!("../{source}"))],
-        flags: game.findings.get_or_insert_with(|| standings::findings(&replay)).clone(),
+        flags: game.flags.get_or_insert_with(|| flags_of(&replay).raised()).clone(),
         ..Hosted::default()
     };
     folder.write(&page, hosted.page(&Timeline::new(replay)))?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use replay2048_contest::export::manifest::{Manifest, Player, VERSION};
 use replay2048_contest::export::{GAMES, MANIFEST};
-use replay2048_contest::standings::Placing;
+use replay2048_contest::standings::Standing;
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 
@@ -17,7 +17,7 @@ use crate::store::contests::Contest;
 /// A contest at one instant, whose games are in the folder already.
 pub(crate) struct Snapshot {
     manifest: Manifest,
-    placings: Vec<Placing>,
+    standings: Vec<Standing>,
     /// What each player's files are named after.
     stems: HashMap<String, String>,
 }
@@ -48,16 +48,16 @@ pub(crate) fn copy_games(
         players: entrants,
         decisions: db.decisions(contest.terms.name)?,
     };
-    Ok(Snapshot { manifest, placings: db.placings(signer, contest, now)?, stems })
+    Ok(Snapshot { manifest, standings: db.stored_standings(signer, contest, now)?, stems })
 }
 
 impl Snapshot {
     /// Writes the rest, which takes longest and needs no database. Gives the number of games.
     pub(crate) fn finish(self, signer: &Signer, folder: Folder) -> Result<usize> {
-        let Self { manifest, placings, stems } = self;
+        let Self { manifest, standings, stems } = self;
         folder.check_replacement(&manifest)?;
         folder.write("README.txt", guide(&manifest))?;
-        super::pages::write(&folder, &manifest, placings, &stems)?;
+        super::pages::write(&folder, &manifest, standings, &stems)?;
         folder.publish(&manifest.signed_by(signer))?;
         Ok(manifest.players.iter().map(|player| player.sealed.len()).sum())
     }

@@ -137,13 +137,13 @@ impl Referee {
     pub fn standings(&self, name: ContestName, patience: Duration) -> Result<Vec<StandingRow>> {
         let contest = self.db.contest(name)?;
         let deadline = Instant::now() + patience.min(Duration::from_secs(u32::MAX.into()));
-        let (placings, studied) =
+        let (standings, studied) =
             self.db.standings(&self.folder.signer, &contest, self.now()?, deadline)?;
         if !studied.is_empty() {
             // They only save work next time, so a full disk need not hide the standings.
-            let _ = self.db.transaction(|tx| tx.store_findings(&studied));
+            let _ = self.db.transaction(|tx| tx.store_flags(&studied));
         }
-        Ok(standings::rows(&placings))
+        Ok(standings::rows(&standings))
     }
 
     /// Writes what [`export::check`] reads, and pages of the standings and the games that count. It

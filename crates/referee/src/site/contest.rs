@@ -8,7 +8,7 @@ use replay2048_record::seal::RefereeKey;
 use super::layout::Head;
 use super::paging::{self, Pages, Query};
 use super::playing::Playing;
-use super::standings::{LinkedPlacing, Table};
+use super::standings::{LinkedStanding, Table};
 use super::{decisions, filters, playing, words};
 
 /// Few enough for the page to keep within its weight, with the longest names and the most games.
@@ -38,7 +38,7 @@ struct Page<'a> {
 pub(crate) fn contest(
     url: &BaseUrl,
     listing: &Listing,
-    standings: &[LinkedPlacing],
+    standings: &[LinkedStanding],
     latest_decisions: &[Decision],
     decision_count: usize,
     playing: &[Playing],
@@ -46,7 +46,7 @@ pub(crate) fn contest(
 ) -> String {
     let Listing { ref terms, phase, key, now, .. } = *listing;
     let found: Vec<_> =
-        standings.iter().filter(|row| query.wants(&row.placing.entrant.player)).collect();
+        standings.iter().filter(|row| query.wants(&row.standing.contestant.player)).collect();
     let link = |number| query.link_to_page(number);
     let (rows, pages) = paging::page(&found, ROWS_PER_PAGE, query.page, link);
     let description = format!("This 2048 contest is {phase}: {}.", words::in_brief(terms));

@@ -6,7 +6,7 @@ use replay2048_contest::{Phase, Terms};
 
 use super::layout::Head;
 use super::paging::{self, Pages};
-use super::standings::{LinkedPlacing, Table};
+use super::standings::{LinkedStanding, Table};
 use super::{decisions, filters, words};
 
 /// More than on a contest's page, since the only search is the browser's.
@@ -37,7 +37,7 @@ pub(crate) fn standings_file(number: usize) -> String {
 /// Each page of the standings, in order. `assets` is their folder, ending in a slash.
 pub(crate) fn standings(
     manifest: &Manifest,
-    standings: &[LinkedPlacing],
+    standings: &[LinkedStanding],
     assets: &str,
 ) -> Vec<String> {
     let Manifest { ref terms, phase, .. } = *manifest;

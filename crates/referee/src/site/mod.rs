@@ -32,5 +32,5 @@ pub(crate) use self::front::Front;
 pub(crate) use self::notice::problem;
 pub(crate) use self::paging::Query;
 pub(crate) use self::playing::Playing;
-pub(crate) use self::standings::LinkedPlacing;
+pub(crate) use self::standings::LinkedStanding;
 pub(crate) use self::watch::watch;

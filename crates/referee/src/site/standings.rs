@@ -1,7 +1,7 @@
 //! The table of standings, for a contest's page and for an export.
 
 use askama::Template;
-use replay2048_contest::standings::{Outcome, Placing};
+use replay2048_contest::standings::{GameResult, Standing};
 use replay2048_contest::{Count, Terms};
 
 use super::paging::Query;
@@ -11,8 +11,8 @@ use super::{filters, words};
 const BRIEF_GAMES: usize = 5;
 
 /// A player's place, with the address of each game that counts.
-pub(crate) struct LinkedPlacing {
-    pub(crate) placing: Placing,
+pub(crate) struct LinkedStanding {
+    pub(crate) standing: Standing,
     pub(crate) pages: Vec<String>,
 }
 
@@ -20,7 +20,7 @@ pub(crate) struct LinkedPlacing {
 #[template(path = "standings.html")]
 pub(super) struct Table<'a> {
     pub(super) terms: &'a Terms,
-    pub(super) rows: Vec<&'a LinkedPlacing>,
+    pub(super) rows: Vec<&'a LinkedStanding>,
     /// Whether a long row is cut short, with a link to all of it.
     pub(super) is_brief: bool,
 }
@@ -44,28 +44,31 @@ impl Table<'_> {
         matches!(self.terms.count, Count::Mean(games) if games.get() > 1)
     }
 
-    fn games<'r>(&self, row: &'r LinkedPlacing) -> impl Iterator<Item = (&'r Outcome, &'r String)> {
+    fn games<'r>(
+        &self,
+        row: &'r LinkedStanding,
+    ) -> impl Iterator<Item = (&'r GameResult, &'r String)> {
         let most = if self.is_brief { BRIEF_GAMES } else { usize::MAX };
-        row.placing.entrant.games.iter().zip(&row.pages).take(most)
+        row.standing.contestant.games.iter().zip(&row.pages).take(most)
     }
 
-    fn reason(&self, row: &LinkedPlacing) -> Option<String> {
-        Some(words::reason(row.placing.entrant.disqualified.as_ref()?, self.is_brief))
+    fn reason(&self, row: &LinkedStanding) -> Option<String> {
+        Some(words::reason(row.standing.contestant.disqualified.as_ref()?, self.is_brief))
     }
 
-    fn link_to_all(&self, row: &LinkedPlacing) -> Option<String> {
-        let entrant = &row.placing.entrant;
-        let is_cut = self.games(row).count() < entrant.games.len()
+    fn link_to_all(&self, row: &LinkedStanding) -> Option<String> {
+        let contestant = &row.standing.contestant;
+        let is_cut = self.games(row).count() < contestant.games.len()
             || self.is_brief
-                && entrant.disqualified.as_deref().and_then(words::cut_in_reason).is_some();
-        is_cut.then(|| Query::link_to_player(&entrant.player))
+                && contestant.disqualified.as_deref().and_then(words::cut_in_reason).is_some();
+        is_cut.then(|| Query::link_to_player(&contestant.player))
     }
 
     fn has_flags(&self) -> bool {
-        self.rows.iter().any(|row| !row.placing.entrant.flags().is_empty())
+        self.rows.iter().any(|row| !row.standing.contestant.flags().is_empty())
     }
 
     fn unstudied(&self) -> usize {
-        self.rows.iter().map(|row| row.placing.entrant.awaiting_flags()).sum()
+        self.rows.iter().map(|row| row.standing.contestant.awaiting_flags()).sum()
     }
 }

@@ -1,6 +1,6 @@
 //! The games that have a page: those sealed here, and uploads.
 
-use replay2048_contest::standings::Findings;
+use replay2048_analysis::Flag;
 use replay2048_record::Replay;
 use replay2048_record::seal::ContestName;
 use rusqlite::OptionalExtension;
@@ -28,7 +28,7 @@ pub(crate) struct Game {
     pub(crate) bytes: Vec<u8>,
     /// `None` for an upload.
     pub(crate) contest: Option<ContestName>,
-    pub(crate) findings: Findings,
+    pub(crate) flags: Vec<Flag>,
 }
 
 impl Game {
@@ -97,21 +97,21 @@ impl Database {
              JOIN attempts ON attempts.id = attempt JOIN players ON players.id = player
              JOIN contests ON contests.id = contest WHERE attempt = ?",
         )?;
-        let (bytes, contest, findings): (_, String, Option<String>) =
+        let (bytes, contest, flags): (_, String, Option<String>) =
             query.query_one([attempt], |row| row.try_into())?;
-        let findings = findings.map(|json| serde_json::from_str(&json)).transpose();
+        let flags = flags.map(|json| serde_json::from_str(&json)).transpose();
         Ok(Game {
             key: self.game_key(attempt)?,
             bytes,
             contest: Some(contest.parse().map_err(Error::damaged)?),
-            findings: findings.map_err(Error::damaged)?.unwrap_or_default(),
+            flags: flags.map_err(Error::damaged)?.unwrap_or_default(),
         })
     }
 
     fn uploaded_game(&self, key: String) -> Result<Option<Game>> {
         let mut query = self.sql.prepare_cached("SELECT replay FROM uploads WHERE game_id = ?")?;
         let bytes = query.query_one([&key], |row| row.get(0)).optional()?;
-        Ok(bytes.map(|bytes| Game { key, bytes, contest: None, findings: Findings::new() }))
+        Ok(bytes.map(|bytes| Game { key, bytes, contest: None, flags: Vec::new() }))
     }
 }
 

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
+use replay2048_analysis::Flag;
 use replay2048_contest::decision;
 use replay2048_contest::export::manifest;
-use replay2048_contest::standings::{self, Entrant, Findings, Outcome, Placing};
+use replay2048_contest::flags_of;
+use replay2048_contest::standings::{self, Contestant, GameResult, Standing};
 use replay2048_record::Moment;
 use replay2048_record::seal::{Ending, Signer};
 use rusqlite::{OptionalExtension, Row};
@@ -21,37 +23,34 @@ pub(crate) struct Unstudied {
     bytes: Vec<u8>,
 }
 
-/// The findings on one attempt, which are yet to be stored.
+/// The flags on one attempt, which are yet to be stored.
 pub(crate) struct Studied {
     attempt: i64,
     /// If its contest is deleted meanwhile, the attempt's id may go to another game.
     game_id: String,
-    findings: Findings,
+    flags: Vec<Flag>,
 }
 
 impl Unstudied {
     pub(crate) fn study(self) -> Result<Studied> {
         let replay = replay2048_record::decode(&self.bytes).map_err(Error::damaged)?.replay;
-        let (game_id, findings) = (replay.id().to_string(), standings::findings(&replay));
-        Ok(Studied { attempt: self.attempt, game_id, findings })
+        let (game_id, flags) = (replay.id().to_string(), flags_of(&replay).raised());
+        Ok(Studied { attempt: self.attempt, game_id, flags })
     }
 }
 
-fn outcome(row: &Row) -> Result<Outcome> {
+fn outcome(row: &Row) -> Result<GameResult> {
     type Columns = (u32, String, i64, i64, String, bool, Option<String>);
-    let (attempt, id, score, millis, ending, is_bot, findings): Columns = row.try_into()?;
+    let (attempt, id, score, millis, ending, is_bot, flags): Columns = row.try_into()?;
     let ending = Ending::ALL.iter().find(|known| known.name() == ending);
-    Ok(Outcome {
+    Ok(GameResult {
         attempt,
         id,
         score: score as u64,
         millis: millis.max(0) as u64,
         ending: *ending.ok_or_else(|| Error::damaged("an attempt has an unknown ending"))?,
         is_bot,
-        findings: findings
-            .map(|json| serde_json::from_str(&json))
-            .transpose()
-            .map_err(Error::damaged)?,
+        flags: flags.map(|json| serde_json::from_str(&json)).transpose().map_err(Error::damaged)?,
     })
 }
 
@@ -74,41 +73,41 @@ impl Database {
     }
 
     /// The standings at one instant. Until `deadline`, it studies those of the games that count which
-    /// have not been, the leaders' first, and gives their findings too.
+    /// have not been, the leaders' first, and gives their flags too.
     pub(crate) fn standings(
         &self,
         signer: &Signer,
         contest: &Contest,
         now: Moment,
         deadline: Instant,
-    ) -> Result<(Vec<Placing>, Vec<Studied>)> {
+    ) -> Result<(Vec<Standing>, Vec<Studied>)> {
         // Sealed games never change, so the slow part needs no snapshot.
-        let mut placings = self.snapshot(|db| db.placings(signer, contest, now))?;
+        let mut standings = self.snapshot(|db| db.stored_standings(signer, contest, now))?;
 
         let mut all_studied = Vec::new();
-        for Placing { entrant: Entrant { player, games, .. }, .. } in &mut placings {
+        for Standing { contestant: Contestant { player, games, .. }, .. } in &mut standings {
             for game in
-                games.iter_mut().filter(|it| it.findings.is_none() && Instant::now() < deadline)
+                games.iter_mut().filter(|it| it.flags.is_none() && Instant::now() < deadline)
             {
                 if let Some(sealed) =
                     self.unstudied(self.attempt_id(contest, player, game.attempt)?)?
                 {
                     let studied = sealed.study()?;
-                    game.findings = Some(studied.findings.clone());
+                    game.flags = Some(studied.flags.clone());
                     all_studied.push(studied);
                 }
             }
         }
-        Ok((placings, all_studied))
+        Ok((standings, all_studied))
     }
 
-    /// The standings, with only the findings that are stored. Call it inside a snapshot.
-    pub(crate) fn placings(
+    /// The standings, with only the flags that are stored. Call it inside a snapshot.
+    pub(crate) fn stored_standings(
         &self,
         signer: &Signer,
         contest: &Contest,
         now: Moment,
-    ) -> Result<Vec<Placing>> {
+    ) -> Result<Vec<Standing>> {
         let decisions = self.decisions(contest.terms.name)?;
         let disqualified = decision::disqualified(&decisions);
         let mut unsealed = self.unsealed_at_close(signer, contest, now)?;
@@ -121,9 +120,9 @@ impl Database {
             let mut games: Vec<_> = query.query_and_then([id], outcome)?.collect::<Result<_>>()?;
             games.extend(unsealed.remove(&player));
             let disqualified = disqualified.get(&*player).map(|&why| why.to_owned());
-            let mut entrant = Entrant { player, attempts_used, disqualified, games };
-            entrant.keep_counted(contest.terms.count);
-            all.push(entrant);
+            let mut contestant = Contestant { player, attempts_used, disqualified, games };
+            contestant.keep_counted(contest.terms.count);
+            all.push(contestant);
         }
         Ok(standings::rank(all, contest.terms.count))
     }
@@ -135,7 +134,7 @@ impl Database {
         signer: &Signer,
         contest: &Contest,
         now: Moment,
-    ) -> Result<HashMap<String, Outcome>> {
+    ) -> Result<HashMap<String, GameResult>> {
         let Some(closes) = contest.terms.closes.filter(|_| contest.is_due(now)) else {
             return Ok(HashMap::new());
         };
@@ -144,14 +143,14 @@ impl Database {
             let steps = recent.steps(self, under_way.id)?;
             let (replay, ended) = under_way.sealed(signer, &steps, Ending::Closed, closes)?;
             let attempt = under_way.attempt;
-            let outcome = Outcome {
+            let outcome = GameResult {
                 attempt: attempt.number,
                 id: replay.id().to_string(),
                 score: replay.claim().unwrap_or(0),
                 millis: ended.since(attempt.started).as_millis() as u64,
                 ending: Ending::Closed,
                 is_bot: attempt.is_bot,
-                findings: None,
+                flags: None,
             };
             Ok((attempt.player, outcome))
         });
@@ -219,13 +218,13 @@ impl Database {
 
 impl Transaction<'_> {
     /// They have no version. A release that flags games otherwise must clear them in a migration.
-    pub(crate) fn store_findings(&self, studied: &[Studied]) -> Result<()> {
+    pub(crate) fn store_flags(&self, studied: &[Studied]) -> Result<()> {
         let mut update = self
             .sql
             .prepare_cached("UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?")?;
         for game in studied {
             update.execute((
-                replay2048_record::text::json(&game.findings),
+                replay2048_record::text::json(&game.flags),
                 game.attempt,
                 &game.game_id,
             ))?;

@@ -88,7 +88,7 @@ fn page(context: &RequestContext, game: Game, timeline: &Timeline) -> String {
         referee: Some(context.state.key),
         downloads: DOWNLOADS.iter().filter(fits).map(link).collect(),
         review: Some(format!("../api/reviews/{key}")),
-        flags: game.findings,
+        flags: game.flags,
         picture: Some(format!("{url}.png")),
         url: Some(url),
     };

@@ -39,5 +39,5 @@ async fn run(reader: Reader, writer: WriterHandle, worker: Worker) {
 async fn study_one(reader: &Reader, writer: &WriterHandle, worker: &Worker) -> Option<()> {
     let game = reader.read(|db| db.next_unstudied()).await.ok()??;
     let studied = worker.run(|| game.study().ok()).await??;
-    writer.write(|tx| tx.store_findings(&[studied])).await.ok()
+    writer.write(|tx| tx.store_flags(&[studied])).await.ok()
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use axum::body::Bytes;
 use parking_lot::Mutex;
 use replay2048_contest::Phase;
-use replay2048_contest::standings::{self, Placing};
+use replay2048_contest::standings::{self, Standing};
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 use tokio::sync::oneshot;
@@ -20,7 +20,7 @@ use super::Setup;
 use crate::Result;
 use crate::server::worker::{Priority, spawn_thread};
 use crate::server::writer::WriterHandle;
-use crate::site::LinkedPlacing;
+use crate::site::LinkedStanding;
 use crate::store::Database;
 use crate::store::contests::Contest;
 
@@ -29,7 +29,7 @@ pub(crate) const SHARED_FOR: Duration = Duration::from_secs(2);
 /// How long a request for standings may be held up by studying the games that count.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-type Rows = Arc<[LinkedPlacing]>;
+type Rows = Arc<[LinkedStanding]>;
 
 /// The standings of a contest as they are at a moment.
 struct Request {
@@ -154,34 +154,34 @@ impl Ranker {
             }
         }
         for (contest, now, for_json, for_pages) in by_contest.into_values() {
-            let (placings, studied) =
+            let (standings, studied) =
                 self.db.standings(&self.signer, &contest, now, Instant::now() + PATIENCE)?;
             if !for_json.is_empty() {
                 send_to_all(
                     for_json,
-                    Bytes::from(replay2048_record::text::json(&standings::rows(&placings))),
+                    Bytes::from(replay2048_record::text::json(&standings::rows(&standings))),
                 );
             }
             if !for_pages.is_empty() {
-                let rows = placings.into_iter().map(|placing| self.row(&contest, placing));
+                let rows = standings.into_iter().map(|standing| self.row(&contest, standing));
                 send_to_all(for_pages, rows.collect::<Result<_>>()?);
             }
             if !studied.is_empty() {
                 // Waiting keeps a game from being studied twice. A failure only means that it is.
-                let _ = self.writer.write_blocking(move |tx| tx.store_findings(&studied));
+                let _ = self.writer.write_blocking(move |tx| tx.store_flags(&studied));
             }
         }
         Ok(())
     }
 
     /// Its links lead from the contest's page.
-    fn row(&self, contest: &Contest, placing: Placing) -> Result<LinkedPlacing> {
-        let entrant = &placing.entrant;
-        let pages = entrant.games.iter().map(|game| {
-            let attempt = self.db.attempt_id(contest, &entrant.player, game.attempt)?;
+    fn row(&self, contest: &Contest, standing: Standing) -> Result<LinkedStanding> {
+        let contestant = &standing.contestant;
+        let pages = contestant.games.iter().map(|game| {
+            let attempt = self.db.attempt_id(contest, &contestant.player, game.attempt)?;
             Ok(format!("..{}", self.db.attempt_page_path(attempt)?))
         });
-        Ok(LinkedPlacing { pages: pages.collect::<Result<_>>()?, placing })
+        Ok(LinkedStanding { pages: pages.collect::<Result<_>>()?, standing })
     }
 }
 
