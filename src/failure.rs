@@ -8,8 +8,6 @@ use replay2048_core::InvalidSetUp;
 use replay2048_library::LibraryError;
 use replay2048_record::{NoHome, Problem, Status};
 
-use crate::stderr;
-
 /// In rising order of weight: a batch exits with its heaviest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
@@ -43,8 +41,8 @@ impl From<Status> for Exit {
 }
 
 pub(crate) struct Failure {
-    exit: Exit,
-    message: String,
+    pub(crate) exit: Exit,
+    pub(crate) message: String,
 }
 
 pub(crate) type Outcome<T = Exit> = Result<T, Failure>;
@@ -52,12 +50,6 @@ pub(crate) type Outcome<T = Exit> = Result<T, Failure>;
 impl Failure {
     pub(crate) fn new(exit: Exit, message: impl Display) -> Self {
         Self { exit, message: message.to_string() }
-    }
-
-    /// Tells the user, and gives the exit code.
-    pub(crate) fn report(self) -> Exit {
-        stderr::error(self.message);
-        self.exit
     }
 
     pub(crate) fn trouble(message: impl Display) -> Self {

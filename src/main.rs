@@ -1,28 +1,22 @@
-//! The `replay2048` command.
+//! The `replay2048` command. It holds only arguments, printing and exit codes.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `commands` | each subcommand, with the options that only it has |
+//! | `args` | options that several commands share |
+//! | `input` | turning `REPLAY` arguments into replays |
+//! | `engines` | loading an engine, with a progress bar and a question before a game is marked |
+//! | `output` | standard output and standard error, tables and questions |
+//! | `process` | signals, threads and memory |
+//! | `failure` | exit codes, and the errors that end a command |
 
-#[cfg(target_os = "linux")]
-mod address_space;
-mod batch;
-mod board_arg;
+mod args;
 mod commands;
-mod confirm;
-#[cfg(feature = "serve")]
-mod data_folder;
 mod engines;
 mod failure;
-mod force;
-mod game_args;
-mod help;
 mod input;
-mod interrupt;
-mod layout;
 mod output;
-mod parallel;
-mod perfect_play;
-#[cfg(feature = "serve")]
-mod qr;
-mod stderr;
-mod table;
+mod process;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -31,8 +25,8 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use replay2048_record::text::printable;
 
+use crate::args::help;
 use crate::commands::Command;
-use crate::failure::Failure;
 
 /// Play, record, scrub, verify and share games of 2048
 ///
@@ -60,8 +54,8 @@ struct Cli {
 
 fn main() -> ExitCode {
     #[cfg(target_os = "linux")]
-    address_space::restart_to_fit();
-    commands::run(parse_arguments().command).unwrap_or_else(Failure::report).into()
+    process::address_space::restart_to_fit();
+    commands::run(parse_arguments().command).unwrap_or_else(output::report).into()
 }
 
 fn parse_arguments() -> Cli {

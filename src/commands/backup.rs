@@ -3,10 +3,9 @@ use std::path::PathBuf;
 use replay2048_record::text::printable;
 use replay2048_referee::Referee;
 
-use crate::data_folder::DataFolder;
+use crate::args::{DataFolder, Force};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::force::Force;
-use crate::{output, stderr};
+use crate::output;
 
 /// Copy a referee, with its key, to one file; `serve` may be running
 ///
@@ -28,7 +27,7 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let folder = self.data.existing_path()?;
-        stderr::note(&folder, "using this data folder");
+        output::note(&folder, "using this data folder");
         if self.file.as_os_str() == "-" {
             return Err(Failure::trouble("a backup cannot go to standard output; name a file"));
         }

@@ -5,8 +5,9 @@ use replay2048_library::{Drill, Goal};
 use replay2048_record::Rejection;
 use replay2048_tui::{Start, Watch};
 
+use crate::args::board;
 use crate::failure::{Failure, Outcome};
-use crate::{board_arg, input};
+use crate::input;
 
 /// Play a position to a goal again and again, or learn from your mistakes
 ///
@@ -28,7 +29,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", requires = "replay", conflicts_with = "board")]
     at: Option<usize>,
 
-    #[arg(long, value_name = "B", help = board_arg::HELP)]
+    #[arg(long, value_name = "B", help = board::HELP)]
     board: Option<PathBuf>,
 
     /// The goal is to make this tile [default: a goal that suits the board]
@@ -50,7 +51,7 @@ impl Args {
         let start = match (&self.replay, &self.board) {
             (Some(replay), _) => self.watch(replay, goal)?.into(),
             (_, Some(board)) => {
-                let board = board_arg::read(board, None)?;
+                let board = board::read(board, None)?;
                 check(board, goal)?;
                 Start::Drill(board.into(), goal)
             }

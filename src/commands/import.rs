@@ -44,7 +44,7 @@ impl Args {
                         changes.iter().try_for_each(store).map_err(unwritten)?;
                     }
                 }
-                Err(failure) => exit = exit.max(failure.report()),
+                Err(failure) => exit = exit.max(output::report(failure)),
             }
         }
         if !changes.is_empty() {

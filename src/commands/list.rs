@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
-use crate::table::Table;
+use crate::output::table::Table;
 
 /// List the library, the most recently played first
 #[derive(clap::Args)]

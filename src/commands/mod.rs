@@ -1,4 +1,4 @@
-//! A file for each subcommand.
+//! A file or folder for each subcommand, with its options and what it prints.
 
 mod analyze;
 #[cfg(feature = "serve")]
@@ -15,7 +15,7 @@ mod play;
 mod rank;
 mod record;
 #[cfg(feature = "serve")]
-pub(crate) mod restore;
+mod restore;
 #[cfg(feature = "serve")]
 mod serve;
 mod share;

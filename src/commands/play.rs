@@ -3,10 +3,9 @@ use std::path::{Path, PathBuf};
 use replay2048_record::{Library, Overwrite};
 use replay2048_tui::{Contest, Play};
 
+use crate::args::{Force, GameArgs, board, parse_player};
 use crate::failure::{Failure, Outcome};
-use crate::force::Force;
-use crate::game_args::{GameArgs, parse_player};
-use crate::{board_arg, input};
+use crate::input;
 
 /// Start a game at once, recorded into the library
 ///
@@ -26,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long)]
     practice: bool,
 
-    #[arg(long, value_name = "BOARD", help = board_arg::HELP, conflicts_with = "ghost")]
+    #[arg(long, value_name = "BOARD", help = board::HELP, conflicts_with = "ghost")]
     board: Option<PathBuf>,
 
     /// Run against the clock to this tile, such as 2048, where the game ends

@@ -6,10 +6,9 @@ use replay2048_media::encode_for_file;
 use replay2048_record::text::{counted, grouped};
 use replay2048_record::{Demands, ReadError, Replay, read_moves};
 
+use crate::args::{Force, GameArgs, board, parse_player};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::force::Force;
-use crate::game_args::{GameArgs, parse_player};
-use crate::{board_arg, output};
+use crate::output;
 
 /// Make a replay from move letters on standard input
 ///
@@ -23,7 +22,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME", value_parser = parse_player)]
     player: Option<String>,
 
-    #[arg(long, value_name = "BOARD", help = board_arg::HELP)]
+    #[arg(long, value_name = "BOARD", help = board::HELP)]
     board: Option<PathBuf>,
 
     /// The file to write, or - for standard output. Its extension picks the format, as in convert;

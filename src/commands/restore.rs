@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use replay2048_contest::words::utc_with_seconds;
-use replay2048_record::text::{counted, printable};
-use replay2048_referee::{Error, Referee, Restored};
+use replay2048_record::text::printable;
+use replay2048_referee::{Error, Referee};
 
-use crate::data_folder::DataFolder;
+use crate::args::DataFolder;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
+use crate::output::restore::consequences;
 
 /// Put a referee back from a backup; stop `serve` first
 ///
@@ -42,39 +43,4 @@ impl Args {
         consequences(&restored).iter().try_for_each(|line| output::line(printable(line)))?;
         Ok(Exit::Done)
     }
-}
-
-/// What the organiser must know, and may have to do, after a restore.
-pub(crate) fn consequences(restored: &Restored) -> Vec<String> {
-    let mut lines = Vec::new();
-    if let Some(file) = &restored.replaced {
-        lines.push(format!("The database that was there is now {}.", file.display()));
-    }
-    lines.push(match restored.stopped.len() {
-        0 => "No attempt was under way.".into(),
-        stopped => format!(
-            "Ended {} under way. Each counts as it stood; `contest void` gives its player another.",
-            counted(stopped, "attempt")
-        ),
-    });
-    for (contest, player, number) in &restored.stopped {
-        lines.push(format!("    {contest}: attempt {number} of {player}"));
-    }
-    lines.push(match restored.links_updated {
-        Some(updated) => format!(
-            "Links that were replaced or withdrawn after the backup stay so ({}).",
-            counted(updated, "link")
-        ),
-        None => "Any link that was replaced or withdrawn after the backup works again, and its \
-                 replacement does not. Replace it with `contest invite NAME PLAYER --new-link`, \
-                 or leave out PLAYER to replace everyone's."
-            .into(),
-    });
-    lines.push(
-        "Players who were invited after the backup need a new `contest invite`. Later games are lost, \
-         and later closes and decisions must be made again."
-            .into(),
-    );
-    lines.push("Each contest now lists the restore among its public decisions.".into());
-    lines
 }

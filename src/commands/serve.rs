@@ -5,9 +5,10 @@ use replay2048_contest::{BaseUrl, Link, Phase};
 use replay2048_referee::server::Server;
 use tracing_subscriber::filter::LevelFilter;
 
-use crate::data_folder::DataFolder;
+use crate::args::DataFolder;
 use crate::failure::{Exit, Outcome};
-use crate::{interrupt, output};
+use crate::output;
+use crate::process::interrupt;
 
 /// Run a referee and its site, to play contests, watch them and share games from a browser
 ///

@@ -7,7 +7,8 @@ use replay2048_record::{Format, Library, Replay};
 use replay2048_referee::client::{self, SiteError};
 
 use crate::failure::{Exit, Failure, Outcome};
-use crate::{confirm, input, output};
+use crate::input;
+use crate::output::{self, confirm};
 
 const CHAT_MESSAGE_CHARS: usize = 2000;
 

@@ -9,9 +9,10 @@ use replay2048_core::Size;
 use replay2048_record::text::{clock, counted, grouped};
 
 use super::tables;
+use crate::args::Jobs;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::game_args::Jobs;
-use crate::{interrupt, output};
+use crate::output;
+use crate::process::interrupt;
 
 /// Build the table of perfect play for a 4x4 formation, or for a small board
 ///

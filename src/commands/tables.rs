@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
-use crate::table::Table;
+use crate::output::table::Table;
 
 /// List or clear the tables of perfect play
 ///
@@ -166,7 +166,7 @@ fn clear(entries: &[Entry]) -> Outcome {
     for (entry, removal) in entries.iter().zip(removals) {
         match removal {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                exit = Failure::trouble_with(&entry.file, error).report();
+                exit = output::report(Failure::trouble_with(&entry.file, error));
             }
             _ => {
                 output::line(format_args!("removed {}, {}", entry.subject, in_units(entry.bytes)))?

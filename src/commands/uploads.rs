@@ -5,10 +5,10 @@ use replay2048_record::text::{counted, grouped};
 use replay2048_referee::Referee;
 use replay2048_referee::client::{GameLink, ParseGameLinkError};
 
-use crate::data_folder::DataFolder;
+use crate::args::DataFolder;
 use crate::failure::{Exit, Outcome};
 use crate::output;
-use crate::table::Table;
+use crate::output::table::Table;
 
 /// List or remove the games that people have sent to your site
 ///

@@ -5,8 +5,8 @@ use replay2048_record::seal::Seal;
 use replay2048_record::text::{counted, grouped, printable};
 use replay2048_record::{Demands, Facts, Report, Status, VerdictRow, verify_entries};
 
+use crate::args::{EntryArgs, GameArgs, Jobs};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::game_args::{EntryArgs, GameArgs, Jobs};
 use crate::{input, output};
 
 const STATUSES: [Status; 4] = [Status::Verified, Status::Legal, Status::Rejected, Status::Unread];
@@ -75,8 +75,9 @@ impl Args {
                 _ if self.json => lines += &(output::json(&VerdictRow::from(&report)) + "\n"),
                 Err(problem) if status == Status::Unread => {
                     print(&mut lines)?;
-                    progress
-                        .suspend(|| Failure::bad_replay(report.file(), problem.clone()).report());
+                    progress.suspend(|| {
+                        output::report(Failure::bad_replay(report.file(), problem.clone()))
+                    });
                 }
                 _ => describe(&report, &mut lines),
             }

@@ -15,11 +15,11 @@ use replay2048_record::text::{counted, grouped, printable};
 use serde::Serialize;
 
 use super::with_formations;
-use crate::batch::{Batch, Item};
 use crate::engines::Engines;
 use crate::failure::Outcome;
+use crate::input::batch::{Batch, Item};
 use crate::output;
-use crate::parallel::map_in_order;
+use crate::process::parallel::map_in_order;
 
 /// A review is parallel in itself, so a few at once keep every thread busy.
 const GAMES_PER_THREAD: usize = 2;
@@ -61,7 +61,7 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
 
 fn json(item: &Item, engine: &Engine, tables: &[FormationTable]) -> String {
     #[derive(Serialize)]
-    struct Row<'a> {
+    struct FileReview<'a> {
         file: Cow<'a, str>,
         #[serde(flatten)]
         review: ReviewRow,
@@ -69,7 +69,7 @@ fn json(item: &Item, engine: &Engine, tables: &[FormationTable]) -> String {
     let log = item.replay.log();
     let review = ReviewRow::new(&Review::of(log, engine, || ()), luck(log));
     let review = review.with_formations(log, tables);
-    output::json(&Row { file: item.name.to_string_lossy(), review })
+    output::json(&FileReview { file: item.name.to_string_lossy(), review })
 }
 
 fn line(

@@ -12,12 +12,12 @@ use replay2048_core::{Board, Size};
 use replay2048_record::{Rejection, Replay, Timeline};
 
 use self::text::Text;
-use crate::batch::Batch;
-use crate::engines::Engines;
+use crate::args::{Depth, Jobs, board};
+use crate::engines::{Engines, perfect_play};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::game_args::{Depth, Jobs};
+use crate::input::batch::Batch;
 use crate::input::{self, Found};
-use crate::{board_arg, output, perfect_play};
+use crate::output;
 
 /// Review a game: accuracy, luck, the turning point and the worst moves
 ///
@@ -46,7 +46,7 @@ pub(crate) struct Args {
     )]
     replays: Vec<PathBuf>,
 
-    #[arg(long, value_name = "BOARD", help = board_arg::HELP, conflicts_with = "replays")]
+    #[arg(long, value_name = "BOARD", help = board::HELP, conflicts_with = "replays")]
     board: Option<PathBuf>,
 
     /// The size that the board must have
@@ -73,7 +73,7 @@ impl Args {
         let engine = self.depth.engine()?;
         self.jobs.apply()?;
         if let Some(board) = &self.board {
-            return self.assess(&board_arg::read(board, self.size)?, engine);
+            return self.assess(&board::read(board, self.size)?, engine);
         }
         let engines = Engines::new(engine).assume_yes(self.yes);
         let batch = match input::only_file(&self.replays).map(input::find).transpose()? {

@@ -14,8 +14,9 @@ use replay2048_referee::client::{self, Entrant, PlayerRank, Receipt, Session};
 use super::outside::cannot_start;
 use super::supervisor::Supervisor;
 use super::{Args, exit_for, new_player, stop_flag};
+use crate::engines::perfect_play;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::{output, perfect_play};
+use crate::output;
 
 #[derive(serde::Serialize)]
 struct ContestRow<'a> {

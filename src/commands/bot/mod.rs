@@ -15,10 +15,11 @@ use replay2048_record::{Coding, Source, limits};
 
 use self::outside::{Outside, cannot_start};
 use self::supervisor::Supervisor;
+use crate::args::{Depth, Force, GameArgs, Jobs, board, parse_player};
+use crate::engines::perfect_play;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::force::Force;
-use crate::game_args::{Depth, GameArgs, Jobs, parse_player};
-use crate::{board_arg, interrupt, output, perfect_play};
+use crate::output;
+use crate::process::interrupt;
 
 /// Play games with the built-in engine or an outside program
 ///
@@ -49,7 +50,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
 
-    #[arg(long, value_name = "BOARD", help = board_arg::HELP)]
+    #[arg(long, value_name = "BOARD", help = board::HELP)]
     board: Option<PathBuf>,
 
     #[command(flatten)]

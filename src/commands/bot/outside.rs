@@ -52,7 +52,7 @@ impl Outside {
         let launcher = self.start_timeout.into_iter().fold(launcher, Launcher::start_timeout);
         let launcher = self.exit_timeout.into_iter().fold(launcher, Launcher::exit_timeout);
         #[cfg(target_os = "linux")]
-        let launcher = launcher.without_variables(crate::address_space::own_variables());
+        let launcher = launcher.without_variables(crate::process::address_space::own_variables());
         Supervisor::new(launcher).map(Some).map_err(Failure::trouble)
     }
 

@@ -9,7 +9,8 @@ use indicatif::ProgressBar;
 use replay2048_bot::{Ending, Launcher, Player, Position, Program, Shutdown};
 use replay2048_core::Direction;
 
-use crate::{interrupt, output};
+use crate::output;
+use crate::process::interrupt;
 
 pub(super) struct Supervisor {
     launcher: Launcher,

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use replay2048_bot::compare::{Comparison, Games, Reason};
 use replay2048_record::{Demands, Source};
 
+use crate::args::Jobs;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::game_args::Jobs;
 use crate::{input, output};
 
 /// Tell whether one bot plays better than another, from their games on the same seeds

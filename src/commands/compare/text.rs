@@ -5,7 +5,7 @@ use std::path::Path;
 use replay2048_bot::compare::{Comparison, Estimate, Figures, Group, LeftOut, Side, Verdict};
 use replay2048_record::text::{counted, grouped, printable};
 
-use crate::table::Table;
+use crate::output::table::Table;
 
 /// The most entries that are named for each reason. `--json` names them all.
 const NAMED: usize = 3;

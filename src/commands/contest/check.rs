@@ -7,8 +7,8 @@ use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::counted;
 
+use crate::args::Layout;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::layout::Layout;
 use crate::output;
 
 /// Check an exported contest and recompute its standings, with no server

@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use super::undo;
 use crate::failure::{Failure, Outcome};
-use crate::table::Table;
-use crate::{output, qr};
+use crate::output::table::Table;
+use crate::output::{self, qr};
 
 /// Print each player's secret link; those who were invited before keep theirs
 ///
@@ -61,7 +61,7 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct InvitationRow {
     player: String,
     token: String,
     link: String,
@@ -100,7 +100,7 @@ impl Args {
         for Invitation { player, token, status, .. } in invitations {
             let link = Link::new(base.clone(), name, Some(token.clone())).to_string();
             if self.json {
-                output::line(output::json(&Row { player, token, link, status }))?;
+                output::line(output::json(&InvitationRow { player, token, link, status }))?;
             } else if self.qr {
                 print_qr_code(&player, &link)?;
             } else {

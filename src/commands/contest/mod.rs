@@ -31,7 +31,7 @@ use crate::failure::Outcome;
 pub(crate) struct Args {
     #[cfg(feature = "serve")]
     #[command(flatten)]
-    data: crate::data_folder::DataFolder,
+    data: crate::args::DataFolder,
 
     #[command(subcommand)]
     action: Action,

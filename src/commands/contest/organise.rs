@@ -10,11 +10,10 @@ use replay2048_record::text::{counted, printable};
 use replay2048_referee::Referee;
 
 use super::{edit, invite, new, standings, undo};
-use crate::data_folder::DataFolder;
+use crate::args::{DataFolder, Layout};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::layout::Layout;
 use crate::output;
-use crate::table::{Table, shown};
+use crate::output::table::{Table, shown};
 
 /// How long the standings may wait for flags that a server has not worked out yet.
 const PATIENCE: Duration = Duration::from_secs(2);

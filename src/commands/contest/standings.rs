@@ -3,9 +3,9 @@
 use replay2048_contest::words::utc_with_seconds;
 use replay2048_contest::{Count, Decision, Phase, StandingRow, Terms};
 
+use crate::args::Layout;
 use crate::failure::Outcome;
-use crate::layout::Layout;
-use crate::table::{Table, shown};
+use crate::output::table::{Table, shown};
 
 pub(super) fn print(
     rows: &[StandingRow],

@@ -9,7 +9,7 @@ use replay2048_record::text::{counted, printable};
 use replay2048_referee::{Error, Played, Referee};
 
 use crate::failure::{Failure, Outcome};
-use crate::{confirm, output};
+use crate::output::{self, confirm};
 
 /// Makes a change. If that would throw away what has been played, it asks first, unless it is forced.
 pub(super) fn with_consent<T>(

@@ -6,9 +6,9 @@ use replay2048_media::{Clip, GameFormat, Medium};
 use replay2048_record::{Coding, Format, Rejection, Replay, Timeline, WriteError};
 
 use super::Args;
-use crate::batch::Item;
 use crate::failure::{Failure, Outcome};
 use crate::input;
+use crate::input::batch::Item;
 
 pub(super) const CUT_SHORT: &str = "a game that is cut short";
 

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::batch::Batch;
 use crate::failure::{Failure, Outcome};
+use crate::input::batch::Batch;
 
 pub(super) struct Inputs<'a> {
     arguments: &'a [PathBuf],

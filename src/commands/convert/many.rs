@@ -13,10 +13,11 @@ use super::inputs::Inputs;
 use super::names::Names;
 use super::one_file::OneFile;
 use super::target::Target;
-use crate::batch::Batch;
+use crate::args::force;
 use crate::failure::Outcome;
-use crate::parallel::map_in_order;
-use crate::{force, output};
+use crate::input::batch::Batch;
+use crate::output;
+use crate::process::parallel::map_in_order;
 
 /// A GIF can take megabytes, so few are held.
 const GAMES_PER_THREAD: usize = 8;

@@ -13,10 +13,9 @@ use replay2048_media::{Clip, GameFormat};
 use replay2048_record::{Format, Opened};
 
 use self::target::Target;
-use crate::batch::{Batch, Item};
+use crate::args::{Depth, Force, Jobs};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::force::Force;
-use crate::game_args::{Depth, Jobs};
+use crate::input::batch::{Batch, Item};
 use crate::input::{self, Found};
 use crate::output;
 

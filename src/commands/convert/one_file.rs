@@ -9,10 +9,11 @@ use replay2048_record::Source;
 use super::Args;
 use super::inputs::Inputs;
 use super::target::Target;
-use crate::batch::Batch;
+use crate::args::force::Sink;
 use crate::failure::{Failure, Outcome};
-use crate::force::Sink;
-use crate::{interrupt, output};
+use crate::input::batch::Batch;
+use crate::output;
+use crate::process::interrupt;
 
 pub(super) struct OneFile<'a> {
     path: &'a Path,

@@ -15,10 +15,10 @@ use replay2048_record::text::counted;
 
 use super::Args;
 use super::one_file::OneFile;
-use crate::batch::{Batch, Item};
 use crate::engines::Engines;
 use crate::failure::Outcome;
-use crate::parallel::map_in_order;
+use crate::input::batch::{Batch, Item};
+use crate::process::parallel::map_in_order;
 
 const PIECES_PER_THREAD: usize = 8;
 const PLAIN_PIECE: usize = 1024;

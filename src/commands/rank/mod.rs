@@ -6,9 +6,8 @@ use clap::ValueEnum;
 use replay2048_contest::rank::{self, EntryRow, GameKind, NameFrom, Options, Ranking, Submissions};
 use replay2048_record::ErrorKind;
 
+use crate::args::{EntryArgs, GameArgs, Jobs, Layout};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::game_args::{EntryArgs, GameArgs, Jobs};
-use crate::layout::Layout;
 use crate::{input, output};
 
 /// Print verified standings: each player's best game
@@ -85,7 +84,7 @@ impl Args {
         });
         // With nothing at all to rank, the name was most likely mistyped.
         if let Some(failures) = unopened.collect::<Option<Vec<_>>>() {
-            return Ok(failures.into_iter().map(Failure::report).fold(Exit::Trouble, Exit::max));
+            return Ok(failures.into_iter().map(output::report).fold(Exit::Trouble, Exit::max));
         }
         for report in entries.iter().map(|entry| &entry.report) {
             report.notices().iter().for_each(|notice| output::note(report.file(), notice));

@@ -3,7 +3,7 @@
 use replay2048_contest::rank::EntryRow;
 use replay2048_record::text::grouped;
 
-use crate::table::{Table, shown};
+use crate::output::table::{Table, shown};
 
 pub(super) fn of(rows: &[EntryRow]) -> String {
     let (ranked, unranked) = rows.split_at(rows.partition_point(|row| row.rank.is_some()));

@@ -1,5 +1,7 @@
 //! What a `REPLAY` argument stands for.
 
+pub(crate) mod batch;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -173,19 +175,15 @@ pub(crate) fn sources(arguments: &[PathBuf]) -> (Vec<Source>, Exit) {
         match found {
             Ok(found) if sources.is_empty() => sources = found,
             Ok(found) => sources.extend(found),
-            Err(failure) => exit = exit.max(failure.report()),
+            Err(failure) => exit = exit.max(output::report(failure)),
         }
     }
     (sources, exit)
 }
 
-pub(crate) fn is_export(folder: &Path) -> bool {
-    folder.join(export::MANIFEST).is_file() && folder.join(export::GAMES).is_dir()
-}
-
 /// An export holds more than games, and only `contest check` notices one that is missing.
 pub(crate) fn note_exports(arguments: &[PathBuf]) {
-    for folder in arguments.iter().filter(|folder| is_export(folder)) {
+    for folder in arguments.iter().filter(|folder| export::is_export(folder)) {
         let games = folder.join(export::GAMES);
         output::note(
             folder,

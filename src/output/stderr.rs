@@ -8,6 +8,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use replay2048_record::text::printable;
 
+use crate::failure::{Exit, Failure};
+
 pub(crate) fn remark(text: impl Display) {
     // With standard error gone, there is nowhere left to say so.
     let _ = io::stderr().write_all(format!("{}\n", printable(&text.to_string())).as_bytes());
@@ -15,6 +17,12 @@ pub(crate) fn remark(text: impl Display) {
 
 pub(crate) fn error(text: impl Display) {
     remark(format_args!("error: {text}"));
+}
+
+/// Tells the user of a failure, and gives its exit code.
+pub(crate) fn report(failure: Failure) -> Exit {
+    error(failure.message);
+    failure.exit
 }
 
 pub(crate) fn note(file: &Path, text: impl Display) {

@@ -1,4 +1,12 @@
-//! What a command prints: results on standard output, and all else through [`crate::stderr`].
+//! What a command prints: results on standard output, and all else on standard error.
+
+pub(crate) mod confirm;
+#[cfg(feature = "serve")]
+pub(crate) mod qr;
+#[cfg(feature = "serve")]
+pub(crate) mod restore;
+mod stderr;
+pub(crate) mod table;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -6,8 +14,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use replay2048_record::text::json;
 
+pub(crate) use self::stderr::{advance, error, note, note_losses, progress, remark, report};
 use crate::failure::{Failure, Outcome};
-pub(crate) use crate::stderr::{advance, error, note, note_losses, progress, remark};
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 

@@ -93,7 +93,7 @@ impl Batch {
     /// Reports a failure, which ends the work on its replay.
     pub(crate) fn keep<T>(&self, outcome: Outcome<T>) -> Option<T> {
         let report = |failure: Failure| {
-            self.exit.set(self.exit.get().max(self.aside(|| failure.report())));
+            self.exit.set(self.exit.get().max(self.aside(|| output::report(failure))));
             self.failures.set(self.failures.get() + 1);
             self.progress.inc(1);
         };

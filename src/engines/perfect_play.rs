@@ -11,7 +11,7 @@ use replay2048_library::paths;
 use replay2048_record::Library;
 
 use crate::failure::{Failure, Outcome};
-use crate::stderr;
+use crate::output;
 
 /// From this many cells on, a table takes long enough that a silent wait would puzzle.
 const SLOW_CELLS: usize = 9;
@@ -32,9 +32,9 @@ pub(crate) fn load_table(loader: &EngineLoader, size: Size, stop: &AtomicBool) -
     let progress = |done: f32| {
         let start = || {
             if size.cells() >= SLOW_CELLS {
-                stderr::remark(format_args!("note: solving {size} for perfect play, just once"));
+                output::remark(format_args!("note: solving {size} for perfect play, just once"));
             }
-            stderr::progress(100, &format!("of solving {size}"))
+            output::progress(100, &format!("of solving {size}"))
         };
         bar.get_or_init(start).set_position((done * 100.0) as u64);
         if stop.load(Ordering::Relaxed) {
@@ -56,5 +56,5 @@ pub(crate) fn report_damage(loader: &EngineLoader) {
 }
 
 fn print(notice: Notice) {
-    stderr::remark(format_args!("note: {notice}"));
+    output::remark(format_args!("note: {notice}"));
 }

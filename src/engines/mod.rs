@@ -1,5 +1,7 @@
 //! The engine for each game that a command analyses.
 
+pub(crate) mod perfect_play;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,9 +10,8 @@ use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_library::Games;
 use replay2048_record::{Library, Replay, Timeline};
 
-use crate::confirm;
 use crate::failure::{Failure, Outcome};
-use crate::{output, perfect_play};
+use crate::output::{self, confirm};
 
 /// Gives an engine to each game that may be analysed.
 ///

@@ -9,7 +9,7 @@ use replay2048_record::position::{self, PositionError};
 use replay2048_record::read_position;
 
 use crate::failure::{Failure, Outcome};
-use crate::stderr;
+use crate::output;
 
 pub(crate) const HELP: &str = "A board to start from: rows of tiles such as \"2 4 0 0/0 0 0 0/0 0 \
     0 0/8 8 0 0\", a 2048verse position link, or a file (- for standard input) with either or with \
@@ -33,6 +33,6 @@ pub(crate) fn read(argument: &Path, size: Option<Size>) -> Outcome<Board> {
     let position = position.map_err(|mistake| Failure::trouble_with(name, mistake))?;
     let board = position.of_size(size).map_err(|mistake| Failure::trouble_with(name, mistake))?;
     board.check_set_up().map_err(|invalid| Failure::trouble_with(name, invalid))?;
-    position.notice().inspect(|notice| stderr::note(name, notice));
+    position.notice().inspect(|notice| output::note(name, notice));
     Ok(board)
 }

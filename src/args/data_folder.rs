@@ -10,7 +10,7 @@ use replay2048_record::Library;
 use replay2048_referee::{Error, Referee};
 
 use crate::failure::{Failure, Outcome};
-use crate::stderr;
+use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct DataFolder {
@@ -59,16 +59,16 @@ impl DataFolder {
         let folder = self.path()?;
         let referee = Referee::open(&folder)?;
         if referee.is_new() {
-            stderr::note(&folder, "this is a new data folder, with a new key");
+            output::note(&folder, "this is a new data folder, with a new key");
         } else {
-            stderr::note(&folder, "using this data folder");
+            output::note(&folder, "using this data folder");
         }
         if let Some(restored) = referee.restored() {
-            stderr::note(
+            output::note(
                 &folder,
                 "its database is an older copy, so it has been treated as a restore",
             );
-            crate::commands::restore::consequences(restored).iter().for_each(stderr::remark);
+            output::restore::consequences(restored).iter().for_each(output::remark);
         }
         Ok(referee)
     }

@@ -1,0 +1,39 @@
+//! The report on a restore, which opening a data folder can also bring about.
+
+use replay2048_record::text::counted;
+use replay2048_referee::Restored;
+
+/// What the organiser must know, and may have to do, after a restore.
+pub(crate) fn consequences(restored: &Restored) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(file) = &restored.replaced {
+        lines.push(format!("The database that was there is now {}.", file.display()));
+    }
+    lines.push(match restored.stopped.len() {
+        0 => "No attempt was under way.".into(),
+        stopped => format!(
+            "Ended {} under way. Each counts as it stood; `contest void` gives its player another.",
+            counted(stopped, "attempt")
+        ),
+    });
+    for (contest, player, number) in &restored.stopped {
+        lines.push(format!("    {contest}: attempt {number} of {player}"));
+    }
+    lines.push(match restored.links_updated {
+        Some(updated) => format!(
+            "Links that were replaced or withdrawn after the backup stay so ({}).",
+            counted(updated, "link")
+        ),
+        None => "Any link that was replaced or withdrawn after the backup works again, and its \
+                 replacement does not. Replace it with `contest invite NAME PLAYER --new-link`, \
+                 or leave out PLAYER to replace everyone's."
+            .into(),
+    });
+    lines.push(
+        "Players who were invited after the backup need a new `contest invite`. Later games are lost, \
+         and later closes and decisions must be made again."
+            .into(),
+    );
+    lines.push("Each contest now lists the restore among its public decisions.".into());
+    lines
+}
