@@ -86,25 +86,17 @@ impl Terms {
 }
 
 /// Whether a contest can be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     /// Not yet.
+    #[strum(to_string = "not open yet")]
     NotOpen,
     /// Now.
     Open,
     /// No longer, unless the organiser reopens it.
     Closed,
-}
-
-impl fmt::Display for Phase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::NotOpen => "not open yet",
-            Self::Open => "open",
-            Self::Closed => "closed",
-        })
-    }
 }
 
 /// A contest as `GET /api/contests/NAME` gives it.

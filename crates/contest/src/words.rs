@@ -7,7 +7,7 @@ use replay2048_record::text::counted;
 use crate::{Count, Terms, Watching};
 
 /// One of the [`Terms`] that an organiser can set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 #[expect(missing_docs, reason = "each is a field or two of `Terms`")]
 pub enum Term {
     Game,
@@ -22,16 +22,7 @@ pub enum Term {
 
 impl Term {
     /// In the order in which they are listed.
-    pub const ALL: [Self; 8] = [
-        Self::Game,
-        Self::Ranking,
-        Self::Attempts,
-        Self::Opens,
-        Self::Closes,
-        Self::Entry,
-        Self::Bots,
-        Self::Watching,
-    ];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// Its label in a list, such as `Ranked by`.
     pub fn label(self) -> &'static str {
@@ -151,7 +142,7 @@ pub(crate) fn differences(before: &Terms, after: &Terms) -> String {
         let ((_, noun), old, new) = (term.label_and_noun(), term.value(before), term.value(after));
         (old != new).then(|| format!("{noun} from {old} to {new}"))
     };
-    let changed: Vec<String> = Term::ALL.into_iter().filter_map(difference).collect();
+    let changed: Vec<String> = Term::ALL.iter().copied().filter_map(difference).collect();
     // Times are shown to the minute, so a smaller change leaves no difference to name.
     if changed.is_empty() { "a time by less than a minute".into() } else { changed.join("; ") }
 }

@@ -5,7 +5,8 @@ use crate::limits::LimitError;
 use crate::text::printable;
 
 /// Why a replay was not accepted. It displays as the `error.kind` of JSON output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum ErrorKind {
     /// The file could not be opened or read.
     Io,
@@ -64,37 +65,6 @@ impl ErrorKind {
             Self::Io | Self::Newer => Status::Unread,
             _ => Status::Rejected,
         }
-    }
-}
-
-impl fmt::Display for ErrorKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Io => "io",
-            Self::Newer => "newer",
-            Self::Empty => "empty",
-            Self::NotAReplay => "not_a_replay",
-            Self::Truncated => "truncated",
-            Self::Damaged => "damaged",
-            Self::TrailingBytes => "trailing_bytes",
-            Self::Malformed => "malformed",
-            Self::Unsupported => "unsupported",
-            Self::Limit => "limit",
-            Self::IllegalMove => "illegal_move",
-            Self::FalseClaim => "false_claim",
-            Self::WrongScore => "wrong_score",
-            Self::WrongSeed => "wrong_seed",
-            Self::WrongSize => "wrong_size",
-            Self::WrongRules => "wrong_rules",
-            Self::ListedSpawns => "listed_spawns",
-            Self::Unfinished => "unfinished",
-            Self::TooLong => "too_long",
-            Self::BadSeal => "bad_seal",
-            Self::NotRefereed => "not_refereed",
-            Self::WrongReferee => "wrong_referee",
-            Self::WrongContest => "wrong_contest",
-            Self::SetUp => "set_up",
-        })
     }
 }
 

@@ -1,9 +1,8 @@
-use std::fmt;
-
 use replay2048_core::Origin;
 
 /// The verdict in one word. It displays as the `status` of JSON output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     /// These moves, from this seed or this referee, reach this score.
     Verified,
@@ -28,16 +27,5 @@ impl Status {
             Self::Verified | Self::Legal => true,
             Self::Rejected | Self::Unread => false,
         }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Verified => "verified",
-            Self::Legal => "legal",
-            Self::Rejected => "rejected",
-            Self::Unread => "unread",
-        })
     }
 }

@@ -65,7 +65,7 @@ impl TermArgs {
 
 pub(super) fn print(referee: &Referee, terms: &Terms, schedule: &Schedule) -> Outcome<()> {
     let mut lines = vec![("Contest", terms.name.to_string())];
-    for term in Term::ALL {
+    for &term in Term::ALL {
         let (label, value) = (term.label(), term.value(terms));
         match term {
             Term::Opens => lines.extend(schedule.lines()),

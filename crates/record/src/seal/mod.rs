@@ -4,8 +4,6 @@ mod bytes;
 mod names;
 mod signing;
 
-use std::fmt;
-
 pub(crate) use self::bytes::TAG;
 pub use self::names::{ContestName, ParseContestNameError, ParseRefereeKeyError, RefereeKey};
 pub use self::signing::{SealError, Signer};
@@ -61,7 +59,19 @@ impl Attempt {
 }
 
 /// Why an [`Attempt`] ended. It displays as the `ending` of JSON output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Ending {
     /// No move was left.
     Over,
@@ -79,25 +89,11 @@ pub enum Ending {
 
 impl Ending {
     /// Every ending that this release knows. Seals name one by its place here, so new ones go last.
-    pub const ALL: &[Self] =
-        &[Self::Over, Self::Resigned, Self::Target, Self::Closed, Self::Limit, Self::Stopped];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// One lower-case word.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Over => "over",
-            Self::Resigned => "resigned",
-            Self::Target => "target",
-            Self::Closed => "closed",
-            Self::Limit => "limit",
-            Self::Stopped => "stopped",
-        }
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 

@@ -42,13 +42,12 @@ impl Unstudied {
 fn outcome(row: &Row) -> Result<GameResult> {
     type Columns = (u32, String, i64, i64, String, bool, Option<String>);
     let (attempt, id, score, millis, ending, is_bot, flags): Columns = row.try_into()?;
-    let ending = Ending::ALL.iter().find(|known| known.name() == ending);
     Ok(GameResult {
         attempt,
         id,
         score: score as u64,
         millis: millis.max(0) as u64,
-        ending: *ending.ok_or_else(|| Error::damaged("an attempt has an unknown ending"))?,
+        ending: ending.parse().map_err(|_| Error::damaged("an attempt has an unknown ending"))?,
         is_bot,
         flags: flags.map(|json| serde_json::from_str(&json)).transpose().map_err(Error::damaged)?,
     })
