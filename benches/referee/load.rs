@@ -63,8 +63,8 @@ impl Player {
                 }
                 Reply::Sealed(_) => {}
                 Reply::Game(game) => {
-                    let board = Board::from_tiles(game.heading.size, &game.board.concat()).unwrap();
-                    self.commitment = game.heading.commitment;
+                    let board = Board::from_tiles(game.info.size, &game.board.concat()).unwrap();
+                    self.commitment = game.info.commitment;
                     return self.game = Some((board, game.moves.len()));
                 }
                 _ => panic!("the referee refused"),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use replay2048_contest::ResetCause;
-use replay2048_contest::protocol::{Heading, RefusalKind};
+use replay2048_contest::protocol::{AttemptInfo, RefusalKind};
 use replay2048_core::Direction;
 use replay2048_record::Library;
 use replay2048_record::seal::Ending;
@@ -32,9 +32,9 @@ impl Client {
     }
 
     #[track_caller]
-    fn offer(&mut self) -> Heading {
+    fn offer(&mut self) -> AttemptInfo {
         match self.next() {
-            Ok(Event::Offer(heading)) => *heading,
+            Ok(Event::Offer(info)) => *info,
             other => panic!("no offer: {other:?}"),
         }
     }

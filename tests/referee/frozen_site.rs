@@ -111,7 +111,7 @@ fn the_client_comes_back_to_its_attempt_and_holds_the_referee_to_it() {
     let mut ada = Session::join(&entrant(&server), &library(&sandbox, &server)).unwrap();
     // A notice would come first if the nonce, or any move that was seen, had not been read.
     let Event::Game(game) = next_event(&mut ada) else { panic!("the game comes first") };
-    assert_eq!((game.heading.player.as_str(), game.log.moves().len()), ("ada", 6));
+    assert_eq!((game.info.player.as_str(), game.log.moves().len()), ("ada", 6));
     ada.resign();
     let Event::Sealed(receipt) = next_event(&mut ada) else { panic!("the seal comes next") };
     assert_eq!(receipt.game.score(), 20);

@@ -79,7 +79,7 @@ pub enum Reply {
 
 /// What [`Offer`] and [`GameSoFar`] both say of an attempt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Heading {
+pub struct AttemptInfo {
     /// The name on the invitation.
     pub player: String,
     /// The board.
@@ -102,7 +102,7 @@ pub struct Heading {
 pub struct Offer {
     /// The attempt on offer.
     #[serde(flatten)]
-    pub heading: Heading,
+    pub info: AttemptInfo,
     /// For a player who has just joined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
@@ -113,7 +113,7 @@ pub struct Offer {
 pub struct GameSoFar {
     /// The attempt.
     #[serde(flatten)]
-    pub heading: Heading,
+    pub info: AttemptInfo,
     /// What the player sent in `start`.
     #[serde(with = "hex")]
     pub nonce: [u8; 16],
@@ -288,7 +288,7 @@ mod tests {
     fn the_largest_message_is_as_documented() {
         let spawn = Tile { row: 7, column: 7, tile: 4 };
         let game = GameSoFar {
-            heading: Heading {
+            info: AttemptInfo {
                 // JSON takes six bytes for this character, and no more for any other.
                 player: "\u{1}".repeat(PLAYER_CHARS),
                 size: "8x8".parse().unwrap(),

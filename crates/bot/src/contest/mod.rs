@@ -175,18 +175,18 @@ impl<H: Host> Run<'_, H> {
 
     fn handle(&mut self, event: Event) -> Result<(), H::Error> {
         match event {
-            Event::Offer(heading) if self.ready_for == Some(heading.size) => self.start(),
-            Event::Offer(heading) if !self.is_stopped() => {
+            Event::Offer(info) if self.ready_for == Some(info.size) => self.start(),
+            Event::Offer(info) if !self.is_stopped() => {
                 // This comes before the start, so that the attempt's clock does not run meanwhile.
                 // The connection may time out, so the start waits until the session has caught up.
-                self.host.prepare(heading.size)?;
-                self.try_out(Variant::new(heading.size, heading.rules))?;
-                self.ready_for = Some(heading.size);
+                self.host.prepare(info.size)?;
+                self.try_out(Variant::new(info.size, info.rules))?;
+                self.ready_for = Some(info.size);
             }
             Event::Game(progress) if self.attempt.is_none() => {
-                let player = self.player_for(progress.heading.size);
+                let player = self.player_for(progress.info.size);
                 self.attempt = Some(Attempt {
-                    number: progress.heading.attempt,
+                    number: progress.info.attempt,
                     player: player.inspect_err(|_| self.host.note(Note::StillUnderWay))?,
                     began: Instant::now(),
                     has_resigned: false,

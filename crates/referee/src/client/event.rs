@@ -2,7 +2,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use replay2048_contest::protocol::Heading;
+use replay2048_contest::protocol::AttemptInfo;
 use replay2048_contest::{ResetCause, Terms};
 use replay2048_core::{Game, Log, Turn};
 use replay2048_record::Replay;
@@ -15,7 +15,7 @@ use super::Error;
 #[derive(Clone, Debug)]
 pub enum Event {
     /// An attempt may be [started](super::Session::start). It replaces any earlier offer.
-    Offer(Box<Heading>),
+    Offer(Box<AttemptInfo>),
     /// The attempt under way, whole: at its start, and after each reconnection.
     Game(Box<Progress>),
     /// The oldest waiting move is on record.
@@ -36,7 +36,7 @@ pub enum Event {
 #[derive(Clone, Debug)]
 pub struct Progress {
     /// The attempt.
-    pub heading: Heading,
+    pub info: AttemptInfo,
     /// Its tiles and moves, which are all legal.
     pub log: Log,
     /// Its clock.

@@ -65,7 +65,7 @@ impl Files {
     /// False if another window has since ended this attempt, or begun another.
     pub(super) fn holds(&self, attempt: &SeenAttempt) -> bool {
         let stored = self.attempt().ok().flatten();
-        stored.is_some_and(|stored| stored.heading.commitment == attempt.heading.commitment)
+        stored.is_some_and(|stored| stored.info.commitment == attempt.info.commitment)
     }
 
     pub(super) fn forget(&self, attempt: &SeenAttempt) {
@@ -126,7 +126,7 @@ impl Files {
 }
 
 fn short_commitment(attempt: &SeenAttempt) -> String {
-    hex::encode(&attempt.heading.commitment[..6])
+    hex::encode(&attempt.info.commitment[..6])
 }
 
 fn local(error: ContestFileError) -> Error {

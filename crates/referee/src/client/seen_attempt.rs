@@ -12,7 +12,7 @@
 //! An attempt that was started from another library has a nonce that this one cannot vouch for. The
 //! player is told so, and play goes on.
 
-use replay2048_contest::protocol::{Dealt, GameSoFar, Heading};
+use replay2048_contest::protocol::{AttemptInfo, Dealt, GameSoFar};
 use replay2048_contest::{Listing, Reset, ResetCause};
 use replay2048_core::{Deal, Direction, Game, Log, Turn, Variant};
 use replay2048_record::seal::{ContestName, Ending, RefereeKey, Seal};
@@ -24,7 +24,8 @@ use super::error::short_line;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SeenAttempt {
-    pub(super) heading: Heading,
+    #[serde(rename = "heading")]
+    pub(super) info: AttemptInfo,
     #[serde(with = "hex")]
     pub(super) nonce: [u8; 16],
     /// `None` until the referee has answered `start`.
@@ -67,12 +68,12 @@ impl TryFrom<String> for SeenGame {
 
 /// The log of a `game`, which must add up.
 pub(super) fn log_of(game: &GameSoFar) -> Result<Log, Mismatch> {
-    let size = game.heading.size;
+    let size = game.info.size;
     let read = || {
         let start: Option<Vec<_>> = game.start.iter().map(|tile| tile.spawn(size)).collect();
         let turns: Option<Vec<_>> =
             game.moves.iter().map(|it| Some((it.direction, it.spawn.spawn(size)?))).collect();
-        let log = Log::listed(Variant::new(size, game.heading.rules), &start?, turns?).ok()?;
+        let log = Log::listed(Variant::new(size, game.info.rules), &start?, turns?).ok()?;
         let SeenGame { log, end } = SeenGame::new(log)?;
         (end.board().rows() == game.board && end.score() == game.score).then_some(log)
     };
@@ -80,8 +81,8 @@ pub(super) fn log_of(game: &GameSoFar) -> Result<Log, Mismatch> {
 }
 
 impl SeenAttempt {
-    pub(super) fn new(heading: Heading, nonce: [u8; 16], listing: &Listing) -> Self {
-        Self { heading, nonce, seen: None, reset: listing.reset }
+    pub(super) fn new(info: AttemptInfo, nonce: [u8; 16], listing: &Listing) -> Self {
+        Self { info, nonce, seen: None, reset: listing.reset }
     }
 
     /// Why the referee may have lost this attempt, if it has announced a reset since it began.
@@ -93,7 +94,7 @@ impl SeenAttempt {
     pub(super) fn replay(&self) -> Option<Replay> {
         let mut replay = Replay::new(self.seen.as_ref()?.log.clone()).ok()?;
         // The moves are worth keeping even if the name does not fit.
-        let _ = replay.set_player(&self.heading.player);
+        let _ = replay.set_player(&self.info.player);
         Some(replay)
     }
 
@@ -104,7 +105,7 @@ impl SeenAttempt {
     /// Takes up the log of a `game`, which must have every tile that was seen. Not even a reset
     /// excuses a shorter one, since a reset ends every attempt under way.
     pub(super) fn resume(&mut self, game: &GameSoFar, log: &Log) -> Result<(), Mismatch> {
-        let (ours, theirs) = (&self.heading, &game.heading);
+        let (ours, theirs) = (&self.info, &game.info);
         require(ours.commitment == theirs.commitment, Mismatch::Commitment)?;
         require(self.nonce == game.nonce, Mismatch::Nonce)?;
         require(
@@ -122,7 +123,7 @@ impl SeenAttempt {
     pub(super) fn deal(&mut self, sent: Direction, dealt: &Dealt) -> Result<Turn, Mismatch> {
         let seen = self.seen.as_mut().ok_or(Mismatch::Start)?;
         let (mut game, number) = (seen.end.clone(), seen.end.moves() + 1);
-        let spawn = dealt.spawn.spawn(self.heading.size);
+        let spawn = dealt.spawn.spawn(self.info.size);
         let turn = spawn.and_then(|spawn| game.play_listed(sent, spawn).ok());
         let is_right = (dealt.number, dealt.direction, dealt.score) == (number, sent, game.score());
         let turn = turn.filter(|_| is_right).ok_or(Mismatch::Move(number))?;
@@ -147,7 +148,7 @@ impl SeenAttempt {
         let proof = replay.verify(&Demands::default());
         let proof = proof.map_err(|rejection| Mismatch::Seal(short_line(rejection)))?;
         let seal = proof.seal().ok_or_else(|| Mismatch::Seal("it has no seal".into()))?;
-        let (attempt, ours) = (&seal.attempt, &self.heading);
+        let (attempt, ours) = (&seal.attempt, &self.info);
         require(Deal::commitment(&attempt.secret) == ours.commitment, Mismatch::Secret)?;
         require(attempt.nonce == self.nonce, Mismatch::Nonce)?;
         require(key == seal.key, Mismatch::Key)?;
@@ -167,7 +168,7 @@ impl SeenAttempt {
 
     /// Checks that a log is the game that was seen, for as long as both last.
     fn check_agrees(&self, log: &Log) -> Result<(), Mismatch> {
-        let variant = Variant::new(self.heading.size, self.heading.rules);
+        let variant = Variant::new(self.info.size, self.info.rules);
         require(log.variant() == variant, Mismatch::Terms)?;
         let Some(seen) = &self.seen else { return Ok(()) };
         require(log.starting_tiles() == seen.log.starting_tiles(), Mismatch::Start)?;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use replay2048_contest::protocol::Heading;
+use replay2048_contest::protocol::AttemptInfo;
 use replay2048_core::Variant;
 
 use super::Session;
@@ -27,8 +27,8 @@ impl Session {
 
     /// Holds an offer or a game to the listing. False if it is to be ignored, since a new
     /// connection is on its way.
-    pub(super) fn check_terms(&mut self, heading: &Heading) -> Result<bool, Mismatch> {
-        let fits = self.listing.terms.variant() == Variant::new(heading.size, heading.rules);
+    pub(super) fn check_terms(&mut self, info: &AttemptInfo) -> Result<bool, Mismatch> {
+        let fits = self.listing.terms.variant() == Variant::new(info.size, info.rules);
         // The terms may change between a listing and the answer to `hello`. Each connection
         // fetches the listing again, so only two mismatches in a row are held against the referee.
         let is_second = std::mem::replace(&mut self.had_other_terms, !fits);

@@ -20,7 +20,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use replay2048_contest::Listing;
-use replay2048_contest::protocol::{self, Heading, Hello, RefusalKind, Request};
+use replay2048_contest::protocol::{self, AttemptInfo, Hello, RefusalKind, Request};
 use replay2048_core::{Direction, Game};
 use replay2048_record::seal::ContestName;
 use replay2048_record::{Library, Moment};
@@ -78,7 +78,7 @@ pub struct Session {
 enum Stage {
     /// There is no connection, or `hello` is not answered yet.
     Greeting,
-    Offered(Box<Heading>),
+    Offered(Box<AttemptInfo>),
     Starting,
     Playing,
     /// `sealed` comes next.
@@ -168,12 +168,12 @@ impl Session {
     /// Takes up the offer with a fresh nonce, so that the attempt counts. With no offer open, it
     /// does nothing.
     pub fn start(&mut self) {
-        let Stage::Offered(heading) = &self.stage else { return };
+        let Stage::Offered(info) = &self.stage else { return };
         let nonce = match random_bytes() {
             Ok(nonce) => nonce,
             Err(error) => return self.fail(error),
         };
-        self.attempt = Some(SeenAttempt::new(Heading::clone(heading), nonce, &self.listing));
+        self.attempt = Some(SeenAttempt::new(AttemptInfo::clone(info), nonce, &self.listing));
         self.remember();
         self.stage = Stage::Starting;
         self.send(&Request::Start { nonce }).unwrap_or_else(|error| self.fail(error));

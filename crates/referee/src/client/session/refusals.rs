@@ -52,7 +52,7 @@ impl Session {
         self.refresh_listing()?;
         let Some(attempt) = &self.attempt else { return Ok(()) };
         let has_ended = attempt.reset_since(&self.listing).is_some()
-            || self.api.sealed_game(&attempt.heading.commitment)?.is_some();
+            || self.api.sealed_game(&attempt.info.commitment)?.is_some();
         if has_ended { self.collect(None) } else { Ok(()) }
     }
 

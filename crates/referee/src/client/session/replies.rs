@@ -33,7 +33,7 @@ impl Session {
         outcome.map_err(|error| self.with_evidence(error, Evidence::Message(text)))
     }
 
-    fn offered(&mut self, Offer { heading, token }: Offer) -> Result<(), Error> {
+    fn offered(&mut self, Offer { info, token }: Offer) -> Result<(), Error> {
         if let Some(token) = token.filter(|_| self.token.is_none()) {
             if let Err(error) = self.files.save_token(&token, self.is_bot) {
                 self.note(Notice::NotRemembered(error.to_string()));
@@ -43,37 +43,37 @@ impl Session {
         if std::mem::take(&mut self.is_rejoining) {
             self.note(Notice::JoinedAgain);
         }
-        self.collect(Some(heading.attempt))?;
-        if !self.check_terms(&heading)? {
+        self.collect(Some(info.attempt))?;
+        if !self.check_terms(&info)? {
             return Ok(());
         }
         self.restore();
-        self.stage = Stage::Offered(heading.clone().into());
-        self.events.push_back(Event::Offer(heading.into()));
+        self.stage = Stage::Offered(info.clone().into());
+        self.events.push_back(Event::Offer(info.into()));
         Ok(())
     }
 
     fn resumed(&mut self, game: &GameSoFar) -> Result<(), Error> {
-        let heading = &game.heading;
+        let info = &game.info;
         let log = seen_attempt::log_of(game)?;
         let is_later = |ours: &SeenAttempt| {
-            ours.heading.commitment != heading.commitment
-                && (ours.heading.attempt < heading.attempt
+            ours.info.commitment != info.commitment
+                && (ours.info.attempt < info.attempt
                     || ours.game().is_none()
                     || ours.reset_since(&self.listing).is_some())
         };
         if self.stage == Stage::Greeting && self.attempt.as_ref().is_some_and(is_later) {
-            self.collect(Some(heading.attempt))?;
+            self.collect(Some(info.attempt))?;
         }
         if self.attempt.is_none() {
-            if !self.check_terms(heading)? {
+            if !self.check_terms(info)? {
                 return Ok(());
             }
             self.note(Notice::StartedElsewhere);
         }
         let attempt = self
             .attempt
-            .get_or_insert_with(|| SeenAttempt::new(heading.clone(), game.nonce, &self.listing));
+            .get_or_insert_with(|| SeenAttempt::new(info.clone(), game.nonce, &self.listing));
         let before = attempt.game().cloned();
         attempt.resume(game, &log)?;
         require(self.stage == Stage::Greeting || log.moves().is_empty(), Mismatch::Move(1))?;
@@ -87,7 +87,7 @@ impl Session {
         }
         self.stage = Stage::Playing;
         let (elapsed, settled) = (Duration::from_millis(game.elapsed), waited - self.waiting.len());
-        let progress = Progress { heading: heading.clone(), log, elapsed, settled };
+        let progress = Progress { info: info.clone(), log, elapsed, settled };
         self.events.push_back(Event::Game(progress.into()));
         Ok(())
     }

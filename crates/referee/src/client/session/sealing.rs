@@ -22,7 +22,7 @@ impl Session {
     /// Settles the attempt that was under way, if any. The referee is now at attempt `current`.
     pub(super) fn collect(&mut self, current: Option<u32>) -> Result<(), Error> {
         let Some(attempt) = self.attempt.clone() else { return Ok(()) };
-        let download = self.api.sealed_game(&attempt.heading.commitment)?;
+        let download = self.api.sealed_game(&attempt.info.commitment)?;
         // After the download, so that the listing tells of any reset that explains what came.
         self.refresh_listing()?;
         let outcome = match &download {
@@ -59,7 +59,7 @@ impl Session {
         attempt: &SeenAttempt,
         current: Option<u32>,
     ) -> Result<(), Error> {
-        let number = attempt.heading.attempt;
+        let number = attempt.info.attempt;
         let is_offered_again = current.is_some_and(|current| current <= number);
         match (attempt.game(), attempt.reset_since(&self.listing)) {
             (Some(_), Some(cause)) => self.report_loss(attempt, cause, None)?,
@@ -113,7 +113,7 @@ impl Session {
             return Ok(());
         };
         let file = self.files.save_lost(attempt, &replay)?;
-        let loss = Loss { attempt: attempt.heading.attempt, cause, sealed_moves, game, file };
+        let loss = Loss { attempt: attempt.info.attempt, cause, sealed_moves, game, file };
         self.note(Notice::Lost(loss.into()));
         Ok(())
     }

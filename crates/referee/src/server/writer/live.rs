@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use replay2048_contest::Count;
-use replay2048_contest::protocol::{GameSoFar, Heading, Move, Tile};
+use replay2048_contest::protocol::{AttemptInfo, GameSoFar, Move, Tile};
 use replay2048_core::{Blocked, Deal, Direction, Game, Turn, Variant};
 use replay2048_record::Moment;
 use replay2048_record::seal::Ending;
@@ -118,10 +118,10 @@ impl Live {
         is_allowed
     }
 
-    pub(super) fn history(&self, heading: Heading, steps: Steps) -> Box<History> {
+    pub(super) fn history(&self, info: AttemptInfo, steps: Steps) -> Box<History> {
         let (deal, nonce) = (self.stored.deal(), self.stored.attempt.nonce);
         Box::new(History {
-            heading,
+            info,
             deal,
             nonce,
             steps,
@@ -133,7 +133,7 @@ impl Live {
 
 /// All that a `game` is made from.
 pub(crate) struct History {
-    heading: Heading,
+    info: AttemptInfo,
     deal: Deal,
     nonce: [u8; 16],
     steps: Steps,
@@ -147,12 +147,12 @@ impl History {
     }
 
     pub(crate) fn replayed(&self) -> GameSoFar {
-        let (start, size) = (self.deal.start(self.end.variant()), self.heading.size);
+        let (start, size) = (self.deal.start(self.end.variant()), self.info.size);
         let mut game = start.start();
         let turns =
             self.steps.iter().map_while(|(direction, _)| self.deal.play(&mut game, direction).ok());
         GameSoFar {
-            heading: self.heading.clone(),
+            info: self.info.clone(),
             nonce: self.nonce,
             start: start.starting_tiles().into_iter().map(|spawn| Tile::of(spawn, size)).collect(),
             moves: turns

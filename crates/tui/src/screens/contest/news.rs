@@ -14,12 +14,12 @@ use crate::context::exit_summary::saved_note;
 impl ContestScreen {
     pub(super) fn take(&mut self, news: News, context: &mut Context) {
         match (news, &mut self.page) {
-            (Ok(Event::Offer(heading)), page) => {
+            (Ok(Event::Offer(info)), page) => {
                 if matches!(page, Page::Playing(..)) {
                     *page = Page::Terms;
                 }
-                self.offer = Offer::Open(heading.attempt);
-                self.terms.set_heading(*heading);
+                self.offer = Offer::Open(info.attempt);
+                self.terms.set_info(*info);
                 self.terms.refresh_listing(context);
             }
             (Ok(Event::Game(progress)), _) => self.resume(*progress, context),
@@ -54,7 +54,7 @@ impl ContestScreen {
     }
 
     fn resume(&mut self, progress: Progress, context: &mut Context) {
-        let number = progress.heading.attempt;
+        let number = progress.info.attempt;
         if !matches!(&self.page, Page::Playing(attempt, _) if attempt.number == number) {
             if self.offer != Offer::Taken && context.notice.is_none() {
                 context.tell("This attempt was under way, and its clock has run on.");
@@ -65,7 +65,7 @@ impl ContestScreen {
             attempt.resume(&progress, context);
         }
         self.offer = Offer::Awaited;
-        self.terms.set_heading(progress.heading);
+        self.terms.set_info(progress.info);
     }
 
     fn show_receipt(&mut self, receipt: Box<Receipt>, context: &mut Context) {
@@ -83,7 +83,7 @@ impl ContestScreen {
             notes.push("A seal does not show that no engine or friend helped.".into());
         }
         self.write_output(&receipt, context);
-        (self.terms.player, self.terms.heading) = (Some(sealed.player.clone()), None);
+        (self.terms.player, self.terms.info) = (Some(sealed.player.clone()), None);
         self.terms.ask_for_standings(context);
         self.page = Page::Sealed(attempt, receipt);
     }

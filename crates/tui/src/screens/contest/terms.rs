@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use cursive::Vec2;
-use replay2048_contest::protocol::Heading;
+use replay2048_contest::protocol::AttemptInfo;
 use replay2048_contest::{Count, Listing, StandingRow};
 use replay2048_core::Variant;
 use replay2048_record::Moment;
@@ -36,7 +36,7 @@ pub(super) struct Terms {
     next_listing: Option<Task<Result<Listing, Error>>>,
     listing_asked: Duration,
     /// Of the latest offer or game.
-    pub(super) heading: Option<Heading>,
+    pub(super) info: Option<AttemptInfo>,
     /// How many the player may start, by the latest offer or game. A voided attempt adds one.
     attempts: Option<NonZeroU32>,
     pub(super) player: Option<String>,
@@ -54,7 +54,7 @@ impl Terms {
             clocks: (session.now(), context.now),
             next_listing: None,
             listing_asked: context.now,
-            heading: None,
+            info: None,
             attempts: session.listing().terms.attempts,
             player: None,
             api: session.api().clone(),
@@ -109,9 +109,9 @@ impl Terms {
         }
     }
 
-    pub(super) fn set_heading(&mut self, heading: Heading) {
-        self.attempts = heading.attempts;
-        (self.player, self.heading) = (Some(heading.player.clone()), Some(heading));
+    pub(super) fn set_info(&mut self, info: AttemptInfo) {
+        self.attempts = info.attempts;
+        (self.player, self.info) = (Some(info.player.clone()), Some(info));
     }
 
     /// Such as `attempt 2 of 3`.
@@ -168,11 +168,11 @@ impl Terms {
     }
 
     fn rows(&self, is_ended: bool, context: &Context) -> Vec<(&'static str, String)> {
-        let (terms, heading) = (&self.listing.terms, self.heading.as_ref());
-        let variant = heading.map(|heading| Variant::new(heading.size, heading.rules));
-        let attempts = heading.filter(|_| !is_ended).map(|heading| match heading.attempts {
+        let (terms, info) = (&self.listing.terms, self.info.as_ref());
+        let variant = info.map(|info| Variant::new(info.size, info.rules));
+        let attempts = info.filter(|_| !is_ended).map(|info| match info.attempts {
             Some(most) => {
-                let left = most.get().saturating_sub(heading.attempt.saturating_sub(1));
+                let left = most.get().saturating_sub(info.attempt.saturating_sub(1));
                 format!("{left} of {most} left")
             }
             None => "unlimited".into(),

@@ -1,6 +1,6 @@
 //! `hello`: letting a player in, and making offers.
 
-use replay2048_contest::protocol::{self, Heading, Hello, Offer, RefusalKind, Reply};
+use replay2048_contest::protocol::{self, AttemptInfo, Hello, Offer, RefusalKind, Reply};
 use replay2048_contest::{Count, Phase};
 use replay2048_core::{Deal, Variant};
 
@@ -164,10 +164,14 @@ impl Batch<'_> {
             tx.mark_as_bot(attempt)?;
             live.stored.attempt.is_bot = true;
         }
-        let heading =
-            self.heading(contest, &session.player, stored.attempt.number, &stored.attempt.secret)?;
+        let info = self.attempt_info(
+            contest,
+            &session.player,
+            stored.attempt.number,
+            &stored.attempt.secret,
+        )?;
         let history =
-            self.cache.live[&attempt].history(heading, self.cache.recent.steps(tx, attempt)?);
+            self.cache.live[&attempt].history(info, self.cache.recent.steps(tx, attempt)?);
         Ok(Some((Stage::Playing { attempt }, Response::Game(history))))
     }
 
@@ -188,7 +192,7 @@ impl Batch<'_> {
             return Ok(None);
         };
         let secret = store::random()?;
-        let offer = Offer { heading: self.heading(contest, player, number, &secret)?, token };
+        let offer = Offer { info: self.attempt_info(contest, player, number, &secret)?, token };
         let stage = Stage::Offered { number, secret, game: game_of(contest) };
         Ok(Some((stage, Response::Reply(Reply::Offer(offer.into())))))
     }
@@ -215,14 +219,14 @@ impl Batch<'_> {
         Ok(())
     }
 
-    pub(super) fn heading(
+    pub(super) fn attempt_info(
         &self,
         contest: &Contest,
         player: &Player,
         attempt: u32,
         secret: &[u8; 32],
-    ) -> Result<Heading> {
-        Ok(Heading {
+    ) -> Result<AttemptInfo> {
+        Ok(AttemptInfo {
             player: player.name.clone(),
             size: contest.terms.size,
             rules: contest.terms.rules,

@@ -27,8 +27,10 @@ impl Batch<'_> {
         let stored = self.tx.start_attempt(contest, session.player.id, attempt)?;
         tracing::debug!(contest = %contest.terms.name, player = ?session.player.name, attempt = number, "starting");
         let (attempt, live) = (stored.id, Live::new(stored, &Steps::default(), self.now)?);
-        let history = live
-            .history(self.heading(contest, &session.player, number, &deal.0)?, Steps::default());
+        let history = live.history(
+            self.attempt_info(contest, &session.player, number, &deal.0)?,
+            Steps::default(),
+        );
         self.cache.live.insert(attempt, live);
         self.sessions.put(PlayerSession { stage: Stage::Playing { attempt }, ..session });
         Ok(Response::Game(history))
