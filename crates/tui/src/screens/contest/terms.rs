@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use replay2048_contest::protocol::AttemptInfo;
+use replay2048_contest::words::Term;
 use replay2048_contest::{Count, Listing, StandingRow};
 use replay2048_core::Variant;
 use replay2048_record::Moment;
@@ -186,10 +187,10 @@ impl Terms {
         });
         let rows = [
             ("Player", self.player.clone()),
-            ("Game", Some(variant.unwrap_or(terms.variant()).to_string())),
-            ("Ranked by", Some(terms.count.in_words())),
-            ("Attempts", attempts),
-            ("Closes", closes),
+            (Term::Game.label(), Some(variant.unwrap_or(terms.variant()).to_string())),
+            (Term::Ranking.label(), Some(Term::Ranking.value(terms))),
+            (Term::Attempts.label(), attempts),
+            (Term::Closes.label(), closes),
             ("Your rank", self.rank()),
             ("Referee", Some(self.listing.key.to_string())),
         ];
