@@ -151,7 +151,8 @@ impl Term {
 }
 
 /// What games are ordered by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum Order {
     /// The latest start first.
     #[default]
@@ -168,19 +169,6 @@ pub enum Order {
     Kind,
 }
 
-impl fmt::Display for Order {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Date => "date",
-            Self::Score => "score",
-            Self::Tile => "tile",
-            Self::Size => "size",
-            Self::Player => "player",
-            Self::Kind => "kind",
-        })
-    }
-}
-
 impl FromStr for Order {
     type Err = InvalidFilter;
 
@@ -191,8 +179,7 @@ impl FromStr for Order {
 
 impl Order {
     /// Every order.
-    pub const ALL: &[Self] =
-        &[Self::Date, Self::Score, Self::Tile, Self::Size, Self::Player, Self::Kind];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// A key that sorts games into this order, with those that cannot be read last.
     pub fn key(self, game: &Listing) -> impl Ord + use<> {

@@ -1,9 +1,10 @@
 //! The marks by which games are listed and searched.
 
-use std::fmt;
-
 /// A mark that a game can have. It displays as the word that `kind:` takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Kind {
     /// Played here.
     Own,
@@ -31,35 +32,5 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind.
-    pub const ALL: &[Self] = &[
-        Self::Own,
-        Self::Claimed,
-        Self::Imported,
-        Self::Finished,
-        Self::Unfinished,
-        Self::Assisted,
-        Self::Bot,
-        Self::Sealed,
-        Self::SetUp,
-        Self::Speedrun,
-        Self::Rejected,
-    ];
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Own => "own",
-            Self::Claimed => "claimed",
-            Self::Imported => "imported",
-            Self::Finished => "finished",
-            Self::Unfinished => "unfinished",
-            Self::Assisted => "assisted",
-            Self::Bot => "bot",
-            Self::Sealed => "sealed",
-            Self::SetUp => "set-up",
-            Self::Speedrun => "speedrun",
-            Self::Rejected => "rejected",
-        })
-    }
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 }

@@ -6,11 +6,12 @@ use std::fmt;
 use replay2048_core::Variant;
 use replay2048_record::Timestamp;
 use serde::Serialize;
+use strum::VariantArray;
 
 use crate::{Catalogue, Entry, Kind, Listing};
 
 /// Why a game does not count. A game with several reasons is given the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Exclusion {
     /// It cannot be read, or fails verification.
@@ -31,20 +32,6 @@ pub enum Exclusion {
     Unseeded,
     /// It is in the library twice, and counts once.
     Repeated,
-}
-
-impl Exclusion {
-    const ALL: [Self; 9] = [
-        Self::Rejected,
-        Self::Bot,
-        Self::Unclaimed,
-        Self::SetUp,
-        Self::Assisted,
-        Self::Speedrun,
-        Self::Unfinished,
-        Self::Unseeded,
-        Self::Repeated,
-    ];
 }
 
 /// Writes what can follow a number of games, such as `by a bot`.
@@ -112,7 +99,7 @@ impl Played {
 
 /// The games that count, the oldest first, and the number left out for each reason.
 pub(super) fn select(catalogue: &Catalogue) -> (Vec<Played>, BTreeMap<Exclusion, usize>) {
-    let mut excluded = BTreeMap::from(Exclusion::ALL.map(|reason| (reason, 0)));
+    let mut excluded = BTreeMap::from_iter(Exclusion::VARIANTS.iter().map(|&reason| (reason, 0)));
     let mut games = Vec::new();
     for game in catalogue.games().iter().rev() {
         match Played::of(game) {
