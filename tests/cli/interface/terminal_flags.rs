@@ -36,8 +36,13 @@ fn each_flag_of_play_shows_in_the_stored_game() {
 fn drill_mistakes_asks_about_a_game_of_ones_own_and_stores_the_answer() {
     let sandbox = Sandbox::new();
     sandbox.feed("import - --claim", "size: 2x3\nseed: 13\nDDDDLLRLLLDLRDD").exits(0);
-    // T shows the answer, which counts as a miss.
-    type_into(&sandbox, "drill --mistakes", "of your game ", "t");
+    let mut pty = Pty::run(&sandbox.path(""), BINARY, "exec \"$0\" drill --mistakes", (80, 24));
+    pty.wait_for("of your game ");
+    // T shows the answer, which counts as a miss. It is stored once the engine has the solution.
+    pty.press("t");
+    pty.wait_for("The best move is ");
+    pty.press("q");
+    assert!(pty.wait_for_exit().success());
     let result: Value = serde_json::from_slice(&sandbox.read("home/study/results.jsonl")).unwrap();
     assert_shape(&result, json!({"version": 1, "kind": "answer", "answer": null, "right": false}));
 }
