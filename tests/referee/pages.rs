@@ -233,3 +233,17 @@ fn a_large_export_has_several_pages_of_standings() {
     assert_eq!(values(&first, "rel=\"next\" href=\""), ["standings-2.html"]);
     assert_eq!(values(&second, "rel=\"prev\" href=\""), ["index.html"]);
 }
+
+#[test]
+fn a_contests_page_lists_its_latest_decisions_and_counts_them_all() {
+    let sandbox = Sandbox::new();
+    cup(&sandbox, "", "ada");
+    for number in 0..10 {
+        sandbox.run(&format!("contest disqualify cup ada --why case{number}")).exits(0);
+    }
+    let page = page(&Server::start(&sandbox), "/c/cup");
+    let (_, list) = page.split_once("<ol class=\"decisions\">").unwrap();
+    let listed: String = list.split("<bdi>case").skip(1).map(|rest| &rest[..1]).collect();
+    assert_eq!(listed, "23456789");
+    assert!(list.contains("These are the latest of 10."));
+}
