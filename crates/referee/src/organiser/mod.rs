@@ -23,7 +23,8 @@ use crate::{Restored, Result, Upload, export};
 /// A data folder, as its organiser works on it. That is safe while a server runs on it.
 ///
 /// ```
-/// use replay2048_referee::{Referee, Terms};
+/// use replay2048_contest::Terms;
+/// use replay2048_referee::Referee;
 ///
 /// # let folder = tempfile::tempdir()?;
 /// let referee = Referee::open(folder.path())?;
