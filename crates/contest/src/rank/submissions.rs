@@ -1,7 +1,6 @@
 //! Finding the entries to rank, and the exports that they come from.
 //!
-//! A seal cannot show a later decision, such as a disqualification, but
-//! the export's manifest does.
+//! A seal cannot show a later decision, such as a disqualification, but an export's manifest does.
 //!
 //! A player can hand in an old or damaged export. So an export decides only on its own files,
 //! unless the organiser named it: then it also decides on copies of the games that it lists.
