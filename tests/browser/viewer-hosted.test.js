@@ -127,12 +127,12 @@ inChromium("the site's own seal is told from another's", async ({ open, serve })
 
   const own = await open(site.url + path, { screen: PHONE });
   await screenshot(own, "viewer-sealed", { fullPage: true });
-  assert.deepEqual(await textsOf(own, ".labels > *"), ["Resigned", "Verified and sealed"]);
+  assert.deepEqual(await textsOf(own, ".labels > *"), ["Resigned", "Refereed"]);
   assert.equal(await own.$eval("#contest", (it) => it.href), contest);
 
   const download = await fetch(await own.$eval("#downloads a[href$='.r2048']", (it) => it.href));
   const foreign = await open(await upload(other, await download.arrayBuffer()));
-  assert.equal(await textOf(foreign, "#status"), "Sealed by another key");
+  assert.equal(await textOf(foreign, "#status"), "Unknown referee");
   assert.equal(await foreign.$("#contest"), null);
 });
 

@@ -77,7 +77,7 @@ inBoth("a name and a note stay text, and push nothing off the screen", async ({ 
   assert.equal(await textOf(page, "#player"), player);
   assert.equal(await textOf(page, "#note"), note);
   assert.equal(await textOf(page, "#caption"), note);
-  assert.equal(await textOf(page, "#status"), "Verified");
+  assert.equal(await textOf(page, "#status"), "Score verified");
   await page.keyboard.press("End");
   assert.equal(await textOf(page, "#caption .bookmark bdi"), note);
   assert.deepEqual(await page.$$("img, b"), []);
@@ -91,7 +91,7 @@ inChromium("without JavaScript, the final board and the facts show", async ({ op
     await screenshot(page, "viewer-no-script");
     await expectMove(page, replay);
     const shown = await page.evaluate(() => document.body.innerText);
-    assert.match(shown, /Verified[^]*needs JavaScript[^]*from seed \d+/);
+    assert.match(shown, /Score verified[^]*needs JavaScript[^]*from seed \d+/);
     assert.equal((await boxesOf(page, "#controls"))[0].height, 0);
   }
 });

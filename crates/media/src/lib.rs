@@ -1,7 +1,7 @@
 //! Replays of 2048 as animated GIFs, still pictures, web pages and tables of moves.
 //!
 //! [`encode_for_file`] gives a game in whichever format a file's name asks for, and [`palette`]
-//! has the colours that the terminal uses too.
+//! and [`trust`] have the colours and the words that the terminal uses too.
 //!
 //! ```
 //! use replay2048_core::{Log, Variant};
@@ -30,6 +30,7 @@ mod move_table;
 mod page;
 pub mod palette;
 mod picture;
+pub mod trust;
 
 pub use animation::gif;
 pub use clip::Clip;

@@ -26,7 +26,7 @@ const REFUSALS = {
     "Its link is cut short, is for another contest, has been replaced or withdrawn, or was lost " +
       "when a backup was restored. Ask the organiser for a new link.",
   ],
-  closed: ["This contest has closed", "Attempts that were under way are sealed as they stood."],
+  closed: ["This contest has closed", "Attempts that were under way were ended as they stood."],
   no_attempts: ["No attempts left"],
   no_contest: ["There is no such contest", "The organiser may have deleted it."],
   replaced: ["Playing elsewhere", "Another tab, device or terminal has taken over."],

@@ -37,7 +37,7 @@ function inWords({ witness, checked, lostBy, mismatch }) {
     return { tone: "warning", title: `Attempt ${witness.heading.attempt} is lost`, verdict };
   }
   if (!checked) {
-    const verdict = "The referee does not hand over its sealed game. Ask the organiser for it.";
+    const verdict = "The referee does not hand over its signed game. Ask the organiser for it.";
     return { tone: "warning", title: `Attempt ${witness.heading.attempt} has ended`, verdict };
   }
 
@@ -50,11 +50,11 @@ function inWords({ witness, checked, lostBy, mismatch }) {
   const unseen = game.turns.length - (witness.seen?.turns.length ?? 0);
   if (lostBy) {
     const lacking = `which lacks your last ${counted(-unseen, "move")}`;
-    const verdict = `${LOSSES[lostBy]}, ${lacking}. The rest is sealed, and its tiles check out.`;
+    const verdict = `${LOSSES[lostBy]}, ${lacking}. The rest is signed, and its tiles check out.`;
     return { tone: "warning", title, verdict };
   }
   const sentences = [
-    "Sealed. The referee's secret matches its commitment and every tile.",
+    "Refereed. The referee's secret matches its commitment and every tile.",
     witness.isOwnNonce
       ? "It could not have chosen them."
       : "This browser did not start the attempt, so it cannot tell that the nonce was yours.",

@@ -13,7 +13,7 @@ export const attemptOf = ({ attempt, attempts }) =>
 export const resigningInWords = ({ target }) =>
   target
     ? `The attempt is used, and is not ranked without the ${target} tile.`
-    : "The game is sealed as it stands, and counts.";
+    : "The game ends as it stands, and counts.";
 
 /** @type {Record<import("./session.js").NoticeKind, (moves: string) => string>} */
 const NOTICES = {

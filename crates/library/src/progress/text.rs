@@ -4,7 +4,7 @@ use replay2048_record::text::counted;
 use replay2048_record::{Timestamp, position};
 
 use super::chart::Chart;
-use super::{Group, Progress, words};
+use super::{Exclusion, Group, Progress, words};
 use crate::study::{DrillResults, PuzzleResults, Results, latest_first};
 
 const CHART_ROWS: usize = 3;
@@ -67,7 +67,7 @@ fn notes(progress: &Progress, is_empty: bool) -> Vec<String> {
             counted(games, "more game")
         )),
     };
-    [Some(words::WHICH_COUNT.into()), words::excluded(progress), advice]
+    [Some(words::WHICH_COUNT.into()), words::excluded(progress, Exclusion::to_string), advice]
         .into_iter()
         .flatten()
         .collect()

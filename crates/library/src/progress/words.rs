@@ -3,22 +3,24 @@
 use replay2048_record::Timestamp;
 use replay2048_record::text::{counted, grouped};
 
-use super::{Figures, Group, Progress, Stage};
+use super::{Exclusion, Figures, Group, Progress, Stage};
 use crate::study::{DrillResults, PuzzleResults, Results, Tally};
 
 /// Which games the statistics are of.
-pub const WHICH_COUNT: &str = "Your own finished, unassisted games count.";
+pub(super) const WHICH_COUNT: &str = "Your own finished, unassisted games count.";
 
 /// Such as `Not counted: 2 assisted, 1 unfinished.`, or `None` if every game counts.
-pub fn excluded(progress: &Progress) -> Option<String> {
+/// `describe` gives the words for each reason.
+pub fn excluded(progress: &Progress, describe: fn(&Exclusion) -> String) -> Option<String> {
     let reasons = progress.excluded().iter().filter(|&(_, &count)| count > 0);
-    let parts: Vec<_> =
-        reasons.map(|(why, &count)| format!("{} {why}", grouped(count as u64))).collect();
+    let parts: Vec<_> = reasons
+        .map(|(why, &count)| format!("{} {}", grouped(count as u64), describe(why)))
+        .collect();
     (!parts.is_empty()).then(|| format!("Not counted: {}.", parts.join(", ")))
 }
 
 /// Such as `4x4 classic` or `3x3 classic, claimed`.
-pub fn title(group: &Group) -> String {
+pub(super) fn title(group: &Group) -> String {
     format!("{}{}", group.variant, if group.claimed { ", claimed" } else { "" })
 }
 

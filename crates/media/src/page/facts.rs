@@ -21,7 +21,7 @@ pub(super) struct Facts {
     pub(super) ending: &'static str,
     /// The same as a sentence.
     pub(super) outcome: String,
-    /// `Set-up board`, `Bot` and `Assisted`, where the replay says so.
+    /// `Set-up board`, `Bot` and `Played with help`, where the replay says so.
     pub(super) admissions: Vec<&'static str>,
     pub(super) rows: Vec<(&'static str, String)>,
     pub(super) seal: Option<Seal>,
@@ -40,7 +40,7 @@ impl Facts {
         let admissions = [
             ("Set-up board", is_set_up),
             ("Bot", replay.is_bot()),
-            ("Assisted", replay.is_assisted()),
+            ("Played with help", replay.is_assisted()),
         ];
         Self {
             title: format!(
@@ -96,7 +96,7 @@ fn rows(excerpt: &Excerpt, last: &Game, is_sealed: bool) -> Vec<(&'static str, S
     let tiles = match replay.log().spawn_seed() {
         Some(seed) => format!("from seed {seed}"),
         None if is_sealed => "dealt by a referee".into(),
-        None => "listed one by one".into(),
+        None => "from the file".into(),
     };
     let time = timeline.elapsed(excerpt.to) - timeline.elapsed(excerpt.from);
     let rows = [
@@ -110,7 +110,7 @@ fn rows(excerpt: &Excerpt, last: &Game, is_sealed: bool) -> Vec<(&'static str, S
         ("New tiles", Some(tiles)),
         ("Started", replay.started().map(date)),
         ("Played by", replay.is_bot().then(|| "a program".into())),
-        ("Assisted", replay.is_assisted().then(|| "by undo, a hint or the like".into())),
+        ("Help", replay.is_assisted().then(|| "undo, hints, a ghost or the like".into())),
     ];
     rows.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }

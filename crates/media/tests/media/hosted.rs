@@ -53,9 +53,10 @@ fn a_seal_by_another_key_is_told_apart() {
         let hosted = Hosted { referee: Some(signer.key()), ..Hosted::default() };
         hosted.page(&Timeline::new(sealed(Ending::Resigned)))
     };
-    assert_eq!(text_of(&page(referee()), "status"), "Verified and sealed");
+    assert_eq!(text_of(&page(referee()), "status"), "Refereed");
     let foreign = page(Signer::new(&[9; 32]));
-    assert_eq!(text_of(&foreign, "status"), "Sealed by another key");
+    assert_eq!(text_of(&foreign, "status"), "Unknown referee");
+    assert!(foreign.contains(r#"id="status" class="warning""#));
     assert!(foreign.contains("anyone can make a key"));
     assert!(foreign.contains(&referee().key().to_string()));
 }
@@ -68,7 +69,7 @@ fn a_link_unfurls_with_the_player_the_score_and_the_tile() {
     let tag = |name| between(&page, &format!("\"{name}\" content=\""), "\"");
     assert_eq!(tag("og:title"), "ada: 12 points");
     let description =
-        "12 points and the 8 tile, on 4x4 classic. Left unfinished after 4 moves. Verified.";
+        "12 points and the 8 tile, on 4x4 classic. Left unfinished after 4 moves. Score verified.";
     assert_eq!([tag("og:description"), tag("twitter:description")], [description; 2]);
     assert_eq!([tag("og:url"), tag("og:image"), tag("twitter:image")], ["address"; 3]);
 }

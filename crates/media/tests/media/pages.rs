@@ -72,9 +72,15 @@ fn a_range_holds_only_its_own_moves_and_marks() {
 #[test]
 fn the_verdict_is_the_replays_own() {
     let status = |replay| text_of(&page(&Timeline::new(replay), Clip::default()), "status");
-    assert_eq!(status(seeded("LDRU")), "Verified");
-    assert_eq!(status(played("4x4", 4)), "Legal");
-    assert_eq!(status(sealed(Ending::Resigned)), "Verified, with a seal");
+    assert_eq!(status(seeded("LDRU")), "Score verified");
+    assert_eq!(status(played("4x4", 4)), "Valid moves");
+    let imported = page(&Timeline::new(played("4x4", 4)), Clip::default());
+    assert!(imported.contains(r#"id="status" class="neutral""#));
+    assert_eq!(status(sealed(Ending::Resigned)), "Refereed, if you trust the key");
+    let mut boastful = seeded("LDRU");
+    boastful.set_claim(Some(99));
+    let boastful = page(&Timeline::new(boastful), Clip::default());
+    assert!(boastful.contains("the file says 99 points, but its moves score 12"));
     let mut renamed = sealed(Ending::Resigned);
     renamed.set_player("eve").unwrap();
     assert_eq!(status(renamed), "Rejected");
@@ -98,7 +104,7 @@ fn an_excerpt_does_not_pass_for_the_whole_game() {
     for (from, to) in [(0, 3), (1, 4), (2, 2)] {
         let page = page(&timeline, Clip::default().range(from, to));
         assert_eq!(text_of(&page, "ending"), "Excerpt");
-        assert_eq!(text_of(&page, "status"), "Whole game: verified");
+        assert_eq!(text_of(&page, "status"), "Whole game: score verified");
         let outcome = format!("An excerpt, from move {from} to {to} of a game of 4 moves.");
         assert_eq!(text_of(&page, "outcome"), outcome);
         assert_eq!(text_of(&page, "score"), timeline.seek(to).score().to_string());

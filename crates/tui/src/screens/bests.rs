@@ -29,7 +29,7 @@ impl Screen for BestsScreen {
     }
 
     fn draw(&self, canvas: &Canvas, _: &Context) {
-        bars::header(canvas, "Personal bests", Tone::Muted, "own verified, unassisted games");
+        bars::header(canvas, "Personal bests", Tone::Muted, "your verified games, without help");
         bars::legend(canvas, &[("↑↓", "scroll"), ("esc", "back")]);
         let Some(bests) = self.bests.as_ref().filter(|bests| bests.scores().next().is_some())
         else {

@@ -18,7 +18,7 @@ const PLAYING: Page = &[
     ("arrows", "move; so do wasd and hjkl, or your keys in Options"),
     ("p", "pause: hides the board and stops the clock"),
     ("r", "restart, after asking; from a position, back to it"),
-    ("u  t", "undo and hint, in practice, assisted and set-up games"),
+    ("u  t", "undo and hint, in set-up games and those with help"),
     ("esc", "leave the game"),
     ("q", "quit"),
     ("", ""),
@@ -31,13 +31,13 @@ const PLAYING: Page = &[
 
 const CONTEST: Page = &[
     ("", "A referee deals each tile only after your move is on record,"),
-    ("", "and seals the game. The sealed game goes into your library."),
+    ("", "and signs the game with a seal. It goes into your library."),
     ("", ""),
     ("enter", "start an attempt, which uses it up"),
     ("arrows", "move; keys typed at a stalled board are dropped"),
-    ("r", "resign, after asking: the game is sealed as it stands"),
+    ("r", "resign, after asking: the game ends as it stands"),
     ("esc  q", "leave or quit; the attempt waits, and its clock runs"),
-    ("n v c", "once it is sealed: next attempt, view replay, share"),
+    ("n v c", "once it has ended: next attempt, view replay, share"),
     ("", ""),
     ("", "To whoever trusts the referee's key, a seal shows that no tile"),
     ("", "was known ahead and no move taken back. It does not show that"),
@@ -55,7 +55,7 @@ const WATCHING: Page = &[
     ("+ -  p", "faster, slower; recorded or fixed pace"),
     ("b  x", "add or edit a bookmark; remove it"),
     ("f", "write the bookmarks into the opened file"),
-    ("t", "take over from here, as a new assisted game"),
+    ("t", "take over from here, as played with help"),
     (", .  enter", "previous and next mistake; try one again"),
     ("m", "go to the worst move"),
     ("e", "turn the analysis off or on"),
@@ -63,8 +63,10 @@ const WATCHING: Page = &[
     ("o  y", "open the board in the editor; copy it as text"),
     ("c", "show, copy or save a share code"),
     ("", ""),
-    ("", "Verified means that these moves, from this seed, reach this"),
-    ("", "score. Names and times are only the file's own word."),
+    ("", "Score verified: these moves, from this seed, reach this score."),
+    ("", "Valid moves: the tiles or the first board came with the file."),
+    ("", "Refereed: a referee dealt the tiles, and signed with its key."),
+    ("", "Names and times are only the file's own word."),
 ];
 
 const COMPARING: Page = &[
@@ -124,8 +126,8 @@ const PROGRESS: Page = &[
     ("o", "open the drill's or the puzzle's board in the editor"),
     ("", ""),
     ("", "A finished game counts if you played it here, or have"),
-    ("", "claimed it in the Library. Claimed games are shown apart."),
-    ("", "Assisted, bot and set-up games and speedruns do not count."),
+    ("", "marked it as yours in the Library. Those are shown apart."),
+    ("", "Speedruns, bots, set-up games and games with help do not."),
     ("", ""),
     ("", "Made is the share of games that got to a tile, and Lost the"),
     ("", "share that got no further. Accuracy needs a review, which the"),
@@ -153,7 +155,7 @@ const LIBRARY: Page = &[
     ("m  *", "tick it; tick all or none"),
     ("=", "compare two ticked games"),
     ("n  t", "give it a title; add tags, or remove one with -tag"),
-    ("i", "claim an imported game as your own"),
+    ("i", "mark an imported game as your own"),
     ("x  u", "delete it into the bin; undo, or restore it from there"),
     ("z", "enter or leave the bin"),
     ("b", "your personal bests"),
@@ -164,7 +166,7 @@ const LIBRARY: Page = &[
     (" ", "since:2026-03-31  until:2026"),
     ("", ""),
     ("", "t, i and x act on all ticked games. Bests come from your own"),
-    ("", "verified games that are not assisted."),
+    ("", "games with a verified score, played without help."),
 ];
 
 /// In the order of [`Topic`].

@@ -22,7 +22,7 @@ pub(super) fn screen() -> Settings<6> {
             side("Columns", "The board's width."),
             Field::choice("Rules", "classic scores merges; moves counts moves.", Rules::ALL, 0),
             Field::text("Seed", "The same seed gives the same tiles.", "", "random"),
-            Field::switch("Practice", "Undo and hints. Marks the game assisted.", false),
+            Field::switch("Practice", "Undo and hints. The game sets no best.", false),
             Field::choice("Target", "A speedrun ends at this tile, with splits.", targets, 0),
         ]),
         submit: start,

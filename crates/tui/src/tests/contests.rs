@@ -76,8 +76,11 @@ fn a_game_typed_ahead_ends_sealed_ranked_and_in_the_output_file() {
     let (file, keys) = (folder.path().join("out.txt"), "←↓→↑".repeat(50));
     let mut rig = Rig::new(as_ada(&venue).output(&file, Overwrite::Refuse));
     rig.awaits("Press Enter").press(" ").awaits("Moves 0 ").press_every(1, &keys);
-    rig.awaits("Game over").shows("Your rank: 1 of 1").shows("✓ sealed").draws_at_any_size();
-    rig.wait(500).press("v").shows("sealed in spring, attempt 1").press("\x1bn");
+    rig.awaits("Game over").shows("Your rank: 1 of 1").shows("✓ Refereed").draws_at_any_size();
+    rig.wait(500)
+        .press("v")
+        .shows("attempt 1 in spring Refereed, if you trust the key")
+        .press("\x1bn");
     rig.awaits("1 of 2 left").shows("Leaders 1 ");
     let exit_summary = rig.quit();
     assert!(exit_summary.failures.is_empty());
@@ -148,7 +151,7 @@ fn there_is_no_help_in_a_game_and_resigning_asks_first() {
 
 #[test]
 fn only_outside_a_race_is_a_resigned_game_said_to_count() {
-    playing(&Venue::open(|_| ())).press("r").shows("sealed as it stands, and counts");
+    playing(&Venue::open(|_| ())).press("r").shows("ends as it stands, and counts");
     let race = Venue::open(|terms| terms.count = "race:64".parse().unwrap());
     let mut rig = playing(&race);
     rig.press("r").shows("is not ranked without the 64 tile").press("y").awaits("Resigned");
@@ -249,8 +252,8 @@ fn a_sealed_game_names_its_referee_counts_for_bests_and_is_never_continued() {
 
     let mut rig = rig.reopen(Start::Menu);
     assert!(!rig.has("Continue"));
-    rig.press("↓↓\n").snapshot("library_sealed").press("c").shows("That game is sealed");
-    rig.press("\n").shows(&format!("Sealed by key {}", signer.key()));
+    rig.press("↓↓\n").snapshot("library_sealed").press("c").shows("That contest game has ended");
+    rig.press("\n").shows(&format!("Signed by key {}", signer.key()));
     rig.press("→t").shows("a new game with no seal").press("←↓").quit();
     assert_eq!(rig.games().iter().map(Replay::is_sealed).collect::<Vec<_>>(), [false, true]);
 }

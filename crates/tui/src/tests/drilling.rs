@@ -158,9 +158,9 @@ fn ones_own_unfinished_game_is_drilled_or_edited_only_on_agreeing_to_the_mark() 
     let (game, library) = (rig.games().remove(0), Library::at(rig.home.path()));
     let own = || watch(&game).file(Games::of(&library).entries().unwrap()[0].path());
     let mut rig = rig.reopen(own().drill(None));
-    rig.shows("marks it assisted").press("n");
+    rig.shows("marks it as played with help").press("n");
     for key in ["i", "o", "m"] {
-        rig.press(key).shows("marks it assisted").press("n");
+        rig.press(key).shows("marks it as played with help").press("n");
     }
     assert!(!rig.games()[0].is_assisted());
     let mut rig = rig.reopen(own().at(2).drill(None));

@@ -96,7 +96,7 @@ fn pasted_cells_give_the_right_board_or_the_cause() {
 fn a_game_from_the_editor_comes_back_to_its_board_and_sets_no_best() {
     let mut rig = editor(ROWS);
     rig.press("m\n").shows("4x4 moves · set-up board ● recording").shows("Best –");
-    rig.press("←↑u").shows("assisted").shows("Moves 1 ");
+    rig.press("←↑u").shows("played with help").shows("Moves 1 ");
     rig.press("r").shows("Start again from the set-up board?").press("y→").shows("● recording");
     let mut rig = rig.reopen(Start::Menu);
     rig.press("\n").shows("set-up board").shows("Moves 1 ").press("ry↓");

@@ -52,12 +52,15 @@ fn orders_come_in_turn_and_can_be_reversed() {
 fn ticked_games_are_labelled_at_once_and_the_labels_last() {
     let mut rig = three_games();
     rig.press("*").shows("3 ticked").press("tOld, fun\n").shows("3 games labelled");
-    rig.press("i").shows("2 games claimed").press("\x1b↓t-fun\nnQuiet start\n").wait(10_000);
+    rig.press("i")
+        .shows("2 games marked as yours")
+        .press("\x1b↓t-fun\nnQuiet start\n")
+        .wait(10_000);
     rig.press("m").snapshot("library_labelled");
     rig.press("n").paste(&"long".repeat(26)).press("\n").shows("at most 100 characters");
     let mut rig = rig.reopen(Start::Menu);
     rig.press("↓↓\n/quiet #old kind:claimed\n").shows("1 of 3 games").shows("bo ·");
-    rig.press("i").shows("no longer claimed").shows("No game matches");
+    rig.press("i").shows("marked as someone else's").shows("No game matches");
 }
 
 #[test]

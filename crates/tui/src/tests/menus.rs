@@ -32,7 +32,10 @@ fn a_new_game_is_as_it_was_set_up() {
         .shows("A seed is a whole number")
         .key(Event::CtrlChar('u'))
         .wait(10_000);
-    rig.press("99↓→").snapshot("new_game").press("\n").shows("3x5 moves · seed 99 assisted");
+    rig.press("99↓→")
+        .snapshot("new_game")
+        .press("\n")
+        .shows("3x5 moves · seed 99 played with help");
 }
 
 #[test]
@@ -69,7 +72,7 @@ fn the_library_sorts_continues_and_deletes() {
     rig.press("?").snapshot("help_library").press("→").shows("Help · playing").press("\x1b");
     rig.press("o")
         .shows("by score")
-        .shows("verified · imported")
+        .shows("Score verified · imported")
         .press("c")
         .shows("That game is over")
         .press("xn");
@@ -86,7 +89,7 @@ fn a_claimed_game_comes_back_from_the_bin_with_its_labels_and_counts() {
     rig.press("\x1b↓↓↓\n/size:2x2\n").shows("1 of 2 games").press("tfun\ni").shows("#fun");
     rig.press("xy");
     assert_eq!(rig.games().len(), 1);
-    rig.press("z").shows("Bin · 1 game").press("uz/fun\n").shows("claimed");
+    rig.press("z").shows("Bin · 1 game").press("uz/fun\n").shows("marked as mine");
     assert_eq!(rig.games().len(), 2);
     rig.press("\x1b\x1b");
     for _ in 0..12 {
@@ -94,7 +97,7 @@ fn a_claimed_game_comes_back_from_the_bin_with_its_labels_and_counts() {
             rig.press("↓");
         }
     }
-    rig.press("\n").awaits("classic, claimed").draws_at_any_size();
+    rig.press("\n").awaits("classic, marked as mine").draws_at_any_size();
 }
 
 #[test]
@@ -108,5 +111,5 @@ fn a_code_shown_at_game_over_opens_from_the_menu() {
     let mut rig = Rig::new(Start::Menu);
     rig.paste(&shown).shows("Move 0 / 204").press("c").shows(&copied[..60]).press("\x1b\x1b↓↓↓\n");
     rig.press(&copied[..40]).press("\n").shows("cut off").wait(10_000).snapshot("open_code");
-    rig.press(&copied[40..]).press("\n").shows("✓ verified");
+    rig.press(&copied[40..]).press("\n").shows("✓ Score verified");
 }

@@ -31,7 +31,7 @@ fn a_game_from_its_start_to_its_replay() {
         .press(&moves)
         .snapshot("game_over")
         .press("←↓→↑v")
-        .shows("✓ verified");
+        .shows("✓ Score verified");
     assert_eq!(rig.games()[0].log(), circling("4x4", 42, 9999).log());
 
     // The same moves again, more slowly, are split against the first game.
@@ -187,7 +187,7 @@ fn moves_on_v_n_and_c_leave_the_commands_of_game_over() {
     let mut rig = Rig::at(home, Play::new(variant("2x2"), Some(1)), Depth::None);
     // The keys that overrun the last move must not leave the screen.
     rig.press_every(100, &(letters.replace('↓', "c") + "nvcnvc")).shows("Game over").wait(500);
-    rig.press("v").shows("✓ verified").press("\x1bc").shows("Share code");
+    rig.press("v").shows("✓ Score verified").press("\x1bc").shows("Share code");
     rig.press("\x1bn").shows("Moves 0 ");
 }
 

@@ -63,7 +63,7 @@ fn a_game_that_is_claimed_in_the_library_counts_on_coming_back() {
     let mut rig = Rig::new(Start::Menu);
     Games::of(&library(&rig)).import(&circling("2x3", 3, 999)).unwrap();
     open_progress(&mut rig).press("\n").awaits("2x3").press("i\x1b");
-    rig.awaits("2x3 classic, claimed").shows("Games 1 ").awaits("% in 1 game");
+    rig.awaits("2x3 classic, marked as mine").shows("Games 1 ").awaits("% in 1 game");
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn new_game_refuses_a_target_that_the_board_cannot_make() {
 fn any_game_can_be_raced() {
     let listed = decode(&circling("4x4", 42, 30).to_vrs().unwrap()).unwrap().replay;
     let mut rig = Rig::new(Play::race(listed));
-    rig.shows("seed 7 assisted").shows("the ghost has no seed").press("←").wait(60_000);
+    rig.shows("seed 7 played with help").shows("the ghost has no seed").press("←").wait(60_000);
     rig.shows("Behind by");
 
     let board = position::read("8 8/0 0").unwrap().board;

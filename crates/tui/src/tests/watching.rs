@@ -116,7 +116,7 @@ fn a_mistake_can_be_found_and_tried_again() {
         .press("..")
         .shows(&format!("Move {} /", mistakes[1]))
         .snapshot("viewer_mistake");
-    rig.press(",\n").shows(&format!("Moves {} ", mistakes[0])).shows("assisted");
+    rig.press(",\n").shows(&format!("Moves {} ", mistakes[0])).shows("played with help");
     let last = mistakes.last().unwrap();
     rig.press("\x1b").key(Key::End).press("\n").shows(&format!("Moves {last} "));
     assert!(!rig.press("\x1be").has("Accuracy"));
@@ -128,9 +128,9 @@ fn ones_own_unfinished_game_is_analysed_only_on_agreeing_to_the_mark() {
     rig.press("asdw\x1b↓↓↓\n\n")
         .shows("e analyse")
         .press("e")
-        .shows("marks it assisted")
+        .shows("marks it as played with help")
         .press("nt")
-        .shows("marks it assisted")
+        .shows("marks it as played with help")
         .press("n");
     assert!(!rig.has("Accuracy") && !rig.games()[0].is_assisted());
     assert!(rig.press("ey").has("Accuracy") && rig.games()[0].is_assisted());

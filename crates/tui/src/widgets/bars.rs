@@ -1,5 +1,6 @@
 //! The rows at the top and bottom of every screen.
 
+use replay2048_media::trust;
 use replay2048_record::Replay;
 use unicode_width::UnicodeWidthStr;
 
@@ -27,11 +28,17 @@ pub(crate) fn header(canvas: &Canvas, title: &str, tone: Tone, status: &str) {
     row.print_right(0, tone, status);
 }
 
+/// A game's title, such as `ada · 4x4 classic · seed 42`.
 pub(crate) fn describe(replay: &Replay) -> String {
+    describe_with_origin(replay, &trust::describe_origin(replay.origin()))
+}
+
+/// Like [`describe`], with the caller's words for where the game comes from.
+pub(crate) fn describe_with_origin(replay: &Replay, origin: &str) -> String {
     let log = replay.log();
     let player = replay.player().map_or(String::new(), |name| format!("{name} · "));
     let target = replay.target().map_or(String::new(), |tile| format!(" · to {tile}"));
-    format!("{player}{} · {}{target}", log.variant(), replay.origin())
+    format!("{player}{} · {origin}{target}", log.variant())
 }
 
 /// The bottom row: keys and what they do. If they do not all fit, the last one is still kept.

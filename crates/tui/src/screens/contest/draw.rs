@@ -1,5 +1,6 @@
 //! What the contest screen shows on each of its pages.
 
+use replay2048_media::trust::Trust;
 use replay2048_record::seal::Ending;
 use replay2048_record::text::grouped;
 use replay2048_referee::client::Receipt;
@@ -38,7 +39,7 @@ impl ContestScreen {
 
     fn status(&self, context: &Context) -> (Tone, String) {
         match &self.page {
-            Page::Sealed(..) => (Tone::Good, "✓ sealed".into()),
+            Page::Sealed(..) => (Tone::Good, format!("✓ {}", Trust::Refereed)),
             _ if self.interruption.is_some() => (Tone::Warning, "reconnecting…".into()),
             Page::Terms => (Tone::Muted, String::new()),
             Page::Playing(..) if self.end.is_some() => (Tone::Bad, "✗ stopped".into()),

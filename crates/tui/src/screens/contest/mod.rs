@@ -176,7 +176,7 @@ impl Screen for ContestScreen {
                 Event::Char('u' | 't' | 'v' | 'c') | Event::Key(Key::Backspace),
                 _,
             ) => {
-                context.complain("No undo, hint or review until the game is sealed.");
+                context.complain("No undo, hint or review until the game has ended.");
             }
             // The organiser may have reopened the contest since, or given an attempt back.
             (Page::Terms, Event::Key(Key::Enter), _) if has_no_more_play => {

@@ -128,7 +128,7 @@ impl Terms {
             Count::Race(tile) => {
                 format!("Resign? The attempt is used, and is not ranked without the {tile} tile.")
             }
-            _ => "Resign? The game is sealed as it stands, and counts.".into(),
+            _ => "Resign? The game ends as it stands, and counts.".into(),
         }
     }
 

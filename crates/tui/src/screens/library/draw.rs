@@ -1,7 +1,9 @@
 //! The table of games, with the selected one below it or, on a wide screen, beside it.
 
 use cursive::Vec2;
+use replay2048_core::Origin;
 use replay2048_library::{Kind, Listing};
+use replay2048_media::trust::{self, Trust};
 use replay2048_record::seal::{Attempt, Seal};
 use replay2048_record::text::{counted, grouped};
 
@@ -25,7 +27,7 @@ const SMALL_BOARD_WIDTH: usize = 33;
 const WIDEST_PLAYER: usize = 20;
 /// The player and the marks give way to a long title, down to these.
 const NARROWEST_PLAYER: usize = 8;
-const NARROWEST_MARKS: usize = 14;
+const NARROWEST_MARKS: usize = 16;
 
 const SEARCH_TERMS: [(&str, &str); 6] = [
     ("any word", "in a title, tag, player or note"),
@@ -43,7 +45,7 @@ fn seal_lines(Seal { key, attempt }: &Seal) -> [String; 3] {
     let (first, second) = key.split_at(key.len() / 2);
     [
         format!("attempt {number} in {contest} · {ending}"),
-        format!("sealed by {first}"),
+        format!("signed by {first}"),
         format!("          {second}"),
     ]
 }
@@ -65,8 +67,15 @@ fn details(game: &Listing, width: usize, context: &Context) -> Vec<(Tone, String
     let date = facts.started.map(context.host.local_date).unwrap_or_default();
     add(Tone::Strong, &[facts.player.clone().unwrap_or_default(), date]);
     add(Tone::Plain, &[facts.variant.to_string(), counted(facts.moves, "move")]);
-    let status = (!game.is(Kind::Rejected)).then(|| game.status().to_string());
-    add(Tone::Muted, &status.into_iter().chain(marks(game)).collect::<Vec<_>>());
+    let mut status = Vec::new();
+    if !game.is(Kind::Rejected) {
+        status.push(Trust::of_passed(facts.origin).to_string());
+    }
+    if facts.origin == Origin::Listed {
+        status.push(trust::describe_origin(facts.origin));
+    }
+    status.extend(marks(game));
+    add(Tone::Muted, &status);
     lines
         .extend(facts.seal.as_deref().into_iter().flat_map(seal_lines).map(|it| (Tone::Muted, it)));
     let note = wrapped(facts.note.as_deref().unwrap_or_default(), width);
@@ -186,7 +195,7 @@ impl LibraryScreen {
             ("m *", "tick"),
             ("n", "title"),
             ("t", "tag"),
-            ("i", "claim"),
+            ("i", "mark as mine"),
             ("=", "compare"),
             ("r", "race"),
             ("z", "bin"),
@@ -242,7 +251,7 @@ impl LibraryScreen {
                 area.print(x, y, Tone::Tile(tile.ilog2() as u8), &tile_chip(tile));
             }
             let player = game.facts().and_then(|facts| facts.player.as_deref()).unwrap_or_default();
-            let (marks, caption) = (marks(game).join(" "), game.label().caption());
+            let (marks, caption) = (marks(game).join(", "), game.label().caption());
             print_texts(
                 y,
                 [(Tone::Plain, player), (Tone::Muted, &marks), (Tone::Strong, &caption)],

@@ -93,8 +93,8 @@ fn each<T>(
 
 fn label(library: &Library, chosen: &Chosen, changes: &[Change]) -> News {
     let done = match changes.first() {
-        Some(Change::Claimed(true)) => "claimed as yours",
-        Some(Change::Claimed(false)) => "no longer claimed",
+        Some(Change::Claimed(true)) => "marked as yours",
+        Some(Change::Claimed(false)) => "marked as someone else's",
         _ => "labelled",
     };
     let is_claim = matches!(changes.first(), Some(Change::Claimed(_)));

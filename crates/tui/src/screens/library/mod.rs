@@ -167,7 +167,7 @@ impl LibraryScreen {
     fn claim(&mut self, context: &mut Context) {
         let chosen = self.rows.chosen();
         if !chosen.games().any(|game| game.is(Kind::Imported)) {
-            return context.complain("Only an imported game needs claiming.");
+            return context.complain("Only an imported game needs marking as yours.");
         }
         let claimed = chosen.games().any(|game| game.is(Kind::Imported) && !game.is(Kind::Claimed));
         self.edit(Edit::Label(chosen, vec![Change::Claimed(claimed)]), context);
@@ -196,7 +196,7 @@ impl LibraryScreen {
             Event::Char('=') => return self.compare(context),
             Event::Char('r') => return Some(Route::Race(Box::new(open(game, context)?.replay))),
             Event::Char('c') if game.is(Kind::Sealed) => {
-                "That game is sealed. View it to take over as a new game."
+                "That contest game has ended. View it to take over as a new game."
             }
             Event::Char('c') if game.is(Kind::Finished) => {
                 "That game is over. View it to take over earlier."

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use replay2048_library::{Catalogue, Filter, Kind, Listing, Order};
+use replay2048_media::trust::PLAYED_WITH_HELP;
 use unicode_width::UnicodeWidthStr;
 
 /// What sets a game apart from a whole, finished one that was played here.
@@ -14,7 +15,17 @@ pub(super) fn marks(game: &Listing) -> Vec<String> {
     let kinds = [Bot, Assisted, SetUp, Sealed, Speedrun, Unfinished, whose];
     let failure = game.is(Kind::Rejected).then(|| game.status().to_string());
     let kinds = kinds.into_iter().filter(|&kind| game.is(kind));
-    failure.into_iter().chain(kinds.map(|kind| kind.to_string())).collect()
+    failure.into_iter().chain(kinds.map(mark_for)).collect()
+}
+
+/// The word for a kind of game on screen, which is plainer than some of the search terms.
+fn mark_for(kind: Kind) -> String {
+    match kind {
+        Kind::Assisted => PLAYED_WITH_HELP.into(),
+        Kind::Claimed => "marked as mine".into(),
+        Kind::Sealed => "contest".into(),
+        _ => kind.to_string(),
+    }
 }
 
 /// Which games to show, and how.
@@ -57,7 +68,7 @@ impl Arranged {
         };
         let extents = Extents {
             player: most(|game| Some(game.facts()?.player.as_ref()?.width())),
-            marks: most(|game| Some(marks(game).join(" ").width())),
+            marks: most(|game| Some(marks(game).join(", ").width())),
             caption: most(|game| Some(game.label().caption().width())),
             board_rows: most(|game| Some(game.facts()?.board.size().rows())),
         };

@@ -1,5 +1,6 @@
 //! What the play screen shows of its recording.
 
+use replay2048_media::trust::PLAYED_WITH_HELP;
 use replay2048_record::text::grouped;
 
 use super::hint::Hint;
@@ -14,7 +15,7 @@ impl PlayScreen {
     pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
         let (tone, status) = match (self.recording.trouble(), self.is_assisted()) {
             (Some(_), _) => (Tone::Bad, "✗ not saving"),
-            (None, true) => (Tone::Warning, "assisted"),
+            (None, true) => (Tone::Warning, PLAYED_WITH_HELP),
             (None, false) if self.is_finished() => (Tone::Good, "✓ recorded"),
             (None, false) => (Tone::Muted, "● recording"),
         };

@@ -18,8 +18,9 @@ const ROWS_ABOVE: usize = 3;
 const ROWS_BELOW: usize = 2;
 const WIDTH_OF_WORDS: usize = 60;
 
+const WHICH_COUNT: &str = "Games that you finished without help count.";
 const HOW_TO_CLAIM: &str = "Play one to its end. Or import the games that you played elsewhere, \
-    and claim them in the Library, which Enter opens.";
+    and mark them as yours in the Library (Enter).";
 const HOW_TO_DRILL: &str = "A drill is a position that you play to a goal again and again. \
     In the viewer, m finds a game's worst move, and i drills it.";
 const HOW_TO_SOLVE: &str = "Puzzles are the marked moves of your own games, asked again.";
@@ -65,7 +66,11 @@ impl ProgressScreen {
     /// They scroll, to keep the chosen one in view.
     fn draw_tabs(&self, row: &Canvas) {
         let name = |page| match page {
-            Page::Games(place) => self.groups().get(place).map_or("Games".into(), words::title),
+            Page::Games(place) => match self.groups().get(place) {
+                Some(group) if group.claimed => format!("{}, marked as mine", group.variant),
+                Some(group) => group.variant.to_string(),
+                None => "Games".into(),
+            },
             Page::Drills => "Drills".into(),
             Page::Puzzles => "Puzzles".into(),
         };
@@ -90,14 +95,12 @@ impl ProgressScreen {
             return None;
         };
         let Some(group) = shown.groups.get(place) else {
-            let advice =
-                [words::WHICH_COUNT, HOW_TO_CLAIM].into_iter().chain(shown.excluded.as_deref());
+            let advice = [WHICH_COUNT, HOW_TO_CLAIM].into_iter().chain(shown.excluded.as_deref());
             draw_words(page, "No game counts yet", &advice.collect::<Vec<_>>());
             return None;
         };
         games::draw(page, group, context);
-        let whole =
-            format!("{} {}", words::WHICH_COUNT, shown.excluded.as_deref().unwrap_or_default());
+        let whole = format!("{WHICH_COUNT} {}", shown.excluded.as_deref().unwrap_or_default());
         if whole.width() <= page.width() { Some(whole) } else { shown.excluded.clone() }
     }
 

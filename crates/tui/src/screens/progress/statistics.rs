@@ -1,6 +1,9 @@
 //! Reading the library and reviewing its games, in the background.
 
-use replay2048_library::{Catalogue, Games, Group, Labels, LibraryError, Progress, Reviews, words};
+use replay2048_library::{
+    Catalogue, Exclusion, Games, Group, Labels, LibraryError, Progress, Reviews, words,
+};
+use replay2048_media::trust::PLAYED_WITH_HELP;
 use replay2048_record::Library;
 
 use crate::background::gauge::Gauge;
@@ -24,9 +27,18 @@ struct Update {
     notices: Vec<String>,
 }
 
+/// The words for a reason on screen, which are plainer than some that `stats` prints.
+fn why_excluded(reason: &Exclusion) -> String {
+    match reason {
+        Exclusion::Assisted => PLAYED_WITH_HELP.into(),
+        Exclusion::Unclaimed => "imported and not marked as yours".into(),
+        _ => reason.to_string(),
+    }
+}
+
 impl Update {
     fn of(progress: Progress, notices: Vec<String>) -> Self {
-        let (groups, excluded) = (progress.groups(), words::excluded(&progress));
+        let (groups, excluded) = (progress.groups(), words::excluded(&progress, why_excluded));
         let shown = Shown { groups, excluded, unreviewed: progress.unreviewed() };
         Self { shown, progress, notices }
     }

@@ -18,7 +18,7 @@ pub(super) const LEAST_SIZE_OF_WORDS: Vec2 = Vec2 { x: 62, y: 12 };
 
 const HOW_TO_GET_MORE: [&str; 2] = [
     "Puzzles come from the marked moves of your finished games. Play a game to its end, and come back.",
-    "Games that you played elsewhere count once you import them, and claim them in the Library.",
+    "Games that you played elsewhere count once you import them, and mark them as yours in the Library.",
 ];
 
 impl Question {

@@ -1,5 +1,5 @@
 use cursive::Vec2;
-use replay2048_record::Status;
+use replay2048_media::trust::{self, PLAYED_WITH_HELP, Trust};
 use replay2048_record::seal::Seal;
 use replay2048_record::text::{clock, grouped};
 
@@ -46,22 +46,26 @@ impl Viewer {
 
     fn draw_header(&self, canvas: &Canvas) {
         let replay = self.timeline.replay();
-        let status = self.verdict.as_ref().map_or(Status::Rejected, |proof| proof.status());
-        let (tone, verdict) = if !status.is_pass() {
-            (Tone::Bad, format!("✗ {status}"))
-        } else if status == Status::Verified {
-            (Tone::Good, format!("✓ {status}"))
-        } else {
-            (Tone::Warning, status.to_string())
+        let trust = Trust::of(&self.verdict, replay.origin(), None);
+        let (tone, symbol) = match trust {
+            Trust::Refereed | Trust::ScoreVerified => (Tone::Good, "✓ "),
+            Trust::KeyNotChecked | Trust::ValidMoves => (Tone::Plain, ""),
+            Trust::UnknownReferee => (Tone::Warning, ""),
+            Trust::Rejected => (Tone::Bad, "✗ "),
         };
+        let verdict = format!("{symbol}{trust}");
         let marks =
-            [("bot", replay.is_bot()), ("assisted", replay.is_assisted()), (&verdict, true)];
+            [("bot", replay.is_bot()), (PLAYED_WITH_HELP, replay.is_assisted()), (&verdict, true)];
         let status: Vec<&str> =
             marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark)).collect();
-        let contest = self.seal().map_or(String::new(), |Seal { attempt, .. }| {
-            format!(" in {}, attempt {}", attempt.contest, attempt.number)
-        });
-        bars::header(canvas, &(bars::describe(replay) + &contest), tone, &status.join(" · "));
+        let title = match self.seal() {
+            Some(Seal { attempt, .. }) => {
+                let origin = format!("attempt {} in {}", attempt.number, attempt.contest);
+                bars::describe_with_origin(replay, &origin)
+            }
+            None => bars::describe(replay),
+        };
+        bars::header(canvas, &title, tone, &status.join(" · "));
     }
 
     fn seal(&self) -> Option<&Seal> {
@@ -144,9 +148,9 @@ impl Viewer {
 
     pub(super) fn question_or_prompt(&self) -> Option<Message<'_>> {
         Some(match (self.question, &self.prompt) {
-            (Some(Question::MarkAssisted(_)), _) => Message::Question(
-                "This game of yours is not over. Going on marks it assisted.".into(),
-            ),
+            (Some(Question::MarkAssisted(_)), _) => Message::Question(format!(
+                "This game of yours is not over. Going on marks it as {PLAYED_WITH_HELP}."
+            )),
             (Some(Question::RewriteFile), _) => {
                 let name = self.store.file()?.file_name()?.display();
                 Message::Question(format!("Rewrite {name} with these bookmarks?"))
@@ -175,7 +179,7 @@ impl Viewer {
                 Some((Tone::Accent, "Looking for the worst move…".into()))
             }
             (Err(rejection), ..) if is_at_an_end => {
-                Some((Tone::Bad, format!("Rejected: {rejection}.")))
+                Some((Tone::Bad, format!("Rejected: {}.", trust::why_rejected(rejection))))
             }
             (_, Some(bookmark), _) => Some((Tone::Good, format!("◆ {}", bookmark.note))),
             _ if solving.is_some() => solving.map(|it| (Tone::Accent, it.to_string())),
@@ -184,7 +188,7 @@ impl Viewer {
                 .and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?))
                 .or_else(|| {
                     let seal = self.seal().filter(|_| is_at_an_end)?;
-                    Some((Tone::Muted, format!("Sealed by key {}", seal.key)))
+                    Some((Tone::Muted, format!("Signed by key {}", seal.key)))
                 }),
         };
         if let Some((tone, remark)) = remark {
