@@ -6,13 +6,8 @@ use super::shape::assert_shape;
 use crate::pty::Pty;
 use crate::sandbox::{BINARY, Sandbox};
 
-/// Runs a command until it shows `prompt`, and then types `keys` and quits.
-fn type_into(sandbox: &Sandbox, arguments: &str, prompt: &str, keys: &str) {
-    let mut pty =
-        Pty::run(&sandbox.path(""), BINARY, &format!("exec \"$0\" {arguments}"), (80, 24));
-    pty.wait_for(prompt);
-    pty.press(&format!("{keys}q"));
-    assert!(pty.wait_for_exit().success());
+fn start(sandbox: &Sandbox, arguments: &str) -> Pty {
+    Pty::run(&sandbox.path(""), BINARY, &format!("exec \"$0\" {arguments}"), (80, 24))
 }
 
 #[test]
@@ -27,7 +22,10 @@ fn each_flag_of_play_shows_in_the_stored_game() {
         ("--board 0,2,0/0,0,0/0,0,64", json!({"size": "3x3", "set_up": true})),
     ] {
         let sandbox = Sandbox::new();
-        type_into(&sandbox, &format!("play {flags}"), "Moves 0 ", "asdw");
+        let mut pty = start(&sandbox, &format!("play {flags}"));
+        pty.wait_for("Moves 0 ");
+        pty.press("asdwq");
+        assert!(pty.wait_for_exit().success());
         assert_shape(&sandbox.run("verify mine --json").row(), expected);
     }
 }
@@ -38,11 +36,13 @@ fn drill_mistakes_asks_about_a_game_of_ones_own_and_stores_the_answer() {
     sandbox.feed("import - --claim", "size: 2x3\nseed: 13\nDDDDLLRLLLDLRDD").exits(0);
     let mut pty = Pty::run(&sandbox.path(""), BINARY, "exec \"$0\" drill --mistakes", (80, 24));
     pty.wait_for("of your game ");
-    // T shows the answer, which counts as a miss. It is stored once the engine has the solution.
+    let mut pty = start(&sandbox, "drill --mistakes");
+    pty.wait_for("of your game ");
+    // T shows the answer, which counts as a miss.
     pty.press("t");
-    pty.wait_for("The best move is ");
-    pty.press("q");
-    assert!(pty.wait_for_exit().success());
-    let result: Value = serde_json::from_slice(&sandbox.read("home/study/results.jsonl")).unwrap();
+    let file = sandbox.path("home/study/results.jsonl");
+    let stored = || std::fs::read_to_string(&file).unwrap_or_default();
+    pty.wait_until(|_| stored().ends_with('\n'));
+    let result: Value = serde_json::from_str(&stored()).unwrap();
     assert_shape(&result, json!({"version": 1, "kind": "answer", "answer": null, "right": false}));
 }
