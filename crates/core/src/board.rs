@@ -1,15 +1,18 @@
+//! A grid of tiles.
+
 use std::fmt;
 
 use crate::variant::MAX_CELLS;
 use crate::{Size, Spawn};
 
-/// Far beyond any game, and low enough that a full board of these cannot overflow a score.
+/// The largest exponent that [`Board::from_tiles`] accepts. It is far beyond any game, and low
+/// enough that a full board of such tiles cannot overflow a score.
 const MAX_GIVEN_EXPONENT: u32 = 48;
 
 /// Tiles on a grid. It knows nothing of scores or seeds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
-    /// Exponents, 0 for empty. Those past `size.cells()` stay 0.
+    /// Each cell's exponent, or 0 if it is empty. Entries past `size.cells()` stay 0.
     pub(crate) cells: [u8; MAX_CELLS],
     size: Size,
 }
@@ -81,7 +84,7 @@ impl Board {
         cells.filter(|&(_, &exponent)| exponent == 0).map(|(cell, _)| cell)
     }
 
-    /// The board with a new tile, or `None` if its cell is not an empty one.
+    /// The board with a new tile, or `None` if the tile's cell is occupied or off the board.
     #[inline]
     pub fn with_spawn(&self, spawn: Spawn) -> Option<Self> {
         (self.exponents().get(spawn.cell()) == Some(&0)).then(|| {
@@ -92,6 +95,7 @@ impl Board {
     }
 }
 
+/// 2 to the power of `exponent`, or 0 for an empty cell.
 pub(crate) fn tile_value(exponent: u8) -> u64 {
     (1 << exponent) & !1
 }

@@ -1,4 +1,5 @@
-//! Tiles that a referee deals: fixed before the game, and unknown until each is due.
+//! The tiles that a referee deals. They are fixed before the game, but the player sees each one
+//! only when it spawns.
 //!
 //! The tiles come from a hash, because xoshiro is not made to hide its state. Every attempt has its
 //! own secret, because with shared tiles the first player to finish could tell the rest.
@@ -10,7 +11,8 @@ use crate::{Blocked, Board, Direction, Game, Log, Rules, Spawn, Turn, Variant};
 
 /// The tiles of one refereed game. `docs/formats.md` gives the rule.
 ///
-/// The referee is bound to its secret before it sees the player's nonce, so neither picks them.
+/// The referee commits to its secret before it sees the player's nonce, so neither side can choose
+/// the tiles.
 ///
 /// ```
 /// use replay2048_core::{Deal, Direction, Variant};
@@ -34,12 +36,13 @@ pub struct Deal {
 const STARTING_TILES: u64 = 2;
 
 impl Deal {
-    /// From the referee's secret and the player's nonce.
+    /// Makes a deal from the referee's secret and the player's nonce.
     pub fn new(secret: [u8; 32], nonce: [u8; 16]) -> Self {
         Self { secret, nonce }
     }
 
-    /// What a referee shows before the game, to be held to its secret afterwards.
+    /// The hash of a secret. The referee shows it before the game, so that it cannot change the
+    /// secret afterwards.
     pub fn commitment(secret: &[u8; 32]) -> [u8; 32] {
         Sha256::digest(secret).into()
     }
@@ -69,20 +72,23 @@ impl Deal {
         Ok(game.complete(direction, &slide, spawn))
     }
 
-    /// The first move of a log that is illegal or whose tile is not this deal's, counted from 1.
-    /// The starting tiles are 0.
+    /// The number, counted from 1, of the first move that is illegal or whose tile is not the one
+    /// dealt. The answer is 0 if the starting tiles differ or the log lists no spawns, and `None`
+    /// if the whole log matches.
     pub fn first_mismatch(&self, log: &Log) -> Option<usize> {
         let start = self.start(log.variant());
         let spawns = log.listed_spawns().filter(|_| log.starting_tiles() == start.starting_tiles());
         let Some(spawns) = spawns else { return Some(0) };
         let mut game = start.start();
         let mut turns = log.moves().iter().zip(spawns);
-        let differs = |(way, &spawn)| self.play(&mut game, way).map(|turn| turn.spawn) != Ok(spawn);
+        let differs = |(direction, &spawn)| {
+            self.play(&mut game, direction).map(|turn| turn.spawn) != Ok(spawn)
+        };
         turns.position(differs).map(|index| index + 1)
     }
 }
 
-/// Shows no secret.
+/// Leaves out the secret and the nonce.
 impl std::fmt::Debug for Deal {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Deal").finish_non_exhaustive()

@@ -1,3 +1,5 @@
+//! The four directions of a move.
+
 use std::fmt;
 
 /// The way that a move slides the tiles.
@@ -14,7 +16,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// All four, clockwise from up. A direction's place here is its value as an integer.
+    /// All four directions, clockwise from up. A direction's index here is its value as an integer.
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
     /// Reads `U`, `R`, `D` or `L` in either case, or an arrow.
@@ -33,7 +35,9 @@ impl Direction {
         let mut symbols = name.chars();
         match (symbols.next(), symbols.next()) {
             (Some(symbol), None) => Self::from_char(symbol),
-            _ => Self::ALL.into_iter().find(|way| name.eq_ignore_ascii_case(way.name())),
+            _ => {
+                Self::ALL.into_iter().find(|direction| name.eq_ignore_ascii_case(direction.name()))
+            }
         }
     }
 

@@ -1,3 +1,5 @@
+//! A game in progress, and the ways in which a move can be illegal.
+
 use crate::spawner::Spawner;
 use crate::{Board, Direction, Rules, Slide, Spawn, Variant};
 
@@ -23,7 +25,7 @@ pub struct Turn {
     pub direction: Direction,
     /// The tile that appeared afterwards.
     pub spawn: Spawn,
-    /// What it added to the score.
+    /// The points that the move added to the score.
     pub points: u64,
 }
 
@@ -82,7 +84,8 @@ impl Game {
         Self { board, rules, score: 0, moves: 0, spawner: Spawner::new(seed) }
     }
 
-    /// Takes all later spawns from another seed, as when playing on from listed spawns.
+    /// Draws all later spawns from another seed. A game with listed spawns needs this before it can
+    /// be continued.
     pub fn reseed(&mut self, seed: u64) {
         self.spawner = Spawner::new(seed);
     }
@@ -95,7 +98,8 @@ impl Game {
         Ok(self.complete(direction, &slide, spawn))
     }
 
-    /// Slides, and places a listed spawn in place of a drawn one. A fault changes nothing.
+    /// Slides, and adds the given spawn instead of drawing one. An illegal move leaves the game as
+    /// it was.
     #[inline]
     pub fn play_listed(&mut self, direction: Direction, spawn: Spawn) -> Result<Turn, Fault> {
         let number = self.moves + 1;
@@ -104,7 +108,7 @@ impl Game {
         Ok(self.complete(direction, &slide, spawn))
     }
 
-    /// Ends a move whose spawn is known to be on an empty cell.
+    /// Applies a slide and its spawn, which must be on an empty cell.
     #[inline]
     pub(crate) fn complete(&mut self, direction: Direction, slide: &Slide, spawn: Spawn) -> Turn {
         let points = match self.rules {

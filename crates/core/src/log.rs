@@ -1,3 +1,5 @@
+//! The record of a game's start and moves, and replaying it.
+
 use fearless_simd::Level;
 
 use crate::{
@@ -6,16 +8,17 @@ use crate::{
 
 /// Everything that decides a game: its variant, its start, where its tiles come from, and its moves.
 ///
-/// A log may hold an illegal move. Playing it finds out.
+/// A log may hold an illegal move. That is found only when the log is played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Log {
     variant: Variant,
-    source: Source,
+    source: SpawnSource,
     moves: Moves,
 }
 
+/// A game's starting position, and where its spawns come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Source {
+enum SpawnSource {
     Seed(u64),
     /// `spawns` has one entry for each move.
     Listed {
@@ -44,12 +47,12 @@ pub enum InvalidLog {
     StartingFour,
 }
 
-/// How far a [`Log`] plays.
+/// The result of playing a [`Log`] as far as it is legal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayOut {
     /// The game after the last legal move.
     pub game: Game,
-    /// What stopped it short of the log's end, if anything did.
+    /// The illegal move that stopped the game before the log's end, if there was one.
     pub fault: Option<Fault>,
 }
 
@@ -61,7 +64,7 @@ impl Log {
 
     /// A seeded game with these moves.
     pub fn from_moves(variant: Variant, seed: u64, moves: Moves) -> Self {
-        Self { variant, source: Source::Seed(seed), moves }
+        Self { variant, source: SpawnSource::Seed(seed), moves }
     }
 
     /// A game with listed spawns, from its starting tiles and each move with its spawn.
@@ -70,7 +73,7 @@ impl Log {
         start: &[Spawn],
         turns: impl IntoIterator<Item = (Direction, Spawn)>,
     ) -> Result<Self, InvalidLog> {
-        if !matches!(start.len(), 1 | 2) || lay_out(variant, start).is_none() {
+        if !matches!(start.len(), 1 | 2) || starting_board(variant, start).is_none() {
             return Err(InvalidLog::Start);
         }
         if variant.rules() == Rules::Moves && start.iter().any(|spawn| spawn.tile() != 2) {
@@ -81,7 +84,7 @@ impl Log {
             moves.push(direction);
             spawns.push(spawn);
         }
-        Ok(Self { variant, source: Source::Listed { start: start.to_vec(), spawns }, moves })
+        Ok(Self { variant, source: SpawnSource::Listed { start: start.to_vec(), spawns }, moves })
     }
 
     /// A game that starts from any board with a score of 0, and draws its spawns from `seed`.
@@ -92,14 +95,14 @@ impl Log {
     /// let board = Board::from_tiles(Size::new(2, 2).unwrap(), &[8, 8, 0, 2])?;
     /// let log = Log::set_up(board, Rules::Classic, 42)?.with_moves("L".parse()?).unwrap();
     /// assert_eq!(log.play_out().game.score(), 16);
-    /// // Nothing that asks for a seed can take it for that seed's game.
+    /// // It has no `seed`, so that it cannot be mistaken for a whole game on seed 42.
     /// assert_eq!((log.seed(), log.spawn_seed()), (None, Some(42)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_up(board: Board, rules: Rules, seed: u64) -> Result<Self, InvalidSetUp> {
         board.check_set_up()?;
         let (variant, board) = (Variant::new(board.size(), rules), board.into());
-        Ok(Self { variant, source: Source::SetUp { board, seed }, moves: Moves::new() })
+        Ok(Self { variant, source: SpawnSource::SetUp { board, seed }, moves: Moves::new() })
     }
 
     /// A game that starts from any board with a score of 0, and lists the spawn of each move that
@@ -107,7 +110,7 @@ impl Log {
     pub fn listed_set_up(board: Board, rules: Rules) -> Result<Self, InvalidSetUp> {
         board.check_set_up()?;
         let variant = Variant::new(board.size(), rules);
-        let source = Source::ListedSetUp { board: board.into(), spawns: Vec::new() };
+        let source = SpawnSource::ListedSetUp { board: board.into(), spawns: Vec::new() };
         Ok(Self { variant, source, moves: Moves::new() })
     }
 
@@ -130,10 +133,10 @@ impl Log {
     #[inline]
     pub fn origin(&self) -> Origin {
         match self.source {
-            Source::Seed(seed) => Origin::Seed(seed),
-            Source::Listed { .. } => Origin::Listed,
-            Source::SetUp { .. } => Origin::SetUp,
-            Source::ListedSetUp { .. } => Origin::ListedSetUp,
+            SpawnSource::Seed(seed) => Origin::Seed(seed),
+            SpawnSource::Listed { .. } => Origin::Listed,
+            SpawnSource::SetUp { .. } => Origin::SetUp,
+            SpawnSource::ListedSetUp { .. } => Origin::ListedSetUp,
         }
     }
 
@@ -146,16 +149,18 @@ impl Log {
     #[inline]
     pub fn spawn_seed(&self) -> Option<u64> {
         match self.source {
-            Source::Seed(seed) | Source::SetUp { seed, .. } => Some(seed),
-            Source::Listed { .. } | Source::ListedSetUp { .. } => None,
+            SpawnSource::Seed(seed) | SpawnSource::SetUp { seed, .. } => Some(seed),
+            SpawnSource::Listed { .. } | SpawnSource::ListedSetUp { .. } => None,
         }
     }
 
     /// The board that the game was set up from, or `None` for a whole game.
     pub fn set_up_board(&self) -> Option<&Board> {
         match &self.source {
-            Source::SetUp { board, .. } | Source::ListedSetUp { board, .. } => Some(board),
-            Source::Seed(_) | Source::Listed { .. } => None,
+            SpawnSource::SetUp { board, .. } | SpawnSource::ListedSetUp { board, .. } => {
+                Some(board)
+            }
+            SpawnSource::Seed(_) | SpawnSource::Listed { .. } => None,
         }
     }
 
@@ -165,21 +170,23 @@ impl Log {
         &self.moves
     }
 
-    /// The one or two tiles that the game starts with, whether seeded or listed. A set-up game has
-    /// none, but [a board](Log::set_up_board).
+    /// The one or two tiles that the game starts with, whether seeded or listed. The list is empty
+    /// for a set-up game, which starts from [a board](Log::set_up_board).
     pub fn starting_tiles(&self) -> Vec<Spawn> {
         match &self.source {
-            Source::Seed(seed) => Game::with_start(self.variant, *seed).1.to_vec(),
-            Source::Listed { start, .. } => start.clone(),
-            Source::SetUp { .. } | Source::ListedSetUp { .. } => Vec::new(),
+            SpawnSource::Seed(seed) => Game::with_start(self.variant, *seed).1.to_vec(),
+            SpawnSource::Listed { start, .. } => start.clone(),
+            SpawnSource::SetUp { .. } | SpawnSource::ListedSetUp { .. } => Vec::new(),
         }
     }
 
     /// The spawn after each move, or `None` if they are drawn from a seed.
     pub fn listed_spawns(&self) -> Option<&[Spawn]> {
         match &self.source {
-            Source::Seed(_) | Source::SetUp { .. } => None,
-            Source::Listed { spawns, .. } | Source::ListedSetUp { spawns, .. } => Some(spawns),
+            SpawnSource::Seed(_) | SpawnSource::SetUp { .. } => None,
+            SpawnSource::Listed { spawns, .. } | SpawnSource::ListedSetUp { spawns, .. } => {
+                Some(spawns)
+            }
         }
     }
 
@@ -187,7 +194,8 @@ impl Log {
     #[inline]
     pub fn push(&mut self, direction: Direction, spawn: Spawn) {
         self.moves.push(direction);
-        if let Source::Listed { spawns, .. } | Source::ListedSetUp { spawns, .. } = &mut self.source
+        if let SpawnSource::Listed { spawns, .. } | SpawnSource::ListedSetUp { spawns, .. } =
+            &mut self.source
         {
             spawns.push(spawn);
         }
@@ -196,7 +204,8 @@ impl Log {
     /// Keeps only the first `len` moves.
     pub fn truncate(&mut self, len: usize) {
         self.moves.truncate(len);
-        if let Source::Listed { spawns, .. } | Source::ListedSetUp { spawns, .. } = &mut self.source
+        if let SpawnSource::Listed { spawns, .. } | SpawnSource::ListedSetUp { spawns, .. } =
+            &mut self.source
         {
             spawns.truncate(len);
         }
@@ -204,16 +213,22 @@ impl Log {
 
     /// The game before its first move.
     ///
-    /// With listed spawns there is no seed to play on from: call [`Game::reseed`] first.
+    /// A log with listed spawns has no seed. To continue such a game with [`Game::play`], call
+    /// [`Game::reseed`] first.
     pub fn start(&self) -> Game {
         match &self.source {
-            Source::Seed(seed) => Game::new(self.variant, *seed),
-            Source::Listed { start, .. } => {
-                let board = lay_out(self.variant, start).expect("`listed` checked the start");
+            SpawnSource::Seed(seed) => Game::new(self.variant, *seed),
+            SpawnSource::Listed { start, .. } => {
+                let board =
+                    starting_board(self.variant, start).expect("`listed` checked the start");
                 Game::from_board(board, self.variant.rules(), 0)
             }
-            Source::SetUp { board, seed } => Game::from_board(**board, self.variant.rules(), *seed),
-            Source::ListedSetUp { board, .. } => Game::from_board(**board, self.variant.rules(), 0),
+            SpawnSource::SetUp { board, seed } => {
+                Game::from_board(**board, self.variant.rules(), *seed)
+            }
+            SpawnSource::ListedSetUp { board, .. } => {
+                Game::from_board(**board, self.variant.rules(), 0)
+            }
         }
     }
 
@@ -224,21 +239,24 @@ impl Log {
         let number = game.moves + 1;
         let blocked = Fault::Blocked { number, direction };
         Some(match &self.source {
-            Source::Seed(_) | Source::SetUp { .. } => game.play(direction).map_err(|_| blocked),
-            Source::Listed { spawns, .. } | Source::ListedSetUp { spawns, .. } => {
+            SpawnSource::Seed(_) | SpawnSource::SetUp { .. } => {
+                game.play(direction).map_err(|_| blocked)
+            }
+            SpawnSource::Listed { spawns, .. } | SpawnSource::ListedSetUp { spawns, .. } => {
                 game.play_listed(direction, spawns[game.moves])
             }
         })
     }
 
-    /// Plays a game that came from [`Log::start`] on until it has made `moves` moves, or the log
-    /// ends. At a fault, the game stays just before it.
+    /// Plays the log's next moves on `game`, until it has made `moves` in all or the log ends. The
+    /// game must have come from [`Log::start`]. If a move is illegal, the game stops just before
+    /// it.
     pub fn advance(&self, game: &mut Game, moves: usize) -> Result<(), Fault> {
         self.advance_visiting(game, moves, |_, _| {})
     }
 
-    /// As [`Log::advance`], showing `visit` each board that a move leaves, and the spawn that is on
-    /// it. It takes the same fast paths, which [`Log::steps`] cannot.
+    /// Like [`Log::advance`], but calls `visit` after each move with the new board and the tile
+    /// that spawned on it. It uses the same fast paths, which [`Log::steps`] cannot.
     pub fn advance_with(
         &self,
         game: &mut Game,
@@ -283,18 +301,19 @@ impl Log {
         PlayOut { game, fault }
     }
 
-    /// Each legal move with the board around it, up to the end or the first fault.
+    /// Each move with the state before and after it, up to the log's end or its first illegal move.
     pub fn steps(&self) -> Steps<'_> {
         self.steps_from(self.start())
     }
 
-    /// As [`Log::steps`], from a game that came from [`Log::start`] and was played on.
+    /// Like [`Log::steps`], but continues from `game`, which must be a state of this log's game.
     pub fn steps_from(&self, game: Game) -> Steps<'_> {
         Steps { log: self, game }
     }
 }
 
-/// [`Log::play_out`] for each log. Many seeded 4x4 games go several times faster this way.
+/// Gives [`Log::play_out`] of each log. For many seeded 4x4 games, this is several times faster
+/// than playing them one by one.
 pub fn play_out_all(logs: &[&Log]) -> Vec<PlayOut> {
     let mut games: Vec<Game> = logs.iter().map(|log| log.start()).collect();
     let moves: Vec<_> = logs.iter().map(|log| log.spawn_seed().map(|_| log.moves())).collect();
@@ -302,7 +321,8 @@ pub fn play_out_all(logs: &[&Log]) -> Vec<PlayOut> {
     logs.iter().zip(games).map(|(log, game)| log.play_out_from(game)).collect()
 }
 
-fn lay_out(variant: Variant, start: &[Spawn]) -> Option<Board> {
+/// The board that holds these tiles, or `None` if one is off the board or two share a cell.
+fn starting_board(variant: Variant, start: &[Spawn]) -> Option<Board> {
     start.iter().try_fold(Board::empty(variant.size()), |board, &spawn| board.with_spawn(spawn))
 }
 

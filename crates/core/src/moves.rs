@@ -1,3 +1,5 @@
+//! A list of moves, packed into bytes or written as letters.
+
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
@@ -31,7 +33,8 @@ impl Moves {
             .then(|| Self { packed: packed.to_vec(), len })
     }
 
-    /// Four moves a byte, the first in the lowest two bits, each as its [`Direction`]'s value.
+    /// The moves, packed four to a byte with the first in the lowest two bits. Each is stored as
+    /// its [`Direction`]'s value.
     #[inline]
     pub fn as_packed(&self) -> &[u8] {
         &self.packed

@@ -1,17 +1,21 @@
+//! Where a game's tiles come from, and what follows from that.
+
 use std::fmt;
 
 /// Where a game's tiles come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Origin {
-    /// Drawn from this seed.
+    /// The tiles are drawn from this seed.
     Seed(u64),
-    /// Written down one by one, with nothing to show how they were picked.
+    /// The tiles are listed one by one, with nothing to show how they were picked.
     Listed,
-    /// Listed, and sealed by the referee who dealt them. A [`Log`](crate::Log) alone is never this.
+    /// The tiles are listed, and the referee that dealt them has sealed the game. A
+    /// [`Log`](crate::Log) holds no seal, so it never gives this origin.
     Refereed,
-    /// A board that someone chose, and then tiles drawn from a seed. It is never a whole game.
+    /// The game starts from a chosen board, so it is not a whole game. Later tiles are drawn from a
+    /// seed.
     SetUp,
-    /// A board that someone chose, and then tiles written down one by one.
+    /// The game starts from a chosen board, and later tiles are listed one by one.
     ListedSetUp,
 }
 

@@ -27,7 +27,7 @@ impl PackedBoard {
     /// The set of all 16 cells.
     pub const ALL_CELLS: u64 = 0x1111_1111_1111_1111;
 
-    /// `None` if the board has more than four rows or columns.
+    /// Packs a board. `None` if it has more than four rows or columns.
     #[inline]
     pub fn of(board: &Board) -> Option<Self> {
         let size = board.size();
@@ -43,7 +43,7 @@ impl PackedBoard {
         Self(cells.fold(0, |bits, cell| bits << 4 | u64::from(cell)))
     }
 
-    /// The set of the cells that a board with these sides has.
+    /// The set of all the cells of a board with this many rows and columns.
     #[inline]
     pub fn cells(rows: usize, columns: usize) -> u64 {
         let cells = (0..SIDE * SIDE).filter(|cell| cell / SIDE < rows && cell % SIDE < columns);

@@ -3,7 +3,8 @@
 use crate::board::tile_value;
 use crate::{Board, Direction, Size};
 
-/// What a move does before its spawn.
+/// The result of sliding a board, before a tile spawns. Reinforcement learning calls this board an
+/// *afterstate*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slide {
     /// The tiles where they came to rest.
@@ -56,6 +57,7 @@ impl Board {
     }
 }
 
+/// Slides a board, and calls `report` with the motion of each tile.
 #[inline]
 fn slide_reporting(board: &Board, direction: Direction, mut report: impl FnMut(Motion)) -> Slide {
     let lines = Lines::new(board.size(), direction);
@@ -82,7 +84,8 @@ fn slide_reporting(board: &Board, direction: Direction, mut report: impl FnMut(M
     slide
 }
 
-/// A board's rows or columns, each running away from the wall that is moved towards.
+/// A board's *lines* for one direction: its rows for a sideways move, or else its columns. A
+/// *place* is a position in a line, counted from the wall that the tiles move towards.
 #[derive(Clone, Copy)]
 pub(crate) struct Lines {
     pub(crate) count: usize,

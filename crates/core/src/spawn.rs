@@ -25,7 +25,8 @@ impl Spawn {
         (2 * two + 4 * four) as f32 / (two + four) as f32
     };
 
-    /// `None` unless the tile is a 2 or a 4 and the cell exists on the largest board.
+    /// Makes a spawn. `None` unless the tile is a 2 or a 4 and the cell exists on the largest
+    /// board.
     #[inline]
     pub fn new(cell: usize, tile: u64) -> Option<Self> {
         (cell < MAX_CELLS && matches!(tile, 2 | 4))
@@ -38,7 +39,7 @@ impl Spawn {
         self.cell.into()
     }
 
-    /// 2 or 4.
+    /// The tile's value: 2 or 4.
     #[inline]
     pub fn tile(self) -> u64 {
         1 << self.exponent

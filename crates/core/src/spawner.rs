@@ -53,12 +53,14 @@ pub(crate) fn spawn_for(draw: u64, board: &Board) -> Spawn {
     Spawn::at(cell as u8, exponent_of(draw))
 }
 
-/// Which of `empties` cells a draw picks. `rand`'s range sampling changes between its releases.
+/// Which of `empties` cells a draw picks. This does not use `rand`'s range sampling, because that
+/// changes between its releases.
 #[inline]
 pub(crate) fn place_among(draw: u64, empties: u32) -> u32 {
     (((draw >> 32) * u64::from(empties)) >> 32) as u32
 }
 
+/// The exponent of the tile that a draw spawns: 1 for a 2, and 2 for a 4.
 #[inline]
 pub(crate) fn exponent_of(draw: u64) -> u8 {
     1 + u8::from((draw as u32) < FOUR_BELOW)

@@ -1,8 +1,8 @@
-//! Mirroring and turning.
+//! The reflections and rotations of a board.
 
 use crate::{Board, Direction, Size, Spawn};
 
-/// One of the eight ways to mirror or turn a board. The default leaves it as it is.
+/// One of the eight ways to reflect or rotate a board. The default is the identity.
 ///
 /// ```
 /// use replay2048_core::{Board, Direction, Symmetry};
@@ -22,8 +22,8 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// The board as it is, from right to left, from bottom to top, and both. The same four follow
-    /// for the transposed board.
+    /// The identity, the left-right mirror, the top-bottom mirror, and both mirrors together. The
+    /// same four follow for the transposed board.
     pub const ALL: [Self; 8] = [
         Self::new(false, false, false),
         Self::new(false, false, true),
@@ -39,18 +39,18 @@ impl Symmetry {
         Self { transposes, flips_rows, flips_columns }
     }
 
-    /// The symmetries that give a board of one size the other size, in the order of
+    /// The symmetries that map a board of size `from` to one of size `to`, in the order of
     /// [`Symmetry::ALL`].
     pub fn between(from: Size, to: Size) -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(move |symmetry| symmetry.size(from) == to)
     }
 
-    /// Whether it gives a mirror image, which no turn can.
+    /// Whether this is a reflection, as opposed to a rotation.
     pub fn is_mirror(self) -> bool {
         self.transposes ^ self.flips_rows ^ self.flips_columns
     }
 
-    /// The size that a board of this size gets.
+    /// The size that a board of this size has after the symmetry.
     #[inline]
     pub fn size(self, size: Size) -> Size {
         if self.transposes { size.transposed() } else { size }
@@ -72,7 +72,7 @@ impl Symmetry {
         row * size.columns() + column
     }
 
-    /// The board, mirrored or turned.
+    /// The reflected or rotated board.
     pub fn board(self, board: &Board) -> Board {
         let mut image = Board::empty(self.size(board.size()));
         for (cell, &exponent) in board.exponents().iter().enumerate() {
@@ -81,7 +81,8 @@ impl Symmetry {
         image
     }
 
-    /// Whether it makes `board` into `image`. This stops at the first cell that differs.
+    /// Whether the symmetry maps `board` to `image`. The check stops at the first cell that
+    /// differs.
     pub fn maps(self, board: &Board, image: &Board) -> bool {
         let mut cells = board.exponents().iter().enumerate();
         self.size(board.size()) == image.size()

@@ -1,3 +1,5 @@
+//! Board sizes and rule sets.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -18,7 +20,7 @@ impl Size {
     /// The most rows or columns.
     pub const MAX_SIDE: usize = 8;
 
-    /// `None` if either side is out of range.
+    /// Makes a size. `None` if either side is out of range.
     pub fn new(rows: usize, columns: usize) -> Option<Self> {
         let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
         (sides.contains(&rows) && sides.contains(&columns))
@@ -50,14 +52,14 @@ impl Size {
         Self { rows: self.columns, columns: self.rows }
     }
 
-    /// The size turned, if need be, so that it is no taller than it is wide.
+    /// The size, transposed if necessary so that it has no more rows than columns.
     #[inline]
     #[must_use]
     pub fn landscape(self) -> Self {
         self.min(self.transposed())
     }
 
-    /// More moves than any game on this board can have.
+    /// An upper bound on the number of moves in a game of this size.
     ///
     /// Each move adds at least 2 to the sum of the tiles, which stays below 2^(cells + 2).
     pub fn move_bound(self) -> u64 {
@@ -114,7 +116,7 @@ pub enum Rules {
 }
 
 impl Rules {
-    /// Every rule set that this release knows. Files name one by its place here, so new ones go last.
+    /// Every rule set. Files store a rule set as its index here, so a new one must go last.
     pub const ALL: &[Self] = &[Self::Classic, Self::Moves];
 
     fn name(self) -> &'static str {
@@ -153,7 +155,7 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// Any size goes with any rule set.
+    /// Makes a variant. Any size can be played under any rule set.
     pub fn new(size: Size, rules: Rules) -> Self {
         Self { size, rules }
     }

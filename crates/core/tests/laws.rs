@@ -1,4 +1,4 @@
-//! Laws that hold on every board and in every game.
+//! Property tests: laws that hold on every board and in every game.
 
 use std::collections::HashSet;
 
@@ -22,7 +22,7 @@ fn directions() -> impl Strategy<Value = Vec<Direction>> {
     prop::collection::vec(prop::sample::select(Direction::ALL.to_vec()), 0..400)
 }
 
-fn turned_clockwise(board: &Board) -> Board {
+fn rotated_clockwise(board: &Board) -> Board {
     let (rows, size) = (board.rows(), board.size());
     let tiles =
         (0..size.columns()).flat_map(|column| rows.iter().rev().map(move |row| row[column]));
@@ -42,10 +42,10 @@ proptest! {
 
     #[test]
     fn the_directions_agree_under_rotation(board in boards()) {
-        for way in 0..4 {
-            let slid_then_turned = board.slide(Direction::ALL[way]).map(|s| (turned_clockwise(&s.board), s.merged));
-            let turned_then_slid = turned_clockwise(&board).slide(Direction::ALL[(way + 1) % 4]);
-            prop_assert_eq!(slid_then_turned, turned_then_slid.map(|s| (s.board, s.merged)));
+        for index in 0..4 {
+            let slid_then_rotated = board.slide(Direction::ALL[index]).map(|slide| (rotated_clockwise(&slide.board), slide.merged));
+            let rotated_then_slid = rotated_clockwise(&board).slide(Direction::ALL[(index + 1) % 4]);
+            prop_assert_eq!(slid_then_rotated, rotated_then_slid.map(|slide| (slide.board, slide.merged)));
         }
     }
 
@@ -63,11 +63,11 @@ proptest! {
     }
 
     #[test]
-    fn the_symmetries_that_do_not_mirror_are_the_four_turns(board in boards()) {
-        let turns = std::iter::successors(Some(board), |board| Some(turned_clockwise(board)));
+    fn the_symmetries_that_do_not_mirror_are_the_four_rotations(board in boards()) {
+        let rotations = std::iter::successors(Some(board), |board| Some(rotated_clockwise(board)));
         let unmirrored = Symmetry::ALL.into_iter().filter(|symmetry| !symmetry.is_mirror());
         let images: HashSet<_> = unmirrored.map(|symmetry| symmetry.board(&board)).collect();
-        prop_assert_eq!(images, turns.take(4).collect());
+        prop_assert_eq!(images, rotations.take(4).collect());
     }
 
     #[test]
@@ -89,8 +89,8 @@ proptest! {
     fn the_classic_score_follows_from_the_board_and_the_fours(size in sizes(), seed: u64, tries in directions()) {
         let mut game = Game::new(Variant::new(size, Rules::Classic), seed);
         let mut fours = game.board().tiles().filter(|&tile| tile == 4).count();
-        fours += tries.iter().filter_map(|&way| game.play(way).ok()).filter(|turn| turn.spawn.tile() == 4).count();
-        let from_twos: u64 = game.board().tiles().filter(|&t| t > 0).map(|t| t * u64::from(t.ilog2() - 1)).sum();
+        fours += tries.iter().filter_map(|&direction| game.play(direction).ok()).filter(|turn| turn.spawn.tile() == 4).count();
+        let from_twos: u64 = game.board().tiles().filter(|&tile| tile > 0).map(|tile| tile * u64::from(tile.ilog2() - 1)).sum();
         prop_assert_eq!(game.score(), from_twos - 4 * fours as u64);
     }
 
@@ -99,7 +99,7 @@ proptest! {
         let variant = Variant::new(size, Rules::Classic);
         let mut game = Game::new(variant, seed);
         let mut log = Log::listed(variant, &Log::seeded(variant, seed).starting_tiles(), []).unwrap();
-        tries.iter().filter_map(|&way| game.play(way).ok()).for_each(|turn| log.push(turn.direction, turn.spawn));
+        tries.iter().filter_map(|&direction| game.play(direction).ok()).for_each(|turn| log.push(turn.direction, turn.spawn));
         let end = log.play_out().game;
         prop_assert_eq!((end.board(), end.score(), end.moves()), (game.board(), game.score(), game.moves()));
     }

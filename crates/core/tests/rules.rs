@@ -1,4 +1,4 @@
-//! The rules, held to games from a separate implementation and to worked examples.
+//! Tests the rules against games from a separate implementation, and against worked examples.
 
 use replay2048_core::{
     Blocked, Board, Direction, Fault, Game, InvalidBoard, InvalidLog, Log, Moves, Rules, Size,
@@ -15,7 +15,7 @@ fn spawn(cell: usize, tile: u64) -> Spawn {
 }
 
 #[test]
-fn every_vector_plays_to_its_result() {
+fn every_test_vector_plays_to_its_expected_result() {
     let vectors = include_str!("rules-vectors.jsonl").lines();
     assert_eq!(vectors.clone().count(), 18);
     for line in vectors {
@@ -24,12 +24,12 @@ fn every_vector_plays_to_its_result() {
         let variant = Variant::new(text("size").parse().unwrap(), text("rules").parse().unwrap());
         let log =
             Log::from_moves(variant, text("seed").parse().unwrap(), text("moves").parse().unwrap());
-        let ending = log.play_out();
-        assert_eq!(json!(ending.game.board().rows()), vector["board"], "{line}");
-        assert_eq!(json!(ending.game.score()), vector["score"], "{line}");
-        assert_eq!(json!(ending.game.is_over()), vector["over"], "{line}");
-        assert_eq!(json!(ending.fault.map(Fault::number)), vector["illegal_move"], "{line}");
-        assert_eq!(log.steps().last().map_or(log.start(), |step| step.after), ending.game);
+        let played = log.play_out();
+        assert_eq!(json!(played.game.board().rows()), vector["board"], "{line}");
+        assert_eq!(json!(played.game.score()), vector["score"], "{line}");
+        assert_eq!(json!(played.game.is_over()), vector["over"], "{line}");
+        assert_eq!(json!(played.fault.map(Fault::number)), vector["illegal_move"], "{line}");
+        assert_eq!(log.steps().last().map_or(log.start(), |step| step.after), played.game);
     }
 }
 
@@ -51,7 +51,8 @@ fn merging_starts_at_the_wall_and_happens_once() {
 #[test]
 fn motions_say_which_tile_went_where() {
     let motions = board("2x4", &[4, 0, 4, 4, 0, 0, 0, 2]).motions(Direction::Left);
-    let motions: Vec<_> = motions.iter().map(|m| (m.from, m.to, m.merges)).collect();
+    let motions: Vec<_> =
+        motions.iter().map(|motion| (motion.from, motion.to, motion.merges)).collect();
     assert_eq!(motions, [(0, 0, false), (2, 0, true), (3, 1, false), (7, 4, false)]);
 }
 
@@ -82,8 +83,8 @@ fn a_listed_spawn_needs_an_empty_cell() {
     for cell in [3, 16] {
         let turns = [(Direction::Right, spawn(cell, 2))];
         let log = Log::listed(Variant::default(), &[spawn(0, 2)], turns).unwrap();
-        let ending = log.play_out();
-        assert_eq!((ending.fault, ending.game), (Some(Fault::Occupied { number: 1 }), log.start()));
+        let played = log.play_out();
+        assert_eq!((played.fault, played.game), (Some(Fault::Occupied { number: 1 }), log.start()));
     }
 }
 

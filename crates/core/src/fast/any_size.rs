@@ -1,4 +1,5 @@
-//! One game of any size: each row or column is a 64-bit lane, and all slide at once.
+//! The kernel for one game of any size. Each row or column is a 64-bit lane, and all the lanes
+//! slide at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
@@ -8,11 +9,13 @@ use crate::spawner::{exponent_of, place_among};
 use crate::variant::MAX_CELLS;
 use crate::{Board, Direction, Game, Moves, Size, Spawn};
 
+/// A shuffle index that selects 0, which is an empty cell.
 const NOWHERE: u8 = 0x80;
 const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
-/// Shuffles between cells and lanes. A lane's lowest byte is at the wall moved towards.
+/// The shuffles from cells to lanes and back, for one direction. A lane's lowest byte is the cell
+/// at the wall that the tiles move towards.
 struct Orientation {
     to_lanes: [u8; MAX_CELLS],
     to_cells: [u8; MAX_CELLS],
@@ -70,7 +73,7 @@ pub(super) fn advance<S: Simd>(
         visit(&board, Spawn::at(cell, exponent));
         (moves, fours) = (moves + 1, fours + u64::from(exponent - 1));
     }
-    super::settle(game, cells.to_array(), moves, fours);
+    super::update_game(game, cells.to_array(), moves, fours);
 }
 
 #[inline(always)]
@@ -78,7 +81,7 @@ fn slide<S: Simd>(simd: S, lanes: u8x64<S>) -> u8x64<S> {
     let (ones, none) = (u8x64::splat(simd, 0xff), u8x64::splat(simd, 0));
     let gaps: u64x8<S> = lanes.simd_eq(0).select(ones, none).bitcast();
     let mut tiles: u64x8<S> = lanes.bitcast();
-    // From the far end, so that closing one gap does not move those still to be closed.
+    // Gaps are closed from the far end, so that closing one does not move the others.
     for place in (0..7).rev() {
         tiles = remove(simd, tiles, gaps & (0xff << (8 * place)));
     }
@@ -99,14 +102,15 @@ fn slide<S: Simd>(simd: S, lanes: u8x64<S>) -> u8x64<S> {
     tiles.bitcast()
 }
 
-/// Takes out of each lane the one byte that is set in `gap`, if any, and moves the higher ones down.
+/// Removes from each lane the one byte that is set in `gap`, if any, and shifts the higher bytes
+/// down.
 #[inline(always)]
 fn remove<S: Simd>(simd: S, tiles: u64x8<S>, gap: u64x8<S>) -> u64x8<S> {
     let from_gap_up = gap | (u64x8::splat(simd, 0) - gap);
     tiles ^ ((tiles ^ (tiles >> 8)) & from_gap_up)
 }
 
-/// The position of set bit number `place`, by halving.
+/// The position of set bit number `place`, counted from 0 and found by binary search.
 #[inline(always)]
 fn nth_bit(bits: u64, mut place: u32) -> u8 {
     let mut position = 0;

@@ -1,4 +1,5 @@
-//! 32 seeded 4x4 games at once: a vector for each cell, and a byte of it for each game.
+//! The kernel for 32 seeded 4x4 games at once. Each cell has a vector, in which each game has one
+//! byte: its *lane*.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, mask8x32, u8x32, u32x8, u64x4};
@@ -8,18 +9,20 @@ use crate::variant::MAX_CELLS;
 use crate::{Game, Moves};
 
 pub(super) const LANES: usize = 32;
-/// Moves between looks at the lanes, to refill them or to find a blocked one.
+/// The moves played in one go. Between blocks, finished and blocked lanes are refilled.
 pub(super) const BLOCK: usize = 32;
 const SIDE: usize = 4;
 const CELLS: usize = SIDE * SIDE;
 
-/// Tiles count down from here as they double, and an empty cell is the lowest byte. So a blend can
-/// test for empty by the sign alone, and two empty cells that "merge" saturate and stay empty.
-const ORIGIN: i8 = 64;
+/// A tile is stored as this minus its exponent, and an empty cell as the lowest `i8`. So a blend
+/// can test for an empty cell by its sign alone, and two empty cells that "merge" saturate and stay
+/// empty.
+const TILE_BASE: i8 = 64;
 const EMPTY: i8 = i8::MIN;
 
 type Cells<S> = [i8x32<S>; CELLS];
 
+/// The state of all the games between blocks.
 #[repr(align(32))]
 pub(super) struct Lanes {
     cells: [[i8; LANES]; CELLS],
@@ -30,7 +33,8 @@ pub(super) struct Lanes {
     fours: [u32; LANES],
 }
 
-/// Where a lane's generator is kept, such that its draws narrow to that lane with no shuffling.
+/// The vector and element that hold a lane's generator. The order is chosen so that narrowing the
+/// draws puts each in its own lane, with no shuffle.
 fn generator_slot(lane: usize) -> (usize, usize) {
     (lane % 4 * 2 + lane / 4 % 2, lane / 8)
 }
@@ -47,7 +51,7 @@ impl Lanes {
 
     pub(super) fn load(&mut self, lane: usize, game: &Game) {
         for (cell, &exponent) in self.cells.iter_mut().zip(game.board.exponents()) {
-            cell[lane] = if exponent == 0 { EMPTY } else { ORIGIN - exponent as i8 };
+            cell[lane] = if exponent == 0 { EMPTY } else { TILE_BASE - exponent as i8 };
         }
         let (vector, element) = generator_slot(lane);
         for (word, state) in self.generators[vector].iter_mut().zip(game.spawner.state()) {
@@ -56,24 +60,26 @@ impl Lanes {
         self.fours[lane] = 0;
     }
 
-    /// Brings the game that was loaded up to date, now that it has made `moves` moves in all.
+    /// Copies a lane back into the game that was loaded from it, which has now made `moves` moves
+    /// in all.
     pub(super) fn unload(&self, lane: usize, game: &mut Game, moves: usize) {
         let mut cells = [0; MAX_CELLS];
         for (exponent, cell) in cells.iter_mut().zip(&self.cells) {
-            *exponent = if cell[lane] == EMPTY { 0 } else { (ORIGIN - cell[lane]) as u8 };
+            *exponent = if cell[lane] == EMPTY { 0 } else { (TILE_BASE - cell[lane]) as u8 };
         }
         let (vector, element) = generator_slot(lane);
         game.spawner = Spawner::from_state(self.generators[vector].map(|word| word[element]));
-        super::settle(game, cells, moves, self.fours[lane].into());
+        super::update_game(game, cells, moves, self.fours[lane].into());
     }
 
-    /// Gives a lane its next block of moves, which start at a multiple of four.
+    /// Sets a lane's next block of moves. `from` must be a multiple of four.
     #[inline(always)]
-    pub(super) fn feed(&mut self, lane: usize, moves: &Moves, from: usize) {
+    pub(super) fn set_moves(&mut self, lane: usize, moves: &Moves, from: usize) {
         self.directions[lane].copy_from_slice(&moves.as_packed()[from / 4..][..BLOCK / 4]);
     }
 
-    /// Plays a block in every lane. Gives a bit for each that met a blocked move, and is now junk.
+    /// Plays a block in every lane. The result has a bit set for each lane that met a blocked move.
+    /// The state of such a lane is no longer valid.
     #[inline(always)]
     pub(super) fn play_block<S: Simd>(&mut self, simd: S) -> u64 {
         let mut draws =
@@ -90,7 +96,8 @@ impl Lanes {
         for (step, draws) in draws.iter().enumerate() {
             let codes = directions[step / 4];
             let (low, high) = (codes & 1 << (step % 4 * 2), codes & 2 << (step % 4 * 2));
-            // Up is 0 and down is 2. Right, 1, and down run away from the first cell.
+            // Up is 0, right 1, down 2 and left 3. So the low bit is clear for the vertical moves,
+            // and the two bits differ for right and down, which need a mirror.
             let is_vertical = low.simd_eq(0);
             all_moved &= slide(simd, &mut cells, is_vertical, is_vertical ^ high.simd_eq(0));
             spawn(simd, &mut cells, draws);
@@ -130,7 +137,7 @@ struct Draws<S: Simd> {
     is_four: u32x8<S>,
 }
 
-/// A block of draws for the eight lanes that are this byte of their word.
+/// Makes a block of draws for the eight lanes whose number modulo 4 is `byte`.
 #[inline(always)]
 fn draw_block<S: Simd>(
     simd: S,
@@ -206,7 +213,7 @@ fn slide<S: Simd>(
                 .saturating_add(merges.select(i8x32::splat(simd, -1), i8x32::splat(simd, 0)));
             pull_where(simd, merges, row, place + 1);
         }
-        // A row that changes at all gives up the cell of its outermost tile.
+        // If a row changes at all, the cell of its outermost tile becomes empty.
         moved |= row[1] & !before[1] | row[2] & !before[2] | row[3] & !before[3];
         swap_where(is_mirrored, row, 0, 3);
         swap_where(is_mirrored, row, 1, 2);
@@ -215,7 +222,7 @@ fn slide<S: Simd>(
     moved
 }
 
-/// Drops the cell at `place`, and moves those beyond it in.
+/// In the lanes of `mask`, removes the cell at `place` and shifts the later cells down.
 #[inline(always)]
 fn pull_where<S: Simd>(simd: S, mask: mask8x32<S>, row: &mut [i8x32<S>; SIDE], place: usize) {
     for place in place..SIDE {
@@ -239,7 +246,7 @@ fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>) {
         places |= ((high >> 16) * count + (((high & 0xffff) * count) >> 16)) >> 16 << shift;
     }
     let places: i8x32<S> = places.bitcast();
-    let tile = i8x32::splat(simd, ORIGIN - 1) - draws.is_four.bitcast::<i8x32<S>>();
+    let tile = i8x32::splat(simd, TILE_BASE - 1) - draws.is_four.bitcast::<i8x32<S>>();
     for (cell, before) in cells.iter_mut().zip(empties_before) {
         // Cells that hold tiles may match too, so only an empty one takes the new tile.
         *cell = before.simd_eq(places).select(*cell, zero).simd_lt(0).select(tile, *cell);

@@ -1,8 +1,9 @@
 //! Fast paths for replaying logs, in safe SIMD that is chosen at run time.
 //!
-//! There is a kernel for one small game, one for a game of any size, and one for 32 games at once.
-//! None keeps a score or judges a move. Each stops before the first move that it cannot make, and
-//! the plain rule takes over from there to name the fault.
+//! `small` plays one seeded game of up to 4x4, `any_size` plays any one game, and `lanes` plays 32
+//! games at once, scheduled by `many`. No kernel keeps a score or reports errors. Each stops before
+//! the first move that it cannot make, and the plain rule in `slide.rs` takes over from there to
+//! report the fault.
 
 mod any_size;
 mod lanes;
@@ -18,10 +19,11 @@ use crate::variant::MAX_CELLS;
 use crate::{Board, Game, Moves, Rules, Spawn};
 
 /// With fewer moves than this, setting up costs more than it saves.
-const FEWEST_MOVES: usize = 8;
+const MIN_MOVES: usize = 8;
 
-/// Plays legal `moves` until `game` has made `until` of them, visiting each new board. The spawns
-/// come from `listed`, or else from the game's seed.
+/// Plays `moves` until `game` has made `until` of them or one is illegal, and calls `visit` with
+/// each new board. The spawns come from `listed`, or else from the game's seed. If only a few moves
+/// are asked for, it plays none and leaves them to the caller.
 pub(crate) fn advance(
     level: Level,
     moves: &Moves,
@@ -31,7 +33,7 @@ pub(crate) fn advance(
     visit: &mut impl FnMut(&Board, Spawn),
 ) {
     let until = until.min(moves.len());
-    if until < game.moves + FEWEST_MOVES {
+    if until < game.moves + MIN_MOVES {
         return;
     }
     if listed.is_none() && small::fits(game.board.size()) {
@@ -41,19 +43,21 @@ pub(crate) fn advance(
     }
 }
 
-/// Gives each game, which has made no moves yet, whatever head start it can get among many.
+/// Plays as much of each game as the 32-game kernel can. The games must have made no moves yet, and
+/// the caller plays the rest of each.
 ///
 /// `logs` has the moves of each game, or `None` if its spawns are listed.
 pub(crate) fn advance_many(level: Level, logs: &[Option<&Moves>], games: &mut [Game]) {
     dispatch!(level, simd => many::advance(simd, logs, games));
 }
 
-/// Brings a game up to date with a run of moves that ended on `cells`.
-fn settle(game: &mut Game, cells: [u8; MAX_CELLS], moves: usize, fours: u64) {
+/// Updates a game's board, move count and score after a kernel has run. `fours` counts the 4s that
+/// spawned in that run.
+fn update_game(game: &mut Game, cells: [u8; MAX_CELLS], moves: usize, fours: u64) {
     let before = score_from_twos(&game.board);
     game.board.cells = cells;
     game.score += match game.rules {
-        // Each 4 that was spawned is a merge that never happened.
+        // `score_from_twos` counts each spawned 4 as a merge of two 2s, which never happened.
         Rules::Classic => score_from_twos(&game.board) - before - 4 * fours,
         Rules::Moves => (moves - game.moves) as u64,
     };

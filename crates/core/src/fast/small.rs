@@ -1,4 +1,4 @@
-//! One seeded game on a board of at most 4x4, in a single 16-byte vector.
+//! The kernel for one seeded game on a board of at most 4x4, held in a single 16-byte vector.
 //!
 //! Each move waits for the one before, so what counts is the length of the chain of dependent
 //! instructions. The board is therefore never turned, and never leaves its register: the direction
@@ -14,7 +14,7 @@ use crate::spawner::{exponent_of, place_among};
 use crate::{Board, Direction, Game, Moves, Size, Spawn};
 
 const SIDE: usize = 4;
-/// Shuffles in a 0, which is an empty cell.
+/// A shuffle index that selects 0, which is an empty cell.
 const NOWHERE: u8 = 0x80;
 
 type Bytes = [u8; 16];
@@ -23,17 +23,20 @@ pub(super) fn fits(size: Size) -> bool {
     size.rows().max(size.columns()) <= SIDE
 }
 
-/// For one direction, something for each cell. Places count from the wall moved towards.
+/// The lookup tables for one direction, each with a byte for every cell. A *line* is a row or
+/// column, and a *place* is a position in it, counted from the wall that the tiles move towards.
 struct Shuffles {
     /// The cell one place further out.
     next: Bytes,
     /// The cell at each place of the same line.
     at: [Bytes; SIDE],
-    /// What `at` holds if a gap there moves this cell: 0, or a value that no cell has.
+    /// The value to compare `at` with, to find whether a gap at that place moves this cell. It is 0
+    /// if such a gap would, and otherwise a value that no cell has.
     gap: [Bytes; SIDE - 1],
-    /// By the places that merge, none, 0, 1, 2, or both 0 and 2: the cell that each is taken from.
+    /// The cell that each cell takes its tile from, in each of five cases: no merge, a merge at
+    /// place 0, at 1, at 2, and at both 0 and 2.
     source: [Bytes; 5],
-    /// Likewise, 1 for the cells that double.
+    /// For the same five cases, 1 in each cell whose tile doubles.
     doubles: [Bytes; 5],
 }
 
@@ -71,14 +74,16 @@ impl Shuffles {
         static ALL: [[OnceLock<[Shuffles; 4]>; SIDE]; SIDE] =
             [const { [const { OnceLock::new() }; SIDE] }; SIDE];
         ALL[size.rows() - 1][size.columns() - 1]
-            .get_or_init(|| Direction::ALL.map(|way| Self::new(size, way)))
+            .get_or_init(|| Direction::ALL.map(|direction| Self::new(size, direction)))
     }
 }
 
-/// For any draw, the empty cell that it picks among each possible number of them, counted from 1.
+/// A lookup table of which empty cell a draw picks, counted from 1, for each possible number of
+/// empty cells.
 ///
-/// The picks change at fractions with denominators up to 15. Those are more than 1/256 apart, so
-/// draws with the same top byte have at most two sets of picks between them.
+/// Read as a fraction of its range, a draw changes its picks only at fractions with denominators up
+/// to 15. Those are more than 1/256 apart, so draws with the same top byte have at most two sets of
+/// picks between them.
 struct Picks {
     changes_at: [u64; 256],
     sets: [[Bytes; 2]; 256],
@@ -148,7 +153,7 @@ pub(super) fn advance<S: Simd>(
         (moves, fours) = (moves + 1, fours + u64::from(exponent_of(draw) - 1));
     }
     game.spawner = spawner;
-    super::settle(game, board.cells, moves, fours);
+    super::update_game(game, board.cells, moves, fours);
 }
 
 #[inline(always)]
@@ -158,7 +163,7 @@ fn shuffled<S: Simd>(simd: S, cells: u8x16<S>, order: Bytes) -> u8x16<S> {
 
 #[inline(always)]
 fn slide<S: Simd>(simd: S, cells: u8x16<S>, shuffles: &Shuffles) -> u8x16<S> {
-    // From the far end, so that closing one gap does not move those still to be closed.
+    // Gaps are closed from the far end, so that closing one does not move the others.
     let mut packed = cells;
     for place in (0..SIDE - 1).rev() {
         let is_pulled = shuffled(simd, cells, shuffles.at[place])
@@ -172,14 +177,16 @@ fn slide<S: Simd>(simd: S, cells: u8x16<S>, shuffles: &Shuffles) -> u8x16<S> {
         second.simd_eq(third),
         third.simd_eq(shuffled(simd, packed, fourth)),
     ];
-    let merged = packed.swizzle_dyn_precise(by_merges(simd, pairs, &shuffles.source));
-    // Empty cells pair up too. That only moves empty cells, so long as they do not double.
-    merged + merged.min(by_merges(simd, pairs, &shuffles.doubles))
+    let merged = packed.swizzle_dyn_precise(select_merge_case(simd, pairs, &shuffles.source));
+    // Two empty cells also count as a pair. That is harmless, because it moves only empty cells,
+    // and the `min` keeps them from doubling.
+    merged + merged.min(select_merge_case(simd, pairs, &shuffles.doubles))
 }
 
-/// Picks a case for each line, from which of its three neighbouring pairs are equal.
+/// Selects one of the five merge cases for each line, by which of its three neighbouring pairs are
+/// equal.
 #[inline(always)]
-fn by_merges<S: Simd>(
+fn select_merge_case<S: Simd>(
     simd: S,
     [inner, middle, outer]: [fearless_simd::mask8x16<S>; 3],
     cases: &[Bytes; 5],
