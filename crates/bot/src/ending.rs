@@ -1,3 +1,5 @@
+//! The reasons why a bot's game ends.
+
 use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -10,26 +12,26 @@ use replay2048_record::seal;
 pub enum Ending {
     /// No move is left.
     Over,
-    /// It reached the most moves allowed.
+    /// The game reached the maximum number of moves.
     MaxMoves,
-    /// It was told to stop.
+    /// The caller asked for the game to stop.
     Interrupted,
     /// The bot gave no answer within this time.
     Stalled(Duration),
-    /// The bot exited with this status, or closed its output and ran on.
+    /// The bot exited with this status. With `None`, it closed its output but kept running.
     Died(Option<ExitStatus>),
     /// The bot sent more than one line for a board, or a very long one.
     Flooded,
-    /// The bot's answer, which begins like this, was not a move.
+    /// The bot's answer was not a move. This holds the start of that answer.
     BadAnswer(String),
     /// The bot's move changes nothing.
     IllegalMove(Direction),
-    /// A referee ended it while moves were left.
+    /// A referee ended the game while moves were left.
     Sealed(seal::Ending),
 }
 
 impl Ending {
-    /// The `ending` of JSON output.
+    /// The value of the key `ending` in JSON output.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Over => "over",
@@ -77,8 +79,8 @@ impl fmt::Display for Ending {
             Self::BadAnswer(answer) => {
                 write!(f, "the bot answered {answer:?}, which is not a move")
             }
-            Self::IllegalMove(way) => {
-                write!(f, "the bot played an illegal move: {way} changes nothing")
+            Self::IllegalMove(direction) => {
+                write!(f, "the bot played an illegal move: {direction} changes nothing")
             }
             Self::Sealed(ending) => f.write_str(match ending {
                 seal::Ending::Target => "reached the race's tile",

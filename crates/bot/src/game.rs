@@ -1,4 +1,4 @@
-//! One game, with its tiles dealt here from a seed.
+//! Plays one local game, whose tiles come from a seed.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -14,13 +14,13 @@ use crate::{Ending, Player, Position};
 pub struct Played {
     /// The seed that dealt its tiles.
     pub seed: u64,
-    /// Its legal moves.
+    /// The moves that were played, without any illegal one that ended the game.
     pub log: Log,
-    /// The game after them.
+    /// The game's final state.
     pub game: Game,
-    /// How long they took.
+    /// How long the game took.
     pub time: Duration,
-    /// Why there were no more.
+    /// Why the game ended.
     pub ending: Ending,
 }
 
@@ -36,13 +36,14 @@ pub fn play(
     play_from(Log::seeded(variant, seed), player, max_moves, stop, || ())
 }
 
-/// `log` has a seed for its spawns, and no moves yet. `moved` is called after each move.
+/// Like [`play`], but from the start of `log`, which must have a spawn seed and no moves yet.
+/// `on_move` is called after each move.
 pub(crate) fn play_from(
     mut log: Log,
     player: &mut dyn Player,
     max_moves: usize,
     stop: &AtomicBool,
-    mut moved: impl FnMut(),
+    mut on_move: impl FnMut(),
 ) -> Played {
     let (mut game, seed) = (log.start(), log.spawn_seed().unwrap_or_default());
     let mut choose = |game: &Game| {
@@ -58,11 +59,13 @@ pub(crate) fn play_from(
     };
     let start = Instant::now();
     let ending = loop {
-        match choose(&game).and_then(|way| game.play(way).map_err(|_| Ending::IllegalMove(way))) {
+        match choose(&game)
+            .and_then(|direction| game.play(direction).map_err(|_| Ending::IllegalMove(direction)))
+        {
             Ok(turn) => log.push(turn.direction, turn.spawn),
             Err(ending) => break ending,
         }
-        moved();
+        on_move();
     };
     let time = start.elapsed();
     if ending.is_complete() {

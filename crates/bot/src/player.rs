@@ -1,3 +1,5 @@
+//! The trait that a bot implements, and what it is shown.
+
 use std::sync::atomic::AtomicBool;
 
 use replay2048_analysis::Engine;
@@ -5,7 +7,8 @@ use replay2048_core::{Board, Direction, Game, Rules};
 
 use crate::Ending;
 
-/// All that a player may know. Unlike a [`Game`], it has no word of the tiles to come.
+/// Everything that a player may know. Unlike a [`Game`], it holds no generator, so it cannot reveal
+/// the tiles to come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     /// The tiles.
@@ -19,7 +22,7 @@ pub struct Position {
 }
 
 impl Position {
-    /// A position in a game that is dealt elsewhere.
+    /// Makes a position directly, for a game whose tiles are dealt elsewhere, such as by a referee.
     pub fn new(board: Board, rules: Rules, moves: usize, score: u64) -> Self {
         Self { board, rules, moves, score }
     }
@@ -36,18 +39,19 @@ impl From<&Game> for Position {
     }
 }
 
-/// Something that chooses moves. It is dropped when no game follows, which is its time to save.
+/// Something that chooses moves. A player is dropped when it has no more games to play, so it can
+/// save its work in `Drop`.
 pub trait Player {
     /// The move to make, or why there is none. Whoever runs the game checks that it is legal.
     ///
     /// A player that waits gives up with [`Ending::Interrupted`] once `stop` is set.
     fn choose(&mut self, position: &Position, stop: &AtomicBool) -> Result<Direction, Ending>;
 
-    /// Says how a game came out. It is not called after a fault or an interruption.
+    /// Tells the player how a game ended. It is not called after a fault or an interruption.
     fn finish(&mut self, _position: &Position, _ending: &Ending) {}
 
-    /// Whether it takes another game after one that it has finished. If not, and after any fault,
-    /// a new player is made.
+    /// Whether the player can play another game after it finishes one. If it cannot, and after any
+    /// fault, the next game gets a new player.
     fn is_persistent(&self) -> bool {
         false
     }

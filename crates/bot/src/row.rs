@@ -1,3 +1,5 @@
+//! One game's line in the output of `bot`.
+
 use std::fmt;
 use std::path::Path;
 use std::time::Duration;
@@ -8,10 +10,10 @@ use serde::{Serialize, Serializer};
 
 use crate::{Ending, Played};
 
-/// One game in brief. It serialises as a row of `bot --json`, and displays as a line of `bot`.
+/// A summary of one game. It serialises as a row of `bot --json`, and displays as a line of `bot`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Row {
-    /// A string, since JavaScript's numbers cannot hold every seed.
+    /// The seed is a string, since JavaScript's numbers cannot hold every seed.
     seed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     attempt: Option<u32>,
@@ -26,13 +28,13 @@ pub struct Row {
 }
 
 impl Row {
-    /// `file` is where the game's replay was kept, if it was.
+    /// Summarises a seeded game. `file` is where its replay was saved, if it was.
     pub fn new(played: &Played, file: Option<&Path>) -> Self {
         let row = Self::of_attempt(0, &played.game, played.time, &played.ending, file);
         Self { seed: Some(played.seed.to_string()), attempt: None, ..row }
     }
 
-    /// For an attempt in a contest, which has a number in place of a seed.
+    /// Summarises an attempt in a contest, which has a number instead of a seed.
     pub fn of_attempt(
         attempt: u32,
         game: &Game,

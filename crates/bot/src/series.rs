@@ -1,4 +1,4 @@
-//! Many games at once, reported in order.
+//! Plays many games in parallel, and reports them in the order of their seeds.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -21,7 +21,8 @@ pub struct Series {
 }
 
 impl Series {
-    /// Each game may be as long as a replay can be.
+    /// A series of `games` games, starting at `first_seed`. By default, a game may have as many
+    /// moves as a replay can hold.
     pub fn new(variant: Variant, first_seed: u64, games: u32) -> Self {
         Self { variant, board: None, first_seed, games, max_moves: limits::MOVES }
     }
@@ -51,20 +52,20 @@ impl Series {
         Self { max_moves, ..self }
     }
 
-    /// The seeds in order. After the largest comes 0.
+    /// The seeds in order. They wrap around from `u64::MAX` to 0.
     pub fn seeds(&self) -> impl Iterator<Item = u64> + Send + use<> {
         let first = self.first_seed;
         (0..self.games).map(move |index| first.wrapping_add(index.into()))
     }
 
-    /// Plays on the threads of the current `rayon` pool. Each thread has one player at a time, and
-    /// makes a `new_player` for each game unless its own is [persistent](Player::is_persistent).
+    /// Plays the games on the current `rayon` pool. Each thread has one player at a time. It calls
+    /// `new_player` for each game, unless its last player is [persistent](Player::is_persistent).
     ///
-    /// `keep` is given each game as soon as it ends, and `report` is given what that returns, in
-    /// the order of the seeds. No game starts after an error, or once `stop` is set.
+    /// `keep` is called with each game as soon as it ends. `report` is then called with what `keep`
+    /// returned, in the order of the seeds. No game starts after an error, or once `stop` is set.
     ///
-    /// The first game runs alone until it has a move or has been kept. So a player that cannot
-    /// start fails only once, if `keep` makes an error of that.
+    /// The other threads start only after the first game has made a move or has been kept. So a
+    /// player that cannot start fails only once, provided that `keep` returns an error for it.
     pub fn play<T: Send, E: Send>(
         &self,
         stop: &AtomicBool,
@@ -79,9 +80,9 @@ impl Series {
             if is_ended { None } else { lock(&seeds).next() }
         };
         let work = |on_progress: &mut dyn FnMut()| {
-            let mut idle = None;
+            let mut idle_player = None;
             let mut play_one = |index, seed| {
-                let mut player = idle.take().map_or_else(&new_player, Ok)?;
+                let mut player = idle_player.take().map_or_else(&new_player, Ok)?;
                 let played = play_from(
                     self.start(seed),
                     &mut *player,
@@ -89,12 +90,12 @@ impl Series {
                     stop,
                     &mut *on_progress,
                 );
-                let plays_on = played.ending.is_complete() && player.is_persistent();
+                let is_reusable = played.ending.is_complete() && player.is_persistent();
                 // The game is kept before its player is dropped, which may take long.
                 let kept = keep(played)?;
                 in_order.add(index, kept)?;
                 on_progress();
-                idle = plays_on.then_some(player);
+                idle_player = is_reusable.then_some(player);
                 Ok(())
             };
             while let Some((index, seed)) = next_game() {
@@ -104,6 +105,7 @@ impl Series {
             }
         };
         rayon::scope(|scope| {
+            // The first progress on this thread starts the others, and empties the range.
             let mut other_threads = 1..rayon::current_num_threads();
             work(&mut || other_threads.by_ref().for_each(|_| scope.spawn(|_| work(&mut || ()))));
         });

@@ -1,10 +1,11 @@
-//! Means and rates with their 95% intervals, and the size of a sample that shows a difference.
+//! Means and rates with their 95% confidence intervals, and the sample size needed to show a
+//! difference.
 
 use serde::Serialize;
 
-/// The normal distribution's 97.5% point.
+/// The 97.5% quantile of the standard normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
-/// Its 80% point.
+/// The 80% quantile of the standard normal distribution.
 const Z_POWER: f64 = 0.841_621_233_572_914;
 
 /// A measured value, and the 95% interval for the true one.
@@ -12,11 +13,11 @@ const Z_POWER: f64 = 0.841_621_233_572_914;
 pub struct Estimate {
     /// What was measured.
     pub value: f64,
-    /// The low and the high end. The mean of a single game has none.
+    /// The interval's lower and upper bounds. The mean of a single game has no interval.
     pub interval: Option<[f64; 2]>,
 }
 
-/// The mean and spread of some numbers.
+/// The size, mean and variance of a sample.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
     count: usize,
@@ -44,9 +45,10 @@ impl Sample {
         Estimate { value: self.mean, interval }
     }
 
-    /// How many more numbers give the interval an 80% chance to exclude zero, if the true mean and
-    /// spread are these. `None` if the mean is so near zero that it would take billions.
-    pub(crate) fn more_to_settle(self) -> Option<u32> {
+    /// How many more values would give the interval an 80% chance of excluding zero, if the true
+    /// mean and variance are as measured. `None` if the mean is so near zero that it would take
+    /// billions.
+    pub(crate) fn extra_samples_needed(self) -> Option<u32> {
         // The second term makes up for Student's interval being wider than the normal one.
         let needed = (Z + Z_POWER).powi(2) * self.variance? / self.mean.powi(2) + Z * Z / 2.0;
         let more = needed.ceil() - self.count as f64;
@@ -54,7 +56,8 @@ impl Sample {
     }
 }
 
-/// The 97.5% point of Student's distribution, to five places, for one degree of freedom or more.
+/// The 97.5% quantile of Student's t distribution, to five decimal places. `degrees` must be at
+/// least 1.
 fn students_t(degrees: usize) -> f64 {
     const FEW: [f64; 9] = [
         12.706_205, 4.302_653, 3.182_446, 2.776_445, 2.570_582, 2.446_912, 2.364_624, 2.306_004,
@@ -74,8 +77,8 @@ fn students_t(degrees: usize) -> f64 {
     })
 }
 
-/// A share of some games, with Agresti and Coull's interval. Its made-up successes and failures
-/// keep it honest with few games, and at 0 and 1.
+/// A success rate, with Agresti and Coull's interval. That method adds about two successes and two
+/// failures, which keeps its coverage good with few games, and at rates of 0 and 1.
 pub(crate) fn rate(successes: usize, games: usize) -> Estimate {
     let padded = games as f64 + Z * Z;
     let middle = (successes as f64 + Z * Z / 2.0) / padded;
@@ -84,8 +87,9 @@ pub(crate) fn rate(successes: usize, games: usize) -> Estimate {
     Estimate { value: successes as f64 / games as f64, interval: Some(interval) }
 }
 
-/// B's rate minus A's, from the pairs in which only one succeeded, with Bonett and Price's
-/// interval. That adds one such pair for each side, for the same reason.
+/// B's rate minus A's, with Bonett and Price's interval. `only_a` and `only_b` count the pairs in
+/// which only that side succeeded. The method adds one to each, to keep its coverage good with few
+/// pairs.
 pub(crate) fn rate_difference(only_a: usize, only_b: usize, pairs: usize) -> Estimate {
     let padded = pairs as f64 + 2.0;
     let [a, b] = [only_a, only_b].map(|only| (only as f64 + 1.0) / padded);
@@ -99,7 +103,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn students_t_is_as_in_the_tables() {
+    fn students_t_matches_the_published_tables() {
         for (degrees, point) in [
             (1, 12.706_205),
             (9, 2.262_157),
@@ -115,8 +119,8 @@ mod tests {
     #[test]
     fn half_a_standard_deviation_takes_34_pairs() {
         let sample = |mean| Sample { count: 10, mean, variance: Some(4.0) };
-        assert_eq!([1.0, -1.0].map(|mean| sample(mean).more_to_settle()), [Some(24); 2]);
-        assert_eq!([0.0, 1e-9].map(|mean| sample(mean).more_to_settle()), [None; 2]);
+        assert_eq!([1.0, -1.0].map(|mean| sample(mean).extra_samples_needed()), [Some(24); 2]);
+        assert_eq!([0.0, 1e-9].map(|mean| sample(mean).extra_samples_needed()), [None; 2]);
     }
 
     /// The chance of each number of successes.
@@ -132,10 +136,11 @@ mod tests {
     }
 
     #[test]
-    fn rates_are_covered_at_small_counts_and_at_either_end() {
+    fn the_interval_of_a_rate_covers_the_truth_with_few_games_and_extreme_rates() {
         for games in [5, 10, 30] {
             for truth in (0..=200).map(|step| f64::from(step) / 200.0) {
-                let hits = binomial(games, truth).filter(|it| covers(rate(it.0, games), truth));
+                let hits =
+                    binomial(games, truth).filter(|&(won, _)| covers(rate(won, games), truth));
                 let coverage: f64 = hits.map(|(_, chance)| chance).sum();
                 assert!(coverage > 0.89, "{games} games at {truth}: {coverage}");
             }
@@ -143,15 +148,16 @@ mod tests {
     }
 
     #[test]
-    fn differences_of_rates_are_covered_likewise() {
+    fn the_interval_of_a_difference_of_rates_covers_the_truth() {
         let shares = || (0..=20).map(|step| f64::from(step) / 20.0);
         for pairs in [5, 10, 30] {
-            for (split, to_b) in shares().flat_map(|split| shares().map(move |it| (split, it))) {
+            for (split, to_b) in shares().flat_map(|split| shares().map(move |to_b| (split, to_b)))
+            {
                 let truth = split * (2.0 * to_b - 1.0);
                 let mut coverage = 0.0;
-                for (unlike, chance) in binomial(pairs, split) {
-                    let hits = binomial(unlike, to_b)
-                        .filter(|&(b, _)| covers(rate_difference(unlike - b, b, pairs), truth));
+                for (discordant, chance) in binomial(pairs, split) {
+                    let hits = binomial(discordant, to_b)
+                        .filter(|&(b, _)| covers(rate_difference(discordant - b, b, pairs), truth));
                     coverage += chance * hits.map(|(_, chance)| chance).sum::<f64>();
                 }
                 assert!(coverage > 0.89, "{pairs} pairs at {split}, {to_b}: {coverage}");

@@ -9,9 +9,9 @@ use crate::statistics::Sample;
 use crate::{Ending, Row};
 
 /// The most tile values that [`Totals`] gives a rate for.
-const RATES: usize = 5;
+const MAX_RATES: usize = 5;
 
-/// Games added up as they end.
+/// Running totals, to which each game is added as it ends.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
     faults: BTreeMap<&'static str, usize>,
@@ -22,10 +22,11 @@ pub struct Tally {
     seconds: f64,
 }
 
-/// What a [`Tally`] comes to. It displays as the last lines of `bot`.
+/// The summary of a [`Tally`]. It displays as the last lines of `bot`.
 ///
-/// The mean and the rates are of all the games, each as far as it went, as in
-/// [`compare`](crate::compare). Leaving faults out would flatter a bot that crashes when it is losing.
+/// The mean and the rates include every game, at the score and tile where it stopped, as in
+/// [`compare`](crate::compare). Leaving out the faults would flatter a bot that crashes when it is
+/// losing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Totals {
     /// How many games there were in all.
@@ -34,20 +35,21 @@ pub struct Totals {
     pub faults: BTreeMap<&'static str, usize>,
     /// How many were interrupted.
     pub interrupted: usize,
-    /// How many ran their course, if only to the most moves allowed.
+    /// How many ended with no fault or interruption, including those stopped at the move limit.
     pub completed: usize,
     /// The mean score, if there was a game.
     pub mean: Option<f64>,
-    /// The standard error of the mean, if there were two.
+    /// The standard error of the mean, if there were at least two games.
     pub standard_error: Option<f64>,
-    /// The largest few tile values, rising, each with the share that reached it, from 0 to 1.
+    /// The largest few tile values in ascending order, each with the share of games that reached
+    /// it, from 0 to 1.
     pub reached: Vec<(u64, f64)>,
     /// The speed of play in the completed games, on one thread.
     pub moves_per_second: f64,
 }
 
 impl Tally {
-    /// Takes in one more game.
+    /// Adds a game.
     pub fn add(&mut self, row: &Row) {
         self.scores.push(row.score);
         *self.games_by_max_tile.entry(row.max_tile).or_default() += 1;
@@ -80,7 +82,7 @@ impl Tally {
     fn reached(&self) -> Option<Vec<(u64, f64)>> {
         let (&smallest, _) = self.games_by_max_tile.first_key_value()?;
         let (&largest, _) = self.games_by_max_tile.last_key_value()?;
-        let tiles = (0..RATES).rev().map(|halvings| largest >> halvings);
+        let tiles = (0..MAX_RATES).rev().map(|halvings| largest >> halvings);
         let reached = tiles.filter(|&tile| tile >= smallest).map(|tile| {
             let count: usize = self.games_by_max_tile.range(tile..).map(|(_, games)| games).sum();
             (tile, count as f64 / self.scores.len() as f64)
@@ -90,15 +92,21 @@ impl Tally {
 }
 
 impl Totals {
-    /// Such as `3 faults (2 died, 1 stalled), 1 interrupted`.
+    /// Describes the games that were cut short, as in `3 faults (2 died, 1 stalled), 1
+    /// interrupted`.
     fn cut_short(&self) -> String {
         let of_kind = |kind, count: usize| format!("{} {kind}", grouped(count as u64));
         let kinds: Vec<_> =
             self.faults.iter().map(|(kind, &count)| of_kind(*kind, count)).collect();
-        let faults = counted(self.faults.values().sum(), "fault");
-        let faults = (!kinds.is_empty()).then(|| format!("{faults} ({})", kinds.join(", ")));
-        let interrupted = (self.interrupted > 0).then(|| of_kind("interrupted", self.interrupted));
-        faults.into_iter().chain(interrupted).collect::<Vec<_>>().join(", ")
+        let mut parts = Vec::new();
+        if !kinds.is_empty() {
+            let faults = counted(self.faults.values().sum(), "fault");
+            parts.push(format!("{faults} ({})", kinds.join(", ")));
+        }
+        if self.interrupted > 0 {
+            parts.push(of_kind("interrupted", self.interrupted));
+        }
+        parts.join(", ")
     }
 }
 

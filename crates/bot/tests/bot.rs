@@ -1,4 +1,4 @@
-//! Players and series, as a library's user drives them.
+//! Tests players and series through the crate's public items.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
@@ -82,7 +82,8 @@ fn a_stop_ends_the_game_under_way_and_starts_no_other() {
 
 #[test]
 fn two_games_have_a_standard_error_of_half_their_difference() {
-    let games = [3, 1000].map(|most| play(&mut FirstLegal, small(), 1, most, &false.into()));
+    let games =
+        [3, 1000].map(|max_moves| play(&mut FirstLegal, small(), 1, max_moves, &false.into()));
     let mut tally = Tally::default();
     tally.add(&Row::new(&games[0], None));
     assert_eq!(tally.totals().standard_error, None);

@@ -23,7 +23,7 @@ fn assert_near(estimate: Estimate, expected: [f64; 3]) {
 
 #[test]
 fn the_interval_comes_from_the_differences_within_pairs() {
-    // The differences are 1 to 5: their standard error is the root of a half.
+    // The differences are 1 to 5, so their standard error is the square root of 0.5.
     let figures = figures(&[(100, 101), (9000, 9002), (40, 43), (700, 704), (0, 5)]);
     assert_near(figures.score.difference, [3.0, 1.0368, 4.9632]);
     assert_eq!((figures.verdict, figures.b_wins, figures.more_games), (Verdict::BHigher, 5, None));
@@ -56,7 +56,10 @@ struct Preferring([Direction; 4]);
 
 impl Player for Preferring {
     fn choose(&mut self, position: &Position, _: &AtomicBool) -> Result<Direction, Ending> {
-        self.0.into_iter().find(|&way| position.board.slide(way).is_some()).ok_or(Ending::Over)
+        self.0
+            .into_iter()
+            .find(|&direction| position.board.slide(direction).is_some())
+            .ok_or(Ending::Over)
     }
 }
 
@@ -65,18 +68,20 @@ struct Greedy;
 
 impl Player for Greedy {
     fn choose(&mut self, position: &Position, _: &AtomicBool) -> Result<Direction, Ending> {
-        let room = |&way: &_| position.board.slide(way).map(|it| it.board.empty_cells().count());
-        position.legal().max_by_key(room).ok_or(Ending::Over)
+        let empty_cells = |&direction: &_| {
+            position.board.slide(direction).map(|slide| slide.board.empty_cells().count())
+        };
+        position.legal().max_by_key(empty_cells).ok_or(Ending::Over)
     }
 }
 
 const CORNER: [Direction; 4] = [Direction::Down, Direction::Left, Direction::Right, Direction::Up];
 
-/// Real games, whose figures stand for the truth, to draw samples from.
+/// Played games to draw samples from. Their own figures are taken as the true ones.
 struct Population {
     pairs: Vec<(Outcome, Outcome)>,
     truth: Figures,
-    random: Xoshiro256PlusPlus,
+    rng: Xoshiro256PlusPlus,
 }
 
 impl Population {
@@ -86,28 +91,28 @@ impl Population {
         };
         let pairs: Vec<_> = (1..=seeds).map(|seed| (outcome(a, seed), outcome(b, seed))).collect();
         let truth = Figures::of(&pairs).unwrap();
-        Self { pairs, truth, random: Xoshiro256PlusPlus::seed_from_u64(2048) }
+        Self { pairs, truth, rng: Xoshiro256PlusPlus::seed_from_u64(2048) }
     }
 
     /// The percentage of samples of this size whose figures pass.
     fn share(&mut self, size: usize, passes: impl Fn(&Figures, &Figures) -> bool) -> f64 {
         const SAMPLES: usize = 2000;
-        let mut draw = || self.pairs[self.random.next_u64() as usize % self.pairs.len()];
+        let mut draw = || self.pairs[self.rng.next_u64() as usize % self.pairs.len()];
         let samples = (0..SAMPLES).map(|_| (0..size).map(|_| draw()).collect::<Vec<_>>());
         let hits = samples.filter(|sample| passes(&Figures::of(sample).unwrap(), &self.truth));
         100.0 * hits.count() as f64 / SAMPLES as f64
     }
 
     /// With `--nocapture`, it prints a row of the table in `src/compare/README.md`.
-    fn check_coverage(&mut self, name: &str, least: [f64; 5]) {
+    fn check_coverage(&mut self, name: &str, min: [f64; 5]) {
         let covers = |sample: &Figures, truth: &Figures| {
             let [low, high] = sample.score.difference.interval.unwrap();
             (low..=high).contains(&truth.score.difference.value)
         };
         let coverage = [5, 10, 30, 100, 1000].map(|size| self.share(size, covers));
         println!("{name}: {coverage:.1?}");
-        let mut bounds = coverage.iter().zip(least);
-        assert!(bounds.all(|(found, least)| (least..97.0).contains(found)), "{coverage:?}");
+        let mut bounds = coverage.iter().zip(min);
+        assert!(bounds.all(|(found, min)| (min..97.0).contains(found)), "{coverage:?}");
     }
 }
 
@@ -118,20 +123,21 @@ fn the_interval_covers_the_difference_of_two_simple_players() {
 }
 
 #[test]
-fn the_interval_nearly_covers_it_when_one_sides_skew_is_all_the_spread() {
+fn the_interval_nearly_covers_the_difference_when_one_skewed_side_dominates() {
     Population::of(&mut Preferring(CORNER), &mut Engine::with_depth(1).unwrap(), 200)
         .check_coverage("corner and engine", [90.0, 92.0, 93.5, 93.5, 93.5]);
 }
 
 #[test]
-fn the_games_that_are_asked_for_settle_it_four_times_in_five() {
+fn the_suggested_extra_games_give_a_verdict_four_times_in_five() {
     let mut population = Population::of(&mut Preferring(CORNER), &mut Greedy, 1000);
-    // Some run of games is unsettled, and its own figures are then taken for the truth.
+    // Find 30 pairs with no clear verdict, and take them as the whole population.
     let asks = |pairs: &[_]| Some((pairs.to_vec(), Figures::of(pairs)?.more_games?));
     let (pairs, more) =
         population.pairs.chunks(30).filter_map(asks).find(|&(_, more)| more < 200).unwrap();
     population.pairs = pairs;
-    let power = population.share(30 + more as usize, |it, _| it.verdict != Verdict::Unclear);
+    let power =
+        population.share(30 + more as usize, |sample, _| sample.verdict != Verdict::Unclear);
     println!("{more} more games: {power:.1}");
     assert!((76.0..86.0).contains(&power), "{power}");
 }

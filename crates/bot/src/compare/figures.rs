@@ -1,4 +1,4 @@
-//! What pairs of games come to.
+//! The statistics of paired games: mean scores, tile rates and a verdict.
 
 use std::cmp::Ordering;
 use std::iter::successors;
@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::statistics::{Estimate, Sample, rate, rate_difference};
 
-/// How one game came out.
+/// The final score and largest tile of one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     score: u64,
@@ -35,7 +35,8 @@ pub struct Contrast {
     pub a: Estimate,
     /// B's figure.
     pub b: Estimate,
-    /// Its interval comes from the pairs, and not from the other two.
+    /// B's figure minus A's. Its interval is computed from the pairs, not from the intervals of `a`
+    /// and `b`.
     pub difference: Estimate,
 }
 
@@ -55,13 +56,14 @@ pub struct TileRates {
 pub enum Verdict {
     /// The interval of the difference lies below zero.
     AHigher,
-    /// It lies above zero.
+    /// The interval lies above zero.
     BHigher,
-    /// It holds zero.
+    /// The interval contains zero.
     Unclear,
     /// There are enough pairs, and the two scores of each are equal.
     Same,
-    /// There are under [`Figures::FEWEST_PAIRS`] pairs, or under that many whose scores differ.
+    /// Fewer than [`Figures::FEWEST_PAIRS`] pairs were played, or fewer than that have different
+    /// scores.
     TooFew,
 }
 
@@ -76,7 +78,8 @@ pub struct Figures {
     pub b_wins: usize,
     /// The mean scores.
     pub score: Contrast,
-    /// Rising, from the largest tile that every game made to the largest that any did.
+    /// The rate of each tile, in ascending order, from the largest tile that every game made to the
+    /// largest that any game made.
     pub tiles: Vec<TileRates>,
     /// What the scores show.
     pub verdict: Verdict,
@@ -87,10 +90,11 @@ pub struct Figures {
 }
 
 impl Figures {
-    /// With fewer pairs that differ, their spread is too poorly known for a verdict.
+    /// A verdict needs this many pairs whose scores differ. With fewer, the variance is too poorly
+    /// known.
     pub const FEWEST_PAIRS: usize = 5;
 
-    /// Each pair is A's game and B's. `None` if there are none.
+    /// Computes the figures from pairs of A's game and B's. `None` if there are no pairs.
     pub fn of(pairs: &[(Outcome, Outcome)]) -> Option<Self> {
         let sample = |of: fn(f64, f64) -> f64| {
             Sample::of(pairs.iter().map(move |(a, b)| of(a.score as f64, b.score as f64)))
@@ -121,7 +125,7 @@ impl Figures {
             score,
             tiles: tiles.map(|tile| TileRates::of(tile, pairs)).collect(),
             verdict,
-            more_games: differences.more_to_settle().filter(|_| verdict == Verdict::Unclear),
+            more_games: differences.extra_samples_needed().filter(|_| verdict == Verdict::Unclear),
         })
     }
 }

@@ -1,8 +1,9 @@
 //! Whether one player is better than another, from their games on the same seeds.
 //!
-//! [`Games::read`] replays each side's files, and [`Comparison::of`] pairs them. For games that
-//! were never written down, [`Figures::of`] does the sums alone. Every difference is B minus A, and
-//! every interval is at 95%. The `README.md` here gives the methods and their measured coverage.
+//! [`Games::read`] replays each side's files, and [`Comparison::of`] pairs them. For games that are
+//! not in files, [`Figures::of`] computes the statistics from their outcomes. Every difference is B
+//! minus A, and every interval is a 95% confidence interval. `README.md` in this folder gives the
+//! methods and their measured coverage.
 //!
 //! ```
 //! use replay2048_bot::compare::{Figures, Outcome, Verdict};

@@ -1,4 +1,5 @@
-//! Which of one side's games goes with which of the other's, and why the rest go with none.
+//! Pairs each of A's games with B's game from the same start, and records why the others are left
+//! out.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -10,7 +11,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Figures, Outcome};
 
-/// All that decides a game before its first move.
+/// Everything that decides a game before its first move. Two games are paired if this is equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Start {
     variant: Variant,
@@ -26,8 +27,9 @@ impl Start {
     }
 }
 
+/// A game that passed verification, and has a seed to be paired by.
 #[derive(Clone, Debug)]
-struct Entry {
+struct SeededGame {
     file: PathBuf,
     id: Id,
     start: Start,
@@ -35,13 +37,14 @@ struct Entry {
     is_over: bool,
 }
 
-/// Why an entry is in no pair. It displays as words that follow a count.
+/// Why an entry is left out of the comparison. It displays as words that follow a count, as in "3
+/// unfinished".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     /// It could not be opened, or is from a newer release.
     Unread,
-    /// It is no replay, or did not pass.
+    /// It is not a replay, or it failed verification.
     Rejected,
     /// Finished games were demanded, and it has a move left.
     Unfinished,
@@ -69,24 +72,24 @@ impl fmt::Display for Reason {
     }
 }
 
-/// An entry that is in no pair.
+/// An entry that is left out of the comparison.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct LeftOut {
     /// The name of its source.
     #[serde(serialize_with = "as_lossy_text")]
     pub file: PathBuf,
-    /// Why.
+    /// Why it is left out.
     pub reason: Reason,
-    /// What is wrong with one that is unread or rejected, for people.
+    /// The error message, if the entry is unread or rejected.
     pub message: Option<String>,
 }
 
 /// What became of one side's entries.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Side {
-    /// How many it has, in pairs or not.
+    /// How many entries the side has, paired or not.
     pub entries: usize,
-    /// Those in no pair, in order of reason.
+    /// The entries that are not paired, sorted by reason.
     pub left_out: Vec<LeftOut>,
 }
 
@@ -99,13 +102,14 @@ impl Side {
 /// One side's games, replayed and ready to be paired.
 #[derive(Clone, Debug)]
 pub struct Games {
-    /// No two have the same start.
-    usable: Vec<Entry>,
+    /// The games that can be paired. No two have the same start.
+    usable: Vec<SeededGame>,
     side: Side,
 }
 
 impl Games {
-    /// Verifies each entry of the sources, as [`verify_entries`] does, and shows `each` its report.
+    /// Verifies each entry of the sources, as [`verify_entries`] does, and calls `each` with its
+    /// report.
     pub fn read(sources: &[Source], demands: &Demands, mut each: impl FnMut(&Report)) -> Self {
         let (mut passed, mut side) = (Vec::new(), Side::default());
         for (report, start) in verify_entries(sources, demands, |replay, _| Start::of(replay)) {
@@ -113,7 +117,7 @@ impl Games {
             side.entries += 1;
             let file = report.file().to_owned();
             match (report.verdict(), report.facts().zip(start.flatten())) {
-                (Ok(proof), Some((facts, start))) => passed.push(Entry {
+                (Ok(proof), Some((facts, start))) => passed.push(SeededGame {
                     file,
                     id: facts.id,
                     start,
@@ -139,7 +143,9 @@ impl Games {
     }
 }
 
-fn without_repeats(entries: Vec<Entry>, side: &mut Side) -> Vec<Entry> {
+/// Keeps one copy of each game, and leaves out every game whose start was played in two different
+/// ways.
+fn without_repeats(entries: Vec<SeededGame>, side: &mut Side) -> Vec<SeededGame> {
     // The first entry from each start, or `None` if a different game came from it too.
     let mut firsts = HashMap::new();
     for (index, entry) in entries.iter().enumerate() {
@@ -160,19 +166,19 @@ fn without_repeats(entries: Vec<Entry>, side: &mut Side) -> Vec<Entry> {
 /// The pairs whose scores can be averaged together.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Group {
-    /// Their size.
+    /// The board size of the games.
     #[serde(serialize_with = "as_text")]
     pub size: Size,
-    /// Their rules.
+    /// The rule set of the games.
     #[serde(serialize_with = "as_text")]
     pub rules: Rules,
     /// Whether they start from set-up boards, which need not all be one board.
     pub set_up: bool,
     /// How many of A's games among them have a move left. They count at the score they stopped at.
     pub a_unfinished: usize,
-    /// Likewise for B.
+    /// How many of B's games have a move left.
     pub b_unfinished: usize,
-    /// What they come to.
+    /// The statistics of these pairs.
     #[serde(flatten)]
     pub figures: Figures,
 }
@@ -181,28 +187,29 @@ pub struct Group {
 /// `compare --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Comparison {
-    /// The side that the other is measured from.
+    /// The baseline: every difference is B minus A.
     pub a: Side,
-    /// The other side.
+    /// The side that is compared with the baseline.
     pub b: Side,
-    /// In order of size and rules. There are none if no game has a partner.
+    /// The groups of pairs, sorted by size and rules. The list is empty if no game has a partner.
     pub groups: Vec<Group>,
 }
 
 impl Comparison {
     /// Pairs the games, and works out the figures of each group.
     pub fn of(a: Games, b: Games) -> Self {
-        let (Games { usable: of_a, side: mut a }, Games { usable: of_b, side: mut b }) = (a, b);
-        let mut waiting: HashMap<_, _> = of_b.iter().map(|entry| (entry.start, entry)).collect();
+        let (Games { usable: games_a, side: mut a }, Games { usable: games_b, side: mut b }) =
+            (a, b);
+        let mut waiting: HashMap<_, _> = games_b.iter().map(|entry| (entry.start, entry)).collect();
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for entry in &of_a {
+        for entry in &games_a {
             let kind = (entry.start.variant, entry.start.board.is_some());
             match waiting.remove(&entry.start) {
                 Some(partner) => groups.entry(kind).or_default().push((entry, partner)),
                 None => a.leave_out(entry.file.clone(), Reason::Unpaired),
             }
         }
-        for entry in of_b.iter().filter(|entry| waiting.contains_key(&entry.start)) {
+        for entry in games_b.iter().filter(|entry| waiting.contains_key(&entry.start)) {
             b.leave_out(entry.file.clone(), Reason::Unpaired);
         }
         for side in [&mut a, &mut b] {

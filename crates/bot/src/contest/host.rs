@@ -1,4 +1,4 @@
-//! What the contest loop needs from its caller, and what it tells it.
+//! The interface between the contest loop and its caller.
 
 use replay2048_core::Size;
 use replay2048_referee::client::{self, Notice, Receipt, Session};
@@ -17,10 +17,12 @@ pub trait Host {
     /// Makes a player for the size that was last prepared.
     fn new_player(&mut self) -> Result<Box<dyn Player>, Self::Error>;
 
-    /// Given what came in place of the run's first move, fails if no other game would do better.
+    /// Called when the bot fails to make the run's first move. It returns an error if `ending`
+    /// shows that the bot cannot play at all.
     fn check_start(&self, ending: &Ending) -> Result<(), Self::Error>;
 
-    /// Shows an attempt that has ended. It has no receipt if the bot left it under way.
+    /// Shows an attempt that the bot has stopped playing. There is no receipt if the attempt is
+    /// still open at the referee.
     fn report(
         &mut self,
         row: &Row,
@@ -35,7 +37,7 @@ pub trait Host {
 /// Something that the user should know, and that is not an attempt's result.
 #[derive(Clone, Copy)]
 pub enum Note<'a> {
-    /// The run is ending in the middle of an attempt, whose clock runs on.
+    /// The run is ending in the middle of an attempt, and that attempt's clock keeps running.
     StillUnderWay,
     /// The run is ending because the bot failed its warm-up.
     NoAttemptStarted,
@@ -45,7 +47,7 @@ pub enum Note<'a> {
     Retrying(&'a client::Error),
     /// An attempt from an earlier run has been sealed.
     SealedEarlier(&'a Receipt),
-    /// The session has something to say.
+    /// A notice from the session.
     Notice(&'a Notice),
 }
 
@@ -61,9 +63,9 @@ pub enum Error {
     /// The bot could not play its warm-up.
     #[error("in its warm-up, {ending}{hint}")]
     WarmUp {
-        /// What came in place of a move.
+        /// Why the bot made no legal move.
         ending: Ending,
-        /// A likely cause, as the rest of the sentence. It may be empty.
+        /// A likely cause, worded to be appended to the message. It may be empty.
         hint: &'static str,
     },
 }

@@ -16,9 +16,9 @@ pub use self::host::{Error, Host, Note};
 use self::warm_up::warm_up;
 use crate::{Ending, Player, Position, Row, Tally};
 
-const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
-/// No one watches a bot, so it does not wait for ever for a referee to come back.
-const LONGEST_OUTAGE: Duration = Duration::from_secs(120);
+const STOP_POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How long to wait for a lost referee. A bot runs unattended, so it must not wait for ever.
+const MAX_OUTAGE: Duration = Duration::from_secs(120);
 
 /// What to play.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub struct Plan {
     pub attempts: u32,
     /// The bot resigns an attempt after this many moves.
     pub max_moves: usize,
-    /// Whether the bot must first make a move that counts for nothing. An attempt's clock cannot be
+    /// Whether the bot must first pass a warm-up on a practice board. An attempt's clock cannot be
     /// stopped, so a program that cannot play should not start one.
     pub warms_up: bool,
 }
@@ -37,7 +37,7 @@ pub struct Plan {
 pub struct Summary {
     /// The attempts that were reported.
     pub tally: Tally,
-    /// The latest seal that came, which may be of an attempt from an earlier run.
+    /// The last seal received, which may belong to an attempt from an earlier run.
     pub last_seal: Option<Seal>,
     /// The fault or interruption that ended the run early, if one did.
     pub cut_short: Option<Ending>,
@@ -45,7 +45,8 @@ pub struct Summary {
 
 /// Plays until the plan is done, the referee offers no more, the bot is at fault, or `stop` is set.
 ///
-/// Every player has been dropped, and so has had its time to save, when this returns.
+/// By the time this returns, every player has been dropped, and so has had a chance to save its
+/// work.
 pub fn play<H: Host>(
     session: &mut Session,
     plan: Plan,
@@ -59,9 +60,9 @@ pub fn play<H: Host>(
         stop,
         ready_for: None,
         attempt: None,
-        idle: None,
+        idle_player: None,
         has_moved: false,
-        outage: None,
+        outage_since: None,
         played: 0,
         summary: Summary::default(),
     };
@@ -77,6 +78,7 @@ struct Attempt {
     has_resigned: bool,
 }
 
+/// The state of the contest loop.
 struct Run<'a, H> {
     session: &'a mut Session,
     plan: Plan,
@@ -86,11 +88,11 @@ struct Run<'a, H> {
     ready_for: Option<Size>,
     attempt: Option<Attempt>,
     /// A persistent player, between its attempts.
-    idle: Option<Box<dyn Player>>,
+    idle_player: Option<Box<dyn Player>>,
     /// Whether a player has ever chosen a move.
     has_moved: bool,
-    /// When moves stopped going through.
-    outage: Option<Instant>,
+    /// When the connection was lost, if no move has gone through since.
+    outage_since: Option<Instant>,
     played: u32,
     summary: Summary,
 }
@@ -101,14 +103,14 @@ impl<H: Host> Run<'_, H> {
         while self.played < self.plan.attempts {
             if let Some(game) = self.session.turn().cloned() {
                 if let Err(ending) = self.take_turn(&game) {
-                    self.leave(&game, &ending)?;
+                    self.leave_open(&game, &ending)?;
                     return Ok(Some(ending));
                 }
-            } else if self.is_stopped() && (self.attempt.is_none() || self.outage.is_some()) {
-                self.note_any_attempt();
+            } else if self.is_stopped() && (self.attempt.is_none() || self.outage_since.is_some()) {
+                self.note_open_attempt();
                 return Ok(Some(Ending::Interrupted));
             }
-            match self.session.next_event(INTERRUPT_CHECK) {
+            match self.session.next_event(STOP_POLL_INTERVAL) {
                 Ok(Some(event)) => self.handle(event)?,
                 Ok(None) => self.start(),
                 Err(end) if end.is_end_of_play() && self.summary.last_seal.is_some() => {
@@ -125,7 +127,7 @@ impl<H: Host> Run<'_, H> {
         self.stop.load(Ordering::Relaxed)
     }
 
-    fn note_any_attempt(&mut self) {
+    fn note_open_attempt(&mut self) {
         if self.attempt.is_some() {
             self.host.note(Note::StillUnderWay);
         }
@@ -139,24 +141,25 @@ impl<H: Host> Run<'_, H> {
     }
 
     fn take_turn(&mut self, game: &Game) -> Result<(), Ending> {
-        let is_stopped = self.is_stopped();
-        let Some(attempt) = self.attempt.as_mut().filter(|_| !is_stopped) else {
+        if self.is_stopped() {
             return Err(Ending::Interrupted);
-        };
+        }
+        let attempt = self.attempt.as_mut().ok_or(Ending::Interrupted)?;
         if game.moves() >= self.plan.max_moves {
             attempt.has_resigned = true;
             self.session.resign();
         } else {
-            let way = attempt.player.choose(&Position::from(game), self.stop)?;
+            let direction = attempt.player.choose(&Position::from(game), self.stop)?;
             self.has_moved = true;
-            game.board().slide(way).ok_or(Ending::IllegalMove(way))?;
-            self.session.play(way);
+            game.board().slide(direction).ok_or(Ending::IllegalMove(direction))?;
+            self.session.play(direction);
         }
         Ok(())
     }
 
-    /// Fails if the bot cannot play. A persistent one is then loaded, and is kept for the attempt.
-    fn try_out(&mut self, variant: Variant) -> Result<(), H::Error> {
+    /// Runs the warm-up, if one is due, and fails if the bot cannot play. A persistent player has
+    /// finished loading by then, so it is kept for the attempt.
+    fn warm_up_if_due(&mut self, variant: Variant) -> Result<(), H::Error> {
         if self.has_moved || !self.plan.warms_up {
             return Ok(());
         }
@@ -164,23 +167,24 @@ impl<H: Host> Run<'_, H> {
         warm_up(&mut *player, &*self.host, variant, self.stop)
             .inspect_err(|_| self.host.note(Note::NoAttemptStarted))?;
         self.has_moved = true;
-        self.idle = player.is_persistent().then_some(player);
+        self.idle_player = player.is_persistent().then_some(player);
         Ok(())
     }
 
     fn player_for(&mut self, size: Size) -> Result<Box<dyn Player>, H::Error> {
         self.host.prepare(size)?;
-        self.idle.take().map_or_else(|| self.host.new_player(), Ok)
+        self.idle_player.take().map_or_else(|| self.host.new_player(), Ok)
     }
 
     fn handle(&mut self, event: Event) -> Result<(), H::Error> {
         match event {
             Event::Offer(info) if self.ready_for == Some(info.size) => self.start(),
             Event::Offer(info) if !self.is_stopped() => {
-                // This comes before the start, so that the attempt's clock does not run meanwhile.
-                // The connection may time out, so the start waits until the session has caught up.
+                // The host prepares before the attempt starts, so that this takes none of the
+                // attempt's time. The connection may time out meanwhile, so the attempt is started
+                // only once the session has no more events.
                 self.host.prepare(info.size)?;
-                self.try_out(Variant::new(info.size, info.rules))?;
+                self.warm_up_if_due(Variant::new(info.size, info.rules))?;
                 self.ready_for = Some(info.size);
             }
             Event::Game(progress) if self.attempt.is_none() => {
@@ -192,17 +196,17 @@ impl<H: Host> Run<'_, H> {
                     has_resigned: false,
                 });
             }
-            Event::Dealt(_) => self.outage = None,
+            Event::Dealt(_) => self.outage_since = None,
             Event::Sealed(receipt) => self.finish(&receipt)?,
-            Event::Interrupted(cause) => match self.outage {
-                Some(since) if since.elapsed() >= LONGEST_OUTAGE => {
-                    self.note_any_attempt();
+            Event::Interrupted(cause) => match self.outage_since {
+                Some(since) if since.elapsed() >= MAX_OUTAGE => {
+                    self.note_open_attempt();
                     return Err(Error::Session(cause).into());
                 }
                 Some(_) => {}
                 None => {
                     self.host.note(Note::Retrying(&cause));
-                    self.outage = Some(Instant::now());
+                    self.outage_since = Some(Instant::now());
                 }
             },
             Event::Notice(notice @ Notice::NoReceipt(_)) if self.attempt.is_some() => {
@@ -224,7 +228,7 @@ impl<H: Host> Run<'_, H> {
     }
 
     fn finish(&mut self, receipt: &Receipt) -> Result<(), H::Error> {
-        (self.summary.last_seal, self.outage) = (Some(receipt.seal.clone()), None);
+        (self.summary.last_seal, self.outage_since) = (Some(receipt.seal.clone()), None);
         let Some(attempt) = self.attempt.take() else {
             self.host.note(Note::SealedEarlier(receipt));
             return Ok(());
@@ -245,11 +249,12 @@ impl<H: Host> Run<'_, H> {
 
     fn end_game(&mut self, mut player: Box<dyn Player>, game: &Game, ending: &Ending) {
         player.finish(&Position::from(game), ending);
-        self.idle = player.is_persistent().then_some(player);
+        self.idle_player = player.is_persistent().then_some(player);
     }
 
-    /// Attempts may be few, so the bot does not resign one over a fault that can be mended.
-    fn leave(&mut self, game: &Game, ending: &Ending) -> Result<(), H::Error> {
+    /// Stops playing an attempt, but leaves it open. Attempts may be few, so the bot does not
+    /// resign one over a fault that its author can fix.
+    fn leave_open(&mut self, game: &Game, ending: &Ending) -> Result<(), H::Error> {
         if !self.has_moved {
             self.host.check_start(ending).inspect_err(|_| self.host.note(Note::StillUnderWay))?;
         }

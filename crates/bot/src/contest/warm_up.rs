@@ -1,4 +1,5 @@
-//! Trying an outside bot out before a contest's attempt starts, since that clock cannot be stopped.
+//! Checks that an outside bot can play before an attempt starts, since an attempt's clock cannot be
+//! stopped.
 
 use std::sync::atomic::AtomicBool;
 
@@ -10,11 +11,11 @@ use crate::{Ending, Player, Position};
 const LAST_MESSAGE_HINT: &str =
     "; does it answer a game's last message? The line with the key \"ending\" takes no answer";
 
-/// Asks for one move of a game that counts for nothing. An interruption is no failure.
+/// Asks the player for one move of a practice game. An interruption does not count as a failure.
 ///
-/// A persistent player gets three such games, and no move is legal in two of them running. If it
-/// answers the first game's last message, every later answer is read one question late. Its move
-/// for the second game then arrives in the third, where it is illegal.
+/// A persistent player gets three such games, and no direction is legal in two consecutive ones.
+/// This catches a bot that wrongly answers a game's last message: each later answer is then read
+/// one question late, so its move for the second game arrives in the third, where it is illegal.
 pub(super) fn warm_up<H: Host>(
     player: &mut dyn Player,
     host: &H,
@@ -41,7 +42,8 @@ pub(super) fn warm_up<H: Host>(
     Ok(())
 }
 
-/// A 2 and a 4 in the top left corner, which can go only right or down, or else in the opposite one.
+/// A game with a 2 and a 4 in the top left corner, where only right and down are legal. If
+/// `is_opposite`, they are in the bottom right corner, where only left and up are.
 fn corner_game(variant: Variant, is_opposite: bool) -> Game {
     let mut tiles = vec![0; variant.size().cells()];
     tiles[..2].copy_from_slice(&[2, 4]);
@@ -53,8 +55,8 @@ fn corner_game(variant: Variant, is_opposite: bool) -> Game {
 }
 
 fn play_one_move(player: &mut dyn Player, mut game: Game, stop: &AtomicBool) -> Result<(), Ending> {
-    let way = player.choose(&Position::from(&game), stop)?;
-    game.play(way).map_err(|_| Ending::IllegalMove(way))?;
+    let direction = player.choose(&Position::from(&game), stop)?;
+    game.play(direction).map_err(|_| Ending::IllegalMove(direction))?;
     player.finish(&Position::from(&game), &Ending::MaxMoves);
     Ok(())
 }

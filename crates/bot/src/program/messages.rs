@@ -7,14 +7,16 @@ use serde::Serialize;
 
 use crate::{Ending, Position};
 
-const LONGEST_ANSWER: u64 = 256;
+/// A line of this many bytes is too long to be an answer.
+const MAX_ANSWER_BYTES: u64 = 256;
 
+/// One line of JSON for the bot.
 #[derive(Debug, Serialize)]
 pub(super) struct Message {
     size: String,
     rules: String,
     #[serde(rename = "move")]
-    at: usize,
+    moves: usize,
     score: u64,
     legal: String,
     board: Vec<Vec<u64>>,
@@ -23,11 +25,12 @@ pub(super) struct Message {
 }
 
 impl Message {
+    /// The message that asks for a move.
     pub(super) fn question(position: &Position) -> Self {
         Self {
             size: position.board.size().to_string(),
             rules: position.rules.to_string(),
-            at: position.moves,
+            moves: position.moves,
             score: position.score,
             legal: position.legal().map(Direction::letter).collect(),
             board: position.board.rows(),
@@ -35,7 +38,8 @@ impl Message {
         }
     }
 
-    /// It has a question's keys, so that a bot can read both into one type.
+    /// The message that ends a game. It has all the keys of a question, so that a bot can parse
+    /// both into one type.
     pub(super) fn last(position: &Position, ending: &Ending) -> Self {
         Self { legal: String::new(), ending: Some(ending.name()), ..Self::question(position) }
     }
@@ -45,17 +49,17 @@ impl Message {
     }
 }
 
-/// `None` if the bot has closed its output.
+/// Reads one line, and parses it as a move. `None` if the bot has closed its output.
 pub(super) fn read_answer(output: &mut BufReader<impl Read>) -> Option<Result<Direction, Ending>> {
     let mut line = Vec::new();
     let length = output
-        .take(LONGEST_ANSWER)
+        .take(MAX_ANSWER_BYTES)
         .read_until(b'\n', &mut line)
         .ok()
         .filter(|&length| length > 0)?;
     let answer = String::from_utf8_lossy(&line);
     Some(match Direction::from_name(answer.trim()) {
-        _ if length as u64 == LONGEST_ANSWER => Err(Ending::Flooded),
+        _ if length as u64 == MAX_ANSWER_BYTES => Err(Ending::Flooded),
         Some(_) if !output.buffer().is_empty() => Err(Ending::Flooded),
         Some(direction) => Ok(direction),
         None => Err(Ending::BadAnswer(answer.trim().chars().take(40).collect())),

@@ -1,4 +1,5 @@
-//! An outside program as a player, which may fail to read, to answer or to exit.
+//! Runs an outside program as a player. The program may fail to read, to answer or to exit, so
+//! every wait has a timeout.
 
 mod messages;
 mod process;
@@ -16,14 +17,16 @@ use self::messages::{Message, read_answer};
 use self::process::Process;
 use crate::{Ending, Player, Position};
 
-const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+const STOP_POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long to wait for an exit status, once a bot has closed its output.
 const STATUS_TIMEOUT: Duration = Duration::from_millis(500);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A persistent bot may have a network to load, and then to save.
+/// The least default start timeout of a persistent bot, which may have a network to load and later
+/// to save.
 const PERSISTENT_TIMEOUT: Duration = Duration::from_secs(60);
-/// How much a bot may print once its input is closed. Past that, a broken pipe stops the flood.
-const MOST_DISCARDED_BYTES: u64 = 1 << 20;
+/// How much a bot may print once its input is closed. After that its output is closed too, which
+/// stops a bot that prints without end.
+const MAX_DISCARDED_BYTES: u64 = 1 << 20;
 
 /// How to run an outside bot. It can start any number of [`Program`]s.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,27 +58,27 @@ impl Launcher {
         Self { is_persistent: true, ..self }
     }
 
-    /// How long it may take over the first move of a game.
+    /// Sets how long the bot may take over the first move of a game.
     ///
-    /// Unless given, it is the timeout of any move, and at least a minute for a persistent one.
+    /// The default is the timeout of any other move, or at least a minute for a persistent bot.
     pub fn start_timeout(self, timeout: Duration) -> Self {
         Self { start_timeout: Some(timeout), ..self }
     }
 
-    /// How long it may take to save and exit, once its input is closed.
+    /// Sets how long the bot may take to save and exit, once its input is closed.
     ///
-    /// Unless given, it is the start timeout, and at least 10 seconds.
+    /// The default is the start timeout, or 10 seconds if that is longer.
     pub fn exit_timeout(self, timeout: Duration) -> Self {
         Self { exit_timeout: Some(timeout), ..self }
     }
 
-    /// Keeps these environment variables from it.
+    /// Removes these variables from the bot's environment.
     pub fn without_variables(self, names: Vec<String>) -> Self {
         Self { removed_variables: names, ..self }
     }
 
-    /// Starts a process. A command that the shell cannot run shows only when it is asked for a
-    /// move, as [`Ending::Died`].
+    /// Starts the bot. If the shell cannot run the command, that shows only when the bot is asked
+    /// for a move, as [`Ending::Died`].
     pub fn start(&self) -> io::Result<Program> {
         let (process, input, output) = Process::spawn(&self.command, &self.removed_variables)?;
         let ((messages, sent), (answered, answers)) = (mpsc::channel(), mpsc::sync_channel(1));
@@ -83,8 +86,9 @@ impl Launcher {
         // answer is still awaited.
         thread::Builder::new().spawn(move || write_messages(input, sent))?;
         thread::Builder::new().spawn(move || read_answers(output, &answered))?;
-        let least = if self.is_persistent { PERSISTENT_TIMEOUT } else { Duration::ZERO };
-        let start_timeout = self.start_timeout.unwrap_or(self.timeout.max(least));
+        let min_start_timeout =
+            if self.is_persistent { PERSISTENT_TIMEOUT } else { Duration::ZERO };
+        let start_timeout = self.start_timeout.unwrap_or(self.timeout.max(min_start_timeout));
         Ok(Program {
             running: Some(Running { process, messages, answers }),
             timeout: self.timeout,
@@ -99,10 +103,11 @@ impl Launcher {
 /// A running bot that speaks the protocol in `docs/bots.md`: it is sent each position as a line of
 /// JSON, and answers with a line that holds a move. A [`Launcher`] starts one.
 ///
-/// Its standard error is copied to ours. Dropping it [closes](Program::close) it.
+/// The bot's standard error is copied to ours. Dropping a `Program` calls
+/// [`close`](Program::close).
 #[derive(Debug)]
 pub struct Program {
-    /// `None` once it is closed.
+    /// `None` once the program is closed.
     running: Option<Running>,
     timeout: Duration,
     start_timeout: Duration,
@@ -131,11 +136,11 @@ pub enum Shutdown {
 }
 
 impl Program {
-    /// Closes its input and waits for it to exit, so that it can save its work. It is killed after
-    /// its [exit timeout](Launcher::exit_timeout), or once `kill` is set. Whatever it started is
-    /// then killed too.
+    /// Closes the bot's input and waits for it to exit, so that it can save its work. The bot is
+    /// killed after its [exit timeout](Launcher::exit_timeout), or as soon as `kill` is set. Any
+    /// processes that it started are then killed too.
     ///
-    /// `None` if it was closed before.
+    /// Returns `None` if the program was already closed.
     pub fn close(&mut self, kill: &AtomicBool) -> Option<Shutdown> {
         let Running { mut process, messages, answers } = self.running.take()?;
         drop((messages, answers));
@@ -167,7 +172,7 @@ impl Player for Program {
         let Running { process, answers, .. } = self.running.as_mut().ok_or(Ending::Died(None))?;
         let asked = Instant::now();
         loop {
-            match answers.recv_timeout(INTERRUPT_CHECK.min(timeout)) {
+            match answers.recv_timeout(STOP_POLL_INTERVAL.min(timeout)) {
                 Ok(answer) => return answer,
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(Ending::Died(process.wait(STATUS_TIMEOUT, stop)));
@@ -207,8 +212,9 @@ fn read_answers(output: ChildStdout, answers: &SyncSender<Result<Direction, Endi
     let mut output = BufReader::new(output);
     while let Some(answer) = read_answer(&mut output) {
         if answers.send(answer).is_err() {
-            // Read on, so that printing does not kill it with a broken pipe while it saves.
-            let _ = io::copy(&mut output.take(MOST_DISCARDED_BYTES), &mut io::sink());
+            // The output is still drained, so that a bot which prints while it saves is not killed
+            // by a broken pipe.
+            let _ = io::copy(&mut output.take(MAX_DISCARDED_BYTES), &mut io::sink());
             return;
         }
     }

@@ -7,16 +7,17 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-const EXIT_CHECK: Duration = Duration::from_millis(2);
-/// A daemon that the command started can hold its standard error open for ever.
-const LONGEST_LOG_DRAIN: Duration = Duration::from_millis(500);
+const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// How long to wait for the rest of standard error. A daemon that the command started could hold it
+/// open for ever.
+const STDERR_DRAIN_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// Dropping it kills it, along with whatever it started.
+/// A running shell command. Dropping this kills the command, and every process that it started.
 #[derive(Debug)]
 pub(super) struct Process {
     child: Child,
-    /// Disconnects once all of its standard error has been passed on.
-    log_ended: Receiver<()>,
+    /// This channel disconnects once all of the command's standard error has been copied.
+    stderr_ended: Receiver<()>,
 }
 
 impl Process {
@@ -32,22 +33,23 @@ impl Process {
         let mut child = shell.spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((input, output), log) = pipes.expect("all three are piped");
-        let (logging, log_ended) = mpsc::channel();
-        let process = Self { child, log_ended };
+        let (logging, stderr_ended) = mpsc::channel();
+        let process = Self { child, stderr_ended };
         thread::Builder::new().spawn(move || {
-            relay(log);
+            copy_stderr(log);
             drop(logging);
         })?;
         Ok((process, input, output))
     }
 
-    /// `None` if it is still running after `timeout`, or once `give_up` is set.
+    /// Waits for the process to exit. `None` if it is still running after `timeout`, or when
+    /// `give_up` is set.
     pub(super) fn wait(&mut self, timeout: Duration, give_up: &AtomicBool) -> Option<ExitStatus> {
         let began = Instant::now();
         loop {
             match self.child.try_wait() {
                 Ok(None) if began.elapsed() < timeout && !give_up.load(Ordering::Relaxed) => {
-                    thread::sleep(EXIT_CHECK);
+                    thread::sleep(EXIT_POLL_INTERVAL);
                 }
                 status => return status.ok().flatten(),
             }
@@ -61,13 +63,14 @@ impl Drop for Process {
         kill_descendants(&mut self.child);
         let _ = self.child.kill();
         let _ = self.child.wait();
-        let _ = self.log_ended.recv_timeout(LONGEST_LOG_DRAIN);
+        let _ = self.stderr_ended.recv_timeout(STDERR_DRAIN_TIMEOUT);
     }
 }
 
-/// Copies the command's standard error to ours, and reads on if ours is gone. If the two were
-/// shared, a closed terminal or pipe would crash a bot that prints "saving" before it saves.
-fn relay(mut log: ChildStderr) {
+/// Copies the command's standard error to ours, and keeps reading even if ours is closed. If the
+/// command inherited ours instead, a closed terminal or pipe would crash a bot that prints "saving"
+/// before it saves.
+fn copy_stderr(mut log: ChildStderr) {
     let mut buffer = [0; 8 << 10];
     loop {
         match log.read(&mut buffer) {
