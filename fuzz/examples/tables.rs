@@ -86,7 +86,7 @@ fn check_table(bytes: &[u8]) {
         look_up(|free| board(free).unwrap(), |board| table.chances(board));
     } else {
         let (table, _) = cache.exact(two_by_two(), go_on).unwrap();
-        look_up(|all| Board::from_tiles(two_by_two(), &all).unwrap(), |board| table.worths(board));
+        look_up(|all| Board::from_tiles(two_by_two(), &all).unwrap(), |board| table.move_values(board));
     }
 }
 

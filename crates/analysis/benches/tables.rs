@@ -1,6 +1,7 @@
-//! The time, memory and disk that tables take to build, beside what `solve` says beforehand.
+//! Measures the time, memory and disk that tables take to build, and compares them with `solve`'s
+//! estimates.
 //!
-//! Arguments name other tables: `cargo bench --bench building -- 2x4 "L3 512"`.
+//! Arguments name other tables: `cargo bench --bench tables -- 2x4 "L3 512"`.
 
 use std::ops::ControlFlow::Continue;
 use std::process::Command;
@@ -12,7 +13,7 @@ use replay2048_analysis::tables::{Cache, Formation};
 const TABLES: [&str; 7] = ["2x4", "3x3", "44 512", "333 256", "L3 128", "442 128", "L3 256"];
 
 fn main() {
-    let names: Vec<String> = env::args().skip(1).filter(|it| it != "--bench").collect();
+    let names: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match names.as_slice() {
         [] => measure_apart(&TABLES),
         [name] => measure(name),
@@ -20,7 +21,7 @@ fn main() {
     }
 }
 
-/// Each in a process of its own, since a process has only one peak of memory.
+/// Measures each table in its own process, since a process has only one figure for peak memory.
 fn measure_apart(names: &[&str]) {
     for name in names {
         assert!(Command::new(env::current_exe().unwrap()).arg(name).status().unwrap().success());
@@ -66,7 +67,7 @@ fn disk_megabytes(cache: &Cache) -> f64 {
     cache.entries().unwrap()[0].bytes as f64 / 1e6
 }
 
-/// Not a number, except on Linux.
+/// The process's peak memory. It is NaN except on Linux.
 fn peak_megabytes() -> f64 {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));

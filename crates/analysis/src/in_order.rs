@@ -33,7 +33,7 @@ impl<T, E, F: FnMut(T) -> Result<(), E>> InOrder<T, F> {
         Self(Mutex::new(Queue { next: 0, waiting: BTreeMap::new(), report }))
     }
 
-    /// Adds a result, and reports all that are now due.
+    /// Adds a result, and reports every result that is now next in order.
     pub fn add(&self, number: usize, result: T) -> Result<(), E> {
         let queue = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         queue.waiting.insert(number, result);

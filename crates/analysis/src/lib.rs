@@ -1,4 +1,4 @@
-//! A 2048 engine that needs no set-up, reviews of games by it, luck, and signs of an engine's help.
+//! A 2048 engine, reviews of games, tables of perfect play, and the flags that suggest cheating.
 //!
 //! ```
 //! use replay2048_analysis::{Engine, Review};

@@ -15,8 +15,8 @@ const SEEDS: u64 = 20;
 /// A player's usual move.
 type Habit<'a> = &'a mut dyn FnMut(&Board) -> Option<Direction>;
 
-/// Players who have the very same game so far, each with their own dice.
-struct Party {
+/// Players who have made exactly the same moves so far. Each has its own random generator.
+struct Cohort {
     game: Game,
     players: Vec<Xoshiro256PlusPlus>,
 }
@@ -30,8 +30,8 @@ struct Shared {
     whole_games: Vec<usize>,
 }
 
-/// The same for a board and all its mirror images and rotations.
-fn least_image(board: &Board) -> Vec<u8> {
+/// A key that is the same for a board and all its reflections and rotations.
+fn canonical_form(board: &Board) -> Vec<u8> {
     let (rows, columns) = (board.size().rows(), board.size().columns());
     let image = |symmetry: usize| {
         let source = |cell: usize| {
@@ -45,18 +45,18 @@ fn least_image(board: &Board) -> Vec<u8> {
     (0..if rows == columns { 8 } else { 4 }).map(image).min().unwrap()
 }
 
-/// Plays one move, which splits a party into those who keep to the habit and those who stray.
-fn split(party: Party, habit: Habit, strays_one_in: u64) -> impl Iterator<Item = Party> + use<> {
-    let usual = habit(party.game.board()).unwrap();
-    let other = legal(party.game.board()).find(|&way| way != usual).unwrap_or(usual);
+/// Plays one move, which splits a cohort into those who keep to the habit and those who stray.
+fn split(cohort: Cohort, habit: Habit, strays_one_in: u64) -> impl Iterator<Item = Cohort> + use<> {
+    let usual = habit(cohort.game.board()).unwrap();
+    let other = legal(cohort.game.board()).find(|&direction| direction != usual).unwrap_or(usual);
     let mut parts = [usual, other].map(|direction| {
-        let mut game = party.game.clone();
+        let mut game = cohort.game.clone();
         game.play(direction).unwrap();
-        Party { game, players: Vec::new() }
+        Cohort { game, players: Vec::new() }
     });
-    for mut dice in party.players {
-        let strays = dice.next_u64() % strays_one_in == 0 && other != usual;
-        parts[usize::from(strays)].players.push(dice);
+    for mut rng in cohort.players {
+        let strays = rng.next_u64() % strays_one_in == 0 && other != usual;
+        parts[usize::from(strays)].players.push(rng);
     }
     parts.into_iter().filter(|part| !part.players.is_empty())
 }
@@ -65,10 +65,10 @@ fn split(party: Party, habit: Habit, strays_one_in: u64) -> impl Iterator<Item =
 fn contest(size: Size, seed: u64, habit: Habit, strays_one_in: u64, shared: &mut Shared) {
     let players = (0..PLAYERS).map(|index| Xoshiro256PlusPlus::seed_from_u64(seed << 32 | index));
     let game = Game::new(Variant::new(size, Rules::Classic), seed);
-    // The parties of a group have had the same boards all along, up to a mirror or rotation.
-    let mut groups = vec![vec![Party { game, players: players.collect() }]];
+    // The cohorts of a group have had the same boards all along, up to a mirror or rotation.
+    let mut groups = vec![vec![Cohort { game, players: players.collect() }]];
     while let Some(group) = groups.pop() {
-        let count: usize = group.iter().map(|party| party.players.len()).sum();
+        let count: usize = group.iter().map(|cohort| cohort.players.len()).sum();
         let moves = group[0].game.moves();
         if count == 1 {
             shared.openings.push(moves - 1);
@@ -76,9 +76,9 @@ fn contest(size: Size, seed: u64, habit: Habit, strays_one_in: u64, shared: &mut
             shared.openings.extend(vec![moves; count]);
             shared.whole_games.extend(vec![moves; count]);
         } else {
-            let mut by_board: HashMap<_, Vec<Party>> = HashMap::new();
-            for part in group.into_iter().flat_map(|party| split(party, habit, strays_one_in)) {
-                by_board.entry(least_image(part.game.board())).or_default().push(part);
+            let mut by_board: HashMap<_, Vec<Cohort>> = HashMap::new();
+            for part in group.into_iter().flat_map(|cohort| split(cohort, habit, strays_one_in)) {
+                by_board.entry(canonical_form(part.game.board())).or_default().push(part);
             }
             groups.extend(by_board.into_values());
         }

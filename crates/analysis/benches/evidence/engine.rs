@@ -1,4 +1,4 @@
-//! What the `engine` flag catches, what it misses, and whom it wrongs.
+//! Measures what the `engine` flag catches and misses, and how often it flags honest players.
 
 use std::time::Instant;
 
@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use replay2048_analysis::{Engine, EngineEvidence};
 use replay2048_core::{Game, Log, Size};
 
-use crate::cheats::monotony;
+use crate::cheats::monotonicity;
 use crate::other_engines::{rolling_out, searching};
 use crate::paces::Pace;
 use crate::players::{
-    at_random, circling, legal, merging, planning, play, sizes, snake_worth, snaking,
+    at_random, circling, legal, merging, planning, play, sizes, snake_value, snaking,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -36,14 +36,14 @@ use Player::*;
 const SIMPLE: [Player; 5] = [Random, Circling, Corner, Merging, Snake];
 
 impl Player {
-    /// Games of at most `most` moves, with `changed` in 100 of them made at random.
-    fn games(self, size: Size, changed: u64, games: u64, most: usize) -> Vec<Log> {
+    /// Plays games of at most `max_moves` moves, making `changed` percent of the moves at random.
+    fn games(self, size: Size, changed: u64, games: u64, max_moves: usize) -> Vec<Log> {
         let game = |engine: &mut Engine, seed: u64| {
-            let mut dice = Xoshiro256PlusPlus::seed_from_u64(!seed);
-            play(size, seed, most, |game: &Game| {
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(!seed);
+            play(size, seed, max_moves, |game: &Game| {
                 let board = game.board();
-                match if dice.next_u64() % 100 < changed { Random } else { self } {
-                    Random => at_random(board, &mut dice),
+                match if rng.next_u64() % 100 < changed { Random } else { self } {
+                    Random => at_random(board, &mut rng),
                     Circling => circling(game),
                     Corner => legal(board).next(),
                     Merging => merging(board),
@@ -51,9 +51,9 @@ impl Player {
                     Planner => planning(board),
                     OursFrom(first) if game.moves() < first => planning(board),
                     Ours(_) | OursFrom(_) => engine.assess(board).best(),
-                    MonotoneSearch => searching(board, monotony),
-                    SnakeSearch => searching(board, snake_worth),
-                    Rollouts => rolling_out(board, &mut dice),
+                    MonotoneSearch => searching(board, monotonicity),
+                    SnakeSearch => searching(board, snake_value),
+                    Rollouts => rolling_out(board, &mut rng),
                 }
             })
         };
@@ -72,7 +72,8 @@ fn flagged(logs: &[Log], pace: Option<Pace>) -> usize {
 
 /// The first `moves` moves of the games that last so long.
 fn cut(logs: &[Log], moves: usize) -> Vec<Log> {
-    let mut logs: Vec<Log> = logs.iter().filter(|it| it.moves().len() >= moves).cloned().collect();
+    let mut logs: Vec<Log> =
+        logs.iter().filter(|log| log.moves().len() >= moves).cloned().collect();
     logs.iter_mut().for_each(|log| log.truncate(moves));
     logs
 }
@@ -85,10 +86,13 @@ pub(crate) fn run() {
     println!("\nEngines flagged on 4x4. Untimed, after 100, 200, 400 and up to 1,200 moves;");
     println!("answering at once, after 100, 400 and up to 1,200; at a steady pace, up to 1,200");
     let engines = [Ours(1), Ours(2), Ours(3), MonotoneSearch, SnakeSearch, Rollouts];
-    let rows = engines.into_iter().flat_map(|player| [0, 10].map(|it| (player, it, 20, 1200)));
+    let rows =
+        engines.into_iter().flat_map(|player| [0, 10].map(|changed| (player, changed, 20, 1200)));
     let more = [(Ours(2), 20, 20, 1200), (Ours(2), 30, 20, 1200), (Ours(4), 0, 5, 400)];
-    for (player, changed, games, most) in rows.chain(more).chain([(OursFrom(600), 0, 20, 1200)]) {
-        let logs = player.games(Size::default(), changed, games, most);
+    for (player, changed, games, max_moves) in
+        rows.chain(more).chain([(OursFrom(600), 0, 20, 1200)])
+    {
+        let logs = player.games(Size::default(), changed, games, max_moves);
         let shares = |lengths: &[usize], pace| {
             let early = lengths.iter().map(|&moves| share(&cut(&logs, moves), pace));
             early.chain([share(&logs, pace)]).collect::<String>()

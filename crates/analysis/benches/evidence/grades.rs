@@ -1,4 +1,4 @@
-//! A search's marks, held against tables that know the truth.
+//! Compares a search's marks with the true losses, from tables of perfect play.
 
 use std::ops::ControlFlow;
 
@@ -10,11 +10,11 @@ use replay2048_analysis::tables::{Cache, Formation};
 use replay2048_core::{Board, Direction, Game, Rules, Size, Variant};
 
 /// A mark on a move that truly gives up less than this share is false.
-const REAL: f32 = 0.03;
+const MIN_REAL_LOSS: f32 = 0.03;
 /// The least share that a search marks.
-const MARKED: f32 = 0.07;
+const MIN_MARKED_LOSS: f32 = 0.07;
 /// The missed moves are counted among those that truly give up at least each of these.
-const LOSSES: [f32; 3] = [REAL, MARKED, 0.15];
+const LOSSES: [f32; 3] = [MIN_REAL_LOSS, MIN_MARKED_LOSS, 0.15];
 const MOVES: usize = 5000;
 
 /// A start in the formation 441, where making a 256 merges all the large tiles.
@@ -50,23 +50,24 @@ struct Sample {
 
 pub(crate) fn run() {
     let cache = Cache::at(concat!(env!("CARGO_TARGET_TMPDIR"), "/tables"));
-    let go_on = |_| ControlFlow::Continue(());
+    let keep_going = |_| ControlFlow::Continue(());
     println!(
         "\n| Truth | Player | Marks | False | Missed of 3% | of 7% | of 15% | Unconfirmed marks | False |"
     );
     println!("|---|---|---|---|---|---|---|---|---|");
 
     let size: Size = "3x3".parse().unwrap();
-    let (exact, _) = cache.exact(size, go_on).unwrap();
+    let (exact, _) = cache.exact(size, keep_going).unwrap();
     let start = |seed| Game::new(Variant::new(size, Rules::Classic), seed);
-    report("3x3", start, |board| exact.worths(board));
+    report("3x3", start, |board| exact.move_values(board));
 
     let formation = Formation::new("441".parse().unwrap(), TARGET).unwrap();
     let built = cache.formations().into_iter().find(|table| table.formation() == formation);
-    let table = built.unwrap_or_else(|| cache.solve(formation, go_on).unwrap());
+    let table = built.unwrap_or_else(|| cache.solve(formation, keep_going).unwrap());
     let board = Board::from_tiles(Size::default(), &IN_FORMATION).unwrap();
     let start = |seed| Game::from_board(board, Rules::Classic, seed);
-    // Near its end the table is no judge of the game: it is content with a target in any cell.
+    // Near its end the table says little about the real game, because it accepts a target in any
+    // cell.
     let is_early =
         |board: &Board| board.tiles().filter(|&tile| tile < TARGET).sum::<u64>() < TARGET * 3 / 4;
     report(&formation.to_string(), start, |board| table.chances(board).filter(|_| is_early(board)));
@@ -77,17 +78,22 @@ fn report(name: &str, start: impl Fn(u64) -> Game, truth: impl Fn(&Board) -> Opt
         let games = (0..).flat_map(|seed| samples(start(seed), player, seed, &truth));
         let samples: Vec<Sample> = games.take(MOVES).collect();
         let verdicts: Vec<_> = samples.par_iter().map_init(Engine::default, verdicts).collect();
-        let marked = |stage: usize| samples.iter().zip(&verdicts).filter(move |it| it.1[stage]);
+        let marked = |stage: usize| {
+            samples.iter().zip(&verdicts).filter(move |(_, is_marked)| is_marked[stage])
+        };
         let false_marks = |stage| {
             let count = marked(stage).count();
             format!(
                 "{count} | {}",
-                share(marked(stage).filter(|it| it.0.loss < REAL).count(), count)
+                share(
+                    marked(stage).filter(|(sample, _)| sample.loss < MIN_REAL_LOSS).count(),
+                    count
+                )
             )
         };
-        let missed = LOSSES.map(|least| {
-            let all = samples.iter().filter(|sample| sample.loss >= least).count();
-            let found = marked(1).filter(|it| it.0.loss >= least).count();
+        let missed = LOSSES.map(|min_loss| {
+            let all = samples.iter().filter(|sample| sample.loss >= min_loss).count();
+            let found = marked(1).filter(|(sample, _)| sample.loss >= min_loss).count();
             format!("{} of {all}", share(all - found, all))
         });
         let (confirmed, unconfirmed) = (false_marks(1), false_marks(0));
@@ -105,8 +111,10 @@ fn share(part: usize, whole: usize) -> String {
 /// Whether one search would mark the move, and whether a review does.
 fn verdicts(engine: &mut Engine, sample: &Sample) -> [bool; 2] {
     let assessment = engine.assess(&sample.board);
-    let points = |way| assessment.outlook(way).and_then(|it| it.points).unwrap_or(0.0);
-    let is_suspect = points(sample.played) < (1.0 - MARKED) * points(assessment.best().unwrap());
+    let points =
+        |direction| assessment.outlook(direction).and_then(|outlook| outlook.points).unwrap_or(0.0);
+    let is_suspect =
+        points(sample.played) < (1.0 - MIN_MARKED_LOSS) * points(assessment.best().unwrap());
     [
         is_suspect,
         is_suspect && engine.judge(&sample.board, sample.played).unwrap().grade().is_some(),
@@ -120,23 +128,29 @@ fn samples(
     seed: u64,
     truth: impl Fn(&Board) -> Option<Values>,
 ) -> Vec<Sample> {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(!seed);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(!seed);
     let (mut engine, mut samples) = (Engine::with_depth(1).unwrap(), Vec::new());
     while let Some(values) = truth(game.board()) {
         let (board, best) = (*game.board(), values.into_iter().flatten().fold(0.0, f32::max));
-        let loss = |way: Direction| Some(1.0 - values[way as usize]? / best).filter(|_| best > 0.0);
-        let most_lost = match player {
-            Player::Slipping(rarity) if dice.next_u64() % rarity == 0 => 1.0,
+        let loss = |direction: Direction| {
+            Some(1.0 - values[direction as usize]? / best).filter(|_| best > 0.0)
+        };
+        let max_loss = match player {
+            Player::Slipping(rarity) if rng.next_u64() % rarity == 0 => 1.0,
             Player::Loose(share) => share,
             _ => 0.0,
         };
-        let choices =
-            Direction::ALL.into_iter().filter(|&way| loss(way).is_some_and(|it| it <= most_lost));
+        let choices = Direction::ALL
+            .into_iter()
+            .filter(|&direction| loss(direction).is_some_and(|loss| loss <= max_loss));
         let played = match player {
             Player::Depth1 => engine.assess(&board).best(),
-            _ => choices.max_by_key(|_| dice.next_u64()),
+            _ => choices.max_by_key(|_| rng.next_u64()),
         };
-        let Some((played, loss)) = played.and_then(|way| Some((way, loss(way)?))) else { break };
+        let Some((played, loss)) = played.and_then(|direction| Some((direction, loss(direction)?)))
+        else {
+            break;
+        };
         samples.push(Sample { board, played, loss });
         game.play(played).unwrap();
     }

@@ -1,4 +1,4 @@
-//! How luck is spread among fair players and among cheats.
+//! Measures the distribution of luck among fair players and among cheats.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
@@ -31,8 +31,8 @@ pub(crate) fn run() {
     );
     for size in ["3x3", "4x4", "6x6"] {
         report(&format!("fair, at random, {size}"), 1000, |seed| {
-            let mut dice = Xoshiro256PlusPlus::seed_from_u64(!seed);
-            Some(play(size.parse().unwrap(), seed, 1000, |game| at_random(game.board(), &mut dice)))
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(!seed);
+            Some(play(size.parse().unwrap(), seed, 1000, |game| at_random(game.board(), &mut rng)))
         });
     }
     report("fair, into a corner, 4x4", 1000, |seed| {

@@ -9,27 +9,27 @@ use replay2048_core::{Game, Size};
 use crate::cheats::{GOALS, peek};
 use crate::players::{at_random, circling, legal, play, sizes};
 
-/// The lucks of games of at most `most` moves. Four kinds of player take turns.
-fn fair_lucks(size: Size, games: u64, most: usize) -> Vec<f64> {
+/// The luck of each of `games` games of at most `max_moves` moves. Four kinds of player take turns.
+fn fair_lucks(size: Size, games: u64, max_moves: usize) -> Vec<f64> {
     let game = |engine: &mut Engine, seed: u64| {
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(!seed);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(!seed);
         let choose = |game: &Game| match seed % 4 {
-            0 => at_random(game.board(), &mut dice),
+            0 => at_random(game.board(), &mut rng),
             1 => legal(game.board()).next(),
             2 => circling(game),
             _ => engine.assess(game.board()).best(),
         };
-        luck(&play(size, seed, most, choose))
+        luck(&play(size, seed, max_moves, choose))
     };
     (0..games).into_par_iter().map_init(|| Engine::with_depth(1).unwrap(), game).collect()
 }
 
-fn report(size: Size, most: usize, mut lucks: Vec<f64>) {
+fn report(size: Size, max_moves: usize, mut lucks: Vec<f64>) {
     lucks.sort_unstable_by(|one, other| other.total_cmp(one));
     let games = lucks.len();
-    let reaching = |least: f64| lucks.partition_point(|&luck| luck >= least);
+    let reaching = |threshold: f64| lucks.partition_point(|&luck| luck >= threshold);
     println!(
-        "{size:<6}{most:>6}{games:>8}{:>7}{:>7}{:>7}{:>7}{:>9.2}",
+        "{size:<6}{max_moves:>6}{games:>8}{:>7}{:>7}{:>7}{:>7}{:>9.2}",
         reaching(3.0),
         reaching(4.0),
         reaching(4.5),
@@ -57,12 +57,13 @@ pub(crate) fn run() {
     }
 }
 
-/// A few spawns are far from normal.
+/// Measures very short games, since the luck of a few spawns is far from normally distributed, and
+/// then cheats on small boards.
 pub(crate) fn run_short() {
     heading("Fair games that are left early");
     for size in ["2x2", "2x3", "2x4", "2x5", "3x3", "4x4"].map(|size| size.parse().unwrap()) {
-        for most in [2, 5] {
-            report(size, most, fair_lucks(size, 50_000, most));
+        for max_moves in [2, 5] {
+            report(size, max_moves, fair_lucks(size, 50_000, max_moves));
         }
     }
     heading("Games that look three spawns ahead for empty cells");

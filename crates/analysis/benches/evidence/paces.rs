@@ -7,16 +7,16 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 pub(crate) enum Pace {
     /// A program that answers at once.
     Instant,
-    /// A program that waits a fixed time, over a line with jitter.
+    /// A program that waits a fixed time, over a connection with jitter.
     Steady,
-    /// A quick person: bursts and pauses, over a line that stalls and then delivers all at once.
+    /// A quick person: bursts and pauses, over a connection that stalls and then delivers all at once.
     Person,
 }
 
 impl Pace {
     pub(crate) fn times(self, seed: u64, moves: usize) -> Vec<u32> {
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed ^ 0x7157);
-        let mut within = |low: u32, high: u32| low + dice.next_u32() % (high - low);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ 0x7157);
+        let mut within = |low: u32, high: u32| low + rng.next_u32() % (high - low);
         let (mut sent, mut arrived) = (0, 0u32);
         let time = |_| {
             let (thought, delay) = match self {

@@ -25,36 +25,37 @@ const MILLION: u64 = 1_000_000;
 
 /// How one size is trained. Moves are in millions.
 struct Plan {
-    /// In stages: see [`Trainer::new`].
+    /// The discount horizon, in stages. See [`Trainer::new`].
     horizon: f32,
+    /// For this many moves, large tiles that are out of place are penalised.
     guided_moves: u64,
-    /// The file holds the mean of the weights at these intervals, from `settled_after` on. The
-    /// mean is far less noisy than any one of them, and plays far better.
+    /// The file holds the mean of the weights taken at these intervals, from `average_after` on.
+    /// The mean is far less noisy than any one snapshot, and plays far better.
     interval: u64,
-    settled_after: u64,
-    /// From `slowing_after` on, each interval multiplies the learning rate by this.
-    slowing: f32,
-    slowing_after: u64,
+    average_after: u64,
+    /// From `decay_after` on, each interval multiplies the learning rate by this.
+    rate_decay: f32,
+    decay_after: u64,
 }
 
 const FOUR_BY_FOUR: Plan = Plan {
     horizon: 2.0,
     guided_moves: 100,
     interval: 10,
-    settled_after: 700,
-    slowing: 0.98,
-    slowing_after: 400,
+    average_after: 700,
+    rate_decay: 0.98,
+    decay_after: 400,
 };
 const THREE_BY_THREE: Plan = Plan {
     horizon: 8.0,
     guided_moves: 0,
     interval: 1,
-    settled_after: 8,
-    slowing: 1.0,
-    slowing_after: 0,
+    average_after: 8,
+    rate_decay: 1.0,
+    decay_after: 0,
 };
 const THREE_BY_FOUR: Plan =
-    Plan { horizon: 3.0, guided_moves: 30, interval: 3, settled_after: 60, ..THREE_BY_THREE };
+    Plan { horizon: 3.0, guided_moves: 30, interval: 3, average_after: 60, ..THREE_BY_THREE };
 
 fn train<S: Shape>(plan: &Plan, millions: u64) -> Weights {
     let mut trainer = Trainer::<S>::new(plan.horizon, plan.guided_moves * MILLION);
@@ -63,10 +64,10 @@ fn train<S: Shape>(plan: &Plan, millions: u64) -> Weights {
         done = millions.min(done + plan.interval);
         trainer.train_until(done * MILLION);
         println!("{done:>6} million moves: games end at a mean sum of {:.0}", trainer.mean_sum());
-        if done >= plan.slowing_after {
-            trainer.rate *= plan.slowing;
+        if done >= plan.decay_after {
+            trainer.learning_rate *= plan.rate_decay;
         }
-        if done >= plan.settled_after.min(millions) {
+        if done >= plan.average_after.min(millions) {
             for (total, weight) in totals.iter_mut().zip(&trainer.weights) {
                 *total += (weight / S::UNIT).round();
             }

@@ -1,4 +1,4 @@
-//! TD(λ) with temporal coherence, on the boards after each slide, one stage of a game at a time.
+//! Afterstate learning by TD(λ) with temporal coherence, one stage of a game at a time.
 
 use std::marker::PhantomData;
 
@@ -9,24 +9,27 @@ use replay2048_core::{PackedBoard, Spawn};
 use crate::grid::Grid;
 use crate::shape::Shape;
 
-/// How much of a target comes from what really happened later, as opposed to the next estimate.
+/// The λ of TD(λ): how much of a target comes from the later return, as opposed to the next
+/// estimate.
 const LAMBDA: f32 = 0.5;
-/// The boards that are kept for each stage to start from.
-const STARTS: usize = 1024;
+/// How many starting boards are kept for each stage.
+const MAX_STARTS: usize = 1024;
 /// The weight of the newest episode in a stage's rate of failure.
 const RECENCY: f32 = 0.002;
-/// Added to that rate, so that easy stages are still played.
-const LEAST_FAILURE: f32 = 0.005;
-/// The worth of getting through the last stage.
-const WORTH_AT_END: f32 = 0.98;
-/// How much of its coherence a weight keeps at each change, so that it never stops learning.
-const MEMORY: f32 = 0.9998;
-/// The share of its worth that a board pays, on each move, for each large tile out of place. That
-/// is in a stage of 512; in a shorter one it pays more.
-const TOLL: f32 = 0.002;
-const MOST_FEATURES: usize = 64;
+/// This is added to a stage's rate of failure, so that easy stages are still played.
+const MIN_FAILURE: f32 = 0.005;
+/// The value of surviving the last stage.
+const FINAL_VALUE: f32 = 0.98;
+/// A weight's coherence sums are multiplied by this at each update, so that it never stops
+/// learning.
+const COHERENCE_DECAY: f32 = 0.9998;
+/// Reward shaping: the share of its value that a board loses, on each move, for each large tile out
+/// of place. The figure is for a stage of 512, and is scaled up for shorter stages.
+const MISPLACEMENT_PENALTY: f32 = 0.002;
+const MAX_FEATURES: usize = 64;
 
-/// A weight learns fast while its errors agree in sign, and slows down as they cancel out.
+/// One weight's sums for temporal coherence. The weight learns fast while its errors agree in sign,
+/// and slows down as they cancel out.
 #[derive(Clone, Copy)]
 struct Coherence {
     errors: f32,
@@ -36,7 +39,7 @@ struct Coherence {
 /// Greedy play through one stage.
 #[derive(Default)]
 pub(crate) struct Episode {
-    /// The board after each slide, with its sum.
+    /// Each afterstate, with its sum of tiles.
     pub(crate) path: Vec<(PackedBoard, u32)>,
     pub(crate) has_survived: bool,
 }
@@ -44,13 +47,13 @@ pub(crate) struct Episode {
 pub(crate) struct Trainer<S> {
     pub(crate) weights: Vec<f32>,
     coherence: Vec<Coherence>,
-    /// The share of an error that one step mends, when the weights are fully coherent.
-    pub(crate) rate: f32,
+    /// The share of an error that one update corrects, when the weights are fully coherent.
+    pub(crate) learning_rate: f32,
     /// For each stage, some of the latest boards to have reached it.
     pub(crate) starts: Vec<Vec<PackedBoard>>,
     failures: Vec<f32>,
     discount: f32,
-    pub(crate) dice: Xoshiro256PlusPlus,
+    pub(crate) rng: Xoshiro256PlusPlus,
     moves: u64,
     guided_moves: u64,
     grid: Grid,
@@ -62,8 +65,8 @@ pub(crate) fn end_of<S: Shape>(stage: usize) -> u32 {
     (stage as u32 + 1) * S::STAGE + S::STAGE / 4
 }
 
-/// Of the three largest tiles, if they are large: the first belongs in a corner, and each other
-/// beside the one before.
+/// How many of the three largest tiles are out of place, counting only large ones. The largest
+/// belongs in a corner, and each of the others beside the one before.
 fn out_of_place<S: Shape>(board: PackedBoard) -> u32 {
     let (mut tiles, mut before, mut count) = (board.tiles(), None::<(usize, usize)>, 0);
     for _ in 0..3 {
@@ -80,21 +83,22 @@ fn out_of_place<S: Shape>(board: PackedBoard) -> u32 {
 }
 
 impl<S: Shape> Trainer<S> {
-    /// A board's worth is its chance of outliving a random time, which averages `horizon` stages.
+    /// An afterstate's value is its chance of surviving for a random time that averages `horizon`
+    /// stages.
     ///
-    /// Left to itself, a network settles on a layout whose large tiles are hard to merge in the end.
-    /// So for its first `guided_moves` it pays a toll for that.
+    /// Left to itself, a network settles on a layout whose large tiles are hard to merge in the
+    /// end. So for its first `guided_moves`, large tiles that are out of place are penalised.
     pub(crate) fn new(horizon: f32, guided_moves: u64) -> Self {
         let mut weights = vec![0.0; S::WEIGHTS];
-        weights[S::TERMS_START..].fill(1.0);
+        weights[S::BIASES_START..].fill(1.0);
         Self {
             weights,
             coherence: vec![Coherence { errors: 1e-6, magnitudes: 1e-6 }; S::WEIGHTS],
-            rate: 1.0,
+            learning_rate: 1.0,
             starts: vec![Vec::new(); S::STAGES],
             failures: vec![0.1; S::STAGES],
             discount: 1.0 - 1.0 / (horizon * S::STAGE as f32 / Spawn::MEAN_TILE),
-            dice: Xoshiro256PlusPlus::seed_from_u64(2048),
+            rng: Xoshiro256PlusPlus::seed_from_u64(2048),
             moves: 0,
             guided_moves,
             grid: Grid::new(S::ROWS, S::COLUMNS),
@@ -110,8 +114,8 @@ impl<S: Shape> Trainer<S> {
                 if !self.can_start(stage) {
                     break;
                 }
-                let chance = (LEAST_FAILURE + self.failures[stage]).powf(0.5);
-                if (self.dice.next_u32() as f32) < chance * u32::MAX as f32 {
+                let chance = (MIN_FAILURE + self.failures[stage]).powf(0.5);
+                if (self.rng.next_u32() as f32) < chance * u32::MAX as f32 {
                     self.play(stage, &mut episode);
                     self.learn(stage, &mut episode);
                 }
@@ -130,20 +134,20 @@ impl<S: Shape> Trainer<S> {
         stages * S::STAGE as f32
     }
 
-    pub(crate) fn worth(&self, (board, sum): (PackedBoard, u32)) -> f32 {
-        (self.worth_of_tuples(board) + self.weights[S::term(sum)]).clamp(0.0, 1.0)
+    pub(crate) fn value(&self, (board, sum): (PackedBoard, u32)) -> f32 {
+        (self.value_of_tuples(board) + self.weights[S::bias(sum)]).clamp(0.0, 1.0)
     }
 
     #[inline(never)]
-    fn worth_of_tuples(&self, board: PackedBoard) -> f32 {
-        let (weights, mut worth) = (&self.weights[..S::WEIGHTS], 0.0);
-        S::for_each_feature(board, |index| worth += weights[index]);
-        worth
+    fn value_of_tuples(&self, board: PackedBoard) -> f32 {
+        let (weights, mut value) = (&self.weights[..S::WEIGHTS], 0.0);
+        S::for_each_feature(board, |index| value += weights[index]);
+        value
     }
 
     /// The board with a new tile, and that tile.
     fn spawn(&mut self, board: PackedBoard) -> (PackedBoard, u32) {
-        let (draw, mut empties) = (self.dice.next_u64(), self.grid.empties(board));
+        let (draw, mut empties) = (self.rng.next_u64(), self.grid.empties(board));
         for _ in 0..((draw >> 32) * u64::from(empties.count_ones())) >> 32 {
             empties &= empties - 1;
         }
@@ -152,76 +156,81 @@ impl<S: Shape> Trainer<S> {
     }
 
     pub(crate) fn play(&mut self, stage: usize, Episode { path, has_survived }: &mut Episode) {
-        let mut after = match &self.starts[stage][..] {
+        let mut afterstate = match &self.starts[stage][..] {
             [] => self.spawn(PackedBoard(0)).0,
-            starts => starts[self.dice.next_u32() as usize % starts.len()],
+            starts => starts[self.rng.next_u32() as usize % starts.len()],
         };
-        let mut sum = after.sum();
+        let mut sum = afterstate.sum();
         path.clear();
-        path.push((after, sum));
+        path.push((afterstate, sum));
         while sum < end_of::<S>(stage) {
-            let (board, tile) = self.spawn(after);
+            let (board, tile) = self.spawn(afterstate);
             let legal = self.grid.slides(board).into_iter().filter(|&slid| slid != board);
-            let worths = legal.map(|slid| (self.worth_of_tuples(slid), slid));
-            let best = worths.reduce(|best, next| if next.0 > best.0 { next } else { best });
+            let values = legal.map(|slid| (self.value_of_tuples(slid), slid));
+            let best = values.reduce(|best, next| if next.0 > best.0 { next } else { best });
             let Some((_, slid)) = best else { break };
-            (after, sum) = (slid, sum + tile);
-            path.push((after, sum));
+            (afterstate, sum) = (slid, sum + tile);
+            path.push((afterstate, sum));
         }
         *has_survived = sum >= end_of::<S>(stage);
     }
 
-    /// From the end backwards, so that news of a death travels through the whole episode at once.
+    /// Updates the episode's afterstates from last to first, so that a loss propagates through the
+    /// whole episode at once.
     fn learn(&mut self, stage: usize, Episode { path, has_survived }: &mut Episode) {
         self.failures[stage] += RECENCY * (f32::from(!*has_survived) - self.failures[stage]);
         let mut target = match path.pop_if(|_| *has_survived) {
-            Some(_) if stage + 1 == S::STAGES => self.one_move_earlier(WORTH_AT_END),
+            Some(_) if stage + 1 == S::STAGES => self.one_move_earlier(FINAL_VALUE),
             Some(last) => {
                 self.keep_start(stage + 1, last.0);
-                self.one_move_earlier(self.worth(last))
+                self.one_move_earlier(self.value(last))
             }
             None => 0.0,
         };
         for &position in path.iter().rev() {
             if self.moves < self.guided_moves {
-                target *=
-                    1.0 - TOLL * (512 / S::STAGE) as f32 * out_of_place::<S>(position.0) as f32;
+                target *= 1.0
+                    - MISPLACEMENT_PENALTY
+                        * (512 / S::STAGE) as f32
+                        * out_of_place::<S>(position.0) as f32;
             }
-            let worth = self.adjust(position, target);
-            target = self.one_move_earlier(LAMBDA * target + (1.0 - LAMBDA) * worth);
+            let value = self.update(position, target);
+            target = self.one_move_earlier(LAMBDA * target + (1.0 - LAMBDA) * value);
         }
         self.moves += path.len() as u64;
     }
 
-    fn one_move_earlier(&self, worth: f32) -> f32 {
-        1.0 - self.discount + self.discount * worth
+    /// Discounts a value by one move. If the random time ends on that move, the game counts as
+    /// survived.
+    fn one_move_earlier(&self, value: f32) -> f32 {
+        1.0 - self.discount + self.discount * value
     }
 
     fn keep_start(&mut self, stage: usize, board: PackedBoard) {
         match &mut self.starts[stage] {
-            starts if starts.len() < STARTS => starts.push(board),
-            starts => starts[self.dice.next_u32() as usize % STARTS] = board,
+            starts if starts.len() < MAX_STARTS => starts.push(board),
+            starts => starts[self.rng.next_u32() as usize % MAX_STARTS] = board,
         }
     }
 
-    /// Moves a board's worth towards a target, and gives it.
-    fn adjust(&mut self, (board, sum): (PackedBoard, u32), target: f32) -> f32 {
-        let (mut indices, mut count) = ([S::term(sum); MOST_FEATURES], 0);
+    /// Moves an afterstate's value towards a target, and returns the new value.
+    fn update(&mut self, (board, sum): (PackedBoard, u32), target: f32) -> f32 {
+        let (mut indices, mut count) = ([S::bias(sum); MAX_FEATURES], 0);
         S::for_each_feature(board, |index| {
             indices[count] = index;
             count += 1;
         });
         let indices = &indices[..=count];
-        let mut worth: f32 = indices.iter().map(|&index| self.weights[index]).sum();
-        let (error, step) = (target - worth, self.rate / indices.len() as f32);
+        let mut value: f32 = indices.iter().map(|&index| self.weights[index]).sum();
+        let (error, step) = (target - value, self.learning_rate / indices.len() as f32);
         for &index in indices {
             let Coherence { errors, magnitudes } = &mut self.coherence[index];
             let change = error * step * (errors.abs() / *magnitudes);
             self.weights[index] += change;
-            worth += change;
-            *errors = *errors * MEMORY + error;
-            *magnitudes = *magnitudes * MEMORY + error.abs();
+            value += change;
+            *errors = *errors * COHERENCE_DECAY + error;
+            *magnitudes = *magnitudes * COHERENCE_DECAY + error.abs();
         }
-        worth.clamp(0.0, 1.0)
+        value.clamp(0.0, 1.0)
     }
 }

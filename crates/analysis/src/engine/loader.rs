@@ -1,4 +1,4 @@
-//! The engine for a size, with its table.
+//! Loads the table that the engine needs for a size.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -10,8 +10,8 @@ use super::Engine;
 use crate::tables::cache::build_in_memory;
 use crate::tables::{Cache, Error, Exact, Notice};
 
-/// Gives the best player of each size: an engine with the size's table, if it is
-/// [small enough](Exact::covers) for one.
+/// Gives the strongest engine for each size. That engine has the size's table, if the size is
+/// [small enough](Exact::covers) to have one.
 ///
 /// Each table is loaded once. Clones share what is loaded, so one of them may build a table on
 /// another thread.
@@ -19,12 +19,13 @@ use crate::tables::{Cache, Error, Exact, Notice};
 pub struct EngineLoader {
     engine: Engine,
     cache: Option<Cache>,
-    /// `None` for a size whose table could not be had.
+    /// The tables loaded so far, with `None` for a size whose table could not be built or read.
     tables: Arc<Mutex<BTreeMap<Size, Option<Exact>>>>,
 }
 
 impl EngineLoader {
-    /// Its engines are clones of `engine`. With no cache, it builds tables in memory.
+    /// Makes a loader whose engines are clones of `engine`. With no cache, it builds tables in
+    /// memory.
     pub fn new(engine: Engine, cache: Option<Cache>) -> Self {
         Self { engine, cache, tables: Arc::default() }
     }
@@ -38,8 +39,8 @@ impl EngineLoader {
     /// The engine for a size. The first call opens the table, or else builds it and reports its
     /// [progress](crate::tables#progress).
     ///
-    /// The answer is `None` only if `progress` breaks off. Any other trouble is a notice, and at
-    /// worst leaves the engine to search.
+    /// The answer is `None` only if `progress` returns `Break`. Any other failure gives a notice,
+    /// and at worst an engine that searches instead.
     pub fn load(
         &self,
         size: Size,
@@ -66,8 +67,8 @@ impl EngineLoader {
         self.tables().remove(&size);
     }
 
-    /// If the size's table has gone bad since it was opened, this unloads it and says why. The next
-    /// load then builds it again.
+    /// If the size's table has been found damaged since it was opened, this unloads it and says
+    /// why. The next load then builds it again.
     pub fn unload_if_damaged(&self, size: Size) -> Option<Notice> {
         let mut tables = self.tables();
         let notice = tables.get(&size)?.as_ref()?.notice()?;
@@ -75,7 +76,8 @@ impl EngineLoader {
         Some(notice)
     }
 
-    /// A notice for each table that has gone bad since it was opened. Ask after the last look-up.
+    /// A notice for each table that has been found damaged since it was opened. Call this after the
+    /// last lookup, since lookups are what find the damage.
     pub fn damage(&self) -> Vec<Notice> {
         self.tables().values().flatten().filter_map(Exact::notice).collect()
     }

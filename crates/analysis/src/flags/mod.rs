@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::assistance::EngineEvidence;
 pub use self::luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};
 
-/// What one game shows, by itself, of how it was played.
+/// The results of checking one game for flags.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flags {
     size: Size,
@@ -26,9 +26,9 @@ pub struct Flags {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "(String, String)", into = "(String, String)")]
 pub struct Flag {
-    /// One word, for programs.
+    /// The flag's name, one word for programs to match.
     pub name: String,
-    /// A sentence, for people.
+    /// The evidence, as a sentence for people.
     pub evidence: String,
 }
 
@@ -55,7 +55,7 @@ impl Flags {
         Self { size: log.variant().size(), luck: luck_figure(luck(log)), engine: None }
     }
 
-    /// In standard deviations, to two decimals.
+    /// The game's [`luck`] in standard deviations, truncated to two decimals.
     pub fn luck(&self) -> f64 {
         self.luck
     }
@@ -63,19 +63,24 @@ impl Flags {
     /// The flags that the game has earned.
     pub fn raised(&self) -> Vec<Flag> {
         let luck = self.luck;
-        let lucky = suspicious_luck(self.size).filter(|&bar| luck >= bar).map(|_| Flag {
+        let mut flags = Vec::new();
+        if suspicious_luck(self.size).is_some_and(|threshold| luck >= threshold) {
+            flags.push(Flag {
             name: "lucky".into(),
             evidence: format!(
                 "its spawns were {luck:.1} standard deviations kinder than chance, as if they were seen ahead"
             ),
         });
-        let engine =
-            self.engine.as_ref().map(|it| Flag { name: "engine".into(), evidence: it.to_string() });
-        lucky.into_iter().chain(engine).collect()
+        }
+        if let Some(evidence) = &self.engine {
+            flags.push(Flag { name: "engine".into(), evidence: evidence.to_string() });
+        }
+        flags
     }
 }
 
-/// Two decimals, cut and not rounded, so that the figure shown always agrees with the flag.
+/// Truncates luck to two decimals. It is not rounded, so that the figure shown always agrees with
+/// the flag.
 pub(crate) fn luck_figure(luck: f64) -> f64 {
     // Adding zero turns a negative zero into a plain one.
     (luck * 100.0).trunc() / 100.0 + 0.0

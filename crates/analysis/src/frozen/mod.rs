@@ -8,8 +8,8 @@ mod tuples;
 use replay2048_core::Board;
 
 pub(crate) use self::network::{FILE, Network};
-use crate::engine::heuristic::General;
-use crate::engine::search::{Search, Values};
+use crate::engine::heuristic::HeuristicSearch;
+use crate::engine::search::{Evaluations, Search};
 
 /// With no more empty cells than this, a 4x4 board is in danger and cheap to search further.
 const CROWDED: usize = 2;
@@ -17,11 +17,11 @@ const CROWDED: usize = 2;
 #[derive(Default)]
 pub(crate) struct FirstEngine {
     learned: Option<Search<Network>>,
-    general: General,
+    general: HeuristicSearch,
 }
 
 impl FirstEngine {
-    pub(crate) fn directions(&mut self, board: &Board, depth: u8) -> Values {
+    pub(crate) fn directions(&mut self, board: &Board, depth: u8) -> Evaluations {
         let Some(bits) = Network::view(board) else { return self.general.directions(board, depth) };
         let plies = depth + u8::from(depth > 1 && board.empty_cells().count() <= CROWDED);
         self.learned.get_or_insert_with(|| Search::new(Network::new())).directions(&bits, plies)
@@ -33,7 +33,7 @@ mod tests {
     use replay2048_core::{Game, Log, Variant};
 
     use super::*;
-    use crate::engine::search::best_of;
+    use crate::engine::search::best_direction;
 
     /// The scores and the luck are what commit 3c23b5d gives for `bot --seed 1 --max-moves 600`.
     #[test]
@@ -49,7 +49,7 @@ mod tests {
             let (mut game, mut log) = (Game::new(variant, 1), Log::seeded(variant, 1));
             let mut engine = FirstEngine::default();
             while game.moves() < 600
-                && let Some(best) = best_of(&engine.directions(game.board(), depth))
+                && let Some(best) = best_direction(&engine.directions(game.board(), depth))
             {
                 log.push(best, game.play(best).unwrap().spawn);
             }

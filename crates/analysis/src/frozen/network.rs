@@ -64,7 +64,7 @@ impl Network {
         let replies = self.slides(&Self::spawned(&slid, 4 * cell as u32, tile.ilog2() as u8));
         let mut best = 0.0;
         for (board, points) in replies.into_iter().flatten() {
-            let worth = points + self.worth(&board);
+            let worth = points + self.evaluate(&board);
             best = if worth > best { worth } else { best };
         }
         best
@@ -125,14 +125,14 @@ impl Evaluator for Network {
     }
 
     #[inline(always)]
-    fn worth(&self, board: &PackedBoard) -> f32 {
+    fn evaluate(&self, board: &PackedBoard) -> f32 {
         let mut units = 0;
         for_each_band(*board, |kind, band| units += self.units(kind, band));
         // No living board is worse than a dead one.
         units.max(1) as f32 * UNIT
     }
 
-    fn worth_when_over(&self, _: &PackedBoard) -> f32 {
+    fn evaluate_terminal(&self, _: &PackedBoard) -> f32 {
         0.0
     }
 
@@ -168,7 +168,7 @@ mod tests {
                     board
                         .symmetries(4, 4)
                         .iter()
-                        .all(|turned| network.worth(turned) == network.worth(&board))
+                        .all(|turned| network.evaluate(turned) == network.evaluate(&board))
                 );
                 game.play(direction).ok();
             }

@@ -1,3 +1,5 @@
+//! The JSON for a board's chances in a formation.
+
 use replay2048_core::{Board, Direction};
 use serde::{Serialize, Serializer};
 
@@ -20,7 +22,7 @@ fn by_letter<S: Serializer>(chances: &[Option<f32>; 4], to: S) -> Result<S::Ok, 
 }
 
 impl FormationRow {
-    /// `None` unless the table covers the board.
+    /// Looks a board up in a table. `None` unless the table covers the board.
     pub fn new(table: &FormationTable, board: &Board) -> Option<Self> {
         let (chances, formation) = (table.chances(board)?, table.formation());
         Some(Self { name: formation.to_string(), target: formation.target(), chances })

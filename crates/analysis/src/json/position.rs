@@ -1,3 +1,5 @@
+//! The JSON for one board.
+
 use replay2048_core::{Board, Direction};
 use serde::Serialize;
 
@@ -23,7 +25,7 @@ pub struct PositionRow {
 /// One direction of a [`PositionRow`].
 #[derive(Clone, Debug, Serialize)]
 pub struct DirectionRow {
-    /// Its letter.
+    /// The direction's letter.
     pub direction: char,
     /// Whether it changes the board. If not, it has no figures.
     pub legal: bool,
@@ -34,13 +36,14 @@ pub struct DirectionRow {
 }
 
 impl PositionRow {
-    /// From a board, the engine's assessment of it, and whatever tables may cover it.
+    /// Makes the row from a board and the engine's assessment of it. Tables that do not cover the
+    /// board are skipped.
     pub fn new(board: &Board, assessment: &Assessment, tables: &[FormationTable]) -> Self {
-        let direction = |way: Direction| {
-            let outlook = assessment.outlook(way);
+        let direction_row = |direction: Direction| {
+            let outlook = assessment.outlook(direction);
             let points = outlook.and_then(|outlook| outlook.points);
             DirectionRow {
-                direction: way.letter(),
+                direction: direction.letter(),
                 legal: outlook.is_some(),
                 points: points.map(|points| (f64::from(points) * 100.0).round() / 100.0),
                 risk: outlook.map(|outlook| (outlook.risk * 1e4).round() / 1e4),
@@ -50,7 +53,7 @@ impl PositionRow {
             board: board.rows(),
             best: assessment.best().map(Direction::letter),
             exact: assessment.is_exact(),
-            directions: Direction::ALL.map(direction),
+            directions: Direction::ALL.map(direction_row),
             formations: tables.iter().filter_map(|table| FormationRow::new(table, board)).collect(),
         }
     }

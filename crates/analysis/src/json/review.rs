@@ -1,3 +1,5 @@
+//! The JSON for a game's review.
+
 use replay2048_core::Log;
 use serde::Serialize;
 
@@ -9,9 +11,9 @@ use crate::{Judgement, Review, Split};
 /// The review of one game, as `analyze --json` prints it.
 #[derive(Clone, Debug, Serialize)]
 pub struct ReviewRow {
-    /// From 0 to 100, unless no move could be graded.
+    /// The accuracy from 0 to 100, or `None` if no move could be graded.
     pub accuracy: Option<f64>,
-    /// In standard deviations.
+    /// The game's luck, in standard deviations.
     pub luck: f64,
     /// The move that did the most to end the game.
     pub turning_point: Option<usize>,
@@ -28,7 +30,7 @@ pub struct ReviewRow {
 }
 
 impl ReviewRow {
-    /// From a game's review and its [luck](crate::luck).
+    /// Makes the row from a game's review and its [luck](crate::luck).
     pub fn new(review: &Review, luck: f64) -> Self {
         let moves = (1..).zip(review.judgements());
         let moves = moves.map(|(number, judgement)| MoveRow::new(number, judgement)).collect();
@@ -44,7 +46,10 @@ impl ReviewRow {
             beyond_strength_from: (),
             exact: review.is_exact(),
             split: review.split().map(SplitRow::from),
-            marks: review.marks().map(|(number, it)| MoveRow::new(number, it)).collect(),
+            marks: review
+                .marks()
+                .map(|(number, judgement)| MoveRow::new(number, judgement))
+                .collect(),
             moves: Vec::new(),
         }
     }
@@ -68,7 +73,8 @@ pub struct SplitRow {
     pub expected: u64,
     /// What the moves gave up against the best ones.
     pub lost_to_moves: u64,
-    /// What the spawns gave above the average. It takes up the others' rounding.
+    /// What the spawns gave above the average. It absorbs the rounding of the other figures, so
+    /// that the sum is exact.
     pub luck: i64,
     /// What perfect play still expects of an unfinished game.
     pub to_come: u64,
@@ -77,7 +83,8 @@ pub struct SplitRow {
 }
 
 impl SplitRow {
-    /// The lines of a sum that comes to the score: a name, a sign if one is shown, and the points.
+    /// The terms that add up to the score, for display. Each is a label, a sign that may be empty,
+    /// and the points.
     pub fn terms(&self) -> Vec<(&'static str, &'static str, u64)> {
         let loss_sign = if self.lost_to_moves > 0 { "-" } else { "" };
         let luck_sign = match self.luck {
@@ -109,7 +116,7 @@ impl From<Split> for SplitRow {
 /// One move of a [`ReviewRow`].
 #[derive(Clone, Debug, Serialize)]
 pub struct MoveRow {
-    /// Counted from 1.
+    /// The move's number, counted from 1.
     #[serde(rename = "move")]
     pub number: usize,
     /// The letter of the move that was made.
@@ -118,13 +125,13 @@ pub struct MoveRow {
     pub best: char,
     /// `inaccuracy`, `mistake` or `blunder`.
     pub grade: Option<String>,
-    /// Expected points, on the sizes where the engine knows them.
+    /// The expected points that the move gave up, on the sizes where the engine knows them.
     pub points_lost: Option<u64>,
     /// The added chance of dying soon, from 0 to 1.
     pub risk_added: f32,
     /// Whether it was the only legal move.
     pub forced: bool,
-    /// The share of the game's future that it gave up, from 0 to 1, which decides its grade.
+    /// The move's [loss](crate::Cost::loss), from 0 to 1, which decides its grade.
     pub share_lost: f32,
     /// Whether a table of perfect play judged it.
     pub exact: bool,
@@ -133,7 +140,7 @@ pub struct MoveRow {
 }
 
 impl MoveRow {
-    /// From a move's number and its judgement.
+    /// Makes the row from a move's number and its judgement.
     pub fn new(number: usize, judgement: &Judgement) -> Self {
         Self {
             number,

@@ -6,9 +6,11 @@ use replay2048_core::Direction;
 
 use crate::engine::{Assessment, Outlook};
 
-/// The least shares of the game's future that an inaccuracy, a mistake and a blunder give up.
+/// The smallest [losses](Cost::loss) that count as an inaccuracy, a mistake and a blunder, when a
+/// search measures them.
 pub(super) const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
-/// A table's word needs no margin for error.
+/// The same thresholds when a table measures the loss. They are lower, since a table needs no
+/// margin for error.
 const EXACT_THRESHOLDS: [f32; 3] = [0.02, 0.05, 0.15];
 /// A table's values that are closer than this share differ only by rounding.
 const TIE: f32 = 1e-6;
@@ -16,18 +18,18 @@ const TIE: f32 = 1e-6;
 /// How bad a move was, in rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
-    /// It gave up at least 7% of the game's future, or 2% by an exact table.
+    /// A [loss](Cost::loss) of at least 7%, or 2% by an exact table.
     Inaccuracy,
-    /// At least 15%, or 5% by an exact table.
+    /// A loss of at least 15%, or 5% by an exact table.
     Mistake,
-    /// At least 30%, or 15% by an exact table.
+    /// A loss of at least 30%, or 15% by an exact table.
     Blunder,
 }
 
 impl Grade {
     fn of(loss: f32, thresholds: [f32; 3]) -> Option<Self> {
         let grades = [Self::Inaccuracy, Self::Mistake, Self::Blunder].into_iter().zip(thresholds);
-        grades.filter(|&(_, least)| loss >= least).map(|(grade, _)| grade).max()
+        grades.filter(|&(_, threshold)| loss >= threshold).map(|(grade, _)| grade).max()
     }
 
     /// `?!`, `?` or `??`, as in chess.
@@ -46,12 +48,12 @@ impl fmt::Display for Grade {
 /// What a move gave up against the best one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cost {
-    /// Expected points, where the engine [knows them](Outlook::points).
+    /// The expected points lost, where the engine [knows them](Outlook::points).
     pub points: Option<f32>,
     /// The added chance of dying soon, from 0 to 1.
     pub risk: f32,
-    /// The share of the game's future, from 0 to 1: of its points where those are known, and
-    /// otherwise the added risk.
+    /// The share of the expected points that was lost, from 0 to 1. Where points are not known, it
+    /// is the added risk instead.
     pub loss: f32,
 }
 
@@ -113,17 +115,21 @@ impl Judgement {
         &self.assessment
     }
 
-    /// The outlook of the engine's choice, which is that of the position.
+    /// The outlook of the position, which is that of the engine's choice.
     pub fn outlook(&self) -> Outlook {
         self.assessment.outlook(self.best).expect("the best move is legal")
     }
 
     /// Whether it was the only legal move.
     pub fn is_forced(&self) -> bool {
-        Direction::ALL.into_iter().filter_map(|way| self.assessment.outlook(way)).count() == 1
+        Direction::ALL
+            .into_iter()
+            .filter_map(|direction| self.assessment.outlook(direction))
+            .count()
+            == 1
     }
 
-    /// What it gave up, which is nothing for the best move or a forced one.
+    /// What the move gave up, which is nothing for the best move or a forced one.
     pub fn cost(&self) -> Cost {
         let (best, played) =
             (self.outlook(), self.assessment.outlook(self.played).expect("`judge` checked it"));
@@ -134,8 +140,9 @@ impl Judgement {
         Cost { points, risk, loss }
     }
 
-    /// Added to a search's estimate of the points to come, so that it makes little of the last moves
-    /// of a lost game. It doubles with each cell, as scores do, and is 2,048 on 4x4.
+    /// This is added to a search's estimate of the points to come, so that the last moves of a lost
+    /// game are not marked over a few points. It doubles with each cell, as scores do, and is 2,048
+    /// on 4x4.
     fn margin(&self) -> f32 {
         if self.assessment.is_exact() {
             0.0
@@ -144,7 +151,7 @@ impl Judgement {
         }
     }
 
-    /// `None` for a sound move.
+    /// The move's grade, or `None` if it lost too little to be marked.
     pub fn grade(&self) -> Option<Grade> {
         let is_exact = self.assessment.is_exact();
         Grade::of(self.cost().loss, if is_exact { EXACT_THRESHOLDS } else { SEARCHED_THRESHOLDS })

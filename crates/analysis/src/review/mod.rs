@@ -15,9 +15,10 @@ pub use self::split::Split;
 use crate::engine::Engine;
 use crate::in_order::InOrder;
 
-/// Moves that one engine takes in a row. Its cache helps most with neighbouring moves.
-const RUN: usize = 16;
-/// A move that loses this share of the game's future counts as 37% accurate.
+/// How many consecutive moves one thread judges at a time. The heuristic search's transposition
+/// table helps most with neighbouring moves.
+const RUN_MOVES: usize = 16;
+/// A move's accuracy is `exp(-loss / ACCURACY_SCALE)`, so a move with this loss is 37% accurate.
 const ACCURACY_SCALE: f32 = 0.05;
 
 /// The judgements of a game's moves, and what they add up to. Moves are numbered from 1.
@@ -36,16 +37,17 @@ impl Review {
         })
     }
 
-    /// As [`Review::of`], and hands over each judgement, in order, as soon as it is made.
+    /// Like [`Review::of`], but calls `on_judgement` with each judgement, in order, as soon as it
+    /// is made.
     ///
-    /// If `on_judgement` breaks off, the review ends with that move.
+    /// If `on_judgement` returns `Break`, the review ends with that move.
     pub fn streamed(
         log: &Log,
         engine: &Engine,
         mut on_judgement: impl FnMut(&Judgement) -> ControlFlow<()> + Send,
     ) -> Self {
         let mut moves = log.steps().map(|step| (step.before, step.turn.direction));
-        let runs = iter::repeat_with(|| moves.by_ref().take(RUN).collect::<Vec<_>>())
+        let runs = iter::repeat_with(|| moves.by_ref().take(RUN_MOVES).collect::<Vec<_>>())
             .take_while(|run| !run.is_empty());
         let mut judgements = Vec::new();
         let in_order = InOrder::new(|run: Vec<Judgement>| {
@@ -55,11 +57,11 @@ impl Review {
             })
         });
         let judge = move |engine: &mut Engine, (index, run): (usize, Vec<(Board, Direction)>)| {
-            let run = run.iter().filter_map(|(board, way)| engine.judge(board, *way));
+            let run = run.iter().filter_map(|(board, direction)| engine.judge(board, *direction));
             in_order.add(index, run.collect())
         };
         let outcome = runs.enumerate().par_bridge().try_for_each_init(|| engine.clone(), judge);
-        let split = Split::of(log, &judgements, engine).filter(|_| outcome.is_ok());
+        let split = if outcome.is_ok() { Split::of(log, &judgements, engine) } else { None };
         Self { judgements, split }
     }
 
@@ -69,18 +71,19 @@ impl Review {
         self.split = None;
     }
 
-    /// One for each move, in order.
+    /// The judgement of each move, in order.
     pub fn judgements(&self) -> &[Judgement] {
         &self.judgements
     }
 
     /// Whether there are moves, and a table of perfect play judged them all.
     pub fn is_exact(&self) -> bool {
-        !self.judgements.is_empty() && self.judgements.iter().all(|it| it.assessment().is_exact())
+        !self.judgements.is_empty()
+            && self.judgements.iter().all(|judgement| judgement.assessment().is_exact())
     }
 
-    /// What the score owes to moves and to luck. Known for an exact review of a whole game under
-    /// the classic rules.
+    /// How much of the score is due to the moves, and how much to luck. It is known only for an
+    /// exact review of a whole game under the classic rules.
     pub fn split(&self) -> Option<Split> {
         self.split
     }
@@ -90,7 +93,8 @@ impl Review {
         (1..).zip(&self.judgements).filter(|(_, judgement)| judgement.grade().is_some())
     }
 
-    /// From 0 to 100, over the moves that were not forced. `None` if there were no such moves.
+    /// The mean accuracy of the moves that were not forced, from 0 to 100. `None` if there were no
+    /// such moves.
     pub fn accuracy(&self) -> Option<f64> {
         let counted = self.judgements.iter().filter(|judgement| !judgement.is_forced());
         let scores =

@@ -17,7 +17,8 @@ pub struct Split {
     pub expected: f64,
     /// What all the moves gave up against the best ones.
     pub lost: f64,
-    /// What all the spawns gave above the average spawn. Harsh ones make it negative.
+    /// What all the spawns gave above the average spawn. It is negative if they were worse than
+    /// average.
     pub luck: f64,
     /// What perfect play still expects from the last board, which is nothing if the game is over.
     pub to_come: f64,
@@ -33,8 +34,8 @@ impl Split {
             return None;
         }
         let end = log.play_out().game;
-        let expected = engine.exact_worth(log.start().board())?.into();
-        let (to_come, score) = (engine.exact_worth(end.board())?.into(), end.score());
+        let expected = engine.exact_value(log.start().board())?.into();
+        let (to_come, score) = (engine.exact_value(end.board())?.into(), end.score());
         let costs = judgements.iter().filter_map(|judgement| judgement.cost().points);
         let lost: f64 = costs.map(f64::from).sum();
         // Only a move or a spawn changes what a game is worth, so the rest is the spawns' doing.

@@ -1,7 +1,9 @@
-//! Values boards from the highest layer down. Both kinds of table are made by this pass.
+//! Backward induction, which makes both kinds of table: it values boards from the highest layer
+//! down.
 //!
-//! The boards valued are those after a slide and before its spawn. A slide keeps the sum of the
-//! tiles and a spawn adds 2 or 4, so a layer's values follow from those of the two above it.
+//! It values afterstates: the boards after a slide and before its spawn. A
+//! [layer](super::numbering) holds the boards with one sum of tiles. A slide keeps the sum and a
+//! spawn adds 2 or 4, so a layer's values follow from those of the two layers above it.
 
 use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
@@ -11,34 +13,40 @@ use replay2048_core::{PackedBoard, Spawn};
 
 use crate::tables::grid::{Grid, each_bit};
 use crate::tables::numbering::{Layer, Numbering};
-use crate::tables::{Error, block, file, room};
+use crate::tables::{Error, block, file, resources};
 
 /// How many blocks are valued between writes, and between reports of progress.
 pub(crate) const BATCH_BLOCKS: usize = 256;
 
-/// What differs between the kinds of table.
+/// The game that a table solves: which boards it has, what a move is worth, and how a value is
+/// stored.
 pub(crate) trait Puzzle: Sync {
     fn grid(&self) -> &Grid;
 
-    /// Comes before any of the layer's boards are asked for.
+    /// Called before any of the layer's boards are asked for.
     fn start_layer(&mut self, _layer: &Layer) -> io::Result<()> {
         Ok(())
     }
 
-    /// Visits the boards to be valued among these places, in rising order. Each has an empty cell,
-    /// and every board that `best` asks about must be among them.
+    /// Visits the afterstates among these places, in ascending order. Each must have an empty cell,
+    /// and every afterstate that `best` looks up must be visited in its own layer.
     fn boards(&self, layer: &Layer, places: Range<usize>, visit: impl FnMut(usize, PackedBoard));
 
-    /// The worth of a board's best move, given the value of any board after a slide.
+    /// The value of a board's best move, given the value of any afterstate.
     fn best(&self, board: PackedBoard, value: impl Fn(PackedBoard) -> f32) -> f32;
 
+    /// Encodes a value into its block.
     fn store(value: f32, place: usize, block: &mut block::Builder);
 
     /// The work that a layer takes, in any unit.
     fn work(&self, layer: &Layer) -> usize;
 }
 
-pub(crate) fn report(progress: impl Fn(f32) -> ControlFlow<()>, done: f32) -> Result<(), Error> {
+/// Reports progress, and fails if the caller asks to stop.
+pub(crate) fn report_progress(
+    progress: impl Fn(f32) -> ControlFlow<()>,
+    done: f32,
+) -> Result<(), Error> {
     progress(done).continue_value().ok_or(Error::Stopped)
 }
 
@@ -52,8 +60,10 @@ pub(crate) fn write_table(
     let longest = layers().map(|layer| layer.len).max().unwrap_or(0);
     let all_work = layers().map(|layer| puzzle.work(&layer)).sum::<usize>() as f64;
     let mut work_done = 0.0;
-    // Never cleared: a place is read only after it was written for the layer in question.
-    let mut values = [room::zeros(longest)?, room::zeros(longest)?, room::zeros(longest)?];
+    // These buffers are reused without being cleared. A place is read only after it was written for
+    // the layer in question.
+    let mut values =
+        [resources::zeros(longest)?, resources::zeros(longest)?, resources::zeros(longest)?];
     for layer in layers() {
         puzzle.start_layer(&layer)?;
         values.rotate_right(1);
@@ -74,7 +84,7 @@ pub(crate) fn write_table(
                 .collect::<io::Result<Vec<_>>>()?
                 .iter()
                 .try_for_each(|block| writer.push(block))?;
-            report(&progress, (work_done / all_work) as f32)?;
+            report_progress(&progress, (work_done / all_work) as f32)?;
         }
     }
     Ok(writer.finish()?)
@@ -93,7 +103,8 @@ fn value_block<P: Puzzle>(
         for cell in each_bit(puzzle.grid().empty_cells(board)) {
             for (&(exponent, chance), (layer, values)) in Spawn::CHANCES.iter().zip(above) {
                 let spawned = board.with(cell, exponent);
-                total += chance * puzzle.best(spawned, |slid| values[layer.place(slid)]);
+                total +=
+                    chance * puzzle.best(spawned, |afterstate| values[layer.place(afterstate)]);
             }
             cells += 1.0;
         }

@@ -1,11 +1,12 @@
-//! The values of a run of places, most of which have none.
+//! A block: a sparse encoding of the values of consecutive places in a layer.
 //!
-//! A block is a bit for each group of eight places, set if any of them has a value; then a byte for
-//! each such group, with a bit for each place; then the values. One with no values has no bytes.
+//! Most places have no value. A block starts with a summary, which has a bit for each group of
+//! eight places, set if any of them has a value. Next comes a byte for each such group, with a bit
+//! for each place, and then the values. A block with no values is empty.
 
 use std::io;
 
-use crate::tables::room;
+use crate::tables::resources;
 
 pub(crate) const PLACES: usize = 1 << 15;
 const SUMMARY_BYTES: usize = PLACES / 64;
@@ -18,11 +19,11 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub(crate) fn new() -> io::Result<Self> {
-        let values = room::reserve(PLACES * size_of::<f32>())?;
-        Ok(Self { groups: room::zeros(PLACES / 8)?, values })
+        let values = resources::reserve(PLACES * size_of::<f32>())?;
+        Ok(Self { groups: resources::zeros(PLACES / 8)?, values })
     }
 
-    /// Places must come in rising order.
+    /// Adds a value. Places must come in ascending order.
     #[inline]
     pub(crate) fn push(&mut self, place: usize, value: &[u8]) {
         self.groups[place / 8] |= 1 << (place % 8);
@@ -33,9 +34,9 @@ impl Builder {
         if self.values.is_empty() {
             return Ok(Vec::new());
         }
-        let mut block = room::reserve(SUMMARY_BYTES + PLACES / 8 + self.values.len())?;
+        let mut block = resources::reserve(SUMMARY_BYTES + PLACES / 8 + self.values.len())?;
         block.resize(SUMMARY_BYTES, 0);
-        for (group, &places) in self.groups.iter().enumerate().filter(|&(_, &it)| it != 0) {
+        for (group, &places) in self.groups.iter().enumerate().filter(|&(_, &places)| places != 0) {
             block[group / 8] |= 1 << (group % 8);
             block.push(places);
         }

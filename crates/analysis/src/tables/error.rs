@@ -19,7 +19,7 @@ pub enum Error {
     /// The [`Formation`](crate::tables::Formation) has more than 2^40 boards.
     #[error("that formation has over a trillion boards: take a lower target, or fewer free cells")]
     TooManyBoards,
-    /// The caller's `progress` asked for it.
+    /// The caller's `progress` function asked to stop.
     #[error("stopped before the table was finished")]
     Stopped,
     /// The build was not started, since it would not fit.
@@ -53,7 +53,7 @@ impl From<io::Error> for Flaw {
     }
 }
 
-/// Trouble with a table that did not stop the work, but that the user should hear of.
+/// A problem with a table that did not stop the work, but that the user should be told about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
     /// This file had a flaw, so the table was built again.
@@ -66,7 +66,7 @@ pub enum Notice {
     Estimated(Size, String),
 }
 
-/// Starts with the size or the file's path, which has not been made safe for a terminal.
+/// The message starts with the size or the file's path. The path is not escaped for a terminal.
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -16,11 +16,11 @@ use replay2048_core::PackedBoard;
 
 use crate::tables::numbering::Numbering;
 use crate::tables::storage::Storage;
-use crate::tables::{Flaw, block, room};
+use crate::tables::{Flaw, block, resources};
 
 const MAGIC: &[u8; 8] = b"R2048TBL";
 
-/// Raise it when the layout, the numbering or the meaning of a value changes.
+/// The format's version. Raise it when the layout, the numbering or the meaning of a value changes.
 const VERSION: u32 = 1;
 
 /// A block's length and its checksum.
@@ -64,14 +64,14 @@ impl<W: Write> Writer<W> {
     }
 }
 
-/// Where a block is in the file, and what it must add up to.
+/// Where a block is in the file, and its checksum.
 pub(crate) struct Extent {
     bytes: Range<u64>,
     checksum: u32,
 }
 
 impl Extent {
-    /// Of a block that is written at `start`.
+    /// The extent of a block that is written at `start`.
     pub(crate) fn of(block: &[u8], start: u64) -> Self {
         Self { bytes: start..start + block.len() as u64, checksum: crc32fast::hash(block) }
     }
@@ -85,7 +85,7 @@ impl Extent {
 /// Finds the block that holds a board.
 pub(crate) struct Index {
     numbering: Numbering,
-    /// By layer, where its blocks start among the extents.
+    /// For each layer, the index in `extents` of its first block.
     first_blocks: Vec<usize>,
     pub(crate) extents: Vec<Extent>,
 }
@@ -116,7 +116,7 @@ impl Index {
         }
 
         let mut end = header.len() as u64;
-        let mut extents = room::reserve(blocks)?;
+        let mut extents = resources::reserve(blocks)?;
         for &[length, checksum] in index.as_chunks::<4>().0.as_chunks().0 {
             let (start, length) = (end, u32::from_le_bytes(length));
             if length as usize > block::MAX_BYTES {

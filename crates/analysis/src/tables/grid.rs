@@ -1,4 +1,5 @@
-//! Slides with their points, on packed boards. Unlike the engine's, they never merge [`LARGE`] tiles.
+//! Slides packed boards by table lookup, and counts the points. Unlike the engine's slides, these
+//! never merge [`LARGE`] tiles.
 
 use std::sync::LazyLock;
 
@@ -36,7 +37,8 @@ fn slide_every_row(direction: Direction) -> Box<RowSlides> {
         for (column, tile) in tiles[..4].iter_mut().enumerate() {
             *tile = match (row >> (4 * column)) as u8 & 0xF {
                 0 => 0,
-                // All different, so that the plain rule does not merge them.
+                // Each large tile gets a different value, so that the plain rule does not merge
+                // them.
                 LARGE => 1 << (20 + column),
                 exponent => 1 << exponent,
             };
@@ -76,7 +78,8 @@ impl Grid {
         self.cells & !board.filled()
     }
 
-    /// The board and the points after each direction. One that is no move leaves the board as it is.
+    /// The afterstate and the points of each direction. A blocked direction gives the board
+    /// unchanged.
     #[inline(always)]
     pub(crate) fn slides(&self, board: PackedBoard) -> [(PackedBoard, u32); 4] {
         let columns = board.transposed();
@@ -94,7 +97,7 @@ impl Grid {
         ]
     }
 
-    /// The least of the boards that are this one reflected or turned.
+    /// The canonical form of a board: the smallest of its rotations and reflections.
     #[inline(always)]
     pub(crate) fn canonical(&self, board: PackedBoard) -> PackedBoard {
         let (rows, columns) = (self.size.rows(), self.size.columns());

@@ -14,9 +14,9 @@
 //! let exact = Exact::build(size, |_done| ControlFlow::Continue(()))?;
 //! assert_eq!(exact.mean().round(), 67.0);
 //!
-//! let worths = exact.worths(&Board::from_tiles(size, &[2, 2, 8, 4])?).unwrap();
-//! assert_eq!(worths[Direction::Up as usize], None);
-//! assert!(worths[Direction::Right as usize] > worths[Direction::Left as usize]);
+//! let values =  exact.move_values(&Board::from_tiles(size, &[2, 2, 8, 4])?).unwrap();
+//! assert_eq!(values[Direction::Up as usize], None);
+//! assert!(values[Direction::Right as usize] > values[Direction::Left as usize]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -38,7 +38,7 @@ mod formation;
 mod grid;
 mod numbering;
 mod reader;
-mod room;
+mod resources;
 mod storage;
 
 #[cfg(feature = "cache")]
@@ -48,4 +48,4 @@ pub use exact::Exact;
 #[cfg(feature = "cache")]
 pub use formation::Needs;
 pub use formation::{Formation, FormationTable, ParsePatternError, Pattern};
-pub use room::{Shortage, in_units};
+pub use resources::{Shortage, in_units};

@@ -1,8 +1,10 @@
-//! Gives every board a layer, which is half the sum of its tiles, and a place in that layer.
+//! Gives every board a *layer*, which is half the sum of its tiles, and a *place*, which is its
+//! index in that layer.
 //!
 //! A layer's values can then be a plain array, with no keys to store, sort or hash. The cells are
-//! split in two halves, and every way to fill each half is listed by its sum. A layer is each first
-//! half paired with each second half that makes up the rest of the sum.
+//! split into two halves, and every *filling* of each half with tiles is listed by its sum. A layer
+//! pairs each filling of the first half with each filling of the second that makes up the rest of
+//! the sum.
 
 use std::ops::Range;
 
@@ -24,17 +26,19 @@ struct Half {
     groups: Vec<Group>,
     /// By layer, how many groups are below it.
     groups_below: Vec<u32>,
-    /// A filling's group and its rank there, by its code: its exponents as the digits of a number.
+    /// Each filling's group, and its rank in that group. The index is the filling's *code*: the
+    /// number whose digits are its exponents.
     ranks: Vec<(u32, u32)>,
 }
 
+/// The fillings of one half that have the same sum.
 struct Group {
     layer: usize,
     /// Each is the bits of a packed board that has only this half.
     fillings: Vec<u64>,
 }
 
-/// Half of a tile's value.
+/// What a tile adds to a board's layer: half its value.
 fn layers_of(exponent: u64) -> usize {
     (1 << exponent) >> 1
 }
@@ -137,6 +141,8 @@ pub(crate) struct Layer<'a> {
     pub(crate) len: usize,
 }
 
+/// The places of a layer whose first halves are in one group, and the second halves that go with
+/// them.
 struct Span<'a> {
     start: usize,
     seconds: &'a [u64],

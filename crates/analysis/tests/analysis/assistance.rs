@@ -11,7 +11,7 @@ fn legal(board: &Board) -> impl Iterator<Item = Direction> {
     board.legal_moves()
 }
 
-/// The engine, with one move in `period` given to a corner habit.
+/// A player that follows the engine, except that every `period`th move is the first legal one.
 fn engine(depth: u8, period: usize) -> impl FnMut(&Game) -> Option<Direction> {
     let mut engine = Engine::with_depth(depth).unwrap();
     move |game| match (game.moves() + 1) % period {
@@ -22,13 +22,13 @@ fn engine(depth: u8, period: usize) -> impl FnMut(&Game) -> Option<Direction> {
 
 /// An engine unlike ours: the move after which short random games score most.
 fn rollouts(game: &Game) -> Option<Direction> {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(game.moves() as u64);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(game.moves() as u64);
     legal(game.board()).max_by_key(|&first| {
         let score = |_| {
-            let mut game = Game::from_board(*game.board(), Rules::Classic, dice.next_u64());
+            let mut game = Game::from_board(*game.board(), Rules::Classic, rng.next_u64());
             game.play(first).unwrap();
             for _ in 0..12 {
-                game.play(Direction::ALL[dice.next_u32() as usize % 4]).ok();
+                game.play(Direction::ALL[rng.next_u32() as usize % 4]).ok();
             }
             if game.is_over() { 0 } else { game.score() }
         };
@@ -43,15 +43,18 @@ fn evidence(log: &Log, millis: Option<u32>) -> Option<String> {
 }
 
 #[test]
-fn our_engine_shows_in_its_moves_alone_even_with_some_changed() {
+fn our_engine_is_found_from_its_moves_alone_even_with_some_changed() {
     for (size, depth) in [("4x4", 1), ("4x4", 2), ("4x4", 3), ("5x5", 2), ("8x8", 1)] {
         let words = evidence(&play(size, 1, 500, engine(depth, 10)), None);
-        assert!(words.is_some_and(|it| it.contains(&format!("depth {depth}"))), "{size} {depth}");
+        assert!(
+            words.is_some_and(|words| words.contains(&format!("depth {depth}"))),
+            "{size} {depth}"
+        );
     }
 }
 
 #[test]
-fn an_engine_that_takes_over_midway_shows_in_its_part() {
+fn an_engine_that_takes_over_midway_is_found_in_its_part_of_the_game() {
     let mut engine = engine(1, usize::MAX);
     let log = play("6x6", 1, 1200, |game| match game.moves() {
         ..600 => legal(game.board()).next(),
@@ -71,7 +74,7 @@ fn a_short_game_needs_witnessed_times_and_2x2_shows_nothing() {
 }
 
 #[test]
-fn another_engine_shows_only_by_its_pace() {
+fn another_engine_is_found_only_by_its_pace() {
     let log = play("4x4", 1, 700, rollouts);
     assert_eq!(evidence(&log, None), None);
     assert!(evidence(&log, Some(3)).unwrap().contains("lasted longer"));
@@ -81,12 +84,12 @@ fn another_engine_shows_only_by_its_pace() {
 }
 
 #[test]
-fn speed_with_poor_moves_is_no_engine() {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(0);
+fn fast_but_poor_moves_are_not_flagged() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     for (size, seed) in ["2x3", "3x3", "4x4", "7x8"].into_iter().cycle().zip(0..20) {
         let corner = play(size, seed, 800, |game| legal(game.board()).next());
         let masher =
-            play(size, seed, 800, |game| legal(game.board()).max_by_key(|_| dice.next_u64()));
+            play(size, seed, 800, |game| legal(game.board()).max_by_key(|_| rng.next_u64()));
         for millis in [None, Some(0), Some(100)] {
             assert_eq!((evidence(&corner, millis), evidence(&masher, millis)), (None, None));
         }

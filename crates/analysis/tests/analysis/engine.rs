@@ -12,11 +12,11 @@ fn board(size: &str, tiles: &[u64]) -> Board {
 fn circling(game: &Game) -> Option<Direction> {
     (0..4)
         .map(|turn| Direction::ALL[(game.moves() + turn) % 4])
-        .find(|&way| game.board().slide(way).is_some())
+        .find(|&direction| game.board().slide(direction).is_some())
 }
 
 #[test]
-fn it_plays_every_size_and_outlasts_a_player_with_no_plan() {
+fn the_engine_plays_every_size_and_outlasts_a_player_with_no_plan() {
     let mut engine = Engine::with_depth(2).unwrap();
     for (rows, columns) in (2..=8).flat_map(|rows| (2..=8).map(move |columns| (rows, columns))) {
         let log =
@@ -35,15 +35,15 @@ fn it_plays_every_size_and_outlasts_a_player_with_no_plan() {
 }
 
 #[test]
-fn it_plays_and_judges_among_the_largest_tiles() {
+fn the_engine_plays_and_judges_boards_with_the_largest_tiles() {
     let chain: Vec<u64> = (3..=17).rev().map(|exponent| 1 << exponent).chain([0]).collect();
     let pair = [32768, 32768, 65536, 2, 4, 8, 16, 32, 8, 16, 32, 64, 16, 32, 64, 128];
     for tiles in [&chain[..], &pair] {
         let (mut engine, board) = (Engine::default(), board("4x4", tiles));
         let assessment = engine.assess(&board);
-        for way in Direction::ALL {
-            assert_eq!(assessment.outlook(way).is_some(), board.slide(way).is_some());
-            assert_eq!(engine.judge(&board, way).is_some(), board.slide(way).is_some());
+        for direction in Direction::ALL {
+            assert_eq!(assessment.outlook(direction).is_some(), board.slide(direction).is_some());
+            assert_eq!(engine.judge(&board, direction).is_some(), board.slide(direction).is_some());
         }
     }
 }
@@ -91,7 +91,7 @@ fn the_turning_point_is_where_good_play_stopped() {
 
 /// Each floor is about two thirds of what the engine scores on these seeds.
 #[test]
-fn its_mean_score_on_fixed_seeds_stays_above_a_floor() {
+fn the_engines_mean_score_on_fixed_seeds_stays_above_a_floor() {
     for (size, depth, games, floor) in
         [("4x4", 1, 40, 85_000), ("4x4", 2, 4, 160_000), ("3x3", 2, 40, 1700), ("3x4", 2, 10, 8500)]
     {

@@ -16,27 +16,27 @@ fn solved(size: &str) -> (Exact, Engine) {
 fn circling(game: &Game) -> Option<Direction> {
     (0..4)
         .map(|turn| Direction::ALL[(game.moves() + turn) % 4])
-        .find(|&way| game.board().slide(way).is_some())
+        .find(|&direction| game.board().slide(direction).is_some())
 }
 
-fn worth(table: &Exact, board: &Board) -> f32 {
-    table.worths(board).unwrap().into_iter().flatten().fold(0.0, f32::max)
+fn best_value(table: &Exact, board: &Board) -> f32 {
+    table.move_values(board).unwrap().into_iter().flatten().fold(0.0, f32::max)
 }
 
 #[test]
-fn an_exact_judge_gives_the_true_loss_and_marks_by_its_share() {
+fn an_exact_table_gives_the_true_loss_and_grades_by_its_share_of_the_points() {
     let (table, mut engine) = solved("2x3");
     let (mut large, mut small, mut ties) = (0, 0, 0);
     for step in
         (0..60).flat_map(|seed| play("3x2", seed, 999, circling).steps().collect::<Vec<_>>())
     {
-        let (played, best) = (step.turn.direction, worth(&table, &step.before));
-        let worths = table.worths(&step.before).unwrap();
-        let lost = best - worths[played as usize].unwrap();
+        let (played, best) = (step.turn.direction, best_value(&table, &step.before));
+        let values = table.move_values(&step.before).unwrap();
+        let lost = best - values[played as usize].unwrap();
         let judgement = engine.judge(&step.before, played).unwrap();
         assert!(judgement.assessment().is_exact());
         assert!((judgement.cost().points.unwrap() - lost).abs() < 1e-3);
-        assert!(best - worths[judgement.best() as usize].unwrap() < 1e-3);
+        assert!(best - values[judgement.best() as usize].unwrap() < 1e-3);
         if lost == 0.0 {
             assert_eq!((judgement.best(), judgement.cost().loss), (played, 0.0));
             ties += usize::from(judgement.assessment().best() != Some(played));
@@ -54,15 +54,15 @@ fn an_exact_judge_gives_the_true_loss_and_marks_by_its_share() {
 #[test]
 fn luck_in_a_split_is_what_each_spawn_gave_above_the_average() {
     let (table, engine) = solved("2x3");
-    for (seed, most) in [(1, 999), (2, 999), (3, 8), (4, 0)] {
-        let log = play("2x3", seed, most, circling);
+    for (seed, max_moves) in [(1, 999), (2, 999), (3, 8), (4, 0)] {
+        let log = play("2x3", seed, max_moves, circling);
         let surprises = log.steps().map(|step| {
-            let played = table.worths(&step.before).unwrap()[step.turn.direction as usize];
-            step.turn.points as f32 + worth(&table, step.after.board()) - played.unwrap()
+            let played = table.move_values(&step.before).unwrap()[step.turn.direction as usize];
+            step.turn.points as f32 + best_value(&table, step.after.board()) - played.unwrap()
         });
         let split = Review::of(&log, &engine, || ()).split().unwrap();
         assert!((split.luck - surprises.map(f64::from).sum::<f64>()).abs() < 0.01);
-        assert_eq!(split.expected, worth(&table, log.start().board()).into());
+        assert_eq!(split.expected, best_value(&table, log.start().board()).into());
         assert_eq!(split.to_come == 0.0, log.play_out().game.is_over());
     }
 }
@@ -76,8 +76,8 @@ fn perfect_play_loses_nothing_and_the_moves_rules_have_no_split() {
 
     let variant = Variant::new(log.variant().size(), Rules::Moves);
     let (mut game, mut log) = (Game::new(variant, 1), Log::seeded(variant, 1));
-    while let Some(way) = circling(&game) {
-        log.push(way, game.play(way).unwrap().spawn);
+    while let Some(direction) = circling(&game) {
+        log.push(direction, game.play(direction).unwrap().spawn);
     }
     let review = Review::of(&log, &engine, || ());
     assert!(review.is_exact() && review.split().is_none());
@@ -106,7 +106,7 @@ fn an_exact_risk_is_the_chance_of_the_game_ending() {
 }
 
 #[test]
-fn judgements_are_handed_over_in_order_until_the_caller_breaks_off() {
+fn judgements_are_streamed_in_order_until_the_caller_stops() {
     let ((_, engine), log) = (solved("2x3"), play("2x3", 1, 999, circling));
     let (whole, mut seen) = (Review::of(&log, &engine, || ()), Vec::new());
     let part = Review::streamed(&log, &engine, |judgement| {
@@ -118,11 +118,11 @@ fn judgements_are_handed_over_in_order_until_the_caller_breaks_off() {
 }
 
 #[test]
-fn second_opinions_clear_some_moves_that_one_search_would_mark() {
+fn confirmation_clears_some_moves_that_one_search_would_mark() {
     let (mut engine, mut cleared, mut kept) = (Engine::with_depth(1).unwrap(), 0, 0);
     for step in play("4x4", 3, 400, circling).steps() {
         let first = engine.assess(&step.before);
-        let points = |way| first.outlook(way).unwrap().points.unwrap();
+        let points = |direction| first.outlook(direction).unwrap().points.unwrap();
         let share = 1.0 - points(step.turn.direction) / points(first.best().unwrap());
         let is_marked = engine.judge(&step.before, step.turn.direction).unwrap().grade().is_some();
         assert!(!is_marked || share > 0.0);

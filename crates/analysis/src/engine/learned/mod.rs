@@ -1,4 +1,4 @@
-//! Trained networks for 4x4, 3x4 and 3x3, and the search that they guide.
+//! The n-tuple networks for 4x4, 3x4 and 3x3, and the search that they guide.
 
 mod grid;
 mod search;
@@ -12,9 +12,9 @@ use replay2048_core::{Board, PackedBoard, Size};
 use self::search::Search;
 use self::shape::{FourByFour, Shape, ThreeByFour, ThreeByThree};
 use self::weights::Weights;
-use crate::engine::search::Values;
+use crate::engine::search::Evaluations;
 
-/// Made by `examples/train`.
+/// The weights, which `examples/train` writes.
 const FILES: [&[u8]; 3] =
     [include_bytes!("4x4.deflate"), include_bytes!("3x4.deflate"), include_bytes!("3x3.deflate")];
 pub(crate) const FILE_BYTES: usize = FILES[0].len() + FILES[1].len() + FILES[2].len();
@@ -37,8 +37,8 @@ impl Learned {
         [size.rows(), size.columns()].iter().all(|side| (3..=4).contains(side))
     }
 
-    /// Each direction's worth in points. `None` if no network can be shown this board.
-    pub(crate) fn directions(&mut self, board: &Board, depth: u8) -> Option<Values> {
+    /// Evaluates each legal direction, in points. `None` if no network can take this board.
+    pub(crate) fn directions(&mut self, board: &Board, depth: u8) -> Option<Evaluations> {
         match (board.size().rows(), board.size().columns()) {
             (4, 4) => search(&mut self.four_by_four, &FOUR_BY_FOUR, board, depth),
             (3, 4) | (4, 3) => search(&mut self.three_by_four, &THREE_BY_FOUR, board, depth),
@@ -53,8 +53,8 @@ fn search<S: Shape>(
     weights: &'static LazyLock<Weights>,
     board: &Board,
     depth: u8,
-) -> Option<Values> {
-    let bits = view::<S>(board)?;
+) -> Option<Evaluations> {
+    let bits = network_input::<S>(board)?;
     let search = search.get_or_insert_with(|| Search::new(weights));
     if board.size().rows() == S::ROWS {
         return Some(search.directions(bits, depth));
@@ -63,12 +63,13 @@ fn search<S: Shape>(
     Some([left, down, right, up])
 }
 
-/// The board as the network takes it, if it can.
+/// The board as the network's input, or `None` if its tiles are too large.
 ///
-/// Where a value is missing below the largest tiles, all above the gap can be halved with little
-/// change to how the board plays. That brings any later part of a game within the trained stages.
-fn view<S: Shape>(board: &Board) -> Option<PackedBoard> {
-    let familiar = (S::STAGE * S::STAGES as u32).ilog2() as u8 - 1;
+/// If some tile value is missing below the largest tiles, all the tiles above that gap can be
+/// halved with little change to how the board plays. That maps a later part of a game onto the
+/// stages that were trained.
+fn network_input<S: Shape>(board: &Board) -> Option<PackedBoard> {
+    let max_trained = (S::STAGE * S::STAGES as u32).ilog2() as u8 - 1;
     let mut cells = [0; 16];
     for (row, exponents) in board.exponents().chunks(board.size().columns()).enumerate() {
         cells[4 * row..][..exponents.len()].copy_from_slice(exponents);
@@ -77,7 +78,7 @@ fn view<S: Shape>(board: &Board) -> Option<PackedBoard> {
         let largest = cells.into_iter().max()?;
         // The smallest values are about to be made, so a gap there is not a real one.
         match (4..largest).rev().find(|value| !cells.contains(value)) {
-            Some(gap) if largest > familiar => {
+            Some(gap) if largest > max_trained => {
                 cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap));
             }
             _ => return (largest <= PackedBoard::MAX_EXPONENT).then(|| PackedBoard::pack(&cells)),
@@ -104,12 +105,15 @@ mod tests {
         for seed in 0..20 {
             let mut game = Game::new(Variant::new(size, Default::default()), seed);
             for direction in Direction::ALL.into_iter().cycle().take(200) {
-                let (board, bits) = (*game.board(), view::<S>(game.board()).unwrap());
-                let slid = |way| view::<S>(&board.slide(way).map_or(board, |it| it.board)).unwrap();
+                let (board, bits) = (*game.board(), network_input::<S>(game.board()).unwrap());
+                let slid = |direction| {
+                    network_input::<S>(&board.slide(direction).map_or(board, |slide| slide.board))
+                        .unwrap()
+                };
                 assert_eq!(grid.slides(bits), Direction::ALL.map(slid));
                 assert_eq!(grid.empties(bits).count_ones() as usize, board.empty_cells().count());
-                for &turned in &bits.symmetries(S::ROWS, S::COLUMNS)[..S::SYMMETRIES] {
-                    assert_eq!(features(turned), features(bits));
+                for &image in &bits.symmetries(S::ROWS, S::COLUMNS)[..S::SYMMETRIES] {
+                    assert_eq!(features(image), features(bits));
                 }
                 game.play(direction).ok();
             }
@@ -117,14 +121,14 @@ mod tests {
     }
 
     #[test]
-    fn each_grid_slides_as_the_plain_rule_says_and_no_network_has_a_favourite_corner() {
+    fn each_grid_matches_the_plain_rule_and_each_network_is_symmetric() {
         check_against_the_plain_rule::<FourByFour>();
         check_against_the_plain_rule::<ThreeByFour>();
         check_against_the_plain_rule::<ThreeByThree>();
     }
 
     #[test]
-    fn three_by_four_is_the_same_either_way_round() {
+    fn a_transposed_3x4_board_gets_the_same_values() {
         let wide =
             Board::from_tiles("3x4".parse().unwrap(), &[2, 4, 8, 64, 0, 0, 4, 32, 0, 0, 2, 2]);
         let tall =
@@ -137,17 +141,17 @@ mod tests {
 
     #[test]
     fn tiles_past_training_are_halved_above_the_highest_gap() {
-        let shown = |row: [u64; 4]| {
+        let input = |row: [u64; 4]| {
             let board = Board::from_tiles(Size::default(), &[row, [0; 4], [0; 4], [0; 4]].concat());
-            view::<FourByFour>(&board.unwrap()).unwrap().tiles()[..4].to_vec()
+            network_input::<FourByFour>(&board.unwrap()).unwrap().tiles()[..4].to_vec()
         };
-        assert_eq!(shown([16384, 4096, 512, 2]), [16384, 4096, 512, 2]);
-        assert_eq!(shown([32768, 16384, 2048, 2]), [16384, 8192, 2048, 2]);
-        assert_eq!(shown([131_072, 4096, 512, 2]), [16384, 4096, 512, 2]);
+        assert_eq!(input([16384, 4096, 512, 2]), [16384, 4096, 512, 2]);
+        assert_eq!(input([32768, 16384, 2048, 2]), [16384, 8192, 2048, 2]);
+        assert_eq!(input([131_072, 4096, 512, 2]), [16384, 4096, 512, 2]);
     }
 
     #[test]
-    fn weights_survive_their_file() {
+    fn weights_round_trip_through_their_file() {
         let weights = (0..ThreeByThree::WEIGHTS).map(|index| (index % 997) as i16 - 500).collect();
         let written = Weights { weights, scales: vec![1.5; ThreeByThree::STAGES] };
         let read = Weights::read::<ThreeByThree>(&written.to_file());

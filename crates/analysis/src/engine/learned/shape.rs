@@ -1,62 +1,68 @@
-//! What each size's network looks at. The trainer shares this file.
+//! The design of each size's n-tuple network. The trainer includes this file too.
 //!
-//! A board's worth is the sum of one weight for each tuple of cells under each symmetry. The long
-//! tuples see all large tiles as alike, so one set of weights serves every part of a game, and stays
-//! small. The short ones see each tile, and keep the large ones in order.
+//! An afterstate's value is the sum of one weight for each tuple of cells under each symmetry, plus
+//! a bias for its sum of tiles. The long tuples treat all large tiles as equal, so one small set of
+//! weights serves every part of a game. The short tuples tell all tiles apart, and so learn to keep
+//! the large ones in order.
 
 use replay2048_core::PackedBoard;
 
-/// A game's worth also has a term for its sum of tiles, which changes this often in each stage.
-const TERMS_PER_STAGE: u32 = 32;
+/// How many bias weights each stage has. Each covers an equal range of sums of tiles.
+const BIASES_PER_STAGE: u32 = 32;
 
 /// One size of board, with its network's design.
 pub(crate) trait Shape {
     const ROWS: usize;
     const COLUMNS: usize;
-    /// Six cells each, as hexadecimal digits: a 4x4 board's cells in reading order.
+    /// The tuples of six cells. Each hexadecimal digit is a cell of a 4x4 board, numbered in
+    /// reading order.
     const LONG_TUPLES: &[u32];
-    /// Four cells each.
+    /// The tuples of four cells.
     const SHORT_TUPLES: &[u32];
     /// The largest exponent that the long tuples tell apart.
     const CAP: u8;
-    /// A game is divided into stages by its sum of tiles. Each adds this much.
+    /// A game is divided into stages by its sum of tiles. This is the length of a stage.
     const STAGE: u32;
-    /// Those that are trained. The last few are after the hardest merge that play can hope for.
+    /// How many stages are trained. The last few come after the hardest merge that the engine can
+    /// hope to make.
     const STAGES: usize;
-    /// What the weights are rounded to, in units of the whole worth.
+    /// The value of one step of a stored weight, on the scale of 0 to 1.
     const UNIT: f32;
 
     const SYMMETRIES: usize = if Self::ROWS == Self::COLUMNS { 8 } else { 4 };
     const LONG_TABLE: usize = (Self::CAP as usize + 1).pow(6);
     const SHORT_START: usize = Self::LONG_TUPLES.len() * Self::LONG_TABLE;
-    const TERMS_START: usize = Self::SHORT_START + (Self::SHORT_TUPLES.len() << 16);
-    const WEIGHTS: usize = Self::TERMS_START + TERMS_PER_STAGE as usize * (Self::STAGES + 1);
-    /// Three cells, capped, as one number with no gaps in its range.
+    const BIASES_START: usize = Self::SHORT_START + (Self::SHORT_TUPLES.len() << 16);
+    const WEIGHTS: usize = Self::BIASES_START + BIASES_PER_STAGE as usize * (Self::STAGES + 1);
+    /// Maps three packed cells to a dense index, after capping each at `CAP`.
     const TRIPLES: &[u16; 1 << 12] = &triples(Self::CAP);
 
-    /// The index of the weight for a sum of tiles.
-    fn term(sum: u32) -> usize {
-        (Self::TERMS_START + (sum * TERMS_PER_STAGE / Self::STAGE) as usize).min(Self::WEIGHTS - 1)
+    /// The index of the bias weight for a sum of tiles.
+    fn bias(sum: u32) -> usize {
+        (Self::BIASES_START + (sum * BIASES_PER_STAGE / Self::STAGE) as usize)
+            .min(Self::WEIGHTS - 1)
     }
 
-    /// Calls `visit` with the index of each of a board's weights, but for its term.
+    /// Calls `visit` with the index of each of a board's weights, except its bias.
     #[inline(always)]
     fn for_each_feature(board: PackedBoard, mut visit: impl FnMut(usize)) {
-        for &view in &board.symmetries(Self::ROWS, Self::COLUMNS)[..Self::SYMMETRIES] {
+        for &image in &board.symmetries(Self::ROWS, Self::COLUMNS)[..Self::SYMMETRIES] {
             for (table, &cells) in Self::LONG_TUPLES.iter().enumerate() {
-                let cells = gather::<6>(view, cells);
-                let [first, last] = [cells & 0xfff, cells >> 12].map(|it| Self::TRIPLES[it]);
+                let cells = gather::<6>(image, cells);
+                let [first, last] =
+                    [cells & 0xfff, cells >> 12].map(|triple| Self::TRIPLES[triple]);
                 let triples = usize::from(Self::CAP + 1).pow(3);
                 visit(table * Self::LONG_TABLE + usize::from(first) * triples + usize::from(last));
             }
             for (table, &cells) in Self::SHORT_TUPLES.iter().enumerate() {
-                visit(Self::SHORT_START + (table << 16) + gather::<4>(view, cells));
+                visit(Self::SHORT_START + (table << 16) + gather::<4>(image, cells));
             }
         }
     }
 }
 
-/// Once inlined, this comes to a shift and a mask for each run of neighbouring cells.
+/// Packs the cells of a tuple side by side. Once inlined, this is a shift and a mask for each run
+/// of neighbouring cells.
 #[inline(always)]
 fn gather<const COUNT: usize>(board: PackedBoard, cells: u32) -> usize {
     let mut gathered = 0;

@@ -1,15 +1,18 @@
-//! A network's file. The trainer shares this.
+//! Reads and writes a network's file. The trainer includes this file too.
 
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::shape::Shape;
 
-/// It is deflated. First come the scales, in little-endian order. Then come the low bytes and then
-/// the high bytes of the weights, in zigzag form, since most are 0 or near it.
+/// A trained network.
+///
+/// Its file is compressed with deflate. It holds the scales in little-endian order, then the low
+/// bytes of all the weights, then their high bytes. The weights are zigzag encoded, since most are
+/// at or near 0.
 pub(crate) struct Weights {
-    /// In the shape's units.
+    /// The weights, as multiples of [`Shape::UNIT`].
     pub(crate) weights: Vec<i16>,
-    /// For the start of each stage, the points to come for each unit of worth.
+    /// For the start of each stage, the expected points for each unit of value.
     pub(crate) scales: Vec<f32>,
 }
 

@@ -2,38 +2,45 @@
 
 use replay2048_core::{Board, Direction, Log};
 
-const MOST_SAMPLED: usize = 1000;
-/// 2^32 over the golden ratio. In the order of their multiples of it, any first few of a run of
-/// numbers are spread evenly over the run.
+const MAX_SAMPLED: usize = 1000;
+/// 2^32 divided by the golden ratio. If consecutive numbers are sorted by their wrapping product
+/// with this, every prefix of the result is spread evenly over them.
 const SPREAD: u32 = 0x9e37_79b9;
 
+/// A move for which more than one direction was legal.
 pub(super) struct Choice {
     pub(super) board: Board,
     pub(super) played: Direction,
     /// What this player plays most often when the same directions are legal.
     habit: Direction,
-    /// The empty cells after each legal direction.
-    room: [Option<usize>; 4],
+    /// How many cells are empty after each legal direction.
+    empty_cells: [Option<usize>; 4],
 }
 
 impl Choice {
+    /// How many directions were legal.
     pub(super) fn options(&self) -> usize {
-        self.room.iter().flatten().count()
+        self.empty_cells.iter().flatten().count()
     }
 
-    /// Whether habit, or a merge in plain sight, is reason enough for this move.
+    /// Whether a move needs no engine to explain it: it is the player's habit, or it merges more
+    /// tiles than the habit would.
     pub(super) fn is_obvious(&self, direction: Direction) -> bool {
-        direction == self.habit || self.room[direction as usize] > self.room[self.habit as usize]
+        direction == self.habit
+            || self.empty_cells[direction as usize] > self.empty_cells[self.habit as usize]
     }
 
     /// A bit for each legal direction.
     fn legal_set(&self) -> usize {
-        self.room.iter().fold(0, |set, room| set << 1 | usize::from(room.is_some()))
+        self.empty_cells
+            .iter()
+            .fold(0, |set, empty_cells| set << 1 | usize::from(empty_cells.is_some()))
     }
 }
 
-/// The board and the move played on it, for `count` moves whose rising indices `index_of` gives,
-/// and the score before the last.
+/// Replays a log, and collects `count` moves, each with the board that it was played on.
+/// `index_of(n)` is the index of the nth move to collect, and must never decrease. The second
+/// result is the score before the last of them.
 pub(super) fn moves_at(
     log: &Log,
     count: usize,
@@ -43,7 +50,9 @@ pub(super) fn moves_at(
     let mut wanted = (0..count).map(&index_of).peekable();
     let mut offer = |index: usize, board: &Board| {
         while wanted.next_if_eq(&index).is_some() {
-            moves.extend(log.moves().get(index).map(|played| (*board, played)));
+            if let Some(played) = log.moves().get(index) {
+                moves.push((*board, played));
+            }
         }
     };
     offer(0, game.board());
@@ -56,16 +65,19 @@ pub(super) fn moves_at(
     (moves, game.score())
 }
 
-/// The unforced moves among an even sample of `count`, whose rising indices `index_of` gives.
+/// Samples evenly from `count` moves, whose ascending indices `index_of` gives, and keeps those
+/// that were not forced.
 ///
-/// They come in an order in which a trial that stops early has still seen all of the stretch.
+/// The result is shuffled, so that a test that stops early has still seen moves from the whole
+/// range.
 pub(super) fn sample(log: &Log, count: usize, index_of: impl Fn(usize) -> usize) -> Vec<Choice> {
-    let sampled = count.min(MOST_SAMPLED);
+    let sampled = count.min(MAX_SAMPLED);
     let spread = |nth: usize| index_of((nth as u64 * count as u64 / sampled as u64) as usize);
     let (moves, score) = moves_at(log, sampled, spread);
     let choices = moves.into_iter().map(|(board, played)| {
-        let room = Direction::ALL.map(|way| Some(board.slide(way)?.board.empty_cells().count()));
-        Choice { board, played, habit: played, room }
+        let empty_cells = Direction::ALL
+            .map(|direction| Some(board.slide(direction)?.board.empty_cells().count()));
+        Choice { board, played, habit: played, empty_cells }
     });
     let mut choices: Vec<Choice> = choices.filter(|choice| choice.options() > 1).collect();
     learn_habits(&mut choices);
@@ -83,7 +95,8 @@ fn learn_habits(choices: &mut [Choice]) {
     }
     for choice in choices {
         let counts = counts[choice.legal_set()];
-        let commonest = Direction::ALL.into_iter().max_by_key(|&way| counts[way as usize]);
+        let commonest =
+            Direction::ALL.into_iter().max_by_key(|&direction| counts[direction as usize]);
         choice.habit = commonest.unwrap_or(choice.played);
     }
 }

@@ -1,10 +1,11 @@
-//! The evidence that an engine chose the moves.
+//! The `engine` flag: evidence that an engine chose the moves.
+//!
 //! `benches/evidence/README.md` gives the method and its figures.
 
 mod candidate;
 mod choices;
 mod pace;
-mod trial;
+mod sequential_test;
 
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
@@ -14,23 +15,26 @@ use replay2048_core::{Log, Size};
 use self::candidate::CandidateEngine;
 use self::choices::{Choice, moves_at, sample};
 use self::pace::Pace;
-use self::trial::{Agreement, Trial};
+use self::sequential_test::{Agreement, SequentialTest};
 use crate::engine::heuristic::Heuristic;
 
 /// Each candidate engine is tried at these depths.
 const DEPTHS: RangeInclusive<u8> = 1..=3;
-/// A long game is tried in parts, so that an engine which takes over midway still shows.
-const MOST_PARTS: usize = 3;
-const LEAST_PART_MOVES: usize = 600;
-const GLANCED_MOVES: usize = 120;
-/// Our deeper searches make the move of depth 1 in more than this percentage of choices.
-const LEAST_AGREEMENT: usize = 43;
-/// The same, of the half in which that move leads by most.
-const LEAST_CLEAR_AGREEMENT: usize = 56;
+/// A long game is tested in up to this many parts, so that an engine which takes over midway is
+/// still found.
+const MAX_PARTS: usize = 3;
+const MIN_PART_MOVES: usize = 600;
+/// How many moves [`resembles_engine`] samples.
+const SCREENING_MOVES: usize = 120;
+/// Our deeper searches agree with depth 1 on more than this percentage of choices.
+const MIN_AGREEMENT: usize = 43;
+/// The same percentage, for the half of the choices in which the best move's lead is largest.
+const MIN_CLEAR_AGREEMENT: usize = 56;
 
 /// A reason to think that an engine chose a game's moves. It displays as a sentence.
 ///
-/// It is not proof, and an engine unlike ours that keeps a person's pace leaves none.
+/// It is not proof. An engine that is unlike ours and plays at a person's pace leaves no such
+/// evidence.
 ///
 /// ```
 /// use replay2048_analysis::{Engine, EngineEvidence};
@@ -47,22 +51,23 @@ const LEAST_CLEAR_AGREEMENT: usize = 56;
 /// # Ok::<(), replay2048_core::Blocked>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EngineEvidence(Sign);
+pub struct EngineEvidence(Finding);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Sign {
+enum Finding {
     HardChoices { depth: u8, agreement: Agreement, moves: Range<usize> },
     PaceAndAgreement(Pace, Agreement),
     PaceAndSurvival(Pace),
 }
 
 impl EngineEvidence {
-    /// Studies a bounded sample of the moves before any illegal one. It finds nothing on 2x2.
+    /// Looks for evidence in a bounded sample of the moves before any illegal one. It finds nothing
+    /// on 2x2.
     ///
-    /// `witnessed` is the milliseconds before each move. Give them only if someone trusted took
-    /// them, since a file's own times are only its word.
+    /// `witnessed` is the milliseconds before each move. Pass them only if someone trusted measured
+    /// them, since a file can state any times.
     ///
-    /// The answer depends on the arguments alone, though a later release may answer better.
+    /// The answer depends only on the arguments, but the method may improve in a later release.
     pub fn find(log: &Log, witnessed: Option<&[u32]>) -> Option<Self> {
         // Nearly every move on 2x2 is forced, or as good as the other.
         if log.variant().size().cells() <= 4 {
@@ -73,14 +78,17 @@ impl EngineEvidence {
         let times = witnessed.map(|times| &times[..moves.min(times.len())]);
         let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut candidates));
         by_pace
-            .or_else(|| candidates.iter_mut().find_map(|it| by_hard_choices(log, moves, it)))
+            .or_else(|| {
+                candidates.iter_mut().find_map(|engine| by_hard_choices(log, moves, engine))
+            })
             .map(Self)
     }
 }
 
-/// Whether close calls go our engine's way more often than they do for any other good player.
-fn by_hard_choices(log: &Log, moves: usize, engine: &mut CandidateEngine) -> Option<Sign> {
-    let parts = (moves / LEAST_PART_MOVES).clamp(1, MOST_PARTS);
+/// Tests whether the player agrees with `engine` on close decisions more often than other good
+/// players do.
+fn by_hard_choices(log: &Log, moves: usize, engine: &mut CandidateEngine) -> Option<Finding> {
+    let parts = (moves / MIN_PART_MOVES).clamp(1, MAX_PARTS);
     (0..parts).find_map(|part| {
         let moves = moves * part / parts..moves * (part + 1) / parts;
         if parts > 1 && !resembles_engine(log, &moves, engine) {
@@ -88,25 +96,29 @@ fn by_hard_choices(log: &Log, moves: usize, engine: &mut CandidateEngine) -> Opt
         }
         let hard = closer_half(sample(log, moves.len(), |nth| moves.start + nth), engine);
         DEPTHS.into_iter().find_map(|depth| {
-            let agreement = Trial::HARD_CHOICES.run(&hard, |board| engine.best(board, depth))?;
-            Some(Sign::HardChoices { depth, agreement, moves: moves.clone() })
+            let agreement =
+                SequentialTest::HARD_CHOICES.run(&hard, |board| engine.best(board, depth))?;
+            Some(Finding::HardChoices { depth, agreement, moves: moves.clone() })
         })
     })
 }
 
-/// A quick look, which saves the search on most of a long game that no engine of ours played.
+/// A cheap check at depth 1. It saves searching most parts of a long game that none of our engines
+/// played.
 fn resembles_engine(log: &Log, moves: &Range<usize>, engine: &mut CandidateEngine) -> bool {
-    let index_of = |nth| moves.start + nth * moves.len() / GLANCED_MOVES;
-    let (glanced, _) = moves_at(log, GLANCED_MOVES, index_of);
-    let calls = glanced.iter().filter_map(|(board, played)| {
+    let index_of = |nth| moves.start + nth * moves.len() / SCREENING_MOVES;
+    let (sampled, _) = moves_at(log, SCREENING_MOVES, index_of);
+    let decisions = sampled.iter().filter_map(|(board, played)| {
         engine.lead(board).map(|(best, lead)| (lead, best == *played))
     });
-    let mut calls: Vec<(f32, bool)> = calls.collect();
-    calls.sort_by(|one, other| one.0.total_cmp(&other.0));
-    let agrees = |calls: &[(f32, bool)], percent: usize| {
-        100 * calls.iter().filter(|(_, is_followed)| *is_followed).count() >= percent * calls.len()
+    let mut decisions: Vec<(f32, bool)> = decisions.collect();
+    decisions.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let agrees = |decisions: &[(f32, bool)], percent: usize| {
+        100 * decisions.iter().filter(|(_, is_followed)| *is_followed).count()
+            >= percent * decisions.len()
     };
-    agrees(&calls, LEAST_AGREEMENT) && agrees(&calls[calls.len() / 2..], LEAST_CLEAR_AGREEMENT)
+    agrees(&decisions, MIN_AGREEMENT)
+        && agrees(&decisions[decisions.len() / 2..], MIN_CLEAR_AGREEMENT)
 }
 
 /// The choices in which the best move's lead is at most the median.
@@ -116,33 +128,41 @@ fn closer_half(choices: Vec<Choice>, engine: &mut CandidateEngine) -> Vec<Choice
     let mut sorted = leads.clone();
     sorted.sort_by(f32::total_cmp);
     let is_close = |lead: f32| lead <= sorted[sorted.len() / 2];
-    choices.into_iter().zip(leads).filter(|&(_, lead)| is_close(lead)).map(|it| it.0).collect()
+    choices
+        .into_iter()
+        .zip(leads)
+        .filter(|&(_, lead)| is_close(lead))
+        .map(|(choice, _)| choice)
+        .collect()
 }
 
-/// Whether moves that came at a program's pace were also too good for a masher or a simple script.
+/// Tests whether moves that came at a program's pace were also too good for key mashing or a simple
+/// script.
 fn by_pace(
     log: &Log,
     moves: usize,
     times: &[u32],
     engines: &mut [CandidateEngine],
-) -> Option<Sign> {
+) -> Option<Finding> {
     let (pace, paced) = Pace::of(times)?;
     let is_nearly_all = 10 * paced.len() >= 9 * moves;
     if is_nearly_all && simple_play_limit(log.variant().size()).is_some_and(|limit| moves > limit) {
-        return Some(Sign::PaceAndSurvival(pace));
+        return Some(Finding::PaceAndSurvival(pace));
     }
     let choices = sample(log, paced.len(), |nth| paced[nth]);
-    let agreement = Trial::ANY_SKILL.run(&choices, Heuristic::choice).or_else(|| {
+    let agreement = SequentialTest::ANY_SKILL.run(&choices, Heuristic::choice).or_else(|| {
         engines.iter_mut().find_map(|engine| {
-            let trial = |depth| Trial::OUR_SKILL.run(&choices, |board| engine.best(board, depth));
-            DEPTHS.into_iter().find_map(trial)
+            let test_depth =
+                |depth| SequentialTest::OUR_SKILL.run(&choices, |board| engine.best(board, depth));
+            DEPTHS.into_iter().find_map(test_depth)
         })
     })?;
-    Some(Sign::PaceAndAgreement(pace, agreement))
+    Some(Finding::PaceAndAgreement(pace, agreement))
 }
 
-/// The moves that a simple rule outlasts in about one game in 1,000, from the `engine-survival`
-/// part of the `evidence` benchmark. On larger boards simple rules last too long to tell.
+/// The length that a simple player exceeds in about one game in 1,000, from the `engine-survival`
+/// part of the `evidence` benchmark. On larger boards, simple players last too long for length to
+/// be evidence.
 fn simple_play_limit(size: Size) -> Option<usize> {
     match (size.rows().min(size.columns()), size.rows().max(size.columns())) {
         (2, 3) => Some(46),
@@ -162,17 +182,19 @@ fn simple_play_limit(size: Size) -> Option<usize> {
 impl fmt::Display for EngineEvidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Sign::HardChoices { depth, agreement: Agreement { agreed, tried }, moves } => write!(
-                f,
-                "it made the engine's move, at depth {depth}, in {agreed} of {tried} hard choices sampled from moves {} to {}",
-                moves.start + 1,
-                moves.end
-            ),
-            Sign::PaceAndAgreement(pace, Agreement { agreed, tried }) => write!(
+            Finding::HardChoices { depth, agreement: Agreement { agreed, tried }, moves } => {
+                write!(
+                    f,
+                    "it made the engine's move, at depth {depth}, in {agreed} of {tried} hard choices sampled from moves {} to {}",
+                    moves.start + 1,
+                    moves.end
+                )
+            }
+            Finding::PaceAndAgreement(pace, Agreement { agreed, tried }) => write!(
                 f,
                 "{pace}, yet it left its habit for an engine's move in {agreed} of {tried} chances sampled"
             ),
-            Sign::PaceAndSurvival(pace) => {
+            Finding::PaceAndSurvival(pace) => {
                 write!(f, "{pace}, yet it lasted longer than mashing or a simple rule does")
             }
         }

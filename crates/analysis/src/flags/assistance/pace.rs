@@ -1,4 +1,4 @@
-//! Times that no one keeps who looks at the board.
+//! Finds move times that are too quick or too steady for a person who looks at the board.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use std::fmt;
 const STRETCH: usize = 20;
 /// A mean below this leaves no time to see a new tile.
 const QUICK_MILLIS: u64 = 40;
-const LEAST_STEADY_MOVES: usize = 100;
+const MIN_STEADY_MOVES: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pace {
@@ -29,7 +29,8 @@ impl Pace {
 
     fn quick(times: &[u32]) -> Option<(Self, Vec<usize>)> {
         let (stretches, mut indices, mut total) = (times.len() / STRETCH, Vec::new(), 0);
-        // A stalled line delivers its backlog at once, so a stretch counts only after a quick one.
+        // A stalled connection delivers its backlog at once, so a quick stretch counts only if it
+        // is the first, or follows another quick one.
         let mut was_quick = true;
         for nth in 0..stretches {
             let end = if nth + 1 == stretches { times.len() } else { (nth + 1) * STRETCH };
@@ -47,15 +48,17 @@ impl Pace {
             .then(|| (Self::Quick { moves, mean_millis: total.div_ceil(moves as u64) }, indices))
     }
 
-    /// A fixed delay. People hurry through easy moves and stop at hard ones.
+    /// Looks for a fixed delay between moves. People hurry through easy moves and stop at hard
+    /// ones.
     fn steady(times: &[u32]) -> Option<(Self, Vec<usize>)> {
-        if times.len() < LEAST_STEADY_MOVES {
+        if times.len() < MIN_STEADY_MOVES {
             return None;
         }
         let (mut times, tail) = (times.to_vec(), times.len() / 20);
         let (moves, low) = (times.len(), *times.select_nth_unstable(tail).1);
         let high = *times.select_nth_unstable(moves - 1 - tail).1;
-        // Bursts of honest moves can be all alike at zero, and `quick` judges those.
+        // An honest player's bursts can all arrive 0 ms apart, so very short times are left to
+        // `quick`.
         let is_steady = u64::from(high) >= QUICK_MILLIS && high - low <= low / 2;
         is_steady.then(|| (Self::Steady { low, high }, (0..moves).collect()))
     }

@@ -1,13 +1,16 @@
-//! The evidence against looking ahead.
+//! The `lucky` flag: evidence that a player saw the spawns ahead.
+//!
+//! `alternatives` ranks each spawn among those that could have come instead, by the values that
+//! `replies` computes. `benches/evidence/README.md` gives the method and its figures.
 
-// All that `dispatch!` calls is inlined, so that it is compiled for the processor at hand.
+// Everything that `dispatch!` calls is inlined, so that it is compiled for each SIMD level.
+mod alternatives;
 mod replies;
-mod rivals;
 
 use fearless_simd::{Level, dispatch};
 use replay2048_core::{Log, Size};
 
-use self::rivals::{Rivals, VIEWS};
+use self::alternatives::{Alternatives, VALUATIONS};
 use crate::frozen::Network;
 
 /// Fair games on 4x4 reach this [`luck`] about three times in 100,000. For any size, see
@@ -16,10 +19,10 @@ pub const SUSPICIOUS_LUCK: f64 = 4.0;
 /// Games on so few cells are over before looking ahead can show.
 const TINY_CELLS: usize = 6;
 
-/// Keeps the first few moves from deciding which view counts.
+/// This is added to a valuation's variance, so that the first few moves cannot decide its weight.
 const PRIOR_VARIANCE: f64 = 20.0;
 
-/// The [`luck`] from which a game of this size is worth a look.
+/// The [`luck`] at or above which a game of this size is flagged.
 ///
 /// `None` on 2x2, 2x3 and 3x2, where luck is no evidence: a few rare spawns decide it, and players
 /// who look ahead hardly ever stand out.
@@ -27,22 +30,23 @@ pub fn suspicious_luck(size: Size) -> Option<f64> {
     (size.cells() > TINY_CELLS).then_some(SUSPICIOUS_LUCK)
 }
 
-/// How kind a game's spawns were, in standard deviations.
+/// How favourable a game's spawns were, in standard deviations.
 ///
 /// With fair tiles this is close to standard normal, however good the player. Someone who sees the
-/// coming spawns, and steers into the kind ones, scores high. It is a reason to look, not proof,
-/// and it does not catch going back after a mistake. It covers the moves up to any illegal one.
+/// coming spawns, and steers towards the good ones, scores high. It is a reason to look, not proof,
+/// and it does not catch undoing a mistake. It covers the moves up to any illegal one.
 pub fn luck(log: &Log) -> f64 {
     let (level, mut tallies) = (Level::new(), Tallies::default());
     let network = (log.variant().size() == Size::default()).then(Network::new);
-    // An illegal move ends the visits, and is not ours to report.
+    // An illegal move only ends the measurement. Reporting it is the verifier's job.
     let _ = log.advance_with(&mut log.start(), usize::MAX, |board, spawn| {
-        dispatch!(level, simd => tallies.add(&Rivals::of(simd, board, spawn, network.as_ref())));
+        dispatch!(level, simd => tallies.add(&Alternatives::of(simd, board, spawn, network.as_ref())));
     });
     let Tally { sum, variance } = tallies.total;
     if variance > 0.0 { sum / variance.sqrt() } else { 0.0 }
 }
 
+/// A sum of spawns' centred ranks, and the variance of that sum with fair tiles.
 #[derive(Clone, Copy, Default)]
 struct Tally {
     sum: f64,
@@ -60,21 +64,21 @@ impl Tally {
 #[derive(Default)]
 struct Tallies {
     total: Tally,
-    by_view: [Tally; VIEWS],
+    by_valuation: [Tally; VALUATIONS],
 }
 
 impl Tallies {
     #[inline(always)]
-    fn add(&mut self, rivals: &Rivals) {
-        // A cheat shows mostly in the view that is most like their own, so the views that have
-        // seen the most luck count for more. Only earlier spawns set the weights, so fair
+    fn add(&mut self, alternatives: &Alternatives) {
+        // A cheat shows mostly in the valuation that is most like their own, so the valuations that
+        // have seen the most luck get more weight. Only earlier spawns set the weights, so fair
         // play still averages 0.
-        let mut emphasis = [1.0; VIEWS];
-        for (view, tally) in self.by_view.iter_mut().enumerate() {
-            emphasis[view] += tally.sum.max(0.0).powi(2) / (tally.variance + PRIOR_VARIANCE);
-            tally.add(rivals.standing_in(view));
+        let mut weights = [1.0; VALUATIONS];
+        for (valuation, tally) in self.by_valuation.iter_mut().enumerate() {
+            weights[valuation] += tally.sum.max(0.0).powi(2) / (tally.variance + PRIOR_VARIANCE);
+            tally.add(alternatives.rank_in(valuation));
         }
-        self.total.add(rivals.standing(emphasis));
+        self.total.add(alternatives.weighted_rank(weights));
     }
 }
 
@@ -99,23 +103,23 @@ mod tests {
             .cycle()
             .skip(game.moves() % 4)
             .take(4)
-            .find(|&way| game.board().slide(way).is_some())
+            .find(|&direction| game.board().slide(direction).is_some())
     }
 
     fn peeking(game: &Game, depth: u32) -> Option<(usize, Direction)> {
-        let room = |way: Direction| {
+        let empty_cells = |direction: Direction| {
             let mut next = game.clone();
-            next.play(way).ok()?;
+            next.play(direction).ok()?;
             Some((
                 if depth == 1 {
                     next.board().empty_cells().count()
                 } else {
                     peeking(&next, depth - 1)?.0
                 },
-                way,
+                direction,
             ))
         };
-        Direction::ALL.into_iter().filter_map(room).max()
+        Direction::ALL.into_iter().filter_map(empty_cells).max()
     }
 
     #[test]
@@ -132,10 +136,11 @@ mod tests {
             {
                 let spawn = Spawn::new(cell, tile).unwrap();
                 let board = slid.with_spawn(spawn).unwrap();
-                let rivals = dispatch!(Level::new(), simd => Rivals::of(simd, &board, spawn, Some(&network)));
-                let Tally { sum: standing, variance } = rivals.standing([1.0, 2.0, 3.0]);
-                mean += f64::from(odds) * standing;
-                excess += f64::from(odds) * (standing * standing - variance);
+                let alternatives = dispatch!(Level::new(), simd => Alternatives::of(simd, &board, spawn, Some(&network)));
+                let Tally { sum: weighted_rank, variance } =
+                    alternatives.weighted_rank([1.0, 2.0, 3.0]);
+                mean += f64::from(odds) * weighted_rank;
+                excess += f64::from(odds) * (weighted_rank * weighted_rank - variance);
             }
             assert!(mean.abs() < 1e-9 && excess.abs() < 1e-9, "{step:?}");
         }

@@ -8,7 +8,7 @@ use crate::tables::Flaw;
 use crate::tables::storage::Storage;
 
 pub(super) fn open(path: &Path) -> Result<Box<dyn Storage>, Flaw> {
-    // Opening a pipe would wait for ever.
+    // Only a regular file is opened, since opening a named pipe would block for ever.
     if path.metadata()?.is_file() { Ok(Box::new(File::open(path)?)) } else { Err(Flaw::Damaged) }
 }
 

@@ -1,7 +1,7 @@
-//! A table is written under another name, and takes its own only when it is whole.
+//! Writes a table to a temporary file, the *draft*, which is renamed once it is complete.
 //!
-//! Each build has a draft to itself, and holds a lock on it. The system drops the lock when the
-//! process ends, however it ends, so a draft that can be locked is litter.
+//! Each build has its own draft, and holds a lock on it. The system releases the lock when the
+//! process ends, however it ends, so a draft that can be locked is stale.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -17,12 +17,13 @@ impl Draft {
     pub(super) fn create(folder: &Path) -> io::Result<Self> {
         create_private_folder(folder)?;
         let draft = tempfile::Builder::new().prefix(PREFIX).tempfile_in(folder)?;
-        // Where files cannot be locked, `sweep` cannot lock it either, and leaves it.
+        // If the file system has no locks, `remove_stale` cannot lock the draft either, and leaves
+        // it alone.
         let _ = draft.as_file().lock();
         Ok(Self(draft))
     }
 
-    /// Fills the draft, and renames it to `file`.
+    /// Fills the draft, fsyncs it, and renames it to `file`.
     pub(super) fn write<E: From<io::Error>>(
         self,
         file: &Path,
@@ -37,12 +38,12 @@ impl Draft {
 }
 
 /// Removes the drafts of builds that were killed.
-pub(super) fn sweep(folder: &Path) {
+pub(super) fn remove_stale(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_draft = entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX));
         // An empty one may be so new that it is not locked yet.
         if is_draft
-            && entry.metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
+            && entry.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
             && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok())
         {
             let _ = fs::remove_file(entry.path());
@@ -50,7 +51,8 @@ pub(super) fn sweep(folder: &Path) {
     }
 }
 
-/// The folders above may be the user's library, which is for their eyes only.
+/// Creates a folder that only its owner can read. The missing parents may include the player's
+/// library, which is private.
 fn create_private_folder(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! The tables that a folder holds, known by their names.
+//! The files in a cache, and how their names say what they solve.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -48,11 +48,11 @@ impl fmt::Display for Subject {
 /// A table's file in a [`Cache`](crate::tables::Cache). Nothing in it has been read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    /// What its name says that it solves.
+    /// What the table solves, according to its file name.
     pub subject: Subject,
-    /// Where it is. It may be deleted at any time.
+    /// The file's path. Another process may delete it at any time.
     pub file: PathBuf,
-    /// Its length.
+    /// The file's length.
     pub bytes: u64,
 }
 

@@ -1,14 +1,14 @@
 //! A folder of tables.
 //!
-//! An exact table that is cut, damaged or of another version is built again. If it goes bad while
-//! it is open, the engine takes over until it is next opened. A formation's table gives no chances
-//! from its first flaw on, until `solve` builds it again. If two processes build one table, either
-//! one's file may win.
+//! An exact table that is truncated, damaged or of another version is built again. If it is damaged
+//! while it is open, the engine searches instead until the table is next opened. A formation's
+//! table gives no chances from its first flaw on, until `solve` builds it again. If two processes
+//! build the same table, either one's file may be kept.
 
 mod disk;
 mod draft;
 mod entry;
-mod room;
+mod free_space;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// Touches nothing yet.
+    /// A cache in this folder. Nothing is read or created yet.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
     }
@@ -40,11 +40,12 @@ impl Cache {
         &self.folder
     }
 
-    /// Opens the table for a size, or else builds and stores it, telling its
+    /// Opens the table for a size, or else builds and stores it and reports its
     /// [progress](crate::tables#progress).
     ///
-    /// It is built through the disk, and only if it [fits](Error::NoRoom). A flawed file is no
-    /// error, only a notice. Nor is a folder that cannot be written, if the table fits in memory.
+    /// The build uses a scratch file, and starts only if it [fits](Error::NoRoom). A flawed file
+    /// gives a notice, not an error. So does a folder that cannot be written, if the table fits in
+    /// memory.
     pub fn exact(
         &self,
         size: Size,
@@ -53,7 +54,7 @@ impl Cache {
         if !Exact::covers(size) {
             return Err(Error::Size(size));
         }
-        draft::sweep(&self.folder);
+        draft::remove_stale(&self.folder);
         let file = self.file(Subject::Exact(size));
         let open = || Exact::open(size, disk::open(&file)?);
         let mut notices = Vec::new();
@@ -63,7 +64,7 @@ impl Cache {
                 Err(flaw) => notices.push(Notice::Rebuilt(file.clone(), flaw)),
             }
         }
-        room::check_memory(exact::build_memory(size))?;
+        free_space::check_memory(exact::build_memory(size))?;
         let draft = match Draft::create(&self.folder) {
             Ok(draft) => draft,
             Err(error) if is_read_only(&error) => {
@@ -72,22 +73,24 @@ impl Cache {
             }
             Err(error) => return Err(error.into()),
         };
-        // The scratch file goes when the build ends, so the table never takes the last of a disk.
-        room::check_disk(2 * exact::file_bytes(size), &self.folder)?;
+        // The scratch file needs as much room as the table. It is deleted when the build ends, so
+        // the table never leaves a disk full.
+        free_space::check_disk(2 * exact::file_bytes(size), &self.folder)?;
         let scratch = Box::new(tempfile::tempfile_in(&self.folder)?);
         draft.write(&file, |sink| exact::write_table(size, scratch, sink, &progress))?;
         let exact = open().map_err(|flaw| io::Error::other(format!("the new table is {flaw}")))?;
         Ok((exact, notices))
     }
 
-    /// Builds a formation's table straight into its file, telling its [progress](crate::tables#progress).
-    /// Any older file stays until the new one is whole. Ask what it [needs](Formation::needs) first.
+    /// Builds a formation's table on disk, and reports its [progress](crate::tables#progress). Any
+    /// older file stays until the new one is complete. This does not check for free space, so check
+    /// what the build [needs](Formation::needs) first.
     pub fn solve(
         &self,
         formation: Formation,
         progress: impl Fn(f32) -> ControlFlow<()>,
     ) -> Result<FormationTable, Error> {
-        draft::sweep(&self.folder);
+        draft::remove_stale(&self.folder);
         let file = self.file(Subject::Formation(formation));
         Draft::create(&self.folder)?.write(&file, |sink| formation.write_table(sink, &progress))?;
         Ok(FormationTable::at(file, formation, disk::open))
@@ -108,7 +111,7 @@ impl Cache {
 
     /// Every table's file: exact ones by size, then formations by target. Other files are ignored.
     pub fn entries(&self) -> io::Result<Vec<Entry>> {
-        draft::sweep(&self.folder);
+        draft::remove_stale(&self.folder);
         let files = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             files => files?.collect::<io::Result<Vec<_>>>()?,
@@ -136,12 +139,13 @@ pub(crate) fn build_in_memory(
     size: Size,
     progress: impl Fn(f32) -> ControlFlow<()>,
 ) -> Result<Exact, Error> {
-    room::check_memory(exact::build_memory(size) + 2 * exact::file_bytes(size))?;
+    free_space::check_memory(exact::build_memory(size) + 2 * exact::file_bytes(size))?;
     Exact::build(size, progress)
 }
 
-/// Whether no table can ever be stored there. A full disk or too many open files may pass, and a
-/// server in that state must not take the memory for a whole table.
+/// Whether the error means that no table can ever be stored in the folder. A full disk or too many
+/// open files may be temporary, and a server in that state must not fall back to holding a whole
+/// table in memory.
 fn is_read_only(error: &io::Error) -> bool {
     use io::ErrorKind::{AlreadyExists, NotADirectory, PermissionDenied, ReadOnlyFilesystem};
 

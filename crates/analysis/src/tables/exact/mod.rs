@@ -1,10 +1,10 @@
-//! Whole games of up to nine cells.
+//! Exact tables, which solve whole games on boards of up to nine cells.
 //!
 //! Perfect play here makes the most classic points on average. Values are 32-bit floats, so two
 //! moves within a few hundredths of a point on 3x3 may be ranked either way.
 //!
-//! A pass upwards first lists the boards that a game can reach in a scratch file, counting boards
-//! that are turned or reflected as one. The backward pass then values them.
+//! A forward pass first lists the afterstates that a game can reach in a scratch file, counting
+//! rotations and reflections of a board as one. Backward induction then values them.
 
 mod reachable;
 
@@ -19,7 +19,7 @@ use self::reachable::Reachable;
 use crate::tables::grid::{Grid, each_bit};
 use crate::tables::numbering::{self, Numbering};
 use crate::tables::reader::Reader;
-use crate::tables::storage::{Memory, Storage};
+use crate::tables::storage::{MemoryStorage, Storage};
 use crate::tables::{Error, Flaw, Notice, backward, file};
 
 const MAX_CELLS: usize = 9;
@@ -30,20 +30,20 @@ const LISTING_SHARE: f32 = 0.5;
 /// The memory that a build takes beside its three layers: numbering, slides and a batch of blocks.
 const BASE_MEMORY: u64 = 8 << 20;
 
-/// What every move is worth under perfect play, on one size of board, either way round.
+/// The value of every move under perfect play, on one size of board and on its transpose.
 ///
-/// One from a [`Cache`](crate::tables::Cache) stays in its file, and each part is checked as it is read.
-/// Clones share it.
+/// A table from a [`Cache`](crate::tables::Cache) stays in its file, and each block is checked as
+/// it is read. Clones share the table.
 #[derive(Clone)]
 pub struct Exact(Arc<Table>);
 
 struct Table {
-    /// No taller than it is wide.
+    /// The size, with no more rows than columns.
     size: Size,
     grid: Grid,
     reader: Reader,
     mean: f32,
-    /// The first that a look-up met.
+    /// The first flaw that a lookup found.
     flaw: OnceLock<Flaw>,
 }
 
@@ -73,7 +73,8 @@ pub(crate) fn build_memory(size: Size) -> u64 {
     2 * (BASE_MEMORY + 3 * size_of::<f32>() as u64 * longest.unwrap_or(0))
 }
 
-/// Not generic, so that the hot loops are compiled here, with this crate's optimisation.
+/// Builds a table into `sink`. This is not generic, so that the hot loops are compiled in this
+/// crate, at its optimisation level.
 pub(crate) fn write_table(
     size: Size,
     scratch: Box<dyn Storage>,
@@ -94,7 +95,7 @@ impl Exact {
         size.cells() <= MAX_CELLS
     }
 
-    /// Solves the game, in memory, telling its [progress](crate::tables#progress).
+    /// Solves the game in memory, and reports its [progress](crate::tables#progress).
     ///
     /// 3x3 takes several seconds and over 300 MB, and this does not ask first how much memory is
     /// free. A [`Cache`](crate::tables::Cache) is the usual way to get it.
@@ -103,8 +104,8 @@ impl Exact {
             return Err(Error::Size(size));
         }
         let bytes = file_bytes(size);
-        let mut table = Memory::with_capacity(bytes)?;
-        write_table(size, Box::new(Memory::with_capacity(bytes)?), &mut table, &progress)?;
+        let mut table = MemoryStorage::with_capacity(bytes)?;
+        write_table(size, Box::new(MemoryStorage::with_capacity(bytes)?), &mut table, &progress)?;
         Ok(Self::open(size, Box::new(table)).map_err(io::Error::other)?)
     }
 
@@ -121,25 +122,29 @@ impl Exact {
             })
         });
         table.mean = after_first_tile.flatten().sum::<f32>() / size.cells() as f32;
-        table.flaw.take().map_or_else(|| Ok(Self(Arc::new(table))), Err)
+        match table.flaw.take() {
+            Some(flaw) => Err(flaw),
+            None => Ok(Self(Arc::new(table))),
+        }
     }
 
-    /// What each move is worth, by `Direction as usize`: the classic points that it scores, plus
-    /// all that are still expected under perfect play. A direction that is no move has `None`.
+    /// The value of each move, indexed by `Direction as usize`: the classic points that it scores,
+    /// plus all that are still expected under perfect play. An illegal direction has `None`.
     ///
-    /// The table holds every board of a game that starts with one or two new tiles. For a board of
-    /// another size, or with a move that leads outside those, the whole answer is `None`. So it is
-    /// once a flaw has been met in the file: then there is a [notice](Self::notice).
-    pub fn worths(&self, board: &Board) -> Option<[Option<f32>; 4]> {
+    /// The table holds every board of a game that starts with one or two new tiles. The whole
+    /// answer is `None` for a board of another size, or one with a move that leads outside the
+    /// table. It is also `None` once a flaw has been found in the file, and there is then a
+    /// [notice](Self::notice).
+    pub fn move_values(&self, board: &Board) -> Option<[Option<f32>; 4]> {
         if board.size().landscape() != self.0.size || self.0.flaw.get().is_some() {
             return None;
         }
-        let mut worths = [None; 4];
+        let mut values = [None; 4];
         for (direction, slide) in board.slides() {
             let expected = self.0.value(self.0.pack(&slide.board)?)?;
-            worths[direction as usize] = Some(slide.merged as f32 + expected);
+            values[direction as usize] = Some(slide.merged as f32 + expected);
         }
-        Some(worths)
+        Some(values)
     }
 
     /// The size that it solves, no taller than it is wide.
@@ -152,8 +157,8 @@ impl Exact {
         self.0.mean
     }
 
-    /// What to tell the user, if the file has gone bad since it was opened. Ask after the last
-    /// look-up.
+    /// What to tell the user, if the file has been found damaged since it was opened. Call this
+    /// after the last lookup.
     pub fn notice(&self) -> Option<Notice> {
         self.0.flaw.get().map(|flaw| Notice::Estimated(self.0.size, format!("the table is {flaw}")))
     }
@@ -168,7 +173,7 @@ impl Table {
         Some(if board.size() == self.size { packed } else { packed.transposed() })
     }
 
-    /// The points still expected from a board that is waiting for a spawn.
+    /// The points still expected from an afterstate.
     fn value(&self, board: PackedBoard) -> Option<f32> {
         let found = self.reader.find(self.grid.canonical(board));
         found.map_err(|flaw| self.flaw.set(flaw)).ok()?.map(f32::from_le_bytes)
@@ -186,9 +191,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_table_is_no_larger_than_the_room_that_is_asked_for_it() {
+    fn a_table_is_no_larger_than_the_bound_in_file_bytes() {
         for size in ["2x2", "3x2", "2x4"].map(|size| size.parse().unwrap()) {
-            let (mut table, scratch) = (Vec::new(), Box::new(Memory::with_capacity(0).unwrap()));
+            let (mut table, scratch) =
+                (Vec::new(), Box::new(MemoryStorage::with_capacity(0).unwrap()));
             write_table(size, scratch, &mut table, &|_| ControlFlow::Continue(())).unwrap();
             assert!(table.len() as u64 <= file_bytes(size), "{size}: {}", table.len());
         }

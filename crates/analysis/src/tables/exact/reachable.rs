@@ -16,9 +16,9 @@ use crate::tables::file::Extent;
 use crate::tables::grid::{Grid, each_bit};
 use crate::tables::numbering::{Layer, Numbering};
 use crate::tables::storage::Storage;
-use crate::tables::{Error, block, room};
+use crate::tables::{Error, block, resources};
 
-/// Every canonical board that can be waiting for a spawn.
+/// Every afterstate that a game can reach, in its canonical orientation.
 pub(super) struct Reachable {
     grid: Grid,
     scratch: Box<dyn Storage>,
@@ -28,11 +28,11 @@ pub(super) struct Reachable {
     current: Vec<u8>,
 }
 
-/// A place as it stands in a list, which is in rising order.
-type Listed = [u8; size_of::<u32>()];
+/// One place in a layer's list, as it is stored. A list is in ascending order.
+type StoredPlace = [u8; size_of::<u32>()];
 
-fn place_of(listed: Listed) -> usize {
-    u32::from_le_bytes(listed) as usize
+fn place_of(stored: StoredPlace) -> usize {
+    u32::from_le_bytes(stored) as usize
 }
 
 impl Reachable {
@@ -47,8 +47,8 @@ impl Reachable {
         let new_set = || PlaceSet::new(longest.unwrap_or(0));
         let mut found = [new_set()?, new_set()?, new_set()?];
 
-        // From the empty board come the games that start with one tile, and from a lone tile those
-        // that start with two.
+        // The empty board is the afterstate of games that start with one tile, and a lone tile is
+        // that of games that start with two.
         found[0].insert(0);
         for cell in each_bit(grid.cells()) {
             for (exponent, _) in Spawn::CHANCES {
@@ -64,15 +64,15 @@ impl Reachable {
             // A spawn's exponent is also the number of layers that it climbs.
             let above = Spawn::CHANCES
                 .map(|(exponent, _)| numbering.layer(layer.number + usize::from(exponent)));
-            current.par_iter().with_min_len(256).for_each(|&listed| {
-                let board = layer.board(place_of(listed));
+            current.par_iter().with_min_len(256).for_each(|&stored| {
+                let board = layer.board(place_of(stored));
                 for cell in each_bit(grid.empty_cells(board)) {
                     for (&(exponent, _), layer) in Spawn::CHANCES.iter().zip(&above) {
                         let spawned = board.with(cell, exponent);
-                        for (slid, _) in grid.slides(spawned) {
-                            if slid != spawned {
+                        for (afterstate, _) in grid.slides(spawned) {
+                            if afterstate != spawned {
                                 found[usize::from(exponent)]
-                                    .insert(layer.place(grid.canonical(slid)));
+                                    .insert(layer.place(grid.canonical(afterstate)));
                             }
                         }
                     }
@@ -81,9 +81,9 @@ impl Reachable {
             lists.push((current.len(), Extent::of(current.as_flattened(), scratch.len()?)));
             scratch.write_all(current.as_flattened())?;
             found.rotate_left(1);
-            // The higher layers hold fewer boards.
+            // The higher layers hold fewer boards, so progress is not linear in the layers done.
             let left = 1.0 - lists.len() as f32 / numbering.layers() as f32;
-            backward::report(&progress, 1.0 - left * left)?;
+            backward::report_progress(&progress, 1.0 - left * left)?;
         }
         Ok(Self { grid, scratch, lists, current: Vec::new() })
     }
@@ -109,7 +109,7 @@ impl Puzzle for Reachable {
         mut visit: impl FnMut(usize, PackedBoard),
     ) {
         let (list, _) = self.current.as_chunks();
-        let before = |end| list.partition_point(|&listed| place_of(listed) < end);
+        let before = |end| list.partition_point(|&stored| place_of(stored) < end);
         for place in list[before(places.start)..before(places.end)].iter().copied().map(place_of) {
             visit(place, layer.board(place));
         }
@@ -118,9 +118,9 @@ impl Puzzle for Reachable {
     #[inline(always)]
     fn best(&self, board: PackedBoard, value: impl Fn(PackedBoard) -> f32) -> f32 {
         let mut best = 0.0;
-        for (slid, points) in self.grid.slides(board) {
-            if slid != board {
-                best = f32::max(best, points as f32 + value(self.grid.canonical(slid)));
+        for (afterstate, points) in self.grid.slides(board) {
+            if afterstate != board {
+                best = f32::max(best, points as f32 + value(self.grid.canonical(afterstate)));
             }
         }
         best
@@ -136,12 +136,12 @@ impl Puzzle for Reachable {
     }
 }
 
-/// A set that all threads add to.
+/// A bit set of places, to which all threads add at once.
 struct PlaceSet(Vec<AtomicU64>);
 
 impl PlaceSet {
     fn new(places: usize) -> io::Result<Self> {
-        room::zeros(places.div_ceil(64)).map(Self)
+        resources::zeros(places.div_ceil(64)).map(Self)
     }
 
     #[inline]
@@ -153,11 +153,11 @@ impl PlaceSet {
         }
     }
 
-    /// Empties a set whose places are all below `end`.
-    fn take(&mut self, end: usize) -> io::Result<Vec<Listed>> {
+    /// Empties the set into a sorted list. All its places must be below `end`.
+    fn take(&mut self, end: usize) -> io::Result<Vec<StoredPlace>> {
         let words = &mut self.0[..end.div_ceil(64)];
         let count: u32 = words.iter_mut().map(|word| word.get_mut().count_ones()).sum();
-        let mut list = room::reserve(count as usize)?;
+        let mut list = resources::reserve(count as usize)?;
         for (index, word) in (0..).zip(words) {
             let bits = each_bit(std::mem::take(word.get_mut()));
             list.extend(bits.map(|bit| (64 * index + bit.trailing_zeros()).to_le_bytes()));

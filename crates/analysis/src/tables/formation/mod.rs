@@ -1,4 +1,4 @@
-//! Making one tile on 4x4, while the large tiles stay where they are.
+//! Formations: making one tile on 4x4, while the large tiles stay where they are.
 //!
 //! The large tiles' values play no part, so one table serves every game that passes through the
 //! shape. A table has every way to fill the free cells with tiles below the target. That is
@@ -33,8 +33,9 @@ use crate::tables::reader::Reader;
 use crate::tables::storage::Storage;
 use crate::tables::{Error, Flaw, backward, file};
 
-/// A lower tile could appear by spawning.
+/// The exponent of the lowest target. A lower tile could appear by spawning.
 const MIN_TARGET: u8 = 3;
+/// The most boards that a formation may have.
 const MAX_BOARDS: u64 = 1 << 40;
 
 /// A pattern of large tiles, and a target tile to make in its free cells.
@@ -44,7 +45,8 @@ const MAX_BOARDS: u64 = 1 << 40;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Formation {
     pattern: Pattern,
-    /// As an exponent. It is also how many things a free cell can hold, with none as one.
+    /// The target's exponent. It is also the number of states that a free cell can have, counting
+    /// empty.
     target: u8,
 }
 
@@ -72,7 +74,8 @@ impl Formation {
         self.mask(board).is_some()
     }
 
-    /// The board with its large tiles masked, and which of its orientations is the pattern's.
+    /// Replaces each large tile with [`LARGE`], and finds the index of the symmetry that maps the
+    /// board onto the pattern. `None` if the formation does not cover the board.
     fn mask(self, board: &Board) -> Option<(PackedBoard, usize)> {
         if board.size() != Size::default() {
             return None;
@@ -83,16 +86,16 @@ impl Formation {
                 |cell| if cells[cell] >= self.target { LARGE } else { cells[cell] },
             );
         let masked = PackedBoard::pack(&masked);
-        let ways = PackedBoard(masked.holding(LARGE)).symmetries(4, 4);
-        let way = ways.iter().position(|large| large.0 == self.pattern.large())?;
+        let images = PackedBoard(masked.holding(LARGE)).symmetries(4, 4);
+        let symmetry = images.iter().position(|large| large.0 == self.pattern.large())?;
         let can_merge = |cell: usize| {
             let equals = |other| cells.get(other) == Some(&cells[cell]);
             cells[cell] >= self.target && (cell % 4 < 3 && equals(cell + 1) || equals(cell + 4))
         };
-        (!(0..cells.len()).any(can_merge)).then_some((masked, way))
+        (!(0..cells.len()).any(can_merge)).then_some((masked, symmetry))
     }
 
-    /// The ways to fill the free cells.
+    /// The number of ways to fill the free cells.
     fn boards(self) -> u64 {
         u64::from(self.target).saturating_pow(self.pattern.free_cells())
     }
@@ -102,7 +105,8 @@ impl Formation {
         Numbering::new(self.pattern.free(), self.target, highest_layer + 1)
     }
 
-    /// Its name in its file and for its file. It never depends on the names of patterns.
+    /// The formation's name in its file's header and file name. It spells out the rows, so it does
+    /// not depend on which patterns have names.
     pub(crate) fn key(self) -> String {
         format!(
             "{}-{}",

@@ -1,4 +1,4 @@
-//! What building a formation's table will take.
+//! Estimates the time, memory and disk that building a formation's table will take.
 
 use std::cell::Cell;
 use std::io;
@@ -12,17 +12,18 @@ use crate::tables::backward::BATCH_BLOCKS;
 use crate::tables::grid::Grid;
 use crate::tables::{block, numbering};
 
-/// The trial is the same pattern with the highest target that takes no more work than this.
+/// The time is estimated from a trial build: the same pattern, with the highest target that takes
+/// no more work than this.
 const TRIAL_WORK: u64 = 15_000_000;
 
 /// If even the lowest target takes more, the trial is cut short after this.
 const TRIAL_LIMIT: Duration = Duration::from_secs(1);
 
 /// Time grows as this power of the work, since larger layers miss the processor's caches more
-/// often. It is fitted to the `building` benchmark.
+/// often. It is fitted to the `tables` benchmark.
 const GROWTH: f64 = 1.1;
 
-/// The program, its slides and its numbering.
+/// The memory for the program itself, the slide tables and the numbering.
 const BASE_MEMORY: u64 = 16 << 20;
 
 /// What building a [`Formation`]'s table will take.
@@ -30,17 +31,18 @@ const BASE_MEMORY: u64 = 16 << 20;
 pub struct Needs {
     /// How many boards it values.
     pub boards: u64,
-    /// An estimate for the current rayon pool, if the disk keeps up.
+    /// The estimated time on the current rayon pool, if the disk keeps up.
     pub time: Duration,
-    /// About the most bytes of memory in use at once.
+    /// The estimated peak memory, in bytes.
     pub memory: u64,
-    /// The most bytes that its file can have. Boards with no chance take none of them.
+    /// An upper bound on the file's length. The real file is smaller, since a chance of 0 is not
+    /// stored.
     pub disk: u64,
 }
 
-/// The boards that a table values, and their empty cells in all.
+/// How many boards a table values, and how many empty cells they have in total.
 #[derive(Default)]
-struct Census {
+struct BoardCounts {
     boards: u64,
     empty_cells: u64,
 }
@@ -48,10 +50,10 @@ struct Census {
 impl Formation {
     /// Counts what a build needs, and times a trial with a lower target, for a second or so.
     pub fn needs(self) -> Needs {
-        let boards = self.census().boards;
+        let boards = self.counts().boards;
         let lengths = numbering::layer_lengths(self.pattern.free_cells(), self.target);
         let longest = lengths.iter().copied().max().unwrap_or(0);
-        let blocks: u64 = lengths.iter().map(|it| it.div_ceil(block::PLACES as u64)).sum();
+        let blocks: u64 = lengths.iter().map(|length| length.div_ceil(block::PLACES as u64)).sum();
         let batch = longest.min((BATCH_BLOCKS * block::PLACES) as u64);
         Needs {
             boards,
@@ -63,29 +65,33 @@ impl Formation {
         }
     }
 
-    fn census(self) -> Census {
+    fn counts(self) -> BoardCounts {
         let (free, tiles) = (self.pattern.free(), u64::from(self.target) - 1);
-        let subsets = std::iter::successors(Some(free), |&it| Some(it.checked_sub(1)? & free));
-        let mut census = Census::default();
-        for empty in subsets.filter(|&empty| puzzle::is_slid(PackedBoard::ALL_CELLS ^ empty)) {
+        let subsets =
+            std::iter::successors(Some(free), |&subset| Some(subset.checked_sub(1)? & free));
+        let mut counts = BoardCounts::default();
+        for empty in
+            subsets.filter(|&empty| puzzle::could_be_afterstate(PackedBoard::ALL_CELLS ^ empty))
+        {
             let boards = tiles.pow((free ^ empty).count_ones());
-            census.boards += boards;
-            census.empty_cells += boards * u64::from(empty.count_ones());
+            counts.boards += boards;
+            counts.empty_cells += boards * u64::from(empty.count_ones());
         }
-        census
+        counts
     }
 
-    /// In units of the time to try both spawns in one cell. Passing over a board takes far less.
+    /// The work of a build. The unit is the time to try both spawns in one cell, and skipping a
+    /// board costs an eighth of that.
     fn work(self) -> u64 {
-        self.census().empty_cells + self.boards() / 8
+        self.counts().empty_cells + self.boards() / 8
     }
 
     fn time(self) -> Duration {
         let mut lower = (MIN_TARGET..=self.target).rev().map(|target| Self { target, ..self });
-        let trial = lower.find(|it| it.work() <= TRIAL_WORK);
+        let trial = lower.find(|formation| formation.work() <= TRIAL_WORK);
         let is_too_long = trial.is_none();
         let trial = trial.unwrap_or(Self { target: MIN_TARGET, ..self });
-        // The slides are worked out on first use, which is no part of the trial.
+        // The slide tables are built on first use, which must not be timed as part of the trial.
         Grid::new(Size::default());
         let (start, share) = (Instant::now(), Cell::new(1.0));
         // With nothing to write to, it fails only by running out of time or memory.

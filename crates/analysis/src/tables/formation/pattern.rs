@@ -1,9 +1,9 @@
-//! Where a formation's large tiles stand, and that as text.
-
-use replay2048_core::PackedBoard;
+//! The pattern of a formation's large tiles, and its text form.
 
 use std::fmt;
 use std::str::FromStr;
+
+use replay2048_core::PackedBoard;
 
 /// Names made of digits count the free cells of each row.
 const NAMED: [(&str, &str); 7] = [
@@ -31,19 +31,19 @@ const NAMED: [(&str, &str); 7] = [
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pattern {
-    /// In the orientation that has them earliest, reading from the top left.
+    /// The set of large cells, in the orientation that puts them earliest in reading order.
     large: u64,
 }
 
 /// Why text was not a [`Pattern`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ParsePatternError {
-    /// It is no pattern's name, and this symbol in it stands for no cell.
+    /// The text is not a pattern's name, and this symbol in it does not stand for a cell.
     #[error(
         "no formation has that name, and {0:?} is neither x (a large tile) nor . (a free cell)"
     )]
     Symbol(char),
-    /// It has this many cells.
+    /// The text has this many cells, instead of 16.
     #[error("a pattern has 16 cells, as in xxx./xxx./..../...., and this has {0}")]
     Cells(usize),
     /// Its rows are not all of four cells.
@@ -80,25 +80,27 @@ impl Pattern {
 
     fn from_rows(text: &str) -> Result<Self, ParsePatternError> {
         let mut cells = Vec::new();
-        let (mut row_ends, mut gaps) = (Vec::new(), Vec::new());
+        let (mut row_ends, mut separators) = (Vec::new(), Vec::new());
         for symbol in text.chars() {
             match symbol {
                 'x' | 'X' | '#' => cells.push(true),
                 '.' | '_' => cells.push(false),
-                // What word processors and phones make of three dots.
+                // Word processors and phones turn three dots into this.
                 '…' => cells.extend([false; 3]),
                 '/' | '\n' | '\r' => row_ends.push(cells.len()),
-                ',' | ';' | '|' => gaps.push(cells.len()),
-                _ if symbol.is_whitespace() => gaps.push(cells.len()),
+                ',' | ';' | '|' => separators.push(cells.len()),
+                _ if symbol.is_whitespace() => separators.push(cells.len()),
                 _ => return Err(ParsePatternError::Symbol(symbol)),
             }
         }
         if cells.len() != 16 {
             return Err(ParsePatternError::Cells(cells.len()));
         }
-        // Gaps part the rows, unless they part all the cells of each.
-        let parts_cells = (0..16).all(|cell| cell % 4 == 0 || gaps.contains(&cell));
-        row_ends.extend(gaps.iter().filter(|_| !parts_cells));
+        // Spaces and commas separate rows, unless there is one between every two cells of each row.
+        let separates_cells = (0..16).all(|cell| cell % 4 == 0 || separators.contains(&cell));
+        if !separates_cells {
+            row_ends.extend(separators);
+        }
         if row_ends.iter().any(|end| end % 4 != 0) {
             return Err(ParsePatternError::Rows);
         }
@@ -119,7 +121,7 @@ impl FromStr for Pattern {
     }
 }
 
-/// Writes the four rows, parted by `/`.
+/// Writes the four rows, separated by `/`.
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let symbol = |cell: u32| if self.large >> (4 * cell) & 1 == 1 { 'x' } else { '.' };

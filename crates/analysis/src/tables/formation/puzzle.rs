@@ -1,7 +1,7 @@
 //! A formation's rules, for the backward pass.
 //!
-//! A game can enter a formation with anything in the free cells, so no boards are listed forwards.
-//! All that look as if they had just slid are valued.
+//! A game can enter a formation with anything in the free cells, so there is no forward pass to
+//! list reachable boards. Every board that could be an afterstate is valued.
 
 use std::ops::Range;
 
@@ -13,13 +13,14 @@ use crate::tables::block;
 use crate::tables::grid::{Grid, LARGE};
 use crate::tables::numbering::Layer;
 
-/// A chance is stored as a whole number of parts of this.
+/// The stored form of a chance of 1. A chance is stored as a `u16` fraction of this.
 pub(super) const CERTAIN: f32 = u16::MAX as f32;
 
-/// What a slide comes to.
+/// The result of a slide in a formation.
 pub(super) enum Outcome {
     /// It changes nothing, or shifts a large tile.
     NotAllowed,
+    /// It makes the target.
     Success,
     /// Play goes on from the board after it.
     Open,
@@ -27,12 +28,17 @@ pub(super) enum Outcome {
 
 /// Judges a slide from one masked board to another, in any orientation.
 #[inline(always)]
-pub(super) fn outcome(board: PackedBoard, slid: PackedBoard, large: u64, target: u8) -> Outcome {
+pub(super) fn outcome(
+    board: PackedBoard,
+    afterstate: PackedBoard,
+    large: u64,
+    target: u8,
+) -> Outcome {
     // Large tiles keep their order in a line, so if they fill the same cells, none has moved.
     let large_tiles = large * u64::from(LARGE);
-    if slid == board || slid.0 & large_tiles != large_tiles {
+    if afterstate == board || afterstate.0 & large_tiles != large_tiles {
         Outcome::NotAllowed
-    } else if slid.holding(target) != 0 {
+    } else if afterstate.holding(target) != 0 {
         Outcome::Success
     } else {
         Outcome::Open
@@ -42,7 +48,7 @@ pub(super) fn outcome(board: PackedBoard, slid: PackedBoard, large: u64, target:
 /// Whether a slide could leave just these cells filled: one is empty, and all the tiles lie
 /// against one edge with no gaps.
 #[inline]
-pub(super) fn is_slid(filled: u64) -> bool {
+pub(super) fn could_be_afterstate(filled: u64) -> bool {
     const ALL_BUT_LAST_COLUMN: u64 = 0x0111_0111_0111_0111;
     let empty = PackedBoard::ALL_CELLS ^ filled;
     let gaps = [
@@ -51,7 +57,7 @@ pub(super) fn is_slid(filled: u64) -> bool {
         empty & filled >> 4 & ALL_BUT_LAST_COLUMN,
         filled & empty >> 4 & ALL_BUT_LAST_COLUMN,
     ];
-    (empty != 0) & gaps.iter().fold(false, |is_slid, &gaps| is_slid | (gaps == 0))
+    (empty != 0) & gaps.iter().fold(false, |found, &gaps| found | (gaps == 0))
 }
 
 pub(super) struct FormationPuzzle {
@@ -80,7 +86,7 @@ impl Puzzle for FormationPuzzle {
     ) {
         layer.for_each(places, |place, free_tiles| {
             let board = free_tiles.with(self.large, LARGE);
-            if is_slid(board.filled()) {
+            if could_be_afterstate(board.filled()) {
                 visit(place, board);
             }
         });
@@ -89,11 +95,11 @@ impl Puzzle for FormationPuzzle {
     #[inline(always)]
     fn best(&self, board: PackedBoard, value: impl Fn(PackedBoard) -> f32) -> f32 {
         let mut best = 0.0;
-        for (slid, _) in self.grid.slides(board) {
-            match outcome(board, slid, self.large, self.target) {
+        for (afterstate, _) in self.grid.slides(board) {
+            match outcome(board, afterstate, self.large, self.target) {
                 Outcome::NotAllowed => {}
                 Outcome::Success => return 1.0,
-                Outcome::Open => best = f32::max(best, value(slid)),
+                Outcome::Open => best = f32::max(best, value(afterstate)),
             }
         }
         best

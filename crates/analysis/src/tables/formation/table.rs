@@ -28,7 +28,7 @@ struct Table {
     path: PathBuf,
     open: Open,
     opened: OnceLock<Result<Reader, Flaw>>,
-    /// The first that was met.
+    /// The first flaw that a lookup found.
     flaw: OnceLock<Flaw>,
 }
 
@@ -43,7 +43,7 @@ impl FormationTable {
         }))
     }
 
-    /// What it solves.
+    /// The formation that the table solves.
     pub fn formation(&self) -> Formation {
         self.0.formation
     }
@@ -51,19 +51,25 @@ impl FormationTable {
     /// Each move's chance of success, by `Direction as usize`, from 0 to 1 in steps of 1/65535.
     /// A direction that is no move, or would shift a large tile, has `None`.
     ///
-    /// The whole answer is `None` if the formation does not [cover](Formation::covers) the board,
-    /// or once a flaw has been met in the file: then there is a [notice](Self::notice).
+    /// The whole answer is `None` if the formation does not [cover](Formation::covers) the board.
+    /// It is also `None` once a flaw has been found in the file, and there is then a
+    /// [notice](Self::notice).
     pub fn chances(&self, board: &Board) -> Option<[Option<f32>; 4]> {
         let table = &self.0;
-        let (masked, way) = table.formation.mask(board).filter(|_| table.flaw.get().is_none())?;
+        if table.flaw.get().is_some() {
+            return None;
+        }
+        let (masked, symmetry) = table.formation.mask(board)?;
         let large = masked.holding(LARGE);
         let mut chances = [None; 4];
-        for (chance, (slid, _)) in chances.iter_mut().zip(Grid::new(board.size()).slides(masked)) {
-            *chance = match puzzle::outcome(masked, slid, large, table.formation.target) {
+        for (chance, (afterstate, _)) in
+            chances.iter_mut().zip(Grid::new(board.size()).slides(masked))
+        {
+            *chance = match puzzle::outcome(masked, afterstate, large, table.formation.target) {
                 Outcome::NotAllowed => None,
                 Outcome::Success => Some(1.0),
                 Outcome::Open => {
-                    let chance = table.chance(slid.symmetries(4, 4)[way]);
+                    let chance = table.chance(afterstate.symmetries(4, 4)[symmetry]);
                     Some(chance.map_err(|flaw| table.flaw.set(flaw)).ok()?)
                 }
             };
@@ -71,16 +77,17 @@ impl FormationTable {
         Some(chances)
     }
 
-    /// What to tell the user, if a flaw has been met so far. Ask after the last look-up.
+    /// What to tell the user, if a flaw has been found so far. Call this after the last lookup.
     pub fn notice(&self) -> Option<Notice> {
         self.0.flaw.get().map(|flaw| Notice::Unusable(self.0.path.clone(), flaw.clone()))
     }
 }
 
 impl Table {
-    fn chance(&self, slid: PackedBoard) -> Result<f32, Flaw> {
+    fn chance(&self, afterstate: PackedBoard) -> Result<f32, Flaw> {
         let opened = self.opened.get_or_init(|| self.formation.reader((self.open)(&self.path)?));
-        let parts = opened.as_ref().map_err(Flaw::clone)?.find(slid)?.map_or(0, u16::from_le_bytes);
+        let parts =
+            opened.as_ref().map_err(Flaw::clone)?.find(afterstate)?.map_or(0, u16::from_le_bytes);
         Ok(f32::from(parts) / CERTAIN)
     }
 }

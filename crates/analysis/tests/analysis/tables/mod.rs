@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use replay2048_analysis::tables::Formation;
 use replay2048_core::{Board, Size};
 
-fn go_on(_done: f32) -> ControlFlow<()> {
+fn keep_going(_done: f32) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 

@@ -1,3 +1,5 @@
+//! Parsing and printing the patterns of formations.
+
 use replay2048_analysis::tables::{ParsePatternError, Pattern};
 
 #[test]
@@ -18,7 +20,7 @@ fn a_pattern_may_be_written_in_many_ways() {
 }
 
 #[test]
-fn a_wrong_pattern_is_told_by_its_cause() {
+fn an_invalid_pattern_gives_an_error_that_names_the_cause() {
     for (text, error) in [
         ("L4", ParsePatternError::Symbol('L')),
         ("", ParsePatternError::Cells(0)),

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use replay2048_core::{Board, Direction, Spawn};
 
 pub(crate) struct Solver {
-    /// The tile to make while those as large stay put. With none, the aim is points.
+    /// The tile to make, while tiles at least that large must not move. With `None`, the aim is
+    /// points.
     target: Option<u64>,
     /// Every board met so far, with what each move is worth.
     pub(crate) known: HashMap<Board, [Option<f64>; 4]>,
@@ -16,23 +17,27 @@ impl Solver {
         Self { target, known: HashMap::new() }
     }
 
-    pub(crate) fn worths(&mut self, board: &Board) -> [Option<f64>; 4] {
-        if let Some(&worths) = self.known.get(board) {
-            return worths;
+    pub(crate) fn move_values(&mut self, board: &Board) -> [Option<f64>; 4] {
+        if let Some(&values) = self.known.get(board) {
+            return values;
         }
-        let worths = Direction::ALL.map(|direction| self.worth(board, direction));
-        self.known.insert(*board, worths);
-        worths
+        let values = Direction::ALL.map(|direction| self.move_value(board, direction));
+        self.known.insert(*board, values);
+        values
     }
 
-    fn worth(&mut self, board: &Board, direction: Direction) -> Option<f64> {
+    fn move_value(&mut self, board: &Board, direction: Direction) -> Option<f64> {
         let slide = board.slide(direction)?;
         let Some(target) = self.target else {
             return Some(slide.merged as f64 + self.after_spawn(&slide.board));
         };
         let is_large = |cell| board.tiles().nth(cell) >= Some(target);
         let count_large = |board: &Board| board.tiles().filter(|&tile| tile >= target).count();
-        if board.motions(direction).iter().any(|it| is_large(it.from) && it.from != it.to) {
+        if board
+            .motions(direction)
+            .iter()
+            .any(|motion| is_large(motion.from) && motion.from != motion.to)
+        {
             None
         } else if count_large(&slide.board) > count_large(board) {
             Some(1.0)
@@ -43,7 +48,7 @@ impl Solver {
 
     pub(crate) fn after_spawn(&mut self, board: &Board) -> f64 {
         let best = |(spawned, chance)| {
-            chance * self.worths(&spawned).into_iter().flatten().fold(0.0, f64::max)
+            chance * self.move_values(&spawned).into_iter().flatten().fold(0.0, f64::max)
         };
         spawns(board).into_iter().map(best).sum::<f64>()
     }

@@ -1,4 +1,5 @@
-//! Running short of memory or disk without aborting.
+//! Shortages of memory or disk: the error that describes one, and allocations that fail instead of
+//! aborting.
 
 use std::io;
 
@@ -13,11 +14,12 @@ pub struct Shortage {
     pub(crate) resource: &'static str,
     pub(crate) needed: u64,
     pub(crate) free: u64,
-    /// Words that name the limit, or none for the machine's own.
+    /// The end of the message, which names the limit. It is empty for the machine's own.
     pub(crate) under: &'static str,
 }
 
-/// As `Vec::with_capacity`, which would abort the process if the system refused.
+/// Like `Vec::with_capacity`, but gives an error instead of aborting if the system refuses the
+/// memory.
 pub(crate) fn reserve<T>(capacity: usize) -> io::Result<Vec<T>> {
     let mut items = Vec::new();
     items.try_reserve_exact(capacity)?;
@@ -30,7 +32,7 @@ pub(crate) fn zeros<T: Default>(length: usize) -> io::Result<Vec<T>> {
     Ok(items)
 }
 
-/// Bytes in decimal units, to two or three figures.
+/// Formats a number of bytes in decimal units, to two or three significant figures, as in `1.5 MB`.
 pub fn in_units(bytes: u64) -> String {
     let (mut amount, mut unit) = (bytes as f64 / 1000.0, "kB");
     for larger in ["MB", "GB", "TB"] {

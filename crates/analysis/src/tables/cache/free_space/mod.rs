@@ -6,30 +6,32 @@ use std::path::Path;
 
 use crate::tables::{Needs, Shortage};
 
-/// What one limit leaves. The least of several is the one that counts.
+/// The bytes that are free under one limit. It sorts by bytes, so `min` finds the tightest limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Free {
     bytes: u64,
-    /// Words that name the limit, or none for the machine's own.
+    /// The end of the error message, which names the limit. It is empty for the machine's own.
     under: &'static str,
 }
 
 impl Needs {
-    /// Checks them against the memory that this process may still take, and the folder's free disk.
+    /// Checks these needs against the memory that this process may still use, and the free space on
+    /// the folder's disk.
     pub fn check(&self, folder: &Path) -> Result<(), Shortage> {
         check_memory(self.memory)?;
         check_disk(self.disk, folder)
     }
 }
 
-/// Only Linux says what is free. Elsewhere, the allocation itself has to fail.
+/// Checks that this much memory is free. Only Linux is asked. Elsewhere the check passes, and a
+/// shortage shows when an allocation fails.
 pub(super) fn check_memory(needed: u64) -> Result<(), Shortage> {
     // This starts the pool, so that its threads' stacks count as used.
     rayon::current_num_threads();
     check("memory", needed, memory::free(Path::new("/")))
 }
 
-/// The folder need not have been made yet.
+/// Checks that this much is free on the folder's disk. The folder need not exist yet.
 pub(super) fn check_disk(needed: u64, folder: &Path) -> Result<(), Shortage> {
     check("disk", needed, free_disk(folder))
 }

@@ -1,14 +1,14 @@
-//! How much more memory this process may take, as Linux tells it.
+//! How much more memory this process may use, read from Linux's `/proc` and `/sys`.
 
 use std::fs;
 use std::path::Path;
 
 use super::Free;
 
-/// The least that the machine, the process's limits and its cgroups leave. `root` holds `proc` and
-/// `sys`.
+/// The free memory under the tightest limit: the machine's, the process's ulimits, or its cgroups'.
+/// `root` is the folder that holds `proc` and `sys`.
 pub(super) fn free(root: &Path) -> Option<Free> {
-    let available = figure(&root.join("proc/meminfo"), "MemAvailable:");
+    let available = read_number(&root.join("proc/meminfo"), "MemAvailable:");
     let limits = [
         available.map(|kib| Free { bytes: kib.saturating_mul(1024), under: "" }),
         under_ulimit(root, "Max address space", "VmSize:", " under ulimit -v"),
@@ -19,8 +19,8 @@ pub(super) fn free(root: &Path) -> Option<Free> {
 }
 
 fn under_ulimit(root: &Path, limit: &str, usage: &str, under: &'static str) -> Option<Free> {
-    let limit = figure(&root.join("proc/self/limits"), limit)?;
-    let used_kib = figure(&root.join("proc/self/status"), usage)?;
+    let limit = read_number(&root.join("proc/self/limits"), limit)?;
+    let used_kib = read_number(&root.join("proc/self/status"), usage)?;
     Some(Free { bytes: limit.saturating_sub(used_kib.saturating_mul(1024)), under })
 }
 
@@ -58,14 +58,15 @@ fn in_cgroups(root: &Path) -> Option<u64> {
 
 impl CgroupFiles {
     fn free(&self, group: &Path) -> Option<u64> {
-        let limit = figure(&group.join(self.limit), "")?;
-        let used = self.usage.iter().filter_map(|label| figure(&group.join("memory.stat"), label));
+        let limit = read_number(&group.join(self.limit), "")?;
+        let used =
+            self.usage.iter().filter_map(|label| read_number(&group.join("memory.stat"), label));
         Some(limit.saturating_sub(used.sum()))
     }
 }
 
 /// The number after a label that starts a line. `unlimited` and `max` give `None`.
-fn figure(file: &Path, label: &str) -> Option<u64> {
+fn read_number(file: &Path, label: &str) -> Option<u64> {
     let text = fs::read_to_string(file).ok()?;
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
@@ -75,7 +76,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tightest_limit_counts_less_what_is_used() {
+    fn free_memory_is_the_tightest_limit_minus_what_is_used() {
         let root = tempfile::tempdir().unwrap();
         let free_with = |files: &[(&str, &str)]| {
             for (name, text) in files {
