@@ -14,7 +14,7 @@
 //! let exact = Exact::build(size, |_done| ControlFlow::Continue(()))?;
 //! assert_eq!(exact.mean().round(), 67.0);
 //!
-//! let values =  exact.move_values(&Board::from_tiles(size, &[2, 2, 8, 4])?).unwrap();
+//! let values = exact.move_values(&Board::from_tiles(size, &[2, 2, 8, 4])?).unwrap();
 //! assert_eq!(values[Direction::Up as usize], None);
 //! assert!(values[Direction::Right as usize] > values[Direction::Left as usize]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
