@@ -1,16 +1,17 @@
-//! What the library holds of a contest between visits.
+//! The files that a referee's client keeps in the library between connections to a contest.
 //!
 //! Each contest has a folder in `contests`, named by the contest and a hash of the referee's
-//! address and key. Its files have mode 0600, and all but the games are JSON. `HASH` stands for the
-//! player.
+//! address and key. The files have mode 0600, and all but the games are JSON. Below, `HASH` is a
+//! hash of the player's name or invitation.
 //!
 //! - `HASH.entry` has the name and token of someone who joined by open entry. Without it, only the
 //!   organiser can give that name back. An invitation's token is never stored.
-//! - `HASH.joining` has the join key, until the token has come.
-//! - `HASH.attempt` has the commitment, the nonce and the tiles seen of the attempt under way. It
-//!   is removed once the sealed game is stored. A referee that has changed the game is refused on
-//!   every visit, until the attempt ends or this file is removed.
-//! - `lost-*.r2048` is the game that was seen of an attempt lost to a restore or a deletion.
+//! - `HASH.joining` has the join key, until the token arrives.
+//! - `HASH.attempt` has the commitment, the nonce and the tiles seen so far in the current attempt.
+//!   It is removed once the sealed game is stored. If the referee has changed the game, the client
+//!   refuses it on every connection, until the attempt ends or this file is removed.
+//! - `lost-*.r2048` is what the player saw of an attempt that the referee lost, because its data
+//!   was restored from a backup or deleted.
 //! - `disputed-*/` has `seen.json`, and the `sealed.r2048` or `message.json` that contradicts it.
 
 use std::fs;
@@ -36,7 +37,7 @@ pub struct PlayerFiles {
     stem: String,
 }
 
-/// What a referee sent that contradicts what the player saw.
+/// Something that a referee sent which contradicts what the player saw.
 #[derive(Clone, Copy, Debug)]
 pub enum Evidence<'a> {
     /// The bytes of a sealed game.
@@ -56,7 +57,7 @@ pub enum ContestFileError {
     Unwritable(PathBuf, io::Error),
 }
 
-/// What a referee gave someone who joined with no invitation.
+/// The contents of `HASH.entry`: what a referee gave to someone who joined with no invitation.
 #[derive(Serialize, Deserialize)]
 struct OpenEntry {
     player: String,
@@ -64,15 +65,15 @@ struct OpenEntry {
     bot: bool,
 }
 
-/// What someone keeps while they wait for that.
+/// The contents of `HASH.joining`, which is kept until the referee answers a request to join.
 #[derive(Serialize, Deserialize)]
 struct Joining {
     join_key: String,
 }
 
 impl ContestFolder {
-    /// The folder depends on the referee's address and key, so that a token is only ever sent to
-    /// where it came from.
+    /// Locates a contest's folder. It depends on the referee's address and key, so that a token is
+    /// only ever sent to the referee that issued it.
     pub fn of(library: &Library, contest: &str, address: &str, key: RefereeKey) -> Self {
         let referee = digest(&format!("{address} {key}"));
         Self(paths::contest(library, &contest.to_ascii_lowercase(), &referee))
@@ -114,7 +115,7 @@ impl PlayerFiles {
     pub fn save_token(&self, player: &str, token: &str, bot: bool) -> io::Result<()> {
         let entry = OpenEntry { player: player.into(), token: token.into(), bot };
         write_private(&self.path(ENTRY_EXTENSION), &serde_json::to_vec(&entry)?)?;
-        // If it stays, it is not read again.
+        // A failure is harmless: once there is a token, the join key is not read again.
         let _ = fs::remove_file(self.path(JOINING_EXTENSION));
         Ok(())
     }
@@ -130,23 +131,23 @@ impl PlayerFiles {
         write_private(&self.path(JOINING_EXTENSION), text::json(&joining).as_bytes())
     }
 
-    /// What was seen of the attempt under way, in the client's own type.
+    /// What the player has seen of the current attempt, in the client's own type.
     pub fn attempt<T: DeserializeOwned>(&self) -> Result<Option<T>, ContestFileError> {
         read(&self.path(ATTEMPT_EXTENSION))
     }
 
-    /// Stores what was seen of the attempt under way.
+    /// Stores what the player has seen of the current attempt.
     pub fn save_attempt(&self, seen: &impl Serialize) -> io::Result<()> {
         write_private(&self.path(ATTEMPT_EXTENSION), &serde_json::to_vec(seen)?)
     }
 
-    /// Removes what was seen of the attempt.
+    /// Removes what [`Self::save_attempt`] stored.
     pub fn remove_attempt(&self) -> io::Result<()> {
         fs::remove_file(self.path(ATTEMPT_EXTENSION))
     }
 
-    /// Stores what was seen of an attempt, and what the referee sent against it. It gives their
-    /// folder, which has `attempt_id` in its name.
+    /// Stores what the player saw of an attempt, and the evidence that contradicts it. Returns
+    /// their folder, which has `attempt_id` in its name.
     pub fn save_dispute(
         &self,
         attempt_id: &str,
@@ -163,8 +164,8 @@ impl PlayerFiles {
         Ok(folder)
     }
 
-    /// Stores the game that was seen of an attempt which the referee has lost. It gives the file,
-    /// which has `attempt_id` in its name.
+    /// Stores what the player saw of an attempt that the referee has lost. Returns the file, which
+    /// has `attempt_id` in its name.
     pub fn save_lost(
         &self,
         attempt_id: &str,
@@ -182,14 +183,14 @@ fn digest(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..8])
 }
 
-/// `None` if the file is missing or empty.
+/// Reads a JSON file. Returns `None` if the file is missing or empty.
 fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, ContestFileError> {
     let unreadable = |cause| ContestFileError::Unreadable(path.to_owned(), cause);
     let bytes = if path.exists() { fs::read(path).map_err(unreadable)? } else { Vec::new() };
     if bytes.is_empty() {
         return Ok(None);
     }
-    // The parser's own words could quote a token.
+    // The parser's own message is dropped, because it could quote a token.
     serde_json::from_slice(&bytes)
         .map(Some)
         .map_err(|_| unreadable(io::Error::other("it is damaged")))

@@ -1,4 +1,4 @@
-//! Files of JSON lines that are only ever added to.
+//! Append-only files with one JSON value on each line.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -8,11 +8,12 @@ use replay2048_record::text::{counted, without_byte_order_mark};
 use replay2048_record::{Library, create_private_folder};
 use serde::Serialize;
 
-/// Hands over each line that is not blank. With no file, there are none.
+/// Calls `parse` with each line that is not blank. A missing file has no lines.
 ///
-/// It gives a notice if the file cannot be read, or if `take` gives `None` for any lines.
-pub(crate) fn read(path: &Path, mut take: impl FnMut(&str) -> Option<()>) -> Option<String> {
-    let trouble = match fs::read(path) {
+/// Returns a notice for the user if the file cannot be read, or if `parse` returns `None` for any
+/// line.
+pub(crate) fn read(path: &Path, mut parse: impl FnMut(&str) -> Option<()>) -> Option<String> {
+    let problem = match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return None,
         Err(error) => format!("it cannot be read, and is not used: {error}"),
         Ok(bytes) => {
@@ -20,7 +21,7 @@ pub(crate) fn read(path: &Path, mut take: impl FnMut(&str) -> Option<()>) -> Opt
             let (mut unread, mut advice) = (0, "");
             for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
                 match str::from_utf8(line).map(without_byte_order_mark) {
-                    Ok(line) if line.trim().is_empty() || take(line).is_some() => continue,
+                    Ok(line) if line.trim().is_empty() || parse(line).is_some() => continue,
                     Ok(_) => {}
                     Err(_) => advice = "; if you edited the file, save it with the encoding UTF-8",
                 }
@@ -33,10 +34,10 @@ pub(crate) fn read(path: &Path, mut take: impl FnMut(&str) -> Option<()>) -> Opt
             format!("{unread} damaged or from a newer release, and not used{advice}")
         }
     };
-    Some(format!("{}: {trouble}", path.display()))
+    Some(format!("{}: {problem}", path.display()))
 }
 
-/// A line goes in with one write to the end of the file, so two processes never mix theirs.
+/// Appends a line with a single write, so that the lines of two processes never mix.
 pub(crate) fn append(library: &Library, path: &Path, line: &impl Serialize) -> io::Result<()> {
     library.create_root()?;
     path.parent().map_or(Ok(()), create_private_folder)?;
@@ -46,7 +47,8 @@ pub(crate) fn append(library: &Library, path: &Path, line: &impl Serialize) -> i
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
     }
-    // A line that was cut short must not take this one with it.
+    // If the last line was cut short, this one must start on a new line, or it would be unreadable
+    // too.
     let start = if last == [b'\n'] { "" } else { "\n" };
     file.write_all(format!("{start}{}\n", serde_json::to_string(line)?).as_bytes())
 }

@@ -2,15 +2,15 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | [`paths`] | the name of every file and folder. A new file starts here |
+//! | [`paths`] | the name of every file and folder. To add a file to the library, start here |
 //! | `games` | the stored [`Games`]: recording, importing, bookmarks, output files and the bin |
 //! | `catalogue` | cached facts about every game, with labels, searching and personal bests |
 //! | `study` | drills, puzzles, their results, and the cache of reviews |
 //! | `progress` | statistics of the player's games, as figures, words and charts |
 //! | `options` | the player's [`Options`], and their TOML file |
-//! | `contests` | what a referee's client keeps between visits: tokens, attempts and evidence |
+//! | `contests` | what a referee's client keeps between connections: tokens, attempts and evidence |
 //!
-//! This crate knows no terminal, and never prints.
+//! This crate does not use the terminal, and never prints.
 
 mod catalogue;
 mod contests;

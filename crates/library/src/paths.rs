@@ -1,6 +1,6 @@
 //! Every path in the player's folder. None of them has to exist.
 //!
-//! Released libraries use these names, so a name never changes. `docs/formats.md` lists them for
+//! Existing libraries use these names, so a name never changes. `docs/formats.md` lists them for
 //! users.
 
 use std::ffi::OsString;
@@ -18,9 +18,9 @@ pub(crate) const DAMAGED_EXTENSION: &str = "damaged";
 
 /// The name and token of someone who joined a contest by open entry.
 pub(crate) const ENTRY_EXTENSION: &str = "entry";
-/// The key of a request to join a contest, until the token has come.
+/// The key of a request to join a contest, which is kept until the token arrives.
 pub(crate) const JOINING_EXTENSION: &str = "joining";
-/// What the player has seen of the attempt that is under way in a contest.
+/// What the player has seen of the current attempt in a contest.
 pub(crate) const ATTEMPT_EXTENSION: &str = "attempt";
 
 /// In the folder of a [`dispute`]: what the player saw.
@@ -47,7 +47,7 @@ pub(crate) fn game_lock(game: &Path) -> PathBuf {
     game.with_file_name(name).with_extension("lock")
 }
 
-/// The names of imported files, for importers that run at once.
+/// The log of the names of imported files, which concurrent importers share.
 pub(crate) fn import_log(library: &Library) -> PathBuf {
     library.root().join(".imports")
 }
@@ -57,7 +57,7 @@ pub(crate) fn bin(library: &Library) -> PathBuf {
     library.root().join("bin")
 }
 
-/// Which file `play -o` keeps up to date for a game.
+/// The file that records where `play -o` writes its copy of a game.
 pub(crate) fn output_link(library: &Library, game: &Path) -> PathBuf {
     library.root().join("outputs").join(game.file_name().unwrap_or_default()).with_extension("toml")
 }
@@ -66,12 +66,12 @@ pub(crate) fn options(library: &Library) -> PathBuf {
     library.root().join("options.toml")
 }
 
-/// Titles, tags and claims.
+/// The file of titles, tags and claims.
 pub fn labels(library: &Library) -> PathBuf {
     library.root().join("labels.jsonl")
 }
 
-/// The results of drills and puzzles.
+/// The file of the results of drills and puzzles.
 pub fn results(library: &Library) -> PathBuf {
     library.root().join("study").join("results.jsonl")
 }
@@ -94,7 +94,7 @@ pub(crate) fn contest(library: &Library, contest: &str, referee_hash: &str) -> P
     library.root().join("contests").join(format!("{contest}-{referee_hash}"))
 }
 
-/// The game that the player saw of an attempt which the referee lost.
+/// The file for what the player saw of an attempt that the referee lost.
 pub(crate) fn lost_game(contest: &Path, attempt: &str) -> PathBuf {
     contest.join(format!("lost-{attempt}.r2048"))
 }

@@ -1,4 +1,4 @@
-//! Deleting a game for good, with everything that is stored about it.
+//! Deleting a game permanently, with everything that is stored about it.
 
 use replay2048_record::Library;
 
@@ -10,8 +10,9 @@ impl Listing {
     pub fn delete_for_good(&self, library: &Library) -> Result<(), LibraryError> {
         let (games, entry) = (Games::of(library), self.entry());
         games.bin().delete(entry)?;
-        // A game that was imported again while this copy lay in the bin shares its labels.
-        if games.namesake(entry).is_none() {
+        // If the game was imported again while this copy was in the bin, the two share a label and
+        // a link, which must stay.
+        if games.find_same_name(entry).is_none() {
             OutputFile::forget(library, entry.path());
             if *self.label() != Label::default() {
                 Labels::store(library, entry, &Change::Clear)?;

@@ -1,4 +1,4 @@
-//! Searching and ordering games, for `list` and the Library screen alike.
+//! Searching and sorting games, for both `list` and the Library screen.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -11,7 +11,8 @@ use replay2048_record::{Facts, Timestamp};
 
 use super::{Kind, Listing};
 
-/// Terms that a game must all match, parsed from text such as `size:4x4 tile:2048 comeback`.
+/// Search terms, all of which a game must match. They are parsed from text such as `size:4x4
+/// tile:2048 comeback`.
 #[derive(Clone, Debug, Default)]
 pub struct Filter(Vec<Term>);
 
@@ -24,11 +25,11 @@ enum Term {
     Kind(Kind),
     Score(RangeInclusive<u64>),
     Tile(RangeInclusive<u64>),
-    /// The first and last year, month or day. An empty one sets no limit.
+    /// The first and the last year, month or day. An empty string sets no limit.
     Date(String, String),
 }
 
-/// A search term or an order that cannot be understood.
+/// A search term or a sort order that cannot be parsed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{found:?} is not {expected}")]
 pub struct InvalidFilter {
@@ -40,28 +41,30 @@ fn invalid(found: &str, expected: &str) -> InvalidFilter {
     InvalidFilter { found: found.into(), expected: expected.into() }
 }
 
-/// The one of `all` that has this name.
-fn named<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, InvalidFilter> {
+/// Finds the value in `all` that displays as `name`, ignoring case.
+fn parse_name<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, InvalidFilter> {
     let names: Vec<_> = all.iter().map(T::to_string).collect();
-    let place = names.iter().position(|it| it.eq_ignore_ascii_case(name));
-    place.map(|it| all[it]).ok_or_else(|| invalid(name, &format!("one of {}", names.join(", "))))
+    let index = names.iter().position(|known| known.eq_ignore_ascii_case(name));
+    index
+        .map(|index| all[index])
+        .ok_or_else(|| invalid(name, &format!("one of {}", names.join(", "))))
 }
 
-/// `LEAST`, or `LEAST..MOST` with either left out.
-fn numbers(text: &str) -> Result<RangeInclusive<u64>, InvalidFilter> {
+/// Parses `MIN` or `MIN..MAX`. Either end of a range may be left out.
+fn parse_range(text: &str) -> Result<RangeInclusive<u64>, InvalidFilter> {
     let bad = || invalid(text, "a number, or a range such as 512..2048");
     let number = |digits: &str, open_end| match digits {
         "" => Ok(open_end),
         _ => digits.replace(',', "").parse().map_err(|_| bad()),
     };
-    let (least, most) = text.split_once("..").unwrap_or((text, ""));
-    let range = number(least, 0)?..=number(most, u64::MAX)?;
+    let (min, max) = text.split_once("..").unwrap_or((text, ""));
+    let range = number(min, 0)?..=number(max, u64::MAX)?;
     if range.is_empty() { Err(bad()) } else { Ok(range) }
 }
 
-/// A year, a month or a day, as it starts [`Timestamp::local`].
-fn date(text: &str) -> Result<String, InvalidFilter> {
-    let first_day = match text.replace(|it: char| it.is_ascii_digit(), "0").as_str() {
+/// Checks a year, a month or a day, written as a prefix of [`Timestamp::local`].
+fn parse_date(text: &str) -> Result<String, InvalidFilter> {
+    let first_day = match text.replace(|symbol: char| symbol.is_ascii_digit(), "0").as_str() {
         "0000" => format!("{text}-01-01"),
         "0000-00" => format!("{text}-01"),
         "0000-00-00" => text.to_owned(),
@@ -71,11 +74,11 @@ fn date(text: &str) -> Result<String, InvalidFilter> {
     checked.map_err(|_| invalid(text, "a date such as 2026, 2026-03 or 2026-03-31"))
 }
 
-fn term(word: &str) -> Result<Term, InvalidFilter> {
+fn parse_term(word: &str) -> Result<Term, InvalidFilter> {
     if let Some(tag) = word.strip_prefix('#').filter(|tag| !tag.is_empty()) {
         return Ok(Term::Tag(tag.into()));
     }
-    // A time of day, such as 12:30, is a word.
+    // A time of day, such as 12:30, is searched for as a word.
     let is_key = |key: &str| !key.is_empty() && key.chars().all(char::is_alphabetic);
     let Some((key, value)) = word.split_once(':').filter(|(key, _)| is_key(key)) else {
         return Ok(Term::Word(word.into()));
@@ -90,12 +93,12 @@ fn term(word: &str) -> Result<Term, InvalidFilter> {
         }
         "player" => Term::Player(value.into()),
         "tag" => Term::Tag(value.trim_start_matches('#').into()),
-        "kind" => Term::Kind(named(Kind::ALL, value)?),
-        "score" => Term::Score(numbers(value)?),
-        "tile" => Term::Tile(numbers(value)?),
-        "date" => Term::Date(date(value)?, date(value)?),
-        "since" => Term::Date(date(value)?, String::new()),
-        "until" => Term::Date(String::new(), date(value)?),
+        "kind" => Term::Kind(parse_name(Kind::ALL, value)?),
+        "score" => Term::Score(parse_range(value)?),
+        "tile" => Term::Tile(parse_range(value)?),
+        "date" => Term::Date(parse_date(value)?, parse_date(value)?),
+        "since" => Term::Date(parse_date(value)?, String::new()),
+        "until" => Term::Date(String::new(), parse_date(value)?),
         _ => {
             return Err(invalid(key, &format!("one of the filters {}", Filter::KEYS.join(", "))));
         }
@@ -107,12 +110,12 @@ impl FromStr for Filter {
 
     fn from_str(text: &str) -> Result<Self, InvalidFilter> {
         let text = text.to_lowercase().replace('"', "");
-        text.split_whitespace().map(term).collect::<Result<_, _>>().map(Self)
+        text.split_whitespace().map(parse_term).collect::<Result<_, _>>().map(Self)
     }
 }
 
 impl Filter {
-    /// What can stand before the colon of a term.
+    /// The keys that can come before the colon of a term.
     pub const KEYS: &[&str] =
         &["size", "player", "tag", "kind", "score", "tile", "date", "since", "until"];
 
@@ -150,22 +153,23 @@ impl Term {
     }
 }
 
-/// What games are ordered by.
+/// The order in which games are sorted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Order {
-    /// The latest start first.
+    /// By start time, the latest first.
     #[default]
     Date,
-    /// The highest first.
+    /// By score, the highest first.
     Score,
-    /// The largest first, and then by score.
+    /// By largest tile, the largest first, and then by score.
     Tile,
     /// By rows, then columns, then score.
     Size,
-    /// By name, with the nameless last, and then by score.
+    /// By player's name, and then by score. Games with no name come last.
     Player,
-    /// Own games, then claimed ones, then other imports; each by their marks.
+    /// Own games, then claimed ones, then other imports. Each group is sorted by its other
+    /// [`Kind`]s.
     Kind,
 }
 
@@ -173,7 +177,7 @@ impl FromStr for Order {
     type Err = InvalidFilter;
 
     fn from_str(text: &str) -> Result<Self, InvalidFilter> {
-        named(Self::ALL, text)
+        parse_name(Self::ALL, text)
     }
 }
 
@@ -181,11 +185,13 @@ impl Order {
     /// Every order.
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
-    /// A key that sorts games into this order, with those that cannot be read last.
+    /// A key that sorts games into this order. Games that cannot be read come last.
     pub fn key(self, game: &Listing) -> impl Ord + use<> {
         let (mut size, mut name, mut kinds, mut number) = (None, String::new(), Vec::new(), 0);
         match (self, game.facts()) {
-            (Self::Kind, _) => kinds.extend(Kind::ALL.iter().copied().filter(|&it| game.is(it))),
+            (Self::Kind, _) => {
+                kinds.extend(Kind::ALL.iter().copied().filter(|&kind| game.is(kind)))
+            }
             (Self::Score, _) | (_, None) => {}
             (Self::Date, Some(facts)) => number = facts.started.map_or(0, Timestamp::unix),
             (Self::Tile, Some(facts)) => number = facts.board.max_tile(),
@@ -194,7 +200,7 @@ impl Order {
                 name = facts.player.as_deref().unwrap_or_default().to_lowercase();
             }
         }
-        let score = game.facts().filter(|_| self != Self::Date).map(|facts| facts.score);
+        let score = if self == Self::Date { None } else { game.facts().map(|facts| facts.score) };
         (game.facts().is_none(), size, name.is_empty(), name, kinds, Reverse((number, score)))
     }
 }

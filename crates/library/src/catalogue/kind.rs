@@ -1,32 +1,32 @@
-//! The marks by which games are listed and searched.
+//! The kinds of game that a list shows and a search can ask for.
 
-/// A mark that a game can have. It displays as the word that `kind:` takes.
+/// A kind of game. One game can be of several kinds. It displays as the word that `kind:` takes.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::VariantArray,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Kind {
-    /// Played here.
+    /// The game was played here.
     Own,
-    /// Imported, and said to be the player's own.
+    /// The game was imported, and the player says that it is their own.
     Claimed,
-    /// Not played here.
+    /// The game was not played here.
     Imported,
-    /// No move is left, its target is made, or it is sealed.
+    /// The game has no move left, has made its target, or is sealed.
     Finished,
-    /// It can be continued.
+    /// The game can be continued.
     Unfinished,
-    /// Played with help.
+    /// The game was played with help.
     Assisted,
-    /// Played by a program.
+    /// A program played the game.
     Bot,
-    /// Sealed by a referee.
+    /// A referee sealed the game.
     Sealed,
-    /// Started from a chosen board.
+    /// The game started from a chosen board.
     SetUp,
-    /// It ends at a tile.
+    /// The game ends when a target tile is made.
     Speedrun,
-    /// It fails verification, or cannot be read.
+    /// The game fails verification, or cannot be read.
     Rejected,
 }
 

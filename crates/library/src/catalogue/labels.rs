@@ -1,4 +1,4 @@
-//! Titles, tags and claims. They are kept beside the games, so no game's file is rewritten.
+//! Titles, tags and claims. They are stored in a file of their own, so no game's file is rewritten.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
@@ -16,11 +16,11 @@ const VERSION: u32 = 1;
 /// What the player has said about one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Label {
-    /// Its name.
+    /// The game's title.
     pub title: Option<String>,
-    /// Its tags.
+    /// The game's tags.
     pub tags: BTreeSet<String>,
-    /// Whether it is an imported game that the player says is their own.
+    /// Whether the player says that this imported game is their own.
     pub claimed: bool,
 }
 
@@ -36,21 +36,22 @@ pub enum Change {
     Untag(Tag),
     /// Makes or withdraws a claim.
     Claimed(bool),
-    /// Removes the title, the tags and the claim, as when the game is deleted for good.
+    /// Removes the title, the tags and the claim, as when the game is permanently deleted.
     Clear,
 }
 
-/// One word, in lower case. It is parsed from text as it was typed, with or without a `#`.
+/// A tag: one word, in lower case. It is parsed from what the player typed, with or without a `#`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tag(#[serde(deserialize_with = "written_tag")] String);
+pub struct Tag(#[serde(deserialize_with = "deserialize_tag")] String);
 
 /// The text was not a [`Tag`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a tag is one word, and does not start with -")]
 pub struct ParseTagError;
 
+/// One line of the labels file.
 #[derive(Serialize, Deserialize)]
-struct Line {
+struct LabelLine {
     version: u32,
     game: String,
     change: Change,
@@ -76,37 +77,39 @@ impl FromStr for Tag {
     type Err = ParseTagError;
 
     fn from_str(text: &str) -> Result<Self, ParseTagError> {
-        let tag = plain_tag(text);
+        let tag = normalise_tag(text);
         let is_break = |symbol: char| symbol.is_whitespace() || is_unprintable(symbol);
         let is_word = !tag.is_empty() && !tag.starts_with('-') && !tag.contains(is_break);
-        is_word.then_some(Self(tag)).ok_or(ParseTagError)
+        if is_word { Ok(Self(tag)) } else { Err(ParseTagError) }
     }
 }
 
-/// The one spelling of a tag, whether it was typed here or written into the file by hand.
-fn plain_tag(text: &str) -> String {
+/// Gives a tag its standard spelling, whether it was typed here or edited into the file.
+fn normalise_tag(text: &str) -> String {
     text.trim().trim_start_matches('#').to_lowercase()
 }
 
-fn written_tag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    String::deserialize(deserializer).map(|text| plain_tag(&text))
+fn deserialize_tag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    String::deserialize(deserializer).map(|text| normalise_tag(&text))
 }
 
 impl Labels {
-    /// Reads the library's labels. What cannot be read is left out, with a [notice](Self::notice).
+    /// Reads the library's labels. Lines that cannot be read are skipped, with a
+    /// [notice](Self::notice).
     pub fn read(library: &Library) -> Self {
         let mut labels = Self::default();
         labels.notice = json_lines::read(&paths::labels(library), |line| labels.add(line));
         labels
     }
 
+    /// Applies one line of the file. Returns `None` if the line is damaged or has another version.
     fn add(&mut self, line: &str) -> Option<()> {
-        let Ok(Line { version: VERSION, game, change }) = serde_json::from_str(line) else {
+        let Ok(LabelLine { version: VERSION, game, change }) = serde_json::from_str(line) else {
             return None;
         };
         let label = self.games.entry(game).or_default();
         match change {
-            Change::Title(title) => label.title = Some(title).filter(|it| !it.is_empty()),
+            Change::Title(title) => label.title = Some(title).filter(|title| !title.is_empty()),
             Change::Tag(Tag(tag)) => drop(label.tags.insert(tag)),
             Change::Untag(Tag(tag)) => drop(label.tags.remove(&tag)),
             Change::Claimed(claimed) => label.claimed = claimed,
@@ -120,15 +123,16 @@ impl Labels {
         self.games.get(&entry.name()).unwrap_or(&self.blank)
     }
 
-    /// What to tell the user, if the file or any of its lines could not be read. They stay as they
-    /// are. It starts with the file's path, which has not been made safe for a terminal.
+    /// A message for the user, if the file or any of its lines could not be read. Such lines are
+    /// left in the file. The message starts with the file's path, which has not been made safe for
+    /// a terminal.
     pub fn notice(&self) -> Option<&str> {
         self.notice.as_deref()
     }
 
-    /// Stores a change. It outlasts a power cut only after [`Labels::sync`].
+    /// Stores a change. The change survives a power cut only after [`Labels::sync`].
     pub fn store(library: &Library, entry: &Entry, change: &Change) -> io::Result<()> {
-        let line = Line { version: VERSION, game: entry.name(), change: change.clone() };
+        let line = LabelLine { version: VERSION, game: entry.name(), change: change.clone() };
         json_lines::append(library, &paths::labels(library), &line)
     }
 

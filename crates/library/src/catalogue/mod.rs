@@ -1,5 +1,5 @@
-//! A row of facts for each game, cached so that a large library is read only once. With
-//! it go the player's labels, searching, and personal bests.
+//! The catalogue: the facts about each game, cached so that a large library is read only once. This
+//! module also holds the player's labels, searching, and personal bests.
 
 mod bests;
 mod cache;
@@ -7,57 +7,57 @@ mod deleting;
 mod filter;
 mod kind;
 mod labels;
-mod reading;
+mod scan;
 
 use replay2048_record::{Demands, Facts, Replay, Report, Status, verify_all};
 
 pub use self::bests::Bests;
-use self::cache::Stamp;
+use self::cache::FileStamp;
 pub use self::filter::{Filter, InvalidFilter, Order};
 pub use self::kind::Kind;
 pub use self::labels::{Change, Label, Labels, ParseTagError, Tag};
-use self::reading::{Reading, Timing};
+use self::scan::{ScanResult, Timing};
 use crate::games::{Entry, Games, LibraryError};
 
 /// One game, with its facts and its label.
 #[derive(Clone, Debug)]
 pub struct Listing {
     entry: Entry,
-    reading: Reading,
+    scan: ScanResult,
     label: Label,
 }
 
 impl Listing {
-    /// Where it is.
+    /// Where the game is stored.
     pub fn entry(&self) -> &Entry {
         &self.entry
     }
 
-    /// What its file holds, if that could be read.
+    /// The facts about the game, if its file could be read.
     pub fn facts(&self) -> Option<&Facts> {
-        self.reading.facts.as_ref()
+        self.scan.facts.as_ref()
     }
 
-    /// What the player has said about it.
+    /// What the player has said about the game.
     pub fn label(&self) -> &Label {
         &self.label
     }
 
-    /// Its verdict, as of when its file was last read.
+    /// The game's verdict, from when its file was last read.
     pub fn status(&self) -> Status {
-        self.reading.status
+        self.scan.status
     }
 
-    /// Why it did not pass, if it did not, and any notices from reading it.
+    /// Why the game failed verification, if it did, and then any notices from reading it.
     pub fn troubles(&self) -> &[String] {
-        &self.reading.troubles
+        &self.scan.problems
     }
 
     pub(crate) fn timing(&self) -> &Timing {
-        &self.reading.timing
+        &self.scan.timing
     }
 
-    /// Whether it has this mark.
+    /// Whether the game is of this kind.
     pub fn is(&self, kind: Kind) -> bool {
         let has = |test: fn(&Facts) -> bool| self.facts().is_some_and(test);
         match kind {
@@ -83,29 +83,34 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// Reads the games that have changed since the last time, and takes the rest from the cache.
+    /// Reads the games that have changed since the cache was written, and takes the rest from the
+    /// cache.
     pub fn read(stored: &Games, labels: &Labels) -> Result<Self, LibraryError> {
         let library = stored.library();
         let mut cached = cache::read(library).unwrap_or_default();
         let (mut games, mut stamps, mut missing) = (Vec::new(), Vec::new(), Vec::new());
         for entry in stored.entries()? {
-            // Taken before the game is read, so that a change in between is noticed next time.
-            let stamp = Stamp::of(&entry);
-            let reading =
-                stamp.as_ref().and_then(|stamp| cached.remove(stamp)).map(Reading::cached);
-            missing.extend(reading.is_none().then_some(games.len()));
+            // The stamp is taken before the game is read, so that a change in between is noticed
+            // next time.
+            let stamp = FileStamp::of(&entry);
+            let scan =
+                stamp.as_ref().and_then(|stamp| cached.remove(stamp)).map(ScanResult::cached);
+            if scan.is_none() {
+                missing.push(games.len());
+            }
             stamps.push(stamp);
             let label = labels.of(&entry).clone();
-            games.push(Listing { entry, reading: reading.unwrap_or(Reading::NOT_YET), label });
+            games.push(Listing { entry, scan: scan.unwrap_or(ScanResult::UNREAD), label });
         }
         let mut catalogue = Self { games };
         catalogue.read_games(&missing, true);
         catalogue.read_games(&missing, false);
 
         let row = |index: usize| {
-            let (stamp, reading) = (stamps[index].as_ref()?, &catalogue.games[index].reading);
-            Some((stamp, stamp.lasting(reading)?))
+            let (stamp, scan) = (stamps[index].as_ref()?, &catalogue.games[index].scan);
+            Some((stamp, stamp.cacheable(scan)?))
         };
+        // Rows that are left in `cached` belong to files that have changed or gone.
         if !cached.is_empty() || missing.iter().any(|&index| row(index).is_some()) {
             // A cache that cannot be written only costs time.
             let _ = cache::write(library, &(0..stamps.len()).filter_map(row).collect::<Vec<_>>());
@@ -113,17 +118,18 @@ impl Catalogue {
         Ok(catalogue)
     }
 
-    /// Fills in the facts of either the own or the imported games among those at `places`.
-    fn read_games(&mut self, places: &[usize], is_own: bool) {
-        let (places, sources): (Vec<usize>, Vec<_>) = (places.iter())
-            .map(|&place| (place, &self.games[place].entry))
+    /// Reads the games at `indices`: only the player's own if `is_own`, and otherwise only the
+    /// imported ones.
+    fn read_games(&mut self, indices: &[usize], is_own: bool) {
+        let (indices, sources): (Vec<usize>, Vec<_>) = (indices.iter())
+            .map(|&index| (index, &self.games[index].entry))
             .filter(|(_, entry)| entry.is_own() == is_own)
-            .map(|(place, entry)| (place, entry.source()))
+            .map(|(index, entry)| (index, entry.source()))
             .unzip();
         let inspect = |replay: &Replay, _: &Report| Timing::of(replay, is_own);
         let demands = Demands::default();
-        for ((report, timing), place) in verify_all(&sources, &demands, inspect).zip(places) {
-            self.games[place].reading = Reading::new(&report, timing);
+        for ((report, timing), index) in verify_all(&sources, &demands, inspect).zip(indices) {
+            self.games[index].scan = ScanResult::new(&report, timing);
         }
     }
 
@@ -136,10 +142,10 @@ impl Catalogue {
     pub fn bests(&self, without: Option<&Entry>) -> Bests {
         let left_out = without.map(|entry| entry.path().file_stem());
         let mut bests = Bests::default();
-        for Listing { entry, reading, .. } in &self.games {
+        for Listing { entry, scan, .. } in &self.games {
             let is_being_played = entry.is_journal() && entry.is_in_use();
             if !is_being_played && Some(entry.path().file_stem()) != left_out {
-                reading.add_to(&mut bests);
+                scan.add_to(&mut bests);
             }
         }
         bests

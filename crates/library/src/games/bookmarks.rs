@@ -1,7 +1,7 @@
 //! Storing the bookmarks that are made while a replay is viewed.
 //!
-//! They go to the library. A file outside it may be someone's entry in a contest, so it is
-//! rewritten only on request.
+//! Bookmarks are stored in the library. A file outside the library may be someone's entry in a
+//! contest, so it is rewritten only on request.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -18,17 +18,19 @@ pub struct BookmarkStore {
     entry: Option<Entry>,
     /// The `.r2048` file outside the library that was opened.
     file: Option<PathBuf>,
-    /// Where bookmarks were removed during this viewing.
+    /// The moves whose bookmarks were removed during this viewing.
     removed: Vec<usize>,
 }
 
 impl BookmarkStore {
-    /// For a game that was just played, with its entry if it could be saved.
+    /// Makes the store for a game that was just played. `entry` is `None` if the game could not be
+    /// saved.
     pub fn of_entry(games: Games, entry: Option<Entry>) -> Self {
         Self { games, entry, file: None, removed: Vec::new() }
     }
 
-    /// For a replay that was read in this format, with its file if it has one.
+    /// Makes the store for a replay that was read in `format`. `file` is `None` if it did not come
+    /// from a file.
     pub fn of_file(games: Games, file: Option<PathBuf>, format: Format) -> Self {
         let entry = file.as_deref().and_then(|file| games.find(file));
         let file =
@@ -41,19 +43,20 @@ impl BookmarkStore {
         self.entry.as_ref()
     }
 
-    /// The file outside the library that can [take the bookmarks](Self::write_to_file).
+    /// The file outside the library that [the bookmarks can be written to](Self::write_to_file).
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
-    /// Adds the bookmarks that were made on earlier viewings, and kept in an imported copy.
+    /// Adds to `replay` the bookmarks from earlier viewings, which are stored in its imported copy.
     pub fn recall(&self, replay: &mut Replay) {
         if self.entry.is_none()
             && let Some(copy) = self.games.imported(replay.id())
             && let Ok(copy) = copy.source().open()
         {
             for mark in copy.replay.bookmarks() {
-                // One past the limit on their number is not shown, but stays in the copy.
+                // A bookmark beyond the limit on their number is not shown, but it stays in the
+                // copy.
                 let _ = replay.set_bookmark(mark.at, &mark.note);
             }
         }
@@ -62,7 +65,8 @@ impl BookmarkStore {
     /// Stores the bookmark at a move, or removes it if there is no note. A game that is not in the
     /// library is imported first.
     ///
-    /// It changes the stored replay as that is now, in case another process has changed it too.
+    /// The stored replay is read again before it is changed, in case another process has changed it
+    /// too.
     pub fn set(
         &mut self,
         shown: &Replay,
@@ -85,8 +89,8 @@ impl BookmarkStore {
         })
     }
 
-    /// Puts the bookmarks shown into the [file](Self::file), if there is one, and keeps any that it
-    /// has gained meanwhile.
+    /// Writes the bookmarks of `shown` into the [file](Self::file), if there is one. Bookmarks that
+    /// were added to the file in the meantime are kept.
     pub fn write_to_file(&self, shown: &Replay) -> Result<(), Box<dyn Error>> {
         let Some(path) = &self.file else { return Ok(()) };
         let mut replay = replay2048_record::open(path)?.replay;

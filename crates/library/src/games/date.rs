@@ -7,14 +7,16 @@ use std::time::{Duration, SystemTime};
 /// How far a file server's clock, or the time zone of a memory card, may be ahead of ours.
 const CLOCK_SKEW: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// When the file was last written, or when it was put there if it claims a later date than that.
+/// When the file was last written. If its modification time is later than when it was put there,
+/// the earlier of the two is used.
 pub(super) fn of(file: &Metadata) -> io::Result<SystemTime> {
     let modified = file.modified()?;
     let written = status_changed(file).map_or(modified, |changed| changed.min(modified));
     Ok(believable(written, file.created().ok(), SystemTime::now()))
 }
 
-/// Copying a file can bring its modification time along, but never this one.
+/// The status change time. Unlike the modification time, it is never carried over when a file is
+/// copied.
 #[cfg(unix)]
 fn status_changed(file: &Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
@@ -27,7 +29,9 @@ fn status_changed(_: &Metadata) -> Option<SystemTime> {
     None
 }
 
-/// A file with no believable date, as when the clock was wrong, counts as the oldest.
+/// Picks `written`, or else `created`, if it is not in the future. If both are, `written` is used
+/// when clock skew could explain it. Otherwise the clock was wrong, and the file counts as the
+/// oldest.
 fn believable(written: SystemTime, created: Option<SystemTime>, now: SystemTime) -> SystemTime {
     let past = [Some(written), created].into_iter().flatten().find(|&date| date <= now);
     past.unwrap_or(if written <= now + CLOCK_SKEW { written } else { SystemTime::UNIX_EPOCH })
@@ -38,7 +42,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_date_in_the_future_gives_way_to_a_believable_one() {
+    fn a_date_in_the_future_is_replaced_by_a_believable_one() {
         let hour = |hours: u64| SystemTime::UNIX_EPOCH + Duration::from_secs(hours * 3600);
         let date =
             |written, created: Option<u64>| believable(hour(written), created.map(hour), hour(100));

@@ -1,3 +1,5 @@
+//! Where one game is stored, and what can be told about it without reading it.
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -6,7 +8,7 @@ use std::{fs, io};
 use replay2048_record::{Source, Timeline};
 
 use super::date;
-use super::slot::Slot;
+use super::locked_game::LockedGame;
 use crate::paths::{self, JOURNAL_EXTENSION, SAVED_EXTENSION};
 
 /// One stored game.
@@ -27,18 +29,19 @@ impl Entry {
         &self.path
     }
 
-    /// Whether it was played here, as opposed to imported.
+    /// Whether the game was played here, as opposed to imported.
     pub fn is_own(&self) -> bool {
         self.is_own
     }
 
-    /// Whether some process is playing it right now.
+    /// Whether some process is playing the game right now.
     pub fn is_in_use(&self) -> bool {
-        Slot::is_held(&self.path)
+        LockedGame::is_locked(&self.path)
     }
 
-    /// Whether analysing this entry's game would help to finish it, and so must first
-    /// [mark it](super::Games::mark_assisted): it is one's own, not over, not sealed, and not yet `assisted`.
+    /// Whether the game must be [marked `assisted`](super::Games::mark_assisted) before it is
+    /// analysed, because the analysis would help to finish it. That is so if it is the player's
+    /// own, and is not finished, sealed or already marked.
     pub fn is_spoiled_by_analysis(&self, game: &Timeline) -> bool {
         self.is_own
             && !game.is_finished()
@@ -55,18 +58,20 @@ impl Entry {
         }
     }
 
-    /// A name that stays the same while the game goes from journal to saved file, or to the bin,
-    /// and back.
+    /// The game's name, which stays the same when its journal becomes a saved file, or when it
+    /// moves to the bin and back.
     pub(crate) fn name(&self) -> String {
         let stem = self.path.file_stem().unwrap_or_default();
         format!("{}/{}", paths::games_folder_name(self.is_own), stem.to_string_lossy())
     }
 
+    /// The key that sorts games from oldest to newest. The path breaks ties.
     pub(super) fn recency(&self) -> (SystemTime, &OsStr) {
         (self.date, self.path.as_os_str())
     }
 
-    /// Whether its file is a journal: it is being played, or was left by a crash.
+    /// Whether the game's file is a journal, which means that the game is being played or was left
+    /// by a crash.
     pub fn is_journal(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == JOURNAL_EXTENSION)
     }

@@ -1,3 +1,5 @@
+//! The error of an operation on the stored games.
+
 use std::io;
 
 use replay2048_record::Problem;
@@ -15,7 +17,7 @@ pub enum LibraryError {
     /// A change would go past a limit.
     #[error(transparent)]
     Limit(#[from] LimitError),
-    /// The file system refused.
+    /// A file could not be read or written.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The game has a referee's seal, which playing on would destroy.

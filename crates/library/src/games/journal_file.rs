@@ -1,4 +1,5 @@
-//! Appending to a journal: each record is written at once, and synced soon after.
+//! Appending to a journal. Each record is written at once, and a background thread calls fsync soon
+//! after.
 
 use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::mpsc::{self, SyncSender};
@@ -9,34 +10,43 @@ use std::time::Duration;
 use replay2048_record::journal::{Chain, Event};
 use replay2048_record::{Replay, sync_folder};
 
-use super::slot::{JournalEnd, Slot};
+use super::locked_game::{JournalEnd, LockedGame};
 
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);
 
+/// An open journal, which holds the lock on its game.
 #[derive(Debug)]
 pub(super) struct JournalFile {
-    slot: Slot,
+    locked_game: LockedGame,
     chain: Chain,
     written: u64,
-    /// Bytes that the disk has not taken yet. They are offered again with the next record.
+    /// Bytes that have not been written yet. If a write fails, they are tried again with the next
+    /// record.
     pending: Vec<u8>,
     sync_request: SyncSender<()>,
     sync_failure: Arc<OnceLock<io::Error>>,
 }
 
 impl JournalFile {
-    /// Goes on at `end`, or starts the journal afresh from `game`.
-    pub(super) fn open(slot: Slot, end: Option<JournalEnd>, game: &Replay) -> io::Result<Self> {
+    /// Continues the journal at `end`, or starts it afresh from `game` if `end` is `None`.
+    pub(super) fn open(
+        locked_game: LockedGame,
+        end: Option<JournalEnd>,
+        game: &Replay,
+    ) -> io::Result<Self> {
         let ((chain, pending), written) = match end {
             Some(end) => ((end.chain, Vec::new()), end.bytes),
             None => (Chain::begin(game), 0),
         };
-        slot.journal.set_len(written)?;
+        locked_game.journal.set_len(written)?;
         let (sync_request, requests) = mpsc::sync_channel(1);
         let sync_failure = Arc::new(OnceLock::new());
-        let (file, path, failure) =
-            (slot.journal.try_clone()?, slot.journal_path.clone(), sync_failure.clone());
-        // A sync can take many milliseconds, which no key should wait for.
+        let (file, path, failure) = (
+            locked_game.journal.try_clone()?,
+            locked_game.journal_path.clone(),
+            sync_failure.clone(),
+        );
+        // An fsync can take many milliseconds, and a key press should not have to wait for it.
         thread::Builder::new().name("journal".into()).spawn(move || {
             path.parent().map(sync_folder);
             for () in requests {
@@ -46,26 +56,28 @@ impl JournalFile {
                 thread::sleep(SYNC_INTERVAL);
             }
         })?;
-        Ok(Self { slot, chain, written, pending, sync_request, sync_failure })
+        Ok(Self { locked_game, chain, written, pending, sync_request, sync_failure })
     }
 
     pub(super) fn queue(&mut self, event: Event) {
         self.pending.extend(self.chain.record(event));
     }
 
+    /// Writes the queued records, and asks for an fsync. Once an fsync has failed, every call
+    /// returns that error.
     pub(super) fn flush(&mut self) -> io::Result<()> {
-        self.slot.journal.seek(SeekFrom::Start(self.written))?;
-        self.slot.journal.write_all(&self.pending)?;
+        self.locked_game.journal.seek(SeekFrom::Start(self.written))?;
+        self.locked_game.journal.write_all(&self.pending)?;
         self.written += self.pending.len() as u64;
         self.pending.clear();
-        // A full channel means that a sync is already due.
+        // A full channel means that an fsync has already been requested.
         let _ = self.sync_request.try_send(());
         self.sync_failure
             .get()
             .map_or(Ok(()), |error| Err(io::Error::new(error.kind(), error.to_string())))
     }
 
-    pub(super) fn slot(&self) -> &Slot {
-        &self.slot
+    pub(super) fn locked_game(&self) -> &LockedGame {
+        &self.locked_game
     }
 }

@@ -1,4 +1,4 @@
-//! A lock on a file, which ends with its process however that ends.
+//! An exclusive file lock, which the system releases when its process ends, even in a crash.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-/// The file is made if need be, and removed afterwards if it is empty.
+/// A held lock. Its file is created if need be, and is removed afterwards if it is empty.
 #[derive(Debug)]
 pub(super) struct Lock {
     file: File,
@@ -14,7 +14,7 @@ pub(super) struct Lock {
 }
 
 impl Lock {
-    /// `None` if someone else has it.
+    /// Takes the lock, or returns `None` if someone else holds it.
     pub(super) fn try_take(path: &Path) -> io::Result<Option<Self>> {
         let file = open(path)?;
         match file.try_lock() {
@@ -34,7 +34,8 @@ impl Lock {
         }
     }
 
-    /// The last holder may have removed the file after we opened it.
+    /// Returns `None` if `path` no longer names the locked file. The lock's last holder may have
+    /// removed the file after this process opened it.
     fn unless_removed(file: File, path: &Path) -> io::Result<Option<Self>> {
         let named = match Handle::from_path(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -57,7 +58,8 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         remove_if_empty(&self.file, &self.path);
-        // A child process that is being started may hold a copy of the handle a little longer.
+        // The file is unlocked explicitly, because a child process that is starting may hold a copy
+        // of the handle a little longer.
         let _ = self.file.unlock();
     }
 }

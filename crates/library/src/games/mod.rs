@@ -9,10 +9,10 @@ mod import_log;
 mod importer;
 mod journal_file;
 mod lock;
+mod locked_game;
 mod output_file;
 mod recording;
 mod search;
-mod slot;
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -26,9 +26,9 @@ pub use self::bookmarks::BookmarkStore;
 pub use self::entry::Entry;
 pub use self::error::LibraryError;
 pub use self::importer::Importer;
+use self::locked_game::LockedGame;
 pub use self::output_file::OutputFile;
 pub use self::recording::Recording;
-use self::slot::Slot;
 use crate::paths::{self, JOURNAL_EXTENSION, SAVED_EXTENSION};
 
 /// A player's own games, and those that they imported.
@@ -43,7 +43,7 @@ impl Games {
         Self { library: library.clone() }
     }
 
-    /// The library that holds them.
+    /// The library that holds the games.
     pub fn library(&self) -> &Library {
         &self.library
     }
@@ -54,7 +54,7 @@ impl Games {
 
     /// Every game, the most recently played or imported first. No game is read.
     ///
-    /// A file that is dated in the future counts from when it was put there.
+    /// A file that is dated in the future is sorted by when it was put there.
     pub fn entries(&self) -> Result<Vec<Entry>, LibraryError> {
         let mut entries = self.entries_in(true)?;
         entries.extend(self.entries_in(false)?);
@@ -62,7 +62,7 @@ impl Games {
         Ok(entries)
     }
 
-    /// The game most recently played here, whatever was imported since. No game is read.
+    /// The game most recently played here. Imported games are ignored, and no game is read.
     pub fn newest_own(&self) -> Result<Option<Entry>, LibraryError> {
         Ok(self
             .entries_in(true)?
@@ -81,11 +81,12 @@ impl Games {
             if file.file_name().as_encoded_bytes().starts_with(b".") {
                 continue;
             }
-            // Another process may have removed it since the folder was read.
+            // Another process may have removed the file since the folder was read.
             let Ok(metadata) = file.metadata() else { continue };
             let entry = Entry::new(file.path(), is_own, &metadata)?;
             let name = entry.path.file_stem().unwrap_or_default().to_owned();
-            // An empty journal holds no game yet.
+            // A journal takes the place of the saved file, unless it is empty and so holds no game
+            // yet.
             if entry.is_journal() && metadata.len() > 0 {
                 games.insert(name, entry);
             } else if entry.path.extension().is_some_and(|extension| extension == SAVED_EXTENSION) {
@@ -95,7 +96,7 @@ impl Games {
         Ok(games.into_values().collect())
     }
 
-    /// The entry for a file, if that is one of the library's.
+    /// The entry for a file, if the file is one of the library's games.
     pub fn find(&self, path: &Path) -> Option<Entry> {
         let is_in = |is_own: &bool| {
             let folder = fs::canonicalize(self.folder(*is_own));
@@ -105,18 +106,21 @@ impl Games {
         };
         let is_own = [true, false].into_iter().find(is_in)?;
         let path = fs::canonicalize(path).ok()?;
-        path.extension()
-            .filter(|&extension| extension == SAVED_EXTENSION || extension == JOURNAL_EXTENSION)?;
+        let extension = path.extension()?;
+        if extension != SAVED_EXTENSION && extension != JOURNAL_EXTENSION {
+            return None;
+        }
         self.entry_named(is_own, path.file_name()?)
     }
 
-    /// The game that is here under the same name as one of another library, such as the
-    /// [bin](Games::bin).
-    pub fn namesake(&self, entry: &Entry) -> Option<Entry> {
+    /// The game here that has the same name as `entry`, which may belong to another library, such
+    /// as the [bin](Games::bin).
+    pub fn find_same_name(&self, entry: &Entry) -> Option<Entry> {
         self.entry_named(entry.is_own, entry.path.file_name()?)
     }
 
-    /// What [`Games::entries`] would give for a file's name, without reading the whole folder.
+    /// The entry that [`Games::entries`] would give for a file name, found without reading the
+    /// whole folder.
     fn entry_named(&self, is_own: bool, name: &OsStr) -> Option<Entry> {
         if name.as_encoded_bytes().starts_with(b".") {
             return None;
@@ -124,37 +128,42 @@ impl Games {
         [JOURNAL_EXTENSION, SAVED_EXTENSION].into_iter().find_map(|extension| {
             let path = self.folder(is_own).join(name).with_extension(extension);
             let file = path.symlink_metadata().ok()?;
-            Entry::new(path, is_own, &file).ok().filter(|it| !it.is_journal() || file.len() > 0)
+            Entry::new(path, is_own, &file)
+                .ok()
+                .filter(|entry| !entry.is_journal() || file.len() > 0)
         })
     }
 
-    /// Starts recording a new game of one's own, which goes on from the legal moves of `base`.
+    /// Starts recording a new game of the player's own, which continues from the legal moves of
+    /// `base`.
     ///
-    /// Nothing is stored until the first change. `fresh_seed` is used only for listed spawns.
+    /// Nothing is stored until the first change. `fresh_seed` gives the new tiles if the game has
+    /// listed spawns, and is otherwise unused.
     pub fn start(&self, base: Replay, fresh_seed: u64) -> Recording {
         Recording::new(Timeline::new(base), self.folder(true), fresh_seed)
     }
 
-    /// Stores a game of one's own that was played elsewhere, such as before a referee.
+    /// Stores one of the player's own games that was recorded elsewhere, such as by a referee.
     pub fn keep(&self, replay: &Replay) -> Result<PathBuf, LibraryError> {
-        Ok(Slot::create(&self.folder(true))?.save(replay)?)
+        Ok(LockedGame::create(&self.folder(true))?.save(replay)?)
     }
 
-    /// Goes on recording a stored game. `fresh_seed` is used only for listed spawns.
+    /// Continues recording a stored game. `fresh_seed` is as for [`Games::start`].
     pub fn resume(&self, entry: &Entry, fresh_seed: u64) -> Result<Recording, LibraryError> {
-        Recording::resume(Slot::take(&entry.path)?, self.folder(entry.is_own), fresh_seed)
+        Recording::resume(LockedGame::lock(&entry.path)?, self.folder(entry.is_own), fresh_seed)
     }
 
-    /// Changes a stored game, for instance its bookmarks, and keeps its place in the order.
+    /// Changes a stored game, for instance its bookmarks. The file keeps its date, and so its place
+    /// in the list.
     pub fn edit(
         &self,
         entry: &Entry,
         change: impl FnOnce(&mut Replay) -> Result<(), LimitError>,
     ) -> Result<(), LibraryError> {
-        let slot = Slot::take(&entry.path)?;
-        let mut replay = slot.load()?.0.replay;
+        let locked = LockedGame::lock(&entry.path)?;
+        let mut replay = locked.load()?.0.replay;
         change(&mut replay)?;
-        let saved = slot.save(&replay)?;
+        let saved = locked.save(&replay)?;
         Ok(fs::File::options().write(true).open(saved)?.set_modified(entry.date)?)
     }
 
@@ -166,8 +175,8 @@ impl Games {
         })
     }
 
-    /// Removes a game for good.
+    /// Deletes a game permanently.
     pub fn delete(&self, entry: &Entry) -> Result<(), LibraryError> {
-        Ok(Slot::take(&entry.path)?.delete()?)
+        Ok(LockedGame::lock(&entry.path)?.delete()?)
     }
 }

@@ -1,3 +1,5 @@
+//! Recording a game while it is played.
+
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -7,19 +9,19 @@ use replay2048_record::{Coding, Overwrite, Problem, Refused, Replay, Timeline, w
 
 use super::LibraryError;
 use super::journal_file::JournalFile;
-use super::slot::Slot;
+use super::locked_game::LockedGame;
 
-/// A game being played. Each change is in its journal by the time that the call returns, so
+/// A game being played. Each change is in the game's journal by the time that the call returns, so
 /// dropping a recording, or killing its process, loses nothing.
 ///
-/// If the disk refuses, play goes on in memory and [`Recording::trouble`] says why.
+/// If a write fails, play goes on in memory and [`Recording::trouble`] gives the error.
 #[derive(Debug)]
 pub struct Recording {
     timeline: Timeline,
     folder: PathBuf,
     journal: Option<JournalFile>,
     is_changed: bool,
-    trouble: Option<io::Error>,
+    write_error: Option<io::Error>,
     notices: Vec<String>,
     fresh_seed: u64,
 }
@@ -32,25 +34,25 @@ impl Recording {
             folder,
             journal: None,
             is_changed: false,
-            trouble: None,
+            write_error: None,
             notices: Vec::new(),
             fresh_seed,
         }
     }
 
     pub(super) fn resume(
-        slot: Slot,
+        locked_game: LockedGame,
         folder: PathBuf,
         fresh_seed: u64,
     ) -> Result<Self, LibraryError> {
-        let (opened, end) = slot.load()?;
+        let (opened, end) = locked_game.load()?;
         if opened.replay.is_sealed() {
             return Err(LibraryError::Sealed);
         }
         let timeline = Timeline::new(opened.replay);
         timeline.verdict().map_err(Problem::from)?;
         let mut recording = Self::new(timeline, folder, fresh_seed);
-        recording.journal = Some(JournalFile::open(slot, end, recording.timeline.replay())?);
+        recording.journal = Some(JournalFile::open(locked_game, end, recording.timeline.replay())?);
         recording.notices = opened.notices;
         Ok(recording)
     }
@@ -67,8 +69,8 @@ impl Recording {
         Ok(turn)
     }
 
-    /// Takes back the last move with its draw, and marks the game `assisted`. At the start, it
-    /// does nothing.
+    /// Takes back the last move and the tile that it spawned, and marks the game `assisted`. At the
+    /// start of a game, this does nothing.
     pub fn undo(&mut self) {
         if let Some(earlier) = self.timeline.moves().checked_sub(1) {
             self.mark_assisted();
@@ -78,7 +80,7 @@ impl Recording {
         }
     }
 
-    /// Marks the game `assisted`, for good.
+    /// Marks the game `assisted`. The mark cannot be removed.
     pub fn mark_assisted(&mut self) {
         if !self.timeline.replay().is_assisted() {
             self.timeline.mark_assisted();
@@ -86,7 +88,7 @@ impl Recording {
         }
     }
 
-    /// Journals a change that the timeline already has.
+    /// Writes to the journal a change that has already been made to the timeline.
     fn store(&mut self, event: Event) {
         self.is_changed = true;
         let journal = match self.journal.take() {
@@ -94,55 +96,62 @@ impl Recording {
                 journal.queue(event);
                 Ok(journal)
             }
-            None => Slot::create(&self.folder)
-                .and_then(|slot| JournalFile::open(slot, None, self.timeline.replay())),
+            None => LockedGame::create(&self.folder).and_then(|locked_game| {
+                JournalFile::open(locked_game, None, self.timeline.replay())
+            }),
         };
-        self.trouble = journal.and_then(|journal| self.journal.insert(journal).flush()).err();
+        self.write_error = journal.and_then(|journal| self.journal.insert(journal).flush()).err();
     }
 
-    /// Why the last change is not on disk, if it is not.
+    /// The error that kept the last change from being stored, if there was one.
     pub fn trouble(&self) -> Option<&io::Error> {
-        self.trouble.as_ref()
+        self.write_error.as_ref()
     }
 
     /// The game's journal, if that holds every change so far.
     pub fn journal_path(&self) -> Option<&Path> {
-        let journal = self.journal.as_ref().filter(|_| self.trouble.is_none())?;
-        Some(&journal.slot().journal_path)
+        if self.write_error.is_some() {
+            return None;
+        }
+        let journal = self.journal.as_ref()?;
+        Some(&journal.locked_game().journal_path)
     }
 
-    /// Sentences for the user on what was found when the game was resumed.
+    /// Messages for the user about any damage or conflict that was found when the game was resumed.
     pub fn notices(&self) -> &[String] {
         &self.notices
     }
 
-    /// The game so far, claiming its score.
+    /// The game so far, as a replay that states its score.
     pub fn to_replay(&self) -> Replay {
         let mut replay = self.timeline.replay().clone();
         replay.set_claim(Some(self.timeline.end().score()));
         replay
     }
 
-    /// Stores the game as a `.r2048` file and lets go of it. `None` if a new game never changed.
+    /// Stores the game as a `.r2048` file, and releases its lock. Returns `None` if a new game
+    /// never changed.
     ///
-    /// After an error, recording goes on as before. Changes after a save start a new entry in the library.
+    /// After an error, recording goes on as before. A change after a successful save starts a new
+    /// entry in the library.
     pub fn save(&mut self) -> Result<Option<PathBuf>, LibraryError> {
         let path = match &self.journal {
-            Some(journal) => journal.slot().save(&self.to_replay())?,
-            None if self.is_changed => Slot::create(&self.folder)?.save(&self.to_replay())?,
+            Some(journal) => journal.locked_game().save(&self.to_replay())?,
+            None if self.is_changed => LockedGame::create(&self.folder)?.save(&self.to_replay())?,
             None => return Ok(None),
         };
-        (self.journal, self.is_changed, self.trouble) = (None, false, None);
+        (self.journal, self.is_changed, self.write_error) = (None, false, None);
         Ok(Some(path))
     }
 
-    /// Stores the game in the system's temporary folder, for when the library refuses it.
+    /// Stores the game in the system's temporary folder, for when it cannot be saved in the
+    /// library.
     pub fn save_in_temporary_folder(&self) -> Option<PathBuf> {
         let replay = self.to_replay();
         let path = env::temp_dir().join(format!("{}.r2048", replay.id()));
         let bytes = replay.to_binary(Coding::default());
         let is_there = write_file(&path, &bytes, Overwrite::Refuse).is_ok()
-            || fs::read(&path).is_ok_and(|held| held == bytes);
+            || fs::read(&path).is_ok_and(|existing| existing == bytes);
         is_there.then_some(path)
     }
 }

@@ -2,11 +2,12 @@
 
 use replay2048_core::Direction;
 
-/// Commands during play, which therefore cannot be move keys. N, V and C can, since they are
-/// commands only when no move is left.
+/// The keys that are commands during play, and so cannot be move keys. N, V and C can be, since
+/// they are commands only when no move is left.
 const RESERVED: &str = "qprut?";
 
-/// The letters for each direction, in the order of [`Direction::ALL`]. Arrows always work.
+/// The letters for each direction, in the order of [`Direction::ALL`]. The arrow keys always work
+/// too.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MoveKeys([String; 4]);
 
@@ -17,7 +18,8 @@ impl Default for MoveKeys {
 }
 
 impl MoveKeys {
-    /// On a clash, gives the direction at fault and the reason.
+    /// Checks the letters. If one is a command or is used for two directions, the error gives the
+    /// direction at fault and the reason.
     pub fn new(letters: [String; 4]) -> Result<Self, (Direction, String)> {
         let letters = letters.map(|keys| keys.chars().map(Self::normalise).collect::<String>());
         for (direction, keys) in Direction::ALL.into_iter().zip(&letters) {
@@ -41,7 +43,7 @@ impl MoveKeys {
         Ok(Self(letters))
     }
 
-    /// The letters that move this way.
+    /// The letters that move the tiles in this direction.
     pub fn letters(&self, direction: Direction) -> &str {
         &self.0[direction as usize]
     }
@@ -52,20 +54,20 @@ impl MoveKeys {
         order.into_iter().filter_map(|direction| self.letters(direction).chars().next()).collect()
     }
 
-    /// The direction of a letter that is [normalised](MoveKeys::normalise).
+    /// The direction that a letter moves in. The letter must be [normalised](MoveKeys::normalise).
     pub fn direction(&self, letter: char) -> Option<Direction> {
-        Direction::ALL.into_iter().find(|&way| self.letters(way).contains(letter))
+        Direction::ALL.into_iter().find(|&direction| self.letters(direction).contains(letter))
     }
 
-    /// The lower-case Latin letter on the same key, so that caps lock and a Cyrillic layout make no
-    /// difference.
+    /// The lower-case Latin letter on the same key as `symbol`, so that caps lock and a Cyrillic
+    /// layout make no difference.
     pub fn normalise(symbol: char) -> char {
         const CYRILLIC: &str = "йцукенгшщзхъфывапролдячсмитьбюії";
-        const SAME_PLACE: &str = "qwertyuiop[]asdfghjklzxcvbnm,.s]";
+        const LATIN: &str = "qwertyuiop[]asdfghjklzxcvbnm,.s]";
         let lower = symbol.to_lowercase().next().unwrap_or(symbol);
         CYRILLIC
             .chars()
-            .zip(SAME_PLACE.chars())
+            .zip(LATIN.chars())
             .find(|&(key, _)| key == lower)
             .map_or(lower, |(_, latin)| latin)
     }

@@ -18,12 +18,12 @@ use crate::paths;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Theme {
-    /// Light on dark.
+    /// Light text on a dark background.
     #[default]
     Dark,
-    /// Dark on light.
+    /// Dark text on a light background.
     Light,
-    /// Light on dark, with no red against green.
+    /// Like [`Theme::Dark`], but nothing depends on telling red from green.
     #[serde(alias = "color-blind")]
     ColourBlind,
 }
@@ -32,14 +32,22 @@ impl Theme {
     /// Every theme.
     pub const ALL: [Self; 3] = [Self::Dark, Self::Light, Self::ColourBlind];
 
-    /// Its name in the file.
+    /// The theme's name in the options file.
     pub fn name(self) -> &'static str {
-        ["dark", "light", "colour-blind"][self as usize]
+        match self {
+            Self::Dark => "dark",
+            Self::Light => "light",
+            Self::ColourBlind => "colour-blind",
+        }
     }
 
-    /// Its colours.
+    /// The theme's colours.
     pub fn palette(self) -> &'static Palette {
-        [&Palette::DARK, &Palette::LIGHT, &Palette::COLOUR_BLIND][self as usize]
+        match self {
+            Self::Dark => &Palette::DARK,
+            Self::Light => &Palette::LIGHT,
+            Self::ColourBlind => &Palette::COLOUR_BLIND,
+        }
     }
 }
 
@@ -52,7 +60,7 @@ pub struct Options {
     pub theme: Theme,
     /// Whether tiles slide.
     pub animation: bool,
-    /// The letters that move.
+    /// The letters that move the tiles.
     pub keys: MoveKeys,
 }
 
@@ -86,7 +94,8 @@ struct KeysTable {
 }
 
 impl Options {
-    /// The defaults if there is no file. An error is a sentence that names the file and line.
+    /// Reads the options, or returns the defaults if there is no file. An error is a message that
+    /// names the file and the line.
     pub fn load(library: &Library) -> Result<Self, String> {
         let path = paths::options(library);
         let name = path.file_name().unwrap_or_default().display();
@@ -97,6 +106,7 @@ impl Options {
         })
     }
 
+    /// An error gives the byte offset of the mistake, and its cause.
     fn parse(toml: &str) -> Result<Self, (usize, String)> {
         let file: OptionsFile = toml_edit::de::from_str(toml).map_err(|error| {
             (error.span().map_or(0, |span| span.start), error.message().to_owned())
@@ -111,14 +121,17 @@ impl Options {
         let KeysTable { up, right, down, left } = file.keys;
         let given = [up, right, down, left];
         let taken: String = given.iter().flatten().map(|keys| keys.to_lowercase()).collect();
-        // A direction that is left out keeps whichever of its usual letters are still free.
-        let usual = |way: Direction| {
-            MoveKeys::default().letters(way).replace(|key| taken.contains(key), "")
+        // A direction that the file leaves out keeps those of its default letters that are still
+        // free.
+        let default_letters = |direction: Direction| {
+            MoveKeys::default().letters(direction).replace(|key| taken.contains(key), "")
         };
-        let letters =
-            Direction::ALL.map(|way| given[way as usize].clone().unwrap_or_else(|| usual(way)));
-        let keys = MoveKeys::new(letters)
-            .map_err(|(way, cause)| (offset_of(&["keys", &way.to_string()]).unwrap_or(0), cause))?;
+        let letters = Direction::ALL.map(|direction| {
+            given[direction as usize].clone().unwrap_or_else(|| default_letters(direction))
+        });
+        let keys = MoveKeys::new(letters).map_err(|(direction, cause)| {
+            (offset_of(&["keys", &direction.to_string()]).unwrap_or(0), cause)
+        })?;
         Ok(Self {
             player: file.player,
             theme: file.theme,
@@ -127,7 +140,8 @@ impl Options {
         })
     }
 
-    /// Changes the values in the file and keeps its comments. A file with a mistake is left alone.
+    /// Writes the options into the file, and keeps its comments. A file with a mistake is left
+    /// unchanged, and the mistake is returned.
     pub fn save(&self, library: &Library) -> Result<(), String> {
         Self::load(library)?;
         let path = paths::options(library);
@@ -155,6 +169,7 @@ fn read(path: &Path) -> io::Result<String> {
     }
 }
 
+/// Replaces a value, and keeps the comments and spaces around it.
 fn set(item: &mut Item, value: impl Into<Value>) {
     let mut value = value.into();
     if let Some(old) = item.as_value() {

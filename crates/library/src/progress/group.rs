@@ -1,14 +1,15 @@
-//! The figures of one size and rule set.
+//! The statistics of the player's games of one size and rule set.
 
 use std::iter;
 
 use replay2048_core::Variant;
 use replay2048_record::Timestamp;
 
-use super::Played;
+use super::CountedGame;
 use crate::Reviews;
 
-const MOST_RUNS: usize = 32;
+/// The most periods that a group's history is divided into.
+const MAX_PERIODS: usize = 32;
 
 /// The player's games of one size and rule set, either played here or claimed.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,16 +20,17 @@ pub struct Group {
     pub claimed: bool,
     /// The figures of all the games.
     pub overall: Figures,
-    /// Each tile from the largest that was made, down to the largest that every game made.
+    /// A stage for each tile, from the largest that any game made down to the largest that every
+    /// game made.
     pub stages: Vec<Stage>,
-    /// The figures of up to 32 even runs of games, the oldest first.
+    /// The figures of up to 32 periods, the oldest first. The games are divided evenly among them.
     pub history: Vec<Figures>,
 }
 
-/// What one or more games add up to.
+/// The statistics of one or more games.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figures {
-    /// How many there are.
+    /// The number of games.
     pub games: usize,
     /// The highest score.
     pub best_score: u64,
@@ -38,32 +40,33 @@ pub struct Figures {
     pub median_score: f64,
     /// The mean of the accuracies that are known, from 0 to 100.
     pub accuracy: Option<f64>,
-    /// How many of the games that is the mean of.
+    /// The number of games whose accuracy is known.
     pub reviewed: usize,
-    /// All the timed moves, divided by the time that they took.
+    /// The number of timed moves, divided by the time that they took.
     pub moves_per_second: Option<f64>,
-    /// When the first and the last of the dated games started.
+    /// When the first and the last game started, of those that have a date.
     pub dates: Option<[Timestamp; 2]>,
 }
 
 /// How many games got as far as a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stage {
-    /// Its value.
+    /// The tile's value.
     pub tile: u64,
-    /// The games that made it.
+    /// The number of games that made the tile.
     pub reached: usize,
-    /// The games that were lost with it as their largest.
+    /// The number of games that were lost with this as their largest tile.
     pub lost: usize,
 }
 
 impl Figures {
-    /// The games are in order of date, and there is at least one.
-    fn of(games: &[&Played], reviews: &Reviews) -> Self {
+    /// `games` must be in order of date, and must not be empty.
+    fn of(games: &[&CountedGame], reviews: &Reviews) -> Self {
         let count = games.len();
         let mut scores: Vec<_> = games.iter().map(|game| game.score).collect();
         scores.sort_unstable();
-        let known: Vec<_> = games.iter().filter_map(|it| reviews.of_id(&it.id)?.accuracy).collect();
+        let known: Vec<_> =
+            games.iter().filter_map(|game| reviews.of_id(&game.id)?.accuracy).collect();
         let timed = || games.iter().filter(|game| game.millis > 0);
         let seconds: f64 = timed().map(|game| game.millis as f64 / 1000.0).sum();
         let moves: f64 = timed().map(|game| game.timed_moves as f64).sum();
@@ -71,7 +74,7 @@ impl Figures {
         Self {
             games: count,
             best_score: scores[count - 1],
-            mean_score: scores.iter().map(|&it| it as f64).sum::<f64>() / count as f64,
+            mean_score: scores.iter().map(|&score| score as f64).sum::<f64>() / count as f64,
             median_score: f64::midpoint(scores[(count - 1) / 2] as f64, scores[count / 2] as f64),
             accuracy: (!known.is_empty()).then(|| known.iter().sum::<f64>() / known.len() as f64),
             reviewed: known.len(),
@@ -82,34 +85,34 @@ impl Figures {
 }
 
 impl Group {
-    /// The games are in order of date, and there is at least one.
-    pub(super) fn of(games: &[&Played], reviews: &Reviews) -> Self {
-        let ends = || games.iter().map(|game| game.tile);
-        let least = ends().min().unwrap_or(0).max(1);
-        let tiles = iter::successors(ends().max(), |tile| Some(tile / 2));
+    /// `games` must be in order of date, and must not be empty.
+    pub(super) fn of(games: &[&CountedGame], reviews: &Reviews) -> Self {
+        let largest_tiles = || games.iter().map(|game| game.tile);
+        let smallest = largest_tiles().min().unwrap_or(0).max(1);
+        let tiles = iter::successors(largest_tiles().max(), |tile| Some(tile / 2));
         let stage = |tile| Stage {
             tile,
-            reached: ends().filter(|&end| end >= tile).count(),
-            lost: ends().filter(|&end| end == tile).count(),
+            reached: largest_tiles().filter(|&largest| largest >= tile).count(),
+            lost: largest_tiles().filter(|&largest| largest == tile).count(),
         };
-        let runs = games.len().min(MOST_RUNS);
-        let start = |run: usize| run * games.len() / runs;
+        let periods = games.len().min(MAX_PERIODS);
+        let start = |period: usize| period * games.len() / periods;
         Self {
             variant: games[0].variant,
             claimed: games[0].is_claimed,
             overall: Figures::of(games, reviews),
-            stages: tiles.take_while(|&tile| tile >= least).map(stage).collect(),
-            history: (0..runs)
-                .map(|run| Figures::of(&games[start(run)..start(run + 1)], reviews))
+            stages: tiles.take_while(|&tile| tile >= smallest).map(stage).collect(),
+            history: (0..periods)
+                .map(|period| Figures::of(&games[start(period)..start(period + 1)], reviews))
                 .collect(),
         }
     }
 
-    pub(super) fn holds(&self, game: &Played) -> bool {
+    pub(super) fn contains(&self, game: &CountedGame) -> bool {
         (self.variant, self.claimed) == (game.variant, game.is_claimed)
     }
 
-    /// The stage at which the most games were lost. Of equals, it is the earliest.
+    /// The stage at which the most games were lost. In a tie, it is the one with the smallest tile.
     pub fn usually_lost_at(&self) -> Option<Stage> {
         self.stages.iter().copied().max_by_key(|stage| stage.lost)
     }

@@ -6,10 +6,10 @@ use replay2048_record::text::{counted, grouped};
 use super::{Exclusion, Figures, Group, Progress, Stage};
 use crate::study::{DrillResults, PuzzleResults, Results, Tally};
 
-/// Which games the statistics are of.
+/// The sentence that says which games the statistics cover.
 pub(super) const WHICH_COUNT: &str = "Your own finished, unassisted games count.";
 
-/// Such as `Not counted: 2 assisted, 1 unfinished.`, or `None` if every game counts.
+/// A sentence such as `Not counted: 2 assisted, 1 unfinished.`, or `None` if every game counts.
 /// `describe` gives the words for each reason.
 pub fn excluded(progress: &Progress, describe: fn(&Exclusion) -> String) -> Option<String> {
     let reasons = progress.excluded().iter().filter(|&(_, &count)| count > 0);
@@ -19,12 +19,12 @@ pub fn excluded(progress: &Progress, describe: fn(&Exclusion) -> String) -> Opti
     (!parts.is_empty()).then(|| format!("Not counted: {}.", parts.join(", ")))
 }
 
-/// Such as `4x4 classic` or `3x3 classic, claimed`.
+/// A group's title, such as `4x4 classic` or `3x3 classic, claimed`.
 pub(super) fn title(group: &Group) -> String {
     format!("{}{}", group.variant, if group.claimed { ", claimed" } else { "" })
 }
 
-/// A rate from 0 to 1, such as `70%`.
+/// Writes a rate from 0 to 1 as a percentage, such as `70%`.
 pub fn percent(rate: f64) -> String {
     format!("{:.0}%", rate * 100.0)
 }
@@ -49,7 +49,7 @@ pub fn figures(figures: &Figures) -> [(&'static str, String); 6] {
     ]
 }
 
-/// The stage at which the most games were lost.
+/// A sentence that names the stage at which the most games were lost.
 pub fn losses(group: &Group) -> String {
     let Some(Stage { tile, lost, .. }) = group.usually_lost_at() else { return String::new() };
     let way = format!("on the way from {tile} to {}", tile.saturating_mul(2));
@@ -65,7 +65,7 @@ pub fn losses(group: &Group) -> String {
     }
 }
 
-/// A number of a group's games, as a percentage. Only none is 0%, and only all are 100%.
+/// Writes a number of games as a percentage of the group. It is never rounded to 0% or to 100%.
 pub fn share(games: usize, group: &Group) -> String {
     match games as f64 * 100.0 / group.overall.games as f64 {
         share if share > 0.0 && share < 1.0 => "<1%".into(),
@@ -74,23 +74,24 @@ pub fn share(games: usize, group: &Group) -> String {
     }
 }
 
-/// `None` if no drill has been tried.
+/// A sentence that sums up the drills, or `None` if no drill has been tried.
 pub fn drills(results: &Results) -> Option<String> {
     let total: Tally = results.drills().iter().map(DrillResults::tally).sum();
     let drills = counted(results.drills().len(), "drill");
     (total.tries > 0).then(|| format!("{total} tries succeeded, in {drills}."))
 }
 
-/// `None` if no puzzle has been answered.
+/// A sentence that sums up the puzzles, or `None` if no puzzle has been answered.
 pub fn puzzles(results: &Results, now: Timestamp) -> Option<String> {
-    let first: Tally = results.puzzles().iter().map(|it| it.answers[0].1).collect();
-    let learned = results.puzzles().iter().filter(|it| it.due().is_none()).count();
-    let [learned, due] = [learned, results.due_puzzles(now).len()].map(|it| grouped(it as u64));
+    let first: Tally = results.puzzles().iter().map(|puzzle| puzzle.answers[0].1).collect();
+    let learned = results.puzzles().iter().filter(|puzzle| puzzle.due().is_none()).count();
+    let [learned, due] =
+        [learned, results.due_puzzles(now).len()].map(|count| grouped(count as u64));
     (first.tries > 0)
         .then(|| format!("{first} solved at first sight; {learned} learned, {due} due now."))
 }
 
-/// When a puzzle comes back. `show` words a date that is still to come.
+/// Says when a puzzle will next be asked. `show` formats a date in the future.
 pub fn next_asking(
     puzzle: &PuzzleResults,
     now: Timestamp,

@@ -1,4 +1,4 @@
-//! A board and a goal, and one try at it.
+//! Drills, each of which is a board and a goal, and tries at them.
 
 use std::fmt;
 
@@ -6,9 +6,9 @@ use replay2048_analysis::tables::FormationTable;
 use replay2048_core::{Blocked, Board, Direction, Game, Moves, Rules, Turn};
 use replay2048_record::text::counted;
 
-/// A 4 can appear without being made.
-const LEAST_TILE: u64 = 8;
-const MOST_MOVES: usize = 100_000;
+/// The smallest tile that can be a goal. A 4 can spawn without being made.
+const MIN_TILE: u64 = 8;
+const MAX_MOVES: usize = 100_000;
 
 /// What a drill asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -36,14 +36,15 @@ pub enum InvalidDrill {
     /// The board has no move.
     #[error("no move is left on that board")]
     NoMove,
-    /// The goal is no tile, or one that the board has no room to make.
-    #[error("the tile to make on that board is a power of two from {LEAST_TILE} to {most}")]
+    /// The goal is not a power of two, or is a tile that is too small or that the board has no room
+    /// to make.
+    #[error("on that board, the tile to make must be a power of two from {MIN_TILE} to {most}")]
     Tile {
-        /// The largest that can be asked for.
+        /// The largest tile that can be a goal on this board.
         most: u64,
     },
-    /// The goal has no moves, or too many.
-    #[error("the moves to survive are from 1 to 100,000")]
+    /// The number of moves to survive is 0, or is too large.
+    #[error("the number of moves to survive must be from 1 to 100,000")]
     Moves,
 }
 
@@ -70,33 +71,37 @@ impl Drill {
     pub fn new(board: Board, goal: Goal) -> Result<Self, InvalidDrill> {
         match goal {
             _ if board.is_over() => Err(InvalidDrill::NoMove),
-            Goal::Tile(tile) if !Self::goal_tiles(&board).any(|it| it == tile) => {
+            Goal::Tile(tile) if !Self::goal_tiles(&board).any(|allowed| allowed == tile) => {
                 Err(InvalidDrill::Tile {
-                    most: Self::goal_tiles(&board).last().unwrap_or(LEAST_TILE),
+                    most: Self::goal_tiles(&board).last().unwrap_or(MIN_TILE),
                 })
             }
-            Goal::Survive(moves) if !(1..=MOST_MOVES).contains(&moves) => Err(InvalidDrill::Moves),
+            Goal::Survive(moves) if !(1..=MAX_MOVES).contains(&moves) => Err(InvalidDrill::Moves),
             _ => Ok(Self { board, goal }),
         }
     }
 
-    /// With a goal that suits the board: the target of a solved formation that covers it, or the
-    /// largest tile that the smaller ones nearly add up to, or else staying alive if that tile is
-    /// just one move away. It is quick, and plays nothing out, as [`Drill::within_reach`] does.
+    /// Makes a drill with a goal that suits the board.
+    ///
+    /// The goal is the target of a solved formation that covers the board, or else the largest tile
+    /// that the smaller tiles nearly add up to. If that tile is just one move away, the goal is to
+    /// survive instead. This is quick: unlike [`Drill::within_reach`], it plays no games.
     pub fn suggested(board: Board, formations: &[FormationTable]) -> Result<Self, InvalidDrill> {
-        let towards = |tile: u64| board.tiles().filter(|&it| it < tile).sum::<u64>();
-        let is_near = |&tile: &u64| towards(tile) + short_run(&board) >= tile;
+        let sum_below = |tile: u64| board.tiles().filter(|&other| other < tile).sum::<u64>();
+        let is_near = |&tile: &u64| sum_below(tile) + short_run_sum(&board) >= tile;
         let mut solved = formations.iter().map(FormationTable::formation);
-        let tile = (solved.find(|it| it.covers(&board)).map(|it| it.target()))
-            .or_else(|| Self::goal_tiles(&board).filter(is_near).last());
+        let tile =
+            (solved.find(|formation| formation.covers(&board)).map(|formation| formation.target()))
+                .or_else(|| Self::goal_tiles(&board).filter(is_near).last());
         Self::new(board, tile_or_survival(&board, tile))
     }
 
-    /// With half the tile, or else survival, or else half the moves.
+    /// An easier drill on the same board. A tile goal is halved, or becomes a survival goal if half
+    /// would be too easy. A survival goal has its moves halved.
     pub(crate) fn easier(self) -> Option<Self> {
         let goal = match self.goal {
             Goal::Tile(tile) => {
-                let least = short_run(&self.board).max(LEAST_TILE);
+                let least = short_run_sum(&self.board).max(MIN_TILE);
                 tile_or_survival(&self.board, Some(tile / 2).filter(|&half| half >= least))
             }
             Goal::Survive(moves) => Goal::Survive(moves / 2),
@@ -106,9 +111,9 @@ impl Drill {
 
     /// The tiles that can be a goal on a board, in rising order.
     pub fn goal_tiles(board: &Board) -> impl Iterator<Item = u64> + use<> {
-        let from_nothing = 1 << (board.size().cells() + 1).min(20);
-        let most = (board.tiles().sum::<u64>() + from_nothing).ilog2();
-        (LEAST_TILE.ilog2()..=most).map(|exponent| 1 << exponent)
+        let largest_from_empty = 1 << (board.size().cells() + 1).min(20);
+        let most = (board.tiles().sum::<u64>() + largest_from_empty).ilog2();
+        (MIN_TILE.ilog2()..=most).map(|exponent| 1 << exponent)
     }
 
     /// The board that each try starts from.
@@ -116,7 +121,7 @@ impl Drill {
         &self.board
     }
 
-    /// What it asks for.
+    /// The drill's goal.
     pub fn goal(&self) -> Goal {
         self.goal
     }
@@ -128,17 +133,21 @@ impl Drill {
     }
 }
 
-/// What the new tiles of a short run add up to: about 115 moves, and fewer where games are short.
-fn short_run(board: &Board) -> u64 {
+/// The sum of the tiles that spawn in a short run of play: about 115 moves, or fewer on small
+/// boards, where games are short.
+fn short_run_sum(board: &Board) -> u64 {
     1 << (board.size().cells() - 2).min(8)
 }
 
-/// A tile that one move makes is no goal.
+/// The goal of making `tile`. If there is no tile, or one move would make it, the goal is to
+/// survive instead.
 fn tile_or_survival(board: &Board, tile: Option<u64>) -> Goal {
-    let tile = tile.filter(|&tile| !Direction::ALL.into_iter().any(|way| makes(board, way, tile)));
-    tile.map_or(Goal::Survive((short_run(board) as usize / 4).clamp(5, 50)), Goal::Tile)
+    let tile = tile
+        .filter(|&tile| !Direction::ALL.into_iter().any(|direction| makes(board, direction, tile)));
+    tile.map_or(Goal::Survive((short_run_sum(board) as usize / 4).clamp(5, 50)), Goal::Tile)
 }
 
+/// Whether this move makes `tile` by a merge.
 fn makes(board: &Board, direction: Direction, tile: u64) -> bool {
     let mut merges = board.motions(direction).into_iter().filter(|motion| motion.merges);
     merges.any(|motion| 2 << board.exponents()[motion.from] == tile)
@@ -148,15 +157,16 @@ fn makes(board: &Board, direction: Direction, tile: u64) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
-    /// It reached the goal.
+    /// The try reached the goal.
     Success,
     /// No move was left.
     Failure,
-    /// The player left it. It counts as a failure, or leaving bad tries would raise the rate.
+    /// The player left the try. This counts as a failure, because otherwise leaving bad tries would
+    /// raise the success rate.
     Abandoned,
 }
 
-/// One go at a [`Drill`].
+/// One try at a [`Drill`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Try {
     pub(crate) drill: Drill,
@@ -167,7 +177,7 @@ pub struct Try {
 }
 
 impl Try {
-    /// Slides and spawns. Once the try has ended, every move is blocked.
+    /// Plays a move. Once the try has ended, every move is blocked.
     pub fn play(&mut self, direction: Direction) -> Result<Turn, Blocked> {
         if self.outcome.is_some() {
             return Err(Blocked);
@@ -180,8 +190,11 @@ impl Try {
             Goal::Tile(tile) => turn.points >= tile && makes(&before, direction, tile),
             Goal::Survive(moves) => self.game.moves() >= moves && !is_over,
         };
-        self.outcome =
-            if is_reached { Some(Outcome::Success) } else { is_over.then_some(Outcome::Failure) };
+        if is_reached {
+            self.outcome = Some(Outcome::Success);
+        } else if is_over {
+            self.outcome = Some(Outcome::Failure);
+        }
         Ok(turn)
     }
 
@@ -190,7 +203,7 @@ impl Try {
         &self.game
     }
 
-    /// `None` while it goes on.
+    /// How the try ended, or `None` if it has not ended yet.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }

@@ -1,5 +1,5 @@
-//! Getting better: drills, puzzles from the player's own mistakes, their stored results, and the
-//! cached reviews that find those mistakes.
+//! Practice: drills, puzzles from the player's own mistakes, their stored results, and the cached
+//! reviews that find those mistakes.
 
 mod drill;
 mod par;

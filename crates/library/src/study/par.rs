@@ -1,4 +1,4 @@
-//! The rate of success that a drill's results are held against.
+//! Par: the success rate that a player's results in a drill are compared with.
 
 use std::fmt;
 use std::iter::Sum;
@@ -10,15 +10,15 @@ use replay2048_record::text::grouped;
 
 use super::{Drill, Goal, Outcome};
 
-const MOST_PLAY_OUTS: usize = 400;
+const MAX_PLAY_OUTS: usize = 400;
 /// No play-out starts after this many moves in all, which take a minute or so on 4x4.
-const MOST_MOVES: usize = 200_000;
+const MAX_TOTAL_MOVES: usize = 200_000;
 /// A goal is out of reach if it is made less than once in this many tries.
 const TRIES_TO_REACH: usize = 20;
 /// Standard deviations on each side of a 95% interval.
 const Z: f64 = 1.96;
 
-/// How often the best player at hand reaches a drill's goal.
+/// How often the best available player, a table or the engine, reaches a drill's goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Par {
     /// The exact chance, from 0 to 1, for perfect play that keeps this formation.
@@ -28,21 +28,22 @@ pub enum Par {
 }
 
 impl Par {
-    /// From a table whose target is the goal, or else by play-outs on fixed seeds.
+    /// Looks up par in a table whose target is the drill's goal, or else estimates it by letting
+    /// the engine play the drill on fixed seeds.
     ///
-    /// `progress` gets the result so far, if there is one, before each move. If it breaks off, that
-    /// is the answer.
+    /// `progress` is called before each move with the result so far, if there is one. If it returns
+    /// `Break`, that result is returned.
     pub fn of(
         drill: &Drill,
         formations: &[FormationTable],
         engine: &mut Engine,
         mut progress: impl FnMut(Option<Self>) -> ControlFlow<()>,
     ) -> Option<Self> {
-        if let Some(par) = formations.iter().find_map(|table| Self::in_table(drill, table)) {
+        if let Some(par) = formations.iter().find_map(|table| Self::from_table(drill, table)) {
             return Some(par);
         }
         let (mut tally, mut moves, mut par) = (Tally::default(), 0, None);
-        while tally.tries < MOST_PLAY_OUTS && moves < MOST_MOVES {
+        while tally.tries < MAX_PLAY_OUTS && moves < MAX_TOTAL_MOVES {
             let mut attempt = drill.start(tally.tries as u64);
             while attempt.outcome().is_none() {
                 if progress(par).is_break() {
@@ -58,14 +59,16 @@ impl Par {
         par
     }
 
-    fn in_table(drill: &Drill, table: &FormationTable) -> Option<Self> {
-        let formation =
-            Some(table.formation()).filter(|it| Goal::Tile(it.target()) == drill.goal())?;
+    fn from_table(drill: &Drill, table: &FormationTable) -> Option<Self> {
+        let formation = table.formation();
+        if Goal::Tile(formation.target()) != drill.goal() {
+            return None;
+        }
         let best = table.chances(drill.board())?.into_iter().flatten().reduce(f32::max)?;
         Some(Self::Table(formation, best.into()))
     }
 
-    /// From 0 to 1.
+    /// The success rate, from 0 to 1.
     pub fn rate(self) -> f64 {
         match self {
             Self::Table(_, chance) => chance,
@@ -75,27 +78,32 @@ impl Par {
 }
 
 impl Drill {
-    /// This drill, or the first easier one whose [`Par`] is not hopeless: under 5% by a table, or no
-    /// success in the first 20 play-outs.
+    /// Returns this drill, made easier until its goal is not hopeless or cannot be made easier. A
+    /// goal is hopeless if its [`Par`] is under 5% by a table, or if the first 20 play-outs all
+    /// fail.
     ///
-    /// `go_on` is asked before each move. The answer is `None` if it breaks off.
+    /// `should_continue` is called before each move. If it returns `Break`, the result is `None`.
     pub fn within_reach(
         mut self,
         formations: &[FormationTable],
         engine: &mut Engine,
-        mut go_on: impl FnMut() -> ControlFlow<()>,
+        mut should_continue: impl FnMut() -> ControlFlow<()>,
     ) -> Option<Self> {
         loop {
             let par = Par::of(&self, formations, engine, |so_far| match so_far {
-                Some(Par::Engine(it)) if it.successes > 0 || it.tries >= TRIES_TO_REACH => {
+                Some(Par::Engine(tally))
+                    if tally.successes > 0 || tally.tries >= TRIES_TO_REACH =>
+                {
                     ControlFlow::Break(())
                 }
-                _ => go_on(),
+                _ => should_continue(),
             });
-            go_on().continue_value()?;
+            should_continue().continue_value()?;
             let is_hopeless = par?.rate() < 1.0 / TRIES_TO_REACH as f64;
-            let Some(easier) = self.easier().filter(|_| is_hopeless) else { return Some(self) };
-            self = easier;
+            match self.easier() {
+                Some(easier) if is_hopeless => self = easier,
+                _ => return Some(self),
+            }
         }
     }
 }
@@ -103,9 +111,9 @@ impl Drill {
 /// A count of tries, and of those that succeeded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// All of them.
+    /// The number of tries.
     pub tries: usize,
-    /// Those that succeeded.
+    /// The number of tries that succeeded.
     pub successes: usize,
 }
 
@@ -115,17 +123,21 @@ impl Tally {
         self.successes += usize::from(is_success);
     }
 
-    /// The share that succeeded, from 0 to 1. `None` with no tries.
+    /// The share of tries that succeeded, from 0 to 1, or `None` if there are no tries.
     pub fn rate(self) -> Option<f64> {
         (self.tries > 0).then(|| self.successes as f64 / self.tries as f64)
     }
 
-    /// Wilson's 95% interval for the true rate, which holds up with few tries and near 0 and 1.
+    /// The 95% Wilson score interval for the true rate. It stays accurate with few tries, and near
+    /// 0 and 1.
     pub fn interval(self) -> Option<[f64; 2]> {
         let (rate, tries) = (self.rate()?, self.tries as f64);
         let pull = Z * Z / tries;
         let spread = (pull * rate * (1.0 - rate) + pull * pull / 4.0).sqrt();
-        Some([-spread, spread].map(|it| ((rate + pull / 2.0 + it) / (1.0 + pull)).clamp(0.0, 1.0)))
+        Some(
+            [-spread, spread]
+                .map(|offset| ((rate + pull / 2.0 + offset) / (1.0 + pull)).clamp(0.0, 1.0)),
+        )
     }
 }
 
@@ -138,9 +150,9 @@ impl fmt::Display for Tally {
 
 impl Sum for Tally {
     fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
-        tallies.fold(Self::default(), |sum, it| Self {
-            tries: sum.tries + it.tries,
-            successes: sum.successes + it.successes,
+        tallies.fold(Self::default(), |sum, tally| Self {
+            tries: sum.tries + tally.tries,
+            successes: sum.successes + tally.successes,
         })
     }
 }

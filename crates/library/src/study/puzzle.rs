@@ -1,9 +1,9 @@
-//! A marked move, asked again.
+//! Puzzles: boards on which a review marked the player's move, to be tried again.
 
 use replay2048_analysis::{Engine, Judgement, Outlook};
 use replay2048_core::{Board, Direction};
 
-/// A board on which the player went wrong. It asks for a better move.
+/// A board on which the player made a mistake. The task is to find a better move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Puzzle {
     board: Board,
@@ -14,12 +14,12 @@ pub struct Puzzle {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
     mistake: Judgement,
-    /// By `Direction as usize`.
+    /// The judgement of each move, indexed by `Direction as usize`.
     judgements: [Option<Judgement>; 4],
 }
 
 impl Puzzle {
-    /// `None` if `played` is no move on that board.
+    /// Returns `None` if `played` is not a legal move on the board.
     pub fn new(board: Board, played: Direction) -> Option<Self> {
         board.slide(played).map(|_| Self { board, played })
     }
@@ -34,9 +34,9 @@ impl Puzzle {
         self.played
     }
 
-    /// Judges every move as a review would, second opinions included, so it may take a second.
+    /// Judges every move as a review would, including its deeper checks, so this may take a second.
     pub fn solve(&self, engine: &mut Engine) -> Solution {
-        let judgements = Direction::ALL.map(|way| engine.judge(&self.board, way));
+        let judgements = Direction::ALL.map(|direction| engine.judge(&self.board, direction));
         let mistake = judgements[self.played as usize].expect("`new` checked that it is a move");
         Solution { mistake, judgements }
     }
@@ -48,25 +48,30 @@ impl Solution {
         &self.mistake
     }
 
-    /// Whether a move is the best or nearly: it has no mark, and gives up at most half of what the
-    /// mistake did. If this engine finds no fault with the game's move, any unmarked one will do.
+    /// Whether `answer` is the best move, or nearly: it has no mark, and it loses at most half of
+    /// what the mistake lost. If this engine finds no fault with the game's move, any unmarked move
+    /// is accepted.
     pub fn accepts(&self, answer: Direction) -> bool {
-        let most = self.mistake.grade().map_or(1.0, |_| self.mistake.cost().loss / 2.0);
+        let max_loss = self.mistake.grade().map_or(1.0, |_| self.mistake.cost().loss / 2.0);
         answer == self.mistake.best()
-            || self.judgements[answer as usize]
-                .is_some_and(|it| it.grade().is_none() && it.cost().loss <= most)
+            || self.judgements[answer as usize].is_some_and(|judgement| {
+                judgement.grade().is_none() && judgement.cost().loss <= max_loss
+            })
     }
 
-    /// A move's worth and risk, or `None` if it is no move. Moves are searched to different depths,
-    /// so a worth is the share that the move was judged to keep, of the best one's worth.
+    /// A move's worth and risk, or `None` if the move is not legal.
+    ///
+    /// Moves are searched to different depths, so their raw worths cannot be compared. A move's
+    /// worth is therefore the best move's worth, times the share of it that the move was judged to
+    /// keep.
     pub fn outlook(&self, direction: Direction) -> Option<Outlook> {
         let mut outlook = self.mistake.assessment().outlook(direction)?;
-        let own = self.judgements[direction as usize].filter(|_| direction != self.mistake.best());
-        if let Some(own) = own
-            && let (Some(lost), Some(of)) = (own.cost().points, own.outlook().points)
-            && of > 0.0
+        if direction != self.mistake.best()
+            && let Some(own) = self.judgements[direction as usize]
+            && let (Some(lost), Some(total)) = (own.cost().points, own.outlook().points)
+            && total > 0.0
         {
-            outlook.points = self.mistake.outlook().points.map(|best| best * (1.0 - lost / of));
+            outlook.points = self.mistake.outlook().points.map(|best| best * (1.0 - lost / total));
         }
         Some(outlook)
     }

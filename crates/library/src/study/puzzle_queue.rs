@@ -1,4 +1,4 @@
-//! The order in which puzzles are asked in one sitting.
+//! The order in which puzzles are asked in one session.
 
 use std::collections::VecDeque;
 
@@ -9,21 +9,21 @@ use super::{Puzzle, Results};
 /// A puzzle that was failed comes back after this many others.
 const PUZZLES_BETWEEN: usize = 3;
 
-/// A puzzle to ask, and why.
+/// A puzzle to ask, and where it comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Card {
     /// The puzzle.
     pub puzzle: Puzzle,
-    /// Where it comes from.
+    /// Where the puzzle comes from.
     pub source: CardSource,
 }
 
 /// Where a [`Card`] comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CardSource {
-    /// The player failed it before.
+    /// The player failed the puzzle before.
     Missed,
-    /// It is a mistake in one of the player's games.
+    /// The puzzle is a mistake in one of the player's games.
     Game {
         /// The move's number, from 1.
         number: usize,
@@ -43,7 +43,7 @@ impl PuzzleQueue {
         Self(due.map(|puzzle| Card { puzzle, source: CardSource::Missed }).collect())
     }
 
-    /// Whether it has too few to put between a failure and its next asking.
+    /// Whether the queue is too short to put enough other puzzles before one that is asked again.
     pub fn wants_more(&self) -> bool {
         self.0.len() <= PUZZLES_BETWEEN
     }

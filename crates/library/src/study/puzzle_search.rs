@@ -11,17 +11,18 @@ use super::{Card, CardSource, Puzzle, Results, Reviews};
 use crate::catalogue::Labels;
 use crate::games::{Entry, Games};
 
-/// The rest of a game's marks wait until the other games have had their turn.
-const MOST_FROM_A_GAME: usize = 5;
+/// The most puzzles to take from one game at a time. The rest wait until the other games have had
+/// their turn.
+const MAX_FROM_ONE_GAME: usize = 5;
 
-/// Goes through the player's finished games, from the newest back, for mistakes that have not been
-/// asked yet.
+/// A search of the player's finished games, newest first, for mistakes that have not been asked as
+/// puzzles yet.
 #[derive(Debug)]
 pub struct PuzzleSearch {
     library: Library,
-    /// The games that are not yet looked at. `None` until they are listed.
+    /// The games that have not been searched yet, or `None` until the library is listed.
     entries: Option<vec::IntoIter<Entry>>,
-    /// `None` until the cache is read.
+    /// The cached reviews, or `None` until they are first needed.
     reviews: Option<Reviews>,
     games_searched: usize,
     left_over: VecDeque<Vec<Card>>,
@@ -30,7 +31,7 @@ pub struct PuzzleSearch {
 }
 
 impl PuzzleSearch {
-    /// Leaves out the boards that `results` has. Nothing is read yet.
+    /// Starts a search that skips the boards already in `results`. Nothing is read yet.
     pub fn new(library: &Library, results: &Results) -> Self {
         Self {
             library: library.clone(),
@@ -43,29 +44,29 @@ impl PuzzleSearch {
         }
     }
 
-    /// A few puzzles from one game, the worst move first. There are none once the games have run
-    /// out. It may have to review games, which is slow.
+    /// Returns a few puzzles from one game, the worst mistake first, or none once the games have
+    /// run out. This may have to review games, which is slow.
     ///
-    /// `progress` gets the share of a review that is done, or `None` between reviews, and can stop
-    /// the search.
+    /// `progress` is called with the share of a review that is done, or with `None` between
+    /// reviews. It can return `Break` to stop the search.
     pub fn next_cards(
         &mut self,
         progress: impl Fn(Option<f32>) -> ControlFlow<()> + Sync,
     ) -> Vec<Card> {
         let cards = self.cards_of_next_game(&progress).or_else(|| self.left_over.pop_front());
         let mut cards = cards.unwrap_or_default();
-        if cards.len() > MOST_FROM_A_GAME {
-            self.left_over.push_back(cards.split_off(MOST_FROM_A_GAME));
+        if cards.len() > MAX_FROM_ONE_GAME {
+            self.left_over.push_back(cards.split_off(MAX_FROM_ONE_GAME));
         }
         cards
     }
 
-    /// How many games it has looked at.
+    /// How many games have been searched so far.
     pub fn games_searched(&self) -> usize {
         self.games_searched
     }
 
-    /// What to tell the user of any trouble since this was last asked.
+    /// Takes the messages for the user about any problems since the last call.
     pub fn take_notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notices)
     }
@@ -92,7 +93,7 @@ impl PuzzleSearch {
     }
 
     /// The next finished game that is the player's own, or that they have claimed.
-    fn next_game(&mut self, is_wanted: impl Fn() -> bool) -> Option<Timeline> {
+    fn next_game(&mut self, should_continue: impl Fn() -> bool) -> Option<Timeline> {
         let entries = self.entries.get_or_insert_with(|| {
             let labels = Labels::read(&self.library);
             self.notices.extend(labels.notice().map(String::from));
@@ -103,7 +104,7 @@ impl PuzzleSearch {
             entries.retain(|entry| entry.is_own() || labels.of(entry).claimed);
             entries.into_iter()
         });
-        let wanted = entries.take_while(|_| is_wanted());
+        let wanted = entries.take_while(|_| should_continue());
         let replays = wanted.filter_map(|entry| Some(entry.source().open().ok()?.replay));
         replays.filter(|replay| !replay.is_bot()).map(Timeline::new).find(Timeline::is_finished)
     }

@@ -1,4 +1,4 @@
-//! What the reviews of finished games found, cached because a review is slow.
+//! Summaries of the reviews of finished games, which are cached because a review is slow.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -14,24 +14,28 @@ use crate::{json_lines, paths};
 /// The part of a game's review that statistics and puzzles need.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReviewSummary {
-    /// As [`Review::accuracy`].
+    /// The game's [accuracy](Review::accuracy).
     pub accuracy: Option<f64>,
-    /// The numbers of the marked moves, from 1. The one that gave up the largest share is first.
+    /// The numbers of the marked moves, counted from 1. The move with the largest loss comes first.
     pub marks: Vec<usize>,
 }
 
 impl From<&Review> for ReviewSummary {
     fn from(review: &Review) -> Self {
         let mut marks: Vec<_> =
-            review.marks().map(|(number, it)| (number, it.cost().loss)).collect();
+            review.marks().map(|(number, judgement)| (number, judgement.cost().loss)).collect();
         marks.sort_by(|one, other| other.1.total_cmp(&one.1));
-        Self { accuracy: review.accuracy(), marks: marks.into_iter().map(|it| it.0).collect() }
+        Self {
+            accuracy: review.accuracy(),
+            marks: marks.into_iter().map(|(number, _)| number).collect(),
+        }
     }
 }
 
 /// The summaries of a library's reviews, by the default engine of this [edition](Engine::EDITION).
 ///
-/// A cache that is damaged, unwritable or deleted only costs time, so nothing here can fail.
+/// If the cache is damaged, unwritable or deleted, games are just reviewed again, so no method
+/// returns an error.
 #[derive(Clone, Debug)]
 pub struct Reviews {
     library: Library,
@@ -40,12 +44,13 @@ pub struct Reviews {
     notices: Vec<Notice>,
 }
 
-/// A game's id, the bits of its accuracy, and its marks. A line holds this and its checksum.
+/// A game's id, the bits of its accuracy, and its marks. Each line of the cache holds a row and its
+/// checksum.
 #[derive(Hash, Serialize, Deserialize)]
-struct Row(String, Option<u64>, Vec<usize>);
+struct CacheRow(String, Option<u64>, Vec<usize>);
 
-impl Row {
-    /// A new compiler may hash differently, which is no worse than a new edition.
+impl CacheRow {
+    /// A new compiler may hash differently. That only invalidates the cache, as a new edition does.
     fn checksum(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (Engine::EDITION, self).hash(&mut hasher);
@@ -54,12 +59,15 @@ impl Row {
 }
 
 impl Reviews {
-    /// Whatever is sound in the cache.
+    /// Reads the cache, and skips any damaged lines.
     pub fn read(library: &Library) -> Self {
         let mut by_id = HashMap::new();
         json_lines::read(&paths::reviews_cache(library), |line| {
-            let (row, checksum): (Row, u64) = serde_json::from_str(line).ok()?;
-            let Row(id, bits, marks) = Some(row).filter(|row| row.checksum() == checksum)?;
+            let (row, checksum): (CacheRow, u64) = serde_json::from_str(line).ok()?;
+            if row.checksum() != checksum {
+                return None;
+            }
+            let CacheRow(id, bits, marks) = row;
             by_id.insert(id, ReviewSummary { accuracy: bits.map(f64::from_bits), marks });
             Some(())
         });
@@ -67,7 +75,7 @@ impl Reviews {
         Self { library: library.clone(), by_id, loader, notices: Vec::new() }
     }
 
-    /// `None` if the game has not been reviewed.
+    /// A game's summary, or `None` if the game has not been reviewed.
     pub fn get(&self, game: &Timeline) -> Option<&ReviewSummary> {
         self.of_id(&game.replay().id().to_string())
     }
@@ -76,18 +84,18 @@ impl Reviews {
         self.by_id.get(id)
     }
 
-    /// Caches a review by the default engine, unless it or the game is unfinished.
+    /// Caches a review by the default engine, unless the review or the game is unfinished.
     ///
-    /// An estimate on a size that has a table is kept in memory only, so that a later run with the
-    /// table reviews the game again.
+    /// If the size has an exact table but the review is only an estimate, the summary is kept in
+    /// memory only, so that a later run with the table reviews the game again.
     pub fn keep(&mut self, game: &Timeline, review: &Review) {
-        let is_whole = game.is_finished() && review.judgements().len() == game.moves();
+        let is_complete = game.is_finished() && review.judgements().len() == game.moves();
         let id = game.replay().id().to_string();
-        if !is_whole || self.by_id.contains_key(&id) {
+        if !is_complete || self.by_id.contains_key(&id) {
             return;
         }
         let summary = ReviewSummary::from(review);
-        let row = Row(id, summary.accuracy.map(f64::to_bits), summary.marks.clone());
+        let row = CacheRow(id, summary.accuracy.map(f64::to_bits), summary.marks.clone());
         if review.is_exact() || !Exact::covers(game.end().variant().size()) {
             let _ = json_lines::append(
                 &self.library,
@@ -100,9 +108,10 @@ impl Reviews {
 
     /// The game's summary, from the cache or else from a review, which is then cached.
     ///
-    /// `progress` gets the share that is done, from 0 to 1: of a small board's table if that has to
-    /// be built, and then of the moves. The answer is `None` if it breaks off, or if the game is
-    /// unfinished, since a review could help to finish it.
+    /// `progress` is called with the share that is done, from 0 to 1: first for a small board's
+    /// table, if that has to be built, and then for the moves. The result is `None` if `progress`
+    /// returns `Break`. It is also `None` if the game is unfinished, since a review could help to
+    /// finish it.
     pub fn review(
         &mut self,
         game: &Timeline,
@@ -120,10 +129,10 @@ impl Reviews {
             self.notices.extend(self.loader.unload_if_damaged(size));
             self.keep(game, &review);
         }
-        self.get(game).filter(|_| game.is_finished())
+        if game.is_finished() { self.get(game) } else { None }
     }
 
-    /// Any trouble with the tables of the reviews made since this was last asked.
+    /// Takes the notices of any problems with tables since the last call.
     pub fn take_notices(&mut self) -> Vec<Notice> {
         std::mem::take(&mut self.notices)
     }

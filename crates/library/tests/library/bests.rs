@@ -8,7 +8,8 @@ use replay2048_record::{Replay, Timeline};
 
 use crate::samples::*;
 
-/// A run to 128, whose moves take these milliseconds on the way to 32, to 64 and to 128.
+/// A speedrun to 128. `paces` has the milliseconds for each move on the way to 32, to 64 and to
+/// 128.
 fn run(paces: [u32; 3]) -> Timeline {
     let mut replay = Replay::new(circling("4x4", 42, 999)).unwrap();
     let whole = Timeline::new(replay.clone());

@@ -11,14 +11,14 @@ use replay2048_library::{
 use replay2048_record::{Library, Replay, Timeline};
 use tempfile::TempDir;
 
-/// The directions in turn, at 400 ms a move.
+/// A game that plays the directions in turn, at 400 ms a move.
 fn game(size: &str, seed: u64, moves: usize, player: &str, date: &str) -> Replay {
     let variant = Variant::new(size.parse().unwrap(), Rules::Classic);
     let mut game = Game::new(variant, seed);
     let mut replay = Replay::new(Log::seeded(variant, seed)).unwrap();
-    for way in Direction::ALL.into_iter().cycle().take(moves) {
-        if let Ok(turn) = game.play(way) {
-            replay.push(way, turn.spawn, Some(400)).unwrap();
+    for direction in Direction::ALL.into_iter().cycle().take(moves) {
+        if let Ok(turn) = game.play(direction) {
+            replay.push(direction, turn.spawn, Some(400)).unwrap();
         }
     }
     replay.set_player(player).unwrap();
@@ -26,7 +26,8 @@ fn game(size: &str, seed: u64, moves: usize, player: &str, date: &str) -> Replay
     replay
 }
 
-/// Ada's finished game, Bo's unfinished one, Cy's imported one and a bot's with no date.
+/// A library with Ada's finished game, Bo's unfinished one, Cy's imported one and a bot's game with
+/// no date.
 fn library() -> (TempDir, Library) {
     let home = tempfile::tempdir().unwrap();
     let library = Library::at(home.path());
@@ -57,9 +58,10 @@ fn entry(library: &Library, name: &str) -> Entry {
     listing(library, name).entry().clone()
 }
 
+/// The players of the games that a search finds, in order.
 fn found(library: &Library, search: &str, order: Order) -> String {
     let (catalogue, filter) = (read(library), search.parse::<Filter>().unwrap());
-    let mut games: Vec<_> = catalogue.games().iter().filter(|it| filter.matches(it)).collect();
+    let mut games: Vec<_> = catalogue.games().iter().filter(|game| filter.matches(game)).collect();
     games.sort_by_cached_key(|game| order.key(game));
     games.into_iter().map(player).collect::<Vec<_>>().join(" ")
 }
@@ -133,8 +135,8 @@ fn every_order_puts_an_unreadable_file_last() {
 }
 
 #[test]
-fn a_bad_term_says_what_would_do() {
-    for (term, words) in [
+fn a_bad_term_says_what_was_expected() {
+    for (term, expected) in [
         ("size:9x9", "2x2 to 8x8"),
         ("score:lots", "a number"),
         ("tile:2048..512", "a range"),
@@ -145,7 +147,7 @@ fn a_bad_term_says_what_would_do() {
         ("player: ada", "with no space"),
     ] {
         let error = term.parse::<Filter>().unwrap_err().to_string();
-        assert!(error.contains(words), "{term}: {error}");
+        assert!(error.contains(expected), "{term}: {error}");
     }
     assert!("luck".parse::<Order>().unwrap_err().to_string().contains("date, score"));
 }
@@ -183,7 +185,7 @@ fn an_edit_that_keeps_the_files_date_is_noticed() {
 }
 
 #[test]
-fn the_bests_are_those_of_playing_through_every_game() {
+fn the_catalogues_bests_match_those_from_replaying_every_game() {
     let (_home, library) = library();
     let played_through = bests_by_playing(&library);
     assert!(played_through.split(Variant::default(), 64).is_some());
@@ -201,11 +203,11 @@ fn a_speedrun_that_made_its_target_is_finished() {
     let mut run = game("4x4", 3, 0, "run", "");
     run.set_target(Some(8)).unwrap();
     let mut recording = Games::of(&library).start(run, 0);
-    for way in Direction::ALL.into_iter().cycle() {
+    for direction in Direction::ALL.into_iter().cycle() {
         if recording.timeline().is_finished() {
             break;
         }
-        let _ = recording.play(way, 100);
+        let _ = recording.play(direction, 100);
     }
     recording.save().unwrap();
     assert_eq!(found(&library, "kind:speedrun kind:finished", Order::Date), "run");
@@ -217,7 +219,7 @@ fn a_label_follows_its_game_through_a_journal_and_the_bin() {
     Labels::store(&library, &entry(&library, "bo"), &Change::Tag("keep".parse().unwrap())).unwrap();
     let listed = entry(&library, "bo");
     let mut recording = Games::of(&library).resume(&listed, 0).unwrap();
-    assert!(Direction::ALL.into_iter().any(|way| recording.play(way, 100).is_ok()));
+    assert!(Direction::ALL.into_iter().any(|direction| recording.play(direction, 100).is_ok()));
     let moves = recording.timeline().moves();
     assert!(matches!(
         Games::of(&library).move_to(&listed, &Games::of(&library).bin()),
@@ -241,7 +243,7 @@ fn a_label_follows_its_game_through_a_journal_and_the_bin() {
 }
 
 #[test]
-fn the_bin_takes_damage_and_copies_but_replaces_no_other_game() {
+fn the_bin_accepts_damaged_files_and_copies_but_never_replaces_a_different_game() {
     let (home, library) = library();
     let (bin, journal) = (Games::of(&library).bin(), home.path().join("games/old.journal"));
     fs::write(&journal, "ruined").unwrap();
@@ -262,7 +264,7 @@ fn the_bin_takes_damage_and_copies_but_replaces_no_other_game() {
 }
 
 #[test]
-fn damaged_labels_are_reported_and_kept_and_the_rest_still_hold() {
+fn damaged_labels_are_reported_and_kept_and_the_rest_still_apply() {
     let (_home, library) = library();
     let (ada, path) = (entry(&library, "Ada"), paths::labels(&library));
     Labels::store(&library, &ada, &Change::Tag("one".parse().unwrap())).unwrap();

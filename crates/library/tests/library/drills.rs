@@ -15,26 +15,26 @@ fn board(size: &str, tiles: &[u64]) -> Board {
     Board::from_tiles(size.parse().unwrap(), tiles).unwrap()
 }
 
-fn go_on<T>(_: T) -> ControlFlow<()> {
+fn never_stop<T>(_: T) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
-fn perfect(size: &str) -> Engine {
-    Engine::default().with_table(Exact::build(size.parse().unwrap(), go_on).unwrap())
+fn perfect_engine(size: &str) -> Engine {
+    Engine::default().with_table(Exact::build(size.parse().unwrap(), never_stop).unwrap())
 }
 
 fn day(number: u64) -> Timestamp {
     Timestamp::from_unix(1_800_000_000 + number * 86_400).unwrap()
 }
 
-fn outcome(board: Board, goal: Goal, way: Direction) -> Option<Outcome> {
+fn outcome(board: Board, goal: Goal, direction: Direction) -> Option<Outcome> {
     let mut attempt = Drill::new(board, goal).unwrap().start(1);
-    attempt.play(way).unwrap();
+    attempt.play(direction).unwrap();
     attempt.outcome()
 }
 
 #[test]
-fn a_tile_must_be_made_whatever_is_on_the_board() {
+fn a_tile_goal_needs_a_merge_even_if_the_tile_is_already_on_the_board() {
     let start = board("2x4", &[64, 16, 16, 0, 8, 8, 0, 0]);
     assert_eq!(outcome(start, Goal::Tile(16), Right), Some(Outcome::Success));
     assert_eq!(outcome(start, Goal::Tile(16), Down), None);
@@ -76,8 +76,8 @@ fn the_suggested_goal_is_the_largest_tile_within_reach() {
 }
 
 #[test]
-fn a_hopeless_goal_gives_way_to_an_easier_one() {
-    let mut engine = perfect("2x2");
+fn a_hopeless_goal_is_replaced_by_an_easier_one() {
+    let mut engine = perfect_engine("2x2");
     for (tiles, goal, within_reach) in [
         ([2, 0, 0, 2], Goal::Tile(16), Goal::Tile(16)),
         // In three free cells, even 16 needs a 4 to spawn at the right time.
@@ -85,8 +85,8 @@ fn a_hopeless_goal_gives_way_to_an_easier_one() {
         ([64, 32, 4, 0], Goal::Tile(128), Goal::Survive(1)),
     ] {
         let drill = Drill::new(board("2x2", &tiles), goal).unwrap();
-        let found = drill.within_reach(&[], &mut engine, || go_on(()));
-        assert_eq!(found.map(|it| it.goal()), Some(within_reach), "{tiles:?}");
+        let found = drill.within_reach(&[], &mut engine, || never_stop(()));
+        assert_eq!(found.map(|drill| drill.goal()), Some(within_reach), "{tiles:?}");
         assert_eq!(drill.within_reach(&[], &mut engine, || ControlFlow::Break(())), None);
     }
 }
@@ -95,7 +95,7 @@ fn a_hopeless_goal_gives_way_to_an_easier_one() {
 fn par_comes_from_a_table_whose_target_is_the_goal() {
     let folder = tempfile::tempdir().unwrap();
     let formation = Formation::new("xxxx/xxxx/xx../....".parse().unwrap(), 32).unwrap();
-    let tables = [Cache::at(folder.path()).solve(formation, go_on).unwrap()];
+    let tables = [Cache::at(folder.path()).solve(formation, never_stop).unwrap()];
     let start = board("4x4", &[64, 128, 64, 128, 128, 64, 128, 64, 64, 128, 2, 0, 16, 4, 2, 0]);
     let drill = Drill::suggested(start, &tables).unwrap();
     let best = tables[0].chances(&start).unwrap().into_iter().flatten().fold(0.0, f32::max);
@@ -107,17 +107,17 @@ fn par_comes_from_a_table_whose_target_is_the_goal() {
 fn play_outs_find_the_true_rate_and_can_be_stopped() {
     // After either move, only a new 2 leaves a move: nine times in ten.
     let drill = Drill::new(board("2x2", &[8, 2, 16, 0]), Goal::Survive(1)).unwrap();
-    let mut engine = perfect("2x2");
-    let Some(Par::Engine(tally)) = Par::of(&drill, &[], &mut engine, go_on) else { panic!() };
+    let mut engine = perfect_engine("2x2");
+    let Some(Par::Engine(tally)) = Par::of(&drill, &[], &mut engine, never_stop) else { panic!() };
     let [low, high] = tally.interval().unwrap();
     assert!(tally.tries == 400 && (low..high).contains(&0.9), "{tally:?}");
     assert_eq!(Par::of(&drill, &[], &mut engine, |_| ControlFlow::Break(())), None);
 }
 
 #[test]
-fn the_interval_is_wilsons() {
+fn the_interval_is_the_wilson_score_interval() {
     let interval = |successes, tries| {
-        let tally: Tally = (0..tries).map(|it| it < successes).collect();
+        let tally: Tally = (0..tries).map(|index| index < successes).collect();
         tally.interval().map(|ends| ends.map(|end| (end * 1000.0).round()))
     };
     assert_eq!(interval(7, 10), Some([397.0, 892.0]));
@@ -127,25 +127,29 @@ fn the_interval_is_wilsons() {
 
 #[test]
 fn a_puzzle_accepts_the_moves_that_are_nearly_the_best() {
-    let mut engine = perfect("2x3");
+    let mut engine = perfect_engine("2x3");
     let mut checked = 0;
     for seed in 0..20 {
         let start = board("2x3", &[2, 0, 0, 0, 0, 2]);
         let mut attempt = Drill::new(start, Goal::Survive(99)).unwrap().start(seed);
-        for way in Direction::ALL.into_iter().cycle().take(99) {
+        for direction in Direction::ALL.into_iter().cycle().take(99) {
             let before = *attempt.game().board();
-            if attempt.play(way).is_err() || engine.judge(&before, way).unwrap().grade().is_none() {
+            if attempt.play(direction).is_err()
+                || engine.judge(&before, direction).unwrap().grade().is_none()
+            {
                 continue;
             }
-            let solution = Puzzle::new(before, way).unwrap().solve(&mut engine);
-            let worth = |way| solution.outlook(way).and_then(|it| it.points).unwrap_or(0.0);
+            let solution = Puzzle::new(before, direction).unwrap().solve(&mut engine);
+            let worth = |direction| {
+                solution.outlook(direction).and_then(|outlook| outlook.points).unwrap_or(0.0)
+            };
             let best = worth(solution.mistake().best());
             for answer in Direction::ALL {
                 let share = 1.0 - worth(answer) / best;
                 assert!(solution.accepts(answer) || share > 0.009, "{answer} on\n{before}");
                 assert!(!solution.accepts(answer) || share < 0.021, "{answer} on\n{before}");
             }
-            assert!(!solution.accepts(way));
+            assert!(!solution.accepts(direction));
             checked += 1;
         }
     }
@@ -173,7 +177,7 @@ const FIRST_VERSION: &str = r#"{"version":1,"date":"2027-01-15T08:00:00Z","board
 "#;
 
 #[test]
-fn results_keep_their_format_and_outlast_torn_and_unknown_lines() {
+fn results_keep_their_format_and_survive_torn_and_unknown_lines() {
     let home = tempfile::tempdir().unwrap();
     let (library, start) = (Library::at(home.path()), board("2x2", &[8, 8, 32, 64]));
     let drill = Drill::new(start, Goal::Tile(16)).unwrap();
@@ -200,7 +204,7 @@ fn results_keep_their_format_and_outlast_torn_and_unknown_lines() {
 }
 
 #[test]
-fn writers_at_once_lose_none_of_each_others_tries() {
+fn concurrent_writers_lose_no_tries() {
     let home = tempfile::tempdir().unwrap();
     let library = Library::at(home.path().join("new"));
     let attempt = Drill::suggested(board("2x2", &[2, 0, 0, 2]), &[]).unwrap().start(1);
@@ -220,7 +224,8 @@ fn a_forgotten_drill_starts_afresh_and_the_others_stay() {
     let tries = || {
         let results = Results::read(&library);
         assert_eq!(results.notice(), None);
-        let tries = [one, other].map(|drill| results.of_drill(&drill).map(|it| it.tries.len()));
+        let tries =
+            [one, other].map(|drill| results.of_drill(&drill).map(|tried| tried.tries.len()));
         (results.drills().len(), tries)
     };
     [one, other, other, one].into_iter().for_each(store);

@@ -25,7 +25,9 @@ fn begin(games: &Games, seed: u64) -> Recording {
 
 fn play(recording: &mut Recording, moves: usize, millis: u32) {
     for _ in 0..moves {
-        assert!(Direction::ALL.into_iter().any(|way| recording.play(way, millis).is_ok()));
+        assert!(
+            Direction::ALL.into_iter().any(|direction| recording.play(direction, millis).is_ok())
+        );
     }
 }
 
@@ -71,7 +73,7 @@ fn every_change_is_stored_as_it_is_made() {
 }
 
 #[test]
-fn a_game_goes_on_after_a_save_or_a_crash_as_if_unbroken() {
+fn a_game_resumed_after_a_save_or_a_crash_matches_one_played_without_a_break() {
     let (_folder, games) = empty_library();
     let mut recording = begin(&games, 1);
     for is_saved in [true, false, false, true] {
@@ -89,7 +91,7 @@ fn a_game_goes_on_after_a_save_or_a_crash_as_if_unbroken() {
 }
 
 #[test]
-fn a_journal_torn_at_any_byte_gives_back_its_good_part() {
+fn a_journal_torn_at_any_byte_keeps_its_complete_records() {
     let (_folder, games) = empty_library();
     let mut recording = begin(&games, 1);
     play(&mut recording, 6, 5);
@@ -138,7 +140,7 @@ fn an_unusable_journal_falls_back_on_the_saved_game_and_a_damaged_game_is_left_a
 }
 
 #[test]
-fn a_game_in_play_cannot_be_taken() {
+fn a_game_in_play_cannot_be_resumed_or_deleted() {
     let (_folder, games) = empty_library();
     let mut recording = begin(&games, 1);
     play(&mut recording, 3, 5);
@@ -154,7 +156,7 @@ fn a_game_in_play_cannot_be_taken() {
 }
 
 #[test]
-fn play_goes_on_while_the_disk_refuses_and_catches_up_after() {
+fn play_continues_while_writes_fail_and_is_stored_once_they_work() {
     let (folder, games) = empty_library();
     let obstacle = folder.path().join("games");
     fs::write(&obstacle, "").unwrap();
@@ -168,21 +170,21 @@ fn play_goes_on_while_the_disk_refuses_and_catches_up_after() {
 }
 
 #[test]
-fn playing_on_from_listed_spawns_lists_more() {
+fn continuing_a_game_with_listed_spawns_lists_the_new_spawns_too() {
     let (_folder, games) = empty_library();
-    let mut recording = games.start(Replay::new(listing(tiny().log())).unwrap(), 7);
+    let mut recording = games.start(Replay::new(with_listed_spawns(tiny().log())).unwrap(), 7);
     play(&mut recording, 5, 5);
     recording.undo();
     play(&mut recording, 5, 5);
-    let proof = stored(&games).verify(&Demands::default()).unwrap();
+    let verified = stored(&games).verify(&Demands::default()).unwrap();
     assert_eq!(
-        (proof.status(), proof.game().board()),
+        (verified.status(), verified.game().board()),
         (Status::Legal, recording.timeline().end().board())
     );
 }
 
 #[test]
-fn bests_count_only_ones_own_unassisted_games() {
+fn bests_count_only_the_players_own_unassisted_games() {
     let (_folder, games) = empty_library();
     let finish = |moves: usize, millis: u32, is_assisted: bool| {
         let mut recording = begin(&games, 1);
@@ -214,7 +216,7 @@ fn bests_count_only_ones_own_unassisted_games() {
 }
 
 #[test]
-fn an_old_journal_never_costs_a_later_saved_game() {
+fn an_old_journal_never_overwrites_a_later_saved_game() {
     let (_folder, games) = empty_library();
     let mut recording = begin(&games, 1);
     play(&mut recording, 3, 5);
@@ -248,17 +250,18 @@ fn undo_can_reach_back_past_the_start_of_a_journal() {
 }
 
 #[test]
-fn a_rejected_copy_does_not_keep_the_good_one_out() {
+fn a_rejected_copy_does_not_block_importing_the_good_one() {
     let (_folder, games) = empty_library();
-    let mut boast = tiny();
-    boast.set_claim(Some(99));
-    fs::write(games.import(&tiny()).unwrap().path(), boast.to_binary(Default::default())).unwrap();
+    let mut wrong_score = tiny();
+    wrong_score.set_claim(Some(99));
+    fs::write(games.import(&tiny()).unwrap().path(), wrong_score.to_binary(Default::default()))
+        .unwrap();
     assert!(games.importer().unwrap().import(&tiny()).unwrap());
     assert_eq!(games.entries().unwrap().len(), 2);
 }
 
 #[test]
-fn ones_own_newest_game_is_never_an_imported_one() {
+fn the_newest_own_game_is_never_an_imported_one() {
     let (_folder, games) = empty_library();
     games.import(&tiny()).unwrap();
     assert_eq!(games.newest_own().unwrap(), None);
@@ -270,7 +273,7 @@ fn ones_own_newest_game_is_never_an_imported_one() {
 }
 
 #[test]
-fn a_file_dated_in_the_future_counts_from_when_it_was_put_there() {
+fn a_file_dated_in_the_future_is_sorted_by_when_it_was_put_there() {
     for ahead in [HOUR, 100_000 * HOUR] {
         let (_folder, games) = empty_library();
         let (earlier, future) = (saved_game(&games, 1), saved_game(&games, 2));
@@ -306,7 +309,7 @@ fn every_folder_made_for_the_library_is_private() {
 }
 
 #[test]
-fn playing_on_drops_the_seal_but_never_from_the_library() {
+fn a_new_game_from_a_sealed_one_has_no_seal_and_the_stored_one_cannot_be_resumed() {
     let (_folder, games) = empty_library();
     assert!(!games.start(sealed(), 1).to_replay().is_sealed());
     let entry = games.find(&games.keep(&sealed()).unwrap()).unwrap();
@@ -315,7 +318,7 @@ fn playing_on_drops_the_seal_but_never_from_the_library() {
 }
 
 #[test]
-fn the_journal_of_a_set_up_game_outlives_a_crash_and_an_undo() {
+fn the_journal_of_a_set_up_game_survives_a_crash_and_an_undo() {
     let (_folder, games) = empty_library();
     let board = position::read("2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0").unwrap().board;
     let start = Log::set_up(board, Rules::Classic, 42).unwrap();

@@ -1,4 +1,4 @@
-//! Importing each game once, even with several importers at work.
+//! Importing each game only once, even when several importers run at the same time.
 
 use replay2048_core::{Direction, Log, Spawn};
 use replay2048_library::{Catalogue, Games, Labels, Listing};
@@ -10,27 +10,29 @@ fn seeded() -> Replay {
     Replay::new(circling("5x5", 1, 100)).unwrap()
 }
 
-/// [`seeded`] with listed spawns, and with these changes.
+/// The game of [`seeded`] with listed spawns. It may be mirrored, or have its starting tiles in the
+/// other order.
 fn listed(is_mirrored: bool, is_start_swapped: bool) -> Replay {
     let log = seeded().log().clone();
     let spawn = |spawn: Spawn| {
         let (row, column) = (spawn.cell() / 5, spawn.cell() % 5);
         Spawn::new(row * 5 + if is_mirrored { 4 - column } else { column }, spawn.tile()).unwrap()
     };
-    let way = |way| match way {
+    let mirror = |direction| match direction {
         Direction::Left if is_mirrored => Direction::Right,
         Direction::Right if is_mirrored => Direction::Left,
-        way => way,
+        direction => direction,
     };
     let mut start: Vec<Spawn> = log.starting_tiles().iter().copied().map(spawn).collect();
     if is_start_swapped {
         start.reverse();
     }
-    let turns = log.steps().map(|step| (way(step.turn.direction), spawn(step.turn.spawn)));
+    let turns = log.steps().map(|step| (mirror(step.turn.direction), spawn(step.turn.spawn)));
     Replay::new(Log::listed(log.variant(), &start, turns).unwrap()).unwrap()
 }
 
-/// Which of the games were new, and the statuses in the library afterwards.
+/// Imports the games in each way that [`Importers`] lists, and checks that all agree. Returns which
+/// of the games were new, and the statuses in the library afterwards.
 fn import<const N: usize>(games: [Replay; N]) -> ([bool; N], Vec<Status>) {
     let outcomes = [Importers::One, Importers::InTurn, Importers::AtOnce].map(|importers| {
         let folder = tempfile::tempdir().unwrap();
@@ -51,22 +53,23 @@ fn import<const N: usize>(games: [Replay; N]) -> ([bool; N], Vec<Status>) {
 }
 
 enum Importers {
+    /// One importer adds every game.
     One,
-    /// Each starts after the one before has finished.
+    /// Each game has its own importer, which starts after the one before has finished.
     InTurn,
-    /// All have read the library before any adds to it.
+    /// Each game has its own importer, and all have read the library before any adds to it.
     AtOnce,
 }
 
 #[test]
-fn one_of_the_games_with_the_same_boards_is_kept() {
+fn only_one_of_several_games_with_the_same_boards_is_imported() {
     let games = [listed(false, false), listed(true, false), listed(false, true)];
     assert!(games[1..].iter().all(|copy| copy.id() != games[0].id()));
     assert_eq!(import(games), ([true, false, false], vec![Status::Legal]));
 }
 
 #[test]
-fn a_seeded_game_keeps_out_its_listed_copy_but_is_not_kept_out_by_it() {
+fn a_listed_copy_is_a_duplicate_of_a_seeded_game_but_not_the_reverse() {
     assert_eq!(
         import([seeded(), listed(true, true), seeded()]),
         ([true, false, false], vec![Status::Verified])
@@ -78,7 +81,7 @@ fn a_seeded_game_keeps_out_its_listed_copy_but_is_not_kept_out_by_it() {
 }
 
 #[test]
-fn a_name_taken_meanwhile_by_the_same_game_is_no_error() {
+fn a_game_that_was_copied_in_meanwhile_is_a_duplicate_and_not_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let library = Games::of(&Library::at(folder.path()));
     let mut importer = library.importer().unwrap();
@@ -91,12 +94,12 @@ fn a_name_taken_meanwhile_by_the_same_game_is_no_error() {
 }
 
 #[test]
-fn a_copy_with_no_seal_does_not_keep_the_sealed_game_out_of_the_library() {
+fn a_sealed_game_is_not_a_duplicate_of_its_copy_with_no_seal() {
     let folder = tempfile::tempdir().unwrap();
     let mut importer = Games::of(&Library::at(folder.path())).importer().unwrap();
     let bare = Replay::new(sealed().log().clone()).unwrap();
     assert_eq!(
-        [&bare, &sealed(), &sealed(), &bare].map(|it| importer.import(it).unwrap()),
+        [&bare, &sealed(), &sealed(), &bare].map(|replay| importer.import(replay).unwrap()),
         [true, true, false, false]
     );
 }

@@ -1,4 +1,4 @@
-//! The crate's behaviour, through its public items.
+//! Tests of the crate's behaviour, through its public items.
 
 mod bests;
 mod catalogue;

@@ -13,7 +13,7 @@ use replay2048_library::{
 use replay2048_record::{Library, Replay, Timeline, Timestamp};
 use tempfile::TempDir;
 
-fn go_on<T>(_: T) -> ControlFlow<()> {
+fn never_stop<T>(_: T) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
@@ -27,14 +27,17 @@ fn day(number: u64) -> Timestamp {
     Timestamp::from_unix(1_800_000_000 + number * 86_400).unwrap()
 }
 
-/// Plays the directions in turn on 2x3, on the day of its seed, at `100 * seed` ms a move.
+/// Plays the directions in turn on 2x3, at `100 * seed` ms a move. The game starts on day number
+/// `seed`.
 fn circling(rules: Rules, seed: u64, moves: usize) -> Replay {
     let variant = Variant::new("2x3".parse().unwrap(), rules);
     let mut game = Game::new(variant, seed);
     let mut replay = Replay::new(Log::seeded(variant, seed)).unwrap();
-    for way in Direction::ALL.into_iter().cycle().take(moves * 4) {
-        if let Some(turn) = (game.moves() < moves).then(|| game.play(way).ok()).flatten() {
-            replay.push(way, turn.spawn, Some(100 * seed as u32)).unwrap();
+    for direction in Direction::ALL.into_iter().cycle().take(moves * 4) {
+        if game.moves() < moves
+            && let Ok(turn) = game.play(direction)
+        {
+            replay.push(direction, turn.spawn, Some(100 * seed as u32)).unwrap();
         }
     }
     replay.set_started(Some(day(seed)));
@@ -56,7 +59,7 @@ fn progress(library: &Library) -> Progress {
 }
 
 fn perfect_review(replay: &Replay) -> Review {
-    let table = Exact::build("2x3".parse().unwrap(), go_on).unwrap();
+    let table = Exact::build("2x3".parse().unwrap(), never_stop).unwrap();
     Review::of(replay.log(), &Engine::default().with_table(table), || {})
 }
 
@@ -65,7 +68,7 @@ fn cache(library: &Library) -> PathBuf {
 }
 
 #[test]
-fn the_figures_are_those_worked_out_on_paper() {
+fn the_figures_match_a_worked_example() {
     let (_home, library) = library();
     let facts = [4, 1, 6, 2, 5, 3].map(|seed| {
         Games::of(&library).keep(&lost(seed)).unwrap();
@@ -81,15 +84,16 @@ fn the_figures_are_those_worked_out_on_paper() {
     assert_eq!((all.accuracy, all.reviewed, all.dates), (None, 0, Some([day(1), day(6)])));
     // 84 moves in 1.1 + 3.2 + 4.5 + 8.4 + 4.5 + 7.2 seconds.
     assert!((all.moves_per_second.unwrap() - 84.0 / 28.9).abs() < 1e-9);
-    let stages: Vec<_> = group.stages.iter().map(|it| (it.tile, it.reached, it.lost)).collect();
+    let stages: Vec<_> =
+        group.stages.iter().map(|stage| (stage.tile, stage.reached, stage.lost)).collect();
     assert_eq!(stages, [(32, 1, 1), (16, 5, 4), (8, 6, 1)]);
     assert_eq!(group.usually_lost_at(), Some(group.stages[1]));
-    let scores: Vec<_> = group.history.iter().map(|run| run.mean_score).collect();
+    let scores: Vec<_> = group.history.iter().map(|period| period.mean_score).collect();
     assert_eq!(scores, [52.0, 76.0, 72.0, 144.0, 24.0, 52.0]);
 }
 
 #[test]
-fn sizes_rule_sets_and_claims_are_apart_and_each_game_left_out_has_its_reason() {
+fn games_are_grouped_by_size_rule_set_and_claim_and_each_exclusion_has_its_reason() {
     let (_home, library) = library();
     let changed = |seed, change: fn(&mut Replay)| {
         let mut replay = lost(seed);
@@ -102,10 +106,10 @@ fn sizes_rule_sets_and_claims_are_apart_and_each_game_left_out_has_its_reason() 
         lost(2),
         circling(Rules::Moves, 3, 999),
         circling(Rules::Classic, 4, 2),
-        changed(5, |it| it.set_assisted(true)),
-        changed(6, |it| it.set_bot(true)),
-        changed(7, |it| it.set_target(Some(128)).unwrap()),
-        changed(8, |it| it.set_claim(Some(1))),
+        changed(5, |replay| replay.set_assisted(true)),
+        changed(6, |replay| replay.set_bot(true)),
+        changed(7, |replay| replay.set_target(Some(128)).unwrap()),
+        changed(8, |replay| replay.set_claim(Some(1))),
         Replay::new(Log::set_up(board, Rules::Classic, 1).unwrap()).unwrap(),
     ];
     own.iter().for_each(|replay| drop(Games::of(&library).keep(replay).unwrap()));
@@ -130,24 +134,24 @@ fn sizes_rule_sets_and_claims_are_apart_and_each_game_left_out_has_its_reason() 
 }
 
 #[test]
-fn a_long_history_is_cut_into_even_runs_that_hold_every_game() {
+fn a_long_history_is_divided_into_even_periods_that_hold_every_game() {
     let (_home, library) = library();
     (1..=80).for_each(|seed| drop(Games::of(&library).keep(&lost(seed)).unwrap()));
     let group = &progress(&library).groups()[0];
-    let runs: Vec<_> = group.history.iter().map(|run| run.games).collect();
-    assert_eq!(runs, [2, 3].repeat(16));
+    let periods: Vec<_> = group.history.iter().map(|period| period.games).collect();
+    assert_eq!(periods, [2, 3].repeat(16));
     assert_eq!(group.history[31].dates, Some([day(78), day(80)]));
 }
 
 #[test]
-fn the_newest_game_is_reviewed_first_unless_a_group_is_favoured() {
+fn the_newest_game_is_reviewed_first_unless_a_group_is_preferred() {
     let (_home, library) = library();
     [3, 4, 2].iter().for_each(|&seed| drop(Games::of(&library).keep(&lost(seed)).unwrap()));
     claim(&library, &lost(1));
     let mut reviewing = progress(&library);
-    reviewing.review_next(Some(&reviewing.groups()[1]), go_on);
-    reviewing.review_next(Some(&reviewing.groups()[1]), go_on);
-    reviewing.review_next(None, go_on);
+    reviewing.review_next(Some(&reviewing.groups()[1]), never_stop);
+    reviewing.review_next(Some(&reviewing.groups()[1]), never_stop);
+    reviewing.review_next(None, never_stop);
 
     let groups = progress(&library).groups();
     let [one, three, four] = [1, 3, 4].map(|seed| perfect_review(&lost(seed)).accuracy().unwrap());
@@ -163,26 +167,26 @@ fn a_table_that_cannot_be_stored_is_built_and_reported_once() {
     [1, 2].iter().for_each(|&seed| drop(Games::of(&library).keep(&lost(seed)).unwrap()));
     fs::write(paths::tables(&library), "a file where the folder should be").unwrap();
     let mut progress = progress(&library);
-    assert!(matches!(progress.review_next(None, go_on)[..], [Notice::NotStored(..)]));
-    assert_eq!(progress.review_next(None, go_on), []);
+    assert!(matches!(progress.review_next(None, never_stop)[..], [Notice::NotStored(..)]));
+    assert_eq!(progress.review_next(None, never_stop), []);
     let [one, two] = [1, 2].map(|seed| perfect_review(&lost(seed)).accuracy().unwrap());
     assert_eq!(progress.groups()[0].overall.accuracy, Some((one + two) / 2.0));
 }
 
 #[test]
-fn a_game_that_has_gone_is_passed_over() {
+fn a_game_whose_file_has_gone_is_skipped() {
     let (_home, library) = library();
     let file = Games::of(&library).keep(&lost(1)).unwrap();
     let mut progress = progress(&library);
     fs::remove_file(file).unwrap();
-    progress.review_next(None, go_on);
+    progress.review_next(None, never_stop);
     assert_eq!((progress.unreviewed(), progress.groups()[0].overall.reviewed), (0, 0));
 }
 
 #[test]
 fn a_game_is_reviewed_once_and_its_worst_move_comes_first() {
     let ((_home, library), game) = (library(), Timeline::new(lost(3)));
-    let summary = Reviews::read(&library).review(&game, go_on).cloned().unwrap();
+    let summary = Reviews::read(&library).review(&game, never_stop).cloned().unwrap();
     let review = perfect_review(game.replay());
     let losses: Vec<_> =
         summary.marks.iter().map(|number| review.judgements()[number - 1].cost().loss).collect();
@@ -203,16 +207,16 @@ fn an_unfinished_game_is_not_reviewed_and_an_unfinished_review_is_not_kept() {
     assert_eq!(reviews.review(&unfinished, |_| panic!("reviewed")), None);
     reviews.keep(&unfinished, &perfect_review(unfinished.replay()));
 
-    // The first stops the table's build, and the second the moves.
+    // The first call stops while the table is built, and the second while the moves are judged.
     let game = Timeline::new(lost(3));
     assert_eq!(reviews.review(&game, |_| ControlFlow::Break(())), None);
-    Cache::at(paths::tables(&library)).exact("2x3".parse().unwrap(), go_on).unwrap();
+    Cache::at(paths::tables(&library)).exact("2x3".parse().unwrap(), never_stop).unwrap();
     assert_eq!(reviews.review(&game, |_| ControlFlow::Break(())), None);
     assert!(!cache(&library).exists());
 }
 
 #[test]
-fn an_estimate_that_stood_in_for_a_table_is_not_stored() {
+fn an_estimate_made_without_the_sizes_table_is_not_stored() {
     let ((_home, library), game) = (library(), Timeline::new(lost(3)));
     let mut reviews = Reviews::read(&library);
     reviews.keep(&game, &Review::of(game.replay().log(), &Engine::default(), || {}));
@@ -220,40 +224,40 @@ fn an_estimate_that_stood_in_for_a_table_is_not_stored() {
 
     let exact = ReviewSummary::from(&perfect_review(game.replay()));
     assert_ne!(reviews.get(&game), Some(&exact));
-    assert_eq!(Reviews::read(&library).review(&game, go_on), Some(&exact));
+    assert_eq!(Reviews::read(&library).review(&game, never_stop), Some(&exact));
 }
 
 #[test]
-fn a_cut_or_damaged_cache_never_gives_a_wrong_summary() {
+fn a_truncated_or_damaged_cache_never_gives_a_wrong_summary() {
     let ((_home, library), game) = (library(), Timeline::new(lost(3)));
-    let summary = Reviews::read(&library).review(&game, go_on).cloned().unwrap();
-    let sound = fs::read(cache(&library)).unwrap();
-    for place in 0..sound.len() - 1 {
-        let mut flipped = sound.clone();
-        flipped[place] ^= 1;
-        for bytes in [&flipped, &sound[..place]] {
+    let summary = Reviews::read(&library).review(&game, never_stop).cloned().unwrap();
+    let intact = fs::read(cache(&library)).unwrap();
+    for index in 0..intact.len() - 1 {
+        let mut flipped = intact.clone();
+        flipped[index] ^= 1;
+        for bytes in [&flipped, &intact[..index]] {
             fs::write(cache(&library), bytes).unwrap();
-            assert_eq!(Reviews::read(&library).get(&game), None, "byte {place}");
+            assert_eq!(Reviews::read(&library).get(&game), None, "byte {index}");
         }
     }
-    assert_eq!(Reviews::read(&library).review(&game, go_on), Some(&summary));
+    assert_eq!(Reviews::read(&library).review(&game, never_stop), Some(&summary));
     assert_eq!(Reviews::read(&library).get(&game), Some(&summary));
 }
 
 #[test]
-fn another_editions_cache_is_not_used_and_an_unwritable_one_only_costs_time() {
+fn another_editions_cache_is_ignored_and_an_unwritable_cache_is_not_an_error() {
     let ((_home, library), game) = (library(), Timeline::new(lost(3)));
-    let summary = Reviews::read(&library).review(&game, go_on).cloned();
+    let summary = Reviews::read(&library).review(&game, never_stop).cloned();
     let older = format!("reviews-{}.jsonl", Engine::EDITION - 1);
     fs::rename(cache(&library), cache(&library).with_file_name(older)).unwrap();
     fs::create_dir(cache(&library)).unwrap();
     let mut reviews = Reviews::read(&library);
     assert_eq!(reviews.get(&game), None);
-    assert_eq!(reviews.review(&game, go_on), summary.as_ref());
+    assert_eq!(reviews.review(&game, never_stop), summary.as_ref());
 }
 
 #[test]
-fn the_words_and_charts_are_those_worked_out_on_paper() {
+fn the_words_and_charts_match_a_worked_example() {
     let (_home, library) = library();
     for seed in 1..=6 {
         Games::of(&library).keep(&lost(seed)).unwrap();

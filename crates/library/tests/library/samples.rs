@@ -11,23 +11,23 @@ pub(crate) fn variant(size: &str) -> Variant {
 /// Plays the directions in turn, which lasts a very long time on a large board.
 pub(crate) fn circling(size: &str, seed: u64, moves: usize) -> Log {
     let (mut game, mut log) = (Game::new(variant(size), seed), Log::seeded(variant(size), seed));
-    for way in Direction::ALL.into_iter().cycle() {
+    for direction in Direction::ALL.into_iter().cycle() {
         if game.moves() == moves || game.is_over() {
             break;
         }
-        if let Ok(turn) = game.play(way) {
-            log.push(way, turn.spawn);
+        if let Ok(turn) = game.play(direction) {
+            log.push(direction, turn.spawn);
         }
     }
     log
 }
 
-pub(crate) fn listing(log: &Log) -> Log {
+pub(crate) fn with_listed_spawns(log: &Log) -> Log {
     let turns = log.steps().map(|step| (step.turn.direction, step.turn.spawn));
     Log::listed(log.variant(), &log.starting_tiles(), turns).unwrap()
 }
 
-/// Seed 42, `LDRU`, which scores 12.
+/// The moves `LDRU` on seed 42, which score 12.
 pub(crate) fn tiny() -> Replay {
     Replay::new(Log::from_moves(Variant::default(), 42, "LDRU".parse().unwrap())).unwrap()
 }
@@ -52,6 +52,9 @@ pub(crate) fn sealed() -> Replay {
     let attempt = Attempt::new("cup".parse().unwrap(), "Zoë".into(), 2, deal, started);
     let deal = Deal::new(deal.0, deal.1);
     let mut game = deal.start(Variant::default()).start();
-    let ways = Direction::ALL.into_iter().cycle().filter(|&way| deal.play(&mut game, way).is_ok());
-    Signer::new(&[1; 32]).seal(attempt, Variant::default(), ways.zip(100..130)).unwrap()
+    let directions = Direction::ALL
+        .into_iter()
+        .cycle()
+        .filter(|&direction| deal.play(&mut game, direction).is_ok());
+    Signer::new(&[1; 32]).seal(attempt, Variant::default(), directions.zip(100..130)).unwrap()
 }

@@ -1,4 +1,4 @@
-//! One line of the results' file, as `docs/formats.md` describes it.
+//! One line of the results file, as `docs/formats.md` describes it.
 
 use replay2048_core::{Board, Direction, Size};
 use replay2048_record::Timestamp;
@@ -9,7 +9,7 @@ use crate::study::{Drill, Goal, Outcome, Par, Puzzle, Try};
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Line {
+pub(super) struct ResultLine {
     version: u32,
     date: String,
     board: Vec<Vec<u64>>,
@@ -25,7 +25,7 @@ pub(super) enum Event {
     Forget { goal: Goal },
 }
 
-impl Line {
+impl ResultLine {
     fn new(date: Timestamp, board: &Board, event: Event) -> Self {
         Self { version: VERSION, date: date.to_string(), board: board.rows(), event }
     }
@@ -51,11 +51,11 @@ impl Line {
         Self::new(date, puzzle.board(), Event::Answer { played, answer, right })
     }
 
-    pub(super) fn forgetting(drill: &Drill, date: Timestamp) -> Self {
+    pub(super) fn of_forgotten_drill(drill: &Drill, date: Timestamp) -> Self {
         Self::new(date, drill.board(), Event::Forget { goal: drill.goal() })
     }
 
-    /// `None` if it is damaged, or from a newer release.
+    /// Returns `None` if the line is damaged, or from a newer release.
     pub(super) fn parse(text: &str) -> Option<Self> {
         serde_json::from_str(text).ok().filter(|line: &Self| line.version == VERSION)
     }
@@ -66,7 +66,9 @@ impl Line {
 
     pub(super) fn board(&self) -> Option<Board> {
         let size = Size::new(self.board.len(), self.board.first()?.len())?;
-        let is_even = self.board.iter().all(|row| row.len() == size.columns());
-        Board::from_tiles(size, &self.board.concat()).ok().filter(|_| is_even)
+        if self.board.iter().any(|row| row.len() != size.columns()) {
+            return None;
+        }
+        Board::from_tiles(size, &self.board.concat()).ok()
     }
 }

@@ -1,4 +1,4 @@
-//! What the player has done in drills and puzzles. Unlike a cache, it is kept for good.
+//! The player's results in drills and puzzles. They are not a cache, and are kept permanently.
 
 mod line;
 
@@ -8,13 +8,14 @@ use std::io;
 use replay2048_core::{Board, Direction};
 use replay2048_record::{Library, Timestamp};
 
-use self::line::{Event, Line};
+use self::line::{Event, ResultLine};
 use super::{Drill, Outcome, Par, Puzzle, Tally, Try};
 use crate::{json_lines, paths};
 
-/// The days from each right answer to a puzzle that was failed, until it is asked again.
+/// After a puzzle is failed, the days from each right answer until it is asked again.
 const DAYS_BETWEEN: [u64; 3] = [1, 3, 7];
-/// A puzzle comes due this many hours early, so that a day means the next day's sitting.
+/// A puzzle is due this many hours early, so that it is asked on the right day even if the player
+/// starts earlier that day.
 const HOURS_EARLY: u64 = 6;
 
 /// Every stored try and answer.
@@ -22,8 +23,8 @@ const HOURS_EARLY: u64 = 6;
 pub struct Results {
     drills: Vec<DrillResults>,
     puzzles: Vec<PuzzleResults>,
-    places_of_drills: HashMap<Drill, usize>,
-    places_of_puzzles: HashMap<Board, usize>,
+    drill_indices: HashMap<Drill, usize>,
+    puzzle_indices: HashMap<Board, usize>,
     notice: Option<String>,
 }
 
@@ -32,48 +33,48 @@ pub struct Results {
 pub struct DrillResults {
     /// The board and the goal.
     pub drill: Drill,
-    /// When and how each ended, oldest first. There is at least one.
+    /// When and how each try ended, oldest first. There is at least one.
     pub tries: Vec<(Timestamp, Outcome)>,
-    /// The engine's or the table's [rate](Par::rate), as last seen.
+    /// The latest [par](Par::rate) that was stored with a try.
     pub par: Option<f64>,
 }
 
 /// The answers to one puzzle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PuzzleResults {
-    /// What was asked.
+    /// The puzzle that was asked.
     pub puzzle: Puzzle,
-    /// When each was given and whether it was right, oldest first. There is at least one.
+    /// When each answer was given and whether it was right, oldest first. There is at least one.
     pub answers: Vec<(Timestamp, bool)>,
 }
 
 impl DrillResults {
-    /// All its tries.
+    /// Counts the tries and the successes.
     pub fn tally(&self) -> Tally {
         self.tries.iter().map(|&(_, outcome)| outcome == Outcome::Success).collect()
     }
 
-    /// When it was last tried.
+    /// When the drill was last tried.
     pub fn last_tried(&self) -> Option<Timestamp> {
         self.tries.last().map(|&(date, _)| date)
     }
 }
 
 impl PuzzleResults {
-    /// All its answers, of which the right ones are successes.
+    /// Counts the answers, with the right ones as successes.
     pub fn tally(&self) -> Tally {
         self.answers.iter().map(|&(_, is_right)| is_right).collect()
     }
 
-    /// When it was last answered.
+    /// When the puzzle was last answered.
     pub fn last_answered(&self) -> Option<Timestamp> {
         self.answers.last().map(|&(date, _)| date)
     }
 
-    /// When it is to be asked again, or `None` if it is learned.
+    /// When the puzzle is to be asked again, or `None` if it is learned.
     ///
-    /// One that is solved at first sight is learned. One that is failed is due at once, and then
-    /// 1, 3 and 7 days after each right answer. Failing it again starts that over.
+    /// A puzzle that has never been failed is learned. A failed puzzle is due at once, and then 1,
+    /// 3 and 7 days after each right answer in turn. Another failure starts that over.
     pub fn due(&self) -> Option<Timestamp> {
         let failure = self.answers.iter().rposition(|&(_, is_right)| !is_right)?;
         let (mut due, mut days) = (self.answers[failure].0, DAYS_BETWEEN.into_iter());
@@ -87,40 +88,42 @@ impl PuzzleResults {
 }
 
 impl Results {
-    /// Reads the library's results. What cannot be read is left out, with a [notice](Self::notice).
+    /// Reads the library's results. Lines that cannot be read are skipped, with a
+    /// [notice](Self::notice).
     pub fn read(library: &Library) -> Self {
         let mut results = Self::default();
-        results.notice =
-            json_lines::read(&paths::results(library), |line| results.add(Line::parse(line)?));
+        results.notice = json_lines::read(&paths::results(library), |line| {
+            results.add(ResultLine::parse(line)?)
+        });
         results.drills.retain(|drill| !drill.tries.is_empty());
-        results.places_of_drills = results.drills.iter().map(|it| it.drill).zip(0..).collect();
+        results.drill_indices = results.drills.iter().map(|tried| tried.drill).zip(0..).collect();
         results
     }
 
-    fn add(&mut self, line: Line) -> Option<()> {
+    fn add(&mut self, line: ResultLine) -> Option<()> {
         let (date, board) = (line.date()?, line.board()?);
         match line.event {
             Event::Try { goal, outcome, par, .. } => {
                 let drill = Drill::new(board, goal).ok()?;
-                let place = *self.places_of_drills.entry(drill).or_insert(self.drills.len());
-                if place == self.drills.len() {
+                let index = *self.drill_indices.entry(drill).or_insert(self.drills.len());
+                if index == self.drills.len() {
                     self.drills.push(DrillResults { drill, tries: Vec::new(), par: None });
                 }
-                let results = &mut self.drills[place];
+                let results = &mut self.drills[index];
                 results.tries.push((date, outcome));
                 results.par = par.filter(|par| (0.0..=1.0).contains(par)).or(results.par);
             }
             Event::Answer { played, right, .. } => {
                 let puzzle = Puzzle::new(board, Direction::from_char(played)?)?;
-                let place = *self.places_of_puzzles.entry(board).or_insert(self.puzzles.len());
-                if place == self.puzzles.len() {
+                let index = *self.puzzle_indices.entry(board).or_insert(self.puzzles.len());
+                if index == self.puzzles.len() {
                     self.puzzles.push(PuzzleResults { puzzle, answers: Vec::new() });
                 }
-                self.puzzles[place].answers.push((date, right));
+                self.puzzles[index].answers.push((date, right));
             }
             Event::Forget { goal } => {
-                if let Some(place) = self.places_of_drills.remove(&Drill::new(board, goal).ok()?) {
-                    self.drills[place].tries.clear();
+                if let Some(index) = self.drill_indices.remove(&Drill::new(board, goal).ok()?) {
+                    self.drills[index].tries.clear();
                 }
             }
         }
@@ -132,9 +135,9 @@ impl Results {
         &self.drills
     }
 
-    /// `None` if it has not been tried.
+    /// The results of a drill, or `None` if it has not been tried.
     pub fn of_drill(&self, drill: &Drill) -> Option<&DrillResults> {
-        self.places_of_drills.get(drill).map(|&place| &self.drills[place])
+        self.drill_indices.get(drill).map(|&index| &self.drills[index])
     }
 
     /// Each puzzle that has been answered, in the order of their first answers.
@@ -142,35 +145,41 @@ impl Results {
         &self.puzzles
     }
 
-    /// `None` if no puzzle on this board has been answered.
+    /// The results of the puzzle on this board, or `None` if it has not been answered.
     pub fn of_puzzle(&self, board: &Board) -> Option<&PuzzleResults> {
-        self.places_of_puzzles.get(board).map(|&place| &self.puzzles[place])
+        self.puzzle_indices.get(board).map(|&index| &self.puzzles[index])
     }
 
-    /// The puzzles to ask again by now, the longest due first.
+    /// The puzzles that are due by `now`, the most overdue first.
     pub fn due_puzzles(&self, now: Timestamp) -> Vec<Puzzle> {
-        let dated = self.puzzles.iter().filter_map(|it| Some((it.due()?, it.puzzle)));
+        let dated =
+            self.puzzles.iter().filter_map(|results| Some((results.due()?, results.puzzle)));
         let mut due: Vec<_> = dated.filter(|&(due, _)| due <= now).collect();
         due.sort_by_key(|&(due, _)| due);
         due.into_iter().map(|(_, puzzle)| puzzle).collect()
     }
 
-    /// As [`Labels::notice`](crate::Labels::notice).
+    /// A message for the user if anything could not be read, like
+    /// [`Labels::notice`](crate::Labels::notice).
     pub fn notice(&self) -> Option<&str> {
         self.notice.as_deref()
     }
 
-    /// Stores a try, as abandoned if it has not ended.
+    /// Stores a try. One that has not ended is stored as abandoned.
     pub fn store_try(
         library: &Library,
         attempt: &Try,
         par: Option<Par>,
         date: Timestamp,
     ) -> io::Result<()> {
-        json_lines::append(library, &paths::results(library), &Line::of_try(attempt, par, date))
+        json_lines::append(
+            library,
+            &paths::results(library),
+            &ResultLine::of_try(attempt, par, date),
+        )
     }
 
-    /// Stores an answer. With no move, the player asked to be shown.
+    /// Stores an answer. `answer` is `None` if the player asked to see the solution.
     pub fn store_answer(
         library: &Library,
         puzzle: &Puzzle,
@@ -178,25 +187,29 @@ impl Results {
         is_right: bool,
         date: Timestamp,
     ) -> io::Result<()> {
-        let line = Line::of_answer(puzzle, answer, is_right, date);
+        let line = ResultLine::of_answer(puzzle, answer, is_right, date);
         json_lines::append(library, &paths::results(library), &line)
     }
 
-    /// Stores that the tries at a drill so far do not count. Their lines stay in the file.
+    /// Records that a drill's tries so far no longer count. Their lines stay in the file.
     pub fn forget_drill(library: &Library, drill: &Drill, date: Timestamp) -> io::Result<()> {
-        json_lines::append(library, &paths::results(library), &Line::forgetting(drill, date))
+        json_lines::append(
+            library,
+            &paths::results(library),
+            &ResultLine::of_forgotten_drill(drill, date),
+        )
     }
 
-    /// Waits until all that was stored is on the disk, and so would outlast a power cut.
+    /// Waits until every stored result is on the disk, and so would survive a power cut.
     pub fn sync(library: &Library) -> io::Result<()> {
         json_lines::sync(&paths::results(library))
     }
 }
 
-/// The places of the items, from the latest date back.
+/// The indices of the items, sorted by date with the latest first.
 pub fn latest_first<T>(items: &[T], date: fn(&T) -> Option<Timestamp>) -> Vec<usize> {
     let mut order: Vec<_> = (0..items.len()).collect();
-    order.sort_by_key(|&place| date(&items[place]));
+    order.sort_by_key(|&index| date(&items[index]));
     order.reverse();
     order
 }

@@ -1,4 +1,4 @@
-//! One game's place in the library, held by one process at a time.
+//! Exclusive access to one game's files: its journal and its saved file.
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
@@ -16,23 +16,25 @@ use super::LibraryError;
 use super::lock::{self, Lock};
 use crate::paths::{self, DAMAGED_EXTENSION, JOURNAL_EXTENSION, SAVED_EXTENSION};
 
-/// The right to change one game, and its journal.
+/// A game that this process has locked, and so may change. Only one process can lock a game at a
+/// time.
 #[derive(Debug)]
-pub(super) struct Slot {
+pub(super) struct LockedGame {
     pub(super) journal: File,
     pub(super) journal_path: PathBuf,
-    /// On a file beside the journal. On Windows, a lock on the journal would keep its readers out.
+    /// The lock is on a file beside the journal, because on Windows a lock on the journal itself
+    /// would keep its readers out.
     _lock: Lock,
 }
 
-/// Where a journal's good part ends, for appending to it.
+/// Where the undamaged part of a journal ends, which is where the next record goes.
 pub(super) struct JournalEnd {
     pub(super) chain: Chain,
     pub(super) bytes: u64,
 }
 
-impl Slot {
-    /// Takes a new name in `folder`.
+impl LockedGame {
+    /// Creates and locks an empty journal with a new name in `folder`.
     pub(super) fn create(folder: &Path) -> io::Result<Self> {
         create_private_folder(folder)?;
         let prefix = format!("{}_", Timestamp::now().to_string().replace(':', ""));
@@ -41,28 +43,29 @@ impl Slot {
             .suffix(&format!(".{JOURNAL_EXTENSION}"))
             .make_in(folder, |path| File::create_new(path))?
             .keep()?;
-        Self::holding(Lock::wait_for(&paths::game_lock(&path))?, &path)
+        Self::with_lock(Lock::wait_for(&paths::game_lock(&path))?, &path)
     }
 
-    /// Takes the place of the game whose saved file or journal is at `path`.
-    pub(super) fn take(path: &Path) -> Result<Self, LibraryError> {
-        // A second try outlasts a process that only looks, or one that is just letting go.
+    /// Locks the game whose saved file or journal is at `path`.
+    pub(super) fn lock(path: &Path) -> Result<Self, LibraryError> {
+        // The second try gives time to a process that is only checking the lock, or is just
+        // releasing it.
         for wait in [0, 20] {
             std::thread::sleep(Duration::from_millis(wait));
             if let Some(lock) = Lock::try_take(&paths::game_lock(path))? {
-                return Ok(Self::holding(lock, path)?);
+                return Ok(Self::with_lock(lock, path)?);
             }
         }
         Err(LibraryError::InUse)
     }
 
-    fn holding(lock: Lock, path: &Path) -> io::Result<Self> {
+    fn with_lock(lock: Lock, path: &Path) -> io::Result<Self> {
         let journal_path = path.with_extension(JOURNAL_EXTENSION);
         let journal = lock::open(&journal_path)?;
         Ok(Self { journal, journal_path, _lock: lock })
     }
 
-    pub(super) fn is_held(path: &Path) -> bool {
+    pub(super) fn is_locked(path: &Path) -> bool {
         Lock::is_held(&paths::game_lock(path))
     }
 
@@ -70,16 +73,17 @@ impl Slot {
         self.journal_path.with_extension(SAVED_EXTENSION)
     }
 
-    /// Reads the game, from its journal if that holds one. Damage is copied aside, never lost.
+    /// Reads the game from its journal, or else from its saved file. A damaged file is backed up,
+    /// so nothing is lost.
     pub(super) fn load(&self) -> Result<(Opened, Option<JournalEnd>), LibraryError> {
         (&self.journal).rewind()?;
         let bytes = read_limited(&self.journal, 0).map_err(Problem::from)?;
         let (mut opened, end, is_damaged) = match journal::recover(&bytes) {
-            Ok(mut found) => {
-                let games = [found.base_id, found.opened.replay.id()];
-                found.opened.notices.extend(self.set_aside_unless(games)?);
-                let end = JournalEnd { chain: found.chain, bytes: found.good_bytes as u64 };
-                (found.opened, Some(end), found.is_damaged)
+            Ok(mut recovered) => {
+                let games = [recovered.base_id, recovered.opened.replay.id()];
+                recovered.opened.notices.extend(self.back_up_saved_file_unless(games)?);
+                let end = JournalEnd { chain: recovered.chain, bytes: recovered.good_bytes as u64 };
+                (recovered.opened, Some(end), recovered.is_damaged)
             }
             Err(error)
                 if !bytes.is_empty()
@@ -90,15 +94,17 @@ impl Slot {
             Err(_) => (open(self.saved_path()).map_err(Problem::from)?, None, !bytes.is_empty()),
         };
         if is_damaged {
-            let copy = self.copy_aside(&bytes, DAMAGED_EXTENSION)?;
+            let copy = self.back_up(&bytes, DAMAGED_EXTENSION)?;
             opened.notices.push(format!("the damaged journal is kept as {}", copy.display()));
         }
         Ok((opened, end))
     }
 
-    /// Saving will replace the saved file. That is right only if it holds one of these `games`, and
-    /// not, say, a later one that a file-syncing program put beside an old journal.
-    fn set_aside_unless(&self, games: [Id; 2]) -> Result<Option<String>, LibraryError> {
+    /// Backs up the saved file unless it holds one of `games`. Returns a notice of any backup.
+    ///
+    /// Saving will replace that file, which may hold something else: for instance, a later game
+    /// that a file-syncing program put beside an old journal.
+    fn back_up_saved_file_unless(&self, games: [Id; 2]) -> Result<Option<String>, LibraryError> {
         let bytes = match File::open(self.saved_path()) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             file => read_limited(file?, 0).map_err(Problem::from)?,
@@ -108,15 +114,16 @@ impl Slot {
             Ok(_) => (SAVED_EXTENSION, "a different"),
             Err(_) => (DAMAGED_EXTENSION, "an unreadable"),
         };
-        let copy = self.copy_aside(&bytes, extension)?;
+        let copy = self.back_up(&bytes, extension)?;
         Ok(Some(format!(
             "{what} game was saved under the same name, and is kept as {}",
             copy.display()
         )))
     }
 
-    /// The name depends on the bytes, so copying the same ones again makes no second file.
-    fn copy_aside(&self, bytes: &[u8], extension: &str) -> io::Result<PathBuf> {
+    /// Writes `bytes` to a new file beside the journal. The name depends on the bytes, so backing
+    /// up the same bytes again makes no second file.
+    fn back_up(&self, bytes: &[u8], extension: &str) -> io::Result<PathBuf> {
         let mut hasher = DefaultHasher::new();
         hasher.write(bytes);
         let copy =
@@ -124,7 +131,7 @@ impl Slot {
         write_file(&copy, bytes, Overwrite::Replace).map(|()| copy)
     }
 
-    /// Stores the game whole, after which its journal is not needed.
+    /// Writes the whole game to its saved file, and empties the journal, which is no longer needed.
     pub(super) fn save(&self, replay: &Replay) -> io::Result<PathBuf> {
         let path = self.saved_path();
         write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Replace)?;
@@ -140,7 +147,7 @@ impl Slot {
     }
 }
 
-impl Drop for Slot {
+impl Drop for LockedGame {
     fn drop(&mut self) {
         lock::remove_if_empty(&self.journal, &self.journal_path);
     }
@@ -151,16 +158,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lock_beside_the_journal_holds_the_game_and_leaves_the_journal_unlocked() {
+    fn locking_a_game_excludes_others_but_leaves_the_journal_itself_unlocked() {
         let folder = tempfile::tempdir().unwrap();
-        let take = |name: &str| Slot::take(&folder.path().join(name));
-        let slot = take("game.r2048").unwrap();
-        assert!(matches!(take("game.journal"), Err(LibraryError::InUse)));
-        assert!(Lock::is_held(&paths::game_lock(&slot.journal_path)));
-        File::open(&slot.journal_path).unwrap().try_lock().unwrap();
-        take("game.0badf00d.r2048").unwrap();
-        drop(slot);
+        let lock = |name: &str| LockedGame::lock(&folder.path().join(name));
+        let locked = lock("game.r2048").unwrap();
+        assert!(matches!(lock("game.journal"), Err(LibraryError::InUse)));
+        assert!(Lock::is_held(&paths::game_lock(&locked.journal_path)));
+        File::open(&locked.journal_path).unwrap().try_lock().unwrap();
+        lock("game.0badf00d.r2048").unwrap();
+        drop(locked);
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-        take("game.journal").unwrap();
+        lock("game.journal").unwrap();
     }
 }

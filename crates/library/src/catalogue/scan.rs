@@ -1,4 +1,4 @@
-//! What is known of a game without opening it again.
+//! The result of reading one game's file, which is kept so that the file need not be opened again.
 
 use std::time::Duration;
 
@@ -7,42 +7,43 @@ use serde::{Deserialize, Serialize};
 
 use super::Bests;
 
-/// What came of reading a game's file.
+/// The verdict on a game's file, and what the file holds.
 #[derive(Clone, Debug)]
-pub(super) struct Reading {
+pub(super) struct ScanResult {
     pub(super) status: Status,
-    pub(super) troubles: Vec<String>,
+    pub(super) problems: Vec<String>,
     pub(super) facts: Option<Facts>,
     pub(super) timing: Timing,
 }
 
-/// What statistics and personal bests need of a game's times, which [`Facts`] leaves out.
+/// The move times that statistics and personal bests need, which [`Facts`] leaves out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Timing {
     pub(crate) timed_moves: u64,
     pub(crate) millis: u64,
-    /// Tiles and milliseconds, if the game counts towards the bests.
+    /// Each new largest tile and the milliseconds until it was made, if the game counts towards the
+    /// bests.
     splits: Option<Vec<(u64, u64)>>,
 }
 
-impl Reading {
-    pub(super) const NOT_YET: Self =
-        Self { status: Status::Unread, troubles: Vec::new(), facts: None, timing: Timing::NONE };
+impl ScanResult {
+    pub(super) const UNREAD: Self =
+        Self { status: Status::Unread, problems: Vec::new(), facts: None, timing: Timing::NONE };
 
     pub(super) fn new(report: &Report, timing: Option<Timing>) -> Self {
         let problem = report.verdict().err().map(ToString::to_string);
         Self {
             status: report.status(),
-            troubles: problem.into_iter().chain(report.notices().iter().cloned()).collect(),
+            problems: problem.into_iter().chain(report.notices().iter().cloned()).collect(),
             facts: report.facts().cloned(),
             timing: timing.unwrap_or(Timing::NONE),
         }
     }
 
-    /// Only games that pass with no notice are cached.
+    /// Rebuilds a result from the cache, which holds only games that passed with no notice.
     pub(super) fn cached((facts, timing): (Facts, Timing)) -> Self {
         let status = Status::of_passed(facts.origin);
-        Self { status, troubles: Vec::new(), facts: Some(facts), timing }
+        Self { status, problems: Vec::new(), facts: Some(facts), timing }
     }
 
     pub(super) fn add_to(&self, bests: &mut Bests) {
@@ -57,9 +58,10 @@ impl Reading {
 impl Timing {
     const NONE: Self = Self { timed_moves: 0, millis: 0, splits: None };
 
-    /// Only one's own games are played through again for their splits.
+    /// Only the player's own games count towards the bests, so only those are replayed for their
+    /// splits.
     pub(super) fn of(replay: &Replay, is_own: bool) -> Self {
-        let splits = is_own.then(|| Bests::splits_of(&Timeline::new(replay.clone()))).flatten();
+        let splits = if is_own { Bests::splits_of(&Timeline::new(replay.clone())) } else { None };
         let in_millis = |(tile, time): (u64, Duration)| (tile, time.as_millis() as u64);
         Self {
             timed_moves: replay.times().flatten().count() as u64,

@@ -10,31 +10,33 @@ use strum::VariantArray;
 
 use crate::{Catalogue, Entry, Kind, Listing};
 
-/// Why a game does not count. A game with several reasons is given the first.
+/// Why a game does not count towards the statistics. If several reasons apply, the first is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Exclusion {
-    /// It cannot be read, or fails verification.
+    /// The game cannot be read, or fails verification.
     Rejected,
-    /// A program played it.
+    /// A program played the game.
     Bot,
-    /// It was imported, and is not claimed.
+    /// The game was imported, and the player has not claimed it.
     Unclaimed,
-    /// It started from a chosen board.
+    /// The game started from a chosen board.
     SetUp,
-    /// It was played with help.
+    /// The game was played with help.
     Assisted,
-    /// It was played to a tile, and not for a score.
+    /// The game was played to a target tile, and not for a score.
     Speedrun,
-    /// It has a move left, even if it is sealed, as on resigning.
+    /// The game has a move left. This includes a sealed game that ended early, as when the player
+    /// resigned.
     Unfinished,
-    /// It lies among the games played here, but no seed or seal stands behind its spawns.
+    /// The game is in the folder of the player's own games, but has no seed or seal to check its
+    /// spawns against.
     Unseeded,
-    /// It is in the library twice, and counts once.
+    /// The game is in the library twice, and the other copy counts.
     Repeated,
 }
 
-/// Writes what can follow a number of games, such as `by a bot`.
+/// Writes words that can follow a number of games, such as `by a bot`.
 impl fmt::Display for Exclusion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -51,9 +53,9 @@ impl fmt::Display for Exclusion {
     }
 }
 
-/// A game that counts.
+/// A game that counts towards the statistics.
 #[derive(Clone, Debug)]
-pub(super) struct Played {
+pub(super) struct CountedGame {
     pub(super) entry: Entry,
     pub(super) id: String,
     pub(super) variant: Variant,
@@ -65,7 +67,7 @@ pub(super) struct Played {
     pub(super) millis: u64,
 }
 
-impl Played {
+impl CountedGame {
     fn of(game: &Listing) -> Result<Self, Exclusion> {
         let (facts, is_claimed) =
             (game.facts().ok_or(Exclusion::Rejected)?, game.is(Kind::Claimed));
@@ -98,16 +100,16 @@ impl Played {
 }
 
 /// The games that count, the oldest first, and the number left out for each reason.
-pub(super) fn select(catalogue: &Catalogue) -> (Vec<Played>, BTreeMap<Exclusion, usize>) {
+pub(super) fn select(catalogue: &Catalogue) -> (Vec<CountedGame>, BTreeMap<Exclusion, usize>) {
     let mut excluded = BTreeMap::from_iter(Exclusion::VARIANTS.iter().map(|&reason| (reason, 0)));
     let mut games = Vec::new();
     for game in catalogue.games().iter().rev() {
-        match Played::of(game) {
+        match CountedGame::of(game) {
             Ok(game) => games.push(game),
             Err(reason) => *excluded.entry(reason).or_default() += 1,
         }
     }
-    // Of a game and its imported copy, the one that was played here counts.
+    // If a game has an imported copy too, the one that was played here counts.
     games.sort_by_key(|game| game.is_claimed);
     let (count, mut seen) = (games.len(), HashSet::new());
     games.retain(|game| seen.insert(game.id.clone()));
