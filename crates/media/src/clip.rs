@@ -1,3 +1,5 @@
+//! The part of a game to render, and its speed.
+
 use std::ops::RangeInclusive;
 
 use replay2048_core::Size;
@@ -23,19 +25,21 @@ impl Clip {
     /// The [speeds](Clip::speed) that can be rendered.
     pub const SPEEDS: RangeInclusive<f64> = 0.01..=10_000.0;
 
-    /// Keeps the positions after `from` moves up to after `to` moves, both included.
+    /// Shows only the positions from the one after `from` moves to the one after `to` moves, both
+    /// included.
     pub fn range(self, from: usize, to: usize) -> Self {
         Self { range: Some((from, to)), ..self }
     }
 
     /// Multiplies the pace by a number from 0.01 to 10,000.
     ///
-    /// Speed 1 is the recorded pace with each pause kept between 20 ms and 2 s, or four moves a
-    /// second where there are no times.
+    /// Speed 1 is the recorded pace, with each pause kept between 20 ms and 2 s. Moves that have no
+    /// time play at four a second.
     pub fn speed(self, speed: f64) -> Self {
         Self { speed, ..self }
     }
 
+    /// Checks the clip against a game.
     pub(crate) fn of<'a>(&self, timeline: &'a Timeline) -> Result<Excerpt<'a>, Error> {
         let moves = timeline.moves();
         let (from, to) = self.range.unwrap_or((0, moves));
@@ -52,7 +56,7 @@ impl Clip {
     }
 }
 
-/// A [`Clip`] that is known to fit its game.
+/// A [`Clip`] that has been checked against its game.
 pub(crate) struct Excerpt<'a> {
     pub(crate) timeline: &'a Timeline,
     pub(crate) from: usize,
@@ -81,12 +85,12 @@ impl<'a> Excerpt<'a> {
         (self.from..=self.to).contains(&at)
     }
 
-    /// Milliseconds for which the position after `at` moves stands at speed 1.
+    /// How many milliseconds the position after `at` moves is shown for, at speed 1.
     pub(crate) fn pause(&self, at: usize) -> u32 {
         pace::pause_millis(self.timeline.replay().time(at))
     }
 
-    /// What is wrong with the replay, if anything is.
+    /// A notice that says why the replay fails verification, if it does.
     pub(crate) fn rejection_notice(&self) -> Option<String> {
         match self.timeline.verdict().err()? {
             Rejection::IllegalMove(fault) if self.to == self.timeline.moves() => {

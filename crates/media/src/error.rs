@@ -1,3 +1,5 @@
+//! The error for a clip that cannot be rendered.
+
 use replay2048_record::text::{counted, grouped};
 
 /// Why a [`Clip`](crate::Clip) does not fit a game.

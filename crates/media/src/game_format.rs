@@ -9,9 +9,9 @@ use crate::{Clip, Error, Rendered};
 /// A format for one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameFormat {
-    /// One that can be read back and verified.
+    /// A format that can be read back and verified.
     Replay(Format),
-    /// One that is only for watching.
+    /// A format that is only for watching.
     Medium(Medium),
 }
 
@@ -41,7 +41,7 @@ impl GameFormat {
         replays.map(Self::Replay).chain([Medium::Gif, Medium::Html].map(Self::Medium))
     }
 
-    /// The extensions that ask for it, with no dot, the usual one first.
+    /// The format's file extensions, with no dot, the usual one first.
     pub fn extensions(self) -> Vec<&'static str> {
         match self {
             Self::Replay(format) => [format.extension().as_slice(), format.synonyms()].concat(),
@@ -50,7 +50,7 @@ impl GameFormat {
         }
     }
 
-    /// The format that a file's extension asks for, in either case.
+    /// The format that a file's extension names, ignoring case.
     pub fn of_path(path: &Path) -> Option<Self> {
         let asked = path.extension()?;
         let is_asked = |extension: &&str| asked.eq_ignore_ascii_case(extension);
@@ -62,7 +62,7 @@ impl GameFormat {
         matches!(self, Self::Replay(format) if format.holds_many())
     }
 
-    /// The whole game in this format.
+    /// Encodes the whole game in this format.
     pub fn encode(self, replay: &Replay) -> Result<Rendered, WriteError> {
         Ok(match self {
             Self::Replay(format) => {
@@ -75,7 +75,7 @@ impl GameFormat {
     }
 }
 
-/// A game in the format that a file's name asks for, or as `.r2048` if it asks for none.
+/// Encodes a game in the format that a file's extension names, or as `.r2048` if it names none.
 ///
 /// The notices say what the file lacks, and each starts with the file's name.
 pub fn encode_for_file(replay: &Replay, file: &Path) -> Result<Rendered, WriteError> {

@@ -1,7 +1,7 @@
 //! Replays of 2048 as animated GIFs, still pictures, web pages and tables of moves.
 //!
-//! [`encode_for_file`] gives a game in whichever format a file's name asks for, and [`palette`]
-//! and [`trust`] have the colours and the words that the terminal uses too.
+//! [`encode_for_file`] encodes a game in the format that a file's extension names. [`palette`] and
+//! [`trust`] have the colours and the words that the terminal uses too.
 //!
 //! ```
 //! use replay2048_core::{Log, Variant};
@@ -19,7 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! This crate never prints, and has no clock or file.
+//! This crate never prints, reads the clock or opens a file.
 
 mod animation;
 mod clip;
@@ -40,11 +40,12 @@ pub use move_table::{GameRows, TableFormat};
 pub use page::{Asset, Hosted, assets, html};
 pub use picture::png;
 
-/// A finished file, and what its maker should be told about it.
+/// A rendered file, and any notices for the user about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rendered {
     /// The file's contents.
     pub bytes: Vec<u8>,
-    /// Where it differs from what was asked for, as lower-case sentences without a full stop.
+    /// The ways in which the file differs from what was asked for, as lower-case sentences without
+    /// a full stop.
     pub notices: Vec<String>,
 }

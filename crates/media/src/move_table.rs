@@ -29,13 +29,13 @@ const COLUMNS: [&str; 20] = [
     "worth_in",
     "exact",
 ];
-/// The columns after these are the engine's.
+/// The number of columns that every table has. The rest hold the engine's assessment.
 const PLAIN_COLUMNS: usize = 13;
 
 /// A way of writing the table of moves. Each has the same columns, with the same values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableFormat {
-    /// A line of headings, then a line for each move.
+    /// A header line, then a line for each move.
     Csv,
     /// One JSON object for each move.
     JsonLines,
@@ -45,7 +45,7 @@ impl TableFormat {
     /// Every format.
     pub const ALL: &[Self] = &[Self::Csv, Self::JsonLines];
 
-    /// The extensions that ask for it, the usual one first.
+    /// The format's file extensions, the usual one first.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Csv => &["csv"],
@@ -53,7 +53,8 @@ impl TableFormat {
         }
     }
 
-    /// What goes before the first row. `has_worth` is whether the rows have an assessment.
+    /// The text that goes before the first row. `has_worth` says whether the rows have an
+    /// assessment.
     pub fn heading(self, has_worth: bool) -> String {
         match self {
             Self::Csv if has_worth => COLUMNS.join(",") + "\n",
@@ -84,7 +85,7 @@ pub struct GameRows {
 }
 
 impl GameRows {
-    /// For the game with this number in the table, which was read from `file`.
+    /// Makes the writer for game number `game` of the table, which was read from `file`.
     pub fn new(format: TableFormat, game: usize, file: &Path) -> Self {
         let file = name_as_text(file);
         let quoted_file = match format {
@@ -96,7 +97,8 @@ impl GameRows {
 
     /// Adds the line for a move that took `millis`.
     ///
-    /// `assessment` is of the board before the move. Give it for every row of a table, or for none.
+    /// `assessment` is the engine's view of the board before the move. Give it for every row of a
+    /// table, or for none.
     pub fn push(
         &self,
         table: &mut String,
@@ -104,49 +106,51 @@ impl GameRows {
         millis: Option<u32>,
         assessment: Option<&Assessment>,
     ) {
-        let mut line = Line { format: self.format, table, column: 0 };
-        line.bare(self.game);
-        line.bare(&self.quoted_file);
-        line.word(step.before.size());
-        line.bare(step.after.moves());
-        line.word(Rows(&step.before));
-        line.word(step.turn.direction.letter());
-        line.bare(step.turn.spawn.cell());
-        line.bare(step.turn.spawn.tile());
-        line.bare(step.turn.points);
-        line.bare(step.after.score());
-        line.bare(step.after.is_over());
-        // Readers take a column's type from its first rows, so a time is never left empty.
-        line.bare(millis.is_some());
-        line.bare(millis.unwrap_or(0));
+        let mut row = RowWriter { format: self.format, table, column: 0 };
+        row.raw(self.game);
+        row.raw(&self.quoted_file);
+        row.word(step.before.size());
+        row.raw(step.after.moves());
+        row.word(BoardText(&step.before));
+        row.word(step.turn.direction.letter());
+        row.raw(step.turn.spawn.cell());
+        row.raw(step.turn.spawn.tile());
+        row.raw(step.turn.points);
+        row.raw(step.after.score());
+        row.raw(step.after.is_over());
+        // Programs that read tables infer a column's type from its first rows, so a time is never
+        // left empty.
+        row.raw(millis.is_some());
+        row.raw(millis.unwrap_or(0));
         if let Some(assessment) = assessment {
-            push_worth(&mut line, assessment);
+            push_worth(&mut row, assessment);
         }
-        line.end();
+        row.end();
     }
 }
 
-/// Worths always have decimals, so that whole ones in the first rows do not make a column of integers.
-fn push_worth(line: &mut Line, assessment: &Assessment) {
-    let outlooks = Direction::ALL.map(|way| assessment.outlook(way));
+/// Adds the engine's columns. A worth always has decimals, so that whole numbers in the first rows
+/// do not make a reader infer a column of integers.
+fn push_worth(row: &mut RowWriter, assessment: &Assessment) {
+    let outlooks = Direction::ALL.map(|direction| assessment.outlook(direction));
     match assessment.best() {
-        Some(best) => line.word(best.letter()),
-        None => line.empty(),
+        Some(best) => row.word(best.letter()),
+        None => row.empty(),
     }
     for outlook in outlooks {
         match outlook.map(|outlook| (outlook.points, outlook.risk)) {
-            Some((Some(points), _)) => line.bare(format_args!("{points:.2}")),
-            Some((None, risk)) => line.bare(format_args!("{:.4}", 1.0 - risk)),
-            None => line.empty(),
+            Some((Some(points), _)) => row.raw(format_args!("{points:.2}")),
+            Some((None, risk)) => row.raw(format_args!("{:.4}", 1.0 - risk)),
+            None => row.empty(),
         }
     }
     let is_in_points = outlooks.iter().flatten().any(|outlook| outlook.points.is_some());
-    line.word(if is_in_points { "points" } else { "survival" });
-    line.bare(assessment.is_exact());
+    row.word(if is_in_points { "points" } else { "survival" });
+    row.raw(assessment.is_exact());
 }
 
-/// The name, with `./` in front if it could be taken for a formula, a number, a date or a missing
-/// value. Unlike an apostrophe, that leaves it the name of the same file.
+/// A file's name, with `./` in front if a spreadsheet could take it for a formula, a number, a date
+/// or a missing value. Unlike a leading apostrophe, that prefix still names the same file.
 fn name_as_text(file: &Path) -> String {
     let name = file.to_string_lossy();
     let name = printable(&name);
@@ -156,10 +160,11 @@ fn name_as_text(file: &Path) -> String {
     if is_text && !csv::is_formula(&name) { name.into() } else { format!("./{name}") }
 }
 
-/// [`to_rows`](replay2048_record::position::to_rows), without an allocation for each tile.
-struct Rows<'a>(&'a Board);
+/// Displays a board as [`to_rows`](replay2048_record::position::to_rows) does, but without an
+/// allocation for each tile.
+struct BoardText<'a>(&'a Board);
 
-impl Display for Rows<'_> {
+impl Display for BoardText<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let columns = self.0.size().columns();
         for (cell, tile) in self.0.tiles().enumerate() {
@@ -172,15 +177,16 @@ impl Display for Rows<'_> {
     }
 }
 
-/// Takes the values of one row, in the order of [`COLUMNS`].
-struct Line<'a> {
+/// Writes the values of one row, which must be given in the order of [`COLUMNS`].
+struct RowWriter<'a> {
     format: TableFormat,
     table: &'a mut String,
     column: usize,
 }
 
-impl Line<'_> {
-    fn bare(&mut self, value: impl Display) {
+impl RowWriter<'_> {
+    /// Writes a value as it is, with no quotes.
+    fn raw(&mut self, value: impl Display) {
         match (self.format, self.column) {
             (TableFormat::Csv, 0) => {}
             (TableFormat::Csv, _) => self.table.push(','),
@@ -196,16 +202,16 @@ impl Line<'_> {
         write!(self.table, "{value}").expect("a string takes any text");
     }
 
-    /// Text of our own, which needs no escaping.
+    /// Writes a string of this program's own, which needs no escaping.
     fn word(&mut self, value: impl Display) {
         match self.format {
-            TableFormat::Csv => self.bare(value),
-            TableFormat::JsonLines => self.bare(format_args!("\"{value}\"")),
+            TableFormat::Csv => self.raw(value),
+            TableFormat::JsonLines => self.raw(format_args!("\"{value}\"")),
         }
     }
 
     fn empty(&mut self) {
-        self.bare(if self.format == TableFormat::Csv { "" } else { "null" });
+        self.raw(if self.format == TableFormat::Csv { "" } else { "null" });
     }
 
     fn end(self) {
@@ -223,7 +229,7 @@ mod tests {
     #[test]
     fn a_board_is_written_as_positions_are() {
         let board = Board::from_tiles(Size::new(2, 3).unwrap(), &[2, 0, 4, 0, 131_072, 0]).unwrap();
-        assert_eq!(Rows(&board).to_string(), to_rows(&board));
+        assert_eq!(BoardText(&board).to_string(), to_rows(&board));
     }
 
     #[test]

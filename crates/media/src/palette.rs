@@ -1,6 +1,6 @@
 //! The colours that the terminal, GIFs and web pages share.
 //!
-//! Text on any tile keeps a contrast of 4.5.
+//! Text on any tile has a WCAG contrast ratio of at least 4.5.
 
 /// A colour in sRGB: red, green, blue.
 pub type Rgb = [u8; 3];
@@ -30,12 +30,12 @@ pub struct Palette {
     pub warning: Rgb,
     /// Failure.
     pub bad: Rgb,
-    /// From the 2 upwards.
+    /// The tiles' colours, from the 2 upwards.
     tiles: [u32; 18],
 }
 
-const INK: Rgb = rgb(0x0b0b0f);
-const PAPER: Rgb = rgb(0xffffff);
+const NEAR_BLACK: Rgb = rgb(0x0b0b0f);
+const WHITE: Rgb = rgb(0xffffff);
 
 const WARM_TILES: [u32; 18] = [
     0xe9e2d6, 0xe6d0a3, 0xf4a968, 0xf08552, 0xc9432f, 0xa82440, 0xf2da74, 0xf5b81e, 0xa9cf54,
@@ -49,7 +49,7 @@ const BLUE_YELLOW_TILES: [u32; 18] = [
 ];
 
 impl Palette {
-    /// Light on dark.
+    /// Light text on a dark background.
     pub const DARK: Self = Self {
         background: rgb(0x16171d),
         board: rgb(0x262833),
@@ -63,7 +63,7 @@ impl Palette {
         tiles: WARM_TILES,
     };
 
-    /// Dark on light.
+    /// Dark text on a light background.
     pub const LIGHT: Self = Self {
         background: rgb(0xfbf9f3),
         board: rgb(0xa89c8d),
@@ -77,7 +77,7 @@ impl Palette {
         tiles: WARM_TILES,
     };
 
-    /// Light on dark, with no meaning carried by red against green.
+    /// Like [`Palette::DARK`], but nothing depends on telling red from green.
     pub const COLOUR_BLIND: Self = Self {
         accent: rgb(0xf0e442),
         good: rgb(0x56b4e9),
@@ -89,20 +89,21 @@ impl Palette {
 
     /// The colour of the tile with this exponent, or of an empty cell for 0.
     pub fn tile(&self, exponent: u8) -> Rgb {
-        // Past the table, its last few colours repeat, so neighbouring values still differ.
+        // Beyond the end of the table, its last few colours repeat, so that neighbouring tiles
+        // still differ.
         const REPEATING: usize = 7;
-        let settled = self.tiles.len() - REPEATING;
+        let first_repeating = self.tiles.len() - REPEATING;
         match usize::from(exponent).checked_sub(1) {
             None => self.empty,
-            Some(index) if index < settled => rgb(self.tiles[index]),
-            Some(index) => rgb(self.tiles[settled + (index - settled) % REPEATING]),
+            Some(index) if index < first_repeating => rgb(self.tiles[index]),
+            Some(index) => rgb(self.tiles[first_repeating + (index - first_repeating) % REPEATING]),
         }
     }
 }
 
 /// Near-black or white, whichever is easier to read on `background`.
 pub fn ink_on(background: Rgb) -> Rgb {
-    if contrast(INK, background) >= contrast(PAPER, background) { INK } else { PAPER }
+    if contrast(NEAR_BLACK, background) >= contrast(WHITE, background) { NEAR_BLACK } else { WHITE }
 }
 
 /// The WCAG contrast ratio of two colours, from 1 to 21.
@@ -143,9 +144,16 @@ mod tests {
 
     #[test]
     fn every_kind_of_text_is_legible() {
-        for p in ALL {
-            for ink in [p.text, p.muted, p.accent, p.good, p.warning, p.bad] {
-                assert!(contrast(ink, p.background) >= 4.5, "{ink:?}");
+        for palette in ALL {
+            for ink in [
+                palette.text,
+                palette.muted,
+                palette.accent,
+                palette.good,
+                palette.warning,
+                palette.bad,
+            ] {
+                assert!(contrast(ink, palette.background) >= 4.5, "{ink:?}");
             }
         }
     }

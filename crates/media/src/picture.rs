@@ -1,4 +1,4 @@
-//! The still picture that a chat shows for a link.
+//! The PNG that a chat shows in the preview of a link to a game.
 
 use replay2048_core::Board;
 use replay2048_record::Timeline;
@@ -34,7 +34,8 @@ pub fn png(timeline: &Timeline) -> Vec<u8> {
         canvas.paste_centred(&figure, (FIGURES_CENTRE, top + 44 + largest as usize / 2));
     }
     canvas.paste_centred(&draw_board(&mut painter, end.board()), BOARD_CENTRE);
-    encode(&canvas, painter.colours.table()).expect("a whole picture, written to memory")
+    encode(&canvas, painter.colours.table())
+        .expect("the picture is complete, and a write to memory cannot fail")
 }
 
 fn draw_board(painter: &mut Painter, board: &Board) -> Canvas {

@@ -8,8 +8,8 @@ pub(super) const FIGURE_TOP: usize = 35;
 pub(super) const TRACK_HEIGHT: usize = 6;
 const BOARD_TOP: usize = 84;
 const FOOTER: usize = 46;
-/// Enough for the largest score beside the largest move number.
-const NARROWEST: usize = 400;
+/// This width leaves room for the largest score beside the largest move number.
+const MIN_WIDTH: usize = 400;
 
 pub(super) struct Layout {
     size: Size,
@@ -30,7 +30,7 @@ impl Layout {
     }
 
     pub(super) fn width(&self) -> usize {
-        NARROWEST.max(self.board_width() + 2 * MARGIN)
+        MIN_WIDTH.max(self.board_width() + 2 * MARGIN)
     }
 
     pub(super) fn height(&self) -> usize {
@@ -59,7 +59,7 @@ impl Layout {
 
     pub(super) fn centre(&self, cell: usize) -> (usize, usize) {
         let ((left, top), (row, column)) = (self.board_corner(), self.size.locate(cell));
-        let offset = |place: usize| self.gap + place * (self.tile + self.gap) + self.tile / 2;
+        let offset = |index: usize| self.gap + index * (self.tile + self.gap) + self.tile / 2;
         (left + offset(column), top + offset(row))
     }
 

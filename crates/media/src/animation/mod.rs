@@ -1,29 +1,29 @@
-//! Animated GIFs: `schedule` picks the positions, `scene` draws them and `film` encodes them.
+//! Animated GIFs: `schedule` picks the positions, `scene` draws them and `encoder` encodes them.
 //!
 //! A GIF shows the board, the score, the move number and a progress bar, in the terminal's dark
 //! colours. It holds its last position for 3 s, and loops. Tiles slide only in a clip of up to 300
-//! moves, for moves that last 40 ms or more, and only if the file still fits.
+//! moves, for moves that last 40 ms or more, and only if the file still fits its size limit.
 //!
-//! A clip is thinned to every Nth move if it has over 1,000 moves (fewer on large boards: 468 on
-//! 8x8), if its moves average under the 20 ms that browsers can show, or if the file would be too
-//! large. A clip of over a minute is sped up to last a minute, and the speed asked for applies on
-//! top of that.
+//! A clip is thinned, which means that it shows only every Nth move, if it has over 1,000 moves
+//! (fewer on large boards: 468 on 8x8), if its moves average under the 20 ms that browsers can
+//! show, or if the file would be too large. A clip of over a minute is sped up to last a minute,
+//! and the requested speed applies on top of that.
 
-mod film;
+mod encoder;
 mod layout;
 mod scene;
 mod schedule;
 
 use replay2048_record::Timeline;
 
-use self::film::{Film, SHORTEST_DELAY};
+use self::encoder::{GifEncoder, MIN_DELAY};
 use self::scene::Scene;
 use self::schedule::Schedule;
 use crate::clip::Excerpt;
 use crate::{Clip, Error, Rendered};
 
-/// What chat sites commonly take as an attachment.
-const MOST_BYTES: usize = 8_000_000;
+/// The size limit, which is what chat sites commonly accept as an attachment.
+const MAX_BYTES: usize = 8_000_000;
 
 const SLIDE_FRAMES: u16 = 5;
 const POP_FRAMES: u16 = 2;
@@ -37,45 +37,49 @@ const POP_FRAMES: u16 = 2;
 ///
 /// If the clip's range is backwards or past the end, or its speed is out of bounds.
 pub fn gif(timeline: &Timeline, clip: &Clip) -> Result<Rendered, Error> {
-    Ok(render_within(&clip.of(timeline)?, MOST_BYTES))
+    Ok(render_within(&clip.of(timeline)?, MAX_BYTES))
 }
 
-fn render_within(excerpt: &Excerpt, most_bytes: usize) -> Rendered {
+/// Renders the excerpt with less and less detail, until the file fits or nothing is left to cut.
+fn render_within(excerpt: &Excerpt, max_bytes: usize) -> Rendered {
     let mut schedule = Schedule::new(excerpt);
     loop {
-        let bytes = shoot(&schedule);
-        let excess = bytes.len() as f64 / most_bytes as f64;
-        if bytes.len() < most_bytes || !schedule.economise(excess) {
+        let bytes = render(&schedule);
+        let excess = bytes.len() as f64 / max_bytes as f64;
+        if bytes.len() < max_bytes || !schedule.reduce(excess) {
             let notices = schedule.notices().chain(excerpt.rejection_notice()).collect();
             return Rendered { bytes, notices };
         }
     }
 }
 
-fn shoot(schedule: &Schedule) -> Vec<u8> {
+fn render(schedule: &Schedule) -> Vec<u8> {
     let excerpt = schedule.excerpt;
     let mut scene = Scene::new(excerpt);
-    let mut film = Film::default();
-    for shot in schedule.shots() {
-        let mut delay = shot.delay;
-        let arrives = schedule.slides && shot.at > excerpt.from;
-        if let Some(step) = arrives.then(|| excerpt.timeline.steps(shot.at - 1).next()).flatten() {
-            // Movement comes out of the time for which the position stands, so the pace is kept.
-            let spare_frames = delay / SHORTEST_DELAY - 1;
+    let mut encoder = GifEncoder::default();
+    for keyframe in schedule.keyframes() {
+        let mut delay = keyframe.delay;
+        if schedule.slides
+            && keyframe.at > excerpt.from
+            && let Some(step) = excerpt.timeline.steps(keyframe.at - 1).next()
+        {
+            // The animation's frames are taken out of the position's own delay, so the pace stays
+            // the same.
+            let spare_frames = delay / MIN_DELAY - 1;
             let sliding = spare_frames.min(SLIDE_FRAMES);
             let popping = (spare_frames - sliding).min(POP_FRAMES);
             let progress = |frame: u16, frames: u16| f32::from(frame) / f32::from(frames + 1);
             for frame in 1..=sliding {
-                film.add(scene.sliding(&step, progress(frame, sliding)), SHORTEST_DELAY);
+                encoder.add(scene.sliding(&step, progress(frame, sliding)), MIN_DELAY);
             }
             for frame in 1..=popping {
-                film.add(scene.popping(&step, progress(frame, popping)), SHORTEST_DELAY);
+                encoder.add(scene.popping(&step, progress(frame, popping)), MIN_DELAY);
             }
-            delay -= (sliding + popping) * SHORTEST_DELAY;
+            delay -= (sliding + popping) * MIN_DELAY;
         }
-        film.add(scene.still(&excerpt.timeline.seek(shot.at)), delay);
+        encoder.add(scene.still(&excerpt.timeline.seek(keyframe.at)), delay);
     }
-    film.finish(scene.colours())
+    encoder.finish(scene.colours())
 }
 
 #[cfg(test)]
@@ -85,11 +89,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tight_budget_costs_the_slides_first_and_then_moves() {
+    fn a_tight_size_limit_drops_the_sliding_first_and_then_moves() {
         let log = replay2048_core::Log::from_moves(Default::default(), 42, "LDRU".parse().unwrap());
         let timeline = Timeline::new(Replay::new(log).unwrap());
         let excerpt = Clip::default().of(&timeline).unwrap();
-        let sliding = render_within(&excerpt, MOST_BYTES);
+        let sliding = render_within(&excerpt, MAX_BYTES);
         let still = render_within(&excerpt, sliding.bytes.len());
         assert!(still.bytes.len() < sliding.bytes.len() && still.notices.is_empty());
         let thinned = render_within(&excerpt, still.bytes.len());

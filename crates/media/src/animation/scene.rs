@@ -1,4 +1,4 @@
-//! Draws a position, or a moment in a move.
+//! Draws one frame of a GIF: a position, or a moment in the animation of a move.
 
 use std::collections::HashMap;
 
@@ -20,9 +20,9 @@ pub(super) struct Scene<'a> {
     excerpt: &'a Excerpt<'a>,
     layout: Layout,
     painter: Painter,
-    /// Everything that never changes.
+    /// The parts of the picture that never change.
     backdrop: Canvas,
-    /// By exponent and side.
+    /// The tiles drawn so far, by exponent and side in pixels.
     tiles: HashMap<(u8, usize), Canvas>,
 }
 
@@ -41,10 +41,10 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn still(&mut self, game: &Game) -> Canvas {
-        self.standing(game, |_| 1.0)
+        self.draw_position(game, |_| 1.0)
     }
 
-    /// The tiles on their way, with `progress` from 0 to 1.
+    /// Draws the tiles in mid-slide. `progress` runs from 0 to 1.
     pub(super) fn sliding(&mut self, step: &Step, progress: f32) -> Canvas {
         let mut canvas = self.frame(step.after.score() - step.turn.points, step.after.moves() - 1);
         let eased = 1.0 - (1.0 - progress).powi(2);
@@ -59,10 +59,11 @@ impl<'a> Scene<'a> {
         canvas
     }
 
-    /// The new tile growing and the merged ones settling, with `progress` from 0 to 1.
+    /// Draws the new tile growing, and the merged tiles shrinking back to size. `progress` runs
+    /// from 0 to 1.
     pub(super) fn popping(&mut self, step: &Step, progress: f32) -> Canvas {
         let motions = step.before.motions(step.turn.direction);
-        self.standing(&step.after, |cell| {
+        self.draw_position(&step.after, |cell| {
             if cell == step.turn.spawn.cell() {
                 progress.sqrt()
             } else if motions.iter().any(|motion| motion.merges && motion.to == cell) {
@@ -73,7 +74,8 @@ impl<'a> Scene<'a> {
         })
     }
 
-    fn standing(&mut self, game: &Game, scale: impl Fn(usize) -> f32) -> Canvas {
+    /// Draws a position, with each cell's tile scaled by `scale`.
+    fn draw_position(&mut self, game: &Game, scale: impl Fn(usize) -> f32) -> Canvas {
         let mut canvas = self.frame(game.score(), game.moves());
         for (cell, &exponent) in game.board().exponents().iter().enumerate() {
             if exponent > 0 {
@@ -96,12 +98,12 @@ impl<'a> Scene<'a> {
         let track = self.bar(self.layout.track_width(), PALETTE.empty);
         canvas.paste(&track, self.layout.track_corner());
         let labels = [score_label(self.excerpt.timeline), "M O V E"]
-            .map(|it| self.painter.text(it, LABEL_SIZE, PALETTE.muted));
+            .map(|label| self.painter.text(label, LABEL_SIZE, PALETTE.muted));
         paste_at_margins(&mut canvas, &labels, LABEL_TOP);
         canvas
     }
 
-    /// An empty board with its score, move number and progress.
+    /// Draws an empty board with the score, the move number and the progress bar.
     fn frame(&mut self, score: u64, at: usize) -> Canvas {
         let mut canvas = self.backdrop.clone();
         let figures = [(score, PALETTE.accent), (at as u64, PALETTE.text)]
@@ -155,7 +157,9 @@ mod tests {
         scene.still(&Game::from_board(board, Rules::Classic, 0));
         let table = scene.colours().table();
         assert!(table.len() < 3 * 256);
-        assert!((1..=25).all(|exponent| table.chunks(3).any(|it| it == PALETTE.tile(exponent))));
+        assert!(
+            (1..=25).all(|exponent| table.chunks(3).any(|colour| colour == PALETTE.tile(exponent)))
+        );
         assert_eq!([19, 20, 25].map(tile_label), ["524288", "1M", "33M"]);
     }
 }

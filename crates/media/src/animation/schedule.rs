@@ -4,51 +4,54 @@ use std::time::Duration;
 
 use replay2048_record::text::{clock, grouped};
 
-use super::film::SHORTEST_DELAY;
+use super::encoder::MIN_DELAY;
 use crate::clip::Excerpt;
 
-/// The longest GIF at speed 1. It is divided by the speed, so that a long game can be sped up too.
-const LONGEST_MILLIS: f64 = 60_000.0;
-const MOST_POSITIONS: usize = 1000;
-/// The cells of all positions together. With this, a large board usually fits the size limit at the first try.
-const MOST_CELLS: usize = 30_000;
-const MOST_SLIDES: usize = 300;
-/// In hundredths of a second.
+/// The greatest length of a GIF at speed 1. It is divided by the speed, so that a long game can be
+/// sped up too.
+const MAX_MILLIS: f64 = 60_000.0;
+const MAX_POSITIONS: usize = 1000;
+/// The limit on the cells of all positions together. With it, a large board usually fits the size
+/// limit at the first try.
+const MAX_CELLS: usize = 30_000;
+const MAX_SLIDES: usize = 300;
+/// How long the last position is shown, in hundredths of a second.
 const FINAL_HOLD: u16 = 300;
 
-/// One position on screen.
-pub(super) struct Shot {
+/// One position that the GIF shows.
+pub(super) struct Keyframe {
     pub(super) at: usize,
-    /// In hundredths of a second, and at least [`SHORTEST_DELAY`].
+    /// How long it is shown, in hundredths of a second. This is at least [`MIN_DELAY`].
     pub(super) delay: u16,
 }
 
 pub(super) struct Schedule<'a> {
     pub(super) excerpt: &'a Excerpt<'a>,
     pub(super) slides: bool,
-    /// Moves from one shot to the next.
+    /// The number of moves from one keyframe to the next.
     stride: usize,
-    /// The speed asked for, or a higher one that keeps the length watchable.
+    /// The requested speed, or a higher one if the GIF would otherwise be too long.
     speed: f64,
     millis: f64,
 }
 
 impl<'a> Schedule<'a> {
     pub(super) fn new(excerpt: &'a Excerpt<'a>) -> Self {
-        let paced = pauses(excerpt, excerpt.from, excerpt.to);
-        let longest = LONGEST_MILLIS / excerpt.speed;
-        let speed = excerpt.speed.max(paced / longest);
-        let millis = paced / speed;
-        let room = (millis / 10.0).round() as usize / usize::from(SHORTEST_DELAY);
-        let affordable = MOST_POSITIONS.min(MOST_CELLS / excerpt.size().cells());
-        let stride = excerpt.moves().div_ceil(room.clamp(1, affordable)).max(1);
-        let slides = stride == 1 && excerpt.moves() <= MOST_SLIDES;
+        let recorded_millis = total_millis(excerpt, excerpt.from, excerpt.to);
+        let max_millis = MAX_MILLIS / excerpt.speed;
+        let speed = excerpt.speed.max(recorded_millis / max_millis);
+        let millis = recorded_millis / speed;
+        let max_frames = (millis / 10.0).round() as usize / usize::from(MIN_DELAY);
+        let max_positions = MAX_POSITIONS.min(MAX_CELLS / excerpt.size().cells());
+        let stride = excerpt.moves().div_ceil(max_frames.clamp(1, max_positions)).max(1);
+        let slides = stride == 1 && excerpt.moves() <= MAX_SLIDES;
         Self { excerpt, slides, stride, speed, millis }
     }
 
-    /// Shows less, after a file came out `excess` times its limit. False if nothing is left to cut.
-    pub(super) fn economise(&mut self, excess: f64) -> bool {
-        // Positions that are further apart differ more, so each costs a little more.
+    /// Cuts the detail, after a file came out at `excess` times the size limit. Returns `false` if
+    /// nothing is left to cut.
+    pub(super) fn reduce(&mut self, excess: f64) -> bool {
+        // Positions that are further apart differ more, so each takes a few more bytes.
         const MARGIN: f64 = 1.05;
         if self.slides {
             self.slides = false;
@@ -60,29 +63,31 @@ impl<'a> Schedule<'a> {
         true
     }
 
-    pub(super) fn shots(&self) -> impl Iterator<Item = Shot> {
+    pub(super) fn keyframes(&self) -> impl Iterator<Item = Keyframe> {
         let Excerpt { from, to, .. } = *self.excerpt;
-        // What rounding took from one delay goes to the next, so the whole keeps its length.
-        let mut owed = 0.0;
+        // The rounding error of one delay is carried into the next, so the total length stays
+        // right.
+        let mut remainder = 0.0;
         let moving = (from..to).step_by(self.stride).map(move |at| {
-            owed += pauses(self.excerpt, at, to.min(at + self.stride)) / self.speed / 10.0;
-            let delay = (owed.round() as u16).max(SHORTEST_DELAY);
-            owed -= f64::from(delay);
-            Shot { at, delay }
+            remainder +=
+                total_millis(self.excerpt, at, to.min(at + self.stride)) / self.speed / 10.0;
+            let delay = (remainder.round() as u16).max(MIN_DELAY);
+            remainder -= f64::from(delay);
+            Keyframe { at, delay }
         });
-        moving.chain([Shot { at: to, delay: FINAL_HOLD }])
+        moving.chain([Keyframe { at: to, delay: FINAL_HOLD }])
     }
 
     pub(super) fn notices(&self) -> impl Iterator<Item = String> {
         let length = clock(Duration::from_secs(self.millis.round() as u64 / 1000));
-        let hurried = (self.speed > self.excerpt.speed)
+        let sped_up = (self.speed > self.excerpt.speed)
             .then(|| format!("it is sped up to last {length}; a shorter range keeps the pace"));
         let thinned = (self.stride > 1)
             .then(|| format!("it is thinned to one move in every {}", grouped(self.stride as u64)));
-        thinned.into_iter().chain(hurried)
+        thinned.into_iter().chain(sped_up)
     }
 }
 
-fn pauses(excerpt: &Excerpt, from: usize, to: usize) -> f64 {
+fn total_millis(excerpt: &Excerpt, from: usize, to: usize) -> f64 {
     (from..to).map(|at| u64::from(excerpt.pause(at))).sum::<u64>() as f64
 }

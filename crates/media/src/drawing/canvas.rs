@@ -1,14 +1,15 @@
-//! Pictures of at most 256 colours.
+//! Indexed-colour pictures, of at most 256 colours.
 
 use std::array;
 
 use super::mask::Mask;
 use crate::palette::Rgb;
 
-/// The index that lets what is underneath show.
-pub(crate) const CLEAR: u8 = 0;
+/// The colour index of a transparent pixel.
+pub(crate) const TRANSPARENT: u8 = 0;
 
-/// Steps from backdrop to ink. With these, every tile and label fits in one colour table.
+/// The number of shades in anti-aliased text, and below, in the edge of a shape. With so few, every
+/// tile and label fits in one colour table.
 pub(crate) const TEXT_SHADES: usize = 7;
 pub(crate) const EDGE_SHADES: usize = 4;
 
@@ -24,7 +25,8 @@ impl Colours {
         self.0.as_flattened()
     }
 
-    /// The colour's index, or the nearest one's if the table is full.
+    /// Returns the colour's index, and adds the colour if it is new. If the table is full, the
+    /// nearest colour is used.
     pub(crate) fn index(&mut self, colour: Rgb) -> u8 {
         if self.0.len() < 256 && !self.0[1..].contains(&colour) {
             self.0.push(colour);
@@ -33,10 +35,10 @@ impl Colours {
             let channels = self.0[index].iter().zip(colour);
             channels.map(|(one, other)| u32::from(one.abs_diff(other)).pow(2)).sum()
         };
-        (1..self.0.len()).min_by_key(distance).map_or(CLEAR, |index| index as u8)
+        (1..self.0.len()).min_by_key(distance).map_or(TRANSPARENT, |index| index as u8)
     }
 
-    /// Indices for rising coverage, from [`CLEAR`] to solid `ink`.
+    /// The indices of a gradient for anti-aliasing, from [`TRANSPARENT`] to solid `ink`.
     pub(crate) fn ramp(&mut self, backdrop: Rgb, ink: Rgb, shades: usize) -> Vec<u8> {
         let blends = (1..=shades).map(|shade| {
             self.index(array::from_fn(|channel| {
@@ -44,11 +46,11 @@ impl Colours {
                 ((under * (shades - shade) + over * shade) / shades) as u8
             }))
         });
-        [CLEAR].into_iter().chain(blends).collect()
+        [TRANSPARENT].into_iter().chain(blends).collect()
     }
 }
 
-/// Indices into [`Colours`], row by row. Whatever is drawn past an edge is cut off.
+/// A picture, as indices into [`Colours`], row by row. Whatever is drawn past an edge is cut off.
 #[derive(Clone)]
 pub(crate) struct Canvas {
     pub(crate) width: usize,
@@ -61,7 +63,7 @@ impl Canvas {
         Self { width, height, pixels: vec![fill; width * height] }
     }
 
-    /// A shape in the shades of a [ramp](Colours::ramp).
+    /// Draws a shape in the shades of a [ramp](Colours::ramp).
     pub(crate) fn shaded(mask: &Mask, ramp: &[u8]) -> Self {
         let shades = (ramp.len() - 1) as f32;
         let pixels = mask.coverage.iter().map(|cover| ramp[(cover * shades + 0.5) as usize]);
@@ -80,7 +82,7 @@ impl Canvas {
         let rows = self.pixels.chunks_mut(self.width).skip(top).take(sprite.height);
         for (y, row) in rows.enumerate() {
             for (under, &over) in row.iter_mut().skip(left).zip(sprite.row(y)) {
-                *under = if over == CLEAR { *under } else { over };
+                *under = if over == TRANSPARENT { *under } else { over };
             }
         }
     }

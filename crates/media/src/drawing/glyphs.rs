@@ -1,20 +1,22 @@
-//! A small typeface for a round pen: the digits, and the few letters that the labels need.
+//! A small stroke font, drawn with a round pen: the digits, and the few letters that the labels
+//! need.
 
 use self::Stroke::{Arc, Curve, Line};
 
-/// Rightwards and downwards.
+/// An x and a y coordinate, which grow rightwards and downwards.
 pub(crate) type Point = (f32, f32);
 
 pub(crate) const PEN_RADIUS: f32 = 10.0;
-/// The pen's centre runs from 0 to 100.
+/// The height of a glyph. The pen's centre runs from 0 to 100.
 pub(crate) const HEIGHT: f32 = 100.0 + 2.0 * PEN_RADIUS;
-/// From the pen's centre to the edge of a glyph's space.
+/// The distance from the pen's centre to the left or right edge of a glyph's box.
 const BEARING: f32 = PEN_RADIUS + 6.0;
-const SEGMENTS_IN_A_BEND: u8 = 24;
+const SEGMENTS_PER_CURVE: u8 = 24;
 
 enum Stroke {
     Line(&'static [Point]),
-    /// Centre, radii, and the first and last angle in degrees clockwise from the right.
+    /// An elliptical arc: its centre, its radii, and its first and last angle in degrees clockwise
+    /// from the right.
     Arc(Point, Point, f32, f32),
     /// A cubic Bézier curve.
     Curve([Point; 4]),
@@ -82,7 +84,7 @@ pub(crate) fn width(text: &str) -> f32 {
     text.chars().map(|symbol| glyph(symbol).0 + 2.0 * BEARING).sum()
 }
 
-/// The pen's path, in a box of [`width`] by [`HEIGHT`].
+/// The line segments that the pen draws for `text`, in a box of [`width`] by [`HEIGHT`].
 pub(crate) fn segments(text: &str) -> Vec<(Point, Point)> {
     let mut segments = Vec::new();
     let mut left = 0.0;
@@ -99,7 +101,7 @@ pub(crate) fn segments(text: &str) -> Vec<(Point, Point)> {
 impl Stroke {
     fn points(&self) -> Vec<Point> {
         let fractions =
-            (0..=SEGMENTS_IN_A_BEND).map(|step| f32::from(step) / f32::from(SEGMENTS_IN_A_BEND));
+            (0..=SEGMENTS_PER_CURVE).map(|step| f32::from(step) / f32::from(SEGMENTS_PER_CURVE));
         match *self {
             Line(points) => points.to_vec(),
             Arc(centre, radii, first, last) => fractions
@@ -108,7 +110,7 @@ impl Stroke {
                 .collect(),
             Curve([start, leave, approach, end]) => fractions
                 .map(|along| {
-                    let mix = |one, other| between(one, other, along);
+                    let mix = |one, other| interpolate(one, other, along);
                     let middle = mix(leave, approach);
                     mix(mix(mix(start, leave), middle), mix(middle, mix(approach, end)))
                 })
@@ -117,6 +119,6 @@ impl Stroke {
     }
 }
 
-fn between(one: Point, other: Point, along: f32) -> Point {
+fn interpolate(one: Point, other: Point, along: f32) -> Point {
     (one.0 + (other.0 - one.0) * along, one.1 + (other.1 - one.1) * along)
 }

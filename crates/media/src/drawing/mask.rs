@@ -10,6 +10,7 @@ pub(crate) struct Mask {
 }
 
 impl Mask {
+    /// A rectangle with rounded corners.
     pub(crate) fn rounded(width: usize, height: usize, radius: f32) -> Self {
         let past_straight = |at: usize, length: usize| {
             let half = length as f32 / 2.0;
@@ -23,11 +24,12 @@ impl Mask {
         Self { width, height, coverage: coverage.collect() }
     }
 
-    /// A line of figures `size` pixels tall, with equal margins above and below.
+    /// A line of text whose glyphs are `size` pixels tall, with equal margins above and below.
     pub(crate) fn text(text: &str, size: f32) -> Self {
         let scale = size / glyphs::HEIGHT;
         let width = (glyphs::width(text) * scale).ceil() as usize;
-        // The margin leaves room for a comma's tail. An even height centres exactly.
+        // The margin leaves room for a comma's tail. The height is even, so that the text can be
+        // centred exactly.
         let height = (size * 0.7).ceil() as usize * 2;
         let mut mask = Self { width, height, coverage: vec![0.0; width * height] };
         let left = (width as f32 - glyphs::width(text) * scale) / 2.0;

@@ -1,4 +1,4 @@
-//! Shapes, figures and tiles in pixels, for GIFs and PNGs.
+//! Drawing shapes, text and tiles as pixels, for GIFs and PNGs.
 
 mod canvas;
 mod glyphs;
@@ -6,7 +6,7 @@ mod mask;
 
 use replay2048_record::Timeline;
 
-pub(crate) use self::canvas::{CLEAR, Canvas, Colours};
+pub(crate) use self::canvas::{Canvas, Colours, TRANSPARENT};
 use self::canvas::{EDGE_SHADES, TEXT_SHADES};
 pub(crate) use self::mask::Mask;
 use crate::palette::{Palette, Rgb, ink_on};
@@ -53,17 +53,18 @@ impl Painter {
     }
 }
 
-/// What stands over the score, so that a set-up game cannot pass as a whole one.
+/// The label above the score. It names a set-up game, so that one cannot be mistaken for a whole
+/// game.
 pub(crate) fn score_label(timeline: &Timeline) -> &'static str {
     if timeline.replay().origin().is_whole_game() { "S C O R E" } else { "SET-UP    SCORE" }
 }
 
-/// The height at which text is this wide.
+/// The font size at which `text` is `width` wide.
 pub(crate) fn size_to_fit(text: &str, width: f32) -> f32 {
     width * glyphs::HEIGHT / glyphs::width(text)
 }
 
-/// Seven digits would be too small to read, so millions are abbreviated.
+/// The text on a tile. Seven digits would be too small to read, so millions are abbreviated.
 pub(crate) fn tile_label(exponent: u8) -> String {
     match 1_u64 << exponent {
         value @ ..1_000_000 => value.to_string(),

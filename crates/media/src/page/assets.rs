@@ -1,4 +1,4 @@
-//! The files of `web`, as pages and sites use them.
+//! The scripts and style sheets in `web`, built into the files that pages and sites use.
 
 use std::sync::LazyLock;
 
@@ -12,12 +12,12 @@ pub struct Asset {
 }
 
 impl Asset {
-    /// Its file name, whose extension gives its type.
+    /// The file's name, whose extension gives its type.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
-    /// Its contents.
+    /// The file's contents.
     pub fn bytes(&self) -> &'static [u8] {
         self.text.as_bytes()
     }
@@ -29,7 +29,8 @@ macro_rules! web {
     };
 }
 
-/// Modules that a site's other pages import too. Here and below, each comes after its imports.
+/// Modules that a site's other pages import too. In this list and the next, each module must come
+/// after those that it imports.
 const SHARED: &[Asset] = &web!["dom.js", "text.js", "slide.js", "board.js"];
 const VIEWER: &[Asset] = &web![
     "viewer/game.js",
@@ -52,7 +53,8 @@ const VIEWER_STYLE: &str = include_str!("../../web/viewer.css");
 static BASE_STYLE: LazyLock<String> =
     LazyLock::new(|| palette::rules() + include_str!("../../web/base.css"));
 
-/// What a site serves, all in one folder, for [`Hosted`](super::Hosted) pages and for its own.
+/// The files that a site serves, all from one folder, for [`Hosted`](super::Hosted) pages and for
+/// its own pages.
 ///
 /// Serve them all: their names and contents may differ in each release.
 pub fn assets() -> &'static [Asset] {
@@ -67,7 +69,8 @@ pub fn assets() -> &'static [Asset] {
     &ALL
 }
 
-/// A classic script, since browsers load no modules from `file:` addresses.
+/// The viewer's modules, linked into one classic script, since browsers load no modules from
+/// `file:` addresses.
 pub(super) fn viewer_script() -> &'static str {
     static SCRIPT: LazyLock<String> = LazyLock::new(|| {
         linker::link(SHARED.iter().chain(VIEWER).map(|module| (module.name, module.text)))
@@ -76,7 +79,8 @@ pub(super) fn viewer_script() -> &'static str {
 }
 
 pub(super) fn whole_style() -> &'static str {
-    // A browser drops carriage returns before it checks the hash.
+    // A browser drops carriage returns before it checks the style's hash, so they must not be
+    // hashed.
     static STYLE: LazyLock<String> =
         LazyLock::new(|| [&BASE_STYLE, VIEWER_STYLE].concat().replace('\r', ""));
     &STYLE

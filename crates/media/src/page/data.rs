@@ -1,4 +1,4 @@
-//! The game as a page's script reads it. `web/viewer/game.js` is the other half.
+//! Encodes a game as JSON for a page's script. `web/viewer/game.js` decodes it.
 
 use replay2048_core::Rules;
 use replay2048_record::pace;
@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use super::printable_lines;
 use crate::clip::Excerpt;
 
-/// Moves between stored positions: the page plays at most this many to seek.
+/// The number of moves between stored positions. To seek, the page replays at most this many.
 const STRIDE: usize = 1024;
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// JSON that is safe inside a `script` element.
+/// The game as JSON that is safe inside a `script` element.
 pub(super) fn embedded(excerpt: &Excerpt) -> String {
-    // Both `</script>` and `<!--` start with this, and JSON has it only inside strings.
+    // Both `</script>` and `<!--` start with `<`, which JSON has only inside strings, where it can
+    // be escaped.
     describe(excerpt).to_string().replace('<', "\\u003c")
 }
 
@@ -25,10 +26,13 @@ fn describe(excerpt: &Excerpt) -> Value {
         .step_by(STRIDE)
         .map(|at| timeline.seek(at))
         .map(|game| json!({ "cells": game.board().exponents(), "score": game.score() }));
-    let milestones = timeline.milestones().iter().filter(|it| excerpt.contains(it.at));
-    let milestones = milestones.map(|it| json!({ "at": it.at, "exponent": it.tile.ilog2() }));
-    let bookmarks = replay.bookmarks().iter().filter(|it| excerpt.contains(it.at));
-    let bookmarks = bookmarks.map(|it| json!({ "at": it.at, "note": printable_lines(&it.note) }));
+    let milestones =
+        timeline.milestones().iter().filter(|milestone| excerpt.contains(milestone.at));
+    let milestones = milestones
+        .map(|milestone| json!({ "at": milestone.at, "exponent": milestone.tile.ilog2() }));
+    let bookmarks = replay.bookmarks().iter().filter(|bookmark| excerpt.contains(bookmark.at));
+    let bookmarks = bookmarks
+        .map(|bookmark| json!({ "at": bookmark.at, "note": printable_lines(&bookmark.note) }));
     let turns = timeline.steps(from).take(excerpt.moves()).map(|step| {
         let (direction, spawn) = (step.turn.direction, step.turn.spawn);
         (spawn.cell() as u32) << 3 | u32::from(spawn.tile() == 4) << 2 | direction as u32
@@ -50,7 +54,7 @@ fn describe(excerpt: &Excerpt) -> Value {
     })
 }
 
-/// Numbers below 4,096, as two digits each.
+/// Encodes numbers below 4,096 as two base-64 digits each.
 fn packed(numbers: impl Iterator<Item = u32>) -> String {
     let digits = numbers.flat_map(|number| [number / 64, number % 64]);
     digits.map(|digit| char::from(DIGITS[digit as usize])).collect()

@@ -1,4 +1,4 @@
-//! What a page says of its game, besides the verdict.
+//! The text that a page shows about its game, besides the verdict.
 
 use replay2048_core::Game;
 use replay2048_record::Timestamp;
@@ -9,25 +9,25 @@ use replay2048_record::text::{clock, counted, grouped, printable};
 use super::printable_lines;
 use crate::clip::Excerpt;
 
-pub(super) struct Facts {
+pub(super) struct PageFacts {
     pub(super) player: Option<String>,
     pub(super) note: Option<String>,
-    /// For a tab, and for a link in a chat.
+    /// The title of the browser's tab, and of a link's preview in a chat.
     pub(super) title: String,
     pub(super) summary: String,
     pub(super) score: String,
     pub(super) moves: String,
-    /// How it ends, in a word or two.
+    /// How the game ends, in a word or two.
     pub(super) ending: &'static str,
-    /// The same as a sentence.
+    /// How the game ends, as a sentence.
     pub(super) outcome: String,
-    /// `Set-up board`, `Bot` and `Played with help`, where the replay says so.
+    /// Those of the labels `Set-up board`, `Bot` and `Played with help` that apply to the game.
     pub(super) admissions: Vec<&'static str>,
     pub(super) rows: Vec<(&'static str, String)>,
     pub(super) seal: Option<Seal>,
 }
 
-impl Facts {
+impl PageFacts {
     pub(super) fn new(excerpt: &Excerpt, last: &Game, seal: Option<&Seal>) -> Self {
         let replay = excerpt.timeline.replay();
         let player = replay.player().map(|name| printable(name).into_owned());
@@ -57,7 +57,11 @@ impl Facts {
             note: replay.note().map(printable_lines),
             ending,
             outcome,
-            admissions: admissions.iter().filter(|it| it.1).map(|it| it.0).collect(),
+            admissions: admissions
+                .into_iter()
+                .filter(|&(_, applies)| applies)
+                .map(|(label, _)| label)
+                .collect(),
             rows: rows(excerpt, last, seal.is_some()),
             seal: seal.cloned(),
         }
@@ -115,7 +119,7 @@ fn rows(excerpt: &Excerpt, last: &Game, is_sealed: bool) -> Vec<(&'static str, S
     rows.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
-/// In UTC, so that a page is the same wherever it is made.
+/// Formats a date in UTC, so that a page is the same wherever it is made.
 fn date(started: Timestamp) -> String {
     started.to_string().replace('T', " ").replace('Z', " UTC")
 }

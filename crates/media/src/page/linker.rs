@@ -1,10 +1,11 @@
 //! Joins ES modules into one classic script, each in a scope of its own.
 //!
-//! It knows only the formats that `web` uses, at the start of a line: `import { a, b } from "./c.js";`,
-//! and `export` before a `const`, `function` or `class`. Anything else is left for a test to find.
+//! It handles only the syntax that `web` uses, at the start of a line: `import { a, b } from
+//! "./c.js";`, and `export` before a `const`, `function` or `class`. Any other import or export is
+//! left unchanged, which makes a test in `assets` fail.
 
-/// Takes each module as its path and its text. Each must come after those that it imports, and no
-/// two may have the same file name.
+/// Links modules, each given as its path and its text. Each must come after those that it imports,
+/// and no two may have the same file name.
 pub(super) fn link<'a>(modules: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     let scopes: String = modules.into_iter().map(|(path, text)| scope(path, text)).collect();
     format!("(() => {{\n\"use strict\";\nconst modules = {{}};\n{scopes}}})();\n")
@@ -16,7 +17,9 @@ fn scope(path: &str, text: &str) -> String {
     while let Some(line) = lines.next() {
         if line.starts_with("import {") {
             let mut statement = line.to_owned();
-            while let Some(more) = (!statement.ends_with(';')).then(|| lines.next()).flatten() {
+            while !statement.ends_with(';')
+                && let Some(more) = lines.next()
+            {
                 statement += more;
             }
             body += &import(&statement).unwrap_or(statement);
@@ -79,7 +82,7 @@ return { D };
     }
 
     #[test]
-    fn other_formats_are_left_as_they_are() {
+    fn other_imports_and_exports_are_left_unchanged() {
         for text in ["export default 1;", "export let a;", "import * as a from \"./a.js\";"] {
             assert!(link([("b.js", text)]).contains(&format!("\n{text}\n")));
         }

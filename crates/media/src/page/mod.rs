@@ -1,14 +1,14 @@
-//! The viewer: one page, either as a file that holds everything or as part of a site.
+//! The web viewer: one page, either as a self-contained file or as part of a site.
 //!
-//! As a file, its content security policy forbids it the network, and allows only its own script
-//! and styles, by their hashes. It is never thinned, and grows by a little over 2 bytes a move, or
-//! 4 with times.
+//! As a file, the page has a content security policy that forbids network access, and allows only
+//! its own script and styles, by their hashes. Unlike a GIF, it always holds every move of its
+//! clip. It grows by a little over 2 bytes a move, or 4 with times.
 //!
-//! The board, the notes, the graph and the controls must fit one screen, on a phone either way up.
-//! A screen reader gets the board as a table, and is told each step. Tiles keep their edges under
-//! forced colours, and do not slide under reduced motion. Long numbers on small tiles are narrowed
-//! or shortened (`16k`, `1M`), so that digits on 8x8 are at least 12 pixels high on a screen of
-//! 375x553.
+//! The board, the notes, the graph and the controls must fit on one screen, on a phone held either
+//! way. A screen reader gets the board as a table, and announces each step. Tiles keep their edges
+//! when the browser forces colours, and do not slide when the user asks for reduced motion. Long
+//! numbers on small tiles are narrowed or shortened (`16k`, `1M`), so that digits on 8x8 are at
+//! least 12 pixels high on a screen of 375x553.
 
 mod assets;
 mod data;
@@ -28,7 +28,7 @@ use replay2048_record::text::printable;
 use sha2::{Digest, Sha256};
 
 pub use self::assets::{Asset, assets};
-use self::facts::Facts;
+use self::facts::PageFacts;
 use self::verdict::Verdict;
 use crate::clip::Excerpt;
 use crate::{Clip, Error, Rendered};
@@ -42,7 +42,7 @@ use crate::{Clip, Error, Rendered};
 /// If the clip's range is backwards or past the end, or its speed is out of bounds.
 pub fn html(timeline: &Timeline, clip: &Clip) -> Result<Rendered, Error> {
     let excerpt = clip.of(timeline)?;
-    let inline = Inline { style: assets::whole_style(), script: assets::viewer_script() };
+    let inline = InlineCode { style: assets::whole_style(), script: assets::viewer_script() };
     let page = render(&excerpt, &Hosted::default(), Some(inline));
     Ok(Rendered { bytes: page.into(), notices: excerpt.rejection_notice().into_iter().collect() })
 }
@@ -66,29 +66,29 @@ pub struct Hosted {
     pub home: Option<String>,
     /// The contest's page, if the game was played here.
     pub contest: Option<String>,
-    /// The site's own key. The page says so when a seal is by any other.
+    /// The site's own key. The page warns when a game is sealed with any other.
     pub referee: Option<RefereeKey>,
     /// A label and a link for each format of the game.
     pub downloads: Vec<(String, String)>,
-    /// Where to ask for the review, until it answers 200 instead of 202.
+    /// The address of the game's review. The page polls it until it answers 200 instead of 202.
     pub review: Option<String>,
     /// The game's flags. `#flags` links to them.
     pub flags: Vec<Flag>,
-    /// The page's absolute address, for chats that unfurl links.
+    /// The page's absolute address, for link previews in chats.
     pub url: Option<String>,
-    /// The absolute address of the game's [`png`](crate::png()), for the same.
+    /// The absolute address of the game's [`png`](crate::png()), for link previews.
     pub picture: Option<String>,
 }
 
 impl Hosted {
-    /// The page of a whole game. It has no inline script or style.
+    /// Renders the page of a whole game. It has no inline script or style.
     pub fn page(&self, timeline: &Timeline) -> String {
         render(&Excerpt::whole(timeline), self, None)
     }
 }
 
-/// The code of a page that is one file.
-struct Inline {
+/// The style and the script that a self-contained page embeds.
+struct InlineCode {
     style: &'static str,
     script: &'static str,
 }
@@ -97,11 +97,11 @@ struct Inline {
 #[template(path = "viewer.html")]
 struct Page<'a> {
     hosted: &'a Hosted,
-    inline: Option<Inline>,
+    inline: Option<InlineCode>,
     policy: String,
     verdict: Verdict,
-    facts: Facts,
-    /// The last position, which is what shows without a script.
+    facts: PageFacts,
+    /// The last position, which is what the page shows if scripts are off.
     last: Game,
     graph: String,
     data: String,
@@ -117,7 +117,7 @@ impl Page<'_> {
     }
 }
 
-fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<Inline>) -> String {
+fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<InlineCode>) -> String {
     let judged = excerpt.timeline.verdict();
     let seal = judged.as_ref().ok().and_then(|verified| verified.seal());
     let last = excerpt.timeline.seek(excerpt.to);
@@ -131,7 +131,7 @@ fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<Inline>) -> String 
             hosted.referee,
             excerpt.is_whole(),
         ),
-        facts: Facts::new(excerpt, &last, seal),
+        facts: PageFacts::new(excerpt, &last, seal),
         last,
         graph: graph::points(excerpt),
         data: data::embedded(excerpt),
@@ -139,8 +139,9 @@ fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<Inline>) -> String 
     page.to_string()
 }
 
-/// A hosted page states its policy too, since a static host sends none.
-fn policy(inline: Option<&Inline>) -> String {
+/// The page's content security policy. A hosted page states it too, since a static host sends no
+/// such header.
+fn policy(inline: Option<&InlineCode>) -> String {
     let hash = |code| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(code)));
     let sources = match inline {
         Some(code) => format!("script-src {}; style-src {}", hash(code.script), hash(code.style)),

@@ -1,4 +1,5 @@
-//! The part of `base.css` that comes from `core`: colours, and a rule for each tile and size.
+//! The generated part of `base.css`: the palettes' colours, and a rule for each tile and board
+//! size.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +10,8 @@ use replay2048_record::limits;
 use crate::drawing::tile_label;
 use crate::palette::{Palette, Rgb, ink_on};
 
-/// Every tile that a game can reach: a full set-up board, and at most 4 more for each move.
+/// The exponent of every tile that a game can reach. The bound is the sum of a full set-up board,
+/// plus 4 for each move.
 const EXPONENTS: RangeInclusive<u8> = {
     let set_up = Size::MAX_SIDE.pow(2) as u64 * Board::MAX_SET_UP_TILE;
     1..=(set_up + 4 * limits::MOVES as u64).ilog2() as u8
@@ -41,7 +43,7 @@ pub(super) fn rules() -> String {
     rules
 }
 
-/// The four tiles of `base.css`'s sign, as a `data:` address.
+/// The site's logo of four tiles, as `base.css` draws it, in a `data:` address.
 pub(super) fn icon() -> String {
     let tiles = [(0, 0, 3), (9, 0, 4), (0, 9, 5), (9, 9, 8)].map(|(x, y, exponent)| {
         let fill = hex(Palette::LIGHT.tile(exponent));
@@ -74,7 +76,8 @@ fn colours(palette: &Palette, score_box: Rgb) -> String {
     format!(":root {{\n{named}{}}}\n", tiles.collect::<String>())
 }
 
-/// Draws a label in place of a tile's number, which stays in the page for screen readers.
+/// A rule that draws a shorter label in place of a tile's number. The number stays in the page for
+/// screen readers.
 fn abridged(exponent: u8, label: &str) -> String {
     let values = format!("--abridged: \"{label}\"; --digits: {}; --unabridged: 0;", label.len());
     format!("[data-exponent=\"{exponent}\"] > span {{ {values} }}\n")

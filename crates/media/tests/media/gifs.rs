@@ -1,3 +1,5 @@
+//! Animated GIFs, decoded again to check their frames and timing.
+
 use replay2048_media::palette::{Palette, Rgb};
 use replay2048_media::{Clip, gif};
 use replay2048_record::Timeline;
@@ -7,8 +9,8 @@ use crate::{played, seeded};
 const FINAL_HOLD: u32 = 300;
 
 /// A GIF as a viewer shows it.
-struct Watched {
-    /// In hundredths of a second.
+struct DecodedGif {
+    /// Each frame's delay, in hundredths of a second.
     delays: Vec<u32>,
     width: usize,
     last: Vec<Rgb>,
@@ -16,7 +18,7 @@ struct Watched {
     notices: Vec<String>,
 }
 
-impl Watched {
+impl DecodedGif {
     fn new(timeline: &Timeline, clip: Clip) -> Self {
         let rendered = gif(timeline, &clip).unwrap();
         let mut options = gif::DecodeOptions::new();
@@ -46,7 +48,7 @@ impl Watched {
         self.delays.iter().sum::<u32>() - FINAL_HOLD
     }
 
-    /// The last picture without the progress bar at its foot.
+    /// The last picture, without the progress bar at the bottom.
     fn above_the_bar(&self) -> &[Rgb] {
         &self.last[..self.last.len() - 40 * self.width]
     }
@@ -70,9 +72,10 @@ fn the_last_frame_shows_the_last_board_in_the_terminals_colours() {
     for size in ["2x2", "2x8", "8x2", "4x4", "8x8"] {
         let timeline = Timeline::new(played(size, 12));
         let exponents = timeline.end().board().exponents();
-        let expected: Vec<_> = exponents.iter().map(|&it| Palette::DARK.tile(it)).collect();
+        let expected: Vec<_> =
+            exponents.iter().map(|&exponent| Palette::DARK.tile(exponent)).collect();
         assert_eq!(
-            Watched::new(&timeline, Clip::default().speed(12.5)).cells(),
+            DecodedGif::new(&timeline, Clip::default().speed(12.5)).cells(),
             expected,
             "{size}"
         );
@@ -82,18 +85,18 @@ fn the_last_frame_shows_the_last_board_in_the_terminals_colours() {
 #[test]
 fn sliding_leaves_nothing_behind() {
     let timeline = Timeline::new(played("4x4", 20));
-    let moving = Watched::new(&timeline, Clip::default().range(10, 15));
-    let still = Watched::new(&timeline, Clip::default().range(15, 15));
+    let moving = DecodedGif::new(&timeline, Clip::default().range(10, 15));
+    let still = DecodedGif::new(&timeline, Clip::default().range(15, 15));
     assert!(moving.delays.len() > 5 * 5 && still.delays == [FINAL_HOLD]);
     assert!(moving.last == still.last);
-    let earlier = Watched::new(&timeline, Clip::default().range(14, 14));
+    let earlier = DecodedGif::new(&timeline, Clip::default().range(14, 14));
     assert!(moving.above_the_bar() != earlier.above_the_bar());
 }
 
 #[test]
 fn a_game_without_moves_is_one_frame() {
-    let watched = Watched::new(&Timeline::new(seeded("")), Clip::default());
-    assert_eq!((watched.delays, watched.notices), (vec![FINAL_HOLD], vec![]));
+    let decoded = DecodedGif::new(&Timeline::new(seeded("")), Clip::default());
+    assert_eq!((decoded.delays, decoded.notices), (vec![FINAL_HOLD], vec![]));
 }
 
 #[test]
@@ -101,7 +104,7 @@ fn the_pace_is_the_recorded_one_with_pauses_capped() {
     let mut replay = seeded("LDRU");
     replay.set_times(vec![Some(530), Some(u32::MAX), None, Some(0)]).unwrap();
     let timeline = Timeline::new(replay);
-    let length = |speed| Watched::new(&timeline, Clip::default().speed(speed)).length();
+    let length = |speed| DecodedGif::new(&timeline, Clip::default().speed(speed)).length();
     assert_eq!(length(1.0), 53 + 200 + 25 + 2);
     assert_eq!(length(0.01), 28_000);
     assert_eq!(length(10_000.0), 2);
@@ -110,18 +113,18 @@ fn the_pace_is_the_recorded_one_with_pauses_capped() {
 #[test]
 fn speed_divides_the_length_and_thins_what_is_too_fast_to_show() {
     let timeline = Timeline::new(played("4x4", 40));
-    let brisk = Watched::new(&timeline, Clip::default().speed(10.0));
-    assert_eq!((brisk.length(), brisk.notices.len()), (100, 0));
-    let blur = Watched::new(&timeline, Clip::default().speed(50.0));
-    assert_eq!(blur.length(), 20);
-    assert_eq!(blur.notices, ["it is thinned to one move in every 4"]);
+    let fast = DecodedGif::new(&timeline, Clip::default().speed(10.0));
+    assert_eq!((fast.length(), fast.notices.len()), (100, 0));
+    let too_fast = DecodedGif::new(&timeline, Clip::default().speed(50.0));
+    assert_eq!(too_fast.length(), 20);
+    assert_eq!(too_fast.notices, ["it is thinned to one move in every 4"]);
 }
 
 #[test]
 fn a_long_game_fits_in_a_minute_and_8_mb_and_reaches_its_end() {
     let timeline = Timeline::new(played("8x8", 22_283));
-    let watched = Watched::new(&timeline, Clip::default());
-    assert!(watched.size < 8_000_000 && watched.length() == 6000);
-    assert!(watched.notices[0].contains("thinned") && watched.notices[1].contains("1:00"));
-    assert!(watched.last == Watched::new(&timeline, Clip::default().range(22_283, 22_283)).last);
+    let decoded = DecodedGif::new(&timeline, Clip::default());
+    assert!(decoded.size < 8_000_000 && decoded.length() == 6000);
+    assert!(decoded.notices[0].contains("thinned") && decoded.notices[1].contains("1:00"));
+    assert!(decoded.last == DecodedGif::new(&timeline, Clip::default().range(22_283, 22_283)).last);
 }

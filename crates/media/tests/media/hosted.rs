@@ -1,3 +1,5 @@
+//! The viewer as a page of a site.
+
 use replay2048_analysis::Flag;
 use replay2048_media::{Hosted, assets};
 use replay2048_record::Timeline;
@@ -5,7 +7,7 @@ use replay2048_record::seal::{Ending, Signer};
 
 use crate::{between, referee, sealed, seeded, text_of};
 
-/// With `text` wherever a site can put any.
+/// A site that has `text` in every field that takes text.
 fn filled(text: &str) -> Hosted {
     let link = || Some(text.to_owned());
     Hosted {
@@ -48,7 +50,7 @@ fn flags_have_a_place_to_link_to_and_are_not_called_proof() {
 }
 
 #[test]
-fn a_seal_by_another_key_is_told_apart() {
+fn a_seal_by_another_key_is_labelled_unknown_referee() {
     let page = |signer: Signer| {
         let hosted = Hosted { referee: Some(signer.key()), ..Hosted::default() };
         hosted.page(&Timeline::new(sealed(Ending::Resigned)))
@@ -62,7 +64,7 @@ fn a_seal_by_another_key_is_told_apart() {
 }
 
 #[test]
-fn a_link_unfurls_with_the_player_the_score_and_the_tile() {
+fn a_link_preview_has_the_player_the_score_and_the_tile() {
     let mut replay = seeded("LDRU");
     replay.set_player("ada").unwrap();
     let page = filled("address").page(&Timeline::new(replay));

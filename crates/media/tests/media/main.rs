@@ -11,7 +11,8 @@ use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};
 use replay2048_record::{Moment, Replay, Timeline};
 
-/// Up to `moves` moves, with listed spawns. On 8x8, going round like this lasts a long time.
+/// A game of up to `moves` moves, with listed spawns. It plays the directions in turn, which lasts
+/// a long time on 8x8.
 fn played(size: &str, moves: usize) -> Replay {
     let variant = Variant::new(size.parse().unwrap(), Rules::Classic);
     let mut game = Game::new(variant, 7);
@@ -27,7 +28,7 @@ fn seeded(moves: &str) -> Replay {
     Replay::new(Log::from_moves(Variant::default(), 42, moves.parse().unwrap())).unwrap()
 }
 
-/// A game that goes left until that changes nothing, and then on.
+/// A game that keeps moving left, even after that has become illegal.
 fn illegal() -> Timeline {
     Timeline::new(seeded(&"L".repeat(100)))
 }
@@ -36,7 +37,7 @@ fn referee() -> Signer {
     Signer::new(&[1; 32])
 }
 
-/// An attempt that ended before its first move.
+/// A sealed attempt that ended before its first move.
 fn sealed(ending: Ending) -> Replay {
     let started = Moment::from_unix_millis(1_800_000_000_000).unwrap();
     let deal = ([2; 32], [3; 16]);

@@ -1,3 +1,5 @@
+//! The viewer as a single HTML file.
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use replay2048_media::{Clip, html};
 use replay2048_record::Timeline;
@@ -70,17 +72,17 @@ fn a_range_holds_only_its_own_moves_and_marks() {
 }
 
 #[test]
-fn the_verdict_is_the_replays_own() {
+fn the_page_shows_the_replays_verdict() {
     let status = |replay| text_of(&page(&Timeline::new(replay), Clip::default()), "status");
     assert_eq!(status(seeded("LDRU")), "Score verified");
     assert_eq!(status(played("4x4", 4)), "Valid moves");
     let imported = page(&Timeline::new(played("4x4", 4)), Clip::default());
     assert!(imported.contains(r#"id="status" class="neutral""#));
     assert_eq!(status(sealed(Ending::Resigned)), "Refereed, if you trust the key");
-    let mut boastful = seeded("LDRU");
-    boastful.set_claim(Some(99));
-    let boastful = page(&Timeline::new(boastful), Clip::default());
-    assert!(boastful.contains("the file says 99 points, but its moves score 12"));
+    let mut wrong_score = seeded("LDRU");
+    wrong_score.set_claim(Some(99));
+    let wrong_score = page(&Timeline::new(wrong_score), Clip::default());
+    assert!(wrong_score.contains("the file says 99 points, but its moves score 12"));
     let mut renamed = sealed(Ending::Resigned);
     renamed.set_player("eve").unwrap();
     assert_eq!(status(renamed), "Rejected");
@@ -93,13 +95,13 @@ fn every_ending_has_its_own_label() {
     assert_eq!(ending(Timeline::new(played("2x2", 1000))), "Game over");
     assert_eq!(ending(Timeline::new(seeded("LDRU"))), "Unfinished");
     assert_eq!(ending(illegal()), "Cut short");
-    let stopped = Ending::ALL.iter().filter(|&&it| it != Ending::Over);
-    let labels: Vec<_> = stopped.map(|&it| ending(Timeline::new(sealed(it)))).collect();
+    let stopped = Ending::ALL.iter().filter(|&&reason| reason != Ending::Over);
+    let labels: Vec<_> = stopped.map(|&reason| ending(Timeline::new(sealed(reason)))).collect();
     assert_eq!(labels, ["Resigned", "Target reached", "Contest closed", "Move limit", "Stopped"]);
 }
 
 #[test]
-fn an_excerpt_does_not_pass_for_the_whole_game() {
+fn an_excerpt_cannot_be_mistaken_for_the_whole_game() {
     let timeline = Timeline::new(seeded("LDRU"));
     for (from, to) in [(0, 3), (1, 4), (2, 2)] {
         let page = page(&timeline, Clip::default().range(from, to));

@@ -1,3 +1,5 @@
+//! The PNG of a game's final position.
+
 use std::collections::BTreeSet;
 use std::io::Cursor;
 
@@ -23,7 +25,8 @@ fn a_picture_shows_the_final_tiles_and_a_score_clear_of_its_edges() {
         let timeline = Timeline::new(played(size, 5000));
         let pixels = pixels(&timeline);
         let shown = (1..=18).filter(|&exponent| pixels.contains(&palette.tile(exponent)));
-        let tiles = timeline.end().board().exponents().iter().copied().filter(|&it| it > 0);
+        let tiles =
+            timeline.end().board().exponents().iter().copied().filter(|&exponent| exponent > 0);
         assert_eq!(shown.collect::<BTreeSet<_>>(), tiles.collect(), "{size}");
         assert!(pixels.contains(&palette.accent), "{size}");
         let mut margins = pixels.chunks(1200).flat_map(|row| [row[30], row[1170]]);

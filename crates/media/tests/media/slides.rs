@@ -1,5 +1,5 @@
-//! Holds `slides.txt` to `core`'s slide. `tests/browser/slide.test.js` makes the same boards, and
-//! holds the slide in JavaScript to the same file.
+//! Checks the digests in `slides.txt` against the slide in `core`. `tests/browser/slide.test.js`
+//! makes the same boards, and checks the JavaScript slide against the same file.
 
 use replay2048_core::{Board, Direction, Size};
 use sha2::{Digest, Sha256};
@@ -35,7 +35,8 @@ fn every_line(size: Size) -> impl Iterator<Item = Vec<u8>> {
 fn digest(size: Size) -> String {
     let mut bytes = Vec::new();
     for cells in random_boards(size).chain(every_line(size)) {
-        let tiles: Vec<u64> = cells.iter().map(|&it| if it == 0 { 0 } else { 1 << it }).collect();
+        let tiles: Vec<u64> =
+            cells.iter().map(|&exponent| if exponent == 0 { 0 } else { 1 << exponent }).collect();
         let board = Board::from_tiles(size, &tiles).unwrap();
         for direction in Direction::ALL {
             let Some(slide) = board.slide(direction) else {
@@ -53,7 +54,7 @@ fn digest(size: Size) -> String {
 }
 
 #[test]
-fn the_digests_are_those_of_the_slide_in_core() {
+fn the_stored_digests_match_the_slide_in_core() {
     let sides = || Size::MIN_SIDE..=Size::MAX_SIDE;
     let sizes =
         sides().flat_map(|rows| sides().filter_map(move |columns| Size::new(rows, columns)));

@@ -1,25 +1,27 @@
-//! Pictures in, a GIF out. Each frame holds only the pixels that changed.
+//! Encodes a series of pictures as a GIF. Each frame holds only the pixels that changed.
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
-use crate::drawing::{CLEAR, Canvas, Colours};
+use crate::drawing::{Canvas, Colours, TRANSPARENT};
 
-/// In hundredths of a second. Browsers show anything shorter for a tenth of a second.
-pub(super) const SHORTEST_DELAY: u16 = 2;
+/// The shortest delay of a frame, in hundredths of a second. Browsers show any shorter frame for a
+/// tenth of a second.
+pub(super) const MIN_DELAY: u16 = 2;
 
-/// Frames are compressed as they come, and written once all their colours are known.
+/// A GIF that is being built. Frames are compressed as they are added, and written once all their
+/// colours are known.
 #[derive(Default)]
-pub(super) struct Film {
+pub(super) struct GifEncoder {
     frames: Vec<Frame<'static>>,
     shown: Option<Canvas>,
 }
 
-impl Film {
+impl GifEncoder {
     pub(super) fn add(&mut self, picture: Canvas, delay: u16) {
-        let blank = || Canvas::new(picture.width, picture.height, CLEAR);
+        let blank = || Canvas::new(picture.width, picture.height, TRANSPARENT);
         let mut frame = difference(&self.shown.take().unwrap_or_else(blank), &picture);
         frame.delay = delay;
-        frame.transparent = (!self.frames.is_empty()).then_some(CLEAR);
+        frame.transparent = if self.frames.is_empty() { None } else { Some(TRANSPARENT) };
         frame.make_lzw_pre_encoded();
         self.frames.push(frame);
         self.shown = Some(picture);
@@ -30,7 +32,8 @@ impl Film {
     }
 
     fn encode(&self, colours: &Colours) -> Result<Vec<u8>, EncodingError> {
-        let (width, height) = self.frames.first().map_or((1, 1), |it| (it.width, it.height));
+        let (width, height) =
+            self.frames.first().map_or((1, 1), |frame| (frame.width, frame.height));
         let mut encoder = Encoder::new(Vec::new(), width, height, colours.table())?;
         encoder.set_repeat(Repeat::Infinite)?;
         for frame in &self.frames {
@@ -43,7 +46,7 @@ impl Film {
 /// The smallest frame that turns `old` into `new`.
 fn difference(old: &Canvas, new: &Canvas) -> Frame<'static> {
     let changed: Vec<usize> = (0..new.height).filter(|&y| old.row(y) != new.row(y)).collect();
-    // A frame cannot be empty, so one that changes nothing is a single clear pixel.
+    // A frame cannot be empty, so one that changes nothing is a single transparent pixel.
     let (top, bottom) = (*changed.first().unwrap_or(&0), *changed.last().unwrap_or(&0));
     let differs = |&x: &usize| changed.iter().any(|&y| old.row(y)[x] != new.row(y)[x]);
     let left = (0..new.width).find(differs).unwrap_or(0);
@@ -52,7 +55,7 @@ fn difference(old: &Canvas, new: &Canvas) -> Frame<'static> {
     let mut pixels = Vec::with_capacity((right - left + 1) * (bottom - top + 1));
     for y in top..=bottom {
         let pairs = old.row(y)[left..=right].iter().zip(&new.row(y)[left..=right]);
-        pixels.extend(pairs.map(|(&old, &new)| if old == new { CLEAR } else { new }));
+        pixels.extend(pairs.map(|(&old, &new)| if old == new { TRANSPARENT } else { new }));
     }
     Frame {
         left: left as u16,
