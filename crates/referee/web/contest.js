@@ -1,9 +1,9 @@
-// A contest's page, apart from playing.
+// A contest's page: the live standings. `play.js` handles playing.
 
-import { refresh, stayLive } from "./live.js";
+import { refresh, startLiveUpdates } from "./live.js";
 import { browseInPlace } from "./standings.js";
 
-stayLive();
+startLiveUpdates();
 document.addEventListener("standings-changed", () => void refresh("reload"));
 
 const section = document.getElementById("standings");

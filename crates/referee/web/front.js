@@ -1,9 +1,9 @@
-// The front page.
+// The front page: the live list of contests and games, and the upload form.
 
-import { stayLive } from "./live.js";
-import { takeUploads } from "./upload.js";
+import { startLiveUpdates } from "./live.js";
+import { handleUploads } from "./upload.js";
 
-stayLive();
+startLiveUpdates();
 
 const form = document.getElementById("upload");
-if (form instanceof HTMLFormElement) takeUploads(form);
+if (form instanceof HTMLFormElement) handleUploads(form);

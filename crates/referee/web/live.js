@@ -1,32 +1,34 @@
 // Keeps a page's `data-live` regions up to date, by asking the server for the page again.
 
 import { morph } from "./morph.js";
-import { adoptTimes, countDown } from "./times.js";
+import { localiseTimes, countDown } from "./times.js";
 
 const PAUSE = 3000;
-const LONGEST_PAUSE = 30_000;
-const PATIENCE = 15_000;
+const MAX_PAUSE = 30_000;
+const REQUEST_TIMEOUT = 15_000;
 const TICK = 250;
 
 let pause = PAUSE;
 let timer = 0;
 let latest = new AbortController();
 
-/** Call it once. */
-export function stayLive() {
-  adoptTimes(document);
+/** Starts the refreshes and the countdowns. Call it once. */
+export function startLiveUpdates() {
+  localiseTimes(document);
   setInterval(() => countDown(document), TICK);
-  timer = window.setTimeout(refreshIfSeen, pause);
-  document.addEventListener("visibilitychange", refreshIfSeen);
-  addEventListener("online", refreshIfSeen);
+  timer = window.setTimeout(refreshIfVisible, pause);
+  document.addEventListener("visibilitychange", refreshIfVisible);
+  addEventListener("online", refreshIfVisible);
 }
 
-/** The regions are out of sight in a hidden tab, and while a game has the screen. */
-function refreshIfSeen() {
+/**
+ * Skips the refresh if no region is visible, as in a hidden tab, or while a game fills the screen.
+ */
+function refreshIfVisible() {
   clearTimeout(timer);
   if (document.hidden) return;
   if (regions().some((region) => region.getClientRects().length > 0)) void refresh();
-  else timer = window.setTimeout(refreshIfSeen, PAUSE);
+  else timer = window.setTimeout(refreshIfVisible, PAUSE);
 }
 
 function regions() {
@@ -34,22 +36,22 @@ function regions() {
 }
 
 /**
- * Takes the place of any refresh under way. Gives whether the page is up to date.
- * @param {RequestCache} cache With `reload`, the server works the standings out afresh.
+ * Refreshes the regions, cancelling any refresh under way. Returns whether it succeeded.
+ * @param {RequestCache} cache With `reload`, the server recomputes the standings.
  */
 export async function refresh(cache = "no-cache") {
   clearTimeout(timer);
   latest.abort();
   const request = (latest = new AbortController());
-  timer = window.setTimeout(() => request.abort(), PATIENCE);
+  timer = window.setTimeout(() => request.abort(), REQUEST_TIMEOUT);
   const page = await fetchPage(cache, request.signal);
   if (request !== latest) return false;
 
   if (page) show(page);
   document.getElementById("stale")?.toggleAttribute("hidden", page !== null);
-  pause = page ? PAUSE : Math.min(2 * pause, LONGEST_PAUSE);
+  pause = page ? PAUSE : Math.min(2 * pause, MAX_PAUSE);
   clearTimeout(timer);
-  timer = window.setTimeout(refreshIfSeen, pause);
+  timer = window.setTimeout(refreshIfVisible, pause);
   return page !== null;
 }
 
@@ -70,7 +72,7 @@ async function fetchPage(cache, signal) {
 
 /** @param {Document} page */
 function show(page) {
-  adoptTimes(page);
+  localiseTimes(page);
   for (const region of regions()) {
     const fresh = page.getElementById(region.id);
     if (fresh) morph(region, fresh);

@@ -2,27 +2,27 @@
 // focus, their selection and the <details> that they opened.
 
 /**
- * Children with the same `data-key` are the same thing, wherever they have moved to.
+ * Makes `shown` match `fresh`. Children with the same `data-key` are paired, even if they moved.
  * @param {Element} shown
- * @param {Element} fresh It is taken apart.
+ * @param {Element} fresh Its children may be moved into `shown`.
  */
 export function morph(shown, fresh) {
   copyAttributes(shown, fresh);
 
   /** @type {Map<string, ChildNode[]>} */
-  const spare = new Map();
+  const unmatched = new Map();
   for (const child of shown.childNodes) {
     const kind = kindOf(child);
-    spare.set(kind, spare.get(kind) ?? []);
-    spare.get(kind)?.push(child);
+    unmatched.set(kind, unmatched.get(kind) ?? []);
+    unmatched.get(kind)?.push(child);
   }
   const wanted = [...fresh.childNodes].map((child) => {
-    const match = spare.get(kindOf(child))?.shift();
+    const match = unmatched.get(kindOf(child))?.shift();
     if (match instanceof Element && child instanceof Element) morph(match, child);
     else if (match && match.nodeValue !== child.nodeValue) match.nodeValue = child.nodeValue;
     return match ?? child;
   });
-  for (const child of [...spare.values()].flat()) child.remove();
+  for (const child of [...unmatched.values()].flat()) child.remove();
   arrange(shown, wanted);
 }
 
@@ -46,7 +46,8 @@ function copyAttributes(shown, fresh) {
 }
 
 /**
- * Moving a node takes the focus and the selection from it, so the others move around such a one.
+ * Puts the children in order. A node that is moved loses the focus and the selection, so the child
+ * that has them stays where it is, and the others move around it.
  * @param {Element} parent
  * @param {ChildNode[]} children
  */

@@ -1,4 +1,4 @@
-// The panel on a contest's page: the ways into a game, or why there is none.
+// The entry panel on a contest's page. It offers the ways to play, or says why there are none.
 
 import { byId, make, setText } from "./dom.js";
 import { saveMoves } from "./play-saving.js";
@@ -6,13 +6,13 @@ import { attemptOf, interruptionInWords, noticesInWords, sentence } from "./play
 
 /**
  * @typedef {import("./session.js").Session} Session
- * @typedef {import("./session-memory.js").Player} Player
+ * @typedef {import("./session-storage.js").Player} Player
  * @typedef {{label: string, act: () => void, id?: string, isMinor?: boolean}} Action
  * @typedef {{title: string, text?: string, actions?: Action[], asksName?: boolean}} Panel
  *
  * @typedef {object} Commands
  * @property {(token: string) => void} join
- * @property {(name: string) => void} enter As a new player.
+ * @property {(name: string) => void} enter Joins as a new player.
  * @property {(player: Player) => void} showPrivateLink
  */
 
@@ -34,7 +34,7 @@ const REFUSALS = {
 
 export class EntryView {
   #contest;
-  #memory;
+  #storage;
   #commands;
   #name = byId("join-name", HTMLInputElement);
   #wantsAnotherName = false;
@@ -43,12 +43,12 @@ export class EntryView {
 
   /**
    * @param {import("./session-contest.js").Contest} contest
-   * @param {import("./session-memory.js").Memory} memory
+   * @param {import("./session-storage.js").ContestStorage} storage
    * @param {Commands} commands
    */
-  constructor(contest, memory, commands) {
+  constructor(contest, storage, commands) {
     this.#contest = contest;
-    this.#memory = memory;
+    this.#storage = storage;
     this.#commands = commands;
     byId("join", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
@@ -63,7 +63,7 @@ export class EntryView {
     setText(byId("entry-title"), title);
     setText(byId("entry-text"), text);
     byId("join").hidden = !asksName;
-    byId("entry-unstored").hidden = this.#memory.isLasting;
+    byId("entry-unstored").hidden = this.#storage.isPersistent;
 
     const refusal = session?.token ? undefined : session?.refusal;
     setText(byId("join-refusal"), refusal ? sentence(refusal.message) : "");
@@ -79,8 +79,8 @@ export class EntryView {
   #panel(session) {
     if (!session?.token) {
       const cause = session?.interruption && interruptionInWords(session.interruption);
-      const door = this.#door();
-      return { ...door, text: cause ?? door.text };
+      const panel = this.#welcomePanel();
+      return { ...panel, text: cause ?? panel.text };
     }
     const player = { token: session.token, name: session.name };
     if (session.refusal && session.stage === "ended") return this.#refused(session.refusal, player);
@@ -88,7 +88,7 @@ export class EntryView {
       return { title: "Connecting…", text: interruptionInWords(session.interruption) };
     }
     if (session.stage === "checking") return { title: "Checking your last game…" };
-    if (session.stage === "greeting" || !session.offer) return { title: "Connecting…" };
+    if (session.stage === "connecting" || !session.offer) return { title: "Connecting…" };
 
     const attempt = attemptOf(session.offer);
     const label = session.stage === "starting" ? "Starting…" : `Start ${attempt}`;
@@ -100,7 +100,7 @@ export class EntryView {
   }
 
   /**
-   * @param {import("./session-line.js").Refusal} refusal
+   * @param {import("./session-connection.js").Refusal} refusal
    * @param {Player} player
    * @returns {Panel}
    */
@@ -116,15 +116,15 @@ export class EntryView {
       case "replaced":
         return { title, text, actions: [{ id: "play-here", label: "Play here", act: join }] };
       case "bad_token":
-        return { ...this.#door(), title, text };
+        return { ...this.#welcomePanel(), title, text };
       case "closed":
       case "no_contest":
         return { title, text };
       case "no_attempts": {
-        const others = this.#memory.players().filter(({ token }) => token !== player.token);
+        const others = this.#storage.players().filter(({ token }) => token !== player.token);
         // The organiser may yet void an attempt, or allow more.
         const again = { label: "Check again", isMinor: true, act: join };
-        return { title, text, actions: [...this.#waysIn(others), again] };
+        return { title, text, actions: [...this.#playActions(others), again] };
       }
       default:
         return { title, text, actions: [{ label: "Try again", act: join }] };
@@ -132,15 +132,15 @@ export class EntryView {
   }
 
   /**
-   * What is offered before anyone is connected.
+   * The panel to show before any player is connected.
    * @returns {Panel}
    */
-  #door() {
-    const players = this.#memory.players();
+  #welcomePanel() {
+    const players = this.#storage.players();
     const { isOpenEntry } = this.#contest;
     const byInvitation = "To play, open the link that the organiser sent you.";
     if (this.#contest.phase() === "closed") {
-      const unsettled = players.filter(({ name }) => this.#memory.attempt(name));
+      const unsettled = players.filter(({ name }) => this.#storage.attempt(name));
       const actions = unsettled.map((player) => ({
         label: `See how ${player.name}'s attempt ended`,
         act: () => this.#commands.join(player.token),
@@ -161,12 +161,12 @@ export class EntryView {
       return { title: "By invitation only", text: byInvitation };
     }
 
-    const actions = [...this.#waysIn(players), this.#privateLink(players[0])];
+    const actions = [...this.#playActions(players), this.#privateLink(players[0])];
     const asksName = this.#wantsAnotherName;
     if (isOpenEntry && !asksName) {
       actions.push({ label: "Use another name", isMinor: true, act: () => this.#askName() });
     }
-    const isUnderWay = players.some(({ name }) => this.#memory.attempt(name));
+    const isUnderWay = players.some(({ name }) => this.#storage.attempt(name));
     const text = isUnderWay ? "An attempt was left under way, and its clock runs on." : "";
     return { title: "Welcome back", text, actions, asksName };
   }
@@ -181,9 +181,9 @@ export class EntryView {
    * @param {Player[]} players
    * @returns {Action[]}
    */
-  #waysIn(players) {
+  #playActions(players) {
     return players.map((player, index) => {
-      const verb = this.#memory.attempt(player.name) ? "Continue" : "Play";
+      const verb = this.#storage.attempt(player.name) ? "Continue" : "Play";
       const invitation = players.length > 1 ? `invitation ${index + 1}` : "your invitation";
       const label = player.name ? `${verb} as ${player.name}` : `Play with ${invitation}`;
       return { label, act: () => this.#commands.join(player.token) };
@@ -204,16 +204,16 @@ export class EntryView {
    * @returns {Action[]}
    */
   #lostAttempts(session) {
-    const name = session?.name ?? this.#memory.players()[0]?.name ?? null;
-    return this.#memory.lostAttempts(name).map((witness) => ({
-      label: `Save lost attempt ${witness.heading.attempt}`,
+    const name = session?.name ?? this.#storage.players()[0]?.name ?? null;
+    return this.#storage.lostAttempts(name).map((seenAttempt) => ({
+      label: `Save lost attempt ${seenAttempt.heading.attempt}`,
       isMinor: true,
-      act: () => saveMoves(witness),
+      act: () => saveMoves(seenAttempt),
     }));
   }
 
   /**
-   * Buttons are kept while their labels are, so that drawing again loses no focus or click.
+   * Keeps the buttons if their labels are unchanged, so that a redraw loses no focus or click.
    * @param {Action[]} actions
    * @param {boolean} takesFocus
    */
@@ -232,7 +232,7 @@ export class EntryView {
       return button;
     });
     row.replaceChildren(...buttons);
-    // Not on a button, where a key that is still down could start an attempt.
+    // The focus must not go to a button, where a key that is still down could start an attempt.
     if (takesFocus || hadFocus) byId("entry").focus({ preventScroll: true });
   }
 }

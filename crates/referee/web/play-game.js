@@ -6,11 +6,11 @@ import { attemptOf, interruptionInWords, noticesInWords } from "./play-words.js"
 import { slide } from "./slide.js";
 import { clock, grouped } from "./text.js";
 import { timeLeft } from "./times.js";
-import { dimensions } from "./witness-game.js";
+import { dimensions } from "./seen-game.js";
 
 /**
  * @typedef {import("./session.js").Session} Session
- * @typedef {import("./witness-game.js").Game} Game
+ * @typedef {import("./seen-game.js").Game} Game
  */
 
 const DIRECTION_NAMES = ["Up", "Right", "Down", "Left"];
@@ -28,7 +28,7 @@ export class GameView {
   #size;
   /** @type {number[] | null} The last board that the referee dealt. */
   #cells = null;
-  /** Whether the tiles have slid on from it, and wait for their new one. */
+  /** Whether the tiles on the screen have already slid, and are waiting for the new tile. */
   #isAhead = false;
 
   /** @param {import("./session-contest.js").Contest} contest */
@@ -40,9 +40,9 @@ export class GameView {
 
   /** @param {Session} session */
   draw(session) {
-    const { witness, moves, stage, isResigning } = session;
-    if (!witness?.seen) return;
-    this.#drawGame(witness.heading, witness.seen, moves.unanswered[0]);
+    const { seenAttempt, moves, stage, isResigning } = session;
+    if (!seenAttempt?.seen) return;
+    this.#drawGame(seenAttempt.heading, seenAttempt.seen, moves.unanswered[0]);
     const status = byId("game-status");
     setText(status, statusOf(session));
     const isStalled = session.interruption !== null || moves.isStalled;
@@ -53,10 +53,10 @@ export class GameView {
   }
 
   /** @param {import("./session-receipt.js").Receipt} receipt */
-  drawEnded({ witness, checked }) {
-    const game = checked?.game ?? witness.seen;
+  drawEnded({ witness: seenAttempt, checked }) {
+    const game = checked?.game ?? seenAttempt.seen;
     byId("game-board").classList.remove("stalled");
-    if (game) this.#drawGame(witness.heading, game);
+    if (game) this.#drawGame(seenAttempt.heading, game);
     for (const id of ["game-area", "game-figures"]) byId(id).hidden = !game;
     setText(byId("game-clock"), checked ? clock(checked.elapsed) : "–");
   }
@@ -73,7 +73,7 @@ export class GameView {
   }
 
   /**
-   * @param {import("./witness-game.js").Turn} turn
+   * @param {import("./seen-game.js").Turn} turn
    * @param {Game} game After the turn.
    */
   dealt({ direction, cell, exponent }, game) {
@@ -87,18 +87,18 @@ export class GameView {
   }
 
   /**
-   * @param {import("./session-line.js").Heading} heading
+   * @param {import("./session-connection.js").AttemptInfo} info
    * @param {Game} game
-   * @param {number} [next] A move that is on its way.
+   * @param {number} [next] The direction of a move that is sent but not yet answered.
    */
-  #drawGame(heading, game, next) {
-    if (heading.size !== this.#size) {
-      this.#size = heading.size;
-      this.#board = makeBoard(heading.size);
+  #drawGame(info, game, next) {
+    if (info.size !== this.#size) {
+      this.#size = info.size;
+      this.#board = makeBoard(info.size);
     }
     for (const id of ["game-area", "game-figures"]) byId(id).hidden = false;
-    setText(byId("game-player"), heading.player);
-    setText(byId("game-attempt"), attemptOf(heading));
+    setText(byId("game-player"), info.player);
+    setText(byId("game-attempt"), attemptOf(info));
     setText(byId("game-score"), grouped(game.score));
     setText(byId("game-moves"), grouped(game.turns.length));
 
@@ -116,12 +116,12 @@ export class GameView {
 }
 
 /** @param {Session} session */
-function statusOf({ stage, witness, interruption, moves, isResigning, notices }) {
+function statusOf({ stage, seenAttempt, interruption, moves, isResigning, notices }) {
   if (interruption) return interruptionInWords(interruption);
   if (moves.isStalled) return "Waiting for the referee…";
   if (stage === "checking") return "Checking the seal…";
   if (isResigning) return "Resigning…";
   if (notices.length > 0) return noticesInWords(notices);
-  const best = Math.max(...(witness?.seen?.cells ?? []));
+  const best = Math.max(...(seenAttempt?.seen?.cells ?? []));
   return best >= WINNING_EXPONENT ? `You have made ${2 ** best}!` : "";
 }

@@ -4,7 +4,7 @@ import { DIRECTIONS } from "./slide.js";
 
 /** @typedef {(direction: number) => void} Move */
 
-/** Each in the order of `DIRECTIONS`. */
+/** The keys of each set are in the order of `DIRECTIONS`. */
 const KEY_SETS = [["arrowup", "arrowright", "arrowdown", "arrowleft"], [..."wdsa"], [..."kljh"]];
 /** A drag of this many pixels is a swipe. */
 const SWIPE_PIXELS = 22;
@@ -15,13 +15,13 @@ const SWIPE_PIXELS = 22;
  */
 export function directionOfKey({ key, code, altKey, ctrlKey, metaKey }) {
   if (altKey || ctrlKey || metaKey) return undefined;
-  // On a keyboard of another script, a letter goes by its place.
+  // On a keyboard with a non-Latin layout, a letter key is identified by its position.
   const name = (/^[ -~]+$/.test(key) ? key : code.replace(/^Key/, "")).toLowerCase();
   return KEY_SETS.map((keys) => keys.indexOf(name)).find((direction) => direction >= 0);
 }
 
 /**
- * Each drag is one move, made as soon as its direction is plain.
+ * Calls `move` once for each drag, as soon as the drag's direction is clear.
  * @param {HTMLElement} area
  * @param {Move} move
  */

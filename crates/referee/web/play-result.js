@@ -1,4 +1,4 @@
-// How an attempt ended, whether the referee kept its word, and what to do with the sealed game.
+// The result screen: how an attempt ended, whether its checks passed, and links to the sealed game.
 
 import { byId, copyText } from "./dom.js";
 import { saveEvidence, saveMoves } from "./play-saving.js";
@@ -27,18 +27,18 @@ const LOSSES = {
  * @param {Receipt} receipt
  * @returns {{tone: string, title: string, verdict: string}}
  */
-function inWords({ witness, checked, lostBy, mismatch }) {
+function inWords({ witness: seenAttempt, checked, lostBy, mismatch }) {
   if (mismatch) {
     const verdict = `${sentence(mismatch)} Save the evidence, and tell the organiser.`;
     return { tone: "bad", title: "This referee cannot be trusted", verdict };
   }
   if (!checked && lostBy) {
     const verdict = `${LOSSES[lostBy]}, so the referee has no record of this attempt.`;
-    return { tone: "warning", title: `Attempt ${witness.heading.attempt} is lost`, verdict };
+    return { tone: "warning", title: `Attempt ${seenAttempt.heading.attempt} is lost`, verdict };
   }
   if (!checked) {
     const verdict = "The referee does not hand over its signed game. Ask the organiser for it.";
-    return { tone: "warning", title: `Attempt ${witness.heading.attempt} has ended`, verdict };
+    return { tone: "warning", title: `Attempt ${seenAttempt.heading.attempt} has ended`, verdict };
   }
 
   const { game, ending, elapsed } = checked;
@@ -47,7 +47,7 @@ function inWords({ witness, checked, lostBy, mismatch }) {
     ending === "target"
       ? `${ENDINGS.target} in ${clock(elapsed)}.${thousandths}`
       : `${ENDINGS[ending]}: ${counted(game.score, "point")}`;
-  const unseen = game.turns.length - (witness.seen?.turns.length ?? 0);
+  const unseen = game.turns.length - (seenAttempt.seen?.turns.length ?? 0);
   if (lostBy) {
     const lacking = `which lacks your last ${counted(-unseen, "move")}`;
     const verdict = `${LOSSES[lostBy]}, ${lacking}. The rest is signed, and its tiles check out.`;
@@ -55,26 +55,26 @@ function inWords({ witness, checked, lostBy, mismatch }) {
   }
   const sentences = [
     "Refereed. The referee's secret matches its commitment and every tile.",
-    witness.isOwnNonce
+    seenAttempt.isOwnNonce
       ? "It could not have chosen them."
       : "This browser did not start the attempt, so it cannot tell that the nonce was yours.",
     unseen > 0 ? `The game has ${counted(unseen, "move")} not seen here.` : "",
     unseen < 0 ? `It lacks the last ${counted(-unseen, "move")} that you made.` : "",
   ];
-  const tone = witness.isOwnNonce && unseen >= 0 ? "good" : "warning";
+  const tone = seenAttempt.isOwnNonce && unseen >= 0 ? "good" : "warning";
   return { tone, title, verdict: sentences.filter(Boolean).join(" ") };
 }
 
 /**
- * Why no attempt follows, or nothing if one may.
+ * Says why the player has no next attempt. Returns an empty string if they may have one.
  * @param {Contest} contest
  * @param {Receipt} receipt
  */
-function whyLast(contest, { witness, checked }) {
+function whyNoNextAttempt(contest, { witness: seenAttempt, checked }) {
   if (contest.isDeleted || contest.phase() === "closed") return "The contest is over.";
   // The organiser may have given more attempts since this one began, as by voiding it.
-  const { attempt, attempts = contest.attempts } = witness.heading;
-  const isLast = [attempts, contest.attempts].every((most) => most && attempt >= most);
+  const { attempt, attempts = contest.attempts } = seenAttempt.heading;
+  const isLast = [attempts, contest.attempts].every((limit) => limit && attempt >= limit);
   return isLast && checked && checked.ending !== "stopped" ? "That was your last attempt." : "";
 }
 
@@ -83,18 +83,18 @@ function whyLast(contest, { witness, checked }) {
  * @param {Receipt} receipt
  */
 export function drawResult(contest, receipt) {
-  const { witness, page, checked, lostBy, mismatch } = receipt;
+  const { witness: seenAttempt, page, checked, lostBy, mismatch } = receipt;
   const { tone, title, verdict } = inWords(receipt);
-  const last = whyLast(contest, receipt);
+  const last = whyNoNextAttempt(contest, receipt);
   const texts = {
     "result-title": title,
     verdict,
     next: mismatch ? "Play on anyway" : "Next attempt",
     "result-last": last,
     "result-copy": "Copy link",
-    "proof-commitment": witness.heading.commitment,
+    "proof-commitment": seenAttempt.heading.commitment,
     "proof-secret": checked?.secret ?? "",
-    "proof-nonce": witness.nonce,
+    "proof-nonce": seenAttempt.nonce,
   };
   for (const [id, text] of Object.entries(texts)) byId(id).textContent = text;
   const shown = {
@@ -104,7 +104,7 @@ export function drawResult(contest, receipt) {
     "result-view": checked,
     "result-copy": checked,
     "result-download": page,
-    "result-moves": lostBy && witness.seen,
+    "result-moves": lostBy && seenAttempt.seen,
     "result-evidence": !checked && !lostBy,
     proof: checked,
   };
@@ -114,7 +114,7 @@ export function drawResult(contest, receipt) {
   byId("proof", HTMLDetailsElement).open = false;
   byId("next").classList.toggle("primary", !mismatch);
   byId("result-evidence").onclick = () => saveEvidence(receipt);
-  byId("result-moves").onclick = () => saveMoves(witness);
+  byId("result-moves").onclick = () => saveMoves(seenAttempt);
   if (!page) return;
   byId("result-view", HTMLAnchorElement).href = page;
   byId("result-download", HTMLAnchorElement).href = `${page}.r2048`;

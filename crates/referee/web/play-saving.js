@@ -1,7 +1,7 @@
-// Handing the player a file that the page makes itself.
+// Downloads of files that the page makes itself.
 
 import { make } from "./dom.js";
-import { logOf } from "./witness-game.js";
+import { logOf } from "./seen-game.js";
 
 /**
  * @param {string} name
@@ -14,14 +14,14 @@ function saveJson(name, value) {
 }
 
 /** @param {import("./session-receipt.js").Receipt} receipt */
-export function saveEvidence({ witness, mismatch, evidence }) {
-  const name = `evidence-attempt-${witness.heading.attempt}.json`;
-  saveJson(name, { mismatch, witness, received: evidence });
+export function saveEvidence({ witness: seenAttempt, mismatch, evidence }) {
+  const name = `evidence-attempt-${seenAttempt.heading.attempt}.json`;
+  saveJson(name, { mismatch, witness: seenAttempt, received: evidence });
 }
 
 /**
  * Saves the game that was seen, as a replay with no seal.
- * @param {import("./witness.js").Witness} witness
+ * @param {import("./seen-attempt.js").SeenAttempt} seenAttempt
  */
 export function saveMoves({ heading: { player, size, rules, attempt }, seen }) {
   if (!seen) return;

@@ -1,11 +1,11 @@
-// Sentences that more than one screen of play needs.
+// Sentences that several of the play screens share.
 
 import { counted } from "./text.js";
 
-/** @param {string} words As the referee gives them, with no capital or full stop. */
+/** @param {string} words A message as the referee writes it, with no capital or full stop. */
 export const sentence = (words) => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
 
-/** @param {import("./session-line.js").Heading} heading */
+/** @param {import("./session-connection.js").AttemptInfo} info */
 export const attemptOf = ({ attempt, attempts }) =>
   `attempt ${attempt}${attempts ? ` of ${attempts}` : ""}`;
 

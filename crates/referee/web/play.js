@@ -1,30 +1,38 @@
-// Playing a contest from its page. This joins the session to the views, and decides when to connect:
-// a connection takes over from the player's last one, so none is made for someone who only looks.
+// Playing a contest from its page. This joins the session to the views, and decides when to
+// connect. A new connection replaces the player's last one, so none is made for someone who is only
+// looking.
 
 import { byId, setText } from "./dom.js";
 import { EntryView } from "./play-entry.js";
 import { GameView } from "./play-game.js";
 import { directionOfKey, onPress, onSwipe } from "./play-input.js";
-import { showPrivateLink } from "./play-private.js";
+import { showPrivateLink } from "./play-private-link.js";
 import { drawResult } from "./play-result.js";
 import { resigningInWords } from "./play-words.js";
 import { Contest } from "./session-contest.js";
-import { Memory } from "./session-memory.js";
+import { ContestStorage } from "./session-storage.js";
 import { Session } from "./session.js";
 
 const TICK = 200;
-/** Milliseconds between looks at the terms, which can change: outside a game, and in one. */
-const REFRESH_TIME = 10_000;
-const REFRESH_TIME_IN_GAME = 30_000;
-/** Milliseconds between tries, while our clock says that the contest is open and the referee not. */
-const KNOCKING_TIME = 500;
-/** A page that slept through the opening by more than this waits to be asked. */
-const LATEST_ENTRY = 30_000;
+/**
+ * Milliseconds between refreshes of the terms, which can change: outside a game, and during one.
+ */
+const REFRESH_INTERVAL = 10_000;
+const REFRESH_INTERVAL_IN_GAME = 30_000;
+/**
+ * Milliseconds between tries to join, while our clock says that the contest is open but the referee
+ * disagrees.
+ */
+const JOIN_RETRY_INTERVAL = 500;
+/**
+ * A page that notices the opening more than this many milliseconds late does not join by itself.
+ */
+const MAX_AUTO_JOIN_DELAY = 30_000;
 
 const contest = new Contest(new URL("../", location.href), byId("play").dataset);
-const memory = new Memory(contest);
+const storage = new ContestStorage(contest);
 const gameView = new GameView(contest);
-const entryView = new EntryView(contest, memory, {
+const entryView = new EntryView(contest, storage, {
   join,
   enter: (name) => connect({ token: null, name }),
   showPrivateLink: (player) => showPrivateLink(contest, player, () => forget(player)),
@@ -33,7 +41,7 @@ const resignDialog = byId("resign-dialog", HTMLDialogElement);
 
 /** @type {Session | null} */
 let session = null;
-let joined = 0;
+let connectedAt = 0;
 let phase = contest.phase();
 /** @type {"entry" | "game" | "result"} */
 let screen = "entry";
@@ -41,58 +49,58 @@ let screen = "entry";
 /** @param {{token: string | null, name: string | null}} player */
 function connect(player) {
   session?.leave();
-  memory.setTab({ result: undefined });
-  joined = Date.now();
-  session = new Session(contest, memory, player, { changed, dealt });
+  storage.setTab({ result: undefined });
+  connectedAt = Date.now();
+  session = new Session(contest, storage, player, { changed, dealt });
   changed();
 }
 
 /** @param {string} token It is stored at once, since it may be nowhere else. */
 function join(token) {
-  const player = memory.player(token) ?? { token, name: null };
-  memory.keepPlayer(player);
+  const player = storage.player(token) ?? { token, name: null };
+  storage.savePlayer(player);
   connect(player);
 }
 
 function leave() {
   session?.leave();
   session = null;
-  memory.setTab({ result: undefined });
+  storage.setTab({ result: undefined });
   changed();
 }
 
-/** @param {import("./session-memory.js").Player} player */
+/** @param {import("./session-storage.js").Player} player */
 function forget({ token, name }) {
   leave();
-  const attempt = memory.attempt(name);
-  if (attempt) memory.forgetAttempt(attempt);
-  memory.forgetLostAttempts(name);
-  memory.forgetPlayer(token);
+  const attempt = storage.attempt(name);
+  if (attempt) storage.forgetAttempt(attempt);
+  storage.forgetLostAttempts(name);
+  storage.forgetPlayer(token);
   draw();
 }
 
-/** @param {import("./witness-game.js").Turn} turn */
+/** @param {import("./seen-game.js").Turn} turn */
 function dealt(turn) {
-  if (session?.witness?.seen) gameView.dealt(turn, session.witness.seen);
+  if (session?.seenAttempt?.seen) gameView.dealt(turn, session.seenAttempt.seen);
 }
 
 const isEarly = () => session?.refusal?.kind === "not_open";
 
 function changed() {
   if (session?.receipt && session.token) {
-    memory.setTab({ result: { token: session.token, receipt: session.receipt } });
+    storage.setTab({ result: { token: session.token, receipt: session.receipt } });
     session = null;
     document.dispatchEvent(new Event("standings-changed"));
   }
-  const isHoldingOn = session?.stage !== "ended" || isEarly();
-  const token = isHoldingOn ? (session?.token ?? undefined) : undefined;
-  if (token !== memory.tab.token) memory.setTab({ token });
+  const keepsToken = session?.stage !== "ended" || isEarly();
+  const token = keepsToken ? (session?.token ?? undefined) : undefined;
+  if (token !== storage.tab.token) storage.setTab({ token });
   draw();
 }
 
 function draw() {
-  const receipt = memory.tab.result?.receipt;
-  const hasBoard = session?.witness?.seen && session.began > 0 && session.stage !== "ended";
+  const receipt = storage.tab.result?.receipt;
+  const hasBoard = session?.seenAttempt?.seen && session.began > 0 && session.stage !== "ended";
   const before = screen;
   screen = receipt ? "result" : hasBoard ? "game" : "entry";
 
@@ -117,8 +125,12 @@ function draw() {
 }
 
 function tick() {
-  if (isEarly() && contest.phase() !== "not_open" && Date.now() - joined > KNOCKING_TIME) {
-    const isLate = contest.now() - (contest.opens ?? 0) > LATEST_ENTRY;
+  if (
+    isEarly() &&
+    contest.phase() !== "not_open" &&
+    Date.now() - connectedAt > JOIN_RETRY_INTERVAL
+  ) {
+    const isLate = contest.now() - (contest.opens ?? 0) > MAX_AUTO_JOIN_DELAY;
     if (session?.token && !isLate) join(session.token);
     else leave();
   }
@@ -129,16 +141,17 @@ function tick() {
   if (screen === "game" && session) gameView.tick(session);
 }
 
-/** If it fails, what is shown will do: the session asks for itself before it relies on the terms. */
+/** A failure is harmless, since the session refreshes the terms itself before it relies on them. */
 async function refreshTerms() {
   if (document.hidden) return;
-  const shutOut = session?.stage === "ended" && session.refusal?.kind === "closed" && session;
+  const refusedSession =
+    session?.stage === "ended" && session.refusal?.kind === "closed" && session;
   try {
     await contest.refresh();
   } catch {
     return;
   }
-  const isReopened = shutOut === session && contest.phase() !== "closed";
+  const isReopened = refusedSession === session && contest.phase() !== "closed";
   if (isReopened) leave();
 }
 
@@ -152,11 +165,11 @@ function takeInvitation() {
 }
 
 /** @param {boolean} isReload */
-function arrive(isReload) {
-  const { token } = memory.tab;
-  const name = memory.player(token)?.name ?? null;
-  const wanted = takeInvitation() ?? (isReload || memory.attempt(name) ? token : undefined);
-  memory.saveTab();
+function openPage(isReload) {
+  const { token } = storage.tab;
+  const name = storage.player(token)?.name ?? null;
+  const wanted = takeInvitation() ?? (isReload || storage.attempt(name) ? token : undefined);
+  storage.saveTab();
   if (wanted) join(wanted);
   else changed();
   refreshTerms();
@@ -170,7 +183,7 @@ addEventListener("keydown", (event) => {
   const direction = screen === "game" && !resignDialog.open ? directionOfKey(event) : undefined;
   if (direction === undefined) return;
   event.preventDefault();
-  // A key that is held down must not pile up moves behind a slow line.
+  // A key that is held down must not pile up moves behind a slow connection.
   if (!event.repeat || session?.moves.isEmpty) move(direction);
 });
 
@@ -182,26 +195,26 @@ byId("resign").addEventListener("click", () => {
 });
 byId("resign-confirm").addEventListener("click", () => session?.resign());
 byId("next").addEventListener("click", () => {
-  if (memory.tab.result) join(memory.tab.result.token);
+  if (storage.tab.result) join(storage.tab.result.token);
 });
 
-const wake = () => session?.setWatched(!document.hidden);
-document.addEventListener("visibilitychange", wake);
-addEventListener("online", wake);
-addEventListener("popstate", () => memory.saveTab());
+const updateVisibility = () => session?.setVisible(!document.hidden);
+document.addEventListener("visibilitychange", updateVisibility);
+addEventListener("online", updateVisibility);
+addEventListener("popstate", () => storage.saveTab());
 addEventListener("hashchange", () => {
   const token = takeInvitation();
-  memory.saveTab();
+  storage.saveTab();
   if (token) join(token);
 });
 addEventListener("pagehide", () => {
   session?.leave();
   session = null;
 });
-addEventListener("pageshow", ({ persisted }) => persisted && arrive(false));
+addEventListener("pageshow", ({ persisted }) => persisted && openPage(false));
 
 const [navigation] = performance.getEntriesByType("navigation");
-arrive(navigation instanceof PerformanceNavigationTiming && navigation.type === "reload");
+openPage(navigation instanceof PerformanceNavigationTiming && navigation.type === "reload");
 setInterval(tick, TICK);
-setInterval(() => screen !== "game" && refreshTerms(), REFRESH_TIME);
-setInterval(() => screen === "game" && refreshTerms(), REFRESH_TIME_IN_GAME);
+setInterval(() => screen !== "game" && refreshTerms(), REFRESH_INTERVAL);
+setInterval(() => screen === "game" && refreshTerms(), REFRESH_INTERVAL_IN_GAME);

@@ -1,7 +1,7 @@
-// A contest's terms, which the organiser can change, and the referee's clock, by which it opens and
-// closes.
+// A contest's terms, which the organiser can change, and the referee's clock, which decides when
+// the contest opens and closes.
 
-import { Intercepted, ask, isRefusal } from "./session-http.js";
+import { Intercepted, requestJson, isRefusal } from "./session-http.js";
 
 /** @typedef {{at: string, cause: "restore" | "delete"}} Reset */
 
@@ -20,25 +20,27 @@ export class Contest {
   opens = null;
   /** @type {number | null} */
   closes = null;
-  /** @type {Reset | null} When the referee last lost attempts in public. Only `refresh` sets it. */
+  /**
+   * @type {Reset | null} The last restore or deletion that lost attempts. Only `refresh` sets it.
+   */
   reset = null;
   isDeleted = false;
-  /** How far the referee's clock is ahead of ours. */
-  #skew = 0;
+  /** Milliseconds by which the referee's clock is ahead of ours. */
+  #clockOffset = 0;
 
   /**
    * @param {URL} root The referee's address.
-   * @param {Record<string, string | undefined>} terms As the page gives them.
+   * @param {Record<string, string | undefined>} terms The data attributes of the contest's page.
    */
   constructor(root, terms) {
     this.root = root;
     this.name = terms.name ?? "";
     this.key = terms.key ?? "";
-    this.#adopt({ ...terms, open_entry: terms.openEntry === "true" });
+    this.#applyListing({ ...terms, open_entry: terms.openEntry === "true" });
   }
 
   now() {
-    return Date.now() + this.#skew;
+    return Date.now() + this.#clockOffset;
   }
 
   phase() {
@@ -46,20 +48,22 @@ export class Contest {
     return this.opens !== null && this.now() < this.opens ? "not_open" : "open";
   }
 
-  /** Fetches the listing. It rejects unless this same referee gives it. */
+  /** Fetches the contest's current terms. Rejects if they come from a referee with another key. */
   async refresh() {
     const url = new URL(`api/contests/${this.name}`, this.root);
-    const listing = await ask(url, (body) => Boolean(body?.key && body.size)).catch((error) => {
-      if (isRefusal(error, "no_contest")) this.isDeleted = true;
-      throw error;
-    });
+    const listing = await requestJson(url, (body) => Boolean(body?.key && body.size)).catch(
+      (error) => {
+        if (isRefusal(error, "no_contest")) this.isDeleted = true;
+        throw error;
+      },
+    );
     if (listing.key !== this.key) throw new Intercepted("one with another key is in its place");
     this.isDeleted = false;
-    this.#adopt(listing);
+    this.#applyListing(listing);
   }
 
   /** @param {Record<string, any>} listing */
-  #adopt(listing) {
+  #applyListing(listing) {
     this.size = listing.size;
     this.rules = listing.rules;
     this.attempts = Number(listing.attempts) || null;
@@ -68,6 +72,6 @@ export class Contest {
     this.opens = timeOf(listing.opens);
     this.closes = timeOf(listing.closes);
     this.reset = listing.reset ?? null;
-    this.#skew = (timeOf(listing.now) ?? Date.now()) - Date.now();
+    this.#clockOffset = (timeOf(listing.now) ?? Date.now()) - Date.now();
   }
 }

@@ -1,9 +1,9 @@
-// Why a WebSocket does not open. A browser hides the answer to a failed handshake, so this asks the
-// same address with a plain request.
+// Finds out why a WebSocket does not open. A browser hides the response to a failed handshake, so
+// this sends a plain request to the same address.
 
-import { ask, causeOf } from "./session-http.js";
+import { requestJson, causeOf } from "./session-http.js";
 
-/** Fewer could be a referee that came back between the socket and the request. */
+/** With fewer failures, the referee may just have come back between the socket and the request. */
 const FAILURES_TO_BLAME_PROXY = 3;
 const NO_WEBSOCKETS =
   "the referee is running, but a proxy or this network does not pass WebSockets. The organiser's " +
@@ -11,7 +11,7 @@ const NO_WEBSOCKETS =
 
 export class Diagnosis {
   #url;
-  /** Sockets in a row that failed while the plain request went through. */
+  /** How many sockets in a row have failed while the plain request succeeded. */
   #failures = 0;
 
   /** @param {URL} root The referee's address. */
@@ -19,10 +19,10 @@ export class Diagnosis {
     this.#url = new URL("api/play", root);
   }
 
-  /** Call it when a socket has failed to open. Gives the cause in words, if one is known. */
+  /** Call this when a socket has failed to open. Returns the cause in words, if it is known. */
   async explainFailure() {
     try {
-      await ask(this.#url, (_, status) => status === 204, "POST");
+      await requestJson(this.#url, (_, status) => status === 204, "POST");
       return ++this.#failures >= FAILURES_TO_BLAME_PROXY ? NO_WEBSOCKETS : undefined;
     } catch (error) {
       this.reset();

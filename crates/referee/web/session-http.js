@@ -1,20 +1,20 @@
-// Requests to the referee. A proxy or a hotel's network may answer in its place, so an answer counts
-// as the referee's own only if it has the protocol's shape.
+// HTTP requests to the referee. A proxy or a hotel's network may respond in its place, so a
+// response counts as the referee's own only if it has the protocol's shape.
 
 /** Milliseconds to wait for the first byte, and then for the last. */
-const ANSWER_TIME = 15_000;
-const DOWNLOAD_TIME = 120_000;
+const ANSWER_TIMEOUT = 15_000;
+const DOWNLOAD_TIMEOUT = 120_000;
 
-/** The referee itself said no. */
+/** The referee itself refused the request. */
 export class Refused extends Error {
-  /** @param {import("./session-line.js").Refusal} refusal */
+  /** @param {import("./session-connection.js").Refusal} refusal */
   constructor(refusal) {
     super(refusal.message);
     this.refusal = refusal;
   }
 }
 
-/** Something else answered. The message says what. */
+/** Something other than the referee responded. The message says what it was. */
 export class Intercepted extends Error {
   /** @param {string} cause */
   constructor(cause) {
@@ -26,24 +26,25 @@ export class Intercepted extends Error {
 export const isRefusal = (error, kind) => error instanceof Refused && error.refusal.kind === kind;
 
 /**
- * Words for a failed request, unless it simply got no answer.
+ * Describes why a request failed. Returns undefined if there was simply no response.
  * @param {unknown} error
  */
 export const causeOf = (error) =>
   error instanceof Refused || error instanceof Intercepted ? error.message : undefined;
 
 /**
- * Gives the JSON of a successful answer, or null if it has none.
+ * Makes a request, and returns the JSON of a successful response, or null if it has none.
  * @param {URL | string} url
- * @param {(body: any, status: number) => boolean} isExpected Whether a referee would answer so.
+ * @param {(body: any, status: number) => boolean} isExpected Whether the referee could have sent
+ *   this.
  */
-export async function ask(url, isExpected, method = "GET") {
-  const patience = new AbortController();
-  let timer = setTimeout(() => patience.abort(), ANSWER_TIME);
+export async function requestJson(url, isExpected, method = "GET") {
+  const controller = new AbortController();
+  let timer = setTimeout(() => controller.abort(), ANSWER_TIMEOUT);
   try {
-    const response = await fetch(url, { method, cache: "no-store", signal: patience.signal });
+    const response = await fetch(url, { method, cache: "no-store", signal: controller.signal });
     clearTimeout(timer);
-    timer = setTimeout(() => patience.abort(), DOWNLOAD_TIME);
+    timer = setTimeout(() => controller.abort(), DOWNLOAD_TIMEOUT);
     const body = await response.json().catch(() => null);
     if (response.ok && isExpected(body, response.status)) return body;
     if (response.ok) throw new Intercepted("another page, such as a sign-in, came in its place");

@@ -1,31 +1,33 @@
-// Deciding when a move is sent, so that a stalled connection never makes a run of blind moves.
+// Decides when to send each move, so that a stalled connection never causes a run of blind moves.
 //
 // A move that has been written to a socket cannot be taken back: it arrives whenever the connection
-// wakes. So a move that is made ahead is held here until the one before it is answered, and is
+// recovers. So a move that is made early is held here until the one before it is answered, and is
 // dropped if that answer is late. The terminal's `moves.rs` has the same rules.
 
-import { isBlocked } from "./witness-game.js";
+import { isBlocked } from "./seen-game.js";
 
-/** After this many milliseconds with no answer, the player is told. */
-const STALL = 400;
+/** After this many milliseconds with no answer, the player is told of the stall. */
+const STALL_TIME = 400;
 /** However slow the connection, a move is held no longer than this. */
-const LONGEST_HOLD = 1_500;
+const MAX_HOLD = 1_500;
 /** From this round trip up, waiting for each answer would slow a fast player down. */
 const SLOW_ROUND_TRIP = 100;
-/** Moves that may be on their way at once on such a connection. */
-const MOST_UNANSWERED = 3;
+/** On such a slow connection, this many moves may be unanswered at once. */
+const MAX_UNANSWERED = 3;
 
 /** @typedef {{direction: number, at: number}} Move */
 
 export class MoveQueue {
   isStalled = false;
-  /** @type {Move[]} Unanswered moves, the oldest first, and when each was sent. */
+  /** @type {Move[]} The unanswered moves, oldest first, and when each was sent. */
   #sent = [];
-  /** @type {Move[]} The moves that follow those, and when each was made. */
+  /** @type {Move[]} The moves that are not sent yet, and when each was made. */
   #held = [];
-  /** Since when an answer has been awaited, with none coming. */
+  /** When the wait for the next answer began. */
   #silentSince = 0;
-  /** The latest two. The lesser counts, so that one delay does not make the connection slow. */
+  /**
+   * The last two round trips. The shorter is used, so that one delay does not count as slowness.
+   */
   #roundTrips = [0, 0];
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -50,17 +52,17 @@ export class MoveQueue {
   }
 
   /**
-   * The next move to send, if one may go now.
-   * @param {import("./witness-game.js").Game} game As far as the referee has dealt it.
+   * Takes the next move to send. Returns null if none may be sent now.
+   * @param {import("./seen-game.js").Game} game The game after the last answered move.
    */
   nextToSend(game) {
-    const [now, usual] = [performance.now(), Math.min(...this.#roundTrips)];
+    const [now, roundTrip] = [performance.now(), Math.min(...this.#roundTrips)];
     if (this.#sent.length === 0) {
       while (this.#held.length > 0 && isBlocked(game, this.#held[0].direction)) this.#held.shift();
     } else {
-      // Until an answer is due, the player is going ahead by choice, and not for a stall.
-      const isDue = now >= this.#sent[0].at + usual;
-      if (usual < SLOW_ROUND_TRIP || isDue || this.#sent.length >= MOST_UNANSWERED) return null;
+      // Until an answer is due, the player is moving ahead by choice, not because of a stall.
+      const isDue = now >= this.#sent[0].at + roundTrip;
+      if (roundTrip < SLOW_ROUND_TRIP || isDue || this.#sent.length >= MAX_UNANSWERED) return null;
     }
     const move = this.#held.shift();
     if (!move) return null;
@@ -68,14 +70,17 @@ export class MoveQueue {
     return move.direction;
   }
 
-  /** Takes the answer to the oldest move. Gives that move, and how many it came too late for. */
+  /**
+   * Records the answer to the oldest sent move. Returns that move's direction, and how many held
+   * moves were dropped because the answer was late.
+   */
   answered() {
     const now = performance.now();
     const [{ direction, at }] = this.#sent;
-    const patience = Math.min(Math.max(2 * Math.min(...this.#roundTrips), STALL), LONGEST_HOLD);
-    const isLate = now >= Math.min(this.#silentSince, this.#held[0]?.at ?? now) + patience;
-    // Anything longer was a stall, and says nothing of the connection's speed.
-    if (now - at < LONGEST_HOLD) this.#roundTrips = [now - at, this.#roundTrips[0]];
+    const holdLimit = Math.min(Math.max(2 * Math.min(...this.#roundTrips), STALL_TIME), MAX_HOLD);
+    const isLate = now >= Math.min(this.#silentSince, this.#held[0]?.at ?? now) + holdLimit;
+    // A longer wait was a stall, which says nothing about the connection's usual speed.
+    if (now - at < MAX_HOLD) this.#roundTrips = [now - at, this.#roundTrips[0]];
     this.settle(1);
     return { direction, dropped: isLate ? this.dropHeld() : 0 };
   }
@@ -86,7 +91,7 @@ export class MoveQueue {
     this.#awaitAnswer();
   }
 
-  /** Gives how many there were. */
+  /** Drops the moves that are not sent yet, and returns how many there were. */
   dropHeld() {
     return this.#held.splice(0).length;
   }
@@ -104,6 +109,6 @@ export class MoveQueue {
     this.#timer = setTimeout(() => {
       this.isStalled = true;
       this.#onStall();
-    }, STALL);
+    }, STALL_TIME);
   }
 }

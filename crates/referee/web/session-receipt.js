@@ -1,101 +1,110 @@
-// Fetching an attempt's sealed game, and saying whether it is the game that was played.
+// Fetches an attempt's sealed game, and checks that it is the game that was played.
 
-import { ask, isRefusal } from "./session-http.js";
-import { Mismatch, insist, wrongMove } from "./witness-game.js";
-import { checkSealed } from "./witness-seal.js";
-import { resetSince } from "./witness.js";
+import { requestJson, isRefusal } from "./session-http.js";
+import { Mismatch, ensure, wrongMove } from "./seen-game.js";
+import { checkSealed } from "./seal.js";
+import { resetSince } from "./seen-attempt.js";
 
 /**
- * @typedef {import("./witness.js").Witness} Witness
+ * @typedef {import("./seen-attempt.js").SeenAttempt} SeenAttempt
  *
- * @typedef {object} Sign How we know that an attempt has ended.
- * @property {import("./session-line.js").Sealed} [sealed] It was sealed before our eyes.
+ * @typedef {object} EndSignal How we know that an attempt has ended.
+ * @property {import("./session-connection.js").Sealed} [sealed] The referee sent this while we were
+ *   connected.
  * @property {boolean} [isResigning]
  * @property {number} [current] The attempt that the referee has gone on to.
- * @property {boolean} [isTokenRefused] The attempt may then still be under way, on a new link.
+ * @property {boolean} [isTokenRefused] If so, the attempt may still be going on under a new link.
  *
- * @typedef {object} Receipt It has `checked` or `mismatch`, or neither if there is no sealed game.
- * @property {Witness} witness
+ * @typedef {object} Receipt How an attempt ended. It has `checked` or `mismatch`, or neither if
+ *   there is no sealed game. It is stored in the tab's history entry, so its fields keep their
+ *   names.
+ * @property {SeenAttempt} witness
  * @property {string} [page] The sealed game's address.
  * @property {Awaited<ReturnType<typeof checkSealed>>} [checked]
  * @property {"restore" | "delete"} [lostBy] Why the referee lacks some or all of what was seen.
- * @property {string} [mismatch] How the referee went back on its word.
- * @property {unknown} [evidence] What it sent.
+ * @property {string} [mismatch] How the referee contradicted itself or broke the rules.
+ * @property {unknown} [evidence] What the referee sent.
  */
 
 /**
- * Null if the referee itself says that it has no such game.
+ * Downloads a sealed game. Returns null if the referee itself says that it has no such game.
  * @param {string} url
  */
 const download = (url) =>
-  ask(url, (body) => body?.format === "replay2048").catch((error) => {
+  requestJson(url, (body) => body?.format === "replay2048").catch((error) => {
     if (!isRefusal(error, "not_found")) throw error;
     return null;
   });
 
 /**
- * Words for whatever a check threw. A message of the wrong shape fails in some other way than a
+ * Describes whatever a check threw. A message of the wrong shape throws some other error than a
  * `Mismatch`.
  * @param {unknown} error
  */
-export const mismatchOf = (error) =>
+export const describeMismatch = (error) =>
   error instanceof Mismatch ? error.message : "what it sent cannot be read";
 
 /**
- * Null if the attempt has not ended after all. It rejects only if the referee cannot be reached, so
- * that it is worth trying again.
+ * Returns the receipt, or null if the attempt has not ended after all. Rejects only if the referee
+ * cannot be reached, so a rejection is worth a retry.
  * @param {import("./session-contest.js").Contest} contest
- * @param {Witness} witness
- * @param {Sign} sign
+ * @param {SeenAttempt} seenAttempt
+ * @param {EndSignal} endSignal
  * @returns {Promise<Receipt | null>}
  */
-export async function collect(contest, witness, sign) {
-  const key = String(sign.sealed?.page).match(/^\/g\/(\w+)$/)?.[1] ?? witness.heading.commitment;
+export async function fetchReceipt(contest, seenAttempt, endSignal) {
+  const key =
+    String(endSignal.sealed?.page).match(/^\/g\/(\w+)$/)?.[1] ?? seenAttempt.heading.commitment;
   const page = new URL(`g/${encodeURIComponent(key)}`, contest.root).href;
   let received;
   try {
     received = await download(`${page}.json`);
-    // After the download, so that the listing tells of any reset that explains what came.
+    // Refresh after the download, so that the listing shows any reset that explains its result.
     await contest.refresh();
   } catch (error) {
     if (!isRefusal(error, "no_contest")) throw error;
-    return { witness, lostBy: "delete" };
+    return { witness: seenAttempt, lostBy: "delete" };
   }
-  if (sign.isTokenRefused && !received && !resetSince(witness, contest)) return null;
-  const found = received ? { witness, page } : { witness };
+  if (endSignal.isTokenRefused && !received && !resetSince(seenAttempt, contest)) return null;
+  const found = received ? { witness: seenAttempt, page } : { witness: seenAttempt };
   try {
-    return { ...found, ...(await judge(contest, witness, sign, received)) };
+    return { ...found, ...(await checkAgainstSeen(contest, seenAttempt, endSignal, received)) };
   } catch (error) {
-    return { ...found, mismatch: mismatchOf(error), evidence: received ?? undefined };
+    return { ...found, mismatch: describeMismatch(error), evidence: received ?? undefined };
   }
 }
 
 /**
- * Throws if the referee has gone back on its word.
+ * Compares the referee's record with what was seen. Throws a `Mismatch` if they disagree.
  * @param {import("./session-contest.js").Contest} contest
- * @param {Witness} witness
- * @param {Sign} sign
- * @param {import("./witness-seal.js").SealedGame | null} received
+ * @param {SeenAttempt} seenAttempt
+ * @param {EndSignal} endSignal
+ * @param {import("./seal.js").SealedGame | null} received
  * @returns {Promise<Partial<Receipt>>}
  */
-async function judge(contest, witness, { sealed, isResigning, current = Infinity }, received) {
-  const { attempt } = witness.heading;
-  const lostBy = resetSince(witness, contest);
-  insist(lostBy || received || !sealed, "it does not hand over the game that it says is sealed");
-  insist(lostBy || current > attempt, `it denies attempt ${attempt}, for which it has dealt tiles`);
+async function checkAgainstSeen(
+  contest,
+  seenAttempt,
+  { sealed, isResigning, current = Infinity },
+  received,
+) {
+  const { attempt } = seenAttempt.heading;
+  const lostBy = resetSince(seenAttempt, contest);
+  ensure(lostBy || received || !sealed, "it does not hand over the game that it says is sealed");
+  ensure(lostBy || current > attempt, `it denies attempt ${attempt}, for which it has dealt tiles`);
   if (!received) return { lostBy };
 
-  const checked = await checkSealed(witness, received, contest);
-  if (!witness.seen) return { checked };
-  const [ours, theirs] = [witness.seen.turns.length, checked.game.turns.length];
+  const checked = await checkSealed(seenAttempt, received, contest);
+  if (!seenAttempt.seen) return { checked };
+  const [ours, theirs] = [seenAttempt.seen.turns.length, checked.game.turns.length];
   if (lostBy && theirs < ours) return { checked, lostBy };
-  const firstUnshared = wrongMove(Math.min(ours, theirs) + 1);
-  // A move is on disk before its tile is sent, so only a reset can undo it.
-  insist(theirs >= ours, firstUnshared);
+  const firstDifference = wrongMove(Math.min(ours, theirs) + 1);
+  // The referee stores a move before it sends the tile, so only a reset can undo a move.
+  ensure(theirs >= ours, firstDifference);
   if (sealed) {
-    // No one else was playing.
-    insist(ours === theirs, firstUnshared);
-    insist(checked.ending !== "resigned" || isResigning, "it says that you resigned");
+    // The game was sealed on this connection, so no one else can have played or resigned.
+    ensure(ours === theirs, firstDifference);
+    ensure(checked.ending !== "resigned" || isResigning, "it says that you resigned");
   }
   return { checked };
 }

@@ -1,7 +1,7 @@
-// Trying again after a failure, with pauses that grow.
+// Retries after a failure, with exponential backoff.
 
 const FIRST_PAUSE = 200;
-const LONGEST_PAUSE = 4_000;
+const MAX_PAUSE = 4_000;
 
 export class Retry {
   #isWanted;
@@ -11,21 +11,24 @@ export class Retry {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
-  /** @param {() => boolean} isWanted If it is not when a pause ends, the action waits for `now`. */
+  /**
+   * @param {() => boolean} isWanted If this is false when a pause ends, the action waits until
+   *   `now` is called.
+   */
   constructor(isWanted) {
     this.#isWanted = isWanted;
   }
 
   /** @param {() => void} action */
   later(action) {
-    const longest = Math.min(FIRST_PAUSE * 2 ** this.#failures++, LONGEST_PAUSE);
-    // Spread out, so that a restarted referee does not get everyone back in one instant.
+    const longest = Math.min(FIRST_PAUSE * 2 ** this.#failures++, MAX_PAUSE);
+    // The pause is random, so that the players of a restarted referee do not all return at once.
     const pause = longest * (1 - Math.random() / 2);
     this.#action = action;
     this.#timer = setTimeout(() => this.#isWanted() && this.now(), pause);
   }
 
-  /** Carries out the action that waits, if there is one. */
+  /** Runs the waiting action at once, if there is one. */
   now() {
     const action = this.#action;
     this.cancel();

@@ -1,94 +1,95 @@
-// One player in one contest, across any number of connections. It knows nothing of the page.
+// One player's session in one contest, across any number of connections. It does not use the page.
 
 import { Diagnosis } from "./session-diagnosis.js";
 import { causeOf, isRefusal } from "./session-http.js";
-import { Line } from "./session-line.js";
+import { Connection } from "./session-connection.js";
 import { MoveQueue } from "./session-moves.js";
-import { collect, mismatchOf } from "./session-receipt.js";
+import { fetchReceipt, describeMismatch } from "./session-receipt.js";
 import { Retry } from "./session-retry.js";
 import { randomHex } from "./sha256.js";
 import { DIRECTIONS } from "./slide.js";
-import { insist, wrongMove } from "./witness-game.js";
+import { ensure, wrongMove } from "./seen-game.js";
 import {
   WRONG_VARIANT,
   checkBlocked,
   deal,
   isSameVariant,
-  newWitness,
+  newSeenAttempt,
   resume,
   stillWaiting,
-} from "./witness.js";
+} from "./seen-attempt.js";
 
 /**
- * @typedef {import("./session-line.js").Refusal} Refusal
- * @typedef {import("./witness.js").Witness} Witness
- * @typedef {"greeting" | "offered" | "starting" | "playing" | "checking" | "ended"} Stage
- * @typedef {"not_started" | "resumed" | "terms_changed" | "joined_again"} News
- * @typedef {News | "moves_unseen" | "moves_unsent" | "moves_dropped"} NoticeKind
+ * @typedef {import("./session-connection.js").Refusal} Refusal
+ * @typedef {import("./seen-attempt.js").SeenAttempt} SeenAttempt
+ * @typedef {"connecting" | "offered" | "starting" | "playing" | "checking" | "ended"} Stage
+ * @typedef {"not_started" | "resumed" | "terms_changed" | "joined_again"} SessionNotice
+ * @typedef {SessionNotice | "moves_unseen" | "moves_unsent" | "moves_dropped"} NoticeKind
  * @typedef {{kind: NoticeKind, count?: number}} Notice
  *
  * @typedef {object} Listener
- * @property {() => void} changed Any public field may be different.
- * @property {(turn: import("./witness-game.js").Turn) => void} dealt A move is on record.
+ * @property {() => void} changed Called when any public field may have changed.
+ * @property {(turn: import("./seen-game.js").Turn) => void} dealt Called when the referee has
+ *   recorded a move.
  */
 
 /** Milliseconds that a move may wait before it is stored. */
-const SAVING_TIME = 1_000;
+const SAVE_DELAY = 1_000;
 
 export class Session {
-  /** @type {Stage} A lost line leaves it as it is. */
-  stage = "greeting";
-  /** @type {import("./session-line.js").Offer | null} */
+  /** @type {Stage} Losing the connection does not change it. */
+  stage = "connecting";
+  /** @type {import("./session-connection.js").Offer | null} */
   offer = null;
-  /** @type {Witness | null} */
-  witness = null;
+  /** @type {SeenAttempt | null} */
+  seenAttempt = null;
   /** When the attempt began, by our clock. */
   began = 0;
   moves = new MoveQueue(() => this.#listener.changed());
   isResigning = false;
-  /** @type {{cause?: string} | null} Set while we are trying again. */
+  /** @type {{cause?: string} | null} Set while the session is trying to reconnect. */
   interruption = null;
-  /** @type {Notice[]} What the player should know, until their next move. */
+  /** @type {Notice[]} What to tell the player. Their next move clears it. */
   notices = [];
-  /** @type {Refusal | null} Why it ended, or why no attempt follows the receipt's. */
+  /** @type {Refusal | null} Why the session ended, or why no attempt can follow the receipt's. */
   refusal = null;
   /** @type {import("./session-receipt.js").Receipt | null} */
   receipt = null;
 
   #contest;
-  #memory;
+  #storage;
   #listener;
-  /** @type {Line | null} */
-  #line = null;
+  /** @type {Connection | null} */
+  #connection = null;
   #diagnosis;
-  /** Counts hang-ups, so that a request which ends after one is ignored. */
+  /** Counts disconnections, so that a request that finishes after one can be ignored. */
   #generation = 0;
-  /** Whether the last offer or game did not fit the listing. */
+  /** Whether the last offer or game had a different size or rules from the listing. */
   #hadOtherTerms = false;
-  /** @type {number | null} The race's tile, when the offer came. */
+  /** @type {number | null} The race's target tile at the time of the offer. */
   #offeredTarget = null;
   /** @type {{token: string, refusal: Refusal} | null} Set while joining again by name. */
   #refusedToken = null;
-  /** Whether `hello` has been answered on this line. */
-  #isSeated = false;
+  /** Whether the referee has answered `hello` on this connection. */
+  #isJoined = false;
   #isResignationSent = false;
   /** Whether the last move ended the attempt. */
   #isOver = false;
-  #isWatched = true;
-  #retry = new Retry(() => this.#isWatched || !this.moves.isEmpty);
+  #isVisible = true;
+  #retry = new Retry(() => this.#isVisible || !this.moves.isEmpty);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #saving;
+  #saveTimer;
 
   /**
    * Connects. No attempt is used until `start`.
    * @param {import("./session-contest.js").Contest} contest
-   * @param {import("./session-memory.js").Memory} memory
-   * @param {{token: string | null, name: string | null}} player With no token, a new entrant.
+   * @param {import("./session-storage.js").ContestStorage} storage
+   * @param {{token: string | null, name: string | null}} player A new entrant has no token.
    * @param {Listener} listener
    */
-  constructor(contest, memory, { token, name }, listener) {
+  constructor(contest, storage, { token, name }, listener) {
     this.#contest = contest;
-    this.#memory = memory;
+    this.#storage = storage;
     this.#listener = listener;
     this.#diagnosis = new Diagnosis(contest.root);
     this.token = token;
@@ -96,12 +97,12 @@ export class Session {
     this.#connect();
   }
 
-  /** Takes up the offer with a fresh nonce, so that the attempt counts. */
+  /** Accepts the offer with a fresh nonce. From then on, the attempt counts. */
   start() {
     if (this.stage !== "offered") return;
     this.stage = "starting";
     this.notices = [];
-    if (this.#line) this.#sendStart();
+    if (this.#connection) this.#sendStart();
     else this.#connect();
     this.#listener.changed();
   }
@@ -115,7 +116,7 @@ export class Session {
     this.#listener.changed();
   }
 
-  /** Ends the attempt under way, after the moves that wait. */
+  /** Ends the current attempt, once the queued moves have been played. */
   resign() {
     if (this.stage !== "playing") return;
     this.isResigning = true;
@@ -124,26 +125,27 @@ export class Session {
   }
 
   /**
-   * A page out of sight does not reconnect, since its player may have gone on elsewhere. One that
-   * comes back into sight, or online, does so at once.
-   * @param {boolean} isWatched
+   * Tells the session whether its page is visible. A hidden page does not reconnect, since its
+   * player may have continued elsewhere. A page that is shown again, or comes online, does so at
+   * once.
+   * @param {boolean} isVisible
    */
-  setWatched(isWatched) {
-    this.#isWatched = isWatched;
+  setVisible(isVisible) {
+    this.#isVisible = isVisible;
     this.#saveIfDue();
-    if (!isWatched) return;
-    this.#line?.probe();
+    if (!isVisible) return;
+    this.#connection?.probe();
     this.#retry.now();
   }
 
-  /** Any attempt stays under way, and its clock runs. */
+  /** Ends the session. An attempt that is under way stays open, and its clock keeps running. */
   leave() {
     const { unanswered } = this.moves;
-    if (this.witness && unanswered.length > 0) {
-      this.witness.unanswered = unanswered;
-      this.#memory.keepAttempt(this.witness);
+    if (this.seenAttempt && unanswered.length > 0) {
+      this.seenAttempt.unanswered = unanswered;
+      this.#storage.saveAttempt(this.seenAttempt);
     }
-    this.#hangUp();
+    this.#disconnect();
     this.moves.clear();
     this.stage = "ended";
     this.interruption = null;
@@ -152,9 +154,9 @@ export class Session {
   async #connect() {
     const generation = this.#generation;
     try {
-      // This also keeps the token from another referee that has taken the address.
+      // This also checks the key, so the token never goes to another referee at the same address.
       await this.#contest.refresh();
-      if (generation === this.#generation) this.#greet();
+      if (generation === this.#generation) this.#openConnection();
     } catch (error) {
       if (generation !== this.#generation) return;
       if (isRefusal(error, "no_contest")) this.#refused(error.refusal);
@@ -163,34 +165,34 @@ export class Session {
     }
   }
 
-  /** Starts over, for an offer that fits the contest as it is now. */
+  /** Connects again, to get an offer with the contest's current terms. */
   #reconnect() {
-    this.#hangUp();
-    this.stage = "greeting";
+    this.#disconnect();
+    this.stage = "connecting";
     this.#connect();
   }
 
-  #greet() {
+  #openConnection() {
     const who = this.token
       ? { token: this.token }
-      : { player: this.name, join_key: this.#memory.joinKey() };
-    this.#line = new Line(
+      : { player: this.name, join_key: this.#storage.joinKey() };
+    this.#connection = new Connection(
       this.#contest.root,
       { type: "hello", version: 1, contest: this.#contest.name, ...who },
       (reply) => {
         try {
-          this.#take(reply);
+          this.#handleReply(reply);
         } catch (error) {
-          this.#distrust(mismatchOf(error), reply);
+          this.#endWithMismatch(describeMismatch(error), reply);
         }
         this.#listener.changed();
       },
-      (hasOpened) => this.#lineLost(hasOpened),
+      (hasOpened) => this.#connectionLost(hasOpened),
     );
   }
 
   /** @param {boolean} hasOpened */
-  async #lineLost(hasOpened) {
+  async #connectionLost(hasOpened) {
     this.#interrupt(hasOpened ? undefined : this.interruption?.cause);
     this.#listener.changed();
     if (hasOpened) return this.#diagnosis.reset();
@@ -199,20 +201,24 @@ export class Session {
     this.#listener.changed();
   }
 
-  #hangUp() {
-    this.#line?.close();
-    this.#line = null;
+  #disconnect() {
+    this.#connection?.close();
+    this.#connection = null;
     this.#retry.cancel();
-    this.#isSeated = this.#isResignationSent = false;
+    this.#isJoined = this.#isResignationSent = false;
     this.#generation++;
     this.#saveIfDue();
   }
 
-  /** @param {string} [cause] */
+  /**
+   * Disconnects after a failure, and schedules a retry.
+   * @param {string} [cause]
+   */
   #interrupt(cause) {
-    this.#hangUp();
+    this.#disconnect();
     this.#noteDropped(this.moves.dropHeld());
-    // An offer can wait for `start`. Coming back unasked could take over a game begun elsewhere.
+    // With only an offer, wait for `start`: reconnecting now could take over a game begun
+    // elsewhere.
     if (this.stage === "offered") return;
     this.interruption = { cause };
     this.#retry.later(() => this.#connect());
@@ -221,24 +227,24 @@ export class Session {
   #sendStart() {
     if (!this.offer) return;
     const nonce = randomHex();
-    this.witness = newWitness(this.offer, nonce, true, this.#contest);
-    this.#memory.keepAttempt(this.witness);
-    this.#line?.send({ type: "start", nonce });
+    this.seenAttempt = newSeenAttempt(this.offer, nonce, true, this.#contest);
+    this.#storage.saveAttempt(this.seenAttempt);
+    this.#connection?.send({ type: "start", nonce });
   }
 
   #sendWaiting() {
-    const game = this.witness?.seen;
-    if (!game || !this.#isSeated || this.#isOver) return;
+    const game = this.seenAttempt?.seen;
+    if (!game || !this.#isJoined || this.#isOver) return;
     for (let next; (next = this.moves.nextToSend(game)) !== null;) this.#sendMove(next);
     if (this.isResigning && this.moves.isEmpty && !this.#isResignationSent) {
       this.#isResignationSent = true;
-      this.#line?.send({ type: "resign" });
+      this.#connection?.send({ type: "resign" });
     }
   }
 
   /** @param {number} direction */
   #sendMove(direction) {
-    this.#line?.send({ type: "move", direction: DIRECTIONS[direction] });
+    this.#connection?.send({ type: "move", direction: DIRECTIONS[direction] });
   }
 
   /** @param {number} count */
@@ -247,29 +253,31 @@ export class Session {
   }
 
   #saveIfDue() {
-    if (this.#saving && this.witness) this.#memory.keepAttempt(this.witness);
-    clearTimeout(this.#saving);
-    this.#saving = undefined;
+    if (this.#saveTimer && this.seenAttempt) this.#storage.saveAttempt(this.seenAttempt);
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = undefined;
   }
 
-  /** @param {import("./session-line.js").Reply} reply */
-  #take(reply) {
-    const isGreeting = !this.#isSeated;
-    const isPlaying = this.#isSeated && this.stage === "playing";
+  /** @param {import("./session-connection.js").Reply} reply */
+  #handleReply(reply) {
+    const isFirstReply = !this.#isJoined;
+    const isPlaying = this.#isJoined && this.stage === "playing";
     const isAwaited = isPlaying && this.moves.unanswered.length > 0;
     if (reply.type === "error") this.#refused(reply);
-    else if (reply.type === "offer" && isGreeting) this.#offered(reply);
+    else if (reply.type === "offer" && isFirstReply) this.#offered(reply);
     else if (reply.type === "offer" && !isPlaying) this.#termsChanged();
-    else if (reply.type === "game" && (isGreeting || this.stage === "starting"))
+    else if (reply.type === "game" && (isFirstReply || this.stage === "starting"))
       this.#resumed(reply);
     else if (reply.type === "dealt" && isAwaited) this.#answered(reply);
     else if (reply.type === "blocked" && isAwaited) this.#answered(null);
     else if (reply.type === "sealed" && isPlaying) {
-      this.#settle({ sealed: reply, isResigning: this.isResigning });
-    } else insist(false, "it sent a message out of turn");
+      this.#endWithReceipt({ sealed: reply, isResigning: this.isResigning });
+    } else ensure(false, "it sent a message out of turn");
   }
 
-  /** A new connection gets the new offer, and settles any `start` that crossed the change. */
+  /**
+   * Reconnects, which fetches the new offer and shows what became of a `start` that was in flight.
+   */
   #termsChanged() {
     this.notices = [{ kind: "terms_changed" }];
     this.#reconnect();
@@ -279,28 +287,30 @@ export class Session {
   #refused(refusal) {
     const { kind } = refusal;
     if (kind === "limit" && this.token) return this.#interrupt(refusal.message);
-    const isStartRefused = this.#isSeated && this.stage === "starting";
+    const isStartRefused = this.#isJoined && this.stage === "starting";
     if (isStartRefused && ["malformed", "not_open"].includes(kind)) return this.#termsChanged();
     this.refusal = refusal;
     // The player is still in the contest, so what they need is their new link.
     if (kind === "name_taken") Object.assign(this, this.#refusedToken);
     if (["closed", "no_attempts", "no_contest", "bad_token"].includes(kind) && this.token) {
-      this.witness ??= this.#memory.attempt(this.name);
-      if (this.witness) return this.#settle({ isTokenRefused: kind === "bad_token" });
+      this.seenAttempt ??= this.#storage.attempt(this.name);
+      if (this.seenAttempt) return this.#endWithReceipt({ isTokenRefused: kind === "bad_token" });
     }
     if (kind === "bad_token") this.#dropToken(refusal);
     else this.leave();
   }
 
   /**
-   * A reset can lose a player. Where entry is open, they join again under their name.
+   * Forgets a refused token. A reset can lose a player, so if entry is open, they join again by
+   * name.
    * @param {Refusal} refusal
    */
   #dropToken(refusal) {
-    const { token, name, witness } = this;
+    const { token, name, seenAttempt } = this;
     const { reset, isOpenEntry } = this.#contest;
-    if (token) this.#memory.forgetPlayer(token);
-    if (!token || !name || witness || this.#isSeated || !reset || !isOpenEntry) return this.leave();
+    if (token) this.#storage.forgetPlayer(token);
+    if (!token || !name || seenAttempt || this.#isJoined || !reset || !isOpenEntry)
+      return this.leave();
     this.#refusedToken = { token, refusal };
     this.token = this.refusal = null;
     this.notices = [{ kind: "joined_again" }];
@@ -308,50 +318,53 @@ export class Session {
   }
 
   /**
-   * Holds an offer or a game to the listing. The terms may change between the two, so a first
-   * mismatch only makes a new connection, and gives false.
-   * @param {import("./session-line.js").Heading} heading
+   * Returns whether an offer or a game has the listing's size and rules. The terms may have changed
+   * since the listing was fetched, so a first difference only reconnects. A second one throws.
+   * @param {import("./session-connection.js").AttemptInfo} info
    */
-  #checkTerms(heading) {
-    const fits = isSameVariant(this.#contest, heading);
-    insist(fits || !this.#hadOtherTerms, WRONG_VARIANT);
+  #checkTerms(info) {
+    const fits = isSameVariant(this.#contest, info);
+    ensure(fits || !this.#hadOtherTerms, WRONG_VARIANT);
     this.#hadOtherTerms = !fits;
     if (!fits) this.#reconnect();
     return fits;
   }
 
-  /** @param {import("./session-line.js").Heading & {token?: string}} heading */
-  #sitDown(heading) {
-    this.token ??= heading.token ?? null;
-    this.name = heading.player;
-    if (this.token) this.#memory.keepPlayer({ token: this.token, name: this.name });
-    if (heading.token) this.#memory.forgetJoinKey();
-    this.#isSeated = true;
+  /**
+   * Records that the referee has accepted `hello`, and loads the player's stored attempt.
+   * @param {import("./session-connection.js").AttemptInfo & {token?: string}} info
+   */
+  #recordJoin(info) {
+    this.token ??= info.token ?? null;
+    this.name = info.player;
+    if (this.token) this.#storage.savePlayer({ token: this.token, name: this.name });
+    if (info.token) this.#storage.forgetJoinKey();
+    this.#isJoined = true;
     this.interruption = null;
 
-    this.witness ??= this.#memory.attempt(this.name);
-    const ours = this.witness;
-    const isPassedOver =
+    this.seenAttempt ??= this.#storage.attempt(this.name);
+    const ours = this.seenAttempt;
+    const isStartLost =
       ours?.seen === null &&
-      ours.heading.commitment !== heading.commitment &&
-      ours.heading.attempt >= heading.attempt;
-    if (isPassedOver) {
-      this.#memory.forgetAttempt(ours);
-      this.witness = null;
+      ours.heading.commitment !== info.commitment &&
+      ours.heading.attempt >= info.attempt;
+    if (isStartLost) {
+      this.#storage.forgetAttempt(ours);
+      this.seenAttempt = null;
       this.notices.push({ kind: "not_started" });
     }
   }
 
-  /** @param {import("./session-line.js").Offer} offer */
+  /** @param {import("./session-connection.js").Offer} offer */
   #offered(offer) {
     const isWanted =
       this.stage === "starting" &&
-      !this.witness &&
+      !this.seenAttempt &&
       this.offer?.attempt === offer.attempt &&
       isSameVariant(this.offer, offer) &&
       this.#offeredTarget === this.#contest.target;
-    this.#sitDown(offer);
-    if (this.witness) return this.#settle({ current: offer.attempt });
+    this.#recordJoin(offer);
+    if (this.seenAttempt) return this.#endWithReceipt({ current: offer.attempt });
     if (!this.#checkTerms(offer)) return;
     this.offer = offer;
     this.#offeredTarget = this.#contest.target;
@@ -360,26 +373,27 @@ export class Session {
     else this.stage = "offered";
   }
 
-  /** @param {import("./session-line.js").GameSoFar} reply */
+  /** @param {import("./session-connection.js").GameSoFar} reply */
   #resumed(reply) {
-    if (this.#isSeated) insist(reply.moves.length === 0, wrongMove(1));
+    if (this.#isJoined) ensure(reply.moves.length === 0, wrongMove(1));
     else {
-      this.#sitDown(reply);
-      const isAnother = this.witness && this.witness.heading.commitment !== reply.commitment;
-      if (isAnother) return this.#settle({ current: reply.attempt });
-      if (!this.witness && !this.#checkTerms(reply)) return;
+      this.#recordJoin(reply);
+      const isAnother =
+        this.seenAttempt && this.seenAttempt.heading.commitment !== reply.commitment;
+      if (isAnother) return this.#endWithReceipt({ current: reply.attempt });
+      if (!this.seenAttempt && !this.#checkTerms(reply)) return;
       if (this.stage !== "playing") this.notices = [{ kind: "resumed" }];
     }
-    this.witness ??= newWitness(reply, reply.nonce, false, this.#contest);
-    const before = this.witness.seen;
-    const game = resume(this.witness, reply);
-    const { unanswered } = this.witness;
-    delete this.witness.unanswered;
+    this.seenAttempt ??= newSeenAttempt(reply, reply.nonce, false, this.#contest);
+    const before = this.seenAttempt.seen;
+    const game = resume(this.seenAttempt, reply);
+    const { unanswered } = this.seenAttempt;
+    delete this.seenAttempt.unanswered;
     // These are not sent again: the player may have been away for long, and sees the true board.
     const unsent = before && unanswered && stillWaiting(unanswered, before, game);
     if (unsent?.length) this.notices = [{ kind: "moves_unsent", count: unsent.length }];
     if (before && !unsent) this.#reconcile(before, game);
-    this.#memory.keepAttempt(this.witness);
+    this.#storage.saveAttempt(this.seenAttempt);
     this.began = Date.now() - reply.elapsed;
     this.stage = "playing";
     this.#isOver = false;
@@ -389,9 +403,10 @@ export class Session {
   }
 
   /**
-   * Sees to it that no waiting move is made twice, or on a board that it was not meant for.
-   * @param {import("./witness-game.js").Game} before
-   * @param {import("./witness-game.js").Game} after
+   * Updates the move queue after a reconnection, so that no move is made twice, or on a board that
+   * it was not meant for.
+   * @param {import("./seen-game.js").Game} before
+   * @param {import("./seen-game.js").Game} after
    */
   #reconcile(before, after) {
     const { unanswered } = this.moves;
@@ -403,40 +418,40 @@ export class Session {
     this.moves.settle(unanswered.length - (left?.length ?? 0));
   }
 
-  /** @param {import("./session-line.js").Dealt | null} dealt Null is `blocked`. */
+  /** @param {import("./session-connection.js").Dealt | null} dealt Null means `blocked`. */
   #answered(dealt) {
-    if (!this.witness?.seen) return;
+    if (!this.seenAttempt?.seen) return;
     const { direction: sent, dropped } = this.moves.answered();
     this.#noteDropped(dropped);
     this.#retry.succeeded();
     if (dealt) {
-      this.#listener.dealt(deal(this.witness, sent, dealt));
-      this.#saving ??= setTimeout(() => this.#saveIfDue(), SAVING_TIME);
+      this.#listener.dealt(deal(this.seenAttempt, sent, dealt));
+      this.#saveTimer ??= setTimeout(() => this.#saveIfDue(), SAVE_DELAY);
       this.#isOver = dealt.over;
       if (dealt.over) this.moves.clear();
-    } else checkBlocked(this.witness.seen, sent);
+    } else checkBlocked(this.seenAttempt.seen, sent);
     this.#sendWaiting();
   }
 
   /**
-   * Ends the session with the receipt of an attempt that is over. The line is not kept, since it
-   * would go on to refuse any moves that were sent past the end.
-   * @param {import("./session-receipt.js").Sign} sign
+   * Ends the session with the receipt of an attempt that is over. The connection is closed first,
+   * since the referee would go on to refuse any moves that were sent after the end.
+   * @param {import("./session-receipt.js").EndSignal} endSignal
    */
-  async #settle(sign) {
-    const witness = this.witness;
-    if (!witness) return;
-    this.#hangUp();
+  async #endWithReceipt(endSignal) {
+    const seenAttempt = this.seenAttempt;
+    if (!seenAttempt) return;
+    this.#disconnect();
     this.stage = "checking";
     this.moves.clear();
-    const outcome = await collect(this.#contest, witness, sign).then(
+    const outcome = await fetchReceipt(this.#contest, seenAttempt, endSignal).then(
       (receipt) => ({ receipt }),
       (error) => ({ cause: causeOf(error) }),
     );
     if (this.stage !== "checking") return;
     if (!("receipt" in outcome)) {
       this.interruption = outcome;
-      this.#retry.later(() => this.#settle(sign));
+      this.#retry.later(() => this.#endWithReceipt(endSignal));
     } else if (outcome.receipt) this.#finish(outcome.receipt);
     else if (this.refusal) this.#dropToken(this.refusal);
     this.#listener.changed();
@@ -444,29 +459,29 @@ export class Session {
 
   /** @param {import("./session-receipt.js").Receipt} receipt */
   #finish(receipt) {
-    const { witness, page, lostBy } = receipt;
-    if (this.refusal && !witness.seen && !page) {
-      // The attempt never began, so the refusal says all that there is to say.
-      this.#memory.forgetAttempt(witness);
-      this.witness = null;
+    const { witness: seenAttempt, page, lostBy } = receipt;
+    if (this.refusal && !seenAttempt.seen && !page) {
+      // The attempt never began, so there is no receipt to show, only the refusal.
+      this.#storage.forgetAttempt(seenAttempt);
+      this.seenAttempt = null;
       return this.#refused(this.refusal);
     }
-    if (lostBy && witness.seen) this.#memory.keepLostAttempt(witness);
-    // The contest may yet come back, as when a referee was started on the wrong folder.
-    if (!this.#contest.isDeleted) this.#memory.forgetAttempt(witness);
+    if (lostBy && seenAttempt.seen) this.#storage.saveLostAttempt(seenAttempt);
+    // A deleted contest may come back, as when the referee was started on the wrong folder.
+    if (!this.#contest.isDeleted) this.#storage.forgetAttempt(seenAttempt);
     this.receipt = receipt;
     this.leave();
   }
 
   /**
    * @param {string} mismatch
-   * @param {import("./session-line.js").Reply} reply
+   * @param {import("./session-connection.js").Reply} reply
    */
-  #distrust(mismatch, reply) {
+  #endWithMismatch(mismatch, reply) {
     this.leave();
-    if (this.witness) {
+    if (this.seenAttempt) {
       const evidence = { ...reply, token: undefined };
-      this.receipt = { witness: this.witness, mismatch, evidence };
+      this.receipt = { witness: this.seenAttempt, mismatch, evidence };
     } else this.refusal = { type: "error", kind: "mismatch", message: mismatch };
   }
 }

@@ -1,4 +1,4 @@
-// SHA-256 (FIPS 180-4). Browsers withhold their own from pages that came over plain HTTP.
+// SHA-256 (FIPS 180-4). Browsers do not offer their own on pages that came over plain HTTP.
 
 const BLOCK_BYTES = 64;
 
@@ -13,7 +13,8 @@ function primes(count) {
 }
 
 /**
- * The first 32 bits after the point of a root. Whole numbers keep it the same in every browser.
+ * The first 32 bits of a root's fractional part. Integer arithmetic gives the same in every
+ * browser.
  * @param {number} number
  * @param {bigint} degree
  */
@@ -38,7 +39,7 @@ const rotate = (word, bits) => (word >>> bits) | (word << (32 - bits));
  * @param {DataView} message
  * @param {number} offset
  */
-function absorbBlock(state, message, offset) {
+function compressBlock(state, message, offset) {
   for (let i = 0; i < 16; i++) schedule[i] = message.getInt32(offset + 4 * i);
   for (let i = 16; i < 64; i++) {
     const far = schedule[i - 15];
@@ -75,7 +76,7 @@ export function sha256(bytes) {
   message.setBigUint64(padded.length - 8, BigInt(bytes.length) * 8n);
 
   const state = FIRST_STATE.slice();
-  for (let at = 0; at < padded.length; at += BLOCK_BYTES) absorbBlock(state, message, at);
+  for (let at = 0; at < padded.length; at += BLOCK_BYTES) compressBlock(state, message, at);
   const digest = new DataView(new ArrayBuffer(32));
   state.forEach((word, i) => digest.setInt32(4 * i, word));
   return new Uint8Array(digest.buffer);
@@ -86,7 +87,8 @@ export const toHex = (bytes) =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /** @param {string} hex */
-export const fromHex = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (it) => parseInt(it, 16));
+export const fromHex = (hex) =>
+  Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
-/** 16 random bytes. */
+/** Returns 16 random bytes, in hex. */
 export const randomHex = () => toHex(crypto.getRandomValues(new Uint8Array(16)));

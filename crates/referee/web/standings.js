@@ -1,5 +1,5 @@
-// Turns the standings' pages and finds players in place, so that a player keeps their connection.
-// The history's state is `play.js`'s, and is passed on.
+// Pages through the standings and searches them without a reload, so that a player stays connected.
+// `history.state` belongs to `play.js`, so it is passed on unchanged.
 
 import { refresh } from "./live.js";
 

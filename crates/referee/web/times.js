@@ -17,11 +17,13 @@ const LOCAL = new Intl.DateTimeFormat(undefined, {
   minute: "2-digit",
   timeZoneName: "short",
 });
-/** A page's own delay would otherwise make the seconds stumble at each refresh. */
+/**
+ * Smaller changes of the clock offset are ignored, or network delay would make the seconds jump.
+ */
 const TOLERATED_DRIFT = 1500;
 
 /** Milliseconds by which the referee's clock is ahead of this one. */
-let lead = NaN;
+let clockOffset = NaN;
 
 /**
  * The two largest units, as the server writes them: `2 d 3 h`, `4 min 0 s`.
@@ -40,12 +42,13 @@ export function timeLeft(milliseconds) {
 }
 
 /**
- * Sets the clock by a page that has just come from the referee, and rewrites its times.
+ * Sets the clock offset from a page that has just come from the referee, and rewrites its times.
  * @param {Document} page
  */
-export function adoptTimes(page) {
+export function localiseTimes(page) {
   const measured = Date.parse(page.querySelector("main")?.dataset.now ?? "") - Date.now();
-  if (Number.isNaN(lead) || Math.abs(measured - lead) > TOLERATED_DRIFT) lead = measured;
+  if (Number.isNaN(clockOffset) || Math.abs(measured - clockOffset) > TOLERATED_DRIFT)
+    clockOffset = measured;
   for (const time of page.querySelectorAll("time")) {
     if (time.hasAttribute("data-local")) time.textContent = LOCAL.format(Date.parse(time.dateTime));
   }
@@ -56,6 +59,6 @@ export function adoptTimes(page) {
 export function countDown(page) {
   for (const time of page.querySelectorAll("time")) {
     if (!time.hasAttribute("data-countdown")) continue;
-    setText(time, timeLeft(Date.parse(time.dateTime) - Date.now() - lead));
+    setText(time, timeLeft(Date.parse(time.dateTime) - Date.now() - clockOffset));
   }
 }

@@ -1,9 +1,10 @@
-// The box that takes a replay, pasted, dropped or chosen, and goes to its page.
+// The upload form. It sends a replay that is pasted, dropped or chosen, and goes to the game's
+// page.
 
 const NOT_A_REPLAY = "That is not a replay. Paste a whole share code, or choose a game's file.";
 
 /** @param {HTMLFormElement} form */
-export function takeUploads(form) {
+export function handleUploads(form) {
   const fields = /** @type {HTMLFieldSetElement} */ (form.querySelector("fieldset"));
   const text = /** @type {HTMLTextAreaElement} */ (form.querySelector("textarea"));
   const chooser = /** @type {HTMLInputElement} */ (form.querySelector("[type=file]"));
@@ -14,25 +15,29 @@ export function takeUploads(form) {
    * @param {string} words
    * @param {boolean} isFailure
    */
-  function say(words, isFailure = false) {
+  function showStatus(words, isFailure = false) {
     status.textContent = words;
     status.classList.toggle("failure", isFailure);
-    // At the foot of the screen, the notice that the site cannot be reached would cover a failure.
+    // A failure is centred, since the notice that the site cannot be reached covers the screen's
+    // foot.
     if (words) status.scrollIntoView({ block: isFailure ? "center" : "nearest" });
   }
 
   /** @param {Blob} replay */
   async function send(replay) {
     if (isSending) return;
-    const mostBytes = Number(form.dataset.mostBytes);
-    if (replay.size > mostBytes) {
-      return say(`That is too large: a replay can have at most ${mostBytes / 2 ** 20} MiB.`, true);
+    const maxBytes = Number(form.dataset.mostBytes);
+    if (replay.size > maxBytes) {
+      return showStatus(
+        `That is too large: a replay can have at most ${maxBytes / 2 ** 20} MiB.`,
+        true,
+      );
     }
     isSending = true;
-    say("Checking the replay…");
+    showStatus("Checking the replay…");
     const { page, failure } = await upload(form.action, replay);
     isSending = false;
-    say(failure ?? "", failure !== undefined);
+    showStatus(failure ?? "", failure !== undefined);
     // The page is below the site's address, which may have a prefix.
     if (page) location.assign(`.${page}`);
   }
@@ -44,7 +49,7 @@ export function takeUploads(form) {
   function sendFile(event, files) {
     if (!files?.[0]) return;
     event.preventDefault();
-    if (files.length > 1) say("Please give one replay at a time.", true);
+    if (files.length > 1) showStatus("Please give one replay at a time.", true);
     else void send(files[0]);
   }
 
@@ -52,10 +57,10 @@ export function takeUploads(form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (text.value.trim()) return void send(new Blob([text.value]));
-    say("Paste a share code or a replay first, or choose a file.", true);
+    showStatus("Paste a share code or a replay first, or choose a file.", true);
     text.focus();
   });
-  text.addEventListener("input", () => isSending || say(""));
+  text.addEventListener("input", () => isSending || showStatus(""));
   text.addEventListener("paste", (event) => sendFile(event, event.clipboardData?.files));
   form.querySelector("[type=button]")?.addEventListener("click", () => {
     // Otherwise, choosing the same file again would do nothing.
@@ -94,7 +99,7 @@ async function upload(address, replay) {
   return { failure: `That was not uploaded: ${reason}.` };
 }
 
-/** @param {number} status That of an answer which is not the site's own. */
+/** @param {number} status The status of a response that did not come from the site itself. */
 function reasonFromProxy(status) {
   return status === 413
     ? "it is too large for the site's proxy, whose limit the organiser can raise"

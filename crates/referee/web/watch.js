@@ -32,8 +32,8 @@ const ENDINGS = {
 };
 const LOST = "The connection was lost. Reconnecting…";
 const FIRST_PAUSE = 500;
-const LONGEST_PAUSE = 10_000;
-const LONGEST_SLIDE = 100;
+const MAX_PAUSE = 10_000;
+const MAX_SLIDE = 100;
 const TICK = 250;
 
 const page = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -48,13 +48,13 @@ const diagnosis = new Diagnosis(new URL("..", location.href));
 let shown = null;
 let hasEnded = false;
 let pause = FIRST_PAUSE;
-let hangUp = () => {};
+let disconnect = () => {};
 
 /**
  * @param {"waiting" | "live" | "away" | "ended"} state
  * @param {string} words
  */
-function say(state, words) {
+function showStatus(state, words) {
   page.dataset.state = state;
   setText(byId("state"), words);
 }
@@ -67,7 +67,7 @@ function showPosition({ move, board: tiles, score, elapsed, away, direction, spa
   const slid = before && direction && slide(before.cells, columns, DIRECTIONS.indexOf(direction));
   if (slid && spawn) {
     // A quick player's tiles must arrive before the next move does.
-    const milliseconds = Math.min(LONGEST_SLIDE, at - before.at);
+    const milliseconds = Math.min(MAX_SLIDE, at - before.at);
     board.slide(slid, milliseconds);
     board.spawn(spawn.row * columns + spawn.column, Math.log2(spawn.tile), milliseconds);
   } else {
@@ -77,8 +77,8 @@ function showPosition({ move, board: tiles, score, elapsed, away, direction, spa
   byId("score").textContent = grouped(score);
   byId("moves").textContent = grouped(move);
   byId("time").textContent = clock(elapsed);
-  if (away) say("away", "The player has left, and may come back. The clock runs on.");
-  else say("live", delay ? `Watching ${delay} the player` : "Live");
+  if (away) showStatus("away", "The player has left, and may come back. The clock runs on.");
+  else showStatus("live", delay ? `Watching ${delay} the player` : "Live");
 }
 
 /** The player's clock runs between moves too. */
@@ -93,20 +93,20 @@ function showEnd(sealed) {
   byId("score").textContent = grouped(sealed.score);
   byId("sealed").setAttribute("href", `..${sealed.page}`);
   byId("sealed").hidden = false;
-  say("ended", ENDINGS[sealed.ending] ?? "The game has ended");
+  showStatus("ended", ENDINGS[sealed.ending] ?? "The game has ended");
 }
 
 /** @param {Refusal} refusal */
 function showRefusal({ kind, message }) {
-  // Only a limit passes with time.
+  // Only a refusal for a limit is temporary.
   hasEnded = kind !== "limit";
-  if (hasEnded) say("ended", `This game cannot be watched: ${message}.`);
-  else say("waiting", `Reconnecting: ${message}.`);
+  if (hasEnded) showStatus("ended", `This game cannot be watched: ${message}.`);
+  else showStatus("waiting", `Reconnecting: ${message}.`);
 }
 
 function connect() {
-  hangUp();
-  // A hidden tab gives up its place, and a phone's line may not outlive its screen anyway.
+  disconnect();
+  // A hidden tab frees its place on the server. A phone may drop the connection then anyway.
   if (hasEnded || document.hidden) return;
   const address = new URL(page.dataset.socket ?? "", location.href);
   address.protocol = address.protocol.replace("http", "ws");
@@ -118,7 +118,8 @@ function connect() {
   socket.onopen = () => {
     hasOpened = true;
     diagnosis.reset();
-    if (delay) say("waiting", `Watchers are ${delay} the player. The game will appear here.`);
+    if (delay)
+      showStatus("waiting", `Watchers are ${delay} the player. The game will appear here.`);
   };
   socket.onmessage = (event) => {
     /** @type {Position | Sealed | Refusal} */
@@ -132,15 +133,15 @@ function connect() {
   socket.onclose = async () => {
     if (hasEnded) return;
     // The page must not call the game live while it looks for the cause.
-    if (!wasRefused && page.dataset.state !== "waiting") say("waiting", LOST);
+    if (!wasRefused && page.dataset.state !== "waiting") showStatus("waiting", LOST);
     const cause = hasOpened ? undefined : await diagnosis.explainFailure();
     if (!isCurrent) return;
-    if (!wasRefused) say("waiting", cause ? `Reconnecting: ${cause}.` : LOST);
-    // At random, so that all watchers do not come back at one instant.
+    if (!wasRefused) showStatus("waiting", cause ? `Reconnecting: ${cause}.` : LOST);
+    // The pause is random, so that the watchers do not all reconnect at once.
     retry = window.setTimeout(connect, pause * (0.5 + Math.random()));
-    pause = Math.min(2 * pause, LONGEST_PAUSE);
+    pause = Math.min(2 * pause, MAX_PAUSE);
   };
-  hangUp = () => {
+  disconnect = () => {
     isCurrent = false;
     clearTimeout(retry);
     socket.onopen = socket.onmessage = socket.onclose = null;
@@ -148,7 +149,7 @@ function connect() {
   };
 }
 
-say("waiting", "Connecting…");
+showStatus("waiting", "Connecting…");
 connect();
 setInterval(tick, TICK);
 document.addEventListener("visibilitychange", connect);

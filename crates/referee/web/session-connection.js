@@ -1,13 +1,13 @@
-// One WebSocket to the referee, which is given up when the referee falls silent.
+// One WebSocket connection to the referee, which is closed if the referee stops answering.
 // docs/protocol.md describes the messages.
 
 /**
- * @typedef {import("./witness-game.js").Log} Log
+ * @typedef {import("./seen-game.js").Log} Log
  * @typedef {{attempt: number, attempts?: number | null, commitment: string}} Attempt
- * @typedef {Attempt & {player: string, size: string, rules: string}} Heading
- * @typedef {Heading & {type: "offer", token?: string}} Offer
+ * @typedef {Attempt & {player: string, size: string, rules: string}} AttemptInfo
+ * @typedef {AttemptInfo & {type: "offer", token?: string}} Offer
  * @typedef {{nonce: string, board: number[][], score: number, elapsed: number}} Progress
- * @typedef {Heading & Log & Progress & {type: "game"}} GameSoFar
+ * @typedef {AttemptInfo & Log & Progress & {type: "game"}} GameSoFar
  * @typedef {Log["moves"][number] & {type: "dealt", move: number, score: number, over: boolean}} Dealt
  * @typedef {{type: "sealed", page: string}} Sealed
  * @typedef {{type: "error", kind: string, message: string}} Refusal
@@ -16,14 +16,14 @@
 
 const REPLY_TYPES = ["offer", "game", "dealt", "blocked", "sealed", "error"];
 /** Milliseconds to wait for the answer to `hello`, which may hold a long game. */
-const GREETING_TIME = 15_000;
-const ANSWER_TIME = 4_000;
-/** A line is probed after this many milliseconds with nothing to say. */
-const QUIET_TIME = 10_000;
+const HELLO_TIMEOUT = 15_000;
+const ANSWER_TIMEOUT = 4_000;
+/** An idle connection is probed after this many milliseconds. */
+const IDLE_TIME = 10_000;
 
-export class Line {
+export class Connection {
   #socket;
-  #lost;
+  #onLost;
   #unanswered = 1;
   #isProbing = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -32,31 +32,31 @@ export class Line {
   /**
    * @param {URL} root The referee's address.
    * @param {object} hello
-   * @param {(reply: Reply) => void} received
-   * @param {(hasOpened: boolean) => void} lost Called at most once, and never after `close`.
+   * @param {(reply: Reply) => void} onReply
+   * @param {(hasOpened: boolean) => void} onLost Called at most once, and never after `close`.
    */
-  constructor(root, hello, received, lost) {
+  constructor(root, hello, onReply, onLost) {
     let hasOpened = false;
-    this.#lost = () => {
+    this.#onLost = () => {
       this.close();
-      lost(hasOpened);
+      onLost(hasOpened);
     };
     this.#socket = new WebSocket(new URL("api/play", root).href.replace(/^http/, "ws"));
     this.#socket.onopen = () => {
       hasOpened = true;
       this.#socket.send(JSON.stringify(hello));
     };
-    this.#socket.onclose = this.#lost;
+    this.#socket.onclose = this.#onLost;
     this.#socket.onmessage = ({ data }) => {
       const reply = this.#read(data);
-      if (reply) received(reply);
+      if (reply) onReply(reply);
     };
-    this.#after(GREETING_TIME, this.#lost);
+    this.#setTimer(HELLO_TIMEOUT, this.#onLost);
   }
 
   /** @param {object} request */
   send(request) {
-    if (this.#unanswered++ === 0) this.#after(ANSWER_TIME, this.#lost);
+    if (this.#unanswered++ === 0) this.#setTimer(ANSWER_TIMEOUT, this.#onLost);
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
   }
 
@@ -77,7 +77,7 @@ export class Line {
   }
 
   /**
-   * Null for the answer to a probe, and for a message of a later release.
+   * Parses a reply. Returns null for the answer to a probe, and for an unknown type of message.
    * @param {string} text
    * @returns {Reply | null}
    */
@@ -86,12 +86,12 @@ export class Line {
     try {
       reply = JSON.parse(text);
     } catch {
-      this.#lost();
+      this.#onLost();
     }
     if (!REPLY_TYPES.includes(reply?.type)) return null;
     this.#unanswered = Math.max(0, this.#unanswered - 1);
-    if (this.#unanswered > 0) this.#after(ANSWER_TIME, this.#lost);
-    else this.#after(QUIET_TIME, () => this.probe());
+    if (this.#unanswered > 0) this.#setTimer(ANSWER_TIMEOUT, this.#onLost);
+    else this.#setTimer(IDLE_TIME, () => this.probe());
 
     if (!this.#isProbing || reply.kind !== "malformed") return reply;
     this.#isProbing = false;
@@ -99,10 +99,11 @@ export class Line {
   }
 
   /**
+   * Replaces the connection's one timer.
    * @param {number} milliseconds
    * @param {() => void} action
    */
-  #after(milliseconds, action) {
+  #setTimer(milliseconds, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, milliseconds);
   }

@@ -1,33 +1,34 @@
-// The dialog that hands a player their own link, which is in the page only while it is asked for.
+// The dialog that gives a player their private link. The link is in the page only while it is
+// shown.
 
 import { byId, copyText } from "./dom.js";
 
 /**
  * @param {import("./session-contest.js").Contest} contest
- * @param {import("./session-memory.js").Player} player
+ * @param {import("./session-storage.js").Player} player
  * @param {() => void} forget
  */
 export function showPrivateLink({ root, name }, player, forget) {
   const dialog = byId("private-dialog", HTMLDialogElement);
   const field = byId("private-link", HTMLInputElement);
-  const showing = byId("private-show", HTMLButtonElement);
-  const forgetting = byId("private-forget", HTMLButtonElement);
+  const showButton = byId("private-show", HTMLButtonElement);
+  const forgetButton = byId("private-forget", HTMLButtonElement);
 
   byId("private-player").textContent = player.name ?? "you";
-  showing.textContent = "Show the link";
-  showing.onclick = async () => {
+  showButton.textContent = "Show the link";
+  showButton.onclick = async () => {
     const isShown = !field.hidden;
     field.hidden = false;
     field.value = new URL(`c/${name}#${player.token}`, root).href;
     field.select();
-    if (!isShown) showing.textContent = "Copy";
-    else showing.textContent = (await copyText(field.value)) ? "Copied" : "Copy it by hand";
+    if (!isShown) showButton.textContent = "Copy";
+    else showButton.textContent = (await copyText(field.value)) ? "Copied" : "Copy it by hand";
   };
 
-  forgetting.textContent = "Forget it here";
-  forgetting.onclick = () => {
-    forgetting.textContent = "Yes, forget it for good";
-    forgetting.onclick = ({ detail }) => {
+  forgetButton.textContent = "Forget it here";
+  forgetButton.onclick = () => {
+    forgetButton.textContent = "Yes, forget it for good";
+    forgetButton.onclick = ({ detail }) => {
       if (detail > 1) return;
       dialog.close();
       forget();

@@ -1,25 +1,25 @@
-// Checking a sealed game against what was seen. docs/formats.md gives the seal's layout, and
-// the rule that deals the tiles. The signature is left to `replay2048 verify`.
+// Checks a sealed game against what the player saw. docs/formats.md gives the seal's layout, and
+// the rule that deals the tiles. The signature is not checked here: `replay2048 verify` does that.
 
 import { fromHex, sha256, toHex } from "./sha256.js";
-import { insist, isOver, opening, play, unpackTurn } from "./witness-game.js";
-import { WRONG_ATTEMPT, WRONG_NONCE, readAgreeing } from "./witness.js";
+import { ensure, isOver, opening, play, unpackTurn } from "./seen-game.js";
+import { WRONG_ATTEMPT, WRONG_NONCE, readMatchingLog } from "./seen-attempt.js";
 
 /**
- * @typedef {import("./witness-game.js").Game} Game
- * @typedef {import("./witness-game.js").Log & {seal: string, score: number}} SealedGame
+ * @typedef {import("./seen-game.js").Game} Game
+ * @typedef {import("./seen-game.js").Log & {seal: string, score: number}} SealedGame
  */
 
 const ENDINGS = /** @type {const} */ (["over", "resigned", "target", "closed", "limit", "stopped"]);
 const SIGNATURE_BYTES = 64;
-/** A draw whose low half is less than this is a 4. */
+/** A draw deals a 4 if its low 32 bits are less than this. */
 const FOUR_BELOW = 429_496_730;
-/** The page gets a turn after this many milliseconds of checking. */
-const LONGEST_STRETCH = 12;
+/** The check yields to the page after this many milliseconds, so that the page stays responsive. */
+const YIELD_INTERVAL = 12;
 
 /** @param {string} hex */
 function readSeal(hex) {
-  insist(/^([0-9a-f]{2}){199,}$/.test(hex), "the game that it handed over has no seal");
+  ensure(/^([0-9a-f]{2}){199,}$/.test(hex), "the game that it handed over has no seal");
   const bytes = fromHex(hex);
   const view = new DataView(bytes.buffer);
   /** @type {(from: number, to: number) => string} */
@@ -39,7 +39,7 @@ function readSeal(hex) {
 }
 
 /**
- * Gives a function from a draw's number and a board to the tile that is dealt there.
+ * Returns a function that takes a draw's number and a board, and returns the tile that is dealt.
  * @param {{secret: Uint8Array, nonce: Uint8Array}} seal
  */
 function dealer({ secret, nonce }) {
@@ -57,55 +57,55 @@ function dealer({ secret, nonce }) {
 }
 
 /**
- * Plays turns from a game's first board, and holds every tile to the deal.
+ * Plays turns from a game's first board, and checks that each tile is the one that `deal` gives.
  * @param {ReturnType<typeof dealer>} deal
  * @param {Game} first
  * @param {number[]} turns
  */
-async function playDealt(deal, first, turns) {
+async function playAndCheckTiles(deal, first, turns) {
   const game = opening(first);
   const start = game.start.map(() => 0);
   for (const draw of [0, 1]) {
     const { cell, exponent } = deal(draw, start);
     start[cell] = game.rules === "moves" ? 1 : exponent;
   }
-  insist(String(start) === String(game.start), "its secret does not deal the starting tiles");
+  ensure(String(start) === String(game.start), "its secret does not deal the starting tiles");
 
-  let rested = performance.now();
+  let lastYield = performance.now();
   for (const [index, packed] of turns.entries()) {
     const turn = unpackTurn(packed);
     play(game, turn);
     const slid = [...game.cells];
     slid[turn.cell] = 0;
     const { cell, exponent } = deal(index + 2, slid);
-    insist(
+    ensure(
       cell === turn.cell && exponent === turn.exponent,
       `the tile after move ${index + 1} is not the one that its secret deals`,
     );
-    if (performance.now() - rested > LONGEST_STRETCH) {
+    if (performance.now() - lastYield > YIELD_INTERVAL) {
       await new Promise((resolve) => setTimeout(resolve));
-      rested = performance.now();
+      lastYield = performance.now();
     }
   }
   return game;
 }
 
 /**
- * Checks all but the sealed game's length, or throws a `Mismatch`.
- * @param {import("./witness.js").Witness} witness
- * @param {SealedGame} sealed The JSON form.
+ * Checks everything about a sealed game except its length. Throws a `Mismatch` on any difference.
+ * @param {import("./seen-attempt.js").SeenAttempt} seenAttempt
+ * @param {SealedGame} sealed The game in the JSON format.
  * @param {{name: string, key: string, target: number | null}} contest
  */
-export async function checkSealed(witness, sealed, contest) {
-  const { heading, seen } = witness;
+export async function checkSealed(seenAttempt, sealed, contest) {
+  const { heading, seen } = seenAttempt;
   const seal = readSeal(sealed.seal);
-  insist(
+  ensure(
     toHex(sha256(seal.secret)) === heading.commitment,
     "its secret does not match the commitment that it made before the game",
   );
-  insist(toHex(seal.nonce) === witness.nonce, WRONG_NONCE);
-  insist(seal.key === contest.key, "the seal names another key than the contest's");
-  insist(
+  ensure(toHex(seal.nonce) === seenAttempt.nonce, WRONG_NONCE);
+  ensure(seal.key === contest.key, "the seal names another key than the contest's");
+  ensure(
     seal.contest.toLowerCase() === contest.name.toLowerCase() &&
       seal.player === heading.player &&
       seal.attempt === heading.attempt,
@@ -113,16 +113,17 @@ export async function checkSealed(witness, sealed, contest) {
   );
 
   const deal = dealer(seal);
-  const log = readAgreeing(witness, sealed);
-  const game = await playDealt(deal, log.opening, log.turns);
-  if (seen && seen.turns.length > game.turns.length) await playDealt(deal, seen, seen.turns);
-  insist(sealed.score === game.score, "the sealed game has the wrong score");
+  const log = readMatchingLog(seenAttempt, sealed);
+  const game = await playAndCheckTiles(deal, log.opening, log.turns);
+  if (seen && seen.turns.length > game.turns.length)
+    await playAndCheckTiles(deal, seen, seen.turns);
+  ensure(sealed.score === game.score, "the sealed game has the wrong score");
 
   const { ending, elapsed } = seal;
-  // The organiser may have changed the race since, or just before the offer.
-  const targets = [witness.target, contest.target];
+  // The organiser may have changed the target since the offer, or just before it.
+  const targets = [seenAttempt.target, contest.target];
   const hasTarget = targets.some((target) => target && 2 ** Math.max(...game.cells) >= target);
-  insist(
+  ensure(
     ending && (ending !== "over" || isOver(game)) && (ending !== "target" || hasTarget),
     "the seal gives an ending that the game did not have",
   );

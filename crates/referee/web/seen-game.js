@@ -1,4 +1,4 @@
-// A refereed game as plain data, which can be stored as it is, and the rules that it must keep.
+// A refereed game as plain data that can be stored, and the rules that the game must follow.
 
 import { DIRECTIONS, slide } from "./slide.js";
 
@@ -11,22 +11,23 @@ import { DIRECTIONS, slide } from "./slide.js";
  * @property {number} columns
  * @property {string} rules
  * @property {number[]} start The first board, as exponents by rows.
- * @property {number[]} turns Each move with its new tile, as `packTurn` gives it.
- * @property {number[]} cells The board after them.
+ * @property {number[]} turns Each move with its new tile, packed by `packTurn`.
+ * @property {number[]} cells The board after those turns.
  * @property {number} score
  *
  * @typedef {{direction: number, cell: number, exponent: number}} Turn
  */
 
-/** The referee has broken the rules or gone back on its word. The message says how. */
+/** The referee has broken the rules or contradicted itself. The message says how. */
 export class Mismatch extends Error {}
 
 /**
+ * Throws a `Mismatch` with the message `otherwise`, unless the condition holds.
  * @param {unknown} holds
  * @param {string} otherwise
  * @returns {asserts holds}
  */
-export function insist(holds, otherwise) {
+export function ensure(holds, otherwise) {
   if (!holds) throw new Mismatch(otherwise);
 }
 
@@ -61,7 +62,7 @@ function readSpawn(spawn, size) {
   const { row, column, tile } = spawn ?? {};
   /** @type {(index: number, count: number) => boolean} */
   const isBelow = (index, count) => Number.isInteger(index) && index >= 0 && index < count;
-  insist(
+  ensure(
     isBelow(row, rows) && isBelow(column, columns) && (tile === 2 || tile === 4),
     "it dealt something other than a 2 or a 4 on the board",
   );
@@ -75,12 +76,12 @@ function readSpawn(spawn, size) {
  */
 export function readTurn(move, size) {
   const direction = [...DIRECTIONS].indexOf(move.direction);
-  insist(direction >= 0, "it gave a move that is no direction");
+  ensure(direction >= 0, "it gave a move that is no direction");
   return { direction, ...readSpawn(move.spawn, size) };
 }
 
 /**
- * A log's first board, and its turns, which are not played yet.
+ * Reads a log's starting position and its turns, without playing them.
  * @param {Log} log
  */
 export function readLog({ size, rules, start, moves }) {
@@ -89,7 +90,7 @@ export function readLog({ size, rules, start, moves }) {
   for (const { cell, exponent } of start.map((spawn) => readSpawn(spawn, size))) {
     cells[cell] = exponent;
   }
-  insist(start.length === 2 && cells.filter(Boolean).length === 2, WRONG_START);
+  ensure(start.length === 2 && cells.filter(Boolean).length === 2, WRONG_START);
   const turns = moves.map((move) => packTurn(readTurn(move, size)));
   return { opening: opening({ columns, rules, start: cells }), turns };
 }
@@ -124,13 +125,13 @@ export function opening({ columns, rules, start }) {
 }
 
 /**
- * Adds a turn to a game, if it is legal.
+ * Adds a turn to a game. Throws a `Mismatch` if the turn is illegal.
  * @param {Game} game
  * @param {Turn} turn
  */
 export function play(game, turn) {
   const slid = slide(game.cells, game.columns, turn.direction);
-  insist(slid?.cells[turn.cell] === 0, wrongMove(game.turns.length + 1));
+  ensure(slid?.cells[turn.cell] === 0, wrongMove(game.turns.length + 1));
   game.cells = Array.from(slid.cells);
   game.cells[turn.cell] = turn.exponent;
   game.score += game.rules === "moves" ? 1 : slid.points;

@@ -1,20 +1,21 @@
-// What a browser keeps about one contest: its players' tokens and what they have seen, in
-// localStorage; and what this tab was doing, in its history entry, which survives a reload even
-// where storage is refused.
+// What a browser stores about one contest. Its players' tokens and the attempts that they have seen
+// are in localStorage. What this tab was doing is in its history entry, which survives a reload
+// even where localStorage is blocked. Stored keys and field names must never change.
 
 import { randomHex } from "./sha256.js";
 
 /**
- * @typedef {import("./witness.js").Witness} Witness
+ * @typedef {import("./seen-attempt.js").SeenAttempt} SeenAttempt
  * @typedef {{token: string, name: string | null}} Player The name is null until the referee gives it.
  *
  * @typedef {object} Tab
- * @property {string} [token] The player whose seat this tab holds, or is waiting for.
- * @property {{token: string, receipt: import("./session-receipt.js").Receipt}} [result] On show.
- * @property {Record<string, unknown>} unstored What localStorage refused to take.
+ * @property {string} [token] The player whom this tab is connected as, or is waiting to connect as.
+ * @property {{token: string, receipt: import("./session-receipt.js").Receipt}} [result] The result
+ *   on the screen.
+ * @property {Record<string, unknown>} unstored The values that localStorage refused to store.
  */
 
-export class Memory {
+export class ContestStorage {
   #prefix;
   /** @type {Tab} */
   #tab;
@@ -36,47 +37,54 @@ export class Memory {
     this.saveTab();
   }
 
-  /** Call it on coming to another history entry, which has an older state or none. */
+  /** Call this after moving to another history entry, which has an older state or none. */
   saveTab() {
     try {
       history.replaceState({ [this.#prefix]: this.#tab }, "");
     } catch {
-      // Some browsers ration this call. The next one stores these changes too.
+      // Some browsers rate-limit this call. The next call stores these changes too.
     }
   }
 
   /** Whether the tokens would outlive this tab. */
-  get isLasting() {
+  get isPersistent() {
     return !("players" in this.#tab.unstored);
   }
 
-  /** @returns {Player[]} The latest first. */
+  /** @returns {Player[]} The most recently saved comes first. */
   players() {
     const players = this.#read("players");
-    return Array.isArray(players) ? players.filter((it) => typeof it?.token === "string") : [];
+    return Array.isArray(players)
+      ? players.filter((player) => typeof player?.token === "string")
+      : [];
   }
 
   /** @param {string | undefined} token */
   player(token) {
-    return this.players().find((it) => it.token === token);
+    return this.players().find((player) => player.token === token);
   }
 
   /**
-   * A name has one token, so this drops any earlier invitation of the same player.
+   * Saves a player. A name has only one token, so this drops the player's earlier invitation.
    * @param {Player} player
    */
-  keepPlayer({ token, name }) {
-    const others = this.players().filter((it) => it.token !== token && !(name && it.name === name));
+  savePlayer({ token, name }) {
+    const others = this.players().filter(
+      (other) => other.token !== token && !(name && other.name === name),
+    );
     this.#write("players", [{ token, name }, ...others]);
   }
 
   /** @param {string} token */
   forgetPlayer(token) {
-    const others = this.players().filter((it) => it.token !== token);
+    const others = this.players().filter((other) => other.token !== token);
     this.#write("players", others.length > 0 ? others : null);
   }
 
-  /** The same on each try at joining, so that a lost offer does not cost the name. */
+  /**
+   * Returns the same key on each try at joining, so that a player whose offer was lost on the way
+   * can still have the name.
+   */
   joinKey() {
     const key = this.#read("join key") ?? randomHex();
     this.#write("join key", key);
@@ -90,21 +98,21 @@ export class Memory {
   /**
    * The attempt that a player has under way, as far as this browser knows.
    * @param {string | null} name
-   * @returns {Witness | null}
+   * @returns {SeenAttempt | null}
    */
   attempt(name) {
-    const witness = name === null ? null : this.#read(`attempt ${name}`);
-    return witness?.heading?.player === name ? witness : null;
+    const seenAttempt = name === null ? null : this.#read(`attempt ${name}`);
+    return seenAttempt?.heading?.player === name ? seenAttempt : null;
   }
 
-  /** @param {Witness} witness */
-  keepAttempt(witness) {
-    this.#write(`attempt ${witness.heading.player}`, witness);
+  /** @param {SeenAttempt} seenAttempt */
+  saveAttempt(seenAttempt) {
+    this.#write(`attempt ${seenAttempt.heading.player}`, seenAttempt);
   }
 
   /**
-   * Leaves alone a later attempt that another tab has stored.
-   * @param {Witness} witness
+   * Forgets this attempt, but not a later one that another tab has stored.
+   * @param {SeenAttempt} seenAttempt
    */
   forgetAttempt({ heading: { player, commitment } }) {
     if (this.attempt(player)?.heading.commitment === commitment) {
@@ -115,18 +123,22 @@ export class Memory {
   /**
    * What a player saw of the attempts that the referee has lost, in whole or in part.
    * @param {string | null} name
-   * @returns {Witness[]}
+   * @returns {SeenAttempt[]}
    */
   lostAttempts(name) {
-    const witnesses = this.#read(`lost ${name}`);
-    return Array.isArray(witnesses) ? witnesses.filter((it) => it?.heading?.player === name) : [];
+    const seenAttempts = this.#read(`lost ${name}`);
+    return Array.isArray(seenAttempts)
+      ? seenAttempts.filter((lost) => lost?.heading?.player === name)
+      : [];
   }
 
-  /** @param {Witness} witness */
-  keepLostAttempt(witness) {
-    const { player, commitment } = witness.heading;
-    const others = this.lostAttempts(player).filter((it) => it.heading.commitment !== commitment);
-    this.#write(`lost ${player}`, [...others, witness]);
+  /** @param {SeenAttempt} seenAttempt */
+  saveLostAttempt(seenAttempt) {
+    const { player, commitment } = seenAttempt.heading;
+    const others = this.lostAttempts(player).filter(
+      (lost) => lost.heading.commitment !== commitment,
+    );
+    this.#write(`lost ${player}`, [...others, seenAttempt]);
   }
 
   /** @param {string | null} name */
