@@ -1,11 +1,12 @@
-// A board on the screen. Each tile lives in the cell where it rests, in a table that a screen
-// reader can walk, and is only drawn on its way there. So the page is never behind the game.
+// A board on the screen, as a table that a screen reader can navigate. Each tile is put in its
+// final cell at once, and the animation only draws it on its way there. So the page never lags the
+// game.
 
 import { make } from "./dom.js";
 
 const SLIDE_MILLISECONDS = 100;
 const POP_MILLISECONDS = 120;
-/** From one cell to the next, in widths of a tile. `base.css` leaves the same gap. */
+/** The distance from one cell to the next, in tile widths. `base.css` leaves the same gap. */
 const PITCH = 1 / 0.9;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -29,7 +30,7 @@ export class BoardView {
   #slideEnds = 0;
 
   /**
-   * @param {HTMLElement} element It becomes a `.board`, and loses what it held.
+   * @param {HTMLElement} element It gets the class `board`, and its children are replaced.
    * @param {number} rows
    * @param {number} columns
    */
@@ -70,10 +71,10 @@ export class BoardView {
     this.show(cells);
     if (reducedMotion.matches || milliseconds <= 0) return;
     this.#slideEnds = performance.now() + milliseconds;
-    const merged = new Set(motions.filter((it) => it.merges).map((it) => it.to));
+    const merged = new Set(motions.filter((motion) => motion.merges).map((motion) => motion.to));
     for (const { from, to } of motions) {
-      if (merged.has(to)) this.#slideAndLeave(cells[to] - 1, from, to, milliseconds);
-      else if (from !== to) this.#arrive(this.#tileIn(to), from, to, milliseconds);
+      if (merged.has(to)) this.#slideAndRemove(cells[to] - 1, from, to, milliseconds);
+      else if (from !== to) this.#animateSlide(this.#tileIn(to), from, to, milliseconds);
     }
     for (const cell of merged) {
       const transform = ["scale(0)", "scale(1)", "scale(1.16)", "scale(1)"];
@@ -116,7 +117,7 @@ export class BoardView {
    * @param {number} to
    * @param {number} duration
    */
-  #arrive(tile, from, to, duration) {
+  #animateSlide(tile, from, to, duration) {
     const across = (from % this.#columns) - (to % this.#columns);
     const down = Math.floor(from / this.#columns) - Math.floor(to / this.#columns);
     const start = `translate(${100 * PITCH * across}%, ${100 * PITCH * down}%)`;
@@ -134,18 +135,18 @@ export class BoardView {
    * @param {number} to
    * @param {number} duration
    */
-  #slideAndLeave(exponent, from, to, duration) {
+  #slideAndRemove(exponent, from, to, duration) {
     const tile = makeTile(exponent);
     tile.classList.add("leaving");
     tile.setAttribute("aria-hidden", "true");
     this.#cells[to].append(tile);
     this.#leaving.push(tile);
-    this.#arrive(tile, from, to, duration).onfinish = () => tile.remove();
+    this.#animateSlide(tile, from, to, duration).onfinish = () => tile.remove();
   }
 
   /**
    * @param {number} cell
-   * @param {PropertyIndexedKeyframes} keyframes The first holds during the delay.
+   * @param {PropertyIndexedKeyframes} keyframes The first keyframe applies during the delay.
    * @param {number} delay
    * @param {number} duration
    */

@@ -1,4 +1,4 @@
-// Small helpers for pages. Text only ever goes in as text.
+// Small DOM helpers. They always insert text as text, never as markup.
 
 /**
  * The element with this id, which the page's template must have.

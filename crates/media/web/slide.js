@@ -1,4 +1,4 @@
-// The slide rule. It is tested against `core`'s, which is the one that counts.
+// How tiles slide and merge. It is tested against the `core` crate's slide, which is the reference.
 
 /** The letters of directions 0 to 3. */
 export const DIRECTIONS = "URDL";
@@ -20,7 +20,7 @@ export const DIRECTIONS = "URDL";
  */
 export function slide(cells, columns, direction) {
   const rows = cells.length / columns;
-  // Rows or columns, each running away from the wall that is moved towards.
+  // Each line is a row or a column, and starts at the wall that the tiles move towards.
   const [lines, length, origin, lineStep, placeStep] = [
     [columns, rows, 0, 1, columns],
     [rows, columns, columns - 1, columns, -1],
@@ -51,7 +51,7 @@ export function slide(cells, columns, direction) {
 }
 
 /**
- * The cells of a board as JSON has it.
+ * Converts a board from the JSON format's rows of tiles to a flat list of exponents.
  * @param {readonly (readonly number[])[]} rows Tile values, with 0 for an empty cell.
  */
 export function cellsOf(rows) {

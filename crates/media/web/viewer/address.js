@@ -1,11 +1,11 @@
-// The move in the page's address: `#3749`.
+// Keeps the current move in the page's address, as in `#3749`, and seeks when the address changes.
 
 import { copyText } from "../dom.js";
 import { grouped } from "../text.js";
 
 /** Safari throws if the address changes over 100 times in 30 seconds. */
 const WRITE_MILLISECONDS = 400;
-/** Digits, which people copy with whatever separates their thousands. */
+/** A move number. People may copy it with any kind of thousands separator. */
 const MOVE = /^(\d+|\d{1,3}([,._'’\s]\d{3})+)$/;
 
 /** The move that the address names, if it names one. */
@@ -38,7 +38,7 @@ export class Address {
   #game;
   #playback;
   #notify;
-  /** @type {number | undefined} Set while a write must wait. */
+  /** @type {number | undefined} Set while writes are being throttled. */
   #timer;
   #isStale = false;
 
@@ -52,7 +52,7 @@ export class Address {
     this.#playback = playback;
     this.#notify = notify;
     addEventListener("hashchange", (event) => {
-      // A write that was due may have come between the change and this event.
+      // A delayed `write` may have replaced the address between the change and this event.
       replaceAddress(event.newURL);
       this.read();
     });

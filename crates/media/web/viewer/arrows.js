@@ -1,4 +1,4 @@
-// The move that was played and the better one, each on the edge of the board that it goes to.
+// Arrows for the move that was played and the better one, each on the edge that it points to.
 
 import { byId, make } from "../dom.js";
 import { DIRECTION_NAMES } from "./game.js";

@@ -6,7 +6,7 @@ import { DIRECTION_NAMES } from "./game.js";
 
 /** @typedef {import("./marks.js").Mark} Mark */
 
-/** A key that is held down is not announced move by move. */
+/** Speech waits this many milliseconds, so that a held key is not announced move by move. */
 const SPEECH_DELAY = 250;
 
 /** @param {readonly Mark[]} marks */
@@ -31,9 +31,12 @@ export class Caption {
   /** @type {Mark[]} */
   #shown = [];
   #shownUntil = 0;
-  /** @type {Mark | undefined} Passed in play, and waiting until what is shown has been read. */
+  /**
+   * @type {Mark | undefined} A mark that playback has passed. It is shown once the reader has had
+   *   time for the current one.
+   */
   #waiting;
-  #speech = 0;
+  #speechTimer = 0;
 
   /**
    * @param {import("./game.js").Game} game
@@ -52,14 +55,14 @@ export class Caption {
     const before = this.#shown;
     const here = this.#marks.between(at);
     if (isSeek || (!isPlaying && here.length > 0)) this.#choose(here);
-    else if (at > previous) this.#pass(this.#marks.between(previous + 1, at), !isPlaying);
+    else if (at > previous) this.#showPassed(this.#marks.between(previous + 1, at), !isPlaying);
 
     const isEnd = at === this.#game.to;
     const paragraphs = [
       ...(isEnd ? [make("p", { class: "outcome" }, this.#outcome)] : []),
       ...this.#shown.map(paragraphOf),
     ];
-    const said = paragraphs.map((it) => it.textContent);
+    const said = paragraphs.map((paragraph) => paragraph.textContent);
     if (this.#note && this.#shown.length === 0) paragraphs.push(make("p", {}, this.#note));
     if (paragraphs.length === 0) {
       const summary = at === this.#game.from ? this.#element.dataset.summary : undefined;
@@ -67,8 +70,9 @@ export class Caption {
     }
     this.#draw(paragraphs);
 
-    if (!isPlaying) this.#say([`${this.#place(at)}. Score ${grouped(score)}.`, ...said].join(" "));
-    else if (this.#shown !== before) this.#say(said.join(" "));
+    if (!isPlaying)
+      this.#announce([`${this.#place(at)}. Score ${grouped(score)}.`, ...said].join(" "));
+    else if (this.#shown !== before) this.#announce(said.join(" "));
   }
 
   /**
@@ -78,7 +82,7 @@ export class Caption {
   notify(text) {
     const others = this.#element.querySelectorAll("p:not(.notice)");
     this.#draw([make("p", { class: "notice" }, text), ...others]);
-    this.#say(text);
+    this.#announce(text);
   }
 
   /** @param {Mark[]} marks */
@@ -89,11 +93,12 @@ export class Caption {
   }
 
   /**
-   * In play, words stay until there are newer ones. A person's note comes before a program's.
+   * Shows a mark that playback has just passed. A caption stays until there is a newer one, and a
+   * bookmark takes priority over milestones and review marks.
    * @param {Mark[]} passed
    * @param {boolean} isLast
    */
-  #pass(passed, isLast) {
+  #showPassed(passed, isLast) {
     const isNote = (/** @type {Mark} */ mark) => mark.kind === "bookmark";
     const candidates = this.#waiting ? [this.#waiting, ...passed] : passed;
     const next = candidates.findLast(isNote) ?? candidates.at(-1);
@@ -112,9 +117,11 @@ export class Caption {
 
   /** @param {Element[]} paragraphs */
   #draw(paragraphs) {
-    // Left alone, a long note keeps its scrolling and its selection.
+    // An unchanged caption is not redrawn, so that a long note keeps its scrolling and selection.
     const drawn = this.#element.children;
-    const isSame = paragraphs.every((it, index) => it.isEqualNode(drawn[index] ?? null));
+    const isSame = paragraphs.every((paragraph, index) =>
+      paragraph.isEqualNode(drawn[index] ?? null),
+    );
     if (isSame && drawn.length === paragraphs.length) return;
     const mayBeScrolled = this.#element.querySelector("p:not(.aside)") !== null;
     this.#element.replaceChildren(...paragraphs);
@@ -122,8 +129,8 @@ export class Caption {
   }
 
   /** @param {string} text */
-  #say(text) {
-    clearTimeout(this.#speech);
-    this.#speech = setTimeout(() => setText(this.#spoken, text), SPEECH_DELAY);
+  #announce(text) {
+    clearTimeout(this.#speechTimer);
+    this.#speechTimer = setTimeout(() => setText(this.#spoken, text), SPEECH_DELAY);
   }
 }

@@ -1,9 +1,9 @@
-// Keys, buttons, links and gestures.
+// The viewer's input: keys, buttons, links and gestures.
 
 import { byId } from "../dom.js";
 
 const SWIPE_PIXELS = 30;
-/** Where there is text to read, these scroll it. */
+/** These keys scroll when the focus is in text that can scroll. */
 const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
 /**
@@ -15,7 +15,10 @@ const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "E
  * @property {import("./address.js").Address} address
  */
 
-/** @type {Element | null} In focus only because of a pointer, so keys still drive the game. */
+/**
+ * @type {Element | null} The control that got the focus by a click. Keys still control playback
+ *   while it has the focus.
+ */
 let clicked = null;
 
 /** @param {Viewer} viewer */
@@ -93,7 +96,7 @@ function bindKeys(actions) {
     event.preventDefault();
     if (!(event.repeat && event.key === " ")) action();
   });
-  // Firefox presses a button when Space comes up, whatever became of it going down.
+  // Firefox clicks a button when Space is released, even if the keydown event was cancelled.
   addEventListener("keyup", (event) => {
     if (event.key === " " && !isForTarget(event)) event.preventDefault();
   });

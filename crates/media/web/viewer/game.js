@@ -1,4 +1,4 @@
-// The game that `page/data.rs` embedded, as positions.
+// Decodes the game that `page/data.rs` embedded in the page, and computes its positions.
 
 import { slide } from "../slide.js";
 
@@ -63,7 +63,7 @@ export class Game {
   }
 
   /**
-   * Milliseconds for which the position after `at` moves stands at speed 1.
+   * For how many milliseconds the position after `at` moves is shown, at speed 1.
    * @param {number} at
    */
   pauseAt(at) {
@@ -95,7 +95,7 @@ export class Game {
 
   /**
    * @param {number} at
-   * @param {Position} [known] Played on from, if it is nearer than a checkpoint.
+   * @param {Position} [known] A position to play on from, if it is nearer than a checkpoint.
    */
   positionAt(at, known) {
     const { stride, checkpoints } = this.#data;

@@ -1,4 +1,4 @@
-// A review's marks, under buttons that count them by grade and narrow the list to one.
+// The list of a review's marks, with a button for each grade that counts them and filters the list.
 
 import { make, setText } from "../dom.js";
 import { grouped } from "../text.js";
@@ -7,7 +7,9 @@ import { GRADES } from "./marks.js";
 
 /** @typedef {import("./marks.js").Mark} Mark */
 
-/** More marks may come while it is in use, so it keeps its buttons, its choice and its page. */
+/**
+ * More marks can arrive while the list is in use, so an update keeps its buttons, filter and page.
+ */
 export class GradedList {
   #parent;
   #group = make("div", { class: "grades", role: "group", "aria-label": "List only" });
@@ -46,13 +48,13 @@ export class GradedList {
     const button = make("button", { "data-grade": grade, "aria-pressed": "false" });
     button.addEventListener("click", () => {
       this.#chosen = this.#chosen === grade ? null : grade;
-      for (const [its, it] of this.#buttons) {
-        it.setAttribute("aria-pressed", String(its === this.#chosen));
+      for (const [otherGrade, other] of this.#buttons) {
+        other.setAttribute("aria-pressed", String(otherGrade === this.#chosen));
       }
       this.marks.replace(this.#graded(this.#chosen));
     });
-    const milder = GRADES.slice(0, GRADES.indexOf(grade) + 1).findLast((it) =>
-      this.#buttons.has(it),
+    const milder = GRADES.slice(0, GRADES.indexOf(grade) + 1).findLast((known) =>
+      this.#buttons.has(known),
     );
     this.#group.insertBefore(button, this.#buttons.get(milder ?? "") ?? null);
     this.#buttons.set(grade, button);

@@ -39,7 +39,7 @@ export class MarkList {
     this.#pageLength = pageLength;
     this.#earlier.addEventListener("click", () => this.#turnTo(this.#page - 1));
     this.#later.addEventListener("click", () => this.#turnTo(this.#page + 1));
-    // Above the items, the buttons stay under the finger however long a page is.
+    // The pager is above the items, so that its buttons do not move when a page's height changes.
     parent.append(this.#pager, this.#items);
     parent.hidden = marks.length === 0;
     this.#draw();
@@ -83,7 +83,7 @@ export class MarkList {
     this.#items.replaceChildren(...this.#marks.slice(first, end).map(makeItem));
     this.#pager.hidden = count <= this.#pageLength;
     setText(this.#range, `${grouped(first + 1)}–${grouped(end)} of ${grouped(count)}`);
-    // A button that is truly disabled would drop the focus.
+    // A button with the `disabled` attribute would lose the focus.
     this.#earlier.setAttribute("aria-disabled", String(first === 0));
     this.#later.setAttribute("aria-disabled", String(end === count));
     this.#highlight();

@@ -18,7 +18,7 @@ import { Timeline } from "./timeline.js";
 
 /** @typedef {import("./marks.js").Mark} Mark */
 
-/** Of a move's animation; the rest is for the new tile. */
+/** The share of a move's animation that the slide takes. The rest is for the new tile. */
 const SLIDING_SHARE = 0.45;
 
 /** @type {import("./game.js").Data} */
@@ -69,7 +69,7 @@ function show(change) {
 
 /**
  * @param {GradedList} list
- * @param {Mark[]} reviewed All that are known so far.
+ * @param {Mark[]} reviewed All of the review's marks so far.
  */
 function showReview(list, reviewed) {
   const isOnMark = () => marks.between(playback.at).some((mark) => mark.kind === "review");
@@ -80,7 +80,8 @@ function showReview(list, reviewed) {
   if ((wasOnMark || isOnMark()) && !playback.isPlaying) playback.seek(playback.at);
 }
 
-// The page comes with its last figures, which are the widest, so the boxes never have to grow.
+// The page arrives with the final figures, which are the widest. Their width is kept, so that the
+// boxes never have to grow.
 for (const figure of [byId("score"), byId("move")]) {
   const text = figure.textContent ?? "";
   const digits = text.replaceAll(",", "").length;

@@ -11,7 +11,9 @@
  * @property {{played: number, best: number}} [choice] Directions, where another was better.
  */
 
-/** A review's words for a move, the worst last. Later releases may have more. */
+/**
+ * The known grades, with the worst last. A review may also have grades that are not listed here.
+ */
 export const GRADES = ["inaccuracy", "mistake", "blunder"];
 
 /**
@@ -38,14 +40,14 @@ export class Marks {
     this.#all = this.#all.concat(marks).sort((one, other) => one.at - other.at);
   }
 
-  /** @param {readonly Mark[]} marks They take the place of the review's earlier ones. */
+  /** @param {readonly Mark[]} marks They replace the review's earlier marks. */
   setReviewed(marks) {
     this.#all = this.#all.filter((mark) => mark.kind !== "review");
     this.add(marks);
   }
 
   /**
-   * Both ends are included.
+   * The marks from position `first` to `last`, both included.
    * @param {number} first
    * @param {number} last
    */

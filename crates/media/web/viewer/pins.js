@@ -15,7 +15,7 @@ const DOT_WIDTH = 11;
 const OVERHANG = 10;
 
 /**
- * @param {readonly Mark[]} marks Those that a press on the pin visits in turn.
+ * @param {readonly Mark[]} marks The marks that presses on the pin go to, one after another.
  * @param {number} x
  * @param {string} label
  */
@@ -30,7 +30,8 @@ function makePin(marks, x, label) {
 /** @typedef {ReturnType<typeof makePin>} Pin */
 
 /**
- * The larger tiles come first. Those in their way are left to the list.
+ * Places the largest tiles first. A milestone that would overlap one gets no pin, but is still
+ * listed.
  * @param {readonly Mark[]} milestones
  * @param {Scale} scale
  * @param {number} width
@@ -51,7 +52,7 @@ export function milestonePins(milestones, scale, width) {
 }
 
 /**
- * Close bookmarks share a pin, which counts them.
+ * Bookmarks that are close together share a pin, which shows their count.
  * @param {readonly Mark[]} bookmarks
  * @param {Scale} scale
  */
@@ -70,7 +71,7 @@ export function bookmarkPins(bookmarks, scale) {
 }
 
 /**
- * Dots on the graph's line. The worst moves come first.
+ * Dots on the graph's line. Where dots would overlap, the worst move gets one.
  * @param {readonly Mark[]} marks
  * @param {Scale} scale
  * @param {(at: number) => number} heightAt From 0 to 1.
@@ -80,7 +81,8 @@ export function reviewPins(marks, scale, heightAt) {
   /** @type {Mark[]} */
   const kept = [];
   for (const mark of [...marks].sort((one, other) => rank(other) - rank(one))) {
-    if (kept.every((it) => Math.abs(scale(it.at) - scale(mark.at)) >= DOT_WIDTH)) kept.push(mark);
+    if (kept.every((other) => Math.abs(scale(other.at) - scale(mark.at)) >= DOT_WIDTH))
+      kept.push(mark);
   }
   return kept.map((mark) => {
     const pin = makePin([mark], scale(mark.at), "");

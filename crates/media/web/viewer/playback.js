@@ -1,15 +1,18 @@
 // The position that is shown, and the clock that moves it on.
 
-const LONGEST_ANIMATION = 220;
-const SHORTEST_ANIMATION = 50;
-/** A tab that was hidden picks up where it was, instead of catching up. */
-const LONGEST_TICK = 250;
+const MAX_ANIMATION = 220;
+const MIN_ANIMATION = 50;
+/**
+ * A frame counts for at most this many milliseconds, so a tab that was hidden resumes where it was.
+ */
+const MAX_TICK = 250;
 
 /**
  * @typedef {object} Change
  * @property {import("./game.js").Position} position
  * @property {number} previous The move that was shown before.
- * @property {boolean} isSeek Whether the reader asked for this position, and not the clock.
+ * @property {boolean} isSeek True if the reader asked for this position, false if playback reached
+ *   it.
  * @property {{step: import("./game.js").Step, milliseconds: number}} [animation]
  */
 
@@ -40,7 +43,7 @@ export class Playback {
   }
 
   /**
-   * Stops, at the nearest move that there is.
+   * Stops playback, and goes to the given move or the nearest one that exists.
    * @param {number} at
    */
   seek(at) {
@@ -66,7 +69,7 @@ export class Playback {
     let lastTick;
     let unspent = 0;
     const tick = (/** @type {number} */ now) => {
-      unspent += Math.min(now - (lastTick ?? now), LONGEST_TICK) * this.speed;
+      unspent += Math.min(now - (lastTick ?? now), MAX_TICK) * this.speed;
       lastTick = now;
       let at = this.at;
       while (at < game.to && unspent >= game.pauseAt(at)) unspent -= game.pauseAt(at++);
@@ -80,14 +83,14 @@ export class Playback {
   /**
    * @param {number} at
    * @param {boolean} isSeek
-   * @param {number} standing For how many milliseconds the position will be shown.
+   * @param {number} shownFor For how many milliseconds the position will be shown.
    */
-  #show(at, isSeek, standing = Infinity) {
+  #show(at, isSeek, shownFor = Infinity) {
     const previous = this.at;
-    const isAnimated = at === previous + 1 && standing >= SHORTEST_ANIMATION;
+    const isAnimated = at === previous + 1 && shownFor >= MIN_ANIMATION;
     const step = isAnimated ? this.#game.stepFrom(this.#position) : undefined;
     this.#position = step?.after ?? this.#game.positionAt(at, this.#position);
-    const animation = step && { step, milliseconds: Math.min(standing, LONGEST_ANIMATION) };
+    const animation = step && { step, milliseconds: Math.min(shownFor, MAX_ANIMATION) };
     this.#onChange({ position: this.#position, previous, isSeek, animation });
   }
 }

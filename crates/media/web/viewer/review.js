@@ -1,4 +1,4 @@
-// The engine's review, which a site works out in its own time.
+// Polls the site for the engine's review, which is computed in the background, and shows it.
 
 import { byId, make, setText } from "../dom.js";
 import { DIRECTIONS } from "../slide.js";
@@ -41,12 +41,12 @@ import { DIRECTION_NAMES } from "./game.js";
  */
 
 const POLL_MILLISECONDS = 1000;
-/** Statuses that say to come back later. */
+/** The HTTP statuses that mean "try again later". */
 const BUSY = [429, 502, 503, 504];
-const MOST_RETRIES = 5;
+const MAX_RETRIES = 5;
 
 /**
- * Fills the review's section, and gives all its marks so far, in order, whenever they change.
+ * Fills the review's section. Calls `showMarks` with all marks so far, in order, when they change.
  * @param {string} link
  * @param {(marks: import("./marks.js").Mark[]) => void} showMarks
  */
@@ -81,7 +81,7 @@ async function poll(link, onProgress) {
     if (response?.status === 202 && body) {
       failures = 0;
       onProgress(body);
-    } else if ((response && !BUSY.includes(response.status)) || ++failures > MOST_RETRIES) {
+    } else if ((response && !BUSY.includes(response.status)) || ++failures > MAX_RETRIES) {
       return body?.message ?? "the site did not give one, so reload the page to ask again";
     }
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS * 2 ** failures));

@@ -1,4 +1,4 @@
-// The speed button and its menu. A `select` would take Space for itself.
+// The speed button and its menu. It is not a `select`, which would capture the Space key.
 
 import { byId, make } from "../dom.js";
 

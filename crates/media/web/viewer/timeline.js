@@ -1,11 +1,11 @@
-// The score graph as a slider. An unseen range input stands for it with keys and screen readers.
+// The score graph as a slider. A hidden range input makes it work with keys and screen readers.
 
 import { byId } from "../dom.js";
 import { grouped } from "../text.js";
 import { bookmarkPins, milestonePins, reviewPins } from "./pins.js";
 
-/** A press that strays no further than this stays on its pin. */
-const SLACK_PIXELS = 6;
+/** A press on a pin becomes a drag once the pointer has moved further than this. */
+const DRAG_THRESHOLD_PIXELS = 6;
 
 export class Timeline {
   #graph = byId("graph");
@@ -38,7 +38,7 @@ export class Timeline {
     const progress = this.#game.progressAt(at);
     this.#playhead.style.transform = `translateX(${100 * progress}%)`;
     this.#unplayed.style.transform = `scaleX(${1 - progress})`;
-    // A screen reader would call out every move.
+    // The slider is not updated during playback, or a screen reader would announce every move.
     if (this.#playback.isPlaying) return;
     this.#scrubber.valueAsNumber = at;
     const place = `move ${grouped(at)} of ${grouped(this.#game.to)}`;
@@ -67,7 +67,7 @@ export class Timeline {
 
   /** @param {HTMLElement} element */
   #followPointer(element) {
-    /** @type {number | null} Where a pin was pressed, until the pointer leaves it. */
+    /** @type {number | null} The x at which a pin was pressed, until the press becomes a drag. */
     let pinnedAt = null;
     element.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
@@ -80,7 +80,7 @@ export class Timeline {
     });
     element.addEventListener("pointermove", (event) => {
       if (!element.hasPointerCapture(event.pointerId)) return;
-      if (pinnedAt !== null && Math.abs(event.clientX - pinnedAt) <= SLACK_PIXELS) return;
+      if (pinnedAt !== null && Math.abs(event.clientX - pinnedAt) <= DRAG_THRESHOLD_PIXELS) return;
       pinnedAt = null;
       this.#seekTo(event.clientX);
     });
