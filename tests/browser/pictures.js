@@ -24,12 +24,13 @@ function* cellsOf(capture) {
     for (const [, codes, symbol] of line.matchAll(/\x1b\[([\d;]*)m|(.)/gu)) {
       if (symbol) yield { ...style, row, column: column++, symbol };
       for (const [code, layer, rgb] of codes?.matchAll(/([34])8;2;(\d+;\d+;\d+)|\d+/g) ?? []) {
-        if (layer) style[layer === "3" ? "ink" : "paper"] = `rgb(${rgb.replaceAll(";", " ")})`;
+        if (layer)
+          style[layer === "3" ? "foreground" : "background"] = `rgb(${rgb.replaceAll(";", " ")})`;
         else if (code === "0") style = {};
         else if (code === "1") style.isBold = true;
         else if (code === "2") style.isDim = true;
-        else if (code === "39") delete style.ink;
-        else if (code === "49") delete style.paper;
+        else if (code === "39") delete style.foreground;
+        else if (code === "49") delete style.background;
       }
     }
   }
@@ -38,21 +39,21 @@ function* cellsOf(capture) {
 /** Runs in the page. Block elements are drawn to fill their cells, as terminals draw them. */
 function paint(cells, width, height) {
   const canvas = document.querySelector("canvas");
-  [canvas.width, canvas.height] = [innerWidth, innerHeight].map((it) => it * 2);
-  const pen = canvas.getContext("2d");
-  pen.setTransform(2, 0, 0, 2, 40, 40);
-  for (const { row, column, symbol, ink = "#ddd", paper, isBold, isDim } of cells) {
+  [canvas.width, canvas.height] = [innerWidth, innerHeight].map((length) => length * 2);
+  const context = canvas.getContext("2d");
+  context.setTransform(2, 0, 0, 2, 40, 40);
+  for (const { row, column, symbol, foreground = "#ddd", background, isBold, isDim } of cells) {
     const [x, y] = [column * width, row * height];
-    pen.globalAlpha = 1;
-    pen.fillStyle = paper ?? "transparent";
-    pen.fillRect(x, y, width, height);
-    pen.globalAlpha = isDim ? 0.6 : 1;
-    pen.fillStyle = ink;
-    pen.font = `${isBold ? "bold " : ""}16.6px "DejaVu Sans Mono"`;
+    context.globalAlpha = 1;
+    context.fillStyle = background ?? "transparent";
+    context.fillRect(x, y, width, height);
+    context.globalAlpha = isDim ? 0.6 : 1;
+    context.fillStyle = foreground;
+    context.font = `${isBold ? "bold " : ""}16.6px "DejaVu Sans Mono"`;
     const eighths = "▁▂▃▄▅▆▇█".indexOf(symbol) + 1;
-    if (eighths) pen.fillRect(x, y + height, width, (-height * eighths) / 8);
-    else if (symbol === "▀") pen.fillRect(x, y, width, height / 2);
-    else pen.fillText(symbol, x, y + 16);
+    if (eighths) context.fillRect(x, y + height, width, (-height * eighths) / 8);
+    else if (symbol === "▀") context.fillRect(x, y, width, height / 2);
+    else context.fillText(symbol, x, y + 16);
   }
 }
 

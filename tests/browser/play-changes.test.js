@@ -1,10 +1,10 @@
-// What the organiser can do to a contest in mid-play. None of it is held against the referee.
+// Changes that the organiser makes during play. The page must not report them as cheating.
 
 import assert from "node:assert/strict";
 
 import {
   boardOf,
-  LINE_ERRORS,
+  CONNECTION_ERRORS,
   lettersOf,
   playMoves,
   press,
@@ -16,7 +16,7 @@ import {
 } from "./play-support.js";
 import { inChromium, run, runJson, scratchPath, screenshot, SMALL_PHONE } from "./rig.js";
 
-/** Makes a backup, and gives a function that restores it. */
+/** Makes a backup, and returns a function that restores it. */
 function backUp(site) {
   const file = scratchPath("backup");
   run(["backup", file, "--data", site.data]);
@@ -27,8 +27,8 @@ function backUp(site) {
   };
 }
 
-async function serving({ serve, allow }) {
-  allow(LINE_ERRORS);
+async function serveAllowingErrors({ serve, allow }) {
+  allow(CONNECTION_ERRORS);
   allow(/404/);
   return serve();
 }
@@ -36,7 +36,7 @@ async function serving({ serve, allow }) {
 inChromium(
   "a restore seals the attempt as it stood, and the player keeps the rest",
   async (rig) => {
-    const site = await serving(rig);
+    const site = await serveAllowingErrors(rig);
     site.contest("spring", "--attempts", "2");
     const page = await rig.open(site.invite("spring", "ada"), { screen: SMALL_PHONE });
     await start(page);
@@ -61,7 +61,7 @@ inChromium(
 inChromium(
   "a player whom a restore lost joins again, or is told to ask for a link",
   async (rig) => {
-    const site = await serving(rig);
+    const site = await serveAllowingErrors(rig);
     site.contest("spring");
     const restore = backUp(site);
     const invited = await rig.open(site.invite("spring", "ada"));
@@ -99,7 +99,7 @@ inChromium("a voided attempt is stopped, and another is given", async ({ open, s
 });
 
 inChromium("a player who is uninvited in mid-game still gets the receipt", async (rig) => {
-  const site = await serving(rig);
+  const site = await serveAllowingErrors(rig);
   site.contest("spring");
   const page = await rig.open(site.invite("spring", "ada"));
   await start(page);
@@ -110,8 +110,8 @@ inChromium("a player who is uninvited in mid-game still gets the receipt", async
   await sees(page, "#entry-text", /replaced or withdrawn/);
 });
 
-inChromium("a new size reaches a game, and a start on the old offer", async (rig) => {
-  const site = await serving(rig);
+inChromium("a new size stops the game, and replaces the old offer", async (rig) => {
+  const site = await serveAllowingErrors(rig);
   site.contest("spring");
   const page = await rig.open(site.invite("spring", "ada"));
   const resize = (size) => site.organise("edit", "spring", "--size", size, "--force");
@@ -146,7 +146,7 @@ inChromium("a contest that is reopened lets its player back in", async ({ open, 
 });
 
 inChromium("a deleted contest leaves the player their moves", async (rig) => {
-  const site = await serving(rig);
+  const site = await serveAllowingErrors(rig);
   site.contest("spring");
   const page = await rig.open(site.invite("spring", "ada"));
   await start(page);

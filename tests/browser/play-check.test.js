@@ -1,4 +1,4 @@
-// Holding the referee to its word.
+// The page's checks of the referee, and the lies that they catch.
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
@@ -7,10 +7,10 @@ import { test } from "node:test";
 
 import {
   boardOf,
-  GoBetween,
-  LINE_ERRORS,
-  openDirections,
-  PATIENT,
+  TamperingProxy,
+  CONNECTION_ERRORS,
+  legalDirections,
+  NO_TIMEOUTS,
   playMoves,
   press,
   resign,
@@ -41,11 +41,17 @@ const withSealByte = (at, hex) => (game) => ({
   seal: game.seal.slice(0, 2 * at) + hex + game.seal.slice(2 * at + hex.length),
 });
 
-/** Each is told in a game of one move, which is then resigned. */
+/**
+ * Each lie has the expected verdict, the proxy's hooks, and when it is caught if that is before the
+ * seal. Each is told in a game of one move, which is then resigned.
+ */
 const LIES = [
   [
     /secret does not match the commitment/,
-    { toPlayer: (it) => (it.commitment ? { ...it, commitment: "0".repeat(64) } : it) },
+    {
+      toPlayer: (message) =>
+        message.commitment ? { ...message, commitment: "0".repeat(64) } : message,
+    },
   ],
   [
     /does not use the nonce/,
@@ -93,37 +99,34 @@ const LIES = [
   ],
 ];
 
-inChromium(
-  "each lie of a referee is caught, and told loudly",
-  async ({ open, serve, allow, t }) => {
-    allow(/404/);
-    const site = await serve();
-    const between = await GoBetween.before(site, t);
-    const { toReferee, toPlayer, sealedGame } = between;
-    const page = await open(between.link(site.contest("spring")), PATIENT);
-    for (const [index, [words, hooks, caught]] of LIES.entries()) {
-      Object.assign(between, { toReferee, toPlayer, sealedGame }, hooks);
-      await page.goto(between.link(site.invite("spring", `player ${index}`)));
-      await press(page, "Start attempt");
-      if (caught !== "at the start") {
-        await sees(page, "#game-controls");
-        await type(page, openDirections(await boardOf(page))[0]);
-      }
-      if (!caught) await resign(page);
-      await sees(page, "#result[data-tone=bad] #verdict", words);
-      await sees(page, "#result-title", /This referee cannot be trusted/);
-      await sees(page, "#result-evidence");
+inChromium("each lie of a referee is caught and reported", async ({ open, serve, allow, t }) => {
+  allow(/404/);
+  const site = await serve();
+  const proxy = await TamperingProxy.start(site, t);
+  const { toReferee, toPlayer, sealedGame } = proxy;
+  const page = await open(proxy.link(site.contest("spring")), NO_TIMEOUTS);
+  for (const [index, [words, hooks, caught]] of LIES.entries()) {
+    Object.assign(proxy, { toReferee, toPlayer, sealedGame }, hooks);
+    await page.goto(proxy.link(site.invite("spring", `player ${index}`)));
+    await press(page, "Start attempt");
+    if (caught !== "at the start") {
+      await sees(page, "#game-controls");
+      await type(page, legalDirections(await boardOf(page))[0]);
     }
-  },
-);
+    if (!caught) await resign(page);
+    await sees(page, "#result[data-tone=bad] #verdict", words);
+    await sees(page, "#result-title", /This referee cannot be trusted/);
+    await sees(page, "#result-evidence");
+  }
+});
 
-inChromium("a tile that was shown must hold after a reload", async ({ open, serve, allow, t }) => {
-  allow(LINE_ERRORS);
+inChromium("a tile that changes after a reload is caught", async ({ open, serve, allow, t }) => {
+  allow(CONNECTION_ERRORS);
   const site = await serve();
   site.contest("spring");
-  const between = await GoBetween.before(site, t);
-  between.toPlayer = altering("dealt", ({ spawn }) => ({ spawn: otherTile(spawn) }));
-  const page = await open(between.link(site.invite("spring", "ada")), PATIENT);
+  const proxy = await TamperingProxy.start(site, t);
+  proxy.toPlayer = altering("dealt", ({ spawn }) => ({ spawn: otherTile(spawn) }));
+  const page = await open(proxy.link(site.invite("spring", "ada")), NO_TIMEOUTS);
   await start(page);
   await playMoves(page, 1);
   await page.reload();
@@ -135,29 +138,29 @@ inChromium("a tile that was shown must hold after a reload", async ({ open, serv
 });
 
 inChromium("a game that is resumed without a tile that was seen is refused", async (rig) => {
-  rig.allow(LINE_ERRORS);
+  rig.allow(CONNECTION_ERRORS);
   const site = await rig.serve();
   site.contest("spring");
-  const between = await GoBetween.before(site, rig.t);
-  const page = await rig.open(between.link(site.invite("spring", "ada")), PATIENT);
+  const proxy = await TamperingProxy.start(site, rig.t);
+  const page = await rig.open(proxy.link(site.invite("spring", "ada")), NO_TIMEOUTS);
   await start(page);
 
-  // The go-between deals a tile of its own, and the referee never hears of the move.
-  between.toReferee = (message) => (message.type === "move" ? undefined : message);
-  const direction = openDirections(await boardOf(page))[0];
+  // The proxy deals a tile of its own, and the referee never receives the move.
+  proxy.toReferee = (message) => (message.type === "move" ? undefined : message);
+  const direction = legalDirections(await boardOf(page))[0];
   await type(page, direction);
   const slid = await boardOf(page);
   const isMerge = slid.flat().filter(Boolean).length === 1;
   const cell = slid.flat().indexOf(0);
   const spawn = { row: cell >> 2, column: cell & 3, tile: 4 };
   const score = isMerge ? Math.max(...slid.flat()) : 0;
-  between.tell({ type: "dealt", move: 1, direction, spawn, score, over: false });
+  proxy.tell({ type: "dealt", move: 1, direction, spawn, score, over: false });
   await seesMoves(page, 1);
-  between.cut();
+  proxy.cut();
   await sees(page, "#result[data-tone=bad]", /Move 1 or its tile does not match/);
 });
 
-inChromium("a long game from a terminal is checked, but for its nonce", async ({ open, serve }) => {
+inChromium("a long game from a terminal is checked, except its nonce", async ({ open, serve }) => {
   const site = await serve();
   site.contest("big", "--size", "8x8");
   const link = site.invite("big", "ada");
@@ -174,11 +177,11 @@ inChromium("a long game from a terminal is checked, but for its nonce", async ({
   );
 });
 
-inChromium("the referee is not blamed for what a proxy puts in its place", async (rig) => {
+inChromium("the referee is not blamed for a proxy's response", async (rig) => {
   rig.allow(/40[34]/);
   const site = await rig.serve();
-  const between = await GoBetween.before(site, rig.t);
-  const page = await rig.open(between.link(site.contest("spring")));
+  const proxy = await TamperingProxy.start(site, rig.t);
+  const page = await rig.open(proxy.link(site.contest("spring")));
   const answers = [
     [/^\/g\//, 200, "<h1>Sign in to the hotel's network</h1>", /such as a sign-in/],
     [/^\/g\//, 200, '{"login":"/sso"}', /such as a sign-in/],
@@ -187,40 +190,40 @@ inChromium("the referee is not blamed for what a proxy puts in its place", async
     [/^\/api\/contests/, 404, "", /proxy answers with HTTP status 404/],
   ];
   for (const [index, [path, status, body, words]] of answers.entries()) {
-    await page.goto(between.link(site.invite("spring", `player ${index}`)));
+    await page.goto(proxy.link(site.invite("spring", `player ${index}`)));
     await start(page);
-    between.intercept = ({ url }) => path.test(url) && { status, body };
+    proxy.intercept = ({ url }) => path.test(url) && { status, body };
     await page.click("#resign");
     await page.click("#resign-confirm");
     await sees(page, "#game-status", words);
-    between.intercept = () => undefined;
+    proxy.intercept = () => undefined;
     await sees(page, "#result[data-tone=good]");
   }
 });
 
-inChromium("an offer that never fits the listing is refused", async (rig) => {
+inChromium("an offer that keeps differing from the listing is refused", async (rig) => {
   const site = await rig.serve();
-  const between = await GoBetween.before(site, rig.t);
-  between.listing = (listing) => ({ ...listing, size: "3x3" });
-  const page = await rig.open(between.link(site.invite("lobby", "ada")));
+  const proxy = await TamperingProxy.start(site, rig.t);
+  proxy.listing = (listing) => ({ ...listing, size: "3x3" });
+  const page = await rig.open(proxy.link(site.invite("lobby", "ada")));
   await sees(page, "#entry-text", /board or the rules are not the contest's/);
 });
 
-inChromium("an attempt that is sealed short of what was seen needs a reset", async (rig) => {
+inChromium("only a reset excuses a sealed game that lacks moves", async (rig) => {
   const site = await rig.serve();
-  const between = await GoBetween.before(site, rig.t);
-  const page = await rig.open(between.link(site.contest("spring")), PATIENT);
+  const proxy = await TamperingProxy.start(site, rig.t);
+  const page = await rig.open(proxy.link(site.contest("spring")), NO_TIMEOUTS);
   const reset = { at: "2026-12-25T18:30:00.000Z", cause: "restore" };
   const [resigned, closed, stopped] = ["01", "03", "05"];
   const sealShort = async (player, ending) => {
-    between.sealedGame = (game) => withSealByte(132, ending)({ ...game, moves: [], score: 0 });
+    proxy.sealedGame = (game) => withSealByte(132, ending)({ ...game, moves: [], score: 0 });
     const link = site.invite("spring", player);
-    await page.goto(between.link(link));
+    await page.goto(proxy.link(link));
     await start(page);
     await playMoves(page, 1);
     await press(page, "Standings");
     await (await site.player(link)).resign();
-    between.listing = (listing) => ({ ...listing, reset });
+    proxy.listing = (listing) => ({ ...listing, reset });
     await press(page, `Continue as ${player}`);
   };
   await sealShort("ada", stopped);
@@ -235,10 +238,10 @@ inChromium("an attempt that is sealed short of what was seen needs a reset", asy
 inChromium("a referee that denies an attempt is caught", async ({ open, serve, allow, t }) => {
   allow(/404/);
   const site = await serve();
-  const between = await GoBetween.before(site, t);
-  const page = await open(between.link(site.invite("lobby", "ada")));
+  const proxy = await TamperingProxy.start(site, t);
+  const page = await open(proxy.link(site.invite("lobby", "ada")));
   await start(page);
-  between.toPlayer = altering("game", () => ({ type: "offer", commitment: "0".repeat(64) }));
+  proxy.toPlayer = altering("game", () => ({ type: "offer", commitment: "0".repeat(64) }));
   await page.reload();
   await sees(page, "#result[data-tone=bad]", /denies attempt 1, for which it has dealt tiles/);
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { GoBetween, playMoves, press, sees, seesMoves, start } from "./play-support.js";
+import { TamperingProxy, playMoves, press, sees, seesMoves, start } from "./play-support.js";
 import { inChromium } from "./rig.js";
 
 function newLink(site, player) {
@@ -15,7 +15,7 @@ inChromium("someone who is too early is let in at the opening", async ({ open, s
   const page = await open(site.contest("later", "--opens", "+3h", "--open-entry"));
   await sees(page, "#heading", /Opens in 2.h 59.min/);
   await sees(page, "#entry-title", /Not open yet/);
-  assert.ok(await page.$eval("#join", (it) => it.hidden));
+  assert.ok(await page.$eval("#join", (element) => element.hidden));
   await page.goto(site.invite("later", "ada"));
   await sees(page, "#entry", /Not open yet\s+Your invitation is good/);
 
@@ -29,29 +29,32 @@ inChromium("someone who is too early is let in at the opening", async ({ open, s
   await sees(page, "#start");
 });
 
-inChromium("a contest that closes seals the game, seen or not", async ({ open, serve }) => {
-  const site = await serve();
-  const address = site.contest("spring");
-  const links = ["ada", "bo", "cy"].map((name) => site.invite("spring", name));
-  const away = await open(links[0]);
-  await start(away);
-  await playMoves(away, 2);
-  await press(away, "Standings");
-  const page = await open(links[1]);
-  await start(page);
-  await playMoves(page, 1);
+inChromium(
+  "closing a contest seals connected and absent players' games",
+  async ({ open, serve }) => {
+    const site = await serve();
+    const address = site.contest("spring");
+    const links = ["ada", "bo", "cy"].map((name) => site.invite("spring", name));
+    const away = await open(links[0]);
+    await start(away);
+    await playMoves(away, 2);
+    await press(away, "Standings");
+    const page = await open(links[1]);
+    await start(page);
+    await playMoves(page, 1);
 
-  site.organise("close", "spring");
-  await sees(page, "#result[data-tone=good]", /Contest closed.*The contest is over/);
-  await page.goto(links[2]);
-  await sees(page, "#entry-title", /This contest has closed/);
-  await away.goto(address);
-  await press(away, "See how ada's attempt ended");
-  await sees(away, "#result[data-tone=good]", /Contest closed/);
-  await seesMoves(away, 2);
-});
+    site.organise("close", "spring");
+    await sees(page, "#result[data-tone=good]", /Contest closed.*The contest is over/);
+    await page.goto(links[2]);
+    await sees(page, "#entry-title", /This contest has closed/);
+    await away.goto(address);
+    await press(away, "See how ada's attempt ended");
+    await sees(away, "#result[data-tone=good]", /Contest closed/);
+    await seesMoves(away, 2);
+  },
+);
 
-inChromium("no attempts left, no invitation and a replaced one are told", async (rig) => {
+inChromium("a missing, used-up or replaced invitation is explained", async (rig) => {
   rig.allow(/404/);
   const site = await rig.serve();
   const page = await rig.open(site.contest("spring", "--attempts", "1"));
@@ -88,37 +91,34 @@ inChromium("a second invitation, or a bad one, loses no token", async ({ open, s
   const tab = await open(address, { beside: page });
   assert.equal(await page.evaluate(() => location.hash), "#standings");
   await page.close();
-  const ways = await tab.$$eval("#entry-actions :not(.minor)", (all) =>
-    all.map((it) => it.textContent),
+  const labels = await tab.$$eval("#entry-actions :not(.minor)", (elements) =>
+    elements.map((element) => element.textContent),
   );
-  assert.deepEqual(ways, ["Play as bo", "Continue as ada"]);
+  assert.deepEqual(labels, ["Play as bo", "Continue as ada"]);
   await press(tab, "Continue as ada");
   await seesMoves(tab, 2);
 });
 
-inChromium(
-  "a limit, or a refusal of a later release, is told in the referee's words",
-  async (rig) => {
-    const site = await rig.serve();
-    const between = await GoBetween.before(site, rig.t);
-    const refuse = (kind, message) => (between.toPlayer = () => ({ type: "error", kind, message }));
-    refuse("limit", "the contest has no room for more players");
-    const page = await rig.open(between.link(`${site.url}/c/lobby`));
-    await page.type("#join-name", "ada\n");
-    await sees(page, "#join-refusal", /The contest has no room/);
+inChromium("a limit or an unknown refusal is shown in the referee's words", async (rig) => {
+  const site = await rig.serve();
+  const proxy = await TamperingProxy.start(site, rig.t);
+  const refuse = (kind, message) => (proxy.toPlayer = () => ({ type: "error", kind, message }));
+  refuse("limit", "the contest has no room for more players");
+  const page = await rig.open(proxy.link(`${site.url}/c/lobby`));
+  await page.type("#join-name", "ada\n");
+  await sees(page, "#join-refusal", /The contest has no room/);
 
-    refuse("paused", "the contest is <b>paused</b>");
-    await page.goto(between.link(site.invite("lobby", "bo")));
-    await sees(page, "#entry-text", /The contest is <b>paused/);
-    refuse("limit", "the referee has too many connections");
-    await press(page, "Try again");
-    await sees(page, "#entry-text", /too many connections\. Trying again/);
-    between.toPlayer = (message) => message;
-    await sees(page, "#start");
-  },
-);
+  refuse("paused", "the contest is <b>paused</b>");
+  await page.goto(proxy.link(site.invite("lobby", "bo")));
+  await sees(page, "#entry-text", /The contest is <b>paused/);
+  refuse("limit", "the referee has too many connections");
+  await press(page, "Try again");
+  await sees(page, "#entry-text", /too many connections\. Trying again/);
+  proxy.toPlayer = (message) => message;
+  await sees(page, "#start");
+});
 
-inChromium("a tab with a replaced invitation does not cost the newer one", async (rig) => {
+inChromium("a tab with a replaced invitation keeps the newer token", async (rig) => {
   const site = await rig.serve();
   site.contest("spring");
   const link = site.invite("spring", "ada");
@@ -137,12 +137,12 @@ inChromium("a tab with a replaced invitation does not cost the newer one", async
 
 inChromium("a new entrant whose first offer is lost keeps the name", async (rig) => {
   const site = await rig.serve();
-  const between = await GoBetween.before(site, rig.t);
-  const page = await rig.open(between.link(`${site.url}/c/lobby`));
-  const offered = new Promise((resolve) => (between.toPlayer = () => resolve()));
+  const proxy = await TamperingProxy.start(site, rig.t);
+  const page = await rig.open(proxy.link(`${site.url}/c/lobby`));
+  const offered = new Promise((resolve) => (proxy.toPlayer = () => resolve()));
   await page.type("#join-name", "ada\n");
   await offered;
-  between.toPlayer = (message) => message;
+  proxy.toPlayer = (message) => message;
   await page.reload();
   await page.type("#join-name", "ada\n");
   await sees(page, "#start");
@@ -158,7 +158,7 @@ inChromium("an address or a look-alike is refused as a name", async ({ open, ser
     ["ada@example.org", /e-mail address/],
     ["AIice", /looks like it/],
   ]) {
-    await page.$eval("#join-name", (it) => it.select());
+    await page.$eval("#join-name", (element) => element.select());
     await page.type("#join-name", `${name}\n`);
     await sees(page, "#join-refusal", refusal);
   }

@@ -1,4 +1,4 @@
-// What the first site left in a browser. It must be read for good, and is never regenerated.
+// What a released site stored in a browser must always load. The fixture is never regenerated.
 
 import { cpSync, readFileSync, rmSync } from "node:fs";
 
@@ -7,7 +7,7 @@ import { inChromium } from "./rig.js";
 
 const FROZEN = new URL("../frozen/referee-v2/", import.meta.url);
 
-inChromium("a stored token and attempt go on to a checked seal", async ({ open, serve }) => {
+inChromium("a stored attempt is resumed, and its seal is checked", async ({ open, serve }) => {
   const site = await serve();
   await site.kill();
   rmSync(site.data, { recursive: true });

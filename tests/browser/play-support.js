@@ -1,4 +1,5 @@
-// What the tests of playing share: reading the page, and a go-between that can delay, drop or lie.
+// What the tests of playing share: reading the page, and a proxy that can delay, drop or alter
+// messages.
 
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -9,13 +10,13 @@ import WebSocket, { WebSocketServer } from "ws";
 import { eventually, scratchPath, until } from "./rig.js";
 
 export const ARROWS = { U: "ArrowUp", R: "ArrowRight", D: "ArrowDown", L: "ArrowLeft" };
-/** What browsers log when a line is cut, or a server is down. */
-export const LINE_ERRORS = /WebSocket|net::ERR_|establish a connection|was interrupted/;
+/** What browsers log when a connection is cut, or a server is down. */
+export const CONNECTION_ERRORS = /WebSocket|net::ERR_|establish a connection|was interrupted/;
 
-/** Options for a page whose moves are timed by `clock.now`, which only the test moves on. */
+/** Options for a page whose moves are timed by `clock.now`, which only `passTime` advances. */
 export const STOPPED_CLOCK = {
   prepare: async (page) => {
-    await PATIENT.prepare(page);
+    await NO_TIMEOUTS.prepare(page);
     await page.evaluateOnNewDocument(() => {
       window.clock = { now: 0 };
       performance.now = () => window.clock.now;
@@ -26,8 +27,10 @@ export const STOPPED_CLOCK = {
 export const passTime = (page, milliseconds) =>
   page.evaluate((milliseconds) => (window.clock.now += milliseconds), milliseconds);
 
-/** Options for a page that never gives up on an answer, for tests that a stall would upset. */
-export const PATIENT = {
+/**
+ * Options for a page that never times out waiting for a reply, so that a stall cannot fail a test.
+ */
+export const NO_TIMEOUTS = {
   prepare: (page) =>
     page.evaluateOnNewDocument(() => {
       const after = setTimeout;
@@ -35,13 +38,13 @@ export const PATIENT = {
     }),
 };
 
-export const textOf = (page, selector) => page.$eval(selector, (it) => it.textContent);
+export const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
 
 /** Waits until an element is in sight, with text that matches. */
 export function sees(page, selector, pattern = /(?:)/) {
   const shows = (selector, source) =>
     [...document.querySelectorAll(selector)].some(
-      (it) => it.checkVisibility() && new RegExp(source, "s").test(it.textContent),
+      (element) => element.checkVisibility() && new RegExp(source, "s").test(element.textContent),
     );
   return until(page, shows, selector, pattern.source);
 }
@@ -51,7 +54,7 @@ export async function press(page, label) {
     const found = await page.evaluateHandle(
       (label) =>
         [...document.querySelectorAll("#play button")].findLast(
-          (it) => it.checkVisibility() && it.textContent.includes(label),
+          (element) => element.checkVisibility() && element.textContent.includes(label),
         ),
       label,
     );
@@ -89,7 +92,7 @@ export function boardOf(page) {
 }
 
 /** The directions that change a board. */
-export function openDirections(board) {
+export function legalDirections(board) {
   const steps = { U: [-1, 0], R: [0, 1], D: [1, 0], L: [0, -1] };
   const canGo = ([down, across]) =>
     board.some((row, y) =>
@@ -98,14 +101,14 @@ export function openDirections(board) {
   return Object.keys(steps).filter((direction) => canGo(steps[direction]));
 }
 
-/** Makes moves that are not blocked, each after the last is dealt, and gives their letters. */
+/** Makes legal moves, each after the last is answered, and returns their letters. */
 export async function playMoves(page, count, make = (direction) => type(page, direction)) {
   const before = Number(await textOf(page, "#game-moves"));
   let made = "";
   while (made.length < count) {
-    const open = openDirections(await boardOf(page));
+    const legal = legalDirections(await boardOf(page));
     const wanted = "URDL"[made.length % 4];
-    made += open.includes(wanted) ? wanted : open[0];
+    made += legal.includes(wanted) ? wanted : legal[0];
     await make(made.at(-1), made.length - 1);
     await seesMoves(page, before + made.length);
   }
@@ -114,16 +117,16 @@ export async function playMoves(page, count, make = (direction) => type(page, di
 
 /** Goes round the four directions until the attempt ends. */
 export async function playToTheEnd(page) {
-  while (await page.$eval("#result", (it) => it.hidden)) await type(page, "LDRU");
+  while (await page.$eval("#result", (element) => element.hidden)) await type(page, "LDRU");
 }
 
-/** The JSON form of the game whose result is on the screen, from the server itself. */
+/** Fetches the JSON of the game whose result is on the screen, straight from the server. */
 export async function sealedGame(site, page) {
-  const key = (await page.$eval("#result-view", (it) => it.href)).split("/").at(-1);
+  const key = (await page.$eval("#result-view", (element) => element.href)).split("/").at(-1);
   return (await fetch(`${site.direct}/g/${key}.json`)).json();
 }
 
-/** Presses a button that saves a file of this name, and gives the file's path and its JSON. */
+/** Presses a button that saves a file of this name, and returns the file's path and its JSON. */
 export async function saveWith(page, label, name) {
   const downloadPath = scratchPath("downloads");
   const browser = await page.browser().target().createCDPSession();
@@ -137,18 +140,21 @@ export async function saveWith(page, label, name) {
   return { path, json: await eventually(() => JSON.parse(readFileSync(path))) };
 }
 
-export const lettersOf = (game) => game.moves.map((it) => it.direction).join("");
+export const lettersOf = (game) => game.moves.map((move) => move.direction).join("");
 
 const NOT_FOUND = JSON.stringify({ type: "error", kind: "not_found", message: "no such game" });
 
-/** Stands between a browser and the server. A hook gives what to pass on, or nothing to drop it. */
-export class GoBetween {
+/**
+ * A proxy between a browser and the server, with hooks that a test can replace. A hook returns what
+ * to pass on, or nothing to drop it.
+ */
+export class TamperingProxy {
   toReferee = (message) => message;
   toPlayer = (message) => message;
-  /** Of the JSON form. Dropping it answers 404, and a string goes as it is. */
+  /** Alters a sealed game's JSON. Dropping it gives a 404, and a string is sent as it is. */
   sealedGame = (game) => game;
   listing = (listing) => listing;
-  /** Gives a status and a body with which to answer in the server's place, if it is to. */
+  /** May return a status and a body, with which the proxy responds in the server's place. */
   intercept = () => undefined;
   passesSockets = true;
   /** All that players have sent, whether or not it was passed on. */
@@ -157,8 +163,8 @@ export class GoBetween {
   #url;
   #gate = Promise.resolve();
 
-  static async before(site, t) {
-    const self = new GoBetween();
+  static async start(site, t) {
+    const self = new TamperingProxy();
     const server = createServer((request, response) => {
       self.#fetch(site, request, response).catch(() => response.destroy());
     });
@@ -175,14 +181,14 @@ export class GoBetween {
     return self;
   }
 
-  /** One of the server's links, by way of this. */
+  /** Rewrites one of the server's links to go through this proxy. */
   link(link) {
     const { pathname, hash } = new URL(link);
     return this.#url + pathname + hash;
   }
 
   sent(type) {
-    return this.requests.filter((it) => it.type === type);
+    return this.requests.filter((request) => request.type === type);
   }
 
   tell(message) {
@@ -198,7 +204,7 @@ export class GoBetween {
     this.#gate = new Promise((resolve) => (this.release = resolve));
   }
 
-  /** The lines that are open stay so, but carry nothing more. */
+  /** The open connections stay open, but carry no more messages. */
   goSilent() {
     for (const socket of this.#sockets.clients) socket.isSilent = true;
   }

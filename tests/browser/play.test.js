@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 
 import {
   boardOf,
-  GoBetween,
+  TamperingProxy,
   lettersOf,
-  openDirections,
+  legalDirections,
   playMoves,
   playToTheEnd,
   press,
@@ -41,9 +41,13 @@ inBoth(
     await sees(page, "#game-terms", /Closes in 1.h 5\d.min/);
     let made = await playMoves(page, 4);
     for (const keys of ["wdsa", "kljh", "WDSA"]) {
-      made += await playMoves(page, 4, (way) => page.keyboard.press(keys["URDL".indexOf(way)]));
+      made += await playMoves(page, 4, (direction) =>
+        page.keyboard.press(keys["URDL".indexOf(direction)]),
+      );
     }
-    made += await playMoves(page, 4, (way) => page.click(`#pad [data-direction=${way}]`));
+    made += await playMoves(page, 4, (direction) =>
+      page.click(`#pad [data-direction=${direction}]`),
+    );
     assert.match(await textOf(page, "#game-spoken"), /New [24] in row \d, column \d\. Score \d+/);
 
     const board = await boardOf(page);
@@ -65,7 +69,7 @@ inBoth(
       /matches its commitment and every tile\. It could not have chosen/,
     );
 
-    const download = await page.$eval("#result-download", (it) => it.href);
+    const download = await page.$eval("#result-download", (element) => element.href);
     const file = await (await fetch(download.replace(site.url, site.direct))).arrayBuffer();
     const verdict = runJson(["verify", "-", "--referee", site.key], Buffer.from(file));
     assert.equal(verdict.referee.player, "<i>ada");
@@ -89,13 +93,13 @@ inChromium("a phone plays by swipes, and all fits on its screen", async ({ open,
   site.contest("big", "--size", "8x8", "--closes", "+2h", "--count", "race:2048");
   const page = await open(site.invite("big", "ada"), { screen: SMALL_PHONE });
   const outOfSight = (selector) =>
-    page.$$eval(selector, (all) =>
-      all
-        .filter((it) => {
-          const { left, top, right, bottom, height } = it.getBoundingClientRect();
+    page.$$eval(selector, (elements) =>
+      elements
+        .filter((element) => {
+          const { left, top, right, bottom, height } = element.getBoundingClientRect();
           return height === 0 || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
         })
-        .map((it) => it.outerHTML),
+        .map((element) => element.outerHTML),
     );
   await start(page);
   await sees(page, "#game-terms", /Race to 2048/);
@@ -103,7 +107,7 @@ inChromium("a phone plays by swipes, and all fits on its screen", async ({ open,
   let made = "";
   for (const screen of [SMALL_PHONE, LANDSCAPE]) {
     await page.setViewport(screen);
-    made += await playMoves(page, 4, (way) => swipe(page, "#game-board", way));
+    made += await playMoves(page, 4, (direction) => swipe(page, "#game-board", direction));
     await page.tap("#game-board");
     assert.deepEqual(await outOfSight("#game-board, #game-score, #resign, #pad button"), []);
     const moved = () => [scrollY, document.getElementById("game").scrollTop, visualViewport.scale];
@@ -122,19 +126,19 @@ inChromium(
   async (rig) => {
     const site = await rig.serve();
     site.contest("big", "--size", "8x8");
-    const between = await GoBetween.before(site, rig.t);
-    const page = await rig.open(between.link(site.invite("big", "ada")), STOPPED_CLOCK);
+    const proxy = await TamperingProxy.start(site, rig.t);
+    const page = await rig.open(proxy.link(site.invite("big", "ada")), STOPPED_CLOCK);
     await start(page);
     const before = await boardOf(page);
     const sum = (board) => board.flat().reduce((total, tile) => total + tile);
-    const keys = openDirections(before)[0] + "LDRU".repeat(10);
+    const keys = legalDirections(before)[0] + "LDRU".repeat(10);
 
-    between.hold();
+    proxy.hold();
     await type(page, keys);
     const slid = await boardOf(page);
     assert.notDeepEqual(slid, before);
     assert.equal(sum(slid), sum(before), "no tile is shown before it is dealt");
-    between.release();
+    proxy.release();
     await resign(page);
     // Only a key that moves nothing is left out, and on this board few do.
     const played = lettersOf(await sealedGame(site, page));
@@ -174,7 +178,7 @@ inChromium("an open contest asks for a name, and hands over a private link", asy
   await site.player(address, "ada");
   const page = await rig.open(address, { screen: SMALL_PHONE });
   const joinAs = async (name) => {
-    await page.$eval("#join-name", (it) => it.select());
+    await page.$eval("#join-name", (element) => element.select());
     await page.type("#join-name", `${name}\n`);
   };
   await joinAs("ADA");
@@ -188,9 +192,9 @@ inChromium("an open contest asks for a name, and hands over a private link", asy
   await press(page, "Standings");
   await press(page, "Play elsewhere");
   await sees(page, "#private-dialog", /can play as wasd.*Do not share it/);
-  assert.equal(await page.$eval("#private-link", (it) => it.value), "");
+  assert.equal(await page.$eval("#private-link", (element) => element.value), "");
   await press(page, "Show the link");
-  const link = await page.$eval("#private-link", (it) => it.value);
+  const link = await page.$eval("#private-link", (element) => element.value);
   assert.equal((await site.player(link)).last.game.moves.length, 2);
 
   await press(page, "Forget it here");

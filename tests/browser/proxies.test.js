@@ -9,22 +9,28 @@ import { playMoves, resign, start } from "./play-support.js";
 import { inChromium, run, sample, scratchPath, screenshot, SMALL_PHONE, until } from "./rig.js";
 import { BINARY, ENVIRONMENT } from "./rig/binary.js";
 import { Player } from "./rig/player.js";
-import { edited, examples, isInstalled, serveBehind, TRUSTING } from "./rig/real-proxy.js";
+import {
+  edited,
+  examples,
+  isInstalled,
+  serveBehind,
+  ACCEPT_CERTIFICATE,
+} from "./rig/real-proxy.js";
 import { untilText } from "./rig/text.js";
 
 const PUPILS = 150;
 
 /** Registers a test in Chromium, or a skipped one if the program is missing. */
-function using(program, name, body) {
+function withProxy(program, name, body) {
   if (isInstalled(program)) inChromium(`${program}: ${name}`, body);
   else test(`${program}: ${name}`, { skip: `${program} is not installed` });
 }
 
 /** Connects players through the proxy, all from one address, and starts their attempts. */
-function seatPupils(site, certificate, t) {
+function connectPupils(site, certificate, t) {
   const names = Array.from({ length: PUPILS }, (_, index) => `pupil ${index}`);
   const rows = site.organise("invite", "spring", ...names, "--json").trim();
-  const seat = async (row) => {
+  const connectPupil = async (row) => {
     const player = new Player(site.url, { ca: readFileSync(certificate) });
     t.after(() => player.leave());
     const { link } = JSON.parse(row);
@@ -33,7 +39,7 @@ function seatPupils(site, certificate, t) {
     await player.start();
     return player;
   };
-  return Promise.all(rows.split("\n").map(seat));
+  return Promise.all(rows.split("\n").map(connectPupil));
 }
 
 async function upload(page, path) {
@@ -42,13 +48,13 @@ async function upload(page, path) {
 
 for (const program of ["nginx", "caddy"]) {
   for (const hasPrefix of [false, true]) {
-    using(program, `a school plays${hasPrefix ? " below a path" : ""}`, async (rig) => {
+    withProxy(program, `a school plays${hasPrefix ? " below a path" : ""}`, async (rig) => {
       rig.allow(/422/);
       const { site, certificate } = await serveBehind(program, rig, { hasPrefix });
       const address = site.contest("spring", "--bots", "--size", "3x4");
-      const pupils = await seatPupils(site, certificate, rig.t);
+      const pupils = await connectPupils(site, certificate, rig.t);
 
-      const page = await rig.open(site.invite("spring", "ada"), TRUSTING);
+      const page = await rig.open(site.invite("spring", "ada"), ACCEPT_CERTIFICATE);
       await start(page);
       await playMoves(page, 3);
       await resign(page);
@@ -80,39 +86,42 @@ for (const program of ["nginx", "caddy"]) {
     });
   }
 
-  using(program, "the site works with no public URL", async (rig) => {
+  withProxy(program, "the site works with no public URL", async (rig) => {
     const { site } = await serveBehind(program, rig, { hasPublicUrl: false });
-    const page = await rig.open(site.invite("lobby", "ada"), TRUSTING);
+    const page = await rig.open(site.invite("lobby", "ada"), ACCEPT_CERTIFICATE);
     await start(page);
     assert.equal((await playMoves(page, 3)).length, 3);
   });
 }
 
-using("nginx", "with no Host and no public URL, an upload names the cure", async (rig) => {
+withProxy("nginx", "with no Host and no public URL, an upload names the fix", async (rig) => {
   rig.allow(/403/);
   const options = { hasPublicUrl: false, without: ["proxy_set_header Host"] };
   const { site } = await serveBehind("nginx", rig, options);
-  const page = await rig.open(site.url, TRUSTING);
+  const page = await rig.open(site.url, ACCEPT_CERTIFICATE);
   await page.type("#replay", run(["share", sample("tiny.r2048")]));
   await page.click("#upload .primary");
   await untilText(page, "#upload .failure", "--public-url");
   assert.match(site.log, /was refused.*--public-url/);
 });
 
-using("nginx", "with no Upgrade, the page for watching names the cure", async (rig) => {
+withProxy("nginx", "with no Upgrade, the page for watching names the fix", async (rig) => {
   rig.allow(/WebSocket/);
   const { site } = await serveBehind("nginx", rig, { without: ["proxy_set_header Upgrade"] });
   const { commitment } = await (await site.player(site.invite("lobby", "ada"))).start();
-  const page = await rig.open(`${site.url}/w/${commitment}`, { ...TRUSTING, screen: SMALL_PHONE });
+  const page = await rig.open(`${site.url}/w/${commitment}`, {
+    ...ACCEPT_CERTIFICATE,
+    screen: SMALL_PHONE,
+  });
   await untilText(page, "#state", "Upgrade and Connection headers");
   await screenshot(page, "watch-no-upgrade");
   assert.match(site.log, /Upgrade and Connection headers/);
 });
 
-using("nginx", "with its own limit on size, an upload names the proxy", async (rig) => {
+withProxy("nginx", "with its own limit on size, an upload names the proxy", async (rig) => {
   rig.allow(/413/);
   const { site } = await serveBehind("nginx", rig, { without: ["client_max_body_size"] });
-  const page = await rig.open(site.url, TRUSTING);
+  const page = await rig.open(site.url, ACCEPT_CERTIFICATE);
   const large = scratchPath("large.txt");
   writeFileSync(large, Buffer.alloc(2 << 20, "?"));
   await upload(page, large);

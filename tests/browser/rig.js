@@ -1,4 +1,4 @@
-// What the browser tests stand on: real browsers, the real binary and its real server.
+// The browser tests' harness: real browsers, the real binary and its real server.
 //
 //     inBoth("a move is dealt", async ({ open, serve }) => {
 //       const site = await serve();
@@ -9,11 +9,11 @@
 //
 // `inChromium(name, body)` runs a test in Chromium, and `inBoth` in Firefox too. A test fails if a
 // page throws, logs an error, breaks its content security policy or asks another origin for
-// anything. The body is given these, and all that they start ends with the test:
+// anything. The body is given the following. Whatever they start is stopped when the test ends:
 //
 //   open(url, options)   a Puppeteer page with storage of its own; see `rig/browsers.js`
 //   serve(options)       a server, perhaps behind a proxy or at an insecure origin; `rig/site.js`
-//   allow(pattern)       lets errors that match pass, such as those of a line that was cut
+//   allow(pattern)       lets errors that match pass, such as those of a connection that was cut
 //   browser              "chromium" or "firefox"
 //   t                    the context of `node:test`
 //
@@ -22,14 +22,14 @@
 
 import { after, test } from "node:test";
 
-import { closeBrowser, isInstalled, Visitor } from "./rig/browsers.js";
+import { closeBrowser, isInstalled, TestPages } from "./rig/browsers.js";
 import { Site } from "./rig/site.js";
 
 export { run, runJson, sample, scratchPath } from "./rig/binary.js";
 export { LANDSCAPE, LAPTOP, PHONE, SMALL_PHONE, screenshot, swipe } from "./rig/browsers.js";
 export { eventually, until } from "./rig/waiting.js";
 
-/** Only ends a hang. */
+/** This timeout is only there to end a test that hangs. */
 const TEST_MILLISECONDS = 300_000;
 const chosen = process.env.BROWSERS?.split(",") ?? ["chromium", "firefox"];
 let unfinished = 0;
@@ -40,7 +40,7 @@ export function inChromium(name, body) {
 
 export function inBoth(name, body) {
   register("chromium", name, body);
-  // After the file's other tests, so that each browser starts once and only one is open.
+  // Firefox's tests go last, so that each browser starts once and only one is open at a time.
   queueMicrotask(() => register("firefox", name, body));
 }
 
@@ -57,25 +57,25 @@ function register(browser, name, body) {
   const skip = browser === "firefox" && !isInstalled(browser) && "Firefox is not installed";
   if (!skip) unfinished += 1;
   test(`${name} (${browser})`, { skip, timeout: TEST_MILLISECONDS }, async (t) => {
-    const visitor = new Visitor(browser);
+    const pages = new TestPages(browser);
     try {
       await body({
-        open: (url, options) => visitor.open(url, options),
+        open: (url, options) => pages.open(url, options),
         serve: (options) => serve(t, options),
-        allow: (pattern) => visitor.allow(pattern),
+        allow: (pattern) => pages.allow(pattern),
         browser,
         t,
       });
-      await visitor.assertNoComplaints();
+      await pages.assertNoErrors();
     } catch (error) {
-      for (const complaint of visitor.complaints()) t.diagnostic(complaint);
+      for (const text of pages.errors()) t.diagnostic(text);
       throw error;
     } finally {
-      await visitor.leave();
+      await pages.close();
       if (--unfinished === 0) await closeBrowser();
     }
   });
 }
 
-// For when a name pattern leaves some tests out.
+// If a name pattern leaves some tests out, `unfinished` never reaches 0.
 after(closeBrowser);

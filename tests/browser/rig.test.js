@@ -1,4 +1,4 @@
-// The rig must notice what it promises to, or the other tests pass for nothing.
+// Tests of the harness itself. If it missed a page's errors, the other tests would prove nothing.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 
 import { eventually, inBoth, inChromium, PHONE, serve, swipe, until } from "./rig.js";
-import { Visitor } from "./rig/browsers.js";
+import { TestPages } from "./rig/browsers.js";
 
 /** Serves one page on a port of its own, and gives its address. */
 async function servePage(t, html) {
@@ -26,15 +26,15 @@ inBoth("errors, violations and requests to other origins are noticed", async ({ 
     `<meta http-equiv="content-security-policy" content="style-src 'none'"><style>p {}</style>
     <img src="${other}"><script>console.error("logged"); throw new Error("thrown")</script>`,
   );
-  const visitor = new Visitor(browser);
+  const pages = new TestPages(browser);
   try {
-    await visitor.open(url);
+    await pages.open(url);
     for (const pattern of [/logged/, /thrown/, /policy violation: style-src/, /another origin/]) {
-      await eventually(() => visitor.complaints().some((text) => pattern.test(text)), pattern);
+      await eventually(() => pages.errors().some((text) => pattern.test(text)), pattern);
     }
-    await assert.rejects(visitor.assertNoComplaints());
+    await assert.rejects(pages.assertNoErrors());
   } finally {
-    await visitor.leave();
+    await pages.close();
   }
 });
 
@@ -58,7 +58,7 @@ inChromium("a swipe is made of touches", async ({ open, t }) => {
   await until(page, () => document.title === "touch,-60,0");
 });
 
-test("a player's game outlasts the server", async (t) => {
+test("a player's game survives a server restart", async (t) => {
   const site = await serve(t);
   site.contest("spring", "--size", "3x3");
   const link = site.invite("spring", "ada");

@@ -25,7 +25,7 @@ inBoth("a watcher is told that the server is full, and gets in later", async (ri
   await untilText(page, "#state", "Live");
 });
 
-/** Gives a connection once the server is waiting for its body. */
+/** Starts an upload, and returns its connection once the server is waiting for the body. */
 async function beginUpload(site) {
   const socket = connect(new URL(site.direct).port, "127.0.0.1");
   socket.write("POST /api/replays HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 9\r\n\r\n");

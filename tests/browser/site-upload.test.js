@@ -1,4 +1,4 @@
-// The front page's box for replays.
+// The front page's upload form.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -64,7 +64,7 @@ inChromium("a dropped file leads to its page", async ({ open, serve }) => {
   await untilGame(page, site, "tiny.r2048");
 });
 
-inChromium("there is no box when uploads are off", async ({ open, serve }) => {
+inChromium("there is no form when uploads are off", async ({ open, serve }) => {
   const page = await open(`${(await serve({ args: ["--no-uploads"] })).url}/`);
   assert.match(await textOf(page, "#contests"), /lobby/);
   assert.equal(await page.$("#upload"), null);

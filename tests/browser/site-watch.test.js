@@ -29,12 +29,12 @@ inBoth("a game is watched from the front page to its seal", async ({ open, serve
   await page.click("#playing a");
   await untilMoves(page, 0);
   assert.equal(await page.evaluate(() => location.href), watch);
-  assert.equal(await page.$eval("h1", (it) => it.textContent), "<i>ada");
+  assert.equal(await page.$eval("h1", (element) => element.textContent), "<i>ada");
 
   site.proxy.cut({ stayDown: true });
   await untilText(page, "#state", "Reconnecting");
   await ada.play(30);
-  site.proxy.mend();
+  site.proxy.restore();
   await untilMoves(page, 30);
   for (const moves of [31, 32, 33]) {
     await ada.play(1);
@@ -72,7 +72,7 @@ inChromium("under a delay, nothing is shown early", async ({ open, serve }) => {
   assert.deepEqual(await tilesOf(page), Array(16).fill(0));
 });
 
-inChromium("a delayed game comes, and says how late it is", async ({ open, serve }) => {
+inChromium("a delayed game appears, and its delay is shown", async ({ open, serve }) => {
   const { ada, watch } = await begin(await serve(), "--watch", "delay:1");
   const page = await open(watch);
   await ada.play(5);
@@ -90,7 +90,7 @@ inChromium("where watching is off, the pages say so", async ({ open, serve }) =>
   await untilText(page, "h1", "cannot be watched");
 });
 
-inChromium("the board and all about it fit one screen", async ({ open, serve }) => {
+inChromium("the board, figures and link fit one screen", async ({ open, serve }) => {
   const { ada, watch } = await begin(await serve(), "--size", "6x4");
   const page = await open(watch);
   await untilMoves(page, 0);
@@ -99,7 +99,7 @@ inChromium("the board and all about it fit one screen", async ({ open, serve }) 
   for (const { width, height } of [SMALL_PHONE, LANDSCAPE, LAPTOP]) {
     await page.setViewport({ width, height });
     const boxes = await page.$$eval("#board, #sealed, .figures", (parts) =>
-      parts.map((it) => it.getBoundingClientRect().toJSON()),
+      parts.map((element) => element.getBoundingClientRect().toJSON()),
     );
     assert.ok(
       boxes.every((box) => box.right <= width && box.bottom <= height),

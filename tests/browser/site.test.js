@@ -1,4 +1,4 @@
-// The front page and a contest's page: live standings, and what each page weighs.
+// The front page and a contest's page: live standings, and each page's download size.
 
 import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
@@ -9,12 +9,14 @@ import { textOf, untilText } from "./rig/text.js";
 
 const untilPlayers = (page, ...names) =>
   eventually(async () => {
-    const shown = await page.$$eval("#rows .name", (all) => all.map((it) => it.textContent));
+    const shown = await page.$$eval("#rows .name", (elements) =>
+      elements.map((element) => element.textContent),
+    );
     assert.deepEqual(shown, names);
     return true;
   });
 
-inBoth("standings change under a reader, who keeps their place", async ({ open, serve }) => {
+inBoth("standings update without losing focus or selection", async ({ open, serve }) => {
   const site = await serve({ prefix: "/games" });
   const address = site.contest("spring", "--open-entry");
   const { id } = await (await site.player(address, "ada")).attempt(20);
@@ -44,7 +46,7 @@ inChromium("rows that change places keep their focus and details", async ({ open
   const outcomes = await page.evaluate(async () => {
     const { morph } = await import(new URL("morph.js", document.scripts[0].src));
     const list = (keys) => {
-      const rows = [...keys].map((it) => `<details data-key=${it}><summary>${it}</details>`);
+      const rows = [...keys].map((key) => `<details data-key=${key}><summary>${key}</details>`);
       return new DOMParser().parseFromString(`<div>${rows.join("")}`, "text/html").body.firstChild;
     };
     const shown = document.body.appendChild(list("abcd"));
@@ -53,7 +55,7 @@ inChromium("rows that change places keep their focus and details", async ({ open
     return ["dcba", "bxd", "dyxb", "abcd"].map((keys) => {
       morph(shown, list(keys));
       const parts = [shown, document.activeElement, shown.querySelector("[open]")];
-      return parts.map((it) => it.textContent).join(" ");
+      return parts.map((element) => element.textContent).join(" ");
     });
   });
   assert.deepEqual(outcomes, ["dcba b b", "bxd b b", "dyxb b b", "abcd b b"]);
@@ -84,7 +86,7 @@ inChromium("a countdown goes by the referee's clock", async ({ open, serve }) =>
     await page.evaluateOnNewDocument(() => {
       const now = Date.now;
       Date.now = () => now() + 86_400_000 + (window.skipped ?? 0);
-      // So that no refresh sets the clock again.
+      // A hidden page does not refresh, and a refresh would set the clock again.
       Object.defineProperty(document, "hidden", { value: true });
     });
   };
@@ -102,7 +104,7 @@ inChromium("a page says when it is out of date, and recovers", async ({ open, se
   site.proxy.cut({ stayDown: true });
   await page.waitForSelector("#stale", { visible: true });
   site.contest("spring");
-  site.proxy.mend();
+  site.proxy.restore();
   await page.evaluate(() => dispatchEvent(new Event("online")));
   await untilText(page, "#contests", "spring");
   await page.waitForSelector("#stale", { hidden: true });
@@ -110,9 +112,9 @@ inChromium("a page says when it is out of date, and recovers", async ({ open, se
 
 inChromium("a hidden tab asks for nothing until it is seen again", async ({ open, serve }) => {
   const page = await open(`${(await serve()).url}/`, {
-    prepare: (it) => it.evaluateOnNewDocument(spy),
+    prepare: (page) => page.evaluateOnNewDocument(spy),
   });
-  // It takes over the page's timers, so that none need be waited for.
+  // This replaces the page's timers, so that the test need not wait for them.
   function spy() {
     const state = (window.state = { isHidden: false, timers: [], fetches: 0 });
     Object.defineProperty(document, "hidden", { get: () => state.isHidden });
@@ -132,7 +134,7 @@ inChromium("a hidden tab asks for nothing until it is seen again", async ({ open
   assert.deepEqual(fetches, [1, 0, 1]);
 });
 
-inChromium("whatever is missing gets a page that leads home", async ({ open, serve, allow }) => {
+inChromium("each 404 page links to the front page", async ({ open, serve, allow }) => {
   allow(/404/);
   const site = await serve({ prefix: "/games" });
   const page = await open(`${site.url}/`);
@@ -180,7 +182,7 @@ inChromium("no page is over 70 KB with all that it loads", async ({ open, serve,
   for (const [name, path] of Object.entries(pages)) {
     const loaded = new Set();
     const note = (request) => request.url().startsWith("http") && loaded.add(request.url());
-    const page = await open(`${site.url}/${path}`, { prepare: (it) => it.on("request", note) });
+    const page = await open(`${site.url}/${path}`, { prepare: (page) => page.on("request", note) });
     await page.close();
     let bytes = 0;
     for (const url of loaded) bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;

@@ -1,5 +1,6 @@
 // The slide in JavaScript against `core`'s: cells, points and motions, on every size.
-// `crates/media/tests/media/slides.rs` makes the same boards, and holds the digests to `core`.
+// `crates/media/tests/media/slides.rs` makes the same boards, and checks the digests against
+// `core`.
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
@@ -9,7 +10,7 @@ import { test } from "node:test";
 const RANDOM_BOARDS = 300;
 
 const read = (path) => readFileSync(new URL(`../../crates/media/${path}`, import.meta.url), "utf8");
-// Outside a package, Node would not take the file for a module.
+// Outside a package, Node would not treat the file as a module.
 const load = (name) => import(`data:text/javascript,${encodeURIComponent(read(`web/${name}`))}`);
 const { DIRECTIONS, cellsOf, slide } = await load("slide.js");
 const { clock, counted, grouped } = await load("text.js");
@@ -52,7 +53,9 @@ function digest(rows, columns) {
 
 test("every size slides as in core", () => {
   const sides = [2, 3, 4, 5, 6, 7, 8];
-  const lines = sides.flatMap((rows) => sides.map((it) => `${rows}x${it} ${digest(rows, it)}`));
+  const lines = sides.flatMap((rows) =>
+    sides.map((columns) => `${rows}x${columns} ${digest(rows, columns)}`),
+  );
   assert.deepEqual(lines, read("tests/media/slides.txt").trim().split(/\r?\n/));
 });
 

@@ -18,13 +18,13 @@ import {
   textsOf,
   untilMove,
   untilPast,
-} from "./viewing.js";
+} from "./viewer-support.js";
 
 const long = longGame(6000);
 const samples = readdirSync(sample()).filter((name) => name.endsWith(".r2048"));
 assert.ok(samples.length > 0);
 
-for (const [name, replay] of [...samples.map((it) => [it, sample(it)]), ["8x8", long]]) {
+for (const [name, replay] of [...samples.map((file) => [file, sample(file)]), ["8x8", long]]) {
   const last = positionOf(replay).move;
   const middle = Math.floor(last / 2);
   const url = pageOf(replay, "--speed", 10_000);
@@ -116,7 +116,9 @@ inChromium("tiles move by transforms alone, and not under reduced motion", async
     const page = await open(`${pageOf(long)}#50`, { media });
     return page.evaluate(() => {
       document.getElementById("forward").click();
-      const frames = document.getAnimations().flatMap((it) => it.effect.getKeyframes());
+      const frames = document
+        .getAnimations()
+        .flatMap((animation) => animation.effect.getKeyframes());
       const timing = ["offset", "computedOffset", "easing", "composite"];
       return [...new Set(frames.flatMap(Object.keys))].filter((key) => !timing.includes(key));
     });
@@ -132,21 +134,26 @@ inBoth("merged and new tiles are not seen until the slide has ended", async ({ o
       document.getElementById("forward").click();
       for (const animation of document.getAnimations()) animation.currentTime = 0;
       const tiles = [...document.querySelectorAll("#board .tile")];
-      return tiles.filter((it) => it.getBoundingClientRect().width > 0).map((it) => it.textContent);
+      return tiles
+        .filter((element) => element.getBoundingClientRect().width > 0)
+        .map((element) => element.textContent);
     });
     const before = positionOf(long, at).board.flat().filter(Boolean).map(String);
     assert.deepEqual(seen.sort(), before.sort());
   }
 });
 
-inChromium("250,000 moves and 10,000 bookmarks make no larger a page", async ({ open }) => {
+inChromium("250,000 moves and 10,000 bookmarks need few elements", async ({ open }) => {
   const game = longGame(250_000);
-  const bookmarks = Array.from({ length: 10_000 }, (_, it) => ({ move: 25 * it, note: `#${it}` }));
+  const bookmarks = Array.from({ length: 10_000 }, (_, index) => ({
+    move: 25 * index,
+    note: `#${index}`,
+  }));
   const page = await open(`${pageOf(edited(game, { bookmarks }), "--speed", 10_000)}#224975`);
   await expectMove(page, game, 224_975);
   assert.equal(await textOf(page, "#bookmarks [aria-current=true]"), "Move 224,975 #8999");
   await until(page, () => document.querySelector("#bookmark-pins .pin"));
-  assert.ok((await page.$$eval("*", (all) => all.length)) < 600);
+  assert.ok((await page.$$eval("*", (elements) => elements.length)) < 600);
   await page.keyboard.press(" ");
   await untilMove(page, 250_000);
   await expectMove(page, game, 250_000);

@@ -19,7 +19,7 @@ import {
   untilMove,
   untilPast,
   untilText,
-} from "./viewing.js";
+} from "./viewer-support.js";
 
 const POEM = "one\ntwo\nthree\nfour\nfive\nsix\nseven";
 const bookmarks = [
@@ -42,7 +42,7 @@ inBoth("the address follows play, and adds nothing to the history", async ({ ope
   assert.equal(await page.evaluate(() => history.length), entries);
 });
 
-inBoth("an address may write its move as people do", async ({ open }) => {
+inBoth("the address accepts thousands separators and punctuation", async ({ open }) => {
   const page = await open(`${url}#3,749`);
   assert.equal(await moveOf(page), 3749);
   const written = { "#1.001": 1001, "#1 002": 1002, "#1%2C003": 1003, "#1004.": 1004, "#0": 0 };
@@ -55,7 +55,7 @@ inBoth("an address may write its move as people do", async ({ open }) => {
   }
 });
 
-inChromium("a move that the page does not hold is not passed over in silence", async ({ open }) => {
+inChromium("a link to a move outside the page shows a notice", async ({ open }) => {
   const page = await open(`${pageOf(game, "--range", "1000..3500")}#9999`);
   assert.equal(
     await textOf(page, ".notice"),
@@ -70,7 +70,7 @@ inChromium("a move that the page does not hold is not passed over in silence", a
 
 inBoth("Space plays after the speed was chosen, and does not flicker if held", async ({ open }) => {
   const page = await open(url);
-  const isMenuOpen = () => page.$eval("#speeds", (it) => !it.hidden);
+  const isMenuOpen = () => page.$eval("#speeds", (element) => !element.hidden);
   await page.click("#speed");
   await page.click("#speeds [value='2']");
   await page.keyboard.press(" ");
@@ -126,16 +126,19 @@ inBoth("on the slider, Up and Page Up go forwards", async ({ open }) => {
   })) {
     await page.keyboard.press(key);
     assert.equal(await moveOf(page), at);
-    assert.equal(await page.$eval("#scrubber", (it) => it.ariaValueText), `move ${at} of 6,000`);
+    assert.equal(
+      await page.$eval("#scrubber", (element) => element.ariaValueText),
+      `move ${at} of 6,000`,
+    );
   }
 });
 
 inBoth(
-  "a note is in sight, keeps its lines, scrolls by keys and outlasts play",
+  "a note is visible, keeps its lines, scrolls by keys and stays during playback",
   async ({ open }) => {
     const page = await open(`${url}#2`, { screen: SMALL_PHONE });
     await expectFit(page, SMALL_PHONE);
-    assert.equal(await page.$eval("#caption .bookmark bdi", (it) => it.innerText), POEM);
+    assert.equal(await page.$eval("#caption .bookmark bdi", (element) => element.innerText), POEM);
     await page.focus("#caption");
     await page.keyboard.press("ArrowDown");
     await until(page, () => document.getElementById("caption").scrollTop > 0);
@@ -193,7 +196,7 @@ inBoth("close bookmarks share a pin, and all are in the list", async ({ open }) 
   const listed = [...first, ...(await textsOf(page, "#bookmarks bdi"))];
   assert.deepEqual(
     listed,
-    bookmarks.map((it) => it.note),
+    bookmarks.map((bookmark) => bookmark.note),
   );
   await page.click("#bookmarks li:last-child a");
   assert.equal(await moveOf(page), 5000);

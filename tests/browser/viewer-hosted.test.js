@@ -5,18 +5,18 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 import { PHONE, inBoth, inChromium, runJson, sample, screenshot } from "./rig.js";
-import { expectMove, moveOf, textOf, textsOf, untilText } from "./viewing.js";
+import { expectMove, moveOf, textOf, textsOf, untilText } from "./viewer-support.js";
 
 const NAMES = { U: "up", R: "right", D: "down", L: "left" };
 const game = sample("daily.r2048");
 
-/** Gives the address of the game's page. */
+/** Uploads a game, and returns the address of its page. */
 async function upload(site, body = readFileSync(game)) {
   const response = await fetch(`${site.direct}/api/replays`, { method: "POST", body });
   return site.url + (await response.json()).page;
 }
 
-/** Answers each request for a review with what `answer` gives: a status and a body. */
+/** Answers each request for a review with the status and body that `answer` returns. */
 const answeringReviews = (answer) => async (page) => {
   await page.setRequestInterception(true);
   page.on("request", (request) => {
@@ -27,7 +27,9 @@ const answeringReviews = (answer) => async (page) => {
 };
 
 const arrowsOf = (page) =>
-  page.$$eval("#arrows > *", (all) => all.map((it) => `${it.textContent} ${it.dataset.direction}`));
+  page.$$eval("#arrows > *", (elements) =>
+    elements.map((element) => `${element.textContent} ${element.dataset.direction}`),
+  );
 
 inBoth("a review's mark shows the better move, on the board before it", async ({ open, serve }) => {
   const { accuracy, marks } = runJson(["analyze", game]);
@@ -49,7 +51,7 @@ inBoth("a review's mark shows the better move, on the board before it", async ({
   assert.ok(marks.some((mark) => mark.move === at + 1));
 });
 
-inChromium("a review shows its progress, and may hold what is not known", async (rig) => {
+inChromium("a review shows its progress, and accepts unknown grades", async (rig) => {
   let answer = [202, { ahead: 2, done: 0, moves: 200 }];
   const url = `${await upload(await rig.serve())}#8`;
   const page = await rig.open(url, { prepare: answeringReviews(() => answer) });
@@ -58,7 +60,7 @@ inChromium("a review shows its progress, and may hold what is not known", async 
   await untilText(page, "#review-state", "Working out perfect play");
   answer = [202, { ahead: 0, done: 50, moves: 200 }];
   await untilText(page, "#review-state", "50 of 200 moves");
-  assert.equal(await page.$eval("#review-progress", (it) => it.value), 0.25);
+  assert.equal(await page.$eval("#review-progress", (element) => element.value), 0.25);
 
   const marks = [
     { move: 9, played: "L", best: "U", grade: "blunder", points_lost: null, risk_added: 0.25 },
@@ -86,7 +88,7 @@ inChromium("a review shows its progress, and may hold what is not known", async 
   assert.deepEqual([await moveOf(page), await arrowsOf(page)], [19, []]);
 });
 
-inChromium("a busy site is asked again, and a refusal is told", async ({ open, serve, allow }) => {
+inChromium("a busy site is asked again, and a refusal is shown", async ({ open, serve, allow }) => {
   allow(/api\/reviews/);
   const answers = [
     [503, { type: "error", kind: "busy", message: "the queue is full" }],
@@ -96,7 +98,7 @@ inChromium("a busy site is asked again, and a refusal is told", async ({ open, s
     prepare: answeringReviews(() => answers.shift()),
   });
   await untilText(page, "#review-state", "There is no review: the game is <too> long.");
-  assert.ok(await page.$eval("#review-progress", (it) => it.hidden));
+  assert.ok(await page.$eval("#review-progress", (element) => element.hidden));
 });
 
 for (const insecure of [false, true]) {
@@ -115,11 +117,11 @@ for (const insecure of [false, true]) {
     await page.keyboard.down("Control");
     await page.keyboard.press("v");
     await page.keyboard.up("Control");
-    assert.equal(await field.evaluate((it) => it.value), `${url}#10`);
+    assert.equal(await field.evaluate((element) => element.value), `${url}#10`);
   });
 }
 
-inChromium("the site's own seal is told from another's", async ({ open, serve }) => {
+inChromium("only the site's own seal is shown as refereed", async ({ open, serve }) => {
   const [site, other] = [await serve(), await serve()];
   const contest = site.contest("spring");
   const ada = await site.player(site.invite("spring", "ada"));
@@ -128,9 +130,11 @@ inChromium("the site's own seal is told from another's", async ({ open, serve })
   const own = await open(site.url + path, { screen: PHONE });
   await screenshot(own, "viewer-sealed", { fullPage: true });
   assert.deepEqual(await textsOf(own, ".labels > *"), ["Resigned", "Refereed"]);
-  assert.equal(await own.$eval("#contest", (it) => it.href), contest);
+  assert.equal(await own.$eval("#contest", (element) => element.href), contest);
 
-  const download = await fetch(await own.$eval("#downloads a[href$='.r2048']", (it) => it.href));
+  const download = await fetch(
+    await own.$eval("#downloads a[href$='.r2048']", (element) => element.href),
+  );
   const foreign = await open(await upload(other, await download.arrayBuffer()));
   assert.equal(await textOf(foreign, "#status"), "Unknown referee");
   assert.equal(await foreign.$("#contest"), null);

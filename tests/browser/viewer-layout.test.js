@@ -1,4 +1,4 @@
-// The viewer on each screen, and for readers who lack colours, scripts or sight.
+// The viewer on each screen size, with forced colours, without scripts, and for screen readers.
 
 import assert from "node:assert/strict";
 
@@ -24,7 +24,7 @@ import {
   positionOf,
   textOf,
   untilText,
-} from "./viewing.js";
+} from "./viewer-support.js";
 
 const game = sample("engine.r2048");
 const long = longGame(40_000);
@@ -37,14 +37,14 @@ function botGame(size) {
 
 /** Runs in the page: the height of each tile's digits, and the share of its width that they take. */
 function measureDigits() {
-  const pen = document.createElement("canvas").getContext("2d");
+  const context = document.createElement("canvas").getContext("2d");
   return [...document.querySelectorAll("#board .tile > span")].map((span) => {
     const { content, fontSize, fontWeight, fontFamily } = getComputedStyle(span, "::after");
     const label = content === "none" ? span.textContent : JSON.parse(content);
-    pen.font = `${fontWeight} ${fontSize} ${fontFamily}`;
+    context.font = `${fontWeight} ${fontSize} ${fontFamily}`;
     const narrowing = new DOMMatrix(getComputedStyle(span).transform).a;
-    const share = (pen.measureText(label).width * narrowing) / span.parentElement.clientWidth;
-    return { label, height: pen.measureText("1").actualBoundingBoxAscent, share };
+    const share = (context.measureText(label).width * narrowing) / span.parentElement.clientWidth;
+    return { label, height: context.measureText("1").actualBoundingBoxAscent, share };
   });
 }
 
@@ -99,7 +99,9 @@ inChromium("without JavaScript, the final board and the facts show", async ({ op
 inChromium("the colours follow the system", async ({ open }) => {
   const background = async (scheme) => {
     const page = await open(pageOf(game), { media: { "prefers-color-scheme": scheme } });
-    return page.$eval("body", (it) => Number(getComputedStyle(it).backgroundColor.match(/\d+/)));
+    return page.$eval("body", (element) =>
+      Number(getComputedStyle(element).backgroundColor.match(/\d+/)),
+    );
   };
   assert.ok((await background("light")) > 200 && (await background("dark")) < 50);
 });

@@ -16,7 +16,7 @@ export const ENVIRONMENT = { ...process.env, REPLAY2048_HOME: join(scratch, "hom
 
 let paths = 0;
 
-/** A path that no other call gives, ending in `name`. */
+/** Returns a new path in the scratch folder, ending in `name`. */
 export function scratchPath(name) {
   return join(scratch, `${++paths}-${name}`);
 }
@@ -26,7 +26,10 @@ export function sample(name = "") {
   return fileURLToPath(new URL(`../../../replays/${name}`, import.meta.url));
 }
 
-/** Gives what the binary prints, and throws if it fails. It blocks, and so does a proxy meanwhile. */
+/**
+ * Returns the binary's output, and throws if it fails. It blocks any proxy in this process
+ * meanwhile.
+ */
 export function run(args, input) {
   const options = { input, env: ENVIRONMENT, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 };
   return execFileSync(BINARY, args.map(String), options);

@@ -8,7 +8,10 @@ import puppeteer from "puppeteer-core";
 
 import { PATIENCE_MILLISECONDS } from "./waiting.js";
 
-/** Browsers take it for 127.0.0.1, but not for a secure origin, as on a home network. */
+/**
+ * The browsers resolve this to 127.0.0.1, but treat it as an insecure origin, like a home
+ * network's.
+ */
 export const INSECURE_HOST = "kitchen.test";
 
 const phone = (width, height) => ({ width, height, isMobile: true, hasTouch: true });
@@ -57,7 +60,9 @@ const BROWSERS = {
 
 function findOnPath(name) {
   const folders = process.env.PATH.split(delimiter);
-  const paths = BROWSERS[name].programs.flatMap((it) => folders.map((folder) => join(folder, it)));
+  const paths = BROWSERS[name].programs.flatMap((program) =>
+    folders.map((folder) => join(folder, program)),
+  );
   return paths.find(existsSync);
 }
 
@@ -90,10 +95,10 @@ function logViolations() {
 }
 
 /** The pages of one test, and what went wrong in them. */
-export class Visitor {
+export class TestPages {
   #browser;
   #contexts = [];
-  #complaints = [];
+  #errors = [];
   #allowed = [];
 
   constructor(browser) {
@@ -134,19 +139,19 @@ export class Visitor {
   }
 
   #listenTo(page, origin) {
-    const complain = (text) => this.#complaints.push(text);
-    page.on("pageerror", (error) => complain(`uncaught: ${error?.stack || error}`));
-    page.on("error", (error) => complain(`crashed: ${error}`));
+    const report = (text) => this.#errors.push(text);
+    page.on("pageerror", (error) => report(`uncaught: ${error?.stack || error}`));
+    page.on("error", (error) => report(`crashed: ${error}`));
     page.on("console", (message) => {
-      if (message.type() === "error") complain(`${message.text()} ${message.location().url ?? ""}`);
+      if (message.type() === "error") report(`${message.text()} ${message.location().url ?? ""}`);
     });
     page.on("request", (request) => {
       const url = new URL(request.url());
       if (["data:", "blob:", "about:"].includes(url.protocol)) return;
-      // A page in a file must stand alone.
+      // A saved page must not load any other file.
       const isOwn =
         url.protocol === "file:" ? request.isNavigationRequest() : url.origin === origin;
-      if (!isOwn) complain(`a request to another origin: ${url}`);
+      if (!isOwn) report(`a request to another origin: ${url}`);
     });
   }
 
@@ -154,19 +159,19 @@ export class Visitor {
     this.#allowed.push(pattern);
   }
 
-  complaints() {
-    return this.#complaints.filter((text) => !this.#allowed.some((pattern) => pattern.test(text)));
+  errors() {
+    return this.#errors.filter((text) => !this.#allowed.some((pattern) => pattern.test(text)));
   }
 
-  async assertNoComplaints() {
+  async assertNoErrors() {
     for (const context of this.#contexts) {
       // A round trip lets what a page has already logged arrive.
       await Promise.allSettled((await context.pages()).map((page) => page.evaluate("0")));
     }
-    assert.deepEqual(this.complaints(), []);
+    assert.deepEqual(this.errors(), []);
   }
 
-  async leave() {
+  async close() {
     await Promise.allSettled(this.#contexts.map((context) => context.close()));
   }
 }

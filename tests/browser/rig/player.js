@@ -19,7 +19,7 @@ export class Player {
   /** `options` are those of the socket, such as `ca`. */
   constructor(address, options) {
     this.#socket = new WebSocket(`${address.replace("http", "ws")}/api/play`, options);
-    // A test may kill the server; whoever waits for a message hears of it.
+    // A test may kill the server. Anything that waits for a message then fails in `#next`.
     this.#socket.on("error", () => {});
     this.#messages = on(this.#socket, "message", { close: ["close"] });
   }
@@ -32,21 +32,21 @@ export class Player {
     return this.#ask({ type: "hello", version: 1, contest, ...who }, "offer", "game");
   }
 
-  /** Starts an attempt, and gives its `game`. */
+  /** Starts an attempt, and returns the `game` reply. */
   start() {
     delete this.last.sealed;
     const nonce = Buffer.from(crypto.getRandomValues(new Uint8Array(16))).toString("hex");
     return this.#ask({ type: "start", nonce }, "game");
   }
 
-  /** Gives `dealt` or `blocked`. */
+  /** Makes one move, and returns the `dealt` or `blocked` reply. */
   async move(direction) {
     const answer = await this.#ask({ type: "move", direction }, "dealt", "blocked");
     if (answer.over) await this.#next(["sealed"]);
     return answer;
   }
 
-  /** Makes that many moves, or fewer if the attempt ends, and gives the last `dealt`. */
+  /** Makes that many moves, or fewer if the attempt ends, and returns the last `dealt` reply. */
   async play(moves) {
     let made = 0;
     while (made < moves && !this.last.sealed) {
@@ -56,12 +56,12 @@ export class Player {
     return this.last.dealt;
   }
 
-  /** Ends the attempt, unless it has ended, and gives its `sealed`. */
+  /** Ends the attempt, unless it has already ended, and returns the `sealed` reply. */
   async resign() {
     return this.last.sealed ?? this.#ask({ type: "resign" }, "sealed");
   }
 
-  /** Plays a whole attempt of at most that many moves, and gives its `sealed`. */
+  /** Plays a whole attempt of at most that many moves, and returns the `sealed` reply. */
   async attempt(moves = Infinity) {
     await this.start();
     await this.play(moves);

@@ -7,7 +7,7 @@ import { connect } from "node:net";
 export class ReverseProxy {
   /** Every request, WebSockets included, as `{ line, referrer, headers }`. */
   requests = [];
-  /** The lines of those that missed the prefix. */
+  /** The request lines of those whose path did not start with the prefix. */
   strays = [];
   #prefix;
   #serverPort;
@@ -24,19 +24,21 @@ export class ReverseProxy {
     this.#serverPort = serverPort;
   }
 
-  /** Gives the port. */
+  /** Starts listening, and returns the port. */
   async listen() {
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
     return this.#server.address().port;
   }
 
-  /** Drops every connection. With `stayDown`, new ones are dropped too, until `mend`. */
+  /**
+   * Drops every connection. With `stayDown`, new ones are dropped too, until `restore` is called.
+   */
   cut({ stayDown = false } = {}) {
     this.#isDown = stayDown;
     for (const socket of this.#connections) socket.destroy();
   }
 
-  mend() {
+  restore() {
     this.#isDown = false;
   }
 
@@ -51,8 +53,10 @@ export class ReverseProxy {
     if (this.#isDown) socket.destroy();
   }
 
-  /** Notes a request, and gives its path below the prefix if it has one. */
-  #note({ method, url, headers }) {
+  /**
+   * Records a request. Returns its path without the prefix, or undefined if it lacks the prefix.
+   */
+  #record({ method, url, headers }) {
     const line = `${method} ${url}`;
     this.requests.push({ line, referrer: headers.referer, headers });
     if (url.startsWith(`${this.#prefix}/`)) return url.slice(this.#prefix.length);
@@ -61,7 +65,7 @@ export class ReverseProxy {
   }
 
   #pass(request, response) {
-    const path = this.#note(request);
+    const path = this.#record(request);
     if (!path) return void response.writeHead(404).end();
     const { method, headers } = request;
     const to = { host: "127.0.0.1", port: this.#serverPort(), agent: false };
@@ -75,7 +79,7 @@ export class ReverseProxy {
   }
 
   #tunnel(request, socket, head) {
-    const path = this.#note(request);
+    const path = this.#record(request);
     if (!path) return void socket.destroy();
     const onward = connect({ host: "127.0.0.1", port: this.#serverPort(), noDelay: true });
     const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}\r\n`);

@@ -18,7 +18,7 @@ export function examples(language) {
   return [...blocks].map(([, text]) => text);
 }
 
-/** Gives back words that the manual must have. */
+/** Asserts that the manual has these words as code, and returns them. */
 function quoted(words) {
   assert.ok(MANUAL.includes(`\`${words}\``), words);
   return words;
@@ -33,7 +33,10 @@ export function edited(text, edits) {
   return text;
 }
 
-/** Each gives its program's configuration, and the arguments that come before that file's name. */
+/**
+ * For each proxy, a function that returns its configuration, and the arguments that come before the
+ * configuration file's name.
+ */
 const SETUPS = {
   nginx({ folder, port, upstream, hasPrefix }) {
     const [site, events] = examples("nginx");
@@ -83,8 +86,8 @@ function makeCertificate(cwd) {
 }
 
 /**
- * Starts a server and `program` in front of it, until the test ends. Gives the `site`, whose `url` is
- * the proxy's, and the path of the `certificate`. The options:
+ * Starts a server with `program` in front of it, until the test ends. Returns the `site`, whose
+ * `url` is the proxy's, and the path of the `certificate`. The options:
  *
  *   hasPrefix      serves it below /2048
  *   hasPublicUrl   false starts the server without one
@@ -119,8 +122,8 @@ export async function serveBehind(program, { serve, t }, options = {}) {
   return { site, certificate };
 }
 
-/** Options for a page in Chromium that takes the proxy's certificate. */
-export const TRUSTING = {
+/** Options for a page in Chromium that accepts the proxy's self-signed certificate. */
+export const ACCEPT_CERTIFICATE = {
   async prepare(page) {
     const session = await page.createCDPSession();
     await session.send("Security.setIgnoreCertificateErrors", { ignore: true });

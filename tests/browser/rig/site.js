@@ -48,7 +48,7 @@ export class Site {
     this.url ??= this.direct.replace("127.0.0.1", host);
   }
 
-  /** Starts the server; after `kill`, on the same port and data. */
+  /** Starts the server. After `kill`, it starts on the same port and data. */
   async start() {
     const args = ["serve", "--json", "--listen", this.#listen, "--data", this.data, ...this.#args];
     const limit = this.#openFiles
@@ -82,13 +82,13 @@ export class Site {
     return run(["contest", ...args, "--data", this.data]);
   }
 
-  /** Makes a contest with the options of `contest new`, and gives its page's address. */
+  /** Makes a contest with the options of `contest new`, and returns its page's address. */
   contest(name, ...options) {
     this.organise("new", name, ...options);
     return `${this.url}/c/${name}`;
   }
 
-  /** Gives the player's link, token and all. */
+  /** Invites a player, and returns their link with its token. */
   invite(contest, player) {
     const printed = this.organise("invite", contest, player, "--public-url", this.url, "--json");
     return JSON.parse(printed).link;

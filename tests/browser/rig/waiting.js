@@ -2,10 +2,10 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Only ends a hang: nothing is expected to come near it. */
+/** This timeout is only there to end a hang. No wait is expected to come near it. */
 export const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_MILLISECONDS ?? 60_000);
 
-/** Calls `condition` until it gives something truthy without throwing, and returns that. */
+/** Calls `condition` until it returns something truthy without throwing, and returns that. */
 export async function eventually(condition, description = condition) {
   const deadline = Date.now() + PATIENCE_MILLISECONDS;
   for (;;) {
@@ -21,7 +21,9 @@ export async function eventually(condition, description = condition) {
   }
 }
 
-/** As `eventually`, for a function that runs inside the page. It outlasts a navigation. */
+/**
+ * Like `eventually`, for a function that runs inside the page. It keeps waiting across navigations.
+ */
 export function until(page, condition, ...values) {
   const call = `(${condition})(...${JSON.stringify(values)})`;
   const isTrue = () => page.evaluate(`(async () => Boolean(await ${call}))()`);

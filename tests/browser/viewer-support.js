@@ -1,4 +1,4 @@
-// What the viewer's tests share: making pages, and reading them as an eye would.
+// What the viewer's tests share: making pages, and reading what is visible on them.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -13,14 +13,14 @@ export function pageOf(replay, ...options) {
   return pathToFileURL(page).href;
 }
 
-/** A game on 8x8, where going round like this lasts a long time. */
+/** Records a game on 8x8, where cycling through the four directions lasts a long time. */
 export function longGame(moves) {
   const replay = scratchPath("long.r2048");
   run(["record", "--seed", 1, "--size", "8x8", "-o", replay], "LDRU".repeat(moves / 4));
   return replay;
 }
 
-/** A copy of a replay with other values for some keys of its JSON form. */
+/** Copies a replay as JSON, with other values for some of its keys. */
 export function edited(replay, changes) {
   const copy = scratchPath("edited.json");
   run(["convert", replay, copy]);
@@ -53,14 +53,19 @@ export function readScreen(page) {
   });
 }
 
-export const textOf = (page, selector) => page.$eval(selector, (it) => it.textContent);
+export const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
 export const textsOf = (page, selector) =>
-  page.$$eval(selector, (all) => all.map((it) => it.textContent));
+  page.$$eval(selector, (elements) => elements.map((element) => element.textContent));
 export const moveOf = async (page) => Number((await textOf(page, "#move")).replaceAll(",", ""));
-export const isPlaying = (page) => page.$eval("#play", (it) => it.ariaLabel === "Pause");
+export const isPlaying = (page) => page.$eval("#play", (element) => element.ariaLabel === "Pause");
 
 export const untilText = (page, selector, text) =>
-  until(page, (it, text) => document.querySelector(it).textContent.includes(text), selector, text);
+  until(
+    page,
+    (selector, text) => document.querySelector(selector).textContent.includes(text),
+    selector,
+    text,
+  );
 
 export async function untilMove(page, at) {
   const isThere = (text) => document.getElementById("move").textContent === text;
@@ -77,7 +82,9 @@ export async function expectMove(page, replay, at) {
 }
 
 export function boxesOf(page, selector) {
-  return page.$$eval(selector, (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+  return page.$$eval(selector, (elements) =>
+    elements.map((element) => element.getBoundingClientRect().toJSON()),
+  );
 }
 
 /** The point at a share of the graph's width, clear of the pins above and below. */
@@ -96,7 +103,7 @@ export function expectApart(boxes) {
   }
 }
 
-/** The whole stage is on the screen, and nothing makes the page scroll sideways. */
+/** Asserts that the whole stage is on the screen, and that the page does not scroll sideways. */
 export async function expectFit(page, { width, height }) {
   const boxes = await boxesOf(page, "#stage > header, #board, #caption, #timeline, #controls");
   for (const box of boxes) {
