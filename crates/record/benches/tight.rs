@@ -1,4 +1,4 @@
-//! Reading tight coding, against the plain model that the tests hold it to.
+//! Measures how fast tight coding is read, against the reference implementation in `oracle.rs`.
 
 #[path = "../src/coding/oracle.rs"]
 mod oracle;
@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_record::{Coding, Replay, decode};
 
-const MOST_MOVES: usize = 5000;
+const MAX_MOVES: usize = 5000;
 const ROUNDS: usize = 5;
-/// The CPU clock may tick only every few milliseconds.
+/// The length of a round, which is long because the CPU clock may tick only every few milliseconds.
 const ROUND: Duration = Duration::from_millis(200);
 
 /// This thread's CPU time on Linux, so that other work counts for little. Elsewhere, the real time.
@@ -37,12 +37,14 @@ fn time(work: impl Fn()) -> f64 {
     (clock() - start).as_secs_f64() / f64::from(calls)
 }
 
-/// The most room that a player who sees the coming spawns can have after `depth` moves.
-fn roomiest(game: &Game, depth: u32) -> Option<(usize, Direction)> {
+/// The move that leaves the most empty cells over the next `depth` moves, with its value. It can
+/// see the coming spawns.
+fn best_move(game: &Game, depth: u32) -> Option<(usize, Direction)> {
     let room = |direction: Direction| {
         let mut next = game.clone();
         next.play(direction).ok()?;
-        let later = if depth > 1 { roomiest(&next, depth - 1).map_or(0, |best| best.0) } else { 0 };
+        let later =
+            if depth > 1 { best_move(&next, depth - 1).map_or(0, |best| best.0) } else { 0 };
         Some((2 * later + next.board().empty_cells().count() + 1, direction))
     };
     Direction::ALL.into_iter().filter_map(room).max()
@@ -54,14 +56,14 @@ fn played(size: &str, is_listed: bool) -> Log {
     if is_listed {
         log = Log::listed(variant, &log.starting_tiles(), []).unwrap();
     }
-    while let Some((_, direction)) = roomiest(&game, 5).filter(|_| game.moves() < MOST_MOVES) {
+    while let Some((_, direction)) = best_move(&game, 5).filter(|_| game.moves() < MAX_MOVES) {
         log.push(direction, game.play(direction).unwrap().spawn);
     }
     log
 }
 
 fn main() {
-    println!("size  spawns   moves  µs a move  plain model  ratio");
+    println!("size  spawns   moves  µs a move     baseline  ratio");
     for (size, is_listed) in
         [("3x3", false), ("4x4", false), ("4x4", true), ("5x5", false), ("8x8", false)]
     {
@@ -72,16 +74,19 @@ fn main() {
         let file = Replay::new(log.clone()).unwrap().to_binary(Coding::Tight);
         assert!(file.windows(coded.len()).any(|bytes| bytes == coded), "the bytes are the same");
 
-        let (mut ours, mut plain) = (f64::MAX, f64::MAX);
+        let (mut ours, mut baseline) = (f64::MAX, f64::MAX);
         for _ in 0..ROUNDS {
             ours =
                 ours.min(time(|| assert!(decode(black_box(&file)).unwrap().replay.log() == &log)));
-            plain = plain.min(time(|| {
+            baseline = baseline.min(time(|| {
                 assert!(oracle::read_moves(empty.clone(), moves, black_box(&coded)).unwrap() == log)
             }));
         }
-        let [ours, plain] = [ours, plain].map(|seconds| seconds * 1e6 / moves as f64);
+        let [ours, baseline] = [ours, baseline].map(|seconds| seconds * 1e6 / moves as f64);
         let spawns = if is_listed { "listed" } else { "seeded" };
-        println!("{size:<6}{spawns}{moves:>8}{ours:>11.2}{plain:>13.2}{:>6.1}x", plain / ours);
+        println!(
+            "{size:<6}{spawns}{moves:>8}{ours:>11.2}{baseline:>13.2}{:>6.1}x",
+            baseline / ours
+        );
     }
 }

@@ -1,3 +1,5 @@
+//! Why a replay could not be read, and the kinds of error that JSON output names.
+
 use std::{fmt, io};
 
 use crate::Status;
@@ -24,7 +26,7 @@ pub enum ErrorKind {
     TrailingBytes,
     /// The file breaks the rules of its format, or contradicts itself.
     Malformed,
-    /// The file uses a feature of another program that has no equal here.
+    /// The file uses a feature of another program that has no equivalent here.
     Unsupported,
     /// The file is past one of the [limits](crate::limits).
     Limit,
@@ -46,20 +48,20 @@ pub enum ErrorKind {
     Unfinished,
     /// The game has more moves than were allowed.
     TooLong,
-    /// It has a referee's seal, and something that the seal covers has changed.
+    /// The game has a referee's seal, and something that the seal covers has changed.
     BadSeal,
-    /// A referee or a contest was demanded, and it has no seal.
+    /// A referee or a contest was demanded, and the game has no seal.
     NotRefereed,
-    /// Its seal is by another key than the one demanded.
+    /// The seal was made with a different key from the one demanded.
     WrongReferee,
-    /// Its seal is for another contest than the one demanded.
+    /// The seal is for a different contest from the one demanded.
     WrongContest,
-    /// A whole game was demanded, and it starts from a set-up board.
+    /// A whole game was demanded, and this one starts from a set-up board.
     SetUp,
 }
 
 impl ErrorKind {
-    /// [`Status::Unread`] where the replay could not be judged, else [`Status::Rejected`].
+    /// [`Status::Unread`] if the replay could not be judged, and otherwise [`Status::Rejected`].
     pub fn status(self) -> Status {
         match self {
             Self::Io | Self::Newer => Status::Unread,
@@ -68,7 +70,7 @@ impl ErrorKind {
     }
 }
 
-/// Why bytes did not become a replay. It displays as one line that is safe for a terminal.
+/// Why bytes could not be read as a replay. It displays as one line that is safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct ReadError {
@@ -80,9 +82,9 @@ pub struct ReadError {
 impl ReadError {
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         // Messages quote the input, which may be of any length.
-        const LONGEST: usize = 400;
+        const MAX_MESSAGE_CHARS: usize = 400;
         let mut message = message.to_string();
-        if let Some((end, _)) = message.char_indices().nth(LONGEST) {
+        if let Some((end, _)) = message.char_indices().nth(MAX_MESSAGE_CHARS) {
             message.replace_range(end.., "…");
         }
         Self { kind, message: printable(&message).into_owned(), move_number: None }
@@ -103,7 +105,7 @@ impl ReadError {
         }
     }
 
-    /// Malformed text, at a byte offset.
+    /// An error for text that is malformed at a byte offset. The message gives the line and column.
     pub(crate) fn at(text: &str, offset: usize, message: impl fmt::Display) -> Self {
         let (line, column) = crate::text::position(text, offset);
         Self::malformed(format_args!("line {line}, column {column}: {message}"))
@@ -113,8 +115,9 @@ impl ReadError {
         Self::new(ErrorKind::Newer, format_args!("made by a newer replay2048 ({feature})"))
     }
 
-    /// The same fault in a sealed game. No referee writes one, so it has been changed.
-    pub(crate) fn under_seal(self) -> Self {
+    /// Converts an error in a sealed game. No referee writes a malformed game or a false score, so
+    /// such a game has been changed since it was sealed.
+    pub(crate) fn in_sealed_game(self) -> Self {
         if !matches!(self.kind, ErrorKind::Malformed | ErrorKind::FalseClaim) {
             return self;
         }
@@ -122,7 +125,7 @@ impl ReadError {
         Self { kind: ErrorKind::BadSeal, message, ..self }
     }
 
-    /// The kind of cause.
+    /// The kind of error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }

@@ -1,4 +1,4 @@
-//! The most that a replay may hold. Readers and writers keep the same limits.
+//! The most that a replay may hold. Readers and writers enforce the same limits.
 
 /// Moves in one game.
 pub const MOVES: usize = 10_000_000;
@@ -17,7 +17,7 @@ pub const BUNDLED_ENTRIES: usize = 100_000;
 /// Bytes that one zip archive unpacks to, with any archives in it.
 pub const UNPACKED_BYTES: u64 = 512 << 20;
 
-/// The limit that something went past.
+/// The limit that was exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LimitError {
     /// See [`MOVES`].
@@ -50,6 +50,7 @@ pub enum LimitError {
 }
 
 impl LimitError {
+    /// Fails with this error unless the value is `within` the limit.
     pub(crate) fn unless(self, within: bool) -> Result<(), Self> {
         if within { Ok(()) } else { Err(self) }
     }
@@ -68,17 +69,17 @@ pub(crate) fn check_text_size(bytes: &[u8]) -> Result<(), LimitError> {
     LimitError::Recoded.unless(bytes.len() <= RECODED_BYTES || str::from_utf8(bytes).is_ok())
 }
 
-/// Refuses a text in which more than `most` bytes stand for moves. Parsing it would come to the
-/// same, but only after seconds.
+/// Refuses a text in which more than `max` bytes stand for moves. Parsing would refuse it too, but
+/// only after seconds.
 pub(crate) fn check_move_bytes(
     text: &str,
-    most: usize,
-    counts: impl Fn(u8) -> bool,
+    max: usize,
+    is_counted: impl Fn(u8) -> bool,
 ) -> Result<(), LimitError> {
-    // In chunks whose counts fit a byte, which compiles to vector instructions.
+    // Each chunk's count fits in a byte, so this compiles to vector instructions.
     let chunks = text
         .as_bytes()
         .chunks(128)
-        .map(|chunk| chunk.iter().map(|&byte| u8::from(counts(byte))).sum::<u8>());
-    LimitError::Moves.unless(text.len() <= most || chunks.map(usize::from).sum::<usize>() <= most)
+        .map(|chunk| chunk.iter().map(|&byte| u8::from(is_counted(byte))).sum::<u8>());
+    LimitError::Moves.unless(text.len() <= max || chunks.map(usize::from).sum::<usize>() <= max)
 }

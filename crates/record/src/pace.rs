@@ -8,11 +8,11 @@
 
 /// Milliseconds before a move that has no time.
 pub const UNTIMED_MILLIS: u32 = 250;
-/// Without a floor, a program's game would be over before its first frame.
-const SHORTEST_MILLIS: u32 = 20;
-const LONGEST_MILLIS: u32 = 2000;
+/// The shortest pause. Without one, a bot's game would be over before its first frame.
+const MIN_MILLIS: u32 = 20;
+const MAX_MILLIS: u32 = 2000;
 
 /// Milliseconds to wait before showing a move that took this [time](crate::Replay::time).
 pub fn pause_millis(recorded: Option<u32>) -> u32 {
-    recorded.map_or(UNTIMED_MILLIS, |millis| millis.clamp(SHORTEST_MILLIS, LONGEST_MILLIS))
+    recorded.map_or(UNTIMED_MILLIS, |millis| millis.clamp(MIN_MILLIS, MAX_MILLIS))
 }

@@ -1,3 +1,5 @@
+//! The four verdicts that a replay can get.
+
 use replay2048_core::Origin;
 
 /// The verdict in one word. It displays as the `status` of JSON output.
@@ -6,12 +8,13 @@ use replay2048_core::Origin;
 pub enum Status {
     /// These moves, from this seed or this referee, reach this score.
     Verified,
-    /// The moves and the score hold, but the spawns are listed and could have been chosen, or the
-    /// board was set up.
+    /// The moves and the score are valid, but the spawns are listed and could have been chosen, or
+    /// the board was set up.
     Legal,
-    /// Damaged, illegal, falsely claimed, or not the game asked for.
+    /// The file is damaged, has an illegal move, claims a false score, or is not the game asked
+    /// for.
     Rejected,
-    /// Not judged: it could not be opened, or is from a newer release.
+    /// The file was not judged, because it could not be opened or is from a newer release.
     Unread,
 }
 
@@ -21,7 +24,8 @@ impl Status {
         if origin.is_checkable() { Self::Verified } else { Self::Legal }
     }
 
-    /// Whether the moves and the score hold: [`Verified`](Self::Verified) or [`Legal`](Self::Legal).
+    /// Whether the moves and the score are valid: [`Verified`](Self::Verified) or
+    /// [`Legal`](Self::Legal).
     pub fn is_pass(self) -> bool {
         match self {
             Self::Verified | Self::Legal => true,

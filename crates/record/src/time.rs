@@ -9,7 +9,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 /// The last second that is within the year 9999 in every time zone, and the last that `jiff` takes.
-const LAST: u64 = 253_402_207_200;
+const MAX_SECONDS: u64 = 253_402_207_200;
 
 /// A time from 1970 to 9999, to the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ impl Timestamp {
 
     /// From seconds since 1970-01-01 UTC. `None` past the year 9999.
     pub fn from_unix(seconds: u64) -> Option<Self> {
-        (seconds <= LAST).then_some(Self(seconds))
+        (seconds <= MAX_SECONDS).then_some(Self(seconds))
     }
 
     /// Seconds since 1970-01-01 UTC.
@@ -69,7 +69,7 @@ impl Moment {
 
     /// From milliseconds since 1970-01-01 UTC. `None` past the year 9999.
     pub fn from_unix_millis(millis: u64) -> Option<Self> {
-        (millis <= LAST * 1000).then_some(Self(millis))
+        (millis <= MAX_SECONDS * 1000).then_some(Self(millis))
     }
 
     /// Milliseconds since 1970-01-01 UTC.
@@ -82,10 +82,10 @@ impl Moment {
         Timestamp(self.0 / 1000)
     }
 
-    /// That much later, or the last moment that there is.
+    /// This moment plus `time`, saturating at the last moment that can be stored.
     #[must_use]
     pub fn after(self, time: Duration) -> Self {
-        Self((u128::from(self.0) + time.as_millis()).min(u128::from(LAST) * 1000) as u64)
+        Self((u128::from(self.0) + time.as_millis()).min(u128::from(MAX_SECONDS) * 1000) as u64)
     }
 
     /// The time since an earlier moment, or zero if that is really later.
@@ -159,7 +159,7 @@ mod tests {
         let shown = |millis| Moment::from_unix_millis(millis).unwrap().to_string();
         assert_eq!(shown(0), "1970-01-01T00:00:00.000Z");
         assert_eq!(shown(61_050), "1970-01-01T00:01:01.050Z");
-        assert_eq!(shown(LAST * 1000), "9999-12-30T22:00:00.000Z");
+        assert_eq!(shown(MAX_SECONDS * 1000), "9999-12-30T22:00:00.000Z");
     }
 
     #[test]

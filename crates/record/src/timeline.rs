@@ -1,3 +1,5 @@
+//! Seeking in a replay, and playing on from any point in it.
+
 use std::time::Duration;
 
 use replay2048_core::{Blocked, Direction, Fault, Game, Steps, Turn};
@@ -8,7 +10,7 @@ use crate::{Demands, Rejection, Replay, Verified};
 /// Moves between checkpoints: a seek plays at most this many.
 const STRIDE: usize = 256;
 
-/// A replay made ready for seeking. It reaches as far as the moves are legal.
+/// A replay with checkpoints for fast seeking. It ends at the last legal move.
 #[derive(Clone, Debug)]
 pub struct Timeline {
     replay: Replay,
@@ -49,12 +51,12 @@ impl Timeline {
             let before = timeline.end.clone();
             timeline.fault =
                 timeline.replay.log().advance(&mut timeline.end, before.moves() + STRIDE).err();
-            timeline.note_progress_since(before);
+            timeline.record_progress_since(before);
         }
         timeline
     }
 
-    fn note_progress_since(&mut self, before: Game) {
+    fn record_progress_since(&mut self, before: Game) {
         let moved = self.moves() - before.moves();
         if moved > 0 && self.moves().is_multiple_of(STRIDE) {
             let elapsed = self.elapsed_from(self.checkpoints.len() - 1, self.moves());
@@ -84,7 +86,7 @@ impl Timeline {
         &self.end
     }
 
-    /// The target of a speedrun that has made it.
+    /// The target tile, if this is a speedrun and the tile was made.
     pub fn reached_target(&self) -> Option<u64> {
         self.replay.target().filter(|&tile| self.end.board().max_tile() >= tile)
     }
@@ -160,11 +162,12 @@ impl Timeline {
         let before = self.end.clone();
         let turn = self.end.play(direction)?;
         self.replay.push(direction, turn.spawn, Some(millis))?;
-        self.note_progress_since(before);
+        self.record_progress_since(before);
         Ok(turn)
     }
 
-    /// Ends the game after `at` moves. Listed spawns go on from `fresh_seed`.
+    /// Ends the game after `at` moves. If its spawns are listed, later ones are drawn from
+    /// `fresh_seed`.
     pub fn cut(&mut self, at: usize, fresh_seed: u64) {
         self.end = self.seek(at);
         let at = self.moves();

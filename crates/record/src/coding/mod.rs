@@ -1,10 +1,12 @@
-//! Moves, spawns and times as bytes.
+//! Encoding moves, spawns and times as bytes. This folder's `README.md` defines the compressed
+//! codings.
 //!
-//! Released files depend on every number in these modules, so none may change, and none comes
-//! from a crate whose output could. A better coding gets a new code.
+//! Stored files depend on every number in these modules, so none may change. For the same reason,
+//! no coding comes from a crate, whose output could change. A better coding must be added under a
+//! new code.
 
 mod features;
-mod lines;
+mod measures;
 mod model;
 #[cfg(test)]
 mod oracle;
@@ -25,8 +27,8 @@ pub enum Coding {
     Usual,
     /// Two bits a move, and a byte for each listed spawn. The fastest to read.
     Plain,
-    /// Predicted and range-coded: smaller, and slower to read. Plain is written in its place if
-    /// the game has an illegal move, or if plain is no larger.
+    /// Predicted and range-coded: smaller, and slower to read. Plain coding is used instead if the
+    /// game has an illegal move, or if plain is no larger.
     Tight,
 }
 
@@ -38,7 +40,7 @@ pub(crate) fn rules_from_code(code: u8) -> Option<Rules> {
     Rules::ALL.get(usize::from(code)).copied()
 }
 
-fn mismatch(bytes: usize, count: usize) -> ReadError {
+fn move_count_mismatch(bytes: usize, count: usize) -> ReadError {
     ReadError::malformed(format_args!(
         "the {bytes} bytes of moves do not hold the {count} moves stated"
     ))

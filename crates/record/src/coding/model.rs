@@ -1,39 +1,43 @@
 //! The model of tight coding: a softmax over the legal moves, learned during the game.
 //!
-//! Every step has an exact integer result, so every platform gets the same bits. It starts with no
-//! opinions, and so suits any corner, style and size.
+//! Every step has an exact integer result, so every platform gets the same bits. The model starts
+//! with no preferences, so it suits any corner, style of play and board size.
 
 use fearless_simd::Level;
 use replay2048_core::{Board, Direction, Size};
 
 use super::features::{self, FEATURES, Features, VALUES};
-use super::lines::Surveyor;
+use super::measures::Measurer;
 use crate::limits;
 
-/// Scores are binary logarithms of odds, in units of 1/`ONE`.
+/// Scores are base-2 logarithms of odds, in units of 1/`ONE`.
 const ONE: i64 = 4096;
-/// The likeliest move has this weight, before all gain 1 so that none is impossible.
+/// The weight of the likeliest move. Every legal move then gains 1, so that none has a weight of 0.
 const TOP_WEIGHT: i64 = 8192;
-const STEP: i64 = 900;
-/// Keeps the first few errors from counting for too much.
+const LEARNING_RATE: i64 = 900;
+/// The evidence that a parameter starts with, so that the first few errors do not count for too
+/// much.
 const PRIOR_EVIDENCE: i64 = 1 << 25;
 
+/// What the model has learned about one value of one feature.
 #[derive(Clone, Copy, Default)]
-struct Opinion {
+struct Parameter {
     score: i64,
-    /// The squared errors so far. The more there were, the less the next one changes the score.
+    /// The sum of the squared errors so far. The larger it is, the less the next error changes the
+    /// score.
     evidence: i64,
 }
 
 pub(super) struct Model {
-    surveyor: Surveyor,
-    opinions: Vec<[Opinion; VALUES]>,
+    measurer: Measurer,
+    parameters: Vec<[Parameter; VALUES]>,
     /// The last move, and the one before.
     history: [Direction; 2],
 }
 
-pub(super) struct Forecast {
-    /// By direction; 0 for an illegal move.
+/// The model's prediction of the next move.
+pub(super) struct Prediction {
+    /// The weight of each direction, which is 0 for an illegal move.
     pub(super) weights: [u32; 4],
     features: [Option<Features>; 4],
 }
@@ -41,54 +45,60 @@ pub(super) struct Forecast {
 impl Model {
     pub(super) fn new(size: Size) -> Self {
         Self {
-            surveyor: Surveyor::new(size, Level::new()),
-            opinions: vec![[Opinion::default(); VALUES]; FEATURES],
+            measurer: Measurer::new(size, Level::new()),
+            parameters: vec![[Parameter::default(); VALUES]; FEATURES],
             history: [Direction::Up; 2],
         }
     }
 
-    pub(super) fn forecast(&self, board: &Board) -> Forecast {
-        let features = features::of(&self.surveyor.survey(board), self.history);
+    pub(super) fn predict(&self, board: &Board) -> Prediction {
+        let features = features::of(&self.measurer.measure(board), self.history);
         let score = |values: &Features| -> i64 {
-            self.opinions.iter().zip(values).map(|(opinions, &value)| opinions[value].score).sum()
+            self.parameters
+                .iter()
+                .zip(values)
+                .map(|(parameters, &value)| parameters[value].score)
+                .sum()
         };
         let scores = features.each_ref().map(|values| values.as_ref().map(score));
         let best = scores.into_iter().flatten().max().unwrap_or(0);
-        Forecast {
+        Prediction {
             weights: scores.map(|score| score.map_or(0, |score| weight(best - score))),
             features,
         }
     }
 
-    pub(super) fn learn(&mut self, forecast: &Forecast, played: Direction) {
+    pub(super) fn learn(&mut self, prediction: &Prediction, played: Direction) {
         self.history = [played, self.history[0]];
-        let total: u32 = forecast.weights.iter().sum();
-        for (direction, values) in Direction::ALL.into_iter().zip(&forecast.features) {
+        let total: u32 = prediction.weights.iter().sum();
+        for (direction, values) in Direction::ALL.into_iter().zip(&prediction.features) {
             let Some(values) = values else { continue };
-            let expected = forecast.weights[direction as usize] * ONE as u32 / total;
+            let expected = prediction.weights[direction as usize] * ONE as u32 / total;
             let error = if direction == played { ONE } else { 0 } - i64::from(expected);
             if error == 0 {
                 continue;
             }
-            for (opinions, &value) in self.opinions.iter_mut().zip(values) {
-                let opinion = &mut opinions[value];
-                opinion.evidence += error * error;
-                // Both fit 32 bits, which divide faster.
-                opinion.score +=
-                    i64::from((STEP * error) as i32 / root(opinion.evidence + PRIOR_EVIDENCE));
+            for (parameters, &value) in self.parameters.iter_mut().zip(values) {
+                let parameter = &mut parameters[value];
+                parameter.evidence += error * error;
+                // Both operands fit in 32 bits, and 32-bit division is faster.
+                parameter.score += i64::from(
+                    (LEARNING_RATE * error) as i32
+                        / fast_isqrt(parameter.evidence + PRIOR_EVIDENCE),
+                );
             }
         }
     }
 }
 
-/// `isqrt`, several times faster. Below 2^52 a float holds the number exactly, and its correctly
-/// rounded root never reaches the next whole number.
-fn root(number: i64) -> i32 {
+/// Gives the same result as `isqrt`, several times faster. Below 2^52 a float holds the number
+/// exactly, and its correctly rounded root never reaches the next whole number.
+fn fast_isqrt(number: i64) -> i32 {
     const { assert!(4 * ONE * ONE * limits::MOVES as i64 + PRIOR_EVIDENCE < 1 << 52) };
     (number as f64).sqrt() as i32
 }
 
-/// About `TOP_WEIGHT` halved `behind / ONE` times, on straight lines between whole halvings.
+/// Approximates `TOP_WEIGHT / 2^(behind / ONE)`, by linear interpolation between powers of two.
 fn weight(behind: i64) -> u32 {
     let (whole, part) = (behind / ONE, behind % ONE);
     ((TOP_WEIGHT - part) >> whole.min(14)) as u32 + 1
@@ -99,9 +109,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_root_is_exact_on_both_sides_of_a_square() {
+    fn fast_isqrt_is_exact_on_both_sides_of_a_square() {
         for side in (1..1i64 << 26).step_by(997).chain([(1 << 26) - 1]) {
-            let roots = [side * side - 1, side * side].map(|number| i64::from(root(number)));
+            let roots = [side * side - 1, side * side].map(|number| i64::from(fast_isqrt(number)));
             assert_eq!(roots, [side - 1, side]);
         }
     }

@@ -1,7 +1,8 @@
-//! Tight coding just as the `README.md` here words it, with no thought for speed.
+//! A reference implementation of tight coding, which follows this folder's `README.md` and makes no
+//! attempt to be fast.
 //!
-//! It is the oracle of the tests and the yardstick of the benchmark, so it shares nothing with the
-//! real coding but the range coder.
+//! The tests check the real coding against it, and the benchmark uses it as the baseline. So the
+//! two share only the range coder.
 
 use replay2048_core::{Board, Direction, Log, Size, Slide, Spawn};
 
@@ -10,22 +11,23 @@ use super::range::{Decoder, Encoder};
 /// The odds of a 2 and of a 4.
 const TILE_WEIGHTS: [u32; 2] = [9, 1];
 
-/// `None` if the log has an illegal move, which this coding has no symbol for.
+/// Encodes a log's moves. Returns `None` if one is illegal, since this coding has no symbol for
+/// that.
 pub(crate) fn write_moves(log: &Log) -> Option<Vec<u8>> {
     let (mut coder, mut model, mut game) = (Encoder::new(), Model::new(), log.start());
     while let Some(direction) = log.moves().get(game.moves()) {
-        let forecast = model.forecast(game.board());
+        let prediction = model.predict(game.board());
         let spawn = log.step(&mut game)?.ok()?.spawn;
-        coder.put_weighted(direction as usize, &forecast.weights);
+        coder.put_weighted(direction as usize, &prediction.weights);
         if log.spawn_seed().is_none() {
-            let slid = forecast.board_after(direction)?;
+            let slid = prediction.board_after(direction)?;
             coder.put_uniform(
                 slid.empty_cells().position(|cell| cell == spawn.cell())? as u32,
                 count_empties(slid),
             );
             coder.put_weighted(usize::from(spawn.tile() == 4), &TILE_WEIGHTS);
         }
-        model.learn(&forecast, direction);
+        model.learn(&prediction, direction);
     }
     Some(coder.finish())
 }
@@ -33,21 +35,21 @@ pub(crate) fn write_moves(log: &Log) -> Option<Vec<u8>> {
 pub(crate) fn read_moves(mut log: Log, count: usize, bytes: &[u8]) -> Option<Log> {
     let (mut coder, mut model, mut game) = (Decoder::new(bytes), Model::new(), log.start());
     for _ in 0..count {
-        let forecast = model.forecast(game.board());
-        if forecast.weights == [0; 4] || coder.unread().is_none() {
+        let prediction = model.predict(game.board());
+        if prediction.weights == [0; 4] || coder.unread().is_none() {
             return None;
         }
-        let direction = Direction::ALL[coder.get_weighted(&forecast.weights)];
+        let direction = Direction::ALL[coder.get_weighted(&prediction.weights)];
         let turn = if log.spawn_seed().is_some() {
             game.play(direction).ok()?
         } else {
-            let slid = forecast.board_after(direction)?;
+            let slid = prediction.board_after(direction)?;
             let cell = slid.empty_cells().nth(coder.get_uniform(count_empties(slid)) as usize)?;
             game.play_listed(direction, Spawn::new(cell, 2 << coder.get_weighted(&TILE_WEIGHTS))?)
                 .ok()?
         };
         log.push(direction, turn.spawn);
-        model.learn(&forecast, direction);
+        model.learn(&prediction, direction);
     }
     (coder.unread() == Some(0)).then_some(log)
 }
@@ -57,35 +59,38 @@ fn count_empties(board: &Board) -> u32 {
 }
 
 const FEATURES: usize = 8;
-/// Every feature is below this.
+/// The number of values that a feature can take.
 const VALUES: usize = 1024;
 
-/// What is the same for all four directions.
-struct Look<'a> {
+/// The inputs to the features that are the same for all four directions.
+struct Context<'a> {
     board: &'a Board,
-    shape: Shape,
+    measures: Measures,
     legal: usize,
     history: [usize; 2],
 }
 
-impl<'a> Look<'a> {
+impl<'a> Context<'a> {
     fn new(board: &'a Board, slides: &[Option<Slide>; 4], history: [Direction; 2]) -> Self {
-        let legal =
-            slides.iter().enumerate().map(|(way, slide)| usize::from(slide.is_some()) << way).sum();
+        let legal = slides
+            .iter()
+            .enumerate()
+            .map(|(index, slide)| usize::from(slide.is_some()) << index)
+            .sum();
         Self {
             board,
-            shape: Shape::of(board),
+            measures: Measures::of(board),
             legal,
             history: history.map(|direction| direction as usize),
         }
     }
 }
 
-/// How tidy a board is, in exponents.
+/// The four measures of a board. They count tiles by their exponents.
 #[derive(Default)]
-struct Shape {
+struct Measures {
     empties: usize,
-    /// The differences between neighbouring tiles.
+    /// The sum of the differences between neighbouring tiles.
     roughness: usize,
     /// How far the rows and columns are from only rising or only falling.
     crookedness: usize,
@@ -93,17 +98,17 @@ struct Shape {
     largest_pair: usize,
 }
 
-impl Shape {
+impl Measures {
     fn of(board: &Board) -> Self {
         let (cells, size): (&[u8], Size) = (board.exponents(), board.size());
-        let mut shape = Self { empties: board.empty_cells().count(), ..Self::default() };
+        let mut measures = Self { empties: board.empty_cells().count(), ..Self::default() };
         for row in cells.chunks(size.columns()) {
-            shape.add_line(row, 1);
+            measures.add_line(row, 1);
         }
         for column in 0..size.columns() {
-            shape.add_line(&cells[column..], size.columns());
+            measures.add_line(&cells[column..], size.columns());
         }
-        shape
+        measures
     }
 
     fn add_line(&mut self, cells: &[u8], stride: usize) {
@@ -119,18 +124,18 @@ impl Shape {
     }
 }
 
-/// `after - before`, held within `most` either way and then raised by `most`.
-fn change(before: usize, after: usize, most: usize) -> usize {
-    (after + most).saturating_sub(before).min(2 * most)
+/// `after - before`, clamped to `-limit..=limit`, plus `limit` so that it is never negative.
+fn clamped_change(before: usize, after: usize, limit: usize) -> usize {
+    (after + limit).saturating_sub(before).min(2 * limit)
 }
 
-fn features(look: &Look, direction: Direction, slide: &Slide) -> [usize; FEATURES] {
-    let (way, [last, earlier]) = (direction as usize, look.history);
-    let (before, after) = (&look.shape, Shape::of(&slide.board));
+fn features(context: &Context, direction: Direction, slide: &Slide) -> [usize; FEATURES] {
+    let (index, [last, earlier]) = (direction as usize, context.history);
+    let (before, after) = (&context.measures, Measures::of(&slide.board));
     let is_sideways = matches!(direction, Direction::Left | Direction::Right);
-    let columns = look.board.size().columns();
+    let columns = context.board.size().columns();
     let (mut changed_lines, mut largest_displaced) = (0, 0);
-    for (row, (old, new)) in look
+    for (row, (old, new)) in context
         .board
         .exponents()
         .chunks(columns)
@@ -148,14 +153,14 @@ fn features(look: &Look, direction: Direction, slide: &Slide) -> [usize; FEATURE
     }
     let merged = (slide.merged.max(1).ilog2() as usize).min(7);
     [
-        way + 4 * last + 16 * earlier,
-        way + 4 * last + 16 * look.legal,
-        way + 4 * changed_lines,
+        index + 4 * last + 16 * earlier,
+        index + 4 * last + 16 * context.legal,
+        index + 4 * changed_lines,
         (after.empties - before.empties).min(3) + 4 * before.empties.min(7),
         merged + 8 * after.largest_pair.min(7),
         merged + 8 * largest_displaced.min(15),
-        change(before.roughness, after.roughness, 8),
-        change(before.crookedness, after.crookedness, 6),
+        clamped_change(before.roughness, after.roughness, 8),
+        clamped_change(before.crookedness, after.crookedness, 6),
     ]
 }
 
@@ -165,39 +170,44 @@ pub(crate) fn options(
     history: [Direction; 2],
 ) -> [Option<(Board, [usize; FEATURES])>; 4] {
     let slides = Direction::ALL.map(|direction| board.slide(direction));
-    let look = Look::new(board, &slides, history);
-    Direction::ALL
-        .map(|way| slides[way as usize].map(|slide| (slide.board, features(&look, way, &slide))))
+    let context = Context::new(board, &slides, history);
+    Direction::ALL.map(|direction| {
+        slides[direction as usize].map(|slide| (slide.board, features(&context, direction, &slide)))
+    })
 }
 
-/// Scores are binary logarithms of odds, in units of 1/`ONE`.
+/// Scores are base-2 logarithms of odds, in units of 1/`ONE`.
 const ONE: i64 = 4096;
-/// The likeliest move has this weight, before all gain 1 so that none is impossible.
+/// The weight of the likeliest move. Every legal move then gains 1, so that none has a weight of 0.
 const TOP_WEIGHT: i64 = 8192;
-const STEP: i64 = 900;
-/// Keeps the first few errors from counting for too much.
+const LEARNING_RATE: i64 = 900;
+/// The evidence that a parameter starts with, so that the first few errors do not count for too
+/// much.
 const PRIOR_EVIDENCE: u64 = 1 << 25;
 
+/// What the model has learned about one value of one feature.
 #[derive(Clone, Copy, Default)]
-struct Opinion {
+struct Parameter {
     score: i64,
-    /// The squared errors so far. The more there were, the less the next one changes the score.
+    /// The sum of the squared errors so far. The larger it is, the less the next error changes the
+    /// score.
     evidence: u64,
 }
 
 struct Model {
-    opinions: Vec<[Opinion; VALUES]>,
+    parameters: Vec<[Parameter; VALUES]>,
     /// The last move, and the one before.
     history: [Direction; 2],
 }
 
-struct Forecast {
-    /// By direction; 0 for an illegal move.
+/// The model's prediction of the next move.
+struct Prediction {
+    /// The weight of each direction, which is 0 for an illegal move.
     weights: [u32; 4],
     options: [Option<(Board, [usize; FEATURES])>; 4],
 }
 
-impl Forecast {
+impl Prediction {
     fn board_after(&self, direction: Direction) -> Option<&Board> {
         self.options[direction as usize].as_ref().map(|(board, _)| board)
     }
@@ -205,44 +215,49 @@ impl Forecast {
 
 impl Model {
     fn new() -> Self {
-        Self { opinions: vec![[Opinion::default(); VALUES]; FEATURES], history: [Direction::Up; 2] }
+        Self {
+            parameters: vec![[Parameter::default(); VALUES]; FEATURES],
+            history: [Direction::Up; 2],
+        }
     }
 
-    fn forecast(&self, board: &Board) -> Forecast {
+    fn predict(&self, board: &Board) -> Prediction {
         let options = options(board, self.history);
         let score = |values: &[usize; FEATURES]| {
-            self.opinions
+            self.parameters
                 .iter()
                 .zip(values)
-                .map(|(opinions, &value)| opinions[value].score)
+                .map(|(parameters, &value)| parameters[value].score)
                 .sum::<i64>()
         };
         let scores =
             options.each_ref().map(|option| option.as_ref().map(|(_, values)| score(values)));
         let best = scores.into_iter().flatten().max().unwrap_or(0);
-        Forecast {
+        Prediction {
             weights: scores.map(|score| score.map_or(0, |score| weight(best - score))),
             options,
         }
     }
 
-    fn learn(&mut self, forecast: &Forecast, played: Direction) {
+    fn learn(&mut self, prediction: &Prediction, played: Direction) {
         self.history = [played, self.history[0]];
-        let total: u32 = forecast.weights.iter().sum();
-        for (direction, option) in Direction::ALL.into_iter().zip(&forecast.options) {
+        let total: u32 = prediction.weights.iter().sum();
+        for (direction, option) in Direction::ALL.into_iter().zip(&prediction.options) {
             let Some((_, values)) = option else { continue };
-            let expected = i64::from(forecast.weights[direction as usize]) * ONE / i64::from(total);
+            let expected =
+                i64::from(prediction.weights[direction as usize]) * ONE / i64::from(total);
             let error = if direction == played { ONE } else { 0 } - expected;
-            for (opinions, &value) in self.opinions.iter_mut().zip(values) {
-                let opinion = &mut opinions[value];
-                opinion.evidence += error.unsigned_abs().pow(2);
-                opinion.score += STEP * error / (opinion.evidence + PRIOR_EVIDENCE).isqrt() as i64;
+            for (parameters, &value) in self.parameters.iter_mut().zip(values) {
+                let parameter = &mut parameters[value];
+                parameter.evidence += error.unsigned_abs().pow(2);
+                parameter.score +=
+                    LEARNING_RATE * error / (parameter.evidence + PRIOR_EVIDENCE).isqrt() as i64;
             }
         }
     }
 }
 
-/// About `TOP_WEIGHT` halved `behind / ONE` times, on straight lines between whole halvings.
+/// Approximates `TOP_WEIGHT / 2^(behind / ONE)`, by linear interpolation between powers of two.
 fn weight(behind: i64) -> u32 {
     let (whole, part) = (behind / ONE, behind % ONE);
     ((TOP_WEIGHT - part) >> whole.min(14)) as u32 + 1

@@ -1,9 +1,11 @@
-//! Plain coding: it needs no board, so it can hold any log, illegal moves included.
+//! Plain coding: two bits for each move, and a byte for each listed spawn. It needs no board, so it
+//! can hold any log, even one with illegal moves.
 
 use replay2048_core::{Board, Log, Moves, Size, Spawn};
 
 use crate::ReadError;
 
+/// The bit of a spawn's byte that is set for a 4. The lower bits are the cell.
 const FOUR: u8 = 0x40;
 
 pub(crate) fn spawn_byte(spawn: Spawn) -> u8 {
@@ -25,7 +27,7 @@ pub(crate) fn write_start(log: &Log, out: &mut Vec<u8>) {
     out.extend(start.into_iter().map(spawn_byte));
 }
 
-/// The listed starting tiles, and the bytes after them.
+/// Reads the listed starting tiles, and returns them with the bytes that follow.
 pub(crate) fn read_start(bytes: &[u8]) -> Result<(Vec<Spawn>, &[u8]), ReadError> {
     let parts = bytes.split_first().and_then(|(&count, rest)| rest.split_at_checked(count.into()));
     let (start, rest) =
@@ -33,7 +35,7 @@ pub(crate) fn read_start(bytes: &[u8]) -> Result<(Vec<Spawn>, &[u8]), ReadError>
     Ok((read_spawns(start)?, rest))
 }
 
-/// A set-up board, from one exponent for each cell.
+/// Reads a set-up board, which is stored as one exponent for each cell.
 pub(crate) fn read_board(size: Size, exponents: &[u8]) -> Result<Board, ReadError> {
     let tile = |&exponent: &u8| 1u64.checked_shl(exponent.into()).map(|tile| tile & !1);
     let tiles: Option<Vec<u64>> = exponents.iter().map(tile).collect();
@@ -46,9 +48,9 @@ pub(crate) fn write_moves(log: &Log, out: &mut Vec<u8>) {
     out.extend(log.listed_spawns().into_iter().flatten().copied().map(spawn_byte));
 }
 
-/// Gives `count` moves to a log that has none yet.
+/// Decodes `count` moves, and returns a copy of `empty` that has them.
 pub(crate) fn read_moves(empty: &Log, count: usize, bytes: &[u8]) -> Result<Log, ReadError> {
-    let mismatch = || super::mismatch(bytes.len(), count);
+    let mismatch = || super::move_count_mismatch(bytes.len(), count);
     let (packed, spawns) = bytes.split_at_checked(count.div_ceil(4)).ok_or_else(mismatch)?;
     let moves = Moves::from_packed(packed, count).ok_or_else(mismatch)?;
     if !empty.origin().lists_spawns() {

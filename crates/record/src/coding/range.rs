@@ -1,6 +1,7 @@
 //! A range coder. A symbol is `size` slots from `start`, out of a `total` of at most 65,536.
 
-const NARROWEST: u32 = 1 << 24;
+/// A byte is shifted out whenever the range falls below this.
+const MIN_RANGE: u32 = 1 << 24;
 
 pub(super) struct Encoder {
     low: u32,
@@ -15,16 +16,17 @@ impl Encoder {
 
     fn put(&mut self, start: u32, size: u32, total: u32) {
         let slot = self.range / total;
-        self.raise(slot * start);
+        self.add_to_low(slot * start);
         self.range = slot * size;
-        while self.range < NARROWEST {
+        while self.range < MIN_RANGE {
             self.bytes.push((self.low >> 24) as u8);
             self.low <<= 8;
             self.range <<= 8;
         }
     }
 
-    fn raise(&mut self, amount: u32) {
+    /// Adds to `low`, and carries any overflow into the bytes already written.
+    fn add_to_low(&mut self, amount: u32) {
         let mut carry;
         (self.low, carry) = self.low.overflowing_add(amount);
         for byte in self.bytes.iter_mut().rev() {
@@ -35,25 +37,25 @@ impl Encoder {
         }
     }
 
-    /// Codes one of `total` equally likely values.
+    /// Encodes one of `total` equally likely values.
     pub(super) fn put_uniform(&mut self, value: u32, total: u32) {
         self.put(value, 1, total);
     }
 
-    /// Codes an index into `weights`, whose weight is not 0.
+    /// Encodes an index into `weights`. The weight at that index must not be 0.
     pub(super) fn put_weighted(&mut self, index: usize, weights: &[u32]) {
         self.put(weights[..index].iter().sum(), weights[index], weights.iter().sum());
     }
 
-    /// One more byte is enough, since the decoder reads zeros past the end.
+    /// Ends the stream. One more byte is enough, since the decoder reads zeros past the end.
     pub(super) fn finish(mut self) -> Vec<u8> {
-        self.raise(NARROWEST - 1);
+        self.add_to_low(MIN_RANGE - 1);
         self.bytes.push((self.low >> 24) as u8);
         self.bytes
     }
 }
 
-/// Decodes any bytes to something, and never fails.
+/// A range decoder. It never fails: any bytes decode to some symbols.
 pub(super) struct Decoder<'a> {
     bytes: &'a [u8],
     read: usize,
@@ -64,28 +66,28 @@ pub(super) struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
         let mut decoder = Self { bytes, read: 0, offset: 0, range: u32::MAX };
-        (0..4).for_each(|_| decoder.pull());
+        (0..4).for_each(|_| decoder.shift_in_byte());
         decoder
     }
 
-    /// How many bytes the encoder wrote beyond what has been decoded. `None` if it cannot have
-    /// coded this much.
+    /// The number of bytes that are still to be decoded. Returns `None` once more symbols have been
+    /// read than the stream can hold.
     pub(super) fn unread(&self) -> Option<usize> {
         (self.bytes.len() + 3).checked_sub(self.read)
     }
 
     #[inline]
-    fn pull(&mut self) {
+    fn shift_in_byte(&mut self) {
         self.offset = self.offset << 8 | u32::from(self.bytes.get(self.read).copied().unwrap_or(0));
         self.read += 1;
     }
 
     #[inline]
-    fn take(&mut self, slot: u32, start: u32, size: u32) {
+    fn consume(&mut self, slot: u32, start: u32, size: u32) {
         self.offset -= slot * start;
         self.range = slot * size;
-        while self.range < NARROWEST {
-            self.pull();
+        while self.range < MIN_RANGE {
+            self.shift_in_byte();
             self.range <<= 8;
         }
     }
@@ -94,7 +96,7 @@ impl<'a> Decoder<'a> {
     pub(super) fn get_uniform(&mut self, total: u32) -> u32 {
         let slot = self.range / total;
         let value = (self.offset / slot).min(total - 1);
-        self.take(slot, value, 1);
+        self.consume(slot, value, 1);
         value
     }
 
@@ -108,7 +110,7 @@ impl<'a> Decoder<'a> {
             start += weights[index];
             index += 1;
         }
-        self.take(slot, start, weights[index]);
+        self.consume(slot, start, weights[index]);
         index
     }
 }

@@ -1,13 +1,15 @@
-//! Times: each is range-coded as its length in bits, its two next bits, and the rest.
+//! The coding of move times. Each time is range-coded in three parts: its length in bits, the two
+//! bits after its leading 1, and the remaining bits.
 //!
-//! The first two parts learn the player's pace. The rest is noise, and costs its full width.
+//! The weights of the first two parts adapt to the player's pace. The remaining bits are noise, so
+//! they are not compressed.
 
 use super::range::{Decoder, Encoder};
 
-/// Unknown, then bit lengths 0 to 32.
+/// Class 0 is an unknown time. The others are the bit lengths 0 to 32.
 const CLASSES: usize = 34;
 const LEARNED_BITS: u32 = 2;
-const WIDEST_PIECE: u32 = 16;
+const MAX_PIECE_BITS: u32 = 16;
 const UNITS: [u32; 4] = [1, 10, 100, 1000];
 
 struct Model {
@@ -31,7 +33,8 @@ fn learn(weights: &mut [u32], index: usize) {
     }
 }
 
-/// The bits below a value's leading one: how many are learned, and how many are left.
+/// Splits the bits below a value's leading 1: how many have adaptive weights, and how many are
+/// left.
 fn widths(class: usize) -> (u32, u32) {
     let below = (class as u32).saturating_sub(2);
     let learned = below.min(LEARNED_BITS);
@@ -56,7 +59,7 @@ pub(crate) fn encode(times: impl Iterator<Item = Option<u32>> + Clone) -> Vec<u8
             learn(weights, bits);
         }
         while left > 0 {
-            let width = left.min(WIDEST_PIECE);
+            let width = left.min(MAX_PIECE_BITS);
             left -= width;
             coder.put_uniform((value >> left) % (1 << width), 1 << width);
         }
@@ -78,7 +81,7 @@ pub(crate) fn decode(bytes: &[u8], count: usize) -> Vec<Option<u32>> {
             value = value << learned | bits as u32;
         }
         while left > 0 {
-            let width = left.min(WIDEST_PIECE);
+            let width = left.min(MAX_PIECE_BITS);
             left -= width;
             value = value << width | coder.get_uniform(1 << width);
         }

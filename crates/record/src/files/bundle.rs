@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::archive;
-use super::source::{Content, Source};
+use super::source::{Source, SourceKind};
 use crate::formats::bundle::{EpisodeLine, Games, archive_error};
 use crate::formats::foreign::episode;
 use crate::formats::share::{self, Code};
@@ -25,20 +25,21 @@ pub enum Contents<T = Opened> {
 /// A zip archive, a text with several share codes, or an episode log of several games.
 pub struct Bundle {
     pub(super) source: Source,
-    pub(super) held: Held,
+    pub(super) data: BundleData,
 }
 
 /// What was read of a bundle, kept so that it is not read again.
-pub(super) enum Held {
+pub(super) enum BundleData {
     Archive(Arc<Vec<u8>>),
     Codes(Vec<Code>),
     Episodes(Arc<Vec<u8>>, Vec<EpisodeLine>),
     PastLimit(ReadError),
-    /// It is read when it is split. The error stands for it if it is then no bundle.
-    Nothing(ReadError),
+    /// Nothing is in memory, so the source is read when it is split. The error is reported if it
+    /// then turns out not to be a bundle.
+    Unloaded(ReadError),
 }
 
-impl Held {
+impl BundleData {
     pub(super) fn of_log(games: Games, bytes: impl FnOnce() -> Arc<Vec<u8>>) -> Self {
         match games {
             Games::Codes(codes) => Self::Codes(codes),
@@ -51,97 +52,100 @@ impl Held {
 }
 
 impl Bundle {
-    /// For a caller that wants one replay. A text with only one whole share code gives that, and
-    /// any other bundle gives the reason why it is not one replay.
+    /// Reads the bundle as one replay. That succeeds for a text with only one whole share code. For
+    /// any other bundle, the error says why it is not one replay.
     pub fn only_replay(&self) -> Result<Opened, ReadError> {
-        match &self.held {
-            Held::Archive(_) => Err(archive_error()),
-            Held::Codes(codes) => share::decode(codes),
-            Held::Episodes(..) => Err(episode::several_games()),
-            Held::PastLimit(error) | Held::Nothing(error) => Err(error.clone()),
+        match &self.data {
+            BundleData::Archive(_) => Err(archive_error()),
+            BundleData::Codes(codes) => share::decode(codes),
+            BundleData::Episodes(..) => Err(episode::several_games()),
+            BundleData::PastLimit(error) | BundleData::Unloaded(error) => Err(error.clone()),
         }
     }
 
-    /// See [`Source::entries`]. There is at least one.
+    /// The bundle's entries, of which there is at least one. See [`Source::entries`].
     pub fn entries(self) -> Vec<Source> {
         let parts = self.split();
-        let mut room = limits::BUNDLED_ENTRIES.saturating_sub(parts.len());
+        let mut entries_left = limits::BUNDLED_ENTRIES.saturating_sub(parts.len());
         let entries = parts.into_iter().flat_map(|part| match part.find_bundle() {
-            Some(log) => log.split_within(&mut room),
+            Some(log) => log.split_within(&mut entries_left),
             None => vec![part],
         });
         entries.collect()
     }
 
     /// Splits a log in an archive, if the archive has `room` for that many more entries.
-    pub(super) fn split_within(self, room: &mut usize) -> Vec<Source> {
+    pub(super) fn split_within(self, entries_left: &mut usize) -> Vec<Source> {
         let place = self.source.place.clone();
         let parts = self.split();
-        let Some(left) = room.checked_sub(parts.len() - 1) else {
+        let Some(left) = entries_left.checked_sub(parts.len() - 1) else {
             return vec![Source::failed(place, LimitError::BundledEntries.into())];
         };
-        *room = left;
+        *entries_left = left;
         parts
     }
 
-    /// Its parts, at least one. An archive's may be logs in their turn.
+    /// Splits the bundle into at least one part. An archive's parts may be logs, which can be split
+    /// again.
     pub(super) fn split(self) -> Vec<Source> {
-        let Self { source, held } = self;
+        let Self { source, data } = self;
         let failed = |error| vec![Source::failed(source.place.clone(), error)];
-        match held {
-            Held::Archive(bytes) => archive::list(&source.place, bytes),
-            Held::Codes(codes) => {
+        match data {
+            BundleData::Archive(bytes) => archive::list(&source.place, bytes),
+            BundleData::Codes(codes) => {
                 named_by_line(&source, codes.into_iter().map(|code| (code.line, code.bytes.into())))
             }
-            Held::Episodes(_, lines) if lines.len() > limits::BUNDLED_ENTRIES => {
+            BundleData::Episodes(_, lines) if lines.len() > limits::BUNDLED_ENTRIES => {
                 failed(LimitError::BundledEntries.into())
             }
-            Held::Episodes(log, lines) => {
+            BundleData::Episodes(log, lines) => {
                 let game = |EpisodeLine { number, range }| match range {
-                    Some(line) => (number, Content::Episode(Episode { log: log.clone(), line })),
-                    None => (number, Content::Failed(NotUnicode { line: number }.into())),
+                    Some(line) => (number, SourceKind::Episode(Episode { log: log.clone(), line })),
+                    None => (number, SourceKind::Failed(NotUnicode { line: number }.into())),
                 };
                 named_by_line(&source, lines.into_iter().map(game))
             }
-            Held::PastLimit(error) => failed(error),
-            Held::Nothing(error) => source.find_bundle().map_or_else(|| failed(error), Self::split),
+            BundleData::PastLimit(error) => failed(error),
+            BundleData::Unloaded(error) => {
+                source.find_bundle().map_or_else(|| failed(error), Self::split)
+            }
         }
     }
 
-    /// Roughly the memory that it holds.
+    /// Roughly how much memory the bundle holds.
     pub(super) fn heap_bytes(&self) -> usize {
         let code_bytes = |code: &Code| size_of::<Code>() + code.bytes.as_ref().map_or(0, Vec::len);
-        match &self.held {
-            Held::Archive(bytes) => bytes.len(),
-            Held::Codes(codes) => codes.iter().map(code_bytes).sum(),
-            Held::Episodes(log, lines) => log.len() + size_of_val(&lines[..]),
-            Held::PastLimit(_) | Held::Nothing(_) => 0,
+        match &self.data {
+            BundleData::Archive(bytes) => bytes.len(),
+            BundleData::Codes(codes) => codes.iter().map(code_bytes).sum(),
+            BundleData::Episodes(log, lines) => log.len() + size_of_val(&lines[..]),
+            BundleData::PastLimit(_) | BundleData::Unloaded(_) => 0,
         }
     }
 
-    /// Frees that memory, at the cost of reading the bundle again.
+    /// Frees the bundle's memory, so that splitting it has to read it again.
     pub(super) fn release(&mut self) {
-        if !matches!(self.held, Held::Nothing(_)) {
+        if !matches!(self.data, BundleData::Unloaded(_)) {
             let changed = "cannot be read: it changed while it was being read";
-            self.held = Held::Nothing(ReadError::new(ErrorKind::Io, changed));
+            self.data = BundleData::Unloaded(ReadError::new(ErrorKind::Io, changed));
         }
     }
 }
 
 /// Names each game of a log `chat.txt:12`, or `chat.txt:12#2` if it is the second on its line.
-fn named_by_line(log: &Source, games: impl Iterator<Item = (usize, Content)>) -> Vec<Source> {
+fn named_by_line(log: &Source, games: impl Iterator<Item = (usize, SourceKind)>) -> Vec<Source> {
     let (mut last_line, mut on_line) = (0, 0);
-    let entries = games.map(|(line, content)| {
+    let entries = games.map(|(line, kind)| {
         on_line = if line == last_line { on_line + 1 } else { 1 };
         last_line = line;
         let mut name = OsString::from(log.name());
         name.push(if on_line == 1 { format!(":{line}") } else { format!(":{line}#{on_line}") });
-        Source { place: log.place.line(name.into()), content }
+        Source { place: log.place.line(name.into()), kind }
     });
     entries.collect()
 }
 
-/// A line of an episode log, whose bytes it shares with the other lines.
+/// One line of an episode log. All the lines share the log's bytes.
 #[derive(Clone)]
 pub(super) struct Episode {
     log: Arc<Vec<u8>>,

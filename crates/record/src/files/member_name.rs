@@ -1,18 +1,19 @@
 //! The names of the files in a zip archive.
 //!
-//! A name that is not UTF-8 is in code page 437, says the format. Windows writes its own code page
-//! instead, and does not say which. In Shift-JIS, Big5 and GBK the second byte of a character may be
-//! that of `\`, which some programs also write between folders.
+//! The zip format says that a name that is not UTF-8 is in code page 437. But Windows writes its
+//! own code page, and does not say which. In Shift-JIS, Big5 and GBK, the second byte of a
+//! character may equal `\`, which some programs also use as the path separator.
 
 use std::borrow::Cow;
 use std::ffi::OsString;
 
 use crate::Place;
 
-/// What stands for a `\` that is half of a character, since it would end a folder's name on Windows.
+/// Replaces a `\` that is really half of a character, since Windows would take it for a separator.
 const HALF_CHARACTER: &str = "%5C";
 
-/// `None` for a folder, or a file that is skipped. No name can lead out of the archive.
+/// The place of a file in an archive, or `None` for a folder or a skipped file. `..` is dropped, so
+/// no name can lead out of the archive.
 ///
 /// Unless the name `is_utf_8`, each of its characters stands for one byte.
 pub(super) fn place_within(archive: &Place, name: &str, is_utf_8: bool) -> Option<Place> {
@@ -51,7 +52,7 @@ fn with_slashes(name: &str, is_utf_8: bool) -> Cow<'_, str> {
     converted.into()
 }
 
-/// Whether a file or folder of this name holds only what a system left there.
+/// Whether a file or folder of this name is hidden, or is metadata that macOS adds.
 pub(super) fn is_skipped(name: &[u8]) -> bool {
     name.starts_with(b".") || name == b"__MACOSX"
 }

@@ -27,7 +27,7 @@ pub use self::write::{
 };
 use crate::{Opened, ReadError};
 
-/// Reads a file in any [`Format`](crate::Format), told by its content.
+/// Reads a file in any [`Format`](crate::Format), which is detected from its content.
 ///
 /// The name matters only for a `.vrs` game, whose player, date and claimed score are kept there.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {

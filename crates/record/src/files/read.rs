@@ -24,13 +24,14 @@ pub(super) struct LargeFile {
     length: u64,
 }
 
-/// `is_regular` says that the file is known to be no pipe or device.
+/// Reads a small file whole, or the start of a large one. `is_regular` means that the file is known
+/// not to be a pipe or a device.
 pub(super) fn start(path: &Path, is_regular: bool) -> Result<FileStart, ReadError> {
     let (mut file, mut buffer) = (File::open(path)?, [0; FIRST_READ_BYTES]);
     let count = file.read(&mut buffer)?;
     let mut head = buffer[..count].to_vec();
     // A good checksum shows that a short read reached the end, which saves a system call.
-    if is_regular && count < FIRST_READ_BYTES && envelope::checks_out(&head) {
+    if is_regular && count < FIRST_READ_BYTES && envelope::has_valid_checksum(&head) {
         return Ok(FileStart::Whole(head));
     }
     let length = file.metadata()?.len();
@@ -47,7 +48,8 @@ pub(super) fn start(path: &Path, is_regular: bool) -> Result<FileStart, ReadErro
 }
 
 impl LargeFile {
-    /// The head as text, if it is UTF-8 but for a last character that was cut in two. Else empty.
+    /// The head as text, without any last character that was cut in two. It is empty if the head is
+    /// not UTF-8.
     pub(super) fn text(&self) -> &str {
         let valid = self.head.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         if self.head.len() - valid.len() < 4 { valid } else { "" }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::{self, Member};
-use super::bundle::{Bundle, Contents, Episode, Held};
+use super::bundle::{Bundle, BundleData, Contents, Episode};
 use super::member_name::is_skipped;
 use super::read::{self, FileStart};
 use crate::formats::bundle::{archive_error, starts_episode_log};
@@ -24,15 +24,16 @@ use crate::{ErrorKind, Opened, Place, ReadError};
 #[derive(Clone, Debug)]
 pub struct Source {
     pub(super) place: Place,
-    pub(super) content: Content,
+    pub(super) kind: SourceKind,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Content {
+pub(super) enum SourceKind {
     File,
-    /// A file that is known to be no pipe or device.
+    /// A file that is known not to be a pipe or a device.
     Regular,
-    /// A journal, and the file that held its game before, or holds it by now.
+    /// A journal. `saved` is the file that held its game before, or that will once the journal is
+    /// closed.
     Journal {
         saved: PathBuf,
     },
@@ -42,7 +43,7 @@ pub(super) enum Content {
     Failed(ReadError),
 }
 
-impl From<Result<Vec<u8>, ReadError>> for Content {
+impl From<Result<Vec<u8>, ReadError>> for SourceKind {
     fn from(bytes: Result<Vec<u8>, ReadError>) -> Self {
         bytes.map_or_else(Self::Failed, |bytes| Self::Bytes(bytes.into()))
     }
@@ -53,22 +54,23 @@ enum Loaded<'a> {
     Bytes(Cow<'a, [u8]>),
     /// A replay whose format was known without its bytes, or that was decoded as a stream.
     Replay(Box<Opened>),
-    /// A large file whose start shows a bundle, and why it is not one replay. The rest is unread.
+    /// A large file whose start shows that it is a bundle. The rest has not been read. The error is
+    /// for a caller that wants one replay.
     LargeBundle(ReadError),
 }
 
 impl Source {
-    fn new(name: impl Into<PathBuf>, content: Content) -> Self {
-        Self { place: Place::named(name.into()), content }
+    fn new(name: impl Into<PathBuf>, kind: SourceKind) -> Self {
+        Self { place: Place::named(name.into()), kind }
     }
 
     pub(super) fn failed(place: Place, error: ReadError) -> Self {
-        Self { place, content: Content::Failed(error) }
+        Self { place, kind: SourceKind::Failed(error) }
     }
 
     /// A file, which is not touched until it is opened.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self::new(path, Content::File)
+        Self::new(path, SourceKind::File)
     }
 
     /// A file, or an entry of a bundle by the name that [`Source::entries`] gives it, such as
@@ -87,14 +89,15 @@ impl Source {
     }
 
     fn in_bundle(name: &Path) -> Option<Self> {
-        let log = name.to_str().and_then(|name| name.rsplit_once(':')).map(|it| Path::new(it.0));
+        let log =
+            name.to_str().and_then(|name| name.rsplit_once(':')).map(|(log, _line)| Path::new(log));
         let bundle = log.into_iter().chain(name.ancestors()).find(|path| path.is_file())?;
         Self::file(bundle).entries().into_iter().find(|entry| entry.name() == name)
     }
 
-    /// A journal, read from its `saved` file once the journal is gone.
+    /// A journal. If it is gone or unusable, the game is read from its `saved` file instead.
     pub fn journal(path: PathBuf, saved: PathBuf) -> Self {
-        Self::new(path, Content::Journal { saved })
+        Self::new(path, SourceKind::Journal { saved })
     }
 
     /// Everything that a reader gives, such as standard input. It is read now, up to the limit.
@@ -102,17 +105,18 @@ impl Source {
         Self::new(name, read_limited(reader, 0).into())
     }
 
-    /// Something that could not be got, such as a download. It fails to open as [`ErrorKind::Io`].
+    /// A source that could not be fetched, such as a failed download. Opening it gives
+    /// [`ErrorKind::Io`].
     pub fn unavailable(name: impl Into<PathBuf>, cause: impl std::fmt::Display) -> Self {
-        Self::new(name, Content::Failed(ReadError::new(ErrorKind::Io, cause)))
+        Self::new(name, SourceKind::Failed(ReadError::new(ErrorKind::Io, cause)))
     }
 
-    /// Every file in a folder, to any depth and in order of name, but for dot files and what is
-    /// in `__MACOSX`.
+    /// Every file in a folder, to any depth and in order of name, except dot files and the contents
+    /// of `__MACOSX`.
     ///
-    /// A folder within that cannot be searched becomes a source that fails to open.
+    /// A subfolder that cannot be searched becomes a source that fails to open.
     pub fn folder(path: impl AsRef<Path>) -> Vec<Self> {
-        let found = |name, depth, content| Self { place: Place::below(name, depth), content };
+        let found = |name, depth, kind| Self { place: Place::below(name, depth), kind };
         let is_wanted = |entry: &DirEntry| !is_skipped(entry.file_name().as_encoded_bytes());
         let walk = WalkDir::new(&path).min_depth(1).follow_links(true).into_iter();
         let mut sources: Vec<Self> = walk
@@ -121,15 +125,18 @@ impl Source {
                 Ok(entry) if entry.file_type().is_dir() => None,
                 Ok(entry) => {
                     // Opening a pipe or a device could wait for ever.
-                    let content =
-                        if entry.file_type().is_file() { Content::Regular } else { irregular() };
+                    let kind = if entry.file_type().is_file() {
+                        SourceKind::Regular
+                    } else {
+                        not_a_regular_file()
+                    };
                     let depth = entry.depth();
-                    Some(found(entry.into_path(), depth, content))
+                    Some(found(entry.into_path(), depth, kind))
                 }
                 Err(error) => Some(found(
                     error.path().unwrap_or(path.as_ref()).to_owned(),
                     error.depth(),
-                    Content::Failed(io::Error::from(error).into()),
+                    SourceKind::Failed(io::Error::from(error).into()),
                 )),
             })
             .collect();
@@ -144,13 +151,14 @@ impl Source {
 
     /// Makes this source fail to open, as an [unavailable](Source::unavailable) one does.
     pub fn make_unavailable(&mut self, cause: impl std::fmt::Display) {
-        self.content = Content::Failed(ReadError::new(ErrorKind::Io, cause));
+        self.kind = SourceKind::Failed(ReadError::new(ErrorKind::Io, cause));
     }
 
-    /// The names of its files, if it is a zip archive. Only archives within it are unpacked.
+    /// The names of the files in this source, if it is a zip archive. Only nested archives are
+    /// unpacked.
     pub fn archived_names(&self) -> Vec<PathBuf> {
-        let bytes = archive::may_be_named(self.name()).then(|| self.bytes()).flatten();
-        let bytes = bytes.filter(|bytes| archive::is_one(self.name(), bytes));
+        let bytes = if archive::may_be_zip_name(self.name()) { self.bytes() } else { None };
+        let bytes = bytes.filter(|bytes| archive::is_zip(self.name(), bytes));
         let files = bytes.map(|bytes| archive::list(&self.place, bytes)).unwrap_or_default();
         files.into_iter().map(|file| file.place.name).collect()
     }
@@ -185,19 +193,19 @@ impl Source {
                 self.examine(bytes, |recognised| Ok(self.with_notice(decode(recognised)?)))
             }
             Loaded::Replay(opened) => Ok(Contents::One(*opened)),
-            Loaded::LargeBundle(error) => Ok(self.bundle(Held::Nothing(error))),
+            Loaded::LargeBundle(error) => Ok(self.bundle(BundleData::Unloaded(error))),
         }
     }
 
     fn load(&self) -> Result<Loaded<'_>, ReadError> {
-        Ok(match &self.content {
-            Content::File => self.load_file(false)?,
-            Content::Regular => self.load_file(true)?,
-            Content::Journal { saved } => Loaded::Replay(self.open_journal(saved)?.into()),
-            Content::Bytes(bytes) => Loaded::Bytes(bytes.as_slice().into()),
-            Content::Member(member) => Loaded::Bytes(member.unpack()?),
-            Content::Episode(episode) => Loaded::Replay(episode.open()?.into()),
-            Content::Failed(error) => return Err(error.clone()),
+        Ok(match &self.kind {
+            SourceKind::File => self.load_file(false)?,
+            SourceKind::Regular => self.load_file(true)?,
+            SourceKind::Journal { saved } => Loaded::Replay(self.open_journal(saved)?.into()),
+            SourceKind::Bytes(bytes) => Loaded::Bytes(bytes.as_slice().into()),
+            SourceKind::Member(member) => Loaded::Bytes(member.unpack()?),
+            SourceKind::Episode(episode) => Loaded::Replay(episode.open()?.into()),
+            SourceKind::Failed(error) => return Err(error.clone()),
         })
     }
 
@@ -211,7 +219,7 @@ impl Source {
             Loaded::Replay(file.read_open_fun()?.into())
         } else if starts_episode_log(text) {
             Loaded::LargeBundle(episode::several_games())
-        } else if archive::is_one(self.name(), &file.head) {
+        } else if archive::is_zip(self.name(), &file.head) {
             Loaded::LargeBundle(archive_error())
         } else {
             Loaded::Bytes(file.read_to_end()?.into())
@@ -230,9 +238,10 @@ impl Source {
         })
     }
 
-    /// Only a real file's name can say anything of its game.
+    /// Detects the format. The name is passed on only for a real file, since no other name says
+    /// anything about its game.
     fn recognise<'a>(&'a self, bytes: &'a [u8]) -> Result<Recognised<'a>, ReadError> {
-        let is_file = !matches!(self.content, Content::Bytes(_));
+        let is_file = !matches!(self.kind, SourceKind::Bytes(_));
         Recognised::new(bytes, is_file.then(|| self.name()))
     }
 
@@ -242,34 +251,35 @@ impl Source {
         bytes: Cow<[u8]>,
         one: impl FnOnce(&Recognised) -> Result<T, E>,
     ) -> Result<Contents<T>, E> {
-        let shared = |bytes: Cow<[u8]>| match &self.content {
-            Content::Bytes(shared) => shared.clone(),
+        let shared = |bytes: Cow<[u8]>| match &self.kind {
+            SourceKind::Bytes(shared) => shared.clone(),
             _ => Arc::new(bytes.into_owned()),
         };
-        // An archive opens those within it as it is listed, under one limit.
-        if !matches!(self.content, Content::Member(_)) && archive::is_one(self.name(), &bytes) {
-            return Ok(self.bundle(Held::Archive(shared(bytes))));
+        // Nested archives are opened when the outer one is listed, so that they share its limits.
+        if !matches!(self.kind, SourceKind::Member(_)) && archive::is_zip(self.name(), &bytes) {
+            return Ok(self.bundle(BundleData::Archive(shared(bytes))));
         }
         let recognised = self.recognise(&bytes)?;
         if !recognised.has_several_games() {
             return one(&recognised).map(Contents::One);
         }
         let games = recognised.into_games();
-        Ok(self.bundle(Held::of_log(games, || shared(bytes))))
+        Ok(self.bundle(BundleData::of_log(games, || shared(bytes))))
     }
 
-    fn bundle<T>(&self, held: Held) -> Contents<T> {
-        Contents::Bundle(Box::new(Bundle { source: self.clone(), held }))
+    fn bundle<T>(&self, data: BundleData) -> Contents<T> {
+        Contents::Bundle(Box::new(Bundle { source: self.clone(), data }))
     }
 
     fn with_notice(&self, mut opened: Opened) -> Opened {
-        if let Content::Member(member) = &self.content {
+        if let SourceKind::Member(member) = &self.kind {
             opened.notices.extend(member.notice());
         }
         opened
     }
 
-    /// A source for each replay that this one holds. For most that is only itself.
+    /// A source for each replay that this one holds. Unless it is a bundle, that is just the source
+    /// itself.
     ///
     /// A zip archive is like a folder, and its files are named `entries.zip/ada/game.r2048`. It
     /// must be named `.zip`, or have no extension. A text with several share codes, such as a chat
@@ -282,14 +292,14 @@ impl Source {
 
     /// Reads the whole source, but decodes no replay. `None` unless it is a bundle.
     pub(super) fn find_bundle(&self) -> Option<Bundle> {
-        let bytes = match &self.content {
-            Content::Bytes(bytes) => Cow::from(bytes.as_slice()),
+        let bytes = match &self.kind {
+            SourceKind::Bytes(bytes) => Cow::from(bytes.as_slice()),
             _ => Arc::unwrap_or_clone(self.bytes()?).into(),
         };
         match self.examine(bytes, |_| Ok::<_, ReadError>(())) {
             Ok(Contents::Bundle(bundle)) => Some(*bundle),
             Err(error) if error.kind() == ErrorKind::Limit => {
-                Some(Bundle { source: self.clone(), held: Held::PastLimit(error) })
+                Some(Bundle { source: self.clone(), data: BundleData::PastLimit(error) })
             }
             Ok(Contents::One(())) | Err(_) => None,
         }
@@ -298,22 +308,27 @@ impl Source {
     /// The bytes of a file, on disk or in an archive. `None` if it is unreadable or too large, or
     /// is a journal or an episode.
     pub fn bytes(&self) -> Option<Arc<Vec<u8>>> {
-        match &self.content {
-            Content::File | Content::Regular => {
-                let length = self.name().metadata().ok().filter(|it| it.is_file())?.len();
-                let fits = length <= limits::INPUT_BYTES as u64;
-                let file = fits.then(|| File::open(self.name()).ok())??;
+        match &self.kind {
+            SourceKind::File | SourceKind::Regular => {
+                let length =
+                    self.name().metadata().ok().filter(|metadata| metadata.is_file())?.len();
+                if length > limits::INPUT_BYTES as u64 {
+                    return None;
+                }
+                let file = File::open(self.name()).ok()?;
                 read_limited(file, length).ok().map(Arc::new)
             }
-            Content::Bytes(bytes) => Some(bytes.clone()),
-            Content::Member(member) => member.unpack().ok().map(|it| it.into_owned().into()),
-            Content::Journal { .. } | Content::Episode(_) | Content::Failed(_) => None,
+            SourceKind::Bytes(bytes) => Some(bytes.clone()),
+            SourceKind::Member(member) => {
+                member.unpack().ok().map(|bytes| bytes.into_owned().into())
+            }
+            SourceKind::Journal { .. } | SourceKind::Episode(_) | SourceKind::Failed(_) => None,
         }
     }
 }
 
-pub(super) fn irregular() -> Content {
-    Content::Failed(ReadError::new(ErrorKind::NotAReplay, "not a regular file"))
+pub(super) fn not_a_regular_file() -> SourceKind {
+    SourceKind::Failed(ReadError::new(ErrorKind::NotAReplay, "not a regular file"))
 }
 
 pub(super) fn sort_by_name(sources: &mut [Source]) {

@@ -2,16 +2,17 @@
 
 use replay2048_core::{Log, play_out_all};
 
-use super::entries::{Entries, Round};
+use super::entries::{Entries, RoundSize};
 use super::{Contents, Source};
 use crate::formats::Recognised;
 use crate::verdict::read_for;
 use crate::{Demands, Problem, Replay, Report};
 
-/// Two chunks for each thread, so that none waits long for the others.
-const ROUND: Round = Round { chunks_per_thread: 2, largest_chunk: 512 };
-/// A thread holds about this many bytes of replays at once, and a chunk this many of bundles.
-const HELD_BYTES: usize = 4 << 20;
+/// Each thread gets two chunks, so that none waits long for the others.
+const ROUND: RoundSize = RoundSize { chunks_per_thread: 2, max_chunk_len: 512 };
+/// A thread holds about this many bytes of replays at once. A chunk may also keep this many bytes
+/// of bundles.
+const MAX_HELD_BYTES: usize = 4 << 20;
 
 /// Verifies many replays on the threads of the current `rayon` pool, in bounded memory.
 ///
@@ -53,18 +54,21 @@ struct Batch<'a, F> {
 }
 
 impl<T, F: Fn(&Replay, &Report) -> T> Batch<'_, F> {
-    /// Many games are decoded and then played together, since that is where SIMD pays.
+    /// Verifies a chunk. It decodes many games and then plays them together, since SIMD is faster
+    /// that way.
     fn verify(&self, mut sources: &[Source]) -> Vec<Contents<(Report, Option<T>)>> {
         let (mut reports, mut bundle_bytes) = (Vec::with_capacity(sources.len()), 0);
         while !sources.is_empty() {
             let (mut held, mut replay_bytes) = (Vec::with_capacity(sources.len()), 0);
-            while replay_bytes < HELD_BYTES
+            while replay_bytes < MAX_HELD_BYTES
                 && let Some(source) = sources.split_off_first()
             {
                 let mut contents = self.read(source);
                 match &mut contents {
                     Ok(Contents::One(opened)) => replay_bytes += opened.replay.heap_bytes(),
-                    Ok(Contents::Bundle(bundle)) if bundle_bytes >= HELD_BYTES => bundle.release(),
+                    Ok(Contents::Bundle(bundle)) if bundle_bytes >= MAX_HELD_BYTES => {
+                        bundle.release()
+                    }
                     Ok(Contents::Bundle(bundle)) => bundle_bytes += bundle.heap_bytes(),
                     Err(_) => {}
                 }

@@ -1,6 +1,6 @@
 //! The sections of a `.r2048` file. `docs/formats.md` gives every byte.
 //!
-//! Its `number` and `string` are those of bincode 2's standard configuration.
+//! The types `number` and `string` on that page are those of bincode 2's standard configuration.
 
 use bincode::{BorrowDecode, Encode};
 use replay2048_core::{Log, Origin, Size, Variant};
@@ -30,7 +30,7 @@ const TIGHT: u8 = 1;
 
 /// Rows, columns, rules, seed, the number of moves, and their coding.
 ///
-/// bincode cannot read old bytes into a longer tuple, so a new fact gets a new section.
+/// bincode cannot read old bytes into a longer tuple, so a new field needs a new section.
 type GameHeader = (u8, u8, u8, Option<[u8; 8]>, u64, u8);
 
 impl Replay {
@@ -53,7 +53,9 @@ impl Replay {
             (TIMES, self.is_timed().then(|| coding::times::encode(self.times()))),
         ];
         for (tag, contents) in optional {
-            contents.inspect(|contents| file.section(tag, contents));
+            if let Some(contents) = contents {
+                file.section(tag, &contents);
+            }
         }
         for (tag, contents) in &self.unknown_sections {
             file.section(*tag, contents);
@@ -62,27 +64,28 @@ impl Replay {
     }
 }
 
-/// `None` if the file has a fault, which decoding will name.
+/// Reads the header without decoding the moves. Returns `None` for a bad file, since decoding will
+/// report the error.
 pub(super) fn header(file: &[u8]) -> Option<Header> {
     let sections = envelope::read(file).ok()?;
-    let CodedGame { empty, count, .. } = CodedGame::among(&sections).ok()?;
+    let CodedGame { empty, count, .. } = CodedGame::from_sections(&sections).ok()?;
     let is_sealed = sections.iter().any(|&(tag, _)| tag == seal::TAG);
     Some(Header {
         variant: empty.variant(),
         origin: if is_sealed { Origin::Refereed } else { empty.origin() },
         stated_moves: count,
-        least_moves: count,
+        min_moves: count,
     })
 }
 
 pub(crate) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
     let sections = envelope::read(file)?;
     let is_sealed = sections.iter().any(|&(tag, _)| tag == seal::TAG);
-    read_sections(sections).map_err(|error| if is_sealed { error.under_seal() } else { error })
+    read_sections(sections).map_err(|error| if is_sealed { error.in_sealed_game() } else { error })
 }
 
 fn read_sections(sections: Vec<Section>) -> Result<Replay, ReadError> {
-    let mut replay = Replay::new(CodedGame::among(&sections)?.decode()?)?;
+    let mut replay = Replay::new(CodedGame::from_sections(&sections)?.decode()?)?;
     for (tag, contents) in sections {
         match tag {
             GAME | SET_UP => {}
@@ -110,13 +113,15 @@ fn read_sections(sections: Vec<Section>) -> Result<Replay, ReadError> {
 fn write_game(log: &Log, coding: Coding) -> Vec<u8> {
     let mut moves = Vec::new();
     plain::write_moves(log, &mut moves);
-    let is_tight =
+    let wants_tight =
         coding == Coding::Tight || (coding == Coding::Usual && log.origin().lists_spawns());
-    let tight = is_tight
-        .then(|| tight::write_moves(log))
-        .flatten()
-        .filter(|tight| tight.len() < moves.len());
-    let (code, moves) = tight.map_or((PLAIN, moves), |tight| (TIGHT, tight));
+    let mut code = PLAIN;
+    if wants_tight
+        && let Some(tight) = tight::write_moves(log)
+        && tight.len() < moves.len()
+    {
+        (code, moves) = (TIGHT, tight);
+    }
     let size = log.variant().size();
     let header: GameHeader = (
         size.rows() as u8,
@@ -144,12 +149,14 @@ struct CodedGame<'a> {
 }
 
 impl<'a> CodedGame<'a> {
-    fn among(sections: &[Section<'a>]) -> Result<Self, ReadError> {
+    fn from_sections(sections: &[Section<'a>]) -> Result<Self, ReadError> {
         let is_unknown = |tag| !matches!(tag, GAME | SET_UP) && !envelope::is_optional(tag);
         if let Some(&(tag, _)) = sections.iter().find(|&&(tag, _)| is_unknown(tag)) {
             return Err(ReadError::newer(tag_name(tag)));
         }
-        let find = |wanted| sections.iter().find(|&&(tag, _)| tag == wanted).map(|it| it.1);
+        let find = |wanted| {
+            sections.iter().find(|&&(tag, _)| tag == wanted).map(|&(_, contents)| contents)
+        };
         let mut section =
             find(GAME).ok_or_else(|| ReadError::malformed("the game section is missing"))?;
         let (rows, columns, rules, seed, count, coding): GameHeader = unpack(GAME, &mut section)?;
@@ -193,7 +200,8 @@ impl<'a> CodedGame<'a> {
     }
 }
 
-/// The list has no count, since bincode would allocate on its word.
+/// Reads bookmarks to the end of the section. The list stores no count, since bincode would
+/// allocate for a false one.
 fn read_bookmarks(mut section: &[u8], replay: &mut Replay) -> Result<(), ReadError> {
     while !section.is_empty() {
         let (at, note): (usize, &str) = unpack(BOOKMARKS, &mut section)?;
@@ -209,7 +217,8 @@ fn pack(value: impl Encode) -> Vec<u8> {
     bincode::encode_to_vec(value, bincode::config::standard()).expect("plain data encodes")
 }
 
-/// Takes one value off the front. Strings are borrowed, so a lying length allocates nothing.
+/// Takes one value off the front of `bytes`. Strings are borrowed, so a false length allocates
+/// nothing.
 fn unpack<'a, T: BorrowDecode<'a, ()>>(tag: u8, bytes: &mut &'a [u8]) -> Result<T, ReadError> {
     let decoded = bincode::borrow_decode_from_slice(bytes, bincode::config::standard());
     let (value, used) = decoded.map_err(|_| unreadable(tag))?;

@@ -7,32 +7,32 @@ use serde::{Deserialize, Deserializer};
 
 use crate::limits::{self, LimitError};
 
-/// A list that is malformed if it is longer than `MOST`.
-pub(super) struct Bounded<T, const MOST: usize>(pub(super) Vec<T>);
+/// A list that is malformed if it has more than `MAX` items.
+pub(super) struct Bounded<T, const MAX: usize>(pub(super) Vec<T>);
 
-impl<T, const MOST: usize> Default for Bounded<T, MOST> {
+impl<T, const MAX: usize> Default for Bounded<T, MAX> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for Bounded<T, MOST> {
+impl<'de, T: Deserialize<'de>, const MAX: usize> Deserialize<'de> for Bounded<T, MAX> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
         json.deserialize_seq(Self::default())
     }
 }
 
-impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Bounded<T, MOST> {
+impl<'de, T: Deserialize<'de>, const MAX: usize> Visitor<'de> for Bounded<T, MAX> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "a list of at most {MOST}")
+        write!(f, "a list of at most {MAX}")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         while let Some(item) = list.next_element()? {
-            if self.0.len() == MOST {
-                return Err(Error::invalid_length(MOST + 1, &self));
+            if self.0.len() == MAX {
+                return Err(Error::invalid_length(MAX + 1, &self));
             }
             self.0.push(item);
         }
@@ -41,7 +41,7 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Bounded<T, MO
 }
 
 /// A list that keeps one item past the limit and skips the rest. The reader then calls
-/// [`Bookmarks::check`], which has a typed error where serde's are only text.
+/// [`Bookmarks::check`] for a typed error, since serde's errors are only text.
 pub(super) struct Bookmarks<T>(pub(super) Vec<T>);
 
 impl<T> Bookmarks<T> {

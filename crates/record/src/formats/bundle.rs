@@ -1,4 +1,4 @@
-//! Telling that bytes hold several games: a zip archive, a chat log or an episode log.
+//! Detecting files that hold several games: zip archives, chat logs and episode logs.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,7 +13,8 @@ use crate::{ErrorKind, ReadError, limits};
 pub(crate) enum Games {
     Codes(Vec<Code>),
     Episodes {
-        /// The log as UTF-8, if its bytes are not. The lines are then in this, and else in the bytes.
+        /// The log converted to UTF-8, if it was in another encoding. The lines' ranges refer to
+        /// this if it is there, and otherwise to the original bytes.
         recoded: Option<String>,
         /// At most one more than [`limits::BUNDLED_ENTRIES`].
         lines: Vec<EpisodeLine>,
@@ -28,7 +29,7 @@ pub(crate) struct EpisodeLine {
 
 impl Recognised<'_> {
     pub(crate) fn has_several_games(&self) -> bool {
-        match self.row.format {
+        match self.spec.format {
             Format::Episode => episode::lines(self.input.text()).nth(1).is_some(),
             _ => self.input.codes.len() > 1,
         }
@@ -36,7 +37,7 @@ impl Recognised<'_> {
 
     pub(crate) fn into_games(self) -> Games {
         let input = self.input;
-        if self.row.format != Format::Episode {
+        if self.spec.format != Format::Episode {
             return Games::Codes(input.codes);
         }
         let text = input.text();
@@ -66,7 +67,7 @@ pub(crate) fn starts_episode_log(head: &str) -> bool {
         && episode::lines(head).nth(1).is_some()
 }
 
-/// What is said of a zip archive that is read as one replay.
+/// The error for a zip archive that is read as one replay.
 pub(crate) fn archive_error() -> ReadError {
     ReadError::new(ErrorKind::NotAReplay, ZIP_ARCHIVE)
 }

@@ -1,4 +1,4 @@
-//! What a format's functions are given: the bytes, and the same as text.
+//! The input to a format's reader: the bytes, and the same bytes decoded as text.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,7 +13,7 @@ pub(super) struct Input<'a> {
     pub(super) bytes: &'a [u8],
     /// The file's name, which only `.vrs` looks at.
     pub(super) file: Option<&'a Path>,
-    /// Empty for a format that is told by its bytes.
+    /// The bytes as text. It is empty for a binary format.
     pub(super) decoded: Cow<'a, str>,
     /// Where [`Input::text`] is in `decoded`.
     pub(super) text: Range<usize>,
@@ -43,8 +43,8 @@ impl<'a> Input<'a> {
         Self { bytes, file, decoded, text, head, not_unicode, codes: Vec::new() }
     }
 
-    /// The text, out of any Markdown fence. It has `�` for bytes that are not Unicode, so most
-    /// readers take [`Input::unicode`] instead.
+    /// The text, without any Markdown fence round it. It has `�` for bytes that are not Unicode, so
+    /// most readers take [`Input::unicode`] instead.
     pub(super) fn text(&self) -> &str {
         &self.decoded[self.text.clone()]
     }
@@ -59,7 +59,7 @@ impl<'a> Input<'a> {
         self.not_unicode.map_or(Ok(self.text()), Err)
     }
 
-    /// The text of one of 2048verse's formats, whose symbols are also saved as one byte each.
+    /// The text of one of 2048verse's formats, which may be saved as Unicode or as Latin-1.
     pub(super) fn verse_symbols(&self) -> Cow<'_, str> {
         self.unicode().map(Cow::from).unwrap_or_else(|_| {
             let symbols = text::decode_latin_1(self.bytes);
@@ -69,7 +69,8 @@ impl<'a> Input<'a> {
     }
 }
 
-/// A share code may start on the fence's own line, where a language would be named.
+/// Removes a Markdown fence, unless a share code starts on the fence's own line, where a language
+/// would be named.
 fn unfenced(text: &str) -> &str {
     match text::split_fence(text) {
         Some((language, inside)) if !has_share_code(language) => inside,

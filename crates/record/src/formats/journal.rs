@@ -31,12 +31,13 @@ pub enum Event {
     Assisted,
 }
 
-/// The checksum so far. Each record's covers all before it, so none can be moved or dropped.
+/// A journal's running checksum. Each record's checksum covers everything before it, so no record
+/// can be moved or dropped.
 #[derive(Clone, Copy, Debug)]
 pub struct Chain(u32);
 
 impl Chain {
-    /// The first bytes of a journal that goes on from `base`.
+    /// Starts a journal that continues from `base`, and returns its first bytes.
     pub fn begin(base: &Replay) -> (Self, Vec<u8>) {
         let base = base.to_binary(Coding::Plain);
         let header = [&MAGIC[..], &(base.len() as u32).to_le_bytes(), &base].concat();
@@ -58,19 +59,19 @@ impl Chain {
         };
         let mut record = [kind, spawn, 0, 0, 0, 0, 0, 0, 0, 0];
         record[2..6].copy_from_slice(&millis.to_le_bytes());
-        *self = self.over(&record[..6]);
+        *self = self.extended(&record[..6]);
         record[6..].copy_from_slice(&self.0.to_le_bytes());
         record
     }
 
-    fn over(self, body: &[u8]) -> Self {
+    fn extended(self, body: &[u8]) -> Self {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.0);
         hasher.update(body);
         Self(hasher.finalize())
     }
 }
 
-/// The good part of a journal.
+/// The intact part of a journal.
 #[derive(Debug)]
 pub struct Recovered {
     /// The game after the last good record.
@@ -79,18 +80,19 @@ pub struct Recovered {
     pub base_id: Id,
     /// The checksum that the next record continues.
     pub chain: Chain,
-    /// Where the next record goes.
+    /// The length of the intact part, which is where the next record goes.
     pub good_bytes: usize,
-    /// Whether whole records were given up, as opposed to half of the last one.
+    /// Whether whole records were lost, and not just a partly written last one.
     pub is_damaged: bool,
 }
 
-/// Each record might undo a move, so the count is the least that the game can have.
+/// Reads the header. Each record might undo a move, so the game may have that many fewer moves than
+/// its base.
 pub(super) fn header(file: &[u8]) -> Option<Header> {
     let (base, records) = split_base(file)?;
     let base = binary::header(base)?;
-    let moves = base.least_moves.saturating_sub(records.len() / RECORD_BYTES);
-    Some(Header { least_moves: moves, ..base })
+    let moves = base.min_moves.saturating_sub(records.len() / RECORD_BYTES);
+    Some(Header { min_moves: moves, ..base })
 }
 
 /// Reads a journal up to its first record that is incomplete or fails its checksum.
@@ -103,7 +105,7 @@ pub fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
     let (base_id, mut kept, mut added) = (replay.id(), replay.log().moves().len(), Vec::new());
     while let Some((record, rest)) = records.split_first_chunk::<RECORD_BYTES>() {
         let [kind, spawn, t0, t1, t2, t3, checksum @ ..] = *record;
-        let next = chain.over(&record[..6]);
+        let next = chain.extended(&record[..6]);
         if next.0 != u32::from_le_bytes(checksum) {
             break;
         }
@@ -131,9 +133,9 @@ pub fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
     let moves = replay.log().moves().len();
     let mut opened = Opened::new(replay, Format::Journal);
     if !records.is_empty() {
-        let harm = if is_damaged { "damaged" } else { "torn" };
+        let state = if is_damaged { "damaged" } else { "torn" };
         opened.notices.push(format!(
-            "the journal is {harm} after move {moves}; the game is whole up to there"
+            "the journal is {state} after move {moves}; the game is whole up to there"
         ));
     }
     Ok(Recovered { opened, base_id, chain, good_bytes: file.len() - records.len(), is_damaged })

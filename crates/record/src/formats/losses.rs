@@ -1,4 +1,4 @@
-//! What a format cannot hold, so that nothing is dropped in silence.
+//! What a format cannot hold, so that nothing is dropped without a warning.
 
 use replay2048_core::Rules;
 
@@ -9,7 +9,7 @@ use crate::Replay;
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Seed,
-    /// With a test of whether the format drops it.
+    /// The seed, if this function says that the format drops it.
     SeedIf(fn(&Replay) -> bool),
     Seal,
     Rules,
@@ -19,14 +19,14 @@ pub(super) enum Part {
     /// The format states the real score, whatever was claimed.
     FalseClaim,
     Player,
-    /// With a test of whether the format changes the name.
+    /// The player's exact name, if this function says that the format changes it.
     ExactPlayer(fn(&Replay) -> bool),
     Date,
     Bot,
     Assisted,
     Times,
     UnknownTimes,
-    /// With a test of whether the format holds a time exactly.
+    /// The exact times, unless this function says that the format keeps each of them.
     ExactTimes(fn(Option<u32>) -> bool),
     Note,
     Bookmarks,
@@ -34,7 +34,7 @@ pub(super) enum Part {
 }
 
 impl Part {
-    /// Its name, if the replay has it.
+    /// A phrase for this part, if the replay has it.
     fn named_in(self, replay: &Replay) -> Option<&'static str> {
         let log = replay.log();
         let (is_there, name) = match self {
@@ -88,6 +88,6 @@ impl Replay {
     /// The parts of this replay that writing it in `format` leaves out or changes, as phrases such
     /// as `the times`. They are for people, and their wording may change.
     pub fn losses(&self, format: Format) -> Vec<&'static str> {
-        format.row().drops.iter().filter_map(|part| part.named_in(self)).collect()
+        format.spec().drops.iter().filter_map(|part| part.named_in(self)).collect()
     }
 }

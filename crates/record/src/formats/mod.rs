@@ -1,7 +1,8 @@
 //! The formats that a replay is written in.
 //!
-//! `table` lists them all, so a new format is a module and a row there. `recognise` picks the row
-//! for some bytes, and that row's function reads them. `foreign` has other programs' formats.
+//! `table` lists them all, so a new format needs a module and a `FormatSpec` there. `recognise`
+//! picks the spec for some bytes, and that spec's function reads them. `foreign` has other
+//! programs' formats.
 
 mod binary;
 mod bounded;
@@ -28,10 +29,10 @@ pub use self::stream::{read_limited, read_moves, read_position};
 use crate::limits::LimitError;
 use crate::{ReadError, Replay};
 
-/// Most formats are told from this much of their start.
+/// Most formats are recognised from this many bytes at the start.
 pub(crate) const HEAD_BYTES: usize = 1 << 20;
 
-/// A way of writing a replay down.
+/// A format that a replay can be stored in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// A `.r2048` file.
@@ -65,7 +66,7 @@ pub struct Opened {
     pub replay: Replay,
     /// The format that it was in.
     pub format: Format,
-    /// Sentences for the user on anything that was not taken as it stood.
+    /// Sentences for the user about anything that was changed or left out in reading.
     pub notices: Vec<String>,
 }
 
@@ -78,16 +79,16 @@ impl Opened {
 /// Why a replay could not be written in a [`Format`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {
-    /// It would be too large to read back.
+    /// The output would be too large to read back.
     #[error(transparent)]
     Limit(#[from] LimitError),
     /// The format is read, but never written.
-    #[error("the {} form can be read, but not written", .0.name())]
+    #[error("the {} format can be read, but not written", .0.name())]
     ReadOnly(Format),
     /// The format holds only legal games.
     #[error(transparent)]
     Illegal(Fault),
-    /// The format has no way to say what the game is. The sentence says why.
+    /// The format cannot represent the game. The message says why.
     #[error("{0}")]
     Unfit(&'static str),
 }
@@ -97,34 +98,34 @@ pub enum WriteError {
 pub(crate) struct Header {
     pub(crate) variant: Variant,
     pub(crate) origin: Origin,
-    /// The moves that reading it would decode.
+    /// The number of moves that reading it would decode.
     pub(crate) stated_moves: usize,
-    /// The fewest that the game can turn out to have.
-    pub(crate) least_moves: usize,
+    /// The fewest moves that the game can turn out to have.
+    pub(crate) min_moves: usize,
 }
 
 /// How much some text looks like a format.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sign {
+pub(crate) enum Confidence {
     Absent,
     /// Reading will most likely fail, but with a more useful error than "not a replay".
-    Faint,
-    Clear,
+    Weak,
+    Strong,
 }
 
-/// Reads bytes in any [`Format`], told by their content.
+/// Reads bytes in any [`Format`], which is detected from their content.
 pub fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
     Recognised::new(bytes, None)?.read()
 }
 
-/// Whether text is in a format that people paste, and that no file would be named as: it
-/// [has a share code](has_share_code), or is 2048next's RPL1. It may still be damaged.
+/// Whether text is a pasted replay and not a file name: it [has a share code](has_share_code), or
+/// is 2048next's RPL1. The replay may still be damaged.
 pub fn is_pasted_replay(text: &str) -> bool {
     has_share_code(text) || foreign::rpl1::recognises_text(text)
 }
 
-/// The row is not held to the board: a spawn below it is an illegal move, which any of our own
-/// formats can hold.
+/// The spawn at a row and column. The row is not checked: a spawn below the board is an illegal
+/// move, which any of our own formats can hold.
 fn spawn_at(size: Size, row: usize, column: usize, tile: u64) -> Option<Spawn> {
     Spawn::new(row.checked_mul(size.columns())?.checked_add(column)?, tile)
         .filter(|_| column < size.columns())

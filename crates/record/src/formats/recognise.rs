@@ -1,15 +1,16 @@
 //! Picking the format that some bytes are in.
 //!
-//! A format is picked by its signs and then read once, so that an error is that format's own.
+//! The format is detected first and then read once, so that any error comes from the right format's
+//! reader.
 
 use std::path::Path;
 
 use super::input::Input;
-use super::table::{FORMATS, Row, Signs};
-use super::{Format, HEAD_BYTES, Header, Opened, Sign, share};
+use super::table::{Detector, FORMATS, FormatSpec};
+use super::{Confidence, Format, HEAD_BYTES, Header, Opened, share};
 use crate::{ErrorKind, ReadError, limits};
 
-/// How some files start that people take for replays, and what to say of them.
+/// The first bytes of files that people mistake for replays, and the error for each.
 const LOOK_ALIKES: [(&str, ErrorKind, &str); 7] = [
     (
         "REPLAY_v",
@@ -34,44 +35,47 @@ const NOT_EVEN_TEXT: &str =
 
 /// Bytes whose format is known, and whose moves have not been decoded yet.
 pub(crate) struct Recognised<'a> {
-    pub(super) row: &'static Row,
+    pub(super) spec: &'static FormatSpec,
     pub(super) input: Input<'a>,
 }
 
 impl<'a> Recognised<'a> {
-    /// The content alone decides the format. `file` is passed on to the format's reader.
+    /// Detects the format from the content alone. `file` is passed on to the format's reader.
     pub(crate) fn new(bytes: &'a [u8], file: Option<&'a Path>) -> Result<Self, ReadError> {
         limits::check_size(bytes.len())?;
-        if let Some(row) = row_of_binary(bytes) {
-            return Ok(Self { row, input: Input::of_binary(bytes) });
+        if let Some(spec) = detect_binary(bytes) {
+            return Ok(Self { spec, input: Input::of_binary(bytes) });
         }
-        // A large file that is no replay is refused for that, and not for its size.
+        // A large file that is not a replay is refused for that reason, and not for its size.
         let fits = limits::check_text_size(bytes);
         let length = if fits.is_ok() { bytes.len() } else { HEAD_BYTES };
         let mut input = Input::of_text(bytes, length, file);
-        let row = row_of_text(&input)?;
+        let spec = detect_text(&input)?;
         fits?;
-        if row.format == Format::ShareCode {
+        if spec.format == Format::ShareCode {
             input.codes = share::codes_in(input.text())?;
         }
-        Ok(Self { row, input })
+        Ok(Self { spec, input })
     }
 
-    /// `None` if the format has no header, or if the header has a fault, which reading will name.
+    /// Reads the header. Returns `None` if the format has none, or if it is bad, which reading will
+    /// report.
     pub(crate) fn header(&self) -> Option<Header> {
-        self.row.header?(&self.input)
+        self.spec.header?(&self.input)
     }
 
     pub(crate) fn read(&self) -> Result<Opened, ReadError> {
-        (self.row.read)(&self.input)
+        (self.spec.read)(&self.input)
     }
 }
 
-pub(super) fn row_of_binary(bytes: &[u8]) -> Option<&'static Row> {
-    FORMATS.iter().find(|row| matches!(row.signs, Signs::Bytes(recognises) if recognises(bytes)))
+pub(super) fn detect_binary(bytes: &[u8]) -> Option<&'static FormatSpec> {
+    FORMATS
+        .iter()
+        .find(|spec| matches!(spec.detector, Detector::Bytes(recognises) if recognises(bytes)))
 }
 
-fn row_of_text(input: &Input) -> Result<&'static Row, ReadError> {
+fn detect_text(input: &Input) -> Result<&'static FormatSpec, ReadError> {
     if input.head().is_empty() {
         return Err(ReadError::new(ErrorKind::Empty, "the file is empty"));
     } else if input.bytes.get(TAR_MAGIC_OFFSET..).is_some_and(|rest| rest.starts_with(b"ustar"))
@@ -79,18 +83,18 @@ fn row_of_text(input: &Input) -> Result<&'static Row, ReadError> {
     {
         return Err(ReadError::new(ErrorKind::NotAReplay, OTHER_ARCHIVE));
     }
-    let mut faint = None;
-    for row in FORMATS {
-        let Signs::Text(sign) = row.signs else { continue };
-        match sign(input) {
-            Sign::Clear => return Ok(row),
-            Sign::Faint => faint = faint.or(Some(row)),
-            Sign::Absent => {}
+    let mut weak_match = None;
+    for spec in FORMATS {
+        let Detector::Text(detect) = spec.detector else { continue };
+        match detect(input) {
+            Confidence::Strong => return Ok(spec),
+            Confidence::Weak => weak_match = weak_match.or(Some(spec)),
+            Confidence::Absent => {}
         }
     }
-    faint.ok_or_else(|| {
+    weak_match.ok_or_else(|| {
         match LOOK_ALIKES.iter().find(|(start, ..)| input.head().starts_with(start)) {
-            Some(&(_, kind, words)) => ReadError::new(kind, words),
+            Some(&(_, kind, message)) => ReadError::new(kind, message),
             None if input.not_unicode.is_some() => {
                 ReadError::new(ErrorKind::NotAReplay, NOT_EVEN_TEXT)
             }

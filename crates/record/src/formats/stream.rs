@@ -4,7 +4,7 @@ use std::io::Read;
 
 use replay2048_core::{Direction, Moves};
 
-use super::recognise::row_of_binary;
+use super::recognise::detect_binary;
 use crate::limits::{self, LimitError};
 use crate::position::{self, Position, PositionError};
 use crate::{ReadError, text};
@@ -25,13 +25,14 @@ pub fn read_position(reader: impl Read) -> Result<Position, PositionError> {
     let outcome = reader.take(position::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
     outcome.map_err(|error| PositionError::Unreadable(error.into()))?;
     // Advice on text encodings would mislead someone who gave a binary replay.
-    if bytes.len() <= position::MAX_BYTES && row_of_binary(&bytes).is_some() {
+    if bytes.len() <= position::MAX_BYTES && detect_binary(&bytes).is_some() {
         return Err(PositionError::NotABoard);
     }
     position::read_bytes(&bytes)
 }
 
-/// Reads to the end, or fails at [`limits::INPUT_BYTES`]. Room is made for `expected` bytes at first.
+/// Reads to the end, or fails at [`limits::INPUT_BYTES`]. The buffer starts with a capacity of
+/// `expected` bytes.
 pub fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::with_capacity(expected as usize + 1);
     let mut reader = reader.take(limits::INPUT_BYTES as u64);

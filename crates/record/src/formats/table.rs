@@ -6,101 +6,104 @@ use super::foreign::{episode, legacy, open_fun, rpl1, vrs};
 use super::input::Input;
 use super::losses::Part;
 use super::{
-    Format, Header, Opened, Sign, WriteError, binary, envelope, journal, json, share, text,
+    Confidence, Format, Header, Opened, WriteError, binary, envelope, journal, json, share, text,
 };
 use crate::{Coding, ReadError, Replay};
 
-pub(super) struct Row {
+/// Everything that is specific to one format.
+pub(super) struct FormatSpec {
     pub(super) format: Format,
     name: &'static str,
-    /// The usual extension and its synonyms, or none if no file is asked for in this format.
+    /// The usual extension and its synonyms, or none if a file name cannot select this format.
     extensions: &'static [&'static str],
-    pub(super) signs: Signs,
-    /// What is stated ahead of the moves, in formats where a few bytes can stand for a lot of work.
+    pub(super) detector: Detector,
+    /// Reads the header alone. Only formats in which a few bytes can take long to decode have this.
     pub(super) header: Option<fn(&Input) -> Option<Header>>,
     pub(super) read: fn(&Input) -> Result<Opened, ReadError>,
-    write: Option<Write>,
+    write: Option<WriteFn>,
+    /// The parts of a replay that the format cannot hold.
     pub(super) drops: &'static [Part],
 }
 
-type Write = fn(&Replay) -> Result<Vec<u8>, WriteError>;
+type WriteFn = fn(&Replay) -> Result<Vec<u8>, WriteError>;
 
 /// How a format is recognised.
-pub(super) enum Signs {
+pub(super) enum Detector {
     Bytes(fn(&[u8]) -> bool),
-    Text(fn(&Input) -> Sign),
+    Text(fn(&Input) -> Confidence),
 }
 
-impl Sign {
-    fn clear_if(is_clear: bool) -> Self {
-        if is_clear { Self::Clear } else { Self::Absent }
+impl Confidence {
+    fn strong_if(matches: bool) -> Self {
+        if matches { Self::Strong } else { Self::Absent }
     }
 
-    /// An episode log starts with its player's name, which may be another format's prefix.
+    /// Matches a format by its prefix, unless the text is an episode log. That starts with a
+    /// player's name, which may equal the prefix.
     fn by_prefix(input: &Input, recognises: impl Fn(&str) -> bool) -> Self {
-        Self::clear_if(recognises(input.head()) && !episode::starts_with_whole_game(input.head()))
+        Self::strong_if(recognises(input.head()) && !episode::starts_with_whole_game(input.head()))
     }
 }
 
-/// The first row with a clear sign is taken, or failing that the first with a faint one.
-pub(super) const FORMATS: &[Row] = &[
-    Row {
+/// Every format. Detection picks the first strong match, or else the first weak one.
+pub(super) const FORMATS: &[FormatSpec] = &[
+    FormatSpec {
         format: Format::Binary,
         name: "r2048",
         extensions: &["r2048", "binary"],
-        signs: Signs::Bytes(envelope::recognises),
+        detector: Detector::Bytes(envelope::recognises),
         header: Some(|input| binary::header(input.bytes)),
         read: |input| Ok(Opened::new(binary::decode(input.bytes)?, Format::Binary)),
         write: Some(|replay| Ok(replay.to_binary(Coding::Usual))),
         drops: &[],
     },
-    Row {
+    FormatSpec {
         format: Format::Journal,
         name: "journal",
         extensions: &[],
-        signs: Signs::Bytes(|bytes| bytes.starts_with(journal::MAGIC)),
+        detector: Detector::Bytes(|bytes| bytes.starts_with(journal::MAGIC)),
         header: Some(|input| journal::header(input.bytes)),
         read: |input| Ok(journal::recover(input.bytes)?.opened),
         write: None,
         drops: &[Part::NewerSections],
     },
-    Row {
+    FormatSpec {
         format: Format::OpenFun,
         name: "openfun",
         extensions: &[],
-        signs: Signs::Text(|input| Sign::clear_if(open_fun::recognises(input.head()))),
+        detector: Detector::Text(|input| Confidence::strong_if(open_fun::recognises(input.head()))),
         header: None,
         read: |input| open_fun::read(input.unicode()?.as_bytes(), input.head()),
         write: None,
         drops: &[Part::NewerSections],
     },
-    Row {
+    FormatSpec {
         format: Format::Json,
         name: "json",
         extensions: &["json"],
-        signs: Signs::Text(|input| json::sign(input.head())),
+        detector: Detector::Text(|input| json::detect(input.head())),
         header: None,
         read: |input| Ok(Opened::new(json::decode(input.unicode()?)?, Format::Json)),
         write: Some(|replay| Ok(replay.to_json()?.into_bytes())),
         drops: &[Part::NewerSections],
     },
-    Row {
+    FormatSpec {
         format: Format::VerseLegacy,
         name: "legacy",
         extensions: &[],
-        signs: Signs::Text(|input| {
-            Sign::by_prefix(input, |head| legacy::recognises(head, || input.verse_symbols()))
+        detector: Detector::Text(|input| {
+            Confidence::by_prefix(input, |head| legacy::recognises(head, || input.verse_symbols()))
         }),
         header: None,
         read: |input| legacy::decode(&input.verse_symbols()),
         write: None,
         drops: &[Part::NewerSections],
     },
-    Row {
+    FormatSpec {
         format: Format::Vrs,
         name: "vrs",
         extensions: &["vrs"],
-        signs: Signs::Text(|input| Sign::by_prefix(input, vrs::recognises)),
+        detector: Detector::Text(|input| Confidence::by_prefix(input, vrs::recognises)),
         header: None,
         read: |input| vrs::decode(&input.verse_symbols(), input.file),
         write: Some(Replay::to_vrs),
@@ -121,31 +124,31 @@ pub(super) const FORMATS: &[Row] = &[
             Part::NewerSections,
         ],
     },
-    Row {
+    FormatSpec {
         format: Format::Rpl1,
         name: "rpl1",
         extensions: &["rpl1"],
-        signs: Signs::Text(|input| Sign::by_prefix(input, rpl1::recognises_text)),
+        detector: Detector::Text(|input| Confidence::by_prefix(input, rpl1::recognises_text)),
         header: None,
         read: |input| rpl1::decode_text(input.unicode()?),
         write: Some(rpl1::encode_text),
         drops: NOT_IN_RPL1,
     },
-    Row {
+    FormatSpec {
         format: Format::Rpl1Binary,
         name: "rplb",
         extensions: &["rplb"],
-        signs: Signs::Bytes(rpl1::recognises),
+        detector: Detector::Bytes(rpl1::recognises),
         header: None,
         read: |input| rpl1::decode(input.bytes),
         write: Some(rpl1::encode),
         drops: NOT_IN_RPL1,
     },
-    Row {
+    FormatSpec {
         format: Format::Episode,
         name: "episode",
         extensions: &["episode"],
-        signs: Signs::Text(|input| Sign::clear_if(episode::recognises(input.head()))),
+        detector: Detector::Text(|input| Confidence::strong_if(episode::recognises(input.head()))),
         header: None,
         read: |input| episode::decode(input.text(), input.not_unicode),
         write: Some(episode::encode),
@@ -164,21 +167,23 @@ pub(super) const FORMATS: &[Row] = &[
             Part::NewerSections,
         ],
     },
-    Row {
+    FormatSpec {
         format: Format::Text,
         name: "txt",
         extensions: &["txt", "text"],
-        signs: Signs::Text(|input| text::sign(input.head())),
+        detector: Detector::Text(|input| text::detect(input.head())),
         header: None,
         read: |input| Ok(Opened::new(text::decode(input.unicode()?)?, Format::Text)),
         write: Some(|replay| Ok(replay.to_text()?.into_bytes())),
         drops: &[Part::NewerSections],
     },
-    Row {
+    FormatSpec {
         format: Format::ShareCode,
         name: "code",
         extensions: &[],
-        signs: Signs::Text(|input| Sign::clear_if(share::has_share_code(input.text()))),
+        detector: Detector::Text(|input| {
+            Confidence::strong_if(share::has_share_code(input.text()))
+        }),
         header: Some(|input| share::header(&input.codes)),
         // A code is ASCII and has a checksum, so the encoding of the chat around it does not matter.
         read: |input| share::decode(&input.codes),
@@ -203,28 +208,28 @@ const NOT_IN_RPL1: &[Part] = &[
 ];
 
 impl Format {
-    pub(super) fn row(self) -> &'static Row {
-        FORMATS.iter().find(|row| row.format == self).expect("every form has a row")
+    pub(super) fn spec(self) -> &'static FormatSpec {
+        FORMATS.iter().find(|spec| spec.format == self).expect("every format is in the table")
     }
 
     /// Every format that this release knows.
     pub fn all() -> impl Iterator<Item = Self> {
-        FORMATS.iter().map(|row| row.format)
+        FORMATS.iter().map(|spec| spec.format)
     }
 
     /// One lower-case word for it.
     pub fn name(self) -> &'static str {
-        self.row().name
+        self.spec().name
     }
 
     /// The extension that asks for a file to be written in this format, with no dot.
     pub fn extension(self) -> Option<&'static str> {
-        self.row().extensions.first().copied()
+        self.spec().extensions.first().copied()
     }
 
     /// Other words that stand for its [extension](Format::extension).
     pub fn synonyms(self) -> &'static [&'static str] {
-        self.row().extensions.get(1..).unwrap_or_default()
+        self.spec().extensions.get(1..).unwrap_or_default()
     }
 
     /// Whether files in this format can be joined end to end, to make one that holds all their games.
@@ -232,17 +237,20 @@ impl Format {
         self == Self::Episode
     }
 
-    /// The format that a file's extension asks for, in either case. Reading never goes by it.
+    /// The format that a file's extension selects for writing, ignoring case. Reading never uses
+    /// the extension.
     pub fn of_path(path: &Path) -> Option<Self> {
         let asked = path.extension()?;
-        let is_asked = |row: &&Row| row.extensions.iter().any(|it| asked.eq_ignore_ascii_case(it));
-        FORMATS.iter().find(is_asked).map(|row| row.format)
+        let is_asked = |spec: &&FormatSpec| {
+            spec.extensions.iter().any(|known| asked.eq_ignore_ascii_case(known))
+        };
+        FORMATS.iter().find(is_asked).map(|spec| spec.format)
     }
 }
 
 impl Replay {
     /// The bytes of a file in `format`. [`Replay::losses`] says what that leaves out.
     pub fn to_format(&self, format: Format) -> Result<Vec<u8>, WriteError> {
-        format.row().write.ok_or(WriteError::ReadOnly(format))?(self)
+        format.spec().write.ok_or(WriteError::ReadOnly(format))?(self)
     }
 }

@@ -4,13 +4,18 @@ use replay2048_core::{Board, Size};
 
 use super::{PositionError, board_of, malformed};
 
-/// Cells without their link go up to the 131072 tile, so that a word is not taken for them.
+/// Cells that are given without a link may only go up to the 131072 tile, so that a word is not
+/// mistaken for them.
 const BARE_RADIX: u32 = 18;
 
-/// A link does not state its size. These are the site's oblong boards, and the squares.
+/// The size that has this many cells, since a link does not state it. It is one of the site's two
+/// oblong sizes, or a square.
 fn size_with(cells: usize) -> Option<Size> {
-    let mut sizes = [(2, 4), (3, 4)].into_iter().chain((3..=Size::MAX_SIDE).map(|it| (it, it)));
-    sizes.find(|(rows, columns)| rows * columns == cells).and_then(|it| Size::new(it.0, it.1))
+    let mut sizes =
+        [(2, 4), (3, 4)].into_iter().chain((3..=Size::MAX_SIDE).map(|side| (side, side)));
+    sizes
+        .find(|(rows, columns)| rows * columns == cells)
+        .and_then(|(rows, columns)| Size::new(rows, columns))
 }
 
 /// The cells, if the text is a link or nothing but its cells.
@@ -30,7 +35,7 @@ pub(super) fn read(cells: &str) -> Result<Board, PositionError> {
     let tile = |symbol: char| match symbol.to_digit(36) {
         Some(exponent) => Ok((1u64 << exponent) & !1),
         None => Err(malformed(format_args!(
-            "{symbol:?} is no cell of a position link, which has only digits and letters"
+            "{symbol:?} is not a cell of a position link, which has only digits and letters"
         ))),
     };
     let tiles = cells.chars().map(tile).collect::<Result<Vec<_>, _>>()?;

@@ -23,7 +23,7 @@ use replay2048_core::{Board, Size};
 pub use self::rows::to_rows;
 use crate::{ReadError, text};
 
-/// The most text that a position is looked for in.
+/// The longest text that is read as a position.
 pub(crate) const MAX_BYTES: usize = 1 << 20;
 
 /// A board as it was read.
@@ -32,12 +32,12 @@ pub struct Position {
     /// The tiles.
     pub board: Board,
     /// The score in a saved state, or under a board that `show` printed. A game from the board
-    /// starts at 0 all the same.
+    /// still starts at 0.
     pub saved_score: Option<u64>,
 }
 
 impl Position {
-    /// The board, unless a size is asked for and it has another.
+    /// Returns the board, or an error if it is not of the size wanted.
     pub fn of_size(self, wanted: Option<Size>) -> Result<Board, PositionError> {
         let found = self.board.size();
         match wanted.filter(|&wanted| wanted != found) {
@@ -76,17 +76,18 @@ pub enum PositionError {
     WrongSize {
         /// The size asked for.
         wanted: Size,
-        /// The board's own.
+        /// The board's actual size.
         found: Size,
     },
 }
 
 fn malformed(mistake: impl fmt::Display) -> PositionError {
-    // That shortens the message, which may quote the input, and makes it printable.
+    // `ReadError` shortens the message, which may quote the input, and makes it printable.
     PositionError::Malformed(ReadError::malformed(mistake).to_string())
 }
 
-/// Reads a board in any of the formats, told by its content. A link is only text: nothing is fetched.
+/// Reads a board in any of the formats, detected from its content. A link is only text: nothing is
+/// fetched.
 pub fn read(text: &str) -> Result<Position, PositionError> {
     read_bytes(text.as_bytes())
 }
@@ -115,7 +116,7 @@ pub(crate) fn read_bytes(bytes: &[u8]) -> Result<Position, PositionError> {
     Ok(Position { board, saved_score })
 }
 
-/// The board with these values, row by row, or which of them is no tile.
+/// Builds a board from its values, row by row. The error names any value that is not a tile.
 fn board_of(size: Size, tiles: &[u64]) -> Result<Board, PositionError> {
     let is_tile = |tile: u64| tile == 0 || (tile > 1 && tile.is_power_of_two());
     if let Some(cell) = tiles.iter().position(|&tile| !is_tile(tile)) {

@@ -8,11 +8,12 @@ use replay2048_core::Board;
 use super::{PositionError, board_of, malformed, not_a_tile, size_of};
 use crate::text::{self, counted, grouped};
 
-/// What may end a row, strongest first. The first kind that the text has between two cells does,
-/// and the others then only part its cells. So JSON's lists and a spreadsheet's lines are both read.
-const ROW_ENDS: [&[char]; 5] = [&['[', ']'], &['/'], &['\n', '\r'], &[';'], &['|']];
+/// The row separators, in order of precedence. The first kind that appears between two cells ends
+/// the rows, and the others then only separate cells. That way both JSON's lists and a
+/// spreadsheet's lines can be read.
+const ROW_SEPARATORS: [&[char]; 5] = [&['[', ']'], &['/'], &['\n', '\r'], &[';'], &['|']];
 const EMPTY_CELLS: [&str; 4] = [".", "·", "-", "_"];
-const THOUSANDS_MARKS: [&str; 5] = [",", ".", " ", "\u{a0}", "\u{202f}"];
+const THOUSANDS_SEPARATORS: [&str; 5] = [",", ".", " ", "\u{a0}", "\u{202f}"];
 
 /// The board on one line, with `/` between its rows and 0 for an empty cell.
 pub fn to_rows(board: &Board) -> String {
@@ -21,16 +22,16 @@ pub fn to_rows(board: &Board) -> String {
 }
 
 fn words(text: &str) -> Vec<&str> {
-    let ends_a_row = |symbol| ROW_ENDS.iter().any(|ends| ends.contains(&symbol));
+    let ends_a_row = |symbol| ROW_SEPARATORS.iter().any(|ends| ends.contains(&symbol));
     let is_gap =
         |symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | '"') || ends_a_row(symbol);
     text.split(is_gap).filter(|word| !word.is_empty()).collect()
 }
 
-/// The text of each row, blank ones too. `None` unless several have cells.
+/// Splits the text into rows, including blank ones. Returns `None` unless several rows have cells.
 fn split_rows(text: &str) -> Option<Vec<&str>> {
     let has_several = |rows: &Vec<&str>| rows.iter().filter(|row| has_cells(row)).count() > 1;
-    ROW_ENDS.into_iter().map(|ends| split_at(text, ends)).find(has_several)
+    ROW_SEPARATORS.into_iter().map(|ends| split_at(text, ends)).find(has_several)
 }
 
 fn split_at<'a>(text: &'a str, ends: &[char]) -> Vec<&'a str> {
@@ -43,7 +44,7 @@ fn split_at<'a>(text: &'a str, ends: &[char]) -> Vec<&'a str> {
             let is_all = rows.iter().flat_map(|row| words(row)).eq(words(text));
             if is_all { rows } else { parts.filter(|part| has_cells(part)).collect() }
         }
-        // Empty lines are only spacing. Between two other row ends, nothing is a blank row.
+        // An empty line is only spacing. With any other separator, an empty part is a blank row.
         ['\n', '\r'] => {
             let has_tabs = text.split(ends).any(|line| line.trim().contains('\t'));
             let is_spacing =
@@ -65,13 +66,13 @@ fn has_cells(text: &str) -> bool {
     !words(text).is_empty()
 }
 
-/// The first cell with nothing in it, in a row of a spreadsheet or table. Skipping it would shift
-/// the others.
+/// The index of the first blank cell in a row of a spreadsheet or table. Skipping that cell would
+/// shift the others.
 fn blank_cell(row: &str, may_end_in_delimiter: bool) -> Option<usize> {
     let in_borders = row.trim().strip_prefix('|').and_then(|row| row.strip_suffix('|'));
     [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {
         let cells: Vec<&str> = in_borders.unwrap_or(row).split(delimiter).collect();
-        // Beside several words, it only indents or ends the row.
+        // If a cell has several words, this delimiter only indents or ends the row.
         if cells.iter().any(|cell| words(cell).len() > 1) {
             return None;
         }
@@ -81,8 +82,8 @@ fn blank_cell(row: &str, may_end_in_delimiter: bool) -> Option<usize> {
     })
 }
 
-/// A blank is never taken for an empty cell. A spreadsheet drops blank rows and columns at the edge
-/// of what it saves, so the size of such a board cannot be known.
+/// Refuses blank rows and cells, instead of reading them as 0. A spreadsheet drops blank rows and
+/// columns at the edge of what it saves, so the size of such a board cannot be known.
 fn check_blanks(rows: &[&str], is_list: bool) -> Result<(), PositionError> {
     let writes_empties = rows.iter().flat_map(|row| words(row)).any(|word| value(word) == Some(0));
     for (number, row) in (1..).zip(rows) {
@@ -91,13 +92,13 @@ fn check_blanks(rows: &[&str], is_list: bool) -> Result<(), PositionError> {
         let may_end_in_delimiter =
             is_list || (writes_empties && words(row).len() + 1 != rows.len());
         if !has_cells(row) {
-            let cure = "write 0 for each empty cell, or remove the row";
-            return Err(malformed(format_args!("row {number} is blank: {cure}")));
+            let advice = "write 0 for each empty cell, or remove the row";
+            return Err(malformed(format_args!("row {number} is blank: {advice}")));
         } else if let Some(cell) = blank_cell(row, may_end_in_delimiter) {
-            let (column, cure) =
+            let (column, advice) =
                 (cell + 1, "write 0 for an empty one, or remove the extra separator");
             return Err(malformed(format_args!(
-                "row {number}, column {column}: a cell is blank: {cure}"
+                "row {number}, column {column}: a cell is blank: {advice}"
             )));
         }
     }
@@ -111,12 +112,12 @@ fn value(cell: &str) -> Option<u64> {
     if EMPTY_CELLS.contains(&cell) { Some(0) } else { cell.parse().ok().or_else(float) }
 }
 
-/// The text with `2048` for `2,048` and the like. That cannot be two cells, as 48 is no tile.
-fn without_thousands_marks(text: &str) -> String {
+/// Replaces `2,048` and the like with `2048`. That cannot mean two cells, since 48 is not a tile.
+fn without_thousands_separators(text: &str) -> String {
     let tiles = (10..=Board::MAX_SET_UP_TILE.ilog2()).rev().map(|exponent| 1 << exponent);
     let mut text = text.to_owned();
     for tile in tiles {
-        for mark in THOUSANDS_MARKS {
+        for mark in THOUSANDS_SEPARATORS {
             let marked = grouped(tile).replace(',', mark);
             let mut parts = text.split(&marked);
             let mut plain = parts.next().unwrap_or_default().to_owned();
@@ -132,17 +133,20 @@ fn without_thousands_marks(text: &str) -> String {
     text
 }
 
-/// The first thing that is no number, such as a title. It is the likely cause of uneven rows.
+/// An error for the first word that is not a number, such as a title. That is the likely cause of
+/// uneven rows.
 fn stray_text(text: &str) -> Option<PositionError> {
     let is_gap = |symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ';' | '|');
-    let stray = text.split(is_gap).find(|part| words(part).iter().any(|it| value(it).is_none()))?;
+    let stray =
+        text.split(is_gap).find(|part| words(part).iter().any(|word| value(word).is_none()))?;
     let (line, _) = text::position(text, stray.as_ptr().addr() - text.as_ptr().addr());
     Some(malformed(format_args!(
         "line {line}: {stray} is not a tile; give only the board's cells, with no title or heading"
     )))
 }
 
-/// Most of its words are cells, so that a slip is named, and a path or a sentence is left alone.
+/// Whether most of the words are cells. A board with a typo then gets a precise error, while a path
+/// or a sentence is not taken for a board.
 pub(super) fn recognises(text: &str) -> bool {
     let words = words(text);
     let cells = words.iter().filter(|word| value(word).is_some()).count();
@@ -152,7 +156,7 @@ pub(super) fn recognises(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Board, PositionError> {
-    let text = without_thousands_marks(text);
+    let text = without_thousands_separators(text);
     let rows = even_rows(&text).map_err(|uneven| stray_text(&text).unwrap_or(uneven))?;
     let size = size_of(rows.len(), rows[0].len())?;
     let cells = rows.iter().flatten().enumerate();
@@ -160,7 +164,7 @@ pub(super) fn read(text: &str) -> Result<Board, PositionError> {
     board_of(size, &tiles.collect::<Result<Vec<_>, _>>()?)
 }
 
-/// The cells of each row, if there are several rows and all have as many.
+/// The cells of each row, if there are several rows and all are the same length.
 fn even_rows(text: &str) -> Result<Vec<Vec<&str>>, PositionError> {
     let rows = split_rows(text);
     let lines = || text.split(['\n', '\r']).filter(|line| !line.is_empty()).collect();

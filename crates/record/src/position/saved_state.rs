@@ -8,13 +8,13 @@ use serde_json::Value;
 use super::{Position, PositionError, board_of, malformed, rows, size_of};
 use crate::ReadError;
 
-/// Forks add keys of their own, which are ignored.
+/// The saved state. Forks of the game add keys of their own, which are ignored.
 #[derive(Deserialize)]
 struct State {
     grid: Option<Grid>,
     /// Our own list of rows. A fork may have something else under this key.
     board: Option<Value>,
-    /// Only reported, so one that is not a whole number does no harm.
+    /// The score is only reported, so any value is accepted here.
     score: Option<Value>,
     /// The state as a string or an object, in a copy of the whole storage.
     #[serde(rename = "gameState")]
@@ -30,12 +30,12 @@ struct Grid {
 
 #[derive(Deserialize)]
 struct Tile {
-    position: Option<Place>,
+    position: Option<Coordinates>,
     value: u64,
 }
 
 #[derive(Deserialize)]
-struct Place {
+struct Coordinates {
     x: usize,
     y: usize,
 }
@@ -69,7 +69,9 @@ fn read_grid(Grid { size: side, cells }: Grid) -> Result<Board, PositionError> {
     let tile = |cell| {
         let (row, column) = size.locate(cell);
         match &cells[column][row] {
-            Some(Tile { position: Some(Place { x, y }), .. }) if (*x, *y) != (column, row) => {
+            Some(Tile { position: Some(Coordinates { x, y }), .. })
+                if (*x, *y) != (column, row) =>
+            {
                 Err(malformed(format_args!(
                     "the tile in cells[{column}][{row}] says that it is at x {x}, y {y}"
                 )))

@@ -1,6 +1,7 @@
 //! A board as `replay2048 show` prints it: rows, and then `Move 3 of 375, score 4,892`.
 
-/// The text above that last line, and the line's score. Any other text is given back whole.
+/// Splits off that last line, and returns the text above it and its score. Any other text is
+/// returned whole.
 pub(super) fn without_last_line(text: &str) -> (&str, Option<u64>) {
     let split = || {
         let (rows, line) = text.trim_end().rsplit_once(['\n', '\r'])?;

@@ -1,4 +1,4 @@
-//! Telling that two games are one, however they were written down.
+//! Recognising the same game, however it was recorded.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -27,7 +27,7 @@ impl Replay {
 }
 
 impl Fingerprint {
-    /// Of the boards from the one after `moves.start` moves to the one after `moves.end`.
+    /// The fingerprint of the boards from after `moves.start` moves to after `moves.end` moves.
     pub fn of(log: &Log, moves: Range<usize>) -> Self {
         let mut game = log.start();
         // At an illegal move the game stays where it is, and gives no more boards.
@@ -51,13 +51,14 @@ impl Fingerprint {
     }
 }
 
-const MOST_CELLS: usize = Size::MAX_SIDE * Size::MAX_SIDE;
+const MAX_CELLS: usize = Size::MAX_SIDE * Size::MAX_SIDE;
 
 /// A [`Symmetry`] as a look-up table, for speed: the order in which to read the cells.
 struct View(Vec<usize>);
 
 impl View {
-    /// Each view whose lines are the board's longer side: four, or eight on a square.
+    /// Every view whose rows are the board's longer side. There are four, or eight on a square
+    /// board.
     fn all(size: Size) -> Vec<Self> {
         let wide = size.landscape();
         let view = |symmetry: Symmetry| {
@@ -66,8 +67,8 @@ impl View {
         Symmetry::between(wide, size).map(view).collect()
     }
 
-    fn of(&self, board: &Board) -> [u8; MOST_CELLS] {
-        let mut seen = [0; MOST_CELLS];
+    fn of(&self, board: &Board) -> [u8; MAX_CELLS] {
+        let mut seen = [0; MAX_CELLS];
         seen.iter_mut().zip(&self.0).for_each(|(seen, &cell)| *seen = board.exponents()[cell]);
         seen
     }

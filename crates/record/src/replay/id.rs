@@ -1,3 +1,5 @@
+//! A game's id: a hash of its start and its moves.
+
 use std::fmt;
 
 use replay2048_core::Log;
@@ -6,8 +8,8 @@ use sha2::{Digest, Sha256};
 
 use crate::coding::{plain, rules_code};
 
-const HEADER_ROOM: usize = 96;
-/// These stand where listed spawns have their count of starting tiles, which is 1 or 2.
+const HEADER_CAPACITY: usize = 96;
+/// These markers take the place of a listed game's count of starting tiles, which is 1 or 2.
 const SEEDED: u8 = 0;
 const SET_UP: u8 = 255;
 const LISTED_SET_UP: u8 = 254;
@@ -26,7 +28,7 @@ impl Id {
 /// The hash that an id is the first half of. Its layout is frozen, and given in `docs/formats.md`.
 pub(crate) fn digest(log: &Log) -> [u8; 32] {
     let size = log.variant().size();
-    let mut bytes = Vec::with_capacity(HEADER_ROOM + log.moves().as_packed().len());
+    let mut bytes = Vec::with_capacity(HEADER_CAPACITY + log.moves().as_packed().len());
     bytes.extend(b"r2048");
     bytes.extend([size.rows() as u8, size.columns() as u8, rules_code(log.variant().rules())]);
     let seed = log.spawn_seed();

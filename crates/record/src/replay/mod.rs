@@ -15,12 +15,13 @@ pub(crate) use self::times::Times;
 use crate::Timestamp;
 use crate::limits::{self, LimitError};
 
-/// Set in the tag of a section that holds only for the exact moves, such as a signature.
+/// This bit is set in the tag of a section that is valid only for the exact moves, such as a
+/// signature.
 const BOUND_TO_MOVES: u8 = 0x80;
 
-/// A game and what is said about it. Every format of a replay decodes to this.
+/// A game and its metadata. Every format of a replay decodes to this.
 ///
-/// It always keeps the [limits](crate::limits), but nothing in it has been checked against the
+/// It is always within the [limits](crate::limits), but nothing in it has been checked against the
 /// rules: see [`Replay::verify`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
@@ -45,12 +46,12 @@ pub struct Replay {
 pub struct Bookmark {
     /// How many moves have been made there; 0 is the start.
     pub at: usize,
-    /// What was said of it, possibly nothing.
+    /// The bookmark's note, which may be empty.
     pub note: String,
 }
 
 impl Replay {
-    /// A replay that says nothing beyond its game.
+    /// A replay of this game, with no metadata.
     pub fn new(log: Log) -> Result<Self, LimitError> {
         LimitError::Moves.unless(log.moves().len() <= limits::MOVES)?;
         Ok(Self {
@@ -250,7 +251,7 @@ impl Replay {
         }
     }
 
-    /// Roughly the memory that it holds.
+    /// Roughly how much memory the replay holds.
     #[cfg(feature = "files")]
     pub(crate) fn heap_bytes(&self) -> usize {
         let notes =
@@ -273,7 +274,8 @@ impl Replay {
         self.bot = bot;
     }
 
-    /// Whether the replay admits to undo, a hint, a ghost, a take-over or early analysis.
+    /// Whether the replay says that the player had help: undo, a hint, a ghost, a take-over or
+    /// early analysis.
     pub fn is_assisted(&self) -> bool {
         self.assisted
     }

@@ -4,8 +4,8 @@ use replay2048_core::{Board, Game};
 
 use crate::Replay;
 
-/// Any smaller tile can spawn, and so needs no making.
-const SMALLEST_TARGET: u64 = 8;
+/// The smallest target. A smaller tile can spawn, without any merge.
+const MIN_TARGET: u64 = 8;
 
 /// Why a game cannot end at a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,7 +36,7 @@ impl Replay {
             let sum = largest_from_spawns.saturating_mul(2).saturating_add(board.tiles().sum());
             let is_set_up = self.log().set_up_board().is_some();
             let largest = if is_set_up { 1 << sum.ilog2() } else { largest_from_spawns };
-            if !tile.is_power_of_two() || tile < SMALLEST_TARGET {
+            if !tile.is_power_of_two() || tile < MIN_TARGET {
                 return Err(InvalidTarget::NotATile(tile));
             } else if tile <= board.max_tile() {
                 return Err(InvalidTarget::AlreadyMade(board.max_tile()));
@@ -48,7 +48,7 @@ impl Replay {
         Ok(())
     }
 
-    /// Whether play has come to its end at `end`: no move is left, or the target is made.
+    /// Whether the game `end` is finished: no move is left, or the target is made.
     pub fn is_finished(&self, end: &Game) -> bool {
         end.is_over() || has_made_target(self.target, end.board())
     }

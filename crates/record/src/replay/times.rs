@@ -1,16 +1,18 @@
+//! A replay's move times, which are decoded lazily.
+
 use std::sync::OnceLock;
 
 use crate::coding::times;
 
 /// Milliseconds before each move.
 ///
-/// Decoding them costs more than verifying the game, which never needs them, so it waits until
-/// someone looks. That is sound because it cannot fail.
+/// Decoding the times costs more than verifying the game, which does not need them. So they are
+/// decoded on first use, which is safe because decoding cannot fail.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Times {
     coded: Vec<u8>,
     coded_moves: usize,
-    /// Ends at the last known time, so an untimed game holds nothing.
+    /// The decoded times. The list ends at the last known time, so it is empty for an untimed game.
     values: OnceLock<Vec<Option<u32>>>,
 }
 

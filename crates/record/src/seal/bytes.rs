@@ -1,14 +1,15 @@
-//! The seal's section. Each value has just one spelling, so no byte can change unnoticed.
+//! The bytes of the seal's section. Each value has only one encoding, so no byte can change
+//! unnoticed.
 
-use super::names::LONGEST_CONTEST;
+use super::names::MAX_CONTEST_NAME_BYTES;
 use super::{Attempt, Ending, RefereeKey, Seal};
 use crate::{Moment, limits};
 
 /// An `s`, marked as optional and as bound to the moves.
 pub(crate) const TAG: u8 = b's' | 0x80;
 pub(super) const SIGNATURE_BYTES: usize = 64;
-/// More than any seal has.
-pub(super) const LONGEST: usize = 256 + LONGEST_CONTEST + 4 * limits::PLAYER_CHARS;
+/// An upper bound on the length of a seal.
+pub(super) const MAX_BYTES: usize = 256 + MAX_CONTEST_NAME_BYTES + 4 * limits::PLAYER_CHARS;
 
 /// All of the section but its signature.
 pub(super) struct Statement {
@@ -16,7 +17,7 @@ pub(super) struct Statement {
     pub(super) times_digest: [u8; 32],
 }
 
-/// For caches, which keep what a seal states once it has been checked, and not the proof.
+/// These are for caches, which keep what a checked seal states, but not its signature.
 impl Seal {
     pub(crate) fn to_unsigned_bytes(&self) -> Vec<u8> {
         Statement { seal: self.clone(), times_digest: [0; 32] }.write()

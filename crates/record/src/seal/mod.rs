@@ -1,4 +1,4 @@
-//! A referee's signed word on a game. `docs/formats.md` gives every byte.
+//! Seals: a referee's signature on a game. `docs/formats.md` gives every byte.
 
 mod bytes;
 mod names;
@@ -9,19 +9,20 @@ pub use self::names::{ContestName, ParseContestNameError, ParseRefereeKeyError, 
 pub use self::signing::{SealError, Signer};
 use crate::{Moment, Replay};
 
-/// What a referee states of one attempt. [`Replay::check_seal`] gives it only if it holds.
+/// What a referee states of one attempt. [`Replay::check_seal`] returns it only if the seal is
+/// valid.
 ///
 /// To whoever trusts the key, it shows that this invitation played these moves, once, with no tile
 /// known ahead and no move taken back. It does not show that no engine or friend helped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seal {
-    /// Whose word it is. Anyone can make a key.
+    /// The key of the referee that signed it. Anyone can make a key.
     pub key: RefereeKey,
     /// The attempt, as the referee saw it.
     pub attempt: Attempt,
 }
 
-/// One player's go in a contest.
+/// One player's attempt in a contest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attempt {
     /// The contest.
@@ -45,7 +46,8 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// An attempt that was resigned as soon as it started, until its fields say otherwise.
+    /// An attempt that was resigned as soon as it started. Set its fields to describe any other
+    /// ending.
     pub fn new(
         contest: ContestName,
         player: String,
@@ -97,7 +99,7 @@ impl Ending {
     }
 }
 
-/// Why a seal does not hold.
+/// Why a seal is not valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum BadSeal {
@@ -142,12 +144,15 @@ pub(crate) fn to_hex(replay: &Replay) -> Option<String> {
 }
 
 pub(crate) fn from_hex(text: &str) -> Vec<u8> {
-    let is_short = text.len() <= 4 * bytes::LONGEST;
-    from_section(&is_short.then(|| hex::decode(text.trim()).ok()).flatten().unwrap_or_default())
+    if text.len() > 4 * bytes::MAX_BYTES {
+        return from_section(&[]);
+    }
+    from_section(&hex::decode(text.trim()).unwrap_or_default())
 }
 
-/// What cannot be a seal is kept as a blank one, so that the game opens and is rejected, in any format.
+/// Reads a seal's section. One of an impossible length becomes a blank seal, so that in every
+/// format the game opens and is then rejected.
 pub(crate) fn from_section(section: &[u8]) -> Vec<u8> {
-    let is_plausible = (bytes::SIGNATURE_BYTES..=bytes::LONGEST).contains(&section.len());
+    let is_plausible = (bytes::SIGNATURE_BYTES..=bytes::MAX_BYTES).contains(&section.len());
     if is_plausible { section.to_vec() } else { vec![0; bytes::SIGNATURE_BYTES] }
 }

@@ -1,4 +1,4 @@
-//! What a referee and a contest are known by.
+//! A referee's public key, and a contest's name.
 
 use std::fmt;
 use std::str::FromStr;
@@ -32,11 +32,11 @@ impl fmt::Debug for RefereeKey {
     }
 }
 
-pub(super) const LONGEST_CONTEST: usize = 64;
+pub(super) const MAX_CONTEST_NAME_BYTES: usize = 64;
 
-/// A contest's name, which is safe as it stands in a link, a file name or a shell command.
+/// A contest's name, which is safe without escaping in a link, a file name or a shell command.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ContestName([u8; LONGEST_CONTEST]);
+pub struct ContestName([u8; MAX_CONTEST_NAME_BYTES]);
 
 impl ContestName {
     /// The name.
@@ -62,7 +62,7 @@ impl FromStr for ContestName {
         {
             return Err(ParseContestNameError);
         }
-        let mut name = [0; LONGEST_CONTEST];
+        let mut name = [0; MAX_CONTEST_NAME_BYTES];
         name.get_mut(..text.len()).ok_or(ParseContestNameError)?.copy_from_slice(text.as_bytes());
         Ok(Self(name))
     }

@@ -29,7 +29,7 @@ pub enum SealError {
 }
 
 impl Signer {
-    /// From 32 secret, random bytes.
+    /// Makes a key from 32 secret, random bytes.
     pub fn new(secret: &[u8; 32]) -> Self {
         Self(SigningKey::from_bytes(secret))
     }
@@ -83,10 +83,10 @@ impl std::fmt::Debug for Signer {
 impl RefereeKey {
     /// Whether this key made the signature, by [`Signer::sign_document`].
     pub fn has_signed(self, document: &[u8], signature: &[u8; SIGNATURE_BYTES]) -> bool {
-        self.signed(&[DOCUMENT_PREFIX, document].concat(), signature)
+        self.verifies(&[DOCUMENT_PREFIX, document].concat(), signature)
     }
 
-    fn signed(self, message: &[u8], signature: &[u8; SIGNATURE_BYTES]) -> bool {
+    fn verifies(self, message: &[u8], signature: &[u8; SIGNATURE_BYTES]) -> bool {
         VerifyingKey::from_bytes(&self.0)
             .and_then(|key| key.verify_strict(message, &Signature::from_bytes(signature)))
             .is_ok()
@@ -97,7 +97,8 @@ fn signed_message(replay: &Replay, statement: &[u8]) -> Vec<u8> {
     [SEAL_PREFIX, &id::digest(replay.log()), statement].concat()
 }
 
-/// A move with no time adds nothing, so the digest cannot match if only some are dropped.
+/// Hashes the times. A move with no time adds nothing, so the hash cannot match if only some times
+/// are dropped.
 fn times_digest(replay: &Replay) -> [u8; 32] {
     let bytes: Vec<u8> = replay.times().flatten().flat_map(u32::to_le_bytes).collect();
     Sha256::digest(bytes).into()
@@ -107,7 +108,7 @@ pub(super) fn check(replay: &Replay, section: &[u8]) -> Result<Seal, BadSeal> {
     let (statement, signature) = section.split_last_chunk().ok_or(BadSeal::Unreadable)?;
     let Statement { seal, times_digest: sealed_times } =
         Statement::read(statement).ok_or(BadSeal::Unreadable)?;
-    if !seal.key.signed(&signed_message(replay, statement), signature) {
+    if !seal.key.verifies(&signed_message(replay, statement), signature) {
         return Err(BadSeal::Signature);
     }
     let attempt = &seal.attempt;

@@ -15,9 +15,9 @@ pub enum Dialect {
 /// One value of a row.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
-    /// Written in quotes. It may come from anyone.
+    /// Text, which is written in quotes. It may be untrusted.
     Text(String),
-    /// Written bare.
+    /// A number, which is written without quotes.
     Number(String),
     /// `true` or `false`.
     Truth(bool),
@@ -39,7 +39,7 @@ impl Cell {
         value.map_or(Self::Text(String::new()), Self::Truth)
     }
 
-    fn written(&self, dialect: Dialect) -> String {
+    fn to_csv(&self, dialect: Dialect) -> String {
         const EXACT_DIGITS: usize = 15;
         let is_excel = dialect == Dialect::Excel;
         match self {
@@ -61,10 +61,12 @@ impl Cell {
 /// A column's header, and how to get its cell from a row.
 pub type Column<Row> = (&'static str, fn(&Row) -> Cell);
 
-/// A line of headings, then a line for each row. An apostrophe in front keeps a cell text.
+/// Writes a header line, and then a line for each row. Text that a spreadsheet would misread gets a
+/// leading apostrophe.
 pub fn write<Row>(columns: &[Column<Row>], rows: &[Row], dialect: Dialect) -> String {
     let line = |cell: &dyn Fn(&Column<Row>) -> Cell| {
-        let cells: Vec<String> = columns.iter().map(|it| cell(it).written(dialect)).collect();
+        let cells: Vec<String> =
+            columns.iter().map(|column| cell(column).to_csv(dialect)).collect();
         cells.join(",") + "\n"
     };
     let mut csv = String::from(if dialect == Dialect::Excel { "\u{feff}" } else { "" });
@@ -73,8 +75,8 @@ pub fn write<Row>(columns: &[Column<Row>], rows: &[Row], dialect: Dialect) -> St
     csv
 }
 
-/// Quotes keep a name whole where a spreadsheet splits on semicolons too.
-/// The text as one quoted cell, with no guard against formulas.
+/// The text as one quoted cell, with no guard against formulas. The quotes keep a name whole even
+/// in a spreadsheet that also splits on semicolons.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
@@ -106,8 +108,9 @@ pub fn is_converted(text: &str) -> bool {
             || (word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(word)))
     };
     let mut words = text.split(|symbol: char| !symbol.is_alphabetic());
-    let starts_like_one =
-        words.next().is_some_and(|it| it.is_empty() || (it.len() >= 3 && fits_a_number(it)));
+    let starts_like_one = words
+        .next()
+        .is_some_and(|first| first.is_empty() || (first.len() >= 3 && fits_a_number(first)));
     matches!(text.as_str(), "true" | "false")
         || (text.contains(char::is_numeric) && starts_like_one && words.all(fits_a_number))
 }
@@ -117,7 +120,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn numbers_dates_and_truths_are_told_from_names() {
+    fn numbers_dates_and_booleans_are_told_from_names() {
         for text in
             ["007", "1e5", "1E+5", " 3.50", "$5", "50%", "1-2", "MARCH1", "Sept 2", "3 pm", "True"]
         {

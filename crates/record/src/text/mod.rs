@@ -15,7 +15,7 @@ pub struct NotUnicode {
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. The mark is removed.
 ///
-/// No other encoding is guessed at, since a wrong guess would garble names in silence.
+/// No other encoding is guessed at, since a wrong guess would silently garble names.
 ///
 /// ```
 /// use replay2048_record::text::{NotUnicode, decode};
@@ -48,8 +48,8 @@ pub fn without_byte_order_mark(line: &str) -> &str {
     line.trim_start_matches('\u{feff}')
 }
 
-/// If the text is in a Markdown fence: the rest of the fence's first line, and what is inside. That
-/// starts with the line break, so that lines keep their numbers.
+/// Splits text that is in a Markdown fence into the rest of the fence's first line, and the body.
+/// The body starts with the line break, so that lines keep their numbers.
 pub(crate) fn split_fence(text: &str) -> Option<(&str, &str)> {
     let inside = text.trim().strip_prefix("```")?;
     let (language, body) = inside.split_at(inside.find(['\n', '\r'])?);
@@ -99,9 +99,12 @@ pub fn json(value: &(impl serde::Serialize + ?Sized)) -> String {
     if !json.contains(is_unprintable) {
         return json;
     }
-    let escaped = |symbol: char| match is_unprintable(symbol) {
-        true => format!("\\u{:04x}", u32::from(symbol)),
-        false => symbol.to_string(),
+    let escaped = |symbol: char| {
+        if is_unprintable(symbol) {
+            format!("\\u{:04x}", u32::from(symbol))
+        } else {
+            symbol.to_string()
+        }
     };
     json.chars().map(escaped).collect()
 }
@@ -139,7 +142,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn controls_never_survive() {
+    fn control_characters_are_replaced_or_escaped() {
         assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}\nЖ"), "a�[2J�� Ж");
         assert_eq!(json("a\u{9b}\x7f"), r#""a\u009b\u007f""#);
     }
@@ -149,7 +152,10 @@ mod tests {
         let numbers = [0, 999, 1000, 629_680, 10_000_000].map(grouped);
         assert_eq!(numbers, ["0", "999", "1,000", "629,680", "10,000,000"]);
         assert_eq!([counted(1, "move"), counted(0, "move")], ["1 move", "0 moves"]);
-        assert_eq!([761, 3723].map(|s| clock(Duration::from_secs(s))), ["12:41", "1:02:03"]);
+        assert_eq!(
+            [761, 3723].map(|seconds| clock(Duration::from_secs(seconds))),
+            ["12:41", "1:02:03"]
+        );
         assert_eq!(clock_in_tenths(Duration::from_millis(59_999)), "0:59.9");
     }
 }

@@ -15,7 +15,7 @@ use crate::{Id, Replay, Timestamp};
 /// A game without its moves, for lists and standings. Times are left out, since decoding them costs
 /// more than verifying does.
 ///
-/// Its serde form is only for caches. Programs read [`VerdictRow`](crate::VerdictRow).
+/// Its serialised fields are only for caches. Programs read [`VerdictRow`](crate::VerdictRow).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {
     /// The game's identity.
@@ -52,7 +52,8 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// It goes up whenever a field is added or changes its meaning, so that caches are rebuilt.
+    /// The version of these fields. Raise it whenever one is added or changes its meaning, so that
+    /// caches are rebuilt.
     pub const EDITION: u32 = 1;
 
     pub(super) fn new(replay: &Replay, end: &Game, seal: Option<Seal>) -> Self {

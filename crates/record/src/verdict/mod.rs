@@ -1,7 +1,7 @@
 //! From bytes to a verdict.
 //!
-//! `verify` holds a replay to the rules and to [`Demands`]. A [`Report`] adds where the replay came
-//! from and its [`Facts`], and a [`VerdictRow`] is a report as JSON.
+//! `verify` checks a replay against the rules and the [`Demands`]. A [`Report`] adds where the
+//! replay came from and its [`Facts`], and a [`VerdictRow`] is a report as JSON.
 
 mod cached;
 mod facts;
@@ -50,10 +50,10 @@ pub fn verify_bytes(
 
 /// Decodes a replay, unless its header already fails the demands.
 pub(crate) fn read_for(recognised: &Recognised, demands: &Demands) -> Result<Opened, Problem> {
-    if demands.can_screen()
+    if demands.can_check_header()
         && let Some(header) = recognised.header()
     {
-        demands.screen(header)?;
+        demands.check_header(header)?;
     }
     Ok(recognised.read()?)
 }

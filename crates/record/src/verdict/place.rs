@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 /// Where an entry was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// The path of its file, or of its archive and then its name in that.
+    /// The path of its file, or its archive's path followed by its name in the archive.
     pub name: PathBuf,
-    /// How far below a searched folder or archive it is: 1 if directly in it, 0 if named itself.
+    /// How deep it is in the folder or archive that was searched: 1 if directly in it, and 0 if the
+    /// entry itself was an argument.
     pub(crate) depth: usize,
     /// The chat log or episode log that it is one game of.
     pub log: Option<PathBuf>,

@@ -1,3 +1,5 @@
+//! The report on one file: where it was found, what it holds, and whether it passed.
+
 use std::path::Path;
 
 use replay2048_core::PlayOut;
@@ -8,7 +10,7 @@ use crate::{Demands, ErrorKind, Facts, Opened, ReadError, Rejection, Status, Ver
 /// Why a file did not pass, whether in reading or in verification.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
-    /// It did not become a replay.
+    /// The file could not be read as a replay.
     #[error(transparent)]
     Read(#[from] ReadError),
     /// It is a replay, and failed verification.
@@ -17,7 +19,7 @@ pub enum Problem {
 }
 
 impl Problem {
-    /// The kind of cause.
+    /// The kind of error.
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::Read(error) => error.kind(),
@@ -84,7 +86,7 @@ impl Report {
         self.facts.as_ref()
     }
 
-    /// The proof, or the reason that there is none.
+    /// The verified game, or why it did not pass.
     pub fn verdict(&self) -> Result<&Verified, &Problem> {
         self.verdict.as_ref()
     }

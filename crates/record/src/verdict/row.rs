@@ -1,3 +1,5 @@
+//! A report as the JSON that `verify --json` prints.
+
 use std::borrow::Cow;
 
 use serde::Serialize;
@@ -16,9 +18,9 @@ pub struct VerdictRow<'a> {
     pub id: Option<String>,
     /// Who is said to have played.
     pub player: Option<&'a str>,
-    /// A string, since JavaScript cannot hold 64 bits in a number.
+    /// The seed as a string, since JavaScript cannot hold 64 bits in a number.
     pub seed: Option<String>,
-    /// Such as `4x4`.
+    /// The board size, such as `4x4`.
     pub size: Option<String>,
     /// The rule set's name.
     pub rules: Option<String>,
@@ -47,7 +49,7 @@ pub struct VerdictRow<'a> {
     pub error: Option<ErrorRow>,
 }
 
-/// A good seal.
+/// What a valid seal states.
 #[derive(Clone, Debug, Serialize)]
 pub struct RefereeRow<'a> {
     /// The referee's public key. Anyone can make one.
@@ -56,11 +58,11 @@ pub struct RefereeRow<'a> {
     pub contest: &'a str,
     /// The name on the invitation.
     pub player: &'a str,
-    /// Counted from 1.
+    /// The attempt's number, counted from 1.
     pub attempt: u32,
-    /// Such as `2026-12-25T18:30:00.250Z`.
+    /// When the attempt started, such as `2026-12-25T18:30:00.250Z`.
     pub started: String,
-    /// Likewise.
+    /// When the attempt ended.
     pub ended: String,
     /// An [`Ending`](crate::seal::Ending), in words.
     pub ending: &'static str,

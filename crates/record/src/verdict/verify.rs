@@ -1,3 +1,5 @@
+//! Verifying a replay against the rules, its own claimed score, and the caller's demands.
+
 use replay2048_core::{Fault, Game, Origin, PlayOut, Rules, Size, Variant};
 
 use crate::formats::Header;
@@ -9,7 +11,7 @@ use crate::{ErrorKind, Replay, Status};
 /// and its report can give its score.
 const QUICKLY_READ_MOVES: usize = 50_000;
 
-/// What a replay must be, beyond legal and true to its own claim. The default demands nothing.
+/// Requirements on a replay, beyond legal moves and a true claimed score. The default has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Demands {
@@ -21,7 +23,7 @@ pub struct Demands {
     max_moves: Option<usize>,
     referee: Option<RefereeKey>,
     contest: Option<ContestName>,
-    /// Lets listed spawns past a demand for a seed.
+    /// Whether a game with listed spawns passes even if a seed is demanded.
     allows_listed: bool,
 }
 
@@ -52,14 +54,15 @@ impl Demands {
         Self { score: Some(score), ..self }
     }
 
-    /// Demands that no move is left. A speedrun's target is only the file's own word, and is no excuse.
+    /// Demands that no move is left. Reaching a speedrun's target is not enough, since anyone can
+    /// add a target to a file.
     pub fn finished(self) -> Self {
         Self { finished: true, ..self }
     }
 
     /// Demands no more than this many moves. It bounds the work that a small file can ask for.
-    pub fn max_moves(self, most: usize) -> Self {
-        Self { max_moves: Some(most), ..self }
+    pub fn max_moves(self, max: usize) -> Self {
+        Self { max_moves: Some(max), ..self }
     }
 
     /// Demands a seal by this referee.
@@ -76,7 +79,8 @@ impl Demands {
         self.referee.is_some() || self.contest.is_some()
     }
 
-    pub(crate) fn can_screen(&self) -> bool {
+    /// Whether any demand can be checked from a header alone.
+    pub(crate) fn can_check_header(&self) -> bool {
         self.seed.is_some()
             || self.size.is_some()
             || self.rules.is_some()
@@ -84,12 +88,13 @@ impl Demands {
             || self.wants_seal()
     }
 
-    /// Rejects a replay before its moves are decoded, if that would be slow and could not save it.
-    pub(crate) fn screen(&self, header: Header) -> Result<(), Rejection> {
+    /// Rejects a replay from its header, if decoding its moves would be slow and could not change
+    /// the verdict.
+    pub(crate) fn check_header(&self, header: Header) -> Result<(), Rejection> {
         if header.stated_moves > QUICKLY_READ_MOVES {
             self.check_kind(header.variant, header.origin)?;
         }
-        self.check_length(header.least_moves)
+        self.check_length(header.min_moves)
     }
 
     fn check_length(&self, found: usize) -> Result<(), Rejection> {
@@ -117,12 +122,12 @@ impl Demands {
             _ => {}
         }
         if let Some(wanted) =
-            self.size.or(self.seed.map(|_| Size::default())).filter(|&it| it != size)
+            self.size.or(self.seed.map(|_| Size::default())).filter(|&wanted| wanted != size)
         {
             return Err(Rejection::WrongSize { wanted, found: size });
         }
         if let Some(wanted) =
-            self.rules.or(self.seed.map(|_| Rules::default())).filter(|&it| it != rules)
+            self.rules.or(self.seed.map(|_| Rules::default())).filter(|&wanted| wanted != rules)
         {
             return Err(Rejection::WrongRules { wanted, found: rules });
         }
@@ -130,11 +135,11 @@ impl Demands {
     }
 
     fn check_seal(&self, seal: &Seal) -> Result<(), Rejection> {
-        if let Some(wanted) = self.referee.filter(|&it| it != seal.key) {
+        if let Some(wanted) = self.referee.filter(|&wanted| wanted != seal.key) {
             return Err(Rejection::WrongReferee { wanted, found: seal.key });
         }
         let found = seal.attempt.contest;
-        match self.contest.filter(|&it| it != found) {
+        match self.contest.filter(|&wanted| wanted != found) {
             Some(wanted) => {
                 Err(Rejection::WrongContest { wanted: wanted.into(), found: found.into() })
             }
@@ -145,7 +150,7 @@ impl Demands {
     fn check(&self, origin: Origin, end: &Game) -> Result<(), Rejection> {
         self.check_kind(end.variant(), origin)?;
         self.check_length(end.moves())?;
-        if let Some(wanted) = self.score.filter(|&it| it != end.score()) {
+        if let Some(wanted) = self.score.filter(|&wanted| wanted != end.score()) {
             return Err(Rejection::WrongScore { wanted, found: end.score() });
         }
         if self.finished && !end.is_over() {
@@ -167,7 +172,7 @@ pub struct Verified {
 }
 
 impl Verified {
-    /// What a referee states of the game, if it is sealed. That is worth only as much as the key.
+    /// What a referee states of the game, if it is sealed. Rely on it only if you trust the key.
     pub fn seal(&self) -> Option<&Seal> {
         self.seal.as_deref()
     }
@@ -219,7 +224,7 @@ pub enum Rejection {
 }
 
 impl Rejection {
-    /// The kind of cause.
+    /// The kind of error.
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::IllegalMove(_) => ErrorKind::IllegalMove,
@@ -241,13 +246,13 @@ impl Rejection {
 }
 
 impl Replay {
-    /// Plays the game again, and holds it to its own claim and to `demands`.
+    /// Plays the game again, and checks it against its claimed score and `demands`.
     pub fn verify(&self, demands: &Demands) -> Result<Verified, Rejection> {
         let PlayOut { game, fault } = self.log().play_out();
         self.judge(&game, fault, self.check_seal()?, demands)
     }
 
-    /// Verifies, given how this replay's own log ended, and its seal if that is good.
+    /// Verifies a replay that has already been played to `end`, and whose seal has been checked.
     pub(crate) fn judge(
         &self,
         end: &Game,

@@ -1,3 +1,5 @@
+//! The `.r2048` format: round trips, sizes, damage and limits.
+
 use proptest::prelude::*;
 use replay2048_record::limits::LimitError;
 use replay2048_record::{Coding, ErrorKind, Overwrite, Replay, decode, write_file};
@@ -8,32 +10,32 @@ fn kind_of(bytes: &[u8]) -> ErrorKind {
     decode(bytes).unwrap_err().kind()
 }
 
-fn sealed(body: &[u8]) -> Vec<u8> {
+fn with_checksum(body: &[u8]) -> Vec<u8> {
     [body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
 
 /// The tiny game, with raw bytes put in before the end mark.
 fn tiny_with(section: &[u8]) -> Vec<u8> {
     let file = tiny().to_binary(Coding::Plain);
-    sealed(&[&file[..file.len() - 5], section, &[0]].concat())
+    with_checksum(&[&file[..file.len() - 5], section, &[0]].concat())
 }
 
 fn tiny_patched(offset: usize, value: u8) -> Vec<u8> {
     let mut file = tiny().to_binary(Coding::Plain);
     file[offset] = value;
-    sealed(&file[..file.len() - 4])
+    with_checksum(&file[..file.len() - 4])
 }
 
 proptest! {
     #![proptest_config(seeded_config())]
 
     #[test]
-    fn any_replay_comes_back_whole(replay in replays()) {
+    fn any_replay_round_trips(replay in replays()) {
         prop_assert_eq!(decode(&replay.to_binary(Coding::Plain)).unwrap().replay, replay);
     }
 
     #[test]
-    fn any_bytes_are_times(times in prop::collection::vec(any::<u8>(), 0..40)) {
+    fn any_bytes_decode_as_times(times in prop::collection::vec(any::<u8>(), 0..40)) {
         let replay = decode(&tiny_with(&[&[b't', times.len() as u8], &times[..]].concat())).unwrap().replay;
         prop_assert_eq!(decode(&replay.to_binary(Coding::Plain)).unwrap().replay, replay);
     }
@@ -76,7 +78,7 @@ fn times_at_a_persons_pace_take_under_11_bits() {
 }
 
 #[test]
-fn a_cut_at_any_byte_is_called_a_cut() {
+fn a_file_cut_at_any_byte_is_reported_as_truncated() {
     let file = full().to_binary(Coding::Plain);
     assert_eq!(kind_of(&[]), ErrorKind::Empty);
     for length in 1..file.len() {
@@ -128,7 +130,7 @@ fn an_unknown_optional_section_is_skipped_and_kept() {
 }
 
 #[test]
-fn lies_under_a_good_checksum_are_malformed() {
+fn bad_sections_with_a_valid_checksum_are_malformed() {
     let move_count = 19;
     for file in [
         tiny_with(b"n\xff\xff\xff\x7f"),
@@ -146,7 +148,7 @@ fn lies_under_a_good_checksum_are_malformed() {
 }
 
 #[test]
-fn readers_and_writers_keep_the_same_limits() {
+fn readers_and_writers_enforce_the_same_limits() {
     let mut replay = tiny();
     assert_eq!(replay.set_player(&"é".repeat(65)), Err(LimitError::Player));
     assert_eq!(replay.set_note(&"x".repeat(4097)), Err(LimitError::Note));
@@ -160,13 +162,13 @@ fn readers_and_writers_keep_the_same_limits() {
         &10_000_001u32.to_le_bytes(),
         b"\0\0",
     ];
-    assert_eq!(kind_of(&sealed(&game.concat())), ErrorKind::Limit);
+    assert_eq!(kind_of(&with_checksum(&game.concat())), ErrorKind::Limit);
 }
 
 #[test]
-fn the_id_is_of_the_game_alone() {
+fn the_id_depends_only_on_the_game() {
     assert_eq!(full().id(), tiny().id());
-    assert_ne!(Replay::new(listing(tiny().log())).unwrap().id(), tiny().id());
+    assert_ne!(Replay::new(with_listed_spawns(tiny().log())).unwrap().id(), tiny().id());
     // Up is coded as 0, so only the count tells these two apart.
     let mut shorter = tiny();
     shorter.truncate(3);
@@ -191,7 +193,7 @@ fn a_refused_write_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
-fn a_section_bound_to_the_moves_goes_when_they_change() {
+fn a_section_bound_to_the_moves_is_dropped_when_they_change() {
     let mut replay = decode(&tiny_with(b"s\x01x\xf3\x01y")).unwrap().replay;
     replay.truncate(3);
     let file = replay.to_binary(Coding::Plain);

@@ -1,4 +1,5 @@
-//! Text is Unicode or is refused, but for formats that have bytes of their own.
+//! Text encodings. Text that is not Unicode is refused, except in formats that define their own
+//! bytes.
 
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use replay2048_record::{Format, Source, decode, read_moves};
@@ -41,7 +42,7 @@ fn a_name_is_read_from_unicode_and_never_garbled_from_another_encoding() {
 }
 
 #[test]
-fn every_reader_says_how_to_save_utf_16_that_has_no_mark() {
+fn every_reader_gives_advice_on_utf_16_without_a_byte_order_mark() {
     for error in [
         decode(&utf_16("seed: 42\nLDRU")).unwrap_err().to_string(),
         read_moves(&utf_16("LDRU")[..]).unwrap_err().to_string(),
@@ -61,7 +62,7 @@ fn share_codes_are_found_in_a_chat_log_of_any_encoding() {
         let entries = Source::reader("chat", &*encoding.encode(&log).0).entries();
         let found: Vec<_> = entries
             .iter()
-            .map(|it| (it.name().to_str().unwrap(), it.open().unwrap().replay))
+            .map(|entry| (entry.name().to_str().unwrap(), entry.open().unwrap().replay))
             .collect();
         assert_eq!(found, [("chat:1", signed), ("chat:3", tiny())]);
     }
@@ -80,7 +81,7 @@ fn an_episode_in_another_encoding_fails_alone() {
 }
 
 #[test]
-fn the_formats_of_2048verse_keep_their_own_bytes() {
+fn the_formats_of_2048verse_are_also_read_from_latin_1() {
     let vrs = tiny().to_vrs().unwrap();
     let vrs = WINDOWS_1252.decode(&vrs).0;
     for (text, format) in [

@@ -20,7 +20,12 @@ fn verdicts(source: Source) -> Vec<(String, Option<ErrorKind>)> {
     let (sources, demands) = ([source], Demands::default());
     let reports = verify_entries(&sources, &demands, |_, _| ()).map(|(report, _)| report);
     reports
-        .map(|it| (it.file().display().to_string(), it.verdict().err().map(|it| it.kind())))
+        .map(|report| {
+            (
+                report.file().display().to_string(),
+                report.verdict().err().map(|problem| problem.kind()),
+            )
+        })
         .collect()
 }
 
@@ -50,7 +55,7 @@ fn each_reward_is_checked_even_if_the_total_is_right() {
 }
 
 #[test]
-fn other_games_are_unsupported_by_name() {
+fn episodes_of_other_games_are_reported_as_unsupported() {
     for actions in ["011121314151617181#U91", "0331", "0131#L[3]42", "0131#L[4]43", "01[4]31"] {
         let (kind, message) = error_of(actions);
         assert!(kind == ErrorKind::Unsupported && message.contains("Threes!"), "{message}");
@@ -58,7 +63,7 @@ fn other_games_are_unsupported_by_name() {
 }
 
 #[test]
-fn a_fault_is_named_where_it_is() {
+fn errors_give_their_column_and_kind() {
     assert_eq!(error_of("0131#X42").1, "column 12: expected U, R, D or L");
     assert_eq!(error_of("0131#L[4]").1, "column 16: expected a new tile's cell, from 0 to F");
     assert_eq!(error_of("0101").0, ErrorKind::Malformed);
@@ -116,13 +121,13 @@ fn a_broken_archive_is_not_taken_for_the_game_in_it() {
 }
 
 #[test]
-fn a_name_may_start_as_another_format_does() {
+fn a_player_name_may_start_with_another_formats_prefix() {
     let replay = decode(GAME.replace("ada", "replay_buffer").as_bytes()).unwrap().replay;
     assert_eq!(replay.player(), Some("replay_buffer"));
 }
 
 #[test]
-fn no_name_breaks_a_line_and_no_change_is_silent() {
+fn any_player_name_can_be_written_and_changes_are_reported() {
     for name in [
         "bo, depth 1",
         "a|b@c:\nd",
@@ -135,7 +140,7 @@ fn no_name_breaks_a_line_and_no_change_is_silent() {
         "REPLAY_v1RPL_B64_",
         "r20480000",
     ] {
-        let mut replay = Replay::new(listing(tiny().log())).unwrap();
+        let mut replay = Replay::new(with_listed_spawns(tiny().log())).unwrap();
         replay.set_player(name).unwrap();
         let read = decode(&replay.to_format(Format::Episode).unwrap()).unwrap().replay;
         assert_eq!(read.log(), replay.log());
@@ -145,9 +150,9 @@ fn no_name_breaks_a_line_and_no_change_is_silent() {
             "{name}"
         );
     }
-    let mut boastful = Replay::new(listing(tiny().log())).unwrap();
-    boastful.set_claim(Some(16));
-    assert_eq!(boastful.losses(Format::Episode), ["the claimed score (it gives the real one)"]);
+    let mut false_claim = Replay::new(with_listed_spawns(tiny().log())).unwrap();
+    false_claim.set_claim(Some(16));
+    assert_eq!(false_claim.losses(Format::Episode), ["the claimed score (it gives the real one)"]);
 }
 
 #[test]
@@ -155,7 +160,7 @@ fn other_sizes_and_set_up_games_are_refused() {
     let board = Board::from_tiles(Size::default(), &[8; 16]).unwrap();
     for log in [circling("3x3", 1, 5), Log::set_up(board, Rules::Classic, 1).unwrap()] {
         let refusal = Replay::new(log).unwrap().to_format(Format::Episode);
-        assert!(matches!(refusal, Err(WriteError::Unfit(why)) if why.contains("episode form")));
+        assert!(matches!(refusal, Err(WriteError::Unfit(why)) if why.contains("episode format")));
     }
     assert!(Format::all().filter(|format| format.holds_many()).eq([Format::Episode]));
 }
@@ -164,11 +169,11 @@ proptest! {
     #![proptest_config(seeded_config())]
 
     #[test]
-    fn a_game_comes_back_with_its_spawns_listed(seed: u64, moves in 0..400usize, is_bot: bool) {
+    fn a_game_round_trips_with_its_spawns_listed(seed: u64, moves in 0..400usize, is_bot: bool) {
         let mut replay = Replay::new(circling("4x4", seed, moves)).unwrap();
         replay.set_bot(is_bot);
         let read = decode(&replay.to_format(Format::Episode).unwrap()).unwrap().replay;
-        prop_assert_eq!((read.log(), read.is_bot()), (&listing(replay.log()), is_bot));
+        prop_assert_eq!((read.log(), read.is_bot()), (&with_listed_spawns(replay.log()), is_bot));
         prop_assert_eq!(read.claim(), Some(replay.log().play_out().game.score()));
         prop_assert!(!read.is_timed() && read.losses(Format::Episode).is_empty());
     }

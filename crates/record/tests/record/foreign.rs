@@ -1,3 +1,5 @@
+//! The formats of 2048verse and 2048 Open Fun Game.
+
 use proptest::prelude::*;
 use replay2048_core::{Direction, Game, Log, Rules, Spawn, Step};
 use replay2048_record::{Coding, Demands, ErrorKind, Format, Replay, Status, decode, open};
@@ -25,15 +27,18 @@ fn verse_formats_in_utf_16_need_a_byte_order_mark() {
     }
 }
 
-/// Writers for the formats that the crate only reads, from their specifications.
+/// Writes a `replay_` string from its specification, since the crate only reads them.
 fn to_legacy(log: &Log) -> String {
     let symbols: Vec<char> =
         (' '..='~').chain("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá".chars()).collect();
     let start = log.starting_tiles().into_iter().map(|spawn| (Direction::Up, spawn));
     let records = start.chain(log.steps().map(|step| (step.turn.direction, step.turn.spawn))).map(
-        |(way, spawn)| {
+        |(direction, spawn)| {
             let (row, column) = log.variant().size().locate(spawn.cell());
-            symbols[row | column << 2 | usize::from(spawn.tile() == 4) << 4 | (way as usize) << 5]
+            symbols[row
+                | column << 2
+                | usize::from(spawn.tile() == 4) << 4
+                | (direction as usize) << 5]
         },
     );
     format!("replay_{}{}", log.variant().size(), records.collect::<String>())
@@ -105,7 +110,7 @@ proptest! {
     #![proptest_config(seeded_config())]
 
     #[test]
-    fn a_vrs_file_comes_back_byte_for_byte(replay in replays()) {
+    fn a_vrs_file_round_trips_byte_for_byte(replay in replays()) {
         let Ok(vrs) = replay.to_vrs() else {
             prop_assert!(replay.log().play_out().fault.is_some());
             return Ok(());
@@ -120,15 +125,15 @@ proptest! {
     }
 
     #[test]
-    fn a_legacy_string_gives_its_game(size in prop::sample::select(vec!["2x4", "3x3", "3x4", "4x4"]), seed: u64) {
-        let log = listing(&circling(size, seed, 999));
+    fn a_legacy_string_is_read(size in prop::sample::select(vec!["2x4", "3x3", "3x4", "4x4"]), seed: u64) {
+        let log = with_listed_spawns(&circling(size, seed, 999));
         let opened = decode(format!("{}\r\n", to_legacy(&log)).as_bytes()).unwrap();
         prop_assert_eq!((opened.replay.log(), opened.format), (&log, Format::VerseLegacy));
     }
 
     #[test]
-    fn an_open_fun_game_gives_its_game(size in prop::sample::select(vec!["3x3", "4x4", "8x8"]), seed: u64, is_halved: bool) {
-        let log = listing(&circling(size, seed, 40));
+    fn an_open_fun_game_is_read_with_its_metadata(size in prop::sample::select(vec!["3x3", "4x4", "8x8"]), seed: u64, is_halved: bool) {
+        let log = with_listed_spawns(&circling(size, seed, 40));
         let score = log.play_out().game.score();
         let replay = decode(to_open_fun(&log, score >> u8::from(is_halved)).as_bytes()).unwrap().replay;
         prop_assert_eq!((replay.log(), replay.claim(), replay.time(0)), (&log, Some(score), Some(2000)));
@@ -144,14 +149,14 @@ proptest! {
     ) {
         // A corner habit leaves new tiles where they are for several slides.
         let (mut game, mut log) = (Game::new(variant(size), seed), Log::seeded(variant(size), seed));
-        while let Some(turn) = [3, 2, 1, 0].into_iter().find_map(|way| game.play(Direction::ALL[way]).ok()).filter(|_| log.moves().len() < 40) {
+        while let Some(turn) = [3, 2, 1, 0].into_iter().find_map(|index| game.play(Direction::ALL[index]).ok()).filter(|_| log.moves().len() < 40) {
             log.push(turn.direction, turn.spawn);
         }
         let (end, moves) = (log.play_out().game, log.moves().len());
         let file = with_retries(&to_open_fun(&log, end.score()), |index| retried[index] || index == moves - 1);
         let replay = decode(file.as_bytes()).unwrap().replay;
-        let proof = replay.verify(&Demands::default()).unwrap();
-        prop_assert_eq!((proof.status(), proof.game().board(), proof.game().score()), (Status::Legal, end.board(), end.score()));
+        let verified = replay.verify(&Demands::default()).unwrap();
+        prop_assert_eq!((verified.status(), verified.game().board(), verified.game().score()), (Status::Legal, end.board(), end.score()));
         prop_assert_eq!((replay.log().moves(), replay.is_assisted()), (log.moves(), true));
     }
 }
@@ -217,14 +222,15 @@ fn a_game_that_starts_with_one_tile_loses_its_first_move_in_vrs() {
 }
 
 #[test]
-fn what_open_fun_has_beyond_the_usual_game_is_said() {
-    let json = to_open_fun(&listing(tiny().log()), 12);
+fn open_fun_loads_retries_false_scores_and_old_layouts_are_handled() {
+    let json = to_open_fun(&with_listed_spawns(tiny().log()), 12);
     assert_eq!(kind_of(json.replace("\"up\"", "\"load\"")), ErrorKind::Unsupported);
     assert_eq!(kind_of(&json[..json.rfind("}]}{").unwrap() + 3]), ErrorKind::Truncated);
     let retried = decode(json.replace("\"seconds\":4", "\"retries\":1").as_bytes()).unwrap();
     assert!(retried.replay.is_assisted() && retried.notices[0].contains("taken back"));
-    let boast = decode(to_open_fun(&listing(tiny().log()), 24).as_bytes()).unwrap().replay;
-    assert_eq!(boast.verify(&Demands::default()).unwrap_err().kind(), ErrorKind::FalseClaim);
+    let false_claim =
+        decode(to_open_fun(&with_listed_spawns(tiny().log()), 24).as_bytes()).unwrap().replay;
+    assert_eq!(false_claim.verify(&Demands::default()).unwrap_err().kind(), ErrorKind::FalseClaim);
 
     let (header, plies) = json.split_once("}\n").unwrap();
     let older = format!(
@@ -236,7 +242,7 @@ fn what_open_fun_has_beyond_the_usual_game_is_said() {
 
 #[test]
 fn a_long_open_fun_file_is_streamed_to_the_same_game() {
-    let log = listing(&circling("8x8", 1, 1000));
+    let log = with_listed_spawns(&circling("8x8", 1, 1000));
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, format!("\u{feff}{}", to_open_fun(&log, 0))).unwrap();
     assert!(file.as_file().metadata().unwrap().len() > 1 << 20);
@@ -244,8 +250,8 @@ fn a_long_open_fun_file_is_streamed_to_the_same_game() {
 }
 
 #[test]
-fn the_tile_dropped_before_any_one_retry_is_the_one_that_was_there() {
-    let log = listing(&circling("4x4", 7, 60));
+fn the_tile_dropped_before_a_retry_is_recovered() {
+    let log = with_listed_spawns(&circling("4x4", 7, 60));
     let file = to_open_fun(&log, log.play_out().game.score());
     for retried in 0..60 {
         let opened = decode(with_retries(&file, |index| index == retried).as_bytes()).unwrap();
@@ -263,8 +269,9 @@ fn a_dropped_tile_may_be_the_only_starting_one_or_show_only_on_the_final_board()
 }
 
 #[test]
-fn a_missing_tile_needs_a_retry_and_moves_that_it_explains() {
-    let file = with_retries(&to_open_fun(&listing(tiny().log()), 12), |index| index == 2);
+fn a_missing_tile_is_refused_without_a_retry_or_if_no_tile_fits() {
+    let file =
+        with_retries(&to_open_fun(&with_listed_spawns(tiny().log()), 12), |index| index == 2);
     assert_eq!(kind_of(file.replace("\"retries\":1", "\"retries\":0")), ErrorKind::Unsupported);
     let error = decode(file.replace("\"right\"", "\"down\"").as_bytes()).unwrap_err();
     assert!(error.to_string().contains("no tile after move 2 fits"), "{error}");
@@ -272,7 +279,7 @@ fn a_missing_tile_needs_a_retry_and_moves_that_it_explains() {
 
 #[test]
 fn an_open_fun_score_may_be_halved_up_to_any_move_and_no_other_way() {
-    let log = listing(&circling("4x4", 3, 40));
+    let log = with_listed_spawns(&circling("4x4", 3, 40));
     let score = log.play_out().game.score();
     let mut honest: Vec<u64> = log.steps().map(|step| score - step.after.score() / 2).collect();
     honest.push(score);
@@ -304,14 +311,18 @@ fn a_vrs_file_differs_from_the_sites_only_if_it_could_be_misread() {
             assert!(!is_utf_8_or_gb18030(&ours));
             assert_eq!(ours != sites, is_utf_8_or_gb18030(&sites));
             assert_eq!(decode(&sites).unwrap().replay.to_vrs().unwrap(), ours);
-            *if ours == sites { &mut kept } else { &mut changed } += 1;
+            if ours == sites {
+                kept += 1;
+            } else {
+                changed += 1;
+            }
         }
     }
     assert!(changed > 100 && kept > 100, "{changed} changed, {kept} kept");
 }
 
 #[test]
-fn a_claim_that_fails_is_said_to_come_from_the_vrs_files_name() {
+fn errors_from_a_vrs_file_name_say_so() {
     let (folder, bytes) = (tempfile::tempdir().unwrap(), tiny().to_vrs().unwrap());
     let named = |name: &str| {
         std::fs::write(folder.path().join(name), &bytes).unwrap();

@@ -1,3 +1,5 @@
+//! The text format, JSON, share codes and tight coding.
+
 use proptest::prelude::*;
 use replay2048_record::{Coding, ErrorKind, Format, Replay, decode, has_share_code, limits};
 
@@ -42,7 +44,7 @@ fn tight_coding_learns_any_corner_on_any_size() {
     for (size, corner) in [("4x4", 0), ("5x5", 1), ("8x6", 2), ("8x8", 3)] {
         let (mut game, mut log) = (Game::new(variant(size), 1), Log::seeded(variant(size), 1));
         let order = [0, 1, 3, 2].map(|turn| Direction::ALL[(corner + turn) % 4]);
-        while let Some(turn) = order.iter().find_map(|&way| game.play(way).ok()) {
+        while let Some(turn) = order.iter().find_map(|&direction| game.play(direction).ok()) {
             log.push(turn.direction, turn.spawn);
         }
         let replay = Replay::new(log).unwrap();
@@ -56,7 +58,7 @@ fn tight_coding_learns_any_corner_on_any_size() {
 }
 
 #[test]
-fn the_text_format_reads_as_a_person_would_write_it() {
+fn the_text_format_accepts_what_a_person_would_type() {
     assert_eq!(
         full().to_text().unwrap(),
         "player: ada\ndate: 2026-12-25T18:30:00Z\nsize: 4x4\nrules: classic\nseed: 42\nscore: 12\nbot: yes\n\
@@ -81,7 +83,10 @@ fn the_text_format_reads_as_a_person_would_write_it() {
         );
     }
     assert_eq!(read("seed: 1\nscore: 20,316\nplayer: Zoë").player(), Some("Zoë"));
-    assert_eq!(read("start: 2B4 2a2\nL=4d4 D=4b3 R=2a4 U=2c3").log(), &listing(tiny().log()));
+    assert_eq!(
+        read("start: 2B4 2a2\nL=4d4 D=4b3 R=2a4 U=2c3").log(),
+        &with_listed_spawns(tiny().log())
+    );
 }
 
 #[test]
@@ -119,7 +124,7 @@ fn json_needs_only_a_seed_and_moves() {
 }
 
 #[test]
-fn what_json_says_twice_must_agree() {
+fn inconsistent_or_invalid_json_is_refused() {
     let json = tiny().to_json().unwrap();
     assert_refused(
         &json.replace("\"score\":12", "\"score\":16"),
@@ -157,7 +162,7 @@ fn what_json_says_twice_must_agree() {
 }
 
 #[test]
-fn a_share_code_survives_what_chats_do_to_it() {
+fn a_share_code_survives_wrapping_quoting_and_fencing() {
     let replay = Replay::new(circling("4x4", 1, 150)).unwrap();
     let code = replay.to_share_code();
     let (head, tail) = code.split_at(30);

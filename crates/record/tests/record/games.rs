@@ -21,18 +21,19 @@ pub(crate) fn variant(size: &str) -> Variant {
 /// Plays the directions in turn, which lasts a very long time on a large board.
 pub(crate) fn circling(size: &str, seed: u64, moves: usize) -> Log {
     let (mut game, mut log) = (Game::new(variant(size), seed), Log::seeded(variant(size), seed));
-    for way in Direction::ALL.into_iter().cycle() {
+    for direction in Direction::ALL.into_iter().cycle() {
         if game.moves() == moves || game.is_over() {
             break;
         }
-        if let Ok(turn) = game.play(way) {
-            log.push(way, turn.spawn);
+        if let Ok(turn) = game.play(direction) {
+            log.push(direction, turn.spawn);
         }
     }
     log
 }
 
-pub(crate) fn listing(log: &Log) -> Log {
+/// The same game, with its spawns listed instead of a seed.
+pub(crate) fn with_listed_spawns(log: &Log) -> Log {
     let turns = log.steps().map(|step| (step.turn.direction, step.turn.spawn));
     Log::listed(log.variant(), &log.starting_tiles(), turns).unwrap()
 }
@@ -62,34 +63,34 @@ pub(crate) fn legal_logs() -> impl Strategy<Value = Log> {
         |(rows, columns, rules, seed, tries, is_listed)| {
             let variant = Variant::new(Size::new(rows, columns).unwrap(), Rules::ALL[rules]);
             let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
-            let turns = tries.iter().filter_map(|&way| game.play(Direction::ALL[way]).ok());
+            let turns = tries.iter().filter_map(|&index| game.play(Direction::ALL[index]).ok());
             turns.for_each(|turn| log.push(turn.direction, turn.spawn));
-            if is_listed { listing(&log) } else { log }
+            if is_listed { with_listed_spawns(&log) } else { log }
         },
     )
 }
 
-/// Any replay at all: a third end in moves that were never tried for legality.
+/// Any replay at all. A third of them end in random moves, which may be illegal.
 pub(crate) fn replays() -> impl Strategy<Value = Replay> {
-    let wild =
+    let random_moves =
         prop_oneof![2 => Just(vec![]), 1 => prop::collection::vec((0..4usize, 0..64usize), 1..9)];
     let time = prop_oneof![Just(None), (0..2000u32).prop_map(Some), any::<u32>().prop_map(Some)];
     let times = prop_oneof![Just(vec![]), prop::collection::vec(time, 0..700)];
     let words = || prop_oneof!["", "(?s).{0,20}", "[ -~]{0,20}"];
-    let about = (
+    let metadata = (
         words(),
         words(),
         prop::option::of(0..253_402_000_000u64),
         any::<(Option<u64>, bool, bool)>(),
     );
     let bookmarks = prop::collection::vec((0..700usize, words()), 0..3);
-    (legal_logs(), wild, times, about, bookmarks).prop_map(
-        |(mut log, wild, mut times, about, bookmarks)| {
-            wild.into_iter().for_each(|(way, cell)| {
-                log.push(Direction::ALL[way], Spawn::new(cell, 4).unwrap())
+    (legal_logs(), random_moves, times, metadata, bookmarks).prop_map(
+        |(mut log, random_moves, mut times, metadata, bookmarks)| {
+            random_moves.into_iter().for_each(|(index, cell)| {
+                log.push(Direction::ALL[index], Spawn::new(cell, 4).unwrap())
             });
             let moves = log.moves().len();
-            let (player, note, started, (claim, bot, assisted)) = about;
+            let (player, note, started, (claim, bot, assisted)) = metadata;
             let mut replay = Replay::new(log).unwrap();
             times.truncate(moves);
             replay.set_times(times).unwrap();

@@ -1,3 +1,5 @@
+//! Reading one board from rows, a link or a saved state.
+
 use replay2048_record::position::{self, PositionError, to_rows};
 use serde_json::{Value, json};
 
@@ -92,7 +94,7 @@ fn a_saved_state_is_read_by_columns_wherever_it_was_copied_from() {
 }
 
 #[test]
-fn each_mistake_is_named() {
+fn each_mistake_has_its_own_message() {
     assert_refused("2 4/0 3", "row 2, column 2: 3 is not a tile");
     assert_refused("2 1/0 0", "row 1, column 2: 1 is not a tile");
     assert_refused("2 4/\x1bc 0", "is not a tile");
@@ -106,7 +108,7 @@ fn each_mistake_is_named() {
     assert_refused("2/4/8", "the board is 3x1");
     assert_refused(&"2 0/".repeat(9), "the board is 9x2");
     assert_refused("/p/120000000000330", "this has 15");
-    assert_refused("/p/12000000000033-0", "'-' is no cell");
+    assert_refused("/p/12000000000033-0", "'-' is not a cell");
 
     let changed = |pointer: &str, value: Value| {
         let mut state = saved_state();
@@ -121,7 +123,7 @@ fn each_mistake_is_named() {
 }
 
 #[test]
-fn a_blank_row_or_cell_is_named_and_never_dropped() {
+fn a_blank_row_or_cell_is_reported_and_never_dropped() {
     for (text, words) in [
         ("\t\n2\t2\n4\t8\n", "row 1 is blank"),
         ("2\t4\n\t\n8\t8", "row 2 is blank"),
@@ -146,7 +148,7 @@ fn a_blank_row_or_cell_is_named_and_never_dropped() {
 }
 
 #[test]
-fn names_and_sentences_are_no_boards_and_reading_is_bounded() {
+fn other_text_is_not_a_board_and_endless_input_is_refused() {
     for text in ["", "position", "board.txt", "games/2026/12", "seed: 42\nLDRU", "{\"a\":1}"] {
         assert_eq!(position::read(text), Err(PositionError::NotABoard), "{text}");
     }

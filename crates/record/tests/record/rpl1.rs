@@ -1,4 +1,4 @@
-//! 2048next's RPL1, in files that are spelled out from its description.
+//! 2048next's RPL1, tested on files that are built byte by byte from its description.
 
 use proptest::prelude::*;
 use replay2048_core::{Board, Log, Rules, Size, Step};
@@ -94,7 +94,7 @@ fn an_illegal_move_is_rejected_even_if_it_is_taken_back() {
 }
 
 #[test]
-fn a_checkpoint_must_be_the_board() {
+fn a_checkpoint_must_match_the_board() {
     let mut board = [0; 16];
     (board[0], board[4]) = (2, 2);
     assert!(read(&[HEADER, LEFT, &checkpoint(&board), UP, UNDO, &checkpoint(&board)]).is_ok());
@@ -182,7 +182,7 @@ fn each_size_that_2048next_has_is_written_with_its_mode() {
 }
 
 #[test]
-fn a_seed_that_does_not_give_the_tiles_proves_nothing() {
+fn a_seed_that_does_not_give_the_tiles_is_ignored() {
     assert_eq!(read(&[HEADER, &extension(4, "42"), LEFT]), read(&[HEADER, LEFT]));
     let mut body = tiny().to_format(Format::Rpl1Binary).unwrap()[4..].to_vec();
     body.truncate(body.len() - 5);
@@ -193,7 +193,7 @@ fn a_seed_that_does_not_give_the_tiles_proves_nothing() {
 }
 
 #[test]
-fn what_has_no_equal_here_is_unsupported_by_name() {
+fn unsupported_features_are_named_in_the_error() {
     for (record, name) in [
         (extension(2, "fibonacci"), "fibonacci"),
         (extension(1, "obstacle_4x4_pow2_no_undo"), "obstacle_4x4_pow2_no_undo"),
@@ -242,7 +242,7 @@ proptest! {
     #![proptest_config(seeded_config())]
 
     #[test]
-    fn a_legal_game_comes_back(replay in replays()) {
+    fn a_legal_game_round_trips(replay in replays()) {
         let (log, end) = (replay.log(), replay.log().play_out());
         for format in [Format::Rpl1, Format::Rpl1Binary] {
             let written = replay.to_format(format);
@@ -261,7 +261,7 @@ proptest! {
         let log = circling("6x6", 3, 1200);
         let steps: Vec<Step> = log.steps().collect();
         let mut body = vec![0x66, 8, 2];
-        body.extend(log.starting_tiles().iter().map(|it| 2 * it.cell() as u8 + it.tile() as u8 / 4));
+        body.extend(log.starting_tiles().iter().map(|spawn| 2 * spawn.cell() as u8 + spawn.tile() as u8 / 4));
         let mut at = 0;
         for to in strides {
             for Step { turn, .. } in steps.get(at..to).unwrap_or_default() {
@@ -274,6 +274,6 @@ proptest! {
             body.extend(checkpoint(steps[to].before.exponents()));
             at = to;
         }
-        prop_assert_eq!(read(&[&body]).unwrap().log().clone(), listing(&circling("6x6", 3, at)));
+        prop_assert_eq!(read(&[&body]).unwrap().log().clone(), with_listed_spawns(&circling("6x6", 3, at)));
     }
 }

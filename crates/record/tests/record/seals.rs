@@ -1,3 +1,5 @@
+//! Sealed games: what a seal survives, and what breaks it.
+
 use replay2048_core::{Deal, Direction, Log, Variant};
 use replay2048_record::seal::{Attempt, BadSeal, Signer};
 use replay2048_record::{
@@ -10,8 +12,11 @@ fn sealed_by(signer: &Signer) -> Replay {
     let attempt = Attempt::new("cup".parse().unwrap(), "Zoë".into(), 2, deal, started);
     let deal = Deal::new(deal.0, deal.1);
     let mut game = deal.start(Variant::default()).start();
-    let ways = Direction::ALL.into_iter().cycle().filter(|&way| deal.play(&mut game, way).is_ok());
-    signer.seal(attempt, Variant::default(), ways.zip(100..130)).unwrap()
+    let directions = Direction::ALL
+        .into_iter()
+        .cycle()
+        .filter(|&direction| deal.play(&mut game, direction).is_ok());
+    signer.seal(attempt, Variant::default(), directions.zip(100..130)).unwrap()
 }
 
 fn sealed() -> Replay {
@@ -22,7 +27,7 @@ fn verdict(bytes: impl AsRef<[u8]>) -> Result<Status, ErrorKind> {
     let replay = decode(bytes.as_ref()).map_err(|error| error.kind())?.replay;
     replay
         .verify(&Demands::default())
-        .map(|proof| proof.status())
+        .map(|verified| verified.status())
         .map_err(|rejection| rejection.kind())
 }
 
@@ -52,7 +57,7 @@ fn a_seal_survives_our_formats_notes_and_the_loss_of_its_times() {
 }
 
 #[test]
-fn a_change_to_any_bit_that_it_covers_is_a_bad_seal() {
+fn changing_any_sealed_bit_breaks_the_seal() {
     let mut replay = sealed();
     replay.set_claim(None);
     replay.clear_times();
@@ -81,22 +86,23 @@ fn a_change_to_any_bit_that_it_covers_is_a_bad_seal() {
                     byte - at
                 );
             }
-            (at, _) = (at + length, tags.push(tag));
+            at += length;
+            tags.push(tag);
         }
         assert_eq!(tags, b"Gpd\xf3");
     }
 }
 
 #[test]
-fn each_change_is_named() {
+fn each_change_to_the_metadata_has_its_own_error() {
     type Change = fn(&mut Replay);
     let changes: [(Change, BadSeal); 6] = [
-        (|it| it.set_player("eve").unwrap(), BadSeal::Player),
-        (|it| it.set_player("").unwrap(), BadSeal::Player),
-        (|it| it.set_started(None), BadSeal::Date),
-        (|it| it.set_bot(true), BadSeal::Bot),
-        (|it| it.set_times(vec![Some(100); 30]).unwrap(), BadSeal::Times),
-        (|it| it.set_times(it.times().take(29).collect()).unwrap(), BadSeal::Times),
+        (|replay| replay.set_player("eve").unwrap(), BadSeal::Player),
+        (|replay| replay.set_player("").unwrap(), BadSeal::Player),
+        (|replay| replay.set_started(None), BadSeal::Date),
+        (|replay| replay.set_bot(true), BadSeal::Bot),
+        (|replay| replay.set_times(vec![Some(100); 30]).unwrap(), BadSeal::Times),
+        (|replay| replay.set_times(replay.times().take(29).collect()).unwrap(), BadSeal::Times),
     ];
     for (change, cause) in changes {
         let mut replay = sealed();
@@ -137,8 +143,9 @@ fn a_referee_who_signs_other_tiles_than_its_secret_deals_is_caught() {
     statement.truncate(statement.len() - 64);
     statement[32] ^= 1;
     // The game's hash and the signed message, as `docs/formats.md` gives them.
-    let (log, byte) =
-        (honest.log(), |it: &replay2048_core::Spawn| it.cell() as u8 + 32 * (it.tile() as u8 - 2));
+    let (log, byte) = (honest.log(), |spawn: &replay2048_core::Spawn| {
+        spawn.cell() as u8 + 32 * (spawn.tile() as u8 - 2)
+    });
     let tiles = |spawns: &[_]| spawns.iter().map(byte).collect::<Vec<_>>();
     let game = [
         b"r2048\x04\x04\0\x02",
@@ -162,7 +169,7 @@ fn a_referee_and_a_contest_can_be_demanded() {
     let (ours, theirs) = (Signer::new(&[1; 32]), Signer::new(&[2; 32]));
     let demands = Demands::default().referee(ours.key()).contest("cup".parse().unwrap());
     let kind = |replay: Replay, demands: &Demands| {
-        replay.verify(demands).err().map(|it| Problem::from(it).kind())
+        replay.verify(demands).err().map(|rejection| Problem::from(rejection).kind())
     };
     assert_eq!(kind(sealed(), &demands), None);
     assert_eq!(kind(sealed_by(&theirs), &demands), Some(ErrorKind::WrongReferee));

@@ -1,3 +1,5 @@
+//! Seeking in a timeline.
+
 use proptest::prelude::*;
 use replay2048_record::{Demands, Replay, Timeline};
 
@@ -20,14 +22,14 @@ proptest! {
             }
             prop_assert_eq!(timeline.seek(at), step.after);
         }
-        prop_assert_eq!(timeline.milestones().iter().map(|m| (m.tile, m.at)).collect::<Vec<_>>(), milestones);
+        prop_assert_eq!(timeline.milestones().iter().map(|milestone| (milestone.tile, milestone.at)).collect::<Vec<_>>(), milestones);
         prop_assert_eq!(timeline.seek(usize::MAX), replay.log().play_out().game);
         prop_assert_eq!(timeline.verdict(), replay.verify(&Demands::default()));
     }
 }
 
 #[test]
-fn a_game_that_ends_on_a_checkpoint_can_be_sought_to_its_end() {
+fn seeking_reaches_the_end_of_a_game_that_ends_on_a_checkpoint() {
     let timeline = Timeline::new(Replay::new(circling("8x8", 1, 512)).unwrap());
     assert_eq!(timeline.seek(512), timeline.replay().log().steps().last().unwrap().after);
 }

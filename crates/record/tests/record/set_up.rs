@@ -32,14 +32,15 @@ fn logs() -> impl Strategy<Value = Log> {
     (side(), side(), cells, 0..2usize, any::<(u64, bool)>(), tries).prop_filter_map(
         "the board must have a move",
         |(rows, columns, cells, rules, (seed, is_listed), tries)| {
-            let tiles: Vec<u64> = cells[..rows * columns].iter().map(|it| (1 << it) & !1).collect();
+            let tiles: Vec<u64> =
+                cells[..rows * columns].iter().map(|exponent| (1 << exponent) & !1).collect();
             let board = Board::from_tiles(Size::new(rows, columns)?, &tiles).ok()?;
             let mut log = Log::set_up(board, Rules::ALL[rules], seed).ok()?;
             let mut game = log.start();
             if is_listed {
                 log = Log::listed_set_up(board, Rules::ALL[rules]).ok()?;
             }
-            let turns = tries.iter().filter_map(|&way| game.play(Direction::ALL[way]).ok());
+            let turns = tries.iter().filter_map(|&index| game.play(Direction::ALL[index]).ok());
             turns.for_each(|turn| log.push(turn.direction, turn.spawn));
             Some(log)
         },
@@ -50,7 +51,7 @@ proptest! {
     #![proptest_config(seeded_config())]
 
     #[test]
-    fn every_format_of_ours_holds_one(log in logs()) {
+    fn a_set_up_game_round_trips_in_our_formats(log in logs()) {
         let replay = Replay::new(log).unwrap();
         for format in [Format::Binary, Format::Text, Format::Json, Format::ShareCode] {
             let opened = decode(&replay.to_format(format).unwrap()).unwrap();
@@ -83,7 +84,7 @@ fn only_a_board_with_a_move_can_be_set_up() {
 }
 
 #[test]
-fn it_is_legal_and_meets_no_demand_for_a_whole_game() {
+fn a_set_up_game_is_legal_but_fails_a_demand_for_a_whole_game() {
     let replay = like_tiny();
     assert_eq!((replay.origin(), replay.log().seed()), (Origin::SetUp, None));
     assert_eq!(replay.verify(&Demands::default()).unwrap().status(), Status::Legal);
@@ -94,14 +95,14 @@ fn it_is_legal_and_meets_no_demand_for_a_whole_game() {
 }
 
 #[test]
-fn with_listed_spawns_it_is_no_whole_game_either() {
+fn a_set_up_game_with_listed_spawns_fails_a_demand_for_a_seed() {
     let text = "board: 8 8/0 0\nL=2b2";
     let replay = decode(text.as_bytes()).unwrap().replay;
     assert_eq!(replay.verify(&Demands::default().seed(42)), Err(Rejection::SetUp));
 }
 
 #[test]
-fn its_id_and_fingerprint_cover_the_board() {
+fn the_id_and_fingerprint_depend_on_the_set_up_board() {
     let [two, four] = ["2 0/0 0", "4 0/0 0"].map(|rows| set_up(board(rows), 1, ""));
     assert_ne!(two.id(), four.id());
     assert_ne!(two.fingerprint(), four.fingerprint());
@@ -111,7 +112,7 @@ fn its_id_and_fingerprint_cover_the_board() {
 }
 
 #[test]
-fn its_text_has_a_board_and_a_seed() {
+fn the_text_format_gives_a_board_and_a_seed() {
     let replay = set_up(board(ROWS), 42, "LU");
     let written = format!("size: 4x4\nrules: classic\nboard: {ROWS}\nseed: 42\n\nLU\n");
     assert_eq!(replay.to_text().unwrap(), written);
@@ -123,7 +124,7 @@ fn its_text_has_a_board_and_a_seed() {
 }
 
 #[test]
-fn a_share_code_in_its_note_is_only_text() {
+fn a_share_code_in_a_note_is_only_text() {
     let mut replay = set_up(board(ROWS), 42, "LU");
     replay.set_note(&format!("\r2048, as in {}", tiny().to_share_code())).unwrap();
     assert_eq!(decode(replay.to_text().unwrap().as_bytes()).unwrap().replay, replay);
@@ -145,7 +146,7 @@ fn a_file_that_contradicts_its_board_is_refused() {
         (r#"{"board":"2 0/0 0","moves":"D"}"#, ErrorKind::Malformed, "with no seed, its spawn"),
         (r#"{"board":"2 3/0 0","seed":1,"moves":""}"#, ErrorKind::Malformed, "3 is not a tile"),
         (r#"{"version":4,"board":"2 0/0 0","seed":1,"moves":""}"#, ErrorKind::Newer, "version 4"),
-        (&later, ErrorKind::Newer, "a later text form"),
+        (&later, ErrorKind::Newer, "a later text format"),
     ] {
         let error = decode(text.as_bytes()).unwrap_err();
         assert!(error.kind() == kind && error.to_string().contains(words), "{text}: {error:?}");

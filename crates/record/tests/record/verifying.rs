@@ -1,3 +1,5 @@
+//! Verifying one replay, and many at once.
+
 use replay2048_core::{Log, Rules, Variant};
 use replay2048_record::{
     Coding, Demands, ErrorKind, Replay, Source, Status, verify_all, verify_entries,
@@ -6,7 +8,7 @@ use replay2048_record::{
 use crate::games::*;
 
 #[test]
-fn the_first_fault_is_named() {
+fn the_first_fault_is_reported() {
     let mut illegal = Replay::new(Log::from_moves(
         Variant::default(),
         15,
@@ -17,17 +19,17 @@ fn the_first_fault_is_named() {
     let error = illegal.verify(&Demands::default()).unwrap_err();
     assert_eq!(error.to_string(), "move 34 (down) is illegal: it changes nothing");
 
-    let mut boastful = tiny();
-    boastful.set_claim(Some(20_000));
-    let error = boastful.verify(&Demands::default()).unwrap_err();
+    let mut false_claim = tiny();
+    false_claim.set_claim(Some(20_000));
+    let error = false_claim.verify(&Demands::default()).unwrap_err();
     assert_eq!(error.to_string(), "it claims a score of 20,000, but its moves score 12");
 }
 
 #[test]
-fn each_demand_is_held() {
+fn each_demand_is_enforced() {
     let any = Demands::default;
     let small = Replay::new(circling("3x3", 42, usize::MAX)).unwrap();
-    let listed = Replay::new(listing(tiny().log())).unwrap();
+    let listed = Replay::new(with_listed_spawns(tiny().log())).unwrap();
     for (replay, demands, expected) in [
         (&tiny(), any().seed(42).score(12), Ok(Status::Verified)),
         (&tiny(), any().seed(43), Err(ErrorKind::WrongSeed)),
@@ -41,7 +43,7 @@ fn each_demand_is_held() {
         (&listed, any().seed(42), Err(ErrorKind::ListedSpawns)),
     ] {
         let verdict =
-            replay.verify(&demands).map(|proof| proof.status()).map_err(|error| error.kind());
+            replay.verify(&demands).map(|verified| verified.status()).map_err(|error| error.kind());
         assert_eq!(verdict, expected, "{demands:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! What stands at a path that is to be written.
+//! Finding out what is at a path before writing to it.
 
 use std::fs::{self, File, FileType};
 use std::io::{self, ErrorKind};
@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::folder_of;
 
-/// As many links in a row as Linux follows.
-const MOST_LINKS: usize = 40;
+/// The most symbolic links in a row that Linux follows.
+const MAX_LINKS: usize = 40;
 
 /// What [`write_file`](crate::write_file) would find at a path, for checking it before a long job.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Destination {
-    /// Nothing has the name yet.
+    /// Nothing is at the path yet.
     Vacant,
     /// A regular file, which is at this path once links are followed.
     File(PathBuf),
@@ -24,76 +24,81 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Looks, without opening anything. It fails for what cannot be written, such as a folder, a
-    /// read-only file, a disk, or a name in a folder that does not exist.
+    /// Inspects the path without opening it. It fails if the path cannot be written, as with a
+    /// folder, a read-only file, a disk, or a name in a folder that does not exist.
     pub fn of(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref();
-        // Asking the system first keeps its own rules on which links may be followed.
-        let found = match fs::metadata(path) {
+        // The operating system is asked first, so that its rules on which links may be followed
+        // still apply.
+        let metadata = match fs::metadata(path) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {
                 None
             }
-            found => Some(found?),
+            metadata => Some(metadata?),
         };
-        let end = follow_links(path)?;
-        if is_descriptor(&end) {
+        let target = follow_links(path)?;
+        if is_descriptor(&target) {
             // The link of a descriptor has the permissions that it was opened with.
-            return match end.symlink_metadata() {
+            return match target.symlink_metadata() {
                 Ok(link) if !link.permissions().readonly() => Ok(Self::Stream),
                 _ => Err(io::Error::other("it is not open for writing")),
             };
         }
-        match found {
-            Some(found) if is_stream(found.file_type()) => Ok(Self::Stream),
-            Some(found) if !found.is_file() => Err(io::Error::other("it is not a regular file")),
-            Some(found) if found.permissions().readonly() => {
+        match metadata {
+            Some(metadata) if is_stream(metadata.file_type()) => Ok(Self::Stream),
+            Some(metadata) if !metadata.is_file() => {
+                Err(io::Error::other("it is not a regular file"))
+            }
+            Some(metadata) if metadata.permissions().readonly() => {
                 Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
             }
-            Some(_) => Ok(Self::File(end)),
-            None => match (folder_of(&end).is_dir(), end == path) {
+            Some(_) => Ok(Self::File(target)),
+            None => match (folder_of(&target).is_dir(), target == path) {
                 (true, true) => Ok(Self::Vacant),
-                (true, false) => Ok(Self::DanglingLink(end)),
+                (true, false) => Ok(Self::DanglingLink(target)),
                 (false, true) => {
                     Err(io::Error::new(ErrorKind::NotFound, "its folder does not exist"))
                 }
                 (false, false) => Err(io::Error::new(
                     ErrorKind::NotFound,
-                    format!("it is a link to {}, whose folder does not exist", end.display()),
+                    format!("it is a link to {}, whose folder does not exist", target.display()),
                 )),
             },
         }
     }
 }
 
-/// Opens a [`Destination::Stream`] to add to it. A named pipe waits for its reader.
+/// Opens a [`Destination::Stream`] for appending. Opening a named pipe blocks until it has a
+/// reader.
 pub(super) fn open_stream(path: &Path) -> io::Result<File> {
-    // A copy of the descriptor shares its place in a file with whatever else writes there, and
+    // A duplicate of the descriptor shares its file offset with whatever else writes there, and
     // works for a socket, which cannot be opened by name.
     #[cfg(unix)]
     {
         use std::os::fd::AsFd;
 
-        let end = follow_links(path)?;
-        let folder = fs::canonicalize(folder_of(&end))?;
+        let target = follow_links(path)?;
+        let folder = fs::canonicalize(folder_of(&target))?;
         let is_ours = fs::canonicalize("/dev/fd").is_ok_and(|ours| ours == folder);
-        if is_ours && end.ends_with("1") {
+        if is_ours && target.ends_with("1") {
             return io::stdout().as_fd().try_clone_to_owned().map(File::from);
-        } else if is_ours && end.ends_with("2") {
+        } else if is_ours && target.ends_with("2") {
             return io::stderr().as_fd().try_clone_to_owned().map(File::from);
         }
     }
     File::options().append(true).open(path)
 }
 
-/// Stops at a descriptor, since the file behind that is not ours to replace.
+/// Follows symbolic links to their target. It stops at a descriptor such as `/dev/fd/1`, since the
+/// file behind that must not be replaced.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    let mut end = path.to_owned();
-    for _ in 0..=MOST_LINKS {
-        match fs::read_link(&end) {
-            Ok(next) if !is_descriptor(&end) => end = end.with_file_name("").join(next),
-            _ => return Ok(end),
+    let mut target = path.to_owned();
+    for _ in 0..=MAX_LINKS {
+        match fs::read_link(&target) {
+            Ok(next) if !is_descriptor(&target) => target = target.with_file_name("").join(next),
+            _ => return Ok(target),
         }
     }
     Err(io::Error::other("it leads through too many links"))

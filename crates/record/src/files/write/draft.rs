@@ -1,4 +1,5 @@
-//! The file that is written first and then renamed, and sweeping up those that a kill left behind.
+//! Drafts: the temporary files that are written and then renamed. A sweep removes any that a killed
+//! process left behind.
 
 use std::fs::{self, DirEntry, File};
 use std::io;
@@ -12,11 +13,11 @@ use tempfile::NamedTempFile;
 const PREFIX: &str = ".draft-replay2048-";
 const RANDOM_CHARS: usize = 6;
 
-/// Writing many files to one folder must not list it for each of them.
+/// How often a folder is swept, so that writing many files does not list it for each of them.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
 static LAST_SWEEP: Mutex<Option<(PathBuf, Instant)>> = Mutex::new(None);
 
-/// A new draft, which no sweep removes for as long as it is open.
+/// Creates a draft. No sweep removes it while it is open.
 pub(super) fn create(folder: &Path, is_private: bool) -> io::Result<NamedTempFile> {
     let mut options = File::options();
     options.read(true).write(true).create_new(true);
@@ -29,10 +30,11 @@ pub(super) fn create(folder: &Path, is_private: bool) -> io::Result<NamedTempFil
             .prefix(PREFIX)
             .rand_bytes(RANDOM_CHARS)
             .make_in(folder, |draft| options.open(draft))?;
-        // Where the file system has no locks, a sweep gets none either, and leaves the draft.
+        // If the file system has no locks, a sweep cannot lock the draft either, and so leaves it
+        // alone.
         #[cfg(not(windows))]
         let _ = draft.as_file().lock();
-        // A sweep may have come between its making and its locking.
+        // A sweep may have removed the draft before it was locked.
         if draft.path().try_exists()? {
             return Ok(draft);
         }
@@ -40,7 +42,7 @@ pub(super) fn create(folder: &Path, is_private: bool) -> io::Result<NamedTempFil
     }
 }
 
-/// Removes the abandoned drafts in any folder, as far as that is allowed.
+/// Removes the abandoned drafts in a folder, and ignores any that cannot be removed.
 pub(super) fn sweep(folder: &Path) {
     let mut last = LAST_SWEEP.lock().unwrap_or_else(PoisonError::into_inner);
     if last.as_ref().is_some_and(|(swept, at)| swept == folder && at.elapsed() < SWEEP_INTERVAL) {
@@ -72,7 +74,8 @@ fn open_unless_in_use(path: &Path) -> io::Result<File> {
     Ok(draft)
 }
 
-/// A lock here would shut readers out of the finished file, and having it open says as much.
+/// Windows uses no lock, since that would block readers of the finished file. Instead, this open
+/// fails while a writer has the draft open.
 #[cfg(windows)]
 fn open_unless_in_use(path: &Path) -> io::Result<File> {
     use std::os::windows::fs::OpenOptionsExt;

@@ -1,4 +1,4 @@
-//! Writing a file, whole or not at all, and making the folder for it.
+//! Writing files atomically, and creating private folders.
 
 mod destination;
 mod draft;
@@ -23,9 +23,9 @@ pub enum Overwrite {
 
 /// Writes a whole file or nothing: after a failure or a crash, any old file is still whole.
 ///
-/// A link stays, and the file that it leads to is written. A [stream](Destination::Stream) cannot
-/// be replaced, so the bytes are added to it. Drafts that killed writes left in the same folder are
-/// removed.
+/// If the path is a symbolic link, the link stays and its target is written. A
+/// [stream](Destination::Stream) cannot be replaced, so the bytes are appended to it. Any temporary
+/// files that killed writers left in the same folder are removed.
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
     limits::check_size(bytes.len()).map_err(io::Error::other)?;
     let mut file = PendingFile::create(path, overwrite)?;
@@ -46,8 +46,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
 }
 
-/// Makes a folder and any that are missing above it, for their owner's eyes only. One that is
-/// there already is left as it is.
+/// Creates a folder and any missing parents, which only their owner can read. An existing folder is
+/// left as it is.
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
@@ -55,8 +55,8 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Makes the names in a folder durable, where the platform lets a folder be synced. Not all do, so
-/// a failure is not reported.
+/// Fsyncs a folder, so that the names in it are durable. Some platforms cannot do that, so a
+/// failure is ignored.
 pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }

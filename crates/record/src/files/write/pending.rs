@@ -1,4 +1,4 @@
-//! A file that is written bit by bit, and appears whole or not at all.
+//! A file that is written in pieces, and then put in place atomically.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,10 +8,12 @@ use tempfile::NamedTempFile;
 
 use super::{Destination, Overwrite, destination, draft, folder_of, sync_folder};
 
-/// [`write_file`](crate::write_file) for contents that are too large to hold, and of any size.
+/// Like [`write_file`](crate::write_file), for contents that are too large to hold in memory. There
+/// is no limit on size.
 ///
-/// Nothing has the name until [`PendingFile::finish`], and dropping it leaves any old file as it
-/// was. Only a [stream](Destination::Stream) gets the bytes as they are written. It has no buffer.
+/// The file appears only on [`PendingFile::finish`], and dropping this leaves any old file as it
+/// was. Only a [stream](Destination::Stream) gets the bytes as they are written. Writes are not
+/// buffered.
 #[derive(Debug)]
 #[must_use = "nothing is kept without `finish`"]
 pub struct PendingFile(State);
@@ -47,7 +49,7 @@ impl PendingFile {
         Ok(Self(State::Draft { draft, path, overwrite }))
     }
 
-    /// Makes what was written durable, and gives it its name.
+    /// Fsyncs the file, and renames it into place.
     pub fn finish(self) -> io::Result<()> {
         let State::Draft { draft, path, overwrite } = self.0 else { return Ok(()) };
         draft.as_file().sync_all()?;
@@ -82,7 +84,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_old_file_stands_until_the_new_one_is_finished() {
+    fn the_old_file_is_kept_until_the_new_one_is_finished() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("moves");
         fs::write(&path, "old").unwrap();

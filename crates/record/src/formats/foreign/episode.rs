@@ -24,14 +24,15 @@ use crate::limits::{self, LimitError};
 use crate::text::{NotUnicode, without_byte_order_mark};
 use crate::{ErrorKind, ReadError, Replay, Timestamp};
 
-/// The environment that we name in a game that no bot played. Any other marks a game as a bot's.
-const NO_BOT: &str = "replay2048";
-const USUAL_ENVIRONMENT: &str = "place";
-const LONGEST_TAG: usize = 256;
+/// The environment name that is written for a game that no bot played. Any other name marks a game
+/// as a bot's.
+const NO_BOT_ENVIRONMENT: &str = "replay2048";
+const DEFAULT_ENVIRONMENT: &str = "place";
+const MAX_TAG_BYTES: usize = 256;
 const CELLS: usize = 16;
-const LARGEST_EXPONENT: u32 = CELLS as u32 + 1;
+const MAX_EXPONENT: u32 = CELLS as u32 + 1;
 
-/// Each line that is not blank: its number, and where it lies without the space around it.
+/// The number and byte range of each line that is not blank, without the space around it.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
     let lines =
         text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'));
@@ -42,7 +43,8 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
     })
 }
 
-/// The second line counts too, so that a damaged first one fails alone.
+/// Whether text is an episode log. The second line is tried too, so that a damaged first line does
+/// not fail the whole log.
 pub(crate) fn recognises(head: &str) -> bool {
     let mut starts = lines(head).map(|(_, line)| starts_a_game(&head.as_bytes()[line]));
     starts.next() == Some(true) || starts.next() == Some(true) && !has_share_code(head)
@@ -55,10 +57,10 @@ pub(crate) fn starts_with_whole_game(head: &str) -> bool {
 fn starts_a_game(line: &[u8]) -> bool {
     let mut cursor = Cursor { line, at: 0 };
     // Our own text format has a space after a key's colon, and `#` before a comment.
-    let is_ours = |tag: &[u8]| tag.starts_with(b"#") || tag.windows(2).any(|it| it == b": ");
+    let is_ours = |tag: &[u8]| tag.starts_with(b"#") || tag.windows(2).any(|pair| pair == b": ");
     // An archive's header may come just before a game's line.
     let is_binary = |tag: &[u8]| tag.iter().any(u8::is_ascii_control);
-    cursor.tag().is_ok_and(|(tag, _)| !is_ours(tag) && !is_binary(tag)) && cursor.takes(b'|')
+    cursor.tag().is_ok_and(|(tag, _)| !is_ours(tag) && !is_binary(tag)) && cursor.eat(b'|')
 }
 
 /// Reads a log of one game.
@@ -73,7 +75,7 @@ pub(crate) fn decode(text: &str, not_unicode: Option<NotUnicode>) -> Result<Open
     }
 }
 
-/// What is said of a log that is read as one replay.
+/// The error for a log of several games that is read as one replay.
 pub(crate) fn several_games() -> ReadError {
     ReadError::malformed("this episode log has several games")
 }
@@ -93,19 +95,19 @@ pub(crate) fn decode_line(line: &[u8]) -> Result<Opened, ReadError> {
     let (player, environment) = tag.rsplit_once(':').unwrap_or((&tag, ""));
     let mut replay = Replay::new(log)?;
     replay.set_player(player)?;
-    replay.set_bot(environment != NO_BOT);
+    replay.set_bot(environment != NO_BOT_ENVIRONMENT);
     replay.set_started(Timestamp::from_unix(started / 1000).filter(|_| started > 0));
     replay.set_claim(Some(rewards.iter().copied().map(u64::from).sum()));
     replay.set_times(times)?;
     Ok(Opened::new(replay, Format::Episode))
 }
 
-/// It stops at an illegal move, which is for verifying to report.
+/// Checks each move's reward. It stops at an illegal move, which verification will report.
 fn check_rewards(log: &Log, rewards: &[u32]) -> Result<(), ReadError> {
     let mut game = log.start();
     let (mut before, mut moves, mut first_wrong) = (score_from_twos(game.board()), 0, None);
     let _ = log.advance_with(&mut game, rewards.len(), |board, spawn| {
-        // A 4 that is spawned is a merge that never happened.
+        // A spawned 4 was not made by a merge, so its 4 points are taken off.
         let after = score_from_twos(board);
         let points = after - before - (spawn.tile() & 4) as u32;
         if points != rewards[moves] {
@@ -123,7 +125,7 @@ fn check_rewards(log: &Log, rewards: &[u32]) -> Result<(), ReadError> {
 fn score_from_twos(board: &Board) -> u32 {
     const BY_EXPONENT: [u32; 256] = {
         let (mut table, mut exponent) = ([0; 256], 2);
-        while exponent <= LARGEST_EXPONENT {
+        while exponent <= MAX_EXPONENT {
             table[exponent as usize] = (exponent - 1) << exponent;
             exponent += 1;
         }
@@ -149,14 +151,14 @@ impl<'a> Cursor<'a> {
         self.line.get(self.at).copied()
     }
 
-    fn takes(&mut self, byte: u8) -> bool {
+    fn eat(&mut self, byte: u8) -> bool {
         let is_next = self.peek() == Some(byte);
         self.at += usize::from(is_next);
         is_next
     }
 
     fn expect(&mut self, byte: u8, wanted: &str) -> Result<(), ReadError> {
-        if self.takes(byte) { Ok(()) } else { Err(self.unexpected(wanted)) }
+        if self.eat(byte) { Ok(()) } else { Err(self.unexpected(wanted)) }
     }
 
     #[cold]
@@ -178,19 +180,20 @@ impl<'a> Cursor<'a> {
         if self.at == start { Err(self.unexpected("a number")) } else { Ok(number) }
     }
 
-    /// `tag@ms`
+    /// Reads `tag@milliseconds`.
     fn tag(&mut self) -> Result<(&'a [u8], u64), ReadError> {
         let rest = &self.line[self.at..];
-        let length = rest.iter().take(LONGEST_TAG).take_while(|it| !b"@|".contains(it)).count();
+        let length =
+            rest.iter().take(MAX_TAG_BYTES).take_while(|byte| !b"@|".contains(byte)).count();
         self.at += length;
         self.expect(b'@', "a name and @")?;
         Ok((&rest[..length], self.number()?))
     }
 
-    /// A number in brackets, or 0 if there are none.
+    /// Reads a number in brackets, or returns 0 if there are no brackets.
     #[inline]
     fn bracketed(&mut self, open: u8, close: u8) -> Result<u32, ReadError> {
-        if !self.takes(open) {
+        if !self.eat(open) {
             return Ok(0);
         }
         let number = self.number()?;
@@ -198,7 +201,7 @@ impl<'a> Cursor<'a> {
         Ok(number.try_into().unwrap_or(u32::MAX))
     }
 
-    /// Its time is the environment's, and so is not kept.
+    /// Reads a new tile. Its time is the environment's and not the player's, so it is not kept.
     #[inline]
     fn placement(&mut self) -> Result<Spawn, ReadError> {
         let cell = match self.peek() {
@@ -210,7 +213,9 @@ impl<'a> Cursor<'a> {
         let tile = match self.peek() {
             Some(b'1') => 2,
             Some(b'2') => 4,
-            Some(b'0'..=b'9' | b'A'..=b'Z') => return Err(other_game("a new tile is no 2 or 4")),
+            Some(b'0'..=b'9' | b'A'..=b'Z') => {
+                return Err(other_game("a new tile is not a 2 or a 4"));
+            }
             _ => return Err(self.unexpected("a new tile, 1 or 2")),
         };
         self.at += 1;
@@ -221,7 +226,7 @@ impl<'a> Cursor<'a> {
         Ok(Spawn::new(cell.into(), tile).expect("it is a 2 or a 4 on a 4x4 board"))
     }
 
-    /// Everything up to the second `|`, and that too.
+    /// Reads the actions, up to and including the line's second `|`.
     fn actions(&mut self) -> Result<Actions, ReadError> {
         let start = [self.placement()?, self.placement()?];
         if self.peek().is_some_and(|next| next.is_ascii_hexdigit()) {
@@ -229,7 +234,7 @@ impl<'a> Cursor<'a> {
         }
         let mut log = Log::listed(Variant::default(), &start, []).map_err(ReadError::malformed)?;
         let (mut rewards, mut times) = (Vec::new(), Vec::new());
-        while self.takes(b'#') {
+        while self.eat(b'#') {
             LimitError::Moves.unless(rewards.len() < limits::MOVES)?;
             let direction =
                 direction_of(self.peek()).ok_or_else(|| self.unexpected("U, R, D or L"))?;
@@ -253,7 +258,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// By a table, since a branch on the letter is mispredicted more often than not.
+/// Looks a letter up in a table, since a branch on it would be mispredicted more often than not.
 #[inline]
 fn direction_of(letter: Option<u8>) -> Option<Direction> {
     const BY_LETTER: [Option<Direction>; 256] = {
@@ -268,8 +273,8 @@ fn direction_of(letter: Option<u8>) -> Option<Direction> {
 }
 
 #[cold]
-fn other_game(sign: impl Display) -> ReadError {
-    unsupported(format_args!("an episode of Threes! or another game ({sign})"))
+fn other_game(evidence: impl Display) -> ReadError {
+    unsupported(format_args!("an episode of Threes! or another game ({evidence})"))
 }
 
 /// The player's name in characters that cannot break a line, or make it pass for another format.
@@ -285,18 +290,18 @@ pub(crate) fn changes_player(replay: &Replay) -> bool {
 pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
     let log = replay.log();
     if log.variant().size() != Size::default() {
-        return Err(WriteError::Unfit("the episode form cannot hold a game that is not 4x4"));
+        return Err(WriteError::Unfit("the episode format cannot hold a game that is not 4x4"));
     }
     if log.set_up_board().is_some() {
         return Err(WriteError::Unfit(
-            "the episode form cannot hold a game that starts from a set-up board",
+            "the episode format cannot hold a game that starts from a set-up board",
         ));
     }
     log.play_out().fault.map_or(Ok(()), |fault| Err(WriteError::Illegal(fault)))?;
     let (start, steps) = from_two_tiles(log)
-        .ok_or(WriteError::Unfit("the episode form cannot hold a game that has only one tile"))?;
+        .ok_or(WriteError::Unfit("the episode format cannot hold a game that has only one tile"))?;
 
-    let environment = if replay.is_bot() { USUAL_ENVIRONMENT } else { NO_BOT };
+    let environment = if replay.is_bot() { DEFAULT_ENVIRONMENT } else { NO_BOT_ENVIRONMENT };
     let mut now = replay.started().map_or(0, |started| started.unix() * 1000);
     let mut line = format!("{}:{environment}@{now}|", tag_of(replay.player().unwrap_or_default()));
     let placement = |spawn: Spawn| format!("{:X}{}", spawn.cell(), spawn.tile() / 2);

@@ -10,11 +10,12 @@ use crate::{ReadError, Replay};
 
 const HEADER: &str = "replay";
 const SIZES: [&str; 4] = ["2x4", "3x3", "3x4", "4x4"];
-/// Values from 95 up. Those below are printable ASCII, the space included.
+/// The symbols for the values from 95 up. Lower values are printable ASCII, starting with the
+/// space.
 const HIGH_SYMBOLS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá";
 
-/// The header may also be `replay:` or a bare `replay`, but so may prose. Those count only if
-/// their moves are all legal.
+/// Whether text starts with `replay_`. The header may also be `replay:` or just `replay`, but
+/// ordinary prose can start that way, so those count only if all their moves are legal.
 pub(crate) fn recognises<'a>(start: &str, symbols: impl Fn() -> Cow<'a, str>) -> bool {
     let is_legal = |log: &Log| !log.moves().is_empty() && log.play_out().fault.is_none();
     start.strip_prefix(HEADER).is_some_and(|rest| {
@@ -65,7 +66,7 @@ pub(crate) fn decode(text: &str) -> Result<Opened, ReadError> {
     let mut opened = Opened::new(Replay::new(log_of(size, records)?)?, Format::VerseLegacy);
     if ends_in_space && opened.replay.log().play_out().fault.is_some() {
         opened.notices.push(
-            "it ends in a space, which is a move in this form; was that added by mistake?".into(),
+            "it ends in a space, which is a move in this format; was that added by mistake?".into(),
         );
     }
     Ok(opened)

@@ -1,4 +1,4 @@
-//! Other programs' formats. All list their spawns.
+//! Other programs' formats. All of them list their spawns.
 
 pub(crate) mod episode;
 mod gb18030;
@@ -32,7 +32,8 @@ fn log_of(
     Ok(log)
 }
 
-/// A whole game's two starting tiles, and its moves from there. `None` if it never has two.
+/// Returns a whole game's first two tiles, and its moves from there. Returns `None` if it never has
+/// two tiles.
 fn from_two_tiles(log: &Log) -> Option<(Vec<Spawn>, Steps<'_>)> {
     let (mut start, mut steps) = (log.starting_tiles(), log.steps());
     if start.len() == 1 {

@@ -21,7 +21,7 @@ use crate::text::grouped;
 use crate::{ErrorKind, ReadError, Replay, Timestamp, limits};
 
 const USUAL_TAG: &str = "1";
-const LONGEST_HEADER: usize = 256;
+const MAX_HEADER_BYTES: usize = 256;
 const DIRECTIONS: [Direction; 4] =
     [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 /// The base and step of each band of times, in milliseconds. The last two bases break the
@@ -36,7 +36,7 @@ const BANDS: [(u32, u32); 8] = [
     (266_734, 3072),
     (1_053_166, 12_288),
 ];
-/// Band 7, count 255.
+/// The time field for an unknown time: band 7, step 255.
 const UNKNOWN_TIME: u32 = 0x7ff;
 /// A symbol whose byte is found nowhere in UTF-8 or GB18030.
 const ONLY_LATIN_1: u8 = 0xff;
@@ -54,12 +54,12 @@ fn symbol_of(value: u32) -> u8 {
     }
 }
 
-fn time_of(field: u32) -> Option<u32> {
+fn decode_time(field: u32) -> Option<u32> {
     let (base, step) = BANDS[field as usize & 7];
     (field != UNKNOWN_TIME).then(|| base + step * (field >> 3))
 }
 
-fn field_of(millis: Option<u32>) -> u32 {
+fn encode_time(millis: Option<u32>) -> u32 {
     let Some(millis) = millis else { return UNKNOWN_TIME };
     let band = BANDS.iter().rposition(|&(base, _)| base <= millis).unwrap_or(0);
     let (base, step) = BANDS[band];
@@ -67,13 +67,13 @@ fn field_of(millis: Option<u32>) -> u32 {
 }
 
 pub(crate) fn keeps_time(millis: Option<u32>) -> bool {
-    time_of(field_of(millis)) == millis
+    decode_time(encode_time(millis)) == millis
 }
 
-/// The size, the tag and the records.
+/// Splits the text into the size, the tag and the records.
 fn split_header(text: &str) -> Option<(&str, &str, &str)> {
     let text = text.trim_start();
-    let end = text.bytes().take(LONGEST_HEADER).position(|byte| byte == b'_')?;
+    let end = text.bytes().take(MAX_HEADER_BYTES).position(|byte| byte == b'_')?;
     let (size, tag) = text[..end].split_once('-')?;
     let is_number =
         |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -90,8 +90,8 @@ pub(crate) fn decode(text: &str, file: Option<&Path>) -> Result<Opened, ReadErro
     let size: Size =
         size.parse().map_err(|_| unsupported(format_args!("a .vrs game of size {size}")))?;
     // Each symbol has one byte that is neither white space nor the later part of a character.
-    let most = 3 * (limits::MOVES + 2);
-    limits::check_move_bytes(body, most, |byte| byte > b' ' && byte & 0xc0 != 0x80)?;
+    let max_symbols = 3 * (limits::MOVES + 2);
+    limits::check_move_bytes(body, max_symbols, |byte| byte > b' ' && byte & 0xc0 != 0x80)?;
     let mut values = [None; 256];
     (0..128).for_each(|value| values[usize::from(symbol_of(value))] = Some(value));
     let mut symbols = body
@@ -114,7 +114,7 @@ pub(crate) fn decode(text: &str, file: Option<&Path>) -> Result<Opened, ReadErro
         let spawn = spawn.ok_or_else(|| {
             ReadError::at(text, first.0, format_args!("this is not a 2 or a 4 on the {size} board"))
         })?;
-        times.push(time_of(record >> 10));
+        times.push(decode_time(record >> 10));
         Ok((DIRECTIONS[record as usize & 3], spawn))
     };
     let records =
@@ -149,7 +149,8 @@ pub(crate) fn decode(text: &str, file: Option<&Path>) -> Result<Opened, ReadErro
     Ok(opened)
 }
 
-/// `<player>_<size>_<date>_<score>.vrs`, the only place where the format has these.
+/// A file name of the pattern `<player>_<size>_<date>_<score>.vrs`. The format has no other place
+/// for the player, date or score.
 struct FileName<'a> {
     player: &'a str,
     size: Size,
@@ -189,9 +190,9 @@ impl Replay {
         let first_symbol = bytes.len();
         for (direction, spawn, millis) in start.chain(moves) {
             let (row, column) = size.locate(spawn.cell());
-            let way = DIRECTIONS.iter().take_while(|&&known| known != direction).count();
-            let record = field_of(millis) << 10
-                | (row << 7 | column << 4 | usize::from(spawn.tile() == 4) << 2 | way) as u32;
+            let code = DIRECTIONS.iter().take_while(|&&known| known != direction).count();
+            let record = encode_time(millis) << 10
+                | (row << 7 | column << 4 | usize::from(spawn.tile() == 4) << 2 | code) as u32;
             bytes.extend([record >> 14, record >> 7, record].map(symbol_of));
         }
         // Other programs try UTF-8 and GB18030 before Latin-1. The first symbol is already wrong

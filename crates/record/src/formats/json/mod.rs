@@ -8,10 +8,10 @@ use replay2048_core::{Direction, Size, Spawn};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub(super) use self::read::{decode, sign};
+pub(super) use self::read::{decode, detect};
 
 const FORMAT: &str = "replay2048";
-const NEWEST_VERSION: u64 = 3;
+const LATEST_VERSION: u64 = 3;
 
 /// A spawn. Rows and columns count from 0.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ struct Move {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Mark {
+struct JsonBookmark {
     #[serde(rename = "move")]
     at: usize,
     #[serde(default)]

@@ -10,19 +10,22 @@ use serde::{Deserialize, Deserializer};
 use super::{Letter, Move, Tile};
 use crate::limits;
 
-/// Each column stops at its last entry, so that what a file leaves out takes no memory.
+/// The moves, stored as columns. Each column stops at its last entry, so that what a file leaves
+/// out takes no memory.
 #[derive(Default)]
 pub(super) struct MoveList {
     pub(super) directions: Moves,
     pub(super) spawns: Vec<Option<Tile>>,
-    /// Each with its move's index. As a column, one late score could take four times the file's size.
+    /// The scores, each with its move's index. In a column, one late score could take four times
+    /// the file's size.
     pub(super) scores: Vec<(usize, u64)>,
     pub(super) times: Vec<Option<u32>>,
-    /// The rest were skipped. This is not an error here, since serde's errors are only text.
+    /// Whether there were too many moves, and the rest were skipped. The caller reports that, since
+    /// serde's errors are only text.
     pub(super) is_past_limit: bool,
 }
 
-fn put<T: Clone>(column: &mut Vec<Option<T>>, index: usize, entry: Option<T>) {
+fn set_in_column<T: Clone>(column: &mut Vec<Option<T>>, index: usize, entry: Option<T>) {
     if entry.is_some() {
         column.resize(index, None);
         column.push(entry);
@@ -50,31 +53,32 @@ impl<'de> Visitor<'de> for MoveList {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while let Some(Entry(entry)) = list.next_element()? {
+        while let Some(ListItem(entry)) = list.next_element()? {
             let index = self.directions.len();
             if index == limits::MOVES {
                 return IgnoredAny.visit_seq(list).map(|_| Self { is_past_limit: true, ..self });
             }
             self.directions.push(entry.direction.0);
-            put(&mut self.spawns, index, entry.spawn);
+            set_in_column(&mut self.spawns, index, entry.spawn);
             self.scores.extend(entry.score.map(|score| (index, score)));
-            put(&mut self.times, index, entry.ms);
+            set_in_column(&mut self.times, index, entry.ms);
         }
         Ok(self)
     }
 }
 
-struct Entry(Move);
+/// A move, written as a direction or as an object.
+struct ListItem(Move);
 
-impl<'de> Deserialize<'de> for Entry {
+impl<'de> Deserialize<'de> for ListItem {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_any(EntryVisitor).map(Self)
+        json.deserialize_any(ListItemVisitor).map(Self)
     }
 }
 
-struct EntryVisitor;
+struct ListItemVisitor;
 
-impl<'de> Visitor<'de> for EntryVisitor {
+impl<'de> Visitor<'de> for ListItemVisitor {
     type Value = Move;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

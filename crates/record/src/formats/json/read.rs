@@ -1,3 +1,5 @@
+//! Reading the JSON format.
+
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
@@ -7,14 +9,14 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::move_list::MoveList;
-use super::{FORMAT, Mark, NEWEST_VERSION, Tile};
-use crate::formats::Sign;
+use super::{FORMAT, JsonBookmark, LATEST_VERSION, Tile};
+use crate::formats::Confidence;
 use crate::formats::bounded::{Bookmarks, Bounded};
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay, position, seal};
 
 /// JavaScript rounds numbers above this, so a larger one may not be the seed that was meant.
-const LARGEST_EXACT_NUMBER: u64 = (1 << 53) - 1;
+const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,40 +29,40 @@ struct Document<'a> {
     seed: Option<&'a RawValue>,
     score: Option<u64>,
     #[serde(borrow)]
-    player: Option<Words<'a>>,
+    player: Option<Text<'a>>,
     date: Option<String>,
     bot: Option<bool>,
     assisted: Option<bool>,
     #[serde(borrow)]
-    note: Option<Words<'a>>,
-    bookmarks: Option<Bookmarks<Mark>>,
+    note: Option<Text<'a>>,
+    bookmarks: Option<Bookmarks<JsonBookmark>>,
     start: Option<Bounded<Tile, 2>>,
     #[serde(borrow)]
-    board: Option<Words<'a>>,
+    board: Option<Text<'a>>,
     target: Option<u64>,
     #[serde(borrow)]
-    seal: Option<Words<'a>>,
+    seal: Option<Text<'a>>,
     moves: MoveList,
 }
 
-/// Borrowed where it can be, so that a string far past its limit is never copied.
+/// A string that is borrowed if possible, so that one far past its limit is never copied.
 #[derive(Default, Deserialize)]
-struct Words<'a>(#[serde(borrow)] Cow<'a, str>);
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// What can still be read of a document whose other keys this release does not know.
+/// The format and version, which can be read even if the document's other keys are unknown.
 #[derive(Deserialize)]
-struct Label {
+struct FormatVersion {
     format: Option<String>,
     version: Option<u64>,
 }
 
-impl Label {
+impl FormatVersion {
     fn check(self) -> Result<(), ReadError> {
         match (self.format, self.version) {
             (Some(format), _) if !format.eq_ignore_ascii_case(FORMAT) => {
                 Err(ReadError::not_a_replay())
             }
-            (_, Some(version)) if version > NEWEST_VERSION => {
+            (_, Some(version)) if version > LATEST_VERSION => {
                 Err(ReadError::newer(format_args!("JSON version {version}")))
             }
             _ => Ok(()),
@@ -68,10 +70,11 @@ impl Label {
     }
 }
 
-/// Any other object is a faint sign, since it may be a chat's export with share codes in it.
-pub(crate) fn sign(head: &str) -> Sign {
+/// How much text looks like this format. An object with no `moves` or `bookmarks` is only a weak
+/// match, since it may be a chat's export with share codes in it.
+pub(crate) fn detect(head: &str) -> Confidence {
     if !head.starts_with('{') || head.starts_with("{\\rtf") {
-        return Sign::Absent;
+        return Confidence::Absent;
     }
     let holds_a_list = |key: &str| {
         let mut keys = head.match_indices('"').filter_map(|(quote, _)| {
@@ -79,20 +82,25 @@ pub(crate) fn sign(head: &str) -> Sign {
             word.eq_ignore_ascii_case(key).then_some(rest.strip_prefix('"')?.trim_start())
         });
         keys.any(|rest| {
-            rest.strip_prefix(':').is_some_and(|it| it.trim_start().starts_with(['[', '"']))
+            rest.strip_prefix(':').is_some_and(|value| value.trim_start().starts_with(['[', '"']))
         })
     };
-    if holds_a_list("moves") || holds_a_list("bookmarks") { Sign::Clear } else { Sign::Faint }
+    if holds_a_list("moves") || holds_a_list("bookmarks") {
+        Confidence::Strong
+    } else {
+        Confidence::Weak
+    }
 }
 
 pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
-    // A move that is an object has a key, so a long file can be counted faster than parsed.
+    // Each move object has this key, so counting the keys refuses an overlong game faster than
+    // parsing would.
     let key = "\"direction\"";
     LimitError::Moves.unless(
         json.len() <= limits::MOVES * key.len() || json.matches(key).nth(limits::MOVES).is_none(),
     )?;
     let lowered;
-    let parsed_once = match serde_json::from_str(json) {
+    let result = match serde_json::from_str(json) {
         Err(error) if error.is_data() => {
             lowered = with_lower_case_keys(json);
             match &lowered {
@@ -102,19 +110,19 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
         }
         parsed => parsed,
     };
-    let document: Document = parsed_once.or_else(|error| {
+    let document: Document = result.or_else(|error| {
         let error = ReadError::from(error);
         if error.kind() == ErrorKind::Malformed {
-            serde_json::from_str(json).map_or(Ok(()), Label::check)?;
+            serde_json::from_str(json).map_or(Ok(()), FormatVersion::check)?;
         }
         let is_ours = ["\"moves\"", "\"seed\"", FORMAT].iter().any(|word| json.contains(word));
         Err(if is_ours { error } else { ReadError::not_a_replay() })
     })?;
-    Label { format: document.format.clone(), version: document.version }.check()?;
+    FormatVersion { format: document.format.clone(), version: document.version }.check()?;
     LimitError::Moves.unless(!document.moves.is_past_limit)?;
     document.bookmarks.as_ref().map_or(Ok(()), Bookmarks::check)?;
     let is_sealed = document.seal.is_some();
-    read_replay(document).map_err(|error| if is_sealed { error.under_seal() } else { error })
+    read_replay(document).map_err(|error| if is_sealed { error.in_sealed_game() } else { error })
 }
 
 fn read_replay(document: Document) -> Result<Replay, ReadError> {
@@ -152,7 +160,7 @@ fn in_key(key: &str, error: impl Display) -> ReadError {
 fn read_seed(json: &str) -> Result<u64, ReadError> {
     let seed = match json.strip_prefix('"') {
         Some(string) => string.trim_end_matches('"').parse().ok(),
-        None => json.parse().ok().filter(|&seed| seed <= LARGEST_EXACT_NUMBER),
+        None => json.parse().ok().filter(|&seed| seed <= MAX_SAFE_INTEGER),
     };
     seed.ok_or_else(|| {
         ReadError::malformed(
@@ -218,15 +226,15 @@ fn read_set_up(document: &Document, rows: &str) -> Result<Log, ReadError> {
     Ok(log.with_moves(document.moves.directions.clone()).expect("its spawns are drawn"))
 }
 
-/// Holds what each move says of itself to what playing it gives.
-fn check_steps(log: &Log, said: &MoveList) -> Result<(), ReadError> {
+/// Checks the spawn and score that each move states against those that playing it gives.
+fn check_steps(log: &Log, stated: &MoveList) -> Result<(), ReadError> {
     let size = log.variant().size();
-    let scored_moves = said.scores.last().map_or(0, |(index, _)| index + 1);
-    let mut scores = said.scores.iter().peekable();
-    for (index, step) in log.steps().take(said.spawns.len().max(scored_moves)).enumerate() {
+    let scored_moves = stated.scores.last().map_or(0, |(index, _)| index + 1);
+    let mut scores = stated.scores.iter().peekable();
+    for (index, step) in log.steps().take(stated.spawns.len().max(scored_moves)).enumerate() {
         let (real @ Tile { row, column, tile }, score) =
             (Tile::of(step.turn.spawn, size), step.after.score());
-        if said.spawns.get(index).copied().flatten().is_some_and(|tile| tile != real) {
+        if stated.spawns.get(index).copied().flatten().is_some_and(|tile| tile != real) {
             let cause = format!(
                 "its spawn is not the seed's, which is a {tile} at row {row}, column {column}"
             );

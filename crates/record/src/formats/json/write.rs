@@ -1,6 +1,8 @@
+//! Writing the JSON format.
+
 use serde::Serialize;
 
-use super::{FORMAT, Letter, Mark, Move, Tile};
+use super::{FORMAT, JsonBookmark, Letter, Move, Tile};
 use crate::limits::{self, LimitError};
 use crate::{Replay, position, seal};
 
@@ -8,7 +10,8 @@ fn compact(value: impl Serialize) -> String {
     crate::text::json(&value)
 }
 
-/// Version 2 added `seal`, and version 3 added `board` and `target`.
+/// The lowest version that can hold the replay: `seal` needs version 2, and `board` and `target`
+/// need version 3.
 fn version(replay: &Replay) -> u64 {
     if replay.log().set_up_board().is_some() || replay.target().is_some() {
         3
@@ -26,8 +29,10 @@ impl Replay {
     /// move, a game of some millions of moves is past the size limit.
     pub fn to_json(&self) -> Result<String, LimitError> {
         let (log, size) = (self.log(), self.log().variant().size());
-        let marks =
-            self.bookmarks().iter().map(|mark| Mark { at: mark.at, note: mark.note.clone() });
+        let marks = self
+            .bookmarks()
+            .iter()
+            .map(|mark| JsonBookmark { at: mark.at, note: mark.note.clone() });
         let start = log.starting_tiles().into_iter().map(|spawn| Tile::of(spawn, size));
         let header = [
             ("format", compact(FORMAT)),

@@ -14,7 +14,7 @@ use crate::formats::Header;
 use crate::{Coding, ReadError, Replay};
 
 impl Replay {
-    /// One line that holds everything but times, notes and bookmarks.
+    /// The share code: one line that holds everything except times, notes and bookmarks.
     pub fn to_share_code(&self) -> String {
         digits::write(&self.without_commentary().to_binary(Coding::Tight))
     }

@@ -8,12 +8,12 @@ use crate::limits::{self, LimitError};
 #[derive(Default)]
 pub(super) struct Letters {
     pub(super) moves: Moves,
-    /// One for each move if they are listed, else none.
+    /// A spawn for each move if they are listed, and otherwise none.
     pub(super) spawns: Vec<Spawn>,
     pub(super) times: Vec<Option<u32>>,
 }
 
-/// Reads `rest`, which is the end of `text`.
+/// Reads the moves in `rest`. The whole `text`, which ends with it, gives line numbers for errors.
 pub(super) fn read(
     text: &str,
     mut rest: &str,
@@ -53,7 +53,7 @@ pub(super) fn read(
             (Some(listed), true) => {
                 let spawn;
                 (spawn, rest) =
-                    read_spawn(listed, size).ok_or_else(|| fail(listed, SPAWN_SHAPE))?;
+                    read_spawn(listed, size).ok_or_else(|| fail(listed, SPAWN_SYNTAX))?;
                 letters.spawns.push(spawn);
             }
             (None, true) => {
@@ -76,7 +76,7 @@ pub(super) fn read(
     Ok(letters)
 }
 
-pub(super) const SPAWN_SHAPE: &str =
+pub(super) const SPAWN_SYNTAX: &str =
     "a tile is 2 or 4, a column letter and a row number on the board, as in 2b4";
 
 pub(super) fn read_spawn(text: &str, size: Size) -> Option<(Spawn, &str)> {

@@ -4,7 +4,7 @@ mod letters;
 mod read;
 mod write;
 
-pub(super) use read::{decode, sign};
+pub(super) use read::{decode, detect};
 
 /// The seal and the target are written as comments.
 const SEAL_LINE: &str = "# seal:";

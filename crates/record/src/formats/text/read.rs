@@ -1,12 +1,14 @@
+//! Reading the text format.
+
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::str::FromStr;
 
 use replay2048_core::{Direction, Log, Size, Spawn, Variant};
 
-use super::letters::{self, SPAWN_SHAPE};
+use super::letters::{self, SPAWN_SYNTAX};
 use super::{SEAL_LINE, TARGET_LINE};
-use crate::formats::Sign;
+use crate::formats::Confidence;
 use crate::formats::has_share_code;
 use crate::limits::{self, LimitError};
 use crate::{ReadError, Replay, position, seal};
@@ -22,24 +24,24 @@ const BOOKMARK: &str = "bookmark";
 /// An optional label before the moves.
 const MOVES: &str = "moves";
 /// Room for the longest note with every byte escaped.
-const LONGEST_LINE: usize = 8 * limits::NOTE_BYTES;
+const MAX_LINE_BYTES: usize = 8 * limits::NOTE_BYTES;
 
-type Mistake = Box<dyn Error>;
+type ValueError = Box<dyn Error>;
 
 /// A `key: value` line. Both parts are trimmed slices of the text.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct HeaderLine<'a> {
     key: &'a str,
     value: &'a str,
 }
 
 /// Takes the next `key: value` line off `rest`, past blank lines and comments.
-fn next_line<'a>(rest: &mut &'a str) -> Option<Line<'a>> {
+fn next_line<'a>(rest: &mut &'a str) -> Option<HeaderLine<'a>> {
     loop {
         *rest = rest.trim_start();
         let is_comment = rest.starts_with('#');
-        // A longer line will be refused as it stands, so its end is not looked for.
-        let reach = if is_comment { rest.len() } else { LONGEST_LINE.min(rest.len()) };
+        // A longer line will be refused anyway, so the search for its end stops here.
+        let reach = if is_comment { rest.len() } else { MAX_LINE_BYTES.min(rest.len()) };
         let end = rest.bytes().take(reach).position(|byte| matches!(byte, b'\n' | b'\r'));
         let (line, after) =
             rest.split_at(end.or_else(|| (reach..).find(|&end| rest.is_char_boundary(end)))?);
@@ -50,28 +52,28 @@ fn next_line<'a>(rest: &mut &'a str) -> Option<Line<'a>> {
                 return None;
             }
             *rest = after;
-            return Some(Line { key: key.trim(), value: value.trim() });
+            return Some(HeaderLine { key: key.trim(), value: value.trim() });
         }
         *rest = after;
     }
 }
 
-pub(crate) fn sign(head: &str) -> Sign {
+pub(crate) fn detect(head: &str) -> Confidence {
     let is_move = |symbol: char| symbol.is_whitespace() || Direction::from_char(symbol).is_some();
     // No other format has a seed or a start, but a message may give a game's seed and then its code.
     if has_key(head, &["seed", "start", "spawns", "board"]) && !has_stray_share_code(head) {
-        Sign::Clear
+        Confidence::Strong
     } else if has_key(head, &KEYS)
         || head.chars().take(100).all(is_move)
         || head.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("seed"))
     {
-        Sign::Faint
+        Confidence::Weak
     } else {
-        Sign::Absent
+        Confidence::Absent
     }
 }
 
-/// Whether there is a code outside the places where this format allows any words.
+/// Whether there is a code outside the places where this format allows free text.
 fn has_stray_share_code(text: &str) -> bool {
     let is_free_text = |line: &&str| {
         let key = line.split_once(':').map_or("", |(key, _)| key).trim().to_ascii_lowercase();
@@ -93,7 +95,7 @@ fn has_key(mut text: &str, keys: &[&str]) -> bool {
 struct Header<'a> {
     text: &'a str,
     values: BTreeMap<&'static str, &'a str>,
-    bookmarks: BTreeMap<usize, Line<'a>>,
+    bookmarks: BTreeMap<usize, HeaderLine<'a>>,
 }
 
 impl<'a> Header<'a> {
@@ -105,7 +107,7 @@ impl<'a> Header<'a> {
             LimitError::Note.unless(rest.is_empty() || rest.starts_with(['\n', '\r']))?;
             let key = line.key.to_ascii_lowercase();
             if key == "needs" && line.value != NEEDS_SET_UP && has_share_code(line.value) {
-                return Err(ReadError::newer("a later text form"));
+                return Err(ReadError::newer("a later text format"));
             }
             let is_repeated = if let Some(known) = KEYS.iter().find(|&&known| known == key) {
                 header.values.insert(known, line.value).is_some()
@@ -130,22 +132,22 @@ impl<'a> Header<'a> {
     }
 
     /// An error at `part`, which is a slice of the text.
-    fn error(&self, part: &str, mistake: impl Into<Mistake>) -> ReadError {
+    fn error(&self, part: &str, cause: impl Into<ValueError>) -> ReadError {
         let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
-        let mistake = mistake.into();
-        let kind = mistake.downcast_ref::<LimitError>().map(|&limit| ReadError::from(limit).kind());
-        let error = ReadError::at(self.text, offset, mistake);
+        let cause = cause.into();
+        let kind = cause.downcast_ref::<LimitError>().map(|&limit| ReadError::from(limit).kind());
+        let error = ReadError::at(self.text, offset, cause);
         kind.map_or(error.clone(), |kind| ReadError::new(kind, error))
     }
 
     fn get<T>(
         &self,
         key: &str,
-        read: impl FnOnce(&str) -> Result<T, Mistake>,
+        read: impl FnOnce(&str) -> Result<T, ValueError>,
     ) -> Result<Option<T>, ReadError> {
         self.values
             .get(key)
-            .map(|value| read(&unquoted(value)).map_err(|mistake| self.error(value, mistake)))
+            .map(|value| read(&unquoted(value)).map_err(|cause| self.error(value, cause)))
             .transpose()
     }
 }
@@ -153,15 +155,18 @@ impl<'a> Header<'a> {
 pub(crate) fn decode(text: &str) -> Result<Replay, ReadError> {
     let (header, moves) = Header::read(text)?;
     let before_moves = &text[..text.len() - moves.len()];
-    // Whatever is too short for a seal, or is no target of this game, is someone's own comment.
-    let digits = comments(before_moves, SEAL_LINE).find(|it| it.split(' ').any(|it| it.len() > 64));
-    let mut targets = comments(before_moves, TARGET_LINE).filter_map(|it| it.trim().parse().ok());
+    // A comment that is too short for a seal, or is not a valid target for this game, is an
+    // ordinary comment.
+    let digits = comments(before_moves, SEAL_LINE)
+        .find(|comment| comment.split(' ').any(|word| word.len() > 64));
+    let mut targets =
+        comments(before_moves, TARGET_LINE).filter_map(|comment| comment.trim().parse().ok());
     let replay = read_replay(&header, moves).map(|mut replay| {
         let _ = replay.set_target(targets.next());
         replay
     });
     let Some(digits) = digits else { return replay };
-    let mut replay = replay.map_err(ReadError::under_seal)?;
+    let mut replay = replay.map_err(ReadError::in_sealed_game)?;
     replay.seal = Some(seal::from_hex(digits));
     Ok(replay)
 }
@@ -239,12 +244,12 @@ fn unquoted(value: &str) -> String {
     serde_json::from_str(value).unwrap_or_else(|_| value.to_owned())
 }
 
-fn parsed<T: FromStr<Err: Error + 'static>>(value: &str) -> Result<T, Mistake> {
+fn parsed<T: FromStr<Err: Error + 'static>>(value: &str) -> Result<T, ValueError> {
     Ok(value.parse()?)
 }
 
-/// Digits, perhaps in thousands as the product itself prints them.
-fn number(value: &str) -> Result<u64, Mistake> {
+/// Parses a number, which may have thousands separators, as in our own output.
+fn number(value: &str) -> Result<u64, ValueError> {
     let groups: Vec<&str> = value.split([',', '_', ' ', '\u{a0}', '\u{202f}']).collect();
     let is_grouped_well = groups[1..].iter().all(|group| group.len() == 3)
         && (groups.len() == 1 || matches!(groups[0].len(), 1..=3));
@@ -252,7 +257,7 @@ fn number(value: &str) -> Result<u64, Mistake> {
     Ok(number.ok_or_else(|| format!("{value:?} is not a whole number from 0 to {}", u64::MAX))?)
 }
 
-fn yes_or_no(value: &str) -> Result<bool, Mistake> {
+fn yes_or_no(value: &str) -> Result<bool, ValueError> {
     match value.to_ascii_lowercase().as_str() {
         "yes" | "true" => Ok(true),
         "no" | "false" => Ok(false),
@@ -260,10 +265,10 @@ fn yes_or_no(value: &str) -> Result<bool, Mistake> {
     }
 }
 
-fn starting_tiles(value: &str, size: Size) -> Result<Vec<Spawn>, Mistake> {
+fn starting_tiles(value: &str, size: Size) -> Result<Vec<Spawn>, ValueError> {
     let tiles = value.split([' ', '\t', ',']).filter(|tile| !tile.is_empty());
     let spawns = tiles.map(|tile| {
         letters::read_spawn(tile, size).filter(|(_, rest)| rest.is_empty()).map(|(spawn, _)| spawn)
     });
-    Ok(spawns.collect::<Option<_>>().ok_or(SPAWN_SHAPE)?)
+    Ok(spawns.collect::<Option<_>>().ok_or(SPAWN_SYNTAX)?)
 }

@@ -1,3 +1,5 @@
+//! Writing the text format.
+
 use std::fmt::Write;
 
 use replay2048_core::{Size, Spawn};
@@ -75,7 +77,7 @@ fn spawn_text(spawn: Spawn, size: Size) -> String {
     format!("{}{}{}", spawn.tile(), char::from(b'a' + column as u8), row + 1)
 }
 
-/// As it is where that reads back the same, and otherwise as a JSON string.
+/// A header value: the text itself if that reads back unchanged, and otherwise a JSON string.
 fn value_text(value: &str) -> String {
     if value.is_empty()
         || value.trim() != value

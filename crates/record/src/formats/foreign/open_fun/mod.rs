@@ -1,6 +1,7 @@
 //! 2048 Open Fun Game's JSON: a header object, then an object for each slide and each placement.
 //!
-//! It is read as a stream, and little but directions, placements and times is kept.
+//! The file is read as a stream, keeping little more than the directions, placements and times. The
+//! app calls each slide or placement a ply.
 //!
 //! The final board must be the one that the moves reach. A game with retries is marked `assisted`.
 //! A bookmark on a position that the game does not reach is reported and left out. Where two
@@ -29,10 +30,11 @@ use crate::formats::Opened;
 use crate::text::counted;
 use crate::{ErrorKind, ReadError};
 
-const SETTINGS: &str = "the app's settings for chained merges and for slides that move nothing";
-const OLD_PLIES: &str = "\"playersMoves\"";
-/// Room for the most bookmarks that a game may have.
-const LONGEST_HEADER: u64 = 8 << 20;
+const UNSUPPORTED_SETTINGS: &str =
+    "the app's settings for chained merges and for slides that move nothing";
+const OLD_PLIES_KEY: &str = "\"playersMoves\"";
+/// The largest header, which has room for the most bookmarks that a game may have.
+const MAX_HEADER_BYTES: u64 = 8 << 20;
 
 fn has_key(json: &str, key: &str) -> bool {
     json.match_indices(key)
@@ -41,15 +43,15 @@ fn has_key(json: &str, key: &str) -> bool {
 
 pub(crate) fn recognises(head: &str) -> bool {
     head.trim_start().starts_with('{')
-        && (has_key(head, "\"finalBoard\"") || has_key(head, OLD_PLIES))
+        && (has_key(head, "\"finalBoard\"") || has_key(head, OLD_PLIES_KEY))
 }
 
-/// `head` is the start of what `reader` gives.
+/// Reads a game. `head` is the start of the text that `reader` yields.
 pub(crate) fn read(reader: impl Read, head: &str) -> Result<Opened, ReadError> {
-    let mut reader = BufReader::new(reader.take(if has_key(head, OLD_PLIES) {
+    let mut reader = BufReader::new(reader.take(if has_key(head, OLD_PLIES_KEY) {
         u64::MAX
     } else {
-        LONGEST_HEADER
+        MAX_HEADER_BYTES
     }));
     let mut header =
         match Header::deserialize(&mut serde_json::Deserializer::from_reader(&mut reader)) {
@@ -86,9 +88,9 @@ pub(crate) fn read(reader: impl Read, head: &str) -> Result<Opened, ReadError> {
     read_bookmarks(header.bookmarks.0, &mut opened)?;
     let ending = opened.replay.log().play_out();
     if ending.fault.is_some() {
-        opened
-            .notices
-            .push(format!("{SETTINGS} are not supported, and may explain its illegal move"));
+        opened.notices.push(format!(
+            "{UNSUPPORTED_SETTINGS} are not supported, and may explain its illegal move"
+        ));
     } else {
         read_claim(&header.final_board, &ending.game, is_whole, &mut opened)?;
     }
@@ -105,11 +107,11 @@ fn tile_sum(exponents: &[u8]) -> u64 {
     tiles.map(|&exponent| 2u64.saturating_pow(exponent.into())).fold(0, u64::saturating_add)
 }
 
-/// Each move adds 2 or 4 to the sum of the tiles, so that finds a position in its game. Its
-/// `plyNumber` may not, once placements have been dropped.
+/// Finds each bookmarked position in the game by the sum of its tiles, which grows with every move.
+/// Its `plyNumber` is unreliable once placements have been dropped.
 fn read_bookmarks(mut bookmarks: Vec<Position>, opened: &mut Opened) -> Result<(), ReadError> {
     bookmarks.sort_by_cached_key(|position| tile_sum(&position.pieces.0));
-    let (mut game, mut strays) = (opened.replay.log().start(), 0);
+    let (mut game, mut unreached) = (opened.replay.log().start(), 0);
     for position in bookmarks {
         let (log, sum) = (opened.replay.log(), tile_sum(&position.pieces.0));
         while tile_sum(game.board().exponents()) < sum
@@ -118,13 +120,13 @@ fn read_bookmarks(mut bookmarks: Vec<Position>, opened: &mut Opened) -> Result<(
         if game.board().exponents() == position.pieces.0 {
             opened.replay.set_bookmark(game.moves(), "")?;
         } else {
-            strays += 1;
+            unreached += 1;
         }
     }
-    if strays > 0 {
+    if unreached > 0 {
         opened.notices.push(format!(
             "{} of positions that the game does not reach cannot be kept",
-            counted(strays, "bookmark")
+            counted(unreached, "bookmark")
         ));
     }
     Ok(())
@@ -158,7 +160,7 @@ fn read_claim(
             Ok(())
         }
         _ => Err(ReadError::malformed(format_args!(
-            "its moves do not lead to its final board; {SETTINGS} are not supported"
+            "its moves do not lead to its final board; {UNSUPPORTED_SETTINGS} are not supported"
         ))),
     }
 }

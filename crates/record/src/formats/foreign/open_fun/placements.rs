@@ -1,8 +1,8 @@
-//! A game's new tiles, with those worked out that the app left out of its file.
+//! A game's new tiles, including those that the app left out of its file and that must be inferred.
 //!
 //! The app drops the placement before each slide that was taken back and played again. That tile
-//! shows once it moves, which may be many slides later, or else on the final board. So every tile
-//! that it could be is tried, and a guess is given up at the first ply that does not fit it.
+//! shows once it moves, which may be many slides later, or else on the final board. So every
+//! possible tile is tried, and a guess is dropped at the first ply that does not fit it.
 
 use replay2048_core::{Board, Direction, Size, Spawn};
 
@@ -10,15 +10,15 @@ use super::schema::Movers;
 use crate::{ErrorKind, ReadError};
 
 /// The work allowed, in boards tried and guesses copied. An honest game stays far within it.
-const WORK_AT_FIRST: usize = 1 << 18;
-const WORK_FOR_EACH_SLIDE: usize = 512;
-/// Bounds the memory, however much work has been saved up.
-const MOST_CANDIDATES: usize = 1 << 16;
+const INITIAL_WORK_BUDGET: usize = 1 << 18;
+const WORK_BUDGET_PER_SLIDE: usize = 512;
+/// The most candidates at once. It bounds memory, however much of the work budget is left.
+const MAX_CANDIDATES: usize = 1 << 16;
 
 pub(super) struct Placements {
-    /// In the order of the game. `None` for one that is not known yet.
+    /// The new tiles in order, with `None` for one that is not known yet.
     spawns: Vec<Option<Spawn>>,
-    /// Empty once the game has had an illegal move.
+    /// The boards that fit the plies so far. There are none after an illegal move.
     candidates: Vec<Candidate>,
     work_left: usize,
 }
@@ -27,14 +27,14 @@ pub(super) struct Placements {
 #[derive(Clone)]
 struct Candidate {
     board: Board,
-    /// The tiles that it takes for granted, by their places in `spawns`.
+    /// The tiles that were guessed to reach it, each with its index in `spawns`.
     guesses: Vec<(usize, Spawn)>,
 }
 
 impl Placements {
     pub(super) fn new(size: Size) -> Self {
         let start = Candidate { board: Board::empty(size), guesses: Vec::new() };
-        Self { spawns: Vec::new(), candidates: vec![start], work_left: WORK_AT_FIRST }
+        Self { spawns: Vec::new(), candidates: vec![start], work_left: INITIAL_WORK_BUDGET }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -59,17 +59,19 @@ impl Placements {
                 let board = candidate.board.with_spawn(spawn);
                 self.candidates.extend(board.map(|board| Candidate { board, guesses }));
             }
-            self.candidates.extend(may_be_absent.then_some(candidate));
+            if may_be_absent {
+                self.candidates.push(candidate);
+            }
         }
         Ok(())
     }
 
     pub(super) fn slide(&mut self, direction: Direction, movers: Movers) -> Result<(), ReadError> {
-        self.work_left = self.work_left.saturating_add(WORK_FOR_EACH_SLIDE);
+        self.work_left = self.work_left.saturating_add(WORK_BUDGET_PER_SLIDE);
         self.spend(self.candidates.len())?;
         self.advance(|Candidate { board, guesses }| {
             let fits = guesses.is_empty() || Movers::of(board, direction) == movers;
-            board.slide(direction).filter(|_| fits).map(|slide| slide.board)
+            if fits { board.slide(direction).map(|slide| slide.board) } else { None }
         });
         // Guesses that lead to one board have the same future and score, so any of them will do.
         self.candidates.sort_by(|one, other| one.board.exponents().cmp(other.board.exponents()));
@@ -82,7 +84,7 @@ impl Placements {
         Ok(())
     }
 
-    /// Settles what is still in doubt by the final board. `None` for a tile that nothing fits.
+    /// Uses the final board to settle the remaining guesses. A tile is `None` if no guess fits.
     pub(super) fn finish(mut self, final_board: &[u8]) -> Vec<Option<Spawn>> {
         let best = self.candidates.iter().min_by_key(|candidate| {
             (candidate.board.exponents() != final_board, candidate.guesses.len())
@@ -100,14 +102,13 @@ impl Placements {
     }
 
     fn spend(&mut self, work: usize) -> Result<(), ReadError> {
-        let left = self.work_left.checked_sub(work);
-        self.work_left =
-            left.filter(|_| self.candidates.len() <= MOST_CANDIDATES).ok_or_else(|| {
-                ReadError::new(
-                    ErrorKind::Limit,
-                    "it leaves out too many new tiles for them to be worked out",
-                )
-            })?;
+        if work > self.work_left || self.candidates.len() > MAX_CANDIDATES {
+            return Err(ReadError::new(
+                ErrorKind::Limit,
+                "it leaves out too many new tiles for them to be worked out",
+            ));
+        }
+        self.work_left -= work;
         Ok(())
     }
 }

@@ -1,15 +1,15 @@
-//! From the app's slides and placements to a game.
+//! Building a game from the app's slides and placements.
 
 use replay2048_core::{Direction, Log, Moves, Rules, Size, Spawn, Variant};
 
 use super::placements::Placements;
-use super::schema::{Kind, Ply, Tile};
+use super::schema::{Ply, PlyKind, Tile};
 use crate::formats::foreign::unsupported;
 use crate::formats::{Format, Opened};
 use crate::limits::{self, LimitError};
 use crate::{ErrorKind, ReadError, Replay};
 
-const MOST_STARTING_TILES: usize = 2;
+const MAX_STARTING_TILES: usize = 2;
 const NO_NEW_TILE: &str = "it has a slide that no new tile follows";
 
 /// The plies so far.
@@ -25,7 +25,7 @@ struct Plies {
     has_retries: bool,
 }
 
-/// The game, and whether its last slide had its placement.
+/// Returns the game, and whether its last slide was followed by a placement.
 pub(super) fn read(
     size: Size,
     stream: impl Iterator<Item = serde_json::Result<Ply>>,
@@ -44,9 +44,11 @@ pub(super) fn read(
         let ply = ply?;
         plies.has_retries |= ply.retries > 0;
         match ply.ply {
-            Kind::Load => return Err(unsupported("it loads a position in the middle of the game")),
-            Kind::Place => plies.place(&ply)?,
-            way => plies.slide(Direction::ALL[way as usize], &ply)?,
+            PlyKind::Load => {
+                return Err(unsupported("it loads a position in the middle of the game"));
+            }
+            PlyKind::Place => plies.place(&ply)?,
+            slide => plies.slide(Direction::ALL[slide as usize], &ply)?,
         }
     }
     let is_whole = !plies.awaits_tile();
@@ -59,7 +61,7 @@ impl Plies {
     }
 
     fn place(&mut self, ply: &Ply) -> Result<(), ReadError> {
-        if self.moves.is_empty() && self.opening < MOST_STARTING_TILES {
+        if self.moves.is_empty() && self.opening < MAX_STARTING_TILES {
             self.opening += 1;
         } else if !self.awaits_tile() {
             return Err(unsupported("it places more tiles than the usual rules do"));
@@ -81,7 +83,7 @@ impl Plies {
                 return Err(unsupported(NO_NEW_TILE));
             }
             self.placements.place_unknown(false)?;
-        } else if is_retried && self.moves.is_empty() && self.opening < MOST_STARTING_TILES {
+        } else if is_retried && self.moves.is_empty() && self.opening < MAX_STARTING_TILES {
             // A game starts with one tile or two, so after one, a second may have been dropped.
             self.placements.place_unknown(self.opening > 0)?;
             self.opening += 1;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::formats::bounded::{Bookmarks, Bounded};
 use crate::limits;
 
-const MOST_CELLS: usize = Size::MAX_SIDE * Size::MAX_SIDE;
+const MAX_CELLS: usize = Size::MAX_SIDE * Size::MAX_SIDE;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,7 +24,7 @@ pub(super) struct Header {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Position {
-    pub(super) pieces: Bounded<u8, MOST_CELLS>,
+    pub(super) pieces: Bounded<u8, MAX_CELLS>,
     pub(super) score: u64,
     #[serde(alias = "moveNumber")]
     pub(super) ply_number: Option<usize>,
@@ -35,7 +35,7 @@ pub(super) struct Position {
 #[derive(Deserialize)]
 pub(super) struct Ply {
     #[serde(default, alias = "moveEnum")]
-    pub(super) ply: Kind,
+    pub(super) ply: PlyKind,
     pub(super) seconds: Option<u32>,
     #[serde(default)]
     pub(super) retries: u32,
@@ -44,7 +44,7 @@ pub(super) struct Ply {
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Kind {
+pub(super) enum PlyKind {
     Up,
     Right,
     Down,
@@ -54,17 +54,18 @@ pub(super) enum Kind {
     Place,
 }
 
-/// What is kept of a ply's list of changes. Slides are worked out afresh, so that is little.
+/// The part of a ply's list of changes that is kept. Little is needed, since slides are computed
+/// again.
 #[derive(Deserialize)]
-#[serde(from = "Bounded<Change, MOST_CELLS>")]
+#[serde(from = "Bounded<Change, MAX_CELLS>")]
 pub(super) struct Changes {
     /// The tile of a ply that changes only one.
     pub(super) only: Option<Tile>,
     pub(super) movers: Movers,
 }
 
-impl From<Bounded<Change, MOST_CELLS>> for Changes {
-    fn from(changes: Bounded<Change, MOST_CELLS>) -> Self {
+impl From<Bounded<Change, MAX_CELLS>> for Changes {
+    fn from(changes: Bounded<Change, MAX_CELLS>) -> Self {
         let mut movers = Movers::default();
         for tile in changes.0.iter().flat_map(|change| [change.first, change.second]).flatten() {
             movers.add((tile.square.y.into(), tile.square.x.into()), tile.piece);
@@ -73,11 +74,12 @@ impl From<Bounded<Change, MOST_CELLS>> for Changes {
     }
 }
 
-/// Where the tiles stood that a slide moves or merges, with a bit for each cell of the largest board.
+/// The starting cells of the tiles that a slide moves or merges, as a bit for each cell of the
+/// largest board.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Movers {
     all: u64,
-    /// Enough to tell one new tile from the other.
+    /// Those that are 2s, which is enough to tell a new 2 from a new 4.
     twos: u64,
 }
 

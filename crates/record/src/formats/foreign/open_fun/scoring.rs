@@ -4,11 +4,11 @@ use std::fmt;
 
 use replay2048_core::{Log, Step};
 
-/// The app values this tile oddly, and doubles that for each larger one.
+/// The app gives this tile the wrong value, `ODD_VALUE`, and doubles that for each larger tile.
 const ODD_EXPONENT: u8 = 18;
 const ODD_VALUE: u64 = 263_944;
 
-/// How the app came by a score. Older versions gave a merge the value of one of its two tiles, and
+/// How the app computed a score. Older versions gave a merge the value of one of its two tiles, and
 /// an update leaves the score of a game in progress as it is.
 pub(super) enum Scoring {
     Whole,
@@ -17,7 +17,8 @@ pub(super) enum Scoring {
 }
 
 impl Scoring {
-    /// `None` if no version of the app, nor a change between them, gives these moves this score.
+    /// Finds the scoring that gives these moves this score. Returns `None` if no version of the app
+    /// does, even with an update in mid-game.
     pub(super) fn of(score: u64, log: &Log) -> Option<Self> {
         let whole: u64 = log.steps().map(|step| points(&step).whole).sum();
         let mut shortfall = whole.checked_sub(score)?;

@@ -1,12 +1,12 @@
-//! The moves that still stand and the board that they reach, however many were taken back.
+//! The moves that have not been taken back, and the board that they reach.
 
 use replay2048_core::{Board, Direction, Fault, Spawn};
 
-/// One board in this many is kept for good.
+/// The board is saved once in this many moves.
 const STRIDE: usize = 256;
 
-/// Undo costs a constant time for each move taken back, on average, and a board is not kept for
-/// each move.
+/// A game's moves, with undo. Taking a move back costs constant time on average, without storing a
+/// board for every move.
 pub(super) struct History {
     turns: Vec<(Direction, Spawn)>,
     /// The board after 0, `STRIDE`, 2 × `STRIDE`… moves.
@@ -17,7 +17,7 @@ pub(super) struct History {
     fault: Option<Fault>,
 }
 
-fn played(
+fn board_after(
     board: &Board,
     (direction, spawn): (Direction, Spawn),
     number: usize,
@@ -42,9 +42,11 @@ impl History {
     pub(super) fn push(&mut self, direction: Direction, spawn: Spawn) {
         self.turns.push((direction, spawn));
         let number = self.turns.len();
-        match self.board().and_then(|board| played(board, (direction, spawn), number)) {
+        match self.board().and_then(|board| board_after(board, (direction, spawn), number)) {
             Ok(board) => {
-                self.kept.extend(number.is_multiple_of(STRIDE).then_some(board));
+                if number.is_multiple_of(STRIDE) {
+                    self.kept.push(board);
+                }
                 self.recent.push(board);
                 if self.recent.len() > 2 * STRIDE {
                     self.recent.drain(..STRIDE);
@@ -54,7 +56,8 @@ impl History {
         }
     }
 
-    /// Goes back to an earlier number of moves. No undo may hide an illegal move.
+    /// Goes back to an earlier number of moves. It fails if any move was illegal, so that an undo
+    /// cannot hide one.
     pub(super) fn truncate(&mut self, moves: usize) -> Result<(), Fault> {
         self.board()?;
         self.recent.truncate(self.recent.len().saturating_sub(self.turns.len() - moves));
@@ -63,7 +66,7 @@ impl History {
         if self.recent.is_empty() {
             self.recent.push(self.kept[moves / STRIDE]);
             for index in moves - moves % STRIDE..moves {
-                self.recent.push(played(self.board()?, self.turns[index], index + 1)?);
+                self.recent.push(board_after(self.board()?, self.turns[index], index + 1)?);
             }
         }
         Ok(())

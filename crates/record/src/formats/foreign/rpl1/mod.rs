@@ -31,20 +31,22 @@ use crate::{ErrorKind, ReadError, Replay, limits};
 const MAGIC: &[u8] = b"RPL1";
 const TEXT_PREFIX: &str = "REPLAY_v1RPL_B64_";
 
-/// Text may start with the same four letters, but has no byte as low as the flags soon after.
+/// Whether bytes are binary RPL1. Text may also start with `RPL1`, but its sixth byte is never low
+/// enough to be the flags.
 pub(crate) fn recognises(bytes: &[u8]) -> bool {
     let has_flags = || bytes.get(5).is_none_or(|flags| flags & !records::KNOWN_FLAGS == 0);
-    bytes.starts_with(MAGIC) && (has_flags() || checked(bytes).is_ok())
+    bytes.starts_with(MAGIC) && (has_flags() || checked_body(bytes).is_ok())
 }
 
 pub(crate) fn recognises_text(head: &str) -> bool {
     after_prefix(head).is_some()
 }
 
-/// White space means nothing, even within the prefix, and nor does a quote before it.
+/// The text after the prefix. White space is ignored, even within the prefix, and so are quotes
+/// before it.
 fn after_prefix(text: &str) -> Option<&str> {
-    TEXT_PREFIX.chars().try_fold(text.trim_start_matches(is_wrapping), |rest, it| {
-        rest.trim_start().strip_prefix(it)
+    TEXT_PREFIX.chars().try_fold(text.trim_start_matches(is_wrapping), |rest, expected| {
+        rest.trim_start().strip_prefix(expected)
     })
 }
 
@@ -52,11 +54,11 @@ fn is_wrapping(symbol: char) -> bool {
     symbol.is_whitespace() || "\"'`".contains(symbol)
 }
 
-/// What lies between the magic number and a checksum that matches.
-fn checked(bytes: &[u8]) -> Result<&[u8], ReadError> {
-    let sound =
+/// Checks the checksum, and returns the bytes between the magic number and it.
+fn checked_body(bytes: &[u8]) -> Result<&[u8], ReadError> {
+    let intact =
         bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
-    sound.and_then(|(body, _)| body.strip_prefix(MAGIC)).ok_or_else(damaged)
+    intact.and_then(|(body, _)| body.strip_prefix(MAGIC)).ok_or_else(damaged)
 }
 
 fn damaged() -> ReadError {
@@ -64,7 +66,7 @@ fn damaged() -> ReadError {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Opened, ReadError> {
-    Ok(Opened::new(read::replay(checked(bytes)?)?, Format::Rpl1Binary))
+    Ok(Opened::new(read::replay(checked_body(bytes)?)?, Format::Rpl1Binary))
 }
 
 pub(crate) fn decode_text(text: &str) -> Result<Opened, ReadError> {
@@ -74,7 +76,8 @@ pub(crate) fn decode_text(text: &str) -> Result<Opened, ReadError> {
         return Err(ReadError::malformed("there are several replays here; give one at a time"));
     }
     let mut digits = Vec::new();
-    for (offset, symbol) in body.trim_end_matches(|it| it == '=' || is_wrapping(it)).char_indices()
+    for (offset, symbol) in
+        body.trim_end_matches(|symbol| symbol == '=' || is_wrapping(symbol)).char_indices()
     {
         if symbol.is_ascii_alphanumeric() || matches!(symbol, '+' | '/') {
             digits.push(symbol as u8);

@@ -1,4 +1,4 @@
-//! From RPL1's records to the game that they leave standing.
+//! Building a game from RPL1's records, without the moves that were taken back.
 
 use replay2048_core::{Board, Direction, Log, Rules, Size, Spawn, Variant};
 
@@ -10,7 +10,7 @@ use crate::{ErrorKind, ReadError, Replay, Timestamp};
 
 /// What the records say of the game as a whole.
 #[derive(Default)]
-struct Survey<'a> {
+struct Overview<'a> {
     seed: Option<u64>,
     is_assisted: bool,
     /// The last checkpoint before any move.
@@ -19,42 +19,43 @@ struct Survey<'a> {
 
 pub(super) fn replay(body: &[u8]) -> Result<Replay, ReadError> {
     let (header, records) = records::split(body)?;
-    let survey = survey(records.clone(), header.size)?;
-    let start = start(&header, survey.opening.as_ref())?;
+    let overview = overview(records.clone(), header.size)?;
+    let start = start(&header, overview.opening.as_ref())?;
     let (history, times) = play(start, records, header.tiles.is_empty())?;
-    let mut replay = Replay::new(log(start, &header, history.turns(), &survey)?)?;
+    let mut replay = Replay::new(log(start, &header, history.turns(), &overview)?)?;
     replay.set_times(times)?;
     replay.set_started(header.started.and_then(Timestamp::from_unix));
-    replay.set_assisted(survey.is_assisted);
+    replay.set_assisted(overview.is_assisted);
     Ok(replay)
 }
 
-/// The mode may be named last, and must be known before any move is judged by our rules.
-fn survey(mut records: Records<'_>, size: Size) -> Result<Survey<'_>, ReadError> {
-    let (mut survey, mut moves) = (Survey::default(), 0);
+/// Makes a first pass over the records. The mode may be named last, and it must be known before any
+/// move is checked against our rules.
+fn overview(mut records: Records<'_>, size: Size) -> Result<Overview<'_>, ReadError> {
+    let (mut overview, mut moves) = (Overview::default(), 0);
     while let Some(record) = records.read()? {
         match record {
             Record::Move { .. } => {
                 moves += 1;
                 LimitError::Moves.unless(moves <= limits::MOVES)?;
             }
-            Record::Checkpoint(board) if moves == 0 => survey.opening = Some(board),
+            Record::Checkpoint(board) if moves == 0 => overview.opening = Some(board),
             Record::Checkpoint(_) => {}
             Record::Undo { .. } | Record::Extension { kind: records::AI_WAS_USED, .. } => {
-                survey.is_assisted = true;
+                overview.is_assisted = true;
             }
             Record::Extension { kind: records::SEED, payload } => {
-                survey.seed = str::from_utf8(payload).ok().and_then(|seed| seed.parse().ok());
+                overview.seed = str::from_utf8(payload).ok().and_then(|seed| seed.parse().ok());
             }
             Record::Extension { kind, payload } => check_extension(kind, payload, size)?,
         }
     }
-    Ok(survey)
+    Ok(overview)
 }
 
 fn check_extension(kind: u64, payload: &[u8], size: Size) -> Result<(), ReadError> {
-    const LONGEST_NAME: usize = 100;
-    let name = || String::from_utf8_lossy(&payload[..payload.len().min(LONGEST_NAME)]);
+    const MAX_NAME_BYTES: usize = 100;
+    let name = || String::from_utf8_lossy(&payload[..payload.len().min(MAX_NAME_BYTES)]);
     let feature = match (kind, payload) {
         (records::MODE, _) if !is_plain_mode(&name(), size) => format!("in the mode {}", name()),
         (records::RULE_SET, _) if name() != records::USUAL_RULE_SET => {
@@ -67,7 +68,8 @@ fn check_extension(kind: u64, payload: &[u8], size: Size) -> Result<(), ReadErro
     Err(unsupported(format_args!("a 2048next game {feature}")))
 }
 
-/// Obstacles and capped tiles are told by the name alone, so any other name may mean other rules.
+/// Whether a mode has the usual rules. Only its name shows obstacles or capped tiles, so an unknown
+/// name may mean other rules.
 fn is_plain_mode(name: &str, size: Size) -> bool {
     let Some(("standard" | "classic" | "board", rest)) = name.split_once('_') else { return false };
     let Some((sides, "pow2_undo" | "pow2_no_undo")) = rest.split_once('_') else { return false };
@@ -78,27 +80,28 @@ fn is_plain_mode(name: &str, size: Size) -> bool {
 
 fn start(header: &Header, opening: Option<&Checkpoint>) -> Result<Board, ReadError> {
     let size = header.size;
-    let board = match opening.filter(|_| header.tiles.is_empty()) {
-        Some(checkpoint) => {
+    let board = match opening {
+        Some(checkpoint) if header.tiles.is_empty() => {
             let tile = |exponent: u8| if exponent == 0 { 0 } else { 1 << exponent };
             let tiles: Vec<u64> = checkpoint.exponents(size).map(tile).collect();
             Board::from_tiles(size, &tiles).map_err(ReadError::malformed)?
         }
-        None => (header.tiles.iter())
+        _ => (header.tiles.iter())
             .try_fold(Board::empty(size), |board, &tile| board.with_spawn(tile))
             .ok_or_else(|| {
                 ReadError::malformed("a starting tile is on another, or off the board")
             })?,
     };
-    board.check_set_up().map_err(unfit_start)?;
+    board.check_set_up().map_err(unsupported_start)?;
     Ok(board)
 }
 
-fn unfit_start(cause: impl std::fmt::Display) -> ReadError {
+fn unsupported_start(cause: impl std::fmt::Display) -> ReadError {
     unsupported(format_args!("a 2048next game from a set-up board ({cause})"))
 }
 
-/// The time spent on moves that were taken back goes to the next move, so the clock loses nothing.
+/// Plays the records, and returns the moves with their times. Time spent on moves that were taken
+/// back is added to the next move, so that the total is right.
 fn play(
     start: Board,
     mut records: Records,
@@ -114,7 +117,7 @@ fn play(
                 (undone, is_opening) = (0, false);
             }
             Record::Undo { moves: count, millis } => {
-                let count = usize::try_from(count).ok().filter(|it| (1..=moves).contains(it));
+                let count = usize::try_from(count).ok().filter(|count| (1..=moves).contains(count));
                 let left = moves
                     - count.ok_or_else(|| {
                         ReadError::malformed("an undo takes back no move, or more than were made")
@@ -128,8 +131,9 @@ fn play(
                 undone = spent.fold(undone, u32::saturating_add);
             }
             Record::Checkpoint(stated) if !is_opening => {
-                let differs =
-                    |it: &Board| stated.exponents(it.size()).ne(it.exponents().iter().copied());
+                let differs = |board: &Board| {
+                    stated.exponents(board.size()).ne(board.exponents().iter().copied())
+                };
                 if history.board().is_ok_and(differs) {
                     let cause = "the checkpoint after it is not the board that the moves reach";
                     return Err(ReadError::in_move(ErrorKind::Malformed, moves, cause));
@@ -141,12 +145,13 @@ fn play(
     Ok((history, times))
 }
 
-/// A seed is kept only if it gives these very tiles here, as it does in a file that we wrote.
+/// Builds the log. A seed is kept only if it gives exactly these tiles by our rules, as it does in
+/// a file that we wrote.
 fn log(
     start: Board,
     header: &Header,
     turns: &[(Direction, Spawn)],
-    survey: &Survey,
+    overview: &Overview,
 ) -> Result<Log, ReadError> {
     let variant = Variant::new(start.size(), Rules::Classic);
     let set_up = |seed| Log::set_up(start, Rules::Classic, seed).ok();
@@ -158,21 +163,23 @@ fn log(
     let gives_turns = |log: &Log| {
         log.steps().map(|step| (step.turn.direction, step.turn.spawn)).eq(turns.iter().copied())
     };
-    let is_stated = matches!(header.tiles.len(), 1 | 2);
+    let has_starting_tiles = matches!(header.tiles.len(), 1 | 2);
     // Only a set-up game of ours has starting tiles, an opening checkpoint and no checkpoint flag.
     // 2048next flags its checkpoints, and 2048EndgameTablebase's trainer states no tiles.
-    let is_set_up = is_stated && survey.opening.is_some() && !header.has_checkpoint_flag;
-    let whole = survey.seed.filter(|_| is_stated).map(|seed| Log::seeded(variant, seed));
-    let from_board =
-        survey.seed.filter(|_| !is_stated || survey.opening.is_some()).and_then(set_up);
+    let is_set_up = has_starting_tiles && overview.opening.is_some() && !header.has_checkpoint_flag;
+    let whole = overview.seed.filter(|_| has_starting_tiles).map(|seed| Log::seeded(variant, seed));
+    let from_board = overview
+        .seed
+        .filter(|_| !has_starting_tiles || overview.opening.is_some())
+        .and_then(set_up);
     let seeded = from_board.into_iter().chain(whole).filter(has_start);
     if let Some(log) = seeded.map(with_turns).find(gives_turns) {
         return Ok(log);
     }
-    let tiles = if is_stated { header.tiles.clone() } else { tiles_as_spawns(&start) };
+    let tiles = if has_starting_tiles { header.tiles.clone() } else { tiles_as_spawns(&start) };
     let listed = Log::listed(variant, &tiles, []).ok().filter(|log| !is_set_up && has_start(log));
     // A position with no moves has no spawns to list.
     let empty = listed.or_else(|| set_up(0).filter(|_| turns.is_empty()));
     let empty = empty.map_or_else(|| Log::listed_set_up(start, Rules::Classic), Ok);
-    empty.map(with_turns).map_err(unfit_start)
+    empty.map(with_turns).map_err(unsupported_start)
 }

@@ -26,9 +26,9 @@ pub(super) const AI_WAS_USED: u64 = 102;
 
 pub(super) const USUAL_RULE_SET: &str = "pow2";
 pub(super) const UNKNOWN_TIME: u32 = u32::MAX;
-/// Of each exponent in a checkpoint.
+/// The width of each exponent in a checkpoint.
 pub(super) const EXPONENT_BITS: usize = 5;
-const LONGEST_NUMBER: usize = 9;
+const MAX_NUMBER_BYTES: usize = 9;
 
 pub(super) struct Header {
     pub(super) size: Size,
@@ -64,7 +64,7 @@ pub(super) struct Records<'a> {
     size: Size,
 }
 
-/// Splits what follows the magic number.
+/// Splits the bytes after the magic number into the header and the records.
 pub(super) fn split(body: &[u8]) -> Result<(Header, Records<'_>), ReadError> {
     let mut records = Records { rest: body, size: Size::default() };
     let (sides, flags, count) = (records.byte()?, records.byte()?, records.byte()?);
@@ -75,7 +75,7 @@ pub(super) fn split(body: &[u8]) -> Result<(Header, Records<'_>), ReadError> {
         return Err(unsupported(format_args!("a 2048next replay with the flags {flags:#04x}")));
     }
     let started = (flags & HAS_START_TIME != 0).then(|| records.number()).transpose()?;
-    // It is meant to be milliseconds, but the site writes seconds.
+    // The time is specified in milliseconds, but the site writes seconds.
     let started = started.map(|time| if time < 1 << 32 { time } else { time / 1000 });
     let tiles = (0..count).map(|_| match flags & WIDE_TILES {
         0 => records.byte().and_then(|tile| spawn((tile & 0x0f).into(), tile >> 4)),
@@ -107,7 +107,7 @@ impl<'a> Records<'a> {
     }
 
     fn number(&mut self) -> Result<u64, ReadError> {
-        leb128::read(&mut self.rest, LONGEST_NUMBER).map_err(|error| match error {
+        leb128::read(&mut self.rest, MAX_NUMBER_BYTES).map_err(|error| match error {
             leb128::Error::Truncated => cut_short(),
             leb128::Error::TooLong => ReadError::malformed("a number is longer than nine bytes"),
         })
@@ -117,14 +117,14 @@ impl<'a> Records<'a> {
         Ok(u32::try_from(self.number()?).ok().filter(|&millis| millis != UNKNOWN_TIME))
     }
 
-    fn rest_of_move(&mut self, way: u8, spawn: Spawn) -> Result<Record<'a>, ReadError> {
-        let direction = *Direction::ALL.get(usize::from(way)).ok_or_else(|| {
-            unsupported(format_args!("a 2048next game with a variant direction (code {way})"))
+    fn rest_of_move(&mut self, code: u8, spawn: Spawn) -> Result<Record<'a>, ReadError> {
+        let direction = *Direction::ALL.get(usize::from(code)).ok_or_else(|| {
+            unsupported(format_args!("a 2048next game with a variant direction (code {code})"))
         })?;
         Ok(Record::Move { direction, spawn, millis: self.millis()? })
     }
 
-    /// `None` at the end.
+    /// Reads the next record, or returns `None` at the end.
     pub(super) fn read(&mut self) -> Result<Option<Record<'a>>, ReadError> {
         let Some(&first) = self.rest.split_off_first() else { return Ok(None) };
         Ok(Some(match first {
@@ -132,8 +132,8 @@ impl<'a> Records<'a> {
                 self.rest_of_move(first & 3, spawn((first >> 2 & 0x0f).into(), first >> 6)?)?
             }
             LONG_MOVE => {
-                let (way, cell, four) = (self.byte()?, self.number()?, self.byte()?);
-                self.rest_of_move(way, spawn(cell, four)?)?
+                let (code, cell, four) = (self.byte()?, self.number()?, self.byte()?);
+                self.rest_of_move(code, spawn(cell, four)?)?
             }
             UNDO => Record::Undo { moves: 1, millis: self.millis()? },
             UNDO_SEVERAL => Record::Undo { moves: self.number()?, millis: self.millis()? },

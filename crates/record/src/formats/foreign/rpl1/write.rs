@@ -1,5 +1,5 @@
-//! Writing RPL1. A 4x4 game has no flags and no undo, and ends with an end record, which is all
-//! that 2048EndgameTablebase's viewer takes.
+//! Writing RPL1. A 4x4 game has no flags and no undo, and ends with an end record, since
+//! 2048EndgameTablebase's viewer accepts nothing else.
 //!
 //! Without flags there is no room for the date, so none is ever written. A bot's game gets the mark
 //! that an AI was used. A set-up board is written as an opening checkpoint, as
@@ -17,7 +17,8 @@ use crate::formats::{WriteError, leb128};
 /// The cells that a short move or a narrow starting tile can name.
 const NARROW_CELLS: usize = 16;
 
-/// A game is read back as classic, and a seed may start otherwise under other rules.
+/// Whether the seed is left out. RPL1 is read back under the classic rules, where the same seed may
+/// give a different start.
 pub(crate) fn drops_seed(replay: &Replay) -> bool {
     replay.log().seed().is_some() && replay.log().variant().rules() != Rules::Classic
 }
@@ -32,11 +33,10 @@ pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
     file.extend([(size.rows() << 4 | size.columns()) as u8, flags, tiles.len() as u8]);
     // Every cell is below 64, so that even a wide tile is one byte.
     file.extend(
-        tiles.into_iter().map(parts).map(
-            |(cell, four)| {
-                if is_wide { cell << 1 | four } else { four << 4 | cell }
-            },
-        ),
+        tiles
+            .into_iter()
+            .map(spawn_fields)
+            .map(|(cell, four)| if is_wide { cell << 1 | four } else { four << 4 | cell }),
     );
 
     if let Some(board) = log.set_up_board() {
@@ -54,13 +54,16 @@ pub(crate) fn encode(replay: &Replay) -> Result<Vec<u8>, WriteError> {
     }
 
     for (step, millis) in log.steps().zip(replay.times()) {
-        let (way, (cell, four)) = (step.turn.direction as u8, parts(step.turn.spawn));
+        let (direction, (cell, four)) = (step.turn.direction as u8, spawn_fields(step.turn.spawn));
         if usize::from(cell) < NARROW_CELLS {
-            file.push(four << 6 | cell << 2 | way);
+            file.push(four << 6 | cell << 2 | direction);
         } else {
-            file.extend([records::LONG_MOVE, way, cell, four]);
+            file.extend([records::LONG_MOVE, direction, cell, four]);
         }
-        leb128::write(&mut file, millis.map_or(UNKNOWN_TIME, |it| it.min(UNKNOWN_TIME - 1)).into());
+        leb128::write(
+            &mut file,
+            millis.map_or(UNKNOWN_TIME, |millis| millis.min(UNKNOWN_TIME - 1)).into(),
+        );
     }
     file.push(records::END);
     file.extend(crc32fast::hash(&file).to_le_bytes());
@@ -75,7 +78,7 @@ fn starting_tiles(log: &Log) -> Vec<Spawn> {
     }
 }
 
-/// `None` for a size that 2048next has no mode for.
+/// 2048next's mode for a size, if it has one.
 fn mode_name(size: Size) -> Option<String> {
     let family = match (size.rows(), size.columns()) {
         (4, 4) => "standard",
@@ -86,8 +89,8 @@ fn mode_name(size: Size) -> Option<String> {
     Some(format!("{family}_{size}_pow2_no_undo"))
 }
 
-/// Its cell, and 1 if it is a 4.
-fn parts(spawn: Spawn) -> (u8, u8) {
+/// A spawn's cell, and 1 if it is a 4 or 0 if it is a 2.
+fn spawn_fields(spawn: Spawn) -> (u8, u8) {
     (spawn.cell() as u8, u8::from(spawn.tile() == 4))
 }
 
