@@ -37,7 +37,7 @@ pub enum Action {
     Reinstate {
         /// Their name.
         player: String,
-        /// Null in JSON, where this key gives the player's state after either kind of decision.
+        /// Always null in JSON. With this key, both kinds of decision give the player's new state.
         disqualified: (),
     },
     /// An attempt stopped counting, and its player got another.
@@ -60,7 +60,7 @@ pub enum Action {
         before: Box<Terms>,
         /// The new terms.
         after: Box<Terms>,
-        /// How many attempts were voided, because they were at another game.
+        /// How many attempts were voided, because the board or the rules changed.
         voided: u32,
     },
     /// A closed contest was opened again.
@@ -86,7 +86,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// The player who is the subject of its sentence, if one is.
+    /// The player that the decision is about, if any.
     pub fn player(&self) -> Option<&str> {
         match self {
             Self::Disqualify { player, .. }
@@ -97,7 +97,7 @@ impl Action {
         }
     }
 
-    /// The organiser's own words.
+    /// The reason that the organiser gave, if any.
     pub fn reason(&self) -> Option<&str> {
         match self {
             Self::Disqualify { disqualified: why, .. } | Self::Void { why, .. } => Some(why),
@@ -105,8 +105,8 @@ impl Action {
         }
     }
 
-    /// Its sentence without the [player](Self::player) before it or the [reason](Self::reason) after
-    /// it, which a page must set apart.
+    /// The decision's sentence, without the [player](Self::player) before it or the
+    /// [reason](Self::reason) after it. A page needs those separately, since they are users' text.
     pub fn summary(&self) -> String {
         let attempts = |count: &u32| counted(*count as usize, "attempt");
         match self {

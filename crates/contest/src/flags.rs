@@ -1,4 +1,4 @@
-//! Which of a replay's own statements the flags may rely on.
+//! Computing a replay's flags, using only the metadata that can be trusted.
 
 use replay2048_analysis::Flags;
 use replay2048_record::Replay;

@@ -2,7 +2,7 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | [`Terms`], [`words`] | what a contest is, and how that is put to people |
+//! | [`Terms`], [`words`] | what a contest is, and how that is described to people |
 //! | [`decision`] | what its organiser has done to it |
 //! | [`Link`], [`protocol`] | how a player reaches its referee, and what the two say |
 //! | [`names`] | when two players' names are the same, or look alike |

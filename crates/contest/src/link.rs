@@ -1,3 +1,5 @@
+//! A referee's address, and the link that invites a player to a contest.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -56,7 +58,7 @@ impl BaseUrl {
         self.0.split('/').nth(2).unwrap_or_default()
     }
 
-    /// Empty, or with a slash first.
+    /// The path, which is empty or starts with a slash.
     pub fn path(&self) -> &str {
         self.0.match_indices('/').nth(2).map_or("", |(start, _)| &self.0[start..])
     }
@@ -70,7 +72,7 @@ impl fmt::Display for BaseUrl {
 }
 
 impl Link {
-    /// With no token, it is the link to a contest with open entry.
+    /// Makes a link. Without a token, it is the link to a contest with open entry.
     pub fn new(base: BaseUrl, contest: ContestName, token: Option<String>) -> Self {
         Self { base, contest, token }
     }
@@ -85,7 +87,7 @@ impl Link {
         self.contest
     }
 
-    /// The secret that stands for one player.
+    /// The secret that identifies one player.
     pub fn token(&self) -> Option<&str> {
         self.token.as_deref()
     }

@@ -17,16 +17,16 @@ pub fn normalize(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
-/// What is left of a name without its accents, spaces and invisible characters, once letters of like
-/// shape are made equal by Unicode's table of confusables.
+/// Two keys for how a name looks. Each is the name without accents, spaces or invisible characters,
+/// and with look-alike letters made equal by Unicode's table of confusables.
 ///
-/// There are two keys because one would join too much: `I` looks like `l`, and is the capital of `i`,
-/// but `Ella` and `Elia` are easy to tell apart.
+/// There are two keys because one would match too many names: `I` looks like `l`, and is the
+/// capital of `i`, but `Ella` and `Elia` are easy to tell apart.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Appearance {
-    /// Equal for `Alice` and `AIice`.
+    /// The key by shape, which is equal for `Alice` and `AIice`.
     pub shape: String,
-    /// Equal for `Alice` and `ALICE`.
+    /// The key that ignores case, which is equal for `Alice` and `ALICE`.
     pub caseless: String,
 }
 
@@ -61,7 +61,7 @@ impl Appearance {
 }
 
 /// One key that is equal for names that look alike, for use in a map. It must cover both case and
-/// shape, so unlike [`Appearance`] it also joins `Ella` and `Elia`.
+/// shape, so unlike [`Appearance`] it is also equal for `Ella` and `Elia`.
 pub fn confusable_key(name: &str) -> String {
     let key = Appearance::of(name).caseless.replace(['i', 'L'], "l");
     if key.is_empty() { name.to_owned() } else { key }
@@ -70,7 +70,7 @@ pub fn confusable_key(name: &str) -> String {
 fn shape(letters: impl Iterator<Item = char>) -> String {
     // The table turns `I` into `l`. If `L` became `l` too, `Ian` would look like `Lan`.
     let lower = |text: String| -> String {
-        let lower = |symbol: char| symbol.to_lowercase().map(move |it| (symbol, it));
+        let lower = |symbol: char| symbol.to_lowercase().map(move |lower| (symbol, lower));
         let symbols = skeleton(&text).filter(|&symbol| !is_ignored(symbol)).flat_map(lower);
         symbols.map(|(symbol, lower)| if symbol == 'L' { symbol } else { lower }).collect()
     };
@@ -93,7 +93,8 @@ impl Search {
 
     /// Whether the name has what is searched for.
     pub fn finds(&self, name: &str) -> bool {
-        // Nothing is left of a search for only an apostrophe, say.
+        // The key is empty for a search such as a lone apostrophe, so the exact text is used
+        // instead.
         if self.key.is_empty() {
             name.contains(&self.text)
         } else {
@@ -111,15 +112,18 @@ pub fn search_key(text: &str) -> String {
                 {}
             ' ' | '-' | '\u{2010}'..='\u{2015}' => {}
             '!'..='~' => key.push(symbol.to_ascii_lowercase()),
-            _ => symbol.nfkd().filter(|&it| !is_ignored(it)).flat_map(fold_case).for_each(|it| {
-                push_plain_letter(&mut key, it);
-            }),
+            _ => symbol.nfkd().filter(|&part| !is_ignored(part)).flat_map(fold_case).for_each(
+                |letter| {
+                    push_plain_letter(&mut key, letter);
+                },
+            ),
         }
     }
     key
 }
 
-/// Unicode does not split these into a letter and an accent, but people type them so.
+/// Adds a letter as people type it in ASCII. Unicode does not decompose these into a letter and an
+/// accent.
 fn push_plain_letter(key: &mut String, letter: char) {
     match letter {
         'æ' => key.push_str("ae"),
@@ -134,12 +138,13 @@ fn push_plain_letter(key: &mut String, letter: char) {
     }
 }
 
-/// By way of capitals, so that `ß` equals `ss`, and `ς` equals `σ`.
+/// Folds case by converting to upper case first, so that `ß` equals `ss`, and `ς` equals `σ`.
 fn fold_case(symbol: char) -> impl Iterator<Item = char> {
     symbol.to_uppercase().flat_map(char::to_lowercase)
 }
 
-/// Spaces, accents and what cannot be seen. The marks of other scripts stay, since many are vowels.
+/// Whether a character is a space, an accent or invisible. The marks of other scripts are kept,
+/// since many are vowels.
 fn is_ignored(symbol: char) -> bool {
     const BLANK_BRAILLE: char = '\u{2800}';
     // A skeleton leaves out Unicode's default ignorable code points.
@@ -151,7 +156,8 @@ fn is_ignored(symbol: char) -> bool {
 
 /// Whether the text has an e-mail address anywhere in it.
 pub fn has_email_address(text: &str) -> bool {
-    let text: String = text.nfkc().filter(|&it| it.is_whitespace() || !is_ignored(it)).collect();
+    let text: String =
+        text.nfkc().filter(|&symbol| symbol.is_whitespace() || !is_ignored(symbol)).collect();
     let parts: Vec<&str> = text.split('@').collect();
     parts.windows(2).any(|pair| {
         let is_in_domain = |symbol: char| symbol.is_alphanumeric() || "-_.,。".contains(symbol);
@@ -236,7 +242,7 @@ mod tests {
     }
 
     #[test]
-    fn an_address_is_seen_however_it_is_written() {
+    fn an_email_address_is_detected_however_it_is_written() {
         for text in [
             "ada@example.org",
             "Ada <ada@example.org>",

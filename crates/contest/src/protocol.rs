@@ -16,9 +16,9 @@ pub const VERSION: u32 = 1;
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Request {
-    /// Says who is playing where.
+    /// Identifies the player and the contest.
     Hello(Hello),
-    /// Takes up an offer. The attempt now counts.
+    /// Accepts an offer. The attempt now counts.
     Start {
         /// The player's part of the deal, drawn after the offer was seen.
         #[serde(with = "hex")]
@@ -26,7 +26,7 @@ pub enum Request {
     },
     /// Slides the tiles.
     Move {
-        /// Which way.
+        /// The direction of the slide.
         #[serde(with = "Letter")]
         direction: Direction,
     },
@@ -41,14 +41,15 @@ pub struct Hello {
     pub version: u32,
     /// The contest's name.
     pub contest: String,
-    /// From the invitation.
+    /// The token from the invitation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
     /// A name to join under, the first time, where entry is open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player: Option<String>,
-    /// A random secret to go with `player`. Until that player starts an attempt, the same two bring
-    /// the same token again, so a lost offer does not cost the name.
+    /// A random secret that is sent with `player`. Until that player starts an attempt, the same
+    /// name and secret get the same token again, so a player whose offer is lost can still use the
+    /// name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub join_key: Option<String>,
     /// Whether a program is playing. Its games are marked so.
@@ -62,9 +63,9 @@ pub struct Hello {
 pub enum Reply {
     /// An attempt may start.
     Offer(Box<Offer>),
-    /// The attempt under way, whole.
+    /// The full state of the attempt that is under way.
     Game(Box<GameSoFar>),
-    /// A move is on record.
+    /// A move has been recorded.
     Dealt(Dealt),
     /// The direction changes nothing, and no draw was used.
     Blocked,
@@ -88,9 +89,9 @@ pub struct AttemptInfo {
     /// The rule set.
     #[serde(with = "As::<DisplayFromStr>")]
     pub rules: Rules,
-    /// Counted from 1.
+    /// The attempt's number, counted from 1.
     pub attempt: u32,
-    /// How many there are in all, unless there is no limit.
+    /// How many attempts the player has in all, or `None` for no limit.
     pub attempts: Option<NonZeroU32>,
     /// The hash of the referee's secret.
     #[serde(with = "hex")]
@@ -103,7 +104,7 @@ pub struct Offer {
     /// The attempt on offer.
     #[serde(flatten)]
     pub info: AttemptInfo,
-    /// For a player who has just joined.
+    /// The new token of a player who has just joined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
 }
@@ -119,7 +120,7 @@ pub struct GameSoFar {
     pub nonce: [u8; 16],
     /// The starting tiles.
     pub start: Vec<Tile>,
-    /// Every move on record.
+    /// Every recorded move.
     pub moves: Vec<Move>,
     /// Rows of tile values, 0 for empty.
     pub board: Vec<Vec<u64>>,
@@ -132,7 +133,7 @@ pub struct GameSoFar {
 /// A move and the tile that it brought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Move {
-    /// Which way.
+    /// The direction of the slide.
     #[serde(with = "Letter")]
     pub direction: Direction,
     /// The new tile.
@@ -142,10 +143,10 @@ pub struct Move {
 /// See [`Reply::Dealt`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dealt {
-    /// Counted from 1.
+    /// The move's number, counted from 1.
     #[serde(rename = "move")]
     pub number: usize,
-    /// Which way.
+    /// The direction of the slide.
     #[serde(with = "Letter")]
     pub direction: Direction,
     /// The new tile.
@@ -185,9 +186,9 @@ pub fn game_path(commitment: &[u8; 32]) -> String {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{}", replay2048_record::text::printable(message))]
 pub struct Refusal {
-    /// For programs.
+    /// The kind of error, for programs.
     pub kind: RefusalKind,
-    /// For people.
+    /// The explanation, for people.
     pub message: String,
 }
 
@@ -266,13 +267,13 @@ enum Letter {
 impl Request {
     /// Reads a player's message, or says what is wrong with it.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
-        const LONGEST_CAUSE: usize = 200;
+        const MAX_CAUSE_CHARS: usize = 200;
         // serde would also take a list of the values.
         if !text.trim_start().starts_with('{') {
             return Err(RefusalKind::Malformed.saying("a message is one JSON object"));
         }
         serde_json::from_str(text).map_err(|error| {
-            let cause: String = error.to_string().chars().take(LONGEST_CAUSE).collect();
+            let cause: String = error.to_string().chars().take(MAX_CAUSE_CHARS).collect();
             RefusalKind::Malformed.saying(format!("the message cannot be read: {cause}"))
         })
     }

@@ -13,7 +13,8 @@ use crate::Count;
 /// One player in the standings, as `contest standings --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StandingRow {
-    /// Counted from 1; equal scores share one. `None` if disqualified, or if no game counts yet.
+    /// The rank, counted from 1. Equal scores share one. It is `None` if the player is
+    /// disqualified, or has no game that counts yet.
     pub rank: Option<usize>,
     /// The name on the invitation.
     pub player: String,
@@ -21,13 +22,13 @@ pub struct StandingRow {
     pub score: Option<Score>,
     /// Attempts started, with any under way, and without void ones.
     pub attempts_used: u32,
-    /// Reasons to look at the games that count.
+    /// The names of the flags on the games that count.
     pub flags: Vec<String>,
     /// A sentence for each flag on each game.
     pub evidence: Vec<String>,
     /// The ids of the games that count, the best first.
     pub games: Vec<String>,
-    /// How many of those have not been studied for flags yet.
+    /// How many of those have not been checked for flags yet.
     pub awaiting_flags: usize,
     /// The organiser's reason, if the player is disqualified.
     pub disqualified: Option<String>,
@@ -41,12 +42,12 @@ pub struct StandingRow {
 pub enum Score {
     /// A whole number.
     Whole(u64),
-    /// A mean that is not one.
+    /// A mean that is not a whole number.
     Fraction(f64),
 }
 
 impl Score {
-    /// For people: `20,316`, `1,204.33`, or a race's `2:05.310`.
+    /// The score as people read it: `20,316`, `1,204.33`, or a race's `2:05.310`.
     pub fn shown(self, count: Count) -> String {
         match (self, count) {
             (Self::Whole(millis), Count::Race(_)) => {
@@ -81,7 +82,7 @@ impl StandingRow {
 
 /// A sealed game, as far as standings need it.
 pub struct GameResult {
-    /// Counted from 1.
+    /// The attempt's number, counted from 1.
     pub attempt: u32,
     /// The game's id.
     pub id: String,
@@ -112,7 +113,7 @@ pub struct Contestant {
 impl Contestant {
     /// Keeps only the games that count, the best first. Of equal ones, the earlier is the better.
     pub fn keep_counted(&mut self, count: Count) {
-        let most = match count {
+        let max_games = match count {
             Count::Mean(games) => games.get() as usize,
             Count::Best | Count::Race(_) => 1,
         };
@@ -122,11 +123,11 @@ impl Contestant {
         } else {
             self.games.sort_unstable_by_key(|game| (Reverse(game.score), game.attempt));
         }
-        self.games.truncate(most);
+        self.games.truncate(max_games);
         self.games.shrink_to_fit();
     }
 
-    /// What is ranked. A mean goes by its sum, which is exact.
+    /// The value that is ranked. For a mean it is the sum, which is exact.
     fn total(&self, count: Count) -> Option<u64> {
         let value =
             |game: &GameResult| if let Count::Race(_) = count { game.millis } else { game.score };
@@ -159,7 +160,7 @@ impl Contestant {
         self.games.iter().any(|game| game.is_bot)
     }
 
-    /// How many of the games have not been studied for flags.
+    /// How many of the games have not been checked for flags.
     pub fn awaiting_flags(&self) -> usize {
         self.games.iter().filter(|game| game.flags.is_none()).count()
     }
@@ -167,7 +168,8 @@ impl Contestant {
 
 /// A contestant's place in the standings. Flags have no part in it, so they can be found later.
 pub struct Standing {
-    /// Counted from 1. A player who is disqualified, or has no game that counts, has none.
+    /// The rank, counted from 1. A player who is disqualified, or has no game that counts, has
+    /// none.
     pub rank: Option<usize>,
     /// What they are ranked by.
     pub score: Option<Score>,
@@ -176,7 +178,7 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// As a row of JSON or CSV.
+    /// The standing as a row of JSON or CSV.
     pub fn row(&self) -> StandingRow {
         let Self { rank, score, ref contestant } = *self;
         let evidence = contestant.games.iter().flat_map(|game| {
@@ -200,15 +202,17 @@ impl Standing {
     }
 }
 
-/// Each as a row of JSON or CSV.
+/// The standings as rows of JSON or CSV.
 pub fn rows(standings: &[Standing]) -> Vec<StandingRow> {
     standings.iter().map(Standing::row).collect()
 }
 
-/// Ranks contestants who hold only the games that count. Ties, and the unranked, go by name.
+/// Ranks contestants who hold only the games that count. Ties, and the unranked, are sorted by
+/// name.
 pub fn rank(contestants: Vec<Contestant>, count: Count) -> Vec<Standing> {
     let with_total = |contestant: Contestant| {
-        (contestant.total(count).filter(|_| contestant.disqualified.is_none()), contestant)
+        let total = if contestant.disqualified.is_none() { contestant.total(count) } else { None };
+        (total, contestant)
     };
     let mut contestants: Vec<(Option<u64>, Contestant)> =
         contestants.into_iter().map(with_total).collect();
@@ -263,7 +267,7 @@ mod tests {
             contestant
         });
         let rows = rows(&rank(contestants.into(), count)).into_iter().map(|row| {
-            let (rank, score) = (row.rank.unwrap_or(0), row.score.map(|it| it.shown(count)));
+            let (rank, score) = (row.rank.unwrap_or(0), row.score.map(|score| score.shown(count)));
             format!("{rank} {} {}{}", row.player, score.unwrap_or_default(), row.games.concat())
         });
         rows.collect::<Vec<_>>().join(", ")

@@ -11,7 +11,7 @@ use replay2048_record::seal::{ContestName, RefereeKey};
 use serde::{Deserialize, Serialize};
 use serde_with::{As, DisplayFromStr};
 
-/// What a contest is. Once play has begun, each change to them is a public decision.
+/// A contest's settings. Once play has begun, each change to them is a public decision.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
     /// Its name.
@@ -28,10 +28,11 @@ pub struct Terms {
     /// How players are ranked.
     #[serde(with = "As::<DisplayFromStr>")]
     pub count: Count,
-    /// When play may start, unless that is at once.
+    /// When play may start, or `None` for at once.
     #[serde(with = "As::<Option<DisplayFromStr>>")]
     pub opens: Option<Moment>,
-    /// When attempts under way are sealed, unless that is left to the organiser.
+    /// When the contest closes and attempts under way are sealed, or `None` if the organiser will
+    /// close it.
     #[serde(with = "As::<Option<DisplayFromStr>>")]
     pub closes: Option<Moment>,
     /// Whether anyone may join, under a name of their choice.
@@ -73,7 +74,7 @@ impl Terms {
         Variant::new(self.size, self.rules)
     }
 
-    /// Where the contest stands at a moment.
+    /// The contest's phase at a moment.
     pub fn phase(&self, now: Moment) -> Phase {
         if self.closes.is_some_and(|closes| closes <= now) {
             Phase::Closed
@@ -90,12 +91,12 @@ impl Terms {
 #[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
-    /// Not yet.
+    /// The contest has not opened yet.
     #[strum(to_string = "not open yet")]
     NotOpen,
-    /// Now.
+    /// The contest can be played now.
     Open,
-    /// No longer, unless the organiser reopens it.
+    /// The contest has closed, though the organiser can reopen it.
     Closed,
 }
 
@@ -105,7 +106,7 @@ pub struct Listing {
     /// Its terms.
     #[serde(flatten)]
     pub terms: Terms,
-    /// Where it stands.
+    /// Its current phase.
     pub phase: Phase,
     /// The key that seals its games.
     #[serde(with = "As::<DisplayFromStr>")]
@@ -140,10 +141,10 @@ pub enum ResetCause {
 /// How a contest ranks its players. It displays as it is parsed: `best`, `mean:3`, `race:2048`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Count {
-    /// By each one's highest score.
+    /// By each player's highest score.
     #[default]
     Best,
-    /// By the mean of each one's best scores. Missing games count 0.
+    /// By the mean of each player's best scores. Missing games count 0.
     Mean(NonZeroU32),
     /// By the least time to a tile, where the game ends.
     Race(u64),
@@ -195,12 +196,12 @@ impl FromStr for Count {
 /// parsed: `live`, `delay:30`, `off`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Watching {
-    /// As it is played.
+    /// Games can be watched as they are played.
     #[default]
     Live,
-    /// This many seconds behind.
+    /// Games can be watched this many seconds behind.
     Delayed(NonZeroU32),
-    /// Only once it is sealed.
+    /// A game can be watched only once it is sealed.
     Off,
 }
 
@@ -237,7 +238,8 @@ impl FromStr for Watching {
             "live" => Ok(Self::Live),
             "off" => Ok(Self::Off),
             other => {
-                let seconds = other.strip_prefix("delay:").and_then(|it| it.trim().parse().ok());
+                let seconds =
+                    other.strip_prefix("delay:").and_then(|seconds| seconds.trim().parse().ok());
                 seconds.map(Self::Delayed).ok_or(ParseWatchingError)
             }
         }

@@ -21,7 +21,7 @@ pub enum Term {
 }
 
 impl Term {
-    /// In the order in which they are listed.
+    /// Every term, in the order in which they are listed.
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// Its label in a list, such as `Ranked by`.
@@ -48,7 +48,7 @@ impl Term {
         match self {
             Self::Game => terms.variant().to_string(),
             Self::Ranking => terms.count.in_words(),
-            Self::Attempts => terms.attempts.map_or("no limit".into(), |most| most.to_string()),
+            Self::Attempts => terms.attempts.map_or("no limit".into(), |max| max.to_string()),
             Self::Opens => terms.opens.as_ref().map_or("at once".into(), utc),
             Self::Closes => terms.closes.as_ref().map_or("no set time".into(), utc),
             Self::Entry => if terms.open_entry { "open" } else { "by invitation" }.into(),
@@ -70,7 +70,7 @@ impl Count {
 }
 
 impl Watching {
-    /// Such as `live` or `2 minutes behind`.
+    /// The setting in a few words, such as `live` or `2 minutes behind`.
     pub fn in_words(self) -> String {
         match (self, self.delay().as_secs() as usize) {
             (Self::Live, _) => "live".into(),
@@ -89,7 +89,7 @@ pub fn summary(terms: &Terms) -> Vec<String> {
         Count::Race(tile) => format!("race to {tile}"),
     };
     let mut parts = vec![terms.variant().to_string(), count];
-    parts.extend(terms.attempts.map(|most| counted(most.get() as usize, "attempt")));
+    parts.extend(terms.attempts.map(|max| counted(max.get() as usize, "attempt")));
     parts.push(if terms.open_entry { "anyone may join" } else { "by invitation" }.into());
     parts
 }
@@ -106,10 +106,10 @@ pub fn in_full(terms: &Terms) -> [(&'static str, String); 5] {
         Count::Best | Count::Mean(_) => "",
     };
     let attempts = match (terms.attempts, terms.count) {
-        (Some(most), Count::Race(_)) => {
-            format!("{most} each. A resigned one is used, and has no time.")
+        (Some(max), Count::Race(_)) => {
+            format!("{max} each. A resigned one is used, and has no time.")
         }
-        (Some(most), _) => format!("{most} each. A resigned one is used, and its score counts."),
+        (Some(max), _) => format!("{max} each. A resigned one is used, and its score counts."),
         (None, _) => "No limit.".into(),
     };
     let entry = if terms.open_entry { "Anyone may join." } else { "By invitation." };
@@ -136,7 +136,7 @@ pub fn at_the_close(terms: &Terms) -> &'static str {
     }
 }
 
-/// Such as `the game from 4x4 classic to 3x3 classic; attempts from 1 to 3`.
+/// Lists what changed, such as `the game from 4x4 classic to 3x3 classic; attempts from 1 to 3`.
 pub(crate) fn differences(before: &Terms, after: &Terms) -> String {
     let difference = |term: Term| {
         let ((_, noun), old, new) = (term.label_and_noun(), term.value(before), term.value(after));
@@ -147,12 +147,14 @@ pub(crate) fn differences(before: &Terms, after: &Terms) -> String {
     if changed.is_empty() { "a time by less than a minute".into() } else { changed.join("; ") }
 }
 
-/// Such as `2026-12-25 18:30 UTC`. Midnight has its time too, so that it is not read as a whole day.
+/// A time to the minute, such as `2026-12-25 18:30 UTC`. Midnight has its time too, so that it is
+/// not read as a whole day.
 pub fn utc(at: &Moment) -> String {
     utc_cut_to(at, "YYYY-MM-DD hh:mm")
 }
 
-/// Such as `2026-12-25 18:30:05 UTC`, for an organiser, who may need the exact time.
+/// A time to the second, such as `2026-12-25 18:30:05 UTC`. It is for an organiser, who may need
+/// the exact time.
 pub fn utc_with_seconds(at: Moment) -> String {
     utc_cut_to(&at, "YYYY-MM-DD hh:mm:ss")
 }

@@ -18,21 +18,21 @@ pub struct Checked {
     pub key: RefereeKey,
     /// The contest's terms.
     pub terms: Terms,
-    /// Where the contest stood. Only a closed one's standings are final.
+    /// The contest's phase when it was exported. The standings are final only if it was closed.
     pub phase: Phase,
-    /// The number of attempts whose games are there and hold.
+    /// The number of attempts whose games are present and valid.
     pub games: usize,
-    /// The standings that those give.
+    /// The standings computed from those games.
     pub standings: Vec<StandingRow>,
     /// The organiser's decisions, the oldest first.
     pub decisions: Vec<Decision>,
     /// Whatever is missing or wrong.
     pub discrepancies: Vec<Discrepancy>,
-    /// When it was made. The organiser may have decided more since.
+    /// When the export was made. The organiser may have decided more since.
     pub exported: Moment,
 }
 
-/// Something missing from an export, or wrong in it. It displays with names as they stand.
+/// Something missing from an export, or wrong in it. It displays with names unescaped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Discrepancy {
@@ -60,12 +60,12 @@ pub enum CheckError {
     WrongReferee { wanted: RefereeKey, found: RefereeKey },
 }
 
-/// A player's games that hold, by attempt.
-type Found<'a> = BTreeMap<u32, (&'a Source, GameResult)>;
+/// A player's valid games, by attempt number.
+type ValidGames<'a> = BTreeMap<u32, (&'a Source, GameResult)>;
 
 /// Verifies every game in an export, recomputes the standings, and looks for missing attempts.
 ///
-/// Without a `referee` to demand, the export is only held to the key that it names itself.
+/// Without a `referee` to demand, the export is only checked against the key that it names itself.
 pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, CheckError> {
     let manifest = manifest_in(folder)?;
     if let Some(wanted) = referee.filter(|&wanted| wanted != manifest.key) {
@@ -99,13 +99,14 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
 fn find_games<'a>(
     sources: &'a [Source],
     manifest: &Manifest,
-) -> (HashMap<String, Found<'a>>, Vec<Discrepancy>) {
+) -> (HashMap<String, ValidGames<'a>>, Vec<Discrepancy>) {
     let Manifest { key, terms, players, .. } = manifest;
-    let listed: HashMap<&str, _> = players.iter().map(|it| (&*it.player, &it.sealed)).collect();
+    let listed: HashMap<&str, _> =
+        players.iter().map(|entry| (&*entry.player, &entry.sealed)).collect();
     let demands =
         Demands::default().referee(*key).contest(terms.name).max_moves(protocol::MAX_MOVES);
     let reports = verify_all(sources, &demands, |replay, _| replay.log().variant());
-    let (mut found, mut discrepancies) = (HashMap::<String, Found>::new(), Vec::new());
+    let (mut found, mut discrepancies) = (HashMap::<String, ValidGames>::new(), Vec::new());
     for (source, (report, variant)) in sources.iter().zip(reports) {
         let file = source.name().to_owned();
         if let Err(problem) = report.verdict() {
@@ -132,11 +133,12 @@ fn find_games<'a>(
     (found, discrepancies)
 }
 
-/// `is_second` is whether the manifest lists another seal for that attempt.
+/// Explains a sealed game that the manifest does not list. `has_other_seal` means that it lists a
+/// different seal for that attempt.
 fn why_unlisted(
     manifest: &Manifest,
     attempt: &Attempt,
-    is_second: bool,
+    has_other_seal: bool,
     file: PathBuf,
 ) -> Discrepancy {
     let has_lost_it = |decision: &Decision| {
@@ -157,7 +159,7 @@ fn why_unlisted(
     let is_later = attempt.ended >= manifest.exported || manifest.players.iter().any(was_under_way);
     if manifest.decisions.iter().any(has_lost_it) {
         Discrepancy::Lost { file }
-    } else if is_later && !is_second {
+    } else if is_later && !has_other_seal {
         Discrepancy::Later { file }
     } else {
         Discrepancy::Unlisted { file }
@@ -182,11 +184,11 @@ fn result(report: &Report) -> Option<(&Attempt, GameResult)> {
 fn contestant(
     listed: &manifest::Player,
     disqualified: Option<String>,
-    found: Found,
+    found: ValidGames,
     terms: &Terms,
 ) -> Contestant {
     let sources: HashMap<u32, &Source> =
-        found.iter().map(|(&attempt, it)| (attempt, it.0)).collect();
+        found.iter().map(|(&attempt, &(source, _))| (attempt, source)).collect();
     let mut contestant = Contestant {
         player: listed.player.clone(),
         attempts_used: listed.attempts_used,
@@ -195,7 +197,8 @@ fn contestant(
     };
     contestant.keep_counted(terms.count);
     for game in &mut contestant.games {
-        game.flags = sources[&game.attempt].open().ok().map(|it| flags_of(&it.replay).raised());
+        game.flags =
+            sources[&game.attempt].open().ok().map(|opened| flags_of(&opened.replay).raised());
     }
     contestant
 }

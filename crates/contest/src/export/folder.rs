@@ -7,8 +7,8 @@ use std::path::Path;
 use super::manifest::{Manifest, ManifestError};
 use super::{GAMES, MANIFEST};
 
-/// Room for about two million games.
-const MANIFEST_BYTES: u64 = 256 << 20;
+/// The largest manifest that is read, which has room for about two million games.
+const MAX_MANIFEST_BYTES: u64 = 256 << 20;
 
 /// Whether a folder has a manifest and a folder of games. Neither is read.
 pub fn is_export(folder: &Path) -> bool {
@@ -18,6 +18,6 @@ pub fn is_export(folder: &Path) -> bool {
 /// Reads an export's manifest, and checks its signature.
 pub fn manifest_in(folder: &Path) -> Result<Manifest, ManifestError> {
     let mut bytes = Vec::new();
-    File::open(folder.join(MANIFEST))?.take(MANIFEST_BYTES).read_to_end(&mut bytes)?;
+    File::open(folder.join(MANIFEST))?.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes)?;
     Manifest::read(&bytes)
 }

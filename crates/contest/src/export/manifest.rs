@@ -1,4 +1,4 @@
-//! `contest.json`: the referee's signed word on a contest's terms, attempts and decisions.
+//! `contest.json`: the referee's signed record of a contest's terms, attempts and decisions.
 
 use std::collections::HashSet;
 use std::io;
@@ -33,7 +33,7 @@ pub struct Manifest {
     pub phase: Phase,
     /// Everyone who entered.
     pub players: Vec<Player>,
-    /// The oldest first.
+    /// The organiser's decisions, the oldest first.
     pub decisions: Vec<Decision>,
 }
 
@@ -42,13 +42,14 @@ pub struct Manifest {
 pub struct Player {
     /// Their name.
     pub player: String,
-    /// Without void ones.
+    /// The number of attempts started, not counting void ones.
     pub attempts_used: u32,
-    /// From attempt 1 on. It is one short if the last is under way.
+    /// The sealed games, from attempt 1 on. An attempt that is under way is not listed.
     pub sealed: Vec<Sealed>,
 }
 
-/// A restored backup can get one attempt sealed twice, so the one that counts is named.
+/// One sealed game. After a restore from a backup, an attempt can be sealed twice, so this
+/// identifies the seal that counts.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Sealed {
     /// The game's id.
@@ -76,7 +77,7 @@ pub enum ManifestError {
 }
 
 impl Manifest {
-    /// The text of the file.
+    /// Signs the manifest, and returns the text of the file.
     pub fn signed_by(&self, signer: &Signer) -> String {
         let mut json = serde_json::to_value(self).expect("plain data encodes");
         json[SIGNATURE] = hex::encode(signer.sign_document(&canonical(&json))).into();
@@ -92,10 +93,10 @@ impl Manifest {
             return Err(ManifestError::Newer);
         }
         let signature = json.as_object_mut().and_then(|keys| keys.remove(SIGNATURE));
-        let signature = signature.and_then(|it| hex::FromHex::from_hex(it.as_str()?).ok());
+        let signature = signature.and_then(|digits| hex::FromHex::from_hex(digits.as_str()?).ok());
         let key: RefereeKey =
             As::<DisplayFromStr>::deserialize(&json["key"]).map_err(unreadable)?;
-        if !signature.is_some_and(|it| key.has_signed(&canonical(&json), &it)) {
+        if !signature.is_some_and(|signature| key.has_signed(&canonical(&json), &signature)) {
             return Err(ManifestError::Altered);
         }
         if json["version"] == 1 {
@@ -113,7 +114,8 @@ impl Manifest {
     }
 }
 
-/// Version 1 has only two kinds of decision, and does not name them.
+/// Adds `kind` to the decisions of a version 1 manifest, which has only two kinds and does not name
+/// them.
 fn add_kinds(manifest: &mut Value) {
     let decisions = manifest.get_mut("decisions").and_then(Value::as_array_mut);
     for decision in decisions.into_iter().flatten().filter_map(Value::as_object_mut) {
@@ -122,7 +124,8 @@ fn add_kinds(manifest: &mut Value) {
     }
 }
 
-/// With sorted keys and no spaces, so that the layout and line endings of the file do not matter.
+/// The bytes that are signed: JSON with sorted keys and no spaces, so that the file's layout and
+/// line endings do not matter.
 fn canonical(json: &Value) -> Vec<u8> {
     let mut sorted = json.clone();
     sorted.sort_all_objects();

@@ -21,11 +21,12 @@ pub(super) struct Fingerprints {
 }
 
 impl Fingerprints {
-    /// `end` is the game after the log's last legal move.
+    /// Fingerprints a log whose first `moves` moves are legal.
     pub(super) fn of(log: &Log, moves: usize) -> Self {
         let size = log.variant().size();
         let stretches = long_opening(size).into_iter().flat_map(|length| {
-            let leading = (0..LEADING_STRETCHES.min(moves / length)).map(move |it| it * length);
+            let leading =
+                (0..LEADING_STRETCHES.min(moves / length)).map(move |index| index * length);
             leading.chain(moves.checked_sub(length)).map(move |start| start..start + length)
         });
         Self {
@@ -39,52 +40,64 @@ impl Fingerprints {
     }
 }
 
-pub(super) fn flag(entries: &mut [Entry], prints: &[Option<Fingerprints>]) {
-    let with_prints =
-        || prints.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)));
-    let mut games: HashMap<Fingerprint, Rivals> = HashMap::new();
-    let mut stretches: HashMap<Fingerprint, Rivals> = HashMap::new();
+/// Sets `copy` on each entry that has the same boards as another.
+pub(super) fn flag(entries: &mut [Entry], fingerprints: &[Option<Fingerprints>]) {
+    let with_fingerprints = || {
+        fingerprints.iter().enumerate().filter_map(|(index, entry)| Some((index, entry.as_ref()?)))
+    };
+    let mut games: HashMap<Fingerprint, Matches> = HashMap::new();
+    let mut stretches: HashMap<Fingerprint, Matches> = HashMap::new();
     // A player who sends one game twice, in any formats, has copied no one.
-    let author = |index: usize| (&entries[index].player, prints[index].as_ref().map(|it| it.whole));
+    let author = |index: usize| {
+        (&entries[index].player, fingerprints[index].as_ref().map(|entry| entry.whole))
+    };
     let is_unlike = |one: usize, other: usize| author(one) != author(other);
-    for (index, entry) in with_prints() {
-        games.entry(entry.whole).or_insert(Rivals::of(index)).add(index, is_unlike);
+    for (index, entry) in with_fingerprints() {
+        games.entry(entry.whole).or_insert(Matches::of(index)).add(index, is_unlike);
         for &(_, stretch) in &entry.stretches {
-            stretches.entry(stretch).or_insert(Rivals::of(index)).add(index, is_unlike);
+            stretches.entry(stretch).or_insert(Matches::of(index)).add(index, is_unlike);
         }
     }
 
-    let likenesses = with_prints().filter_map(|(index, entry)| {
-        let likeness = |rivals: &Rivals, moves: &Range<usize>, is_same_game| {
-            let file = entries[rivals.unlike(index, is_unlike)?].report.file().to_owned();
+    let copies = with_fingerprints().filter_map(|(index, entry)| {
+        let evidence = |matches: &Matches, moves: &Range<usize>, is_same_game| {
+            let file = entries[matches.unlike(index, is_unlike)?].report.file().to_owned();
             Some(CopyEvidence { file, is_same_game, moves: moves.clone() })
         };
-        let same_game = likeness(&games[&entry.whole], &(0..entry.moves), true);
-        let mut in_part =
-            entry.stretches.iter().map(|(moves, it)| likeness(&stretches[it], moves, false));
+        let same_game = evidence(&games[&entry.whole], &(0..entry.moves), true);
+        let in_part = entry
+            .stretches
+            .iter()
+            .map(|(moves, stretch)| evidence(&stretches[stretch], moves, false));
         Some((
             index,
-            same_game.filter(|_| entry.is_long_enough).or_else(|| in_part.find_map(|it| it))?,
+            same_game.filter(|_| entry.is_long_enough).or_else(|| in_part.flatten().next())?,
         ))
     });
-    for (index, likeness) in likenesses.collect::<Vec<_>>() {
-        entries[index].copy = Some(likeness);
+    for (index, evidence) in copies.collect::<Vec<_>>() {
+        entries[index].copy = Some(evidence);
     }
 }
 
-/// Of the entries with one fingerprint: the first, and the first that is unlike it.
-struct Rivals(usize, Option<usize>);
+/// The indexes of two entries that share a fingerprint: the first, and the first that differs from
+/// it in its player or its whole game.
+struct Matches {
+    first: usize,
+    first_unlike: Option<usize>,
+}
 
-impl Rivals {
+impl Matches {
     fn of(first: usize) -> Self {
-        Self(first, None)
+        Self { first, first_unlike: None }
     }
 
     fn add(&mut self, entry: usize, is_unlike: impl Fn(usize, usize) -> bool) {
-        self.1 = self.1.or(is_unlike(self.0, entry).then_some(entry));
+        if self.first_unlike.is_none() && is_unlike(self.first, entry) {
+            self.first_unlike = Some(entry);
+        }
     }
 
     fn unlike(&self, entry: usize, is_unlike: impl Fn(usize, usize) -> bool) -> Option<usize> {
-        if is_unlike(self.0, entry) { Some(self.0) } else { self.1 }
+        if is_unlike(self.first, entry) { Some(self.first) } else { self.first_unlike }
     }
 }

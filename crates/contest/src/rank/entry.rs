@@ -60,7 +60,7 @@ pub struct Division {
     pub is_listed: bool,
     /// Their size and rule set.
     pub variant: Variant,
-    /// Their seed, unless spawns are listed or any seed will do.
+    /// Their seed, unless spawns are listed or all seeds are ranked together.
     pub seed: Option<u64>,
     /// Who sealed them, and for which contest.
     pub sealed: Option<(RefereeKey, ContestName)>,
@@ -73,7 +73,7 @@ pub enum GameKind {
     Assisted,
     /// Marked `bot`.
     Bot,
-    /// With listed spawns. These are ranked only among themselves.
+    /// A game with listed spawns. These are ranked only among themselves.
     Listed,
     /// Started from a set-up board. These are never ranked, even if admitted.
     SetUp,

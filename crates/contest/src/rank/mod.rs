@@ -29,7 +29,8 @@ use crate::flags_of;
 pub struct Options {
     /// What every entry must meet.
     pub demands: Demands,
-    /// Kinds of game to let in. If listed games are, they are let in even when a seed is demanded.
+    /// The kinds of game to admit. If listed games are admitted, they pass even when a seed is
+    /// demanded.
     pub admitted: Vec<GameKind>,
     /// Whether games on different seeds are ranked together.
     pub is_any_seed: bool,
@@ -42,7 +43,7 @@ pub struct Options {
 pub struct Ranking {
     /// Ranked entries come first, by division and rank. Ties and the rest keep their order.
     pub entries: Vec<Entry>,
-    /// Doubts about who is who.
+    /// Warnings about which player an entry belongs to.
     pub warnings: Vec<Warning>,
 }
 
@@ -74,7 +75,7 @@ pub fn rank(submissions: &Submissions, options: &Options, on_passed: impl Fn() +
 
     let (reports, divisions): (Vec<_>, Vec<_>) =
         entries.iter().map(|entry| (&entry.report, entry.status.division())).unzip();
-    let (players, warnings) = players::name_all(&reports, &divisions, options.names);
+    let (players, warnings) = players::identify(&reports, &divisions, options.names);
     award_ranks(&mut entries, &players);
     for (entry, player) in entries.iter_mut().zip(players) {
         entry.player = player.name;
@@ -90,7 +91,7 @@ pub fn rank(submissions: &Submissions, options: &Options, on_passed: impl Fn() +
 impl Options {
     /// An entry that qualifies is `NotBest` until [`award_ranks`] finds that it is the best.
     fn qualify(&self, report: &Report, counts_in_contest: bool) -> EntryStatus {
-        let (Ok(proof), Some(facts)) = (report.verdict(), report.facts()) else {
+        let (Ok(verified), Some(facts)) = (report.verdict(), report.facts()) else {
             return EntryStatus::Failed;
         };
         if !facts.origin.is_whole_game() {
@@ -107,9 +108,9 @@ impl Options {
             Some((kind, _)) => EntryStatus::NotAdmitted(kind),
             None => EntryStatus::NotBest(Division {
                 is_listed,
-                variant: proof.game().variant(),
+                variant: verified.game().variant(),
                 seed: facts.origin.seed().filter(|_| !self.is_any_seed),
-                sealed: proof.seal().map(|seal| (seal.key, seal.attempt.contest)),
+                sealed: verified.seal().map(|seal| (seal.key, seal.attempt.contest)),
             }),
         }
     }
@@ -118,8 +119,8 @@ impl Options {
 fn award_ranks(entries: &mut [Entry], players: &[Player]) {
     let mut bests: HashMap<(Division, &Player), (Reverse<u64>, usize)> = HashMap::new();
     for (index, entry) in entries.iter().enumerate() {
-        if let (Some(division), Ok(proof)) = (entry.status.division(), entry.report.verdict()) {
-            let candidate = (Reverse(proof.game().score()), index);
+        if let (Some(division), Ok(verified)) = (entry.status.division(), entry.report.verdict()) {
+            let candidate = (Reverse(verified.game().score()), index);
             bests
                 .entry((division, &players[index]))
                 .and_modify(|best| *best = candidate.min(*best))

@@ -5,10 +5,11 @@
 
 use replay2048_core::Size;
 
-/// On fewer cells than this, over 5% of players with one habit can share their whole game.
-const FEWEST_CELLS_FOR_UNIQUE_GAMES: usize = 15;
+/// On a board with fewer cells than this, over 5% of players with the same habit can play identical
+/// games.
+const MIN_CELLS_FOR_UNIQUE_GAMES: usize = 15;
 
-/// For how many moves two players' games on one seed must agree to be evidence of copying.
+/// How many moves two players' games on one seed must share, for that to be evidence of copying.
 ///
 /// `None` on 2x2, where nearly every honest game is also someone else's.
 pub(super) fn long_opening(size: Size) -> Option<usize> {
@@ -25,7 +26,7 @@ pub(super) fn long_opening(size: Size) -> Option<usize> {
 /// On a small board, honest games end while they still agree, so it takes a [`long_opening`].
 /// `None` where no length is evidence.
 pub(super) fn shortest_copy(size: Size) -> Option<usize> {
-    if size.cells() < FEWEST_CELLS_FOR_UNIQUE_GAMES { long_opening(size) } else { Some(1) }
+    if size.cells() < MIN_CELLS_FOR_UNIQUE_GAMES { long_opening(size) } else { Some(1) }
 }
 
 #[cfg(test)]
@@ -33,7 +34,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_lengths_are_the_documented_ones_whichever_way_the_board_lies() {
+    fn the_lengths_are_as_documented_in_either_orientation() {
         for (rows, columns, opening, copy) in [
             (2, 2, None, None),
             (2, 3, Some(60), Some(60)),

@@ -10,22 +10,22 @@ use super::{CopyEvidence, Division, Entry, EntryStatus, Exclusion, GameKind};
 /// One entry of the standings, as `rank --json` prints it.
 #[derive(Clone, Debug, Serialize)]
 pub struct EntryRow<'a> {
-    /// Counted from 1, for a player's best game.
+    /// Its rank, counted from 1, if it is its player's best game.
     pub rank: Option<usize>,
     /// The games that it is ranked against, in words.
     pub division: Option<String>,
     /// Its verdict, with the player that the contest takes it for.
     #[serde(flatten)]
     pub verdict: VerdictRow<'a>,
-    /// In standard deviations, if it passed.
+    /// Its luck in standard deviations, if it passed.
     pub luck: Option<f64>,
-    /// Reasons to look at it.
+    /// The names of its flags, which are signs of possible cheating.
     pub flags: Vec<String>,
     /// A sentence for each flag.
     pub evidence: Vec<String>,
     /// Why it is not ranked, for programs.
     pub reason: Option<String>,
-    /// The same, for people.
+    /// Why it is not ranked, for people.
     pub explanation: Option<String>,
 }
 

@@ -61,7 +61,8 @@ impl SealedGames {
     }
 }
 
-/// An attempt that no decision names was voided with all the others, by a change of terms.
+/// The reason that an attempt is void. If no decision names it, a change of terms voided it with
+/// all the others.
 fn why_void<'a>(decisions: &'a [Decision], name: &str, number: u32) -> &'a str {
     let stated = decisions.iter().rev().find_map(|decision| match &decision.action {
         Action::Void { player, attempt, why } if player == name && *attempt == number => Some(why),

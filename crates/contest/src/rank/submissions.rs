@@ -2,8 +2,9 @@
 //!
 //! A seal cannot show a later decision, such as a disqualification, but an export's manifest does.
 //!
-//! A player can hand in an old or damaged export. So an export decides only on its own files,
-//! unless the organiser named it: then it also decides on copies of the games that it lists.
+//! A player could hand in an old or damaged export. So an export's decisions apply only to its own
+//! files, unless the organiser gave it as an argument. Then they also apply to copies of its games
+//! that are found elsewhere.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -29,14 +30,14 @@ pub struct Submissions {
 /// Where an export was found.
 struct Location {
     folder: PathBuf,
-    /// The folder of its games, as their sources spell it.
+    /// The folder of its games, written as it is in their sources' names.
     games: PathBuf,
     /// Whether it was an argument, and not just found inside one.
     is_named: bool,
 }
 
 /// An export, with its manifest or the reason that it cannot be read.
-type Found = (Location, Result<Manifest, String>);
+type FoundExport = (Location, Result<Manifest, String>);
 
 /// Nothing can be ranked, because all that was named is an export that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -63,10 +64,10 @@ impl Submissions {
             let cause = "this is an export's list of games; name the folder that it is in".into();
             return Err(UnusableExport { path: files[0].name().into(), cause });
         }
-        let mut found = on_disk(&files, &arguments);
+        let mut found = exports_on_disk(&files, &arguments);
         let mut sources = Vec::with_capacity(files.len());
         for file in files.into_iter().filter(|file| !is_manifest_on_disk(file.name())) {
-            match in_archive(&file, &arguments) {
+            match exports_in_archive(&file, &arguments) {
                 Some((entries, archived)) => {
                     sources.extend(entries);
                     found.extend(archived);
@@ -107,8 +108,8 @@ impl Submissions {
         &self.sources
     }
 
-    /// The latest export of each contest that is not decided by the best game, which is all that
-    /// [`rank`](super::rank) compares.
+    /// The latest export of each contest that is not ranked by the best game. [`rank`](super::rank)
+    /// compares only best games, so its order may differ from those contests' standings.
     pub fn counted_otherwise(&self) -> impl Iterator<Item = (&Path, Count)> {
         let mut contests = HashSet::new();
         self.exports
@@ -138,7 +139,7 @@ fn is_manifest_on_disk(file: &Path) -> bool {
     file.ends_with(MANIFEST) && is_export(parent(file))
 }
 
-fn on_disk(sources: &[Source], arguments: &[PathBuf]) -> Vec<Found> {
+fn exports_on_disk(sources: &[Source], arguments: &[PathBuf]) -> Vec<FoundExport> {
     let folders: BTreeSet<&Path> = sources.iter().map(|source| parent(source.name())).collect();
     let export = |games: &Path| {
         let folder = export_around(games)?;
@@ -161,7 +162,10 @@ fn export_around(folder: &Path) -> Option<PathBuf> {
 }
 
 /// An archive's entries and its exports. `None` unless it has an export.
-fn in_archive(archive: &Source, arguments: &[PathBuf]) -> Option<(Vec<Source>, Vec<Found>)> {
+fn exports_in_archive(
+    archive: &Source,
+    arguments: &[PathBuf],
+) -> Option<(Vec<Source>, Vec<FoundExport>)> {
     let names = archive.archived_names();
     let folders: HashSet<&Path> = names.iter().map(|name| parent(name)).collect();
     let is_manifest =

@@ -1,6 +1,6 @@
 //! Keeping one folder's entries from counting for the player of another.
 //!
-//! The name in a replay is only its own word, but the organiser chose the folder that it is in.
+//! A player can put any name in a replay, but the organiser chose the folder that it is in.
 //!
 //! For example, where `eve/1` is a file in the folder `eve`:
 //!
@@ -20,7 +20,7 @@ use replay2048_record::Report;
 use super::Warning;
 use super::folders::Layouts;
 use super::paths::{folder_of, name_of};
-use super::player::{Folder, Player, stated};
+use super::player::{Folder, Player, stated_name};
 use crate::names::confusable_key;
 use crate::rank::Division;
 
@@ -50,7 +50,7 @@ pub(super) fn keep_apart(
         let folder_name =
             folder_names.entry(owner).or_insert_with(|| confusable_key(&name_of(owner)));
         // A seal proves the name, wherever the file is.
-        let is_sealed = report.verdict().is_ok_and(|proof| proof.seal().is_some());
+        let is_sealed = report.verdict().is_ok_and(|verified| verified.seal().is_some());
         if report.is_replay() && !is_sealed {
             let is_in_own_folder = *folder_name == confusable_key(&player.name);
             claims.push(Claim { report, division, player, owner, is_in_own_folder });
@@ -62,16 +62,22 @@ pub(super) fn keep_apart(
     let shared = remove_shared_folders(&mut owners, &claims);
     for claim in &mut claims {
         if let Some(name) = owners.get(claim.owner) {
-            let stated = stated(claim.report).filter(|_| !claim.is_in_own_folder);
-            let file = claim.report.file();
-            warnings
-                .extend(stated.map(|it| Warning::Renamed(file.into(), it.into(), name.clone())));
+            if !claim.is_in_own_folder
+                && let Some(stated_name) = stated_name(claim.report)
+            {
+                warnings.push(Warning::Renamed(
+                    claim.report.file().into(),
+                    stated_name.into(),
+                    name.clone(),
+                ));
+            }
             (claim.player.name, claim.is_in_own_folder) = (name.clone(), true);
         }
         let folder = if claim.is_in_own_folder { claim.owner } else { folder_of(claim.report) };
         // Each round has a folder for the same player.
-        let in_round = layouts.round(claim.report).and_then(|it| folder.strip_prefix(it).ok());
-        claim.player.folder = match in_round.filter(|it| !it.as_os_str().is_empty()) {
+        let in_round =
+            layouts.round(claim.report).and_then(|round| folder.strip_prefix(round).ok());
+        claim.player.folder = match in_round.filter(|path| !path.as_os_str().is_empty()) {
             Some(folder) => Folder::InEachRound(folder.into()),
             None => Folder::At(folder.into()),
         };
@@ -109,15 +115,16 @@ fn remove_shared_folders<'a>(
 ) -> BTreeSet<&'a Path> {
     let mut other_names: HashMap<&Path, HashSet<String>> = HashMap::new();
     for claim in claims.iter().filter(|claim| !claim.is_in_own_folder) {
-        let stated = stated(claim.report);
-        other_names.entry(claim.owner).or_default().extend(stated.map(confusable_key));
+        let stated_name = stated_name(claim.report);
+        other_names.entry(claim.owner).or_default().extend(stated_name.map(confusable_key));
     }
     other_names.retain(|folder, names| names.len() > 1 && owners.remove(folder).is_some());
     other_names.into_keys().collect()
 }
 
-/// Adds the folder to a name that is in a `shared` folder, or that another folder has too, or claims
-/// in the same division. The player whose own folder has the name goes by it unchanged.
+/// Adds the folder to a player's name, as in `ada (eve)`, if the entry is in a `shared` folder, if
+/// another folder has that name, or if another folder's entry in the same division states it. A
+/// player whose own folder has the name keeps it, unless another such folder has it too.
 fn show_folders(
     claims: &mut [Claim],
     folder_names: &HashSet<String>,
@@ -133,7 +140,8 @@ fn show_folders(
             owned.entry((claim.division, name)).or_default().insert(folder);
         }
     }
-    let are_several = |folders: Option<&HashSet<_>>| folders.is_some_and(|it| it.len() > 1);
+    let are_several =
+        |folders: Option<&HashSet<_>>| folders.is_some_and(|folders| folders.len() > 1);
     let is_contested = |(claim, key): (&Claim, &String)| {
         if claim.is_in_own_folder {
             are_several(owned.get(&(claim.division, &claim.player.name)))

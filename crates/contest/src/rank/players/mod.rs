@@ -1,4 +1,4 @@
-//! Whose each entry is, and where that is in doubt.
+//! Deciding which player each entry belongs to, and warning where that is in doubt.
 
 mod claims;
 mod folders;
@@ -15,7 +15,7 @@ use replay2048_record::text::is_unprintable;
 use self::folders::Layouts;
 use self::paths::{escaped, folder_of, name_of};
 pub(super) use self::player::Player;
-use self::player::{Folder, stated};
+use self::player::{Folder, stated_name};
 pub use self::warning::Warning;
 use super::Division;
 use crate::names::{Appearance, normalize};
@@ -27,8 +27,8 @@ pub enum NameFrom {
     /// `claims.rs` gives the cases.
     #[default]
     Auto,
-    /// The replay's own word, or its file's name if it has none. Files of one name in different
-    /// folders are told apart by those.
+    /// The name in the replay, or its file's name if it has none. Files of the same name in
+    /// different folders are told apart by their folders.
     Replay,
     /// The file's name, without its extension.
     File,
@@ -38,7 +38,7 @@ pub enum NameFrom {
 }
 
 /// The player of each report. `divisions` says where each is ranked, if anywhere.
-pub(super) fn name_all(
+pub(super) fn identify(
     reports: &[&Report],
     divisions: &[Option<Division>],
     from: NameFrom,
@@ -49,15 +49,16 @@ pub(super) fn name_all(
         NameFrom::File => {
             let files = reports.iter().map(|report| file_of(report).with_extension(""));
             let files: Vec<PathBuf> = files.collect();
-            let names = reports.iter().map(|report| usual(&stem(file_of(report)))).collect();
-            by_place(reports, &files, names, &mut warnings)
+            let names = reports.iter().map(|report| display_name(&stem(file_of(report)))).collect();
+            warn_of_shared_names(reports, &files, names, &mut warnings)
         }
         NameFrom::Folder => {
             let layouts = Layouts::of(reports);
             warnings.extend(layouts.warnings(reports));
-            let folders: Vec<PathBuf> = reports.iter().map(|it| layouts.owner(it).into()).collect();
-            let names = folders.iter().map(|folder| usual(&name_of(folder))).collect();
-            by_place(reports, &folders, names, &mut warnings)
+            let folders: Vec<PathBuf> =
+                reports.iter().map(|report| layouts.owner(report).into()).collect();
+            let names = folders.iter().map(|folder| display_name(&name_of(folder))).collect();
+            warn_of_shared_names(reports, &folders, names, &mut warnings)
         }
     };
     let mut players: Vec<Player> =
@@ -88,27 +89,33 @@ fn grouped<K: Ord, V: Ord>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, B
 }
 
 fn stated_or_by_file(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<String> {
-    // A code in a chat log goes by its line too, since each may be someone else's.
+    // The name of a code in a chat log includes its line, since each code may be a different
+    // player's.
     let label = |report: &Report| match report.place().log {
         Some(_) => escaped(report.file().file_name().unwrap_or_default()),
-        None => usual(&stem(report.file())),
+        None => display_name(&stem(report.file())),
     };
-    let nameless = reports.iter().filter(|report| report.is_replay() && stated(report).is_none());
+    let nameless =
+        reports.iter().filter(|report| report.is_replay() && stated_name(report).is_none());
     let mut repeated = grouped(nameless.map(|report| (label(report), folder_of(report))));
     repeated.retain(|_, folders| folders.len() > 1);
     warnings.extend(repeated.keys().cloned().map(Warning::Nameless));
 
     let name = |report: &&Report| {
-        if let Some(name) = stated(report) {
+        if let Some(name) = stated_name(report) {
             // Two names that a referee has sealed are two players, however they are spelled.
-            let is_sealed = report.verdict().is_ok_and(|proof| proof.seal().is_some());
-            return if is_sealed { name.to_owned() } else { usual(name) };
+            let is_sealed = report.verdict().is_ok_and(|verified| verified.seal().is_some());
+            return if is_sealed { name.to_owned() } else { display_name(name) };
         }
         let label = label(report);
         let Some(folders) = repeated.get(&label) else { return label };
-        // The folders are in order, so what the first and last share, all do.
+        // The folders are sorted, so a prefix of both the first and the last is a prefix of all.
         let holds_all = |above: &&Path| {
-            folders.first().into_iter().chain(folders.last()).all(|it| it.starts_with(above))
+            folders
+                .first()
+                .into_iter()
+                .chain(folders.last())
+                .all(|folder| folder.starts_with(above))
         };
         let shared = folder_of(report).ancestors().find(holds_all).unwrap_or(Path::new(""));
         let own = folder_of(report).strip_prefix(shared).unwrap_or(folder_of(report));
@@ -117,8 +124,9 @@ fn stated_or_by_file(reports: &[&Report], warnings: &mut Vec<Warning>) -> Vec<St
     reports.iter().map(name).collect()
 }
 
-/// Passes on names that come from `places`, and warns where one may cover several people.
-fn by_place(
+/// Returns `names`, which were taken from `places`, and warns where one name may cover several
+/// people.
+fn warn_of_shared_names(
     reports: &[&Report],
     places: &[PathBuf],
     names: Vec<String>,
@@ -130,14 +138,16 @@ fn by_place(
             warnings.push(Warning::SameName(name.clone(), places.into_iter().cloned().collect()));
         }
     }
-    let signed = reports.iter().filter_map(|it| Some((it.place().log.as_ref()?, stated(it)?)));
-    let shared = grouped(signed).into_iter().filter(|(_, names)| names.len() > 1);
+    let named_in_logs = reports
+        .iter()
+        .filter_map(|report| Some((report.place().log.as_ref()?, stated_name(report)?)));
+    let shared = grouped(named_in_logs).into_iter().filter(|(_, names)| names.len() > 1);
     warnings.extend(shared.map(|(log, _)| Warning::SharedLog(log.clone())));
     names
 }
 
-/// The name's usual spelling, unless that would hide what is odd about it.
-fn usual(name: &str) -> String {
+/// Normalises a name, unless that would hide that it is blank or has control characters.
+fn display_name(name: &str) -> String {
     if name.trim().is_empty() || name.contains(is_unprintable) {
         name.into()
     } else {

@@ -1,4 +1,4 @@
-//! Files and folders as names.
+//! Turning the names of files and folders into players' names.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! What makes two entries one player's.
+//! A player's identity, which decides whether two entries are the same player's.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,8 @@ use replay2048_record::Report;
 
 use super::paths::escaped;
 
-/// Entries count as one player's if all of this is equal. A name alone could be made up to match.
+/// Entries belong to one player if both the name and the folder are equal. A name alone could be
+/// forged.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(in crate::rank) struct Player {
     pub(in crate::rank) name: String,
@@ -19,7 +20,7 @@ pub(super) enum Folder {
     /// The name alone says who it is.
     Any,
     At(PathBuf),
-    /// At this path within each folder of players' folders.
+    /// The entries are at this path within each round's folder.
     InEachRound(PathBuf),
 }
 
@@ -35,6 +36,6 @@ impl Folder {
 }
 
 /// The name that a replay gives its own player.
-pub(super) fn stated(report: &Report) -> Option<&str> {
+pub(super) fn stated_name(report: &Report) -> Option<&str> {
     report.facts()?.player.as_deref().map(str::trim).filter(|name| !name.is_empty())
 }

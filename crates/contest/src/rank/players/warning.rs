@@ -1,8 +1,11 @@
+//! Warnings about which player an entry belongs to.
+
 use std::fmt;
 use std::path::PathBuf;
 
-/// Something about who is who that the organiser should check. It displays as one sentence, with
-/// names as they stand: show it through [`printable`](replay2048_record::text::printable).
+/// A doubt about a player's identity, which the organiser should check. It displays as one
+/// sentence, with names unescaped: show it through
+/// [`printable`](replay2048_record::text::printable).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Warning {
     /// These names are different players, but are easy to mistake for each other.
@@ -39,11 +42,11 @@ impl fmt::Display for Warning {
                 write!(
                     f,
                     "the names {} look alike, but are ranked as different players",
-                    listed(shown)
+                    join_with_and(shown)
                 )
             }
             Self::SameName(name, places) => {
-                let places = listed(places.iter().map(|place| place.display().to_string()));
+                let places = join_with_and(places.iter().map(|place| place.display().to_string()));
                 write!(f, "{places} have the same name, so all count as one player, {name}")
             }
             Self::Nameless(name) => write!(
@@ -77,16 +80,16 @@ impl fmt::Display for Warning {
                 "the codes in {} name several players, but all count as one",
                 file.display()
             ),
-            Self::Renamed(file, stated, player) => write!(
+            Self::Renamed(file, stated_name, player) => write!(
                 f,
-                "{} carries the name {stated}, but counts for {player}, whose folder it is in",
+                "{} carries the name {stated_name}, but counts for {player}, whose folder it is in",
                 file.display()
             ),
             Self::KeptApart(name, labels) => write!(
                 f,
                 "more than one folder has the name {name}, so it is kept apart as {}; \
                  if that is one player, add --player-from replay",
-                listed(labels.iter().cloned())
+                join_with_and(labels.iter().cloned())
             ),
             Self::SharedFolder(folder) => write!(
                 f,
@@ -104,10 +107,10 @@ impl fmt::Display for Warning {
     }
 }
 
-fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    const MOST_SHOWN: usize = 4;
-    let more = items.len().saturating_sub(MOST_SHOWN);
-    let mut shown: Vec<String> = items.take(MOST_SHOWN).collect();
+fn join_with_and(items: impl ExactSizeIterator<Item = String>) -> String {
+    const MAX_SHOWN: usize = 4;
+    let more = items.len().saturating_sub(MAX_SHOWN);
+    let mut shown: Vec<String> = items.take(MAX_SHOWN).collect();
     let last = if more > 0 { format!("{more} more") } else { shown.pop().unwrap_or_default() };
     if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
 }
