@@ -1,4 +1,4 @@
-//! Feeds the files that lie beside a library's games, and the text that searches them.
+//! Fuzzes a library's labels, results and caches, and its search filters.
 
 #![no_main]
 
@@ -19,13 +19,15 @@ use serde_json::Value;
 static GAME: LazyLock<Timeline> = LazyLock::new(|| {
     let variant = Variant::new("2x2".parse().unwrap(), Rules::Classic);
     let (mut game, mut log) = (Game::new(variant, 42), Log::seeded(variant, 42));
-    while let Some(turn) = Direction::ALL.into_iter().find_map(|way| game.play(way).ok()) {
+    while let Some(turn) =
+        Direction::ALL.into_iter().find_map(|direction| game.play(direction).ok())
+    {
         log.push(turn.direction, turn.spawn);
     }
     Timeline::new(Replay::new(log).unwrap())
 });
 
-/// It holds that game, as `imported/game`.
+/// A library that holds [`GAME`], as `imported/game`.
 static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     put(&scratch().join("imported/game.r2048"), &GAME.replay().to_binary(Coding::Plain));
     Library::at(scratch())
@@ -34,7 +36,7 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 static CATALOGUE: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::read(&Games::of(&LIBRARY), &Labels::default()).unwrap());
 
-/// The one cache that the case has made, and what it held at first.
+/// The path of the one cache file that the case has made, and its original contents.
 static CACHE: LazyLock<(PathBuf, String)> = LazyLock::new(|| {
     let path = fs::read_dir(scratch().join("cache")).unwrap().next().unwrap().unwrap().path();
     (path.clone(), fs::read_to_string(path).unwrap())
@@ -44,7 +46,7 @@ static SUMMARY: LazyLock<ReviewSummary> = LazyLock::new(|| {
     Reviews::read(&LIBRARY).review(&GAME, |_| ControlFlow::Continue(())).unwrap().clone()
 });
 
-/// Whatever comes before it, a sound line counts.
+/// A valid line takes effect, whatever bytes come before it.
 fn check_labels(bytes: &[u8]) {
     let line = br#"{"version":1,"game":"imported/game","change":{"tag":"last"}}"#;
     let entry = CATALOGUE.games()[0].entry();
@@ -54,7 +56,7 @@ fn check_labels(bytes: &[u8]) {
     assert_printable(labels.of(entry).caption());
 }
 
-/// Whatever comes before it, a sound line counts, and only once.
+/// A valid line counts exactly once, whatever bytes come before it.
 fn check_results(bytes: &[u8]) {
     let answers = |file: &[u8]| {
         put(&paths::results(&LIBRARY), file);
@@ -69,7 +71,7 @@ fn check_results(bytes: &[u8]) {
     assert_eq!(answers(&[bytes, b"\n", line].concat()), answers(bytes) + 1);
 }
 
-/// A filter matches just when each of its terms does.
+/// A filter matches if and only if each of its terms does.
 fn check_filter(text: &str) {
     let game = &CATALOGUE.games()[0];
     let matches = |text: &str| text.parse::<Filter>().map(|filter| filter.matches(game));
@@ -82,17 +84,17 @@ fn check_filter(text: &str) {
 /// The catalogue's first line without its checksum, and its game's stamp and facts.
 fn catalogue_parts() -> (&'static str, Value, Value) {
     LazyLock::force(&CATALOGUE);
-    let (heading, rows) = CACHE.1.split_once('\n').unwrap();
+    let (header, rows) = CACHE.1.split_once('\n').unwrap();
     let [(stamp, facts)] = serde_json::from_str::<[(Value, Value); 1]>(rows).unwrap();
-    (heading.rsplit_once(' ').unwrap().0, stamp, facts)
+    (header.rsplit_once(' ').unwrap().0, stamp, facts)
 }
 
-/// Whatever facts are cached for it, under a right checksum, the game is listed.
+/// The game is listed whatever facts are cached for it, even with a valid checksum.
 fn check_catalogue(facts: &[u8]) {
-    let (heading, stamp, _) = catalogue_parts();
+    let (header, stamp, _) = catalogue_parts();
     let rows = [format!("[[{stamp},").as_bytes(), facts, b"]]"].concat();
-    let heading = format!("{heading} {:08x}\n", crc32fast::hash(&rows));
-    put(&CACHE.0, &[heading.as_bytes(), &rows].concat());
+    let header = format!("{header} {:08x}\n", crc32fast::hash(&rows));
+    put(&CACHE.0, &[header.as_bytes(), &rows].concat());
     let catalogue = Catalogue::read(&Games::of(&LIBRARY), &Labels::default()).unwrap();
     let [game] = catalogue.games() else { panic!("the library has one game") };
     assert_eq!(game.entry(), CATALOGUE.games()[0].entry());
@@ -100,7 +102,7 @@ fn check_catalogue(facts: &[u8]) {
     assert!(catalogue.bests(None).scores().count() <= 1);
 }
 
-/// A changed summary is never believed.
+/// A cached summary that has been altered is never used.
 fn check_reviews(bytes: &[u8]) {
     put(&CACHE.0, bytes);
     assert!(Reviews::read(&LIBRARY).get(&GAME).is_none_or(|summary| *summary == *SUMMARY));

@@ -1,5 +1,5 @@
-//! Feeds the parser named by `$CASE`, and holds it to the laws: no panic, and whatever decodes
-//! survives a round trip. libFuzzer bounds time and memory.
+//! Fuzzes the parser named by `$CASE`. Nothing may panic, and whatever decodes must survive a round
+//! trip. libFuzzer bounds time and memory.
 
 #![no_main]
 
@@ -11,18 +11,19 @@ use replay2048_record::{
     verify_entries,
 };
 
-/// A `.r2048` or RPL1 file with its last four bytes made the right checksum.
-fn summed(file: &[u8]) -> Vec<u8> {
+/// Replaces the last four bytes of a `.r2048` or RPL1 file with the right checksum.
+fn with_checksum(file: &[u8]) -> Vec<u8> {
     let body = &file[..file.len().saturating_sub(4)];
     [body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
 
-/// A journal with every checksum made right, unless its length does not even frame a base.
-fn chained(journal: &[u8]) -> Option<Vec<u8>> {
+/// Repairs every checksum in a journal. Returns `None` if it is too short for the base replay that
+/// it states.
+fn with_journal_checksums(journal: &[u8]) -> Option<Vec<u8>> {
     let (header, rest) = journal.split_first_chunk::<8>()?;
     let (base, records) =
         rest.split_at_checked(u32::from_le_bytes(*header.last_chunk()?) as usize)?;
-    let mut repaired = [&header[..], &summed(base)].concat();
+    let mut repaired = [&header[..], &with_checksum(base)].concat();
     let (records, torn) = records.as_chunks::<10>();
     for record in records {
         let mut hasher =
@@ -74,7 +75,7 @@ fn check(bytes: &[u8]) {
     }
 }
 
-/// Nothing but the one game that the corpus starts with may have a good seal.
+/// Only the genuine game that the corpus starts with may have a valid seal.
 fn check_seal(bytes: &[u8]) {
     static GENUINE: LazyLock<Replay> =
         LazyLock::new(|| read(include_bytes!("../../tests/frozen/referee-v1/sealed.r2048")));
@@ -95,7 +96,7 @@ fn check_position(bytes: &[u8]) {
     }
 }
 
-/// No entry is named outside its bundle, and verifying the bundle is verifying each entry.
+/// No entry's name leads out of its bundle, and verifying the bundle equals verifying each entry.
 fn check_bundle(bytes: &[u8]) {
     let (bundle, demands) = ([Source::reader("bundle", bytes)], Demands::default());
     let entries = bundle[0].entries();
@@ -106,19 +107,23 @@ fn check_bundle(bytes: &[u8]) {
     let ids = |replay: &Replay, _: &_| replay.id();
     let together = verify_entries(&bundle, &demands, ids);
     let apart = verify_all(&entries, &demands, ids);
-    assert!(together.map(|it| (it.0.status(), it.1)).eq(apart.map(|it| (it.0.status(), it.1))));
+    assert!(
+        together
+            .map(|(report, id)| (report.status(), id))
+            .eq(apart.map(|(report, id)| (report.status(), id)))
+    );
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes);
     match case() {
-        "binary" => check(&summed(bytes)),
-        "seal" => [bytes, &summed(bytes)].into_iter().for_each(check_seal),
-        "journal" => check(&chained(bytes).unwrap_or_default()),
-        "share" => check(&share_code(&summed(bytes))),
+        "binary" => check(&with_checksum(bytes)),
+        "seal" => [bytes, &with_checksum(bytes)].into_iter().for_each(check_seal),
+        "journal" => check(&with_journal_checksums(bytes).unwrap_or_default()),
+        "share" => check(&share_code(&with_checksum(bytes))),
         "text" => drop(read_moves(bytes)),
         "position" => check_position(bytes),
-        "rpl1" => check(&summed(bytes)),
+        "rpl1" => check(&with_checksum(bytes)),
         "zip" | "chat" | "episode" => check_bundle(bytes),
         _ => {}
     }

@@ -1,5 +1,6 @@
-//! Feeds what a referee, its clients and an export's checker read. The laws: no panic, a refusal
-//! is safe to show, whatever is read survives a round trip, and no altered manifest passes.
+//! Fuzzes the input of a referee, its clients and the export checker. Nothing may panic, errors
+//! must be safe to print, whatever is read must survive a round trip, and no altered manifest may
+//! pass.
 
 #![no_main]
 

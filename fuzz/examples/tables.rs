@@ -1,7 +1,7 @@
-//! Feeds formations' patterns, and tables in which one block has been replaced.
+//! Fuzzes formations' patterns, and tables in which one block has been replaced.
 //!
-//! The laws: a changed block is noticed, and with its checksums repaired it still leads to no panic
-//! and to no answer for a move that cannot be made.
+//! A changed block must be detected. Even with its checksums repaired, it must cause no panic, and
+//! give no answer for an illegal move.
 
 #![no_main]
 
@@ -23,10 +23,10 @@ struct Table {
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let cache = Cache::at(scratch());
     if case() == "exact-table" {
-        cache.exact(two_by_two(), go_on).unwrap();
+        cache.exact(two_by_two(), keep_going).unwrap();
     } else {
         let formation = Formation::new("xxxx/xxxx/xx../xx..".parse().unwrap(), 16).unwrap();
-        cache.solve(formation, go_on).unwrap();
+        cache.solve(formation, keep_going).unwrap();
     }
     let entry = cache.entries().unwrap().remove(0);
     let file = fs::read(&entry.file).unwrap();
@@ -46,11 +46,11 @@ fn two_by_two() -> Size {
     Size::new(2, 2).unwrap()
 }
 
-fn go_on(_: f32) -> ControlFlow<()> {
+fn keep_going(_: f32) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
-/// Writes a table of these blocks, with the index that `indexed` would have.
+/// Writes a table that holds `blocks`, but has the index and checksums of `indexed`.
 fn store(blocks: &[Vec<u8>], indexed: &[Vec<u8>]) {
     let numbers = indexed.iter().flat_map(|block| [block.len() as u32, crc32fast::hash(block)]);
     let index: Vec<u8> = numbers.flat_map(u32::to_le_bytes).collect();
@@ -81,12 +81,18 @@ fn check_table(bytes: &[u8]) {
     if let Some(table) = cache.formations().first() {
         let board = |[a, b, c, d]: [u64; 4]| {
             let tiles = [64, 128, 64, 128, 128, 64, 128, 64, 64, 128, a, b, 128, 64, c, d];
-            Board::from_tiles(Size::default(), &tiles.map(|it| if it < 64 { it } else { it * 64 }))
+            Board::from_tiles(
+                Size::default(),
+                &tiles.map(|tile| if tile < 64 { tile } else { tile * 64 }),
+            )
         };
         look_up(|free| board(free).unwrap(), |board| table.chances(board));
     } else {
-        let (table, _) = cache.exact(two_by_two(), go_on).unwrap();
-        look_up(|all| Board::from_tiles(two_by_two(), &all).unwrap(), |board| table.move_values(board));
+        let (table, _) = cache.exact(two_by_two(), keep_going).unwrap();
+        look_up(
+            |all| Board::from_tiles(two_by_two(), &all).unwrap(),
+            |board| table.move_values(board),
+        );
     }
 }
 

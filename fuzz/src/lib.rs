@@ -1,4 +1,4 @@
-//! What `run` tells each fuzz target, and the laws that several share.
+//! The settings that `run` passes to each fuzz target, and the checks that several targets share.
 
 use std::fmt::{Debug, Display};
 use std::path::{Path, PathBuf};
@@ -17,7 +17,8 @@ pub fn scratch() -> PathBuf {
     env::var_os("SCRATCH").expect("`run` sets SCRATCH").into()
 }
 
-/// Adds a seed that only this build can make. It is read if it is added in `init`.
+/// Adds a seed input that only this build can generate. Call it in `init`, so that libFuzzer reads
+/// it.
 pub fn add_seed(bytes: &[u8]) {
     put(&Path::new(&env::var_os("CORPUS").expect("`run` sets CORPUS")).join("made"), bytes);
 }
@@ -27,13 +28,13 @@ pub fn put(path: &Path, bytes: &[u8]) {
     fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
 }
 
-/// Nothing in it can steer a terminal.
+/// Asserts that the text has no control characters, which a terminal would act on.
 pub fn assert_printable(text: impl Display) {
     let text = text.to_string();
     assert!(!text.contains(char::is_control), "{text:?}");
 }
 
-/// If the text parses, then the value's own text parses to the same value.
+/// Asserts that if the text parses, displaying and parsing the value gives the same value.
 pub fn assert_text_round_trips<T: FromStr + Display + Debug + PartialEq>(text: &str) {
     if let Ok(value) = text.parse::<T>() {
         assert_printable(&value);
