@@ -8,22 +8,26 @@ use replay2048_core::InvalidSetUp;
 use replay2048_library::LibraryError;
 use replay2048_record::{NoHome, Problem, Status};
 
-/// In rising order of weight: a batch exits with its heaviest.
+/// How a command ended, from best to worst. A command that handles many replays exits with the
+/// worst of their results.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
-    Done,
-    /// Nothing is wrong, but a game is merely legal, or its seal is by a key that no one vouched for.
+    Success,
+    /// Nothing is wrong, but a game's tiles cannot be checked, or a contest was checked without
+    /// naming its referee's key.
     Unproven,
+    /// A replay, an export, a referee or a bot failed a check.
     Rejected,
-    Trouble,
+    /// The command could not do its job: wrong usage, a file error or an interruption.
+    Error,
 }
 
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
         Self::from(match exit {
-            Exit::Done => 0,
+            Exit::Success => 0,
             Exit::Rejected => 1,
-            Exit::Trouble => 2,
+            Exit::Error => 2,
             Exit::Unproven => 3,
         })
     }
@@ -32,14 +36,15 @@ impl From<Exit> for ExitCode {
 impl From<Status> for Exit {
     fn from(status: Status) -> Self {
         match status {
-            Status::Verified => Self::Done,
+            Status::Verified => Self::Success,
             Status::Legal => Self::Unproven,
             Status::Rejected => Self::Rejected,
-            Status::Unread => Self::Trouble,
+            Status::Unread => Self::Error,
         }
     }
 }
 
+/// An error for the user, and the exit code that goes with it.
 pub(crate) struct Failure {
     pub(crate) exit: Exit,
     pub(crate) message: String,
@@ -52,14 +57,17 @@ impl Failure {
         Self { exit, message: message.to_string() }
     }
 
-    pub(crate) fn trouble(message: impl Display) -> Self {
-        Self::new(Exit::Trouble, message)
+    /// A failure with [`Exit::Error`].
+    pub(crate) fn error(message: impl Display) -> Self {
+        Self::new(Exit::Error, message)
     }
 
-    pub(crate) fn trouble_with(file: &Path, message: impl Display) -> Self {
-        Self::trouble(format_args!("{}: {message}", file.display()))
+    /// A failure with [`Exit::Error`], whose message starts with a path.
+    pub(crate) fn at_path(file: &Path, message: impl Display) -> Self {
+        Self::error(format_args!("{}: {message}", file.display()))
     }
 
+    /// A failure whose exit code depends on what is wrong with the replay.
     pub(crate) fn bad_replay(file: &Path, problem: impl Into<Problem>) -> Self {
         let problem = problem.into();
         Self::new(problem.kind().status().into(), format!("{}: {problem}", file.display()))
@@ -68,18 +76,18 @@ impl Failure {
 
 impl From<InvalidSetUp> for Failure {
     fn from(invalid: InvalidSetUp) -> Self {
-        Self::trouble(invalid)
+        Self::error(invalid)
     }
 }
 
 impl From<NoHome> for Failure {
     fn from(error: NoHome) -> Self {
-        Self::trouble(format_args!("the library: {error}"))
+        Self::error(format_args!("the library: {error}"))
     }
 }
 
 impl From<LibraryError> for Failure {
     fn from(error: LibraryError) -> Self {
-        Self::trouble(format_args!("the library: {error}"))
+        Self::error(format_args!("the library: {error}"))
     }
 }

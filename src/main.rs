@@ -5,7 +5,7 @@
 //! | `commands` | each subcommand, with the options that only it has |
 //! | `args` | options that several commands share |
 //! | `input` | turning `REPLAY` arguments into replays |
-//! | `engines` | loading an engine, with a progress bar and a question before a game is marked |
+//! | `engines` | loading an engine, and asking before a game is marked assisted |
 //! | `output` | standard output and standard error, tables and questions |
 //! | `process` | signals, threads and memory |
 //! | `failure` | exit codes, and the errors that end a command |
@@ -28,10 +28,10 @@ use replay2048_record::text::printable;
 use crate::args::help;
 use crate::commands::Command;
 
-/// Play, record, scrub, verify and share games of 2048
+/// Play, record, watch, verify and share games of 2048
 ///
-/// With no command, it opens the menu. With a file, a share code or a game's link, it opens the
-/// viewer.
+/// With no command, replay2048 opens the menu. Given a file, a share code or a link to a game, it
+/// opens that game in the viewer.
 #[derive(Parser)]
 #[command(
     version,
@@ -42,10 +42,11 @@ use crate::commands::Command;
   replay2048 verify last --seed 42
 
 Exit codes:
-  0  done; for verify, every replay is verified
+  0  success; for verify, every replay is verified
   1  a replay is rejected
   2  wrong usage, or a file that cannot be read or written
-  3  none is rejected, but one is merely legal, or a contest was checked with no --referee"
+  3  no replay is rejected, but the tiles of one cannot be checked, or a contest was checked
+     without --referee"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -58,6 +59,8 @@ fn main() -> ExitCode {
     commands::run(parse_arguments().command).unwrap_or_else(output::report).into()
 }
 
+/// Parses the command line, or exits with the help or a usage error. `replay2048 REPLAY` is read as
+/// `replay2048 view REPLAY`.
 fn parse_arguments() -> Cli {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     match Cli::try_parse_from(&arguments).map_err(|error| error.kind()) {
@@ -68,17 +71,22 @@ fn parse_arguments() -> Cli {
             }
         }
         Err(ErrorKind::InvalidSubcommand)
-            if arguments.get(1).is_some_and(|it| input::is_replay_like(it.as_ref())) =>
+            if arguments.get(1).is_some_and(|word| input::is_replay_like(word.as_ref())) =>
         {
             arguments.insert(1, "view".into());
         }
         Err(_) => {}
     }
     Cli::try_parse_from(&arguments).unwrap_or_else(|error| {
-        // clap quotes the offending argument, which may be a file name from anyone.
+        // clap quotes the offending argument, which may be an untrusted file name. So the error is
+        // made again from arguments whose control characters are escaped.
         let arguments: Vec<_> = arguments.iter().map(|text| text.to_string_lossy()).collect();
-        let harmless: Vec<String> = arguments.iter().map(|text| printable(text).into()).collect();
-        let restated = (harmless != arguments).then(|| Cli::try_parse_from(harmless).err());
-        restated.flatten().unwrap_or(error).exit()
+        let escaped: Vec<String> = arguments.iter().map(|text| printable(text).into()).collect();
+        if escaped != arguments
+            && let Err(escaped_error) = Cli::try_parse_from(escaped)
+        {
+            escaped_error.exit()
+        }
+        error.exit()
     })
 }

@@ -1,4 +1,4 @@
-//! What a `--board` argument stands for.
+//! Reads the board that a `--board` argument gives.
 
 use std::fs::File;
 use std::io;
@@ -12,27 +12,29 @@ use crate::failure::{Failure, Outcome};
 use crate::output;
 
 pub(crate) const HELP: &str = "A board to start from: rows of tiles such as \"2 4 0 0/0 0 0 0/0 0 \
-    0 0/8 8 0 0\", a 2048verse position link, or a file (- for standard input) with either or with \
-    the original game's saved state";
+    0 0/8 8 0 0\", a 2048verse position link, or a file (- for standard input). The file may \
+    hold rows, a link, or the original game's saved state";
 
-/// A board that a game can start from, and that has `size` if that is given.
+/// Reads the board, and checks that a game can start from it and that it has `size`, if given.
 pub(crate) fn read(argument: &Path, size: Option<Size>) -> Outcome<Board> {
     let (name, position) = if argument == Path::new("-") {
         ("standard input".as_ref(), read_position(io::stdin().lock()))
     } else if argument.exists() {
-        let file = File::open(argument).map_err(|error| Failure::trouble_with(argument, error))?;
+        let file = File::open(argument).map_err(|error| Failure::at_path(argument, error))?;
         (argument, read_position(file))
     } else {
         let position = position::read(&argument.to_string_lossy());
         if let Err(unknown @ PositionError::NotABoard) = position {
             let message = format_args!("--board: no file has that name, and {unknown}");
-            return Err(Failure::trouble(message));
+            return Err(Failure::error(message));
         }
         ("--board".as_ref(), position)
     };
-    let position = position.map_err(|mistake| Failure::trouble_with(name, mistake))?;
-    let board = position.of_size(size).map_err(|mistake| Failure::trouble_with(name, mistake))?;
-    board.check_set_up().map_err(|invalid| Failure::trouble_with(name, invalid))?;
-    position.notice().inspect(|notice| output::note(name, notice));
+    let position = position.map_err(|error| Failure::at_path(name, error))?;
+    let board = position.of_size(size).map_err(|error| Failure::at_path(name, error))?;
+    board.check_set_up().map_err(|invalid| Failure::at_path(name, invalid))?;
+    if let Some(notice) = position.notice() {
+        output::note(name, notice);
+    }
     Ok(board)
 }

@@ -1,7 +1,7 @@
-//! The `--data` option of the commands that work on a referee.
+//! The `--data` option, which names a referee's data folder.
 //!
-//! A forgotten or mistyped `--data` must not make a second referee, with a second key. So few
-//! commands may create one, and every command says which folder it uses.
+//! A forgotten or mistyped `--data` must not create a second referee with a second key. Only a few
+//! commands may therefore create a referee, and every command says which folder it uses.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,8 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct DataFolder {
-    /// The folder with the referee's key and database [default: referee, in the library]
+    /// The referee's data folder, which holds its key and database [default: the folder named
+    /// referee in the library]
     #[arg(long, value_name = "DIR", global = true)]
     data: Option<PathBuf>,
 }
@@ -38,15 +39,16 @@ impl DataFolder {
         if Referee::exists(&folder)? {
             return Ok(folder);
         }
-        let cure = match self.data {
+        let advice = match self.data {
             Some(_) => "check the name, or make one there with `serve --data`",
             None => "name your data folder with --data, or make one with `serve` or `contest new`",
         };
-        Err(Failure::trouble_with(&folder, format_args!("there is no referee here; {cure}")))
+        Err(Failure::at_path(&folder, format_args!("there is no referee here; {advice}")))
     }
 
-    /// For a first contest, which may come before the first `serve`. It creates a referee only where
-    /// no name can have been mistyped: in the default folder, or in an empty one.
+    /// Opens the referee for `contest new`, which may run before the first `serve`. A new referee
+    /// is created only where the name cannot have been mistyped: in the default folder, or in an
+    /// empty one.
     pub(crate) fn open_or_create_if_safe(&self) -> Outcome<Referee> {
         if self.data.as_deref().is_none_or(is_empty_folder) {
             self.open_or_create()
@@ -68,7 +70,7 @@ impl DataFolder {
                 &folder,
                 "its database is an older copy, so it has been treated as a restore",
             );
-            output::restore::consequences(restored).iter().for_each(output::remark);
+            output::restore::consequences(restored).iter().for_each(output::message);
         }
         Ok(referee)
     }
@@ -80,6 +82,6 @@ fn is_empty_folder(path: &Path) -> bool {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::trouble(error)
+        Self::error(error)
     }
 }

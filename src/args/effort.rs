@@ -8,7 +8,7 @@ use crate::failure::{Failure, Outcome};
 
 #[derive(clap::Args)]
 pub(crate) struct Jobs {
-    /// Threads to use [default: one for each core]
+    /// The number of threads to use [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroU16>,
 }
@@ -16,16 +16,18 @@ pub(crate) struct Jobs {
 impl Jobs {
     /// Sizes the thread pool that all parallel work runs on.
     pub(crate) fn apply(&self) -> Outcome<()> {
-        const MOST: usize = 256;
+        const MAX_THREADS: usize = 256;
         let Some(jobs) = self.jobs else { return Ok(()) };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(jobs.get()).min(MOST));
-        pool.use_current_thread().build_global().map_err(Failure::trouble)
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(usize::from(jobs.get()).min(MAX_THREADS));
+        pool.use_current_thread().build_global().map_err(Failure::error)
     }
 }
 
 #[derive(clap::Args)]
 pub(crate) struct Depth {
-    /// How hard the engine searches, from 1 to 6; up to nine cells, play is perfect
+    /// How deep the engine searches, from 1 to 6. On boards of up to nine cells it plays perfectly
+    /// at any depth
     #[arg(long, value_name = "D", default_value_t = Engine::DEFAULT_DEPTH)]
     depth: u8,
 }
@@ -33,7 +35,7 @@ pub(crate) struct Depth {
 impl Depth {
     pub(crate) fn engine(&self) -> Outcome<Engine> {
         Engine::with_depth(self.depth).ok_or_else(|| {
-            Failure::trouble(format_args!("--depth is from 1 to {}", Engine::MAX_DEPTH))
+            Failure::error(format_args!("--depth is from 1 to {}", Engine::MAX_DEPTH))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The options that say which game is meant, and who plays it.
+//! The options that describe a game (seed, size and rules), and the parser for `--player`.
 
 use std::path::Path;
 
@@ -9,23 +9,25 @@ use replay2048_record::{Demands, Timestamp};
 use super::board;
 use crate::failure::Outcome;
 
-/// Which game: a choice when making one, and a demand when judging one.
+/// Commands that make a game take these as its settings. Commands that check games reject any game
+/// that does not match them.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Game")]
 pub(crate) struct GameArgs {
-    /// The seed that decides the tiles
+    /// The seed: a number that decides every new tile
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
     seed: Option<u64>,
 
-    /// The seed of a day, such as --daily=2026-12-25 [default: today, in UTC]
+    /// Use a day's seed, as in --daily=2026-12-25 [default: today, in UTC]
     #[arg(long, value_name = "DATE", require_equals = true, conflicts_with = "seed")]
     daily: Option<Option<Timestamp>>,
 
-    /// Rows and columns, each from 2 to 8; a new game is 4x4 unless told otherwise
+    /// The board's rows and columns, each from 2 to 8. A new game is 4x4 by default
     #[arg(long, value_name = "RxC")]
     size: Option<Size>,
 
-    /// classic scores merges, and is usual; moves counts moves
+    /// How a game is scored: classic (the default for a new game) adds up merged tiles, and moves
+    /// counts moves
     #[arg(long, value_name = "classic|moves")]
     rules: Option<Rules>,
 }
@@ -43,16 +45,26 @@ impl GameArgs {
         Variant::new(self.size.unwrap_or_default(), self.rules.unwrap_or_default())
     }
 
-    /// The board of `--board`, held to `--size`.
+    /// Reads the `--board` argument, if there is one, and checks it against `--size`.
     pub(crate) fn board(&self, argument: Option<&Path>) -> Outcome<Option<Board>> {
         argument.map(|argument| board::read(argument, self.size)).transpose()
     }
 
-    pub(crate) fn demands(&self, is_finished: bool) -> Demands {
-        let demands = if is_finished { Demands::default().finished() } else { Demands::default() };
-        let demands = self.seed().into_iter().fold(demands, Demands::seed);
-        let demands = self.size.into_iter().fold(demands, Demands::size);
-        self.rules.into_iter().fold(demands, Demands::rules)
+    pub(crate) fn demands(&self, must_be_finished: bool) -> Demands {
+        let mut demands = Demands::default();
+        if must_be_finished {
+            demands = demands.finished();
+        }
+        if let Some(seed) = self.seed() {
+            demands = demands.seed(seed);
+        }
+        if let Some(size) = self.size {
+            demands = demands.size(size);
+        }
+        if let Some(rules) = self.rules {
+            demands = demands.rules(rules);
+        }
+        demands
     }
 }
 

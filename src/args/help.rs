@@ -8,9 +8,10 @@ const GROUPS: [(&str, &[&str]); 4] = [
     ("For organisers", &["rank", "serve", "contest", "uploads", "backup", "restore"]),
     ("For bot authors", &["bot", "compare", "record"]),
 ];
-const THE_REST: &str = "Other commands";
+const OTHER_COMMANDS: &str = "Other commands";
 
-/// clap knows only one list of commands, so we deal out the entries of that under our headings.
+/// Groups the commands under headings. clap has only one list of commands, so this renders that
+/// list and sorts its entries into [`GROUPS`].
 pub(crate) fn grouped(command: Command) -> Command {
     let (mut entries, style) = (entries(&command), *command.get_styles().get_header());
     let heading = |title: &str| format!("{style}{title}:{style:#}\n");
@@ -22,7 +23,7 @@ pub(crate) fn grouped(command: Command) -> Command {
         }
         lists += "\n";
     }
-    lists += &heading(THE_REST);
+    lists += &heading(OTHER_COMMANDS);
     lists.extend(entries.into_iter().map(|entry| entry.1));
     let options = heading("Options");
     command.help_template(format!(
@@ -36,7 +37,11 @@ fn entries(command: &Command) -> Vec<(String, String)> {
     let mut entries: Vec<(String, String)> = Vec::new();
     for (plain, styled) in list.to_string().lines().zip(list.ansi().to_string().lines()).skip(1) {
         let name = plain.strip_prefix("  ").and_then(|rest| rest.split(' ').next());
-        entries.extend(name.filter(|it| !it.is_empty()).map(|it| (it.to_owned(), String::new())));
+        if let Some(name) = name
+            && !name.is_empty()
+        {
+            entries.push((name.to_owned(), String::new()));
+        }
         if let Some((_, lines)) = entries.last_mut() {
             lines.extend([styled, "\n"]);
         }

@@ -1,21 +1,21 @@
 //! Options that several commands share, and the main help.
 //!
-//! An option of just one command is a field of that command's `Args`, in `commands`.
+//! An option that only one command has is a field of that command's `Args`, in `commands`.
 
 pub(crate) mod board;
+mod checks;
 #[cfg(feature = "serve")]
 mod data_folder;
 mod effort;
-mod entry;
 pub(crate) mod force;
 mod game;
 pub(crate) mod help;
-mod layout;
+mod standings_format;
 
+pub(crate) use self::checks::CheckArgs;
 #[cfg(feature = "serve")]
 pub(crate) use self::data_folder::DataFolder;
 pub(crate) use self::effort::{Depth, Jobs};
-pub(crate) use self::entry::EntryArgs;
 pub(crate) use self::force::Force;
 pub(crate) use self::game::{GameArgs, parse_player};
-pub(crate) use self::layout::Layout;
+pub(crate) use self::standings_format::StandingsFormat;

@@ -1,3 +1,5 @@
+//! `backup`: copies a referee to one file.
+
 use std::path::PathBuf;
 
 use replay2048_record::text::printable;
@@ -7,9 +9,10 @@ use crate::args::{DataFolder, Force};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 
-/// Copy a referee, with its key, to one file; `serve` may be running
+/// Back up a referee's database and key to one file
 ///
-/// Keep the file private. Whoever has it can seal games, and foretell the tiles of those under way.
+/// You can do this while `serve` is running. Keep the file private: anyone who has it can seal
+/// games, and predict the tiles of games in progress.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 backup monday.backup --data /var/lib/replay2048")]
@@ -29,7 +32,7 @@ impl Args {
         let folder = self.data.existing_path()?;
         output::note(&folder, "using this data folder");
         if self.file.as_os_str() == "-" {
-            return Err(Failure::trouble("a backup cannot go to standard output; name a file"));
+            return Err(Failure::error("a backup cannot go to standard output; name a file"));
         }
         self.force.check(&self.file)?;
         Referee::back_up(&folder, &self.file, self.force.overwrite())?;
@@ -37,6 +40,6 @@ impl Args {
             "Wrote {}. It holds the referee's private key, so keep it private.",
             printable(&self.file.to_string_lossy())
         ))?;
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }

@@ -1,3 +1,5 @@
+//! `drill`: opens a drill, the list of drills, or the puzzles.
+
 use std::path::{Path, PathBuf};
 
 use replay2048_core::Board;
@@ -9,10 +11,10 @@ use crate::args::board;
 use crate::failure::{Failure, Outcome};
 use crate::input;
 
-/// Play a position to a goal again and again, or learn from your mistakes
+/// Practise a position again and again, or solve puzzles made from your mistakes
 ///
-/// With no arguments, it lists your drills. With a replay, it drills the position before the game's
-/// worst move.
+/// A drill is a position with a goal. With no arguments, this lists your drills. With a replay, it
+/// starts a drill from the position before that game's worst move.
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("position").args(["replay", "board"]),
@@ -25,11 +27,12 @@ pub(crate) struct Args {
     #[arg(help = input::REPLAY_HELP)]
     replay: Option<PathBuf>,
 
-    /// Drill the position after this move [default: the link's move, or before the worst]
+    /// Start from the position after this move [default: the move in the link, or else just before
+    /// the worst move]
     #[arg(long, value_name = "N", requires = "replay", conflicts_with = "board")]
     at: Option<usize>,
 
-    #[arg(long, value_name = "B", help = board::HELP)]
+    #[arg(long, value_name = "BOARD", help = board::HELP)]
     board: Option<PathBuf>,
 
     /// The goal is to make this tile [default: a goal that suits the board]
@@ -40,7 +43,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", requires = "position", conflicts_with = "target")]
     survive: Option<usize>,
 
-    /// Solve puzzles made of the marked moves in your own games
+    /// Solve puzzles made from the bad moves that reviews found in your own games
     #[arg(long, conflicts_with_all = ["position", "at", "target", "survive"])]
     mistakes: bool,
 }
@@ -61,7 +64,8 @@ impl Args {
         super::open_screens(start)
     }
 
-    /// The viewer finds the worst move, and asks before an unfinished game is marked assisted.
+    /// Prepares to start the drill from the viewer, which finds the worst move, and asks before it
+    /// marks an unfinished game as assisted.
     fn watch(&self, replay: &Path, goal: Option<Goal>) -> Outcome<Watch> {
         let (name, opened) = input::open(replay)?;
         let at = self.at.or_else(|| input::linked_move(replay));
@@ -71,11 +75,15 @@ impl Args {
         log.advance(&mut game, at.unwrap_or(0))
             .map_err(|fault| Failure::bad_replay(&name, Rejection::IllegalMove(fault)))?;
         check(*game.board(), goal)?;
-        Ok(at.into_iter().fold(Watch::new(opened).file(name), Watch::at).drill(goal))
+        let mut watch = Watch::new(opened).file(name);
+        if let Some(at) = at {
+            watch = watch.at(at);
+        }
+        Ok(watch.drill(goal))
     }
 }
 
 fn check(board: Board, goal: Option<Goal>) -> Outcome<Drill> {
     goal.map_or_else(|| Drill::suggested(board, &[]), |goal| Drill::new(board, goal))
-        .map_err(Failure::trouble)
+        .map_err(Failure::error)
 }

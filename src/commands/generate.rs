@@ -1,3 +1,5 @@
+//! `generate`: prints shell completions or the man page.
+
 use std::io;
 
 use clap::{Command, CommandFactory, ValueEnum};
@@ -12,12 +14,12 @@ use crate::{Cli, output};
 #[command(after_help = "Example:
   replay2048 generate man | man -l -")]
 pub(crate) struct Args {
-    /// What to print
-    what: What,
+    /// The shell to print completions for, or man for the man page
+    what: Output,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum What {
+enum Output {
     Bash,
     Zsh,
     Fish,
@@ -31,17 +33,18 @@ impl Args {
             clap_complete::generate(shell, &mut command, env!("CARGO_PKG_NAME"), &mut text)
         };
         match self.what {
-            What::Bash => complete(Shell::Bash),
-            What::Zsh => complete(Shell::Zsh),
-            What::Fish => complete(Shell::Fish),
-            What::Man => write_manual(command, &mut text).map_err(Failure::trouble)?,
+            Output::Bash => complete(Shell::Bash),
+            Output::Zsh => complete(Shell::Zsh),
+            Output::Fish => complete(Shell::Fish),
+            Output::Man => write_manual(command, &mut text).map_err(Failure::error)?,
         }
         output::bytes(&text)?;
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }
 
-/// One page for everything, where clap would refer to a page for each subcommand.
+/// Writes one man page that covers every command. clap alone would refer to a separate page for
+/// each.
 fn write_manual(mut command: Command, page: &mut Vec<u8>) -> io::Result<()> {
     command.build();
     let manual = Man::new(command.clone());

@@ -1,3 +1,5 @@
+//! `import`: adds replays to the library.
+
 use std::path::{Path, PathBuf};
 
 use replay2048_library::{Change, Games, Importer, Labels, LibraryError, Tag, paths};
@@ -7,9 +9,10 @@ use replay2048_record::{Library, Opened, ReadError, Replay, open_entries};
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};
 
-/// Add replays to the library, once each
+/// Add replays to your library
 ///
-/// Imported games never count towards your own bests. A rejected replay is not imported.
+/// A game that is already there is not added again, and a replay that fails verification is not
+/// added at all. Imported games never count towards your personal bests.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 import replays
@@ -17,10 +20,10 @@ use crate::{input, output};
 pub(crate) struct Args {
     #[arg(required = true, value_name = "REPLAY-or-DIR", help = input::REPLAYS_HELP)]
     replays: Vec<PathBuf>,
-    /// Claim them as your own, for your statistics and puzzles
+    /// Mark the games as your own, so that your statistics and puzzles include them
     #[arg(long)]
     claim: bool,
-    /// Tag them; it may be given several times
+    /// Add this tag to the games. Repeat the option for several tags
     #[arg(long)]
     tag: Vec<Tag>,
 }
@@ -31,8 +34,10 @@ impl Args {
         let library = Library::locate()?;
         let mut importer = Games::of(&library).importer()?;
         let mut changes: Vec<_> = self.tag.into_iter().map(Change::Tag).collect();
-        changes.extend(self.claim.then_some(Change::Claimed(true)));
-        let unwritten = |error| Failure::trouble_with(&paths::labels(&library), error);
+        if self.claim {
+            changes.push(Change::Claimed(true));
+        }
+        let write_failure = |error| Failure::at_path(&paths::labels(&library), error);
         for (name, opened) in
             open_entries(&sources, |entry, opened| (entry.name().to_owned(), opened))
         {
@@ -41,14 +46,14 @@ impl Args {
                 Ok(replay) => {
                     if let Some(entry) = importer.entry_of(&replay) {
                         let store = |change| Labels::store(&library, entry, change);
-                        changes.iter().try_for_each(store).map_err(unwritten)?;
+                        changes.iter().try_for_each(store).map_err(write_failure)?;
                     }
                 }
                 Err(failure) => exit = exit.max(output::report(failure)),
             }
         }
         if !changes.is_empty() {
-            Labels::sync(&library).map_err(unwritten)?;
+            Labels::sync(&library).map_err(write_failure)?;
         }
         Ok(exit)
     }

@@ -1,3 +1,5 @@
+//! `list`: lists and searches the library.
+
 use replay2048_library::{Catalogue, Filter, Games, Kind, Label, Labels, Listing, Order};
 use replay2048_record::text::grouped;
 use replay2048_record::{Demands, Library, Timestamp, VerdictRow, verify_all};
@@ -7,7 +9,7 @@ use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 use crate::output::table::Table;
 
-/// List the library, the most recently played first
+/// List the games in your library, the most recently played first
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 list --json
@@ -16,12 +18,12 @@ pub(crate) struct Args {
     /// Print one JSON object for each game
     #[arg(long)]
     json: bool,
-    /// Show only games that match every term: a word of the title, tags, player or note, or
-    /// size:4x4, player:NAME, tag:TAG, kind:KIND, score:LEAST, tile:LEAST..MOST, date:2026-03,
-    /// since:DATE, until:DATE
+    /// Show only games that match every term. A term is a word from the title, tags, player or
+    /// note, or one of size:4x4, player:NAME, tag:TAG, kind:KIND, score:MIN, tile:MIN..MAX,
+    /// date:2026-03, since:DATE and until:DATE
     #[arg(value_name = "TERM")]
     terms: Vec<String>,
-    /// Order by date, score, tile, size, player or kind
+    /// Sort by date, score, tile, size, player or kind
     #[arg(long, value_name = "ORDER")]
     sort: Option<Order>,
     /// Reverse the order
@@ -41,10 +43,10 @@ struct ListRow<'a> {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let library = Library::locate()?;
-        let filter: Filter = self.terms.join(" ").parse().map_err(Failure::trouble)?;
+        let filter: Filter = self.terms.join(" ").parse().map_err(Failure::error)?;
         let labels = Labels::read(&library);
         if let Some(notice) = labels.notice() {
-            output::remark(format_args!("note: {notice}"));
+            output::message(format_args!("note: {notice}"));
         }
         let catalogue = Catalogue::read(&Games::of(&library), &labels)?;
         let all = catalogue.games();
@@ -58,17 +60,18 @@ impl Args {
         if self.json {
             print_json(&games)?;
         } else if all.is_empty() {
-            output::remark(format_args!("No games yet in {}", library.root().display()));
+            output::message(format_args!("No games yet in {}", library.root().display()));
         } else if games.is_empty() {
-            output::remark("No game matches");
+            output::message("No game matches");
         } else {
             print_table(&games)?;
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }
 
-/// Each row is a verdict, as `verify` gives it, so it is reached afresh and not taken from a cache.
+/// Each row includes the verdict that `verify` would give, so the games are verified again instead
+/// of being read from the cache.
 fn print_json(games: &[&Listing]) -> Outcome<()> {
     let sources: Vec<_> = games.iter().map(|game| game.entry().source()).collect();
     let demands = Demands::default();
@@ -99,7 +102,9 @@ fn row(game: &Listing) -> [String; 8] {
     let [date, player, variant, score, tile, moves] =
         game.facts().map_or_else(Default::default, |facts| {
             let marks = [Unfinished, Assisted, Bot, SetUp, Speedrun, Imported, Claimed];
-            status.extend(marks.into_iter().filter(|&it| game.is(it)).map(|it| it.to_string()));
+            status.extend(
+                marks.into_iter().filter(|&mark| game.is(mark)).map(|mark| mark.to_string()),
+            );
             let seal = facts.seal.as_ref().map(|seal| (seal.key.to_string(), seal.attempt.contest));
             status.extend(seal.map(|(key, contest)| format!("sealed by {key:.16}… in {contest}")));
             [
@@ -111,7 +116,10 @@ fn row(game: &Listing) -> [String; 8] {
                 grouped(facts.moves as u64),
             ]
         });
-    status.extend(Some(game.label().caption()).filter(|caption| !caption.is_empty()));
+    let caption = game.label().caption();
+    if !caption.is_empty() {
+        status.push(caption);
+    }
     let file = game.entry().path().display().to_string();
     [date, player, variant, score, tile, moves, status.join(", "), file]
 }

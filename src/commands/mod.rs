@@ -1,4 +1,4 @@
-//! A file or folder for each subcommand, with its options and what it prints.
+//! The subcommands. Each has a file or folder, with its options and what it prints.
 
 mod analyze;
 #[cfg(feature = "serve")]
@@ -98,9 +98,10 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
     }
 }
 
+/// Runs the terminal interface, and then prints the notes and errors that it leaves.
 fn open_screens(start: impl Into<Start>) -> Outcome {
-    let exit_summary = replay2048_tui::run(Library::locate()?, start).map_err(Failure::trouble)?;
-    exit_summary.notes.iter().for_each(output::remark);
+    let exit_summary = replay2048_tui::run(Library::locate()?, start).map_err(Failure::error)?;
+    exit_summary.notes.iter().for_each(output::message);
     exit_summary.failures.iter().for_each(output::error);
-    Ok(if exit_summary.failures.is_empty() { Exit::Done } else { Exit::Trouble })
+    Ok(if exit_summary.failures.is_empty() { Exit::Success } else { Exit::Error })
 }

@@ -1,3 +1,5 @@
+//! `play`: starts a game in the terminal.
+
 use std::path::{Path, PathBuf};
 
 use replay2048_record::{Library, Overwrite};
@@ -7,9 +9,9 @@ use crate::args::{Force, GameArgs, board, parse_player};
 use crate::failure::{Failure, Outcome};
 use crate::input;
 
-/// Start a game at once, recorded into the library
+/// Play a game, which is recorded in your library
 ///
-/// With --daily, a game of that day that you have begun is continued.
+/// With --daily, if you have already begun that day's game, you continue it.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 play --daily --player ada -o today.r2048
@@ -17,31 +19,32 @@ use crate::input;
   replay2048 play --board \"2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0\"
   replay2048 play --contest http://127.0.0.1:2048/c/lobby --player ada")]
 pub(crate) struct Args {
-    /// The name to record [default: the one in the options]
+    /// The player's name to save in the replay [default: the name in your options]
     #[arg(long, value_name = "NAME", value_parser = parse_player)]
     player: Option<String>,
 
-    /// Allow undo and hints, and mark the replay assisted
+    /// Allow undo and hints. The replay is marked as assisted
     #[arg(long)]
     practice: bool,
 
     #[arg(long, value_name = "BOARD", help = board::HELP, conflicts_with = "ghost")]
     board: Option<PathBuf>,
 
-    /// Run against the clock to this tile, such as 2048, where the game ends
+    /// Play a speedrun: the game is timed, and ends when you make this tile, such as 2048
     #[arg(long, value_name = "TILE")]
     target: Option<u64>,
 
-    /// Race a replay, on its tiles if they come from a seed, and mark the game assisted
+    /// Race against this replay, with the same seed if it has one. Your game is marked as assisted
     #[arg(long, value_name = "REPLAY")]
     ghost: Option<PathBuf>,
 
-    /// Play in a contest, before its referee. The sealed game goes to the library
+    /// Play in the contest at this link. The referee seals (signs) the game, which is saved in your
+    /// library
     #[arg(long, value_name = "LINK", conflicts_with_all = ["seed", "daily", "size", "rules", "practice", "ghost", "board", "target"])]
     contest: Option<String>,
 
-    /// Also write the replay to this file. Its extension picks the format, as in convert; any other
-    /// name gets the .r2048 format
+    /// Also save the replay in this file. The extension picks the format, as in `convert`; an
+    /// unknown extension gives the .r2048 format
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -67,7 +70,7 @@ impl Args {
             },
         };
         if let Some(tile) = self.target {
-            play = play.target(tile).map_err(|why| Failure::trouble(format!("--target: {why}")))?;
+            play = play.target(tile).map_err(|why| Failure::error(format!("--target: {why}")))?;
         }
         if self.practice {
             play = play.practice();
@@ -75,11 +78,12 @@ impl Args {
         if let Some(player) = &self.player {
             play = play.player(player);
         }
-        // The same command again continues the daily, and the file that it wrote is not in the way.
+        // Repeating the command continues the daily game. The file that the first run wrote must
+        // not then be refused as already existing.
         let library = Library::locate()?;
-        let has_its_output =
+        let is_own_output =
             self.output.as_ref().is_some_and(|path| play.is_saved_in(path, &library));
-        if !has_its_output && let Some((path, overwrite)) = self.output()? {
+        if !is_own_output && let Some((path, overwrite)) = self.output()? {
             play = play.output(path, overwrite);
         }
         super::open_screens(play)
@@ -88,7 +92,7 @@ impl Args {
     fn output(&self) -> Outcome<Option<(&Path, Overwrite)>> {
         let Some(path) = self.output.as_deref() else { return Ok(None) };
         if path == Path::new("-") {
-            return Err(Failure::trouble(
+            return Err(Failure::error(
                 "-o needs a file here, since standard output is the screen",
             ));
         }
@@ -96,10 +100,12 @@ impl Args {
         Ok(Some((path, self.force.overwrite())))
     }
 
-    /// The link is parsed here, since clap's error would quote its token.
+    /// The link is parsed here and not by clap, whose error message would show the secret token.
     fn contest(&self, link: &str) -> Outcome<Contest> {
-        let contest = Contest::new(link.parse().map_err(Failure::trouble)?);
-        let contest = self.player.iter().fold(contest, Contest::player);
+        let mut contest = Contest::new(link.parse().map_err(Failure::error)?);
+        if let Some(player) = &self.player {
+            contest = contest.player(player);
+        }
         Ok(match self.output()? {
             Some((path, overwrite)) => contest.output(path, overwrite),
             None => contest,

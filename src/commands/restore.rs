@@ -1,3 +1,5 @@
+//! `restore`: restores a referee from a backup.
+
 use std::path::PathBuf;
 
 use replay2048_contest::words::utc_with_seconds;
@@ -9,11 +11,11 @@ use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 use crate::output::restore::consequences;
 
-/// Put a referee back from a backup; stop `serve` first
+/// Restore a referee from a backup
 ///
-/// Every attempt that was under way in the backup is sealed as it stood, since its player may have
-/// seen the tiles to come. Each contest lists the restore among its decisions. The database that was
-/// in the folder is kept, under another name.
+/// Stop `serve` first. Every attempt that was in progress in the backup is ended and sealed as it
+/// stood, since its player may have seen the tiles that come next. Each contest lists the restore
+/// among its public decisions. The folder's previous database is kept under another name.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 restore monday.backup --data /var/lib/replay2048")]
@@ -29,7 +31,7 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let folder = self.data.path()?;
         let referee = Referee::restore(&self.file, &folder).map_err(|error| match error {
-            Error::InUse => Failure::trouble_with(&folder, "a server is using it; stop that first"),
+            Error::InUse => Failure::at_path(&folder, "a server is using it; stop that first"),
             error => error.into(),
         })?;
         let restored = referee.restored().cloned().unwrap_or_default();
@@ -41,6 +43,6 @@ impl Args {
             referee.key()
         ))?;
         consequences(&restored).iter().try_for_each(|line| output::line(printable(line)))?;
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }

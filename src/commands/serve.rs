@@ -1,3 +1,5 @@
+//! `serve`: runs the referee and its site.
+
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -10,54 +12,57 @@ use crate::failure::{Exit, Outcome};
 use crate::output;
 use crate::process::interrupt;
 
-/// Run a referee and its site, to play contests, watch them and share games from a browser
+/// Run a referee and its website, for playing contests and for watching and sharing games
 ///
-/// It deals each tile only after the move is on record, and seals each game. A new data folder has
-/// an open contest, lobby, so this is enough to play. Make others with `contest new`, before or
-/// while it runs. For phones on your own network, listen on 0.0.0.0:2048. For players elsewhere, put
-/// a TLS proxy in front.
+/// The referee deals each new tile only after it has recorded the move, and seals (signs) each
+/// finished game. A new data folder comes with an open contest named lobby, so you can play
+/// straight away. Create others with `contest new`, even while the server runs.
+///
+/// To let in phones on your own network, use --listen 0.0.0.0:2048. For players elsewhere, put the
+/// server behind a TLS proxy.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 serve        # then open http://127.0.0.1:2048 in a browser, or:
   replay2048 play --contest http://127.0.0.1:2048/c/lobby --player ada
 
-Its first line gives the address and the public key. Ctrl-C stops it, and loses nothing.")]
+The first line of output gives the address and the public key. Ctrl-C stops the server safely.")]
 pub(crate) struct Args {
     /// The address and port to listen on; port 0 picks a free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2048")]
     listen: String,
 
-    /// The address that players use, if it is a proxy's; it is remembered for later starts
+    /// The address that players use, if the server is behind a proxy. It is remembered for later
+    /// runs
     #[arg(long, value_name = "URL")]
     public_url: Option<BaseUrl>,
 
-    /// Forget the public URL, and make links from the address that it listens on
+    /// Forget the remembered public URL, and make links from the --listen address
     #[arg(long, conflicts_with = "public_url")]
     no_public_url: bool,
 
     #[command(flatten)]
     data: DataFolder,
 
-    /// Take no uploads of games; those that it has are still shown
+    /// Refuse new uploads of games. Games that were already uploaded are still shown
     #[arg(long)]
     no_uploads: bool,
 
-    /// The space that uploaded games may take up in all
+    /// The total space allowed for uploaded games
     #[arg(long, value_name = "MiB", default_value_t = Server::DEFAULT_UPLOAD_ROOM >> 20)]
     #[arg(conflicts_with = "no_uploads")]
     upload_room: u64,
 
-    /// Print the first line as a JSON object
+    /// Print the address and the key as a JSON object
     #[arg(long)]
     json: bool,
 
-    /// Also log each attempt as its player starts and ends it
+    /// Also log the start and the end of each attempt
     #[arg(long, short)]
     verbose: bool,
 }
 
 #[derive(serde::Serialize)]
-struct Greeting {
+struct StartupRow {
     url: String,
     key: String,
     listen: String,
@@ -69,10 +74,11 @@ impl Args {
         let log = tracing_subscriber::fmt().with_max_level(level).with_target(false);
         log.with_writer(std::io::stderr).log_internal_errors(false).init();
         let stop = interrupt::watch()?;
-        // Handled, a limit on file sizes fails the write, as a full disk does, and not the process.
+        // By default, exceeding a limit on file size kills the process. With a handler, only the
+        // write fails, as it does on a full disk.
         #[cfg(unix)]
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
-            .map_err(crate::failure::Failure::trouble)?;
+            .map_err(crate::failure::Failure::error)?;
         let referee = self.data.open_or_create()?;
         let contests = referee.contests()?;
         let room = if self.no_uploads { 0 } else { self.upload_room.saturating_mul(1 << 20) };
@@ -83,7 +89,7 @@ impl Args {
         let public_url = self.public_url.or(remembered.clone());
         let server = Server::bind(referee, &self.listen, public_url)?.with_upload_room(room);
         if let Some(url) = remembered {
-            output::remark(format_args!(
+            output::message(format_args!(
                 "note: listening on {}, with the public URL {url} as before; --no-public-url \
                  forgets it",
                 server.address()
@@ -91,18 +97,20 @@ impl Args {
         }
         let (url, key) = (server.url().to_string(), server.key().to_string());
         if self.json {
-            output::line(output::json(&Greeting {
+            output::line(output::json(&StartupRow {
                 url,
                 key,
                 listen: server.address().to_string(),
             }))?;
         } else {
             output::line(format_args!("url {url} key {key}"))?;
-            output::remark(format_args!("The site: {url}/"));
+            output::message(format_args!("The site: {url}/"));
             let listings = contests.into_iter().map(|contest| contest.listing);
-            for listing in listings.filter(|it| it.terms.open_entry && it.phase == Phase::Open) {
+            for listing in
+                listings.filter(|listing| listing.terms.open_entry && listing.phase == Phase::Open)
+            {
                 let link = Link::new(server.url().clone(), listing.terms.name, None);
-                output::remark(format_args!("Open to anyone: replay2048 play --contest {link}"));
+                output::message(format_args!("Open to anyone: replay2048 play --contest {link}"));
             }
         }
         server.run(move || {
@@ -110,6 +118,6 @@ impl Args {
                 std::thread::sleep(Duration::from_millis(50));
             }
         })?;
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }

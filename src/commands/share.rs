@@ -1,3 +1,5 @@
+//! `share`: prints a share code, or uploads a game to a site.
+
 use std::path::{Path, PathBuf};
 
 use replay2048_contest::BaseUrl;
@@ -10,13 +12,13 @@ use crate::failure::{Exit, Failure, Outcome};
 use crate::input;
 use crate::output::{self, confirm};
 
-const CHAT_MESSAGE_CHARS: usize = 2000;
+const MAX_CHAT_MESSAGE_CHARS: usize = 2000;
 
-/// Print a share code, or put the game on a site and print its link
+/// Print a share code, or upload the game to a site and print its link
 ///
-/// A share code is the game in one line, for pasting into a chat. It leaves out times, notes and
-/// bookmarks. A link opens in any browser. Every command that takes a replay takes either, and so
-/// does the menu.
+/// A share code is the game as one line of text, for pasting into a chat. It leaves out times,
+/// notes and bookmarks. A link opens in any browser. You can give a code or a link to any command
+/// that takes a replay, or paste it into the menu.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 share last
@@ -25,8 +27,8 @@ pub(crate) struct Args {
     #[arg(help = input::REPLAY_HELP)]
     replay: PathBuf,
 
-    /// Make the game public on this site, with its name, times and notes. Any link on the site
-    /// will do
+    /// Publish the game on this site, with its player's name, times and notes. You can give any
+    /// link on the site
     #[arg(long, value_name = "URL")]
     to: Option<String>,
 
@@ -37,9 +39,10 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        // Parsed here, since clap's error would quote an invitation's token.
+        // The URL is parsed here and not by clap, whose error message would show an invitation's
+        // token.
         let site = self.to.as_deref().map(client::site_of).transpose();
-        let site = site.map_err(|error| Failure::trouble(format_args!("--to: {error}")))?;
+        let site = site.map_err(|error| Failure::error(format_args!("--to: {error}")))?;
         let (name, opened) = input::open(&self.replay)?;
         match site {
             Some(site) => {
@@ -50,7 +53,7 @@ impl Args {
             }
             None => print_code(&name, &opened.replay)?,
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }
 
@@ -70,8 +73,8 @@ fn confirm_upload(site: &BaseUrl) -> Outcome<()> {
         "Publish the imported game on {site}, with its name and notes?"
     )) {
         Some(true) => Ok(()),
-        Some(false) => Err(Failure::trouble("nothing was published")),
-        None => Err(Failure::trouble("nothing was published; --yes publishes the imported game")),
+        Some(false) => Err(Failure::error("nothing was published")),
+        None => Err(Failure::error("nothing was published; --yes publishes the imported game")),
     }
 }
 
@@ -80,10 +83,10 @@ fn upload(name: &Path, replay: &Replay, site: &BaseUrl) -> Outcome<()> {
         SiteError::Rejected(_) => {
             Failure::new(Exit::Rejected, format!("{}: {error}", name.display()))
         }
-        _ => Failure::trouble(format_args!("{site}: {error}")),
+        _ => Failure::error(format_args!("{site}: {error}")),
     })?;
     output::line(shared.link)?;
-    output::remark(match shared.is_new {
+    output::message(match shared.is_new {
         true => "note: the game is public, with its name, times and notes",
         false => {
             "note: the game was already public there, and keeps the name and notes that it had"
@@ -97,9 +100,9 @@ fn print_code(name: &Path, replay: &Replay) -> Outcome<()> {
     let code = replay.to_share_code();
     output::line(&code)?;
     output::note_losses("a share code", &replay.losses(Format::ShareCode));
-    if code.len() > CHAT_MESSAGE_CHARS {
+    if code.len() > MAX_CHAT_MESSAGE_CHARS {
         let length = grouped(code.len() as u64);
-        output::remark(format_args!(
+        output::message(format_args!(
             "note: at {length} characters, it is too long for some chats; send a file there"
         ));
     }

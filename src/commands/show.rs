@@ -1,3 +1,5 @@
+//! `show`: prints one position of a game.
+
 use std::path::PathBuf;
 
 use replay2048_record::Rejection;
@@ -7,7 +9,7 @@ use serde::Serialize;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
 
-/// Print the board after a move
+/// Print a game's board at its end, or after any move
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 show last --at 10 --json")]
@@ -15,7 +17,8 @@ pub(crate) struct Args {
     #[arg(help = input::REPLAY_HELP)]
     replay: PathBuf,
 
-    /// The move, or 0 for the start [default: the link's move, or the last]
+    /// Show the board after this move, or 0 for the start [default: the move in the link, or else
+    /// the last move]
     #[arg(long, value_name = "N")]
     at: Option<usize>,
 
@@ -25,7 +28,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
-struct Position {
+struct PositionRow {
     #[serde(rename = "move")]
     at: usize,
     board: Vec<Vec<u64>>,
@@ -47,7 +50,7 @@ impl Args {
 
         let (board, score, over) = (game.board(), game.score(), game.is_over());
         if self.json {
-            output::line(output::json(&Position {
+            output::line(output::json(&PositionRow {
                 at,
                 board: board.rows(),
                 score,
@@ -63,6 +66,6 @@ impl Args {
             };
             output::line(format_args!("{board}\n\nMove {at} of {moves}, score {score}{ending}"))?;
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }

@@ -1,3 +1,5 @@
+//! `solve`: builds a table of perfect play.
+
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -14,13 +16,15 @@ use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 use crate::process::interrupt;
 
-/// Build the table of perfect play for a 4x4 formation, or for a small board
+/// Build a table of perfect play for a 4x4 formation, or for a small board
 ///
-/// In a formation, the large tiles must stay where they are while the target tile is made in the
-/// free cells. Once it is solved, reviews give each move's chance of that. It first says what time,
-/// memory and disk it needs. Ctrl-C stops it, and keeps nothing.
+/// A formation is a pattern of large tiles that must stay in place while you make a target tile in
+/// the free cells. Once a formation is solved, reviews show each move's chance of making that tile.
+/// The command first prints the time, memory and disk space that it needs. Ctrl-C stops it, and
+/// discards the unfinished table.
 ///
-/// A board of up to nine cells is solved when it is first needed, or here ahead of time.
+/// Boards of up to nine cells are solved automatically when first needed. Give a size to solve one
+/// ahead of time.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 solve --list
@@ -28,7 +32,8 @@ use crate::process::interrupt;
   replay2048 solve xxxx/xx../x.../.... 128 --dry-run
   replay2048 solve 3x3")]
 pub(crate) struct Args {
-    /// A name from --list; or four rows, with x for a large tile and . for a free cell; or a size
+    /// What to solve: a formation's name from --list, four rows with x for a large tile and . for a
+    /// free cell, or a size such as 3x3
     #[arg(required_unless_present = "list")]
     formation: Option<String>,
 
@@ -39,11 +44,11 @@ pub(crate) struct Args {
     #[arg(long, exclusive = true)]
     list: bool,
 
-    /// Say what the formation needs, and build nothing
+    /// Only print the time, memory and disk space that the formation needs
     #[arg(long, requires = "target")]
     dry_run: bool,
 
-    /// Build it even if it seems not to fit, or is there already
+    /// Build the table even if it already exists, or seems too large for the memory or the disk
     #[arg(long, short, requires = "target")]
     force: bool,
 
@@ -53,22 +58,22 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let Some(name) = &self.formation else { return list().map(|()| Exit::Done) };
+        let Some(name) = &self.formation else { return list().map(|()| Exit::Success) };
         self.jobs.apply()?;
         match (name.parse::<Size>(), self.target) {
             (Ok(size), None) => solve_size(size),
-            (Ok(size), Some(_)) => Err(Failure::trouble(format_args!(
+            (Ok(size), Some(_)) => Err(Failure::error(format_args!(
                 "{size} is a size, which takes no target; solve --list draws the formations"
             ))),
             (Err(_), target) => {
                 let pattern = tables::pattern(name)?;
                 let target = target.ok_or_else(|| {
-                    Failure::trouble("a formation needs a target tile, as in: solve L3 256")
+                    Failure::error("a formation needs a target tile, as in: solve L3 256")
                 })?;
-                self.solve(Formation::new(pattern, target).map_err(Failure::trouble)?)
+                self.solve(Formation::new(pattern, target).map_err(Failure::error)?)
             }
         }
-        .map(|()| Exit::Done)
+        .map(|()| Exit::Success)
     }
 
     fn solve(&self, formation: Formation) -> Outcome<()> {
@@ -79,7 +84,9 @@ impl Args {
             && let Some(entry) = find(&cache, subject)
         {
             match entry.check() {
-                Ok(()) => return output::line(format_args!("Already solved: {}", place(&entry))),
+                Ok(()) => {
+                    return output::line(format_args!("Already solved: {}", size_and_path(&entry)));
+                }
                 Err(flaw) => output::note(&entry.file, format_args!("the table is {flaw}")),
             }
         }
@@ -95,11 +102,11 @@ impl Args {
         ))?;
         match needs.check(cache.folder()).err() {
             Some(shortage) if self.dry_run || self.force => {
-                output::remark(format_args!("note: {shortage}"));
+                output::message(format_args!("note: {shortage}"));
             }
             Some(shortage) => {
                 let advice = "take a lower target, or try it anyway with --force";
-                return Err(Failure::trouble(format_args!("{shortage}; {advice}")));
+                return Err(Failure::error(format_args!("{shortage}; {advice}")));
             }
             None => {}
         }
@@ -109,11 +116,12 @@ impl Args {
 
         let start = Instant::now();
         with_progress(&cache, |progress| cache.solve(formation, progress))?;
-        let place = find(&cache, subject).map(|entry| format!(": {}", place(&entry)));
+        let size_and_path =
+            find(&cache, subject).map(|entry| format!(": {}", size_and_path(&entry)));
         output::line(format_args!(
             "Solved in {}{}",
             clock(start.elapsed()),
-            place.unwrap_or_default()
+            size_and_path.unwrap_or_default()
         ))
     }
 }
@@ -122,17 +130,17 @@ fn solve_size(size: Size) -> Outcome<()> {
     let cache = tables::cache()?;
     let (exact, notices) = with_progress(&cache, |progress| cache.exact(size, progress))?;
     for notice in notices {
-        // Storing the table is all that this command is for.
+        // Other commands can go on without storing the table, but here that is the whole job.
         if let Notice::NotStored(file, reason) = notice {
-            return Err(Failure::trouble_with(&file, format_args!("cannot be written: {reason}")));
+            return Err(Failure::at_path(&file, format_args!("cannot be written: {reason}")));
         }
-        output::remark(format_args!("note: {notice}"));
+        output::message(format_args!("note: {notice}"));
     }
     let mean = grouped(exact.mean().round() as u64);
     output::line(format_args!("{size} is solved: perfect play scores {mean} on average"))
 }
 
-/// Runs a build with a bar, until Ctrl-C.
+/// Runs `build` with a progress bar, and stops it on Ctrl-C.
 fn with_progress<T>(
     cache: &Cache,
     build: impl FnOnce(&dyn Fn(f32) -> ControlFlow<()>) -> Result<T, Error>,
@@ -144,11 +152,10 @@ fn with_progress<T>(
         if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     built.map_err(|error| match error {
-        Error::Io(error) => Failure::trouble_with(
-            cache.folder(),
-            format_args!("the table cannot be built: {error}"),
-        ),
-        error => Failure::trouble(error),
+        Error::Io(error) => {
+            Failure::at_path(cache.folder(), format_args!("the table cannot be built: {error}"))
+        }
+        error => Failure::error(error),
     })
 }
 
@@ -156,8 +163,8 @@ fn find(cache: &Cache, subject: Subject) -> Option<Entry> {
     cache.entries().ok()?.into_iter().find(|entry| entry.subject == subject)
 }
 
-fn place(entry: &Entry) -> String {
-    format!("{} in {}", in_units(entry.bytes), tables::shown(&entry.file))
+fn size_and_path(entry: &Entry) -> String {
+    format!("{} in {}", in_units(entry.bytes), tables::printable_path(&entry.file))
 }
 
 fn roughly(time: Duration) -> String {
@@ -184,5 +191,7 @@ fn list() -> Outcome<()> {
         }
     }
     lines.iter().try_for_each(|line| output::line(line.trim_end()))?;
-    output::line("\nx is a large tile and . is a free cell. Each holds in any orientation.")
+    output::line(
+        "\nx is a large tile and . is a free cell. A formation may be rotated or mirrored.",
+    )
 }

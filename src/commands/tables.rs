@@ -1,3 +1,5 @@
+//! `tables`: lists, checks and deletes the tables of perfect play.
+
 use std::path::Path;
 use std::{fs, io};
 
@@ -12,9 +14,9 @@ use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 use crate::output::table::Table;
 
-/// List or clear the tables of perfect play
+/// List or delete the stored tables of perfect play
 ///
-/// `solve` builds them, and a small board's is also built when it is first needed.
+/// Tables are built by `solve`. The table for a small board is also built when it is first needed.
 #[derive(clap::Args)]
 #[command(
     args_conflicts_with_subcommands = true,
@@ -24,7 +26,7 @@ use crate::output::table::Table;
   replay2048 tables clear --all"
 )]
 pub(crate) struct Args {
-    /// Read each table whole, to find any damage
+    /// Read each table in full, to check it for damage
     #[arg(long)]
     check: bool,
 
@@ -40,11 +42,11 @@ pub(crate) struct Args {
 enum Action {
     /// Delete tables, which can always be built again
     Clear {
-        /// A size, or a formation's name or rows
+        /// The table to delete: a size, or a formation's name or rows
         #[arg(required_unless_present = "all")]
         table: Option<String>,
 
-        /// Only the formation's table for this tile
+        /// Delete only the formation's table for this target tile
         target: Option<u64>,
 
         /// Delete every table
@@ -68,16 +70,16 @@ struct TableRow {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let cache = cache()?;
-        let entries = cache.entries().map_err(|it| Failure::trouble_with(cache.folder(), it))?;
+        let entries = cache.entries().map_err(|error| Failure::at_path(cache.folder(), error))?;
         match self.action {
             Some(Action::Clear { table: Some(name), target, .. }) => {
                 clear(&named(entries, &name, target)?)
             }
             _ if entries.is_empty() => {
                 if !self.json {
-                    output::remark(format_args!("No tables in {}", cache.folder().display()));
+                    output::message(format_args!("No tables in {}", cache.folder().display()));
                 }
-                Ok(Exit::Done)
+                Ok(Exit::Success)
             }
             Some(Action::Clear { table: None, .. }) => clear(&entries),
             None => self.list(&cache, &entries),
@@ -85,14 +87,14 @@ impl Args {
     }
 
     fn list(&self, cache: &Cache, entries: &[Entry]) -> Outcome {
-        let mut exit = Exit::Done;
+        let mut exit = Exit::Success;
         let mut table =
             Table::new(["Table", "Kind", ">Disk", if self.check { "Status" } else { "" }]);
         for entry in entries {
             let check = self.check.then(|| entry.check());
             if let Some(Err(flaw)) = &check {
                 output::note(&entry.file, format_args!("the table is {flaw}"));
-                exit = Exit::Trouble;
+                exit = Exit::Error;
             }
             let row = row(entry, check);
             if self.json {
@@ -106,7 +108,7 @@ impl Args {
                 "{table}\n\n{}, {}, in {}",
                 counted(entries.len(), "table"),
                 in_units(entries.iter().map(|entry| entry.bytes).sum()),
-                shown(cache.folder()),
+                printable_path(cache.folder()),
             ))?;
         }
         Ok(exit)
@@ -138,35 +140,36 @@ fn row(entry: &Entry, check: Option<Result<(), Flaw>>) -> TableRow {
     }
 }
 
-/// The tables that a name stands for: at least one.
+/// The tables that match a name. Fails if there are none.
 fn named(mut entries: Vec<Entry>, name: &str, target: Option<u64>) -> Outcome<Vec<Entry>> {
     if let Ok(size) = name.parse::<Size>() {
-        let ways = [Some(size), Size::new(size.columns(), size.rows())];
+        let orientations = [Some(size), Size::new(size.columns(), size.rows())];
         entries.retain(|entry| {
-            matches!(entry.subject, Subject::Exact(it) if ways.contains(&Some(it)) && target.is_none())
+            matches!(entry.subject, Subject::Exact(solved) if orientations.contains(&Some(solved)) && target.is_none())
         });
     } else {
         let pattern = pattern(name)?;
         entries.retain(|entry| {
-            matches!(entry.subject, Subject::Formation(it)
-                if it.pattern() == pattern && target.is_none_or(|target| target == it.target()))
+            matches!(entry.subject, Subject::Formation(formation)
+                if formation.pattern() == pattern && target.is_none_or(|target| target == formation.target()))
         });
     }
     if entries.is_empty() {
         let target = target.map(|target| format!(" {target}")).unwrap_or_default();
-        return Err(Failure::trouble(format_args!("there is no table for {name}{target}")));
+        return Err(Failure::error(format_args!("there is no table for {name}{target}")));
     }
     Ok(entries)
 }
 
 fn clear(entries: &[Entry]) -> Outcome {
-    // All are removed before any is reported, so that a closed pipe cannot leave some behind.
+    // All the files are removed before anything is printed, so that a failed write cannot leave
+    // some behind.
     let removals: Vec<_> = entries.iter().map(|entry| fs::remove_file(&entry.file)).collect();
-    let mut exit = Exit::Done;
+    let mut exit = Exit::Success;
     for (entry, removal) in entries.iter().zip(removals) {
         match removal {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                exit = output::report(Failure::trouble_with(&entry.file, error));
+                exit = output::report(Failure::at_path(&entry.file, error));
             }
             _ => {
                 output::line(format_args!("removed {}, {}", entry.subject, in_units(entry.bytes)))?
@@ -181,11 +184,10 @@ pub(super) fn cache() -> Outcome<Cache> {
 }
 
 pub(super) fn pattern(text: &str) -> Outcome<Pattern> {
-    text.parse().map_err(|error| {
-        Failure::trouble(format_args!("{error}; solve --list draws the formations"))
-    })
+    text.parse()
+        .map_err(|error| Failure::error(format_args!("{error}; solve --list draws the formations")))
 }
 
-pub(super) fn shown(path: &Path) -> String {
+pub(super) fn printable_path(path: &Path) -> String {
     printable(&path.display().to_string()).into_owned()
 }

@@ -1,3 +1,5 @@
+//! `uploads`: lists and deletes the games that were uploaded to the site.
+
 use std::error::Error;
 
 use replay2048_contest::words::utc_with_seconds;
@@ -10,9 +12,9 @@ use crate::failure::{Exit, Outcome};
 use crate::output;
 use crate::output::table::Table;
 
-/// List or remove the games that people have sent to your site
+/// List or remove the games that people have uploaded to your site
 ///
-/// These work on the referee's data folder, whether or not `serve` is running.
+/// These commands work directly on the referee's data folder, whether or not `serve` is running.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 uploads list
@@ -29,11 +31,11 @@ pub(crate) struct Args {
 enum Action {
     /// List the uploads, the oldest first
     List {
-        /// Print one JSON object for each
+        /// Print one JSON object for each upload
         #[arg(long)]
         json: bool,
     },
-    /// Delete uploads, so that their links lead nowhere
+    /// Delete uploads, so that their links stop working
     Remove {
         /// A game's link, or its id
         #[arg(value_name = "GAME", required = true)]
@@ -45,7 +47,7 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let referee = self.data.open()?;
         match self.action {
-            Action::List { json } => list(&referee, json).map(|()| Exit::Done),
+            Action::List { json } => list(&referee, json).map(|()| Exit::Success),
             Action::Remove { games } => remove(&referee, &games),
         }
     }
@@ -71,13 +73,13 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
 }
 
 fn remove(referee: &Referee, games: &[String]) -> Outcome {
-    let mut exit = Exit::Done;
+    let mut exit = Exit::Success;
     for game in games {
         match remove_one(referee, game) {
             Ok(id) => output::line(format_args!("removed {id}"))?,
             Err(error) => {
                 output::error(error);
-                exit = Exit::Trouble;
+                exit = Exit::Error;
             }
         }
     }

@@ -1,42 +1,51 @@
+//! `verify`: replays games, and prints a verdict for each.
+
 use std::fmt::Write;
 use std::path::PathBuf;
 
 use replay2048_record::seal::Seal;
 use replay2048_record::text::{counted, grouped, printable};
-use replay2048_record::{Demands, Facts, Report, Status, VerdictRow, verify_entries};
+use replay2048_record::{Facts, Report, Status, VerdictRow, verify_entries};
 
-use crate::args::{EntryArgs, GameArgs, Jobs};
+use crate::args::{CheckArgs, GameArgs, Jobs};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
 
 const STATUSES: [Status; 4] = [Status::Verified, Status::Legal, Status::Rejected, Status::Unread];
-const PRINT_EVERY_BYTES: usize = 32 << 10;
+const OUTPUT_BUFFER_BYTES: usize = 32 << 10;
 
-/// Replay games, and hold each to its own claim and to the options given
+/// Check replays: play their moves again, and confirm their scores
 ///
-/// "verified" means that these moves, from this seed, reach this score. "legal" means the same of
-/// a game with listed spawns, which could have been chosen, or from a set-up board. Neither says who played, how fast, or
-/// that they never looked ahead or went back. A referee's seal does, to whoever trusts its key, but
-/// even that cannot show that no engine helped.
+/// "verified" means that these moves, from this seed, reach this score. "legal" means that the
+/// moves and the score follow the rules, but the tiles or the starting board came with the file, so
+/// they could have been chosen.
 ///
-/// The game options are demands. With none, any game passes. A seed also demands 4x4 classic
-/// unless told otherwise, and rejects listed spawns and set-up boards.
+/// Neither result proves who played, how fast, or that they never looked ahead or took a move back.
+/// A referee's seal does prove that, if you trust its key. Even a seal cannot show that no engine
+/// helped.
+///
+/// Options such as --seed and --size reject games that do not match. Without them, any valid game
+/// passes. Giving a seed also requires 4x4 and classic rules, unless you name others, and rejects
+/// games whose tiles or starting board came with the file.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 verify entries --seed 42 --finished
 
-Exit codes: 0 all verified, 1 some rejected, 2 some unread, 3 some merely legal, or --contest \
-with no --referee")]
+Exit codes:
+  0  every replay is verified
+  1  a replay is rejected
+  2  a replay could not be read
+  3  a replay is only legal, or --contest was given without --referee")]
 pub(crate) struct Args {
     #[arg(required = true, value_name = "REPLAY-or-DIR", help = input::REPLAYS_HELP)]
     replays: Vec<PathBuf>,
 
-    /// Demand exactly this score
+    /// Reject a game unless it has exactly this score
     #[arg(long, value_name = "N")]
     score: Option<u64>,
 
     #[command(flatten)]
-    entries: EntryArgs,
+    checks: CheckArgs,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -52,7 +61,10 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
-        let demands = self.score.into_iter().fold(self.entries.demands(&self.game), Demands::score);
+        let mut demands = self.checks.demands(&self.game);
+        if let Some(score) = self.score {
+            demands = demands.score(score);
+        }
         let (sources, mut exit) = input::sources(&self.replays);
         let progress = output::progress(sources.len(), "replays");
         let (mut counts, mut lines) = ([0; STATUSES.len()], String::new());
@@ -64,10 +76,11 @@ impl Args {
             let status = report.status();
             has_seal |= report.verdict().is_ok_and(|proof| proof.seal().is_some());
             exit = exit.max(Exit::from(status));
-            counts
-                .iter_mut()
-                .zip(STATUSES)
-                .for_each(|(count, counted)| *count += usize::from(status == counted));
+            for (count, counted) in counts.iter_mut().zip(STATUSES) {
+                if status == counted {
+                    *count += 1;
+                }
+            }
             for notice in report.notices() {
                 progress.suspend(|| output::note(report.file(), notice));
             }
@@ -81,27 +94,27 @@ impl Args {
                 }
                 _ => describe(&report, &mut lines),
             }
-            if lines.len() >= PRINT_EVERY_BYTES {
+            if lines.len() >= OUTPUT_BUFFER_BYTES {
                 print(&mut lines)?;
             }
         }
         progress.finish_and_clear();
         print(&mut lines)?;
-        self.entries.note_unnamed_referee(has_seal && !self.json);
+        self.checks.warn_if_key_unchecked(has_seal && !self.json);
         let total: usize = counts.iter().sum();
         if total > 1 && !self.json {
             let parts = counts.iter().zip(STATUSES).filter(|&(&count, _)| count > 0);
             let parts: Vec<String> = parts
                 .map(|(&count, status)| format!("{} {status}", grouped(count as u64)))
                 .collect();
-            output::remark(format_args!(
+            output::message(format_args!(
                 "{}: {}",
                 counted(total, if total == sources.len() { "file" } else { "replay" }),
                 parts.join(", ")
             ));
         }
         input::note_exports(&self.replays);
-        Ok(exit.max(self.entries.best_exit()))
+        Ok(exit.max(self.checks.exit_if_all_pass()))
     }
 }
 
@@ -118,7 +131,7 @@ fn describe(report: &Report, lines: &mut String) {
     );
 }
 
-/// What was proved, and then what the file merely says.
+/// Describes a game: first what was verified, and then what the file only states.
 fn in_words(facts: &Facts) -> String {
     let mut words = format!(
         "score {}, {}, {}, {}",
@@ -132,13 +145,17 @@ fn in_words(facts: &Facts) -> String {
             (printable(&attempt.player), attempt.contest, attempt.number);
         let _ = write!(words, " by the key {key} as attempt {number} of {player} in {contest}");
     }
-    words.extend(facts.target.map(|tile| format!(", target {tile}")));
+    if let Some(tile) = facts.target {
+        let _ = write!(words, ", target {tile}");
+    }
     for (mark, applies) in [
         (", unfinished", !facts.is_finished()),
         (", marked assisted", facts.assisted),
         (", marked bot", facts.bot),
     ] {
-        words += if applies { mark } else { "" };
+        if applies {
+            words += mark;
+        }
     }
     words
 }

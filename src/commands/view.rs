@@ -1,3 +1,5 @@
+//! `view`: opens replays in the viewer.
+
 use std::path::PathBuf;
 
 use replay2048_tui::{Compare, Watch};
@@ -17,7 +19,7 @@ pub(crate) struct Args {
     /// Another replay, to compare with the first
     other: Option<PathBuf>,
 
-    /// Open after this move [default: the link's move, or 0]
+    /// Start at the board after this move [default: the move in the link, or else 0]
     #[arg(long, value_name = "N")]
     at: Option<usize>,
 }

@@ -1,4 +1,4 @@
-//! The engine for each game that a command analyses.
+//! Provides the engine for each game that a command analyses.
 
 pub(crate) mod perfect_play;
 
@@ -13,14 +13,14 @@ use replay2048_record::{Library, Replay, Timeline};
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, confirm};
 
-/// Gives an engine to each game that may be analysed.
+/// Provides an engine for each game that may be analysed.
 ///
-/// When dropped, it reports any table that has gone bad.
+/// When dropped, it reports any table that was found to be damaged.
 pub(crate) struct Engines {
     loader: EngineLoader,
     library: Option<Library>,
     stop: Arc<AtomicBool>,
-    marks_unasked: bool,
+    assume_yes: bool,
 }
 
 impl Engines {
@@ -29,7 +29,7 @@ impl Engines {
             loader: perfect_play::loader(engine),
             library: Library::locate().ok(),
             stop: Arc::default(),
-            marks_unasked: false,
+            assume_yes: false,
         }
     }
 
@@ -39,14 +39,14 @@ impl Engines {
         self
     }
 
-    /// Takes `--yes`: whether unfinished games are marked assisted without a question.
-    pub(crate) fn assume_yes(mut self, marks_unasked: bool) -> Self {
-        self.marks_unasked = marks_unasked;
+    /// Sets whether unfinished games are marked assisted without asking, as with `--yes`.
+    pub(crate) fn assume_yes(mut self, assume_yes: bool) -> Self {
+        self.assume_yes = assume_yes;
         self
     }
 
-    /// An unfinished game of one's own gets an engine only once the user has agreed to mark it
-    /// assisted, and it is marked.
+    /// Returns the engine for a game. If the game is the user's own and unfinished, they must first
+    /// agree to have it marked assisted.
     pub(crate) fn for_game(&self, file: &Path, replay: &Replay) -> Outcome<Engine> {
         self.mark_if_in_progress(file, replay)?;
         perfect_play::load_table(&self.loader, replay.log().variant().size(), &self.stop)
@@ -57,12 +57,12 @@ impl Engines {
         if let Some(entry) = Games::of(library).find(file)
             && entry.is_spoiled_by_analysis(&Timeline::new(replay.clone()))
         {
-            if !self.marks_unasked {
+            if !self.assume_yes {
                 self.ask_to_mark(file)?;
             }
             Games::of(library)
                 .mark_assisted(&entry)
-                .map_err(|error| Failure::trouble_with(file, error))?;
+                .map_err(|error| Failure::at_path(file, error))?;
             output::note(file, "the game is not over, so it is now marked assisted");
         }
         Ok(())
@@ -80,7 +80,7 @@ impl Engines {
                  --yes analyses it, and marks it assisted for good"
             }
         };
-        Err(Failure::trouble_with(file, refusal))
+        Err(Failure::at_path(file, refusal))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Loading a small size's table, with a progress bar and notes on standard error.
+//! Loads a small board's table of perfect play, with a progress bar and notes on standard error.
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -13,7 +13,7 @@ use replay2048_record::Library;
 use crate::failure::{Failure, Outcome};
 use crate::output;
 
-/// From this many cells on, a table takes long enough that a silent wait would puzzle.
+/// A table for this many cells takes so long to build that the user is told why.
 const SLOW_CELLS: usize = 9;
 
 /// The library's tables, if there is a library.
@@ -21,18 +21,19 @@ pub(crate) fn cache() -> Option<Cache> {
     Library::locate().ok().map(|library| Cache::at(paths::tables(&library)))
 }
 
-/// Gives `engine` the library's tables.
+/// Makes a loader that adds the library's tables to `engine`.
 pub(crate) fn loader(engine: Engine) -> EngineLoader {
     EngineLoader::new(engine, cache())
 }
 
-/// Opens the size's table, or builds it unless `stop` is set meanwhile. Other sizes need none.
+/// Returns the engine for a size. If the size has a table, this opens or builds it. Setting `stop`
+/// cancels a build.
 pub(crate) fn load_table(loader: &EngineLoader, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
     let bar = OnceLock::new();
     let progress = |done: f32| {
         let start = || {
             if size.cells() >= SLOW_CELLS {
-                output::remark(format_args!("note: solving {size} for perfect play, just once"));
+                output::message(format_args!("note: solving {size} for perfect play, just once"));
             }
             output::progress(100, &format!("of solving {size}"))
         };
@@ -45,16 +46,16 @@ pub(crate) fn load_table(loader: &EngineLoader, size: Size, stop: &AtomicBool) -
     };
     let loaded = loader.load(size, progress);
     drop(bar);
-    let (engine, notices) = loaded.ok_or_else(|| Failure::trouble(Error::Stopped))?;
+    let (engine, notices) = loaded.ok_or_else(|| Failure::error(Error::Stopped))?;
     notices.into_iter().for_each(print);
     Ok(engine)
 }
 
-/// Says so if a table has gone bad while it was open. Call it after the last look-up.
+/// Reports any table that was found to be damaged while in use. Call this after the last look-up.
 pub(crate) fn report_damage(loader: &EngineLoader) {
     loader.damage().into_iter().for_each(print);
 }
 
 fn print(notice: Notice) {
-    output::remark(format_args!("note: {notice}"));
+    output::message(format_args!("note: {notice}"));
 }

@@ -1,4 +1,4 @@
-//! Many replays, opened a few at a time. One that fails is named, and does not hold up the rest.
+//! Opens many replays, a few at a time. A replay that fails is reported, and the rest go on.
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -20,14 +20,14 @@ pub(crate) struct Batch {
 }
 
 /// A replay of a [`Batch`].
-pub(crate) struct Item {
+pub(crate) struct BatchItem {
     pub(crate) name: PathBuf,
     pub(crate) replay: Replay,
     pub(crate) rejection: Option<Rejection>,
     notices: Vec<String>,
 }
 
-impl Item {
+impl BatchItem {
     pub(crate) fn new(name: PathBuf, replay: Replay) -> Self {
         let rejection = match replay.verify(&Demands::default()) {
             Ok(_) => None,
@@ -52,17 +52,17 @@ impl Batch {
 
     pub(crate) fn of_entries(sources: Vec<Source>) -> Self {
         let progress = output::progress(sources.len(), "replays");
-        Self { sources, progress, exit: Exit::Done.into(), failures: 0.into() }
+        Self { sources, progress, exit: Exit::Success.into(), failures: 0.into() }
     }
 
-    /// The names of its files, with bundles not yet split.
+    /// The names of the batch's files. A bundle counts as one file.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.sources.iter().map(Source::name)
     }
 
     /// Every replay that can be read, in order.
-    pub(crate) fn items(&self) -> impl Iterator<Item = Item> {
-        let (mut entries, mut seen) = (open_entries(&self.sources, Item::of_opened), 0);
+    pub(crate) fn items(&self) -> impl Iterator<Item = BatchItem> {
+        let (mut entries, mut seen) = (open_entries(&self.sources, BatchItem::of_opened), 0);
         let counted = iter::from_fn(move || {
             let entry = entries.next()?;
             seen += 1;
@@ -71,29 +71,31 @@ impl Batch {
             Some(entry)
         });
         counted.filter_map(|entry| {
-            let item = self.keep(entry)?;
+            let item = self.ok_or_report(entry)?;
             item.notices.iter().for_each(|notice| self.note(&item.name, notice));
             Some(item)
         })
     }
 
-    /// The replays whose moves are all legal. Any other fault in one is only noted.
-    pub(crate) fn legal_items(&self) -> impl Iterator<Item = Item> {
+    /// The replays whose moves are all legal. Any other problem with a replay only gets a note.
+    pub(crate) fn legal_items(&self) -> impl Iterator<Item = BatchItem> {
         self.items().filter_map(|item| match item.rejection.clone() {
             Some(illegal @ Rejection::IllegalMove(_)) => {
-                self.keep(Err(Failure::bad_replay(&item.name, illegal)))
+                self.ok_or_report(Err(Failure::bad_replay(&item.name, illegal)))
             }
             rejection => {
-                rejection.inspect(|rejection| self.note(&item.name, rejection));
+                if let Some(rejection) = rejection {
+                    self.note(&item.name, rejection);
+                }
                 Some(item)
             }
         })
     }
 
-    /// Reports a failure, which ends the work on its replay.
-    pub(crate) fn keep<T>(&self, outcome: Outcome<T>) -> Option<T> {
+    /// Returns the value, or else reports the failure and counts its replay as left out.
+    pub(crate) fn ok_or_report<T>(&self, outcome: Outcome<T>) -> Option<T> {
         let report = |failure: Failure| {
-            self.exit.set(self.exit.get().max(self.aside(|| output::report(failure))));
+            self.exit.set(self.exit.get().max(self.suspend_progress(|| output::report(failure))));
             self.failures.set(self.failures.get() + 1);
             self.progress.inc(1);
         };
@@ -106,22 +108,22 @@ impl Batch {
     }
 
     pub(crate) fn note(&self, file: &Path, text: impl Display) {
-        self.aside(|| output::note(file, text));
+        self.suspend_progress(|| output::note(file, text));
     }
 
-    /// Takes the progress bar out of the way of something that prints.
-    pub(crate) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+    /// Hides the progress bar while `print` runs.
+    pub(crate) fn suspend_progress<T>(&self, print: impl FnOnce() -> T) -> T {
         self.progress.suspend(print)
     }
 
-    /// Says how many replays failed, since their errors may have scrolled away, and gives the exit
-    /// code of the worst.
+    /// Says how many replays failed, since their errors may have scrolled away, and returns the
+    /// worst exit code.
     pub(crate) fn finish(&self) -> Exit {
         self.progress.finish_and_clear();
         let (failures, total) = (self.failures.get(), self.progress.position() as usize);
         if failures > 0 && total > 1 {
             let (failures, total) = (grouped(failures as u64), counted(total, "replay"));
-            output::remark(format_args!("note: left out {failures} of {total}"));
+            output::message(format_args!("note: left out {failures} of {total}"));
         }
         self.exit.get()
     }

@@ -1,4 +1,4 @@
-//! What a `REPLAY` argument stands for.
+//! Turns `REPLAY` arguments into replays.
 
 pub(crate) mod batch;
 
@@ -16,15 +16,17 @@ use replay2048_referee::client::{GameLink, ParseGameLinkError, Pasted};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 
-pub(crate) const REPLAY_HELP: &str = "A replay file in any form, - for standard input, a share \
-    code, a game's link, last for the library's newest game, or mine for your own newest";
-pub(crate) const REPLAYS_HELP: &str = "Replay files, folders, zip archives, chat logs, - for \
-    standard input, share codes, games' links, last or mine";
+pub(crate) const REPLAY_HELP: &str = "A replay: a file in any format, a share code, a link to a \
+    game, - for standard input, `last` for the newest game in your library, or `mine` for the \
+    newest that you played";
+pub(crate) const REPLAYS_HELP: &str = "Replays: files, folders, zip archives, chat logs, share \
+    codes, links to games, - for standard input, `last` for the newest game in your library, or \
+    `mine` for the newest that you played";
 
 pub(crate) const LAST: &str = "last";
 const MINE: &str = "mine";
 
-/// Whether a word that is no command was meant as a replay, and is not a mistyped command.
+/// Whether an unknown first argument looks like a replay, rather than a mistyped command.
 pub(crate) fn is_replay_like(argument: &Path) -> bool {
     let text = argument.to_string_lossy();
     [LAST, MINE].contains(&&*text)
@@ -38,22 +40,23 @@ fn source(argument: &Path) -> Outcome<Source> {
         Some("-") => Ok(Source::reader(argument, io::stdin().lock())),
         Some(LAST) => match Games::of(&Library::locate()?).entries()?.first() {
             Some(entry) => Ok(last(entry)),
-            None => Err(Failure::trouble("last: the library has no games yet")),
+            None => Err(Failure::error("last: the library has no games yet")),
         },
-        // Scripts may name a file `mine`, and must go on getting it.
+        // An existing file named `mine` takes priority over the keyword.
         Some(MINE) if !argument.exists() => match Games::of(&Library::locate()?).newest_own()? {
             Some(entry) => Ok(entry.source()),
-            None => Err(Failure::trouble("mine: the library has no games of your own yet")),
+            None => Err(Failure::error("mine: the library has no games of your own yet")),
         },
         Some(text) if !argument.exists() => Ok(match Pasted::of(text) {
             Pasted::Code if has_share_code(text) => Source::reader("share code", text.as_bytes()),
             Pasted::Code => Source::reader("pasted replay", text.as_bytes()),
             Pasted::Link(link) => fetch(&link),
-            // A missing file's name, such as `replay_1`, can also be read as a replay.
+            // The name of a missing file, such as `replay_1`, may happen to parse as a replay. It
+            // is still treated as a file.
             Pasted::Replay(_) | Pasted::Neither { link: ParseGameLinkError::NoLink, .. } => {
                 Source::named(argument)
             }
-            // Not called by its text, which may hold an invitation's token.
+            // The error does not quote the link, which may hold an invitation's token.
             Pasted::Neither { link: error, .. } => Source::unavailable("link", error),
         }),
         _ => Ok(Source::named(argument)),
@@ -67,45 +70,49 @@ fn fetch(link: &GameLink) -> Source {
     }
 }
 
-/// The move that the argument points at, if it is a link to one.
+/// The move number in the argument, if it is a link that has one.
 pub(crate) fn linked_move(argument: &Path) -> Option<usize> {
-    match Pasted::of(argument.to_str().filter(|_| !argument.exists())?) {
+    if argument.exists() {
+        return None;
+    }
+    match Pasted::of(argument.to_str()?) {
         Pasted::Link(link) => link.at(),
         _ => None,
     }
 }
 
-/// Says whose game it is, if it is not one's own.
+/// The source for `last`. If the game was imported, this also prints a note that says so.
 fn last(entry: &Entry) -> Source {
     let source = entry.source();
     if !entry.is_own() {
         let opened = source.open().ok();
         let player = opened.as_ref().and_then(|opened| opened.replay.player());
         let by = player.map(|player| format!(", by {player}")).unwrap_or_default();
-        output::remark(format_args!(
+        output::message(format_args!(
             "note: `{LAST}` is an imported game{by}; use `{MINE}` for your own newest"
         ));
     }
     source
 }
 
-/// What an argument that is not a folder turns out to hold.
-pub(crate) enum Found {
-    /// With the name to call it by.
+/// The contents of an argument that is not a folder.
+pub(crate) enum ReplayOrBundle {
+    /// One replay, and its name for messages.
     One(PathBuf, Box<Opened>),
     Bundle {
         entries: Vec<Source>,
-        /// For a command that needs one replay.
+        /// The error to give if the command needs a single replay.
         refusal: Failure,
     },
 }
 
 /// Opens one replay, or lists a bundle of several.
-pub(crate) fn find(argument: &Path) -> Outcome<Found> {
+pub(crate) fn find(argument: &Path) -> Outcome<ReplayOrBundle> {
     let source = source(argument)?;
     let name = source.name();
-    let one =
-        |name: &Path, opened| Ok(Found::One(name.to_owned(), with_notices(name, opened)?.into()));
+    let one = |name: &Path, opened| {
+        Ok(ReplayOrBundle::One(name.to_owned(), with_notices(name, opened)?.into()))
+    };
     let bundle = match source.contents() {
         Ok(Contents::Bundle(bundle)) => bundle,
         Ok(Contents::One(opened)) => return one(name, Ok(opened)),
@@ -130,14 +137,15 @@ pub(crate) fn find(argument: &Path) -> Outcome<Found> {
         ),
         _ => Failure::bad_replay(name, error),
     };
-    Ok(Found::Bundle { entries, refusal })
+    Ok(ReplayOrBundle::Bundle { entries, refusal })
 }
 
-/// Opens one replay, and gives the name to call it by. Of a bundle of several, it asks which.
+/// Opens one replay, and returns it with its name for messages. For a bundle of several, the error
+/// asks the user to name one.
 pub(crate) fn open(argument: &Path) -> Outcome<(PathBuf, Opened)> {
     match find(argument)? {
-        Found::One(name, opened) => Ok((name, *opened)),
-        Found::Bundle { refusal, .. } => Err(refusal),
+        ReplayOrBundle::One(name, opened) => Ok((name, *opened)),
+        ReplayOrBundle::Bundle { refusal, .. } => Err(refusal),
     }
 }
 
@@ -153,22 +161,25 @@ fn is_folder(argument: &Path) -> bool {
     argument.is_dir() && argument != Path::new(LAST)
 }
 
-/// Prints the notices of what was read, or fails with its name.
+/// Prints the notices of a replay that was read, or turns its error into a failure that names it.
 pub(crate) fn with_notices(name: &Path, opened: Result<Opened, ReadError>) -> Outcome<Opened> {
     let opened = opened.map_err(|error| Failure::bad_replay(name, error))?;
     opened.notices.iter().for_each(|notice| output::note(name, notice));
     Ok(opened)
 }
 
-/// Everything that the arguments stand for. One that stands for nothing is reported, and shows
-/// in the exit code, but does not hold up the rest.
+/// Expands the arguments into sources. An argument that gives none is reported and affects the exit
+/// code, but the others are still used.
 pub(crate) fn sources(arguments: &[PathBuf]) -> (Vec<Source>, Exit) {
-    let (mut sources, mut exit) = (Vec::new(), Exit::Done);
+    let (mut sources, mut exit) = (Vec::new(), Exit::Success);
     for argument in arguments {
         let found = if is_folder(argument) {
-            Some(Source::folder(argument))
-                .filter(|found| !found.is_empty())
-                .ok_or_else(|| Failure::trouble_with(argument, "no replays in this folder"))
+            let found = Source::folder(argument);
+            if found.is_empty() {
+                Err(Failure::at_path(argument, "no replays in this folder"))
+            } else {
+                Ok(found)
+            }
         } else {
             source(argument).map(|source| vec![source])
         };
@@ -181,7 +192,8 @@ pub(crate) fn sources(arguments: &[PathBuf]) -> (Vec<Source>, Exit) {
     (sources, exit)
 }
 
-/// An export holds more than games, and only `contest check` notices one that is missing.
+/// Points the user to `contest check` for each argument that is a contest's export. An export holds
+/// more than games, and only that command notices if a game is missing.
 pub(crate) fn note_exports(arguments: &[PathBuf]) {
     for folder in arguments.iter().filter(|folder| export::is_export(folder)) {
         let games = folder.join(export::GAMES);
@@ -196,24 +208,21 @@ pub(crate) fn note_exports(arguments: &[PathBuf]) {
     }
 }
 
-/// Checks an `--at` against the moves that a replay has.
+/// Fails if the replay has fewer than `at` moves.
 pub(crate) fn check_move(name: &Path, opened: &Opened, at: usize) -> Outcome<()> {
     check_move_within(name, opened.replay.log().moves().len(), at)
 }
 
-/// As [`check_move`], for a game of so many `moves`.
+/// Like [`check_move`], given only the number of moves.
 pub(crate) fn check_move_within(name: &Path, moves: usize, at: usize) -> Outcome<()> {
     if at > moves {
         let (at, moves) = (grouped(at as u64), counted(moves, "move"));
-        return Err(Failure::trouble_with(
-            name,
-            format_args!("there is no move {at}; it has {moves}"),
-        ));
+        return Err(Failure::at_path(name, format_args!("there is no move {at}; it has {moves}")));
     }
     Ok(())
 }
 
-/// For commands that can do their job on a rejected replay, but should not pass over the fact.
+/// Prints a note if the replay is rejected. This is for commands that can still use such a replay.
 pub(crate) fn note_if_rejected(name: &Path, replay: &Replay) {
     if let Err(rejection) = replay.verify(&Demands::default()) {
         output::note(name, rejection);

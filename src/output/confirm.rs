@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Write};
 
 use replay2048_record::text::printable;
 
-/// Asks a yes-or-no question. Anything but `y` or `yes` is no. `None` if there is no terminal to
-/// ask on: piped input is data, and never an answer.
+/// Asks a yes-or-no question. Anything but `y` or `yes` means no. Returns `None` if there is no
+/// terminal to ask on, because piped input is data and must not be taken for an answer.
 pub(crate) fn ask(question: impl Display) -> Option<bool> {
     if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
         return None;

@@ -14,18 +14,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use replay2048_record::text::json;
 
-pub(crate) use self::stderr::{advance, error, note, note_losses, progress, remark, report};
+pub(crate) use self::stderr::{advance, error, message, note, note_losses, progress, report};
 use crate::failure::{Failure, Outcome};
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
-/// Prints a result. Anything in it that came from a user has been made printable.
+/// Prints a line on standard output. The caller must already have escaped any untrusted text in it.
 pub(crate) fn line(text: impl Display) -> Outcome<()> {
     bytes(format!("{text}\n").as_bytes())
 }
 
-/// A reader that has left, as `head` does, is no error: the rest of the output is dropped, so the
-/// command finishes its work and its exit code stays true.
+/// Writes to standard output. A closed pipe, as `head` leaves, is not an error. The rest of the
+/// output is dropped, so that the command can finish its work and return the right exit code.
 pub(crate) fn bytes(bytes: &[u8]) -> Outcome<()> {
     if is_closed() {
         return Ok(());
@@ -37,12 +37,12 @@ pub(crate) fn bytes(bytes: &[u8]) -> Outcome<()> {
             Ok(())
         }
         written => {
-            written.map_err(|error| Failure::trouble(format_args!("standard output: {error}")))
+            written.map_err(|error| Failure::error(format_args!("standard output: {error}")))
         }
     }
 }
 
-/// Whether the reader has left. A long job whose only result is what it prints may then stop.
+/// Whether standard output has been closed. A long job that only prints may then stop.
 pub(crate) fn is_closed() -> bool {
     IS_CLOSED.load(Ordering::Relaxed)
 }

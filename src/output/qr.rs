@@ -3,24 +3,26 @@
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
-// From the fixed part of the 256 colours, which themes leave alone.
+// These use the fixed part of the 256-colour palette, which terminal themes do not change.
 const BLACK_ON_WHITE: &str = "\x1b[38;5;16;48;5;231m";
 const WHITE_ON_BLACK: &str = "\x1b[38;5;231;48;5;16m";
 const RESET: &str = "\x1b[0m";
 
-/// The dark modules are the ink, as on paper. `None` if the text is too long for a code.
+/// Draws the dark modules as block characters, as on paper. Returns `None` if the text is too long
+/// for a QR code.
 pub(crate) fn plain(text: &str) -> Option<String> {
-    // The least correction gives the smallest code, and a screen has no smudges.
+    // The lowest level of error correction gives the smallest code, and is enough on a screen.
     let code = QrCode::with_error_correction_level(text, EcLevel::L).ok()?;
     Some(code.render::<Dense1x2>().build())
 }
 
-/// Black on white, whatever the terminal's colours.
+/// Draws the code in black on white, whatever the terminal's colours are.
 pub(crate) fn coloured(text: &str) -> Option<String> {
     Some(plain(text)?.lines().map(paint).collect::<Vec<_>>().join("\n"))
 }
 
-/// The upper module is the cell's background, which also fills any gap between lines.
+/// Colours one line. The upper module is drawn as the cell's background, which also fills any gap
+/// between lines.
 fn paint(line: &str) -> String {
     let cells = line.chars().flat_map(|cell| match cell {
         '█' => [WHITE_ON_BLACK, " "],

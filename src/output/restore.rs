@@ -1,4 +1,5 @@
-//! The report on a restore, which opening a data folder can also bring about.
+//! The report that follows a restore. It is also printed when a data folder turns out to hold an
+//! older copy of its database.
 
 use replay2048_record::text::counted;
 use replay2048_referee::Restored;

@@ -10,32 +10,35 @@ use replay2048_record::text::printable;
 
 use crate::failure::{Exit, Failure};
 
-pub(crate) fn remark(text: impl Display) {
-    // With standard error gone, there is nowhere left to say so.
+/// Prints a line on standard error, with its control characters escaped.
+pub(crate) fn message(text: impl Display) {
+    // If standard error cannot be written, there is nowhere to report that.
     let _ = io::stderr().write_all(format!("{}\n", printable(&text.to_string())).as_bytes());
 }
 
 pub(crate) fn error(text: impl Display) {
-    remark(format_args!("error: {text}"));
+    message(format_args!("error: {text}"));
 }
 
-/// Tells the user of a failure, and gives its exit code.
+/// Prints a failure, and returns its exit code.
 pub(crate) fn report(failure: Failure) -> Exit {
     error(failure.message);
     failure.exit
 }
 
+/// Prints a note about a file.
 pub(crate) fn note(file: &Path, text: impl Display) {
-    remark(format_args!("note: {}: {text}", file.display()));
+    message(format_args!("note: {}: {text}", file.display()));
 }
 
+/// Prints what a format cannot hold, if anything.
 pub(crate) fn note_losses(what: impl Display, losses: &[&str]) {
     if !losses.is_empty() {
-        remark(format_args!("note: {what} cannot hold {}", losses.join(", ")));
+        message(format_args!("note: {what} cannot hold {}", losses.join(", ")));
     }
 }
 
-/// A bar that shows only on a terminal, and clears itself.
+/// Makes a progress bar, which is shown only on a terminal and is cleared when it ends.
 pub(crate) fn progress(total: usize, unit: &str) -> ProgressBar {
     let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{elapsed}} so far");
     let bar =
@@ -48,7 +51,7 @@ pub(crate) fn progress(total: usize, unit: &str) -> ProgressBar {
     bar
 }
 
-/// Counts one more, where the total is only a guess: an archive turns out to be many entries.
+/// Advances a bar whose total is only an estimate, since one archive may hold many entries.
 pub(crate) fn advance(bar: &ProgressBar) {
     bar.inc(1);
     if bar.length() < Some(bar.position()) {

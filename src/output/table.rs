@@ -5,8 +5,8 @@ use std::fmt;
 use replay2048_record::text::printable;
 use unicode_width::UnicodeWidthStr;
 
-/// The value, or an empty cell.
-pub(crate) fn shown(value: Option<impl ToString>) -> String {
+/// Formats the value, or gives an empty cell for `None`.
+pub(crate) fn or_empty(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
@@ -16,7 +16,8 @@ pub(crate) struct Table<const COLUMNS: usize> {
 }
 
 impl<const COLUMNS: usize> Table<COLUMNS> {
-    /// A heading that starts with `>` is of a column of numbers, aligned on the right.
+    /// Starts a table. A heading that starts with `>` marks a column of numbers, which is aligned
+    /// right.
     pub(crate) fn new(headings: [&str; COLUMNS]) -> Self {
         Self {
             is_numeric: headings.map(|heading| heading.starts_with('>')),

@@ -1,8 +1,9 @@
-//! Running under a limit on address space (`ulimit -v`, or systemd's `LimitAS`).
+//! Lets the program run under a limit on address space (`ulimit -v`, or systemd's `LimitAS`).
 //!
-//! glibc reserves 64 MiB of it for each thread's malloc arena, so a few idle threads use up a limit
-//! that the program's data would fit many times over, and the next allocation aborts. Without
-//! `unsafe`, the arenas can be limited only through the environment that the process starts with.
+//! glibc reserves 64 MiB of address space for each thread's malloc arena. A few idle threads can
+//! therefore use up a limit that is far larger than the program's data, and the next allocation
+//! aborts. Without `unsafe`, the number of arenas can be limited only through the environment that
+//! the process starts with.
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -10,13 +11,14 @@ use std::{env, thread};
 
 use rustix::process::{Resource, getrlimit};
 
-/// Arenas may reserve an eighth of the limit.
+/// One arena is allowed for each this many bytes of the limit, so that arenas take an eighth of it.
 const BYTES_PER_ARENA: u64 = 8 * (64 << 20);
-/// glibc's own limit.
+/// glibc's default limit on arenas.
 const ARENAS_PER_CORE: u64 = 8;
-/// A thread of a review has a stack and search tables, which should leave most of this free.
+/// One thread is allowed for each this many bytes of the limit. A review thread's stack and search
+/// tables need only a small part of that.
 const BYTES_PER_THREAD: u64 = 64 << 20;
-/// Tells the new process which variables were set for it, with spaces between their names.
+/// This variable tells the restarted process which variables were set for it, separated by spaces.
 const OWN_VARIABLES: &str = "REPLAY2048_OWN_VARIABLES";
 
 /// The variables that [`restart_to_fit`] has set, which are not meant for an outside bot.
@@ -25,8 +27,8 @@ pub(crate) fn own_variables() -> Vec<String> {
     names.split_whitespace().chain([OWN_VARIABLES]).map(String::from).collect()
 }
 
-/// Replaces the process with one that has fewer arenas and threads, if the limit calls for that.
-/// It must come before any other work. A variable that the user has set is left alone.
+/// Restarts the process with fewer arenas and threads, if the limit requires that. Call this before
+/// any other work. A variable that the user has set is not changed.
 pub(crate) fn restart_to_fit() {
     let Some(limit) = getrlimit(Resource::As).current else { return };
     let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
@@ -46,7 +48,8 @@ pub(crate) fn restart_to_fit() {
         let names: Vec<_> = lowered.iter().map(|&(name, _)| name).collect();
         let mut command = Command::new(program);
         command.arg0(name).args(arguments).env(OWN_VARIABLES, names.join(" ")).envs(lowered);
-        // This returns only if it fails, and then the work may still fit as it is.
+        // `exec` returns only if it fails. The work may still fit within the limit, so the program
+        // goes on.
         let _ = command.exec();
     }
 }

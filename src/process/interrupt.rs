@@ -1,4 +1,4 @@
-//! Ending a long job in good order: on Ctrl-C, on SIGTERM, or when its terminal is closed.
+//! Stops a long job cleanly on Ctrl-C, on SIGTERM, or when its terminal is closed.
 
 use std::io;
 use std::sync::Arc;
@@ -11,22 +11,24 @@ use signal_hook::flag;
 
 use crate::failure::{Failure, Outcome};
 
-const STOP_CHECK: Duration = Duration::from_millis(50);
-/// `timeout` and other wrappers deliver one signal twice. A later one was sent on purpose.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// `timeout` and other wrappers deliver one signal twice. A signal counts as a second one only
+/// after this gap.
 const REPEAT_GAP: Duration = Duration::from_millis(300);
 
-/// A flag that the first signal sets. A second ends the process at once, in case a deep search is
-/// slow to notice.
+/// Returns a flag that the first signal sets. A second signal ends the process at once, in case a
+/// deep search is slow to notice the flag.
 pub(crate) fn watch() -> Outcome<Arc<AtomicBool>> {
     let stop = Arc::default();
-    set_or_terminate(&stop).and_then(|()| set_on_hangup(&stop)).map_err(Failure::trouble)?;
+    set_or_terminate(&stop).and_then(|()| set_on_hangup(&stop)).map_err(Failure::error)?;
     Ok(stop)
 }
 
-/// For a job with child processes, which ending at once would leave running. The first signal sets
-/// `stop`, the second sets `kill`, and only a third ends the process.
+/// Like [`watch`], for a job whose child processes would be left running if it ended at once. The
+/// first signal sets `stop`, the second sets `kill`, and only a third ends the process.
 ///
-/// `on_slow_stop` is called if the job outlasts the first by a moment, once a second would be heard.
+/// `on_slow_stop` is called if the job is still running [`REPEAT_GAP`] after the first signal,
+/// which is when a second signal starts to count.
 pub(crate) fn watch_in_two_steps(
     stop: Arc<AtomicBool>,
     kill: Arc<AtomicBool>,
@@ -38,7 +40,7 @@ pub(crate) fn watch_in_two_steps(
     set_on_hangup(&stop)?;
     let watcher = move || {
         while !stop.load(Ordering::Relaxed) {
-            thread::sleep(STOP_CHECK);
+            thread::sleep(POLL_INTERVAL);
         }
         thread::sleep(REPEAT_GAP);
         set_or_terminate(&kill).map(|()| on_slow_stop())
@@ -46,6 +48,7 @@ pub(crate) fn watch_in_two_steps(
     thread::Builder::new().spawn(watcher).map(drop)
 }
 
+/// Makes a signal set the flag, or end the process if the flag is already set.
 fn set_or_terminate(is_set: &Arc<AtomicBool>) -> io::Result<()> {
     for &signal in TERM_SIGNALS {
         flag::register_conditional_default(signal, is_set.clone())?;
@@ -54,7 +57,8 @@ fn set_or_terminate(is_set: &Arc<AtomicBool>) -> io::Result<()> {
     Ok(())
 }
 
-/// A closed terminal can send SIGHUP several times, so it never counts as a second signal.
+/// Makes SIGHUP set `stop`. A closed terminal can send SIGHUP several times, so it never counts as
+/// a second signal.
 #[cfg(unix)]
 fn set_on_hangup(stop: &Arc<AtomicBool>) -> io::Result<()> {
     use std::os::unix::process::ExitStatusExt;

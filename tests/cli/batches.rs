@@ -8,7 +8,7 @@ use crate::sandbox::{Sandbox, columns};
 const GAME: &str = "seed: 42\nnote: hi\nLDRU";
 const ILLEGAL: &str = "size: 2x2\nseed: 1\nLLLL";
 
-/// Every file below a folder, by its name there.
+/// The paths of all the files in a folder and its subfolders, relative to it.
 fn files(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let rows = sandbox.run(&format!("verify {folder} --json")).rows();
     let name = |row: &serde_json::Value| row["file"].as_str().unwrap().replace('\\', "/");
@@ -16,7 +16,7 @@ fn files(sandbox: &Sandbox, folder: &str) -> Vec<String> {
 }
 
 #[test]
-fn many_reviews_are_those_of_each_game_alone_in_order_whatever_the_threads() {
+fn a_batch_gives_the_same_reviews_in_order_on_any_number_of_threads() {
     let sandbox = Sandbox::new();
     sandbox.run("bot --size 2x2 --seed 1 --games 20 -o games").exits(0);
     sandbox.write("games/0.txt", GAME);
@@ -42,7 +42,7 @@ fn many_reviews_have_a_line_each_and_means_for_each_size() {
 }
 
 #[test]
-fn a_bad_replay_is_named_and_stops_no_other() {
+fn a_bad_replay_is_reported_and_the_others_go_on() {
     let sandbox = Sandbox::new();
     let code = |text: &str| sandbox.feed("share -", text).out;
     let chat = format!("{}{}", code(GAME), code("seed: 42\nLD"));
@@ -91,7 +91,7 @@ fn losses_are_summed_and_a_range_leaves_shorter_games_whole() {
 }
 
 #[test]
-fn only_force_overwrites_and_even_that_spares_an_input() {
+fn force_overwrites_an_output_but_never_an_input() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a.json", sandbox.feed("convert - - --to json", "seed: 1\n").out);
     sandbox.write("in/a.txt", GAME);
@@ -108,7 +108,7 @@ fn only_force_overwrites_and_even_that_spares_an_input() {
 }
 
 #[test]
-fn with_out_forgotten_the_last_replay_is_safe() {
+fn the_last_replay_is_not_overwritten_when_out_is_forgotten() {
     let sandbox = Sandbox::new();
     for name in ["a.txt", "b.txt", "c.txt"] {
         sandbox.write(name, GAME);
@@ -120,7 +120,7 @@ fn with_out_forgotten_the_last_replay_is_safe() {
         ("a.txt c.txt --to csv", "holds a replay"),
         ("replays - --to txt", "the last argument is a folder"),
         ("replays new.txt --to txt", "the last argument is a folder"),
-        ("replays new", "--to names the form"),
+        ("replays new", "--to names the format"),
     ] {
         sandbox.run(&format!("convert {rest} --force")).fails(2, words);
     }
@@ -141,7 +141,7 @@ fn a_slash_asks_for_a_folder_even_for_one_replay() {
 }
 
 #[test]
-fn many_games_make_one_episode_log_and_come_apart_again() {
+fn many_games_convert_to_one_episode_log_and_back() {
     let sandbox = Sandbox::new();
     sandbox.run("bot --seed 1 --games 3 --depth 1 --max-moves 50 -o games").exits(0);
     let run = sandbox.run("convert games replays/small-3x3.r2048 all.episode").exits(2);

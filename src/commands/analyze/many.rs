@@ -1,7 +1,7 @@
-//! Reviews of many games: a line for each, and their means.
+//! Reviews many games, and prints a line for each and then their means.
 //!
-//! Each size and rule set has its own line of means, with set-up games apart. Every game weighs the
-//! same in it, and a game with an illegal move is left out.
+//! Each size and rule set has its own line of means, and set-up games are averaged separately.
+//! Every game has the same weight in a mean. A game with an illegal move is left out.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -17,21 +17,22 @@ use serde::Serialize;
 use super::with_formations;
 use crate::engines::Engines;
 use crate::failure::Outcome;
-use crate::input::batch::{Batch, Item};
+use crate::input::batch::{Batch, BatchItem};
 use crate::output;
 use crate::process::parallel::map_in_order;
 
-/// A review is parallel in itself, so a few at once keep every thread busy.
+/// Each review already runs in parallel, so a few games at a time keep every thread busy.
 const GAMES_PER_THREAD: usize = 2;
 const HEADINGS: [&str; 7] = ["Score", "Moves", "Accuracy", "?!", "?", "??", "Luck"];
 const GRADES: [Grade; 3] = [Grade::Inaccuracy, Grade::Mistake, Grade::Blunder];
 
 pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome {
     let games = batch.legal_items().take_while(|_| !output::is_closed()).filter_map(|item| {
-        let engine = batch.keep(batch.aside(|| engines.for_game(&item.name, &item.replay)))?;
+        let engine = batch
+            .ok_or_report(batch.suspend_progress(|| engines.for_game(&item.name, &item.replay)))?;
         Some((item, engine))
     });
-    let print = |line: &str| batch.aside(|| output::line(line));
+    let print = |line: &str| batch.suspend_progress(|| output::line(line));
     if is_json {
         with_formations(|tables| {
             map_in_order(games, GAMES_PER_THREAD, |(item, engine)| json(&item, &engine, tables))
@@ -39,19 +40,19 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
                 .try_for_each(|line| print(&line))
         })?;
     } else {
-        let mut sums = BTreeMap::<Kind, Sums>::new();
+        let mut sums = BTreeMap::<Category, Sums>::new();
         for game in
-            map_in_order(games, GAMES_PER_THREAD, |(item, engine)| Figures::of(item, &engine))
+            map_in_order(games, GAMES_PER_THREAD, |(item, engine)| GameFigures::of(item, &engine))
         {
             if sums.is_empty() {
                 print(&line(HEADINGS.map(String::from), "Game"))?;
             }
             batch.advance();
             print(&game.line())?;
-            sums.entry(game.kind).or_default().add(&game);
+            sums.entry(game.category).or_default().add(&game);
         }
         let means: String =
-            sums.iter().map(|(kind, sums)| format!("\n{}", sums.line(*kind))).collect();
+            sums.iter().map(|(category, sums)| format!("\n{}", sums.line(*category))).collect();
         if !means.is_empty() {
             print(&means)?;
         }
@@ -59,7 +60,7 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
     Ok(batch.finish())
 }
 
-fn json(item: &Item, engine: &Engine, tables: &[FormationTable]) -> String {
+fn json(item: &BatchItem, engine: &Engine, tables: &[FormationTable]) -> String {
     #[derive(Serialize)]
     struct FileReview<'a> {
         file: Cow<'a, str>,
@@ -86,31 +87,34 @@ fn percent(accuracy: Option<f64>) -> String {
     accuracy.map_or("-".into(), |accuracy| format!("{accuracy:.1}%"))
 }
 
-/// Games whose figures can be compared.
+/// Games are averaged together only if they are in the same category.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Kind {
+struct Category {
     variant: Variant,
     is_set_up: bool,
 }
 
-/// What is kept of one review.
-struct Figures {
+/// The figures of one review that the table shows.
+struct GameFigures {
     name: PathBuf,
-    kind: Kind,
+    category: Category,
     end: Game,
     accuracy: Option<f64>,
     marks: [usize; GRADES.len()],
     luck: f64,
 }
 
-impl Figures {
-    fn of(Item { name, replay, .. }: Item, engine: &Engine) -> Self {
+impl GameFigures {
+    fn of(BatchItem { name, replay, .. }: BatchItem, engine: &Engine) -> Self {
         let log = replay.log();
         let review = Review::of(log, engine, || ());
         let ReviewRow { accuracy, luck, .. } = ReviewRow::new(&review, luck(log));
-        let count = |grade| review.marks().filter(|(_, it)| it.grade() == Some(grade)).count();
-        let kind = Kind { variant: log.variant(), is_set_up: !replay.origin().is_whole_game() };
-        Self { name, kind, end: log.play_out().game, accuracy, marks: GRADES.map(count), luck }
+        let count = |grade| {
+            review.marks().filter(|(_, judgement)| judgement.grade() == Some(grade)).count()
+        };
+        let category =
+            Category { variant: log.variant(), is_set_up: !replay.origin().is_whole_game() };
+        Self { name, category, end: log.play_out().game, accuracy, marks: GRADES.map(count), luck }
     }
 
     fn line(&self) -> String {
@@ -127,7 +131,7 @@ struct Sums {
     games: usize,
     score: f64,
     moves: f64,
-    /// The games that have an accuracy.
+    /// How many of the games have an accuracy.
     graded: usize,
     accuracy: f64,
     marks: [usize; GRADES.len()],
@@ -135,7 +139,7 @@ struct Sums {
 }
 
 impl Sums {
-    fn add(&mut self, game: &Figures) {
+    fn add(&mut self, game: &GameFigures) {
         self.games += 1;
         self.score += game.end.score() as f64;
         self.moves += game.end.moves() as f64;
@@ -145,7 +149,7 @@ impl Sums {
         self.luck += game.luck;
     }
 
-    fn line(&self, kind: Kind) -> String {
+    fn line(&self, category: Category) -> String {
         let games = self.games as f64;
         let [score, moves] =
             [self.score, self.moves].map(|sum| grouped((sum / games).round() as u64));
@@ -153,8 +157,8 @@ impl Sums {
         let [inaccuracies, mistakes, blunders] =
             self.marks.map(|sum| format!("{:.1}", sum as f64 / games));
         let luck = format!("{:+.2}", self.luck / games);
-        let start = if kind.is_set_up { ", from set-up boards" } else { "" };
-        let name = format!("mean of {}, {}{start}", counted(self.games, "game"), kind.variant);
+        let start = if category.is_set_up { ", from set-up boards" } else { "" };
+        let name = format!("mean of {}, {}{start}", counted(self.games, "game"), category.variant);
         line([score, moves, accuracy, inaccuracies, mistakes, blunders, luck], &name)
     }
 }

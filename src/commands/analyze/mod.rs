@@ -1,3 +1,5 @@
+//! `analyze`: reviews games, or evaluates one board.
+
 mod many;
 mod position;
 mod text;
@@ -11,25 +13,28 @@ use replay2048_analysis::{Engine, Review, luck};
 use replay2048_core::{Board, Size};
 use replay2048_record::{Rejection, Replay, Timeline};
 
-use self::text::Text;
+use self::text::ReviewText;
 use crate::args::{Depth, Jobs, board};
 use crate::engines::{Engines, perfect_play};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::input::batch::Batch;
-use crate::input::{self, Found};
+use crate::input::{self, ReplayOrBundle};
 use crate::output;
 
 /// Review a game: accuracy, luck, the turning point and the worst moves
 ///
-/// On boards of up to nine cells the judge is perfect play, from a table that is built on first use.
-/// On 4x4, each formation that `solve` has built adds its exact chances.
+/// On boards of up to nine cells, moves are compared with perfect play, from a table that is built
+/// on first use. On 4x4, the review also gives exact chances for any formation that you have built
+/// with `solve`.
 ///
-/// Of several games it gives a line for each, and their means.
+/// Given several games, it prints a line for each, and then their means.
 ///
-/// With --board in place of a replay, it gives the worth and the risk of each direction there.
+/// Given --board instead of a replay, it prints the expected points and the risk of each direction
+/// on that board.
 ///
-/// Analysing an unfinished game of your own in the library marks it assisted, so it asks first.
-/// With no terminal, such a game is refused unless --yes is given.
+/// Analysing one of your own unfinished games marks it as assisted (played with help), so the
+/// command asks first. When there is no terminal to ask on, it refuses such a game unless you give
+/// --yes.
 #[derive(clap::Args)]
 #[command(
     visible_alias = "analyse",
@@ -49,7 +54,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "BOARD", help = board::HELP, conflicts_with = "replays")]
     board: Option<PathBuf>,
 
-    /// The size that the board must have
+    /// Refuse the --board unless it has this size
     #[arg(long, value_name = "RxC", conflicts_with = "replays")]
     size: Option<Size>,
 
@@ -59,11 +64,11 @@ pub(crate) struct Args {
     #[command(flatten)]
     jobs: Jobs,
 
-    /// Mark your unfinished games assisted without asking
+    /// Mark your unfinished games as assisted without asking
     #[arg(long, short, conflicts_with = "board")]
     yes: bool,
 
-    /// Print one JSON object for each game or board, with every move or direction in it
+    /// Print one JSON object for each game or board, covering every move or direction
     #[arg(long)]
     json: bool,
 }
@@ -77,8 +82,10 @@ impl Args {
         }
         let engines = Engines::new(engine).assume_yes(self.yes);
         let batch = match input::only_file(&self.replays).map(input::find).transpose()? {
-            Some(Found::One(name, opened)) => return self.review(&name, opened.replay, engines),
-            Some(Found::Bundle { entries, .. }) => Batch::of_entries(entries),
+            Some(ReplayOrBundle::One(name, opened)) => {
+                return self.review(&name, opened.replay, engines);
+            }
+            Some(ReplayOrBundle::Bundle { entries, .. }) => Batch::of_entries(entries),
             None => Batch::of_arguments(&self.replays),
         };
         many::review(&batch, engines, self.json)
@@ -93,9 +100,9 @@ impl Args {
         if self.json {
             output::line(output::json(&row))?;
         } else {
-            output::line(position::whole(board, &assessment, &row.formations))?;
+            output::line(position::render(board, &assessment, &row.formations))?;
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 
     fn review(&self, name: &Path, replay: Replay, engines: Engines) -> Outcome {
@@ -117,18 +124,18 @@ impl Args {
         if self.json {
             output::line(output::json(&row))?;
         } else {
-            output::line(Text { timeline: &timeline, review: &review, row: &row }.whole())?;
+            output::line(ReviewText { timeline: &timeline, review: &review, row: &row }.render())?;
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }
 
-/// Looks in the solved formations, and then tells of any flaw that this found in them.
+/// Calls `look_up` with the formation tables, and then reports any damage that it found in them.
 fn with_formations<T>(look_up: impl FnOnce(&[FormationTable]) -> T) -> T {
     let tables = perfect_play::cache().map_or(Vec::new(), |cache| cache.formations());
     let found = look_up(&tables);
     for notice in tables.iter().filter_map(FormationTable::notice) {
-        output::remark(format_args!("note: {notice}"));
+        output::message(format_args!("note: {notice}"));
     }
     found
 }

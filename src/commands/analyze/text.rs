@@ -1,4 +1,4 @@
-//! A review in words.
+//! The text of one game's review.
 
 use replay2048_analysis::json::{FormationRow, ReviewRow, SplitRow};
 use replay2048_analysis::tables::Exact;
@@ -10,17 +10,17 @@ use replay2048_record::text::{counted, grouped};
 use super::position;
 
 const WORST_SHOWN: usize = 3;
-/// A smaller loss of a formation's chance would be shown as none.
-const LEAST_CHANCE_LOST: f32 = 0.000_05;
+/// A smaller loss of a formation's chance would be printed as 0.00%, so it is not counted.
+const MIN_CHANCE_LOST: f32 = 0.000_05;
 
-pub(super) struct Text<'a> {
+pub(super) struct ReviewText<'a> {
     pub(super) timeline: &'a Timeline,
     pub(super) review: &'a Review,
     pub(super) row: &'a ReviewRow,
 }
 
-impl Text<'_> {
-    pub(super) fn whole(&self) -> String {
+impl ReviewText<'_> {
+    pub(super) fn render(&self) -> String {
         let mut paragraphs = vec![self.summary()];
         paragraphs.extend(self.row.split.map(split));
         paragraphs.extend(self.caveat());
@@ -32,10 +32,16 @@ impl Text<'_> {
     fn summary(&self) -> String {
         let (end, row) = (self.timeline.end(), self.row);
         let count = |grade: Grade| {
-            self.review.marks().filter(|(_, it)| it.grade() == Some(grade)).count().to_string()
+            self.review
+                .marks()
+                .filter(|(_, judgement)| judgement.grade() == Some(grade))
+                .count()
+                .to_string()
         };
         let verdict = match row.luck {
-            luck if suspicious_luck(end.variant().size()).is_some_and(|bar| luck >= bar) => {
+            luck if suspicious_luck(end.variant().size())
+                .is_some_and(|threshold| luck >= threshold) =>
+            {
                 "far kinder than chance"
             }
             2.0.. => "kind spawns",
@@ -45,8 +51,8 @@ impl Text<'_> {
         let (score, moves) = (grouped(end.score()), counted(end.moves(), "move"));
         let accuracy = row.accuracy.map(|accuracy| format!("{accuracy:.1}%"));
         let turning_point = row.turning_point.map(|at| format!("move {}", grouped(at as u64)));
-        let is_whole = self.timeline.replay().origin().is_whole_game();
-        let start = if is_whole { "" } else { ", from a set-up board" };
+        let is_whole_game = self.timeline.replay().origin().is_whole_game();
+        let start = if is_whole_game { "" } else { ", from a set-up board" };
         let lines = [
             ("Game", format!("{}, score {score}, {moves}{start}", end.variant())),
             ("Accuracy", accuracy.unwrap_or("no move to grade".into())),
@@ -59,10 +65,10 @@ impl Text<'_> {
         lines.map(|(label, value)| format!("{label:<15}{value}")).join("\n")
     }
 
-    /// Who the judge was, where a reader might assume another.
+    /// Says what the moves were judged against, when that is not the usual search for points.
     fn caveat(&self) -> Option<String> {
         let (variant, first) = (self.timeline.end().variant(), self.review.judgements().first()?);
-        let searched = self.row.moves.iter().filter(|it| !it.exact).count();
+        let searched = self.row.moves.iter().filter(|row| !row.exact).count();
         Some(if self.row.exact && variant.rules() == Rules::Classic {
             "Every move is judged against perfect play.".into()
         } else if self.row.exact {
@@ -80,7 +86,8 @@ impl Text<'_> {
         })
     }
 
-    /// The turning point, and the marks that lost the largest share of the game's future.
+    /// A paragraph for the turning point, and for the marked moves that lost the largest share of
+    /// the points still to come.
     fn worst_moves(&self) -> Vec<String> {
         let mut marks: Vec<_> = self.review.marks().collect();
         marks.sort_by(|one, other| other.1.cost().loss.total_cmp(&one.1.cost().loss));
@@ -98,7 +105,7 @@ impl Text<'_> {
 
     fn formation_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
-        for formation in self.row.moves.iter().flat_map(|it| &it.formations) {
+        for formation in self.row.moves.iter().flat_map(|row| &row.formations) {
             if !names.contains(&formation.name.as_str()) {
                 names.push(&formation.name);
             }
@@ -106,36 +113,39 @@ impl Text<'_> {
         names
     }
 
-    /// How the game went within one formation, and the moves that gave up most of its chance.
+    /// A summary of the moves made within one formation, and a paragraph for each of those that
+    /// lost the most of its chance.
     fn formation(&self, name: &str) -> Vec<String> {
         let moves = self.row.moves.iter().zip(self.review.judgements());
         let covered = moves.filter_map(|(row, judgement)| {
-            let formation = row.formations.iter().find(|it| it.name == name)?;
+            let formation = row.formations.iter().find(|formation| formation.name == name)?;
             Some((row.number, judgement.played(), formation))
         });
         let count = covered.clone().count();
-        let mut kept: Vec<_> = covered
-            .filter_map(|(number, way, it)| Some((number, way, it, it.chance_lost(way)?)))
+        let mut losses: Vec<_> = covered
+            .filter_map(|(number, played, formation)| {
+                Some((number, played, formation, formation.chance_lost(played)?))
+            })
             .collect();
-        let left = count - kept.len();
-        kept.retain(|&(.., lost)| lost >= LEAST_CHANCE_LOST);
+        let shifted = count - losses.len();
+        losses.retain(|&(.., lost)| lost >= MIN_CHANCE_LOST);
         let heading = format!(
             "Formation {name} covers {}: {} kept the best chance, and {} shifted a large tile.",
             counted(count, "move"),
-            grouped((count - left - kept.len()) as u64),
-            grouped(left as u64)
+            grouped((count - shifted - losses.len()) as u64),
+            grouped(shifted as u64)
         );
-        kept.sort_by(|one, other| other.3.total_cmp(&one.3));
-        kept.truncate(WORST_SHOWN);
-        kept.sort_by_key(|&(number, ..)| number);
-        let worst = kept.into_iter().map(|(number, played, formation, lost)| {
+        losses.sort_by(|one, other| other.3.total_cmp(&one.3));
+        losses.truncate(WORST_SHOWN);
+        losses.sort_by_key(|&(number, ..)| number);
+        let worst = losses.into_iter().map(|(number, played, formation, lost)| {
             let verdict = format!("in {name}: {played} cut the chance by {:.2}%", lost * 100.0);
             self.position(number, &verdict, Some(formation))
         });
         [heading].into_iter().chain(worst).collect()
     }
 
-    /// The board before a move, and what each direction was worth there.
+    /// A paragraph with the board before a move, and the value of each direction on it.
     fn position(&self, number: usize, verdict: &str, formation: Option<&FormationRow>) -> String {
         let board = *self.timeline.seek(number - 1).board();
         let assessment = self.review.judgements()[number - 1].assessment();
@@ -145,7 +155,7 @@ impl Text<'_> {
     }
 }
 
-/// A sum, with the score as its last line.
+/// Shows the parts of the score as a sum, with the score itself on the last line.
 fn split(split: SplitRow) -> String {
     let lines = split.terms().into_iter().chain([("Score", "", split.score)]);
     let lines: Vec<_> = lines

@@ -1,4 +1,4 @@
-//! `bot --contest`: its players, and what it prints.
+//! `bot --contest`: supplies the contest loop with players, and prints its results.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -26,7 +26,8 @@ struct ContestRow<'a> {
     referee: Option<RefereeRow<'a>>,
 }
 
-struct Command<'a> {
+/// The command line's side of the contest loop.
+struct ContestHost<'a> {
     args: &'a Args,
     loader: &'a EngineLoader,
     engine: Engine,
@@ -36,11 +37,13 @@ struct Command<'a> {
 }
 
 pub(super) fn play(args: &Args, link: &str) -> Outcome {
-    let link: Link = link.parse().map_err(Failure::trouble)?;
+    let link: Link = link.parse().map_err(Failure::error)?;
     let engine = args.depth.engine()?;
     args.prepare_folder(std::iter::empty())?;
-    let entrant = Entrant::new(link).bot().name(&args.name(&engine));
-    let entrant = args.output.iter().fold(entrant, Entrant::output);
+    let mut entrant = Entrant::new(link).bot().name(&args.name(&engine));
+    if let Some(folder) = &args.output {
+        entrant = entrant.output(folder);
+    }
     let mut session =
         Session::join(&entrant, &Library::locate()?).map_err(contest::Error::Session)?;
     let supervisor = args.outside.supervisor()?;
@@ -51,15 +54,15 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
         warms_up: supervisor.is_some(),
     };
     let loader = perfect_play::loader(engine.clone());
-    let mut command = Command { args, loader: &loader, engine, supervisor, stop: &stop };
-    let summary = contest::play(&mut session, plan, &mut command, &stop);
+    let mut host = ContestHost { args, loader: &loader, engine, supervisor, stop: &stop };
+    let summary = contest::play(&mut session, plan, &mut host, &stop);
     perfect_play::report_damage(&loader);
     let summary = summary?;
     args.print_totals(&summary.tally)?;
     if let Some(seal) = &summary.last_seal {
         report_standing(&session, seal, &stop);
     }
-    Ok(summary.cut_short.as_ref().map_or(Exit::Done, exit_for))
+    Ok(summary.cut_short.as_ref().map_or(Exit::Success, exit_for))
 }
 
 impl From<contest::Error> for Failure {
@@ -68,13 +71,13 @@ impl From<contest::Error> for Failure {
             contest::Error::Session(client::Error::Mismatch { .. }) => {
                 Self::new(Exit::Rejected, error)
             }
-            contest::Error::Session(_) | contest::Error::NoReceipt(_) => Self::trouble(error),
+            contest::Error::Session(_) | contest::Error::NoReceipt(_) => Self::error(error),
             contest::Error::WarmUp { .. } => cannot_start(Exit::Rejected, error),
         }
     }
 }
 
-impl Host for Command<'_> {
+impl Host for ContestHost<'_> {
     type Error = Failure;
 
     fn prepare(&mut self, size: Size) -> Outcome<()> {
@@ -104,30 +107,30 @@ impl Host for Command<'_> {
 
     fn note(&mut self, note: Note<'_>) {
         match note {
-            Note::StillUnderWay => output::remark(
+            Note::StillUnderWay => output::message(
                 "note: the attempt is still under way, and its clock runs; \
                  the same command goes on with it",
             ),
-            Note::NoAttemptStarted => output::remark("note: no attempt was started"),
-            Note::EndOfPlay(reason) => output::remark(format_args!("note: {reason}")),
-            Note::Retrying(cause) => output::remark(format_args!("note: {cause}; retrying")),
+            Note::NoAttemptStarted => output::message("note: no attempt was started"),
+            Note::EndOfPlay(reason) => output::message(format_args!("note: {reason}")),
+            Note::Retrying(cause) => output::message(format_args!("note: {cause}; retrying")),
             Note::SealedEarlier(Receipt { file, seal, .. }) => output::note(
                 file,
                 format_args!("attempt {} was sealed since the last visit", seal.attempt.number),
             ),
-            Note::Notice(notice) => output::remark(format_args!("note: {notice}")),
+            Note::Notice(notice) => output::message(format_args!("note: {notice}")),
         }
     }
 }
 
 fn report_standing(session: &Session, seal: &seal::Seal, stop: &AtomicBool) {
     let (player, contest) = (&seal.attempt.player, seal.attempt.contest);
-    output::remark(format_args!("Sealed by the referee with the key {}", seal.key));
-    output::remark("A seal does not show which program played, or who helped it.");
+    output::message(format_args!("Sealed by the referee with the key {}", seal.key));
+    output::message("A seal does not show which program played, or who helped it.");
     let rows = if stop.load(Ordering::Relaxed) { None } else { session.api().standings().ok() };
     if let Some(placing) = rows.and_then(|rows| PlayerRank::of(player, &rows)) {
         let score = placing.score.shown(session.listing().terms.count);
-        output::remark(format_args!("{player} has rank {placing} in {contest}, with {score}"));
+        output::message(format_args!("{player} has rank {placing} in {contest}, with {score}"));
     }
 }
 
@@ -135,5 +138,9 @@ fn report_standing(session: &Session, seal: &seal::Seal, stop: &AtomicBool) {
 fn race_time(attempt: &seal::Attempt, count: Count) -> Option<String> {
     let millis = attempt.ended.since(attempt.started).as_millis() as u64;
     let is_ranked = attempt.ending == seal::Ending::Target;
-    (is_ranked && matches!(count, Count::Race(_))).then(|| Score::Whole(millis).shown(count))
+    if is_ranked && matches!(count, Count::Race(_)) {
+        Some(Score::Whole(millis).shown(count))
+    } else {
+        None
+    }
 }

@@ -10,26 +10,26 @@ use super::supervisor::Supervisor;
 use crate::failure::{Exit, Failure, Outcome};
 
 #[derive(clap::Args)]
-pub(super) struct Outside {
-    /// Let this shell command play, in place of the engine
+pub(super) struct OutsideBotArgs {
+    /// Run this shell command as the player, instead of the built-in engine
     #[arg(long, value_name = "COMMAND", conflicts_with = "depth")]
     exec: Option<String>,
 
-    /// Keep the command running from game to game, and tell it how each ended
+    /// Keep the program running from game to game, and tell it how each game ended
     #[arg(long, requires = "exec", conflicts_with = "depth")]
     persistent: bool,
 
-    /// How long an outside bot may take over a move
+    /// How long the program may take for each move
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_timeout, requires = "exec")]
     timeout: Duration,
 
-    /// How long it may take to load and make a game's first move [default: as --timeout, and at
-    /// least 60 with --persistent]
+    /// How long the program may take to start and make a game's first move [default: the same as
+    /// --timeout, but at least 60 with --persistent]
     #[arg(long, value_name = "SECONDS", value_parser = parse_timeout, requires = "exec", conflicts_with = "depth")]
     start_timeout: Option<Duration>,
 
-    /// How long it may take to save and exit, once its input is closed [default: as
-    /// --start-timeout, and at least 10]
+    /// How long the program may take to save and exit after its input is closed [default: the same
+    /// as --start-timeout, but at least 10]
     #[arg(long, value_name = "SECONDS", value_parser = parse_timeout, requires = "exec", conflicts_with = "depth")]
     exit_timeout: Option<Duration>,
 }
@@ -39,24 +39,31 @@ fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("a timeout is from 0.001 to 1000000 seconds")
 }
 
-impl Outside {
+impl OutsideBotArgs {
     pub(super) fn is_given(&self) -> bool {
         self.exec.is_some()
     }
 
-    /// `None` if the engine is to play.
+    /// The supervisor of the outside bot, or `None` if the engine plays.
     pub(super) fn supervisor(&self) -> Outcome<Option<Arc<Supervisor>>> {
         let Some(command) = &self.exec else { return Ok(None) };
-        let launcher = Launcher::new(command, self.timeout);
-        let launcher = if self.persistent { launcher.persistent() } else { launcher };
-        let launcher = self.start_timeout.into_iter().fold(launcher, Launcher::start_timeout);
-        let launcher = self.exit_timeout.into_iter().fold(launcher, Launcher::exit_timeout);
+        let mut launcher = Launcher::new(command, self.timeout);
+        if self.persistent {
+            launcher = launcher.persistent();
+        }
+        if let Some(timeout) = self.start_timeout {
+            launcher = launcher.start_timeout(timeout);
+        }
+        if let Some(timeout) = self.exit_timeout {
+            launcher = launcher.exit_timeout(timeout);
+        }
         #[cfg(target_os = "linux")]
         let launcher = launcher.without_variables(crate::process::address_space::own_variables());
-        Supervisor::new(launcher).map(Some).map_err(Failure::trouble)
+        Supervisor::new(launcher).map(Some).map_err(Failure::error)
     }
 
-    /// Given what came in place of the run's first move, fails if no other game would do better.
+    /// Called when the run's first game ends before its first move. Fails if the `ending` shows
+    /// that the bot cannot start at all, since every other game would end the same way.
     pub(super) fn check_start(&self, ending: &Ending) -> Outcome<()> {
         let cause = match ending {
             Ending::Died(Some(status)) => match status.code() {

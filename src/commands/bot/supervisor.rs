@@ -1,4 +1,4 @@
-//! Starts an outside bot's processes, and tells the user of any that ends badly or is replaced.
+//! Starts an outside bot's processes, and warns the user when one is killed or restarted.
 
 use std::fmt::Display;
 use std::io;
@@ -18,38 +18,50 @@ pub(super) struct Supervisor {
     pub(super) stop: Arc<AtomicBool>,
     /// Set by a second Ctrl-C.
     kill: Arc<AtomicBool>,
-    /// Persistent processes that were closed in mid-game, and that no new one has replaced.
-    unreplaced: AtomicUsize,
+    /// How many persistent processes were closed in the middle of a game and have not yet been
+    /// restarted.
+    pending_restarts: AtomicUsize,
     progress: OnceLock<ProgressBar>,
 }
 
 impl Supervisor {
-    /// It takes over Ctrl-C, SIGTERM and SIGHUP, so that they leave no bot running.
+    /// Also installs handlers for Ctrl-C, SIGTERM and SIGHUP, so that a signal leaves no bot
+    /// running.
     pub(super) fn new(launcher: Launcher) -> io::Result<Arc<Self>> {
-        let this = Arc::new(Self {
+        let supervisor = Arc::new(Self {
             launcher,
             stop: Arc::default(),
             kill: Arc::default(),
-            unreplaced: AtomicUsize::new(0),
+            pending_restarts: AtomicUsize::new(0),
             progress: OnceLock::new(),
         });
-        let weak = Arc::downgrade(&this);
-        interrupt::watch_in_two_steps(this.stop.clone(), this.kill.clone(), move || {
-            if let Some(this) = weak.upgrade() {
-                this.remark("note: waiting for the bot to save and exit; Ctrl-C again kills it");
-            }
-        })?;
-        Ok(this)
+        let weak = Arc::downgrade(&supervisor);
+        interrupt::watch_in_two_steps(
+            supervisor.stop.clone(),
+            supervisor.kill.clone(),
+            move || {
+                if let Some(supervisor) = weak.upgrade() {
+                    supervisor.message(
+                        "note: waiting for the bot to save and exit; Ctrl-C again kills it",
+                    );
+                }
+            },
+        )?;
+        Ok(supervisor)
     }
 
-    /// Keeps its messages clear of this bar.
+    /// Makes later warnings print above this progress bar, instead of through it.
     pub(super) fn print_above(&self, progress: &ProgressBar) {
         self.progress.get_or_init(|| progress.clone());
     }
 
     pub(super) fn start(self: &Arc<Self>) -> io::Result<Box<dyn Player>> {
-        if self.unreplaced.fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1)).is_ok() {
-            self.remark(
+        if self
+            .pending_restarts
+            .fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1))
+            .is_ok()
+        {
+            self.message(
                 "warning: after its fault the bot is started again, and knows only what it saved",
             );
         }
@@ -59,28 +71,29 @@ impl Supervisor {
 
     fn close(&self, program: &mut Program) {
         if program.is_persistent() && program.is_in_game() {
-            self.unreplaced.fetch_add(1, Relaxed);
+            self.pending_restarts.fetch_add(1, Relaxed);
         }
         match program.close(&self.kill) {
-            Some(Shutdown::TimedOut(timeout)) => self.remark(format_args!(
+            Some(Shutdown::TimedOut(timeout)) => self.message(format_args!(
                 "warning: the bot was killed, since it had not exited {timeout:?} after its input \
                  was closed; --exit-timeout sets that time"
             )),
             Some(Shutdown::Killed) => {
-                self.remark("warning: the bot was killed, and may not have saved");
+                self.message("warning: the bot was killed, and may not have saved");
             }
             _ => {}
         }
     }
 
-    fn remark(&self, text: impl Display) {
+    fn message(&self, text: impl Display) {
         match self.progress.get() {
-            Some(progress) => progress.suspend(|| output::remark(text)),
-            None => output::remark(text),
+            Some(progress) => progress.suspend(|| output::message(text)),
+            None => output::message(text),
         }
     }
 }
 
+/// A bot's process, which its supervisor closes when it is dropped.
 struct Supervised {
     program: Program,
     supervisor: Arc<Supervisor>,

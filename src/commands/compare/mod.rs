@@ -1,3 +1,5 @@
+//! `compare`: compares two bots' games, seed by seed.
+
 mod text;
 
 use std::path::PathBuf;
@@ -11,26 +13,28 @@ use crate::{input, output};
 
 /// Tell whether one bot plays better than another, from their games on the same seeds
 ///
-/// Every game is replayed, and paired with the other side's game of the same size, rules, seed and
-/// set-up board. It gives the mean difference in score, B minus A, and the rate of each tile, with
-/// 95% intervals. If that leaves doubt, it says about how many more games would settle it.
+/// Each game in A is replayed, and paired with the game in B that has the same size, rules, seed
+/// and starting board. The report gives the mean difference in score (B minus A) and how often each
+/// tile was reached, with 95% confidence intervals. If the result is unclear, it estimates how many
+/// more games are needed.
 ///
-/// Whatever is in no pair is listed with its reason. To see two single games side by side, use view.
+/// Games that could not be paired are listed with the reason. To watch two single games side by
+/// side, use `view`.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 bot --seed 1 --games 30 --depth 1 -o before
   replay2048 bot --seed 1 --games 30 --depth 2 -o after
   replay2048 compare before after
 
-It exits with 0 whatever the verdict, and with 2 if there are no pairs.")]
+The exit code is 0 whichever bot is better, and 2 if no games could be paired.")]
 pub(crate) struct Args {
-    /// A folder or zip archive of games: those from before the change
+    /// The first bot's games, in a folder or zip archive
     a: PathBuf,
 
-    /// Another: those from after it
+    /// The second bot's games
     b: PathBuf,
 
-    /// Leave out games that have a move left, such as those that a bot crashed in
+    /// Leave out unfinished games, such as those in which a bot crashed
     #[arg(long)]
     finished: bool,
 
@@ -47,8 +51,8 @@ impl Args {
         self.jobs.apply()?;
         let [(a, exit_a), (b, exit_b)] =
             [&self.a, &self.b].map(|side| input::sources(std::slice::from_ref(side)));
-        if exit_a.max(exit_b) != Exit::Done {
-            return Ok(Exit::Trouble);
+        if exit_a.max(exit_b) != Exit::Success {
+            return Ok(Exit::Error);
         }
         let comparison = self.compare(&a, &b);
         if comparison.groups.is_empty() {
@@ -59,8 +63,8 @@ impl Args {
         } else {
             output::line(text::report(&comparison, [&self.a, &self.b]))?;
         }
-        text::unfinished(&comparison).iter().for_each(output::remark);
-        Ok(Exit::Done)
+        text::unfinished(&comparison).iter().for_each(output::message);
+        Ok(Exit::Success)
     }
 
     fn compare(&self, a: &[Source], b: &[Source]) -> Comparison {
@@ -80,15 +84,15 @@ impl Args {
 
     fn explain_no_pairs(&self, comparison: &Comparison) -> Failure {
         for side in [&comparison.a, &comparison.b] {
-            // Most likely a mistyped name.
+            // A single entry that cannot be read is most likely a mistyped path.
             if let [only] = &side.left_out[..]
                 && let (Reason::Unread, Some(message)) = (only.reason, &only.message)
             {
-                return Failure::trouble_with(&only.file, message);
+                return Failure::at_path(&only.file, message);
             }
         }
-        text::sides(comparison, [&self.a, &self.b]).lines().for_each(output::remark);
-        Failure::trouble(
+        text::sides(comparison, [&self.a, &self.b]).lines().for_each(output::message);
+        Failure::error(
             "no game of A has a partner in B with the same size, rules, seed and set-up board; \
              play each side on the same seeds, as with bot --seed 1 --games 100 -o DIR",
         )

@@ -1,4 +1,4 @@
-//! A comparison in words.
+//! The text of a comparison.
 
 use std::path::Path;
 
@@ -7,15 +7,15 @@ use replay2048_record::text::{counted, grouped, printable};
 
 use crate::output::table::Table;
 
-/// The most entries that are named for each reason. `--json` names them all.
-const NAMED: usize = 3;
+/// How many left-out entries are listed for each reason. `--json` lists them all.
+const MAX_LISTED: usize = 3;
 
 pub(super) fn report(comparison: &Comparison, names: [&Path; 2]) -> String {
     let parts = [sides(comparison, names)].into_iter().chain(comparison.groups.iter().map(group));
     parts.collect::<Vec<_>>().join("\n\n")
 }
 
-/// What each side is, and what of it was left out.
+/// Names each side, and lists the entries that were left out of it.
 pub(super) fn sides(comparison: &Comparison, [a, b]: [&Path; 2]) -> String {
     let lines = [side("A", a, &comparison.a), side("B", b, &comparison.b)].concat();
     lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
@@ -26,14 +26,14 @@ fn side(letter: &str, name: &Path, side: &Side) -> Vec<String> {
     let mut lines = vec![format!("{letter}: {}, {paired} paired", name.display())];
     for entries in side.left_out.chunk_by(|one, other| one.reason == other.reason) {
         lines.push(format!("  left out, {} {}:", count(entries.len()), entries[0].reason));
-        lines.extend(entries.iter().take(NAMED).map(
-            |LeftOut { file, message, .. }| match message {
+        lines.extend(entries.iter().take(MAX_LISTED).map(|LeftOut { file, message, .. }| {
+            match message {
                 Some(message) => format!("    {}: {message}", file.display()),
                 None => format!("    {}", file.display()),
-            },
-        ));
-        if entries.len() > NAMED {
-            lines.push(format!("    and {} more", count(entries.len() - NAMED)));
+            }
+        }));
+        if entries.len() > MAX_LISTED {
+            lines.push(format!("    and {} more", count(entries.len() - MAX_LISTED)));
         }
     }
     lines
@@ -44,10 +44,10 @@ fn group(Group { size, rules, set_up, figures, .. }: &Group) -> String {
     let score = &figures.score;
     let [a, b] = [score.a, score.b].map(|mean| points(mean.value));
     table.push(["mean score".into(), a, b, difference(score.difference, "", signed_points)]);
-    // Whole percentages are enough until one game is less than one of them.
+    // With over 100 pairs, one game is less than 1%, so rates need a decimal.
     let decimals = usize::from(figures.pairs > 100);
     for row in &figures.tiles {
-        let [a, b] = [row.rates.a, row.rates.b].map(|it| rate(it, decimals));
+        let [a, b] = [row.rates.a, row.rates.b].map(|estimate| rate(estimate, decimals));
         let signed = |share: f64| format!("{:+.decimals$}", 100.0 * share);
         let change = difference(row.rates.difference, "%", signed);
         table.push([format!("made {}", row.tile), a, b, change]);
@@ -73,10 +73,13 @@ fn wins(figures: &Figures) -> String {
 
 fn verdict(figures: &Figures) -> String {
     let gap = figures.score.difference.value.abs();
-    let better = |winner: &str, loser: &str, its_mean: f64| {
-        let share = (its_mean > 0.0)
-            .then(|| format!(", or {:.1}% of {loser}'s mean", 100.0 * gap / its_mean));
-        let (gap, share) = (points(gap), share.unwrap_or_default());
+    let better = |winner: &str, loser: &str, losers_mean: f64| {
+        let share = if losers_mean > 0.0 {
+            format!(", or {:.1}% of {loser}'s mean", 100.0 * gap / losers_mean)
+        } else {
+            String::new()
+        };
+        let gap = points(gap);
         format!("{winner} is better: it scores about {gap} more a game than {loser}{share}.")
     };
     match (figures.verdict, figures.more_games) {
@@ -93,16 +96,17 @@ fn verdict(figures: &Figures) -> String {
             counted(roughly(more), "more game")
         ),
         (_, None) => {
-            "Not settled: the means are too close to say how many games would part them.\n\
+            "Not settled: the means are too close to say how many games would tell them apart.\n\
                       Four times the games would halve the interval."
                 .into()
         }
     }
 }
 
-/// A warning for each group whose figures hold games that have a move left.
+/// A warning for each group whose figures include unfinished games.
 pub(super) fn unfinished(comparison: &Comparison) -> Vec<String> {
-    let groups = comparison.groups.iter().filter(|it| it.a_unfinished + it.b_unfinished > 0);
+    let groups =
+        comparison.groups.iter().filter(|group| group.a_unfinished + group.b_unfinished > 0);
     let warning = |group: &Group| {
         format!(
             "warning: {} {}: unfinished games, {} of A's and {} of B's, count at the score where \
@@ -120,13 +124,13 @@ fn count(number: usize) -> String {
     grouped(number as u64)
 }
 
-/// Rounded up to two significant digits.
+/// Rounds up to two significant digits.
 fn roughly(number: u32) -> usize {
     let unit = 10_usize.pow(number.checked_ilog10().unwrap_or(0).saturating_sub(1));
     (number as usize).div_ceil(unit).saturating_mul(unit)
 }
 
-/// The size of a number, with a decimal where scores are small enough to need one.
+/// Formats an absolute value, with one decimal if it is below 100.
 fn points(value: f64) -> String {
     match value.abs() {
         size @ ..100.0 => format!("{size:.1}"),

@@ -1,3 +1,5 @@
+//! `contest check`: checks an exported contest.
+
 use std::path::PathBuf;
 
 use replay2048_contest::Phase;
@@ -7,63 +9,67 @@ use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::counted;
 
-use crate::args::Layout;
+use crate::args::StandingsFormat;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 
-/// Check an exported contest and recompute its standings, with no server
+/// Check an exported contest and recompute its standings, without a server
 ///
-/// It exits with 1 if an attempt is missing, or anything is not as the referee signed it. With no
-/// --referee it exits with 3 at best, since anyone can make a key and sign an export.
+/// The exit code is 1 if an attempt is missing, or if anything differs from what the referee
+/// signed. Without --referee, an export that passes gives 3 instead of 0, since anyone can make a
+/// key and sign an export.
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The folder that `contest export` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
-    /// Demand the referee with this public key
+    /// Reject the export unless the referee with this public key signed it
     #[arg(long, value_name = "KEY")]
     referee: Option<RefereeKey>,
 
     #[command(flatten)]
-    layout: Layout,
+    format: StandingsFormat,
 }
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
         if self.folder.is_file() {
             let advice = format!("name the unpacked folder that holds {}", export::MANIFEST);
-            return Err(Failure::trouble_with(&self.folder, advice));
+            return Err(Failure::at_path(&self.folder, advice));
         }
         let checked = export::check(&self.folder, self.referee).map_err(|error| {
             let is_unread =
                 matches!(error, CheckError::Manifest(ManifestError::Io(_) | ManifestError::Newer));
-            let exit = if is_unread { Exit::Trouble } else { Exit::Rejected };
+            let exit = if is_unread { Exit::Error } else { Exit::Rejected };
             Failure::new(exit, format!("{}: {error}", self.folder.display()))
         })?;
         let Checked { standings, terms, decisions, .. } = &checked;
-        super::standings::print(standings, terms, checked.phase, decisions, self.layout)?;
+        super::standings::print(standings, terms, checked.phase, decisions, self.format)?;
         checked.discrepancies.iter().for_each(output::error);
         let caveat = match checked.phase {
             Phase::Closed => "so any later decision of the organiser's is not in it",
             _ => "before the close, so these standings are not final",
         };
         let exported = utc_with_seconds(checked.exported);
-        output::remark(format_args!("note: it was exported at {exported}, {caveat}"));
+        output::message(format_args!("note: it was exported at {exported}, {caveat}"));
         if self.referee.is_none() {
             let key = checked.key;
-            output::remark(format_args!(
-                "note: it is signed by the key {key}; anyone can make a key, so demand one with --referee"
+            output::message(format_args!(
+                "note: it is signed by the key {key}; anyone can make a key, so use --referee \
+                 to accept only one that you trust"
             ));
         }
         if !checked.discrepancies.is_empty() {
-            output::error("the export does not hold, so these standings may not be the real ones");
+            output::error(
+                "the export failed its check, so these standings may not be the real ones",
+            );
             return Ok(Exit::Rejected);
         }
-        output::remark(format_args!(
+        output::message(format_args!(
             "{} checked; no finished attempt is missing",
             counted(checked.games, "sealed game")
         ));
-        Ok(if self.referee.is_some() { Exit::Done } else { Exit::Unproven })
+        Ok(if self.referee.is_some() { Exit::Success } else { Exit::Unproven })
     }
 }

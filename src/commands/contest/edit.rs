@@ -5,18 +5,19 @@ use replay2048_record::seal::ContestName;
 use replay2048_referee::Referee;
 
 use super::terms::{self, TermArgs};
-use super::{schedule, undo};
+use super::{destructive, schedule};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 
 /// Change a contest's terms
 ///
-/// Once play has begun, the change is a public decision. Another size, rule set or race voids every
-/// attempt so far, and gives it back to its player; that asks first, or takes --force.
+/// Once play has begun, the change is listed publicly among the organiser's decisions. Changing the
+/// size, the rules or the race cancels every attempt so far, and players get those attempts back.
+/// In that case the command asks first, unless you give --force.
 #[derive(clap::Args)]
 #[command(after_help = schedule::HELP)]
 pub(super) struct Edit {
-    /// The contest
+    /// The contest's name
     name: ContestName,
 
     #[command(flatten)]
@@ -26,23 +27,23 @@ pub(super) struct Edit {
     #[arg(long, conflicts_with = "attempts")]
     unlimited_attempts: bool,
 
-    /// Open at once
+    /// Open the contest now
     #[arg(long, conflicts_with = "opens")]
     open_now: bool,
 
-    /// Stay open until `contest close`
+    /// Keep the contest open until you run `contest close`
     #[arg(long, conflicts_with_all = ["closes", "lasts"])]
     no_close: bool,
 
-    /// Let no one new join without an invitation
+    /// Require an invitation for new players
     #[arg(long, conflicts_with = "open_entry")]
     no_open_entry: bool,
 
-    /// Let no program start an attempt
+    /// Stop programs from starting attempts
     #[arg(long, conflicts_with = "bots")]
     no_bots: bool,
 
-    /// Void the attempts so far without asking, if the change makes it another game
+    /// Do not ask before a change that cancels the attempts so far
     #[arg(long, short)]
     force: bool,
 }
@@ -52,7 +53,7 @@ impl Edit {
         let listing = referee.overview(self.name)?.listing;
         let (before, mut terms) = (listing.terms.clone(), listing.terms);
         if self.terms.schedule.lasts_from_old_opening() && terms.opens.is_none() {
-            return Err(Failure::trouble(format_args!(
+            return Err(Failure::error(format_args!(
                 "{} has no opening time for --lasts to count from; give --closes a time, or a \
                  duration from now such as +7d",
                 terms.name
@@ -71,13 +72,13 @@ impl Edit {
         terms.bots &= !self.no_bots;
         let schedule = self.terms.apply_to(&mut terms, listing.now)?;
         if terms == before {
-            return Err(Failure::trouble(format_args!(
+            return Err(Failure::error(format_args!(
                 "that changes nothing in {}; `contest edit --help` lists what can be changed",
                 terms.name
             )));
         }
         let decision =
-            undo::with_consent(self.force, |played| referee.edit(&before, &terms, played))?;
+            destructive::with_consent(self.force, |played| referee.edit(&before, &terms, played))?;
         terms::print(referee, &terms, &schedule)?;
         announce(decision)
     }
@@ -85,13 +86,14 @@ impl Edit {
 
 /// Open a closed contest again
 ///
-/// With no new close, it closes when it was announced to, if that is still to come, and otherwise at
-/// `contest close`. Attempts that the close sealed stay sealed, since their tiles are public.
+/// If you give no closing time, the contest closes at its original time if that is still ahead, and
+/// otherwise when you run `contest close`. Attempts that were ended by the close cannot be
+/// continued, since their tiles are now public.
 #[derive(clap::Args)]
 #[command(after_help = schedule::HELP, mut_arg("opens", |opens| opens.hide(true)))]
-#[command(mut_arg("lasts", |lasts| lasts.help("Close this long from now")))]
+#[command(mut_arg("lasts", |lasts| lasts.help("Close the contest this long from now")))]
 pub(super) struct Reopen {
-    /// The contest
+    /// The contest's name
     name: ContestName,
 
     #[command(flatten)]
@@ -106,13 +108,13 @@ impl Reopen {
             [terms.opens, terms.announced_close].map(|at| at.filter(|&at| at > now));
         let mut schedule = self.schedule.resolve(opens, closes, now)?;
         if schedule.opens != opens {
-            return Err(Failure::trouble("reopen takes no --opens; reopen it, and then edit it"));
+            return Err(Failure::error("reopen takes no --opens; reopen it, and then edit it"));
         }
         let decision = referee.reopen(terms.name, schedule.closes)?;
         (schedule.opens, terms.closes) = (terms.opens, schedule.closes);
         terms::print(referee, &terms, &schedule)?;
         if decision.is_some() {
-            output::remark(
+            output::message(
                 "note: attempts that the close sealed stay sealed; `contest void` gives a player another",
             );
         }

@@ -1,3 +1,5 @@
+//! `contest invite`: makes and prints players' secret links.
+
 use std::collections::HashSet;
 use std::io::{IsTerminal, Read};
 use std::net::IpAddr;
@@ -10,36 +12,39 @@ use replay2048_record::text::{self, counted};
 use replay2048_referee::{Invitation, LinkStatus, Referee, roster};
 use serde::Serialize;
 
-use super::undo;
+use super::destructive;
 use crate::failure::{Failure, Outcome};
 use crate::output::table::Table;
 use crate::output::{self, qr};
 
-/// Print each player's secret link; those who were invited before keep theirs
+/// Invite players, and print a secret link for each
 ///
-/// A link opens in any browser, on a phone too, or in a terminal with `play --contest LINK`.
+/// Players who were invited before keep their links. A link opens in any browser, including a
+/// phone's, or in a terminal with `play --contest LINK`.
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The contest
+    /// The contest's name
     name: ContestName,
 
-    /// The names that games are sealed under, which are public
+    /// The players' names, which will be public
     #[arg(value_name = "PLAYER", required_unless_present_any = ["from", "new_link"])]
     players: Vec<String>,
 
-    /// A roster: a list of names, CSV, TSV or .xlsx, or - for standard input
+    /// Read the names from a roster: a plain list, or a CSV, TSV or .xlsx file (- for standard
+    /// input)
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
 
-    /// The roster's column of names, by heading or number; give it twice to join two
+    /// The roster's column of names, by heading or number. Give it twice to join two columns, such
+    /// as first and last names
     #[arg(long = "column", value_name = "HEADING|N", requires = "from")]
     columns: Vec<String>,
 
-    /// The workbook's sheet, if it has several
+    /// The sheet to read, if the .xlsx file has several
     #[arg(long, value_name = "NAME", requires = "from")]
     sheet: Option<String>,
 
-    /// Replace these players' links, or with no names everyone's; the old ones stop working
+    /// Give these players new links, or every player if none is named. The old links stop working
     #[arg(long)]
     new_link: bool,
 
@@ -47,7 +52,7 @@ pub(super) struct Args {
     #[arg(long, short, requires = "new_link")]
     force: bool,
 
-    /// The address to make links from [default: the one that `serve` last had]
+    /// The site's address to use in the links [default: the address that `serve` last used]
     #[arg(long, value_name = "URL")]
     public_url: Option<BaseUrl>,
 
@@ -68,6 +73,7 @@ struct InvitationRow {
     status: LinkStatus,
 }
 
+/// The address that links start with: the one that `serve` last used, or else its default.
 pub(super) fn base_url(referee: &Referee) -> Outcome<BaseUrl> {
     Ok(referee.url()?.unwrap_or_else(|| "http://127.0.0.1:2048".parse().expect("it is a URL")))
 }
@@ -113,20 +119,21 @@ impl Args {
         if !self.qr {
             output::line(table)?;
         }
-        if is_own_machine(&base) {
-            output::remark(
+        if is_local_only(&base) {
+            output::message(
                 "warning: these links work only on this machine, so a phone cannot open them; \
                  give serve a --public-url, with a TLS proxy or on a home network \
                  --listen 0.0.0.0:2048, then invite again",
             );
         }
-        output::remark("A link opens in a browser, or with replay2048 play --contest LINK.");
-        output::remark("Send each player their own link, in private.");
+        output::message("A link opens in a browser, or with replay2048 play --contest LINK.");
+        output::message("Send each player their own link, in private.");
         Ok(())
     }
 }
 
-/// An empty variable in a script leaves `--new-link` with no names, so that alone is not consent.
+/// Returns every invited player, after asking unless `is_forced`. An empty variable in a script
+/// would also leave `--new-link` with no names, so having no names does not count as consent.
 fn everyone_with_consent(
     referee: &Referee,
     name: ContestName,
@@ -134,7 +141,7 @@ fn everyone_with_consent(
 ) -> Outcome<Vec<String>> {
     let players = referee.invited_players(name)?;
     if players.is_empty() {
-        return Err(Failure::trouble(format_args!("{name} has no invitations to replace")));
+        return Err(Failure::error(format_args!("{name} has no invitations to replace")));
     }
     let loss = format!(
         "--new-link with no names replaces every link to {name}, and locks {} out until they get \
@@ -142,30 +149,32 @@ fn everyone_with_consent(
         counted(players.len(), "player")
     );
     if !is_forced {
-        undo::accept_loss(loss)?;
+        destructive::accept_loss(loss)?;
     }
     Ok(players)
 }
 
-/// Says nothing if every player is new.
+/// Reports how many links are new, unchanged or replaced. Prints nothing if every link is new.
 fn note_changes(names: &[String], invitations: &[Invitation]) {
-    let count = |status| invitations.iter().filter(|it| it.status == status).count();
+    let count =
+        |status| invitations.iter().filter(|invitation| invitation.status == status).count();
     let [new, unchanged, replaced] =
         [LinkStatus::New, LinkStatus::Unchanged, LinkStatus::Replaced].map(count);
     if replaced > 0 {
-        output::remark(format_args!(
+        output::message(format_args!(
             "note: links: {new} new, {replaced} replaced; a replaced link no longer works"
         ));
     } else if unchanged > 0 {
-        output::remark(format_args!(
+        output::message(format_args!(
             "note: links: {new} new, {unchanged} unchanged; --new-link replaces a player's link"
         ));
     }
-    let mut listed: HashSet<String> = invitations.iter().map(|it| normalize(&it.player)).collect();
+    let mut listed: HashSet<String> =
+        invitations.iter().map(|invitation| normalize(&invitation.player)).collect();
     let mut left_out: Vec<String> = names.iter().map(|name| normalize(name)).collect();
     left_out.retain(|name| listed.insert(name.clone()));
     if !left_out.is_empty() {
-        output::remark(format_args!(
+        output::message(format_args!(
             "note: these players keep a link that cannot be shown again, unless --new-link \
              replaces it: {}",
             left_out.join(", ")
@@ -177,13 +186,13 @@ fn print_qr_code(player: &str, link: &str) -> Outcome<()> {
     output::line(format_args!("{}\n{link}", text::printable(player)))?;
     match if std::io::stdout().is_terminal() { qr::coloured(link) } else { qr::plain(link) } {
         Some(code) => output::line(format_args!("{code}\n"))?,
-        None => output::remark("note: the link is too long for a QR code"),
+        None => output::message("note: the link is too long for a QR code"),
     }
     Ok(())
 }
 
-/// Whether every machine takes the address to mean itself.
-fn is_own_machine(base: &BaseUrl) -> bool {
+/// Whether the address works only on this machine, as `localhost` does.
+fn is_local_only(base: &BaseUrl) -> bool {
     let url = base.to_string().to_ascii_lowercase();
     let authority = url.split('/').nth(2).unwrap_or_default();
     let host = match authority.strip_prefix('[') {
@@ -204,6 +213,6 @@ fn read_roster(file: &Path, choice: &roster::Choice) -> Outcome<roster::Roster> 
     let mut bytes = Vec::new();
     reader
         .and_then(|reader| reader.take(roster::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| Failure::trouble_with(file, format_args!("cannot be read: {error}")))?;
-    roster::read(&bytes, choice).map_err(|error| Failure::trouble_with(file, error))
+        .map_err(|error| Failure::at_path(file, format_args!("cannot be read: {error}")))?;
+    roster::read(&bytes, choice).map_err(|error| Failure::at_path(file, error))
 }

@@ -1,6 +1,8 @@
-//! Running refereed contests, and checking their results.
+//! `contest`: runs refereed contests, and checks their results.
 
 mod check;
+#[cfg(feature = "serve")]
+mod destructive;
 #[cfg(feature = "serve")]
 mod edit;
 #[cfg(feature = "serve")]
@@ -14,14 +16,12 @@ mod schedule;
 mod standings;
 #[cfg(feature = "serve")]
 mod terms;
-#[cfg(feature = "serve")]
-mod undo;
 
 use crate::failure::Outcome;
 
-/// Make and run refereed contests, or check an exported one
+/// Create and run refereed contests, or check an exported one
 ///
-/// These work on the referee's data folder, whether or not `serve` is running.
+/// All but `check` work directly on the referee's data folder, whether or not `serve` is running.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 contest new spring --attempts 3 --lasts 7d

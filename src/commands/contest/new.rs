@@ -1,3 +1,5 @@
+//! `contest new`: creates a contest.
+
 use replay2048_contest::Terms;
 use replay2048_record::seal::ContestName;
 use replay2048_referee::Referee;
@@ -6,9 +8,9 @@ use super::schedule;
 use super::terms::{self, TermArgs};
 use crate::failure::Outcome;
 
-/// Make a contest
+/// Create a contest
 ///
-/// Unless times are given, it opens at once, and closes at `contest close`.
+/// Unless you give times, the contest opens now and stays open until you run `contest close`.
 #[derive(clap::Args)]
 #[command(
     after_help = schedule::HELP,
@@ -19,14 +21,14 @@ use crate::failure::Outcome;
     mut_arg("watch", |arg| with_default(arg, "live"))
 )]
 pub(super) struct Args {
-    /// Letters, digits, - and _
+    /// The contest's name, made of letters, digits, - and _
     name: ContestName,
 
     #[command(flatten)]
     terms: TermArgs,
 }
 
-/// Names a default of [`Terms::new`] in an option's help.
+/// Adds to an option's help the default that [`Terms::new`] gives it.
 fn with_default(arg: clap::Arg, default: &str) -> clap::Arg {
     let help = format!("{} [default: {default}]", arg.get_help().cloned().unwrap_or_default());
     arg.help(help)

@@ -1,4 +1,4 @@
-//! The actions that need the referee's data folder.
+//! The `contest` subcommands that need the referee's data folder.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,62 +9,64 @@ use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
 use replay2048_referee::Referee;
 
-use super::{edit, invite, new, standings, undo};
-use crate::args::{DataFolder, Layout};
+use super::{destructive, edit, invite, new, standings};
+use crate::args::{DataFolder, StandingsFormat};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
-use crate::output::table::{Table, shown};
+use crate::output::table::{Table, or_empty};
 
-/// How long the standings may wait for flags that a server has not worked out yet.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long `contest standings` may spend on flags that the server has not computed yet.
+const FLAG_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(clap::Subcommand)]
 pub(super) enum Action {
     New(new::Args),
     Edit(edit::Edit),
     Invite(invite::Args),
-    /// Withdraw players' links; one who has not played is forgotten
+    /// Withdraw players' invitations, so that their links stop working
     ///
-    /// One who has played keeps their games, and an attempt under way is sealed as it stands.
+    /// A player who has not played is removed from the contest. A player who has played keeps their
+    /// games, and any attempt in progress is ended and sealed as it stands.
     Uninvite {
-        /// The contest
+        /// The contest's name
         name: ContestName,
-        /// The players
+        /// The players' names
         #[arg(value_name = "PLAYER", required = true)]
         players: Vec<String>,
     },
     /// List the contests
     List {
-        /// Print one JSON object for each
+        /// Print one JSON object for each contest
         #[arg(long)]
         json: bool,
     },
-    /// Close a contest, and seal its attempts under way as they stand
+    /// Close a contest now, ending any attempts in progress
     ///
-    /// On a terminal, it asks first if the close is early, or if anyone is in mid-game.
+    /// Those attempts are sealed as they stand. On a terminal, the command asks first if the
+    /// closing time has not come yet, or if anyone is still playing.
     Close {
-        /// The contest
+        /// The contest's name
         name: ContestName,
-        /// Do not ask
+        /// Close without asking
         #[arg(long, short)]
         force: bool,
     },
     Reopen(edit::Reopen),
     /// Delete a contest, with its players and games
     ///
-    /// If anyone has played, it asks first, or takes --force.
+    /// If anyone has played, the command asks first, unless you give --force.
     Delete {
-        /// The contest
+        /// The contest's name
         name: ContestName,
-        /// Delete games too, without asking
+        /// Delete without asking, even if the contest has games
         #[arg(long, short)]
         force: bool,
     },
-    /// Make one attempt count for nothing, and give its player another
+    /// Cancel one attempt, and give its player another
     Void {
-        /// The contest
+        /// The contest's name
         name: ContestName,
-        /// The player
+        /// The player's name
         player: String,
         /// The attempt's number, counted from 1
         attempt: u32,
@@ -72,11 +74,11 @@ pub(super) enum Action {
         #[arg(long, value_name = "TEXT")]
         why: String,
     },
-    /// Take a player's rank away
+    /// Disqualify a player, so that they have no rank
     Disqualify {
-        /// The contest
+        /// The contest's name
         name: ContestName,
-        /// The player
+        /// The player's name
         player: String,
         /// The reason, which the standings and the export show
         #[arg(long, value_name = "TEXT")]
@@ -84,26 +86,26 @@ pub(super) enum Action {
     },
     /// Undo a disqualification
     Reinstate {
-        /// The contest
+        /// The contest's name
         name: ContestName,
-        /// The player
+        /// The player's name
         player: String,
     },
     /// Print a contest's standings
     Standings {
-        /// The contest
+        /// The contest's name
         name: ContestName,
         #[command(flatten)]
-        layout: Layout,
+        format: StandingsFormat,
     },
-    /// Write every sealed game, with the terms and decisions, for anyone to check offline
+    /// Write a contest's games, terms and decisions to a folder that anyone can check offline
     Export {
-        /// The contest
+        /// The contest's name
         name: ContestName,
         /// The folder to write, which must be new or empty
         #[arg(value_name = "DIR")]
         folder: PathBuf,
-        /// Write into a folder that has files, such as an earlier export of this contest
+        /// Write even if the folder has files in it, such as an earlier export of this contest
         #[arg(long, short)]
         force: bool,
     },
@@ -120,10 +122,10 @@ impl Action {
             Self::Invite(args) => args.run(referee),
             Self::List { json } => list(referee, json),
             Self::Edit(args) => args.run(referee),
-            Self::Uninvite { name, players } => undo::uninvite(referee, name, &players),
-            Self::Close { name, force } => undo::close(referee, name, force),
+            Self::Uninvite { name, players } => destructive::uninvite(referee, name, &players),
+            Self::Close { name, force } => destructive::close(referee, name, force),
             Self::Reopen(args) => args.run(referee),
-            Self::Delete { name, force } => undo::delete(referee, name, force),
+            Self::Delete { name, force } => destructive::delete(referee, name, force),
             Self::Void { name, player, attempt, why } => {
                 let player = referee.void(name, &player, attempt, &why)?;
                 output::line(format_args!("attempt {attempt} of {} is void", printable(&player)))
@@ -136,10 +138,10 @@ impl Action {
                 let player = referee.reinstate(name, &player)?;
                 output::line(format_args!("{} is reinstated in {name}", printable(&player)))
             }
-            Self::Standings { name, layout } => print_standings(referee, name, layout),
+            Self::Standings { name, format } => print_standings(referee, name, format),
             Self::Export { name, folder, force } => export(referee, name, &folder, force),
         }?;
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }
 
@@ -174,25 +176,26 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
             contest.players.to_string(),
             contest.attempts_used.to_string(),
             contest.under_way.to_string(),
-            shown(terms.closes.map(utc_with_seconds)),
+            or_empty(terms.closes.map(utc_with_seconds)),
         ]);
     }
     output::line(format_args!("{table}\n\nKey {}", referee.key()))
 }
 
-fn print_standings(referee: &Referee, name: ContestName, layout: Layout) -> Outcome<()> {
-    let (listing, rows) = (referee.overview(name)?.listing, referee.standings(name, PATIENCE)?);
-    standings::print(&rows, &listing.terms, listing.phase, &referee.decisions(name)?, layout)?;
+fn print_standings(referee: &Referee, name: ContestName, format: StandingsFormat) -> Outcome<()> {
+    let (listing, rows) =
+        (referee.overview(name)?.listing, referee.standings(name, FLAG_TIME_LIMIT)?);
+    standings::print(&rows, &listing.terms, listing.phase, &referee.decisions(name)?, format)?;
     if let Some(url) = referee.url()? {
         for row in rows.iter().filter(|row| !row.flags.is_empty()) {
             let links: Vec<String> = row.games.iter().map(|id| format!("{url}/g/{id}")).collect();
-            output::remark(format_args!("note: look at {}: {}", row.player, links.join(" ")));
+            output::message(format_args!("note: look at {}: {}", row.player, links.join(" ")));
         }
     }
     let awaiting = rows.iter().map(|row| row.awaiting_flags).sum();
     if awaiting > 0 {
         let games = counted(awaiting, "game");
-        output::remark(format_args!(
+        output::message(format_args!(
             "note: flags are still to be worked out for {games}; ask again, or leave serve running"
         ));
     }
@@ -201,12 +204,12 @@ fn print_standings(referee: &Referee, name: ContestName, layout: Layout) -> Outc
 
 fn export(referee: &Referee, name: ContestName, folder: &Path, is_forced: bool) -> Outcome<()> {
     if !is_forced && !replay2048_referee::export::is_vacant(folder) {
-        return Err(Failure::trouble_with(folder, "is not empty; --force writes into it"));
+        return Err(Failure::at_path(folder, "is not empty; --force writes into it"));
     }
     let (overview, games) = (referee.overview(name)?, referee.export(name, folder)?);
     if overview.listing.phase != Phase::Closed {
         let under_way = counted(overview.under_way as usize, "attempt");
-        output::remark(format_args!("note: {name} has not closed, and has {under_way} under way"));
+        output::message(format_args!("note: {name} has not closed, and has {under_way} under way"));
     }
     // A name that starts with a dash would be taken for an option.
     let path = if folder.to_string_lossy().starts_with('-') {

@@ -1,24 +1,26 @@
-//! Printing a refereed contest's standings, the same from the database and from an export.
+//! Prints a refereed contest's standings, in the same way from the database and from an export.
 
 use replay2048_contest::words::utc_with_seconds;
 use replay2048_contest::{Count, Decision, Phase, StandingRow, Terms};
 
-use crate::args::Layout;
+use crate::args::StandingsFormat;
 use crate::failure::Outcome;
-use crate::output::table::{Table, shown};
+use crate::output::table::{Table, or_empty};
 
 pub(super) fn print(
     rows: &[StandingRow],
     terms: &Terms,
     phase: Phase,
     decisions: &[Decision],
-    layout: Layout,
+    format: StandingsFormat,
 ) -> Outcome<()> {
     let names = rows.iter().map(|row| row.player.as_str());
-    layout.print(rows, names, StandingRow::csv, || tables(rows, terms, phase) + &list(decisions))
+    format.print(rows, names, StandingRow::csv, || {
+        tables(rows, terms, phase) + &decision_table(decisions)
+    })
 }
 
-fn list(decisions: &[Decision]) -> String {
+fn decision_table(decisions: &[Decision]) -> String {
     if decisions.is_empty() {
         return String::new();
     }
@@ -52,9 +54,9 @@ fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
             (None, Some(_)) if row.bot => "a program".into(),
             (None, Some(_)) => String::new(),
         };
-        let score = shown(row.score.map(|score| score.shown(terms.count)));
+        let score = or_empty(row.score.map(|score| score.shown(terms.count)));
         table.push([
-            shown(row.rank),
+            or_empty(row.rank),
             row.player.clone(),
             score,
             row.attempts_used.to_string(),

@@ -15,11 +15,11 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub(super) struct TermArgs {
-    /// Rows and columns, each from 2 to 8
+    /// The board's rows and columns, each from 2 to 8
     #[arg(long, value_name = "RxC")]
     size: Option<Size>,
 
-    /// classic scores merges; moves counts moves
+    /// How a game is scored: classic adds up merged tiles, and moves counts moves
     #[arg(long, value_name = "classic|moves")]
     rules: Option<Rules>,
 
@@ -27,14 +27,15 @@ pub(super) struct TermArgs {
     #[arg(long, value_name = "N")]
     attempts: Option<NonZeroU32>,
 
-    /// Rank by the best game, the mean of the best K, or the least time to a tile
+    /// How players are ranked: by their best game, by the mean of their best K games, or by their
+    /// fastest time to reach TILE
     #[arg(long, value_name = "best|mean:K|race:TILE")]
     count: Option<Count>,
 
     #[command(flatten)]
     pub(super) schedule: schedule::Args,
 
-    /// Let anyone join under a name of their choice, and so under several
+    /// Let anyone join without an invitation. One person can then join under several names
     #[arg(long)]
     open_entry: bool,
 
@@ -42,13 +43,14 @@ pub(super) struct TermArgs {
     #[arg(long)]
     bots: bool,
 
-    /// Let anyone watch games on the site: as they are played, some seconds behind, or not at all
+    /// How games in progress are shown on the site: live, some seconds behind, or not at all
     #[arg(long, value_name = "live|delay:SECONDS|off")]
     watch: Option<Watching>,
 }
 
 impl TermArgs {
-    /// Sets each term whose option was given. Gives the contest's times in the organiser's zone.
+    /// Sets each term whose option was given, and returns the contest's times in the organiser's
+    /// zone.
     pub(super) fn apply_to(&self, terms: &mut Terms, now: Moment) -> Outcome<Schedule> {
         let schedule = self.schedule.resolve(terms.opens, terms.closes, now)?;
         (terms.opens, terms.closes) = (schedule.opens, schedule.closes);

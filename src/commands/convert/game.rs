@@ -8,7 +8,7 @@ use replay2048_record::{Coding, Format, Rejection, Replay, Timeline, WriteError}
 use super::Args;
 use crate::failure::{Failure, Outcome};
 use crate::input;
-use crate::input::batch::Item;
+use crate::input::batch::BatchItem;
 
 pub(super) const CUT_SHORT: &str = "a game that is cut short";
 
@@ -16,20 +16,20 @@ pub(super) const CUT_SHORT: &str = "a game that is cut short";
 #[derive(Default)]
 pub(super) struct Converted {
     pub(super) bytes: Vec<u8>,
-    /// Where a GIF or a page differs from what was asked for.
+    /// The ways in which a GIF or a page differs from what was asked for.
     pub(super) notices: Vec<String>,
-    /// What went with the end that `--range` cut off.
+    /// What was lost because `--range` cut off the end of the game.
     pub(super) cut_losses: Vec<&'static str>,
     /// What the format cannot hold.
     pub(super) losses: Vec<&'static str>,
 }
 
 impl Args {
-    /// A range that ends past the game's end is taken to that end. `out` is the name for a file
-    /// that would be too large.
+    /// Converts one game. A range that goes past the game's end stops at that end. `out` is the
+    /// path to name in the error if the output would be too large.
     pub(super) fn convert(
         &self,
-        item: &Item,
+        item: &BatchItem,
         format: GameFormat,
         out: &Path,
     ) -> Outcome<Converted> {
@@ -44,8 +44,8 @@ impl Args {
                     WriteError::Illegal(fault) => {
                         Failure::bad_replay(&item.name, Rejection::from(fault))
                     }
-                    WriteError::Limit(limit) => Failure::trouble_with(out, limit),
-                    other => Failure::trouble_with(&item.name, other),
+                    WriteError::Limit(limit) => Failure::at_path(out, limit),
+                    other => Failure::at_path(&item.name, other),
                 })
             }
         }
@@ -60,7 +60,7 @@ impl Args {
             clip = clip.range(from, to.filter(|&to| to <= length).unwrap_or(timeline.moves()));
         }
         let rendered =
-            medium.render(&timeline, &clip).map_err(|error| Failure::trouble_with(name, error))?;
+            medium.render(&timeline, &clip).map_err(|error| Failure::at_path(name, error))?;
         Ok(Converted { bytes: rendered.bytes, notices: rendered.notices, ..Converted::default() })
     }
 

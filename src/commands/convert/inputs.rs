@@ -1,4 +1,4 @@
-//! Keeping a batch from writing over what it reads.
+//! Stops a conversion from overwriting one of its own input files.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -10,7 +10,8 @@ use crate::input::batch::Batch;
 pub(super) struct Inputs<'a> {
     arguments: &'a [PathBuf],
     batch: &'a Batch,
-    /// With links followed. Most runs write only new files, and never need these.
+    /// The inputs' paths with symbolic links resolved. They are computed only when an output
+    /// already exists.
     real_paths: OnceCell<HashSet<PathBuf>>,
 }
 
@@ -24,12 +25,9 @@ impl<'a> Inputs<'a> {
         let files = self.arguments.iter().map(PathBuf::as_path).chain(self.batch.files());
         let find = || files.filter_map(real_path).collect();
         match real_path(out) {
-            Some(real) if self.real_paths.get_or_init(find).contains(&real) => {
-                Err(Failure::trouble_with(
-                    out,
-                    "is among the files to convert, so it is not overwritten",
-                ))
-            }
+            Some(real) if self.real_paths.get_or_init(find).contains(&real) => Err(
+                Failure::at_path(out, "is among the files to convert, so it is not overwritten"),
+            ),
             _ => Ok(()),
         }
     }

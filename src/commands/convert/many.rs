@@ -1,4 +1,4 @@
-//! Many games, each to a file of its own in a folder, or all to one log.
+//! Converts many games, either to a file each in a folder or to one episode log.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,13 +19,14 @@ use crate::input::batch::Batch;
 use crate::output;
 use crate::process::parallel::map_in_order;
 
-/// A GIF can take megabytes, so few are held.
+/// A GIF can take megabytes, so only a few games are held in memory at a time.
 const GAMES_PER_THREAD: usize = 8;
 
 impl Args {
     pub(super) fn fill_folder(&self, batch: &Batch, format: GameFormat) -> Outcome {
         let extension = Target::Game(format).extension();
-        // So that a folder that cannot be made is one error, and not one for each game.
+        // The folder is created first, so that a failure gives one error instead of one for each
+        // game.
         if batch.files().next().is_some() {
             make_folder(&self.out)?;
         }
@@ -34,16 +35,18 @@ impl Args {
         let named = self.converted(batch, format).filter_map(|(source, game)| {
             let (name, is_numbered) = names.take(&source);
             let path = self.out.join(name);
-            batch.keep(inputs.check(&path))?;
+            batch.ok_or_report(inputs.check(&path))?;
             Some((source, path, is_numbered, game))
         });
-        // Each file waits for the disk, so they are written in parallel too.
+        // Each write waits for the disk, so the files are written in parallel too.
         let written = map_in_order(named, GAMES_PER_THREAD, |(source, path, is_numbered, game)| {
             make_folder(path.parent().unwrap_or(&self.out))?;
             self.force.write(&path, &game.bytes).map(|()| (source, path, is_numbered, game))
         });
         let mut tally = Tally::default();
-        for (source, path, is_numbered, game) in written.filter_map(|it| batch.keep(it)) {
+        for (source, path, is_numbered, game) in
+            written.filter_map(|outcome| batch.ok_or_report(outcome))
+        {
             if is_numbered {
                 batch.note(&source, format_args!("its name is taken, so it is {}", path.display()));
             }
@@ -55,7 +58,7 @@ impl Args {
         tally.note_losses(&format!("a .{extension} file"));
         if tally.games > 0 {
             let files = counted(tally.games, "file");
-            output::remark(format_args!("{}: {files}", self.out.display()));
+            output::message(format_args!("{}: {files}", self.out.display()));
         }
         Ok(exit)
     }
@@ -80,7 +83,8 @@ impl Args {
         Ok(exit)
     }
 
-    /// Each game that can be converted, with its source's name.
+    /// Converts the games in parallel, and yields each with the name of its source. Failures are
+    /// reported and skipped.
     fn converted(
         &self,
         batch: &Batch,
@@ -90,8 +94,10 @@ impl Args {
             self.convert(&item, format, &item.name).map(|game| (item.name, item.rejection, game))
         });
         games.filter_map(|outcome| {
-            let (name, rejection, game) = batch.keep(outcome)?;
-            rejection.inspect(|rejection| batch.note(&name, rejection));
+            let (name, rejection, game) = batch.ok_or_report(outcome)?;
+            if let Some(rejection) = rejection {
+                batch.note(&name, rejection);
+            }
             Some((name, game))
         })
     }
@@ -101,7 +107,7 @@ fn make_folder(folder: &Path) -> Outcome<()> {
     fs::create_dir_all(folder).map_err(|error| force::unwritable(folder, error))
 }
 
-/// How many games were written, and how many lost each part.
+/// How many games were written, and how many of them lost each kind of data.
 #[derive(Default)]
 struct Tally {
     games: usize,
@@ -124,11 +130,11 @@ impl Tally {
         }
     }
 
-    fn note_losses(&self, holder: &str) {
-        for (holder, counts) in [(CUT_SHORT, &self.cut_losses), (holder, &self.losses)] {
+    fn note_losses(&self, container: &str) {
+        for (container, counts) in [(CUT_SHORT, &self.cut_losses), (container, &self.losses)] {
             for &(part, count) in counts {
                 let games = counted(count, "game");
-                output::remark(format_args!("note: {holder} cannot hold {part}: {games}"));
+                output::message(format_args!("note: {container} cannot hold {part}: {games}"));
             }
         }
     }

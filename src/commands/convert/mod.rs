@@ -1,3 +1,5 @@
+//! `convert`: writes replays in another format.
+
 mod game;
 mod inputs;
 mod many;
@@ -15,16 +17,18 @@ use replay2048_record::{Format, Opened};
 use self::target::Target;
 use crate::args::{Depth, Force, Jobs};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::input::batch::{Batch, Item};
-use crate::input::{self, Found};
+use crate::input::batch::{Batch, BatchItem};
+use crate::input::{self, ReplayOrBundle};
 use crate::output;
 
-/// Write replays in another format, as GIFs or web pages, or as a table of moves
+/// Convert replays to another format, to GIFs or web pages, or to a table of moves
 ///
-/// Whatever the new format cannot hold is named on standard error.
+/// If the new format cannot hold part of a replay, such as its times, a note on standard error says
+/// so.
 ///
-/// For many replays, OUT is a folder and --to names the format. Only a table or an episode log holds
-/// them all in one file. A table has a row for each move, and pandas and DuckDB read it as it is.
+/// To convert many replays, make OUT a folder and name the format with --to. Only a table of moves
+/// or an episode log can hold many games in one file. A table has a row for each move, and loads
+/// directly into pandas or DuckDB.
 #[derive(clap::Args)]
 #[command(
     override_usage = "replay2048 convert [OPTIONS] <REPLAY-or-DIR>... <OUT>",
@@ -42,38 +46,38 @@ pub(crate) struct Args {
     /// The file or folder to write, or - for standard output
     out: PathBuf,
 
-    // With a list before OUT, clap would allow no option between the two. So it takes the second
-    // path for OUT and the rest for these, and `run` puts them in their places.
+    // If a list came before OUT, clap would allow no option between the two. So clap takes the
+    // second path as OUT and collects any later paths here. `run` then makes the last path OUT.
     #[arg(hide = true)]
-    further: Vec<PathBuf>,
+    more_paths: Vec<PathBuf>,
 
-    /// The format to write [default: by the extension of OUT]
-    #[arg(long, value_name = "FORM", ignore_case = true)]
+    /// The format to write [default: the one that OUT's extension names]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Target>,
 
-    /// Code the moves of a .r2048 file tightly: smaller, and slower to read
+    /// Compress a .r2048 file further, which makes it slower to read
     #[arg(long)]
     tight: bool,
 
-    /// Leave out the times
+    /// Leave out the time of each move
     #[arg(long)]
     no_times: bool,
 
-    /// From the board after move A to the one after move B; either may be left out. Only a GIF, a
-    /// page or a table can start later than 0
+    /// Keep only the part from after move A to after move B. You can omit A or B. Only a GIF, a
+    /// page or a table can start later than move 0
     #[arg(long, value_name = "A..B", value_parser = parse_range)]
     range: Option<(usize, Option<usize>)>,
 
-    /// How much faster than recorded a GIF or a page plays
+    /// Play a GIF or a page this many times as fast as the game was recorded
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     speed: Option<f64>,
 
-    /// Add each direction's worth to a table. This marks an unfinished game of your own in the
-    /// library assisted, so it asks first
+    /// Add the engine's value for each direction to a table. This marks your own unfinished games
+    /// as assisted, so the command asks first
     #[arg(long)]
     worth: bool,
 
-    /// Mark your unfinished games assisted without asking
+    /// Mark your unfinished games as assisted without asking
     #[arg(long, short, requires = "worth")]
     yes: bool,
 
@@ -88,17 +92,19 @@ pub(crate) struct Args {
 }
 
 fn parse_range(text: &str) -> Result<(usize, Option<usize>), &'static str> {
-    const SHAPE: &str = "a range is two move numbers in order, such as 100..200, 100.. or ..200";
-    let (from, to) = text.split_once("..").ok_or(SHAPE)?;
-    let end =
-        |digits: &str| (!digits.is_empty()).then(|| digits.parse().map_err(|_| SHAPE)).transpose();
+    const EXPECTED: &str = "a range is two move numbers in order, such as 100..200, 100.. or ..200";
+    let (from, to) = text.split_once("..").ok_or(EXPECTED)?;
+    let end = |digits: &str| match digits {
+        "" => Ok(None),
+        _ => digits.parse().map(Some).map_err(|_| EXPECTED),
+    };
     let (from, to) = (end(from)?.unwrap_or(0), end(to)?);
-    if to.is_some_and(|to| to < from) { Err(SHAPE) } else { Ok((from, to)) }
+    if to.is_some_and(|to| to < from) { Err(EXPECTED) } else { Ok((from, to)) }
 }
 
 impl Args {
     pub(super) fn run(mut self) -> Outcome {
-        for path in mem::take(&mut self.further) {
+        for path in mem::take(&mut self.more_paths) {
             self.replays.push(mem::replace(&mut self.out, path));
         }
         let target = self.target()?;
@@ -106,7 +112,7 @@ impl Args {
         let format = match target {
             Target::Game(format) => format,
             Target::Table(format) => {
-                one_file::check_is_no_replay(&self.out, target)?;
+                one_file::refuse_to_overwrite_replay(&self.out, target)?;
                 self.force.check(&self.out)?;
                 return self.write_table(&Batch::of_arguments(&self.replays), format);
             }
@@ -117,18 +123,19 @@ impl Args {
         }
     }
 
+    /// Works out what to write, and refuses the options that do not apply to it.
     fn target(&self) -> Outcome<Target> {
         let target = self.to.or(Target::of_path(&self.out)).ok_or_else(|| self.no_target())?;
         let is_replay = matches!(target, Target::Game(GameFormat::Replay(_)));
         if self.tight && target != Target::Game(GameFormat::Replay(Format::Binary)) {
-            Err(Failure::trouble("--tight is only for .r2048 files"))
+            Err(Failure::error("--tight is only for .r2048 files"))
         } else if self.speed.is_some() && !matches!(target, Target::Game(GameFormat::Medium(_))) {
-            Err(Failure::trouble("--speed is only for a GIF or a page"))
+            Err(Failure::error("--speed is only for a GIF or a page"))
         } else if self.worth && !matches!(target, Target::Table(_)) {
             let tables = Target::list(|target| matches!(target, Target::Table(_)));
-            Err(Failure::trouble(format_args!("--worth is only for a table: {tables}")))
+            Err(Failure::error(format_args!("--worth is only for a table: {tables}")))
         } else if self.range.is_some_and(|(from, _)| from > 0) && is_replay {
-            Err(Failure::trouble(
+            Err(Failure::error(
                 "a replay always starts at move 0; only a GIF or a page can start later",
             ))
         } else {
@@ -141,15 +148,15 @@ impl Args {
             return self.cannot_hold_many();
         }
         let extensions = Target::list(|_| true);
-        Failure::trouble_with(&self.out, format_args!("end its name in {extensions}, or give --to"))
+        Failure::at_path(&self.out, format_args!("end its name in {extensions}, or give --to"))
     }
 
     fn cannot_hold_many(&self) -> Failure {
         let files = Target::list(Target::holds_many);
-        Failure::trouble_with(
+        Failure::at_path(
             &self.out,
             format_args!(
-                "for many replays, the last argument is a folder and --to names the form, \
+                "for many replays, the last argument is a folder and --to names the format, \
                  or it is one {files} file"
             ),
         )
@@ -160,25 +167,26 @@ impl Args {
         self.out.to_string_lossy().ends_with(path::is_separator)
     }
 
+    /// Whether OUT is to be a folder with a file for each game.
     fn is_folder(&self, format: GameFormat) -> bool {
         let out = &self.out;
-        let is_free = !out.exists() && out != Path::new("-") && Target::of_path(out).is_none();
+        let is_new_name = !out.exists() && out != Path::new("-") && Target::of_path(out).is_none();
         let is_folder = self.asks_for_folder() || out.is_dir() && out != Path::new("-");
-        self.to.is_some() && (is_folder || is_free && !format.holds_many())
+        self.to.is_some() && (is_folder || is_new_name && !format.holds_many())
     }
 
-    /// One file, which is one replay or a bundle of many.
+    /// Converts one file, which may hold one replay or a bundle of many.
     fn convert_file(&self, replay: &Path, format: GameFormat) -> Outcome {
         let is_folder = self.is_folder(format);
         if !is_folder {
             self.force.check(&self.out)?;
         }
         match input::find(replay)? {
-            Found::One(name, opened) => self.convert_one(name, *opened, format),
-            Found::Bundle { entries, .. } if is_folder || format.holds_many() => {
+            ReplayOrBundle::One(name, opened) => self.convert_one(name, *opened, format),
+            ReplayOrBundle::Bundle { entries, .. } if is_folder || format.holds_many() => {
                 self.convert_many(format, || Batch::of_entries(entries))
             }
-            Found::Bundle { refusal, .. } => Err(refusal),
+            ReplayOrBundle::Bundle { refusal, .. } => Err(refusal),
         }
     }
 
@@ -186,26 +194,29 @@ impl Args {
         self.force.check(&self.out)?;
         let (from, to) = self.range.unwrap_or_default();
         input::check_move(&name, &opened, to.unwrap_or(from))?;
-        let item = Item::new(name, opened.replay);
+        let item = BatchItem::new(name, opened.replay);
         let game = self.convert(&item, format, &self.out)?;
-        item.rejection.inspect(|rejection| output::note(&item.name, rejection));
+        if let Some(rejection) = &item.rejection {
+            output::note(&item.name, rejection);
+        }
         self.force.write(&self.out, &game.bytes)?;
         game.notices.iter().for_each(|notice| output::note(&self.out, notice));
         output::note_losses(game::CUT_SHORT, &game.cut_losses);
         output::note_losses(self.out.display(), &game.losses);
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 
-    /// OUT is checked before the `batch` is looked for, which may take long.
+    /// Converts many games. `batch` is called only after OUT has been checked, since finding the
+    /// games may be slow.
     fn convert_many(&self, format: GameFormat, batch: impl FnOnce() -> Batch) -> Outcome {
         if let Some(speed) = self.speed.filter(|speed| !Clip::SPEEDS.contains(speed)) {
-            return Err(Failure::trouble(replay2048_media::Error::Speed(speed)));
+            return Err(Failure::error(replay2048_media::Error::Speed(speed)));
         } else if self.is_folder(format) {
             return self.fill_folder(&batch(), format);
         } else if !format.holds_many() {
             return Err(self.cannot_hold_many());
         } else if self.replays.len() > 1 {
-            one_file::check_is_no_replay(&self.out, Target::Game(format))?;
+            one_file::refuse_to_overwrite_replay(&self.out, Target::Game(format))?;
         }
         self.force.check(&self.out)?;
         self.write_log(&batch(), format)

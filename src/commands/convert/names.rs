@@ -1,9 +1,10 @@
-//! Names for the files in a folder of converted games. A source's name may come from anyone's zip.
+//! Chooses safe, distinct names for the files in a folder of converted games. A source's name is
+//! untrusted, since it may come from anyone's zip archive.
 //!
-//! `games/ada/1.r2048` in the argument `games` becomes `ada/1`, and `chat.txt:12` becomes
-//! `chat-12`. A name that is taken, even in another letter case, gets a number: `1-2`. A character
-//! that some system bars becomes `-`, a name is cut at 200 bytes, and only the innermost eight
-//! folders are kept.
+//! With the argument `games`, `games/ada/1.r2048` becomes `ada/1`. `chat.txt:12` becomes `chat-12`.
+//! A name that is taken, even in another letter case, gets a number: `1-2`. A character that some
+//! system forbids becomes `-`, a name is cut at 200 bytes, and only the innermost eight folders are
+//! kept.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -11,15 +12,15 @@ use std::path::{Component, Path, PathBuf};
 use replay2048_record::text::is_unprintable;
 use unicode_normalization::UnicodeNormalization;
 
-/// Most file systems take 255 bytes, and a number and an extension are still to come.
-const NAME_BYTES: usize = 200;
-const MOST_FOLDERS: usize = 8;
+/// Most file systems allow 255 bytes. This leaves room for a number and an extension.
+const MAX_NAME_BYTES: usize = 200;
+const MAX_FOLDERS: usize = 8;
 
 pub(super) struct Names<'a> {
     arguments: HashSet<&'a Path>,
     extension: &'static str,
-    /// Each name that is taken, as the least exacting file system sees it, and the last number that
-    /// was added to it.
+    /// Maps each name in use to the last number that was added to it. The keys are decomposed and
+    /// in lower case, because some file systems ignore those differences.
     taken: HashMap<String, usize>,
 }
 
@@ -29,7 +30,7 @@ impl<'a> Names<'a> {
         Self { arguments, extension, taken: HashMap::new() }
     }
 
-    /// A relative path that no other source has, and whether that took a number.
+    /// Returns a relative path that no other source has, and whether a number had to be added.
     pub(super) fn take(&mut self, source: &Path) -> (PathBuf, bool) {
         let wanted = self.wanted(source);
         let key = |name: &str| name.nfd().flat_map(char::to_lowercase).collect::<String>();
@@ -43,10 +44,11 @@ impl<'a> Names<'a> {
         (format!("{name}.{}", self.extension).into(), name != wanted)
     }
 
-    /// The source's path within the folder or archive that was named, with no extension. Of several
-    /// such, each gets a folder of its own.
+    /// The source's path within the folder or archive that was named, without its extension. If
+    /// several arguments were given, each folder or archive gets a subfolder of its own.
     fn wanted(&self, source: &Path) -> String {
-        let root = source.ancestors().skip(1).filter(|it| self.arguments.contains(it)).last();
+        let root =
+            source.ancestors().skip(1).filter(|folder| self.arguments.contains(folder)).last();
         let root = match root {
             Some(root) if self.arguments.len() == 1 => Some(root),
             Some(root) => root.parent(),
@@ -57,27 +59,28 @@ impl<'a> Names<'a> {
             Component::Normal(part) => Some(part.to_string_lossy()),
             _ => None,
         });
-        let mut path = harmless(&stem(&parts.next().unwrap_or_default()));
-        for folder in parts.take(MOST_FOLDERS) {
-            path = format!("{}/{path}", harmless(folder.strip_suffix(".zip").unwrap_or(&folder)));
+        let mut path = sanitize(&stem(&parts.next().unwrap_or_default()));
+        for folder in parts.take(MAX_FOLDERS) {
+            path = format!("{}/{path}", sanitize(folder.strip_suffix(".zip").unwrap_or(&folder)));
         }
         path
     }
 }
 
-/// `game` of `game.r2048`, and `chat:12` of `chat.txt:12`.
+/// Removes the extension: `game.r2048` becomes `game`, and `chat.txt:12` becomes `chat:12`.
 fn stem(name: &str) -> String {
     let is_line =
-        |&colon: &usize| name[colon + 1..].chars().all(|it| matches!(it, '0'..='9' | '#'));
+        |&colon: &usize| name[colon + 1..].chars().all(|symbol| matches!(symbol, '0'..='9' | '#'));
     let (file, line) = name.split_at(name.rfind(':').filter(is_line).unwrap_or(name.len()));
     format!("{}{line}", file.rsplit_once('.').map_or(file, |(stem, _)| stem))
 }
 
-/// A name that every system takes, and that is neither hidden nor like an option.
-fn harmless(name: &str) -> String {
-    let is_barred = |symbol| is_unprintable(symbol) || r#"<>:"/\|?*#"#.contains(symbol);
-    let within_limit = name.char_indices().take_while(|&(at, _)| at < NAME_BYTES);
-    let name: String = within_limit.map(|(_, it)| if is_barred(it) { '-' } else { it }).collect();
+/// Makes a name valid on every system. The result is not hidden, and does not look like an option.
+fn sanitize(name: &str) -> String {
+    let is_forbidden = |symbol| is_unprintable(symbol) || r#"<>:"/\|?*#"#.contains(symbol);
+    let within_limit = name.char_indices().take_while(|&(at, _)| at < MAX_NAME_BYTES);
+    let name: String =
+        within_limit.map(|(_, symbol)| if is_forbidden(symbol) { '-' } else { symbol }).collect();
     match name.trim_matches(['.', ' ', '-']) {
         "" => "replay".into(),
         name if is_device_on_windows(name) => format!("_{name}"),
@@ -103,7 +106,7 @@ mod tests {
     }
 
     #[test]
-    fn a_name_is_the_path_within_what_was_given() {
+    fn a_name_is_the_path_within_the_folder_or_archive_given() {
         assert_eq!(
             names(&["in/"], &["in/1.5.r2048", "in/ada.zip/a/b", "in/chat.txt:12#2"]),
             ["1.5.txt", "ada/a/b.txt", "chat-12-2.txt"].map(Path::new)
@@ -126,7 +129,7 @@ mod tests {
     }
 
     #[test]
-    fn any_name_becomes_one_that_every_system_takes() {
+    fn any_name_is_made_valid_on_every_system() {
         let cases = [
             ("C:", "C"),
             (".. ", "replay"),
@@ -136,7 +139,7 @@ mod tests {
             ("com1", "_com1"),
             ("common", "common"),
         ];
-        assert_eq!(cases.map(|(name, _)| harmless(name)), cases.map(|(_, safe)| safe));
-        assert_eq!(harmless(&"é".repeat(999)).len(), NAME_BYTES);
+        assert_eq!(cases.map(|(name, _)| sanitize(name)), cases.map(|(_, safe)| safe));
+        assert_eq!(sanitize(&"é".repeat(999)).len(), MAX_NAME_BYTES);
     }
 }

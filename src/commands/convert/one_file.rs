@@ -1,4 +1,4 @@
-//! An output that many games are streamed to.
+//! Streams many games to a single output: an episode log or a table of moves.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub(super) struct OneFile<'a> {
     path: &'a Path,
     batch: &'a Batch,
     sink: Sink<'a>,
-    /// Set by Ctrl-C, which would otherwise leave a draft of any size behind.
+    /// Set by Ctrl-C. Without a handler, Ctrl-C would leave a large temporary file behind.
     pub(super) stop: Arc<AtomicBool>,
 }
 
@@ -35,17 +35,18 @@ impl<'a> OneFile<'a> {
     pub(super) fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
         self.check_stop()?;
         match self.sink {
-            Sink::Stdout => self.batch.aside(|| self.sink.write(bytes)),
+            Sink::Stdout => self.batch.suspend_progress(|| self.sink.write(bytes)),
             Sink::File(..) => self.sink.write(bytes),
         }
     }
 
-    /// Whether the games go to standard output, and its reader has left.
+    /// Whether the games go to standard output, and that pipe has been closed.
     pub(super) fn is_closed(&self) -> bool {
         matches!(self.sink, Sink::Stdout) && output::is_closed()
     }
 
-    /// With no games, an old file is left as it was. `contents` says in words what was written.
+    /// Completes the output. If no game was written, an existing file is left unchanged. `contents`
+    /// describes what was written, for the final message.
     pub(super) fn finish(self, games: usize, contents: &str) -> Outcome {
         self.check_stop()?;
         let exit = self.batch.finish();
@@ -53,7 +54,7 @@ impl<'a> OneFile<'a> {
             let is_file = matches!(self.sink, Sink::File(..));
             self.sink.finish()?;
             if is_file {
-                output::remark(format_args!("{}: {contents}", self.path.display()));
+                output::message(format_args!("{}: {contents}", self.path.display()));
             }
         }
         Ok(exit)
@@ -61,19 +62,20 @@ impl<'a> OneFile<'a> {
 
     fn check_stop(&self) -> Outcome<()> {
         if self.stop.load(Ordering::Relaxed) {
-            return Err(Failure::trouble_with(self.path, "stopped, so it was not written"));
+            return Err(Failure::at_path(self.path, "stopped, so it was not written"));
         }
         Ok(())
     }
 }
 
-/// With OUT forgotten, the last of `*.r2048` stands in its place. Even `--force` must spare it.
-pub(super) fn check_is_no_replay(out: &Path, target: Target) -> Outcome<()> {
-    // An earlier table is not read, since it may be very large.
+/// Fails if OUT holds a replay, even with `--force`. A user who types `convert *.r2048` and forgets
+/// OUT would otherwise lose the last of those files.
+pub(super) fn refuse_to_overwrite_replay(out: &Path, target: Target) -> Outcome<()> {
+    // An existing table of moves is not read, since it may be very large.
     let is_table = matches!(target, Target::Table(_)) && Target::of_path(out) == Some(target);
     let holds_replays = || Source::file(out).entries().iter().any(|entry| entry.open().is_ok());
     if !is_table && out != Path::new("-") && out.is_file() && holds_replays() {
-        return Err(Failure::trouble_with(
+        return Err(Failure::at_path(
             out,
             "holds a replay, so it is not overwritten; the last argument is where to write",
         ));

@@ -1,4 +1,4 @@
-//! What `convert` can write.
+//! The formats that `convert` can write, as the values of `--to`.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -18,7 +18,7 @@ impl Target {
         Self::from_str(path.extension()?.to_str()?, true).ok()
     }
 
-    /// Its usual extension, with no dot.
+    /// The format's usual extension, without the dot.
     pub(super) fn extension(self) -> &'static str {
         self.extensions()[0]
     }

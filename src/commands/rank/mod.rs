@@ -1,3 +1,5 @@
+//! `rank`: verifies entries, and prints standings.
+
 mod tables;
 
 use std::path::PathBuf;
@@ -6,17 +8,20 @@ use clap::ValueEnum;
 use replay2048_contest::rank::{self, EntryRow, GameKind, NameFrom, Options, Ranking, Submissions};
 use replay2048_record::ErrorKind;
 
-use crate::args::{EntryArgs, GameArgs, Jobs, Layout};
+use crate::args::{CheckArgs, GameArgs, Jobs, StandingsFormat};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
 
-/// Print verified standings: each player's best game
+/// Verify replays, and rank each player by their best game
 ///
-/// Every entry that is not ranked is listed with its reason. Sizes, rule sets and seeds are ranked
-/// apart. The flags `copy`, `lucky` and `engine` are reasons to look, and never remove an entry.
-/// Of a contest's export, disqualified players and void attempts are not ranked.
+/// Each size, rule set and seed has its own standings. Entries that are not ranked are listed with
+/// the reason. In a contest's export, disqualified players and void attempts are not ranked.
 ///
-/// The game options are demands, as in verify. With --contest but no --referee, it exits with 3.
+/// The flags `copy`, `lucky` and `engine` mark games that are worth a closer look. They never
+/// remove an entry.
+///
+/// As in `verify`, options such as --seed and --size reject games that do not match. With --contest
+/// but no --referee, the exit code is 3.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 rank entries --seed 42 --player-from folder --csv")]
@@ -29,13 +34,14 @@ pub(crate) struct Args {
     any_seed: bool,
 
     #[command(flatten)]
-    entries: EntryArgs,
+    checks: CheckArgs,
 
-    /// Also rank these kinds of game; listed ones only among themselves
+    /// Also rank these kinds of game, separated by commas. `listed` means games whose tiles come
+    /// from the file instead of a seed, and these are ranked separately
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     admit: Vec<Admit>,
 
-    /// Where names come from
+    /// Where to take each player's name from
     #[arg(long, value_name = "WHERE", default_value = "auto")]
     player_from: PlayerFrom,
 
@@ -43,7 +49,7 @@ pub(crate) struct Args {
     jobs: Jobs,
 
     #[command(flatten)]
-    layout: Layout,
+    format: StandingsFormat,
 
     #[command(flatten)]
     game: GameArgs,
@@ -58,13 +64,13 @@ enum Admit {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum PlayerFrom {
-    /// The replay, but no entry counts for the player of another folder
+    /// The name in the replay, but a game in one player's folder never counts for another player
     Auto,
-    /// The replay alone, which anyone can put any name in
+    /// The name in the replay, even though anyone can put any name there
     Replay,
     /// The file's name
     File,
-    /// The player's folder or archive
+    /// The name of the player's folder or archive
     Folder,
 }
 
@@ -72,7 +78,7 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
         let submissions = Submissions::find(&self.replays, |paths| input::sources(paths).0)
-            .map_err(Failure::trouble)?;
+            .map_err(Failure::error)?;
         let progress = output::progress(submissions.sources().len(), "entries");
         let Ranking { entries, warnings } =
             rank::rank(&submissions, &self.options(), || output::advance(&progress));
@@ -82,20 +88,20 @@ impl Args {
                 entry.report.verdict().err().filter(|problem| problem.kind() == ErrorKind::Io)?;
             Some(Failure::bad_replay(entry.report.file(), problem.clone()))
         });
-        // With nothing at all to rank, the name was most likely mistyped.
+        // If no entry could be opened, the path was most likely mistyped.
         if let Some(failures) = unopened.collect::<Option<Vec<_>>>() {
-            return Ok(failures.into_iter().map(output::report).fold(Exit::Trouble, Exit::max));
+            return Ok(failures.into_iter().map(output::report).fold(Exit::Error, Exit::max));
         }
         for report in entries.iter().map(|entry| &entry.report) {
             report.notices().iter().for_each(|notice| output::note(report.file(), notice));
         }
         let rows: Vec<EntryRow> = entries.iter().map(EntryRow::new).collect();
         let names = rows.iter().filter_map(|row| row.verdict.player);
-        self.layout.print(&rows, names, EntryRow::csv, || tables::of(&rows))?;
+        self.format.print(&rows, names, EntryRow::csv, || tables::render(&rows))?;
         let is_sealed = |row: &EntryRow| row.rank.is_some() && row.verdict.referee.is_some();
-        self.entries.note_unnamed_referee(rows.iter().any(is_sealed));
-        // After the standings, where a long table will not scroll them away.
-        warnings.iter().for_each(|warning| output::remark(format_args!("warning: {warning}")));
+        self.checks.warn_if_key_unchecked(rows.iter().any(is_sealed));
+        // Warnings come after the standings, so that a long table does not scroll them away.
+        warnings.iter().for_each(|warning| output::message(format_args!("warning: {warning}")));
         for (export, count) in submissions.counted_otherwise() {
             let note = format_args!(
                 "these are each player's best scores, but the contest is ranked by {}; \
@@ -104,7 +110,7 @@ impl Args {
             );
             output::note(export, note);
         }
-        Ok(self.entries.best_exit())
+        Ok(self.checks.exit_if_all_pass())
     }
 
     fn options(&self) -> Options {
@@ -114,7 +120,7 @@ impl Args {
             Admit::Listed => GameKind::Listed,
         });
         Options {
-            demands: self.entries.demands(&self.game),
+            demands: self.checks.demands(&self.game),
             admitted: admitted.collect(),
             is_any_seed: self.any_seed,
             names: match self.player_from {

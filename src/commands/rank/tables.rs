@@ -1,37 +1,37 @@
-//! Standings for a terminal.
+//! The tables that `rank` prints: the standings, the unranked entries and the flags.
 
 use replay2048_contest::rank::EntryRow;
 use replay2048_record::text::grouped;
 
-use crate::output::table::{Table, shown};
+use crate::output::table::{Table, or_empty};
 
-pub(super) fn of(rows: &[EntryRow]) -> String {
+pub(super) fn render(rows: &[EntryRow]) -> String {
     let (ranked, unranked) = rows.split_at(rows.partition_point(|row| row.rank.is_some()));
     let mut sections = Vec::new();
-    for rivals in ranked.chunk_by(|one, other| one.division == other.division) {
+    for division_rows in ranked.chunk_by(|one, other| one.division == other.division) {
         let mut table =
             Table::new([">Rank", "Player", ">Score", ">Tile", ">Moves", ">Luck", "Flags", "File"]);
-        for EntryRow { rank, verdict, luck, flags, .. } in rivals {
+        for EntryRow { rank, verdict, luck, flags, .. } in division_rows {
             table.push([
-                shown(*rank),
-                shown(verdict.player),
-                shown(verdict.score.map(grouped)),
-                shown(verdict.max_tile),
-                shown(verdict.moves.map(|moves| grouped(moves as u64))),
-                shown(luck.map(|luck| format!("{luck:.2}"))),
+                or_empty(*rank),
+                or_empty(verdict.player),
+                or_empty(verdict.score.map(grouped)),
+                or_empty(verdict.max_tile),
+                or_empty(verdict.moves.map(|moves| grouped(moves as u64))),
+                or_empty(luck.map(|luck| format!("{luck:.2}"))),
                 flags.join(" "),
                 verdict.file.to_string(),
             ]);
         }
-        sections.push(format!("{}\n{table}", shown(rivals[0].division.as_ref())));
+        sections.push(format!("{}\n{table}", or_empty(division_rows[0].division.as_ref())));
     }
     if !unranked.is_empty() {
         let mut table = Table::new(["Player", "File", "Reason"]);
         for row in unranked {
             table.push([
-                shown(row.verdict.player),
+                or_empty(row.verdict.player),
                 row.verdict.file.to_string(),
-                shown(row.explanation.as_ref()),
+                or_empty(row.explanation.as_ref()),
             ]);
         }
         sections.push(format!("Not ranked\n{table}"));

@@ -1,3 +1,5 @@
+//! `stats`: prints the player's statistics.
+
 mod json;
 
 use std::ops::ControlFlow;
@@ -8,15 +10,15 @@ use replay2048_record::{Library, Timestamp};
 use crate::failure::{Exit, Outcome};
 use crate::output;
 
-/// Show your progress, by size and rule set, and in drills and puzzles
+/// Show your statistics for each size and rule set, and for drills and puzzles
 ///
-/// Whole, finished games count if you played them here or claimed them. Assisted games, bots' games
-/// and speedruns do not.
+/// A game counts if it is finished, and you played it here or imported it with --claim. Assisted
+/// games, bots' games, speedruns and games from a set-up board do not count.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 stats --review 10 --json")]
 pub(crate) struct Args {
-    /// First review up to N of the newest games that have no accuracy yet
+    /// First review up to N of your newest unreviewed games, to find their accuracy
     #[arg(long, value_name = "N", default_value_t = 0)]
     review: usize,
     /// Print one JSON object
@@ -29,7 +31,7 @@ impl Args {
         let library = Library::locate()?;
         let (labels, results) = (Labels::read(&library), Results::read(&library));
         for notice in labels.notice().into_iter().chain(results.notice()) {
-            output::remark(format_args!("note: {notice}"));
+            output::message(format_args!("note: {notice}"));
         }
         let catalogue = Catalogue::read(&Games::of(&library), &labels)?;
         let mut progress = Progress::new(&catalogue, Reviews::read(&library));
@@ -39,17 +41,17 @@ impl Args {
         } else {
             output::line(progress_as_text(&progress, &results, Timestamp::now()))?;
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }
 
-fn review(progress: &mut Progress, most: usize) {
-    let games = most.min(progress.unreviewed());
+fn review(progress: &mut Progress, max_games: usize) {
+    let games = max_games.min(progress.unreviewed());
     if games > 0 {
         let bar = output::progress(games, "games");
         for _ in 0..games {
             for notice in progress.review_next(None, |_| ControlFlow::Continue(())) {
-                bar.suspend(|| output::remark(format_args!("note: {notice}")));
+                bar.suspend(|| output::message(format_args!("note: {notice}")));
             }
             output::advance(&bar);
         }

@@ -1,6 +1,6 @@
-//! When a contest opens and closes: the options that say so, and the times that they mean.
+//! The options that say when a contest opens and closes, and how they are turned into times.
 //!
-//! A time that could mean two instants is refused, and the message spells out each of them.
+//! An ambiguous time is refused, and the message shows how to write each of its meanings.
 
 use jiff::civil::{Date, DateTime};
 use jiff::fmt::friendly::{Designator, Spacing, SpanPrinter};
@@ -11,22 +11,24 @@ use replay2048_record::Moment;
 
 use crate::failure::{Failure, Outcome};
 
-/// For the help of each command that takes [`Args`].
-pub(super) const HELP: &str = "A TIME is 2027-01-04T18:30 in the --zone, 2027-01-04T18:30+01:00, \
-2027-01-04T17:30Z in UTC, or a duration from now, such as +2h. A DURATION is 90s, 30m, 1h30m, 7d or 2w.";
+/// Explains times and durations, after the help of each command that takes [`Args`].
+pub(super) const HELP: &str = "Write a TIME as 2027-01-04T18:30 with --zone, as \
+    2027-01-04T18:30+01:00, as 2027-01-04T17:30Z for UTC, or as a time from now, such as +2h. \
+    Write a DURATION as 90s, 30m, 1h30m, 7d or 2w.";
 
 #[derive(clap::Args)]
 #[group(id = "schedule")]
 pub(super) struct Args {
-    /// When play may start
+    /// When the contest opens
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     opens: Option<Time>,
 
-    /// When attempts under way are sealed
+    /// When the contest closes. Attempts still in progress are ended and sealed then
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     closes: Option<Time>,
 
-    /// Close this long after it opens; days and weeks keep the local hour
+    /// Close the contest this long after it opens. Days and weeks end at the same local time, even
+    /// if the clocks change
     #[arg(long, value_name = "DURATION", value_parser = parse_length, conflicts_with = "closes")]
     lasts: Option<Span>,
 
@@ -39,7 +41,7 @@ pub(super) struct Args {
 #[derive(Clone)]
 enum Time {
     FromNow(Span),
-    /// With an offset, or with a zone in brackets.
+    /// A time with an offset, or with a zone in brackets.
     Exact(Zoned),
     Local(DateTime),
     Day(Date),
@@ -53,19 +55,20 @@ pub(super) struct Schedule {
 }
 
 impl Args {
+    /// Whether `--lasts` has to count from an opening time that the contest already has.
     pub(super) fn lasts_from_old_opening(&self) -> bool {
         self.lasts.is_some() && self.opens.is_none()
     }
 
-    /// The times that the options mean for a contest that has these so far. A time that no option
-    /// changes is kept. `--lasts` counts from the opening, or from `now` if there is none.
+    /// Applies the options to a contest whose times so far are `opens` and `closes`. A time that no
+    /// option changes is kept. `--lasts` counts from the opening, or from `now` if there is none.
     pub(super) fn resolve(
         &self,
         opens: Option<Moment>,
         closes: Option<Moment>,
         now: Moment,
     ) -> Outcome<Schedule> {
-        self.try_resolve(opens, closes, now).map_err(Failure::trouble)
+        self.try_resolve(opens, closes, now).map_err(Failure::error)
     }
 
     fn try_resolve(
@@ -83,7 +86,7 @@ impl Args {
         let start = opens.map_or(now.clone(), |opens| zoned(opens, &zone));
         let closes = match (&self.closes, self.lasts) {
             (Some(Time::FromNow(span)), _) if start > now => {
-                return Err(from_now_or_from_opening(*span, &now, &start)?);
+                return Err(ambiguous_close_message(*span, &now, &start)?);
             }
             (Some(time), _) => Some(self.instant("--closes", time, &now)?),
             (None, Some(span)) => Some(moment(after(&start, span)?.timestamp())?),
@@ -109,7 +112,7 @@ impl Args {
                 in_zone(*time, zone).map_err(|cause| format!("{option} {cause}"))?.timestamp()
             }
             (Time::Local(time), None) => {
-                let (time, zone) = (spelled(*time), example_zone());
+                let (time, zone) = (format_local(*time), example_zone());
                 return Err(format!(
                     "{option} {time} does not say its time zone; add --zone {zone}, \
                      or write {time}Z for UTC"
@@ -141,8 +144,8 @@ impl Schedule {
             None => Some(length(&self.now, closes)? + " from now"),
         });
         [
-            ("Opens", opens.as_ref().map_or("at once".into(), in_words)),
-            ("Closes", closes.as_ref().map_or("when you close it".into(), in_words)),
+            ("Opens", opens.as_ref().map_or("at once".into(), format_zoned)),
+            ("Closes", closes.as_ref().map_or("when you close it".into(), format_zoned)),
             ("Lasts", lasts.unwrap_or_else(|| "until you close it".into())),
         ]
     }
@@ -164,7 +167,8 @@ fn after(start: &Zoned, span: Span) -> Result<Zoned, String> {
     start.checked_add(span).map_err(|_| OUT_OF_RANGE.into())
 }
 
-/// The one instant at which the zone's clocks show this time.
+/// The instant at which the zone's clocks show this time. Fails if a change of the clocks skips or
+/// repeats the time.
 fn in_zone(time: DateTime, zone: &TimeZone) -> Result<Zoned, String> {
     let candidates = zone.to_ambiguous_zoned(time);
     let (what, before, after) = match candidates.offset() {
@@ -174,16 +178,17 @@ fn in_zone(time: DateTime, zone: &TimeZone) -> Result<Zoned, String> {
         AmbiguousOffset::Gap { before, after } => ("is skipped", before, after),
         AmbiguousOffset::Fold { before, after } => ("comes twice", before, after),
     };
-    let (time, zone) = (spelled(time), zone.iana_name().unwrap_or("that zone"));
-    let [before, after] = [before, after].map(spelled_offset);
+    let (time, zone) = (format_local(time), zone.iana_name().unwrap_or("that zone"));
+    let [before, after] = [before, after].map(format_offset);
     Err(format!(
         "{time} {what} when the clocks change in {zone}; write {time}{before} to go by the \
          old time, or {time}{after} to go by the new"
     ))
 }
 
-/// The refusal of a relative close beside a later opening.
-fn from_now_or_from_opening(span: Span, now: &Zoned, opens: &Zoned) -> Result<String, String> {
+/// The error message for `--closes +DURATION` when the contest opens in the future, since the
+/// duration could count from now or from the opening.
+fn ambiguous_close_message(span: Span, now: &Zoned, opens: &Zoned) -> Result<String, String> {
     let typed = SpanPrinter::new().spacing(Spacing::None).span_to_string(&span);
     let from_now = after(now, span)?;
     let from_opening = format!("write --lasts {typed} to count from the opening");
@@ -199,7 +204,7 @@ fn from_now_or_from_opening(span: Span, now: &Zoned, opens: &Zoned) -> Result<St
     })
 }
 
-/// Such as `6 days, 23 hours`.
+/// Formats the time between two instants, such as `6 days, 23 hours`.
 fn length(from: &Zoned, to: &Zoned) -> Option<String> {
     let difference = jiff::ZonedDifference::new(to).largest(Unit::Day).smallest(Unit::Second);
     let printer = SpanPrinter::new()
@@ -209,11 +214,11 @@ fn length(from: &Zoned, to: &Zoned) -> Option<String> {
     Some(printer.span_to_string(&from.until(difference).ok()?))
 }
 
-/// Such as `Monday 2027-01-04 18:30:00 Europe/Berlin (UTC+01:00)`.
-fn in_words(time: &Zoned) -> String {
+/// Formats a time, such as `Monday 2027-01-04 18:30:00 Europe/Berlin (UTC+01:00)`.
+fn format_zoned(time: &Zoned) -> String {
     let offset = match time.offset() {
         Offset::UTC => "UTC".into(),
-        offset => format!("UTC{}", spelled_offset(offset)),
+        offset => format!("UTC{}", format_offset(offset)),
     };
     let clock = time.strftime("%A %F %T");
     match time.time_zone().iana_name().filter(|&name| name != offset) {
@@ -222,35 +227,37 @@ fn in_words(time: &Zoned) -> String {
     }
 }
 
-fn spelled(time: DateTime) -> String {
+fn format_local(time: DateTime) -> String {
     time.strftime(if time.second() == 0 { "%FT%R" } else { "%FT%T" }).to_string()
 }
 
-fn spelled_offset(offset: Offset) -> String {
+fn format_offset(offset: Offset) -> String {
     Timestamp::UNIX_EPOCH.to_zoned(offset.to_time_zone()).strftime("%:z").to_string()
 }
 
-/// This machine's zone is only ever suggested: a server is often not where its organiser is.
+/// A zone to suggest in messages. This machine's zone is never assumed, because a server is often
+/// not where its organiser is.
 fn example_zone() -> String {
     let system = TimeZone::system();
-    system.iana_name().filter(|name| is_place(name)).unwrap_or("Europe/Berlin").to_owned()
+    system.iana_name().filter(|name| is_region_and_city(name)).unwrap_or("Europe/Berlin").to_owned()
 }
 
-/// `EST` ignores daylight saving, and `Etc/GMT+2` is two hours behind UTC. Few people mean either.
-fn is_place(zone: &str) -> bool {
+/// Whether a zone is named after a region and a city. Other names mislead: `EST` ignores daylight
+/// saving, and `Etc/GMT+2` is two hours behind UTC.
+fn is_region_and_city(zone: &str) -> bool {
     zone.contains('/') && !zone.to_ascii_lowercase().starts_with("etc/")
 }
 
 fn parse_time(text: &str) -> Result<Time, String> {
-    const SPELLINGS: &str = "a time is written 2027-01-04T18:30 with --zone, \
+    const EXPECTED: &str = "a time is written 2027-01-04T18:30 with --zone, \
         2027-01-04T18:30+01:00, 2027-01-04T17:30Z, or from now: +30m, +12h, +7d";
     let text = text.trim();
     if let Some(span) = text.strip_prefix('+') {
-        return parse_span(span).map(Time::FromNow).ok_or_else(|| SPELLINGS.into());
+        return parse_span(span).map(Time::FromNow).ok_or_else(|| EXPECTED.into());
     }
     // `contest list` prints times with this ending.
     let text = text.strip_suffix(" UTC").map_or(text.to_owned(), |time| format!("{time}Z"));
-    let pieces = Pieces::parse(&text).map_err(|_| SPELLINGS)?;
+    let pieces = Pieces::parse(&text).map_err(|_| EXPECTED)?;
     let Some(time) = pieces.time().map(|time| pieces.date().to_datetime(time)) else {
         return Ok(Time::Day(pieces.date()));
     };
@@ -264,7 +271,7 @@ fn parse_time(text: &str) -> Result<Time, String> {
 }
 
 fn parse_span(text: &str) -> Option<Span> {
-    // `1:30` could be hours or minutes.
+    // A colon is refused, because `1:30` could mean hours or minutes.
     text.trim().parse().ok().filter(|span: &Span| !span.is_negative() && !text.contains(':'))
 }
 
@@ -278,15 +285,16 @@ fn parse_zone(text: &str) -> Result<TimeZone, String> {
     if ["UTC", "Etc/UTC", "Z"].iter().any(|utc| name.eq_ignore_ascii_case(utc)) {
         return Ok(TimeZone::UTC);
     }
-    let offset = Some(name.trim_start_matches("UTC")).filter(|it| it.starts_with(['+', '-']));
+    let offset = Some(name.trim_start_matches("UTC")).filter(|rest| rest.starts_with(['+', '-']));
     let zone = match offset {
         Some(offset) => DateTimeParser::new().parse_time_zone(offset).ok(),
-        None => TimeZone::get(&name).ok().filter(|_| is_place(&name)),
+        None => TimeZone::get(&name).ok().filter(|_| is_region_and_city(&name)),
     };
     zone.ok_or_else(|| {
         let city = format!("/{}", name.rsplit('/').next().unwrap_or_default()).to_lowercase();
         let mut known = tz::db().available().map(|zone| zone.to_string());
-        let example = known.find(|zone| is_place(zone) && zone.to_lowercase().ends_with(&city));
+        let example =
+            known.find(|zone| is_region_and_city(zone) && zone.to_lowercase().ends_with(&city));
         format!(
             "a zone is a region and a city, such as {}, or UTC, or an offset such as +01:00",
             example.unwrap_or_else(example_zone)

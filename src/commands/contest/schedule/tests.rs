@@ -1,3 +1,5 @@
+//! Tests of how times, durations and zones are read and printed.
+
 use clap::Parser;
 
 use super::*;
@@ -11,7 +13,7 @@ struct Command {
     schedule: Args,
 }
 
-/// What is printed for a contest that has these times so far, or the refusal.
+/// Applies the options to a contest with these times, and returns the printed values or the error.
 fn change(options: &str, [opens, closes]: [Option<&str>; 2]) -> Result<[String; 3], String> {
     let arguments = ["new"].into_iter().chain(options.split_whitespace());
     let args = Command::try_parse_from(arguments).map_err(|error| error.to_string())?.schedule;
@@ -88,12 +90,15 @@ fn an_ambiguous_time_is_refused_with_the_spellings_to_choose_from() {
         ("--zone tokyo", ["a region and a city", "Asia/Tokyo"]),
     ] {
         let refusal = new(options).unwrap_err();
-        assert!(spellings.iter().all(|it| refusal.contains(it)), "{options}: {refusal}");
+        assert!(
+            spellings.iter().all(|spelling| refusal.contains(spelling)),
+            "{options}: {refusal}"
+        );
     }
 }
 
 #[test]
-fn what_is_no_time_is_refused() {
+fn an_invalid_time_or_duration_is_refused() {
     for (options, words) in [
         ("--closes 01/02/2027", "a time is written"),
         ("--closes +7", "a time is written"),
@@ -110,7 +115,7 @@ fn what_is_no_time_is_refused() {
 }
 
 #[test]
-fn a_change_counts_from_the_times_that_a_contest_has() {
+fn an_edit_starts_from_the_contests_existing_times() {
     let ahead = [Some("2027-04-01T00:00Z"), Some("2027-04-03T00:00Z")];
     assert_eq!(change("--lasts 5d", ahead).unwrap()[1], "Tuesday 2027-04-06 00:00:00 UTC");
     assert_eq!(change("--opens 2027-04-02T00:00Z", ahead).unwrap()[2], "1 day");

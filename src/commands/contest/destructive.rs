@@ -1,4 +1,4 @@
-//! Closing and deleting contests, and withdrawing invitations: steps that may lose something.
+//! `contest close`, `delete` and `uninvite`, and asking before a step that loses something.
 
 use std::fmt::Display;
 
@@ -11,7 +11,7 @@ use replay2048_referee::{Error, Played, Referee};
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, confirm};
 
-/// Makes a change. If that would throw away what has been played, it asks first, unless it is forced.
+/// Makes a change. If it would discard attempts, this asks first, unless `is_forced`.
 pub(super) fn with_consent<T>(
     is_forced: bool,
     change: impl Fn(Played) -> Result<T, Error>,
@@ -24,16 +24,16 @@ pub(super) fn with_consent<T>(
     Ok(change(Played::Discard)?)
 }
 
-/// Fails unless the organiser agrees to the loss, on a terminal.
+/// Asks the organiser to accept a loss. Fails if they refuse, or if there is no terminal to ask on.
 pub(super) fn accept_loss(loss: impl Display) -> Outcome<()> {
     match confirm::ask(format_args!("warning: {loss}. Go on?")) {
         Some(true) => Ok(()),
-        Some(false) => Err(Failure::trouble("nothing was changed")),
-        None => Err(Failure::trouble(format_args!("{loss}; --force does that"))),
+        Some(false) => Err(Failure::error("nothing was changed")),
+        None => Err(Failure::error(format_args!("{loss}; --force does that"))),
     }
 }
 
-/// A script is not asked, since `reopen` undoes a close.
+/// Closes a contest. With no terminal it does not ask, since `contest reopen` can undo a close.
 pub(super) fn close(referee: &Referee, name: ContestName, is_forced: bool) -> Outcome<()> {
     let overview = referee.overview(name)?;
     let under_way = counted(overview.under_way as usize, "attempt");
@@ -42,13 +42,14 @@ pub(super) fn close(referee: &Referee, name: ContestName, is_forced: bool) -> Ou
         Some(closes) => {
             Some(format!("is to close at {}, and has {under_way}", utc_with_seconds(closes)))
         }
-        None => (overview.under_way > 0).then(|| format!("has {under_way}")),
+        None if overview.under_way > 0 => Some(format!("has {under_way}")),
+        None => None,
     };
     let answer = warning.and_then(|warning| {
         confirm::ask(format_args!("{name} {warning} under way. Close it now?"))
     });
     if answer == Some(false) {
-        return Err(Failure::trouble("nothing was changed"));
+        return Err(Failure::error("nothing was changed"));
     }
     let sealed = counted(referee.close(name)?, "attempt");
     output::line(format_args!("{name} is closed; sealed {sealed} under way"))

@@ -7,7 +7,7 @@ use crate::failure::Outcome;
 use crate::output;
 
 #[derive(clap::Args, Clone, Copy)]
-pub(crate) struct Layout {
+pub(crate) struct StandingsFormat {
     /// Print one JSON object for each row
     #[arg(long)]
     json: bool,
@@ -16,12 +16,14 @@ pub(crate) struct Layout {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
 
-    /// Print CSV that Excel reads rightly: names in any script, and 007 as a name
+    /// Print CSV for Excel, so that it keeps accented and non-Latin names, and does not turn a name
+    /// such as 007 into a number
     #[arg(long, conflicts_with = "json")]
     excel: bool,
 }
 
-impl Layout {
+impl StandingsFormat {
+    /// Prints the standings. `names` are the players' names, which a spreadsheet might misread.
     pub(crate) fn print<'a, Row: Serialize>(
         self,
         rows: &[Row],
@@ -35,7 +37,7 @@ impl Layout {
             output::bytes(to_csv(rows, Dialect::Excel).as_bytes())
         } else if self.csv {
             if let Some(name) = names.find(|name| !name.is_ascii() || csv::is_converted(name)) {
-                output::remark(format_args!(
+                output::message(format_args!(
                     "note: a spreadsheet may misread the name {name}; --excel guards against that"
                 ));
             }
