@@ -1,7 +1,8 @@
-//! How the real binary feels through a pseudo-terminal, beside cursive's stock event loop.
+//! Measures how quickly the real binary responds on a pseudo-terminal, compared with cursive's
+//! stock event loop.
 //!
-//! `cargo bench --bench terminal -- NAME...` runs only those of `keys`, `long-game`, `start-up`
-//! and `study`.
+//! The parts are `keys`, `long-game`, `start-up` and `study`. `cargo bench --bench terminal --
+//! NAME...` runs only the parts named.
 
 #[cfg(unix)]
 #[expect(dead_code, reason = "shared with the tests, which use the rest")]
@@ -39,7 +40,7 @@ mod unix {
 
     const KEYS: usize = 200;
 
-    /// The least that a cursive program can do with a key: count it.
+    /// The baseline: a minimal cursive program that only counts key presses.
     pub(crate) fn stock_loop() {
         let mut cursive = cursive::default();
         let text = cursive::views::TextContent::new("Moves 0");
@@ -181,9 +182,10 @@ mod unix {
             ("start-up", large_library),
             ("study", crate::study::measure),
         ];
-        let named: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+        let named: Vec<_> =
+            std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
         for (name, measure) in parts {
-            if named.is_empty() || named.iter().any(|it| it == name) {
+            if named.is_empty() || named.iter().any(|wanted| wanted == name) {
                 measure();
             }
         }

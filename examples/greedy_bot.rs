@@ -1,11 +1,13 @@
-//! Plays one game with the library crates, and writes its replay to the file named.
+//! Plays one game with the library crates, and writes its replay to the file named on the command
+//! line.
 
 use std::error::Error;
 
 use replay2048_core::{Board, Direction, Game, Log, Variant};
 use replay2048_record::{Coding, Overwrite, Replay, write_file};
 
-/// Takes the move that leaves the most room. It sees a board, and so cannot see the seed.
+/// Chooses the move that leaves the most empty cells. It is given only the board, so it cannot use
+/// the seed to look ahead.
 fn choose(board: &Board) -> Option<Direction> {
     let room = |direction: Direction| {
         Some((board.slide(direction)?.board.empty_cells().count(), direction))

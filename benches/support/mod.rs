@@ -1,4 +1,4 @@
-//! Games to measure with, and a stopwatch.
+//! Helpers for the benchmarks: games to measure with, and timing.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ pub(crate) fn variant(size: &str) -> Variant {
     Variant::new(size.parse().unwrap(), Rules::Classic)
 }
 
-/// The directions in turn, which lasts for millions of moves on 8x8.
+/// A game that plays the four directions in turn. On 8x8 this lasts for millions of moves.
 pub(crate) fn circling(variant: Variant, seed: u64, moves: usize) -> Log {
     let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
     for direction in Direction::ALL.into_iter().cycle() {
@@ -24,10 +24,10 @@ pub(crate) fn circling(variant: Variant, seed: u64, moves: usize) -> Log {
     log
 }
 
-/// A game of up to `moves` moves by a player who sees the coming spawns, and so lasts.
+/// A game of up to `moves` moves. Its player looks at the coming spawns, so the game lasts long.
 pub(crate) fn played(variant: Variant, seed: u64, moves: usize) -> Log {
     let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
-    // It looks further when the board is crowded.
+    // The player searches deeper when the board is crowded.
     let depth = |game: &Game| if game.board().empty_cells().count() < 2 { 5 } else { 3 };
     while let Some((_, direction)) = best(&game, depth(&game)).filter(|_| game.moves() < moves) {
         log.push(direction, game.play(direction).unwrap().spawn);
@@ -40,7 +40,7 @@ fn best(game: &Game, depth: u32) -> Option<(i64, Direction)> {
         let mut next = game.clone();
         next.play(direction).ok()?;
         let later = if depth == 1 {
-            tidiness(next.board())
+            smoothness(next.board())
         } else {
             best(&next, depth - 1).map_or(i64::MIN, |(worth, _)| worth)
         };
@@ -49,7 +49,7 @@ fn best(game: &Game, depth: u32) -> Option<(i64, Direction)> {
     Direction::ALL.into_iter().filter_map(worth).max()
 }
 
-fn tidiness(board: &Board) -> i64 {
+fn smoothness(board: &Board) -> i64 {
     let (cells, columns) = (board.exponents(), board.size().columns());
     let gap = |one: usize, other: usize| ((1i64 << cells[one]) - (1i64 << cells[other])).abs();
     let across =

@@ -1,4 +1,4 @@
-//! The Library, Progress and the screens for study, with 20,000 games.
+//! Measures the Library, Progress and study screens with a library of 20,000 games.
 
 use std::fs;
 use std::path::Path;
@@ -12,13 +12,14 @@ use crate::support::{BINARY, circling, median, played, timed, variant};
 use crate::unix::{stock_latency, with_times};
 
 const GAMES: u64 = 20_000;
-/// A multiple of the length of each round of keys, so that every round is finished.
+/// Keys pressed for each measurement. This is a multiple of the length of every key sequence, so
+/// each sequence is completed.
 const KEYS: usize = 24;
 const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
 
-/// Finished, timed games: each follows one of 20 good games for 500 to 1,500 moves,
-/// and then circles until no move is left.
+/// Makes a library of finished, timed games. Each follows one of 20 good games for 500 to 1,500
+/// moves, and then plays the directions in turn until no move is left.
 fn library() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let games = folder.path().join("home/games");
@@ -51,7 +52,7 @@ fn start(folder: &Path, arguments: &str) -> Pty {
     Pty::run(folder, BINARY, &format!("exec \"$0\" {arguments}"), (80, 24))
 }
 
-fn rest(pty: &mut Pty, millis: u64) {
+fn pause(pty: &mut Pty, millis: u64) {
     let until = Instant::now() + Duration::from_millis(millis);
     pty.wait_until(|_| Instant::now() >= until);
 }
@@ -98,7 +99,7 @@ fn opening(folder: &Path) {
 /// background has time to end before the next one.
 fn latency(pty: &mut Pty, keys: &[&str]) -> Duration {
     let samples = keys.iter().cycle().take(KEYS).filter_map(|key| {
-        rest(pty, 400);
+        pause(pty, 400);
         let (before, sent) = (pty.output.len(), Instant::now());
         pty.press(key);
         // A move that is blocked may change nothing.

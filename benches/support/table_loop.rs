@@ -1,4 +1,5 @@
-//! The usual way to a fast 2048 engine, as a yardstick: a 64-bit board and tables of rows.
+//! The baseline for verification speed: the usual fast 2048 engine, with a 64-bit board and look-up
+//! tables of rows.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -6,19 +7,21 @@ use replay2048_core::{Board, Direction, Log, Size};
 
 const LOW_BITS: u64 = 0x1111_1111_1111_1111;
 
-/// One direction: how to read each of its four lines, and what becomes of each possible line.
-struct Way {
+/// How to extract the four lines of a board for one direction, and the result of sliding each
+/// possible line.
+struct DirectionTable {
     stride: u32,
     mask: u64,
-    /// Gathers a masked line into the top 16 bits.
+    /// A multiplier that gathers a masked line into the top 16 bits.
     gather: u64,
-    /// The line after the slide, laid out as the board's first, and its points.
+    /// For each line, the line after the slide (placed as the board's first line) and the points
+    /// scored.
     lines: Box<[(u64, u64); 1 << 16]>,
 }
 
-pub(crate) struct TableLoop([Way; 4]);
+pub(crate) struct TableLoop([DirectionTable; 4]);
 
-impl Way {
+impl DirectionTable {
     fn new(direction: Direction) -> Self {
         let (stride, spacing, mask, gather) = match direction {
             Direction::Left | Direction::Right => (16, 4, 0xffff, 1 << 48),
@@ -50,7 +53,7 @@ impl Way {
 
 impl TableLoop {
     pub(crate) fn new() -> Self {
-        Self(Direction::ALL.map(Way::new))
+        Self(Direction::ALL.map(DirectionTable::new))
     }
 
     /// The score, or `None` at an illegal move. Tiles must stay below 65536.
@@ -59,12 +62,12 @@ impl TableLoop {
         let (mut board, mut score) =
             (spawn(spawn(0, generator.next_u64()), generator.next_u64()), 0);
         for direction in log.moves().iter() {
-            // No branch on the direction, which cannot be predicted.
-            let way = &self.0[direction as usize];
+            // Indexing avoids a branch on the direction, which the processor could not predict.
+            let table = &self.0[direction as usize];
             let mut slid = 0;
-            for shift in (0..4).map(|line| line * way.stride) {
-                let (line, points) = way.lines
-                    [((board >> shift & way.mask).wrapping_mul(way.gather) >> 48) as usize];
+            for shift in (0..4).map(|line| line * table.stride) {
+                let (line, points) = table.lines
+                    [((board >> shift & table.mask).wrapping_mul(table.gather) >> 48) as usize];
                 slid |= line << shift;
                 score += points;
             }
@@ -77,7 +80,8 @@ impl TableLoop {
     }
 }
 
-/// Picks the empty cell without a loop: one multiplication ranks them all.
+/// Adds a tile. The empty cell is found without a loop, because one multiplication numbers all the
+/// empty cells.
 fn spawn(board: u64, draw: u64) -> u64 {
     let is_zero = |cells: u64| !(cells | cells >> 1 | cells >> 2 | cells >> 3) & LOW_BITS;
     let empties = is_zero(board);

@@ -1,10 +1,10 @@
-//! Steps that are hard to undo are taken only after a yes.
+//! Commands ask before a step that is hard to undo.
 
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, columns};
 
-/// Its library has an unfinished game, `begun`, which is the newest, and a finished one.
+/// A sandbox whose library has a finished game and a newer, unfinished one named `begun`.
 fn library() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.run("bot --size 2x2 --seed 1 -o home/games").exits(0);
@@ -31,7 +31,7 @@ fn with_no_terminal_an_unfinished_game_is_refused_and_the_others_go_on() {
 }
 
 #[test]
-fn a_script_says_yes_and_only_the_unfinished_game_is_marked() {
+fn with_yes_only_the_unfinished_game_is_marked_assisted() {
     for command in ["analyze home/games", "convert home/games - --to csv --worth"] {
         let sandbox = library();
         let run = sandbox.run(&format!("{command} --depth 1 --yes")).exits(0);
@@ -42,7 +42,7 @@ fn a_script_says_yes_and_only_the_unfinished_game_is_marked() {
 
 #[cfg(unix)]
 #[test]
-fn on_a_terminal_only_a_yes_marks_it() {
+fn on_a_terminal_a_game_is_marked_assisted_only_after_a_yes() {
     use crate::pty::Pty;
     use crate::sandbox::BINARY;
 

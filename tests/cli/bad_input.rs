@@ -1,3 +1,5 @@
+//! Damaged, missing and hostile input gets a clear error.
+
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -31,7 +33,7 @@ fn each_bad_file_gets_one_line_with_its_name_and_the_cause() {
 }
 
 #[test]
-fn nothing_to_read_is_wrong_usage() {
+fn missing_input_exits_with_2() {
     let sandbox = Sandbox::new();
     std::fs::create_dir(sandbox.path("empty")).unwrap();
     sandbox.run("verify missing").fails(2, "missing: cannot be read");
@@ -42,7 +44,7 @@ fn nothing_to_read_is_wrong_usage() {
 }
 
 #[test]
-fn a_file_past_the_size_limit_is_refused_unread() {
+fn a_file_over_the_size_limit_is_refused_without_being_read() {
     let sandbox = Sandbox::new();
     std::fs::File::create(sandbox.path("huge")).unwrap().set_len((256 << 20) + 1).unwrap();
     sandbox.run("show huge").fails(1, "256 MiB");
@@ -75,7 +77,7 @@ fn control_characters_never_reach_the_terminal() {
 }
 
 #[test]
-fn a_mistyped_command_is_told_from_a_missing_file() {
+fn a_mistyped_command_and_a_missing_file_get_different_errors() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("verfy").exits(2).err.contains("similar subcommand exists: 'verify'"));
     sandbox.run("missing.r2048").fails(2, "missing.r2048: cannot be read");

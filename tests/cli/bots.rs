@@ -1,3 +1,5 @@
+//! `bot`, with the built-in engine and with outside programs.
+
 #[cfg(unix)]
 mod shutdown;
 
@@ -33,7 +35,7 @@ fn games_are_on_consecutive_seeds_marked_bot_and_the_same_on_any_threads() {
 }
 
 #[test]
-fn replacing_only_some_of_a_folders_games_is_pointed_out() {
+fn replacing_only_some_of_a_folders_games_prints_a_note() {
     let sandbox = Sandbox::new();
     let play = |options| sandbox.run(&format!("bot --depth 1 --max-moves 9 -o out {options}"));
     play("--seed 1 --games 3").exits(0);
@@ -62,8 +64,8 @@ pub(crate) mod outside {
     pub(crate) const FIRST_LEGAL: &str =
         r#"rest=${line#*\"legal\":\"}; echo "${rest%"${rest#?}"}""#;
 
-    /// A bot that notes its start, each last message and its exit in the file `log`. It runs
-    /// `after_game` after each last message.
+    /// A bot that writes its start, each end-of-game message and its exit to the file `log`. It
+    /// runs `after_game` after each end-of-game message.
     pub(crate) fn persistent_bot(after_game: &str) -> String {
         format!(
             "echo start >> log; while read line; do case $line in \
@@ -72,7 +74,7 @@ pub(crate) mod outside {
         )
     }
 
-    /// The lines of that file, with `keys` for each last message.
+    /// The lines of the file `log`, with each end-of-game message reduced to the values of `keys`.
     pub(crate) fn log(sandbox: &Sandbox, keys: &[&str]) -> Value {
         let entry = |line: &str| match serde_json::from_str(line) {
             Ok(message) => columns(&[message], keys)[0].clone(),
@@ -100,7 +102,8 @@ pub(crate) mod outside {
             columns(&rows, &["score", "moves", "ending"]).as_array().unwrap()[..]
         );
         for seed in 7..10 {
-            let [each, one] = ["each", "one"].map(|it| sandbox.read(&format!("{it}/{seed}.r2048")));
+            let [each, one] =
+                ["each", "one"].map(|folder| sandbox.read(&format!("{folder}/{seed}.r2048")));
             assert_eq!(each, one);
         }
     }
@@ -112,12 +115,12 @@ pub(crate) mod outside {
         let bot = persistent_bot("until [ $(grep -c start log) = 2 ]; do sleep 0.01; done");
         run_bot(&sandbox, "--size 2x2 --games 8 --persistent --jobs 2", &bot).exits(0);
         let log = log(&sandbox, &["ending"]);
-        let count = |entry| log.as_array().unwrap().iter().filter(|&it| *it == entry).count();
+        let count = |entry| log.as_array().unwrap().iter().filter(|&line| *line == entry).count();
         assert_eq!([json!("start"), json!(["over"]), json!("exit")].map(count), [2, 8, 2]);
     }
 
     #[test]
-    fn loading_learning_and_saving_have_their_own_allowance() {
+    fn starting_learning_and_saving_are_not_limited_by_the_move_timeout() {
         let sandbox = Sandbox::new();
         let bot = format!("sleep 1; {}; sleep 1; touch saved", persistent_bot("sleep 1"));
         // A game of one move, so that no move has to beat the short timeout.
@@ -140,7 +143,7 @@ pub(crate) mod outside {
     }
 
     #[test]
-    fn bot_and_compare_give_one_mean_with_the_faults_counted() {
+    fn bot_and_compare_give_the_same_mean_including_faulty_games() {
         let sandbox = Sandbox::new();
         let bot = format!(
             "while read line; do case $line in *'\"move\":9,'*) mkdir crashed && exit;; esac; \

@@ -1,3 +1,5 @@
+//! `compare`.
+
 use replay2048_core::{Direction, Log, Variant};
 use replay2048_record::{Coding, Replay};
 use serde_json::{Value, json};
@@ -5,7 +7,7 @@ use serde_json::{Value, json};
 use crate::entries::zip;
 use crate::sandbox::{Sandbox, columns};
 
-/// Writes a game on each seed, whose player presses these keys over and over.
+/// Writes a game for each seed, played by repeating these moves.
 fn write(sandbox: &Sandbox, folder: &str, size: &str, seeds: &[u64], keys: &str) {
     let variant = Variant::new(size.parse().unwrap(), Default::default());
     for &seed in seeds {
@@ -48,7 +50,7 @@ fn two_sides_are_compared_in_words_and_as_json() {
 }
 
 #[test]
-fn whatever_is_in_no_pair_is_named_with_its_reason() {
+fn unpaired_entries_are_listed_with_their_reasons() {
     let sandbox = Sandbox::new();
     let files: [(&str, &[u8]); 6] = [
         ("paired", b"seed: 42\nLDRU"),
@@ -132,7 +134,7 @@ fn unfinished_games_are_warned_of_or_left_out() {
 }
 
 #[test]
-fn with_no_pairs_it_says_how_to_get_some() {
+fn with_no_pairs_the_error_explains_how_to_get_some() {
     let sandbox = Sandbox::new();
     sandbox.write("a/1", "seed: 1\n");
     sandbox.write("b/2", "seed: 2\n");

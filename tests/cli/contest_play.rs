@@ -1,4 +1,4 @@
-//! `play --contest` and `bot --contest`, before a real server.
+//! `play --contest` and `bot --contest`, against a real server.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -19,14 +19,13 @@ impl Server {
             sandbox.command(&["serve", "--json", "--data", "data", "--listen", address]);
         let mut child = command.stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        let greeting: Value = serde_json::from_str(&line).unwrap();
-        let [address, key] =
-            ["listen", "key"].map(|key| greeting[key].as_str().unwrap().to_owned());
+        let startup: Value = serde_json::from_str(&line).unwrap();
+        let [address, key] = ["listen", "key"].map(|key| startup[key].as_str().unwrap().to_owned());
         Self { child, address, key }
     }
 
-    /// With a contest, `spring`.
-    fn with(terms: &str) -> (Sandbox, Self) {
+    /// Starts a server in a new sandbox, and creates the contest `spring` with these terms.
+    fn with_contest(terms: &str) -> (Sandbox, Self) {
         let sandbox = Sandbox::new();
         let server = Self::start(&sandbox, "127.0.0.1:0");
         sandbox.run(&format!("contest new spring --data data {terms}")).exits(0);
@@ -51,7 +50,7 @@ fn invite(sandbox: &Sandbox) -> String {
 
 #[test]
 fn a_bot_plays_until_no_attempt_is_left_and_keeps_its_name() {
-    let (sandbox, server) = Server::with("--size 2x3 --attempts 3 --bots --open-entry");
+    let (sandbox, server) = Server::with_contest("--size 2x3 --attempts 3 --bots --open-entry");
     let bot = |more: &str| {
         sandbox.run(&format!("bot --contest {} --depth 1 --json {more}", server.link()))
     };
@@ -74,14 +73,14 @@ fn a_bot_plays_until_no_attempt_is_left_and_keeps_its_name() {
 
 #[test]
 fn a_race_ends_at_its_tile() {
-    let (sandbox, _server) = Server::with("--count race:32 --bots");
+    let (sandbox, _server) = Server::with_contest("--count race:32 --bots");
     let row = sandbox.run(&format!("bot --contest {} --json", invite(&sandbox))).exits(0).row();
     assert_eq!(columns(&[row], &["ending", "max_tile"]), json!([["target", 32]]));
 }
 
 #[test]
 fn a_racing_bot_is_told_its_ranked_time_and_its_place_among_the_ranked() {
-    let (sandbox, server) = Server::with("--count race:32 --bots --open-entry");
+    let (sandbox, server) = Server::with_contest("--count race:32 --bots --open-entry");
     let bot = |more| sandbox.run(&format!("bot --contest {} --depth 1 {more}", server.link()));
     let quitter = bot("--player quitter --max-moves 1").exits(0);
     assert!(!quitter.err.contains("has rank") && !quitter.out.contains(", in 0:"), "{quitter:#?}");
@@ -96,19 +95,19 @@ fn a_racing_bot_is_told_its_ranked_time_and_its_place_among_the_ranked() {
 }
 
 #[test]
-fn an_export_given_as_a_folder_of_replays_points_to_its_own_check() {
-    let (sandbox, _server) = Server::with("--size 2x2 --bots");
+fn verifying_an_export_suggests_contest_check() {
+    let (sandbox, _server) = Server::with_contest("--size 2x2 --bots");
     sandbox.run(&format!("bot --contest {} --depth 1", invite(&sandbox))).exits(0);
     sandbox.run("contest export spring results --data data").exits(0);
-    let said = sandbox.run("verify results").err;
-    assert!(said.lines().last().unwrap().contains("replay2048 contest check"), "{said}");
-    let said = sandbox.run("verify results/games").exits(0).err;
-    assert!(!said.contains("contest check"), "{said}");
+    let stderr = sandbox.run("verify results").err;
+    assert!(stderr.lines().last().unwrap().contains("replay2048 contest check"), "{stderr}");
+    let stderr = sandbox.run("verify results/games").exits(0).err;
+    assert!(!stderr.contains("contest check"), "{stderr}");
 }
 
 #[test]
-fn what_keeps_a_player_out_is_one_line_without_the_token() {
-    let (sandbox, server) = Server::with("");
+fn a_refusal_to_join_is_one_line_and_never_shows_the_token() {
+    let (sandbox, server) = Server::with_contest("");
     let (link, bare) = (invite(&sandbox), server.link());
     let token = link.split_once('#').unwrap().1;
     let refused = |line: String, words| {
@@ -137,12 +136,12 @@ fn what_keeps_a_player_out_is_one_line_without_the_token() {
 
 #[cfg(unix)]
 #[test]
-fn a_bot_at_fault_leaves_its_attempt_for_the_next_run_in_private_files() {
+fn a_faulty_bots_attempt_is_kept_in_private_files_for_the_next_run() {
     use std::os::unix::fs::PermissionsExt;
 
     use crate::bots::outside::{FIRST_LEGAL, run_bot};
 
-    let (sandbox, server) = Server::with("--attempts 1 --bots --open-entry");
+    let (sandbox, server) = Server::with_contest("--attempts 1 --bots --open-entry");
     let link = server.link();
     sandbox.run(&format!("bot --contest {link} --exec true")).fails(2, "--player");
     let run = |bot| run_bot(&sandbox, &format!("--contest {link} --player b"), bot);
@@ -154,10 +153,13 @@ fn a_bot_at_fault_leaves_its_attempt_for_the_next_run_in_private_files() {
     assert!([unstarted, faulty].iter().all(|run| run.err.contains("still under way")));
     let folder = sandbox.path("home/contests").read_dir().unwrap().next().unwrap().unwrap();
     let modes = folder.path().read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap());
-    assert_eq!(modes.map(|it| it.permissions().mode() & 0o777).collect::<Vec<_>>(), [0o600; 2]);
-    let mended =
+    assert_eq!(
+        modes.map(|metadata| metadata.permissions().mode() & 0o777).collect::<Vec<_>>(),
+        [0o600; 2]
+    );
+    let fixed =
         sandbox.run(&format!("bot --contest {link} --player b --max-moves 3 --json")).exits(0);
-    assert!(mended.row()["attempt"] == 1 && !mended.err.contains("note"), "{mended:#?}");
+    assert!(fixed.row()["attempt"] == 1 && !fixed.err.contains("note"), "{fixed:#?}");
 }
 
 #[cfg(unix)]
@@ -165,7 +167,7 @@ fn a_bot_at_fault_leaves_its_attempt_for_the_next_run_in_private_files() {
 fn a_bot_that_cannot_start_uses_no_attempt() {
     use crate::bots::outside::{persistent_bot, run_bot};
 
-    let (sandbox, _server) = Server::with("--attempts 1 --bots");
+    let (sandbox, _server) = Server::with_contest("--attempts 1 --bots");
     let link = invite(&sandbox);
     for (options, bot, cause) in [
         ("", "./missing", "exit status: 127"),
@@ -184,8 +186,8 @@ fn a_bot_that_cannot_start_uses_no_attempt() {
     run_bot(&sandbox, &stopped, "kill $PPID; cat >/dev/null").exits(2);
     let standings = sandbox.run("contest standings spring --data data --json").exits(0).rows();
     assert!(standings.iter().all(|row| row["attempts_used"] == 0), "{standings:?}");
-    let mended = sandbox.run(&format!("bot --contest {link} --max-moves 3 --json")).exits(0);
-    assert_eq!(mended.row()["attempt"], 1);
+    let fixed = sandbox.run(&format!("bot --contest {link} --max-moves 3 --json")).exits(0);
+    assert_eq!(fixed.row()["attempt"], 1);
 }
 
 #[cfg(unix)]
@@ -193,7 +195,8 @@ fn a_bot_that_cannot_start_uses_no_attempt() {
 fn a_persistent_bot_plays_every_attempt_in_one_process() {
     use crate::bots::outside::{log, persistent_bot, run_bot};
 
-    let (sandbox, server) = Server::with("--count race:16 --attempts 2 --bots --open-entry");
+    let (sandbox, server) =
+        Server::with_contest("--count race:16 --attempts 2 --bots --open-entry");
     let options = format!("--contest {} --player b --games 3 --persistent", server.link());
     let rows = run_bot(&sandbox, &options, &persistent_bot(":")).exits(0).rows();
     let last = |index: usize| json!([rows[index]["score"], "target"]);
@@ -205,7 +208,7 @@ fn a_persistent_bot_plays_every_attempt_in_one_process() {
 #[cfg(unix)]
 #[test]
 fn a_game_in_a_terminal_outlives_the_server_being_killed() {
-    let (sandbox, server) = Server::with("--size 3x3");
+    let (sandbox, server) = Server::with_contest("--size 3x3");
     let (link, address) = (invite(&sandbox), server.address.clone());
     let script = format!("exec \"$0\" play --contest '{link}' -o out.r2048");
     let mut pty =

@@ -1,7 +1,9 @@
+//! `convert` and `share` on one replay.
+
 use crate::sandbox::Sandbox;
 
 #[test]
-fn each_of_our_formats_is_the_same_game_whatever_its_name() {
+fn each_of_our_formats_keeps_the_game_whatever_the_files_name() {
     let sandbox = Sandbox::new();
     let id =
         |replay: &str| sandbox.run(&format!("verify {replay} --json")).exits(0).row()["id"].clone();
@@ -22,7 +24,7 @@ fn each_of_our_formats_is_the_same_game_whatever_its_name() {
 }
 
 #[test]
-fn the_formats_as_people_see_them() {
+fn text_json_and_share_codes_match_their_snapshot() {
     let sandbox = Sandbox::new();
     let lines = [
         "convert replays/small-3x3.r2048 - --to txt",
@@ -33,7 +35,7 @@ fn the_formats_as_people_see_them() {
 }
 
 #[test]
-fn what_a_format_cannot_hold_is_said_and_listed_spawns_are_merely_legal() {
+fn losses_are_reported_and_a_game_with_listed_spawns_is_only_legal() {
     let sandbox = Sandbox::new();
     sandbox.write("a.txt", "seed: 42\nnote: hi\nL+1023 DRU");
     sandbox.run("share a.txt").fails(0, "a share code cannot hold the times, the note");
@@ -75,7 +77,7 @@ fn options_that_do_not_apply_are_refused() {
 }
 
 #[test]
-fn cutting_a_game_says_what_goes_with_its_end() {
+fn cutting_a_game_short_reports_what_is_lost() {
     let sandbox = Sandbox::new();
     let tiny = sandbox.read("replays/tiny.r2048");
     let game = &tiny[7..7 + usize::from(tiny[6])];

@@ -1,4 +1,4 @@
-//! The `copy` flag, and `import` keeping one of each game.
+//! The `copy` flag, and how `import` recognises a game that it already has.
 
 use replay2048_core::{Direction, Game, Log, Rules, Size, Spawn, Variant};
 use replay2048_record::{Coding, Replay};
@@ -6,13 +6,15 @@ use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
-/// Up to `count` moves, each the first legal one from where `habit` says to start.
-fn game(size: &str, seed: u64, count: usize, mut habit: impl FnMut(&Game) -> usize) -> Log {
+/// Plays up to `count` moves. Each is the first legal direction, starting from the index that
+/// `first_choice` gives.
+fn game(size: &str, seed: u64, count: usize, mut first_choice: impl FnMut(&Game) -> usize) -> Log {
     let mut log = Log::seeded(Variant::new(size.parse().unwrap(), Rules::Classic), seed);
     let mut game = log.start();
     while game.moves() < count {
-        let first = habit(&game);
-        let Some(turn) = (0..4).find_map(|way| game.play(Direction::ALL[(first + way) % 4]).ok())
+        let first = first_choice(&game);
+        let Some(turn) =
+            (0..4).find_map(|direction| game.play(Direction::ALL[(first + direction) % 4]).ok())
         else {
             break;
         };
@@ -21,14 +23,16 @@ fn game(size: &str, seed: u64, count: usize, mut habit: impl FnMut(&Game) -> usi
     log
 }
 
-/// The same game with listed spawns, its starting tiles swapped, on a board that is moved so.
-fn listed(log: &Log, size: Size, cell: impl Fn(usize, usize) -> usize, ways: &str) -> Log {
+/// The same game with listed spawns and its starting tiles swapped, on a mirrored or rotated board.
+/// `cell` maps each cell, and `directions` names what U, R, D and L become.
+fn listed(log: &Log, size: Size, cell: impl Fn(usize, usize) -> usize, directions: &str) -> Log {
     let moved = |spawn: Spawn| {
         let (row, column) = log.variant().size().locate(spawn.cell());
         Spawn::new(cell(row, column), spawn.tile()).unwrap()
     };
-    let turned =
-        |way: Direction| Direction::from_char(ways.chars().nth(way as usize).unwrap()).unwrap();
+    let turned = |direction: Direction| {
+        Direction::from_char(directions.chars().nth(direction as usize).unwrap()).unwrap()
+    };
     let start: Vec<Spawn> = log.starting_tiles().into_iter().rev().map(moved).collect();
     let turns = log.steps().map(|step| (turned(step.turn.direction), moved(step.turn.spawn)));
     Log::listed(Variant::new(size, Rules::Classic), &start, turns).unwrap()
@@ -50,13 +54,15 @@ fn evidence(sandbox: &Sandbox) -> Vec<String> {
     lines
 }
 
-/// A game, and one with the same boards from move `length` on, but other moves up to there.
+/// Returns two games that open with different moves, but have the same boards from move `length`
+/// on.
 fn rejoining(length: u32, moves: usize) -> (Log, Log) {
     let pairs = (0..).find_map(|seed| {
         let original = game("5x5", seed, moves, Game::moves);
         let opening = |log: &Log| log.steps().take(length as usize).collect::<Vec<_>>();
-        let detours = (0..4usize.pow(length))
-            .map(|ways| game("5x5", seed, length as usize, |game| ways >> (2 * game.moves())));
+        let detours = (0..4usize.pow(length)).map(|directions| {
+            game("5x5", seed, length as usize, |game| directions >> (2 * game.moves()))
+        });
         let (usual, last) = (opening(&original), length as usize - 1);
         let mut copy = detours.into_iter().find(|detour| {
             let steps = opening(detour);
@@ -67,7 +73,7 @@ fn rejoining(length: u32, moves: usize) -> (Log, Log) {
         original
             .steps()
             .skip(length as usize)
-            .for_each(|it| copy.push(it.turn.direction, it.turn.spawn));
+            .for_each(|step| copy.push(step.turn.direction, step.turn.spawn));
         Some((original, copy))
     });
     pairs.unwrap()
@@ -144,11 +150,11 @@ fn a_players_own_game_in_other_formats_is_no_copy() {
 
 #[test]
 fn honest_games_on_the_smallest_board_are_not_flagged() {
-    let (sandbox, mut dice) = (Sandbox::new(), 1usize);
+    let (sandbox, mut random) = (Sandbox::new(), 1usize);
     for player in 0..100 {
         let log = game("2x2", 1, 100, |_| {
-            dice = dice * 75 % 65_537;
-            dice / 7
+            random = random * 75 % 65_537;
+            random / 7
         });
         enter(&sandbox, &format!("p{player}"), "g", &log);
     }

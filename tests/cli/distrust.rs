@@ -1,4 +1,4 @@
-//! The client before referees that fail or lie.
+//! How the client handles referees that fail or lie.
 
 use replay2048_record::seal::Ending;
 
@@ -13,7 +13,7 @@ fn play(sandbox: &Sandbox, link: &str) -> Run {
 }
 
 #[test]
-fn a_referee_that_fails_honestly_costs_no_game() {
+fn no_game_is_lost_when_an_honest_referee_fails() {
     for (fault, words) in [
         (Fault::IsNewer, "ada has rank 1 of 1"),
         (Fault::ProxyAnswers("403 Forbidden", "<h1>Forbidden</h1>"), "HTTP status 403; retrying"),
@@ -101,7 +101,7 @@ fn a_bot_hears_that_a_lost_game_has_ended_before_it_gets_the_next() {
 }
 
 #[test]
-fn an_offer_that_never_fits_the_listing_is_refused() {
+fn an_offer_that_differs_from_the_contests_terms_is_refused() {
     play(&Sandbox::new(), &mock_referee::start(Fault::OtherSize)).fails(1, "not the contest's");
 }
 
@@ -113,7 +113,7 @@ fn a_changed_tile_is_still_refused_on_the_next_visit() {
 }
 
 #[test]
-fn a_server_that_is_no_referee_gets_one_harmless_line() {
+fn a_server_that_is_not_a_referee_gives_a_one_line_error() {
     for (fault, words) in [
         (Fault::Redirects, "redirects to another address"),
         (Fault::ProxyHidesListing("404 Not Found", ""), "in its place, with HTTP status 404"),

@@ -41,7 +41,7 @@ struct Help {
 }
 
 impl Help {
-    /// `None` if there is no such command.
+    /// The command's help, or `None` if there is no such command.
     fn of(&mut self, command: &str) -> Option<&str> {
         let page = self.pages.entry(command.to_owned()).or_insert_with(|| {
             let run = self.sandbox.run(&format!("help {command}"));

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::sandbox::{Sandbox, columns};
 
-/// A refereed game of up to `moves` moves, each witnessed to take `millis`.
+/// A refereed game of up to `moves` moves, each of which the referee timed at `millis`.
 fn sealed(
     player: &str,
     moves: usize,
@@ -48,21 +48,23 @@ fn an_engine_is_flagged_from_untimed_moves_and_keeps_its_rank() {
 }
 
 #[test]
-fn speed_counts_only_when_it_was_witnessed_and_the_moves_are_good() {
+fn speed_counts_only_when_a_referee_timed_it_and_the_moves_are_good() {
     let mut engine = Engine::with_depth(1).unwrap();
     let mut best = |board: &Board| engine.assess(board).best();
-    let corner = |board: &Board| Direction::ALL.into_iter().find(|&way| board.slide(way).is_some());
+    let corner = |board: &Board| {
+        Direction::ALL.into_iter().find(|&direction| board.slide(direction).is_some())
+    };
 
-    // Too short for the moves alone to tell.
-    let mut unwitnessed = Replay::new(sealed("dee", 90, 2, &mut best).log().clone()).unwrap();
-    unwitnessed.set_times(vec![Some(2); 90]).unwrap();
+    // These games are too short to be flagged for their moves alone.
+    let mut self_timed = Replay::new(sealed("dee", 90, 2, &mut best).log().clone()).unwrap();
+    self_timed.set_times(vec![Some(2); 90]).unwrap();
     let mut untimed = sealed("eve", 90, 2, &mut best);
     untimed.clear_times();
     let entries = [
         ("ada", sealed("ada", 90, 2, &mut best)),
         ("bob", sealed("bob", 90, 400, &mut best)),
         ("cy", sealed("cy", 90, 2, corner)),
-        ("dee", unwitnessed),
+        ("dee", self_timed),
         ("eve", untimed),
     ];
     let sandbox = Sandbox::new();

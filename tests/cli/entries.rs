@@ -1,4 +1,4 @@
-//! Entries as organisers get them: in archives, in chats, and from strangers.
+//! Entries as organisers receive them: in archives, in chat logs, and from untrusted people.
 
 use std::io::{Cursor, Write};
 
@@ -76,7 +76,7 @@ fn an_archive_is_read_like_a_folder() {
 }
 
 #[test]
-fn a_broken_or_oversized_archive_is_refused_by_its_cause() {
+fn a_broken_or_oversized_archive_is_refused_with_the_right_error() {
     let sandbox = Sandbox::new();
     let archive = zip(&[("a", b"seed: 1\n"), ("b", b"seed: 2\n"), ("c", b"seed: 3\n")]);
     let claiming = |size: u32| {
@@ -102,7 +102,7 @@ fn a_broken_or_oversized_archive_is_refused_by_its_cause() {
     }
 }
 
-/// The archive with some bytes of its names changed, as a writer of UTF-8 names will not do.
+/// Replaces bytes in the names of an archive. The zip crate itself writes only UTF-8 names.
 fn renamed(mut archive: Vec<u8>, from: &str, to: &[u8]) -> Vec<u8> {
     while let Some(at) = archive.windows(from.len()).position(|bytes| bytes == from.as_bytes()) {
         archive[at..at + from.len()].copy_from_slice(to);
@@ -111,7 +111,7 @@ fn renamed(mut archive: Vec<u8>, from: &str, to: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn half_a_character_in_a_name_is_no_backslash() {
+fn a_backslash_byte_inside_a_multibyte_character_does_not_split_a_name() {
     let sandbox = Sandbox::new();
     // 能登 and 能美 in Shift-JIS; 許功 and 許明 in Big5; and Big5 that is also valid UTF-8.
     for (one, other, separators) in [
@@ -132,7 +132,7 @@ fn half_a_character_in_a_name_is_no_backslash() {
 }
 
 #[test]
-fn what_cannot_be_unpacked_fails_alone_and_by_its_true_cause() {
+fn an_entry_that_cannot_be_unpacked_says_why_and_the_others_are_read() {
     let sandbox = Sandbox::new();
     let archive = zip(&[("ada", b"seed: 1\n"), ("bo", b"seed: 2\n")]);
     let first = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
@@ -171,7 +171,7 @@ fn a_file_hidden_by_another_of_its_name_is_reported() {
 }
 
 #[test]
-fn files_that_are_not_compressed_are_held_to_the_archives_checksums() {
+fn uncompressed_entries_are_checked_against_their_checksums() {
     let sandbox = Sandbox::new();
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
@@ -180,7 +180,7 @@ fn files_that_are_not_compressed_are_held_to_the_archives_checksums() {
         archive.write_all(b"seed: 1\n").unwrap();
     }
     let mut archive = archive.finish().unwrap().into_inner();
-    let seed = archive.windows(7).rposition(|it| it == b"seed: 1").unwrap();
+    let seed = archive.windows(7).rposition(|bytes| bytes == b"seed: 1").unwrap();
     archive[seed + 6] = b'2';
     sandbox.write("in.zip", archive);
     sandbox.write("renamed.zip", "seed: 1\n");
@@ -227,7 +227,7 @@ fn a_chat_log_has_an_entry_for_each_code() {
 }
 
 #[test]
-fn an_ordinary_paste_opens() {
+fn a_share_code_is_found_in_the_text_around_it() {
     let sandbox = Sandbox::new();
     let code = code(&sandbox, "seed: 42\nLDRU");
     let (start, end) = code.split_at(25);
@@ -259,7 +259,8 @@ fn an_ordinary_paste_opens() {
     }
 }
 
-/// The moves are not really there, so any attempt to decode them ends as `malformed`.
+/// The file claims ten million moves but does not hold them, so any attempt to decode them gives
+/// `malformed`.
 #[test]
 fn demands_are_checked_before_a_long_game_is_decoded() {
     let sandbox = Sandbox::new();
@@ -292,7 +293,7 @@ fn demands_are_checked_before_a_long_game_is_decoded() {
 }
 
 #[test]
-fn a_length_can_be_demanded_and_a_rejected_entry_has_no_luck() {
+fn max_moves_rejects_a_longer_game_and_its_luck_is_not_computed() {
     let sandbox = Sandbox::new();
     let code = code(&sandbox, "seed: 42\nLDRU");
     for entry in ["seed: 42\nLDRU", &code] {

@@ -1,4 +1,4 @@
-//! Files that a release wrote or read. They must open, whole, for good.
+//! Files that a release wrote or read. Every later release must open them, and lose nothing.
 //!
 //! Never regenerate them, and never change what is expected of them. A new version adds a folder.
 
@@ -124,7 +124,7 @@ fn the_library_lists_its_games() {
 
 #[cfg(unix)]
 #[test]
-fn the_librarys_unfinished_game_goes_on_with_its_options() {
+fn the_librarys_unfinished_game_continues_with_its_options() {
     let sandbox = with_frozen_library();
     let mut pty =
         crate::pty::Pty::run(&sandbox.path(""), crate::sandbox::BINARY, "exec \"$0\"", (80, 24));
@@ -214,12 +214,12 @@ mod v2 {
     }
 
     #[test]
-    fn other_programs_get_the_same_bytes_as_ever() {
+    fn other_programs_formats_are_written_byte_for_byte() {
         for (name, format) in [("seeded.rpl1", Format::Rpl1), ("listed.rplb", Format::Rpl1Binary)] {
             assert_eq!(open(name).to_format(format).unwrap(), std::fs::read(frozen(name)).unwrap());
         }
         let lines = ["log.episode:1", "log.episode:2"]
-            .map(|it| open(it).to_format(Format::Episode).unwrap());
+            .map(|name| open(name).to_format(Format::Episode).unwrap());
         assert_eq!(lines.concat(), std::fs::read(frozen("log.episode")).unwrap());
     }
 }

@@ -50,7 +50,11 @@ fn the_catalogues_cache_gives_back_every_fact() {
     let library = Library::at(sandbox.path("home"));
     let [cold, warm] = [(); 2].map(|()| {
         let catalogue = Catalogue::read(&Games::of(&library), &Labels::default()).unwrap();
-        catalogue.games().iter().map(|it| (it.status(), it.facts().cloned())).collect::<Vec<_>>()
+        catalogue
+            .games()
+            .iter()
+            .map(|game| (game.status(), game.facts().cloned()))
+            .collect::<Vec<_>>()
     });
     assert_eq!(cold, warm);
     let list = sandbox.run("list kind:sealed").exits(0);
@@ -71,7 +75,7 @@ fn the_bins_games_are_restored_with_their_labels() {
 }
 
 #[test]
-fn every_try_and_answer_counts_but_those_of_the_forgotten_drill() {
+fn every_try_and_answer_counts_except_those_of_the_deleted_drill() {
     let run = with_library().run("stats --json").exits(0);
     assert_eq!(run.err, "");
     let of = |key: &str, keys: &[&str]| columns(run.row()[key].as_array().unwrap(), keys);

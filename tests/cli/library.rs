@@ -1,3 +1,5 @@
+//! `import` and `list`.
+
 use crate::sandbox::Sandbox;
 
 #[test]

@@ -1,4 +1,4 @@
-//! Games' links and `share --to`, before servers that are not what they should be.
+//! Links to games and `share --to`, against mock servers that may misbehave.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
@@ -10,12 +10,13 @@ use crate::sandbox::{Sandbox, columns};
 
 struct Mock {
     url: String,
-    /// The head of each request, from before it is answered.
+    /// Each request's first line and headers, sent here before the request is answered.
     heads: Receiver<String>,
 }
 
 impl Mock {
-    /// Gives the same answer to every request. More headers may follow the status.
+    /// Starts a server that gives the same response to every request. `status` may have more
+    /// headers after it.
     fn answering(status: &'static str, body: impl Into<Vec<u8>>) -> Self {
         let (listener, body) = (TcpListener::bind("127.0.0.1:0").unwrap(), body.into());
         let url = format!("http://{}/2048", listener.local_addr().unwrap());
@@ -89,7 +90,7 @@ fn a_link_that_gives_no_game_is_unread_and_says_why() {
         assert_eq!(site.request_lines().len(), 1);
     }
 
-    // The game has this id, but it has no commitment.
+    // A link with 64 digits names a commitment. This game has the right id, but no commitment.
     let site = Mock::answering("200 OK", game).url;
     let rows =
         sandbox.run(&format!("verify {site}/g/{id}{id} {site}/g/{id} --json")).exits(2).rows();

@@ -1,4 +1,4 @@
-//! The real binary, driven as a user drives it.
+//! Tests that run the real binary, as a user would.
 
 mod asking;
 mod bad_input;

@@ -1,3 +1,5 @@
+//! The help, the man page and shell completions.
+
 use crate::sandbox::Sandbox;
 
 fn commands(sandbox: &Sandbox) -> Vec<String> {
@@ -20,7 +22,7 @@ fn help_lists_the_commands_by_who_uses_them() {
             let entries = lines.take_while(|line| !line.is_empty());
             entries
                 .filter_map(|line| line[2..].split(' ').next())
-                .filter(|it| !it.is_empty())
+                .filter(|name| !name.is_empty())
                 .collect()
         };
         assert_eq!(

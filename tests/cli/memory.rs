@@ -14,7 +14,7 @@ fn limited(sandbox: &Sandbox, ulimit: &str, line: &str) -> Run {
     shell.args(["-c", &format!("ulimit {ulimit} && exec \"$0\" {line}"), BINARY]);
     shell.current_dir(sandbox.path("")).env("REPLAY2048_HOME", "home");
     let output = shell.output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Run { code: output.status.code().unwrap_or_else(|| panic!("killed: {err}")), out, err }
 }
 
@@ -72,7 +72,7 @@ fn an_outside_bot_inherits_only_the_users_own_settings() {
 }
 
 #[test]
-fn a_table_that_goes_bad_while_it_is_open_is_reported() {
+fn a_table_that_is_damaged_while_it_is_open_is_reported() {
     let sandbox = Sandbox::new();
     // A smaller table would stay in memory once it was read.
     sandbox.run("bot --size 2x4 --seed 1 --games 40 -o games").exits(0);
@@ -87,7 +87,8 @@ fn a_table_that_goes_bad_while_it_is_open_is_reported() {
         let mut command = Command::new(BINARY);
         command.args(line.split(' ')).current_dir(sandbox.path("")).env("REPLAY2048_HOME", "home");
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // The table is open once there is output, and the full pipe holds back the rest of the work.
+        // Once there is output, the table is open. The full pipe then blocks the command until the
+        // table has been damaged.
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).expect(line);
         fs::write(&file, "").unwrap();
         let output = child.wait_with_output().unwrap();

@@ -1,4 +1,4 @@
-//! A small referee that has only what the protocol demands, and goes wrong in one chosen way.
+//! A minimal referee that misbehaves in one chosen way.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
@@ -14,67 +14,91 @@ use serde_json::{Value, json};
 
 pub(crate) const TOKEN: &str = "00112233445566778899aabbccddeeff";
 const SECRET: [u8; 32] = [7; 32];
-/// The move at which a fault in the middle of the game comes.
-const TURN: usize = 4;
+/// The move at which a mid-game fault happens.
+const FAULTY_MOVE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fault {
-    /// It sends a message from a later release.
+    /// The referee sends a message that the client does not know.
     IsNewer,
     /// A proxy gives this status and body to the first request for the sealed game.
     ProxyAnswers(&'static str, &'static str),
-    /// The same, to every request for the listing.
+    /// A proxy gives this status and body to every request for the contest's listing.
     ProxyHidesListing(&'static str, &'static str),
-    /// The answer to the handshake comes in two packets, as it may through a proxy.
+    /// A proxy drops the Upgrade header, so the WebSocket handshake is refused. The refusal comes
+    /// in two packets, as it may through a proxy.
     ProxyDropsUpgrade,
-    /// It forgets the attempt, as with `Denies`, but its listing announces a restore.
+    /// The referee forgets the attempt, as with `Denies`, but its listing announces a restore.
     Restores,
-    /// It stops the attempt after one move, as with `SealsEarlier`, but announces a restore.
+    /// The referee stops the attempt after one move, as with `SealsEarlier`, but announces a
+    /// restore.
     RestoresEarlier,
-    /// It answers the first `start` with `malformed`, after a new offer or with none.
-    CrossesStart {
-        offers: bool,
-    },
+    /// The referee answers the first `start` with `malformed`, after a new offer if `offers` is
+    /// set.
+    CrossesStart { offers: bool },
+    /// One move is refused because the disk is full.
     FullDisk,
+    /// A move is recorded, but the connection drops before the reply.
     DropsAnswer,
+    /// The game is sealed, but the connection drops before the reply.
     DropsSealed,
+    /// The connection drops, and all moves but the first are forgotten.
     LosesMoves,
+    /// The `sealed` message gives a path outside the site.
     PointsElsewhere,
+    /// The tiles come from a secret that does not match the commitment.
     OtherSecret,
+    /// The player's nonce is ignored.
     OtherNonce,
+    /// The seal has a different nonce from the player's.
     SealsOtherNonce,
+    /// The seal is made with a different key.
     OtherKey,
+    /// The seal names a different player.
     OtherPlayer,
+    /// One tile is not the one that the secret gives.
     PicksTile,
+    /// As `PicksTile`, and then that move is forgotten.
     PicksTileAndLosesIt,
+    /// The connection drops, and an earlier tile is changed.
     ChangesTile,
+    /// A legal move is refused as blocked.
     BlocksMove,
+    /// One reply has the wrong score.
     WrongScore,
+    /// The sealed game lacks its last moves.
     SealsFewerMoves,
+    /// The sealed game cannot be downloaded.
     Withholds,
+    /// The connection drops, and the attempt is forgotten.
     Denies,
-    /// It drops the connection, and seals only the first move, with this ending.
+    /// The referee drops the connection, and seals only the first move, with this ending.
     SealsEarlier(Ending),
+    /// An attempt that was already sealed is offered again.
     OffersSealedAttempt,
+    /// The offer's board size differs from the listing's.
     OtherSize,
+    /// Every HTTP request is redirected.
     Redirects,
+    /// Every reply is malformed.
     Garbles,
+    /// An error message quotes the player's token.
     EchoesToken,
 }
 
 struct Mock {
     fault: Fault,
-    has_struck: bool,
+    fault_has_happened: bool,
     nonce: [u8; 16],
     log: Option<Log>,
     sealed: Option<Vec<u8>>,
 }
 
-/// Starts one, and gives the link to its contest.
+/// Starts a mock referee, and returns the link to its contest.
 pub(crate) fn start(fault: Fault) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let link = format!("http://{}/base/c/spring#{TOKEN}", listener.local_addr().unwrap());
-    let mock = Mock { fault, has_struck: false, nonce: [0; 16], log: None, sealed: None };
+    let mock = Mock { fault, fault_has_happened: false, nonce: [0; 16], log: None, sealed: None };
     let mock = Arc::new(Mutex::new(mock));
     thread::spawn(move || {
         for stream in listener.incoming().flatten() {
@@ -123,8 +147,8 @@ fn error(kind: &str, message: &str) -> Value {
 
 impl Mock {
     fn get(&mut self, path: &str) -> (&'static str, Vec<u8>) {
-        let is_restored =
-            self.has_struck && matches!(self.fault, Fault::Restores | Fault::RestoresEarlier);
+        let is_restored = self.fault_has_happened
+            && matches!(self.fault, Fault::Restores | Fault::RestoresEarlier);
         let reset = is_restored.then(|| json!({"at": "2026-12-25T18:30:00Z", "cause": "restore"}));
         let size = if self.fault == Fault::OtherSize { "3x3" } else { "4x4" };
         let listing = json!({
@@ -160,21 +184,21 @@ impl Mock {
         }
     }
 
-    /// `None` drops the line.
+    /// The replies to a message. `None` drops the connection.
     fn answer(&mut self, request: &Value) -> Option<Vec<Value>> {
         Some(vec![match (request["type"].as_str()?, self.fault) {
             (_, Fault::Garbles) => json!({"type": "offer", "attempt": "\x1b[2J"}),
             (_, Fault::EchoesToken) => error("bad_token", &format!("\x1b[2Jnot {TOKEN}")),
-            ("hello", Fault::OffersSealedAttempt) => self.heading("offer"),
+            ("hello", Fault::OffersSealedAttempt) => self.attempt_message("offer"),
             ("hello", _) if self.sealed.is_some() => error("no_attempts", "none is left"),
             ("hello", _) if self.log.is_some() => self.game(),
             ("hello", Fault::IsNewer) => {
-                return Some(vec![json!({"type": "motd"}), self.heading("offer")]);
+                return Some(vec![json!({"type": "motd"}), self.attempt_message("offer")]);
             }
-            ("hello", _) => self.heading("offer"),
-            ("start", Fault::CrossesStart { offers }) if !self.has_struck => {
-                self.has_struck = true;
-                let offer = offers.then(|| self.heading("offer"));
+            ("hello", _) => self.attempt_message("offer"),
+            ("start", Fault::CrossesStart { offers }) if !self.fault_has_happened => {
+                self.fault_has_happened = true;
+                let offer = offers.then(|| self.attempt_message("offer"));
                 return Some(offer.into_iter().chain([error("malformed", "new terms")]).collect());
             }
             ("start", fault) => {
@@ -197,13 +221,13 @@ impl Mock {
         Deal::new(self.secret(), self.nonce)
     }
 
-    fn heading(&self, kind: &str) -> Value {
+    fn attempt_message(&self, kind: &str) -> Value {
         let commitment = hex::encode(Deal::commitment(&SECRET));
         json!({"type": kind, "player": "ada", "size": "4x4", "rules": "classic", "attempt": 1, "commitment": commitment})
     }
 
     fn game(&self) -> Value {
-        let (log, mut game) = (self.log.as_ref().unwrap(), self.heading("game"));
+        let (log, mut game) = (self.log.as_ref().unwrap(), self.attempt_message("game"));
         let (end, turns) = (log.play_out().game, log.steps().map(|step| step.turn));
         game["elapsed"] = 0.into();
         game["nonce"] = hex::encode(self.nonce).into();
@@ -220,8 +244,10 @@ impl Mock {
         let mut game: Game = log.play_out().game;
         let mut spawn = deal.play(&mut game, direction).ok()?.spawn;
         let (number, mut score) = (game.moves(), game.score());
-        let is_due = number == TURN && !std::mem::replace(&mut self.has_struck, true);
-        match Some(self.fault).filter(|_| is_due) {
+        let is_fault_due =
+            number == FAULTY_MOVE && !std::mem::replace(&mut self.fault_has_happened, true);
+        let fault = if is_fault_due { Some(self.fault) } else { None };
+        match fault {
             Some(Fault::FullDisk) => return Some(error("limit", "the disk is full")),
             Some(Fault::BlocksMove) => return Some(json!({"type": "blocked"})),
             Some(Fault::WrongScore) => score += 4,
@@ -236,7 +262,7 @@ impl Mock {
             }
             Some(Fault::ChangesTile) => {
                 let last = log.steps().last()?.turn;
-                log.truncate(TURN - 2);
+                log.truncate(FAULTY_MOVE - 2);
                 log.push(last.direction, other_tile(last.spawn));
                 return None;
             }
@@ -252,7 +278,7 @@ impl Mock {
             _ => {}
         }
         if self.fault == Fault::PicksTileAndLosesIt && deal.first_mismatch(log).is_some() {
-            log.truncate(TURN - 1);
+            log.truncate(FAULTY_MOVE - 1);
             return None;
         }
         log.push(direction, spawn);
@@ -268,8 +294,8 @@ impl Mock {
         let nonce = if fault == Fault::SealsOtherNonce { [0; 16] } else { self.nonce };
         let kept = match fault {
             Fault::SealsOtherNonce => 0,
-            Fault::PicksTile => TURN,
-            Fault::SealsFewerMoves => TURN - 1,
+            Fault::PicksTile => FAULTY_MOVE,
+            Fault::SealsFewerMoves => FAULTY_MOVE - 1,
             _ => moves.len(),
         };
         let contest = "spring".parse().ok()?;
@@ -281,7 +307,7 @@ impl Mock {
             _ => {}
         }
         let signer = Signer::new(&[1 + u8::from(fault == Fault::OtherKey); 32]);
-        let moves = moves.iter().take(kept).map(|way| (way, 0));
+        let moves = moves.iter().take(kept).map(|direction| (direction, 0));
         let game = signer.seal(attempt, Variant::default(), moves).unwrap();
         self.sealed = Some(game.to_binary(Coding::Plain));
         let file = match fault {

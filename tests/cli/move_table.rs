@@ -4,16 +4,16 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, columns};
 
-const WAYS: [&str; 4] = ["worth_up", "worth_right", "worth_down", "worth_left"];
+const WORTH_COLUMNS: [&str; 4] = ["worth_up", "worth_right", "worth_down", "worth_left"];
 
-/// A board as `show --json` has it.
+/// A row's board, in the shape that `show --json` prints.
 fn board(row: &Value) -> Value {
     let tiles = |row: &str| row.split(' ').map(|tile| tile.parse::<u64>().unwrap()).collect();
     row["board"].as_str().unwrap().split('/').map::<Value, _>(tiles).collect()
 }
 
 #[test]
-fn the_table_in_both_formats() {
+fn the_csv_and_jsonl_tables_match_their_snapshot() {
     let sandbox = Sandbox::new();
     sandbox.write("=1+1", "seed: 42\nL+1023 D");
     sandbox.write("a,\"b\".txt", "size: 2x2\nseed: 1\nL");
@@ -30,7 +30,7 @@ fn each_row_has_the_board_before_its_move_and_the_score_after_it() {
     let verdict = sandbox.run("verify replays/engine.r2048 --json").row();
     let rows = sandbox.run("convert replays/engine.r2048 - --to jsonl --jobs 3").exits(0).rows();
     assert_eq!(rows.len(), verdict["moves"]);
-    assert!(rows.len() > 2049, "the game must be several pieces long");
+    assert!(rows.len() > 2049, "the game must be several chunks long");
     assert!(rows.iter().zip(1..).all(|(row, number)| row["move"] == number));
     let points: u64 = rows.iter().map(|row| row["points"].as_u64().unwrap()).sum();
     assert_eq!(points, verdict["score"]);
@@ -48,7 +48,7 @@ fn each_row_has_the_board_before_its_move_and_the_score_after_it() {
 }
 
 #[test]
-fn a_worth_is_what_analyze_gives_for_the_board() {
+fn the_worth_columns_agree_with_analyze() {
     let sandbox = Sandbox::new();
     sandbox.run("bot --size 2x2 --seed 1 -o in").exits(0);
     sandbox.run("bot --size 4x4 --seed 2 --depth 1 --max-moves 70 -o in").exits(0);
@@ -60,16 +60,16 @@ fn a_worth_is_what_analyze_gives_for_the_board() {
         columns(&samples, &["worth_in", "exact"]),
         json!([["points", true], ["points", false], ["survival", false]])
     );
-    assert!(WAYS.iter().any(|way| samples[0][way].is_null()));
+    assert!(WORTH_COLUMNS.iter().any(|column| samples[0][column].is_null()));
     for row in samples {
         let board = row["board"].as_str().unwrap();
         let view = sandbox.run_with(&["analyze", "--board", board, "--depth", "2", "--json"], "");
         let view = view.exits(0).row();
         assert_eq!(row["best"], view["best"]);
-        for (way, seen) in WAYS.iter().zip(view["directions"].as_array().unwrap()) {
+        for (column, seen) in WORTH_COLUMNS.iter().zip(view["directions"].as_array().unwrap()) {
             let expected = seen["points"].as_f64().or(seen["risk"].as_f64().map(|risk| 1.0 - risk));
-            assert_eq!(row[way].is_null(), expected.is_none());
-            assert!((row[way].as_f64().unwrap_or(0.0) - expected.unwrap_or(0.0)).abs() < 0.011);
+            assert_eq!(row[column].is_null(), expected.is_none());
+            assert!((row[column].as_f64().unwrap_or(0.0) - expected.unwrap_or(0.0)).abs() < 0.011);
         }
     }
     let csv = sandbox.run("convert in - --to csv --worth --depth 1").exits(0).out;

@@ -1,4 +1,4 @@
-//! Outputs that are not plain files, and the drafts that are left beside outputs.
+//! Writing to outputs that are not plain files, and cleaning up temporary files.
 
 use std::fs;
 use std::os::unix::fs::{FileTypeExt, symlink};
@@ -22,7 +22,7 @@ fn shell(sandbox: &Sandbox, script: &str) -> Option<i32> {
 }
 
 #[test]
-fn a_descriptor_is_added_to_and_its_file_is_never_replaced() {
+fn a_file_descriptor_is_appended_to_and_its_file_is_never_replaced() {
     let sandbox = Sandbox::new();
     symlink("/dev/fd/1", sandbox.path("out")).unwrap();
     symlink("out", sandbox.path("further")).unwrap();
@@ -66,7 +66,7 @@ fn a_pipe_or_a_device_is_written_through_with_or_without_force() {
 }
 
 #[test]
-fn a_link_stays_and_what_it_leads_to_is_written() {
+fn a_symlink_is_kept_and_its_target_is_written() {
     let sandbox = Sandbox::new();
     fs::create_dir(sandbox.path("links")).unwrap();
     symlink("../game", sandbox.path("links/game")).unwrap();
@@ -105,7 +105,7 @@ fn force_is_not_advised_where_it_would_fail() {
 }
 
 #[test]
-fn the_draft_of_a_killed_write_goes_with_the_next_write_there() {
+fn the_next_write_removes_the_temporary_file_of_a_killed_write() {
     let sandbox = Sandbox::new();
     fs::create_dir(sandbox.path("out")).unwrap();
     let count = || sandbox.path("out").read_dir().unwrap().count();
@@ -117,7 +117,7 @@ fn the_draft_of_a_killed_write_goes_with_the_next_write_there() {
 }
 
 #[test]
-fn a_file_that_is_only_named_like_a_draft_is_not_swept() {
+fn a_file_that_is_only_named_like_a_temporary_file_is_kept() {
     let sandbox = Sandbox::new();
     let names = [".draft", ".draftAb12Cd", ".draft.r2048", ".draft-replay2048-notes.txt"];
     for name in names {

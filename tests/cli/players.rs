@@ -1,11 +1,11 @@
-//! Whose entry is whose.
+//! How `rank` decides which player an entry belongs to.
 
 use std::collections::BTreeMap;
 
 use crate::entries::zip;
 use crate::sandbox::Sandbox;
 
-/// The player of each file in order of name, and the warnings.
+/// Ranks these files, and returns the player of each, in order of file name, and the warnings.
 fn players(files: &[&str], arguments: &str) -> (String, String) {
     let sandbox = Sandbox::new();
     for (seed, file) in files.iter().enumerate() {
@@ -26,7 +26,7 @@ fn by_folder(files: &[&str], roots: &str, expected: &str, warning: &str) {
 }
 
 #[test]
-fn a_subfolder_never_plays_as_someone_else() {
+fn a_subfolder_never_counts_for_another_player() {
     let files = ["sub/ada/g", "sub/eve/ada/g", "sub/eve/bo/g"];
     by_folder(&files, "sub", "ada eve eve", "");
     by_folder(&files, "sub/ada sub/eve", "ada eve eve", "sub/eve is taken for one player's folder");
@@ -36,7 +36,7 @@ fn a_subfolder_never_plays_as_someone_else() {
 }
 
 #[test]
-fn a_wrapper_is_not_a_player() {
+fn a_folder_that_holds_all_the_entries_is_not_a_player() {
     let files = ["in/download/all/ada/g", "in/download/all/eve/ada/g"];
     by_folder(&files, "in", "ada eve", "every entry is in the one folder in/download/all");
     by_folder(&["in/ada/monday/g"], "in", "ada", "");
@@ -70,8 +70,8 @@ fn nameless_files_of_one_name_stay_apart() {
     assert!(warnings.contains("in/ada/game and in/bo/game have the same name"), "{warnings}");
 }
 
-/// Each `FILE=NAME` is a game on one seed, and scores less than the one before it. The result is
-/// who is ranked, the best first, and with which file.
+/// Ranks `entries`, a list of `FILE=NAME`. All the games have the same seed, and each scores less
+/// than the one before. Returns the ranked entries in the same notation, the best first.
 fn standings(entries: &str, arguments: &str) -> String {
     let sandbox = Sandbox::new();
     let games = ["LDRULDRULDRU", "LDRULDRU", "LDRU", "LD", ""];
@@ -97,7 +97,7 @@ fn by_default_one_players_folder_cannot_displace_anothers() {
     for (entries, arguments, expected) in [
         ("in/eve/g=ada, in/ada/g=ada", "in", "in/eve/g=ada (eve), in/ada/g=ada"),
         ("in/eve/ada/g=ada, in/ada/g=ada", "in", "in/eve/ada/g=ada (eve/ada), in/ada/g=ada"),
-        // All that is in a player's folder is theirs, so they have one place.
+        // Everything in a player's folder is theirs, so they are ranked once.
         ("in/eve/a=ada, in/eve/b=, in/eve/c=Eve, in/ada/g=ada", "in", "in/eve/a=Eve, in/ada/g=ada"),
         // Files with no name, and names that only look the same.
         ("in/eve/ada=, in/ada/g=ada", "in", "in/eve/ada=ada (eve), in/ada/g=ada"),
@@ -115,7 +115,8 @@ fn by_default_one_players_folder_cannot_displace_anothers() {
             "in",
             "in/x/eve/g=ada (x/eve), in/x/ada/g=ada (x/ada), in/y/g=bo",
         ),
-        // Archives, files beside the folders, and what a shell's patterns name.
+        // Archives, files next to the folders, and arguments as a shell's wildcards would give
+        // them.
         (
             "in/eve.zip/ada/g=ada, in/ada.zip/g=ada",
             "in",
@@ -212,7 +213,7 @@ fn folders_named_in_another_encoding_stay_apart() {
 }
 
 #[test]
-fn look_alike_names_are_pointed_out() {
+fn look_alike_names_get_a_warning() {
     let warnings = |one: &str, other: &str| {
         let sandbox = Sandbox::new();
         sandbox.write("in/one", format!("player: {one}\nseed: 1\n"));

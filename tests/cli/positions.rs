@@ -4,13 +4,13 @@ use serde_json::json;
 
 use crate::sandbox::{Sandbox, columns};
 
-/// With commas, so that it is one word.
+/// The cells are separated by commas, so that the board is one argument.
 const ROWS: &str = "2,4,0,0/0,0,0,0/0,0,0,0/8,8,0,0";
 const STATE: &str = r#"{"grid":{"size":2,"cells":[[{"position":{"x":0,"y":0},"value":8},null],
     [{"position":{"x":1,"y":0},"value":8},{"position":{"x":1,"y":1},"value":2}]]},"score":32}"#;
 
 #[test]
-fn a_recorded_game_is_a_replay_in_every_format_but_never_a_whole_game() {
+fn a_set_up_game_converts_but_never_counts_as_a_whole_game() {
     let sandbox = Sandbox::new();
     sandbox.feed(&format!("record --board {ROWS} --seed 42 -o a.r2048"), "LU").exits(0);
     let row = sandbox.run("verify a.r2048 --json").exits(3).row();
@@ -42,7 +42,7 @@ fn a_recorded_game_is_a_replay_in_every_format_but_never_a_whole_game() {
 }
 
 #[test]
-fn what_show_prints_is_a_board() {
+fn the_output_of_show_can_be_given_as_a_board() {
     let sandbox = Sandbox::new();
     for replay in ["replays/tiny.r2048", "replays/engine.r2048 --at 1200"] {
         let shown = sandbox.run(&format!("show {replay} --json")).exits(0);
@@ -55,7 +55,7 @@ fn what_show_prints_is_a_board() {
 }
 
 #[test]
-fn each_direction_has_its_worth_from_any_format_of_a_board() {
+fn analyze_values_each_direction_of_a_board_in_any_format() {
     let sandbox = Sandbox::new();
     sandbox.write("state.json", STATE);
     let typed = sandbox.run("analyze --board 8,8/0,2 --json").exits(0).row();
@@ -63,9 +63,9 @@ fn each_direction_has_its_worth_from_any_format_of_a_board() {
     let directions = typed["directions"].as_array().unwrap();
     let legal = json!([["U", false], ["R", true], ["D", true], ["L", true]]);
     assert_eq!(columns(directions, &["direction", "legal"]), legal);
-    let points = |it: &&serde_json::Value| (it["points"].as_f64().unwrap_or(0.0) * 100.0) as u64;
-    let best = directions.iter().find(|it| it["direction"] == typed["best"]).unwrap();
-    assert!(points(&best) >= 1600 && directions.iter().all(|it| points(&it) <= points(&best)));
+    let points = |row: &&serde_json::Value| (row["points"].as_f64().unwrap_or(0.0) * 100.0) as u64;
+    let best = directions.iter().find(|row| row["direction"] == typed["best"]).unwrap();
+    assert!(points(&best) >= 1600 && directions.iter().all(|row| points(&row) <= points(&best)));
 
     let saved = sandbox.run("analyze --board state.json --json").exits(0);
     assert!(saved.row() == typed && saved.err.contains("score of 32 is not carried over"));
@@ -88,7 +88,7 @@ fn a_bot_plays_one_board_on_many_seeds() {
 }
 
 #[test]
-fn an_impossible_board_is_named_by_every_command() {
+fn every_command_explains_why_a_board_is_invalid() {
     let sandbox = Sandbox::new();
     for command in ["play", "analyze", "bot -o out", "record -o out"] {
         for (board, words) in [

@@ -1,3 +1,5 @@
+//! `stats`, and searching with `list`.
+
 use serde_json::json;
 
 use crate::sandbox::{Sandbox, columns};
@@ -74,7 +76,7 @@ fn the_list_is_filtered_and_a_bad_term_is_named() {
 }
 
 #[test]
-fn labels_that_cannot_be_read_are_named_and_stop_nothing() {
+fn unreadable_labels_are_reported_and_the_command_goes_on() {
     let sandbox = library();
     std::fs::remove_file(sandbox.path("home/labels.jsonl")).unwrap();
     std::fs::create_dir(sandbox.path("home/labels.jsonl")).unwrap();

@@ -1,4 +1,4 @@
-//! A program on a pseudo-terminal, and the screen that a user would see.
+//! Runs a program on a pseudo-terminal, and tracks the screen that a user would see.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::termios::{LocalModes, tcgetattr};
 
 /// Only a broken program takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Pty {
     terminal: Option<File>,
@@ -57,8 +57,9 @@ impl Pty {
         self.terminal.as_ref().unwrap()
     }
 
-    /// Takes in what has been printed, waiting a little for it. False if there was nothing.
-    fn pump(&mut self) -> bool {
+    /// Reads what the program has printed, waiting briefly for it. Returns false if there was
+    /// nothing.
+    fn read_output(&mut self) -> bool {
         let Some(mut terminal) = self.terminal.as_ref() else { return false };
         let mut bytes = [0; 1 << 16];
         let timeout = Timespec::try_from(Duration::from_millis(20)).unwrap();
@@ -80,7 +81,7 @@ impl Pty {
         let (mut writer, keys) = (self.terminal().try_clone().unwrap(), keys.to_owned());
         let typing = std::thread::spawn(move || writer.write_all(keys.as_bytes()).unwrap());
         while !typing.is_finished() {
-            self.pump();
+            self.read_output();
         }
     }
 
@@ -93,8 +94,8 @@ impl Pty {
     pub(crate) fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_done(self) {
-            assert!(start.elapsed() < PATIENCE, "{}", self.parser.screen().contents());
-            self.pump();
+            assert!(start.elapsed() < TIMEOUT, "{}", self.parser.screen().contents());
+            self.read_output();
         }
     }
 
@@ -108,11 +109,11 @@ impl Pty {
         let start = Instant::now();
         loop {
             if let Some(status) = self.child.try_wait().unwrap() {
-                while self.pump() {}
+                while self.read_output() {}
                 return status;
             }
-            assert!(start.elapsed() < PATIENCE, "{}", self.parser.screen().contents());
-            if !self.pump() {
+            assert!(start.elapsed() < TIMEOUT, "{}", self.parser.screen().contents());
+            if !self.read_output() {
                 std::thread::sleep(Duration::from_millis(2));
             }
         }

@@ -12,7 +12,8 @@ fn with_contest() -> Sandbox {
     sandbox
 }
 
-/// Checks a picture, given as whether each module is dark, and its light margin.
+/// Checks that a picture is the link's QR code with a light margin. `is_dark` reads one module of
+/// the picture.
 #[track_caller]
 fn assert_is_code_of(link: &str, is_dark: impl Fn(usize, usize) -> bool) {
     let code = QrCode::with_error_correction_level(link, EcLevel::L).unwrap();
@@ -28,7 +29,7 @@ fn assert_is_code_of(link: &str, is_dark: impl Fn(usize, usize) -> bool) {
 fn in_a_file_each_link_has_its_code_in_plain_text() {
     let printed = with_contest().run("contest invite spring ada bo --qr").exits(0).out;
     let invitations: Vec<Vec<&str>> =
-        printed.split_terminator("\n\n").map(|it| it.lines().collect()).collect();
+        printed.split_terminator("\n\n").map(|block| block.lines().collect()).collect();
     assert_eq!(invitations.iter().map(|lines| lines[0]).collect::<Vec<_>>(), ["ada", "bo"]);
     for lines in invitations {
         assert_is_code_of(lines[1], |x, y| {
@@ -47,7 +48,8 @@ fn on_a_terminal_a_code_is_black_on_white_whatever_the_theme() {
     let mut parser = vt100::Parser::new(50.try_into().unwrap(), 120.try_into().unwrap(), 0);
     parser.process(&pty.output);
     let screen = parser.screen().contents();
-    let (row, link) = screen.lines().enumerate().find(|(_, it)| it.starts_with("http")).unwrap();
+    let (row, link) =
+        screen.lines().enumerate().find(|(_, line)| line.starts_with("http")).unwrap();
     assert_is_code_of(link, |x, y| {
         let cell = parser.screen().cell((row + 1 + y / 2) as _, x as _).unwrap();
         let is_inked = y % 2 == 1 && cell.contents() == "▄";
@@ -60,7 +62,7 @@ fn on_a_terminal_a_code_is_black_on_white_whatever_the_theme() {
 }
 
 #[test]
-fn an_address_that_no_phone_can_reach_is_pointed_out() {
+fn an_address_that_no_phone_can_reach_gets_a_warning() {
     let sandbox = with_contest();
     for (url, is_warned) in [
         ("http://127.0.0.1:2048", true),
@@ -70,9 +72,9 @@ fn an_address_that_no_phone_can_reach_is_pointed_out() {
         ("http://192.168.1.20:2048", false),
         ("https://127.example.org/localhost", false),
     ] {
-        let said =
+        let stderr =
             sandbox.run(&format!("contest invite spring ada --public-url {url}")).exits(0).err;
-        assert_eq!(said.contains("a phone cannot open them"), is_warned, "{url}");
+        assert_eq!(stderr.contains("a phone cannot open them"), is_warned, "{url}");
     }
 }
 

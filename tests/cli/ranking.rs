@@ -1,13 +1,16 @@
+//! `rank`: standings, reasons and flags.
+
 use replay2048_core::{Direction, Game, Rules, Variant};
 use serde_json::json;
 
 use crate::sandbox::{Sandbox, columns};
 
-/// Up to `count` moves on a 5x5 board, each the first legal one from where `habit` says to start.
-fn moves(seed: u64, count: usize, habit: impl Fn(&Game) -> usize) -> String {
+/// Plays up to `count` moves on a 5x5 board. Each is the first legal direction, starting from the
+/// index that `first_choice` gives.
+fn moves(seed: u64, count: usize, first_choice: impl Fn(&Game) -> usize) -> String {
     let mut game = Game::new(Variant::new("5x5".parse().unwrap(), Rules::Classic), seed);
     let play = |_| {
-        let first = habit(&game);
+        let first = first_choice(&game);
         (0..4)
             .find_map(|turn| game.play(Direction::ALL[(first + turn) % 4]).ok())
             .map(|turn| turn.direction.letter())
@@ -46,7 +49,7 @@ fn every_entry_is_ranked_or_given_its_reason() {
 }
 
 #[test]
-fn seeds_and_listed_games_are_ranked_apart_unless_any_seed_will_do() {
+fn seeds_are_ranked_separately_without_any_seed_and_listed_games_always_are() {
     let sandbox = contest();
     let ranks = |options: &str| {
         let rows = sandbox
@@ -104,12 +107,12 @@ fn copies_are_flagged_on_both_sides_and_keep_their_ranks() {
 
 #[test]
 fn a_player_who_peeks_is_flagged_lucky() {
-    fn room(game: &Game, way: usize, depth: u32) -> usize {
+    fn room(game: &Game, direction: usize, depth: u32) -> usize {
         let mut next = game.clone();
-        match next.play(Direction::ALL[way]) {
+        match next.play(Direction::ALL[direction]) {
             Err(_) => 0,
             Ok(_) if depth == 1 => next.board().empty_cells().count(),
-            Ok(_) => (0..4).map(|way| room(&next, way, depth - 1)).max().unwrap(),
+            Ok(_) => (0..4).map(|direction| room(&next, direction, depth - 1)).max().unwrap(),
         }
     }
     let sandbox = Sandbox::new();
@@ -117,7 +120,7 @@ fn a_player_who_peeks_is_flagged_lucky() {
         &sandbox,
         "peeks",
         "",
-        &moves(1, 600, |game| (0..4).max_by_key(|&way| room(game, way, 3)).unwrap()),
+        &moves(1, 600, |game| (0..4).max_by_key(|&direction| room(game, direction, 3)).unwrap()),
     );
     let row = sandbox.run("rank in --json").exits(0).row();
     assert_eq!((&row["rank"], &row["flags"]), (&json!(1), &json!(["lucky"])));

@@ -1,3 +1,5 @@
+//! `record` and `show`.
+
 use serde_json::json;
 
 use crate::sandbox::Sandbox;

@@ -1,4 +1,4 @@
-//! `analyze` and `bot` with tables.
+//! `analyze` and `bot` with tables of perfect play.
 
 use std::ops::ControlFlow;
 
@@ -31,11 +31,15 @@ fn a_small_game_is_judged_by_perfect_play_and_its_score_is_split() {
 }
 
 /// The letters of a game that tries each direction in turn.
-fn circling(size: &str, seed: u64, most: usize) -> String {
+fn circling(size: &str, seed: u64, max_moves: usize) -> String {
     let variant = replay2048_core::Variant::new(size.parse().unwrap(), Default::default());
     let mut game = replay2048_core::Game::new(variant, seed);
     let tries = Direction::ALL.into_iter().cycle().take(4000);
-    tries.filter(|&way| game.play(way).is_ok()).take(most).map(Direction::letter).collect()
+    tries
+        .filter(|&direction| game.play(direction).is_ok())
+        .take(max_moves)
+        .map(Direction::letter)
+        .collect()
 }
 
 #[test]
@@ -86,18 +90,18 @@ fn a_solved_formation_gives_each_directions_chance() {
 
     let row = analyze("--json").row()["moves"][at]["formations"][0].clone();
     assert_eq!((&row["name"], &row["target"]), (&json!(formation.to_string()), &json!(8)));
-    for (way, chance) in Direction::ALL.into_iter().zip(table.chances(&board).unwrap()) {
-        let shown = row["chances"][way.letter().to_string()].as_f64();
+    for (direction, chance) in Direction::ALL.into_iter().zip(table.chances(&board).unwrap()) {
+        let shown = row["chances"][direction.letter().to_string()].as_f64();
         assert_eq!(shown.is_some(), chance.is_some());
         assert!((shown.unwrap_or(0.0) - f64::from(chance.unwrap_or(0.0))).abs() < 1e-5);
     }
     assert!(analyze("").out.contains(&format!("Formation {formation} covers")));
 }
 
-/// Making an 8, with the larger tiles where they stand.
+/// The formation whose target is 8 and whose large tiles are those of this board.
 fn formation_of(board: &Board) -> Option<Formation> {
     let cells: Vec<char> = board.tiles().map(|tile| if tile >= 8 { 'x' } else { '.' }).collect();
     let rows: Vec<String> =
         cells.chunks(Size::default().columns()).map(String::from_iter).collect();
-    Formation::new(rows.join("/").parse().ok()?, 8).ok().filter(|it| it.covers(board))
+    Formation::new(rows.join("/").parse().ok()?, 8).ok().filter(|formation| formation.covers(board))
 }

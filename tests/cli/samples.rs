@@ -1,3 +1,5 @@
+//! The sample replays in `replays`.
+
 use crate::sandbox::{Sandbox, samples};
 
 #[test]
@@ -8,7 +10,7 @@ fn every_sample_is_verified() {
 }
 
 #[test]
-fn the_small_samples_move_by_move() {
+fn each_board_of_the_small_samples_matches_its_snapshot() {
     let sandbox = Sandbox::new();
     for name in ["tiny", "small-3x3", "moves-2x4"] {
         let show =

@@ -1,4 +1,4 @@
-//! An empty folder and an empty library to run commands in.
+//! A temporary folder with an empty library, to run commands in.
 
 use std::fs;
 use std::io::Write;
@@ -23,13 +23,13 @@ pub(crate) fn samples() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("replays")
 }
 
-/// These keys of each row.
+/// The values of these keys in each row, as an array of arrays.
 pub(crate) fn columns(rows: &[Value], keys: &[&str]) -> Value {
     rows.iter().map(|row| keys.iter().map(|key| row[key].clone()).collect::<Value>()).collect()
 }
 
 impl Sandbox {
-    /// It starts with copies of the sample replays in `replays`.
+    /// Makes a sandbox, with copies of the sample replays in `replays`.
     pub(crate) fn new() -> Self {
         let sandbox = Self(tempfile::tempdir().unwrap());
         for sample in samples().read_dir().unwrap().map(Result::unwrap) {
@@ -70,6 +70,7 @@ impl Sandbox {
         self.feed(line, "")
     }
 
+    /// Like [`Sandbox::run`], with `input` on standard input.
     pub(crate) fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
         self.run_with(&line.split_whitespace().collect::<Vec<_>>(), input)
     }
@@ -95,13 +96,14 @@ impl Run {
         self
     }
 
-    /// Checks for exactly one line of error, with these words in it.
+    /// Checks the exit code, and that standard error is one line that contains `words`.
     #[track_caller]
     pub(crate) fn fails(self, code: i32, words: &str) {
         let lines = self.err.lines().filter(|line| !line.ends_with(": using this data folder"));
         assert!(self.code == code && self.err.contains(words) && lines.count() == 1, "{self:#?}");
     }
 
+    /// Parses each line of standard output as JSON.
     pub(crate) fn rows(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

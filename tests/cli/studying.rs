@@ -1,3 +1,5 @@
+//! `drill`, and `view` with two replays, on a pseudo-terminal.
+
 use crate::pty::Pty;
 use crate::sandbox::{BINARY, Sandbox};
 
@@ -34,7 +36,7 @@ fn a_replay_is_drilled_from_its_worst_move_with_no_key() {
 }
 
 #[test]
-fn a_drill_that_makes_no_sense_is_refused_by_name() {
+fn an_invalid_drill_is_refused_with_its_cause() {
     let sandbox = Sandbox::new();
     for (arguments, words) in [
         ("--board 2,4/4,2", "no move"),

@@ -14,7 +14,7 @@ fn the_named_formations_are_drawn() {
 }
 
 #[test]
-fn a_formation_says_its_needs_and_is_solved_once_by_any_of_its_names() {
+fn solve_prints_its_needs_and_builds_a_formation_once_under_any_name() {
     let sandbox = Sandbox::new();
     let out = sandbox.run("solve L3 8 --dry-run --jobs 1").exits(0).out;
     assert!(out.contains(" on 1 thread, 17 MB of memory and at most "), "{out}");
@@ -60,7 +60,7 @@ fn tables_are_listed_and_cleared_by_name() {
 }
 
 #[test]
-fn damage_is_found_by_a_check_and_mended_by_solving() {
+fn a_check_finds_damage_and_solving_repairs_it() {
     let sandbox = Sandbox::new();
     for (table, file) in [("2x2", "home/tables/2x2.table"), ("L3 8", L3_FILE)] {
         sandbox.run(&format!("solve {table}")).exits(0);
@@ -95,7 +95,7 @@ fn what_cannot_be_solved_is_refused_with_its_cause() {
 
 #[cfg(unix)]
 #[test]
-fn an_interrupted_build_leaves_nothing_and_a_killed_one_is_swept_up() {
+fn an_interrupted_build_leaves_nothing_and_a_killed_one_is_cleaned_up_later() {
     use rustix::process::{Pid, Signal, kill_process};
 
     let sandbox = Sandbox::new();

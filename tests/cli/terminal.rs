@@ -1,3 +1,5 @@
+//! Playing and viewing on a pseudo-terminal: input, signals, resizing and a full disk.
+
 use replay2048_core::{Direction, Game, Rules, Variant};
 use rustix::process::Signal;
 
@@ -60,7 +62,7 @@ fn after_a_kill_every_move_shown_is_there_to_continue() {
 }
 
 #[test]
-fn a_closed_terminal_ends_it_even_if_no_signal_comes() {
+fn closing_the_terminal_ends_the_program_even_without_a_signal() {
     for before in ["exec", "trap '' HUP; exec", "trap '' HUP; run() { \"$@\"; exit $?; }; run"] {
         let sandbox = Sandbox::new();
         let mut pty = start_tiny(&sandbox, before);
@@ -86,7 +88,7 @@ fn every_exit_restores_the_terminal_and_leaves_earlier_output() {
 }
 
 #[test]
-fn it_can_be_suspended_and_brought_back() {
+fn a_game_can_be_suspended_and_resumed() {
     let sandbox = Sandbox::new();
     let mut pty =
         start_tiny(&sandbox, "set -m; run() { \"$@\"; echo at the shell; read line; fg; }; run");
@@ -100,7 +102,7 @@ fn it_can_be_suspended_and_brought_back() {
 }
 
 #[test]
-fn it_recovers_from_a_small_window() {
+fn the_screen_recovers_from_a_window_that_is_too_small() {
     let sandbox = Sandbox::new();
     let mut pty = start_tiny(&sandbox, "exec");
     pty.resize(30, 5);
@@ -110,7 +112,7 @@ fn it_recovers_from_a_small_window() {
 }
 
 #[test]
-fn a_second_copy_is_not_offered_a_game_in_play() {
+fn a_second_process_cannot_continue_a_game_that_is_being_played() {
     let sandbox = Sandbox::new();
     let _first = start_tiny(&sandbox, "exec");
     let mut second = start(&sandbox, "exec \"$0\"");
@@ -123,7 +125,7 @@ fn a_second_copy_is_not_offered_a_game_in_play() {
 }
 
 #[test]
-fn a_full_disk_is_said_on_screen_and_the_game_is_handed_over() {
+fn a_full_disk_is_reported_and_the_game_is_printed_on_exit() {
     let sandbox = Sandbox::new();
     let mut pty = start_tiny(&sandbox, "ulimit -f 0; exec");
     pty.wait_for("Moves are not being saved");

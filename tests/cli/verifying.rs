@@ -1,14 +1,16 @@
+//! `verify`, and the arguments `last` and `mine`.
+
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
 #[test]
-fn a_verdict_as_json() {
+fn a_json_verdict_matches_its_snapshot() {
     insta::assert_snapshot!(Sandbox::new().run("verify replays/tiny.r2048 --json").exits(0).out);
 }
 
 #[test]
-fn each_demand_rejects_with_its_own_kind() {
+fn each_failed_check_has_its_own_error_kind() {
     let sandbox = Sandbox::new();
     sandbox
         .run("verify replays/tiny.r2048 --seed 42 --score 12 --size 4x4 --rules classic")
@@ -50,7 +52,7 @@ fn a_folder_is_searched_to_any_depth_and_bad_files_do_not_stop_it() {
 }
 
 #[test]
-fn last_says_when_it_is_not_ones_own_and_mine_always_is() {
+fn last_notes_an_imported_game_and_mine_skips_it() {
     let sandbox = Sandbox::new();
     sandbox.feed("import -", "player: bo\nseed: 1\n").exits(0);
     sandbox.run("show mine").fails(2, "no games of your own");

@@ -1,4 +1,5 @@
-//! However a run ends, its games are kept, its bot has time to save, and no process is left.
+//! However a run ends, its games are saved, its bot has time to save, and no process is left
+//! running.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command};
@@ -12,10 +13,11 @@ use super::outside::{FIRST_LEGAL, run_bot};
 use crate::pty::Pty;
 use crate::sandbox::{BINARY, Sandbox, columns};
 
-/// Takes a second, and fails if it cannot log, as Python would.
+/// A shell command that saves. It takes a second, and fails if standard error is closed, as a
+/// Python program would.
 const SAVE: &str = "echo saving >&2 && sleep 1 && echo saving >&2 && echo saved >> weights";
 
-/// Makes three moves, and then leaves the fourth unanswered and runs `then`.
+/// A bot that makes three moves, and then runs `then` instead of answering the fourth.
 fn stuck_bot(then: &str) -> String {
     format!(
         "echo $$ > pid; for turn in 1 2 3; do read line; {FIRST_LEGAL}; done; \
@@ -27,8 +29,9 @@ fn saving_bot() -> String {
     stuck_bot(&format!("cat >/dev/null; {SAVE}"))
 }
 
-/// If the tests run under `nohup`, the binary inherits an ignored SIGHUP, and rightly goes on
-/// ignoring it. A child does not inherit a handler, so with one here it starts with the default.
+/// If the tests run under `nohup`, the binary inherits an ignored SIGHUP and keeps ignoring it.
+/// Installing a handler here prevents that, because a child starts with the default action for a
+/// signal that its parent handles.
 fn let_children_receive_sighup() {
     signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::default()).unwrap();
 }
@@ -108,12 +111,12 @@ fn a_slow_bot_saves_before_its_replacement_starts() {
 }
 
 #[test]
-fn a_busy_bot_is_killed_after_its_exit_timeout_and_that_is_said() {
+fn a_busy_bot_is_killed_after_its_exit_timeout_with_a_warning() {
     let sandbox = Sandbox::new();
     let child = start(&sandbox, "--exit-timeout 0.1", &stuck_bot("exec sleep 600"));
     send(&child, Signal::HUP);
-    let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
-    assert!(said.contains("the bot was killed, since it had not exited 100ms after"), "{said}");
+    let stderr = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(stderr.contains("the bot was killed, since it had not exited 100ms after"), "{stderr}");
     assert_game_is_kept_and_bot_is_gone(&sandbox);
 }
 
@@ -121,11 +124,11 @@ fn a_busy_bot_is_killed_after_its_exit_timeout_and_that_is_said() {
 fn a_second_ctrl_c_kills_the_bot() {
     let sandbox = Sandbox::new();
     let mut child = start(&sandbox, "", &stuck_bot("exec sleep 600"));
-    let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut stderr = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     send(&child, Signal::INT);
-    assert!(said.next().unwrap().ends_with("Ctrl-C again kills it"));
+    assert!(stderr.next().unwrap().ends_with("Ctrl-C again kills it"));
     send(&child, Signal::INT);
-    assert_eq!(said.next().unwrap(), "warning: the bot was killed, and may not have saved");
+    assert_eq!(stderr.next().unwrap(), "warning: the bot was killed, and may not have saved");
     assert_eq!(child.wait().unwrap().code(), Some(2));
     assert_game_is_kept_and_bot_is_gone(&sandbox);
 }
@@ -136,8 +139,8 @@ fn a_signal_between_two_games_is_not_a_success() {
     let bot = "cat >/dev/null; touch stuck; until [ -e go ]; do sleep 0.01; done";
     let mut child = start(&sandbox, "--games 2 --jobs 1 --max-moves 0", bot);
     send(&child, Signal::INT);
-    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(said.next().unwrap().unwrap().contains("waiting for the bot"));
+    let mut stderr = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(stderr.next().unwrap().unwrap().contains("waiting for the bot"));
     sandbox.write("go", "");
     assert_eq!(child.wait().unwrap().code(), Some(2));
 }
