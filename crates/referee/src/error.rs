@@ -1,3 +1,5 @@
+//! The error of the server, the store and the organiser's commands.
+
 use std::io;
 use std::path::PathBuf;
 
@@ -5,7 +7,7 @@ use replay2048_record::seal::{ContestName, RefereeKey, SealError};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a referee could not do what was asked. It displays with names as they stand.
+/// Why a referee could not do what was asked. Names in its message are not escaped.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Error {

@@ -1,12 +1,13 @@
-//! A referee deals each tile only after the move is on record, and signs the finished game.
+//! The referee, which deals each tile only after the move is stored, and signs the finished game.
+//! This crate has both its server and its client.
 //!
 //! | Part | Feature | Job |
 //! |---|---|---|
 //! | `client` | `client` | playing before a referee, and sharing games on its site |
-//! | `server` | `server` | HTTP, WebSockets, and the one thread that deals |
-//! | `organiser` (`Referee`, `roster`) | `server` | what an organiser does to a data folder |
+//! | `server` | `server` | HTTP, WebSockets, and the writer thread that deals tiles |
+//! | `organiser` (`Referee`, `roster`) | `server` | the organiser's operations on a data folder |
 //! | `export` | `server` | writing a contest out, for anyone to check |
-//! | `site` | `server` | the pages, as text |
+//! | `site` | `server` | rendering the pages |
 //! | `store` | `server` | the data folder, and all SQL |
 //!
 //! `client` uses none of the others. Each of the rest uses only parts that are listed below it.

@@ -1,4 +1,4 @@
-//! One WebSocket to a referee, on which nothing waits for ever.
+//! One WebSocket connection to a referee. Every operation on it has a timeout.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
@@ -12,14 +12,14 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{HandshakeError, Message, WebSocket};
 
 use super::Error;
-use super::http::{Http, MOST_BYTES, MOST_REFUSAL_BYTES, failure};
+use super::http::{Http, MAX_REFUSAL_BYTES, MAX_RESPONSE_BYTES, response_error};
 use super::tcp::Tcp;
 
 const PATH: &str = "/api/play";
-/// After this long with nothing heard, the connection is tested with a ping.
-const QUIET: Duration = Duration::from_secs(3);
-/// With no answer to that in this time, it is dead.
-const PING_TIME: Duration = Duration::from_secs(7);
+/// The client sends a ping after this much silence.
+const PING_AFTER: Duration = Duration::from_secs(3);
+/// The connection is considered dead if nothing arrives this long after a ping.
+const PONG_TIMEOUT: Duration = Duration::from_secs(7);
 
 pub(super) struct Connection {
     socket: WebSocket<Stream>,
@@ -43,68 +43,71 @@ impl Connection {
         };
         let config = WebSocketConfig::default()
             .read_buffer_size(16 << 10)
-            .max_message_size(Some(MOST_BYTES))
-            .max_frame_size(Some(MOST_BYTES));
+            .max_message_size(Some(MAX_RESPONSE_BYTES))
+            .max_frame_size(Some(MAX_RESPONSE_BYTES));
         let address = uri.to_string().replacen("http", "ws", 1);
         match tungstenite::client::client_with_config(address, stream, Some(config)) {
             Ok((socket, _)) => Ok(Self { socket, pinged: None }),
             Err(HandshakeError::Failure(tungstenite::Error::Http(response))) => {
                 Err(refused_handshake(http, &response))
             }
-            Err(HandshakeError::Failure(error)) => Err(failed(error)),
-            Err(HandshakeError::Interrupted(_)) => Err(silent()),
+            Err(HandshakeError::Failure(error)) => Err(websocket_error(error)),
+            Err(HandshakeError::Interrupted(_)) => Err(timed_out()),
         }
     }
 
     pub(super) fn send(&mut self, request: &Request) -> Result<(), Error> {
-        self.socket.send(Message::text(replay2048_record::text::json(request))).map_err(failed)
+        self.socket
+            .send(Message::text(replay2048_record::text::json(request)))
+            .map_err(websocket_error)
     }
 
-    /// The next message, if one comes by the deadline. It also answers pings, and sends them.
+    /// Returns the next message, if one arrives by the deadline. It also sends and answers pings.
     pub(super) fn receive(&mut self, deadline: Instant) -> Result<Option<String>, Error> {
-        self.socket.get_mut().tcp().set_read_deadline(deadline.min(Instant::now() + QUIET));
+        self.socket.get_mut().tcp().set_read_deadline(deadline.min(Instant::now() + PING_AFTER));
         loop {
             match self.socket.read() {
                 Ok(Message::Text(text)) => return Ok(Some(text.as_str().to_owned())),
-                Ok(Message::Close(_)) => return Err(dropped()),
+                Ok(Message::Close(_)) => return Err(closed()),
                 Ok(_) => {}
                 Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => {
                     return self.check_alive().map(|()| None);
                 }
-                Err(error) => return Err(failed(error)),
+                Err(error) => return Err(websocket_error(error)),
             }
         }
     }
 
     fn check_alive(&mut self) -> Result<(), Error> {
-        let heard = self.socket.get_mut().tcp().last_heard();
-        match self.pinged.filter(|&pinged| heard < pinged) {
-            Some(pinged) if pinged.elapsed() >= PING_TIME => Err(silent()),
-            None if heard.elapsed() >= QUIET => {
+        let last_received = self.socket.get_mut().tcp().last_received();
+        match self.pinged.filter(|&pinged| last_received < pinged) {
+            Some(pinged) if pinged.elapsed() >= PONG_TIMEOUT => Err(timed_out()),
+            None if last_received.elapsed() >= PING_AFTER => {
                 self.pinged = Some(Instant::now());
-                self.socket.send(Message::Ping(Default::default())).map_err(failed)
+                self.socket.send(Message::Ping(Default::default())).map_err(websocket_error)
             }
             _ => Ok(()),
         }
     }
 }
 
-pub(super) fn silent() -> Error {
+pub(super) fn timed_out() -> Error {
     Error::unreachable("it does not answer in time")
 }
 
-fn dropped() -> Error {
+fn closed() -> Error {
     Error::unreachable("the connection was closed")
 }
 
-/// It is worth retrying whatever the cause, since the organiser may mend the proxy in mid-game.
+/// The error for a refused WebSocket handshake. It is always one that will be retried, since the
+/// organiser may fix the proxy during the game.
 fn refused_handshake(http: &Http, response: &Response) -> Error {
     let body = response.body().as_deref().unwrap_or_default();
-    let mut error = failure(response.status().as_u16(), body);
+    let mut error = response_error(response.status().as_u16(), body);
     // tungstenite keeps only as much of the body as came with the headers. If a proxy has dropped
     // the `Upgrade` header, a plain request gets the same answer, and is read to its end.
     if error.refusal().is_none() && response.status() == StatusCode::BAD_REQUEST {
-        error = http.ask(PATH, MOST_REFUSAL_BYTES).err().unwrap_or(error);
+        error = http.get_body(PATH, MAX_REFUSAL_BYTES).err().unwrap_or(error);
     }
     match error {
         Error::Refused(refusal) => Error::unreachable(refusal),
@@ -112,13 +115,13 @@ fn refused_handshake(http: &Http, response: &Response) -> Error {
     }
 }
 
-fn failed(error: tungstenite::Error) -> Error {
+fn websocket_error(error: tungstenite::Error) -> Error {
     use tungstenite::error::ProtocolError::ResetWithoutClosingHandshake;
     match error {
         tungstenite::Error::Capacity(_) => Error::protocol("its message is too large"),
         tungstenite::Error::Utf8(_) => Error::protocol("its message is not UTF-8"),
-        tungstenite::Error::Protocol(ResetWithoutClosingHandshake) => dropped(),
-        tungstenite::Error::Io(cause) if cause.kind() == ErrorKind::UnexpectedEof => dropped(),
+        tungstenite::Error::Protocol(ResetWithoutClosingHandshake) => closed(),
+        tungstenite::Error::Io(cause) if cause.kind() == ErrorKind::UnexpectedEof => closed(),
         tungstenite::Error::Io(cause) => Error::unreachable(cause),
         other => Error::unreachable(other),
     }

@@ -1,30 +1,33 @@
+//! The errors of a client, including the ways in which a referee can contradict itself.
+
 use std::fmt::Display;
 use std::path::PathBuf;
 
 use replay2048_contest::protocol::{Refusal, RefusalKind};
 use replay2048_record::text::printable;
 
-/// Why a [`Session`](super::Session) cannot begin or go on. No message holds a token.
+/// Why a [`Session`](super::Session) cannot begin or continue. No message contains a token.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// There is no connection, for this reason.
     #[error("the referee cannot be reached: {0}")]
     Unreachable(String),
-    /// The referee said no.
+    /// The referee refused a request.
     #[error(transparent)]
     Refused(Refusal),
     /// The link has no token, and no name was given.
     #[error("this contest needs a name to join under; give one with --player")]
     NeedsName,
-    /// What came is not the protocol.
+    /// The server's response does not follow the protocol.
     #[error("the server does not answer as a referee does: {0}")]
     Protocol(String),
-    /// The referee has gone back on its word.
-    #[error("this referee cannot be trusted: {mismatch}{}", kept_in(evidence))]
+    /// The referee has contradicted itself or the rules.
+    #[error("this referee cannot be trusted: {mismatch}{}", evidence_clause(evidence))]
     Mismatch {
-        /// How.
+        /// What the contradiction is.
         mismatch: Mismatch,
-        /// The folder that holds what was seen and what was sent, if it could be written.
+        /// The folder that holds what the client saw and what the referee sent, if it could be
+        /// written.
         evidence: Option<PathBuf>,
     },
     /// Something failed on this machine, such as writing a file.
@@ -32,7 +35,7 @@ pub enum Error {
     Local(String),
 }
 
-/// What a referee said that does not fit what it said before, or the rules.
+/// A way in which a referee contradicted the rules, or something that it said earlier.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum Mismatch {
@@ -64,9 +67,9 @@ pub enum Mismatch {
     Denied(u32),
 }
 
-fn kept_in(evidence: &Option<PathBuf>) -> String {
-    let words = |folder: &PathBuf| format!("; the evidence is in {}", folder.display());
-    evidence.as_ref().map(words).unwrap_or_default()
+fn evidence_clause(evidence: &Option<PathBuf>) -> String {
+    let clause = |folder: &PathBuf| format!("; the evidence is in {}", folder.display());
+    evidence.as_ref().map(clause).unwrap_or_default()
 }
 
 impl Error {
@@ -78,7 +81,7 @@ impl Error {
         }
     }
 
-    /// Whether nothing is wrong, but there is nothing left to play.
+    /// Whether play has ended normally, because the contest has closed or no attempts are left.
     pub fn is_end_of_play(&self) -> bool {
         matches!(self.refusal(), Some(RefusalKind::Closed | RefusalKind::NoAttempts))
     }
@@ -95,7 +98,7 @@ impl Error {
         Self::Protocol(short_line(cause))
     }
 
-    /// An HTTP answer other than the one wanted.
+    /// The error for an unexpected HTTP status.
     pub(super) fn status(code: u16) -> Self {
         match code {
             300..400 => Self::unreachable("it redirects to another address, which is not followed"),
@@ -106,8 +109,8 @@ impl Error {
         }
     }
 
-    /// A successful HTTP answer that does not hold what was asked for.
-    pub(super) fn other_content(wanted: &str) -> Self {
+    /// The error for a successful HTTP response whose body is not what was requested.
+    pub(super) fn unexpected_content(wanted: &str) -> Self {
         Self::unreachable(format_args!(
             "something else came in place of {wanted}, such as a network's sign-in page"
         ))
@@ -120,8 +123,8 @@ impl From<Mismatch> for Error {
     }
 }
 
-/// Text that may have come from a referee, made fit to show.
+/// Makes untrusted text safe to show, as one short printable line.
 pub(super) fn short_line(text: impl Display) -> String {
-    const LONGEST: usize = 400;
-    printable(&text.to_string()).chars().take(LONGEST).collect()
+    const MAX_CHARS: usize = 400;
+    printable(&text.to_string()).chars().take(MAX_CHARS).collect()
 }

@@ -1,3 +1,5 @@
+//! The events and notices that a session reports to its caller.
+
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,20 +13,22 @@ use replay2048_record::text::counted;
 
 use super::Error;
 
-/// What a [`Session`](super::Session) has learned.
+/// Something that happened in a [`Session`](super::Session).
 #[derive(Clone, Debug)]
 pub enum Event {
     /// An attempt may be [started](super::Session::start). It replaces any earlier offer.
     Offer(Box<AttemptInfo>),
-    /// The attempt under way, whole: at its start, and after each reconnection.
+    /// The full state of the attempt under way. It is sent at the start, and after each
+    /// reconnection.
     Game(Box<Progress>),
-    /// The oldest waiting move is on record.
+    /// The referee has stored the oldest waiting move, and dealt its tile.
     Dealt(Turn),
     /// The oldest waiting move changes nothing.
     Blocked,
     /// An attempt has ended, and its sealed game is checked and stored. No move is left waiting.
     Sealed(Box<Receipt>),
-    /// The connection is down, or the referee cannot store moves. Waiting moves are kept, and tried again.
+    /// The connection is down, or the referee cannot store moves. Waiting moves are kept, and sent
+    /// again.
     Interrupted(Error),
     /// The interruption is over.
     Restored,
@@ -32,20 +36,20 @@ pub enum Event {
     Notice(Notice),
 }
 
-/// See [`Event::Game`].
+/// The state of an attempt under way, in an [`Event::Game`].
 #[derive(Clone, Debug)]
 pub struct Progress {
     /// The attempt.
     pub info: AttemptInfo,
-    /// Its tiles and moves, which are all legal.
+    /// The tiles and moves so far, which are all legal.
     pub log: Log,
-    /// Its clock.
+    /// How long the attempt has been under way.
     pub elapsed: Duration,
-    /// How many of the oldest waiting moves no longer wait.
+    /// How many moves have left the front of the waiting queue, because they were made or dropped.
     pub settled: usize,
 }
 
-/// A sealed game that is the one which was played.
+/// A sealed game that has been checked to be the one that was played.
 #[derive(Clone, Debug)]
 pub struct Receipt {
     /// The game, with its seal.
@@ -54,34 +58,36 @@ pub struct Receipt {
     pub seal: Seal,
     /// The game at its end.
     pub game: Game,
-    /// Where it is stored.
+    /// The file in which the game is stored.
     pub file: PathBuf,
 }
 
-/// See [`Event::Notice`]. It displays as a sentence with no capital or full stop.
+/// Something that the player should know, in an [`Event::Notice`]. It displays as a sentence with
+/// no capital or full stop.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
-    /// The referee has this many moves that were not seen here.
+    /// The referee has recorded this many moves that this client never saw.
     MovesUnseen(usize),
-    /// This many waiting moves were typed for a board that did not come about.
+    /// This many waiting moves were dropped, because the board is not the one that they were typed
+    /// for.
     MovesDropped(usize),
-    /// The attempt's nonce was not drawn here.
+    /// The attempt was started elsewhere, so this client did not choose its nonce.
     StartedElsewhere,
     /// The referee has no record of a `start` that it never answered.
     NotStarted,
     /// This attempt ended while the player was away, and the referee does not serve it.
     NoReceipt(u32),
-    /// What is needed to come back could not be stored, for this reason.
+    /// The token or the attempt could not be saved for a later session, for this reason.
     NotRemembered(String),
     /// The referee has lost all or part of an attempt, and its listing says why.
     Lost(Box<Loss>),
     /// The referee no longer knew the player's token, so the player has joined again by name.
     JoinedAgain,
-    /// The organiser has changed the board, the rules or the ranking. These are the terms now.
+    /// The organiser has changed the board, the rules or the ranking. These are the new terms.
     TermsChanged(Box<Terms>),
 }
 
-/// See [`Notice::Lost`].
+/// An attempt that the referee has lost in whole or in part, in a [`Notice::Lost`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loss {
     /// The attempt's number.
@@ -90,9 +96,9 @@ pub struct Loss {
     pub cause: ResetCause,
     /// How many of its moves are in the [`Event::Sealed`] that follows. `None` if none follows.
     pub sealed_moves: Option<usize>,
-    /// The game as it was last seen here.
+    /// The game as this client last saw it.
     pub game: Game,
-    /// Where that is stored, with no seal.
+    /// The file in which that game is stored, without a seal.
     pub file: PathBuf,
 }
 

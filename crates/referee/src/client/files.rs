@@ -1,4 +1,5 @@
-//! What the client stores between visits, and where its sealed games go.
+//! The files that the client keeps between sessions: tokens, the attempt under way and sealed
+//! games.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -15,7 +16,7 @@ pub(super) struct Files {
     player: PlayerFiles,
     games: Games,
     output: Option<PathBuf>,
-    /// `None` for an invited player.
+    /// The name that the player joins under. It is `None` for an invited player.
     pub(super) name: Option<String>,
 }
 
@@ -36,16 +37,17 @@ impl Files {
     }
 
     pub(super) fn token(&self) -> Result<Option<String>, Error> {
-        self.player.token().map_err(local)
+        self.player.token().map_err(local_error)
     }
 
-    /// The same on each try at joining, until a token has been saved.
+    /// Returns the player's join key, which stays the same on every try until a token has been
+    /// saved.
     pub(super) fn join_key(&self) -> Result<String, Error> {
-        if let Some(join_key) = self.player.join_key().map_err(local)? {
+        if let Some(join_key) = self.player.join_key().map_err(local_error)? {
             return Ok(join_key);
         }
         let join_key = hex::encode(random_bytes()?);
-        // A library that takes no files is reported when the token comes.
+        // If the library cannot be written, the player is told when saving the token fails.
         let _ = self.player.save_join_key(&join_key);
         Ok(join_key)
     }
@@ -55,14 +57,15 @@ impl Files {
     }
 
     pub(super) fn attempt(&self) -> Result<Option<SeenAttempt>, Error> {
-        self.player.attempt().map_err(local)
+        self.player.attempt().map_err(local_error)
     }
 
     pub(super) fn save_attempt(&self, attempt: &SeenAttempt) -> io::Result<()> {
         self.player.save_attempt(attempt)
     }
 
-    /// False if another window has since ended this attempt, or begun another.
+    /// Whether this is still the stored attempt. Another process may have ended it, or begun
+    /// another.
     pub(super) fn holds(&self, attempt: &SeenAttempt) -> bool {
         let stored = self.attempt().ok().flatten();
         stored.is_some_and(|stored| stored.info.commitment == attempt.info.commitment)
@@ -70,12 +73,13 @@ impl Files {
 
     pub(super) fn forget(&self, attempt: &SeenAttempt) {
         if self.holds(attempt) {
-            // If it stays, its receipt is collected again, and is not stored twice.
+            // If the file stays, the next session downloads the receipt again, but does not store
+            // it twice.
             let _ = self.player.remove_attempt();
         }
     }
 
-    /// Sets aside what was seen, and what the referee sent against it.
+    /// Saves what the client saw, and the referee's data that contradicts it.
     pub(super) fn save_evidence(
         &self,
         attempt: &SeenAttempt,
@@ -84,26 +88,27 @@ impl Files {
         self.player.save_dispute(&short_commitment(attempt), attempt, sent)
     }
 
-    /// Stores the game that was seen of an attempt which the referee has lost.
+    /// Stores the client's own record of an attempt that the referee has lost.
     pub(super) fn save_lost(
         &self,
         attempt: &SeenAttempt,
         replay: &Replay,
     ) -> Result<PathBuf, Error> {
-        self.player.save_lost(&short_commitment(attempt), replay).map_err(local)
+        self.player.save_lost(&short_commitment(attempt), replay).map_err(local_error)
     }
 
-    /// Looking for an earlier copy reads the whole library, so it is done only if there may be one.
-    pub(super) fn keep(
+    /// Stores a sealed game, and returns its path. Searching for an earlier copy reads the whole
+    /// library, so that is done only if `may_be_stored`.
+    pub(super) fn store_sealed(
         &self,
         attempt: &SeenAttempt,
         (replay, seal): (&Replay, &Seal),
-        may_be_there: bool,
+        may_be_stored: bool,
     ) -> Result<PathBuf, Error> {
-        let failed = |place: &Path, cause: &dyn std::fmt::Display| {
+        let store_error = |path: &Path, cause: &dyn std::fmt::Display| {
             Error::Local(format!(
                 "the sealed game cannot be stored in {}: {cause}; the next visit collects it",
-                place.display()
+                path.display()
             ))
         };
         if let Some(folder) = &self.output {
@@ -112,16 +117,16 @@ impl Files {
                 folder.join(format!("{contest}-{number}-{}.r2048", short_commitment(attempt)));
             let bytes = replay.to_binary(Coding::default());
             return match write_file(&file, &bytes, Overwrite::Refuse) {
-                Err(error) if !fs::read(&file).is_ok_and(|held| held == bytes) => {
-                    Err(failed(&file, &error))
+                Err(error) if !fs::read(&file).is_ok_and(|stored| stored == bytes) => {
+                    Err(store_error(&file, &error))
                 }
                 _ => Ok(file),
             };
         }
-        if may_be_there && let Some(copy) = self.games.find_sealed(replay, seal) {
+        if may_be_stored && let Some(copy) = self.games.find_sealed(replay, seal) {
             return Ok(copy.path().to_owned());
         }
-        self.games.keep(replay).map_err(|error| failed(self.games.library().root(), &error))
+        self.games.keep(replay).map_err(|error| store_error(self.games.library().root(), &error))
     }
 }
 
@@ -129,6 +134,6 @@ fn short_commitment(attempt: &SeenAttempt) -> String {
     hex::encode(&attempt.info.commitment[..6])
 }
 
-fn local(error: ContestFileError) -> Error {
+fn local_error(error: ContestFileError) -> Error {
     Error::Local(error.to_string())
 }

@@ -1,4 +1,4 @@
-//! Links to a site and its games, read as people paste them.
+//! Parsing links to a site and its games, in the forms in which people paste them.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,7 +8,7 @@ use replay2048_core::Deal;
 use replay2048_record::{Demands, Replay};
 
 const GAME_PAGE: &str = "/g/";
-/// These name a sealed game by its commitment.
+/// This route and the next identify a sealed game by its commitment.
 const WATCH_PAGE: &str = "/w/";
 const SEALED_FILE: &str = "/api/games/";
 const ID_DIGITS: usize = 32;
@@ -72,7 +72,8 @@ impl GameLink {
         format!("{route}{}.r2048", self.key)
     }
 
-    pub(super) fn names(&self, replay: &Replay) -> bool {
+    /// Whether the replay has this link's id or commitment.
+    pub(super) fn matches(&self, replay: &Replay) -> bool {
         if self.key.len() == ID_DIGITS {
             return replay.id().to_string() == self.key;
         }
@@ -92,44 +93,47 @@ impl GameLink {
         if ![ID_DIGITS, COMMITMENT_DIGITS].contains(&key.len()) || hex::decode(&key).is_err() {
             return Err(ParseGameLinkError::Key);
         }
-        // Any other fragment is a place on the page.
-        let number = url.fragment.filter(|it| it.starts_with(|first: char| first.is_ascii_digit()));
+        // A fragment that does not start with a digit is an anchor on the page, not a move.
+        let number = url
+            .fragment
+            .filter(|fragment| fragment.starts_with(|first: char| first.is_ascii_digit()));
         let at = number.map(|number| parse_move(number).ok_or(ParseGameLinkError::Move));
         Ok(Self { site: site.parse()?, route, key, at: at.transpose()? })
     }
 }
 
-/// Takes the link out of a sentence, brackets or quotes, and drops a query or a download's
-/// extension. The link to watch an attempt stands for its sealed game.
+/// Finds the link in a sentence, brackets or quotes, and drops any query or file extension. A link
+/// to watch an attempt is taken as a link to its sealed game.
 impl FromStr for GameLink {
     type Err = ParseGameLinkError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let readings: Vec<_> = urls_in(text).map(Self::from_url).collect();
-        let mut links = readings.iter().flatten();
+        let parsed: Vec<_> = urls_in(text).map(Self::from_url).collect();
+        let mut links = parsed.iter().flatten();
         match links.next() {
             Some(first) if links.all(|other| other.key == first.key) => Ok(first.clone()),
             Some(_) => Err(ParseGameLinkError::Several),
-            None => readings.into_iter().next().unwrap_or(Err(ParseGameLinkError::NoLink)),
+            None => parsed.into_iter().next().unwrap_or(Err(ParseGameLinkError::NoLink)),
         }
     }
 }
 
-/// Leaves the move out.
+/// Displays the link without its move number.
 impl fmt::Display for GameLink {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}{}", self.site, self.route, self.key)
     }
 }
 
-/// A site's address, from that address or any link on the site. An invitation's token is dropped.
+/// Finds a site's address, given that address or any link on the site. An invitation's token is
+/// dropped.
 pub fn site_of(text: &str) -> Result<BaseUrl, ParseLinkError> {
     let url = urls_in(text).next().ok_or(ParseLinkError::Address)?;
     if let Ok(game) = GameLink::from_url(Url { fragment: None, ..url }) {
         return Ok(game.site);
     }
     let host = url.address.find("://").map_or(0, |scheme| scheme + "://".len());
-    // Whatever follows `/c/` goes, since a mangled link may have its token there.
+    // Everything from `/c/` on is dropped, since a mangled link may have its token there.
     let routes = ["/c/", "/api/contests/", "/api/replays"];
     let end = routes.into_iter().filter_map(|route| url.address[host..].rfind(route)).max();
     end.map_or(url.address, |end| &url.address[..host + end]).parse()
@@ -137,16 +141,18 @@ pub fn site_of(text: &str) -> Result<BaseUrl, ParseLinkError> {
 
 #[derive(Clone, Copy)]
 struct Url<'a> {
-    /// With no query, and no final slash.
+    /// The URL without its query, fragment or final slash.
     address: &'a str,
     fragment: Option<&'a str>,
 }
 
 fn urls_in(text: &str) -> impl Iterator<Item = Url<'_>> {
-    let words = text.split(|it: char| !it.is_ascii_graphic() || "<>(){}|\"'`*".contains(it));
+    let words =
+        text.split(|symbol: char| !symbol.is_ascii_graphic() || "<>(){}|\"'`*".contains(symbol));
     words.filter_map(|word| {
         let lower = word.to_ascii_lowercase();
-        let start = ["http://", "https://"].into_iter().filter_map(|it| lower.find(it)).min()?;
+        let start =
+            ["http://", "https://"].into_iter().filter_map(|scheme| lower.find(scheme)).min()?;
         let url = without_punctuation(&word[start..]);
         // Some mail programs escape the `#`.
         let parts = url.split_once('#').or_else(|| url.split_once("%23"));
@@ -160,8 +166,9 @@ fn urls_in(text: &str) -> impl Iterator<Item = Url<'_>> {
 
 fn without_punctuation(url: &str) -> &str {
     // A bracket may also close an IPv6 address.
-    let is_loose = |it: char| it.is_ascii_punctuation() && (it != ']' || !url.contains('['));
-    url.trim_end_matches(is_loose)
+    let is_trailing =
+        |symbol: char| symbol.is_ascii_punctuation() && (symbol != ']' || !url.contains('['));
+    url.trim_end_matches(is_trailing)
 }
 
 fn without_query(text: &str) -> &str {
@@ -172,7 +179,10 @@ fn without_query(text: &str) -> &str {
 fn parse_move(text: &str) -> Option<usize> {
     let text = text.to_ascii_lowercase().replace("%2c", ",");
     let groups: Vec<&str> = text.split([',', '.', '_']).collect();
-    groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
+    if groups[1..].iter().any(|group| group.len() != 3) {
+        return None;
+    }
+    groups.concat().parse().ok()
 }
 
 #[cfg(test)]
@@ -211,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_not_one_game_link_is_told_apart() {
+    fn each_kind_of_bad_link_has_its_own_error() {
         use ParseGameLinkError::*;
         for (pasted, error) in [
             ("example.org/g/ID", NoLink),

@@ -1,4 +1,4 @@
-//! Requests to one address, with limits on time and size, and the roots that vouch for it.
+//! HTTP requests to one server, with time and size limits, and the TLS configuration for them.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,23 +13,25 @@ use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use super::Error;
 use super::error::short_line;
 
-/// For connecting, and for the first answer.
-pub(super) const CONNECT_TIME: Duration = Duration::from_secs(10);
-/// For a whole answer, however large.
-pub(super) const ANSWER_TIME: Duration = Duration::from_secs(60);
-/// The `game` of the longest game takes about 14 MB.
-pub(super) const MOST_BYTES: usize = 24 << 20;
-/// More than any `error` of a referee takes.
-pub(super) const MOST_REFUSAL_BYTES: usize = 16 << 10;
-/// A larger body waits for the server's consent, or a refusal could be lost in a broken pipe.
-const MOST_UNANNOUNCED_BYTES: usize = 64 << 10;
+/// The timeout for connecting, and for receiving a response's headers.
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// The timeout for a whole response, however large it is.
+pub(super) const RESPONSE_TIMEOUT: Duration = Duration::from_secs(60);
+/// The size limit of a response or message. The `game` message of the longest game takes about 14
+/// MB.
+pub(super) const MAX_RESPONSE_BYTES: usize = 24 << 20;
+/// The size limit of an error response. A referee's `error` message is always smaller.
+pub(super) const MAX_REFUSAL_BYTES: usize = 16 << 10;
+/// A larger body is sent with `Expect: 100-continue`. Otherwise the server's refusal could be lost
+/// in a broken pipe.
+const MAX_BYTES_WITHOUT_EXPECT: usize = 64 << 10;
 
-/// It reaches no other host, and follows no redirect.
+/// An HTTP client for one server. It contacts no other host, and follows no redirect.
 #[derive(Clone, Debug)]
 pub(super) struct Http {
     base: BaseUrl,
     agent: ureq::Agent,
-    /// `None` for `http`.
+    /// The TLS configuration for WebSockets. It is `None` for plain `http`.
     pub(super) tls: Option<Arc<ClientConfig>>,
 }
 
@@ -41,10 +43,10 @@ impl Http {
             .proxy(None)
             .max_idle_connections(0)
             .user_agent(concat!("replay2048/", env!("CARGO_PKG_VERSION")))
-            .timeout_resolve(Some(CONNECT_TIME))
-            .timeout_connect(Some(CONNECT_TIME))
-            .timeout_recv_response(Some(CONNECT_TIME))
-            .timeout_global(Some(ANSWER_TIME));
+            .timeout_resolve(Some(CONNECT_TIMEOUT))
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_recv_response(Some(CONNECT_TIMEOUT))
+            .timeout_global(Some(RESPONSE_TIMEOUT));
         let mut tls = None;
         if base.to_string().starts_with("https:") {
             let (for_requests, for_sockets) = trust_system_roots()?;
@@ -58,35 +60,38 @@ impl Http {
     }
 
     pub(super) fn get(&self, path: &str) -> Result<Response<Body>, Error> {
-        self.agent.get(self.uri(path)?).call().map_err(failed)
+        self.agent.get(self.uri(path)?).call().map_err(request_error)
     }
 
-    /// The body of a successful answer. Any other answer is a [`failure`].
-    pub(super) fn ask(&self, path: &str, most_bytes: usize) -> Result<Vec<u8>, Error> {
-        // The referee must not be held to an old answer from a proxy's cache.
+    /// Returns the body of a successful response. Any other response becomes a [`response_error`].
+    pub(super) fn get_body(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, Error> {
+        // A stale response from a proxy's cache could make an honest referee seem to contradict
+        // itself.
         let request = self.agent.get(self.uri(path)?).header("cache-control", "no-cache");
-        let mut response = request.call().map_err(failed)?;
+        let mut response = request.call().map_err(request_error)?;
         match response.status().as_u16() {
-            200 => read_body(&mut response, most_bytes),
+            200 => read_body(&mut response, max_bytes),
             status => {
-                let body = read_body(&mut response, MOST_REFUSAL_BYTES).unwrap_or_default();
-                Err(failure(status, &body))
+                let body = read_body(&mut response, MAX_REFUSAL_BYTES).unwrap_or_default();
+                Err(response_error(status, &body))
             }
         }
     }
 
-    /// The server may work for a while before it answers.
+    /// Posts a body. The response's headers have no timeout of their own, since the server may work
+    /// for a while before it answers.
     pub(super) fn post(&self, path: &str, body: &[u8]) -> Result<Response<Body>, Error> {
         let mut request = self.agent.post(self.uri(path)?).content_type("application/octet-stream");
-        if body.len() > MOST_UNANNOUNCED_BYTES {
+        if body.len() > MAX_BYTES_WITHOUT_EXPECT {
             request = request.header("expect", "100-continue");
         }
-        request.config().timeout_recv_response(None).build().send(body).map_err(failed)
+        request.config().timeout_recv_response(None).build().send(body).map_err(request_error)
     }
 }
 
-/// An unsuccessful answer is the referee's own only if its body is the protocol's `error`.
-pub(super) fn failure(status: u16, body: &[u8]) -> Error {
+/// The error for an unsuccessful response. It counts as the referee's refusal only if its body is
+/// the protocol's `error` message.
+pub(super) fn response_error(status: u16, body: &[u8]) -> Error {
     match serde_json::from_slice(body) {
         Ok(Reply::Error(refusal)) => {
             Error::Refused(refusal.kind.saying(short_line(refusal.message)))
@@ -95,27 +100,24 @@ pub(super) fn failure(status: u16, body: &[u8]) -> Error {
     }
 }
 
-pub(super) fn read_body(
-    response: &mut Response<Body>,
-    most_bytes: usize,
-) -> Result<Vec<u8>, Error> {
-    response.body_mut().with_config().limit(most_bytes as u64).read_to_vec().map_err(failed)
+pub(super) fn read_body(response: &mut Response<Body>, max_bytes: usize) -> Result<Vec<u8>, Error> {
+    response.body_mut().with_config().limit(max_bytes as u64).read_to_vec().map_err(request_error)
 }
 
-fn failed(error: ureq::Error) -> Error {
+fn request_error(error: ureq::Error) -> Error {
     match error {
         ureq::Error::BodyExceedsLimit(_) => Error::protocol("its answer is too large"),
-        ureq::Error::Io(cause) => match cause.get_ref().and_then(|it| it.downcast_ref()) {
-            Some(refusal) => tls_failure(refusal),
+        ureq::Error::Io(cause) => match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(error) => tls_error(error),
             None => Error::unreachable(cause),
         },
-        ureq::Error::Rustls(refusal) => tls_failure(&refusal),
+        ureq::Error::Rustls(error) => tls_error(&error),
         ureq::Error::Timeout(_) => Error::unreachable("it does not answer in time"),
         other => Error::unreachable(other),
     }
 }
 
-fn tls_failure(error: &rustls::Error) -> Error {
+fn tls_error(error: &rustls::Error) -> Error {
     let advice = match error {
         rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer) => {
             "; to trust a private authority, name its certificate's file in SSL_CERT_FILE"

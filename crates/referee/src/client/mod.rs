@@ -1,8 +1,8 @@
-//! Playing before a referee, with blocking calls and no trust.
+//! A blocking client for playing in a refereed contest. It does not trust the referee.
 //!
-//! A [`Session`] sends moves ahead of their answers, reconnects by itself, holds the referee to
-//! everything that it has said, and stores each sealed game that checks out. [`upload`] puts any
-//! game on a referee's site, and a [`GameLink`] fetches it.
+//! A [`Session`] sends moves without waiting for their answers, reconnects by itself, checks that
+//! the referee never contradicts itself, and stores each sealed game that passes its checks.
+//! [`upload`] puts any game on a referee's site, and a [`GameLink`] fetches it.
 //!
 //! ```no_run
 //! use std::time::Duration;
@@ -20,8 +20,10 @@
 //!         _ => {}
 //!     }
 //!     if let Some(board) = session.turn().map(|game| *game.board()) {
-//!         let legal = Direction::ALL.into_iter().find(|&way| board.slide(way).is_some());
-//!         legal.into_iter().for_each(|way| session.play(way));
+//!         let is_legal = |&direction: &Direction| board.slide(direction).is_some();
+//!         if let Some(direction) = Direction::ALL.into_iter().find(is_legal) {
+//!             session.play(direction);
+//!         }
 //!     }
 //! };
 //! println!("{} is in {}", receipt.game.score(), receipt.file.display());
@@ -54,7 +56,7 @@ pub use self::session::Session;
 pub use self::sharing::{Fetched, SiteError, Uploaded, upload};
 use replay2048_contest::Link;
 
-/// Who is to play, and where.
+/// A player who is about to join a contest: the link, the name, and where sealed games go.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Entrant {
@@ -66,22 +68,23 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// With no token in the link, it is whoever last joined that contest from the same library.
+    /// Makes an entrant for the contest in `link`. If the link has no token, the player is whoever
+    /// last joined that contest from the same library.
     pub fn new(link: Link) -> Self {
         Self { link, name: None, usual_name: None, is_bot: false, output: None }
     }
 
-    /// The name to play under, where entry is open. An invitation has a name of its own.
+    /// Sets the name to play under in a contest with open entry. An invitation has its own name.
     pub fn name(self, name: &str) -> Self {
         Self { name: unless_blank(name), ..self }
     }
 
-    /// The name to join under if none is given, and no one has joined from the library.
+    /// Sets the name to join under if none is given, and no one has joined from this library.
     pub fn usual_name(self, name: &str) -> Self {
         Self { usual_name: unless_blank(name), ..self }
     }
 
-    /// Says that a program is playing.
+    /// Declares that a program is playing.
     pub fn bot(self) -> Self {
         Self { is_bot: true, ..self }
     }

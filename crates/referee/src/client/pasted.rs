@@ -1,19 +1,19 @@
-//! Telling a pasted replay from a pasted link. The command line and the terminal both ask here.
+//! Decides whether pasted text is a replay or a link, for both the command line and the terminal.
 
 use replay2048_record::{Opened, ReadError, decode, is_pasted_replay};
 
 use super::{GameLink, ParseGameLinkError};
 
-/// What some text is, when no file has it for a name. The first variant that fits is taken.
+/// The kind of a text that is not the name of a file. The first variant that fits is chosen.
 #[derive(Debug)]
 pub enum Pasted {
     /// One or more share codes, or RPL1. It has not been decoded, and may be damaged.
     Code,
-    /// A replay in another text format. A link in its note is only text.
+    /// A replay in another text format. A link inside its note is ignored.
     Replay(Box<Opened>),
     /// A game's link, perhaps in a sentence.
     Link(GameLink),
-    /// It may still be a board, or a mistyped name.
+    /// Neither a replay nor a link. It may still be a board, or a mistyped file name.
     Neither {
         /// Why it is not a replay.
         replay: ReadError,
@@ -23,7 +23,7 @@ pub enum Pasted {
 }
 
 impl Pasted {
-    /// Looks at the text. Nothing is fetched.
+    /// Classifies the text, without fetching anything.
     pub fn of(text: &str) -> Self {
         if is_pasted_replay(text) {
             return Self::Code;

@@ -1,4 +1,5 @@
-//! What a player has seen of one attempt, and holding the referee to it. There is no I/O here.
+//! What a player has seen of one attempt, and the checks that the referee stays consistent with it.
+//! There is no I/O here.
 //!
 //! Between them, this module and the session require the referee to:
 //!
@@ -9,8 +10,8 @@
 //! - seal the moves that were made, with the contest's key, for this contest, player and attempt,
 //!   and reveal the secret that it committed to, which must deal every tile seen.
 //!
-//! An attempt that was started from another library has a nonce that this one cannot vouch for. The
-//! player is told so, and play goes on.
+//! If an attempt was started from another library, this client cannot check that the player chose
+//! its nonce. The player is told so, and play goes on.
 
 use replay2048_contest::protocol::{AttemptInfo, Dealt, GameSoFar};
 use replay2048_contest::{Listing, Reset, ResetCause};
@@ -22,15 +23,16 @@ use serde::{Deserialize, Serialize};
 use super::Mismatch;
 use super::error::short_line;
 
+/// The client's own record of an attempt, which is saved between sessions.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SeenAttempt {
     #[serde(rename = "heading")]
     pub(super) info: AttemptInfo,
     #[serde(with = "hex")]
     pub(super) nonce: [u8; 16],
-    /// `None` until the referee has answered `start`.
+    /// The game so far. It is `None` until the referee has answered `start`.
     seen: Option<SeenGame>,
-    /// The listing's, when the attempt was first seen.
+    /// The reset that the listing showed when the attempt was first seen.
     reset: Option<Reset>,
 }
 
@@ -52,7 +54,8 @@ impl SeenGame {
 
 impl From<SeenGame> for String {
     fn from(seen: SeenGame) -> Self {
-        let bytes = Replay::new(seen.log).map(|it| it.to_binary(replay2048_record::Coding::Plain));
+        let bytes =
+            Replay::new(seen.log).map(|replay| replay.to_binary(replay2048_record::Coding::Plain));
         hex::encode(bytes.unwrap_or_default())
     }
 }
@@ -61,18 +64,21 @@ impl TryFrom<String> for SeenGame {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let opened = hex::decode(text).ok().and_then(|it| replay2048_record::decode(&it).ok());
-        opened.and_then(|it| Self::new(it.replay.log().clone())).ok_or("its game is damaged")
+        let opened =
+            hex::decode(text).ok().and_then(|bytes| replay2048_record::decode(&bytes).ok());
+        opened
+            .and_then(|opened| Self::new(opened.replay.log().clone()))
+            .ok_or("its game is damaged")
     }
 }
 
-/// The log of a `game`, which must add up.
+/// Builds the log of a `game` message, and checks that its moves give its board and score.
 pub(super) fn log_of(game: &GameSoFar) -> Result<Log, Mismatch> {
     let size = game.info.size;
     let read = || {
         let start: Option<Vec<_>> = game.start.iter().map(|tile| tile.spawn(size)).collect();
         let turns: Option<Vec<_>> =
-            game.moves.iter().map(|it| Some((it.direction, it.spawn.spawn(size)?))).collect();
+            game.moves.iter().map(|made| Some((made.direction, made.spawn.spawn(size)?))).collect();
         let log = Log::listed(Variant::new(size, game.info.rules), &start?, turns?).ok()?;
         let SeenGame { log, end } = SeenGame::new(log)?;
         (end.board().rows() == game.board && end.score() == game.score).then_some(log)
@@ -102,8 +108,8 @@ impl SeenAttempt {
         self.seen.as_ref().map(|seen| &seen.end)
     }
 
-    /// Takes up the log of a `game`, which must have every tile that was seen. Not even a reset
-    /// excuses a shorter one, since a reset ends every attempt under way.
+    /// Continues from the log of a `game` message, which must include every tile that was seen.
+    /// Even a reset does not excuse a shorter log, since a reset ends every attempt under way.
     pub(super) fn resume(&mut self, game: &GameSoFar, log: &Log) -> Result<(), Mismatch> {
         let (ours, theirs) = (&self.info, &game.info);
         require(ours.commitment == theirs.commitment, Mismatch::Commitment)?;
@@ -119,26 +125,29 @@ impl SeenAttempt {
         Ok(())
     }
 
-    /// Takes in the answer to a move.
+    /// Checks and records the referee's answer to a move.
     pub(super) fn deal(&mut self, sent: Direction, dealt: &Dealt) -> Result<Turn, Mismatch> {
         let seen = self.seen.as_mut().ok_or(Mismatch::Start)?;
         let (mut game, number) = (seen.end.clone(), seen.end.moves() + 1);
         let spawn = dealt.spawn.spawn(self.info.size);
         let turn = spawn.and_then(|spawn| game.play_listed(sent, spawn).ok());
+        let turn = turn.ok_or(Mismatch::Move(number))?;
         let is_right = (dealt.number, dealt.direction, dealt.score) == (number, sent, game.score());
-        let turn = turn.filter(|_| is_right).ok_or(Mismatch::Move(number))?;
+        require(is_right, Mismatch::Move(number))?;
         seen.log.push(sent, turn.spawn);
         seen.end = game;
         Ok(turn)
     }
 
-    /// A referee that could refuse legal moves could steer the game.
+    /// Checks that a blocked move really changes nothing. A referee that could refuse legal moves
+    /// could steer the game.
     pub(super) fn check_blocked(&self, sent: Direction) -> Result<(), Mismatch> {
         let game = self.game().ok_or(Mismatch::Start)?;
         require(game.board().slide(sent).is_none(), Mismatch::Move(game.moves() + 1))
     }
 
-    /// Checks all but the sealed game's length, and gives the seal and the game's end.
+    /// Checks everything about a sealed game except its length. Returns the seal and the final
+    /// game.
     pub(super) fn check_sealed(
         &self,
         replay: &Replay,
@@ -166,7 +175,7 @@ impl SeenAttempt {
         Ok((seal.clone(), proof.game().clone()))
     }
 
-    /// Checks that a log is the game that was seen, for as long as both last.
+    /// Checks that a log matches the game that was seen, up to the end of the shorter one.
     fn check_agrees(&self, log: &Log) -> Result<(), Mismatch> {
         let variant = Variant::new(self.info.size, self.info.rules);
         require(log.variant() == variant, Mismatch::Terms)?;

@@ -5,10 +5,10 @@ use replay2048_record::{Coding, ErrorKind, Opened, ReadError, Replay, Status};
 use serde::Deserialize;
 
 use super::error::short_line;
-use super::http::{Http, MOST_BYTES, read_body};
+use super::http::{Http, MAX_RESPONSE_BYTES, read_body};
 use super::{Error, GameLink};
 
-const MOST_ANSWER_BYTES: usize = 1 << 20;
+const MAX_UPLOAD_RESPONSE_BYTES: usize = 1 << 20;
 
 /// Why a game was not fetched or not shared. Each message is one line, safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,16 +22,16 @@ pub enum SiteError {
     /// The site does not have the game.
     #[error("the site has no such game; it may have been removed, or not be over yet")]
     NoSuchGame,
-    /// What came is damaged, or from a newer release.
+    /// The downloaded game is damaged, or is from a newer release.
     #[error("the game that the site sent cannot be read: {0}")]
     Unreadable(ReadError),
-    /// What came does not have the link's id or commitment.
+    /// The downloaded game does not have the link's id or commitment.
     #[error("the site sent another game than the one that the link names")]
     WrongGame,
-    /// The site judged the replay, and it did not pass.
+    /// The site verified the replay, and it failed.
     #[error("the site rejected the replay: {0}")]
     Rejected(String),
-    /// The site takes no upload just now, or none so large.
+    /// The site is not accepting uploads now, or this one is too large.
     #[error("the site refused the upload: {0}")]
     Refused(String),
 }
@@ -45,7 +45,8 @@ impl SiteError {
         }
     }
 
-    /// For an answer that is none of a site's own, such as a proxy's.
+    /// The error for a response that did not come from a replay2048 site, but from a proxy, for
+    /// example.
     fn of_status(code: u16) -> Self {
         match code {
             300..=400 | 408 | 429 | 500 | 502.. => Self::of(Error::status(code)),
@@ -57,45 +58,45 @@ impl SiteError {
 /// The game that a link names.
 #[derive(Debug)]
 pub struct Fetched {
-    /// Its file, as the site sent it.
+    /// The game's file, as the site sent it.
     pub bytes: Vec<u8>,
-    /// What that holds.
+    /// The decoded file.
     pub opened: Opened,
 }
 
 /// A game that is on a site.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Uploaded {
-    /// Its page.
+    /// The link to the game's page.
     pub link: GameLink,
-    /// False if it was there already, in which case it keeps the name and notes that it had.
+    /// False if the site already had the game, in which case it keeps its earlier name and notes.
     pub is_new: bool,
 }
 
 #[derive(Deserialize)]
-struct Reason {
+struct ErrorBody {
     #[serde(rename = "kind")]
     _kind: String,
     message: String,
 }
 
 #[derive(Default, Deserialize)]
-struct UploadAnswer {
+struct UploadResponse {
     url: Option<String>,
     status: Option<String>,
-    error: Option<Reason>,
+    error: Option<ErrorBody>,
 }
 
 impl GameLink {
-    /// Downloads the game, and checks that it has the link's id or commitment. That vouches for its
-    /// moves; its name and notes are the site's word.
+    /// Downloads the game, and checks that it has the link's id or commitment. That check covers
+    /// the moves, but not the player's name or the notes, which the site could have changed.
     ///
     /// It reads at most 24 MiB, takes at most a minute, and follows no redirect.
     pub fn fetch(&self) -> Result<Fetched, SiteError> {
         let http = Http::new(self.site()).map_err(SiteError::of)?;
         let mut response = http.get(&self.file()).map_err(SiteError::of)?;
-        let bytes = read_body(&mut response, MOST_BYTES).map_err(SiteError::of)?;
-        match (response.status().as_u16(), serde_json::from_slice::<Reason>(&bytes)) {
+        let bytes = read_body(&mut response, MAX_RESPONSE_BYTES).map_err(SiteError::of)?;
+        match (response.status().as_u16(), serde_json::from_slice::<ErrorBody>(&bytes)) {
             (200, _) => {}
             (404, Ok(_)) => return Err(SiteError::NoSuchGame),
             (_, Ok(reason)) => return Err(SiteError::Unreachable(short_line(reason.message))),
@@ -107,7 +108,7 @@ impl GameLink {
             }
             _ => SiteError::Unreadable(error),
         })?;
-        if self.names(&opened.replay) {
+        if self.matches(&opened.replay) {
             Ok(Fetched { bytes, opened })
         } else {
             Err(SiteError::WrongGame)
@@ -120,8 +121,8 @@ pub fn upload(site: &BaseUrl, replay: &Replay) -> Result<Uploaded, SiteError> {
     let http = Http::new(site).map_err(SiteError::of)?;
     let file = replay.to_binary(Coding::Plain);
     let mut response = http.post("/api/replays", &file).map_err(SiteError::of)?;
-    let body = read_body(&mut response, MOST_ANSWER_BYTES).map_err(SiteError::of)?;
-    let answer: UploadAnswer = serde_json::from_slice(&body).unwrap_or_default();
+    let body = read_body(&mut response, MAX_UPLOAD_RESPONSE_BYTES).map_err(SiteError::of)?;
+    let answer: UploadResponse = serde_json::from_slice(&body).unwrap_or_default();
     let is_rejected = answer.status == Some(Status::Rejected.to_string());
     match (response.status().as_u16(), answer.error.map(|reason| short_line(reason.message))) {
         (code @ (200 | 201), _) => match answer.url.and_then(|url| url.parse().ok()) {

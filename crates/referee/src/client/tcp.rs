@@ -10,21 +10,22 @@ use std::time::Instant;
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 
-use super::http::CONNECT_TIME;
+use super::http::CONNECT_TIMEOUT;
 
-/// The only one, since each connection has a poll of its own.
+/// One token is enough, since each connection has its own `Poll`.
 const TOKEN: Token = Token(0);
 
-/// Past the deadline, a read fails with `WouldBlock` even if bytes keep trickling in, and the
-/// connection stays usable.
+/// A TCP stream with a read deadline. Past the deadline, a read fails with `WouldBlock` even if
+/// bytes keep trickling in, and the connection stays usable.
 pub(super) struct Tcp {
     stream: TcpStream,
     poll: Poll,
     events: Events,
     deadline: Instant,
-    /// One read is allowed after the deadline, to take what has already come.
+    /// Whether there has been a read since the deadline was set. The first read is allowed even
+    /// after the deadline, to take the bytes that have already arrived.
     has_read: bool,
-    last_heard: Instant,
+    last_received: Instant,
 }
 
 impl Tcp {
@@ -32,7 +33,7 @@ impl Tcp {
         let mut outcome = Err(io::Error::other("its host has no address"));
         for address in (host, port).to_socket_addrs()? {
             outcome = outcome
-                .or_else(|_| std::net::TcpStream::connect_timeout(&address, CONNECT_TIME / 2));
+                .or_else(|_| std::net::TcpStream::connect_timeout(&address, CONNECT_TIMEOUT / 2));
         }
         let stream = outcome?;
         stream.set_nodelay(true)?;
@@ -43,9 +44,9 @@ impl Tcp {
             stream,
             poll,
             events: Events::with_capacity(1),
-            deadline: now + CONNECT_TIME,
+            deadline: now + CONNECT_TIMEOUT,
             has_read: false,
-            last_heard: now,
+            last_received: now,
         })
     }
 
@@ -53,12 +54,12 @@ impl Tcp {
         (self.deadline, self.has_read) = (deadline, false);
     }
 
-    /// When bytes last came.
-    pub(super) fn last_heard(&self) -> Instant {
-        self.last_heard
+    /// When bytes last arrived.
+    pub(super) fn last_received(&self) -> Instant {
+        self.last_received
     }
 
-    /// Repeats an operation until it does not block. `None` if the deadline comes first.
+    /// Repeats an operation until it does not block. Returns `None` if the deadline comes first.
     fn retry_until(
         &mut self,
         deadline: Instant,
@@ -91,15 +92,16 @@ impl Read for Tcp {
         let count = self
             .retry_until(self.deadline, Interest::READABLE, |stream| stream.read(buffer))?
             .ok_or(ErrorKind::WouldBlock)?;
-        self.last_heard = Instant::now();
+        self.last_received = Instant::now();
         Ok(count)
     }
 }
 
 impl Write for Tcp {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let deadline = Instant::now() + CONNECT_TIME;
-        // A referee that takes nothing is dead, and must not look like one with nothing to say.
+        let deadline = Instant::now() + CONNECT_TIMEOUT;
+        // A blocked write means that the connection is dead. It is not reported as `WouldBlock`,
+        // which callers take to mean that no message has arrived.
         self.retry_until(deadline, Interest::WRITABLE, |stream| stream.write(bytes))?
             .ok_or_else(|| ErrorKind::TimedOut.into())
     }
@@ -126,7 +128,7 @@ mod tests {
             tcp.set_read_deadline(Instant::now() + Duration::from_millis(sent.into()));
             assert_eq!(tcp.read(&mut byte).unwrap_err().kind(), ErrorKind::WouldBlock);
             peer.write_all(&[sent]).unwrap();
-            tcp.set_read_deadline(Instant::now() + CONNECT_TIME);
+            tcp.set_read_deadline(Instant::now() + CONNECT_TIMEOUT);
             tcp.read_exact(&mut byte).unwrap();
             assert_eq!(byte, [sent]);
         }

@@ -1,7 +1,8 @@
 //! The folder that an export goes into.
 //!
-//! Every file is written to a hidden folder inside it, and moved into place only when all are whole.
-//! So an export that is interrupted leaves no part of a file, and the earlier one still has all its games.
+//! Every file is written to a hidden folder inside it, and moved into place only when all are
+//! complete. So an interrupted export leaves no partial file, and the earlier export keeps all its
+//! games.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ const DRAFTS: &str = ".export-draft";
 pub(crate) struct Folder {
     path: PathBuf,
     drafts: PathBuf,
-    /// Whatever sound export it holds already.
+    /// The manifest of the export that is already in the folder, if it is valid.
     earlier: Option<Manifest>,
 }
 
@@ -45,10 +46,11 @@ impl Folder {
         Ok(Self { path: path.into(), drafts, earlier })
     }
 
-    /// Writes a file, which is named from the export's folder, but leaves it out of sight.
+    /// Writes a file into the hidden folder of drafts. `name` is relative to the export's folder.
     pub(super) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {
         let draft = self.drafts.join(name);
-        // Syncing each of many files would take minutes, and a check finds any that is lost.
+        // There is no fsync: for many files it would take minutes, and a check finds any file that
+        // is lost.
         let folder = fs::create_dir_all(draft.parent().unwrap_or(&self.drafts));
         folder
             .and_then(|()| fs::write(draft, contents))
@@ -59,10 +61,10 @@ impl Folder {
         fs::read(self.drafts.join(name)).map_err(Error::in_file(self.path.join(name)))
     }
 
-    /// Refuses an export that would lose anything of the one that is there.
+    /// Fails if the new export lacks anything that the earlier export has.
     pub(super) fn check_replacement(&self, new: &Manifest) -> Result<(), Error> {
         let Some(old) = &self.earlier else { return Ok(()) };
-        let held = if (old.key, old.terms.name) != (new.key, new.terms.name) {
+        let contents = if (old.key, old.terms.name) != (new.key, new.terms.name) {
             "another contest's export"
         } else if old.phase == Phase::Closed && new.phase != Phase::Closed {
             "a final export, and the contest is not closed now"
@@ -73,7 +75,7 @@ impl Folder {
         } else {
             return Ok(());
         };
-        Err(Error::KeptExport(self.path.clone(), held))
+        Err(Error::KeptExport(self.path.clone(), contents))
     }
 
     /// Moves the files into place, and then the manifest that lists them.
@@ -97,16 +99,17 @@ impl Folder {
         let drafts: Vec<_> = WalkDir::new(&self.drafts).into_iter().collect::<Result<_, _>>()?;
         for draft in drafts {
             let name = draft.path().strip_prefix(&self.drafts).map_err(io::Error::other)?;
-            let place = self.path.join(name);
+            let target = self.path.join(name);
             if draft.file_type().is_dir() {
-                fs::create_dir_all(place)?;
+                fs::create_dir_all(target)?;
                 continue;
             }
-            // An unchanged file stays, since it is safely on disk and its draft may not be yet.
-            if fs::read(&place).ok() != Some(fs::read(draft.path())?) {
-                fs::rename(draft.path(), &place)?;
+            // An unchanged file is not replaced, since it is safely on disk and its draft may not
+            // be yet.
+            if fs::read(&target).ok() != Some(fs::read(draft.path())?) {
+                fs::rename(draft.path(), &target)?;
             }
-            moved.insert(place);
+            moved.insert(target);
         }
         Ok(moved)
     }
@@ -118,7 +121,7 @@ impl Drop for Folder {
     }
 }
 
-/// An earlier export may have left pages for games that no longer count.
+/// Removes the pages that an earlier export wrote for games that no longer count.
 fn remove_outdated_pages(folder: &Path, current: &HashSet<PathBuf>) -> io::Result<()> {
     let is_game_page = |file: &Path| {
         let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".html"));

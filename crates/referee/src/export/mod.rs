@@ -1,4 +1,4 @@
-//! Writing a contest out, for anyone to check.
+//! Exporting a contest to a folder that anyone can check.
 
 mod file_names;
 mod folder;

@@ -1,4 +1,4 @@
-//! Writing an export's pages: the standings, the games that count, and what those load.
+//! Writing an export's pages: the standings, the games that count, and their styles and scripts.
 
 use std::collections::HashMap;
 
@@ -15,16 +15,17 @@ use crate::Error;
 use crate::site::{self, LinkedStanding};
 
 const ASSETS: &str = "assets";
-const LOADED: [&str; 4] = ["base.css", "site.css", "viewer.css", "viewer.js"];
+const USED_ASSETS: [&str; 4] = ["base.css", "site.css", "viewer.css", "viewer.js"];
 
-/// `stems` has what each player's files are named after. The games must be in the folder.
+/// Writes all the pages. `stems` maps each player to the start of their file names. The games must
+/// already be in the folder.
 pub(super) fn write(
     folder: &Folder,
     manifest: &Manifest,
     standings: Vec<Standing>,
     stems: &HashMap<String, String>,
 ) -> Result<(), Error> {
-    for (name, bytes) in site::assets::all().filter(|(name, _)| LOADED.contains(name)) {
+    for (name, bytes) in site::assets::all().filter(|(name, _)| USED_ASSETS.contains(name)) {
         folder.write(&format!("{ASSETS}/{name}"), bytes)?;
     }
     let row = |mut standing: Standing| {
@@ -44,7 +45,8 @@ pub(super) fn write(
     Ok(())
 }
 
-/// Studies the game for flags, unless that has been done, and gives the link to its page.
+/// Writes a game's page, and returns its path. It checks the game for flags, unless that has been
+/// done.
 fn write_game(
     folder: &Folder,
     manifest: &Manifest,

@@ -1,4 +1,4 @@
-//! Writing a contest out, for anyone to check.
+//! The two steps of an export: copying the games out of the database, and then writing the rest.
 
 use std::collections::HashMap;
 
@@ -18,11 +18,12 @@ use crate::store::contests::Contest;
 pub(crate) struct Snapshot {
     manifest: Manifest,
     standings: Vec<Standing>,
-    /// What each player's files are named after.
+    /// The start of each player's file names.
     stems: HashMap<String, String>,
 }
 
-/// Call it inside a snapshot of the database, so that the games, the manifest and the standings agree.
+/// Copies a contest's sealed games into the folder. Call it inside a snapshot of the database, so
+/// that the games, the manifest and the standings agree.
 pub(crate) fn copy_games(
     db: &Database,
     signer: &Signer,
@@ -52,18 +53,19 @@ pub(crate) fn copy_games(
 }
 
 impl Snapshot {
-    /// Writes the rest, which takes longest and needs no database. Gives the number of games.
+    /// Writes the README, the pages and the manifest, and returns the number of games. This is the
+    /// slow step, and it needs no database.
     pub(crate) fn finish(self, signer: &Signer, folder: Folder) -> Result<usize> {
         let Self { manifest, standings, stems } = self;
         folder.check_replacement(&manifest)?;
-        folder.write("README.txt", guide(&manifest))?;
+        folder.write("README.txt", readme(&manifest))?;
         super::pages::write(&folder, &manifest, standings, &stems)?;
         folder.publish(&manifest.signed_by(signer))?;
         Ok(manifest.players.iter().map(|player| player.sealed.len()).sum())
     }
 }
 
-fn guide(manifest: &Manifest) -> String {
+fn readme(manifest: &Manifest) -> String {
     format!(
         "The 2048 contest {name}, ranked by {count}.
 

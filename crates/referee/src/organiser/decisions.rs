@@ -19,7 +19,7 @@ pub struct Uninvited {
 }
 
 impl Referee {
-    /// Takes a player's rank away, for a reason that the standings show. Gives their name as the
+    /// Removes a player's rank, for a reason that the standings show. Returns their name as the
     /// contest spells it.
     pub fn disqualify(&self, name: ContestName, player: &str, why: &str) -> Result<String> {
         let disqualified = checked_reason(why)?;
@@ -56,8 +56,9 @@ impl Referee {
         })
     }
 
-    /// Withdraws the links of all these players, or of none if any name is unknown. One who has not
-    /// played is forgotten. One who has keeps their games, and an attempt under way is sealed.
+    /// Withdraws the links of all these players, or of none if any name is unknown. A player who
+    /// has not played is deleted. A player who has played keeps their games, and any attempt under
+    /// way is sealed.
     pub fn uninvite(&self, name: ContestName, names: &[impl AsRef<str>]) -> Result<Vec<Uninvited>> {
         self.db.transaction(|tx| {
             let contest = tx.contest(name)?;
@@ -95,7 +96,8 @@ impl Referee {
         Ok(Uninvited { player, is_listed })
     }
 
-    /// Records what `act` does to the player with that id and name, and gives the name.
+    /// Finds the player, calls `act` with their id and name, and records the action that it returns
+    /// as a public decision. Returns the name as the contest spells it.
     fn decide(
         &self,
         name: ContestName,
@@ -113,6 +115,10 @@ impl Referee {
 }
 
 fn checked_reason(why: &str) -> Result<String> {
-    let why = Some(why.trim()).filter(|why| (1..=limits::NOTE_BYTES).contains(&why.len()));
-    why.map(str::to_owned).ok_or(Error::Reason)
+    let why = why.trim();
+    if (1..=limits::NOTE_BYTES).contains(&why.len()) {
+        Ok(why.to_owned())
+    } else {
+        Err(Error::Reason)
+    }
 }

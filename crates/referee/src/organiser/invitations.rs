@@ -11,7 +11,7 @@ use crate::store::contests::Contest;
 use crate::store::{Transaction, names, players};
 use crate::{Error, Result};
 
-/// One player's way in.
+/// One player's invitation to a contest.
 #[derive(Clone)]
 pub struct Invitation {
     /// The name that their games are sealed under.
@@ -35,11 +35,12 @@ pub enum LinkStatus {
 }
 
 impl Referee {
-    /// Invites the players who have no link, or none of them if any name is unfit or looks like
-    /// another. A name that is given twice counts once.
+    /// Invites the players who have no link. It invites no one if any name is invalid, or looks
+    /// like another. A name that is given twice counts once.
     ///
-    /// A player who has a link keeps it, and it is given again. The result leaves them out if that
-    /// is impossible, because they joined by open entry or a release that kept no seed invited them.
+    /// A player who already has a link keeps it, and it is returned again. They are left out of the
+    /// result if their token cannot be recomputed, because they joined by open entry or their
+    /// invitation has no stored seed.
     pub fn invite(
         &self,
         contest: ContestName,
@@ -58,7 +59,7 @@ impl Referee {
         self.invite_all(contest, names, true)
     }
 
-    /// The players who hold an invitation, the first to be added first.
+    /// The players who hold an invitation, in the order in which they were added.
     pub fn invited_players(&self, contest: ContestName) -> Result<Vec<String>> {
         self.db.invited_players(&self.db.contest(contest)?)
     }
@@ -110,7 +111,8 @@ impl Referee {
     }
 }
 
-/// The id of the player with this name, unless they are new, and the name as the contest spells it.
+/// Returns the id of the player with this name (`None` if they are new), and the name as the
+/// contest spells it.
 fn identify(tx: &Transaction, contest: &Contest, name: &str) -> Result<(Option<i64>, String)> {
     let alike = tx.look_alikes(contest, name)?;
     // A stored name may break today's rule, so only a new one is checked.

@@ -1,4 +1,4 @@
-//! What an organiser does to a data folder.
+//! The organiser's operations on a data folder.
 
 mod decisions;
 mod invitations;
@@ -20,7 +20,8 @@ use replay2048_contest::{BaseUrl, Decision, Listing, Phase, StandingRow, standin
 use crate::store::{self, DataFolder, Database};
 use crate::{Restored, Result, Upload, export};
 
-/// A data folder, as its organiser works on it. That is safe while a server runs on it.
+/// A data folder, opened for the organiser's commands. They are safe to use while a server is
+/// running on the folder.
 ///
 /// ```
 /// use replay2048_contest::Terms;
@@ -50,7 +51,7 @@ pub struct Overview {
     pub players: u32,
     /// Attempts that have started, and are not void.
     pub attempts_used: u32,
-    /// Those of them that have not ended.
+    /// How many of those attempts have not ended.
     pub under_way: u32,
 }
 
@@ -66,17 +67,17 @@ impl Referee {
         DataFolder::exists(folder)
     }
 
-    /// Whether opening it made the data folder's database, so that it has had no contest before.
+    /// Whether [`Referee::open`] created the database, rather than finding one.
     pub fn is_new(&self) -> bool {
         self.folder.is_new
     }
 
-    /// The public key, for announcing.
+    /// The referee's public key, which the organiser announces to players.
     pub fn key(&self) -> RefereeKey {
         self.folder.signer.key()
     }
 
-    /// Where a server on this folder was last reached, if one has run.
+    /// The URL of the last server that ran on this folder, if one has run.
     pub fn url(&self) -> Result<Option<BaseUrl>> {
         self.db.url()
     }
@@ -92,8 +93,8 @@ impl Referee {
         self.db.now()
     }
 
-    /// Writes a folder's whole referee, with its private key, to one file. It changes nothing in the
-    /// folder, and a running server is not held up.
+    /// Backs up a data folder, with its private key, to one file. It changes nothing in the folder,
+    /// and does not block a running server.
     pub fn back_up(folder: &Path, file: &Path, overwrite: Overwrite) -> Result<()> {
         store::backup::write(folder, file, overwrite)
     }
@@ -108,7 +109,8 @@ impl Referee {
         Ok(referee)
     }
 
-    /// What opening it did, if its database was a backup, or an older copy that was put back by hand.
+    /// What was restored on opening, if the database was a backup, or an older copy that was put
+    /// back by hand.
     pub fn restored(&self) -> Option<&Restored> {
         self.folder.restored.as_ref()
     }
@@ -123,7 +125,7 @@ impl Referee {
         let contest = self.db.contest(name)?;
         let (players, attempts_used, under_way) = self.db.tally(&contest)?;
         let listing = contest.listing(self.key(), self.now()?);
-        // Those that are still to be sealed ended at the close.
+        // Attempts that are not sealed yet still ended at the close.
         let under_way = if listing.phase == Phase::Closed { 0 } else { under_way };
         Ok(Overview { listing, players, attempts_used, under_way })
     }
@@ -133,22 +135,23 @@ impl Referee {
         self.db.decisions(self.db.contest(name)?.terms.name)
     }
 
-    /// The standings. Up to `patience` is spent on games that count and have not been studied for
-    /// flags yet; any that are left show in [`StandingRow::awaiting_flags`].
-    pub fn standings(&self, name: ContestName, patience: Duration) -> Result<Vec<StandingRow>> {
+    /// Returns the standings. It spends up to `time_limit` checking the games that count for flags.
+    /// Games that are still unchecked show in [`StandingRow::awaiting_flags`].
+    pub fn standings(&self, name: ContestName, time_limit: Duration) -> Result<Vec<StandingRow>> {
         let contest = self.db.contest(name)?;
-        let deadline = Instant::now() + patience.min(Duration::from_secs(u32::MAX.into()));
-        let (standings, studied) =
+        let deadline = Instant::now() + time_limit.min(Duration::from_secs(u32::MAX.into()));
+        let (standings, checked) =
             self.db.standings(&self.folder.signer, &contest, self.now()?, deadline)?;
-        if !studied.is_empty() {
-            // They only save work next time, so a full disk need not hide the standings.
-            let _ = self.db.transaction(|tx| tx.store_flags(&studied));
+        if !checked.is_empty() {
+            // Stored flags only save work next time, so a full disk need not hide the standings.
+            let _ = self.db.transaction(|tx| tx.store_flags(&checked));
         }
         Ok(standings::rows(&standings))
     }
 
-    /// Writes what [`export::check`] reads, and pages of the standings and the games that count. It
-    /// replaces an earlier export only if nothing of that is lost. Gives the number of games.
+    /// Exports a contest: the sealed games, a signed manifest, and pages for the standings and the
+    /// games that count. It replaces an earlier export only if nothing in that would be lost.
+    /// Returns the number of games.
     pub fn export(&self, name: ContestName, folder: &Path) -> Result<usize> {
         let (now, signer) = (self.now()?, &self.folder.signer);
         // No server may have been running at the close, to seal what was under way.

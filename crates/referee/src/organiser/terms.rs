@@ -15,7 +15,7 @@ use crate::{Error, Result};
 pub enum Played {
     /// Refuse the change, with an error that says how much would be lost.
     Keep,
-    /// Make the change all the same.
+    /// Make the change anyway.
     Discard,
 }
 
@@ -31,11 +31,11 @@ impl Referee {
         })
     }
 
-    /// Replaces the terms of a contest that has not closed, if they are still as `before`. Once play
-    /// has begun, the change is a public decision, which it gives.
+    /// Replaces the terms of a contest that has not closed, provided that they still equal
+    /// `before`. If play has begun, the change is recorded as a public decision, which is returned.
     ///
-    /// Attempts at another board, rule set or race cannot be ranked with new ones, so such a change
-    /// voids them all.
+    /// Attempts with another board, rule set or race cannot be ranked with new ones, so such a
+    /// change voids them all.
     pub fn edit(&self, before: &Terms, terms: &Terms, played: Played) -> Result<Option<Action>> {
         self.db.transaction(|tx| {
             let (contest, now) = (tx.contest(before.name)?, tx.now()?);
@@ -70,7 +70,7 @@ impl Referee {
         }
     }
 
-    /// Closes a contest, and seals its attempts under way. Gives their number.
+    /// Closes a contest, and seals its attempts under way. Returns their number.
     pub fn close(&self, name: ContestName) -> Result<usize> {
         self.db.transaction(|tx| {
             let (contest, recent) = (tx.contest(name)?, &mut RecentMoves::load(tx)?);
@@ -78,9 +78,9 @@ impl Referee {
         })
     }
 
-    /// Opens a closed contest again, until `closes` or else until the organiser closes it. Gives the
-    /// public decision, which there is once play has begun. Attempts that the close sealed stay sealed,
-    /// since their secrets are known.
+    /// Reopens a closed contest, until `closes` or else until the organiser closes it. If play has
+    /// begun, this is recorded as a public decision, which is returned. Attempts that the close
+    /// sealed stay sealed, since their secrets are known.
     pub fn reopen(&self, name: ContestName, closes: Option<Moment>) -> Result<Option<Action>> {
         self.db.transaction(|tx| {
             let (contest, now) = (tx.contest(name)?, tx.now()?);
@@ -96,8 +96,8 @@ impl Referee {
         })
     }
 
-    /// Deletes a contest with its players and games. Gives the number of attempts that it had. If there
-    /// were any, the next contest of that name says so.
+    /// Deletes a contest with its players and games. Returns the number of attempts that it had. If
+    /// there were any, the next contest of that name says so.
     pub fn delete(&self, name: ContestName, played: Played) -> Result<u32> {
         self.db.transaction(|tx| {
             let contest = tx.contest(name)?;
@@ -113,7 +113,8 @@ impl Referee {
     }
 }
 
-/// Until play has begun, a change touches no result, and needs no record.
+/// Records a change as a public decision, and returns it. Before play has begun, a change affects
+/// no result, so it is not recorded.
 fn publish(
     tx: &Transaction,
     contest: &Contest,
@@ -127,14 +128,15 @@ fn publish(
     Ok(Some(action))
 }
 
-/// A race ends each game at its tile, so its games are of no use for any other count.
+/// Whether games under the two terms can be ranked together. A race ends each game at its target
+/// tile, so its games are useless for any other ranking.
 fn is_same_game(one: &Terms, other: &Terms) -> bool {
     let target =
         |terms: &Terms| if let Count::Race(tile) = terms.count { Some(tile) } else { None };
     (one.variant(), target(one)) == (other.variant(), target(other))
 }
 
-/// No one may be left with an attempt that the new terms would not have allowed.
+/// Fails if anyone has an attempt that the new terms would not have allowed.
 fn check_attempts_used(
     tx: &Transaction,
     contest: &Contest,
@@ -142,7 +144,7 @@ fn check_attempts_used(
     now: Moment,
 ) -> Result<()> {
     let Some((player, used)) = tx.most_attempts_used(contest)? else { return Ok(()) };
-    if terms.attempts.is_some_and(|most| used > most.get()) {
+    if terms.attempts.is_some_and(|max| used > max.get()) {
         Err(Error::TooManyUsed { player, used })
     } else if terms.phase(now) == Phase::NotOpen {
         Err(Error::Terms("play has begun, so it can open later only if every attempt is voided"))

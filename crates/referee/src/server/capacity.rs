@@ -4,7 +4,7 @@
 //! its database. So the server divides them up when it starts, and refuses what does not fit.
 //!
 //! A limit of 1,024 files gives 236 HTTP connections and 708 WebSockets, of which 177 may be
-//! watchers. From 18,080 files up, those are 4,000, 10,000 and 2,000. When HTTP connections run
+//! watchers. From 18,080 files up, those are 4,000, 14,000 and 2,000. When HTTP connections run
 //! short, idle ones are closed first.
 
 use replay2048_record::text::grouped;
@@ -13,20 +13,21 @@ use crate::limits;
 
 /// Connections that are open only to be told that the server is full.
 pub(crate) const REFUSALS: usize = 16;
-/// Those, and the database, the tables and the runtime.
+/// Files that are reserved for [`REFUSALS`], the database, the tables and the runtime.
 const RESERVED_FILES: usize = REFUSALS + 64;
-/// Players, watchers, and sockets that have not said `hello` yet.
+/// The most WebSockets: players, watchers, and sockets that have not said `hello` yet.
 const WEBSOCKETS: usize = limits::PLAYERS + limits::WATCHERS + limits::OTHER_CONNECTIONS;
-/// With this many, only the referee's own limits apply.
+/// With this many open files, only the referee's own limits apply.
 const WANTED_FILES: usize = RESERVED_FILES + WEBSOCKETS + limits::OTHER_CONNECTIONS;
 
 /// The most connections of each kind at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Capacity {
-    /// No WebSocket can take one of these, so pages load however many are playing.
+    /// HTTP connections. WebSockets are counted separately, so that pages load however many people
+    /// are playing.
     pub(crate) http: usize,
     pub(crate) websockets: usize,
-    /// Part of `websockets`, so that a crowd of watchers cannot keep the players out.
+    /// How many of `websockets` may be watchers. The cap stops watchers from keeping players out.
     pub(crate) watchers: usize,
 }
 
@@ -55,7 +56,8 @@ impl Capacity {
     }
 }
 
-/// Gives the limit that then holds. Many systems start a process with only 1,024, but allow more.
+/// Raises the limit on open files, and returns the new limit. Many systems start a process with
+/// only 1,024, but allow more.
 #[cfg(unix)]
 fn raise_open_file_limit() -> usize {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -80,7 +82,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kind_has_room_and_together_they_fit() {
+    fn every_kind_of_connection_gets_a_share_of_the_open_files() {
         for files in 100..=WANTED_FILES {
             let Capacity { http, websockets, watchers } = Capacity::with_open_files(files);
             assert!(http > 0 && 0 < watchers && watchers < websockets, "{files}");
@@ -89,7 +91,7 @@ mod tests {
     }
 
     #[test]
-    fn the_figures_are_those_in_the_manual() {
+    fn the_capacities_match_the_documented_figures() {
         assert_eq!(WANTED_FILES, 18_080);
         assert_eq!(
             [1024, WANTED_FILES].map(Capacity::with_open_files),

@@ -1,7 +1,8 @@
 //! The time by which contests open and close.
 //!
-//! It is the system's time, except that a sudden step is ignored until it has lasted for a while. A
-//! close seals games and publishes their secrets, so a clock that is briefly wrong must not cause one.
+//! It is the system's time, except that a sudden step (a jump forward or back) is ignored until it
+//! has lasted for a while. A close seals games and publishes their secrets, so a clock that is
+//! briefly wrong must not cause one.
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -10,9 +11,9 @@ use parking_lot::Mutex;
 use replay2048_record::Moment;
 
 /// A smaller difference is ordinary adjustment, and is followed at once.
-const SMALLEST_STEP: Duration = Duration::from_secs(2);
-/// A step that lasts this long is taken for a correction.
-const PROBATION: Duration = Duration::from_secs(5 * 60);
+const MIN_STEP: Duration = Duration::from_secs(2);
+/// A step that lasts this long is accepted as a correction.
+const STEP_ACCEPTED_AFTER: Duration = Duration::from_secs(5 * 60);
 
 /// Where a server gets the time of day. Timeouts and the times of moves do not come from here.
 pub trait Clock: Debug + Send + Sync {
@@ -59,12 +60,12 @@ impl Clock for SystemClock {
 #[derive(Debug)]
 pub(crate) struct StableClock {
     source: Box<dyn Clock>,
-    steady: Mutex<Steady>,
+    trusted: Mutex<TrustedTime>,
 }
 
 /// A difference between the system's clock and ours.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Step {
+pub(crate) struct ClockStep {
     /// How far the system's clock is ahead.
     pub(crate) millis: i64,
     /// Whether it has lasted long enough to be followed.
@@ -73,60 +74,66 @@ pub(crate) struct Step {
 
 impl StableClock {
     pub(crate) fn new(source: Box<dyn Clock>) -> Self {
-        let steady = Steady::new(source.now(), source.uptime()).into();
-        Self { source, steady }
+        let trusted = TrustedTime::new(source.now(), source.uptime()).into();
+        Self { source, trusted }
     }
 
     pub(crate) fn now(&self) -> Moment {
-        self.steady.lock().time_at(self.source.uptime())
+        self.trusted.lock().time_at(self.source.uptime())
     }
 
-    /// Catches up with the system's clock, or gives the step that it is ignoring.
-    pub(crate) fn compare(&self) -> Option<Step> {
-        self.steady.lock().compare(self.source.now(), self.source.uptime())
+    /// Compares with the system's clock. It follows a small difference at once, and returns a
+    /// larger one as a step.
+    pub(crate) fn compare(&self) -> Option<ClockStep> {
+        self.trusted.lock().compare(self.source.now(), self.source.uptime())
     }
 
+    /// Accepts a step, by moving this clock `millis` forward or back.
     pub(crate) fn follow_step(&self, millis: i64) {
         let time = self.now().unix_millis().saturating_add_signed(millis);
         let time = Moment::from_unix_millis(time).unwrap_or_default();
-        *self.steady.lock() = Steady::new(time, self.source.uptime());
+        *self.trusted.lock() = TrustedTime::new(time, self.source.uptime());
         tracing::warn!("the referee now follows the system's clock again");
     }
 }
 
-/// The last time that was believed, carried forward by the uptime.
+/// The last time of day that was trusted, and the uptime at that moment.
 #[derive(Debug)]
-struct Steady {
+struct TrustedTime {
     time: Moment,
     uptime: Duration,
-    stepped: Option<Duration>,
+    /// The uptime at which the current step was first seen.
+    step_seen: Option<Duration>,
 }
 
-impl Steady {
+impl TrustedTime {
     fn new(time: Moment, uptime: Duration) -> Self {
-        Self { time, uptime, stepped: None }
+        Self { time, uptime, step_seen: None }
     }
 
     fn time_at(&self, uptime: Duration) -> Moment {
         self.time.after(uptime.saturating_sub(self.uptime))
     }
 
-    fn compare(&mut self, system: Moment, uptime: Duration) -> Option<Step> {
+    fn compare(&mut self, system: Moment, uptime: Duration) -> Option<ClockStep> {
         let ours = self.time_at(uptime);
         let millis = system.unix_millis() as i64 - ours.unix_millis() as i64;
-        if u128::from(millis.unsigned_abs()) < SMALLEST_STEP.as_millis() {
+        if u128::from(millis.unsigned_abs()) < MIN_STEP.as_millis() {
             *self = Self::new(system, uptime);
             return None;
         }
-        let stepped = *self.stepped.get_or_insert_with(|| {
+        let step_seen = *self.step_seen.get_or_insert_with(|| {
             tracing::warn!(
                 "the system's clock has jumped from {ours} to {system}; the referee keeps its own \
                  time, and follows the new one if it lasts for {} minutes",
-                PROBATION.as_secs() / 60
+                STEP_ACCEPTED_AFTER.as_secs() / 60
             );
             uptime
         });
-        Some(Step { millis, has_lasted: uptime.saturating_sub(stepped) >= PROBATION })
+        Some(ClockStep {
+            millis,
+            has_lasted: uptime.saturating_sub(step_seen) >= STEP_ACCEPTED_AFTER,
+        })
     }
 }
 
@@ -136,14 +143,14 @@ mod tests {
 
     const START: u64 = 1_000_000;
 
-    /// Compares the clocks at each pair of monotonic and system seconds, and gives our own time.
-    fn run(readings: &[(u64, u64)]) -> Vec<(u64, Option<Step>)> {
+    /// Compares the clocks at each pair of monotonic and system seconds, and returns our own time.
+    fn run(readings: &[(u64, u64)]) -> Vec<(u64, Option<ClockStep>)> {
         let moment = |seconds| Moment::from_unix_millis(seconds * 1000).unwrap();
-        let mut steady = Steady::new(moment(START), Duration::ZERO);
+        let mut trusted = TrustedTime::new(moment(START), Duration::ZERO);
         let read = |&(monotonic, system): &(u64, u64)| {
             let uptime = Duration::from_secs(monotonic);
-            let step = steady.compare(moment(system), uptime);
-            (steady.time_at(uptime).unix_millis() / 1000 - START, step)
+            let step = trusted.compare(moment(system), uptime);
+            (trusted.time_at(uptime).unix_millis() / 1000 - START, step)
         };
         readings.iter().map(read).collect()
     }
@@ -155,14 +162,14 @@ mod tests {
 
     #[test]
     fn a_step_is_ignored_until_it_has_lasted() {
-        let back = |has_lasted| Some(Step { millis: -3_600_000, has_lasted });
+        let back = |has_lasted| Some(ClockStep { millis: -3_600_000, has_lasted });
         let readings = [10, 309, 310].map(|seconds| (seconds, START + seconds - 3600));
         assert_eq!(run(&readings), [(10, back(false)), (309, back(false)), (310, back(true))]);
     }
 
     #[test]
     fn a_step_that_is_undone_is_forgotten() {
-        let ahead = Some(Step { millis: 90_000, has_lasted: false });
+        let ahead = Some(ClockStep { millis: 90_000, has_lasted: false });
         let readings = [(10, START + 100), (20, START + 20), (400, START + 490)];
         assert_eq!(run(&readings), [(10, ahead), (20, None), (400, ahead)]);
     }

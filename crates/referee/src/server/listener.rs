@@ -23,20 +23,22 @@ use super::capacity::REFUSALS;
 use super::warnings::Warning;
 use crate::limits;
 
-/// At this age a connection takes no more requests.
+/// A connection of this age accepts no more requests.
 const MAX_AGE: Duration = Duration::from_secs(300);
-/// The time that its last request then has. Only a client that has stopped reading needs so long.
-const LAST_REQUEST: Duration = Duration::from_secs(300);
+/// How long a retired connection has to finish its last request. Only a client that has stopped
+/// reading needs so long.
+const LAST_REQUEST_TIMEOUT: Duration = Duration::from_secs(300);
 /// A younger connection is not closed to make room, since its first request may be on the way.
 const MIN_AGE: Duration = Duration::from_secs(1);
-/// How long a new connection waits for room. Idle connections will have made way by then.
-const WAIT_FOR_ROOM: Duration = Duration::from_secs(2);
-/// The time that a refused connection has to send its request, and take the answer.
-pub(crate) const REFUSAL_TIME: Duration = Duration::from_secs(1);
-/// The time that requests under way have at a stop. Docker kills a process 10 seconds after it.
+/// How long a new connection waits for a free slot. Idle connections will have closed by then.
+const SLOT_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long a refused connection has to send its request and read the response.
+pub(crate) const REFUSAL_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long requests under way have to finish at shutdown. Docker kills a process 10 seconds after
+/// asking it to stop.
 const STOP_GRACE: Duration = Duration::from_secs(5);
 
-/// With a queue long enough for every player to reconnect at once.
+/// Binds a listening socket, with a backlog long enough for every player to reconnect at once.
 pub(crate) async fn listen(address: &str) -> io::Result<std::net::TcpListener> {
     let address = tokio::net::lookup_host(address).await?.next().ok_or(io::ErrorKind::NotFound)?;
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -48,22 +50,23 @@ pub(crate) async fn listen(address: &str) -> io::Result<std::net::TcpListener> {
 
 pub(crate) struct Routers {
     pub(crate) normal: Router,
-    /// For connections that there is no room for. It must answer within [`REFUSAL_TIME`].
+    /// The router for connections that find the server full. It must answer within
+    /// [`REFUSAL_TIMEOUT`].
     pub(crate) when_full: Router,
 }
 
-/// Serves up to `most` connections at once, until `stop`. It returns when the requests that were
-/// then under way have been answered, or have run out of time. WebSockets outlive it.
+/// Serves up to `max` connections at once, until `stop` completes. It returns when the requests
+/// that were then under way have been answered, or have timed out. WebSockets outlive it.
 pub(crate) async fn serve(
     listener: std::net::TcpListener,
     routers: Routers,
-    most: usize,
+    max: usize,
     stop: impl Future,
 ) {
     let listener = TcpListener::from_std(listener).expect("it came from this runtime");
     let (state, mut connections) = (watch::Sender::new(State::Normal), JoinSet::new());
     tokio::select! {
-        () = accept(listener, routers, most, &state, &mut connections) => {}
+        () = accept(listener, routers, max, &state, &mut connections) => {}
         _ = stop => {}
     }
     state.send_replace(State::Stopping);
@@ -74,7 +77,7 @@ pub(crate) async fn serve(
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Normal,
-    /// A new connection found no room.
+    /// A new connection found no free slot, so idle connections should close.
     Crowded,
     Stopping,
 }
@@ -85,29 +88,30 @@ pub(crate) struct Slot {
     _permit: Arc<OwnedSemaphorePermit>,
 }
 
-/// Room for a number of connections.
-struct Pool {
+/// A fixed number of connection slots.
+struct SlotPool {
     permits: Arc<Semaphore>,
-    patience: Duration,
+    max_wait: Duration,
     was_full: bool,
 }
 
-impl Pool {
-    fn new(size: usize, patience: Duration) -> Self {
-        Self { permits: Semaphore::new(size).into(), patience, was_full: false }
+impl SlotPool {
+    fn new(size: usize, max_wait: Duration) -> Self {
+        Self { permits: Semaphore::new(size).into(), max_wait, was_full: false }
     }
 
     fn is_full(&self) -> bool {
         self.permits.available_permits() == 0
     }
 
-    /// After a wait in vain it waits no more until there is room, so that a queue is refused promptly.
+    /// Takes a slot, waiting a while if none is free. After one wait has timed out, later calls do
+    /// not wait until a slot has been free again, so that a backlog is refused quickly.
     async fn take(&mut self) -> Option<Slot> {
         let permits = self.permits.clone();
         let permit = if self.was_full {
             permits.try_acquire_owned().ok()
         } else {
-            timeout(self.patience, permits.acquire_owned()).await.ok().and_then(Result::ok)
+            timeout(self.max_wait, permits.acquire_owned()).await.ok().and_then(Result::ok)
         };
         self.was_full = permit.is_none();
         permit.map(|permit| Slot { _permit: permit.into() })
@@ -117,14 +121,14 @@ impl Pool {
 async fn accept(
     listener: TcpListener,
     routers: Routers,
-    most: usize,
+    max: usize,
     state: &watch::Sender<State>,
     connections: &mut JoinSet<()>,
 ) {
     let (mut served, mut refused) =
-        (Pool::new(most, WAIT_FOR_ROOM), Pool::new(REFUSALS, REFUSAL_TIME));
+        (SlotPool::new(max, SLOT_TIMEOUT), SlotPool::new(REFUSALS, REFUSAL_TIMEOUT));
     let warning = Warning::default();
-    let enter = |new| state.send_if_modified(|old| std::mem::replace(old, new) != new);
+    let set_state = |new| state.send_if_modified(|old| std::mem::replace(old, new) != new);
     loop {
         let stream = match listener.accept().await {
             Ok((stream, _)) => stream,
@@ -136,26 +140,26 @@ async fn accept(
         };
         while connections.try_join_next().is_some() {}
         if served.is_full() {
-            enter(State::Crowded);
+            set_state(State::Crowded);
         }
         if let Some(slot) = served.take().await {
-            enter(State::Normal);
+            set_state(State::Normal);
             let retire = time_to_retire(state.subscribe()).boxed();
             connections
                 .spawn(serve_connection(stream, routers.normal.clone(), slot, retire).boxed());
         } else {
-            warning
-                .log(format_args!("a request was refused: all {most} HTTP connections are busy"));
-            // With no room even for that, the connection is just closed.
+            warning.log(format_args!("a request was refused: all {max} HTTP connections are busy"));
+            // If there is no slot even for a refusal, the connection is just closed.
             if let Some(slot) = refused.take().await {
                 let refusing = serve_connection(
                     stream,
                     routers.when_full.clone(),
                     slot,
-                    sleep(REFUSAL_TIME).boxed(),
+                    sleep(REFUSAL_TIMEOUT).boxed(),
                 );
-                connections
-                    .spawn(async { timeout(REFUSAL_TIME, refusing).await.unwrap_or(()) }.boxed());
+                connections.spawn(
+                    async { timeout(REFUSAL_TIMEOUT, refusing).await.unwrap_or(()) }.boxed(),
+                );
             }
         }
     }
@@ -168,8 +172,9 @@ async fn time_to_retire(mut state: watch::Receiver<State>) {
     }
 }
 
-/// After `retire`, an idle connection closes at once, and a busy one when it has been answered.
-/// This also ends when the connection becomes a WebSocket, which has limits of its own.
+/// Serves one connection. Once `retire` completes, an idle connection closes at once, and a busy
+/// one closes after its response. This also returns when the connection becomes a WebSocket, which
+/// has limits of its own.
 ///
 /// It is not generic, since each instance would compile all of hyper's server again.
 async fn serve_connection(
@@ -179,7 +184,7 @@ async fn serve_connection(
     retire: BoxFuture<'static, ()>,
 ) {
     let Ok(peer) = stream.peer_addr() else { return };
-    // A tile must not wait to share a packet.
+    // Nagle's algorithm would delay each tile while it waits for more data.
     let _ = stream.set_nodelay(true);
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(move |mut request: Request<Incoming>| {
@@ -188,7 +193,7 @@ async fn serve_connection(
         routes.call(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(limits::GREETING).max_buf_size(16 << 10);
+    http.timer(TokioTimer::new()).header_read_timeout(limits::HELLO_TIMEOUT).max_buf_size(16 << 10);
     let connection = http.serve_connection(TokioIo::new(stream), service).with_upgrades();
     tokio::pin!(connection);
     tokio::select! {
@@ -196,7 +201,7 @@ async fn serve_connection(
         _ = &mut connection => return,
         _ = retire => connection.as_mut().graceful_shutdown(),
     }
-    let _ = timeout(LAST_REQUEST, connection).await;
+    let _ = timeout(LAST_REQUEST_TIMEOUT, connection).await;
 }
 
 #[cfg(test)]
@@ -214,7 +219,7 @@ mod tests {
         let mut client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let (stream, _) = listener.accept().await.unwrap();
         let echo = Router::new().route("/", post(|body: String| async { body }));
-        let slot = Pool::new(1, REFUSAL_TIME).take().await.unwrap();
+        let slot = SlotPool::new(1, REFUSAL_TIMEOUT).take().await.unwrap();
         let (retire, retired) = oneshot::channel::<()>();
         let (has_retired, wait_until_retired) = oneshot::channel();
         let retiring = async {

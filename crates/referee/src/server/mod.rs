@@ -1,8 +1,8 @@
 //! The referee's server, and its site.
 //!
-//! Sockets only carry messages. One thread, the `writer`, makes every decision and every write, and
-//! gets many players' moves onto the disk together before any of them is answered. Standings, pages,
-//! uploads, reviews and watchers have threads of lower priority.
+//! Sockets only carry messages. One thread, the `writer`, makes every decision and every write. It
+//! commits many players' moves to disk together (a group commit) before it answers any of them.
+//! Standings, pages, uploads, reviews and watchers have threads of lower priority.
 //!
 //! Each layer uses only those below it:
 //!
@@ -10,12 +10,12 @@
 //! |---|---|
 //! | `routes` | a handler for each path, and the WebSockets |
 //! | `services` | caches, queues and background tasks |
-//! | `writer`, `reader`, `worker` | the ways to the database, and threads for slow work |
-//! | `listener`, `capacity`, `clock`, `failure`, `warnings` | connections, the time, and errors |
+//! | `writer`, `reader`, `worker` | access to the database, and threads for slow work |
+//! | `listener`, `capacity`, `clock`, `http_error`, `warnings` | connections, the time, and errors |
 
 mod capacity;
 mod clock;
-mod failure;
+mod http_error;
 mod listener;
 mod reader;
 mod routes;
@@ -46,7 +46,7 @@ use self::writer::{Checkpoints, Writer, WriterHandle};
 use crate::store::lock::ServerLock;
 use crate::{Error, Referee};
 
-/// A server that is listening, and has its data folder to itself.
+/// A server that is listening, and holds the lock on its data folder.
 #[derive(Debug)]
 pub struct Server {
     referee: Referee,
@@ -67,8 +67,8 @@ impl Server {
 
     /// Listens on an address such as `127.0.0.1:2048`. Port 0 picks a free one.
     ///
-    /// `public_url` is where players reach it, if that is not the address itself. It is stored,
-    /// in place of the last [`Referee::public_url`].
+    /// `public_url` is where players reach the server, if that is not the address itself. It is
+    /// stored, in place of the last [`Referee::public_url`].
     pub fn bind(
         referee: Referee,
         listen: &str,
@@ -80,13 +80,14 @@ impl Server {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         let runtime =
             runtime.worker_threads(workers).enable_all().build().map_err(Error::system)?;
-        let bound =
-            runtime.block_on(listener::listen(listen)).and_then(|it| Ok((it.local_addr()?, it)));
+        let bound = runtime
+            .block_on(listener::listen(listen))
+            .and_then(|socket| Ok((socket.local_addr()?, socket)));
         let (address, listener) =
             bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
         let url = public_url.clone().unwrap_or_else(|| url_of(address));
         let run = referee.db.transaction(|tx| tx.start_run(&url, public_url.as_ref()))?;
-        lock.note_run(run)?;
+        lock.record_run(run)?;
         Ok(Self {
             referee,
             listener,
@@ -101,8 +102,8 @@ impl Server {
         })
     }
 
-    /// Sets the bytes that uploads may take up in all. With 0 it takes none, but still shows those
-    /// that it has.
+    /// Sets the total bytes that uploads may take up. With 0, the server accepts no uploads, but
+    /// still shows those that it has.
     #[must_use]
     pub fn with_upload_room(self, bytes: u64) -> Self {
         Self { upload_room: bytes, ..self }
@@ -114,27 +115,27 @@ impl Server {
         Self { clock: Box::new(clock), ..self }
     }
 
-    /// The address that it listens on.
+    /// The address that the server listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Where players reach it.
+    /// The URL at which players reach the server.
     pub fn url(&self) -> &BaseUrl {
         &self.url
     }
 
-    /// The public key that it seals with.
+    /// The public key that verifies the server's seals.
     pub fn key(&self) -> RefereeKey {
         self.referee.key()
     }
 
-    /// Serves until `wait_for_stop`, which is given a thread of its own, returns. Requests that are
+    /// Serves until `wait_for_stop` returns, which runs on a thread of its own. Requests that are
     /// under way then have a few seconds to finish.
     ///
-    /// Whatever it answers is on disk first. If the disk fails to store something, it stops.
+    /// Every change is on disk before it is answered. If an fsync fails, the server stops.
     pub fn run(self, wait_for_stop: impl FnOnce() + Send + 'static) -> Result<(), Error> {
-        // Otherwise each caller's crate would compile the whole server again.
+        // Without the box, each caller's crate would compile the whole generic server again.
         self.run_boxed(Box::new(wait_for_stop))
     }
 
@@ -154,7 +155,7 @@ impl Server {
             workers: &workers,
             runtime: runtime.handle(),
             watchers_runtime: watchers.handle(),
-            most_watchers: capacity.watchers,
+            max_watchers: capacity.watchers,
             upload_room: self.upload_room,
         })?;
         let state = Arc::new(AppState {
@@ -181,7 +182,7 @@ impl Server {
         let routers = routes::routers(state.clone());
         let serving = async move {
             listener::serve(listener, routers, capacity.http, stopped).await;
-            // Only now, since a request under way may have something to write.
+            // The writer stops last, since a request under way may have something to write.
             handle.stop();
         };
         runtime.spawn(serving.boxed());
@@ -192,7 +193,7 @@ impl Server {
         watchers.shutdown_background();
         runtime.shutdown_timeout(Duration::from_secs(1));
         outcome?;
-        lock.note_run(folder.end_run(clock.now())?)
+        lock.record_run(folder.end_run(clock.now())?)
     }
 }
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use tokio::sync::{Mutex, oneshot};
 
-use super::failure::Failure;
+use super::http_error::HttpError;
 use crate::Result;
 use crate::store::Database;
 use crate::store::contests::Contest;
-use crate::store::games::{Game, Key};
+use crate::store::games::{GameKey, StoredGame};
 
-/// One connection that all requests share, so it is only for quick queries.
+/// One database connection that all requests share, so it is only for quick queries.
 #[derive(Clone)]
 pub(crate) struct Reader(Arc<Mutex<Option<Database>>>);
 
@@ -22,10 +22,10 @@ impl Reader {
     pub(crate) async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(&Database) -> Result<T> + Send + 'static,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, HttpError> {
         let (reply, answer) = oneshot::channel();
         self.run(Box::new(move |db| _ = reply.send(query(db)))).await;
-        Ok(answer.await.map_err(|_| Failure::unavailable())??)
+        Ok(answer.await.map_err(|_| HttpError::unavailable())??)
     }
 
     /// The query is boxed so that tokio's task code is compiled once, and not for each query.
@@ -34,12 +34,12 @@ impl Reader {
         let _ = tokio::task::spawn_blocking(move || db.as_ref().map(query)).await;
     }
 
-    pub(crate) async fn game(&self, key: Key) -> Result<Option<Game>, Failure> {
+    pub(crate) async fn game(&self, key: GameKey) -> Result<Option<StoredGame>, HttpError> {
         self.read(move |db| db.game(key)).await
     }
 
-    pub(crate) async fn contest(&self, name: &str) -> Result<Contest, Failure> {
-        let name = name.parse().map_err(|_| Failure::no_contest())?;
+    pub(crate) async fn contest(&self, name: &str) -> Result<Contest, HttpError> {
+        let name = name.parse().map_err(|_| HttpError::no_contest())?;
         self.read(move |db| db.contest(name)).await
     }
 

@@ -1,4 +1,4 @@
-//! Warnings that any visitor can cause, and that therefore must not be able to flood the log.
+//! Rate-limited warnings. Any client can cause these, so they must not be able to flood the log.
 
 use std::fmt::Display;
 use std::num::NonZeroU32;

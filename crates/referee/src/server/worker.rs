@@ -1,27 +1,29 @@
-//! Threads for work that must give way to play.
+//! Low-priority threads for work that must not delay play.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use tokio::sync::{Semaphore, oneshot};
 
-use super::failure::Failure;
+use super::http_error::HttpError;
 use crate::Error;
 
-/// Inputs in memory at once: one is worked on while the next is loaded.
+/// How many large inputs are in memory at once: one is processed while the next is loaded.
 const LOADED_INPUTS: usize = 2;
 
-/// How readily a thread gives way to others, as a Unix niceness.
+/// A thread's priority, as a Unix nice value.
 #[derive(Clone, Copy)]
 pub(crate) enum Priority {
-    /// Any lower, and a thread would be kept waiting while it holds one of SQLite's shared locks.
+    /// For threads that read the database. At any lower priority, one could be starved while it
+    /// holds one of SQLite's shared locks.
     Reading = 3,
     Low = 10,
     Idle = 19,
 }
 
 impl Priority {
-    /// Only on Linux can one thread have a priority of its own.
+    /// Sets the calling thread's priority. That is possible only on Linux, so elsewhere this does
+    /// nothing.
     pub(crate) fn apply(self) {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::setpriority_process(None, self as i32);
@@ -45,11 +47,11 @@ impl Workers {
     }
 }
 
-/// One thread, which takes work in order. Whatever that work gives to `rayon` stays on it.
+/// One thread that runs jobs in order. Any `rayon` work inside a job stays on that thread.
 #[derive(Clone)]
 pub(crate) struct Worker {
     pool: Arc<rayon::ThreadPool>,
-    room: Arc<Semaphore>,
+    queue_slots: Arc<Semaphore>,
     loaded: Arc<Semaphore>,
 }
 
@@ -57,45 +59,46 @@ impl Worker {
     pub(crate) fn start(
         name: &'static str,
         priority: Priority,
-        most_waiting: usize,
+        max_waiting: usize,
     ) -> Result<Self, Error> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(1)
             .thread_name(move |_| name.into())
             .start_handler(move |_| priority.apply())
-            // Without a handler, a fault in one page would end every game.
+            // Without a handler, a panic in one page would abort the process, and so every game.
             .panic_handler(drop);
         let pool = pool.build().map_err(Error::system)?;
         Ok(Self {
             pool: pool.into(),
-            room: Semaphore::new(most_waiting).into(),
+            queue_slots: Semaphore::new(max_waiting).into(),
             loaded: Semaphore::new(LOADED_INPUTS).into(),
         })
     }
 
-    /// `None` if too much is waiting already.
+    /// Runs `work` on the thread. Returns `None` if the queue is full.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {
-        let place = self.room.clone().try_acquire_owned().ok()?;
-        self.spawn(place, work).await
+        let slot = self.queue_slots.clone().try_acquire_owned().ok()?;
+        self.spawn(slot, work).await
     }
 
     /// As [`Worker::run`], for work with a large input. That is loaded only when its turn is near,
     /// so that the queue takes no memory.
     pub(crate) async fn load_and_run<I: Send + 'static, T: Send + 'static>(
         &self,
-        load: impl Future<Output = Result<I, Failure>>,
+        load: impl Future<Output = Result<I, HttpError>>,
         work: impl FnOnce(I) -> T + Send + 'static,
-    ) -> Result<T, Failure> {
-        let place = self.room.clone().try_acquire_owned().map_err(|_| Failure::busy())?;
-        let turn = self.loaded.clone().acquire_owned().await.map_err(|_| Failure::busy())?;
+    ) -> Result<T, HttpError> {
+        let slot = self.queue_slots.clone().try_acquire_owned().map_err(|_| HttpError::busy())?;
+        let input_slot =
+            self.loaded.clone().acquire_owned().await.map_err(|_| HttpError::busy())?;
         let input = load.await?;
-        self.spawn((place, turn), move || work(input)).await.ok_or_else(Failure::busy)
+        self.spawn((slot, input_slot), move || work(input)).await.ok_or_else(HttpError::busy)
     }
 
-    /// The permits are held until the work is over, even if its caller has gone.
+    /// Runs `work`, and holds the permits until it is over, even if the caller has gone.
     async fn spawn<T: Send + 'static>(
         &self,
         permits: impl Send + 'static,

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
-/// Cargo notices a change to any of these, but a new file only when it next builds this crate.
+/// The embedded files. Cargo notices a change to any of them, but notices a new file only when it
+/// next builds this crate.
 static WEB: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 
 /// Each file's name and contents.
@@ -14,7 +15,7 @@ pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     viewer.chain(WEB.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))))
 }
 
-/// `assets/DIGEST/`, which changes whenever one of the files does.
+/// The folder's path, `assets/DIGEST/`, which changes whenever one of the files does.
 pub(crate) fn folder() -> &'static str {
     static FOLDER: LazyLock<String> = LazyLock::new(|| {
         let digest = all().fold(Sha256::new(), |digest, (_, bytes)| digest.chain_update(bytes));

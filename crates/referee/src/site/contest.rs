@@ -11,7 +11,8 @@ use super::playing::Playing;
 use super::standings::{LinkedStanding, Table};
 use super::{decisions, filters, playing, words};
 
-/// Few enough for the page to keep within its weight, with the longest names and the most games.
+/// Few enough for the page to stay within its size limit, even with the longest names and the most
+/// games.
 const ROWS_PER_PAGE: usize = 25;
 
 #[derive(Template)]
@@ -25,13 +26,13 @@ struct Page<'a> {
     link: Link,
     query: &'a Query,
     entrants: usize,
-    /// How many of the entrants the query asks for.
+    /// How many of the entrants match the query.
     found: usize,
     table: Table<'a>,
     pages: Pages,
     playing: playing::List<'a>,
     decisions: decisions::List<'a>,
-    /// With those that are too old to be listed.
+    /// The number of decisions, including those that are too old to be listed.
     decision_count: usize,
 }
 

@@ -5,7 +5,7 @@ use replay2048_contest::Decision;
 
 use super::{filters, words};
 
-/// With no more than these, a contest's page stays small whatever was decided.
+/// The most decisions that a contest's page lists, so that it stays small.
 pub(crate) const BRIEF_DECISIONS: u32 = 8;
 
 #[derive(Template)]

@@ -9,9 +9,9 @@ use super::paging::{self, Pages};
 use super::standings::{LinkedStanding, Table};
 use super::{decisions, filters, words};
 
-/// More than on a contest's page, since the only search is the browser's.
+/// An export has longer pages than the site, since its only search is the browser's.
 const ROWS_PER_PAGE: usize = 250;
-/// A static host sends no policy.
+/// The content security policy. It goes in the page, since a static host sends no such header.
 const POLICY: &str =
     "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; form-action 'none'";
 
@@ -29,12 +29,13 @@ struct Page<'a> {
     decisions: decisions::List<'a>,
 }
 
-/// The file with that page of the standings, counted from 1.
+/// The file name of a page of the standings, counted from 1.
 pub(crate) fn standings_file(number: usize) -> String {
     if number == 1 { "index.html".into() } else { format!("standings-{number}.html") }
 }
 
-/// Each page of the standings, in order. `assets` is their folder, ending in a slash.
+/// Renders each page of the standings, in order. `assets` is the folder of their styles, ending in
+/// a slash.
 pub(crate) fn standings(
     manifest: &Manifest,
     standings: &[LinkedStanding],

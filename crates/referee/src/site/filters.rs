@@ -1,4 +1,4 @@
-//! `record::text`, for templates.
+//! Template filters that wrap the functions of `replay2048_record::text`.
 
 #![expect(unreachable_pub, reason = "`filter_fn` makes public methods")]
 
@@ -7,7 +7,7 @@ use std::fmt::Display;
 use askama::{Result, Values, filter_fn};
 use replay2048_record::text;
 
-/// A template lends a number through any depth of references.
+/// A number behind any depth of references, which is how templates pass one.
 pub(super) trait Number {
     fn get(&self) -> u64;
 }
@@ -41,6 +41,6 @@ pub(super) fn counted(number: impl Number, _: &dyn Values, thing: &str) -> Resul
 }
 
 #[filter_fn]
-pub(super) fn printable(words: impl Display, _: &dyn Values) -> Result<String> {
-    Ok(text::printable(&words.to_string()).into())
+pub(super) fn printable(value: impl Display, _: &dyn Values) -> Result<String> {
+    Ok(text::printable(&value.to_string()).into())
 }

@@ -14,15 +14,15 @@ use super::{playing, words};
 
 const CONTESTS_PER_PAGE: usize = 20;
 
-/// What the front page tells.
+/// The data for the front page.
 pub(crate) struct Front<'a> {
     pub(crate) url: &'a BaseUrl,
     pub(crate) key: RefereeKey,
     pub(crate) now: Moment,
-    /// The oldest first, each with its number of players.
+    /// The contests, oldest first, each with its number of players.
     pub(crate) contests: Vec<(Listing, u32)>,
     pub(crate) playing: &'a [Playing],
-    /// The largest upload, unless uploads are off.
+    /// The size limit of an upload, or `None` if uploads are off.
     pub(crate) upload_bytes: Option<usize>,
 }
 

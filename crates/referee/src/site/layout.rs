@@ -1,4 +1,4 @@
-//! What every page has: `layout.html`.
+//! The data for `layout.html`, which every page extends.
 
 use replay2048_media::palette::Palette;
 
@@ -14,7 +14,8 @@ pub(super) struct Head {
 }
 
 impl Head {
-    /// For a page that the server serves. `root` leads from it to the front page.
+    /// Makes the head of a page that the server serves. `root` is the relative link from that page
+    /// to the front page.
     pub(super) fn new(root: &str, title: impl ToString, description: impl ToString) -> Self {
         Self {
             title: title.to_string(),
@@ -24,7 +25,7 @@ impl Head {
         }
     }
 
-    /// Four tiles, as a `data:` address.
+    /// The site's icon, four tiles, as a `data:` URL.
     pub(super) fn icon() -> String {
         let tiles = [(0, 0, 3), (8, 0, 4), (0, 8, 5), (8, 8, 8)].map(|(x, y, exponent)| {
             let fill = hex::encode(Palette::LIGHT.tile(exponent));

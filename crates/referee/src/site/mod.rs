@@ -1,4 +1,4 @@
-//! The site's pages, as text. Nothing here reads a clock, a file or the database.
+//! Rendering the site's pages to strings. Nothing here reads a clock, a file or the database.
 //!
 //! A page loads under 70 KB, compressed, besides its game. Everything but playing, watching and
 //! uploading can be read without JavaScript.

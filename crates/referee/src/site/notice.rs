@@ -8,17 +8,17 @@ use super::layout::Head;
 #[derive(Template)]
 #[template(path = "notice.html")]
 pub(super) struct Notice {
-    /// Its title and description are what is said.
+    /// The head's title and description are also the page's text.
     pub(super) head: Head,
-    /// The label and the link of the way on.
+    /// The label and the target of the link that leads on from the page.
     pub(super) onward: (String, String),
 }
 
-/// A page that says what went wrong. `root` leads from it to the front page. `words` are an
-/// error's, with no capital or full stop.
-pub(crate) fn problem(root: &str, title: &str, words: &str) -> String {
+/// Renders an error page. `root` is the relative link to the front page. `message` has no capital
+/// or full stop.
+pub(crate) fn problem(root: &str, title: &str, message: &str) -> String {
     let title = capitalised(&title.to_lowercase());
-    let head = Head::new(root, title, capitalised(&printable(words)) + ".");
+    let head = Head::new(root, title, capitalised(&printable(message)) + ".");
     Notice { head, onward: ("See the contests".into(), root.into()) }.to_string()
 }
 

@@ -1,22 +1,22 @@
-//! Long lists, a page at a time.
+//! Splitting long lists into pages, and the query string that picks a page or a player.
 
 use replay2048_contest::names::Search;
 
 /// Where one page stands among the others.
 pub(super) struct Pages {
-    /// From 1.
+    /// The page's number, from 1.
     pub(super) number: usize,
     pub(super) count: usize,
     pub(super) previous: Option<String>,
     pub(super) next: Option<String>,
 }
 
-/// An empty list has one page.
+/// The number of pages. An empty list has one.
 pub(super) fn count(items: usize, per_page: usize) -> usize {
     items.div_ceil(per_page).max(1)
 }
 
-/// The page with that number, or else the nearest. `link` gives any page's address.
+/// Returns the page with that number, or else the nearest one. `link` gives the URL of any page.
 pub(super) fn page<T>(
     items: &[T],
     per_page: usize,
@@ -31,14 +31,14 @@ pub(super) fn page<T>(
     (shown, Pages { number, count, previous, next })
 }
 
-/// What follows the `?` of a page's address. Whatever makes no sense is ignored.
+/// A page's query string. Unknown keys and invalid values are ignored.
 #[derive(Default)]
 pub(crate) struct Query {
     pub(super) page: usize,
-    /// Part of a name.
+    /// Part of a name to search for.
     pub(super) find: String,
     search: Search,
-    /// A whole name.
+    /// The exact name of one player to show.
     pub(super) player: Option<String>,
 }
 
@@ -80,12 +80,15 @@ impl Query {
     }
 }
 
-/// What is not ASCII is left for the browser to escape, so that a name in a link compresses as a
-/// repeat of the name in its row.
+/// Percent-encodes text for a query. Non-ASCII characters are left for the browser to encode, so
+/// that a name in a link compresses as a repeat of the name in its row.
 fn escaped(text: &str) -> String {
-    let escape = |symbol: char| match symbol.is_ascii() && !symbol.is_ascii_alphanumeric() {
-        true => format!("%{:02X}", u32::from(symbol)),
-        false => symbol.into(),
+    let escape = |symbol: char| {
+        if symbol.is_ascii() && !symbol.is_ascii_alphanumeric() {
+            format!("%{:02X}", u32::from(symbol))
+        } else {
+            symbol.into()
+        }
     };
     text.chars().map(escape).collect()
 }

@@ -7,10 +7,10 @@ use replay2048_contest::{Count, Terms};
 use super::paging::Query;
 use super::{filters, words};
 
-/// With no more than these in each row, a page of rows is small whatever the terms.
+/// The most games in a brief row, so that a page stays small whatever the terms.
 const BRIEF_GAMES: usize = 5;
 
-/// A player's place, with the address of each game that counts.
+/// A player's standing, with the link to each game that counts.
 pub(crate) struct LinkedStanding {
     pub(crate) standing: Standing,
     pub(crate) pages: Vec<String>,
@@ -34,12 +34,12 @@ impl Table<'_> {
         }
     }
 
-    /// The exponent of the tile that a leader's rank stands on.
+    /// The exponent of the tile whose colour marks each of the top three ranks.
     fn medal(rank: &usize) -> Option<u8> {
         [11, 1, 3].get(rank - 1).copied()
     }
 
-    /// Otherwise one game counts, and the score is its link.
+    /// Whether a row lists several games. Otherwise one game counts, and the score links to it.
     fn lists_games(&self) -> bool {
         matches!(self.terms.count, Count::Mean(games) if games.get() > 1)
     }
@@ -48,8 +48,8 @@ impl Table<'_> {
         &self,
         row: &'r LinkedStanding,
     ) -> impl Iterator<Item = (&'r GameResult, &'r String)> {
-        let most = if self.is_brief { BRIEF_GAMES } else { usize::MAX };
-        row.standing.contestant.games.iter().zip(&row.pages).take(most)
+        let max = if self.is_brief { BRIEF_GAMES } else { usize::MAX };
+        row.standing.contestant.games.iter().zip(&row.pages).take(max)
     }
 
     fn reason(&self, row: &LinkedStanding) -> Option<String> {
@@ -68,6 +68,7 @@ impl Table<'_> {
         self.rows.iter().any(|row| !row.standing.contestant.flags().is_empty())
     }
 
+    /// The number of games on this page that have not been checked for flags yet.
     fn unstudied(&self) -> usize {
         self.rows.iter().map(|row| row.standing.contestant.awaiting_flags()).sum()
     }

@@ -20,11 +20,11 @@ struct Page<'a> {
 pub(crate) fn watch(terms: &Terms, player: &str, attempt: u32, commitment: &[u8; 32]) -> String {
     let contest = terms.name;
     if terms.watch == Watching::Off {
-        let words = format!(
+        let message = format!(
             "The terms of {contest} forbid it, since a watcher could advise the player. \
              When the game has ended, this address leads to it."
         );
-        let head = Head::new("../", "This game cannot be watched", words);
+        let head = Head::new("../", "This game cannot be watched", message);
         let onward = ("See the standings".into(), format!("../c/{contest}"));
         return Notice { head, onward }.to_string();
     }

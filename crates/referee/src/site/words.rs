@@ -6,24 +6,28 @@ pub(super) use replay2048_contest::words::{at_the_close, in_full, utc};
 use replay2048_record::Moment;
 use replay2048_record::text::{counted, printable};
 
-/// One line: `4x4 classic · best game · 3 attempts · by invitation`.
+/// The terms in one line, such as `4x4 classic · best game · 3 attempts · by invitation`.
 pub(super) fn in_brief(terms: &Terms) -> String {
-    summary(terms).iter().map(|part| unbroken(part)).collect::<Vec<_>>().join(" · ")
+    summary(terms).iter().map(|part| non_breaking(part)).collect::<Vec<_>>().join(" · ")
 }
 
 pub(super) fn players(count: u32) -> String {
-    unbroken(&if count == 0 { "no players yet".into() } else { counted(count as usize, "player") })
+    non_breaking(&if count == 0 {
+        "no players yet".into()
+    } else {
+        counted(count as usize, "player")
+    })
 }
 
-fn unbroken(words: &str) -> String {
+fn non_breaking(words: &str) -> String {
     words.replace(' ', "\u{a0}")
 }
 
 /// An organiser's reason, made printable. A brief one is cut short, so that its page stays small.
 pub(super) fn reason(reason: &str, is_brief: bool) -> String {
-    match cut_in_reason(reason).filter(|_| is_brief) {
-        Some(cut) => format!("{}…", printable(&reason[..cut])),
-        None => printable(reason).into(),
+    match cut_in_reason(reason) {
+        Some(cut) if is_brief => format!("{}…", printable(&reason[..cut])),
+        _ => printable(reason).into(),
     }
 }
 
@@ -34,11 +38,11 @@ pub(super) fn cut_in_reason(reason: &str) -> Option<usize> {
 }
 
 pub(super) fn time_left(until: &Moment, now: &Moment) -> String {
-    length(until.since(*now).as_millis().div_ceil(1000) as u64)
+    format_duration(until.since(*now).as_millis().div_ceil(1000) as u64)
 }
 
-/// The two largest units, as `times.js` writes them: `2 d 3 h`, `4 min 0 s`.
-fn length(seconds: u64) -> String {
+/// Formats a duration by its two largest units, as `times.js` does: `2 d 3 h`, `4 min 0 s`.
+fn format_duration(seconds: u64) -> String {
     let units = [(seconds / 86_400, "d"), (seconds / 3600 % 24, "h"), (seconds / 60 % 60, "min")];
     let units = units.into_iter().skip_while(|&(count, _)| count == 0).chain([(seconds % 60, "s")]);
     let parts: Vec<_> = units.take(2).map(|(count, unit)| format!("{count}\u{a0}{unit}")).collect();
@@ -50,8 +54,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_length_of_time_has_its_two_largest_units() {
-        let lengths = [0, 59, 60, 3599, 3600, 90_061].map(|it| length(it).replace('\u{a0}', " "));
+    fn a_duration_is_shown_in_its_two_largest_units() {
+        let lengths = [0, 59, 60, 3599, 3600, 90_061]
+            .map(|seconds| format_duration(seconds).replace('\u{a0}', " "));
         assert_eq!(lengths, ["0 s", "59 s", "1 min 0 s", "59 min 59 s", "1 h 0 min", "1 d 1 h"]);
     }
 }

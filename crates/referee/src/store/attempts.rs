@@ -17,7 +17,7 @@ use crate::{Error, Result};
 
 /// An attempt that has started and has no seal.
 #[derive(Clone)]
-pub(crate) struct UnderWay {
+pub(crate) struct AttemptUnderWay {
     pub(crate) id: i64,
     pub(crate) variant: Variant,
     pub(crate) attempt: Attempt,
@@ -25,7 +25,7 @@ pub(crate) struct UnderWay {
     clock_steps: i64,
 }
 
-impl UnderWay {
+impl AttemptUnderWay {
     pub(crate) fn deal(&self) -> Deal {
         Deal::new(self.attempt.secret, self.attempt.nonce)
     }
@@ -36,7 +36,8 @@ impl UnderWay {
         Duration::from_millis(millis.max(0) as u64)
     }
 
-    /// Its game, sealed. That ends at `ended` or with its last move, whichever is later.
+    /// Returns the attempt's sealed game and its end time, which is `ended` or the time of its last
+    /// move, whichever is later.
     pub(super) fn sealed(
         &self,
         signer: &Signer,
@@ -63,9 +64,9 @@ const UNDER_WAY: &str =
     "SELECT attempts.id, name, number, secret, nonce, started, is_bot, clock_steps
     FROM attempts JOIN players ON players.id = player WHERE ending IS NULL";
 
-/// An attempt, as a watcher asks for it.
+/// An attempt that a watcher has looked up by its commitment.
 #[derive(Clone)]
-pub(crate) struct Watched {
+pub(crate) struct WatchedAttempt {
     pub(crate) id: i64,
     pub(crate) contest: Contest,
     pub(crate) player_id: i64,
@@ -79,18 +80,18 @@ impl Database {
         &self,
         contest: &Contest,
         player: i64,
-    ) -> Result<Option<UnderWay>> {
+    ) -> Result<Option<AttemptUnderWay>> {
         let mut query = self.sql.prepare_cached(&format!("{UNDER_WAY} AND player = ?"))?;
-        Ok(query.query_one([player], |row| UnderWay::read(row, contest)).optional()?)
+        Ok(query.query_one([player], |row| AttemptUnderWay::read(row, contest)).optional()?)
     }
 
-    pub(crate) fn attempts_under_way(&self, contest: &Contest) -> Result<Vec<UnderWay>> {
+    pub(crate) fn attempts_under_way(&self, contest: &Contest) -> Result<Vec<AttemptUnderWay>> {
         let mut query = self.sql.prepare_cached(&format!("{UNDER_WAY} AND contest = ?"))?;
-        let attempts = query.query_map([contest.id], |row| UnderWay::read(row, contest))?;
+        let attempts = query.query_map([contest.id], |row| AttemptUnderWay::read(row, contest))?;
         Ok(attempts.collect::<Result<_, _>>()?)
     }
 
-    /// In every contest.
+    /// The ids of the attempts under way in every contest.
     pub(crate) fn attempt_ids_under_way(&self) -> Result<HashSet<i64>> {
         let mut query = self.sql.prepare_cached("SELECT id FROM attempts WHERE ending IS NULL")?;
         Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
@@ -114,9 +115,9 @@ impl Database {
         contest: &Contest,
         player: i64,
     ) -> Result<Option<NonZeroU32>> {
-        let Some(most) = contest.terms.attempts else { return Ok(None) };
+        let Some(max) = contest.terms.attempts else { return Ok(None) };
         let query = "SELECT count(*) FROM attempts WHERE player = ? AND is_void";
-        Ok(Some(most.saturating_add(self.value(query, [player])?)))
+        Ok(Some(max.saturating_add(self.value(query, [player])?)))
     }
 
     /// The number of the player's latest attempt, or 0.
@@ -129,7 +130,7 @@ impl Database {
         self.value("SELECT open_attempts FROM contests WHERE id = ?", [contest.id])
     }
 
-    /// The message that tells of a sealed attempt.
+    /// Builds the `sealed` message for an attempt.
     pub(crate) fn receipt(&self, attempt: i64) -> Result<Sealed> {
         let mut query = self.sql.prepare_cached(
             "SELECT ending, score, game_id, commitment FROM attempts WHERE id = ?",
@@ -140,7 +141,7 @@ impl Database {
         Ok(Sealed { ending, score: score as u64, id, file, page })
     }
 
-    pub(crate) fn watched_attempt(&self, commitment: &[u8; 32]) -> Result<Option<Watched>> {
+    pub(crate) fn watched_attempt(&self, commitment: &[u8; 32]) -> Result<Option<WatchedAttempt>> {
         let mut query = self.sql.prepare_cached(
             "SELECT attempts.id, contests.name, player, players.name, number, ending IS NOT NULL
              FROM attempts JOIN players ON players.id = player JOIN contests ON contests.id = contest
@@ -151,19 +152,19 @@ impl Database {
         };
         let (id, contest, player_id, player, number, is_sealed): (_, String, _, _, _, _) = row;
         let contest = self.contest(contest.parse().map_err(Error::damaged)?)?;
-        Ok(Some(Watched { id, contest, player_id, player, number, is_sealed }))
+        Ok(Some(WatchedAttempt { id, contest, player_id, player, number, is_sealed }))
     }
 }
 
 impl Transaction<'_> {
-    /// False if it was void already.
+    /// Voids an attempt. Returns false if it was void already.
     pub(crate) fn void_attempt(&self, player: i64, number: u32) -> Result<bool> {
         let update =
             "UPDATE attempts SET is_void = 1 WHERE player = ? AND number = ? AND NOT is_void";
         Ok(self.execute(update, (player, number))? > 0)
     }
 
-    /// Gives the number of attempts that were not void already.
+    /// Voids all of a contest's attempts, and returns how many were not void already.
     pub(crate) fn void_all_attempts(&self, contest: &Contest) -> Result<u32> {
         let update = "UPDATE attempts SET is_void = 1
             WHERE NOT is_void AND player IN (SELECT id FROM players WHERE contest = ?)";
@@ -175,7 +176,7 @@ impl Transaction<'_> {
         contest: &Contest,
         player: i64,
         attempt: Attempt,
-    ) -> Result<UnderWay> {
+    ) -> Result<AttemptUnderWay> {
         let Attempt { number, secret, nonce, started, is_bot, .. } = attempt;
         let mut insert = self.sql.prepare_cached(
             "INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot)
@@ -195,7 +196,7 @@ impl Transaction<'_> {
              WHERE id = (SELECT contest FROM players WHERE id = ? AND NOT is_invited)",
             [player],
         )?;
-        Ok(UnderWay { id, variant: contest.terms.variant(), attempt, clock_steps: 0 })
+        Ok(AttemptUnderWay { id, variant: contest.terms.variant(), attempt, clock_steps: 0 })
     }
 
     pub(crate) fn mark_as_bot(&self, attempt: i64) -> Result<()> {
@@ -208,7 +209,7 @@ impl Transaction<'_> {
         &self,
         signer: &Signer,
         recent: &mut RecentMoves,
-        under_way: &UnderWay,
+        under_way: &AttemptUnderWay,
         ending: Ending,
         ended: Moment,
     ) -> Result<()> {
@@ -219,7 +220,7 @@ impl Transaction<'_> {
             "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ? WHERE id = ?",
             (ending.name(), millis_of(ended), score, &game_id, id),
         )?;
-        self.note_seal(id, &game_id)?;
+        self.record_first_seal(id, &game_id)?;
         // Plain coding is the quickest to write, and every player is waiting.
         self.execute(
             "INSERT INTO sealed_games (attempt, replay) VALUES (?, ?)",
@@ -228,8 +229,12 @@ impl Transaction<'_> {
         recent.forget(self, id)
     }
 
-    /// Seals attempts as they stand, on the organiser's word.
-    pub(crate) fn stop_attempts(&self, signer: &Signer, attempts: &[UnderWay]) -> Result<()> {
+    /// Seals attempts as they stand, because the organiser has stopped them.
+    pub(crate) fn stop_attempts(
+        &self,
+        signer: &Signer,
+        attempts: &[AttemptUnderWay],
+    ) -> Result<()> {
         if attempts.is_empty() {
             return Ok(());
         }

@@ -1,5 +1,5 @@
-//! Backups. One is a copy of the database with one more table, `backup`, which holds the private key
-//! and the time.
+//! Writing backups. A backup is a copy of the database with one more table, `backup`, which holds
+//! the private key and the time.
 
 use std::path::Path;
 use std::{fs, io};
@@ -11,15 +11,15 @@ use tempfile::TempPath;
 use super::{DATABASE, Database, key, millis_of, moment_of};
 use crate::{Error, Result};
 
-/// What a backup says of itself. A plain copy of the database says neither.
+/// The contents of the `backup` table. For a plain copy of the database, both fields are `None`.
 #[derive(Default)]
-pub(super) struct Label {
+pub(super) struct BackupLabel {
     pub(super) made: Option<Moment>,
     pub(super) secret: Option<[u8; 32]>,
 }
 
-impl Label {
-    /// `None` if the database is not marked as a backup.
+impl BackupLabel {
+    /// Reads the label. Returns `None` if the database is not marked as a backup.
     pub(super) fn read(db: &Database) -> Result<Option<Self>> {
         if !db.sql.table_exists(None, "backup")? {
             return Ok(None);
@@ -42,16 +42,16 @@ impl Label {
     }
 }
 
-/// Writes a whole backup or nothing. It only reads the folder, so a running server is not held up, and
-/// the database of an earlier release is not upgraded.
+/// Writes a backup atomically. It only reads the folder, so it does not block a running server, or
+/// migrate a database with an older schema.
 pub(crate) fn write(folder: &Path, file: &Path, overwrite: Overwrite) -> Result<()> {
     let database = folder.join(DATABASE);
     fs::metadata(&database).map_err(Error::in_file(&database))?;
     let db = &Database::connect(folder)?;
     key::load(folder, db.public_key()?)?;
     let path = std::path::absolute(file).map_err(Error::in_file(file))?;
-    let beside = path.parent().unwrap_or(&path);
-    let is_in_data_folder = same_file::is_same_file(beside, folder).unwrap_or(false);
+    let parent = path.parent().unwrap_or(&path);
+    let is_in_data_folder = same_file::is_same_file(parent, folder).unwrap_or(false);
     let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
     if is_in_data_folder && name.as_encoded_bytes().starts_with(b"referee.") {
         return Err(Error::BackupPlace(file.into(), "is one of the referee's own files"));
@@ -59,14 +59,14 @@ pub(crate) fn write(folder: &Path, file: &Path, overwrite: Overwrite) -> Result<
     if fs::symlink_metadata(&path).is_ok_and(|found| !found.is_file()) {
         return Err(Error::BackupPlace(file.into(), "is not a regular file"));
     }
-    let label = Label { made: Some(Moment::now()), secret: Some(key::secret(folder)?) };
-    let draft = labelled_copy(db, &label, beside).map_err(|error| blame_file(error, file))?;
+    let label = BackupLabel { made: Some(Moment::now()), secret: Some(key::secret(folder)?) };
+    let draft = labelled_copy(db, &label, parent).map_err(|error| blame_file(error, file))?;
     match overwrite {
         Overwrite::Replace => draft.persist(&path),
         _ => draft.persist_noclobber(&path),
     }
     .map_err(|failed| Error::in_file(file)(failed.error))?;
-    sync_folder(beside);
+    sync_folder(parent);
     Ok(())
 }
 
@@ -80,8 +80,9 @@ fn blame_file(error: Error, file: &Path) -> Error {
     Error::File { path: file.into(), cause }
 }
 
-/// A copy of the database at one instant, on disk in a private temporary file in `folder`.
-pub(super) fn labelled_copy(db: &Database, label: &Label, folder: &Path) -> Result<TempPath> {
+/// Copies the database at one instant into a private temporary file in `folder`, labels it and
+/// fsyncs it.
+pub(super) fn labelled_copy(db: &Database, label: &BackupLabel, folder: &Path) -> Result<TempPath> {
     let draft = tempfile::Builder::new().prefix(".backup-").tempfile_in(folder);
     let (file, path) = draft.map_err(Error::in_file(folder))?.into_parts();
     // The cast lets through a path that is not UTF-8.

@@ -1,4 +1,5 @@
-//! What the server stores of its clock, so that a step of the system's clock changes no result.
+//! The server's stored time, which keeps a step (a jump) of the system's clock from changing any
+//! result.
 
 use std::time::Duration;
 
@@ -17,9 +18,9 @@ impl Database {
             self.sql
                 .query_one("SELECT clock, ignored_step FROM referee", [], |row| row.try_into())?;
         let system = Moment::now();
-        let servers = millis_of(system).saturating_sub(ignored_step);
-        let is_running = u128::from(servers.abs_diff(stored)) < FRESH_FOR.as_millis();
-        Ok(if is_running { moment_of(servers) } else { system })
+        let server_time = millis_of(system).saturating_sub(ignored_step);
+        let is_running = u128::from(server_time.abs_diff(stored)) < FRESH_FOR.as_millis();
+        Ok(if is_running { moment_of(server_time) } else { system })
     }
 }
 
@@ -42,8 +43,8 @@ impl Transaction<'_> {
         self.save_clock(moment_of(millis_of(now).saturating_add(step)), 0)
     }
 
-    /// For a server that is starting. If the clock was set back while none ran, attempts keep the time
-    /// that they had.
+    /// Resumes the clock when a server starts. If the clock was set back while no server ran,
+    /// attempts keep the elapsed time that they had.
     pub(crate) fn resume_clock(&self, now: Moment) -> Result<()> {
         let stored: i64 = self.value("SELECT clock FROM referee", [])?;
         match millis_of(now).saturating_sub(stored) {

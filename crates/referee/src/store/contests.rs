@@ -14,8 +14,9 @@ use crate::{Error, Result};
 pub(crate) struct Contest {
     pub(crate) id: i64,
     pub(crate) terms: Terms,
-    /// It is higher after any close, and after any change by the organiser.
+    /// A counter that rises with any close, and with any change by the organiser.
     pub(crate) revision: i64,
+    /// Whether the contest has closed and all its attempts have been sealed.
     is_settled: bool,
     reset: Option<Reset>,
 }
@@ -35,7 +36,8 @@ impl Contest {
     }
 }
 
-/// A restore counts for a later contest too, which may have the name of one that was lost.
+/// The query for contests. A restore counts as a reset for later contests too, since one may have
+/// the name of a contest that was lost.
 const CONTESTS: &str = "SELECT id, terms, is_settled, changes, restored, (
         SELECT max(at) FROM decisions WHERE contest = name AND action ->> 'kind' = 'delete'
     ) FROM contests, referee";
@@ -57,7 +59,7 @@ impl Database {
             .collect()
     }
 
-    /// In either case, since a phone may have capitalised the name.
+    /// Finds a contest by name, ignoring case, since a phone may have capitalised the name.
     pub(crate) fn contest(&self, name: ContestName) -> Result<Contest> {
         let mut query = self.sql.prepare_cached(&format!("{CONTESTS} WHERE name = ?"))?;
         let contest = query.query_one([name.as_str()], |row| Ok(read(row))).optional()?;
@@ -74,14 +76,14 @@ impl Transaction<'_> {
         self.announce_change()
     }
 
-    /// It is then open or closed as the new terms say.
+    /// Replaces a contest's terms. The contest is then open or closed as the new terms say.
     pub(crate) fn set_terms(&self, contest: &Contest, terms: &Terms) -> Result<()> {
         let update = "UPDATE contests SET is_settled = 0, terms = ? WHERE id = ?";
         self.execute(update, (json(terms), contest.id))?;
         self.announce_change()
     }
 
-    /// Deletes a contest with all that belongs to it, and gives the number of its attempts.
+    /// Deletes a contest with all that belongs to it, and returns the number of its attempts.
     pub(crate) fn delete_contest(&self, contest: &Contest) -> Result<u32> {
         const PLAYERS: &str = "SELECT id FROM players WHERE contest = ?";
         // SQLite reuses ids, so no recent move may be left with the id of a deleted attempt.
@@ -95,7 +97,7 @@ impl Transaction<'_> {
         }
         let attempts = self
             .execute(&format!("DELETE FROM attempts WHERE player IN ({PLAYERS})"), [contest.id])?;
-        self.note_all_seals()?;
+        self.refill_first_seals()?;
         self.execute("DELETE FROM players WHERE contest = ?", [contest.id])?;
         self.execute("DELETE FROM contests WHERE id = ?", [contest.id])?;
         self.execute(
@@ -106,9 +108,9 @@ impl Transaction<'_> {
         Ok(attempts as u32)
     }
 
-    /// Closes a contest, and seals its attempts under way as they stand. Gives their number.
+    /// Closes a contest, and seals its attempts under way as they stand. Returns their number.
     ///
-    /// They end at the close, however much later this is done.
+    /// The attempts end at the time of the close, however much later this is called.
     pub(crate) fn close_contest(
         &self,
         signer: &Signer,

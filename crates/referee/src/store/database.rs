@@ -11,7 +11,7 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, TransactionBeha
 use super::DATABASE;
 use crate::{Error, Result};
 
-/// How long a write waits for another process's.
+/// How long a write waits for another process to release the write lock.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long players wait for another process's write before they are refused.
 const PLAY_BUSY_TIMEOUT: Duration = Duration::from_secs(2);
@@ -22,7 +22,8 @@ pub(crate) struct Database {
     pub(super) sql: Connection,
 }
 
-/// Holds the write lock, and rolls back if it is dropped. It can also make any query.
+/// A transaction, which holds the write lock, and rolls back if it is dropped. It can also make any
+/// query.
 pub(crate) struct Transaction<'a> {
     db: &'a Database,
     guard: rusqlite::Transaction<'a>,
@@ -43,14 +44,15 @@ impl Database {
         Ok(Self { sql })
     }
 
-    /// Takes the write lock at once, so that nothing read inside can be out of date.
+    /// Begins a transaction. It takes the write lock at once, so that nothing read inside can be
+    /// out of date.
     pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
         let guard =
             rusqlite::Transaction::new_unchecked(&self.sql, TransactionBehavior::Immediate)?;
         Ok(Transaction { db: self, guard })
     }
 
-    /// Makes a change whole, or not at all.
+    /// Runs `change` in a transaction, and commits if it succeeds.
     pub(crate) fn transaction<T>(
         &self,
         change: impl FnOnce(&Transaction) -> Result<T>,
@@ -85,7 +87,7 @@ impl Database {
     pub(super) fn enable_write_ahead_log(&self) -> Result<()> {
         let deadline = Instant::now() + BUSY_TIMEOUT;
         loop {
-            // SQLite does not wait for this one by itself.
+            // SQLite does not apply the busy timeout to this pragma.
             match self.sql.pragma_update(None, "journal_mode", "WAL") {
                 Err(error)
                     if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
@@ -103,8 +105,8 @@ impl Database {
         Ok(())
     }
 
-    /// For the connection that deals. SQLite's own checkpoints would hold every player up, and hide
-    /// their failures.
+    /// Configures the writer's connection. Automatic checkpoints are turned off, since they would
+    /// stall every player, and SQLite hides their failures.
     pub(crate) fn tune_for_play(&self) -> Result<()> {
         self.sql.busy_timeout(PLAY_BUSY_TIMEOUT)?;
         Ok(self.sql.execute_batch(
@@ -113,7 +115,8 @@ impl Database {
         )?)
     }
 
-    /// Copies what it can of the log into the database, and holds no one up. Gives the log's pages.
+    /// Copies as much of the write-ahead log into the database as it can without blocking anyone.
+    /// Returns the number of pages in the log.
     ///
     /// Only a failed fsync is an error. Any other failure, such as a full disk, loses nothing.
     pub(crate) fn checkpoint(&self) -> Result<u32> {
@@ -126,12 +129,12 @@ impl Database {
 }
 
 impl Transaction<'_> {
-    /// Gives the number of rows that the statement changed.
+    /// Runs a statement, and returns the number of rows that it changed.
     pub(super) fn execute(&self, statement: &str, params: impl Params) -> Result<usize> {
         Ok(self.sql.prepare_cached(statement)?.execute(params)?)
     }
 
-    /// Returns once the changes are on disk.
+    /// Commits, and returns once the changes are on disk.
     pub(crate) fn commit(self) -> Result<()> {
         Ok(self.guard.commit()?)
     }

@@ -17,7 +17,7 @@ fn read(row: &Row) -> Result<Decision> {
 }
 
 impl Database {
-    /// The oldest first.
+    /// A contest's decisions, the oldest first.
     pub(crate) fn decisions(&self, contest: ContestName) -> Result<Vec<Decision>> {
         let query = "SELECT at, action FROM decisions WHERE contest = ? ORDER BY id";
         self.sql.prepare_cached(query)?.query_and_then([contest.as_str()], read)?.collect()

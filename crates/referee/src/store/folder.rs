@@ -6,7 +6,7 @@ use std::sync::Arc;
 use replay2048_record::seal::Signer;
 use replay2048_record::{Moment, create_private_folder};
 
-use super::backup::Label;
+use super::backup::BackupLabel;
 use super::restore::{self, Restored};
 use super::{DATABASE, Database, key, lock, private_options};
 use crate::{Error, Result};
@@ -17,7 +17,7 @@ pub(crate) struct DataFolder {
     pub(crate) path: PathBuf,
     pub(crate) signer: Arc<Signer>,
     pub(crate) is_new: bool,
-    /// What opening it did, if its database turned out to be a backup.
+    /// What was restored on opening, if the database turned out to be a backup.
     pub(crate) restored: Option<Restored>,
 }
 
@@ -25,15 +25,16 @@ impl DataFolder {
     pub(crate) fn open(path: &Path) -> Result<(Self, Database)> {
         create_private_folder(path).map_err(Error::in_file(path))?;
         create_private(&path.join(DATABASE))?;
-        // Read before the database, since a server that is starting writes it after the database.
+        // The lock file is read before the database, since a server that is starting writes them in
+        // the opposite order.
         let last_run = lock::last_run(path);
         let db = Database::connect(path)?;
         restore::mark_if_copied(&db, last_run)?;
         db.enable_write_ahead_log()?;
         let is_new = db.migrate(path)? == 0;
         db.update_name_keys()?;
-        let label = Label::read(&db)?;
-        if let Some(Label { secret: Some(secret), .. }) = &label {
+        let label = BackupLabel::read(&db)?;
+        if let Some(BackupLabel { secret: Some(secret), .. }) = &label {
             key::store(path, secret)?;
         }
         let signer = key::load(path, db.public_key()?)?;
@@ -48,15 +49,16 @@ impl DataFolder {
         path.join(DATABASE).try_exists().map_err(Error::in_file(path))
     }
 
-    /// Closing it leaves the log alone, which after a failed fsync may be the only good copy.
+    /// Opens a connection that does not checkpoint when it closes. After a failed fsync, the
+    /// write-ahead log may be the only good copy.
     pub(crate) fn connect_for_server(&self) -> Result<Database> {
         let db = Database::connect(&self.path)?;
         db.keep_log_on_close()?;
         Ok(db)
     }
 
-    /// For a clean stop, once the server has closed its connections. The database is then one file,
-    /// unless a command has it open too. Gives the new run.
+    /// Records a clean stop, and returns the new run counter. Call it once the server has closed
+    /// its connections. The database is then one file, unless a command has it open too.
     pub(crate) fn end_run(&self, now: Moment) -> Result<i64> {
         let db = Database::connect(&self.path)?;
         // A full disk must not make a stop fail. The log then stays, and holds every move.
@@ -65,7 +67,8 @@ impl DataFolder {
     }
 }
 
-/// It will hold the secrets of games under way. SQLite gives its other files the same permissions.
+/// Creates the database's file so that only its owner can read it, since it will hold the secrets
+/// of games under way. SQLite gives its other files the same permissions.
 fn create_private(path: &Path) -> Result<()> {
     match private_options().create_new(true).open(path) {
         Err(error) if !path.exists() => Err(Error::in_file(path)(error)),
@@ -78,7 +81,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_connection_that_deals_waits_for_the_disk_at_each_commit() {
+    fn the_writers_connection_fsyncs_at_each_commit() {
         const FULL: u8 = 2;
         let data = tempfile::tempdir().unwrap();
         let db = DataFolder::open(data.path()).unwrap().0.connect_for_server().unwrap();

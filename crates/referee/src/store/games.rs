@@ -8,37 +8,38 @@ use rusqlite::OptionalExtension;
 use super::{Database, Transaction};
 use crate::{Error, Result};
 
-/// What a game's page is asked for by.
+/// The key in a game's URL: its id, or its attempt's commitment.
 #[derive(Clone, Copy)]
-pub(crate) enum Key {
+pub(crate) enum GameKey {
     Id([u8; 16]),
     Commitment([u8; 32]),
 }
 
-impl Key {
+impl GameKey {
     pub(crate) fn parse(digits: &str) -> Option<Self> {
         let id = hex::FromHex::from_hex(digits).map(Self::Id);
         id.or_else(|_| hex::FromHex::from_hex(digits).map(Self::Commitment)).ok()
     }
 }
 
-pub(crate) struct Game {
-    /// The one that its link has, whichever it was found by.
+pub(crate) struct StoredGame {
+    /// The key in the game's own link, whichever key it was found by.
     pub(crate) key: String,
     pub(crate) bytes: Vec<u8>,
-    /// `None` for an upload.
+    /// The game's contest, or `None` for an upload.
     pub(crate) contest: Option<ContestName>,
     pub(crate) flags: Vec<Flag>,
 }
 
-impl Game {
+impl StoredGame {
     pub(crate) fn replay(&self) -> Result<Replay> {
         Ok(replay2048_record::decode(&self.bytes).map_err(Error::damaged)?.replay)
     }
 }
 
 impl Database {
-    /// The key in a sealed attempt's link: its game's id, unless an earlier seal has that.
+    /// The key in a sealed attempt's link. It is the game's id, or the commitment if an earlier
+    /// sealed game has the same id.
     pub(crate) fn game_key(&self, attempt: i64) -> Result<String> {
         self.value(
             "SELECT iif(attempt = id, game_id, lower(hex(commitment)))
@@ -47,7 +48,8 @@ impl Database {
         )
     }
 
-    /// The page of a game that is not sealed yet is the one for watching it, which later leads to the game.
+    /// The path of an attempt's page. Until the attempt is sealed, that is its watch page, which
+    /// later redirects to the game.
     pub(crate) fn attempt_page_path(&self, attempt: i64) -> Result<String> {
         let query = "SELECT commitment FROM attempts WHERE id = ? AND ending IS NULL";
         Ok(match self.optional_value::<[u8; 32]>(query, [attempt])? {
@@ -56,15 +58,15 @@ impl Database {
         })
     }
 
-    /// The game's id, if it is here.
-    pub(crate) fn game_id(&self, key: Key) -> Result<Option<String>> {
+    /// The game's id, if the game is stored here.
+    pub(crate) fn game_id(&self, key: GameKey) -> Result<Option<String>> {
         let id = match key {
-            Key::Id(id) => self.optional_value(
+            GameKey::Id(id) => self.optional_value(
                 "SELECT game_id FROM first_seals WHERE game_id = ?1
                      UNION SELECT game_id FROM uploads WHERE game_id = ?1",
                 [hex::encode(id)],
             )?,
-            Key::Commitment(commitment) => self.optional_value(
+            GameKey::Commitment(commitment) => self.optional_value(
                 "SELECT game_id FROM attempts WHERE commitment = ?",
                 [commitment],
             )?,
@@ -72,26 +74,27 @@ impl Database {
         Ok(id.flatten())
     }
 
-    /// A game that was sealed here comes before an upload, which a watcher could have made first.
-    pub(crate) fn game(&self, key: Key) -> Result<Option<Game>> {
+    /// Finds a game. One that was sealed here takes priority over an upload with the same id, which
+    /// a watcher could have sent first.
+    pub(crate) fn game(&self, key: GameKey) -> Result<Option<StoredGame>> {
         let attempt = match key {
-            Key::Id(id) => self.optional_value(
+            GameKey::Id(id) => self.optional_value(
                 "SELECT attempt FROM first_seals WHERE game_id = ?",
                 [hex::encode(id)],
             )?,
-            Key::Commitment(commitment) => self.optional_value(
+            GameKey::Commitment(commitment) => self.optional_value(
                 "SELECT id FROM attempts WHERE commitment = ? AND ending IS NOT NULL",
                 [commitment],
             )?,
         };
         match (attempt, key) {
             (Some(attempt), _) => self.sealed_game(attempt).map(Some),
-            (None, Key::Id(id)) => self.uploaded_game(hex::encode(id)),
-            (None, Key::Commitment(_)) => Ok(None),
+            (None, GameKey::Id(id)) => self.uploaded_game(hex::encode(id)),
+            (None, GameKey::Commitment(_)) => Ok(None),
         }
     }
 
-    fn sealed_game(&self, attempt: i64) -> Result<Game> {
+    fn sealed_game(&self, attempt: i64) -> Result<StoredGame> {
         let mut query = self.sql.prepare_cached(
             "SELECT replay, contests.name, findings FROM sealed_games
              JOIN attempts ON attempts.id = attempt JOIN players ON players.id = player
@@ -100,7 +103,7 @@ impl Database {
         let (bytes, contest, flags): (_, String, Option<String>) =
             query.query_one([attempt], |row| row.try_into())?;
         let flags = flags.map(|json| serde_json::from_str(&json)).transpose();
-        Ok(Game {
+        Ok(StoredGame {
             key: self.game_key(attempt)?,
             bytes,
             contest: Some(contest.parse().map_err(Error::damaged)?),
@@ -108,23 +111,24 @@ impl Database {
         })
     }
 
-    fn uploaded_game(&self, key: String) -> Result<Option<Game>> {
+    fn uploaded_game(&self, key: String) -> Result<Option<StoredGame>> {
         let mut query = self.sql.prepare_cached("SELECT replay FROM uploads WHERE game_id = ?")?;
         let bytes = query.query_one([&key], |row| row.get(0)).optional()?;
-        Ok(bytes.map(|bytes| Game { key, bytes, contest: None, flags: Vec::new() }))
+        Ok(bytes.map(|bytes| StoredGame { key, bytes, contest: None, flags: Vec::new() }))
     }
 }
 
 impl Transaction<'_> {
-    /// After a deletion, each id that has lost its page goes to the next game with that id.
-    pub(super) fn note_all_seals(&self) -> Result<()> {
+    /// Refills `first_seals` after a deletion, so that each id that lost its page goes to the next
+    /// game with that id.
+    pub(super) fn refill_first_seals(&self) -> Result<()> {
         Ok(self.sql.execute_batch(
             "INSERT OR IGNORE INTO first_seals
              SELECT game_id, min(id) FROM attempts WHERE game_id IS NOT NULL GROUP BY game_id",
         )?)
     }
 
-    pub(super) fn note_seal(&self, attempt: i64, game_id: &str) -> Result<()> {
+    pub(super) fn record_first_seal(&self, attempt: i64, game_id: &str) -> Result<()> {
         self.execute("INSERT OR IGNORE INTO first_seals VALUES (?, ?)", (game_id, attempt))?;
         Ok(())
     }

@@ -38,7 +38,8 @@ pub(super) fn store(folder: &Path, secret: &[u8; 32]) -> Result<(), Error> {
     .map_err(Error::in_file(path))
 }
 
-/// Never makes a new key: games sealed with one could not be ranked beside the old ones.
+/// Loads the key, which must be the expected one. It never makes a new key, since games sealed with
+/// that could not be ranked beside the old ones.
 pub(super) fn load(folder: &Path, expected: RefereeKey) -> Result<Signer, Error> {
     let path = folder.join(FILE);
     match read(&path) {
@@ -50,7 +51,8 @@ pub(super) fn load(folder: &Path, expected: RefereeKey) -> Result<Signer, Error>
     }
 }
 
-/// A key that is already there is kept, so that several servers can share one.
+/// Loads the key, or makes one if there is none. An existing key is kept, so that several servers
+/// can share one.
 pub(super) fn load_or_make(folder: &Path) -> Result<Signer, Error> {
     let path = folder.join(FILE);
     if !path.exists() {

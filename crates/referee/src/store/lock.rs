@@ -13,7 +13,7 @@ use crate::Error;
 
 const FILE: &str = "serve.lock";
 
-/// It ends with the process, however that ends.
+/// The lock on a data folder. The system releases it when the process ends, even in a crash.
 #[derive(Debug)]
 pub(crate) struct ServerLock(File);
 
@@ -29,8 +29,9 @@ impl ServerLock {
         }
     }
 
-    /// Call it only once the database has that run on disk.
-    pub(crate) fn note_run(&mut self, run: i64) -> Result<(), Error> {
+    /// Writes the run counter to the lock file. Call it only once the database has that run on
+    /// disk.
+    pub(crate) fn record_run(&mut self, run: i64) -> Result<(), Error> {
         // A fixed width needs no truncation, so a crash cannot leave the file empty.
         let line = format!("{run:020}\n");
         self.0
@@ -40,7 +41,7 @@ impl ServerLock {
     }
 }
 
-/// 0 if no server has noted one.
+/// Reads the run counter from the lock file. It is 0 if no server has written one.
 pub(super) fn last_run(folder: &Path) -> i64 {
     fs::read_to_string(folder.join(FILE)).ok().and_then(|run| run.trim().parse().ok()).unwrap_or(0)
 }

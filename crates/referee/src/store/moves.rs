@@ -19,8 +19,8 @@ pub(crate) struct Steps(Vec<u8>);
 
 impl Steps {
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (Direction, u32)> {
-        let step = |&[way, ref millis @ ..]: &[u8; STEP_BYTES]| {
-            (Direction::ALL[usize::from(way & 3)], u32::from_le_bytes(*millis))
+        let step = |&[direction, ref millis @ ..]: &[u8; STEP_BYTES]| {
+            (Direction::ALL[usize::from(direction & 3)], u32::from_le_bytes(*millis))
         };
         self.0.as_chunks().0.iter().map(step)
     }
@@ -30,8 +30,8 @@ impl Steps {
     }
 }
 
-/// The table `recent_moves`, by attempt. After a rollback or an organiser's change it is out of date,
-/// and must be loaded again.
+/// An in-memory copy of the table `recent_moves`, by attempt. After a rollback or an organiser's
+/// change it is out of date, and must be loaded again.
 #[derive(Default)]
 pub(crate) struct RecentMoves {
     by_attempt: HashMap<i64, Vec<u8>>,
@@ -80,7 +80,8 @@ impl RecentMoves {
         Ok(())
     }
 
-    /// Sorts the recent moves into `moves`, but for those of attempts that are sealed by now.
+    /// Moves the recent moves into `moves`, grouped by attempt. Those of sealed attempts are
+    /// dropped.
     pub(crate) fn compact(&mut self, tx: &Transaction) -> Result<()> {
         let mut insert = tx.sql.prepare_cached(
             "INSERT INTO moves (attempt, steps) SELECT id, ?2 FROM attempts WHERE id = ?1 AND ending IS NULL",
@@ -103,7 +104,7 @@ impl RecentMoves {
         Ok(Steps(steps))
     }
 
-    /// For an attempt whose sealed game now holds its moves.
+    /// Deletes the moves of an attempt whose sealed game now holds them.
     pub(super) fn forget(&mut self, tx: &Transaction, attempt: i64) -> Result<()> {
         self.by_attempt.remove(&attempt);
         tx.execute("DELETE FROM moves WHERE attempt = ?", [attempt])?;

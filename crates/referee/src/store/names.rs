@@ -8,7 +8,7 @@ use super::Database;
 use super::contests::Contest;
 use crate::{Error, Result};
 
-/// The name as a new player would have it, if it is fit to be one.
+/// Checks a new player's name, and returns it normalized.
 pub(crate) fn checked(name: &str) -> Result<String> {
     let (typed, name) = (name.trim(), normalize(name));
     let shown = || typed.chars().take(2 * limits::PLAYER_CHARS).collect();
@@ -33,7 +33,8 @@ impl Database {
         Ok(players.collect::<Result<_, _>>()?)
     }
 
-    /// Makes every key again, unless this program's rule and Unicode tables made them.
+    /// Recomputes every player's keys, unless they were made with this program's rule and Unicode
+    /// tables.
     pub(super) fn update_name_keys(&self) -> Result<()> {
         let version = Appearance::version();
         if self.value::<String>("SELECT name_keys_version FROM referee", [])? == version {

@@ -16,7 +16,7 @@ pub(crate) struct Player {
     token_hash: [u8; 32],
 }
 
-/// A token is 128 random bits, so a fast hash protects it well enough.
+/// Hashes a token for storage. A token is 128 random bits, so a fast hash protects it well enough.
 fn hash(token: &str) -> [u8; 32] {
     Sha256::digest(token.trim().to_ascii_lowercase()).into()
 }
@@ -25,7 +25,8 @@ pub(crate) fn random_token() -> Result<String> {
     Ok(hex::encode(random::<16>()?))
 }
 
-/// The token that a `join_key` brings. One key gives another for each contest and name.
+/// Derives a token from a `join_key`. The same key gives a different token for each contest and
+/// name.
 pub(crate) fn derived_token(contest: &Contest, name: &str, join_key: &[u8; 16]) -> String {
     let digest = Sha256::new_with_prefix(join_key).chain_update(contest.id.to_le_bytes());
     hex::encode(&digest.chain_update(name.to_lowercase()).finalize()[..16])
@@ -37,8 +38,8 @@ fn seeded_token(signer: &Signer, seed: &[u8; 16]) -> String {
     hex::encode(&Sha256::digest(signature)[..16])
 }
 
-/// The one of these who has this name. An earlier release may have stored two spellings of a name as
-/// two players, so the exact spelling comes first.
+/// Finds the player with this name. An older database may hold two spellings of a name as two
+/// players, so an exact match comes first.
 pub(crate) fn with_same_name(
     players: &[(i64, String)],
     name: &str,
@@ -55,7 +56,8 @@ fn only_match(
     key: fn(&str) -> String,
 ) -> Result<Option<(i64, String)>> {
     let wanted = key(name);
-    let mut matches: Vec<_> = players.iter().filter(|(_, it)| key(it) == wanted).cloned().collect();
+    let mut matches: Vec<_> =
+        players.iter().filter(|(_, player)| key(player) == wanted).cloned().collect();
     if matches.len() > 1 {
         let players = matches.into_iter().map(|(_, player)| player).collect();
         return Err(Error::WhichPlayer { name: name.into(), players });
@@ -63,7 +65,7 @@ fn only_match(
     Ok(matches.pop())
 }
 
-/// How a hash starts once its token is revoked. The rest is random, since hashes must differ.
+/// The prefix of a revoked token's hash. The rest is random, since hashes must be unique.
 const REVOKED: [u8; 16] = [0; 16];
 
 impl Database {
@@ -90,15 +92,17 @@ impl Database {
         Ok(query.query_one((token_hash, contest.id), player).optional()?)
     }
 
-    /// False once the player's link has been replaced or withdrawn.
+    /// Whether the player's token is still valid. It is not once their link has been replaced or
+    /// withdrawn.
     pub(crate) fn has_same_token(&self, player: &Player) -> Result<bool> {
         let mut query =
             self.sql.prepare_cached("SELECT 1 FROM players WHERE id = ? AND token_hash = ?")?;
         Ok(query.exists((player.id, player.token_hash))?)
     }
 
-    /// The player whom the organiser means: their id, and their name as the contest spells it. The name
-    /// may differ in all that a search ignores, unless that leaves several players.
+    /// Finds the player whom the organiser means, and returns their id and their name as the
+    /// contest spells it. `name` may differ in anything that a search ignores, unless it then
+    /// matches several players.
     pub(crate) fn find_player(&self, contest: &Contest, name: &str) -> Result<(i64, String)> {
         let mut query = self
             .sql
@@ -198,7 +202,7 @@ impl Transaction<'_> {
         self.set_token_hash(player, hash)
     }
 
-    /// Only for a player who has no attempts.
+    /// Deletes a player, who must have no attempts.
     pub(crate) fn remove_player(&self, player: i64) -> Result<()> {
         self.execute("DELETE FROM players WHERE id = ?", [player])?;
         Ok(())

@@ -12,13 +12,13 @@ use replay2048_record::seal::{ContestName, RefereeKey, Signer};
 use replay2048_record::{Moment, create_private_folder, sync_folder};
 use rusqlite::{Connection, OpenFlags};
 
-use super::backup::{self, Label};
+use super::backup::{self, BackupLabel};
 use super::lock::ServerLock;
 use super::{DATABASE, Database, Transaction, key, millis_of};
 use crate::{Error, Result};
 
 /// From this version on, a database that is not in WAL mode can only be a copy, as `VACUUM INTO` makes.
-const FIRST_ALWAYS_LOGGED: usize = 3;
+const FIRST_WAL_ONLY_VERSION: usize = 3;
 
 /// What a restore did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,8 +29,8 @@ pub struct Restored {
     pub stopped: Vec<(ContestName, String, u32)>,
     /// Where the database that was in the folder has been moved.
     pub replaced: Option<PathBuf>,
-    /// How many links were replaced or withdrawn after the backup, and have been again. `None` if the
-    /// folder had no later database to tell.
+    /// How many links were replaced or withdrawn after the backup, and so were changed in the
+    /// restored database too. It is `None` if the folder had no later database to compare with.
     pub links_updated: Option<usize>,
 }
 
@@ -39,17 +39,18 @@ pub struct Restored {
 pub(super) fn mark_if_copied(db: &Database, last_run: i64) -> Result<()> {
     let mode: String = db.sql.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
     let version = db.schema_version()?;
-    let is_copy = (mode != "wal" && version >= FIRST_ALWAYS_LOGGED)
+    let is_copy = (mode != "wal" && version >= FIRST_WAL_ONLY_VERSION)
         || (version > 0 && db.counters()?.run < last_run);
-    if is_copy && Label::read(db)?.is_none() {
-        db.transaction(|tx| Label::default().write(tx))?;
+    if is_copy && BackupLabel::read(db)?.is_none() {
+        db.transaction(|tx| BackupLabel::default().write(tx))?;
     }
     Ok(())
 }
 
-/// If the database is marked as a backup, this ends its attempts under way, and says so in each contest.
+/// If the database is marked as a backup, this seals its attempts under way, and records a public
+/// decision in each contest.
 pub(super) fn finish(tx: &Transaction, signer: &Signer, last_run: i64) -> Result<Option<Restored>> {
-    let Some(Label { made, .. }) = Label::read(tx)? else { return Ok(None) };
+    let Some(BackupLabel { made, .. }) = BackupLabel::read(tx)? else { return Ok(None) };
     let (now, mut stopped) = (Moment::now(), Vec::new());
     for contest in tx.contests()? {
         let under_way = tx.attempts_under_way(&contest)?;
@@ -60,12 +61,13 @@ pub(super) fn finish(tx: &Transaction, signer: &Signer, last_run: i64) -> Result
         stopped.extend(attempts.map(|attempt| (attempt.contest, attempt.player, attempt.number)));
     }
     tx.execute("UPDATE referee SET restored = ?, run = max(run, ?)", [millis_of(now), last_run])?;
-    Label::remove(tx)?;
+    BackupLabel::remove(tx)?;
     Ok(Some(Restored { backup: made, stopped, ..Restored::default() }))
 }
 
 /// Makes the backup the folder's database, for [`finish`] to complete when it is opened. It changes
-/// nothing unless the backup is whole. Gives [`Restored::replaced`] and [`Restored::links_updated`].
+/// nothing unless the backup is whole. Returns [`Restored::replaced`] and
+/// [`Restored::links_updated`].
 pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Result<(Option<PathBuf>, Option<usize>)> {
     let (source, label, expected) = open_backup(file)?;
     let secret = label.secret.or_else(|| key::secret(folder).ok());
@@ -84,7 +86,7 @@ pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Result<(Option<PathBuf
         return Err(Error::OtherReferee(folder.into()));
     }
 
-    let draft = backup::labelled_copy(&source, &Label { secret: None, ..label }, folder)?;
+    let draft = backup::labelled_copy(&source, &BackupLabel { secret: None, ..label }, folder)?;
     drop(source);
     let restored = Database { sql: Connection::open(&draft)? };
     let links_updated = match current {
@@ -99,7 +101,7 @@ pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Result<(Option<PathBuf
     Ok((replaced, links_updated))
 }
 
-fn open_backup(file: &Path) -> Result<(Database, Label, RefereeKey)> {
+fn open_backup(file: &Path) -> Result<(Database, BackupLabel, RefereeKey)> {
     // SQLite's own message would not say why a file cannot be opened.
     let path = fs::File::open(file).and_then(|_| fs::canonicalize(file));
     let path = path.map_err(Error::in_file(file))?;
@@ -112,7 +114,7 @@ fn open_backup(file: &Path) -> Result<(Database, Label, RefereeKey)> {
         if verdict != "ok" {
             return Err(Error::damaged(verdict));
         }
-        let (label, key) = (Label::read(&db)?.unwrap_or_default(), db.public_key()?);
+        let (label, key) = (BackupLabel::read(&db)?.unwrap_or_default(), db.public_key()?);
         Ok((db, label, key))
     };
     read().map_err(|error| {
@@ -144,7 +146,8 @@ struct Links {
     key: RefereeKey,
     /// The counter that each change by the organiser raises.
     changes: i64,
-    /// When it was last restored. If two databases differ in that, neither follows from the other.
+    /// When the database was last restored. If two databases differ in that, neither is a later
+    /// state of the other.
     restored: Option<i64>,
     contests: HashSet<String>,
     /// Each token's hash, by the names of its contest and its player.
@@ -169,16 +172,17 @@ impl Links {
         let tokens = tokens.collect::<Result<_, _>>()?;
         let mut query = db.sql.prepare("SELECT name FROM contests")?;
         let contests = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-        let restored = match db.sql.column_exists(None, "referee", "restored")? {
-            true => db.sql.query_one("SELECT restored FROM referee", [], |row| row.get(0))?,
-            false => None,
+        let restored = if db.sql.column_exists(None, "referee", "restored")? {
+            db.sql.query_one("SELECT restored FROM referee", [], |row| row.get(0))?
+        } else {
+            None
         };
         let (key, changes) = (db.public_key()?, db.counters()?.changes);
         Ok(Self { key, changes, restored, contests, tokens })
     }
 
-    /// Brings an earlier database's links up to date with these, and gives how many had changed. `None`
-    /// if these did not follow from it.
+    /// Updates an earlier database's links to match these, and returns how many changed. Returns
+    /// `None` if these links are not from a later state of that database.
     fn apply(&self, tx: &Transaction) -> Result<Option<usize>> {
         let earlier = Self::of(tx)?;
         if self.changes < earlier.changes || self.restored != earlier.restored {

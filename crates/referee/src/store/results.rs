@@ -1,4 +1,5 @@
-//! What standings and exports are made from. Only the study of a game for flags replays it.
+//! The queries behind standings and exports. A game is replayed only to check it for flags, or if a
+//! close has left it unsealed.
 
 use std::collections::HashMap;
 use std::time::Instant;
@@ -17,29 +18,30 @@ use super::moves::RecentMoves;
 use super::{Database, Transaction, moment_of};
 use crate::{Error, Result};
 
-/// A sealed game that is to be studied for flags.
-pub(crate) struct Unstudied {
+/// A sealed game that has not been checked for flags.
+pub(crate) struct UncheckedGame {
     attempt: i64,
     bytes: Vec<u8>,
 }
 
-/// The flags on one attempt, which are yet to be stored.
-pub(crate) struct Studied {
+/// The flags that were found for one attempt, which are not stored yet.
+pub(crate) struct CheckedFlags {
     attempt: i64,
-    /// If its contest is deleted meanwhile, the attempt's id may go to another game.
+    /// Guards against id reuse: if the contest is deleted meanwhile, the attempt's id may go to
+    /// another game.
     game_id: String,
     flags: Vec<Flag>,
 }
 
-impl Unstudied {
-    pub(crate) fn study(self) -> Result<Studied> {
+impl UncheckedGame {
+    pub(crate) fn check_flags(self) -> Result<CheckedFlags> {
         let replay = replay2048_record::decode(&self.bytes).map_err(Error::damaged)?.replay;
         let (game_id, flags) = (replay.id().to_string(), flags_of(&replay).raised());
-        Ok(Studied { attempt: self.attempt, game_id, flags })
+        Ok(CheckedFlags { attempt: self.attempt, game_id, flags })
     }
 }
 
-fn outcome(row: &Row) -> Result<GameResult> {
+fn game_result(row: &Row) -> Result<GameResult> {
     type Columns = (u32, String, i64, i64, String, bool, Option<String>);
     let (attempt, id, score, millis, ending, is_bot, flags): Columns = row.try_into()?;
     Ok(GameResult {
@@ -71,33 +73,33 @@ impl Database {
         Ok(entrants.collect::<Result<_, _>>()?)
     }
 
-    /// The standings at one instant. Until `deadline`, it studies those of the games that count which
-    /// have not been, the leaders' first, and gives their flags too.
+    /// The standings at one instant. Until `deadline`, it checks the games that count for flags,
+    /// the leaders' first. It also returns those new flags, for the caller to store.
     pub(crate) fn standings(
         &self,
         signer: &Signer,
         contest: &Contest,
         now: Moment,
         deadline: Instant,
-    ) -> Result<(Vec<Standing>, Vec<Studied>)> {
+    ) -> Result<(Vec<Standing>, Vec<CheckedFlags>)> {
         // Sealed games never change, so the slow part needs no snapshot.
         let mut standings = self.snapshot(|db| db.stored_standings(signer, contest, now))?;
 
-        let mut all_studied = Vec::new();
+        let mut all_checked = Vec::new();
         for Standing { contestant: Contestant { player, games, .. }, .. } in &mut standings {
             for game in
-                games.iter_mut().filter(|it| it.flags.is_none() && Instant::now() < deadline)
+                games.iter_mut().filter(|game| game.flags.is_none() && Instant::now() < deadline)
             {
                 if let Some(sealed) =
-                    self.unstudied(self.attempt_id(contest, player, game.attempt)?)?
+                    self.unchecked_game(self.attempt_id(contest, player, game.attempt)?)?
                 {
-                    let studied = sealed.study()?;
-                    game.flags = Some(studied.flags.clone());
-                    all_studied.push(studied);
+                    let checked = sealed.check_flags()?;
+                    game.flags = Some(checked.flags.clone());
+                    all_checked.push(checked);
                 }
             }
         }
-        Ok((standings, all_studied))
+        Ok((standings, all_checked))
     }
 
     /// The standings, with only the flags that are stored. Call it inside a snapshot.
@@ -116,7 +118,8 @@ impl Database {
         )?;
         let mut all = Vec::new();
         for (id, player, attempts_used) in self.entrants(contest)? {
-            let mut games: Vec<_> = query.query_and_then([id], outcome)?.collect::<Result<_>>()?;
+            let mut games: Vec<_> =
+                query.query_and_then([id], game_result)?.collect::<Result<_>>()?;
             games.extend(unsealed.remove(&player));
             let disqualified = disqualified.get(&*player).map(|&why| why.to_owned());
             let mut contestant = Contestant { player, attempts_used, disqualified, games };
@@ -126,23 +129,25 @@ impl Database {
         Ok(standings::rank(all, contest.terms.count))
     }
 
-    /// What each player's attempt will count as, if the close has passed and it is not sealed yet: no
-    /// server may be running, or its disk may be full. So final standings are right from the first instant.
+    /// The result of each attempt that the close has ended but that is not sealed yet, because no
+    /// server is running or its disk is full. This makes final standings right from the moment of
+    /// the close.
     fn unsealed_at_close(
         &self,
         signer: &Signer,
         contest: &Contest,
         now: Moment,
     ) -> Result<HashMap<String, GameResult>> {
-        let Some(closes) = contest.terms.closes.filter(|_| contest.is_due(now)) else {
-            return Ok(HashMap::new());
+        let closes = match contest.terms.closes {
+            Some(closes) if contest.is_due(now) => closes,
+            _ => return Ok(HashMap::new()),
         };
         let recent = RecentMoves::load(self)?;
-        let outcomes = self.attempts_under_way(contest)?.into_iter().map(|under_way| {
+        let results = self.attempts_under_way(contest)?.into_iter().map(|under_way| {
             let steps = recent.steps(self, under_way.id)?;
             let (replay, ended) = under_way.sealed(signer, &steps, Ending::Closed, closes)?;
             let attempt = under_way.attempt;
-            let outcome = GameResult {
+            let game_result = GameResult {
                 attempt: attempt.number,
                 id: replay.id().to_string(),
                 score: replay.claim().unwrap_or(0),
@@ -151,9 +156,9 @@ impl Database {
                 is_bot: attempt.is_bot,
                 flags: None,
             };
-            Ok((attempt.player, outcome))
+            Ok((attempt.player, game_result))
         });
-        outcomes.collect()
+        results.collect()
     }
 
     /// The database's id for a player's attempt with that number.
@@ -165,29 +170,31 @@ impl Database {
         )
     }
 
-    /// `None` if the attempt is not sealed.
-    fn unstudied(&self, attempt: i64) -> Result<Option<Unstudied>> {
+    /// Loads a game to check for flags. Returns `None` if the attempt is not sealed.
+    fn unchecked_game(&self, attempt: i64) -> Result<Option<UncheckedGame>> {
         let mut query =
             self.sql.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
         Ok(query
-            .query_one([attempt], |row| Ok(Unstudied { attempt, bytes: row.get(0)? }))
+            .query_one([attempt], |row| Ok(UncheckedGame { attempt, bytes: row.get(0)? }))
             .optional()?)
     }
 
-    /// The highest-scoring game that has not been studied, since that is the likeliest to count.
-    pub(crate) fn next_unstudied(&self) -> Result<Option<Unstudied>> {
+    /// The highest-scoring game that has not been checked for flags, since that is the likeliest to
+    /// count.
+    pub(crate) fn next_unchecked_game(&self) -> Result<Option<UncheckedGame>> {
         let mut query = self.sql.prepare_cached(
             "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
         )?;
         let attempt = query.query_one([], |row| row.get(0)).optional()?;
-        attempt.map_or(Ok(None), |attempt| self.unstudied(attempt))
+        attempt.map_or(Ok(None), |attempt| self.unchecked_game(attempt))
     }
 
-    /// Gives each of a player's sealed games to `take` in order, with the attempt's number, and lists them.
+    /// Calls `visit` with the number and bytes of each of a player's sealed games, in order.
+    /// Returns their entries for the manifest.
     pub(crate) fn for_each_sealed_game(
         &self,
         player: i64,
-        mut take: impl FnMut(u32, &[u8]) -> Result<()>,
+        mut visit: impl FnMut(u32, &[u8]) -> Result<()>,
     ) -> Result<Vec<manifest::Sealed>> {
         let mut query = self.sql.prepare_cached(
             "SELECT number, replay, game_id, ended, is_void FROM attempts JOIN sealed_games ON attempt = id
@@ -195,7 +202,7 @@ impl Database {
         )?;
         let games = query.query_and_then([player], |row| {
             let (number, replay, id, ended, void): (_, Vec<u8>, _, _, _) = row.try_into()?;
-            take(number, &replay).map(|()| manifest::Sealed { id, ended: moment_of(ended), void })
+            visit(number, &replay).map(|()| manifest::Sealed { id, ended: moment_of(ended), void })
         })?;
         games.collect()
     }
@@ -216,12 +223,13 @@ impl Database {
 }
 
 impl Transaction<'_> {
-    /// They have no version. A release that flags games otherwise must clear them in a migration.
-    pub(crate) fn store_flags(&self, studied: &[Studied]) -> Result<()> {
+    /// Stores games' flags. Stored flags have no version, so a release that changes the checks must
+    /// clear them in a migration.
+    pub(crate) fn store_flags(&self, checked: &[CheckedFlags]) -> Result<()> {
         let mut update = self
             .sql
             .prepare_cached("UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?")?;
-        for game in studied {
+        for game in checked {
             update.execute((
                 replay2048_record::text::json(&game.flags),
                 game.attempt,

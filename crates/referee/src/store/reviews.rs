@@ -5,7 +5,8 @@ use replay2048_analysis::Engine;
 use super::{Database, Transaction};
 use crate::{Result, limits};
 
-/// Another engine may judge otherwise, and another release may give other keys.
+/// The version of a cached review. Another engine may judge differently, and another release may
+/// have other JSON keys.
 fn version() -> String {
     format!("{}+{}", env!("CARGO_PKG_VERSION"), Engine::EDITION)
 }
@@ -20,11 +21,11 @@ impl Database {
 }
 
 impl Transaction<'_> {
-    /// It takes the place of the oldest, if there are too many.
+    /// Caches a review, and deletes the oldest if there are too many.
     pub(crate) fn store_review(&self, game_id: &str, review: &str) -> Result<()> {
         let insert = "INSERT OR REPLACE INTO reviews (game_id, version, review) VALUES (?, ?, ?)";
         self.execute(insert, (game_id, version(), review))?;
-        let last_dropped = self.sql.last_insert_rowid() - i64::from(limits::KEPT_REVIEWS);
+        let last_dropped = self.sql.last_insert_rowid() - i64::from(limits::CACHED_REVIEWS);
         self.execute("DELETE FROM reviews WHERE id <= ?", [last_dropped])?;
         Ok(())
     }

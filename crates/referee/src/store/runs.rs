@@ -7,7 +7,7 @@ use replay2048_record::seal::RefereeKey;
 use super::{Database, Transaction};
 use crate::{Error, Result};
 
-/// What a running server watches.
+/// The counters that a running server polls, to notice what other processes have done.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Counters {
     /// It rises when a server starts, and when one stops cleanly.
@@ -48,7 +48,7 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Makes this the one server that may deal, and gives its number.
+    /// Registers a new server as the only one that may deal tiles, and returns its run number.
     pub(crate) fn start_run(&self, url: &BaseUrl, public_url: Option<&BaseUrl>) -> Result<i64> {
         self.execute(
             "UPDATE referee SET run = run + 1, url = ?, public_url = ?",

@@ -8,7 +8,8 @@ use super::lock::ServerLock;
 use super::{Database, key};
 use crate::{Error, Result};
 
-/// The database's `user_version` is the number of these that it has had. None may ever change.
+/// The migrations, in order. The database's `user_version` is how many have been applied. None may
+/// ever change.
 const MIGRATIONS: &[&str] = &[
     include_str!("1.sql"),
     include_str!("2.sql"),
@@ -19,13 +20,13 @@ const MIGRATIONS: &[&str] = &[
 ];
 
 impl Database {
-    /// The number of migrations that it has had.
+    /// The number of migrations that have been applied.
     pub(super) fn schema_version(&self) -> Result<usize> {
         let version: u32 = self.sql.pragma_query_value(None, "user_version", |row| row.get(0))?;
         if version as usize > MIGRATIONS.len() { Err(Error::Newer) } else { Ok(version as usize) }
     }
 
-    /// Applies the migrations that it lacks, and gives the version that it had.
+    /// Applies any missing migrations, and returns the version that the database had before.
     pub(super) fn migrate(&self, folder: &Path) -> Result<usize> {
         // A database that is up to date must open without the write lock.
         let found = self.schema_version()?;

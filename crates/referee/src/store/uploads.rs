@@ -1,15 +1,15 @@
-//! Games that anyone has sent in.
+//! Games that have been uploaded to the site.
 
 use replay2048_record::Moment;
 use rusqlite::OptionalExtension;
 use serde::Serialize;
 use serde_with::{As, DisplayFromStr};
 
-use super::games::Key;
+use super::games::GameKey;
 use super::{Database, Transaction, millis_of, moment_of};
 use crate::{Error, Result};
 
-/// What an upload takes up besides its replay.
+/// The bytes that an upload is counted as taking, besides its replay.
 const ROW_BYTES: u64 = 512;
 
 /// A game that was sent to the site, as `uploads list --json` prints it.
@@ -17,18 +17,18 @@ const ROW_BYTES: u64 = 512;
 pub struct Upload {
     /// The game's [`Id`](replay2048_record::Id), which its link ends with.
     pub id: String,
-    /// When it came.
+    /// When it was uploaded.
     #[serde(with = "As::<DisplayFromStr>")]
     pub uploaded: Moment,
-    /// Who is said to have played.
+    /// The player's name, according to the file.
     pub player: Option<String>,
-    /// What it scores.
+    /// The game's score.
     pub score: u64,
-    /// Its size as it is kept.
+    /// The size of the stored replay.
     pub bytes: u64,
 }
 
-pub(crate) enum Kept {
+pub(crate) enum UploadOutcome {
     New,
     /// The game was here already, and is left as it was.
     Already,
@@ -50,30 +50,35 @@ impl Database {
 }
 
 impl Transaction<'_> {
-    pub(crate) fn store_upload(&self, upload: &Upload, replay: &[u8], room: u64) -> Result<Kept> {
+    pub(crate) fn store_upload(
+        &self,
+        upload: &Upload,
+        replay: &[u8],
+        room: u64,
+    ) -> Result<UploadOutcome> {
         let Upload { id, uploaded, player, score, bytes } = upload;
-        let key = Key::parse(id).ok_or_else(|| Error::damaged("a game has no id"))?;
+        let key = GameKey::parse(id).ok_or_else(|| Error::damaged("a game has no id"))?;
         if self.game_id(key)?.is_some() {
-            return Ok(Kept::Already);
+            return Ok(UploadOutcome::Already);
         }
         let claim =
             "UPDATE referee SET upload_bytes = upload_bytes + ?1 WHERE upload_bytes + ?1 <= ?2";
         let room = i64::try_from(room).unwrap_or(i64::MAX);
         if self.execute(claim, ((bytes + ROW_BYTES) as i64, room))? == 0 {
-            return Ok(Kept::NoRoom);
+            return Ok(UploadOutcome::NoRoom);
         }
         self.execute(
             "INSERT INTO uploads (game_id, uploaded, player, score, replay) VALUES (?, ?, ?, ?, ?)",
             (id, millis_of(*uploaded), player, *score as i64, replay),
         )?;
-        Ok(Kept::New)
+        Ok(UploadOutcome::New)
     }
 
     pub(crate) fn remove_upload(&self, id: &str) -> Result<()> {
         let delete =
             "DELETE FROM uploads WHERE game_id = lower(?) RETURNING game_id, length(replay)";
         let removed: Option<(String, i64)> =
-            self.sql.query_one(delete, [id], |it| it.try_into()).optional()?;
+            self.sql.query_one(delete, [id], |row| row.try_into()).optional()?;
         let (id, bytes) = removed.ok_or_else(|| Error::NoUpload(id.to_owned()))?;
         self.execute(
             "UPDATE referee SET upload_bytes = upload_bytes - ?",

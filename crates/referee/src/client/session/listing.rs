@@ -12,25 +12,26 @@ use crate::client::{Error, Mismatch, Notice};
 impl Session {
     pub(super) fn refresh_listing(&mut self) -> Result<(), Error> {
         let listing = self.api.listing()?;
-        // A referee with another key must not get the player's token, and its answers are not held
-        // against the referee that the player joined.
+        // A referee with another key must not get the player's token. Its answers also prove
+        // nothing against the referee that the player joined.
         if listing.key != self.listing.key {
             return Err(Error::unreachable("a referee with another key answers in its place"));
         }
         let (old, new) = (&self.listing.terms, &listing.terms);
         if (old.variant(), old.count) != (new.variant(), new.count) {
-            self.note(Notice::TermsChanged(new.clone().into()));
+            self.notify(Notice::TermsChanged(new.clone().into()));
         }
-        (self.listing, self.listed) = (listing, Instant::now());
+        (self.listing, self.listed_at) = (listing, Instant::now());
         Ok(())
     }
 
-    /// Holds an offer or a game to the listing. False if it is to be ignored, since a new
-    /// connection is on its way.
+    /// Checks an offer or a game against the listing's terms. Returns false if the message must be
+    /// ignored, because the session is reconnecting.
     pub(super) fn check_terms(&mut self, info: &AttemptInfo) -> Result<bool, Mismatch> {
         let fits = self.listing.terms.variant() == Variant::new(info.size, info.rules);
-        // The terms may change between a listing and the answer to `hello`. Each connection
-        // fetches the listing again, so only two mismatches in a row are held against the referee.
+        // The terms may change between fetching the listing and the answer to `hello`. Each
+        // connection fetches the listing again, so only two mismatches in a row count as the
+        // referee's fault.
         let is_second = std::mem::replace(&mut self.had_other_terms, !fits);
         if fits {
             return Ok(true);

@@ -28,24 +28,24 @@ use replay2048_record::{Library, Moment};
 use super::api::ContestApi;
 use super::connection::{self, Connection};
 use super::files::Files;
-use super::http::ANSWER_TIME;
+use super::http::RESPONSE_TIMEOUT;
 use super::seen_attempt::SeenAttempt;
 use super::{Entrant, Error, Event, Notice, random_bytes};
 
-/// Moves that may be on their way at once.
-const MOST_UNANSWERED: usize = 16;
+/// The most moves that may be sent and not yet answered.
+const MAX_UNANSWERED: usize = 16;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(4);
+const MAX_BACKOFF: Duration = Duration::from_secs(4);
 
-/// A player's place in a contest. Nothing happens between calls, so keep calling
-/// [`Session::next_event`]; a connection that was dropped for its silence is made again.
+/// One player's session in a contest. It does no work between calls, so keep calling
+/// [`Session::next_event`]. If the referee drops an idle connection, the session reconnects.
 ///
 /// Dropping it leaves any attempt under way, and its clock running.
 pub struct Session {
     api: ContestApi,
     contest: ContestName,
     listing: Listing,
-    listed: Instant,
+    listed_at: Instant,
     /// Whether the last offer or game did not fit the listing.
     had_other_terms: bool,
     files: Files,
@@ -55,8 +55,8 @@ pub struct Session {
     is_bot: bool,
     connection: Option<Connection>,
     stage: Stage,
-    /// Since when the referee has owed an answer.
-    asked: Option<Instant>,
+    /// When the session began to wait for the referee's next answer.
+    waiting_since: Option<Instant>,
     attempt: Option<SeenAttempt>,
     /// Whether the referee has sent `sealed` for the attempt.
     was_told_sealed: bool,
@@ -70,7 +70,7 @@ pub struct Session {
     failures: u32,
     retry_at: Instant,
     events: VecDeque<Event>,
-    /// What ended the session. It is given once the events before it have been.
+    /// The error that ended the session. It is returned after all earlier events.
     end: Option<Error>,
 }
 
@@ -81,29 +81,30 @@ enum Stage {
     Offered(Box<AttemptInfo>),
     Starting,
     Playing,
-    /// `sealed` comes next.
+    /// The attempt has ended, and the next message will be `sealed`.
     Ending,
 }
 
 impl Session {
-    /// Connects, and waits to be let in. No attempt is used until [`Session::start`].
+    /// Connects, and waits until the referee accepts the player. No attempt is used until
+    /// [`Session::start`].
     ///
-    /// If an attempt from an earlier visit has been sealed since, its receipt is the first event,
+    /// If an attempt from an earlier session has been sealed since, its receipt is the first event,
     /// even if the contest has closed.
     pub fn join(entrant: &Entrant, library: &Library) -> Result<Self, Error> {
         let (link, api) = (&entrant.link, ContestApi::new(&entrant.link)?);
         let listing = api.listing()?;
         if link.token().is_none() && !listing.terms.open_entry {
-            let words =
+            let message =
                 "this contest is by invitation; give the whole link, with the token after #";
-            return Err(Error::Refused(RefusalKind::BadToken.saying(words)));
+            return Err(Error::Refused(RefusalKind::BadToken.saying(message)));
         }
         let files = Files::of(entrant, listing.key, library)?;
         let mut session = Self {
             api,
             contest: link.contest(),
             listing,
-            listed: Instant::now(),
+            listed_at: Instant::now(),
             had_other_terms: false,
             token: link.token().map(str::to_owned).or(files.token()?),
             attempt: files.attempt()?,
@@ -112,7 +113,7 @@ impl Session {
             is_bot: entrant.is_bot,
             connection: None,
             stage: Stage::Greeting,
-            asked: None,
+            waiting_since: None,
             was_told_sealed: false,
             waiting: VecDeque::new(),
             sent: 0,
@@ -123,9 +124,9 @@ impl Session {
             events: VecDeque::new(),
             end: None,
         };
-        session.greet()?;
+        session.send_hello()?;
         while session.stage == Stage::Greeting && session.end.is_none() {
-            match session.step(Instant::now() + ANSWER_TIME) {
+            match session.step(Instant::now() + RESPONSE_TIMEOUT) {
                 Err(error) if !session.events.is_empty() => {
                     session.fail(error);
                     break;
@@ -143,21 +144,21 @@ impl Session {
 
     /// The time by the referee's clock.
     pub fn now(&self) -> Moment {
-        self.listing.now.after(self.listed.elapsed())
+        self.listing.now.after(self.listed_at.elapsed())
     }
 
-    /// For asking after the standings, on any thread.
+    /// The contest's HTTP client, with which any thread can fetch the standings.
     pub fn api(&self) -> &ContestApi {
         &self.api
     }
 
-    /// The game, if it is the player's move: every event is taken, and no move is waiting.
+    /// Returns the game if it is the player's turn, which means that no event is queued and no move
+    /// is waiting.
     pub fn turn(&self) -> Option<&Game> {
-        let is_ready = self.stage == Stage::Playing && !self.is_busy();
-        self.attempt.as_ref().filter(|_| is_ready)?.game()
+        if self.stage == Stage::Playing && !self.is_busy() { self.game() } else { None }
     }
 
-    /// Whether an event is due, as opposed to the player's next step.
+    /// Whether the caller should wait for an event before the player's next action.
     pub fn is_busy(&self) -> bool {
         !(matches!(self.stage, Stage::Offered(_) | Stage::Playing)
             && self.waiting.is_empty()
@@ -165,8 +166,8 @@ impl Session {
             && !self.is_resigning)
     }
 
-    /// Takes up the offer with a fresh nonce, so that the attempt counts. With no offer open, it
-    /// does nothing.
+    /// Accepts the offer with a fresh nonce. From then on, the attempt counts. If there is no
+    /// offer, this does nothing.
     pub fn start(&mut self) {
         let Stage::Offered(info) = &self.stage else { return };
         let nonce = match random_bytes() {
@@ -174,31 +175,32 @@ impl Session {
             Err(error) => return self.fail(error),
         };
         self.attempt = Some(SeenAttempt::new(AttemptInfo::clone(info), nonce, &self.listing));
-        self.remember();
+        self.save_attempt();
         self.stage = Stage::Starting;
         self.send(&Request::Start { nonce }).unwrap_or_else(|error| self.fail(error));
     }
 
-    /// Adds a move to those that wait. With no attempt under way, it does nothing.
+    /// Queues a move. If no attempt is under way, this does nothing.
     ///
-    /// Every waiting move is made, however late. To make none blind, wait for [`Session::turn`].
+    /// Every waiting move is made, however late. To see each board before moving, wait for
+    /// [`Session::turn`].
     pub fn play(&mut self, direction: Direction) {
         if self.game().is_some() && !self.is_resigning {
             self.waiting.push_back(direction);
         }
     }
 
-    /// Ends the attempt under way, after the moves that wait.
+    /// Resigns the attempt under way, after any waiting moves have been made.
     pub fn resign(&mut self) {
         self.is_resigning = self.game().is_some();
     }
 
-    /// Sends what waits, and gives the next event if there is one within about `wait`. Connecting
-    /// and fetching a sealed game may take longer.
+    /// Sends the waiting moves, and returns the next event if there is one within about `wait`.
+    /// Connecting and fetching a sealed game may take longer.
     ///
-    /// An error is final: every later call gives it again.
+    /// An error is final: every later call returns it again.
     pub fn next_event(&mut self, wait: Duration) -> Result<Option<Event>, Error> {
-        let deadline = Instant::now() + wait.min(ANSWER_TIME);
+        let deadline = Instant::now() + wait.min(RESPONSE_TIMEOUT);
         while self.events.is_empty() && self.end.is_none() {
             self.step(deadline).unwrap_or_else(|error| self.fail(error));
             if Instant::now() >= deadline {
@@ -226,34 +228,36 @@ impl Session {
         if let Some(text) =
             self.connection.as_mut().map_or(Ok(None), |connection| connection.receive(deadline))?
         {
-            self.take(&text)?;
+            self.handle_message(&text)?;
         }
-        match self.asked {
-            Some(asked) if asked.elapsed() >= ANSWER_TIME => Err(connection::silent()),
+        match self.waiting_since {
+            Some(waiting_since) if waiting_since.elapsed() >= RESPONSE_TIMEOUT => {
+                Err(connection::timed_out())
+            }
             _ => Ok(()),
         }
     }
 
     fn connect(&mut self) -> Result<(), Error> {
         self.refresh_listing()?;
-        self.greet()
+        self.send_hello()
     }
 
-    fn greet(&mut self) -> Result<(), Error> {
+    fn send_hello(&mut self) -> Result<(), Error> {
         self.connection = Some(Connection::open(&self.api.http)?);
-        let player = self.files.name.clone().filter(|_| self.token.is_none());
+        let player = if self.token.is_none() { self.files.name.clone() } else { None };
         self.send(&Request::Hello(Hello {
             version: protocol::VERSION,
             contest: self.contest.to_string(),
             token: self.token.clone(),
-            join_key: player.is_some().then(|| self.files.join_key()).transpose()?,
+            join_key: if player.is_some() { Some(self.files.join_key()?) } else { None },
             player,
             bot: self.is_bot,
         }))
     }
 
     fn send(&mut self, request: &Request) -> Result<(), Error> {
-        self.asked.get_or_insert_with(Instant::now);
+        self.waiting_since.get_or_insert_with(Instant::now);
         self.connection.as_mut().map_or(Ok(()), |connection| connection.send(request))
     }
 
@@ -262,8 +266,10 @@ impl Session {
             return Ok(());
         }
         // A referee that is failing might refuse one move and then take the next.
-        let most = if self.is_interrupted { 1 } else { MOST_UNANSWERED };
-        while let Some(&direction) = self.waiting.get(self.sent).filter(|_| self.sent < most) {
+        let max = if self.is_interrupted { 1 } else { MAX_UNANSWERED };
+        while self.sent < max
+            && let Some(&direction) = self.waiting.get(self.sent)
+        {
             self.sent += 1;
             self.send(&Request::Move { direction })?;
         }
@@ -274,7 +280,8 @@ impl Session {
         Ok(())
     }
 
-    /// Whatever went wrong, the next connection's `game` says what was done, so there is one way back.
+    /// Handles any error by reconnecting, since the next connection's `game` message says which
+    /// moves were made. An error that is not worth retrying ends the session.
     fn fail(&mut self, error: Error) {
         self.reconnect();
         if error.is_worth_retrying() {
@@ -285,47 +292,50 @@ impl Session {
         }
     }
 
-    /// Hangs up, and lets a later step connect again, after a pause that grows with each failure.
+    /// Disconnects, and schedules the next connection after a delay that grows with each failure.
     fn reconnect(&mut self) {
-        self.hang_up();
-        let backoff = (FIRST_BACKOFF * (1 << self.failures.min(8))).min(LONGEST_BACKOFF);
-        // Spread out, so that a restarted referee is not met by everyone at once.
-        let share = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
-        self.retry_at = Instant::now() + backoff.mul_f64(0.5 + share / 2.0);
+        self.disconnect();
+        let backoff = (FIRST_BACKOFF * (1 << self.failures.min(8))).min(MAX_BACKOFF);
+        // Random jitter keeps all clients from reconnecting to a restarted referee at once.
+        let jitter = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
+        self.retry_at = Instant::now() + backoff.mul_f64(0.5 + jitter / 2.0);
         self.failures = self.failures.saturating_add(1);
     }
 
-    fn hang_up(&mut self) {
-        (self.connection, self.stage, self.asked, self.sent) = (None, Stage::Greeting, None, 0);
+    fn disconnect(&mut self) {
+        (self.connection, self.stage, self.waiting_since, self.sent) =
+            (None, Stage::Greeting, None, 0);
     }
 
-    fn restore(&mut self) {
+    fn end_interruption(&mut self) {
         if std::mem::take(&mut self.is_interrupted) {
             self.events.push_back(Event::Restored);
         }
     }
 
-    fn note(&mut self, notice: Notice) {
+    fn notify(&mut self, notice: Notice) {
         self.events.push_back(Event::Notice(notice));
     }
 
-    fn remember(&mut self) {
-        if let Some(Err(error)) = self.attempt.as_ref().map(|it| self.files.save_attempt(it)) {
-            self.note(Notice::NotRemembered(error.to_string()));
+    fn save_attempt(&mut self) {
+        if let Some(Err(error)) =
+            self.attempt.as_ref().map(|attempt| self.files.save_attempt(attempt))
+        {
+            self.notify(Notice::NotRemembered(error.to_string()));
         }
     }
 }
 
-/// Stores the tiles seen, so that the next visit can hold the referee to them.
+/// Saves the tiles that were seen, so that the next session can check the referee against them.
 impl Drop for Session {
     fn drop(&mut self) {
         if self.attempt.as_ref().is_some_and(|attempt| self.files.holds(attempt)) {
-            self.remember();
+            self.save_attempt();
         }
     }
 }
 
-/// Shows no token.
+/// Leaves out the token, which is secret.
 impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Session").field("contest", &self.contest).finish_non_exhaustive()

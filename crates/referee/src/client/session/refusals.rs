@@ -10,11 +10,14 @@ use crate::client::error::short_line;
 const NEW_LINK: &str = "; ask the organiser for a new link";
 
 impl Session {
-    pub(super) fn refused(&mut self, Refusal { kind, message }: Refusal) -> Result<(), Error> {
+    pub(super) fn handle_refusal(
+        &mut self,
+        Refusal { kind, message }: Refusal,
+    ) -> Result<(), Error> {
         let mut message = self.without_token(&message);
         match kind {
-            RefusalKind::Closed | RefusalKind::NoAttempts => self.collect(None)?,
-            // The `start` crossed a change of the terms. A new connection gets the new offer.
+            RefusalKind::Closed | RefusalKind::NoAttempts => self.collect_sealed_game(None)?,
+            // The terms changed while `start` was in flight. A new connection gets the new offer.
             RefusalKind::Malformed if self.stage == Stage::Starting => {
                 self.reconnect();
                 return Ok(());
@@ -30,9 +33,9 @@ impl Session {
             }
             // The player is still in the contest, so what they need is their new link.
             RefusalKind::NameTaken if self.is_rejoining => {
-                let words =
+                let message =
                     format!("your place has been given another link, or withdrawn{NEW_LINK}");
-                return Err(Error::Refused(RefusalKind::BadToken.saying(words)));
+                return Err(Error::Refused(RefusalKind::BadToken.saying(message)));
             }
             _ => {}
         }
@@ -46,19 +49,20 @@ impl Session {
         }
     }
 
-    /// Withdrawing a link seals its attempt, and a reset may lose it. Otherwise the attempt is still
-    /// under way, for whoever has the player's new link.
+    /// Collects the attempt if it has ended: withdrawing a link seals its attempt, and a reset may
+    /// lose it. Otherwise the attempt is still under way, for whoever has the player's new link.
     fn collect_if_ended(&mut self) -> Result<(), Error> {
         self.refresh_listing()?;
         let Some(attempt) = &self.attempt else { return Ok(()) };
         let has_ended = attempt.reset_since(&self.listing).is_some()
             || self.api.sealed_game(&attempt.info.commitment)?.is_some();
-        if has_ended { self.collect(None) } else { Ok(()) }
+        if has_ended { self.collect_sealed_game(None) } else { Ok(()) }
     }
 
-    /// Only a reset makes a referee forget a player; any other refused token is the organiser's
-    /// doing. And only on connecting: a player who is turned out in mid-play does not walk straight
-    /// back in.
+    /// Whether a player whose token was refused may join again by name. Only a reset makes a
+    /// referee forget a player; otherwise the organiser withdrew the token on purpose. It is
+    /// allowed only while connecting, so that a player who is removed during play does not rejoin
+    /// at once.
     fn may_join_again(&self) -> bool {
         self.stage == Stage::Greeting
             && self.listing.reset.is_some()
@@ -67,8 +71,8 @@ impl Session {
             && self.attempt.is_none()
     }
 
-    /// Stores the game that was seen, if the error says that its contest is gone. The attempt
-    /// stays remembered, in case the contest comes back.
+    /// Stores the game that was seen, if the error says that its contest is gone. The attempt's
+    /// file is kept, in case the contest is restored.
     pub(super) fn report_deletion(&mut self, error: &Error) -> Result<(), Error> {
         match (error.refusal(), self.attempt.clone()) {
             (Some(RefusalKind::NoContest), Some(attempt)) => {

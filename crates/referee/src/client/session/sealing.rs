@@ -11,28 +11,30 @@ use crate::client::seen_attempt::{SeenAttempt, require};
 use crate::client::{Error, Event, Loss, Mismatch, Notice, Receipt};
 
 impl Session {
-    pub(super) fn sealed(&mut self) -> Result<(), Error> {
+    pub(super) fn handle_sealed(&mut self) -> Result<(), Error> {
         self.was_told_sealed = true;
-        // Moves sent past the end would be refused on this connection. A new one is told plainly
-        // whether there is another attempt.
-        self.hang_up();
-        self.collect(None)
+        // On this connection, any moves that were sent past the end would be refused. A new
+        // connection is simply told whether there is another attempt.
+        self.disconnect();
+        self.collect_sealed_game(None)
     }
 
-    /// Settles the attempt that was under way, if any. The referee is now at attempt `current`.
-    pub(super) fn collect(&mut self, current: Option<u32>) -> Result<(), Error> {
+    /// Downloads, checks and stores the sealed game of the attempt that was under way, if there was
+    /// one. `current` is the number of the attempt that the referee now offers or plays.
+    pub(super) fn collect_sealed_game(&mut self, current: Option<u32>) -> Result<(), Error> {
         let Some(attempt) = self.attempt.clone() else { return Ok(()) };
         let download = self.api.sealed_game(&attempt.info.commitment)?;
-        // After the download, so that the listing tells of any reset that explains what came.
+        // The listing is fetched after the download, so that it shows any reset that explains the
+        // game.
         self.refresh_listing()?;
         let outcome = match &download {
-            Some(download) => self.check(&attempt, &download.replay, current).map(Some),
+            Some(download) => self.check_sealed_game(&attempt, &download.replay, current).map(Some),
             None => self.account_for_missing(&attempt, current).map(|()| None),
         };
         let outcome = match (outcome, download) {
             (Ok(Some((seal, game))), Some(download)) => {
-                let (replay, may_be_there) = (download.replay, !self.was_told_sealed);
-                let file = self.files.keep(&attempt, (&replay, &seal), may_be_there)?;
+                let (replay, may_be_stored) = (download.replay, !self.was_told_sealed);
+                let file = self.files.store_sealed(&attempt, (&replay, &seal), may_be_stored)?;
                 self.events.push_back(Event::Sealed(Receipt { replay, seal, game, file }.into()));
                 self.failures = 0;
                 Ok(())
@@ -42,7 +44,7 @@ impl Session {
                 let bytes = download.map(|download| download.bytes).unwrap_or_default();
                 match self.with_evidence(error, Evidence::SealedGame(&bytes)) {
                     mismatch @ Error::Mismatch { .. } => Err(mismatch),
-                    // The attempt stays remembered, for the next visit to settle.
+                    // The attempt's file is kept, so that the next session can collect the game.
                     other => return Err(other),
                 }
             }
@@ -65,15 +67,16 @@ impl Session {
             (Some(_), Some(cause)) => self.report_loss(attempt, cause, None)?,
             _ if self.was_told_sealed => return Err(Mismatch::Withheld.into()),
             (Some(_), None) if is_offered_again => return Err(Mismatch::Denied(number).into()),
-            // The `start` was refused or never arrived, and the refusal says all that there is to say.
+            // The `start` was refused or never arrived. The refusal already explains that to the
+            // player.
             (None, _) if current.is_none() => {}
-            (None, reset) if is_offered_again || reset.is_some() => self.note(Notice::NotStarted),
-            _ => self.note(Notice::NoReceipt(number)),
+            (None, reset) if is_offered_again || reset.is_some() => self.notify(Notice::NotStarted),
+            _ => self.notify(Notice::NoReceipt(number)),
         }
         Ok(())
     }
 
-    fn check(
+    fn check_sealed_game(
         &mut self,
         attempt: &SeenAttempt,
         replay: &Replay,
@@ -85,17 +88,18 @@ impl Session {
         require(!is_offered_again || reset.is_some(), Mismatch::Denied(seal.attempt.number))?;
         let Some(seen) = attempt.game() else { return Ok((seal, game)) };
         let (ending, is_shorter) = (seal.attempt.ending, game.moves() < seen.moves());
-        let first_unshared = Mismatch::Move(seen.moves().min(game.moves()) + 1);
+        let length_mismatch = Mismatch::Move(seen.moves().min(game.moves()) + 1);
         match reset {
             Some(cause) if is_shorter => self.report_loss(attempt, cause, Some(game.moves()))?,
-            // It was sealed before our eyes, so nothing was lost, and no one else was playing.
+            // The game was sealed while we were connected, so nothing was lost and no one else was
+            // playing.
             _ if self.was_told_sealed => {
-                require(seen.moves() == game.moves(), first_unshared)?;
+                require(seen.moves() == game.moves(), length_mismatch)?;
                 require(ending != Ending::Resigned || self.is_resigning, Mismatch::Ending)?;
             }
             _ => {
                 // A move is on disk before its tile is sent, so only a reset can undo it.
-                require(!is_shorter, first_unshared)?;
+                require(!is_shorter, length_mismatch)?;
                 self.reconcile(seen.clone(), replay.log());
             }
         }
@@ -114,11 +118,11 @@ impl Session {
         };
         let file = self.files.save_lost(attempt, &replay)?;
         let loss = Loss { attempt: attempt.info.attempt, cause, sealed_moves, game, file };
-        self.note(Notice::Lost(loss.into()));
+        self.notify(Notice::Lost(loss.into()));
         Ok(())
     }
 
-    /// Sets aside what a mismatch is about, if the error is one and that is not done yet.
+    /// If the error is a mismatch with no evidence yet, this saves the evidence and adds its path.
     pub(super) fn with_evidence(&self, error: Error, sent: Evidence) -> Error {
         match (error, &self.attempt) {
             (Error::Mismatch { mismatch, evidence: None }, Some(attempt)) => {

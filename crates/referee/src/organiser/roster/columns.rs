@@ -10,22 +10,23 @@ use std::collections::BTreeMap;
 use replay2048_contest::names::has_email_address;
 
 use super::Error;
-use super::table::Row;
+use super::row::RosterRow;
 use super::words::{self, Heading};
 
+/// Where the players and their names are in a roster.
 pub(super) struct Layout<'a> {
-    pub(super) players: Vec<&'a Row>,
-    /// The parts of a name, in order.
+    pub(super) players: Vec<&'a RosterRow>,
+    /// The columns that hold the parts of a name, in order.
     pub(super) columns: Vec<usize>,
-    /// The same columns by number, each with its first cell.
+    /// The same columns for messages: each one's number from 1, and its first cell.
     pub(super) listed_columns: Vec<(usize, String)>,
-    /// Titles, headings and totals.
-    pub(super) skipped: Vec<&'a Row>,
+    /// The rows that are titles, headings or totals.
+    pub(super) skipped: Vec<&'a RosterRow>,
 }
 
 impl<'a> Layout<'a> {
-    /// `chosen` has the columns that the organiser named, if any.
-    pub(super) fn find(rows: &'a [Row], chosen: &[String]) -> Result<Self, Error> {
+    /// Works out the layout. `chosen` holds the columns that the organiser named, if any.
+    pub(super) fn find(rows: &'a [RosterRow], chosen: &[String]) -> Result<Self, Error> {
         let (headings, below) = match heading_position(rows, chosen) {
             Some(position) => {
                 check_titles(&rows[..position], &rows[position])?;
@@ -33,10 +34,11 @@ impl<'a> Layout<'a> {
             }
             None => (None, rows),
         };
-        // Files that were joined repeat their headings.
-        let (mut players, repeated): (Vec<&Row>, Vec<&Row>) =
-            below.iter().partition(|row| headings.is_none_or(|it| it.cells != row.cells));
-        let mut skipped: Vec<&Row> =
+        // A roster that was made by joining several files repeats its headings.
+        let (mut players, repeated): (Vec<&RosterRow>, Vec<&RosterRow>) = below
+            .iter()
+            .partition(|row| headings.is_none_or(|headings| headings.cells != row.cells));
+        let mut skipped: Vec<&RosterRow> =
             rows[..rows.len() - below.len()].iter().chain(repeated).collect();
         if players.last().and_then(|row| row.texts().next()).is_some_and(words::is_total) {
             skipped.extend(players.pop());
@@ -68,22 +70,22 @@ impl<'a> Layout<'a> {
 }
 
 /// Which of the rows has the headings, if any.
-pub(super) fn heading_position(rows: &[Row], chosen: &[String]) -> Option<usize> {
+pub(super) fn heading_position(rows: &[RosterRow], chosen: &[String]) -> Option<usize> {
     let first = rows.iter().position(|row| is_heading_row(row, chosen))?;
     // A title such as `Players` reads as a heading too.
-    let is_real = |row: &Row| row.cells != rows[first].cells && is_heading_row(row, chosen);
+    let is_real = |row: &RosterRow| row.cells != rows[first].cells && is_heading_row(row, chosen);
     let below =
         rows[first].only_text().and_then(|_| rows[first..].iter().take(4).position(is_real));
     Some(first + below.unwrap_or(0))
 }
 
 /// Whether the row has the headings that the organiser named, or else ones that we know.
-pub(super) fn is_heading_row(row: &Row, chosen: &[String]) -> bool {
+pub(super) fn is_heading_row(row: &RosterRow, chosen: &[String]) -> bool {
     let mut named = chosen.iter().filter(|column| number(column).is_none()).peekable();
     if named.peek().is_some() {
         return named.all(|heading| column_under(row, heading).is_some());
     }
-    // `Class,7B` above the table is no row of headings, and neither is `Player,ada@example.org`.
+    // `Class,7B` above the table is not a row of headings, and neither is `Player,ada@example.org`.
     row.texts().filter_map(words::heading).any(|heading| heading != Heading::Other)
         && !row.texts().any(has_email_address)
         && !row.only_text().is_some_and(words::is_given_name)
@@ -93,17 +95,18 @@ fn number(column: &str) -> Option<usize> {
     column.trim().parse().ok()
 }
 
-fn column_under(headings: &Row, wanted: &str) -> Option<usize> {
-    let find = |is_it: &dyn Fn(&str) -> bool| headings.cells.iter().find(|(_, text)| is_it(text));
+fn column_under(headings: &RosterRow, wanted: &str) -> Option<usize> {
+    let find =
+        |matches: &dyn Fn(&str) -> bool| headings.cells.iter().find(|(_, text)| matches(text));
     let (wanted, key) = (wanted.trim(), words::key(wanted));
     let similar = || find(&|text| !key.is_empty() && words::key(text) == key);
     find(&|text| text == wanted).or_else(similar).map(|(&column, _)| column)
 }
 
-/// Refuses to pass over rows that may be players, as when a sort has moved the headings down.
-fn check_titles(above: &[Row], headings: &Row) -> Result<(), Error> {
+/// Fails if a row above the headings may be a player, as when a sort has moved the headings down.
+fn check_titles(above: &[RosterRow], headings: &RosterRow) -> Result<(), Error> {
     let is_set_apart = headings.follows_blank && above.len() <= 5;
-    let is_title = |row: &&Row| match row.only_text() {
+    let is_title = |row: &&RosterRow| match row.only_text() {
         Some(text) => {
             headings.cells.len() > 1
                 || is_set_apart
@@ -123,8 +126,8 @@ fn check_titles(above: &[Row], headings: &Row) -> Result<(), Error> {
 }
 
 struct Table<'a> {
-    headings: Option<&'a Row>,
-    players: &'a [&'a Row],
+    headings: Option<&'a RosterRow>,
+    players: &'a [&'a RosterRow],
 }
 
 impl Table<'_> {
@@ -141,7 +144,9 @@ impl Table<'_> {
 
     fn column(&self, wanted: &str) -> Result<usize, Error> {
         let column = match number(wanted) {
-            Some(number) => number.checked_sub(1).filter(|it| self.examples().contains_key(it)),
+            Some(number) => {
+                number.checked_sub(1).filter(|column| self.examples().contains_key(column))
+            }
             None => self.headings.and_then(|headings| column_under(headings, wanted)),
         };
         column.ok_or_else(|| Error::NoColumn {
@@ -158,34 +163,39 @@ impl Table<'_> {
             *has_name |= words::could_be_name(text);
             *has_address |= has_email_address(text);
         }
-        // A form calls its column of addresses `Username`.
+        // Columns of addresses are dropped whatever their heading, since online forms call theirs
+        // `Username`.
         contents.retain(|_, &mut (has_name, has_address)| has_name || !has_address);
         let heading = |column: &usize| words::heading(self.headings?.cells.get(column)?);
         let under = |wanted: Option<Heading>| -> Vec<usize> {
             contents.keys().copied().filter(|column| heading(column) == wanted).collect()
         };
-        let [whole, first, last] =
-            [Heading::Name, Heading::FirstName, Heading::LastName].map(|it| under(Some(it)));
+        let [whole, first, last] = [Heading::Name, Heading::FirstName, Heading::LastName]
+            .map(|heading| under(Some(heading)));
         let candidates = match (&whole[..], &first[..], &last[..]) {
             (&[whole], [_], [_]) => vec![whole],
             ([], &[first], &[last]) => return Ok(vec![first, last]),
             // Numbers are names only in a plain list.
             ([], [], []) if self.examples().len() == 1 => under(None),
             ([], [], []) => under(None).into_iter().filter(|column| contents[column].0).collect(),
-            // Beside `Vorname`, `Name` is a surname. Beside `First name`, it may be the whole.
+            // This is ambiguous: beside `Vorname`, `Name` is a surname, but beside `First name` it
+            // may be the whole name.
             _ => [whole, first, last].concat(),
         };
         match (candidates.len(), self.headings) {
             (1, _) => Ok(candidates),
             (0, _) => Err(Error::NoNames(self.listed(|_| true))),
-            (_, Some(_)) => Err(Error::WhichColumn(self.listed(|it| candidates.contains(&it)))),
-            (_, None) => Err(Error::NoHeadings(self.listed(|it| candidates.contains(&it)))),
+            (_, Some(_)) => {
+                Err(Error::WhichColumn(self.listed(|column| candidates.contains(&column))))
+            }
+            (_, None) => Err(Error::NoHeadings(self.listed(|column| candidates.contains(&column)))),
         }
     }
 
     /// Refuses headings that may be a player's row, such as `Ada,student` over `Bo,teacher`.
-    fn check_headings(&self, headings: &Row) -> Result<(), Error> {
-        let below = |column: usize| self.players.iter().filter_map(move |it| it.cells.get(&column));
+    fn check_headings(&self, headings: &RosterRow) -> Result<(), Error> {
+        let below =
+            |column: usize| self.players.iter().filter_map(move |row| row.cells.get(&column));
         let recurs = |(&column, text): (&usize, &String)| {
             let key = words::key(text);
             words::heading(text).is_some_and(|heading| heading != Heading::Other)
@@ -193,7 +203,9 @@ impl Table<'_> {
         };
         let could_be_data = |(&column, text): (&usize, &String)| match words::heading(text) {
             Some(_) => words::is_role(text) || words::is_given_name(text),
-            None => below(column).any(|it| words::could_be_name(it) == words::could_be_name(text)),
+            None => {
+                below(column).any(|cell| words::could_be_name(cell) == words::could_be_name(text))
+            }
         };
         let known = headings.texts().filter_map(words::heading).count();
         let is_like_the_rest = known == 1 && headings.cells.iter().all(could_be_data);
@@ -214,7 +226,7 @@ impl Table<'_> {
             && first
                 .cells
                 .iter()
-                .any(|(column, it)| words::could_be_name(it) && is_never_below(column));
+                .any(|(column, text)| words::could_be_name(text) && is_never_below(column));
         let is_long = |text: &str| {
             let count = |text: &str| text.split_whitespace().count();
             rest.iter().flat_map(|row| row.texts()).all(|other| count(other) < count(text))
@@ -224,23 +236,25 @@ impl Table<'_> {
                 || words::has_year(text) && !rest.iter().all(|row| row.texts().any(words::has_year))
                 || rest.iter().all(|row| row.cells.len() > 1)
                 || second.follows_blank
-                    && !rest[1..].iter().any(|it| it.follows_blank)
+                    && !rest[1..].iter().any(|row| row.follows_blank)
                     && is_long(text)
         });
-        match first.texts().next().filter(|_| has_words_over_values || stands_alone) {
-            Some(text) => Err(Error::MaybeHeading { line: first.line, text: text.into() }),
-            None => Ok(()),
+        if (has_words_over_values || stands_alone)
+            && let Some(text) = first.texts().next()
+        {
+            return Err(Error::MaybeHeading { line: first.line, text: text.into() });
         }
+        Ok(())
     }
 
     /// Refuses a title among the players, such as `Class 7B` over the second half of a table.
     fn check_for_titles(&self) -> Result<(), Error> {
-        // Under one heading, each line is a name, even `Chess Club`.
+        // Under a single heading, every line is a name, even `Chess Club`.
         if self.headings.is_some_and(|headings| headings.cells.len() == 1) {
             return Ok(());
         }
         let is_table = self.players.iter().any(|row| row.cells.len() > 1);
-        let title = |row: &&Row| {
+        let title = |row: &&RosterRow| {
             let is_title = |text: &&str| words::is_title(text) || is_table && row.follows_blank;
             Some((row.line, row.only_text().filter(is_title)?.into()))
         };

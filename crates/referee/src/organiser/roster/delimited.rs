@@ -1,20 +1,23 @@
-//! Rows from text: CSV with any usual delimiter, or a plain list.
+//! Reading rows from text: CSV with any usual delimiter, or a plain list.
 
 use replay2048_contest::names::has_email_address;
 
 use super::columns::{heading_position, is_heading_row};
-use super::table::Row;
+use super::row::RosterRow;
 use super::{Error, words};
 
-/// A name may have a comma in it, so the comma gives way to those before it.
+/// The delimiters, in order of preference. Tab and semicolon come before the comma, since a name
+/// may contain a comma.
 const DELIMITERS: [u8; 4] = *b"\t;,|";
-/// As a delimiter, it leaves each line whole.
+/// A control character that stands for no delimiter, so that each line is one cell.
 const NO_DELIMITER: u8 = 0x1f;
-/// A last line of our own, which a quote that is never closed would swallow. No text has a NUL.
+/// A sentinel line that is added to the text. If it is not read back, an unclosed quote has
+/// swallowed it. No text contains a NUL.
 const END: &str = "\0";
 
-/// `chosen` has the columns that the organiser named.
-pub(super) fn read(text: &str, chosen: &[String]) -> Result<Vec<Row>, Error> {
+/// Splits text into rows, with the delimiter that fits best. `chosen` holds the columns that the
+/// organiser named.
+pub(super) fn read(text: &str, chosen: &[String]) -> Result<Vec<RosterRow>, Error> {
     // An old program may end the file with Ctrl-Z.
     let text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
     let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
@@ -28,33 +31,39 @@ pub(super) fn read(text: &str, chosen: &[String]) -> Result<Vec<Row>, Error> {
         return checked(lines, chosen);
     }
     let rows_split =
-        |it: &Split| it.rows.iter().filter(|row| row.cells.keys().any(|&at| at > 0)).count();
+        |split: &Split| split.rows.iter().filter(|row| row.cells.keys().any(|&at| at > 0)).count();
     let splits = DELIMITERS.into_iter().rev().map(|delimiter| split(&text, delimiter));
-    let best = splits.max_by_key(|it| {
+    let best = splits.max_by_key(|split| {
         let has_headings =
-            it.rows.iter().any(|row| row.cells.len() > 1 && is_heading_row(row, chosen));
-        (has_headings, rows_split(it), it.delimiters)
+            split.rows.iter().any(|row| row.cells.len() > 1 && is_heading_row(row, chosen));
+        (has_headings, rows_split(split), split.delimiters)
     });
     checked(best.unwrap_or(lines), chosen)
 }
 
-/// Whether one heading stands over lines such as `Lovelace, Ada`, whose commas then divide nothing.
-fn is_list_under_heading(lines: &[Row], chosen: &[String]) -> bool {
+/// Whether the text is one heading over lines such as `Lovelace, Ada`, whose commas are part of the
+/// names.
+fn is_list_under_heading(lines: &[RosterRow], chosen: &[String]) -> bool {
     let is_one_name = |line: &str| {
         !line.contains(['\t', ';'])
             && line.split(',').skip(1).all(|part| part.starts_with(' ') && !has_email_address(part))
     };
     // A row of several headings must be split, whatever stands above it.
     let has_headings = |line: &str| {
-        line.contains([',', '|']) && line.split([',', '|']).any(|it| words::heading(it).is_some())
+        line.contains([',', '|'])
+            && line.split([',', '|']).any(|cell| words::heading(cell).is_some())
     };
     heading_position(lines, chosen).is_some_and(|heading| {
-        lines[heading..].iter().flat_map(Row::texts).all(|it| is_one_name(it) && !has_headings(it))
+        lines[heading..]
+            .iter()
+            .flat_map(RosterRow::texts)
+            .all(|line| is_one_name(line) && !has_headings(line))
     })
 }
 
+/// The result of splitting the text with one delimiter.
 struct Split {
-    rows: Vec<Row>,
+    rows: Vec<RosterRow>,
     /// The number of cells in each of the rows, blank ones included.
     widths: Vec<usize>,
     delimiters: usize,
@@ -72,9 +81,9 @@ fn split(text: &str, delimiter: u8) -> Split {
     while reader.read_byte_record(&mut record).unwrap_or(false) {
         let end = reader.position().byte() as usize;
         let source = text.get(start..end).unwrap_or_default();
-        // The reader passes over empty lines.
+        // The CSV reader skips empty lines, so they are counted here.
         let empty_lines = source.len() - source.trim_start_matches('\n').len();
-        let mut row = Row::new(line + empty_lines, follows_blank || empty_lines > 0);
+        let mut row = RosterRow::new(line + empty_lines, follows_blank || empty_lines > 0);
         (start, line) = (end, line + source.matches('\n').count());
         if source.trim() == END {
             split.is_quote_open = false;
@@ -97,19 +106,21 @@ fn split(text: &str, delimiter: u8) -> Split {
     split
 }
 
-/// A rule under the headings, or the fence around text that was copied from a chat.
+/// Whether a cell is a ruled line under the headings, or a code fence around text that was copied
+/// from a chat.
 fn is_decoration(cell: &str) -> bool {
     cell.starts_with("```") || cell.len() >= 3 && cell.chars().all(|symbol| "-=:".contains(symbol))
 }
 
 /// Refuses text whose cells may have slipped out of their columns.
-fn checked(split: Split, chosen: &[String]) -> Result<Vec<Row>, Error> {
+fn checked(split: Split, chosen: &[String]) -> Result<Vec<RosterRow>, Error> {
     let Split { rows, widths, is_quote_open, .. } = split;
-    if let Some(last) = rows.last().filter(|_| is_quote_open) {
+    if is_quote_open && let Some(last) = rows.last() {
         return Err(Error::OpenQuote { line: last.line });
     }
     if let Some(headings) = heading_position(&rows, chosen) {
-        let is_wider = |row: &&Row| row.cells.keys().any(|&column| column >= widths[headings]);
+        let is_wider =
+            |row: &&RosterRow| row.cells.keys().any(|&column| column >= widths[headings]);
         if let Some(row) = rows[headings..].iter().find(is_wider) {
             return Err(Error::ExtraCells { line: row.line });
         }

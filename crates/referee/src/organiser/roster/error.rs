@@ -1,8 +1,10 @@
+//! The errors of reading a roster.
+
 use replay2048_record::text::NotUnicode;
 
-/// Why a roster gave no names, and what to do about it. It displays with cells as they stand.
+/// Why a roster gave no names, and what to do about it. Cells in its message are not escaped.
 ///
-/// A line is a row in a workbook. Columns are listed by number, each with its first cell.
+/// In a workbook, "line" means a row. Columns are listed by number, each with its first cell.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Error {
@@ -64,12 +66,12 @@ fn listed(columns: &[(usize, String)]) -> String {
     numbered("column", columns)
 }
 
-/// Such as `line 1 ("Chess club"), line 3 ("Name")`.
+/// Lists numbered items, as in `line 1 ("Chess club"), line 3 ("Name")`.
 pub(super) fn numbered(noun: &str, items: &[(usize, String)]) -> String {
-    const MOST: usize = 12;
+    const MAX_SHOWN: usize = 12;
     let shown = |(number, text): &(usize, String)| {
         format!("{noun} {number} (\"{}\")", text.chars().take(40).collect::<String>())
     };
-    let shown: Vec<String> = items.iter().take(MOST).map(shown).collect();
-    shown.join(", ") + if items.len() > MOST { " and more" } else { "" }
+    let shown: Vec<String> = items.iter().take(MAX_SHOWN).map(shown).collect();
+    shown.join(", ") + if items.len() > MAX_SHOWN { " and more" } else { "" }
 }

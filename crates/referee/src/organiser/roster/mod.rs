@@ -13,7 +13,7 @@
 mod columns;
 mod delimited;
 mod error;
-mod table;
+mod row;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -27,12 +27,12 @@ use replay2048_record::text::{self, is_unprintable};
 use self::columns::Layout;
 pub use self::error::Error;
 use self::error::numbered;
-use self::table::Row;
+use self::row::RosterRow;
 
 /// The size of the largest file that is read.
 pub const MAX_BYTES: usize = 16 << 20;
 
-/// Where the names are, for a roster that does not make that plain.
+/// The organiser's choice of columns and sheet, for a roster that is ambiguous.
 #[derive(Clone, Debug, Default)]
 pub struct Choice {
     /// Columns, each by its heading or its number from 1. Several are joined with spaces.
@@ -48,7 +48,7 @@ pub struct Roster {
     pub names: Vec<String>,
     /// The columns that were used, by number, each with its first cell.
     columns: Vec<(usize, String)>,
-    /// The lines that were passed over, likewise.
+    /// The lines that were skipped, by number, each with its first cell.
     skipped: Vec<(usize, String)>,
 }
 
@@ -76,12 +76,16 @@ pub fn read(bytes: &[u8], choice: &Choice) -> Result<Roster, Error> {
         _ => delimited::read(&text::decode(bytes)?, &choice.columns)?,
     };
     let layout = Layout::find(&rows, &choice.columns)?;
-    let (mut names, mut seen) = (Vec::new(), HashMap::<String, &Row>::new());
+    let (mut names, mut seen) = (Vec::new(), HashMap::<String, &RosterRow>::new());
     for &row in &layout.players {
         let name = name_in(row, &layout.columns)?;
         match seen.get(&name) {
-            // Someone who has signed up twice. Without an address, it could be two people.
-            Some(first) if first.addresses().is_some_and(|it| Some(it) == row.addresses()) => {}
+            // The same name and address is one person who signed up twice. Without an address, it
+            // could be two people.
+            Some(first)
+                if first
+                    .addresses()
+                    .is_some_and(|addresses| Some(addresses) == row.addresses()) => {}
             Some(first) => return Err(Error::Repeated { name, lines: [first.line, row.line] }),
             None => {
                 seen.insert(name.clone(), row);
@@ -92,12 +96,13 @@ pub fn read(bytes: &[u8], choice: &Choice) -> Result<Roster, Error> {
     if names.is_empty() {
         return Err(Error::Empty);
     }
-    let first_cell = |row: &&Row| (row.line, row.texts().next().unwrap_or_default().to_owned());
+    let first_cell =
+        |row: &&RosterRow| (row.line, row.texts().next().unwrap_or_default().to_owned());
     let skipped = layout.skipped.iter().map(first_cell).collect();
     Ok(Roster { names, columns: layout.listed_columns, skipped })
 }
 
-fn name_in(row: &Row, columns: &[usize]) -> Result<String, Error> {
+fn name_in(row: &RosterRow, columns: &[usize]) -> Result<String, Error> {
     let line = row.line;
     let mut parts = Vec::new();
     for cell in columns.iter().filter_map(|column| row.cells.get(column)) {
@@ -108,17 +113,17 @@ fn name_in(row: &Row, columns: &[usize]) -> Result<String, Error> {
         if part.contains(is_unprintable) || words::is_formula_error(part) {
             return Err(Error::NotName { line, cell: part.into() });
         }
-        // A spreadsheet's way of keeping text from being run as a formula.
+        // Spreadsheets add a leading `'` to keep text from being run as a formula.
         parts.push(
             part.strip_prefix('\'')
-                .filter(|it| it.starts_with(['=', '+', '-', '@']))
+                .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
                 .unwrap_or(part),
         );
     }
     if parts.is_empty() { Err(Error::NoName { line }) } else { Ok(normalize(&parts.join(" "))) }
 }
 
-/// The name in `Ada Lovelace <ada@example.org>`, as a mail program copies it.
+/// Extracts the name from `Ada Lovelace <ada@example.org>`, as a mail program copies it.
 fn without_address(cell: &str) -> &str {
     let Some(start) = cell.rfind(['<', '(', ' ']) else { return cell };
     let name = cell[..start].trim_end_matches([' ', '-', '–', ':', ',']).trim_matches('"');

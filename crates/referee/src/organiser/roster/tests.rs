@@ -1,3 +1,5 @@
+//! Tests of reading rosters.
+
 use std::io::{Cursor, Write};
 
 use super::*;
@@ -6,7 +8,7 @@ fn choosing(columns: &[&str]) -> Choice {
     Choice { columns: columns.iter().map(|&column| column.into()).collect(), sheet: None }
 }
 
-/// The names joined by `/`, or the refusal.
+/// Reads a roster, and returns its names joined by `/`, or the error.
 fn names(file: impl AsRef<[u8]>, choice: &Choice) -> String {
     match read(file.as_ref(), choice) {
         Ok(roster) => roster.names.join("/"),
@@ -147,7 +149,7 @@ fn a_column_is_chosen_by_its_heading_or_its_number() {
     }
 }
 
-/// Each sheet has a name, a state, and the XML of its rows.
+/// Builds an `.xlsx` file. Each sheet has a name, a visibility state, and the XML of its rows.
 fn workbook(sheets: &[(&str, &str, &str)]) -> Vec<u8> {
     const TYPES: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));

@@ -1,4 +1,4 @@
-//! The words by which a roster's headings, titles and totals are known.
+//! The words by which a roster's headings, titles and totals are recognised.
 
 use replay2048_contest::names::{has_email_address, search_key};
 
@@ -9,11 +9,12 @@ pub(super) enum Heading {
     FirstName,
     LastName,
     Address,
-    /// Known not to be a name.
+    /// A column that is known not to hold names.
     Other,
 }
 
-/// Each is written as [`key`] gives it. Common given names, such as Nick and Ad, are left out.
+/// The known headings, spelled as [`key`] returns them. Common given names, such as Nick and Ad,
+/// are left out.
 const HEADINGS: [(Heading, &str); 5] = [
     (
         Heading::Name,
@@ -55,10 +56,11 @@ const TITLE_WORDS: &str = "roster list register club class contest cup tournamen
     league participants players students members entrants signups report export exported generated";
 const TOTAL_WORDS: &str = "total totals grandtotal subtotal summe gesamt итого 合计 合計";
 
-/// Stands for a workbook's date, which is no name.
+/// The placeholder for a workbook's date cell, which cannot be a name.
 pub(super) const DATE: &str = "#DATE!";
 
-/// The same for `E-mail:` and `email`. A remark, as in `Name (required)`, is left out.
+/// Normalizes a heading, so that `E-mail:` and `email` are equal. A remark, as in `Name
+/// (required)`, is dropped.
 pub(super) fn key(text: &str) -> String {
     let text = text.split('(').next().unwrap_or_default();
     search_key(text).chars().filter(|symbol| !symbol.is_ascii_punctuation()).collect()
@@ -69,9 +71,12 @@ fn is_among(words: &str, key: &str) -> bool {
 }
 
 pub(super) fn heading(cell: &str) -> Option<Heading> {
+    if has_email_address(cell) {
+        return None;
+    }
     let key = key(cell);
     let known = HEADINGS.iter().find(|(_, words)| is_among(words, &key));
-    known.map(|&(heading, _)| heading).filter(|_| !has_email_address(cell))
+    known.map(|&(heading, _)| heading)
 }
 
 pub(super) fn is_role(cell: &str) -> bool {
@@ -82,7 +87,7 @@ pub(super) fn is_given_name(cell: &str) -> bool {
     is_among(GIVEN_NAMES, &key(cell))
 }
 
-/// Such as `Spring 2027` or `2026/27`.
+/// Whether the text contains a year, as `Spring 2027` and `2026/27` do.
 pub(super) fn has_year(text: &str) -> bool {
     let is_year = |word: &str| word.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
     !has_email_address(text) && text.split(|symbol: char| !symbol.is_alphanumeric()).any(is_year)
@@ -98,7 +103,7 @@ pub(super) fn is_title(text: &str) -> bool {
         && (is_remark || words.len() > 1 && (has_title_word() || are_headings()))
 }
 
-/// Such as `Total` or `Total: 12`.
+/// Whether the text labels a row of totals, as `Total` and `Total: 12` do.
 pub(super) fn is_total(text: &str) -> bool {
     is_among(TOTAL_WORDS, &key(text.split(':').next().unwrap_or_default()))
 }
@@ -109,7 +114,7 @@ pub(super) fn is_formula_error(text: &str) -> bool {
     text == "#N/A" || code.is_some_and(|code| code == code.to_uppercase())
 }
 
-/// Whether the text has letters, and is no address, date or truth value.
+/// Whether the text has letters, and is not an address, a date or a boolean.
 pub(super) fn could_be_name(text: &str) -> bool {
     let is_only_address = has_email_address(text) && !text.contains([' ', '<']);
     text.contains(char::is_alphabetic)

@@ -1,17 +1,17 @@
-//! Rows from an `.xlsx` workbook.
+//! Reading rows from an `.xlsx` workbook.
 
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use replay2048_contest::names::search_key;
 
-use super::table::Row;
+use super::row::RosterRow;
 use super::{Error, MAX_BYTES};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// The rows of the sheet with this name, or else of the only visible sheet that has any.
-pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Row>, Error> {
+pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<RosterRow>, Error> {
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -34,12 +34,13 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Row>, Error
     if names.len() > 1 { Err(Error::WhichSheet(names)) } else { Ok(rows) }
 }
 
-/// Reads cell by cell, since one stray cell far from the others would make a dense range huge.
-fn rows_of(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Row>, Error> {
+/// Reads a sheet's rows cell by cell, since one stray cell far from the others would make a dense
+/// range huge.
+fn rows_of(workbook: &mut Workbook, sheet: &str) -> Result<Vec<RosterRow>, Error> {
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
-    let (mut rows, mut bytes) = (Vec::<Row>::new(), 0);
+    let (mut rows, mut bytes) = (Vec::<RosterRow>::new(), 0);
     while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-        let (text, (row, column)) = (shown(cell.get_value()), cell.get_position());
+        let (text, (row, column)) = (cell_text(cell.get_value()), cell.get_position());
         if text.trim().is_empty() {
             continue;
         }
@@ -50,7 +51,7 @@ fn rows_of(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Row>, Error> {
         }
         let (line, last_line) = (row as usize + 1, rows.last().map_or(0, |row| row.line));
         if line != last_line {
-            rows.push(Row::new(line, line > last_line + 1));
+            rows.push(RosterRow::new(line, line > last_line + 1));
         }
         if let Some(row) = rows.last_mut() {
             row.set(column as usize, &text);
@@ -60,7 +61,7 @@ fn rows_of(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Row>, Error> {
     Ok(rows)
 }
 
-fn shown(value: &DataRef) -> String {
+fn cell_text(value: &DataRef) -> String {
     match value {
         DataRef::String(text) => text.clone(),
         DataRef::SharedString(text) => (*text).to_owned(),

@@ -1,4 +1,5 @@
-//! Scripts and styles. Their folder's name changes when they do, so browsers keep them for good.
+//! Serving scripts and styles. Their folder's name changes when they do, so browsers may cache them
+//! for ever.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -9,10 +10,10 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
 use super::context::{RequestContext, gzip};
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::site::assets;
 
-/// Each one as it is, and compressed.
+/// Each file by name, both plain and gzipped.
 static FILES: LazyLock<HashMap<&str, [Bytes; 2]>> = LazyLock::new(|| {
     assets::all().map(|(name, bytes)| (name, [bytes.into(), gzip(bytes).into()])).collect()
 });
@@ -20,22 +21,23 @@ static FILES: LazyLock<HashMap<&str, [Bytes; 2]>> = LazyLock::new(|| {
 pub(super) async fn file(
     context: RequestContext,
     Path((digest, name)): Path<(String, String)>,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let is_current = assets::folder() == format!("assets/{digest}/");
     let file = FILES.get(name.as_str()).filter(|_| is_current);
-    let [plain, compressed] = file.ok_or_else(|| Failure::not_found("there is no such file"))?;
-    let kind = match name.rsplit('.').next() {
+    let [plain, compressed] = file.ok_or_else(|| HttpError::not_found("there is no such file"))?;
+    let content_type = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
     let headers = [
-        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_TYPE, content_type),
         (header::CACHE_CONTROL, "max-age=31536000, immutable"),
         (header::VARY, "accept-encoding"),
     ];
-    Ok(match context.takes_gzip() {
-        true => (headers, [(header::CONTENT_ENCODING, "gzip")], compressed.clone()).into_response(),
-        false => (headers, plain.clone()).into_response(),
-    })
+    if context.accepts_gzip() {
+        Ok((headers, [(header::CONTENT_ENCODING, "gzip")], compressed.clone()).into_response())
+    } else {
+        Ok((headers, plain.clone()).into_response())
+    }
 }

@@ -1,4 +1,4 @@
-//! What a connection is told when the server has no room for it.
+//! The router for connections that arrive when the server is full.
 
 use axum::Router;
 use axum::extract::Request;
@@ -7,17 +7,18 @@ use axum::middleware::{from_fn, map_response};
 use axum::response::{IntoResponse, Response};
 
 use super::{middleware, upload};
-use crate::server::failure::Failure;
-use crate::server::listener::REFUSAL_TIME;
+use crate::server::http_error::HttpError;
+use crate::server::listener::REFUSAL_TIMEOUT;
 
 /// Answers every request with 503, and closes its connection.
 pub(super) fn router() -> Router {
     let refuse = |request: Request| async move {
-        // The answer to an upload has a shape of its own. Its path may have a prefix.
+        // An upload's error has its own JSON shape. The path may have a prefix, so only its end is
+        // compared.
         if request.uri().path().ends_with("/api/replays") {
-            upload::refuse(Failure::full(), request.into_body(), REFUSAL_TIME / 2).await
+            upload::refuse(HttpError::full(), request.into_body(), REFUSAL_TIMEOUT / 2).await
         } else {
-            Failure::full().into_response()
+            HttpError::full().into_response()
         }
     };
     Router::new().fallback(refuse).layer(from_fn(middleware::finish)).layer(map_response(close))

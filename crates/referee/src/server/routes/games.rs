@@ -8,14 +8,14 @@ use replay2048_media::{GameFormat, Hosted, Medium};
 use replay2048_record::{Format, Replay, Timeline};
 
 use super::context::{BINARY, HTML, JSON, RequestContext, TEXT};
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::site::assets;
-use crate::store::games::{Game, Key};
+use crate::store::games::{GameKey, StoredGame};
 
 struct Download {
     format: GameFormat,
     label: &'static str,
-    kind: &'static str,
+    content_type: &'static str,
 }
 
 impl Download {
@@ -30,15 +30,19 @@ impl Download {
 
 const VRS: GameFormat = GameFormat::Replay(Format::Vrs);
 const DOWNLOADS: [Download; 6] = [
-    Download { format: GameFormat::Replay(Format::Binary), label: "Replay", kind: BINARY },
-    Download { format: GameFormat::Replay(Format::Text), label: "Text", kind: TEXT },
-    Download { format: GameFormat::Replay(Format::Json), label: "JSON", kind: JSON },
-    Download { format: GameFormat::Replay(Format::ShareCode), label: "Share code", kind: TEXT },
-    Download { format: VRS, label: "2048verse", kind: BINARY },
-    Download { format: GameFormat::Medium(Medium::Html), label: "Web page", kind: HTML },
+    Download { format: GameFormat::Replay(Format::Binary), label: "Replay", content_type: BINARY },
+    Download { format: GameFormat::Replay(Format::Text), label: "Text", content_type: TEXT },
+    Download { format: GameFormat::Replay(Format::Json), label: "JSON", content_type: JSON },
+    Download {
+        format: GameFormat::Replay(Format::ShareCode),
+        label: "Share code",
+        content_type: TEXT,
+    },
+    Download { format: VRS, label: "2048verse", content_type: BINARY },
+    Download { format: GameFormat::Medium(Medium::Html), label: "Web page", content_type: HTML },
 ];
 
-enum Wanted {
+enum Resource {
     Page,
     Picture,
     File(&'static Download),
@@ -47,39 +51,40 @@ enum Wanted {
 pub(super) async fn page_or_download(
     context: RequestContext,
     Path(file): Path<String>,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let (key, extension) = file.split_once('.').unwrap_or((&file, ""));
-    let key = Key::parse(key).ok_or_else(Failure::no_game)?;
-    let wanted = match extension {
-        "" => Wanted::Page,
-        "png" => Wanted::Picture,
+    let key = GameKey::parse(key).ok_or_else(HttpError::no_game)?;
+    let resource = match extension {
+        "" => Resource::Page,
+        "png" => Resource::Picture,
         _ => {
-            let download = DOWNLOADS.iter().find(|it| it.extension() == extension);
-            Wanted::File(download.ok_or_else(|| Failure::not_found("there is no such form"))?)
+            let download = DOWNLOADS.iter().find(|download| download.extension() == extension);
+            Resource::File(download.ok_or_else(|| HttpError::not_found("there is no such form"))?)
         }
     };
     let state = context.state.clone();
-    let load = async { state.reader.game(key).await?.ok_or_else(Failure::no_game) };
+    let load = async { state.reader.game(key).await?.ok_or_else(HttpError::no_game) };
     let answer = state.workers.games.load_and_run(load, move |game| {
         let replay = game.replay()?;
-        match wanted {
-            Wanted::Page => {
-                context.answer(HTML, page(&context, game, &Timeline::new(replay)).into())
+        match resource {
+            Resource::Page => {
+                context.respond(HTML, page(&context, game, &Timeline::new(replay)).into())
             }
-            Wanted::Picture => {
-                context.answer("image/png", replay2048_media::png(&Timeline::new(replay)).into())
+            Resource::Picture => {
+                context.respond("image/png", replay2048_media::png(&Timeline::new(replay)).into())
             }
-            Wanted::File(download) => attachment(&context, &game.key, download, &replay),
+            Resource::File(download) => attachment(&context, &game.key, download, &replay),
         }
     });
     answer.await?
 }
 
-fn page(context: &RequestContext, game: Game, timeline: &Timeline) -> String {
+fn page(context: &RequestContext, game: StoredGame, timeline: &Timeline) -> String {
     let (key, url) = (&game.key, format!("{}{}", context.base(), page_path(&game.key)));
     // Only another program's format can fail to hold a game.
-    let fits = |it: &&Download| it.format != VRS || timeline.replay().to_vrs().is_ok();
-    let link = |it: &Download| (it.label.into(), format!("{key}.{}", it.extension()));
+    let fits = |download: &&Download| download.format != VRS || timeline.replay().to_vrs().is_ok();
+    let link =
+        |download: &Download| (download.label.into(), format!("{key}.{}", download.extension()));
 
     let hosted = Hosted {
         assets: format!("../{}", assets::folder()),
@@ -100,10 +105,10 @@ fn attachment(
     key: &str,
     download: &Download,
     replay: &Replay,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let encoded =
-        download.format.encode(replay).map_err(|error| Failure::not_found(error.to_string()))?;
-    let mut response = context.answer(download.kind, encoded.bytes.into())?;
+        download.format.encode(replay).map_err(|error| HttpError::not_found(error.to_string()))?;
+    let mut response = context.respond(download.content_type, encoded.bytes.into())?;
     let name = format!("attachment; filename=\"2048-{}.{}\"", &key[..8], download.extension());
     let name = HeaderValue::try_from(name).expect("a key is hexadecimal");
     response.headers_mut().insert(header::CONTENT_DISPOSITION, name);

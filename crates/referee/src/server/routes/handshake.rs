@@ -14,10 +14,11 @@ use tokio::time::timeout;
 
 use super::context::RequestContext;
 use super::state::AppState;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::server::listener::Slot;
 
-/// Closing at once, with input unread, could destroy the last message on its way.
+/// How long a refused socket stays open. Closing it with input unread resets the connection, which
+/// could lose the last message.
 pub(super) const LINGER: Duration = Duration::from_secs(1);
 const NOT_A_WEBSOCKET: &str = "the request did not reach the referee as a WebSocket; a proxy in \
     front of it must use HTTP/1.1 and pass on the Upgrade and Connection headers";
@@ -25,7 +26,8 @@ const NOT_A_WEBSOCKET: &str = "the request did not reach the referee as a WebSoc
 /// What runs on an open WebSocket. It is boxed so that axum's upgrade is compiled once.
 type Serve = Box<dyn FnOnce(WebSocket) -> BoxFuture<'static, ()> + Send>;
 
-/// A request for a WebSocket. Any other request is refused with the usual cause, and logged.
+/// A request for a WebSocket. Any other request is logged, and refused with a message that names
+/// the usual cause.
 pub(super) struct Handshake {
     upgrade: WebSocketUpgrade,
     state: Arc<AppState>,
@@ -33,12 +35,15 @@ pub(super) struct Handshake {
 }
 
 impl FromRequestParts<Arc<AppState>> for Handshake {
-    type Rejection = Failure;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, state: &Arc<AppState>) -> Result<Self, Failure> {
+    async fn from_request_parts(
+        parts: &mut Parts,
+        state: &Arc<AppState>,
+    ) -> Result<Self, HttpError> {
         let Ok(upgrade) = WebSocketUpgrade::from_request_parts(parts, state).await else {
             state.warnings.no_upgrade.log(NOT_A_WEBSOCKET);
-            return Err(Failure::new(
+            return Err(HttpError::new(
                 StatusCode::BAD_REQUEST,
                 RefusalKind::Malformed,
                 NOT_A_WEBSOCKET,
@@ -65,7 +70,7 @@ impl Handshake {
                 drop(http_slot);
                 serve(socket).await;
             }
-            // It still counts as an HTTP connection meanwhile.
+            // While it is being refused, it still counts as an HTTP connection.
             Err(_) => {
                 state.warnings.full.log("a player or watcher was refused: the server is full");
                 refuse(socket).await;
@@ -74,19 +79,20 @@ impl Handshake {
     }
 }
 
-/// The refusal goes inside the WebSocket, where a browser can read it.
+/// Tells a client that the server is full. The refusal is sent inside the WebSocket, where a
+/// browser can read it.
 async fn refuse(mut socket: WebSocket) {
-    close_with(&mut socket, Failure::full().refusal).await;
-    // Closing with a `hello` unread could destroy the refusal on its way.
+    close_with(&mut socket, HttpError::full().refusal).await;
+    // Closing with a `hello` unread resets the connection, which could lose the refusal.
     let _ = timeout(LINGER, async { while let Some(Ok(_)) = socket.recv().await {} }).await;
 }
 
 pub(super) async fn close_with(socket: &mut WebSocket, refusal: Refusal) {
-    let words = async {
+    let closing = async {
         socket.send(text(&Reply::Error(refusal))).await?;
         socket.send(Message::Close(None)).await
     };
-    let _ = timeout(LINGER, words).await;
+    let _ = timeout(LINGER, closing).await;
 }
 
 pub(super) fn text(reply: &Reply) -> Message {
@@ -95,6 +101,6 @@ pub(super) fn text(reply: &Reply) -> Message {
 
 /// `POST /api/play`. A browser cannot read the answer to a failed handshake, so its page asks here
 /// whether the origin was the cause. Only a POST is sure to carry the `Origin` header.
-pub(super) async fn check_origin(context: RequestContext) -> Result<StatusCode, Failure> {
+pub(super) async fn check_origin(context: RequestContext) -> Result<StatusCode, HttpError> {
     context.check_origin().map(|()| StatusCode::NO_CONTENT)
 }

@@ -1,4 +1,4 @@
-//! What is done to every request and every answer.
+//! Middleware for every request and response.
 
 use std::sync::Arc;
 
@@ -8,8 +8,8 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::state::AppState;
-use super::{FOLDERS, context};
-use crate::server::failure::Failure;
+use super::{FIRST_SEGMENTS, context};
+use crate::server::http_error::HttpError;
 use crate::site;
 
 const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
@@ -23,16 +23,18 @@ const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
     (header::X_FRAME_OPTIONS, "DENY"),
 ];
 
-/// Some proxies take the public address's path off each request, and some leave it on.
+/// Removes the public URL's path from a request, since some proxies strip it and some do not.
 pub(super) async fn strip_prefix(
     State(state): State<Arc<AppState>>,
     mut request: Request,
     next: Next,
 ) -> Response {
     let prefix = state.url.path();
-    let is_distinct = prefix.split('/').nth(1).is_some_and(|first| !FOLDERS.contains(&first));
-    let whole = request.uri().path_and_query().map_or("", |it| it.as_str());
-    match whole.strip_prefix(prefix).filter(|_| is_distinct) {
+    let is_distinct =
+        prefix.split('/').nth(1).is_some_and(|first| !FIRST_SEGMENTS.contains(&first));
+    let whole = request.uri().path_and_query().map_or("", |target| target.as_str());
+    let stripped = if is_distinct { whole.strip_prefix(prefix) } else { None };
+    match stripped {
         // Links in the front page are relative to its final slash.
         Some("") => return Redirect::temporary(&format!("{prefix}/")).into_response(),
         Some(rest) if rest.starts_with('/') => {
@@ -45,29 +47,29 @@ pub(super) async fn strip_prefix(
     next.run(request).await
 }
 
-/// Some mail programs escape the `#` in a link.
+/// Redirects an invitation link whose `#` was escaped, as some mail programs do.
 fn repaired_invitation(uri: &Uri) -> Option<Redirect> {
     let (contest, token) = uri.path().strip_prefix("/c/")?.split_once("%23")?;
     Some(Redirect::temporary(&format!("./{contest}#{token}")))
 }
 
-/// Adds the security headers, and shows a browser a failure as a page.
+/// Adds the security headers, and turns an error into a page if a browser asked.
 pub(super) async fn finish(request: Request, next: Next) -> Response {
-    let accepted = request.headers().get(header::ACCEPT).and_then(|it| it.to_str().ok());
-    let wants_page = accepted.is_some_and(|kinds| kinds.contains("text/html"));
+    let accepted = request.headers().get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    let wants_page = accepted.is_some_and(|types| types.contains("text/html"));
     let depth = request.uri().path().matches('/').count().saturating_sub(1);
     let mut response = match repaired_invitation(request.uri()) {
         Some(redirect) => redirect.into_response(),
         None => next.run(request).await,
     };
-    let kind = response.headers().get(header::CONTENT_TYPE);
-    // Only axum itself answers so, for an address that it cannot read.
+    let content_type = response.headers().get(header::CONTENT_TYPE);
+    // Only axum itself sends a plain-text 400, for a path that it cannot parse.
     if response.status() == StatusCode::BAD_REQUEST
-        && kind.is_some_and(|kind| kind == context::TEXT)
+        && content_type.is_some_and(|content_type| content_type == context::TEXT)
     {
-        response = Failure::no_page().into_response();
+        response = HttpError::no_page().into_response();
     }
-    if let Some(Failure { status, refusal }) = response.extensions().get().filter(|_| wants_page) {
+    if wants_page && let Some(HttpError { status, refusal }) = response.extensions().get() {
         let root = if depth == 0 { "./".into() } else { "../".repeat(depth) };
         let title = status.canonical_reason().unwrap_or_default();
         let page = site::problem(&root, title, &refusal.message);

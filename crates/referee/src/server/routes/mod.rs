@@ -1,4 +1,4 @@
-//! Which path leads to which handler.
+//! The router, which maps each path to its handler.
 //!
 //! A handler takes a `RequestContext`, reads through its state's `reader`, and writes through its
 //! `writer`. It gives anything slow to a worker, since players' sockets share these threads.
@@ -25,11 +25,11 @@ use axum::response::Redirect;
 use axum::routing::{get, post};
 
 pub(super) use self::state::{AppState, Permits};
-use super::failure::Failure;
+use super::http_error::HttpError;
 use super::listener::Routers;
 
-/// The first part of each path below.
-const FOLDERS: [&str; 5] = ["api", "assets", "c", "g", "w"];
+/// The first segment of each route below.
+const FIRST_SEGMENTS: [&str; 5] = ["api", "assets", "c", "g", "w"];
 
 pub(super) fn routers(state: Arc<AppState>) -> Routers {
     Routers { normal: router(state), when_full: full::router() }
@@ -50,19 +50,19 @@ fn router(state: Arc<AppState>) -> Router {
         .route("/api/games/{file}", get(api::sealed_game))
         .route("/api/reviews/{key}", get(api::review))
         .route("/api/replays", post(upload::receive))
-        .fallback(elsewhere)
+        .fallback(fallback)
         .layer(from_fn(middleware::finish))
         .with_state(state.clone());
-    // A path can be changed only outside the router that goes by it.
+    // A path must be rewritten before it is routed, so this middleware wraps the router.
     Router::new()
         .fallback_service(routes)
         .layer(from_fn_with_state(state, middleware::strip_prefix))
 }
 
-async fn elsewhere(uri: Uri) -> Result<Redirect, Failure> {
+async fn fallback(uri: Uri) -> Result<Redirect, HttpError> {
     // Links are relative, so a page cannot also be served with a slash after its name.
     match uri.path().split('/').collect::<Vec<_>>()[..] {
         ["", "c" | "g" | "w", name, ""] => Ok(Redirect::temporary(&format!("../{name}"))),
-        _ => Err(Failure::no_page()),
+        _ => Err(HttpError::no_page()),
     }
 }

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 
 use super::context::{HTML, RequestContext};
 use crate::limits;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::server::services::standings;
 use crate::site::{self, Front, Query};
 use crate::store::contests::Contest;
@@ -16,7 +16,7 @@ use crate::store::contests::Contest;
 pub(super) async fn front(
     context: RequestContext,
     RawQuery(query): RawQuery,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let (state, key, now) = (&context.state, context.state.key, context.state.clock.now());
     let contests = state.reader.read(move |db| {
         let with_players = |contest| {
@@ -39,18 +39,18 @@ pub(super) async fn contest(
     Path(name): Path<String>,
     RawQuery(query): RawQuery,
     headers: HeaderMap,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let state = &context.state;
     let (contest, now) = (state.reader.contest(&name).await?, state.clock.now());
     let name = contest.terms.name;
     let (decisions, decision_count) =
         state.reader.read(move |db| db.latest_decisions(name, site::BRIEF_DECISIONS)).await?;
-    // A player who has just finished asks in this way, and must see their game.
-    let wants_fresh = headers.get(header::CACHE_CONTROL).is_some_and(|it| it == "no-cache");
-    let most_age = if wants_fresh { Duration::ZERO } else { standings::SHARED_FOR };
-    let rows = state.services.standings.rows(contest.clone(), now, most_age).await;
+    // A player who has just finished sends `no-cache`, and must see their own game.
+    let wants_fresh = headers.get(header::CACHE_CONTROL).is_some_and(|value| value == "no-cache");
+    let max_age = if wants_fresh { Duration::ZERO } else { standings::CACHE_TIME };
+    let rows = state.services.standings.rows(contest.clone(), now, max_age).await;
     let (rows, playing) =
-        (rows.ok_or_else(Failure::unavailable)?, state.services.active_players.list().await?);
+        (rows.ok_or_else(HttpError::unavailable)?, state.services.active_players.list().await?);
     render(context, query, move |context, query| {
         let listing = contest.listing(context.state.key, now);
         site::contest(&context.base(), &listing, &rows, &decisions, decision_count, &playing, query)
@@ -61,10 +61,10 @@ pub(super) async fn contest(
 pub(super) async fn watch(
     context: RequestContext,
     Path(commitment): Path<String>,
-) -> Result<Response, Failure> {
-    let commitment = hex::FromHex::from_hex(commitment).map_err(|_| Failure::no_game())?;
+) -> Result<Response, HttpError> {
+    let commitment = hex::FromHex::from_hex(commitment).map_err(|_| HttpError::no_game())?;
     let watched = context.state.reader.read(move |db| db.watched_attempt(&commitment)).await?;
-    let watched = watched.ok_or_else(Failure::no_game)?;
+    let watched = watched.ok_or_else(HttpError::no_game)?;
     if watched.is_sealed {
         let key = context.state.reader.read(move |db| db.game_key(watched.id)).await?;
         return Ok(Redirect::temporary(&format!("../g/{key}")).into_response());
@@ -73,16 +73,16 @@ pub(super) async fn watch(
     context.page(site::watch(terms, &watched.player, watched.number, &commitment)).await
 }
 
-/// Off this thread, which the players' sockets need.
+/// Renders a page on a worker thread, since the players' sockets need the runtime's threads.
 async fn render(
     context: RequestContext,
     query: Option<String>,
     page: impl FnOnce(&RequestContext, &Query) -> String + Send + 'static,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let state = context.state.clone();
     let answer = state.workers.pages.run(move || {
         let query = Query::parse(&query.unwrap_or_default());
-        context.answer(HTML, page(&context, &query).into())
+        context.respond(HTML, page(&context, &query).into())
     });
-    answer.await.ok_or_else(Failure::busy)?
+    answer.await.ok_or_else(HttpError::busy)?
 }

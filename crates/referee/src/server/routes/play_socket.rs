@@ -1,4 +1,4 @@
-//! One player's WebSocket: it passes messages to the writer and back, and holds them to the limits.
+//! One player's WebSocket. It passes messages to the writer and back, and enforces the limits.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -17,31 +17,32 @@ use super::context::RequestContext;
 use super::handshake::{Handshake, LINGER, close_with, text};
 use super::state::AppState;
 use crate::limits;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::server::writer::{Connection, Outgoing, Response};
 
-/// No more is read while this many messages await their answers, so no one gets much of a commit.
-const MOST_UNANSWERED: usize = 16;
+/// The socket is not read while this many messages are unanswered, so that no player can fill a
+/// batch.
+const MAX_UNANSWERED: usize = 16;
 /// A larger message is refused from its length alone.
-const MOST_READ_BYTES: usize = 64 << 10;
-/// Messages that come before the answers to earlier ones.
-const AHEAD: Quota =
+const MAX_READ_BYTES: usize = 64 << 10;
+/// The rate limit on messages that are sent before earlier ones are answered.
+const AHEAD_QUOTA: Quota =
     Quota::per_second(limits::MESSAGES_AHEAD_PER_SECOND).allow_burst(limits::MESSAGES_AHEAD_BURST);
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
 pub(super) async fn upgrade(
     context: RequestContext,
     handshake: Handshake,
-) -> Result<axum::response::Response, Failure> {
+) -> Result<axum::response::Response, HttpError> {
     context.check_origin()?;
     // The default buffers would take 256 KiB for each player.
-    let handshake = handshake.buffer_sizes(1 << 10, 4 << 10).max_message_size(MOST_READ_BYTES);
+    let handshake = handshake.buffer_sizes(1 << 10, 4 << 10).max_message_size(MAX_READ_BYTES);
     Ok(handshake.accept(Box::new(|socket| serve(socket, context.state).boxed())))
 }
 
 async fn serve(mut socket: WebSocket, state: Arc<AppState>) {
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-    let Ok(place) = state.permits.strangers.clone().try_acquire_owned() else {
+    let Ok(permit) = state.permits.awaiting_hello.clone().try_acquire_owned() else {
         return close_with(&mut socket, full()).await;
     };
     let (sender, outbox) = mpsc::unbounded_channel();
@@ -51,31 +52,31 @@ async fn serve(mut socket: WebSocket, state: Arc<AppState>) {
         state,
         connection: Connection { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), outbox: sender },
         outbox,
-        place,
+        permit,
         is_admitted: false,
         unanswered: 0,
-        rate_limiter: RateLimiter::direct(AHEAD),
+        rate_limiter: RateLimiter::direct(AHEAD_QUOTA),
         opened: now,
-        heard: now,
+        last_received: now,
     };
     let Err(end) = player.run().await;
     player.state.writer.disconnect(&player.connection);
-    if let End::Refused(refusal) = end {
+    if let Disconnect::Refused(refusal) = end {
         close_with(&mut player.socket, refusal).await;
         tokio::time::sleep(LINGER).await;
     }
 }
 
 fn full() -> Refusal {
-    Failure::full().refusal
+    HttpError::full().refusal
 }
 
-fn over_limit(cause: impl Into<String>) -> End {
-    End::Refused(RefusalKind::Limit.saying(cause))
+fn over_limit(cause: impl Into<String>) -> Disconnect {
+    Disconnect::Refused(RefusalKind::Limit.saying(cause))
 }
 
 /// Why a connection ends.
-enum End {
+enum Disconnect {
     Gone,
     Refused(Refusal),
 }
@@ -85,47 +86,52 @@ struct PlayerSocket {
     state: Arc<AppState>,
     connection: Connection,
     outbox: UnboundedReceiver<Outgoing>,
-    /// Among the strangers at first, and then among the players.
-    place: OwnedSemaphorePermit,
+    /// The socket's permit: one of `awaiting_hello` at first, and then one of `players`.
+    permit: OwnedSemaphorePermit,
     is_admitted: bool,
     unanswered: usize,
     rate_limiter: DefaultDirectRateLimiter,
     opened: Instant,
-    heard: Instant,
+    last_received: Instant,
 }
 
 impl PlayerSocket {
-    async fn run(&mut self) -> Result<std::convert::Infallible, End> {
+    async fn run(&mut self) -> Result<std::convert::Infallible, Disconnect> {
         let mut checks =
             tokio::time::interval_at((self.opened + CHECK_INTERVAL).into(), CHECK_INTERVAL);
         checks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
             tokio::select! {
                 biased;
-                Some(out) = self.outbox.recv() => self.deliver(out).await?,
+                Some(outgoing) = self.outbox.recv() => self.deliver(outgoing).await?,
                 _ = checks.tick() => self.check_silence().await?,
-                message = self.socket.recv(), if self.unanswered < MOST_UNANSWERED => self.take(message)?,
+                message = self.socket.recv(), if self.unanswered < MAX_UNANSWERED => self.handle_message(message)?,
             }
         }
     }
 
-    fn take(&mut self, message: Option<Result<Message, axum::Error>>) -> Result<(), End> {
+    fn handle_message(
+        &mut self,
+        message: Option<Result<Message, axum::Error>>,
+    ) -> Result<(), Disconnect> {
         let too_long = || format!("a message may have at most {} bytes", limits::MESSAGE_BYTES);
-        let message =
-            message.ok_or(End::Gone)?.map_err(|error| match error.into_inner().downcast_ref() {
+        let message = message.ok_or(Disconnect::Gone)?.map_err(|error| {
+            match error.into_inner().downcast_ref() {
                 Some(tungstenite::Error::Capacity(_)) => over_limit(too_long()),
-                Some(tungstenite::Error::Io(_)) => End::Gone,
-                _ => End::Refused(
+                Some(tungstenite::Error::Io(_)) => Disconnect::Gone,
+                _ => Disconnect::Refused(
                     RefusalKind::Malformed.saying("that is not WebSocket text in UTF-8"),
                 ),
-            })?;
-        self.heard = Instant::now();
-        // A player who waits for each answer can never crowd others out, however fast.
+            }
+        })?;
+        self.last_received = Instant::now();
+        // A player who waits for each answer cannot crowd others out, however fast, and so is not
+        // rate limited.
         let is_ahead = self.unanswered > 0 || !matches!(message, Message::Text(_));
         if is_ahead && self.rate_limiter.check().is_err() {
-            let most = limits::MESSAGES_AHEAD_PER_SECOND;
+            let max = limits::MESSAGES_AHEAD_PER_SECOND;
             return Err(over_limit(format!(
-                "over {most} messages a second came without waiting for answers"
+                "over {max} messages a second came without waiting for answers"
             )));
         }
         let request = match message {
@@ -136,21 +142,21 @@ impl PlayerSocket {
             Message::Binary(_) => {
                 Err(RefusalKind::Malformed.saying("a message is text, not binary"))
             }
-            // Reading on sends the answer to each of these.
+            // The WebSocket library answers these itself on the next read.
             Message::Ping(_) | Message::Pong(_) | Message::Close(_) => return Ok(()),
         };
         self.unanswered += 1;
-        // Even a malformed one goes by way of the writer, so that its answer keeps its place.
+        // Even a malformed request goes through the writer, so that answers stay in order.
         if self.state.writer.submit(self.connection.clone(), request) {
             Ok(())
         } else {
-            Err(End::Gone)
+            Err(Disconnect::Gone)
         }
     }
 
-    async fn deliver(&mut self, out: Outgoing) -> Result<(), End> {
-        self.unanswered -= usize::from(out.is_answer);
-        let message = match out.response {
+    async fn deliver(&mut self, outgoing: Outgoing) -> Result<(), Disconnect> {
+        self.unanswered -= usize::from(outgoing.is_answer);
+        let message = match outgoing.response {
             Response::Reply(reply @ (Reply::Offer(_) | Reply::Sealed(_))) => {
                 self.admit()?;
                 text(&reply)
@@ -161,46 +167,50 @@ impl PlayerSocket {
                 let write = || text(&Reply::Game(history.replayed().into()));
                 if history.is_long() { tokio::task::block_in_place(write) } else { write() }
             }
-            Response::Last(refusal) => return Err(End::Refused(refusal)),
+            Response::Last(refusal) => return Err(Disconnect::Refused(refusal)),
         };
         self.send(message, self.outbox.is_empty()).await
     }
 
-    async fn send(&mut self, message: Message, is_last_for_now: bool) -> Result<(), End> {
+    async fn send(&mut self, message: Message, should_flush: bool) -> Result<(), Disconnect> {
         let socket = &mut self.socket;
         let sending = async {
-            if is_last_for_now { socket.send(message).await } else { socket.feed(message).await }
+            if should_flush { socket.send(message).await } else { socket.feed(message).await }
         };
-        timeout(limits::SILENCE, sending).await.ok().and_then(Result::ok).ok_or(End::Gone)
+        timeout(limits::IDLE_TIMEOUT, sending)
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .ok_or(Disconnect::Gone)
     }
 
-    fn admit(&mut self) -> Result<(), End> {
+    fn admit(&mut self) -> Result<(), Disconnect> {
         if !self.is_admitted {
-            self.place = self
+            self.permit = self
                 .state
                 .permits
                 .players
                 .clone()
                 .try_acquire_owned()
-                .map_err(|_| End::Refused(full()))?;
+                .map_err(|_| Disconnect::Refused(full()))?;
             self.is_admitted = true;
         }
         Ok(())
     }
 
-    async fn check_silence(&mut self) -> Result<(), End> {
-        let quiet = self.heard.elapsed();
-        if !self.is_admitted && self.opened.elapsed() >= limits::GREETING {
+    async fn check_silence(&mut self) -> Result<(), Disconnect> {
+        let quiet = self.last_received.elapsed();
+        if !self.is_admitted && self.opened.elapsed() >= limits::HELLO_TIMEOUT {
             Err(over_limit(format!(
                 "no good hello came within {} seconds",
-                limits::GREETING.as_secs()
+                limits::HELLO_TIMEOUT.as_secs()
             )))
-        } else if quiet >= limits::SILENCE {
+        } else if quiet >= limits::IDLE_TIMEOUT {
             Err(over_limit(format!(
                 "no ping was answered for {} seconds",
-                limits::SILENCE.as_secs()
+                limits::IDLE_TIMEOUT.as_secs()
             )))
-        } else if quiet >= limits::SILENCE / 4 {
+        } else if quiet >= limits::IDLE_TIMEOUT / 4 {
             self.send(Message::Ping(Default::default()), true).await
         } else {
             Ok(())

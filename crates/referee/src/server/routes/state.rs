@@ -1,4 +1,4 @@
-//! What the routes share.
+//! The state that all handlers share.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::server::writer::WriterHandle;
 
 pub(crate) struct AppState {
     pub(crate) url: BaseUrl,
-    /// Without one, links lead to whichever host a request names.
+    /// Without a public URL, links use the request's `Host` header.
     pub(crate) public_url: Option<BaseUrl>,
     pub(crate) key: RefereeKey,
     pub(crate) clock: Arc<StableClock>,
@@ -28,15 +28,15 @@ pub(crate) struct AppState {
     pub(crate) warnings: Warnings,
 }
 
-/// The limits on what is held at once.
+/// The semaphores that limit connections and buffered responses.
 pub(crate) struct Permits {
     /// One for each open WebSocket, of any kind.
     pub(super) websockets: Semaphore,
     /// One for each player's socket, until its `hello` is accepted.
-    pub(super) strangers: Arc<Semaphore>,
-    /// One for each player's socket from then on.
+    pub(super) awaiting_hello: Arc<Semaphore>,
+    /// One for each player's socket, once its `hello` is accepted.
     pub(super) players: Arc<Semaphore>,
-    /// One for each byte of the answers that are on their way out.
+    /// One for each byte of the responses that are still being sent.
     pub(super) outgoing: Arc<Semaphore>,
 }
 
@@ -44,7 +44,7 @@ impl Permits {
     pub(crate) fn new(websockets: usize) -> Self {
         Self {
             websockets: Semaphore::new(websockets),
-            strangers: Semaphore::new(limits::OTHER_CONNECTIONS).into(),
+            awaiting_hello: Semaphore::new(limits::OTHER_CONNECTIONS).into(),
             players: Semaphore::new(limits::PLAYERS).into(),
             outgoing: Semaphore::new(limits::OUTGOING_BYTES).into(),
         }

@@ -1,4 +1,4 @@
-//! `POST /api/replays`.
+//! `POST /api/replays`: receiving, verifying and storing an uploaded game.
 
 use std::time::Duration;
 
@@ -15,57 +15,59 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use super::context::{JSON, RequestContext};
 use crate::limits;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::server::services::uploads::Uploads;
-use crate::store::uploads::{self, Kept};
+use crate::store::uploads::{self, UploadOutcome};
 
-/// How long the rest of a refused upload is read. Hanging up on it would hide the answer.
-const DRAINING: Duration = Duration::from_secs(5);
+/// How long the rest of a refused upload is read. Closing the connection sooner would hide the
+/// response from the client.
+const DRAIN_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Serialize)]
-struct Answer<T> {
+struct UploadResponse<T> {
     #[serde(flatten)]
     verdict: T,
     url: Option<String>,
     page: Option<String>,
 }
 
-/// In place of a verdict, with the same key for its cause.
+/// Takes the place of a verdict when an upload is refused. It has the same `error` key.
 #[derive(Serialize)]
 struct Refused {
     error: Refusal,
 }
 
 pub(super) async fn receive(context: RequestContext, mut body: Body) -> Response {
-    match take(&context, &mut body).await {
+    match accept(&context, &mut body).await {
         Ok(response) => response,
-        Err(failure) => refuse(failure, body, DRAINING).await,
+        Err(error) => refuse(error, body, DRAIN_TIME).await,
     }
 }
 
-/// Reads the rest of the body first, for up to `patience`.
-pub(super) async fn refuse(failure: Failure, body: Body, patience: Duration) -> Response {
+/// Responds with an error, after reading the rest of the body for up to `drain_time`.
+pub(super) async fn refuse(error: HttpError, body: Body, drain_time: Duration) -> Response {
     let mut rest = body.into_data_stream();
     let draining = async { while let Some(Ok(_)) = rest.next().await {} };
-    let _ = tokio::time::timeout(patience, draining).await;
-    let answer = Answer { verdict: Refused { error: failure.refusal }, url: None, page: None };
-    (failure.status, [(header::CONTENT_TYPE, JSON)], json(&answer)).into_response()
+    let _ = tokio::time::timeout(drain_time, draining).await;
+    let answer =
+        UploadResponse { verdict: Refused { error: error.refusal }, url: None, page: None };
+    (error.status, [(header::CONTENT_TYPE, JSON)], json(&answer)).into_response()
 }
 
-async fn take(context: &RequestContext, body: &mut Body) -> Result<Response, Failure> {
+async fn accept(context: &RequestContext, body: &mut Body) -> Result<Response, HttpError> {
     let state = &context.state;
     context.check_origin()?;
-    let _place = state.services.uploads.admit(context.address())?;
+    let _permit = state.services.uploads.admit(context.address())?;
     let (bytes, _large) = read(body, &state.services.uploads).await?;
-    let judged = state.workers.games.run(move || judge(&bytes)).await;
-    let (report, replay) = judged.ok_or_else(Failure::busy)?;
+    let verified = state.workers.games.run(move || verify(&bytes)).await;
+    let (report, replay) = verified.ok_or_else(HttpError::busy)?;
     let verdict = VerdictRow::from(&report);
     let (Some(replay), Some(facts)) = (replay, report.facts()) else {
-        return Ok(answer(context, StatusCode::UNPROCESSABLE_ENTITY, verdict, None));
+        return Ok(respond(context, StatusCode::UNPROCESSABLE_ENTITY, verdict, None));
     };
-    if replay.len() > limits::KEPT_UPLOAD_BYTES {
-        let most = limits::KEPT_UPLOAD_BYTES >> 20;
-        return Err(too_large(format!("with its notes, the game is past the limit of {most} MiB")));
+    if replay.len() > limits::STORED_UPLOAD_BYTES {
+        let max = limits::STORED_UPLOAD_BYTES >> 20;
+        return Err(too_large(format!("with its notes, the game is past the limit of {max} MiB")));
     }
 
     let id = facts.id.to_string();
@@ -79,38 +81,38 @@ async fn take(context: &RequestContext, body: &mut Body) -> Result<Response, Fai
     let room = state.services.uploads.room;
     let status = match state.writer.write(move |tx| tx.store_upload(&upload, &replay, room)).await?
     {
-        Kept::New => StatusCode::CREATED,
-        Kept::Already => StatusCode::OK,
-        Kept::NoRoom => {
-            let words = "this site has no room for more uploads";
-            return Err(Failure::over_limit(StatusCode::INSUFFICIENT_STORAGE, words));
+        UploadOutcome::New => StatusCode::CREATED,
+        UploadOutcome::Already => StatusCode::OK,
+        UploadOutcome::NoRoom => {
+            let message = "this site has no room for more uploads";
+            return Err(HttpError::over_limit(StatusCode::INSUFFICIENT_STORAGE, message));
         }
     };
-    Ok(answer(context, status, verdict, Some(page_path(&id))))
+    Ok(respond(context, status, verdict, Some(page_path(&id))))
 }
 
-/// The body and, if that is large, the permit to hold it in memory.
+/// Reads the body. If it is large, this also returns the permit to hold it in memory.
 async fn read<'a>(
     body: &mut Body,
     uploads: &'a Uploads,
-) -> Result<(Bytes, Option<SemaphorePermit<'a>>), Failure> {
+) -> Result<(Bytes, Option<SemaphorePermit<'a>>), HttpError> {
     let (mut bytes, mut chunks) = (Vec::new(), std::mem::take(body).into_data_stream());
-    let (mut large, mut deadline) = (None, Instant::now() + limits::SILENCE);
+    let (mut large, mut deadline) = (None, Instant::now() + limits::IDLE_TIMEOUT);
     while let Some(chunk) = timeout_at(deadline, chunks.next()).await.map_err(|_| too_slow())? {
-        let cut =
-            || Failure::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, "it was cut short");
-        let chunk = chunk.map_err(|_| cut())?;
+        let cut_short =
+            || HttpError::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, "it was cut short");
+        let chunk = chunk.map_err(|_| cut_short())?;
         let length = bytes.len() + chunk.len();
         if length > limits::UPLOAD_BYTES {
             *body = Body::from_stream(chunks);
-            let most = limits::UPLOAD_BYTES >> 20;
-            return Err(too_large(format!("the upload is past the limit of {most} MiB")));
+            let max = limits::UPLOAD_BYTES >> 20;
+            return Err(too_large(format!("the upload is past the limit of {max} MiB")));
         }
         if length > limits::SMALL_UPLOAD_BYTES && large.is_none() {
-            // The wait behind other uploads is not the sender's time.
+            // Time spent queued behind other uploads does not count against the sender's deadline.
             let queued = Instant::now();
-            let admitted = timeout(limits::SILENCE, uploads.admit_large()).await;
-            large = Some(admitted.map_err(|_| Failure::busy())??);
+            let admitted = timeout(limits::IDLE_TIMEOUT, uploads.admit_large()).await;
+            large = Some(admitted.map_err(|_| HttpError::busy())??);
             deadline += queued.elapsed();
             bytes.reserve_exact(limits::UPLOAD_BYTES - bytes.len());
         }
@@ -119,29 +121,31 @@ async fn read<'a>(
     Ok((bytes.into(), large))
 }
 
-/// The verdict, and the game as it is to be kept if it passes.
-fn judge(bytes: &[u8]) -> (Report, Option<Vec<u8>>) {
+/// Verifies an upload. Returns the report and, if the game passes, the bytes to store.
+fn verify(bytes: &[u8]) -> (Report, Option<Vec<u8>>) {
     let demands = Demands::default().max_moves(replay2048_contest::protocol::MAX_MOVES);
     let (report, replay) = verify_bytes("upload", bytes, &demands);
-    let passed = replay.filter(|_| report.verdict().is_ok());
+    let passed = if report.verdict().is_ok() { replay } else { None };
     (report, passed.map(|replay| replay.to_binary(Coding::Plain)))
 }
 
-fn too_slow() -> Failure {
-    let words = format!("an upload must arrive within {} seconds", limits::SILENCE.as_secs());
-    Failure::over_limit(StatusCode::REQUEST_TIMEOUT, words)
+fn too_slow() -> HttpError {
+    let message =
+        format!("an upload must arrive within {} seconds", limits::IDLE_TIMEOUT.as_secs());
+    HttpError::over_limit(StatusCode::REQUEST_TIMEOUT, message)
 }
 
-fn too_large(words: String) -> Failure {
-    Failure::over_limit(StatusCode::PAYLOAD_TOO_LARGE, words)
+fn too_large(message: String) -> HttpError {
+    HttpError::over_limit(StatusCode::PAYLOAD_TOO_LARGE, message)
 }
 
-fn answer(
+fn respond(
     context: &RequestContext,
     status: StatusCode,
     verdict: impl Serialize,
     page: Option<String>,
 ) -> Response {
     let url = page.as_ref().map(|page| format!("{}{page}", context.base()));
-    (status, [(header::CONTENT_TYPE, JSON)], json(&Answer { verdict, url, page })).into_response()
+    (status, [(header::CONTENT_TYPE, JSON)], json(&UploadResponse { verdict, url, page }))
+        .into_response()
 }

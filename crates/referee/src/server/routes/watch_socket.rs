@@ -14,18 +14,18 @@ use tokio::time::timeout;
 use super::handshake::{Handshake, close_with};
 use super::state::AppState;
 use crate::limits;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::server::services::spectators::{Spectators, View};
 
-/// A watcher has nothing to say but pongs.
-const MOST_READ_BYTES: usize = 256;
+/// A watcher sends only control frames, which are small.
+const MAX_READ_BYTES: usize = 256;
 
 pub(super) async fn upgrade(
     State(state): State<Arc<AppState>>,
     Path(commitment): Path<String>,
     handshake: Handshake,
 ) -> Response {
-    let handshake = handshake.buffer_sizes(MOST_READ_BYTES, 0).max_message_size(MOST_READ_BYTES);
+    let handshake = handshake.buffer_sizes(MAX_READ_BYTES, 0).max_message_size(MAX_READ_BYTES);
     let spectators = state.services.spectators.clone();
     handshake.accept(Box::new(move |socket| {
         let task = spectators.runtime.spawn(serve(socket, spectators.clone(), commitment).boxed());
@@ -35,24 +35,25 @@ pub(super) async fn upgrade(
 }
 
 async fn serve(mut socket: WebSocket, spectators: Arc<Spectators>, commitment: String) {
-    let _place = match spectators.admit() {
-        Ok(place) => place,
-        Err(failure) => return close_with(&mut socket, failure.refusal).await,
+    let _permit = match spectators.admit() {
+        Ok(permit) => permit,
+        Err(error) => return close_with(&mut socket, error.refusal).await,
     };
     let view = match hex::FromHex::from_hex(commitment) {
         Ok(commitment) => spectators.subscribe(commitment).await,
-        Err(_) => Err(Failure::no_game()),
+        Err(_) => Err(HttpError::no_game()),
     };
     match view {
-        Ok(view) => _ = send_on(&mut socket, view).await,
-        Err(failure) => close_with(&mut socket, failure.refusal).await,
+        Ok(view) => _ = send_positions(&mut socket, view).await,
+        Err(error) => close_with(&mut socket, error.refusal).await,
     }
 }
 
-/// `None` if the watcher has gone, or fallen silent.
-async fn send_on(socket: &mut WebSocket, mut view: watch::Receiver<View>) -> Option<()> {
-    let mut pings = tokio::time::interval(limits::SILENCE / 4);
-    let (mut heard, mut sent) = (Instant::now(), None);
+/// Sends positions until the game ends. Returns `None` if the watcher has disconnected or stopped
+/// answering pings.
+async fn send_positions(socket: &mut WebSocket, mut view: watch::Receiver<View>) -> Option<()> {
+    let mut pings = tokio::time::interval(limits::IDLE_TIMEOUT / 4);
+    let (mut last_received, mut sent) = (Instant::now(), None);
     pings.reset();
     view.mark_changed();
     loop {
@@ -60,7 +61,7 @@ async fn send_on(socket: &mut WebSocket, mut view: watch::Receiver<View>) -> Opt
             changed = view.changed() => {
                 changed.ok()?;
                 let View { position, last_message } = view.borrow_and_update().clone();
-                if let Some(position) = position.filter(|it| sent.as_ref() != Some(it)) {
+                if let Some(position) = position.filter(|position| sent.as_ref() != Some(position)) {
                     send(socket, Message::Text(position.clone())).await?;
                     sent = Some(position);
                 }
@@ -71,10 +72,10 @@ async fn send_on(socket: &mut WebSocket, mut view: watch::Receiver<View>) -> Opt
             }
             message = socket.recv() => match message?.ok()? {
                 Message::Text(_) | Message::Binary(_) => return None,
-                Message::Ping(_) | Message::Pong(_) | Message::Close(_) => heard = Instant::now(),
+                Message::Ping(_) | Message::Pong(_) | Message::Close(_) => last_received = Instant::now(),
             },
             _ = pings.tick() => {
-                (heard.elapsed() < limits::SILENCE).then_some(())?;
+                if last_received.elapsed() >= limits::IDLE_TIMEOUT { return None; }
                 send(socket, Message::Ping(Default::default())).await?;
             }
         }
@@ -82,5 +83,5 @@ async fn send_on(socket: &mut WebSocket, mut view: watch::Receiver<View>) -> Opt
 }
 
 async fn send(socket: &mut WebSocket, message: Message) -> Option<()> {
-    timeout(limits::SILENCE, socket.send(message)).await.ok()?.ok()
+    timeout(limits::IDLE_TIMEOUT, socket.send(message)).await.ok()?.ok()
 }

@@ -1,4 +1,4 @@
-//! Who is playing now.
+//! The cached list of players who are playing now.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -10,13 +10,13 @@ use replay2048_core::{Deal, Game};
 use tokio::sync::Mutex;
 
 use super::Setup;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::server::worker::Worker;
 use crate::server::writer::{ActiveGame, WriterHandle};
 use crate::site::Playing;
 
-/// However many ask, the writer is asked no oftener than this.
-const FRESH_FOR: Duration = Duration::from_secs(1);
+/// How long the list is cached, so that many requests cost the writer little.
+const CACHE_TIME: Duration = Duration::from_secs(1);
 
 impl From<ActiveGame> for Playing {
     fn from(ActiveGame { watch, attempt, game }: ActiveGame) -> Self {
@@ -33,7 +33,7 @@ impl From<ActiveGame> for Playing {
 pub(crate) struct ActivePlayers {
     writer: WriterHandle,
     worker: Worker,
-    /// With when it was made.
+    /// The cached list, and when it was made.
     latest: Mutex<Option<(Instant, Arc<Vec<Playing>>)>>,
 }
 
@@ -46,15 +46,16 @@ impl ActivePlayers {
         }
     }
 
-    /// The best scores first, and then by name those whose scores are not shown.
-    pub(crate) async fn list(&self) -> Result<Arc<Vec<Playing>>, Failure> {
+    /// Lists the active players, best score first. Those whose scores are hidden come last, by
+    /// name.
+    pub(crate) async fn list(&self) -> Result<Arc<Vec<Playing>>, HttpError> {
         let mut latest = self.latest.lock().await;
-        if let Some((_, playing)) = latest.as_ref().filter(|(at, _)| at.elapsed() < FRESH_FOR) {
+        if let Some((_, playing)) = latest.as_ref().filter(|(at, _)| at.elapsed() < CACHE_TIME) {
             return Ok(playing.clone());
         }
         let games = self.writer.active_games().await?;
         let playing = self.worker.run(|| in_order(games)).await;
-        let playing = Arc::new(playing.ok_or_else(Failure::busy)?);
+        let playing = Arc::new(playing.ok_or_else(HttpError::busy)?);
         *latest = Some((Instant::now(), playing.clone()));
         Ok(playing)
     }

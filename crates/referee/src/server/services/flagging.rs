@@ -1,6 +1,6 @@
-//! Studying sealed games for flags before anyone asks, when nothing else needs the processor.
+//! Checking sealed games for flags in the background, when nothing else needs the processor.
 //!
-//! A study is a search that can take many milliseconds. It has a thread of its own, so that no request
+//! A check is a search that can take many milliseconds. It has its own thread, so that no request
 //! for standings waits behind one.
 
 use std::time::{Duration, Instant};
@@ -13,9 +13,10 @@ use crate::server::reader::Reader;
 use crate::server::worker::{Priority, Worker};
 use crate::server::writer::WriterHandle;
 
-/// How often it looks for a game to study, when it found none.
+/// How long the task sleeps when no game needs checking.
 const INTERVAL: Duration = Duration::from_secs(1);
-/// It sleeps this many times as long as it ran, since even idle work takes cache from play.
+/// After a check, the task sleeps this many times as long as it ran, since even idle-priority work
+/// evicts the players' data from the processor's cache.
 const SLEEP_FACTOR: u32 = 20;
 
 pub(super) fn start(setup: &Setup) -> Result<()> {
@@ -27,7 +28,7 @@ pub(super) fn start(setup: &Setup) -> Result<()> {
 async fn run(reader: Reader, writer: WriterHandle, worker: Worker) {
     loop {
         let started = Instant::now();
-        let pause = match study_one(&reader, &writer, &worker).await {
+        let pause = match check_one(&reader, &writer, &worker).await {
             Some(()) => INTERVAL.min(started.elapsed() * SLEEP_FACTOR),
             None => INTERVAL,
         };
@@ -35,9 +36,10 @@ async fn run(reader: Reader, writer: WriterHandle, worker: Worker) {
     }
 }
 
-/// A failure is left for a request for standings to meet, and to log.
-async fn study_one(reader: &Reader, writer: &WriterHandle, worker: &Worker) -> Option<()> {
-    let game = reader.read(|db| db.next_unstudied()).await.ok()??;
-    let studied = worker.run(|| game.study().ok()).await??;
-    writer.write(|tx| tx.store_flags(&[studied])).await.ok()
+/// Checks one game, and stores its flags. Errors are ignored here, since a request for standings
+/// will meet them again and log them.
+async fn check_one(reader: &Reader, writer: &WriterHandle, worker: &Worker) -> Option<()> {
+    let game = reader.read(|db| db.next_unchecked_game()).await.ok()??;
+    let checked = worker.run(|| game.check_flags().ok()).await??;
+    writer.write(|tx| tx.store_flags(&[checked])).await.ok()
 }

@@ -30,7 +30,7 @@ pub(crate) struct Services {
     pub(crate) uploads: Uploads,
 }
 
-/// What the services are started with.
+/// The handles and settings that the services start with.
 pub(crate) struct Setup<'a> {
     pub(crate) folder: &'a DataFolder,
     pub(crate) reader: &'a Reader,
@@ -39,7 +39,7 @@ pub(crate) struct Setup<'a> {
     pub(crate) runtime: &'a tokio::runtime::Handle,
     /// The runtime that watchers have to themselves.
     pub(crate) watchers_runtime: &'a tokio::runtime::Handle,
-    pub(crate) most_watchers: usize,
+    pub(crate) max_watchers: usize,
     /// The bytes that uploads may take up.
     pub(crate) upload_room: u64,
 }
@@ -56,7 +56,7 @@ impl Services {
         })
     }
 
-    /// Returns once they have closed their connections to the database.
+    /// Stops the services, and waits until they have closed their database connections.
     pub(crate) fn stop(&self) {
         self.standings.stop();
     }

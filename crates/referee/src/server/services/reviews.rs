@@ -1,4 +1,5 @@
-//! Reviews for the viewer: made one at a time, when nothing else needs the processor, and kept.
+//! Reviews for the viewer. They are made one at a time, when nothing else needs the processor, and
+//! are then cached in the database.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -17,56 +18,57 @@ use replay2048_record::text::{grouped, json};
 use serde::Serialize;
 
 use super::Setup;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::server::reader::Reader;
 use crate::server::worker::{Priority, Worker};
 use crate::server::writer::WriterHandle;
-use crate::store::games::Key;
+use crate::store::games::GameKey;
 use crate::{Error, limits};
 
-/// A review that is not stored is held this long, so that those who wait for it still get it.
+/// A review that is not stored stays in memory this long, so that clients who are polling still get
+/// it.
 const HELD_UNSTORED: Duration = Duration::from_secs(60);
-/// How long a size goes without its table before another try. A build can fail after much work.
+/// How long to wait before trying again to build a table. A build can fail after much work.
 const TABLE_RETRY: Duration = Duration::from_secs(600);
 
 pub(crate) struct Reviews {
     reader: Reader,
     writer: WriterHandle,
-    /// It decodes the games.
+    /// The worker that decodes games.
     game_worker: Worker,
-    /// It makes the reviews.
+    /// The worker that makes reviews.
     worker: Worker,
-    /// The first is being made.
-    queue: Mutex<Vec<Arc<Order>>>,
-    /// Only the worker uses them.
+    /// The jobs in order. The first unfinished one is running.
+    queue: Mutex<Vec<Arc<ReviewJob>>>,
+    /// The perfect-play tables, which only `worker` uses.
     tables: Arc<Mutex<Tables>>,
 }
 
 struct Tables {
     loader: EngineLoader,
-    /// When each table that could not be had was last tried.
+    /// When each table that could not be loaded was last tried.
     missing_since: HashMap<Size, Instant>,
 }
 
-struct Order {
+struct ReviewJob {
     game_id: String,
     progress: Mutex<Progress>,
     review: OnceLock<String>,
 }
 
-pub(crate) enum Answer {
-    /// As JSON.
+pub(crate) enum ReviewStatus {
+    /// The finished review, as JSON.
     Ready(String),
     Waiting(Progress),
 }
 
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Progress {
-    /// The reviews that come first.
+    /// The number of reviews ahead of this one in the queue.
     ahead: usize,
     done: usize,
     moves: usize,
-    /// The share that is built of the table that it waits for.
+    /// If the review is waiting for a table to be built, the fraction that is done.
     solving: Option<f32>,
     /// The first marks that were found.
     marks: Vec<MoveRow>,
@@ -88,72 +90,74 @@ impl Reviews {
         })
     }
 
-    /// Gives a game's review, or else has it made.
-    pub(crate) async fn ask(self: &Arc<Self>, key: Key) -> Result<Answer, Failure> {
+    /// Returns a game's review if it is ready. Otherwise it queues the review, and returns its
+    /// progress.
+    pub(crate) async fn request(self: &Arc<Self>, key: GameKey) -> Result<ReviewStatus, HttpError> {
         let game_id =
-            self.reader.read(move |db| db.game_id(key)).await?.ok_or_else(Failure::no_game)?;
-        // An order leaves the queue only after its review is stored, so the queue is asked first.
+            self.reader.read(move |db| db.game_id(key)).await?.ok_or_else(HttpError::no_game)?;
+        // A job leaves the queue only after its review is stored, so the queue must be checked
+        // first.
         if let Some(answer) = progress(&self.queue.lock(), &game_id) {
             return Ok(answer);
         }
         let wanted = game_id.clone();
         if let Some(review) = self.reader.read(move |db| db.review(&wanted)).await? {
-            return Ok(Answer::Ready(review));
+            return Ok(ReviewStatus::Ready(review));
         }
-        let load = async { self.reader.game(key).await?.ok_or_else(Failure::no_game) };
+        let load = async { self.reader.game(key).await?.ok_or_else(HttpError::no_game) };
         let replay = self.game_worker.load_and_run(load, |game| game.replay()).await??;
         if replay.log().moves().len() > limits::REVIEWED_MOVES {
-            let most = grouped(limits::REVIEWED_MOVES as u64);
-            let words = format!(
-                "this site reviews games of up to {most} moves; replay2048 analyze takes any length"
+            let max = grouped(limits::REVIEWED_MOVES as u64);
+            let message = format!(
+                "this site reviews games of up to {max} moves; replay2048 analyze takes any length"
             );
-            return Err(Failure::over_limit(StatusCode::UNPROCESSABLE_ENTITY, words));
+            return Err(HttpError::over_limit(StatusCode::UNPROCESSABLE_ENTITY, message));
         }
         self.enqueue(game_id, replay.log().clone())
     }
 
-    fn enqueue(self: &Arc<Self>, game_id: String, log: Log) -> Result<Answer, Failure> {
+    fn enqueue(self: &Arc<Self>, game_id: String, log: Log) -> Result<ReviewStatus, HttpError> {
         let mut queue = self.queue.lock();
-        let is_new = queue.iter().all(|order| order.game_id != game_id);
+        let is_new = queue.iter().all(|job| job.game_id != game_id);
         // A finished review that is only being held must not keep another game out.
         if is_new
             && queue.len() >= limits::QUEUED_REVIEWS
-            && let Some(finished) = queue.iter().position(|order| order.review.get().is_some())
+            && let Some(finished) = queue.iter().position(|job| job.review.get().is_some())
         {
             queue.remove(finished);
         }
         if is_new && queue.len() < limits::QUEUED_REVIEWS {
             let progress = Progress { moves: log.moves().len(), ..Progress::default() }.into();
-            let order =
-                Arc::new(Order { game_id: game_id.clone(), progress, review: OnceLock::new() });
-            queue.push(order.clone());
-            tokio::spawn(self.clone().fill(order, log).boxed());
+            let job =
+                Arc::new(ReviewJob { game_id: game_id.clone(), progress, review: OnceLock::new() });
+            queue.push(job.clone());
+            tokio::spawn(self.clone().run_job(job, log).boxed());
         }
-        progress(&queue, &game_id).ok_or_else(Failure::busy)
+        progress(&queue, &game_id).ok_or_else(HttpError::busy)
     }
 
-    async fn fill(self: Arc<Self>, order: Arc<Order>, log: Log) {
+    async fn run_job(self: Arc<Self>, job: Arc<ReviewJob>, log: Log) {
         let work = {
-            let (tables, order) = (self.tables.clone(), order.clone());
-            move || review(&log, &tables.lock().engine(log.variant().size(), &order), &order)
+            let (tables, job) = (self.tables.clone(), job.clone());
+            move || review(&log, &tables.lock().engine(log.variant().size(), &job), &job)
         };
-        if let Some(brief) = self.worker.run(work).await {
+        if let Some(summary) = self.worker.run(work).await {
             let (game_id, review) =
-                (order.game_id.clone(), order.review.get_or_init(|| json(&brief)).clone());
-            // A stored estimate would still be served once the table is there.
-            let is_stored = !brief.table_missing
+                (job.game_id.clone(), job.review.get_or_init(|| json(&summary)).clone());
+            // An estimate is not stored, or it would still be served once the table exists.
+            let is_stored = !summary.table_missing
                 && self.writer.write(move |tx| tx.store_review(&game_id, &review)).await.is_ok();
             if !is_stored {
                 tokio::time::sleep(HELD_UNSTORED).await;
             }
         }
-        self.queue.lock().retain(|other| !Arc::ptr_eq(other, &order));
+        self.queue.lock().retain(|other| !Arc::ptr_eq(other, &job));
     }
 }
 
 impl Tables {
-    /// On a small size, this opens or builds its table.
-    fn engine(&mut self, size: Size, order: &Order) -> Engine {
+    /// Returns the engine for a size. For a small size, this opens or builds its table.
+    fn engine(&mut self, size: Size, job: &ReviewJob) -> Engine {
         if let Some(notice) = self.loader.unload_if_damaged(size) {
             tracing::warn!("{notice}");
         }
@@ -162,10 +166,10 @@ impl Tables {
             self.loader.unload(size);
         }
         let loaded = self.loader.load(size, |done| {
-            order.progress.lock().solving = Some(done);
+            job.progress.lock().solving = Some(done);
             ControlFlow::Continue(())
         });
-        order.progress.lock().solving = None;
+        job.progress.lock().solving = None;
         let (engine, notices) = loaded.unwrap_or_default();
         notices.iter().for_each(|notice| tracing::warn!("{notice}"));
         if engine.lacks_table(size) {
@@ -175,17 +179,17 @@ impl Tables {
     }
 }
 
-fn progress(queue: &[Arc<Order>], game_id: &str) -> Option<Answer> {
-    let place = queue.iter().position(|order| order.game_id == game_id)?;
-    let order = &queue[place];
-    let ahead = queue[..place].iter().filter(|order| order.review.get().is_none()).count();
-    let progress = Progress { ahead, ..order.progress.lock().clone() };
-    Some(order.review.get().cloned().map_or(Answer::Waiting(progress), Answer::Ready))
+fn progress(queue: &[Arc<ReviewJob>], game_id: &str) -> Option<ReviewStatus> {
+    let index = queue.iter().position(|job| job.game_id == game_id)?;
+    let job = &queue[index];
+    let ahead = queue[..index].iter().filter(|job| job.review.get().is_none()).count();
+    let progress = Progress { ahead, ..job.progress.lock().clone() };
+    Some(job.review.get().cloned().map_or(ReviewStatus::Waiting(progress), ReviewStatus::Ready))
 }
 
-fn review(log: &Log, engine: &Engine, order: &Order) -> Brief {
+fn review(log: &Log, engine: &Engine, job: &ReviewJob) -> ReviewSummary {
     let review = Review::streamed(log, engine, |judgement| {
-        let Progress { done, marks, .. } = &mut *order.progress.lock();
+        let Progress { done, marks, .. } = &mut *job.progress.lock();
         *done += 1;
         if judgement.grade().is_some() && marks.len() < limits::SHOWN_MARKS {
             marks.push(MoveRow::new(*done, judgement));
@@ -198,7 +202,7 @@ fn review(log: &Log, engine: &Engine, order: &Order) -> Brief {
     row.marks.sort_by(|one, other| loss(other.number).total_cmp(&loss(one.number)));
     row.marks.truncate(limits::SHOWN_MARKS);
     row.marks.sort_by_key(|mark| mark.number);
-    Brief {
+    ReviewSummary {
         accuracy: row.accuracy,
         luck: row.luck,
         turning_point: row.turning_point,
@@ -213,11 +217,11 @@ fn review(log: &Log, engine: &Engine, order: &Order) -> Brief {
 
 /// A [`ReviewRow`] without its list of every move.
 #[derive(Serialize)]
-struct Brief {
+struct ReviewSummary {
     accuracy: Option<f64>,
     luck: f64,
     turning_point: Option<usize>,
-    /// Always null.
+    /// Always null. The key is part of the documented JSON.
     beyond_strength_from: (),
     exact: bool,
     split: Option<SplitRow>,

@@ -1,6 +1,8 @@
-//! Standings, with the flags that they still lack, worked out on one thread that gives way to play.
+//! Computing standings, and any flags that they still lack, on one thread of lower priority than
+//! play.
 //!
-//! It never writes: at its priority, it could hold the write lock for a long time.
+//! That thread never writes to the database: at its priority, it could hold the write lock for a
+//! long time.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -24,14 +26,14 @@ use crate::site::LinkedStanding;
 use crate::store::Database;
 use crate::store::contests::Contest;
 
-/// How long pages share the same standings, so that many readers cost little more than one.
-pub(crate) const SHARED_FOR: Duration = Duration::from_secs(2);
-/// How long a request for standings may be held up by studying the games that count.
-const PATIENCE: Duration = Duration::from_millis(500);
+/// How long standings are cached for pages, so that many readers cost little more than one.
+pub(crate) const CACHE_TIME: Duration = Duration::from_secs(2);
+/// How long a request for standings may spend checking games for flags.
+const FLAG_TIME_LIMIT: Duration = Duration::from_millis(500);
 
 type Rows = Arc<[LinkedStanding]>;
 
-/// The standings of a contest as they are at a moment.
+/// A request for a contest's standings at one moment.
 struct Request {
     contest: Contest,
     now: Moment,
@@ -43,15 +45,16 @@ enum ReplyTo {
     Page(oneshot::Sender<Rows>),
 }
 
-/// Standings are shared only while this is the same, so that none from before a close is called final.
+/// The cache key of standings. It changes at a close, so that earlier standings are never shown as
+/// final.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Version {
+struct CacheKey {
     contest: i64,
     revision: i64,
     is_closed: bool,
 }
 
-impl Version {
+impl CacheKey {
     fn of(contest: &Contest, now: Moment) -> Self {
         let is_closed = contest.phase(now) == Phase::Closed;
         Self { contest: contest.id, revision: contest.revision, is_closed }
@@ -59,10 +62,10 @@ impl Version {
 }
 
 pub(crate) struct Standings {
-    /// `None` once it has been stopped.
+    /// The thread and its queue. It is `None` once the thread has been stopped.
     thread: Mutex<Option<(Sender<Request>, JoinHandle<()>)>>,
-    /// With when they were worked out.
-    recent: Mutex<HashMap<Version, (Instant, Rows)>>,
+    /// The cached standings, each with when it was computed.
+    recent: Mutex<HashMap<CacheKey, (Instant, Rows)>>,
 }
 
 impl Standings {
@@ -80,44 +83,42 @@ impl Standings {
         Ok(Self { thread: Mutex::new(Some((requests, thread))), recent: Mutex::default() })
     }
 
-    /// Returns once its connection is closed.
+    /// Stops the thread, and waits until it has closed its database connection.
     pub(crate) fn stop(&self) {
         let Some((requests, thread)) = self.thread.lock().take() else { return };
         drop(requests);
         let _ = thread.join();
     }
 
-    fn ask(&self, request: Request) -> Option<()> {
+    fn send(&self, request: Request) -> Option<()> {
         self.thread.lock().as_ref()?.0.send(request).ok()
     }
 
-    /// The rows as a JSON array. `None` if the database cannot be read.
+    /// The rows as a JSON array. Returns `None` if the database cannot be read.
     pub(crate) async fn json(&self, contest: Contest, now: Moment) -> Option<Bytes> {
         let (reply, answer) = oneshot::channel();
-        self.ask(Request { contest, now, reply: ReplyTo::Json(reply) })?;
+        self.send(Request { contest, now, reply: ReplyTo::Json(reply) })?;
         answer.await.ok()
     }
 
-    /// The rows for a page, no older than `most_age`. `None` if the database cannot be read.
+    /// The rows for a page, no older than `max_age`. Returns `None` if the database cannot be read.
     pub(crate) async fn rows(
         &self,
         contest: Contest,
         now: Moment,
-        most_age: Duration,
+        max_age: Duration,
     ) -> Option<Rows> {
         let recent = || self.recent.lock();
-        let version = Version::of(&contest, now);
-        if let Some((_, rows)) =
-            recent().get(&version).filter(|(made, _)| made.elapsed() < most_age)
-        {
+        let key = CacheKey::of(&contest, now);
+        if let Some((_, rows)) = recent().get(&key).filter(|(made, _)| made.elapsed() < max_age) {
             return Some(rows.clone());
         }
         let (reply, answer) = oneshot::channel();
-        self.ask(Request { contest, now, reply: ReplyTo::Page(reply) })?;
+        self.send(Request { contest, now, reply: ReplyTo::Page(reply) })?;
         let rows = answer.await.ok()?;
         let mut recent = recent();
-        recent.retain(|_, (made, _)| made.elapsed() < SHARED_FOR);
-        recent.insert(version, (Instant::now(), rows.clone()));
+        recent.retain(|_, (made, _)| made.elapsed() < CACHE_TIME);
+        recent.insert(key, (Instant::now(), rows.clone()));
         Some(rows)
     }
 }
@@ -141,11 +142,11 @@ impl Ranker {
         }
     }
 
-    /// Everyone who is waiting for one contest shares one answer.
+    /// Answers the requests. All those for one contest share one computation.
     fn answer(&self, requests: impl Iterator<Item = Request>) -> Result<()> {
-        let mut by_contest: HashMap<Version, (Contest, Moment, Vec<_>, Vec<_>)> = HashMap::new();
+        let mut by_contest: HashMap<CacheKey, (Contest, Moment, Vec<_>, Vec<_>)> = HashMap::new();
         for Request { contest, now, reply } in requests {
-            let waiting = by_contest.entry(Version::of(&contest, now));
+            let waiting = by_contest.entry(CacheKey::of(&contest, now));
             let (_, _, for_json, for_pages) =
                 waiting.or_insert((contest, now, Vec::new(), Vec::new()));
             match reply {
@@ -154,8 +155,8 @@ impl Ranker {
             }
         }
         for (contest, now, for_json, for_pages) in by_contest.into_values() {
-            let (standings, studied) =
-                self.db.standings(&self.signer, &contest, now, Instant::now() + PATIENCE)?;
+            let (standings, checked) =
+                self.db.standings(&self.signer, &contest, now, Instant::now() + FLAG_TIME_LIMIT)?;
             if !for_json.is_empty() {
                 send_to_all(
                     for_json,
@@ -166,15 +167,16 @@ impl Ranker {
                 let rows = standings.into_iter().map(|standing| self.row(&contest, standing));
                 send_to_all(for_pages, rows.collect::<Result<_>>()?);
             }
-            if !studied.is_empty() {
-                // Waiting keeps a game from being studied twice. A failure only means that it is.
-                let _ = self.writer.write_blocking(move |tx| tx.store_flags(&studied));
+            if !checked.is_empty() {
+                // Waiting for the write keeps a game from being checked twice. If it fails, the
+                // game is just checked again.
+                let _ = self.writer.write_blocking(move |tx| tx.store_flags(&checked));
             }
         }
         Ok(())
     }
 
-    /// Its links lead from the contest's page.
+    /// Adds the links to a player's games, relative to the contest's page.
     fn row(&self, contest: &Contest, standing: Standing) -> Result<LinkedStanding> {
         let contestant = &standing.contestant;
         let pages = contestant.games.iter().map(|game| {

@@ -1,4 +1,4 @@
-//! Who may upload, and how much.
+//! The rate limits and concurrency limits on uploads.
 
 use std::net::{IpAddr, Ipv6Addr};
 
@@ -11,13 +11,13 @@ use governor::{Quota, RateLimiter};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::limits;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 
-/// Past this many, addresses that have not uploaded lately are forgotten.
-const MOST_ADDRESSES: usize = 1024;
+/// When this many addresses are tracked, those that have not uploaded lately are forgotten.
+const MAX_ADDRESSES: usize = 1024;
 
 pub(crate) struct Uploads {
-    /// The most bytes to keep. With none, uploads are off.
+    /// The total bytes that uploads may take up. Zero turns uploads off.
     pub(crate) room: u64,
     rate_limits: RateLimits<DefaultClock>,
     under_way: Semaphore,
@@ -43,21 +43,21 @@ impl Uploads {
         self.room > 0
     }
 
-    /// Lets one upload begin. It holds its place until the permit is dropped.
-    pub(crate) fn admit(&self, from: IpAddr) -> Result<SemaphorePermit<'_>, Failure> {
+    /// Admits one upload, which counts as under way until the permit is dropped.
+    pub(crate) fn admit(&self, from: IpAddr) -> Result<SemaphorePermit<'_>, HttpError> {
         if !self.is_on() {
-            return Err(Failure::forbidden("this site takes no uploads"));
+            return Err(HttpError::forbidden("this site takes no uploads"));
         }
         if !self.rate_limits.allow(from) {
-            let words = "too many uploads have come in a short time; try again in a minute";
-            return Err(Failure::over_limit(StatusCode::TOO_MANY_REQUESTS, words));
+            let message = "too many uploads have come in a short time; try again in a minute";
+            return Err(HttpError::over_limit(StatusCode::TOO_MANY_REQUESTS, message));
         }
-        self.under_way.try_acquire().map_err(|_| Failure::busy())
+        self.under_way.try_acquire().map_err(|_| HttpError::busy())
     }
 
     /// Waits until there is memory for one more large upload.
-    pub(crate) async fn admit_large(&self) -> Result<SemaphorePermit<'_>, Failure> {
-        self.large.acquire().await.map_err(|_| Failure::busy())
+    pub(crate) async fn admit_large(&self) -> Result<SemaphorePermit<'_>, HttpError> {
+        self.large.acquire().await.map_err(|_| HttpError::busy())
     }
 }
 
@@ -71,18 +71,20 @@ impl<C: Clock + Clone> RateLimits<C> {
         }
     }
 
-    /// An upload that is past its address's limit does not count towards the overall one.
+    /// Whether the rate limits allow an upload. One that is over its address's limit does not count
+    /// towards the overall limit.
     fn allow(&self, from: IpAddr) -> bool {
-        if self.by_address.len() >= MOST_ADDRESSES {
+        if self.by_address.len() >= MAX_ADDRESSES {
             self.by_address.retain_recent();
         }
-        self.by_address.len() < MOST_ADDRESSES
+        self.by_address.len() < MAX_ADDRESSES
             && self.by_address.check_key(&subscriber(from)).is_ok()
             && self.overall.check().is_ok()
     }
 }
 
-/// One home has all the IPv6 addresses that share their first half.
+/// The key for an address's rate limit. One subscriber usually has a whole IPv6 /64, so that counts
+/// as one address.
 fn subscriber(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
@@ -107,13 +109,13 @@ mod tests {
     }
 
     #[test]
-    fn one_home_cannot_use_up_the_overall_limit() {
+    fn one_subscriber_cannot_use_up_the_overall_limit() {
         let limits = RateLimits::new(FakeRelativeClock::default());
         assert_eq!(allowed(&limits, |number| format!("2001:db8::{number}")), PER_ADDRESS);
         assert_eq!(allowed(&limits, |_| "192.0.2.1".into()), PER_ADDRESS);
         assert_eq!(allowed(&limits, |_| "::ffff:192.0.2.1".into()), 0);
-        let many_homes = |number| format!("2001:db8:1:{number}::1");
-        assert_eq!(allowed(&limits, many_homes), IN_ALL - 2 * PER_ADDRESS);
+        let many_subscribers = |number| format!("2001:db8:1:{number}::1");
+        assert_eq!(allowed(&limits, many_subscribers), IN_ALL - 2 * PER_ADDRESS);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! What the writer keeps between batches, so as not to read it again.
+//! What the writer keeps in memory between batches, to avoid reading it from the database again.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -7,22 +7,22 @@ use std::sync::Arc;
 use replay2048_record::Moment;
 use tokio::sync::watch;
 
-use super::live::{Feed, Live};
+use super::live::{Feed, LiveAttempt};
 use crate::Result;
-use crate::store::attempts::Watched;
+use crate::store::attempts::WatchedAttempt;
 use crate::store::contests::Contest;
 use crate::store::moves::RecentMoves;
 use crate::store::{Counters, Database};
 
-/// It starts empty and out of date.
+/// The writer's cache. A new one is empty, and counts as out of date.
 #[derive(Default)]
 pub(super) struct Cache {
-    /// As they were when `contests` was read.
+    /// The database's counters when `contests` was read.
     pub(super) counters: Option<Counters>,
     pub(super) contests: HashMap<i64, Arc<Contest>>,
     /// When the next contest closes.
     pub(super) next_close: Option<Moment>,
-    pub(super) live: HashMap<i64, Live>,
+    pub(super) live: HashMap<i64, LiveAttempt>,
     pub(super) recent: RecentMoves,
 }
 
@@ -31,7 +31,8 @@ impl Cache {
         self.counters == Some(counters) && self.next_close.is_none_or(|close| now < close)
     }
 
-    /// Read from the database the first time that it is needed. `None` if it is not under way.
+    /// Returns an attempt, which is read from the database on first use. Returns `None` if it is
+    /// not under way.
     pub(super) fn live(
         &mut self,
         db: &Database,
@@ -39,21 +40,21 @@ impl Cache {
         player: i64,
         attempt: i64,
         now: Moment,
-    ) -> Result<Option<&mut Live>> {
-        let place = match self.live.entry(attempt) {
+    ) -> Result<Option<&mut LiveAttempt>> {
+        let entry = match self.live.entry(attempt) {
             Entry::Occupied(live) => return Ok(Some(live.into_mut())),
-            Entry::Vacant(place) => place,
+            Entry::Vacant(entry) => entry,
         };
-        let stored = db.attempt_under_way(contest, player)?.filter(|it| it.id == attempt);
+        let stored = db.attempt_under_way(contest, player)?.filter(|stored| stored.id == attempt);
         let Some(stored) = stored else { return Ok(None) };
         let steps = self.recent.steps(db, attempt)?;
-        Ok(Some(place.insert(Live::new(stored, &steps, now)?)))
+        Ok(Some(entry.insert(LiveAttempt::new(stored, &steps, now)?)))
     }
 
     pub(super) fn feed(
         &mut self,
         db: &Database,
-        watched: &Watched,
+        watched: &WatchedAttempt,
         presence: watch::Receiver<bool>,
         now: Moment,
     ) -> Result<Option<Feed>> {

@@ -1,4 +1,5 @@
-//! Copying SQLite's log into the database, on a thread of its own so that no player waits for it.
+//! Copying SQLite's write-ahead log into the database, on its own thread so that no player waits
+//! for it.
 //!
 //! After a failed fsync, the system may drop the pages and report success the next time. So any such
 //! failure stops the server, which keeps its log. The next start then copies the whole log again.
@@ -13,8 +14,8 @@ use crate::server::worker::spawn_thread;
 use crate::store::Database;
 
 const INTERVAL: Duration = Duration::from_millis(250);
-/// At this many pages, the writer is asked to make the checkpoint that lets the log start again.
-const LONGEST_LOG: u32 = 16_000;
+/// When the log has this many pages, the writer is asked to checkpoint, which lets the log restart.
+const MAX_LOG_PAGES: u32 = 16_000;
 
 pub(crate) struct Checkpoints {
     running: Sender<()>,
@@ -28,7 +29,7 @@ impl Checkpoints {
             let mut earlier = 0;
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let pages = db.checkpoint().inspect_err(|_| writer.stop())?;
-                if pages >= LONGEST_LOG && pages != earlier {
+                if pages >= MAX_LOG_PAGES && pages != earlier {
                     writer.send(Job::Checkpoint);
                 }
                 earlier = pages;
@@ -38,7 +39,8 @@ impl Checkpoints {
         Ok(Self { running, thread })
     }
 
-    /// Closes its connection, and gives the failure that stopped it, if one did.
+    /// Stops the thread and closes its connection. Returns the error that stopped it earlier, if
+    /// any.
     pub(crate) fn stop(self) -> Result<(), Error> {
         drop(self.running);
         self.thread.join().unwrap_or(Ok(()))

@@ -9,21 +9,23 @@ use super::live::History;
 #[derive(Clone)]
 pub(crate) struct Connection {
     pub(crate) id: u64,
-    /// It stays short, since a connection has few requests unanswered.
+    /// The queue of messages for the socket. It stays short, since a connection has few unanswered
+    /// requests.
     pub(crate) outbox: UnboundedSender<Outgoing>,
 }
 
 pub(crate) struct Outgoing {
     pub(crate) response: Response,
-    /// Each request gets exactly one answer. Other messages are news.
+    /// Whether this answers a request. Each request gets exactly one answer, and other messages are
+    /// notifications.
     pub(crate) is_answer: bool,
 }
 
 pub(crate) enum Response {
     Reply(Reply),
-    /// A `game`, which the socket replays and encodes, since that can take long.
+    /// A `game` message. The socket's task replays and encodes it, since that can take a long time.
     Game(Box<History>),
-    /// The connection then ends.
+    /// A refusal after which the connection is closed.
     Last(Refusal),
 }
 

@@ -9,16 +9,17 @@ use super::connection::Connection;
 use super::live::Feed;
 use super::tasks::{ActiveGame, WriterTask};
 use crate::Result;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::store::Transaction;
-use crate::store::attempts::Watched;
+use crate::store::attempts::WatchedAttempt;
 
 pub(crate) enum Job {
     Request(Connection, Result<Request, Refusal>),
     /// The connection with this id has closed.
     Disconnect(u64),
     Task(WriterTask),
-    /// The log is long, and can start again only after a checkpoint that no commit overlaps.
+    /// The write-ahead log is long. It can restart only after a checkpoint that no commit overlaps,
+    /// so the writer must make that one.
     Checkpoint,
     Stop,
 }
@@ -28,13 +29,14 @@ pub(crate) enum Job {
 pub(crate) struct WriterHandle(Sender<Job>);
 
 impl WriterHandle {
-    /// Also gives the queue, for [`Writer::run`](super::Writer::run).
+    /// Makes a handle, and the queue to pass to [`Writer::run`](super::Writer::run).
     pub(crate) fn new() -> (Self, Receiver<Job>) {
         let (jobs, queue) = mpsc::channel();
         (Self(jobs), queue)
     }
 
-    /// Queues a player's request, whose answer goes to the connection. False if the writer has stopped.
+    /// Queues a player's request, whose answer goes to the connection. Returns false if the writer
+    /// has stopped.
     pub(crate) fn submit(&self, connection: Connection, request: Result<Request, Refusal>) -> bool {
         self.0.send(Job::Request(connection, request)).is_ok()
     }
@@ -48,7 +50,7 @@ impl WriterHandle {
     pub(crate) async fn write<T: Send + 'static>(
         &self,
         change: impl FnOnce(&Transaction) -> Result<T> + Send + 'static,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, HttpError> {
         Ok(self.ask(|reply| WriterTask::write(change, reply)).await??)
     }
 
@@ -56,22 +58,22 @@ impl WriterHandle {
     pub(crate) fn write_blocking<T: Send + 'static>(
         &self,
         change: impl FnOnce(&Transaction) -> Result<T> + Send + 'static,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, HttpError> {
         let (reply, answer) = oneshot::channel();
         self.send(Job::Task(WriterTask::write(change, reply)));
-        Ok(answer.blocking_recv().map_err(|_| Failure::unavailable())??)
+        Ok(answer.blocking_recv().map_err(|_| HttpError::unavailable())??)
     }
 
-    pub(crate) async fn active_games(&self) -> Result<Vec<ActiveGame>, Failure> {
+    pub(crate) async fn active_games(&self) -> Result<Vec<ActiveGame>, HttpError> {
         self.ask(WriterTask::ListActiveGames).await
     }
 
-    /// `None` if the attempt is not under way.
-    pub(crate) async fn follow(&self, attempt: Watched) -> Result<Option<Feed>, Failure> {
+    /// Starts a feed of an attempt's moves. Returns `None` if the attempt is not under way.
+    pub(crate) async fn follow(&self, attempt: WatchedAttempt) -> Result<Option<Feed>, HttpError> {
         self.ask(|reply| WriterTask::Follow(attempt.into(), reply)).await
     }
 
-    /// The writer stops once it has done the jobs that came earlier.
+    /// Asks the writer to stop once it has done the jobs that are already queued.
     pub(crate) fn stop(&self) {
         self.send(Job::Stop);
     }
@@ -79,13 +81,14 @@ impl WriterHandle {
     async fn ask<T>(
         &self,
         task: impl FnOnce(oneshot::Sender<T>) -> WriterTask,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, HttpError> {
         let (reply, answer) = oneshot::channel();
         self.send(Job::Task(task(reply)));
-        answer.await.map_err(|_| Failure::unavailable())
+        answer.await.map_err(|_| HttpError::unavailable())
     }
 
-    /// If the writer has stopped, the job is dropped, and so is any reply channel in it.
+    /// Queues a job. If the writer has stopped, the job is dropped, and so is any reply channel in
+    /// it.
     pub(super) fn send(&self, job: Job) {
         let _ = self.0.send(job);
     }

@@ -10,28 +10,29 @@ use replay2048_record::seal::Ending;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::sync::watch;
 
-use crate::store::attempts::UnderWay;
+use crate::store::attempts::AttemptUnderWay;
 use crate::store::moves::Steps;
 use crate::{Error, Result};
 
-/// Spelling out a longer game takes milliseconds.
-const LONG_GAME: usize = 5000;
-/// For each move of a long game, the time before it may be asked for again.
-const REST_PER_MOVE: Duration = Duration::from_micros(20);
+/// A game of more moves than this takes milliseconds to replay and encode.
+const LONG_GAME_MOVES: usize = 5000;
+/// After a long game is resumed, it cannot be resumed again for this long times its number of
+/// moves.
+const RESUME_DELAY_PER_MOVE: Duration = Duration::from_micros(20);
 
-pub(super) struct Live {
-    pub(super) stored: UnderWay,
+pub(super) struct LiveAttempt {
+    pub(super) stored: AttemptUnderWay,
     pub(super) game: Game,
     /// The sum of the moves' times.
     played: Duration,
     stopwatch: Stopwatch,
-    resumable: Instant,
-    /// The relay to its watchers, which notices when this is dropped.
+    resumable_at: Instant,
+    /// The channel to the watchers' relay, which notices when this is dropped.
     relay: Option<UnboundedSender<(Direction, u32)>>,
 }
 
-/// How long an attempt had been under way at some instant. The system's clock is not asked again,
-/// since that can be set back.
+/// Measures how long an attempt has been under way, from its elapsed time at one instant. It does
+/// not read the system's clock, which can be set back.
 #[derive(Clone, Copy)]
 pub(crate) struct Stopwatch(Duration, Instant);
 
@@ -52,7 +53,7 @@ pub(crate) struct Feed {
     pub(crate) presence: watch::Receiver<bool>,
 }
 
-/// A move for a [`Feed`], which is not committed yet.
+/// A move to send to a [`Feed`] once it is committed.
 pub(super) struct Broadcast(UnboundedSender<(Direction, u32)>, (Direction, u32));
 
 impl Broadcast {
@@ -61,8 +62,8 @@ impl Broadcast {
     }
 }
 
-impl Live {
-    pub(super) fn new(stored: UnderWay, steps: &Steps, now: Moment) -> Result<Self> {
+impl LiveAttempt {
+    pub(super) fn new(stored: AttemptUnderWay, steps: &Steps, now: Moment) -> Result<Self> {
         let deal = stored.deal();
         let mut game = deal.start(stored.variant).start();
         for (direction, _) in steps.iter() {
@@ -70,14 +71,14 @@ impl Live {
         }
         let (played, instant) = (Duration::from_millis(steps.millis()), Instant::now());
         let stopwatch = Stopwatch(stored.elapsed(now).max(played), instant);
-        Ok(Self { stored, game, played, stopwatch, resumable: instant, relay: None })
+        Ok(Self { stored, game, played, stopwatch, resumable_at: instant, relay: None })
     }
 
     pub(super) fn elapsed(&self) -> Duration {
         self.stopwatch.elapsed()
     }
 
-    /// Makes a move, and gives its milliseconds.
+    /// Makes a move, and also returns how many milliseconds it took.
     pub(super) fn play(&mut self, direction: Direction) -> Result<(Turn, u32), Blocked> {
         let turn = self.stored.deal().play(&mut self.game, direction)?;
         let millis =
@@ -86,7 +87,7 @@ impl Live {
         Ok((turn, millis))
     }
 
-    /// Ends any earlier feed.
+    /// Starts a feed for watchers, which ends any earlier feed.
     pub(super) fn feed(&mut self, steps: Steps, presence: watch::Receiver<bool>) -> Feed {
         let (relay, moves) = mpsc::unbounded_channel();
         self.relay = Some(relay);
@@ -98,7 +99,7 @@ impl Live {
         Some(Broadcast(self.relay.clone()?, (direction, millis)))
     }
 
-    /// Why the last move ended it, if it did.
+    /// How the last move ended the attempt, if it did.
     pub(super) fn ending(&self, count: Count) -> Option<Ending> {
         match count {
             Count::Race(tile) if self.game.board().max_tile() >= tile => Some(Ending::Target),
@@ -108,12 +109,12 @@ impl Live {
         }
     }
 
-    /// False if it is a long game, and was sent out only just now.
+    /// Rate limits the resuming of long games. Returns false if this one was resumed too recently.
     pub(super) fn allow_resuming(&mut self) -> bool {
         let (now, moves) = (Instant::now(), self.game.moves());
-        let is_allowed = moves <= LONG_GAME || self.resumable <= now;
+        let is_allowed = moves <= LONG_GAME_MOVES || self.resumable_at <= now;
         if is_allowed {
-            self.resumable = now + REST_PER_MOVE * moves as u32;
+            self.resumable_at = now + RESUME_DELAY_PER_MOVE * moves as u32;
         }
         is_allowed
     }
@@ -131,7 +132,7 @@ impl Live {
     }
 }
 
-/// All that a `game` is made from.
+/// The data from which a `game` message is built.
 pub(crate) struct History {
     info: AttemptInfo,
     deal: Deal,
@@ -143,7 +144,7 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn is_long(&self) -> bool {
-        self.end.moves() > LONG_GAME
+        self.end.moves() > LONG_GAME_MOVES
     }
 
     pub(crate) fn replayed(&self) -> GameSoFar {

@@ -1,9 +1,11 @@
-//! The one thread that decides and writes. It sends nothing before that is on disk.
+//! The writer: the one thread that decides moves and writes to the database. It sends no answer
+//! until the change is on disk.
 //!
-//! It takes all waiting messages as one [`Batch`], in one transaction whose commit waits for the disk.
-//! If the commit fails, it drops its [`Cache`] and refuses the whole batch. Every other thread has the
-//! writer make its changes, between batches, through a [`WriterHandle`]. The organiser's commands are
-//! other processes that write to the database, and raise a counter that the writer watches.
+//! It takes all waiting messages as one [`Batch`], in one transaction whose commit waits for an
+//! fsync. If the commit fails, it drops its [`Cache`] and refuses the whole batch. Every other
+//! thread asks the writer to make its changes, between batches, through a [`WriterHandle`]. The
+//! organiser's commands are other processes that write to the database, and raise a counter that
+//! the writer watches.
 
 mod batch;
 mod cache;
@@ -30,21 +32,21 @@ pub(crate) use self::handle::WriterHandle;
 pub(crate) use self::live::Feed;
 use self::sessions::Sessions;
 pub(crate) use self::tasks::ActiveGame;
-use super::clock::{StableClock, Step};
+use super::clock::{ClockStep, StableClock};
 use crate::store::Database;
 use crate::{Error, Result};
 
 /// The most jobs in one commit.
-const LARGEST_BATCH: usize = 2048;
-/// After a batch of this many jobs, more are let gather for the next, since each commit writes a
-/// whole page. A lone player never waits.
+const MAX_BATCH_JOBS: usize = 2048;
+/// After a batch of at least this many jobs, the writer pauses to let more gather, since each
+/// commit writes a whole page. A lone player never waits.
 const BUSY_BATCH: usize = 4;
 const BUSY_INTERVAL: Duration = Duration::from_millis(1);
 /// How soon a close, or an organiser's change, is noticed when no one is playing.
 const TICK: Duration = Duration::from_millis(100);
 /// While anyone is connected, the time is stored this often, in case the clock is set back after a crash.
 const HEARTBEAT: Duration = Duration::from_secs(1);
-/// Trouble is logged no oftener than this, since the log may be on the disk that is full.
+/// Errors are logged at most this often, since the log may be on the disk that is full.
 const ERROR_LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 pub(crate) struct Writer {
@@ -53,7 +55,7 @@ pub(crate) struct Writer {
     clock: Arc<StableClock>,
     last_heartbeat: Instant,
     run: i64,
-    /// Dropped when a commit fails, and read from the database again.
+    /// The cache is dropped when a commit fails, and read from the database again.
     cache: Option<Cache>,
     sessions: Sessions,
     last_error_logged: Option<Instant>,
@@ -93,12 +95,13 @@ impl Writer {
                 std::thread::sleep(BUSY_INTERVAL.saturating_sub(started.elapsed()));
             }
             let waiting = queue.recv_timeout(TICK).into_iter().chain(queue.try_iter());
-            jobs.extend(waiting.take(LARGEST_BATCH));
+            jobs.extend(waiting.take(MAX_BATCH_JOBS));
         }
     }
 
-    /// The organiser's commands learn of a step that is being ignored from the stored time.
-    fn is_heartbeat_due(&self, step: Option<Step>) -> bool {
+    /// Whether to store the time now. It is also stored while a clock step is being ignored, since
+    /// that is how the organiser's commands learn of the step.
+    fn is_heartbeat_due(&self, step: Option<ClockStep>) -> bool {
         self.last_heartbeat.elapsed() >= HEARTBEAT
             && (step.is_some() || self.sessions.all().next().is_some())
     }
@@ -106,12 +109,12 @@ impl Writer {
     fn is_up_to_date(&self) -> bool {
         let counters = self.db.counters().ok();
         self.cache.as_ref().is_some_and(|cache| {
-            counters.is_some_and(|it| cache.is_up_to_date(it, self.clock.now()))
+            counters.is_some_and(|counters| cache.is_up_to_date(counters, self.clock.now()))
         })
     }
 
-    fn handle(&mut self, jobs: &[Job], step: Option<Step>) -> Result<()> {
-        match self.keep_time(step).and_then(|()| self.commit(jobs, step)) {
+    fn handle(&mut self, jobs: &[Job], step: Option<ClockStep>) -> Result<()> {
+        match self.follow_lasting_step(step).and_then(|()| self.commit(jobs, step)) {
             Ok(outbox) => {
                 self.sessions.keep_changes();
                 outbox.send();
@@ -128,15 +131,15 @@ impl Writer {
     }
 
     /// Follows a step of the system's clock, once that has lasted.
-    fn keep_time(&self, step: Option<Step>) -> Result<()> {
-        if let Some(Step { millis, has_lasted: true }) = step {
+    fn follow_lasting_step(&self, step: Option<ClockStep>) -> Result<()> {
+        if let Some(ClockStep { millis, has_lasted: true }) = step {
             self.db.transaction(|tx| tx.follow_clock_step(self.clock.now(), millis))?;
             self.clock.follow_step(millis);
         }
         Ok(())
     }
 
-    fn commit(&mut self, jobs: &[Job], step: Option<Step>) -> Result<Outbox> {
+    fn commit(&mut self, jobs: &[Job], step: Option<ClockStep>) -> Result<Outbox> {
         let tx = self.db.begin()?;
         let (counters, now) = (tx.counters()?, self.clock.now());
         // The folder's lock should have kept another server out, but not every file system has locks.
@@ -162,7 +165,7 @@ impl Writer {
         Ok(outbox)
     }
 
-    /// The whole batch has been rolled back, so it is as if none of its requests had come.
+    /// Refuses every request in a batch that has been rolled back, as if none of them had arrived.
     fn refuse(&mut self, jobs: &[Job], error: &Error) {
         if self.last_error_logged.is_none_or(|last| last.elapsed() >= ERROR_LOG_INTERVAL) {
             self.last_error_logged = Some(Instant::now());

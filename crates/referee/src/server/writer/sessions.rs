@@ -1,4 +1,5 @@
-//! Which player is on which connection. This is not in the database, so a failed commit must undo it.
+//! Which player is on which connection. This is not in the database, so changes to it are logged,
+//! and undone if a commit fails.
 
 use std::collections::HashMap;
 
@@ -21,7 +22,7 @@ pub(super) struct PlayerSession {
 
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
-    /// Nothing is stored until the offer is taken up.
+    /// An attempt has been offered. Nothing is stored until the player starts it.
     Offered {
         number: u32,
         secret: [u8; 32],
@@ -40,8 +41,8 @@ pub(super) struct Sessions {
     by_player: HashMap<i64, PlayerSession>,
     /// Connection id to player id. Stale once the player has reconnected.
     players: HashMap<u64, i64>,
-    /// What each session was before each change that is not committed yet.
-    before: Vec<(i64, Option<PlayerSession>)>,
+    /// The undo log: each player's session as it was before each uncommitted change.
+    undo_log: Vec<(i64, Option<PlayerSession>)>,
     /// For each player who is watched, whether they have a session.
     presence: HashMap<i64, watch::Sender<bool>>,
 }
@@ -64,21 +65,21 @@ impl Sessions {
     pub(super) fn put(&mut self, session: PlayerSession) {
         let player = session.player.id;
         self.players.insert(session.connection.id, player);
-        self.before.push((player, self.by_player.insert(player, session)));
+        self.undo_log.push((player, self.by_player.insert(player, session)));
     }
 
     pub(super) fn remove(&mut self, player: i64) {
-        self.before.push((player, self.by_player.remove(&player)));
+        self.undo_log.push((player, self.by_player.remove(&player)));
     }
 
     pub(super) fn keep_changes(&mut self) {
-        while let Some((player, _)) = self.before.pop() {
+        while let Some((player, _)) = self.undo_log.pop() {
             self.update_presence(player);
         }
     }
 
     pub(super) fn undo_changes(&mut self) {
-        while let Some((player, session)) = self.before.pop() {
+        while let Some((player, session)) = self.undo_log.pop() {
             match session {
                 Some(session) => self.by_player.insert(player, session),
                 None => self.by_player.remove(&player),
@@ -94,7 +95,7 @@ impl Sessions {
         self.players.remove(&connection);
     }
 
-    /// Whether a player is connected, now and from now on.
+    /// Subscribes to whether a player is connected.
     pub(super) fn presence(&mut self, player: i64) -> watch::Receiver<bool> {
         self.presence.retain(|_, presence| !presence.is_closed());
         let is_connected = self.by_player.contains_key(&player);

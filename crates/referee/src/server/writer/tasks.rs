@@ -1,5 +1,5 @@
-//! What the writer does for the site. It comes after a batch's commit, so that it shows only what is
-//! on record, and so that its failure costs no player a move.
+//! The writer's work for the site. Tasks run after a batch's commit, so that they show only what is
+//! stored, and so that their failure costs no player a move.
 
 use replay2048_contest::Watching;
 use replay2048_core::Game;
@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 use super::Writer;
 use super::live::Feed;
 use super::sessions::Stage;
-use crate::store::attempts::Watched;
+use crate::store::attempts::WatchedAttempt;
 use crate::store::{Database, Transaction};
 use crate::{Error, Result};
 
@@ -20,11 +20,11 @@ pub(crate) enum WriterTask {
     Write(Write),
     ListActiveGames(oneshot::Sender<Vec<ActiveGame>>),
     /// The answer is `None` if the attempt is not under way.
-    Follow(Box<Watched>, oneshot::Sender<Option<Feed>>),
+    Follow(Box<WatchedAttempt>, oneshot::Sender<Option<Feed>>),
 }
 
 impl WriterTask {
-    /// Makes a change, whole or not at all, and replies with how it went.
+    /// A task that makes a change in one transaction, and replies with the result.
     pub(super) fn write<T: Send + 'static>(
         change: impl FnOnce(&Transaction) -> Result<T> + Send + 'static,
         reply: oneshot::Sender<Result<T>>,
@@ -47,7 +47,7 @@ pub(crate) struct ActiveGame {
 }
 
 impl Writer {
-    /// It fails only if the server must stop.
+    /// Runs one task. It returns an error only if the server must stop.
     pub(super) fn run_task(&mut self, task: WriterTask) -> Result<()> {
         match (task, &mut self.cache) {
             (WriterTask::Write(change), _) => change(&self.db)?,

@@ -1,9 +1,9 @@
 //! Watching games as they are played.
 //!
 //! The writer feeds a watched game's moves to one `relay`, and never waits for it. The relay holds
-//! them back for the contest's delay, and keeps only the newest position, which each watcher's socket
-//! sends when it can. So a slow watcher misses moves, and nothing piles up. All this runs on a thread
-//! of its own, so that a crowd takes no turns from the players' sockets.
+//! them back for the contest's delay, and keeps only the newest position, which each watcher's
+//! socket sends when it can. So a slow watcher misses moves, and nothing piles up. All this runs on
+//! its own thread, so that many watchers cannot slow the players' sockets.
 
 mod relay;
 
@@ -20,29 +20,29 @@ use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, SemaphorePermit, watch};
 
 use super::Setup;
-use crate::server::failure::Failure;
+use crate::server::http_error::HttpError;
 use crate::server::reader::Reader;
 use crate::server::writer::WriterHandle;
-use crate::store::attempts::Watched;
+use crate::store::attempts::WatchedAttempt;
 
 /// A relay outlives its last watcher by up to this long, since starting one replays the game.
 const LINGER: Duration = Duration::from_secs(5);
 
-/// The messages that a game's watchers should have had by now.
+/// The latest messages for a game's watchers.
 #[derive(Clone, Default)]
 pub(crate) struct View {
     pub(crate) position: Option<Utf8Bytes>,
-    /// Nothing follows it.
+    /// The `sealed` or `error` message that ends the stream.
     pub(crate) last_message: Option<Utf8Bytes>,
 }
 
 pub(crate) struct Spectators {
-    /// The relays run on it, and so must the watchers' sockets.
+    /// The runtime for the relays and the watchers' sockets.
     pub(crate) runtime: Handle,
     reader: Reader,
     writer: WriterHandle,
-    places: Semaphore,
-    /// By commitment. Each has a relay running.
+    permits: Semaphore,
+    /// The view of each watched game, by commitment. Each has a relay running.
     views: Mutex<HashMap<[u8; 32], watch::Sender<View>>>,
 }
 
@@ -52,24 +52,24 @@ impl Spectators {
             runtime: setup.watchers_runtime.clone(),
             reader: setup.reader.clone(),
             writer: setup.writer.clone(),
-            places: Semaphore::new(setup.most_watchers),
+            permits: Semaphore::new(setup.max_watchers),
             views: Mutex::default(),
         }
     }
 
     /// Counts one more watcher, until the permit is dropped.
-    pub(crate) fn admit(&self) -> Result<SemaphorePermit<'_>, Failure> {
-        let words = "too many are watching; try again soon";
-        self.places
+    pub(crate) fn admit(&self) -> Result<SemaphorePermit<'_>, HttpError> {
+        let message = "too many are watching; try again soon";
+        self.permits
             .try_acquire()
-            .map_err(|_| Failure::over_limit(StatusCode::SERVICE_UNAVAILABLE, words))
+            .map_err(|_| HttpError::over_limit(StatusCode::SERVICE_UNAVAILABLE, message))
     }
 
-    /// Starts a relay for the attempt with this commitment, unless it has one.
+    /// Subscribes to the attempt with this commitment, and starts its relay if it has none.
     pub(crate) async fn subscribe(
         self: &Arc<Self>,
         commitment: [u8; 32],
-    ) -> Result<watch::Receiver<View>, Failure> {
+    ) -> Result<watch::Receiver<View>, HttpError> {
         self.watchable(commitment).await?;
         let mut views = self.views.lock();
         let view = views.entry(commitment).or_insert_with(|| {
@@ -81,11 +81,11 @@ impl Spectators {
     }
 
     /// The attempt with this commitment, if its contest's terms let it be watched.
-    async fn watchable(&self, commitment: [u8; 32]) -> Result<Watched, Failure> {
+    async fn watchable(&self, commitment: [u8; 32]) -> Result<WatchedAttempt, HttpError> {
         let watched = self.reader.read(move |db| db.watched_attempt(&commitment)).await?;
-        let watched = watched.ok_or_else(Failure::no_game)?;
+        let watched = watched.ok_or_else(HttpError::no_game)?;
         if watched.contest.terms.watch == Watching::Off && !watched.is_sealed {
-            return Err(Failure::forbidden(
+            return Err(HttpError::forbidden(
                 "this contest's games cannot be watched until they end",
             ));
         }
@@ -102,7 +102,8 @@ impl Spectators {
         }
     }
 
-    /// It also removes the view, under the same lock, so that no one can subscribe in between.
+    /// Waits until a game has no watchers, and removes its view. Both happen under one lock, so
+    /// that no one can subscribe in between.
     async fn wait_until_unwatched(&self, commitment: [u8; 32], view: &watch::Sender<View>) {
         loop {
             tokio::time::sleep(LINGER).await;

@@ -1,4 +1,5 @@
-//! Closing the contests that are due, and taking up what the organiser has changed.
+//! Closing the contests that are due, and applying the organiser's changes to the cache and the
+//! sessions.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -32,11 +33,11 @@ impl Batch<'_> {
         let under_way = tx.attempt_ids_under_way()?;
         self.forget_games(&earlier, &under_way);
         let sessions: Vec<PlayerSession> = self.sessions.all().cloned().collect();
-        sessions.into_iter().try_for_each(|session| self.review_session(session, &under_way))
+        sessions.into_iter().try_for_each(|session| self.update_session(session, &under_way))
     }
 
-    /// Forgets the games that have ended. It also forgets those whose terms for watching have changed,
-    /// which makes their watchers ask again.
+    /// Drops from the cache the games that have ended. It also drops those whose terms for watching
+    /// have changed, which makes their relays check the terms again.
     fn forget_games(&mut self, earlier: &HashMap<i64, Arc<Contest>>, under_way: &HashSet<i64>) {
         let contests = self.cache.contests.values();
         let changed: Vec<_> = contests
@@ -50,14 +51,14 @@ impl Batch<'_> {
         });
     }
 
-    fn review_session(&mut self, session: PlayerSession, under_way: &HashSet<i64>) -> Result<()> {
+    fn update_session(&mut self, session: PlayerSession, under_way: &HashSet<i64>) -> Result<()> {
         let Some(contest) = self.cache.contests.get(&session.contest).cloned() else {
             self.dismiss(&session, RefusalKind::NoContest.saying("the contest has been deleted"));
             return Ok(());
         };
         if !self.tx.has_same_token(&session.player)? {
-            let words = "this invitation has been replaced or withdrawn";
-            self.dismiss(&session, RefusalKind::BadToken.saying(words));
+            let message = "this invitation has been replaced or withdrawn";
+            self.dismiss(&session, RefusalKind::BadToken.saying(message));
             return Ok(());
         }
         let is_closed = contest.phase(self.now) == Phase::Closed;
@@ -68,7 +69,7 @@ impl Batch<'_> {
                 self.notify(&session.connection, Response::Reply(Reply::Sealed(receipt.into())));
             }
             Stage::Offered { .. } if is_closed => self.notify(&session.connection, closed().into()),
-            // The offer is checked when it is taken up, since a `start` may be on its way.
+            // The offer is checked when it is accepted, since a `start` may be in flight.
             Stage::Offered { .. } => return Ok(()),
             Stage::Done => {}
         }

@@ -1,10 +1,10 @@
-//! `hello`: letting a player in, and making offers.
+//! Handling `hello`: identifying a player, and offering or resuming an attempt.
 
 use replay2048_contest::protocol::{self, AttemptInfo, Hello, Offer, RefusalKind, Reply};
 use replay2048_contest::{Count, Phase};
 use replay2048_core::{Deal, Variant};
 
-use super::{Batch, Stop, closed, no_attempts};
+use super::{Batch, RequestError, closed, no_attempts};
 use crate::server::writer::sessions::{PlayerSession, Stage};
 use crate::server::writer::{Connection, Response};
 use crate::store::contests::Contest;
@@ -17,15 +17,15 @@ impl Batch<'_> {
         &mut self,
         connection: &Connection,
         hello: &Hello,
-    ) -> Result<Response, Stop> {
+    ) -> Result<Response, RequestError> {
         if hello.version != protocol::VERSION {
-            let words =
+            let message =
                 format!("this referee speaks version {} of the protocol", protocol::VERSION);
-            return Err(RefusalKind::Malformed.saying(words).into());
+            return Err(RefusalKind::Malformed.saying(message).into());
         }
         let mut contests = self.cache.contests.values();
         let contest = contests
-            .find(|it| it.terms.name.as_str().eq_ignore_ascii_case(&hello.contest))
+            .find(|contest| contest.terms.name.as_str().eq_ignore_ascii_case(&hello.contest))
             .cloned();
         let contest =
             contest.ok_or_else(|| RefusalKind::NoContest.saying("there is no such contest"))?;
@@ -55,21 +55,25 @@ impl Batch<'_> {
         Ok(response)
     }
 
-    /// The player, and their token if they have only now joined.
-    fn identify(&self, contest: &Contest, hello: &Hello) -> Result<(Player, Option<String>), Stop> {
-        let bad_token = |words: &str| Stop::from(RefusalKind::BadToken.saying(words));
+    /// Finds or adds the player. It also returns their token if they have just joined.
+    fn identify(
+        &self,
+        contest: &Contest,
+        hello: &Hello,
+    ) -> Result<(Player, Option<String>), RequestError> {
+        let bad_token = |message: &str| RequestError::from(RefusalKind::BadToken.saying(message));
         match (&hello.token, &hello.player) {
             (Some(token), _) => {
                 let player = self.tx.player_with_token(contest, token)?;
                 let player = player.ok_or_else(|| {
                     bad_token("that token is not for this contest, or has been replaced")
                 })?;
-                // A program may finish its game, though the organiser has since shut programs out.
+                // A bot may finish its game even if the organiser has since banned bots.
                 let starts_as_bot = hello.bot
                     && !self
                         .tx
                         .attempt_under_way(contest, player.id)?
-                        .is_some_and(|it| it.attempt.is_bot);
+                        .is_some_and(|stored| stored.attempt.is_bot);
                 self.check_open(contest, starts_as_bot).map(|()| (player, None))
             }
             (None, _) if !contest.terms.open_entry => {
@@ -84,8 +88,8 @@ impl Batch<'_> {
         }
     }
 
-    fn check_open(&self, contest: &Contest, is_bot: bool) -> Result<(), Stop> {
-        let not_open = |words: String| Err(RefusalKind::NotOpen.saying(words).into());
+    fn check_open(&self, contest: &Contest, is_bot: bool) -> Result<(), RequestError> {
+        let not_open = |message: String| Err(RefusalKind::NotOpen.saying(message).into());
         match contest.phase(self.now) {
             Phase::Closed => Err(closed().into()),
             Phase::NotOpen => not_open(format!(
@@ -104,14 +108,14 @@ impl Batch<'_> {
         contest: &Contest,
         typed: &str,
         join_key: Option<&str>,
-    ) -> Result<(Player, String), Stop> {
+    ) -> Result<(Player, String), RequestError> {
         let name = names::checked(typed)
             .map_err(|error| RefusalKind::Malformed.saying(error.to_string()))?;
         let token = match join_key.map(hex::FromHex::from_hex) {
             Some(Ok(key)) => players::derived_token(contest, typed.trim(), &key),
             Some(Err(_)) => {
-                let words = "a join_key is 32 hexadecimal digits";
-                return Err(RefusalKind::Malformed.saying(words).into());
+                let message = "a join_key is 32 hexadecimal digits";
+                return Err(RefusalKind::Malformed.saying(message).into());
             }
             None => players::random_token()?,
         };
@@ -137,19 +141,19 @@ impl Batch<'_> {
         Ok((self.tx.add_uninvited_player(contest, &name, &token)?, token))
     }
 
-    /// Whether uninvited players have had all the attempts that there is room for. Terms that limit
-    /// each player's are always honoured.
+    /// Whether uninvited players have reached the server's limit on their attempts. That limit does
+    /// not apply if the terms limit each player's attempts.
     fn is_full(&self, contest: &Contest) -> Result<bool> {
         Ok(contest.terms.attempts.is_none()
             && self.tx.uninvited_attempts(contest)? >= limits::OPEN_ATTEMPTS)
     }
 
-    /// `None` if no attempt is under way.
+    /// Resumes the player's attempt. Returns `None` if none is under way.
     fn resume(
         &mut self,
         contest: &Contest,
         session: &PlayerSession,
-    ) -> Result<Option<(Stage, Response)>, Stop> {
+    ) -> Result<Option<(Stage, Response)>, RequestError> {
         let Some(stored) = self.tx.attempt_under_way(contest, session.player.id)? else {
             return Ok(None);
         };
@@ -175,7 +179,7 @@ impl Batch<'_> {
         Ok(Some((Stage::Playing { attempt }, Response::Game(history))))
     }
 
-    /// `None` if no attempt is left for the player.
+    /// Makes an offer of the player's next attempt. Returns `None` if no attempt is left.
     pub(super) fn offer(
         &self,
         contest: &Contest,
@@ -187,8 +191,7 @@ impl Batch<'_> {
         }
         let next = self.tx.attempts_started(player.id)?.checked_add(1);
         let allowed = self.tx.attempts_allowed(contest, player.id)?;
-        let Some(number) = next.filter(|&next| allowed.is_none_or(|most| next <= most.get()))
-        else {
+        let Some(number) = next.filter(|&next| allowed.is_none_or(|max| next <= max.get())) else {
             return Ok(None);
         };
         let secret = store::random()?;
@@ -204,17 +207,17 @@ impl Batch<'_> {
         session: &PlayerSession,
         number: u32,
         game: (Variant, Count),
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RequestError> {
         self.check_open(contest, session.is_bot)?;
         let allowed = self.tx.attempts_allowed(contest, session.player.id)?;
-        if allowed.is_some_and(|most| number > most.get()) {
+        if allowed.is_some_and(|max| number > max.get()) {
             self.sessions.put(PlayerSession { stage: Stage::Done, ..session.clone() });
             return Err(no_attempts(contest).into());
         }
         if game != game_of(contest) {
             self.offer_another(contest, session.clone())?;
-            let words = "the organiser has changed the terms since that offer; a new one follows";
-            return Err(RefusalKind::Malformed.saying(words).into());
+            let message = "the organiser has changed the terms since that offer; a new one follows";
+            return Err(RefusalKind::Malformed.saying(message).into());
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! One transaction's worth of requests, and what is to be sent if it commits.
+//! A batch: the requests that share one transaction, and the messages to send if it commits.
 
 mod catching_up;
 mod entering;
@@ -20,7 +20,7 @@ use crate::store::{Counters, Transaction};
 use crate::{Error, Result};
 
 /// Recent moves are compacted when there are this many.
-const MOST_RECENT_MOVES: usize = 100_000;
+const MAX_RECENT_MOVES: usize = 100_000;
 
 pub(super) struct Batch<'a> {
     tx: &'a Transaction<'a>,
@@ -31,7 +31,7 @@ pub(super) struct Batch<'a> {
     outbox: Outbox,
 }
 
-/// What may be sent once the batch is committed.
+/// The messages to send once the batch is committed.
 #[derive(Default)]
 pub(super) struct Outbox {
     to_players: Vec<(Connection, Outgoing)>,
@@ -40,27 +40,28 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub(super) fn send(self) {
-        for (connection, out) in self.to_players {
-            let _ = connection.outbox.send(out);
+        for (connection, outgoing) in self.to_players {
+            let _ = connection.outbox.send(outgoing);
         }
         self.to_watchers.into_iter().for_each(Broadcast::send);
     }
 }
 
 /// Why a request was not carried out.
-enum Stop {
-    /// It stored nothing, and the batch goes on.
+enum RequestError {
+    /// The request was refused. It stored nothing, and the batch continues.
     Refused(Refusal),
+    /// An internal error, which rolls back the whole batch.
     Failed(Error),
 }
 
-impl From<Refusal> for Stop {
+impl From<Refusal> for RequestError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
 }
 
-impl From<Error> for Stop {
+impl From<Error> for RequestError {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -87,25 +88,29 @@ impl<'a> Batch<'a> {
         connection: &Connection,
         request: &Result<Request, Refusal>,
     ) -> Result<()> {
-        // The answer goes before any news that the request brings about.
-        let place = self.outbox.to_players.len();
-        let response = match request
-            .as_ref()
-            .map_err(|it| it.clone().into())
-            .and_then(|it| self.carry_out(connection, it))
-        {
+        // The answer must come before any notifications that the request causes.
+        let index = self.outbox.to_players.len();
+        let outcome = match request {
+            Ok(request) => self.carry_out(connection, request),
+            Err(refusal) => Err(refusal.clone().into()),
+        };
+        let response = match outcome {
             Ok(response) => response,
-            Err(Stop::Refused(refusal)) => refusal.into(),
-            Err(Stop::Failed(error)) => return Err(error),
+            Err(RequestError::Refused(refusal)) => refusal.into(),
+            Err(RequestError::Failed(error)) => return Err(error),
         };
         self.outbox
             .to_players
-            .insert(place, (connection.clone(), Outgoing { response, is_answer: true }));
+            .insert(index, (connection.clone(), Outgoing { response, is_answer: true }));
         Ok(())
     }
 
-    fn carry_out(&mut self, connection: &Connection, request: &Request) -> Result<Response, Stop> {
-        let out_of_turn = |words: &str| Err(RefusalKind::Malformed.saying(words).into());
+    fn carry_out(
+        &mut self,
+        connection: &Connection,
+        request: &Request,
+    ) -> Result<Response, RequestError> {
+        let out_of_turn = |message: &str| Err(RefusalKind::Malformed.saying(message).into());
         let Some(session) = self.sessions.of_connection(connection.id) else {
             let Request::Hello(hello) = request else { return out_of_turn("hello comes first") };
             return self.hello(connection, hello);
@@ -135,7 +140,7 @@ impl<'a> Batch<'a> {
 
     pub(super) fn finish(self) -> Result<Outbox> {
         let recent = &mut self.cache.recent;
-        if recent.count() >= MOST_RECENT_MOVES {
+        if recent.count() >= MAX_RECENT_MOVES {
             recent.compact(self.tx)
         } else {
             recent.write(self.tx)

@@ -1,4 +1,4 @@
-//! `start`, `move` and `resign`.
+//! Handling `start`, `move` and `resign`.
 
 use replay2048_contest::protocol::{Dealt, Reply, Tile};
 use replay2048_core::Direction;
@@ -7,7 +7,7 @@ use replay2048_record::seal::{Attempt, Ending};
 
 use super::Batch;
 use crate::server::writer::Response;
-use crate::server::writer::live::Live;
+use crate::server::writer::live::LiveAttempt;
 use crate::server::writer::sessions::{PlayerSession, Stage};
 use crate::store::contests::Contest;
 use crate::store::moves::Steps;
@@ -26,7 +26,7 @@ impl Batch<'_> {
         attempt.is_bot = session.is_bot;
         let stored = self.tx.start_attempt(contest, session.player.id, attempt)?;
         tracing::debug!(contest = %contest.terms.name, player = ?session.player.name, attempt = number, "starting");
-        let (attempt, live) = (stored.id, Live::new(stored, &Steps::default(), self.now)?);
+        let (attempt, live) = (stored.id, LiveAttempt::new(stored, &Steps::default(), self.now)?);
         let history = live.history(
             self.attempt_info(contest, &session.player, number, &deal.0)?,
             Steps::default(),
@@ -79,11 +79,11 @@ impl Batch<'_> {
         contest: &Contest,
         player: i64,
         attempt: i64,
-    ) -> Result<&mut Live> {
+    ) -> Result<&mut LiveAttempt> {
         self.cache.live(self.tx, contest, player, attempt, self.now)?.ok_or_else(gone)
     }
 
-    /// It ends with its last move, or at `ended` if that is later.
+    /// Seals an attempt, which ends with its last move, or at `ended` if that is later.
     fn seal(
         &mut self,
         player: i64,

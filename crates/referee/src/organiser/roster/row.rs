@@ -1,25 +1,25 @@
-//! A roster's rows, from whichever kind of file.
+//! One row of a roster, whether it came from text or from a workbook.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use replay2048_contest::names::has_email_address;
 
 /// A row that is not blank.
-pub(super) struct Row {
-    /// Its line in a text file, or its row in a sheet, from 1.
+pub(super) struct RosterRow {
+    /// The row's line in a text file, or its number in a sheet, from 1.
     pub(super) line: usize,
     pub(super) follows_blank: bool,
     /// The cells that are not blank, by column from 0.
     pub(super) cells: BTreeMap<usize, String>,
 }
 
-impl Row {
+impl RosterRow {
     pub(super) fn new(line: usize, follows_blank: bool) -> Self {
         Self { line, follows_blank, cells: BTreeMap::new() }
     }
 
     pub(super) fn set(&mut self, column: usize, text: &str) {
-        // Pasted text and joined files bring these invisible characters along.
+        // Pasted text and joined files often contain these invisible characters.
         let text = text.trim_matches(|symbol: char| {
             symbol.is_whitespace()
                 || matches!(
@@ -38,12 +38,13 @@ impl Row {
 
     /// The text of a row that has only one cell.
     pub(super) fn only_text(&self) -> Option<&str> {
-        self.texts().next().filter(|_| self.cells.len() == 1)
+        if self.cells.len() == 1 { self.texts().next() } else { None }
     }
 
-    /// Its e-mail addresses in lower case, if it has any.
+    /// The row's e-mail addresses in lower case, if it has any.
     pub(super) fn addresses(&self) -> Option<BTreeSet<String>> {
         let addresses = self.texts().filter(|text| has_email_address(text));
-        Some(addresses.map(str::to_lowercase).collect::<BTreeSet<_>>()).filter(|it| !it.is_empty())
+        let addresses: BTreeSet<_> = addresses.map(str::to_lowercase).collect();
+        if addresses.is_empty() { None } else { Some(addresses) }
     }
 }

@@ -1,4 +1,4 @@
-//! A request that could not be met.
+//! The error that a handler returns, and its HTTP response.
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -7,16 +7,17 @@ use replay2048_record::text::json;
 
 use crate::Error;
 
-/// It is answered with the protocol's `error`, which `routes` turns into a page for a browser.
+/// An HTTP status with a refusal. Its body is the protocol's `error` message, which `routes` turns
+/// into a page for a browser.
 #[derive(Clone)]
-pub(crate) struct Failure {
+pub(crate) struct HttpError {
     pub(crate) status: StatusCode,
     pub(crate) refusal: Refusal,
 }
 
-impl Failure {
-    pub(crate) fn new(status: StatusCode, kind: RefusalKind, words: impl Into<String>) -> Self {
-        Self { status, refusal: kind.saying(words) }
+impl HttpError {
+    pub(crate) fn new(status: StatusCode, kind: RefusalKind, message: impl Into<String>) -> Self {
+        Self { status, refusal: kind.saying(message) }
     }
 
     pub(crate) fn no_contest() -> Self {
@@ -33,16 +34,16 @@ impl Failure {
         Self::not_found("there is no such page")
     }
 
-    pub(crate) fn not_found(words: impl Into<String>) -> Self {
-        Self::new(StatusCode::NOT_FOUND, RefusalKind::NotFound, words)
+    pub(crate) fn not_found(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::NOT_FOUND, RefusalKind::NotFound, message)
     }
 
-    pub(crate) fn forbidden(words: &str) -> Self {
-        Self::new(StatusCode::FORBIDDEN, RefusalKind::Forbidden, words)
+    pub(crate) fn forbidden(message: &str) -> Self {
+        Self::new(StatusCode::FORBIDDEN, RefusalKind::Forbidden, message)
     }
 
-    pub(crate) fn over_limit(status: StatusCode, words: impl Into<String>) -> Self {
-        Self::new(status, RefusalKind::Limit, words)
+    pub(crate) fn over_limit(status: StatusCode, message: impl Into<String>) -> Self {
+        Self::new(status, RefusalKind::Limit, message)
     }
 
     pub(crate) fn unavailable() -> Self {
@@ -53,8 +54,8 @@ impl Failure {
     }
 
     pub(crate) fn full() -> Self {
-        let words = "the referee has too many connections; try again soon";
-        Self::over_limit(StatusCode::SERVICE_UNAVAILABLE, words)
+        let message = "the referee has too many connections; try again soon";
+        Self::over_limit(StatusCode::SERVICE_UNAVAILABLE, message)
     }
 
     pub(crate) fn busy() -> Self {
@@ -62,7 +63,7 @@ impl Failure {
     }
 }
 
-impl From<Error> for Failure {
+impl From<Error> for HttpError {
     fn from(error: Error) -> Self {
         match error {
             Error::NoContest(_) => Self::no_contest(),
@@ -71,7 +72,7 @@ impl From<Error> for Failure {
     }
 }
 
-impl IntoResponse for Failure {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let body = json(&Reply::Error(self.refusal.clone()));
         let kind = [(header::CONTENT_TYPE, "application/json")];
