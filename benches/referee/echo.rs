@@ -1,4 +1,5 @@
-//! The yardstick: a server that only sends each message back, set up as the referee's sockets are.
+//! The baseline: a server that only sends each message back, with the same socket settings as the
+//! referee.
 
 use axum::Router;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};

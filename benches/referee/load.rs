@@ -13,8 +13,9 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, Utf8Bytes};
 
 /// A move that is not answered in this time is lost.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// Into a corner, which lasts for about 200 moves.
+const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
+/// The moves in order of preference. They push tiles into a corner, so a game lasts about 200
+/// moves.
 const MOVES: [(Direction, &str); 4] = [
     (Direction::Left, r#"{"type":"move","direction":"L"}"#),
     (Direction::Down, r#"{"type":"move","direction":"D"}"#),
@@ -24,7 +25,7 @@ const MOVES: [(Direction, &str); 4] = [
 
 struct Player {
     socket: WebSocketStream<TcpStream>,
-    /// The board and the number of moves. An echo has none.
+    /// The board and the number of moves. It is `None` for a connection to the echo server.
     game: Option<(Board, usize)>,
     commitment: [u8; 32],
 }
@@ -42,11 +43,11 @@ impl Player {
         Self { socket: opening.await.unwrap().0, game: None, commitment: [0; 32] }
     }
 
-    async fn say(&mut self, text: impl Into<Utf8Bytes>) {
+    async fn send(&mut self, text: impl Into<Utf8Bytes>) {
         self.socket.send(Message::text(text)).await.unwrap();
     }
 
-    async fn hear(&mut self) -> Option<Utf8Bytes> {
+    async fn receive(&mut self) -> Option<Utf8Bytes> {
         loop {
             if let Message::Text(text) = self.socket.next().await?.ok()? {
                 return Some(text);
@@ -54,12 +55,12 @@ impl Player {
         }
     }
 
-    /// Reads on to the next `game`, taking up any offer.
+    /// Reads until the next `game` message, and accepts any offer on the way.
     async fn await_game(&mut self) {
         loop {
-            match serde_json::from_str(&self.hear().await.unwrap()).unwrap() {
+            match serde_json::from_str(&self.receive().await.unwrap()).unwrap() {
                 Reply::Offer(_) => {
-                    self.say(format!(r#"{{"type":"start","nonce":"{:032}"}}"#, 0)).await
+                    self.send(format!(r#"{{"type":"start","nonce":"{:032}"}}"#, 0)).await
                 }
                 Reply::Sealed(_) => {}
                 Reply::Game(game) => {
@@ -72,14 +73,15 @@ impl Player {
         }
     }
 
-    /// The time to the answer, unless it is lost.
+    /// Makes a move, and returns the time until its answer, or `None` if the move was lost.
     async fn make_move(&mut self) -> Option<Duration> {
-        let legal =
-            |(way, text): (Direction, &'static str)| Some((self.game?.0.slide(way)?.board, text));
+        let legal = |(direction, text): (Direction, &'static str)| {
+            Some((self.game?.0.slide(direction)?.board, text))
+        };
         let (slid, text) = MOVES.into_iter().find_map(legal).unzip();
         let sent = Instant::now();
-        self.say(Utf8Bytes::from_static(text.unwrap_or(MOVES[0].1))).await;
-        let answer = timeout(PATIENCE, self.hear()).await.ok()??;
+        self.send(Utf8Bytes::from_static(text.unwrap_or(MOVES[0].1))).await;
+        let answer = timeout(MOVE_TIMEOUT, self.receive()).await.ok()??;
         let time = sent.elapsed();
         if let (Some(slid), Some((_, moves))) = (slid, self.game) {
             let dealt =
@@ -94,16 +96,16 @@ impl Player {
     }
 }
 
-pub(crate) struct Crowd(Vec<Player>);
+pub(crate) struct Players(Vec<Player>);
 
-pub(crate) struct Measured {
-    /// In order.
+pub(crate) struct Measurement {
+    /// The response times, sorted.
     times: Vec<Duration>,
     span: Duration,
     pub(crate) lost: usize,
 }
 
-impl Measured {
+impl Measurement {
     pub(crate) fn per_second(&self) -> f64 {
         self.times.len() as f64 / self.span.as_secs_f64()
     }
@@ -113,7 +115,7 @@ impl Measured {
     }
 }
 
-impl Crowd {
+impl Players {
     pub(crate) async fn echoed(address: &str, count: usize) -> Self {
         let mut players = Vec::new();
         for _ in 0..count {
@@ -123,20 +125,20 @@ impl Crowd {
     }
 
     pub(crate) async fn refereed(address: &str, tokens: &[String]) -> Self {
-        let mut crowd = Self::echoed(address, tokens.len()).await;
+        let mut players = Self::echoed(address, tokens.len()).await;
         let enter = |index: usize, mut player: Player| {
             let hello = format!(
                 r#"{{"type":"hello","version":1,"contest":"cup","token":"{}"}}"#,
                 tokens[index]
             );
             async move {
-                player.say(hello).await;
+                player.send(hello).await;
                 player.await_game().await;
                 (player, ())
             }
         };
-        crowd.each(enter).await;
-        crowd
+        players.each(enter).await;
+        players
     }
 
     async fn each<T, F>(&mut self, work: impl Fn(usize, Player) -> F) -> Vec<T>
@@ -144,16 +146,21 @@ impl Crowd {
         F: Future<Output = (Player, T)> + Send + 'static,
         T: Send + 'static,
     {
-        let tasks: Vec<_> =
-            self.0.drain(..).enumerate().map(|(index, it)| tokio::spawn(work(index, it))).collect();
+        let tasks: Vec<_> = self
+            .0
+            .drain(..)
+            .enumerate()
+            .map(|(index, player)| tokio::spawn(work(index, player)))
+            .collect();
         let outcomes;
         (self.0, outcomes) =
             futures_util::future::join_all(tasks).await.into_iter().map(Result::unwrap).unzip();
         outcomes
     }
 
-    /// Everyone moves once in each `pace`, spread evenly, or else as fast as they are answered.
-    pub(crate) async fn play(&mut self, pace: Option<Duration>, span: Duration) -> Measured {
+    /// Plays for `span`. Each player moves once per `pace`, staggered evenly. With no `pace`, each
+    /// moves as soon as it is answered.
+    pub(crate) async fn play(&mut self, pace: Option<Duration>, span: Duration) -> Measurement {
         let (started, count) = (Instant::now(), self.0.len() as u32);
         let play = |index: usize, mut player: Player| async move {
             let (mut times, mut due) =
@@ -171,14 +178,14 @@ impl Crowd {
         let (span, mut times): (_, Vec<_>) =
             (started.elapsed(), all.iter().flatten().copied().collect());
         times.sort_unstable();
-        Measured { lost: all.len() - times.len(), times, span }
+        Measurement { lost: all.len() - times.len(), times, span }
     }
 
     /// Adds that many sealed games for each player.
     pub(crate) async fn resign_each(&mut self, games: usize) {
         let resign = |_, mut player: Player| async move {
             for _ in 0..games {
-                player.say(r#"{"type":"resign"}"#).await;
+                player.send(r#"{"type":"resign"}"#).await;
                 player.await_game().await;
             }
             (player, ())
@@ -186,7 +193,7 @@ impl Crowd {
         self.each(resign).await;
     }
 
-    /// Those of the attempts under way.
+    /// The commitments of the attempts under way.
     pub(crate) fn commitments(&self) -> impl Iterator<Item = [u8; 32]> {
         self.0.iter().map(|player| player.commitment)
     }

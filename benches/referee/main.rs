@@ -17,7 +17,7 @@ use replay2048_contest::Terms;
 use replay2048_referee::Referee;
 use tokio::runtime::Runtime;
 
-use self::load::{Crowd, Measured};
+use self::load::{Measurement, Players};
 
 const PLAYERS: usize = 2000;
 const PACE: Duration = Duration::from_millis(100);
@@ -27,7 +27,7 @@ const PACED_ROUND: Duration = Duration::from_secs(10);
 const ROUNDS: usize = 5;
 const GAMES_EACH: usize = 50;
 const WATCHED_GAMES: usize = 200;
-/// Of each game. One of them never reads.
+/// The watchers of each watched game. One of them never reads.
 const WATCHERS: usize = 5;
 
 struct Server {
@@ -50,7 +50,7 @@ impl Server {
         )
     }
 
-    fn most_megabytes(&self) -> String {
+    fn peak_megabytes(&self) -> String {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))
             .unwrap_or_default();
         let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
@@ -58,7 +58,8 @@ impl Server {
         kilobytes.map_or("unknown".into(), |kilobytes| (kilobytes * 1024 / 1_000_000).to_string())
     }
 
-    /// The attempts that the standings cover, and the time that they took.
+    /// Requests the standings. Returns the number of attempts that they cover, and the response
+    /// time.
     fn standings(&self) -> (u64, Duration) {
         let (started, mut response) = (Instant::now(), String::new());
         let mut stream = std::net::TcpStream::connect(&self.address).unwrap();
@@ -77,7 +78,7 @@ impl Drop for Server {
     }
 }
 
-fn report(what: &str, measured: &Measured) {
+fn report(what: &str, measured: &Measurement) {
     let millis = |share| measured.percentile(share).as_secs_f64() * 1e3;
     let (rate, lost) = (measured.per_second(), measured.lost);
     println!(
@@ -88,21 +89,26 @@ fn report(what: &str, measured: &Measured) {
     );
 }
 
-/// Play, and the pages and positions that were served meanwhile.
-fn with_visitors(load: &Runtime, address: &str, players: &mut Crowd) -> (Measured, usize, usize) {
+/// Measures play while the site is busy. Also returns the numbers of pages and positions that were
+/// served meanwhile.
+fn with_visitors(
+    load: &Runtime,
+    address: &str,
+    players: &mut Players,
+) -> (Measurement, usize, usize) {
     // New games last for most of the measurement.
     load.block_on(players.resign_each(1));
-    let (heard, is_done) = (Arc::new(AtomicUsize::new(0)), AtomicBool::new(false));
+    let (received, is_done) = (Arc::new(AtomicUsize::new(0)), AtomicBool::new(false));
     for commitment in players.commitments().take(WATCHED_GAMES) {
         for watcher in 0..WATCHERS {
-            load.spawn(visitors::watch(address.into(), commitment, watcher > 0, heard.clone()));
+            load.spawn(visitors::watch(address.into(), commitment, watcher > 0, received.clone()));
         }
     }
     std::thread::scope(|scope| {
         let pages = scope.spawn(|| visitors::browse(address, &is_done));
         let measured = load.block_on(players.play(Some(PACE), PACED_FOR));
         is_done.store(true, Ordering::Relaxed);
-        (measured, pages.join().unwrap(), heard.load(Ordering::Relaxed))
+        (measured, pages.join().unwrap(), received.load(Ordering::Relaxed))
     })
 }
 
@@ -116,19 +122,23 @@ fn main() {
         let current = Some(4 * PLAYERS as u64);
         setrlimit(Resource::Nofile, Rlimit { current, ..getrlimit(Resource::Nofile) }).unwrap();
     }
-    // Not the system's temporary folder, which may be in memory.
+    // The system's temporary folder is avoided, since it may be in memory.
     let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let (organiser, cup) = (Referee::open(data.path()).unwrap(), "cup".parse().unwrap());
     organiser.create(&Terms::new(cup)).unwrap();
     let names: Vec<String> = (0..PLAYERS).map(|index| format!("player{index}")).collect();
-    let tokens: Vec<String> =
-        organiser.invite(cup, &names).unwrap().into_iter().map(|it| it.token).collect();
+    let tokens: Vec<String> = organiser
+        .invite(cup, &names)
+        .unwrap()
+        .into_iter()
+        .map(|invitation| invitation.token)
+        .collect();
 
     let load = Runtime::new().unwrap();
     let echo = Server::start(Command::new(std::env::current_exe().unwrap()).arg("--echo"));
     let referee = Server::referee(data.path());
-    let mut echoed = load.block_on(Crowd::echoed(&echo.address, PLAYERS));
-    let mut players = load.block_on(Crowd::refereed(&referee.address, &tokens));
+    let mut echoed = load.block_on(Players::echoed(&echo.address, PLAYERS));
+    let mut players = load.block_on(Players::refereed(&referee.address, &tokens));
 
     println!(
         "{PLAYERS} connections {:>29}   median ms     99th ms    worst ms   lost",
@@ -142,7 +152,7 @@ fn main() {
     let mut ratios = Vec::new();
     for _ in 0..ROUNDS {
         let [bare, dealt] =
-            [&mut echoed, &mut players].map(|crowd| load.block_on(crowd.play(None, PEAK_FOR)));
+            [&mut echoed, &mut players].map(|players| load.block_on(players.play(None, PEAK_FOR)));
         report("echo, at peak", &bare);
         report("referee, at peak", &dealt);
         ratios.push(format!("{:.2}", dealt.per_second() / bare.per_second()));
@@ -163,13 +173,13 @@ fn main() {
     requests.sort_by_key(|&(_, time)| time);
     let (attempts, time) = requests[requests.len() / 2];
 
-    let memory = (referee.most_megabytes(), echo.most_megabytes());
+    let memory = (referee.peak_megabytes(), echo.peak_megabytes());
     let (measured, pages, positions) = with_visitors(&load, &referee.address, &mut players);
     report("referee, with the site busy", &measured);
 
     println!("\nthe busy site served {pages} pages, and {positions} positions to watchers");
     println!("referee's peak against the echo's: {}", ratios.join(", "));
-    let with_site = referee.most_megabytes();
+    let with_site = referee.peak_megabytes();
     println!(
         "most memory, in MB: referee {} ({with_site} with the site), echo {}",
         memory.0, memory.1
@@ -184,6 +194,6 @@ fn main() {
     println!("the same on an idle machine: {:.0?}", started.elapsed());
 
     let referee = Server::referee(data.path());
-    let again = load.block_on(Crowd::refereed(&referee.address, &tokens));
+    let again = load.block_on(Players::refereed(&referee.address, &tokens));
     println!("players whose game differs after kill -9: {}", players.count_differing(&again));
 }

@@ -11,7 +11,7 @@ use replay2048_record::{Coding, Replay};
 use tokio::net::TcpStream;
 use tungstenite::protocol::WebSocketConfig;
 
-/// Enough for a review to outlast the measurement.
+/// The length of an uploaded game, which is enough for its review to outlast the measurement.
 const UPLOADED_MOVES: usize = 50_000;
 const UPLOADS: u64 = 8;
 
@@ -37,7 +37,8 @@ fn long_game(seed: u64) -> Replay {
     Replay::new(log).unwrap()
 }
 
-/// Has long games reviewed, and asks for pages one after another. Gives their number.
+/// Uploads long games, requests their reviews, and then requests pages until `is_done`. Returns the
+/// number of pages.
 pub(crate) fn browse(address: &str, is_done: &AtomicBool) -> usize {
     let mut pages = vec!["/".to_owned(), "/c/cup".to_owned()];
     for replay in (0..UPLOADS).map(long_game) {
@@ -49,12 +50,13 @@ pub(crate) fn browse(address: &str, is_done: &AtomicBool) -> usize {
     pages.map(|page| request(address, &format!("GET {page}"), b"")).count()
 }
 
-/// Watches a game until it ends, and counts the messages. One who is not `reading` takes none.
+/// Watches a game until it ends, and counts the messages. Unless `is_reading`, it connects but
+/// reads nothing.
 pub(crate) async fn watch(
     address: String,
     commitment: [u8; 32],
     is_reading: bool,
-    heard: Arc<AtomicUsize>,
+    received: Arc<AtomicUsize>,
 ) {
     let url = format!("ws://{address}/api/watch/{}", hex::encode(commitment));
     let config = Some(WebSocketConfig::default().read_buffer_size(1 << 10));
@@ -65,6 +67,6 @@ pub(crate) async fn watch(
         return tokio::time::sleep(Duration::from_secs(60)).await;
     }
     while let Some(Ok(_)) = socket.next().await {
-        heard.fetch_add(1, Ordering::Relaxed);
+        received.fetch_add(1, Ordering::Relaxed);
     }
 }

@@ -11,14 +11,14 @@ const DATABASE: &str = "home/referee/referee.sqlite";
 fn files_in(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let files = std::fs::read_dir(sandbox.path(folder)).unwrap();
     let mut names: Vec<_> =
-        files.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        files.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
 
-/// Ada makes a move, `copy` is made, and she plays to the end, which shows her the attempt's secret.
-/// Gives her token. Her sealed game is `lost.r2048`.
-fn play_past(sandbox: &Sandbox, copy: impl FnOnce(&Sandbox)) -> String {
+/// Ada makes a move, `copy` copies the database, and she plays to the end, which shows her the
+/// attempt's secret. Returns her token. Her sealed game is saved as `lost.r2048`.
+fn play_past_a_copy(sandbox: &Sandbox, copy: impl FnOnce(&Sandbox)) -> String {
     let token = cup(sandbox, "--size 3x3", "ada bo").remove(0);
     let server = Server::start(sandbox);
     let (mut ada, _) = server.start_attempt("cup", &token);
@@ -29,7 +29,8 @@ fn play_past(sandbox: &Sandbox, copy: impl FnOnce(&Sandbox)) -> String {
     token
 }
 
-/// The attempt whose tiles are known must be sealed at its one move, and that must be public.
+/// Asserts that the attempt whose tiles are known was sealed after its one move, and that the
+/// restore is public.
 fn assert_restored(sandbox: &Sandbox, token: &str) {
     let server = Server::start(sandbox);
     let offer = server.hello("cup", token).1;
@@ -62,7 +63,7 @@ fn a_clean_stop_leaves_the_database_as_one_file() {
 #[test]
 fn a_restore_ends_the_attempt_whose_tiles_are_known() {
     let sandbox = Sandbox::new();
-    let token = play_past(&sandbox, |sandbox| _ = sandbox.run("backup saved").exits(0));
+    let token = play_past_a_copy(&sandbox, |sandbox| _ = sandbox.run("backup saved").exits(0));
     let restore = sandbox.run("restore saved").exits(0);
     assert!(
         restore.out.contains("cup: attempt 1 of ada") && restore.out.contains("replaced-1.sqlite")
@@ -79,7 +80,7 @@ fn a_restore_ends_the_attempt_whose_tiles_are_known() {
 #[test]
 fn a_backup_alone_restores_the_referee_and_its_key_on_another_machine() {
     let (old, new) = (Sandbox::new(), Sandbox::new());
-    let token = play_past(&old, |sandbox| _ = sandbox.run("backup saved").exits(0));
+    let token = play_past_a_copy(&old, |sandbox| _ = sandbox.run("backup saved").exits(0));
     let permissions = std::fs::metadata(old.path("saved")).unwrap().permissions();
     assert_eq!(std::os::unix::fs::PermissionsExt::mode(&permissions) & 0o077, 0);
     new.write("saved", old.read("saved"));
@@ -98,7 +99,7 @@ fn any_copy_that_is_put_back_by_hand_is_treated_as_a_restore() {
             database(sandbox).execute_batch("PRAGMA wal_checkpoint(FULL)").unwrap();
             let mut copy = std::process::Command::new("cp");
             assert!(
-                copy.args([DATABASE, "saved"].map(|it| sandbox.path(it)))
+                copy.args([DATABASE, "saved"].map(|name| sandbox.path(name)))
                     .status()
                     .unwrap()
                     .success()
@@ -107,7 +108,7 @@ fn any_copy_that_is_put_back_by_hand_is_treated_as_a_restore() {
     ];
     for copy in copies {
         let sandbox = Sandbox::new();
-        let token = play_past(&sandbox, copy);
+        let token = play_past_a_copy(&sandbox, copy);
         sandbox.write(DATABASE, sandbox.read("saved"));
         assert!(sandbox.run("contest list").exits(0).err.contains("treated as a restore"));
         assert_restored(&sandbox, &token);
@@ -115,7 +116,7 @@ fn any_copy_that_is_put_back_by_hand_is_treated_as_a_restore() {
 }
 
 #[test]
-fn a_link_that_was_withdrawn_after_the_backup_stays_so() {
+fn a_link_that_was_withdrawn_after_the_backup_stays_withdrawn() {
     let sandbox = Sandbox::new();
     let tokens = cup(&sandbox, "", "ada bo cy");
     sandbox.run("backup saved").exits(0);
@@ -123,7 +124,8 @@ fn a_link_that_was_withdrawn_after_the_backup_stays_so() {
     let new = text(&sandbox.run("contest invite cup bo --new-link --json").row()["token"]);
     assert!(sandbox.run("restore saved").exits(0).out.contains("stay so (2 links)"));
     let server = Server::start(&sandbox);
-    let answers = [&tokens[0], &tokens[1], &tokens[2], &new].map(|it| server.hello("cup", it).1);
+    let answers =
+        [&tokens[0], &tokens[1], &tokens[2], &new].map(|token| server.hello("cup", token).1);
     assert_eq!(columns(&answers, &["player"]), json!([[null], [null], ["cy"], ["bo"]]));
 }
 
@@ -151,7 +153,7 @@ fn restoring_the_wrong_backup_first_costs_no_one_their_link() {
 
 #[test]
 fn a_vacuumed_copy_from_an_earlier_release_is_a_restore_even_in_a_new_folder() {
-    let (old, new) = (crate::frozen::thawed("referee-v2"), Sandbox::new());
+    let (old, new) = (crate::frozen::copy_of_frozen("referee-v2"), Sandbox::new());
     new.write("home/referee/referee.key", old.read("home/referee/referee.key"));
     database(&old).execute("VACUUM INTO ?", [new.path(DATABASE).to_str()]).unwrap();
     assert!(new.run("contest list").exits(0).err.contains("treated as a restore"));
@@ -174,7 +176,7 @@ fn a_restore_replaces_a_damaged_database_and_its_stale_log() {
 
 #[test]
 fn a_copy_of_an_earlier_releases_database_is_restored_too() {
-    let sandbox = crate::frozen::thawed("referee-v1");
+    let sandbox = crate::frozen::copy_of_frozen("referee-v1");
     let restore = sandbox.run(&format!("restore {DATABASE} --data elsewhere")).exits(0);
     assert!(restore.out.contains("Ended 1 attempt"), "{restore:?}");
     let standings = |data: &str| -> Vec<Value> {
@@ -184,8 +186,8 @@ fn a_copy_of_an_earlier_releases_database_is_restored_too() {
 }
 
 #[test]
-fn nothing_upgrades_a_folder_under_an_earlier_releases_server_and_a_backup_never_does() {
-    let sandbox = crate::frozen::thawed("referee-v2");
+fn an_old_schema_is_not_migrated_under_a_running_server_or_by_a_backup() {
+    let sandbox = crate::frozen::copy_of_frozen("referee-v2");
     let version = || database(&sandbox).pragma_query_value(None, "user_version", |row| row.get(0));
     let lock = std::fs::File::create(sandbox.path("home/referee/serve.lock")).unwrap();
     lock.lock().unwrap();

@@ -1,4 +1,5 @@
-//! Our client, while the organiser restores, voids, edits and deletes. It accuses no one.
+//! Our client, while the organiser restores, voids, edits and deletes. It must not take any of that
+//! for a dishonest referee.
 
 use std::time::Duration;
 
@@ -16,14 +17,14 @@ use crate::sandbox::Sandbox;
 struct Client(Session);
 
 impl Client {
-    /// `path` is what follows `/c/` in the link.
+    /// Joins as ada. `path` is what follows `/c/` in the link.
     fn join(sandbox: &Sandbox, server: &Server, path: &str) -> Self {
         let link = format!("http://{}/c/{path}", server.address).parse().unwrap();
         let library = Library::at(sandbox.path("player"));
         Self(Session::join(&Entrant::new(link).name("ada"), &library).unwrap())
     }
 
-    /// Passes over interruptions, whose number depends on timing.
+    /// Returns the next event. It skips interruptions, whose number depends on timing.
     fn next(&mut self) -> Result<Event, Error> {
         eventually(|| match self.0.next_event(Duration::from_millis(50)) {
             Ok(Some(Event::Interrupted(_) | Event::Restored)) => None,
@@ -47,7 +48,7 @@ impl Client {
         }
     }
 
-    /// Also gives the number of moves in the player's own record.
+    /// Expects a notice of a loss. Returns it with the number of moves in the player's own record.
     #[track_caller]
     fn loss(&mut self) -> (Loss, usize) {
         let Notice::Lost(loss) = self.notice() else { panic!("no loss") };
@@ -72,8 +73,12 @@ impl Client {
     fn play(&mut self, moves: usize) {
         for _ in 0..moves {
             let board = *self.0.turn().unwrap().board();
-            self.0
-                .play(Direction::ALL.into_iter().find(|&way| board.slide(way).is_some()).unwrap());
+            self.0.play(
+                Direction::ALL
+                    .into_iter()
+                    .find(|&direction| board.slide(direction).is_some())
+                    .unwrap(),
+            );
             assert!(matches!(self.next(), Ok(Event::Dealt(_))));
         }
     }
@@ -84,7 +89,7 @@ impl Client {
     }
 }
 
-/// Ada has an offer in the contest `cup`.
+/// Starts a server, and a client for ada that has an offer in the contest `cup`.
 fn invited(options: &str) -> (Sandbox, Server, Client) {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
@@ -197,7 +202,7 @@ fn a_player_who_is_uninvited_before_playing_does_not_join_again_by_name() {
 }
 
 #[test]
-fn a_new_size_reaches_a_game_and_a_start_on_the_old_offer() {
+fn a_change_of_size_stops_a_game_and_cancels_a_start_on_the_old_offer() {
     let (sandbox, _server, mut client) = invited("");
     let resize = |size| sandbox.run(&format!("contest edit cup --size {size} --force")).exits(0);
     client.start().play(2);
@@ -215,7 +220,7 @@ fn a_new_size_reaches_a_game_and_a_start_on_the_old_offer() {
 }
 
 #[test]
-fn a_start_that_fewer_attempts_refuse_is_not_taken_for_an_attempt() {
+fn a_start_refused_by_a_lowered_attempt_limit_is_not_recorded_as_an_attempt() {
     let (sandbox, _server, mut client) = invited("--attempts 2");
     client.start().resign();
     client.offer();
@@ -269,7 +274,7 @@ fn another_referee_at_the_same_address_gets_no_token_and_costs_no_attempt() {
     let address = server.address.clone();
     server.stop(Signal::TERM);
     let elsewhere = Sandbox::new();
-    let stranger = Server::start_at(&elsewhere, &address);
+    let other_referee = Server::start_at(&elsewhere, &address);
     cup(&elsewhere, "", "bo");
     let is_noticed = |event| matches!(event, Event::Interrupted(cause) if cause.to_string().contains("another key"));
     eventually(|| {
@@ -279,7 +284,7 @@ fn another_referee_at_the_same_address_gets_no_token_and_costs_no_attempt() {
             .unwrap()
             .filter(|event| is_noticed(event.clone()))
     });
-    stranger.stop(Signal::TERM);
+    other_referee.stop(Signal::TERM);
 
     let _server = Server::start_at(&sandbox, &address);
     assert!(matches!(client.next(), Ok(Event::Game(game)) if game.log.moves().len() == 2));

@@ -11,7 +11,7 @@ use crate::rig::{Player, Server, cup, eventually, text};
 use crate::sandbox::{BINARY, Sandbox};
 
 const GAME: &str = "seed: 42\nLDRU";
-/// That leaves room for 12 HTTP connections and 36 WebSockets, of which 9 may be watchers.
+/// This limit leaves room for 12 HTTP connections and 36 WebSockets, of which 9 may be watchers.
 const OPEN_FILES: usize = 128;
 
 fn start_with_few_files(sandbox: &Sandbox) -> Server {
@@ -25,7 +25,7 @@ fn log(sandbox: &Sandbox) -> String {
     String::from_utf8(sandbox.read("log")).unwrap()
 }
 
-/// Returns once the server is waiting for the body.
+/// Sends an upload's headers, and returns once the server is waiting for the body.
 fn begin_upload(server: &Server) -> TcpStream {
     let mut stream = TcpStream::connect(&server.address).unwrap();
     let head = "POST /api/replays HTTP/1.1\r\nHost: test\r\nExpect: 100-continue";
@@ -96,7 +96,7 @@ fn with_few_files_watchers_cannot_keep_players_out() {
 }
 
 #[test]
-fn idle_connections_make_way_and_a_busy_one_finishes_first() {
+fn a_full_server_closes_idle_connections_and_lets_a_busy_one_finish() {
     let sandbox = Sandbox::new();
     let server = start_with_few_files(&sandbox);
     let upload = begin_upload(&server);

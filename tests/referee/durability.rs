@@ -25,7 +25,7 @@ fn no_tile_is_sent_unless_its_fsync_succeeds_and_a_failed_one_stops_the_server()
     let mut strace = strace.spawn().unwrap();
     let mut lines = BufReader::new(strace.stderr.take().unwrap()).lines();
     assert!(lines.next().unwrap().unwrap().contains("attached"));
-    "LDRU".chars().for_each(|way| _ = ada.send(slide(way)));
+    "LDRU".chars().for_each(|direction| _ = ada.send(slide(direction)));
     assert!(std::iter::from_fn(|| ada.try_hear()).all(|answer| answer["type"] == "blocked"));
     assert_eq!(server.wait(), Some(2));
     strace.wait().unwrap();
@@ -36,12 +36,13 @@ fn no_tile_is_sent_unless_its_fsync_succeeds_and_a_failed_one_stops_the_server()
 }
 
 #[test]
-fn a_full_disk_at_the_close_leaves_every_page_up_and_true() {
+fn pages_and_standings_stay_correct_if_the_disk_is_full_at_the_close() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada bo"), Server::start(&sandbox));
     let [mut ada, mut bo] = [0, 1].map(|index| server.start_attempt("cup", &tokens[index]).0);
     ada.resign();
-    let score = std::iter::repeat_with(|| bo.step()["score"].clone()).find(|it| *it != 0).unwrap();
+    let score =
+        std::iter::repeat_with(|| bo.step()["score"].clone()).find(|score| *score != 0).unwrap();
     let limit =
         |current| prlimit(Some(server.pid()), Resource::Fsize, Rlimit { current, maximum: None });
     limit(Some(0)).unwrap();

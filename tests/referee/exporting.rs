@@ -15,7 +15,7 @@ fn files(sandbox: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 #[test]
-fn an_export_is_never_replaced_by_less() {
+fn an_export_is_never_replaced_by_one_that_lacks_part_of_it() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
     sandbox.run("backup unplayed").exits(0);
@@ -47,7 +47,7 @@ fn an_export_that_is_cut_short_leaves_the_earlier_one_whole() {
     let before = files(&sandbox);
     play();
 
-    // The limit kills it at its first large file, when it has written the games.
+    // The file size limit kills the export at its first large file, after it has written the games.
     let mut export = std::process::Command::new("sh");
     export.args([
         "-c",
@@ -92,7 +92,7 @@ fn a_declared_bot_is_shown_as_one_and_not_flagged_for_it() {
 
 #[test]
 fn an_earlier_releases_decisions_and_export_carry_over() {
-    let sandbox = crate::frozen::thawed("referee-v1");
+    let sandbox = crate::frozen::copy_of_frozen("referee-v1");
     let old = sandbox.run("contest check export").exits(3).out;
     assert!(old.contains("bo was disqualified: two invitations"), "{old}");
     assert_eq!(sandbox.run("contest standings spring").exits(0).out, old);
@@ -185,7 +185,7 @@ fn an_export_among_entries_decides_only_on_its_own_games() {
         for entries in ["in", "in.zip", "in/ada in/eve"] {
             let rows = sandbox.run(&format!("rank {entries} --json")).exits(0).rows();
             let row =
-                |end: &str| rows.iter().find(|it| it["file"].as_str().unwrap().ends_with(end));
+                |end: &str| rows.iter().find(|row| row["file"].as_str().unwrap().ends_with(end));
             assert_eq!(row("receipt").unwrap()["rank"], 1, "{entries}");
             assert_eq!(row("eve-1.r2048").unwrap()["reason"], eves_reason, "{entries}");
             assert_eq!(row("contest.json"), None, "{entries}");
@@ -195,7 +195,7 @@ fn an_export_among_entries_decides_only_on_its_own_games() {
     sandbox.write("in/eve/contest.json", "junk");
     check("io");
 
-    // An export that is named also decides on copies of its games.
+    // An export that is named on the command line also decides whether copies of its games count.
     sandbox.write("copy", sandbox.read("out/games/eve-1.r2048"));
     let rows = sandbox.run("rank out copy --json").exits(0).rows();
     assert_eq!(columns(&rows, &["reason"]), json!([[null], ["disqualified"], ["disqualified"]]));

@@ -1,4 +1,4 @@
-//! What goes wrong around a server, and what must survive it.
+//! Crashes, full disks, locks and clock changes around a server, and what must survive them.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -20,11 +20,11 @@ use crate::sandbox::Sandbox;
 struct Seen(BTreeMap<String, Vec<Value>>);
 
 impl Seen {
-    /// Plays until the line drops.
+    /// Plays until the connection drops.
     fn play(&mut self, address: &str, token: &str, dealt: &AtomicUsize) -> Option<()> {
         let mut player = Player::connect(address)?;
         player.send(hello("cup", token))?;
-        let (mut commitment, mut ways) = (String::new(), "LDRU".chars().cycle());
+        let (mut commitment, mut directions) = (String::new(), "LDRU".chars().cycle());
         loop {
             let message = player.try_hear()?;
             match text(&message["type"]).as_str() {
@@ -47,17 +47,17 @@ impl Seen {
             if matches!(text(&message["type"]).as_str(), "game" | "blocked")
                 || message["over"] == false
             {
-                player.send(slide(ways.next().unwrap()))?;
+                player.send(slide(directions.next().unwrap()))?;
             }
         }
     }
 }
 
-fn stop_again_and_again(signal: Signal, exit: Option<i32>, times: usize) {
+fn stop_repeatedly_during_play(signal: Signal, exit: Option<i32>, times: usize) {
     let sandbox = Sandbox::new();
     let tokens = cup(&sandbox, "", "a b c d e f g h");
     let mut all: Vec<Seen> = tokens.iter().map(|_| Seen::default()).collect();
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..times {
         let (server, dealt) = (Server::start(&sandbox), AtomicUsize::new(0));
         let (address, dealt) = (&server.address.clone(), &dealt);
@@ -65,9 +65,9 @@ fn stop_again_and_again(signal: Signal, exit: Option<i32>, times: usize) {
             for (seen, token) in all.iter_mut().zip(&tokens) {
                 scope.spawn(move || seen.play(address, token, dealt));
             }
-            let enough = dice.next_u32() as usize % 600;
+            let enough = rng.next_u32() as usize % 600;
             eventually(|| (dealt.load(Ordering::Relaxed) >= enough).then_some(()));
-            thread::sleep(Duration::from_micros(dice.next_u64() % 5000));
+            thread::sleep(Duration::from_micros(rng.next_u64() % 5000));
             assert_eq!(server.stop(signal), exit);
         });
     }
@@ -87,24 +87,28 @@ fn stop_again_and_again(signal: Signal, exit: Option<i32>, times: usize) {
 
 #[test]
 fn kill_9_at_any_instant_undoes_no_tile_that_was_sent() {
-    stop_again_and_again(Signal::KILL, None, 20);
+    stop_repeatedly_during_play(Signal::KILL, None, 20);
 }
 
 #[test]
 fn sigterm_loses_nothing() {
-    stop_again_and_again(Signal::TERM, Some(0), 4);
+    stop_repeatedly_during_play(Signal::TERM, Some(0), 4);
 }
 
-/// Holds a server to refusing everything while `trouble` lasts, and to going on afterwards.
-fn refuses_while<T>(trouble: impl Fn(&Sandbox, &Server) -> T, end: impl Fn(T)) {
+/// Asserts that a server refuses every request after `start_fault`, and continues after
+/// `end_fault`.
+fn assert_refuses_during_fault<T>(
+    start_fault: impl Fn(&Sandbox, &Server) -> T,
+    end_fault: impl Fn(T),
+) {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada bo"), Server::start(&sandbox));
     let ((mut ada, _), (mut bo, offer)) =
         (server.start_attempt("cup", &tokens[0]), server.hello("cup", &tokens[1]));
     let first = ada.step();
-    let held = trouble(&sandbox, &server);
+    let fault = start_fault(&sandbox, &server);
     assert_eq!([&ada.step()["kind"], &ada.resign()["kind"], &bo.start()["kind"]], ["limit"; 3]);
-    end(held);
+    end_fault(fault);
     let second = ada.step();
     assert_eq!(second["move"], 2);
     let game = bo.start();
@@ -120,10 +124,10 @@ fn a_locked_database_refuses_the_move_and_deals_nothing() {
         let other = database(sandbox);
         other.execute_batch("BEGIN IMMEDIATE").map(|()| other).unwrap()
     };
-    refuses_while(lock, drop);
+    assert_refuses_during_fault(lock, drop);
 }
 
-/// A limit of nothing on the size of its files fails every write, as a full disk does.
+/// A file size limit of zero fails every write, as a full disk does.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_refuses_the_move_and_deals_nothing() {
@@ -132,7 +136,7 @@ fn a_full_disk_refuses_the_move_and_deals_nothing() {
     let limit = |pid, current| {
         prlimit(Some(pid), Resource::Fsize, Rlimit { current, maximum: None }).unwrap()
     };
-    refuses_while(
+    assert_refuses_during_fault(
         |_, server| (server.pid(), limit(server.pid(), Some(0))),
         |(pid, old)| _ = limit(pid, old.current),
     );
@@ -146,10 +150,10 @@ fn two_servers_never_deal_one_attempt() {
     let dealt = ada.step();
     sandbox.run("serve --listen 127.0.0.1:0").fails(2, "another server is using this data folder");
 
-    // Even where the lock fails, only the later one deals.
+    // Even if the lock fails, only the later server deals tiles.
     std::fs::remove_file(sandbox.path("home/referee/serve.lock")).unwrap();
     let second = Server::start(&sandbox);
-    "LDRU".chars().for_each(|way| _ = ada.send(slide(way)));
+    "LDRU".chars().for_each(|direction| _ = ada.send(slide(direction)));
     assert_eq!((ada.try_hear(), first.wait()), (None, Some(2)));
     assert_eq!(second.hello("cup", &tokens[0]).1["moves"], json!([as_move(&dealt)]));
 }
@@ -174,7 +178,7 @@ fn a_clock_that_has_stepped_back_gives_no_negative_time() {
     }
 }
 
-/// As if the contest had been made to close a moment from now.
+/// Makes the contest `cup` close in a moment, and returns the time of the close.
 pub(crate) fn close_soon(sandbox: &Sandbox) -> String {
     let closes = replay2048_record::Moment::now().after(Duration::from_millis(200)).to_string();
     let db = database(sandbox);
@@ -204,7 +208,7 @@ fn the_close_seals_attempts_under_way() {
 }
 
 #[test]
-fn the_close_seals_them_even_if_the_server_was_down() {
+fn the_close_seals_attempts_even_if_the_server_was_down() {
     for is_restarted in [false, true] {
         let sandbox = Sandbox::new();
         let (tokens, server) = (cup(&sandbox, "--closes +1d", "ada"), Server::start(&sandbox));
@@ -245,7 +249,7 @@ fn our_client_keeps_its_name_when_its_first_offer_is_lost() {
     let link = format!("http://{}/c/lobby", server.address);
     let entrant = Entrant::new(link.parse().unwrap()).name("ada");
     let stored = || Source::folder(sandbox.path("ada/contests"))[0].name().to_owned();
-    // The lobby takes no bots, so this leaves what a failed first try leaves.
+    // The lobby refuses bots, so this leaves the files that a failed first try would leave.
     Session::join(&entrant.clone().bot(), &library).unwrap_err();
     let joining: Value = serde_json::from_slice(&std::fs::read(stored()).unwrap()).unwrap();
     let lost = server.connect().ask(json!({"type": "hello", "version": 1, "contest": "lobby",

@@ -1,4 +1,5 @@
-//! What the first referee wrote. It must open, whole, for good, and is never regenerated.
+//! The files in `tests/frozen/referee-v1`. Every release must open them in full, and they are never
+//! regenerated.
 //!
 //! The key in it was made for these files, and seals nothing else.
 
@@ -19,8 +20,8 @@ fn frozen(set: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen").join(set)
 }
 
-/// A copy of the files, with the data folder where the library's is.
-pub(crate) fn thawed(set: &str) -> Sandbox {
+/// Copies a frozen set into a sandbox, with its data folder at the default place.
+pub(crate) fn copy_of_frozen(set: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     for file in Source::folder(frozen(set)) {
         let name = file.name().strip_prefix(frozen(set)).unwrap().to_str().unwrap();
@@ -42,8 +43,8 @@ fn the_files_are_untouched() {
 }
 
 #[test]
-fn the_sealed_game_holds_in_each_format() {
-    let sandbox = thawed(SET);
+fn the_sealed_game_verifies_in_each_format() {
+    let sandbox = copy_of_frozen(SET);
     for format in ["r2048", "txt", "json", "code"] {
         let row = sandbox.run(&format!("verify sealed.{format} --json")).exits(0).row();
         let referee = json!({"key": KEY, "contest": "spring", "player": "Zoë", "attempt": 1, "ending": "over",
@@ -54,9 +55,9 @@ fn the_sealed_game_holds_in_each_format() {
 
 #[test]
 fn the_commands_name_the_key_and_say_when_the_seal_is_lost() {
-    let sandbox = thawed(SET);
-    let undemanded = sandbox.run("verify sealed.r2048").exits(0);
-    assert!(undemanded.out.contains(KEY) && undemanded.err.contains("anyone can make a key"));
+    let sandbox = copy_of_frozen(SET);
+    let without_key = sandbox.run("verify sealed.r2048").exits(0);
+    assert!(without_key.out.contains(KEY) && without_key.err.contains("anyone can make a key"));
     assert_eq!(
         sandbox.run(&format!("verify sealed.r2048 --referee {KEY} --contest spring")).exits(0).err,
         ""
@@ -87,7 +88,7 @@ fn the_commands_name_the_key_and_say_when_the_seal_is_lost() {
 
 #[test]
 fn the_data_folder_and_its_export_give_their_standings() {
-    let sandbox = thawed(SET);
+    let sandbox = copy_of_frozen(SET);
     for command in [
         "contest standings spring --json".into(),
         format!("contest check export --json --referee {KEY}"),
@@ -106,7 +107,7 @@ fn the_data_folder_and_its_export_give_their_standings() {
 
 #[test]
 fn the_attempt_under_way_goes_on_with_its_token() {
-    let sandbox = thawed(SET);
+    let sandbox = copy_of_frozen(SET);
     let server = Server::start(&sandbox);
     let (mut cy, game) = server.hello("endless", "1c3c9232cbdfc520014daf48d04ddb39");
     assert_eq!((server.key.as_str(), game["moves"].as_array().unwrap().len()), (KEY, 12));

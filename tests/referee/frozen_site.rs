@@ -1,5 +1,6 @@
-//! What the first site and its clients stored and said. It must open, whole, for good, and is never
-//! regenerated. `browser.json` is read by `tests/browser/play-stored.test.js`.
+//! The files and messages of a site and its clients, in `tests/frozen/referee-v2`. Every release
+//! must open them in full, and they are never regenerated. `browser.json` is read by
+//! `tests/browser/play-stored.test.js`.
 //!
 //! The key and the tokens in it were made for these files, and open nothing else.
 
@@ -10,7 +11,7 @@ use replay2048_referee::client::{Entrant, Event, Session};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::frozen::{fingerprint, thawed};
+use crate::frozen::{copy_of_frozen, fingerprint};
 use crate::rig::{Player, Server, eventually, text};
 use crate::sandbox::{Sandbox, columns};
 
@@ -25,22 +26,27 @@ fn message(sandbox: &Sandbox, name: &str) -> Value {
     serde_json::from_slice(&sandbox.read(&format!("messages/{name}.json"))).unwrap()
 }
 
-/// Every key is still there, and has its value unless it is one that may differ.
+/// Asserts that every frozen key is still there, with the same value unless `may_differ` allows
+/// another.
 #[track_caller]
 fn assert_keeps(today: &Value, frozen: &Value, may_differ: impl Fn(&str) -> bool) {
     for (key, value) in frozen.as_object().unwrap() {
-        assert!(today.get(key).is_some_and(|it| it == value || may_differ(key)), "{key}: {today}");
+        assert!(
+            today.get(key).is_some_and(|current| current == value || may_differ(key)),
+            "{key}: {today}"
+        );
     }
 }
 
-/// The client's files, moved to the folder that this server's address gives them.
+/// Moves the client's files to the folder for this server's address, and returns their library.
 fn library(sandbox: &Sandbox, server: &Server) -> Library {
     let folder = |address: &str| {
         format!("lobby-{}", hex::encode(&Sha256::digest(format!("http://{address} {KEY}"))[..8]))
     };
     let contests = sandbox.path("home/contests");
     std::fs::rename(sandbox.path("client"), &contests).unwrap();
-    let [old, new] = ["127.0.0.1:24748", &server.address].map(|it| contests.join(folder(it)));
+    let [old, new] =
+        ["127.0.0.1:24748", &server.address].map(|address| contests.join(folder(address)));
     std::fs::rename(old, new).unwrap();
     Library::at(sandbox.path("home"))
 }
@@ -60,7 +66,7 @@ fn the_files_are_untouched() {
 
 #[test]
 fn the_race_has_its_terms_and_standings_in_the_data_folder_and_the_export() {
-    let sandbox = thawed(SET);
+    let sandbox = copy_of_frozen(SET);
     let (server, frozen) = (Server::start(&sandbox), message(&sandbox, "standings"));
     assert_eq!(
         columns(frozen.as_array().unwrap(), &["rank", "player", "score", "disqualified"]),
@@ -76,7 +82,7 @@ fn the_race_has_its_terms_and_standings_in_the_data_folder_and_the_export() {
 
 #[test]
 fn the_upload_keeps_its_link_and_has_a_review() {
-    let sandbox = thawed(SET);
+    let sandbox = copy_of_frozen(SET);
     let listed = json!({"id": UPLOAD, "uploaded": "2026-12-25T21:31:14.312Z", "player": "Zoë",
         "score": 296, "bytes": 50});
     assert_keeps(&sandbox.run("uploads list --json").exits(0).row(), &listed, |_| false);
@@ -96,7 +102,7 @@ fn the_upload_keeps_its_link_and_has_a_review() {
 
 #[test]
 fn watchers_get_each_message_with_every_key() {
-    let sandbox = thawed(SET);
+    let sandbox = copy_of_frozen(SET);
     let server = Server::start(&sandbox);
     for (commitment, name) in [(UNDER_WAY, "position"), (SEALED, "sealed")] {
         let watcher = Player::connect_to(&server.address, &format!("/api/watch/{commitment}"));
@@ -105,8 +111,8 @@ fn watchers_get_each_message_with_every_key() {
 }
 
 #[test]
-fn the_client_comes_back_to_its_attempt_and_holds_the_referee_to_it() {
-    let sandbox = thawed(SET);
+fn the_client_resumes_its_stored_attempt_and_checks_the_referee_against_it() {
+    let sandbox = copy_of_frozen(SET);
     let server = Server::start(&sandbox);
     let mut ada = Session::join(&entrant(&server), &library(&sandbox, &server)).unwrap();
     // A notice would come first if the nonce, or any move that was seen, had not been read.
@@ -119,7 +125,7 @@ fn the_client_comes_back_to_its_attempt_and_holds_the_referee_to_it() {
 
 #[test]
 fn the_entrant_whose_offer_was_lost_still_gets_in() {
-    let sandbox = thawed(SET);
+    let sandbox = copy_of_frozen(SET);
     let server = Server::start(&sandbox);
     let token = text(&server.connect().ask(message(&sandbox, "hello"))["token"]);
     assert_eq!(server.hello("lobby", &token).1["player"], "bo");

@@ -9,7 +9,7 @@ use tungstenite::Message;
 use crate::rig::{Player, Server, as_move, cup, hello, slide};
 use crate::sandbox::Sandbox;
 
-fn last_words(player: &mut Player) -> Value {
+fn last_message(player: &mut Player) -> Value {
     std::iter::from_fn(|| player.try_hear()).last().unwrap()
 }
 
@@ -55,25 +55,25 @@ fn an_oversized_message_ends_the_connection_with_an_error() {
     for size in [4097, 100_000] {
         let mut player = server.connect();
         player.send(" ".repeat(size));
-        assert_eq!(last_words(&mut player)["kind"], "limit");
+        assert_eq!(last_message(&mut player)["kind"], "limit");
     }
 }
 
 #[test]
-fn a_flood_is_cut_off_and_one_who_never_reads_holds_no_one_up() {
+fn a_flood_is_cut_off_and_a_client_that_never_reads_blocks_no_one() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada flood deaf"), Server::start(&sandbox));
-    let [mut ada, mut flood, deaf] =
+    let [mut ada, mut flood, non_reader] =
         [0, 1, 2].map(|index| server.start_attempt("cup", &tokens[index]).0);
     // A masked text frame of `{}`.
     let frames = b"\x81\x82\0\0\0\0{}".repeat(200_000);
-    let streams = [&flood, &deaf].map(|player| player.0.get_ref().try_clone().unwrap());
+    let streams = [&flood, &non_reader].map(|player| player.0.get_ref().try_clone().unwrap());
     std::thread::scope(|scope| {
         for mut stream in streams {
             let frames = &frames;
             scope.spawn(move || stream.write_all(frames));
         }
-        let flooded = scope.spawn(move || last_words(&mut flood));
+        let flooded = scope.spawn(move || last_message(&mut flood));
         assert_eq!(ada.finish().1["ending"], "over");
         assert_eq!(flooded.join().unwrap()["kind"], "limit");
     });
@@ -87,7 +87,7 @@ fn a_connection_that_says_nothing_is_closed() {
     let (mut silent, mut slow) = (server.connect(), TcpStream::connect(&server.address).unwrap());
     slow.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
     slow.write_all(b"GET / HT").unwrap();
-    assert_eq!(last_words(&mut silent)["kind"], "limit");
+    assert_eq!(last_message(&mut silent)["kind"], "limit");
     assert!(slow.read_to_end(&mut Vec::new()).is_ok());
 }
 
@@ -107,14 +107,15 @@ fn open_entry_has_a_limit_that_invitations_do_not() {
     assert_eq!(server.hello("lobby", invited["token"].as_str().unwrap()).1["type"], "offer");
 }
 
-/// Its moves are also filed away, and read back by a new server.
+/// This also tests that the moves are compacted, and read back by a new server.
 #[test]
 fn a_game_is_sealed_at_the_limit_of_moves() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "--size 8x8", "ada"), Server::start(&sandbox));
     server.start_attempt("cup", &tokens[0]);
     drop(server);
-    // Playing them all would take a minute, so all but the last few are put there.
+    // Playing every move would take a minute, so all but the last few are inserted into the
+    // database.
     let db = crate::rig::database(&sandbox);
     let (secret, nonce) =
         db.query_one("SELECT secret, nonce FROM attempts", [], |row| row.try_into()).unwrap();
@@ -122,13 +123,13 @@ fn a_game_is_sealed_at_the_limit_of_moves() {
     let mut game = deal
         .start(replay2048_core::Variant::new("8x8".parse().unwrap(), Default::default()))
         .start();
-    let ways = replay2048_core::Direction::ALL
+    let directions = replay2048_core::Direction::ALL
         .into_iter()
         .cycle()
-        .filter(|&way| deal.play(&mut game, way).is_ok());
-    let steps: Vec<u8> = ways
+        .filter(|&direction| deal.play(&mut game, direction).is_ok());
+    let steps: Vec<u8> = directions
         .take(249_997)
-        .flat_map(|way| [1, 0, 0, 0, 0, 0, 0, 0, way as u8, 0, 0, 0, 0])
+        .flat_map(|direction| [1, 0, 0, 0, 0, 0, 0, 0, direction as u8, 0, 0, 0, 0])
         .collect();
     db.execute("INSERT INTO recent_moves (steps) VALUES (?)", [steps]).unwrap();
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::frozen::thawed;
+use crate::frozen::copy_of_frozen;
 use crate::rig::{Server, cup, database, eventually, text};
 use crate::sandbox::{Sandbox, columns};
 
@@ -53,7 +53,7 @@ fn a_new_link_replaces_the_old_one_and_keeps_the_attempt() {
 }
 
 #[test]
-fn replacing_every_link_takes_consent_and_passes_over_those_with_no_invitation() {
+fn replacing_every_link_needs_force_and_skips_players_with_no_invitation() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let before = invite(&sandbox, "lobby ada bo cy");
@@ -146,8 +146,8 @@ fn a_search_ignores_accents_case_spacing_and_kinds_of_apostrophe() {
 }
 
 #[test]
-fn names_from_an_earlier_release_all_stay_and_come_under_the_rule() {
-    let sandbox = thawed("referee-v1");
+fn names_in_an_old_database_are_kept_and_block_new_look_alikes() {
+    let sandbox = copy_of_frozen("referee-v1");
     for name in ["Rene\u{301}", "Alice", "AIice", "Tom", "tom", "old@example.org"] {
         let insert = "INSERT INTO players (contest, name, outline, token_hash, is_invited)
             SELECT id, ?1, ?1, randomblob(32), 1 FROM contests WHERE name = 'lobby'";
@@ -174,7 +174,7 @@ fn names_from_an_earlier_release_all_stay_and_come_under_the_rule() {
 }
 
 #[test]
-fn keys_from_other_unicode_tables_are_made_again() {
+fn name_keys_from_other_unicode_tables_are_recomputed() {
     let sandbox = Sandbox::new();
     cup(&sandbox, "", "Alice");
     let stale = "UPDATE players SET shape_key = 'x', caseless_key = 'x';

@@ -72,7 +72,7 @@ fn a_sealed_game_is_found_by_its_page_or_the_link_that_watched_it() {
 }
 
 #[test]
-fn the_site_says_why_it_has_no_game_or_takes_none() {
+fn the_site_says_why_a_game_is_missing_or_an_upload_is_rejected() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let missing = format!("verify http://{}/g/{}", server.address, "0".repeat(32));

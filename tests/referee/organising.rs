@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::rig::{Server, cup, text};
 use crate::sandbox::{Sandbox, columns};
 
-/// A closed contest by the mean of two, exported to `out`. Gives each player's scores.
+/// Plays and closes a contest that is ranked by the mean of two games, and exports it to `out`.
+/// Returns the server and each player's scores.
 fn played(sandbox: &Sandbox) -> (Server, Vec<Vec<u64>>) {
     let tokens = cup(sandbox, "--size 3x3 --count mean:2 --attempts 3", "ada =Bo/.. cy absent");
     let server = Server::start(sandbox);
@@ -59,22 +60,22 @@ fn the_standings_are_the_same_from_the_folder_the_server_and_the_export() {
 fn the_check_sees_whatever_is_missing_or_changed() {
     let sandbox = Sandbox::new();
     played(&sandbox);
-    let complaint = || sandbox.run("contest check out").exits(1).err;
+    let check_errors = || sandbox.run("contest check out").exits(1).err;
     let restore = || sandbox.run("contest export cup out --force").exits(0);
     for (attempts, words) in [
         (&[3][..], "attempt 3 of ada is"),
         (&[1, 2], "attempt 1 of ada is missing\nerror: attempt 2"),
     ] {
-        attempts.iter().for_each(|it| {
-            std::fs::remove_file(sandbox.path(&format!("out/games/ada-{it}.r2048"))).unwrap()
+        attempts.iter().for_each(|attempt| {
+            std::fs::remove_file(sandbox.path(&format!("out/games/ada-{attempt}.r2048"))).unwrap()
         });
-        assert!(complaint().contains(words));
+        assert!(check_errors().contains(words));
         restore();
     }
     sandbox.write("out/games/ada-2.r2048", sandbox.read("out/games/ada-1.r2048"));
-    assert!(complaint().contains("attempt 2 of ada is missing"));
+    assert!(check_errors().contains("attempt 2 of ada is missing"));
     sandbox.write("out/games/ada-2.r2048", sandbox.read("replays/tiny.r2048"));
-    assert!(complaint().contains("it has no referee's seal"));
+    assert!(check_errors().contains("it has no referee's seal"));
     restore();
 
     let manifest = String::from_utf8(sandbox.read("out/contest.json")).unwrap();
@@ -84,7 +85,7 @@ fn the_check_sees_whatever_is_missing_or_changed() {
         ("mean:2", "best"),
     ] {
         sandbox.write("out/contest.json", manifest.replace(old, new));
-        assert!(complaint().contains("has changed since the referee signed it"), "{old}");
+        assert!(check_errors().contains("has changed since the referee signed it"), "{old}");
     }
     sandbox.write("out/contest.json", format!("\u{feff}{}", manifest.replace('\n', "\r\n")));
     sandbox.run("contest check out").exits(3);

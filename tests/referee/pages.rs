@@ -15,7 +15,7 @@ fn page(server: &Server, path: &str) -> String {
     String::from_utf8(body).unwrap()
 }
 
-/// A contest's page may be a moment behind.
+/// Waits for a page to contain `words`, since cached standings may be a moment behind.
 fn page_with(server: &Server, path: &str, words: &str) -> String {
     eventually(|| Some(page(server, path)).filter(|page| page.contains(words)))
 }
@@ -33,7 +33,7 @@ fn players(page: &str) -> Vec<&str> {
 }
 
 /// Enters `p1` to `pN` in `cup`, ranked in that order, with that many flagged games each.
-fn crowd(sandbox: &Sandbox, players: u32, games: u32) {
+fn add_players(sandbox: &Sandbox, players: u32, games: u32) {
     let fill = format!(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
          INSERT INTO players (id, contest, name, shape_key, token_hash, is_invited)
@@ -76,7 +76,7 @@ fn names_reasons_and_searches_stay_text() {
 fn ten_thousand_entrants_come_a_page_at_a_time_and_can_be_found() {
     let sandbox = Sandbox::new();
     sandbox.run("contest new cup").exits(0);
-    crowd(&sandbox, 10_000, 1);
+    add_players(&sandbox, 10_000, 1);
     let server = Server::start(&sandbox);
     let ends = |query: &str| {
         let page = page(&server, &format!("/c/cup{query}"));
@@ -103,7 +103,7 @@ fn ten_thousand_entrants_come_a_page_at_a_time_and_can_be_found() {
 fn a_long_row_is_cut_short_with_a_link_to_all_of_it() {
     let sandbox = Sandbox::new();
     sandbox.run("contest new cup --count mean:12").exits(0);
-    crowd(&sandbox, 1, 13);
+    add_players(&sandbox, 1, 13);
     sandbox.run(&format!("contest disqualify cup p1 --why {}end", "é".repeat(300))).exits(0);
     let server = Server::start(&sandbox);
     let shown = |page: &str| {
@@ -224,11 +224,12 @@ fn an_export_has_a_page_for_each_game_that_counts_even_over_an_earlier_one() {
 fn a_large_export_has_several_pages_of_standings() {
     let sandbox = Sandbox::new();
     sandbox.run("contest new cup").exits(0);
-    crowd(&sandbox, 251, 1);
+    add_players(&sandbox, 251, 1);
     // With their attempts under way, they need no sealed games.
     database(&sandbox).execute("UPDATE attempts SET ending = NULL", []).unwrap();
     sandbox.run("contest export cup out").exits(0);
-    let [first, second] = ["out/index.html", "out/standings-2.html"].map(|it| file(&sandbox, it));
+    let [first, second] =
+        ["out/index.html", "out/standings-2.html"].map(|path| file(&sandbox, path));
     assert_eq!((players(&first).len(), players(&second).len()), (250, 1));
     assert_eq!(values(&first, "rel=\"next\" href=\""), ["standings-2.html"]);
     assert_eq!(values(&second, "rel=\"prev\" href=\""), ["index.html"]);

@@ -11,7 +11,7 @@ fn keys(message: &Value) -> String {
     message.as_object().unwrap().keys().map(String::as_str).collect::<Vec<_>>().join(" ")
 }
 
-/// The secret, from where `docs/formats.md` says that it is.
+/// Reads a sealed game's secret, from the offset that `docs/formats.md` gives.
 pub(crate) fn secret_of(sandbox: &Sandbox, file: &str) -> Vec<u8> {
     let json: Value =
         serde_json::from_str(&sandbox.run(&format!("convert {file} - --to json")).out).unwrap();
@@ -61,11 +61,12 @@ fn a_game_is_dealt_by_the_documented_rule_and_sealed() {
     let secret = secret_of(&sandbox, "game.r2048");
     assert_eq!(*commitment, hex::encode(Sha256::digest(&secret)));
     let starts = game["start"].as_array().unwrap().iter().map(|spawn| (None, spawn));
-    let moves =
-        dealt.iter().map(|it| (Direction::from_name(&text(&it["direction"])), &it["spawn"]));
+    let moves = dealt
+        .iter()
+        .map(|dealt| (Direction::from_name(&text(&dealt["direction"])), &dealt["spawn"]));
     let mut board = Board::empty("3x4".parse().unwrap());
     for (index, (direction, spawn)) in (0u64..).zip(starts.chain(moves)) {
-        board = direction.map_or(board, |way| board.slide(way).unwrap().board);
+        board = direction.map_or(board, |direction| board.slide(direction).unwrap().board);
         let hash = Sha256::digest(
             [&secret[..], &hex::decode(NONCE).unwrap(), &index.to_le_bytes()].concat(),
         );
@@ -83,7 +84,7 @@ fn a_game_is_dealt_by_the_documented_rule_and_sealed() {
 fn a_second_connection_takes_the_attempt_over_as_it_stands() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "--attempts 2", "ada"), Server::start(&sandbox));
-    // An offer that is not taken up costs nothing.
+    // An offer that is not accepted uses no attempt.
     let (mut undecided, offer) = server.hello("cup", &tokens[0]);
     let (mut first, game) = server.start_attempt("cup", &tokens[0]);
     assert_eq!(undecided.hear()["kind"], "replaced");
@@ -104,18 +105,21 @@ fn messages_sent_ahead_are_each_answered_in_order() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "--size 8x8", "ada"), Server::start(&sandbox));
     let (mut ada, _) = server.start_attempt("cup", &tokens[0]);
-    let ways: Vec<char> = "LLLDX".chars().cycle().take(1000).collect();
-    ways.iter().for_each(|&way| ada.send(slide(way)).unwrap());
+    let directions: Vec<char> = "LLLDX".chars().cycle().take(1000).collect();
+    directions.iter().for_each(|&direction| ada.send(slide(direction)).unwrap());
     let mut moves = 0;
-    for way in ways {
+    for direction in directions {
         let answer = ada.hear();
         match text(&answer["type"]).as_str() {
             "dealt" => {
                 moves += 1;
-                assert_eq!([&answer["move"], &answer["direction"]], [&json!(moves), &json!(way)]);
+                assert_eq!(
+                    [&answer["move"], &answer["direction"]],
+                    [&json!(moves), &json!(direction)]
+                );
             }
-            "blocked" => assert_ne!(way, 'X'),
-            _ => assert_eq!((way, &answer["kind"]), ('X', &json!("malformed"))),
+            "blocked" => assert_ne!(direction, 'X'),
+            _ => assert_eq!((direction, &answer["kind"]), ('X', &json!("malformed"))),
         }
     }
     assert_eq!(server.verify(&sandbox, &ada.resign())["moves"], moves);
@@ -153,7 +157,7 @@ fn each_refusal_of_a_hello_has_its_kind() {
 }
 
 #[test]
-fn a_join_key_brings_a_lost_token_again_until_an_attempt_starts() {
+fn a_join_key_recovers_a_lost_token_until_an_attempt_starts() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let join = |name: &str, key: &str| {
@@ -231,7 +235,7 @@ fn a_game_under_way_is_not_served_and_no_secret_is_logged_or_token_stored() {
     );
     for file in sandbox.path("home/referee").read_dir().unwrap().map(Result::unwrap) {
         let (bytes, metadata) = (std::fs::read(file.path()).unwrap(), file.metadata().unwrap());
-        let holds = |part: &[u8]| bytes.windows(part.len()).any(|it| it == part);
+        let holds = |part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
         assert!(!holds(tokens[0].as_bytes()) && !holds(&hex::decode(&tokens[0]).unwrap()));
         assert!(
             bytes.is_empty() || std::os::unix::fs::MetadataExt::mode(&metadata) & 0o77 == 0,

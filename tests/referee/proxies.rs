@@ -6,7 +6,7 @@ use serde_json::Value;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Error, HandshakeError};
 
-use crate::frozen::thawed;
+use crate::frozen::copy_of_frozen;
 use crate::rig::{Server, database, text};
 use crate::sandbox::Sandbox;
 
@@ -18,7 +18,7 @@ fn logged(sandbox: &Sandbox, words: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_refused_origin_is_answered_and_logged_with_its_cure() {
+fn a_refused_origin_is_answered_and_logged_with_how_to_fix_it() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let mut request = "ws://test/api/play".into_client_request().unwrap();
@@ -45,7 +45,7 @@ fn a_refused_origin_is_answered_and_logged_with_its_cure() {
 }
 
 #[test]
-fn a_handshake_without_upgrade_is_answered_and_logged_with_its_cure() {
+fn a_handshake_without_upgrade_is_answered_and_logged_with_how_to_fix_it() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let rest = ["Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==", "Sec-WebSocket-Version: 13"];
@@ -58,7 +58,7 @@ fn a_handshake_without_upgrade_is_answered_and_logged_with_its_cure() {
 }
 
 #[test]
-fn a_visitor_can_neither_flood_the_log_nor_put_controls_in_it() {
+fn a_client_can_neither_flood_the_log_nor_put_control_characters_in_it() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let origin = format!("Origin: https://\u{9b}31m\t\"{}", "a".repeat(5000));
@@ -101,7 +101,7 @@ fn the_public_url_is_remembered_until_it_is_replaced_or_forgotten() {
 }
 
 #[test]
-fn an_earlier_releases_address_is_kept_unless_it_was_only_where_it_listened() {
+fn an_old_databases_url_becomes_the_public_url_unless_it_was_the_listen_address() {
     for (url, is_public) in [
         ("https://example.org/2048", true),
         ("http://192.168.1.20:2048", true),
@@ -110,7 +110,7 @@ fn an_earlier_releases_address_is_kept_unless_it_was_only_where_it_listened() {
         ("http://127.0.0.1:2048", false),
         ("http://[::1]:2048", false),
     ] {
-        let sandbox = thawed("referee-v1");
+        let sandbox = copy_of_frozen("referee-v1");
         database(&sandbox).execute("UPDATE referee SET url = ?", [url]).unwrap();
         let server = Server::start(&sandbox);
         let base = if is_public { url.into() } else { format!("http://{}", server.address) };

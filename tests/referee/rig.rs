@@ -1,4 +1,4 @@
-//! A server in a sandbox, and a player's socket.
+//! Test helpers: a server in a sandbox, and a player's socket.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -12,7 +12,7 @@ use tungstenite::{Message, WebSocket};
 use crate::sandbox::Sandbox;
 
 /// Only a test that is failing waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 pub(crate) const NONCE: &str = "000102030405060708090a0b0c0d0e0f";
 
 pub(crate) struct Server {
@@ -22,7 +22,7 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Its log is added to the sandbox's file `log`.
+    /// Starts a server on a free port. Its log is appended to the sandbox's file `log`.
     pub(crate) fn start(sandbox: &Sandbox) -> Self {
         Self::start_with(sandbox, &[])
     }
@@ -31,12 +31,13 @@ impl Server {
         Self::start_by(sandbox.command(&[]), sandbox, options)
     }
 
-    /// For coming back where clients expect it.
+    /// Starts a server at a given address, so that clients of an earlier one can reconnect.
     pub(crate) fn start_at(sandbox: &Sandbox, address: &str) -> Self {
         Self::start_with(sandbox, &["--listen", address])
     }
 
-    /// `command` runs the binary with the arguments that are added to it.
+    /// Starts a server through `command`, which must run the binary with the arguments that are
+    /// added to it.
     pub(crate) fn start_by(mut command: Command, sandbox: &Sandbox, options: &[&str]) -> Self {
         let log = std::fs::File::options().create(true).append(true).open(sandbox.path("log"));
         command.args(["serve", "--json", "--verbose"]);
@@ -66,14 +67,14 @@ impl Server {
         Player::connect(&self.address).unwrap()
     }
 
-    /// Says hello, and gives the answer.
+    /// Says hello, and returns the answer.
     pub(crate) fn hello(&self, contest: &str, token: &str) -> (Player, Value) {
         let mut player = self.connect();
         let answer = player.ask(hello(contest, token));
         (player, answer)
     }
 
-    /// Starts an attempt, and gives its `game`.
+    /// Starts an attempt, and returns its `game`.
     pub(crate) fn start_attempt(&self, contest: &str, token: &str) -> (Player, Value) {
         let (mut player, offer) = self.hello(contest, token);
         assert_eq!(offer["type"], "offer", "{offer}");
@@ -81,13 +82,13 @@ impl Server {
         (player, game)
     }
 
-    /// The status and the body.
+    /// Sends a GET request, and returns the status and the body.
     pub(crate) fn get(&self, path: &str) -> (u16, Vec<u8>) {
         let answer = self.request(&format!("GET {path}"), &[], b"");
         (answer.status, answer.body)
     }
 
-    /// The host that it names is `test`.
+    /// Sends an HTTP request with `Host: test`. `line` is the method and the path.
     pub(crate) fn request(&self, line: &str, headers: &[&str], body: &[u8]) -> Answer {
         let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
         let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
@@ -108,7 +109,7 @@ impl Server {
         serde_json::from_slice(&self.get(path).1).unwrap()
     }
 
-    /// Saves a sealed game as `game.r2048`, and gives its verdict.
+    /// Saves a sealed game as `game.r2048`, and returns its verdict.
     pub(crate) fn verify(&self, sandbox: &Sandbox, sealed: &Value) -> Value {
         sandbox.write("game.r2048", self.get(&text(&sealed["file"])).1);
         sandbox.run(&format!("verify game.r2048 --json --referee {}", self.key)).exits(0).row()
@@ -151,7 +152,7 @@ impl Player {
 
     pub(crate) fn connect_to(address: &str, path: &str) -> Option<Self> {
         let stream = TcpStream::connect(address).ok()?;
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         Some(Self(tungstenite::client(format!("ws://{address}{path}"), stream).ok()?.0))
     }
@@ -160,7 +161,7 @@ impl Player {
         self.0.send(Message::text(message.to_string())).ok()
     }
 
-    /// `None` once the line has closed.
+    /// Returns the next message, or `None` once the connection has closed.
     pub(crate) fn try_hear(&mut self) -> Option<Value> {
         loop {
             if let Message::Text(text) = self.0.read().ok()? {
@@ -171,12 +172,12 @@ impl Player {
 
     #[track_caller]
     pub(crate) fn hear(&mut self) -> Value {
-        self.try_hear().expect("the line is open")
+        self.try_hear().expect("the connection is open")
     }
 
     #[track_caller]
     pub(crate) fn ask(&mut self, message: impl ToString) -> Value {
-        self.send(message).expect("the line is open");
+        self.send(message).expect("the connection is open");
         self.hear()
     }
 
@@ -188,13 +189,13 @@ impl Player {
         self.ask(json!({"type": "resign"}))
     }
 
-    /// Makes the first legal move, and gives the answer that was not `blocked`.
+    /// Makes the first legal move, and returns the answer that was not `blocked`.
     pub(crate) fn step(&mut self) -> Value {
-        let mut answers = "LDRU".chars().map(|way| self.ask(slide(way)));
+        let mut answers = "LDRU".chars().map(|direction| self.ask(slide(direction)));
         answers.find(|answer| answer["type"] != "blocked").expect("a move is left")
     }
 
-    /// Plays until the attempt ends, and gives each `dealt`, and the `sealed`.
+    /// Plays until the attempt ends, and returns each `dealt`, and the `sealed`.
     pub(crate) fn finish(&mut self) -> (Vec<Value>, Value) {
         let mut dealt = vec![self.step()];
         while dealt.last().unwrap()["over"] == false {
@@ -208,11 +209,11 @@ pub(crate) fn hello(contest: &str, token: &str) -> Value {
     json!({"type": "hello", "version": 1, "contest": contest, "token": token})
 }
 
-pub(crate) fn slide(way: char) -> Value {
-    json!({"type": "move", "direction": way})
+pub(crate) fn slide(direction: char) -> Value {
+    json!({"type": "move", "direction": direction})
 }
 
-/// A `dealt` as `game` lists it.
+/// Converts a `dealt` message to a move as a `game` message lists it.
 pub(crate) fn as_move(dealt: &Value) -> Value {
     json!({"direction": dealt["direction"], "spawn": dealt["spawn"]})
 }
@@ -222,7 +223,7 @@ pub(crate) fn text(value: &Value) -> String {
     value.as_str().unwrap_or_else(|| panic!("{value} is not a string")).to_owned()
 }
 
-/// Makes the contest `cup`, and gives the players' tokens.
+/// Makes the contest `cup`, and returns the players' tokens.
 pub(crate) fn cup(sandbox: &Sandbox, options: &str, players: &str) -> Vec<String> {
     sandbox.run(&format!("contest new cup {options}")).exits(0);
     let invitations = sandbox.run(&format!("contest invite cup {players} --json")).exits(0).rows();
@@ -233,11 +234,12 @@ pub(crate) fn database(sandbox: &Sandbox) -> rusqlite::Connection {
     rusqlite::Connection::open(sandbox.path("home/referee/referee.sqlite")).unwrap()
 }
 
+/// Polls until `poll` returns a value, and panics after [`TIMEOUT`].
 #[track_caller]
-pub(crate) fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+pub(crate) fn eventually<T>(mut poll: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + TIMEOUT;
     loop {
-        match look() {
+        match poll() {
             Some(found) => return found,
             None => assert!(Instant::now() < deadline, "it never happened"),
         }

@@ -1,4 +1,4 @@
-//! What every answer of the site has in common.
+//! What every response of the site has in common.
 
 use std::net::TcpStream;
 
@@ -10,7 +10,7 @@ use crate::sandbox::Sandbox;
 const GAME: &str = "seed: 42\nLDRU";
 
 #[test]
-fn every_answer_has_the_policy_and_none_sets_a_cookie() {
+fn every_response_has_the_security_policy_and_none_sets_a_cookie() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let page = text(&server.upload(GAME).json()["page"]);

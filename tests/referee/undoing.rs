@@ -1,4 +1,4 @@
-//! Undoing an organiser's slips: `edit`, `reopen`, `void`, `uninvite` and `delete`.
+//! Undoing an organiser's mistakes: `edit`, `reopen`, `void`, `uninvite` and `delete`.
 
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ fn decisions(sandbox: &Sandbox, server: &Server) -> Vec<String> {
     decisions.as_array().unwrap().iter().map(|decision| text(&decision["kind"])).collect()
 }
 
-fn pages_say(sandbox: &Sandbox, server: &Server, words: &str) {
+fn assert_pages_contain(sandbox: &Sandbox, server: &Server, words: &str) {
     for page in [server.get("/c/cup").1, sandbox.read("out/index.html")] {
         assert!(String::from_utf8(page).unwrap().contains(words), "{words}");
     }
@@ -68,14 +68,14 @@ fn after_play_an_edit_is_public_and_disturbs_no_game() {
     assert_eq!(ada.step()["move"], 2);
     assert_eq!(columns(&[bo.hear()], &["type", "attempt", "attempts"]), json!([["offer", 2, 2]]));
     assert_eq!(decisions(&sandbox, &server), ["edit"]);
-    pages_say(&sandbox, &server, words);
+    assert_pages_contain(&sandbox, &server, words);
 
     sandbox.run("contest edit cup --attempts 1").exits(0);
     assert_eq!(bo.start()["kind"], "no_attempts");
 }
 
 #[test]
-fn another_board_voids_every_attempt_but_only_with_consent() {
+fn changing_the_board_voids_every_attempt_and_needs_force() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "--attempts 1", "ada bo"), Server::start(&sandbox));
     let ((mut ada, _), (mut bo, _)) =
@@ -111,7 +111,7 @@ fn a_program_may_finish_its_game_after_programs_are_shut_out() {
 }
 
 #[test]
-fn a_receipt_from_after_an_export_is_not_held_against_the_referee() {
+fn the_check_says_when_a_receipt_is_newer_than_the_export() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
     let (mut ada, _) = server.start_attempt("cup", &tokens[0]);
@@ -157,7 +157,7 @@ fn a_void_attempt_counts_for_nothing_and_is_given_back() {
     assert_eq!(ada.start()["kind"], "no_attempts");
     assert_eq!(server.get_json("/api/contests/cup/standings")[0]["score"], 0);
     assert_eq!(decisions(&sandbox, &server), ["void"]);
-    pages_say(&sandbox, &server, "had attempt 1 voided: <bdi>&#60;b&#62;outage");
+    assert_pages_contain(&sandbox, &server, "had attempt 1 voided: <bdi>&#60;b&#62;outage");
 
     std::fs::remove_file(sandbox.path("out/games/ada-1.r2048")).unwrap();
     assert!(sandbox.run("contest check out").exits(1).err.contains("attempt 1 of ada is missing"));

@@ -17,7 +17,7 @@ const REVIEWED_MOVES: usize = 60_000;
 const UPLOAD_BYTES: usize = 8 << 20;
 const UPLOADS_PER_ADDRESS: usize = 30;
 
-/// A game that goes round and round.
+/// Plays a game by cycling through the four directions.
 fn game(size: &str, seed: u64, moves: usize) -> Replay {
     let variant = Variant::new(size.parse().unwrap(), Default::default());
     let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
@@ -77,7 +77,7 @@ fn an_upload_is_answered_as_verify_would_and_one_game_has_one_link() {
 }
 
 #[test]
-fn a_game_is_downloaded_in_each_format_and_unfurls() {
+fn a_game_is_downloaded_in_each_format_and_has_a_link_preview() {
     let sandbox = Sandbox::new();
     let server = Server::start_with(&sandbox, &["--public-url", "https://example.org/2048"]);
     let replay = game("4x4", 7, 80);
@@ -107,20 +107,20 @@ fn a_game_is_downloaded_in_each_format_and_unfurls() {
 }
 
 #[test]
-fn what_fails_or_is_too_large_is_refused_with_its_cause_and_not_kept() {
+fn an_invalid_or_oversized_upload_is_refused_with_its_cause_and_not_stored() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
-    let (mut boastful, mut wordy) = (game("4x4", 1, 30), game("8x8", 1, 600));
-    boastful.set_claim(Some(1_000_000));
-    (0..600).for_each(|at| wordy.set_bookmark(at, &"x".repeat(4096)).unwrap());
+    let (mut false_score, mut oversized) = (game("4x4", 1, 30), game("8x8", 1, 600));
+    false_score.set_claim(Some(1_000_000));
+    (0..600).for_each(|at| oversized.set_bookmark(at, &"x".repeat(4096)).unwrap());
     let moves = "LR".repeat(MOVES).parse().unwrap();
-    let endless = Replay::new(Log::from_moves(Variant::default(), 1, moves)).unwrap();
+    let too_long = Replay::new(Log::from_moves(Variant::default(), 1, moves)).unwrap();
     for (body, status, kind) in [
         (Vec::new(), 422, "empty"),
         (b"\xff\xfe junk".to_vec(), 422, "not_a_replay"),
-        (binary(&boastful), 422, "false_claim"),
-        (binary(&endless), 422, "too_long"),
-        (binary(&wordy), 413, "limit"),
+        (binary(&false_score), 422, "false_claim"),
+        (binary(&too_long), 422, "too_long"),
+        (binary(&oversized), 413, "limit"),
         (vec![b' '; UPLOAD_BYTES + 1], 413, "limit"),
     ] {
         let answer = server.upload(body);
@@ -145,7 +145,7 @@ fn uploads_are_limited_in_rate_by_address() {
 }
 
 #[test]
-fn the_organiser_limits_the_room_removes_an_upload_and_turns_them_off() {
+fn the_organiser_can_limit_storage_remove_an_upload_and_turn_uploads_off() {
     let sandbox = Sandbox::new();
     let server = Server::start_with(&sandbox, &["--upload-room", "1"]);
     let [one, other] = [1, 2].map(|seed| {
@@ -208,7 +208,7 @@ fn sealed_games_with_one_id_have_a_page_each() {
 }
 
 #[test]
-fn a_review_is_that_of_analyze_and_is_made_once() {
+fn a_review_matches_analyze_and_is_cached() {
     let sandbox = Sandbox::new();
     let (server, replay) = (Server::start(&sandbox), game("4x4", 3, 1000));
     sandbox.write("game.r2048", binary(&replay));

@@ -11,7 +11,7 @@ fn watch(server: &Server, game: &Value) -> Player {
     Player::connect_to(&server.address, &path).unwrap()
 }
 
-/// The last position, and what follows it.
+/// Reads until the game ends. Returns the last position, and the message after it.
 fn watch_to_the_end(watcher: &mut Player) -> (Value, Value) {
     let mut last = Value::Null;
     loop {
@@ -66,7 +66,7 @@ fn a_watcher_who_reads_nothing_holds_no_one_up_and_still_gets_the_end() {
 }
 
 #[test]
-fn a_delay_holds_back_every_move_that_is_younger() {
+fn a_delay_hides_every_move_that_is_more_recent_than_it() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "--watch delay:3600", "ada"), Server::start(&sandbox));
     let (mut ada, game) = server.start_attempt("cup", &tokens[0]);

@@ -1,4 +1,4 @@
-//! The referee's memory, whatever visitors ask for.
+//! The referee's memory use stays bounded, whatever clients request.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -22,12 +22,12 @@ fn peak_megabytes(server: &Server) -> u64 {
     line.trim().trim_end_matches(" kB").parse::<u64>().unwrap() * 1024 / 1_000_000
 }
 
-/// Each visitor has an address of their own, and so their own rate limit.
+/// Uploads from the visitor's own address, which has its own rate limit.
 fn upload_from(server: &Server, visitor: u64, body: &[u8]) -> Answer {
     server.request("POST /api/replays", &[&format!("X-Forwarded-For: 192.0.2.{visitor}")], body)
 }
 
-/// Whether its review is `exact`, and whether it has `table_missing`.
+/// Waits for a game's review, and returns its `exact` and `table_missing` values.
 fn review_of(server: &Server, replay: &Replay) -> Value {
     let path = format!("/api/reviews/{}", replay.id());
     eventually(|| (server.get(&path).0 == 200).then_some(()));
@@ -58,7 +58,7 @@ fn a_review_whose_table_does_not_fit_is_an_estimate_and_is_not_stored() {
     let server = Server::start(&sandbox);
     let limit = Rlimit { current: Some(20_000_000), maximum: None };
     prlimit(Some(server.pid()), Resource::Fsize, limit).unwrap();
-    // More than the queue holds, so that estimates which are only being held must make way.
+    // These are more games than the queue holds, so finished estimates must be evicted from it.
     for seed in 0..=QUEUED_REVIEWS {
         let replay = game("2x4", seed, 20);
         upload_from(&server, seed, &binary(&replay));
@@ -84,7 +84,7 @@ fn the_largest_uploads_at_once_are_all_answered_in_little_memory() {
 }
 
 #[test]
-fn downloads_that_no_one_reads_fill_neither_the_memory_nor_the_room_for_pages() {
+fn unread_downloads_are_limited_and_do_not_block_pages() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let page = text(&server.upload(binary(&game("8x8", 3, MOVES))).json()["page"]);
