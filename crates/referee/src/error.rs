@@ -42,7 +42,7 @@ pub enum Error {
     #[error("{contest} has no player named {player}")]
     NoPlayer { contest: ContestName, player: String },
     #[error(
-        "{0:?} cannot be a player's name, which has 1 to 64 characters, some visible and no controls"
+        "{0:?} cannot be a player's name, which has 1 to 64 characters, with at least one visible and no control characters"
     )]
     Name(String),
     #[error("{0:?} cannot be a player's name: it has an e-mail address, and names are public")]

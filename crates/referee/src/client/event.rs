@@ -139,7 +139,7 @@ impl fmt::Display for Notice {
                  ask the organiser for it"
             ),
             Self::NotRemembered(cause) => {
-                write!(f, "what is needed to come back to this contest cannot be stored: {cause}")
+                write!(f, "your token or attempt cannot be saved for the next time you join: {cause}")
             }
             Self::Lost(loss) => loss.fmt(f),
             Self::JoinedAgain => {

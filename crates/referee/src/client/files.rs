@@ -107,7 +107,7 @@ impl Files {
     ) -> Result<PathBuf, Error> {
         let store_error = |path: &Path, cause: &dyn std::fmt::Display| {
             Error::Local(format!(
-                "the sealed game cannot be stored in {}: {cause}; the next visit collects it",
+                "the sealed game cannot be stored in {}: {cause}; join again to download it",
                 path.display()
             ))
         };

@@ -189,12 +189,12 @@ impl Database {
         attempt.map_or(Ok(None), |attempt| self.unchecked_game(attempt))
     }
 
-    /// Calls `visit` with the number and bytes of each of a player's sealed games, in order.
+    /// Calls `handle_game` with the number and bytes of each of a player's sealed games, in order.
     /// Returns their entries for the manifest.
     pub(crate) fn for_each_sealed_game(
         &self,
         player: i64,
-        mut visit: impl FnMut(u32, &[u8]) -> Result<()>,
+        mut handle_game: impl FnMut(u32, &[u8]) -> Result<()>,
     ) -> Result<Vec<manifest::Sealed>> {
         let mut query = self.sql.prepare_cached(
             "SELECT number, replay, game_id, ended, is_void FROM attempts JOIN sealed_games ON attempt = id
@@ -202,7 +202,11 @@ impl Database {
         )?;
         let games = query.query_and_then([player], |row| {
             let (number, replay, id, ended, void): (_, Vec<u8>, _, _, _) = row.try_into()?;
-            visit(number, &replay).map(|()| manifest::Sealed { id, ended: moment_of(ended), void })
+            handle_game(number, &replay).map(|()| manifest::Sealed {
+                id,
+                ended: moment_of(ended),
+                void,
+            })
         })?;
         games.collect()
     }

@@ -59,7 +59,7 @@ pub(super) async fn page_or_download(
         "png" => Resource::Picture,
         _ => {
             let download = DOWNLOADS.iter().find(|download| download.extension() == extension);
-            Resource::File(download.ok_or_else(|| HttpError::not_found("there is no such form"))?)
+            Resource::File(download.ok_or_else(|| HttpError::not_found("there is no such format"))?)
         }
     };
     let state = context.state.clone();

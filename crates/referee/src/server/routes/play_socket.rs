@@ -202,7 +202,7 @@ impl PlayerSocket {
         let quiet = self.last_received.elapsed();
         if !self.is_admitted && self.opened.elapsed() >= limits::HELLO_TIMEOUT {
             Err(over_limit(format!(
-                "no good hello came within {} seconds",
+                "no valid hello came within {} seconds",
                 limits::HELLO_TIMEOUT.as_secs()
             )))
         } else if quiet >= limits::IDLE_TIMEOUT {

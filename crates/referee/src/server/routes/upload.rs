@@ -99,8 +99,13 @@ async fn read<'a>(
     let (mut bytes, mut chunks) = (Vec::new(), std::mem::take(body).into_data_stream());
     let (mut large, mut deadline) = (None, Instant::now() + limits::IDLE_TIMEOUT);
     while let Some(chunk) = timeout_at(deadline, chunks.next()).await.map_err(|_| too_slow())? {
-        let cut_short =
-            || HttpError::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, "it was cut short");
+        let cut_short = || {
+            HttpError::new(
+                StatusCode::BAD_REQUEST,
+                RefusalKind::Malformed,
+                "the upload was cut short",
+            )
+        };
         let chunk = chunk.map_err(|_| cut_short())?;
         let length = bytes.len() + chunk.len();
         if length > limits::UPLOAD_BYTES {

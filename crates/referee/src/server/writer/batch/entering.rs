@@ -161,7 +161,7 @@ impl Batch<'_> {
         let live = self.live(contest, session.player.id, attempt)?;
         if !live.allow_resuming() {
             return Err(RefusalKind::Limit
-                .saying("this game was sent only just now; try again soon")
+                .saying("this game was resumed only a moment ago; try again soon")
                 .into());
         }
         if session.is_bot {
