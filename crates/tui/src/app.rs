@@ -18,7 +18,7 @@ use crate::widgets::bars::{self, Message};
 
 pub(crate) struct App {
     screens: Vec<Box<dyn Screen>>,
-    /// Whether the top screen knows that it is being looked at.
+    /// Whether the top screen has had [`Screen::show`] called, and not [`Screen::hide`] since.
     is_shown: bool,
     pub(crate) context: Context,
 }
@@ -64,11 +64,11 @@ impl App {
         !self.screens.is_empty()
     }
 
-    /// Lets time pass, ahead of a frame.
+    /// Brings the notice and the top screen up to date. It is called before each frame.
     pub(crate) fn tick(&mut self) {
         let now = self.context.now;
         self.context.notice.take_if(|notice| notice.until <= now);
-        if let Some(action) = self.screens.last_mut().map(|screen| screen.lead_on()) {
+        if let Some(action) = self.screens.last_mut().map(|screen| screen.poll_action()) {
             self.act(action);
         }
         self.set_shown(self.fits());
@@ -79,7 +79,7 @@ impl App {
         self.set_shown(self.fits());
     }
 
-    /// When the picture next changes without a key.
+    /// When the next frame is due, if no key is pressed first.
     pub(crate) fn next_frame(&self) -> Option<Duration> {
         let screen = self
             .screens
@@ -115,7 +115,7 @@ impl App {
     }
 
     fn fits(&self) -> bool {
-        self.screens.last().is_some_and(|screen| self.context.size.fits(screen.least_size()))
+        self.screens.last().is_some_and(|screen| self.context.size.fits(screen.min_size()))
     }
 
     fn pop(&mut self) {
@@ -164,9 +164,9 @@ impl View for App {
             let notice = notice.map(|notice| Message::Line(notice.tone, notice.text.clone()));
             bars::stack(&canvas, screen.messages().into_iter().chain(notice));
         } else {
-            let Vec2 { x, y } = screen.least_size();
-            let long = format!("Too small: this needs {x}x{y}");
-            let lines = wrapped(&long, canvas.width());
+            let Vec2 { x, y } = screen.min_size();
+            let sentence = format!("Too small: this needs {x}x{y}");
+            let lines = wrapped(&sentence, canvas.width());
             let lines =
                 if lines.len() <= canvas.height() { lines } else { vec![format!("{x}x{y}")] };
             let middle = canvas.centre((canvas.width(), lines.len()));
@@ -182,7 +182,7 @@ impl View for App {
     }
 
     fn on_event(&mut self, event: Event) -> EventResult {
-        // The rest of a burst may be for a screen that has not had its first frame.
+        // In a burst of keys, one key may open a screen and the next arrive before its first frame.
         if !self.is_shown {
             self.tick();
         }
@@ -192,7 +192,7 @@ impl View for App {
             Some(screen) => match keys::command(&event) {
                 Event::Char('q') => Action::Quit,
                 command if self.is_shown => screen.on_event(&command, &mut self.context),
-                // No blind moves on a board that is not drawn.
+                // The window is too small to show the board, so moves are ignored.
                 _ => Action::Stay,
             },
             None => Action::Stay,

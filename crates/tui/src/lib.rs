@@ -1,4 +1,4 @@
-//! The terminal screens of replay2048: playing, contests, scrubbing and the library.
+//! The terminal screens of replay2048: playing, contests, watching replays and the library.
 //!
 //! ```
 //! use replay2048_core::{Log, Variant};
@@ -23,7 +23,7 @@
 //!
 //! This crate holds no rule of the game, and stores nothing itself: `replay2048-library` does.
 //!
-//! Each module uses only those above it here.
+//! Each module uses only the modules above it in this table.
 //!
 //! | Module | Holds |
 //! |---|---|
@@ -60,7 +60,7 @@ pub enum Error {
     /// Standard output is not a terminal that can be drawn on.
     #[error("this needs a terminal; for scripts, see `record`, `show` and `verify`")]
     NoTerminal,
-    /// The terminal refused to be set up.
+    /// The terminal's modes could not be set.
     #[error("the terminal cannot be used: {0}")]
     Terminal(#[from] std::io::Error),
     /// The contest could not be joined.
@@ -68,10 +68,11 @@ pub enum Error {
     Contest(replay2048_referee::client::Error),
 }
 
-/// Takes over the terminal until the user quits, and restores it on every way out.
+/// Takes over the terminal until the user quits, and restores it however the screens end.
 ///
-/// It takes over the process's keyboard input and termination signals for good, so call it once,
-/// shortly before the process ends. A contest is joined first, so that a refusal is a plain error.
+/// The process's keyboard input and termination signals are never handed back, so call this once,
+/// shortly before the process ends. A contest is joined before anything is drawn, so that a refusal
+/// is an ordinary error.
 pub fn run(library: Library, start: impl Into<Start>) -> Result<ExitSummary, Error> {
     let routes = app::first_routes(start.into(), &library).map_err(Error::Contest)?;
     terminal::run(|host| app::App::start(context::Context::new(library, host), routes))

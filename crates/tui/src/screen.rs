@@ -1,4 +1,4 @@
-//! What a screen is, and how it leads to another without knowing it.
+//! The [`Screen`] trait, and the routes by which one screen opens another without importing it.
 
 use std::time::Duration;
 
@@ -25,12 +25,12 @@ pub(crate) enum Route {
     TakeOver(Box<Replay>, usize),
     /// A new game beside this one, which plays as a ghost.
     Race(Box<Replay>),
-    /// With no board, it shows the one that it was last left with.
+    /// The board editor. With no board, it shows the last board that was edited.
     Editor(Option<Board>),
     Watch(Box<Watch>),
     /// The game just played, and its entry if it could be saved.
     Review(Box<Replay>, Option<Entry>),
-    /// Two games side by side, after this many moves of the first.
+    /// Two games side by side, opened after this many moves of the first.
     Compare(Box<[Replay; 2]>, usize),
     ShowCode(Box<Replay>),
     OpenCode,
@@ -38,12 +38,12 @@ pub(crate) enum Route {
     FetchGame(Box<client::GameLink>),
     /// Joins a contest, or first asks for its link.
     JoinContest(Option<Box<Contest>>),
-    /// A contest with open entry has turned the player away, for want of a free name.
+    /// Asks for a name, after a contest with open entry refused a missing or taken one.
     AskName(Box<Contest>, Box<client::Error>),
     Contest(Box<Joined>),
     Drills,
     Progress,
-    /// With no goal, it gets one that suits the board.
+    /// A drill from this board. With no goal, one is chosen to suit the board.
     Drill(Board, Option<Goal>),
     Puzzles,
     Library,
@@ -66,6 +66,7 @@ pub(crate) enum Topic {
     Library,
 }
 
+/// What a screen asks the app to do with the stack of screens.
 pub(crate) enum Action {
     Stay,
     Open(Route),
@@ -74,25 +75,27 @@ pub(crate) enum Action {
     Quit,
 }
 
+/// One full-screen view. Only the top screen of the stack is drawn and gets events.
 pub(crate) trait Screen: Send + Sync {
-    /// `draw` is called only with at least this much room.
-    fn least_size(&self) -> Vec2;
+    /// The smallest window that the screen can be drawn in. `draw` is never called with less.
+    fn min_size(&self) -> Vec2;
 
     fn draw(&self, canvas: &Canvas, context: &Context);
 
-    /// What no notice may cover, such as a question, from the legend upwards.
+    /// Messages that a notice must not cover, such as a question. The first is drawn lowest.
     fn messages(&self) -> Vec<Message<'_>> {
         Vec::new()
     }
 
-    /// Unless the screen is typing, the event has been through [`crate::input::keys::command`].
+    /// Handles a key or the mouse. Unless [`Screen::is_typing`] is true, the event has been through
+    /// [`crate::input::keys::command`].
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action;
 
     fn paste(&mut self, _text: &str, _context: &mut Context) -> Action {
         Action::Stay
     }
 
-    /// Whether letters are text just now, and not commands.
+    /// Whether letters go to a text field at the moment, instead of being commands.
     fn is_typing(&self) -> bool {
         false
     }
@@ -105,25 +108,26 @@ pub(crate) trait Screen: Send + Sync {
         context.options.theme
     }
 
-    /// Where to go with no key, now that slow work is done. Called before each frame.
-    fn lead_on(&mut self) -> Action {
+    /// An action that no key asked for, such as opening a game that has just been fetched. It is
+    /// called before each frame.
+    fn poll_action(&mut self) -> Action {
         Action::Stay
     }
 
-    /// Called before each frame.
+    /// Collects finished background work and follows the clock. It is called before each frame.
     fn tick(&mut self, _context: &mut Context) {}
 
-    /// When the picture next changes without a key.
+    /// When the next frame is due, if no key is pressed first.
     fn next_frame(&self, _context: &Context) -> Option<Duration> {
         None
     }
 
-    /// The screen has come into view.
+    /// Called when the screen comes into view.
     fn show(&mut self, _context: &mut Context) {}
 
-    /// The screen is covered, suspended or too small.
+    /// Called when the screen is covered, the process is suspended, or the window gets too small.
     fn hide(&mut self, _context: &mut Context) {}
 
-    /// The screen is going for good.
+    /// Called once, when the screen is removed from the stack.
     fn close(&mut self, _context: &mut Context) {}
 }

@@ -1,4 +1,4 @@
-//! The engine for each size, and the tables that it waits for.
+//! The engine for each board size, and the loading of the table of perfect play that it needs.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -12,15 +12,15 @@ use replay2048_record::Library;
 use super::gauge::Gauge;
 use super::task::{Task, Waker};
 
-/// How far a table has got.
+/// The progress of a table that is being built.
 #[derive(Clone, Copy)]
-pub(crate) struct Solving {
+pub(crate) struct TableProgress {
     size: Size,
     percent: u8,
 }
 
-/// A sentence, and a bar.
-impl fmt::Display for Solving {
+/// Writes a sentence and a progress bar.
+impl fmt::Display for TableProgress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { size, percent } = *self;
         let bar = "█".repeat(usize::from(percent / 5));
@@ -28,16 +28,17 @@ impl fmt::Display for Solving {
     }
 }
 
-/// An engine, and what the user should hear of its table.
-type Prepared = (Engine, Vec<String>);
+/// An engine, and any notices about its table for the user.
+type LoadedEngine = (Engine, Vec<String>);
 
 /// A table that is being opened or built.
 struct Loading {
-    task: Task<Prepared>,
+    task: Task<LoadedEngine>,
     gauge: Gauge,
 }
 
-/// A build outlives the screen that asked for it, so that leaving and coming back loses nothing.
+/// The engines that all screens share. A table keeps building after the screen that asked for it
+/// closes, so that leaving and coming back loses nothing.
 pub(crate) struct Engines {
     cache: Cache,
     loader: EngineLoader,
@@ -51,19 +52,24 @@ impl Engines {
         Self { cache, loader, loading: HashMap::new() }
     }
 
-    /// Each notice comes only once.
-    pub(crate) fn poll(&mut self, size: Size, waker: Option<&Waker>) -> Result<Prepared, Solving> {
+    /// The engine for a size, or the progress of its table. Each notice is returned only once.
+    pub(crate) fn poll(
+        &mut self,
+        size: Size,
+        waker: Option<&Waker>,
+    ) -> Result<LoadedEngine, TableProgress> {
         if !self.loading.contains_key(&size)
             && let Some(engine) = self.loader.get(size)
         {
             let damage = self.loader.unload_if_damaged(size);
             return Ok((engine, damage.iter().map(ToString::to_string).collect()));
         }
-        let loading = self.loading.entry(size).or_insert_with(|| start(&self.loader, size, waker));
+        let loading =
+            self.loading.entry(size).or_insert_with(|| start_loading(&self.loader, size, waker));
         let percent = loading.gauge.percent().unwrap_or(0).min(99);
-        let prepared = loading.task.take().ok_or(Solving { size, percent })?;
+        let loaded = loading.task.take().ok_or(TableProgress { size, percent })?;
         self.loading.remove(&size);
-        Ok(prepared)
+        Ok(loaded)
     }
 
     pub(crate) fn formations(&self) -> Vec<FormationTable> {
@@ -71,7 +77,7 @@ impl Engines {
     }
 }
 
-fn start(loader: &EngineLoader, size: Size, waker: Option<&Waker>) -> Loading {
+fn start_loading(loader: &EngineLoader, size: Size, waker: Option<&Waker>) -> Loading {
     let (loader, gauge) = (loader.clone(), Gauge::default());
     let reporter = gauge.reporter(waker);
     let task = Task::spawn(waker, move || {

@@ -1,4 +1,5 @@
-//! How far a screen's background work has got, and whether the screen still wants it.
+//! Reporting the progress of background work to its screen, and cancelling the work when the screen
+//! closes.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -6,13 +7,13 @@ use std::sync::{Arc, Weak};
 
 use super::task::Waker;
 
-/// Stands for no work under way, among percentages.
-const RESTING: u8 = u8::MAX;
+/// The value that is stored in place of a percentage while no work is under way.
+const IDLE: u8 = u8::MAX;
 
-/// The screen's end. Dropping it stops the work.
+/// The side of a progress report that the screen reads. Dropping it stops the work.
 pub(crate) struct Gauge(Arc<AtomicU8>);
 
-/// The work's end.
+/// The side of a progress report that the background work writes.
 pub(crate) struct Reporter {
     percent: Weak<AtomicU8>,
     waker: Option<Waker>,
@@ -20,7 +21,7 @@ pub(crate) struct Reporter {
 
 impl Default for Gauge {
     fn default() -> Self {
-        Self(Arc::new(AtomicU8::new(RESTING)))
+        Self(Arc::new(AtomicU8::new(IDLE)))
     }
 }
 
@@ -31,7 +32,7 @@ impl Gauge {
 
     /// `None` while no work is under way.
     pub(crate) fn percent(&self) -> Option<u8> {
-        Some(self.0.load(Ordering::Relaxed)).filter(|&percent| percent != RESTING)
+        Some(self.0.load(Ordering::Relaxed)).filter(|&percent| percent != IDLE)
     }
 }
 
@@ -40,24 +41,27 @@ impl Reporter {
         self.percent.strong_count() > 0
     }
 
-    /// Takes the share that is done, from 0 to 1.
+    /// Reports the fraction that is done, from 0 to 1. It returns `Break` if the work should stop.
     pub(crate) fn report(&self, done: f32) -> ControlFlow<()> {
         self.update(Some(done))
     }
 
-    /// As [`Reporter::report`], with `None` for no work under way.
+    /// Like [`Reporter::report`], where `None` means that no work is under way.
     pub(crate) fn update(&self, done: Option<f32>) -> ControlFlow<()> {
-        self.show(done.map_or(RESTING, |done| (done * 100.0) as u8));
+        self.store(done.map_or(IDLE, |done| (done * 100.0) as u8));
         if self.is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
-    pub(crate) fn rest(&self) {
-        self.show(RESTING);
+    pub(crate) fn set_idle(&self) {
+        self.store(IDLE);
     }
 
-    fn show(&self, percent: u8) {
-        if self.percent.upgrade().is_some_and(|it| it.swap(percent, Ordering::Relaxed) != percent) {
-            self.waker.iter().for_each(|wake| wake());
+    fn store(&self, percent: u8) {
+        if let Some(shared) = self.percent.upgrade()
+            && shared.swap(percent, Ordering::Relaxed) != percent
+            && let Some(wake) = &self.waker
+        {
+            wake();
         }
     }
 }

@@ -1,3 +1,5 @@
+//! Running one piece of work on another thread, and collecting its result without blocking.
+
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
@@ -13,14 +15,15 @@ pub(crate) struct Task<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    /// With no event loop to wake, as in tests, the work is done at once.
+    /// Starts the work. With no event loop to wake, as in tests, it is done at once on this thread.
     pub(crate) fn spawn(waker: Option<&Waker>, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let Some(waker) = waker.cloned() else {
             return Self { result: Arc::new(Mutex::new(Some(work()))), thread: None };
         };
         let result = Arc::new(Mutex::new(None));
         let shared = result.clone();
-        // Boxed, so that `thread::spawn` is compiled once and not for each kind of work.
+        // The closure is boxed so that `thread::spawn` is compiled once, and not for each kind of
+        // work.
         let run: Box<dyn FnOnce() + Send> = Box::new(move || {
             let value = work();
             *shared.lock() = Some(value);
@@ -29,12 +32,12 @@ impl<T: Send + 'static> Task<T> {
         Self { result, thread: Some(thread::spawn(run)) }
     }
 
-    /// The result, the first time that it is asked for after it is ready.
+    /// Takes the result if it is ready. Later calls return `None`.
     pub(crate) fn take(&self) -> Option<T> {
         self.result.lock().take()
     }
 
-    /// Returns once the work has ended.
+    /// Blocks until the work has ended.
     pub(crate) fn wait(&mut self) {
         // Work that panicked has no result, which is all that its screen needs to know.
         let _ = self.thread.take().map(JoinHandle::join);

@@ -13,8 +13,8 @@ use replay2048_core::{Board, Direction, Size};
 use replay2048_library::{Bests, Catalogue, Entry, Games, Labels, Options};
 use replay2048_record::{Library, Timeline, Timestamp};
 
-use self::exit_summary::Summary;
-use crate::background::engines::{Engines, Solving};
+use self::exit_summary::SummaryBuilder;
+use crate::background::engines::{Engines, TableProgress};
 use crate::background::task::{Task, Waker};
 use crate::draw::canvas::Tone;
 use crate::draw::colours::Depth;
@@ -33,21 +33,21 @@ pub(crate) struct Host {
     pub(crate) waker: Option<Waker>,
 }
 
-/// A passing message. It never takes a key, and never outlasts its screen.
+/// A temporary message. It needs no key to dismiss it, and ends when the screen changes.
 pub(crate) struct Notice {
     pub(crate) tone: Tone,
     pub(crate) text: String,
     pub(crate) until: Duration,
-    lasts: Lasts,
+    lifetime: NoticeLifetime,
     /// Whether a key has been pressed since it appeared.
     has_seen_a_key: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Lasts {
-    /// For the answer to a key.
+enum NoticeLifetime {
+    /// The notice answers a key, so the next key ends it.
     UntilNextKey,
-    /// For news, which may come in the middle of a burst of moves.
+    /// The notice may appear in the middle of a burst of moves, so keys do not end it.
     ThroughKeys,
 }
 
@@ -59,14 +59,14 @@ pub(crate) struct Context {
     pub(crate) now: Duration,
     pub(crate) size: Vec2,
     pub(crate) notice: Option<Notice>,
-    pub(crate) summary: Summary,
+    pub(crate) summary: SummaryBuilder,
     /// Text to copy with the next frame.
     pub(crate) clipboard: Option<String>,
     /// The name given on the command line.
     pub(crate) player: Option<String>,
     /// The contest last joined in this run, so that its link need not be pasted again.
     pub(crate) last_contest: Option<Contest>,
-    /// The board that the editor was last left with.
+    /// The board that was in the editor when it last closed.
     pub(crate) edited_board: Option<Board>,
     pub(crate) engines: Engines,
     bests: Option<Bests>,
@@ -83,7 +83,7 @@ impl Context {
             now: Duration::ZERO,
             size: Vec2::zero(),
             notice: None,
-            summary: Summary::default(),
+            summary: SummaryBuilder::default(),
             clipboard: None,
             player: None,
             last_contest: None,
@@ -93,10 +93,10 @@ impl Context {
         };
         match Options::load(&context.library) {
             Ok(options) => context.options = options,
-            Err(mistake) => {
-                context.complain(format!("{mistake}. Using the default options."));
+            Err(error) => {
+                context.show_error(format!("{error}. Using the default options."));
                 let folder = context.library.root().display();
-                context.summary.notes.push(format!("{mistake} (in {folder})"));
+                context.summary.notes.push(format!("{error} (in {folder})"));
             }
         }
         context
@@ -115,49 +115,61 @@ impl Context {
         self.player.as_deref().unwrap_or(&self.options.player)
     }
 
-    fn announce(&mut self, tone: Tone, text: String, lasts: Lasts) {
+    fn set_notice(&mut self, tone: Tone, text: String, lifetime: NoticeLifetime) {
         let until = self.now + Duration::from_secs(if tone == Tone::Good { 5 } else { 10 });
-        self.notice = Some(Notice { tone, text, until, lasts, has_seen_a_key: false });
+        self.notice = Some(Notice { tone, text, until, lifetime, has_seen_a_key: false });
     }
 
-    pub(crate) fn tell(&mut self, text: impl Into<String>) {
-        self.announce(Tone::Good, text.into(), Lasts::UntilNextKey);
+    /// Shows a confirmation until the next key.
+    pub(crate) fn show_message(&mut self, text: impl Into<String>) {
+        self.set_notice(Tone::Good, text.into(), NoticeLifetime::UntilNextKey);
     }
 
-    pub(crate) fn complain(&mut self, text: impl Into<String>) {
-        self.announce(Tone::Bad, text.into(), Lasts::UntilNextKey);
+    /// Shows an error or a refusal until the next key.
+    pub(crate) fn show_error(&mut self, text: impl Into<String>) {
+        self.set_notice(Tone::Bad, text.into(), NoticeLifetime::UntilNextKey);
     }
 
+    /// Shows good news, which stays while the player goes on moving.
     pub(crate) fn congratulate(&mut self, text: impl Into<String>) {
-        self.announce(Tone::Good, text.into(), Lasts::ThroughKeys);
+        self.set_notice(Tone::Good, text.into(), NoticeLifetime::ThroughKeys);
     }
 
-    pub(crate) fn warn_of(&mut self, notices: &[String]) {
+    /// Shows these notices, if there are any, as one warning that keys do not end.
+    pub(crate) fn warn(&mut self, notices: &[String]) {
         if !notices.is_empty() {
             let text = format!("Note: {}.", notices.join("; "));
-            self.announce(Tone::Warning, text, Lasts::ThroughKeys);
+            self.set_notice(Tone::Warning, text, NoticeLifetime::ThroughKeys);
         }
     }
 
-    /// Like [`Context::warn_of`], but a warning that no key has followed stays too.
-    pub(crate) fn warn_also_of(&mut self, notice: &str) {
-        let earlier =
-            self.notice.take().filter(|it| it.tone == Tone::Warning && !it.has_seen_a_key);
-        let earlier = earlier.map_or(String::new(), |it| it.text + " ");
-        self.announce(Tone::Warning, format!("{earlier}Note: {notice}."), Lasts::ThroughKeys);
+    /// Like [`Context::warn`], but adds to the current warning if no key has been pressed since
+    /// it appeared.
+    pub(crate) fn add_warning(&mut self, notice: &str) {
+        let earlier = self
+            .notice
+            .take()
+            .filter(|notice| notice.tone == Tone::Warning && !notice.has_seen_a_key);
+        let earlier = earlier.map_or(String::new(), |notice| notice.text + " ");
+        self.set_notice(
+            Tone::Warning,
+            format!("{earlier}Note: {notice}."),
+            NoticeLifetime::ThroughKeys,
+        );
     }
 
-    /// Says that something could not be written, both now and on leaving.
+    /// Reports that something could not be written, both on screen and in the exit summary.
     pub(crate) fn fail(&mut self, failure: String) {
-        self.announce(Tone::Bad, failure.clone(), Lasts::ThroughKeys);
+        self.set_notice(Tone::Bad, failure.clone(), NoticeLifetime::ThroughKeys);
         if !self.summary.failures.contains(&failure) {
             self.summary.failures.push(failure);
         }
     }
 
-    /// Called before each key or paste is handled.
+    /// Ends a notice that lasts until the next key. It is called before each key or paste is
+    /// handled.
     pub(crate) fn age_notice(&mut self) {
-        self.notice.take_if(|notice| notice.lasts == Lasts::UntilNextKey);
+        self.notice.take_if(|notice| notice.lifetime == NoticeLifetime::UntilNextKey);
         if let Some(notice) = &mut self.notice {
             notice.has_seen_a_key = true;
         }
@@ -175,10 +187,11 @@ impl Context {
         Task::spawn(self.host.waker.as_ref(), work)
     }
 
-    /// The engine for a size, or how far its table has got. The first call starts on that.
-    pub(crate) fn engine(&mut self, size: Size) -> Result<Engine, Solving> {
+    /// The engine for a size, or the progress of its table. The first call starts loading the
+    /// table.
+    pub(crate) fn engine(&mut self, size: Size) -> Result<Engine, TableProgress> {
         let (engine, notices) = self.engines.poll(size, self.host.waker.as_ref())?;
-        self.warn_of(&notices);
+        self.warn(&notices);
         Ok(engine)
     }
 
@@ -191,7 +204,9 @@ impl Context {
                 .take()
                 .unwrap_or_else(|| self.spawn(move || read_bests(&library, None)));
             self.bests = task.take();
-            self.bests_task = self.bests.is_none().then_some(task);
+            if self.bests.is_none() {
+                self.bests_task = Some(task);
+            }
         }
         self.bests.as_ref()
     }
@@ -214,7 +229,8 @@ impl Context {
     }
 }
 
-/// A library that cannot be read has no bests. The screens that list it say why.
+/// Reads the personal bests. A library that cannot be read has none, and the screens that list its
+/// games show the error.
 fn read_bests(library: &Library, without: Option<&Entry>) -> Bests {
     let catalogue = Catalogue::read(&Games::of(library), &Labels::default());
     catalogue.map(|catalogue| catalogue.bests(without)).unwrap_or_default()

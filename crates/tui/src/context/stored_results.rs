@@ -7,7 +7,8 @@ use replay2048_library::{Results, paths};
 use super::Context;
 use crate::background::task::Task;
 
-/// The file is read again after each change, so it also shows what other processes have stored.
+/// The stored results. The file is read again after each change, so they include what other
+/// processes have stored.
 #[derive(Default)]
 pub(crate) struct StoredResults {
     results: Option<Results>,
@@ -15,7 +16,7 @@ pub(crate) struct StoredResults {
 }
 
 impl StoredResults {
-    /// `None` until the first reading is done.
+    /// The results, or `None` until they have first been read.
     pub(crate) fn get(&self) -> Option<&Results> {
         self.results.as_ref()
     }
@@ -25,7 +26,8 @@ impl StoredResults {
         self.reading = Some(context.spawn(move || Results::read(&library)));
     }
 
-    /// Takes what storing a try, an answer or a removal gave.
+    /// Follows up a write of a try, an answer or a removal: syncs the file or reports the error,
+    /// and reads it again.
     pub(crate) fn note_stored(&mut self, stored: io::Result<()>, context: &mut Context) {
         let library = context.library.clone();
         match stored {
@@ -38,11 +40,11 @@ impl StoredResults {
         self.read_again(context);
     }
 
-    /// True if new results have come.
+    /// Collects a finished read, and returns whether there was one.
     pub(crate) fn tick(&mut self, context: &mut Context) -> bool {
         let Some(read) = self.reading.as_ref().and_then(Task::take) else { return false };
         if let Some(notice) = read.notice().filter(|_| self.results.is_none()) {
-            context.warn_of(&[notice.into()]);
+            context.warn(&[notice.into()]);
         }
         self.results = Some(read);
         true

@@ -1,4 +1,5 @@
-//! Drawing text in the palette's colours. All text passes through here, and is made harmless.
+//! Drawing text in the palette's colours. All text passes through here, where control characters
+//! are replaced, so that users' text cannot send escape sequences.
 
 use cursive::style::{Color, ColorStyle, Effect, PaletteColor, Style};
 use cursive::{Printer, Vec2};
@@ -23,12 +24,13 @@ pub(crate) enum Tone {
     Tile(u8),
 }
 
+/// The colours and style in which a [`Tone`] is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Ink {
     pub(crate) front: Rgb,
     pub(crate) back: Rgb,
     pub(crate) is_bold: bool,
-    /// Stands in for a filled background where there is no colour.
+    /// Whether the background is filled. With no colour, that is shown in reverse video.
     pub(crate) is_filled: bool,
 }
 
@@ -104,7 +106,7 @@ impl<'a> Canvas<'a> {
         self.printer.with_style(style, |printer| printer.print((x, y), &printable(text)));
     }
 
-    /// Prints a line, cut with an ellipsis if need be, and gives the column after it.
+    /// Prints a line, cut with an ellipsis if it is too long, and returns the column after it.
     pub(crate) fn print(&self, x: usize, y: usize, tone: Tone, text: &str) -> usize {
         let text = shortened(&printable(text), self.width().saturating_sub(x));
         self.paint(x, y, self.ink(tone), &text);
@@ -119,7 +121,8 @@ impl<'a> Canvas<'a> {
         self.print(self.width().saturating_sub(text.width()) / 2, y, tone, text);
     }
 
-    /// A label on the left of a row, and its value on the right.
+    /// Prints a label on the left of a row and its value on the right. The label is left out if
+    /// both do not fit.
     pub(crate) fn print_figure(&self, y: usize, label: &str, tone: Tone, value: &str) {
         if label.width() + value.width() < self.width() {
             self.print(0, y, Tone::Muted, label);
@@ -132,7 +135,8 @@ impl<'a> Canvas<'a> {
         (0..self.height()).for_each(|y| self.paint(0, y, self.ink(Tone::Plain), &blank));
     }
 
-    /// Much faster than printing spaces, which matters on a large screen.
+    /// Clears the whole screen. This is much faster than printing spaces, which matters on a large
+    /// screen.
     pub(crate) fn erase_screen(&self) {
         let mut theme = self.printer.theme.clone();
         theme.palette[PaletteColor::Background] = colour(self.palette.background);

@@ -4,6 +4,7 @@ use std::env;
 
 use replay2048_media::palette::Rgb;
 
+/// The terminal's colours: none, 256, or 24-bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Depth {
     None,
@@ -23,7 +24,7 @@ impl Depth {
         }
     }
 
-    /// The colour that will really be seen.
+    /// The colour that the terminal will show when it is asked for `colour`.
     pub(crate) fn shown(self, colour: Rgb) -> Rgb {
         if self == Self::Indexed { nearest_indexed(colour).1 } else { colour }
     }
@@ -31,7 +32,8 @@ impl Depth {
 
 /// The nearest of the 240 colours that all 256-colour terminals agree on, and its index.
 ///
-/// `anstyle-lossy` weighs the channels otherwise, and turns the light theme's board olive.
+/// `anstyle-lossy` is not used because it weighs the channels differently, and turns the light
+/// theme's board olive.
 pub(crate) fn nearest_indexed(colour: Rgb) -> (u8, Rgb) {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     let steps = colour.map(|channel| {

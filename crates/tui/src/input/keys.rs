@@ -6,11 +6,13 @@ use cursive::event::{Event, Key};
 use replay2048_core::Direction;
 use replay2048_library::MoveKeys;
 
-/// A move key that comes sooner than this after another is part of a burst of moves. It does not
-/// act as N, V or C, which would leave Game over before it was seen.
+/// A move key that comes sooner than this after another is part of a burst of moves. If the player
+/// moves with N, V or C, such a key does not act as that command, which would leave the "Game over"
+/// screen before it was seen.
 pub(crate) const BURST_GAP: Duration = Duration::from_millis(400);
 
-/// The event as a command: caps lock and a Cyrillic layout make no difference.
+/// Normalises a key for use as a command, so that caps lock and a Cyrillic layout make no
+/// difference.
 pub(crate) fn command(event: &Event) -> Event {
     match event {
         Event::Char(symbol) => Event::Char(MoveKeys::normalise(*symbol)),
@@ -30,7 +32,7 @@ pub(crate) fn direction(keys: &MoveKeys, command: &Event) -> Option<Direction> {
     }
 }
 
-/// Arrows, WASD or hjkl, for moving about outside a game.
+/// The direction of an arrow, WASD or hjkl key, for moving around outside a game.
 pub(crate) fn navigation(command: &Event) -> Option<Direction> {
     direction(&MoveKeys::default(), command)
 }

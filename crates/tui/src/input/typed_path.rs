@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-/// What the text may stand for, the most literal first: itself, what it quotes or escapes, and the
-/// file that it is the URL of.
-pub(crate) fn readings(text: &str, home: Option<&Path>) -> Vec<PathBuf> {
+/// The paths that the text may mean, the most literal first: the text itself, the text without its
+/// quotes or escapes, and the path of a `file://` URL.
+pub(crate) fn candidates(text: &str, home: Option<&Path>) -> Vec<PathBuf> {
     let text = text.trim();
     // Windows quotes a path without escaping its backslashes.
     let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let escaped = shlex::split(text).and_then(|words| <[String; 1]>::try_from(words).ok());
     let url = text.strip_prefix("file://").map(|path| percent_decode_str(path).decode_utf8_lossy());
     let escaped = escaped.as_ref().map(|[word]| word.as_str());
-    let readings = [Some(text), quoted, escaped, url.as_deref()];
-    readings.into_iter().flatten().map(|path| with_home(path, home)).collect()
+    let candidates = [Some(text), quoted, escaped, url.as_deref()];
+    candidates.into_iter().flatten().map(|path| with_home(path, home)).collect()
 }
 
 /// The path with a leading `~` replaced by the home folder.

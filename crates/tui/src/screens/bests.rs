@@ -1,3 +1,5 @@
+//! The table of personal bests, with a row for each size and rule set.
+
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
@@ -20,7 +22,7 @@ pub(super) struct BestsScreen {
 }
 
 impl Screen for BestsScreen {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(WIDTH + 2, 8)
     }
 

@@ -1,4 +1,4 @@
-//! The list of drills, and the way to puzzles.
+//! The list of drills, which also leads to the puzzles.
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
@@ -11,9 +11,9 @@ use crate::screen::{Action, Route, Screen, Topic};
 use crate::widgets::bars::{self, Message};
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
 
-/// The rows that are always there: a label, what it leads to, and a few words on it.
-type Entrance = (&'static str, fn() -> Route, &'static str);
-const ENTRANCES: [Entrance; 2] = [
+/// A row above the drills: its label, the screen that it opens, and its description.
+type FixedRow = (&'static str, fn() -> Route, &'static str);
+const FIXED_ROWS: [FixedRow; 2] = [
     (
         "Learn from my mistakes",
         || Route::Puzzles,
@@ -31,11 +31,11 @@ const ENTRANCES: [Entrance; 2] = [
 #[derive(Default)]
 pub(super) struct DrillList {
     results: StoredResults,
-    /// Places among the results' drills, the last tried first.
+    /// Indices into the results' drills, the most recently tried first.
     order: Vec<usize>,
     /// How many puzzles are due, and how many are learned. Empty if none has been answered.
     puzzles: String,
-    /// Counts the entrances, and then the drills.
+    /// The selected row. The fixed rows come first, and then the drills.
     selected: usize,
     /// The drill whose removal waits for a yes or a no.
     removing: Option<Drill>,
@@ -43,12 +43,12 @@ pub(super) struct DrillList {
 
 impl DrillList {
     fn drill(&self, row: usize) -> Option<&DrillResults> {
-        let place = *self.order.get(row.checked_sub(ENTRANCES.len())?)?;
-        self.results.get()?.drills().get(place)
+        let index = *self.order.get(row.checked_sub(FIXED_ROWS.len())?)?;
+        self.results.get()?.drills().get(index)
     }
 
     fn last_row(&self) -> usize {
-        ENTRANCES.len() + self.order.len() - 1
+        FIXED_ROWS.len() + self.order.len() - 1
     }
 
     fn remove(&mut self, drill: &Drill, context: &mut Context) {
@@ -57,21 +57,21 @@ impl DrillList {
     }
 
     fn draw_list(&self, list: &Canvas) {
-        let puzzles = format!("{:<22} {:>18}", ENTRANCES[0].0, self.puzzles);
+        let puzzles = format!("{:<22} {:>18}", FIXED_ROWS[0].0, self.puzzles);
         results::draw_row(list, 0, self.selected == 0, &puzzles);
-        results::draw_row(list, 1, self.selected == 1, ENTRANCES[1].0);
+        results::draw_row(list, 1, self.selected == 1, FIXED_ROWS[1].0);
         if self.order.is_empty() {
             list.print(2, 3, Tone::Muted, "The drills that you try are listed here.");
             return;
         }
         let drills = self.results.get().map_or(&[][..], |results| results.drills());
-        let selected = self.selected.checked_sub(ENTRANCES.len());
+        let selected = self.selected.checked_sub(FIXED_ROWS.len());
         results::draw_drills(&list.part((0, 3), list.size()), drills, &self.order, selected);
     }
 
     fn draw_preview(&self, area: &Canvas, context: &Context) {
         let Some(results) = self.drill(self.selected) else {
-            let about = ENTRANCES.get(self.selected).map_or("", |entrance| entrance.2);
+            let about = FIXED_ROWS.get(self.selected).map_or("", |row| row.2);
             for (y, line) in wrapped(about, area.width() - 2).iter().enumerate() {
                 area.print(2, y, Tone::Muted, line);
             }
@@ -82,7 +82,7 @@ impl DrillList {
 }
 
 impl Screen for DrillList {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(LIST_WIDTH + PREVIEW_WIDTH + 3, 12)
     }
 
@@ -96,9 +96,10 @@ impl Screen for DrillList {
         let Some(results) = self.results.get().filter(|_| has_changed) else { return };
         let drills = results.drills();
         self.order = latest_first(drills, DrillResults::last_tried);
-        let row = self.order.iter().position(|&place| Some(drills[place].drill) == chosen);
-        self.selected = row.map_or(self.selected.min(self.last_row()), |row| row + ENTRANCES.len());
-        let learned = results.puzzles().iter().filter(|it| it.due().is_none()).count();
+        let row = self.order.iter().position(|&index| Some(drills[index].drill) == chosen);
+        self.selected =
+            row.map_or(self.selected.min(self.last_row()), |row| row + FIXED_ROWS.len());
+        let learned = results.puzzles().iter().filter(|puzzle| puzzle.due().is_none()).count();
         let due = results.due_puzzles((context.host.date)()).len();
         if !results.puzzles().is_empty() {
             self.puzzles = format!("{due} due, {learned} learned");
@@ -108,7 +109,7 @@ impl Screen for DrillList {
     fn draw(&self, canvas: &Canvas, context: &Context) {
         bars::header(canvas, "Drills", Tone::Muted, "");
         let page = canvas
-            .centre((self.least_size().x, canvas.height()))
+            .centre((self.min_size().x, canvas.height()))
             .part((1, 2), canvas.size() - (0, 4));
         self.draw_list(&page.part((0, 0), (LIST_WIDTH, page.height())));
         self.draw_preview(&page.part((LIST_WIDTH + 1, 0), (PREVIEW_WIDTH, page.height())), context);
@@ -135,7 +136,7 @@ impl Screen for DrillList {
             }
             return Action::Stay;
         }
-        match (event, self.drill(self.selected).map(|it| it.drill)) {
+        match (event, self.drill(self.selected).map(|results| results.drill)) {
             (Event::Char('x') | Event::Key(Key::Del), drill) => {
                 self.removing = drill;
                 Action::Stay
@@ -144,7 +145,7 @@ impl Screen for DrillList {
                 Action::Open(Route::Drill(*drill.board(), Some(drill.goal())))
             }
             (Event::Key(Key::Enter) | Event::Char(' '), _) => {
-                Action::Open(ENTRANCES[self.selected].1())
+                Action::Open(FIXED_ROWS[self.selected].1())
             }
             (Event::Char('o'), Some(drill)) => Action::Open(Route::Editor(Some(*drill.board()))),
             (Event::Char('?'), _) => Action::Open(Route::Help(Topic::Drills)),

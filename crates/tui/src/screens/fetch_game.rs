@@ -1,4 +1,4 @@
-//! Waiting for the game that a link names.
+//! The screen that is shown while a linked game is fetched from its site.
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
@@ -15,13 +15,13 @@ use crate::widgets::bars::{self, Message};
 pub(super) struct FetchGame {
     link: GameLink,
     fetching: Task<Result<Watch, SiteError>>,
-    trouble: Option<SiteError>,
+    error: Option<SiteError>,
 }
 
 impl FetchGame {
     pub(super) fn new(link: GameLink, context: &Context) -> Self {
         let wanted = link.clone();
-        Self { link, fetching: context.spawn(move || fetch(&wanted)), trouble: None }
+        Self { link, fetching: context.spawn(move || fetch(&wanted)), error: None }
     }
 }
 
@@ -34,13 +34,13 @@ fn fetch(link: &GameLink) -> Result<Watch, SiteError> {
 }
 
 impl Screen for FetchGame {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(48, 10)
     }
 
     fn draw(&self, canvas: &Canvas, _: &Context) {
         bars::header(canvas, "Open a link", Tone::Muted, "");
-        let (words, keys): (_, &[_]) = match self.trouble {
+        let (words, keys): (_, &[_]) = match self.error {
             None => ("Fetching the game from", &[("esc", "cancel")]),
             Some(_) => ("No game came from", &[("enter", "try again"), ("esc", "back")]),
         };
@@ -52,13 +52,13 @@ impl Screen for FetchGame {
 
     fn messages(&self) -> Vec<Message<'_>> {
         let line = |error| Message::Line(Tone::Bad, format!("Cannot open that: {error}."));
-        self.trouble.iter().map(line).collect()
+        self.error.iter().map(line).collect()
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
         match event {
             Event::Key(Key::Esc) => return Action::Back,
-            Event::Key(Key::Enter) if self.trouble.is_some() => {
+            Event::Key(Key::Enter) if self.error.is_some() => {
                 *self = Self::new(self.link.clone(), context);
             }
             _ => {}
@@ -66,10 +66,10 @@ impl Screen for FetchGame {
         Action::Stay
     }
 
-    fn lead_on(&mut self) -> Action {
+    fn poll_action(&mut self) -> Action {
         match self.fetching.take() {
             Some(Ok(watch)) => return Action::Replace(Route::Watch(watch.into())),
-            Some(Err(error)) => self.trouble = Some(error),
+            Some(Err(error)) => self.error = Some(error),
             None => {}
         }
         Action::Stay

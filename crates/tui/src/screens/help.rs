@@ -1,3 +1,5 @@
+//! The help screen, and the text of its pages.
+
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
@@ -8,10 +10,10 @@ use crate::input::keys;
 use crate::screen::{Action, Screen, Topic};
 use crate::widgets::bars;
 
-/// Rows of keys and what they do. A row with no key is prose.
-type Page = &'static [(&'static str, &'static str)];
+/// A page's rows, each with keys and what they do. A row with no key is prose.
+type HelpPage = &'static [(&'static str, &'static str)];
 
-const PLAYING: Page = &[
+const PLAYING: HelpPage = &[
     ("", "Slide the tiles. Two equal ones that meet become their sum."),
     ("", "Make 2048 to win, then go on for as long as you can."),
     ("", ""),
@@ -29,7 +31,7 @@ const PLAYING: Page = &[
     ("", "best run, and ★ marks your fastest from one tile to the next."),
 ];
 
-const CONTEST: Page = &[
+const CONTEST: HelpPage = &[
     ("", "A referee deals each tile only after your move is on record,"),
     ("", "and signs the game with a seal. It goes into your library."),
     ("", ""),
@@ -45,7 +47,7 @@ const CONTEST: Page = &[
     ("", "or that the organiser leaked no secret."),
 ];
 
-const WATCHING: Page = &[
+const WATCHING: HelpPage = &[
     ("←→ ↑↓ pgup pgdn", "step by 1, by 10, by 100"),
     ("home end  0-9", "jump to either end, or to a tenth"),
     ("g", "go to a move"),
@@ -69,7 +71,7 @@ const WATCHING: Page = &[
     ("", "Names and times are only the file's own word."),
 ];
 
-const COMPARING: Page = &[
+const COMPARING: HelpPage = &[
     (", .", "previous and next place they part or meet"),
     ("t", "keep them in step by time, or by move"),
     ("←→ ↑↓ pgup pgdn", "step by 1, by 10, by 100"),
@@ -82,7 +84,7 @@ const COMPARING: Page = &[
     ("", "even if one game is mirrored, turned or some moves behind."),
 ];
 
-const EDITOR: Page = &[
+const EDITOR: HelpPage = &[
     ("arrows", "choose a cell; so do hjkl, and space goes to the next"),
     ("0-9", "type its tile: 1 gives 16, and 10 gives 1024"),
     ("+ -", "double or halve it; backspace empties it"),
@@ -101,7 +103,7 @@ const EDITOR: Page = &[
     ("", "saved like any other, but is never ranked and sets no best."),
 ];
 
-const DRILLS: Page = &[
+const DRILLS: HelpPage = &[
     ("", "Play from one board to a goal, with fresh spawns on each try."),
     ("", ""),
     ("arrows", "move; once the try has ended, look back through it"),
@@ -118,7 +120,7 @@ const DRILLS: Page = &[
     ("", "or of a solved formation whose target is the goal."),
 ];
 
-const PROGRESS: Page = &[
+const PROGRESS: HelpPage = &[
     ("← →  tab", "another size or rule set; your drills; your puzzles"),
     ("r", "review all the games, for their accuracy; or stop"),
     ("↑ ↓", "choose a drill or a puzzle; so do pgup pgdn home end"),
@@ -135,7 +137,7 @@ const PROGRESS: Page = &[
     ("", "bar is the mean of its games, and · means no figure."),
 ];
 
-const MISTAKES: Page = &[
+const MISTAKES: HelpPage = &[
     ("", "Each puzzle is a marked move from one of your finished games."),
     ("", "Any move that is nearly the best is right."),
     ("", ""),
@@ -148,7 +150,7 @@ const MISTAKES: Page = &[
     ("", "1, 3 and 7 days after each right answer."),
 ];
 
-const LIBRARY: Page = &[
+const LIBRARY: HelpPage = &[
     ("↑ ↓", "choose a game; also pgup, pgdn, home and end"),
     ("enter", "view it"),
     ("c  r", "continue it or take it over; race it as a ghost"),
@@ -169,8 +171,8 @@ const LIBRARY: Page = &[
     ("", "games with a verified score, played without help."),
 ];
 
-/// In the order of [`Topic`].
-const PAGES: &[(&str, Page)] = &[
+/// Each page with its title, in the order of [`Topic`].
+const PAGES: &[(&str, HelpPage)] = &[
     ("Help · playing", PLAYING),
     ("Help · contests", CONTEST),
     ("Help · watching a replay", WATCHING),
@@ -191,13 +193,13 @@ impl Help {
         Self(topic as usize)
     }
 
-    fn page(&self) -> (&'static str, Page) {
+    fn page(&self) -> (&'static str, HelpPage) {
         PAGES[self.0]
     }
 }
 
 impl Screen for Help {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(Self::WIDTH, self.page().1.len() + 3)
     }
 
@@ -206,9 +208,9 @@ impl Screen for Help {
         bars::header(canvas, title, Tone::Muted, &format!("{} of {}", self.0 + 1, PAGES.len()));
         let area = canvas.centre((Self::WIDTH, page.len()));
         let indent = page.iter().map(|(keys, _)| keys.chars().count() + 2).max().unwrap_or(0);
-        for (y, (keys, does)) in page.iter().enumerate() {
+        for (y, (keys, meaning)) in page.iter().enumerate() {
             area.print(0, y, Tone::Accent, keys);
-            area.print(if keys.is_empty() { 0 } else { indent }, y, Tone::Plain, does);
+            area.print(if keys.is_empty() { 0 } else { indent }, y, Tone::Plain, meaning);
         }
         bars::legend(canvas, &[("←→", "other pages"), ("esc", "back")]);
     }

@@ -20,7 +20,7 @@ pub(super) struct JoinContest {
     contest: Option<Contest>,
     is_asking_name: bool,
     joining: Option<Task<Result<Joined, Error>>>,
-    trouble: Option<String>,
+    error: Option<String>,
 }
 
 impl JoinContest {
@@ -32,31 +32,31 @@ impl JoinContest {
 
     pub(super) fn asking_name(contest: Contest, cause: &Error) -> Self {
         let mut screen = Self { contest: Some(contest), ..Self::default() };
-        screen.turned_away(cause);
+        screen.on_refusal(cause);
         screen
     }
 
     fn join(&mut self, contest: Contest, context: &Context) {
         let (name, library) = (context.player().to_owned(), context.library.clone());
-        (self.contest, self.trouble) = (Some(contest.clone()), None);
+        (self.contest, self.error) = (Some(contest.clone()), None);
         self.joining = Some(context.spawn(move || joining::join(&contest, &name, &library)));
     }
 
-    fn turned_away(&mut self, error: &Error) {
+    fn on_refusal(&mut self, error: &Error) {
         if joining::wants_another_name(error) && !self.is_asking_name {
             (self.is_asking_name, self.field) = (true, TextField::default());
         }
-        self.trouble = (*error != Error::NeedsName).then(|| format!("Cannot join: {error}."));
+        self.error = (*error != Error::NeedsName).then(|| format!("Cannot join: {error}."));
     }
 
-    /// The contest that Enter leads to while nothing is typed.
-    fn last<'a>(&'a self, context: &'a Context) -> Option<&'a Contest> {
+    /// The contest that Enter joins if nothing is typed.
+    fn default_contest<'a>(&'a self, context: &'a Context) -> Option<&'a Contest> {
         self.contest.as_ref().or(context.last_contest.as_ref())
     }
 
     fn submit(&mut self, context: &Context) {
         let text = self.field.text();
-        match (self.last(context).cloned(), text.trim()) {
+        match (self.default_contest(context).cloned(), text.trim()) {
             (_, "") if self.is_asking_name => {}
             (Some(contest), name) if self.is_asking_name => {
                 self.join(contest.player(name), context)
@@ -64,21 +64,21 @@ impl JoinContest {
             (Some(contest), "") => self.join(contest, context),
             (_, link) => match link.parse() {
                 Ok(link) => self.join(Contest::new(link), context),
-                Err(error) => self.trouble = Some(format!("Cannot join: {error}.")),
+                Err(error) => self.error = Some(format!("Cannot join: {error}.")),
             },
         }
     }
 }
 
 impl Screen for JoinContest {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(48, 10)
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
         bars::header(canvas, "Play in a contest", Tone::Muted, "");
         let area = canvas.centre((canvas.width().min(72) - 4, 4));
-        let prompt = match self.last(context).map(|contest| contest.link.contest()) {
+        let prompt = match self.default_contest(context).map(|contest| contest.link.contest()) {
             _ if self.joining.is_some() => {
                 area.print(0, 0, Tone::Muted, "Calling the referee…");
                 return bars::legend(canvas, &[("esc", "cancel")]);
@@ -95,7 +95,7 @@ impl Screen for JoinContest {
     }
 
     fn messages(&self) -> Vec<Message<'_>> {
-        self.trouble.iter().map(|trouble| Message::Line(Tone::Bad, trouble.clone())).collect()
+        self.error.iter().map(|error| Message::Line(Tone::Bad, error.clone())).collect()
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
@@ -121,14 +121,15 @@ impl Screen for JoinContest {
         true
     }
 
-    fn lead_on(&mut self) -> Action {
+    fn poll_action(&mut self) -> Action {
         let Some(outcome) = self.joining.as_ref().and_then(Task::take) else { return Action::Stay };
         self.joining = None;
-        outcome.map(|joined| Action::Replace(Route::Contest(joined.into()))).unwrap_or_else(
-            |error| {
-                self.turned_away(&error);
+        match outcome {
+            Ok(joined) => Action::Replace(Route::Contest(joined.into())),
+            Err(error) => {
+                self.on_refusal(&error);
                 Action::Stay
-            },
-        )
+            }
+        }
     }
 }

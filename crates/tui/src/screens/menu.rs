@@ -1,3 +1,5 @@
+//! The main menu, which also opens whatever is pasted into it.
+
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Direction, Variant};
@@ -18,8 +20,8 @@ const WIDTH: usize = 46;
 const LOGO_ROWS: usize = 4;
 
 #[derive(Clone)]
-enum Item {
-    Continue { entry: Entry, about: String },
+enum MenuItem {
+    Continue { entry: Entry, description: String },
     NewGame,
     Daily,
     Library,
@@ -35,19 +37,19 @@ enum Item {
 
 #[derive(Default)]
 pub(super) struct Menu {
-    items: Vec<Item>,
+    items: Vec<MenuItem>,
     selected: usize,
-    /// Looks for the game to continue, which means listing the library.
-    search: Option<Task<Found>>,
+    /// The search for a game to continue. It lists the library, so it runs in the background.
+    search: Option<Task<SearchResult>>,
 }
 
-/// The game to continue, and what went wrong in looking for it.
-struct Found {
-    item: Option<Item>,
-    trouble: Option<String>,
+/// The game to continue, and any error in looking for it.
+struct SearchResult {
+    item: Option<MenuItem>,
+    error: Option<String>,
 }
 
-impl Item {
+impl MenuItem {
     const ALWAYS: [Self; 11] = [
         Self::NewGame,
         Self::Daily,
@@ -62,9 +64,9 @@ impl Item {
         Self::Quit,
     ];
 
-    fn words(&self, context: &Context) -> (&'static str, String) {
+    fn label_and_description(&self, context: &Context) -> (&'static str, String) {
         match self {
-            Self::Continue { about, .. } => ("Continue", about.clone()),
+            Self::Continue { description, .. } => ("Continue", description.clone()),
             Self::NewGame => ("New game", "size, seed, practice, target".into()),
             Self::Daily => {
                 ("Daily", format!("everyone plays seed {}", (context.host.date)().daily_seed()))
@@ -81,7 +83,7 @@ impl Item {
         }
     }
 
-    /// Playing comes first, then studying, then the rest.
+    /// Whether a gap comes before this item. The groups are playing, studying, and the rest.
     fn starts_a_group(&self) -> bool {
         matches!(self, Self::Editor | Self::Options)
     }
@@ -107,14 +109,17 @@ impl Item {
     }
 }
 
-fn unfinished_game(library: &Library) -> Found {
-    let mut trouble = None;
-    let found = Games::of(library).latest_unfinished(|sentence| trouble = Some(sentence));
+fn unfinished_game(library: &Library) -> SearchResult {
+    let mut error = None;
+    let found = Games::of(library).latest_unfinished(|sentence| error = Some(sentence));
     let item = found.map(|(entry, game)| {
         let (score, moves) = (grouped(game.score()), counted(game.moves(), "move"));
-        Item::Continue { entry, about: format!("{} · {score} · {moves}", game.variant().size()) }
+        MenuItem::Continue {
+            entry,
+            description: format!("{} · {score} · {moves}", game.variant().size()),
+        }
     });
-    Found { item, trouble }
+    SearchResult { item, error }
 }
 
 fn draw_logo(area: &Canvas) {
@@ -132,11 +137,13 @@ fn draw_logo(area: &Canvas) {
 
 impl Menu {
     fn take_search(&mut self, context: &mut Context) {
-        let Some(Found { item, trouble }) = self.search.as_ref().and_then(Task::take) else {
+        let Some(SearchResult { item, error }) = self.search.as_ref().and_then(Task::take) else {
             return;
         };
-        self.items = item.into_iter().chain(Item::ALWAYS).collect();
-        trouble.into_iter().for_each(|trouble| context.complain(trouble));
+        self.items = item.into_iter().chain(MenuItem::ALWAYS).collect();
+        if let Some(error) = error {
+            context.show_error(error);
+        }
     }
 
     fn finish_search(&mut self, context: &mut Context) {
@@ -146,16 +153,16 @@ impl Menu {
 }
 
 impl Screen for Menu {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(WIDTH, 15)
     }
 
-    /// On coming back, it is drawn as it was until the search is done.
+    /// When the player comes back, the menu keeps its old items until the search is done.
     fn show(&mut self, context: &mut Context) {
         let library = context.library.clone();
         (self.search, self.selected) = (Some(context.spawn(move || unfinished_game(&library))), 0);
         if self.items.is_empty() {
-            self.items = Item::ALWAYS.into();
+            self.items = MenuItem::ALWAYS.into();
             self.finish_search(context);
         }
     }
@@ -176,12 +183,12 @@ impl Screen for Menu {
             draw_logo(&area);
         }
         for (index, item) in self.items.iter().enumerate() {
-            let (label, about) = item.words(context);
+            let (label, description) = item.label_and_description(context);
             y += if item.starts_a_group() { gap } else { 0 };
             let (tone, pointer) =
                 if index == self.selected { (Tone::Selected, '▶') } else { (Tone::Plain, ' ') };
             area.print(0, y, tone, &format!(" {pointer} {label:<13}"));
-            area.print(17, y, Tone::Muted, &about);
+            area.print(17, y, Tone::Muted, &description);
             y += 1;
         }
         bars::legend(canvas, &[("↑↓", "choose"), ("enter/space", "select"), ("q", "quit")]);
@@ -192,14 +199,15 @@ impl Screen for Menu {
             (Ok(route), _) => Action::Open(route),
             (_, Ok(link)) => Action::Open(Route::JoinContest(Some(Contest::new(link).into()))),
             (Err(error), Err(_)) => {
-                context.complain(format!("Cannot open that: {error}."));
+                context.show_error(format!("Cannot open that: {error}."));
                 Action::Stay
             }
         }
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
-        // A key that was typed ahead must fall on the item that it was meant for.
+        // The search may add an item, so it must finish before a key that was typed ahead chooses
+        // one.
         self.finish_search(context);
         let count = self.items.len();
         match (event, keys::navigation(event)) {
@@ -208,7 +216,7 @@ impl Screen for Menu {
             (Event::Key(Key::Enter) | Event::Char(' '), _) => {
                 return self.items[self.selected].choose(context);
             }
-            (Event::Char('?'), _) => return Item::Help.choose(context),
+            (Event::Char('?'), _) => return MenuItem::Help.choose(context),
             _ => {}
         }
         Action::Stay

@@ -1,6 +1,6 @@
 //! The screens. Each is plain state and a `draw`, so tests run it with no terminal and no clock.
 //!
-//! None imports another: each names a [`Route`], and [`build`] makes the screen for it.
+//! No screen imports another: each names a [`Route`], and [`build`] makes the screen for it.
 
 mod bests;
 mod compare;
@@ -31,7 +31,8 @@ use crate::context::Context;
 use crate::screen::{Route, Screen};
 use crate::start::Play;
 
-/// `None` if the screen cannot be opened, in which case a notice says why.
+/// Makes the screen for a route. It returns `None` if the screen cannot be opened, and a notice
+/// then says why.
 pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Screen>> {
     Some(match route {
         Route::Menu => Box::new(menu::Menu::default()),

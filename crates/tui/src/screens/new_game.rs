@@ -1,3 +1,5 @@
+//! The form that starts a new game: its size, rules, seed, practice and target.
+
 use replay2048_core::{Rules, Size, Variant};
 
 use super::settings::Settings;

@@ -18,11 +18,15 @@ impl OpenCode {
         pasted::open(&self.0.text(), context.host.home.as_deref())
     }
 
-    fn show(&mut self, opened: Result<Route, NotOpened>, context: &mut Context) -> Action {
+    fn open_or_report(
+        &mut self,
+        opened: Result<Route, NotOpened>,
+        context: &mut Context,
+    ) -> Action {
         match opened {
             Ok(route) => Action::Replace(route),
             Err(error) => {
-                context.complain(format!("Cannot open that: {error}."));
+                context.show_error(format!("Cannot open that: {error}."));
                 if !error.is_worth_editing() {
                     self.0 = TextField::default();
                 }
@@ -33,7 +37,7 @@ impl OpenCode {
 }
 
 impl Screen for OpenCode {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(48, 8)
     }
 
@@ -48,19 +52,22 @@ impl Screen for OpenCode {
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
         match event {
             Event::Key(Key::Esc) => return Action::Back,
-            Event::Key(Key::Enter) => return self.show(self.open_field(context), context),
+            Event::Key(Key::Enter) => {
+                return self.open_or_report(self.open_field(context), context);
+            }
             _ => self.0.on_event(event),
         }
         Action::Stay
     }
 
-    /// The paste is tried alone, with its line breaks, and then as the rest of what is there.
+    /// The pasted text is first tried by itself, with its line breaks, and then joined to what the
+    /// field already holds.
     fn paste(&mut self, text: &str, context: &mut Context) -> Action {
         let is_alone = self.0.text().is_empty();
         self.0.paste(text);
         let opened = pasted::open(text, context.host.home.as_deref())
             .or_else(|error| if is_alone { Err(error) } else { self.open_field(context) });
-        self.show(opened, context)
+        self.open_or_report(opened, context)
     }
 
     fn is_typing(&self) -> bool {

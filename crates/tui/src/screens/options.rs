@@ -1,3 +1,5 @@
+//! The form for the player's options: name, theme, animation and keys.
+
 use replay2048_core::Direction;
 use replay2048_library::{MoveKeys, Options, Theme};
 use replay2048_record::limits;
@@ -8,8 +10,8 @@ use crate::screen::Action;
 use crate::widgets::form::{Field, Form};
 
 pub(super) fn screen(options: &Options) -> Settings<7> {
-    let keys = |label, way: Direction| {
-        let letters = options.keys.letters(way);
+    let keys = |label, direction: Direction| {
+        let letters = options.keys.letters(direction);
         Field::text(label, "Any letters. The arrow keys always work.", letters, "arrow only")
     };
     let (player, themes) = (&options.player, Theme::ALL.map(Theme::name));
@@ -48,11 +50,11 @@ fn read([player, theme, animation, up, left, down, right]: &[Field; 7]) -> Resul
 }
 
 fn save(fields: &[Field; 7], context: &mut Context) -> Result<Action, String> {
-    context.options = read(fields).map_err(|mistake| format!("Not saved: {mistake}."))?;
+    context.options = read(fields).map_err(|error| format!("Not saved: {error}."))?;
     match context.options.save(&context.library) {
-        Ok(()) => context.tell("Options saved."),
+        Ok(()) => context.show_message("Options saved."),
         Err(cause) => {
-            context.complain(format!("The options hold for now, but are not saved. {cause}"))
+            context.show_error(format!("The options hold for now, but are not saved. {cause}"))
         }
     }
     Ok(Action::Back)

@@ -35,9 +35,9 @@ impl NotOpened {
     }
 }
 
-/// Gives the way to the viewer, or to the editor for a board. It never waits for the network.
+/// Returns the route to the viewer, or to the editor for a board. It never waits for the network.
 pub(crate) fn open(text: &str, home: Option<&Path>) -> Result<Route, NotOpened> {
-    match typed_path::readings(text, home).into_iter().find(|path| path.exists()) {
+    match typed_path::candidates(text, home).into_iter().find(|path| path.exists()) {
         // Opening a pipe could wait for ever.
         Some(path) if !path.is_file() => Err(NotOpened::NotAFile(path)),
         Some(path) => match replay2048_record::open(&path) {
@@ -70,11 +70,11 @@ fn open_text(text: &str) -> Result<Route, NotOpened> {
     }))
 }
 
-/// `None` if what was read is nothing like a board.
+/// The route to the editor, or the board's error. It is `None` if the text is nothing like a board.
 fn to_editor(read: Result<Position, PositionError>) -> Option<Result<Route, NotOpened>> {
     match read {
         Ok(position) => Some(Ok(Route::Editor(Some(position.board)))),
-        Err(mistake @ PositionError::Malformed(_)) => Some(Err(NotOpened::Board(mistake))),
+        Err(error @ PositionError::Malformed(_)) => Some(Err(NotOpened::Board(error))),
         Err(_) => None,
     }
 }

@@ -11,19 +11,19 @@ use crate::widgets::form::{Field, Form};
 
 pub(super) struct Settings<const FIELDS: usize> {
     pub(super) title: &'static str,
-    /// The legend's word for Enter.
+    /// What Enter does, for the legend.
     pub(super) enter_does: &'static str,
     pub(super) space_submits: bool,
     pub(super) form: Form<FIELDS>,
-    /// An error is a sentence for the user, and keeps the form open.
+    /// Acts on the form. An error is a sentence for the user, and keeps the form open.
     pub(super) submit: fn(&[Field; FIELDS], &mut Context) -> Result<Action, String>,
     /// The theme to preview, if the form chooses one.
     pub(super) theme: fn(&[Field; FIELDS]) -> Option<Theme>,
 }
 
 impl<const FIELDS: usize> Screen for Settings<FIELDS> {
-    fn least_size(&self) -> Vec2 {
-        Form::<FIELDS>::LEAST_SIZE
+    fn min_size(&self) -> Vec2 {
+        Form::<FIELDS>::MIN_SIZE
     }
 
     fn draw(&self, canvas: &Canvas, _: &Context) {
@@ -43,8 +43,8 @@ impl<const FIELDS: usize> Screen for Settings<FIELDS> {
             self.form.on_event(event);
             return Action::Stay;
         }
-        (self.submit)(&self.form.fields, context).unwrap_or_else(|mistake| {
-            context.complain(mistake);
+        (self.submit)(&self.form.fields, context).unwrap_or_else(|error| {
+            context.show_error(error);
             Action::Stay
         })
     }

@@ -1,4 +1,4 @@
-//! Showing a share code, and getting it out of the terminal.
+//! Showing a share code, and copying, saving or printing it.
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
@@ -15,21 +15,21 @@ use crate::widgets::text_field::TextField;
 
 pub(super) struct ShowCode {
     id: Id,
-    coding: Task<String>,
+    encoding: Task<String>,
     code: Option<String>,
-    /// The name of a file to save it in, while that is being typed.
+    /// The name of a file to save the code in, while that is being typed.
     file_name: Option<TextField>,
 }
 
 impl ShowCode {
     pub(super) fn new(replay: Replay, context: &Context) -> Self {
         let id = replay.id();
-        let coding = context.spawn(move || replay.to_share_code());
-        Self { id, coding, code: None, file_name: None }
+        let encoding = context.spawn(move || replay.to_share_code());
+        Self { id, encoding, code: None, file_name: None }
     }
 }
 
-/// False if the file could not be written.
+/// Writes the code to a new file, and returns whether that worked.
 fn save(code: &str, name: &str, context: &mut Context) -> bool {
     let path = typed_path::with_home(name.trim(), context.host.home.as_deref());
     let written = write_file(&path, format!("{code}\n").as_bytes(), Overwrite::Refuse);
@@ -37,21 +37,21 @@ fn save(code: &str, name: &str, context: &mut Context) -> bool {
     match &written {
         Ok(()) => {
             let note = format!("The share code is in {}", path.display());
-            context.tell(&note);
+            context.show_message(&note);
             context.summary.notes.push(note);
         }
-        Err(error) => context.complain(format!("Cannot write {}: {error}.", path.display())),
+        Err(error) => context.show_error(format!("Cannot write {}: {error}.", path.display())),
     }
     written.is_ok()
 }
 
 impl Screen for ShowCode {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(40, 8)
     }
 
     fn tick(&mut self, context: &mut Context) {
-        if let Some(code) = self.coding.take() {
+        if let Some(code) = self.encoding.take() {
             (context.clipboard, self.code) = (Some(code.clone()), Some(code));
         }
     }
@@ -61,7 +61,8 @@ impl Screen for ShowCode {
             bars::header(canvas, "Share code", Tone::Muted, "coding…");
             return bars::legend(canvas, &[("esc", "back")]);
         };
-        // Edge to edge, so that selecting it by hand picks up nothing else.
+        // The code runs from edge to edge, so that selecting it with the mouse picks up nothing
+        // else.
         let area = canvas.part((0, 2), canvas.size() - (0, 6));
         for (y, start) in (0..code.len()).step_by(area.width()).take(area.height()).enumerate() {
             area.print(0, y, Tone::Plain, &code[start..code.len().min(start + area.width())]);
@@ -75,13 +76,14 @@ impl Screen for ShowCode {
         if self.file_name.is_some() {
             return bars::legend(canvas, &[("enter", "save"), ("esc", "cancel")]);
         }
-        // A terminal never says whether it copied.
-        let doubt = if context.host.is_in_tmux {
+        // A terminal never reports whether it copied the text, so the message cannot promise that
+        // it did.
+        let advice = if context.host.is_in_tmux {
             "tmux copies it only with set-clipboard on. If nothing pastes, press s or p."
         } else {
             "Your terminal was asked to copy it. If nothing pastes, press s or p."
         };
-        bars::message(canvas, Tone::Plain, doubt);
+        bars::message(canvas, Tone::Plain, advice);
         let keys =
             [("s", "save to a file"), ("p", "print on leaving"), ("c", "copy"), ("esc", "back")];
         bars::legend(canvas, &keys);
@@ -107,7 +109,7 @@ impl Screen for ShowCode {
                 if !context.summary.notes.contains(code) {
                     context.summary.notes.push(code.clone());
                 }
-                context.tell("The whole code will be printed when you quit, with q.");
+                context.show_message("The whole code will be printed when you quit, with q.");
             }
             _ => {}
         }

@@ -27,7 +27,7 @@ pub enum Start {
     Compare(Box<Compare>),
     /// The list of drills.
     Drills,
-    /// A drill from a board. With no goal, it gets one that suits the board.
+    /// A drill from a board. With no goal, one is chosen to suit the board.
     Drill(Box<Board>, Option<Goal>),
     /// Puzzles from the player's own mistakes.
     Mistakes,
@@ -45,12 +45,12 @@ pub struct Play {
 }
 
 impl Play {
-    /// With no seed, each game takes a fresh one.
+    /// A game of this size and rule set. With no seed, each game takes a fresh one.
     pub fn new(variant: Variant, seed: Option<u64>) -> Self {
         Self::opening(Opening::whole_game(variant, seed))
     }
 
-    /// The game of a day, on that day's seed. If the player has begun it, it is continued.
+    /// The daily game, on that day's seed. If the player has already begun it, it is continued.
     pub fn daily(variant: Variant, seed: u64) -> Self {
         Self::opening(Opening::daily(variant, seed))
     }
@@ -65,8 +65,8 @@ impl Play {
         Ok(Self::opening(Opening::like(&Log::set_up(board, rules, 0)?, seed)))
     }
 
-    /// A race against any replay, from its start and to its target. The player gets the same tiles,
-    /// or a fresh seed if the ghost's spawns are listed.
+    /// A race against a replay, from its start and to its target. The player gets the ghost's seed,
+    /// or a fresh seed if the ghost has none.
     pub fn race(ghost: Replay) -> Self {
         let opening = Opening::again(&ghost, ghost.log().spawn_seed());
         Self { ghost: Some(ghost), ..Self::opening(opening) }
@@ -89,18 +89,18 @@ impl Play {
 
     /// Also writes the game to a file, in the format that its extension names or else in binary.
     ///
-    /// The file follows restarts until a game is played to its end, and follows its game when that
-    /// is continued.
+    /// After a restart the file holds the new game, until one game is played to its end. If its
+    /// game is continued later, the file is updated too.
     pub fn output(self, path: impl Into<PathBuf>, overwrite: Overwrite) -> Self {
         Self { output: Some((path.into(), overwrite)), ..self }
     }
 
-    /// The game that it continues, if it is a daily that this player has begun.
+    /// The library's game to continue, if this is a daily that the player has already begun.
     pub(crate) fn begun_game(&self, player: &str, library: &Library) -> Option<Entry> {
         Games::of(library).begun_daily(self.opening.daily_game()?, player, self.is_practice)
     }
 
-    /// Whether it continues a daily that already has this [output](Play::output) file.
+    /// Whether this continues a daily that already has `path` as its [output](Play::output) file.
     pub fn is_saved_in(&self, path: &Path, library: &Library) -> bool {
         let options = Options::load(library).unwrap_or_default();
         let game = self.begun_game(self.player.as_ref().unwrap_or(&options.player), library);
@@ -134,7 +134,8 @@ impl Watch {
         Self { opened, file: None, at: None, drill: None }
     }
 
-    /// Says which file it came from, so that the player can choose to save bookmarks there.
+    /// Names the file that the replay came from, so that the player can choose to save bookmarks
+    /// there.
     pub fn file(self, path: impl Into<PathBuf>) -> Self {
         Self { file: Some(path.into()), ..self }
     }
@@ -144,8 +145,8 @@ impl Watch {
         Self { at: Some(at), ..self }
     }
 
-    /// Goes on to drill the position that [`Watch::at`] names, or else the one before the game's
-    /// worst move. With no goal, the drill gets one that suits the board.
+    /// Starts a drill at the position that [`Watch::at`] names, or else at the one before the
+    /// game's worst move. With no goal, one is chosen to suit the board.
     pub fn drill(self, goal: Option<Goal>) -> Self {
         Self { drill: Some(goal), ..self }
     }
@@ -183,7 +184,7 @@ impl From<Compare> for Start {
     }
 }
 
-/// A contest to play in, before its referee.
+/// A refereed contest to play in.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Contest {
@@ -193,7 +194,8 @@ pub struct Contest {
 }
 
 impl Contest {
-    /// With open entry, the name is the one last used there, or the one in the options, or is asked for.
+    /// The contest at this link. With open entry, the player's name is the one last used there, or
+    /// else the one in the options. If there is none, the player is asked.
     pub fn new(link: Link) -> Self {
         Self { link, player: None, output: None }
     }

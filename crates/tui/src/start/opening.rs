@@ -3,17 +3,19 @@
 use replay2048_core::{Log, Variant};
 use replay2048_record::{InvalidTarget, Replay};
 
+/// The recipe for a game's start: its board, seed and target, and any moves that are taken over.
 #[derive(Clone, Debug)]
 pub(crate) struct Opening {
-    /// The game up to where the player comes in, with its target. Only a take-over has moves.
+    /// The game before the player's first move, with its target. It has moves only in a take-over.
     replay: Box<Replay>,
-    kind: Kind,
+    kind: OpeningKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum OpeningKind {
     SameSeed,
-    /// As `SameSeed`, but only a restart that the player confirms deals its tiles again.
+    /// Like `SameSeed`, but the same tiles come again only after a restart that the player
+    /// confirms.
     Daily,
     /// Each game takes a fresh seed in place of the replay's.
     FreshSeed,
@@ -27,7 +29,7 @@ impl Opening {
         let replay = Replay::new(start_of(log, seed.unwrap_or_default()));
         Self {
             replay: replay.expect("a game of no moves is within the limits").into(),
-            kind: if seed.is_some() { Kind::SameSeed } else { Kind::FreshSeed },
+            kind: if seed.is_some() { OpeningKind::SameSeed } else { OpeningKind::FreshSeed },
         }
     }
 
@@ -36,7 +38,7 @@ impl Opening {
     }
 
     pub(crate) fn daily(variant: Variant, seed: u64) -> Self {
-        Self { kind: Kind::Daily, ..Self::whole_game(variant, Some(seed)) }
+        Self { kind: OpeningKind::Daily, ..Self::whole_game(variant, Some(seed)) }
     }
 
     /// The game before its first move, if it is a daily.
@@ -45,22 +47,22 @@ impl Opening {
     }
 
     pub(crate) fn is_daily(&self) -> bool {
-        self.kind == Kind::Daily
+        self.kind == OpeningKind::Daily
     }
 
-    /// Another try at what a game set out to do.
+    /// An opening with the same first position and target as `game`.
     pub(crate) fn again(game: &Replay, seed: Option<u64>) -> Self {
         let opening = Self::like(game.log(), seed);
         opening.clone().with_target(game.target()).unwrap_or(opening)
     }
 
-    /// The moves of another game, up to where it is taken over.
+    /// An opening that continues another game from the position after `at` moves.
     pub(crate) fn take_over(from: &Replay, at: usize) -> Self {
         let mut log = from.log().clone();
         log.truncate(at);
         let mut replay = Replay::new(log).expect("part of a replay is within the limits");
         replay.set_times(from.times().take(at).collect()).expect("there is one time for each move");
-        Self { replay: replay.into(), kind: Kind::TakeOver }
+        Self { replay: replay.into(), kind: OpeningKind::TakeOver }
     }
 
     pub(crate) fn with_target(mut self, tile: Option<u64>) -> Result<Self, InvalidTarget> {
@@ -68,15 +70,16 @@ impl Opening {
     }
 
     pub(crate) fn taken_over_at(&self) -> Option<usize> {
-        (self.kind == Kind::TakeOver).then(|| self.replay.log().moves().len())
+        (self.kind == OpeningKind::TakeOver).then(|| self.replay.log().moves().len())
     }
 
-    /// Whether a restart comes back to a position, as opposed to two new tiles.
+    /// Whether a restart returns to a fixed position, instead of starting from two new tiles.
     pub(crate) fn has_position(&self) -> bool {
-        self.kind == Kind::TakeOver || self.replay.log().set_up_board().is_some()
+        self.kind == OpeningKind::TakeOver || self.replay.log().set_up_board().is_some()
     }
 
-    /// The opening of a whole game like this one. A daily is followed by fresh tiles.
+    /// The opening for "new game": a whole game of the same variant. After a daily it has fresh
+    /// tiles.
     pub(crate) fn without_position(&self) -> Self {
         if self.has_position() || self.is_daily() {
             Self::whole_game(self.replay.log().variant(), None)
@@ -85,11 +88,13 @@ impl Opening {
         }
     }
 
-    /// The next game, up to where the player comes in.
+    /// The next game, as it stands before the player's first move.
     pub(crate) fn next_game(&self, fresh_seed: fn() -> u64) -> Replay {
         match self.kind {
-            Kind::FreshSeed => *Self::again(&self.replay, Some(fresh_seed())).replay,
-            Kind::SameSeed | Kind::Daily | Kind::TakeOver => Replay::clone(&self.replay),
+            OpeningKind::FreshSeed => *Self::again(&self.replay, Some(fresh_seed())).replay,
+            OpeningKind::SameSeed | OpeningKind::Daily | OpeningKind::TakeOver => {
+                Replay::clone(&self.replay)
+            }
         }
     }
 }

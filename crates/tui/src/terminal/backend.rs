@@ -1,7 +1,7 @@
 //! A cursive backend that writes each frame in one piece.
 //!
-//! The stock one has no 256-colour fallback, panics when a write fails, and clears the user's own
-//! screen on the way out.
+//! cursive's own backend has no 256-colour fallback, panics when a write fails, and clears the
+//! user's own screen when it exits.
 
 use std::cell::{Cell, RefCell};
 use std::fmt::{self, Write as _};
@@ -28,7 +28,7 @@ impl AnsiBackend {
         Self { output, frame: RefCell::new("\x1b[0m".into()), size, depth, colours }
     }
 
-    fn sequence(&self, body: impl fmt::Display) {
+    fn write_escape(&self, body: impl fmt::Display) {
         let _ = write!(self.frame.borrow_mut(), "\x1b[{body}");
     }
 
@@ -37,22 +37,22 @@ impl AnsiBackend {
         match (self.depth, colour) {
             (Depth::None, _) => {}
             (Depth::True, Color::Rgb(red, green, blue)) => {
-                self.sequence(format_args!("{layer}8;2;{red};{green};{blue}m"))
+                self.write_escape(format_args!("{layer}8;2;{red};{green};{blue}m"))
             }
             (Depth::Indexed, Color::Rgb(red, green, blue)) => {
-                self.sequence(format_args!(
+                self.write_escape(format_args!(
                     "{layer}8;5;{}m",
                     nearest_indexed([red, green, blue]).0
                 ));
             }
-            _ => self.sequence(format_args!("{layer}9m")),
+            _ => self.write_escape(format_args!("{layer}9m")),
         }
     }
 
     fn effect(&self, effect: Effect, is_on: bool) {
         match effect {
-            Effect::Bold => self.sequence(if is_on { "1m" } else { "22m" }),
-            Effect::Reverse => self.sequence(if is_on { "7m" } else { "27m" }),
+            Effect::Bold => self.write_escape(if is_on { "1m" } else { "22m" }),
+            Effect::Reverse => self.write_escape(if is_on { "7m" } else { "27m" }),
             _ => {}
         }
     }
@@ -85,7 +85,7 @@ impl Backend for AnsiBackend {
     }
 
     fn move_to(&self, position: Vec2) {
-        self.sequence(format_args!("{};{}H", position.y + 1, position.x + 1));
+        self.write_escape(format_args!("{};{}H", position.y + 1, position.x + 1));
     }
 
     fn print(&self, text: &str) {
@@ -94,7 +94,7 @@ impl Backend for AnsiBackend {
 
     fn clear(&self, colour: Color) {
         self.set_color(ColorPair { front: colour, back: colour });
-        self.sequence("2J");
+        self.write_escape("2J");
     }
 
     fn set_color(&self, colours: ColorPair) -> ColorPair {

@@ -1,4 +1,5 @@
-//! The app inside cursive, drawing to any writer.
+//! Running the app inside cursive, and drawing it to any writer: the terminal, or a test's
+//! emulator.
 
 use std::io::Write;
 use std::time::Duration;

@@ -8,10 +8,10 @@ use crossterm::event::{self as raw, KeyCode, KeyEventKind, KeyModifiers, MouseEv
 use cursive::Vec2;
 use cursive::event::{Event, Key, MouseButton, MouseEvent};
 
-/// How long the rest of an arrow key may lag behind its escape byte.
+/// How long the rest of an arrow key's escape sequence may lag behind its first byte.
 const ESCAPE_GRACE: Duration = Duration::from_millis(25);
 
-pub(super) enum Message {
+pub(super) enum Input {
     Event(Event),
     Paste(String),
     /// A background task has something to show.
@@ -22,22 +22,22 @@ pub(super) enum Message {
     Quit,
 }
 
-pub(super) fn forward_keys(sender: Sender<Message>) -> io::Result<()> {
+pub(super) fn forward_keys(sender: Sender<Input>) -> io::Result<()> {
     thread::Builder::new().name("input".into()).spawn(move || {
-        while let Ok(events) = read_whole() {
-            if events.into_iter().filter_map(translate).any(|message| sender.send(message).is_err())
-            {
+        while let Ok(events) = read_events() {
+            if events.into_iter().filter_map(translate).any(|input| sender.send(input).is_err()) {
                 return;
             }
         }
-        let _ = sender.send(Message::Quit);
+        let _ = sender.send(Input::Quit);
     })?;
     Ok(())
 }
 
-/// Reads an event, joining an arrow key that arrived in two pieces, as in a burst or over a
-/// network. Left alone, it would be Esc, `[` and a letter: a lost move, and then a wrong one.
-fn read_whole() -> io::Result<Vec<raw::Event>> {
+/// Reads an event, and joins an arrow key that arrived in two pieces, as can happen in a burst or
+/// over a network. Otherwise it would be read as Esc, `[` and a letter: a lost move, and then a
+/// wrong one.
+fn read_events() -> io::Result<Vec<raw::Event>> {
     let code = |event: &raw::Event| event.as_key_press_event().map(|key| key.code);
     let mut events = vec![raw::read()?];
     if code(&events[0]) != Some(KeyCode::Esc) || !raw::poll(ESCAPE_GRACE)? {
@@ -58,7 +58,7 @@ fn read_whole() -> io::Result<Vec<raw::Event>> {
     Ok(vec![raw::Event::Key(arrow.into())])
 }
 
-fn translate(event: raw::Event) -> Option<Message> {
+fn translate(event: raw::Event) -> Option<Input> {
     let event = match event {
         raw::Event::Key(key) if key.kind != KeyEventKind::Release => translate_key(key)?,
         raw::Event::Mouse(mouse) => Event::Mouse {
@@ -75,10 +75,10 @@ fn translate(event: raw::Event) -> Option<Message> {
             },
         },
         raw::Event::Resize(..) => Event::WindowResize,
-        raw::Event::Paste(text) => return Some(Message::Paste(text)),
+        raw::Event::Paste(text) => return Some(Input::Paste(text)),
         _ => return None,
     };
-    Some(Message::Event(event))
+    Some(Input::Event(event))
 }
 
 fn translate_key(key: raw::KeyEvent) -> Option<Event> {
@@ -108,7 +108,7 @@ fn translate_key(key: raw::KeyEvent) -> Option<Event> {
 }
 
 #[cfg(unix)]
-pub(super) fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
+pub(super) fn forward_signals(sender: Sender<Input>) -> io::Result<()> {
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
     let mut signals =
@@ -116,10 +116,11 @@ pub(super) fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
     thread::Builder::new().name("signals".into()).spawn(move || {
         signals.forever().try_for_each(|signal| {
             sender.send(match signal {
-                SIGCONT => Message::Resumed,
-                // Once caught, a limit on file size is a failed write like any other.
-                SIGXFSZ => Message::Wake,
-                _ => Message::Quit,
+                SIGCONT => Input::Resumed,
+                // With this signal caught, exceeding the file size limit fails the write instead of
+                // killing the process.
+                SIGXFSZ => Input::Wake,
+                _ => Input::Quit,
             })
         })
     })?;
@@ -127,6 +128,6 @@ pub(super) fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
 }
 
 #[cfg(not(unix))]
-pub(super) fn forward_signals(_: Sender<Message>) -> io::Result<()> {
+pub(super) fn forward_signals(_: Sender<Input>) -> io::Result<()> {
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Setting the terminal's modes, and putting them back on every way out.
+//! Setting the terminal's modes, and restoring them on exit, on suspension and on a panic.
 
 use std::io::{self, Write};
 use std::panic;
@@ -10,11 +10,12 @@ use crossterm::terminal::{
 };
 use crossterm::{cursor, execute, style};
 
-/// Buttons and drags only: crossterm's own command also reports every movement.
+/// Turns on reports of buttons and drags only. crossterm's own command also reports every movement.
 const MOUSE_ON: &str = "\x1b[?1002h\x1b[?1006h";
 const MOUSE_OFF: &str = "\x1b[?1002l\x1b[?1006l";
 
-/// Shared with the panic hook, which may run on any thread.
+/// Whether the modes are set. It is static because the panic hook, which may run on any thread,
+/// needs it.
 static ARE_SET: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Modes {
@@ -24,7 +25,8 @@ pub(super) struct Modes {
 impl Modes {
     pub(super) fn enter() -> io::Result<Self> {
         let report = panic::take_hook();
-        // Restoring comes first, or the message would vanish with the alternate screen.
+        // The terminal is restored first, or the panic's message would vanish with the alternate
+        // screen.
         panic::set_hook(Box::new(move |panic| {
             restore();
             report(panic);
@@ -34,12 +36,14 @@ impl Modes {
         Ok(modes)
     }
 
-    /// False after a panic on another thread, or if the terminal could not be taken back.
+    /// Whether the modes are still set. They are not after a panic on another thread, or if setting
+    /// them again failed.
     pub(super) fn are_set(&self) -> bool {
         ARE_SET.load(Ordering::SeqCst)
     }
 
-    /// The mouse is left to the terminal where a screen has no use for it, so text can be selected.
+    /// Turns mouse reports on or off. They are off where a screen has no use for them, so that the
+    /// user can select text.
     pub(super) fn set_mouse(&mut self, is_wanted: bool) {
         if std::mem::replace(&mut self.has_mouse, is_wanted) != is_wanted {
             let _ = io::stdout().write_all(if is_wanted { MOUSE_ON } else { MOUSE_OFF }.as_bytes());
@@ -49,14 +53,15 @@ impl Modes {
     /// Hands the terminal to the shell, and returns after `fg`.
     pub(super) fn suspend(&mut self) {
         restore();
-        // The whole group, as the terminal itself would: a wrapper script must stop too.
+        // The signal goes to the whole process group, as the terminal's would, because a wrapper
+        // script must stop too.
         #[cfg(unix)]
         let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
-        self.restate();
+        self.reapply();
     }
 
     /// Sets the modes again, after something else has had the terminal.
-    pub(super) fn restate(&mut self) {
+    pub(super) fn reapply(&mut self) {
         restore();
         self.has_mouse = false;
         let _ = set();

@@ -1,3 +1,5 @@
+//! The event loop on a real pseudo-terminal.
+
 use std::io::Read;
 
 use cursive::Vec2;
@@ -14,7 +16,7 @@ const CHILD: &str = "REPLAY2048_TEST_PANIC";
 struct Broken;
 
 impl Screen for Broken {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::zero()
     }
 
@@ -27,7 +29,7 @@ impl Screen for Broken {
     }
 }
 
-/// Runs itself again on a pseudo-terminal, where it panics.
+/// This test runs itself again on a pseudo-terminal, and panics there.
 #[test]
 fn a_panic_restores_the_terminal_and_can_be_read() {
     if std::env::var_os(CHILD).is_some() {

@@ -1,3 +1,5 @@
+//! Two games side by side.
+
 use cursive::event::Key;
 use replay2048_core::Direction::{Left, Up};
 use replay2048_core::{Direction, Log, Spawn, Variant};
@@ -16,8 +18,8 @@ fn detour(from: &Replay, at: usize) -> Replay {
     replay.truncate(at);
     let mut game = replay.log().play_out().game;
     let mut others =
-        Direction::ALL.into_iter().filter(|&it| Some(it) != from.log().moves().get(at));
-    let turn = others.find_map(|way| game.play(way).ok()).unwrap();
+        Direction::ALL.into_iter().filter(|&other| Some(other) != from.log().moves().get(at));
+    let turn = others.find_map(|direction| game.play(direction).ok()).unwrap();
     replay.push(turn.direction, turn.spawn, Some(400)).unwrap();
     replay
 }
@@ -30,8 +32,8 @@ fn mirrored(from: &Replay, skipped: usize) -> Replay {
     let start: Vec<_> = tiles.map(|(cell, tile)| flip(cell, tile).unwrap()).collect();
     let mut log = Log::listed(variant("4x4"), &start, []).unwrap();
     for turn in steps.iter().map(|step| step.turn) {
-        let way = Direction::ALL[(4 - turn.direction as usize) % 4];
-        log.push(way, flip(turn.spawn.cell(), turn.spawn.tile()).unwrap());
+        let direction = Direction::ALL[(4 - turn.direction as usize) % 4];
+        log.push(direction, flip(turn.spawn.cell(), turn.spawn.tile()).unwrap());
     }
     Replay::new(log).unwrap()
 }
@@ -60,11 +62,11 @@ fn a_mirrored_copy_is_shown_to_match() {
 
 #[test]
 fn a_stretch_is_lined_up_when_one_game_reaches_it_later() {
-    // It starts from one tile, so its second board can be another game's first.
+    // This game starts from one tile, so its second board can be another game's first.
     let mut log = Log::listed(variant("4x4"), &[Spawn::new(5, 2).unwrap()], []).unwrap();
     let mut game = log.start();
-    for way in Direction::ALL.into_iter().cycle() {
-        game.play(way).into_iter().for_each(|turn| log.push(way, turn.spawn));
+    for direction in Direction::ALL.into_iter().cycle() {
+        game.play(direction).into_iter().for_each(|turn| log.push(direction, turn.spawn));
         if game.moves() == 60 {
             break;
         }
@@ -88,7 +90,7 @@ fn a_set_up_game_is_lined_up_with_the_game_that_its_board_came_from() {
 #[test]
 fn games_that_part_can_meet_again() {
     let game = |turns: [(Direction, usize); 3]| {
-        let turns = turns.map(|(way, cell)| (way, Spawn::new(cell, 2).unwrap()));
+        let turns = turns.map(|(direction, cell)| (direction, Spawn::new(cell, 2).unwrap()));
         Replay::new(Log::listed(variant("3x3"), &[Spawn::new(4, 4).unwrap()], turns).unwrap())
             .unwrap()
     };
@@ -109,7 +111,7 @@ fn by_time_the_faster_game_runs_ahead() {
 }
 
 #[test]
-fn any_two_games_get_a_screen() {
+fn any_two_games_can_be_compared() {
     let moves = "RLDLRLDLLULLDLLLDDDLRDLDLLDLDRDLDDLDRU".parse().unwrap();
     let illegal = Replay::new(Log::from_moves(Variant::default(), 15, moves)).unwrap();
     let mut rig = compare(&circling("2x3", 1, 999), &illegal);

@@ -1,10 +1,12 @@
+//! The daily game, and when it is continued.
+
 use replay2048_core::Variant;
 use replay2048_record::{Library, Overwrite};
 
 use super::rig::*;
 use crate::{Play, Start};
 
-/// That of the rig's date.
+/// The daily seed for the rig's date.
 const SEED: u64 = 20_261_225;
 
 fn daily() -> Play {

@@ -1,3 +1,5 @@
+//! Drills: their tries, goals, par and costs.
+
 use std::ops::ControlFlow;
 
 use cursive::event::Key;
@@ -28,7 +30,7 @@ fn outcomes(rig: &Rig) -> Vec<Vec<Outcome>> {
     results
         .drills()
         .iter()
-        .map(|it| it.tries.iter().map(|&(_, outcome)| outcome).collect())
+        .map(|drill| drill.tries.iter().map(|&(_, outcome)| outcome).collect())
         .collect()
 }
 
@@ -80,7 +82,7 @@ fn each_try_takes_a_fresh_seed() {
 }
 
 #[test]
-fn costs_are_told_at_the_end_at_once_or_never() {
+fn costs_are_shown_at_the_end_at_once_or_never() {
     let mut rig = Rig::new(drill("32 16 8/0 0 2", Goal::Survive(50)));
     assert!(!rig.press("↓").has("Choices"));
     rig.press("t").shows("Choices at move 1").shows("Move 1, blunder: down cost");
@@ -90,7 +92,7 @@ fn costs_are_told_at_the_end_at_once_or_never() {
 }
 
 #[test]
-fn another_goal_is_another_drill() {
+fn changing_the_goal_starts_a_separate_drill() {
     let mut rig = Rig::new(drill("16 8 8/2 4 0", Goal::Tile(32)));
     rig.press("←").key(Key::Tab).press("→").shows("‹ make 64 ›").press("\x1b").shows("Moves 1 ");
     rig.key(Key::Tab).press("↓←\n").shows("Drill · survive 20 moves").shows("no tries yet");
@@ -151,7 +153,7 @@ fn the_viewer_finds_the_worst_move_and_drills_copies_or_edits_its_board() {
 }
 
 #[test]
-fn ones_own_unfinished_game_is_drilled_or_edited_only_on_agreeing_to_the_mark() {
+fn drilling_or_editing_an_own_unfinished_game_asks_before_marking_it_assisted() {
     let mut rig =
         Rig::new(Play::new(Variant::new("2x3".parse().unwrap(), Default::default()), Some(42)));
     rig.press("asdw").quit();

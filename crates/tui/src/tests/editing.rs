@@ -1,3 +1,5 @@
+//! The board editor, and games from a set-up board.
+
 use cursive::event::{Event, Key, MouseButton, MouseEvent};
 use replay2048_core::Rules;
 use replay2048_record::position;
@@ -61,7 +63,7 @@ fn the_mouse_chooses_sets_swaps_and_resizes() {
 }
 
 #[test]
-fn each_direction_has_its_worth_once_the_board_rests() {
+fn each_direction_is_assessed_once_the_board_stops_changing() {
     let mut rig = editor("16 8 4/2 2 0");
     rig.shows("Thinking…").wait(300).shows("Points to come exact").snapshot("editor");
     rig.press("?").snapshot("help_editor").press("\x1be");
@@ -72,7 +74,7 @@ fn each_direction_has_its_worth_once_the_board_rests() {
 }
 
 #[test]
-fn a_pasted_link_or_file_opens_the_editor_and_a_slip_is_named() {
+fn a_pasted_link_or_file_opens_the_editor_and_an_error_is_explained() {
     let mut rig = editor("https://2048verse.com/p/1200000000003300");
     assert_eq!(copied(&mut rig), ROWS);
     let state = r#"{"grid":{"size":2,"cells":[[null,{"value":8}],[null,null]]},"score":16}"#;
@@ -83,7 +85,7 @@ fn a_pasted_link_or_file_opens_the_editor_and_a_slip_is_named() {
 }
 
 #[test]
-fn pasted_cells_give_the_right_board_or_the_cause() {
+fn pasted_cells_give_the_right_board_or_a_clear_error() {
     let mut rig = editor("2,4,\r0,8,\r");
     assert_eq!(copied(&mut rig), "2 4/0 8");
     rig.paste("\t\r2\t2\r4\t8\r").shows("row 1 is blank");

@@ -10,7 +10,8 @@ use super::rig::{Rig, circling};
 use crate::draw::colours::Depth;
 use crate::{Play, Start};
 
-/// On the Library screen, with games by cy, bo and ada in that order. Only ada's was played here.
+/// Opens the Library screen, with games by cy, bo and ada in that order. Only ada's was played
+/// here.
 fn three_games() -> Rig {
     let home = tempfile::tempdir().unwrap();
     let library = Library::at(home.path());
@@ -83,7 +84,7 @@ fn deletions_are_undone_in_turn_or_restored_after_a_restart() {
 }
 
 #[test]
-fn labels_end_with_the_last_copy_of_their_game() {
+fn labels_are_removed_with_the_last_copy_of_their_game() {
     let mut rig = three_games();
     let library = Library::at(rig.home.path());
     let game = rig.games().into_iter().find(|game| game.player() == Some("cy")).unwrap();

@@ -1,3 +1,5 @@
+//! The menu, and the screens that it leads to.
+
 use std::fs;
 
 use cursive::event::Event;
@@ -19,14 +21,14 @@ fn the_menu_offers_the_game_that_was_left() {
 }
 
 #[test]
-fn a_key_typed_ahead_of_the_menus_search_still_falls_on_continue() {
+fn a_key_typed_before_the_menu_has_found_a_game_still_chooses_continue() {
     let mut rig = Rig::new(Start::Menu);
     rig.press("↓ ←↓→").display.app().context.host.waker = Some(std::sync::Arc::new(|| ()));
     rig.press("\x1b\n").shows("Moves 3 ");
 }
 
 #[test]
-fn a_new_game_is_as_it_was_set_up() {
+fn a_new_game_uses_the_settings_of_its_form() {
     let mut rig = Rig::new(Start::Menu);
     rig.press("\n←↓→↓→↓9q\n")
         .shows("A seed is a whole number")

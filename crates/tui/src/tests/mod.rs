@@ -1,4 +1,5 @@
-//! Screens driven by keys and read back through a terminal emulator, on a clock that tests turn.
+//! Tests that drive the screens with keys and read them back through a terminal emulator, on a
+//! simulated clock.
 
 mod comparing;
 mod contests;
@@ -13,8 +14,8 @@ mod output_files;
 mod playing;
 mod progress;
 mod puzzles;
+mod referee;
 mod rig;
 mod speedruns;
 mod typing;
-mod venue;
 mod watching;

@@ -1,3 +1,5 @@
+//! When notices appear and end, and that they hide nothing else.
+
 use cursive::event::Event;
 use replay2048_core::Variant;
 use replay2048_library::Games;
@@ -18,7 +20,7 @@ fn a_refusal_ends_at_the_next_key_and_never_hides_a_question() {
 }
 
 #[test]
-fn news_stands_above_a_question_and_ends_with_its_game() {
+fn the_win_notice_shows_beside_a_question_and_ends_with_its_game() {
     let long = Timeline::new(circling("8x8", 1, 3000));
     let win = long.milestones().iter().find(|milestone| milestone.tile == 2048).unwrap().at;
     for leave in ["y", "n\x1b", "nu"] {
@@ -47,7 +49,7 @@ fn a_refused_note_stays_in_sight_beside_the_reason() {
 }
 
 #[test]
-fn a_mistake_in_a_format_does_not_follow_into_the_game() {
+fn an_error_in_the_new_game_form_is_gone_once_the_game_starts() {
     let mut rig = Rig::new(Start::Menu);
     rig.press("\n↓↓↓x\n").shows("A seed is");
     assert!(!rig.key(Event::CtrlChar('u')).press("\n").shows("Moves 0 ").has("A seed is"));

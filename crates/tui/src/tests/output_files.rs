@@ -1,3 +1,5 @@
+//! The output file that a game is also written to.
+
 use std::fs;
 use std::path::Path;
 
@@ -34,7 +36,7 @@ fn the_extension_picks_the_format_and_the_file_follows_its_game() {
         let notes = rig.quit().notes;
         assert_eq!(notes[0], format!("Saved {} (score 12, 4 moves)", path.display()));
         assert_eq!(
-            notes.iter().any(|it| it.contains("cannot hold the seed")),
+            notes.iter().any(|note| note.contains("cannot hold the seed")),
             format == Format::Vrs
         );
         assert_eq!(format_and_moves(&path), (format, 4));
@@ -74,7 +76,7 @@ fn a_file_that_changes_during_play_is_left_alone() {
 }
 
 #[test]
-fn a_restart_after_continuing_does_not_take_the_file() {
+fn a_restart_after_continuing_does_not_overwrite_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("g.r2048");
     four_moves_into(&path).reopen(Start::Menu).press("\narysd").quit();
@@ -82,7 +84,7 @@ fn a_restart_after_continuing_does_not_take_the_file() {
 }
 
 #[test]
-fn a_gif_or_a_page_is_what_its_name_says() {
+fn a_gif_or_html_extension_writes_that_format() {
     let folder = tempfile::tempdir().unwrap();
     for (name, start) in [("g.gif", "GIF89a"), ("g.html", "<!doctype")] {
         let path = folder.path().join(name);

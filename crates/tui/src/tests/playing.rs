@@ -1,3 +1,5 @@
+//! Playing a game: keys, the clock, restarts, undo, hints and ghosts.
+
 use std::ops::ControlFlow;
 
 use replay2048_analysis::Engine;
@@ -52,7 +54,7 @@ fn a_pause_hides_the_board_and_stops_the_clock() {
 }
 
 #[test]
-fn a_restart_asks_first_and_a_slip_onto_it_costs_no_move() {
+fn a_restart_asks_first_and_an_accidental_one_loses_no_move() {
     let mut rig = Rig::new(seed_42());
     rig.press("asr")
         .snapshot("restart")
@@ -76,7 +78,7 @@ fn the_win_notice_swallows_no_key() {
 }
 
 #[test]
-fn undo_is_for_practice_and_takes_back_the_draw() {
+fn undo_is_only_for_practice_and_rewinds_the_random_tiles() {
     let mut rig = Rig::new(seed_42());
     rig.press("asu").shows("Moves 2 ").shows("Undo is for practice");
     assert!(!rig.games()[0].is_assisted());
@@ -95,7 +97,7 @@ fn a_ghost_keeps_to_its_own_clock() {
 }
 
 #[test]
-fn tiles_slide_and_then_all_is_still() {
+fn tiles_slide_and_then_only_the_clock_needs_frames() {
     let mut rig = Rig::new(seed_42());
     rig.display.send('d'.into());
     let sliding = rig.wait(0).shows("Moves 1 ").screen();
@@ -179,7 +181,7 @@ fn undo_after_a_review_goes_on_in_the_same_entry() {
 }
 
 #[test]
-fn moves_on_v_n_and_c_leave_the_commands_of_game_over() {
+fn v_n_and_c_are_commands_after_game_over_even_if_they_are_move_keys() {
     let home = tempfile::tempdir().unwrap();
     let options = "[keys]\nup = \"v\"\nright = \"n\"\ndown = \"c\"\n";
     std::fs::write(home.path().join("options.toml"), options).unwrap();
@@ -216,7 +218,7 @@ fn a_restart_goes_back_to_the_position_that_was_taken_over() {
 }
 
 #[test]
-fn a_large_board_carries_its_question_and_its_end() {
+fn a_large_board_shows_a_banner_for_restart_and_game_over() {
     let mut rig = Rig::new(seed_42());
     rig.resize(200, 50).press("r").shows("Restart? y / n").press("n");
     let screen = rig.press(&arrows(&circling("4x4", 42, 9999))).screen();

@@ -1,3 +1,5 @@
+//! The Progress screen, and the cache of reviews that it shares with other screens.
+
 use std::fs;
 use std::ops::ControlFlow;
 
@@ -131,7 +133,7 @@ fn puzzles_cache_their_reviews_and_then_need_none() {
     let worst = Reviews::read(&library(&rig)).get(&game).unwrap().marks[0];
     rig.shows(&format!("move {worst} of your game"));
 
-    // A cached review with no marks is believed, which a new review would not bear out.
+    // A fresh review would find marks, so finding none shows that this cached review is used.
     fs::remove_dir_all(rig.home.path().join("cache")).unwrap();
     let table = Exact::build(variant("2x3").size(), |_| ControlFlow::Continue(())).unwrap();
     let mut engine = replay2048_analysis::Engine::default().with_table(table);

@@ -1,3 +1,5 @@
+//! Puzzles from the player's own mistakes.
+
 use replay2048_library::{Games, Results};
 use replay2048_record::Library;
 
@@ -17,8 +19,8 @@ fn results(rig: &Rig) -> Results {
 
 /// The arrow of the direction whose name follows these words on screen.
 fn arrow_after(rig: &Rig, words: &str) -> &'static str {
-    let ways = [("up", "↑"), ("right", "→"), ("down", "↓"), ("left", "←")];
-    let found = ways.into_iter().find(|(name, _)| rig.has(&format!("{words} {name}")));
+    let directions = [("up", "↑"), ("right", "→"), ("down", "↓"), ("left", "←")];
+    let found = directions.into_iter().find(|(name, _)| rig.has(&format!("{words} {name}")));
     found.unwrap_or_else(|| panic!("no {words:?} in\n{}", rig.screen())).1
 }
 

@@ -1,3 +1,5 @@
+//! The app in a terminal emulator, and games for the tests to use.
+
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -37,7 +39,7 @@ pub(super) struct Rig {
 }
 
 impl Rig {
-    /// At 80x24 with no colour, in which tiles show as blocks.
+    /// Starts the app at 80x24 with no colour, in which tiles show as blocks.
     pub(super) fn new(start: impl Into<Start>) -> Self {
         Self::at(tempfile::tempdir().unwrap(), start, Depth::None)
     }
@@ -91,7 +93,7 @@ impl Rig {
         self.wait(500)
     }
 
-    /// Arrows stand for the arrow keys, and a newline for Enter.
+    /// Presses each key in turn. Arrows stand for the arrow keys, and a newline for Enter.
     pub(super) fn press(&mut self, keys: &str) -> &mut Self {
         self.press_every(500, keys)
     }
@@ -139,7 +141,7 @@ impl Rig {
         self
     }
 
-    /// Waits for news from another thread. The screens' own clock stands still.
+    /// Waits for another thread to make these words appear. The screens' own clock stands still.
     #[track_caller]
     pub(super) fn awaits(&mut self, words: &str) -> &mut Self {
         let deadline = Instant::now() + Duration::from_secs(60);
@@ -178,13 +180,15 @@ pub(super) fn variant(size: &str) -> Variant {
     Variant::new(size.parse().unwrap(), Rules::Classic)
 }
 
-/// Plays the directions in turn, at 400 ms a move.
+/// A game that plays the four directions in turn, at 400 ms a move.
 pub(super) fn circling(size: &str, seed: u64, moves: usize) -> Replay {
     let mut game = Game::new(variant(size), seed);
     let mut replay = Replay::new(Log::seeded(variant(size), seed)).unwrap();
-    for way in Direction::ALL.into_iter().cycle().take(moves * 4) {
-        if let Some(turn) = (game.moves() < moves).then(|| game.play(way).ok()).flatten() {
-            replay.push(way, turn.spawn, Some(400)).unwrap();
+    for direction in Direction::ALL.into_iter().cycle().take(moves * 4) {
+        if game.moves() < moves
+            && let Ok(turn) = game.play(direction)
+        {
+            replay.push(direction, turn.spawn, Some(400)).unwrap();
         }
     }
     replay.set_player("ada").unwrap();

@@ -1,3 +1,5 @@
+//! Speedruns, their splits, and races against a ghost.
+
 use replay2048_core::{Log, Rules, Variant};
 use replay2048_record::{Replay, Timeline, decode, position};
 
@@ -14,7 +16,7 @@ fn segments() -> [String; 3] {
     let (keys, timeline) = (arrows(&game), Timeline::new(game));
     let mut made = 0;
     [32, 64, 128].map(|tile| {
-        let at = timeline.milestones().iter().find(|it| it.tile == tile).unwrap().at;
+        let at = timeline.milestones().iter().find(|milestone| milestone.tile == tile).unwrap().at;
         keys.chars().take(at).skip(std::mem::replace(&mut made, at)).collect()
     })
 }
@@ -32,7 +34,7 @@ fn a_run_ends_at_its_target_and_is_not_offered_again() {
 }
 
 #[test]
-fn splits_are_set_against_the_best_run() {
+fn splits_are_compared_with_the_best_run() {
     let [first, second, third] = segments();
     let mut rig = Rig::new(to_128());
     rig.press_every(200, &segments().concat()).wait(1000).press("n");

@@ -1,3 +1,5 @@
+//! Text fields, typed paths, and saving a share code.
+
 use std::fs;
 
 use cursive::event::{Event, Key};

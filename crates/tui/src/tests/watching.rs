@@ -1,3 +1,5 @@
+//! The viewer: seeking, playback, bookmarks and analysis.
+
 use std::ops::ControlFlow;
 
 use cursive::event::{Event, Key, MouseButton, MouseEvent};
@@ -21,7 +23,7 @@ fn the_viewer_with_a_bookmark() {
 }
 
 #[test]
-fn every_way_of_seeking_lands_where_it_says() {
+fn every_way_of_seeking_reaches_the_right_move() {
     let mut rig = Rig::new(watch(&circling("8x8", 1, 900)));
     rig.press("←→→→←").shows("Move 2 /").press("↓↓↑").shows("Move 12 /");
     rig.key(Key::PageDown)
@@ -107,7 +109,7 @@ fn a_mistake_can_be_found_and_tried_again() {
     let review = Review::of(replay.log(), &Engine::default(), || ());
     let mistakes: Vec<usize> = review
         .marks()
-        .filter(|(_, it)| it.grade() >= Some(Grade::Mistake))
+        .filter(|(_, judgement)| judgement.grade() >= Some(Grade::Mistake))
         .map(|(number, _)| number - 1)
         .collect();
     let mut rig = Rig::new(watch(&replay));
@@ -123,7 +125,7 @@ fn a_mistake_can_be_found_and_tried_again() {
 }
 
 #[test]
-fn ones_own_unfinished_game_is_analysed_only_on_agreeing_to_the_mark() {
+fn analysing_an_own_unfinished_game_asks_before_marking_it_assisted() {
     let mut rig = Rig::new(crate::Play::new(Variant::default(), Some(42)));
     rig.press("asdw\x1b↓↓↓\n\n")
         .shows("e analyse")
@@ -158,11 +160,11 @@ fn a_small_game_is_judged_by_perfect_play() {
 #[test]
 fn a_solved_formation_shows_its_chances() {
     let (home, replay) = (tempfile::tempdir().unwrap(), circling("4x4", 42, 999));
-    // Making a 16, with the larger tiles where they stand.
+    // The formation is to make a 16 while the larger tiles stay where they are.
     let formation_of = |board: Board| {
         let cells: String = board.tiles().map(|tile| if tile >= 16 { 'x' } else { '.' }).collect();
-        let pattern = cells.parse().ok().filter(|it: &Pattern| it.free_cells() <= 11)?;
-        Formation::new(pattern, 16).ok().filter(|it| it.covers(&board))
+        let pattern = cells.parse().ok().filter(|pattern: &Pattern| pattern.free_cells() <= 11)?;
+        Formation::new(pattern, 16).ok().filter(|formation| formation.covers(&board))
     };
     let mut steps = replay.log().steps().enumerate();
     let (at, formation) =

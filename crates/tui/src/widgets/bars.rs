@@ -10,13 +10,13 @@ use crate::draw::canvas::{Canvas, Tone, wrapped};
 /// Something to show above the legend.
 pub(crate) enum Message<'a> {
     Line(Tone, String),
-    /// It waits for a yes or a no.
+    /// A question that waits for a yes or a no.
     Question(String),
     /// A label, and the answer being typed.
     Field(&'static str, &'a TextField),
 }
 
-/// The top row: a title, and a status that keeps its room when the title is long.
+/// Draws the top row: a title, and a status. A long title is cut to leave room for the status.
 pub(crate) fn header(canvas: &Canvas, title: &str, tone: Tone, status: &str) {
     let row = canvas.part((1, 0), (canvas.width().saturating_sub(2), 1));
     row.part((0, 0), (row.width().saturating_sub(status.width() + 1), 1)).print(
@@ -41,28 +41,29 @@ pub(crate) fn describe_with_origin(replay: &Replay, origin: &str) -> String {
     format!("{player}{} · {origin}{target}", log.variant())
 }
 
-/// The bottom row: keys and what they do. If they do not all fit, the last one is still kept.
+/// Draws the bottom row: keys and what they do. If they do not all fit, the last one is still kept.
 pub(crate) fn legend(canvas: &Canvas, keys: &[(&str, &str)]) {
     const GAP: usize = 2;
     let width = |keys: &[(&str, &str)]| {
-        keys.iter().map(|(key, does)| key.width() + 1 + does.width() + GAP).sum::<usize>()
+        keys.iter().map(|(key, meaning)| key.width() + 1 + meaning.width() + GAP).sum::<usize>()
     };
     let mut keys = keys.to_vec();
     while keys.len() > 1 && width(&keys) > canvas.width() {
         keys.remove(keys.len() - 2);
     }
     let (mut x, y) = ((canvas.width() + GAP).saturating_sub(width(&keys)) / 2, canvas.height() - 1);
-    for (key, does) in keys {
+    for (key, meaning) in keys {
         x = canvas.print(x, y, Tone::Accent, key) + 1;
-        x = canvas.print(x, y, Tone::Muted, does) + GAP;
+        x = canvas.print(x, y, Tone::Muted, meaning) + GAP;
     }
 }
 
-/// Writes on the row above the legend, and gives the rows used. A long message grows upwards.
+/// Writes on the row above the legend, and returns the number of rows used. A long message grows
+/// upwards.
 pub(crate) fn message(canvas: &Canvas, tone: Tone, text: &str) -> usize {
-    const MOST_LINES: usize = 4;
+    const MAX_LINES: usize = 4;
     let mut lines = wrapped(text, canvas.width().saturating_sub(2));
-    lines.truncate(MOST_LINES.min(canvas.height().saturating_sub(1)));
+    lines.truncate(MAX_LINES.min(canvas.height().saturating_sub(1)));
     let area = canvas
         .part((0, canvas.height().saturating_sub(1 + lines.len())), (canvas.width(), lines.len()));
     area.erase();

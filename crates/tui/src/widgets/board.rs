@@ -12,11 +12,12 @@ use crate::draw::canvas::{Canvas, Ink, Tone};
 use crate::draw::colours::Depth;
 
 pub(crate) const FRAME: Duration = Duration::from_millis(16);
-/// Smaller tiles all come within the first few moves, so they get no split and no marker.
+/// The smallest tile that gets a split and a marker. Smaller ones all come within the first few
+/// moves.
 pub(crate) const FIRST_NOTABLE_TILE: u64 = 32;
 const SLIDE: Duration = Duration::from_millis(80);
 const SLIDE_AND_POP: Duration = Duration::from_millis(140);
-const NARROWEST_TILE: usize = 4;
+const MIN_TILE_WIDTH: usize = 4;
 
 /// The dimensions of a board on screen. A pixel is one column wide and half a row high.
 #[derive(Clone, Copy)]
@@ -31,9 +32,9 @@ pub(crate) struct Grid {
 pub(crate) struct LastMove {
     pub(crate) before: Board,
     pub(crate) direction: Direction,
-    /// `None` while a referee has yet to deal it.
+    /// The new tile, or `None` while a referee has yet to deal it.
     pub(crate) spawn: Option<Spawn>,
-    /// When it was made, if it is animated.
+    /// When the move was made, if it is animated.
     pub(crate) made: Option<Duration>,
 }
 
@@ -53,16 +54,17 @@ impl LastMove {
 
 impl Grid {
     pub(crate) fn smallest(size: Size) -> Self {
-        Self { size, tile_width: NARROWEST_TILE, rows_per_tile: 1 }
+        Self { size, tile_width: MIN_TILE_WIDTH, rows_per_tile: 1 }
     }
 
-    /// Narrower still than the smallest, if no tile on it will need more than `65k`.
+    /// A grid one column narrower per tile than [`Grid::smallest`], if no tile's label is longer
+    /// than `65k`.
     pub(crate) fn narrowest(size: Size, max_tile: u64) -> Self {
-        let tile_width = NARROWEST_TILE - usize::from(max_tile < 100_000);
+        let tile_width = MIN_TILE_WIDTH - usize::from(max_tile < 100_000);
         Self { tile_width, ..Self::smallest(size) }
     }
 
-    /// As [`Grid::fitting`], or else the narrowest.
+    /// Like [`Grid::fitting`], but falls back to [`Grid::narrowest`] if that is too wide.
     pub(crate) fn squeezed(size: Size, max_tile: u64, room: Vec2) -> Self {
         let grid = Self::fitting(size, room);
         if grid.extent().x <= room.x { grid } else { Self::narrowest(size, max_tile) }
@@ -71,7 +73,7 @@ impl Grid {
     /// The largest tiles that fit, as near to square as their labels allow.
     pub(crate) fn fitting(size: Size, room: Vec2) -> Self {
         let widest =
-            (room.x.saturating_sub(1) / size.columns()).saturating_sub(1).max(NARROWEST_TILE);
+            (room.x.saturating_sub(1) / size.columns()).saturating_sub(1).max(MIN_TILE_WIDTH);
         let rows_per_tile = (room.y.saturating_sub(1) / size.rows()).clamp(1, widest.div_ceil(2));
         Self { size, tile_width: (2 * rows_per_tile + 1).max(6).min(widest), rows_per_tile }
     }
@@ -103,7 +105,8 @@ impl Grid {
         Vec2::new(corner.x, corner.y & !1)
     }
 
-    /// The cell whose tile, or the gap after it, is at a place counted from the board's corner.
+    /// The cell at a screen position, counted from the board's corner. The gap after a tile counts
+    /// as its cell.
     pub(crate) fn cell_at(self, place: Vec2) -> Option<usize> {
         let inside = place.checked_sub((1, 1))?;
         self.size.cell(inside.y / self.rows_per_tile, inside.x / (self.tile_width + 1))
@@ -124,8 +127,10 @@ impl Grid {
             painter.pixels.fill(x - 1, y - gap, width + 2, height + 2 * gap, canvas.palette.text);
             painter.pixels.fill(x, y, width, height, canvas.palette.empty);
         }
-        for (cell, &exponent) in board.exponents().iter().enumerate().filter(|it| *it.1 > 0) {
-            painter.tile(self.corner(cell), exponent, Mark::None);
+        for (cell, &exponent) in
+            board.exponents().iter().enumerate().filter(|&(_, &exponent)| exponent > 0)
+        {
+            painter.tile(self.corner(cell), exponent, TileMark::None);
         }
         painter.finish();
     }
@@ -148,7 +153,8 @@ impl Grid {
         strip.print_centred(1, Tone::Accent, words);
     }
 
-    /// Draws a board. With a last move, its new tile is marked, and it slides while it is fresh.
+    /// Draws a board. Given the last move, it marks the new tile, and animates the move if it has
+    /// just been made.
     pub(crate) fn draw(
         self,
         canvas: &Canvas,
@@ -161,13 +167,14 @@ impl Grid {
         let motions = last.map_or(Vec::new(), |last| last.before.motions(last.direction));
         match last.map(|last| (last, last.age(now))) {
             Some((last, Some(age))) if age < SLIDE => {
-                // The first frame is already under way, so that a key shows at once.
+                // The tiles have already moved a little in the first frame, so that a key has a
+                // visible effect at once.
                 let progress = (age + FRAME).div_duration_f32(SLIDE + FRAME);
                 for &motion in &motions {
                     painter.tile(
                         self.corner_between(motion, progress),
                         last.before.exponents()[motion.from],
-                        Mark::None,
+                        TileMark::None,
                     );
                 }
             }
@@ -178,11 +185,11 @@ impl Grid {
                 {
                     let mark =
                         if last.and_then(|last| last.spawn).is_some_and(|new| new.cell() == cell) {
-                            Mark::New
+                            TileMark::New
                         } else if motions.iter().any(|motion| motion.merges && motion.to == cell) {
-                            if is_popping { Mark::Popping } else { Mark::Merged }
+                            if is_popping { TileMark::Popping } else { TileMark::Merged }
                         } else {
-                            Mark::None
+                            TileMark::None
                         };
                     painter.tile(self.corner(cell), exponent, mark);
                 }
@@ -193,7 +200,7 @@ impl Grid {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum TileMark {
     None,
     New,
     Merged,
@@ -239,15 +246,15 @@ impl<'a> Painter<'a> {
         ));
     }
 
-    fn tile(&mut self, corner: Vec2, exponent: u8, mark: Mark) {
+    fn tile(&mut self, corner: Vec2, exponent: u8, mark: TileMark) {
         let (width, height) = (self.grid.tile_width, self.grid.tile_height());
         let ink = self.canvas.ink(Tone::Tile(exponent));
-        let figures: Rgb = if self.canvas.depth == Depth::None {
+        let digit_colour: Rgb = if self.canvas.depth == Depth::None {
             self.canvas.palette.background
         } else {
             ink.front
         };
-        let swell = usize::from(mark == Mark::Popping && self.grid.rows_per_tile > 1);
+        let swell = usize::from(mark == TileMark::Popping && self.grid.rows_per_tile > 1);
         self.pixels.fill(
             corner.x - swell,
             corner.y - swell,
@@ -261,7 +268,7 @@ impl<'a> Painter<'a> {
         };
         self.labels.retain(|&(at, ..)| !is_covered(at));
 
-        // Large figures, at the greatest scale at which 2048 fits.
+        // The digits are drawn in pixels, at the greatest scale at which "2048" fits.
         let scale =
             ((width - 2) / Pixels::text_width("2048")).min(height.saturating_sub(4) / GLYPH_HEIGHT);
         if let Some(room) = (width - 2).checked_div(scale) {
@@ -271,7 +278,7 @@ impl<'a> Painter<'a> {
                 x,
                 corner.y + (height - GLYPH_HEIGHT * scale) / 2,
                 scale,
-                figures,
+                digit_colour,
                 &large,
             );
         } else {
@@ -279,8 +286,8 @@ impl<'a> Painter<'a> {
         }
         // A mark shares the label's row on the smallest tiles, so it needs a short label there.
         let has_room = self.grid.rows_per_tile > 2 || tile_label(exponent, width).len() < width;
-        if mark != Mark::None && has_room {
-            let symbol = if mark == Mark::New { "•" } else { "+" };
+        if mark != TileMark::None && has_room {
+            let symbol = if mark == TileMark::New { "•" } else { "+" };
             self.labels.push((
                 Vec2::new(corner.x + usize::from(self.grid.rows_per_tile > 2), corner.y / 2),
                 Ink { is_bold: false, ..ink },
@@ -306,7 +313,7 @@ pub(crate) fn tile_label(exponent: u8, room: usize) -> String {
         .unwrap_or_else(|| format!("{}G", value / 1_000_000_000))
 }
 
-/// A tile's value in six columns, for a list.
+/// A tile's value padded to six columns, for a list.
 pub(crate) fn tile_chip(tile: u64) -> String {
     format!("{:>5} ", tile_label(tile.ilog2() as u8, 5))
 }

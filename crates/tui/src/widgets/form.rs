@@ -20,7 +20,7 @@ pub(crate) struct Field {
 
 enum Value {
     Choice { names: Vec<String>, chosen: usize },
-    Text { field: TextField, when_empty: &'static str },
+    Text { field: TextField, placeholder: &'static str },
 }
 
 impl Field {
@@ -48,9 +48,9 @@ impl Field {
         label: &'static str,
         help: &'static str,
         text: &str,
-        when_empty: &'static str,
+        placeholder: &'static str,
     ) -> Self {
-        Self { label, help, value: Value::Text { field: TextField::new(text), when_empty } }
+        Self { label, help, value: Value::Text { field: TextField::new(text), placeholder } }
     }
 
     pub(crate) fn chosen(&self) -> usize {
@@ -78,7 +78,7 @@ pub(crate) struct Form<const FIELDS: usize> {
 }
 
 impl<const FIELDS: usize> Form<FIELDS> {
-    pub(crate) const LEAST_SIZE: Vec2 = Vec2 { x: WIDTH + 2, y: FIELDS + 6 };
+    pub(crate) const MIN_SIZE: Vec2 = Vec2 { x: WIDTH + 2, y: FIELDS + 6 };
 
     pub(crate) fn new(fields: [Field; FIELDS]) -> Self {
         Self { fields, selected: 0 }
@@ -89,9 +89,9 @@ impl<const FIELDS: usize> Form<FIELDS> {
     }
 
     pub(crate) fn on_event(&mut self, event: &Event) {
-        let way = keys::navigation(event)
-            .filter(|_| !(self.is_typing() && matches!(event, Event::Char(_))));
-        match (event, way, &mut self.fields[self.selected].value) {
+        let is_text = self.is_typing() && matches!(event, Event::Char(_));
+        let direction = if is_text { None } else { keys::navigation(event) };
+        match (event, direction, &mut self.fields[self.selected].value) {
             (Event::Shift(Key::Tab), ..) | (_, Some(Direction::Up), _) => {
                 self.selected = (self.selected + FIELDS - 1) % FIELDS
             }
@@ -134,14 +134,14 @@ impl<const FIELDS: usize> Form<FIELDS> {
                 Value::Choice { names, chosen } => {
                     area.print(VALUE_COLUMN + 2, y, Tone::Strong, &names[*chosen]);
                 }
-                Value::Text { field, when_empty } if is_selected => {
+                Value::Text { field, placeholder } if is_selected => {
                     field.draw(&area, VALUE_COLUMN + 2, y);
                     if field.text().is_empty() {
-                        area.print(VALUE_COLUMN + 4, y, Tone::Muted, when_empty);
+                        area.print(VALUE_COLUMN + 4, y, Tone::Muted, placeholder);
                     }
                 }
-                Value::Text { field, when_empty } if field.text().is_empty() => {
-                    area.print(VALUE_COLUMN + 2, y, Tone::Muted, when_empty);
+                Value::Text { field, placeholder } if field.text().is_empty() => {
+                    area.print(VALUE_COLUMN + 2, y, Tone::Muted, placeholder);
                 }
                 Value::Text { field, .. } => {
                     area.print(VALUE_COLUMN + 2, y, Tone::Strong, &field.text());

@@ -1,4 +1,4 @@
-//! Fitting boards and a side panel into the room that there is.
+//! Fitting boards and a side panel into the window.
 
 use cursive::Vec2;
 use replay2048_core::Size;
@@ -17,15 +17,16 @@ pub(crate) struct Stage {
     pub(crate) panel: Vec2,
 }
 
-pub(crate) struct Placed<'a> {
+/// Where a [`Stage`]'s parts are drawn.
+pub(crate) struct StageAreas<'a> {
     pub(crate) grid: Grid,
-    /// Each includes the row below its board, for a caption, where there is room.
+    /// The area of each board. It includes the row below, for a caption, where there is room.
     pub(crate) boards: Vec<Canvas<'a>>,
     pub(crate) panel: Canvas<'a>,
 }
 
 impl Stage {
-    pub(crate) fn least_size(self) -> Vec2 {
+    pub(crate) fn min_size(self) -> Vec2 {
         self.extent(Grid::smallest(self.size))
     }
 
@@ -36,7 +37,7 @@ impl Stage {
         )
     }
 
-    pub(crate) fn place<'a>(self, area: &Canvas<'a>) -> Placed<'a> {
+    pub(crate) fn place<'a>(self, area: &Canvas<'a>) -> StageAreas<'a> {
         const FULL_PANEL: usize = 17;
         let board_width =
             (area.width().saturating_sub(self.panel.x + 1) / self.boards).saturating_sub(GAP);
@@ -46,7 +47,7 @@ impl Stage {
         let gap = GAP + ((area.width().saturating_sub(used.x)) / 4 / self.boards).min(4);
         let stage = area.centre(used + (self.boards * (gap - GAP), 0));
         let pitch = grid.extent().x + gap;
-        Placed {
+        StageAreas {
             grid,
             boards: (0..self.boards)
                 .map(|index| stage.part((index * pitch, 0), grid.extent() + (0, 1)))

@@ -30,7 +30,7 @@ impl Pixels {
         (text.len() * 4).saturating_sub(1)
     }
 
-    /// Writes a tile's label in large figures.
+    /// Writes a tile's label in large digits.
     pub(super) fn write(&mut self, x: usize, y: usize, scale: usize, colour: Rgb, text: &str) {
         for (index, symbol) in text.chars().enumerate() {
             for bit in (0..15).filter(|bit| glyph(symbol) >> (14 - bit) & 1 == 1) {
@@ -68,7 +68,7 @@ fn cell(canvas: &Canvas, (upper, lower): (Rgb, Rgb)) -> (Ink, &'static str) {
     (Ink { front: lower, back: upper, ..plain }, if upper == lower { " " } else { "▄" })
 }
 
-/// Five rows of three pixels, one octal digit a row.
+/// A character's bitmap: five rows of three pixels, with one octal digit for each row.
 fn glyph(symbol: char) -> u16 {
     match symbol {
         '0' => 0o75557,

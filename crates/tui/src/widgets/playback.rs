@@ -1,4 +1,4 @@
-//! Playing a replay by the clock.
+//! Playing a replay automatically, at its recorded pace or a fixed one.
 
 use std::time::Duration;
 
@@ -11,13 +11,13 @@ use super::board::FRAME;
 const DOUBLINGS: std::ops::RangeInclusive<i32> = -2..=11;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Heading {
+pub(crate) enum PlayDirection {
     Forwards,
     Backwards,
 }
 
-impl Heading {
-    /// The nearest of `stops` that lies this way.
+impl PlayDirection {
+    /// The nearest of `stops` in this direction from `at`.
     pub(crate) fn nearest(
         self,
         at: usize,
@@ -30,9 +30,10 @@ impl Heading {
     }
 }
 
-/// It runs over positions from 0 to a last one. `pause` gives the recorded milliseconds after each.
+/// The state of playback over the positions from 0 to `last`. The methods' `pause` argument gives
+/// the recorded milliseconds after each position.
 pub(crate) struct Playback {
-    heading: Option<Heading>,
+    direction: Option<PlayDirection>,
     doublings: i32,
     is_recorded_pace: bool,
     /// When the present position was reached.
@@ -41,20 +42,21 @@ pub(crate) struct Playback {
 
 impl Playback {
     pub(crate) fn new(is_timed: bool) -> Self {
-        Self { heading: None, doublings: 0, is_recorded_pace: is_timed, since: Duration::ZERO }
+        Self { direction: None, doublings: 0, is_recorded_pace: is_timed, since: Duration::ZERO }
     }
 
-    /// The legend's word for Space.
+    /// What Space does at the moment, for the legend.
     pub(crate) fn space_does(&self) -> &'static str {
-        if self.heading.is_some() { "stop" } else { "play" }
+        if self.direction.is_some() { "stop" } else { "play" }
     }
 
     /// Whether moves come too fast for a slide to be seen.
     pub(crate) fn is_hurrying(&self) -> bool {
-        self.heading.is_some() && self.doublings > 1
+        self.direction.is_some() && self.doublings > 1
     }
 
-    /// Obeys a key that plays, stops or changes the speed, and gives the position to go on from.
+    /// Handles a key that plays, stops or changes the speed, and returns the position to go on
+    /// from.
     pub(crate) fn on_event(
         &mut self,
         event: &Event,
@@ -62,20 +64,20 @@ impl Playback {
         last: usize,
         now: Duration,
     ) -> usize {
-        let heading = self.heading;
-        let mut play = |heading| {
-            (self.heading, self.since) = (Some(heading), now);
-            match heading {
-                Heading::Forwards if at == last => 0,
-                Heading::Backwards if at == 0 => last,
+        let direction = self.direction;
+        let mut play = |direction| {
+            (self.direction, self.since) = (Some(direction), now);
+            match direction {
+                PlayDirection::Forwards if at == last => 0,
+                PlayDirection::Backwards if at == 0 => last,
                 _ => at,
             }
         };
-        match (event, heading) {
-            (Event::Char(' '), None) | (Event::Char('r'), Some(Heading::Backwards)) => {
-                return play(Heading::Forwards);
+        match (event, direction) {
+            (Event::Char(' '), None) | (Event::Char('r'), Some(PlayDirection::Backwards)) => {
+                return play(PlayDirection::Forwards);
             }
-            (Event::Char('r'), _) => return play(Heading::Backwards),
+            (Event::Char('r'), _) => return play(PlayDirection::Backwards),
             (Event::Char(' '), Some(_)) => self.stop(),
             (Event::Char('+' | '='), _) => self.change_speed(1, now),
             (Event::Char('-' | '_'), _) => self.change_speed(-1, now),
@@ -85,7 +87,7 @@ impl Playback {
     }
 
     pub(crate) fn stop(&mut self) {
-        self.heading = None;
+        self.direction = None;
     }
 
     fn change_speed(&mut self, doublings: i32, now: Duration) {
@@ -108,9 +110,9 @@ impl Playback {
         last: usize,
         pause: impl Fn(usize) -> Option<u32>,
     ) -> Option<(usize, Duration)> {
-        let next = match self.heading? {
-            Heading::Forwards => Some(at + 1).filter(|&next| next <= last)?,
-            Heading::Backwards => at.checked_sub(1)?,
+        let next = match self.direction? {
+            PlayDirection::Forwards => Some(at + 1).filter(|&next| next <= last)?,
+            PlayDirection::Backwards => at.checked_sub(1)?,
         };
         let recorded = self.is_recorded_pace.then(|| pause(at.min(next))).flatten();
         let seconds = f64::from(pace::pause_millis(recorded)) / 1000.0;
@@ -148,9 +150,9 @@ impl Playback {
     }
 
     pub(crate) fn describe(&self) -> String {
-        let sign = match self.heading {
-            Some(Heading::Forwards) => '▶',
-            Some(Heading::Backwards) => '◀',
+        let sign = match self.direction {
+            Some(PlayDirection::Forwards) => '▶',
+            Some(PlayDirection::Backwards) => '◀',
             None => '‖',
         };
         if self.is_recorded_pace {

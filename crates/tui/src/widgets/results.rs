@@ -13,20 +13,20 @@ use crate::input::keys;
 
 pub(crate) const LIST_WIDTH: usize = 44;
 pub(crate) const PREVIEW_WIDTH: usize = 33;
-/// They share it, since either can be long.
+/// The goal and the tally share one width, since either can be long.
 const GOAL_AND_TALLY_WIDTH: usize = 25;
-/// A table's heading and its rule.
-const ROWS_OF_HEADING: usize = 2;
+/// The rows of a table's heading and the line below it.
+const HEADING_ROWS: usize = 2;
 const ROWS_BELOW_BOARD: usize = 3;
-const ROWS_A_PAGE: usize = 10;
+const ROWS_PER_PAGE: usize = 10;
 
 /// The row that a key leads to, which may be past the last.
 pub(crate) fn row_after(event: &Event, row: usize) -> usize {
     match (event, keys::navigation(event)) {
         (_, Some(Direction::Up)) => row.saturating_sub(1),
         (_, Some(Direction::Down)) => row + 1,
-        (Event::Key(Key::PageUp), _) => row.saturating_sub(ROWS_A_PAGE),
-        (Event::Key(Key::PageDown), _) => row + ROWS_A_PAGE,
+        (Event::Key(Key::PageUp), _) => row.saturating_sub(ROWS_PER_PAGE),
+        (Event::Key(Key::PageDown), _) => row + ROWS_PER_PAGE,
         (Event::Key(Key::Home), _) => 0,
         (Event::Key(Key::End), _) => usize::MAX,
         _ => row,
@@ -38,7 +38,7 @@ pub(crate) fn draw_row(list: &Canvas, y: usize, is_selected: bool, text: &str) {
     list.print(0, y, tone, &format!("{pointer} {text:<0$}", LIST_WIDTH - 2));
 }
 
-/// Only the rows in view are asked for their text, by their place in `order`.
+/// Draws a table. `text` is called only for the rows in view, with their index from `order`.
 pub(crate) fn draw_table(
     list: &Canvas,
     heading: &str,
@@ -48,11 +48,10 @@ pub(crate) fn draw_table(
 ) {
     list.print(2, 0, Tone::Muted, heading);
     list.print(0, 1, Tone::Muted, &"─".repeat(LIST_WIDTH));
-    let rows = list.height().saturating_sub(ROWS_OF_HEADING);
+    let rows = list.height().saturating_sub(HEADING_ROWS);
     let first = selected.map_or(0, |row| (row + 1).saturating_sub(rows));
-    for ((row, &place), y) in order.iter().enumerate().skip(first).take(rows).zip(ROWS_OF_HEADING..)
-    {
-        draw_row(list, y, Some(row) == selected, &text(place));
+    for ((row, &index), y) in order.iter().enumerate().skip(first).take(rows).zip(HEADING_ROWS..) {
+        draw_row(list, y, Some(row) == selected, &text(index));
     }
 }
 
@@ -67,16 +66,16 @@ pub(crate) fn draw_drills(
         format!("{size:<4}{goal} {made:>room$}{yours:>6}{par:>6}")
     };
     let heading = columns(["", "Goal", "Succeeded", "You", "Par"]);
-    draw_table(list, &heading, order, selected, |place| {
-        let (drill, tally) = (drills[place].drill, drills[place].tally());
+    draw_table(list, &heading, order, selected, |index| {
+        let (drill, tally) = (drills[index].drill, drills[index].tally());
         let [yours, par] =
-            [tally.rate(), drills[place].par].map(|it| it.map_or("–".into(), percent));
+            [tally.rate(), drills[index].par].map(|rate| rate.map_or("–".into(), percent));
         let (size, goal) = (drill.board().size().to_string(), drill.goal().to_string());
         columns([&size, &goal, &tally.to_string(), &yours, &par])
     });
 }
 
-/// Gives the rows below the board.
+/// Draws a board, and returns the area below it.
 pub(crate) fn draw_board<'a>(area: &Canvas<'a>, board: &Board, context: &Context) -> Canvas<'a> {
     let room = area.size().saturating_sub((0, ROWS_BELOW_BOARD + 1));
     let grid = Grid::squeezed(board.size(), board.max_tile(), room);

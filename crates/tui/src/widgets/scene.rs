@@ -1,6 +1,6 @@
 //! A game in play: its board, a rival's, and the panel beside them.
 //!
-//! It is drawn from plain values, and does not know where the tiles come from or where moves go.
+//! A scene is drawn from plain values, so that ordinary games and contests can share it.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use super::board::{FIRST_NOTABLE_TILE, LastMove, tile_chip};
 use super::layout::Stage;
 use crate::draw::canvas::{Canvas, Tone};
 
-/// The header, the message and the legend, which the screen draws.
+/// The rows of the header, the message and the legend, which the screen itself draws.
 const ROWS_AROUND_STAGE: usize = 3;
 pub(crate) const PANEL: Vec2 = Vec2 { x: 20, y: 6 };
 
@@ -24,16 +24,16 @@ pub(crate) struct Scene<'a> {
     pub(crate) last_move: Option<&'a LastMove>,
     pub(crate) elapsed: Duration,
     pub(crate) splits: Vec<Split>,
-    /// As they stood before this game, or `None` while they are being worked out.
+    /// The personal bests from before this game, or `None` while they are being worked out.
     pub(crate) bests: Option<&'a Bests>,
     pub(crate) counts_towards_bests: bool,
-    /// A game from a set-up board is not compared with the bests at all.
+    /// False for a game from a set-up board, which is not compared with the bests at all.
     pub(crate) is_whole_game: bool,
     /// A name and a game to show beside the player's.
     pub(crate) rival: Option<(&'a str, Game)>,
-    /// Hides the tiles.
+    /// While the game is paused, the tiles are hidden.
     pub(crate) is_paused: bool,
-    /// A few words across the board, where it is so large that the message row is easy to miss.
+    /// A few words to draw across a board that is so large that the message row is easy to miss.
     pub(crate) banner: Option<&'a str>,
 }
 
@@ -47,16 +47,17 @@ pub(crate) struct Split {
 }
 
 impl Scene<'_> {
-    /// A rival's board is left out where there is no room for it, so it needs none.
-    pub(crate) fn least_size(size: Size, panel: Vec2) -> Vec2 {
-        Stage { size, boards: 1, panel }.least_size() + (0, ROWS_AROUND_STAGE)
+    /// The smallest window for a scene. A rival's board adds nothing, since it is left out where it
+    /// does not fit.
+    pub(crate) fn min_size(size: Size, panel: Vec2) -> Vec2 {
+        Stage { size, boards: 1, panel }.min_size() + (0, ROWS_AROUND_STAGE)
     }
 
     pub(crate) fn draw(&self, canvas: &Canvas, now: Duration) {
         self.draw_panel(&self.draw_boards(canvas, now, PANEL));
     }
 
-    /// Gives the place for a panel that is at least as large as `panel`.
+    /// Draws the boards, and returns the area for the panel, which is at least as large as `panel`.
     pub(crate) fn draw_boards<'c>(
         &self,
         canvas: &Canvas<'c>,
@@ -65,7 +66,7 @@ impl Scene<'_> {
     ) -> Canvas<'c> {
         let area = canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE));
         let pair = Stage { size: self.game.variant().size(), boards: 2, panel };
-        let rival = self.rival.as_ref().filter(|_| area.width() >= pair.least_size().x);
+        let rival = self.rival.as_ref().filter(|_| area.width() >= pair.min_size().x);
         let placed = Stage { boards: 1 + usize::from(rival.is_some()), ..pair }.place(&area);
         let (grid, boards) = (placed.grid, &placed.boards);
         if self.is_paused {
@@ -99,7 +100,7 @@ impl Scene<'_> {
         self.draw_splits(&self.draw_lead(&panel.part((0, 5), panel.size())));
     }
 
-    /// Compares the score with a rival's, if there is one, and gives the room that is left.
+    /// Compares the score with the rival's, if there is a rival, and returns the area that is left.
     pub(crate) fn draw_lead<'c>(&self, area: &Canvas<'c>) -> Canvas<'c> {
         let Some((_, rival)) = &self.rival else { return area.clone() };
         let (score, theirs) = (self.game.score(), rival.score());

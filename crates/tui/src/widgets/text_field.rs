@@ -1,7 +1,7 @@
-//! A line being typed.
+//! A one-line text field.
 //!
-//! cursive's `EditView` holds the text and the cursor, and does the editing. It is drawn here,
-//! through the [`Canvas`], which makes the text harmless and knows the palette.
+//! cursive's `EditView` holds the text and the cursor, and does the editing. The field is drawn
+//! here, through the [`Canvas`], which replaces control characters and knows the palette.
 
 use std::sync::Arc;
 

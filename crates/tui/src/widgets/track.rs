@@ -10,10 +10,10 @@ use super::playback::Playback;
 use crate::draw::canvas::{Canvas, Tone};
 use crate::input::keys;
 
-const LEFT: usize = 2;
-/// Room on the right for the speed.
-const RIGHT: usize = 11;
-/// The rows above the bar, for what is drawn along it.
+const LEFT_MARGIN: usize = 2;
+/// The columns on the right that show the speed.
+const RIGHT_MARGIN: usize = 11;
+/// The rows above the bar, which hold the graph and the markers.
 pub(crate) const ROWS_ABOVE: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -27,23 +27,24 @@ impl Track {
     pub(crate) fn on_screen(screen: Vec2, moves: usize) -> Self {
         Self {
             y: screen.y.saturating_sub(3),
-            width: screen.x.saturating_sub(LEFT + RIGHT).max(2),
+            width: screen.x.saturating_sub(LEFT_MARGIN + RIGHT_MARGIN).max(2),
             moves,
         }
     }
 
     pub(crate) fn right(self) -> usize {
-        LEFT + self.width
+        LEFT_MARGIN + self.width
     }
 
     pub(crate) fn column_of(self, at: usize) -> usize {
-        LEFT + (at.min(self.moves) as f64 / self.moves.max(1) as f64 * (self.width - 1) as f64)
-            .round() as usize
+        LEFT_MARGIN
+            + (at.min(self.moves) as f64 / self.moves.max(1) as f64 * (self.width - 1) as f64)
+                .round() as usize
     }
 
     fn move_at(self, column: usize) -> usize {
         let share =
-            column.saturating_sub(LEFT).min(self.width - 1) as f64 / (self.width - 1) as f64;
+            column.saturating_sub(LEFT_MARGIN).min(self.width - 1) as f64 / (self.width - 1) as f64;
         (share * self.moves as f64).round() as usize
     }
 
@@ -54,11 +55,11 @@ impl Track {
 
     pub(crate) fn draw_progress(self, canvas: &Canvas, at: usize) {
         let head = self.column_of(at);
-        canvas.print(LEFT, self.y, Tone::Accent, &"━".repeat(head - LEFT));
+        canvas.print(LEFT_MARGIN, self.y, Tone::Accent, &"━".repeat(head - LEFT_MARGIN));
         canvas.print(head, self.y, Tone::Muted, &"─".repeat(self.right() - head));
     }
 
-    /// The milestones and the bookmarks.
+    /// Draws the milestones and the bookmarks.
     pub(crate) fn draw_markers(self, canvas: &Canvas, timeline: &Timeline) {
         // The largest tiles get their labels first.
         let mut free = self.right() + 1;
@@ -116,7 +117,10 @@ impl Seeker {
                 if matches!(event, MouseEvent::Press(_)) {
                     self.is_dragging = track.is_near(position);
                 }
-                self.is_dragging.then(|| track.move_at(position.x))?
+                if !self.is_dragging {
+                    return None;
+                }
+                track.move_at(position.x)
             }
             _ => return None,
         })

@@ -1,9 +1,11 @@
+//! Drawing a comparison: both boards, the timeline of what they share, and a remark.
+
 use cursive::Vec2;
 use replay2048_core::{Size, Symmetry};
 use replay2048_record::text::{clock, counted, grouped};
 
 use super::Comparison;
-use super::pair::By;
+use super::pair::StepMode;
 use super::shared::Stretch;
 use crate::context::Context;
 use crate::draw::canvas::{Canvas, Tone};
@@ -12,14 +14,14 @@ use crate::widgets::board::{Grid, LastMove};
 use crate::widgets::track::Track;
 
 const NAMES: [&str; 2] = ["A", "B"];
-/// The header, the track with its head, the message and the legend.
+/// The rows of the header, the track with its head, the message and the legend.
 const ROWS_AROUND_SIDES: usize = 5;
-/// A game's title, and its figures.
+/// The rows of a game's title and its figures.
 const ROWS_AROUND_BOARD: usize = 5;
 const FIGURES_WIDTH: usize = 27;
 
-/// One move's number, or each game's where they differ.
-fn place(at: [usize; 2]) -> String {
+/// Names a position by one move number, or by each game's where they differ.
+fn describe_position(at: [usize; 2]) -> String {
     let [first, second] = at.map(|moves| grouped(moves as u64));
     if first == second {
         format!("move {first}")
@@ -41,7 +43,7 @@ impl Comparison {
         Grid::narrowest(self.size(side), self.pair.games[side].end().board().max_tile())
     }
 
-    pub(super) fn least_size(&self) -> Vec2 {
+    pub(super) fn min_size(&self) -> Vec2 {
         let board = self.narrowest_grid(0).extent().or_max(self.narrowest_grid(1).extent());
         let rows = board.y + ROWS_AROUND_BOARD + ROWS_AROUND_SIDES;
         Vec2::new(2 * (board.x.max(FIGURES_WIDTH) + 2), rows)
@@ -49,8 +51,10 @@ impl Comparison {
 
     pub(super) fn draw(&self, canvas: &Canvas, context: &Context) {
         let (by, other_way) = match self.by {
-            By::Move => ("by move".into(), "by time"),
-            By::Time => (format!("by time, {}", clock(self.pair.clock(self.step))), "by move"),
+            StepMode::Move => ("by move".into(), "by time"),
+            StepMode::Time => {
+                (format!("by time, {}", clock(self.pair.clock(self.step))), "by move")
+            }
         };
         bars::header(canvas, &self.likeness(), Tone::Muted, &by);
         let half = Vec2::new(canvas.width() / 2, canvas.height() - ROWS_AROUND_SIDES);
@@ -118,8 +122,8 @@ impl Comparison {
         let is_cut_short = at < timeline.replay().log().moves().len();
         let (tone, next) = match timeline.steps(at).next() {
             Some(step) => {
-                let way = symmetry.direction(step.turn.direction);
-                (Tone::Strong, format!("{way} {}", way.arrow()))
+                let direction = symmetry.direction(step.turn.direction);
+                (Tone::Strong, format!("{direction} {}", direction.arrow()))
             }
             None if is_cut_short => (Tone::Bad, "an illegal move".into()),
             None if game.is_over() => (Tone::Muted, "game over".into()),
@@ -134,12 +138,13 @@ impl Comparison {
 
     fn draw_track(&self, canvas: &Canvas) {
         let track = Track::on_screen(canvas.size(), self.last_step());
-        if self.by == By::Time {
+        if self.by == StepMode::Time {
             track.draw_progress(canvas, self.step);
         } else {
             track.draw_progress(canvas, 0);
             for &(start, stretch) in &self.pair.shared {
-                let [left, right] = [start, start + stretch.moves].map(|it| track.column_of(it));
+                let [left, right] =
+                    [start, start + stretch.moves].map(|step| track.column_of(step));
                 canvas.print(left, track.y, Tone::Good, &"═".repeat(right - left + 1));
             }
         }
@@ -151,15 +156,17 @@ impl Comparison {
         let next = self.pair.shared.iter().find(|(_, stretch)| stretch.start[0] >= at[0]);
         match (self.pair.stretch_at(at), next) {
             (Some(stretch), _) => self.remark_within(stretch),
-            _ if self.pair.shared.is_empty() || self.by == By::Time => (Tone::Muted, self.lead()),
+            _ if self.pair.shared.is_empty() || self.by == StepMode::Time => {
+                (Tone::Muted, self.lead())
+            }
             (None, Some((_, next))) => {
-                (Tone::Muted, format!("Apart. They meet at {}.", place(next.start)))
+                (Tone::Muted, format!("Apart. They meet at {}.", describe_position(next.start)))
             }
             (None, None) => (Tone::Muted, "Apart from here to the end.".into()),
         }
     }
 
-    /// Empty unless the scores can be compared.
+    /// A sentence on which game is ahead. It is empty unless the scores can be compared.
     fn lead(&self) -> String {
         let [first, second] = [0, 1].map(|side| self.pair.games[side].seek(self.at()[side]));
         let leader = NAMES[usize::from(second.score() > first.score())];
@@ -175,7 +182,10 @@ impl Comparison {
         if stretch.end() == self.pair.ends() {
             return (Tone::Good, "The same boards from here to the end.".into());
         } else if at != stretch.end() {
-            return (Tone::Good, format!("The same boards up to {}.", place(stretch.end())));
+            return (
+                Tone::Good,
+                format!("The same boards up to {}.", describe_position(stretch.end())),
+            );
         }
         let next = [0, 1].map(|side| {
             let step = self.pair.games[side].steps(at[side]).next()?;

@@ -10,13 +10,13 @@ use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_record::Replay;
 
-use self::pair::{By, Pair};
+use self::pair::{Pair, StepMode};
 use crate::background::task::Task;
 use crate::context::Context;
 use crate::draw::canvas::{Canvas, Tone};
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::widgets::bars;
-use crate::widgets::playback::{Heading, Playback};
+use crate::widgets::playback::{PlayDirection, Playback};
 use crate::widgets::track::Seeker;
 
 pub(super) struct Compare {
@@ -28,7 +28,7 @@ pub(super) struct Compare {
 
 struct Comparison {
     pair: Pair,
-    by: By,
+    by: StepMode,
     step: usize,
     playback: Playback,
     seeker: Seeker,
@@ -42,7 +42,7 @@ impl Compare {
 
 impl Comparison {
     fn new(pair: Pair, at: usize) -> Self {
-        let (by, step) = (By::Move, pair.step_of(By::Move, 0, at));
+        let (by, step) = (StepMode::Move, pair.step_of(StepMode::Move, 0, at));
         Self { pair, by, step, playback: Playback::new(false), seeker: Seeker::default() }
     }
 
@@ -54,25 +54,26 @@ impl Comparison {
         self.pair.last_step(self.by)
     }
 
-    /// The first game stays where it is, unless it has ended.
-    fn keep_in_step(&mut self, by: By) {
+    /// Switches to stepping by move or by time. The first game stays where it is, unless it has
+    /// ended.
+    fn keep_in_step(&mut self, by: StepMode) {
         if by != self.by {
             let at = self.at();
             let side = usize::from(at[0] == self.pair.ends()[0] && at[1] > at[0]);
             (self.by, self.step) = (by, self.pair.step_of(by, side, at[side]));
-            self.playback = Playback::new(by == By::Time);
+            self.playback = Playback::new(by == StepMode::Time);
         }
     }
 
-    fn jump_to_fork(&mut self, heading: Heading, context: &mut Context) {
-        self.keep_in_step(By::Move);
+    fn jump_to_fork(&mut self, direction: PlayDirection, context: &mut Context) {
+        self.keep_in_step(StepMode::Move);
         self.playback.stop();
-        match heading.nearest(self.step, self.pair.forks()) {
+        match direction.nearest(self.step, self.pair.forks()) {
             Some(step) => self.step = step,
-            None if heading == Heading::Forwards => {
-                context.complain("They neither part nor meet after this.")
+            None if direction == PlayDirection::Forwards => {
+                context.show_error("They neither part nor meet after this.")
             }
-            None => context.complain("They neither part nor meet before this."),
+            None => context.show_error("They neither part nor meet before this."),
         }
     }
 
@@ -84,24 +85,26 @@ impl Comparison {
         }
         self.step = self.playback.on_event(event, self.step, last, context.now);
         match event {
-            Event::Char(',' | '<') => self.jump_to_fork(Heading::Backwards, context),
-            Event::Char('.' | '>') => self.jump_to_fork(Heading::Forwards, context),
-            Event::Char('t') if self.by == By::Time => self.keep_in_step(By::Move),
-            Event::Char('t') if self.pair.is_timed() => self.keep_in_step(By::Time),
-            Event::Char('t') => context.complain("Keeping in step by time needs two timed games."),
+            Event::Char(',' | '<') => self.jump_to_fork(PlayDirection::Backwards, context),
+            Event::Char('.' | '>') => self.jump_to_fork(PlayDirection::Forwards, context),
+            Event::Char('t') if self.by == StepMode::Time => self.keep_in_step(StepMode::Move),
+            Event::Char('t') if self.pair.is_timed() => self.keep_in_step(StepMode::Time),
+            Event::Char('t') => {
+                context.show_error("Keeping in step by time needs two timed games.")
+            }
             _ => {}
         }
     }
 }
 
-/// The milliseconds from each step by time to the next.
+/// The milliseconds from each step to the next, when stepping by time.
 fn pauses(pair: &Pair) -> impl Fn(usize) -> Option<u32> {
     |step| (pair.clock(step + 1) - pair.clock(step)).as_millis().try_into().ok()
 }
 
 impl Screen for Compare {
-    fn least_size(&self) -> Vec2 {
-        self.comparison.as_ref().map_or(Vec2::new(20, 3), Comparison::least_size)
+    fn min_size(&self) -> Vec2 {
+        self.comparison.as_ref().map_or(Vec2::new(20, 3), Comparison::min_size)
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
@@ -141,6 +144,8 @@ impl Screen for Compare {
     }
 
     fn hide(&mut self, _: &mut Context) {
-        self.comparison.iter_mut().for_each(|it| it.playback.stop());
+        if let Some(comparison) = &mut self.comparison {
+            comparison.playback.stop();
+        }
     }
 }

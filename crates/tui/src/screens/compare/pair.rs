@@ -9,7 +9,7 @@ use super::shared::{self, Stretch};
 
 /// What keeps the games in step.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum By {
+pub(super) enum StepMode {
     Move,
     Time,
 }
@@ -18,9 +18,11 @@ pub(super) struct Pair {
     pub(super) games: [Timeline; 2],
     /// How the second game is shown, so that it matches the first.
     pub(super) symmetry: Symmetry,
-    /// Each with the step, by move, at which it starts.
+    /// The stretches that the games share, each with the step at which it starts when stepping by
+    /// move.
     pub(super) shared: Vec<(usize, Stretch)>,
-    /// The moves that each game had made at each moment when either moved. Empty if one is untimed.
+    /// The moves that each game had made at each moment when either moved. It is empty if either
+    /// game is untimed.
     moments: Vec<[usize; 2]>,
 }
 
@@ -38,7 +40,7 @@ fn moments(games: &[Timeline; 2]) -> Vec<[usize; 2]> {
     });
     let (mut clocks, mut at) = ([first.peekable(), second.peekable()], [0, 0]);
     let mut moments = vec![at];
-    while let Some(next) = clocks.iter_mut().filter_map(|it| it.peek().copied()).min() {
+    while let Some(next) = clocks.iter_mut().filter_map(|clock| clock.peek().copied()).min() {
         for (clock, at) in clocks.iter_mut().zip(&mut at) {
             *at += usize::from(clock.next_if_eq(&next).is_some());
         }
@@ -69,45 +71,46 @@ impl Pair {
         self.games.each_ref().map(Timeline::moves)
     }
 
-    pub(super) fn last_step(&self, by: By) -> usize {
+    pub(super) fn last_step(&self, by: StepMode) -> usize {
         match (by, self.shared.last()) {
-            (By::Time, _) => self.moments.len().saturating_sub(1),
-            (By::Move, Some((step, last))) => step + steps_between(last.start, self.ends()),
-            (By::Move, None) => steps_between([0, 0], self.ends()),
+            (StepMode::Time, _) => self.moments.len().saturating_sub(1),
+            (StepMode::Move, Some((step, last))) => step + steps_between(last.start, self.ends()),
+            (StepMode::Move, None) => steps_between([0, 0], self.ends()),
         }
     }
 
     /// The moves that each game has made at a step.
-    pub(super) fn moves_at(&self, by: By, step: usize) -> [usize; 2] {
-        if by == By::Time {
+    pub(super) fn moves_at(&self, by: StepMode, step: usize) -> [usize; 2] {
+        if by == StepMode::Time {
             return self.moments.get(step).copied().unwrap_or(self.ends());
         }
         let next = self.shared.partition_point(|&(start, _)| start <= step);
-        let (since, from) =
-            self.shared[..next].last().map_or((0, [0, 0]), |&(start, it)| (start, it.start));
-        let until = self.shared.get(next).map_or(self.ends(), |(_, it)| it.start);
+        let (since, from) = self.shared[..next]
+            .last()
+            .map_or((0, [0, 0]), |&(start, stretch)| (start, stretch.start));
+        let until = self.shared.get(next).map_or(self.ends(), |(_, stretch)| stretch.start);
         [0, 1].map(|side| until[side].min(from[side] + step - since))
     }
 
     /// The first step at which one game has made this many moves.
-    pub(super) fn step_of(&self, by: By, side: usize, moves: usize) -> usize {
+    pub(super) fn step_of(&self, by: StepMode, side: usize, moves: usize) -> usize {
         let moves = moves.min(self.ends()[side]);
-        if by == By::Time {
+        if by == StepMode::Time {
             return self.moments.partition_point(|at| at[side] < moves);
         }
-        let earlier = self.shared.iter().rfind(|(_, it)| it.start[side] <= moves);
-        earlier.map_or(moves, |(start, it)| start + moves - it.start[side])
+        let earlier = self.shared.iter().rfind(|(_, stretch)| stretch.start[side] <= moves);
+        earlier.map_or(moves, |(start, stretch)| start + moves - stretch.start[side])
     }
 
-    /// The clock at a step by time.
+    /// The clock at a step, when stepping by time.
     pub(super) fn clock(&self, step: usize) -> Duration {
-        let at = self.moves_at(By::Time, step);
+        let at = self.moves_at(StepMode::Time, step);
         self.games[0].elapsed(at[0]).max(self.games[1].elapsed(at[1]))
     }
 
     /// The shared stretch that both games are in at once, if they are.
     pub(super) fn stretch_at(&self, at: [usize; 2]) -> Option<Stretch> {
-        let next = self.shared.partition_point(|(_, it)| it.start[0] <= at[0]);
+        let next = self.shared.partition_point(|(_, stretch)| stretch.start[0] <= at[0]);
         let &(_, stretch) = self.shared[..next].last()?;
         let into = at[0] - stretch.start[0];
         (into <= stretch.moves && stretch.start[1] + into == at[1]).then_some(stretch)

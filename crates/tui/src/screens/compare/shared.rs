@@ -10,7 +10,8 @@ use std::iter;
 use replay2048_core::{Board, Symmetry};
 use replay2048_record::Timeline;
 
-/// Unrelated games often share a few early boards, if any move and any symmetry will do.
+/// The shortest stretch that is not put down to chance. Unrelated games often share a few early
+/// boards, if any move number and any symmetry will do.
 const MOVES_BEYOND_CHANCE: usize = 8;
 
 /// A run of boards that are in both games.
@@ -18,7 +19,7 @@ const MOVES_BEYOND_CHANCE: usize = 8;
 pub(super) struct Stretch {
     /// The moves that each game had made at its first board.
     pub(super) start: [usize; 2],
-    /// 0 for a single board.
+    /// How many moves it spans, which is 0 for a single board.
     pub(super) moves: usize,
 }
 
@@ -32,9 +33,10 @@ impl Stretch {
 pub(super) fn find(games: &[Timeline; 2]) -> (Symmetry, Vec<Stretch>) {
     let [first, second] = games.each_ref().map(|game| game.end().variant().size());
     let mut found: Vec<(Symmetry, Vec<Stretch>)> =
-        Symmetry::between(second, first).map(|it| (it, Vec::new())).collect();
+        Symmetry::between(second, first).map(|symmetry| (symmetry, Vec::new())).collect();
     for (at, [ours, theirs]) in with_equal_sums(games) {
-        for (_, stretches) in found.iter_mut().filter(|(it, _)| it.maps(&theirs, &ours)) {
+        for (_, stretches) in found.iter_mut().filter(|(symmetry, _)| symmetry.maps(&theirs, &ours))
+        {
             match stretches.last_mut().filter(|last| last.end().map(|end| end + 1) == at) {
                 Some(last) => last.moves += 1,
                 None => stretches.push(Stretch { start: at, moves: 0 }),
@@ -47,10 +49,12 @@ pub(super) fn find(games: &[Timeline; 2]) -> (Symmetry, Vec<Stretch>) {
     };
     for (symmetry, stretches) in &mut found {
         let is_upright = *symmetry == Symmetry::default();
-        stretches
-            .retain(|it| it.moves >= MOVES_BEYOND_CHANCE || is_upright && is_expected(it.start));
+        stretches.retain(|stretch| {
+            stretch.moves >= MOVES_BEYOND_CHANCE || is_upright && is_expected(stretch.start)
+        });
     }
-    let boards = |stretches: &[Stretch]| stretches.iter().map(|it| it.moves + 1).sum::<usize>();
+    let boards =
+        |stretches: &[Stretch]| stretches.iter().map(|stretch| stretch.moves + 1).sum::<usize>();
     found.retain(|(_, stretches)| !stretches.is_empty());
     found.into_iter().min_by_key(|(_, stretches)| Reverse(boards(stretches))).unwrap_or_default()
 }

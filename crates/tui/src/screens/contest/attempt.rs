@@ -14,13 +14,13 @@ use crate::widgets::scene::{Scene, Split};
 
 pub(super) struct Attempt {
     pub(super) number: u32,
-    /// As far as the referee has dealt it.
+    /// The game, up to the last tile that the referee has dealt.
     pub(super) game: Game,
     pub(super) moves: MoveQueue,
     /// The board after the first unanswered move that moves anything.
     slid: Option<Board>,
     last_move: Option<LastMove>,
-    /// The attempt's clock, as it stood at `read_at`. With no such time, it has stopped.
+    /// The attempt's clock at the time `read_at`. If `read_at` is `None`, the clock has stopped.
     elapsed: Duration,
     read_at: Option<Duration>,
     splits: Vec<Split>,
@@ -34,7 +34,7 @@ impl Attempt {
         Self { number, game, moves, slid, last_move, elapsed, read_at, splits, bests }
     }
 
-    /// Takes the referee's word for the whole game.
+    /// Replaces the game with the referee's copy of it, as after a start or a reconnection.
     pub(super) fn resume(&mut self, progress: &Progress, context: &Context) {
         let mut game = progress.log.start();
         let known = std::mem::take(&mut self.splits);
@@ -64,7 +64,7 @@ impl Attempt {
     pub(super) fn deal(&mut self, turn: Turn, context: &Context) {
         let before = *self.game.board();
         let Ok(turn) = self.game.play_listed(turn.direction, turn.spawn) else { return };
-        // The slide goes on from where it has got to.
+        // The slide's animation continues, instead of starting again.
         let made = self.slid.take().and(self.last_move).and_then(|last| last.made);
         self.last_move = Some(LastMove::new(before, turn, made));
         self.note_split(&before, &self.game.clone(), Some(self.elapsed(context.now)));
@@ -98,7 +98,10 @@ impl Attempt {
 
     fn slide(&mut self, context: &Context) {
         let before = *self.game.board();
-        let next = self.moves.unanswered().find_map(|way| Some((way, before.slide(way)?.board)));
+        let next = self
+            .moves
+            .unanswered()
+            .find_map(|direction| Some((direction, before.slide(direction)?.board)));
         if let Some((direction, board)) = next.filter(|_| self.slid.is_none()) {
             let made = context.options.animation.then_some(context.now);
             self.last_move = Some(LastMove { before, direction, spawn: None, made });

@@ -5,7 +5,7 @@ use replay2048_record::seal::Ending;
 use replay2048_record::text::grouped;
 use replay2048_referee::client::Receipt;
 
-use super::{ContestScreen, Offer, Page, Resigning};
+use super::{ContestPage, ContestScreen, Offer, Resigning};
 use crate::context::Context;
 use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::bars::{self, Message};
@@ -15,12 +15,12 @@ impl ContestScreen {
         let (tone, status) = self.status(context);
         bars::header(canvas, &self.title(), tone, &status);
         match &self.page {
-            Page::Terms => self.terms.draw(canvas, self.end.is_some(), context),
-            Page::Playing(attempt, resigning) => {
+            ContestPage::Terms => self.terms.draw(canvas, self.end.is_some(), context),
+            ContestPage::Playing(attempt, resigning) => {
                 let banner = (*resigning == Resigning::Asking).then_some("Resign?  y / n");
                 attempt.scene(banner, context.now).draw(canvas, context.now);
             }
-            Page::Sealed(attempt, receipt) => {
+            ContestPage::Sealed(attempt, receipt) => {
                 attempt.scene(Some(ending(receipt)), context.now).draw(canvas, context.now);
             }
         }
@@ -39,40 +39,42 @@ impl ContestScreen {
 
     fn status(&self, context: &Context) -> (Tone, String) {
         match &self.page {
-            Page::Sealed(..) => (Tone::Good, format!("✓ {}", Trust::Refereed)),
+            ContestPage::Sealed(..) => (Tone::Good, format!("✓ {}", Trust::Refereed)),
             _ if self.interruption.is_some() => (Tone::Warning, "reconnecting…".into()),
-            Page::Terms => (Tone::Muted, String::new()),
-            Page::Playing(..) if self.end.is_some() => (Tone::Bad, "✗ stopped".into()),
-            Page::Playing(..) if self.is_stalled => {
+            ContestPage::Terms => (Tone::Muted, String::new()),
+            ContestPage::Playing(..) if self.end.is_some() => (Tone::Bad, "✗ stopped".into()),
+            ContestPage::Playing(..) if self.is_stalled => {
                 (Tone::Warning, "waiting for the referee…".into())
             }
-            Page::Playing(..) => {
+            ContestPage::Playing(..) => {
                 let closes = self.terms.closes(context.now).map(|when| format!("closes {when} · "));
                 (Tone::Muted, format!("{}● refereed", closes.unwrap_or_default()))
             }
         }
     }
 
-    pub(super) fn standing_messages(&self) -> Vec<Message<'_>> {
+    pub(super) fn status_messages(&self) -> Vec<Message<'_>> {
         let state = match (&self.page, self.offer) {
-            (Page::Terms, Offer::Open(number)) => {
+            (ContestPage::Terms, Offer::Open(number)) => {
                 let attempt = self.terms.attempt(number);
                 Some(Message::Line(Tone::Accent, format!("Press Enter to start {attempt}.")))
             }
-            (Page::Terms, Offer::Taken) => Some(Message::Line(Tone::Muted, "Starting…".into())),
-            (Page::Playing(_, Resigning::Asking), _) => {
+            (ContestPage::Terms, Offer::Taken) => {
+                Some(Message::Line(Tone::Muted, "Starting…".into()))
+            }
+            (ContestPage::Playing(_, Resigning::Asking), _) => {
                 Some(Message::Question(self.terms.resign_question()))
             }
-            (Page::Playing(attempt, resigning), _) if self.end.is_none() => {
+            (ContestPage::Playing(attempt, resigning), _) if self.end.is_none() => {
                 let is_ending = *resigning == Resigning::Yes || attempt.game.is_over();
                 is_ending.then(|| Message::Line(Tone::Muted, "Checking the seal…".into()))
             }
-            (Page::Sealed(_, receipt), _) => {
+            (ContestPage::Sealed(_, receipt), _) => {
                 Some(Message::Line(Tone::Accent, self.result(receipt)))
             }
             _ => None,
         };
-        state.into_iter().chain(self.trouble()).collect()
+        state.into_iter().chain(self.connection_message()).collect()
     }
 
     fn result(&self, receipt: &Receipt) -> String {
@@ -81,11 +83,13 @@ impl ContestScreen {
         format!("{ending}: {score} points.{}", rank.unwrap_or_default())
     }
 
-    fn trouble(&self) -> Option<Message<'_>> {
-        let is_sealed = matches!(self.page, Page::Sealed(..));
+    fn connection_message(&self) -> Option<Message<'_>> {
+        let is_sealed = matches!(self.page, ContestPage::Sealed(..));
         Some(match (&self.end, &self.interruption) {
-            (Some(end), _) if end.is_end_of_play() => (!is_sealed)
-                .then(|| Message::Line(Tone::Accent, format!("No more play: {end}.")))?,
+            (Some(end), _) if end.is_end_of_play() && is_sealed => return None,
+            (Some(end), _) if end.is_end_of_play() => {
+                Message::Line(Tone::Accent, format!("No more play: {end}."))
+            }
             (Some(end), _) => Message::Line(Tone::Bad, format!("Stopped: {end}.")),
             (None, _) if is_sealed => return None,
             (None, Some(cause)) => {
@@ -103,25 +107,25 @@ impl ContestScreen {
         let move_keys = format!("←↑↓→ {}", context.options.keys.summary());
         let back = ("esc", "back");
         let mut keys = match &self.page {
-            Page::Playing(_, Resigning::Asking) => {
+            ContestPage::Playing(_, Resigning::Asking) => {
                 return bars::legend(canvas, &[("y", "resign"), ("n", "play on")]);
             }
-            Page::Playing(..) if self.end.is_none() => {
+            ContestPage::Playing(..) if self.end.is_none() => {
                 vec![
                     (move_keys.trim_end(), "move"),
                     ("r", "resign"),
                     ("esc", "leave (clock runs on)"),
                 ]
             }
-            Page::Terms if matches!(self.offer, Offer::Open(_)) => {
+            ContestPage::Terms if matches!(self.offer, Offer::Open(_)) => {
                 vec![("enter/space", "start"), back]
             }
-            Page::Sealed(..) => {
+            ContestPage::Sealed(..) => {
                 let next = if self.end.is_some() { "standings" } else { "next attempt" };
                 vec![("n", next), ("v", "view replay"), ("c", "share"), back]
             }
-            Page::Terms if self.has_no_more_play() => vec![("enter", "check again"), back],
-            Page::Terms | Page::Playing(..) => vec![back],
+            ContestPage::Terms if self.has_no_more_play() => vec![("enter", "check again"), back],
+            ContestPage::Terms | ContestPage::Playing(..) => vec![back],
         };
         keys.extend([("?", "help"), ("q", "quit")]);
         bars::legend(canvas, &keys);

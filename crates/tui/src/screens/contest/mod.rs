@@ -1,9 +1,9 @@
-//! A contest: its terms, an attempt before its referee, and the sealed result.
+//! The contest screen: the terms, a refereed attempt, and its sealed result.
 
 mod attempt;
 mod draw;
+mod events;
 mod moves;
-mod news;
 mod terms;
 mod worker;
 
@@ -18,7 +18,7 @@ use replay2048_referee::client::{Error, Receipt};
 
 use self::attempt::Attempt;
 use self::terms::Terms;
-use self::worker::{Order, Worker};
+use self::worker::{Command, Worker};
 use crate::context::Context;
 use crate::draw::canvas::Canvas;
 use crate::input::keys::BURST_GAP;
@@ -27,7 +27,7 @@ use crate::start::joining::Joined;
 use crate::widgets::bars::Message;
 use crate::widgets::scene::{self, Scene};
 
-enum Page {
+enum ContestPage {
     Terms,
     Playing(Attempt, Resigning),
     Sealed(Attempt, Box<Receipt>),
@@ -43,19 +43,22 @@ enum Resigning {
 /// Whether Enter would start an attempt.
 #[derive(Clone, Copy, PartialEq)]
 enum Offer {
+    /// The referee has not offered an attempt.
     Awaited,
+    /// The referee offers the attempt with this number.
     Open(u32),
+    /// The player has accepted, and the game has not arrived yet.
     Taken,
 }
 
 pub(super) struct ContestScreen {
     worker: Worker,
     terms: Terms,
-    page: Page,
+    page: ContestPage,
     offer: Offer,
     /// Why moves are not going through just now.
     interruption: Option<Error>,
-    /// Why there will be no more play.
+    /// The error that ended the session, after which there is no more play.
     end: Option<Error>,
     output: Option<OutputFile>,
     has_written_output: bool,
@@ -71,7 +74,7 @@ impl ContestScreen {
         Self {
             terms: Terms::new(contest.link.contest(), &session, context),
             worker: Worker::start(session, context.host.waker.clone()),
-            page: Page::Terms,
+            page: ContestPage::Terms,
             offer: Offer::Awaited,
             interruption: None,
             end: None,
@@ -83,9 +86,10 @@ impl ContestScreen {
         }
     }
 
-    /// They are not shown during play.
+    /// When to fetch the standings again. They are not fetched during play, since they are not
+    /// shown then.
     fn standings_expire(&self) -> Option<Duration> {
-        self.terms.standings_expire().filter(|_| !matches!(self.page, Page::Playing(..)))
+        self.terms.standings_expire().filter(|_| !matches!(self.page, ContestPage::Playing(..)))
     }
 
     fn listing_expires(&self) -> Option<Duration> {
@@ -93,15 +97,15 @@ impl ContestScreen {
     }
 
     fn send_moves(&mut self, context: &Context) {
-        let Page::Playing(attempt, _) = &mut self.page else { return };
+        let ContestPage::Playing(attempt, _) = &mut self.page else { return };
         while let Some(direction) = attempt.next_to_send(context) {
-            self.worker.order(Order::Play(direction));
+            self.worker.send(Command::Play(direction));
         }
     }
 
     fn drop_held_moves(&mut self, context: &mut Context) {
-        if let Page::Playing(attempt, _) = &mut self.page {
-            warn_of_dropped(attempt.moves.drop_held(), context);
+        if let ContestPage::Playing(attempt, _) = &mut self.page {
+            warn_about_dropped(attempt.moves.drop_held(), context);
         }
     }
 
@@ -111,23 +115,24 @@ impl ContestScreen {
 
     fn attempt(&self) -> Option<&Attempt> {
         match &self.page {
-            Page::Terms => None,
-            Page::Playing(attempt, _) | Page::Sealed(attempt, _) => Some(attempt),
+            ContestPage::Terms => None,
+            ContestPage::Playing(attempt, _) | ContestPage::Sealed(attempt, _) => Some(attempt),
         }
     }
 }
 
-fn warn_of_dropped(moves: usize, context: &mut Context) {
+fn warn_about_dropped(moves: usize, context: &mut Context) {
     if moves > 0 {
         let moves = counted(moves, "move");
-        context.warn_also_of(&format!("dropped {moves} typed while waiting for the referee"));
+        context.add_warning(&format!("dropped {moves} typed while waiting for the referee"));
     }
 }
 
 impl Screen for ContestScreen {
-    fn least_size(&self) -> Vec2 {
-        let board = |it: &Attempt| Scene::least_size(it.game.variant().size(), scene::PANEL);
-        self.attempt().map_or(terms::LEAST_SIZE, board)
+    fn min_size(&self) -> Vec2 {
+        let board =
+            |attempt: &Attempt| Scene::min_size(attempt.game.variant().size(), scene::PANEL);
+        self.attempt().map_or(terms::MIN_SIZE, board)
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
@@ -135,7 +140,7 @@ impl Screen for ContestScreen {
     }
 
     fn messages(&self) -> Vec<Message<'_>> {
-        self.standing_messages()
+        self.status_messages()
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
@@ -144,42 +149,45 @@ impl Screen for ContestScreen {
         let is_in_burst = previous.is_some_and(|previous| context.now < previous + BURST_GAP);
         let has_no_more_play = self.has_no_more_play();
         match (&mut self.page, event, direction) {
-            // Enter and a Y that is part of a burst of moves are too easily pressed to end an attempt.
-            (Page::Playing(_, resigning @ Resigning::Asking), Event::Char('y'), _)
+            // Only a Y by itself resigns. Enter, or a Y in a burst of moves, is too easily pressed
+            // by mistake.
+            (ContestPage::Playing(_, resigning @ Resigning::Asking), Event::Char('y'), _)
                 if !is_in_burst =>
             {
                 *resigning = Resigning::Yes;
                 self.drop_held_moves(context);
-                self.worker.order(Order::Resign);
+                self.worker.send(Command::Resign);
             }
-            (Page::Playing(_, resigning @ Resigning::Asking), Event::Char('n'), _)
-            | (Page::Playing(_, resigning @ Resigning::Asking), _, None) => {
+            (ContestPage::Playing(_, resigning @ Resigning::Asking), Event::Char('n'), _)
+            | (ContestPage::Playing(_, resigning @ Resigning::Asking), _, None) => {
                 *resigning = Resigning::No
             }
             (_, Event::Key(Key::Esc), _) => return Action::Back,
             (_, Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Contest)),
-            (Page::Playing(_, Resigning::Yes), ..) => {}
-            (Page::Playing(..), ..) if self.end.is_some() => {}
-            (Page::Playing(attempt, resigning), _, Some(direction)) => {
+            (ContestPage::Playing(_, Resigning::Yes), ..) => {}
+            (ContestPage::Playing(..), ..) if self.end.is_some() => {}
+            (ContestPage::Playing(attempt, resigning), _, Some(direction)) => {
                 *resigning = Resigning::No;
                 if self.interruption.is_none() {
                     attempt.moves.push(direction, context.now);
                     self.send_moves(context);
                 }
             }
-            (Page::Playing(_, resigning), Event::Char('r'), _) => *resigning = Resigning::Asking,
-            (Page::Playing(..), Event::Char('p' | ' '), _) => {
-                context.complain("There is no pause: the clock is the referee's.");
+            (ContestPage::Playing(_, resigning), Event::Char('r'), _) => {
+                *resigning = Resigning::Asking
+            }
+            (ContestPage::Playing(..), Event::Char('p' | ' '), _) => {
+                context.show_error("There is no pause: the clock is the referee's.");
             }
             (
-                Page::Playing(..),
+                ContestPage::Playing(..),
                 Event::Char('u' | 't' | 'v' | 'c') | Event::Key(Key::Backspace),
                 _,
             ) => {
-                context.complain("No undo, hint or review until the game has ended.");
+                context.show_error("No undo, hint or review until the game has ended.");
             }
             // The organiser may have reopened the contest since, or given an attempt back.
-            (Page::Terms, Event::Key(Key::Enter), _) if has_no_more_play => {
+            (ContestPage::Terms, Event::Key(Key::Enter), _) if has_no_more_play => {
                 let mut contest = context.last_contest.clone();
                 let output = contest.as_mut().and_then(|contest| contest.output.as_mut());
                 if let Some((_, overwrite)) = output.filter(|_| self.has_written_output) {
@@ -187,22 +195,22 @@ impl Screen for ContestScreen {
                 }
                 return Action::Replace(Route::JoinContest(contest.map(Box::new)));
             }
-            (Page::Terms, Event::Key(Key::Enter) | Event::Char(' '), _) => {
+            (ContestPage::Terms, Event::Key(Key::Enter) | Event::Char(' '), _) => {
                 if matches!(self.offer, Offer::Open(_)) {
                     self.offer = Offer::Taken;
-                    self.worker.order(Order::Start);
+                    self.worker.send(Command::Start);
                 }
             }
-            (Page::Sealed(..), ..) if is_in_burst => {}
-            (Page::Sealed(..), Event::Char('n') | Event::Key(Key::Enter), _) => {
-                self.page = Page::Terms;
+            (ContestPage::Sealed(..), ..) if is_in_burst => {}
+            (ContestPage::Sealed(..), Event::Char('n') | Event::Key(Key::Enter), _) => {
+                self.page = ContestPage::Terms;
                 self.terms.refresh_standings(context);
             }
-            (Page::Sealed(_, receipt), Event::Char('v'), _) => {
+            (ContestPage::Sealed(_, receipt), Event::Char('v'), _) => {
                 let entry = context.games().find(&receipt.file);
                 return Action::Open(Route::Review(receipt.replay.clone().into(), entry));
             }
-            (Page::Sealed(_, receipt), Event::Char('c'), _) => {
+            (ContestPage::Sealed(_, receipt), Event::Char('c'), _) => {
                 return Action::Open(Route::ShowCode(receipt.replay.clone().into()));
             }
             _ => {}
@@ -211,8 +219,8 @@ impl Screen for ContestScreen {
     }
 
     fn tick(&mut self, context: &mut Context) {
-        for news in self.worker.news() {
-            self.take(news, context);
+        for event in self.worker.events() {
+            self.on_worker_event(event, context);
         }
         self.send_moves(context);
         self.is_stalled = self.attempt().is_some_and(|attempt| attempt.is_stalled(context.now));
@@ -224,8 +232,8 @@ impl Screen for ContestScreen {
         if self.standings_expire().is_some_and(|expiry| expiry <= context.now) {
             self.terms.refresh_standings(context);
         }
-        if let Page::Playing(attempt @ Attempt { bests: None, .. }, _)
-        | Page::Sealed(attempt @ Attempt { bests: None, .. }, _) = &mut self.page
+        if let ContestPage::Playing(attempt @ Attempt { bests: None, .. }, _)
+        | ContestPage::Sealed(attempt @ Attempt { bests: None, .. }, _) = &mut self.page
         {
             attempt.bests = context.bests().cloned();
         }

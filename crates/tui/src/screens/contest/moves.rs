@@ -1,8 +1,9 @@
 //! Deciding when a move is sent, so that a stalled connection never makes a run of blind moves.
 //!
 //! A move that has been written to a socket cannot be taken back: it arrives whenever the
-//! connection wakes. So a move that is typed ahead is held here until the one before it is answered,
-//! and is dropped if that answer is late. The browser's `session-moves.js` has the same rules.
+//! connection recovers. So a move that is typed ahead is held here until the one before it is
+//! answered, and is dropped if that answer is late. The browser's `session-moves.js` has the same
+//! rules.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -12,11 +13,11 @@ use replay2048_core::{Board, Direction};
 /// After this long with no answer, the player is told.
 const STALL: Duration = Duration::from_millis(400);
 /// However slow the connection, a move is held no longer than this.
-const LONGEST_HOLD: Duration = Duration::from_millis(1500);
+const MAX_HOLD: Duration = Duration::from_millis(1500);
 /// From this round trip up, waiting for each answer would slow a fast player down.
 const SLOW_ROUND_TRIP: Duration = Duration::from_millis(100);
-/// Moves that may be on their way at once on such a connection.
-const MOST_UNANSWERED: usize = 3;
+/// How many moves may be unanswered at once on such a slow connection.
+const MAX_UNANSWERED: usize = 3;
 
 #[derive(Default)]
 pub(super) struct MoveQueue {
@@ -24,9 +25,9 @@ pub(super) struct MoveQueue {
     sent: VecDeque<(Direction, Duration)>,
     /// The moves that follow those, and when each was typed.
     held: VecDeque<(Direction, Duration)>,
-    /// Since when an answer has been awaited, with none coming.
+    /// When the current wait for an answer began.
     silent_since: Duration,
-    /// The latest two.
+    /// The last two round-trip times.
     round_trips: [Duration; 2],
 }
 
@@ -35,19 +36,19 @@ impl MoveQueue {
         self.held.push_back((direction, now));
     }
 
-    /// The next move to send, if one may go now. `board` is the last that the referee dealt.
+    /// The next move to send, if one may be sent now. `board` is the latest board from the referee.
     pub(super) fn next_to_send(&mut self, board: &Board, now: Duration) -> Option<Direction> {
         if let Some(&(_, oldest)) = self.sent.front() {
-            // Until an answer is due, the player is going ahead by choice, and not for a stall.
+            // On a slow connection, moves may be sent ahead, but only until the oldest answer is
+            // due. After that, the connection may have stalled.
             let usual = self.usual_round_trip();
-            if usual < SLOW_ROUND_TRIP
-                || now >= oldest + usual
-                || self.sent.len() >= MOST_UNANSWERED
+            if usual < SLOW_ROUND_TRIP || now >= oldest + usual || self.sent.len() >= MAX_UNANSWERED
             {
                 return None;
             }
         } else {
-            while self.held.front().is_some_and(|&(way, _)| board.slide(way).is_none()) {
+            while self.held.front().is_some_and(|&(direction, _)| board.slide(direction).is_none())
+            {
                 self.held.pop_front();
             }
             self.silent_since = now;
@@ -57,16 +58,17 @@ impl MoveQueue {
         Some(direction)
     }
 
-    /// Takes the answer to the oldest move, and gives how many held moves it came too late for.
+    /// Records the answer to the oldest move. If it came late, the held moves are dropped, and
+    /// their number is returned.
     pub(super) fn answered(&mut self, now: Duration) -> usize {
         let Some((_, sent_at)) = self.sent.pop_front() else { return 0 };
-        let patience = (2 * self.usual_round_trip()).clamp(STALL, LONGEST_HOLD);
+        let timeout = (2 * self.usual_round_trip()).clamp(STALL, MAX_HOLD);
         let first_typed = self.held.front().map_or(now, |&(_, typed_at)| typed_at);
-        let is_late = now >= self.silent_since.min(first_typed) + patience;
+        let is_late = now >= self.silent_since.min(first_typed) + timeout;
         self.silent_since = now;
         let round_trip = now.saturating_sub(sent_at);
         // Anything longer was a stall, and says nothing of the connection's speed.
-        if round_trip < LONGEST_HOLD {
+        if round_trip < MAX_HOLD {
             self.round_trips = [round_trip, self.round_trips[0]];
         }
         if is_late { self.drop_held() } else { 0 }
@@ -77,7 +79,7 @@ impl MoveQueue {
         self.sent.drain(..count.min(self.sent.len()));
     }
 
-    /// Gives how many there were.
+    /// Drops the held moves, and returns how many there were.
     pub(super) fn drop_held(&mut self) -> usize {
         std::mem::take(&mut self.held).len()
     }
@@ -86,12 +88,13 @@ impl MoveQueue {
         self.sent.iter().map(|&(direction, _)| direction)
     }
 
-    /// When to tell the player, unless an answer comes first.
+    /// When the connection will count as stalled, unless an answer comes first.
     pub(super) fn stalls_at(&self) -> Option<Duration> {
         (!self.sent.is_empty()).then(|| self.silent_since + STALL)
     }
 
-    /// The lesser, so that one delay does not make the connection count as slow.
+    /// The lesser of the last two round trips, so that one delay does not make the connection count
+    /// as slow.
     fn usual_round_trip(&self) -> Duration {
         self.round_trips[0].min(self.round_trips[1])
     }
@@ -113,13 +116,15 @@ mod tests {
         sent_in_stall: usize,
     }
 
-    /// After two slow moves, types 40, one each `gap`. All times are in milliseconds.
+    /// Plays two moves to measure the round trip, and then types 40, one every `gap`. All times are
+    /// in milliseconds.
     fn simulate(round_trip: u64, gap: u64, stall: Range<u64>) -> Outcome {
         let board = *Game::new(Variant::default(), 1).board();
-        let way = Direction::ALL.into_iter().find(|&way| board.slide(way).is_some()).unwrap();
+        let direction =
+            Direction::ALL.into_iter().find(|&direction| board.slide(direction).is_some()).unwrap();
         let (mut queue, mut outcome) = (MoveQueue::default(), Outcome::default());
         for start in [0, round_trip].map(Duration::from_millis) {
-            queue.push(way, start);
+            queue.push(direction, start);
             queue.next_to_send(&board, start);
             queue.answered(start + Duration::from_millis(round_trip));
         }
@@ -131,7 +136,7 @@ mod tests {
                 outcome.dropped += queue.answered(now);
             }
             if millis % gap == 0 && millis / gap < 40 {
-                queue.push(way, now);
+                queue.push(direction, now);
             }
             while queue.next_to_send(&board, now).is_some() {
                 let typed_at = (outcome.sent + outcome.dropped) as u64 * gap;
@@ -152,7 +157,7 @@ mod tests {
     }
 
     #[test]
-    fn of_twelve_moves_typed_at_a_stall_only_the_first_is_made() {
+    fn only_the_first_of_twelve_moves_typed_during_a_stall_is_sent() {
         for (round_trip, gap) in [(20, 250), (90, 100), (200, 250), (300, 250)] {
             let outcome = simulate(round_trip, gap, 8 * gap..20 * gap);
             assert_eq!((outcome.sent_in_stall, outcome.dropped), (1, 11), "{round_trip} ms");

@@ -17,14 +17,14 @@ use crate::background::task::Task;
 use crate::context::Context;
 use crate::draw::canvas::{Canvas, Tone, wrapped};
 
-pub(super) const LEAST_SIZE: Vec2 = Vec2 { x: 46, y: 12 };
+pub(super) const MIN_SIZE: Vec2 = Vec2 { x: 46, y: 12 };
 const INDENT: usize = 11;
-/// Room for a whole key.
+/// The page is wide enough for the referee's whole key.
 const WIDTH: usize = INDENT + 64;
 const LEADERS: usize = 3;
-const STANDINGS_LAST: Duration = Duration::from_secs(10);
-/// The organiser can move the close at any time.
-const LISTING_LASTS: Duration = Duration::from_secs(30);
+const STANDINGS_MAX_AGE: Duration = Duration::from_secs(10);
+/// The listing is fetched again this often, since the organiser can change the closing time.
+const LISTING_MAX_AGE: Duration = Duration::from_secs(30);
 const ADVICE: &str = "Starting uses up an attempt. It has no undo, hint or pause, and its \
     clock runs on if you leave. The seal will show that no tile was known ahead and no move taken \
     back. It cannot show that no engine or friend helped.";
@@ -36,15 +36,16 @@ pub(super) struct Terms {
     clocks: (Moment, Duration),
     next_listing: Option<Task<Result<Listing, Error>>>,
     listing_asked: Duration,
-    /// Of the latest offer or game.
+    /// The details of the latest offer or game.
     pub(super) info: Option<AttemptInfo>,
-    /// How many the player may start, by the latest offer or game. A voided attempt adds one.
+    /// How many attempts the player may start, according to the latest offer or game. A voided
+    /// attempt adds one.
     attempts: Option<NonZeroU32>,
     pub(super) player: Option<String>,
     api: ContestApi,
     standings: Vec<StandingRow>,
-    asking: Option<Task<Result<Vec<StandingRow>, Error>>>,
-    asked: Duration,
+    next_standings: Option<Task<Result<Vec<StandingRow>, Error>>>,
+    standings_asked: Duration,
 }
 
 impl Terms {
@@ -60,8 +61,8 @@ impl Terms {
             player: None,
             api: session.api().clone(),
             standings: Vec::new(),
-            asking: None,
-            asked: context.now,
+            next_standings: None,
+            standings_asked: context.now,
         };
         terms.ask_for_standings(context);
         terms
@@ -72,21 +73,22 @@ impl Terms {
         self.refresh_standings(context);
     }
 
-    /// Asks again, and shows the old ones meanwhile.
+    /// Fetches the standings again. The old ones are shown meanwhile.
     pub(super) fn refresh_standings(&mut self, context: &Context) {
         let api = self.api.clone();
-        (self.asking, self.asked) = (Some(context.spawn(move || api.standings())), context.now);
+        (self.next_standings, self.standings_asked) =
+            (Some(context.spawn(move || api.standings())), context.now);
     }
 
     /// When the standings that are shown will be too old, unless newer ones are on their way.
     pub(super) fn standings_expire(&self) -> Option<Duration> {
-        self.asking.is_none().then(|| self.asked + STANDINGS_LAST)
+        self.next_standings.is_none().then(|| self.standings_asked + STANDINGS_MAX_AGE)
     }
 
-    /// Play does not depend on the standings, so a failure only leaves them out.
+    /// Collects fetched standings. Play does not depend on them, so a failure only leaves them out.
     pub(super) fn take_standings(&mut self) {
-        if let Some(answer) = self.asking.as_ref().and_then(Task::take) {
-            (self.standings, self.asking) = (answer.unwrap_or_default(), None);
+        if let Some(answer) = self.next_standings.as_ref().and_then(Task::take) {
+            (self.standings, self.next_standings) = (answer.unwrap_or_default(), None);
         }
     }
 
@@ -98,10 +100,11 @@ impl Terms {
 
     /// When to ask for the listing again, unless a new one is on its way.
     pub(super) fn listing_expires(&self) -> Option<Duration> {
-        self.next_listing.is_none().then(|| self.listing_asked + LISTING_LASTS)
+        self.next_listing.is_none().then(|| self.listing_asked + LISTING_MAX_AGE)
     }
 
-    /// This listing is only shown, so a failure leaves the old one. The session checks its own.
+    /// Collects a fetched listing. It is only for display, so a failure keeps the old one. The
+    /// session checks its own copy.
     pub(super) fn take_listing(&mut self, context: &Context) {
         let Some(answer) = self.next_listing.as_ref().and_then(Task::take) else { return };
         self.next_listing = None;
@@ -115,10 +118,10 @@ impl Terms {
         (self.player, self.info) = (Some(info.player.clone()), Some(info));
     }
 
-    /// Such as `attempt 2 of 3`.
+    /// Names an attempt, such as `attempt 2 of 3`.
     pub(super) fn attempt(&self, number: u32) -> String {
-        match self.attempts.filter(|most| number <= most.get()) {
-            Some(most) => format!("attempt {number} of {most}"),
+        match self.attempts.filter(|max| number <= max.get()) {
+            Some(max) => format!("attempt {number} of {max}"),
             None => format!("attempt {number}"),
         }
     }
@@ -132,7 +135,7 @@ impl Terms {
         }
     }
 
-    /// Such as `2 of 14, with 20,316`.
+    /// The player's rank, such as `2 of 14, with 20,316`.
     pub(super) fn rank(&self) -> Option<String> {
         let row = self.standings.iter().find(|row| Some(&row.player) == self.player.as_ref())?;
         match &row.disqualified {
@@ -149,11 +152,11 @@ impl Terms {
     }
 
     fn time_left(&self, now: Duration) -> Option<Duration> {
-        let there = self.clocks.0.after(now.saturating_sub(self.clocks.1));
-        Some(self.listing.terms.closes?.since(there))
+        let referee_now = self.clocks.0.after(now.saturating_sub(self.clocks.1));
+        Some(self.listing.terms.closes?.since(referee_now))
     }
 
-    /// Such as `in 12:41`.
+    /// When the contest closes, such as `in 12:41`.
     pub(super) fn closes(&self, now: Duration) -> Option<String> {
         const DAY: u64 = 24 * 60 * 60;
         self.time_left(now).map(|left| match left.as_secs() / DAY {
@@ -172,9 +175,9 @@ impl Terms {
         let (terms, info) = (&self.listing.terms, self.info.as_ref());
         let variant = info.map(|info| Variant::new(info.size, info.rules));
         let attempts = info.filter(|_| !is_ended).map(|info| match info.attempts {
-            Some(most) => {
-                let left = most.get().saturating_sub(info.attempt.saturating_sub(1));
-                format!("{left} of {most} left")
+            Some(max) => {
+                let left = max.get().saturating_sub(info.attempt.saturating_sub(1));
+                format!("{left} of {max} left")
             }
             None => "unlimited".into(),
         });
@@ -202,13 +205,17 @@ impl Terms {
         let mut lines: Vec<(&str, Tone, String)> = Vec::new();
         let blank = ("", Tone::Plain, String::new());
         lines.extend(
-            self.rows(is_ended, context).into_iter().map(|(it, value)| (it, Tone::Strong, value)),
+            self.rows(is_ended, context)
+                .into_iter()
+                .map(|(label, value)| (label, Tone::Strong, value)),
         );
         let leaders = self.standings.iter().filter_map(|row| {
             Some(format!("{:>2} {:>10}  {}", row.rank?, self.score(row)?, row.player))
         });
         for (index, leader) in leaders.take(LEADERS).enumerate() {
-            lines.extend((index == 0).then(|| blank.clone()));
+            if index == 0 {
+                lines.push(blank.clone());
+            }
             lines.push((if index == 0 { "Leaders" } else { "" }, Tone::Plain, leader));
         }
         let advice = wrapped(if is_ended { "" } else { ADVICE }, room.width().min(WIDTH));

@@ -10,69 +10,75 @@ use replay2048_referee::client::{Error, Event, Session};
 
 use crate::background::task::Waker;
 
-/// While an answer is due, the thread waits on the line, and looks for keys this often.
-const KEY_CHECK: Duration = Duration::from_millis(5);
-/// Otherwise it waits on the keys, and looks at the line this often.
-const LINE_CHECK: Duration = Duration::from_millis(100);
-/// On leaving, how long each answer is waited for, and all of them.
-const LAST_ANSWER: Duration = Duration::from_secs(2);
-const LAST_ANSWERS: Duration = Duration::from_secs(20);
+/// While an answer is due, the thread blocks on the connection, and checks for commands this often.
+const COMMAND_POLL: Duration = Duration::from_millis(5);
+/// Otherwise the thread blocks on commands, and checks the connection this often.
+const CONNECTION_POLL: Duration = Duration::from_millis(100);
+/// When the player leaves, the screen waits this long for each outstanding answer.
+const FINAL_ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
+/// It waits no longer than this for all of them.
+const FINISH_TIMEOUT: Duration = Duration::from_secs(20);
 
-pub(super) enum Order {
+pub(super) enum Command {
     Start,
     Play(Direction),
     Resign,
 }
 
-/// An error is the last.
-pub(super) type News = Result<Event, Error>;
+/// What the thread sends to the screen. After an error, it sends nothing more.
+pub(super) type WorkerEvent = Result<Event, Error>;
 
 pub(super) struct Worker {
-    orders: Option<Sender<Order>>,
-    news: Mutex<Receiver<News>>,
+    commands: Option<Sender<Command>>,
+    events: Mutex<Receiver<WorkerEvent>>,
 }
 
 impl Worker {
     pub(super) fn start(session: Session, waker: Option<Waker>) -> Self {
-        let ((orders, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
+        let ((commands, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || {
-            work(session, &inbox, |news| {
-                let is_heard = outbox.send(news).is_ok();
+            work(session, &inbox, |event| {
+                let is_received = outbox.send(event).is_ok();
                 waker.iter().for_each(|wake| wake());
-                is_heard
+                is_received
             });
         });
-        Self { orders: Some(orders), news: news.into() }
+        Self { commands: Some(commands), events: events.into() }
     }
 
-    pub(super) fn order(&self, order: Order) {
-        // If the thread has ended, its last news says why.
-        let _ = self.orders.as_ref().map(|orders| orders.send(order));
+    pub(super) fn send(&self, command: Command) {
+        // If the thread has ended, its last event says why.
+        let _ = self.commands.as_ref().map(|commands| commands.send(command));
     }
 
-    pub(super) fn news(&mut self) -> Vec<News> {
-        self.news.get_mut().try_iter().collect()
+    pub(super) fn events(&mut self) -> Vec<WorkerEvent> {
+        self.events.get_mut().try_iter().collect()
     }
 
-    /// Lets the moves that are on their way go through, and gives what came of them.
-    pub(super) fn finish(&mut self) -> Vec<News> {
-        self.orders = None;
-        let (news, began) = (self.news.get_mut(), Instant::now());
-        let next =
-            || (began.elapsed() < LAST_ANSWERS).then(|| news.recv_timeout(LAST_ANSWER).ok())?;
+    /// Waits for the answers to the moves that were already sent, and returns the remaining events.
+    pub(super) fn finish(&mut self) -> Vec<WorkerEvent> {
+        self.commands = None;
+        let (events, began) = (self.events.get_mut(), Instant::now());
+        let next = || {
+            if began.elapsed() < FINISH_TIMEOUT {
+                events.recv_timeout(FINAL_ANSWER_TIMEOUT).ok()
+            } else {
+                None
+            }
+        };
         std::iter::from_fn(next).collect()
     }
 }
 
-fn work(mut session: Session, orders: &Receiver<Order>, tell: impl Fn(News) -> bool) {
+fn work(mut session: Session, commands: &Receiver<Command>, send: impl Fn(WorkerEvent) -> bool) {
     let mut is_interrupted = false;
     loop {
-        let mut patience = if session.is_busy() { Duration::ZERO } else { LINE_CHECK };
+        let mut timeout = if session.is_busy() { Duration::ZERO } else { CONNECTION_POLL };
         let is_leaving = loop {
-            match orders.recv_timeout(std::mem::take(&mut patience)) {
-                Ok(Order::Start) => session.start(),
-                Ok(Order::Play(direction)) => session.play(direction),
-                Ok(Order::Resign) => session.resign(),
+            match commands.recv_timeout(std::mem::take(&mut timeout)) {
+                Ok(Command::Start) => session.start(),
+                Ok(Command::Play(direction)) => session.play(direction),
+                Ok(Command::Resign) => session.resign(),
                 Err(error) => break error == RecvTimeoutError::Disconnected,
             }
         };
@@ -80,18 +86,18 @@ fn work(mut session: Session, orders: &Receiver<Order>, tell: impl Fn(News) -> b
             return;
         }
         let wait = match session.is_busy() {
-            true if is_interrupted => LINE_CHECK,
-            true => KEY_CHECK,
+            true if is_interrupted => CONNECTION_POLL,
+            true => COMMAND_POLL,
             false => Duration::ZERO,
         };
-        let Some(news) = session.next_event(wait).transpose() else { continue };
-        let is_last = news.is_err() || is_leaving && matches!(news, Ok(Event::Sealed(_)));
-        match news {
+        let Some(event) = session.next_event(wait).transpose() else { continue };
+        let is_last = event.is_err() || is_leaving && matches!(event, Ok(Event::Sealed(_)));
+        match event {
             Ok(Event::Interrupted(_)) => is_interrupted = true,
             Ok(Event::Restored) => is_interrupted = false,
             _ => {}
         }
-        if !tell(news) || is_last {
+        if !send(event) || is_last {
             return;
         }
     }

@@ -8,15 +8,15 @@ use crate::background::task::Task;
 use crate::context::Context;
 use crate::widgets::board::LastMove;
 
-/// When the player hears what each move cost.
+/// When the cost of each move is shown.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Telling {
+pub(super) enum CostTiming {
     AtTheEnd,
     AtOnce,
     Never,
 }
 
-impl Telling {
+impl CostTiming {
     pub(super) fn next(self) -> Self {
         match self {
             Self::AtTheEnd => Self::AtOnce,
@@ -34,18 +34,18 @@ impl Telling {
     }
 }
 
-pub(super) struct Verdict {
+pub(super) struct JudgedMove {
     pub(super) judgement: Judgement,
     pub(super) formation: Option<FormationRow>,
 }
 
 #[derive(Default)]
 pub(super) struct Costs {
-    /// Of the first moves, in order.
-    pub(super) verdicts: Vec<Verdict>,
+    /// The moves that have been judged so far, in order.
+    pub(super) judged_moves: Vec<JudgedMove>,
     /// The engine, with its cache, while it has nothing to judge.
     idle: Option<Engine>,
-    judging: Option<Task<(Engine, Option<Verdict>)>>,
+    judging: Option<Task<(Engine, Option<JudgedMove>)>>,
 }
 
 impl Costs {
@@ -57,11 +57,12 @@ impl Costs {
     ) {
         loop {
             if let Some(task) = &self.judging {
-                let Some((engine, verdict)) = task.take() else { return };
+                let Some((engine, judged_move)) = task.take() else { return };
                 (self.idle, self.judging) = (Some(engine), None);
-                self.verdicts.push(verdict.expect("a move that was played is legal"));
+                self.judged_moves.push(judged_move.expect("a move that was played is legal"));
             }
-            let Some(&LastMove { before, direction, .. }) = moves.get(self.verdicts.len()) else {
+            let Some(&LastMove { before, direction, .. }) = moves.get(self.judged_moves.len())
+            else {
                 return;
             };
             let engine = self.idle.take().or_else(|| context.engine(before.size()).ok());
@@ -69,13 +70,13 @@ impl Costs {
             self.judging = Some(context.spawn(move || {
                 let formation = tables.iter().find_map(|table| FormationRow::new(table, &before));
                 let judgement = engine.judge(&before, direction);
-                (engine, judgement.map(|judgement| Verdict { judgement, formation }))
+                (engine, judgement.map(|judgement| JudgedMove { judgement, formation }))
             }));
         }
     }
 
-    /// The places, from 0, of the moves that have a grade.
+    /// The indices of the moves that have a grade.
     pub(super) fn marks(&self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.verdicts.len()).filter(|&at| self.verdicts[at].judgement.grade().is_some())
+        (0..self.judged_moves.len()).filter(|&at| self.judged_moves[at].judgement.grade().is_some())
     }
 }

@@ -1,10 +1,12 @@
+//! Drawing a drill: its board, the success rates, the cost of each move, and its messages.
+
 use cursive::Vec2;
 use replay2048_library::words::percent;
 use replay2048_library::{DrillResults, Goal, Outcome, Par};
 use replay2048_record::text::{counted, grouped};
 
 use super::DrillScreen;
-use super::costs::Verdict;
+use super::costs::JudgedMove;
 use crate::context::Context;
 use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::bars::{self, Message};
@@ -12,15 +14,17 @@ use crate::widgets::directions::{self, tone_of};
 use crate::widgets::layout::Stage;
 use crate::widgets::tries;
 
-/// The header, the message and the legend.
+/// The rows of the header, the message and the legend.
 pub(super) const ROWS_AROUND_STAGE: usize = 3;
 const PANEL: Vec2 = Vec2 { x: 28, y: 14 };
-/// A mark is told for this many moves, since its second opinions may take a few moves' time.
-const MOVES_TO_TELL_A_MARK: usize = 5;
+/// A remark on a bad move stays for this many moves, since the engine's deeper check of it may take
+/// several moves' time.
+const MOVES_TO_SHOW_REMARK: usize = 5;
 
-/// A move's cost in a few columns: in the chance of reaching the goal, if a table knows that.
-fn short_cost(Verdict { judgement, formation }: &Verdict, goal: Goal) -> String {
-    if let Some(table) = formation.as_ref().filter(|it| Goal::Tile(it.target) == goal) {
+/// A move's cost, in a few words. It is the lost chance of reaching the goal, if a table knows
+/// that.
+fn short_cost(JudgedMove { judgement, formation }: &JudgedMove, goal: Goal) -> String {
+    if let Some(table) = formation.as_ref().filter(|row| Goal::Tile(row.target) == goal) {
         return match table.chance_lost(judgement.played()) {
             None => "breaks formation".into(),
             Some(0.0) => "best".into(),
@@ -47,13 +51,14 @@ impl DrillScreen {
     }
 
     pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
-        let tries = self.earlier_tries().map_or(0, |it| it.tries.len());
+        let tries = self.earlier_tries().map_or(0, |earlier| earlier.tries.len());
         let number = (tries + usize::from(!self.has_ended())).max(1);
         let title = format!("Drill · {}", self.drill.goal());
         bars::header(canvas, &title, Tone::Muted, &format!("try {}", grouped(number as u64)));
         let placed =
             self.stage().place(&canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE)));
-        let board = self.moves.get(self.at).map_or(self.attempt.game().board(), |it| &it.before);
+        let board =
+            self.moves.get(self.at).map_or(self.attempt.game().board(), |next| &next.before);
         placed.grid.draw(&placed.boards[0], board, self.moves[..self.at].last(), context.now);
         self.draw_rates(&placed.panel);
         self.draw_costs(&placed.panel.part((0, 7), placed.panel.size()));
@@ -66,8 +71,9 @@ impl DrillScreen {
             (at, _) => at,
         };
         panel.print_figure(0, "Moves", Tone::Plain, &moves);
-        let yours =
-            self.earlier_tries().map_or("no tries yet".into(), |it| tries::describe(it.tally()));
+        let yours = self
+            .earlier_tries()
+            .map_or("no tries yet".into(), |earlier| tries::describe(earlier.tally()));
         panel.print_figure(2, "You", Tone::Accent, &yours);
         if let Some(earlier) = self.earlier_tries() {
             tries::draw_latest(panel, 3, earlier);
@@ -89,36 +95,41 @@ impl DrillScreen {
 
     /// The move whose four directions are shown: the next one, or else the last that is judged.
     fn move_in_focus(&self) -> Option<usize> {
-        let judged = self.costs.verdicts.len();
+        let judged = self.costs.judged_moves.len();
         if self.at < self.moves.len() { Some(self.at) } else { judged.checked_sub(1) }
     }
 
     fn draw_costs(&self, area: &Canvas) {
-        area.print_figure(0, "Costs", Tone::Plain, self.telling.words());
-        let Some(focus) = self.move_in_focus().filter(|_| self.tells_costs()) else { return };
-        if let Some(verdict) = self.costs.verdicts.get(focus) {
-            if verdict.formation.is_none() {
+        area.print_figure(0, "Costs", Tone::Plain, self.cost_timing.words());
+        let Some(focus) = self.move_in_focus().filter(|_| self.shows_costs()) else { return };
+        if let Some(judged_move) = self.costs.judged_moves.get(focus) {
+            if judged_move.formation.is_none() {
                 area.print(0, 1, Tone::Muted, &format!("Choices at move {}", focus + 1));
             }
             let choices = area.part((0, 1), area.size());
-            directions::draw_judged(&choices, &verdict.judgement, verdict.formation.as_ref());
+            directions::draw_judged(
+                &choices,
+                &judged_move.judgement,
+                judged_move.formation.as_ref(),
+            );
         }
         let list = area.part((0, 2 + directions::ROWS), area.size());
         let first = (focus.saturating_sub(list.height() / 2))
             .min(self.moves.len().saturating_sub(list.height()));
         let digits = self.moves.len().to_string().len();
         for (y, at) in (first..self.moves.len()).take(list.height()).enumerate() {
-            let verdict = self.costs.verdicts.get(at);
-            let grade = verdict.and_then(|verdict| verdict.judgement.grade());
+            let judged_move = self.costs.judged_moves.get(at);
+            let grade = judged_move.and_then(|judged_move| judged_move.judgement.grade());
             let (tone, pointer) =
                 (grade.map_or(Tone::Plain, tone_of), if at == focus { '▶' } else { ' ' });
             let (arrow, mark) =
-                (self.moves[at].direction.arrow(), grade.map_or("", |it| it.symbol()));
+                (self.moves[at].direction.arrow(), grade.map_or("", |grade| grade.symbol()));
             list.print(0, y, tone, &format!("{pointer} {:>digits$} {arrow} {mark}", at + 1));
             list.print_right(
                 y,
                 tone,
-                &verdict.map_or("…".into(), |it| short_cost(it, self.drill.goal())),
+                &judged_move
+                    .map_or("…".into(), |judged_move| short_cost(judged_move, self.drill.goal())),
             );
         }
     }
@@ -137,7 +148,7 @@ impl DrillScreen {
                 }
                 None => {
                     let latest = self.costs.marks().next_back();
-                    self.remark_on(latest.filter(|at| at + MOVES_TO_TELL_A_MARK >= self.at)?)?
+                    self.remark_on(latest.filter(|at| at + MOVES_TO_SHOW_REMARK >= self.at)?)?
                 }
             },
         };
@@ -145,7 +156,7 @@ impl DrillScreen {
     }
 
     fn remark_on(&self, at: usize) -> Option<(Tone, String)> {
-        let judgement = self.costs.verdicts.get(at).filter(|_| self.tells_costs())?.judgement;
+        let judgement = self.costs.judged_moves.get(at).filter(|_| self.shows_costs())?.judgement;
         let (grade, played, best) = (judgement.grade()?, judgement.played(), judgement.best());
         let (number, cost) = (at + 1, judgement.cost());
         Some((
@@ -161,8 +172,8 @@ impl DrillScreen {
             _ => (Tone::Bad, format!("✗ No move is left, after {moves}.")),
         };
         let marks = match self.costs.marks().count() {
-            _ if !self.tells_costs() => String::new(),
-            _ if self.costs.verdicts.len() < self.moves.len() => " Judging them…".into(),
+            _ if !self.shows_costs() => String::new(),
+            _ if self.costs.judged_moves.len() < self.moves.len() => " Judging them…".into(),
             0 => " No move is marked.".into(),
             1 => " One is marked: press . to see it.".into(),
             marks => format!(" {marks} are marked: press . to see them."),

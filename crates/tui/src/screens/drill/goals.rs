@@ -6,7 +6,7 @@ use replay2048_library::{Drill, Goal};
 const MOVES_TO_SURVIVE: [usize; 12] = [5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 500, 1000];
 
 pub(super) struct GoalChoice {
-    /// Tiles to make, and moves to survive. Each list has a place that is chosen.
+    /// The two lists of goals, tiles to make and moves to survive, each with its selected index.
     kinds: [(Vec<Goal>, usize); 2],
     kind: usize,
 }
@@ -19,29 +19,29 @@ impl GoalChoice {
             Goal::Tile(goal) => tile = goal,
             Goal::Survive(goal) => survive = goal,
         }
-        let place = moves.binary_search(&survive).unwrap_or_else(|place| {
-            moves.insert(place, survive);
-            place
+        let index = moves.binary_search(&survive).unwrap_or_else(|index| {
+            moves.insert(index, survive);
+            index
         });
         let tiles: Vec<u64> = Drill::goal_tiles(drill.board()).collect();
-        let tile = tiles.iter().rposition(|&it| it <= tile).unwrap_or(0);
+        let tile = tiles.iter().rposition(|&goal| goal <= tile).unwrap_or(0);
         let kinds = [
             (tiles.into_iter().map(Goal::Tile).collect(), tile),
-            (moves.into_iter().map(Goal::Survive).collect(), place),
+            (moves.into_iter().map(Goal::Survive).collect(), index),
         ];
         Self { kinds, kind: usize::from(matches!(drill.goal(), Goal::Survive(_))) }
     }
 
     pub(super) fn goal(&self) -> Goal {
-        let (goals, place) = &self.kinds[self.kind];
-        goals[*place]
+        let (goals, index) = &self.kinds[self.kind];
+        goals[*index]
     }
 
     pub(super) fn step(&mut self, arrow: Direction) {
-        let (goals, place) = &mut self.kinds[self.kind];
+        let (goals, index) = &mut self.kinds[self.kind];
         match arrow {
-            Direction::Left => *place = place.saturating_sub(1),
-            Direction::Right => *place = (*place + 1).min(goals.len() - 1),
+            Direction::Left => *index = index.saturating_sub(1),
+            Direction::Right => *index = (*index + 1).min(goals.len() - 1),
             Direction::Up | Direction::Down => self.kind = 1 - self.kind,
         }
     }

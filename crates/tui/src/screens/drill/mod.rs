@@ -1,4 +1,4 @@
-//! Playing from one board to a goal, again and again.
+//! A drill: playing from one board to a goal, again and again.
 
 mod costs;
 mod draw;
@@ -14,7 +14,7 @@ use replay2048_analysis::tables::FormationTable;
 use replay2048_core::{Board, Direction};
 use replay2048_library::{Drill, Goal, Results, Try};
 
-use self::costs::{Costs, Telling};
+use self::costs::{CostTiming, Costs};
 use self::goals::GoalChoice;
 use self::par::ParSearch;
 use self::reach::ReachCheck;
@@ -25,34 +25,37 @@ use crate::input::keys::{self, BURST_GAP};
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::widgets::bars::Message;
 use crate::widgets::board::LastMove;
-use crate::widgets::playback::Heading;
+use crate::widgets::playback::PlayDirection;
 
 pub(super) struct DrillScreen {
     drill: Drill,
     formations: Vec<FormationTable>,
     par: ParSearch,
-    /// Only while the goal is the suggested one, and is not yet known to be within reach.
+    /// The check that the goal is within reach. It runs only for a suggested goal, until it has an
+    /// answer.
     reach_check: Option<ReachCheck>,
     results: StoredResults,
-    telling: Telling,
+    cost_timing: CostTiming,
     choosing: Option<GoalChoice>,
     attempt: Try,
     moves: Vec<LastMove>,
     costs: Costs,
-    /// The moves that led to the board on screen. It is fewer than all only in looking back.
+    /// How many moves led to the board on screen. That is all of them, unless the player is looking
+    /// back.
     at: usize,
     last_move_key: Option<Duration>,
 }
 
 impl DrillScreen {
-    /// With no goal, one that suits the board.
+    /// Starts a drill. With no goal, one is chosen to suit the board.
     pub(super) fn new(board: Board, goal: Option<Goal>, context: &mut Context) -> Option<Self> {
         let mut formations = context.engines.formations();
         let drill = match goal {
             Some(goal) => Drill::new(board, goal),
             None => Drill::suggested(board, &formations),
         };
-        let drill = drill.inspect_err(|why| context.complain(format!("No drill: {why}."))).ok()?;
+        let drill =
+            drill.inspect_err(|why| context.show_error(format!("No drill: {why}."))).ok()?;
         put_goals_table_first(&mut formations, &drill);
         Some(Self {
             drill,
@@ -60,7 +63,7 @@ impl DrillScreen {
             par: ParSearch::default(),
             reach_check: goal.is_none().then(ReachCheck::default),
             results: StoredResults::default(),
-            telling: Telling::AtTheEnd,
+            cost_timing: CostTiming::AtTheEnd,
             choosing: None,
             attempt: drill.start((context.host.fresh_seed)()),
             moves: Vec::new(),
@@ -80,7 +83,7 @@ impl DrillScreen {
         self.results.note_stored(stored, context);
     }
 
-    /// A try that has no moves yet is not counted.
+    /// Stores an unfinished try as abandoned. A try that has no moves yet is not counted.
     fn abandon(&mut self, context: &mut Context) {
         if !self.has_ended() && !self.moves.is_empty() {
             self.store(context);
@@ -96,7 +99,7 @@ impl DrillScreen {
     fn change_goal(&mut self, goal: Goal, context: &mut Context) {
         self.reach_check = None;
         if let Some(drill) =
-            Drill::new(*self.drill.board(), goal).ok().filter(|it| *it != self.drill)
+            Drill::new(*self.drill.board(), goal).ok().filter(|drill| *drill != self.drill)
         {
             self.drill = drill;
             self.try_again(context);
@@ -105,7 +108,7 @@ impl DrillScreen {
         }
     }
 
-    /// A hopeless goal gives way to an easier one, unless the player has begun on it.
+    /// Replaces a hopeless goal with an easier one, unless the player has already begun the try.
     fn check_reach(&mut self, context: &mut Context) {
         let Some(check) = &mut self.reach_check else { return };
         let Some(easier) = check.tick(self.drill, &self.formations, context) else { return };
@@ -116,9 +119,9 @@ impl DrillScreen {
         let hopeless = format!("even the engine can hardly {} from here", self.drill.goal());
         if self.moves.is_empty() && self.choosing.is_none() {
             self.change_goal(easier.goal(), context);
-            context.warn_of(&[format!("{hopeless}, so the goal is easier")]);
+            context.warn(&[format!("{hopeless}, so the goal is easier")]);
         } else {
-            context.warn_of(&[format!("{hopeless}; Tab changes the goal")]);
+            context.warn(&[format!("{hopeless}; Tab changes the goal")]);
         }
     }
 
@@ -133,18 +136,20 @@ impl DrillScreen {
         }
     }
 
-    /// After the end, a move key is free to look back, unless it is the tail of a burst of moves.
+    /// The move that a key stands for. After the try has ended, a move key looks back instead,
+    /// unless it is the tail of a burst of moves.
     fn direction(&mut self, event: &Event, context: &Context) -> Option<Direction> {
         let direction = context.direction(event)?;
         let is_in_burst = self.last_move_key.is_some_and(|last| context.now < last + BURST_GAP);
-        (!self.has_ended() || is_in_burst).then(|| {
-            self.last_move_key = Some(context.now);
-            direction
-        })
+        if self.has_ended() && !is_in_burst {
+            return None;
+        }
+        self.last_move_key = Some(context.now);
+        Some(direction)
     }
 
     fn look_back(&mut self, event: &Event) {
-        let marks = || self.costs.marks().filter(|_| self.tells_costs());
+        let marks = || self.costs.marks().filter(|_| self.shows_costs());
         let at = match (event, keys::navigation(event)) {
             (_, Some(Direction::Left | Direction::Up)) => self.at.checked_sub(1),
             (_, Some(Direction::Right | Direction::Down)) => {
@@ -152,20 +157,20 @@ impl DrillScreen {
             }
             (Event::Key(Key::Home), _) => Some(0),
             (Event::Key(Key::End), _) => Some(self.moves.len()),
-            (Event::Char(',' | '<'), _) => Heading::Backwards.nearest(self.at, marks()),
+            (Event::Char(',' | '<'), _) => PlayDirection::Backwards.nearest(self.at, marks()),
             (Event::Char('.' | '>'), _) => {
-                Heading::Forwards.nearest(self.at, marks()).or_else(|| marks().next())
+                PlayDirection::Forwards.nearest(self.at, marks()).or_else(|| marks().next())
             }
             _ => None,
         };
         self.at = at.unwrap_or(self.at);
     }
 
-    fn tells_costs(&self) -> bool {
-        match self.telling {
-            Telling::AtOnce => true,
-            Telling::AtTheEnd => self.has_ended(),
-            Telling::Never => false,
+    fn shows_costs(&self) -> bool {
+        match self.cost_timing {
+            CostTiming::AtOnce => true,
+            CostTiming::AtTheEnd => self.has_ended(),
+            CostTiming::Never => false,
         }
     }
 
@@ -174,21 +179,24 @@ impl DrillScreen {
             Event::Key(Key::Enter | Key::Tab) => self.change_goal(choice.goal(), context),
             Event::Key(Key::Esc) => {}
             _ => {
-                keys::navigation(event).into_iter().for_each(|arrow| choice.step(arrow));
+                if let Some(arrow) = keys::navigation(event) {
+                    choice.step(arrow);
+                }
                 self.choosing = Some(choice);
             }
         }
     }
 }
 
-/// So that the chances shown are of the goal, wherever several formations cover a board.
+/// Sorts the goal's table first, so that where several formations cover a board, the chances shown
+/// are those of the goal.
 fn put_goals_table_first(formations: &mut [FormationTable], drill: &Drill) {
     formations.sort_by_key(|table| Goal::Tile(table.formation().target()) != drill.goal());
 }
 
 impl Screen for DrillScreen {
-    fn least_size(&self) -> Vec2 {
-        self.stage().least_size() + (0, draw::ROWS_AROUND_STAGE)
+    fn min_size(&self) -> Vec2 {
+        self.stage().min_size() + (0, draw::ROWS_AROUND_STAGE)
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
@@ -209,7 +217,7 @@ impl Screen for DrillScreen {
             (Event::Key(Key::Esc), _) => return Action::Back,
             (Event::Char('?'), _) => return Action::Open(Route::Help(Topic::Drills)),
             (Event::Key(Key::Tab), _) => self.choosing = Some(GoalChoice::new(&self.drill)),
-            (Event::Char('t'), _) => self.telling = self.telling.next(),
+            (Event::Char('t'), _) => self.cost_timing = self.cost_timing.next(),
             (Event::Char('r'), _) => self.try_again(context),
             (Event::Key(Key::Enter) | Event::Char(' '), _) if self.has_ended() => {
                 self.try_again(context)
@@ -224,7 +232,7 @@ impl Screen for DrillScreen {
         self.results.tick(context);
         self.check_reach(context);
         self.par.tick(self.drill, &self.formations, context);
-        if self.telling != Telling::Never {
+        if self.cost_timing != CostTiming::Never {
             self.costs.tick(&self.moves, &self.formations, context);
         }
     }

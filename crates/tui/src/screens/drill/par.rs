@@ -8,20 +8,21 @@ use parking_lot::Mutex;
 use replay2048_analysis::tables::FormationTable;
 use replay2048_library::{Drill, Par};
 
-use crate::background::engines::Solving;
+use crate::background::engines::TableProgress;
 use crate::background::task::Task;
 use crate::context::Context;
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
-/// Dropping it stops the work.
+/// The background search for a drill's par. Dropping it stops the work.
 #[derive(Default)]
 pub(super) struct ParSearch {
     so_far: Arc<Mutex<Option<Par>>>,
-    /// Gives notices of flawed tables. `None` until the engine is ready.
+    /// The search, which returns notices about damaged tables. It is `None` until the engine is
+    /// ready.
     task: Option<Task<Vec<String>>>,
-    /// How far the engine's table has got, while the search waits for it.
-    pub(super) solving: Option<Solving>,
+    /// The progress of the engine's table, while the search waits for it.
+    pub(super) solving: Option<TableProgress>,
 }
 
 impl ParSearch {
@@ -31,7 +32,7 @@ impl ParSearch {
 
     pub(super) fn tick(&mut self, drill: Drill, tables: &[FormationTable], context: &mut Context) {
         if let Some(task) = &self.task {
-            return context.warn_of(&task.take().unwrap_or_default());
+            return context.warn(&task.take().unwrap_or_default());
         }
         let engine = context.engine(drill.board().size());
         self.solving = engine.as_ref().err().copied();
@@ -50,7 +51,11 @@ impl ParSearch {
         self.task = Some(context.spawn(move || {
             let par = Par::of(&drill, &tables, &mut engine, &mut report);
             let _ = report(par);
-            tables.iter().filter_map(FormationTable::notice).map(|it| it.to_string()).collect()
+            tables
+                .iter()
+                .filter_map(FormationTable::notice)
+                .map(|notice| notice.to_string())
+                .collect()
         }));
     }
 }

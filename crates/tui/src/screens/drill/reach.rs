@@ -7,7 +7,7 @@ use crate::background::gauge::Gauge;
 use crate::background::task::Task;
 use crate::context::Context;
 
-/// Dropping it stops the work.
+/// The background check of a goal. Dropping it stops the work.
 #[derive(Default)]
 pub(super) struct ReachCheck {
     /// `None` until the engine is ready.
@@ -16,7 +16,8 @@ pub(super) struct ReachCheck {
 }
 
 impl ReachCheck {
-    /// Gives, once, the same drill or an easier one.
+    /// When the check ends, returns the same drill if its goal is within reach, or else an easier
+    /// one. It does so only once.
     pub(super) fn tick(
         &mut self,
         drill: Drill,

@@ -8,12 +8,13 @@ use replay2048_analysis::json::FormationRow;
 use replay2048_analysis::tables::FormationTable;
 use replay2048_core::Board;
 
-use crate::background::engines::Solving;
+use crate::background::engines::TableProgress;
 use crate::background::task::Task;
 use crate::context::Context;
 
-/// A board must rest this long, so that passing through a size does not start on its table.
-const REST: Duration = Duration::from_millis(250);
+/// A board must stay unchanged this long before it is assessed, so that passing through a size does
+/// not start building its table.
+const DEBOUNCE: Duration = Duration::from_millis(250);
 
 pub(super) struct Advice {
     pub(super) board: Board,
@@ -21,14 +22,14 @@ pub(super) struct Advice {
     pub(super) formation: Option<FormationRow>,
 }
 
-/// Runs one search at a time, however fast the board changes.
+/// Assesses the board being edited. It runs one search at a time, however fast the board changes.
 #[derive(Default)]
 pub(super) struct Adviser {
     /// The board that waits for a search, and when that may start.
     waiting: Option<(Board, Duration)>,
     search: Option<Task<Advice>>,
     latest: Option<Advice>,
-    solving: Option<Solving>,
+    solving: Option<TableProgress>,
     formations: Option<Arc<[FormationTable]>>,
 }
 
@@ -37,12 +38,13 @@ impl Adviser {
         self.latest.as_ref().filter(|advice| advice.board == *board)
     }
 
-    /// How far the table has got that the advice waits for.
-    pub(super) fn solving(&self) -> Option<Solving> {
+    /// The progress of the table that the advice waits for.
+    pub(super) fn solving(&self) -> Option<TableProgress> {
         self.solving
     }
 
-    /// A search or a table wakes the screen itself, but the end of a rest does not.
+    /// When the debounce delay ends. A search or a table wakes the screen itself, but that delay
+    /// does not.
     pub(super) fn next_frame(&self, now: Duration) -> Option<Duration> {
         self.waiting.map(|(_, start)| start).filter(|&start| start > now)
     }
@@ -55,7 +57,7 @@ impl Adviser {
             return;
         }
         self.waiting.take_if(|(waiting, _)| *waiting != board);
-        let &mut (_, start) = self.waiting.get_or_insert((board, context.now + REST));
+        let &mut (_, start) = self.waiting.get_or_insert((board, context.now + DEBOUNCE));
         if context.now >= start && self.search.is_none() {
             self.start_search(board, context);
             self.collect();

@@ -63,7 +63,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn state(&self) -> Option<Message<'_>> {
+    pub(super) fn status_message(&self) -> Option<Message<'_>> {
         let (tone, words) = match self.sketch.board().check_set_up() {
             Ok(()) => (Tone::Accent, self.adviser.as_ref()?.solving()?.to_string()),
             Err(InvalidSetUp::Empty) => (
@@ -79,7 +79,7 @@ impl Editor {
 fn draw_advice(area: &Canvas, Advice { assessment, formation, .. }: &Advice) {
     let best = assessment.best();
     if formation.is_none() {
-        let has_points = best.and_then(|way| assessment.outlook(way)?.points).is_some();
+        let has_points = best.and_then(|direction| assessment.outlook(direction)?.points).is_some();
         let heading = if has_points { "Points to come" } else { "Risk of dying soon" };
         area.print_figure(
             0,

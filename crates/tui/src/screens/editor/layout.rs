@@ -9,7 +9,7 @@ use crate::widgets::board::Grid;
 pub(super) const PANEL: Vec2 = Vec2 { x: 28, y: 15 };
 /// The panel's row at which each direction's worth starts.
 pub(super) const ADVICE_ROW: usize = 10;
-/// The header, the message and the legend.
+/// The rows of the header, the message and the legend.
 const ROWS_AROUND: usize = 3;
 const GAP: usize = 3;
 /// A setting's value stands between its two arrows.
@@ -22,11 +22,11 @@ const FIRST_CHIP_ROW: usize = 4;
 /// Something in the panel to click.
 #[derive(Clone, Copy)]
 pub(super) enum Button {
-    /// Adds this many, which is 1 or -1.
+    /// Adds this many rows, which is 1 or -1.
     Rows(isize),
     Columns(isize),
     Rules(isize),
-    /// 0 empties the cell.
+    /// Puts this tile in the cell. 0 empties the cell.
     Tile(u64),
 }
 
@@ -52,12 +52,13 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn least_size(size: Size) -> Vec2 {
+    pub(super) fn min_size(size: Size) -> Vec2 {
         let board = Grid::smallest(size).extent();
         Vec2::new(board.x + GAP + PANEL.x + 2, board.y.max(PANEL.y + 1) + ROWS_AROUND)
     }
 
-    /// The panel stays put as the board's size changes, so that an arrow can be clicked again.
+    /// Lays out the editor. The panel does not move when the board's size changes, so that an arrow
+    /// can be clicked again.
     pub(super) fn new(size: Size, screen: Vec2) -> Self {
         let height = screen.y.saturating_sub(ROWS_AROUND);
         let widest = Grid::smallest(Size::new(2, Size::MAX_SIDE).unwrap_or(size)).extent().x;
@@ -72,12 +73,12 @@ impl Layout {
         }
     }
 
-    pub(super) fn cell_at(&self, place: Vec2) -> Option<usize> {
-        self.grid.cell_at(place.checked_sub(self.board_corner)?)
+    pub(super) fn cell_at(&self, position: Vec2) -> Option<usize> {
+        self.grid.cell_at(position.checked_sub(self.board_corner)?)
     }
 
-    pub(super) fn button_at(&self, place: Vec2) -> Option<Button> {
-        let place = place.checked_sub(self.panel_corner)?;
-        buttons().find(|(_, area)| area.contains(place)).map(|(button, _)| button)
+    pub(super) fn button_at(&self, position: Vec2) -> Option<Button> {
+        let position = position.checked_sub(self.panel_corner)?;
+        buttons().find(|(_, area)| area.contains(position)).map(|(button, _)| button)
     }
 }

@@ -1,4 +1,4 @@
-//! Setting up a board, by keys or mouse.
+//! The board editor, in which a board is set up with keys or the mouse.
 
 mod advice;
 mod draw;
@@ -57,18 +57,20 @@ impl Editor {
 
     fn type_digit(&mut self, digit: char, context: &mut Context) {
         if !self.sketch.type_digit(digit) {
-            context.complain(format!("No tile starts with {digit}."));
+            context.show_error(format!("No tile starts with {digit}."));
         }
     }
 
-    fn on_mouse(&mut self, event: MouseEvent, place: Vec2, context: &Context) {
+    fn on_mouse(&mut self, event: MouseEvent, position: Vec2, context: &Context) {
         let layout = Layout::new(self.sketch.board().size(), context.size);
-        let cell = layout.cell_at(place);
+        let cell = layout.cell_at(position);
         match (event, cell) {
             (MouseEvent::Hold(_), _) => {}
             (MouseEvent::Release(_), _) => {
                 let was_dragging = std::mem::take(&mut self.is_dragging);
-                cell.filter(|_| was_dragging).inspect(|&cell| self.sketch.swap_with(cell));
+                if was_dragging && let Some(cell) = cell {
+                    self.sketch.swap_with(cell);
+                }
             }
             (_, Some(cell)) => {
                 self.sketch.select(cell);
@@ -81,7 +83,9 @@ impl Editor {
                 }
             }
             (MouseEvent::Press(MouseButton::Left), None) => {
-                layout.button_at(place).inspect(|&button| self.press(button));
+                if let Some(button) = layout.button_at(position) {
+                    self.press(button);
+                }
             }
             _ => {}
         }
@@ -91,7 +95,7 @@ impl Editor {
         match Play::from_board(*self.sketch.board(), self.rules, None) {
             Ok(play) => Action::Open(Route::Play(play.into())),
             Err(invalid) => {
-                context.complain(format!("Cannot play: {invalid}."));
+                context.show_error(format!("Cannot play: {invalid}."));
                 Action::Stay
             }
         }
@@ -99,8 +103,8 @@ impl Editor {
 }
 
 impl Screen for Editor {
-    fn least_size(&self) -> Vec2 {
-        Layout::least_size(self.sketch.board().size())
+    fn min_size(&self) -> Vec2 {
+        Layout::min_size(self.sketch.board().size())
     }
 
     fn draw(&self, canvas: &Canvas, _: &Context) {
@@ -108,7 +112,7 @@ impl Screen for Editor {
     }
 
     fn messages(&self) -> Vec<Message<'_>> {
-        self.state().into_iter().collect()
+        self.status_message().into_iter().collect()
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
@@ -136,16 +140,18 @@ impl Screen for Editor {
             Event::Char('e') => self.adviser = self.adviser.is_none().then(Adviser::default),
             Event::Char('c' | 'y') => {
                 let rows = position::to_rows(self.sketch.board());
-                context.tell(format!("Copied: {rows}"));
+                context.show_message(format!("Copied: {rows}"));
                 context.clipboard = Some(rows);
             }
             Event::Key(Key::Enter) => return self.play(context),
             Event::Key(Key::Esc) => return Action::Back,
             Event::Char('?') => return Action::Open(Route::Help(Topic::Editor)),
             Event::Mouse { event, position, .. } => self.on_mouse(event, position, context),
-            // WASD would take the drill's key.
+            // Only hjkl and the arrows move the cursor, because D starts a drill.
             Event::Char('h' | 'j' | 'k' | 'l') | Event::Key(_) => {
-                keys::navigation(event).inspect(|&way| self.sketch.step(way));
+                if let Some(direction) = keys::navigation(event) {
+                    self.sketch.step(direction);
+                }
             }
             _ => {}
         }
@@ -156,9 +162,9 @@ impl Screen for Editor {
         match position::read(text) {
             Ok(position) => {
                 self.sketch.replace(position.board);
-                context.warn_of(position.notice().as_slice());
+                context.warn(position.notice().as_slice());
             }
-            Err(mistake) => context.complain(format!("Cannot paste that: {mistake}.")),
+            Err(error) => context.show_error(format!("Cannot paste that: {error}.")),
         }
         Action::Stay
     }

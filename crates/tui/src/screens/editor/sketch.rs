@@ -2,15 +2,15 @@
 
 use replay2048_core::{Board, Direction, Size};
 
-/// Far more than anyone steps back through.
-const MOST_UNDONE: usize = 1000;
+/// How many steps can be undone, which is far more than anyone needs.
+const MAX_UNDO_STEPS: usize = 1000;
 
 pub(super) struct Sketch {
     board: Board,
     cursor: usize,
     /// The digits typed into the cursor's cell, since the last key of another kind.
     typed: String,
-    earlier: Vec<Board>,
+    history: Vec<Board>,
 }
 
 /// Every tile that a board can be set up with, in rising order.
@@ -25,7 +25,7 @@ fn value_starting(digits: &str) -> Option<u64> {
 
 impl Sketch {
     pub(super) fn new(board: Board) -> Self {
-        Self { board, cursor: 0, typed: String::new(), earlier: Vec::new() }
+        Self { board, cursor: 0, typed: String::new(), history: Vec::new() }
     }
 
     pub(super) fn board(&self) -> &Board {
@@ -49,7 +49,7 @@ impl Sketch {
         self.typed.clear();
     }
 
-    /// Moves the cursor, which comes back in at the opposite edge.
+    /// Moves the cursor, which wraps around at the edges.
     pub(super) fn step(&mut self, direction: Direction) {
         let (rows, columns) = (self.size().rows(), self.size().columns());
         let (row, column) = self.size().locate(self.cursor);
@@ -62,16 +62,16 @@ impl Sketch {
         self.select(row % rows * columns + column % columns);
     }
 
-    /// Takes another board, as one step that can be undone.
+    /// Replaces the board, as one step that can be undone.
     pub(super) fn replace(&mut self, board: Board) {
         if board != self.board {
-            self.earlier.drain(..self.earlier.len().saturating_sub(MOST_UNDONE));
-            self.earlier.push(self.board);
+            self.history.drain(..self.history.len().saturating_sub(MAX_UNDO_STEPS));
+            self.history.push(self.board);
         }
         self.show(board);
     }
 
-    /// The cursor keeps its row and column, as far as the new board has them.
+    /// Shows a board. The cursor keeps its row and column, as far as the new board has them.
     fn show(&mut self, board: Board) {
         let ((row, column), size) = (self.size().locate(self.cursor), board.size());
         self.board = board;
@@ -79,7 +79,7 @@ impl Sketch {
     }
 
     pub(super) fn undo(&mut self) {
-        if let Some(board) = self.earlier.pop() {
+        if let Some(board) = self.history.pop() {
             self.show(board);
         }
     }
@@ -109,11 +109,13 @@ impl Sketch {
         self.select(cell);
     }
 
-    /// A digit goes on with the number being typed if some tile starts that way, or else begins
-    /// another. `false` if no tile starts with it.
+    /// Adds a digit to the number being typed if some tile starts that way, or else begins a new
+    /// number. It returns `false` if no tile starts with the digit.
     pub(super) fn type_digit(&mut self, digit: char) -> bool {
         let longer = format!("{}{digit}", self.typed);
-        if let Some(tile) = value_starting(&longer).filter(|_| !self.typed.is_empty()) {
+        if !self.typed.is_empty()
+            && let Some(tile) = value_starting(&longer)
+        {
             // The whole number is one step to undo.
             (self.board, self.typed) = (self.edited(|tiles| tiles[self.cursor] = tile), longer);
         } else if let Some(tile) = value_starting(&digit.to_string()) {
@@ -125,7 +127,8 @@ impl Sketch {
         true
     }
 
-    /// Adds or removes rows at the bottom and columns on the right, within the sizes that there are.
+    /// Adds or removes rows at the bottom and columns on the right. It does nothing if that size is
+    /// not supported.
     pub(super) fn resize_by(&mut self, rows: isize, columns: isize) {
         let rows = self.size().rows().saturating_add_signed(rows);
         let Some(size) = Size::new(rows, self.size().columns().saturating_add_signed(columns))

@@ -15,19 +15,19 @@ use crate::draw::canvas::{Canvas, Tone, wrapped};
 use crate::widgets::bars;
 use crate::widgets::board::{Grid, tile_chip};
 
-/// The columns from the pointer to the tile, which are always there.
+/// The width of the columns from the pointer to the tile, which are always shown.
 pub(super) const FIXED_WIDTH: usize = 35;
-/// The header, the column titles, and two rows of keys.
+/// The rows of the header, the column titles, and two lines of keys.
 const ROWS_AROUND_LIST: usize = 4;
-const FEWEST_LIST_ROWS: usize = 5;
+const MIN_LIST_ROWS: usize = 5;
 const DETAIL_ROWS: usize = 7;
 const SIDE_WIDTH: usize = 46;
 /// The room for a board that has its details beside it.
 const SMALL_BOARD_WIDTH: usize = 33;
-const WIDEST_PLAYER: usize = 20;
-/// The player and the marks give way to a long title, down to these.
-const NARROWEST_PLAYER: usize = 8;
-const NARROWEST_MARKS: usize = 16;
+const MAX_PLAYER_WIDTH: usize = 20;
+/// The columns of the player and the marks shrink to fit a long title, down to these widths.
+const MIN_PLAYER_WIDTH: usize = 8;
+const MIN_MARKS_WIDTH: usize = 16;
 
 const SEARCH_TERMS: [(&str, &str); 6] = [
     ("any word", "in a title, tag, player or note"),
@@ -38,7 +38,8 @@ const SEARCH_TERMS: [(&str, &str); 6] = [
     ("        ", "sealed set-up speedrun rejected"),
 ];
 
-/// The key is given whole, since anyone can make one that starts like another.
+/// The lines that describe a seal. The key is shown whole, since anyone can make a key that starts
+/// like another.
 fn seal_lines(Seal { key, attempt }: &Seal) -> [String; 3] {
     let Attempt { number, contest, ending, .. } = attempt;
     let key = key.to_string();
@@ -53,12 +54,12 @@ fn seal_lines(Seal { key, attempt }: &Seal) -> [String; 3] {
 fn details(game: &Listing, width: usize, context: &Context) -> Vec<(Tone, String)> {
     let mut lines = Vec::new();
     let mut add = |tone, parts: &[String]| {
-        let parts: Vec<_> = parts.iter().filter(|it| !it.is_empty()).cloned().collect();
+        let parts: Vec<_> = parts.iter().filter(|part| !part.is_empty()).cloned().collect();
         if !parts.is_empty() {
-            lines.extend(wrapped(&parts.join(" · "), width).into_iter().map(|it| (tone, it)));
+            lines.extend(wrapped(&parts.join(" · "), width).into_iter().map(|line| (tone, line)));
         }
     };
-    game.troubles().iter().for_each(|it| add(Tone::Bad, std::slice::from_ref(it)));
+    game.troubles().iter().for_each(|problem| add(Tone::Bad, std::slice::from_ref(problem)));
     if game.is(Kind::Rejected) {
         add(Tone::Muted, &[game.entry().path().display().to_string()]);
     }
@@ -76,8 +77,9 @@ fn details(game: &Listing, width: usize, context: &Context) -> Vec<(Tone, String
     }
     status.extend(marks(game));
     add(Tone::Muted, &status);
-    lines
-        .extend(facts.seal.as_deref().into_iter().flat_map(seal_lines).map(|it| (Tone::Muted, it)));
+    lines.extend(
+        facts.seal.as_deref().into_iter().flat_map(seal_lines).map(|line| (Tone::Muted, line)),
+    );
     let note = wrapped(facts.note.as_deref().unwrap_or_default(), width);
     lines.extend(note.into_iter().map(|line| (Tone::Plain, line)));
     lines
@@ -119,7 +121,7 @@ impl LibraryScreen {
     pub(super) fn list_rows(&self, size: Vec2) -> usize {
         let rows = size.y.saturating_sub(ROWS_AROUND_LIST);
         let below = 1 + DETAIL_ROWS.max(self.rows.extents.board_rows + 2);
-        if Self::is_wide(size) || rows < below + FEWEST_LIST_ROWS { rows } else { rows - below }
+        if Self::is_wide(size) || rows < below + MIN_LIST_ROWS { rows } else { rows - below }
     }
 
     pub(super) fn draw_screen(&self, canvas: &Canvas, context: &Context) {
@@ -131,7 +133,7 @@ impl LibraryScreen {
         let list = body.part((0, 0), (width, height));
         let panel = body.part(if is_wide { (width, 1) } else { (0, height + 1) }, body.size());
         let is_searching = matches!(self.prompt, Some(Prompt::Search(..)));
-        let game = self.rows.pointed();
+        let game = self.rows.selected_game();
         if !is_wide && (is_searching || game.is_some()) {
             body.print(1, height, Tone::Muted, &"─".repeat(width - 2));
         }
@@ -210,9 +212,10 @@ impl LibraryScreen {
         let extents = self.rows.extents;
         let spare =
             area.width().saturating_sub(FIXED_WIDTH + 2 + extents.caption.max("Title".len()));
-        let for_player = spare.saturating_sub(extents.marks).clamp(NARROWEST_PLAYER, WIDEST_PLAYER);
+        let for_player =
+            spare.saturating_sub(extents.marks).clamp(MIN_PLAYER_WIDTH, MAX_PLAYER_WIDTH);
         let player_width = extents.player.clamp("Player".len(), for_player);
-        let for_marks = spare.saturating_sub(player_width).max(NARROWEST_MARKS);
+        let for_marks = spare.saturating_sub(player_width).max(MIN_MARKS_WIDTH);
         let marks_width = extents.marks.clamp("Marks".len(), for_marks);
         let print_texts = |y, texts: [(Tone, &str); 3]| {
             let mut x = FIXED_WIDTH;

@@ -1,4 +1,4 @@
-//! Labelling, deleting and restoring, done in the background in the order that they were asked for.
+//! Labelling, deleting and restoring games, in the background and in the order of the requests.
 
 use std::collections::VecDeque;
 use std::error::Error;
@@ -8,26 +8,27 @@ use replay2048_library::{Change, Entry, Games, Labels, Listing};
 use replay2048_record::Library;
 use replay2048_record::text::counted;
 
-use super::rows::Chosen;
+use super::rows::ChosenGames;
 
 pub(super) enum Edit {
-    Label(Chosen, Vec<Change>),
-    Bin(Chosen),
-    /// Restores what the last [`Edit::Bin`] that is not yet undone took away.
+    Label(ChosenGames, Vec<Change>),
+    Bin(ChosenGames),
+    /// Restores the games of the latest [`Edit::Bin`] that has not been undone yet.
     Undo,
-    Restore(Chosen),
-    DeleteForGood(Chosen),
+    Restore(ChosenGames),
+    DeleteForGood(ChosenGames),
 }
 
-/// What to tell the player, of success or of failure.
-pub(super) type News = Result<String, String>;
+/// The sentence that tells the player of an edit's success or failure.
+pub(super) type EditOutcome = Result<String, String>;
 
-type Done = Result<(), Box<dyn Error>>;
+type WorkResult = Result<(), Box<dyn Error>>;
 
 #[derive(Default)]
 pub(super) struct Edits {
     waiting: Mutex<VecDeque<Edit>>,
-    /// The games of each deletion that can be undone. Whoever is at work holds this lock.
+    /// The games of each deletion that can be undone. The thread that is applying edits holds this
+    /// lock.
     binned: Mutex<Vec<Vec<Entry>>>,
 }
 
@@ -37,7 +38,7 @@ impl Edits {
     }
 
     /// Returns once every edit pushed so far is done, by this thread or by another.
-    pub(super) fn finish(&self, library: &Library) -> Vec<News> {
+    pub(super) fn finish(&self, library: &Library) -> Vec<EditOutcome> {
         let mut binned = self.binned.lock();
         let next = || self.waiting.lock().pop_front();
         std::iter::from_fn(next).map(|edit| edit.apply(library, &mut binned)).collect()
@@ -45,7 +46,7 @@ impl Edits {
 }
 
 impl Edit {
-    fn apply(self, library: &Library, binned: &mut Vec<Vec<Entry>>) -> News {
+    fn apply(self, library: &Library, binned: &mut Vec<Vec<Entry>>) -> EditOutcome {
         let games = Games::of(library);
         let bin = games.bin();
         let restore = |entry: &Entry| Ok(bin.move_to(entry, &games).map(drop)?);
@@ -53,35 +54,40 @@ impl Edit {
             Self::Label(chosen, changes) => label(library, &chosen, &changes),
             Self::Bin(chosen) => {
                 let mut moved = Vec::new();
-                let news = each(chosen.games(), "deleted", |game| {
+                let outcome = for_each_game(chosen.games(), "deleted", |game| {
                     moved.push(games.move_to(game.entry(), &bin)?);
                     Ok(())
                 });
-                binned.extend(Some(moved).filter(|moved| !moved.is_empty()));
-                news.map(|news| format!("{news} u undoes it, and z opens the bin."))
+                if !moved.is_empty() {
+                    binned.push(moved);
+                }
+                outcome.map(|outcome| format!("{outcome} u undoes it, and z opens the bin."))
             }
             Self::Undo => {
                 let last = binned.pop().ok_or("Nothing to undo. z opens the bin.")?;
-                each(last.iter(), "restored", restore)
+                for_each_game(last.iter(), "restored", restore)
             }
             Self::Restore(chosen) => {
                 binned.clear();
-                each(chosen.games().map(Listing::entry), "restored", restore)
+                for_each_game(chosen.games().map(Listing::entry), "restored", restore)
             }
             Self::DeleteForGood(chosen) => {
                 binned.clear();
-                each(chosen.games(), "deleted for good", |game| Ok(game.delete_for_good(library)?))
+                for_each_game(chosen.games(), "deleted for good", |game| {
+                    Ok(game.delete_for_good(library)?)
+                })
             }
         }
     }
 }
 
-/// A failure with one game does not stop the others.
-fn each<T>(
+/// Does `work` on each game, and words the outcome with the verb `done`. A failure with one game
+/// does not stop the others.
+fn for_each_game<T>(
     games: impl ExactSizeIterator<Item = T>,
     done: &str,
-    work: impl FnMut(T) -> Done,
-) -> News {
+    work: impl FnMut(T) -> WorkResult,
+) -> EditOutcome {
     let count = games.len();
     let failures: Vec<_> = games.map(work).filter_map(Result::err).collect();
     match failures.first() {
@@ -91,17 +97,18 @@ fn each<T>(
     }
 }
 
-fn label(library: &Library, chosen: &Chosen, changes: &[Change]) -> News {
+fn label(library: &Library, chosen: &ChosenGames, changes: &[Change]) -> EditOutcome {
     let done = match changes.first() {
         Some(Change::Claimed(true)) => "marked as yours",
         Some(Change::Claimed(false)) => "marked as someone else's",
         _ => "labelled",
     };
     let is_claim = matches!(changes.first(), Some(Change::Claimed(_)));
-    let games: Vec<_> = chosen.games().filter(|it| !(is_claim && it.entry().is_own())).collect();
-    let news = each(games.into_iter(), done, |game| {
+    let games: Vec<_> =
+        chosen.games().filter(|game| !(is_claim && game.entry().is_own())).collect();
+    let outcome = for_each_game(games.into_iter(), done, |game| {
         Ok(changes.iter().try_for_each(|change| Labels::store(library, game.entry(), change))?)
     });
     let synced = Labels::sync(library).map_err(|error| format!("Not {done}: {error}."));
-    news.and_then(|news| synced.map(|()| news))
+    outcome.and_then(|outcome| synced.map(|()| outcome))
 }

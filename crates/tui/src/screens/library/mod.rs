@@ -16,7 +16,7 @@ use replay2048_library::{
 };
 use replay2048_record::{Library, Opened};
 
-use self::edits::{Edit, Edits, News};
+use self::edits::{Edit, EditOutcome, Edits};
 use self::prompt::Prompt;
 use self::rows::{Arranged, Query, Rows};
 use crate::background::task::Task;
@@ -28,7 +28,7 @@ use crate::start::Watch;
 use crate::widgets::bars::Message;
 use crate::widgets::text_field::TextField;
 
-/// The new rows, and any warning about the labels.
+/// The new rows, and any warning about the labels file.
 type Refreshed = Result<(Arranged, Option<String>), LibraryError>;
 
 #[derive(Default)]
@@ -39,17 +39,18 @@ pub(super) struct LibraryScreen {
     /// The text of the query's filter.
     search: String,
     prompt: Option<Prompt>,
-    /// The rows are behind the disk.
+    /// Whether the games on disk may have changed since the rows were read.
     must_read: bool,
-    /// The rows are behind the query.
+    /// Whether the query has changed since the rows were filtered and sorted.
     must_arrange: bool,
-    /// The pointer goes to the first row once they have caught up with it.
+    /// Whether to select the first row once the rows match the query.
     must_go_to_top: bool,
     refresh: Option<Task<Refreshed>>,
-    /// The refresh under way began before an edit, and would show the games as they were.
+    /// Whether the refresh under way began before an edit, and so would show the games as they
+    /// were.
     is_refresh_outdated: bool,
     edits: Arc<Edits>,
-    editing: Vec<Task<Vec<News>>>,
+    editing: Vec<Task<Vec<EditOutcome>>>,
     has_warned_of_labels: bool,
 }
 
@@ -63,7 +64,7 @@ fn open(game: &Listing, context: &mut Context) -> Option<Opened> {
     let entry = game.entry();
     let opened = entry.source().open();
     opened
-        .inspect_err(|error| context.complain(format!("{}: {error}", entry.path().display())))
+        .inspect_err(|error| context.show_error(format!("{}: {error}", entry.path().display())))
         .ok()
 }
 
@@ -72,19 +73,19 @@ impl LibraryScreen {
         self.must_read || self.must_arrange || self.refresh.is_some() || !self.editing.is_empty()
     }
 
-    /// Takes in finished work, and starts what is due.
+    /// Collects finished background work, and starts a refresh if one is needed.
     fn catch_up(&mut self, context: &mut Context) {
-        let mut news = Vec::new();
-        self.editing.retain(|task| task.take().map(|told| news.extend(told)).is_none());
-        if !news.is_empty() {
+        let mut outcomes = Vec::new();
+        self.editing.retain(|task| task.take().map(|done| outcomes.extend(done)).is_none());
+        if !outcomes.is_empty() {
             context.forget_bests();
         }
         // A failure comes last, so that it is the one left on the screen.
-        news.sort_by_key(Result::is_err);
-        for told in news {
-            match told {
-                Ok(success) => context.tell(success),
-                Err(failure) => context.complain(failure),
+        outcomes.sort_by_key(Result::is_err);
+        for outcome in outcomes {
+            match outcome {
+                Ok(success) => context.show_message(success),
+                Err(failure) => context.show_error(failure),
             }
         }
         self.take_refresh(context);
@@ -117,7 +118,9 @@ impl LibraryScreen {
         }
         let (arranged, warning) = match refreshed {
             Ok(refreshed) => refreshed,
-            Err(error) => return context.complain(format!("The library cannot be read: {error}")),
+            Err(error) => {
+                return context.show_error(format!("The library cannot be read: {error}"));
+            }
         };
         let old = self.rows.replace(arranged);
         context.spawn(move || drop(old));
@@ -127,7 +130,7 @@ impl LibraryScreen {
         }
         if let Some(warning) = warning.filter(|_| !self.has_warned_of_labels) {
             self.has_warned_of_labels = true;
-            context.warn_of(&[warning]);
+            context.warn(&[warning]);
         }
     }
 
@@ -139,7 +142,7 @@ impl LibraryScreen {
         if text.trim() != self.search {
             self.query.filter = text.parse()?;
             self.search = text.trim().into();
-            // With the search gone, the game that it found is shown among the others.
+            // When the search is cleared, the selected game stays selected among the others.
             (self.must_arrange, self.must_go_to_top) = (true, !self.search.is_empty());
         }
         Ok(())
@@ -163,34 +166,35 @@ impl LibraryScreen {
         (self.search, self.query.filter) = Default::default();
     }
 
-    /// Claims the chosen imports or, if all of them are claimed, takes that back.
+    /// Marks the chosen imported games as the player's own. If all of them already are, it removes
+    /// the mark.
     fn claim(&mut self, context: &mut Context) {
         let chosen = self.rows.chosen();
         if !chosen.games().any(|game| game.is(Kind::Imported)) {
-            return context.complain("Only an imported game needs marking as yours.");
+            return context.show_error("Only an imported game needs marking as yours.");
         }
         let claimed = chosen.games().any(|game| game.is(Kind::Imported) && !game.is(Kind::Claimed));
         self.edit(Edit::Label(chosen, vec![Change::Claimed(claimed)]), context);
     }
 
-    /// Two ticked games, or one and the game under the pointer.
+    /// The route that compares two ticked games, or one ticked game and the selected one.
     fn compare(&self, context: &mut Context) -> Option<Route> {
         let chosen = self.rows.chosen();
         let mut games: Vec<_> = chosen.games().take(3).collect();
         if let [only] = games[..] {
-            games.extend(self.rows.pointed().filter(|game| game.entry() != only.entry()));
+            games.extend(self.rows.selected_game().filter(|game| game.entry() != only.entry()));
         }
         let [one, other] = games[..] else {
-            context.complain("Tick two games with m to compare them.");
+            context.show_error("Tick two games with m to compare them.");
             return None;
         };
         let games = [open(one, context)?.replay, open(other, context)?.replay];
         Some(Route::Compare(games.into(), 0))
     }
 
-    /// The keys that open the game under the pointer.
+    /// Handles the keys that open the selected game.
     fn route(&self, event: &Event, context: &mut Context) -> Option<Route> {
-        let game = self.rows.pointed()?;
+        let game = self.rows.selected_game()?;
         let refusal = match event {
             _ if self.is_in_bin => "Restore it first, with u.",
             Event::Char('=') => return self.compare(context),
@@ -207,7 +211,7 @@ impl LibraryScreen {
                 return Some(Route::Watch(watch.into()));
             }
         };
-        context.complain(refusal);
+        context.show_error(refusal);
         None
     }
 
@@ -256,9 +260,9 @@ impl LibraryScreen {
             }
             (Event::Char('*'), _) => self.rows.tick_all(self.rows.ticked < self.rows.len()),
             (Event::Char('n'), _) => {
-                let title = self.rows.pointed().and_then(|game| game.label().title.clone());
+                let title = self.rows.selected_game().and_then(|game| game.label().title.clone());
                 let field = TextField::new(title.unwrap_or_default());
-                self.prompt = Some(Prompt::Title(field, self.rows.only_pointed()));
+                self.prompt = Some(Prompt::Title(field, self.rows.only_selected()));
             }
             (Event::Char('t'), _) => {
                 self.prompt = Some(Prompt::Tags(TextField::default(), self.rows.chosen()));
@@ -274,7 +278,7 @@ impl LibraryScreen {
 }
 
 impl Screen for LibraryScreen {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(draw::FIXED_WIDTH + 2, 10)
     }
 
@@ -286,12 +290,12 @@ impl Screen for LibraryScreen {
         self.catch_up(context);
     }
 
-    /// Nothing that was asked for is lost by leaving at once.
+    /// Finishes the waiting edits, so that leaving at once loses none of them.
     fn close(&mut self, context: &mut Context) {
         if !self.editing.is_empty() {
             let last = self.edits.finish(&context.library);
-            let news = self.editing.iter().filter_map(Task::take).flatten().chain(last);
-            news.filter_map(Result::err).for_each(|failure| context.fail(failure));
+            let outcomes = self.editing.iter().filter_map(Task::take).flatten().chain(last);
+            outcomes.filter_map(Result::err).for_each(|failure| context.fail(failure));
             context.forget_bests();
         }
         self.forget_rows(context);
@@ -315,11 +319,13 @@ impl Screen for LibraryScreen {
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
-        let mut action = Action::Stay;
-        match self.prompt.take() {
-            Some(prompt) => self.answer(prompt, event, context),
-            None => action = self.command(event, context),
-        }
+        let action = match self.prompt.take() {
+            Some(prompt) => {
+                self.answer(prompt, event, context);
+                Action::Stay
+            }
+            None => self.command(event, context),
+        };
         // The next key of a burst may come before the next frame.
         self.catch_up(context);
         action

@@ -6,19 +6,19 @@ use replay2048_record::text::counted;
 
 use super::LibraryScreen;
 use super::edits::Edit;
-use super::rows::Chosen;
+use super::rows::ChosenGames;
 use crate::context::Context;
 use crate::widgets::bars::Message;
 use crate::widgets::text_field::TextField;
 
-const LONGEST_TITLE: usize = 100;
+const MAX_TITLE_CHARS: usize = 100;
 
 pub(super) enum Prompt {
-    /// With the search to go back to on Esc.
+    /// The search being typed, and the earlier search that Esc restores.
     Search(TextField, String),
-    Title(TextField, Chosen),
-    Tags(TextField, Chosen),
-    Delete(Chosen),
+    Title(TextField, ChosenGames),
+    Tags(TextField, ChosenGames),
+    Delete(ChosenGames),
 }
 
 impl Prompt {
@@ -86,9 +86,12 @@ impl LibraryScreen {
         }
     }
 
-    /// Changes the answer being typed. The list follows a search, but for a half-typed term.
+    /// Changes the answer being typed. The list follows a search as it is typed, but ignores a
+    /// half-typed term.
     pub(super) fn type_with(&mut self, change: impl FnOnce(&mut TextField)) {
-        self.prompt.as_mut().and_then(Prompt::field).map(change);
+        if let Some(field) = self.prompt.as_mut().and_then(Prompt::field) {
+            change(field);
+        }
         if let Some(Prompt::Search(field, _)) = &self.prompt {
             let text = field.text();
             let (whole_terms, last) = text.rsplit_once(' ').unwrap_or(("", &text));
@@ -99,12 +102,12 @@ impl LibraryScreen {
         }
     }
 
-    /// An answer that will not do stays, to be put right.
+    /// Acts on the answer. An invalid answer stays in the field, to be corrected.
     fn accept(&mut self, mut prompt: Prompt, context: &mut Context) {
         let text = prompt.field().map(|field| field.text()).unwrap_or_default();
         let changes = match prompt {
-            Prompt::Title(..) if text.trim().chars().count() > LONGEST_TITLE => {
-                Err(format!("A title has at most {LONGEST_TITLE} characters."))
+            Prompt::Title(..) if text.trim().chars().count() > MAX_TITLE_CHARS => {
+                Err(format!("A title has at most {MAX_TITLE_CHARS} characters."))
             }
             Prompt::Title(..) => Ok(vec![Change::Title(text.trim().into())]),
             Prompt::Tags(..) => tag_changes(&text).map_err(|error| format!("Not saved: {error}.")),
@@ -117,8 +120,8 @@ impl LibraryScreen {
                 self.edit(Edit::Label(chosen, changes), context);
             }
             (Ok(_), _) => {}
-            (Err(mistake), prompt) => {
-                context.complain(mistake);
+            (Err(error), prompt) => {
+                context.show_error(error);
                 self.prompt = Some(prompt);
             }
         }

@@ -1,5 +1,5 @@
-//! The games in view, with the pointer and the ticks. Whatever looks at each game's facts is done
-//! in the background, by [`Arranged::new`].
+//! The games in view, with the selection and the ticks. Work that looks at every game's facts is
+//! done in the background, by [`Arranged::new`].
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,11 +8,11 @@ use replay2048_library::{Catalogue, Filter, Kind, Listing, Order};
 use replay2048_media::trust::PLAYED_WITH_HELP;
 use unicode_width::UnicodeWidthStr;
 
-/// What sets a game apart from a whole, finished one that was played here.
+/// The words for what sets a game apart from a whole, finished one that was played here.
 pub(super) fn marks(game: &Listing) -> Vec<String> {
     use Kind::{Assisted, Bot, Claimed, Imported, Sealed, SetUp, Speedrun, Unfinished};
-    let whose = if game.is(Claimed) { Claimed } else { Imported };
-    let kinds = [Bot, Assisted, SetUp, Sealed, Speedrun, Unfinished, whose];
+    let ownership = if game.is(Claimed) { Claimed } else { Imported };
+    let kinds = [Bot, Assisted, SetUp, Sealed, Speedrun, Unfinished, ownership];
     let failure = game.is(Kind::Rejected).then(|| game.status().to_string());
     let kinds = kinds.into_iter().filter(|&kind| game.is(kind));
     failure.into_iter().chain(kinds.map(mark_for)).collect()
@@ -36,7 +36,7 @@ pub(super) struct Query {
     pub(super) is_reversed: bool,
 }
 
-/// The most room that any of the games needs.
+/// The largest size that any game in view needs for each part of the screen.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Extents {
     pub(super) player: usize,
@@ -45,12 +45,12 @@ pub(super) struct Extents {
     pub(super) board_rows: usize,
 }
 
-/// The answer to a [`Query`].
+/// The games that match a [`Query`], in its order.
 pub(super) struct Arranged {
     catalogue: Arc<Catalogue>,
     shown: Vec<usize>,
     extents: Extents,
-    /// For each game of the earlier catalogue, its place in this one.
+    /// For each game of the earlier catalogue, its index in this one.
     moved: Vec<Option<usize>>,
 }
 
@@ -58,70 +58,74 @@ impl Arranged {
     pub(super) fn new(catalogue: Arc<Catalogue>, earlier: &Catalogue, query: &Query) -> Self {
         let games = catalogue.games();
         let mut shown: Vec<_> =
-            (0..games.len()).filter(|&place| query.filter.matches(&games[place])).collect();
-        shown.sort_by_cached_key(|&place| query.order.key(&games[place]));
+            (0..games.len()).filter(|&index| query.filter.matches(&games[index])).collect();
+        shown.sort_by_cached_key(|&index| query.order.key(&games[index]));
         if query.is_reversed {
             shown.reverse();
         }
-        let most = |room: fn(&Listing) -> Option<usize>| {
-            shown.iter().filter_map(|&place| room(&games[place])).max().unwrap_or(0)
+        let max_of = |room: fn(&Listing) -> Option<usize>| {
+            shown.iter().filter_map(|&index| room(&games[index])).max().unwrap_or(0)
         };
         let extents = Extents {
-            player: most(|game| Some(game.facts()?.player.as_ref()?.width())),
-            marks: most(|game| Some(marks(game).join(", ").width())),
-            caption: most(|game| Some(game.label().caption().width())),
-            board_rows: most(|game| Some(game.facts()?.board.size().rows())),
+            player: max_of(|game| Some(game.facts()?.player.as_ref()?.width())),
+            marks: max_of(|game| Some(marks(game).join(", ").width())),
+            caption: max_of(|game| Some(game.label().caption().width())),
+            board_rows: max_of(|game| Some(game.facts()?.board.size().rows())),
         };
-        let places: HashMap<_, _> = games.iter().map(name).zip(0..).collect();
-        let moved = earlier.games().iter().map(|game| places.get(&name(game)).copied()).collect();
+        let indices: HashMap<_, _> = games.iter().map(stable_key).zip(0..).collect();
+        let moved =
+            earlier.games().iter().map(|game| indices.get(&stable_key(game)).copied()).collect();
         Self { catalogue, shown, extents, moved }
     }
 }
 
-/// It stays the same when a game's journal becomes a saved file.
-fn name(game: &Listing) -> (bool, Option<&std::ffi::OsStr>) {
+/// A key that identifies a game between readings. It stays the same when the game's journal becomes
+/// a saved file.
+fn stable_key(game: &Listing) -> (bool, Option<&std::ffi::OsStr>) {
     (game.entry().is_own(), game.entry().path().file_stem())
 }
 
-/// Some games, which stay the same whatever happens to the list meanwhile.
-pub(super) struct Chosen {
+/// The games that an edit applies to. They stay the same whatever happens to the list meanwhile.
+pub(super) struct ChosenGames {
     catalogue: Arc<Catalogue>,
-    places: Vec<usize>,
+    indices: Vec<usize>,
 }
 
-impl Chosen {
+impl ChosenGames {
     pub(super) fn games(&self) -> impl ExactSizeIterator<Item = &Listing> {
-        self.places.iter().map(|&place| &self.catalogue.games()[place])
+        self.indices.iter().map(|&index| &self.catalogue.games()[index])
     }
 }
 
 #[derive(Default)]
 pub(super) struct Rows {
     pub(super) catalogue: Arc<Catalogue>,
-    /// Places in the catalogue.
+    /// The index in the catalogue of each row's game.
     shown: Vec<usize>,
     pub(super) extents: Extents,
-    /// For each game of the catalogue. A tick counts only while its game is in view.
+    /// Whether each game of the catalogue is ticked. A tick counts only while its game is in view.
     ticks: Vec<bool>,
-    /// How many count.
+    /// How many of the games in view are ticked.
     pub(super) ticked: usize,
-    /// The row under the pointer.
+    /// The selected row.
     pub(super) selected: usize,
 }
 
 impl Rows {
-    /// Shows a new arrangement, in which the pointer and the ticks follow their games. It gives
-    /// back the old catalogue, which is slow to free.
+    /// Shows a new arrangement, in which the selection and the ticks follow their games. It returns
+    /// the old catalogue, which is slow to free.
     pub(super) fn replace(&mut self, new: Arranged) -> Arc<Catalogue> {
         let Arranged { catalogue, shown, extents, moved } = new;
         let mut was_ticked = vec![false; catalogue.games().len()];
-        for (_, place) in self.ticks.iter().zip(&moved).filter(|(is_ticked, _)| **is_ticked) {
-            place.iter().for_each(|&place| was_ticked[place] = true);
+        for (_, index) in self.ticks.iter().zip(&moved).filter(|(is_ticked, _)| **is_ticked) {
+            if let Some(index) = *index {
+                was_ticked[index] = true;
+            }
         }
         self.ticks = was_ticked;
-        self.ticked = shown.iter().filter(|&&place| self.ticks[place]).count();
-        let pointed = self.shown.get(self.selected).and_then(|&place| moved[place]);
-        let row = shown.iter().position(|&place| Some(place) == pointed);
+        self.ticked = shown.iter().filter(|&&index| self.ticks[index]).count();
+        let selected_index = self.shown.get(self.selected).and_then(|&index| moved[index]);
+        let row = shown.iter().position(|&index| Some(index) == selected_index);
         (self.shown, self.extents) = (shown, extents);
         self.select(row.unwrap_or(self.selected));
         std::mem::replace(&mut self.catalogue, catalogue)
@@ -133,10 +137,10 @@ impl Rows {
 
     /// The game in a row, and whether it is ticked.
     pub(super) fn get(&self, row: usize) -> Option<(&Listing, bool)> {
-        self.shown.get(row).map(|&place| (&self.catalogue.games()[place], self.ticks[place]))
+        self.shown.get(row).map(|&index| (&self.catalogue.games()[index], self.ticks[index]))
     }
 
-    pub(super) fn pointed(&self) -> Option<&Listing> {
+    pub(super) fn selected_game(&self) -> Option<&Listing> {
         self.get(self.selected).map(|(game, _)| game)
     }
 
@@ -145,42 +149,43 @@ impl Rows {
     }
 
     pub(super) fn toggle_tick(&mut self) {
-        if let Some(&place) = self.shown.get(self.selected) {
-            self.ticks[place] ^= true;
-            self.ticked = if self.ticks[place] { self.ticked + 1 } else { self.ticked - 1 };
+        if let Some(&index) = self.shown.get(self.selected) {
+            self.ticks[index] ^= true;
+            self.ticked = if self.ticks[index] { self.ticked + 1 } else { self.ticked - 1 };
         }
     }
 
     pub(super) fn tick_all(&mut self, is_ticked: bool) {
         self.ticks.fill(false);
-        self.shown.iter().for_each(|&place| self.ticks[place] = is_ticked);
+        self.shown.iter().for_each(|&index| self.ticks[index] = is_ticked);
         self.ticked = if is_ticked { self.len() } else { 0 };
     }
 
-    /// The game under the pointer alone.
-    pub(super) fn only_pointed(&self) -> Chosen {
-        let places = self.shown.get(self.selected).copied().into_iter().collect();
-        Chosen { catalogue: self.catalogue.clone(), places }
+    /// The selected game alone, whatever is ticked.
+    pub(super) fn only_selected(&self) -> ChosenGames {
+        let indices = self.shown.get(self.selected).copied().into_iter().collect();
+        ChosenGames { catalogue: self.catalogue.clone(), indices }
     }
 
-    /// The ticked games, or else the one under the pointer.
-    pub(super) fn chosen(&self) -> Chosen {
+    /// The ticked games, or else the selected one.
+    pub(super) fn chosen(&self) -> ChosenGames {
         if self.ticked == 0 {
-            return self.only_pointed();
+            return self.only_selected();
         }
-        let places = self.shown.iter().copied().filter(|&place| self.ticks[place]).collect();
-        Chosen { catalogue: self.catalogue.clone(), places }
+        let indices = self.shown.iter().copied().filter(|&index| self.ticks[index]).collect();
+        ChosenGames { catalogue: self.catalogue.clone(), indices }
     }
 
-    /// Takes games out of view at once, so that the next key does not fall on them.
-    pub(super) fn remove(&mut self, chosen: &Chosen) {
+    /// Takes games out of view at once, so that the next key does not act on them.
+    pub(super) fn remove(&mut self, chosen: &ChosenGames) {
         self.tick_all(false);
-        // After a new reading, the places are of other games.
+        // If the library has been read again since, the indices refer to other games.
         if Arc::ptr_eq(&self.catalogue, &chosen.catalogue) {
             let mut is_gone = vec![false; self.ticks.len()];
-            chosen.places.iter().for_each(|&place| is_gone[place] = true);
-            let above = self.shown[..self.selected].iter().filter(|&&it| !is_gone[it]).count();
-            self.shown.retain(|&place| !is_gone[place]);
+            chosen.indices.iter().for_each(|&index| is_gone[index] = true);
+            let above =
+                self.shown[..self.selected].iter().filter(|&&index| !is_gone[index]).count();
+            self.shown.retain(|&index| !is_gone[index]);
             self.select(above);
         }
     }

@@ -1,4 +1,4 @@
-//! What the play screen shows of its recording.
+//! Drawing the play screen: its header, scene, messages and legend.
 
 use replay2048_media::trust::PLAYED_WITH_HELP;
 use replay2048_record::text::grouped;
@@ -57,7 +57,7 @@ impl PlayScreen {
         splits.collect()
     }
 
-    pub(super) fn standing_messages(&self) -> Vec<Message<'_>> {
+    pub(super) fn status_messages(&self) -> Vec<Message<'_>> {
         let state = match self.mode {
             Mode::AskingToRestart => Some(Message::Question(self.restart_question())),
             Mode::Playing if self.is_finished() => Some(Message::Line(Tone::Accent, self.result())),
@@ -108,7 +108,9 @@ impl PlayScreen {
         };
         if self.allows_help() && self.mode == Mode::Playing {
             keys.push(("u", "undo"));
-            keys.extend((!self.is_finished()).then_some(("t", "hint")));
+            if !self.is_finished() {
+                keys.push(("t", "hint"));
+            }
         }
         keys.extend([("esc", "back"), ("?", "help"), ("q", "quit")]);
         bars::legend(canvas, &keys);

@@ -1,7 +1,7 @@
 //! Racing against a replay.
 //!
-//! The player gets the ghost's start, target and seed. If its spawns are listed, as in a sealed
-//! game, the player gets a fresh seed and is told. If two boards do not fit the window, only the
+//! The player gets the ghost's start, target and seed. If the ghost has no seed, as in a sealed
+//! game, the player gets a fresh seed and is told so. If two boards do not fit the window, only the
 //! ghost's score is shown.
 
 use std::time::Duration;
@@ -28,7 +28,7 @@ impl Ghost {
         self.0.seek(if is_racing { self.0.moves_within(elapsed) } else { players_moves })
     }
 
-    /// The time on the game's clock at which its board is next worth drawing.
+    /// The time on the game's clock at which the ghost's board next needs drawing.
     pub(super) fn next_move_after(&self, elapsed: Duration) -> Option<Duration> {
         let made = self.0.moves_within(elapsed);
         (made < self.0.moves()).then(|| self.0.elapsed(made + 1).max(elapsed + FRAME))

@@ -1,4 +1,4 @@
-//! Live play.
+//! The screen on which a game is played outside a contest.
 
 mod draw;
 mod ghost;
@@ -42,7 +42,7 @@ pub(super) struct PlayScreen {
     recording: Recording,
     saver: Saver,
     opening: Opening,
-    /// Whether it was assisted from the start, as the game after a restart then is.
+    /// Whether the game was assisted from its start. If so, the game after a restart is too.
     is_practice: bool,
     ghost: Option<Ghost>,
     mode: Mode,
@@ -55,7 +55,7 @@ pub(super) struct PlayScreen {
     hint: Option<Hint>,
     /// The bests of all other games.
     bests: Option<Bests>,
-    /// Works those out for a continued game, which the library's own bests include.
+    /// Works out `bests` for a continued game, which the library's own bests already include.
     bests_task: Option<Task<Bests>>,
 }
 
@@ -82,14 +82,15 @@ impl PlayScreen {
     fn open(opening: Opening, is_assisted: bool, context: &mut Context) -> Self {
         let mut replay = opening.next_game(context.host.fresh_seed);
         if let Err(limit) = replay.set_player(context.player()) {
-            context.complain(format!("Playing with no name: {limit}."));
+            context.show_error(format!("Playing with no name: {limit}."));
         }
         replay.set_started(Some((context.host.date)()));
         replay.set_assisted(is_assisted);
         Self::new(context.games().start(replay, (context.host.fresh_seed)()), opening)
     }
 
-    /// `None` if it is a daily that is begun and cannot be continued.
+    /// Starts a game, or continues a daily that was begun. It returns `None` if that daily cannot
+    /// be continued.
     pub(super) fn begin(play: Play, context: &mut Context) -> Option<Self> {
         context.player = play.player.clone().or(context.player.take());
         match play.begun_game(context.player(), &context.library) {
@@ -100,11 +101,11 @@ impl PlayScreen {
 
     fn resume_daily(entry: &Entry, play: Play, context: &mut Context) -> Option<Self> {
         const NOTICE: &str = "You have begun this daily, so here is your game.";
-        context.tell(NOTICE);
+        context.show_message(NOTICE);
         let mut screen = Self::resume(entry, context)?;
         if let Some((path, overwrite)) = play.output {
             // This replaces any notice about the game's earlier output file.
-            context.tell(NOTICE);
+            context.show_message(NOTICE);
             screen.saver = Saver::with_output(Some(OutputFile::new(path, overwrite)));
         }
         Some(Self { opening: play.opening, is_practice: play.is_practice, ..screen })
@@ -113,7 +114,7 @@ impl PlayScreen {
     fn begin_anew(play: Play, context: &mut Context) -> Self {
         let is_assisted = play.is_practice || play.ghost.is_some();
         if play.ghost.as_ref().is_some_and(|ghost| ghost.origin().lists_spawns()) {
-            context.warn_of(&["the ghost has no seed, so you get other tiles than it did".into()]);
+            context.warn(&["the ghost has no seed, so you get other tiles than it did".into()]);
         }
         let output = play.output.map(|(path, overwrite)| OutputFile::new(path, overwrite));
         Self {
@@ -126,12 +127,12 @@ impl PlayScreen {
     /// A new, assisted game that goes on from the position after `at` moves.
     pub(super) fn take_over(from: &Replay, at: usize, context: &mut Context) -> Self {
         if from.is_sealed() {
-            context.warn_of(&["this is a new game with no seal, and counts in no contest".into()]);
+            context.warn(&["this is a new game with no seal, and counts in no contest".into()]);
         }
         Self::open(Opening::take_over(from, at), true, context)
     }
 
-    /// Goes on with a game in the library. Someone else's is taken over at its end.
+    /// Continues a game in the library. Someone else's game is taken over at its end.
     pub(super) fn resume(entry: &Entry, context: &mut Context) -> Option<Self> {
         let screen = if entry.is_own() {
             Self::resume_own(entry, context)
@@ -141,14 +142,14 @@ impl PlayScreen {
                 Self::take_over(&opened.replay, opened.replay.log().moves().len(), context)
             })
         };
-        screen.inspect_err(|error| context.complain(format!("Cannot continue: {error}."))).ok()
+        screen.inspect_err(|error| context.show_error(format!("Cannot continue: {error}."))).ok()
     }
 
     fn resume_own(entry: &Entry, context: &mut Context) -> Result<Self, LibraryError> {
         let recording = context.games().resume(entry, (context.host.fresh_seed)())?;
         let opening = Opening::again(recording.timeline().replay(), None);
         let saver = Saver::resume(entry, context);
-        context.warn_of(recording.notices());
+        context.warn(recording.notices());
         let bests_task = Some(context.bests_without(entry));
         Ok(Self { saver, bests_task, ..Self::new(recording, opening) })
     }
@@ -161,7 +162,8 @@ impl PlayScreen {
         self.recording.timeline().replay().is_assisted()
     }
 
-    /// A set-up game counts for nothing, so asking for help there just marks it assisted.
+    /// Whether undo and hints are allowed. A set-up game sets no best, so asking for help there
+    /// just marks it assisted.
     fn allows_help(&self) -> bool {
         self.is_assisted() || self.is_set_up()
     }
@@ -222,7 +224,7 @@ impl PlayScreen {
                 }
             }
             Err(Refused::Blocked(_)) => {}
-            Err(refusal) => context.complain(format!("No more moves: {refusal}.")),
+            Err(refusal) => context.show_error(format!("No more moves: {refusal}.")),
         }
     }
 
@@ -234,7 +236,7 @@ impl PlayScreen {
             self.hint = None;
             (self.last_move, self.stopwatch) = (None, Stopwatch::default());
         } else {
-            context.complain("Undo is for practice games. This one counts.");
+            context.show_error("Undo is for practice games. This one counts.");
         }
     }
 
@@ -243,7 +245,7 @@ impl PlayScreen {
             self.recording.mark_assisted();
             self.hint.get_or_insert(Hint::Asked);
         } else {
-            context.complain("Hints are for practice games. This one counts.");
+            context.show_error("Hints are for practice games. This one counts.");
         }
     }
 
@@ -278,7 +280,8 @@ impl PlayScreen {
                 self.restart(self.opening.clone(), context)
             }
             (Mode::AskingToRestart, Event::Char('n'), _) => self.mode = Mode::Playing,
-            // A slip onto the restart key in the middle of a burst costs no move.
+            // If the restart key was hit by accident in a burst, the next move cancels the question
+            // and is still played.
             (Mode::Playing | Mode::AskingToRestart, _, Some(direction)) => {
                 self.mode = Mode::Playing;
                 self.play(direction, context);
@@ -297,8 +300,10 @@ impl PlayScreen {
                 self.restart(self.opening.clone(), context)
             }
             (_, Event::Char('n'), _) if is_finished => {
-                // A ghost that began at a position is no rival for a whole game.
-                self.ghost.take_if(|_| self.opening.has_position());
+                // A ghost that began at a position cannot be raced in a whole game.
+                if self.opening.has_position() {
+                    self.ghost = None;
+                }
                 self.restart(self.opening.without_position(), context)
             }
             (_, Event::Char('v'), _) if is_finished => return self.review(context),
@@ -315,9 +320,9 @@ impl PlayScreen {
 }
 
 impl Screen for PlayScreen {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         let panel = self.speedrun().map_or(scene::PANEL, |_| speedrun::PANEL);
-        Scene::least_size(self.game().variant().size(), panel)
+        Scene::min_size(self.game().variant().size(), panel)
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
@@ -325,7 +330,7 @@ impl Screen for PlayScreen {
     }
 
     fn messages(&self) -> Vec<Message<'_>> {
-        self.standing_messages()
+        self.status_messages()
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {

@@ -1,4 +1,4 @@
-//! Putting a game away, and rescuing it when that fails.
+//! Saving a game, and keeping it some other way when that fails.
 
 use std::path::PathBuf;
 
@@ -20,24 +20,26 @@ impl Saver {
         Self { output, saved_as: None }
     }
 
-    /// For a continued game. If it has an output file, the player is told what will become of it.
+    /// The saver for a continued game. If the game has an output file, the player is told whether
+    /// it will be updated.
     pub(super) fn resume(entry: &Entry, context: &mut Context) -> Self {
         let Some(output) = OutputFile::recall(&context.library, entry.path()) else {
             return Self::default();
         };
         let path = output.path.display();
         if !output.was_changed() {
-            context.tell(format!("This game is also saved in {path}."));
+            context.show_message(format!("This game is also saved in {path}."));
             return Self::with_output(Some(output));
         }
         let warning = format!("{path} was changed or moved, so it does not follow this game");
-        context.warn_of(std::slice::from_ref(&warning));
+        context.warn(std::slice::from_ref(&warning));
         context.summary.notes.push(format!("note: {warning}"));
         OutputFile::forget(&context.library, entry.path());
         Self::default()
     }
 
-    /// The output file follows a restart, unless its game is finished or was continued.
+    /// The saver for the game after a restart. It inherits the output file, unless this game is
+    /// finished or was continued.
     pub(super) fn for_next_game(&self, is_finished: bool) -> Self {
         Self::with_output(self.output.clone().filter(|file| file.is_named_now && !is_finished))
     }
@@ -54,7 +56,7 @@ impl Saver {
         }
     }
 
-    /// Takes a game up again after it was saved, so that a change does not start a second entry.
+    /// Reopens a game that was saved, so that a change to it does not start a second entry.
     pub(super) fn reopen(&mut self, recording: &mut Recording, context: &Context) {
         let entry = self.saved_as.take().and_then(|path| context.games().find(&path));
         if let Some(Ok(reopened)) =
@@ -64,7 +66,7 @@ impl Saver {
         }
     }
 
-    /// Saves whatever has changed, and says where in the library the game is.
+    /// Saves whatever has changed, and returns the game's path in the library.
     pub(super) fn save(
         &mut self,
         recording: &mut Recording,
@@ -85,7 +87,7 @@ impl Saver {
                 true
             }
         };
-        // A game in which nothing happened never takes the place of a file.
+        // A game in which nothing happened never replaces an existing file.
         if self.output.as_ref().is_some_and(|output| is_changed || !output.path.exists()) {
             self.write_output(&replay, recording.timeline().is_finished(), context);
         }
@@ -97,7 +99,7 @@ impl Saver {
         let (written, path) = (output.write(replay), output.path.display());
         let mut notes = vec![saved_note(replay, &output.path)];
         match written {
-            Ok(lacks) => notes.extend(lacks.iter().map(|note| format!("note: {note}"))),
+            Ok(losses) => notes.extend(losses.iter().map(|note| format!("note: {note}"))),
             Err(error) => return context.fail(format!("Cannot write {path}: {error}.")),
         }
         if let Some(game) = &self.saved_as {
@@ -111,7 +113,8 @@ impl Saver {
     }
 }
 
-/// Gets the game out some other way, and says how.
+/// Saves the game in the temporary folder, or else makes its share code, and returns a sentence
+/// that says which.
 fn rescue(recording: &Recording) -> String {
     match recording.save_in_temporary_folder() {
         Some(path) => format!("The game is in {}", path.display()),

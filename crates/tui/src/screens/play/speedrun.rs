@@ -15,13 +15,14 @@ use crate::widgets::scene::Scene;
 
 pub(super) const PANEL: Vec2 = Vec2 { x: 24, y: 6 };
 pub(super) const TENTH: Duration = Duration::from_millis(100);
-/// A blank row, the best run and the sum of best segments.
+/// The rows below the splits: a blank one, the best run and the sum of best segments.
 const FOOT_ROWS: usize = 3;
 
 pub(super) struct Speedrun<'a> {
     pub(super) timeline: &'a Timeline,
     pub(super) target: u64,
-    /// As they stood before this game. `None` while they are worked out, and for a set-up board.
+    /// The personal bests from before this game. It is `None` while they are worked out, and for a
+    /// set-up board.
     pub(super) bests: Option<&'a Bests>,
 }
 
@@ -34,11 +35,13 @@ impl Speedrun<'_> {
     }
 
     fn time_to(&self, tile: u64) -> Option<Duration> {
-        let milestone = self.timeline.milestones().iter().find(|it| it.tile == tile)?;
+        let milestone =
+            self.timeline.milestones().iter().find(|milestone| milestone.tile == tile)?;
         Some(self.timeline.elapsed(milestone.at))
     }
 
-    /// The best run's time to a tile. Until the target has been made once, any game's will do.
+    /// The best run's time to a tile. Until the target has been made once, the best time of any
+    /// game is used.
     fn time_to_beat(&self, tile: u64) -> Option<Duration> {
         let (bests, variant) = (self.bests?, self.timeline.end().variant());
         bests.split_of_best_run(variant, self.target, tile).or_else(|| bests.split(variant, tile))
@@ -50,7 +53,7 @@ impl Speedrun<'_> {
 
     fn is_best_segment(&self, tile: u64, time: Duration) -> bool {
         let start = self.time_to(tile / 2).filter(|_| tile > FIRST_NOTABLE_TILE);
-        let best = self.bests.and_then(|it| it.segment(self.timeline.end().variant(), tile));
+        let best = self.bests.and_then(|bests| bests.segment(self.timeline.end().variant(), tile));
         self.counts() && best.is_some_and(|best| time - start.unwrap_or_default() < best)
     }
 
@@ -60,8 +63,8 @@ impl Speedrun<'_> {
         let verdict = match self.time_to_beat(self.target) {
             _ if self.bests.is_none() || !self.counts() => String::new(),
             Some(best) if tenths(time) == tenths(best) => ", level with your best".into(),
-            Some(best) if time < best => format!(", a new best by {}", span(time, best)),
-            Some(best) => format!(", {} behind your best", span(time, best)),
+            Some(best) if time < best => format!(", a new best by {}", difference(time, best)),
+            Some(best) => format!(", {} behind your best", difference(time, best)),
             None => ", your first best".into(),
         };
         Some(format!("{} in {}{verdict}.", self.target, clock_in_tenths(time)))
@@ -73,18 +76,19 @@ impl Speedrun<'_> {
         panel.print_figure(2, "Moves", Tone::Plain, &grouped(scene.game.moves() as u64));
         let area = scene.draw_lead(&panel.part((0, 4), panel.size()));
 
-        // Where not all fit, the list keeps the tile that is being played for in view.
+        // If the tiles do not all fit, the list keeps the one that is being played for in view.
         let (tiles, room) = (self.tiles(), area.height().saturating_sub(FOOT_ROWS).max(1));
         let made = tiles.partition_point(|&tile| tile <= scene.game.board().max_tile());
         let first = (made + 1).min(tiles.len()).saturating_sub(room);
         for (y, &tile) in tiles.iter().skip(first).take(room).enumerate() {
-            let running = Some(scene.elapsed).filter(|_| first + y == made);
+            let running = (first + y == made).then_some(scene.elapsed);
             self.draw_split(&area.part((0, y), (area.width(), 1)), tile, running);
         }
         self.draw_foot(&area.part((0, tiles.len().min(room) + 1), area.size()));
     }
 
-    /// `running` is the clock, if this tile is the one that is being played for.
+    /// Draws one tile's split. `running` is the clock, if this is the tile that is being played
+    /// for.
     fn draw_split(&self, row: &Canvas, tile: u64, running: Option<Duration>) {
         let (time, to_beat) = (self.time_to(tile), self.time_to_beat(tile));
         let (chip, tone) = match time {
@@ -106,11 +110,11 @@ impl Speedrun<'_> {
                 Ordering::Equal => (Tone::Muted, ""),
                 Ordering::Greater => (Tone::Warning, "+"),
             };
-            row.print_right(0, tone, &format!("{sign}{}", span(time, best)));
+            row.print_right(0, tone, &format!("{sign}{}", difference(time, best)));
         }
     }
 
-    /// Once the run has ended, these take it in.
+    /// Draws the best run and the sum of best segments. Once this run has ended, they include it.
     fn draw_foot(&self, area: &Canvas) {
         let Some(mut bests) = self.bests.map(Cow::Borrowed) else { return };
         if self.timeline.is_finished() {
@@ -131,8 +135,9 @@ fn tenths(time: Duration) -> u64 {
     (time.as_millis() / TENTH.as_millis()) as u64
 }
 
-/// The distance between two times as they are shown, so that the figures add up.
-fn span(one: Duration, other: Duration) -> String {
+/// The difference between two times, after rounding each as it is shown, so that the figures on
+/// screen add up.
+fn difference(one: Duration, other: Duration) -> String {
     match tenths(one).abs_diff(tenths(other)) {
         short @ ..600 => format!("{}.{}", short / 10, short % 10),
         long => clock_in_tenths(Duration::from_millis(100 * long)),

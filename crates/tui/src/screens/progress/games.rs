@@ -10,11 +10,11 @@ use crate::widgets::board::tile_chip;
 
 const LEFT_WIDTH: usize = 32;
 const GAP: usize = 4;
-/// For a value such as `1,234,567`, and then the axis.
+/// The width of a chart's label, which fits a value such as `1,234,567`. The axis follows it.
 const LABEL_WIDTH: usize = 9;
-const TALLEST_CHART: usize = 8;
+const MAX_CHART_HEIGHT: usize = 8;
 const BAR_WIDTH: usize = 12;
-/// The sentence on losses, and the gaps around it.
+/// The rows of the sentence on losses, and the gaps around it.
 const ROWS_BELOW_TILES: usize = 4;
 
 pub(super) fn draw(page: &Canvas, group: &Group, context: &Context) {
@@ -27,7 +27,7 @@ pub(super) fn draw(page: &Canvas, group: &Group, context: &Context) {
     draw_charts(&page.part((LEFT_WIDTH + GAP, 0), page.size()), group, context);
 }
 
-/// Where they do not all fit, the largest tiles are shown.
+/// Draws how many games reached each tile. If the tiles do not all fit, the largest are shown.
 fn draw_stages(area: &Canvas, group: &Group) {
     let shares = |made: &str, lost: &str| format!("{made:>5} {lost:>5}");
     area.print(1, 0, Tone::Muted, "Tile");
@@ -49,11 +49,11 @@ fn draw_stages(area: &Canvas, group: &Group) {
 
 fn draw_charts(area: &Canvas, group: &Group, context: &Context) {
     let charts = Chart::all(group);
-    // Each has a title above and an axis below, and the dates are below them all.
-    let rows = ((area.height() - 1) / charts.len()).saturating_sub(2).min(TALLEST_CHART);
+    // Each chart has a title above and an axis below, and the dates are below them all.
+    let rows = ((area.height() - 1) / charts.len()).saturating_sub(2).min(MAX_CHART_HEIGHT);
     let tones = [Tone::Accent, Tone::Good, Tone::Muted];
-    for (place, (chart, tone)) in charts.iter().zip(tones).enumerate() {
-        draw_chart(&area.part((0, place * (rows + 2)), (area.width(), rows + 2)), chart, tone);
+    for (index, (chart, tone)) in charts.iter().zip(tones).enumerate() {
+        draw_chart(&area.part((0, index * (rows + 2)), (area.width(), rows + 2)), chart, tone);
     }
     area.print_right(0, Tone::Muted, &Chart::describe_bars(group));
     if let Some([first, last]) = group.overall.dates {

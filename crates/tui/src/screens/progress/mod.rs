@@ -19,8 +19,8 @@ use crate::screen::{Action, Route, Screen, Topic};
 use crate::widgets::results::{self, LIST_WIDTH, PREVIEW_WIDTH};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Page {
-    /// A place among the groups. With no group, the first says how to get one.
+enum ProgressPage {
+    /// The page of the group with this index. If there is no group, page 0 says how to get one.
     Games(usize),
     Drills,
     Puzzles,
@@ -29,7 +29,7 @@ enum Page {
 /// The rows of the drills' or the puzzles' page.
 #[derive(Default)]
 struct Table {
-    /// Places among the results, the latest first.
+    /// Indices into the results, the latest first.
     order: Vec<usize>,
     selected: usize,
     totals: Option<String>,
@@ -40,9 +40,9 @@ impl Table {
         self.order.get(self.selected).copied()
     }
 
-    /// The chosen item stays chosen, wherever it has moved to.
+    /// Replaces the rows. The selected item stays selected, wherever it has moved to.
     fn fill(&mut self, order: Vec<usize>, totals: Option<String>) {
-        let selected = order.iter().position(|&place| Some(place) == self.chosen()).unwrap_or(0);
+        let selected = order.iter().position(|&index| Some(index) == self.chosen()).unwrap_or(0);
         *self = Self { order, selected, totals };
     }
 
@@ -54,13 +54,14 @@ impl Table {
 
 #[derive(Default)]
 pub(super) struct ProgressScreen {
-    /// `None` while the Library is open, where games may be claimed or deleted.
+    /// `None` while the Library is open, since games may be deleted or marked as the player's
+    /// there.
     statistics: Option<Statistics>,
     results: StoredResults,
     drills: Table,
     puzzles: Table,
     /// `None` until the player turns a page.
-    page: Option<Page>,
+    page: Option<ProgressPage>,
 }
 
 impl ProgressScreen {
@@ -68,28 +69,28 @@ impl ProgressScreen {
         self.statistics.as_ref().and_then(Statistics::shown).map_or(&[], |shown| &shown.groups)
     }
 
-    fn pages(&self) -> Vec<Page> {
-        let games = (0..self.groups().len().max(1)).map(Page::Games);
-        games.chain([Page::Drills, Page::Puzzles]).collect()
+    fn pages(&self) -> Vec<ProgressPage> {
+        let games = (0..self.groups().len().max(1)).map(ProgressPage::Games);
+        games.chain([ProgressPage::Drills, ProgressPage::Puzzles]).collect()
     }
 
-    /// At first, it is the first page that has anything on it.
-    fn page(&self) -> Page {
+    /// The current page. Until the player turns one, it is the first page that has anything on it.
+    fn page(&self) -> ProgressPage {
         let is_read = self.statistics.as_ref().and_then(Statistics::shown).is_some();
         match self.page {
             Some(page) => page,
-            None if !is_read || !self.groups().is_empty() => Page::Games(0),
-            None if !self.drills.order.is_empty() => Page::Drills,
-            None if !self.puzzles.order.is_empty() => Page::Puzzles,
-            None => Page::Games(0),
+            None if !is_read || !self.groups().is_empty() => ProgressPage::Games(0),
+            None if !self.drills.order.is_empty() => ProgressPage::Drills,
+            None if !self.puzzles.order.is_empty() => ProgressPage::Puzzles,
+            None => ProgressPage::Games(0),
         }
     }
 
     fn turn(&mut self, is_forwards: bool) {
         let pages = self.pages();
-        let place = pages.iter().position(|&page| page == self.page()).unwrap_or(0);
+        let index = pages.iter().position(|&page| page == self.page()).unwrap_or(0);
         let step = if is_forwards { 1 } else { pages.len() - 1 };
-        self.page = Some(pages[(place + step) % pages.len()]);
+        self.page = Some(pages[(index + step) % pages.len()]);
     }
 
     fn drill(&self) -> Option<&DrillResults> {
@@ -102,13 +103,14 @@ impl ProgressScreen {
 
     fn board(&self) -> Option<Board> {
         match self.page() {
-            Page::Games(_) => None,
-            Page::Drills => self.drill().map(|it| *it.drill.board()),
-            Page::Puzzles => self.puzzle().map(|it| *it.puzzle.board()),
+            ProgressPage::Games(_) => None,
+            ProgressPage::Drills => self.drill().map(|results| *results.drill.board()),
+            ProgressPage::Puzzles => self.puzzle().map(|results| *results.puzzle.board()),
         }
     }
 
-    /// Freeing a large library's games is too slow for a key.
+    /// Drops the statistics in the background, since freeing a large library's games would delay a
+    /// key.
     fn forget_games(&mut self, context: &Context) {
         let statistics = self.statistics.take();
         context.spawn(move || drop(statistics));
@@ -116,21 +118,21 @@ impl ProgressScreen {
 
     fn enter(&mut self, context: &Context) -> Route {
         self.page = Some(self.page());
-        match (self.page(), self.drill().map(|it| it.drill)) {
-            (Page::Games(_), _) => {
+        match (self.page(), self.drill().map(|results| results.drill)) {
+            (ProgressPage::Games(_), _) => {
                 self.forget_games(context);
-                self.page = Some(Page::Games(0));
+                self.page = Some(ProgressPage::Games(0));
                 Route::Library
             }
-            (Page::Drills, Some(drill)) => Route::Drill(*drill.board(), Some(drill.goal())),
-            (Page::Drills, None) => Route::Drills,
-            (Page::Puzzles, _) => Route::Puzzles,
+            (ProgressPage::Drills, Some(drill)) => Route::Drill(*drill.board(), Some(drill.goal())),
+            (ProgressPage::Drills, None) => Route::Drills,
+            (ProgressPage::Puzzles, _) => Route::Puzzles,
         }
     }
 }
 
 impl Screen for ProgressScreen {
-    fn least_size(&self) -> Vec2 {
+    fn min_size(&self) -> Vec2 {
         Vec2::new(LIST_WIDTH + PREVIEW_WIDTH + 3, 20)
     }
 
@@ -149,7 +151,7 @@ impl Screen for ProgressScreen {
             self.puzzles.fill(order, words::puzzles(all, (context.host.date)()));
         }
         let in_view = match self.page() {
-            Page::Games(place) => Some(place),
+            ProgressPage::Games(index) => Some(index),
             _ => None,
         };
         if let Some(statistics) = &mut self.statistics {
@@ -178,9 +180,9 @@ impl Screen for ProgressScreen {
             }
             (Event::Key(Key::Tab), ..) | (_, Some(Direction::Right), _) => self.turn(true),
             (Event::Shift(Key::Tab), ..) | (_, Some(Direction::Left), _) => self.turn(false),
-            (.., Page::Drills) => self.drills.on_event(event),
-            (.., Page::Puzzles) => self.puzzles.on_event(event),
-            (.., Page::Games(_)) => {}
+            (.., ProgressPage::Drills) => self.drills.on_event(event),
+            (.., ProgressPage::Puzzles) => self.puzzles.on_event(event),
+            (.., ProgressPage::Games(_)) => {}
         }
         Action::Stay
     }

@@ -11,18 +11,18 @@ use crate::background::task::Task;
 use crate::context::Context;
 
 /// How many games are reviewed in one visit, unless the player asks for all.
-const REVIEWS_A_VISIT: usize = 20;
+const REVIEWS_PER_VISIT: usize = 20;
 
 /// What the screen draws, worked out off its thread.
 #[derive(Default)]
-pub(super) struct Shown {
+pub(super) struct Overview {
     pub(super) groups: Vec<Group>,
     pub(super) excluded: Option<String>,
     pub(super) unreviewed: usize,
 }
 
 struct Update {
-    shown: Shown,
+    shown: Overview,
     progress: Progress,
     notices: Vec<String>,
 }
@@ -39,7 +39,7 @@ fn why_excluded(reason: &Exclusion) -> String {
 impl Update {
     fn of(progress: Progress, notices: Vec<String>) -> Self {
         let (groups, excluded) = (progress.groups(), words::excluded(&progress, why_excluded));
-        let shown = Shown { groups, excluded, unreviewed: progress.unreviewed() };
+        let shown = Overview { groups, excluded, unreviewed: progress.unreviewed() };
         Self { shown, progress, notices }
     }
 
@@ -51,15 +51,15 @@ impl Update {
     }
 }
 
-/// Dropping it stops the work.
+/// The statistics, and the background work that keeps them up to date. Dropping it stops the work.
 pub(super) struct Statistics {
-    shown: Option<Shown>,
+    shown: Option<Overview>,
     /// `None` while a task has it.
     progress: Option<Progress>,
     task: Option<Task<Result<Update, LibraryError>>>,
     gauge: Gauge,
-    /// How many more games may be reviewed, with the one under way.
-    allowance: usize,
+    /// How many more games may be reviewed, including the one under way.
+    reviews_left: usize,
 }
 
 impl Statistics {
@@ -70,18 +70,18 @@ impl Statistics {
             progress: None,
             task: Some(context.spawn(move || Update::read(&library))),
             gauge: Gauge::default(),
-            allowance: REVIEWS_A_VISIT,
+            reviews_left: REVIEWS_PER_VISIT,
         }
     }
 
-    /// `None` until the library is read.
-    pub(super) fn shown(&self) -> Option<&Shown> {
+    /// What to draw, or `None` until the library has been read.
+    pub(super) fn shown(&self) -> Option<&Overview> {
         self.shown.as_ref()
     }
 
-    /// The games still to be reviewed in this visit, with the one under way.
+    /// How many games are still to be reviewed in this visit, including the one under way.
     pub(super) fn reviews_to_come(&self) -> usize {
-        self.shown.as_ref().map_or(0, |shown| shown.unreviewed.min(self.allowance))
+        self.shown.as_ref().map_or(0, |shown| shown.unreviewed.min(self.reviews_left))
     }
 
     /// How much of the game under way is reviewed.
@@ -92,13 +92,14 @@ impl Statistics {
     /// Stops the reviewing, or starts it on every game that is left.
     pub(super) fn switch_reviewing(&mut self) {
         if self.reviews_to_come() > 0 {
-            (self.allowance, self.gauge) = (0, Gauge::default());
+            (self.reviews_left, self.gauge) = (0, Gauge::default());
         } else {
-            self.allowance = usize::MAX;
+            self.reviews_left = usize::MAX;
         }
     }
 
-    /// The games of the group in view are reviewed first.
+    /// Collects finished work, and starts the next review. The games of the group in view are
+    /// reviewed first.
     pub(super) fn tick(&mut self, in_view: Option<usize>, context: &mut Context) {
         if let Some(update) = self.task.as_ref().and_then(Task::take) {
             self.task = None;
@@ -107,11 +108,11 @@ impl Statistics {
         if self.reviews_to_come() > 0
             && let Some(mut progress) = self.progress.take()
         {
-            let favoured = in_view.and_then(|place| self.shown()?.groups.get(place).cloned());
+            let favoured = in_view.and_then(|index| self.shown()?.groups.get(index).cloned());
             let reporter = self.gauge.reporter(context.host.waker.as_ref());
             self.task = Some(context.spawn(move || {
                 let notices = progress.review_next(favoured.as_ref(), |done| reporter.report(done));
-                reporter.rest();
+                reporter.set_idle();
                 Ok(Update::of(progress, notices.iter().map(ToString::to_string).collect()))
             }));
         }
@@ -120,13 +121,16 @@ impl Statistics {
     fn take(&mut self, update: Result<Update, LibraryError>, context: &mut Context) {
         match update {
             Ok(Update { shown, progress, notices }) => {
-                context.warn_of(&notices);
-                self.allowance = self.allowance.saturating_sub(self.shown.is_some().into());
+                context.warn(&notices);
+                // The first update only reads the library. Each later one has reviewed a game.
+                if self.shown.is_some() {
+                    self.reviews_left = self.reviews_left.saturating_sub(1);
+                }
                 (self.shown, self.progress) = (Some(shown), Some(progress));
             }
             Err(error) => {
-                context.complain(format!("The library cannot be read: {error}"));
-                self.shown = Some(Shown::default());
+                context.show_error(format!("The library cannot be read: {error}"));
+                self.shown = Some(Overview::default());
             }
         }
     }

@@ -1,9 +1,11 @@
+//! Drawing a puzzle, the explanation of its answer, and the page that is shown when there is none.
+
 use cursive::Vec2;
 use replay2048_core::Direction;
 use replay2048_library::{CardSource, Solution};
 use replay2048_record::text::{counted, grouped};
 
-use super::supply::Progress;
+use super::supply::SearchProgress;
 use super::{Answer, Puzzles, Question};
 use crate::context::Context;
 use crate::draw::canvas::{Canvas, Tone, wrapped};
@@ -11,10 +13,10 @@ use crate::widgets::bars::{self, Message};
 use crate::widgets::layout::Stage;
 use crate::widgets::{directions, tries};
 
-/// The header, the message and the legend.
+/// The rows of the header, the message and the legend.
 const ROWS_AROUND_STAGE: usize = 3;
 const PANEL: Vec2 = Vec2 { x: 28, y: 11 };
-pub(super) const LEAST_SIZE_OF_WORDS: Vec2 = Vec2 { x: 62, y: 12 };
+pub(super) const EMPTY_PAGE_MIN_SIZE: Vec2 = Vec2 { x: 62, y: 12 };
 
 const HOW_TO_GET_MORE: [&str; 2] = [
     "Puzzles come from the marked moves of your finished games. Play a game to its end, and come back.",
@@ -26,8 +28,8 @@ impl Question {
         Stage { size: self.card.puzzle.board().size(), boards: 1, panel: PANEL }
     }
 
-    pub(super) fn least_size(&self) -> Vec2 {
-        self.stage().least_size() + (0, ROWS_AROUND_STAGE)
+    pub(super) fn min_size(&self) -> Vec2 {
+        self.stage().min_size() + (0, ROWS_AROUND_STAGE)
     }
 
     pub(super) fn message(&self) -> Message<'_> {
@@ -40,7 +42,8 @@ impl Question {
         Message::Line(tone, text)
     }
 
-    /// With only two moves, naming the one that was played would give the answer away.
+    /// The question to ask. With only two legal moves, naming the one that was played would give
+    /// the answer away.
     fn task(&self) -> String {
         let puzzle = self.card.puzzle;
         match puzzle.board().legal_moves().count() {
@@ -52,13 +55,14 @@ impl Question {
     fn verdict(&self, answer: Answer, solution: &Solution) -> (Tone, String) {
         let best = solution.mistake().best();
         match answer.direction() {
-            Some(way) if way == best => (Tone::Good, format!("✓ Yes, {best} is best.")),
-            Some(way) if solution.accepts(way) => {
-                (Tone::Good, format!("✓ Yes, {way} is about as good as {best}."))
+            Some(direction) if direction == best => (Tone::Good, format!("✓ Yes, {best} is best.")),
+            Some(direction) if solution.accepts(direction) => {
+                (Tone::Good, format!("✓ Yes, {direction} is about as good as {best}."))
             }
-            Some(way) => {
-                (Tone::Bad, format!("✗ No, {best} is better than {way}. This one will come back."))
-            }
+            Some(direction) => (
+                Tone::Bad,
+                format!("✗ No, {best} is better than {direction}. This one will come back."),
+            ),
             None => (Tone::Warning, format!("The best move is {best}. This one will come back.")),
         }
     }
@@ -72,16 +76,16 @@ impl Question {
             Tone::Muted,
             if has_points { "Points to come, and risk" } else { "Risk of dying soon" },
         );
-        directions::draw_with_every_risk(area, |way| {
-            let tone = if solution.accepts(way) { Tone::Good } else { Tone::Warning };
-            let label = match (Some(way) == answer, solution.accepts(way)) {
+        directions::draw_with_every_risk(area, |direction| {
+            let tone = if solution.accepts(direction) { Tone::Good } else { Tone::Warning };
+            let label = match (Some(direction) == answer, solution.accepts(direction)) {
                 (true, true) => "you ✓",
                 (true, false) => "you ✗",
-                _ if way == mistake.best() => "best",
-                _ if way == mistake.played() => "played",
+                _ if direction == mistake.best() => "best",
+                _ if direction == mistake.played() => "played",
                 _ => "",
             };
-            Some((solution.outlook(way)?, tone, label))
+            Some((solution.outlook(direction)?, tone, label))
         });
         let played = mistake.played();
         let lesson = match mistake.grade() {
@@ -100,7 +104,7 @@ impl Puzzles {
         let about = source.map(|source| describe(source, context)).unwrap_or_default();
         bars::header(canvas, "Learn from my mistakes", Tone::Muted, &about);
         let Some(question) = &self.question else {
-            self.draw_words(canvas);
+            self.draw_empty_page(canvas);
             return bars::legend(canvas, &[("esc", "back"), ("?", "help")]);
         };
         let placed =
@@ -123,21 +127,23 @@ impl Puzzles {
         tries::describe(self.answers.iter().copied().collect())
     }
 
-    /// What stands in for a puzzle, while one is looked for or when there is none.
-    fn draw_words(&self, canvas: &Canvas) {
+    /// Draws the text that is shown while a puzzle is looked for, or when there is none.
+    fn draw_empty_page(&self, canvas: &Canvas) {
         let (heading, advice) = match self.supply.as_ref().map(|supply| supply.progress()) {
-            None | Some(Progress::Looking) => ("Looking through your games…".into(), &[][..]),
-            Some(Progress::Reviewing { percent }) => {
+            None | Some(SearchProgress::Looking) => ("Looking through your games…".into(), &[][..]),
+            Some(SearchProgress::Reviewing { percent }) => {
                 (format!("Reviewing one of your games: {percent}%"), &[][..])
             }
-            Some(Progress::Done { games }) => (self.closing_words(games), &HOW_TO_GET_MORE[..]),
+            Some(SearchProgress::Done { games }) => {
+                (self.closing_words(games), &HOW_TO_GET_MORE[..])
+            }
         };
-        let width = LEAST_SIZE_OF_WORDS.x - 2;
+        let width = EMPTY_PAGE_MIN_SIZE.x - 2;
         let mut lines: Vec<_> =
-            wrapped(&heading, width).into_iter().map(|it| (Tone::Strong, it)).collect();
+            wrapped(&heading, width).into_iter().map(|line| (Tone::Strong, line)).collect();
         for paragraph in advice {
             lines.push((Tone::Plain, String::new()));
-            lines.extend(wrapped(paragraph, width).into_iter().map(|it| (Tone::Plain, it)));
+            lines.extend(wrapped(paragraph, width).into_iter().map(|line| (Tone::Plain, line)));
         }
         let area = canvas.centre((width, lines.len()));
         lines.iter().enumerate().for_each(|(y, (tone, line))| area.print_centred(y, *tone, line));

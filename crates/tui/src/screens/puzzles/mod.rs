@@ -1,4 +1,4 @@
-//! Learning from one's mistakes: a sitting of puzzles.
+//! Puzzles made from the player's own mistakes, asked one after another.
 
 mod draw;
 mod supply;
@@ -9,7 +9,7 @@ use replay2048_core::Direction;
 use replay2048_library::{Card, PuzzleQueue, PuzzleSearch, Results, Solution};
 
 use self::supply::Supply;
-use crate::background::engines::Solving;
+use crate::background::engines::TableProgress;
 use crate::background::task::Task;
 use crate::context::Context;
 use crate::context::stored_results::StoredResults;
@@ -35,12 +35,12 @@ impl Answer {
 /// The puzzle on screen. It may be answered before the engine has solved it.
 struct Question {
     card: Card,
-    /// How far the engine's table has got, while the solution waits for it.
-    waiting: Option<Solving>,
+    /// The progress of the engine's table, while the solution waits for it.
+    waiting: Option<TableProgress>,
     solving: Option<Task<Solution>>,
     solution: Option<Solution>,
     answer: Option<Answer>,
-    /// Known once there is both an answer and a solution.
+    /// Whether the answer is right. It is known once there is both an answer and a solution.
     is_right: Option<bool>,
 }
 
@@ -54,7 +54,8 @@ impl Question {
         if self.solving.is_none() {
             let engine = context.engine(puzzle.board().size());
             self.waiting = engine.as_ref().err().copied();
-            self.solving = engine.ok().map(|mut it| context.spawn(move || puzzle.solve(&mut it)));
+            self.solving =
+                engine.ok().map(|mut engine| context.spawn(move || puzzle.solve(&mut engine)));
         }
         if let Some(solution) = self.solving.as_ref().and_then(Task::take) {
             self.solution = Some(solution);
@@ -68,7 +69,7 @@ pub(super) struct Puzzles {
     supply: Option<Supply>,
     waiting: PuzzleQueue,
     question: Option<Question>,
-    /// Whether each answer of this sitting was right.
+    /// Whether each answer since the screen opened was right.
     answers: Vec<bool>,
 }
 
@@ -99,7 +100,8 @@ impl Puzzles {
     }
 
     fn mark_answer(&mut self, context: &mut Context) {
-        let Some(question) = self.question.as_mut().filter(|it| it.is_right.is_none()) else {
+        let Some(question) = self.question.as_mut().filter(|question| question.is_right.is_none())
+        else {
             return;
         };
         let (Some(answer), Some(solution)) = (question.answer, &question.solution) else { return };
@@ -117,8 +119,8 @@ impl Puzzles {
 }
 
 impl Screen for Puzzles {
-    fn least_size(&self) -> Vec2 {
-        self.question.as_ref().map_or(draw::LEAST_SIZE_OF_WORDS, Question::least_size)
+    fn min_size(&self) -> Vec2 {
+        self.question.as_ref().map_or(draw::EMPTY_PAGE_MIN_SIZE, Question::min_size)
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
@@ -138,10 +140,10 @@ impl Screen for Puzzles {
             }
             (_, Some(Question { answer: answer @ None, card, .. })) => {
                 match context.direction(event) {
-                    Some(way) if card.puzzle.board().slide(way).is_none() => {
-                        context.complain(format!("Nothing moves {way}."))
+                    Some(direction) if card.puzzle.board().slide(direction).is_none() => {
+                        context.show_error(format!("Nothing moves {direction}."))
                     }
-                    way => *answer = way.map(Answer::Move),
+                    direction => *answer = direction.map(Answer::Move),
                 }
             }
             (

@@ -6,18 +6,18 @@ use crate::background::gauge::Gauge;
 use crate::background::task::Task;
 use crate::context::Context;
 
-pub(super) enum Progress {
+pub(super) enum SearchProgress {
     Looking,
     Reviewing {
         percent: u8,
     },
-    /// None of this many games has a puzzle left.
+    /// The search is over: none of this many games has a puzzle left.
     Done {
         games: usize,
     },
 }
 
-/// Dropping it stops the work.
+/// The background search for puzzles. Dropping it stops the work.
 pub(super) struct Supply {
     /// `None` while a task has it, and once it has run out.
     search: Option<PuzzleSearch>,
@@ -31,18 +31,18 @@ impl Supply {
         Self { search: Some(search), task: None, gauge: Gauge::default(), searched: None }
     }
 
-    /// The next game's puzzles, if they are ready. Otherwise they are looked for.
+    /// The next game's puzzles, if they are ready. Otherwise it starts looking for them.
     pub(super) fn more(&mut self, context: &mut Context) -> Option<Vec<Card>> {
         if let Some(mut search) = self.search.take() {
             let reporter = self.gauge.reporter(context.host.waker.as_ref());
             self.task = Some(context.spawn(move || {
                 let cards = search.next_cards(|done| reporter.update(done));
-                reporter.rest();
+                reporter.set_idle();
                 (search, cards)
             }));
         }
         let (mut search, cards) = self.task.as_ref()?.take()?;
-        context.warn_of(&search.take_notices());
+        context.warn(&search.take_notices());
         if cards.is_empty() {
             self.searched = Some(search.games_searched());
             return None;
@@ -51,11 +51,11 @@ impl Supply {
         Some(cards)
     }
 
-    pub(super) fn progress(&self) -> Progress {
+    pub(super) fn progress(&self) -> SearchProgress {
         match (self.searched, self.gauge.percent()) {
-            (Some(games), _) => Progress::Done { games },
-            (None, None) => Progress::Looking,
-            (None, Some(percent)) => Progress::Reviewing { percent },
+            (Some(games), _) => SearchProgress::Done { games },
+            (None, None) => SearchProgress::Looking,
+            (None, Some(percent)) => SearchProgress::Reviewing { percent },
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Help with a game. On one's own unfinished game, any of it needs the `assisted` mark.
+//! The viewer's features that help a player: analysis, taking over, drills and the editor. Using
+//! one on the player's own unfinished game marks that game `assisted`, so the viewer asks first.
 
 use replay2048_library::{Entry, Goal};
 use replay2048_record::text::grouped;
@@ -11,15 +12,15 @@ use crate::screen::Route;
 #[derive(Clone, Copy)]
 pub(super) enum Aid {
     Analysis,
-    WorstMove(Errand),
+    WorstMove(WorstMoveAction),
     TakeOver,
     Drill(Option<Goal>),
     Editor,
 }
 
-/// What to do with the worst move, once the review has found it. Any key calls it off.
+/// What to do with the worst move, once the review has found it. Any key cancels that.
 #[derive(Clone, Copy)]
-pub(super) enum Errand {
+pub(super) enum WorstMoveAction {
     Show,
     Drill(Option<Goal>),
 }
@@ -29,24 +30,24 @@ impl Viewer {
         self.analysis.as_ref().map_or(Vec::new(), |analysis| analysis.findings().mistakes.clone())
     }
 
-    /// Gives the screen that the aid opens, if it opens one now.
+    /// Uses an aid, and returns the screen that it opens, if it opens one now.
     pub(super) fn use_aid(&mut self, aid: Aid, context: &mut Context) -> Option<Route> {
         let board = *self.game.board();
         match aid {
             Aid::TakeOver if board.is_over() => {
-                context.complain("No move is left here. Step back to take over.")
+                context.show_error("No move is left here. Step back to take over.")
             }
             Aid::Drill(_) if board.is_over() => {
-                context.complain("No move is left here. Step back to drill.")
+                context.show_error("No move is left here. Step back to drill.")
             }
-            _ if self.spoiled_by_analysis().is_some() => {
+            _ if self.entry_needing_consent().is_some() => {
                 self.question = Some(Question::MarkAssisted(aid))
             }
             Aid::Analysis => self.analysis = Some(Analysis::default()),
-            Aid::WorstMove(errand) => {
+            Aid::WorstMove(worst_move_action) => {
                 self.analysis.get_or_insert_default();
-                self.errand = Some(errand);
-                self.run_errand(context);
+                self.worst_move_action = Some(worst_move_action);
+                self.act_on_worst_move(context);
             }
             Aid::TakeOver => {
                 return Some(Route::TakeOver(self.timeline.replay().clone().into(), self.at()));
@@ -58,15 +59,15 @@ impl Viewer {
     }
 
     /// The library's entry, if analysis must wait until the player agrees to mark it assisted.
-    fn spoiled_by_analysis(&self) -> Option<&Entry> {
+    fn entry_needing_consent(&self) -> Option<&Entry> {
         self.store.entry().filter(|entry| entry.is_spoiled_by_analysis(&self.timeline))
     }
 
     pub(super) fn consent_to(&mut self, aid: Aid, context: &mut Context) -> Option<Route> {
         if let Some(Err(error)) =
-            self.spoiled_by_analysis().map(|entry| context.games().mark_assisted(entry))
+            self.entry_needing_consent().map(|entry| context.games().mark_assisted(entry))
         {
-            context.complain(format!("Cannot mark it: {error}."));
+            context.show_error(format!("Cannot mark it: {error}."));
             return None;
         }
         self.timeline.mark_assisted();
@@ -74,28 +75,34 @@ impl Viewer {
         self.use_aid(aid, context)
     }
 
-    pub(super) fn run_errand(&mut self, context: &mut Context) {
-        let (Some(errand), Some(analysis)) = (self.errand, &self.analysis) else { return };
-        let worst = analysis.findings().summary.as_ref().map(|it| it.marks.first().copied());
+    pub(super) fn act_on_worst_move(&mut self, context: &mut Context) {
+        let (Some(worst_move_action), Some(analysis)) = (self.worst_move_action, &self.analysis)
+        else {
+            return;
+        };
+        let worst =
+            analysis.findings().summary.as_ref().map(|summary| summary.marks.first().copied());
         let Some(worst) = worst else { return };
-        self.errand = None;
+        self.worst_move_action = None;
         let Some(at) = worst.and_then(|number| number.checked_sub(1)) else {
-            return context.tell("No move of this game is marked.");
+            return context.show_message("No move of this game is marked.");
         };
         self.jump(at, context);
-        if let Errand::Drill(goal) = errand {
+        if let WorstMoveAction::Drill(goal) = worst_move_action {
             let number = grouped(at as u64 + 1);
-            context.tell(format!("This is the board before move {number}, the game's worst."));
+            context
+                .show_message(format!("This is the board before move {number}, the game's worst."));
             self.destination = self.use_aid(Aid::Drill(goal), context);
         }
     }
 
-    /// Goes to just before the coming mistake, or else the last one. False if there is none.
+    /// Goes to just before the latest mistake up to here, counting the coming move. It returns
+    /// `false` if there is none.
     pub(super) fn go_back_to_mistake(&mut self, context: &mut Context) -> bool {
         let mistake = self.mistakes().into_iter().rfind(|&at| at <= self.at());
         match mistake {
             Some(at) => self.jump(at, context),
-            None => context.complain("No mistake is marked up to here."),
+            None => context.show_error("No mistake is marked up to here."),
         }
         mistake.is_some()
     }

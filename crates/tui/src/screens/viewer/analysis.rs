@@ -12,7 +12,7 @@ use replay2048_analysis::{Engine, Grade, Judgement, Review};
 use replay2048_library::{ReviewSummary, Reviews};
 use replay2048_record::{Library, Timeline};
 
-use crate::background::engines::Solving;
+use crate::background::engines::TableProgress;
 use crate::background::task::{Task, Waker};
 use crate::context::Context;
 
@@ -32,19 +32,19 @@ pub(super) struct Span {
 
 #[derive(Default)]
 pub(super) struct Findings {
-    /// How far the table has got, while the review waits for it.
-    pub(super) solving: Option<Solving>,
+    /// The progress of the table, while the review waits for it.
+    pub(super) solving: Option<TableProgress>,
     judgements: Vec<Judgement>,
     /// The position on screen and its next move, which is judged ahead of the others.
     early: Option<(usize, Judgement)>,
-    /// By position, what the table with the highest target says.
+    /// For each position, the chances from the formation table with the highest target.
     pub(super) formations: HashMap<usize, FormationRow>,
     pub(super) spans: Vec<Span>,
     /// The positions just before each mistake and blunder.
     pub(super) mistakes: Vec<usize>,
     /// The marked moves, from the cache of reviews or else once every move is judged.
     pub(super) summary: Option<ReviewSummary>,
-    /// Known once every move is judged, as is the split.
+    /// The accuracy. Like the split below, it is known once every move is judged.
     pub(super) accuracy: Option<f64>,
     pub(super) split: Option<SplitRow>,
 }
@@ -70,18 +70,20 @@ impl Findings {
             }
             None => self.spans.push(Span { at, height, worst: grade }),
         }
-        self.mistakes.extend((grade >= Some(Grade::Mistake)).then_some(at));
+        if grade >= Some(Grade::Mistake) {
+            self.mistakes.push(at);
+        }
         self.judgements.push(judgement);
     }
 }
 
-/// Dropping it stops the work.
+/// The background review of a replay. Dropping it stops the work.
 #[derive(Default)]
 pub(super) struct Analysis {
     findings: Arc<Mutex<Findings>>,
     /// Judges the move on screen, and then gives its engine back. `None` until the review starts.
     early: Option<Task<Engine>>,
-    /// Looks the boards up in formations' tables, and gives notices of flawed ones.
+    /// Looks the boards up in formation tables, and returns notices about damaged tables.
     formations: Option<Task<Vec<String>>>,
 }
 
@@ -89,7 +91,7 @@ impl Analysis {
     /// Starts the review once its engine is ready, and has the move after `at` judged next.
     pub(super) fn tick(&mut self, timeline: &Timeline, at: usize, context: &mut Context) {
         if let Some(notices) = self.formations.as_ref().and_then(Task::take) {
-            context.warn_of(&notices);
+            context.warn(&notices);
         }
         let Some(early) = &self.early else { return self.start(timeline, at, context) };
         if at < timeline.moves()
@@ -123,7 +125,11 @@ impl Analysis {
                 let row = tables.iter().find_map(|table| FormationRow::new(table, &step.before));
                 findings.lock().formations.extend(row.map(|row| (at, row)));
             }
-            tables.iter().filter_map(FormationTable::notice).map(|it| it.to_string()).collect()
+            tables
+                .iter()
+                .filter_map(FormationTable::notice)
+                .map(|notice| notice.to_string())
+                .collect()
         }));
     }
 
@@ -149,7 +155,7 @@ impl Analysis {
     }
 }
 
-/// The lock is never held during a search, so that no frame waits for one.
+/// Reviews the whole game. The lock is never held during a search, so that no frame waits for one.
 fn review(
     findings: &Weak<Mutex<Findings>>,
     timeline: &Timeline,

@@ -1,10 +1,11 @@
-//! Changing bookmarks, and telling the player where they went.
+//! Changing bookmarks, and telling the player where they were saved.
 
 use super::Viewer;
 use crate::context::Context;
 
 impl Viewer {
-    /// Sets the bookmark at this move, or removes it if there is no note. False if it is refused.
+    /// Sets the bookmark at this move, or removes it if there is no note. It returns `false` if the
+    /// note is refused.
     pub(super) fn set_bookmark(&mut self, note: Option<&str>, context: &mut Context) -> bool {
         let at = self.at();
         let stored = self.store.set(self.timeline.replay(), at, note);
@@ -18,8 +19,8 @@ impl Viewer {
         let can_write_file = self.store.file().is_some() && !is_refused;
         let offer = if can_write_file { " Press f to write them into the file." } else { "" };
         match stored {
-            Ok(()) => context.tell(format!("Bookmarks saved in the library.{offer}")),
-            Err(error) => context.complain(format!("Bookmarks not saved: {error}.{offer}")),
+            Ok(()) => context.show_message(format!("Bookmarks saved in the library.{offer}")),
+            Err(error) => context.show_error(format!("Bookmarks not saved: {error}.{offer}")),
         }
         !is_refused
     }
@@ -27,8 +28,8 @@ impl Viewer {
     pub(super) fn write_bookmarks(&self, context: &mut Context) {
         let Some(path) = self.store.file() else { return };
         match self.store.write_to_file(self.timeline.replay()) {
-            Ok(()) => context.tell(format!("Bookmarks saved in {}.", path.display())),
-            Err(error) => context.complain(format!("Bookmarks not saved: {error}.")),
+            Ok(()) => context.show_message(format!("Bookmarks saved in {}.", path.display())),
+            Err(error) => context.show_error(format!("Bookmarks not saved: {error}.")),
         }
     }
 }

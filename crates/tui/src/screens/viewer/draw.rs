@@ -1,10 +1,12 @@
+//! Drawing the viewer: its header, board, panel, timeline and footer.
+
 use cursive::Vec2;
 use replay2048_media::trust::{self, PLAYED_WITH_HELP, Trust};
 use replay2048_record::seal::Seal;
 use replay2048_record::text::{clock, grouped};
 
 use super::analysis::{Analysis, Findings};
-use super::{Prompt, Question, Viewer, verdicts};
+use super::{Prompt, Question, Viewer, graph};
 use crate::context::Context;
 use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::bars::{self, Message};
@@ -12,7 +14,7 @@ use crate::widgets::directions;
 use crate::widgets::layout::Stage;
 use crate::widgets::track::{self, Track};
 
-/// The header, the track with its rows, the message and the legend.
+/// The rows of the header, the track with its graph, the message and the legend.
 pub(super) const ROWS_AROUND_STAGE: usize = 4 + track::ROWS_ABOVE;
 const PANEL: Vec2 = Vec2 { x: 28, y: 6 };
 
@@ -36,7 +38,7 @@ impl Viewer {
         self.draw_panel(&placed.panel, findings);
         let track = Track::on_screen(canvas.size(), self.timeline.moves());
         if let Some(findings) = findings {
-            verdicts::draw_graph(canvas, track, findings);
+            graph::draw_graph(canvas, track, findings);
         }
         track.draw_progress(canvas, self.at());
         track.draw_markers(canvas, &self.timeline);
@@ -165,27 +167,27 @@ impl Viewer {
         if self.question.is_some() {
             return bars::legend(canvas, &[("y", "go on"), ("n", "leave it")]);
         } else if let Some((prompt, _)) = &self.prompt {
-            let does = match prompt {
+            let meaning = match prompt {
                 Prompt::MoveNumber => "go",
                 Prompt::BookmarkNote => "save",
             };
-            return bars::legend(canvas, &[("enter", does), ("esc", "cancel")]);
+            return bars::legend(canvas, &[("enter", meaning), ("esc", "cancel")]);
         }
         let replay = self.timeline.replay();
         let is_at_an_end = [0, self.timeline.moves()].contains(&self.at());
         let solving = findings.and_then(|findings| findings.solving);
         let remark = match (&self.verdict, replay.bookmark(self.at()), replay.note()) {
-            _ if self.errand.is_some() && solving.is_none() => {
+            _ if self.worst_move_action.is_some() && solving.is_none() => {
                 Some((Tone::Accent, "Looking for the worst move…".into()))
             }
             (Err(rejection), ..) if is_at_an_end => {
                 Some((Tone::Bad, format!("Rejected: {}.", trust::why_rejected(rejection))))
             }
             (_, Some(bookmark), _) => Some((Tone::Good, format!("◆ {}", bookmark.note))),
-            _ if solving.is_some() => solving.map(|it| (Tone::Accent, it.to_string())),
+            _ if solving.is_some() => solving.map(|solving| (Tone::Accent, solving.to_string())),
             (_, _, Some(note)) if self.at() == 0 => Some((Tone::Muted, note.into())),
             _ => findings
-                .and_then(|findings| verdicts::remark(findings.of_move_after(self.at())?))
+                .and_then(|findings| graph::remark(findings.of_move_after(self.at())?))
                 .or_else(|| {
                     let seal = self.seal().filter(|_| is_at_an_end)?;
                     Some((Tone::Muted, format!("Signed by key {}", seal.key)))

@@ -1,10 +1,10 @@
-//! Scrubbing through a replay.
+//! The viewer, which steps through a replay or plays it.
 
 mod aids;
 mod analysis;
 mod bookmarks;
 mod draw;
-mod verdicts;
+mod graph;
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use replay2048_library::{BookmarkStore, Entry};
 use replay2048_record::text::grouped;
 use replay2048_record::{Rejection, Replay, Timeline, Verified, position};
 
-use self::aids::{Aid, Errand};
+use self::aids::{Aid, WorstMoveAction};
 use self::analysis::Analysis;
 use crate::context::Context;
 use crate::draw::canvas::Canvas;
@@ -23,18 +23,18 @@ use crate::screen::{Action, Route, Screen, Topic};
 use crate::start::Watch;
 use crate::widgets::bars::Message;
 use crate::widgets::board::{LastMove, notable_milestones};
-use crate::widgets::playback::{Heading, Playback};
+use crate::widgets::playback::{PlayDirection, Playback};
 use crate::widgets::text_field::TextField;
 use crate::widgets::track::Seeker;
 
-/// What waits for a yes or a no.
+/// A question that waits for a yes or a no.
 #[derive(Clone, Copy)]
 enum Question {
     MarkAssisted(Aid),
     RewriteFile,
 }
 
-/// What is being typed.
+/// What the text field is asking for.
 #[derive(Clone, Copy)]
 enum Prompt {
     MoveNumber,
@@ -43,7 +43,7 @@ enum Prompt {
 
 pub(super) struct Viewer {
     timeline: Timeline,
-    /// Worked out once, since checking a seal deals every tile again.
+    /// The verdict is worked out once, since checking a seal deals every tile again.
     verdict: Result<Verified, Rejection>,
     store: BookmarkStore,
     game: Game,
@@ -53,8 +53,8 @@ pub(super) struct Viewer {
     seeker: Seeker,
     analysis: Option<Analysis>,
     question: Option<Question>,
-    errand: Option<Errand>,
-    /// Where a finished errand leads.
+    worst_move_action: Option<WorstMoveAction>,
+    /// A screen to open at the next frame, such as the drill of the worst move.
     destination: Option<Route>,
 }
 
@@ -77,18 +77,19 @@ impl Viewer {
             seeker: Seeker::default(),
             analysis,
             question: None,
-            errand: None,
+            worst_move_action: None,
             destination: None,
         }
     }
 
     pub(super) fn watch(watch: Watch, context: &mut Context) -> Self {
-        context.warn_of(&watch.opened.notices);
+        context.warn(&watch.opened.notices);
         let store = BookmarkStore::of_file(context.games(), watch.file, watch.opened.format);
         let mut viewer = Self::new(watch.opened.replay, store);
         viewer.seek(watch.at.unwrap_or(0), context);
         if let Some(goal) = watch.drill {
-            let aid = watch.at.map_or(Aid::WorstMove(Errand::Drill(goal)), |_| Aid::Drill(goal));
+            let aid =
+                watch.at.map_or(Aid::WorstMove(WorstMoveAction::Drill(goal)), |_| Aid::Drill(goal));
             viewer.destination = viewer.use_aid(aid, context);
         }
         viewer
@@ -116,15 +117,15 @@ impl Viewer {
         self.game = step.map_or_else(|| self.timeline.seek(0), |step| step.after);
     }
 
-    /// A seek by the user, which stops playback.
+    /// Seeks at the user's request, which stops playback.
     fn jump(&mut self, at: usize, context: &Context) {
         self.playback.stop();
         self.seek(at, context);
     }
 
     /// Jumps to the nearest of `stops` that lies in a direction, if any does.
-    fn jump_among(&mut self, stops: Vec<usize>, heading: Heading, context: &Context) {
-        self.jump(heading.nearest(self.at(), stops).unwrap_or(self.at()), context);
+    fn jump_among(&mut self, stops: Vec<usize>, direction: PlayDirection, context: &Context) {
+        self.jump(direction.nearest(self.at(), stops).unwrap_or(self.at()), context);
     }
 
     fn markers(&self) -> Vec<usize> {
@@ -138,13 +139,14 @@ impl Viewer {
         self.prompt = Some((prompt, TextField::new(text)));
     }
 
-    /// False if the answer is refused, and stays in the field to be edited.
+    /// Acts on a typed answer. It returns `false` if the answer is refused, and should stay in the
+    /// field.
     fn answer(&mut self, prompt: Prompt, answer: &str, context: &mut Context) -> bool {
         match prompt {
             Prompt::MoveNumber => match answer.replace([',', ' '], "").parse() {
                 Ok(at) if at <= self.timeline.moves() => self.jump(at, context),
                 _ => {
-                    context.complain(format!(
+                    context.show_error(format!(
                         "The moves run from 0 to {}.",
                         grouped(self.timeline.moves() as u64)
                     ));
@@ -167,13 +169,17 @@ impl Viewer {
         self.seek(at, context);
         let mut aid = None;
         match event {
-            Event::Char('[') => self.jump_among(self.markers(), Heading::Backwards, context),
-            Event::Char(']') => self.jump_among(self.markers(), Heading::Forwards, context),
-            Event::Char(',' | '<') => self.jump_among(self.mistakes(), Heading::Backwards, context),
-            Event::Char('.' | '>') => self.jump_among(self.mistakes(), Heading::Forwards, context),
+            Event::Char('[') => self.jump_among(self.markers(), PlayDirection::Backwards, context),
+            Event::Char(']') => self.jump_among(self.markers(), PlayDirection::Forwards, context),
+            Event::Char(',' | '<') => {
+                self.jump_among(self.mistakes(), PlayDirection::Backwards, context)
+            }
+            Event::Char('.' | '>') => {
+                self.jump_among(self.mistakes(), PlayDirection::Forwards, context)
+            }
             Event::Char('e') if self.analysis.is_some() => self.analysis = None,
             Event::Char('e') => aid = Some(Aid::Analysis),
-            Event::Char('m') => aid = Some(Aid::WorstMove(Errand::Show)),
+            Event::Char('m') => aid = Some(Aid::WorstMove(WorstMoveAction::Show)),
             Event::Char('i') => aid = Some(Aid::Drill(None)),
             Event::Char('o') => aid = Some(Aid::Editor),
             Event::Char('y') => self.copy_board(context),
@@ -184,7 +190,9 @@ impl Viewer {
             Event::Char('p') if self.timeline.replay().is_timed() => {
                 self.playback.switch_pace(context.now)
             }
-            Event::Char('p') => context.complain("This replay has no times, so its pace is fixed."),
+            Event::Char('p') => {
+                context.show_error("This replay has no times, so its pace is fixed.")
+            }
             Event::Char('b') => {
                 let note = self
                     .timeline
@@ -199,7 +207,7 @@ impl Viewer {
             Event::Char('f') if self.store.file().is_some() => {
                 self.question = Some(Question::RewriteFile)
             }
-            Event::Char('f') => context.complain("This replay's bookmarks go to the library."),
+            Event::Char('f') => context.show_error("This replay's bookmarks go to the library."),
             Event::Char('t') => aid = Some(Aid::TakeOver),
             Event::Char('c') => {
                 return Action::Open(Route::ShowCode(self.timeline.replay().clone().into()));
@@ -213,14 +221,14 @@ impl Viewer {
 
     fn copy_board(&self, context: &mut Context) {
         let rows = position::to_rows(self.game.board());
-        context.tell(format!("Your terminal was asked to copy: {rows}"));
+        context.show_message(format!("Your terminal was asked to copy: {rows}"));
         context.clipboard = Some(rows);
     }
 }
 
 impl Screen for Viewer {
-    fn least_size(&self) -> Vec2 {
-        self.stage().least_size() + (0, draw::ROWS_AROUND_STAGE)
+    fn min_size(&self) -> Vec2 {
+        self.stage().min_size() + (0, draw::ROWS_AROUND_STAGE)
     }
 
     fn draw(&self, canvas: &Canvas, context: &Context) {
@@ -232,7 +240,7 @@ impl Screen for Viewer {
     }
 
     fn on_event(&mut self, event: &Event, context: &mut Context) -> Action {
-        self.errand = None;
+        self.worst_move_action = None;
         if let Some(question) = self.question.take() {
             match question {
                 _ if *event != Event::Char('y') => {}
@@ -251,7 +259,9 @@ impl Screen for Viewer {
             Event::Key(Key::Enter) => self.answer(prompt, field.text().trim(), context),
             other => *other == Event::Key(Key::Esc),
         };
-        self.prompt = (!is_done).then_some((prompt, field));
+        if !is_done {
+            self.prompt = Some((prompt, field));
+        }
         Action::Stay
     }
 
@@ -270,7 +280,7 @@ impl Screen for Viewer {
         true
     }
 
-    fn lead_on(&mut self) -> Action {
+    fn poll_action(&mut self) -> Action {
         self.destination.take().map_or(Action::Stay, Action::Open)
     }
 
@@ -282,7 +292,7 @@ impl Screen for Viewer {
         if let Some(analysis) = &mut self.analysis {
             analysis.tick(&self.timeline, at, context);
         }
-        self.run_errand(context);
+        self.act_on_worst_move(context);
     }
 
     fn next_frame(&self, context: &Context) -> Option<Duration> {

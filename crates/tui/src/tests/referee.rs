@@ -1,4 +1,4 @@
-//! A real referee in this process, behind a line that tests can hold up or cut.
+//! A real referee in this process, behind a proxy whose connections tests can delay or cut.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -13,21 +13,21 @@ use replay2048_referee::server::Server;
 use tempfile::TempDir;
 
 #[derive(Default)]
-struct Line {
+struct Proxy {
     is_held: AtomicBool,
-    ends: Mutex<Vec<TcpStream>>,
+    sockets: Mutex<Vec<TcpStream>>,
 }
 
-pub(super) struct Venue {
+pub(super) struct TestReferee {
     pub(super) organiser: Referee,
-    /// To the contest `spring`, which is open to anyone and allows two attempts.
+    /// The link to the contest `spring`, which is open to anyone and allows two attempts.
     pub(super) link: Link,
-    line: Arc<Line>,
+    proxy: Arc<Proxy>,
     server: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
     _data: TempDir,
 }
 
-impl Venue {
+impl TestReferee {
     pub(super) fn open(change: impl FnOnce(&mut Terms)) -> Self {
         let data = tempfile::tempdir().unwrap();
         let open = || Referee::open(&data.path().join("referee")).unwrap();
@@ -40,36 +40,36 @@ impl Venue {
         let wait = move || stopped.recv().unwrap_or_default();
         let server = Some((stop, thread::spawn(|| server.run(wait).unwrap())));
 
-        let (front, line) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Line>::default());
+        let (front, proxy) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Proxy>::default());
         let link = format!("http://{}/c/spring", front.local_addr().unwrap()).parse().unwrap();
-        let weak = Arc::downgrade(&line);
+        let weak = Arc::downgrade(&proxy);
         thread::spawn(move || {
             for player in front.incoming().flatten() {
-                let Some(line) = weak.upgrade() else { return };
+                let Some(proxy) = weak.upgrade() else { return };
                 let Ok(referee) = TcpStream::connect(address) else { return };
-                let copy = |end: &TcpStream| end.try_clone().unwrap();
-                line.ends.lock().unwrap().push(copy(&player));
+                let copy = |socket: &TcpStream| socket.try_clone().unwrap();
+                proxy.sockets.lock().unwrap().push(copy(&player));
                 relay(copy(&player), copy(&referee), Arc::default());
-                relay(referee, player, line);
+                relay(referee, player, proxy);
             }
         });
-        Self { organiser, link, line, server, _data: data }
+        Self { organiser, link, proxy, server, _data: data }
     }
 
-    /// Holds up what the referee says. It still hears the player.
+    /// Delays or releases what the referee sends. The referee still receives what the player sends.
     pub(super) fn hold(&self, is_held: bool) {
-        self.line.is_held.store(is_held, Ordering::SeqCst);
+        self.proxy.is_held.store(is_held, Ordering::SeqCst);
     }
 
-    /// Ends every connection, losing whatever is held up.
+    /// Ends every connection, and loses whatever was delayed.
     pub(super) fn cut(&self) {
-        for end in self.line.ends.lock().unwrap().drain(..) {
-            let _ = end.shutdown(Shutdown::Both);
+        for socket in self.proxy.sockets.lock().unwrap().drain(..) {
+            let _ = socket.shutdown(Shutdown::Both);
         }
     }
 }
 
-impl Drop for Venue {
+impl Drop for TestReferee {
     fn drop(&mut self) {
         if let Some((stop, server)) = self.server.take() {
             drop(stop);
@@ -78,11 +78,11 @@ impl Drop for Venue {
     }
 }
 
-fn relay(mut from: TcpStream, mut to: TcpStream, line: Arc<Line>) {
+fn relay(mut from: TcpStream, mut to: TcpStream, proxy: Arc<Proxy>) {
     thread::spawn(move || {
         let (mut bytes, _) = ([0; 4096], to.set_nodelay(true));
         while let Ok(count @ 1..) = from.read(&mut bytes) {
-            while line.is_held.load(Ordering::SeqCst) {
+            while proxy.is_held.load(Ordering::SeqCst) {
                 thread::sleep(Duration::from_millis(2));
             }
             if to.write_all(&bytes[..count]).is_err() {

@@ -1,4 +1,4 @@
-//! Drawing what the analysis has found.
+//! The graph of a review's findings along the timeline, and the remark on the coming move.
 
 use replay2048_analysis::{Grade, Judgement};
 use replay2048_library::EIGHTHS;
@@ -8,7 +8,7 @@ use crate::draw::canvas::{Canvas, Tone};
 use crate::widgets::directions::tone_of;
 use crate::widgets::track::Track;
 
-/// The outlook over the whole game, in the two rows above the track's marks.
+/// Draws the outlook over the whole game, in the two rows above the track's markers.
 pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
     let highest = findings.spans.iter().map(|span| span.height).fold(f32::MIN_POSITIVE, f32::max);
     let mut columns: Vec<Option<(f32, Option<Grade>)>> = vec![None; track.right()];
@@ -23,13 +23,13 @@ pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
         }
     }
     // Where there are too many marks to tell apart, only the worst are drawn.
-    let least =
+    let min_grade =
         if findings.mistakes.len() > columns.len() / 2 { Grade::Blunder } else { Grade::Mistake };
     for (x, (height, worst)) in
         columns.into_iter().enumerate().filter_map(|(x, column)| Some((x, column?)))
     {
         let eighths = ((height / highest * 16.0).round() as usize).clamp(1, 16);
-        let mark = worst.filter(|&grade| grade >= least);
+        let mark = worst.filter(|&grade| grade >= min_grade);
         let tone = mark.map_or(Tone::Muted, tone_of);
         canvas.print(x, track.y - 3, tone, &EIGHTHS[eighths.saturating_sub(8)].to_string());
         canvas.print(x, track.y - 2, tone, &EIGHTHS[eighths.min(8)].to_string());
