@@ -69,6 +69,12 @@ fn translate(event: raw::Event) -> Option<Input> {
                     MouseEvent::Press(MouseButton::Left)
                 }
                 MouseEventKind::Drag(raw::MouseButton::Left) => MouseEvent::Hold(MouseButton::Left),
+                MouseEventKind::Up(raw::MouseButton::Left) => {
+                    MouseEvent::Release(MouseButton::Left)
+                }
+                MouseEventKind::Down(raw::MouseButton::Right) => {
+                    MouseEvent::Press(MouseButton::Right)
+                }
                 MouseEventKind::ScrollUp => MouseEvent::WheelUp,
                 MouseEventKind::ScrollDown => MouseEvent::WheelDown,
                 _ => return None,
@@ -130,4 +136,25 @@ pub(super) fn forward_signals(sender: Sender<Input>) -> io::Result<()> {
 #[cfg(not(unix))]
 pub(super) fn forward_signals(_: Sender<Input>) -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mouse_events_that_the_editor_needs_are_passed_on() {
+        for (kind, expected) in [
+            (MouseEventKind::Up(raw::MouseButton::Left), MouseEvent::Release(MouseButton::Left)),
+            (MouseEventKind::Down(raw::MouseButton::Right), MouseEvent::Press(MouseButton::Right)),
+        ] {
+            let mouse = raw::MouseEvent { kind, column: 3, row: 4, modifiers: KeyModifiers::NONE };
+            let Some(Input::Event(Event::Mouse { event, .. })) =
+                translate(raw::Event::Mouse(mouse))
+            else {
+                panic!("{kind:?} was dropped");
+            };
+            assert_eq!(event, expected);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The timeline bar: which column is which move, how it is drawn, and the ways to seek along it.
 
 use cursive::Vec2;
-use cursive::event::{Event, Key, MouseEvent};
+use cursive::event::{Event, Key, MouseButton, MouseEvent};
 use replay2048_core::Direction;
 use replay2048_record::Timeline;
 
@@ -114,8 +114,12 @@ impl Seeker {
             (Event::Char(digit), _) => last * digit.to_digit(10)? as usize / 10,
             (&Event::Mouse { event, position, .. }, _) => {
                 let track = Track::on_screen(screen, last);
-                if matches!(event, MouseEvent::Press(_)) {
-                    self.is_dragging = track.is_near(position);
+                match event {
+                    MouseEvent::Press(MouseButton::Left) => {
+                        self.is_dragging = track.is_near(position)
+                    }
+                    MouseEvent::Hold(_) => {}
+                    _ => return None,
                 }
                 if !self.is_dragging {
                     return None;
