@@ -7,7 +7,6 @@ mod table_loop;
 use std::fs::{self, File};
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use replay2048_core::{Log, Variant, play_out_all};
 use replay2048_record::{Coding, Replay};
@@ -96,7 +95,10 @@ fn verify_files(table: &TableLoop, logs: &[&Log]) {
 }
 
 /// The other crate has its own spawns, so it gets its own games, with the directions in turn.
+#[cfg(feature = "bench-other-verifier")]
 fn other_verifier() -> f64 {
+    use std::time::Duration;
+
     use twothousand_forty_eight::board::check_move;
     use twothousand_forty_eight::direction::Direction::{DOWN, LEFT, RIGHT, UP};
     use twothousand_forty_eight::unified::validation::Validatable;
@@ -162,6 +164,7 @@ fn main() {
     compare("5,000 games of 0 to 4,000 moves, in memory", &table, &mixed, || together(&mixed));
 
     verify_files(&table, &many);
+    #[cfg(feature = "bench-other-verifier")]
     println!("{:<44}{:>8.2}", "twothousand-forty-eight 0.22.1", other_verifier());
 
     println!(
