@@ -11,11 +11,11 @@ use std::time::SystemTime;
 use replay2048_record::{Facts, Library, Overwrite, create_private_folder, write_file};
 use serde::{Deserialize, Serialize};
 
-use super::scan::{ScanResult, Timing};
+use super::scan::{Details, ScanResult};
 use crate::games::Entry;
 use crate::paths;
 
-/// The version of the cache's format. Raise it whenever a [`FileStamp`] or a [`Timing`] changes in
+/// The version of the cache's format. Raise it whenever a [`FileStamp`] or a [`Details`] changes in
 /// shape or meaning.
 const EDITION: u32 = 3;
 
@@ -37,13 +37,13 @@ impl FileStamp {
 
     /// The parts of `scan` to cache, or `None` if they could go stale while the stamp stays the
     /// same.
-    pub(super) fn cacheable<'a>(&self, scan: &'a ScanResult) -> Option<(&'a Facts, &'a Timing)> {
+    pub(super) fn cacheable<'a>(&self, scan: &'a ScanResult) -> Option<(&'a Facts, &'a Details)> {
         let (Self(.., status_changed), facts) = (self, scan.facts.as_ref()?);
         // Marking an unfinished game `assisted` keeps its file's length and modification time, so
         // only the status change time shows that edit.
         let shows_edits = status_changed.is_some() || !facts.can_continue();
         // A file that could not be read may be readable next time.
-        (shows_edits && scan.problems.is_empty()).then_some((facts, &scan.timing))
+        (shows_edits && scan.problems.is_empty()).then_some((facts, &scan.details))
     }
 }
 
@@ -63,7 +63,7 @@ fn header(rows: &[u8]) -> String {
     format!("{release} {EDITION}.{} {checksum:08x}\n", Facts::EDITION)
 }
 
-pub(super) fn read(library: &Library) -> Option<HashMap<FileStamp, (Facts, Timing)>> {
+pub(super) fn read(library: &Library) -> Option<HashMap<FileStamp, (Facts, Details)>> {
     let bytes = fs::read(paths::catalogue_cache(library)).ok()?;
     let (first_line, rows) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
     if first_line != header(rows).as_bytes() {
@@ -72,7 +72,10 @@ pub(super) fn read(library: &Library) -> Option<HashMap<FileStamp, (Facts, Timin
     Some(serde_json::from_slice::<Vec<_>>(rows).ok()?.into_iter().collect())
 }
 
-pub(super) fn write(library: &Library, rows: &[(&FileStamp, (&Facts, &Timing))]) -> io::Result<()> {
+pub(super) fn write(
+    library: &Library,
+    rows: &[(&FileStamp, (&Facts, &Details))],
+) -> io::Result<()> {
     let (path, rows) = (paths::catalogue_cache(library), serde_json::to_vec(rows)?);
     path.parent().map(create_private_folder).transpose()?;
     write_file(path, &[header(&rows).as_bytes(), &rows].concat(), Overwrite::Replace)

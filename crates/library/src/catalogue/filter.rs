@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use replay2048_contest::names;
 use replay2048_core::Size;
-use replay2048_record::{Facts, Timestamp};
+use replay2048_record::Timestamp;
 
 use super::{Kind, Listing};
 
@@ -138,8 +138,8 @@ impl Term {
             (Self::Kind(kind), _) => game.is(*kind),
             (Self::Word(word), _) if has(Some(&game.label().caption()), word) => true,
             (_, None) => false,
-            (Self::Word(word), Some(Facts { player, note, .. })) => {
-                is_in_name(player.as_deref(), word) || has(note.as_deref(), word)
+            (Self::Word(word), Some(facts)) => {
+                is_in_name(facts.player.as_deref(), word) || has(game.note(), word)
             }
             (Self::Size(size), Some(facts)) => facts.variant.size() == *size,
             (Self::Player(name), Some(facts)) => is_in_name(facts.player.as_deref(), name),

@@ -16,7 +16,7 @@ use self::cache::FileStamp;
 pub use self::filter::{Filter, InvalidFilter, Order};
 pub use self::kind::Kind;
 pub use self::labels::{Change, Label, Labels, ParseTagError, Tag};
-use self::scan::{ScanResult, Timing};
+use self::scan::{Details, ScanResult};
 use crate::games::{Entry, Games, LibraryError};
 
 /// One game, with its facts and its label.
@@ -38,6 +38,11 @@ impl Listing {
         self.scan.facts.as_ref()
     }
 
+    /// The note on the whole game, from its file.
+    pub fn note(&self) -> Option<&str> {
+        self.scan.details.note.as_deref()
+    }
+
     /// What the player has said about the game.
     pub fn label(&self) -> &Label {
         &self.label
@@ -49,12 +54,12 @@ impl Listing {
     }
 
     /// Why the game failed verification, if it did, and then any notices from reading it.
-    pub fn troubles(&self) -> &[String] {
+    pub fn problems(&self) -> &[String] {
         &self.scan.problems
     }
 
-    pub(crate) fn timing(&self) -> &Timing {
-        &self.scan.timing
+    pub(crate) fn details(&self) -> &Details {
+        &self.scan.details
     }
 
     /// Whether the game is of this kind.
@@ -126,10 +131,10 @@ impl Catalogue {
             .filter(|(_, entry)| entry.is_own() == is_own)
             .map(|(index, entry)| (index, entry.source()))
             .unzip();
-        let inspect = |replay: &Replay, _: &Report| Timing::of(replay, is_own);
+        let inspect = |replay: &Replay, _: &Report| Details::of(replay, is_own);
         let demands = Demands::default();
-        for ((report, timing), index) in verify_all(&sources, &demands, inspect).zip(indices) {
-            self.games[index].scan = ScanResult::new(&report, timing);
+        for ((report, details), index) in verify_all(&sources, &demands, inspect).zip(indices) {
+            self.games[index].scan = ScanResult::new(&report, details);
         }
     }
 

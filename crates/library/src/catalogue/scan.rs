@@ -13,12 +13,13 @@ pub(super) struct ScanResult {
     pub(super) status: Status,
     pub(super) problems: Vec<String>,
     pub(super) facts: Option<Facts>,
-    pub(super) timing: Timing,
+    pub(super) details: Details,
 }
 
-/// The move times that statistics and personal bests need, which [`Facts`] leaves out.
+/// What the library needs that [`Facts`] leaves out: the note, and figures from the move times.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Timing {
+pub(crate) struct Details {
+    pub(super) note: Option<String>,
     pub(crate) timed_moves: u64,
     pub(crate) millis: u64,
     /// Each new largest tile and the milliseconds until it was made, if the game counts towards the
@@ -28,26 +29,26 @@ pub(crate) struct Timing {
 
 impl ScanResult {
     pub(super) const UNREAD: Self =
-        Self { status: Status::Unread, problems: Vec::new(), facts: None, timing: Timing::NONE };
+        Self { status: Status::Unread, problems: Vec::new(), facts: None, details: Details::NONE };
 
-    pub(super) fn new(report: &Report, timing: Option<Timing>) -> Self {
+    pub(super) fn new(report: &Report, details: Option<Details>) -> Self {
         let problem = report.verdict().err().map(ToString::to_string);
         Self {
             status: report.status(),
             problems: problem.into_iter().chain(report.notices().iter().cloned()).collect(),
             facts: report.facts().cloned(),
-            timing: timing.unwrap_or(Timing::NONE),
+            details: details.unwrap_or(Details::NONE),
         }
     }
 
     /// Rebuilds a result from the cache, which holds only games that passed with no notice.
-    pub(super) fn cached((facts, timing): (Facts, Timing)) -> Self {
+    pub(super) fn cached((facts, details): (Facts, Details)) -> Self {
         let status = Status::of_passed(facts.origin);
-        Self { status, problems: Vec::new(), facts: Some(facts), timing }
+        Self { status, problems: Vec::new(), facts: Some(facts), details }
     }
 
     pub(super) fn add_to(&self, bests: &mut Bests) {
-        if let (Some(facts), Some(splits)) = (&self.facts, &self.timing.splits) {
+        if let (Some(facts), Some(splits)) = (&self.facts, &self.details.splits) {
             let as_time = |&(tile, millis): &(u64, u64)| (tile, Duration::from_millis(millis));
             let splits: Vec<_> = splits.iter().map(as_time).collect();
             bests.add_result(facts.variant, facts.score, &splits);
@@ -55,8 +56,8 @@ impl ScanResult {
     }
 }
 
-impl Timing {
-    const NONE: Self = Self { timed_moves: 0, millis: 0, splits: None };
+impl Details {
+    const NONE: Self = Self { note: None, timed_moves: 0, millis: 0, splits: None };
 
     /// Only the player's own games count towards the bests, so only those are replayed for their
     /// splits.
@@ -64,6 +65,7 @@ impl Timing {
         let splits = if is_own { Bests::splits_of(&Timeline::new(replay.clone())) } else { None };
         let in_millis = |(tile, time): (u64, Duration)| (tile, time.as_millis() as u64);
         Self {
+            note: replay.note().map(str::to_owned),
             timed_moves: replay.times().flatten().count() as u64,
             millis: replay.times().flatten().map(u64::from).sum(),
             splits: splits.map(|splits| splits.into_iter().map(in_millis).collect()),

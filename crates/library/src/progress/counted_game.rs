@@ -93,8 +93,8 @@ impl CountedGame {
             started: facts.started,
             score: facts.score,
             tile: facts.board.max_tile(),
-            timed_moves: game.timing().timed_moves,
-            millis: game.timing().millis,
+            timed_moves: game.details().timed_moves,
+            millis: game.details().millis,
         })
     }
 }

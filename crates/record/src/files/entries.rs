@@ -12,6 +12,9 @@ use rayon::prelude::*;
 use super::{Contents, Source};
 use crate::{Opened, ReadError, limits};
 
+/// A larger bundle is not kept in memory until its turn, but read again.
+const MAX_WAITING_BUNDLE_BYTES: usize = 1 << 20;
+
 /// Opens each of the [entries](Source::entries) of each source on the current `rayon` pool, and
 /// yields the result of `work` for each, in order. Only a few replays are held at once.
 ///
@@ -21,7 +24,13 @@ pub fn open_entries<'a, T: Send + 'a>(
     work: impl Fn(&Source, Result<Opened, ReadError>) -> T + Sync + 'a,
 ) -> impl Iterator<Item = T> + 'a {
     let open = move |source: &Source| match source.contents() {
-        Ok(Contents::Bundle(bundle)) => Contents::Bundle(bundle),
+        Ok(Contents::Bundle(mut bundle)) => {
+            // Every source of a round may be a bundle, and they all wait for their turn at once.
+            if sources.len() > 1 && bundle.heap_bytes() > MAX_WAITING_BUNDLE_BYTES {
+                bundle.release();
+            }
+            Contents::Bundle(bundle)
+        }
         Ok(Contents::One(opened)) => Contents::One(work(source, Ok(opened))),
         Err(error) => Contents::One(work(source, Err(error))),
     };

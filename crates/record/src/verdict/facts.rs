@@ -13,7 +13,7 @@ use crate::seal::Seal;
 use crate::{Id, Replay, Timestamp};
 
 /// A game without its moves, for lists and standings. Times are left out, since decoding them costs
-/// more than verifying does.
+/// more than verifying does. So is the note, since ranking holds the facts of every entry at once.
 ///
 /// Its serialised fields are only for caches. Programs read [`VerdictRow`](crate::VerdictRow).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,8 +38,6 @@ pub struct Facts {
     /// When it is said to have started.
     #[serde(with = "cached::started")]
     pub started: Option<Timestamp>,
-    /// The note on the whole game.
-    pub note: Option<String>,
     /// The replay's `assisted` mark.
     pub assisted: bool,
     /// The replay's `bot` mark.
@@ -66,7 +64,6 @@ impl Facts {
             board: *end.board(),
             player: replay.player().map(str::to_owned),
             started: replay.started(),
-            note: replay.note().map(str::to_owned),
             assisted: replay.is_assisted(),
             bot: replay.is_bot(),
             target: replay.target(),

@@ -59,7 +59,7 @@ fn details(game: &Listing, width: usize, context: &Context) -> Vec<(Tone, String
             lines.extend(wrapped(&parts.join(" · "), width).into_iter().map(|line| (tone, line)));
         }
     };
-    game.troubles().iter().for_each(|problem| add(Tone::Bad, std::slice::from_ref(problem)));
+    game.problems().iter().for_each(|problem| add(Tone::Bad, std::slice::from_ref(problem)));
     if game.is(Kind::Rejected) {
         add(Tone::Muted, &[game.entry().path().display().to_string()]);
     }
@@ -80,7 +80,7 @@ fn details(game: &Listing, width: usize, context: &Context) -> Vec<(Tone, String
     lines.extend(
         facts.seal.as_deref().into_iter().flat_map(seal_lines).map(|line| (Tone::Muted, line)),
     );
-    let note = wrapped(facts.note.as_deref().unwrap_or_default(), width);
+    let note = wrapped(game.note().unwrap_or_default(), width);
     lines.extend(note.into_iter().map(|line| (Tone::Plain, line)));
     lines
 }
