@@ -1,6 +1,6 @@
 //! Decides whether pasted text is a replay or a link, for both the command line and the terminal.
 
-use replay2048_record::{Opened, ReadError, decode, is_pasted_replay};
+use replay2048_record::{ErrorKind, Opened, ReadError, decode, is_pasted_replay};
 
 use super::{GameLink, ParseGameLinkError};
 
@@ -30,10 +30,20 @@ impl Pasted {
         }
         match (decode(text.as_bytes()), text.parse()) {
             (Ok(opened), _) => Self::Replay(opened.into()),
+            (Err(replay), Ok(_)) if is_damaged_replay(text, &replay) => {
+                Self::Neither { replay, link: ParseGameLinkError::NoLink }
+            }
             (Err(_), Ok(link)) => Self::Link(link),
             (Err(replay), Err(link)) => Self::Neither { replay, link },
         }
     }
+}
+
+/// Whether text that failed to decode is still meant as a replay, so that a link in it is only part
+/// of its note. A sentence such as `Score: 12, see LINK` also starts as the text format does.
+fn is_damaged_replay(text: &str, error: &ReadError) -> bool {
+    let text = text.trim();
+    error.kind() != ErrorKind::NotAReplay && (text.contains('\n') || text.starts_with('{'))
 }
 
 #[cfg(test)]
@@ -43,7 +53,7 @@ mod tests {
     const LINK: &str = "https://example.org/g/24c3a1f09b7d4e6f8a5c2b1d0e9f8a7b";
 
     #[test]
-    fn a_replay_comes_before_a_link_and_a_link_before_a_broken_replay() {
+    fn a_replay_comes_before_a_link_and_a_sentence_may_hold_a_link() {
         let replay = format!("seed: 42\nnote: {LINK}\nLDRU");
         let code = decode(replay.as_bytes()).unwrap().replay.to_share_code();
         assert!(matches!(Pasted::of(&format!("{LINK} {code}")), Pasted::Code));
@@ -51,5 +61,17 @@ mod tests {
         assert!(matches!(Pasted::of(&format!("Score: 12, see {LINK}")), Pasted::Link(_)));
         let neither = Pasted::of("2 4/0 0");
         assert!(matches!(neither, Pasted::Neither { link: ParseGameLinkError::NoLink, .. }));
+    }
+
+    #[test]
+    fn a_link_in_the_note_of_a_damaged_replay_is_not_followed() {
+        for damaged in [
+            format!("seed: 42\nnote: a rematch of {LINK}\nLDRUX"),
+            format!(r#"{{"seed": 42, "note": "a rematch of {LINK} ", "moves": "LDRUX"}}"#),
+        ] {
+            let Pasted::Neither { replay, .. } = Pasted::of(&damaged) else { panic!("{damaged}") };
+            assert_eq!(replay.kind(), ErrorKind::Malformed, "{damaged}");
+        }
+        assert!(matches!(Pasted::of(&format!("Look at this\n{LINK}")), Pasted::Link(_)));
     }
 }
