@@ -116,8 +116,10 @@ fn the_attempt_under_way_goes_on_with_its_token() {
     assert_eq!(server.verify(&sandbox, &cy.resign())["moves"], 13);
 }
 
+/// A client written for these messages must keep working: its requests are still read, and each
+/// reply still has every key that it had.
 #[test]
-fn each_message_is_read_with_every_key() {
+fn each_message_keeps_every_key() {
     for (index, line) in
         std::fs::read_to_string(frozen(SET).join("messages.txt")).unwrap().lines().enumerate()
     {
@@ -125,7 +127,7 @@ fn each_message_is_read_with_every_key() {
         let written = match index {
             ..5 => json!(Request::parse(line).unwrap()),
             _ => {
-                // The frozen `sealed` has no `page`, which a referee always sends.
+                // `sealed` has since gained the key `page`.
                 let mut reply = original.clone();
                 reply["page"] = "/g/24".into();
                 json!(serde_json::from_str::<Reply>(&reply.to_string()).unwrap())

@@ -166,3 +166,19 @@ fn figures_compare_scores_that_were_never_in_a_file() {
     let figures = Figures::of(&pairs).unwrap();
     assert_eq!((figures.score.difference.value, figures.verdict), (520.0, Verdict::BHigher));
 }
+
+#[test]
+fn media_renders_a_game_for_a_file_or_a_site() -> Result<(), Box<dyn Error>> {
+    use replay2048_core::{Log, Variant};
+    use replay2048_media::{Clip, Hosted, assets, gif, html, png};
+    use replay2048_record::{Replay, Timeline};
+
+    let log = Log::from_moves(Variant::default(), 42, "LDRU".parse()?);
+    let timeline = Timeline::new(Replay::new(log)?);
+    assert!(gif(&timeline, &Clip::default())?.bytes.starts_with(b"GIF89a"));
+    assert!(html(&timeline, &Clip::default())?.bytes.starts_with(b"<!doctype html>"));
+    assert!(png(&timeline).starts_with(b"\x89PNG"));
+    let page = Hosted::default().page(&timeline);
+    assert!(assets().iter().any(|asset| page.contains(asset.name())));
+    Ok(())
+}
