@@ -88,6 +88,7 @@ pub enum Error {
     #[error(
         "the disk failed to store the database, so the referee has stopped; check the disk, and start it again"
     )]
+    // The cause is kept for `backup`, which reports a failed sync of its own file in other words.
     SyncFailed(String),
 }
 

@@ -104,7 +104,7 @@ impl Recording {
     }
 
     /// The error that kept the last change from being stored, if there was one.
-    pub fn trouble(&self) -> Option<&io::Error> {
+    pub fn write_error(&self) -> Option<&io::Error> {
         self.write_error.as_ref()
     }
 

@@ -162,10 +162,10 @@ fn play_continues_while_writes_fail_and_is_stored_once_they_work() {
     fs::write(&obstacle, "").unwrap();
     let mut recording = begin(&games, 1);
     play(&mut recording, 5, 5);
-    assert!(recording.trouble().is_some() && recording.save().is_err());
+    assert!(recording.write_error().is_some() && recording.save().is_err());
     fs::remove_file(obstacle).unwrap();
     play(&mut recording, 1, 5);
-    assert!(recording.trouble().is_none());
+    assert!(recording.write_error().is_none());
     assert_eq!(stored(&games).log().moves().len(), 6);
 }
 

@@ -1,7 +1,5 @@
 //! Every format: what it is called, and how it is recognised, read and written.
 
-use std::path::Path;
-
 use super::foreign::{episode, legacy, open_fun, rpl1, vrs};
 use super::input::Input;
 use super::losses::Part;
@@ -235,16 +233,6 @@ impl Format {
     /// Whether files in this format can be joined end to end, to make one that holds all their games.
     pub fn holds_many(self) -> bool {
         self == Self::Episode
-    }
-
-    /// The format that a file's extension selects for writing, ignoring case. Reading never uses
-    /// the extension.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        let asked = path.extension()?;
-        let is_asked = |spec: &&FormatSpec| {
-            spec.extensions.iter().any(|known| asked.eq_ignore_ascii_case(known))
-        };
-        FORMATS.iter().find(is_asked).map(|spec| spec.format)
     }
 }
 

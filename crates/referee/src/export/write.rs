@@ -8,9 +8,10 @@ use replay2048_contest::standings::Standing;
 use replay2048_record::Moment;
 use replay2048_record::seal::Signer;
 
+use super::Folder;
 use super::file_names::{file_stem, game_file};
-use super::{Folder, check_command};
 use crate::Result;
+use crate::site::export::check_command;
 use crate::store::Database;
 use crate::store::contests::Contest;
 

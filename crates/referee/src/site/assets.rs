@@ -12,7 +12,11 @@ static WEB: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 /// Each file's name and contents.
 pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     let viewer = replay2048_media::assets().iter().map(|asset| (asset.name(), asset.bytes()));
-    viewer.chain(WEB.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))))
+    let files = WEB.files().filter_map(|file| Some((file.path().to_str()?, file.contents())));
+    // An editor or a file manager may have left a file of its own in the folder.
+    viewer.chain(files.filter(|(name, _)| {
+        !name.starts_with('.') && (name.ends_with(".js") || name.ends_with(".css"))
+    }))
 }
 
 /// The folder's path, `assets/DIGEST/`, which changes whenever one of the files does.

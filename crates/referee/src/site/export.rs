@@ -3,6 +3,7 @@
 use askama::Template;
 use replay2048_contest::export::manifest::Manifest;
 use replay2048_contest::{Phase, Terms};
+use replay2048_record::seal::RefereeKey;
 
 use super::layout::Head;
 use super::paging::{self, Pages};
@@ -60,4 +61,9 @@ pub(crate) fn standings(
             .to_string()
     };
     (1..=paging::count(standings.len(), ROWS_PER_PAGE)).map(page).collect()
+}
+
+/// The command that checks an export from inside its folder.
+pub(crate) fn check_command(key: RefereeKey) -> String {
+    format!("replay2048 contest check . --referee {key}")
 }

@@ -69,7 +69,7 @@ impl Table<'_> {
     }
 
     /// The number of games on this page that have not been checked for flags yet.
-    fn unstudied(&self) -> usize {
+    fn unchecked(&self) -> usize {
         self.rows.iter().map(|row| row.standing.contestant.awaiting_flags()).sum()
     }
 }

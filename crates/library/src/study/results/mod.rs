@@ -145,11 +145,6 @@ impl Results {
         &self.puzzles
     }
 
-    /// The results of the puzzle on this board, or `None` if it has not been answered.
-    pub fn of_puzzle(&self, board: &Board) -> Option<&PuzzleResults> {
-        self.puzzle_indices.get(board).map(|&index| &self.puzzles[index])
-    }
-
     /// The puzzles that are due by `now`, the most overdue first.
     pub fn due_puzzles(&self, now: Timestamp) -> Vec<Puzzle> {
         let dated =

@@ -14,32 +14,44 @@ use crate::store::games::{GameKey, StoredGame};
 
 struct Download {
     format: GameFormat,
+    extension: &'static str,
     label: &'static str,
     content_type: &'static str,
 }
 
-impl Download {
-    fn extension(&self) -> &'static str {
-        match self.format {
-            // A share code is pasted and not saved, so only the site gives it an extension.
-            GameFormat::Replay(Format::ShareCode) => "code",
-            format => format.extensions()[0],
-        }
-    }
-}
-
 const VRS: GameFormat = GameFormat::Replay(Format::Vrs);
 const DOWNLOADS: [Download; 6] = [
-    Download { format: GameFormat::Replay(Format::Binary), label: "Replay", content_type: BINARY },
-    Download { format: GameFormat::Replay(Format::Text), label: "Text", content_type: TEXT },
-    Download { format: GameFormat::Replay(Format::Json), label: "JSON", content_type: JSON },
+    Download {
+        format: GameFormat::Replay(Format::Binary),
+        extension: "r2048",
+        label: "Replay",
+        content_type: BINARY,
+    },
+    Download {
+        format: GameFormat::Replay(Format::Text),
+        extension: "txt",
+        label: "Text",
+        content_type: TEXT,
+    },
+    Download {
+        format: GameFormat::Replay(Format::Json),
+        extension: "json",
+        label: "JSON",
+        content_type: JSON,
+    },
     Download {
         format: GameFormat::Replay(Format::ShareCode),
+        extension: "code",
         label: "Share code",
         content_type: TEXT,
     },
-    Download { format: VRS, label: "2048verse", content_type: BINARY },
-    Download { format: GameFormat::Medium(Medium::Html), label: "Web page", content_type: HTML },
+    Download { format: VRS, extension: "vrs", label: "2048verse", content_type: BINARY },
+    Download {
+        format: GameFormat::Medium(Medium::Html),
+        extension: "html",
+        label: "Web page",
+        content_type: HTML,
+    },
 ];
 
 enum Resource {
@@ -58,7 +70,7 @@ pub(super) async fn page_or_download(
         "" => Resource::Page,
         "png" => Resource::Picture,
         _ => {
-            let download = DOWNLOADS.iter().find(|download| download.extension() == extension);
+            let download = DOWNLOADS.iter().find(|download| download.extension == extension);
             Resource::File(download.ok_or_else(|| HttpError::not_found("there is no such format"))?)
         }
     };
@@ -84,7 +96,7 @@ fn page(context: &RequestContext, game: StoredGame, timeline: &Timeline) -> Stri
     // Only another program's format can fail to hold a game.
     let fits = |download: &&Download| download.format != VRS || timeline.replay().to_vrs().is_ok();
     let link =
-        |download: &Download| (download.label.into(), format!("{key}.{}", download.extension()));
+        |download: &Download| (download.label.into(), format!("{key}.{}", download.extension));
 
     let hosted = Hosted {
         assets: format!("../{}", assets::folder()),
@@ -109,7 +121,7 @@ fn attachment(
     let encoded =
         download.format.encode(replay).map_err(|error| HttpError::not_found(error.to_string()))?;
     let mut response = context.respond(download.content_type, encoded.bytes.into())?;
-    let name = format!("attachment; filename=\"2048-{}.{}\"", &key[..8], download.extension());
+    let name = format!("attachment; filename=\"2048-{}.{}\"", &key[..8], download.extension);
     let name = HeaderValue::try_from(name).expect("a key is hexadecimal");
     response.headers_mut().insert(header::CONTENT_DISPOSITION, name);
     Ok(response)

@@ -13,7 +13,7 @@ use crate::widgets::scene::{Scene, Split};
 
 impl PlayScreen {
     pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
-        let (tone, status) = match (self.recording.trouble(), self.is_assisted()) {
+        let (tone, status) = match (self.recording.write_error(), self.is_assisted()) {
             (Some(_), _) => (Tone::Bad, "✗ not saving"),
             (None, true) => (Tone::Warning, PLAYED_WITH_HELP),
             (None, false) if self.is_finished() => (Tone::Good, "✓ recorded"),
@@ -64,7 +64,7 @@ impl PlayScreen {
             Mode::Playing => self.hint.as_ref().and_then(Hint::message),
             Mode::Paused => None,
         };
-        let trouble = self.recording.trouble().map(|trouble| {
+        let trouble = self.recording.write_error().map(|trouble| {
             Message::Line(Tone::Bad, format!("Moves are not being saved: {trouble}"))
         });
         state.into_iter().chain(trouble).collect()
