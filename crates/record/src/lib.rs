@@ -9,10 +9,11 @@
 //! replay.set_claim(Some(12));
 //! let bytes = replay.to_binary(Coding::Plain);
 //!
-//! // Decoding does not check the moves or the score. Verifying does. let read =
-//! replay2048_record::decode(&bytes)?.replay; let verified =
-//! read.verify(&Demands::default().seed(42))?; assert_eq!((verified.status(),
-//! verified.game().score()), (Status::Verified, 12)); # Ok::<(), Box<dyn std::error::Error>>(())
+//! // Decoding does not check the moves or the score. Verifying does.
+//! let read = replay2048_record::decode(&bytes)?.replay;
+//! let verified = read.verify(&Demands::default().seed(42))?;
+//! assert_eq!((verified.status(), verified.game().score()), (Status::Verified, 12));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! This crate never prints, and never trusts a length field when it allocates.
