@@ -1,6 +1,6 @@
 //! Test helpers: a server in a sandbox, and a player's socket.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
@@ -164,8 +164,15 @@ impl Player {
     /// Returns the next message, or `None` once the connection has closed.
     pub(crate) fn try_hear(&mut self) -> Option<Value> {
         loop {
-            if let Message::Text(text) = self.0.read().ok()? {
-                return Some(serde_json::from_str(&text).unwrap());
+            match self.0.read() {
+                Ok(Message::Text(text)) => return Some(serde_json::from_str(&text).unwrap()),
+                Ok(_) => {}
+                // The exit of another test's process can interrupt a read that has a timeout.
+                Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => {
+                    eprintln!("the connection ended: {error}");
+                    return None;
+                }
             }
         }
     }

@@ -81,7 +81,7 @@ impl Handshake {
 
 /// Tells a client that the server is full. The refusal is sent inside the WebSocket, where a
 /// browser can read it.
-async fn refuse(mut socket: WebSocket) {
+pub(super) async fn refuse(mut socket: WebSocket) {
     close_with(&mut socket, HttpError::full().refusal).await;
     // Closing with a `hello` unread resets the connection, which could lose the refusal.
     let _ = timeout(LINGER, async { while let Some(Ok(_)) = socket.recv().await {} }).await;

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use axum::extract::ws::{Message, WebSocket};
-
 use futures_util::{FutureExt, SinkExt};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use replay2048_contest::protocol::{Refusal, RefusalKind, Reply, Request};
@@ -14,7 +13,7 @@ use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::time::timeout;
 
 use super::context::RequestContext;
-use super::handshake::{Handshake, LINGER, close_with, text};
+use super::handshake::{Handshake, LINGER, close_with, refuse, text};
 use super::state::AppState;
 use crate::limits;
 use crate::server::http_error::HttpError;
@@ -40,10 +39,10 @@ pub(super) async fn upgrade(
     Ok(handshake.accept(Box::new(|socket| serve(socket, context.state).boxed())))
 }
 
-async fn serve(mut socket: WebSocket, state: Arc<AppState>) {
+async fn serve(socket: WebSocket, state: Arc<AppState>) {
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
     let Ok(permit) = state.permits.awaiting_hello.clone().try_acquire_owned() else {
-        return close_with(&mut socket, full()).await;
+        return refuse(socket).await;
     };
     let (sender, outbox) = mpsc::unbounded_channel();
     let now = Instant::now();
