@@ -14,7 +14,7 @@ use super::locked_game::LockedGame;
 /// A game being played. Each change is in the game's journal by the time that the call returns, so
 /// dropping a recording, or killing its process, loses nothing.
 ///
-/// If a write fails, play goes on in memory and [`Recording::trouble`] gives the error.
+/// If a write fails, play goes on in memory and [`Recording::write_error`] gives the error.
 #[derive(Debug)]
 pub struct Recording {
     timeline: Timeline,

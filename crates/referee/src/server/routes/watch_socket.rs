@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use axum::extract::ws::{Message, WebSocket};
 use axum::extract::{Path, State};
-
 use axum::response::Response;
 use futures_util::FutureExt;
 use tokio::sync::watch;

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use replay2048_contest::Watching;
 use replay2048_core::{Deal, Game};
-
 use tokio::sync::Mutex;
 
 use super::Setup;
