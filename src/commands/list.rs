@@ -90,7 +90,7 @@ fn print_table(games: &[&Listing]) -> Outcome<()> {
     let mut table =
         Table::new(["Date", "Player", "Game", ">Score", ">Tile", ">Moves", "Status", "File"]);
     for game in games {
-        game.problems().iter().for_each(|trouble| output::note(game.entry().path(), trouble));
+        game.problems().iter().for_each(|problem| output::note(game.entry().path(), problem));
         table.push(row(game));
     }
     output::line(table)

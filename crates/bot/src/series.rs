@@ -105,7 +105,7 @@ impl Series {
             }
         };
         rayon::scope(|scope| {
-            // The first progress on this thread starts the others, and empties the range.
+            // The first call starts the other threads. It drains the range, so later calls do nothing.
             let mut other_threads = 1..rayon::current_num_threads();
             work(&mut || other_threads.by_ref().for_each(|_| scope.spawn(|_| work(&mut || ()))));
         });

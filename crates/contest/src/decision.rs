@@ -37,7 +37,7 @@ pub enum Action {
     Reinstate {
         /// Their name.
         player: String,
-        /// Always null in JSON. With this key, both kinds of decision give the player's new state.
+        /// Always null. It is here so that the JSON of both decisions has the same key.
         disqualified: (),
     },
     /// An attempt stopped counting, and its player got another.

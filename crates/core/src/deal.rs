@@ -69,7 +69,7 @@ impl Deal {
     pub fn play(&self, game: &mut Game, direction: Direction) -> Result<Turn, Blocked> {
         let slide = game.board.slide(direction).ok_or(Blocked)?;
         let spawn = self.spawn_on(&slide.board, STARTING_TILES + game.moves as u64);
-        Ok(game.complete(direction, &slide, spawn))
+        Ok(game.apply_turn(direction, &slide, spawn))
     }
 
     /// The number, counted from 1, of the first move that is illegal or whose tile is not the one

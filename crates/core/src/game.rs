@@ -95,7 +95,7 @@ impl Game {
     pub fn play(&mut self, direction: Direction) -> Result<Turn, Blocked> {
         let slide = self.board.slide(direction).ok_or(Blocked)?;
         let spawn = self.spawner.spawn_on(&slide.board);
-        Ok(self.complete(direction, &slide, spawn))
+        Ok(self.apply_turn(direction, &slide, spawn))
     }
 
     /// Slides, and adds the given spawn instead of drawing one. An illegal move leaves the game as
@@ -105,12 +105,12 @@ impl Game {
         let number = self.moves + 1;
         let slide = self.board.slide(direction).ok_or(Fault::Blocked { number, direction })?;
         slide.board.with_spawn(spawn).ok_or(Fault::Occupied { number })?;
-        Ok(self.complete(direction, &slide, spawn))
+        Ok(self.apply_turn(direction, &slide, spawn))
     }
 
     /// Applies a slide and its spawn, which must be on an empty cell.
     #[inline]
-    pub(crate) fn complete(&mut self, direction: Direction, slide: &Slide, spawn: Spawn) -> Turn {
+    pub(crate) fn apply_turn(&mut self, direction: Direction, slide: &Slide, spawn: Spawn) -> Turn {
         let points = match self.rules {
             Rules::Classic => slide.merged,
             Rules::Moves => 1,

@@ -48,7 +48,7 @@ impl Spawner {
 /// The spawn that a draw stands for, on a board that has an empty cell.
 #[inline]
 pub(crate) fn spawn_for(draw: u64, board: &Board) -> Spawn {
-    let place = place_among(draw, board.empty_cells().count() as u32);
+    let place = empty_cell_index(draw, board.empty_cells().count() as u32);
     let cell = board.empty_cells().nth(place as usize).unwrap_or(0);
     Spawn::at(cell as u8, exponent_of(draw))
 }
@@ -56,7 +56,7 @@ pub(crate) fn spawn_for(draw: u64, board: &Board) -> Spawn {
 /// Which of `empties` cells a draw picks. This does not use `rand`'s range sampling, because that
 /// changes between its releases.
 #[inline]
-pub(crate) fn place_among(draw: u64, empties: u32) -> u32 {
+pub(crate) fn empty_cell_index(draw: u64, empties: u32) -> u32 {
     (((draw >> 32) * u64::from(empties)) >> 32) as u32
 }
 

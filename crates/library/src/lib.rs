@@ -32,7 +32,7 @@ pub use progress::{
     Chart, EIGHTHS, Exclusion, Figures, Group, Progress, Stage, progress_as_text, words,
 };
 pub use study::{
-    Card, CardSource, Drill, DrillResults, Goal, InvalidDrill, Outcome, Par, Puzzle, PuzzleQueue,
-    PuzzleResults, PuzzleSearch, Results, ReviewSummary, Reviews, Solution, Tally, Try,
-    latest_first,
+    Drill, DrillResults, Goal, InvalidDrill, Outcome, Par, Puzzle, PuzzleQueue, PuzzleResults,
+    PuzzleSearch, PuzzleSource, QueuedPuzzle, Results, ReviewSummary, Reviews, Solution, Tally,
+    Try, latest_first,
 };

@@ -66,7 +66,7 @@ pub use files::{
 };
 pub use formats::{
     Format, Opened, WriteError, decode, has_share_code, is_pasted_replay, journal, read_limited,
-    read_moves, read_position,
+    read_moves, read_position, without_free_text,
 };
 pub use replay::{Bookmark, Fingerprint, Id, InvalidTarget, Replay};
 pub use status::Status;

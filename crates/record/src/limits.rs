@@ -51,22 +51,22 @@ pub enum LimitError {
 
 impl LimitError {
     /// Fails with this error unless the value is `within` the limit.
-    pub(crate) fn unless(self, within: bool) -> Result<(), Self> {
+    pub(crate) fn fail_unless(self, within: bool) -> Result<(), Self> {
         if within { Ok(()) } else { Err(self) }
     }
 }
 
 /// Checks a player's name against [`PLAYER_CHARS`].
 pub fn check_player(name: &str) -> Result<(), LimitError> {
-    LimitError::Player.unless(name.chars().nth(PLAYER_CHARS).is_none())
+    LimitError::Player.fail_unless(name.chars().nth(PLAYER_CHARS).is_none())
 }
 
 pub(crate) fn check_size(bytes: usize) -> Result<(), LimitError> {
-    LimitError::Input.unless(bytes <= INPUT_BYTES)
+    LimitError::Input.fail_unless(bytes <= INPUT_BYTES)
 }
 
 pub(crate) fn check_text_size(bytes: &[u8]) -> Result<(), LimitError> {
-    LimitError::Recoded.unless(bytes.len() <= RECODED_BYTES || str::from_utf8(bytes).is_ok())
+    LimitError::Recoded.fail_unless(bytes.len() <= RECODED_BYTES || str::from_utf8(bytes).is_ok())
 }
 
 /// Refuses a text in which more than `max` bytes stand for moves. Parsing would refuse it too, but
@@ -81,5 +81,6 @@ pub(crate) fn check_move_bytes(
         .as_bytes()
         .chunks(128)
         .map(|chunk| chunk.iter().map(|&byte| u8::from(is_counted(byte))).sum::<u8>());
-    LimitError::Moves.unless(text.len() <= max || chunks.map(usize::from).sum::<usize>() <= max)
+    LimitError::Moves
+        .fail_unless(text.len() <= max || chunks.map(usize::from).sum::<usize>() <= max)
 }

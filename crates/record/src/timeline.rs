@@ -158,7 +158,7 @@ impl Timeline {
 
     /// Plays one more move at the end of a timeline that has no fault.
     pub fn play(&mut self, direction: Direction, millis: u32) -> Result<Turn, Refused> {
-        LimitError::Moves.unless(self.moves() < limits::MOVES)?;
+        LimitError::Moves.fail_unless(self.moves() < limits::MOVES)?;
         let before = self.end.clone();
         let turn = self.end.play(direction)?;
         self.replay.push(direction, turn.spawn, Some(millis))?;
@@ -166,8 +166,8 @@ impl Timeline {
         Ok(turn)
     }
 
-    /// Ends the game after `at` moves. If its spawns are listed, later ones are drawn from
-    /// `fresh_seed`.
+    /// Ends the game after `at` moves, and drops its seal and claimed score. If its spawns are
+    /// listed, later ones are drawn from `fresh_seed`.
     pub fn cut(&mut self, at: usize, fresh_seed: u64) {
         self.end = self.seek(at);
         let at = self.moves();

@@ -34,8 +34,6 @@ fn each_flag_of_play_shows_in_the_stored_game() {
 fn drill_mistakes_asks_about_a_game_of_ones_own_and_stores_the_answer() {
     let sandbox = Sandbox::new();
     sandbox.feed("import - --claim", "size: 2x3\nseed: 13\nDDDDLLRLLLDLRDD").exits(0);
-    let mut pty = Pty::run(&sandbox.path(""), BINARY, "exec \"$0\" drill --mistakes", (80, 24));
-    pty.wait_for("of your game ");
     let mut pty = start(&sandbox, "drill --mistakes");
     pty.wait_for("of your game ");
     // T shows the answer, which counts as a miss.
@@ -43,6 +41,9 @@ fn drill_mistakes_asks_about_a_game_of_ones_own_and_stores_the_answer() {
     let file = sandbox.path("home/study/results.jsonl");
     let stored = || std::fs::read_to_string(&file).unwrap_or_default();
     pty.wait_until(|_| stored().ends_with('\n'));
+    pty.wait_for("The best move is ");
+    pty.press("q");
+    assert!(pty.wait_for_exit().success());
     let result: Value = serde_json::from_str(&stored()).unwrap();
     assert_shape(&result, json!({"version": 1, "kind": "answer", "answer": null, "right": false}));
 }

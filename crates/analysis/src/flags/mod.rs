@@ -1,7 +1,7 @@
 //! The flags that one game can earn by itself: `lucky` and `engine`.
 //!
-//! `luck` measures the spawns, and `assistance` looks for an engine's help. A new flag gets a module
-//! beside them, and a line in [`Flags::raised`].
+//! `luck` measures the spawns, and `assistance` looks for an engine's help. A new flag needs a
+//! module beside them, a field in [`Flags`], and a line in [`Flags::raised`].
 
 mod assistance;
 mod luck;

@@ -20,7 +20,7 @@ pub(crate) const BATCH_BLOCKS: usize = 256;
 
 /// The game that a table solves: which boards it has, what a move is worth, and how a value is
 /// stored.
-pub(crate) trait Puzzle: Sync {
+pub(crate) trait TableRules: Sync {
     fn grid(&self) -> &Grid;
 
     /// Called before any of the layer's boards are asked for.
@@ -51,21 +51,21 @@ pub(crate) fn report_progress(
 }
 
 pub(crate) fn write_table(
-    mut puzzle: impl Puzzle,
+    mut rules: impl TableRules,
     numbering: &Numbering,
     mut writer: file::Writer<impl Write>,
     progress: impl Fn(f32) -> ControlFlow<()>,
 ) -> Result<(), Error> {
     let layers = || (0..numbering.layers()).rev().map(|number| numbering.layer(number));
     let longest = layers().map(|layer| layer.len).max().unwrap_or(0);
-    let all_work = layers().map(|layer| puzzle.work(&layer)).sum::<usize>() as f64;
+    let all_work = layers().map(|layer| rules.work(&layer)).sum::<usize>() as f64;
     let mut work_done = 0.0;
     // These buffers are reused without being cleared. A place is read only after it was written for
     // the layer in question.
     let mut values =
         [resources::zeros(longest)?, resources::zeros(longest)?, resources::zeros(longest)?];
     for layer in layers() {
-        puzzle.start_layer(&layer)?;
+        rules.start_layer(&layer)?;
         values.rotate_right(1);
         let [current, after_two, after_four] = &mut values;
         let above = [
@@ -74,11 +74,11 @@ pub(crate) fn write_table(
         ];
         let batches = current[..layer.len].chunks_mut(BATCH_BLOCKS * block::PLACES);
         for (batch, values) in batches.enumerate() {
-            work_done += puzzle.work(&layer) as f64 * values.len() as f64 / layer.len as f64;
+            work_done += rules.work(&layer) as f64 * values.len() as f64 / layer.len as f64;
             let blocks = values.par_chunks_mut(block::PLACES).with_max_len(1).enumerate();
             let blocks = blocks.map(|(block, values)| {
                 let start = (batch * BATCH_BLOCKS + block) * block::PLACES;
-                value_block(&puzzle, &layer, &above, start, values)
+                value_block(&rules, &layer, &above, start, values)
             });
             blocks
                 .collect::<io::Result<Vec<_>>>()?
@@ -90,21 +90,20 @@ pub(crate) fn write_table(
     Ok(writer.finish()?)
 }
 
-fn value_block<P: Puzzle>(
-    puzzle: &P,
+fn value_block<P: TableRules>(
+    rules: &P,
     layer: &Layer,
     above: &[(Layer, &[f32]); 2],
     start: usize,
     values: &mut [f32],
 ) -> io::Result<Vec<u8>> {
     let mut block = block::Builder::new()?;
-    puzzle.boards(layer, start..start + values.len(), |place, board| {
+    rules.boards(layer, start..start + values.len(), |place, board| {
         let (mut total, mut cells) = (0.0, 0.0);
-        for cell in each_bit(puzzle.grid().empty_cells(board)) {
+        for cell in each_bit(rules.grid().empty_cells(board)) {
             for (&(exponent, chance), (layer, values)) in Spawn::CHANCES.iter().zip(above) {
                 let spawned = board.with(cell, exponent);
-                total +=
-                    chance * puzzle.best(spawned, |afterstate| values[layer.place(afterstate)]);
+                total += chance * rules.best(spawned, |afterstate| values[layer.place(afterstate)]);
             }
             cells += 1.0;
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use replay2048_core::Log;
 use replay2048_record::Fingerprint;
 
-use super::openings::{long_opening, shortest_copy};
+use super::openings::{min_shared_moves, shortest_copy};
 use super::{CopyEvidence, Entry};
 
 /// A copier can take a short detour and rejoin the original, so later stretches are compared too.
@@ -24,7 +24,7 @@ impl Fingerprints {
     /// Fingerprints a log whose first `moves` moves are legal.
     pub(super) fn of(log: &Log, moves: usize) -> Self {
         let size = log.variant().size();
-        let stretches = long_opening(size).into_iter().flat_map(|length| {
+        let stretches = min_shared_moves(size).into_iter().flat_map(|length| {
             let leading =
                 (0..LEADING_STRETCHES.min(moves / length)).map(move |index| index * length);
             leading.chain(moves.checked_sub(length)).map(move |start| start..start + length)
@@ -51,17 +51,23 @@ pub(super) fn flag(entries: &mut [Entry], fingerprints: &[Option<Fingerprints>])
     let author = |index: usize| {
         (&entries[index].player, fingerprints[index].as_ref().map(|entry| entry.whole))
     };
-    let is_unlike = |one: usize, other: usize| author(one) != author(other);
+    let is_different_submission = |one: usize, other: usize| author(one) != author(other);
     for (index, entry) in with_fingerprints() {
-        games.entry(entry.whole).or_insert(Matches::of(index)).add(index, is_unlike);
+        games.entry(entry.whole).or_insert(Matches::of(index)).add(index, is_different_submission);
         for &(_, stretch) in &entry.stretches {
-            stretches.entry(stretch).or_insert(Matches::of(index)).add(index, is_unlike);
+            stretches
+                .entry(stretch)
+                .or_insert(Matches::of(index))
+                .add(index, is_different_submission);
         }
     }
 
     let copies = with_fingerprints().filter_map(|(index, entry)| {
         let evidence = |matches: &Matches, moves: &Range<usize>, is_same_game| {
-            let file = entries[matches.unlike(index, is_unlike)?].report.file().to_owned();
+            let file = entries[matches.other_than(index, is_different_submission)?]
+                .report
+                .file()
+                .to_owned();
             Some(CopyEvidence { file, is_same_game, moves: moves.clone() })
         };
         let same_game = evidence(&games[&entry.whole], &(0..entry.moves), true);
@@ -83,21 +89,29 @@ pub(super) fn flag(entries: &mut [Entry], fingerprints: &[Option<Fingerprints>])
 /// it in its player or its whole game.
 struct Matches {
     first: usize,
-    first_unlike: Option<usize>,
+    first_different: Option<usize>,
 }
 
 impl Matches {
     fn of(first: usize) -> Self {
-        Self { first, first_unlike: None }
+        Self { first, first_different: None }
     }
 
-    fn add(&mut self, entry: usize, is_unlike: impl Fn(usize, usize) -> bool) {
-        if self.first_unlike.is_none() && is_unlike(self.first, entry) {
-            self.first_unlike = Some(entry);
+    fn add(&mut self, entry: usize, is_different_submission: impl Fn(usize, usize) -> bool) {
+        if self.first_different.is_none() && is_different_submission(self.first, entry) {
+            self.first_different = Some(entry);
         }
     }
 
-    fn unlike(&self, entry: usize, is_unlike: impl Fn(usize, usize) -> bool) -> Option<usize> {
-        if is_unlike(self.first, entry) { Some(self.first) } else { self.first_unlike }
+    fn other_than(
+        &self,
+        entry: usize,
+        is_different_submission: impl Fn(usize, usize) -> bool,
+    ) -> Option<usize> {
+        if is_different_submission(self.first, entry) {
+            Some(self.first)
+        } else {
+            self.first_different
+        }
     }
 }

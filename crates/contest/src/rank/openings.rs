@@ -12,7 +12,7 @@ const MIN_CELLS_FOR_UNIQUE_GAMES: usize = 15;
 /// How many moves two players' games on one seed must share, for that to be evidence of copying.
 ///
 /// `None` on 2x2, where nearly every honest game is also someone else's.
-pub(super) fn long_opening(size: Size) -> Option<usize> {
+pub(super) fn min_shared_moves(size: Size) -> Option<usize> {
     match size.cells() {
         ..=4 => None,
         5..=6 => Some(60),
@@ -23,10 +23,10 @@ pub(super) fn long_opening(size: Size) -> Option<usize> {
 
 /// The fewest moves at which two players' wholly identical games are evidence of copying.
 ///
-/// On a small board, honest games end while they still agree, so it takes a [`long_opening`].
+/// On a small board, honest games end while they still agree, so it takes a [`min_shared_moves`].
 /// `None` where no length is evidence.
 pub(super) fn shortest_copy(size: Size) -> Option<usize> {
-    if size.cells() < MIN_CELLS_FOR_UNIQUE_GAMES { long_opening(size) } else { Some(1) }
+    if size.cells() < MIN_CELLS_FOR_UNIQUE_GAMES { min_shared_moves(size) } else { Some(1) }
 }
 
 #[cfg(test)]
@@ -48,7 +48,11 @@ mod tests {
             (8, 8, Some(160), Some(1)),
         ] {
             for size in [Size::new(rows, columns).unwrap(), Size::new(columns, rows).unwrap()] {
-                assert_eq!((long_opening(size), shortest_copy(size)), (opening, copy), "{size}");
+                assert_eq!(
+                    (min_shared_moves(size), shortest_copy(size)),
+                    (opening, copy),
+                    "{size}"
+                );
             }
         }
     }

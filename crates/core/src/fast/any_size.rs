@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
 use crate::slide::Lines;
-use crate::spawner::{exponent_of, place_among};
+use crate::spawner::{empty_cell_index, exponent_of};
 use crate::variant::MAX_CELLS;
 use crate::{Board, Direction, Game, Moves, Size, Spawn};
 
@@ -65,7 +65,7 @@ pub(super) fn advance<S: Simd>(
             Some(spawn) => (spawn.cell() as u8, spawn.exponent()),
             None => {
                 let draw = game.spawner.draw();
-                (nth_bit(empties, place_among(draw, empties.count_ones())), exponent_of(draw))
+                (nth_bit(empties, empty_cell_index(draw, empties.count_ones())), exponent_of(draw))
             }
         };
         cells = numbers.simd_eq(cell).select(u8x64::splat(simd, exponent), slid);

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
 use crate::slide::Lines;
-use crate::spawner::{exponent_of, place_among};
+use crate::spawner::{empty_cell_index, exponent_of};
 use crate::{Board, Direction, Game, Moves, Size, Spawn};
 
 const SIDE: usize = 4;
@@ -94,7 +94,7 @@ impl Picks {
         static PICKS: OnceLock<Picks> = OnceLock::new();
         PICKS.get_or_init(|| {
             let picks = |draw: u64| -> Bytes {
-                std::array::from_fn(|empties| place_among(draw, empties as u32) as u8 + 1)
+                std::array::from_fn(|empties| empty_cell_index(draw, empties as u32) as u8 + 1)
             };
             let ends = |top: usize| [(top as u64) << 56, (top as u64) << 56 | u64::MAX >> 8];
             let sets: [[Bytes; 2]; 256] = std::array::from_fn(|top| ends(top).map(picks));
@@ -210,7 +210,7 @@ mod tests {
             let change = (place << 32).div_ceil(empties) << 32;
             for draw in [change.wrapping_sub(1), change] {
                 let expected: Bytes =
-                    std::array::from_fn(|empties| place_among(draw, empties as u32) as u8 + 1);
+                    std::array::from_fn(|empties| empty_cell_index(draw, empties as u32) as u8 + 1);
                 assert_eq!(Picks::get().of(draw), expected);
             }
         }

@@ -12,6 +12,7 @@ use replay2048_record::{Replay, sync_folder};
 
 use super::locked_game::{JournalEnd, LockedGame};
 
+/// This bounds what a power cut can lose.
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);
 
 /// An open journal, which holds the lock on its game.

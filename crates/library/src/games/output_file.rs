@@ -24,7 +24,7 @@ pub struct OutputFile {
     pub path: PathBuf,
     may_replace: MayReplace,
     /// Whether the file was named in this run, as opposed to recalled from an earlier one.
-    pub is_named_now: bool,
+    pub is_from_command_line: bool,
 }
 
 /// What the next write is allowed to overwrite.
@@ -51,7 +51,7 @@ impl OutputFile {
         } else {
             MayReplace::Nothing
         };
-        Self { path, may_replace, is_named_now: true }
+        Self { path, may_replace, is_from_command_line: true }
     }
 
     /// The output file of the library's game at `game`, if it has one.
@@ -59,7 +59,7 @@ impl OutputFile {
         let toml = fs::read_to_string(paths::output_link(library, game)).ok()?;
         let OutputLink { path, sha256 } = toml_edit::de::from_str(&toml).ok()?;
         let may_replace = sha256.map_or(MayReplace::Nothing, MayReplace::BytesWithHash);
-        Some(Self { path, may_replace, is_named_now: false })
+        Some(Self { path, may_replace, is_from_command_line: false })
     }
 
     /// Links the file to the library's game at `game`, for a later run to [recall](Self::recall).

@@ -28,6 +28,7 @@ pub struct Recording {
 
 impl Recording {
     pub(super) fn new(mut timeline: Timeline, folder: PathBuf, fresh_seed: u64) -> Self {
+        // This drops any illegal moves, seal and claimed score, and reseeds listed spawns.
         timeline.cut(timeline.moves(), fresh_seed);
         Self {
             timeline,

@@ -12,7 +12,7 @@ mod reviews;
 pub use self::drill::{Drill, Goal, InvalidDrill, Outcome, Try};
 pub use self::par::{Par, Tally};
 pub use self::puzzle::{Puzzle, Solution};
-pub use self::puzzle_queue::{Card, CardSource, PuzzleQueue};
+pub use self::puzzle_queue::{PuzzleQueue, PuzzleSource, QueuedPuzzle};
 pub use self::puzzle_search::PuzzleSearch;
 pub use self::results::{DrillResults, PuzzleResults, Results, latest_first};
 pub use self::reviews::{ReviewSummary, Reviews};

@@ -7,7 +7,7 @@ use std::vec;
 use replay2048_core::Board;
 use replay2048_record::{Library, Timeline};
 
-use super::{Card, CardSource, Puzzle, Results, Reviews};
+use super::{Puzzle, PuzzleSource, QueuedPuzzle, Results, Reviews};
 use crate::catalogue::Labels;
 use crate::games::{Entry, Games};
 
@@ -25,7 +25,7 @@ pub struct PuzzleSearch {
     /// The cached reviews, or `None` until they are first needed.
     reviews: Option<Reviews>,
     games_searched: usize,
-    left_over: VecDeque<Vec<Card>>,
+    left_over: VecDeque<Vec<QueuedPuzzle>>,
     asked: HashSet<Board>,
     notices: Vec<String>,
 }
@@ -52,13 +52,13 @@ impl PuzzleSearch {
     pub fn next_cards(
         &mut self,
         progress: impl Fn(Option<f32>) -> ControlFlow<()> + Sync,
-    ) -> Vec<Card> {
-        let cards = self.cards_of_next_game(&progress).or_else(|| self.left_over.pop_front());
-        let mut cards = cards.unwrap_or_default();
-        if cards.len() > MAX_FROM_ONE_GAME {
-            self.left_over.push_back(cards.split_off(MAX_FROM_ONE_GAME));
+    ) -> Vec<QueuedPuzzle> {
+        let puzzles = self.cards_of_next_game(&progress).or_else(|| self.left_over.pop_front());
+        let mut puzzles = puzzles.unwrap_or_default();
+        if puzzles.len() > MAX_FROM_ONE_GAME {
+            self.left_over.push_back(puzzles.split_off(MAX_FROM_ONE_GAME));
         }
-        cards
+        puzzles
     }
 
     /// How many games have been searched so far.
@@ -75,19 +75,19 @@ impl PuzzleSearch {
     fn cards_of_next_game(
         &mut self,
         progress: &(impl Fn(Option<f32>) -> ControlFlow<()> + Sync),
-    ) -> Option<Vec<Card>> {
+    ) -> Option<Vec<QueuedPuzzle>> {
         loop {
             let game = self.next_game(|| progress(None).is_continue())?;
             self.games_searched += 1;
-            let cards = self.marks(&game, progress).into_iter().filter_map(|number| {
+            let puzzles = self.marks(&game, progress).into_iter().filter_map(|number| {
                 let step = game.steps(number.checked_sub(1)?).next()?;
                 let puzzle = Puzzle::new(step.before, step.turn.direction)?;
-                let source = CardSource::Game { number, started: game.replay().started() };
-                self.asked.insert(step.before).then_some(Card { puzzle, source })
+                let source = PuzzleSource::Game { number, started: game.replay().started() };
+                self.asked.insert(step.before).then_some(QueuedPuzzle { puzzle, source })
             });
-            let cards: Vec<_> = cards.collect();
-            if !cards.is_empty() {
-                return Some(cards);
+            let puzzles: Vec<_> = puzzles.collect();
+            if !puzzles.is_empty() {
+                return Some(puzzles);
             }
         }
     }

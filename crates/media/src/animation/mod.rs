@@ -59,7 +59,7 @@ fn render(schedule: &Schedule) -> Vec<u8> {
     let mut encoder = GifEncoder::default();
     for keyframe in schedule.keyframes() {
         let mut delay = keyframe.delay;
-        if schedule.slides
+        if schedule.is_animated
             && keyframe.at > excerpt.from
             && let Some(step) = excerpt.timeline.steps(keyframe.at - 1).next()
         {

@@ -7,14 +7,14 @@ use replay2048_record::text::{clock, grouped};
 use super::encoder::MIN_DELAY;
 use crate::clip::Excerpt;
 
-/// The greatest length of a GIF at speed 1. It is divided by the speed, so that a long game can be
-/// sped up too.
+/// The longest that a GIF lasts at speed 1. At speed 2 the limit is halved, so that `--speed` still
+/// shortens a long game.
 const MAX_MILLIS: f64 = 60_000.0;
 const MAX_POSITIONS: usize = 1000;
 /// The limit on the cells of all positions together. With it, a large board usually fits the size
 /// limit at the first try.
 const MAX_CELLS: usize = 30_000;
-const MAX_SLIDES: usize = 300;
+const MAX_ANIMATED_MOVES: usize = 300;
 /// How long the last position is shown, in hundredths of a second.
 const FINAL_HOLD: u16 = 300;
 
@@ -27,7 +27,7 @@ pub(super) struct Keyframe {
 
 pub(super) struct Schedule<'a> {
     pub(super) excerpt: &'a Excerpt<'a>,
-    pub(super) slides: bool,
+    pub(super) is_animated: bool,
     /// The number of moves from one keyframe to the next.
     stride: usize,
     /// The requested speed, or a higher one if the GIF would otherwise be too long.
@@ -44,8 +44,8 @@ impl<'a> Schedule<'a> {
         let max_frames = (millis / 10.0).round() as usize / usize::from(MIN_DELAY);
         let max_positions = MAX_POSITIONS.min(MAX_CELLS / excerpt.size().cells());
         let stride = excerpt.moves().div_ceil(max_frames.clamp(1, max_positions)).max(1);
-        let slides = stride == 1 && excerpt.moves() <= MAX_SLIDES;
-        Self { excerpt, slides, stride, speed, millis }
+        let is_animated = stride == 1 && excerpt.moves() <= MAX_ANIMATED_MOVES;
+        Self { excerpt, is_animated, stride, speed, millis }
     }
 
     /// Cuts the detail, after a file came out at `excess` times the size limit. Returns `false` if
@@ -53,8 +53,8 @@ impl<'a> Schedule<'a> {
     pub(super) fn reduce(&mut self, excess: f64) -> bool {
         // Positions that are further apart differ more, so each takes a few more bytes.
         const MARGIN: f64 = 1.05;
-        if self.slides {
-            self.slides = false;
+        if self.is_animated {
+            self.is_animated = false;
         } else if self.stride < self.excerpt.moves() {
             self.stride = (self.stride as f64 * excess * MARGIN).ceil() as usize;
         } else {

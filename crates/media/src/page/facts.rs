@@ -22,7 +22,7 @@ pub(super) struct PageFacts {
     /// How the game ends, as a sentence.
     pub(super) outcome: String,
     /// Those of the labels `Set-up board`, `Bot` and `Played with help` that apply to the game.
-    pub(super) admissions: Vec<&'static str>,
+    pub(super) labels: Vec<&'static str>,
     pub(super) rows: Vec<(&'static str, String)>,
     pub(super) seal: Option<Seal>,
 }
@@ -37,7 +37,7 @@ impl PageFacts {
         let is_set_up = !replay.origin().is_whole_game();
         let start = if is_set_up { " from a set-up board" } else { "" };
         let part = if excerpt.is_whole() { "" } else { " (excerpt)" };
-        let admissions = [
+        let labels = [
             ("Set-up board", is_set_up),
             ("Bot", replay.is_bot()),
             ("Played with help", replay.is_assisted()),
@@ -57,7 +57,7 @@ impl PageFacts {
             note: replay.note().map(printable_lines),
             ending,
             outcome,
-            admissions: admissions
+            labels: labels
                 .into_iter()
                 .filter(|&(_, applies)| applies)
                 .map(|(label, _)| label)

@@ -94,7 +94,7 @@ impl Member {
         let file = archive.by_index(self.index).map_err(from_zip_error)?;
         // The stated size was counted against the limit, so reading stops just past it.
         let stated = file.size();
-        LimitError::Input.unless(stated <= limits::INPUT_BYTES as u64)?;
+        LimitError::Input.fail_unless(stated <= limits::INPUT_BYTES as u64)?;
         let mut bytes =
             Vec::with_capacity(stated.min(MAX_INITIAL_CAPACITY) as usize + INFLATION_SLACK);
         file.take(stated + INFLATION_SLACK as u64).read_to_end(&mut bytes).map_err(damaged)?;

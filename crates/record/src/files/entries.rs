@@ -26,7 +26,8 @@ pub fn open_entries<'a, T: Send + 'a>(
     let open = move |source: &Source| match source.contents() {
         Ok(Contents::Bundle(mut bundle)) => {
             // Every source of a round may be a bundle, and they all wait for their turn at once.
-            if sources.len() > 1 && bundle.heap_bytes() > MAX_WAITING_BUNDLE_BYTES {
+            let is_only_source = matches!(sources, [only] if only.name() == source.name());
+            if !is_only_source && bundle.heap_bytes() > MAX_WAITING_BUNDLE_BYTES {
                 bundle.release();
             }
             Contents::Bundle(bundle)

@@ -35,7 +35,7 @@ pub(super) fn start(path: &Path, is_regular: bool) -> Result<FileStart, ReadErro
         return Ok(FileStart::Whole(head));
     }
     let length = file.metadata()?.len();
-    LimitError::Input.unless(length <= limits::INPUT_BYTES as u64)?;
+    LimitError::Input.fail_unless(length <= limits::INPUT_BYTES as u64)?;
     if count as u64 != length {
         head.reserve(HEAD_BYTES.min(length as usize + 1).saturating_sub(count));
         (&file).take((HEAD_BYTES - count) as u64).read_to_end(&mut head)?;

@@ -165,7 +165,7 @@ impl<'a> CodedGame<'a> {
         })?;
         let rules = coding::rules_from_code(rules)
             .ok_or_else(|| ReadError::newer(format_args!("rule set {rules}")))?;
-        LimitError::Moves.unless(count <= limits::MOVES as u64)?;
+        LimitError::Moves.fail_unless(count <= limits::MOVES as u64)?;
         // Plain moves may go on past an illegal one. Tight ones are all legal.
         if coding == TIGHT && count >= size.move_bound() {
             let moves = grouped(count);

@@ -46,7 +46,7 @@ pub(super) struct Bookmarks<T>(pub(super) Vec<T>);
 
 impl<T> Bookmarks<T> {
     pub(super) fn check(&self) -> Result<(), LimitError> {
-        LimitError::Bookmarks.unless(self.0.len() <= limits::BOOKMARKS)
+        LimitError::Bookmarks.fail_unless(self.0.len() <= limits::BOOKMARKS)
     }
 }
 

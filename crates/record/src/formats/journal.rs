@@ -119,7 +119,7 @@ pub fn recover(file: &[u8]) -> Result<Recovered, ReadError> {
                     .ok_or_else(|| ReadError::newer(format_args!("journal record {kind}")))?;
                 let spawn = spawn_from_byte(spawn)
                     .ok_or_else(|| ReadError::malformed("a record names no cell"))?;
-                LimitError::Moves.unless(kept + added.len() < limits::MOVES)?;
+                LimitError::Moves.fail_unless(kept + added.len() < limits::MOVES)?;
                 added.push((*direction, spawn, u32::from_le_bytes([t0, t1, t2, t3])));
             }
         }

@@ -20,14 +20,14 @@ pub(super) enum Part {
     FalseClaim,
     Player,
     /// The player's exact name, if this function says that the format changes it.
-    ExactPlayer(fn(&Replay) -> bool),
+    ExactPlayerIf(fn(&Replay) -> bool),
     Date,
     Bot,
     Assisted,
     Times,
     UnknownTimes,
     /// The exact times, unless this function says that the format keeps each of them.
-    ExactTimes(fn(Option<u32>) -> bool),
+    ExactTimesUnless(fn(Option<u32>) -> bool),
     Note,
     Bookmarks,
     NewerSections,
@@ -59,7 +59,7 @@ impl Part {
                 replay.claim().is_some_and(|claim| claim != log.play_out().game.score()),
                 "the claimed score (it gives the real one)",
             ),
-            Self::ExactPlayer(is_changed) => {
+            Self::ExactPlayerIf(is_changed) => {
                 (is_changed(replay), "the player's exact name (some characters become _)")
             }
             Self::UnknownTimes => (
@@ -71,7 +71,7 @@ impl Part {
             Self::Bot => (replay.is_bot(), "the bot mark"),
             Self::Assisted => (replay.is_assisted(), "the assisted mark"),
             Self::Times => (replay.is_timed(), "the times"),
-            Self::ExactTimes(is_kept) => {
+            Self::ExactTimesUnless(is_kept) => {
                 (!replay.times().all(is_kept), "the exact times (they are rounded down)")
             }
             Self::Note => (replay.note().is_some(), "the note"),

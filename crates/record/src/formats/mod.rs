@@ -26,6 +26,7 @@ use replay2048_core::{Fault, Origin, Size, Spawn, Variant};
 pub(crate) use self::recognise::Recognised;
 pub use self::share::has_share_code;
 pub use self::stream::{read_limited, read_moves, read_position};
+pub use self::text::without_free_text;
 use crate::limits::LimitError;
 use crate::{ReadError, Replay};
 

@@ -14,8 +14,9 @@ pub fn read_moves(reader: impl Read) -> Result<Moves, ReadError> {
     let bytes = read_limited(reader, 0)?;
     limits::check_text_size(&bytes)?;
     let letters = text::decode(&bytes)?;
-    LimitError::Moves
-        .unless(letters.chars().filter_map(Direction::from_char).nth(limits::MOVES).is_none())?;
+    LimitError::Moves.fail_unless(
+        letters.chars().filter_map(Direction::from_char).nth(limits::MOVES).is_none(),
+    )?;
     letters.parse::<Moves>().map_err(|error| ReadError::at(&letters, error.offset, error))
 }
 
@@ -37,6 +38,7 @@ pub fn read_limited(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadErr
     let mut bytes = Vec::with_capacity(expected as usize + 1);
     let mut reader = reader.take(limits::INPUT_BYTES as u64);
     reader.read_to_end(&mut bytes)?;
-    LimitError::Input.unless(reader.limit() > 0 || reader.into_inner().read(&mut [0])? == 0)?;
+    LimitError::Input
+        .fail_unless(reader.limit() > 0 || reader.into_inner().read(&mut [0])? == 0)?;
     Ok(bytes)
 }

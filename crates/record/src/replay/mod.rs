@@ -53,7 +53,7 @@ pub struct Bookmark {
 impl Replay {
     /// A replay of this game, with no metadata.
     pub fn new(log: Log) -> Result<Self, LimitError> {
-        LimitError::Moves.unless(log.moves().len() <= limits::MOVES)?;
+        LimitError::Moves.fail_unless(log.moves().len() <= limits::MOVES)?;
         Ok(Self {
             log,
             claim: None,
@@ -93,7 +93,7 @@ impl Replay {
         millis: Option<u32>,
     ) -> Result<(), LimitError> {
         let index = self.log.moves().len();
-        LimitError::Moves.unless(index < limits::MOVES)?;
+        LimitError::Moves.fail_unless(index < limits::MOVES)?;
         self.log.push(direction, spawn);
         self.times.push(index, millis);
         self.drop_claim_and_bound_sections();
@@ -158,7 +158,7 @@ impl Replay {
 
     /// Replaces the times. Moves past the end of the list have none.
     pub fn set_times(&mut self, millis: Vec<Option<u32>>) -> Result<(), LimitError> {
-        LimitError::PastTheEnd.unless(millis.len() <= self.log.moves().len())?;
+        LimitError::PastTheEnd.fail_unless(millis.len() <= self.log.moves().len())?;
         self.times = Times::from_values(millis);
         Ok(())
     }
@@ -197,7 +197,7 @@ impl Replay {
 
     /// Sets the note. An empty one removes it.
     pub fn set_note(&mut self, note: &str) -> Result<(), LimitError> {
-        LimitError::Note.unless(note.len() <= limits::NOTE_BYTES)?;
+        LimitError::Note.fail_unless(note.len() <= limits::NOTE_BYTES)?;
         self.note = note.to_owned();
         Ok(())
     }
@@ -214,13 +214,13 @@ impl Replay {
 
     /// Marks the position after `at` moves, replacing any bookmark there.
     pub fn set_bookmark(&mut self, at: usize, note: &str) -> Result<(), LimitError> {
-        LimitError::PastTheEnd.unless(at <= self.log.moves().len())?;
-        LimitError::Note.unless(note.len() <= limits::NOTE_BYTES)?;
+        LimitError::PastTheEnd.fail_unless(at <= self.log.moves().len())?;
+        LimitError::Note.fail_unless(note.len() <= limits::NOTE_BYTES)?;
         let bookmark = Bookmark { at, note: note.to_owned() };
         match self.find_bookmark(at) {
             Ok(index) => self.bookmarks[index] = bookmark,
             Err(index) => {
-                LimitError::Bookmarks.unless(self.bookmarks.len() < limits::BOOKMARKS)?;
+                LimitError::Bookmarks.fail_unless(self.bookmarks.len() < limits::BOOKMARKS)?;
                 self.bookmarks.insert(index, bookmark);
             }
         }

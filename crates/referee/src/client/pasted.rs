@@ -1,6 +1,8 @@
 //! Decides whether pasted text is a replay or a link, for both the command line and the terminal.
 
-use replay2048_record::{ErrorKind, Opened, ReadError, decode, is_pasted_replay};
+use replay2048_record::{
+    ErrorKind, Opened, ReadError, decode, is_pasted_replay, without_free_text,
+};
 
 use super::{GameLink, ParseGameLinkError};
 
@@ -30,7 +32,7 @@ impl Pasted {
         }
         match (decode(text.as_bytes()), text.parse()) {
             (Ok(opened), _) => Self::Replay(opened.into()),
-            (Err(replay), Ok(_)) if is_damaged_replay(text, &replay) => {
+            (Err(replay), Ok(_)) if is_link_in_a_note(text, &replay) => {
                 Self::Neither { replay, link: ParseGameLinkError::NoLink }
             }
             (Err(_), Ok(link)) => Self::Link(link),
@@ -39,11 +41,13 @@ impl Pasted {
     }
 }
 
-/// Whether text that failed to decode is still meant as a replay, so that a link in it is only part
-/// of its note. A sentence such as `Score: 12, see LINK` also starts as the text format does.
-fn is_damaged_replay(text: &str, error: &ReadError) -> bool {
+/// Whether text that failed to decode is a damaged replay, whose link is only part of its note. A
+/// message such as `Score: 12, see LINK` also starts as the text format does.
+fn is_link_in_a_note(text: &str, error: &ReadError) -> bool {
     let text = text.trim();
-    error.kind() != ErrorKind::NotAReplay && (text.contains('\n') || text.starts_with('{'))
+    let is_in_free_text =
+        || text.contains('\n') && without_free_text(text).parse::<GameLink>().is_err();
+    error.kind() != ErrorKind::NotAReplay && (text.starts_with('{') || is_in_free_text())
 }
 
 #[cfg(test)]
@@ -72,6 +76,8 @@ mod tests {
             let Pasted::Neither { replay, .. } = Pasted::of(&damaged) else { panic!("{damaged}") };
             assert_eq!(replay.kind(), ErrorKind::Malformed, "{damaged}");
         }
-        assert!(matches!(Pasted::of(&format!("Look at this\n{LINK}")), Pasted::Link(_)));
+        for first_line in ["Look at this", "Score: 20480", "Seed 42, beat this"] {
+            assert!(matches!(Pasted::of(&format!("{first_line}\n{LINK}")), Pasted::Link(_)));
+        }
     }
 }

@@ -27,10 +27,12 @@ impl Database {
         key.parse().map_err(Error::damaged)
     }
 
+    /// The last server's `--public-url`, or else the address that it listened on.
     pub(crate) fn url(&self) -> Result<Option<BaseUrl>> {
         self.query_url("SELECT url FROM referee")
     }
 
+    /// The last server's `--public-url`, if it had one.
     pub(crate) fn public_url(&self) -> Result<Option<BaseUrl>> {
         self.query_url("SELECT public_url FROM referee")
     }

@@ -58,7 +58,8 @@ fn a_file_that_was_changed_or_moved_is_left_alone_and_the_player_is_told() {
         contents.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
         let exit_summary = rig.press("\na").shows("changed or moved").quit();
         assert!(
-            exit_summary.notes[0].contains("does not follow") && exit_summary.failures.is_empty()
+            exit_summary.notes[0].contains("no longer be updated")
+                && exit_summary.failures.is_empty()
         );
         assert_eq!(fs::read_to_string(&path).ok().as_deref(), contents);
     }

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use replay2048_core::{PackedBoard, Spawn};
 
-use crate::tables::backward::{self, Puzzle};
+use crate::tables::backward::{self, TableRules};
 use crate::tables::file::Extent;
 use crate::tables::grid::{Grid, each_bit};
 use crate::tables::numbering::{Layer, Numbering};
@@ -89,7 +89,7 @@ impl Reachable {
     }
 }
 
-impl Puzzle for Reachable {
+impl TableRules for Reachable {
     fn grid(&self) -> &Grid {
         &self.grid
     }

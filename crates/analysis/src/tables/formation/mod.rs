@@ -6,14 +6,14 @@
 //! much with ten free cells, and each further free cell about eight times.
 //!
 //! Chances are rounded to 1 part in 65,535 only when they are stored, so the rounding does not
-//! build up. They are exact for the puzzle, which is not quite the game. A player may shift a large
+//! build up. They are exact for the rules, which is not quite the game. A player may shift a large
 //! tile and recover, which counts here as failure. A target made far from the tile that it should
 //! join counts as success.
 
 #[cfg(feature = "cache")]
 mod needs;
 mod pattern;
-mod puzzle;
+mod rules;
 mod table;
 
 use std::fmt;
@@ -25,7 +25,7 @@ use replay2048_core::{Board, PackedBoard, Size};
 #[cfg(feature = "cache")]
 pub use self::needs::Needs;
 pub use self::pattern::{ParsePatternError, Pattern};
-use self::puzzle::FormationPuzzle;
+use self::rules::FormationRules;
 pub use self::table::FormationTable;
 use crate::tables::grid::LARGE;
 use crate::tables::numbering::Numbering;
@@ -130,7 +130,7 @@ impl Formation {
         progress: &dyn Fn(f32) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let writer = file::Writer::new(sink, &self.key())?;
-        backward::write_table(FormationPuzzle::new(self), &self.numbering(), writer, progress)
+        backward::write_table(FormationRules::new(self), &self.numbering(), writer, progress)
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use replay2048_core::{PackedBoard, Size};
 
-use super::{Formation, MIN_TARGET, puzzle};
+use super::{Formation, MIN_TARGET, rules};
 use crate::tables::backward::BATCH_BLOCKS;
 use crate::tables::grid::Grid;
 use crate::tables::{block, numbering};
@@ -71,7 +71,7 @@ impl Formation {
             std::iter::successors(Some(free), |&subset| Some(subset.checked_sub(1)? & free));
         let mut counts = BoardCounts::default();
         for empty in
-            subsets.filter(|&empty| puzzle::could_be_afterstate(PackedBoard::ALL_CELLS ^ empty))
+            subsets.filter(|&empty| rules::could_be_afterstate(PackedBoard::ALL_CELLS ^ empty))
         {
             let boards = tiles.pow((free ^ empty).count_ones());
             counts.boards += boards;

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use replay2048_core::{Board, PackedBoard};
 
 use super::Formation;
-use super::puzzle::{self, CERTAIN, Outcome};
+use super::rules::{self, CERTAIN, Outcome};
 use crate::tables::grid::{Grid, LARGE};
 use crate::tables::reader::Reader;
 use crate::tables::storage::Storage;
@@ -65,7 +65,7 @@ impl FormationTable {
         for (chance, (afterstate, _)) in
             chances.iter_mut().zip(Grid::new(board.size()).slides(masked))
         {
-            *chance = match puzzle::outcome(masked, afterstate, large, table.formation.target) {
+            *chance = match rules::outcome(masked, afterstate, large, table.formation.target) {
                 Outcome::NotAllowed => None,
                 Outcome::Success => Some(1.0),
                 Outcome::Open => {

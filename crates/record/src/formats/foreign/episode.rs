@@ -235,7 +235,7 @@ impl<'a> Cursor<'a> {
         let mut log = Log::listed(Variant::default(), &start, []).map_err(ReadError::malformed)?;
         let (mut rewards, mut times) = (Vec::new(), Vec::new());
         while self.eat(b'#') {
-            LimitError::Moves.unless(rewards.len() < limits::MOVES)?;
+            LimitError::Moves.fail_unless(rewards.len() < limits::MOVES)?;
             let direction =
                 direction_of(self.peek()).ok_or_else(|| self.unexpected("U, R, D or L"))?;
             self.at += 1;

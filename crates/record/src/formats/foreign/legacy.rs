@@ -1,4 +1,6 @@
 //! The older `replay_...` strings of 2048league and 2048verse: one character for each move.
+//!
+//! This format is read, but never written.
 
 use std::borrow::Cow;
 

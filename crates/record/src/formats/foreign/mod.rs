@@ -26,7 +26,7 @@ fn log_of(
     let mut log = Log::listed(Variant::new(size, Rules::Classic), &start, [])
         .map_err(ReadError::malformed)?;
     for record in records {
-        LimitError::Moves.unless(log.moves().len() < limits::MOVES)?;
+        LimitError::Moves.fail_unless(log.moves().len() < limits::MOVES)?;
         record.map(|(direction, spawn)| log.push(direction, spawn))?;
     }
     Ok(log)

@@ -96,7 +96,7 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
     // Each move object has this key, so counting the keys refuses an overlong game faster than
     // parsing would.
     let key = "\"direction\"";
-    LimitError::Moves.unless(
+    LimitError::Moves.fail_unless(
         json.len() <= limits::MOVES * key.len() || json.matches(key).nth(limits::MOVES).is_none(),
     )?;
     let lowered;
@@ -119,7 +119,7 @@ pub(crate) fn decode(json: &str) -> Result<Replay, ReadError> {
         Err(if is_ours { error } else { ReadError::not_a_replay() })
     })?;
     FormatVersion { format: document.format.clone(), version: document.version }.check()?;
-    LimitError::Moves.unless(!document.moves.is_past_limit)?;
+    LimitError::Moves.fail_unless(!document.moves.is_past_limit)?;
     document.bookmarks.as_ref().map_or(Ok(()), Bookmarks::check)?;
     let is_sealed = document.seal.is_some();
     read_replay(document).map_err(|error| if is_sealed { error.in_sealed_game() } else { error })

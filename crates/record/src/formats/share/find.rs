@@ -94,7 +94,7 @@ fn candidates(text: &str) -> impl Iterator<Item = Candidate> {
 fn scan(text: &str) -> Result<Vec<Code>, ReadError> {
     let likely = candidates(text).filter(|candidate| candidate.certainty > Certainty::Mention);
     let mut found: Vec<Candidate> = likely.take(limits::BUNDLED_ENTRIES + 1).collect();
-    LimitError::BundledEntries.unless(found.len() <= limits::BUNDLED_ENTRIES)?;
+    LimitError::BundledEntries.fail_unless(found.len() <= limits::BUNDLED_ENTRIES)?;
     if found.is_empty() {
         found.extend(candidates(text).next());
     }

@@ -48,7 +48,7 @@ pub(super) fn read(
             }
             continue;
         };
-        LimitError::Moves.unless(letters.moves.len() < limits::MOVES)?;
+        LimitError::Moves.fail_unless(letters.moves.len() < limits::MOVES)?;
         match (rest.strip_prefix('='), is_listed) {
             (Some(listed), true) => {
                 let spawn;

@@ -75,15 +75,19 @@ pub(crate) fn detect(head: &str) -> Confidence {
 
 /// Whether there is a code outside the places where this format allows free text.
 fn has_stray_share_code(text: &str) -> bool {
+    let without_comments = |text: String| {
+        text.lines().filter_map(|line| line.split('#').next()).collect::<Vec<_>>().join("\n")
+    };
+    has_share_code(text) && has_share_code(&without_comments(without_free_text(text)))
+}
+
+/// The text without the lines in which a text replay holds its user's own words, such as a note.
+pub fn without_free_text(text: &str) -> String {
     let is_free_text = |line: &&str| {
         let key = line.split_once(':').map_or("", |(key, _)| key).trim().to_ascii_lowercase();
         matches!(key.as_str(), "note" | "player" | "needs") || key.starts_with(BOOKMARK)
     };
-    let other_lines = || {
-        let lines = text.split(['\n', '\r']).filter(|line| !is_free_text(line));
-        lines.filter_map(|line| line.split('#').next()).collect::<Vec<_>>().join("\n")
-    };
-    has_share_code(text) && has_share_code(&other_lines())
+    text.split(['\n', '\r']).filter(|line| !is_free_text(line)).collect::<Vec<_>>().join("\n")
 }
 
 fn has_key(mut text: &str, keys: &[&str]) -> bool {
@@ -104,7 +108,7 @@ impl<'a> Header<'a> {
             (Self { text, values: BTreeMap::new(), bookmarks: BTreeMap::new() }, text);
         while let Some(line) = next_line(&mut rest) {
             // A line that does not end in a break was too long to be read to its end.
-            LimitError::Note.unless(rest.is_empty() || rest.starts_with(['\n', '\r']))?;
+            LimitError::Note.fail_unless(rest.is_empty() || rest.starts_with(['\n', '\r']))?;
             let key = line.key.to_ascii_lowercase();
             if key == "needs" && line.value != NEEDS_SET_UP && has_share_code(line.value) {
                 return Err(ReadError::newer("a later text format"));
@@ -114,7 +118,7 @@ impl<'a> Header<'a> {
             } else if let Some(at) =
                 key.strip_prefix(BOOKMARK).and_then(|at| at.trim().parse().ok())
             {
-                LimitError::Bookmarks.unless(header.bookmarks.len() < limits::BOOKMARKS)?;
+                LimitError::Bookmarks.fail_unless(header.bookmarks.len() < limits::BOOKMARKS)?;
                 header.bookmarks.insert(at, line).is_some()
             } else {
                 let message = format!(

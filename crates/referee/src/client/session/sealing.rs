@@ -13,8 +13,8 @@ use crate::client::{Error, Event, Loss, Mismatch, Notice, Receipt};
 impl Session {
     pub(super) fn handle_sealed(&mut self) -> Result<(), Error> {
         self.was_told_sealed = true;
-        // On this connection, any moves that were sent past the end would be refused. A new
-        // connection is simply told whether there is another attempt.
+        // This connection would get a refusal for each move that was sent after the game ended,
+        // while a new one is only offered the next attempt.
         self.disconnect();
         self.collect_sealed_game(None)
     }
@@ -24,12 +24,12 @@ impl Session {
     pub(super) fn collect_sealed_game(&mut self, current: Option<u32>) -> Result<(), Error> {
         let Some(attempt) = self.attempt.clone() else { return Ok(()) };
         let download = self.api.sealed_game(&attempt.info.commitment)?;
-        // The listing is fetched after the download, so that it shows any reset that explains the
-        // game.
+        // The listing is fetched after the download, so that it includes any restore or deletion
+        // that affected this game.
         self.refresh_listing()?;
         let outcome = match &download {
             Some(download) => self.check_sealed_game(&attempt, &download.replay, current).map(Some),
-            None => self.account_for_missing(&attempt, current).map(|()| None),
+            None => self.handle_missing_game(&attempt, current).map(|()| None),
         };
         let outcome = match (outcome, download) {
             (Ok(Some((seal, game))), Some(download)) => {
@@ -56,7 +56,7 @@ impl Session {
     }
 
     /// Decides what it means that the referee has no sealed game for an attempt.
-    fn account_for_missing(
+    fn handle_missing_game(
         &mut self,
         attempt: &SeenAttempt,
         current: Option<u32>,

@@ -42,6 +42,7 @@ pub(super) async fn upgrade(
 async fn serve(socket: WebSocket, state: Arc<AppState>) {
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
     let Ok(permit) = state.permits.awaiting_hello.clone().try_acquire_owned() else {
+        state.warnings.full.log("a player was refused: too many connections are yet to say hello");
         return refuse(socket).await;
     };
     let (sender, outbox) = mpsc::unbounded_channel();

@@ -64,10 +64,10 @@ impl PlayScreen {
             Mode::Playing => self.hint.as_ref().and_then(Hint::message),
             Mode::Paused => None,
         };
-        let trouble = self.recording.write_error().map(|trouble| {
-            Message::Line(Tone::Bad, format!("Moves are not being saved: {trouble}"))
+        let problem = self.recording.write_error().map(|problem| {
+            Message::Line(Tone::Bad, format!("Moves are not being saved: {problem}"))
         });
-        state.into_iter().chain(trouble).collect()
+        state.into_iter().chain(problem).collect()
     }
 
     fn restart_question(&self) -> String {

@@ -31,7 +31,7 @@ impl Saver {
             context.show_message(format!("This game is also saved in {path}."));
             return Self::with_output(Some(output));
         }
-        let warning = format!("{path} was changed or moved, so it does not follow this game");
+        let warning = format!("{path} was changed or moved, so it will no longer be updated");
         context.warn(std::slice::from_ref(&warning));
         context.summary.notes.push(format!("note: {warning}"));
         OutputFile::forget(&context.library, entry.path());
@@ -41,7 +41,9 @@ impl Saver {
     /// The saver for the game after a restart. It inherits the output file, unless this game is
     /// finished or was continued.
     pub(super) fn for_next_game(&self, is_finished: bool) -> Self {
-        Self::with_output(self.output.clone().filter(|file| file.is_named_now && !is_finished))
+        Self::with_output(
+            self.output.clone().filter(|file| file.is_from_command_line && !is_finished),
+        )
     }
 
     pub(super) fn has_saved(&self) -> bool {
@@ -106,7 +108,7 @@ impl Saver {
             if is_finished {
                 OutputFile::forget(&context.library, game);
             } else if let Err(error) = output.remember(&context.library, game) {
-                notes.push(format!("note: {path} will not follow if you continue: {error}"));
+                notes.push(format!("note: {path} will not be updated if you continue: {error}"));
             }
         }
         (context.summary.last_output, context.summary.last_saved) = (notes, None);

@@ -2,7 +2,7 @@
 
 use cursive::Vec2;
 use replay2048_core::Direction;
-use replay2048_library::{CardSource, Solution};
+use replay2048_library::{PuzzleSource, Solution};
 use replay2048_record::text::{counted, grouped};
 
 use super::supply::SearchProgress;
@@ -25,7 +25,7 @@ const HOW_TO_GET_MORE: [&str; 2] = [
 
 impl Question {
     fn stage(&self) -> Stage {
-        Stage { size: self.card.puzzle.board().size(), boards: 1, panel: PANEL }
+        Stage { size: self.queued.puzzle.board().size(), boards: 1, panel: PANEL }
     }
 
     pub(super) fn min_size(&self) -> Vec2 {
@@ -45,7 +45,7 @@ impl Question {
     /// The question to ask. With only two legal moves, naming the one that was played would give
     /// the answer away.
     fn task(&self) -> String {
-        let puzzle = self.card.puzzle;
+        let puzzle = self.queued.puzzle;
         match puzzle.board().legal_moves().count() {
             ..=2 => "You went wrong here. Find the better move.".into(),
             _ => format!("You moved {} here. Find a better move.", puzzle.played()),
@@ -100,7 +100,7 @@ impl Question {
 
 impl Puzzles {
     pub(super) fn draw_all(&self, canvas: &Canvas, context: &Context) {
-        let source = self.question.as_ref().map(|question| question.card.source);
+        let source = self.question.as_ref().map(|question| question.queued.source);
         let about = source.map(|source| describe(source, context)).unwrap_or_default();
         bars::header(canvas, "Learn from my mistakes", Tone::Muted, &about);
         let Some(question) = &self.question else {
@@ -109,7 +109,7 @@ impl Puzzles {
         };
         let placed =
             question.stage().place(&canvas.part((0, 1), canvas.size() - (0, ROWS_AROUND_STAGE)));
-        placed.grid.draw(&placed.boards[0], question.card.puzzle.board(), None, context.now);
+        placed.grid.draw(&placed.boards[0], question.queued.puzzle.board(), None, context.now);
         let so_far = if self.answers.is_empty() { "–".into() } else { self.so_far() };
         placed.panel.print_figure(0, "Solved", Tone::Accent, &so_far);
         let move_keys = format!("←↑↓→ {}", context.options.keys.summary());
@@ -166,8 +166,8 @@ impl Puzzles {
     }
 }
 
-fn describe(source: CardSource, context: &Context) -> String {
-    let CardSource::Game { number, started } = source else {
+fn describe(source: PuzzleSource, context: &Context) -> String {
+    let PuzzleSource::Game { number, started } = source else {
         return "you missed this one before".into();
     };
     let number = grouped(number as u64);

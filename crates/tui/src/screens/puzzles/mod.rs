@@ -6,7 +6,7 @@ mod supply;
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::Direction;
-use replay2048_library::{Card, PuzzleQueue, PuzzleSearch, Results, Solution};
+use replay2048_library::{PuzzleQueue, PuzzleSearch, QueuedPuzzle, Results, Solution};
 
 use self::supply::Supply;
 use crate::background::engines::TableProgress;
@@ -34,7 +34,7 @@ impl Answer {
 
 /// The puzzle on screen. It may be answered before the engine has solved it.
 struct Question {
-    card: Card,
+    queued: QueuedPuzzle,
     /// The progress of the engine's table, while the solution waits for it.
     waiting: Option<TableProgress>,
     solving: Option<Task<Solution>>,
@@ -45,12 +45,12 @@ struct Question {
 }
 
 impl Question {
-    fn new(card: Card) -> Self {
-        Self { card, waiting: None, solving: None, solution: None, answer: None, is_right: None }
+    fn new(queued: QueuedPuzzle) -> Self {
+        Self { queued, waiting: None, solving: None, solution: None, answer: None, is_right: None }
     }
 
     fn solve(&mut self, context: &mut Context) {
-        let puzzle = self.card.puzzle;
+        let puzzle = self.queued.puzzle;
         if self.solving.is_none() {
             let engine = context.engine(puzzle.board().size());
             self.waiting = engine.as_ref().err().copied();
@@ -93,9 +93,9 @@ impl Puzzles {
             Supply::new(PuzzleSearch::new(&context.library, results))
         });
         while self.waiting.wants_more()
-            && let Some(cards) = supply.more(context)
+            && let Some(puzzles) = supply.more(context)
         {
-            self.waiting.add(cards);
+            self.waiting.add(puzzles);
         }
     }
 
@@ -105,7 +105,7 @@ impl Puzzles {
             return;
         };
         let (Some(answer), Some(solution)) = (question.answer, &question.solution) else { return };
-        let (puzzle, answer) = (question.card.puzzle, answer.direction());
+        let (puzzle, answer) = (question.queued.puzzle, answer.direction());
         let is_right = answer.is_some_and(|answer| solution.accepts(answer));
         question.is_right = Some(is_right);
         self.answers.push(is_right);
@@ -138,9 +138,9 @@ impl Screen for Puzzles {
             (Event::Char('t'), Some(Question { answer: answer @ None, .. })) => {
                 *answer = Some(Answer::ShowMe)
             }
-            (_, Some(Question { answer: answer @ None, card, .. })) => {
+            (_, Some(Question { answer: answer @ None, queued, .. })) => {
                 match context.direction(event) {
-                    Some(direction) if card.puzzle.board().slide(direction).is_none() => {
+                    Some(direction) if queued.puzzle.board().slide(direction).is_none() => {
                         context.show_error(format!("Nothing moves {direction}."))
                     }
                     direction => *answer = direction.map(Answer::Move),
@@ -150,8 +150,8 @@ impl Screen for Puzzles {
                 Event::Key(Key::Enter) | Event::Char(' '),
                 Some(Question { is_right: Some(_), .. }),
             ) => self.question = self.waiting.pop().map(Question::new),
-            (Event::Char('i'), Some(Question { is_right: Some(_), card, .. })) => {
-                return Action::Open(Route::Drill(*card.puzzle.board(), None));
+            (Event::Char('i'), Some(Question { is_right: Some(_), queued, .. })) => {
+                return Action::Open(Route::Drill(*queued.puzzle.board(), None));
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! Running the search for new puzzles in the background.
 
-use replay2048_library::{Card, PuzzleSearch};
+use replay2048_library::{PuzzleSearch, QueuedPuzzle};
 
 use crate::background::gauge::Gauge;
 use crate::background::task::Task;
@@ -21,7 +21,7 @@ pub(super) enum SearchProgress {
 pub(super) struct Supply {
     /// `None` while a task has it, and once it has run out.
     search: Option<PuzzleSearch>,
-    task: Option<Task<(PuzzleSearch, Vec<Card>)>>,
+    task: Option<Task<(PuzzleSearch, Vec<QueuedPuzzle>)>>,
     gauge: Gauge,
     searched: Option<usize>,
 }
@@ -32,23 +32,23 @@ impl Supply {
     }
 
     /// The next game's puzzles, if they are ready. Otherwise it starts looking for them.
-    pub(super) fn more(&mut self, context: &mut Context) -> Option<Vec<Card>> {
+    pub(super) fn more(&mut self, context: &mut Context) -> Option<Vec<QueuedPuzzle>> {
         if let Some(mut search) = self.search.take() {
             let reporter = self.gauge.reporter(context.host.waker.as_ref());
             self.task = Some(context.spawn(move || {
-                let cards = search.next_cards(|done| reporter.update(done));
+                let puzzles = search.next_cards(|done| reporter.update(done));
                 reporter.set_idle();
-                (search, cards)
+                (search, puzzles)
             }));
         }
-        let (mut search, cards) = self.task.as_ref()?.take()?;
+        let (mut search, puzzles) = self.task.as_ref()?.take()?;
         context.warn(&search.take_notices());
-        if cards.is_empty() {
+        if puzzles.is_empty() {
             self.searched = Some(search.games_searched());
             return None;
         }
         self.search = Some(search);
-        Some(cards)
+        Some(puzzles)
     }
 
     pub(super) fn progress(&self) -> SearchProgress {

@@ -89,7 +89,7 @@ impl Plies {
             self.opening += 1;
         }
         // One past the limit may be a last slide with no tile, which is left out.
-        LimitError::Moves.unless(self.moves.len() <= limits::MOVES)?;
+        LimitError::Moves.fail_unless(self.moves.len() <= limits::MOVES)?;
         self.moves.push(direction);
         let seconds =
             ply.seconds.and_then(|now| now.checked_sub(std::mem::replace(&mut self.clock, now)));

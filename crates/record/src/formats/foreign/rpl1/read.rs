@@ -37,7 +37,7 @@ fn overview(mut records: Records<'_>, size: Size) -> Result<Overview<'_>, ReadEr
         match record {
             Record::Move { .. } => {
                 moves += 1;
-                LimitError::Moves.unless(moves <= limits::MOVES)?;
+                LimitError::Moves.fail_unless(moves <= limits::MOVES)?;
             }
             Record::Checkpoint(board) if moves == 0 => overview.opening = Some(board),
             Record::Checkpoint(_) => {}

@@ -8,7 +8,7 @@ use std::ops::Range;
 use replay2048_core::{PackedBoard, Size};
 
 use super::Formation;
-use crate::tables::backward::Puzzle;
+use crate::tables::backward::TableRules;
 use crate::tables::block;
 use crate::tables::grid::{Grid, LARGE};
 use crate::tables::numbering::Layer;
@@ -60,19 +60,19 @@ pub(super) fn could_be_afterstate(filled: u64) -> bool {
     (empty != 0) & gaps.iter().fold(false, |found, &gaps| found | (gaps == 0))
 }
 
-pub(super) struct FormationPuzzle {
+pub(super) struct FormationRules {
     grid: Grid,
     large: u64,
     target: u8,
 }
 
-impl FormationPuzzle {
+impl FormationRules {
     pub(super) fn new(Formation { pattern, target }: Formation) -> Self {
         Self { grid: Grid::new(Size::default()), large: pattern.large(), target }
     }
 }
 
-impl Puzzle for FormationPuzzle {
+impl TableRules for FormationRules {
     fn grid(&self) -> &Grid {
         &self.grid
     }
