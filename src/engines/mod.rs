@@ -63,7 +63,7 @@ impl Engines {
             Games::of(library)
                 .mark_assisted(&entry)
                 .map_err(|error| Failure::at_path(file, error))?;
-            output::note(file, "the game is not over, so it is now marked assisted");
+            output::note(file, "the game is not over, so it is now marked as played with help");
         }
         Ok(())
     }
@@ -71,13 +71,13 @@ impl Engines {
     fn ask_to_mark(&self, file: &Path) -> Outcome<()> {
         let is_stopped = || self.stop.load(Ordering::Relaxed);
         let question =
-            format!("{} is not over. Analyse it, and mark it assisted for good?", file.display());
+            format!("{} is not over. Review it, and mark it as played with help?", file.display());
         let refusal = match if is_stopped() { Some(false) } else { confirm::ask(question) } {
             Some(true) if !is_stopped() => return Ok(()),
-            Some(_) => "not analysed, and not marked",
+            Some(_) => "not reviewed, and not marked",
             None => {
-                "this game of yours is not over, so it is not analysed; \
-                 --yes analyses it, and marks it assisted for good"
+                "this game of yours is not over, so it is not reviewed; \
+                 --yes reviews it, and marks it for good as played with help (assisted)"
             }
         };
         Err(Failure::at_path(file, refusal))

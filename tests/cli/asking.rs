@@ -35,7 +35,10 @@ fn with_yes_only_the_unfinished_game_is_marked_assisted() {
     for command in ["analyze home/games", "convert home/games - --to csv --worth"] {
         let sandbox = library();
         let run = sandbox.run(&format!("{command} --depth 1 --yes")).exits(0);
-        assert!(run.out.contains("begun") && run.err.contains("now marked assisted"), "{run:#?}");
+        assert!(
+            run.out.contains("begun") && run.err.contains("now marked as played with help"),
+            "{run:#?}"
+        );
         assert_eq!(assisted(&sandbox), json!([[false], [true]]));
     }
 }
@@ -50,7 +53,7 @@ fn on_a_terminal_a_game_is_marked_assisted_only_after_a_yes() {
     for (answer, is_yes) in [("\n", false), ("n\n", false), ("\x04", false), ("Y\n", true)] {
         let script = "exec \"$0\" analyze last --depth 1";
         let mut pty = Pty::run(&sandbox.path(""), BINARY, script, (200, 50));
-        pty.wait_for("mark it assisted for good? [y/N]");
+        pty.wait_for("mark it as played with help? [y/N]");
         pty.press(answer);
         assert_eq!(pty.wait_for_exit().code(), Some(if is_yes { 0 } else { 2 }));
         assert_eq!(assisted(&sandbox), json!([[false], [is_yes]]));

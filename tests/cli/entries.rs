@@ -155,7 +155,9 @@ fn an_entry_that_cannot_be_unpacked_says_why_and_the_others_are_read() {
         assert_eq!(rows[1]["status"], "verified");
     }
     let tar = [&b"game"[..], &[0; 253], b"ustar\0\nseed: 1\n"].concat();
-    for start in [&b"Rar!\x1a\x07\0"[..], b"7z\xbc\xaf\x27\x1c", b"\x1f\x8b\x08\0", &tar] {
+    for start in
+        [&b"Rar!\x1a\x07\0"[..], b"7z\xbc\xaf\x27\x1c", b"\xfd7zXZ\0", b"\x1f\x8b\x08\0", &tar]
+    {
         assert!(sandbox.feed("verify -", start).exits(1).out.contains("not a zip; unpack it"));
     }
 }

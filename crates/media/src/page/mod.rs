@@ -127,7 +127,7 @@ fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<InlineCode>) -> Str
         inline,
         verdict: Verdict::new(
             &judged,
-            excerpt.timeline.replay().origin(),
+            excerpt.timeline.replay(),
             hosted.referee,
             excerpt.is_whole(),
         ),

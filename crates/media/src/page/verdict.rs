@@ -3,7 +3,7 @@
 
 use replay2048_core::Origin;
 use replay2048_record::seal::RefereeKey;
-use replay2048_record::{Rejection, Verified};
+use replay2048_record::{Rejection, Replay, Verified};
 
 use crate::trust::{self, Trust};
 
@@ -12,6 +12,9 @@ const SEAL_PROVES: &str = "this player made these moves, once, with no tile know
     taken back";
 const SEAL_LIMITS: &str = "A seal does not prove that no engine or friend helped, that one person did \
     not enter twice, or that the organiser kept the tiles secret.";
+
+const PLAYED_WITH_HELP: &str = "This game is marked as played with help: its player could undo, ask \
+    for hints or see the review, or was following another game.";
 
 pub(super) struct Verdict {
     /// A few words, to show beside the player's name.
@@ -25,10 +28,11 @@ impl Verdict {
     /// `site_key` is the key of the site's own referee, if the page is on a site that has one.
     pub(super) fn new(
         judged: &Result<Verified, Rejection>,
-        origin: Origin,
+        replay: &Replay,
         site_key: Option<RefereeKey>,
         is_whole: bool,
     ) -> Self {
+        let origin = replay.origin();
         let trust = Trust::of(judged, origin, site_key);
         let tone = match trust {
             Trust::Refereed | Trust::ScoreVerified => "good",
@@ -41,6 +45,9 @@ impl Verdict {
         if let Err(rejection) = judged {
             paragraphs
                 .push(format!("This replay fails, because {}.", trust::why_rejected(rejection)));
+        }
+        if replay.is_assisted() {
+            paragraphs.push(PLAYED_WITH_HELP.into());
         }
         if !is_whole {
             label = format!("Whole game: {}", label.to_lowercase());

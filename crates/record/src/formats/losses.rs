@@ -40,12 +40,15 @@ impl Part {
         let (is_there, name) = match self {
             Self::Seed => (
                 log.seed().is_some(),
-                "the seed (its spawns are listed, so the id changes and it is only legal)",
+                "the seed (so the id changes, and its tiles can no longer be checked)",
             ),
             Self::SeedIf(is_dropped) => {
                 return Self::Seed.named_in(replay).filter(|_| is_dropped(replay));
             }
-            Self::Seal => (replay.seal.is_some(), "the referee's seal (so it is only legal)"),
+            Self::Seal => (
+                replay.seal.is_some(),
+                "the referee's seal (so its tiles can no longer be checked)",
+            ),
             Self::Rules => {
                 (log.variant().rules() != Rules::Classic, "the rule set (it scores as classic)")
             }

@@ -11,7 +11,7 @@ use super::{Confidence, Format, HEAD_BYTES, Header, Opened, share};
 use crate::{ErrorKind, ReadError, limits};
 
 /// The first bytes of files that people mistake for replays, and the error for each.
-const LOOK_ALIKES: [(&str, ErrorKind, &str); 7] = [
+const LOOK_ALIKES: [(&str, ErrorKind, &str); 8] = [
     (
         "REPLAY_v",
         ErrorKind::Unsupported,
@@ -20,9 +20,10 @@ const LOOK_ALIKES: [(&str, ErrorKind, &str); 7] = [
     ("GIF8", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
     ("<!", ErrorKind::NotAReplay, ONLY_FOR_WATCHING),
     ("PK\x03\x04", ErrorKind::NotAReplay, ZIP_ARCHIVE),
-    // RAR, 7z and gzip, whose bytes outside ASCII have been replaced.
+    // RAR, 7z, xz and gzip, whose bytes outside ASCII have been replaced.
     ("Rar!\x1a", ErrorKind::NotAReplay, OTHER_ARCHIVE),
     ("7z\u{fffd}", ErrorKind::NotAReplay, OTHER_ARCHIVE),
+    ("\u{fffd}7zXZ", ErrorKind::NotAReplay, OTHER_ARCHIVE),
     ("\x1f\u{fffd}\x08", ErrorKind::NotAReplay, OTHER_ARCHIVE),
 ];
 const TAR_MAGIC_OFFSET: usize = 257;

@@ -116,7 +116,10 @@ impl Replay {
         let is_cut = moves < self.log.moves().len();
         let is_bound = self.unknown_sections.iter().any(|(tag, _)| tag & BOUND_TO_MOVES != 0);
         let losses = [
-            (is_cut && self.seal.is_some(), "the referee's seal (so it is only legal)"),
+            (
+                is_cut && self.seal.is_some(),
+                "the referee's seal (so its tiles can no longer be checked)",
+            ),
             (self.bookmarks.iter().any(|mark| mark.at > moves), "the later bookmarks"),
             (
                 is_cut && is_bound,

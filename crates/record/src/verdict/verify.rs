@@ -215,7 +215,7 @@ pub enum Rejection {
     BadSeal(#[from] BadSeal),
     #[error("it has no referee's seal")]
     NotRefereed,
-    #[error("it is sealed by the key {found}, not the {wanted} asked for")]
+    #[error("it is sealed by the key {found}, not the key {wanted} asked for")]
     WrongReferee { wanted: RefereeKey, found: RefereeKey },
     #[error("it is sealed for the contest {found}, not the {wanted} asked for")]
     WrongContest { wanted: Box<ContestName>, found: Box<ContestName> },

@@ -20,7 +20,7 @@ const PLAYING: HelpPage = &[
     ("arrows", "move; so do wasd and hjkl, or your keys in Options"),
     ("p", "pause: hides the board and stops the clock"),
     ("r", "restart, after asking; from a position, back to it"),
-    ("u  t", "undo and hint, in set-up games and those with help"),
+    ("u  t", "undo and hint, in practice games and set-up games"),
     ("esc", "leave the game"),
     ("q", "quit"),
     ("", ""),
@@ -60,15 +60,15 @@ const WATCHING: HelpPage = &[
     ("t", "take over from here, as played with help"),
     (", .  enter", "previous and next mistake; try one again"),
     ("m", "go to the worst move"),
-    ("e", "turn the analysis off or on"),
+    ("e", "turn the review off or on"),
     ("i", "drill this position"),
     ("o  y", "open the board in the editor; copy it as text"),
     ("c", "show, copy or save a share code"),
     ("", ""),
     ("", "Score verified: these moves, from this seed, reach this score."),
-    ("", "Valid moves: the tiles or the first board came with the file."),
-    ("", "Refereed: a referee dealt the tiles, and signed with its key."),
-    ("", "Names and times are only the file's own word."),
+    ("", "Valid moves: the same, but nothing shows the tiles were fair."),
+    ("", "Refereed: a referee dealt the tiles. Check that its key, in"),
+    ("", "the footer, is the one that the organiser announced."),
 ];
 
 const COMPARING: HelpPage = &[

@@ -128,7 +128,7 @@ fn a_mistake_can_be_found_and_tried_again() {
 fn analysing_an_own_unfinished_game_asks_before_marking_it_assisted() {
     let mut rig = Rig::new(crate::Play::new(Variant::default(), Some(42)));
     rig.press("asdw\x1b↓↓↓\n\n")
-        .shows("e analyse")
+        .shows("e review")
         .press("e")
         .shows("marks it as played with help")
         .press("nt")

@@ -92,7 +92,7 @@ impl Viewer {
             let (label, figure) = match findings.accuracy {
                 Some(accuracy) => ("Accuracy", format!("{accuracy:.1}%")),
                 None if findings.judged() == moves => ("Accuracy", "–".into()),
-                None => ("Analysing", format!("{}%", findings.judged() * 100 / moves)),
+                None => ("Reviewing", format!("{}%", findings.judged() * 100 / moves)),
             };
             panel.print_figure(y - 1, label, Tone::Plain, &figure);
             for (label, sign, points) in findings.split.iter().flat_map(|split| split.terms()) {
@@ -151,7 +151,7 @@ impl Viewer {
     pub(super) fn question_or_prompt(&self) -> Option<Message<'_>> {
         Some(match (self.question, &self.prompt) {
             (Some(Question::MarkAssisted(_)), _) => Message::Question(format!(
-                "This game of yours is not over. Going on marks it as {PLAYED_WITH_HELP}."
+                "Your game is not over, so this marks it as {PLAYED_WITH_HELP}. Go ahead?"
             )),
             (Some(Question::RewriteFile), _) => {
                 let name = self.store.file()?.file_name()?.display();
@@ -165,7 +165,7 @@ impl Viewer {
 
     fn draw_footer(&self, canvas: &Canvas, findings: Option<&Findings>) {
         if self.question.is_some() {
-            return bars::legend(canvas, &[("y", "go on"), ("n", "leave it")]);
+            return bars::legend(canvas, &[("y", "yes"), ("n", "cancel")]);
         } else if let Some((prompt, _)) = &self.prompt {
             let meaning = match prompt {
                 Prompt::MoveNumber => "go",
@@ -201,7 +201,7 @@ impl Viewer {
         let keys = [
             ("space", self.playback.space_does()),
             ("←→", "step"),
-            if findings.is_some() { (",.", "mistake") } else { ("e", "analyse") },
+            if findings.is_some() { (",.", "mistake") } else { ("e", "review") },
             if is_before_mistake { ("enter", "try again") } else { ("t", "take over") },
             ("m", "worst"),
             ("i", "drill"),
