@@ -1,6 +1,7 @@
 //! Provides the engine for each game that a command analyses.
 
 pub(crate) mod perfect_play;
+mod reviewer;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_library::Games;
 use replay2048_record::{Library, Replay, Timeline};
 
+pub(crate) use self::reviewer::Reviewer;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, confirm};
 
@@ -50,6 +52,11 @@ impl Engines {
     pub(crate) fn for_game(&self, file: &Path, replay: &Replay) -> Outcome<Engine> {
         self.mark_if_in_progress(file, replay)?;
         perfect_play::load_table(&self.loader, replay.log().variant().size(), &self.stop)
+    }
+
+    /// The cache of reviews, which works even if there is no library to keep it in.
+    pub(crate) fn reviewer(&self) -> Reviewer {
+        Reviewer::new(self.library.clone())
     }
 
     fn mark_if_in_progress(&self, file: &Path, replay: &Replay) -> Outcome<()> {

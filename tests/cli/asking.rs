@@ -21,7 +21,7 @@ fn with_no_terminal_an_unfinished_game_is_refused_and_the_others_go_on() {
     let sandbox = library();
     let piped_yes = sandbox.feed("analyze last --depth 1", "y\n");
     assert_eq!(piped_yes.out, "");
-    piped_yes.fails(2, "--yes analyses it");
+    piped_yes.fails(2, "--yes reviews it");
     for command in ["analyze home/games --json", "convert home/games - --to csv --worth"] {
         let run = sandbox.run(&format!("{command} --depth 1")).exits(2);
         assert!(run.out.contains("1.r2048") && !run.out.contains("begun"), "{run:#?}");

@@ -34,7 +34,7 @@ fn an_engine_is_flagged_from_untimed_moves_and_keeps_its_rank() {
         (Log::seeded(Variant::default(), 1), Engine::with_depth(2).unwrap());
     let mut game = log.start();
     for _ in 0..400 {
-        let best = engine.assess(game.board()).best().unwrap();
+        let best = engine.best_move(game.board()).unwrap();
         log.push(best, game.play(best).unwrap().spawn);
     }
     sandbox.write("in/ada.r2048", Replay::new(log).unwrap().to_binary(Coding::Plain));
@@ -50,7 +50,7 @@ fn an_engine_is_flagged_from_untimed_moves_and_keeps_its_rank() {
 #[test]
 fn speed_counts_only_when_a_referee_timed_it_and_the_moves_are_good() {
     let mut engine = Engine::with_depth(1).unwrap();
-    let mut best = |board: &Board| engine.assess(board).best();
+    let mut best = |board: &Board| engine.best_move(board);
     let corner = |board: &Board| {
         Direction::ALL.into_iter().find(|&direction| board.slide(direction).is_some())
     };

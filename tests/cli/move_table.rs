@@ -69,7 +69,11 @@ fn the_worth_columns_agree_with_analyze() {
         for (column, seen) in WORTH_COLUMNS.iter().zip(view["directions"].as_array().unwrap()) {
             let expected = seen["points"].as_f64().or(seen["risk"].as_f64().map(|risk| 1.0 - risk));
             assert_eq!(row[column].is_null(), expected.is_none());
-            assert!((row[column].as_f64().unwrap_or(0.0) - expected.unwrap_or(0.0)).abs() < 0.011);
+            // `analyze` rounds an estimate to two digits, and the table does not.
+            let is_rounded = view["exact"] == false && !seen["points"].is_null();
+            let (worth, expected) = (row[column].as_f64().unwrap_or(0.0), expected.unwrap_or(0.0));
+            let tolerance = if is_rounded { 0.05 * expected + 1.0 } else { 0.011 };
+            assert!((worth - expected).abs() < tolerance, "{row} {view}");
         }
     }
     let csv = sandbox.run("convert in - --to csv --worth --depth 1").exits(0).out;

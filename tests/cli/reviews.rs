@@ -30,6 +30,57 @@ fn a_small_game_is_judged_by_perfect_play_and_its_score_is_split() {
     }
 }
 
+#[test]
+fn one_move_or_every_mark_is_explained_with_the_figures_that_its_board_has_anywhere() {
+    let sandbox = Sandbox::new();
+    let review = sandbox.run("analyze replays/daily.r2048 --json").exits(0).row();
+    let marks = review["marks"].as_array().unwrap();
+    let listed = sandbox.run("analyze replays/daily.r2048 --marks").exits(0).out;
+    assert!(marks.len() > 3 && listed.matches("The best line goes").count() == marks.len());
+    for mark in marks {
+        let alone =
+            sandbox.run(&format!("analyze replays/daily.r2048 --move {} --json", mark["move"]));
+        assert_eq!(&alone.exits(0).row(), mark);
+        let board = mark["why"]["board"].to_string();
+        let position =
+            sandbox.run_with(&["analyze", "--board", &board, "--json"], "").exits(0).row();
+        assert_eq!(
+            (&position["directions"], &position["best"]),
+            (&mark["directions"], &mark["best"])
+        );
+    }
+    assert_eq!(review["ending"]["spawns"].as_array().unwrap().last().unwrap()["after_move"], 375);
+    let last_mark = &marks[marks.len() - 1]["move"];
+    insta::assert_snapshot!(
+        sandbox.run(&format!("analyze replays/daily.r2048 --move {last_mark}")).out
+    );
+
+    sandbox.run("analyze replays/daily.r2048 --move 376").fails(2, "no move 376, only 375 moves");
+    sandbox.run("analyze replays --marks").fails(2, "are for one game");
+}
+
+#[test]
+fn a_game_is_reviewed_once_and_a_damaged_review_is_made_again() {
+    let sandbox = Sandbox::new();
+    sandbox.run("import replays/daily.r2048 --claim").exits(0);
+    let first = sandbox.run("analyze replays/daily.r2048 --json").exits(0).row();
+    let stats = sandbox.run("stats --json").exits(0).row();
+    assert_eq!(stats["groups"][0]["reviewed"], 1);
+
+    let mut files = std::fs::read_dir(sandbox.path("home/cache/reviews")).unwrap();
+    let file = files.next().unwrap().unwrap().path();
+    let (bytes, written) =
+        (std::fs::read(&file).unwrap(), file.metadata().unwrap().modified().unwrap());
+    assert_eq!(sandbox.run("analyze last --json").exits(0).row(), first);
+    assert_eq!(file.metadata().unwrap().modified().unwrap(), written);
+
+    let mut damaged = bytes.clone();
+    damaged[bytes.len() / 2] ^= 1;
+    std::fs::write(&file, damaged).unwrap();
+    assert_eq!(sandbox.run("analyze last --json").exits(0).row(), first);
+    assert_eq!(std::fs::read(&file).unwrap(), bytes);
+}
+
 /// The letters of a game that tries each direction in turn.
 fn circling(size: &str, seed: u64, max_moves: usize) -> String {
     let variant = replay2048_core::Variant::new(size.parse().unwrap(), Default::default());

@@ -95,7 +95,7 @@ fn the_upload_keeps_its_link_and_has_a_review() {
     // A later engine makes the review again, and may judge otherwise.
     let path = format!("/api/reviews/{UPLOAD}");
     eventually(|| (server.get(&path).0 == 200).then_some(()));
-    assert_keeps(&server.get_json(&path), &message(&sandbox, "review"), |key| key != "luck");
+    assert_keeps(&server.get_json(&path), &message(&sandbox, "review"), |_| true);
     sandbox.run(&format!("uploads remove {UPLOAD}")).exits(0);
     assert_eq!(server.get(&path).0, 404);
 }

@@ -8,7 +8,7 @@
 //! let mut engine = Engine::default();
 //! for _ in 0..50 {
 //!     // The engine is given a board, and a board holds no seed.
-//!     let best = engine.assess(game.board()).best().expect("the game is young");
+//!     let best = engine.best_move(game.board()).expect("the game is young");
 //!     log.push(best, game.play(best)?.spawn);
 //! }
 //!
@@ -22,8 +22,9 @@
 //! |---|---|
 //! | `engine` | the [`Engine`], and the [`EngineLoader`] that gives it the table for a size |
 //! | `review` | a [`Judgement`] of each move, and a game's [`Review`] |
+//! | `explain` | the [`Explanation`] of a bad move, and the account of a game's [`Ending`] |
+//! | `figures` | [`Points`] and [`Percent`], which show no more digits than are known |
 //! | `flags` | the [`Flags`] that one game can earn: by its [`luck`], or by an engine's help |
-//! | `frozen` | the fixed engine that the flags are measured with |
 //! | [`tables`] | perfect play on small boards and in formations |
 //! | [`json`] | reviews and positions as JSON |
 //! | `in_order` | [`InOrder`], which reports parallel work as it is done |
@@ -31,8 +32,9 @@
 //! The default feature `cache` keeps tables on disk. Without it, this crate does no I/O.
 
 mod engine;
+mod explain;
+mod figures;
 mod flags;
-mod frozen;
 mod in_order;
 pub mod json;
 mod review;
@@ -41,11 +43,8 @@ pub mod tables;
 #[cfg(feature = "cache")]
 pub use engine::loader::EngineLoader;
 pub use engine::{Assessment, Engine, Outlook};
+pub use explain::{BadSpawn, Ending, Explanation, Line, LineMove, SpawnOutcome};
+pub use figures::{Percent, Points};
 pub use flags::{EngineEvidence, Flag, Flags, SUSPICIOUS_LUCK, luck, suspicious_luck};
 pub use in_order::InOrder;
-pub use review::{Cost, Grade, Judgement, Review, Split};
-
-const _: () = assert!(
-    engine::learned::FILE_BYTES + frozen::FILE.len() <= 9_900_000,
-    "a package may have at most 10 MB"
-);
+pub use review::{Caveat, Cost, Grade, Judgement, Review, Split};

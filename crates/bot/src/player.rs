@@ -59,6 +59,6 @@ pub trait Player {
 
 impl Player for Engine {
     fn choose(&mut self, position: &Position, _: &AtomicBool) -> Result<Direction, Ending> {
-        self.assess(&position.board).best().ok_or(Ending::Over)
+        self.best_move(&position.board).ok_or(Ending::Over)
     }
 }

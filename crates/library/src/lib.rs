@@ -34,5 +34,5 @@ pub use progress::{
 pub use study::{
     Drill, DrillResults, Goal, InvalidDrill, Outcome, Par, Puzzle, PuzzleQueue, PuzzleResults,
     PuzzleSearch, PuzzleSource, QueuedPuzzle, Results, ReviewSummary, Reviews, Solution, Tally,
-    Try, latest_first,
+    Try, cached_review, latest_first,
 };

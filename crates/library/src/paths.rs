@@ -84,6 +84,15 @@ pub(crate) fn reviews_cache(library: &Library) -> PathBuf {
     library.root().join("cache").join(format!("reviews-{}.jsonl", Engine::EDITION))
 }
 
+/// The folder of whole reviews.
+pub fn reviews(library: &Library) -> PathBuf {
+    library.root().join("cache").join("reviews")
+}
+
+pub(crate) fn review(library: &Library, game_id: &str, depth: u8) -> PathBuf {
+    reviews(library).join(format!("{game_id}-{}-{depth}", Engine::EDITION))
+}
+
 /// The folder where tables of perfect play are cached.
 pub fn tables(library: &Library) -> PathBuf {
     library.root().join("tables")

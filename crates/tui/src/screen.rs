@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use cursive::Vec2;
 use cursive::event::Event;
-use replay2048_core::Board;
+use replay2048_analysis::{Judgement, Review};
+use replay2048_core::{Board, Log};
 use replay2048_library::{Entry, Goal, Theme};
 use replay2048_record::Replay;
 use replay2048_referee::client;
@@ -32,6 +33,7 @@ pub(crate) enum Route {
     Review(Box<Replay>, Option<Entry>),
     /// Two games side by side, opened after this many moves of the first.
     Compare(Box<[Replay; 2]>, usize),
+    Why(Box<WhySubject>),
     ShowCode(Box<Replay>),
     OpenCode,
     /// Fetches a game from its site, and then watches it.
@@ -52,12 +54,21 @@ pub(crate) enum Route {
     Help(Topic),
 }
 
+/// What a player wants explained.
+pub(crate) enum WhySubject {
+    /// A move that was not the best: its number, its board and its judgement.
+    Move(usize, Board, Judgement),
+    /// The end of a game that is over, with the game's whole review.
+    Ending(Log, Review),
+}
+
 /// A page of the help.
 #[derive(Clone, Copy)]
 pub(crate) enum Topic {
     Playing,
     Contest,
     Watching,
+    Reviews,
     Comparing,
     Drills,
     Mistakes,

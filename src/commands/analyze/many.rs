@@ -9,13 +9,14 @@ use std::path::PathBuf;
 
 use replay2048_analysis::json::ReviewRow;
 use replay2048_analysis::tables::FormationTable;
-use replay2048_analysis::{Engine, Grade, Review, luck};
+use replay2048_analysis::{Caveat, Engine, Grade};
 use replay2048_core::{Game, Variant};
+use replay2048_record::Timeline;
 use replay2048_record::text::{counted, grouped, printable};
 use serde::Serialize;
 
 use super::with_formations;
-use crate::engines::Engines;
+use crate::engines::{Engines, Reviewer};
 use crate::failure::Outcome;
 use crate::input::batch::{Batch, BatchItem};
 use crate::output;
@@ -27,6 +28,7 @@ const HEADINGS: [&str; 7] = ["Score", "Moves", "Accuracy", "?!", "?", "??", "Luc
 const GRADES: [Grade; 3] = [Grade::Inaccuracy, Grade::Mistake, Grade::Blunder];
 
 pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome {
+    let reviewer = engines.reviewer();
     let games = batch.legal_items().take_while(|_| !output::is_closed()).filter_map(|item| {
         let engine = batch
             .ok_or_report(batch.suspend_progress(|| engines.for_game(&item.name, &item.replay)))?;
@@ -35,18 +37,21 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
     let print = |line: &str| batch.suspend_progress(|| output::line(line));
     if is_json {
         with_formations(|tables| {
-            map_in_order(games, GAMES_PER_THREAD, |(item, engine)| json(&item, &engine, tables))
-                .inspect(|_| batch.advance())
-                .try_for_each(|line| print(&line))
+            map_in_order(games, GAMES_PER_THREAD, |(item, engine)| {
+                json(item, &reviewer, &engine, tables)
+            })
+            .inspect(|_| batch.advance())
+            .try_for_each(|line| print(&line))
         })?;
     } else {
-        let mut sums = BTreeMap::<Category, Sums>::new();
-        for game in
-            map_in_order(games, GAMES_PER_THREAD, |(item, engine)| GameFigures::of(item, &engine))
-        {
+        let (mut sums, mut has_weak) = (BTreeMap::<Category, Sums>::new(), false);
+        for game in map_in_order(games, GAMES_PER_THREAD, |(item, engine)| {
+            GameFigures::of(item, &reviewer, &engine)
+        }) {
             if sums.is_empty() {
                 print(&line(HEADINGS.map(String::from), "Game"))?;
             }
+            has_weak |= game.is_weak;
             batch.advance();
             print(&game.line())?;
             sums.entry(game.category).or_default().add(&game);
@@ -56,20 +61,31 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
         if !means.is_empty() {
             print(&means)?;
         }
+        if has_weak {
+            print(
+                "\nAn accuracy in brackets means little: few moves of that game could have been marked.",
+            )?;
+        }
     }
     Ok(batch.finish())
 }
 
-fn json(item: &BatchItem, engine: &Engine, tables: &[FormationTable]) -> String {
+fn json(
+    item: BatchItem,
+    reviewer: &Reviewer,
+    engine: &Engine,
+    tables: &[FormationTable],
+) -> String {
     #[derive(Serialize)]
     struct FileReview<'a> {
         file: Cow<'a, str>,
         #[serde(flatten)]
         review: ReviewRow,
     }
-    let log = item.replay.log();
-    let review = ReviewRow::new(&Review::of(log, engine, || ()), luck(log));
-    let review = review.with_formations(log, tables);
+    let game = Timeline::new(item.replay);
+    let (log, review) = (game.replay().log(), reviewer.review(&game, engine, || ()));
+    let review =
+        ReviewRow::new(log, &review).with_formations(log, tables).explained(log, &review, engine);
     output::json(&FileReview { file: item.name.to_string_lossy(), review })
 }
 
@@ -100,27 +116,40 @@ struct GameFigures {
     category: Category,
     end: Game,
     accuracy: Option<f64>,
+    /// Whether the accuracy means little.
+    is_weak: bool,
     marks: [usize; GRADES.len()],
     luck: f64,
 }
 
 impl GameFigures {
-    fn of(BatchItem { name, replay, .. }: BatchItem, engine: &Engine) -> Self {
+    fn of(BatchItem { name, replay, .. }: BatchItem, reviewer: &Reviewer, engine: &Engine) -> Self {
+        let game = Timeline::new(replay);
+        let (replay, review) = (game.replay(), reviewer.review(&game, engine, || ()));
         let log = replay.log();
-        let review = Review::of(log, engine, || ());
-        let ReviewRow { accuracy, luck, .. } = ReviewRow::new(&review, luck(log));
+        let ReviewRow { accuracy, luck, .. } = ReviewRow::without_moves(log, &review);
+        let is_weak = review.caveats(log.variant()).iter().any(Caveat::is_about_accuracy);
         let count = |grade| {
             review.marks().filter(|(_, judgement)| judgement.grade() == Some(grade)).count()
         };
         let category =
             Category { variant: log.variant(), is_set_up: !replay.origin().is_whole_game() };
-        Self { name, category, end: log.play_out().game, accuracy, marks: GRADES.map(count), luck }
+        Self {
+            name,
+            category,
+            end: log.play_out().game,
+            accuracy,
+            is_weak,
+            marks: GRADES.map(count),
+            luck,
+        }
     }
 
     fn line(&self) -> String {
         let (score, moves) = (grouped(self.end.score()), grouped(self.end.moves() as u64));
         let [inaccuracies, mistakes, blunders] = self.marks.map(|count| count.to_string());
         let (accuracy, luck) = (percent(self.accuracy), format!("{:+.2}", self.luck));
+        let accuracy = if self.is_weak { format!("({accuracy})") } else { accuracy };
         let cells = [score, moves, accuracy, inaccuracies, mistakes, blunders, luck];
         line(cells, &self.name.to_string_lossy())
     }

@@ -1,18 +1,22 @@
 //! `analyze`: reviews games, or evaluates one board.
 
 mod many;
+mod one_move;
 mod position;
 mod text;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use replay2048_analysis::json::{PositionRow, ReviewRow};
+use replay2048_analysis::Engine;
+use replay2048_analysis::json::{ExplanationRow, FormationRow, MoveRow, PositionRow, ReviewRow};
 use replay2048_analysis::tables::FormationTable;
-use replay2048_analysis::{Engine, Review, luck};
-use replay2048_core::{Board, Size};
+use replay2048_core::{Board, Size, Step};
+use replay2048_record::text::counted;
 use replay2048_record::{Rejection, Replay, Timeline};
 
+use self::one_move::MoveText;
 use self::text::ReviewText;
 use crate::args::{Depth, Jobs, board};
 use crate::engines::{Engines, perfect_play};
@@ -21,7 +25,7 @@ use crate::input::batch::Batch;
 use crate::input::{self, ReplayOrBundle};
 use crate::output;
 
-/// Review a game: accuracy, luck, the turning point and the worst moves
+/// Review a game: accuracy, luck, the worst moves and why, and how it was lost
 ///
 /// On boards of up to nine cells, moves are compared with perfect play, from a table that is built
 /// on first use. On 4x4, the review also gives exact chances for any formation that you have built
@@ -29,8 +33,8 @@ use crate::output;
 ///
 /// Given several games, it prints a line for each, and then their means.
 ///
-/// Given --board instead of a replay, it prints the expected points and the risk of each direction
-/// on that board.
+/// Given --board instead of a replay, it prints each direction's chance of making the next large
+/// tile, its expected points and its risk.
 ///
 /// Analysing one of your own unfinished games marks it as assisted (played with help), so the
 /// command asks first. When there is no terminal to ask on, it refuses such a game unless you give
@@ -40,6 +44,7 @@ use crate::output;
     visible_alias = "analyse",
     after_help = "Example:
   replay2048 analyze last
+  replay2048 analyze last --move 270
   replay2048 analyze games --depth 2
   replay2048 analyze --board \"2 4 0 0/0 0 0 0/0 0 0 0/8 8 0 0\""
 )]
@@ -57,6 +62,14 @@ pub(crate) struct Args {
     /// Refuse the --board unless it has this size
     #[arg(long, value_name = "RxC", conflicts_with = "replays")]
     size: Option<Size>,
+
+    /// Explain every marked move of one game, and not only the worst three
+    #[arg(long, conflicts_with = "board")]
+    marks: bool,
+
+    /// Explain only this move of one game, counted from 1, and show its lines of play
+    #[arg(long = "move", value_name = "N", conflicts_with_all = ["board", "marks"])]
+    move_number: Option<NonZeroUsize>,
 
     #[command(flatten)]
     depth: Depth,
@@ -88,6 +101,9 @@ impl Args {
             Some(ReplayOrBundle::Bundle { entries, .. }) => Batch::of_entries(entries),
             None => Batch::of_arguments(&self.replays),
         };
+        if self.marks || self.move_number.is_some() {
+            return Err(Failure::error("--marks and --move are for one game, so name only one"));
+        }
         many::review(&batch, engines, self.json)
     }
 
@@ -114,17 +130,53 @@ impl Args {
             Err(other) => output::note(name, other),
             Ok(_) => {}
         }
+        if let Some(number) = self.move_number {
+            return self.explain_move(name, &timeline, number.get(), &engines);
+        }
         let engine = engines.for_game(name, timeline.replay())?;
         let log = timeline.replay().log();
         let progress = output::progress(timeline.moves(), "moves");
-        let review = Review::of(log, &engine, || progress.inc(1));
+        let review = engines.reviewer().review(&timeline, &engine, || progress.inc(1));
         progress.finish_and_clear();
-        let row = ReviewRow::new(&review, luck(log));
-        let row = with_formations(|tables| row.with_formations(log, tables));
+        let row =
+            with_formations(|tables| ReviewRow::new(log, &review).with_formations(log, tables));
         if self.json {
-            output::line(output::json(&row))?;
+            output::line(output::json(&row.explained(log, &review, &engine)))?;
         } else {
-            output::line(ReviewText { timeline: &timeline, review: &review, row: &row }.render())?;
+            let text =
+                ReviewText { timeline: &timeline, review: &review, row: &row, engine: &engine };
+            output::line(text.render(self.marks))?;
+        }
+        Ok(Exit::Success)
+    }
+
+    fn explain_move(
+        &self,
+        name: &Path,
+        game: &Timeline,
+        number: usize,
+        engines: &Engines,
+    ) -> Outcome {
+        let no_such_move = || {
+            let moves = counted(game.moves(), "move");
+            Failure::at_path(name, format_args!("it has no move {number}, only {moves}"))
+        };
+        let step = game.steps(number - 1).next().filter(|_| number <= game.moves());
+        let Step { before: board, turn, .. } = step.ok_or_else(no_such_move)?;
+        let mut engine = engines.for_game(name, game.replay())?;
+        let judgement = engine.judge(&board, turn.direction).ok_or_else(no_such_move)?;
+        let formations = with_formations(|tables| FormationRow::all(tables, &board));
+        if self.json {
+            let why =
+                engine.explain(&board, &judgement).map(|why| ExplanationRow::new(&why).into());
+            output::line(output::json(&MoveRow {
+                formations,
+                why,
+                ..MoveRow::new(number, &judgement)
+            }))?;
+        } else {
+            let text = MoveText { number, board, judgement: &judgement, formations: &formations };
+            output::line(text.render(&mut engine, true))?;
         }
         Ok(Exit::Success)
     }

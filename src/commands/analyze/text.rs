@@ -1,12 +1,13 @@
 //! The text of one game's review.
 
+use rayon::prelude::*;
 use replay2048_analysis::json::{FormationRow, ReviewRow, SplitRow};
-use replay2048_analysis::tables::Exact;
-use replay2048_analysis::{Grade, Review, suspicious_luck};
-use replay2048_core::Rules;
+use replay2048_analysis::{Engine, Grade, Review, suspicious_luck};
+use replay2048_core::Board;
 use replay2048_record::Timeline;
 use replay2048_record::text::{counted, grouped};
 
+use super::one_move::MoveText;
 use super::position;
 
 const WORST_SHOWN: usize = 3;
@@ -17,14 +18,17 @@ pub(super) struct ReviewText<'a> {
     pub(super) timeline: &'a Timeline,
     pub(super) review: &'a Review,
     pub(super) row: &'a ReviewRow,
+    pub(super) engine: &'a Engine,
 }
 
 impl ReviewText<'_> {
-    pub(super) fn render(&self) -> String {
+    /// `has_every_mark` explains every marked move, and not only the worst.
+    pub(super) fn render(&self, has_every_mark: bool) -> String {
         let mut paragraphs = vec![self.summary()];
         paragraphs.extend(self.row.split.map(split));
-        paragraphs.extend(self.caveat());
-        paragraphs.extend(self.worst_moves());
+        paragraphs.extend(self.caveats());
+        paragraphs.extend(self.marks(if has_every_mark { usize::MAX } else { WORST_SHOWN }));
+        paragraphs.extend(self.ending());
         paragraphs.extend(self.formation_names().into_iter().flat_map(|name| self.formation(name)));
         paragraphs.join("\n\n")
     }
@@ -65,42 +69,46 @@ impl ReviewText<'_> {
         lines.map(|(label, value)| format!("{label:<15}{value}")).join("\n")
     }
 
-    /// Says what the moves were judged against, when that is not the usual search for points.
-    fn caveat(&self) -> Option<String> {
-        let (variant, first) = (self.timeline.end().variant(), self.review.judgements().first()?);
-        let searched = self.row.moves.iter().filter(|row| !row.exact).count();
-        Some(if self.row.exact && variant.rules() == Rules::Classic {
-            "Every move is judged against perfect play.".into()
-        } else if self.row.exact {
-            "Every move is judged against perfect play for classic points, not for this score."
-                .into()
-        } else if Exact::covers(variant.size()) {
-            format!(
-                "Judged by search, on boards that no table holds: {}.",
-                counted(searched, "move")
-            )
-        } else if first.outlook().points.is_none() {
-            "On this size, the engine grades only the risk of dying within a few moves.".into()
-        } else {
-            return None;
-        })
+    fn caveats(&self) -> Option<String> {
+        let exact = self.row.exact.then(|| "Every move is judged against perfect play.".into());
+        let lines: Vec<String> =
+            exact.into_iter().chain(self.row.caveats.iter().cloned()).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
-    /// A paragraph for the turning point, and for the marked moves that lost the largest share of
-    /// the points still to come.
-    fn worst_moves(&self) -> Vec<String> {
+    /// Explains the turning point, and the marked moves that lost the largest share of the points
+    /// still to come, up to `count` in all.
+    fn marks(&self, count: usize) -> Vec<String> {
         let mut marks: Vec<_> = self.review.marks().collect();
+        let left_out = marks.len().saturating_sub(count);
         marks.sort_by(|one, other| other.1.cost().loss.total_cmp(&one.1.cost().loss));
         marks.sort_by_key(|&(number, _)| Some(number) != self.row.turning_point);
-        marks.truncate(WORST_SHOWN);
+        marks.truncate(count);
         marks.sort_by_key(|&(number, _)| number);
-        let paragraphs = marks.into_iter().filter_map(|(number, judgement)| {
-            let (played, best, cost) = (judgement.played(), judgement.best(), judgement.cost());
-            let verdict = format!("{}: {played} cost {cost}; best was {best}", judgement.grade()?);
-            let formation = self.row.moves[number - 1].formations.first();
-            Some(self.position(number, &verdict, formation))
-        });
-        paragraphs.collect()
+        let explain = |engine: &mut Engine, (number, judgement): (usize, _)| {
+            let (board, formations) =
+                (self.board_before(number), &self.row.moves[number - 1].formations);
+            let formations = &formations[..formations.len().min(1)];
+            MoveText { number, board, judgement, formations }.render(engine, false)
+        };
+        let mut paragraphs: Vec<String> =
+            marks.into_par_iter().map_init(|| self.engine.clone(), explain).collect();
+        if left_out > 0 {
+            paragraphs
+                .push(format!("Add --marks to see {}.", counted(left_out, "more marked move")));
+        }
+        paragraphs
+    }
+
+    fn ending(&self) -> Option<String> {
+        let ending =
+            self.engine.clone().explain_ending(self.timeline.replay().log(), self.review)?;
+        let lines: Vec<_> = ending.sentences().iter().map(|line| format!("    {line}")).collect();
+        Some(format!("How the game was lost\n\n{}", lines.join("\n")))
+    }
+
+    fn board_before(&self, number: usize) -> Board {
+        *self.timeline.seek(number - 1).board()
     }
 
     fn formation_names(&self) -> Vec<&str> {
@@ -140,18 +148,17 @@ impl ReviewText<'_> {
         losses.sort_by_key(|&(number, ..)| number);
         let worst = losses.into_iter().map(|(number, played, formation, lost)| {
             let verdict = format!("in {name}: {played} cut the chance by {:.2}%", lost * 100.0);
-            self.position(number, &verdict, Some(formation))
+            self.position(number, &verdict, formation)
         });
         [heading].into_iter().chain(worst).collect()
     }
 
     /// A paragraph with the board before a move, and the value of each direction on it.
-    fn position(&self, number: usize, verdict: &str, formation: Option<&FormationRow>) -> String {
-        let board = *self.timeline.seek(number - 1).board();
+    fn position(&self, number: usize, verdict: &str, formation: &FormationRow) -> String {
+        let board = position::boards(&[("", &self.board_before(number))]);
         let assessment = self.review.judgements()[number - 1].assessment();
-        let formations = formation.map(std::slice::from_ref).unwrap_or_default();
-        let figures = position::figures(&board, assessment, formations);
-        format!("Move {}, {verdict}\n\n{figures}", grouped(number as u64))
+        let figures = position::figures(assessment, std::slice::from_ref(formation));
+        format!("Move {}, {verdict}\n\n{board}\n\n{figures}", grouped(number as u64))
     }
 }
 

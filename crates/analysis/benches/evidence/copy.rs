@@ -108,7 +108,7 @@ pub(crate) fn run() {
     for size in sizes() {
         for strays_one_in in [5, 20] {
             report(size, "corner", &mut |board| legal(board).next(), strays_one_in);
-            report(size, "engine", &mut |board| engine.assess(board).best(), strays_one_in);
+            report(size, "engine", &mut |board| engine.best_move(board), strays_one_in);
         }
     }
 }

@@ -50,7 +50,7 @@ impl Player {
                     Snake => snaking(board),
                     Planner => planning(board),
                     OursFrom(first) if game.moves() < first => planning(board),
-                    Ours(_) | OursFrom(_) => engine.assess(board).best(),
+                    Ours(_) | OursFrom(_) => engine.best_move(board),
                     MonotoneSearch => searching(board, monotonicity),
                     SnakeSearch => searching(board, snake_value),
                     Rollouts => rolling_out(board, &mut rng),

@@ -51,10 +51,8 @@ struct Sample {
 pub(crate) fn run() {
     let cache = Cache::at(concat!(env!("CARGO_TARGET_TMPDIR"), "/tables"));
     let keep_going = |_| ControlFlow::Continue(());
-    println!(
-        "\n| Truth | Player | Marks | False | Missed of 3% | of 7% | of 15% | Unconfirmed marks | False |"
-    );
-    println!("|---|---|---|---|---|---|---|---|---|");
+    println!("\n| Truth | Player | Marks | False | Missed of 3% | of 7% | of 15% |");
+    println!("|---|---|---|---|---|---|---|");
 
     let size: Size = "3x3".parse().unwrap();
     let (exact, _) = cache.exact(size, keep_going).unwrap();
@@ -77,48 +75,25 @@ fn report(name: &str, start: impl Fn(u64) -> Game, truth: impl Fn(&Board) -> Opt
     for (description, player) in PLAYERS {
         let games = (0..).flat_map(|seed| samples(start(seed), player, seed, &truth));
         let samples: Vec<Sample> = games.take(MOVES).collect();
-        let verdicts: Vec<_> = samples.par_iter().map_init(Engine::default, verdicts).collect();
-        let marked = |stage: usize| {
-            samples.iter().zip(&verdicts).filter(move |(_, is_marked)| is_marked[stage])
+        let is_marked = |engine: &mut Engine, sample: &Sample| {
+            engine.judge(&sample.board, sample.played).unwrap().grade().is_some()
         };
-        let false_marks = |stage| {
-            let count = marked(stage).count();
-            format!(
-                "{count} | {}",
-                share(
-                    marked(stage).filter(|(sample, _)| sample.loss < MIN_REAL_LOSS).count(),
-                    count
-                )
-            )
+        let verdicts: Vec<bool> = samples.par_iter().map_init(Engine::default, is_marked).collect();
+        let marked = || {
+            samples
+                .iter()
+                .zip(&verdicts)
+                .filter_map(|(sample, is_marked)| is_marked.then_some(sample))
         };
         let missed = LOSSES.map(|min_loss| {
             let all = samples.iter().filter(|sample| sample.loss >= min_loss).count();
-            let found = marked(1).filter(|(sample, _)| sample.loss >= min_loss).count();
-            format!("{} of {all}", share(all - found, all))
+            let found = marked().filter(|sample| sample.loss >= min_loss).count();
+            format!("{} of {all}", all - found)
         });
-        let (confirmed, unconfirmed) = (false_marks(1), false_marks(0));
-        println!(
-            "| {name} | {description} | {confirmed} | {} | {unconfirmed} |",
-            missed.join(" | ")
-        );
+        let false_marks = marked().filter(|sample| sample.loss < MIN_REAL_LOSS).count();
+        let (marks, missed) = (marked().count(), missed.join(" | "));
+        println!("| {name} | {description} | {marks} | {false_marks} | {missed} |");
     }
-}
-
-fn share(part: usize, whole: usize) -> String {
-    if whole == 0 { "–".into() } else { format!("{:.0}%", 100.0 * part as f64 / whole as f64) }
-}
-
-/// Whether one search would mark the move, and whether a review does.
-fn verdicts(engine: &mut Engine, sample: &Sample) -> [bool; 2] {
-    let assessment = engine.assess(&sample.board);
-    let points =
-        |direction| assessment.outlook(direction).and_then(|outlook| outlook.points).unwrap_or(0.0);
-    let is_suspect =
-        points(sample.played) < (1.0 - MIN_MARKED_LOSS) * points(assessment.best().unwrap());
-    [
-        is_suspect,
-        is_suspect && engine.judge(&sample.board, sample.played).unwrap().grade().is_some(),
-    ]
 }
 
 /// One game's moves, for as long as the truth is known.
@@ -144,7 +119,7 @@ fn samples(
             .into_iter()
             .filter(|&direction| loss(direction).is_some_and(|loss| loss <= max_loss));
         let played = match player {
-            Player::Depth1 => engine.assess(&board).best(),
+            Player::Depth1 => engine.best_move(&board),
             _ => choices.max_by_key(|_| rng.next_u64()),
         };
         let Some((played, loss)) = played.and_then(|direction| Some((direction, loss(direction)?)))

@@ -41,7 +41,7 @@ pub(crate) fn run() {
     for (depth, games) in [(1, 1000), (2, 200)] {
         report(&format!("fair, the engine at depth {depth}, 4x4"), games, |seed| {
             let mut engine = Engine::with_depth(depth)?;
-            Some(play(Size::default(), seed, 2000, |game| engine.assess(game.board()).best()))
+            Some(play(Size::default(), seed, 2000, |game| engine.best_move(game.board())))
         });
     }
     for (size, moves) in [("4x4", 500), ("4x4", 1000)] {

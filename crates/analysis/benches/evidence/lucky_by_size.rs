@@ -17,7 +17,7 @@ fn fair_lucks(size: Size, games: u64, max_moves: usize) -> Vec<f64> {
             0 => at_random(game.board(), &mut rng),
             1 => legal(game.board()).next(),
             2 => circling(game),
-            _ => engine.assess(game.board()).best(),
+            _ => engine.best_move(game.board()),
         };
         luck(&play(size, seed, max_moves, choose))
     };

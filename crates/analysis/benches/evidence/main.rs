@@ -1,4 +1,4 @@
-//! The evidence behind the `lucky`, `copy` and `engine` flags and the grades, from simulated players.
+//! The evidence behind the `lucky`, `copy` and `engine` flags, and for a review's figures.
 //!
 //! Name some of the parts in `main` to run only those.
 
@@ -11,6 +11,7 @@ mod lucky_by_size;
 mod other_engines;
 mod paces;
 mod players;
+mod truth;
 
 fn main() {
     let chosen: Vec<String> =
@@ -25,6 +26,7 @@ fn main() {
         ("engine-by-size", engine::run_by_size),
         ("engine-survival", engine::run_survival),
         ("grades", grades::run),
+        ("truth", truth::run),
     ] {
         if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
             part();

@@ -2,91 +2,72 @@
 //!
 //!     cargo run --release -p replay2048-analysis --example train -- SIZE MILLION_MOVES OUT
 //!
-//! It is seeded, single-threaded and counts moves, not seconds, so it gives the same weights each
-//! time. `README.md`, beside this file, explains the method.
+//! `README.md`, beside this file, explains the method.
 
-#[path = "../../src/engine/learned/grid.rs"]
-mod grid;
-mod scales;
-#[path = "../../src/engine/learned/shape.rs"]
-mod shape;
+mod layouts;
+mod model;
+#[path = "../../src/engine/learned/network"]
+#[allow(dead_code, reason = "the trainer writes weights, and the engine reads them")]
+mod network {
+    pub(crate) mod features;
+    pub(crate) mod grid;
+    pub(crate) mod shape;
+    pub(crate) mod weights;
+}
+mod random;
 mod trainer;
-#[path = "../../src/engine/learned/weights.rs"]
-mod weights;
 
 use std::error::Error;
 
-use shape::{FourByFour, Shape, ThreeByFour, ThreeByThree};
+use network::shape::Shape;
+use network::weights::{DENSE, SCALE, WIDTH, Weights};
 use trainer::Trainer;
-use weights::Weights;
 
 const USAGE: &str = "usage: train 4x4|3x4|3x3 MILLION_MOVES OUT";
-const MILLION: u64 = 1_000_000;
 
-/// How one size is trained. Moves are in millions.
-struct Plan {
-    /// The discount horizon, in stages. See [`Trainer::new`].
-    horizon: f32,
-    /// For this many moves, large tiles that are out of place are penalised.
-    guided_moves: u64,
-    /// The file holds the mean of the weights taken at these intervals, from `average_after` on.
-    /// The mean is far less noisy than any one snapshot, and plays far better.
-    interval: u64,
-    average_after: u64,
-    /// From `decay_after` on, each interval multiplies the learning rate by this.
-    rate_decay: f32,
-    decay_after: u64,
-}
+/// A run is divided into this many rounds.
+const ROUNDS: u64 = 100;
+/// Left to itself, a young network settles on a layout whose large tiles are hard to merge in the
+/// end. So the first rounds charge a heavy toll for disorder. A light one stays for good, in place of
+/// the costs that lie beyond the value's horizon. Smaller boards do better with no toll.
+const GUIDED_ROUNDS: u64 = 6;
+const GUIDING_TOLL: f32 = 0.002;
+const LASTING_TOLL: f32 = 0.000_05;
+/// From this round on, the learning rate falls evenly on a log scale, to `FINAL_RATE`.
+const STEADY_ROUNDS: u64 = 10;
+const FINAL_RATE: f32 = 0.05;
+/// The file holds the mean of the weights over these last rounds, which is far less noisy than
+/// their final state.
+const AVERAGED_ROUNDS: u64 = 15;
 
-const FOUR_BY_FOUR: Plan = Plan {
-    horizon: 2.0,
-    guided_moves: 100,
-    interval: 10,
-    average_after: 700,
-    rate_decay: 0.98,
-    decay_after: 400,
-};
-const THREE_BY_THREE: Plan = Plan {
-    horizon: 8.0,
-    guided_moves: 0,
-    interval: 1,
-    average_after: 8,
-    rate_decay: 1.0,
-    decay_after: 0,
-};
-const THREE_BY_FOUR: Plan =
-    Plan { horizon: 3.0, guided_moves: 30, interval: 3, average_after: 60, ..THREE_BY_THREE };
-
-fn train<S: Shape>(plan: &Plan, millions: u64) -> Weights {
-    let mut trainer = Trainer::<S>::new(plan.horizon, plan.guided_moves * MILLION);
-    let (mut totals, mut count, mut done) = (vec![0.0; S::WEIGHTS], 0.0, 0);
-    while done < millions || count == 0.0 {
-        done = millions.min(done + plan.interval);
-        trainer.train_until(done * MILLION);
-        println!("{done:>6} million moves: games end at a mean sum of {:.0}", trainer.mean_sum());
-        if done >= plan.decay_after {
-            trainer.learning_rate *= plan.rate_decay;
-        }
-        if done >= plan.average_after.min(millions) {
-            for (total, weight) in totals.iter_mut().zip(&trainer.weights) {
-                *total += (weight / S::UNIT).round();
+fn train(shape: Shape, moves: u64) -> Weights {
+    let mut trainer = Trainer::new(shape);
+    let mut means = vec![0.0; shape.stored_rows() * WIDTH + DENSE];
+    for round in 0..ROUNDS {
+        let toll = if round < GUIDED_ROUNDS { GUIDING_TOLL } else { LASTING_TOLL };
+        trainer.toll = if shape.rows == 4 { toll } else { 0.0 };
+        let slowed = round.saturating_sub(STEADY_ROUNDS) as f32 / (ROUNDS - STEADY_ROUNDS) as f32;
+        trainer.model.rate = FINAL_RATE.powf(slowed);
+        trainer.train_until(moves * (round + 1) / ROUNDS);
+        if round >= ROUNDS - AVERAGED_ROUNDS {
+            for (mean, weight) in means.iter_mut().zip(trainer.model.weights()) {
+                *mean += weight / AVERAGED_ROUNDS as f32;
             }
-            count += 1.0;
         }
+        let reached = [8, 4, 2].map(|part| {
+            let stages = shape.stages.div_ceil(part);
+            format!("{} in {:.1}%", stages << shape.large, 100.0 * trainer.survival(stages))
+        });
+        println!("{:>3}%: greedy play makes {}", round + 1, reached.join(", "));
     }
-    let weights = totals.iter().map(|total: &f32| (total / count).round() as i16).collect();
-    Weights { weights, scales: scales::measure(trainer) }
+    let mut rows: Vec<i16> = means.iter().map(|mean: &f32| (mean * SCALE).round() as i16).collect();
+    Weights { dense: rows.split_off(rows.len() - DENSE), rows }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [size, millions, out] = &arguments[..] else { return Err(USAGE.into()) };
-    let millions = millions.parse::<u32>()?.into();
-    let weights = match size.as_str() {
-        "4x4" => train::<FourByFour>(&FOUR_BY_FOUR, millions),
-        "3x4" => train::<ThreeByFour>(&THREE_BY_FOUR, millions),
-        "3x3" => train::<ThreeByThree>(&THREE_BY_THREE, millions),
-        _ => return Err(USAGE.into()),
-    };
-    Ok(std::fs::write(out, weights.to_file())?)
+    let shape = Shape::named(size).ok_or(USAGE)?;
+    let moves = 1_000_000 * u64::from(millions.parse::<u32>()?);
+    Ok(std::fs::write(out, train(shape, moves).to_file())?)
 }

@@ -1,236 +1,306 @@
-//! Afterstate learning by TD(λ) with temporal coherence, one stage of a game at a time.
+//! Afterstate learning by TD(λ), one stage of a game at a time.
 
-use std::marker::PhantomData;
-
+use fearless_simd::{Level, dispatch};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::SeedableRng;
 use replay2048_core::{PackedBoard, Spawn};
 
-use crate::grid::Grid;
-use crate::shape::Shape;
+use crate::layouts::rearranged;
+use crate::model::{Model, Outputs};
+use crate::network::grid::Grid;
+use crate::network::shape::{Shape, descending, exponents};
+use crate::random::{below, spawn, uniform};
 
 /// The λ of TD(λ): how much of a target comes from the later return, as opposed to the next
 /// estimate.
-const LAMBDA: f32 = 0.5;
-/// How many starting boards are kept for each stage.
+const LAMBDA: f32 = 0.4;
+/// How many starting boards of each kind are kept for each stage.
 const MAX_STARTS: usize = 1024;
 /// The weight of the newest episode in a stage's rate of failure.
 const RECENCY: f32 = 0.002;
 /// This is added to a stage's rate of failure, so that easy stages are still played.
-const MIN_FAILURE: f32 = 0.005;
-/// The value of surviving the last stage.
-const FINAL_VALUE: f32 = 0.98;
-/// A weight's coherence sums are multiplied by this at each update, so that it never stops
-/// learning.
-const COHERENCE_DECAY: f32 = 0.9998;
-/// Reward shaping: the share of its value that a board loses, on each move, for each large tile out
-/// of place. The figure is for a stage of 512, and is scaled up for shorter stages.
-const MISPLACEMENT_PENALTY: f32 = 0.002;
-const MAX_FEATURES: usize = 64;
+const MIN_FAILURE: f32 = 0.002;
+/// On an afterstate with at most this many empty cells, every spawn is tried. Games are lost on such
+/// boards, so this removes most of the noise of luck at little cost.
+const CROWDED: u32 = 2;
+/// Well below this value, distant dangers hardly fade. Otherwise a lost board would be worth
+/// something merely for lasting a few more moves.
+const NEARLY_LOST: f32 = 0.05;
 
-/// One weight's sums for temporal coherence. The weight learns fast while its errors agree in sign,
-/// and slows down as they cancel out.
+/// Starting boards for one stage.
+#[derive(Clone, Default)]
+struct Starts {
+    /// Boards that greedy play reached.
+    tidy: Vec<PackedBoard>,
+    /// Boards that any other kind of episode reached.
+    untidy: Vec<PackedBoard>,
+    /// Boards from any point of greedy play through the stage.
+    midway: Vec<PackedBoard>,
+}
+
+/// How an episode starts and is played.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// Greedy play from a board that greedy play reached.
+    Tidy,
+    /// Play with some random moves.
+    Untidy,
+    /// Greedy play from a board whose tiles were laid out afresh.
+    Rearranged,
+}
+
+/// One afterstate of an episode.
+struct Step {
+    afterstate: PackedBoard,
+    sum: u32,
+    /// The estimates for the best move, if a random move was made instead.
+    passed_over: Option<Outputs>,
+    /// How much the spawn after it gave above the average spawn, where that was worked out.
+    luck: Outputs,
+}
+
+/// What the large tiles of an afterstate mean for its targets.
 #[derive(Clone, Copy)]
-struct Coherence {
-    errors: f32,
-    magnitudes: f32,
+struct LargeTiles {
+    tiles: PackedBoard,
+    next: u8,
+    /// The largest belongs in a corner, and each of the others beside the one before.
+    out_of_place: u32,
 }
 
-/// Greedy play through one stage.
-#[derive(Default)]
-pub(crate) struct Episode {
-    /// Each afterstate, with its sum of tiles.
-    pub(crate) path: Vec<(PackedBoard, u32)>,
-    pub(crate) has_survived: bool,
-}
-
-pub(crate) struct Trainer<S> {
-    pub(crate) weights: Vec<f32>,
-    coherence: Vec<Coherence>,
-    /// The share of an error that one update corrects, when the weights are fully coherent.
-    pub(crate) learning_rate: f32,
-    /// For each stage, some of the latest boards to have reached it.
-    pub(crate) starts: Vec<Vec<PackedBoard>>,
-    failures: Vec<f32>,
-    discount: f32,
-    pub(crate) rng: Xoshiro256PlusPlus,
-    moves: u64,
-    guided_moves: u64,
+pub(crate) struct Trainer {
+    pub(crate) model: Model,
+    /// The share of its value that a board loses, on each move, for each large tile out of place.
+    pub(crate) toll: f32,
+    pub(crate) moves: u64,
+    shape: Shape,
     grid: Grid,
-    shape: PhantomData<S>,
+    level: Level,
+    rng: Xoshiro256PlusPlus,
+    starts: Vec<Starts>,
+    failures: Vec<f32>,
+    path: Vec<Step>,
+    large: LargeTiles,
 }
 
-/// The sum at which a stage ends. By then, the tile that it was building has been merged.
-pub(crate) fn end_of<S: Shape>(stage: usize) -> u32 {
-    (stage as u32 + 1) * S::STAGE + S::STAGE / 4
-}
-
-/// How many of the three largest tiles are out of place, counting only large ones. The largest
-/// belongs in a corner, and each of the others beside the one before.
-fn out_of_place<S: Shape>(board: PackedBoard) -> u32 {
-    let (mut tiles, mut before, mut count) = (board.tiles(), None::<(usize, usize)>, 0);
-    for _ in 0..3 {
-        let largest = (0..tiles.len()).max_by_key(|&cell| tiles[cell]);
-        let Some(cell) = largest.filter(|&cell| tiles[cell] >= S::STAGE) else { break };
-        let (row, column) = (cell / 4, cell % 4);
-        let is_in_place = match before {
-            None => row % (S::ROWS - 1) == 0 && column % (S::COLUMNS - 1) == 0,
-            Some(before) => row.abs_diff(before.0) + column.abs_diff(before.1) == 1,
-        };
-        (tiles[cell], before, count) = (0, Some((row, column)), count + u32::from(!is_in_place));
-    }
-    count
-}
-
-impl<S: Shape> Trainer<S> {
-    /// An afterstate's value is its chance of surviving for a random time that averages `horizon`
-    /// stages.
-    ///
-    /// Left to itself, a network settles on a layout whose large tiles are hard to merge in the
-    /// end. So for its first `guided_moves`, large tiles that are out of place are penalised.
-    pub(crate) fn new(horizon: f32, guided_moves: u64) -> Self {
-        let mut weights = vec![0.0; S::WEIGHTS];
-        weights[S::BIASES_START..].fill(1.0);
+impl Trainer {
+    pub(crate) fn new(shape: Shape) -> Self {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(2048);
         Self {
-            weights,
-            coherence: vec![Coherence { errors: 1e-6, magnitudes: 1e-6 }; S::WEIGHTS],
-            learning_rate: 1.0,
-            starts: vec![Vec::new(); S::STAGES],
-            failures: vec![0.1; S::STAGES],
-            discount: 1.0 - 1.0 / (horizon * S::STAGE as f32 / Spawn::MEAN_TILE),
-            rng: Xoshiro256PlusPlus::seed_from_u64(2048),
+            model: Model::new(shape, &mut rng),
+            toll: 0.0,
             moves: 0,
-            guided_moves,
-            grid: Grid::new(S::ROWS, S::COLUMNS),
-            shape: PhantomData,
+            shape,
+            grid: Grid::new(shape.rows, shape.columns),
+            level: Level::new(),
+            rng,
+            starts: vec![Starts::default(); shape.stages + 1],
+            failures: vec![0.1; shape.stages],
+            path: Vec::new(),
+            large: LargeTiles::of(shape, PackedBoard(0)),
         }
     }
 
     /// Plays hard stages more often than easy ones, since that is where games are lost.
+    ///
+    /// Reviews also need the values of boards that the engine would never reach by itself: those in
+    /// other players' layouts, and those of the early stages, where careless games end.
     pub(crate) fn train_until(&mut self, moves: u64) {
-        let mut episode = Episode::default();
         while self.moves < moves {
-            for stage in 0..S::STAGES {
-                if !self.can_start(stage) {
+            for stage in 0..self.shape.stages {
+                if stage > 0 && self.starts[stage].tidy.is_empty() {
                     break;
                 }
-                let chance = (MIN_FAILURE + self.failures[stage]).powf(0.5);
-                if (self.rng.next_u32() as f32) < chance * u32::MAX as f32 {
-                    self.play(stage, &mut episode);
-                    self.learn(stage, &mut episode);
+                // The second half of the stages repeats the first, with one more large tile.
+                let weight = if stage > self.shape.stages / 2 + 2 { 0.2 } else { 1.0 };
+                let chance = weight * (MIN_FAILURE + self.failures[stage]).sqrt();
+                if uniform(&mut self.rng) < chance {
+                    self.episode(stage, Kind::Tidy);
+                }
+                if uniform(&mut self.rng) < 0.3 * chance + 0.4 / (stage + 1) as f32 {
+                    self.episode(stage, Kind::Untidy);
+                }
+                if uniform(&mut self.rng) < 0.6 * chance + 0.1 * weight {
+                    self.episode(stage, Kind::Rearranged);
                 }
             }
         }
     }
 
-    pub(crate) fn can_start(&self, stage: usize) -> bool {
-        stage == 0 || !self.starts[stage].is_empty()
+    /// The chance that greedy play gets through this many stages, by their recent rates of failure.
+    pub(crate) fn survival(&self, stages: usize) -> f32 {
+        self.failures[..stages].iter().map(|failure| 1.0 - failure).product()
     }
 
-    /// The sum of tiles at which a whole game would end, by the stages' rates of failure.
-    pub(crate) fn mean_sum(&self) -> f32 {
-        let stages =
-            self.failures.iter().rfold(0.0, |later, failure| (1.0 - failure) * (1.0 + later));
-        stages * S::STAGE as f32
+    fn episode(&mut self, stage: usize, kind: Kind) {
+        let (Starts { tidy, untidy, midway }, rng) = (&self.starts[stage], &mut self.rng);
+        let starts = match kind {
+            Kind::Rearranged if !midway.is_empty() => midway,
+            Kind::Untidy if !untidy.is_empty() && below(rng, 2) == 0 => untidy,
+            _ => tidy,
+        };
+        let start = match starts.get(below(rng, starts.len())) {
+            Some(&board) if kind == Kind::Rearranged => rearranged(self.shape, board, rng),
+            Some(&board) => board,
+            None => {
+                let (cell, exponent) = spawn(rng, self.grid.empties(PackedBoard(0)));
+                PackedBoard(0).with(cell, exponent)
+            }
+        };
+        let end = self.play(start, self.shape.start_of(stage + 1), kind == Kind::Untidy);
+        if kind == Kind::Tidy {
+            self.failures[stage] += RECENCY * (f32::from(end.is_none()) - self.failures[stage]);
+            let midway = self.path[below(&mut self.rng, self.path.len())].afterstate;
+            keep(&mut self.starts[stage].midway, midway, &mut self.rng);
+        }
+        if let Some(end) = end {
+            let Starts { tidy, untidy, .. } = &mut self.starts[stage + 1];
+            keep(if kind == Kind::Tidy { tidy } else { untidy }, end, &mut self.rng);
+        }
+        self.learn(end.is_some());
     }
 
-    pub(crate) fn value(&self, (board, sum): (PackedBoard, u32)) -> f32 {
-        (self.value_of_tuples(board) + self.weights[S::bias(sum)]).clamp(0.0, 1.0)
+    /// Plays until the tiles add up to `end`. Returns the last afterstate, unless the game was lost.
+    fn play(&mut self, start: PackedBoard, end: u32, is_untidy: bool) -> Option<PackedBoard> {
+        let (mut afterstate, mut sum, mut passed_over) = (start, start.sum(), None);
+        // From 1 move in 500 to every move is random, until some point in the stage.
+        let slips = if is_untidy { 0.002f32.powf(uniform(&mut self.rng)) } else { 0.0 };
+        let slips_until = sum + below(&mut self.rng, end.saturating_sub(sum) as usize) as u32;
+        self.path.clear();
+        loop {
+            self.path.push(Step { afterstate, sum, passed_over, luck: Outputs::default() });
+            if sum >= end {
+                return Some(afterstate);
+            }
+            let (empties, next_large) =
+                (self.grid.empties(afterstate), self.large_tiles(afterstate).next);
+            let (cell, exponent) = spawn(&mut self.rng, empties);
+            let board = afterstate.with(cell, exponent);
+            let (best, outputs) = self.best_move(board, sum + (1 << exponent), next_large);
+            if empties.count_ones() <= CROWDED {
+                let luck = self.luck(afterstate, sum, next_large, (board, outputs));
+                self.path.last_mut()?.luck = luck;
+            }
+            (afterstate, sum, passed_over) = (best?, sum + (1 << exponent), None);
+            if sum < slips_until && uniform(&mut self.rng) < slips {
+                let other = self.grid.slides(board)[below(&mut self.rng, 4)];
+                if other != board && other != afterstate {
+                    (afterstate, passed_over) = (other, Some(outputs));
+                }
+            }
+        }
     }
 
-    #[inline(never)]
-    fn value_of_tuples(&self, board: PackedBoard) -> f32 {
-        let (weights, mut value) = (&self.weights[..S::WEIGHTS], 0.0);
-        S::for_each_feature(board, |index| value += weights[index]);
-        value
+    /// The best afterstate of a board, if it has one, and the estimates for it.
+    fn best_move(
+        &mut self,
+        board: PackedBoard,
+        sum: u32,
+        next_large: u8,
+    ) -> (Option<PackedBoard>, Outputs) {
+        let (afterstates, count) = self.grid.legal(board);
+        let afterstates = &afterstates[..count];
+        let outputs = dispatch!(self.level, simd => self.model.outputs(simd, afterstates, sum));
+        let best = (0..count).max_by(|&one, &other| outputs[one][0].total_cmp(&outputs[other][0]));
+        best.map_or((None, Outputs::default()), |best| {
+            (Some(afterstates[best]), once_made(outputs[best], afterstates[best], next_large))
+        })
     }
 
-    /// The board with a new tile, and that tile.
-    fn spawn(&mut self, board: PackedBoard) -> (PackedBoard, u32) {
-        let (draw, mut empties) = (self.rng.next_u64(), self.grid.empties(board));
-        for _ in 0..((draw >> 32) * u64::from(empties.count_ones())) >> 32 {
+    /// How far the estimates for the board that really followed are above those for the average one.
+    fn luck(
+        &mut self,
+        afterstate: PackedBoard,
+        sum: u32,
+        next_large: u8,
+        (real, real_outputs): (PackedBoard, Outputs),
+    ) -> Outputs {
+        let (mut empties, mut luck) = (self.grid.empties(afterstate), real_outputs);
+        let count = empties.count_ones() as f32;
+        while empties != 0 {
+            for (exponent, chance) in Spawn::CHANCES {
+                let outputs = match afterstate.with(1 << empties.trailing_zeros(), exponent) {
+                    board if board == real => real_outputs,
+                    board => self.best_move(board, sum + (1 << exponent), next_large).1,
+                };
+                luck = [0, 1].map(|output| luck[output] - chance / count * outputs[output]);
+            }
             empties &= empties - 1;
         }
-        let is_four = u32::from((draw as u32) < u32::MAX / 10);
-        (PackedBoard(board.0 | 1 << empties.trailing_zeros() << is_four), 2 << is_four)
-    }
-
-    pub(crate) fn play(&mut self, stage: usize, Episode { path, has_survived }: &mut Episode) {
-        let mut afterstate = match &self.starts[stage][..] {
-            [] => self.spawn(PackedBoard(0)).0,
-            starts => starts[self.rng.next_u32() as usize % starts.len()],
-        };
-        let mut sum = afterstate.sum();
-        path.clear();
-        path.push((afterstate, sum));
-        while sum < end_of::<S>(stage) {
-            let (board, tile) = self.spawn(afterstate);
-            let legal = self.grid.slides(board).into_iter().filter(|&slid| slid != board);
-            let values = legal.map(|slid| (self.value_of_tuples(slid), slid));
-            let best = values.reduce(|best, next| if next.0 > best.0 { next } else { best });
-            let Some((_, slid)) = best else { break };
-            (afterstate, sum) = (slid, sum + tile);
-            path.push((afterstate, sum));
-        }
-        *has_survived = sum >= end_of::<S>(stage);
+        luck
     }
 
     /// Updates the episode's afterstates from last to first, so that a loss propagates through the
     /// whole episode at once.
-    fn learn(&mut self, stage: usize, Episode { path, has_survived }: &mut Episode) {
-        self.failures[stage] += RECENCY * (f32::from(!*has_survived) - self.failures[stage]);
-        let mut target = match path.pop_if(|_| *has_survived) {
-            Some(_) if stage + 1 == S::STAGES => self.one_move_earlier(FINAL_VALUE),
-            Some(last) => {
-                self.keep_start(stage + 1, last.0);
-                self.one_move_earlier(self.value(last))
-            }
-            None => 0.0,
-        };
-        for &position in path.iter().rev() {
-            if self.moves < self.guided_moves {
-                target *= 1.0
-                    - MISPLACEMENT_PENALTY
-                        * (512 / S::STAGE) as f32
-                        * out_of_place::<S>(position.0) as f32;
-            }
-            let value = self.update(position, target);
-            target = self.one_move_earlier(LAMBDA * target + (1.0 - LAMBDA) * value);
-        }
+    fn learn(&mut self, has_survived: bool) {
+        let mut path = std::mem::take(&mut self.path);
         self.moves += path.len() as u64;
-    }
-
-    /// Discounts a value by one move. If the random time ends on that move, the game counts as
-    /// survived.
-    fn one_move_earlier(&self, value: f32) -> f32 {
-        1.0 - self.discount + self.discount * value
-    }
-
-    fn keep_start(&mut self, stage: usize, board: PackedBoard) {
-        match &mut self.starts[stage] {
-            starts if starts.len() < MAX_STARTS => starts.push(board),
-            starts => starts[self.rng.next_u32() as usize % MAX_STARTS] = board,
+        let (mut returns, mut later) = (Outputs::default(), PackedBoard(0));
+        if let Some(Step { afterstate, sum, .. }) = path.pop_if(|_| has_survived) {
+            later = afterstate;
+            returns =
+                dispatch!(self.level, simd => self.model.outputs(simd, &[afterstate], sum))[0];
+            if sum >= self.shape.start_of(self.shape.stages) {
+                // Nothing later is trained. The largest merge of all has just emptied the board.
+                returns = [0.95, 1.0];
+            }
         }
+        let mut estimate = returns[0];
+        for &Step { afterstate, sum, passed_over, luck } in path.iter().rev() {
+            let large = self.large_tiles(afterstate);
+            let [value, chance] = once_made(returns, later, large.next);
+            let is_alive = estimate / (estimate + NEARLY_LOST);
+            let fading = is_alive * (self.shape.discounted(estimate, 1.0) - estimate);
+            let kept = 1.0 - self.toll * large.out_of_place as f32;
+            let targets = [(value - luck[0] + fading) * kept, chance - luck[1]];
+            let outputs =
+                dispatch!(self.level, simd => self.model.learn(simd, afterstate, sum, targets));
+            (returns, later) = match passed_over {
+                Some(best) => (best, PackedBoard(0)),
+                None => {
+                    let blend = |at: usize| LAMBDA * targets[at] + (1.0 - LAMBDA) * outputs[at];
+                    ([blend(0), blend(1)], afterstate)
+                }
+            };
+            estimate = passed_over.unwrap_or(outputs)[0];
+        }
+        self.path = path;
     }
 
-    /// Moves an afterstate's value towards a target, and returns the new value.
-    fn update(&mut self, (board, sum): (PackedBoard, u32), target: f32) -> f32 {
-        let (mut indices, mut count) = ([S::bias(sum); MAX_FEATURES], 0);
-        S::for_each_feature(board, |index| {
-            indices[count] = index;
-            count += 1;
+    fn large_tiles(&mut self, board: PackedBoard) -> LargeTiles {
+        let tiles = self.shape.large_tiles(board);
+        if tiles != self.large.tiles {
+            self.large = LargeTiles::of(self.shape, tiles);
+        }
+        self.large
+    }
+}
+
+fn keep(starts: &mut Vec<PackedBoard>, board: PackedBoard, rng: &mut Xoshiro256PlusPlus) {
+    if starts.len() < MAX_STARTS {
+        starts.push(board);
+    } else {
+        starts[below(rng, MAX_STARTS)] = board;
+    }
+}
+
+/// An afterstate's estimates as they count for the one before, whose next large tile it may hold.
+fn once_made([value, chance]: Outputs, afterstate: PackedBoard, next_large: u8) -> Outputs {
+    let is_made = next_large <= PackedBoard::MAX_EXPONENT && afterstate.holding(next_large) != 0;
+    [value, if is_made { 1.0 } else { chance }]
+}
+
+impl LargeTiles {
+    fn of(shape: Shape, tiles: PackedBoard) -> Self {
+        let cells: Vec<_> =
+            descending(tiles).iter().map(|(_, cell)| (cell / 4, cell % 4)).collect();
+        let is_off_corner = cells.first().is_some_and(|&(row, column)| {
+            row % (shape.rows - 1) != 0 || column % (shape.columns - 1) != 0
         });
-        let indices = &indices[..=count];
-        let mut value: f32 = indices.iter().map(|&index| self.weights[index]).sum();
-        let (error, step) = (target - value, self.learning_rate / indices.len() as f32);
-        for &index in indices {
-            let Coherence { errors, magnitudes } = &mut self.coherence[index];
-            let change = error * step * (errors.abs() / *magnitudes);
-            self.weights[index] += change;
-            value += change;
-            *errors = *errors * COHERENCE_DECAY + error;
-            *magnitudes = *magnitudes * COHERENCE_DECAY + error.abs();
-        }
-        value.clamp(0.0, 1.0)
+        let breaks = cells
+            .windows(2)
+            .filter(|two| two[0].0.abs_diff(two[1].0) + two[0].1.abs_diff(two[1].1) != 1);
+        let out_of_place = u32::from(is_off_corner) + breaks.count() as u32;
+        Self { tiles, next: shape.next_large(exponents(tiles)), out_of_place }
     }
 }

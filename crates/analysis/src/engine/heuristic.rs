@@ -1,10 +1,12 @@
-//! A heuristic evaluation for any size. Its values have no unit, and serve only to rank boards.
+//! The engine for any size: an expectimax search with a heuristic. Its values have no unit, and
+//! serve only to rank boards.
 
 use std::hash::{DefaultHasher, Hasher};
 
 use replay2048_core::{Board, Direction, Spawn};
 
-use crate::engine::search::{Evaluations, Evaluator, Search};
+use super::risk::risks;
+use super::{Assessment, Outlook, Values, best_direction};
 
 /// The bonus for each empty cell.
 const EMPTY_CELL_BONUS: f32 = 500.0;
@@ -18,34 +20,106 @@ const NON_MONOTONIC_PENALTY: f32 = 40.0;
 /// The penalty for a board with no move left.
 const GAME_OVER_PENALTY: f32 = 2e6;
 
-/// An expectimax search with the [`Heuristic`]. It is set up when it is first needed.
-#[derive(Default)]
-pub(crate) struct HeuristicSearch(Option<Search<Heuristic>>);
+/// The transposition table has this many bits of index.
+const TABLE_BITS: u32 = 15;
 
-impl HeuristicSearch {
+/// A search, with its transposition table.
+///
+/// An afterstate's value depends only on its board and the plies left, and an entry must match both.
+/// So the table's contents change how long an answer takes, but never the answer.
+#[derive(Default)]
+pub(crate) struct Heuristic {
+    table: Vec<Option<(Board, u8, f32)>>,
+}
+
+impl Heuristic {
     /// Evaluates each legal direction. Each `depth` has a budget of cells to visit, and the search
     /// goes as many plies deep as it expects to fit in that budget.
-    pub(crate) fn directions(&mut self, board: &Board, depth: u8) -> Evaluations {
+    pub(crate) fn values(&mut self, board: &Board, depth: u8) -> Values {
         let budget = 150 * 12u64.pow(u32::from(depth) - 1);
         let cells = board.size().cells() as u64;
         let branches = 3 * (board.empty_cells().count() as u64 + 1).max(2);
         let is_affordable = |plies: &u8| {
             cells * branches.saturating_pow(u32::from(*plies) - 1).min(1 << 40) <= budget
         };
-        let plies = (2..=2 * depth - 1).take_while(is_affordable).last().unwrap_or(1);
-        self.0.get_or_insert_with(|| Search::new(Heuristic)).directions(board, plies)
+        let Some(plies) = (2..=2 * depth - 1).take_while(is_affordable).last() else {
+            return Self::unsearched(board);
+        };
+        // The table is allocated only here, since many callers never search.
+        self.table.resize(1 << TABLE_BITS, None);
+        Direction::ALL
+            .map(|direction| Some(self.chance_node(&board.slide(direction)?.board, plies - 1)))
+    }
+
+    /// Evaluates each legal direction by its afterstate alone.
+    pub(crate) fn unsearched(board: &Board) -> Values {
+        Direction::ALL.map(|direction| Some(evaluate(&board.slide(direction)?.board)))
+    }
+
+    /// The only figure is each direction's risk, if the player then plays to live.
+    pub(super) fn assess(&mut self, board: &Board, depth: u8) -> Assessment {
+        let values = self.values(board, depth);
+        let risks = risks(board, |board| board.legal_moves().collect());
+        let outlooks = std::array::from_fn(|direction| {
+            values[direction].map(|_| Outlook {
+                points: None,
+                chance: None,
+                risk: risks[direction],
+            })
+        });
+        Assessment::estimated(board, best_direction(&values), outlooks, None)
+    }
+
+    fn chance_node(&mut self, afterstate: &Board, plies: u8) -> f32 {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(afterstate.exponents());
+        hasher.write_u8(plies);
+        let slot = (hasher.finish() >> (64 - TABLE_BITS)) as usize;
+        if let Some((cached, cached_plies, value)) = &self.table[slot]
+            && (cached, *cached_plies) == (afterstate, plies)
+        {
+            return *value;
+        }
+        let value = match plies {
+            0 => evaluate(afterstate),
+            _ => self.average_over_spawns(afterstate, plies),
+        };
+        self.table[slot] = Some((*afterstate, plies, value));
+        value
+    }
+
+    fn average_over_spawns(&mut self, afterstate: &Board, plies: u8) -> f32 {
+        let mut sum = 0.0;
+        for cell in afterstate.empty_cells() {
+            for (exponent, chance) in Spawn::CHANCES {
+                // A 4 is rare, so a deep search looks one move less far after it.
+                let plies = if exponent == 2 && plies >= 3 { plies - 1 } else { plies };
+                let spawn = Spawn::new(cell, 1 << exponent);
+                let board = spawn.and_then(|spawn| afterstate.with_spawn(spawn));
+                sum += chance * self.max_node(&board.expect("the cell is empty"), plies);
+            }
+        }
+        sum / afterstate.empty_cells().count() as f32
+    }
+
+    fn max_node(&mut self, board: &Board, plies: u8) -> f32 {
+        let values = board.slides().map(|(_, slide)| self.chance_node(&slide.board, plies - 1));
+        // Losing must score lower than any disorder of the large tiles.
+        values
+            .reduce(f32::max)
+            .unwrap_or_else(|| 2.0 * evaluate(board).min(0.0) - GAME_OVER_PENALTY)
     }
 }
 
-pub(crate) struct Heuristic;
-
-impl Heuristic {
-    /// The direction that leaves the best board, with no search.
-    pub(crate) fn choice(board: &Board) -> Option<Direction> {
-        let values =
-            board.slides().map(|(direction, slide)| (direction, Self.evaluate(&slide.board)));
-        values.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(direction, _)| direction)
-    }
+fn evaluate(board: &Board) -> f32 {
+    let (cells, width) = (board.exponents(), board.size().columns());
+    let rows = cells.chunks(width).map(|row| line_value(row.iter().copied()));
+    let columns =
+        (0..width).map(|column| line_value(cells[column..].iter().copied().step_by(width)));
+    let per_cell = cells.iter().map(|&exponent| {
+        if exponent == 0 { EMPTY_CELL_BONUS } else { -TILE_PENALTY * height(exponent) }
+    });
+    rows.chain(columns).chain(per_cell).sum()
 }
 
 /// A tile's weight in the heuristic. It grows fast, so that large tiles are kept in order at the
@@ -68,45 +142,4 @@ fn line_value(cells: impl Iterator<Item = u8>) -> f32 {
         }
     }
     PAIR_BONUS * pairs - NON_MONOTONIC_PENALTY * f32::min(rises, falls)
-}
-
-impl Evaluator for Heuristic {
-    type Board = Board;
-    const TABLE_BITS: u32 = 15;
-
-    fn slides(&self, board: &Board) -> [Option<(Board, f32)>; 4] {
-        Direction::ALL.map(|direction| board.slide(direction).map(|slide| (slide.board, 0.0)))
-    }
-
-    fn empties(board: &Board) -> u64 {
-        board.empty_cells().map(|cell| 1 << cell).sum()
-    }
-
-    fn spawned(board: &Board, bit: u32, exponent: u8) -> Board {
-        Spawn::new(bit as usize, 1 << exponent)
-            .and_then(|spawn| board.with_spawn(spawn))
-            .expect("the cell is empty")
-    }
-
-    fn evaluate(&self, board: &Board) -> f32 {
-        let (cells, width) = (board.exponents(), board.size().columns());
-        let rows = cells.chunks(width).map(|row| line_value(row.iter().copied()));
-        let columns =
-            (0..width).map(|column| line_value(cells[column..].iter().copied().step_by(width)));
-        let per_cell = cells.iter().map(|&exponent| {
-            if exponent == 0 { EMPTY_CELL_BONUS } else { -TILE_PENALTY * height(exponent) }
-        });
-        rows.chain(columns).chain(per_cell).sum()
-    }
-
-    fn evaluate_terminal(&self, board: &Board) -> f32 {
-        // Losing must score lower than any disorder of the large tiles.
-        2.0 * self.evaluate(board).min(0.0) - GAME_OVER_PENALTY
-    }
-
-    fn key(board: &Board) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(board.exponents());
-        hasher.finish()
-    }
 }

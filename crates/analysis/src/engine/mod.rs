@@ -1,24 +1,34 @@
 //! The engine: it reads a table where it has one, and otherwise searches.
 //!
-//! On 4x4, 3x4 and 3x3, an n-tuple network guides an expectimax search (`learned`). Other sizes use
-//! a heuristic (`heuristic`) with a plainer search (`search`). `exact` reads a table of perfect
-//! play, and `loader` finds the table for a size.
+//! On 4x4, 3x4 and 3x3, a network guides an expectimax search (`learned`). Other sizes use a
+//! `heuristic`. `exact` reads a table of perfect play, and `loader` finds the table for a size. Each
+//! gives an `assessment` of a board, with a `risk` for each direction.
 
+mod assessment;
 mod exact;
 pub(crate) mod heuristic;
 pub(crate) mod learned;
 #[cfg(feature = "cache")]
 pub(crate) mod loader;
-pub(crate) mod search;
+pub(crate) mod risk;
 
 use std::fmt;
 
 use replay2048_core::{Board, Direction, Size};
 
-use self::heuristic::HeuristicSearch;
+pub use self::assessment::{Assessment, Outlook};
+use self::heuristic::Heuristic;
 use self::learned::Learned;
-use self::search::{Evaluations, best_direction};
 use crate::tables::Exact;
+
+/// A value for each direction, indexed by `Direction as usize`. An illegal one has `None`.
+pub(crate) type Values = [Option<f32>; 4];
+
+/// The direction with the highest value, or `None` if no direction is legal.
+pub(crate) fn best_direction(values: &Values) -> Option<Direction> {
+    let legal = Direction::ALL.into_iter().filter_map(|way| Some((way, values[way as usize]?)));
+    legal.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(direction, _)| direction)
+}
 
 /// The built-in player: an expectimax search, or perfect play where it has a table.
 ///
@@ -28,28 +38,7 @@ pub struct Engine {
     depth: u8,
     tables: Vec<Exact>,
     learned: Learned,
-    heuristic: HeuristicSearch,
-    /// An engine with no tables for each depth, made when first needed. See [`Engine::searcher`].
-    searchers: Vec<Engine>,
-}
-
-/// What the engine expects of one direction.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Outlook {
-    /// The expected classic points still to come, including this move's. They are known on 4x4, 3x4
-    /// and 3x3, and wherever a table holds the board.
-    pub points: Option<f32>,
-    /// The chance, from 0 to 1, that the game ends within the few moves searched.
-    pub risk: f32,
-}
-
-/// The engine's evaluation of each direction on one board.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Assessment {
-    evaluations: Evaluations,
-    is_in_points: bool,
-    is_exact: bool,
-    cells: u8,
+    heuristic: Heuristic,
 }
 
 impl Engine {
@@ -57,7 +46,7 @@ impl Engine {
     pub const DEFAULT_DEPTH: u8 = 3;
     /// The version of the engine's play and grading. Raise it whenever either changes, so that
     /// stored reviews are redone.
-    pub const EDITION: u32 = 2;
+    pub const EDITION: u32 = 3;
     /// The greatest depth. Each one costs several times the one before.
     pub const MAX_DEPTH: u8 = 6;
 
@@ -87,31 +76,37 @@ impl Engine {
         self.depth
     }
 
-    /// The points that perfect play expects, if a table holds the board.
-    pub(crate) fn exact_value(&self, board: &Board) -> Option<f32> {
-        self.tables.iter().find_map(|table| exact::value(table, board))
+    fn exact_values(&self, board: &Board) -> Option<Values> {
+        self.tables.iter().find_map(|table| table.move_values(board))
     }
 
-    /// An engine of this depth with no tables, for confirming a review's marks. It is kept between
-    /// calls, so that its transposition tables are allocated only once.
-    pub(crate) fn searcher(&mut self, depth: u8) -> Option<&mut Self> {
-        if self.searchers.is_empty() {
-            self.searchers = (1..=Self::MAX_DEPTH).filter_map(Self::with_depth).collect();
-        }
-        self.searchers.iter_mut().find(|engine| engine.depth == depth)
+    /// The points that perfect play expects, if a table holds the board.
+    pub(crate) fn exact_value(&self, board: &Board) -> Option<f32> {
+        Some(self.exact_values(board)?.into_iter().flatten().fold(0.0, f32::max))
+    }
+
+    /// How good a board looks with no search. It has no unit, and serves to compare similar boards.
+    pub(crate) fn glance(&mut self, board: &Board) -> f32 {
+        let by_heuristic =
+            || Heuristic::unsearched(board).into_iter().flatten().fold(f32::MIN, f32::max);
+        self.exact_value(board)
+            .or_else(|| self.learned.glance(board.size(), board.exponents()))
+            .unwrap_or_else(by_heuristic)
+    }
+
+    /// The move that the engine plays, or `None` if the game is over. It is always the
+    /// [best](Assessment::best) of [`Engine::assess`], which takes several times as long.
+    pub fn best_move(&mut self, board: &Board) -> Option<Direction> {
+        let values = self.exact_values(board).or_else(|| self.learned.values(board, self.depth));
+        best_direction(&values.unwrap_or_else(|| self.heuristic.values(board, self.depth)))
     }
 
     /// Looks up all four directions in a table, or else searches them.
     pub fn assess(&mut self, board: &Board) -> Assessment {
-        let cells = board.size().cells() as u8;
-        if let Some(evaluations) =
-            self.tables.iter().find_map(|table| exact::evaluations(table, board))
-        {
-            return Assessment { evaluations, is_in_points: true, is_exact: true, cells };
-        }
-        let learned = self.learned.directions(board, self.depth);
-        let evaluations = learned.unwrap_or_else(|| self.heuristic.directions(board, self.depth));
-        Assessment { evaluations, is_in_points: learned.is_some(), is_exact: false, cells }
+        let exact = self.tables.iter().find_map(|table| exact::assess(table, board));
+        exact
+            .or_else(|| self.learned.assess(board, self.depth))
+            .unwrap_or_else(|| self.heuristic.assess(board, self.depth))
     }
 }
 
@@ -121,8 +116,7 @@ impl Default for Engine {
             depth: Self::DEFAULT_DEPTH,
             tables: Vec::new(),
             learned: Learned::default(),
-            heuristic: HeuristicSearch::default(),
-            searchers: Vec::new(),
+            heuristic: Heuristic::default(),
         }
     }
 }
@@ -137,37 +131,5 @@ impl Clone for Engine {
 impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine").field("depth", &self.depth).finish_non_exhaustive()
-    }
-}
-
-impl Assessment {
-    /// The direction to play, or `None` if the game is over.
-    pub fn best(&self) -> Option<Direction> {
-        best_direction(&self.evaluations)
-    }
-
-    /// What the engine expects of a direction, or `None` if the direction is illegal.
-    pub fn outlook(&self, direction: Direction) -> Option<Outlook> {
-        let evaluation = self.evaluations[direction as usize]?;
-        Some(Outlook {
-            points: self.is_in_points.then_some(evaluation.value),
-            risk: evaluation.risk.min(1.0),
-        })
-    }
-
-    /// Whether the assessment comes from a table of perfect play, and not from a search.
-    pub fn is_exact(&self) -> bool {
-        self.is_exact
-    }
-
-    pub(crate) fn cells(&self) -> u8 {
-        self.cells
-    }
-
-    /// Raises a direction's expected points to at least `min_points`.
-    pub(crate) fn raise_points(&mut self, direction: Direction, min_points: f32) {
-        if let Some(evaluation) = &mut self.evaluations[direction as usize] {
-            evaluation.value = evaluation.value.max(min_points);
-        }
     }
 }

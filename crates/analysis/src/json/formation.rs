@@ -28,6 +28,11 @@ impl FormationRow {
         Some(Self { name: formation.to_string(), target: formation.target(), chances })
     }
 
+    /// Looks a board up in each table that covers it.
+    pub fn all(tables: &[FormationTable], board: &Board) -> Vec<Self> {
+        tables.iter().filter_map(|table| Self::new(table, board)).collect()
+    }
+
     /// The chance, from 0 to 1, of making the target after this move. `None` if it is no move, or
     /// would shift a large tile.
     pub fn chance(&self, direction: Direction) -> Option<f32> {

@@ -1,9 +1,13 @@
 //! Reviews and positions as `analyze --json` prints them. Keys may be added, but never changed.
 
+mod explanation;
 mod formation;
 mod position;
 mod review;
 
+pub use self::explanation::{
+    BadSpawnRow, EndingRow, ExplanationRow, LineMoveRow, PunishingRow, SpawnRow,
+};
 pub use self::formation::FormationRow;
 pub use self::position::{DirectionRow, PositionRow};
 pub use self::review::{MoveRow, ReviewRow, SplitRow};

@@ -1,12 +1,13 @@
 //! The JSON for a game's review.
 
+use rayon::prelude::*;
 use replay2048_core::Log;
 use serde::Serialize;
 
-use super::FormationRow;
-use crate::flags::luck_figure;
+use super::{DirectionRow, EndingRow, ExplanationRow, FormationRow};
+use crate::flags::{luck, luck_figure};
 use crate::tables::FormationTable;
-use crate::{Judgement, Review, Split};
+use crate::{Engine, Judgement, Outlook, Review, Split};
 
 /// The review of one game, as `analyze --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +24,12 @@ pub struct ReviewRow {
     pub exact: bool,
     /// Where the score came from, if that is known.
     pub split: Option<SplitRow>,
+    /// How many moves ahead each risk looks.
+    pub risk_moves: usize,
+    /// A sentence for each reason to trust the figures less.
+    pub caveats: Vec<String>,
+    /// The account of the game's end, if no move is left and the row has been explained.
+    pub ending: Option<EndingRow>,
     /// The moves that have a grade.
     pub marks: Vec<MoveRow>,
     /// Every move.
@@ -30,22 +37,25 @@ pub struct ReviewRow {
 }
 
 impl ReviewRow {
-    /// Makes the row from a game's review and its [luck](crate::luck).
-    pub fn new(review: &Review, luck: f64) -> Self {
+    /// Makes the row for a game and its review.
+    pub fn new(log: &Log, review: &Review) -> Self {
         let moves = (1..).zip(review.judgements());
         let moves = moves.map(|(number, judgement)| MoveRow::new(number, judgement)).collect();
-        Self { moves, ..Self::without_moves(review, luck) }
+        Self { moves, ..Self::without_moves(log, review) }
     }
 
     /// As [`Self::new`], but `moves` is left empty, which saves a row for each move of a long game.
-    pub fn without_moves(review: &Review, luck: f64) -> Self {
+    pub fn without_moves(log: &Log, review: &Review) -> Self {
         Self {
             accuracy: review.accuracy().map(|accuracy| (accuracy * 10.0).round() / 10.0),
-            luck: luck_figure(luck),
+            luck: luck_figure(luck(log)),
             turning_point: review.turning_point(),
             beyond_strength_from: (),
             exact: review.is_exact(),
             split: review.split().map(SplitRow::from),
+            risk_moves: Outlook::RISK_MOVES,
+            caveats: review.caveats(log.variant()).iter().map(ToString::to_string).collect(),
+            ending: None,
             marks: review
                 .marks()
                 .map(|(number, judgement)| MoveRow::new(number, judgement))
@@ -58,10 +68,35 @@ impl ReviewRow {
     #[must_use]
     pub fn with_formations(mut self, log: &Log, tables: &[FormationTable]) -> Self {
         for (row, step) in self.moves.iter_mut().zip(log.steps()) {
-            row.formations =
-                tables.iter().filter_map(|table| FormationRow::new(table, &step.before)).collect();
+            row.formations = FormationRow::all(tables, &step.before);
         }
-        self.marks = self.moves.iter().filter(|row| row.grade.is_some()).cloned().collect();
+        for mark in &mut self.marks {
+            let row = self.moves.get(mark.number - 1);
+            mark.formations = row.map_or(Vec::new(), |row| row.formations.clone());
+        }
+        self
+    }
+
+    /// Adds the account of the game's end, and an explanation to each of `marks`. The work is done on
+    /// the current `rayon` pool.
+    #[must_use]
+    pub fn explained(mut self, log: &Log, review: &Review, engine: &Engine) -> Self {
+        let mut game = log.start();
+        let boards = self.marks.iter().map(|mark| {
+            // A marked move was reached legally.
+            let _ = log.advance(&mut game, mark.number - 1);
+            *game.board()
+        });
+        let boards: Vec<_> = boards.collect();
+        self.marks.par_iter_mut().zip(boards).for_each_init(
+            || engine.clone(),
+            |engine, (mark, board)| {
+                let explanation = engine.explain(&board, &review.judgements()[mark.number - 1]);
+                mark.why =
+                    explanation.as_ref().map(|explanation| ExplanationRow::new(explanation).into());
+            },
+        );
+        self.ending = engine.clone().explain_ending(log, review).as_ref().map(EndingRow::new);
         self
     }
 }
@@ -127,7 +162,7 @@ pub struct MoveRow {
     pub grade: Option<String>,
     /// The expected points that the move gave up, on the sizes where the engine knows them.
     pub points_lost: Option<u64>,
-    /// The added chance of dying soon, from 0 to 1.
+    /// The added risk, from 0 to 1.
     pub risk_added: f32,
     /// Whether it was the only legal move.
     pub forced: bool,
@@ -137,6 +172,13 @@ pub struct MoveRow {
     pub exact: bool,
     /// The formations that cover the board before it.
     pub formations: Vec<FormationRow>,
+    /// The tile that each direction's `chance` is for, where a network judged.
+    pub next_tile: Option<u64>,
+    /// The figures for up, right, down and left on the board before it.
+    pub directions: [DirectionRow; 4],
+    /// The explanation, if this is one of a review's `marks`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Box<ExplanationRow>>,
 }
 
 impl MoveRow {
@@ -147,12 +189,18 @@ impl MoveRow {
             played: judgement.played().letter(),
             best: judgement.best().letter(),
             grade: judgement.grade().map(|grade| grade.to_string()),
-            points_lost: judgement.cost().points.map(|points| points.round() as u64),
+            points_lost: judgement
+                .cost()
+                .points
+                .map(|points| judgement.assessment().shown(points).rounded()),
             risk_added: (judgement.cost().risk * 1e4).round() / 1e4,
             forced: judgement.is_forced(),
             share_lost: (judgement.cost().loss * 1e4).round() / 1e4,
             exact: judgement.assessment().is_exact(),
             formations: Vec::new(),
+            next_tile: judgement.assessment().next_tile(),
+            directions: DirectionRow::all(judgement.assessment()),
+            why: None,
         }
     }
 }

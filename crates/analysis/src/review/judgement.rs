@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use replay2048_core::Direction;
+use replay2048_core::{Board, Direction};
 
-use crate::engine::{Assessment, Outlook};
+use crate::engine::{Assessment, Engine, Outlook};
+use crate::figures::Percent;
 
 /// The smallest [losses](Cost::loss) that count as an inaccuracy, a mistake and a blunder, when a
 /// search measures them.
-pub(super) const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
+const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
 /// The same thresholds when a table measures the loss. They are lower, since a table needs no
 /// margin for error.
 const EXACT_THRESHOLDS: [f32; 3] = [0.02, 0.05, 0.15];
@@ -50,28 +51,11 @@ impl fmt::Display for Grade {
 pub struct Cost {
     /// The expected points lost, where the engine [knows them](Outlook::points).
     pub points: Option<f32>,
-    /// The added chance of dying soon, from 0 to 1.
+    /// The added [risk](Outlook::risk), from 0 to 1.
     pub risk: f32,
     /// The share of the expected points that was lost, from 0 to 1. Where points are not known, it
     /// is the added risk instead.
     pub loss: f32,
-}
-
-/// Writes, for instance, `1,200 expected points` or `12% more risk of dying soon`.
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(points) = self.points.filter(|points| (0.05..0.95).contains(points)) {
-            return write!(f, "{points:.1} expected points");
-        }
-        match self.points.map(|points| points.round() as u64) {
-            Some(points @ 1000..) => {
-                write!(f, "{},{:03} expected points", points / 1000, points % 1000)
-            }
-            Some(1) => write!(f, "1 expected point"),
-            Some(points) => write!(f, "{points} expected points"),
-            None => write!(f, "{:.0}% more risk of dying soon", self.risk * 100.0),
-        }
-    }
 }
 
 /// One played move, against what the engine would have done.
@@ -82,22 +66,21 @@ pub struct Judgement {
     assessment: Assessment,
 }
 
+impl Engine {
+    /// Judges a move on the board that the player saw. `None` if the move is illegal there.
+    pub fn judge(&mut self, board: &Board, played: Direction) -> Option<Judgement> {
+        Judgement::new(self.assess(board), played)
+    }
+}
+
 impl Judgement {
-    pub(super) fn new(assessment: Assessment, played: Direction) -> Option<Self> {
+    /// Judges a move by the assessment of its board. `None` if the move is illegal there.
+    pub fn new(assessment: Assessment, played: Direction) -> Option<Self> {
         let (own, best) = (assessment.outlook(played)?, assessment.best()?);
         let points = own.points.zip(assessment.outlook(best)?.points);
-        let tie = if assessment.is_exact() { TIE } else { 0.0 };
-        let is_tie = points.is_some_and(|(own, best)| best - own <= tie * best);
+        let is_tie =
+            assessment.is_exact() && points.is_some_and(|(own, best)| best - own <= TIE * best);
         Some(Self { played, best: if is_tie { played } else { best }, assessment })
-    }
-
-    /// Raises the played move's points, if need be, until it gives up no more than this share.
-    pub(super) fn with_loss_at_most(self, share: f32) -> Self {
-        let (mut assessment, best) = (self.assessment, self.outlook().points);
-        if let Some(best) = best {
-            assessment.raise_points(self.played, best * (1.0 - share.max(0.0)));
-        }
-        Self::new(assessment, self.played).unwrap_or(self)
     }
 
     /// The move that was made.
@@ -105,7 +88,7 @@ impl Judgement {
         self.played
     }
 
-    /// The engine's choice, which is the move that was made if none is worth more points.
+    /// The engine's choice. If a table finds the move that was made just as good, it is that move.
     pub fn best(&self) -> Direction {
         self.best
     }
@@ -140,6 +123,27 @@ impl Judgement {
         Cost { points, risk, loss }
     }
 
+    /// The cost as a phrase, such as `about 1,200 points` or `12% more risk`.
+    pub fn cost_in_words(&self) -> String {
+        let cost = self.cost();
+        match cost.points {
+            Some(points) => self.assessment.shown(points).in_words(),
+            None => format!("{} more risk", Percent(cost.risk)),
+        }
+    }
+
+    /// How much the choice mattered, from 0 to 1. It is 1 if the worst legal move would have earned a
+    /// mark, and less in proportion if that move would have lost less.
+    pub(super) fn stakes(&self) -> f32 {
+        let others = Direction::ALL.into_iter().filter_map(|way| Self::new(self.assessment, way));
+        let worst = others.map(|other| other.cost().loss).fold(0.0, f32::max);
+        (worst / self.thresholds()[0]).min(1.0)
+    }
+
+    fn thresholds(&self) -> [f32; 3] {
+        if self.assessment.is_exact() { EXACT_THRESHOLDS } else { SEARCHED_THRESHOLDS }
+    }
+
     /// This is added to a search's estimate of the points to come, so that the last moves of a lost
     /// game are not marked over a few points. It doubles with each cell, as scores do, and is 2,048
     /// on 4x4.
@@ -153,7 +157,6 @@ impl Judgement {
 
     /// The move's grade, or `None` if it lost too little to be marked.
     pub fn grade(&self) -> Option<Grade> {
-        let is_exact = self.assessment.is_exact();
-        Grade::of(self.cost().loss, if is_exact { EXACT_THRESHOLDS } else { SEARCHED_THRESHOLDS })
+        Grade::of(self.cost().loss, self.thresholds())
     }
 }

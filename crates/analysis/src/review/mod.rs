@@ -1,6 +1,6 @@
 //! Reviews: a judgement of each move of a game, and what the judgements add up to.
 
-mod confirm;
+mod caveat;
 mod judgement;
 mod split;
 
@@ -10,9 +10,10 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 use replay2048_core::{Board, Direction, Log};
 
+pub use self::caveat::Caveat;
 pub use self::judgement::{Cost, Grade, Judgement};
 pub use self::split::Split;
-use crate::engine::Engine;
+use crate::engine::{Assessment, Engine};
 use crate::in_order::InOrder;
 
 /// How many consecutive moves one thread judges at a time. The heuristic search's transposition
@@ -20,6 +21,8 @@ use crate::in_order::InOrder;
 const RUN_MOVES: usize = 16;
 /// A move's accuracy is `exp(-loss / ACCURACY_SCALE)`, so a move with this loss is 37% accurate.
 const ACCURACY_SCALE: f32 = 0.05;
+/// A move on which nothing was at stake has this weight in a game's accuracy.
+const MIN_WEIGHT: f32 = 0.001;
 
 /// The judgements of a game's moves, and what they add up to. Moves are numbered from 1.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,6 +68,20 @@ impl Review {
         Self { judgements, split }
     }
 
+    /// Makes a review again from the assessments that an earlier one holds. `None` unless there is
+    /// one for each legal move, in which that move is legal.
+    pub fn from_assessments(
+        log: &Log,
+        engine: &Engine,
+        assessments: &[Assessment],
+    ) -> Option<Self> {
+        let moves = assessments.iter().zip(log.moves().iter());
+        let judgements = moves.map(|(&assessment, played)| Judgement::new(assessment, played));
+        let judgements: Vec<_> = judgements.collect::<Option<_>>()?;
+        (judgements.len() == log.play_out().game.moves())
+            .then(|| Self { split: Split::of(log, &judgements, engine), judgements })
+    }
+
     /// Adds the next move's judgement, for reviewing a game bit by bit.
     pub fn push(&mut self, judgement: Judgement) {
         self.judgements.push(judgement);
@@ -95,12 +112,17 @@ impl Review {
 
     /// The mean accuracy of the moves that were not forced, from 0 to 100. `None` if there were no
     /// such moves.
+    ///
+    /// Each move is weighted by how much its choice mattered. On an open board every move is about as
+    /// good as the best, and such moves would otherwise make a careless game look accurate.
     pub fn accuracy(&self) -> Option<f64> {
-        let counted = self.judgements.iter().filter(|judgement| !judgement.is_forced());
-        let scores =
-            counted.map(|judgement| f64::from(-judgement.cost().loss / ACCURACY_SCALE).exp());
-        let (sum, count) = scores.fold((0.0, 0u32), |(sum, count), score| (sum + score, count + 1));
-        (count > 0).then(|| 100.0 * sum / f64::from(count))
+        let (mut sum, mut weights) = (0.0, 0.0);
+        for judgement in self.judgements.iter().filter(|judgement| !judgement.is_forced()) {
+            let weight = f64::from(judgement.stakes().max(MIN_WEIGHT));
+            sum += weight * f64::from(-judgement.cost().loss / ACCURACY_SCALE).exp();
+            weights += weight;
+        }
+        (weights > 0.0).then(|| 100.0 * sum / weights)
     }
 
     /// The number of the move where the game was lost: the costliest mistake or blunder after which
@@ -109,8 +131,7 @@ impl Review {
         let (mut best_later, mut turning) = (0.0, None);
         for (index, judgement) in self.judgements.iter().enumerate().rev() {
             let (outlook, cost) = (judgement.outlook(), judgement.cost());
-            let (prospects, amount_lost) =
-                (outlook.points.unwrap_or(1.0 - outlook.risk), cost.points.unwrap_or(cost.risk));
+            let (prospects, amount_lost) = (outlook.prospects(), cost.points.unwrap_or(cost.risk));
             let is_lasting =
                 judgement.grade() >= Some(Grade::Mistake) && best_later < 0.85 * prospects;
             if is_lasting && turning.is_none_or(|(_, highest)| amount_lost > highest) {

@@ -1,8 +1,8 @@
 //! Splitting a score into what perfect play expects, what moves lost, and luck.
 //!
 //! A player who keeps risking the game and surviving can lose more to moves than perfect play
-//! expects, and get it back from spawns. A review's `luck` figure comes from a simpler evaluation
-//! that never changes, so it can differ in sign from the luck here.
+//! expects, and get it back from spawns. A review's `luck` figure only ranks the spawns, and does
+//! not weigh them in points, so it can differ in sign from the luck here.
 
 use replay2048_core::{Log, Rules};
 

@@ -16,7 +16,7 @@ fn engine(depth: u8, period: usize) -> impl FnMut(&Game) -> Option<Direction> {
     let mut engine = Engine::with_depth(depth).unwrap();
     move |game| match (game.moves() + 1) % period {
         0 => legal(game.board()).next(),
-        _ => engine.assess(game.board()).best(),
+        _ => engine.best_move(game.board()),
     }
 }
 

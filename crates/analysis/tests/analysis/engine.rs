@@ -1,32 +1,25 @@
 //! The engine and its reviews, through the public items.
 
-use replay2048_analysis::{Engine, Grade, Review};
-use replay2048_core::{Board, Direction, Game};
+use replay2048_analysis::{Assessment, Engine, Grade, Review};
+use replay2048_core::{Board, Direction, Game, Symmetry};
 
-use crate::support::play;
+use crate::support::{circling, play};
 
 fn board(size: &str, tiles: &[u64]) -> Board {
     Board::from_tiles(size.parse().unwrap(), tiles).unwrap()
-}
-
-fn circling(game: &Game) -> Option<Direction> {
-    (0..4)
-        .map(|turn| Direction::ALL[(game.moves() + turn) % 4])
-        .find(|&direction| game.board().slide(direction).is_some())
 }
 
 #[test]
 fn the_engine_plays_every_size_and_outlasts_a_player_with_no_plan() {
     let mut engine = Engine::with_depth(2).unwrap();
     for (rows, columns) in (2..=8).flat_map(|rows| (2..=8).map(move |columns| (rows, columns))) {
-        let log =
-            play(&format!("{rows}x{columns}"), 1, 30, |game| engine.assess(game.board()).best());
+        let log = play(&format!("{rows}x{columns}"), 1, 30, |game| engine.best_move(game.board()));
         assert!(log.moves().len() == 30 || log.play_out().game.is_over());
     }
     for size in ["3x3", "3x4", "4x4"] {
         let mut total = |is_engine: bool| -> usize {
             let mut choose = |game: &Game| {
-                if is_engine { engine.assess(game.board()).best() } else { circling(game) }
+                if is_engine { engine.best_move(game.board()) } else { circling(game) }
             };
             (0..5).map(|seed| play(size, seed, 2000, &mut choose).moves().len()).sum()
         };
@@ -82,7 +75,7 @@ fn a_review_is_the_same_on_any_number_of_threads_and_with_any_history() {
 fn the_turning_point_is_where_good_play_stopped() {
     let mut engine = Engine::default();
     let log = play("4x4", 1, 9999, |game| {
-        if game.moves() < 900 { engine.assess(game.board()).best() } else { circling(game) }
+        if game.moves() < 900 { engine.best_move(game.board()) } else { circling(game) }
     });
     let review = Review::of(&log, &engine, || ());
     assert!(review.marks().all(|(number, _)| number > 900));
@@ -97,10 +90,44 @@ fn the_engines_mean_score_on_fixed_seeds_stays_above_a_floor() {
     {
         let mut engine = Engine::with_depth(depth).unwrap();
         let score = |seed| {
-            let log = play(size, seed, usize::MAX, |game| engine.assess(game.board()).best());
+            let log = play(size, seed, usize::MAX, |game| engine.best_move(game.board()));
             log.play_out().game.score()
         };
         let mean = (0..games).map(score).sum::<u64>() / games;
         assert!(mean >= floor, "{size} at depth {depth} scores {mean}");
     }
+}
+
+#[test]
+fn one_board_has_one_answer_however_it_is_asked_for_or_turned() {
+    let mut engine = Engine::default();
+    for size in ["4x4", "3x4", "2x5"] {
+        for step in play(size, 2, 400, circling).steps().step_by(5) {
+            let (board, assessment) = (step.before, Engine::default().assess(&step.before));
+            assert_eq!(engine.best_move(&board), assessment.best());
+            for direction in board.legal_moves() {
+                assert_eq!(engine.judge(&board, direction).unwrap().assessment(), &assessment);
+            }
+            let turn = Symmetry::ALL[step.after.moves() % 8];
+            let points = |assessment: Assessment| assessment.best_outlook().unwrap().points;
+            assert_eq!(points(engine.assess(&turn.board(&board))), points(assessment));
+        }
+    }
+}
+
+#[test]
+fn a_board_that_is_nearly_lost_is_worth_little() {
+    let tiles = [16, 4096, 8192, 32768, 4, 512, 2048, 1024, 2, 16, 128, 256, 4, 16, 32, 2];
+    let assessment = Engine::default().assess(&board("4x4", &tiles));
+    let outlook = assessment.best_outlook().unwrap();
+    assert_eq!(assessment.next_tile(), Some(16384));
+    assert!(outlook.points.unwrap() < 15_000.0 && outlook.chance.unwrap() < 0.06, "{outlook:?}");
+}
+
+#[test]
+fn a_move_that_makes_the_next_large_tile_has_every_chance_of_it() {
+    let tiles = [512, 512, 4, 2, 8, 16, 8, 4, 2, 4, 2, 8, 4, 0, 4, 2];
+    let assessment = Engine::default().assess(&board("4x4", &tiles));
+    assert_eq!(assessment.next_tile(), Some(1024));
+    assert_eq!(assessment.outlook(Direction::Left).unwrap().chance, Some(1.0));
 }

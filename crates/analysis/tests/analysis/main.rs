@@ -2,6 +2,7 @@
 
 mod assistance;
 mod engine;
+mod explanations;
 mod reviews;
 mod support;
 mod tables;

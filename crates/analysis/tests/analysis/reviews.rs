@@ -1,22 +1,16 @@
-//! Reviews by perfect play, and the confirming of a search's marks.
+//! Reviews by perfect play, and what is said beside a review.
 
 use std::ops::ControlFlow;
 
 use replay2048_analysis::tables::Exact;
-use replay2048_analysis::{Engine, Review};
+use replay2048_analysis::{Caveat, Engine, Review};
 use replay2048_core::{Board, Direction, Game, Log, Rules, Spawn, Variant};
 
-use crate::support::play;
+use crate::support::{circling, play};
 
 fn solved(size: &str) -> (Exact, Engine) {
     let table = Exact::build(size.parse().unwrap(), |_| ControlFlow::Continue(())).unwrap();
     (table.clone(), Engine::default().with_table(table))
-}
-
-fn circling(game: &Game) -> Option<Direction> {
-    (0..4)
-        .map(|turn| Direction::ALL[(game.moves() + turn) % 4])
-        .find(|&direction| game.board().slide(direction).is_some())
 }
 
 fn best_value(table: &Exact, board: &Board) -> f32 {
@@ -70,7 +64,7 @@ fn luck_in_a_split_is_what_each_spawn_gave_above_the_average() {
 #[test]
 fn perfect_play_loses_nothing_and_the_moves_rules_have_no_split() {
     let (_, mut engine) = solved("2x3");
-    let log = play("2x3", 1, 999, |game| engine.assess(game.board()).best());
+    let log = play("2x3", 1, 999, |game| engine.best_move(game.board()));
     let review = Review::of(&log, &engine, || ());
     assert_eq!((review.accuracy(), review.split().unwrap().lost), (Some(100.0), 0.0));
 
@@ -101,8 +95,8 @@ fn an_exact_risk_is_the_chance_of_the_game_ending() {
     assert!(slid.with_spawn(Spawn::new(3, 4).unwrap()).unwrap().is_over());
     let assessment = engine.assess(&board);
     assert!(assessment.is_exact() && assessment.outlook(Direction::Left).unwrap().risk >= 0.1);
-    let young = Board::from_tiles("2x2".parse().unwrap(), &[2, 2, 0, 0]).unwrap();
-    assert_eq!(engine.assess(&young).outlook(Direction::Left).unwrap().risk, 0.0);
+    let young = Board::from_tiles("2x3".parse().unwrap(), &[2, 2, 0, 0, 0, 0]).unwrap();
+    assert_eq!(solved("2x3").1.assess(&young).outlook(Direction::Left).unwrap().risk, 0.0);
 }
 
 #[test]
@@ -118,16 +112,24 @@ fn judgements_are_streamed_in_order_until_the_caller_stops() {
 }
 
 #[test]
-fn confirmation_clears_some_moves_that_one_search_would_mark() {
-    let (mut engine, mut cleared, mut kept) = (Engine::with_depth(1).unwrap(), 0, 0);
-    for step in play("4x4", 3, 400, circling).steps() {
-        let first = engine.assess(&step.before);
-        let points = |direction| first.outlook(direction).unwrap().points.unwrap();
-        let share = 1.0 - points(step.turn.direction) / points(first.best().unwrap());
-        let is_marked = engine.judge(&step.before, step.turn.direction).unwrap().grade().is_some();
-        assert!(!is_marked || share > 0.0);
-        cleared += usize::from(share > 0.1 && !is_marked);
-        kept += usize::from(is_marked);
-    }
-    assert!(cleared > 0 && kept > 0, "{cleared} {kept}");
+fn a_review_says_when_its_figures_mean_little() {
+    let caveats = |size: &str, moves: usize, engine: &Engine| {
+        let log = play(size, 42, moves, circling);
+        let review = Review::of(&log, engine, || ());
+        (review.accuracy().unwrap().round(), review.caveats(log.variant()))
+    };
+    let few = Caveat::FewDecisions { decisions: 0, moves: 300 };
+    assert_eq!(caveats("6x6", 300, &Engine::default()), (100.0, vec![Caveat::OnlyRisk, few]));
+    let (careless, none) = caveats("4x4", 999, &Engine::default());
+    assert!(careless < 90.0 && none.is_empty(), "{careless} {none:?}");
+    assert!(caveats("3x3", 9, &Engine::default()).1.contains(&Caveat::Searched(9)));
+}
+
+#[test]
+fn a_review_is_made_again_from_its_assessments_and_only_for_its_own_game() {
+    let ((_, engine), log) = (solved("2x3"), play("2x3", 1, 999, circling));
+    let review = Review::of(&log, &engine, || ());
+    let all: Vec<_> = review.judgements().iter().map(|judgement| *judgement.assessment()).collect();
+    assert_eq!(Review::from_assessments(&log, &engine, &all), Some(review));
+    assert_eq!(Review::from_assessments(&log, &engine, &all[1..]), None);
 }

@@ -16,3 +16,10 @@ pub(crate) fn play(
     }
     log
 }
+
+/// Each direction in turn.
+pub(crate) fn circling(game: &Game) -> Option<Direction> {
+    (0..4)
+        .map(|turn| Direction::ALL[(game.moves() + turn) % 4])
+        .find(|&direction| game.board().slide(direction).is_some())
+}

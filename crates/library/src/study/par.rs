@@ -49,7 +49,7 @@ impl Par {
                 if progress(par).is_break() {
                     return par;
                 }
-                let best = engine.assess(attempt.game().board()).best()?;
+                let best = engine.best_move(attempt.game().board())?;
                 attempt.play(best).ok()?;
             }
             moves += attempt.game().moves();

@@ -1,6 +1,6 @@
 //! Puzzles: boards on which a review marked the player's move, to be tried again.
 
-use replay2048_analysis::{Engine, Judgement, Outlook};
+use replay2048_analysis::{Engine, Judgement};
 use replay2048_core::{Board, Direction};
 
 /// A board on which the player made a mistake. The task is to find a better move.
@@ -14,8 +14,6 @@ pub struct Puzzle {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
     mistake: Judgement,
-    /// The judgement of each move, indexed by `Direction as usize`.
-    judgements: [Option<Judgement>; 4],
 }
 
 impl Puzzle {
@@ -34,11 +32,10 @@ impl Puzzle {
         self.played
     }
 
-    /// Judges every move as a review would, including its deeper checks, so this may take a second.
+    /// Judges the board as a review does.
     pub fn solve(&self, engine: &mut Engine) -> Solution {
-        let judgements = Direction::ALL.map(|direction| engine.judge(&self.board, direction));
-        let mistake = judgements[self.played as usize].expect("`new` checked that it is a move");
-        Solution { mistake, judgements }
+        let mistake = engine.judge(&self.board, self.played);
+        Solution { mistake: mistake.expect("`new` checked that it is a move") }
     }
 }
 
@@ -54,25 +51,8 @@ impl Solution {
     pub fn accepts(&self, answer: Direction) -> bool {
         let max_loss = self.mistake.grade().map_or(1.0, |_| self.mistake.cost().loss / 2.0);
         answer == self.mistake.best()
-            || self.judgements[answer as usize].is_some_and(|judgement| {
+            || Judgement::new(*self.mistake.assessment(), answer).is_some_and(|judgement| {
                 judgement.grade().is_none() && judgement.cost().loss <= max_loss
             })
-    }
-
-    /// A move's worth and risk, or `None` if the move is not legal.
-    ///
-    /// Moves are searched to different depths, so their raw worths cannot be compared. A move's
-    /// worth is therefore the best move's worth, times the share of it that the move was judged to
-    /// keep.
-    pub fn outlook(&self, direction: Direction) -> Option<Outlook> {
-        let mut outlook = self.mistake.assessment().outlook(direction)?;
-        if direction != self.mistake.best()
-            && let Some(own) = self.judgements[direction as usize]
-            && let (Some(lost), Some(total)) = (own.cost().points, own.outlook().points)
-            && total > 0.0
-        {
-            outlook.points = self.mistake.outlook().points.map(|best| best * (1.0 - lost / total));
-        }
-        Some(outlook)
     }
 }

@@ -1,4 +1,5 @@
-//! Summaries of the reviews of finished games, which are cached because a review is slow.
+//! Summaries of the reviews of finished games, for statistics and puzzles. They are small, so they
+//! are kept for every game, even after its whole review has left the cache.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -9,6 +10,7 @@ use replay2048_analysis::{Engine, EngineLoader, Review};
 use replay2048_record::{Library, Timeline};
 use serde::{Deserialize, Serialize};
 
+use super::cached_review;
 use crate::{json_lines, paths};
 
 /// The part of a game's review that statistics and puzzles need.
@@ -122,7 +124,7 @@ impl Reviews {
             let (engine, notices) = self.loader.load(size, &progress)?;
             self.notices.extend(notices);
             let mut judged = 0;
-            let review = Review::streamed(game.replay().log(), &engine, |_| {
+            let review = cached_review(&self.library, game.replay(), &engine, |_| {
                 judged += 1;
                 progress(judged as f32 / game.moves() as f32)
             });

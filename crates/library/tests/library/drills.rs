@@ -141,7 +141,8 @@ fn a_puzzle_accepts_the_moves_that_are_nearly_the_best() {
             }
             let solution = Puzzle::new(before, direction).unwrap().solve(&mut engine);
             let worth = |direction| {
-                solution.outlook(direction).and_then(|outlook| outlook.points).unwrap_or(0.0)
+                let outlook = solution.mistake().assessment().outlook(direction);
+                outlook.and_then(|outlook| outlook.points).unwrap_or(0.0)
             };
             let best = worth(solution.mistake().best());
             for answer in Direction::ALL {

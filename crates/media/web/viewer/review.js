@@ -176,5 +176,5 @@ function costOf({ points_lost, risk_added = 0, share_lost = 0, exact }) {
   }
   if (points_lost) return `It cost about ${counted(points_lost, "point")}.`;
   const percent = Math.round(100 * risk_added);
-  return percent > 0 ? `It added ${percent}% to the risk of losing soon.` : "";
+  return percent > 0 ? `It added ${percent}% to the risk of losing within 5 moves.` : "";
 }

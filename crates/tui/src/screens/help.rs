@@ -58,8 +58,8 @@ const WATCHING: HelpPage = &[
     ("b  x", "add or edit a bookmark; remove it"),
     ("f", "write the bookmarks into the opened file"),
     ("t", "take over from here, as played with help"),
-    (", .  enter", "previous and next mistake; try one again"),
-    ("m", "go to the worst move"),
+    (", .  enter", "previous and next marked move; try one again"),
+    ("m  v", "go to the worst move; say why a move was bad"),
     ("e", "turn the review off or on"),
     ("i", "drill this position"),
     ("o  y", "open the board in the editor; copy it as text"),
@@ -69,6 +69,23 @@ const WATCHING: HelpPage = &[
     ("", "Valid moves: the same, but nothing shows the tiles were fair."),
     ("", "Refereed: a referee dealt the tiles. Check that its key, in"),
     ("", "the footer, is the one that the organiser announced."),
+];
+
+const REVIEWS: HelpPage = &[
+    ("v", "in the viewer, explain the next move or the end"),
+    ("←→  home end", "step through the lines"),
+    ("o", "open the first board in the editor"),
+    ("", ""),
+    ("", "Each direction has up to three figures, for the engine's play"),
+    ("", "from there on. The first is its chance of making the next"),
+    ("", "large tile. Then come the points that it would still score,"),
+    ("", "and the risk that the game ends within 5 moves."),
+    ("", ""),
+    ("", "A move is marked ?! if it gives up 7% of the points, ? for"),
+    ("", "15% and ?? for 30%. Against perfect play, it is 2, 5 and 15%."),
+    ("", ""),
+    ("", "! marks a cell where a new tile punishes the played move. The"),
+    ("", "lines show that tile, and then tiles of middling luck."),
 ];
 
 const COMPARING: HelpPage = &[
@@ -176,6 +193,7 @@ const PAGES: &[(&str, HelpPage)] = &[
     ("Help · playing", PLAYING),
     ("Help · contests", CONTEST),
     ("Help · watching a replay", WATCHING),
+    ("Help · reading a review", REVIEWS),
     ("Help · comparing two games", COMPARING),
     ("Help · drills", DRILLS),
     ("Help · learning from mistakes", MISTAKES),

@@ -23,6 +23,7 @@ mod puzzles;
 mod settings;
 mod show_code;
 mod viewer;
+mod why;
 
 use self::join_contest::JoinContest;
 use self::play::PlayScreen;
@@ -45,6 +46,7 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
         Route::Watch(watch) => Box::new(Viewer::watch(*watch, context)),
         Route::Review(replay, entry) => Box::new(Viewer::review(*replay, entry, context)),
         Route::Compare(games, at) => Box::new(compare::Compare::new(*games, at, context)),
+        Route::Why(subject) => Box::new(why::Why::new(subject)),
         Route::ShowCode(replay) => Box::new(show_code::ShowCode::new(*replay, context)),
         Route::OpenCode => Box::new(open_code::OpenCode::default()),
         Route::FetchGame(link) => Box::new(fetch_game::FetchGame::new(*link, context)),

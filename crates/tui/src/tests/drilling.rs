@@ -84,8 +84,8 @@ fn each_try_takes_a_fresh_seed() {
 #[test]
 fn costs_are_shown_at_the_end_at_once_or_never() {
     let mut rig = Rig::new(drill("32 16 8/0 0 2", Goal::Survive(50)));
-    assert!(!rig.press("↓").has("Choices"));
-    rig.press("t").shows("Choices at move 1").shows("Move 1, blunder: down cost");
+    assert!(!rig.press("↓").has("exact points"));
+    rig.press("t").shows("exact points").shows("Move 1, blunder: down cost");
     assert!(!rig.press("t").shows("not told").has("blunder"));
     rig.press("t").press_every(100, &"→↓←↑".repeat(20)).shows("No move is left").wait(500);
     rig.press(".").shows("Move 1, blunder").snapshot("drill_looking_back");

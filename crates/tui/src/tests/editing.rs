@@ -65,9 +65,9 @@ fn the_mouse_chooses_sets_swaps_and_resizes() {
 #[test]
 fn each_direction_is_assessed_once_the_board_stops_changing() {
     let mut rig = editor("16 8 4/2 2 0");
-    rig.shows("Thinking…").wait(300).shows("Points to come exact").snapshot("editor");
+    rig.shows("Thinking…").wait(300).shows("exact points").snapshot("editor");
     rig.press("?").snapshot("help_editor").press("\x1be");
-    assert!(!rig.has("Points to come"));
+    assert!(!rig.has("exact points"));
     rig.paste("2 4/4 2").shows("Not playable: the board has no move left");
     rig.paste("2 4/4 3").shows("row 2, column 2: 3 is not a tile");
     rig.paste(&["65536 2 0 0 0 0 0 0"; 8].join("/")).press("↑←").snapshot("editor_8x8");

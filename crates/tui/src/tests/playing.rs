@@ -145,7 +145,7 @@ fn the_output_file_follows_restarts_until_a_game_is_finished() {
 fn a_hint_is_for_practice_and_lasts_one_move() {
     Rig::new(seed_42()).press("t").shows("Hints are for practice");
     let game = Game::new(Variant::default(), 42);
-    let best = Engine::default().assess(game.board()).best().unwrap();
+    let best = Engine::default().best_move(game.board()).unwrap();
     let mut rig = Rig::new(seed_42().practice());
     assert!(!rig.press("t").shows(&format!("Hint: {}", best.arrow())).press("a").has("Hint"));
 }
@@ -156,7 +156,7 @@ fn a_hint_on_a_small_board_is_perfect() {
     let table = Exact::build(variant.size(), |_| ControlFlow::Continue(())).unwrap();
     let (mut engine, mut game) = (Engine::default().with_table(table), Game::new(variant, 1));
     let mut rig = Rig::new(Play::new(variant, Some(1)).practice());
-    while let Some(best) = engine.assess(game.board()).best() {
+    while let Some(best) = engine.best_move(game.board()) {
         rig.press("t").shows(&format!("Hint: {}", best.arrow())).press(&best.arrow().to_string());
         game.play(best).unwrap();
     }

@@ -139,7 +139,7 @@ fn puzzles_cache_their_reviews_and_then_need_none() {
     let mut engine = replay2048_analysis::Engine::default().with_table(table);
     let mut flawless = replay2048_analysis::Review::default();
     let board = *game.seek(0).board();
-    let best = engine.assess(&board).best().unwrap();
+    let best = engine.best_move(&board).unwrap();
     (0..game.moves()).for_each(|_| flawless.push(engine.judge(&board, best).unwrap()));
     Reviews::read(&library(&rig)).keep(&game, &flawless);
     rig.reopen(Start::Mistakes).shows("No marked move is left to ask in 1 finished game");

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use cursive::event::{Event, Key, MouseButton, MouseEvent};
 use replay2048_analysis::tables::{Cache, Formation, Pattern};
-use replay2048_analysis::{Engine, Grade, Review};
+use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Board, Log, Variant};
 use replay2048_record::{Coding, Replay};
 
@@ -107,14 +107,10 @@ fn a_bookmark_goes_to_the_library_and_into_the_file_only_on_request() {
 fn a_mistake_can_be_found_and_tried_again() {
     let replay = circling("4x4", 42, 9999);
     let review = Review::of(replay.log(), &Engine::default(), || ());
-    let mistakes: Vec<usize> = review
-        .marks()
-        .filter(|(_, judgement)| judgement.grade() >= Some(Grade::Mistake))
-        .map(|(number, _)| number - 1)
-        .collect();
+    let mistakes: Vec<usize> = review.marks().map(|(number, _)| number - 1).collect();
     let mut rig = Rig::new(watch(&replay));
     rig.press("\n")
-        .shows("No mistake")
+        .shows("No move is marked")
         .press("..")
         .shows(&format!("Move {} /", mistakes[1]))
         .snapshot("viewer_mistake");
@@ -155,6 +151,28 @@ fn a_small_game_is_judged_by_perfect_play() {
     let mut rig = Rig::new(watch(&circling("2x3", 3, 999)));
     rig.press(".").snapshot("viewer_exact");
     assert_eq!(Cache::at(rig.home.path().join("tables")).entries().unwrap().len(), 1);
+}
+
+#[test]
+fn a_mark_is_explained_with_two_lines_to_step_through() {
+    let mut rig = Rig::new(watch(&circling("4x4", 42, 9999)));
+    rig.press("mv").snapshot("why_move");
+    rig.press("←")
+        .shows("Played: before move")
+        .press("→→")
+        .shows("Best: ")
+        .key(Key::End)
+        .snapshot("why_lines");
+    rig.press("?").snapshot("help_reviews").press("\x1b\x1b").shows("Accuracy");
+}
+
+#[test]
+fn the_end_of_a_lost_game_is_explained_and_an_unfinished_one_is_not() {
+    let mut rig = Rig::new(watch(&circling("4x4", 42, 9999)));
+    rig.key(Key::End).shows("v why").press("v").snapshot("why_ending");
+    rig.key(Key::End).shows("and the game is over");
+    let mut rig = Rig::new(watch(&circling("6x6", 42, 50)));
+    rig.shows("Accuracy means little").key(Key::End).press("v").shows("it is not lost");
 }
 
 #[test]

@@ -135,6 +135,13 @@ impl Grid {
         painter.finish();
     }
 
+    /// Writes a few characters in the middle of an empty cell of a board that has been drawn.
+    pub(crate) fn label_empty_cell(self, canvas: &Canvas, cell: usize, tone: Tone, label: &str) {
+        let corner = self.corner(cell);
+        let x = corner.x + self.tile_width.saturating_sub(label.len()) / 2;
+        canvas.print(x, corner.y / 2 + (self.rows_per_tile - 1) / 2, tone, label);
+    }
+
     pub(crate) fn draw_empty(self, canvas: &Canvas) {
         Painter::new(self, &canvas.part((0, 0), self.extent())).finish();
     }

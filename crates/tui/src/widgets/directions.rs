@@ -1,16 +1,13 @@
 //! What each of the four directions is worth on one board.
 
 use replay2048_analysis::json::FormationRow;
-use replay2048_analysis::{Assessment, Grade, Judgement, Outlook};
+use replay2048_analysis::{Assessment, Grade, Judgement, Outlook, Percent};
 use replay2048_core::Direction;
-use replay2048_record::text::grouped;
 
 use crate::draw::canvas::{Canvas, Tone};
 
-/// One row for the formation's name, and one for each direction.
+/// One row for the headings, and one for each direction.
 pub(crate) const ROWS: usize = 5;
-/// Beside expected points, a smaller risk is left out, since it would read as 0%.
-const MIN_RISK_SHOWN: f32 = 0.005;
 
 pub(crate) fn tone_of(grade: Grade) -> Tone {
     match grade {
@@ -22,14 +19,13 @@ pub(crate) fn tone_of(grade: Grade) -> Tone {
 
 /// Draws the directions, and labels the best move and the one that was played.
 pub(crate) fn draw_judged(area: &Canvas, judgement: &Judgement, formation: Option<&FormationRow>) {
-    draw(area, formation, MIN_RISK_SHOWN, |direction| {
-        let (tone, label) = match (direction == judgement.best(), direction == judgement.played()) {
+    draw(area, judgement.assessment(), formation, |direction| {
+        match (direction == judgement.best(), direction == judgement.played()) {
             (true, true) => (Tone::Good, "played ✓"),
             (true, false) => (Tone::Good, "best"),
             (false, true) => (judgement.grade().map_or(Tone::Plain, tone_of), "played"),
             (false, false) => (Tone::Plain, ""),
-        };
-        Some((judgement.assessment().outlook(direction)?, tone, label))
+        }
     });
 }
 
@@ -39,49 +35,51 @@ pub(crate) fn draw_assessed(
     assessment: &Assessment,
     formation: Option<&FormationRow>,
 ) {
-    draw(area, formation, 0.0, |direction| {
-        let is_best = assessment.best() == Some(direction);
-        let (tone, label) = if is_best { (Tone::Good, "best") } else { (Tone::Plain, "") };
-        Some((assessment.outlook(direction)?, tone, label))
+    draw(area, assessment, formation, |direction| {
+        if assessment.best() == Some(direction) { (Tone::Good, "best") } else { (Tone::Plain, "") }
     });
 }
 
-/// Draws the directions, with even the smallest risks. `row` gives a direction's outlook, tone and
-/// label, or `None` if nothing moves that way.
-pub(crate) fn draw_with_every_risk<'a>(
+/// Draws a row for each direction, with the tone and the label that `label` gives it. A formation's
+/// exact chances take the place of the engine's chances and risks.
+pub(crate) fn draw(
     area: &Canvas,
-    row: impl Fn(Direction) -> Option<(Outlook, Tone, &'a str)>,
-) {
-    draw(area, None, 0.0, row);
-}
-
-/// Draws a row for each direction. Given a formation, its chances are shown instead of the risks.
-fn draw<'a>(
-    area: &Canvas,
+    assessment: &Assessment,
     formation: Option<&FormationRow>,
-    min_risk: f32,
-    row: impl Fn(Direction) -> Option<(Outlook, Tone, &'a str)>,
+    label: impl Fn(Direction) -> (Tone, &'static str),
 ) {
-    if let Some(formation) = formation {
-        area.print_figure(0, "Chances in", Tone::Accent, &formation.name);
-    }
+    draw_headings(area, assessment, formation);
     for (y, direction) in (1..).zip(Direction::ALL) {
-        let Some((outlook, tone, label)) = row(direction) else {
-            area.print(0, y, Tone::Muted, &format!("{} {:>8}", direction.arrow(), "–"));
+        let Some(outlook) = assessment.outlook(direction) else {
+            area.print(0, y, Tone::Muted, &format!("{} {:>4}", direction.arrow(), "–"));
             continue;
         };
-        let risk = format!("{:.0}% risk", outlook.risk * 100.0);
-        let beside_points = match formation.map(|formation| formation.chance(direction)) {
-            Some(Some(chance)) => format!("{:.2}%", chance * 100.0),
-            Some(None) => "n/a".into(),
-            None if outlook.risk < min_risk => String::new(),
-            None => risk.clone(),
+        let (points, risk) =
+            (outlook.points.map(|points| assessment.shown(points)), Percent(outlook.risk));
+        let figures = match (formation.map(|row| row.chance(direction)), outlook.chance, points) {
+            (Some(Some(exact)), _, Some(points)) => format!("{:>6.2}%{points:>10}", exact * 100.0),
+            (Some(None), _, Some(points)) => format!("{:>7}{points:>10}", "n/a"),
+            (_, Some(chance), Some(points)) => {
+                format!("{:>4} {points:>7} {risk:>4}", Percent(chance))
+            }
+            (_, None, Some(points)) => format!("{points:>12} {risk:>4}"),
+            (_, _, None) => format!("{risk:>4}"),
         };
-        let worth = match outlook.points {
-            Some(points) => format!("{:>8} {beside_points:>8}", grouped(points.round() as u64)),
-            None => format!("{risk:>9}"),
-        };
-        area.print(0, y, tone, &format!("{} {worth}", direction.arrow()));
+        let (tone, label) = label(direction);
+        area.print(0, y, tone, &format!("{} {figures}", direction.arrow()));
         area.print_right(y, tone, label);
     }
+}
+
+fn draw_headings(area: &Canvas, assessment: &Assessment, formation: Option<&FormationRow>) {
+    let moves = Outlook::RISK_MOVES;
+    let headings = match (formation, assessment.next_tile()) {
+        (Some(formation), _) => {
+            return area.print_figure(0, "Chances in", Tone::Accent, &formation.name);
+        }
+        (None, Some(tile)) => format!("{:<8} points {moves}-move risk", format!("to {tile}")),
+        (None, None) if assessment.is_exact() => format!("  exact points  {moves}-move risk"),
+        (None, None) => format!("Risk of losing in {moves} moves"),
+    };
+    area.print(0, 0, Tone::Muted, &headings);
 }

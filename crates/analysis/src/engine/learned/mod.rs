@@ -1,160 +1,255 @@
-//! The n-tuple networks for 4x4, 3x4 and 3x3, and the search that they guide.
+//! The engine for 4x4, 3x4 and 3x3: a `network`, and the `search` of a `tree` that it guides.
+//!
+//! `calibration` turns the search's values into points and chances. The examples `train` and
+//! `calibrate` make the files in `trained`, and include the modules that they need.
 
-mod grid;
+mod calibration;
+#[allow(dead_code, reason = "only the trainer writes weights")]
+mod network;
 mod search;
-mod shape;
-mod weights;
+mod tree;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-use replay2048_core::{Board, PackedBoard, Size};
+use replay2048_core::{Board, Direction, PackedBoard, Size, Symmetry};
 
+use self::calibration::Calibration;
+use self::network::Network;
+use self::network::shape::Shape;
 use self::search::Search;
-use self::shape::{FourByFour, Shape, ThreeByFour, ThreeByThree};
-use self::weights::Weights;
-use crate::engine::search::Evaluations;
+use self::tree::Tree;
+use crate::engine::risk::risks;
+use crate::engine::{Assessment, Outlook, Values};
 
-/// The weights, which `examples/train` writes.
-const FILES: [&[u8]; 3] =
-    [include_bytes!("4x4.deflate"), include_bytes!("3x4.deflate"), include_bytes!("3x3.deflate")];
-pub(crate) const FILE_BYTES: usize = FILES[0].len() + FILES[1].len() + FILES[2].len();
+/// The weights and the calibration for each of [`Shape::ALL`].
+const FILES: [(&[u8], &str); 3] = [
+    (include_bytes!("trained/4x4.deflate"), include_str!("trained/4x4.txt")),
+    (include_bytes!("trained/3x4.deflate"), include_str!("trained/3x4.txt")),
+    (include_bytes!("trained/3x3.deflate"), include_str!("trained/3x3.txt")),
+];
 
-static FOUR_BY_FOUR: LazyLock<Weights> = LazyLock::new(|| Weights::read::<FourByFour>(FILES[0]));
-static THREE_BY_FOUR: LazyLock<Weights> = LazyLock::new(|| Weights::read::<ThreeByFour>(FILES[1]));
-static THREE_BY_THREE: LazyLock<Weights> =
-    LazyLock::new(|| Weights::read::<ThreeByThree>(FILES[2]));
+const _: () = assert!(
+    FILES[0].0.len() + FILES[1].0.len() + FILES[2].0.len() <= 9_700_000,
+    "a package may have at most 10 MB"
+);
 
-/// A search for each size, set up when it is first needed.
+fn trained(shape: usize) -> &'static (Network, Calibration) {
+    static TRAINED: [OnceLock<(Network, Calibration)>; 3] = [const { OnceLock::new() }; 3];
+    let (weights, calibration) = FILES[shape];
+    TRAINED[shape]
+        .get_or_init(|| (Network::read(Shape::ALL[shape], weights), Calibration::read(calibration)))
+}
+
+/// A search tree for each shape, set up when it is first needed.
 #[derive(Default)]
-pub(crate) struct Learned {
-    four_by_four: Option<Search<FourByFour>>,
-    three_by_four: Option<Search<ThreeByFour>>,
-    three_by_three: Option<Search<ThreeByThree>>,
+pub(crate) struct Learned([Option<Box<Tree>>; 3]);
+
+/// A board as a network takes it.
+struct Input {
+    /// An index into [`Shape::ALL`].
+    shape: usize,
+    board: PackedBoard,
+    /// How the real board was turned. A board and its mirror images all give the same input.
+    symmetry: Symmetry,
 }
 
 impl Learned {
     pub(crate) fn covers(size: Size) -> bool {
-        [size.rows(), size.columns()].iter().all(|side| (3..=4).contains(side))
+        shape_of(size).is_some()
     }
 
-    /// Evaluates each legal direction, in points. `None` if no network can take this board.
-    pub(crate) fn directions(&mut self, board: &Board, depth: u8) -> Option<Evaluations> {
-        match (board.size().rows(), board.size().columns()) {
-            (4, 4) => search(&mut self.four_by_four, &FOUR_BY_FOUR, board, depth),
-            (3, 4) | (4, 3) => search(&mut self.three_by_four, &THREE_BY_FOUR, board, depth),
-            (3, 3) => search(&mut self.three_by_three, &THREE_BY_THREE, board, depth),
-            _ => None,
+    fn tree(&mut self, shape: usize) -> &mut Tree {
+        self.0[shape].get_or_insert_with(|| {
+            let (network, calibration) = trained(shape);
+            Box::new(Tree::new(network, calibration.curves))
+        })
+    }
+
+    /// How good a board looks with no search, in no unit. `None` if no network can take it.
+    pub(crate) fn glance(&mut self, size: Size, exponents: &[u8]) -> Option<f32> {
+        let Input { shape, board, .. } = Input::of(size, exponents)?;
+        Some(self.tree(shape).glance(board).map_or(f32::MIN, |(_, outputs)| outputs[0]))
+    }
+
+    /// A value for each direction, of which the chosen one has the highest. `None` if no network
+    /// can take the board.
+    pub(crate) fn values(&mut self, board: &Board, depth: u8) -> Option<Values> {
+        let input = Input::of(board.size(), board.exponents())?;
+        let tree = self.tree(input.shape);
+        let afterstates = input.afterstates(tree);
+        let candidates = Search::choose(tree, input.board, depth).candidates;
+        Some(afterstates.map(|afterstate| {
+            let place = candidates.iter().position(|other| other.of.afterstate == afterstate)?;
+            // A dropped direction has an older value, which may be above the chosen one's latest.
+            let best = candidates[0].estimate.value;
+            Some(if place == 0 {
+                best
+            } else {
+                candidates[place].estimate.value.min(best.next_down())
+            })
+        }))
+    }
+
+    /// `None` if no network can take the board.
+    pub(crate) fn assess(&mut self, board: &Board, depth: u8) -> Option<Assessment> {
+        let input = Input::of(board.size(), board.exponents())?;
+        let (shape, calibration) = (Shape::ALL[input.shape], &trained(input.shape).1);
+        let tree = self.tree(input.shape);
+        let afterstates = input.afterstates(tree);
+        let mut search = Search::choose(tree, input.board, depth);
+        search.survey();
+        let candidates = search.candidates;
+        let places = afterstates.map(|afterstate| {
+            candidates.iter().position(|candidate| candidate.of.afterstate == afterstate)
+        });
+        let risks = risks(board, |board| match self.values(board, 1) {
+            Some(values) => crate::engine::best_direction(&values).into_iter().collect(),
+            None => board.legal_moves().collect(),
+        });
+        let outlooks = Direction::ALL.map(|direction| {
+            let candidate = candidates[places[direction as usize]?];
+            let later =
+                calibration.points(shape, candidate.of.afterstate, candidate.estimate.value);
+            Some(Outlook {
+                points: Some(board.slide(direction)?.merged as f32 + later),
+                chance: Some(candidate.estimate.chance),
+                risk: risks[direction as usize],
+            })
+        });
+        let best = Direction::ALL.into_iter().rfind(|&way| places[way as usize] == Some(0));
+        let next_tile = 1 << shape.next_large(board.exponents().iter().copied());
+        Some(Assessment::estimated(board, best, outlooks, Some(next_tile)))
+    }
+}
+
+fn shape_of(size: Size) -> Option<usize> {
+    let size = size.landscape();
+    Shape::ALL.iter().position(|shape| (shape.rows, shape.columns) == (size.rows(), size.columns()))
+}
+
+impl Input {
+    /// `None` if the size has no network, or the tiles are too large for it.
+    ///
+    /// If some value is missing below the largest tiles, all the tiles above that gap can be halved
+    /// with little change to how the board plays. That maps a later part of a game onto the stages
+    /// that were trained.
+    fn of(size: Size, exponents: &[u8]) -> Option<Self> {
+        let (index, mut cells) = (shape_of(size)?, [0; 16]);
+        for (row, exponents) in exponents.chunks(size.columns()).enumerate() {
+            cells[4 * row..][..exponents.len()].copy_from_slice(exponents);
         }
-    }
-}
-
-fn search<S: Shape>(
-    search: &mut Option<Search<S>>,
-    weights: &'static LazyLock<Weights>,
-    board: &Board,
-    depth: u8,
-) -> Option<Evaluations> {
-    let bits = network_input::<S>(board)?;
-    let search = search.get_or_insert_with(|| Search::new(weights));
-    if board.size().rows() == S::ROWS {
-        return Some(search.directions(bits, depth));
-    }
-    let [up, right, down, left] = search.directions(bits.transposed(), depth);
-    Some([left, down, right, up])
-}
-
-/// The board as the network's input, or `None` if its tiles are too large.
-///
-/// If some tile value is missing below the largest tiles, all the tiles above that gap can be
-/// halved with little change to how the board plays. That maps a later part of a game onto the
-/// stages that were trained.
-fn network_input<S: Shape>(board: &Board) -> Option<PackedBoard> {
-    let max_trained = (S::STAGE * S::STAGES as u32).ilog2() as u8 - 1;
-    let mut cells = [0; 16];
-    for (row, exponents) in board.exponents().chunks(board.size().columns()).enumerate() {
-        cells[4 * row..][..exponents.len()].copy_from_slice(exponents);
-    }
-    loop {
-        let largest = cells.into_iter().max()?;
-        // The smallest values are about to be made, so a gap there is not a real one.
-        match (4..largest).rev().find(|value| !cells.contains(value)) {
-            Some(gap) if largest > max_trained => {
-                cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap));
+        let trained_sum = (Shape::ALL[index].stages as u64) << Shape::ALL[index].large;
+        while cells.iter().map(|&cell| 1u64 << cell & !1).sum::<u64>() >= trained_sum {
+            let largest = cells.into_iter().max()?;
+            // The smallest values are about to be made, so a gap there is not a real one.
+            match (4..largest).rev().find(|value| !cells.contains(value)) {
+                Some(gap) => cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap)),
+                None if largest <= PackedBoard::MAX_EXPONENT => break,
+                None => return None,
             }
-            _ => return (largest <= PackedBoard::MAX_EXPONENT).then(|| PackedBoard::pack(&cells)),
         }
+        let images = PackedBoard::pack(&cells).symmetries(size.rows(), size.columns());
+        let images = images.into_iter().zip(Symmetry::ALL);
+        let (board, symmetry) = images
+            .filter(|(_, symmetry)| symmetry.size(size) == size.landscape())
+            .min_by_key(|&(board, _)| board)?;
+        Some(Self { shape: index, board, symmetry })
+    }
+
+    /// The afterstate for each direction of the real board.
+    fn afterstates(&self, tree: &Tree) -> [PackedBoard; 4] {
+        let slides = tree.grid.slides(self.board);
+        Direction::ALL.map(|direction| slides[self.symmetry.direction(direction) as usize])
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use replay2048_core::{Direction, Game, Variant};
+    use fearless_simd::Level;
+    use replay2048_core::{Game, Variant};
 
-    use super::grid::Grid;
+    use super::network::Evaluator;
+    use super::network::weights::{DENSE, WIDTH, Weights, sigmoid};
     use super::*;
 
-    fn check_against_the_plain_rule<S: Shape>() {
-        let (size, grid) =
-            (Size::new(S::ROWS, S::COLUMNS).unwrap(), Grid::new(S::ROWS, S::COLUMNS));
-        let features = |board| {
-            let mut indices = Vec::new();
-            S::for_each_feature(board, |index| indices.push(index));
-            indices.sort_unstable();
-            indices
-        };
-        for seed in 0..20 {
-            let mut game = Game::new(Variant::new(size, Default::default()), seed);
-            for direction in Direction::ALL.into_iter().cycle().take(200) {
-                let (board, bits) = (*game.board(), network_input::<S>(game.board()).unwrap());
-                let slid = |direction| {
-                    network_input::<S>(&board.slide(direction).map_or(board, |slide| slide.board))
-                        .unwrap()
-                };
-                assert_eq!(grid.slides(bits), Direction::ALL.map(slid));
-                assert_eq!(grid.empties(bits).count_ones() as usize, board.empty_cells().count());
-                for &image in &bits.symmetries(S::ROWS, S::COLUMNS)[..S::SYMMETRIES] {
-                    assert_eq!(features(image), features(bits));
-                }
-                game.play(direction).ok();
-            }
+    fn boards(size: &str) -> impl Iterator<Item = Board> {
+        let variant = Variant::new(size.parse().unwrap(), Default::default());
+        (0..10).flat_map(move |seed| {
+            let mut game = Game::new(variant, seed);
+            Direction::ALL
+                .into_iter()
+                .cycle()
+                .take(200)
+                .filter_map(move |direction| game.play(direction).ok().map(|_| *game.board()))
+        })
+    }
+
+    fn input(board: &Board) -> Input {
+        Input::of(board.size(), board.exponents()).unwrap()
+    }
+
+    #[test]
+    fn each_grid_slides_as_the_plain_rule_says() {
+        let mut learned = Learned::default();
+        for board in ["4x4", "3x4", "4x3", "3x3"].into_iter().flat_map(boards) {
+            let input = input(&board);
+            let plain = Direction::ALL.map(|direction| {
+                let slid = board.slide(direction).map_or(board, |slide| slide.board);
+                PackedBoard::of(&input.symmetry.board(&slid)).unwrap()
+            });
+            assert_eq!(input.afterstates(learned.tree(input.shape)), plain);
         }
     }
 
     #[test]
-    fn each_grid_matches_the_plain_rule_and_each_network_is_symmetric() {
-        check_against_the_plain_rule::<FourByFour>();
-        check_against_the_plain_rule::<ThreeByFour>();
-        check_against_the_plain_rule::<ThreeByThree>();
-    }
-
-    #[test]
-    fn a_transposed_3x4_board_gets_the_same_values() {
-        let wide =
-            Board::from_tiles("3x4".parse().unwrap(), &[2, 4, 8, 64, 0, 0, 4, 32, 0, 0, 2, 2]);
-        let tall =
-            Board::from_tiles("4x3".parse().unwrap(), &[2, 0, 0, 4, 0, 0, 8, 4, 2, 64, 32, 2]);
-        let mut learned = Learned::default();
-        let [up, right, down, left] = learned.directions(&wide.unwrap(), 3).unwrap();
-        assert!(up.is_none() && right.is_some() && down.is_some() && left.is_some());
-        assert_eq!(learned.directions(&tall.unwrap(), 3).unwrap(), [left, down, right, up]);
+    fn every_simd_level_gives_the_same_outputs() {
+        let network = &trained(0).0;
+        let [mut best, mut baseline] =
+            [Level::new(), Level::baseline()].map(|level| Evaluator::new(network).at_level(level));
+        for board in boards("4x4").map(|board| input(&board).board) {
+            assert_eq!(
+                best.log_odds(&[board], board.sum()),
+                baseline.log_odds(&[board], board.sum())
+            );
+        }
     }
 
     #[test]
     fn tiles_past_training_are_halved_above_the_highest_gap() {
-        let input = |row: [u64; 4]| {
+        let large_tiles = |row: [u64; 4]| {
             let board = Board::from_tiles(Size::default(), &[row, [0; 4], [0; 4], [0; 4]].concat());
-            network_input::<FourByFour>(&board.unwrap()).unwrap().tiles()[..4].to_vec()
+            input(&board.unwrap()).board.tiles().into_iter().filter(|&tile| tile > 2).sum::<u32>()
         };
-        assert_eq!(input([16384, 4096, 512, 2]), [16384, 4096, 512, 2]);
-        assert_eq!(input([32768, 16384, 2048, 2]), [16384, 8192, 2048, 2]);
-        assert_eq!(input([131_072, 4096, 512, 2]), [16384, 4096, 512, 2]);
+        assert_eq!(large_tiles([32768, 16384, 2048, 2]), 32768 + 16384 + 2048);
+        assert_eq!(large_tiles([65536, 32768, 2048, 2]), 32768 + 16384 + 2048);
+        assert_eq!(large_tiles([131_072, 4096, 512, 2]), 32768 + 4096 + 512);
+    }
+
+    #[test]
+    fn the_next_large_tile_stays_the_same_while_a_chain_merges() {
+        let next = |tiles: &[u32]| {
+            1 << Shape::ALL[0].next_large(tiles.iter().map(|tile| tile.ilog2() as u8))
+        };
+        assert_eq!(next(&[256, 256, 2]), 512);
+        assert_eq!(next(&[16384, 4096, 1024, 64]), 512);
+        assert_eq!(next(&[8192, 2048, 1024, 512, 64, 64]), 4096);
+        assert_eq!(next(&[8192, 2048, 1024, 512, 512]), 4096);
+        assert_eq!(next(&[8192, 2048, 2048]), 4096);
+    }
+
+    #[test]
+    fn the_sigmoid_is_close_to_the_true_one() {
+        for log_odds in (-150..150).map(|tenths| tenths as f32 / 10.0) {
+            assert!((sigmoid(log_odds) * (1.0 + (-log_odds).exp()) - 1.0).abs() < 2e-4);
+        }
     }
 
     #[test]
     fn weights_round_trip_through_their_file() {
-        let weights = (0..ThreeByThree::WEIGHTS).map(|index| (index % 997) as i16 - 500).collect();
-        let written = Weights { weights, scales: vec![1.5; ThreeByThree::STAGES] };
-        let read = Weights::read::<ThreeByThree>(&written.to_file());
-        assert!(read.weights == written.weights && read.scales == written.scales);
+        let shape = Shape::ALL[2];
+        let weights = |count| (0..count).map(|index: usize| (index % 997) as i16 - 500).collect();
+        let written = Weights { rows: weights(shape.stored_rows() * WIDTH), dense: weights(DENSE) };
+        let read = Weights::read(shape, &written.to_file());
+        assert!(read.rows == written.rows && read.dense == written.dense);
     }
 }

@@ -1,274 +1,147 @@
-//! Expectimax search with an n-tuple network, which spends its effort on close decisions.
+//! Decides how deep to search a board, by iterative deepening.
 //!
-//! It uses iterative deepening, and prunes a direction at the root once that is clearly behind.
-//! Inside the tree, it searches only the moves whose static value is close to the best. A spawned 4
-//! counts as two plies. So all lines of play end at the same sum of tiles, and lines that reach the
-//! same board share one entry in the transposition table.
-
-use std::marker::PhantomData;
+//! Most moves of a game are safe whatever one plays, and a few hundred decide it. So the effort
+//! follows the *stakes*, and a direction is dropped once it is clearly behind.
 
 use replay2048_core::{PackedBoard, Spawn};
 
-use super::grid::Grid;
-use super::shape::Shape;
-use super::weights::Weights;
-use crate::engine::search::{Evaluation, Evaluations};
+use super::tree::{Estimate, Move, Tree};
 
-/// The floor of the network's estimates, so that any afterstate is better than a lost game.
-const MIN_VALUE: f32 = 0.001;
-const GAME_OVER: Evaluation = Evaluation { value: 0.0, risk: 1.0 };
-const MAX_PLIES: u8 = 24;
-/// If an afterstate has at most this many empty cells, its risk is measured over at least
-/// `RISK_PLIES` plies.
-const CROWDED_EMPTY_CELLS: u32 = 2;
-const RISK_PLIES: u8 = 4;
-/// The bits of index of the transposition table, for each depth. Except at the greatest depths, the
-/// table is small enough to stay in the processor's cache.
-const TABLE_BITS: [u32; 6] = [4, 12, 15, 18, 20, 21];
-
-/// The limits of the search at one depth. Values run from 0 to 1.
+/// The limits of the search at one depth.
 struct Effort {
-    /// The search begins no further ply once it has evaluated this many boards. The figure is for a
-    /// board with four large tiles.
+    /// At ordinary stakes, no further ply is begun once this many boards have been looked at.
     boards: f32,
-    /// A direction at the root is pruned if it is this far behind after the first ply.
+    /// A direction is dropped if it is this share behind after the first ply.
     lead: f32,
-    /// Inside the tree, a move is searched if its static value is within this of the best.
+    /// Inside the tree, a move is searched if its static value is within this share of the best.
     margin: f32,
+    /// The bits of index of the transposition table.
+    table_bits: u32,
 }
 
 const EFFORTS: [Effort; 6] = [
-    Effort { boards: 0.0, lead: 0.0, margin: 0.0 },
-    Effort { boards: 50.0, lead: 0.1, margin: 0.015 },
-    Effort { boards: 1000.0, lead: 0.2, margin: 0.02 },
-    Effort { boards: 5000.0, lead: 0.25, margin: 0.03 },
-    Effort { boards: 25_000.0, lead: 0.35, margin: 0.04 },
-    Effort { boards: 120_000.0, lead: 0.5, margin: 0.04 },
+    Effort { boards: 0.0, lead: 0.0, margin: 0.0, table_bits: 4 },
+    Effort { boards: 100.0, lead: 0.15, margin: 0.02, table_bits: 12 },
+    Effort { boards: 3000.0, lead: 0.2, margin: 0.02, table_bits: 15 },
+    Effort { boards: 16_000.0, lead: 0.3, margin: 0.025, table_bits: 17 },
+    Effort { boards: 60_000.0, lead: 0.45, margin: 0.03, table_bits: 19 },
+    Effort { boards: 240_000.0, lead: 0.7, margin: 0.03, table_bits: 21 },
 ];
+const ORDINARY_STAKES: f32 = 0.005;
+/// The most that high stakes multiply the effort by.
+const MAX_EFFORT: f32 = 16.0;
 /// `Effort::lead` is multiplied by this after each ply, since deeper values are more reliable.
 const LEAD_DECAY: f32 = 0.7;
-/// Each extra large tile takes up a cell and makes the game harder, so it multiplies
-/// `Effort::boards` by this.
-const BUDGET_GROWTH: f32 = 1.7;
+/// The share of `Effort::boards` that goes to figures for all the directions, once one is chosen.
+const SURVEY_SHARE: f32 = 0.5;
+/// About how many boards a search of one ply looks at.
+const MIN_BOARDS: f32 = 128.0;
+const MAX_PLIES: u8 = 40;
 
-/// An entry of the transposition table.
-#[derive(Clone, Copy, Default)]
-struct TableEntry {
-    board: PackedBoard,
-    /// The search that wrote the entry. No other search uses it, so that an answer never depends on
-    /// earlier ones.
-    generation: u32,
-    plies: u8,
-    /// The network's estimate, with no search.
-    static_value: f32,
-    evaluation: Evaluation,
+/// A legal move at the root, and the latest estimate for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub(crate) of: Move,
+    pub(crate) estimate: Estimate,
+    is_dropped: bool,
 }
 
-pub(super) struct Search<S> {
-    weights: &'static Weights,
-    grid: Grid,
-    table: Vec<TableEntry>,
-    generation: u32,
-    /// The bias weight for the root's sum of tiles. The few spawns of a search hardly change it.
-    bias: i32,
-    margin: f32,
-    boards_evaluated: u32,
-    shape: PhantomData<S>,
+/// One board's search.
+pub(crate) struct Search<'a> {
+    tree: &'a mut Tree,
+    effort: &'static Effort,
+    sum: u32,
+    /// The legal moves. The first is the chosen one.
+    pub(crate) candidates: Vec<Candidate>,
 }
 
-/// A legal direction at the root.
-struct Candidate {
-    direction: usize,
-    afterstate: PackedBoard,
-    static_value: f32,
-    evaluation: Evaluation,
-    /// Set when the direction is pruned, to its value divided by the best value at that time.
-    pruned_ratio: Option<f32>,
-}
-
-impl<S: Shape> Search<S> {
-    pub(super) fn new(weights: &'static Weights) -> Self {
-        let (table, generation, bias, margin, boards_evaluated, shape) = Default::default();
-        let grid = Grid::new(S::ROWS, S::COLUMNS);
-        Self { weights, grid, table, generation, bias, margin, boards_evaluated, shape }
-    }
-
-    /// Evaluates each legal direction, in points.
-    pub(super) fn directions(&mut self, board: PackedBoard, depth: u8) -> Evaluations {
+impl<'a> Search<'a> {
+    /// Searches a board for as long as it takes to choose a move.
+    pub(crate) fn choose(tree: &'a mut Tree, board: PackedBoard, depth: u8) -> Self {
         let (effort, sum) = (&EFFORTS[usize::from(depth) - 1], board.sum());
-        self.begin(1 << TABLE_BITS[usize::from(depth) - 1]);
-        (self.bias, self.margin) = (self.weights.weights[S::bias(sum)].into(), effort.margin);
-        let legal = self
-            .grid
-            .slides(board)
-            .into_iter()
-            .enumerate()
-            .filter(|&(_, afterstate)| afterstate != board);
-        let mut candidates: Vec<Candidate> = legal
-            .map(|(direction, afterstate)| {
-                let static_value = self.static_value(afterstate);
-                let evaluation = Evaluation { value: static_value, risk: 0.0 };
-                Candidate { direction, afterstate, static_value, evaluation, pruned_ratio: None }
-            })
-            .collect();
-        if depth > 1 {
-            let large = board.tiles().into_iter().filter(|&tile| tile >= S::STAGE / 2).count();
-            let spare = 16 - S::ROWS * S::COLUMNS;
-            let crowding = BUDGET_GROWTH.powi((large + spare / 3).min(7) as i32 - 4);
-            self.deepen(&mut candidates, effort.boards * crowding, effort.lead);
+        tree.begin(board, effort.table_bits);
+        tree.expect(MIN_BOARDS);
+        let (moves, count) = tree.moves(board, sum);
+        let candidate = |&of: &Move| Candidate { of, estimate: of.unsearched, is_dropped: false };
+        let candidates = moves[..count].iter().map(candidate).collect();
+        let mut search = Self { tree, effort, sum, candidates };
+        if count > 0 && effort.boards > 0.0 {
+            search.deepen();
         }
-        if depth > 2 {
-            self.measure_risks(&mut candidates);
-        }
-
-        let (best, scale, mut evaluations) = (best_value(&candidates), self.scale(sum), [None; 4]);
-        for Candidate { direction, evaluation, pruned_ratio, .. } in candidates {
-            // All values drift up or down together as the search deepens, so a pruned direction
-            // keeps its ratio to the best, not its own value.
-            let value = pruned_ratio
-                .map_or(evaluation.value, |pruned_ratio| pruned_ratio * best)
-                .max(MIN_VALUE / 2.0);
-            evaluations[direction] = Some(Evaluation { value: value * scale, ..evaluation });
-        }
-        evaluations
+        search
     }
 
-    /// Starts a new search, which makes every entry of the transposition table stale.
-    fn begin(&mut self, entries: usize) {
-        if self.table.len() != entries || self.generation == u32::MAX {
-            (self.table, self.generation) = (vec![TableEntry::default(); entries], 0);
-        }
-        (self.generation, self.boards_evaluated) = (self.generation + 1, 0);
-    }
-
-    fn deepen(&mut self, candidates: &mut [Candidate], max_boards: f32, mut lead: f32) {
+    fn deepen(&mut self) {
+        let first = self.candidates[0].of;
+        let stakes = self.stakes(first) / ORDINARY_STAKES;
+        // A board that is nearly lost has high stakes on every move, but little left to win.
+        let worth = stakes.min(MAX_EFFORT) * first.unsearched.value.sqrt();
+        let max_boards = self.effort.boards * worth / self.smallness();
+        self.tree.expect(max_boards.max(MIN_BOARDS));
+        let unit = first.unsearched.value * (stakes / 2.0).min(2.0);
+        (self.tree.root_value, self.tree.margin) =
+            (first.unsearched.value, self.effort.margin * unit);
+        let mut lead = self.effort.lead * unit;
         for plies in 1..=MAX_PLIES {
-            for candidate in
-                candidates.iter_mut().filter(|candidate| candidate.pruned_ratio.is_none())
-            {
-                candidate.evaluation =
-                    self.chance_node(candidate.afterstate, candidate.static_value, plies);
+            let in_play = self.candidates.partition_point(|candidate| !candidate.is_dropped);
+            let in_play = &mut self.candidates[..in_play];
+            if in_play.len() < 2 || in_play[0].estimate.value == 0.0 {
+                return;
             }
-            let best = best_value(candidates);
-            for candidate in
-                candidates.iter_mut().filter(|candidate| candidate.pruned_ratio.is_none())
-            {
-                candidate.pruned_ratio = (candidate.evaluation.value + lead < best)
-                    .then(|| candidate.evaluation.value / best);
+            for candidate in &mut *in_play {
+                candidate.estimate = self.tree.chance_node(candidate.of, self.sum, plies);
             }
-            let left =
-                candidates.iter().filter(|candidate| candidate.pruned_ratio.is_none()).count();
-            if left < 2 || best == 0.0 || self.boards_evaluated as f32 >= max_boards {
+            // The sort is stable, so if every move loses, the one that lasts longest stays first.
+            in_play.sort_by(|one, other| other.estimate.value.total_cmp(&one.estimate.value));
+            let best = in_play[0].estimate.value;
+            for candidate in in_play {
+                candidate.is_dropped = candidate.estimate.value + lead < best;
+            }
+            if self.tree.boards as f32 >= max_boards {
                 return;
             }
             lead *= LEAD_DECAY;
         }
     }
 
-    /// Measures the risk of crowded afterstates. A direction that was decided early has been
-    /// searched too little to show it.
-    fn measure_risks(&mut self, candidates: &mut [Candidate]) {
-        for candidate in candidates {
-            if self.grid.empties(candidate.afterstate).count_ones() <= CROWDED_EMPTY_CELLS {
-                candidate.evaluation.risk =
-                    self.chance_node(candidate.afterstate, candidate.static_value, RISK_PLIES).risk;
-            }
-        }
+    /// A smaller board has higher stakes on every move and far fewer boards to look at, so the effort
+    /// is divided by this.
+    fn smallness(&self) -> f32 {
+        (17 - self.tree.shape.rows * self.tree.shape.columns) as f32
     }
 
-    /// The expected points for each unit of value at this sum of tiles, interpolated between
-    /// stages.
-    fn scale(&self, sum: u32) -> f32 {
-        let stages = sum.saturating_sub(S::STAGE / 4) as f32 / S::STAGE as f32;
-        let [this, next] =
-            [0, 1].map(|later| self.weights.scales[(stages as usize + later).min(S::STAGES - 1)]);
-        (this + (next - this) * stages.fract()).max(1.0)
-    }
-
-    fn slot(&self, board: PackedBoard) -> usize {
-        let mixed = (board.0 ^ board.0 >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (mixed >> 40) as usize & (self.table.len() - 1)
-    }
-
-    /// The network's estimate of an afterstate, cached in the transposition table.
-    #[inline]
-    fn static_value(&mut self, board: PackedBoard) -> f32 {
-        let slot = self.slot(board);
-        let cached = self.table[slot];
-        let is_current = cached.generation == self.generation;
-        if is_current && cached.board == board {
-            return cached.static_value;
-        }
-        self.boards_evaluated += 1;
-        let static_value = self.run_network(board);
-        if !is_current || cached.plies < 2 {
-            let (generation, evaluation) = (self.generation, Evaluation::default());
-            self.table[slot] = TableEntry { board, generation, plies: 0, static_value, evaluation };
-        }
-        static_value
-    }
-
-    #[inline(never)]
-    fn run_network(&self, board: PackedBoard) -> f32 {
-        let (weights, mut units) = (&self.weights.weights[..S::WEIGHTS], self.bias);
-        S::for_each_feature(board, |index| units += i32::from(weights[index]));
-        (units as f32 * S::UNIT).max(MIN_VALUE)
-    }
-
-    /// Evaluates an afterstate as the mean over every spawn. `plies` is at least 1.
-    fn chance_node(&mut self, board: PackedBoard, static_value: f32, plies: u8) -> Evaluation {
-        let slot = self.slot(board);
-        let cached = self.table[slot];
-        if cached.generation == self.generation && cached.board == board && cached.plies >= plies {
-            return cached.evaluation;
-        }
-        let mut empties = self.grid.empties(board);
-        let (count, mut sum) = (empties.count_ones() as f32, Evaluation::default());
+    /// How far the next spawn can move the value, as a share of it. Something is added for a board
+    /// with many different tiles, on which trouble is never far away.
+    fn stakes(&mut self, of: Move) -> f32 {
+        let (mut empties, mut variance) = (self.tree.grid.empties(of.afterstate), 0.0);
+        let count = empties.count_ones() as f32;
         while empties != 0 {
             for (exponent, chance) in Spawn::CHANCES {
-                let spawned =
-                    PackedBoard(board.0 | u64::from(exponent) << empties.trailing_zeros());
-                let evaluation = self.max_node(spawned, plies.saturating_sub(exponent));
-                sum.value += chance * evaluation.value;
-                sum.risk += chance * evaluation.risk;
+                let board = of.afterstate.with(1 << empties.trailing_zeros(), exponent);
+                let value = self.tree.max_node(board, self.sum + (1 << exponent), 0).value;
+                let change = value / of.unsearched.value - 1.0;
+                variance += chance / count * change * change;
             }
             empties &= empties - 1;
         }
-        let evaluation = Evaluation { value: sum.value / count, risk: sum.risk / count };
-        self.table[slot] =
-            TableEntry { board, generation: self.generation, plies, static_value, evaluation };
-        evaluation
+        let shape = self.tree.shape;
+        let missing_cells = (16 - shape.rows * shape.columns) as u32;
+        let tiles = (self.sum >> (shape.large - 3)).count_ones() + missing_cells / 2;
+        variance.sqrt().max(1e-4) + 0.0005 * tiles.saturating_sub(5).pow(2) as f32
     }
 
-    /// Evaluates a board after a spawn by its best move.
-    fn max_node(&mut self, board: PackedBoard, plies: u8) -> Evaluation {
-        let slides = self.grid.slides(board);
-        let mut moves = slides.map(|afterstate| {
-            (if afterstate == board { 0.0 } else { self.static_value(afterstate) }, afterstate)
-        });
-        let best_static = moves.iter().fold(0.0, |best, next| next.0.max(best));
-        if best_static == 0.0 {
-            return GAME_OVER;
-        }
-        if plies == 0 {
-            return Evaluation { value: best_static, risk: 0.0 };
-        }
-        // The most promising move goes first. If it turns out worse than its static value, more of
-        // the others come within the margin.
-        moves.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let mut best = GAME_OVER;
-        for (static_value, afterstate) in moves {
-            if static_value > 0.0 && static_value + self.margin >= best.value.min(best_static) {
-                let evaluation = self.chance_node(afterstate, static_value, plies);
-                best = if evaluation.value > best.value { evaluation } else { best };
+    /// Searches on until every move has a figure that can be shown, even a forced or a dropped one.
+    /// The chosen move stays the same.
+    pub(crate) fn survey(&mut self) {
+        let max_boards = self.tree.boards as f32 + SURVEY_SHARE * self.effort.boards;
+        self.tree.expect(max_boards.max(MIN_BOARDS));
+        for plies in 1..=MAX_PLIES {
+            if self.tree.boards as f32 >= max_boards {
+                return;
+            }
+            for candidate in &mut self.candidates {
+                candidate.estimate = self.tree.chance_node(candidate.of, self.sum, plies);
             }
         }
-        best
     }
-}
-
-/// The highest value among the directions that have not been pruned.
-fn best_value(candidates: &[Candidate]) -> f32 {
-    let left = candidates.iter().filter(|candidate| candidate.pruned_ratio.is_none());
-    left.fold(0.0, |best, candidate| candidate.evaluation.value.max(best))
 }

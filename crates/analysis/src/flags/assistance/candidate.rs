@@ -1,45 +1,43 @@
-//! The built-in engines that a game's moves are compared with.
+//! The built-in engine that a game's moves are compared with.
 
 use replay2048_core::{Board, Direction, Size};
 
+use crate::engine::heuristic::Heuristic;
 use crate::engine::learned::Learned;
-use crate::engine::search::{Evaluations, best_direction};
-use crate::frozen::FirstEngine;
+use crate::engine::{Values, best_direction};
 
+/// The engine that plays a size when it has no table.
 pub(super) enum CandidateEngine {
-    /// The frozen engine, on every size.
-    Frozen(FirstEngine),
-    /// The playing engine, on the sizes where it differs from the frozen one.
+    Heuristic(Heuristic),
     Learned(Learned),
 }
 
 impl CandidateEngine {
-    pub(super) fn all(size: Size) -> Vec<Self> {
-        let mut engines = vec![Self::Frozen(FirstEngine::default())];
+    pub(super) fn for_size(size: Size) -> Self {
         if Learned::covers(size) {
-            engines.push(Self::Learned(Learned::default()));
+            Self::Learned(Learned::default())
+        } else {
+            Self::Heuristic(Heuristic::default())
         }
-        engines
     }
 
-    fn directions(&mut self, board: &Board, depth: u8) -> Evaluations {
+    fn values(&mut self, board: &Board, depth: u8) -> Values {
         match self {
-            Self::Frozen(engine) => engine.directions(board, depth),
-            Self::Learned(learned) => learned.directions(board, depth).unwrap_or_default(),
+            Self::Heuristic(heuristic) => heuristic.values(board, depth),
+            Self::Learned(learned) => learned.values(board, depth).unwrap_or_default(),
         }
     }
 
     pub(super) fn best(&mut self, board: &Board, depth: u8) -> Option<Direction> {
-        best_direction(&self.directions(board, depth))
+        best_direction(&self.values(board, depth))
     }
 
     /// The best direction at depth 1, and how far its value is ahead of the second best. `None` if
     /// fewer than two directions are legal.
     pub(super) fn lead(&mut self, board: &Board) -> Option<(Direction, f32)> {
-        let evaluations = self.directions(board, 1);
-        let mut values =
-            evaluations.map(|direction| direction.map_or(f32::MIN, |evaluation| evaluation.value));
-        values.sort_by(|one, other| other.total_cmp(one));
-        best_direction(&evaluations).zip((values[1] > f32::MIN).then(|| values[0] - values[1]))
+        let values = self.values(board, 1);
+        let mut sorted = values.map(|value| value.unwrap_or(f32::MIN));
+        sorted.sort_by(|one, other| other.total_cmp(one));
+        best_direction(&values).zip((sorted[1] > f32::MIN).then(|| sorted[0] - sorted[1]))
     }
 }

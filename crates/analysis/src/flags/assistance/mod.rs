@@ -10,15 +10,16 @@ mod sequential_test;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
-use replay2048_core::{Log, Size};
+use replay2048_core::{Board, Log, Size};
 
 use self::candidate::CandidateEngine;
 use self::choices::{Choice, moves_at, sample};
 use self::pace::Pace;
 use self::sequential_test::{Agreement, SequentialTest};
+use crate::engine::best_direction;
 use crate::engine::heuristic::Heuristic;
 
-/// Each candidate engine is tried at these depths.
+/// The engine is tried at these depths.
 const DEPTHS: RangeInclusive<u8> = 1..=3;
 /// A long game is tested in up to this many parts, so that an engine which takes over midway is
 /// still found.
@@ -43,7 +44,7 @@ const MIN_CLEAR_AGREEMENT: usize = 56;
 /// let (mut game, mut log) = (Game::new(Variant::default(), 7), Log::seeded(Variant::default(), 7));
 /// let mut engine = Engine::with_depth(2).expect("2 is a depth");
 /// for _ in 0..400 {
-///     let best = engine.assess(game.board()).best().expect("the game is young");
+///     let best = engine.best_move(game.board()).expect("the game is young");
 ///     log.push(best, game.play(best)?.spawn);
 /// }
 /// let evidence = EngineEvidence::find(&log, None).expect("the engine played");
@@ -74,14 +75,10 @@ impl EngineEvidence {
             return None;
         }
         let moves = log.play_out().game.moves();
-        let mut candidates = CandidateEngine::all(log.variant().size());
+        let mut engine = CandidateEngine::for_size(log.variant().size());
         let times = witnessed.map(|times| &times[..moves.min(times.len())]);
-        let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut candidates));
-        by_pace
-            .or_else(|| {
-                candidates.iter_mut().find_map(|engine| by_hard_choices(log, moves, engine))
-            })
-            .map(Self)
+        let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut engine));
+        by_pace.or_else(|| by_hard_choices(log, moves, &mut engine)).map(Self)
     }
 }
 
@@ -142,7 +139,7 @@ fn by_pace(
     log: &Log,
     moves: usize,
     times: &[u32],
-    engines: &mut [CandidateEngine],
+    engine: &mut CandidateEngine,
 ) -> Option<Finding> {
     let (pace, paced) = Pace::of(times)?;
     let is_nearly_all = 10 * paced.len() >= 9 * moves;
@@ -150,12 +147,11 @@ fn by_pace(
         return Some(Finding::PaceAndSurvival(pace));
     }
     let choices = sample(log, paced.len(), |nth| paced[nth]);
-    let agreement = SequentialTest::ANY_SKILL.run(&choices, Heuristic::choice).or_else(|| {
-        engines.iter_mut().find_map(|engine| {
-            let test_depth =
-                |depth| SequentialTest::OUR_SKILL.run(&choices, |board| engine.best(board, depth));
-            DEPTHS.into_iter().find_map(test_depth)
-        })
+    let greedy = |board: &Board| best_direction(&Heuristic::unsearched(board));
+    let agreement = SequentialTest::ANY_SKILL.run(&choices, greedy).or_else(|| {
+        let test_depth =
+            |depth| SequentialTest::OUR_SKILL.run(&choices, |board| engine.best(board, depth));
+        DEPTHS.into_iter().find_map(test_depth)
     })?;
     Some(Finding::PaceAndAgreement(pace, agreement))
 }

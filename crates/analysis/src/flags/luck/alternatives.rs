@@ -6,14 +6,17 @@ use replay2048_core::{Board, Size, Spawn};
 
 use super::Tally;
 use super::replies::{self, Bests, LANES, Spawns};
-use crate::frozen::Network;
+use crate::engine::learned::Learned;
 
-/// The best reply to a spawn is valued in three ways: for room, for order and, on 4x4, by the
-/// frozen network.
+/// The best reply to a spawn is valued in three ways: for room, for order and, on the sizes
+/// that have one, by the engine's network.
 pub(super) const VALUATIONS: usize = 3;
+pub(super) const BY_NETWORK: usize = 2;
 /// The most cells that a spawn is compared among, which bounds the work on large boards.
 const MAX_CELLS: usize = 6;
 const MAX_ALTERNATIVES: usize = MAX_CELLS * Spawn::ODDS.len();
+/// The network's values are ranked to one part in this many.
+const NETWORK_STEPS: f32 = 4096.0;
 const BATCHES: usize = MAX_ALTERNATIVES.div_ceil(LANES);
 /// On boards with at least this many cells, a spawn is compared among half as many.
 const LARGE_BOARD_CELLS: usize = 40;
@@ -40,7 +43,7 @@ impl Alternatives {
         simd: S,
         board: &Board,
         spawn: Spawn,
-        network: Option<&Network>,
+        network: Option<&mut Learned>,
     ) -> Self {
         let group = CellGroup::around(board, spawn.cell());
         let (mut odds, mut batches) = (PerAlternative::default(), [Spawns::default(); BATCHES]);
@@ -58,16 +61,8 @@ impl Alternatives {
                 values[batch * LANES..][..LANES].copy_from_slice(best);
             }
         }
-        if let Some(network) = network
-            && let Some(afterstate) = Network::view_without(board, spawn.cell())
-        {
-            group.for_each_alternative(
-                #[inline(always)]
-                |alternative, cell, (tile, _)| {
-                    values[VALUATIONS - 1][alternative] =
-                        network.best_after(afterstate, cell, tile) as i32;
-                },
-            );
+        if let Some(network) = network {
+            values[BY_NETWORK] = group.by_network(board, spawn.cell(), network);
         }
 
         let mut leads = [PerAlternative::default(); VALUATIONS];
@@ -149,6 +144,19 @@ impl CellGroup {
             group.count += 1;
         }
         group
+    }
+
+    fn by_network(&self, board: &Board, filled: usize, network: &mut Learned) -> PerAlternative {
+        let (mut values, mut afterstate) = (PerAlternative::default(), [0; 16]);
+        afterstate[..board.size().cells()].copy_from_slice(board.exponents());
+        afterstate[filled] = 0;
+        self.for_each_alternative(|alternative, cell, (tile, _)| {
+            let mut exponents = afterstate;
+            exponents[cell] = tile.ilog2() as u8;
+            let value = network.glance(board.size(), &exponents[..board.size().cells()]);
+            values[alternative] = (value.unwrap_or(0.0) * NETWORK_STEPS) as i32;
+        });
+        values
     }
 
     /// Calls `visit` with each alternative's index, its cell, and its tile with that tile's odds.

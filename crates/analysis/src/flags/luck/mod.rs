@@ -10,8 +10,8 @@ mod replies;
 use fearless_simd::{Level, dispatch};
 use replay2048_core::{Log, Size};
 
-use self::alternatives::{Alternatives, VALUATIONS};
-use crate::frozen::Network;
+use self::alternatives::{Alternatives, BY_NETWORK, VALUATIONS};
+use crate::engine::learned::Learned;
 
 /// Fair games on 4x4 reach this [`luck`] about three times in 100,000. For any size, see
 /// [`suspicious_luck`].
@@ -21,6 +21,10 @@ const TINY_CELLS: usize = 6;
 
 /// This is added to a valuation's variance, so that the first few moves cannot decide its weight.
 const PRIOR_VARIANCE: f64 = 20.0;
+/// The network values one spawn in this many, or every spawn while its own luck is above
+/// `NETWORK_LUCK`.
+const NETWORK_PERIOD: usize = 6;
+const NETWORK_LUCK: f64 = 1.0;
 
 /// The [`luck`] at or above which a game of this size is flagged.
 ///
@@ -37,10 +41,11 @@ pub fn suspicious_luck(size: Size) -> Option<f64> {
 /// and it does not catch undoing a mistake. It covers the moves up to any illegal one.
 pub fn luck(log: &Log) -> f64 {
     let (level, mut tallies) = (Level::new(), Tallies::default());
-    let network = (log.variant().size() == Size::default()).then(Network::new);
+    let mut network = Learned::covers(log.variant().size()).then(Learned::default);
     // An illegal move only ends the measurement. Reporting it is the verifier's job.
     let _ = log.advance_with(&mut log.start(), usize::MAX, |board, spawn| {
-        dispatch!(level, simd => tallies.add(&Alternatives::of(simd, board, spawn, network.as_ref())));
+        let network = network.as_mut().filter(|_| tallies.wants_network());
+        dispatch!(level, simd => tallies.add(&Alternatives::of(simd, board, spawn, network)));
     });
     let Tally { sum, variance } = tallies.total;
     if variance > 0.0 { sum / variance.sqrt() } else { 0.0 }
@@ -65,9 +70,17 @@ impl Tally {
 struct Tallies {
     total: Tally,
     by_valuation: [Tally; VALUATIONS],
+    spawns: usize,
 }
 
 impl Tallies {
+    /// Whether to ask the network about the next spawn. It is by far the slowest valuation, so it is
+    /// only sampled until it has seen some luck. Only earlier spawns decide, so this stays fair.
+    fn wants_network(&self) -> bool {
+        let Tally { sum, variance } = self.by_valuation[BY_NETWORK];
+        self.spawns.is_multiple_of(NETWORK_PERIOD) || sum > NETWORK_LUCK * variance.sqrt()
+    }
+
     #[inline(always)]
     fn add(&mut self, alternatives: &Alternatives) {
         // A cheat shows mostly in the valuation that is most like their own, so the valuations that
@@ -79,6 +92,7 @@ impl Tallies {
             tally.add(alternatives.rank_in(valuation));
         }
         self.total.add(alternatives.weighted_rank(weights));
+        self.spawns += 1;
     }
 }
 
@@ -124,7 +138,7 @@ mod tests {
 
     #[test]
     fn over_every_possible_spawn_the_mean_is_zero_and_the_variance_is_as_stated() {
-        let network = Network::new();
+        let mut network = Learned::default();
         for step in ["2x2", "2x4", "3x3", "4x4", "3x5", "5x8"]
             .iter()
             .flat_map(|size| play(size, 1, fairly).steps().step_by(7).collect::<Vec<_>>())
@@ -136,7 +150,9 @@ mod tests {
             {
                 let spawn = Spawn::new(cell, tile).unwrap();
                 let board = slid.with_spawn(spawn).unwrap();
-                let alternatives = dispatch!(Level::new(), simd => Alternatives::of(simd, &board, spawn, Some(&network)));
+                let network = Learned::covers(board.size()).then_some(&mut network);
+                let alternatives =
+                    dispatch!(Level::new(), simd => Alternatives::of(simd, &board, spawn, network));
                 let Tally { sum: weighted_rank, variance } =
                     alternatives.weighted_rank([1.0, 2.0, 3.0]);
                 mean += f64::from(odds) * weighted_rank;

@@ -3,16 +3,15 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use futures_util::FutureExt;
 use parking_lot::Mutex;
-use replay2048_analysis::json::{MoveRow, ReviewRow, SplitRow};
+use replay2048_analysis::json::{EndingRow, MoveRow, ReviewRow, SplitRow};
 use replay2048_analysis::tables::Cache;
-use replay2048_analysis::{Engine, EngineLoader, Review, luck};
+use replay2048_analysis::{Engine, EngineLoader, Review};
 use replay2048_core::{Log, Size};
 use replay2048_record::text::{grouped, json};
 use serde::Serialize;
@@ -196,12 +195,13 @@ fn review(log: &Log, engine: &Engine, job: &ReviewJob) -> ReviewSummary {
         }
         ControlFlow::Continue(())
     });
-    let mut row = ReviewRow::without_moves(&review, luck(log));
+    let mut row = ReviewRow::without_moves(log, &review);
     let left_out = row.marks.len().saturating_sub(limits::SHOWN_MARKS);
     let loss = |number: usize| review.judgements()[number - 1].cost().loss;
     row.marks.sort_by(|one, other| loss(other.number).total_cmp(&loss(one.number)));
     row.marks.truncate(limits::SHOWN_MARKS);
     row.marks.sort_by_key(|mark| mark.number);
+    let row = row.explained(log, &review, engine);
     ReviewSummary {
         accuracy: row.accuracy,
         luck: row.luck,
@@ -209,6 +209,9 @@ fn review(log: &Log, engine: &Engine, job: &ReviewJob) -> ReviewSummary {
         beyond_strength_from: (),
         exact: row.exact,
         split: row.split,
+        risk_moves: row.risk_moves,
+        caveats: row.caveats,
+        ending: row.ending,
         marks: row.marks,
         marks_left_out: left_out,
         table_missing: !row.exact && engine.lacks_table(log.variant().size()),
@@ -225,6 +228,9 @@ struct ReviewSummary {
     beyond_strength_from: (),
     exact: bool,
     split: Option<SplitRow>,
+    risk_moves: usize,
+    caveats: Vec<String>,
+    ending: Option<EndingRow>,
     marks: Vec<MoveRow>,
     marks_left_out: usize,
     /// Whether the engine had to estimate on a size that has a table of perfect play.

@@ -1,6 +1,7 @@
 //! Drawing a drill: its board, the success rates, the cost of each move, and its messages.
 
 use cursive::Vec2;
+use replay2048_analysis::Percent;
 use replay2048_library::words::percent;
 use replay2048_library::{DrillResults, Goal, Outcome, Par};
 use replay2048_record::text::{counted, grouped};
@@ -17,8 +18,7 @@ use crate::widgets::tries;
 /// The rows of the header, the message and the legend.
 pub(super) const ROWS_AROUND_STAGE: usize = 3;
 const PANEL: Vec2 = Vec2 { x: 28, y: 14 };
-/// A remark on a bad move stays for this many moves, since the engine's deeper check of it may take
-/// several moves' time.
+/// A remark on a bad move stays for this many moves, so that a quick player still sees it.
 const MOVES_TO_SHOW_REMARK: usize = 5;
 
 /// A move's cost, in a few words. It is the lost chance of reaching the goal, if a table knows
@@ -35,8 +35,8 @@ fn short_cost(JudgedMove { judgement, formation }: &JudgedMove, goal: Goal) -> S
     match cost.points {
         _ if judgement.is_forced() => "forced".into(),
         _ if judgement.best() == judgement.played() => "best".into(),
-        Some(points @ ..9.95) => format!("-{points:.1} points"),
-        Some(points) => format!("-{} points", grouped(points.round() as u64)),
+        Some(_) if !judgement.assessment().is_exact() => format!("{} lost", Percent(cost.loss)),
+        Some(points) => format!("-{}", judgement.assessment().shown(points).in_words()),
         None => format!("+{} risk", percent(cost.risk.into())),
     }
 }
@@ -103,9 +103,6 @@ impl DrillScreen {
         area.print_figure(0, "Costs", Tone::Plain, self.cost_timing.words());
         let Some(focus) = self.move_in_focus().filter(|_| self.shows_costs()) else { return };
         if let Some(judged_move) = self.costs.judged_moves.get(focus) {
-            if judged_move.formation.is_none() {
-                area.print(0, 1, Tone::Muted, &format!("Choices at move {}", focus + 1));
-            }
             let choices = area.part((0, 1), area.size());
             directions::draw_judged(
                 &choices,
@@ -158,7 +155,7 @@ impl DrillScreen {
     fn remark_on(&self, at: usize) -> Option<(Tone, String)> {
         let judgement = self.costs.judged_moves.get(at).filter(|_| self.shows_costs())?.judgement;
         let (grade, played, best) = (judgement.grade()?, judgement.played(), judgement.best());
-        let (number, cost) = (at + 1, judgement.cost());
+        let (number, cost) = (at + 1, judgement.cost_in_words());
         Some((
             tone_of(grade),
             format!("Move {number}, {grade}: {played} cost {cost}; {best} was best."),

@@ -23,7 +23,9 @@ impl Editor {
         if let Some(adviser) = self.adviser.as_ref().filter(|_| board.check_set_up().is_ok()) {
             let area = panel.part((0, ADVICE_ROW), PANEL);
             match adviser.on(board) {
-                Some(advice) => draw_advice(&area, advice),
+                Some(Advice { assessment, formation, .. }) => {
+                    directions::draw_assessed(&area, assessment, formation.as_ref())
+                }
                 None => area.print_figure(0, "Thinking…", Tone::Muted, ""),
             }
         }
@@ -74,19 +76,4 @@ impl Editor {
         };
         Some(Message::Line(tone, words))
     }
-}
-
-fn draw_advice(area: &Canvas, Advice { assessment, formation, .. }: &Advice) {
-    let best = assessment.best();
-    if formation.is_none() {
-        let has_points = best.and_then(|direction| assessment.outlook(direction)?.points).is_some();
-        let heading = if has_points { "Points to come" } else { "Risk of dying soon" };
-        area.print_figure(
-            0,
-            heading,
-            Tone::Muted,
-            if assessment.is_exact() { "exact" } else { "" },
-        );
-    }
-    directions::draw_assessed(area, assessment, formation.as_ref());
 }

@@ -20,9 +20,7 @@ impl Hint {
     pub(super) fn tick(&mut self, board: Board, context: &mut Context) {
         if matches!(self, Self::Asked | Self::TableProgress(_)) {
             *self = match context.engine(board.size()) {
-                Ok(mut engine) => {
-                    Self::Searching(context.spawn(move || engine.assess(&board).best()))
-                }
+                Ok(mut engine) => Self::Searching(context.spawn(move || engine.best_move(&board))),
                 Err(solving) => Self::TableProgress(solving),
             };
         }

@@ -69,14 +69,7 @@ impl Question {
 
     fn draw_explanation(&self, area: &Canvas, answer: Option<Direction>, solution: &Solution) {
         let mistake = solution.mistake();
-        let has_points = mistake.outlook().points.is_some();
-        area.print(
-            0,
-            0,
-            Tone::Muted,
-            if has_points { "Points to come, and risk" } else { "Risk of dying soon" },
-        );
-        directions::draw_with_every_risk(area, |direction| {
+        directions::draw(area, mistake.assessment(), None, |direction| {
             let tone = if solution.accepts(direction) { Tone::Good } else { Tone::Warning };
             let label = match (Some(direction) == answer, solution.accepts(direction)) {
                 (true, true) => "you ✓",
@@ -85,11 +78,13 @@ impl Question {
                 _ if direction == mistake.played() => "played",
                 _ => "",
             };
-            Some((solution.outlook(direction)?, tone, label))
+            (tone, label)
         });
         let played = mistake.played();
         let lesson = match mistake.grade() {
-            Some(grade) => format!("Your game's {grade}, {played}, cost {}.", mistake.cost()),
+            Some(grade) => {
+                format!("Your game's {grade}, {played}, cost {}.", mistake.cost_in_words())
+            }
             None => format!("This engine finds no fault with {played}."),
         };
         for (y, line) in (directions::ROWS + 1..).zip(wrapped(&lesson, area.width())) {

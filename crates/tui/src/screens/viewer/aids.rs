@@ -7,11 +7,12 @@ use replay2048_record::text::grouped;
 use super::analysis::Analysis;
 use super::{Question, Viewer};
 use crate::context::Context;
-use crate::screen::Route;
+use crate::screen::{Route, WhySubject};
 
 #[derive(Clone, Copy)]
 pub(super) enum Aid {
     Analysis,
+    Why,
     WorstMove(WorstMoveAction),
     TakeOver,
     Drill(Option<Goal>),
@@ -26,8 +27,8 @@ pub(super) enum WorstMoveAction {
 }
 
 impl Viewer {
-    pub(super) fn mistakes(&self) -> Vec<usize> {
-        self.analysis.as_ref().map_or(Vec::new(), |analysis| analysis.findings().mistakes.clone())
+    pub(super) fn marks(&self) -> Vec<usize> {
+        self.analysis.as_ref().map_or(Vec::new(), |analysis| analysis.findings().marks.clone())
     }
 
     /// Uses an aid, and returns the screen that it opens, if it opens one now.
@@ -49,6 +50,7 @@ impl Viewer {
                 self.worst_move_action = Some(worst_move_action);
                 self.act_on_worst_move(context);
             }
+            Aid::Why => return self.why().map_err(|reason| context.show_message(reason)).ok(),
             Aid::TakeOver => {
                 return Some(Route::TakeOver(self.timeline.replay().clone().into(), self.at()));
             }
@@ -56,6 +58,27 @@ impl Viewer {
             Aid::Editor => return Some(Route::Editor(Some(board))),
         }
         None
+    }
+
+    /// The screen that explains the coming move, or the game's end, or else why there is none.
+    fn why(&mut self) -> Result<Route, &'static str> {
+        const NOT_YET: &str = "The review has not got this far yet.";
+        let (at, is_at_end) = (self.at(), self.at() == self.timeline.moves());
+        let findings = self.analysis.get_or_insert_default().findings();
+        let subject = match findings.of_move_after(at) {
+            Some(judgement) if judgement.cost().loss > 0.0 => {
+                WhySubject::Move(at + 1, *self.game.board(), *judgement)
+            }
+            Some(_) => return Err("The coming move gives up nothing."),
+            None if is_at_end && !self.game.is_over() => {
+                return Err("The game stops here, but it is not lost.");
+            }
+            None if is_at_end && at > 0 && findings.judged() == at => {
+                WhySubject::Ending(self.timeline.replay().log().clone(), findings.review.clone())
+            }
+            None => return Err(NOT_YET),
+        };
+        Ok(Route::Why(subject.into()))
     }
 
     /// The library's entry, if analysis must wait until the player agrees to mark it assisted.
@@ -96,13 +119,13 @@ impl Viewer {
         }
     }
 
-    /// Goes to just before the latest mistake up to here, counting the coming move. It returns
+    /// Goes to just before the latest marked move up to here, counting the coming move. It returns
     /// `false` if there is none.
     pub(super) fn go_back_to_mistake(&mut self, context: &mut Context) -> bool {
-        let mistake = self.mistakes().into_iter().rfind(|&at| at <= self.at());
+        let mistake = self.marks().into_iter().rfind(|&at| at <= self.at());
         match mistake {
             Some(at) => self.jump(at, context),
-            None => context.show_error("No mistake is marked up to here."),
+            None => context.show_error("No move is marked up to here."),
         }
         mistake.is_some()
     }

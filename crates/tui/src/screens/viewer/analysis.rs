@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, MutexGuard};
 use replay2048_analysis::json::{FormationRow, SplitRow};
 use replay2048_analysis::tables::FormationTable;
-use replay2048_analysis::{Engine, Grade, Judgement, Review};
-use replay2048_library::{ReviewSummary, Reviews};
+use replay2048_analysis::{Caveat, Engine, Grade, Judgement, Review};
+use replay2048_library::{ReviewSummary, Reviews, cached_review};
 use replay2048_record::{Library, Timeline};
 
 use crate::background::engines::TableProgress;
@@ -34,46 +34,49 @@ pub(super) struct Span {
 pub(super) struct Findings {
     /// The progress of the table, while the review waits for it.
     pub(super) solving: Option<TableProgress>,
-    judgements: Vec<Judgement>,
+    /// The moves that have been judged so far.
+    pub(super) review: Review,
     /// The position on screen and its next move, which is judged ahead of the others.
     early: Option<(usize, Judgement)>,
     /// For each position, the chances from the formation table with the highest target.
     pub(super) formations: HashMap<usize, FormationRow>,
     pub(super) spans: Vec<Span>,
-    /// The positions just before each mistake and blunder.
-    pub(super) mistakes: Vec<usize>,
+    /// The positions just before each marked move.
+    pub(super) marks: Vec<usize>,
     /// The marked moves, from the cache of reviews or else once every move is judged.
     pub(super) summary: Option<ReviewSummary>,
     /// The accuracy. Like the split below, it is known once every move is judged.
     pub(super) accuracy: Option<f64>,
     pub(super) split: Option<SplitRow>,
+    /// The warning that the accuracy means little, if it does.
+    pub(super) weak_accuracy: Option<Caveat>,
 }
 
 impl Findings {
     pub(super) fn judged(&self) -> usize {
-        self.judgements.len()
+        self.review.judgements().len()
     }
 
     /// The judgement of the move that follows the position after `at` moves.
     pub(super) fn of_move_after(&self, at: usize) -> Option<&Judgement> {
         let early =
             self.early.as_ref().filter(|(early, _)| *early == at).map(|(_, judgement)| judgement);
-        self.judgements.get(at).or(early)
+        self.review.judgements().get(at).or(early)
     }
 
     fn add(&mut self, judgement: Judgement, moves: usize) {
         let (at, outlook, grade) = (self.judged(), judgement.outlook(), judgement.grade());
-        let height = outlook.points.unwrap_or(1.0 - outlook.risk);
+        let height = outlook.prospects();
         match self.spans.last_mut().filter(|_| at % moves.div_ceil(SPANS) > 0) {
             Some(span) => {
                 (span.height, span.worst) = (span.height.min(height), span.worst.max(grade))
             }
             None => self.spans.push(Span { at, height, worst: grade }),
         }
-        if grade >= Some(Grade::Mistake) {
-            self.mistakes.push(at);
+        if grade.is_some() {
+            self.marks.push(at);
         }
-        self.judgements.push(judgement);
+        self.review.push(judgement);
     }
 }
 
@@ -168,7 +171,7 @@ fn review(
         findings.lock().summary = cache.get(timeline).cloned();
     }
     let mut reported = Instant::now();
-    let review = Review::streamed(timeline.replay().log(), engine, |judgement| {
+    let review = cached_review(library, timeline.replay(), engine, |judgement| {
         let Some(findings) = findings.upgrade() else { return ControlFlow::Break(()) };
         findings.lock().add(*judgement, timeline.moves());
         if let Some(wake) = waker.as_ref().filter(|_| reported.elapsed() >= REPORT_EVERY) {
@@ -180,7 +183,9 @@ fn review(
     cache.keep(timeline, &review);
     if let Some(findings) = findings.upgrade() {
         let (summary, split) = (ReviewSummary::from(&review), review.split().map(SplitRow::from));
+        let caveats = review.caveats(timeline.end().variant());
         let mut findings = findings.lock();
+        findings.weak_accuracy = caveats.into_iter().find(Caveat::is_about_accuracy);
         (findings.accuracy, findings.split) = (summary.accuracy, split);
         findings.summary = Some(summary);
     }

@@ -90,6 +90,9 @@ impl Viewer {
         let mut y = 3 + usize::from(self.timeline.replay().is_timed());
         if let Some(findings) = findings {
             let (label, figure) = match findings.accuracy {
+                Some(accuracy) if findings.weak_accuracy.is_some() => {
+                    ("Accuracy means little", format!("{accuracy:.0}%"))
+                }
                 Some(accuracy) => ("Accuracy", format!("{accuracy:.1}%")),
                 None if findings.judged() == moves => ("Accuracy", "–".into()),
                 None => ("Reviewing", format!("{}%", findings.judged() * 100 / moves)),
@@ -191,19 +194,26 @@ impl Viewer {
                 .or_else(|| {
                     let seal = self.seal().filter(|_| is_at_an_end)?;
                     Some((Tone::Muted, format!("Signed by key {}", seal.key)))
+                })
+                .or_else(|| {
+                    let caveat = findings?.weak_accuracy.filter(|_| self.at() == 0)?;
+                    Some((Tone::Muted, caveat.to_string()))
                 }),
         };
         if let Some((tone, remark)) = remark {
             bars::message(canvas, tone, &remark);
         }
-        let is_before_mistake =
-            findings.is_some_and(|findings| findings.mistakes.binary_search(&self.at()).is_ok());
+        let is_before_mark =
+            findings.is_some_and(|findings| findings.marks.binary_search(&self.at()).is_ok());
         let keys = [
             ("space", self.playback.space_does()),
             ("←→", "step"),
-            if findings.is_some() { (",.", "mistake") } else { ("e", "review") },
-            if is_before_mistake { ("enter", "try again") } else { ("t", "take over") },
-            ("m", "worst"),
+            if findings.is_some() { (",.", "mark") } else { ("e", "review") },
+            if is_before_mark { ("enter", "try again") } else { ("t", "take over") },
+            match is_before_mark || self.game.is_over() {
+                true => ("v", "why"),
+                false => ("m", "worst"),
+            },
             ("i", "drill"),
             ("[]", "marker"),
             ("+-", "speed"),

@@ -23,8 +23,8 @@ pub(super) fn draw_graph(canvas: &Canvas, track: Track, findings: &Findings) {
         }
     }
     // Where there are too many marks to tell apart, only the worst are drawn.
-    let min_grade =
-        if findings.mistakes.len() > columns.len() / 2 { Grade::Blunder } else { Grade::Mistake };
+    let mistakes = findings.spans.iter().filter(|span| span.worst >= Some(Grade::Mistake)).count();
+    let min_grade = if mistakes > columns.len() / 2 { Grade::Blunder } else { Grade::Mistake };
     for (x, (height, worst)) in
         columns.into_iter().enumerate().filter_map(|(x, column)| Some((x, column?)))
     {
@@ -44,6 +44,6 @@ pub(super) fn remark(judgement: &Judgement) -> Option<(Tone, String)> {
     let (grade, played, best) = (judgement.grade()?, judgement.played(), judgement.best());
     Some((
         tone_of(grade),
-        format!("Next, {grade}: {played} costs {}; {best} is best.", judgement.cost()),
+        format!("Next, {grade}: {played} costs {}; {best} is best.", judgement.cost_in_words()),
     ))
 }

@@ -172,14 +172,15 @@ impl Viewer {
             Event::Char('[') => self.jump_among(self.markers(), PlayDirection::Backwards, context),
             Event::Char(']') => self.jump_among(self.markers(), PlayDirection::Forwards, context),
             Event::Char(',' | '<') => {
-                self.jump_among(self.mistakes(), PlayDirection::Backwards, context)
+                self.jump_among(self.marks(), PlayDirection::Backwards, context)
             }
             Event::Char('.' | '>') => {
-                self.jump_among(self.mistakes(), PlayDirection::Forwards, context)
+                self.jump_among(self.marks(), PlayDirection::Forwards, context)
             }
             Event::Char('e') if self.analysis.is_some() => self.analysis = None,
             Event::Char('e') => aid = Some(Aid::Analysis),
             Event::Char('m') => aid = Some(Aid::WorstMove(WorstMoveAction::Show)),
+            Event::Char('v') => aid = Some(Aid::Why),
             Event::Char('i') => aid = Some(Aid::Drill(None)),
             Event::Char('o') => aid = Some(Aid::Editor),
             Event::Char('y') => self.copy_board(context),

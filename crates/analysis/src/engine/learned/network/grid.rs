@@ -1,4 +1,4 @@
-//! Slides packed 3x3, 3x4 and 4x4 boards by table lookup. The trainer includes this file too.
+//! Slides packed 3x3, 3x4 and 4x4 boards by table lookup.
 //!
 //! A cell cannot hold more than the largest packed exponent, so two such tiles merge into one of
 //! the same value.
@@ -31,6 +31,17 @@ impl Grid {
     #[inline]
     pub(crate) fn empties(&self, board: PackedBoard) -> u64 {
         board.empties() & self.cells
+    }
+
+    /// The afterstates of the legal directions, and how many there are.
+    #[inline]
+    pub(crate) fn legal(&self, board: PackedBoard) -> ([PackedBoard; 4], usize) {
+        let (mut afterstates, mut count) = ([board; 4], 0);
+        for afterstate in self.slides(board) {
+            afterstates[count % 4] = afterstate;
+            count += usize::from(afterstate != board);
+        }
+        (afterstates, count)
     }
 
     /// The afterstate of each direction. A blocked direction gives the board unchanged.

@@ -1,0 +1,79 @@
+//! Turns a network's outputs into what the searching engine really achieves.
+//!
+//! A network learns the chances of a player who does not search, and that player fails far more
+//! often. `examples/calibrate` measures the difference by letting the engine play.
+
+use replay2048_core::{PackedBoard, Spawn};
+
+use super::network::shape::Shape;
+use super::network::weights::{OUTPUTS, sigmoid};
+
+/// Maps a network's log odds to the engine's, by two straight lines that meet at 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Curve(pub(crate) [f32; 3]);
+
+/// The engine's typical board at the start of a stage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Typical {
+    pub(crate) value: f32,
+    /// The mean score at which games end, if they get this far.
+    pub(crate) final_score: f32,
+}
+
+/// Its file is text. It has a line for each curve, and then one for each stage and for the end.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Calibration {
+    pub(crate) curves: [Curve; OUTPUTS],
+    pub(crate) stages: Vec<Typical>,
+}
+
+impl Curve {
+    /// The terms that the curve's three numbers multiply.
+    #[inline]
+    pub(crate) fn terms(log_odds: f32) -> [f32; 3] {
+        [1.0, log_odds.min(0.0), log_odds.max(0.0)]
+    }
+
+    #[inline]
+    pub(crate) fn chance(self, log_odds: f32) -> f32 {
+        let [one, below, above] = Self::terms(log_odds);
+        sigmoid(self.0[0] * one + self.0[1] * below + self.0[2] * above)
+    }
+}
+
+impl Calibration {
+    pub(crate) fn read(file: &str) -> Self {
+        let mut numbers = file.split_whitespace().map(|word| word.parse().expect("it is a number"));
+        let mut number = || numbers.next().expect("the curves are whole");
+        let curves = [(); OUTPUTS].map(|()| Curve([number(), number(), number()]));
+        let rest: Vec<f32> = numbers.collect();
+        let typical = |&[value, final_score]: &[f32; 2]| Typical { value, final_score };
+        Self { curves, stages: rest.as_chunks().0.iter().map(typical).collect() }
+    }
+
+    /// The points that the engine can expect from an afterstate with this value.
+    ///
+    /// Within a stage, values are in proportion to the chance of getting through it in good order.
+    pub(crate) fn points(&self, shape: Shape, afterstate: PackedBoard, value: f32) -> f32 {
+        let sum = afterstate.sum();
+        let next = (1..shape.stages).find(|&stage| shape.start_of(stage) > sum);
+        let next = next.unwrap_or(shape.stages);
+        let (typical, to_build) = (self.stages[next], shape.start_of(next).saturating_sub(sum));
+        let if_sure = shape.discounted(typical.value, to_build as f32 / Spawn::MEAN_TILE);
+        let share = value / if_sure;
+        // A game that fails in this stage still makes some small merges, the more the longer it lasts.
+        let before_failing = 2.0 * to_build as f32 * share.sqrt();
+        share * (typical.final_score - score_of(afterstate)).max(0.0)
+            + (1.0 - share).max(0.0) * before_failing
+    }
+}
+
+/// The score for making a board's tiles.
+pub(crate) fn score_of(board: PackedBoard) -> f32 {
+    board.tiles().into_iter().map(score_of_tile).sum()
+}
+
+/// The score for making a tile, when one spawn in ten is a 4.
+pub(crate) fn score_of_tile(tile: u32) -> f32 {
+    if tile > 2 { tile as f32 * (tile.ilog2() as f32 - 13.0 / 11.0) } else { 0.0 }
+}

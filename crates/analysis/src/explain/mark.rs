@@ -1,0 +1,225 @@
+//! What is wrong with a move that was not the best.
+
+use replay2048_core::{Board, Direction, Motion};
+
+use super::line::{Line, line};
+use super::{SpawnOutcome, capitalised, outcomes, place_of};
+use crate::engine::{Engine, Outlook};
+use crate::figures::{Percent, listed};
+use crate::review::Judgement;
+
+/// A spawn punishes a move if it leaves at least this share of the move's average loss.
+const PUNISHING_SHARE: f32 = 0.75;
+/// Moving a smaller tile than this is never named as a move's fault.
+const MIN_NAMED_TILE: u64 = 32;
+/// A risk this high is spoken of as certain.
+const SURE_RISK: f32 = 0.995;
+/// The most cells that a sentence names.
+const MAX_NAMED_CELLS: usize = 2;
+
+/// Why the engine prefers another move to the one that was played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    /// The board that the player saw.
+    pub board: Board,
+    /// The verdict that is explained.
+    pub judgement: Judgement,
+    /// The spawns after the played move that make it as costly as it is, the worst first. If the move
+    /// does its harm whatever comes, these are all of them.
+    pub punishing: Vec<SpawnOutcome>,
+    /// The spawns after which the player gets away with less.
+    pub sparing: Vec<SpawnOutcome>,
+    /// The played move, then the punishing spawn that does most to its cost, and the best play after.
+    pub played_line: Line,
+    /// The best move, and the best play after it.
+    pub best_line: Line,
+}
+
+impl Engine {
+    /// Explains a move that was judged on `board`. `None` if it cost nothing.
+    ///
+    /// This assesses every board that can follow the move, so it takes some tens of milliseconds.
+    pub fn explain(&mut self, board: &Board, judgement: &Judgement) -> Option<Explanation> {
+        let slide = board.slide(judgement.played()).filter(|_| judgement.cost().loss > 0.0)?;
+        let best = judgement.outlook();
+        let scored = if best.points.is_some() { slide.merged as f32 } else { 0.0 };
+        let loss = |outcome: &SpawnOutcome| best.prospects() - scored - outcome.prospects();
+        let outcomes = outcomes(self, &slide.board);
+        let mean_loss: f32 = outcomes.iter().map(|outcome| outcome.chance * loss(outcome)).sum();
+        let least = (PUNISHING_SHARE * mean_loss).min(loss(outcomes.first()?));
+        let (punishing, sparing): (Vec<_>, _) =
+            outcomes.into_iter().partition(|outcome| loss(outcome) >= least);
+        let harm = |outcome: &&SpawnOutcome| outcome.chance * loss(outcome);
+        let worst = punishing.iter().max_by(|one, other| harm(one).total_cmp(&harm(other)));
+        Some(Explanation {
+            board: *board,
+            judgement: *judgement,
+            played_line: line(self, board, judgement.played(), worst.map(|outcome| outcome.spawn)),
+            best_line: line(self, board, judgement.best(), None),
+            punishing,
+            sparing,
+        })
+    }
+}
+
+impl Explanation {
+    /// The chance, from 0 to 1, that one of the punishing spawns comes.
+    pub fn punishing_chance(&self) -> f32 {
+        if self.sparing.is_empty() { 1.0 } else { total_chance(&self.punishing) }
+    }
+
+    /// The explanation in a few sentences.
+    pub fn sentences(&self) -> Vec<String> {
+        let sentences = [self.what_it_does(), Some(self.what_punishes_it()), self.what_is_left()];
+        sentences.into_iter().flatten().collect()
+    }
+
+    /// Names what the played move does to the board that the best one does not.
+    fn what_it_does(&self) -> Option<String> {
+        let (played, best) = (self.judgement.played(), self.judgement.best());
+        let [after_played, after_best] =
+            [self.played_line.first()?, self.best_line.first()?].map(|first| first.afterstate);
+        let mut faults = Vec::new();
+        if let Some((tile, cell)) = self.largest_shifted(played)
+            && self.largest_shifted(best).is_none_or(|(other, _)| other < tile)
+        {
+            let is_cornered = tile == self.board.max_tile() && is_corner(&self.board, cell);
+            faults.push(match is_cornered {
+                true => format!("pulls the {tile} out of its corner"),
+                false => format!("shifts the {tile}"),
+            });
+        }
+        if let Some(tile) = self.largest_made(best)
+            && self.largest_made(played).is_none_or(|other| other < tile)
+        {
+            faults.push(format!("passes up making {} {tile}", article(tile)));
+        }
+        let [room, best_room] = [after_played, after_best].map(|board| board.empty_cells().count());
+        if room < best_room {
+            let cells = if room == 1 { "cell" } else { "cells" };
+            faults.push(format!("leaves {room} empty {cells}, where {best} leaves {best_room}"));
+        }
+        let subject = capitalised(&played.to_string());
+        (!faults.is_empty()).then(|| format!("{subject} {}.", listed(&faults, "and")))
+    }
+
+    fn tile_at(&self, cell: usize) -> u64 {
+        self.board.tiles().nth(cell).unwrap_or(0)
+    }
+
+    /// The largest tile that a move shifts without merging it, and the cell that it leaves.
+    fn largest_shifted(&self, direction: Direction) -> Option<(u64, usize)> {
+        let motions = self.board.motions(direction);
+        let is_alone =
+            |motion: &&Motion| motions.iter().filter(|other| other.to == motion.to).count() == 1;
+        let shifted = motions.iter().filter(|motion| motion.from != motion.to).filter(is_alone);
+        let largest = shifted.map(|motion| (self.tile_at(motion.from), motion.from)).max();
+        largest.filter(|&(tile, _)| tile >= MIN_NAMED_TILE)
+    }
+
+    /// The largest tile that a move makes by merging.
+    fn largest_made(&self, direction: Direction) -> Option<u64> {
+        let motions = self.board.motions(direction);
+        let merging = motions.iter().filter(|motion| motion.merges);
+        let largest = merging.map(|motion| 2 * self.tile_at(motion.from)).max();
+        largest.filter(|&tile| tile >= MIN_NAMED_TILE)
+    }
+
+    fn what_punishes_it(&self) -> String {
+        let played = self.judgement.played();
+        let effect = self.effect_of(&self.punishing);
+        if self.sparing.is_empty() {
+            let is_lost = |outlook: Outlook| outlook.risk >= SURE_RISK;
+            let is_fatal = self.punishing.iter().all(|outcome| outcome.outlook.is_none_or(is_lost));
+            let which =
+                if is_fatal { "any new tile" } else { "no new tile helps much: on average it" };
+            return format!("After {played}, {which} {effect}.");
+        }
+        let (spawns, chance) = (self.name_spawns(), Percent(self.punishing_chance()));
+        let otherwise = self.effect_of(&self.sparing);
+        format!("After {played}, {spawns} ({chance} likely) {effect}; any other {otherwise}.")
+    }
+
+    fn name_spawns(&self) -> String {
+        let mut spawns: Vec<_> = self.punishing.iter().map(|outcome| outcome.spawn).collect();
+        spawns.sort_by_key(|spawn| (spawn.cell(), spawn.tile()));
+        let cells: Vec<_> = spawns.chunk_by(|one, other| one.cell() == other.cell()).collect();
+        let all_cells = (self.punishing.len() + self.sparing.len()) / 2;
+        let is_one_value = spawns.windows(2).all(|two| two[0].tile() == two[1].tile());
+        match spawns.first() {
+            Some(first) if is_one_value && cells.len() == all_cells => {
+                format!("a new {}", first.tile())
+            }
+            _ if cells.len() > MAX_NAMED_CELLS => {
+                format!("one of the worst {} of {} new tiles", spawns.len(), 2 * all_cells)
+            }
+            _ => {
+                let names = cells.iter().map(|spawns| {
+                    let place = place_of(&self.board, spawns[0].cell());
+                    match spawns {
+                        [only] => format!("a {} in {place}", only.tile()),
+                        _ => format!("any tile in {place}"),
+                    }
+                });
+                listed(&names.collect::<Vec<_>>(), "or")
+            }
+        }
+    }
+
+    /// What some spawns lead to on average, as a phrase that starts with a verb.
+    fn effect_of(&self, outcomes: &[SpawnOutcome]) -> String {
+        let mean = |figure: fn(Outlook) -> f32, if_over: f32| {
+            let parts = outcomes.iter().map(|one| one.chance * one.outlook.map_or(if_over, figure));
+            parts.sum::<f32>() / total_chance(outcomes)
+        };
+        let (risk, moves) = (mean(|outlook| outlook.risk, 1.0), Outlook::RISK_MOVES);
+        // The move's own points are added, so that the figure compares with a direction's.
+        let scored =
+            self.board.slide(self.judgement.played()).map_or(0, |slide| slide.merged) as f32;
+        let points =
+            self.judgement.assessment().shown(scored + mean(|outlook| outlook.prospects(), 0.0));
+        if outcomes.iter().all(|outcome| outcome.outlook.is_none()) {
+            "ends the game".into()
+        } else if self.judgement.outlook().points.is_none() {
+            format!(
+                "leaves a risk of {} that the game ends within {moves} more moves",
+                Percent(risk)
+            )
+        } else if risk >= SURE_RISK {
+            format!("ends the game within {moves} more moves")
+        } else {
+            format!("leaves {} to come", points.in_words())
+        }
+    }
+
+    fn what_is_left(&self) -> Option<String> {
+        let (judgement, best) = (&self.judgement, self.judgement.outlook());
+        let subject = capitalised(&judgement.best().to_string());
+        let Some(points) = best.points.map(|points| judgement.assessment().shown(points)) else {
+            return Some(format!("{subject} has a risk of {}.", Percent(best.risk)));
+        };
+        let played = judgement.assessment().outlook(judgement.played())?;
+        let mut words = format!("{subject} keeps {}", points.in_words());
+        if let (Some(tile), Some(high), Some(low)) =
+            (judgement.assessment().next_tile(), best.chance, played.chance)
+            && high - low >= 0.02
+        {
+            let [high, low] = [high, low].map(Percent);
+            words += &format!(", and makes {tile} in {high} of games against {low}");
+        }
+        Some(words + ".")
+    }
+}
+
+fn total_chance(outcomes: &[SpawnOutcome]) -> f32 {
+    outcomes.iter().map(|outcome| outcome.chance).sum()
+}
+
+fn is_corner(board: &Board, cell: usize) -> bool {
+    let (size, (row, column)) = (board.size(), board.size().locate(cell));
+    row % (size.rows() - 1) == 0 && column % (size.columns() - 1) == 0
+}
+
+fn article(tile: u64) -> &'static str {
+    if tile.to_string().starts_with('8') { "an" } else { "a" }
+}
