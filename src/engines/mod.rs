@@ -2,6 +2,7 @@
 
 pub(crate) mod perfect_play;
 mod reviewer;
+mod standings;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use replay2048_library::Games;
 use replay2048_record::{Library, Replay, Timeline};
 
 pub(crate) use self::reviewer::Reviewer;
+pub(crate) use self::standings::LibraryAnalyst;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, confirm};
 

@@ -60,7 +60,7 @@ inChromium("a swipe is made of touches", async ({ open, t }) => {
 
 test("a player's game survives a server restart", async (t) => {
   const site = await serve(t);
-  site.contest("spring", "--size", "3x3");
+  site.contest("spring", "--size", "3x4");
   const link = site.invite("spring", "ada");
   const before = await site.player(link);
   await before.start();

@@ -208,7 +208,7 @@ fn a_persistent_bot_plays_every_attempt_in_one_process() {
 #[cfg(unix)]
 #[test]
 fn a_game_in_a_terminal_outlives_the_server_being_killed() {
-    let (sandbox, server) = Server::with_contest("--size 3x3");
+    let (sandbox, server) = Server::with_contest("--size 3x4");
     let (link, address) = (invite(&sandbox), server.address.clone());
     let script = format!("exec \"$0\" play --contest '{link}' -o out.r2048");
     let mut pty =

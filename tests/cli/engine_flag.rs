@@ -1,10 +1,10 @@
-//! The `engine` flag.
+//! The `engine` flag, and accuracy in standings.
 
 use replay2048_analysis::Engine;
 use replay2048_core::{Board, Deal, Direction, Log, Variant};
 use replay2048_record::seal::{Attempt, Signer};
 use replay2048_record::{Coding, Moment, Replay};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, columns};
 
@@ -86,4 +86,39 @@ fn speed_counts_only_when_a_referee_timed_it_and_the_moves_are_good() {
     );
     let evidence = rows[0]["evidence"][0].as_str().unwrap();
     assert!(evidence.starts_with("90 of its moves were witnessed at a mean of 2 ms"), "{evidence}");
+}
+
+#[test]
+fn perfect_play_on_a_small_board_is_flagged_and_sound_play_is_not() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot --size 2x4 --seed 7 -o in").exits(0);
+    // With no table, the engine plays well but calls close choices in its own way.
+    let variant = Variant::new("2x4".parse().unwrap(), Default::default());
+    let (mut log, mut engine) = (Log::seeded(variant, 7), Engine::with_depth(4).unwrap());
+    let mut game = log.start();
+    while let Some(best) = engine.best_move(game.board()) {
+        log.push(best, game.play(best).unwrap().spawn);
+    }
+    sandbox.write("in/sound.r2048", Replay::new(log).unwrap().to_binary(Coding::Plain));
+
+    let rows = sandbox.run("rank in --admit bot --player-from file --json").exits(0).rows();
+    let is_perfect = |row: &Value| row["evidence"].to_string().contains("move of perfect play");
+    let found: Vec<_> =
+        rows.iter().map(|row| (is_perfect(row), row["accuracy"] == 100.0)).collect();
+    assert_eq!(found, [(true, true), (false, false)]);
+}
+
+#[test]
+fn standings_review_the_leaders_unless_all_games_are_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot --size 2x3 --seed 1 --games 250 -o in").exits(0);
+    let rank = "rank in --any-seed --admit bot --player-from file --json";
+    let reviewed = |rows: &[Value]| rows.iter().filter(|row| row["accuracy"] == 100.0).count();
+
+    let leaders = sandbox.run(rank).exits(0);
+    let all = sandbox.run(&format!("{rank} --review-all")).exits(0);
+    assert!(leaders.err.contains("--review-all finds the accuracy of"), "{}", leaders.err);
+    assert!(!all.err.contains("--review-all"), "{}", all.err);
+    assert_eq!(leaders.rows()[..20], all.rows()[..20]);
+    assert!((20..reviewed(&all.rows())).contains(&reviewed(&leaders.rows())));
 }

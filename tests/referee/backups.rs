@@ -19,7 +19,7 @@ fn files_in(sandbox: &Sandbox, folder: &str) -> Vec<String> {
 /// Ada makes a move, `copy` copies the database, and she plays to the end, which shows her the
 /// attempt's secret. Returns her token. Her sealed game is saved as `lost.r2048`.
 fn play_past_a_copy(sandbox: &Sandbox, copy: impl FnOnce(&Sandbox)) -> String {
-    let token = cup(sandbox, "--size 3x3", "ada bo").remove(0);
+    let token = cup(sandbox, "--size 3x4", "ada bo").remove(0);
     let server = Server::start(sandbox);
     let (mut ada, _) = server.start_attempt("cup", &token);
     ada.step();

@@ -103,7 +103,7 @@ fn an_earlier_releases_decisions_and_export_carry_over() {
 #[test]
 fn rank_on_an_export_agrees_with_the_contests_standings() {
     let sandbox = Sandbox::new();
-    let tokens = cup(&sandbox, "--size 3x3 --bots", "ada bo cy hal");
+    let tokens = cup(&sandbox, "--size 3x4 --bots", "ada bo cy hal");
     let server = Server::start(&sandbox);
     let start = |player: usize| server.start_attempt("cup", &tokens[player]).0;
     start(0).resign();

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::frozen::{copy_of_frozen, fingerprint};
-use crate::rig::{Player, Server, eventually, text};
+use crate::rig::{Player, Server, database, eventually, text};
 use crate::sandbox::{Sandbox, columns};
 
 const SET: &str = "referee-v2";
@@ -98,6 +98,18 @@ fn the_upload_keeps_its_link_and_has_a_review() {
     assert_keeps(&server.get_json(&path), &message(&sandbox, "review"), |_| true);
     sandbox.run(&format!("uploads remove {UPLOAD}")).exits(0);
     assert_eq!(server.get(&path).0, 404);
+}
+
+#[test]
+fn the_flags_and_reviews_of_the_earlier_engine_are_cleared() {
+    let sandbox = copy_of_frozen(SET);
+    let stored = || {
+        let count = "SELECT (SELECT count(findings) FROM attempts), (SELECT count(*) FROM reviews)";
+        database(&sandbox).query_one(count, [], |row| <(u32, u32)>::try_from(row)).unwrap()
+    };
+    assert!(matches!(stored(), (1.., 1..)), "{:?}", stored());
+    sandbox.run("contest list").exits(0);
+    assert_eq!(stored(), (0, 0));
 }
 
 #[test]

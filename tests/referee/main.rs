@@ -10,6 +10,7 @@ mod data_folder;
 mod durability;
 mod exporting;
 mod faults;
+mod findings;
 mod frozen;
 mod frozen_site;
 mod guards;

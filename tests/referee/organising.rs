@@ -8,7 +8,7 @@ use crate::sandbox::{Sandbox, columns};
 /// Plays and closes a contest that is ranked by the mean of two games, and exports it to `out`.
 /// Returns the server and each player's scores.
 fn played(sandbox: &Sandbox) -> (Server, Vec<Vec<u64>>) {
-    let tokens = cup(sandbox, "--size 3x3 --count mean:2 --attempts 3", "ada =Bo/.. cy absent");
+    let tokens = cup(sandbox, "--size 3x4 --count mean:2 --attempts 3", "ada =Bo/.. cy absent");
     let server = Server::start(sandbox);
     let play =
         |token: &str| server.start_attempt("cup", token).0.finish().1["score"].as_u64().unwrap();

@@ -176,7 +176,7 @@ fn an_exports_files_have_names_that_any_host_keeps() {
 #[test]
 fn an_export_has_a_page_for_each_game_that_counts_even_over_an_earlier_one() {
     let sandbox = Sandbox::new();
-    let (tokens, server) = (cup(&sandbox, "--size 3x3", "ada Bo"), Server::start(&sandbox));
+    let (tokens, server) = (cup(&sandbox, "--size 3x4", "ada Bo"), Server::start(&sandbox));
     let pages = || {
         let files = sandbox.path("out/pages").read_dir().unwrap();
         let mut names: Vec<_> = files.map(|file| file.unwrap().file_name()).collect();

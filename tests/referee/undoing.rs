@@ -145,7 +145,7 @@ fn an_edit_that_forbids_watching_sends_the_watchers_away() {
 #[test]
 fn a_void_attempt_counts_for_nothing_and_is_given_back() {
     let sandbox = Sandbox::new();
-    let tokens = cup(&sandbox, "--size 3x3 --attempts 1", "ada");
+    let tokens = cup(&sandbox, "--size 3x4 --attempts 1", "ada");
     let server = Server::start(&sandbox);
     let (mut ada, _) = server.start_attempt("cup", &tokens[0]);
     assert_ne!(ada.finish().1["score"], 0);

@@ -22,6 +22,7 @@
 //! This crate has no socket, database or clock. It reads files only with the default feature
 //! `files`, which `rank` and `export::check` need.
 
+mod accuracy;
 pub mod decision;
 pub mod export;
 mod flags;
@@ -34,6 +35,7 @@ pub mod standings;
 mod terms;
 pub mod words;
 
+pub use accuracy::{Accuracy, Analyst, ReviewBudget};
 pub use decision::{Action, Decision};
 pub use flags::flags_of;
 pub use link::{BaseUrl, Link, ParseLinkError};

@@ -8,7 +8,7 @@ use replay2048_record::text::csv::{self, Cell, Column, Dialect};
 use replay2048_record::text::grouped;
 use serde::{Deserialize, Serialize};
 
-use crate::Count;
+use crate::{Accuracy, Count};
 
 /// One player in the standings, as `contest standings --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub struct StandingRow {
     pub disqualified: Option<String>,
     /// Whether a declared program played a game that counts.
     pub bot: bool,
+    /// The mean [accuracy](Accuracy) of the games that count, as a percentage, once it is known.
+    pub accuracy: Option<f64>,
 }
 
 /// Points, or a race's milliseconds. In JSON it is just the number.
@@ -75,6 +77,7 @@ impl StandingRow {
             ("evidence", |row| Cell::Text(row.evidence.join("; "))),
             ("disqualified", |row| Cell::text(row.disqualified.as_ref())),
             ("bot", |row| Cell::truth(Some(row.bot))),
+            ("accuracy", |row| Cell::number(row.accuracy)),
         ];
         csv::write(columns, rows, dialect)
     }
@@ -96,6 +99,8 @@ pub struct GameResult {
     pub is_bot: bool,
     /// Its flags, once it has been checked for them.
     pub flags: Option<Vec<Flag>>,
+    /// Its accuracy, once it has been reviewed.
+    pub accuracy: Accuracy,
 }
 
 /// A player and their games, before ranking.
@@ -160,6 +165,11 @@ impl Contestant {
         self.games.iter().any(|game| game.is_bot)
     }
 
+    /// The mean accuracy of the games.
+    pub fn accuracy(&self) -> Accuracy {
+        Accuracy::mean(&self.games.iter().map(|game| game.accuracy).collect::<Vec<_>>())
+    }
+
     /// How many of the games have not been checked for flags.
     pub fn awaiting_flags(&self) -> usize {
         self.games.iter().filter(|game| game.flags.is_none()).count()
@@ -198,6 +208,7 @@ impl Standing {
             awaiting_flags: contestant.awaiting_flags(),
             disqualified: contestant.disqualified.clone(),
             bot: contestant.is_bot(),
+            accuracy: contestant.accuracy().percent(),
         }
     }
 }
@@ -255,6 +266,7 @@ mod tests {
                 ending,
                 is_bot: false,
                 flags: None,
+                accuracy: Accuracy::Unreviewed,
             });
             let disqualified = (player == "cheat").then(|| "two invitations".into());
             let mut contestant = Contestant {

@@ -17,6 +17,8 @@
 #[cfg(feature = "client")]
 pub mod client;
 #[cfg(feature = "server")]
+mod engines;
+#[cfg(feature = "server")]
 mod error;
 #[cfg(feature = "server")]
 pub mod export;

@@ -9,7 +9,8 @@ use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::counted;
 
-use crate::args::StandingsFormat;
+use crate::args::{ReviewAll, StandingsFormat};
+use crate::engines::LibraryAnalyst;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 
@@ -29,6 +30,9 @@ pub(super) struct Args {
     referee: Option<RefereeKey>,
 
     #[command(flatten)]
+    review: ReviewAll,
+
+    #[command(flatten)]
     format: StandingsFormat,
 }
 
@@ -38,7 +42,8 @@ impl Args {
             let advice = format!("name the unpacked folder that holds {}", export::MANIFEST);
             return Err(Failure::at_path(&self.folder, advice));
         }
-        let checked = export::check(&self.folder, self.referee).map_err(|error| {
+        let mut analyst = LibraryAnalyst::new(self.review.budget());
+        let checked = export::check(&self.folder, self.referee, &mut analyst).map_err(|error| {
             let is_unread =
                 matches!(error, CheckError::Manifest(ManifestError::Io(_) | ManifestError::Newer));
             let exit = if is_unread { Exit::Error } else { Exit::Rejected };
@@ -46,6 +51,7 @@ impl Args {
         })?;
         let Checked { standings, terms, decisions, .. } = &checked;
         super::standings::print(standings, terms, checked.phase, decisions, self.format)?;
+        ReviewAll::note_refused(&analyst.finish());
         checked.discrepancies.iter().for_each(output::error);
         let caveat = match checked.phase {
             Phase::Closed => "so any later decision of the organiser's is not in it",

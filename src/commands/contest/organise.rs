@@ -1,6 +1,7 @@
 //! The `contest` subcommands that need the referee's data folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use replay2048_contest::Phase;
@@ -10,7 +11,7 @@ use replay2048_record::text::{counted, printable};
 use replay2048_referee::Referee;
 
 use super::{destructive, edit, invite, new, standings};
-use crate::args::{DataFolder, StandingsFormat};
+use crate::args::{DataFolder, ReviewAll, StandingsFormat};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 use crate::output::table::{Table, or_empty};
@@ -96,6 +97,8 @@ pub(super) enum Action {
         /// The contest's name
         name: ContestName,
         #[command(flatten)]
+        review: ReviewAll,
+        #[command(flatten)]
         format: StandingsFormat,
     },
     /// Write a contest's games, terms and decisions to a folder that anyone can check offline
@@ -138,7 +141,9 @@ impl Action {
                 let player = referee.reinstate(name, &player)?;
                 output::line(format_args!("{} is reinstated in {name}", printable(&player)))
             }
-            Self::Standings { name, format } => print_standings(referee, name, format),
+            Self::Standings { name, review, format } => {
+                print_standings(referee, name, review, format)
+            }
             Self::Export { name, folder, force } => export(referee, name, &folder, force),
         }?;
         Ok(Exit::Success)
@@ -182,7 +187,16 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
     output::line(format_args!("{table}\n\nKey {}", referee.key()))
 }
 
-fn print_standings(referee: &Referee, name: ContestName, format: StandingsFormat) -> Outcome<()> {
+fn print_standings(
+    referee: &Referee,
+    name: ContestName,
+    review: ReviewAll,
+    format: StandingsFormat,
+) -> Outcome<()> {
+    let (mut budget, progress) = (review.budget(), OnceLock::new());
+    let start = || output::progress(0, "moves reviewed");
+    referee.review_games(name, &mut budget, || output::advance(progress.get_or_init(start)))?;
+    drop(progress);
     let (listing, rows) =
         (referee.overview(name)?.listing, referee.standings(name, FLAG_TIME_LIMIT)?);
     standings::print(&rows, &listing.terms, listing.phase, &referee.decisions(name)?, format)?;
@@ -192,6 +206,7 @@ fn print_standings(referee: &Referee, name: ContestName, format: StandingsFormat
             output::message(format_args!("note: look at {}: {}", row.player, links.join(" ")));
         }
     }
+    ReviewAll::note_refused(&budget);
     let awaiting = rows.iter().map(|row| row.awaiting_flags).sum();
     if awaiting > 0 {
         let games = counted(awaiting, "game");

@@ -45,7 +45,8 @@ fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
         return format!("{title}\nNo one has played yet.");
     }
     let measure = if let Count::Race(_) = terms.count { ">Time" } else { ">Score" };
-    let mut table = Table::new([">Rank", "Player", measure, ">Attempts", "Flags", "Note"]);
+    let mut table =
+        Table::new([">Rank", "Player", measure, ">Attempts", ">Accuracy", "Flags", "Note"]);
     let mut flags = Table::new(["Player", "Evidence"]);
     for row in rows {
         let note = match (&row.disqualified, row.score) {
@@ -60,6 +61,7 @@ fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
             row.player.clone(),
             score,
             row.attempts_used.to_string(),
+            or_empty(row.accuracy.map(|percent| format!("{percent:.1}%"))),
             row.flags.join(" "),
             note,
         ]);

@@ -8,7 +8,8 @@ use clap::ValueEnum;
 use replay2048_contest::rank::{self, EntryRow, GameKind, NameFrom, Options, Ranking, Submissions};
 use replay2048_record::ErrorKind;
 
-use crate::args::{CheckArgs, GameArgs, Jobs, StandingsFormat};
+use crate::args::{CheckArgs, GameArgs, Jobs, ReviewAll, StandingsFormat};
+use crate::engines::LibraryAnalyst;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
 
@@ -46,6 +47,9 @@ pub(crate) struct Args {
     player_from: PlayerFrom,
 
     #[command(flatten)]
+    review: ReviewAll,
+
+    #[command(flatten)]
     jobs: Jobs,
 
     #[command(flatten)]
@@ -80,9 +84,11 @@ impl Args {
         let submissions = Submissions::find(&self.replays, |paths| input::sources(paths).0)
             .map_err(Failure::error)?;
         let progress = output::progress(submissions.sources().len(), "entries");
+        let mut analyst = LibraryAnalyst::new(self.review.budget());
+        // The bar is cleared when the closure is dropped, before any table or review draws its own.
+        let on_passed = move || output::advance(&progress);
         let Ranking { entries, warnings } =
-            rank::rank(&submissions, &self.options(), || output::advance(&progress));
-        progress.finish_and_clear();
+            rank::rank(&submissions, &self.options(), &mut analyst, on_passed);
         let unopened = entries.iter().map(|entry| {
             let problem =
                 entry.report.verdict().err().filter(|problem| problem.kind() == ErrorKind::Io)?;
@@ -98,6 +104,7 @@ impl Args {
         let rows: Vec<EntryRow> = entries.iter().map(EntryRow::new).collect();
         let names = rows.iter().filter_map(|row| row.verdict.player);
         self.format.print(&rows, names, EntryRow::csv, || tables::render(&rows))?;
+        ReviewAll::note_refused(&analyst.finish());
         let is_sealed = |row: &EntryRow| row.rank.is_some() && row.verdict.referee.is_some();
         self.checks.warn_if_key_unchecked(rows.iter().any(is_sealed));
         // Warnings come after the standings, so that a long table does not scroll them away.

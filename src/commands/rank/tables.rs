@@ -9,15 +9,25 @@ pub(super) fn render(rows: &[EntryRow]) -> String {
     let (ranked, unranked) = rows.split_at(rows.partition_point(|row| row.rank.is_some()));
     let mut sections = Vec::new();
     for division_rows in ranked.chunk_by(|one, other| one.division == other.division) {
-        let mut table =
-            Table::new([">Rank", "Player", ">Score", ">Tile", ">Moves", ">Luck", "Flags", "File"]);
-        for EntryRow { rank, verdict, luck, flags, .. } in division_rows {
+        let mut table = Table::new([
+            ">Rank",
+            "Player",
+            ">Score",
+            ">Tile",
+            ">Moves",
+            ">Accuracy",
+            ">Luck",
+            "Flags",
+            "File",
+        ]);
+        for EntryRow { rank, verdict, accuracy, luck, flags, .. } in division_rows {
             table.push([
                 or_empty(*rank),
                 or_empty(verdict.player),
                 or_empty(verdict.score.map(grouped)),
                 or_empty(verdict.max_tile),
                 or_empty(verdict.moves.map(|moves| grouped(moves as u64))),
+                or_empty(accuracy.map(|percent| format!("{percent:.1}%"))),
                 or_empty(luck.map(|luck| format!("{luck:.2}"))),
                 flags.join(" "),
                 verdict.file.to_string(),

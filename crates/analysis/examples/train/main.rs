@@ -29,10 +29,10 @@ const USAGE: &str = "usage: train 4x4|3x4|3x3 MILLION_MOVES OUT";
 const ROUNDS: u64 = 100;
 /// Left to itself, a young network settles on a layout whose large tiles are hard to merge in the
 /// end. So the first rounds charge a heavy toll for disorder. A light one stays for good, in place of
-/// the costs that lie beyond the value's horizon. Smaller boards do better with no toll.
+/// the costs that lie beyond the value's horizon.
 const GUIDED_ROUNDS: u64 = 6;
-const GUIDING_TOLL: f32 = 0.002;
-const LASTING_TOLL: f32 = 0.000_05;
+/// The guiding toll and the lasting one, for each of `Shape::ALL`. 3x3 does better with none.
+const TOLLS: [[f32; 2]; 3] = [[0.002, 0.000_05], [0.03, 0.000_2], [0.0, 0.0]];
 /// From this round on, the learning rate falls evenly on a log scale, to `FINAL_RATE`.
 const STEADY_ROUNDS: u64 = 10;
 const FINAL_RATE: f32 = 0.05;
@@ -43,9 +43,10 @@ const AVERAGED_ROUNDS: u64 = 15;
 fn train(shape: Shape, moves: u64) -> Weights {
     let mut trainer = Trainer::new(shape);
     let mut means = vec![0.0; shape.stored_rows() * WIDTH + DENSE];
+    let [guiding_toll, lasting_toll] =
+        TOLLS[Shape::ALL.iter().take_while(|&&other| other != shape).count()];
     for round in 0..ROUNDS {
-        let toll = if round < GUIDED_ROUNDS { GUIDING_TOLL } else { LASTING_TOLL };
-        trainer.toll = if shape.rows == 4 { toll } else { 0.0 };
+        trainer.toll = if round < GUIDED_ROUNDS { guiding_toll } else { lasting_toll };
         let slowed = round.saturating_sub(STEADY_ROUNDS) as f32 / (ROUNDS - STEADY_ROUNDS) as f32;
         trainer.model.rate = FINAL_RATE.powf(slowed);
         trainer.train_until(moves * (round + 1) / ROUNDS);

@@ -64,7 +64,8 @@ struct Step {
 struct LargeTiles {
     tiles: PackedBoard,
     next: u8,
-    /// The largest belongs in a corner, and each of the others beside the one before.
+    /// The largest belongs in a corner, and each of the others beside the one before. On 3x4,
+    /// the three largest belong along a short side, which leaves a whole 3x3 board for the rest.
     out_of_place: u32,
 }
 
@@ -300,7 +301,10 @@ impl LargeTiles {
         let breaks = cells
             .windows(2)
             .filter(|two| two[0].0.abs_diff(two[1].0) + two[0].1.abs_diff(two[1].1) != 1);
-        let out_of_place = u32::from(is_off_corner) + breaks.count() as u32;
+        let side = if cells.first().is_some_and(|&(_, column)| column >= 2) { 3 } else { 0 };
+        let off_side = cells.iter().take(3).filter(|&&(_, column)| column != side);
+        let strays = if shape.rows < shape.columns { off_side.count() } else { breaks.count() };
+        let out_of_place = u32::from(is_off_corner) + strays as u32;
         Self { tiles, next: shape.next_large(exponents(tiles)), out_of_place }
     }
 }

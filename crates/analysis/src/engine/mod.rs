@@ -76,7 +76,7 @@ impl Engine {
         self.depth
     }
 
-    fn exact_values(&self, board: &Board) -> Option<Values> {
+    pub(crate) fn exact_values(&self, board: &Board) -> Option<Values> {
         self.tables.iter().find_map(|table| table.move_values(board))
     }
 

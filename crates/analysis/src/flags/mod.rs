@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::assistance::EngineEvidence;
 pub use self::luck::{SUSPICIOUS_LUCK, luck, suspicious_luck};
+use crate::Engine;
 
 /// The results of checking one game for flags.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,7 @@ pub struct Flags {
     size: Size,
     luck: f64,
     engine: Option<EngineEvidence>,
+    is_declared_bot: bool,
 }
 
 /// A reason to look at a game. It is never proof, and never costs a game its rank.
@@ -47,12 +49,25 @@ impl From<Flag> for (String, String) {
 impl Flags {
     /// Checks a legal game. `times` are its moves' milliseconds, if a referee measured them.
     pub fn of(log: &Log, times: Option<&[u32]>) -> Self {
-        Self { engine: EngineEvidence::find(log, times), ..Self::of_declared_bot(log) }
+        let engine = EngineEvidence::find(log, times);
+        Self { engine, is_declared_bot: false, ..Self::of_declared_bot(log) }
     }
 
     /// Checks only the luck, for a player who is known to be a program.
     pub fn of_declared_bot(log: &Log) -> Self {
-        Self { size: log.variant().size(), luck: luck_figure(luck(log)), engine: None }
+        Self {
+            size: log.variant().size(),
+            luck: luck_figure(luck(log)),
+            engine: None,
+            is_declared_bot: true,
+        }
+    }
+
+    /// Also checks the game for perfect play, if `engine` has the table for its size.
+    pub fn check_for_perfect_play(&mut self, log: &Log, engine: &Engine) {
+        if !self.is_declared_bot {
+            self.engine = EngineEvidence::of_perfect_play(log, engine).or(self.engine.take());
+        }
     }
 
     /// The game's [`luck`] in standard deviations, truncated to two decimals.

@@ -9,7 +9,9 @@ use replay2048_record::{Demands, Moment, Problem, Report, Source, verify_all};
 use super::manifest::{self, Manifest, ManifestError};
 use super::{GAMES, MANIFEST, manifest_in};
 use crate::standings::{self, Contestant, GameResult};
-use crate::{Action, Decision, Phase, StandingRow, Terms, decision, flags_of, protocol};
+use crate::{
+    Accuracy, Action, Analyst, Decision, Phase, StandingRow, Terms, decision, flags_of, protocol,
+};
 
 /// What checking an export found.
 #[derive(Clone, Debug)]
@@ -66,7 +68,11 @@ type ValidGames<'a> = BTreeMap<u32, (&'a Source, GameResult)>;
 /// Verifies every game in an export, recomputes the standings, and looks for missing attempts.
 ///
 /// Without a `referee` to demand, the export is only checked against the key that it names itself.
-pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, CheckError> {
+pub fn check(
+    folder: &Path,
+    referee: Option<RefereeKey>,
+    analyst: &mut dyn Analyst,
+) -> Result<Checked, CheckError> {
     let manifest = manifest_in(folder)?;
     if let Some(wanted) = referee.filter(|&wanted| wanted != manifest.key) {
         return Err(CheckError::WrongReferee { wanted, found: manifest.key });
@@ -78,7 +84,7 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
     let Manifest { key, terms, phase, players, decisions, exported, .. } = manifest;
     let disqualified = decision::disqualified(&decisions);
 
-    let (mut contestants, mut games) = (Vec::new(), 0);
+    let (mut contestants, mut games, mut files) = (Vec::new(), 0, HashMap::new());
     for player in &players {
         let mut found = found.remove(&player.player).unwrap_or_default();
         games += found.len();
@@ -89,10 +95,25 @@ pub fn check(folder: &Path, referee: Option<RefereeKey>) -> Result<Checked, Chec
                 found.remove(&attempt);
             }
         }
-        let disqualified = disqualified.get(&*player.player).map(|&why| why.to_owned());
-        contestants.push(contestant(player, disqualified, found, &terms));
+        files.extend(found.iter().map(|(&attempt, game)| ((&*player.player, attempt), game.0)));
+        let mut contestant = Contestant {
+            player: player.player.clone(),
+            attempts_used: player.attempts_used,
+            disqualified: disqualified.get(&*player.player).map(|&why| why.to_owned()),
+            games: found.into_values().map(|(_, game)| game).collect(),
+        };
+        contestant.keep_counted(terms.count);
+        contestants.push(contestant);
     }
-    let standings = standings::rows(&standings::rank(contestants, terms.count));
+    let mut standings = standings::rank(contestants, terms.count);
+    for Contestant { player, games, .. } in standings.iter_mut().map(|row| &mut row.contestant) {
+        for game in games {
+            let Ok(opened) = files[&(player.as_str(), game.attempt)].open() else { continue };
+            game.flags = Some(flags_of(&opened.replay, &analyst.engine(terms.size)).raised());
+            game.accuracy = analyst.accuracy(opened.replay.log());
+        }
+    }
+    let standings = standings::rows(&standings);
     Ok(Checked { key, terms, phase, games, standings, decisions, discrepancies, exported })
 }
 
@@ -177,28 +198,7 @@ fn result(report: &Report) -> Option<(&Attempt, GameResult)> {
         ending: attempt.ending,
         is_bot: attempt.is_bot,
         flags: None,
+        accuracy: Accuracy::Unreviewed,
     };
     Some((attempt, result))
-}
-
-fn contestant(
-    listed: &manifest::Player,
-    disqualified: Option<String>,
-    found: ValidGames,
-    terms: &Terms,
-) -> Contestant {
-    let sources: HashMap<u32, &Source> =
-        found.iter().map(|(&attempt, &(source, _))| (attempt, source)).collect();
-    let mut contestant = Contestant {
-        player: listed.player.clone(),
-        attempts_used: listed.attempts_used,
-        disqualified,
-        games: found.into_values().map(|(_, game)| game).collect(),
-    };
-    contestant.keep_counted(terms.count);
-    for game in &mut contestant.games {
-        game.flags =
-            sources[&game.attempt].open().ok().map(|opened| flags_of(&opened.replay).raised());
-    }
-    contestant
 }

@@ -8,6 +8,8 @@ use replay2048_core::Variant;
 use replay2048_record::Report;
 use replay2048_record::seal::{ContestName, RefereeKey};
 
+use crate::Accuracy;
+
 /// One replay that was sent in.
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -21,6 +23,8 @@ pub struct Entry {
     pub copy: Option<CopyEvidence>,
     /// Its other flags, if it passed verification.
     pub flags: Option<Flags>,
+    /// Its accuracy. Only ranked entries are reviewed.
+    pub accuracy: Accuracy,
 }
 
 /// An entry's rank, or why it has none.

@@ -14,6 +14,8 @@ mod submissions;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use replay2048_analysis::tables::Exact;
+use replay2048_core::Log;
 use replay2048_record::{Demands, Replay, Report, verify_entries};
 
 use self::copies::Fingerprints;
@@ -22,7 +24,8 @@ use self::players::Player;
 pub use self::players::{NameFrom, Warning};
 pub use self::row::EntryRow;
 pub use self::submissions::{Submissions, UnusableExport};
-use crate::flags_of;
+use crate::flags::flags_without_table;
+use crate::{Accuracy, Analyst};
 
 /// Which entries are ranked, against which, and under what names.
 #[derive(Clone, Debug, Default)]
@@ -48,29 +51,37 @@ pub struct Ranking {
 }
 
 /// Verifies and ranks every entry. `on_passed` is called on a worker thread for each that passes.
-pub fn rank(submissions: &Submissions, options: &Options, on_passed: impl Fn() + Sync) -> Ranking {
+pub fn rank(
+    submissions: &Submissions,
+    options: &Options,
+    analyst: &mut dyn Analyst,
+    on_passed: impl Fn() + Sync,
+) -> Ranking {
     let mut demands = options.demands.clone();
     if options.admitted.contains(&GameKind::Listed) {
         demands = demands.allow_listed();
     }
-    let inspect = |replay: &Replay, report: &Report| {
+    let inspect = move |replay: &Replay, report: &Report| {
         let prints = report.facts().map(|facts| Fingerprints::of(replay.log(), facts.moves));
-        let flags = report.verdict().is_ok().then(|| {
+        let passed = report.verdict().is_ok().then(|| {
             on_passed();
-            flags_of(replay)
+            (flags_without_table(replay), replay.log().clone())
         });
-        (prints, flags)
+        (prints, passed)
     };
 
-    let (mut entries, mut fingerprints) = (Vec::new(), Vec::new());
+    let (mut entries, mut fingerprints, mut logs) = (Vec::new(), Vec::new(), Vec::new());
     for (report, inspected) in verify_entries(submissions.sources(), &demands, inspect) {
-        let (prints, flags) = inspected.unwrap_or((None, None));
+        let (prints, passed) = inspected.unwrap_or((None, None));
+        let (flags, log) = passed.unzip();
         let status = match submissions.check_exports(&report) {
             Some(Err(exclusion)) => EntryStatus::Excluded(exclusion),
             listed => options.qualify(&report, listed.is_some()),
         };
-        entries.push(Entry { report, player: String::new(), status, copy: None, flags });
+        let (player, accuracy) = (String::new(), Accuracy::Unreviewed);
+        entries.push(Entry { report, player, status, copy: None, flags, accuracy });
         fingerprints.push(prints);
+        logs.push(log);
     }
 
     let (reports, divisions): (Vec<_>, Vec<_>) =
@@ -81,11 +92,29 @@ pub fn rank(submissions: &Submissions, options: &Options, on_passed: impl Fn() +
         entry.player = player.name;
     }
     copies::flag(&mut entries, &fingerprints);
+    consult(analyst, &mut entries, &logs);
     entries.sort_by_key(|entry| {
         let place = entry.status.division().zip(entry.status.rank());
         (place.is_none(), place)
     });
     Ranking { entries, warnings }
+}
+
+/// Checks each entry that passed for perfect play, and reviews the ranked ones, the best first.
+fn consult(analyst: &mut dyn Analyst, entries: &mut [Entry], logs: &[Option<Log>]) {
+    let passed =
+        entries.iter_mut().zip(logs).filter_map(|(entry, log)| Some((entry, log.as_ref()?)));
+    let mut passed: Vec<_> = passed.collect();
+    passed.sort_by_key(|(entry, _)| entry.status.rank());
+    for (entry, log) in passed {
+        let size = log.variant().size();
+        if let Some(flags) = entry.flags.as_mut().filter(|_| Exact::covers(size)) {
+            flags.check_for_perfect_play(log, &analyst.engine(size));
+        }
+        if entry.status.rank().is_some() {
+            entry.accuracy = analyst.accuracy(log);
+        }
+    }
 }
 
 impl Options {
@@ -140,6 +169,7 @@ fn award_ranks(entries: &mut [Entry], players: &[Player]) {
 
 #[cfg(test)]
 mod tests {
+    use replay2048_analysis::Engine;
     use replay2048_record::Source;
 
     use super::*;
@@ -150,7 +180,8 @@ mod tests {
         let options = Options { admitted, is_any_seed: true, ..Options::default() };
         for text in ["board: 8 8/0 0\nseed: 42\nL", "board: 8 8/0 0\nL=2b2"] {
             let sources = vec![Source::reader("entry", text.as_bytes())];
-            let ranking = rank(&Submissions::find(&[], |_| sources).unwrap(), &options, || ());
+            let submissions = Submissions::find(&[], |_| sources).unwrap();
+            let ranking = rank(&submissions, &options, &mut Engine::default(), || ());
             assert_eq!(ranking.entries[0].status, EntryStatus::NotAdmitted(GameKind::SetUp));
         }
     }

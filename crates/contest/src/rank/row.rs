@@ -19,6 +19,8 @@ pub struct EntryRow<'a> {
     pub verdict: VerdictRow<'a>,
     /// Its luck in standard deviations, if it passed.
     pub luck: Option<f64>,
+    /// Its [accuracy](crate::Accuracy) as a percentage, if that is known.
+    pub accuracy: Option<f64>,
     /// The names of its flags, which are signs of possible cheating.
     pub flags: Vec<String>,
     /// A sentence for each flag.
@@ -41,6 +43,7 @@ impl<'a> EntryRow<'a> {
             division: entry.status.division().map(describe),
             verdict: VerdictRow { player: Some(&entry.player), ..(&entry.report).into() },
             luck: entry.flags.as_ref().map(Flags::luck),
+            accuracy: entry.accuracy.percent(),
             flags,
             evidence,
             reason,
@@ -71,6 +74,7 @@ impl<'a> EntryRow<'a> {
             ("file", |row| Cell::Text(row.verdict.file.to_string())),
             ("explanation", |row| Cell::text(row.explanation.as_ref())),
             ("evidence", |row| Cell::Text(row.evidence.join("; "))),
+            ("accuracy", |row| Cell::number(row.accuracy)),
         ];
         csv::write(columns, rows, dialect)
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
+use replay2048_analysis::Engine;
 use replay2048_contest::export::manifest::Manifest;
 use replay2048_contest::flags_of;
 use replay2048_contest::standings::{GameResult, Standing};
@@ -24,6 +25,7 @@ pub(super) fn write(
     manifest: &Manifest,
     standings: Vec<Standing>,
     stems: &HashMap<String, String>,
+    engine: &Engine,
 ) -> Result<(), Error> {
     for (name, bytes) in site::assets::all().filter(|(name, _)| USED_ASSETS.contains(name)) {
         folder.write(&format!("{ASSETS}/{name}"), bytes)?;
@@ -31,7 +33,7 @@ pub(super) fn write(
     let row = |mut standing: Standing| {
         let stem = &stems[&standing.contestant.player];
         let games = standing.contestant.games.par_iter_mut();
-        let pages = games.map(|game| write_game(folder, manifest, stem, game));
+        let pages = games.map(|game| write_game(folder, manifest, stem, game, engine));
         let pages = pages.collect::<Result<_, Error>>()?;
         Ok(LinkedStanding { standing, pages })
     };
@@ -52,6 +54,7 @@ fn write_game(
     manifest: &Manifest,
     stem: &str,
     game: &mut GameResult,
+    engine: &Engine,
 ) -> Result<String, Error> {
     let (source, page) = (game_file(stem, game.attempt), page_file(stem, game.attempt));
     let bytes = folder.read(&source)?;
@@ -64,7 +67,7 @@ fn write_game(
         contest: Some(index),
         referee: Some(manifest.key),
         downloads: vec![("Sealed game".into(), format!("../{source}"))],
-        flags: game.flags.get_or_insert_with(|| flags_of(&replay).raised()).clone(),
+        flags: game.flags.get_or_insert_with(|| flags_of(&replay, engine).raised()).clone(),
         ..Hosted::default()
     };
     folder.write(&page, hosted.page(&Timeline::new(replay)))?;

@@ -11,6 +11,7 @@ use replay2048_record::seal::Signer;
 use super::Folder;
 use super::file_names::{file_stem, game_file};
 use crate::Result;
+use crate::engines::Engines;
 use crate::site::export::check_command;
 use crate::store::Database;
 use crate::store::contests::Contest;
@@ -56,11 +57,18 @@ pub(crate) fn copy_games(
 impl Snapshot {
     /// Writes the README, the pages and the manifest, and returns the number of games. This is the
     /// slow step, and it needs no database.
-    pub(crate) fn finish(self, signer: &Signer, folder: Folder) -> Result<usize> {
+    pub(crate) fn finish(
+        self,
+        signer: &Signer,
+        engines: &Engines,
+        folder: Folder,
+    ) -> Result<usize> {
         let Self { manifest, standings, stems } = self;
         folder.check_replacement(&manifest)?;
         folder.write("README.txt", readme(&manifest))?;
-        super::pages::write(&folder, &manifest, standings, &stems)?;
+        let needs_engine = standings.iter().any(|row| row.contestant.awaiting_flags() > 0);
+        let engine = needs_engine.then(|| engines.load(manifest.terms.size, drop));
+        super::pages::write(&folder, &manifest, standings, &stems, &engine.unwrap_or_default())?;
         folder.publish(&manifest.signed_by(signer))?;
         Ok(manifest.players.iter().map(|player| player.sealed.len()).sum())
     }

@@ -15,7 +15,7 @@ use serde::Serialize;
 pub use self::decisions::Uninvited;
 pub use self::invitations::{Invitation, LinkStatus};
 pub use self::terms::Played;
-use replay2048_contest::{BaseUrl, Decision, Listing, Phase, StandingRow, standings};
+use replay2048_contest::{BaseUrl, Decision, Listing, Phase, ReviewBudget, StandingRow, standings};
 
 use crate::store::{self, DataFolder, Database};
 use crate::{Restored, Result, Upload, export};
@@ -139,14 +139,40 @@ impl Referee {
     /// Games that are still unchecked show in [`StandingRow::awaiting_flags`].
     pub fn standings(&self, name: ContestName, time_limit: Duration) -> Result<Vec<StandingRow>> {
         let contest = self.db.contest(name)?;
+        let mut standings = self.db.standings(&self.folder.signer, &contest, self.now()?)?;
+        if standings.iter().all(|row| row.contestant.awaiting_flags() == 0) {
+            return Ok(standings::rows(&standings));
+        }
+        let engine = self.folder.engines.load(contest.terms.size, drop);
         let deadline = Instant::now() + time_limit.min(Duration::from_secs(u32::MAX.into()));
-        let (standings, checked) =
-            self.db.standings(&self.folder.signer, &contest, self.now()?, deadline)?;
+        let checked = self.db.check_flags(&contest, &mut standings, &engine, deadline)?;
         if !checked.is_empty() {
             // Stored flags only save work next time, so a full disk need not hide the standings.
             let _ = self.db.transaction(|tx| tx.store_flags(&checked));
         }
         Ok(standings::rows(&standings))
+    }
+
+    /// Reviews the games that count and have no accuracy yet, the leaders' first, as far as `budget`
+    /// goes. `on_move` is called after each move is judged.
+    pub fn review_games(
+        &self,
+        name: ContestName,
+        budget: &mut ReviewBudget,
+        on_move: impl Fn() + Sync,
+    ) -> Result<()> {
+        let contest = self.db.contest(name)?;
+        let standings = self.db.standings(&self.folder.signer, &contest, self.now()?)?;
+        for attempt in self.db.unreviewed_attempts(&contest, &standings) {
+            let game = self.db.unreviewed_game(attempt?)?;
+            if let Some(game) = game.filter(|game| budget.admits(game.log())) {
+                let engine = self.folder.engines.load(contest.terms.size, drop);
+                let found = game.accuracy(&engine, &on_move);
+                // A full disk need not hide the rest of the standings.
+                let _ = self.db.transaction(|tx| tx.store_accuracy(&found));
+            }
+        }
+        Ok(())
     }
 
     /// Exports a contest: the sealed games, a signed manifest, and pages for the standings and the
@@ -159,9 +185,10 @@ impl Referee {
             self.close(name)?;
         }
         let folder = export::Folder::open(folder)?;
+        self.review_games(name, &mut ReviewBudget::leaders(), || ())?;
         let copy =
             |db: &Database| export::write::copy_games(db, signer, &db.contest(name)?, &folder, now);
-        self.db.snapshot(copy)?.finish(signer, folder)
+        self.db.snapshot(copy)?.finish(signer, &self.folder.engines, folder)
     }
 
     /// The games that have been sent to the site, the oldest first.

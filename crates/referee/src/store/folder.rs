@@ -9,6 +9,7 @@ use replay2048_record::{Moment, create_private_folder};
 use super::backup::BackupLabel;
 use super::restore::{self, Restored};
 use super::{DATABASE, Database, key, lock, private_options};
+use crate::engines::Engines;
 use crate::{Error, Result};
 
 /// A data folder that has its key and an up-to-date database.
@@ -16,6 +17,7 @@ use crate::{Error, Result};
 pub(crate) struct DataFolder {
     pub(crate) path: PathBuf,
     pub(crate) signer: Arc<Signer>,
+    pub(crate) engines: Engines,
     pub(crate) is_new: bool,
     /// What was restored on opening, if the database turned out to be a backup.
     pub(crate) restored: Option<Restored>,
@@ -42,7 +44,8 @@ impl DataFolder {
             Some(_) => db.transaction(|tx| restore::finish(tx, &signer, last_run))?,
             None => None,
         };
-        Ok((Self { path: path.to_owned(), signer: signer.into(), is_new, restored }, db))
+        let (signer, engines) = (signer.into(), Engines::in_folder(path));
+        Ok((Self { path: path.to_owned(), signer, engines, is_new, restored }, db))
     }
 
     pub(crate) fn exists(path: &Path) -> Result<bool> {

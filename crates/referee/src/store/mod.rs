@@ -10,6 +10,7 @@ mod clock;
 pub(crate) mod contests;
 mod database;
 mod decisions;
+mod findings;
 mod folder;
 pub(crate) mod games;
 mod key;

@@ -4,46 +4,24 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use replay2048_analysis::Flag;
-use replay2048_contest::decision;
+use replay2048_analysis::{Engine, Flag};
 use replay2048_contest::export::manifest;
-use replay2048_contest::flags_of;
 use replay2048_contest::standings::{self, Contestant, GameResult, Standing};
+use replay2048_contest::{Accuracy, decision};
 use replay2048_record::Moment;
 use replay2048_record::seal::{Ending, Signer};
-use rusqlite::{OptionalExtension, Row};
+use rusqlite::Row;
 
 use super::contests::Contest;
+use super::findings::Found;
 use super::moves::RecentMoves;
-use super::{Database, Transaction, moment_of};
+use super::{Database, moment_of};
 use crate::{Error, Result};
 
-/// A sealed game that has not been checked for flags.
-pub(crate) struct UncheckedGame {
-    attempt: i64,
-    bytes: Vec<u8>,
-}
-
-/// The flags that were found for one attempt, which are not stored yet.
-pub(crate) struct CheckedFlags {
-    attempt: i64,
-    /// Guards against id reuse: if the contest is deleted meanwhile, the attempt's id may go to
-    /// another game.
-    game_id: String,
-    flags: Vec<Flag>,
-}
-
-impl UncheckedGame {
-    pub(crate) fn check_flags(self) -> Result<CheckedFlags> {
-        let replay = replay2048_record::decode(&self.bytes).map_err(Error::damaged)?.replay;
-        let (game_id, flags) = (replay.id().to_string(), flags_of(&replay).raised());
-        Ok(CheckedFlags { attempt: self.attempt, game_id, flags })
-    }
-}
-
 fn game_result(row: &Row) -> Result<GameResult> {
-    type Columns = (u32, String, i64, i64, String, bool, Option<String>);
-    let (attempt, id, score, millis, ending, is_bot, flags): Columns = row.try_into()?;
+    type Columns = (u32, String, i64, i64, String, bool, Option<String>, bool, Option<f64>);
+    let (attempt, id, score, millis, ending, is_bot, flags, is_reviewed, percent): Columns =
+        row.try_into()?;
     Ok(GameResult {
         attempt,
         id,
@@ -52,6 +30,11 @@ fn game_result(row: &Row) -> Result<GameResult> {
         ending: ending.parse().map_err(|_| Error::damaged("an attempt has an unknown ending"))?,
         is_bot,
         flags: flags.map(|json| serde_json::from_str(&json)).transpose().map_err(Error::damaged)?,
+        accuracy: match percent {
+            Some(percent) => Accuracy::Percent(percent),
+            None if is_reviewed => Accuracy::Unfit,
+            None => Accuracy::Unreviewed,
+        },
     })
 }
 
@@ -73,36 +56,58 @@ impl Database {
         Ok(entrants.collect::<Result<_, _>>()?)
     }
 
-    /// The standings at one instant. Until `deadline`, it checks the games that count for flags,
-    /// the leaders' first. It also returns those new flags, for the caller to store.
+    /// The standings at one instant, with the flags and accuracies that are stored.
     pub(crate) fn standings(
         &self,
         signer: &Signer,
         contest: &Contest,
         now: Moment,
-        deadline: Instant,
-    ) -> Result<(Vec<Standing>, Vec<CheckedFlags>)> {
-        // Sealed games never change, so the slow part needs no snapshot.
-        let mut standings = self.snapshot(|db| db.stored_standings(signer, contest, now))?;
+    ) -> Result<Vec<Standing>> {
+        self.snapshot(|db| db.stored_standings(signer, contest, now))
+    }
 
+    /// Checks the unchecked games in standings for flags until `deadline`, the leaders' first. It
+    /// returns those new flags, for the caller to store. Sealed games never change, so this needs no
+    /// snapshot.
+    pub(crate) fn check_flags(
+        &self,
+        contest: &Contest,
+        standings: &mut [Standing],
+        engine: &Engine,
+        deadline: Instant,
+    ) -> Result<Vec<Found<Vec<Flag>>>> {
         let mut all_checked = Vec::new();
-        for Standing { contestant: Contestant { player, games, .. }, .. } in &mut standings {
+        for Standing { contestant: Contestant { player, games, .. }, .. } in standings {
             for game in
                 games.iter_mut().filter(|game| game.flags.is_none() && Instant::now() < deadline)
             {
                 if let Some(sealed) =
-                    self.unchecked_game(self.attempt_id(contest, player, game.attempt)?)?
+                    self.sealed_attempt(self.attempt_id(contest, player, game.attempt)?)?
                 {
-                    let checked = sealed.check_flags()?;
-                    game.flags = Some(checked.flags.clone());
+                    let checked = sealed.flags(engine);
+                    game.flags = Some(checked.value.clone());
                     all_checked.push(checked);
                 }
             }
         }
-        Ok((standings, all_checked))
+        Ok(all_checked)
     }
 
-    /// The standings, with only the flags that are stored. Call it inside a snapshot.
+    /// The ids of the attempts in standings that have not been reviewed, the leaders' first.
+    pub(crate) fn unreviewed_attempts(
+        &self,
+        contest: &Contest,
+        standings: &[Standing],
+    ) -> impl Iterator<Item = Result<i64>> {
+        standings.iter().flat_map(
+            move |Standing { contestant: Contestant { player, games, .. }, .. }| {
+                let games = games.iter().filter(|game| game.accuracy == Accuracy::Unreviewed);
+                games.map(move |game| self.attempt_id(contest, player, game.attempt))
+            },
+        )
+    }
+
+    /// As [`Self::standings`], for a caller who is already inside a snapshot.
     pub(crate) fn stored_standings(
         &self,
         signer: &Signer,
@@ -113,8 +118,8 @@ impl Database {
         let disqualified = decision::disqualified(&decisions);
         let mut unsealed = self.unsealed_at_close(signer, contest, now)?;
         let mut query = self.sql.prepare_cached(
-            "SELECT number, game_id, score, ended - started, ending, is_bot, findings FROM attempts
-             WHERE player = ? AND ending IS NOT NULL AND NOT is_void",
+            "SELECT number, game_id, score, ended - started, ending, is_bot, findings, is_reviewed, accuracy
+             FROM attempts WHERE player = ? AND ending IS NOT NULL AND NOT is_void",
         )?;
         let mut all = Vec::new();
         for (id, player, attempts_used) in self.entrants(contest)? {
@@ -155,6 +160,7 @@ impl Database {
                 ending: Ending::Closed,
                 is_bot: attempt.is_bot,
                 flags: None,
+                accuracy: Accuracy::Unreviewed,
             };
             Ok((attempt.player, game_result))
         });
@@ -168,25 +174,6 @@ impl Database {
              WHERE contest = ? AND name = ? AND number = ?",
             (contest.id, player, number),
         )
-    }
-
-    /// Loads a game to check for flags. Returns `None` if the attempt is not sealed.
-    fn unchecked_game(&self, attempt: i64) -> Result<Option<UncheckedGame>> {
-        let mut query =
-            self.sql.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
-        Ok(query
-            .query_one([attempt], |row| Ok(UncheckedGame { attempt, bytes: row.get(0)? }))
-            .optional()?)
-    }
-
-    /// The highest-scoring game that has not been checked for flags, since that is the likeliest to
-    /// count.
-    pub(crate) fn next_unchecked_game(&self) -> Result<Option<UncheckedGame>> {
-        let mut query = self.sql.prepare_cached(
-            "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
-        )?;
-        let attempt = query.query_one([], |row| row.get(0)).optional()?;
-        attempt.map_or(Ok(None), |attempt| self.unchecked_game(attempt))
     }
 
     /// Calls `handle_game` with the number and bytes of each of a player's sealed games, in order.
@@ -223,23 +210,5 @@ impl Database {
     /// The number of players who were invited or have joined. It takes far less work than [`Self::tally`].
     pub(crate) fn count_players(&self, contest: &Contest) -> Result<u32> {
         self.value("SELECT count(*) FROM players WHERE contest = ?", [contest.id])
-    }
-}
-
-impl Transaction<'_> {
-    /// Stores games' flags. Stored flags have no version, so a release that changes the checks must
-    /// clear them in a migration.
-    pub(crate) fn store_flags(&self, checked: &[CheckedFlags]) -> Result<()> {
-        let mut update = self
-            .sql
-            .prepare_cached("UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?")?;
-        for game in checked {
-            update.execute((
-                replay2048_record::text::json(&game.flags),
-                game.attempt,
-                &game.game_id,
-            ))?;
-        }
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@
 mod candidate;
 mod choices;
 mod pace;
+mod perfect;
 mod sequential_test;
 
 use std::fmt;
@@ -16,8 +17,8 @@ use self::candidate::CandidateEngine;
 use self::choices::{Choice, moves_at, sample};
 use self::pace::Pace;
 use self::sequential_test::{Agreement, SequentialTest};
-use crate::engine::best_direction;
 use crate::engine::heuristic::Heuristic;
+use crate::engine::{Engine, best_direction};
 
 /// The engine is tried at these depths.
 const DEPTHS: RangeInclusive<u8> = 1..=3;
@@ -59,6 +60,7 @@ enum Finding {
     HardChoices { depth: u8, agreement: Agreement, moves: Range<usize> },
     PaceAndAgreement(Pace, Agreement),
     PaceAndSurvival(Pace),
+    PerfectPlay(Agreement),
 }
 
 impl EngineEvidence {
@@ -79,6 +81,12 @@ impl EngineEvidence {
         let times = witnessed.map(|times| &times[..moves.min(times.len())]);
         let by_pace = times.and_then(|times| by_pace(log, moves, times, &mut engine));
         by_pace.or_else(|| by_hard_choices(log, moves, &mut engine)).map(Self)
+    }
+
+    /// Looks for the moves of a table of perfect play. It finds nothing unless `engine` has the table
+    /// for the game's size.
+    pub fn of_perfect_play(log: &Log, engine: &Engine) -> Option<Self> {
+        perfect::agreement(log, engine).map(Finding::PerfectPlay).map(Self)
     }
 }
 
@@ -189,6 +197,10 @@ impl fmt::Display for EngineEvidence {
             Finding::PaceAndAgreement(pace, Agreement { agreed, tried }) => write!(
                 f,
                 "{pace}, yet it left its habit for an engine's move in {agreed} of {tried} chances sampled"
+            ),
+            Finding::PerfectPlay(Agreement { agreed, tried }) => write!(
+                f,
+                "it made the move of perfect play in {agreed} of {tried} choices sampled that are too close for a person to call"
             ),
             Finding::PaceAndSurvival(pace) => {
                 write!(f, "{pace}, yet it lasted longer than mashing or a simple rule does")

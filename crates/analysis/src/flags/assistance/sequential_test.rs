@@ -30,6 +30,14 @@ impl SequentialTest {
     pub(super) const HARD_CHOICES: Self =
         Self { chances: |_| (0.6, 0.87), flag_at: 1e5, give_up_below: 0.05, max_choices: 300 };
 
+    /// Tells a table of perfect play from a strong player, on choices that hardly matter.
+    pub(super) const PERFECT_PLAY: Self = Self {
+        chances: |_| (0.6, 0.98),
+        flag_at: 1e5,
+        give_up_below: 0.0,
+        max_choices: usize::MAX,
+    };
+
     /// Tells any engine from a player who does not look at the board. It is used once the pace has
     /// ruled out a person who does look.
     pub(super) const ANY_SKILL: Self = Self {

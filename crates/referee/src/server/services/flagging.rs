@@ -9,6 +9,7 @@ use futures_util::FutureExt;
 
 use super::Setup;
 use crate::Result;
+use crate::engines::Engines;
 use crate::server::reader::Reader;
 use crate::server::worker::{Priority, Worker};
 use crate::server::writer::WriterHandle;
@@ -21,14 +22,15 @@ const SLEEP_FACTOR: u32 = 20;
 
 pub(super) fn start(setup: &Setup) -> Result<()> {
     let worker = Worker::start("flags", Priority::Idle, 2)?;
-    setup.runtime.spawn(run(setup.reader.clone(), setup.writer.clone(), worker).boxed());
+    let engines = setup.folder.engines.clone();
+    setup.runtime.spawn(run(setup.reader.clone(), setup.writer.clone(), worker, engines).boxed());
     Ok(())
 }
 
-async fn run(reader: Reader, writer: WriterHandle, worker: Worker) {
+async fn run(reader: Reader, writer: WriterHandle, worker: Worker, engines: Engines) {
     loop {
         let started = Instant::now();
-        let pause = match check_one(&reader, &writer, &worker).await {
+        let pause = match check_one(&reader, &writer, &worker, engines.clone()).await {
             Some(()) => INTERVAL.min(started.elapsed() * SLEEP_FACTOR),
             None => INTERVAL,
         };
@@ -38,8 +40,14 @@ async fn run(reader: Reader, writer: WriterHandle, worker: Worker) {
 
 /// Checks one game, and stores its flags. Errors are ignored here, since a request for standings
 /// will meet them again and log them.
-async fn check_one(reader: &Reader, writer: &WriterHandle, worker: &Worker) -> Option<()> {
+async fn check_one(
+    reader: &Reader,
+    writer: &WriterHandle,
+    worker: &Worker,
+    engines: Engines,
+) -> Option<()> {
     let game = reader.read(|db| db.next_unchecked_game()).await.ok()??;
-    let checked = worker.run(|| game.check_flags().ok()).await??;
+    let check = move || game.flags(&engines.load(game.log().variant().size(), drop));
+    let checked = worker.run(check).await?;
     writer.write(|tx| tx.store_flags(&[checked])).await.ok()
 }

@@ -2,6 +2,7 @@
 //!
 //! A service holds the handles that it needs, and knows neither the routes nor the other services.
 
+mod accuracy;
 mod active_players;
 mod flagging;
 pub(crate) mod reviews;
@@ -51,7 +52,7 @@ impl Services {
             active_players: ActivePlayers::new(setup),
             reviews: Reviews::start(setup)?.into(),
             spectators: Spectators::new(setup).into(),
-            standings: Standings::start(setup)?,
+            standings: Standings::start(setup, accuracy::start(setup)?)?,
             uploads: Uploads::new(setup.upload_room),
         })
     }

@@ -1,22 +1,21 @@
 //! Reviews for the viewer. They are made one at a time, when nothing else needs the processor, and
 //! are then cached in the database.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::http::StatusCode;
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use replay2048_analysis::json::{EndingRow, MoveRow, ReviewRow, SplitRow};
-use replay2048_analysis::tables::Cache;
-use replay2048_analysis::{Engine, EngineLoader, Review};
-use replay2048_core::{Log, Size};
+use replay2048_analysis::{Engine, Review};
+use replay2048_core::Log;
 use replay2048_record::text::{grouped, json};
 use serde::Serialize;
 
 use super::Setup;
+use crate::engines::Engines;
 use crate::server::http_error::HttpError;
 use crate::server::reader::Reader;
 use crate::server::worker::{Priority, Worker};
@@ -27,8 +26,6 @@ use crate::{Error, limits};
 /// A review that is not stored stays in memory this long, so that clients who are polling still get
 /// it.
 const HELD_UNSTORED: Duration = Duration::from_secs(60);
-/// How long to wait before trying again to build a table. A build can fail after much work.
-const TABLE_RETRY: Duration = Duration::from_secs(600);
 
 pub(crate) struct Reviews {
     reader: Reader,
@@ -39,14 +36,7 @@ pub(crate) struct Reviews {
     worker: Worker,
     /// The jobs in order. The first unfinished one is running.
     queue: Mutex<Vec<Arc<ReviewJob>>>,
-    /// The perfect-play tables, which only `worker` uses.
-    tables: Arc<Mutex<Tables>>,
-}
-
-struct Tables {
-    loader: EngineLoader,
-    /// When each table that could not be loaded was last tried.
-    missing_since: HashMap<Size, Instant>,
+    engines: Engines,
 }
 
 struct ReviewJob {
@@ -76,16 +66,13 @@ pub(crate) struct Progress {
 impl Reviews {
     pub(super) fn start(setup: &Setup) -> Result<Self, Error> {
         let worker = Worker::start("reviews", Priority::Idle, limits::QUEUED_REVIEWS)?;
-        let loader =
-            EngineLoader::new(Engine::default(), Some(Cache::at(setup.folder.path.join("tables"))));
-        let tables = Tables { loader, missing_since: HashMap::new() };
         Ok(Self {
             reader: setup.reader.clone(),
             writer: setup.writer.clone(),
             game_worker: setup.workers.games.clone(),
             worker,
             queue: Mutex::default(),
-            tables: Mutex::new(tables).into(),
+            engines: setup.folder.engines.clone(),
         })
     }
 
@@ -137,8 +124,13 @@ impl Reviews {
 
     async fn run_job(self: Arc<Self>, job: Arc<ReviewJob>, log: Log) {
         let work = {
-            let (tables, job) = (self.tables.clone(), job.clone());
-            move || review(&log, &tables.lock().engine(log.variant().size(), &job), &job)
+            let (engines, job) = (self.engines.clone(), job.clone());
+            move || {
+                let on_progress = |done| job.progress.lock().solving = Some(done);
+                let engine = engines.load(log.variant().size(), on_progress);
+                job.progress.lock().solving = None;
+                review(&log, &engine, &job)
+            }
         };
         if let Some(summary) = self.worker.run(work).await {
             let (game_id, review) =
@@ -151,30 +143,6 @@ impl Reviews {
             }
         }
         self.queue.lock().retain(|other| !Arc::ptr_eq(other, &job));
-    }
-}
-
-impl Tables {
-    /// Returns the engine for a size. For a small size, this opens or builds its table.
-    fn engine(&mut self, size: Size, job: &ReviewJob) -> Engine {
-        if let Some(notice) = self.loader.unload_if_damaged(size) {
-            tracing::warn!("{notice}");
-        }
-        if self.missing_since.get(&size).is_some_and(|since| since.elapsed() >= TABLE_RETRY) {
-            self.missing_since.remove(&size);
-            self.loader.unload(size);
-        }
-        let loaded = self.loader.load(size, |done| {
-            job.progress.lock().solving = Some(done);
-            ControlFlow::Continue(())
-        });
-        job.progress.lock().solving = None;
-        let (engine, notices) = loaded.unwrap_or_default();
-        notices.iter().for_each(|notice| tracing::warn!("{notice}"));
-        if engine.lacks_table(size) {
-            self.missing_since.entry(size).or_insert_with(Instant::now);
-        }
-        engine
     }
 }
 

@@ -20,6 +20,7 @@ use tokio::sync::oneshot;
 
 use super::Setup;
 use crate::Result;
+use crate::engines::Engines;
 use crate::server::worker::{Priority, spawn_thread};
 use crate::server::writer::WriterHandle;
 use crate::site::LinkedStanding;
@@ -69,11 +70,14 @@ pub(crate) struct Standings {
 }
 
 impl Standings {
-    pub(super) fn start(setup: &Setup) -> Result<Self> {
+    /// `to_review` takes the ids of attempts that the standings lack an accuracy for.
+    pub(super) fn start(setup: &Setup, to_review: tokio::sync::mpsc::Sender<i64>) -> Result<Self> {
         let ranker = Ranker {
             db: setup.folder.connect_for_server()?,
             signer: setup.folder.signer.clone(),
             writer: setup.writer.clone(),
+            engines: setup.folder.engines.clone(),
+            to_review,
         };
         let (requests, queue) = mpsc::channel();
         let thread = spawn_thread("standings", move || {
@@ -127,6 +131,8 @@ struct Ranker {
     db: Database,
     signer: Arc<Signer>,
     writer: WriterHandle,
+    engines: Engines,
+    to_review: tokio::sync::mpsc::Sender<i64>,
 }
 
 impl Ranker {
@@ -155,8 +161,17 @@ impl Ranker {
             }
         }
         for (contest, now, for_json, for_pages) in by_contest.into_values() {
-            let (standings, checked) =
-                self.db.standings(&self.signer, &contest, now, Instant::now() + FLAG_TIME_LIMIT)?;
+            let mut standings = self.db.standings(&self.signer, &contest, now)?;
+            let deadline = Instant::now() + FLAG_TIME_LIMIT;
+            // A table that is not loaded yet is left to the background check, which can wait for it.
+            let checked = match self.engines.loaded(contest.terms.size) {
+                Some(engine) => self.db.check_flags(&contest, &mut standings, &engine, deadline)?,
+                None => Vec::new(),
+            };
+            let unreviewed = self.db.unreviewed_attempts(&contest, &standings);
+            for attempt in unreviewed.take(self.to_review.capacity()) {
+                let _ = self.to_review.try_send(attempt?);
+            }
             if !for_json.is_empty() {
                 send_to_all(
                     for_json,

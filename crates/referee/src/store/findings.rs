@@ -1,0 +1,95 @@
+//! What the engine finds in a sealed game: its flags, and its accuracy.
+//!
+//! They are stored with no version, so a release that changes either must clear it in a migration.
+
+use replay2048_analysis::{Engine, Flag, Review};
+use replay2048_contest::{Accuracy, flags_of};
+use replay2048_core::Log;
+use replay2048_record::Replay;
+use replay2048_record::text::json;
+use rusqlite::OptionalExtension;
+
+use super::{Database, Transaction};
+use crate::{Error, Result};
+
+/// An attempt's sealed game.
+pub(crate) struct SealedGame {
+    attempt: i64,
+    replay: Replay,
+}
+
+/// Something found in one attempt's game, which is not stored yet.
+pub(crate) struct Found<T> {
+    attempt: i64,
+    /// Guards against id reuse: if the contest is deleted meanwhile, the attempt's id may go to
+    /// another game.
+    game_id: String,
+    pub(crate) value: T,
+}
+
+impl SealedGame {
+    pub(crate) fn log(&self) -> &Log {
+        self.replay.log()
+    }
+
+    pub(crate) fn flags(&self, engine: &Engine) -> Found<Vec<Flag>> {
+        self.found(flags_of(&self.replay, engine).raised())
+    }
+
+    /// `on_move` is called after each move is judged.
+    pub(crate) fn accuracy(&self, engine: &Engine, on_move: impl Fn() + Sync) -> Found<Accuracy> {
+        self.found(Accuracy::of(self.log(), &Review::of(self.log(), engine, on_move)))
+    }
+
+    fn found<T>(&self, value: T) -> Found<T> {
+        Found { attempt: self.attempt, game_id: self.replay.id().to_string(), value }
+    }
+}
+
+impl Database {
+    /// Returns `None` if the attempt is not sealed.
+    pub(super) fn sealed_attempt(&self, attempt: i64) -> Result<Option<SealedGame>> {
+        let mut query =
+            self.sql.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
+        let bytes: Option<Vec<u8>> = query.query_one([attempt], |row| row.get(0)).optional()?;
+        let opened = bytes.map(|bytes| replay2048_record::decode(&bytes)).transpose();
+        Ok(opened
+            .map_err(Error::damaged)?
+            .map(|opened| SealedGame { attempt, replay: opened.replay }))
+    }
+
+    /// The highest-scoring game that has not been checked for flags, since that is the likeliest to
+    /// count.
+    pub(crate) fn next_unchecked_game(&self) -> Result<Option<SealedGame>> {
+        let mut query = self.sql.prepare_cached(
+            "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
+        )?;
+        let attempt = query.query_one([], |row| row.get(0)).optional()?;
+        attempt.map_or(Ok(None), |attempt| self.sealed_attempt(attempt))
+    }
+
+    /// Returns `None` if the attempt is not sealed, or has been reviewed.
+    pub(crate) fn unreviewed_game(&self, attempt: i64) -> Result<Option<SealedGame>> {
+        let query = "SELECT count(*) FROM attempts WHERE id = ? AND NOT is_reviewed";
+        if self.value(query, [attempt])? { self.sealed_attempt(attempt) } else { Ok(None) }
+    }
+}
+
+impl Transaction<'_> {
+    pub(crate) fn store_flags(&self, checked: &[Found<Vec<Flag>>]) -> Result<()> {
+        let update = "UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?";
+        for game in checked {
+            self.execute(update, (json(&game.value), game.attempt, &game.game_id))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn store_accuracy(&self, game: &Found<Accuracy>) -> Result<()> {
+        let update =
+            "UPDATE attempts SET is_reviewed = 1, accuracy = ? WHERE id = ? AND game_id = ?";
+        let percent =
+            if let Accuracy::Percent(percent) = game.value { Some(percent) } else { None };
+        self.execute(update, (percent, game.attempt, &game.game_id))?;
+        Ok(())
+    }
+}
