@@ -135,7 +135,11 @@ fn ranking(name: &str, games: &[Log]) {
             .unwrap();
         }
         let (time, status) = timed(|| {
-            Command::new(BINARY).arg("rank").arg(folder.path()).stdout(Stdio::null()).status()
+            Command::new(BINARY)
+                .args(["rank", "--review", "none"])
+                .arg(folder.path())
+                .stdout(Stdio::null())
+                .status()
         });
         assert!(status.unwrap().success());
         time

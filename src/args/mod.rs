@@ -10,7 +10,7 @@ mod effort;
 pub(crate) mod force;
 mod game;
 pub(crate) mod help;
-mod review_all;
+mod reviewed;
 mod standings_format;
 
 pub(crate) use self::checks::CheckArgs;
@@ -19,5 +19,5 @@ pub(crate) use self::data_folder::DataFolder;
 pub(crate) use self::effort::{Depth, Jobs};
 pub(crate) use self::force::Force;
 pub(crate) use self::game::{GameArgs, parse_player};
-pub(crate) use self::review_all::ReviewAll;
+pub(crate) use self::reviewed::Reviewed;
 pub(crate) use self::standings_format::StandingsFormat;

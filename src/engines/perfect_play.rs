@@ -29,15 +29,9 @@ pub(crate) fn loader(engine: Engine) -> EngineLoader {
 /// Returns the engine for a size. If the size has a table, this opens or builds it. Setting `stop`
 /// cancels a build.
 pub(crate) fn load_table(loader: &EngineLoader, size: Size, stop: &AtomicBool) -> Outcome<Engine> {
-    let bar = OnceLock::new();
-    let progress = |done: f32| {
-        let start = || {
-            if size.cells() >= SLOW_CELLS {
-                output::message(format_args!("note: solving {size} for perfect play, just once"));
-            }
-            output::progress(100, &format!("of solving {size}"))
-        };
-        bar.get_or_init(start).set_position((done * 100.0) as u64);
+    let bar = progress_bar(size);
+    let progress = move |done: f32| {
+        bar(done);
         if stop.load(Ordering::Relaxed) {
             ControlFlow::Break(())
         } else {
@@ -45,10 +39,23 @@ pub(crate) fn load_table(loader: &EngineLoader, size: Size, stop: &AtomicBool) -
         }
     };
     let loaded = loader.load(size, progress);
-    drop(bar);
     let (engine, notices) = loaded.ok_or_else(|| Failure::error(Error::Stopped))?;
     notices.into_iter().for_each(print);
     Ok(engine)
+}
+
+/// Returns a function that shows what share of a build is done. It shows nothing until it is called.
+pub(crate) fn progress_bar(size: Size) -> impl Fn(f32) {
+    let bar = OnceLock::new();
+    move |done| {
+        let start = || {
+            if size.cells() >= SLOW_CELLS {
+                output::message(format_args!("note: solving {size} for perfect play, just once"));
+            }
+            output::progress(100, &format!("of solving {size}"))
+        };
+        bar.get_or_init(start).set_position((done * 100.0) as u64);
+    }
 }
 
 /// Reports any table that was found to be damaged while in use. Call this after the last look-up.

@@ -1,25 +1,27 @@
 //! Lends the library's tables and cached reviews to standings.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
-use replay2048_analysis::{Engine, EngineLoader};
+use replay2048_analysis::{Engine, EngineLoader, Review};
 use replay2048_contest::{Accuracy, Analyst, ReviewBudget};
 use replay2048_core::{Log, Size};
-use replay2048_record::{Library, Replay, Timeline};
+use replay2048_library::cached_review;
+use replay2048_record::{Library, Replay};
 
-use super::{Reviewer, perfect_play};
+use super::perfect_play;
 use crate::output;
 
 pub(crate) struct LibraryAnalyst {
     loader: EngineLoader,
-    reviewer: Reviewer,
+    library: Option<Library>,
     budget: ReviewBudget,
 }
 
 impl LibraryAnalyst {
     pub(crate) fn new(budget: ReviewBudget) -> Self {
-        let reviewer = Reviewer::new(Library::locate().ok());
-        Self { loader: perfect_play::loader(Engine::default()), reviewer, budget }
+        let library = Library::locate().ok();
+        Self { loader: perfect_play::loader(Engine::default()), library, budget }
     }
 
     /// Reports any damaged table, and returns what is left of the budget.
@@ -40,9 +42,13 @@ impl Analyst for LibraryAnalyst {
         let Some(Ok(replay)) = admitted else { return Accuracy::Unreviewed };
         let engine = self.engine(log.variant().size());
         let progress = output::progress(log.moves().len(), "moves of a game");
-        Accuracy::of(
-            log,
-            &self.reviewer.review(&Timeline::new(replay), &engine, || progress.inc(1)),
-        )
+        let on_move = |_: &_| {
+            progress.inc(1);
+            ControlFlow::Continue(())
+        };
+        Accuracy::of(&match &self.library {
+            Some(library) => cached_review(library, &replay, &engine, on_move),
+            None => Review::streamed(log, &engine, on_move),
+        })
     }
 }

@@ -116,9 +116,9 @@ fn standings_review_the_leaders_unless_all_games_are_asked_for() {
     let reviewed = |rows: &[Value]| rows.iter().filter(|row| row["accuracy"] == 100.0).count();
 
     let leaders = sandbox.run(rank).exits(0);
-    let all = sandbox.run(&format!("{rank} --review-all")).exits(0);
-    assert!(leaders.err.contains("--review-all finds the accuracy of"), "{}", leaders.err);
-    assert!(!all.err.contains("--review-all"), "{}", all.err);
+    let all = sandbox.run(&format!("{rank} --review all")).exits(0);
+    assert!(leaders.err.contains("--review all also finds the accuracy of"), "{}", leaders.err);
+    assert!(!all.err.contains("--review all"), "{}", all.err);
     assert_eq!(leaders.rows()[..20], all.rows()[..20]);
     assert!((20..reviewed(&all.rows())).contains(&reviewed(&leaders.rows())));
 }

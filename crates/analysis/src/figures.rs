@@ -6,6 +6,8 @@ use std::fmt;
 const ESTIMATE_DIGITS: u32 = 2;
 /// An estimate below this says only that the game is nearly over.
 const MIN_ESTIMATE: u64 = 100;
+/// A chance this near to 0 or 1 differs from it only by rounding.
+const CERTAIN: f32 = 1e-6;
 
 /// An amount of expected points. It displays as `5,468`, or for an estimate as `540,000` or `<100`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,10 +70,19 @@ pub struct Percent(pub f32);
 impl fmt::Display for Percent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match (100.0 * self.0).round() as u32 {
-            0 if self.0 > 1e-6 => "<1%".into(),
-            100 if self.0 < 1.0 - 1e-6 => ">99%".into(),
+            0 if self.0 > CERTAIN => "<1%".into(),
+            100 if self.0 < 1.0 - CERTAIN => ">99%".into(),
             percent => format!("{percent}%"),
         })
+    }
+}
+
+/// Rounds a chance to one part in `steps`, but never to a certainty that it is not.
+pub(crate) fn rounded_chance(chance: f32, steps: f32) -> f32 {
+    match chance {
+        ..CERTAIN => 0.0,
+        _ if chance > 1.0 - CERTAIN => 1.0,
+        _ => (chance * steps).round().clamp(1.0, steps - 1.0) / steps,
     }
 }
 
@@ -109,5 +120,7 @@ mod tests {
     fn only_a_certainty_is_0_or_100_percent() {
         let shown = [0.0, 0.001, 0.456, 0.999, 1.0].map(|chance| Percent(chance).to_string());
         assert_eq!(shown, ["0%", "<1%", "46%", ">99%", "100%"]);
+        let rounded = [0.0, 1e-5, 0.456, 0.9999, 1.0].map(|chance| rounded_chance(chance, 100.0));
+        assert_eq!(rounded, [0.0, 0.01, 0.46, 0.99, 1.0]);
     }
 }

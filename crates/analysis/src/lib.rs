@@ -22,7 +22,7 @@
 //! |---|---|
 //! | `engine` | the [`Engine`], and the [`EngineLoader`] that gives it the table for a size |
 //! | `review` | a [`Judgement`] of each move, and a game's [`Review`] |
-//! | `explain` | the [`Explanation`] of a bad move, and the account of a game's [`Ending`] |
+//! | `explain` | the [`Explanation`] of a bad move, and the account of a game's [`LossAccount`] |
 //! | `figures` | [`Points`] and [`Percent`], which show no more digits than are known |
 //! | `flags` | the [`Flags`] that one game can earn: by its [`luck`], or by an engine's help |
 //! | [`tables`] | perfect play on small boards and in formations |
@@ -43,7 +43,7 @@ pub mod tables;
 #[cfg(feature = "cache")]
 pub use engine::loader::EngineLoader;
 pub use engine::{Assessment, Engine, Outlook};
-pub use explain::{BadSpawn, Ending, Explanation, Line, LineMove, SpawnOutcome};
+pub use explain::{BadSpawn, Explanation, LossAccount, SpawnOutcome, Variation, VariationMove};
 pub use figures::{Percent, Points};
 pub use flags::{EngineEvidence, Flag, Flags, SUSPICIOUS_LUCK, luck, suspicious_luck};
 pub use in_order::InOrder;

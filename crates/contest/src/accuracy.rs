@@ -1,6 +1,6 @@
 //! A game's accuracy in standings, and how many games are reviewed to find it.
 
-use replay2048_analysis::{Caveat, Engine, Review};
+use replay2048_analysis::{Engine, Review};
 use replay2048_core::{Log, Size};
 
 /// What standings know of a game's [accuracy](Review::accuracy).
@@ -17,8 +17,8 @@ pub enum Accuracy {
 
 impl Accuracy {
     /// The accuracy in a review of a whole game.
-    pub fn of(log: &Log, review: &Review) -> Self {
-        let is_fit = !review.caveats(log.variant()).iter().any(Caveat::is_about_accuracy);
+    pub fn of(review: &Review) -> Self {
+        let is_fit = review.weak_accuracy().is_none();
         review.accuracy().filter(|_| is_fit).map_or(Self::Unfit, Self::Percent)
     }
 
@@ -45,30 +45,35 @@ impl Accuracy {
 }
 
 /// How many more moves may be reviewed. A review takes far longer than anything else in standings,
-/// so only the leaders' games get one, unless all are asked for.
-#[derive(Clone, Debug)]
+/// so only the leaders' games get one, unless all are asked for. The default admits no game.
+#[derive(Clone, Debug, Default)]
 pub struct ReviewBudget {
     moves: usize,
+    /// The game that uses up the budget may go past it, if it has at most this many moves.
+    longest_game: usize,
     refused: usize,
 }
 
 impl ReviewBudget {
-    /// Enough for a few seconds of work.
+    /// Enough for some seconds of work, and for one whole game by a strong player.
     pub fn leaders() -> Self {
-        Self { moves: 10_000, refused: 0 }
+        Self { moves: 10_000, longest_game: 30_000, refused: 0 }
     }
 
     /// Enough for every game.
     pub fn all() -> Self {
-        Self { moves: usize::MAX, refused: 0 }
+        Self { moves: usize::MAX, longest_game: usize::MAX, refused: 0 }
     }
 
-    /// Takes a game's moves from the budget, and says whether they fitted.
+    /// Takes a game's moves from the budget, if it has room for them.
     pub fn admits(&mut self, log: &Log) -> bool {
-        let left = self.moves.checked_sub(log.moves().len());
-        self.moves = left.unwrap_or(self.moves);
-        self.refused += usize::from(left.is_none());
-        left.is_some()
+        let is_admitted = self.moves > 0 && log.moves().len() <= self.longest_game;
+        if is_admitted {
+            self.moves = self.moves.saturating_sub(log.moves().len());
+        } else {
+            self.refused += 1;
+        }
+        is_admitted
     }
 
     /// How many games did not fit.
@@ -93,7 +98,7 @@ impl Analyst for Engine {
     }
 
     fn accuracy(&mut self, log: &Log) -> Accuracy {
-        Accuracy::of(log, &Review::of(log, self, || ()))
+        Accuracy::of(&Review::of(log, self, || ()))
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use replay2048_analysis::tables::Cache;
+use replay2048_analysis::tables::{Cache, Exact};
 use replay2048_analysis::{Engine, EngineLoader};
 use replay2048_core::Size;
 
@@ -36,6 +36,9 @@ impl Engines {
     /// The engine for a size. For a small size, this opens or builds its table, and tells `on_progress`
     /// what share of a build is done.
     pub(crate) fn load(&self, size: Size, on_progress: impl Fn(f32)) -> Engine {
+        if !Exact::covers(size) {
+            return Engine::default();
+        }
         let mut missing_since = self.missing_since.lock();
         if let Some(notice) = self.loader.unload_if_damaged(size) {
             tracing::warn!("{notice}");

@@ -54,5 +54,7 @@ pub(crate) const REVIEWED_MOVES: usize = 60_000;
 pub(crate) const QUEUED_REVIEWS: usize = 32;
 /// Marks in a review on the site. The costliest are kept.
 pub(crate) const SHOWN_MARKS: usize = 500;
+/// Marks that a review on the site explains, the costliest first.
+pub(crate) const EXPLAINED_MARKS: usize = 50;
 /// Reviews that are cached. An older one is made again when it is requested.
-pub(crate) const CACHED_REVIEWS: u32 = 5000;
+pub(crate) const CACHED_REVIEWS: u32 = 2000;

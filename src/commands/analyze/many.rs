@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use replay2048_analysis::json::ReviewRow;
 use replay2048_analysis::tables::FormationTable;
-use replay2048_analysis::{Caveat, Engine, Grade};
+use replay2048_analysis::{Engine, Grade};
 use replay2048_core::{Game, Variant};
 use replay2048_record::Timeline;
 use replay2048_record::text::{counted, grouped, printable};
@@ -62,9 +62,7 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
             print(&means)?;
         }
         if has_weak {
-            print(
-                "\nAn accuracy in brackets means little: few moves of that game could have been marked.",
-            )?;
+            print("\nAn accuracy in brackets means little: few moves could have been marked.")?;
         }
     }
     Ok(batch.finish())
@@ -99,8 +97,12 @@ fn line(
     )
 }
 
-fn percent(accuracy: Option<f64>) -> String {
-    accuracy.map_or("-".into(), |accuracy| format!("{accuracy:.1}%"))
+fn percent(accuracy: Option<f64>, is_weak: bool) -> String {
+    match accuracy {
+        None => "-".into(),
+        Some(accuracy) if is_weak => format!("({accuracy:.1}%)"),
+        Some(accuracy) => format!("{accuracy:.1}%"),
+    }
 }
 
 /// Games are averaged together only if they are in the same category.
@@ -128,7 +130,7 @@ impl GameFigures {
         let (replay, review) = (game.replay(), reviewer.review(&game, engine, || ()));
         let log = replay.log();
         let ReviewRow { accuracy, luck, .. } = ReviewRow::without_moves(log, &review);
-        let is_weak = review.caveats(log.variant()).iter().any(Caveat::is_about_accuracy);
+        let is_weak = review.weak_accuracy().is_some();
         let count = |grade| {
             review.marks().filter(|(_, judgement)| judgement.grade() == Some(grade)).count()
         };
@@ -148,8 +150,7 @@ impl GameFigures {
     fn line(&self) -> String {
         let (score, moves) = (grouped(self.end.score()), grouped(self.end.moves() as u64));
         let [inaccuracies, mistakes, blunders] = self.marks.map(|count| count.to_string());
-        let (accuracy, luck) = (percent(self.accuracy), format!("{:+.2}", self.luck));
-        let accuracy = if self.is_weak { format!("({accuracy})") } else { accuracy };
+        let (accuracy, luck) = (percent(self.accuracy, self.is_weak), format!("{:+.2}", self.luck));
         let cells = [score, moves, accuracy, inaccuracies, mistakes, blunders, luck];
         line(cells, &self.name.to_string_lossy())
     }
@@ -162,6 +163,8 @@ struct Sums {
     moves: f64,
     /// How many of the games have an accuracy.
     graded: usize,
+    /// How many of those mean little.
+    weak: usize,
     accuracy: f64,
     marks: [usize; GRADES.len()],
     luck: f64,
@@ -173,6 +176,7 @@ impl Sums {
         self.score += game.end.score() as f64;
         self.moves += game.end.moves() as f64;
         self.graded += usize::from(game.accuracy.is_some());
+        self.weak += usize::from(game.is_weak);
         self.accuracy += game.accuracy.unwrap_or(0.0);
         self.marks.iter_mut().zip(game.marks).for_each(|(sum, count)| *sum += count);
         self.luck += game.luck;
@@ -182,7 +186,8 @@ impl Sums {
         let games = self.games as f64;
         let [score, moves] =
             [self.score, self.moves].map(|sum| grouped((sum / games).round() as u64));
-        let accuracy = percent((self.graded > 0).then(|| self.accuracy / self.graded as f64));
+        let mean = (self.graded > 0).then(|| self.accuracy / self.graded as f64);
+        let accuracy = percent(mean, 2 * self.weak > self.graded);
         let [inaccuracies, mistakes, blunders] =
             self.marks.map(|sum| format!("{:.1}", sum as f64 / games));
         let luck = format!("{:+.2}", self.luck / games);

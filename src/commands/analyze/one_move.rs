@@ -1,7 +1,7 @@
 //! The text that explains one move.
 
 use replay2048_analysis::json::FormationRow;
-use replay2048_analysis::{Engine, Explanation, Judgement, Line};
+use replay2048_analysis::{Engine, Explanation, Judgement, Variation};
 use replay2048_core::Board;
 use replay2048_record::text::grouped;
 
@@ -72,7 +72,7 @@ fn reason(explanation: &Explanation) -> String {
     lines.map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
 }
 
-fn line_of_play(title: &str, line: &Line) -> String {
+fn line_of_play(title: &str, line: &Variation) -> String {
     let steps =
         (1..).zip(line).map(|(nth, step)| (format!("{nth}. {}", step.direction), step.board));
     format!("{title}, with a new tile after each move:\n\n{}", side_by_side(steps))

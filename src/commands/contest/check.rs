@@ -9,7 +9,7 @@ use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::counted;
 
-use crate::args::{ReviewAll, StandingsFormat};
+use crate::args::{Reviewed, StandingsFormat};
 use crate::engines::LibraryAnalyst;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
@@ -30,7 +30,7 @@ pub(super) struct Args {
     referee: Option<RefereeKey>,
 
     #[command(flatten)]
-    review: ReviewAll,
+    review: Reviewed,
 
     #[command(flatten)]
     format: StandingsFormat,
@@ -51,7 +51,7 @@ impl Args {
         })?;
         let Checked { standings, terms, decisions, .. } = &checked;
         super::standings::print(standings, terms, checked.phase, decisions, self.format)?;
-        ReviewAll::note_refused(&analyst.finish());
+        self.review.note_refused(&analyst.finish());
         checked.discrepancies.iter().for_each(output::error);
         let caveat = match checked.phase {
             Phase::Closed => "so any later decision of the organiser's is not in it",

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use replay2048_contest::Phase;
 use replay2048_contest::words::utc_with_seconds;
+use replay2048_contest::{Phase, ReviewBudget};
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
-use replay2048_referee::Referee;
+use replay2048_referee::{Overview, Referee};
 
 use super::{destructive, edit, invite, new, standings};
-use crate::args::{DataFolder, ReviewAll, StandingsFormat};
+use crate::args::{DataFolder, Reviewed, StandingsFormat};
+use crate::engines::perfect_play;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
 use crate::output::table::{Table, or_empty};
@@ -97,7 +98,7 @@ pub(super) enum Action {
         /// The contest's name
         name: ContestName,
         #[command(flatten)]
-        review: ReviewAll,
+        review: Reviewed,
         #[command(flatten)]
         format: StandingsFormat,
     },
@@ -108,6 +109,8 @@ pub(super) enum Action {
         /// The folder to write, which must be new or empty
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        #[command(flatten)]
+        review: Reviewed,
         /// Write even if the folder has files in it, such as an earlier export of this contest
         #[arg(long, short)]
         force: bool,
@@ -144,7 +147,9 @@ impl Action {
             Self::Standings { name, review, format } => {
                 print_standings(referee, name, review, format)
             }
-            Self::Export { name, folder, force } => export(referee, name, &folder, force),
+            Self::Export { name, folder, review, force } => {
+                export(referee, name, &folder, review, force)
+            }
         }?;
         Ok(Exit::Success)
     }
@@ -187,16 +192,25 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
     output::line(format_args!("{table}\n\nKey {}", referee.key()))
 }
 
-fn print_standings(
-    referee: &Referee,
-    name: ContestName,
-    review: ReviewAll,
-    format: StandingsFormat,
-) -> Outcome<()> {
+/// Does the slow work for standings, with progress bars. Returns what is left of the budget.
+fn review_games(referee: &Referee, name: ContestName, review: Reviewed) -> Outcome<ReviewBudget> {
+    let Overview { listing, attempts_used, .. } = referee.overview(name)?;
+    if attempts_used > 0 {
+        referee.load_table(listing.terms.size, perfect_play::progress_bar(listing.terms.size));
+    }
     let (mut budget, progress) = (review.budget(), OnceLock::new());
     let start = || output::progress(0, "moves reviewed");
     referee.review_games(name, &mut budget, || output::advance(progress.get_or_init(start)))?;
-    drop(progress);
+    Ok(budget)
+}
+
+fn print_standings(
+    referee: &Referee,
+    name: ContestName,
+    review: Reviewed,
+    format: StandingsFormat,
+) -> Outcome<()> {
+    let budget = review_games(referee, name, review)?;
     let (listing, rows) =
         (referee.overview(name)?.listing, referee.standings(name, FLAG_TIME_LIMIT)?);
     standings::print(&rows, &listing.terms, listing.phase, &referee.decisions(name)?, format)?;
@@ -206,7 +220,7 @@ fn print_standings(
             output::message(format_args!("note: look at {}: {}", row.player, links.join(" ")));
         }
     }
-    ReviewAll::note_refused(&budget);
+    review.note_refused(&budget);
     let awaiting = rows.iter().map(|row| row.awaiting_flags).sum();
     if awaiting > 0 {
         let games = counted(awaiting, "game");
@@ -217,10 +231,17 @@ fn print_standings(
     Ok(())
 }
 
-fn export(referee: &Referee, name: ContestName, folder: &Path, is_forced: bool) -> Outcome<()> {
+fn export(
+    referee: &Referee,
+    name: ContestName,
+    folder: &Path,
+    review: Reviewed,
+    is_forced: bool,
+) -> Outcome<()> {
     if !is_forced && !replay2048_referee::export::is_vacant(folder) {
         return Err(Failure::at_path(folder, "is not empty; --force writes into it"));
     }
+    review.note_refused(&review_games(referee, name, review)?);
     let (overview, games) = (referee.overview(name)?, referee.export(name, folder)?);
     if overview.listing.phase != Phase::Closed {
         let under_way = counted(overview.under_way as usize, "attempt");

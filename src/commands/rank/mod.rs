@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use replay2048_contest::rank::{self, EntryRow, GameKind, NameFrom, Options, Ranking, Submissions};
 use replay2048_record::ErrorKind;
 
-use crate::args::{CheckArgs, GameArgs, Jobs, ReviewAll, StandingsFormat};
+use crate::args::{CheckArgs, GameArgs, Jobs, Reviewed, StandingsFormat};
 use crate::engines::LibraryAnalyst;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
@@ -47,7 +47,7 @@ pub(crate) struct Args {
     player_from: PlayerFrom,
 
     #[command(flatten)]
-    review: ReviewAll,
+    review: Reviewed,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -104,7 +104,7 @@ impl Args {
         let rows: Vec<EntryRow> = entries.iter().map(EntryRow::new).collect();
         let names = rows.iter().filter_map(|row| row.verdict.player);
         self.format.print(&rows, names, EntryRow::csv, || tables::render(&rows))?;
-        ReviewAll::note_refused(&analyst.finish());
+        self.review.note_refused(&analyst.finish());
         let is_sealed = |row: &EntryRow| row.rank.is_some() && row.verdict.referee.is_some();
         self.checks.warn_if_key_unchecked(rows.iter().any(is_sealed));
         // Warnings come after the standings, so that a long table does not scroll them away.

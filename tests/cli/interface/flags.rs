@@ -11,7 +11,7 @@ const YES: &str = "--yes, -y";
 const OUTPUT: &str = "-o out, --output out";
 const BOARD: &str = "--board 2,4/0,4";
 const LINK: &str = "--contest http://127.0.0.1:2048/c/lobby";
-const STANDINGS: &str = "--json, --csv, --excel, --review-all";
+const STANDINGS: &str = "--json, --csv, --excel, --review none|leaders|all";
 const DATA: &str = "--data referee";
 
 /// Each command with its arguments, and its flags. `a|b` gives each value that a flag takes.

@@ -1,4 +1,4 @@
-//! Compares a search's marks with the true losses, from tables of perfect play.
+//! Compares a search's marks and chances with the true ones, from tables of perfect play.
 
 use std::ops::ControlFlow;
 
@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 use replay2048_analysis::Engine;
-use replay2048_analysis::tables::{Cache, Formation};
+use replay2048_analysis::tables::{Cache, Formation, FormationTable};
 use replay2048_core::{Board, Direction, Game, Rules, Size, Variant};
 
 /// A mark on a move that truly gives up less than this share is false.
@@ -69,6 +69,30 @@ pub(crate) fn run() {
     let is_early =
         |board: &Board| board.tiles().filter(|&tile| tile < TARGET).sum::<u64>() < TARGET * 3 / 4;
     report(&formation.to_string(), start, |board| table.chances(board).filter(|_| is_early(board)));
+
+    let games = (0..).flat_map(|seed| {
+        let truth = |board: &Board| table.chances(board).filter(|_| is_early(board));
+        samples(start(seed), Player::Slipping(10), seed, truth)
+    });
+    let boards: Vec<Board> = games.map(|sample| sample.board).take(MOVES).collect();
+    report_chances(&boards, &table);
+}
+
+/// Compares each direction's stated chance with the table's, in tenths by the stated one.
+fn report_chances(boards: &[Board], table: &FormationTable) {
+    let pairs = boards.par_iter().map_init(Engine::default, |engine, board| {
+        let (assessment, chances) = (engine.assess(board), table.chances(board).unwrap());
+        Direction::ALL.map(|way| assessment.outlook(way)?.chance.zip(chances[way as usize]))
+    });
+    let mut pairs: Vec<(f32, f32)> = pairs.flatten_iter().flatten().collect();
+    pairs.sort_by(|one, other| one.0.total_cmp(&other.0));
+    println!("\n| Tenth | Chance stated | In the table |\n|---|---|---|");
+    for (tenth, part) in (1..).zip(pairs.chunks(pairs.len().div_ceil(10))) {
+        let percent = |of: fn(&(f32, f32)) -> f32| {
+            100.0 * part.iter().map(of).sum::<f32>() / part.len() as f32
+        };
+        println!("| {tenth} | {:.0}% | {:.0}% |", percent(|pair| pair.0), percent(|pair| pair.1));
+    }
 }
 
 fn report(name: &str, start: impl Fn(u64) -> Game, truth: impl Fn(&Board) -> Option<Values>) {

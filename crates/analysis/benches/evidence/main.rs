@@ -10,6 +10,7 @@ mod lucky;
 mod lucky_by_size;
 mod other_engines;
 mod paces;
+mod perfect;
 mod players;
 mod truth;
 
@@ -25,6 +26,7 @@ fn main() {
         ("engine-honest", engine::run_honest),
         ("engine-by-size", engine::run_by_size),
         ("engine-survival", engine::run_survival),
+        ("engine-perfect", perfect::run),
         ("grades", grades::run),
         ("truth", truth::run),
     ] {

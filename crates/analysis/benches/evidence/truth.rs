@@ -19,22 +19,21 @@ const ONE_LATE_IN: usize = 3;
 const LAST_MOVES: usize = 20;
 /// A board is played out until it has had this many whole games and this many moves in all, or else
 /// `MAX_PLAY_OUTS` games. So boards that soon lose get many more.
-const MIN_PLAY_OUTS: u64 = 10;
-const MIN_MOVES: usize = 40_000;
+const MIN_PLAY_OUTS: u64 = 6;
+const MIN_MOVES: usize = 15_000;
 const MAX_PLAY_OUTS: u64 = 2000;
 /// Further play-outs stop at the next large tile, until there are this many in all.
-const MIN_CHANCE_PLAY_OUTS: u64 = 60;
+const MIN_CHANCE_PLAY_OUTS: u64 = 40;
 
 /// What the engine said of one move, and what then happened.
 struct Trial {
     source: &'static str,
-    board: Board,
     points: Figure,
     chance: Figure,
     risk: Figure,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Figure {
     stated: f64,
     found: f64,
@@ -59,7 +58,7 @@ impl Figure {
 
 pub(crate) fn run() {
     let size: Size = env::var("SIZE").map_or(Size::default(), |size| size.parse().unwrap());
-    let each: usize = env::var("BOARDS").map_or(40, |count| count.parse().unwrap());
+    let each: usize = env::var("BOARDS").map_or(30, |count| count.parse().unwrap());
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut boards = Vec::new();
     for (source, games) in games(size) {
@@ -150,13 +149,15 @@ fn trial(
         made.push(f64::from(has_made));
         lost.push(f64::from(game.is_over() && game.moves() <= Outlook::RISK_MOVES));
     }
-    Trial {
+    let trial = Trial {
         source,
-        board,
         points: Figure::new(outlook.points.unwrap(), &points),
         chance: Figure::new(outlook.chance.unwrap(), &made),
         risk: Figure::new(outlook.risk, &lost),
-    }
+    };
+    // A run takes most of an hour, so each trial is shown as it ends.
+    eprintln!("{index} {:?} {first}: {:?}", board.rows(), [trial.points, trial.chance, trial.risk]);
+    trial
 }
 
 fn report(size: Size, trials: &[Trial]) {
@@ -190,20 +191,6 @@ fn report(size: Size, trials: &[Trial]) {
             100.0 * chance.found,
             100.0 * chance.error,
         );
-    }
-
-    println!("\nBoards whose points or chances disagree: stated, and played out");
-    for Trial { board, points, chance, .. } in trials {
-        if !points.agrees(200.0) || !chance.agrees(0.01) {
-            println!(
-                "{:>8.0} {:>8.0} {:>6.3} {:>6.3}  {:?}",
-                points.stated,
-                points.found,
-                chance.stated,
-                chance.found,
-                board.rows()
-            );
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use replay2048_core::Spawn;
 
-use crate::learned::calibration::{Calibration, Curve, Typical, score_of, score_of_tile};
+use crate::learned::calibration::{Calibration, Curve, Typical, score_at, score_of};
 use crate::learned::network::shape::Shape;
 use crate::play::{Episode, large_tiles_in};
 
@@ -108,10 +108,4 @@ fn stages(shape: Shape, episodes: &[Episode], curve: Curve) -> Vec<Typical> {
     }
     let values = [1.0].into_iter().chain(end_values);
     values.zip(final_scores).map(|(value, final_score)| Typical { value, final_score }).collect()
-}
-
-/// The score for the tiles that a board has at the start of a stage, if all that can merge have.
-fn score_at(shape: Shape, stage: usize) -> f32 {
-    let sum = shape.start_of(stage);
-    (2..u32::BITS).map(|bit| score_of_tile(sum & 1 << bit)).sum()
 }

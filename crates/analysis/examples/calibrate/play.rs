@@ -102,7 +102,7 @@ impl Player {
             let board = afterstate.with(cell, exponent);
             luck += self.value(board) - self.mean_value(afterstate);
             match Search::choose(&mut self.tree, board, DEPTH).candidates.first() {
-                Some(best) => (afterstate, sum) = (best.of.afterstate, sum + (1 << exponent)),
+                Some(best) => (afterstate, sum) = (best.slide.afterstate, sum + (1 << exponent)),
                 None => return Episode { stage, has_slipped, samples, has_survived: false, luck },
             }
         }

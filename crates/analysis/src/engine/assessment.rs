@@ -3,7 +3,7 @@
 use replay2048_core::{Board, Direction};
 use serde::{Deserialize, Serialize};
 
-use crate::figures::Points;
+use crate::figures::{Points, rounded_chance};
 
 /// Chances are kept to one part in this many, which is finer than any of them is known.
 const CHANCE_STEPS: f32 = 10_000.0;
@@ -60,7 +60,7 @@ impl Assessment {
         next_tile: Option<u64>,
     ) -> Self {
         let most = best.and_then(|best| outlooks[best as usize]?.points).unwrap_or(0.0);
-        let rounded = |chance: f32| (chance.clamp(0.0, 1.0) * CHANCE_STEPS).round() / CHANCE_STEPS;
+        let rounded = |chance: f32| rounded_chance(chance, CHANCE_STEPS);
         let tidied = |Outlook { points, chance, risk }| Outlook {
             points: points.map(|points| points.min(most)),
             chance: chance.map(rounded),

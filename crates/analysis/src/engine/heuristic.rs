@@ -19,6 +19,8 @@ const TILE_PENALTY: f32 = 8.0;
 const NON_MONOTONIC_PENALTY: f32 = 40.0;
 /// The penalty for a board with no move left.
 const GAME_OVER_PENALTY: f32 = 2e6;
+/// The chosen move may have this much more risk than the safest.
+const TOLERATED_RISK: f32 = 0.02;
 
 /// The transposition table has this many bits of index.
 const TABLE_BITS: u32 = 15;
@@ -56,10 +58,14 @@ impl Heuristic {
         Direction::ALL.map(|direction| Some(evaluate(&board.slide(direction)?.board)))
     }
 
+    /// The best direction by `values`, among those whose risk is about the least.
+    pub(super) fn best_move(&mut self, board: &Board, depth: u8) -> Option<Direction> {
+        safest_best(self.values(board, depth), least_risks(board))
+    }
+
     /// The only figure is each direction's risk, if the player then plays to live.
     pub(super) fn assess(&mut self, board: &Board, depth: u8) -> Assessment {
-        let values = self.values(board, depth);
-        let risks = risks(board, |board| board.legal_moves().collect());
+        let (values, risks) = (self.values(board, depth), least_risks(board));
         let outlooks = std::array::from_fn(|direction| {
             values[direction].map(|_| Outlook {
                 points: None,
@@ -67,7 +73,7 @@ impl Heuristic {
                 risk: risks[direction],
             })
         });
-        Assessment::estimated(board, best_direction(&values), outlooks, None)
+        Assessment::estimated(board, safest_best(values, risks), outlooks, None)
     }
 
     fn chance_node(&mut self, afterstate: &Board, plies: u8) -> f32 {
@@ -109,6 +115,17 @@ impl Heuristic {
             .reduce(f32::max)
             .unwrap_or_else(|| 2.0 * evaluate(board).min(0.0) - GAME_OVER_PENALTY)
     }
+}
+
+fn least_risks(board: &Board) -> [f32; 4] {
+    risks(board, |board| board.legal_moves().collect())
+}
+
+/// Moves are graded by their risk, so the best one may not be much riskier than another.
+fn safest_best(values: Values, risks: [f32; 4]) -> Option<Direction> {
+    let legal_risks = values.iter().zip(risks).filter_map(|(value, risk)| value.and(Some(risk)));
+    let most = legal_risks.fold(1.0, f32::min) + TOLERATED_RISK;
+    best_direction(&std::array::from_fn(|way| values[way].filter(|_| risks[way] <= most)))
 }
 
 fn evaluate(board: &Board) -> f32 {

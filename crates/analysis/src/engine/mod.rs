@@ -30,6 +30,13 @@ pub(crate) fn best_direction(values: &Values) -> Option<Direction> {
     legal.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(direction, _)| direction)
 }
 
+/// The highest value and the second highest, or `None` if fewer than two directions are legal.
+pub(crate) fn best_two(values: &Values) -> Option<(f32, f32)> {
+    let mut sorted = *values;
+    sorted.sort_by(|one, other| other.unwrap_or(f32::MIN).total_cmp(&one.unwrap_or(f32::MIN)));
+    sorted[0].zip(sorted[1])
+}
+
 /// The built-in player: an expectimax search, or perfect play where it has a table.
 ///
 /// It is only ever given a [`Board`], which has no seed in it. Its answer depends on nothing but
@@ -98,7 +105,10 @@ impl Engine {
     /// [best](Assessment::best) of [`Engine::assess`], which takes several times as long.
     pub fn best_move(&mut self, board: &Board) -> Option<Direction> {
         let values = self.exact_values(board).or_else(|| self.learned.values(board, self.depth));
-        best_direction(&values.unwrap_or_else(|| self.heuristic.values(board, self.depth)))
+        match values {
+            Some(values) => best_direction(&values),
+            None => self.heuristic.best_move(board, self.depth),
+        }
     }
 
     /// Looks up all four directions in a table, or else searches them.

@@ -21,6 +21,9 @@ pub(crate) fn spawns(afterstate: &Board) -> impl Iterator<Item = (Spawn, f32, Bo
 ///
 /// `replies` gives the moves that the player would consider on a later board. They play the safest.
 pub(super) fn risks(board: &Board, replies: impl FnMut(&Board) -> Vec<Direction>) -> [f32; 4] {
+    if board.empty_cells().count() > Outlook::RISK_MOVES {
+        return [0.0; 4];
+    }
     let mut search = RiskSearch { replies, known: HashMap::new() };
     Direction::ALL.map(|direction| search.risk(board, direction, Outlook::RISK_MOVES))
 }

@@ -4,7 +4,7 @@
 use replay2048_core::{Board, Log, Spawn, Step};
 
 use super::{outcomes, place_of};
-use crate::engine::Engine;
+use crate::engine::{Engine, Outlook};
 use crate::figures::{Percent, grouped, listed};
 use crate::review::{Judgement, Review};
 
@@ -35,7 +35,7 @@ pub struct BadSpawn {
 
 /// How a game that is over came to its end.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ending {
+pub struct LossAccount {
     /// The number of the last move that was made from a sound position, and its judgement.
     pub from: (usize, Judgement),
     /// The numbers of the marked moves from then on, with their judgements, in order.
@@ -50,7 +50,7 @@ pub struct Ending {
 
 impl Engine {
     /// The account of a reviewed game's end. `None` unless the review is whole and no move is left.
-    pub fn explain_ending(&mut self, log: &Log, review: &Review) -> Option<Ending> {
+    pub fn explain_ending(&mut self, log: &Log, review: &Review) -> Option<LossAccount> {
         let (judgements, end) = (review.judgements(), log.play_out().game);
         if !end.is_over() || judgements.len() != end.moves() {
             return None;
@@ -93,7 +93,7 @@ impl Engine {
                 loss,
             })
         });
-        Some(Ending {
+        Some(LossAccount {
             from: (first + 1, judgements[first]),
             errors,
             small_losses: 1.0 - kept,
@@ -114,7 +114,7 @@ impl Engine {
     }
 }
 
-impl Ending {
+impl LossAccount {
     /// The account in a few sentences.
     pub fn sentences(&self) -> Vec<String> {
         let sentences = [self.where_it_stood(), self.what_the_moves_did()];
@@ -132,7 +132,11 @@ impl Ending {
             (None, Some(points)) => {
                 format!("there were {} to come", assessment.shown(points).in_words())
             }
-            (None, None) => format!("the risk of losing soon was {}", Percent(outlook.risk)),
+            (None, None) => format!(
+                "the risk of losing within {} moves was {}",
+                Outlook::RISK_MOVES,
+                Percent(outlook.risk)
+            ),
         };
         format!("Before move {number}, {standing}.")
     }

@@ -8,9 +8,9 @@ use crate::engine::risk::spawns;
 /// The most moves in a line.
 const LINE_MOVES: usize = 5;
 
-/// One move of a [`Line`].
+/// One move of a [`Variation`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LineMove {
+pub struct VariationMove {
     /// The move.
     pub direction: Direction,
     /// The board after the slide.
@@ -25,15 +25,15 @@ pub struct LineMove {
 ///
 /// Each spawn is a 2 on the cell that is neither the kindest nor the harshest, unless the line is
 /// meant to show a certain one.
-pub type Line = Vec<LineMove>;
+pub type Variation = Vec<VariationMove>;
 
 pub(super) fn line(
     engine: &mut Engine,
     start: &Board,
     first: Direction,
     mut first_spawn: Option<Spawn>,
-) -> Line {
-    let (mut line, mut next) = (Line::new(), Some((*start, first)));
+) -> Variation {
+    let (mut line, mut next) = (Variation::new(), Some((*start, first)));
     while let Some((before, direction)) = next {
         let Some(afterstate) = before.slide(direction).map(|slide| slide.board) else { break };
         let spawn = first_spawn.take().or_else(|| middling_spawn(engine, &afterstate));
@@ -42,7 +42,7 @@ pub(super) fn line(
         else {
             break;
         };
-        line.push(LineMove { direction, afterstate, spawn, board });
+        line.push(VariationMove { direction, afterstate, spawn, board });
         let best = (line.len() < LINE_MOVES).then(|| engine.best_move(&board)).flatten();
         next = best.map(|best| (board, best));
     }

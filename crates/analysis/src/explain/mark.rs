@@ -2,7 +2,7 @@
 
 use replay2048_core::{Board, Direction, Motion};
 
-use super::line::{Line, line};
+use super::line::{Variation, line};
 use super::{SpawnOutcome, capitalised, outcomes, place_of};
 use crate::engine::{Engine, Outlook};
 use crate::figures::{Percent, listed};
@@ -30,9 +30,9 @@ pub struct Explanation {
     /// The spawns after which the player gets away with less.
     pub sparing: Vec<SpawnOutcome>,
     /// The played move, then the punishing spawn that does most to its cost, and the best play after.
-    pub played_line: Line,
+    pub played_line: Variation,
     /// The best move, and the best play after it.
-    pub best_line: Line,
+    pub best_line: Variation,
 }
 
 impl Engine {
@@ -137,7 +137,17 @@ impl Explanation {
         }
         let (spawns, chance) = (self.name_spawns(), Percent(self.punishing_chance()));
         let otherwise = self.effect_of(&self.sparing);
-        format!("After {played}, {spawns} ({chance} likely) {effect}; any other {otherwise}.")
+        match self.sparing.len() {
+            _ if effect == otherwise => {
+                format!("After {played}, the new tile hardly matters: it {effect}.")
+            }
+            1 => format!(
+                "After {played}, {spawns} ({chance} likely) {effect}; the other {otherwise}."
+            ),
+            _ => format!(
+                "After {played}, {spawns} ({chance} likely) {effect}; another, on average, {otherwise}."
+            ),
+        }
     }
 
     fn name_spawns(&self) -> String {
@@ -196,7 +206,8 @@ impl Explanation {
         let (judgement, best) = (&self.judgement, self.judgement.outlook());
         let subject = capitalised(&judgement.best().to_string());
         let Some(points) = best.points.map(|points| judgement.assessment().shown(points)) else {
-            return Some(format!("{subject} has a risk of {}.", Percent(best.risk)));
+            let (risk, moves) = (Percent(best.risk), Outlook::RISK_MOVES);
+            return Some(format!("{subject} has a {risk} risk of losing within {moves} moves."));
         };
         let played = judgement.assessment().outlook(judgement.played())?;
         let mut words = format!("{subject} keeps {}", points.in_words());

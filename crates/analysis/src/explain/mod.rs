@@ -9,8 +9,8 @@ mod mark;
 
 use replay2048_core::{Board, Spawn};
 
-pub use self::ending::{BadSpawn, Ending};
-pub use self::line::{Line, LineMove};
+pub use self::ending::{BadSpawn, LossAccount};
+pub use self::line::{Variation, VariationMove};
 pub use self::mark::Explanation;
 use crate::engine::risk::spawns;
 use crate::engine::{Engine, Outlook};

@@ -3,7 +3,7 @@
 use replay2048_core::{Size, Spawn};
 use serde::Serialize;
 
-use crate::{Ending, Explanation, Line};
+use crate::{Explanation, LossAccount, Variation};
 
 /// Rows of tile values, 0 for empty.
 type Rows = Vec<Vec<u64>>;
@@ -116,7 +116,7 @@ impl ExplanationRow {
                 risk: outcome.outlook.map_or(1.0, |outlook| outlook.risk),
             }
         });
-        let rows = |line: &Line| {
+        let rows = |line: &Variation| {
             let rows = line.iter().map(|step| LineMoveRow {
                 direction: step.direction.letter(),
                 slid: step.afterstate.rows(),
@@ -137,7 +137,7 @@ impl ExplanationRow {
 
 impl EndingRow {
     /// Makes the row for an account of a game's end.
-    pub fn new(ending: &Ending) -> Self {
+    pub fn new(ending: &LossAccount) -> Self {
         let spawns = ending.spawns.iter().map(|bad| BadSpawnRow {
             after_move: bad.after_move,
             spawn: SpawnRow::new(bad.spawn, ending.last_board.size()),

@@ -4,6 +4,7 @@ use replay2048_core::{Board, Direction};
 use serde::Serialize;
 
 use super::FormationRow;
+use crate::figures::rounded_chance;
 use crate::tables::FormationTable;
 use crate::{Assessment, Outlook};
 
@@ -59,7 +60,7 @@ impl DirectionRow {
 
 /// Rounds an estimated chance to a tenth of a percent.
 fn estimated_chance(chance: f32) -> f32 {
-    (chance * 1e3).round() / 1e3
+    rounded_chance(chance, 1e3)
 }
 
 impl PositionRow {

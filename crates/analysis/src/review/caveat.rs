@@ -30,28 +30,26 @@ pub enum Caveat {
     },
 }
 
-impl Caveat {
-    /// Whether it says that the accuracy means little.
-    pub fn is_about_accuracy(&self) -> bool {
-        matches!(self, Self::FewDecisions { .. })
-    }
-}
-
 impl Review {
+    /// Why the accuracy means little, if it does.
+    pub fn weak_accuracy(&self) -> Option<Caveat> {
+        let (judgements, moves) = (self.judgements(), self.judgements().len());
+        let decisions = judgements.iter().filter(|judgement| judgement.stakes() == 1.0).count();
+        (decisions < MIN_DECISIONS && self.accuracy().is_some())
+            .then_some(Caveat::FewDecisions { decisions, moves })
+    }
+
     /// What to say beside this review of a game of `variant`.
     pub fn caveats(&self, variant: Variant) -> Vec<Caveat> {
         let (judgements, moves) = (self.judgements(), self.judgements().len());
         let searched = judgements.iter().filter(|one| !one.assessment().is_exact()).count();
-        let decisions = judgements.iter().filter(|judgement| judgement.stakes() == 1.0).count();
-        let is_few = decisions < MIN_DECISIONS;
         let caveats = [
             (judgements.iter().all(|one| one.outlook().points.is_none()), Caveat::OnlyRisk),
             (searched < moves && variant.rules() != Rules::Classic, Caveat::OtherRules),
             (searched > 0 && Exact::covers(variant.size()), Caveat::Searched(searched)),
-            (is_few && self.accuracy().is_some(), Caveat::FewDecisions { decisions, moves }),
         ];
         let caveats = caveats.into_iter().filter(|&(applies, _)| applies && moves > 0);
-        caveats.map(|(_, caveat)| caveat).collect()
+        caveats.map(|(_, caveat)| caveat).chain(self.weak_accuracy()).collect()
     }
 }
 

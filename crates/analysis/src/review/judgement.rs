@@ -123,12 +123,12 @@ impl Judgement {
         Cost { points, risk, loss }
     }
 
-    /// The cost as a phrase, such as `about 1,200 points` or `12% more risk`.
+    /// The cost as a phrase, such as `about 1,200 points` or `12% more risk in 5 moves`.
     pub fn cost_in_words(&self) -> String {
         let cost = self.cost();
         match cost.points {
             Some(points) => self.assessment.shown(points).in_words(),
-            None => format!("{} more risk", Percent(cost.risk)),
+            None => format!("{} more risk in {} moves", Percent(cost.risk), Outlook::RISK_MOVES),
         }
     }
 

@@ -78,7 +78,7 @@ impl Review {
         let moves = assessments.iter().zip(log.moves().iter());
         let judgements = moves.map(|(&assessment, played)| Judgement::new(assessment, played));
         let judgements: Vec<_> = judgements.collect::<Option<_>>()?;
-        (judgements.len() == log.play_out().game.moves())
+        (assessments.len() == log.play_out().game.moves())
             .then(|| Self { split: Split::of(log, &judgements, engine), judgements })
     }
 

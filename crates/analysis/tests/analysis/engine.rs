@@ -1,6 +1,6 @@
 //! The engine and its reviews, through the public items.
 
-use replay2048_analysis::{Assessment, Engine, Grade, Review};
+use replay2048_analysis::{Engine, Grade, Outlook, Review};
 use replay2048_core::{Board, Direction, Game, Symmetry};
 
 use crate::support::{circling, play};
@@ -85,9 +85,12 @@ fn the_turning_point_is_where_good_play_stopped() {
 /// Each floor is about two thirds of what the engine scores on these seeds.
 #[test]
 fn the_engines_mean_score_on_fixed_seeds_stays_above_a_floor() {
-    for (size, depth, games, floor) in
-        [("4x4", 1, 40, 85_000), ("4x4", 2, 4, 160_000), ("3x3", 2, 40, 1700), ("3x4", 2, 10, 8500)]
-    {
+    for (size, depth, games, floor) in [
+        ("4x4", 1, 40, 180_000),
+        ("4x4", 2, 4, 250_000),
+        ("3x3", 2, 40, 3400),
+        ("3x4", 2, 10, 28_000),
+    ] {
         let mut engine = Engine::with_depth(depth).unwrap();
         let score = |seed| {
             let log = play(size, seed, usize::MAX, |game| engine.best_move(game.board()));
@@ -109,8 +112,14 @@ fn one_board_has_one_answer_however_it_is_asked_for_or_turned() {
                 assert_eq!(engine.judge(&board, direction).unwrap().assessment(), &assessment);
             }
             let turn = Symmetry::ALL[step.after.moves() % 8];
-            let points = |assessment: Assessment| assessment.best_outlook().unwrap().points;
-            assert_eq!(points(engine.assess(&turn.board(&board))), points(assessment));
+            let turned = engine.assess(&turn.board(&board));
+            for direction in Direction::ALL {
+                let figures = |outlook: Outlook| (outlook.points, outlook.chance, outlook.risk);
+                assert_eq!(
+                    turned.outlook(turn.direction(direction)).map(figures),
+                    assessment.outlook(direction).map(figures)
+                );
+            }
         }
     }
 }
@@ -130,4 +139,16 @@ fn a_move_that_makes_the_next_large_tile_has_every_chance_of_it() {
     let assessment = Engine::default().assess(&board("4x4", &tiles));
     assert_eq!(assessment.next_tile(), Some(1024));
     assert_eq!(assessment.outlook(Direction::Left).unwrap().chance, Some(1.0));
+}
+
+#[test]
+fn with_only_risks_to_go_by_the_best_move_is_about_the_safest() {
+    let mut engine = Engine::default();
+    for step in
+        (0..10).flat_map(|seed| play("2x5", seed, 999, circling).steps().collect::<Vec<_>>())
+    {
+        let assessment = engine.assess(&step.before);
+        let risks = step.before.legal_moves().map(|way| assessment.outlook(way).unwrap().risk);
+        assert!(assessment.best_outlook().unwrap().risk < risks.fold(1.0, f32::min) + 0.021);
+    }
 }

@@ -126,10 +126,11 @@ fn a_review_says_when_its_figures_mean_little() {
 }
 
 #[test]
-fn a_review_is_made_again_from_its_assessments_and_only_for_its_own_game() {
+fn a_review_is_made_again_from_its_assessments_if_there_is_one_for_each_move() {
     let ((_, engine), log) = (solved("2x3"), play("2x3", 1, 999, circling));
     let review = Review::of(&log, &engine, || ());
     let all: Vec<_> = review.judgements().iter().map(|judgement| *judgement.assessment()).collect();
     assert_eq!(Review::from_assessments(&log, &engine, &all), Some(review));
     assert_eq!(Review::from_assessments(&log, &engine, &all[1..]), None);
+    assert_eq!(Review::from_assessments(&log, &engine, &all.repeat(2)), None);
 }

@@ -42,6 +42,8 @@ pub struct Figures {
     pub accuracy: Option<f64>,
     /// The number of games whose accuracy is known.
     pub reviewed: usize,
+    /// Whether the accuracy means little in most of those games.
+    pub is_accuracy_weak: bool,
     /// The number of timed moves, divided by the time that they took.
     pub moves_per_second: Option<f64>,
     /// When the first and the last game started, of those that have a date.
@@ -65,8 +67,8 @@ impl Figures {
         let count = games.len();
         let mut scores: Vec<_> = games.iter().map(|game| game.score).collect();
         scores.sort_unstable();
-        let known: Vec<_> =
-            games.iter().filter_map(|game| reviews.of_id(&game.id)?.accuracy).collect();
+        let summaries = || games.iter().filter_map(|game| reviews.of_id(&game.id));
+        let known: Vec<_> = summaries().filter_map(|summary| summary.accuracy).collect();
         let timed = || games.iter().filter(|game| game.millis > 0);
         let seconds: f64 = timed().map(|game| game.millis as f64 / 1000.0).sum();
         let moves: f64 = timed().map(|game| game.timed_moves as f64).sum();
@@ -78,6 +80,8 @@ impl Figures {
             median_score: f64::midpoint(scores[(count - 1) / 2] as f64, scores[count / 2] as f64),
             accuracy: (!known.is_empty()).then(|| known.iter().sum::<f64>() / known.len() as f64),
             reviewed: known.len(),
+            is_accuracy_weak: 2 * summaries().filter(|summary| summary.is_weak).count()
+                > known.len(),
             moves_per_second: (seconds > 0.0).then(|| moves / seconds),
             dates: dates().next().zip(dates().next_back()).map(Into::into),
         }

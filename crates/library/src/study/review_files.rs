@@ -6,17 +6,22 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, io};
 
 use bincode::config;
 use replay2048_analysis::tables::Exact;
 use replay2048_analysis::{Assessment, Engine, Judgement, Review};
-use replay2048_record::{Library, Overwrite, Replay, create_private_folder, write_file};
+use replay2048_record::{Library, Replay, create_private_folder};
 
 use crate::paths;
 
 /// The oldest reviews are deleted to keep the folder under this size. It is about two million moves.
 const MAX_FOLDER_BYTES: u64 = 128 << 20;
+/// A smaller file counts as this size, which bounds the number of files.
+const MIN_FILE_BYTES: u64 = 16 << 10;
+/// Listing the folder is slow, so a process does it at its first review, and then after this many bytes.
+const BYTES_BETWEEN_CLEANUPS: u64 = 8 << 20;
 /// A longer review would push most of the others out.
 const MAX_MOVES: usize = 1_000_000;
 
@@ -61,15 +66,23 @@ fn write(library: &Library, path: &Path, review: &Review) -> io::Result<()> {
     library.create_root()?;
     create_private_folder(&folder)?;
     let checksum = crc32fast::hash(&body).to_le_bytes();
-    write_file(path, &[&checksum[..], &body].concat(), Overwrite::Replace)?;
-    delete_oldest(&folder, MAX_FOLDER_BYTES)
+    // The checksum shows a file that is cut short, so there is no need to wait for the disk.
+    fs::write(path, [&checksum[..], &body].concat())?;
+
+    static WRITTEN: AtomicU64 = AtomicU64::new(0);
+    let bytes = MIN_FILE_BYTES.max(body.len() as u64);
+    let before = WRITTEN.fetch_add(bytes, Ordering::Relaxed);
+    if before.next_multiple_of(BYTES_BETWEEN_CLEANUPS) < before + bytes {
+        delete_oldest(&folder, MAX_FOLDER_BYTES)?;
+    }
+    Ok(())
 }
 
 fn delete_oldest(folder: &Path, max_bytes: u64) -> io::Result<()> {
     let files = fs::read_dir(folder)?.filter_map(|entry| {
         let entry = entry.ok()?;
         let file = entry.metadata().ok()?;
-        Some((Reverse(file.modified().ok()?), file.len(), entry.path()))
+        Some((Reverse(file.modified().ok()?), file.len().max(MIN_FILE_BYTES), entry.path()))
     });
     let (mut files, mut kept): (Vec<_>, _) = (files.collect(), 0);
     files.sort_unstable();
@@ -93,10 +106,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for (age, name) in [(3, "old"), (1, "new"), (2, "middle")] {
             let file = fs::File::create(folder.path().join(name)).unwrap();
-            file.set_len(100).unwrap();
+            file.set_len(100_000).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(60 * age)).unwrap();
         }
-        delete_oldest(folder.path(), 250).unwrap();
+        delete_oldest(folder.path(), 250_000).unwrap();
         let left = ["old", "middle", "new"].map(|name| folder.path().join(name).exists());
         assert_eq!(left, [false, true, true]);
     }

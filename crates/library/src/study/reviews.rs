@@ -18,6 +18,8 @@ use crate::{json_lines, paths};
 pub struct ReviewSummary {
     /// The game's [accuracy](Review::accuracy).
     pub accuracy: Option<f64>,
+    /// Whether the accuracy [means little](Review::weak_accuracy).
+    pub is_weak: bool,
     /// The numbers of the marked moves, counted from 1. The move with the largest loss comes first.
     pub marks: Vec<usize>,
 }
@@ -29,6 +31,7 @@ impl From<&Review> for ReviewSummary {
         marks.sort_by(|one, other| other.1.total_cmp(&one.1));
         Self {
             accuracy: review.accuracy(),
+            is_weak: review.weak_accuracy().is_some(),
             marks: marks.into_iter().map(|(number, _)| number).collect(),
         }
     }
@@ -46,10 +49,10 @@ pub struct Reviews {
     notices: Vec<Notice>,
 }
 
-/// A game's id, the bits of its accuracy, and its marks. Each line of the cache holds a row and its
-/// checksum.
+/// A game's id, the bits of its accuracy, whether that is weak, and its marks. Each line of the cache
+/// holds a row and its checksum.
 #[derive(Hash, Serialize, Deserialize)]
-struct CacheRow(String, Option<u64>, Vec<usize>);
+struct CacheRow(String, Option<u64>, bool, Vec<usize>);
 
 impl CacheRow {
     /// A new compiler may hash differently. That only invalidates the cache, as a new edition does.
@@ -69,8 +72,8 @@ impl Reviews {
             if row.checksum() != checksum {
                 return None;
             }
-            let CacheRow(id, bits, marks) = row;
-            by_id.insert(id, ReviewSummary { accuracy: bits.map(f64::from_bits), marks });
+            let CacheRow(id, bits, is_weak, marks) = row;
+            by_id.insert(id, ReviewSummary { accuracy: bits.map(f64::from_bits), is_weak, marks });
             Some(())
         });
         let loader = EngineLoader::new(Engine::default(), Some(Cache::at(paths::tables(library))));
@@ -97,7 +100,12 @@ impl Reviews {
             return;
         }
         let summary = ReviewSummary::from(review);
-        let row = CacheRow(id, summary.accuracy.map(f64::to_bits), summary.marks.clone());
+        let row = CacheRow(
+            id,
+            summary.accuracy.map(f64::to_bits),
+            summary.is_weak,
+            summary.marks.clone(),
+        );
         if review.is_exact() || !Exact::covers(game.end().variant().size()) {
             let _ = json_lines::append(
                 &self.library,

@@ -15,6 +15,7 @@ import { DIRECTION_NAMES } from "./game.js";
  * @property {number} [risk_added]
  * @property {number} [share_lost]
  * @property {boolean} [exact]
+ * @property {{text: string}} [why]
  */
 
 /**
@@ -24,6 +25,8 @@ import { DIRECTION_NAMES } from "./game.js";
  * @property {number | null} [turning_point]
  * @property {boolean} [exact]
  * @property {Split | null} [split]
+ * @property {string[]} [caveats]
+ * @property {{text: string} | null} [ending]
  * @property {MarkedMove[]} [marks]
  * @property {number} [marks_left_out]
  * @property {boolean} [table_missing]
@@ -44,6 +47,8 @@ const POLL_MILLISECONDS = 1000;
 /** The HTTP statuses that mean "try again later". */
 const BUSY = [429, 502, 503, 504];
 const MAX_RETRIES = 5;
+/** A smaller estimate of points says only that the game is nearly over. */
+const MIN_ESTIMATE = 100;
 
 /**
  * Fills the review's section. Calls `showMarks` with all marks so far, in order, when they change.
@@ -117,6 +122,7 @@ function drawSummary(review, marked) {
     sentences.push("This is an estimate: the site has no table of perfect play for this size now.");
   }
   if (marks_left_out) sentences.push(`${counted(marks_left_out, "lesser mark")} did not fit.`);
+  sentences.push(...(review.caveats ?? []));
   if (typeof accuracy === "number") add("Accuracy", `${accuracy.toFixed(1)}%`);
   if (typeof luck === "number") {
     const tenths = Math.round(10 * luck);
@@ -128,6 +134,7 @@ function drawSummary(review, marked) {
     add("Turning point", make("a", { href: `#${at}`, "data-at": at }, grouped(turning_point)));
   }
   if (split) sentences.push(sentenceOf(split));
+  if (review.ending) sentences.push(`How it ended: ${review.ending.text}`);
   figures.hidden = figures.childElementCount === 0;
   setText(byId("review-state"), sentences.join(" "));
 }
@@ -160,6 +167,7 @@ function markOf(move, isTurningPoint) {
   const sentences = [
     choice && `Moved ${DIRECTION_NAMES[played]}, but ${DIRECTION_NAMES[best]} was better.`,
     costOf(move),
+    move.why?.text,
     isTurningPoint && "The game turned here.",
   ];
   const grade = move.grade ?? "marked";
@@ -174,6 +182,7 @@ function costOf({ points_lost, risk_added = 0, share_lost = 0, exact }) {
     const points = points_lost ? counted(points_lost, "point") : "under a point";
     return `It cost ${points}, ${Math.round(100 * share_lost)}% of what was still to come.`;
   }
+  if (points_lost && points_lost < MIN_ESTIMATE) return `It cost under ${MIN_ESTIMATE} points.`;
   if (points_lost) return `It cost about ${counted(points_lost, "point")}.`;
   const percent = Math.round(100 * risk_added);
   return percent > 0 ? `It added ${percent}% to the risk of losing within 5 moves.` : "";

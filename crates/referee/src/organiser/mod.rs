@@ -16,6 +16,7 @@ pub use self::decisions::Uninvited;
 pub use self::invitations::{Invitation, LinkStatus};
 pub use self::terms::Played;
 use replay2048_contest::{BaseUrl, Decision, Listing, Phase, ReviewBudget, StandingRow, standings};
+use replay2048_core::Size;
 
 use crate::store::{self, DataFolder, Database};
 use crate::{Restored, Result, Upload, export};
@@ -153,6 +154,12 @@ impl Referee {
         Ok(standings::rows(&standings))
     }
 
+    /// Opens or builds a size's table of perfect play, if it has one. Standings do that when they need
+    /// it, but this tells `on_progress` what share of a build is done.
+    pub fn load_table(&self, size: Size, on_progress: impl Fn(f32)) {
+        self.folder.engines.load(size, on_progress);
+    }
+
     /// Reviews the games that count and have no accuracy yet, the leaders' first, as far as `budget`
     /// goes. `on_move` is called after each move is judged.
     pub fn review_games(
@@ -185,7 +192,6 @@ impl Referee {
             self.close(name)?;
         }
         let folder = export::Folder::open(folder)?;
-        self.review_games(name, &mut ReviewBudget::leaders(), || ())?;
         let copy =
             |db: &Database| export::write::copy_games(db, signer, &db.contest(name)?, &folder, now);
         self.db.snapshot(copy)?.finish(signer, &self.folder.engines, folder)

@@ -25,6 +25,8 @@ pub(crate) struct Found<T> {
     /// another game.
     game_id: String,
     pub(crate) value: T,
+    /// Whether it may be stored. It may not if the size's table was missing.
+    pub(crate) is_final: bool,
 }
 
 impl SealedGame {
@@ -33,16 +35,17 @@ impl SealedGame {
     }
 
     pub(crate) fn flags(&self, engine: &Engine) -> Found<Vec<Flag>> {
-        self.found(flags_of(&self.replay, engine).raised())
+        self.found(flags_of(&self.replay, engine).raised(), engine)
     }
 
     /// `on_move` is called after each move is judged.
     pub(crate) fn accuracy(&self, engine: &Engine, on_move: impl Fn() + Sync) -> Found<Accuracy> {
-        self.found(Accuracy::of(self.log(), &Review::of(self.log(), engine, on_move)))
+        self.found(Accuracy::of(&Review::of(self.log(), engine, on_move)), engine)
     }
 
-    fn found<T>(&self, value: T) -> Found<T> {
-        Found { attempt: self.attempt, game_id: self.replay.id().to_string(), value }
+    fn found<T>(&self, value: T, engine: &Engine) -> Found<T> {
+        let is_final = !engine.lacks_table(self.log().variant().size());
+        Found { attempt: self.attempt, game_id: self.replay.id().to_string(), value, is_final }
     }
 }
 
@@ -59,12 +62,12 @@ impl Database {
     }
 
     /// The highest-scoring game that has not been checked for flags, since that is the likeliest to
-    /// count.
-    pub(crate) fn next_unchecked_game(&self) -> Result<Option<SealedGame>> {
+    /// count. The first `skipped` such games are passed over.
+    pub(crate) fn next_unchecked_game(&self, skipped: u32) -> Result<Option<SealedGame>> {
         let mut query = self.sql.prepare_cached(
-            "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1",
+            "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1 OFFSET ?",
         )?;
-        let attempt = query.query_one([], |row| row.get(0)).optional()?;
+        let attempt = query.query_one([skipped], |row| row.get(0)).optional()?;
         attempt.map_or(Ok(None), |attempt| self.sealed_attempt(attempt))
     }
 
@@ -78,7 +81,7 @@ impl Database {
 impl Transaction<'_> {
     pub(crate) fn store_flags(&self, checked: &[Found<Vec<Flag>>]) -> Result<()> {
         let update = "UPDATE attempts SET findings = ? WHERE id = ? AND game_id = ?";
-        for game in checked {
+        for game in checked.iter().filter(|game| game.is_final) {
             self.execute(update, (json(&game.value), game.attempt, &game.game_id))?;
         }
         Ok(())
@@ -89,7 +92,9 @@ impl Transaction<'_> {
             "UPDATE attempts SET is_reviewed = 1, accuracy = ? WHERE id = ? AND game_id = ?";
         let percent =
             if let Accuracy::Percent(percent) = game.value { Some(percent) } else { None };
-        self.execute(update, (percent, game.attempt, &game.game_id))?;
+        if game.is_final {
+            self.execute(update, (percent, game.attempt, &game.game_id))?;
+        }
         Ok(())
     }
 }

@@ -63,8 +63,9 @@ impl Calibration {
         let share = value / if_sure;
         // A game that fails in this stage still makes some small merges, the more the longer it lasts.
         let before_failing = 2.0 * to_build as f32 * share.sqrt();
-        share * (typical.final_score - score_of(afterstate)).max(0.0)
-            + (1.0 - share).max(0.0) * before_failing
+        // A set-up board may be past the last stage, and is then taken to be at its end.
+        let scored = score_of(afterstate).min(score_at(shape, next));
+        share * (typical.final_score - scored).max(0.0) + (1.0 - share).max(0.0) * before_failing
     }
 }
 
@@ -73,7 +74,13 @@ pub(crate) fn score_of(board: PackedBoard) -> f32 {
     board.tiles().into_iter().map(score_of_tile).sum()
 }
 
+/// The score for the tiles that a board has at the start of a stage, if all that can merge have.
+pub(crate) fn score_at(shape: Shape, stage: usize) -> f32 {
+    let sum = shape.start_of(stage);
+    (2..u32::BITS).map(|bit| score_of_tile(sum & 1 << bit)).sum()
+}
+
 /// The score for making a tile, when one spawn in ten is a 4.
-pub(crate) fn score_of_tile(tile: u32) -> f32 {
+fn score_of_tile(tile: u32) -> f32 {
     if tile > 2 { tile as f32 * (tile.ilog2() as f32 - 13.0 / 11.0) } else { 0.0 }
 }

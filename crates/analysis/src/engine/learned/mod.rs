@@ -33,6 +33,9 @@ const _: () = assert!(
     "a package may have at most 10 MB"
 );
 
+/// A risk allows for any reply whose static value is at least this share of the best.
+const PLAUSIBLE_SHARE: f32 = 0.5;
+
 fn trained(shape: usize) -> &'static (Network, Calibration) {
     static TRAINED: [OnceLock<(Network, Calibration)>; 3] = [const { OnceLock::new() }; 3];
     let (weights, calibration) = FILES[shape];
@@ -79,7 +82,7 @@ impl Learned {
         let afterstates = input.afterstates(tree);
         let candidates = Search::choose(tree, input.board, depth).candidates;
         Some(afterstates.map(|afterstate| {
-            let place = candidates.iter().position(|other| other.of.afterstate == afterstate)?;
+            let place = candidates.iter().position(|other| other.slide.afterstate == afterstate)?;
             // A dropped direction has an older value, which may be above the chosen one's latest.
             let best = candidates[0].estimate.value;
             Some(if place == 0 {
@@ -100,16 +103,16 @@ impl Learned {
         search.survey();
         let candidates = search.candidates;
         let places = afterstates.map(|afterstate| {
-            candidates.iter().position(|candidate| candidate.of.afterstate == afterstate)
+            candidates.iter().position(|candidate| candidate.slide.afterstate == afterstate)
         });
         let risks = risks(board, |board| match self.values(board, 1) {
-            Some(values) => crate::engine::best_direction(&values).into_iter().collect(),
+            Some(values) => plausible(&values),
             None => board.legal_moves().collect(),
         });
         let outlooks = Direction::ALL.map(|direction| {
             let candidate = candidates[places[direction as usize]?];
             let later =
-                calibration.points(shape, candidate.of.afterstate, candidate.estimate.value);
+                calibration.points(shape, candidate.slide.afterstate, candidate.estimate.value);
             Some(Outlook {
                 points: Some(board.slide(direction)?.merged as f32 + later),
                 chance: Some(candidate.estimate.chance),
@@ -120,6 +123,13 @@ impl Learned {
         let next_tile = 1 << shape.next_large(board.exponents().iter().copied());
         Some(Assessment::estimated(board, best, outlooks, Some(next_tile)))
     }
+}
+
+/// The directions that a search might well choose, by their static values. On a board that is nearly
+/// lost, the best static value alone often misses the one way out.
+fn plausible(values: &Values) -> Vec<Direction> {
+    let least = PLAUSIBLE_SHARE * values.iter().flatten().fold(0.0, |best, &value| value.max(best));
+    Direction::ALL.into_iter().filter(|&way| values[way as usize] >= Some(least)).collect()
 }
 
 fn shape_of(size: Size) -> Option<usize> {
@@ -199,6 +209,16 @@ mod tests {
             });
             assert_eq!(input.afterstates(learned.tree(input.shape)), plain);
         }
+    }
+
+    #[test]
+    fn new_weights_come_with_a_new_edition() {
+        let mut checksum = crc32fast::Hasher::new();
+        for (weights, calibration) in FILES {
+            checksum.update(weights);
+            calibration.split_whitespace().for_each(|number| checksum.update(number.as_bytes()));
+        }
+        assert_eq!((crate::Engine::EDITION, checksum.finalize()), (3, 0));
     }
 
     #[test]

@@ -41,9 +41,17 @@ const MAX_PLIES: u8 = 40;
 /// A legal move at the root, and the latest estimate for it.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
-    pub(crate) of: Move,
+    pub(crate) slide: Move,
     pub(crate) estimate: Estimate,
+    /// How deep the search behind the estimate was.
+    plies: u8,
     is_dropped: bool,
+}
+
+impl Candidate {
+    fn search(&mut self, tree: &mut Tree, sum: u32, plies: u8) {
+        (self.estimate, self.plies) = (tree.chance_node(self.slide, sum, plies), plies);
+    }
 }
 
 /// One board's search.
@@ -62,7 +70,12 @@ impl<'a> Search<'a> {
         tree.begin(board, effort.table_bits);
         tree.expect(MIN_BOARDS);
         let (moves, count) = tree.moves(board, sum);
-        let candidate = |&of: &Move| Candidate { of, estimate: of.unsearched, is_dropped: false };
+        let candidate = |&slide: &Move| Candidate {
+            slide,
+            estimate: slide.unsearched,
+            plies: 0,
+            is_dropped: false,
+        };
         let candidates = moves[..count].iter().map(candidate).collect();
         let mut search = Self { tree, effort, sum, candidates };
         if count > 0 && effort.boards > 0.0 {
@@ -72,7 +85,7 @@ impl<'a> Search<'a> {
     }
 
     fn deepen(&mut self) {
-        let first = self.candidates[0].of;
+        let first = self.candidates[0].slide;
         let stakes = self.stakes(first) / ORDINARY_STAKES;
         // A board that is nearly lost has high stakes on every move, but little left to win.
         let worth = stakes.min(MAX_EFFORT) * first.unsearched.value.sqrt();
@@ -89,7 +102,7 @@ impl<'a> Search<'a> {
                 return;
             }
             for candidate in &mut *in_play {
-                candidate.estimate = self.tree.chance_node(candidate.of, self.sum, plies);
+                candidate.search(self.tree, self.sum, plies);
             }
             // The sort is stable, so if every move loses, the one that lasts longest stays first.
             in_play.sort_by(|one, other| other.estimate.value.total_cmp(&one.estimate.value));
@@ -112,14 +125,14 @@ impl<'a> Search<'a> {
 
     /// How far the next spawn can move the value, as a share of it. Something is added for a board
     /// with many different tiles, on which trouble is never far away.
-    fn stakes(&mut self, of: Move) -> f32 {
-        let (mut empties, mut variance) = (self.tree.grid.empties(of.afterstate), 0.0);
+    fn stakes(&mut self, slide: Move) -> f32 {
+        let (mut empties, mut variance) = (self.tree.grid.empties(slide.afterstate), 0.0);
         let count = empties.count_ones() as f32;
         while empties != 0 {
             for (exponent, chance) in Spawn::CHANCES {
-                let board = of.afterstate.with(1 << empties.trailing_zeros(), exponent);
+                let board = slide.afterstate.with(1 << empties.trailing_zeros(), exponent);
                 let value = self.tree.max_node(board, self.sum + (1 << exponent), 0).value;
-                let change = value / of.unsearched.value - 1.0;
+                let change = value / slide.unsearched.value - 1.0;
                 variance += chance / count * change * change;
             }
             empties &= empties - 1;
@@ -139,8 +152,9 @@ impl<'a> Search<'a> {
             if self.tree.boards as f32 >= max_boards {
                 return;
             }
-            for candidate in &mut self.candidates {
-                candidate.estimate = self.tree.chance_node(candidate.of, self.sum, plies);
+            for candidate in self.candidates.iter_mut().filter(|candidate| candidate.plies < plies)
+            {
+                candidate.search(self.tree, self.sum, plies);
             }
         }
     }

@@ -35,7 +35,7 @@ pub(crate) struct Move {
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct TableEntry {
-    of: Move,
+    slide: Move,
     /// The search that wrote the entry. No other search uses it, so that an answer never depends on
     /// earlier ones.
     generation: u32,
@@ -128,8 +128,8 @@ impl Tree {
         for &afterstate in &afterstates[..count] {
             let entry = &self.table[self.slot(afterstate)];
             let is_known =
-                (entry.generation == self.generation) & (entry.of.afterstate == afterstate);
-            (moves[known % 4], unknown[unknown_count % 4]) = (entry.of, afterstate);
+                (entry.generation == self.generation) & (entry.slide.afterstate == afterstate);
+            (moves[known % 4], unknown[unknown_count % 4]) = (entry.slide, afterstate);
             known += usize::from(is_known);
             unknown_count += usize::from(!is_known);
         }
@@ -154,31 +154,31 @@ impl Tree {
     fn remember(&mut self, afterstate: PackedBoard, sum: u32, outputs: [f32; OUTPUTS]) -> Move {
         let [value, chance] = [0, 1].map(|output| self.curves[output].chance(outputs[output]));
         let chance = if self.has_next_large(afterstate, sum) { 1.0 } else { chance };
-        let of = Move { afterstate, unsearched: Estimate { value, chance } };
+        let slide = Move { afterstate, unsearched: Estimate { value, chance } };
         let (slot, generation) = (self.slot(afterstate), self.generation);
         let entry = &mut self.table[slot];
         if entry.generation != generation || entry.plies < 2 {
-            *entry = TableEntry { of, generation, plies: 0, searched: Estimate::default() };
+            *entry = TableEntry { slide, generation, plies: 0, searched: Estimate::default() };
         }
-        of
+        slide
     }
 
     /// Evaluates a move as the mean over every spawn after it. `plies` is at least 1.
-    pub(crate) fn chance_node(&mut self, of: Move, sum: u32, plies: u8) -> Estimate {
-        let (slot, generation) = (self.slot(of.afterstate), self.generation);
+    pub(crate) fn chance_node(&mut self, slide: Move, sum: u32, plies: u8) -> Estimate {
+        let (slot, generation) = (self.slot(slide.afterstate), self.generation);
         let entry = &self.table[slot];
         if entry.generation == generation
-            && entry.of.afterstate == of.afterstate
+            && entry.slide.afterstate == slide.afterstate
             && entry.plies >= plies
         {
             return entry.searched;
         }
         self.boards += 1;
-        let mut empties = self.grid.empties(of.afterstate);
+        let mut empties = self.grid.empties(slide.afterstate);
         let (count, mut searched) = (empties.count_ones() as f32, Estimate::default());
         while empties != 0 {
             for (exponent, chance) in Spawn::CHANCES {
-                let board = of.afterstate.with(1 << empties.trailing_zeros(), exponent);
+                let board = slide.afterstate.with(1 << empties.trailing_zeros(), exponent);
                 let best =
                     self.max_node(board, sum + (1 << exponent), plies.saturating_sub(exponent));
                 searched.value += chance * best.value;
@@ -187,7 +187,7 @@ impl Tree {
             empties &= empties - 1;
         }
         let searched = Estimate { value: searched.value / count, chance: searched.chance / count };
-        self.table[slot] = TableEntry { of, generation, plies, searched };
+        self.table[slot] = TableEntry { slide, generation, plies, searched };
         searched
     }
 

@@ -4,7 +4,7 @@ use replay2048_core::{Board, Direction, Size};
 
 use crate::engine::heuristic::Heuristic;
 use crate::engine::learned::Learned;
-use crate::engine::{Values, best_direction};
+use crate::engine::{Values, best_direction, best_two};
 
 /// The engine that plays a size when it has no table.
 pub(super) enum CandidateEngine {
@@ -36,8 +36,6 @@ impl CandidateEngine {
     /// fewer than two directions are legal.
     pub(super) fn lead(&mut self, board: &Board) -> Option<(Direction, f32)> {
         let values = self.values(board, 1);
-        let mut sorted = values.map(|value| value.unwrap_or(f32::MIN));
-        sorted.sort_by(|one, other| other.total_cmp(one));
-        best_direction(&values).zip((sorted[1] > f32::MIN).then(|| sorted[0] - sorted[1]))
+        best_direction(&values).zip(best_two(&values).map(|(best, second)| best - second))
     }
 }

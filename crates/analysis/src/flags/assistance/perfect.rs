@@ -4,7 +4,7 @@ use replay2048_core::{Board, Direction, Log};
 
 use super::choices::sample;
 use super::sequential_test::{Agreement, SequentialTest};
-use crate::engine::{Engine, best_direction};
+use crate::engine::{Engine, best_direction, best_two};
 
 /// Two values that differ by less than this share differ only by rounding.
 const TIE: f32 = 1e-6;
@@ -23,7 +23,6 @@ pub(super) fn agreement(log: &Log, engine: &Engine) -> Option<Agreement> {
 /// The table's move, if the choice is close but not a tie.
 fn close_best(engine: &Engine, board: &Board) -> Option<Direction> {
     let values = engine.exact_values(board)?;
-    let mut sorted = values.map(|value| value.unwrap_or(f32::MIN));
-    sorted.sort_by(|one, other| other.total_cmp(one));
-    best_direction(&values).filter(|_| (TIE..CLOSE).contains(&(1.0 - sorted[1] / sorted[0])))
+    let (best, second) = best_two(&values)?;
+    best_direction(&values).filter(|_| (TIE..CLOSE).contains(&(1.0 - second / best)))
 }

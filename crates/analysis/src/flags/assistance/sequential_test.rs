@@ -5,7 +5,7 @@ use replay2048_core::{Board, Direction};
 use super::choices::Choice;
 
 /// A test between two hypotheses: the player is unaided, or uses an engine. Each gives a chance
-/// that the player makes the engine's move where that move is not obvious.
+/// that the player makes the engine's move, in the choices that the test counts.
 pub(super) struct SequentialTest {
     /// Maps the number of legal moves to the chances of agreeing without an engine and with one.
     chances: fn(f64) -> (f64, f64),
@@ -15,6 +15,8 @@ pub(super) struct SequentialTest {
     give_up_below: f64,
     /// The most boards that the engine is asked about.
     max_choices: usize,
+    /// Whether a choice counts even if the engine's move is an obvious one.
+    counts_obvious: bool,
 }
 
 /// The player made the engine's move in `agreed` of `tried` choices.
@@ -27,15 +29,21 @@ pub(super) struct Agreement {
 impl SequentialTest {
     /// Tells our engine from a strong player. The moves are the only evidence here, so the
     /// threshold is high.
-    pub(super) const HARD_CHOICES: Self =
-        Self { chances: |_| (0.6, 0.87), flag_at: 1e5, give_up_below: 0.05, max_choices: 300 };
+    pub(super) const HARD_CHOICES: Self = Self {
+        chances: |_| (0.6, 0.87),
+        flag_at: 1e5,
+        give_up_below: 0.05,
+        max_choices: 300,
+        counts_obvious: false,
+    };
 
     /// Tells a table of perfect play from a strong player, on choices that hardly matter.
     pub(super) const PERFECT_PLAY: Self = Self {
-        chances: |_| (0.6, 0.98),
+        chances: |_| (0.7, 0.98),
         flag_at: 1e5,
         give_up_below: 0.0,
         max_choices: usize::MAX,
+        counts_obvious: true,
     };
 
     /// Tells any engine from a player who does not look at the board. It is used once the pace has
@@ -45,6 +53,7 @@ impl SequentialTest {
         flag_at: 1e3,
         give_up_below: 0.0,
         max_choices: usize::MAX,
+        counts_obvious: false,
     };
 
     /// Like `ANY_SKILL`, but for our own engine, which takes far fewer moves to recognise.
@@ -53,6 +62,7 @@ impl SequentialTest {
         flag_at: 1e3,
         give_up_below: 0.01,
         max_choices: 100,
+        counts_obvious: false,
     };
 
     /// Runs the test. If it concludes that an engine was used, it gives the agreement up to that
@@ -66,7 +76,7 @@ impl SequentialTest {
         let (mut odds, mut agreement) = (1.0, Agreement::default());
         for choice in choices.iter().take(self.max_choices) {
             let engine_move = engine(&choice.board)?;
-            if choice.is_obvious(engine_move) {
+            if !self.counts_obvious && choice.is_obvious(engine_move) {
                 continue;
             }
             let (alone, helped) = (self.chances)(choice.options() as f64);

@@ -4,6 +4,7 @@
 //! It is made when nothing else needs the processor.
 
 use std::collections::HashSet;
+use std::time::Instant;
 
 use futures_util::FutureExt;
 use tokio::sync::mpsc::{self, Receiver, Sender};
@@ -58,8 +59,17 @@ impl Reviewer {
             return None;
         }
         let engines = self.engines.clone();
-        let review = move || game.accuracy(&engines.load(game.log().variant().size(), drop), || ());
-        let found = self.worker.run(review).await?;
-        self.writer.write(move |tx| tx.store_accuracy(&found)).await.ok()
+        let review = move || {
+            let size = game.log().variant().size();
+            let engine = engines.load(size, drop);
+            (!engine.lacks_table(size)).then(|| game.accuracy(&engine, || ()))
+        };
+        let started = Instant::now();
+        let found = self.worker.run(review).await??;
+        let worked = started.elapsed();
+        self.writer.write(move |tx| tx.store_accuracy(&found)).await.ok()?;
+        // Even idle-priority work evicts the players' data from the processor's cache.
+        tokio::time::sleep(worked).await;
+        Some(())
     }
 }

@@ -28,26 +28,31 @@ pub(super) fn start(setup: &Setup) -> Result<()> {
 }
 
 async fn run(reader: Reader, writer: WriterHandle, worker: Worker, engines: Engines) {
+    // Games whose table is missing stay unchecked, and must not keep the others waiting.
+    let mut skipped = 0;
     loop {
         let started = Instant::now();
-        let pause = match check_one(&reader, &writer, &worker, engines.clone()).await {
-            Some(()) => INTERVAL.min(started.elapsed() * SLEEP_FACTOR),
-            None => INTERVAL,
-        };
+        let is_stored = check_one(&reader, &writer, &worker, engines.clone(), skipped).await;
+        skipped = is_stored.map_or(0, |is_stored| skipped + u32::from(!is_stored));
+        let pause = is_stored.map_or(INTERVAL, |_| INTERVAL.min(started.elapsed() * SLEEP_FACTOR));
         tokio::time::sleep(pause).await;
     }
 }
 
-/// Checks one game, and stores its flags. Errors are ignored here, since a request for standings
-/// will meet them again and log them.
+/// Checks one game, and says whether its flags were stored. Errors are ignored here, since a request
+/// for standings will meet them again and log them.
 async fn check_one(
     reader: &Reader,
     writer: &WriterHandle,
     worker: &Worker,
     engines: Engines,
-) -> Option<()> {
-    let game = reader.read(|db| db.next_unchecked_game()).await.ok()??;
+    skipped: u32,
+) -> Option<bool> {
+    let game = reader.read(move |db| db.next_unchecked_game(skipped)).await.ok()??;
     let check = move || game.flags(&engines.load(game.log().variant().size(), drop));
     let checked = worker.run(check).await?;
-    writer.write(|tx| tx.store_flags(&[checked])).await.ok()
+    if !checked.is_final {
+        return Some(false);
+    }
+    writer.write(|tx| tx.store_flags(&[checked])).await.ok().map(|()| true)
 }

@@ -168,8 +168,11 @@ fn review(log: &Log, engine: &Engine, job: &ReviewJob) -> ReviewSummary {
     let loss = |number: usize| review.judgements()[number - 1].cost().loss;
     row.marks.sort_by(|one, other| loss(other.number).total_cmp(&loss(one.number)));
     row.marks.truncate(limits::SHOWN_MARKS);
+    let lesser = row.marks.split_off(row.marks.len().min(limits::EXPLAINED_MARKS));
     row.marks.sort_by_key(|mark| mark.number);
-    let row = row.explained(log, &review, engine);
+    let mut row = row.explained(log, &review, engine);
+    row.marks.extend(lesser);
+    row.marks.sort_by_key(|mark| mark.number);
     ReviewSummary {
         accuracy: row.accuracy,
         luck: row.luck,

@@ -183,9 +183,8 @@ fn review(
     cache.keep(timeline, &review);
     if let Some(findings) = findings.upgrade() {
         let (summary, split) = (ReviewSummary::from(&review), review.split().map(SplitRow::from));
-        let caveats = review.caveats(timeline.end().variant());
         let mut findings = findings.lock();
-        findings.weak_accuracy = caveats.into_iter().find(Caveat::is_about_accuracy);
+        findings.weak_accuracy = review.weak_accuracy();
         (findings.accuracy, findings.split) = (summary.accuracy, split);
         findings.summary = Some(summary);
     }

@@ -1,6 +1,6 @@
 //! What the screen shows: some words, and the lines of play that they are about.
 
-use replay2048_analysis::{Engine, Judgement, Line, LineMove, Review};
+use replay2048_analysis::{Engine, Judgement, Review, Variation, VariationMove};
 use replay2048_core::{Board, Log, Spawn};
 use replay2048_record::text::grouped;
 
@@ -14,7 +14,7 @@ pub(super) struct Lesson {
     /// The number that each line's first move has in the game.
     pub(super) first_move: usize,
     /// Each line with its name.
-    pub(super) lines: Vec<(&'static str, Line)>,
+    pub(super) lines: Vec<(&'static str, Variation)>,
     /// The spawns that punish the first move of the first line.
     pub(super) punishing: Vec<Spawn>,
 }
@@ -58,7 +58,7 @@ impl Lesson {
         let moves = log.steps_from(start.clone()).filter_map(|step| {
             let (direction, spawn) = (step.turn.direction, step.turn.spawn);
             let afterstate = step.before.slide(direction)?.board;
-            Some(LineMove { direction, afterstate, spawn, board: *step.after.board() })
+            Some(VariationMove { direction, afterstate, spawn, board: *step.after.board() })
         });
         Some(Self {
             title: "How the game was lost".into(),

@@ -4,7 +4,7 @@ mod lesson;
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
-use replay2048_analysis::Line;
+use replay2048_analysis::Variation;
 use replay2048_core::Board;
 use replay2048_record::text::grouped;
 
@@ -76,11 +76,11 @@ impl Why {
     }
 
     /// The index of the move of a line that the frame shows, or `None` before the first.
-    fn shown_move(&self, line: &Line) -> Option<usize> {
+    fn shown_move(&self, line: &Variation) -> Option<usize> {
         (self.frame > 0).then(|| self.frame.saturating_sub(2).min(line.len().saturating_sub(1)))
     }
 
-    fn caption(&self, lesson: &Lesson, line: &Line) -> String {
+    fn caption(&self, lesson: &Lesson, line: &Variation) -> String {
         let Some((index, step)) = self.shown_move(line).and_then(|at| Some((at, line.get(at)?)))
         else {
             return format!("before move {}", grouped(lesson.first_move as u64));
@@ -93,7 +93,7 @@ impl Why {
         }
     }
 
-    fn draw_line(&self, area: &Canvas, grid: Grid, lesson: &Lesson, line: &Line) {
+    fn draw_line(&self, area: &Canvas, grid: Grid, lesson: &Lesson, line: &Variation) {
         let Some((index, step)) = self.shown_move(line).and_then(|at| Some((at, line.get(at)?)))
         else {
             return grid.draw(area, &lesson.start, None, Default::default());
@@ -118,7 +118,15 @@ impl Screen for Why {
                 bars::header(canvas, &lesson.title, Tone::Muted, "");
                 self.draw_lesson(canvas, lesson);
             }
-            None => canvas.print_centred(canvas.height() / 2, Tone::Muted, "Working out why…"),
+            None => {
+                let is_working = self.subject.is_some() || self.task.is_some();
+                let words = if is_working {
+                    "Working out why…"
+                } else {
+                    "There is nothing to explain here."
+                };
+                canvas.print_centred(canvas.height() / 2, Tone::Muted, words);
+            }
         }
         bars::legend(
             canvas,
@@ -153,7 +161,7 @@ impl Screen for Why {
             self.task = Some(context.spawn(move || Lesson::about(&subject, &mut engine)));
         }
         if let Some(lesson) = self.task.as_ref().and_then(Task::take) {
-            self.lesson = lesson;
+            (self.lesson, self.task) = (lesson, None);
         }
     }
 }
