@@ -15,7 +15,9 @@ const MIN_REAL_LOSS: f32 = 0.03;
 const MIN_MARKED_LOSS: f32 = 0.07;
 /// The missed moves are counted among those that truly give up at least each of these.
 const LOSSES: [f32; 3] = [MIN_REAL_LOSS, MIN_MARKED_LOSS, 0.15];
-const MOVES: usize = 5000;
+const MOVES: usize = 10_000;
+/// The margin of error on marks was fitted on lower seeds.
+const FIRST_SEED: u64 = 10_000;
 
 /// A start in the formation 441, where making a 256 merges all the large tiles.
 const IN_FORMATION: [u64; 16] =
@@ -46,13 +48,14 @@ struct Sample {
     board: Board,
     played: Direction,
     loss: f32,
+    values: Values,
 }
 
 pub(crate) fn run() {
     let cache = Cache::at(concat!(env!("CARGO_TARGET_TMPDIR"), "/tables"));
     let keep_going = |_| ControlFlow::Continue(());
-    println!("\n| Truth | Player | Marks | False | Missed of 3% | of 7% | of 15% |");
-    println!("|---|---|---|---|---|---|---|");
+    println!("\n| Truth | Player | Marks | False | Missed of 3% | of 7% | of 15% | Other marks |");
+    println!("|---|---|---|---|---|---|---|---|");
 
     let size: Size = "3x3".parse().unwrap();
     let (exact, _) = cache.exact(size, keep_going).unwrap();
@@ -70,11 +73,11 @@ pub(crate) fn run() {
         |board: &Board| board.tiles().filter(|&tile| tile < TARGET).sum::<u64>() < TARGET * 3 / 4;
     report(&formation.to_string(), start, |board| table.chances(board).filter(|_| is_early(board)));
 
-    let games = (0..).flat_map(|seed| {
+    let games = (FIRST_SEED..).flat_map(|seed| {
         let truth = |board: &Board| table.chances(board).filter(|_| is_early(board));
         samples(start(seed), Player::Slipping(10), seed, truth)
     });
-    let boards: Vec<Board> = games.map(|sample| sample.board).take(MOVES).collect();
+    let boards: Vec<Board> = games.map(|sample| sample.board).take(MOVES / 5).collect();
     report_chances(&boards, &table);
 }
 
@@ -97,26 +100,27 @@ fn report_chances(boards: &[Board], table: &FormationTable) {
 
 fn report(name: &str, start: impl Fn(u64) -> Game, truth: impl Fn(&Board) -> Option<Values>) {
     for (description, player) in PLAYERS {
-        let games = (0..).flat_map(|seed| samples(start(seed), player, seed, &truth));
+        let games = (FIRST_SEED..).flat_map(|seed| samples(start(seed), player, seed, &truth));
         let samples: Vec<Sample> = games.take(MOVES).collect();
-        let is_marked = |engine: &mut Engine, sample: &Sample| {
-            engine.judge(&sample.board, sample.played).unwrap().grade().is_some()
+        // A formation's table cannot say what a move was worth against one that leaves the formation.
+        let is_marked = |engine: &mut Engine, sample: Sample| {
+            let judgement = engine.judge(&sample.board, sample.played).unwrap();
+            let is_comparable = sample.values[judgement.best() as usize].is_some();
+            (sample, judgement.grade().is_some(), is_comparable)
         };
-        let verdicts: Vec<bool> = samples.par_iter().map_init(Engine::default, is_marked).collect();
-        let marked = || {
-            samples
-                .iter()
-                .zip(&verdicts)
-                .filter_map(|(sample, is_marked)| is_marked.then_some(sample))
-        };
+        let verdicts: Vec<_> =
+            samples.into_par_iter().map_init(Engine::default, is_marked).collect();
+        let others = verdicts.iter().filter(|verdict| verdict.1 && !verdict.2).count();
+        let samples = || verdicts.iter().filter(|verdict| verdict.2);
+        let marked = || samples().filter(|verdict| verdict.1).map(|verdict| &verdict.0);
         let missed = LOSSES.map(|min_loss| {
-            let all = samples.iter().filter(|sample| sample.loss >= min_loss).count();
+            let all = samples().filter(|verdict| verdict.0.loss >= min_loss).count();
             let found = marked().filter(|sample| sample.loss >= min_loss).count();
             format!("{} of {all}", all - found)
         });
         let false_marks = marked().filter(|sample| sample.loss < MIN_REAL_LOSS).count();
         let (marks, missed) = (marked().count(), missed.join(" | "));
-        println!("| {name} | {description} | {marks} | {false_marks} | {missed} |");
+        println!("| {name} | {description} | {marks} | {false_marks} | {missed} | {others} |");
     }
 }
 
@@ -150,7 +154,7 @@ fn samples(
         else {
             break;
         };
-        samples.push(Sample { board, played, loss });
+        samples.push(Sample { board, played, loss, values });
         game.play(played).unwrap();
     }
     samples

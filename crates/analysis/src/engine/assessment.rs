@@ -38,6 +38,8 @@ pub struct Assessment {
     /// An index into `outlooks`.
     best: Option<u8>,
     next_tile: Option<u64>,
+    /// The margin of error on a loss, as a share of the best points.
+    doubt: f32,
     is_exact: bool,
     cells: u8,
 }
@@ -70,9 +72,19 @@ impl Assessment {
             outlooks: outlooks.map(|outlook| outlook.map(tidied)),
             best: best.map(|best| best as u8),
             next_tile,
+            doubt: 0.0,
             is_exact: false,
             cells: board.size().cells() as u8,
         }
+    }
+
+    pub(super) fn with_doubt(self, doubt: f32) -> Self {
+        Self { doubt, ..self }
+    }
+
+    /// The margin of error on a move's [loss](crate::Cost::loss). It is 0 unless a network judged.
+    pub fn doubt(&self) -> f32 {
+        self.doubt
     }
 
     /// The direction to play, or `None` if the game is over.

@@ -155,8 +155,10 @@ impl Judgement {
         }
     }
 
-    /// The move's grade, or `None` if it lost too little to be marked.
+    /// The move's grade, or `None` if it lost too little to be marked. An estimated loss must clear the
+    /// first threshold by its [margin of error](Assessment::doubt).
     pub fn grade(&self) -> Option<Grade> {
-        Grade::of(self.cost().loss, self.thresholds())
+        let (loss, thresholds) = (self.cost().loss, self.thresholds());
+        Grade::of(loss, thresholds).filter(|_| loss >= thresholds[0] + self.assessment.doubt())
     }
 }

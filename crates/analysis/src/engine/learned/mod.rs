@@ -100,7 +100,7 @@ impl Learned {
         let tree = self.tree(input.shape);
         let afterstates = input.afterstates(tree);
         let mut search = Search::choose(tree, input.board, depth);
-        search.survey();
+        let doubt = search.survey();
         let candidates = search.candidates;
         let places = afterstates.map(|afterstate| {
             candidates.iter().position(|candidate| candidate.slide.afterstate == afterstate)
@@ -121,7 +121,7 @@ impl Learned {
         });
         let best = Direction::ALL.into_iter().rfind(|&way| places[way as usize] == Some(0));
         let next_tile = 1 << shape.next_large(board.exponents().iter().copied());
-        Some(Assessment::estimated(board, best, outlooks, Some(next_tile)))
+        Some(Assessment::estimated(board, best, outlooks, Some(next_tile)).with_doubt(doubt))
     }
 }
 

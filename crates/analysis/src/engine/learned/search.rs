@@ -32,8 +32,14 @@ const ORDINARY_STAKES: f32 = 0.005;
 const MAX_EFFORT: f32 = 16.0;
 /// `Effort::lead` is multiplied by this after each ply, since deeper values are more reliable.
 const LEAD_DECAY: f32 = 0.7;
-/// The share of `Effort::boards` that goes to figures for all the directions, once one is chosen.
-const SURVEY_SHARE: f32 = 0.5;
+/// A survey gets this share of the effort of choosing a move, and its margin is this many times as
+/// wide. People reach boards that the network has seldom seen, where its favourite replies are often
+/// not the best.
+const SURVEY_EFFORT: f32 = 0.3;
+const SURVEY_WIDTH: f32 = 20.0;
+/// A survey's margin of error grows by these shares of how far it moved the best value from the
+/// static one, of how far that value is below 1, and of how many cells the board lacks of 16.
+const DOUBT: [f32; 3] = [0.3, 0.15, 0.007];
 /// About how many boards a search of one ply looks at.
 const MIN_BOARDS: f32 = 128.0;
 const MAX_PLIES: u8 = 40;
@@ -43,15 +49,7 @@ const MAX_PLIES: u8 = 40;
 pub(crate) struct Candidate {
     pub(crate) slide: Move,
     pub(crate) estimate: Estimate,
-    /// How deep the search behind the estimate was.
-    plies: u8,
     is_dropped: bool,
-}
-
-impl Candidate {
-    fn search(&mut self, tree: &mut Tree, sum: u32, plies: u8) {
-        (self.estimate, self.plies) = (tree.chance_node(self.slide, sum, plies), plies);
-    }
 }
 
 /// One board's search.
@@ -59,6 +57,8 @@ pub(crate) struct Search<'a> {
     tree: &'a mut Tree,
     effort: &'static Effort,
     sum: u32,
+    /// The [stakes](Self::stakes) of the best static move, against ordinary ones.
+    stakes: f32,
     /// The legal moves. The first is the chosen one.
     pub(crate) candidates: Vec<Candidate>,
 }
@@ -70,14 +70,10 @@ impl<'a> Search<'a> {
         tree.begin(board, effort.table_bits);
         tree.expect(MIN_BOARDS);
         let (moves, count) = tree.moves(board, sum);
-        let candidate = |&slide: &Move| Candidate {
-            slide,
-            estimate: slide.unsearched,
-            plies: 0,
-            is_dropped: false,
-        };
+        let candidate =
+            |&slide: &Move| Candidate { slide, estimate: slide.unsearched, is_dropped: false };
         let candidates = moves[..count].iter().map(candidate).collect();
-        let mut search = Self { tree, effort, sum, candidates };
+        let mut search = Self { tree, effort, sum, stakes: 0.0, candidates };
         if count > 0 && effort.boards > 0.0 {
             search.deepen();
         }
@@ -86,15 +82,12 @@ impl<'a> Search<'a> {
 
     fn deepen(&mut self) {
         let first = self.candidates[0].slide;
-        let stakes = self.stakes(first) / ORDINARY_STAKES;
-        // A board that is nearly lost has high stakes on every move, but little left to win.
-        let worth = stakes.min(MAX_EFFORT) * first.unsearched.value.sqrt();
-        let max_boards = self.effort.boards * worth / self.smallness();
+        self.stakes = self.stakes(first) / ORDINARY_STAKES;
+        self.tree.root_value = first.unsearched.value;
+        let max_boards = self.max_boards() / self.smallness();
         self.tree.expect(max_boards.max(MIN_BOARDS));
-        let unit = first.unsearched.value * (stakes / 2.0).min(2.0);
-        (self.tree.root_value, self.tree.margin) =
-            (first.unsearched.value, self.effort.margin * unit);
-        let mut lead = self.effort.lead * unit;
+        self.tree.margin = self.effort.margin * self.unit();
+        let mut lead = self.effort.lead * self.unit();
         for plies in 1..=MAX_PLIES {
             let in_play = self.candidates.partition_point(|candidate| !candidate.is_dropped);
             let in_play = &mut self.candidates[..in_play];
@@ -102,7 +95,7 @@ impl<'a> Search<'a> {
                 return;
             }
             for candidate in &mut *in_play {
-                candidate.search(self.tree, self.sum, plies);
+                candidate.estimate = self.tree.chance_node(candidate.slide, self.sum, plies);
             }
             // The sort is stable, so if every move loses, the one that lasts longest stays first.
             in_play.sort_by(|one, other| other.estimate.value.total_cmp(&one.estimate.value));
@@ -115,6 +108,16 @@ impl<'a> Search<'a> {
             }
             lead *= LEAD_DECAY;
         }
+    }
+
+    /// A board that is nearly lost has high stakes on every move, but little left to win.
+    fn max_boards(&self) -> f32 {
+        self.effort.boards * (self.stakes.min(MAX_EFFORT) * self.tree.root_value.sqrt())
+    }
+
+    /// The difference in value that margins and leads are shares of.
+    fn unit(&self) -> f32 {
+        self.tree.root_value * (self.stakes / 2.0).min(2.0)
     }
 
     /// A smaller board has higher stakes on every move and far fewer boards to look at, so the effort
@@ -143,19 +146,33 @@ impl<'a> Search<'a> {
         variance.sqrt().max(1e-4) + 0.0005 * tiles.saturating_sub(5).pow(2) as f32
     }
 
-    /// Searches on until every move has a figure that can be shown, even a forced or a dropped one.
-    /// The chosen move stays the same.
-    pub(crate) fn survey(&mut self) {
-        let max_boards = self.tree.boards as f32 + SURVEY_SHARE * self.effort.boards;
-        self.tree.expect(max_boards.max(MIN_BOARDS));
-        for plies in 1..=MAX_PLIES {
-            if self.tree.boards as f32 >= max_boards {
-                return;
-            }
-            for candidate in self.candidates.iter_mut().filter(|candidate| candidate.plies < plies)
-            {
-                candidate.search(self.tree, self.sum, plies);
+    /// Searches again, widely and to one depth for all moves, for figures that can be compared. The
+    /// chosen move stays the same.
+    ///
+    /// Returns the margin of error, as a share of the chosen move's value.
+    pub(crate) fn survey(&mut self) -> f32 {
+        if self.candidates.is_empty() {
+            return 0.0;
+        }
+        if self.effort.boards > 0.0 {
+            // Games on a smaller board are shorter, so each move can have more.
+            let share = SURVEY_EFFORT * self.smallness().sqrt();
+            let max_boards = (share * self.max_boards()).max(MIN_BOARDS);
+            self.tree.forget();
+            self.tree.expect(8.0 * max_boards);
+            self.tree.margin *= SURVEY_WIDTH;
+            for plies in 1..=MAX_PLIES {
+                for candidate in &mut self.candidates {
+                    candidate.estimate = self.tree.chance_node(candidate.slide, self.sum, plies);
+                }
+                if self.tree.boards as f32 >= max_boards {
+                    break;
+                }
             }
         }
+        let (searched, unsearched) =
+            (self.candidates[0].estimate.value, self.candidates[0].slide.unsearched.value);
+        let drift = (searched - unsearched).abs() / searched.max(unsearched).max(f32::MIN_POSITIVE);
+        DOUBT[0] * drift + DOUBT[1] * (1.0 - searched) + DOUBT[2] * (self.smallness() - 1.0)
     }
 }

@@ -79,13 +79,20 @@ impl Tree {
         }
     }
 
-    /// Starts a new search, which makes every entry of the table stale.
+    /// Starts a search of a new board.
     pub(crate) fn begin(&mut self, root: PackedBoard, table_bits: u32) {
-        if self.table.len() != 1 << table_bits || self.generation == u32::MAX {
-            (self.table, self.generation) = (vec![TableEntry::default(); 1 << table_bits], 0);
+        self.table.resize(1 << table_bits, TableEntry::default());
+        self.next_large = self.shape.next_large(exponents(root));
+        self.forget();
+    }
+
+    /// Makes every entry of the table stale, and starts counting boards again.
+    pub(crate) fn forget(&mut self) {
+        if self.generation == u32::MAX {
+            self.table.fill(TableEntry::default());
+            self.generation = 0;
         }
         (self.generation, self.boards) = (self.generation + 1, 0);
-        self.next_large = self.shape.next_large(exponents(root));
     }
 
     /// Uses only as much of the table as this many boards need, since a small table stays in the
