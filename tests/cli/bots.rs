@@ -50,7 +50,9 @@ fn a_review_names_the_bad_moves() {
     let review = sandbox.run("analyze replays/daily.r2048 --json").exits(0).row();
     let moves = review["moves"].as_array().unwrap();
     let marked: Vec<_> = moves.iter().filter(|row| !row["grade"].is_null()).cloned().collect();
-    assert_eq!((moves.len(), &review["marks"]), (375, &json!(marked)));
+    let mut marks = review["marks"].as_array().unwrap().clone();
+    marks.iter_mut().for_each(|mark| drop(mark.as_object_mut().unwrap().remove("why").unwrap()));
+    assert_eq!((moves.len(), &marks), (375, &marked));
     assert!(marked.iter().all(|row| row["played"] != row["best"] && row["forced"] == false));
 }
 

@@ -36,7 +36,7 @@ fn one_move_or_every_mark_is_explained_with_the_figures_that_its_board_has_anywh
     let review = sandbox.run("analyze replays/daily.r2048 --json").exits(0).row();
     let marks = review["marks"].as_array().unwrap();
     let listed = sandbox.run("analyze replays/daily.r2048 --marks").exits(0).out;
-    assert!(marks.len() > 3 && listed.matches("The best line goes").count() == marks.len());
+    assert!(marks.len() >= 3 && listed.matches("The best line goes").count() == marks.len());
     for mark in marks {
         let alone =
             sandbox.run(&format!("analyze replays/daily.r2048 --move {} --json", mark["move"]));

@@ -3,8 +3,11 @@
 //!
 //! The key in it was made for these files, and seals nothing else.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use replay2048_analysis::tables::Cache;
 use replay2048_contest::protocol::{Reply, Request};
 use replay2048_record::Source;
 use serde_json::{Value, json};
@@ -27,7 +30,22 @@ pub(crate) fn copy_of_frozen(set: &str) -> Sandbox {
         let name = file.name().strip_prefix(frozen(set)).unwrap().to_str().unwrap();
         sandbox.write(&name.replace("data/", "home/referee/"), std::fs::read(file.name()).unwrap());
     }
+    for folder in ["home/tables", "home/referee/tables"] {
+        std::fs::create_dir_all(sandbox.path(folder)).unwrap();
+        std::os::unix::fs::symlink(table_3x3(), sandbox.path(folder).join("3x3.table")).unwrap();
+    }
     sandbox
+}
+
+/// The frozen contests are on 3x3, whose standings need its table. It is slow to build, so the tests
+/// share one.
+fn table_3x3() -> &'static Path {
+    static TABLE: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tables");
+        Cache::at(&folder).exact("3x3".parse().unwrap(), |_| ControlFlow::Continue(())).unwrap();
+        folder.join("3x3.table")
+    });
+    &TABLE
 }
 
 /// The checksum of all the files, and their number.

@@ -73,7 +73,11 @@ fn the_race_has_its_terms_and_standings_in_the_data_folder_and_the_export() {
         json!([[1, "eve", 88, null], [2, "di", 128, null]])
     );
     let checked = sandbox.run(&format!("contest check export --json --referee {KEY}")).exits(0);
-    for rows in [server.get_json("/api/contests/sprint/standings"), checked.rows().into()] {
+    let served = eventually(|| {
+        let rows = server.get_json("/api/contests/sprint/standings");
+        (0..2).all(|row| rows[row]["awaiting_flags"] == 0).then_some(rows)
+    });
+    for rows in [served, checked.rows().into()] {
         (0..2).for_each(|row| assert_keeps(&rows[row], &frozen[row], |_| false));
     }
     let listing = server.get_json("/api/contests/sprint");

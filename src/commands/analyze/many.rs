@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use replay2048_analysis::json::ReviewRow;
 use replay2048_analysis::tables::FormationTable;
-use replay2048_analysis::{Engine, Grade};
+use replay2048_analysis::{Engine, Grade, Review};
 use replay2048_core::{Game, Variant};
 use replay2048_record::Timeline;
 use replay2048_record::text::{counted, grouped, printable};
@@ -51,7 +51,7 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
             if sums.is_empty() {
                 print(&line(HEADINGS.map(String::from), "Game"))?;
             }
-            has_weak |= game.is_weak;
+            has_weak |= game.accuracy.is_some() && game.decisions < Review::MIN_DECISIONS;
             batch.advance();
             print(&game.line())?;
             sums.entry(game.category).or_default().add(&game);
@@ -62,7 +62,7 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
             print(&means)?;
         }
         if has_weak {
-            print("\nAn accuracy in brackets means little: few moves could have been marked.")?;
+            print("\nAn accuracy in brackets means little: the choice mattered on few moves.")?;
         }
     }
     Ok(batch.finish())
@@ -97,10 +97,10 @@ fn line(
     )
 }
 
-fn percent(accuracy: Option<f64>, is_weak: bool) -> String {
+fn percent(accuracy: Option<f64>, decisions: usize) -> String {
     match accuracy {
         None => "-".into(),
-        Some(accuracy) if is_weak => format!("({accuracy:.1}%)"),
+        Some(accuracy) if decisions < Review::MIN_DECISIONS => format!("({accuracy:.1}%)"),
         Some(accuracy) => format!("{accuracy:.1}%"),
     }
 }
@@ -118,8 +118,7 @@ struct GameFigures {
     category: Category,
     end: Game,
     accuracy: Option<f64>,
-    /// Whether the accuracy means little.
-    is_weak: bool,
+    decisions: usize,
     marks: [usize; GRADES.len()],
     luck: f64,
 }
@@ -130,7 +129,6 @@ impl GameFigures {
         let (replay, review) = (game.replay(), reviewer.review(&game, engine, || ()));
         let log = replay.log();
         let ReviewRow { accuracy, luck, .. } = ReviewRow::without_moves(log, &review);
-        let is_weak = review.weak_accuracy().is_some();
         let count = |grade| {
             review.marks().filter(|(_, judgement)| judgement.grade() == Some(grade)).count()
         };
@@ -141,7 +139,7 @@ impl GameFigures {
             category,
             end: log.play_out().game,
             accuracy,
-            is_weak,
+            decisions: review.decisions(),
             marks: GRADES.map(count),
             luck,
         }
@@ -150,7 +148,8 @@ impl GameFigures {
     fn line(&self) -> String {
         let (score, moves) = (grouped(self.end.score()), grouped(self.end.moves() as u64));
         let [inaccuracies, mistakes, blunders] = self.marks.map(|count| count.to_string());
-        let (accuracy, luck) = (percent(self.accuracy, self.is_weak), format!("{:+.2}", self.luck));
+        let (accuracy, luck) =
+            (percent(self.accuracy, self.decisions), format!("{:+.2}", self.luck));
         let cells = [score, moves, accuracy, inaccuracies, mistakes, blunders, luck];
         line(cells, &self.name.to_string_lossy())
     }
@@ -163,8 +162,7 @@ struct Sums {
     moves: f64,
     /// How many of the games have an accuracy.
     graded: usize,
-    /// How many of those mean little.
-    weak: usize,
+    decisions: usize,
     accuracy: f64,
     marks: [usize; GRADES.len()],
     luck: f64,
@@ -176,7 +174,7 @@ impl Sums {
         self.score += game.end.score() as f64;
         self.moves += game.end.moves() as f64;
         self.graded += usize::from(game.accuracy.is_some());
-        self.weak += usize::from(game.is_weak);
+        self.decisions += game.decisions;
         self.accuracy += game.accuracy.unwrap_or(0.0);
         self.marks.iter_mut().zip(game.marks).for_each(|(sum, count)| *sum += count);
         self.luck += game.luck;
@@ -187,7 +185,7 @@ impl Sums {
         let [score, moves] =
             [self.score, self.moves].map(|sum| grouped((sum / games).round() as u64));
         let mean = (self.graded > 0).then(|| self.accuracy / self.graded as f64);
-        let accuracy = percent(mean, 2 * self.weak > self.graded);
+        let accuracy = percent(mean, self.decisions);
         let [inaccuracies, mistakes, blunders] =
             self.marks.map(|sum| format!("{:.1}", sum as f64 / games));
         let luck = format!("{:+.2}", self.luck / games);

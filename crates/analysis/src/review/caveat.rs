@@ -4,13 +4,10 @@ use std::fmt;
 
 use replay2048_core::{Rules, Variant};
 
-use super::Review;
+use super::{Judgement, Review};
 use crate::engine::Outlook;
 use crate::figures::grouped;
 use crate::tables::Exact;
-
-/// With fewer moves that mattered than this, accuracy says little of the player.
-const MIN_DECISIONS: usize = 10;
 
 /// Something to know before trusting a review. It displays as a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +18,9 @@ pub enum Caveat {
     OtherRules,
     /// The size has a table, but this many moves were judged without it.
     Searched(usize),
-    /// Few moves had a choice that would have earned a mark, so the accuracy rests on little.
+    /// Few choices [mattered](Review::decisions), so the accuracy rests on little.
     FewDecisions {
-        /// How many moves had such a choice.
+        /// How many did.
         decisions: usize,
         /// How many moves there are.
         moves: usize,
@@ -31,12 +28,20 @@ pub enum Caveat {
 }
 
 impl Review {
+    /// An accuracy that rests on fewer [decisions](Self::decisions) than this says little of the player.
+    pub const MIN_DECISIONS: usize = 10;
+
+    /// How many choices mattered. One that could have earned a mark counts in full, and a lesser one in
+    /// part.
+    pub fn decisions(&self) -> usize {
+        self.judgements().iter().map(Judgement::stakes).sum::<f32>().round() as usize
+    }
+
     /// Why the accuracy means little, if it does.
     pub fn weak_accuracy(&self) -> Option<Caveat> {
-        let (judgements, moves) = (self.judgements(), self.judgements().len());
-        let decisions = judgements.iter().filter(|judgement| judgement.stakes() == 1.0).count();
-        (decisions < MIN_DECISIONS && self.accuracy().is_some())
-            .then_some(Caveat::FewDecisions { decisions, moves })
+        let (decisions, moves) = (self.decisions(), self.judgements().len());
+        let is_weak = decisions < Self::MIN_DECISIONS && self.accuracy().is_some();
+        is_weak.then_some(Caveat::FewDecisions { decisions, moves })
     }
 
     /// What to say beside this review of a game of `variant`.
@@ -74,11 +79,11 @@ impl fmt::Display for Caveat {
             ),
             Self::FewDecisions { decisions, moves } => write!(
                 f,
-                "The accuracy means little: a wrong choice would have been marked on {} of the {} moves.",
+                "The accuracy means little: the choice mattered on {} of the {} moves.",
                 if decisions == 0 {
                     "none".into()
                 } else {
-                    format!("only {}", grouped(decisions as u64))
+                    format!("only about {}", grouped(decisions as u64))
                 },
                 grouped(moves as u64)
             ),

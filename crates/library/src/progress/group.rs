@@ -2,6 +2,7 @@
 
 use std::iter;
 
+use replay2048_analysis::Review;
 use replay2048_core::Variant;
 use replay2048_record::Timestamp;
 
@@ -42,7 +43,7 @@ pub struct Figures {
     pub accuracy: Option<f64>,
     /// The number of games whose accuracy is known.
     pub reviewed: usize,
-    /// Whether the accuracy means little in most of those games.
+    /// Whether the accuracy means little, since few choices mattered in those games.
     pub is_accuracy_weak: bool,
     /// The number of timed moves, divided by the time that they took.
     pub moves_per_second: Option<f64>,
@@ -80,8 +81,8 @@ impl Figures {
             median_score: f64::midpoint(scores[(count - 1) / 2] as f64, scores[count / 2] as f64),
             accuracy: (!known.is_empty()).then(|| known.iter().sum::<f64>() / known.len() as f64),
             reviewed: known.len(),
-            is_accuracy_weak: 2 * summaries().filter(|summary| summary.is_weak).count()
-                > known.len(),
+            is_accuracy_weak: summaries().map(|summary| summary.decisions).sum::<usize>()
+                < Review::MIN_DECISIONS,
             moves_per_second: (seconds > 0.0).then(|| moves / seconds),
             dates: dates().next().zip(dates().next_back()).map(Into::into),
         }

@@ -35,11 +35,10 @@ pub(super) fn score(score: f64) -> String {
 
 /// Each figure's name and value.
 pub fn figures(figures: &Figures) -> [(&'static str, String); 6] {
-    let accuracy =
-        figures.accuracy.map_or("not reviewed".into(), |accuracy| match figures.is_accuracy_weak {
-            true => format!("{accuracy:.1}%; means little"),
-            false => format!("{accuracy:.1}% in {}", counted(figures.reviewed, "game")),
-        });
+    let accuracy = figures.accuracy.map_or("not reviewed".into(), |accuracy| {
+        let caveat = if figures.is_accuracy_weak { " (means little)" } else { "" };
+        format!("{accuracy:.1}% in {}{caveat}", counted(figures.reviewed, "game"))
+    });
     let speed = figures.moves_per_second.map(|speed| format!("{speed:.1} moves a second"));
     [
         ("Games", grouped(figures.games as u64)),

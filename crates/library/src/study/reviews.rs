@@ -18,8 +18,8 @@ use crate::{json_lines, paths};
 pub struct ReviewSummary {
     /// The game's [accuracy](Review::accuracy).
     pub accuracy: Option<f64>,
-    /// Whether the accuracy [means little](Review::weak_accuracy).
-    pub is_weak: bool,
+    /// How many [decisions](Review::decisions) it rests on.
+    pub decisions: usize,
     /// The numbers of the marked moves, counted from 1. The move with the largest loss comes first.
     pub marks: Vec<usize>,
 }
@@ -31,7 +31,7 @@ impl From<&Review> for ReviewSummary {
         marks.sort_by(|one, other| other.1.total_cmp(&one.1));
         Self {
             accuracy: review.accuracy(),
-            is_weak: review.weak_accuracy().is_some(),
+            decisions: review.decisions(),
             marks: marks.into_iter().map(|(number, _)| number).collect(),
         }
     }
@@ -49,10 +49,10 @@ pub struct Reviews {
     notices: Vec<Notice>,
 }
 
-/// A game's id, the bits of its accuracy, whether that is weak, and its marks. Each line of the cache
+/// A game's id, the bits of its accuracy, its decisions, and its marks. Each line of the cache
 /// holds a row and its checksum.
 #[derive(Hash, Serialize, Deserialize)]
-struct CacheRow(String, Option<u64>, bool, Vec<usize>);
+struct CacheRow(String, Option<u64>, usize, Vec<usize>);
 
 impl CacheRow {
     /// A new compiler may hash differently. That only invalidates the cache, as a new edition does.
@@ -72,8 +72,9 @@ impl Reviews {
             if row.checksum() != checksum {
                 return None;
             }
-            let CacheRow(id, bits, is_weak, marks) = row;
-            by_id.insert(id, ReviewSummary { accuracy: bits.map(f64::from_bits), is_weak, marks });
+            let CacheRow(id, bits, decisions, marks) = row;
+            by_id
+                .insert(id, ReviewSummary { accuracy: bits.map(f64::from_bits), decisions, marks });
             Some(())
         });
         let loader = EngineLoader::new(Engine::default(), Some(Cache::at(paths::tables(library))));
@@ -103,7 +104,7 @@ impl Reviews {
         let row = CacheRow(
             id,
             summary.accuracy.map(f64::to_bits),
-            summary.is_weak,
+            summary.decisions,
             summary.marks.clone(),
         );
         if review.is_exact() || !Exact::covers(game.end().variant().size()) {

@@ -218,7 +218,7 @@ mod tests {
             checksum.update(weights);
             calibration.split_whitespace().for_each(|number| checksum.update(number.as_bytes()));
         }
-        assert_eq!((crate::Engine::EDITION, checksum.finalize()), (3, 0));
+        assert_eq!((crate::Engine::EDITION, checksum.finalize()), (3, 1_101_432_298));
     }
 
     #[test]
