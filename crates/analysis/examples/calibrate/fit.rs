@@ -6,7 +6,7 @@ use replay2048_core::Spawn;
 
 use crate::learned::calibration::{Calibration, Curve, Typical, score_at, score_of};
 use crate::learned::network::shape::Shape;
-use crate::play::{Episode, large_tiles_in};
+use crate::play::{Episode, Sample, large_tiles_in};
 
 /// A value's outcome is the value at the end of its episode, so the curve is fitted this many times.
 const VALUE_FITS: usize = 12;
@@ -15,49 +15,61 @@ const BINS: f32 = 8.0;
 /// A typical value is taken as at least this, since other values are divided by it.
 const MIN_TYPICAL_VALUE: f32 = 0.05;
 
-pub(crate) fn calibration(shape: Shape, episodes: &[Episode]) -> Calibration {
-    let samples = || {
-        episodes
-            .iter()
-            .flat_map(|episode| episode.samples.iter().map(move |sample| (episode, sample)))
-    };
-    let chance_curve = regression(samples().filter_map(|(episode, sample)| {
-        Some((sample.log_odds[1], f32::from(episode.made_next_large(shape, sample)?)))
+fn samples(episodes: &[Episode]) -> impl Iterator<Item = (&Episode, &Sample)> {
+    episodes.iter().flat_map(|episode| episode.samples.iter().map(move |sample| (episode, sample)))
+}
+
+pub(crate) fn playing_curve(shape: Shape, episodes: &[Episode]) -> Curve {
+    value_curve(shape, episodes, |_| 0)
+}
+
+pub(crate) fn calibration(shape: Shape, playing: Curve, episodes: &[Episode]) -> Calibration {
+    let chance_curve = regression(samples(episodes).filter_map(|(episode, sample)| {
+        let is_made = episode.made_next_large(shape, sample)?;
+        Some((sample.log_odds[1], sample.disorder, f32::from(is_made)))
     }));
-    let mut value_curve = Curve([0.0, 1.0, 1.0]);
-    for _ in 0..VALUE_FITS {
-        value_curve = regression(samples().map(|(episode, sample)| {
+    let value_curve = value_curve(shape, episodes, |sample| sample.disorder);
+    let stages = stages(shape, episodes, value_curve);
+    Calibration { playing, shown: [value_curve, chance_curve], stages }
+}
+
+fn value_curve(shape: Shape, episodes: &[Episode], disorder: fn(&Sample) -> u8) -> Curve {
+    (0..VALUE_FITS).fold(Curve::IDENTITY, |curve, _| {
+        regression(samples(episodes).map(|(episode, sample)| {
             let to_build =
                 shape.start_of(episode.stage + 1).saturating_sub(sample.afterstate.sum());
             let moves = to_build as f32 / Spawn::MEAN_TILE;
-            let if_survived = shape.discounted(end_value(episode, value_curve), moves);
-            (sample.log_odds[0], if episode.has_survived { if_survived } else { 0.0 })
-        }));
-    }
-    Calibration {
-        curves: [value_curve, chance_curve],
-        stages: stages(shape, episodes, value_curve),
-    }
+            let if_survived = shape.discounted(end_value(episode, curve), moves);
+            (
+                sample.log_odds[0],
+                disorder(sample),
+                if episode.has_survived { if_survived } else { 0.0 },
+            )
+        }))
+    })
 }
 
 fn end_value(episode: &Episode, curve: Curve) -> f32 {
     let last = episode.samples.last().filter(|_| episode.has_survived);
-    last.map_or(0.0, |last| curve.chance(last.log_odds[0]))
+    last.map_or(0.0, |last| curve.chance(last.log_odds[0], last.disorder))
 }
 
-/// Logistic regression of outcomes on log odds, by Newton steps for one number at a time.
-fn regression(samples: impl Iterator<Item = (f32, f32)>) -> Curve {
-    let mut bins = BTreeMap::<i32, (f32, f32)>::new();
-    for (log_odds, outcome) in samples {
-        let (count, outcomes) = bins.entry((log_odds * BINS).round() as i32).or_default();
+/// Logistic regression of outcomes on log odds and disorder, by Newton steps for one number at a time.
+fn regression(samples: impl Iterator<Item = (f32, u8, f32)>) -> Curve {
+    let mut bins = BTreeMap::<(i32, u8), (f32, f32)>::new();
+    for (log_odds, disorder, outcome) in samples {
+        let (count, outcomes) =
+            bins.entry(((log_odds * BINS).round() as i32, disorder)).or_default();
         (*count, *outcomes) = (*count + 1.0, *outcomes + outcome);
     }
-    let mut curve = Curve([0.0, 1.0, 1.0]);
-    for term in (0..3).cycle().take(3000) {
+    let mut curve = Curve::IDENTITY;
+    for term in (0..4).cycle().take(4000) {
         let (mut slope, mut curvature) = (0.0, 1.0);
-        for (&bin, &(count, outcomes)) in &bins {
-            let (chance, input) =
-                (curve.chance(bin as f32 / BINS), Curve::terms(bin as f32 / BINS)[term]);
+        for (&(bin, disorder), &(count, outcomes)) in &bins {
+            let (chance, input) = (
+                curve.chance(bin as f32 / BINS, disorder),
+                Curve::terms(bin as f32 / BINS, disorder)[term],
+            );
             slope += (outcomes - count * chance) * input;
             curvature += count * chance * (1.0 - chance) * input * input;
         }

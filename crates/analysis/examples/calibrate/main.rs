@@ -2,10 +2,12 @@
 //!
 //!     cargo run --release -p replay2048-analysis --example calibrate -- SIZE GAMES FOLDER
 //!
-//! It reads `SIZE.deflate` in the folder, and plays by the calibration in `SIZE.txt`, if there is one.
-//! It then replaces that file. `../train/README.md` explains the method.
+//! It reads `SIZE.deflate` in the folder, and replaces `SIZE.txt`. If that file exists, its curve for
+//! playing is kept, so that the engine's moves stay the same. `../train/README.md` explains the method.
 
 mod fit;
+#[path = "../train/layouts.rs"]
+mod layouts;
 #[path = "../../src/engine/learned"]
 #[allow(dead_code, reason = "the engine uses the rest")]
 mod learned {
@@ -23,13 +25,14 @@ use std::fs;
 use std::path::Path;
 
 use learned::calibration::{Calibration, Curve};
-use learned::network::Network;
 use learned::network::shape::Shape;
+use learned::network::{self, Network};
 
 const USAGE: &str = "usage: calibrate 4x4|3x4|3x3 GAMES FOLDER";
 
-fn to_file(Calibration { curves, stages }: &Calibration) -> String {
-    let curves = curves.iter().map(|Curve([a, b, c])| format!("{a:.3} {b:.3} {c:.3}\n"));
+fn to_file(Calibration { playing, shown, stages }: &Calibration) -> String {
+    let line = |Curve([a, b, c, d]): &Curve| format!("{a:.3} {b:.3} {c:.3} {d:.3}\n");
+    let curves = [playing].into_iter().chain(shown).map(line);
     let stages =
         stages.iter().map(|stage| format!("{:.4} {:.0}\n", stage.value, stage.final_score));
     curves.chain(stages).collect()
@@ -40,12 +43,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [size, games, folder] = &arguments[..] else { return Err(USAGE.into()) };
     let shape = Shape::named(size).ok_or(USAGE)?;
     let file = |extension: &str| Path::new(folder).join(size).with_extension(extension);
-    let network = Box::leak(Box::new(Network::read(shape, &fs::read(file("deflate"))?)));
-    let curves = fs::read_to_string(file("txt"))
-        .map_or([Curve([0.0, 1.0, 1.0]); 2], |file| Calibration::read(&file).curves);
-
-    let episodes = play::every_stage(network, curves, games.parse()?);
-    let calibration = fit::calibration(shape, &episodes);
+    let network: &Network = Box::leak(Box::new(Network::read(shape, &fs::read(file("deflate"))?)));
+    let play = |playing: Curve| -> Result<_, Box<dyn Error>> {
+        let for_play = Calibration { playing, shown: [Curve::IDENTITY; 2], stages: Vec::new() };
+        Ok(play::every_stage(network, Box::leak(for_play.into()), games.parse()?))
+    };
+    let playing = match fs::read_to_string(file("txt")) {
+        Ok(file) => Calibration::read(&file).playing,
+        Err(_) => fit::playing_curve(shape, &play(Curve::IDENTITY)?),
+    };
+    let calibration = fit::calibration(shape, playing, &play(playing)?);
     println!("the mean score is about {:.0}", calibration.stages[0].final_score);
     Ok(fs::write(file("txt"), to_file(&calibration))?)
 }

@@ -5,7 +5,8 @@ use rand_xoshiro::rand_core::SeedableRng;
 use rayon::prelude::*;
 use replay2048_core::{PackedBoard, Spawn};
 
-use crate::learned::calibration::Curve;
+use crate::layouts::rearranged;
+use crate::learned::calibration::{Calibration, Curve};
 use crate::learned::network::shape::{Shape, exponents};
 use crate::learned::network::weights::sigmoid;
 use crate::learned::network::{Evaluator, Network};
@@ -14,6 +15,8 @@ use crate::learned::tree::Tree;
 use crate::random::{below, spawn, uniform};
 
 const DEPTH: u8 = 3;
+/// Each stage has this many episodes with slips for each game. Half of them start in a new layout.
+const SLIPPED_SHARE: usize = 2;
 /// The engine plays this many moves between a slip and a stage's end, at most. More would add little.
 const MOVES_AFTER_SLIPS: f32 = 100.0;
 
@@ -21,6 +24,7 @@ const MOVES_AFTER_SLIPS: f32 = 100.0;
 pub(crate) struct Sample {
     pub(crate) afterstate: PackedBoard,
     pub(crate) log_odds: [f32; 2],
+    pub(crate) disorder: u8,
 }
 
 /// The engine's play to the end of one stage, or of the game.
@@ -51,24 +55,25 @@ struct Player {
 /// as often as early ones. Hard stages are played more often, and each has episodes with slips too.
 pub(crate) fn every_stage(
     network: &'static Network,
-    curves: [Curve; 2],
+    calibration: &'static Calibration,
     games: usize,
 ) -> Vec<Episode> {
     let shape = network.shape;
     let player = || Player {
         shape,
-        tree: Tree::new(network, curves),
+        tree: Tree::new(network, calibration),
         evaluator: Evaluator::new(network),
-        value_curve: curves[0],
+        value_curve: calibration.playing,
     };
     let (mut starts, mut all) = (vec![PackedBoard(1)], Vec::new());
     for stage in 0..shape.stages {
         let from_hardest = (shape.stages.ilog2() - 1).saturating_sub(large_tiles_in(stage));
         let count = games * [6, 3, 1][from_hardest.min(2) as usize];
-        let episodes = (0..count + games).into_par_iter().map_init(player, |player, nth| {
-            let mut rng = Xoshiro256PlusPlus::seed_from_u64((stage << 32 | nth) as u64);
-            player.episode(stage, starts[nth % starts.len()], nth >= count, &mut rng)
-        });
+        let episodes =
+            (0..count + SLIPPED_SHARE * games).into_par_iter().map_init(player, |player, nth| {
+                let mut rng = Xoshiro256PlusPlus::seed_from_u64((stage << 32 | nth) as u64);
+                player.episode(stage, starts[nth % starts.len()], nth >= count, &mut rng)
+            });
         let episodes: Vec<Episode> = episodes.collect();
         let survivors = episodes[..count].iter().filter(|episode| episode.has_survived);
         starts = survivors.filter_map(|episode| Some(episode.samples.last()?.afterstate)).collect();
@@ -94,7 +99,8 @@ impl Player {
         let (mut samples, mut luck, mut sum) = (Vec::new(), 0.0, afterstate.sum());
         loop {
             let log_odds = self.evaluator.log_odds(&[afterstate], sum)[0];
-            samples.push(Sample { afterstate, log_odds });
+            let disorder = self.shape.disorder(self.shape.large_tiles(afterstate));
+            samples.push(Sample { afterstate, log_odds, disorder });
             if sum >= end {
                 return Episode { stage, has_slipped, samples, has_survived: true, luck };
             }
@@ -108,7 +114,7 @@ impl Player {
         }
     }
 
-    /// Plays with no search to some late point of the stage, and then at random until the board has
+    /// Plays with no search to some late point of the stage, perhaps in a new layout, and then at random until the board has
     /// lost some random share of its value.
     fn spoilt(
         &mut self,
@@ -117,7 +123,9 @@ impl Player {
         rng: &mut Xoshiro256PlusPlus,
     ) -> PackedBoard {
         let slips_from = end as f32 - uniform(rng) * MOVES_AFTER_SLIPS * Spawn::MEAN_TILE;
-        let (mut afterstate, floor) = (start, uniform(rng).powi(2));
+        let mut afterstate =
+            if below(rng, 2) == 0 { start } else { rearranged(self.shape, start, rng) };
+        let floor = uniform(rng).powi(2);
         while afterstate.sum() + 4 < end {
             let (cell, exponent) = spawn(rng, self.tree.grid.empties(afterstate));
             let board = afterstate.with(cell, exponent);
@@ -136,7 +144,7 @@ impl Player {
     }
 
     fn value(&mut self, board: PackedBoard) -> f32 {
-        self.tree.glance(board).map_or(0.0, |(_, log_odds)| self.value_curve.chance(log_odds[0]))
+        self.tree.glance(board).map_or(0.0, |(_, log_odds)| self.value_curve.chance(log_odds[0], 0))
     }
 
     fn mean_value(&mut self, afterstate: PackedBoard) -> f32 {

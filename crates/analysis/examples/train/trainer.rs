@@ -8,7 +8,7 @@ use replay2048_core::{PackedBoard, Spawn};
 use crate::layouts::rearranged;
 use crate::model::{Model, Outputs};
 use crate::network::grid::Grid;
-use crate::network::shape::{Shape, descending, exponents};
+use crate::network::shape::{Shape, exponents};
 use crate::random::{below, spawn, uniform};
 
 /// The λ of TD(λ): how much of a target comes from the later return, as opposed to the next
@@ -64,9 +64,7 @@ struct Step {
 struct LargeTiles {
     tiles: PackedBoard,
     next: u8,
-    /// The largest belongs in a corner, and each of the others beside the one before. On 3x4,
-    /// the three largest belong along a short side, which leaves a whole 3x3 board for the rest.
-    out_of_place: u32,
+    disorder: u8,
 }
 
 pub(crate) struct Trainer {
@@ -252,7 +250,7 @@ impl Trainer {
             let [value, chance] = once_made(returns, later, large.next);
             let is_alive = estimate / (estimate + NEARLY_LOST);
             let fading = is_alive * (self.shape.discounted(estimate, 1.0) - estimate);
-            let kept = 1.0 - self.toll * large.out_of_place as f32;
+            let kept = 1.0 - self.toll * f32::from(large.disorder);
             let targets = [(value - luck[0] + fading) * kept, chance - luck[1]];
             let outputs =
                 dispatch!(self.level, simd => self.model.learn(simd, afterstate, sum, targets));
@@ -293,18 +291,6 @@ fn once_made([value, chance]: Outputs, afterstate: PackedBoard, next_large: u8) 
 
 impl LargeTiles {
     fn of(shape: Shape, tiles: PackedBoard) -> Self {
-        let cells: Vec<_> =
-            descending(tiles).iter().map(|(_, cell)| (cell / 4, cell % 4)).collect();
-        let is_off_corner = cells.first().is_some_and(|&(row, column)| {
-            row % (shape.rows - 1) != 0 || column % (shape.columns - 1) != 0
-        });
-        let breaks = cells
-            .windows(2)
-            .filter(|two| two[0].0.abs_diff(two[1].0) + two[0].1.abs_diff(two[1].1) != 1);
-        let side = if cells.first().is_some_and(|&(_, column)| column >= 2) { 3 } else { 0 };
-        let off_side = cells.iter().take(3).filter(|&&(_, column)| column != side);
-        let strays = if shape.rows < shape.columns { off_side.count() } else { breaks.count() };
-        let out_of_place = u32::from(is_off_corner) + strays as u32;
-        Self { tiles, next: shape.next_large(exponents(tiles)), out_of_place }
+        Self { tiles, next: shape.next_large(exponents(tiles)), disorder: shape.disorder(tiles) }
     }
 }

@@ -8,9 +8,14 @@ use replay2048_core::{PackedBoard, Spawn};
 use super::network::shape::Shape;
 use super::network::weights::{OUTPUTS, sigmoid};
 
-/// Maps a network's log odds to the engine's, by two straight lines that meet at 0.
+/// Disorder counts for a curve up to this many tiles out of place.
+const MAX_DISORDER: u8 = 3;
+
+/// Maps a network's log odds to the engine's, by two straight lines that meet at 0. Both rise with the
+/// [disorder](Shape::disorder) of the large tiles, which a search mends far better than the network
+/// alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Curve(pub(crate) [f32; 3]);
+pub(crate) struct Curve(pub(crate) [f32; 4]);
 
 /// The engine's typical board at the start of a stage.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,21 +28,27 @@ pub(crate) struct Typical {
 /// Its file is text. It has a line for each curve, and then one for each stage and for the end.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Calibration {
-    pub(crate) curves: [Curve; OUTPUTS],
+    /// The curve for the values that moves are chosen by. It takes no account of disorder.
+    pub(crate) playing: Curve,
+    /// The curves for the figures that people see.
+    pub(crate) shown: [Curve; OUTPUTS],
     pub(crate) stages: Vec<Typical>,
 }
 
 impl Curve {
-    /// The terms that the curve's three numbers multiply.
+    pub(crate) const IDENTITY: Self = Self([0.0, 1.0, 1.0, 0.0]);
+
+    /// The terms that the curve's numbers multiply.
     #[inline]
-    pub(crate) fn terms(log_odds: f32) -> [f32; 3] {
-        [1.0, log_odds.min(0.0), log_odds.max(0.0)]
+    pub(crate) fn terms(log_odds: f32, disorder: u8) -> [f32; 4] {
+        [1.0, log_odds.min(0.0), log_odds.max(0.0), disorder.min(MAX_DISORDER).into()]
     }
 
     #[inline]
-    pub(crate) fn chance(self, log_odds: f32) -> f32 {
-        let [one, below, above] = Self::terms(log_odds);
-        sigmoid(self.0[0] * one + self.0[1] * below + self.0[2] * above)
+    pub(crate) fn chance(self, log_odds: f32, disorder: u8) -> f32 {
+        let ([a, b, c, d], [one, below, above, disorder]) =
+            (self.0, Self::terms(log_odds, disorder));
+        sigmoid(a * one + b * below + c * above + d * disorder)
     }
 }
 
@@ -45,10 +56,11 @@ impl Calibration {
     pub(crate) fn read(file: &str) -> Self {
         let mut numbers = file.split_whitespace().map(|word| word.parse().expect("it is a number"));
         let mut number = || numbers.next().expect("the curves are whole");
-        let curves = [(); OUTPUTS].map(|()| Curve([number(), number(), number()]));
+        let mut curve = |()| Curve([(); 4].map(|()| number()));
+        let (playing, shown) = (curve(()), [(); OUTPUTS].map(curve));
         let rest: Vec<f32> = numbers.collect();
         let typical = |&[value, final_score]: &[f32; 2]| Typical { value, final_score };
-        Self { curves, stages: rest.as_chunks().0.iter().map(typical).collect() }
+        Self { playing, shown, stages: rest.as_chunks().0.iter().map(typical).collect() }
     }
 
     /// The points that the engine can expect from an afterstate with this value.

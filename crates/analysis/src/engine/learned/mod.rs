@@ -64,7 +64,7 @@ impl Learned {
     fn tree(&mut self, shape: usize) -> &mut Tree {
         self.0[shape].get_or_insert_with(|| {
             let (network, calibration) = trained(shape);
-            Box::new(Tree::new(network, calibration.curves))
+            Box::new(Tree::new(network, calibration))
         })
     }
 
@@ -218,7 +218,7 @@ mod tests {
             checksum.update(weights);
             calibration.split_whitespace().for_each(|number| checksum.update(number.as_bytes()));
         }
-        assert_eq!((crate::Engine::EDITION, checksum.finalize()), (3, 1_101_432_298));
+        assert_eq!((crate::Engine::EDITION, checksum.finalize()), (3, 1_103_790_687));
     }
 
     #[test]

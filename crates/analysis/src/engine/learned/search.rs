@@ -56,6 +56,7 @@ pub(crate) struct Candidate {
 pub(crate) struct Search<'a> {
     tree: &'a mut Tree,
     effort: &'static Effort,
+    board: PackedBoard,
     sum: u32,
     /// The [stakes](Self::stakes) of the best static move, against ordinary ones.
     stakes: f32,
@@ -73,7 +74,7 @@ impl<'a> Search<'a> {
         let candidate =
             |&slide: &Move| Candidate { slide, estimate: slide.unsearched, is_dropped: false };
         let candidates = moves[..count].iter().map(candidate).collect();
-        let mut search = Self { tree, effort, sum, stakes: 0.0, candidates };
+        let mut search = Self { tree, effort, board, sum, stakes: 0.0, candidates };
         if count > 0 && effort.boards > 0.0 {
             search.deepen();
         }
@@ -154,11 +155,20 @@ impl<'a> Search<'a> {
         if self.candidates.is_empty() {
             return 0.0;
         }
+        self.tree.forget();
+        self.tree.is_for_show = true;
+        let (moves, count) = self.tree.moves(self.board, self.sum);
+        for slide in &moves[..count] {
+            let is_same =
+                |candidate: &&mut Candidate| candidate.slide.afterstate == slide.afterstate;
+            for candidate in self.candidates.iter_mut().filter(is_same) {
+                (candidate.slide, candidate.estimate) = (*slide, slide.unsearched);
+            }
+        }
         if self.effort.boards > 0.0 {
             // Games on a smaller board are shorter, so each move can have more.
             let share = SURVEY_EFFORT * self.smallness().sqrt();
             let max_boards = (share * self.max_boards()).max(MIN_BOARDS);
-            self.tree.forget();
             self.tree.expect(8.0 * max_boards);
             self.tree.margin *= SURVEY_WIDTH;
             for plies in 1..=MAX_PLIES {

@@ -6,7 +6,7 @@
 
 use replay2048_core::{PackedBoard, Spawn};
 
-use super::calibration::Curve;
+use super::calibration::Calibration;
 use super::network::grid::Grid;
 use super::network::shape::{Shape, exponents};
 use super::network::weights::OUTPUTS;
@@ -15,13 +15,15 @@ use super::network::{Evaluator, Network};
 /// Besides its margin, a move may trail the best by this share of what the best has lost since the
 /// root. Static values are least reliable on boards that are in trouble.
 const MARGIN_IN_TROUBLE: f32 = 0.1;
+/// A prime, so that all of a board decides its slot.
+const CACHED_DISORDERS: usize = 251;
 
 /// What is expected of a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Estimate {
     /// From 0 for a lost game, to 1 for one that has nothing to fear in the next few stages.
     pub(crate) value: f32,
-    /// The chance of making the root's next large tile.
+    /// The chance of making the root's next large tile. It is worked out only for show.
     pub(crate) chance: f32,
 }
 
@@ -47,7 +49,11 @@ pub(crate) struct Tree {
     pub(crate) shape: Shape,
     pub(crate) grid: Grid,
     evaluator: Evaluator,
-    curves: [Curve; OUTPUTS],
+    calibration: &'static Calibration,
+    /// Whether leaves go through the curves for shown figures, or the one for playing.
+    pub(crate) is_for_show: bool,
+    /// A cache of large tiles and their disorder.
+    disorders: [(PackedBoard, u8); CACHED_DISORDERS],
     table: Vec<TableEntry>,
     /// Only the entries up to this index are in use.
     mask: usize,
@@ -62,13 +68,15 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub(crate) fn new(network: &'static Network, curves: [Curve; OUTPUTS]) -> Self {
+    pub(crate) fn new(network: &'static Network, calibration: &'static Calibration) -> Self {
         let shape = network.shape;
         Self {
             shape,
             grid: Grid::new(shape.rows, shape.columns),
             evaluator: Evaluator::new(network),
-            curves,
+            calibration,
+            is_for_show: false,
+            disorders: [(PackedBoard(0), 0); CACHED_DISORDERS],
             table: Vec::new(),
             mask: 0,
             generation: 0,
@@ -83,6 +91,7 @@ impl Tree {
     pub(crate) fn begin(&mut self, root: PackedBoard, table_bits: u32) {
         self.table.resize(1 << table_bits, TableEntry::default());
         self.next_large = self.shape.next_large(exponents(root));
+        self.is_for_show = false;
         self.forget();
     }
 
@@ -159,15 +168,29 @@ impl Tree {
 
     #[inline]
     fn remember(&mut self, afterstate: PackedBoard, sum: u32, outputs: [f32; OUTPUTS]) -> Move {
-        let [value, chance] = [0, 1].map(|output| self.curves[output].chance(outputs[output]));
-        let chance = if self.has_next_large(afterstate, sum) { 1.0 } else { chance };
-        let slide = Move { afterstate, unsearched: Estimate { value, chance } };
+        let unsearched = if self.is_for_show {
+            self.shown(afterstate, sum, outputs)
+        } else {
+            Estimate { value: self.calibration.playing.chance(outputs[0], 0), chance: 0.0 }
+        };
+        let slide = Move { afterstate, unsearched };
         let (slot, generation) = (self.slot(afterstate), self.generation);
         let entry = &mut self.table[slot];
         if entry.generation != generation || entry.plies < 2 {
             *entry = TableEntry { slide, generation, plies: 0, searched: Estimate::default() };
         }
         slide
+    }
+
+    fn shown(&mut self, afterstate: PackedBoard, sum: u32, outputs: [f32; OUTPUTS]) -> Estimate {
+        let large = self.shape.large_tiles(afterstate);
+        let cached = &mut self.disorders[(large.0 % CACHED_DISORDERS as u64) as usize];
+        if cached.0 != large {
+            *cached = (large, self.shape.disorder(large));
+        }
+        let (curves, disorder) = (self.calibration.shown, cached.1);
+        let [value, chance] = [0, 1].map(|output| curves[output].chance(outputs[output], disorder));
+        Estimate { value, chance: if self.has_next_large(afterstate, sum) { 1.0 } else { chance } }
     }
 
     /// Evaluates a move as the mean over every spawn after it. `plies` is at least 1.

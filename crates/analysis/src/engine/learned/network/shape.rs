@@ -56,6 +56,26 @@ impl Shape {
         lowest + (seen >> lowest).trailing_ones() as u8
     }
 
+    /// How many of these large tiles are out of place. The largest belongs in a corner, and each of the
+    /// others beside the one before. On 3x4, the three largest belong along a short side, which leaves a
+    /// whole 3x3 board for the rest.
+    pub(crate) fn disorder(self, large_tiles: PackedBoard) -> u8 {
+        let cells: Vec<_> =
+            descending(large_tiles).iter().map(|(_, cell)| (cell / 4, cell % 4)).collect();
+        let Some(&(row, column)) = cells.first() else { return 0 };
+        let is_off_corner = row % (self.rows - 1) != 0 || column % (self.columns - 1) != 0;
+        let strays = if self.rows < self.columns {
+            let side = if column >= 2 { 3 } else { 0 };
+            cells.iter().take(3).filter(|&&(_, column)| column != side).count()
+        } else {
+            let is_break = |two: &&[(usize, usize)]| {
+                two[0].0.abs_diff(two[1].0) + two[0].1.abs_diff(two[1].1) != 1
+            };
+            cells.windows(2).filter(is_break).count()
+        };
+        u8::from(is_off_corner) + strays as u8
+    }
+
     /// The board with every tile that is not large removed.
     #[inline(always)]
     pub(crate) fn large_tiles(self, board: PackedBoard) -> PackedBoard {
