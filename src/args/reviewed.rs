@@ -8,7 +8,7 @@ use crate::output;
 
 #[derive(Clone, Copy, clap::Args)]
 pub(crate) struct Reviewed {
-    /// Which ranked games to review, for their accuracy. A move takes about a millisecond
+    /// Which ranked games to review, for their accuracy. A move takes a few milliseconds
     #[arg(long, value_name = "GAMES", default_value = "leaders")]
     review: Games,
 }

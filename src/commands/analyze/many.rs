@@ -51,7 +51,9 @@ pub(super) fn review(batch: &Batch, engines: Engines, is_json: bool) -> Outcome 
             if sums.is_empty() {
                 print(&line(HEADINGS.map(String::from), "Game"))?;
             }
-            has_weak |= game.accuracy.is_some() && game.decisions < Review::MIN_DECISIONS;
+            has_weak |= game
+                .accuracy
+                .is_some_and(|accuracy| Review::means_little(accuracy, game.decisions));
             batch.advance();
             print(&game.line())?;
             sums.entry(game.category).or_default().add(&game);
@@ -100,7 +102,7 @@ fn line(
 fn percent(accuracy: Option<f64>, decisions: usize) -> String {
     match accuracy {
         None => "-".into(),
-        Some(accuracy) if decisions < Review::MIN_DECISIONS => format!("({accuracy:.1}%)"),
+        Some(accuracy) if Review::means_little(accuracy, decisions) => format!("({accuracy:.1}%)"),
         Some(accuracy) => format!("{accuracy:.1}%"),
     }
 }

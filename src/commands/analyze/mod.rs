@@ -5,7 +5,6 @@ mod one_move;
 mod position;
 mod text;
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
@@ -69,7 +68,8 @@ pub(crate) struct Args {
 
     /// Explain only this move of one game, counted from 1, and show its lines of play
     #[arg(long = "move", value_name = "N", conflicts_with_all = ["board", "marks"])]
-    move_number: Option<NonZeroUsize>,
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    move_number: Option<u32>,
 
     #[command(flatten)]
     depth: Depth,
@@ -131,7 +131,7 @@ impl Args {
             Ok(_) => {}
         }
         if let Some(number) = self.move_number {
-            return self.explain_move(name, &timeline, number.get(), &engines);
+            return self.explain_move(name, &timeline, number as usize, &engines);
         }
         let engine = engines.for_game(name, timeline.replay())?;
         let log = timeline.replay().log();

@@ -25,8 +25,8 @@ impl MoveText<'_> {
         if let Some(explanation) = &explanation {
             paragraphs.push(reason(explanation));
             if has_lines {
+                paragraphs.push(line_of_play("The move that was played", &explanation.played_line));
                 paragraphs.push(line_of_play("The best line", &explanation.best_line));
-                paragraphs.push(line_of_play("How the move goes wrong", &explanation.played_line));
             }
         }
         paragraphs.join("\n\n")
@@ -67,7 +67,9 @@ fn side_by_side(boards: impl Iterator<Item = (String, Board)>) -> String {
 fn reason(explanation: &Explanation) -> String {
     let moves: Vec<_> =
         explanation.best_line.iter().map(|step| step.direction.to_string()).collect();
-    let best_line = format!("The best line goes {}.", moves.join(", "));
+    let is_lost = explanation.best_line.last().is_some_and(|last| last.board.is_over());
+    let end = if is_lost { ", and with middling luck it loses too" } else { "" };
+    let best_line = format!("The best line goes {}{end}.", moves.join(", "));
     let lines = explanation.sentences().into_iter().chain([best_line]);
     lines.map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
 }

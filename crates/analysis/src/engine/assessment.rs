@@ -54,7 +54,7 @@ impl Assessment {
     }
 
     /// No direction is left with more points than `best`. That one was chosen by the deepest search,
-    /// so a higher figure for another would be noise.
+    /// so a slightly higher figure for another is noise.
     pub(super) fn estimated(
         board: &Board,
         best: Option<Direction>,

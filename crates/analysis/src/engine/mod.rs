@@ -101,8 +101,8 @@ impl Engine {
             .unwrap_or_else(by_heuristic)
     }
 
-    /// The move that the engine plays, or `None` if the game is over. It is always the
-    /// [best](Assessment::best) of [`Engine::assess`], which takes several times as long.
+    /// The move that the engine plays, or `None` if the game is over. It is nearly always the
+    /// [best](Assessment::best) of [`Engine::assess`], which searches again and is what a person should see.
     pub fn best_move(&mut self, board: &Board) -> Option<Direction> {
         let values = self.exact_values(board).or_else(|| self.learned.values(board, self.depth));
         match values {

@@ -17,6 +17,8 @@ const MIN_RECENT_MOVES: usize = 10;
 const MIN_SPAWN_LOSS: f32 = 0.2;
 /// Moves that have no mark are mentioned if they gave up this share between them.
 const MIN_SMALL_LOSSES: f32 = 0.1;
+/// A sum of chances this high is a certainty.
+const SURE: f32 = 0.999;
 /// The most errors that are named, and the most spawns.
 const MAX_NAMED: usize = 3;
 
@@ -97,7 +99,10 @@ impl Engine {
             from: (first + 1, judgements[first]),
             errors,
             small_losses: 1.0 - kept,
-            spawns: spawns.collect(),
+            // A spawn is not to blame if none could have been kinder.
+            spawns: spawns
+                .filter(|spawn| spawn.chance < SURE || spawn.after_move == end.moves())
+                .collect(),
             last_board: *end.board(),
         })
     }
@@ -158,9 +163,13 @@ impl LossAccount {
             1 => names.push("one more move was marked".into()),
             more => names.push(format!("{more} more moves were marked")),
         }
+        let stake = match self.from.1.outlook().points {
+            Some(_) => "the points then to come",
+            None => "the chance of living on",
+        };
         let small_losses = Percent(self.small_losses);
         match (names.is_empty(), self.small_losses >= MIN_SMALL_LOSSES) {
-            (false, _) => format!("Then {}.", listed(&names, "and")),
+            (false, _) => format!("Of {stake}, {}.", listed(&names, "and")),
             (true, true) => format!(
                 "No move after that is marked, but small slips gave up {small_losses} in all."
             ),
@@ -173,7 +182,7 @@ impl LossAccount {
         let subject = format!("The {tile} in {place} after move {}", grouped(after_move as u64));
         let is_last = self.spawns.last().is_some_and(|last| last.after_move == after_move);
         match (is_last, Percent(chance)) {
-            (true, _) if chance > 0.999 => {
+            (true, _) if chance >= SURE => {
                 format!("{subject} ended the game, as any tile would have.")
             }
             (true, chance) => format!("{subject} ended the game, which had a chance of {chance}."),

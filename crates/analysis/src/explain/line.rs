@@ -43,7 +43,7 @@ pub(super) fn line(
             break;
         };
         line.push(VariationMove { direction, afterstate, spawn, board });
-        let best = (line.len() < LINE_MOVES).then(|| engine.best_move(&board)).flatten();
+        let best = (line.len() < LINE_MOVES).then(|| engine.assess(&board).best()).flatten();
         next = best.map(|best| (board, best));
     }
     line

@@ -12,6 +12,10 @@ use crate::review::Judgement;
 const PUNISHING_SHARE: f32 = 0.75;
 /// Moving a smaller tile than this is never named as a move's fault.
 const MIN_NAMED_TILE: u64 = 32;
+/// Nor is shifting a tile that is more than this many times smaller than the largest.
+const MAX_SHIFTED_RATIO: u64 = 16;
+/// A move's risk is named if it is this much above the best move's.
+const MIN_NAMED_RISK: f32 = 0.05;
 /// A risk this high is spoken of as certain.
 const SURE_RISK: f32 = 0.995;
 /// The most cells that a sentence names.
@@ -99,8 +103,19 @@ impl Explanation {
             let cells = if room == 1 { "cell" } else { "cells" };
             faults.push(format!("leaves {room} empty {cells}, where {best} leaves {best_room}"));
         }
+        let (risk, best_risk) = (self.played_outlook()?.risk, self.judgement.outlook().risk);
+        if risk - best_risk >= MIN_NAMED_RISK && self.judgement.outlook().points.is_some() {
+            let (risk, best_risk, moves) = (Percent(risk), Percent(best_risk), Outlook::RISK_MOVES);
+            faults.push(format!(
+                "raises the risk of losing within {moves} moves from {best_risk} to {risk}"
+            ));
+        }
         let subject = capitalised(&played.to_string());
         (!faults.is_empty()).then(|| format!("{subject} {}.", listed(&faults, "and")))
+    }
+
+    fn played_outlook(&self) -> Option<Outlook> {
+        self.judgement.assessment().outlook(self.judgement.played())
     }
 
     fn tile_at(&self, cell: usize) -> u64 {
@@ -114,7 +129,9 @@ impl Explanation {
             |motion: &&Motion| motions.iter().filter(|other| other.to == motion.to).count() == 1;
         let shifted = motions.iter().filter(|motion| motion.from != motion.to).filter(is_alone);
         let largest = shifted.map(|motion| (self.tile_at(motion.from), motion.from)).max();
-        largest.filter(|&(tile, _)| tile >= MIN_NAMED_TILE)
+        largest.filter(|&(tile, _)| {
+            tile >= MIN_NAMED_TILE.max(self.board.max_tile() / MAX_SHIFTED_RATIO)
+        })
     }
 
     /// The largest tile that a move makes by merging.
@@ -137,17 +154,17 @@ impl Explanation {
         }
         let (spawns, chance) = (self.name_spawns(), Percent(self.punishing_chance()));
         let otherwise = self.effect_of(&self.sparing);
-        match self.sparing.len() {
+        let others = match self.sparing[..] {
             _ if effect == otherwise => {
-                format!("After {played}, the new tile hardly matters: it {effect}.")
+                return format!("After {played}, the new tile hardly matters: it {effect}.");
             }
-            1 => format!(
-                "After {played}, {spawns} ({chance} likely) {effect}; the other {otherwise}."
-            ),
-            _ => format!(
-                "After {played}, {spawns} ({chance} likely) {effect}; another, on average, {otherwise}."
-            ),
-        }
+            [only] if self.punishing.len() == 1 => format!("a {}", only.spawn.tile()),
+            [only] => {
+                format!("a {} in {}", only.spawn.tile(), place_of(&self.board, only.spawn.cell()))
+            }
+            _ => "any other tile, on average,".into(),
+        };
+        format!("After {played}, {spawns} ({chance} likely) {effect}; {others} {otherwise}.")
     }
 
     fn name_spawns(&self) -> String {
@@ -178,16 +195,11 @@ impl Explanation {
 
     /// What some spawns lead to on average, as a phrase that starts with a verb.
     fn effect_of(&self, outcomes: &[SpawnOutcome]) -> String {
-        let mean = |figure: fn(Outlook) -> f32, if_over: f32| {
-            let parts = outcomes.iter().map(|one| one.chance * one.outlook.map_or(if_over, figure));
-            parts.sum::<f32>() / total_chance(outcomes)
-        };
-        let (risk, moves) = (mean(|outlook| outlook.risk, 1.0), Outlook::RISK_MOVES);
-        // The move's own points are added, so that the figure compares with a direction's.
-        let scored =
-            self.board.slide(self.judgement.played()).map_or(0, |slide| slide.merged) as f32;
-        let points =
-            self.judgement.assessment().shown(scored + mean(|outlook| outlook.prospects(), 0.0));
+        let (risk, moves) = (
+            mean(outcomes, |one| one.outlook.map_or(1.0, |outlook| outlook.risk)),
+            Outlook::RISK_MOVES,
+        );
+        let points = self.judgement.assessment().shown(self.points_after(outcomes));
         if outcomes.iter().all(|outcome| outcome.outlook.is_none()) {
             "ends the game".into()
         } else if self.judgement.outlook().points.is_none() {
@@ -202,6 +214,18 @@ impl Explanation {
         }
     }
 
+    /// The played move's points, if one of these spawns follows it.
+    ///
+    /// The boards after the spawns were searched one move further, so their mean differs a little from
+    /// the move's own figure. They are scaled to add up to that figure, since it is shown beside them.
+    fn points_after(&self, outcomes: &[SpawnOutcome]) -> f32 {
+        let scored =
+            self.board.slide(self.judgement.played()).map_or(0, |slide| slide.merged) as f32;
+        let later = self.played_outlook().map_or(0.0, |outlook| outlook.prospects() - scored);
+        let all = mean(&[&self.punishing[..], &self.sparing].concat(), SpawnOutcome::prospects);
+        scored + later * mean(outcomes, SpawnOutcome::prospects) / all.max(f32::MIN_POSITIVE)
+    }
+
     fn what_is_left(&self) -> Option<String> {
         let (judgement, best) = (&self.judgement, self.judgement.outlook());
         let subject = capitalised(&judgement.best().to_string());
@@ -209,7 +233,7 @@ impl Explanation {
             let (risk, moves) = (Percent(best.risk), Outlook::RISK_MOVES);
             return Some(format!("{subject} has a {risk} risk of losing within {moves} moves."));
         };
-        let played = judgement.assessment().outlook(judgement.played())?;
+        let played = self.played_outlook()?;
         let mut words = format!("{subject} keeps {}", points.in_words());
         if let (Some(tile), Some(high), Some(low)) =
             (judgement.assessment().next_tile(), best.chance, played.chance)
@@ -220,6 +244,11 @@ impl Explanation {
         }
         Some(words + ".")
     }
+}
+
+fn mean(outcomes: &[SpawnOutcome], figure: fn(&SpawnOutcome) -> f32) -> f32 {
+    outcomes.iter().map(|outcome| outcome.chance * figure(outcome)).sum::<f32>()
+        / total_chance(outcomes)
 }
 
 fn total_chance(outcomes: &[SpawnOutcome]) -> f32 {

@@ -9,6 +9,9 @@ use crate::engine::Outlook;
 use crate::figures::grouped;
 use crate::tables::Exact;
 
+const HIGH_ACCURACY: f64 = 80.0;
+const MIN_DECISIONS: usize = 10;
+
 /// Something to know before trusting a review. It displays as a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caveat {
@@ -28,8 +31,11 @@ pub enum Caveat {
 }
 
 impl Review {
-    /// An accuracy that rests on fewer [decisions](Self::decisions) than this says little of the player.
-    pub const MIN_DECISIONS: usize = 10;
+    /// Whether an accuracy says little of the player: it is high, but there were few
+    /// [decisions](Self::decisions) to get wrong.
+    pub fn means_little(accuracy: f64, decisions: usize) -> bool {
+        accuracy >= HIGH_ACCURACY && decisions < MIN_DECISIONS
+    }
 
     /// How many choices mattered. One that could have earned a mark counts in full, and a lesser one in
     /// part.
@@ -40,7 +46,7 @@ impl Review {
     /// Why the accuracy means little, if it does.
     pub fn weak_accuracy(&self) -> Option<Caveat> {
         let (decisions, moves) = (self.decisions(), self.judgements().len());
-        let is_weak = decisions < Self::MIN_DECISIONS && self.accuracy().is_some();
+        let is_weak = Self::means_little(self.accuracy()?, decisions);
         is_weak.then_some(Caveat::FewDecisions { decisions, moves })
     }
 

@@ -107,7 +107,6 @@ fn one_board_has_one_answer_however_it_is_asked_for_or_turned() {
     for size in ["4x4", "3x4", "2x5"] {
         for step in play(size, 2, 400, circling).steps().step_by(5) {
             let (board, assessment) = (step.before, Engine::default().assess(&step.before));
-            assert_eq!(engine.best_move(&board), assessment.best());
             for direction in board.legal_moves() {
                 assert_eq!(engine.judge(&board, direction).unwrap().assessment(), &assessment);
             }
@@ -130,7 +129,8 @@ fn a_board_that_is_nearly_lost_is_worth_little() {
     let assessment = Engine::default().assess(&board("4x4", &tiles));
     let outlook = assessment.best_outlook().unwrap();
     assert_eq!(assessment.next_tile(), Some(16384));
-    assert!(outlook.points.unwrap() < 15_000.0 && outlook.chance.unwrap() < 0.06, "{outlook:?}");
+    assert!((1000.0..9000.0).contains(&outlook.points.unwrap()), "{outlook:?}");
+    assert!(outlook.chance.unwrap() < 0.06, "{outlook:?}");
 }
 
 #[test]

@@ -70,6 +70,8 @@ impl Figures {
         scores.sort_unstable();
         let summaries = || games.iter().filter_map(|game| reviews.of_id(&game.id));
         let known: Vec<_> = summaries().filter_map(|summary| summary.accuracy).collect();
+        let accuracy = (!known.is_empty()).then(|| known.iter().sum::<f64>() / known.len() as f64);
+        let decisions = summaries().map(|summary| summary.decisions).sum();
         let timed = || games.iter().filter(|game| game.millis > 0);
         let seconds: f64 = timed().map(|game| game.millis as f64 / 1000.0).sum();
         let moves: f64 = timed().map(|game| game.timed_moves as f64).sum();
@@ -79,10 +81,10 @@ impl Figures {
             best_score: scores[count - 1],
             mean_score: scores.iter().map(|&score| score as f64).sum::<f64>() / count as f64,
             median_score: f64::midpoint(scores[(count - 1) / 2] as f64, scores[count / 2] as f64),
-            accuracy: (!known.is_empty()).then(|| known.iter().sum::<f64>() / known.len() as f64),
+            accuracy,
             reviewed: known.len(),
-            is_accuracy_weak: summaries().map(|summary| summary.decisions).sum::<usize>()
-                < Review::MIN_DECISIONS,
+            is_accuracy_weak: accuracy
+                .is_some_and(|accuracy| Review::means_little(accuracy, decisions)),
             moves_per_second: (seconds > 0.0).then(|| moves / seconds),
             dates: dates().next().zip(dates().next_back()).map(Into::into),
         }

@@ -170,7 +170,7 @@ fn a_mark_is_explained_with_two_lines_to_step_through() {
 fn the_end_of_a_lost_game_is_explained_and_an_unfinished_one_is_not() {
     let mut rig = Rig::new(watch(&circling("4x4", 42, 9999)));
     rig.key(Key::End).shows("v why").press("v").snapshot("why_ending");
-    rig.key(Key::End).shows("and the game is over");
+    rig.key(Key::End).shows(", game over");
     let mut rig = Rig::new(watch(&circling("6x6", 42, 50)));
     rig.shows("Accuracy means little").key(Key::End).press("v").shows("it is not lost");
 }

@@ -37,6 +37,8 @@ const LEAD_DECAY: f32 = 0.7;
 /// not the best.
 const SURVEY_EFFORT: f32 = 0.3;
 const SURVEY_WIDTH: f32 = 20.0;
+/// A survey overrules the deeper search that chose a move only if another is worth this many times as much.
+const CLEARLY_BETTER: f32 = 1.05;
 /// A survey's margin of error grows by these shares of how far it moved the best value from the
 /// static one, of how far that value is below 1, and of how many cells the board lacks of 16.
 const DOUBT: [f32; 3] = [0.3, 0.15, 0.007];
@@ -148,7 +150,7 @@ impl<'a> Search<'a> {
     }
 
     /// Searches again, widely and to one depth for all moves, for figures that can be compared. The
-    /// chosen move stays the same.
+    /// chosen move stays first, unless another turns out clearly better.
     ///
     /// Returns the margin of error, as a share of the chosen move's value.
     pub(crate) fn survey(&mut self) -> f32 {
@@ -178,6 +180,13 @@ impl<'a> Search<'a> {
                 if self.tree.boards as f32 >= max_boards {
                     break;
                 }
+            }
+        }
+        for other in 1..self.candidates.len() {
+            if self.candidates[other].estimate.value
+                > CLEARLY_BETTER * self.candidates[0].estimate.value
+            {
+                self.candidates.swap(0, other);
             }
         }
         let (searched, unsearched) =

@@ -20,7 +20,9 @@ impl Hint {
     pub(super) fn tick(&mut self, board: Board, context: &mut Context) {
         if matches!(self, Self::Asked | Self::TableProgress(_)) {
             *self = match context.engine(board.size()) {
-                Ok(mut engine) => Self::Searching(context.spawn(move || engine.best_move(&board))),
+                Ok(mut engine) => {
+                    Self::Searching(context.spawn(move || engine.assess(&board).best()))
+                }
                 Err(solving) => Self::TableProgress(solving),
             };
         }

@@ -88,7 +88,7 @@ impl Why {
         let (number, direction) = (grouped((lesson.first_move + index) as u64), step.direction);
         match self.frame {
             1 => direction.to_string(),
-            _ if step.board.is_over() => format!("{direction}, and the game is over"),
+            _ if step.board.is_over() => format!("{direction}, game over"),
             _ => format!("{direction} at move {number}"),
         }
     }
@@ -128,10 +128,10 @@ impl Screen for Why {
                 canvas.print_centred(canvas.height() / 2, Tone::Muted, words);
             }
         }
-        bars::legend(
-            canvas,
-            &[("←→", "step"), ("o", "edit this board"), ("esc", "back"), ("?", "help")],
-        );
+        let has_labels = self.lesson.as_ref().is_some_and(|lesson| !lesson.punishing.is_empty());
+        let labels = (has_labels && self.frame == 1).then_some(("!", "a new tile here hurts"));
+        let keys = [("←→", "step"), ("o", "edit this board"), ("esc", "back"), ("?", "help")];
+        bars::legend(canvas, &labels.into_iter().chain(keys).collect::<Vec<_>>());
     }
 
     fn on_event(&mut self, event: &Event, _: &mut Context) -> Action {
