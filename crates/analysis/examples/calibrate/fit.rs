@@ -8,6 +8,8 @@ use crate::learned::calibration::{Calibration, Curve, Typical, score_at, score_o
 use crate::learned::network::shape::Shape;
 use crate::play::{Episode, Sample, large_tiles_in};
 
+/// The curve that leaves a network's output as it is.
+pub(crate) const IDENTITY: Curve = Curve([0.0, 1.0, 1.0, 0.0]);
 /// A value's outcome is the value at the end of its episode, so the curve is fitted this many times.
 const VALUE_FITS: usize = 12;
 /// Samples are gathered into this many bins for each unit of log odds.
@@ -34,7 +36,7 @@ pub(crate) fn calibration(shape: Shape, playing: Curve, episodes: &[Episode]) ->
 }
 
 fn value_curve(shape: Shape, episodes: &[Episode], disorder: fn(&Sample) -> u8) -> Curve {
-    (0..VALUE_FITS).fold(Curve::IDENTITY, |curve, _| {
+    (0..VALUE_FITS).fold(IDENTITY, |curve, _| {
         regression(samples(episodes).map(|(episode, sample)| {
             let to_build =
                 shape.start_of(episode.stage + 1).saturating_sub(sample.afterstate.sum());
@@ -62,7 +64,7 @@ fn regression(samples: impl Iterator<Item = (f32, u8, f32)>) -> Curve {
             bins.entry(((log_odds * BINS).round() as i32, disorder)).or_default();
         (*count, *outcomes) = (*count + 1.0, *outcomes + outcome);
     }
-    let mut curve = Curve::IDENTITY;
+    let mut curve = IDENTITY;
     for term in (0..4).cycle().take(4000) {
         let (mut slope, mut curvature) = (0.0, 1.0);
         for (&(bin, disorder), &(count, outcomes)) in &bins {

@@ -45,12 +45,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let file = |extension: &str| Path::new(folder).join(size).with_extension(extension);
     let network: &Network = Box::leak(Box::new(Network::read(shape, &fs::read(file("deflate"))?)));
     let play = |playing: Curve| -> Result<_, Box<dyn Error>> {
-        let for_play = Calibration { playing, shown: [Curve::IDENTITY; 2], stages: Vec::new() };
+        let for_play = Calibration { playing, shown: [fit::IDENTITY; 2], stages: Vec::new() };
         Ok(play::every_stage(network, Box::leak(for_play.into()), games.parse()?))
     };
     let playing = match fs::read_to_string(file("txt")) {
         Ok(file) => Calibration::read(&file).playing,
-        Err(_) => fit::playing_curve(shape, &play(Curve::IDENTITY)?),
+        Err(_) => fit::playing_curve(shape, &play(fit::IDENTITY)?),
     };
     let calibration = fit::calibration(shape, playing, &play(playing)?);
     println!("the mean score is about {:.0}", calibration.stages[0].final_score);

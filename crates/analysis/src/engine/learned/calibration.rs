@@ -36,8 +36,6 @@ pub(crate) struct Calibration {
 }
 
 impl Curve {
-    pub(crate) const IDENTITY: Self = Self([0.0, 1.0, 1.0, 0.0]);
-
     /// The terms that the curve's numbers multiply.
     #[inline]
     pub(crate) fn terms(log_odds: f32, disorder: u8) -> [f32; 4] {
