@@ -8,6 +8,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use replay2048_analysis::Engine;
 use replay2048_contest::export::{self, Checked};
 use replay2048_contest::protocol::{Reply, Request};
 use replay2048_contest::{BaseUrl, Count, Link, Listing, StandingRow, Watching};
@@ -58,6 +59,11 @@ fn check_name(text: &str) {
     assert_text_round_trips::<Moment>(text);
 }
 
+/// Depth 1 keeps each run quick.
+fn engine() -> Engine {
+    Engine::with_depth(1).unwrap()
+}
+
 /// However it is laid out, only the manifest that the referee signed may pass.
 fn check_manifest(bytes: &[u8]) {
     static GENUINE: LazyLock<Checked> = LazyLock::new(|| {
@@ -66,11 +72,11 @@ fn check_manifest(bytes: &[u8]) {
             let copy = scratch().join(export::GAMES).join(game.file_name());
             put(&copy, &fs::read(game.path()).unwrap());
         }
-        export::check(frozen, None).unwrap()
+        export::check(frozen, None, &mut engine()).unwrap()
     });
     let genuine = &*GENUINE;
     put(&scratch().join(export::MANIFEST), bytes);
-    if let Ok(checked) = export::check(&scratch(), None) {
+    if let Ok(checked) = export::check(&scratch(), None, &mut engine()) {
         assert_eq!(format!("{checked:?}"), format!("{genuine:?}"));
     }
 }
