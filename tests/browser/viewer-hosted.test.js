@@ -77,7 +77,7 @@ inChromium("a review shows its progress, and accepts unknown grades", async (rig
   await untilText(
     page,
     "#caption",
-    "It added 25% to the risk of losing soon. The game turned here.",
+    "It added 25% to the risk of losing within 5 moves. The game turned here.",
   );
   assert.deepEqual(await arrowsOf(page), ["played left", "better up"]);
   assert.deepEqual(await textsOf(page, "#review-figures dd"), ["+0.0", "9"]);
