@@ -62,3 +62,17 @@ fn perfect_play_is_flagged_and_every_kind_of_standings_shows_its_accuracy() {
     let rows = sandbox.run("contest check out --json").exits(3).rows();
     assert!(is_as_expected(&rows), "{rows:?}");
 }
+
+#[test]
+fn standings_are_shown_even_if_a_table_cannot_be_stored() {
+    let sandbox = Sandbox::new();
+    let tokens = cup(&sandbox, "--size 2x3", "ada");
+    sandbox.write("home/referee/tables", "a file in the folder's place");
+    let server = Server::start(&sandbox);
+    let sealed = server.start_attempt("cup", &tokens[0]).0.finish().1;
+    let expected = json!([["ada", sealed["score"]]]);
+    let rows = server.get_json("/api/contests/cup/standings");
+    assert_eq!(columns(rows.as_array().unwrap(), &["player", "score"]), expected);
+    let rows = sandbox.run("contest standings cup --json").exits(0).rows();
+    assert_eq!(columns(&rows, &["player", "score"]), expected);
+}

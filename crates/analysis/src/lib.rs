@@ -22,7 +22,7 @@
 //! |---|---|
 //! | `engine` | the [`Engine`], and the [`EngineLoader`] that gives it the table for a size |
 //! | `review` | a [`Judgement`] of each move, and a game's [`Review`] |
-//! | `explain` | the [`Explanation`] of a bad move, and the account of a game's [`LossAccount`] |
+//! | `explain` | the [`Explanation`] of a bad move, and the [`LossAccount`] of a lost game |
 //! | `figures` | [`Points`] and [`Percent`], which show no more digits than are known |
 //! | `flags` | the [`Flags`] that one game can earn: by its [`luck`], or by an engine's help |
 //! | [`tables`] | perfect play on small boards and in formations |

@@ -46,7 +46,9 @@ pub(crate) fn run() {
     }
     for (size, moves) in [("4x4", 500), ("4x4", 1000)] {
         for (name, goal) in GOALS {
-            report(&format!("peeks for {name}, {size}, {moves} moves"), 200, |seed| {
+            // Asking the engine about every board ahead is a hundred times slower than the rest.
+            let games = if name.contains("engine") { 10 } else { 100 };
+            report(&format!("peeks for {name}, {size}, {moves} moves"), games, |seed| {
                 Some(play(size.parse().unwrap(), seed, moves, |game| {
                     peek(game, 3, goal).map(|best| best.1)
                 }))

@@ -3,25 +3,25 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 use rayon::prelude::*;
-use replay2048_analysis::{Engine, luck};
+use replay2048_analysis::luck;
 use replay2048_core::{Game, Size};
 
 use crate::cheats::{GOALS, peek};
-use crate::players::{at_random, circling, legal, play, sizes};
+use crate::players::{at_random, circling, legal, planning, play, sizes};
 
 /// The luck of each of `games` games of at most `max_moves` moves. Four kinds of player take turns.
 fn fair_lucks(size: Size, games: u64, max_moves: usize) -> Vec<f64> {
-    let game = |engine: &mut Engine, seed: u64| {
+    let game = |seed: u64| {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(!seed);
         let choose = |game: &Game| match seed % 4 {
             0 => at_random(game.board(), &mut rng),
             1 => legal(game.board()).next(),
             2 => circling(game),
-            _ => engine.best_move(game.board()),
+            _ => planning(game.board()),
         };
         luck(&play(size, seed, max_moves, choose))
     };
-    (0..games).into_par_iter().map_init(|| Engine::with_depth(1).unwrap(), game).collect()
+    (0..games).into_par_iter().map(game).collect()
 }
 
 fn report(size: Size, max_moves: usize, mut lucks: Vec<f64>) {

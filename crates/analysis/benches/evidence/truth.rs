@@ -1,8 +1,9 @@
 //! Holds the engine's points, chances and risks to play-outs by the same engine.
 //!
-//! `SIZE` picks the size, and `BOARDS` how many boards each kind of game gives. `GAMES` may name a
-//! file of further games, such as people's, with a board on each line as `convert` writes them in
-//! its `board` column, and a blank line between games.
+//! `SIZE` picks the size, and `BOARDS` how many boards each kind of game gives. `BELOW` keeps only
+//! those that are said to be worth fewer points than that. `GAMES` may name a file of further games,
+//! such as people's, with a board on each line as `convert` writes them in its `board` column, and a
+//! blank line between games.
 
 use std::{env, fs};
 
@@ -70,6 +71,14 @@ pub(crate) fn run() {
             // Marks rest on the figures for bad moves, so every other trial is of a random one.
             boards.push((source, board, at_random(&board, &mut rng).filter(|_| nth % 2 == 1)));
         }
+    }
+    if let Ok(most) = env::var("BELOW") {
+        let (most, mut engine): (f32, _) = (most.parse().unwrap(), Engine::default());
+        boards.retain(|(_, board, direction)| {
+            let assessment = engine.assess(board);
+            let outlook = assessment.outlook(direction.or(assessment.best()).unwrap());
+            outlook.unwrap().points.unwrap() < most
+        });
     }
     let trials = boards.into_par_iter().enumerate().with_max_len(1);
     let trials: Vec<Trial> = trials.map_init(Engine::default, trial).collect();

@@ -10,6 +10,9 @@ use super::risk::risks;
 use super::{Assessment, Outlook, best_direction};
 use crate::tables::Exact;
 
+/// A table's values that are closer than this share differ only by rounding.
+pub(crate) const TIE: f32 = 1e-6;
+
 /// `None` if the table does not hold the board.
 pub(super) fn assess(table: &Exact, board: &Board) -> Option<Assessment> {
     let values = table.move_values(board)?;

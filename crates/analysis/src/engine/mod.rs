@@ -17,6 +17,7 @@ use std::fmt;
 use replay2048_core::{Board, Direction, Size};
 
 pub use self::assessment::{Assessment, Outlook};
+pub(crate) use self::exact::TIE;
 use self::heuristic::Heuristic;
 use self::learned::Learned;
 use crate::tables::Exact;

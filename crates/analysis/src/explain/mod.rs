@@ -1,7 +1,7 @@
 //! Why a move was bad, and how a game came to be lost.
 //!
-//! Every figure here is from [`Engine::assess`], so it is the one that the same board gets anywhere
-//! else.
+//! Every figure for a move is from [`Engine::assess`], so it is the one that the same board gets
+//! anywhere else. The chance of a spawn comes from the rules.
 
 mod ending;
 mod line;

@@ -3,6 +3,7 @@
 use replay2048_core::{Size, Spawn};
 use serde::Serialize;
 
+use super::rounded;
 use crate::{Explanation, LossAccount, Variation};
 
 /// Rows of tile values, 0 for empty.
@@ -88,10 +89,6 @@ pub struct BadSpawnRow {
     pub chance: f32,
     /// The share of the prospects that it took away.
     pub share_lost: f32,
-}
-
-fn rounded(share: f32) -> f32 {
-    (share * 1e4).round() / 1e4
 }
 
 impl SpawnRow {

@@ -11,3 +11,8 @@ pub use self::explanation::{
 pub use self::formation::FormationRow;
 pub use self::position::{DirectionRow, PositionRow};
 pub use self::review::{MoveRow, ReviewRow, SplitRow};
+
+/// A chance or a share, to four decimals.
+fn rounded(share: f32) -> f32 {
+    (share * 1e4).round() / 1e4
+}

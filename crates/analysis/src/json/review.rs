@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use replay2048_core::Log;
 use serde::Serialize;
 
-use super::{DirectionRow, EndingRow, ExplanationRow, FormationRow};
+use super::{DirectionRow, EndingRow, ExplanationRow, FormationRow, rounded};
 use crate::flags::{luck, luck_figure};
 use crate::tables::FormationTable;
 use crate::{Engine, Judgement, Outlook, Review, Split};
@@ -193,9 +193,9 @@ impl MoveRow {
                 .cost()
                 .points
                 .map(|points| judgement.assessment().shown(points).rounded()),
-            risk_added: (judgement.cost().risk * 1e4).round() / 1e4,
+            risk_added: rounded(judgement.cost().risk),
             forced: judgement.is_forced(),
-            share_lost: (judgement.cost().loss * 1e4).round() / 1e4,
+            share_lost: rounded(judgement.cost().loss),
             exact: judgement.assessment().is_exact(),
             formations: Vec::new(),
             next_tile: judgement.assessment().next_tile(),

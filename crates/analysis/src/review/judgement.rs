@@ -4,7 +4,7 @@ use std::fmt;
 
 use replay2048_core::{Board, Direction};
 
-use crate::engine::{Assessment, Engine, Outlook};
+use crate::engine::{Assessment, Engine, Outlook, TIE};
 use crate::figures::Percent;
 
 /// The smallest [losses](Cost::loss) that count as an inaccuracy, a mistake and a blunder, when a
@@ -13,8 +13,6 @@ const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
 /// The same thresholds when a table measures the loss. They are lower, since a table needs no
 /// margin for error.
 const EXACT_THRESHOLDS: [f32; 3] = [0.02, 0.05, 0.15];
-/// A table's values that are closer than this share differ only by rounding.
-const TIE: f32 = 1e-6;
 
 /// How bad a move was, in rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, io};
 
 use bincode::config;
-use replay2048_analysis::tables::Exact;
 use replay2048_analysis::{Assessment, Engine, Judgement, Review};
 use replay2048_record::{Library, Replay, create_private_folder};
 
@@ -42,7 +41,7 @@ pub fn cached_review(
     let review = Review::streamed(log, engine, on_judgement);
     let (moves, size) = (review.judgements().len(), log.variant().size());
     // An estimate must not outlast the lack of a table.
-    let is_final = !Exact::covers(size) || !engine.lacks_table(size);
+    let is_final = !engine.lacks_table(size);
     if is_final && (1..=MAX_MOVES).contains(&moves) && moves == log.play_out().game.moves() {
         let _ = write(library, &path, &review);
     }

@@ -168,10 +168,12 @@ impl Referee {
         budget: &mut ReviewBudget,
         on_move: impl Fn() + Sync,
     ) -> Result<()> {
+        // Only a sealed game can be reviewed. On a full disk, the others still are.
+        let _ = self.seal_if_due(name);
         let contest = self.db.contest(name)?;
         let standings = self.db.standings(&self.folder.signer, &contest, self.now()?)?;
         for attempt in self.db.unreviewed_attempts(&contest, &standings) {
-            let game = self.db.unreviewed_game(attempt?)?;
+            let game = self.db.unreviewed_game(attempt?)?.map(|game| game.decode()).transpose()?;
             if let Some(game) = game.filter(|game| budget.admits(game.log())) {
                 let engine = self.folder.engines.load(contest.terms.size, drop);
                 let found = game.accuracy(&engine, &on_move);
@@ -187,14 +189,19 @@ impl Referee {
     /// Returns the number of games.
     pub fn export(&self, name: ContestName, folder: &Path) -> Result<usize> {
         let (now, signer) = (self.now()?, &self.folder.signer);
-        // No server may have been running at the close, to seal what was under way.
-        if self.db.contest(name)?.is_due(now) {
-            self.close(name)?;
-        }
+        self.seal_if_due(name)?;
         let folder = export::Folder::open(folder)?;
         let copy =
             |db: &Database| export::write::copy_games(db, signer, &db.contest(name)?, &folder, now);
         self.db.snapshot(copy)?.finish(signer, &self.folder.engines, folder)
+    }
+
+    /// Seals what was under way at a close, since no server may have been running then.
+    fn seal_if_due(&self, name: ContestName) -> Result<()> {
+        if self.db.contest(name)?.is_due(self.now()?) {
+            self.close(name)?;
+        }
+        Ok(())
     }
 
     /// The games that have been sent to the site, the oldest first.

@@ -12,6 +12,13 @@ use rusqlite::OptionalExtension;
 use super::{Database, Transaction};
 use crate::{Error, Result};
 
+/// An attempt's sealed game, as it is stored. Decoding it is left to the caller, so that a long game
+/// does not hold up the thread that reads the database.
+pub(crate) struct EncodedGame {
+    attempt: i64,
+    bytes: Vec<u8>,
+}
+
 /// An attempt's sealed game.
 pub(crate) struct SealedGame {
     attempt: i64,
@@ -27,6 +34,13 @@ pub(crate) struct Found<T> {
     pub(crate) value: T,
     /// Whether it may be stored. It may not if the size's table was missing.
     pub(crate) is_final: bool,
+}
+
+impl EncodedGame {
+    pub(crate) fn decode(&self) -> Result<SealedGame> {
+        let opened = replay2048_record::decode(&self.bytes).map_err(Error::damaged)?;
+        Ok(SealedGame { attempt: self.attempt, replay: opened.replay })
+    }
 }
 
 impl SealedGame {
@@ -51,19 +65,16 @@ impl SealedGame {
 
 impl Database {
     /// Returns `None` if the attempt is not sealed.
-    pub(super) fn sealed_attempt(&self, attempt: i64) -> Result<Option<SealedGame>> {
+    pub(super) fn sealed_attempt(&self, attempt: i64) -> Result<Option<EncodedGame>> {
         let mut query =
             self.sql.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
         let bytes: Option<Vec<u8>> = query.query_one([attempt], |row| row.get(0)).optional()?;
-        let opened = bytes.map(|bytes| replay2048_record::decode(&bytes)).transpose();
-        Ok(opened
-            .map_err(Error::damaged)?
-            .map(|opened| SealedGame { attempt, replay: opened.replay }))
+        Ok(bytes.map(|bytes| EncodedGame { attempt, bytes }))
     }
 
     /// The highest-scoring game that has not been checked for flags, since that is the likeliest to
     /// count. The first `skipped` such games are passed over.
-    pub(crate) fn next_unchecked_game(&self, skipped: u32) -> Result<Option<SealedGame>> {
+    pub(crate) fn next_unchecked_game(&self, skipped: u32) -> Result<Option<EncodedGame>> {
         let mut query = self.sql.prepare_cached(
             "SELECT id FROM attempts WHERE ending IS NOT NULL AND findings IS NULL ORDER BY score DESC LIMIT 1 OFFSET ?",
         )?;
@@ -72,7 +83,7 @@ impl Database {
     }
 
     /// Returns `None` if the attempt is not sealed, or has been reviewed.
-    pub(crate) fn unreviewed_game(&self, attempt: i64) -> Result<Option<SealedGame>> {
+    pub(crate) fn unreviewed_game(&self, attempt: i64) -> Result<Option<EncodedGame>> {
         let query = "SELECT count(*) FROM attempts WHERE id = ? AND NOT is_reviewed";
         if self.value(query, [attempt])? { self.sealed_attempt(attempt) } else { Ok(None) }
     }

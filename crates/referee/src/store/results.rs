@@ -84,7 +84,7 @@ impl Database {
                 if let Some(sealed) =
                     self.sealed_attempt(self.attempt_id(contest, player, game.attempt)?)?
                 {
-                    let checked = sealed.flags(engine);
+                    let checked = sealed.decode()?.flags(engine);
                     game.flags = Some(checked.value.clone());
                     all_checked.push(checked);
                 }

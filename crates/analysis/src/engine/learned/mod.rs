@@ -212,6 +212,26 @@ mod tests {
     }
 
     #[test]
+    fn a_survey_overrules_the_chosen_move_only_for_one_that_is_clearly_better() {
+        let (mut learned, mut overruled) = (Learned::default(), 0);
+        for board in boards("3x3").filter(|board| !board.is_over()) {
+            let input = input(&board);
+            let mut search = Search::choose(learned.tree(input.shape), input.board, 2);
+            let chosen = search.candidates[0].slide.afterstate;
+            search.survey();
+            let (first, others) = search.candidates.split_first().unwrap();
+            let ratio = |other: &search::Candidate| other.estimate.value / first.estimate.value;
+            assert!(!others.iter().any(|other| ratio(other) > 1.05), "{board:?}");
+            if first.slide.afterstate != chosen {
+                let chosen = others.iter().find(|other| other.slide.afterstate == chosen);
+                assert!(ratio(chosen.unwrap()) < 1.0 / 1.05, "{board:?}");
+                overruled += 1;
+            }
+        }
+        assert!(overruled > 0);
+    }
+
+    #[test]
     fn new_weights_come_with_a_new_edition() {
         let mut checksum = crc32fast::Hasher::new();
         for (weights, calibration) in FILES {

@@ -55,6 +55,8 @@ pub(crate) struct Tree {
     /// A cache of large tiles and their disorder.
     disorders: [(PackedBoard, u8); CACHED_DISORDERS],
     table: Vec<TableEntry>,
+    /// The most entries that this search may use, however large an earlier one made the table.
+    max_entries: usize,
     /// Only the entries up to this index are in use.
     mask: usize,
     generation: u32,
@@ -78,6 +80,7 @@ impl Tree {
             is_for_show: false,
             disorders: [(PackedBoard(0), 0); CACHED_DISORDERS],
             table: Vec::new(),
+            max_entries: 0,
             mask: 0,
             generation: 0,
             next_large: 0,
@@ -89,7 +92,10 @@ impl Tree {
 
     /// Starts a search of a new board.
     pub(crate) fn begin(&mut self, root: PackedBoard, table_bits: u32) {
-        self.table.resize(1 << table_bits, TableEntry::default());
+        self.max_entries = 1 << table_bits;
+        if self.table.len() < self.max_entries {
+            self.table.resize(self.max_entries, TableEntry::default());
+        }
         self.next_large = self.shape.next_large(exponents(root));
         self.is_for_show = false;
         self.forget();
@@ -107,7 +113,7 @@ impl Tree {
     /// Uses only as much of the table as this many boards need, since a small table stays in the
     /// processor's cache.
     pub(crate) fn expect(&mut self, boards: f32) {
-        self.mask = (2 * boards as usize).next_power_of_two().min(self.table.len()) - 1;
+        self.mask = (2 * boards as usize).next_power_of_two().min(self.max_entries) - 1;
     }
 
     /// The best afterstate of a board with no search, and the network's outputs for it. It uses no

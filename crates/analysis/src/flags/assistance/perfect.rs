@@ -4,10 +4,8 @@ use replay2048_core::{Board, Direction, Log};
 
 use super::choices::sample;
 use super::sequential_test::{Agreement, SequentialTest};
-use crate::engine::{Engine, best_direction, best_two};
+use crate::engine::{Engine, TIE, best_direction, best_two};
 
-/// Two values that differ by less than this share differ only by rounding.
-const TIE: f32 = 1e-6;
 /// A choice is close if the second best move gives up less than this share. A strong player finds the
 /// best move when it matters, but has no way to know it when it hardly does.
 const CLOSE: f32 = 0.005;

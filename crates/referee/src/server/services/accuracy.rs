@@ -54,6 +54,7 @@ impl Reviewer {
     /// Errors are ignored here, since the next request for standings queues the attempt again.
     async fn review(&mut self, attempt: i64) -> Option<()> {
         let game = self.reader.read(move |db| db.unreviewed_game(attempt)).await.ok()??;
+        let game = self.worker.run(move || game.decode()).await?.ok()?;
         if game.log().moves().len() > limits::REVIEWED_MOVES {
             self.too_long.insert(attempt);
             return None;

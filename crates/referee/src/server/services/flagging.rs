@@ -28,7 +28,7 @@ pub(super) fn start(setup: &Setup) -> Result<()> {
 }
 
 async fn run(reader: Reader, writer: WriterHandle, worker: Worker, engines: Engines) {
-    // Games whose table is missing stay unchecked, and must not keep the others waiting.
+    // Games that are damaged, or whose table is missing, stay unchecked, and must not keep the others waiting.
     let mut skipped = 0;
     loop {
         let started = Instant::now();
@@ -49,10 +49,12 @@ async fn check_one(
     skipped: u32,
 ) -> Option<bool> {
     let game = reader.read(move |db| db.next_unchecked_game(skipped)).await.ok()??;
-    let check = move || game.flags(&engines.load(game.log().variant().size(), drop));
-    let checked = worker.run(check).await?;
-    if !checked.is_final {
+    let check = move || {
+        let game = game.decode().ok()?;
+        Some(game.flags(&engines.load(game.log().variant().size(), drop)))
+    };
+    let Some(checked) = worker.run(check).await?.filter(|checked| checked.is_final) else {
         return Some(false);
-    }
+    };
     writer.write(|tx| tx.store_flags(&[checked])).await.ok().map(|()| true)
 }
