@@ -98,17 +98,18 @@ impl Explanation {
         {
             faults.push(format!("passes up making {} {tile}", article(tile)));
         }
-        let [room, best_room] = [after_played, after_best].map(|board| board.empty_cells().count());
-        if room < best_room {
-            let cells = if room == 1 { "cell" } else { "cells" };
-            faults.push(format!("leaves {room} empty {cells}, where {best} leaves {best_room}"));
-        }
         let (risk, best_risk) = (self.played_outlook()?.risk, self.judgement.outlook().risk);
         if risk - best_risk >= MIN_NAMED_RISK && self.judgement.outlook().points.is_some() {
             let (risk, best_risk, moves) = (Percent(risk), Percent(best_risk), Outlook::RISK_MOVES);
             faults.push(format!(
                 "raises the risk of losing within {moves} moves from {best_risk} to {risk}"
             ));
+        }
+        // This comes last, since any fault after it would seem to be the best move's.
+        let [room, best_room] = [after_played, after_best].map(|board| board.empty_cells().count());
+        if room < best_room {
+            let cells = if room == 1 { "cell" } else { "cells" };
+            faults.push(format!("leaves {room} empty {cells}, where {best} leaves {best_room}"));
         }
         let subject = capitalised(&played.to_string());
         (!faults.is_empty()).then(|| format!("{subject} {}.", listed(&faults, "and")))
