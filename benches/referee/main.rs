@@ -1,7 +1,10 @@
 //! The referee under load, against a bare WebSocket echo on the same stack in the same run.
 //!
+//! With the argument `club`, it compares a large club with one of a tenth the size instead.
+//!
 //! The load comes from this process, so it shares the machine with whichever server it measures.
 
+mod club;
 mod echo;
 mod load;
 mod visitors;
@@ -61,14 +64,20 @@ impl Server {
     /// Requests the standings. Returns the number of attempts that they cover, and the response
     /// time.
     fn standings(&self) -> (u64, Duration) {
-        let (started, mut response) = (Instant::now(), String::new());
-        let mut stream = std::net::TcpStream::connect(&self.address).unwrap();
-        write!(stream, "GET /api/contests/cup/standings HTTP/1.0\r\n\r\n").unwrap();
-        stream.read_to_string(&mut response).unwrap();
+        let started = Instant::now();
+        let body = self.get("/api/contests/cup/standings");
         let time = started.elapsed();
-        let rows: Vec<serde_json::Value> =
-            serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
+        let rows: Vec<serde_json::Value> = serde_json::from_str(&body).unwrap();
         (rows.iter().map(|row| row["attempts_used"].as_u64().unwrap()).sum(), time)
+    }
+
+    fn get(&self, path: &str) -> String {
+        let (mut stream, mut response) =
+            (std::net::TcpStream::connect(&self.address).unwrap(), String::new());
+        stream.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        assert!(response.starts_with("HTTP/1.0 200"), "{path} failed");
+        response.split_once("\r\n\r\n").unwrap().1.into()
     }
 }
 
@@ -121,6 +130,9 @@ fn main() {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let current = Some(4 * PLAYERS as u64);
         setrlimit(Resource::Nofile, Rlimit { current, ..getrlimit(Resource::Nofile) }).unwrap();
+    }
+    if std::env::args().any(|argument| argument == "club") {
+        return club::measure();
     }
     // The system's temporary folder is avoided, since it may be in memory.
     let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();

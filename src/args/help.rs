@@ -3,9 +3,18 @@
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 4] = [
-    ("For players", &["play", "analyze", "drill", "stats", "list", "share", "solve", "tables"]),
+    (
+        "For players",
+        &[
+            "play", "analyze", "drill", "stats", "list", "share", "sign-in", "sign-out", "solve",
+            "tables",
+        ],
+    ),
     ("For anyone who is sent a game", &["view", "verify", "show", "convert", "import"]),
-    ("For organisers", &["rank", "serve", "contest", "uploads", "backup", "restore"]),
+    (
+        "For organisers",
+        &["rank", "serve", "club", "member", "contest", "series", "uploads", "backup", "restore"],
+    ),
     ("For bot authors", &["bot", "compare", "record"]),
 ];
 const OTHER_COMMANDS: &str = "Other commands";

@@ -4,6 +4,8 @@ mod analyze;
 #[cfg(feature = "serve")]
 mod backup;
 mod bot;
+#[cfg(feature = "serve")]
+mod club;
 mod compare;
 mod contest;
 mod convert;
@@ -11,15 +13,20 @@ mod drill;
 mod generate;
 mod import;
 mod list;
+#[cfg(feature = "serve")]
+mod member;
 mod play;
 mod rank;
 mod record;
 #[cfg(feature = "serve")]
 mod restore;
 #[cfg(feature = "serve")]
+mod series;
+#[cfg(feature = "serve")]
 mod serve;
 mod share;
 mod show;
+mod sign_in;
 mod solve;
 mod stats;
 mod tables;
@@ -47,6 +54,8 @@ pub(crate) enum Command {
     Import(import::Args),
     Convert(convert::Args),
     Share(share::Args),
+    SignIn(sign_in::In),
+    SignOut(sign_in::Out),
     Rank(rank::Args),
     Analyze(analyze::Args),
     Bot(bot::Args),
@@ -56,6 +65,12 @@ pub(crate) enum Command {
     #[cfg(feature = "serve")]
     Serve(serve::Args),
     Contest(contest::Args),
+    #[cfg(feature = "serve")]
+    Series(series::Args),
+    #[cfg(feature = "serve")]
+    Member(member::Args),
+    #[cfg(feature = "serve")]
+    Club(club::Args),
     #[cfg(feature = "serve")]
     Uploads(uploads::Args),
     #[cfg(feature = "serve")]
@@ -79,6 +94,14 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Import(args)) => args.run(),
         Some(Command::Convert(args)) => args.run(),
         Some(Command::Share(args)) => args.run(),
+        Some(Command::SignIn(args)) => args.run(),
+        Some(Command::SignOut(args)) => args.run(),
+        #[cfg(feature = "serve")]
+        Some(Command::Series(args)) => args.run(),
+        #[cfg(feature = "serve")]
+        Some(Command::Member(args)) => args.run(),
+        #[cfg(feature = "serve")]
+        Some(Command::Club(args)) => args.run(),
         Some(Command::Rank(args)) => args.run(),
         Some(Command::Analyze(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use replay2048_contest::MemberLink;
 use replay2048_record::{Library, Overwrite};
-use replay2048_tui::{Contest, Play};
+use replay2048_tui::{Contest, Play, Start};
 
 use crate::args::{Force, GameArgs, board, parse_player};
 use crate::failure::{Failure, Outcome};
@@ -58,7 +59,13 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         if let Some(link) = &self.contest {
-            return super::open_screens(self.contest(link)?);
+            return match link.parse::<MemberLink>() {
+                Ok(_) if self.player.is_some() || self.output.is_some() => Err(Failure::error(
+                    "that link signs a member in; --player and -o need a contest's link",
+                )),
+                Ok(link) => super::open_screens(Start::Club(link.into())),
+                Err(_) => super::open_screens(self.contest(link)?),
+            };
         }
         let (variant, seed) = (self.game.variant(), self.game.seed());
         let mut play = match (&self.ghost, self.game.board(self.board.as_deref())?) {

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use replay2048_contest::{BaseUrl, Link, Phase};
+use replay2048_referee::Settings;
 use replay2048_referee::server::Server;
 use tracing_subscriber::filter::LevelFilter;
 
@@ -15,8 +16,8 @@ use crate::process::interrupt;
 /// Run a referee and its website, for playing contests and for watching and sharing games
 ///
 /// The referee deals each new tile only after it has recorded the move, and seals (signs) each
-/// finished game. A new data folder comes with an open contest named lobby, so you can play
-/// straight away. Create others with `contest new`, even while the server runs.
+/// finished game. A new data folder comes with free play and a daily contest, so you can play
+/// straight away. Add people with `member add`, and contests with `contest new` or `series new`, even while the server runs.
 ///
 /// To let in phones on your own network, use --listen 0.0.0.0:2048. For players elsewhere, put the
 /// server behind a TLS proxy.
@@ -43,7 +44,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     data: DataFolder,
 
-    /// Refuse new uploads of games. Games that were already uploaded are still shown
+    /// Refuse new uploads of games in this run, whatever `club set` says. Games that were already uploaded are still shown
     #[arg(long)]
     no_uploads: bool,
 
@@ -80,7 +81,6 @@ impl Args {
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
             .map_err(crate::failure::Failure::error)?;
         let referee = self.data.open_or_create()?;
-        let contests = referee.contests()?;
         let room = if self.no_uploads { 0 } else { self.upload_room.saturating_mul(1 << 20) };
         let remembered = match self.public_url {
             None if !self.no_public_url => referee.public_url()?,
@@ -95,6 +95,18 @@ impl Args {
                 server.address()
             ));
         }
+        let Settings { joining, uploads, .. } = server.public_defaults();
+        let taken = [
+            joining.map(|it| format!("--joining {it}")),
+            uploads.map(|it| format!("--uploads {it}")),
+        ];
+        if taken.iter().any(Option::is_some) {
+            output::message(format_args!(
+                "note: others can reach this server, so it has taken {}; `member add` lets people in, and \
+                 `club set` changes that",
+                taken.into_iter().flatten().collect::<Vec<_>>().join(" and ")
+            ));
+        }
         let (url, key) = (server.url().to_string(), server.key().to_string());
         if self.json {
             output::line(output::json(&StartupRow {
@@ -105,9 +117,11 @@ impl Args {
         } else {
             output::line(format_args!("url {url} key {key}"))?;
             output::message(format_args!("The site: {url}/"));
-            let listings = contests.into_iter().map(|contest| contest.listing);
-            for listing in
-                listings.filter(|listing| listing.terms.open_entry && listing.phase == Phase::Open)
+            for listing in server
+                .referee()
+                .listings()?
+                .into_iter()
+                .filter(|listing| listing.terms.open_entry && listing.phase == Phase::Open)
             {
                 let link = Link::new(server.url().clone(), listing.terms.name, None);
                 output::message(format_args!("Open to anyone: replay2048 play --contest {link}"));

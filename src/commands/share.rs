@@ -6,7 +6,7 @@ use replay2048_contest::BaseUrl;
 use replay2048_library::{Games, Labels};
 use replay2048_record::text::grouped;
 use replay2048_record::{Format, Library, Replay};
-use replay2048_referee::client::{self, SiteError};
+use replay2048_referee::client::{self, GameLink, SiteError};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::input;
@@ -22,15 +22,24 @@ const MAX_CHAT_MESSAGE_CHARS: usize = 2000;
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 share last
-  replay2048 share last --to http://127.0.0.1:2048")]
+  replay2048 share last --to http://127.0.0.1:2048
+  replay2048 share --withdraw https://example.org/g/24c3f0e1d2b3a4958677685949302b1c")]
 pub(crate) struct Args {
-    #[arg(help = input::REPLAY_HELP)]
-    replay: PathBuf,
+    #[arg(help = input::REPLAY_HELP, required_unless_present = "withdraw")]
+    replay: Option<PathBuf>,
 
-    /// Publish the game on this site, with its player's name, times and notes. You can give any
-    /// link on the site
+    /// Publish the game on this site, with its player's name, times and notes. You can give the
+    /// link to any contest or game there
     #[arg(long, value_name = "URL")]
     to: Option<String>,
+
+    /// Give a game that you uploaded the name and notes of this copy of it. Its link stays the same
+    #[arg(long, value_name = "LINK", conflicts_with = "to")]
+    correct: Option<String>,
+
+    /// Delete a game that you uploaded, so that its link stops working
+    #[arg(long, value_name = "LINK", conflicts_with_all = ["replay", "to", "correct"])]
+    withdraw: Option<String>,
 
     /// Publish `last` without asking, even if it is a game that you imported
     #[arg(long, short, requires = "to")]
@@ -43,10 +52,19 @@ impl Args {
         // token.
         let site = self.to.as_deref().map(client::site_of).transpose();
         let site = site.map_err(|error| Failure::error(format_args!("--to: {error}")))?;
-        let (name, opened) = input::open(&self.replay)?;
+        let Some(replay) = &self.replay else {
+            let link = self.withdraw.unwrap_or_default();
+            return change(&link, "withdrawn", |link, library| link.withdraw(library));
+        };
+        let (name, opened) = input::open(replay)?;
+        if let Some(link) = &self.correct {
+            return change(link, "corrected", |link, library| {
+                link.correct(&opened.replay, library)
+            });
+        }
         match site {
             Some(site) => {
-                if !self.yes && self.replay == Path::new(input::LAST) && is_someone_elses(&name) {
+                if !self.yes && replay == Path::new(input::LAST) && is_someone_elses(&name) {
                     confirm_upload(&site)?;
                 }
                 upload(&name, &opened.replay, &site)?;
@@ -55,6 +73,18 @@ impl Args {
         }
         Ok(Exit::Success)
     }
+}
+
+/// Changes one of the player's uploads, and says that it is `done`.
+fn change(
+    link: &str,
+    done: &str,
+    act: impl FnOnce(&GameLink, &Library) -> Result<(), SiteError>,
+) -> Outcome {
+    let link: GameLink = link.parse().map_err(Failure::error)?;
+    act(&link, &Library::locate()?)
+        .map_err(|error| Failure::error(format_args!("{link}: {error}")))?;
+    output::line(format_args!("{link} is {done}")).map(|()| Exit::Success)
 }
 
 /// Whether the file is one that the library imported, and that the player has not claimed.
@@ -79,7 +109,11 @@ fn confirm_upload(site: &BaseUrl) -> Outcome<()> {
 }
 
 fn upload(name: &Path, replay: &Replay, site: &BaseUrl) -> Outcome<()> {
-    let shared = client::upload(site, replay).map_err(|error| match error {
+    let shared = match Library::locate() {
+        Ok(library) => client::upload_from(&library, site, replay),
+        Err(_) => client::upload(site, replay),
+    };
+    let shared = shared.map_err(|error| match error {
         SiteError::Rejected(_) => {
             Failure::new(Exit::Rejected, format!("{}: {error}", name.display()))
         }
@@ -87,11 +121,14 @@ fn upload(name: &Path, replay: &Replay, site: &BaseUrl) -> Outcome<()> {
     })?;
     output::line(shared.link)?;
     output::message(match shared.is_new {
-        true => "note: the game is public, with its name, times and notes",
-        false => {
-            "note: the game was already public there, and keeps the name and notes that it had"
+        true => {
+            "note: the game is public, with its name, times and notes; `share --withdraw LINK` deletes it"
         }
+        false => "note: the game was already public there, with the same name and notes",
     });
+    if let Some(first) = shared.first {
+        output::message(format_args!("note: the same game was there first as {first}"));
+    }
     Ok(())
 }
 

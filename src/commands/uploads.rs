@@ -58,7 +58,7 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
     if is_json {
         return uploads.iter().map(output::json).try_for_each(output::line);
     }
-    let mut table = Table::new(["Id", "Uploaded", ">Score", ">Bytes", "Player"]);
+    let mut table = Table::new(["Id", "Uploaded", ">Score", ">Bytes", "Player", "Sent by"]);
     for upload in &uploads {
         table.push([
             upload.id.clone(),
@@ -66,6 +66,7 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
             grouped(upload.score),
             grouped(upload.bytes),
             upload.player.clone().unwrap_or_default(),
+            upload.sender.clone().unwrap_or_default(),
         ]);
     }
     let bytes = grouped(uploads.iter().map(|upload| upload.bytes).sum());

@@ -64,7 +64,8 @@ fn source(argument: &Path) -> Outcome<Source> {
 }
 
 fn fetch(link: &GameLink) -> Source {
-    match link.fetch() {
+    match Library::locate().map_or_else(|_| link.fetch(), |library| link.fetch_as_member(&library))
+    {
         Ok(fetched) => Source::reader(link.to_string(), fetched.bytes.as_slice()),
         Err(error) => Source::unavailable(link.to_string(), error),
     }

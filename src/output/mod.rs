@@ -2,11 +2,16 @@
 
 pub(crate) mod confirm;
 #[cfg(feature = "serve")]
+pub(crate) mod consent;
+#[cfg(feature = "serve")]
 pub(crate) mod qr;
 #[cfg(feature = "serve")]
 pub(crate) mod restore;
+pub(crate) mod season;
 mod stderr;
 pub(crate) mod table;
+#[cfg(feature = "serve")]
+pub(crate) mod terms;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -45,4 +50,13 @@ pub(crate) fn bytes(bytes: &[u8]) -> Outcome<()> {
 /// Whether standard output has been closed. A long job that only prints may then stop.
 pub(crate) fn is_closed() -> bool {
     IS_CLOSED.load(Ordering::Relaxed)
+}
+
+/// Says what a command has done: as JSON, or in words that may hold users' text.
+pub(crate) fn report_done(
+    is_json: bool,
+    row: &impl serde::Serialize,
+    words: String,
+) -> Outcome<()> {
+    if is_json { line(json(row)) } else { line(replay2048_record::text::printable(&words)) }
 }

@@ -22,12 +22,14 @@ pub(crate) fn consequences(restored: &Restored) -> Vec<String> {
     }
     lines.push(match restored.links_updated {
         Some(updated) => format!(
-            "Links that were replaced or withdrawn after the backup stay so ({}).",
+            "Invitations that were replaced or withdrawn after the backup stay so ({}). The members, their names \
+             and devices, and the club's settings are also as they were just now.",
             counted(updated, "link")
         ),
         None => "Any link that was replaced or withdrawn after the backup works again, and its \
                  replacement does not. Replace it with `contest invite NAME PLAYER --new-link`, \
-                 or leave out PLAYER to replace everyone's."
+                 or leave out PLAYER to replace everyone's. The members are as in the backup too, so repeat any \
+                 later `member add`, `relink`, `rename` or `remove`."
             .into(),
     });
     lines.push(

@@ -44,12 +44,12 @@ inChromium(
     await playMoves(page, 1);
 
     site.organise("close", "spring");
-    await sees(page, "#result[data-tone=good]", /Contest closed.*The contest is over/);
+    await sees(page, "#result[data-tone=good]", /Time is up.*The contest is over/);
     await page.goto(links[2]);
     await sees(page, "#entry-title", /This contest has closed/);
     await away.goto(address);
     await press(away, "See how ada's attempt ended");
-    await sees(away, "#result[data-tone=good]", /Contest closed/);
+    await sees(away, "#result[data-tone=good]", /Time is up/);
     await seesMoves(away, 2);
   },
 );

@@ -1,4 +1,4 @@
-// The examples in docs/organisers.md, in the real programs.
+// The examples in docs/hosting.md, in the real programs.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";

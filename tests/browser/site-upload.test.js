@@ -66,6 +66,6 @@ inChromium("a dropped file leads to its page", async ({ open, serve }) => {
 
 inChromium("there is no form when uploads are off", async ({ open, serve }) => {
   const page = await open(`${(await serve({ args: ["--no-uploads"] })).url}/`);
-  assert.match(await textOf(page, "#contests"), /lobby/);
+  assert.match(await textOf(page, "#contests"), /Free play/);
   assert.equal(await page.$("#upload"), null);
 });

@@ -24,7 +24,7 @@ inBoth("a game is watched from the front page to its seal", async ({ open, serve
   allow(/WebSocket|ws:\/\//);
   const site = await serve({ prefix: "/games", insecure: true });
   const page = await open(`${site.url}/`);
-  const { link, ada, watch } = await begin(site, "--size", "4x5");
+  const { link, ada, watch } = await begin(site, "--size", "4x5", "--listed");
   await untilText(page, "#playing", "<i>ada");
   await page.click("#playing a");
   await untilMoves(page, 0);

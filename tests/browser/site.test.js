@@ -103,7 +103,7 @@ inChromium("a page says when it is out of date, and recovers", async ({ open, se
   const page = await open(`${site.url}/`);
   site.proxy.cut({ stayDown: true });
   await page.waitForSelector("#stale", { visible: true });
-  site.contest("spring");
+  site.contest("spring", "--listed");
   site.proxy.restore();
   await page.evaluate(() => dispatchEvent(new Event("online")));
   await untilText(page, "#contests", "spring");

@@ -72,6 +72,6 @@ fn on_a_terminal_closing_a_contest_early_asks_first() {
         pty.wait_for("Close it now? [y/N]");
         pty.press(answer);
         assert_eq!(pty.wait_for_exit().code(), Some(exit));
-        assert_eq!(sandbox.run("contest list --json").rows()[1]["phase"], phase);
+        assert_eq!(sandbox.run("contest list --json").rows().pop().unwrap()["phase"], phase);
     }
 }

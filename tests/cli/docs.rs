@@ -69,7 +69,8 @@ impl Help {
 }
 
 fn is_name(word: &str) -> bool {
-    !word.is_empty() && word.chars().all(|letter| letter.is_ascii_lowercase())
+    word.split('-')
+        .all(|part| !part.is_empty() && part.chars().all(|letter| letter.is_ascii_lowercase()))
 }
 
 fn is_flag(word: &str) -> bool {

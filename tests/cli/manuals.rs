@@ -27,7 +27,10 @@ fn help_lists_the_commands_by_who_uses_them() {
         };
         assert_eq!(
             names_under("For organisers:\n"),
-            ["rank", "serve", "contest", "uploads", "backup", "restore"]
+            [
+                "rank", "serve", "club", "member", "contest", "series", "uploads", "backup",
+                "restore"
+            ]
         );
         assert_eq!(names_under("Other commands:\n"), ["generate", "help"]);
     }
@@ -39,7 +42,7 @@ fn every_command_has_an_example_a_place_in_the_docs_and_completions() {
     let generated = ["bash", "zsh", "fish", "man"]
         .map(|what| sandbox.run(&format!("generate {what}")).exits(0).out.to_lowercase());
     let commands = commands(&sandbox);
-    assert_eq!(commands.len(), 23);
+    assert_eq!(commands.len(), 28);
     for command in commands {
         let help = sandbox.run(&format!("{command} --help")).exits(0).out;
         assert!(

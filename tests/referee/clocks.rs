@@ -1,83 +1,19 @@
 //! The server's clock: how it closes contests, what happens when it jumps, and
 //! what is shown at the instant of a close.
 
-use std::sync::{Arc, Mutex, mpsc};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use replay2048_record::Moment;
-use replay2048_referee::Referee;
 use replay2048_referee::server::Clock;
 use serde_json::json;
 
 use crate::faults::close_soon;
-use crate::rig::{Player, Server, cup, database, eventually, hello, slide};
+use crate::in_process::{DAY, InProcess, MINUTE, TestClock};
+use crate::rig::{Player, Server, Site, cup, database, eventually, listed, slide};
 use crate::sandbox::{Sandbox, columns};
 
-const MINUTE: Duration = Duration::from_secs(60);
-const DAY: Duration = Duration::from_secs(86_400);
-
-/// A clock that moves only when a test moves it.
-#[derive(Clone, Debug)]
-struct TestClock(Arc<Mutex<(Moment, Duration)>>);
-
-impl TestClock {
-    fn at(time: Moment) -> Self {
-        Self(Arc::new(Mutex::new((time, Duration::ZERO))))
-    }
-
-    /// Lets time pass.
-    fn advance(&self, by: Duration) {
-        let (time, uptime) = &mut *self.0.lock().unwrap();
-        (*time, *uptime) = (time.after(by), *uptime + by);
-    }
-
-    /// Sets the time of day, as an administrator would.
-    fn set(&self, time: Moment) {
-        self.0.lock().unwrap().0 = time;
-    }
-}
-
-impl Clock for TestClock {
-    fn now(&self) -> Moment {
-        self.0.lock().unwrap().0
-    }
-
-    fn uptime(&self) -> Duration {
-        self.0.lock().unwrap().1
-    }
-}
-
-/// A server in this process, on a test's clock.
-struct InProcess {
-    address: String,
-    running: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
-}
-
-impl InProcess {
-    fn start(sandbox: &Sandbox, clock: &TestClock) -> Self {
-        let referee = Referee::open(&sandbox.path("home/referee")).unwrap();
-        let server = replay2048_referee::server::Server::bind(referee, "127.0.0.1:0", None);
-        let (server, (stop, stopped)) =
-            (server.unwrap().with_clock(clock.clone()), mpsc::channel());
-        let address = server.address().to_string();
-        let thread = thread::spawn(|| server.run(move || _ = stopped.recv()).unwrap());
-        Self { address, running: Some((stop, thread)) }
-    }
-
-    fn hello(&self, token: &str) -> Player {
-        let mut player = Player::connect(&self.address).unwrap();
-        player.ask(hello("cup", token));
-        player
-    }
-}
-
-impl Drop for InProcess {
-    fn drop(&mut self) {
-        let (stop, thread) = self.running.take().unwrap();
-        drop(stop);
-        thread.join().unwrap();
-    }
+fn enter(server: &Site, token: &str) -> Player {
+    server.hello("cup", token).0
 }
 
 #[test]
@@ -86,7 +22,7 @@ fn a_contest_closes_when_the_servers_clock_reaches_its_close() {
     let tokens = cup(&sandbox, "--lasts 1h", "ada");
     let clock = TestClock::at(Moment::now());
     let server = InProcess::start(&sandbox, &clock);
-    let mut ada = server.hello(&tokens[0]);
+    let mut ada = enter(&server, &tokens[0]);
     ada.start();
     clock.advance(50 * MINUTE);
     assert_eq!(ada.step()["move"], 1);
@@ -101,7 +37,7 @@ fn a_jump_past_the_close_is_followed_once_it_has_lasted_five_minutes() {
     let tokens = cup(&sandbox, "--lasts 1h", "ada");
     let clock = TestClock::at(Moment::now());
     let server = InProcess::start(&sandbox, &clock);
-    let mut ada = server.hello(&tokens[0]);
+    let mut ada = enter(&server, &tokens[0]);
     ada.start();
     clock.set(clock.now().after(DAY));
     assert_eq!(ada.step()["move"], 1);
@@ -118,13 +54,13 @@ fn a_clock_that_jumps_past_the_close_closes_nothing() {
     let start = Moment::now();
     let clock = TestClock::at(start);
     let server = InProcess::start(&sandbox, &clock);
-    let mut ada = server.hello(&tokens[0]);
+    let mut ada = enter(&server, &tokens[0]);
     ada.start();
     for (time, moves) in [(start.after(DAY), 1..=3), (start, 4..=6)] {
         clock.set(time);
         moves.for_each(|number| assert_eq!(ada.step()["move"], number));
     }
-    assert_eq!(sandbox.run("contest list --json").rows()[1]["phase"], "open");
+    assert_eq!(listed(&sandbox, "cup")["phase"], "open");
 }
 
 #[test]
@@ -133,10 +69,11 @@ fn a_race_keeps_its_time_when_the_clock_is_set_back_between_two_runs() {
     let tokens = cup(&sandbox, "--count race:8", "ada");
     let clock = TestClock::at(Moment::now().after(DAY));
     let server = InProcess::start(&sandbox, &clock);
-    server.hello(&tokens[0]).start();
+    enter(&server, &tokens[0]).start();
     clock.advance(MINUTE);
     drop(server);
-    InProcess::start(&sandbox, &TestClock::at(Moment::now())).hello(&tokens[0]).finish();
+    let server = InProcess::start(&sandbox, &TestClock::at(Moment::now()));
+    enter(&server, &tokens[0]).finish();
     let millis = sandbox.run("contest standings cup --json").row()["score"].as_u64().unwrap();
     assert!((MINUTE..DAY / 2).contains(&Duration::from_millis(millis)), "{millis}");
 }
@@ -148,9 +85,7 @@ fn a_command_that_only_reads_shows_the_final_standings_and_seals_nothing() {
     server.start_attempt("cup", &tokens[0]).0.step();
     drop(server);
     close_soon(&sandbox);
-    eventually(|| {
-        (sandbox.run("contest list --json").rows()[1]["phase"] == "closed").then_some(())
-    });
+    eventually(|| (listed(&sandbox, "cup")["phase"] == "closed").then_some(()));
     let standings =
         || columns(&sandbox.run("contest standings cup --json").rows(), &["rank", "games"]);
     let unsealed = standings();

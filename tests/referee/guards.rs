@@ -96,15 +96,19 @@ fn open_entry_has_a_limit_that_invitations_do_not() {
     let sandbox = Sandbox::new();
     sandbox.run("contest new cup").exits(0);
     let crowd = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 10000)
-        INSERT INTO players (contest, name, shape_key, token_hash, is_invited) SELECT 1, i, i, randomblob(32), 0 FROM n";
+        INSERT INTO players (contest, name, shape_key, token_hash, is_invited, joined)
+        SELECT 1, i, i, randomblob(32), 0, unixepoch() * 1000 FROM n";
     crate::rig::database(&sandbox).execute(crowd, []).unwrap();
     let (invited, server) =
         (sandbox.run("contest invite lobby ada --json").row(), Server::start(&sandbox));
-    let refusal = server
-        .connect()
-        .ask(json!({"type": "hello", "version": 1, "contest": "lobby", "player": "late"}));
-    assert_eq!(refusal["kind"], "limit");
+    assert_eq!(server.join_by_name("lobby", "late").1["kind"], "limit");
     assert_eq!(server.hello("lobby", invited["token"].as_str().unwrap()).1["type"], "offer");
+
+    // A day later, the unused names make way.
+    crate::rig::database(&sandbox)
+        .execute("UPDATE players SET joined = joined - 86400000", [])
+        .unwrap();
+    assert_eq!(server.join_by_name("lobby", "late").1["type"], "offer");
 }
 
 /// This also tests that the moves are compacted, and read back by a new server.

@@ -80,10 +80,23 @@ fn replacing_every_link_needs_force_and_skips_players_with_no_invitation() {
 fn a_link_that_cannot_be_shown_again_is_left_alone_and_named() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
-    let token = text(&join(&server, "ada")["token"]);
+    let token = text(&invite(&sandbox, "lobby ada")[0]["token"]);
+    crate::rig::database(&sandbox).execute("UPDATE players SET token_seed = NULL", []).unwrap();
     let run = sandbox.run("contest invite lobby ada bo --json").exits(0);
     assert_eq!(run.row()["player"], "bo");
     assert!(run.err.contains("cannot be shown again") && run.err.contains("ada"), "{run:?}");
+    assert_eq!(server.hello("lobby", &token).1["type"], "offer");
+}
+
+#[test]
+fn an_invitation_never_takes_over_a_strangers_name() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let token = text(&join(&server, "ada")["token"]);
+    for options in ["", "--new-link"] {
+        let run = sandbox.run(&format!("contest invite lobby ada {options}"));
+        run.fails(2, "an invitation cannot take that over");
+    }
     assert_eq!(server.hello("lobby", &token).1["type"], "offer");
 }
 

@@ -29,9 +29,14 @@ fn a_shared_game_has_one_link_and_comes_back_whole() {
     let first = share(&sandbox, &server, "game.r2048").exits(0);
     assert_eq!(first.out, format!("{link}\n"));
     first.fails(0, "the game is public");
-    let again = sandbox.run(&format!("share plain.r2048 --to {link}#2")).exits(0);
+    let again = sandbox.run(&format!("share game.r2048 --to {link}#2")).exits(0);
     assert_eq!(again.out, format!("{link}\n"));
     again.fails(0, "already public");
+    let without_notes = share(&sandbox, &server, "plain.r2048").exits(0);
+    assert!(
+        without_notes.out.trim() != link
+            && without_notes.err.contains(&format!("first as {link}\n"))
+    );
 
     sandbox.run(&format!("convert {link} back.r2048")).exits(0);
     assert_eq!(sandbox.read("back.r2048"), sandbox.read("game.r2048"));

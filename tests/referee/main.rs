@@ -5,6 +5,7 @@
 mod backups;
 mod client_recovery;
 mod clocks;
+mod club;
 mod connections;
 mod data_folder;
 mod durability;
@@ -14,6 +15,7 @@ mod findings;
 mod frozen;
 mod frozen_site;
 mod guards;
+mod in_process;
 mod interface;
 mod inviting;
 mod links;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Server, cup, text};
+use crate::rig::{Server, cup, listed, text};
 use crate::sandbox::{Sandbox, columns};
 
 /// Plays and closes a contest that is ranked by the mean of two games, and exports it to `out`.
@@ -118,11 +118,7 @@ fn an_export_says_when_it_was_made_and_that_the_contest_closed_early() {
     assert!(check.out.contains("closed early") && check.out.contains("was to close at 2100-01-01"));
     assert!(check.err.contains("it was exported at 20"), "{check:?}");
     assert!(String::from_utf8_lossy(&sandbox.read("out/index.html")).contains("Closed early"));
-    let contests = sandbox.run("contest list --json").rows();
-    assert_eq!(
-        columns(&contests, &["announced_close"]),
-        json!([[null], ["2100-01-01T00:00:00.000Z"]])
-    );
+    assert_eq!(listed(&sandbox, "cup")["announced_close"], "2100-01-01T00:00:00.000Z");
 }
 
 #[test]
@@ -143,6 +139,7 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
     cup(&sandbox, "", "ada");
     let terms =
         || columns(&sandbox.run("contest list --json").rows(), &["name", "open_entry", "players"]);
+    let before = terms();
     for (command, words) in [
         ("new CUP", "already a contest named CUP"),
         ("new ../up", "a contest's name is"),
@@ -163,7 +160,7 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
         let run = sandbox.run(&format!("contest {command}")).exits(2);
         assert!(run.err.contains(words), "{run:?}");
     }
-    assert_eq!(terms(), json!([["lobby", true, 0], ["cup", false, 1]]));
+    assert_eq!(terms(), before);
 }
 
 #[test]

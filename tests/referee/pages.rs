@@ -15,7 +15,7 @@ fn page(server: &Server, path: &str) -> String {
     String::from_utf8(body).unwrap()
 }
 
-/// Waits for a page to contain `words`, since cached standings may be a moment behind.
+/// Waits for a page to contain `words`, since the list of who is playing may be a moment behind.
 fn page_with(server: &Server, path: &str, words: &str) -> String {
     eventually(|| Some(page(server, path)).filter(|page| page.contains(words)))
 }
@@ -36,13 +36,14 @@ fn players(page: &str) -> Vec<&str> {
 fn add_players(sandbox: &Sandbox, players: u32, games: u32) {
     let fill = format!(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
-         INSERT INTO players (id, contest, name, shape_key, token_hash, is_invited)
-         SELECT i, (SELECT id FROM contests WHERE name = 'cup'), 'p' || i, i, randomblob(32), 1 FROM n;
+         INSERT INTO players (id, contest, name, shape_key, token_hash, is_invited, is_listed)
+         SELECT i, (SELECT id FROM contests WHERE name = 'cup'), 'p' || i, i, randomblob(32), 1, 1 FROM n;
          WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {games})
          INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot, ending, ended, score, game_id, findings)
          SELECT id, i, randomblob(32), randomblob(16), randomblob(32), 0, 0, 'over', 1, 100000 - id,
              lower(hex(randomblob(16))), '[[\"lucky\", \"its spawns were kind\"]]' FROM players, n;
-         INSERT INTO first_seals SELECT game_id, id FROM attempts"
+         INSERT INTO first_seals SELECT game_id, id FROM attempts;
+         UPDATE referee SET rankings_version = 0"
     );
     database(sandbox).execute_batch(&fill).unwrap();
 }
@@ -136,25 +137,28 @@ fn each_score_links_to_its_own_game() {
 }
 
 #[test]
-fn a_player_who_has_just_finished_can_ask_for_fresh_standings() {
+fn standings_have_a_game_as_soon_as_it_is_sealed() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
     assert!(page(&server, "/c/cup").contains("No one has played yet"));
     let id = text(&server.start_attempt("cup", &tokens[0]).0.resign()["id"]);
-    let fresh = server.request("GET /c/cup", &["Cache-Control: no-cache"], b"");
-    assert_eq!(values(fresh.text(), "href=\"../g/"), [id]);
+    assert_eq!(values(&page(&server, "/c/cup"), "href=\"../g/"), [id]);
 }
 
 #[test]
 fn the_front_page_lists_open_contests_first() {
     let sandbox = Sandbox::new();
     for terms in ["over", "later --opens +9d", "soon --opens +1h", "now --closes +2910m"] {
-        sandbox.run(&format!("contest new {terms}")).exits(0);
+        sandbox.run(&format!("contest new {terms} --members")).exits(0);
     }
+    sandbox.run("contest new unlisted").exits(0);
     sandbox.run("contest close over").exits(0);
     let server = Server::start(&sandbox);
     let front = page(&server, "/");
-    assert_eq!(values(&front, "href=\"c/"), ["now", "lobby", "soon", "later", "over"]);
+    assert_eq!(
+        values(&front, "href=\"c/"),
+        ["now", "daily-1", "lobby", "free-3x4", "free-3x3", "free-2x4", "soon", "later", "over"]
+    );
     assert!(front.contains(&server.key) && front.contains(">2\u{a0}d 0\u{a0}h<"), "{front}");
 }
 

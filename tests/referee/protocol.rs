@@ -173,8 +173,6 @@ fn a_join_key_recovers_a_lost_token_until_an_attempt_starts() {
 
     server.start_attempt("lobby", &token);
     assert_eq!(join("ada", key)["kind"], "name_taken");
-    sandbox.run("contest invite lobby bo --new-link").exits(0);
-    assert_eq!(join("bo", key)["kind"], "name_taken");
 }
 
 #[test]
@@ -196,8 +194,8 @@ fn uninvited_players_have_a_million_attempts_where_the_terms_set_no_limit() {
     assert!(refusal["kind"] == "no_attempts" && text(&refusal["message"]).contains("no room"));
     assert_eq!(join("lobby", "bo")["kind"], "limit");
 
-    let invitation = sandbox.run("contest invite lobby ada --new-link --json").exits(0).row();
-    assert_eq!(server.hello("lobby", &text(&invitation["token"])).1["attempt"], 2);
+    let invitation = sandbox.run("contest invite lobby di --json").exits(0).row();
+    assert_eq!(server.hello("lobby", &text(&invitation["token"])).1["attempt"], 1);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
+use std::ops::Deref;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
@@ -17,7 +18,7 @@ pub(crate) const NONCE: &str = "000102030405060708090a0b0c0d0e0f";
 
 pub(crate) struct Server {
     child: Child,
-    pub(crate) address: String,
+    site: Site,
     pub(crate) key: String,
 }
 
@@ -47,7 +48,7 @@ impl Server {
         let mut child = command.args(options).stderr(log.unwrap()).spawn().unwrap();
         let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let first: Value = serde_json::from_str(&first).unwrap();
-        Self { child, address: text(&first["listen"]), key: text(&first["key"]) }
+        Self { child, site: Site { address: text(&first["listen"]) }, key: text(&first["key"]) }
     }
 
     pub(crate) fn pid(&self) -> Pid {
@@ -63,6 +64,27 @@ impl Server {
         eventually(|| self.child.try_wait().unwrap()).code()
     }
 
+    /// Saves a sealed game as `game.r2048`, and returns its verdict.
+    pub(crate) fn verify(&self, sandbox: &Sandbox, sealed: &Value) -> Value {
+        sandbox.write("game.r2048", self.get(&text(&sealed["file"])).1);
+        sandbox.run(&format!("verify game.r2048 --json --referee {}", self.key)).exits(0).row()
+    }
+}
+
+impl Deref for Server {
+    type Target = Site;
+
+    fn deref(&self) -> &Site {
+        &self.site
+    }
+}
+
+/// A server as its clients know it.
+pub(crate) struct Site {
+    pub(crate) address: String,
+}
+
+impl Site {
     pub(crate) fn connect(&self) -> Player {
         Player::connect(&self.address).unwrap()
     }
@@ -109,10 +131,31 @@ impl Server {
         serde_json::from_slice(&self.get(path).1).unwrap()
     }
 
-    /// Saves a sealed game as `game.r2048`, and returns its verdict.
-    pub(crate) fn verify(&self, sandbox: &Sandbox, sealed: &Value) -> Value {
-        sandbox.write("game.r2048", self.get(&text(&sealed["file"])).1);
-        sandbox.run(&format!("verify game.r2048 --json --referee {}", self.key)).exits(0).row()
+    /// Says hello with a name and no token, and returns the answer.
+    pub(crate) fn join_by_name(&self, contest: &str, name: &str) -> (Player, Value) {
+        let mut player = self.connect();
+        let answer =
+            player.ask(json!({"type": "hello", "version": 1, "contest": contest, "player": name}));
+        (player, answer)
+    }
+
+    /// Sends a request with a JSON body, and with a token unless that is empty.
+    pub(crate) fn send(&self, line: &str, token: &str, body: Value) -> Answer {
+        let header = (!token.is_empty()).then(|| format!("Authorization: Bearer {token}"));
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        self.request(line, header.as_deref().as_slice(), body.as_bytes())
+    }
+
+    /// Plays an attempt until its score is at least `score`, resigns it, and returns its `sealed`.
+    pub(crate) fn play_to(&self, contest: &str, token: &str, score: u64) -> Value {
+        let (mut player, mut last) = self.start_attempt(contest, token);
+        while last["score"].as_u64().unwrap() < score {
+            last = player.step();
+            if last["over"] == true {
+                return player.hear();
+            }
+        }
+        player.resign()
     }
 }
 
@@ -235,6 +278,12 @@ pub(crate) fn cup(sandbox: &Sandbox, options: &str, players: &str) -> Vec<String
     sandbox.run(&format!("contest new cup {options}")).exits(0);
     let invitations = sandbox.run(&format!("contest invite cup {players} --json")).exits(0).rows();
     invitations.iter().map(|row| text(&row["token"])).collect()
+}
+
+/// A contest's row in `contest list --json`.
+pub(crate) fn listed(sandbox: &Sandbox, name: &str) -> Value {
+    let rows = sandbox.run("contest list --json").exits(0).rows();
+    rows.into_iter().find(|row| row["name"] == name).unwrap()
 }
 
 pub(crate) fn database(sandbox: &Sandbox) -> rusqlite::Connection {

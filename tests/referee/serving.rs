@@ -51,6 +51,7 @@ fn a_page_is_compressed_if_asked_and_not_sent_twice() {
 #[test]
 fn another_sites_page_can_neither_play_nor_upload() {
     let sandbox = Sandbox::new();
+    sandbox.run("club set --uploads anyone").exits(0);
     let server = Server::start_with(&sandbox, &["--public-url", "https://example.org:443/2048"]);
     let can_play = |origin: &str| {
         let mut request = "ws://test/api/play".into_client_request().unwrap();

@@ -6,7 +6,7 @@ use crate::rig::{Player, Server, cup, hello, text};
 use crate::sandbox::{Sandbox, columns};
 
 fn listed(sandbox: &Sandbox, keys: &[&str]) -> Value {
-    columns(&sandbox.run("contest list --json").exits(0).rows(), keys)[1].clone()
+    columns(&[crate::rig::listed(sandbox, "cup")], keys)[0].clone()
 }
 
 fn standings(sandbox: &Sandbox) -> Value {

@@ -18,7 +18,7 @@ const UPLOAD_BYTES: usize = 8 << 20;
 const UPLOADS_PER_ADDRESS: usize = 30;
 
 /// Plays a game by cycling through the four directions.
-fn game(size: &str, seed: u64, moves: usize) -> Replay {
+pub(crate) fn game(size: &str, seed: u64, moves: usize) -> Replay {
     let variant = Variant::new(size.parse().unwrap(), Default::default());
     let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
     for direction in Direction::ALL.into_iter().cycle() {
@@ -32,11 +32,11 @@ fn game(size: &str, seed: u64, moves: usize) -> Replay {
     Replay::new(log).unwrap()
 }
 
-fn binary(replay: &Replay) -> Vec<u8> {
+pub(crate) fn binary(replay: &Replay) -> Vec<u8> {
     replay.to_binary(Coding::Plain)
 }
 
-fn fetched(server: &Server, page: &Value) -> Replay {
+pub(crate) fn fetched(server: &Server, page: &Value) -> Replay {
     decode(&server.get(&format!("{}.r2048", text(page))).1).unwrap().replay
 }
 
@@ -52,7 +52,7 @@ fn a_set_up_game_is_taken_and_its_page_says_what_it_is() {
 }
 
 #[test]
-fn an_upload_is_answered_as_verify_would_and_one_game_has_one_link() {
+fn an_upload_is_answered_as_verify_would_and_a_second_sender_gets_a_page_of_their_own() {
     let sandbox = Sandbox::new();
     let (server, mut replay) = (Server::start(&sandbox), game("4x4", 42, 60));
     replay.set_player("ada").unwrap();
@@ -62,16 +62,22 @@ fn an_upload_is_answered_as_verify_would_and_one_game_has_one_link() {
     expected["page"] = format!("/g/{}", replay.id()).into();
     expected["url"] = format!("http://test/g/{}", replay.id()).into();
     let first = server.upload(binary(&replay));
+    (expected["first"], expected["token"]) = (Value::Null, text(&first.json()["token"]).into());
     assert_eq!((first.status, first.json()), (201, expected.clone()));
 
-    let mut stolen = replay.clone();
-    stolen.set_player("thief").unwrap();
-    stolen.set_note("theirs").unwrap();
-    stolen.set_bookmark(3, "theirs").unwrap();
-    for format in [Format::Binary, Format::Text, Format::Json, Format::ShareCode] {
-        let again = server.upload(stolen.to_format(format).unwrap());
-        assert_eq!((again.status, &again.json()["url"]), (200, &expected["url"]));
+    for format in [Format::Binary, Format::Text, Format::Json] {
+        let again = server.upload(replay.to_format(format).unwrap());
+        let answer = again.json();
+        assert_eq!(
+            (again.status, &answer["url"], &answer["token"]),
+            (200, &expected["url"], &Value::Null)
+        );
     }
+    let mut theirs = replay.clone();
+    theirs.set_player("bo").unwrap();
+    theirs.set_bookmark(3, "theirs").unwrap();
+    let second = server.upload(binary(&theirs)).json();
+    assert_eq!((&second["first"], fetched(&server, &second["page"])), (&expected["url"], theirs));
     server.stop(Signal::KILL);
     assert_eq!(fetched(&Server::start(&sandbox), &expected["page"]), replay);
 }
@@ -79,6 +85,7 @@ fn an_upload_is_answered_as_verify_would_and_one_game_has_one_link() {
 #[test]
 fn a_game_is_downloaded_in_each_format_and_has_a_link_preview() {
     let sandbox = Sandbox::new();
+    sandbox.run("club set --uploads anyone").exits(0);
     let server = Server::start_with(&sandbox, &["--public-url", "https://example.org/2048"]);
     let replay = game("4x4", 7, 80);
     let answer = server.upload(binary(&replay)).json();
@@ -188,7 +195,11 @@ fn an_upload_neither_enters_a_contest_nor_displaces_a_sealed_game() {
     let genuine = fetched(&server, &sealed["page"]);
     let mut renamed = decode(genuine.to_format(Format::Text).unwrap().as_slice()).unwrap().replay;
     renamed.set_note("I cheated").unwrap();
-    assert_eq!(server.upload(binary(&renamed)).json()["page"], sealed["page"]);
+    assert_eq!(
+        server.upload(binary(&renamed)).json()["first"],
+        format!("http://test{}", text(&sealed["page"]))
+    );
+    assert_eq!(server.upload(binary(&genuine)).json()["page"], sealed["page"]);
     assert_eq!(fetched(&server, &sealed["page"]), genuine);
     sandbox.run(&format!("uploads remove {}", text(&sealed["id"]))).exits(2);
 }

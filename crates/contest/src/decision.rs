@@ -54,6 +54,11 @@ pub enum Action {
         /// Their name, if the standings show it. An unused invitation stays private.
         player: Option<String>,
     },
+    /// A player's name and games were erased, by the organiser or at their own wish.
+    Remove {
+        /// How many attempts they had.
+        attempts: u32,
+    },
     /// The terms were changed.
     Edit {
         /// The old terms.
@@ -115,6 +120,9 @@ impl Action {
             Self::Void { attempt, .. } => format!("had attempt {attempt} voided"),
             Self::Uninvite { player: Some(_) } => "had their link withdrawn".into(),
             Self::Uninvite { player: None } => "An unused invitation was withdrawn".into(),
+            Self::Remove { attempts: count } => {
+                format!("A player was removed, with {}", attempts(count))
+            }
             Self::Edit { before, after, voided: 0 } => {
                 format!("The organiser changed {}", differences(before, after))
             }

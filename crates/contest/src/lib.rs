@@ -6,7 +6,9 @@
 //! | [`decision`] | what its organiser has done to it |
 //! | [`Link`], [`protocol`] | how a player reaches its referee, and what the two say |
 //! | [`names`] | when two players' names are the same, or look alike |
-//! | [`standings`] | ranking a refereed contest |
+//! | [`standings`], [`teams`] | ranking a refereed contest |
+//! | [`series`] | rounds, and the season's table that they add up to |
+//! | [`club`] | members, their ratings and leaderboards |
 //! | [`export`] | its signed results, and checking them offline |
 //! | `rank` | ranking replay files that players have sent in |
 //!
@@ -23,6 +25,8 @@
 //! `files`, which `rank` and `export::check` need.
 
 mod accuracy;
+pub mod club;
+mod count;
 pub mod decision;
 pub mod export;
 mod flags;
@@ -31,15 +35,20 @@ pub mod names;
 pub mod protocol;
 #[cfg(feature = "files")]
 pub mod rank;
+mod ranks;
+pub mod series;
 pub mod standings;
+pub mod teams;
 mod terms;
 pub mod words;
 
 pub use accuracy::{Accuracy, Analyst, ReviewBudget};
+pub use count::{
+    Count, Measure, ParseCountError, ParseMeasureError, Ratio, Score, Total, board_sum,
+};
 pub use decision::{Action, Decision};
 pub use flags::flags_of;
-pub use link::{BaseUrl, Link, ParseLinkError};
-pub use standings::{Score, StandingRow};
-pub use terms::{
-    Count, Listing, ParseCountError, ParseWatchingError, Phase, Reset, ResetCause, Terms, Watching,
-};
+pub use link::{BaseUrl, Link, MemberLink, ParseLinkError};
+pub use ranks::Ranks;
+pub use standings::StandingRow;
+pub use terms::{Listing, ParseWatchingError, Phase, Reset, ResetCause, Terms, Watching};

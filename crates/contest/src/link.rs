@@ -1,4 +1,4 @@
-//! A referee's address, and the link that invites a player to a contest.
+//! A referee's address, and the links that let a player into a contest or a club.
 
 use std::fmt;
 use std::str::FromStr;
@@ -19,7 +19,16 @@ pub struct Link {
     token: Option<String>,
 }
 
-/// The text was not a [`Link`] or a [`BaseUrl`]. The message never quotes it.
+/// A link that signs a device in as a member, `URL/me#TOKEN`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct MemberLink {
+    /// The referee's address.
+    pub base: BaseUrl,
+    /// The secret.
+    pub token: String,
+}
+
+/// The text was not a [`Link`], a [`MemberLink`] or a [`BaseUrl`]. The message never quotes it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum ParseLinkError {
@@ -29,6 +38,8 @@ pub enum ParseLinkError {
     Address,
     #[error("a contest's link looks like https://example.org/c/NAME#TOKEN")]
     Shape,
+    #[error("a member's link looks like https://example.org/me#TOKEN")]
+    MemberShape,
     #[error(transparent)]
     Contest(#[from] ParseContestNameError),
 }
@@ -98,20 +109,48 @@ impl FromStr for Link {
     type Err = ParseLinkError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text
-            .trim_matches(|symbol: char| !symbol.is_ascii_alphanumeric() && !"-_".contains(symbol));
-        // Some mail programs escape the `#`.
-        let parts = text.split_once('#').or_else(|| text.split_once("%23"));
-        let (address, token) = parts.unwrap_or((text, ""));
-        let token = Some(token).filter(|token| !token.is_empty());
-        let address = address.split('?').next().unwrap_or(address).trim_end_matches('/');
+        let (address, token) = split_pasted(text).ok_or(ParseLinkError::Shape)?;
         let (base, contest) = address.rsplit_once("/c/").ok_or(ParseLinkError::Shape)?;
-        if token.is_some_and(|token| {
-            !token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
-        }) {
-            return Err(ParseLinkError::Shape);
-        }
         Ok(Self::new(base.parse()?, contest.parse()?, token.map(str::to_owned)))
+    }
+}
+
+/// Splits a pasted link into its address and its token. Returns `None` if the token is not one.
+fn split_pasted(text: &str) -> Option<(&str, Option<&str>)> {
+    let is_in_token = |symbol: char| symbol.is_ascii_alphanumeric() || "-_".contains(symbol);
+    let text = text.trim_matches(|symbol| !is_in_token(symbol));
+    // Some mail programs escape the `#`.
+    let parts = text.split_once('#').or_else(|| text.split_once("%23"));
+    let (address, token) = parts.unwrap_or((text, ""));
+    let address = address.split('?').next().unwrap_or(address).trim_end_matches('/');
+    token.chars().all(is_in_token).then(|| (address, Some(token).filter(|token| !token.is_empty())))
+}
+
+/// Takes a link as it is pasted, like a [`Link`].
+impl FromStr for MemberLink {
+    type Err = ParseLinkError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts =
+            split_pasted(text).and_then(|(address, token)| address.strip_suffix("/me").zip(token));
+        // This is the link to a contest that is named `me`.
+        let parts = parts.filter(|(base, _)| !base.ends_with("/c"));
+        let (base, token) = parts.ok_or(ParseLinkError::MemberShape)?;
+        Ok(Self { base: base.parse()?, token: token.into() })
+    }
+}
+
+/// Writes the token too.
+impl fmt::Display for MemberLink {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/me#{}", self.base, self.token)
+    }
+}
+
+/// Leaves the token out.
+impl fmt::Debug for MemberLink {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "MemberLink({})", self.base)
     }
 }
 
@@ -133,6 +172,16 @@ impl fmt::Debug for Link {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_members_link_is_told_from_a_contests() {
+        let link: MemberLink = "<https://example.org/2048/me/?from=mail%2309af>.".parse().unwrap();
+        assert_eq!(link.to_string(), "https://example.org/2048/me#09af");
+        assert!(!format!("{link:?}").contains("09af"));
+        for wrong in ["https://example.org/me", "https://example.org/c/me#09af"] {
+            assert_eq!(wrong.parse::<MemberLink>(), Err(ParseLinkError::MemberShape));
+        }
+    }
 
     #[test]
     fn a_link_is_read_as_it_is_pasted() {

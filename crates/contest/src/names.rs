@@ -11,10 +11,37 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::skeleton;
 
+use crate::club::MemberId;
+
 /// The usual spelling of a name: composed (NFC), with one plain space between its words. Two names
 /// are the same name if this is equal.
 pub fn normalize(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+}
+
+const GUEST: &str = "Guest ";
+const GUEST_DIGITS: usize = 6;
+const REMOVED: &str = "Removed player ";
+
+/// The name that a guest's games are sealed under.
+pub fn of_guest(id: MemberId) -> String {
+    format!("{GUEST}{}", &id.to_string()[..GUEST_DIGITS])
+}
+
+/// What stands for the name of an entry that has been removed.
+pub fn of_removed(entry: i64) -> String {
+    format!("{REMOVED}{entry}")
+}
+
+/// Whether a name starts like [a guest's](of_guest).
+pub fn is_guests(name: &str) -> bool {
+    let digits = name.strip_prefix(GUEST).and_then(|rest| rest.get(..GUEST_DIGITS));
+    digits.is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+/// Whether only the referee may give this name to anyone.
+pub fn is_reserved(name: &str) -> bool {
+    is_guests(name) || name.starts_with(REMOVED)
 }
 
 /// Two keys for how a name looks. Each is the name without accents, spaces or invisible characters,

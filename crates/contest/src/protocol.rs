@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use replay2048_core::{Direction, Rules, Size, Spawn};
+use replay2048_record::Moment;
 use serde::{Deserialize, Serialize};
 use serde_with::{As, DisplayFromStr};
 
@@ -41,7 +42,7 @@ pub struct Hello {
     pub version: u32,
     /// The contest's name.
     pub contest: String,
-    /// The token from the invitation.
+    /// A member's token, or the token of this one contest. A browser that is signed in needs none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
     /// A name to join under, the first time, where entry is open.
@@ -81,7 +82,7 @@ pub enum Reply {
 /// What [`Offer`] and [`GameSoFar`] both say of an attempt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AttemptInfo {
-    /// The name on the invitation.
+    /// The name that the game is sealed under.
     pub player: String,
     /// The board.
     #[serde(with = "As::<DisplayFromStr>")]
@@ -96,6 +97,13 @@ pub struct AttemptInfo {
     /// The hash of the referee's secret.
     #[serde(with = "hex")]
     pub commitment: [u8; 32],
+    /// When the player's window closes, once their first attempt has opened one.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "As::<Option<DisplayFromStr>>"
+    )]
+    pub window_closes: Option<Moment>,
 }
 
 /// See [`Reply::Offer`].
@@ -202,7 +210,7 @@ pub enum RefusalKind {
     NoContest,
     /// The contest has not opened yet, or is not open to bots.
     NotOpen,
-    /// The contest has closed.
+    /// The contest has closed, or the player's window has.
     Closed,
     /// The player has used every attempt.
     NoAttempts,
@@ -216,7 +224,7 @@ pub enum RefusalKind {
     Limit,
     /// There is no such game or page.
     NotFound,
-    /// The organiser has turned that off, or another site's page asked for it.
+    /// The player may not do that, or another site's page asked for it.
     Forbidden,
     /// A kind from a later release.
     #[serde(other)]
@@ -297,6 +305,7 @@ mod tests {
                 attempt: u32::MAX,
                 attempts: Some(NonZeroU32::MAX),
                 commitment: [0; 32],
+                window_closes: Some(Moment::default()),
             },
             nonce: [0; 16],
             start: vec![spawn; 2],

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use replay2048_analysis::Flag;
 use replay2048_record::seal::Ending;
 use replay2048_record::text::csv::{self, Cell, Column, Dialect};
-use replay2048_record::text::grouped;
 use serde::{Deserialize, Serialize};
 
-use crate::{Accuracy, Count};
+use crate::club::MemberId;
+use crate::{Accuracy, Count, Ranks, Score, Total};
 
 /// One player in the standings, as `contest standings --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct StandingRow {
     /// The rank, counted from 1. Equal scores share one. It is `None` if the player is
     /// disqualified, or has no game that counts yet.
     pub rank: Option<usize>,
-    /// The name on the invitation.
+    /// Their name now. A seal has the name that its game was played under.
     pub player: String,
     /// What the contest [counts](Count), once a game does.
     pub score: Option<Score>,
@@ -36,32 +36,10 @@ pub struct StandingRow {
     pub bot: bool,
     /// The mean [accuracy](Accuracy) of the games that count, as a percentage, once it is known.
     pub accuracy: Option<f64>,
-}
-
-/// Points, or a race's milliseconds. In JSON it is just the number.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Score {
-    /// A whole number.
-    Whole(u64),
-    /// A mean that is not a whole number.
-    Fraction(f64),
-}
-
-impl Score {
-    /// The score as people read it: `20,316`, `1,204.33`, or a race's `2:05.310`.
-    pub fn shown(self, count: Count) -> String {
-        match (self, count) {
-            (Self::Whole(millis), Count::Race(_)) => {
-                format!("{}:{:02}.{:03}", millis / 60_000, millis / 1000 % 60, millis % 1000)
-            }
-            (Self::Whole(points), _) => grouped(points),
-            (Self::Fraction(mean), _) => {
-                let hundredths = (mean * 100.0).round() as u64;
-                format!("{}.{:02}", grouped(hundredths / 100), hundredths % 100)
-            }
-        }
-    }
+    /// Their id, if they are a member.
+    pub member: Option<MemberId>,
+    /// Their team in this contest.
+    pub team: Option<String>,
 }
 
 impl StandingRow {
@@ -78,6 +56,7 @@ impl StandingRow {
             ("disqualified", |row| Cell::text(row.disqualified.as_ref())),
             ("bot", |row| Cell::truth(Some(row.bot))),
             ("accuracy", |row| Cell::number(row.accuracy)),
+            ("team", |row| Cell::text(row.team.as_ref())),
         ];
         csv::write(columns, rows, dialect)
     }
@@ -89,7 +68,7 @@ pub struct GameResult {
     pub attempt: u32,
     /// The game's id.
     pub id: String,
-    /// Its final score.
+    /// Its score or its board sum, as the contest [measures](crate::Measure) games.
     pub score: u64,
     /// How long it took, by the referee's clock.
     pub millis: u64,
@@ -103,10 +82,45 @@ pub struct GameResult {
     pub accuracy: Accuracy,
 }
 
+impl GameResult {
+    /// What the game adds to a [total](Count::total), unless it cannot count.
+    fn merit(&self, count: Count) -> Option<i64> {
+        match count {
+            Count::Race(_) => (self.ending == Ending::Target).then_some(-(self.millis as i64)),
+            _ => Some(self.score as i64),
+        }
+    }
+}
+
+/// Who holds an entry in a contest.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    /// Their name now, which no other entrant in the contest has.
+    #[serde(rename = "player")]
+    pub name: String,
+    /// Their id, if they are a member.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<MemberId>,
+    /// Their team in this contest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
+}
+
+/// A ranked player without their games, which is all that teams and seasons need.
+#[derive(Clone, Debug)]
+pub struct Placing {
+    /// The rank, counted from 1.
+    pub rank: usize,
+    /// Who it is.
+    pub entrant: Entrant,
+    /// What they are ranked by.
+    pub total: Total,
+}
+
 /// A player and their games, before ranking.
 pub struct Contestant {
-    /// Their name.
-    pub player: String,
+    /// Who it is.
+    pub entrant: Entrant,
     /// The attempts that they have started, without void ones.
     pub attempts_used: u32,
     /// The reason, if they are disqualified.
@@ -118,35 +132,14 @@ pub struct Contestant {
 impl Contestant {
     /// Keeps only the games that count, the best first. Of equal ones, the earlier is the better.
     pub fn keep_counted(&mut self, count: Count) {
-        let max_games = match count {
-            Count::Mean(games) => games.get() as usize,
-            Count::Best | Count::Race(_) => 1,
-        };
-        if let Count::Race(_) = count {
-            self.games.retain(|game| game.ending == Ending::Target);
-            self.games.sort_unstable_by_key(|game| (game.millis, game.attempt));
-        } else {
-            self.games.sort_unstable_by_key(|game| (Reverse(game.score), game.attempt));
-        }
-        self.games.truncate(max_games);
+        self.games.retain(|game| game.merit(count).is_some());
+        self.games.sort_unstable_by_key(|game| (Reverse(game.merit(count)), game.attempt));
+        self.games.truncate(count.games());
         self.games.shrink_to_fit();
     }
 
-    /// The value that is ranked. For a mean it is the sum, which is exact.
-    fn total(&self, count: Count) -> Option<u64> {
-        let value =
-            |game: &GameResult| if let Count::Race(_) = count { game.millis } else { game.score };
-        self.games.iter().map(value).reduce(u64::saturating_add)
-    }
-
-    fn score(&self, count: Count) -> Option<Score> {
-        self.total(count).map(|total| match count {
-            Count::Mean(games) if total % u64::from(games.get()) != 0 => {
-                Score::Fraction(total as f64 / f64::from(games.get()))
-            }
-            Count::Mean(games) => Score::Whole(total / u64::from(games.get())),
-            Count::Best | Count::Race(_) => Score::Whole(total),
-        })
+    fn total(&self, count: Count) -> Option<Total> {
+        count.total(self.games.iter().filter_map(|game| game.merit(count)))
     }
 
     /// The names of the flags on the games, each once.
@@ -183,14 +176,21 @@ pub struct Standing {
     pub rank: Option<usize>,
     /// What they are ranked by.
     pub score: Option<Score>,
+    total: Option<Total>,
     /// The player, with the games that count.
     pub contestant: Contestant,
 }
 
 impl Standing {
+    /// Gives a rank to a contestant who holds only the games that count.
+    pub fn new(rank: Option<usize>, contestant: Contestant, count: Count) -> Self {
+        let total = contestant.total(count);
+        Self { rank, score: total.map(|total| count.score(total)), total, contestant }
+    }
+
     /// The standing as a row of JSON or CSV.
     pub fn row(&self) -> StandingRow {
-        let Self { rank, score, ref contestant } = *self;
+        let Self { rank, score, ref contestant, .. } = *self;
         let evidence = contestant.games.iter().flat_map(|game| {
             let flags = game.flags.iter().flatten();
             flags.map(|Flag { name, evidence }| {
@@ -199,7 +199,7 @@ impl Standing {
         });
         StandingRow {
             rank,
-            player: contestant.player.clone(),
+            player: contestant.entrant.name.clone(),
             score,
             attempts_used: contestant.attempts_used,
             flags: contestant.flags(),
@@ -209,6 +209,8 @@ impl Standing {
             disqualified: contestant.disqualified.clone(),
             bot: contestant.is_bot(),
             accuracy: contestant.accuracy().percent(),
+            member: contestant.entrant.member,
+            team: contestant.entrant.team.clone(),
         }
     }
 }
@@ -218,30 +220,31 @@ pub fn rows(standings: &[Standing]) -> Vec<StandingRow> {
     standings.iter().map(Standing::row).collect()
 }
 
+/// The ranked players of the standings.
+pub fn placings(standings: &[Standing]) -> Vec<Placing> {
+    let placing = |row: &Standing| {
+        Some(Placing {
+            rank: row.rank?,
+            entrant: row.contestant.entrant.clone(),
+            total: row.total?,
+        })
+    };
+    standings.iter().filter_map(placing).collect()
+}
+
 /// Ranks contestants who hold only the games that count. Ties, and the unranked, are sorted by
 /// name.
 pub fn rank(contestants: Vec<Contestant>, count: Count) -> Vec<Standing> {
-    let with_total = |contestant: Contestant| {
-        let total = if contestant.disqualified.is_none() { contestant.total(count) } else { None };
-        (total, contestant)
-    };
-    let mut contestants: Vec<(Option<u64>, Contestant)> =
-        contestants.into_iter().map(with_total).collect();
-    contestants.sort_unstable_by(|(one_total, one), (other_total, other)| {
-        let by_total = match (one_total, other_total) {
-            (Some(one), Some(other)) if matches!(count, Count::Race(_)) => one.cmp(other),
-            _ => other_total.cmp(one_total),
-        };
-        by_total.then_with(|| one.player.cmp(&other.player))
+    let unranked = contestants.into_iter().map(|contestant| Standing::new(None, contestant, count));
+    let mut standings: Vec<Standing> = unranked.collect();
+    let total = |row: &Standing| row.total.filter(|_| row.contestant.disqualified.is_none());
+    standings.sort_unstable_by(|one, other| {
+        let by_name = || one.contestant.entrant.name.cmp(&other.contestant.entrant.name);
+        total(other).cmp(&total(one)).then_with(by_name)
     });
-    let (mut rank, mut previous) = (0, None);
-    let standings = contestants.into_iter().zip(1..).map(|((total, contestant), place)| {
-        if total != previous {
-            (rank, previous) = (place, total);
-        }
-        Standing { rank: total.map(|_| rank), score: contestant.score(count), contestant }
-    });
-    standings.collect()
+    let mut ranks = Ranks::default();
+    standings.iter_mut().for_each(|row| row.rank = total(row).map(|total| ranks.of_next(total)));
+    standings
 }
 
 #[cfg(test)]
@@ -270,7 +273,7 @@ mod tests {
             });
             let disqualified = (player == "cheat").then(|| "two invitations".into());
             let mut contestant = Contestant {
-                player: player.into(),
+                entrant: Entrant { name: player.into(), member: None, team: None },
                 attempts_used: 3,
                 disqualified,
                 games: games.collect(),
@@ -291,6 +294,10 @@ mod tests {
         assert_eq!(
             ranked("mean:2"),
             "1 di 100#1#2, 2 ada 80#1#3, 3 bo 45.50#1, 0 cheat 450#1, 0 cy "
+        );
+        assert_eq!(
+            ranked("weighted:2:0.5"),
+            "1 di 150#1#2, 2 ada 130#1#3, 3 bo 91#1, 0 cheat 900#1, 0 cy "
         );
         assert_eq!(
             ranked("race:64"),

@@ -11,12 +11,18 @@ use replay2048_record::seal::{ContestName, RefereeKey};
 use serde::{Deserialize, Serialize};
 use serde_with::{As, DisplayFromStr};
 
+use crate::{Count, Measure};
+
 /// A contest's settings. Once play has begun, each change to them is a public decision.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
     /// Its name.
     #[serde(with = "As::<DisplayFromStr>")]
     pub name: ContestName,
+    /// What the site calls it, in place of its name.
+    pub title: Option<String>,
+    /// The organiser's words about it.
+    pub about: Option<String>,
     /// The board.
     #[serde(with = "As::<DisplayFromStr>")]
     pub size: Size,
@@ -28,6 +34,13 @@ pub struct Terms {
     /// How players are ranked.
     #[serde(with = "As::<DisplayFromStr>")]
     pub count: Count,
+    /// What a game is worth.
+    #[serde(default)]
+    pub measure: Measure,
+    /// If teams are ranked too, how many of each team's best members count.
+    pub teams: Option<NonZeroU32>,
+    /// The seconds for which a player may play, from the start of their first attempt.
+    pub window: Option<NonZeroU32>,
     /// When play may start, or `None` for at once.
     #[serde(with = "As::<Option<DisplayFromStr>>")]
     pub opens: Option<Moment>,
@@ -37,6 +50,14 @@ pub struct Terms {
     pub closes: Option<Moment>,
     /// Whether anyone may join, under a name of their choice.
     pub open_entry: bool,
+    /// Whether any member may enter, with no invitation.
+    #[serde(default)]
+    pub members: bool,
+    /// Whether it shows only to those who may enter.
+    #[serde(default)]
+    pub private: bool,
+    /// Whether the site lists it, if the organiser has said. See [`Terms::is_listed`].
+    pub listed: Option<bool>,
     /// Whether programs may play.
     pub bots: bool,
     /// Whether games can be watched as they are played.
@@ -56,13 +77,21 @@ impl Terms {
     pub fn new(name: ContestName) -> Self {
         Self {
             name,
+            title: None,
+            about: None,
             size: Size::default(),
             rules: Rules::default(),
             attempts: None,
             count: Count::default(),
+            measure: Measure::default(),
+            teams: None,
+            window: None,
             opens: None,
             closes: None,
             open_entry: false,
+            members: false,
+            private: false,
+            listed: None,
             bots: false,
             watch: Watching::default(),
             announced_close: None,
@@ -72,6 +101,27 @@ impl Terms {
     /// The size and the rule set.
     pub fn variant(&self) -> Variant {
         Variant::new(self.size, self.rules)
+    }
+
+    /// The title, or else the name.
+    pub fn heading(&self) -> &str {
+        self.title.as_deref().unwrap_or(self.name.as_str())
+    }
+
+    /// Whether the site shows it to people who do not have its link. A contest by invitation is
+    /// listed only if the organiser says so.
+    pub fn is_listed(&self) -> bool {
+        !self.private && self.listed.unwrap_or(self.open_entry || self.members)
+    }
+
+    /// Whether it is a place to play at any time, as often as one likes.
+    pub fn is_free_play(&self) -> bool {
+        self.attempts.is_none() && self.closes.is_none() && self.window.is_none()
+    }
+
+    /// When a player's window closes, if there are windows and their first attempt started at `opened`.
+    pub fn window_closes(&self, opened: Moment) -> Option<Moment> {
+        Some(opened.after(Duration::from_secs(self.window?.get().into())))
     }
 
     /// The contest's phase at a moment.
@@ -136,60 +186,6 @@ pub enum ResetCause {
     Restore,
     /// An earlier contest of the same name was deleted.
     Delete,
-}
-
-/// How a contest ranks its players. It displays as it is parsed: `best`, `mean:3`, `race:2048`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Count {
-    /// By each player's highest score.
-    #[default]
-    Best,
-    /// By the mean of each player's best scores. Missing games count 0.
-    Mean(NonZeroU32),
-    /// By the least time to a tile, where the game ends.
-    Race(u64),
-}
-
-impl Count {
-    /// Whether one game's score decides, as it also does in a mean of one.
-    pub fn is_best_game(self) -> bool {
-        matches!(self, Self::Best | Self::Mean(NonZeroU32::MIN))
-    }
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Best => f.write_str("best"),
-            Self::Mean(games) => write!(f, "mean:{games}"),
-            Self::Race(tile) => write!(f, "race:{tile}"),
-        }
-    }
-}
-
-/// The text was not a [`Count`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "a count is best, mean:K with K from 1, or race:TILE with a tile from 8, such as race:2048"
-)]
-pub struct ParseCountError;
-
-impl FromStr for Count {
-    type Err = ParseCountError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text.trim().to_ascii_lowercase();
-        let is_made_by_merging = |tile: &u64| tile.is_power_of_two() && *tile >= 8;
-        let count = match text.split_once(':') {
-            None => (text == "best").then_some(Self::Best),
-            Some(("mean", games)) => games.trim().parse().ok().map(Self::Mean),
-            Some(("race", tile)) => {
-                tile.trim().parse().ok().filter(is_made_by_merging).map(Self::Race)
-            }
-            Some(_) => None,
-        };
-        count.ok_or(ParseCountError)
-    }
 }
 
 /// Whether others can watch a game under way, and so could advise its player. It displays as it is

@@ -2,7 +2,7 @@
 //!
 //! Each contest has a folder in `contests`, named by the contest and a hash of the referee's
 //! address and key. The files have mode 0600, and all but the games are JSON. Below, `HASH` is a
-//! hash of the player's name or invitation.
+//! hash of the player's name, invitation or id as a member.
 //!
 //! - `HASH.entry` has the name and token of someone who joined by open entry. Without it, only the
 //!   organiser can give that name back. An invitation's token is never stored.
@@ -19,12 +19,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use replay2048_record::seal::RefereeKey;
-use replay2048_record::{Coding, Library, Overwrite, Replay, text, write_private_file};
+use replay2048_record::{Coding, Library, Replay, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::paths::{self, ATTEMPT_EXTENSION, ENTRY_EXTENSION, JOINING_EXTENSION};
+use crate::private_json::{ClientFileError, digest, read, write_private};
 
 /// The library's folder for one contest.
 #[derive(Clone, Debug)]
@@ -44,17 +44,6 @@ pub enum Evidence<'a> {
     SealedGame(&'a [u8]),
     /// A message of the protocol.
     Message(&'a str),
-}
-
-/// Why one of a contest's files cannot be used.
-#[derive(Debug, thiserror::Error)]
-pub enum ContestFileError {
-    /// The file is there, but cannot be read or is damaged.
-    #[error("{}: {}; move it away to go on without it", .0.display(), .1)]
-    Unreadable(PathBuf, io::Error),
-    /// The file cannot be written.
-    #[error("cannot write {}: {}", .0.display(), .1)]
-    Unwritable(PathBuf, io::Error),
 }
 
 /// The contents of `HASH.entry`: what a referee gave to someone who joined with no invitation.
@@ -79,6 +68,31 @@ impl ContestFolder {
         Self(paths::contest(library, &contest.to_ascii_lowercase(), &referee))
     }
 
+    /// Whether the library has nothing for this contest, but has something for one of that name at another
+    /// address or with another key.
+    pub fn may_have_moved(&self) -> bool {
+        let contest =
+            |folder: &Path| Some(folder.file_name()?.to_str()?.rsplit_once('-')?.0.to_owned());
+        let mut others =
+            self.0.parent().and_then(|all| fs::read_dir(all).ok()).into_iter().flatten().flatten();
+        !self.0.exists() && others.any(|other| contest(&other.path()) == contest(&self.0))
+    }
+
+    /// Takes over the files that were kept for the referee's former address. Call it only once the referee has
+    /// proved that it has moved.
+    pub fn take_over(&self, former: &Self) -> io::Result<()> {
+        fs::rename(&former.0, &self.0)?;
+        // The former address may still work, so its tokens stay there too.
+        for file in fs::read_dir(&self.0)?.flatten().map(|file| file.path()) {
+            if let Some(name) =
+                file.file_name().filter(|_| file.extension() == Some(ENTRY_EXTENSION.as_ref()))
+            {
+                write_private(&former.0.join(name), &fs::read(&file)?)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The name under which a person, or a bot, last joined by open entry.
     pub fn last_name(&self, is_bot: bool) -> Option<String> {
         let files = fs::read_dir(&self.0).ok()?.flatten().map(|file| file.path());
@@ -95,6 +109,11 @@ impl ContestFolder {
         PlayerFiles { folder: self.0, stem: digest(&format!("token {token}")) }
     }
 
+    /// The files of the member with this id.
+    pub fn member(self, id: &str) -> PlayerFiles {
+        PlayerFiles { folder: self.0, stem: digest(&format!("member {id}")) }
+    }
+
     /// The files of the player who joins by open entry under this name.
     pub fn named(self, name: &str) -> PlayerFiles {
         PlayerFiles { folder: self.0, stem: digest(&format!("name {}", name.to_lowercase())) }
@@ -107,7 +126,7 @@ impl PlayerFiles {
     }
 
     /// The token from open entry.
-    pub fn token(&self) -> Result<Option<String>, ContestFileError> {
+    pub fn token(&self) -> Result<Option<String>, ClientFileError> {
         Ok(read::<OpenEntry>(&self.path(ENTRY_EXTENSION))?.map(|entry| entry.token))
     }
 
@@ -121,7 +140,7 @@ impl PlayerFiles {
     }
 
     /// The key of a request to join that has had no answer yet.
-    pub fn join_key(&self) -> Result<Option<String>, ContestFileError> {
+    pub fn join_key(&self) -> Result<Option<String>, ClientFileError> {
         Ok(read::<Joining>(&self.path(JOINING_EXTENSION))?.map(|joining| joining.join_key))
     }
 
@@ -132,7 +151,7 @@ impl PlayerFiles {
     }
 
     /// What the player has seen of the current attempt, in the client's own type.
-    pub fn attempt<T: DeserializeOwned>(&self) -> Result<Option<T>, ContestFileError> {
+    pub fn attempt<T: DeserializeOwned>(&self) -> Result<Option<T>, ClientFileError> {
         read(&self.path(ATTEMPT_EXTENSION))
     }
 
@@ -166,36 +185,11 @@ impl PlayerFiles {
 
     /// Stores what the player saw of an attempt that the referee has lost. Returns the file, which
     /// has `attempt_id` in its name.
-    pub fn save_lost(
-        &self,
-        attempt_id: &str,
-        replay: &Replay,
-    ) -> Result<PathBuf, ContestFileError> {
+    pub fn save_lost(&self, attempt_id: &str, replay: &Replay) -> Result<PathBuf, ClientFileError> {
         let file = paths::lost_game(&self.folder, attempt_id);
         match write_private(&file, &replay.to_binary(Coding::default())) {
             Ok(()) => Ok(file),
-            Err(error) => Err(ContestFileError::Unwritable(file, error)),
+            Err(error) => Err(ClientFileError::Unwritable(file, error)),
         }
     }
-}
-
-fn digest(text: &str) -> String {
-    hex::encode(&Sha256::digest(text)[..8])
-}
-
-/// Reads a JSON file. Returns `None` if the file is missing or empty.
-fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, ContestFileError> {
-    let unreadable = |cause| ContestFileError::Unreadable(path.to_owned(), cause);
-    let bytes = if path.exists() { fs::read(path).map_err(unreadable)? } else { Vec::new() };
-    if bytes.is_empty() {
-        return Ok(None);
-    }
-    // The parser's own message is dropped, because it could quote a token.
-    serde_json::from_slice(&bytes)
-        .map(Some)
-        .map_err(|_| unreadable(io::Error::other("it is damaged")))
-}
-
-fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_private_file(path, bytes, Overwrite::Replace)
 }

@@ -113,6 +113,20 @@ pub(crate) fn dispute(contest: &Path, attempt: &str) -> PathBuf {
     contest.join(format!("disputed-{attempt}"))
 }
 
+/// The folder of the sign-ins to clubs.
+pub(crate) fn clubs(library: &Library) -> PathBuf {
+    library.root().join("clubs")
+}
+
+pub(crate) fn club(library: &Library, referee_hash: &str) -> PathBuf {
+    clubs(library).join(referee_hash).with_extension("json")
+}
+
+/// The file with the token of one upload.
+pub(crate) fn upload(library: &Library, link_hash: &str) -> PathBuf {
+    library.root().join("uploads").join(link_hash).with_extension("json")
+}
+
 /// The default data folder of a referee.
 pub fn referee(library: &Library) -> PathBuf {
     library.root().join("referee")

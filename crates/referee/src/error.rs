@@ -53,6 +53,37 @@ pub enum Error {
     LookAlike { name: String, other: String },
     #[error("{name} could mean {}; give the exact name", alternatives(players))]
     WhichPlayer { name: String, players: Vec<String> },
+    #[error("{0:?} cannot be a player's name, since the referee keeps it for its own use")]
+    ReservedName(String),
+    #[error("the name {name:?} is taken: a member is called {other:?}")]
+    NameTaken { name: String, other: String },
+    #[error("{0:?} cannot be a team's name, which has 1 to 64 characters and no e-mail address")]
+    TeamName(String),
+    #[error("{what} can have at most {max} characters, and no control characters")]
+    Text { what: &'static str, max: usize },
+    #[error("there is no member named {0}")]
+    NoMember(String),
+    #[error(
+        "{member} already has games or decisions of their own in {contest}, and one person has one entry"
+    )]
+    TwoEntries { member: String, contest: ContestName },
+    #[error(
+        "someone has joined {contest} as {player} with no invitation, and an invitation cannot take that over; \
+         for another person add an initial or a number, and for the same one use `member add` and `member attach`"
+    )]
+    Stranger { contest: ContestName, player: String },
+    #[error("{contest} has no player named {player} who is not a member")]
+    NoStranger { contest: ContestName, player: String },
+    #[error("removing {who} erases their {} for good", attempts_in_words(*attempts))]
+    WouldErase { who: String, attempts: u32 },
+    #[error("there is no series named {0}")]
+    NoSeries(ContestName),
+    #[error("there is already a series named {0}")]
+    SeriesExists(ContestName),
+    #[error(
+        "{contest} is the name of a round of the series {series}, and cannot be another contest's too"
+    )]
+    RoundName { contest: ContestName, series: String },
     #[error("{0} is not disqualified")]
     NotDisqualified(String),
     #[error("a reason is needed, of at most 4 KiB")]

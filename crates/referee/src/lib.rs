@@ -27,6 +27,8 @@ mod limits;
 #[cfg(feature = "server")]
 mod organiser;
 #[cfg(feature = "server")]
+mod schedule;
+#[cfg(feature = "server")]
 pub mod server;
 #[cfg(feature = "server")]
 mod site;
@@ -38,6 +40,11 @@ pub use error::Error;
 #[cfg(feature = "server")]
 use error::Result;
 #[cfg(feature = "server")]
-pub use organiser::{Invitation, LinkStatus, Overview, Played, Referee, Uninvited, roster};
+pub use organiser::{
+    Invitation, LinkStatus, MemberWithLink, Overview, Played, Referee, Removed, Season, Uninvited,
+    roster,
+};
 #[cfg(feature = "server")]
-pub use store::{restore::Restored, uploads::Upload};
+pub use store::{
+    club::Settings, members::FormerMember, members::MemberRow, restore::Restored, uploads::Upload,
+};

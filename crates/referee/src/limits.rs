@@ -1,6 +1,7 @@
 //! The server's limits. `docs/protocol.md` states the same numbers, which a release may change.
 
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// Bytes in one message from a player.
@@ -22,6 +23,39 @@ pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 pub(crate) const OPEN_ENTRANTS: u32 = 10_000;
 /// Attempts by all uninvited players together, in a contest whose terms set no limit.
 pub(crate) const OPEN_ATTEMPTS: u32 = 1_000_000;
+/// New names and guests in an hour from one address. They may all come at once, as a school's do.
+pub(crate) const JOINS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(200).unwrap();
+/// New names and guests in an hour from all addresses.
+pub(crate) const JOINS_IN_ALL: NonZeroU32 = NonZeroU32::new(5000).unwrap();
+/// Guests, and members who have joined by themselves and not played.
+pub(crate) const LAPSING_MEMBERS: u32 = 200_000;
+/// How long a guest who has not played is kept, or the name of someone who joined one contest and has not.
+pub(crate) const UNUSED_NAME_KEPT: Duration = Duration::from_secs(24 * 3600);
+/// How long after their last visit a guest who has played is kept, or a member who has not.
+pub(crate) const IDLE_MEMBER_KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
+/// Devices that one member has signed in.
+pub(crate) const DEVICES: u32 = 20;
+/// How long a link for another device works.
+pub(crate) const DEVICE_LINK_LIFE: Duration = Duration::from_secs(15 * 60);
+/// The shortest password and the longest, in characters.
+pub(crate) const PASSWORD_CHARS: RangeInclusive<usize> = 8..=200;
+/// Tries at one member's password in an hour.
+pub(crate) const PASSWORDS_PER_MEMBER: NonZeroU32 = NonZeroU32::new(10).unwrap();
+/// Passwords that are tried or set in an hour from one address.
+pub(crate) const PASSWORDS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(100).unwrap();
+/// Changes to accounts, sign-ins and downloads of all games in a minute from one address.
+pub(crate) const ACCOUNT_REQUESTS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(300).unwrap();
+/// Downloads of all a member's games at once.
+pub(crate) const ARCHIVES_AT_ONCE: usize = 4;
+/// Rounds of a series that are made at once, when no server has been running.
+pub(crate) const MISSED_ROUNDS: u32 = 1000;
+/// Earlier addresses from which clients can follow the server.
+pub(crate) const FORMER_ADDRESSES: u32 = 16;
+/// Characters in a club's name or a contest's title, and in the words about either.
+pub(crate) const TITLE_CHARS: usize = 100;
+pub(crate) const ABOUT_CHARS: usize = 2000;
+/// Rows in one page of a list in JSON.
+pub(crate) const ROWS_PER_PAGE: usize = 100;
 /// Watchers connected at once.
 pub(crate) const WATCHERS: usize = 2000;
 

@@ -3,6 +3,8 @@
 import { byId, make, setText } from "./dom.js";
 import { saveMoves } from "./play-saving.js";
 import { attemptOf, interruptionInWords, noticesInWords, sentence } from "./play-words.js";
+import { SIGNED_IN } from "./session-storage.js";
+import { timeLeft } from "./times.js";
 
 /**
  * @typedef {import("./session.js").Session} Session
@@ -28,7 +30,10 @@ const REFUSALS = {
   ],
   closed: ["This contest has closed", "Attempts that were under way were ended as they stood."],
   no_attempts: ["No attempts left"],
-  no_contest: ["There is no such contest", "The organiser may have deleted it."],
+  no_contest: [
+    "There is no such contest",
+    "The organiser may have deleted it. If it is private, you may need a new link.",
+  ],
   replaced: ["Playing elsewhere", "Another tab, device or terminal has taken over."],
 };
 
@@ -91,10 +96,18 @@ export class EntryView {
     if (session.stage === "connecting" || !session.offer) return { title: "Connecting…" };
 
     const attempt = attemptOf(session.offer);
+    const { window_closes: closes } = session.offer;
+    const seconds = this.#contest.window;
+    const opening = seconds
+      ? `You then have ${timeLeft(seconds * 1000)} for all your attempts. `
+      : "";
+    const window = closes
+      ? `Your window closes on ${new Date(closes).toLocaleString()}. `
+      : opening;
     const label = session.stage === "starting" ? "Starting…" : `Start ${attempt}`;
     return {
       title: `Ready, \u2068${session.name}\u2069?`,
-      text: `${noticesInWords(session.notices)} ${ADVICE}`.trim(),
+      text: `${noticesInWords(session.notices)} ${ADVICE} ${window}`.trim(),
       actions: [{ id: "start", label, act: () => session.start() }, this.#privateLink(player)],
     };
   }
@@ -116,6 +129,9 @@ export class EntryView {
       case "replaced":
         return { title, text, actions: [{ id: "play-here", label: "Play here", act: join }] };
       case "bad_token":
+        if (player.token === SIGNED_IN) {
+          return { title: "This device has been signed out", actions: [this.#account("Sign in")] };
+        }
         return { ...this.#welcomePanel(), title, text };
       case "closed":
       case "no_contest":
@@ -139,6 +155,7 @@ export class EntryView {
     const players = this.#storage.players();
     const { isOpenEntry } = this.#contest;
     const byInvitation = "To play, open the link that the organiser sent you.";
+    const signIn = this.#contest.isForMembers ? [this.#account("Sign in")] : [];
     if (this.#contest.phase() === "closed") {
       const unsettled = players.filter(({ name }) => this.#storage.attempt(name));
       const actions = unsettled.map((player) => ({
@@ -157,13 +174,19 @@ export class EntryView {
           title: "Join in",
           text: "Anyone may play. Pick a name for the standings.",
           asksName: true,
+          actions: signIn.map((action) => ({
+            ...action,
+            label: "Sign in, or join the club",
+            isMinor: true,
+          })),
         };
-      return { title: "By invitation only", text: byInvitation };
+      const title = signIn.length > 0 ? "For members only" : "By invitation only";
+      return { title, text: byInvitation, actions: signIn };
     }
 
     const actions = [...this.#playActions(players), this.#privateLink(players[0])];
     const asksName = this.#wantsAnotherName;
-    if (isOpenEntry && !asksName) {
+    if (isOpenEntry && !asksName && !this.#contest.member) {
       actions.push({ label: "Use another name", isMinor: true, act: () => this.#askName() });
     }
     const isUnderWay = players.some(({ name }) => this.#storage.attempt(name));
@@ -195,8 +218,18 @@ export class EntryView {
    * @returns {Action}
    */
   #privateLink(player) {
+    const label = "Play elsewhere…";
+    if (player.token === SIGNED_IN) return { ...this.#account(label), isMinor: true };
     const act = () => this.#commands.showPrivateLink(player);
-    return { id: "elsewhere", label: "Play elsewhere…", isMinor: true, act };
+    return { id: "elsewhere", label, isMinor: true, act };
+  }
+
+  /**
+   * @param {string} label
+   * @returns {Action}
+   */
+  #account(label) {
+    return { label, act: () => location.assign(new URL("me", this.#contest.root)) };
   }
 
   /**

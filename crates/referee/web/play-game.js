@@ -62,12 +62,14 @@ export class GameView {
   }
 
   /** @param {Session} session */
-  tick({ stage, began }) {
+  tick({ stage, began, windowCloses }) {
     if (stage === "playing") setText(byId("game-clock"), clock(Date.now() - began));
-    const { target, closes } = this.#contest;
+    const { target } = this.#contest;
+    const ends = [this.#contest.closes, windowCloses];
+    const closes = Math.min(...ends.map((end) => end || Infinity));
     const terms = [
       target && `Race to ${target}`,
-      closes && `Closes in ${timeLeft(closes - this.#contest.now())}`,
+      closes < Infinity && `Closes in ${timeLeft(closes - this.#contest.now())}`,
     ];
     setText(byId("game-terms"), terms.filter(Boolean).join(" · "));
   }

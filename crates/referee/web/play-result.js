@@ -14,7 +14,7 @@ const ENDINGS = {
   over: "Game over",
   resigned: "Resigned",
   target: "Target reached",
-  closed: "Contest closed",
+  closed: "Time is up",
   limit: "Move limit reached",
   stopped: "Stopped by the organiser",
 };

@@ -2,6 +2,7 @@
 // connect. A new connection replaces the player's last one, so none is made for someone who is only
 // looking.
 
+import { tokenInAddress } from "./club-http.js";
 import { byId, setText } from "./dom.js";
 import { EntryView } from "./play-entry.js";
 import { GameView } from "./play-game.js";
@@ -159,9 +160,9 @@ async function refreshTerms() {
 function takeInvitation() {
   const fragment = location.hash.slice(1);
   if (!fragment || document.getElementById(fragment)) return undefined;
+  const token = tokenInAddress();
   history.replaceState(null, "", location.pathname + location.search);
-  // A link that was pasted into a sentence may have gained its full stop or bracket.
-  return fragment.match(/^[\w-]+/)?.[0];
+  return token;
 }
 
 /** @param {boolean} isReload */

@@ -4,7 +4,7 @@
 /**
  * @typedef {import("./seen-game.js").Log} Log
  * @typedef {{attempt: number, attempts?: number | null, commitment: string}} Attempt
- * @typedef {Attempt & {player: string, size: string, rules: string}} AttemptInfo
+ * @typedef {Attempt & {player: string, size: string, rules: string, window_closes?: string}} AttemptInfo
  * @typedef {AttemptInfo & {type: "offer", token?: string}} Offer
  * @typedef {{nonce: string, board: number[][], score: number, elapsed: number}} Progress
  * @typedef {AttemptInfo & Log & Progress & {type: "game"}} GameSoFar

@@ -16,6 +16,10 @@ export class Contest {
   /** @type {number | null} The tile that ends a race. */
   target = null;
   isOpenEntry = false;
+  isForMembers = false;
+  isPrivate = false;
+  /** @type {number | null} The seconds that each player has, from their first attempt. */
+  window = null;
   /** @type {number | null} */
   opens = null;
   /** @type {number | null} */
@@ -36,7 +40,11 @@ export class Contest {
     this.root = root;
     this.name = terms.name ?? "";
     this.key = terms.key ?? "";
-    this.#applyListing({ ...terms, open_entry: terms.openEntry === "true" });
+    /** The name of whoever is signed in, if they may enter. */
+    this.member = terms.member;
+    this.memberId = terms.memberId;
+    const entry = { open_entry: terms.openEntry === "true", members: terms.members === "true" };
+    this.#applyListing({ ...terms, ...entry });
   }
 
   now() {
@@ -62,6 +70,14 @@ export class Contest {
     this.#applyListing(listing);
   }
 
+  /** Whether someone else has signed in since the page was loaded, in another tab. */
+  async hasOtherMember() {
+    const account = await requestJson(new URL("api/me", this.root), (body) => body?.member).catch(
+      () => null,
+    );
+    return account !== null && account.member !== this.memberId;
+  }
+
   /** @param {Record<string, any>} listing */
   #applyListing(listing) {
     this.size = listing.size;
@@ -69,6 +85,9 @@ export class Contest {
     this.attempts = Number(listing.attempts) || null;
     this.target = Number(listing.count.match(/^race:(\d+)$/)?.[1]) || null;
     this.isOpenEntry = listing.open_entry;
+    this.isForMembers = listing.members;
+    this.isPrivate = listing.private;
+    this.window = listing.window ?? null;
     this.opens = timeOf(listing.opens);
     this.closes = timeOf(listing.closes);
     this.reset = listing.reset ?? null;

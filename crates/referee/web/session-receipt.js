@@ -63,7 +63,7 @@ export async function fetchReceipt(contest, seenAttempt, endSignal) {
     await contest.refresh();
   } catch (error) {
     if (!isRefusal(error, "no_contest")) throw error;
-    return { witness: seenAttempt, lostBy: "delete" };
+    return contest.isPrivate ? null : { witness: seenAttempt, lostBy: "delete" };
   }
   if (endSignal.isTokenRefused && !received && !resetSince(seenAttempt, contest)) return null;
   const found = received ? { witness: seenAttempt, page } : { witness: seenAttempt };

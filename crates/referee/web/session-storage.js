@@ -15,14 +15,38 @@ import { randomHex } from "./sha256.js";
  * @property {Record<string, unknown>} unstored The values that localStorage refused to store.
  */
 
+/** What stands for the token of whoever is signed in. Their real one is in a cookie. */
+export const SIGNED_IN = "signed in";
+
+/** @param {{root: URL, key: string}} referee */
+const prefixOf = ({ root, key }) => `replay2048 ${root.pathname} ${key} `;
+
+/**
+ * The names of a referee's contests for which this browser holds a token.
+ * @param {{root: URL, key: string}} referee
+ */
+export function storedContests(referee) {
+  try {
+    const ours = Object.keys(localStorage).filter((key) => key.startsWith(prefixOf(referee)));
+    return ours.flatMap(
+      (key) => key.slice(prefixOf(referee).length).match(/^\S+(?= players$)/) ?? [],
+    );
+  } catch {
+    return [];
+  }
+}
+
 export class ContestStorage {
   #prefix;
+  /** @type {string | null} The name of whoever is signed in, if they may enter. */
+  #member;
   /** @type {Tab} */
   #tab;
 
-  /** @param {{root: URL, key: string, name: string}} contest */
-  constructor({ root, key, name }) {
-    this.#prefix = `replay2048 ${root.pathname} ${key} ${name}`;
+  /** @param {{root: URL, key: string, name: string, member?: string}} contest */
+  constructor(contest) {
+    this.#prefix = prefixOf(contest) + contest.name;
+    this.#member = contest.member ?? null;
     this.#tab = history.state?.[this.#prefix] ?? { unstored: {} };
   }
 
@@ -51,8 +75,15 @@ export class ContestStorage {
     return !("players" in this.#tab.unstored);
   }
 
-  /** @returns {Player[]} The most recently saved comes first. */
+  /** @returns {Player[]} The most recently saved comes first, and whoever is signed in last. */
   players() {
+    const [stored, name] = [this.#storedPlayers(), this.#member];
+    const isListed = name === null || stored.some((player) => player.name === name);
+    return isListed ? stored : [...stored, { token: SIGNED_IN, name }];
+  }
+
+  /** @returns {Player[]} */
+  #storedPlayers() {
     const players = this.#read("players");
     return Array.isArray(players)
       ? players.filter((player) => typeof player?.token === "string")
@@ -69,7 +100,8 @@ export class ContestStorage {
    * @param {Player} player
    */
   savePlayer({ token, name }) {
-    const others = this.players().filter(
+    if (token === SIGNED_IN) return void (this.#member = name ?? this.#member);
+    const others = this.#storedPlayers().filter(
       (other) => other.token !== token && !(name && other.name === name),
     );
     this.#write("players", [{ token, name }, ...others]);
@@ -77,7 +109,8 @@ export class ContestStorage {
 
   /** @param {string} token */
   forgetPlayer(token) {
-    const others = this.players().filter((other) => other.token !== token);
+    if (token === SIGNED_IN) return void (this.#member = null);
+    const others = this.#storedPlayers().filter((other) => other.token !== token);
     this.#write("players", others.length > 0 ? others : null);
   }
 

@@ -6,6 +6,7 @@ import { Connection } from "./session-connection.js";
 import { MoveQueue } from "./session-moves.js";
 import { fetchReceipt, describeMismatch } from "./session-receipt.js";
 import { Retry } from "./session-retry.js";
+import { SIGNED_IN } from "./session-storage.js";
 import { randomHex } from "./sha256.js";
 import { DIRECTIONS } from "./slide.js";
 import { ensure, wrongMove } from "./seen-game.js";
@@ -45,6 +46,8 @@ export class Session {
   seenAttempt = null;
   /** When the attempt began, by our clock. */
   began = 0;
+  /** @type {number | null} When the player's window closes, by the referee's clock. */
+  windowCloses = null;
   moves = new MoveQueue(() => this.#listener.changed());
   isResigning = false;
   /** @type {{cause?: string} | null} Set while the session is trying to reconnect. */
@@ -155,8 +158,14 @@ export class Session {
     const generation = this.#generation;
     try {
       // This also checks the key, so the token never goes to another referee at the same address.
+      const isOther = this.token === SIGNED_IN && this.#contest.hasOtherMember();
       await this.#contest.refresh();
-      if (generation === this.#generation) this.#openConnection();
+      if (await isOther) {
+        if (generation !== this.#generation) return;
+        this.refusal = { type: "error", kind: "bad_token", message: "someone else has signed in" };
+        this.leave();
+        this.#listener.changed();
+      } else if (generation === this.#generation) this.#openConnection();
     } catch (error) {
       if (generation !== this.#generation) return;
       if (isRefusal(error, "no_contest")) this.#refused(error.refusal);
@@ -174,7 +183,7 @@ export class Session {
 
   #openConnection() {
     const who = this.token
-      ? { token: this.token }
+      ? { token: this.token === SIGNED_IN ? undefined : this.token }
       : { player: this.name, join_key: this.#storage.joinKey() };
     this.#connection = new Connection(
       this.#contest.root,
@@ -292,6 +301,8 @@ export class Session {
     this.refusal = refusal;
     // The player is still in the contest, so what they need is their new link.
     if (kind === "name_taken") Object.assign(this, this.#refusedToken);
+    // A private contest also seems gone to someone who has been signed out.
+    if (kind === "no_contest" && this.#contest.isPrivate) return this.leave();
     if (["closed", "no_attempts", "no_contest", "bad_token"].includes(kind) && this.token) {
       this.seenAttempt ??= this.#storage.attempt(this.name);
       if (this.seenAttempt) return this.#endWithReceipt({ isTokenRefused: kind === "bad_token" });
@@ -309,8 +320,8 @@ export class Session {
     const { token, name, seenAttempt } = this;
     const { reset, isOpenEntry } = this.#contest;
     if (token) this.#storage.forgetPlayer(token);
-    if (!token || !name || seenAttempt || this.#isJoined || !reset || !isOpenEntry)
-      return this.leave();
+    if (!token || token === SIGNED_IN || !name || seenAttempt) return this.leave();
+    if (this.#isJoined || !reset || !isOpenEntry) return this.leave();
     this.#refusedToken = { token, refusal };
     this.token = this.refusal = null;
     this.notices = [{ kind: "joined_again" }];
@@ -395,6 +406,7 @@ export class Session {
     if (before && !unsent) this.#reconcile(before, game);
     this.#storage.saveAttempt(this.seenAttempt);
     this.began = Date.now() - reply.elapsed;
+    this.windowCloses = reply.window_closes ? Date.parse(reply.window_closes) : null;
     this.stage = "playing";
     this.#isOver = false;
     if (this.moves.isEmpty && !this.isResigning) this.#retry.succeeded();
@@ -454,6 +466,7 @@ export class Session {
       this.#retry.later(() => this.#endWithReceipt(endSignal));
     } else if (outcome.receipt) this.#finish(outcome.receipt);
     else if (this.refusal) this.#dropToken(this.refusal);
+    else this.#refused({ type: "error", kind: "no_contest", message: "it is gone" });
     this.#listener.changed();
   }
 

@@ -1,6 +1,9 @@
 // The upload form. It sends a replay that is pasted, dropped or chosen, and goes to the game's
 // page.
 
+import { make } from "./dom.js";
+import { saveSentUploads, sentUploads } from "./sent-uploads.js";
+
 const NOT_A_REPLAY = "That is not a replay. Paste a whole share code, or choose a game's file.";
 
 /** @param {HTMLFormElement} form */
@@ -35,11 +38,16 @@ export function handleUploads(form) {
     }
     isSending = true;
     showStatus("Checking the replay…");
-    const { page, failure } = await upload(form.action, replay);
+    const { page, first, failure } = await upload(form.action, replay);
     isSending = false;
     showStatus(failure ?? "", failure !== undefined);
     // The page is below the site's address, which may have a prefix.
-    if (page) location.assign(`.${page}`);
+    if (page && !first) location.assign(`.${page}`);
+    if (!page || !first) return;
+    const [theirs, yours] = [first, `.${page}`].map((href, nth) =>
+      make("a", { href }, nth === 0 ? "was here already" : "a page of its own"),
+    );
+    status.append("This game ", theirs, ". With your name and notes, it now has ", yours, ".");
   }
 
   /**
@@ -83,7 +91,7 @@ export function handleUploads(form) {
 /**
  * @param {string} address
  * @param {Blob} replay
- * @returns {Promise<{page?: string, failure?: string}>}
+ * @returns {Promise<{page?: string, first?: string, failure?: string}>}
  */
 async function upload(address, replay) {
   const body = await replay.arrayBuffer().catch(() => null);
@@ -91,9 +99,16 @@ async function upload(address, replay) {
   const response = await fetch(address, { method: "POST", body }).catch(() => null);
   if (!response) return { failure: "The site cannot be reached. Check your connection." };
 
-  /** @type {{page?: string | null, error?: {kind: string, message: string} | null} | null} */
+  /**
+   * @type {{page?: string, first?: string, token?: string, score: number,
+   *   error?: {kind: string, message: string}} | null}
+   */
   const answer = await response.json().catch(() => null);
-  if (answer?.page) return { page: answer.page };
+  if (answer?.page && answer.token) {
+    const key = answer.page.slice("/g/".length);
+    saveSentUploads([{ key, token: answer.token, score: answer.score }, ...sentUploads()]);
+  }
+  if (answer?.page) return { page: answer.page, first: answer.first };
   if (answer?.error?.kind === "not_a_replay") return { failure: NOT_A_REPLAY };
   const reason = answer?.error?.message ?? reasonFromProxy(response.status);
   return { failure: `That was not uploaded: ${reason}.` };

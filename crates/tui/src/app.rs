@@ -33,6 +33,7 @@ pub(crate) fn first_routes(start: Start, library: &Library) -> Result<Vec<Route>
         Start::Drills => vec![Route::Drills],
         Start::Drill(board, goal) => vec![Route::Drills, Route::Drill(*board, goal)],
         Start::Mistakes => vec![Route::Drills, Route::Puzzles],
+        Start::Club(link) => vec![Route::Menu, Route::Club(Some(link))],
         Start::Contest(contest) => vec![Route::Menu, join(contest, library)?],
     })
 }

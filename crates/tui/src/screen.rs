@@ -5,6 +5,7 @@ use std::time::Duration;
 use cursive::Vec2;
 use cursive::event::Event;
 use replay2048_analysis::{Judgement, Review};
+use replay2048_contest::{MemberLink, ParseLinkError};
 use replay2048_core::{Board, Log};
 use replay2048_library::{Entry, Goal, Theme};
 use replay2048_record::Replay;
@@ -43,6 +44,8 @@ pub(crate) enum Route {
     /// Asks for a name, after a contest with open entry refused a missing or taken one.
     AskName(Box<Contest>, Box<client::Error>),
     Contest(Box<Joined>),
+    /// The contests of a club. With a link, it first signs in.
+    Club(Option<Box<MemberLink>>),
     Drills,
     Progress,
     /// A drill from this board. With no goal, one is chosen to suit the board.
@@ -52,6 +55,16 @@ pub(crate) enum Route {
     Bests,
     Options,
     Help(Topic),
+}
+
+impl Route {
+    /// Where a member's link or a contest's leads.
+    pub(crate) fn to_link(text: &str) -> Result<Self, ParseLinkError> {
+        match text.parse::<MemberLink>() {
+            Ok(link) => Ok(Self::Club(Some(link.into()))),
+            Err(_) => Ok(Self::JoinContest(Some(Contest::new(text.parse()?).into()))),
+        }
+    }
 }
 
 /// What a player wants explained.

@@ -1,40 +1,27 @@
-//! `contest close`, `delete` and `uninvite`, and asking before a step that loses something.
-
-use std::fmt::Display;
+//! `contest close`, `delete` and `uninvite`.
 
 use replay2048_contest::Phase;
 use replay2048_contest::words::utc_with_seconds;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
-use replay2048_referee::{Error, Played, Referee};
+use replay2048_referee::Referee;
 
 use crate::failure::{Failure, Outcome};
+use crate::output::consent::with_consent;
 use crate::output::{self, confirm};
-
-/// Makes a change. If it would discard attempts, this asks first, unless `is_forced`.
-pub(super) fn with_consent<T>(
-    is_forced: bool,
-    change: impl Fn(Played) -> Result<T, Error>,
-) -> Outcome<T> {
-    let loss = match change(if is_forced { Played::Discard } else { Played::Keep }) {
-        Err(loss @ (Error::WouldVoid { .. } | Error::WouldDelete { .. })) => loss,
-        outcome => return Ok(outcome?),
-    };
-    accept_loss(loss)?;
-    Ok(change(Played::Discard)?)
-}
-
-/// Asks the organiser to accept a loss. Fails if they refuse, or if there is no terminal to ask on.
-pub(super) fn accept_loss(loss: impl Display) -> Outcome<()> {
-    match confirm::ask(format_args!("warning: {loss}. Go on?")) {
-        Some(true) => Ok(()),
-        Some(false) => Err(Failure::error("nothing was changed")),
-        None => Err(Failure::error(format_args!("{loss}; --force does that"))),
-    }
-}
 
 /// Closes a contest. With no terminal it does not ask, since `contest reopen` can undo a close.
 pub(super) fn close(referee: &Referee, name: ContestName, is_forced: bool) -> Outcome<()> {
+    ask_before_closing(referee, name, is_forced)?;
+    let sealed = counted(referee.close(name)?, "attempt");
+    output::line(format_args!("{name} is closed; sealed {sealed} under way"))
+}
+
+pub(crate) fn ask_before_closing(
+    referee: &Referee,
+    name: ContestName,
+    is_forced: bool,
+) -> Outcome<()> {
     let overview = referee.overview(name)?;
     let under_way = counted(overview.under_way as usize, "attempt");
     let warning = match overview.listing.terms.closes {
@@ -48,11 +35,7 @@ pub(super) fn close(referee: &Referee, name: ContestName, is_forced: bool) -> Ou
     let answer = warning.and_then(|warning| {
         confirm::ask(format_args!("{name} {warning} under way. Close it now?"))
     });
-    if answer == Some(false) {
-        return Err(Failure::error("nothing was changed"));
-    }
-    let sealed = counted(referee.close(name)?, "attempt");
-    output::line(format_args!("{name} is closed; sealed {sealed} under way"))
+    if answer == Some(false) { Err(Failure::error("nothing was changed")) } else { Ok(()) }
 }
 
 pub(super) fn delete(referee: &Referee, name: ContestName, is_forced: bool) -> Outcome<()> {

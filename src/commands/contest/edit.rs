@@ -4,10 +4,9 @@ use replay2048_contest::{Action, Phase};
 use replay2048_record::seal::ContestName;
 use replay2048_referee::Referee;
 
-use super::terms::{self, TermArgs};
-use super::{destructive, schedule};
+use crate::args::{TermArgs, schedule};
 use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::output::{self, consent};
 
 /// Change a contest's terms
 ///
@@ -19,6 +18,9 @@ use crate::output;
 pub(super) struct Edit {
     /// The contest's name
     name: ContestName,
+
+    #[command(flatten)]
+    schedule: schedule::Args,
 
     #[command(flatten)]
     terms: TermArgs,
@@ -39,6 +41,22 @@ pub(super) struct Edit {
     #[arg(long, conflicts_with = "open_entry")]
     no_open_entry: bool,
 
+    /// Stop members from entering without an invitation
+    #[arg(long, conflicts_with = "members")]
+    no_members: bool,
+
+    /// Show it to people who may not enter, too
+    #[arg(long, conflicts_with = "private")]
+    no_private: bool,
+
+    /// Let players play for as long as the contest is open
+    #[arg(long, conflicts_with = "window")]
+    no_window: bool,
+
+    /// Stop ranking teams
+    #[arg(long, conflicts_with = "teams")]
+    no_teams: bool,
+
     /// Stop programs from starting attempts
     #[arg(long, conflicts_with = "bots")]
     no_bots: bool,
@@ -52,7 +70,7 @@ impl Edit {
     pub(super) fn run(self, referee: &Referee) -> Outcome<()> {
         let listing = referee.overview(self.name)?.listing;
         let (before, mut terms) = (listing.terms.clone(), listing.terms);
-        if self.terms.schedule.lasts_from_old_opening() && terms.opens.is_none() {
+        if self.schedule.lasts_from_old_opening() && terms.opens.is_none() {
             return Err(Failure::error(format_args!(
                 "{} has no opening time for --lasts to count from; give --closes a time, or a \
                  duration from now such as +7d",
@@ -70,7 +88,13 @@ impl Edit {
         }
         terms.open_entry &= !self.no_open_entry;
         terms.bots &= !self.no_bots;
-        let schedule = self.terms.apply_to(&mut terms, listing.now)?;
+        terms.members &= !self.no_members;
+        terms.private &= !self.no_private;
+        terms.window = terms.window.filter(|_| !self.no_window);
+        terms.teams = terms.teams.filter(|_| !self.no_teams);
+        let schedule = self.schedule.resolve(terms.opens, terms.closes, listing.now)?;
+        (terms.opens, terms.closes) = (schedule.opens, schedule.closes);
+        self.terms.apply_to(&mut terms);
         if terms == before {
             return Err(Failure::error(format_args!(
                 "that changes nothing in {}; `contest edit --help` lists what can be changed",
@@ -78,8 +102,8 @@ impl Edit {
             )));
         }
         let decision =
-            destructive::with_consent(self.force, |played| referee.edit(&before, &terms, played))?;
-        terms::print(referee, &terms, &schedule)?;
+            consent::with_consent(self.force, |played| referee.edit(&before, &terms, played))?;
+        output::terms::contest(referee, &terms, &schedule)?;
         announce(decision)
     }
 }
@@ -112,7 +136,7 @@ impl Reopen {
         }
         let decision = referee.reopen(terms.name, schedule.closes)?;
         (schedule.opens, terms.closes) = (terms.opens, schedule.closes);
-        terms::print(referee, &terms, &schedule)?;
+        output::terms::contest(referee, &terms, &schedule)?;
         if decision.is_some() {
             output::message(
                 "note: attempts that the close sealed stay sealed; `contest void` gives a player another",

@@ -11,12 +11,12 @@ mod invite;
 mod new;
 #[cfg(feature = "serve")]
 mod organise;
-#[cfg(feature = "serve")]
-mod schedule;
 mod standings;
-#[cfg(feature = "serve")]
-mod terms;
 
+#[cfg(feature = "serve")]
+pub(super) use self::destructive::ask_before_closing;
+#[cfg(feature = "serve")]
+pub(super) use self::organise::{print_check_command, require_vacant, review_games};
 use crate::failure::Outcome;
 
 /// Create and run refereed contests, or check an exported one

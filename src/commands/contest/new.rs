@@ -4,41 +4,40 @@ use replay2048_contest::Terms;
 use replay2048_record::seal::ContestName;
 use replay2048_referee::Referee;
 
-use super::schedule;
-use super::terms::{self, TermArgs};
+use crate::args::{TermArgs, schedule};
 use crate::failure::Outcome;
+use crate::output;
 
 /// Create a contest
 ///
 /// Unless you give times, the contest opens now and stays open until you run `contest close`.
 #[derive(clap::Args)]
-#[command(
-    after_help = schedule::HELP,
-    mut_arg("size", |arg| with_default(arg, "4x4")),
-    mut_arg("rules", |arg| with_default(arg, "classic")),
-    mut_arg("attempts", |arg| with_default(arg, "no limit")),
-    mut_arg("count", |arg| with_default(arg, "best")),
-    mut_arg("watch", |arg| with_default(arg, "live"))
-)]
+#[command(after_help = schedule::HELP, mut_args = TermArgs::with_default)]
 pub(super) struct Args {
     /// The contest's name, made of letters, digits, - and _
     name: ContestName,
 
     #[command(flatten)]
-    terms: TermArgs,
-}
+    schedule: schedule::Args,
 
-/// Adds to an option's help the default that [`Terms::new`] gives it.
-fn with_default(arg: clap::Arg, default: &str) -> clap::Arg {
-    let help = format!("{} [default: {default}]", arg.get_help().cloned().unwrap_or_default());
-    arg.help(help)
+    #[command(flatten)]
+    terms: TermArgs,
+
+    /// Print the contest as a JSON object
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
     pub(super) fn run(self, referee: &Referee) -> Outcome<()> {
-        let mut terms = Terms::new(self.name);
-        let schedule = self.terms.apply_to(&mut terms, referee.now()?)?;
+        let schedule = self.schedule.resolve(None, None, referee.now()?)?;
+        let mut terms =
+            Terms { opens: schedule.opens, closes: schedule.closes, ..Terms::new(self.name) };
+        self.terms.apply_to(&mut terms);
         referee.create(&terms)?;
-        terms::print(referee, &terms, &schedule)
+        if self.json {
+            return output::line(output::json(&referee.overview(terms.name)?));
+        }
+        output::terms::contest(referee, &terms, &schedule)
     }
 }

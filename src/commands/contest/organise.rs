@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use replay2048_contest::words::utc_with_seconds;
+use replay2048_contest::words::{by_entry, utc_with_seconds};
 use replay2048_contest::{Phase, ReviewBudget};
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::{counted, printable};
@@ -101,6 +101,9 @@ pub(super) enum Action {
         review: Reviewed,
         #[command(flatten)]
         format: StandingsFormat,
+        /// Print only the teams' standings
+        #[arg(long)]
+        teams: bool,
     },
     /// Write a contest's games, terms and decisions to a folder that anyone can check offline
     Export {
@@ -144,7 +147,12 @@ impl Action {
                 let player = referee.reinstate(name, &player)?;
                 output::line(format_args!("{} is reinstated in {name}", printable(&player)))
             }
-            Self::Standings { name, review, format } => {
+            Self::Standings { name, format, teams: true, .. } => {
+                let (terms, teams) =
+                    (referee.overview(name)?.listing.terms, referee.team_standings(name)?);
+                standings::print_teams(&teams, &terms, format)
+            }
+            Self::Standings { name, review, format, teams: false } => {
                 print_standings(referee, name, review, format)
             }
             Self::Export { name, folder, review, force } => {
@@ -180,7 +188,7 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
             terms.count.to_string(),
             format!(
                 "{}{}",
-                if terms.open_entry { "open" } else { "invited" },
+                by_entry(terms, ["open", "members", "invited"]),
                 if terms.bots { ", bots" } else { "" }
             ),
             contest.players.to_string(),
@@ -193,12 +201,16 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
 }
 
 /// Does the slow work for standings, with progress bars. Returns what is left of the budget.
-fn review_games(referee: &Referee, name: ContestName, review: Reviewed) -> Outcome<ReviewBudget> {
+pub(crate) fn review_games(
+    referee: &Referee,
+    name: ContestName,
+    mut budget: ReviewBudget,
+) -> Outcome<ReviewBudget> {
     let Overview { listing, attempts_used, .. } = referee.overview(name)?;
     if attempts_used > 0 {
         referee.load_table(listing.terms.size, perfect_play::progress_bar(listing.terms.size));
     }
-    let (mut budget, progress) = (review.budget(), OnceLock::new());
+    let progress = OnceLock::new();
     let start = || output::progress(0, "moves reviewed");
     referee.review_games(name, &mut budget, || output::advance(progress.get_or_init(start)))?;
     Ok(budget)
@@ -210,10 +222,11 @@ fn print_standings(
     review: Reviewed,
     format: StandingsFormat,
 ) -> Outcome<()> {
-    let budget = review_games(referee, name, review)?;
+    let budget = review_games(referee, name, review.budget())?;
     let (listing, rows) =
         (referee.overview(name)?.listing, referee.standings(name, FLAG_TIME_LIMIT)?);
-    standings::print(&rows, &listing.terms, listing.phase, &referee.decisions(name)?, format)?;
+    let (teams, decisions) = (referee.team_standings(name)?, referee.decisions(name)?);
+    standings::print((&rows, &teams), &listing.terms, listing.phase, &decisions, format)?;
     if let Some(url) = referee.url()? {
         for row in rows.iter().filter(|row| !row.flags.is_empty()) {
             let links: Vec<String> = row.games.iter().map(|id| format!("{url}/g/{id}")).collect();
@@ -238,15 +251,26 @@ fn export(
     review: Reviewed,
     is_forced: bool,
 ) -> Outcome<()> {
-    if !is_forced && !replay2048_referee::export::is_vacant(folder) {
-        return Err(Failure::at_path(folder, "is not empty; --force writes into it"));
-    }
-    review.note_refused(&review_games(referee, name, review)?);
+    require_vacant(folder, is_forced)?;
+    referee.seal_if_due(name)?;
+    review.note_refused(&review_games(referee, name, review.budget())?);
     let (overview, games) = (referee.overview(name)?, referee.export(name, folder)?);
     if overview.listing.phase != Phase::Closed {
         let under_way = counted(overview.under_way as usize, "attempt");
         output::message(format_args!("note: {name} has not closed, and has {under_way} under way"));
     }
+    print_check_command(referee, folder, games)
+}
+
+pub(crate) fn require_vacant(folder: &Path, is_forced: bool) -> Outcome<()> {
+    if !is_forced && !replay2048_referee::export::is_vacant(folder) {
+        return Err(Failure::at_path(folder, "is not empty; --force writes into it"));
+    }
+    Ok(())
+}
+
+/// Says what an export holds, and how to check it.
+pub(crate) fn print_check_command(referee: &Referee, folder: &Path, games: usize) -> Outcome<()> {
     // A name that starts with a dash would be taken for an option.
     let path = if folder.to_string_lossy().starts_with('-') {
         Path::new(".").join(folder)

@@ -1,14 +1,16 @@
 //! Prints a refereed contest's standings, in the same way from the database and from an export.
 
-use replay2048_contest::words::utc_with_seconds;
-use replay2048_contest::{Count, Decision, Phase, StandingRow, Terms};
+use replay2048_contest::teams::TeamRow;
+use replay2048_contest::words::{ranking, utc_with_seconds};
+use replay2048_contest::{Count, Decision, Measure, Phase, StandingRow, Terms};
 
 use crate::args::StandingsFormat;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::output::table::{Table, or_empty};
 
+/// Only the tables for people have the teams too.
 pub(super) fn print(
-    rows: &[StandingRow],
+    (rows, teams): (&[StandingRow], &[TeamRow]),
     terms: &Terms,
     phase: Phase,
     decisions: &[Decision],
@@ -16,8 +18,39 @@ pub(super) fn print(
 ) -> Outcome<()> {
     let names = rows.iter().map(|row| row.player.as_str());
     format.print(rows, names, StandingRow::csv, || {
-        tables(rows, terms, phase) + &decision_table(decisions)
+        let teams = if teams.is_empty() {
+            String::new()
+        } else {
+            format!("\n\n{}", team_table(teams, terms))
+        };
+        tables(rows, terms, phase) + &teams + &decision_table(decisions)
     })
+}
+
+pub(super) fn print_teams(
+    teams: &[TeamRow],
+    terms: &Terms,
+    format: StandingsFormat,
+) -> Outcome<()> {
+    if terms.teams.is_none() {
+        return Err(Failure::error(format_args!("{} does not rank teams", terms.name)));
+    }
+    format.print(teams, teams.iter().map(|row| row.team.as_str()), TeamRow::csv, || {
+        team_table(teams, terms)
+    })
+}
+
+fn team_table(teams: &[TeamRow], terms: &Terms) -> String {
+    let mut table = Table::new([">Rank", "Team", ">Total", "Players who count"]);
+    for row in teams {
+        table.push([
+            row.rank.to_string(),
+            row.team.clone(),
+            row.score.shown(terms.count),
+            row.players.join(", "),
+        ]);
+    }
+    table.to_string()
 }
 
 fn decision_table(decisions: &[Decision]) -> String {
@@ -32,8 +65,7 @@ fn decision_table(decisions: &[Decision]) -> String {
 }
 
 fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
-    let mut title =
-        format!("{}: {}, by {}; {phase}", terms.name, terms.variant(), terms.count.in_words());
+    let mut title = format!("{}: {}, by {}; {phase}", terms.name, terms.variant(), ranking(terms));
     if let Some((closed, announced)) = terms.closes.zip(terms.announced_close) {
         title += &format!(
             " early\nIt closed at {}, and was to close at {}.",
@@ -44,7 +76,11 @@ fn tables(rows: &[StandingRow], terms: &Terms, phase: Phase) -> String {
     if rows.is_empty() {
         return format!("{title}\nNo one has played yet.");
     }
-    let measure = if let Count::Race(_) = terms.count { ">Time" } else { ">Score" };
+    let measure = match (terms.count, terms.measure) {
+        (Count::Race(_), _) => ">Time",
+        (_, Measure::Sum) => ">Sum",
+        (_, Measure::Score) => ">Score",
+    };
     let mut table =
         Table::new([">Rank", "Player", measure, ">Attempts", ">Accuracy", "Flags", "Note"]);
     let mut flags = Table::new(["Player", "Evidence"]);

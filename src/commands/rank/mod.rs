@@ -113,7 +113,7 @@ impl Args {
             let note = format_args!(
                 "these are each player's best scores, but the contest is ranked by {}; \
                  replay2048 contest check gives its standings",
-                count.in_words()
+                count
             );
             output::note(export, note);
         }

@@ -1,4 +1,4 @@
-// nginx or Caddy in front of a server, set up as docs/organisers.md says, but on loopback.
+// nginx or Caddy in front of a server, set up as docs/hosting.md says, but on loopback.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { scratchPath } from "./binary.js";
 import { eventually } from "./waiting.js";
 
-const MANUAL = readFileSync(new URL("../../../docs/organisers.md", import.meta.url), "utf8");
+const MANUAL = readFileSync(new URL("../../../docs/hosting.md", import.meta.url), "utf8");
 
 /** The manual's fenced blocks in that language. */
 export function examples(language) {

@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdirSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 import { BINARY, ENVIRONMENT, run, scratchPath } from "./binary.js";
@@ -44,6 +45,11 @@ export class Site {
       this.url = `http://${host}:${await this.proxy.listen()}${prefix}`;
       this.#args = [...args, "--public-url", this.url];
     }
+    if (this.#args.includes("--public-url")) {
+      // A public server would otherwise shut out strangers.
+      mkdirSync(this.data);
+      this.command("club", "set", "--joining", "open", "--uploads", "anyone");
+    }
     await this.start();
     this.url ??= this.direct.replace("127.0.0.1", host);
   }
@@ -77,9 +83,19 @@ export class Site {
     await this.start();
   }
 
-  /** Runs a `contest` command on this server's data: `organise("close", "spring")`. */
+  /** Runs a command on this server's data. */
+  command(...args) {
+    return run([...args, "--data", this.data]);
+  }
+
+  /** Runs a `contest` command: `organise("close", "spring")`. */
   organise(...args) {
-    return run(["contest", ...args, "--data", this.data]);
+    return this.command("contest", ...args);
+  }
+
+  /** Adds a member, and returns their link. */
+  member(name) {
+    return JSON.parse(this.command("member", "add", name, "--public-url", this.url, "--json")).link;
   }
 
   /** Makes a contest with the options of `contest new`, and returns its page's address. */

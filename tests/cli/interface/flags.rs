@@ -30,13 +30,16 @@ const COMMANDS: &[(&str, &[&str])] = &[
     ("verify a b", &[GAME, DEMANDS, REFEREE, JOBS, "--score 12, --json"]),
     ("list size:4x4 tile:2048", &["--sort date|score|tile|size|player|kind, --reverse, --json"]),
     ("stats", &["--review 10, --json"]),
-    ("import a b", &["--claim, --tag fun"]),
+    ("import a b", &["--claim, --no-claim, --tag fun"]),
     ("convert a b out", &[
         JOBS, FORCE, YES,
         "--to r2048|txt|json|vrs|rpl1|rplb|episode|gif|html|csv|jsonl",
         "--tight, --no-times, --range 100..200, --speed 0.5, --worth, --depth 2",
     ]),
-    ("share last", &[YES, "--to http://127.0.0.1:2048"]),
+    ("share last", &[YES, "--to http://127.0.0.1:2048, --correct LINK"]),
+    ("share", &["--withdraw LINK"]),
+    ("sign-in LINK", &["--player ada, --add-device, --json"]),
+    ("sign-out URL", &[FORCE]),
     ("rank a b", &[
         GAME, DEMANDS, REFEREE, JOBS, STANDINGS,
         "--any-seed, --admit assisted|bot|listed|assisted,bot",
@@ -56,15 +59,19 @@ const COMMANDS: &[(&str, &[&str])] = &[
     ("tables", &["--check, --json"]),
     ("tables clear L3 256", &[]),
     ("tables clear", &["--all"]),
-    ("contest check results", &[STANDINGS, REFEREE]),
+    ("contest check results", &[STANDINGS, REFEREE, "--teams"]),
     ("generate bash", &[]),
     ("generate zsh", &[]),
     ("generate fish", &[]),
     ("generate man", &[]),
 ];
 
-const TERMS: &str = "--size 3x3, --rules classic|moves, --attempts 3, --count best|mean:3|race:2048, \
-    --open-entry, --bots, --watch live|delay:120|off, --opens 2027-01-04T17:30Z|+2h";
+const TERMS: &str = "--size 3x3, --rules classic|moves, --attempts 3, --count best|mean:3|weighted:5:0.6|race:2048, \
+    --open-entry, --bots, --watch live|delay:120|off, --title Spring, --about Hello, --measure score|sum, \
+    --window 2h, --teams 5, --members, --private, --listed, --unlisted";
+const OPENING: &str = "--opens 2027-01-04T17:30Z|+2h";
+const ROSTER: &str = "--from roster.xlsx, --column Name|2, --sheet 7B";
+const LINKS: &str = "--public-url https://example.org, --qr, --json";
 const CLOSING: &str = "--closes 2027-01-04T18:30|2027-01-04T18:30+01:00|2026-12-25T18:30:00Z|+7d, \
     --lasts 90s|30m|1h30m|7d|2w, --zone America/New_York|UTC|+05:30";
 
@@ -80,19 +87,16 @@ const REFEREE_COMMANDS: &[(&str, &[&str])] = &[
     ("restore monday.backup", &[DATA]),
     ("uploads list", &[DATA, "--json"]),
     ("uploads remove a b", &[DATA]),
-    ("contest new spring", &[DATA, TERMS, CLOSING]),
-    ("contest invite spring ada bo", &[
-        DATA, FORCE,
-        "--from roster.xlsx, --column Name|2, --sheet 7B",
-        "--new-link, --public-url https://example.org, --qr, --json",
-    ]),
+    ("contest new spring", &[DATA, TERMS, OPENING, CLOSING, "--json"]),
+    ("contest invite spring ada bo", &[DATA, FORCE, ROSTER, LINKS, "--new-link"]),
     ("contest list", &[DATA, "--json"]),
-    ("contest standings spring", &[DATA, STANDINGS]),
+    ("contest standings spring", &[DATA, STANDINGS, "--teams"]),
     ("contest disqualify spring cy", &[DATA, "--why engine"]),
     ("contest reinstate spring cy", &[DATA]),
     ("contest close spring", &[DATA, FORCE]),
     ("contest edit spring", &[
-        DATA, TERMS, CLOSING, FORCE,
+        DATA, TERMS, OPENING, CLOSING, FORCE,
+        "--no-members, --no-private, --no-window, --no-teams",
         "--unlimited-attempts, --open-now, --no-close, --no-open-entry, --no-bots",
     ]),
     ("contest reopen spring", &[DATA, CLOSING]),
@@ -101,6 +105,26 @@ const REFEREE_COMMANDS: &[(&str, &[&str])] = &[
     ("contest delete spring", &[DATA, FORCE]),
     ("contest export spring results", &[DATA, FORCE]),
     ("contest check results", &[DATA]),
+    ("club set", &[DATA, "--name Club, --about Hello, --joining open|invited, --uploads anyone|members|off, --json"]),
+    ("club show", &[DATA, "--json"]),
+    ("member add ada bo", &[DATA, ROSTER, LINKS, "--team Red, --team-column Class"]),
+    ("member list", &[DATA, "--json"]),
+    ("member links ada bo", &[DATA, LINKS, "--csv"]),
+    ("member relink ada", &[DATA, LINKS]),
+    ("member rename ada Ada", &[DATA, "--json"]),
+    ("member team ada", &[DATA, "Red, --none, --json"]),
+    ("member remove ada", &[DATA, FORCE, "--contest spring, --json"]),
+    ("member attach ada spring Ada", &[DATA, "--json"]),
+    ("series new weekly", &[
+        DATA, TERMS,
+        "--every 90s|1w, --starts 2027-01-04T18:30|+2h, --zone Europe/Berlin",
+        "--rounds 3, --drop 1, --points 25,18,15, --json",
+    ]),
+    ("series list", &[DATA, "--json"]),
+    ("series standings weekly", &[DATA, "--json, --csv, --excel, --teams"]),
+    ("series end weekly", &[DATA, FORCE, "--after-round, --json"]),
+    ("series delete weekly", &[DATA, FORCE, "--json"]),
+    ("series export weekly season", &[DATA, FORCE, "--review none, --json"]),
 ];
 
 /// The parser refuses an unknown word before it reaches `--help`, which then stops the command from

@@ -2,6 +2,7 @@
 //!
 //! `tests/cli/interface` has the rest of the promise, and says what a failure here means.
 
+mod club;
 mod commands;
 mod messages;
 mod routes;

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::manifest::{Manifest, ManifestError};
-use super::{GAMES, MANIFEST};
+use super::manifest::Manifest;
+use super::season::SeasonManifest;
+use super::{GAMES, MANIFEST, ManifestError, SEASON_MANIFEST};
 
 /// The largest manifest that is read, which has room for about two million games.
 const MAX_MANIFEST_BYTES: u64 = 256 << 20;
@@ -17,7 +18,22 @@ pub fn is_export(folder: &Path) -> bool {
 
 /// Reads an export's manifest, and checks its signature.
 pub fn manifest_in(folder: &Path) -> Result<Manifest, ManifestError> {
+    Manifest::read(&read(folder, MANIFEST)?)
+}
+
+/// Whether a folder has a series' manifest. It is not read.
+pub fn is_season(folder: &Path) -> bool {
+    folder.join(SEASON_MANIFEST).is_file()
+}
+
+/// Reads the manifest of a series' export, and checks its signature.
+pub fn season_manifest_in(folder: &Path) -> Result<SeasonManifest, ManifestError> {
+    SeasonManifest::read(&read(folder, SEASON_MANIFEST)?)
+}
+
+fn read(folder: &Path, name: &'static str) -> Result<Vec<u8>, ManifestError> {
     let mut bytes = Vec::new();
-    File::open(folder.join(MANIFEST))?.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes)?;
-    Manifest::read(&bytes)
+    let file = File::open(folder.join(name));
+    let read = file.and_then(|file| file.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|cause| ManifestError::Io(name, cause))
 }

@@ -6,43 +6,36 @@ use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Moment, Report};
 
 use super::Exclusion;
-use crate::export::manifest::{self, Manifest};
-use crate::{Action, Count, Decision, decision};
+use crate::export::manifest::{GameKey, Manifest};
+use crate::{Action, Decision, Measure, decision, words};
 
 /// Every game of a refereed contest, as its export lists them.
 pub(super) struct SealedGames {
     pub(super) key: RefereeKey,
     pub(super) contest: ContestName,
-    pub(super) count: Count,
+    /// What the contest is ranked by, unless that is the best score.
+    pub(super) other_ranking: Option<String>,
     pub(super) exported: Moment,
-    /// Each player's games, from attempt 1 on.
-    players: HashMap<String, Vec<SealedGame>>,
-}
-
-struct SealedGame {
-    id: String,
-    ended: Moment,
-    exclusion: Option<Exclusion>,
+    /// Each game, with the reason if it does not count.
+    games: HashMap<GameKey, Option<Exclusion>>,
 }
 
 impl SealedGames {
     pub(super) fn new(manifest: Manifest) -> Self {
-        let Manifest { key, terms, players, decisions, exported, .. } = manifest;
-        let disqualified = decision::disqualified(&decisions);
-        let games_of = |manifest::Player { player, sealed, .. }| {
-            let games = (1..).zip(sealed).map(|(attempt, manifest::Sealed { id, ended, void })| {
-                let exclusion = if void {
-                    Some(Exclusion::Void(why_void(&decisions, &player, attempt).into()))
-                } else {
-                    disqualified.get(&*player).map(|&why| Exclusion::Disqualified(why.into()))
-                };
-                SealedGame { id, ended, exclusion }
-            });
-            let games = games.collect();
-            (player, games)
-        };
-        let players = players.into_iter().map(games_of).collect();
-        Self { key, contest: terms.name, count: terms.count, exported, players }
+        let Manifest { key, ref terms, ref decisions, exported, .. } = manifest;
+        let disqualified = decision::disqualified(decisions);
+        let games = manifest.games().into_iter().map(|(key, (player, game))| {
+            let (name, (_, attempt, ..)) = (&*player.entrant.name, &key);
+            let exclusion = if game.void {
+                Some(Exclusion::Void(why_void(decisions, name, *attempt).into()))
+            } else {
+                disqualified.get(name).map(|&why| Exclusion::Disqualified(why.into()))
+            };
+            (key, exclusion)
+        });
+        let is_by_best_score = terms.count.is_best_game() && terms.measure == Measure::Score;
+        let other_ranking = (!is_by_best_score).then(|| words::ranking(terms));
+        Self { key, contest: terms.name, other_ranking, exported, games: games.collect() }
     }
 
     /// Whether an entry counts. `None` unless it passed, with a seal for this contest.
@@ -52,10 +45,9 @@ impl SealedGames {
         if (seal.key, attempt.contest) != (self.key, self.contest) {
             return None;
         }
-        let index = (attempt.number as usize).wrapping_sub(1);
-        let listed = self.players.get(&attempt.player).and_then(|games| games.get(index));
-        Some(match listed.filter(|game| game.ended == attempt.ended && game.id == id.to_string()) {
-            Some(game) => game.exclusion.clone().map_or(Ok(()), Err),
+        let key = (Some(attempt.player.clone()), attempt.number, id.to_string(), attempt.ended);
+        Some(match self.games.get(&key) {
+            Some(exclusion) => exclusion.clone().map_or(Ok(()), Err),
             None => Err(Exclusion::Unlisted),
         })
     }

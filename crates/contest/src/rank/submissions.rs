@@ -14,7 +14,6 @@ use replay2048_record::{Report, Source};
 
 use super::Exclusion;
 use super::sealed_games::SealedGames;
-use crate::Count;
 use crate::export::manifest::Manifest;
 use crate::export::{GAMES, MANIFEST, is_export, manifest_in};
 
@@ -108,15 +107,16 @@ impl Submissions {
         &self.sources
     }
 
-    /// The latest export of each contest that is not ranked by the best game. [`rank`](super::rank)
+    /// The latest export of each contest that is not ranked by the best score, with what it is ranked by. [`rank`](super::rank)
     /// compares only best games, so its order may differ from those contests' standings.
-    pub fn counted_otherwise(&self) -> impl Iterator<Item = (&Path, Count)> {
+    pub fn counted_otherwise(&self) -> impl Iterator<Item = (&Path, &str)> {
         let mut contests = HashSet::new();
         self.exports
             .iter()
             .filter(move |(_, games)| contests.insert((games.key, games.contest)))
-            .filter(|(_, games)| !games.count.is_best_game())
-            .map(|(location, games)| (&*location.folder, games.count))
+            .filter_map(|(location, games)| {
+                Some((&*location.folder, games.other_ranking.as_deref()?))
+            })
     }
 
     /// Whether an entry counts in its refereed contest. `None` if no export decides that.

@@ -16,7 +16,7 @@ type Splits = Vec<(u64, Duration)>;
 /// Personal bests for each size and rule set.
 ///
 /// They are worked out from the player's own games that are seeded or sealed, verified and
-/// unassisted. They are never stored.
+/// unassisted. A sealed game that they have claimed is their own. They are never stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bests {
     scores: BTreeMap<Variant, u64>,

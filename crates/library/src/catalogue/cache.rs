@@ -17,7 +17,7 @@ use crate::paths;
 
 /// The version of the cache's format. Raise it whenever a [`FileStamp`] or a [`Details`] changes in
 /// shape or meaning.
-const EDITION: u32 = 4;
+const EDITION: u32 = 5;
 
 /// The cache key of a game's file, which changes whenever the file does. It holds the file's name,
 /// length, modification time and, on Unix, status change time.

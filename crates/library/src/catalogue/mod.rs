@@ -62,6 +62,12 @@ impl Listing {
         &self.scan.details
     }
 
+    /// Whether the game counts as one that was played here. A claimed game does if a referee has sealed it,
+    /// since that proves as much.
+    pub(crate) fn counts_as_own(&self) -> bool {
+        self.is(Kind::Own) || self.is(Kind::Claimed) && self.is(Kind::Sealed)
+    }
+
     /// Whether the game is of this kind.
     pub fn is(&self, kind: Kind) -> bool {
         let has = |test: fn(&Facts) -> bool| self.facts().is_some_and(test);
@@ -147,7 +153,7 @@ impl Catalogue {
     pub fn bests(&self, without: Option<&Entry>) -> Bests {
         let left_out = without.map(|entry| entry.path().file_stem());
         let mut bests = Bests::default();
-        for Listing { entry, scan, .. } in &self.games {
+        for Listing { entry, scan, .. } in self.games.iter().filter(|game| game.counts_as_own()) {
             let is_being_played = entry.is_journal() && entry.is_in_use();
             if !is_being_played && Some(entry.path().file_stem()) != left_out {
                 scan.add_to(&mut bests);

@@ -59,10 +59,12 @@ impl ScanResult {
 impl Details {
     const NONE: Self = Self { note: None, timed_moves: 0, millis: 0, splits: None };
 
-    /// Only the player's own games count towards the bests, so only those are replayed for their
-    /// splits.
+    /// Only the player's own games count towards the bests, and sealed ones that they may claim. So only
+    /// those are replayed for their splits.
     pub(super) fn of(replay: &Replay, is_own: bool) -> Self {
-        let splits = if is_own { Bests::splits_of(&Timeline::new(replay.clone())) } else { None };
+        let may_count = is_own || replay.seal_bytes().is_some();
+        let splits =
+            if may_count { Bests::splits_of(&Timeline::new(replay.clone())) } else { None };
         let in_millis = |(tile, time): (u64, Duration)| (tile, time.as_millis() as u64);
         Self {
             note: replay.note().map(str::to_owned),

@@ -69,13 +69,15 @@ pub(super) struct CountedGame {
 
 impl CountedGame {
     fn of(game: &Listing) -> Result<Self, Exclusion> {
-        let (facts, is_claimed) =
-            (game.facts().ok_or(Exclusion::Rejected)?, game.is(Kind::Claimed));
+        let (facts, is_claimed) = (
+            game.facts().ok_or(Exclusion::Rejected)?,
+            game.is(Kind::Claimed) && !game.counts_as_own(),
+        );
         let was_cut_short = game.is(Kind::Sealed) && !facts.is_over();
         let reasons = [
             (Exclusion::Rejected, game.is(Kind::Rejected)),
             (Exclusion::Bot, game.is(Kind::Bot)),
-            (Exclusion::Unclaimed, !game.is(Kind::Own) && !is_claimed),
+            (Exclusion::Unclaimed, !game.counts_as_own() && !is_claimed),
             (Exclusion::SetUp, game.is(Kind::SetUp)),
             (Exclusion::Assisted, game.is(Kind::Assisted)),
             (Exclusion::Speedrun, game.is(Kind::Speedrun)),
@@ -110,7 +112,7 @@ pub(super) fn select(catalogue: &Catalogue) -> (Vec<CountedGame>, BTreeMap<Exclu
         }
     }
     // If a game has an imported copy too, the one that was played here counts.
-    games.sort_by_key(|game| game.is_claimed);
+    games.sort_by_key(|game| (game.is_claimed, !game.entry.is_own()));
     let (count, mut seen) = (games.len(), HashSet::new());
     games.retain(|game| seen.insert(game.id.clone()));
     excluded.insert(Exclusion::Repeated, count - games.len());

@@ -85,7 +85,7 @@ fn ending(excerpt: &Excerpt, seal: Option<&Seal>) -> (&'static str, String) {
     let (label, words) = match seal.map(|seal| seal.attempt.ending) {
         Some(Ending::Resigned) => ("Resigned", "Resigned"),
         Some(Ending::Target) => ("Target reached", "The race's tile was made"),
-        Some(Ending::Closed) => ("Contest closed", "The contest closed"),
+        Some(Ending::Closed) => ("Time is up", "The contest closed, or the player’s window did"),
         Some(Ending::Limit) => ("Move limit", "Stopped at the referee's limit"),
         Some(Ending::Stopped) => ("Stopped", "Stopped by the organiser"),
         _ if timeline.reached_target().is_some() => ("Target reached", "The target was made"),

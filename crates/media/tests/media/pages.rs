@@ -97,7 +97,7 @@ fn every_ending_has_its_own_label() {
     assert_eq!(ending(illegal()), "Cut short");
     let stopped = Ending::ALL.iter().filter(|&&reason| reason != Ending::Over);
     let labels: Vec<_> = stopped.map(|&reason| ending(Timeline::new(sealed(reason)))).collect();
-    assert_eq!(labels, ["Resigned", "Target reached", "Contest closed", "Move limit", "Stopped"]);
+    assert_eq!(labels, ["Resigned", "Target reached", "Time is up", "Move limit", "Stopped"]);
 }
 
 #[test]

@@ -2,15 +2,13 @@
 
 use replay2048_contest::protocol::{RefusalKind, game_path};
 use replay2048_contest::{Link, Listing, StandingRow};
-use replay2048_record::seal::ContestName;
+use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Format, Replay, decode};
 
 use super::Error;
-use super::http::{Http, MAX_RESPONSE_BYTES};
+use super::http::Http;
 
-const MAX_LISTING_BYTES: usize = 64 << 10;
-
-/// A client for a contest's public HTTP routes. It contacts no other host, and follows no redirect.
+/// A client for a contest's HTTP routes. It contacts no other host, and follows no redirect.
 ///
 /// A proxy or a hotel's network may answer in the referee's place. Whatever is not recognisably the
 /// referee's own answer is therefore [`Error::Unreachable`].
@@ -18,6 +16,8 @@ const MAX_LISTING_BYTES: usize = 64 << 10;
 pub struct ContestApi {
     pub(super) http: Http,
     contest: ContestName,
+    /// A client with the player's token, and the key of the referee that may get it.
+    unlocked: Option<(Http, RefereeKey)>,
 }
 
 /// A downloaded sealed game, which has not been checked yet.
@@ -30,34 +30,59 @@ impl ContestApi {
     /// Makes a client for the contest in `link`. For `https`, it trusts the system's root
     /// certificates, or those in `SSL_CERT_FILE` or `SSL_CERT_DIR`.
     pub fn new(link: &Link) -> Result<Self, Error> {
-        Ok(Self { http: Http::new(link.base())?, contest: link.contest() })
+        Ok(Self { http: Http::new(link.base())?, contest: link.contest(), unlocked: None })
+    }
+
+    /// Gives the client a token, in case the contest is private.
+    pub(super) fn unlock(&mut self, token: String, key: RefereeKey) {
+        self.unlocked = Some((self.http.with_token(&token), key));
+    }
+
+    /// Makes a request with no token. If nothing is found, it tries again with the player's.
+    fn fetch<T>(&self, request: impl Fn(&Http) -> Result<T, Error>) -> Result<T, Error> {
+        let outcome = request(&self.http);
+        let refusal = outcome.as_ref().err().and_then(Error::refusal);
+        match (&self.unlocked, refusal) {
+            (Some((http, key)), Some(RefusalKind::NoContest | RefusalKind::NotFound)) => {
+                match self.http.club()? {
+                    club if club.key == *key => request(http),
+                    _ => Err(Error::other_referee()),
+                }
+            }
+            _ => outcome,
+        }
     }
 
     /// Fetches the contest's terms and key.
     pub fn listing(&self) -> Result<Listing, Error> {
-        let body =
-            self.http.get_body(&format!("/api/contests/{}", self.contest), MAX_LISTING_BYTES)?;
-        serde_json::from_slice(&body).map_err(|_| Error::unexpected_content("the contest's terms"))
+        self.fetch(|http| {
+            http.get_json(&format!("/api/contests/{}", self.contest), "the contest's terms")
+        })
     }
 
     /// Fetches the standings. Their text is untrusted, so pass it through
     /// [`printable`](replay2048_record::text::printable) before showing it.
     pub fn standings(&self) -> Result<Vec<StandingRow>, Error> {
-        let body = self
-            .http
-            .get_body(&format!("/api/contests/{}/standings", self.contest), MAX_RESPONSE_BYTES)?;
-        serde_json::from_slice(&body).map_err(|_| Error::unexpected_content("the standings"))
+        self.fetch(|http| {
+            http.get_json(&format!("/api/contests/{}/standings", self.contest), "the standings")
+        })
     }
 
     /// Downloads the sealed game with this commitment. Returns `None` only if the referee itself
     /// says that it has no such game.
     pub(super) fn sealed_game(&self, commitment: &[u8; 32]) -> Result<Option<Download>, Error> {
-        let bytes = match self.http.get_body(&game_path(commitment), MAX_RESPONSE_BYTES) {
-            Err(error) if error.refusal() == Some(RefusalKind::NotFound) => return Ok(None),
-            outcome => outcome?,
-        };
+        match self.fetch(|http| http.sealed_game(commitment)) {
+            Err(error) if error.refusal() == Some(RefusalKind::NotFound) => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+}
+
+impl Http {
+    pub(super) fn sealed_game(&self, commitment: &[u8; 32]) -> Result<Download, Error> {
+        let bytes = self.get_body(&game_path(commitment))?;
         let opened = decode(&bytes).ok().filter(|opened| opened.format == Format::Binary);
         let replay = opened.ok_or_else(|| Error::unexpected_content("the sealed game"))?.replay;
-        Ok(Some(Download { bytes, replay }))
+        Ok(Download { bytes, replay })
     }
 }

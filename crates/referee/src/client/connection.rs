@@ -9,10 +9,10 @@ use rustls::{ClientConnection, StreamOwned};
 use tungstenite::handshake::client::Response;
 use tungstenite::http::StatusCode;
 use tungstenite::protocol::WebSocketConfig;
-use tungstenite::{HandshakeError, Message, WebSocket};
+use tungstenite::{ClientRequestBuilder, HandshakeError, Message, WebSocket};
 
 use super::Error;
-use super::http::{Http, MAX_REFUSAL_BYTES, MAX_RESPONSE_BYTES, response_error};
+use super::http::{Http, MAX_RESPONSE_BYTES, response_error};
 use super::tcp::Tcp;
 
 const PATH: &str = "/api/play";
@@ -27,7 +27,7 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn open(http: &Http) -> Result<Self, Error> {
+    pub(super) fn open(http: &Http, member_token: Option<&str>) -> Result<Self, Error> {
         let uri = http.uri(PATH)?;
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
         let port = uri.port_u16().unwrap_or(if http.tls.is_some() { 443 } else { 80 });
@@ -46,7 +46,11 @@ impl Connection {
             .max_message_size(Some(MAX_RESPONSE_BYTES))
             .max_frame_size(Some(MAX_RESPONSE_BYTES));
         let address = uri.to_string().replacen("http", "ws", 1);
-        match tungstenite::client::client_with_config(address, stream, Some(config)) {
+        let mut request = ClientRequestBuilder::new(address.parse().map_err(Error::unreachable)?);
+        if let Some(token) = member_token {
+            request = request.with_header("authorization", format!("Bearer {token}"));
+        }
+        match tungstenite::client::client_with_config(request, stream, Some(config)) {
             Ok((socket, _)) => Ok(Self { socket, pinged: None }),
             Err(HandshakeError::Failure(tungstenite::Error::Http(response))) => {
                 Err(refused_handshake(http, &response))
@@ -107,7 +111,7 @@ fn refused_handshake(http: &Http, response: &Response) -> Error {
     // tungstenite keeps only as much of the body as came with the headers. If a proxy has dropped
     // the `Upgrade` header, a plain request gets the same answer, and is read to its end.
     if error.refusal().is_none() && response.status() == StatusCode::BAD_REQUEST {
-        error = http.get_body(PATH, MAX_REFUSAL_BYTES).err().unwrap_or(error);
+        error = http.get_body(PATH).err().unwrap_or(error);
     }
     match error {
         Error::Refused(refusal) => Error::unreachable(refusal),

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use replay2048_contest::protocol::{Refusal, RefusalKind};
+use replay2048_library::ClientFileError;
 use replay2048_record::text::printable;
 
 /// Why a [`Session`](super::Session) cannot begin or continue. No message contains a token.
@@ -98,6 +99,10 @@ impl Error {
         Self::Protocol(short_line(cause))
     }
 
+    pub(super) fn other_referee() -> Self {
+        Self::unreachable("a referee with another key answers in its place")
+    }
+
     /// The error for an unexpected HTTP status.
     pub(super) fn status(code: u16) -> Self {
         match code {
@@ -114,6 +119,12 @@ impl Error {
         Self::unreachable(format_args!(
             "something else came in place of {wanted}, such as a network's sign-in page"
         ))
+    }
+}
+
+impl From<ClientFileError> for Error {
+    fn from(error: ClientFileError) -> Self {
+        Self::Local(error.to_string())
     }
 }
 

@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use replay2048_library::{ContestFileError, ContestFolder, Evidence, Games, PlayerFiles};
-use replay2048_record::seal::{RefereeKey, Seal};
+use replay2048_library::{Evidence, Games, PlayerFiles};
+use replay2048_record::seal::Seal;
 use replay2048_record::{Coding, Library, Overwrite, Replay, write_file};
 
 use super::seen_attempt::SeenAttempt;
@@ -16,34 +16,24 @@ pub(super) struct Files {
     player: PlayerFiles,
     games: Games,
     output: Option<PathBuf>,
-    /// The name that the player joins under. It is `None` for an invited player.
+    /// The name that the player joins under. It is `None` for an invited player or a member.
     pub(super) name: Option<String>,
 }
 
 impl Files {
-    pub(super) fn of(entrant: &Entrant, key: RefereeKey, library: &Library) -> Result<Self, Error> {
-        let link = &entrant.link;
-        let folder =
-            ContestFolder::of(library, link.contest().as_str(), &link.base().to_string(), key);
-        let (player, name) = match link.token() {
-            Some(token) => (folder.invited(token), None),
-            None => {
-                let name = entrant.name.clone().or_else(|| folder.last_name(entrant.is_bot));
-                let name = name.or_else(|| entrant.usual_name.clone()).ok_or(Error::NeedsName)?;
-                (folder.named(&name), Some(name))
-            }
-        };
-        Ok(Self { player, games: Games::of(library), output: entrant.output.clone(), name })
-    }
-
-    pub(super) fn token(&self) -> Result<Option<String>, Error> {
-        self.player.token().map_err(local_error)
+    pub(super) fn new(
+        player: PlayerFiles,
+        name: Option<String>,
+        entrant: &Entrant,
+        library: &Library,
+    ) -> Self {
+        Self { player, games: Games::of(library), output: entrant.output.clone(), name }
     }
 
     /// Returns the player's join key, which stays the same on every try until a token has been
     /// saved.
     pub(super) fn join_key(&self) -> Result<String, Error> {
-        if let Some(join_key) = self.player.join_key().map_err(local_error)? {
+        if let Some(join_key) = self.player.join_key()? {
             return Ok(join_key);
         }
         let join_key = hex::encode(random_bytes()?);
@@ -57,7 +47,7 @@ impl Files {
     }
 
     pub(super) fn attempt(&self) -> Result<Option<SeenAttempt>, Error> {
-        self.player.attempt().map_err(local_error)
+        Ok(self.player.attempt()?)
     }
 
     pub(super) fn save_attempt(&self, attempt: &SeenAttempt) -> io::Result<()> {
@@ -94,7 +84,7 @@ impl Files {
         attempt: &SeenAttempt,
         replay: &Replay,
     ) -> Result<PathBuf, Error> {
-        self.player.save_lost(&short_commitment(attempt), replay).map_err(local_error)
+        Ok(self.player.save_lost(&short_commitment(attempt), replay)?)
     }
 
     /// Stores a sealed game, and returns its path. Searching for an earlier copy reads the whole
@@ -132,8 +122,4 @@ impl Files {
 
 fn short_commitment(attempt: &SeenAttempt) -> String {
     hex::encode(&attempt.info.commitment[..6])
-}
-
-fn local_error(error: ContestFileError) -> Error {
-    Error::Local(error.to_string())
 }

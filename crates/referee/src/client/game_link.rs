@@ -12,6 +12,8 @@ const GAME_PAGE: &str = "/g/";
 const WATCH_PAGE: &str = "/w/";
 const SEALED_FILE: &str = "/api/games/";
 const ID_DIGITS: usize = 32;
+/// An upload's key is longer than its id if someone else sent the game first.
+const UPLOAD_DIGITS: usize = 40;
 const COMMITMENT_DIGITS: usize = 64;
 
 /// A game on a site, `URL/g/KEY`, and perhaps a move in it, `URL/g/KEY#120`.
@@ -56,7 +58,7 @@ impl GameLink {
         &self.site
     }
 
-    /// The game's id or commitment, in lower-case hexadecimal.
+    /// What the link ends with, such as the game's id or commitment, in lower-case hexadecimal.
     pub fn key(&self) -> &str {
         &self.key
     }
@@ -74,8 +76,8 @@ impl GameLink {
 
     /// Whether the replay has this link's id or commitment.
     pub(super) fn matches(&self, replay: &Replay) -> bool {
-        if self.key.len() == ID_DIGITS {
-            return replay.id().to_string() == self.key;
+        if self.key.len() != COMMITMENT_DIGITS {
+            return self.key.starts_with(&replay.id().to_string());
         }
         let proof = replay.verify(&Demands::default());
         let seal = proof.as_ref().ok().and_then(|proof| proof.seal());
@@ -90,7 +92,9 @@ impl GameLink {
             .find_map(|route| Some((before.strip_suffix(route)?, route)))
             .ok_or(ParseGameLinkError::NotAGame)?;
         let key = name.split_once('.').map_or(name, |(key, _extension)| key).to_ascii_lowercase();
-        if ![ID_DIGITS, COMMITMENT_DIGITS].contains(&key.len()) || hex::decode(&key).is_err() {
+        if ![ID_DIGITS, UPLOAD_DIGITS, COMMITMENT_DIGITS].contains(&key.len())
+            || hex::decode(&key).is_err()
+        {
             return Err(ParseGameLinkError::Key);
         }
         // A fragment that does not start with a digit is an anchor on the page, not a move.
@@ -135,7 +139,9 @@ pub fn site_of(text: &str) -> Result<BaseUrl, ParseLinkError> {
     let host = url.address.find("://").map_or(0, |scheme| scheme + "://".len());
     // Everything from `/c/` on is dropped, since a mangled link may have its token there.
     let routes = ["/c/", "/api/contests/", "/api/replays"];
-    let end = routes.into_iter().filter_map(|route| url.address[host..].rfind(route)).max();
+    let ends = routes.into_iter().filter_map(|route| url.address[host..].rfind(route));
+    let of_members_link = url.fragment.and(url.address[host..].strip_suffix("/me"));
+    let end = ends.max().or(of_members_link.map(str::len));
     end.map_or(url.address, |end| &url.address[..host + end]).parse()
 }
 
@@ -251,6 +257,7 @@ mod tests {
                 "/g/ID.html#3,7",
                 "/w/IDID",
                 "/api/replays",
+                "/me#09af",
             ] {
                 let pasted = format!("<{site}{}>.", rest.replace("ID", ID));
                 assert_eq!(site_of(&pasted).unwrap().to_string(), site, "{pasted}");

@@ -1,13 +1,17 @@
 //! HTTP requests to one server, with time and size limits, and the TLS configuration for them.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use replay2048_contest::BaseUrl;
 use replay2048_contest::protocol::Reply;
 use rustls::{ClientConfig, RootCertStore};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use ureq::Body;
-use ureq::http::{Response, Uri};
+pub(super) use ureq::http::Method;
+use ureq::http::{Request, Response, Uri, request};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use super::Error;
@@ -21,15 +25,17 @@ pub(super) const RESPONSE_TIMEOUT: Duration = Duration::from_secs(60);
 /// MB.
 pub(super) const MAX_RESPONSE_BYTES: usize = 24 << 20;
 /// The size limit of an error response. A referee's `error` message is always smaller.
-pub(super) const MAX_REFUSAL_BYTES: usize = 16 << 10;
+const MAX_REFUSAL_BYTES: usize = 16 << 10;
 /// A larger body is sent with `Expect: 100-continue`. Otherwise the server's refusal could be lost
 /// in a broken pipe.
 const MAX_BYTES_WITHOUT_EXPECT: usize = 64 << 10;
 
 /// An HTTP client for one server. It contacts no other host, and follows no redirect.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Http {
     base: BaseUrl,
+    /// The token that goes with each request.
+    token: Option<String>,
     agent: ureq::Agent,
     /// The TLS configuration for WebSockets. It is `None` for plain `http`.
     pub(super) tls: Option<Arc<ClientConfig>>,
@@ -52,41 +58,94 @@ impl Http {
             let (for_requests, for_sockets) = trust_system_roots()?;
             (config, tls) = (config.tls_config(for_requests), Some(for_sockets.into()));
         }
-        Ok(Self { base: base.clone(), agent: config.build().new_agent(), tls })
+        Ok(Self { base: base.clone(), token: None, agent: config.build().new_agent(), tls })
+    }
+
+    /// A client that sends this token. Use it only once the referee's key is known to be the token's.
+    pub(super) fn with_token(&self, token: &str) -> Self {
+        Self { token: Some(token.into()), ..self.clone() }
+    }
+
+    pub(super) fn base(&self) -> &BaseUrl {
+        &self.base
     }
 
     pub(super) fn uri(&self, path: &str) -> Result<Uri, Error> {
         format!("{}{path}", self.base).parse().map_err(Error::unreachable)
     }
 
+    fn request(&self, method: Method, path: &str) -> Result<request::Builder, Error> {
+        let request = Request::builder().method(method).uri(self.uri(path)?);
+        Ok(match &self.token {
+            Some(token) => request.header("authorization", format!("Bearer {token}")),
+            None => request,
+        })
+    }
+
     pub(super) fn get(&self, path: &str) -> Result<Response<Body>, Error> {
-        self.agent.get(self.uri(path)?).call().map_err(request_error)
+        // A stale response from a proxy's cache could make an honest referee seem to contradict
+        // itself.
+        let request = self.request(Method::GET, path)?.header("cache-control", "no-cache");
+        self.agent.run(request.body(()).map_err(Error::unreachable)?).map_err(request_error)
     }
 
     /// Returns the body of a successful response. Any other response becomes a [`response_error`].
-    pub(super) fn get_body(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, Error> {
-        // A stale response from a proxy's cache could make an honest referee seem to contradict
-        // itself.
-        let request = self.agent.get(self.uri(path)?).header("cache-control", "no-cache");
-        let mut response = request.call().map_err(request_error)?;
-        match response.status().as_u16() {
-            200 => read_body(&mut response, max_bytes),
-            status => {
-                let body = read_body(&mut response, MAX_REFUSAL_BYTES).unwrap_or_default();
-                Err(response_error(status, &body))
-            }
-        }
+    pub(super) fn get_body(&self, path: &str) -> Result<Vec<u8>, Error> {
+        successful_body(self.get(path)?)
     }
 
-    /// Posts a body. The response's headers have no timeout of their own, since the server may work
+    /// `what` names the expected answer, for an error.
+    pub(super) fn get_json<T: DeserializeOwned>(&self, path: &str, what: &str) -> Result<T, Error> {
+        serde_json::from_slice(&self.get_body(path)?).map_err(|_| Error::unexpected_content(what))
+    }
+
+    /// Sends a body. The response's headers have no timeout of their own, since the server may work
     /// for a while before it answers.
-    pub(super) fn post(&self, path: &str, body: &[u8]) -> Result<Response<Body>, Error> {
-        let mut request = self.agent.post(self.uri(path)?).content_type("application/octet-stream");
+    pub(super) fn send(
+        &self,
+        method: Method,
+        path: &str,
+        body: &[u8],
+    ) -> Result<Response<Body>, Error> {
+        let mut request =
+            self.request(method, path)?.header("content-type", "application/octet-stream");
         if body.len() > MAX_BYTES_WITHOUT_EXPECT {
             request = request.header("expect", "100-continue");
         }
-        request.config().timeout_recv_response(None).build().send(body).map_err(request_error)
+        let request = self.agent.configure_request(request.body(body).map_err(Error::unreachable)?);
+        self.agent.run(request.timeout_recv_response(None).build()).map_err(request_error)
     }
+
+    /// An answer with no body is read as `null`.
+    pub(super) fn send_json<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: &impl Serialize,
+    ) -> Result<T, Error> {
+        let answer = successful_body(self.send(
+            method,
+            path,
+            replay2048_record::text::json(body).as_bytes(),
+        )?)?;
+        let answer = serde_json::from_slice(if answer.is_empty() { b"null" } else { &answer });
+        answer.map_err(|_| Error::unexpected_content("the referee's answer"))
+    }
+}
+
+/// Leaves out the token.
+impl fmt::Debug for Http {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Http({})", self.base)
+    }
+}
+
+fn successful_body(mut response: Response<Body>) -> Result<Vec<u8>, Error> {
+    if response.status().is_success() {
+        return read_body(&mut response, MAX_RESPONSE_BYTES);
+    }
+    let body = read_body(&mut response, MAX_REFUSAL_BYTES).unwrap_or_default();
+    Err(response_error(response.status().as_u16(), &body))
 }
 
 /// The error for an unsuccessful response. It counts as the referee's refusal only if its body is

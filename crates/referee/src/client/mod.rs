@@ -2,7 +2,8 @@
 //!
 //! A [`Session`] sends moves without waiting for their answers, reconnects by itself, checks that
 //! the referee never contradicts itself, and stores each sealed game that passes its checks.
-//! [`upload`] puts any game on a referee's site, and a [`GameLink`] fetches it.
+//! [`upload`] puts any game on a referee's site, and a [`GameLink`] fetches it. A [`Membership`] signs a
+//! library in to a club.
 //!
 //! ```no_run
 //! use std::time::Duration;
@@ -31,13 +32,16 @@
 //! ```
 
 mod api;
+mod club;
 mod connection;
 mod error;
 mod event;
 mod files;
 mod game_link;
 mod http;
+mod identity;
 mod pasted;
+mod player_page;
 mod rank;
 mod seen_attempt;
 mod session;
@@ -47,13 +51,15 @@ mod tcp;
 use std::path::PathBuf;
 
 pub use self::api::ContestApi;
+pub use self::club::Membership;
 pub use self::error::{Error, Mismatch};
 pub use self::event::{Event, Loss, Notice, Progress, Receipt};
 pub use self::game_link::{GameLink, ParseGameLinkError, site_of};
 pub use self::pasted::Pasted;
+pub use self::player_page::{PlayerGames, PlayerPage};
 pub use self::rank::PlayerRank;
 pub use self::session::Session;
-pub use self::sharing::{Fetched, SiteError, Uploaded, upload};
+pub use self::sharing::{Fetched, SiteError, Uploaded, upload, upload_from};
 use replay2048_contest::Link;
 
 /// A player who is about to join a contest: the link, the name, and where sealed games go.
@@ -68,8 +74,8 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// Makes an entrant for the contest in `link`. If the link has no token, the player is whoever
-    /// last joined that contest from the same library.
+    /// Makes an entrant for the contest in `link`. If the link has no token, the player is the member
+    /// who is signed in there, or else whoever last joined that contest from the same library.
     pub fn new(link: Link) -> Self {
         Self { link, name: None, usual_name: None, is_bot: false, output: None }
     }

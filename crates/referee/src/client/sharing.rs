@@ -1,12 +1,14 @@
-//! Fetching a game from a site, and putting one there.
+//! Fetching a game from a site, putting one there, and changing or withdrawing it.
 
 use replay2048_contest::BaseUrl;
-use replay2048_record::{Coding, ErrorKind, Opened, ReadError, Replay, Status};
+use replay2048_library::UploadToken;
+use replay2048_record::{Coding, ErrorKind, Library, Opened, ReadError, Replay, Status};
 use serde::Deserialize;
+use serde_json::json;
 
 use super::error::short_line;
-use super::http::{Http, MAX_RESPONSE_BYTES, read_body};
-use super::{Error, GameLink};
+use super::http::{Http, MAX_RESPONSE_BYTES, Method, read_body};
+use super::{Error, GameLink, Membership};
 
 const MAX_UPLOAD_RESPONSE_BYTES: usize = 1 << 20;
 
@@ -34,6 +36,9 @@ pub enum SiteError {
     /// The site is not accepting uploads now, or this one is too large.
     #[error("the site refused the upload: {0}")]
     Refused(String),
+    /// An upload cannot be corrected or withdrawn.
+    #[error("it was not changed: {0}")]
+    NotChanged(String),
 }
 
 impl SiteError {
@@ -41,6 +46,7 @@ impl SiteError {
         match error {
             Error::Protocol(cause) => Self::NotASite(cause),
             Error::Unreachable(cause) => Self::Unreachable(cause),
+            Error::Refused(refusal) => Self::NotChanged(refusal.to_string()),
             other => Self::Unreachable(other.to_string()),
         }
     }
@@ -69,8 +75,10 @@ pub struct Fetched {
 pub struct Uploaded {
     /// The link to the game's page.
     pub link: GameLink,
-    /// False if the site already had the game, in which case it keeps its earlier name and notes.
+    /// False if the site already had the game with the same name and notes.
     pub is_new: bool,
+    /// The page that the game already had, if this is another.
+    pub first: Option<GameLink>,
 }
 
 #[derive(Deserialize)]
@@ -83,6 +91,8 @@ struct ErrorBody {
 #[derive(Default, Deserialize)]
 struct UploadResponse {
     url: Option<String>,
+    token: Option<String>,
+    first: Option<String>,
     status: Option<String>,
     error: Option<ErrorBody>,
 }
@@ -94,6 +104,57 @@ impl GameLink {
     /// It reads at most 24 MiB, takes at most a minute, and follows no redirect.
     pub fn fetch(&self) -> Result<Fetched, SiteError> {
         let http = Http::new(self.site()).map_err(SiteError::of)?;
+        self.fetch_with(&http)
+    }
+
+    /// As [`GameLink::fetch`], but a game of a private contest is found too, if the library is signed in as a
+    /// member who may see it.
+    pub fn fetch_as_member(&self, library: &Library) -> Result<Fetched, SiteError> {
+        match self.fetch() {
+            Err(SiteError::NoSuchGame) => match Membership::at(self.site(), library) {
+                Ok(Some(membership)) => self.fetch_with(&membership.http),
+                _ => Err(SiteError::NoSuchGame),
+            },
+            outcome => outcome,
+        }
+    }
+
+    /// Gives an upload the name, note and bookmarks of `replay`, which must be the same game.
+    pub fn correct(&self, replay: &Replay, library: &Library) -> Result<(), SiteError> {
+        if !self.matches(replay) {
+            return Err(SiteError::NotChanged("that link is to another game".into()));
+        }
+        let bookmarks = replay.bookmarks().iter().map(|it| json!({"move": it.at, "note": it.note}));
+        let correction = json!({
+            "player": replay.player().unwrap_or_default(),
+            "note": replay.note().unwrap_or_default(),
+            "bookmarks": bookmarks.collect::<Vec<_>>(),
+        });
+        self.change(Method::PATCH, &correction, library)
+    }
+
+    /// Deletes an upload that this library sent, or its member did.
+    pub fn withdraw(&self, library: &Library) -> Result<(), SiteError> {
+        self.change(Method::DELETE, &json!({}), library)
+    }
+
+    fn change(
+        &self,
+        method: Method,
+        body: &serde_json::Value,
+        library: &Library,
+    ) -> Result<(), SiteError> {
+        let changed = || {
+            let http = match UploadToken::of(library, &self.to_string())? {
+                Some(UploadToken { token }) => Http::new(self.site())?.with_token(&token),
+                None => as_member(self.site(), library)?,
+            };
+            http.send_json(method, &format!("/api/replays/{}", self.key()), body)
+        };
+        changed().map_err(SiteError::of)
+    }
+
+    fn fetch_with(&self, http: &Http) -> Result<Fetched, SiteError> {
         let mut response = http.get(&self.file()).map_err(SiteError::of)?;
         let bytes = read_body(&mut response, MAX_RESPONSE_BYTES).map_err(SiteError::of)?;
         match (response.status().as_u16(), serde_json::from_slice::<ErrorBody>(&bytes)) {
@@ -116,17 +177,48 @@ impl GameLink {
     }
 }
 
+/// A client for a site, with the library's token if it is signed in there.
+fn as_member(site: &BaseUrl, library: &Library) -> Result<Http, Error> {
+    match Membership::at(site, library) {
+        Ok(Some(membership)) => Ok(membership.http),
+        Err(error @ Error::Local(_)) => Err(error),
+        // The request itself will say best what is wrong with the site.
+        _ => Http::new(site),
+    }
+}
+
 /// Makes a replay public on a site, with its name, times, notes and bookmarks.
 pub fn upload(site: &BaseUrl, replay: &Replay) -> Result<Uploaded, SiteError> {
-    let http = Http::new(site).map_err(SiteError::of)?;
+    Ok(send(&Http::new(site).map_err(SiteError::of)?, replay)?.0)
+}
+
+/// As [`upload`], so that the library can [correct](GameLink::correct) or [withdraw](GameLink::withdraw) it
+/// later. If the library is signed in there, the upload is that member's.
+pub fn upload_from(
+    library: &Library,
+    site: &BaseUrl,
+    replay: &Replay,
+) -> Result<Uploaded, SiteError> {
+    let (uploaded, token) = send(&as_member(site, library).map_err(SiteError::of)?, replay)?;
+    if let Some(token) = token {
+        // The game is public either way, and its link matters more.
+        let _ = UploadToken { token }.save(library, &uploaded.link.to_string());
+    }
+    Ok(uploaded)
+}
+
+fn send(http: &Http, replay: &Replay) -> Result<(Uploaded, Option<String>), SiteError> {
     let file = replay.to_binary(Coding::Plain);
-    let mut response = http.post("/api/replays", &file).map_err(SiteError::of)?;
+    let mut response = http.send(Method::POST, "/api/replays", &file).map_err(SiteError::of)?;
     let body = read_body(&mut response, MAX_UPLOAD_RESPONSE_BYTES).map_err(SiteError::of)?;
     let answer: UploadResponse = serde_json::from_slice(&body).unwrap_or_default();
     let is_rejected = answer.status == Some(Status::Rejected.to_string());
     match (response.status().as_u16(), answer.error.map(|reason| short_line(reason.message))) {
         (code @ (200 | 201), _) => match answer.url.and_then(|url| url.parse().ok()) {
-            Some(link) => Ok(Uploaded { link, is_new: code == 201 }),
+            Some(link) => {
+                let first = answer.first.and_then(|url| url.parse().ok());
+                Ok((Uploaded { link, is_new: code == 201, first }, answer.token))
+            }
             None => Err(SiteError::NotASite("its answer has no link".into())),
         },
         (422, Some(reason)) if is_rejected => Err(SiteError::Rejected(reason)),

@@ -5,19 +5,24 @@
 //! games.
 
 use std::collections::HashSet;
+use std::mem::{Discriminant, discriminant};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use replay2048_contest::Phase;
-use replay2048_contest::export::manifest::{Manifest, ManifestError};
-use replay2048_contest::export::{GAMES, MANIFEST, manifest_in};
-use replay2048_record::sync_folder;
+use replay2048_contest::export::manifest::Manifest;
+use replay2048_contest::export::{
+    GAMES, MANIFEST, ManifestError, is_season, manifest_in, season_manifest_in,
+};
+use replay2048_contest::{Action, Phase};
+use replay2048_record::seal::{ContestName, RefereeKey};
+use replay2048_record::{Moment, sync_folder};
 use walkdir::WalkDir;
 
 use super::file_names::PAGES;
 use crate::Error;
 
 const DRAFTS: &str = ".export-draft";
+const NEWER: &str = "an export by a newer replay2048";
 
 pub(crate) struct Folder {
     path: PathBuf,
@@ -34,12 +39,29 @@ pub fn is_vacant(folder: &Path) -> bool {
 
 impl Folder {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        let earlier = match manifest_in(path) {
-            Err(ManifestError::Newer) => {
-                return Err(Error::KeptExport(path.into(), "an export by a newer replay2048"));
-            }
-            found => found.ok(),
+        match manifest_in(path) {
+            Err(ManifestError::Newer(_)) => Err(Error::KeptExport(path.into(), NEWER)),
+            _ if is_season(path) => Err(Error::KeptExport(path.into(), "a series' export")),
+            found => Self::prepare(path, found.ok()),
+        }
+    }
+
+    /// Opens the folder for a series' own files. Each round has a folder inside it.
+    pub(crate) fn open_for_season(
+        path: &Path,
+        key: RefereeKey,
+        name: ContestName,
+    ) -> Result<Self, Error> {
+        let contents = match season_manifest_in(path) {
+            Err(ManifestError::Newer(_)) => NEWER,
+            Ok(old) if (old.key, old.series.terms.name) != (key, name) => "another series' export",
+            _ if path.join(MANIFEST).exists() => "a contest's export",
+            _ => return Self::prepare(path, None),
         };
+        Err(Error::KeptExport(path.into(), contents))
+    }
+
+    fn prepare(path: &Path, earlier: Option<Manifest>) -> Result<Self, Error> {
         let drafts = path.join(DRAFTS);
         let _ = fs::remove_dir_all(&drafts);
         fs::create_dir_all(&drafts).map_err(Error::in_file(path))?;
@@ -68,9 +90,9 @@ impl Folder {
             "another contest's export"
         } else if old.phase == Phase::Closed && new.phase != Phase::Closed {
             "a final export, and the contest is not closed now"
-        } else if !old.games().is_subset(&new.games()) {
+        } else if !games_of(old).is_subset(&games_of(new)) {
             "an export with games that this referee no longer has"
-        } else if !new.decisions.starts_with(&old.decisions) {
+        } else if !decisions_of(new).starts_with(&decisions_of(old)) {
             "an export with decisions that this referee no longer has"
         } else {
             return Ok(());
@@ -79,17 +101,19 @@ impl Folder {
     }
 
     /// Moves the files into place, and then the manifest that lists them.
-    pub(super) fn publish(self, manifest: &str) -> Result<(), Error> {
+    pub(super) fn publish(self, name: &str, manifest: &str) -> Result<(), Error> {
         let moved = self.move_drafts().map_err(Error::in_file(&self.path))?;
-        let file = self.path.join(MANIFEST);
-        let draft = self.drafts.join(MANIFEST);
+        let file = self.path.join(name);
+        let draft = self.drafts.join(name);
         fs::write(&draft, manifest)
             .and_then(|()| fs::File::options().write(true).open(&draft)?.sync_all())
             .and_then(|()| fs::rename(&draft, &file))
             .map_err(Error::in_file(file))?;
         sync_folder(&self.path);
-        if self.earlier.is_some() {
-            remove_outdated_pages(&self.path, &moved).map_err(Error::in_file(&self.path))?;
+        if let Some(earlier) = &self.earlier {
+            remove_outdated_pages(&self.path, &moved)
+                .and_then(|()| remove_outdated_games(&self.path, earlier, &moved))
+                .map_err(Error::in_file(&self.path))?;
         }
         Ok(())
     }
@@ -134,4 +158,43 @@ fn remove_outdated_pages(folder: &Path, current: &HashSet<PathBuf>) -> io::Resul
         }
     }
     Ok(())
+}
+
+/// Removes the files that an earlier export wrote under a name that has since changed or been removed.
+fn remove_outdated_games(
+    folder: &Path,
+    earlier: &Manifest,
+    current: &HashSet<PathBuf>,
+) -> io::Result<()> {
+    let listed = games_of(earlier);
+    let was_exported = |file: &Path| {
+        let replay = replay2048_record::open(file).ok()?.replay;
+        let attempt = replay.check_seal().ok()??.attempt;
+        let is_our_name = file.to_str()?.ends_with(&format!("-{}.r2048", attempt.number));
+        Some(
+            is_our_name
+                && listed.contains(&(attempt.number, replay.id().to_string(), attempt.ended)),
+        )
+    };
+    for file in fs::read_dir(folder.join(GAMES)).into_iter().flatten() {
+        let file = file?.path();
+        if !current.contains(&file) && file.is_file() && was_exported(&file) == Some(true) {
+            fs::remove_file(file)?;
+        }
+    }
+    Ok(())
+}
+
+/// An export's games, apart from their players' names, which can change.
+fn games_of(manifest: &Manifest) -> HashSet<(u32, String, Moment)> {
+    manifest.games().into_keys().map(|(_, number, id, ended)| (number, id, ended)).collect()
+}
+
+/// An export's decisions, apart from their names and reasons, which can change or be erased.
+fn decisions_of(manifest: &Manifest) -> Vec<(Moment, Discriminant<Action>)> {
+    manifest
+        .decisions
+        .iter()
+        .map(|decision| (decision.at, discriminant(&decision.action)))
+        .collect()
 }

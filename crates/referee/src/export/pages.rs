@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 use replay2048_analysis::Engine;
 use replay2048_contest::export::manifest::Manifest;
-use replay2048_contest::flags_of;
-use replay2048_contest::standings::{GameResult, Standing};
+use replay2048_contest::export::season::SeasonManifest;
+use replay2048_contest::series::SeasonRow;
+use replay2048_contest::standings::{self, GameResult, Standing};
+use replay2048_contest::{flags_of, teams};
 use replay2048_media::Hosted;
 use replay2048_record::Timeline;
 
@@ -27,11 +29,10 @@ pub(super) fn write(
     stems: &HashMap<String, String>,
     engine: &Engine,
 ) -> Result<(), Error> {
-    for (name, bytes) in site::assets::all().filter(|(name, _)| USED_ASSETS.contains(name)) {
-        folder.write(&format!("{ASSETS}/{name}"), bytes)?;
-    }
+    write_assets(folder)?;
+    let teams = teams::rank(&standings::placings(&standings), &manifest.terms);
     let row = |mut standing: Standing| {
-        let stem = &stems[&standing.contestant.player];
+        let stem = &stems[&standing.contestant.entrant.name];
         let games = standing.contestant.games.par_iter_mut();
         let pages = games.map(|game| write_game(folder, manifest, stem, game, engine));
         let pages = pages.collect::<Result<_, Error>>()?;
@@ -40,11 +41,27 @@ pub(super) fn write(
     let rows: Vec<LinkedStanding> =
         standings.into_par_iter().map(row).collect::<Result<_, Error>>()?;
 
-    let standings = site::export::standings(manifest, &rows, &format!("{ASSETS}/"));
+    let standings = site::export::standings(manifest, &rows, &teams, &format!("{ASSETS}/"));
     for (number, page) in (1..).zip(&standings) {
         folder.write(&site::export::standings_file(number), page)?;
     }
     Ok(())
+}
+
+pub(super) fn write_season(
+    folder: &Folder,
+    manifest: &SeasonManifest,
+    standings: &[SeasonRow],
+    teams: &[SeasonRow],
+) -> Result<(), Error> {
+    write_assets(folder)?;
+    let page = site::export::season(manifest, standings, teams, &format!("{ASSETS}/"));
+    folder.write(&site::export::standings_file(1), page)
+}
+
+fn write_assets(folder: &Folder) -> Result<(), Error> {
+    let mut used = site::assets::all().filter(|(name, _)| USED_ASSETS.contains(name));
+    used.try_for_each(|(name, bytes)| folder.write(&format!("{ASSETS}/{name}"), bytes))
 }
 
 /// Writes a game's page, and returns its path. It checks the game for flags, unless that has been

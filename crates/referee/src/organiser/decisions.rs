@@ -23,16 +23,20 @@ impl Referee {
     /// contest spells it.
     pub fn disqualify(&self, name: ContestName, player: &str, why: &str) -> Result<String> {
         let disqualified = checked_reason(why)?;
-        self.decide(name, player, |_, _, _, player| Ok(Action::Disqualify { player, disqualified }))
+        self.decide(name, player, |tx, _, id, player| {
+            tx.set_disqualified(id, Some(&disqualified))?;
+            Ok(Action::Disqualify { player, disqualified })
+        })
     }
 
     /// Undoes a disqualification. Both decisions stay on record.
     pub fn reinstate(&self, name: ContestName, player: &str) -> Result<String> {
-        self.decide(name, player, |tx, contest, _, player| {
+        self.decide(name, player, |tx, contest, id, player| {
             let decisions = tx.decisions(contest.terms.name)?;
             if !decision::disqualified(&decisions).contains_key(&*player) {
                 return Err(Error::NotDisqualified(player));
             }
+            tx.set_disqualified(id, None)?;
             Ok(Action::Reinstate { player, disqualified: () })
         })
     }
@@ -48,7 +52,7 @@ impl Referee {
             }
             let under_way = tx.attempt_under_way(contest, id)?;
             let under_way = under_way.filter(|stored| stored.attempt.number == attempt);
-            tx.stop_attempts(&self.folder.signer, under_way.as_slice())?;
+            tx.stop_attempts(&self.folder.signer, contest, under_way.as_slice())?;
             if !tx.void_attempt(id, attempt)? {
                 return Err(Error::AlreadyVoid { player, attempt });
             }
@@ -78,16 +82,18 @@ impl Referee {
         player: String,
     ) -> Result<Uninvited> {
         let name = contest.terms.name;
-        let is_listed = tx.attempts_started(id)? > 0
-            || tx.decisions(name)?.iter().any(|past| past.action.player() == Some(&player));
-        if tx.is_token_revoked(id)? {
+        let is_listed = tx.is_listed(id)?;
+        if tx.is_withdrawn(id)? {
             return Ok(Uninvited { player, is_listed });
-        } else if is_listed {
-            tx.stop_attempts(&self.folder.signer, tx.attempt_under_way(contest, id)?.as_slice())?;
-            tx.revoke_token(id)?;
-        } else {
-            tx.remove_player(id)?;
         }
+        let under_way = tx.attempt_under_way(contest, id)?;
+        tx.stop_attempts(&self.folder.signer, contest, under_way.as_slice())?;
+        // A member whose entry was deleted would simply make another.
+        if is_listed || tx.member_of(id)?.is_some() {
+            tx.withdraw(id)
+        } else {
+            tx.delete_entry(id)
+        }?;
         if is_listed || tx.has_play_begun(contest)? {
             let action = Action::Uninvite { player: is_listed.then(|| player.clone()) };
             tx.record_decision(name, &action, tx.now()?)?;
@@ -108,6 +114,7 @@ impl Referee {
             let contest = tx.contest(name)?;
             let (id, player) = tx.find_player(&contest, player)?;
             let action = act(tx, &contest, id, player.clone())?;
+            tx.refresh_entry(&contest, id)?;
             tx.record_decision(contest.terms.name, &action, tx.now()?)?;
             Ok(player)
         })

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Referee;
 use crate::store::contests::Contest;
-use crate::store::{Transaction, names, players};
+use crate::store::{Transaction, names};
 use crate::{Error, Result};
 
 /// One player's invitation to a contest.
@@ -35,12 +35,12 @@ pub enum LinkStatus {
 }
 
 impl Referee {
-    /// Invites the players who have no link. It invites no one if any name is invalid, or looks
-    /// like another. A name that is given twice counts once.
+    /// Invites the players who have no link. It invites no one if any name is invalid, looks like another,
+    /// or is that of someone who joined with no invitation. A name that is given twice counts once. If the
+    /// organiser has added a member of that name, the entry is theirs.
     ///
     /// A player who already has a link keeps it, and it is returned again. They are left out of the
-    /// result if their token cannot be recomputed, because they joined by open entry or their
-    /// invitation has no stored seed.
+    /// result if their invitation has no stored seed, from which to compute its token.
     pub fn invite(
         &self,
         contest: ContestName,
@@ -96,17 +96,22 @@ impl Referee {
         replaces: bool,
     ) -> Result<Option<Invitation>> {
         let signer = &self.folder.signer;
-        let status = match id {
-            Some(id) if !tx.is_token_revoked(id)? => {
-                if !replaces {
-                    let (token, status) = (tx.invitation_token(signer, id)?, LinkStatus::Unchanged);
-                    return Ok(token.map(|token| Invitation { player, token, status }));
-                }
-                LinkStatus::Replaced
+        let id = match id {
+            Some(id) if !tx.is_invited(id)? => {
+                return Err(Error::Stranger { contest: contest.terms.name, player });
             }
-            _ => LinkStatus::New,
+            Some(id) => id,
+            None => new_entry(tx, contest, &player)?,
         };
-        let token = tx.invite_player(signer, contest, &player)?;
+        let status = match tx.has_token(id)? {
+            false => LinkStatus::New,
+            true if replaces => LinkStatus::Replaced,
+            true => {
+                let (token, status) = (tx.invitation_token(signer, id)?, LinkStatus::Unchanged);
+                return Ok(token.map(|token| Invitation { player, token, status }));
+            }
+        };
+        let token = tx.invite_player(signer, id)?;
         Ok(Some(Invitation { player, token, status }))
     }
 }
@@ -116,12 +121,27 @@ impl Referee {
 fn identify(tx: &Transaction, contest: &Contest, name: &str) -> Result<(Option<i64>, String)> {
     let alike = tx.look_alikes(contest, name)?;
     // A stored name may break today's rule, so only a new one is checked.
-    if let Some((id, player)) = players::with_same_name(&alike, name)? {
+    if let Some((id, player)) = names::with_same_name(&alike, name)? {
         return Ok((Some(id), player));
     }
     let name = names::checked(name)?;
     match alike.into_iter().next() {
         Some((_, other)) => Err(Error::LookAlike { name, other }),
-        None => Ok((None, name)),
+        None if tx.member_named(&name)?.is_some() => Ok((None, name)),
+        // A roster still has the name that a player had before a rename.
+        None => Ok(tx
+            .entry_invited_as(contest, &name)?
+            .map_or((None, name), |(id, now)| (Some(id), now))),
+    }
+}
+
+/// A member who joined by themselves could be anyone, so an invitation does not go to them by name.
+fn new_entry(tx: &Transaction, contest: &Contest, name: &str) -> Result<i64> {
+    let Some(member) = tx.member_named(name)?.filter(|member| member.is_invited) else {
+        return tx.add_entry(contest, name, tx.now()?);
+    };
+    match tx.entry_of(member.id, contest)? {
+        Some((entry, _)) => Ok(entry),
+        None => Ok(tx.enter(&member, contest, tx.now()?)?.0),
     }
 }

@@ -2,7 +2,9 @@
 
 mod decisions;
 mod invitations;
+mod members;
 pub mod roster;
+mod series;
 mod terms;
 
 use std::path::Path;
@@ -14,10 +16,14 @@ use serde::Serialize;
 
 pub use self::decisions::Uninvited;
 pub use self::invitations::{Invitation, LinkStatus};
+pub use self::members::{MemberWithLink, Removed};
+pub use self::series::Season;
 pub use self::terms::Played;
+use replay2048_contest::teams::{self, TeamRow};
 use replay2048_contest::{BaseUrl, Decision, Listing, Phase, ReviewBudget, StandingRow, standings};
 use replay2048_core::Size;
 
+use crate::store::moves::RecentMoves;
 use crate::store::{self, DataFolder, Database};
 use crate::{Restored, Result, Upload, export};
 
@@ -57,9 +63,14 @@ pub struct Overview {
 }
 
 impl Referee {
-    /// Opens a data folder. A new one is given a key, and an open contest named `lobby`.
+    /// Opens a data folder. A new one is given a key, free play and a daily series.
     pub fn open(folder: &Path) -> Result<Self> {
         let (folder, db) = DataFolder::open(folder)?;
+        let now = db.now()?;
+        if db.next_round()?.is_some_and(|next| next <= now) {
+            // No server may be running to make them. On a full disk, the rest can still be read.
+            let _ = db.transaction(|tx| tx.make_due_rounds(now));
+        }
         Ok(Self { folder, db })
     }
 
@@ -121,6 +132,12 @@ impl Referee {
         self.db.contests()?.into_iter().map(|contest| self.overview(contest.terms.name)).collect()
     }
 
+    /// Every contest, the oldest first. It takes far less work than [`Referee::contests`].
+    pub fn listings(&self) -> Result<Vec<Listing>> {
+        let (key, now) = (self.key(), self.now()?);
+        Ok(self.db.contests()?.into_iter().map(|contest| contest.listing(key, now)).collect())
+    }
+
     /// One contest.
     pub fn overview(&self, name: ContestName) -> Result<Overview> {
         let contest = self.db.contest(name)?;
@@ -154,6 +171,15 @@ impl Referee {
         Ok(standings::rows(&standings))
     }
 
+    /// The teams' standings, which are empty unless the contest has teams.
+    pub fn team_standings(&self, name: ContestName) -> Result<Vec<TeamRow>> {
+        let contest = self.db.contest(name)?;
+        Ok(teams::rank(
+            &self.db.placings(&self.folder.signer, &contest, self.now()?)?,
+            &contest.terms,
+        ))
+    }
+
     /// Opens or builds a size's table of perfect play, if it has one. Standings do that when they need
     /// it, but this tells `on_progress` what share of a build is done.
     pub fn load_table(&self, size: Size, on_progress: impl Fn(f32)) {
@@ -168,12 +194,13 @@ impl Referee {
         budget: &mut ReviewBudget,
         on_move: impl Fn() + Sync,
     ) -> Result<()> {
-        // Only a sealed game can be reviewed. On a full disk, the others still are.
-        let _ = self.seal_if_due(name);
         let contest = self.db.contest(name)?;
         let standings = self.db.standings(&self.folder.signer, &contest, self.now()?)?;
-        for attempt in self.db.unreviewed_attempts(&contest, &standings) {
-            let game = self.db.unreviewed_game(attempt?)?.map(|game| game.decode()).transpose()?;
+        // They are all looked up first, since a player may be renamed during the reviews.
+        for attempt in
+            self.db.unreviewed_attempts(&contest, &standings).collect::<Result<Vec<_>>>()?
+        {
+            let game = self.db.unreviewed_game(attempt)?.map(|game| game.decode()).transpose()?;
             if let Some(game) = game.filter(|game| budget.admits(game.log())) {
                 let engine = self.folder.engines.load(contest.terms.size, drop);
                 let found = game.accuracy(&engine, &on_move);
@@ -192,24 +219,32 @@ impl Referee {
         self.seal_if_due(name)?;
         let folder = export::Folder::open(folder)?;
         let copy =
-            |db: &Database| export::write::copy_games(db, signer, &db.contest(name)?, &folder, now);
-        self.db.snapshot(copy)?.finish(signer, &self.folder.engines, folder)
+            |db: &Database| export::write::copy_games(db, signer, &db.contest(name)?, folder, now);
+        self.db.snapshot(copy)?.finish(signer, &self.folder.engines)
     }
 
-    /// Seals what was under way at a close, since no server may have been running then.
-    fn seal_if_due(&self, name: ContestName) -> Result<()> {
-        if self.db.contest(name)?.is_due(self.now()?) {
+    /// Seals what was under way at a close or at the end of a window, since no server may have been
+    /// running then. An export does this itself, but only a sealed game can be reviewed for it.
+    pub fn seal_if_due(&self, name: ContestName) -> Result<()> {
+        let (contest, now) = (self.db.contest(name)?, self.now()?);
+        if contest.is_due(now) {
             self.close(name)?;
+        } else if !self.db.overdue_attempts(&contest, now)?.is_empty() {
+            self.db.transaction(|tx| {
+                let recent = &mut RecentMoves::load(tx)?;
+                tx.seal_overdue(&self.folder.signer, recent, &tx.contest(name)?, now)?;
+                tx.announce_change()
+            })?;
         }
         Ok(())
     }
 
     /// The games that have been sent to the site, the oldest first.
     pub fn uploads(&self) -> Result<Vec<Upload>> {
-        self.db.uploads()
+        self.db.uploads(None)
     }
 
-    /// Deletes an upload, by its game's id. Its link then leads nowhere, unless it is sent again.
+    /// Deletes an upload, by what its link ends with. Its link then leads nowhere, unless it is sent again.
     pub fn remove_upload(&self, id: &str) -> Result<()> {
         self.db.transaction(|tx| tx.remove_upload(id))
     }

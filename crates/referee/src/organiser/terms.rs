@@ -1,14 +1,16 @@
 //! Making, changing, closing and deleting contests.
 
-use replay2048_contest::{Action, Count, Phase, Terms};
+use replay2048_contest::{Action, Count, Measure, Phase, Terms};
 use replay2048_record::Moment;
 use replay2048_record::seal::ContestName;
+use replay2048_record::text::is_unprintable;
 
 use super::Referee;
 use crate::store::Transaction;
 use crate::store::contests::Contest;
 use crate::store::moves::RecentMoves;
-use crate::{Error, Result};
+use crate::store::rankings::ranks_alike;
+use crate::{Error, Result, limits};
 
 /// Whether a change may throw away what has been played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,7 @@ impl Referee {
         }
         self.db.transaction(|tx| {
             check_terms(terms, tx.now()?)?;
+            tx.check_not_a_round(terms.name)?;
             tx.create_contest(terms)
         })
     }
@@ -50,10 +53,20 @@ impl Referee {
                 return Ok(None);
             }
             check_terms(&after, now)?;
+            if contest.round.is_some() && after.private != before.private {
+                return Err(Error::Terms("a round is private exactly if its series is"));
+            }
+            let entry = |terms: &Terms| (terms.open_entry, terms.members, terms.private);
+            if entry(before) != entry(&after) {
+                tx.stop_following_joining(contest.id)?;
+            }
             let voided =
                 if is_same_game(before, &after) { 0 } else { self.void_all(tx, &contest, played)? };
             check_attempts_used(tx, &contest, &after, now)?;
             tx.set_terms(&contest, &after)?;
+            if !ranks_alike(before, &after) {
+                tx.refresh_contest(&tx.contest(before.name)?)?;
+            }
             let action =
                 Action::Edit { before: before.clone().into(), after: after.into(), voided };
             publish(tx, &contest, action, now)
@@ -61,7 +74,7 @@ impl Referee {
     }
 
     fn void_all(&self, tx: &Transaction, contest: &Contest, played: Played) -> Result<u32> {
-        tx.stop_attempts(&self.folder.signer, &tx.attempts_under_way(contest)?)?;
+        tx.stop_attempts(&self.folder.signer, contest, &tx.attempts_under_way(contest)?)?;
         match tx.void_all_attempts(contest)? {
             attempts if attempts > 0 && played == Played::Keep => {
                 Err(Error::WouldVoid { contest: contest.terms.name, attempts })
@@ -101,16 +114,22 @@ impl Referee {
     pub fn delete(&self, name: ContestName, played: Played) -> Result<u32> {
         self.db.transaction(|tx| {
             let contest = tx.contest(name)?;
-            let (name, attempts) = (contest.terms.name, tx.delete_contest(&contest)?);
-            if attempts > 0 {
-                if played == Played::Keep {
-                    return Err(Error::WouldDelete { contest: name, attempts });
+            match delete_contest(tx, &contest)? {
+                attempts if attempts > 0 && played == Played::Keep => {
+                    Err(Error::WouldDelete { contest: contest.terms.name, attempts })
                 }
-                tx.record_decision(name, &Action::Delete { attempts }, tx.now()?)?;
+                attempts => Ok(attempts),
             }
-            Ok(attempts)
         })
     }
+}
+
+pub(super) fn delete_contest(tx: &Transaction, contest: &Contest) -> Result<u32> {
+    let attempts = tx.delete_contest(contest)?;
+    if attempts > 0 {
+        tx.record_decision(contest.terms.name, &Action::Delete { attempts }, tx.now()?)?;
+    }
+    Ok(attempts)
 }
 
 /// Records a change as a public decision, and returns it. Before play has begun, a change affects
@@ -131,9 +150,7 @@ fn publish(
 /// Whether games under the two terms can be ranked together. A race ends each game at its target
 /// tile, so its games are useless for any other ranking.
 fn is_same_game(one: &Terms, other: &Terms) -> bool {
-    let target =
-        |terms: &Terms| if let Count::Race(tile) = terms.count { Some(tile) } else { None };
-    (one.variant(), target(one)) == (other.variant(), target(other))
+    (one.variant(), one.count.target()) == (other.variant(), other.count.target())
 }
 
 /// Fails if anyone has an attempt that the new terms would not have allowed.
@@ -153,7 +170,19 @@ fn check_attempts_used(
     }
 }
 
-fn check_terms(terms: &Terms, now: Moment) -> Result<()> {
+/// Checks a title or a club's name, and the words about it, which may have several lines.
+pub(super) fn check_text(title: Option<&str>, about: Option<&str>) -> Result<()> {
+    let check = |what, text: &str, max| {
+        let is_fit = text.chars().count() <= max && !text.contains(is_unprintable);
+        if is_fit { Ok(()) } else { Err(Error::Text { what, max }) }
+    };
+    check("a title or a club's name", title.unwrap_or_default(), limits::TITLE_CHARS)?;
+    let lines: Vec<_> = about.unwrap_or_default().lines().collect();
+    check("a description", &lines.join(" "), limits::ABOUT_CHARS)
+}
+
+pub(super) fn check_terms(terms: &Terms, now: Moment) -> Result<()> {
+    check_text(terms.title.as_deref(), terms.about.as_deref())?;
     let cause = match terms.count {
         _ if terms.closes.is_some_and(|closes| closes <= now) => "the close is in the past",
         _ if terms.opens.zip(terms.closes).is_some_and(|(opens, closes)| closes <= opens) => {
@@ -161,6 +190,19 @@ fn check_terms(terms: &Terms, now: Moment) -> Result<()> {
         }
         Count::Mean(games) if terms.attempts.is_some_and(|attempts| attempts < games) => {
             "the mean is of more games than there are attempts"
+        }
+        Count::Weighted(games, _) if terms.attempts.is_some_and(|attempts| attempts < games) => {
+            "more games are weighted than there are attempts"
+        }
+        _ if terms.private && terms.open_entry => {
+            "a contest that anyone may enter cannot be private"
+        }
+        _ if terms.private && terms.listed == Some(true) => "a private contest cannot be listed",
+        Count::Race(_) if terms.measure == Measure::Sum => {
+            "a race is ranked by time, not by board sum"
+        }
+        Count::Race(_) if terms.teams.is_some() => {
+            "a race has no teams, since its times cannot be added up"
         }
         // Each move adds at most 4 to the sum of the tiles.
         Count::Race(tile)

@@ -24,6 +24,22 @@ impl HttpError {
         Self::new(StatusCode::NOT_FOUND, RefusalKind::NoContest, "there is no such contest")
     }
 
+    pub(crate) fn no_series() -> Self {
+        Self::not_found("there is no such series")
+    }
+
+    pub(crate) fn malformed(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, RefusalKind::Malformed, message)
+    }
+
+    pub(crate) fn conflict(message: &str) -> Self {
+        Self::new(StatusCode::CONFLICT, RefusalKind::Malformed, message)
+    }
+
+    pub(crate) fn signed_out() -> Self {
+        Self::new(StatusCode::UNAUTHORIZED, RefusalKind::BadToken, "this device is not signed in")
+    }
+
     pub(crate) fn no_game() -> Self {
         Self::not_found(
             "there is no such game here; it may have been removed, or its link cut short",
@@ -67,6 +83,13 @@ impl From<Error> for HttpError {
     fn from(error: Error) -> Self {
         match error {
             Error::NoContest(_) => Self::no_contest(),
+            Error::NoSeries(_) => Self::no_series(),
+            Error::NameTaken { .. } => {
+                Self::new(StatusCode::CONFLICT, RefusalKind::NameTaken, error.to_string())
+            }
+            Error::Name(_) | Error::EmailAddress(_) | Error::ReservedName(_) => {
+                Self::malformed(error.to_string())
+            }
             _ => Self::unavailable(),
         }
     }

@@ -11,12 +11,13 @@
 //! | `routes` | a handler for each path, and the WebSockets |
 //! | `services` | caches, queues and background tasks |
 //! | `writer`, `reader`, `worker` | access to the database, and threads for slow work |
-//! | `listener`, `capacity`, `clock`, `http_error`, `warnings` | connections, the time, and errors |
+//! | `listener`, `capacity`, `clock`, `http_error`, `rate_limit`, `warnings` | connections, the time, and errors |
 
 mod capacity;
 mod clock;
 mod http_error;
 mod listener;
+mod rate_limit;
 mod reader;
 mod routes;
 mod services;
@@ -44,7 +45,7 @@ use self::warnings::Warnings;
 use self::worker::{Priority, Workers, spawn_thread};
 use self::writer::{Checkpoints, Writer, WriterHandle};
 use crate::store::lock::ServerLock;
-use crate::{Error, Referee};
+use crate::{Error, Referee, Settings};
 
 /// A server that is listening, and holds the lock on its data folder.
 #[derive(Debug)]
@@ -54,6 +55,7 @@ pub struct Server {
     address: SocketAddr,
     url: BaseUrl,
     public_url: Option<BaseUrl>,
+    public_defaults: Settings,
     upload_room: u64,
     run: i64,
     runtime: tokio::runtime::Runtime,
@@ -86,7 +88,11 @@ impl Server {
         let (address, listener) =
             bound.map_err(|cause| Error::Listen { address: listen.to_owned(), cause })?;
         let url = public_url.clone().unwrap_or_else(|| url_of(address));
-        let run = referee.db.transaction(|tx| tx.start_run(&url, public_url.as_ref()))?;
+        let is_public = public_url.is_some() || !address.ip().to_canonical().is_loopback();
+        let (run, public_defaults) = referee.db.transaction(|tx| {
+            let defaults = if is_public { tx.take_public_defaults()? } else { Settings::default() };
+            Ok((tx.start_run(&url, public_url.as_ref())?, defaults))
+        })?;
         lock.record_run(run)?;
         Ok(Self {
             referee,
@@ -94,6 +100,7 @@ impl Server {
             address,
             url,
             public_url,
+            public_defaults,
             upload_room: Self::DEFAULT_UPLOAD_ROOM,
             run,
             runtime,
@@ -115,6 +122,11 @@ impl Server {
         Self { clock: Box::new(clock), ..self }
     }
 
+    /// The data folder that it serves.
+    pub fn referee(&self) -> &Referee {
+        &self.referee
+    }
+
     /// The address that the server listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
@@ -123,6 +135,12 @@ impl Server {
     /// The URL at which players reach the server.
     pub fn url(&self) -> &BaseUrl {
         &self.url
+    }
+
+    /// What was set just now to keep strangers out, because the server is public for the first time and the
+    /// organiser had not said.
+    pub fn public_defaults(&self) -> &Settings {
+        &self.public_defaults
     }
 
     /// The public key that verifies the server's seals.
@@ -150,6 +168,7 @@ impl Server {
         let watchers = watchers_runtime()?;
         let services = Services::start(&Setup {
             folder: &folder,
+            clock: &clock,
             reader: &reader,
             writer: &handle,
             workers: &workers,
@@ -161,7 +180,7 @@ impl Server {
         let state = Arc::new(AppState {
             url: self.url,
             public_url: self.public_url,
-            key: folder.signer.key(),
+            signer: folder.signer.clone(),
             clock: clock.clone(),
             reader,
             writer: handle.clone(),

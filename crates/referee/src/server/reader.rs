@@ -7,8 +7,7 @@ use tokio::sync::{Mutex, oneshot};
 use super::http_error::HttpError;
 use crate::Result;
 use crate::store::Database;
-use crate::store::contests::Contest;
-use crate::store::games::{GameKey, StoredGame};
+use crate::store::games::{FoundGame, StoredGame};
 
 /// One database connection that all requests share, so it is only for quick queries.
 #[derive(Clone)]
@@ -34,13 +33,8 @@ impl Reader {
         let _ = tokio::task::spawn_blocking(move || db.as_ref().map(query)).await;
     }
 
-    pub(crate) async fn game(&self, key: GameKey) -> Result<Option<StoredGame>, HttpError> {
-        self.read(move |db| db.game(key)).await
-    }
-
-    pub(crate) async fn contest(&self, name: &str) -> Result<Contest, HttpError> {
-        let name = name.parse().map_err(|_| HttpError::no_contest())?;
-        self.read(move |db| db.contest(name)).await
+    pub(crate) async fn game(&self, found: FoundGame) -> Result<StoredGame, HttpError> {
+        self.read(move |db| db.game(found)).await?.ok_or_else(HttpError::no_game)
     }
 
     /// Waits for the query under way, and closes the connection. Call it from outside the runtime.

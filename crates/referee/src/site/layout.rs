@@ -11,6 +11,10 @@ pub(super) struct Head {
     pub(super) home: String,
     /// The link to the folder of styles and scripts, ending in a slash.
     pub(super) assets: String,
+    /// Whether a server has the page, so that it can link to the server's others.
+    pub(super) is_served: bool,
+    /// Whether search engines may list the page.
+    pub(super) is_indexed: bool,
 }
 
 impl Head {
@@ -22,7 +26,13 @@ impl Head {
             description: description.to_string(),
             home: root.into(),
             assets: format!("{root}{}", assets::folder()),
+            is_served: true,
+            is_indexed: true,
         }
+    }
+
+    pub(super) fn indexed_if(self, is_indexed: bool) -> Self {
+        Self { is_indexed, ..self }
     }
 
     /// The site's icon, four tiles, as a `data:` URL.

@@ -12,14 +12,27 @@ pub(super) struct Notice {
     pub(super) head: Head,
     /// The label and the target of the link that leads on from the page.
     pub(super) onward: (String, String),
+    /// Whether a token in the address may open a private contest here.
+    pub(super) tries_token: bool,
 }
 
 /// Renders an error page. `root` is the relative link to the front page. `message` has no capital
 /// or full stop.
 pub(crate) fn problem(root: &str, title: &str, message: &str) -> String {
+    notice(root, title, message).to_string()
+}
+
+/// The page for a contest that does not exist, or is private. The server never sees an invitation's token,
+/// so the page presents that.
+pub(crate) fn no_contest() -> String {
+    let message = "there is no such contest, or it is private; a member can sign in to see theirs";
+    Notice { tries_token: true, ..notice("../", "Not found", message) }.to_string()
+}
+
+fn notice(root: &str, title: &str, message: &str) -> Notice {
     let title = capitalised(&title.to_lowercase());
     let head = Head::new(root, title, capitalised(&printable(message)) + ".");
-    Notice { head, onward: ("See the contests".into(), root.into()) }.to_string()
+    Notice { head, onward: ("See the contests".into(), root.into()), tries_token: false }
 }
 
 fn capitalised(text: &str) -> String {

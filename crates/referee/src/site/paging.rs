@@ -1,14 +1,42 @@
 //! Splitting long lists into pages, and the query string that picks a page or a player.
 
+use std::ops::Range;
+
 use replay2048_contest::names::Search;
 
+/// The rows on one page of a leaderboard, a season or a member's games.
+pub(crate) const ROWS_PER_PAGE: usize = 50;
+/// No list is this long, and a higher number could overflow.
+const MAX_PAGE: usize = 1_000_000;
+
 /// Where one page stands among the others.
-pub(super) struct Pages {
+pub(crate) struct Pages {
     /// The page's number, from 1.
     pub(super) number: usize,
-    pub(super) count: usize,
+    /// The number of pages, unless it would take too long to count.
+    pub(super) count: Option<usize>,
     pub(super) previous: Option<String>,
     pub(super) next: Option<String>,
+}
+
+impl Pages {
+    /// The page with that number of a list of `items`, or else the nearest one. `link` gives the URL of any
+    /// page.
+    pub(super) fn of(
+        items: usize,
+        per_page: usize,
+        number: usize,
+        link: impl Fn(usize) -> String,
+    ) -> Self {
+        let count = count(items, per_page);
+        let number = number.clamp(1, count);
+        Self { count: Some(count), ..Self::uncounted(number, number < count, link) }
+    }
+
+    fn uncounted(number: usize, has_next: bool, link: impl Fn(usize) -> String) -> Self {
+        let previous = (number > 1).then(|| link(number - 1));
+        Self { number, count: None, previous, next: has_next.then(|| link(number + 1)) }
+    }
 }
 
 /// The number of pages. An empty list has one.
@@ -16,56 +44,74 @@ pub(super) fn count(items: usize, per_page: usize) -> usize {
     items.div_ceil(per_page).max(1)
 }
 
-/// Returns the page with that number, or else the nearest one. `link` gives the URL of any page.
+/// Returns the items of a page, as [`Pages::of`] picks it.
 pub(super) fn page<T>(
     items: &[T],
     per_page: usize,
     number: usize,
     link: impl Fn(usize) -> String,
 ) -> (&[T], Pages) {
-    let count = count(items.len(), per_page);
-    let number = number.clamp(1, count);
-    let previous = (number > 1).then(|| link(number - 1));
-    let next = (number < count).then(|| link(number + 1));
-    let shown = items.chunks(per_page).nth(number - 1).unwrap_or_default();
-    (shown, Pages { number, count, previous, next })
+    let pages = Pages::of(items.len(), per_page, number, link);
+    (items.chunks(per_page).nth(pages.number - 1).unwrap_or_default(), pages)
 }
 
-/// A page's query string. Unknown keys and invalid values are ignored.
-#[derive(Default)]
+/// Returns a page from the rows that [`Query::rows_and_next`] asked for.
+pub(super) fn page_of_uncounted<'a, T>(
+    rows: &'a [T],
+    query: &Query,
+    link: impl Fn(usize) -> String,
+) -> (&'a [T], Pages) {
+    let pages = Pages::uncounted(query.page, rows.len() > ROWS_PER_PAGE, link);
+    (&rows[..rows.len().min(ROWS_PER_PAGE)], pages)
+}
+
+/// A request's query string. Unknown keys, and a page that is not a number, are ignored.
+#[derive(Clone, Debug)]
 pub(crate) struct Query {
-    pub(super) page: usize,
+    pairs: Vec<(String, String)>,
+    /// The page's number, from 1.
+    pub(crate) page: usize,
     /// Part of a name to search for.
     pub(super) find: String,
     search: Search,
-    /// The exact name of one player to show.
-    pub(super) player: Option<String>,
 }
 
 impl Query {
     pub(crate) fn parse(text: &str) -> Self {
-        let mut query = Self::default();
-        for (key, value) in form_urlencoded::parse(text.as_bytes()) {
-            match &*key {
-                "page" => query.page = value.parse().unwrap_or_default(),
-                "find" => query.find = replay2048_record::text::printable(value.trim()).into(),
-                "player" => query.player = Some(value.into()),
-                _ => {}
-            }
-        }
-        query.search = Search::new(&query.find);
-        query
+        let pairs = form_urlencoded::parse(text.as_bytes()).into_owned().collect();
+        let query = Self { pairs, page: 1, find: String::new(), search: Search::default() };
+        let page = query.get("page").and_then(|page| page.parse::<usize>().ok()).unwrap_or(1);
+        let find = replay2048_record::text::printable(query.get("find").unwrap_or_default().trim())
+            .into_owned();
+        Self { page: page.clamp(1, MAX_PAGE), search: Search::new(&find), find, ..query }
     }
 
-    pub(super) fn wants(&self, name: &str) -> bool {
-        match &self.player {
-            Some(player) => name == player,
-            None => self.search.finds(name),
-        }
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        self.pairs.iter().rfind(|(other, _)| other == key).map(|(_, value)| value.as_str())
     }
 
-    pub(super) fn is_narrowed(&self) -> bool {
-        !self.find.is_empty() || self.player.is_some()
+    /// The rows of a list that are on the page.
+    pub(crate) fn rows(&self, per_page: usize) -> Range<usize> {
+        (self.page - 1) * per_page..self.page * per_page
+    }
+
+    /// The same with one more, which shows whether there is a next page.
+    pub(crate) fn rows_and_next(&self, per_page: usize) -> Range<usize> {
+        let Range { start, end } = self.rows(per_page);
+        start..end + 1
+    }
+
+    /// The exact name of one player to show.
+    pub(super) fn player(&self) -> Option<&str> {
+        self.get("player")
+    }
+
+    pub(crate) fn wants(&self, name: &str) -> bool {
+        self.player().map_or_else(|| self.search.finds(name), |player| name == player)
+    }
+
+    pub(crate) fn is_narrowed(&self) -> bool {
+        !self.find.is_empty() || self.player().is_some()
     }
 
     pub(super) fn link_to_page(&self, number: usize) -> String {
@@ -101,6 +147,6 @@ mod tests {
     fn a_link_leads_to_its_player_alone() {
         let name = "a+b &page=2#%41 Ж";
         let query = Query::parse(&Query::link_to_player(name)[1..]);
-        assert!(query.wants(name) && !query.wants(&name.repeat(2)) && query.page == 0);
+        assert!(query.wants(name) && !query.wants(&name.repeat(2)) && query.page == 1);
     }
 }

@@ -13,6 +13,8 @@ const SHOWN: usize = 6;
 /// A connected player with an attempt under way, as far as the contest lets others know.
 pub(crate) struct Playing {
     pub(crate) contest: ContestName,
+    /// Whether its contest is listed.
+    pub(crate) is_listed: bool,
     pub(crate) player: String,
     pub(crate) attempt: u32,
     /// The attempt's commitment, or `None` if the game may not be watched.
@@ -35,8 +37,9 @@ pub(super) struct List<'a> {
 impl<'a> List<'a> {
     /// The list for the front page.
     pub(super) fn everywhere(playing: &'a [Playing]) -> Self {
-        let players = playing.iter().take(SHOWN).collect();
-        Self { players, count: playing.len(), root: "./", names_contest: true, is_narrowed: false }
+        let listed = playing.iter().filter(|active| active.is_listed);
+        let (count, players) = (listed.clone().count(), listed.take(SHOWN).collect());
+        Self { players, count, root: "./", names_contest: true, is_narrowed: false }
     }
 
     /// The list for a contest's page, where a search for a player narrows this list too.

@@ -2,7 +2,8 @@
 
 use askama::Template;
 use replay2048_contest::standings::{GameResult, Standing};
-use replay2048_contest::{Count, Terms};
+use replay2048_contest::teams::TeamRow;
+use replay2048_contest::{Count, Measure, Terms};
 
 use super::paging::Query;
 use super::{filters, words};
@@ -23,13 +24,25 @@ pub(super) struct Table<'a> {
     pub(super) rows: Vec<&'a LinkedStanding>,
     /// Whether a long row is cut short, with a link to all of it.
     pub(super) is_brief: bool,
+    /// Whether a member's name links to their page, which an export does not have.
+    pub(super) links_members: bool,
+}
+
+/// The table of a contest's teams.
+#[derive(Template)]
+#[template(path = "teams.html")]
+pub(super) struct Teams<'a> {
+    pub(super) terms: &'a Terms,
+    pub(super) rows: &'a [TeamRow],
 }
 
 impl Table<'_> {
     fn score_label(&self) -> &'static str {
         match self.terms.count {
             Count::Race(_) => "Time",
-            _ if self.lists_games() => "Mean",
+            Count::Mean(_) if self.lists_games() => "Mean",
+            _ if self.lists_games() => "Total",
+            _ if self.terms.measure == Measure::Sum => "Board sum",
             _ => "Score",
         }
     }
@@ -41,7 +54,7 @@ impl Table<'_> {
 
     /// Whether a row lists several games. Otherwise one game counts, and the score links to it.
     fn lists_games(&self) -> bool {
-        matches!(self.terms.count, Count::Mean(games) if games.get() > 1)
+        self.terms.count.games() > 1
     }
 
     fn games<'r>(
@@ -61,7 +74,7 @@ impl Table<'_> {
         let is_cut = self.games(row).count() < contestant.games.len()
             || self.is_brief
                 && contestant.disqualified.as_deref().and_then(words::cut_in_reason).is_some();
-        is_cut.then(|| Query::link_to_player(&contestant.player))
+        is_cut.then(|| Query::link_to_player(&contestant.entrant.name))
     }
 
     fn has_flags(&self) -> bool {

@@ -26,9 +26,10 @@ pub(crate) fn watch(terms: &Terms, player: &str, attempt: u32, commitment: &[u8;
         );
         let head = Head::new("../", "This game cannot be watched", message);
         let onward = ("See the standings".into(), format!("../c/{contest}"));
-        return Notice { head, onward }.to_string();
+        return Notice { head: head.indexed_if(false), onward, tries_token: false }.to_string();
     }
     let description = format!("Attempt {attempt} in {contest}, {}.", terms.watch.in_words());
-    let head = Head::new("../", format_args!("Watch {player} play 2048"), description);
+    let head = Head::new("../", format_args!("Watch {player} play 2048"), description)
+        .indexed_if(terms.is_listed());
     Page { head, terms, player, attempt, commitment: hex::encode(commitment) }.to_string()
 }

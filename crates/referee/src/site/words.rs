@@ -2,7 +2,7 @@
 
 use replay2048_contest::Terms;
 use replay2048_contest::words::summary;
-pub(super) use replay2048_contest::words::{at_the_close, in_full, utc};
+pub(super) use replay2048_contest::words::{at_the_close, every, in_full, season_points, utc};
 use replay2048_record::Moment;
 use replay2048_record::text::{counted, printable};
 
@@ -11,12 +11,12 @@ pub(super) fn in_brief(terms: &Terms) -> String {
     summary(terms).iter().map(|part| non_breaking(part)).collect::<Vec<_>>().join(" · ")
 }
 
-pub(super) fn players(count: u32) -> String {
-    non_breaking(&if count == 0 {
-        "no players yet".into()
-    } else {
-        counted(count as usize, "player")
-    })
+pub(super) fn players(count: usize) -> String {
+    non_breaking(&if count == 0 { "no players yet".into() } else { counted(count, "player") })
+}
+
+pub(super) fn rating(rating: &Option<f64>) -> String {
+    rating.map_or("–".into(), |rating| (rating.round() as i64).to_string())
 }
 
 fn non_breaking(words: &str) -> String {

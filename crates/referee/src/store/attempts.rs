@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use replay2048_contest::board_sum;
 use replay2048_contest::protocol::{Sealed, game_path, page_path};
 use replay2048_core::{Deal, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};
@@ -13,14 +14,17 @@ use rusqlite::{OptionalExtension, Row};
 use super::contests::Contest;
 use super::moves::{RecentMoves, Steps};
 use super::{Database, Transaction, millis_of, moment_of};
-use crate::{Error, Result};
+use crate::Result;
 
 /// An attempt that has started and has no seal.
 #[derive(Clone)]
 pub(crate) struct AttemptUnderWay {
     pub(crate) id: i64,
+    /// The id of its entry.
+    pub(crate) player: i64,
     pub(crate) variant: Variant,
     pub(crate) attempt: Attempt,
+    pub(crate) window_closes: Option<Moment>,
     /// The milliseconds by which the referee's clock has been set forward since it started.
     clock_steps: i64,
 }
@@ -52,17 +56,22 @@ impl AttemptUnderWay {
     }
 
     fn read(row: &Row, contest: &Contest) -> rusqlite::Result<Self> {
-        let (id, player, number, secret, nonce, started, is_bot, clock_steps) = row.try_into()?;
+        let (id, player, name, number, secret, nonce, started, is_bot, clock_steps, window) =
+            row.try_into()?;
+        let terms = &contest.terms;
         let mut attempt =
-            Attempt::new(contest.terms.name, player, number, (secret, nonce), moment_of(started));
+            Attempt::new(terms.name, name, number, (secret, nonce), moment_of(started));
         attempt.is_bot = is_bot;
-        Ok(Self { id, variant: contest.terms.variant(), attempt, clock_steps })
+        let window_closes =
+            Option::and_then(window, |opened| terms.window_closes(moment_of(opened)));
+        Ok(Self { id, player, variant: terms.variant(), attempt, window_closes, clock_steps })
     }
 }
 
+/// A contest has far more entries than the server has attempts under way, so those are read first.
 const UNDER_WAY: &str =
-    "SELECT attempts.id, name, number, secret, nonce, started, is_bot, clock_steps
-    FROM attempts JOIN players ON players.id = player WHERE ending IS NULL";
+    "SELECT attempts.id, player, played_as, number, secret, nonce, started, is_bot, clock_steps, window_opened
+    FROM attempts INDEXED BY under_way CROSS JOIN players ON players.id = player WHERE ending IS NULL";
 
 /// An attempt that a watcher has looked up by its commitment.
 #[derive(Clone)]
@@ -91,10 +100,36 @@ impl Database {
         Ok(attempts.collect::<Result<_, _>>()?)
     }
 
+    /// The attempts under way that the contest's close or their player's window has ended, each with its end.
+    pub(crate) fn overdue_attempts(
+        &self,
+        contest: &Contest,
+        now: Moment,
+    ) -> Result<Vec<(AttemptUnderWay, Moment)>> {
+        if !contest.is_due(now) && contest.terms.window.is_none() {
+            return Ok(Vec::new());
+        }
+        let with_end = |attempt: AttemptUnderWay| {
+            let end = attempt.window_closes.into_iter().chain(contest.terms.closes).min()?;
+            (end <= now).then_some((attempt, end))
+        };
+        Ok(self.attempts_under_way(contest)?.into_iter().filter_map(with_end).collect())
+    }
+
+    /// When the player's window closes, if they have opened one.
+    pub(crate) fn window_closes(&self, contest: &Contest, player: i64) -> Result<Option<Moment>> {
+        if contest.terms.window.is_none() {
+            return Ok(None);
+        }
+        let opened: Option<i64> =
+            self.value("SELECT window_opened FROM players WHERE id = ?", [player])?;
+        Ok(opened.and_then(|opened| contest.terms.window_closes(moment_of(opened))))
+    }
+
     /// The ids of the attempts under way in every contest.
     pub(crate) fn attempt_ids_under_way(&self) -> Result<HashSet<i64>> {
-        let mut query = self.sql.prepare_cached("SELECT id FROM attempts WHERE ending IS NULL")?;
-        Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        let query = "SELECT id FROM attempts INDEXED BY under_way WHERE ending IS NULL";
+        Ok(self.values(query, [])?.into_iter().collect())
     }
 
     pub(crate) fn has_play_begun(&self, contest: &Contest) -> Result<bool> {
@@ -105,7 +140,7 @@ impl Database {
     /// The player who has used the most attempts, and how many. A void attempt is not used.
     pub(crate) fn most_attempts_used(&self, contest: &Contest) -> Result<Option<(String, u32)>> {
         let query = "SELECT name, count(*) FROM players JOIN attempts ON player = players.id
-            WHERE contest = ? AND NOT is_void GROUP BY player ORDER BY count(*) DESC LIMIT 1";
+            WHERE contest = ? AND NOT is_void AND NOT is_removed GROUP BY player ORDER BY count(*) DESC LIMIT 1";
         Ok(self.sql.query_one(query, [contest.id], |row| row.try_into()).optional()?)
     }
 
@@ -142,16 +177,14 @@ impl Database {
     }
 
     pub(crate) fn watched_attempt(&self, commitment: &[u8; 32]) -> Result<Option<WatchedAttempt>> {
-        let mut query = self.sql.prepare_cached(
-            "SELECT attempts.id, contests.name, player, players.name, number, ending IS NOT NULL
-             FROM attempts JOIN players ON players.id = player JOIN contests ON contests.id = contest
-             WHERE commitment = ?",
-        )?;
-        let Some(row) = query.query_one([commitment], |row| row.try_into()).optional()? else {
+        let query = "SELECT attempts.id, contest, player, name, number, ending IS NOT NULL
+            FROM attempts JOIN players ON players.id = player WHERE commitment = ? AND NOT is_removed";
+        let Some((id, contest, player_id, player, number, is_sealed)) =
+            self.optional_row(query, [commitment])?
+        else {
             return Ok(None);
         };
-        let (id, contest, player_id, player, number, is_sealed): (_, String, _, _, _, _) = row;
-        let contest = self.contest(contest.parse().map_err(Error::damaged)?)?;
+        let contest = self.contest_with_id(contest)?;
         Ok(Some(WatchedAttempt { id, contest, player_id, player, number, is_sealed }))
     }
 }
@@ -179,8 +212,8 @@ impl Transaction<'_> {
     ) -> Result<AttemptUnderWay> {
         let Attempt { number, secret, nonce, started, is_bot, .. } = attempt;
         let mut insert = self.sql.prepare_cached(
-            "INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot)
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot, played_as)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
         let id = insert.insert((
             player,
@@ -190,13 +223,23 @@ impl Transaction<'_> {
             Deal::commitment(&secret),
             millis_of(started),
             is_bot,
+            &attempt.player,
         ))?;
+        let is_first = self.execute(
+            "UPDATE players SET is_listed = NOT is_guest, window_opened = ? WHERE id = ? AND window_opened IS NULL",
+            (millis_of(started), player),
+        )? > 0;
+        if is_first && let Some(member) = self.member_of(player)? {
+            self.postpone_lapse(member, started)?;
+        }
         self.execute(
             "UPDATE contests SET open_attempts = open_attempts + 1
              WHERE id = (SELECT contest FROM players WHERE id = ? AND NOT is_invited)",
             [player],
         )?;
-        Ok(AttemptUnderWay { id, variant: contest.terms.variant(), attempt, clock_steps: 0 })
+        let (variant, window_closes) =
+            (contest.terms.variant(), self.window_closes(contest, player)?);
+        Ok(AttemptUnderWay { id, player, variant, attempt, window_closes, clock_steps: 0 })
     }
 
     pub(crate) fn mark_as_bot(&self, attempt: i64) -> Result<()> {
@@ -209,17 +252,20 @@ impl Transaction<'_> {
         &self,
         signer: &Signer,
         recent: &mut RecentMoves,
+        contest: &Contest,
         under_way: &AttemptUnderWay,
-        ending: Ending,
-        ended: Moment,
+        (ending, ended): (Ending, Moment),
     ) -> Result<()> {
         let id = under_way.id;
         let (replay, ended) = under_way.sealed(signer, &recent.steps(self, id)?, ending, ended)?;
         let (score, game_id) = (replay.claim().unwrap_or(0) as i64, replay.id().to_string());
+        let (size, sum) =
+            (under_way.variant.size(), board_sum(replay.log().play_out().game.board()));
         self.execute(
-            "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ? WHERE id = ?",
-            (ending.name(), millis_of(ended), score, &game_id, id),
+            "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ?, size = ?, sum = ? WHERE id = ?",
+            (ending.name(), millis_of(ended), score, &game_id, size.to_string(), sum as i64, id),
         )?;
+        self.rank_sealed(&contest.terms, under_way.player, id)?;
         self.record_first_seal(id, &game_id)?;
         // Plain coding is the quickest to write, and every player is waiting.
         self.execute(
@@ -229,10 +275,26 @@ impl Transaction<'_> {
         recent.forget(self, id)
     }
 
+    /// Seals the attempts that a close or a window has ended, and returns them.
+    pub(crate) fn seal_overdue(
+        &self,
+        signer: &Signer,
+        recent: &mut RecentMoves,
+        contest: &Contest,
+        now: Moment,
+    ) -> Result<Vec<AttemptUnderWay>> {
+        let seal = |(attempt, end)| {
+            self.seal_attempt(signer, recent, contest, &attempt, (Ending::Closed, end))
+                .map(|()| attempt)
+        };
+        self.overdue_attempts(contest, now)?.into_iter().map(seal).collect()
+    }
+
     /// Seals attempts as they stand, because the organiser has stopped them.
     pub(crate) fn stop_attempts(
         &self,
         signer: &Signer,
+        contest: &Contest,
         attempts: &[AttemptUnderWay],
     ) -> Result<()> {
         if attempts.is_empty() {
@@ -240,7 +302,13 @@ impl Transaction<'_> {
         }
         let mut recent = RecentMoves::load(self)?;
         for attempt in attempts {
-            self.seal_attempt(signer, &mut recent, attempt, Ending::Stopped, Moment::default())?;
+            self.seal_attempt(
+                signer,
+                &mut recent,
+                contest,
+                attempt,
+                (Ending::Stopped, Moment::default()),
+            )?;
         }
         self.announce_change()
     }

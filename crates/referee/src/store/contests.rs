@@ -1,21 +1,22 @@
 //! Contests: their terms, and closing and deleting them.
 
+use replay2048_contest::club::MemberId;
 use replay2048_contest::{Listing, Phase, Reset, ResetCause, Terms};
 use replay2048_record::Moment;
 use replay2048_record::seal::{ContestName, Ending, RefereeKey, Signer};
 use replay2048_record::text::json;
-use rusqlite::{OptionalExtension, Row};
+use rusqlite::Params;
 
 use super::moves::RecentMoves;
-use super::{Database, Transaction, moment_of};
+use super::{Database, Transaction, moment_of, parsed};
 use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(crate) struct Contest {
     pub(crate) id: i64,
     pub(crate) terms: Terms,
-    /// A counter that rises with any close, and with any change by the organiser.
-    pub(crate) revision: i64,
+    /// The series that it is a round of, and its number.
+    pub(crate) round: Option<(ContestName, u32)>,
     /// Whether the contest has closed and all its attempts have been sealed.
     is_settled: bool,
     reset: Option<Reset>,
@@ -38,32 +39,53 @@ impl Contest {
 
 /// The query for contests. A restore counts as a reset for later contests too, since one may have
 /// the name of a contest that was lost.
-const CONTESTS: &str = "SELECT id, terms, is_settled, changes, restored, (
-        SELECT max(at) FROM decisions WHERE contest = name AND action ->> 'kind' = 'delete'
-    ) FROM contests, referee";
+const CONTESTS: &str = "SELECT id, terms, is_settled, restored,
+        (SELECT max(at) FROM decisions WHERE contest = name AND action ->> 'kind' = 'delete'),
+        (SELECT name FROM series WHERE id = contests.series), round
+    FROM contests, referee";
 
-fn read(row: &Row) -> Result<Contest> {
-    let (id, terms, is_settled, revision, restored, deleted): (_, String, _, _, Option<i64>, _) =
-        row.try_into()?;
+type Columns = (i64, String, bool, Option<i64>, Option<i64>, Option<String>, Option<u32>);
+
+fn read((id, terms, is_settled, restored, deleted, series, round): Columns) -> Result<Contest> {
     let resets = [(restored, ResetCause::Restore), (deleted, ResetCause::Delete)].into_iter();
     let resets = resets.filter_map(|(at, cause)| Some(Reset { at: moment_of(at?), cause }));
     let terms = serde_json::from_str(&terms).map_err(Error::damaged)?;
-    Ok(Contest { id, terms, revision, is_settled, reset: resets.max_by_key(|reset| reset.at) })
+    let round = series.as_deref().map(parsed).transpose()?.zip(round);
+    Ok(Contest { id, terms, round, is_settled, reset: resets.max_by_key(|reset| reset.at) })
 }
 
 impl Database {
+    fn select_contests(&self, clauses: &str, params: impl Params) -> Result<Vec<Contest>> {
+        self.rows(&format!("{CONTESTS} {clauses}"), params)?.into_iter().map(read).collect()
+    }
+
+    /// Every contest, the oldest first.
     pub(crate) fn contests(&self) -> Result<Vec<Contest>> {
-        self.sql
-            .prepare_cached(&format!("{CONTESTS} ORDER BY id"))?
-            .query_and_then([], read)?
-            .collect()
+        self.select_contests("ORDER BY id", [])
+    }
+
+    /// The contests that have not closed, or may have attempts to seal.
+    pub(crate) fn unsettled_contests(&self) -> Result<Vec<Contest>> {
+        self.select_contests("WHERE NOT is_settled ORDER BY id", [])
+    }
+
+    /// A series' rounds, in order.
+    pub(crate) fn rounds(&self, series: i64) -> Result<Vec<Contest>> {
+        self.select_contests("WHERE series = ? ORDER BY round", [series])
     }
 
     /// Finds a contest by name, ignoring case, since a phone may have capitalised the name.
     pub(crate) fn contest(&self, name: ContestName) -> Result<Contest> {
-        let mut query = self.sql.prepare_cached(&format!("{CONTESTS} WHERE name = ?"))?;
-        let contest = query.query_one([name.as_str()], |row| Ok(read(row))).optional()?;
-        contest.ok_or(Error::NoContest(name))?
+        self.select_contests("WHERE name = ?", [name.as_str()])?.pop().ok_or(Error::NoContest(name))
+    }
+
+    pub(crate) fn find_contest(&self, id: i64) -> Result<Option<Contest>> {
+        Ok(self.select_contests("WHERE id = ?", [id])?.pop())
+    }
+
+    /// As [`Self::find_contest`], for an id that another row holds.
+    pub(crate) fn contest_with_id(&self, id: i64) -> Result<Contest> {
+        self.find_contest(id)?.ok_or_else(|| Error::damaged("a contest is gone"))
     }
 }
 
@@ -97,8 +119,12 @@ impl Transaction<'_> {
         }
         let attempts = self
             .execute(&format!("DELETE FROM attempts WHERE player IN ({PLAYERS})"), [contest.id])?;
-        self.refill_first_seals()?;
-        self.execute("DELETE FROM players WHERE contest = ?", [contest.id])?;
+        if attempts > 0 {
+            self.refill_first_seals()?;
+        }
+        let members: Vec<Option<i64>> =
+            self.values("DELETE FROM players WHERE contest = ? RETURNING member", [contest.id])?;
+        members.into_iter().flatten().try_for_each(|id| self.refresh_records(MemberId(id)))?;
         self.execute("DELETE FROM contests WHERE id = ?", [contest.id])?;
         self.execute(
             "DELETE FROM decisions WHERE contest = ? AND action ->> 'kind' != 'delete'",
@@ -121,7 +147,8 @@ impl Transaction<'_> {
         let closes = contest.terms.closes.map_or(now, |closes| closes.min(now));
         let under_way = self.attempts_under_way(contest)?;
         for attempt in &under_way {
-            self.seal_attempt(signer, recent, attempt, Ending::Closed, closes)?;
+            let ended = attempt.window_closes.map_or(closes, |window| window.min(closes));
+            self.seal_attempt(signer, recent, contest, attempt, (Ending::Closed, ended))?;
         }
         let mut terms = Terms { closes: Some(closes), ..contest.terms.clone() };
         terms.announced_close =

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
 use rusqlite::types::FromSql;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior};
 
 use super::DATABASE;
 use crate::{Error, Result};
@@ -29,6 +29,11 @@ pub(crate) struct Transaction<'a> {
     guard: rusqlite::Transaction<'a>,
 }
 
+/// A tuple with a type for each of a row's columns.
+pub(super) trait Columns: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error> {}
+
+impl<T: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error>> Columns for T {}
+
 impl Database {
     /// Connects to a data folder's database.
     pub(super) fn connect(folder: &Path) -> Result<Self> {
@@ -36,7 +41,7 @@ impl Database {
         let path = std::path::absolute(folder.join(DATABASE)).map_err(Error::in_file(folder))?;
         let sql = Connection::open(path)?;
         sql.busy_timeout(BUSY_TIMEOUT)?;
-        sql.set_prepared_statement_cache_capacity(64);
+        sql.set_prepared_statement_cache_capacity(160);
         // Every commit and checkpoint waits for the disk. On macOS, only `fullfsync` flushes its cache.
         sql.execute_batch(
             "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
@@ -66,7 +71,9 @@ impl Database {
     /// Makes several queries that all see the same instant. Keep it short, since the write-ahead log
     /// cannot be emptied meanwhile.
     pub(crate) fn snapshot<T>(&self, queries: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let _guard = self.sql.unchecked_transaction()?;
+        // Inside another snapshot, or a transaction, the instant is already fixed.
+        let _guard =
+            self.sql.is_autocommit().then(|| self.sql.unchecked_transaction()).transpose()?;
         queries(self)
     }
 
@@ -82,6 +89,31 @@ impl Database {
         params: impl Params,
     ) -> Result<Option<T>> {
         Ok(self.sql.prepare_cached(query)?.query_one(params, |row| row.get(0)).optional()?)
+    }
+
+    /// The result of a query for one column.
+    pub(super) fn values<T: FromSql>(&self, query: &str, params: impl Params) -> Result<Vec<T>> {
+        let mut query = self.sql.prepare_cached(query)?;
+        Ok(query.query_map(params, |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// The result of a query for one row.
+    pub(super) fn row<T: Columns>(&self, query: &str, params: impl Params) -> Result<T> {
+        Ok(self.sql.prepare_cached(query)?.query_one(params, |row| row.try_into())?)
+    }
+
+    /// As [`Self::row`], for a row that may not be there.
+    pub(super) fn optional_row<T: Columns>(
+        &self,
+        query: &str,
+        params: impl Params,
+    ) -> Result<Option<T>> {
+        Ok(self.sql.prepare_cached(query)?.query_one(params, |row| row.try_into()).optional()?)
+    }
+
+    pub(super) fn rows<T: Columns>(&self, query: &str, params: impl Params) -> Result<Vec<T>> {
+        let mut query = self.sql.prepare_cached(query)?;
+        Ok(query.query_map(params, |row| row.try_into())?.collect::<Result<_, _>>()?)
     }
 
     pub(super) fn enable_write_ahead_log(&self) -> Result<()> {

@@ -34,7 +34,7 @@ impl DataFolder {
         restore::mark_if_copied(&db, last_run)?;
         db.enable_write_ahead_log()?;
         let is_new = db.migrate(path)? == 0;
-        db.update_name_keys()?;
+        db.update_derived_data()?;
         let label = BackupLabel::read(&db)?;
         if let Some(BackupLabel { secret: Some(secret), .. }) = &label {
             key::store(path, secret)?;

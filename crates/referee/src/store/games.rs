@@ -1,29 +1,45 @@
 //! The games that have a page: those sealed here, and uploads.
 
 use replay2048_analysis::Flag;
+use replay2048_contest::club::MemberId;
+use replay2048_contest::protocol::page_path;
 use replay2048_record::Replay;
 use replay2048_record::seal::ContestName;
-use rusqlite::OptionalExtension;
 
-use super::{Database, Transaction};
+use super::access::Viewer;
+use super::{Database, Transaction, parsed};
 use crate::{Error, Result};
 
-/// The key in a game's URL: its id, or its attempt's commitment.
+/// The key in a game's URL.
 #[derive(Clone, Copy)]
 pub(crate) enum GameKey {
     Id([u8; 16]),
+    /// The id and four random bytes, for an upload of a game whose id was taken.
+    Upload([u8; 20]),
     Commitment([u8; 32]),
 }
 
 impl GameKey {
     pub(crate) fn parse(digits: &str) -> Option<Self> {
         let id = hex::FromHex::from_hex(digits).map(Self::Id);
-        id.or_else(|_| hex::FromHex::from_hex(digits).map(Self::Commitment)).ok()
+        let upload = id.or_else(|_| hex::FromHex::from_hex(digits).map(Self::Upload));
+        upload.or_else(|_| hex::FromHex::from_hex(digits).map(Self::Commitment)).ok()
     }
 }
 
-pub(crate) struct StoredGame {
+/// A game that a viewer may see. It has not been read yet.
+#[derive(Clone)]
+pub(crate) struct FoundGame {
+    pub(crate) game_id: String,
     /// The key in the game's own link, whichever key it was found by.
+    pub(crate) key: String,
+    /// Whether it was played in a contest that is not listed.
+    pub(crate) is_unlisted: bool,
+    /// The game's attempt, or `None` for an upload.
+    attempt: Option<i64>,
+}
+
+pub(crate) struct StoredGame {
     pub(crate) key: String,
     pub(crate) bytes: Vec<u8>,
     /// The game's contest, or `None` for an upload.
@@ -37,13 +53,21 @@ impl StoredGame {
     }
 }
 
+/// A file in a member's download of their games.
+pub(crate) struct GameFile {
+    /// Where the download goes on from.
+    pub(crate) cursor: (i64, i64),
+    pub(crate) name: String,
+    pub(crate) bytes: Vec<u8>,
+}
+
 impl Database {
     /// The key in a sealed attempt's link. It is the game's id, or the commitment if an earlier
-    /// sealed game has the same id.
+    /// sealed game had the same id.
     pub(crate) fn game_key(&self, attempt: i64) -> Result<String> {
         self.value(
             "SELECT iif(attempt = id, game_id, lower(hex(commitment)))
-             FROM attempts JOIN first_seals USING (game_id) WHERE id = ?",
+             FROM attempts LEFT JOIN first_seals USING (game_id) WHERE id = ?",
             [attempt],
         )
     }
@@ -54,77 +78,101 @@ impl Database {
         let query = "SELECT commitment FROM attempts WHERE id = ? AND ending IS NULL";
         Ok(match self.optional_value::<[u8; 32]>(query, [attempt])? {
             Some(commitment) => format!("/w/{}", hex::encode(commitment)),
-            None => replay2048_contest::protocol::page_path(&self.game_key(attempt)?),
+            None => page_path(&self.game_key(attempt)?),
         })
-    }
-
-    /// The game's id, if the game is stored here.
-    pub(crate) fn game_id(&self, key: GameKey) -> Result<Option<String>> {
-        let id = match key {
-            GameKey::Id(id) => self.optional_value(
-                "SELECT game_id FROM first_seals WHERE game_id = ?1
-                     UNION SELECT game_id FROM uploads WHERE game_id = ?1",
-                [hex::encode(id)],
-            )?,
-            GameKey::Commitment(commitment) => self.optional_value(
-                "SELECT game_id FROM attempts WHERE commitment = ?",
-                [commitment],
-            )?,
-        };
-        Ok(id.flatten())
     }
 
     /// Finds a game. One that was sealed here takes priority over an upload with the same id, which
     /// a watcher could have sent first.
-    pub(crate) fn game(&self, key: GameKey) -> Result<Option<StoredGame>> {
-        let attempt = match key {
-            GameKey::Id(id) => self.optional_value(
-                "SELECT attempt FROM first_seals WHERE game_id = ?",
-                [hex::encode(id)],
-            )?,
-            GameKey::Commitment(commitment) => self.optional_value(
-                "SELECT id FROM attempts WHERE commitment = ? AND ending IS NOT NULL",
-                [commitment],
-            )?,
+    pub(crate) fn find_game(&self, key: GameKey, viewer: &Viewer) -> Result<Option<FoundGame>> {
+        let (attempt, upload) = match key {
+            GameKey::Id(id) => {
+                let query = "SELECT attempt FROM first_seals WHERE game_id = ?";
+                (self.optional_value(query, [hex::encode(id)])?, Some(hex::encode(id)))
+            }
+            GameKey::Upload(key) => (None, Some(hex::encode(key))),
+            GameKey::Commitment(commitment) => {
+                let query = "SELECT id FROM attempts JOIN sealed_games ON attempt = id WHERE commitment = ?";
+                (self.optional_value(query, [commitment])?, None)
+            }
         };
-        match (attempt, key) {
-            (Some(attempt), _) => self.sealed_game(attempt).map(Some),
-            (None, GameKey::Id(id)) => self.uploaded_game(hex::encode(id)),
-            (None, GameKey::Commitment(_)) => Ok(None),
+        if let Some(attempt) = attempt {
+            let query = "SELECT game_id, contest FROM attempts JOIN players ON players.id = player WHERE attempts.id = ?";
+            let (game_id, contest) = self.row(query, [attempt])?;
+            let contest = self.contest_with_id(contest)?;
+            if self.may_see(viewer, &contest)? {
+                let (key, is_unlisted) = (self.game_key(attempt)?, !contest.terms.is_listed());
+                return Ok(Some(FoundGame { game_id, key, is_unlisted, attempt: Some(attempt) }));
+            }
         }
+        let found =
+            self.optional_row("SELECT game_id, key FROM uploads WHERE key = ?", [upload])?;
+        Ok(found.map(|(game_id, key)| FoundGame {
+            game_id,
+            key,
+            is_unlisted: false,
+            attempt: None,
+        }))
     }
 
-    fn sealed_game(&self, attempt: i64) -> Result<StoredGame> {
-        let mut query = self.sql.prepare_cached(
+    /// Reads a game, unless it has been removed since it was found.
+    pub(crate) fn game(&self, found: FoundGame) -> Result<Option<StoredGame>> {
+        let FoundGame { game_id, key, attempt, .. } = found;
+        let Some(attempt) = attempt else {
+            let bytes = self.optional_value("SELECT replay FROM uploads WHERE key = ?", [&key])?;
+            return Ok(bytes.map(|bytes| StoredGame {
+                key,
+                bytes,
+                contest: None,
+                flags: Vec::new(),
+            }));
+        };
+        let row: Option<(_, String, Option<String>)> = self.optional_row(
             "SELECT replay, contests.name, findings FROM sealed_games
              JOIN attempts ON attempts.id = attempt JOIN players ON players.id = player
-             JOIN contests ON contests.id = contest WHERE attempt = ?",
+             JOIN contests ON contests.id = contest WHERE attempt = ? AND game_id = ?",
+            (attempt, game_id),
         )?;
-        let (bytes, contest, flags): (_, String, Option<String>) =
-            query.query_one([attempt], |row| row.try_into())?;
+        let Some((bytes, contest, flags)) = row else { return Ok(None) };
         let flags = flags.map(|json| serde_json::from_str(&json)).transpose();
-        Ok(StoredGame {
-            key: self.game_key(attempt)?,
-            bytes,
-            contest: Some(contest.parse().map_err(Error::damaged)?),
-            flags: flags.map_err(Error::damaged)?.unwrap_or_default(),
-        })
+        let (contest, flags) = (Some(parsed(&contest)?), flags.map_err(Error::damaged)?);
+        Ok(Some(StoredGame { key, bytes, contest, flags: flags.unwrap_or_default() }))
     }
 
-    fn uploaded_game(&self, key: String) -> Result<Option<StoredGame>> {
-        let mut query = self.sql.prepare_cached("SELECT replay FROM uploads WHERE game_id = ?")?;
-        let bytes = query.query_one([&key], |row| row.get(0)).optional()?;
-        Ok(bytes.map(|bytes| StoredGame { key, bytes, contest: None, flags: Vec::new() }))
+    /// The member's next sealed game after `cursor`, or after all those their next upload. The first
+    /// cursor is the default.
+    pub(crate) fn next_game_file(
+        &self,
+        member: MemberId,
+        cursor: (i64, i64),
+    ) -> Result<Option<GameFile>> {
+        const UPLOADS: i64 = i64::MAX;
+        let sealed = self.optional_row(
+            "SELECT ended, attempts.id, contests.name || '/' || number || '.r2048', replay
+             FROM attempts CROSS JOIN sealed_games ON attempt = attempts.id
+             CROSS JOIN players ON players.id = player CROSS JOIN contests ON contests.id = contest
+             WHERE attempts.member = ? AND (ended, attempts.id) > (?, ?) ORDER BY ended, attempts.id LIMIT 1",
+            (member.0, cursor.0, cursor.1),
+        )?;
+        let upload = || {
+            self.optional_row(
+                "SELECT ?1, id, 'uploaded ' || key || '.r2048', replay FROM uploads
+                 WHERE member = ?2 AND (?1, id) > (?3, ?4) ORDER BY id LIMIT 1",
+                (UPLOADS, member.0, cursor.0, cursor.1),
+            )
+        };
+        let row = sealed.map_or_else(upload, |sealed| Ok(Some(sealed)))?;
+        Ok(row.map(|(ended, id, name, bytes)| GameFile { cursor: (ended, id), name, bytes }))
     }
 }
 
 impl Transaction<'_> {
-    /// Refills `first_seals` after a deletion, so that each id that lost its page goes to the next
+    /// Refills `first_seals` after a contest's deletion, so that each id that lost its page goes to the next
     /// game with that id.
     pub(super) fn refill_first_seals(&self) -> Result<()> {
         Ok(self.sql.execute_batch(
             "INSERT OR IGNORE INTO first_seals
-             SELECT game_id, min(id) FROM attempts WHERE game_id IS NOT NULL GROUP BY game_id",
+             SELECT game_id, min(id) FROM attempts WHERE id IN (SELECT attempt FROM sealed_games) GROUP BY game_id",
         )?)
     }
 

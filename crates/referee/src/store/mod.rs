@@ -4,28 +4,41 @@
 //! of [`Transaction`]. Both are defined by subject: those about players are in `players`, and so on.
 //! A new table needs a migration in `schema`, and a file here for its methods.
 
+pub(crate) mod access;
 pub(crate) mod attempts;
 pub(crate) mod backup;
+mod carry_over;
 mod clock;
+pub(crate) mod club;
 pub(crate) mod contests;
 mod database;
 mod decisions;
+pub(crate) mod devices;
+mod entries;
 mod findings;
 mod folder;
 pub(crate) mod games;
 mod key;
 pub(crate) mod lock;
+pub(crate) mod members;
 pub(crate) mod moves;
 pub(crate) mod names;
 pub(crate) mod players;
+pub(crate) mod rankings;
+mod records;
+mod removal;
 pub(crate) mod restore;
 pub(crate) mod results;
 mod reviews;
 mod runs;
 mod schema;
+pub(crate) mod series;
+pub(crate) mod tokens;
 pub(crate) mod uploads;
 
+use std::fmt::Display;
 use std::fs::OpenOptions;
+use std::str::FromStr;
 
 use replay2048_record::Moment;
 
@@ -55,4 +68,9 @@ fn millis_of(moment: Moment) -> i64 {
 
 fn moment_of(millis: i64) -> Moment {
     Moment::from_unix_millis(millis as u64).unwrap_or_default()
+}
+
+/// Parses text that was stored.
+fn parsed<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
+    text.parse().map_err(Error::damaged)
 }

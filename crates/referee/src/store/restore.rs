@@ -3,7 +3,6 @@
 //! An attempt that is under way in a backup may have gone on since, so its player may know the tiles
 //! to come. No such attempt is ever resumed, even if the backup was copied into place by hand.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -13,6 +12,7 @@ use replay2048_record::{Moment, create_private_folder, sync_folder};
 use rusqlite::{Connection, OpenFlags};
 
 use super::backup::{self, BackupLabel};
+use super::carry_over::CarriedOver;
 use super::lock::ServerLock;
 use super::{DATABASE, Database, Transaction, key, millis_of};
 use crate::{Error, Result};
@@ -31,6 +31,7 @@ pub struct Restored {
     pub replaced: Option<PathBuf>,
     /// How many links were replaced or withdrawn after the backup, and so were changed in the
     /// restored database too. It is `None` if the folder had no later database to compare with.
+    /// Otherwise the members, their devices and the club's settings are that database's.
     pub links_updated: Option<usize>,
 }
 
@@ -54,7 +55,7 @@ pub(super) fn finish(tx: &Transaction, signer: &Signer, last_run: i64) -> Result
     let (now, mut stopped) = (Moment::now(), Vec::new());
     for contest in tx.contests()? {
         let under_way = tx.attempts_under_way(&contest)?;
-        tx.stop_attempts(signer, &under_way)?;
+        tx.stop_attempts(signer, &contest, &under_way)?;
         let action = Action::Restore { backup: made, stopped: under_way.len() as u32 };
         tx.record_decision(contest.terms.name, &action, now)?;
         let attempts = under_way.into_iter().map(|stored| stored.attempt);
@@ -79,8 +80,8 @@ pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Result<(Option<PathBuf
     let _lock = ServerLock::take(folder)?;
     let database = std::path::absolute(folder.join(DATABASE)).map_err(Error::in_file(folder))?;
     // The database is often being replaced because it cannot be read.
-    let current = Links::of_file(&database).ok();
-    let found = current.as_ref().map(|links| links.key);
+    let current = CarriedOver::read(&database).ok();
+    let found = current.as_ref().map(|current| current.key);
     let found = found.or_else(|| Some(Signer::new(&key::secret(folder).ok()?).key()));
     if found.is_some_and(|found| found != expected) {
         return Err(Error::OtherReferee(folder.into()));
@@ -89,10 +90,14 @@ pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Result<(Option<PathBuf
     let draft = backup::labelled_copy(&source, &BackupLabel { secret: None, ..label }, folder)?;
     drop(source);
     let restored = Database { sql: Connection::open(&draft)? };
-    let links_updated = match current {
-        Some(links) => restored.transaction(|tx| links.apply(tx))?,
-        None => None,
-    };
+    restored.transaction(|tx| tx.apply_migrations())?;
+    restored.update_derived_data()?;
+    let links_updated = restored.transaction(|tx| {
+        match current.map_or(Ok(None), |current| current.apply(tx, &Signer::new(&secret)))? {
+            None => tx.start_lineage().map(|()| None),
+            updated => Ok(updated),
+        }
+    })?;
     drop(restored);
     key::store(folder, &secret)?;
     let replaced = move_aside(&database).map_err(Error::in_file(&database))?;
@@ -139,65 +144,4 @@ fn move_aside(database: &Path) -> io::Result<Option<PathBuf>> {
         }
     }
     Ok(was_there.then_some(aside))
-}
-
-/// The links that a database accepts.
-struct Links {
-    key: RefereeKey,
-    /// The counter that each change by the organiser raises.
-    changes: i64,
-    /// When the database was last restored. If two databases differ in that, neither is a later
-    /// state of the other.
-    restored: Option<i64>,
-    contests: HashSet<String>,
-    /// Each token's hash, by the names of its contest and its player.
-    tokens: HashMap<(String, String), (i64, [u8; 32])>,
-}
-
-impl Links {
-    fn of_file(database: &Path) -> Result<Self> {
-        let sql = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        Self::of(&Database { sql })
-    }
-
-    fn of(db: &Database) -> Result<Self> {
-        let mut query = db.sql.prepare(
-            "SELECT contests.name, players.name, players.id, token_hash
-             FROM players JOIN contests ON contests.id = contest",
-        )?;
-        let tokens = query.query_map([], |row| {
-            let (contest, player, id, hash) = row.try_into()?;
-            Ok(((contest, player), (id, hash)))
-        })?;
-        let tokens = tokens.collect::<Result<_, _>>()?;
-        let mut query = db.sql.prepare("SELECT name FROM contests")?;
-        let contests = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-        let restored = if db.sql.column_exists(None, "referee", "restored")? {
-            db.sql.query_one("SELECT restored FROM referee", [], |row| row.get(0))?
-        } else {
-            None
-        };
-        let (key, changes) = (db.public_key()?, db.counters()?.changes);
-        Ok(Self { key, changes, restored, contests, tokens })
-    }
-
-    /// Updates an earlier database's links to match these, and returns how many changed. Returns
-    /// `None` if these links are not from a later state of that database.
-    fn apply(&self, tx: &Transaction) -> Result<Option<usize>> {
-        let earlier = Self::of(tx)?;
-        if self.changes < earlier.changes || self.restored != earlier.restored {
-            return Ok(None);
-        }
-        let mut updated = 0;
-        for (names, &(id, old)) in &earlier.tokens {
-            match self.tokens.get(names) {
-                Some(&(_, new)) if new != old => tx.set_token_hash(id, new)?,
-                // A contest that was deleted by mistake comes back with its links.
-                None if self.contests.contains(&names.0) => tx.revoke_token(id)?,
-                _ => continue,
-            }
-            updated += 1;
-        }
-        Ok(Some(updated))
-    }
 }

@@ -5,7 +5,7 @@ use replay2048_record::Moment;
 use replay2048_record::seal::RefereeKey;
 
 use super::{Database, Transaction};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// The counters that a running server polls, to notice what other processes have done.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +37,14 @@ impl Database {
         self.query_url("SELECT public_url FROM referee")
     }
 
+    /// The addresses that servers on this folder have had, the latest first.
+    pub(crate) fn addresses(&self) -> Result<Vec<String>> {
+        self.values(
+            "SELECT url FROM addresses ORDER BY id DESC LIMIT ?",
+            [limits::FORMER_ADDRESSES],
+        )
+    }
+
     fn query_url(&self, query: &str) -> Result<Option<BaseUrl>> {
         let url: Option<String> = self.value(query, [])?;
         url.map(|url| url.parse().map_err(Error::damaged)).transpose()
@@ -56,6 +64,7 @@ impl Transaction<'_> {
             "UPDATE referee SET run = run + 1, url = ?, public_url = ?",
             (url.to_string(), public_url.map(BaseUrl::to_string)),
         )?;
+        self.execute("REPLACE INTO addresses (url) VALUES (?)", [url.to_string()])?;
         Ok(self.counters()?.run)
     }
 

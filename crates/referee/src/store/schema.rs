@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use replay2048_contest::Terms;
+use replay2048_record::Moment;
 
 use super::lock::ServerLock;
-use super::{Database, key};
+use super::{Database, Transaction, key};
 use crate::{Error, Result};
 
 /// The migrations, in order. The database's `user_version` is how many have been applied. None may
@@ -18,6 +18,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("5.sql"),
     include_str!("6.sql"),
     include_str!("7.sql"),
+    include_str!("8.sql"),
 ];
 
 impl Database {
@@ -44,15 +45,27 @@ impl Database {
                 error => error,
             })?;
         }
-        MIGRATIONS[version..].iter().try_for_each(|migration| tx.sql.execute_batch(migration))?;
-        tx.sql.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        tx.apply_migrations()?;
         if version == 0 {
             let key = key::load_or_make(folder)?.key();
             tx.execute("INSERT INTO referee (key) VALUES (?)", [key.to_string()])?;
-            let lobby = Terms::new("lobby".parse().expect("it is a name"));
-            tx.create_contest(&Terms { open_entry: true, ..lobby })?;
+            tx.furnish_new_club(Moment::now())?;
         }
         tx.commit()?;
         Ok(found)
+    }
+
+    /// Works out again whatever is stored that follows from the rest, if another version worked it out.
+    pub(super) fn update_derived_data(&self) -> Result<()> {
+        self.update_name_keys()?;
+        self.update_rankings()
+    }
+}
+
+impl Transaction<'_> {
+    pub(super) fn apply_migrations(&self) -> Result<()> {
+        let missing = &MIGRATIONS[self.schema_version()?..];
+        missing.iter().try_for_each(|migration| self.sql.execute_batch(migration))?;
+        Ok(self.sql.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?)
     }
 }

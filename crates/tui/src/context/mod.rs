@@ -232,6 +232,6 @@ impl Context {
 /// Reads the personal bests. A library that cannot be read has none, and the screens that list its
 /// games show the error.
 fn read_bests(library: &Library, without: Option<&Entry>) -> Bests {
-    let catalogue = Catalogue::read(&Games::of(library), &Labels::default());
+    let catalogue = Catalogue::read(&Games::of(library), &Labels::read(library));
     catalogue.map(|catalogue| catalogue.bests(without)).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 use cursive::Vec2;
 use cursive::event::{Event, Key};
+use replay2048_record::Library;
 use replay2048_record::text::grouped;
 use replay2048_referee::client::{GameLink, SiteError};
 
@@ -20,13 +21,13 @@ pub(super) struct FetchGame {
 
 impl FetchGame {
     pub(super) fn new(link: GameLink, context: &Context) -> Self {
-        let wanted = link.clone();
-        Self { link, fetching: context.spawn(move || fetch(&wanted)), error: None }
+        let (wanted, library) = (link.clone(), context.library.clone());
+        Self { link, fetching: context.spawn(move || fetch(&wanted, &library)), error: None }
     }
 }
 
-fn fetch(link: &GameLink) -> Result<Watch, SiteError> {
-    let (mut opened, at) = (link.fetch()?.opened, link.at().unwrap_or(0));
+fn fetch(link: &GameLink, library: &Library) -> Result<Watch, SiteError> {
+    let (mut opened, at) = (link.fetch_as_member(library)?.opened, link.at().unwrap_or(0));
     if at > opened.replay.log().moves().len() {
         opened.notices.push(format!("the game ends before move {}", grouped(at as u64)));
     }

@@ -54,7 +54,7 @@ impl JoinContest {
         self.contest.as_ref().or(context.last_contest.as_ref())
     }
 
-    fn submit(&mut self, context: &Context) {
+    fn submit(&mut self, context: &Context) -> Action {
         let text = self.field.text();
         match (self.default_contest(context).cloned(), text.trim()) {
             (_, "") if self.is_asking_name => {}
@@ -62,11 +62,12 @@ impl JoinContest {
                 self.join(contest.player(name), context)
             }
             (Some(contest), "") => self.join(contest, context),
-            (_, link) => match link.parse() {
-                Ok(link) => self.join(Contest::new(link), context),
+            (_, link) => match Route::to_link(link) {
+                Ok(route) => return Action::Replace(route),
                 Err(error) => self.error = Some(format!("Cannot join: {error}.")),
             },
         }
+        Action::Stay
     }
 }
 
@@ -87,7 +88,7 @@ impl Screen for JoinContest {
                 format!("Type your name for the standings of {name}.")
             }
             Some(name) => format!("Paste a contest's link, or press Enter for {name}."),
-            None => "Paste the contest's link.".into(),
+            None => "Paste the contest's link, or your own as a member.".into(),
         };
         area.print(0, 0, Tone::Muted, &prompt);
         self.field.draw(&area, 0, 2);
@@ -102,16 +103,16 @@ impl Screen for JoinContest {
         match event {
             Event::Key(Key::Esc) => return Action::Back,
             _ if self.joining.is_some() => {}
-            Event::Key(Key::Enter) => self.submit(context),
+            Event::Key(Key::Enter) => return self.submit(context),
             _ => self.field.on_event(event),
         }
         Action::Stay
     }
 
-    fn paste(&mut self, text: &str, context: &mut Context) -> Action {
-        match text.parse() {
+    fn paste(&mut self, text: &str, _: &mut Context) -> Action {
+        match Route::to_link(text) {
             _ if self.joining.is_some() => {}
-            Ok(link) => *self = Self::joining(Contest::new(link), context),
+            Ok(route) => return Action::Replace(route),
             Err(_) => self.field.paste(text),
         }
         Action::Stay

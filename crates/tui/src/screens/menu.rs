@@ -3,9 +3,9 @@
 use cursive::Vec2;
 use cursive::event::{Event, Key};
 use replay2048_core::{Direction, Variant};
-use replay2048_library::{Entry, Games};
+use replay2048_library::{Entry, Games, SignIn};
 use replay2048_record::Library;
-use replay2048_record::text::{counted, grouped};
+use replay2048_record::text::{counted, grouped, printable};
 
 use crate::background::task::Task;
 use crate::context::Context;
@@ -13,7 +13,7 @@ use crate::draw::canvas::{Canvas, Ink, Tone};
 use crate::input::keys;
 use crate::screen::{Action, Route, Screen, Topic};
 use crate::screens::pasted;
-use crate::start::{Contest, Play};
+use crate::start::Play;
 use crate::widgets::bars;
 
 const WIDTH: usize = 46;
@@ -24,6 +24,7 @@ enum MenuItem {
     Continue { entry: Entry, description: String },
     NewGame,
     Daily,
+    Club { description: String },
     Library,
     OpenCode,
     Contest,
@@ -43,9 +44,10 @@ pub(super) struct Menu {
     search: Option<Task<SearchResult>>,
 }
 
-/// The game to continue, and any error in looking for it.
+/// The game to continue, the club that was used last, and any error in looking for the game.
 struct SearchResult {
     item: Option<MenuItem>,
+    club: Option<MenuItem>,
     error: Option<String>,
 }
 
@@ -71,6 +73,7 @@ impl MenuItem {
             Self::Daily => {
                 ("Daily", format!("everyone plays seed {}", (context.host.date)().daily_seed()))
             }
+            Self::Club { description } => ("Club", description.clone()),
             Self::Library => ("Library", "watch your games and bests".into()),
             Self::OpenCode => ("Open a code", "a shared game, link or file".into()),
             Self::Contest => ("Contest", "play before a referee".into()),
@@ -96,6 +99,7 @@ impl MenuItem {
                 let seed = (context.host.date)().daily_seed();
                 Route::Play(Play::daily(Variant::default(), seed).into())
             }
+            Self::Club { .. } => Route::Club(None),
             Self::Library => Route::Library,
             Self::OpenCode => Route::OpenCode,
             Self::Contest => Route::JoinContest(None),
@@ -109,7 +113,7 @@ impl MenuItem {
     }
 }
 
-fn unfinished_game(library: &Library) -> SearchResult {
+fn search(library: &Library) -> SearchResult {
     let mut error = None;
     let found = Games::of(library).latest_unfinished(|sentence| error = Some(sentence));
     let item = found.map(|(entry, game)| {
@@ -119,7 +123,10 @@ fn unfinished_game(library: &Library) -> SearchResult {
             description: format!("{} · {score} · {moves}", game.variant().size()),
         }
     });
-    SearchResult { item, error }
+    let club = SignIn::all(library)
+        .first()
+        .map(|it| MenuItem::Club { description: printable(it.title()).into() });
+    SearchResult { item, club, error }
 }
 
 fn draw_logo(area: &Canvas) {
@@ -137,10 +144,12 @@ fn draw_logo(area: &Canvas) {
 
 impl Menu {
     fn take_search(&mut self, context: &mut Context) {
-        let Some(SearchResult { item, error }) = self.search.as_ref().and_then(Task::take) else {
+        let Some(SearchResult { item, club, error }) = self.search.as_ref().and_then(Task::take)
+        else {
             return;
         };
-        self.items = item.into_iter().chain(MenuItem::ALWAYS).collect();
+        let [new_game, daily, rest @ ..] = MenuItem::ALWAYS;
+        self.items = item.into_iter().chain([new_game, daily]).chain(club).chain(rest).collect();
         if let Some(error) = error {
             context.show_error(error);
         }
@@ -160,7 +169,7 @@ impl Screen for Menu {
     /// When the player comes back, the menu keeps its old items until the search is done.
     fn show(&mut self, context: &mut Context) {
         let library = context.library.clone();
-        (self.search, self.selected) = (Some(context.spawn(move || unfinished_game(&library))), 0);
+        (self.search, self.selected) = (Some(context.spawn(move || search(&library))), 0);
         if self.items.is_empty() {
             self.items = MenuItem::ALWAYS.into();
             self.finish_search(context);
@@ -195,9 +204,8 @@ impl Screen for Menu {
     }
 
     fn paste(&mut self, text: &str, context: &mut Context) -> Action {
-        match (pasted::open(text, context.host.home.as_deref()), text.parse()) {
-            (Ok(route), _) => Action::Open(route),
-            (_, Ok(link)) => Action::Open(Route::JoinContest(Some(Contest::new(link).into()))),
+        match (pasted::open(text, context.host.home.as_deref()), Route::to_link(text)) {
+            (Ok(route), _) | (_, Ok(route)) => Action::Open(route),
             (Err(error), Err(_)) => {
                 context.show_error(format!("Cannot open that: {error}."));
                 Action::Stay

@@ -3,6 +3,7 @@
 //! No screen imports another: each names a [`Route`], and [`build`] makes the screen for it.
 
 mod bests;
+mod club;
 mod compare;
 mod contest;
 mod drill;
@@ -53,6 +54,7 @@ pub(crate) fn build(route: Route, context: &mut Context) -> Option<Box<dyn Scree
         Route::JoinContest(None) => Box::new(JoinContest::default()),
         Route::JoinContest(Some(contest)) => Box::new(JoinContest::joining(*contest, context)),
         Route::AskName(contest, cause) => Box::new(JoinContest::asking_name(*contest, &cause)),
+        Route::Club(link) => Box::new(club::ClubScreen::new(link.map(|link| *link), context)),
         Route::Contest(joined) => Box::new(contest::ContestScreen::new(*joined, context)),
         Route::Drills => Box::new(drills::DrillList::default()),
         Route::Drill(board, goal) => Box::new(drill::DrillScreen::new(board, goal, context)?),

@@ -5,7 +5,7 @@ pub(crate) mod opening;
 
 use std::path::{Path, PathBuf};
 
-use replay2048_contest::Link;
+use replay2048_contest::{Link, MemberLink};
 use replay2048_core::{Board, InvalidSetUp, Log, Rules, Variant};
 use replay2048_library::{Entry, Games, Goal, Options, OutputFile};
 use replay2048_record::{InvalidTarget, Library, Opened, Overwrite, Replay};
@@ -23,6 +23,8 @@ pub enum Start {
     Watch(Box<Watch>),
     /// A contest's terms, or the attempt that is under way there.
     Contest(Box<Contest>),
+    /// Signs in with a member's link, and lists the club's contests.
+    Club(Box<MemberLink>),
     /// Two games side by side.
     Compare(Box<Compare>),
     /// The list of drills.

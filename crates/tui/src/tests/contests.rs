@@ -205,7 +205,7 @@ fn leaving_keeps_the_attempt_and_a_receipt_that_was_missed_is_collected_once() {
         // recorded.
         files.iter().for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
         rig = rig.reopen(as_ada(&referee));
-        rig.awaits("Contest closed: ");
+        rig.awaits("Time is up: ");
     }
     let [game] = &rig.games()[..] else { panic!() };
     assert_played(game, "←↓→↑←");
@@ -262,4 +262,45 @@ fn a_sealed_game_names_its_referee_counts_for_bests_and_is_never_continued() {
     rig.press("\n").shows(&format!("Signed by key {}", signer.key()));
     rig.press("→t").shows("a new game with no seal").press("←↓").quit();
     assert_eq!(rig.games().iter().map(Replay::is_sealed).collect::<Vec<_>>(), [false, true]);
+}
+
+#[test]
+fn a_member_pastes_their_link_once_and_the_menu_then_lists_the_clubs_contests() {
+    let referee = TestReferee::open(|terms| {
+        (terms.open_entry, terms.members, terms.private) = (false, true, true);
+        terms.title = Some("Spring cup".into());
+    });
+    let name =
+        replay2048_referee::Settings { name: Some("Riverside".into()), ..Default::default() };
+    referee.organiser.set_club(&name).unwrap();
+    referee.organiser.delete_series("daily".parse().unwrap(), Played::Keep).unwrap();
+    let token =
+        referee.organiser.add_members(&[("ada".into(), None)]).unwrap().remove(0).token.unwrap();
+    let mut rig = Rig::new(Start::Menu);
+    assert!(!rig.has("Club"));
+    rig.paste(&format!("{}/me#{token}", referee.link.base())).awaits("Spring cup");
+
+    let mut rig = rig.reopen(Start::Menu);
+    rig.awaits("Club Riverside")
+        .press("↓↓\n")
+        .awaits("Free play 2x4")
+        .snapshot("club")
+        .draws_at_any_size();
+    rig.press("\n").awaits("Press Enter").shows("ada").press("\n").awaits("Moves 0 ");
+
+    referee.organiser.relink("ada").unwrap();
+    let mut rig = rig.reopen(Start::Menu);
+    rig.awaits("Club Riverside").press("↓↓\n").awaits("Paste a new link");
+}
+
+#[test]
+fn a_sealed_game_that_is_imported_and_claimed_sets_a_best() {
+    let referee = TestReferee::open(|_| ());
+    let mut elsewhere = playing(&referee);
+    play(&mut elsewhere, "←↓→↑←↓→↑").press("ry").awaits("Resigned");
+    let (game, home) = (elsewhere.games().remove(0), tempfile::tempdir().unwrap());
+    Games::of(&Library::at(home.path())).importer().unwrap().import(&game).unwrap();
+    let mut rig = Rig::at(home, Start::Menu, crate::draw::colours::Depth::None);
+    rig.press("↓↓\n").awaits("ada").press("i").press("b").awaits("4x4 classic");
+    rig.shows(&format!("4x4 classic {}", game.claim().unwrap()));
 }

@@ -15,7 +15,7 @@ impl Session {
         // A referee with another key must not get the player's token. Its answers also prove
         // nothing against the referee that the player joined.
         if listing.key != self.listing.key {
-            return Err(Error::unreachable("a referee with another key answers in its place"));
+            return Err(Error::other_referee());
         }
         let (old, new) = (&self.listing.terms, &listing.terms);
         if (old.variant(), old.count) != (new.variant(), new.count) {

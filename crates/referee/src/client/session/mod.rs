@@ -20,7 +20,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use replay2048_contest::Listing;
-use replay2048_contest::protocol::{self, AttemptInfo, Hello, RefusalKind, Request};
+use replay2048_contest::protocol::{self, AttemptInfo, Hello, Request};
 use replay2048_core::{Direction, Game};
 use replay2048_record::seal::ContestName;
 use replay2048_record::{Library, Moment};
@@ -29,6 +29,7 @@ use super::api::ContestApi;
 use super::connection::{self, Connection};
 use super::files::Files;
 use super::http::RESPONSE_TIMEOUT;
+use super::identity::{self, Identity};
 use super::seen_attempt::SeenAttempt;
 use super::{Entrant, Error, Event, Notice, random_bytes};
 
@@ -50,6 +51,8 @@ pub struct Session {
     had_other_terms: bool,
     files: Files,
     token: Option<String>,
+    /// The token of the member whose entry this should become.
+    member_token: Option<String>,
     /// Whether a stored token was refused, so that the player is joining again by name.
     is_rejoining: bool,
     is_bot: bool,
@@ -92,21 +95,21 @@ impl Session {
     /// If an attempt from an earlier session has been sealed since, its receipt is the first event,
     /// even if the contest has closed.
     pub fn join(entrant: &Entrant, library: &Library) -> Result<Self, Error> {
-        let (link, api) = (&entrant.link, ContestApi::new(&entrant.link)?);
-        let listing = api.listing()?;
-        if link.token().is_none() && !listing.terms.open_entry {
-            let message =
-                "this contest is by invitation; give the whole link, with the token after #";
-            return Err(Error::Refused(RefusalKind::BadToken.saying(message)));
+        let (link, mut api) = (&entrant.link, ContestApi::new(&entrant.link)?);
+        let listing = identity::first_listing(&mut api, entrant, library)?;
+        let Identity { files, token, member_token } =
+            Identity::of(entrant, &api, &listing, library)?;
+        if let Some(token) = &token {
+            api.unlock(token.clone(), listing.key);
         }
-        let files = Files::of(entrant, listing.key, library)?;
         let mut session = Self {
             api,
             contest: link.contest(),
             listing,
             listed_at: Instant::now(),
             had_other_terms: false,
-            token: link.token().map(str::to_owned).or(files.token()?),
+            token,
+            member_token,
             attempt: files.attempt()?,
             files,
             is_rejoining: false,
@@ -244,7 +247,7 @@ impl Session {
     }
 
     fn send_hello(&mut self) -> Result<(), Error> {
-        self.connection = Some(Connection::open(&self.api.http)?);
+        self.connection = Some(Connection::open(&self.api.http, self.member_token.as_deref())?);
         let player = if self.token.is_none() { self.files.name.clone() } else { None };
         self.send(&Request::Hello(Hello {
             version: protocol::VERSION,

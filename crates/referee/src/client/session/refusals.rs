@@ -75,6 +75,12 @@ impl Session {
     /// file is kept, in case the contest is restored.
     pub(super) fn report_deletion(&mut self, error: &Error) -> Result<(), Error> {
         match (error.refusal(), self.attempt.clone()) {
+            // A private contest also seems gone to someone who has been signed out.
+            (Some(RefusalKind::NoContest), _) if self.listing.terms.private => {
+                let message =
+                    "the contest has been deleted, or this link or sign-in has been replaced";
+                Err(Error::Refused(RefusalKind::NoContest.saying(message)))
+            }
             (Some(RefusalKind::NoContest), Some(attempt)) => {
                 self.report_loss(&attempt, ResetCause::Delete, None)
             }

@@ -20,6 +20,7 @@ pub(super) struct Layout<'a> {
     pub(super) columns: Vec<usize>,
     /// The same columns for messages: each one's number from 1, and its first cell.
     pub(super) listed_columns: Vec<(usize, String)>,
+    headings: Option<&'a RosterRow>,
     /// The rows that are titles, headings or totals.
     pub(super) skipped: Vec<&'a RosterRow>,
 }
@@ -65,7 +66,25 @@ impl<'a> Layout<'a> {
                 || row.texts().any(|text| words::could_be_name(text) || has_email_address(text))
         });
         Table { headings, players: &players }.check_for_titles()?;
-        Ok(Self { players, columns, listed_columns, skipped })
+        Ok(Self { players, columns, listed_columns, headings, skipped })
+    }
+
+    /// The column of teams: the one that the organiser named, or else the one with such a heading.
+    pub(super) fn team_column(&self, chosen: Option<&str>) -> Result<Option<usize>, Error> {
+        let table = Table { headings: self.headings, players: &self.players };
+        if let Some(chosen) = chosen {
+            return table.column(chosen).map(Some);
+        }
+        let is_team = |column: usize| {
+            let heading = self.headings.and_then(|headings| headings.cells.get(&column));
+            heading.is_some_and(|heading| words::is_team(heading))
+                && !self.columns.contains(&column)
+        };
+        match &table.listed(is_team)[..] {
+            [] => Ok(None),
+            [(number, _)] => Ok(Some(number - 1)),
+            several => Err(Error::WhichTeamColumn(several.to_vec())),
+        }
     }
 }
 

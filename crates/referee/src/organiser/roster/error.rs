@@ -32,6 +32,10 @@ pub enum Error {
     WhichColumn(Vec<(usize, String)>),
     #[error("the names could be in {}; choose with --column HEADING, or with --column NUMBER if there are no headings. If each line is one name, add a first line that says Name", listed(.0))]
     NoHeadings(Vec<(usize, String)>),
+    #[error("the teams could be in {}; choose with --team-column", listed(.0))]
+    WhichTeamColumn(Vec<(usize, String)>),
+    #[error("line {line} has {cell:?} for a team; write the team's name there, or nothing")]
+    NotTeam { line: usize, cell: String },
     #[error("has no column \"{wanted}\", only {}", listed(columns))]
     NoColumn { wanted: String, columns: Vec<(usize, String)> },
     #[error(

@@ -39,6 +39,20 @@ pub struct Choice {
     pub columns: Vec<String>,
     /// The name of a workbook's sheet.
     pub sheet: Option<String>,
+    /// Whether to read teams too, and from where.
+    pub teams: Teams,
+}
+
+/// Where a roster's teams are read from.
+#[derive(Clone, Debug, Default)]
+pub enum Teams {
+    /// They are not read.
+    #[default]
+    Ignored,
+    /// The column with a heading such as `Team`, if there is one.
+    ByHeading,
+    /// This column, by its heading or its number from 1.
+    Column(String),
 }
 
 /// What was read from a roster.
@@ -46,6 +60,10 @@ pub struct Choice {
 pub struct Roster {
     /// The names, in the roster's order, each once.
     pub names: Vec<String>,
+    /// The team of each name that has one.
+    pub teams: HashMap<String, String>,
+    /// The number of the column of teams.
+    team_column: Option<usize>,
     /// The columns that were used, by number, each with its first cell.
     columns: Vec<(usize, String)>,
     /// The lines that were skipped, by number, each with its first cell.
@@ -56,6 +74,9 @@ impl Roster {
     /// A sentence that says which columns gave the names, and which lines were passed over.
     pub fn explanation(&self) -> String {
         let mut text = format!("the names are from {}", numbered("column", &self.columns));
+        if let Some(column) = self.team_column {
+            text += &format!(", and the teams from column {column}");
+        }
         if !self.skipped.is_empty() {
             text += "; passed over as titles, headings or totals: ";
             text += &numbered("line", &self.skipped);
@@ -76,9 +97,18 @@ pub fn read(bytes: &[u8], choice: &Choice) -> Result<Roster, Error> {
         _ => delimited::read(&text::decode(bytes)?, &choice.columns)?,
     };
     let layout = Layout::find(&rows, &choice.columns)?;
+    let team_column = match &choice.teams {
+        Teams::Ignored => None,
+        Teams::ByHeading => layout.team_column(None)?,
+        Teams::Column(column) => layout.team_column(Some(column))?,
+    };
+    let mut teams = HashMap::new();
     let (mut names, mut seen) = (Vec::new(), HashMap::<String, &RosterRow>::new());
     for &row in &layout.players {
         let name = name_in(row, &layout.columns)?;
+        if let Some(team) = team_column.map_or(Ok(None), |column| team_in(row, column))? {
+            teams.insert(name.clone(), team);
+        }
         match seen.get(&name) {
             // The same name and address is one person who signed up twice. Without an address, it
             // could be two people.
@@ -99,7 +129,19 @@ pub fn read(bytes: &[u8], choice: &Choice) -> Result<Roster, Error> {
     let first_cell =
         |row: &&RosterRow| (row.line, row.texts().next().unwrap_or_default().to_owned());
     let skipped = layout.skipped.iter().map(first_cell).collect();
-    Ok(Roster { names, columns: layout.listed_columns, skipped })
+    let team_column = team_column.map(|column| column + 1);
+    Ok(Roster { names, teams, team_column, columns: layout.listed_columns, skipped })
+}
+
+fn team_in(row: &RosterRow, column: usize) -> Result<Option<String>, Error> {
+    match row.cells.get(&column).map(String::as_str) {
+        // These are how people write that someone has no team.
+        None | Some("-" | "–" | "—" | "n/a" | "N/A") => Ok(None),
+        Some(cell) if cell.contains(is_unprintable) || words::is_formula_error(cell) => {
+            Err(Error::NotTeam { line: row.line, cell: cell.into() })
+        }
+        Some(cell) => Ok(Some(normalize(cell))),
+    }
 }
 
 fn name_in(row: &RosterRow, columns: &[usize]) -> Result<String, Error> {

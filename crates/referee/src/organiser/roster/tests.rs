@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use super::*;
 
 fn choosing(columns: &[&str]) -> Choice {
-    Choice { columns: columns.iter().map(|&column| column.into()).collect(), sheet: None }
+    Choice { columns: columns.iter().map(|&column| column.into()).collect(), ..Choice::default() }
 }
 
 /// Reads a roster, and returns its names joined by `/`, or the error.
@@ -220,4 +220,27 @@ fn a_damaged_workbook_is_refused() {
         let refusal = names(workbook(&[("7B", "visible", rows)]), &Choice::default());
         assert!(refusal.starts_with("refused"), "{refusal}");
     }
+}
+
+#[test]
+fn teams_come_from_the_column_with_that_heading_or_the_one_that_is_chosen() {
+    let teams =
+        |file: &str, teams| match read(file.as_bytes(), &Choice { teams, ..Choice::default() }) {
+            Ok(roster) => roster
+                .names
+                .iter()
+                .map(|name| roster.teams.get(name).map_or("none", |team| team))
+                .collect::<Vec<_>>()
+                .join("/"),
+            Err(error) => format!("refused: {error}"),
+        };
+    assert_eq!(
+        teams("Team,Name\n Red  Fox ,Ada\nn/a,Bo\n,Cy", Teams::ByHeading),
+        "Red Fox/none/none"
+    );
+    assert_eq!(teams("姓名\t战队\n张伟\t红队", Teams::ByHeading), "红队");
+    assert_eq!(teams("Name,Team\nAda,Red", Teams::Ignored), "none");
+    assert_eq!(teams("Name,Class\nAda,7B", Teams::Column("class".into())), "7B");
+    assert!(teams("Name,Team,Squad\nAda,Red,A", Teams::ByHeading).contains("--team-column"));
+    assert!(teams("Name,Team\nAda,#N/A", Teams::ByHeading).contains("line 2"));
 }

@@ -41,10 +41,14 @@ const HEADINGS: [(Heading, &str); 5] = [
     ),
     (
         Heading::Other,
-        "id studentid number class grade year group team school club phone notes note comments \
+        "id studentid number class grade year group school club phone notes note comments \
          score rank timestamp date klasse classe clase класс 班级",
     ),
 ];
+
+/// The headings of a column of teams.
+const TEAMS: &str = "team teams teamname squad mannschaft equipe equipo squadra lag druzyna takim \
+    команда 队伍 战队 團隊 团队 チーム 팀";
 
 /// Headings that are also found in a player's own row, as in `Ada,student`.
 const ROLES: &str = "player student pupil participant member entrant attendee first last spieler \
@@ -76,7 +80,11 @@ pub(super) fn heading(cell: &str) -> Option<Heading> {
     }
     let key = key(cell);
     let known = HEADINGS.iter().find(|(_, words)| is_among(words, &key));
-    known.map(|&(heading, _)| heading)
+    known.map(|&(heading, _)| heading).or(is_team(cell).then_some(Heading::Other))
+}
+
+pub(super) fn is_team(cell: &str) -> bool {
+    is_among(TEAMS, &key(cell))
 }
 
 pub(super) fn is_role(cell: &str) -> bool {

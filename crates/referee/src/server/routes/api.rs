@@ -1,43 +1,58 @@
-//! The handlers of the JSON API, and of sealed games' files.
+//! The JSON of contests and reviews, and sealed games' files.
 
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use replay2048_contest::Phase;
 use replay2048_record::text::json;
 
-use super::context::{BINARY, JSON, RequestContext};
+use super::context::{BINARY, JSON, RequestContext, json_response};
+use crate::limits;
 use crate::server::http_error::HttpError;
 use crate::server::services::reviews::ReviewStatus;
 use crate::store::games::GameKey;
+
+pub(super) async fn listings(context: RequestContext) -> Result<Response, HttpError> {
+    let (key, now) = (context.state.signer.key(), context.state.clock.now());
+    let mut contests = context.read(|db, viewer| db.contests_for(viewer)).await?;
+    if context.query.get("closed") == Some("no") {
+        contests.retain(|contest| contest.phase(now) != Phase::Closed);
+    }
+    let listings = contests.into_iter().map(move |contest| contest.listing(key, now));
+    context.render(JSON, move |_| json(&listings.collect::<Vec<_>>())).await
+}
 
 pub(super) async fn listing(
     context: RequestContext,
     Path(name): Path<String>,
 ) -> Result<Response, HttpError> {
-    let listing = context
-        .state
-        .reader
-        .contest(&name)
-        .await?
-        .listing(context.state.key, context.state.clock.now());
-    Ok(([(header::CONTENT_TYPE, JSON)], json(&listing)).into_response())
+    let (contest, state) = (context.contest(&name).await?, &context.state);
+    Ok(json_response(StatusCode::OK, &contest.listing(state.signer.key(), state.clock.now())))
 }
 
 pub(super) async fn standings(
     context: RequestContext,
     Path(name): Path<String>,
 ) -> Result<Response, HttpError> {
-    let state = &context.state;
-    let rows =
-        state.services.standings.json(state.reader.contest(&name).await?, state.clock.now()).await;
-    context.send(JSON, rows.ok_or_else(HttpError::unavailable)?).await
+    let (contest, state) = (context.contest(&name).await?, &context.state);
+    let page = context.query.get("page").map(|_| (context.query.page, limits::ROWS_PER_PAGE));
+    context.send(JSON, state.services.standings.json(contest, page, state.clock.now()).await?).await
+}
+
+pub(super) async fn teams(
+    context: RequestContext,
+    Path(name): Path<String>,
+) -> Result<Response, HttpError> {
+    let (contest, state) = (context.contest(&name).await?, &context.state);
+    let teams = state.services.standings.teams(contest, state.clock.now()).await?;
+    context.render(JSON, move |_| json(&*teams)).await
 }
 
 pub(super) async fn decisions(
     context: RequestContext,
     Path(name): Path<String>,
 ) -> Result<Response, HttpError> {
-    let name = context.state.reader.contest(&name).await?.terms.name;
+    let name = context.contest(&name).await?.terms.name;
     let list = context.state.reader.read(move |db| Ok(json(&db.decisions(name)?))).await?;
     context.send(JSON, list.into()).await
 }
@@ -51,7 +66,10 @@ pub(super) async fn sealed_game(
     let missing = || HttpError::not_found("there is no such sealed game");
     let key = file.strip_suffix(".r2048").and_then(GameKey::parse);
     let key = key.filter(|key| matches!(key, GameKey::Commitment(_))).ok_or_else(missing)?;
-    let game = context.state.reader.game(key).await?.ok_or_else(missing)?;
+    let game = context.read(move |db, viewer| {
+        db.find_game(key, viewer)?.map_or(Ok(None), |found| db.game(found))
+    });
+    let game = game.await?.ok_or_else(missing)?;
     Ok(([(header::CONTENT_TYPE, BINARY)], context.counted(game.bytes.into())?).into_response())
 }
 
@@ -59,8 +77,7 @@ pub(super) async fn review(
     context: RequestContext,
     Path(key): Path<String>,
 ) -> Result<Response, HttpError> {
-    let key = GameKey::parse(&key).ok_or_else(HttpError::no_game)?;
-    match context.state.services.reviews.request(key).await? {
+    match context.state.services.reviews.request(context.game(&key).await?).await? {
         // The bytes are counted now, because each request has its own copy, which may wait a long
         // time to be compressed.
         ReviewStatus::Ready(review) => context.send(JSON, context.counted(review.into())?).await,

@@ -6,17 +6,21 @@ use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 
-use axum::body::Bytes;
+use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use replay2048_contest::BaseUrl;
+use replay2048_record::text::json;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::state::AppState;
 use crate::limits;
 use crate::server::http_error::HttpError;
+use crate::site::Query;
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 pub(super) const TEXT: &str = "text/plain; charset=utf-8";
@@ -30,7 +34,8 @@ const MAX_QUOTED_BYTES: usize = 100;
 #[derive(Clone)]
 pub(super) struct RequestContext {
     pub(super) state: Arc<AppState>,
-    headers: HeaderMap,
+    pub(super) headers: HeaderMap,
+    pub(super) query: Query,
     peer: IpAddr,
 }
 
@@ -42,12 +47,18 @@ impl FromRequestParts<Arc<AppState>> for RequestContext {
         state: &Arc<AppState>,
     ) -> Result<Self, Infallible> {
         let peer = parts.extensions.get().copied().unwrap_or(Ipv4Addr::UNSPECIFIED.into());
-        Ok(Self { state: state.clone(), headers: parts.headers.clone(), peer })
+        let query = Query::parse(parts.uri.query().unwrap_or_default());
+        Ok(Self { state: state.clone(), headers: parts.headers.clone(), query, peer })
     }
 }
 
 impl RequestContext {
-    fn header(&self, name: &str) -> Option<&str> {
+    /// Drops the request's headers, which a WebSocket would otherwise hold for as long as it is open.
+    pub(super) fn into_state(self) -> Arc<AppState> {
+        self.state
+    }
+
+    pub(super) fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
 
@@ -69,19 +80,28 @@ impl RequestContext {
         }
     }
 
-    /// Refuses a request that a browser sent from another site's page. Programs send no `Origin`,
-    /// and are allowed.
-    pub(super) fn check_origin(&self) -> Result<(), HttpError> {
-        let Some(origin) = self.headers.get(header::ORIGIN) else { return Ok(()) };
+    /// Whether a browser is asking for a page to show.
+    pub(super) fn wants_page(&self) -> bool {
+        wants_page(&self.headers)
+    }
+
+    /// Whether the request is not from another site's page. Programs send no `Origin`.
+    pub(super) fn is_own_origin(&self) -> bool {
+        let Some(origin) = self.headers.get(header::ORIGIN) else { return true };
         let theirs = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
         let public = self.state.public_url.as_ref().map(BaseUrl::authority);
         let ours = [public, self.header("host"), self.header("x-forwarded-host")];
-        let is_ours = theirs.is_some_and(|(_, theirs)| {
+        theirs.is_some_and(|(_, theirs)| {
             ours.into_iter().flatten().any(|ours| is_same_authority(ours, theirs))
-        });
-        if is_ours {
+        })
+    }
+
+    /// Refuses a request that a browser sent from another site's page.
+    pub(super) fn check_origin(&self) -> Result<(), HttpError> {
+        let Some(origin) = self.headers.get(header::ORIGIN).filter(|_| !self.is_own_origin())
+        else {
             return Ok(());
-        }
+        };
         let origin = origin.as_bytes()[..origin.len().min(MAX_QUOTED_BYTES)].escape_ascii();
         let message = format!(
             "a page at \"{origin}\" was refused, since the referee's address is {}; if that page is \
@@ -102,9 +122,19 @@ impl RequestContext {
         self.header("accept-encoding").is_some_and(|codings| codings.split(',').any(is_gzip))
     }
 
-    /// Responds with an HTML page, which a worker thread compresses.
-    pub(super) async fn page(&self, html: String) -> Result<Response, HttpError> {
-        self.send(HTML, html.into()).await
+    /// Makes and compresses a response on a worker thread, since the players' sockets need the runtime's.
+    pub(super) async fn render<B: Into<Bytes>>(
+        &self,
+        content_type: &'static str,
+        body: impl FnOnce(&Self) -> B + Send + 'static,
+    ) -> Result<Response, HttpError> {
+        let context = self.clone();
+        let answer = self
+            .state
+            .workers
+            .pages
+            .run(move || context.respond(content_type, body(&context).into()));
+        answer.await.ok_or_else(HttpError::busy)?
     }
 
     pub(super) async fn send(
@@ -112,9 +142,7 @@ impl RequestContext {
         content_type: &'static str,
         body: Bytes,
     ) -> Result<Response, HttpError> {
-        let context = self.clone();
-        let answer = self.state.workers.pages.run(move || context.respond(content_type, body));
-        answer.await.ok_or_else(HttpError::busy)?
+        self.render(content_type, |_| body).await
     }
 
     /// The blocking part of [`RequestContext::send`]. Any response may change, so browsers must
@@ -166,6 +194,33 @@ impl RequestContext {
         let permit = self.state.permits.outgoing.clone().try_acquire_many_owned(length as u32);
         Ok(Bytes::from_owner(Counted { bytes, _permit: permit.map_err(|_| HttpError::busy())? }))
     }
+}
+
+pub(super) fn wants_page(headers: &HeaderMap) -> bool {
+    let accepted = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    accepted.is_some_and(|types| types.contains("text/html"))
+}
+
+/// A response that is too small to be worth compressing.
+pub(super) fn json_response(status: StatusCode, value: &impl Serialize) -> Response {
+    (status, [(header::CONTENT_TYPE, JSON)], json(value)).into_response()
+}
+
+/// Reads a request's body, which is a small JSON object. An empty body is one with no keys.
+pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, HttpError> {
+    read_json_up_to(body, limits::MESSAGE_BYTES).await
+}
+
+pub(super) async fn read_json_up_to<T: DeserializeOwned>(
+    body: Body,
+    max_bytes: usize,
+) -> Result<T, HttpError> {
+    let bytes = tokio::time::timeout(limits::HELLO_TIMEOUT, to_bytes(body, max_bytes)).await;
+    let too_long =
+        || HttpError::malformed(format!("the request is cut short, or has over {max_bytes} bytes"));
+    let bytes = bytes.ok().and_then(Result::ok).ok_or_else(too_long)?;
+    serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes })
+        .map_err(|error| HttpError::malformed(format!("the request cannot be read: {error}")))
 }
 
 pub(super) fn gzip(bytes: &[u8]) -> Vec<u8> {

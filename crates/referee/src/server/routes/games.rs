@@ -2,7 +2,7 @@
 
 use axum::extract::Path;
 use axum::http::{HeaderValue, header};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use replay2048_contest::protocol::page_path;
 use replay2048_media::{GameFormat, Hosted, Medium};
 use replay2048_record::{Format, Replay, Timeline};
@@ -10,7 +10,7 @@ use replay2048_record::{Format, Replay, Timeline};
 use super::context::{BINARY, HTML, JSON, RequestContext, TEXT};
 use crate::server::http_error::HttpError;
 use crate::site::assets;
-use crate::store::games::{GameKey, StoredGame};
+use crate::store::games::StoredGame;
 
 struct Download {
     format: GameFormat,
@@ -65,7 +65,7 @@ pub(super) async fn page_or_download(
     Path(file): Path<String>,
 ) -> Result<Response, HttpError> {
     let (key, extension) = file.split_once('.').unwrap_or((&file, ""));
-    let key = GameKey::parse(key).ok_or_else(HttpError::no_game)?;
+    let found = context.game(key).await?;
     let resource = match extension {
         "" => Resource::Page,
         "png" => Resource::Picture,
@@ -74,9 +74,9 @@ pub(super) async fn page_or_download(
             Resource::File(download.ok_or_else(|| HttpError::not_found("there is no such format"))?)
         }
     };
-    let state = context.state.clone();
-    let load = async { state.reader.game(key).await?.ok_or_else(HttpError::no_game) };
-    let answer = state.workers.games.load_and_run(load, move |game| {
+    let (state, robots) =
+        (context.state.clone(), found.is_unlisted.then_some([("x-robots-tag", "noindex")]));
+    let answer = state.workers.games.load_and_run(state.reader.game(found), move |game| {
         let replay = game.replay()?;
         match resource {
             Resource::Page => {
@@ -88,7 +88,7 @@ pub(super) async fn page_or_download(
             Resource::File(download) => attachment(&context, &game.key, download, &replay),
         }
     });
-    answer.await?
+    Ok((robots, answer.await??).into_response())
 }
 
 fn page(context: &RequestContext, game: StoredGame, timeline: &Timeline) -> String {
@@ -102,7 +102,7 @@ fn page(context: &RequestContext, game: StoredGame, timeline: &Timeline) -> Stri
         assets: format!("../{}", assets::folder()),
         home: Some("../".into()),
         contest: game.contest.map(|name| format!("../c/{name}")),
-        referee: Some(context.state.key),
+        referee: Some(context.state.signer.key()),
         downloads: DOWNLOADS.iter().filter(fits).map(link).collect(),
         review: Some(format!("../api/reviews/{key}")),
         flags: game.flags,

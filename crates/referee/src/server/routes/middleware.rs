@@ -47,16 +47,20 @@ pub(super) async fn strip_prefix(
     next.run(request).await
 }
 
-/// Redirects an invitation link whose `#` was escaped, as some mail programs do.
+/// Redirects an invitation or a member's link whose `#` was escaped, as some mail programs do.
 fn repaired_invitation(uri: &Uri) -> Option<Redirect> {
-    let (contest, token) = uri.path().strip_prefix("/c/")?.split_once("%23")?;
-    Some(Redirect::temporary(&format!("./{contest}#{token}")))
+    let (page, token) = uri.path().split_once("%23")?;
+    let name = page.strip_prefix("/c/").or((page == "/me").then_some("me"))?;
+    Some(Redirect::temporary(&format!("./{name}#{token}")))
 }
 
 /// Adds the security headers, and turns an error into a page if a browser asked.
 pub(super) async fn finish(request: Request, next: Next) -> Response {
-    let accepted = request.headers().get(header::ACCEPT).and_then(|value| value.to_str().ok());
-    let wants_page = accepted.is_some_and(|types| types.contains("text/html"));
+    let wants_page = context::wants_page(request.headers());
+    let has_token = [header::COOKIE, header::AUTHORIZATION]
+        .iter()
+        .any(|name| request.headers().contains_key(name));
+    let is_personal = has_token && !request.uri().path().starts_with("/assets/");
     let depth = request.uri().path().matches('/').count().saturating_sub(1);
     let mut response = match repaired_invitation(request.uri()) {
         Some(redirect) => redirect.into_response(),
@@ -74,6 +78,12 @@ pub(super) async fn finish(request: Request, next: Next) -> Response {
         let title = status.canonical_reason().unwrap_or_default();
         let page = site::problem(&root, title, &refusal.message);
         response = (*status, [(header::CONTENT_TYPE, context::HTML)], page).into_response();
+    }
+    // No proxy may keep what one member was shown, or a token that anyone was given.
+    if is_personal || response.headers().contains_key(header::SET_COOKIE) {
+        response
+            .headers_mut()
+            .insert(header::CACHE_CONTROL, HeaderValue::from_static("private, no-cache"));
     }
     for (name, value) in SECURITY_HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));

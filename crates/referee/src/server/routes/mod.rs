@@ -1,17 +1,25 @@
 //! The router, which maps each path to its handler.
 //!
-//! A handler takes a `RequestContext`, reads through its state's `reader`, and writes through its
-//! `writer`. It gives anything slow to a worker, since players' sockets share these threads.
+//! A handler takes a `RequestContext`, and reads and writes through `access`, which knows who
+//! is asking. It gives anything slow to a worker, since players' sockets share these threads.
 
+mod access;
+mod account;
 mod api;
+mod archive;
 mod assets;
+mod club;
+mod club_pages;
 mod context;
+mod credentials;
 mod full;
 mod games;
 mod handshake;
 mod middleware;
+mod own_upload;
 mod pages;
 mod play_socket;
+mod sessions;
 mod state;
 mod upload;
 mod watch_socket;
@@ -22,14 +30,14 @@ use axum::Router;
 use axum::http::Uri;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::Redirect;
-use axum::routing::{get, post};
+use axum::routing::{delete, get, patch, post};
 
 pub(super) use self::state::{AppState, Permits};
 use super::http_error::HttpError;
 use super::listener::Routers;
 
 /// The first segment of each route below.
-const FIRST_SEGMENTS: [&str; 5] = ["api", "assets", "c", "g", "w"];
+const FIRST_SEGMENTS: [&str; 9] = ["api", "assets", "c", "g", "me", "s", "top", "u", "w"];
 
 pub(super) fn routers(state: Arc<AppState>) -> Routers {
     Routers { normal: router(state), when_full: full::router() }
@@ -41,15 +49,37 @@ fn router(state: Arc<AppState>) -> Router {
         .route("/c/{name}", get(pages::contest))
         .route("/w/{commitment}", get(pages::watch))
         .route("/g/{file}", get(games::page_or_download))
+        .route("/u/{name}", get(club_pages::member))
+        .route("/top/{size}", get(club_pages::leaderboard))
+        .route("/s/{name}", get(club_pages::series))
+        .route("/me", get(club_pages::account))
         .route("/assets/{digest}/{name}", get(assets::file))
         .route("/api/play", get(play_socket::upgrade).post(handshake::check_origin))
         .route("/api/watch/{commitment}", get(watch_socket::upgrade))
+        .route("/api/contests", get(api::listings))
+        .route("/api/contests/{name}/teams", get(api::teams))
         .route("/api/contests/{name}", get(api::listing))
         .route("/api/contests/{name}/standings", get(api::standings))
         .route("/api/contests/{name}/decisions", get(api::decisions))
         .route("/api/games/{file}", get(api::sealed_game))
         .route("/api/reviews/{key}", get(api::review))
         .route("/api/replays", post(upload::receive))
+        .route("/api/replays/{key}", patch(own_upload::correct).delete(own_upload::withdraw))
+        .route("/api/club", get(club::settings))
+        .route("/api/club/address", get(club::address))
+        .route("/api/players/{name}", get(club::profile))
+        .route("/api/players/{name}/games", get(club::games))
+        .route("/api/leaderboards/{size}", get(club::leaderboard))
+        .route("/api/series", get(club::all_series))
+        .route("/api/series/{name}", get(club::series))
+        .route("/api/series/{name}/{table}", get(club::season))
+        .route("/api/members", post(sessions::join))
+        .route("/api/session", post(sessions::sign_in).delete(sessions::sign_out))
+        .route("/api/entries", post(sessions::present))
+        .route("/api/me", get(account::show).patch(account::change).delete(account::delete))
+        .route("/api/me/links", post(account::link_device))
+        .route("/api/me/devices/{id}", delete(account::revoke))
+        .route("/api/me/games.zip", get(archive::download))
         .fallback(fallback)
         .layer(from_fn(middleware::finish))
         .with_state(state.clone());
@@ -62,7 +92,9 @@ fn router(state: Arc<AppState>) -> Router {
 async fn fallback(uri: Uri) -> Result<Redirect, HttpError> {
     // Links are relative, so a page cannot also be served with a slash after its name.
     match uri.path().split('/').collect::<Vec<_>>()[..] {
-        ["", "c" | "g" | "w", name, ""] => Ok(Redirect::temporary(&format!("../{name}"))),
+        ["", "c" | "g" | "s" | "top" | "u" | "w", name, ""] | ["", name @ "me", ""] => {
+            Ok(Redirect::temporary(&format!("../{name}")))
+        }
         _ => Err(HttpError::no_page()),
     }
 }

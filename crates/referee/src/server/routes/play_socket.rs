@@ -1,5 +1,6 @@
 //! One player's WebSocket. It passes messages to the writer and back, and enforces the limits.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -7,7 +8,7 @@ use std::time::{Duration, Instant};
 use axum::extract::ws::{Message, WebSocket};
 use futures_util::{FutureExt, SinkExt};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
-use replay2048_contest::protocol::{Refusal, RefusalKind, Reply, Request};
+use replay2048_contest::protocol::{Hello, Refusal, RefusalKind, Reply, Request};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::time::timeout;
@@ -36,11 +37,15 @@ pub(super) async fn upgrade(
     context.check_origin()?;
     // The default buffers would take 256 KiB for each player.
     let handshake = handshake.buffer_sizes(1 << 10, 4 << 10).max_message_size(MAX_READ_BYTES);
-    Ok(handshake.accept(Box::new(|socket| serve(socket, context.state).boxed())))
+    Ok(handshake.accept(Box::new(move |socket| serve(socket, context).boxed())))
 }
 
-async fn serve(socket: WebSocket, state: Arc<AppState>) {
+async fn serve(socket: WebSocket, context: RequestContext) {
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    let (address, tokens) = (context.address(), context.tokens());
+    let has_bearer =
+        context.header("authorization").is_some_and(|value| value.starts_with("Bearer "));
+    let state = context.into_state();
     let Ok(permit) = state.permits.awaiting_hello.clone().try_acquire_owned() else {
         state.warnings.full.log("a player was refused: too many connections are yet to say hello");
         return refuse(socket).await;
@@ -50,7 +55,13 @@ async fn serve(socket: WebSocket, state: Arc<AppState>) {
     let mut player = PlayerSocket {
         socket,
         state,
-        connection: Connection { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), outbox: sender },
+        address,
+        connection: Connection {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            tokens: tokens.into(),
+            has_bearer,
+            outbox: sender,
+        },
         outbox,
         permit,
         is_admitted: false,
@@ -84,6 +95,7 @@ enum Disconnect {
 struct PlayerSocket {
     socket: WebSocket,
     state: Arc<AppState>,
+    address: IpAddr,
     connection: Connection,
     outbox: UnboundedReceiver<Outgoing>,
     /// The socket's permit: one of `awaiting_hello` at first, and then one of `players`.
@@ -138,7 +150,9 @@ impl PlayerSocket {
             Message::Text(text) if text.len() > limits::MESSAGE_BYTES => {
                 return Err(over_limit(too_long()));
             }
-            Message::Text(text) => Request::parse(&text),
+            Message::Text(text) => {
+                Request::parse(&text).and_then(|request| self.limit_joining(request))
+            }
             Message::Binary(_) => {
                 Err(RefusalKind::Malformed.saying("a message is text, not binary"))
             }
@@ -154,12 +168,23 @@ impl PlayerSocket {
         }
     }
 
+    fn limit_joining(&self, request: Request) -> Result<Request, Refusal> {
+        if let Request::Hello(Hello { token: None, player: Some(_), .. }) = request {
+            self.state.services.accounts.admit_join(self.address).map_err(|error| error.refusal)?;
+        }
+        Ok(request)
+    }
+
     async fn deliver(&mut self, outgoing: Outgoing) -> Result<(), Disconnect> {
         self.unanswered -= usize::from(outgoing.is_answer);
         let message = match outgoing.response {
             Response::Reply(reply @ (Reply::Offer(_) | Reply::Sealed(_))) => {
                 self.admit()?;
                 text(&reply)
+            }
+            Response::Reply(Reply::Error(refusal)) if !self.is_admitted => {
+                self.state.warnings.log_refusal(self.address, &refusal);
+                text(&Reply::Error(refusal))
             }
             Response::Reply(reply) => text(&reply),
             Response::Game(history) => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use replay2048_contest::BaseUrl;
-use replay2048_record::seal::RefereeKey;
+use replay2048_record::seal::Signer;
 use tokio::sync::Semaphore;
 
 use crate::limits;
@@ -18,7 +18,7 @@ pub(crate) struct AppState {
     pub(crate) url: BaseUrl,
     /// Without a public URL, links use the request's `Host` header.
     pub(crate) public_url: Option<BaseUrl>,
-    pub(crate) key: RefereeKey,
+    pub(crate) signer: Arc<Signer>,
     pub(crate) clock: Arc<StableClock>,
     pub(crate) reader: Reader,
     pub(crate) writer: WriterHandle,

@@ -3,21 +3,23 @@
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::http::StatusCode;
+use axum::response::Response;
 use futures_util::StreamExt;
-use replay2048_contest::protocol::{Refusal, RefusalKind, page_path};
-use replay2048_record::text::json;
+use replay2048_contest::club::Uploaders;
+use replay2048_contest::protocol::{Refusal, page_path};
 use replay2048_record::{Coding, Demands, Report, VerdictRow, verify_bytes};
 use serde::Serialize;
 use tokio::sync::SemaphorePermit;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::context::{JSON, RequestContext};
+use super::context::{RequestContext, json_response};
 use crate::limits;
 use crate::server::http_error::HttpError;
 use crate::server::services::uploads::Uploads;
-use crate::store::uploads::{self, UploadOutcome};
+use crate::store::Database;
+use crate::store::access::Viewer;
+use crate::store::uploads::{Submission, UploadOutcome};
 
 /// How long the rest of a refused upload is read. Closing the connection sooner would hide the
 /// response from the client.
@@ -29,6 +31,16 @@ struct UploadResponse<T> {
     verdict: T,
     url: Option<String>,
     page: Option<String>,
+    /// The secret with which the sender can change a new upload.
+    token: Option<String>,
+    /// The link to the page that the game already had, if this is another.
+    first: Option<String>,
+}
+
+impl<T> UploadResponse<T> {
+    fn without_page(verdict: T) -> Self {
+        Self { verdict, url: None, page: None, token: None, first: None }
+    }
 }
 
 /// Takes the place of a verdict when an upload is refused. It has the same `error` key.
@@ -49,46 +61,58 @@ pub(super) async fn refuse(error: HttpError, body: Body, drain_time: Duration) -
     let mut rest = body.into_data_stream();
     let draining = async { while let Some(Ok(_)) = rest.next().await {} };
     let _ = tokio::time::timeout(drain_time, draining).await;
-    let answer =
-        UploadResponse { verdict: Refused { error: error.refusal }, url: None, page: None };
-    (error.status, [(header::CONTENT_TYPE, JSON)], json(&answer)).into_response()
+    json_response(error.status, &UploadResponse::without_page(Refused { error: error.refusal }))
 }
 
 async fn accept(context: &RequestContext, body: &mut Body) -> Result<Response, HttpError> {
-    let state = &context.state;
+    let (state, uploads) = (&context.state, &context.state.services.uploads);
     context.check_origin()?;
-    let _permit = state.services.uploads.admit(context.address())?;
-    let (bytes, _large) = read(body, &state.services.uploads).await?;
+    let (is_on, room) = (uploads.is_on(), uploads.room);
+    let permission = context.read(move |db, viewer| check_permission(db, viewer, is_on)).await?;
+    permission.map_err(|error| context.refuse(error))?;
+    let _permit = uploads.admit(context.address())?;
+    let (bytes, _large) = read(body, uploads).await?;
     let verified = state.workers.games.run(move || verify(&bytes)).await;
-    let (report, replay) = verified.ok_or_else(HttpError::busy)?;
-    let verdict = VerdictRow::from(&report);
-    let (Some(replay), Some(facts)) = (replay, report.facts()) else {
-        return Ok(respond(context, StatusCode::UNPROCESSABLE_ENTITY, verdict, None));
+    let (report, game) = verified.ok_or_else(HttpError::busy)??;
+    let answer = UploadResponse::without_page(VerdictRow::from(&report));
+    let Some(game) = game else {
+        return Ok(json_response(StatusCode::UNPROCESSABLE_ENTITY, &answer));
     };
-    if replay.len() > limits::STORED_UPLOAD_BYTES {
-        let max = limits::STORED_UPLOAD_BYTES >> 20;
-        return Err(too_large(format!("with its notes, the game is past the limit of {max} MiB")));
-    }
 
-    let id = facts.id.to_string();
-    let upload = uploads::Upload {
-        id: id.clone(),
-        uploaded: state.clock.now(),
-        player: facts.player.clone(),
-        score: facts.score,
-        bytes: replay.len() as u64,
+    let outcome =
+        context.write(move |tx, viewer, now| match check_permission(tx, viewer, is_on)? {
+            Ok(()) => tx.store_upload(&game, viewer, room, now).map(Ok),
+            Err(refusal) => Ok(Err(refusal)),
+        });
+    let (status, key, token, first) = match outcome.await? {
+        UploadOutcome::New { key, token, first } => (StatusCode::CREATED, key, token, first),
+        UploadOutcome::Already(key) => (StatusCode::OK, key, None, None),
+        UploadOutcome::NoRoom => return Err(no_room()),
     };
-    let room = state.services.uploads.room;
-    let status = match state.writer.write(move |tx| tx.store_upload(&upload, &replay, room)).await?
-    {
-        UploadOutcome::New => StatusCode::CREATED,
-        UploadOutcome::Already => StatusCode::OK,
-        UploadOutcome::NoRoom => {
-            let message = "this site has no room for more uploads";
-            return Err(HttpError::over_limit(StatusCode::INSUFFICIENT_STORAGE, message));
-        }
-    };
-    Ok(respond(context, status, verdict, Some(page_path(&id))))
+    let link = |key: &str| format!("{}{}", context.base(), page_path(key));
+    let (url, page, first) = (Some(link(&key)), Some(page_path(&key)), first.as_deref().map(link));
+    Ok(json_response(status, &UploadResponse { url, page, token, first, ..answer }))
+}
+
+fn check_permission(
+    db: &Database,
+    viewer: &Viewer,
+    is_on: bool,
+) -> crate::Result<Result<(), HttpError>> {
+    Ok(match db.club()?.uploads {
+        uploaders if is_on && viewer.may_upload(uploaders) => Ok(()),
+        Uploaders::Members if is_on => Err(HttpError::forbidden(
+            "this site takes uploads only from its members; sign in first",
+        )),
+        _ => Err(HttpError::forbidden("this site takes no uploads")),
+    })
+}
+
+pub(super) fn no_room() -> HttpError {
+    HttpError::over_limit(
+        StatusCode::INSUFFICIENT_STORAGE,
+        "this site has no room for more uploads",
+    )
 }
 
 /// Reads the body. If it is large, this also returns the permit to hold it in memory.
@@ -99,14 +123,7 @@ async fn read<'a>(
     let (mut bytes, mut chunks) = (Vec::new(), std::mem::take(body).into_data_stream());
     let (mut large, mut deadline) = (None, Instant::now() + limits::IDLE_TIMEOUT);
     while let Some(chunk) = timeout_at(deadline, chunks.next()).await.map_err(|_| too_slow())? {
-        let cut_short = || {
-            HttpError::new(
-                StatusCode::BAD_REQUEST,
-                RefusalKind::Malformed,
-                "the upload was cut short",
-            )
-        };
-        let chunk = chunk.map_err(|_| cut_short())?;
+        let chunk = chunk.map_err(|_| HttpError::malformed("the upload was cut short"))?;
         let length = bytes.len() + chunk.len();
         if length > limits::UPLOAD_BYTES {
             *body = Body::from_stream(chunks);
@@ -126,12 +143,28 @@ async fn read<'a>(
     Ok((bytes.into(), large))
 }
 
-/// Verifies an upload. Returns the report and, if the game passes, the bytes to store.
-fn verify(bytes: &[u8]) -> (Report, Option<Vec<u8>>) {
+/// Verifies an upload. Returns the report and, if the game passes, what to store.
+pub(super) fn verify(bytes: &[u8]) -> Result<(Report, Option<Submission>), HttpError> {
     let demands = Demands::default().max_moves(replay2048_contest::protocol::MAX_MOVES);
     let (report, replay) = verify_bytes("upload", bytes, &demands);
-    let passed = if report.verdict().is_ok() { replay } else { None };
-    (report, passed.map(|replay| replay.to_binary(Coding::Plain)))
+    let (Some(replay), Some(facts), true) = (replay, report.facts(), report.verdict().is_ok())
+    else {
+        return Ok((report, None));
+    };
+    let game = Submission {
+        game_id: facts.id.to_string(),
+        player: facts.player.clone(),
+        score: facts.score,
+        bytes: replay.to_binary(Coding::Plain),
+        is_bare_seal: facts.seal.is_some()
+            && replay.note().is_none()
+            && replay.bookmarks().is_empty(),
+    };
+    if game.bytes.len() > limits::STORED_UPLOAD_BYTES {
+        let max = limits::STORED_UPLOAD_BYTES >> 20;
+        return Err(too_large(format!("with its notes, the game is past the limit of {max} MiB")));
+    }
+    Ok((report, Some(game)))
 }
 
 fn too_slow() -> HttpError {
@@ -142,15 +175,4 @@ fn too_slow() -> HttpError {
 
 fn too_large(message: String) -> HttpError {
     HttpError::over_limit(StatusCode::PAYLOAD_TOO_LARGE, message)
-}
-
-fn respond(
-    context: &RequestContext,
-    status: StatusCode,
-    verdict: impl Serialize,
-    page: Option<String>,
-) -> Response {
-    let url = page.as_ref().map(|page| format!("{}{page}", context.base()));
-    (status, [(header::CONTENT_TYPE, JSON)], json(&UploadResponse { verdict, url, page }))
-        .into_response()
 }

@@ -1,48 +1,43 @@
 //! One watcher's WebSocket, which only sends.
 
-use std::sync::Arc;
 use std::time::Instant;
 
+use axum::extract::Path;
 use axum::extract::ws::{Message, WebSocket};
-use axum::extract::{Path, State};
 use axum::response::Response;
 use futures_util::FutureExt;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::context::RequestContext;
 use super::handshake::{Handshake, close_with};
-use super::state::AppState;
 use crate::limits;
-use crate::server::http_error::HttpError;
-use crate::server::services::spectators::{Spectators, View};
+use crate::server::services::spectators::View;
 
 /// A watcher sends only control frames, which are small.
 const MAX_READ_BYTES: usize = 256;
 
 pub(super) async fn upgrade(
-    State(state): State<Arc<AppState>>,
+    context: RequestContext,
     Path(commitment): Path<String>,
     handshake: Handshake,
 ) -> Response {
     let handshake = handshake.buffer_sizes(MAX_READ_BYTES, 0).max_message_size(MAX_READ_BYTES);
-    let spectators = state.services.spectators.clone();
+    let runtime = context.state.services.spectators.runtime.clone();
     handshake.accept(Box::new(move |socket| {
-        let task = spectators.runtime.spawn(serve(socket, spectators.clone(), commitment).boxed());
         // The task is awaited, so that the socket is counted for as long as it is open.
-        task.map(drop).boxed()
+        runtime.spawn(serve(socket, context, commitment).boxed()).map(drop).boxed()
     }))
 }
 
-async fn serve(mut socket: WebSocket, spectators: Arc<Spectators>, commitment: String) {
+async fn serve(mut socket: WebSocket, context: RequestContext, commitment: String) {
+    let spectators = &context.state.services.spectators;
     let _permit = match spectators.admit() {
         Ok(permit) => permit,
         Err(error) => return close_with(&mut socket, error.refusal).await,
     };
-    let view = match hex::FromHex::from_hex(commitment) {
-        Ok(commitment) => spectators.subscribe(commitment).await,
-        Err(_) => Err(HttpError::no_game()),
-    };
-    match view {
+    let view = async { spectators.subscribe(context.attempt(&commitment).await?.0).await };
+    match view.await {
         Ok(view) => _ = send_positions(&mut socket, view).await,
         Err(error) => close_with(&mut socket, error.refusal).await,
     }

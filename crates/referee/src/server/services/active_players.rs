@@ -18,9 +18,10 @@ use crate::site::Playing;
 const CACHE_TIME: Duration = Duration::from_secs(1);
 
 impl From<ActiveGame> for Playing {
-    fn from(ActiveGame { watch, attempt, game }: ActiveGame) -> Self {
+    fn from(ActiveGame { watch, is_listed, attempt, game }: ActiveGame) -> Self {
         Self {
             contest: attempt.contest,
+            is_listed,
             commitment: (watch != Watching::Off).then(|| Deal::commitment(&attempt.secret)),
             player: attempt.player,
             attempt: attempt.number,

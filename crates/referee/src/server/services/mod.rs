@@ -2,9 +2,11 @@
 //!
 //! A service holds the handles that it needs, and knows neither the routes nor the other services.
 
+mod accounts;
 mod accuracy;
 mod active_players;
 mod flagging;
+mod housekeeping;
 pub(crate) mod reviews;
 pub(crate) mod spectators;
 pub(crate) mod standings;
@@ -12,11 +14,14 @@ pub(crate) mod uploads;
 
 use std::sync::Arc;
 
+use self::accounts::Accounts;
 use self::active_players::ActivePlayers;
+use self::housekeeping::Housekeeping;
 use self::reviews::Reviews;
 use self::spectators::Spectators;
 use self::standings::Standings;
 use self::uploads::Uploads;
+use super::clock::StableClock;
 use super::reader::Reader;
 use super::worker::Workers;
 use super::writer::WriterHandle;
@@ -24,7 +29,9 @@ use crate::Result;
 use crate::store::DataFolder;
 
 pub(crate) struct Services {
+    pub(crate) accounts: Accounts,
     pub(crate) active_players: ActivePlayers,
+    pub(crate) housekeeping: Arc<Housekeeping>,
     pub(crate) reviews: Arc<Reviews>,
     pub(crate) spectators: Arc<Spectators>,
     pub(crate) standings: Standings,
@@ -34,6 +41,7 @@ pub(crate) struct Services {
 /// The handles and settings that the services start with.
 pub(crate) struct Setup<'a> {
     pub(crate) folder: &'a DataFolder,
+    pub(crate) clock: &'a Arc<StableClock>,
     pub(crate) reader: &'a Reader,
     pub(crate) writer: &'a WriterHandle,
     pub(crate) workers: &'a Workers,
@@ -49,7 +57,9 @@ impl Services {
     pub(crate) fn start(setup: &Setup) -> Result<Self> {
         flagging::start(setup)?;
         Ok(Self {
+            accounts: Accounts::start()?,
             active_players: ActivePlayers::new(setup),
+            housekeeping: Housekeeping::start(setup),
             reviews: Reviews::start(setup)?.into(),
             spectators: Spectators::new(setup).into(),
             standings: Standings::start(setup, accuracy::start(setup)?)?,

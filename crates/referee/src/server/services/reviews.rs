@@ -20,7 +20,7 @@ use crate::server::http_error::HttpError;
 use crate::server::reader::Reader;
 use crate::server::worker::{Priority, Worker};
 use crate::server::writer::WriterHandle;
-use crate::store::games::GameKey;
+use crate::store::games::FoundGame;
 use crate::{Error, limits};
 
 /// A review that is not stored stays in memory this long, so that clients who are polling still get
@@ -78,9 +78,11 @@ impl Reviews {
 
     /// Returns a game's review if it is ready. Otherwise it queues the review, and returns its
     /// progress.
-    pub(crate) async fn request(self: &Arc<Self>, key: GameKey) -> Result<ReviewStatus, HttpError> {
-        let game_id =
-            self.reader.read(move |db| db.game_id(key)).await?.ok_or_else(HttpError::no_game)?;
+    pub(crate) async fn request(
+        self: &Arc<Self>,
+        game: FoundGame,
+    ) -> Result<ReviewStatus, HttpError> {
+        let game_id = game.game_id.clone();
         // A job leaves the queue only after its review is stored, so the queue must be checked
         // first.
         if let Some(answer) = progress(&self.queue.lock(), &game_id) {
@@ -90,7 +92,7 @@ impl Reviews {
         if let Some(review) = self.reader.read(move |db| db.review(&wanted)).await? {
             return Ok(ReviewStatus::Ready(review));
         }
-        let load = async { self.reader.game(key).await?.ok_or_else(HttpError::no_game) };
+        let load = self.reader.game(game);
         let replay = self.game_worker.load_and_run(load, |game| game.replay()).await??;
         if replay.log().moves().len() > limits::REVIEWED_MOVES {
             let max = grouped(limits::REVIEWED_MOVES as u64);

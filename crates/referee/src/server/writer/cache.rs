@@ -19,16 +19,31 @@ use crate::store::{Counters, Database};
 pub(super) struct Cache {
     /// The database's counters when `contests` was read.
     pub(super) counters: Option<Counters>,
+    /// The contests that have not closed, and any others that a connected player is in.
     pub(super) contests: HashMap<i64, Arc<Contest>>,
-    /// When the next contest closes.
-    pub(super) next_close: Option<Moment>,
+    /// When the next contest closes, or the next round opens.
+    pub(super) next_change: Option<Moment>,
+    /// No window with an attempt under way closes before this.
+    pub(super) next_window: Option<Moment>,
     pub(super) live: HashMap<i64, LiveAttempt>,
     pub(super) recent: RecentMoves,
 }
 
 impl Cache {
     pub(super) fn is_up_to_date(&self, counters: Counters, now: Moment) -> bool {
-        self.counters == Some(counters) && self.next_close.is_none_or(|close| now < close)
+        self.has_every_change(counters, now) && !self.has_window_closed(now)
+    }
+
+    pub(super) fn has_every_change(&self, counters: Counters, now: Moment) -> bool {
+        self.counters == Some(counters) && self.next_change.is_none_or(|change| now < change)
+    }
+
+    pub(super) fn has_window_closed(&self, now: Moment) -> bool {
+        self.next_window.is_some_and(|closes| closes <= now)
+    }
+
+    pub(super) fn expect_window(&mut self, closes: Option<Moment>) {
+        self.next_window = self.next_window.into_iter().chain(closes).min();
     }
 
     /// Returns an attempt, which is read from the database on first use. Returns `None` if it is

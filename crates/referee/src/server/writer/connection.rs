@@ -1,5 +1,7 @@
 //! What the writer sends to a player's socket.
 
+use std::sync::Arc;
+
 use replay2048_contest::protocol::{Refusal, Reply};
 use tokio::sync::mpsc::UnboundedSender;
 
@@ -9,6 +11,10 @@ use super::live::History;
 #[derive(Clone)]
 pub(crate) struct Connection {
     pub(crate) id: u64,
+    /// The tokens that came with the handshake.
+    pub(crate) tokens: Arc<[String]>,
+    /// Whether one was sent on purpose, and not just in a cookie.
+    pub(crate) has_bearer: bool,
     /// The queue of messages for the socket. It stays short, since a connection has few unanswered
     /// requests.
     pub(crate) outbox: UnboundedSender<Outgoing>,

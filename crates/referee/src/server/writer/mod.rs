@@ -85,7 +85,13 @@ impl Writer {
             let is_busy = jobs.len() >= BUSY_BATCH;
             for job in jobs.drain(..) {
                 match job {
-                    Job::Task(task) => self.run_task(task)?,
+                    Job::Task(task) => {
+                        // An earlier task may have changed what the cache holds.
+                        if self.cache.is_some() && !self.is_up_to_date() {
+                            self.handle(&[], None)?;
+                        }
+                        self.run_task(task)?;
+                    }
                     Job::Checkpoint => _ = self.db.checkpoint()?,
                     Job::Stop => return Ok(()),
                     Job::Request(..) | Job::Disconnect(_) => {}

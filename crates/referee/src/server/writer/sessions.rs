@@ -16,6 +16,9 @@ pub(super) struct PlayerSession {
     pub(super) connection: Connection,
     pub(super) contest: i64,
     pub(super) player: Player,
+    /// The name for the seal of the attempt that is offered or under way. A rename does not change it,
+    /// since the client holds the referee to what it was told.
+    pub(super) played_as: String,
     pub(super) is_bot: bool,
     pub(super) stage: Stage,
 }

@@ -39,9 +39,11 @@ impl WriterTask {
     }
 }
 
-/// An attempt whose player is connected.
+/// An attempt whose player is connected, and is no guest.
 pub(crate) struct ActiveGame {
     pub(crate) watch: Watching,
+    /// Whether its contest is listed.
+    pub(crate) is_listed: bool,
     pub(crate) attempt: Attempt,
     pub(crate) game: Game,
 }
@@ -54,12 +56,12 @@ impl Writer {
             (WriterTask::ListActiveGames(reply), Some(cache)) => {
                 let games = self.sessions.all().filter_map(|session| {
                     let Stage::Playing { attempt } = session.stage else { return None };
-                    let live = cache.live.get(&attempt)?;
-                    Some(ActiveGame {
-                        watch: cache.contests.get(&session.contest)?.terms.watch,
-                        attempt: live.stored.attempt.clone(),
-                        game: live.game.clone(),
-                    })
+                    let live = cache.live.get(&attempt).filter(|_| !session.player.is_guest)?;
+                    let terms = &cache.contests.get(&session.contest)?.terms;
+                    let mut attempt = live.stored.attempt.clone();
+                    attempt.player.clone_from(&session.player.name);
+                    let (watch, is_listed) = (terms.watch, terms.is_listed());
+                    Some(ActiveGame { watch, is_listed, attempt, game: live.game.clone() })
                 });
                 let _ = reply.send(games.collect());
             }

@@ -136,7 +136,7 @@ fn ending(receipt: &Receipt) -> &'static str {
     match receipt.seal.attempt.ending {
         Ending::Resigned => "Resigned",
         Ending::Target => "Target reached",
-        Ending::Closed => "Contest closed",
+        Ending::Closed => "Time is up",
         Ending::Limit => "Move limit reached",
         Ending::Stopped => "Stopped by the organiser",
         _ => "Game over",

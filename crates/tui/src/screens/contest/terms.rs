@@ -142,7 +142,12 @@ impl Terms {
             Some(reason) => Some(format!("disqualified ({reason})")),
             None => {
                 let placing = PlayerRank::of(&row.player, &self.standings)?;
-                Some(format!("{placing}, with {}", self.score(row)?))
+                let is_sum = self.listing.terms.measure == replay2048_contest::Measure::Sum;
+                Some(format!(
+                    "{placing}, with {}{}",
+                    self.score(row)?,
+                    if is_sum { " by board sum" } else { "" }
+                ))
             }
         }
     }
@@ -153,7 +158,13 @@ impl Terms {
 
     fn time_left(&self, now: Duration) -> Option<Duration> {
         let referee_now = self.clocks.0.after(now.saturating_sub(self.clocks.1));
-        Some(self.listing.terms.closes?.since(referee_now))
+        Some(self.end()?.since(referee_now))
+    }
+
+    /// When the contest closes, or the player's window if that is sooner.
+    fn end(&self) -> Option<Moment> {
+        let window = self.info.as_ref().and_then(|info| info.window_closes);
+        self.listing.terms.closes.into_iter().chain(window).min()
     }
 
     /// When the contest closes, such as `in 12:41`.
@@ -182,7 +193,7 @@ impl Terms {
             None => "unlimited".into(),
         });
         let closes = (!is_ended).then(|| {
-            let date = terms.closes.map(|closes| (context.host.local_date)(closes.timestamp()));
+            let date = self.end().map(|closes| (context.host.local_date)(closes.timestamp()));
             match self.closes(context.now).zip(date) {
                 Some((left, date)) => format!("{left}, at {date} your time"),
                 None => "when the organiser closes it".into(),
@@ -193,6 +204,7 @@ impl Terms {
             (Term::Game.label(), Some(variant.unwrap_or(terms.variant()).to_string())),
             (Term::Ranking.label(), Some(Term::Ranking.value(terms))),
             (Term::Attempts.label(), attempts),
+            (Term::Window.label(), terms.window.map(|_| Term::Window.value(terms))),
             (Term::Closes.label(), closes),
             ("Your rank", self.rank()),
             ("Referee", Some(self.listing.key.to_string())),

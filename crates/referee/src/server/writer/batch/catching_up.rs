@@ -1,4 +1,4 @@
-//! Closing the contests that are due, and applying the organiser's changes to the cache and the
+//! Doing what the clock has made due, and applying the organiser's changes to the cache and the
 //! sessions.
 
 use std::collections::{HashMap, HashSet};
@@ -18,14 +18,15 @@ impl Batch<'_> {
     pub(super) fn catch_up(&mut self) -> Result<()> {
         let (tx, now) = (self.tx, self.now);
         self.cache.recent = RecentMoves::load(tx)?;
-        for contest in tx.contests()?.iter().filter(|contest| contest.is_due(now)) {
+        for contest in tx.unsettled_contests()?.iter().filter(|contest| contest.is_due(now)) {
             let sealed = tx.close_contest(self.signer, &mut self.cache.recent, contest, now)?;
             tracing::info!(contest = %contest.terms.name, sealed, "closing");
         }
+        tx.make_due_rounds(now)?;
 
-        let contests = tx.contests()?;
-        let unclosed = contests.iter().filter(|contest| contest.phase(now) != Phase::Closed);
-        self.cache.next_close = unclosed.filter_map(|contest| contest.terms.closes).min();
+        let contests = tx.unsettled_contests()?;
+        let closes = contests.iter().filter_map(|contest| contest.terms.closes);
+        self.cache.next_change = closes.chain(tx.next_round()?).min();
         self.cache.counters = Some(tx.counters()?);
         let contests = contests.into_iter().map(|contest| (contest.id, contest.into())).collect();
         let earlier = std::mem::replace(&mut self.cache.contests, contests);
@@ -33,7 +34,29 @@ impl Batch<'_> {
         let under_way = tx.attempt_ids_under_way()?;
         self.forget_games(&earlier, &under_way);
         let sessions: Vec<PlayerSession> = self.sessions.all().cloned().collect();
-        sessions.into_iter().try_for_each(|session| self.update_session(session, &under_way))
+        sessions.into_iter().try_for_each(|session| self.update_session(session, &under_way))?;
+        self.close_windows()
+    }
+
+    /// Seals the attempts whose players' windows have closed, and notes when the next one does.
+    pub(super) fn close_windows(&mut self) -> Result<()> {
+        let contests =
+            self.cache.contests.values().filter(|contest| contest.terms.window.is_some());
+        self.cache.next_window = None;
+        for contest in contests.cloned().collect::<Vec<_>>() {
+            for sealed in
+                self.tx.seal_overdue(self.signer, &mut self.cache.recent, &contest, self.now)?
+            {
+                self.cache.live.remove(&sealed.id);
+                if let Some(session) = self.sessions.of_player(sealed.player).cloned() {
+                    self.update_session(session, &HashSet::new())?;
+                }
+            }
+            for attempt in self.tx.attempts_under_way(&contest)? {
+                self.cache.expect_window(attempt.window_closes);
+            }
+        }
+        Ok(())
     }
 
     /// Drops from the cache the games that have ended. It also drops those whose terms for watching
@@ -52,14 +75,19 @@ impl Batch<'_> {
     }
 
     fn update_session(&mut self, session: PlayerSession, under_way: &HashSet<i64>) -> Result<()> {
-        let Some(contest) = self.cache.contests.get(&session.contest).cloned() else {
+        let Some(contest) = self.contest(session.contest)? else {
             self.dismiss(&session, RefusalKind::NoContest.saying("the contest has been deleted"));
             return Ok(());
         };
-        if !self.tx.has_same_token(&session.player)? {
-            let message = "this invitation has been replaced or withdrawn";
+        let Some(player) = self.tx.readmit(&contest, &session.player)? else {
+            let message = "this link or sign-in has been replaced or withdrawn";
             self.dismiss(&session, RefusalKind::BadToken.saying(message));
             return Ok(());
+        };
+        let is_renamed = player.name != session.player.name;
+        let session = PlayerSession { player, ..session };
+        if is_renamed {
+            self.sessions.put(session.clone());
         }
         let is_closed = contest.phase(self.now) == Phase::Closed;
         match session.stage {
@@ -81,7 +109,7 @@ impl Batch<'_> {
         }
     }
 
-    fn dismiss(&mut self, session: &PlayerSession, refusal: Refusal) {
+    pub(super) fn dismiss(&mut self, session: &PlayerSession, refusal: Refusal) {
         self.sessions.remove(session.player.id);
         self.notify(&session.connection, Response::Last(refusal));
     }

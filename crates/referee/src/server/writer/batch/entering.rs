@@ -1,16 +1,15 @@
-//! Handling `hello`: identifying a player, and offering or resuming an attempt.
+//! Handling `hello`: offering or resuming an attempt.
 
-use replay2048_contest::protocol::{self, AttemptInfo, Hello, Offer, RefusalKind, Reply};
-use replay2048_contest::{Count, Phase};
+use replay2048_contest::Count;
+use replay2048_contest::protocol::{self, AttemptInfo, Hello, Offer, Refusal, RefusalKind, Reply};
+use replay2048_contest::words::utc_with_seconds;
 use replay2048_core::{Deal, Variant};
 
-use super::{Batch, RequestError, closed, no_attempts};
+use super::{Batch, RequestError, replaced};
 use crate::server::writer::sessions::{PlayerSession, Stage};
 use crate::server::writer::{Connection, Response};
 use crate::store::contests::Contest;
-use crate::store::players::{self, Player};
-use crate::store::{self, names};
-use crate::{Result, limits};
+use crate::{Error, Result, limits, store};
 
 impl Batch<'_> {
     pub(super) fn hello(
@@ -23,127 +22,43 @@ impl Batch<'_> {
                 format!("this referee speaks version {} of the protocol", protocol::VERSION);
             return Err(RefusalKind::Malformed.saying(message).into());
         }
-        let mut contests = self.cache.contests.values();
-        let contest = contests
-            .find(|contest| contest.terms.name.as_str().eq_ignore_ascii_case(&hello.contest))
-            .cloned();
-        let contest =
-            contest.ok_or_else(|| RefusalKind::NoContest.saying("there is no such contest"))?;
-        let (player, token) = self.identify(&contest, hello)?;
-        let session = PlayerSession {
+        let no_contest = || RefusalKind::NoContest.saying("there is no such contest");
+        let contest = match self.tx.contest(hello.contest.parse().map_err(|_| no_contest())?) {
+            Err(Error::NoContest(_)) => return Err(no_contest().into()),
+            found => found?,
+        };
+        let (player, token) =
+            self.identify(connection, &contest, hello).map_err(|error| match error {
+                RequestError::Refused(Refusal {
+                    kind: RefusalKind::BadToken | RefusalKind::Forbidden,
+                    ..
+                }) if contest.terms.private => no_contest().into(),
+                error => error,
+            })?;
+        let mut session = PlayerSession {
             connection: connection.clone(),
             contest: contest.id,
+            played_as: player.name.clone(),
             player,
             is_bot: hello.bot,
             stage: Stage::Done,
         };
-        let (stage, response) = match self.resume(&contest, &session)? {
+        let response = match self.resume(&contest, &mut session)? {
             Some(resumed) => resumed,
-            None => self
-                .offer(&contest, &session.player, token)?
-                .ok_or_else(|| no_attempts(&contest))?,
+            None => self.offer(&contest, &mut session, token)??,
         };
         if let Some(earlier) =
             self.sessions.of_player(session.player.id).map(|earlier| earlier.connection.clone())
         {
-            self.notify(
-                &earlier,
-                Response::Last(RefusalKind::Replaced.saying("another connection has taken over")),
-            );
+            self.notify(&earlier, Response::Last(replaced()));
         }
-        self.sessions.put(PlayerSession { stage, ..session });
+        self.sessions.put(session);
         Ok(response)
-    }
-
-    /// Finds or adds the player. It also returns their token if they have just joined.
-    fn identify(
-        &self,
-        contest: &Contest,
-        hello: &Hello,
-    ) -> Result<(Player, Option<String>), RequestError> {
-        let bad_token = |message: &str| RequestError::from(RefusalKind::BadToken.saying(message));
-        match (&hello.token, &hello.player) {
-            (Some(token), _) => {
-                let player = self.tx.player_with_token(contest, token)?;
-                let player = player.ok_or_else(|| {
-                    bad_token("that token is not for this contest, or has been replaced")
-                })?;
-                // A bot may finish its game even if the organiser has since banned bots.
-                let starts_as_bot = hello.bot
-                    && !self
-                        .tx
-                        .attempt_under_way(contest, player.id)?
-                        .is_some_and(|stored| stored.attempt.is_bot);
-                self.check_open(contest, starts_as_bot).map(|()| (player, None))
-            }
-            (None, _) if !contest.terms.open_entry => {
-                Err(bad_token("this contest is by invitation, and needs a token"))
-            }
-            (None, None) => Err(bad_token("give a token, or a player's name to join under")),
-            (None, Some(name)) => {
-                self.check_open(contest, hello.bot)?;
-                let (player, token) = self.join(contest, name, hello.join_key.as_deref())?;
-                Ok((player, Some(token)))
-            }
-        }
-    }
-
-    fn check_open(&self, contest: &Contest, is_bot: bool) -> Result<(), RequestError> {
-        let not_open = |message: String| Err(RefusalKind::NotOpen.saying(message).into());
-        match contest.phase(self.now) {
-            Phase::Closed => Err(closed().into()),
-            Phase::NotOpen => not_open(format!(
-                "the contest opens at {}",
-                contest.terms.opens.unwrap_or_default()
-            )),
-            Phase::Open if is_bot && !contest.terms.bots => {
-                not_open("this contest is not open to bots".into())
-            }
-            Phase::Open => Ok(()),
-        }
-    }
-
-    fn join(
-        &self,
-        contest: &Contest,
-        typed: &str,
-        join_key: Option<&str>,
-    ) -> Result<(Player, String), RequestError> {
-        let name = names::checked(typed)
-            .map_err(|error| RefusalKind::Malformed.saying(error.to_string()))?;
-        let token = match join_key.map(hex::FromHex::from_hex) {
-            Some(Ok(key)) => players::derived_token(contest, typed.trim(), &key),
-            Some(Err(_)) => {
-                let message = "a join_key is 32 hexadecimal digits";
-                return Err(RefusalKind::Malformed.saying(message).into());
-            }
-            None => players::random_token()?,
-        };
-        // An earlier offer, and the token in it, may have been lost on the way.
-        let earlier = self.tx.player_with_token(contest, &token)?;
-        if let Some(player) = &earlier
-            && self.tx.attempts_started(player.id)? == 0
-        {
-            return Ok((player.clone(), token));
-        }
-        if earlier.is_some() || !self.tx.look_alikes(contest, &name)?.is_empty() {
-            return Err(RefusalKind::NameTaken
-                .saying("someone here has that name, or one that looks like it")
-                .into());
-        }
-        if self.tx.count_uninvited_players(contest)? >= limits::OPEN_ENTRANTS
-            || self.is_full(contest)?
-        {
-            return Err(RefusalKind::Limit
-                .saying("the contest has no room for more players")
-                .into());
-        }
-        Ok((self.tx.add_uninvited_player(contest, &name, &token)?, token))
     }
 
     /// Whether uninvited players have reached the server's limit on their attempts. That limit does
     /// not apply if the terms limit each player's attempts.
-    fn is_full(&self, contest: &Contest) -> Result<bool> {
+    pub(super) fn is_full(&self, contest: &Contest) -> Result<bool> {
         Ok(contest.terms.attempts.is_none()
             && self.tx.uninvited_attempts(contest)? >= limits::OPEN_ATTEMPTS)
     }
@@ -152,8 +67,8 @@ impl Batch<'_> {
     fn resume(
         &mut self,
         contest: &Contest,
-        session: &PlayerSession,
-    ) -> Result<Option<(Stage, Response)>, RequestError> {
+        session: &mut PlayerSession,
+    ) -> Result<Option<Response>, RequestError> {
         let Some(stored) = self.tx.attempt_under_way(contest, session.player.id)? else {
             return Ok(None);
         };
@@ -168,51 +83,68 @@ impl Batch<'_> {
             tx.mark_as_bot(attempt)?;
             live.stored.attempt.is_bot = true;
         }
-        let info = self.attempt_info(
-            contest,
-            &session.player,
-            stored.attempt.number,
-            &stored.attempt.secret,
-        )?;
+        (session.stage, session.played_as) = (Stage::Playing { attempt }, stored.attempt.player);
+        let info =
+            self.attempt_info(contest, session, stored.attempt.number, &stored.attempt.secret)?;
         let history =
             self.cache.live[&attempt].history(info, self.cache.recent.steps(tx, attempt)?);
-        Ok(Some((Stage::Playing { attempt }, Response::Game(history))))
+        Ok(Some(Response::Game(history)))
     }
 
-    /// Makes an offer of the player's next attempt. Returns `None` if no attempt is left.
+    /// The number of the player's next attempt, or why they have none.
+    pub(super) fn next_attempt(
+        &self,
+        contest: &Contest,
+        player: i64,
+    ) -> Result<Result<u32, Refusal>> {
+        let refusal = |message: &str| Ok(Err(RefusalKind::NoAttempts.saying(message)));
+        if self.is_full(contest)? && !self.tx.is_invited(player)? {
+            return refusal("the contest has no room for more attempts without an invitation");
+        }
+        let next = self.tx.attempts_started(player)?.checked_add(1);
+        let allowed = self.tx.attempts_allowed(contest, player)?;
+        let Some(number) = next.filter(|&next| allowed.is_none_or(|max| next <= max.get())) else {
+            return refusal("you have used all your attempts");
+        };
+        match self.tx.window_closes(contest, player)? {
+            Some(closes) if closes <= self.now => {
+                refusal(&format!("your window closed at {}", utc_with_seconds(closes)))
+            }
+            _ => Ok(Ok(number)),
+        }
+    }
+
+    /// Makes an offer of the player's next attempt, or says why they have none. The caller must store the
+    /// session.
     pub(super) fn offer(
         &self,
         contest: &Contest,
-        player: &Player,
+        session: &mut PlayerSession,
         token: Option<String>,
-    ) -> Result<Option<(Stage, Response)>> {
-        if self.is_full(contest)? && !self.tx.is_invited(player.id)? {
-            return Ok(None);
-        }
-        let next = self.tx.attempts_started(player.id)?.checked_add(1);
-        let allowed = self.tx.attempts_allowed(contest, player.id)?;
-        let Some(number) = next.filter(|&next| allowed.is_none_or(|max| next <= max.get())) else {
-            return Ok(None);
+    ) -> Result<Result<Response, Refusal>> {
+        session.stage = Stage::Done;
+        let number = match self.next_attempt(contest, session.player.id)? {
+            Ok(number) => number,
+            Err(refusal) => return Ok(Err(refusal)),
         };
         let secret = store::random()?;
-        let offer = Offer { info: self.attempt_info(contest, player, number, &secret)?, token };
-        let stage = Stage::Offered { number, secret, game: game_of(contest) };
-        Ok(Some((stage, Response::Reply(Reply::Offer(offer.into())))))
+        session.stage = Stage::Offered { number, secret, game: game_of(contest) };
+        session.played_as.clone_from(&session.player.name);
+        let offer = Offer { info: self.attempt_info(contest, session, number, &secret)?, token };
+        Ok(Ok(Response::Reply(Reply::Offer(offer.into()))))
     }
 
-    /// Refuses to start an attempt that the organiser's changes have ruled out since it was offered.
+    /// Refuses to start an attempt that the organiser's changes or the clock have ruled out since it was offered.
     pub(super) fn check_offer(
         &mut self,
         contest: &Contest,
         session: &PlayerSession,
-        number: u32,
         game: (Variant, Count),
     ) -> Result<(), RequestError> {
         self.check_open(contest, session.is_bot)?;
-        let allowed = self.tx.attempts_allowed(contest, session.player.id)?;
-        if allowed.is_some_and(|max| number > max.get()) {
+        if let Err(refusal) = self.next_attempt(contest, session.player.id)? {
             self.sessions.put(PlayerSession { stage: Stage::Done, ..session.clone() });
-            return Err(no_attempts(contest).into());
+            return Err(refusal.into());
         }
         if game != game_of(contest) {
             self.offer_another(contest, session.clone())?;
@@ -225,17 +157,18 @@ impl Batch<'_> {
     pub(super) fn attempt_info(
         &self,
         contest: &Contest,
-        player: &Player,
+        session: &PlayerSession,
         attempt: u32,
         secret: &[u8; 32],
     ) -> Result<AttemptInfo> {
         Ok(AttemptInfo {
-            player: player.name.clone(),
+            player: session.played_as.clone(),
             size: contest.terms.size,
             rules: contest.terms.rules,
             attempt,
-            attempts: self.tx.attempts_allowed(contest, player.id)?,
+            attempts: self.tx.attempts_allowed(contest, session.player.id)?,
             commitment: Deal::commitment(secret),
+            window_closes: self.tx.window_closes(contest, session.player.id)?,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod catching_up;
 mod entering;
+mod identifying;
 mod playing;
 
 use std::sync::Arc;
@@ -49,7 +50,7 @@ impl Outbox {
 
 /// Why a request was not carried out.
 enum RequestError {
-    /// The request was refused. It stored nothing, and the batch continues.
+    /// The request was refused. It changed no game, and the batch continues.
     Refused(Refusal),
     /// An internal error, which rolls back the whole batch.
     Failed(Error),
@@ -77,8 +78,10 @@ impl<'a> Batch<'a> {
         now: Moment,
     ) -> Result<Self> {
         let mut batch = Self { tx, signer, cache, sessions, now, outbox: Outbox::default() };
-        if !batch.cache.is_up_to_date(counters, now) {
+        if !batch.cache.has_every_change(counters, now) {
             batch.catch_up()?;
+        } else if batch.cache.has_window_closed(now) {
+            batch.close_windows()?;
         }
         Ok(batch)
     }
@@ -115,14 +118,19 @@ impl<'a> Batch<'a> {
             let Request::Hello(hello) = request else { return out_of_turn("hello comes first") };
             return self.hello(connection, hello);
         };
-        let (player, contest) = (session.player.id, self.contest(session.contest)?);
-        match (request, session.stage) {
+        let (player, contest, stage) = (session.player.id, session.contest, session.stage);
+        let contest = self.contest(contest)?.ok_or_else(|| Error::damaged("a contest is gone"))?;
+        match (request, stage) {
             (Request::Hello(_), _) => out_of_turn("this connection has already said hello"),
             (_, Stage::Done) if contest.phase(self.now) == Phase::Closed => Err(closed().into()),
-            (_, Stage::Done) => Err(no_attempts(&contest).into()),
+            (_, Stage::Done) => match self.next_attempt(&contest, player)? {
+                Ok(_) => out_of_turn("no attempt is on offer"),
+                Err(refusal) => Err(refusal.into()),
+            },
             (&Request::Start { nonce }, Stage::Offered { number, secret, game }) => {
-                let session = session.clone();
-                self.check_offer(&contest, &session, number, game)?;
+                let session = self.sessions.of_player(player).cloned();
+                let session = session.ok_or_else(|| Error::damaged("a session is gone"))?;
+                self.check_offer(&contest, &session, game)?;
                 Ok(self.start(session, &contest, number, (secret, nonce))?)
             }
             (_, Stage::Offered { .. }) => out_of_turn("no attempt is under way; start one"),
@@ -148,8 +156,14 @@ impl<'a> Batch<'a> {
         Ok(self.outbox)
     }
 
-    fn contest(&self, id: i64) -> Result<Arc<Contest>> {
-        self.cache.contests.get(&id).cloned().ok_or_else(|| Error::damaged("a contest is gone"))
+    /// A contest, unless it has been deleted. One that has closed is read only if someone is still in it.
+    fn contest(&mut self, id: i64) -> Result<Option<Arc<Contest>>> {
+        if !self.cache.contests.contains_key(&id) {
+            self.cache
+                .contests
+                .extend(self.tx.find_contest(id)?.map(|contest| (id, contest.into())));
+        }
+        Ok(self.cache.contests.get(&id).cloned())
     }
 
     fn notify(&mut self, connection: &Connection, response: Response) {
@@ -161,9 +175,6 @@ fn closed() -> Refusal {
     RefusalKind::Closed.saying("the contest has closed")
 }
 
-fn no_attempts(contest: &Contest) -> Refusal {
-    RefusalKind::NoAttempts.saying(match contest.terms.attempts {
-        Some(_) => "you have used all your attempts",
-        None => "the contest has no room for more attempts without an invitation",
-    })
+fn replaced() -> Refusal {
+    RefusalKind::Replaced.saying("another connection has taken over")
 }

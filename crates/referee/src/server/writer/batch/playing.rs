@@ -22,15 +22,14 @@ impl Batch<'_> {
         deal: ([u8; 32], [u8; 16]),
     ) -> Result<Response> {
         let mut attempt =
-            Attempt::new(contest.terms.name, session.player.name.clone(), number, deal, self.now);
+            Attempt::new(contest.terms.name, session.played_as.clone(), number, deal, self.now);
         attempt.is_bot = session.is_bot;
         let stored = self.tx.start_attempt(contest, session.player.id, attempt)?;
         tracing::debug!(contest = %contest.terms.name, player = ?session.player.name, attempt = number, "starting");
+        self.cache.expect_window(stored.window_closes);
         let (attempt, live) = (stored.id, LiveAttempt::new(stored, &Steps::default(), self.now)?);
-        let history = live.history(
-            self.attempt_info(contest, &session.player, number, &deal.0)?,
-            Steps::default(),
-        );
+        let history =
+            live.history(self.attempt_info(contest, &session, number, &deal.0)?, Steps::default());
         self.cache.live.insert(attempt, live);
         self.sessions.put(PlayerSession { stage: Stage::Playing { attempt }, ..session });
         Ok(Response::Game(history))
@@ -53,7 +52,8 @@ impl Batch<'_> {
         self.outbox.to_watchers.extend(broadcast);
         self.cache.recent.push(attempt, direction, millis);
         if let Some(ending) = ending {
-            let (session, sealed) = self.seal(player, attempt, ending, Moment::default())?;
+            let (session, sealed) =
+                self.seal(contest, player, attempt, ending, Moment::default())?;
             self.notify(&session.connection, sealed);
             self.offer_another(contest, session)?;
         }
@@ -69,7 +69,7 @@ impl Batch<'_> {
     ) -> Result<Response> {
         let live = self.live(contest, player, attempt)?;
         let ended = live.stored.attempt.started.after(live.elapsed());
-        let (session, sealed) = self.seal(player, attempt, Ending::Resigned, ended)?;
+        let (session, sealed) = self.seal(contest, player, attempt, Ending::Resigned, ended)?;
         self.offer_another(contest, session)?;
         Ok(sealed)
     }
@@ -86,13 +86,20 @@ impl Batch<'_> {
     /// Seals an attempt, which ends with its last move, or at `ended` if that is later.
     fn seal(
         &mut self,
+        contest: &Contest,
         player: i64,
         attempt: i64,
         ending: Ending,
         ended: Moment,
     ) -> Result<(PlayerSession, Response)> {
         let stored = self.cache.live.remove(&attempt).ok_or_else(gone)?.stored;
-        self.tx.seal_attempt(self.signer, &mut self.cache.recent, &stored, ending, ended)?;
+        self.tx.seal_attempt(
+            self.signer,
+            &mut self.cache.recent,
+            contest,
+            &stored,
+            (ending, ended),
+        )?;
         let Attempt { contest, player: name, number, .. } = &stored.attempt;
         tracing::debug!(%contest, player = ?name, attempt = number, %ending, "sealing");
         let receipt = self.tx.receipt(attempt)?;
@@ -105,13 +112,12 @@ impl Batch<'_> {
     pub(super) fn offer_another(
         &mut self,
         contest: &Contest,
-        session: PlayerSession,
+        mut session: PlayerSession,
     ) -> Result<()> {
-        let (stage, offer) = self.offer(contest, &session.player, None)?.unzip();
-        if let Some(offer) = offer {
+        if let Ok(offer) = self.offer(contest, &mut session, None)? {
             self.notify(&session.connection, offer);
         }
-        self.sessions.put(PlayerSession { stage: stage.unwrap_or(Stage::Done), ..session });
+        self.sessions.put(session);
         Ok(())
     }
 }

@@ -2,23 +2,28 @@
 //!
 //! An ambiguous time is refused, and the message shows how to write each of its meanings.
 
+mod series;
+
+use std::num::NonZeroU32;
+
 use jiff::civil::{Date, DateTime};
 use jiff::fmt::friendly::{Designator, Spacing, SpanPrinter};
 use jiff::fmt::temporal::{DateTimeParser, Pieces};
 use jiff::tz::{self, AmbiguousOffset, Offset, TimeZone};
-use jiff::{Span, Timestamp, Unit, Zoned};
+use jiff::{Span, SpanRelativeTo, Timestamp, Unit, Zoned};
 use replay2048_record::Moment;
 
+pub(crate) use self::series::SeriesArgs;
 use crate::failure::{Failure, Outcome};
 
 /// Explains times and durations, after the help of each command that takes [`Args`].
-pub(super) const HELP: &str = "Write a TIME as 2027-01-04T18:30 with --zone, as \
+pub(crate) const HELP: &str = "Write a TIME as 2027-01-04T18:30 with --zone, as \
     2027-01-04T18:30+01:00, as 2027-01-04T17:30Z for UTC, or as a time from now, such as +2h. \
     Write a DURATION as 90s, 30m, 1h30m, 7d or 2w.";
 
 #[derive(clap::Args)]
 #[group(id = "schedule")]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// When the contest opens
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     opens: Option<Time>,
@@ -48,21 +53,21 @@ enum Time {
 }
 
 /// When a contest opens and closes.
-pub(super) struct Schedule {
-    pub(super) opens: Option<Moment>,
-    pub(super) closes: Option<Moment>,
+pub(crate) struct Schedule {
+    pub(crate) opens: Option<Moment>,
+    pub(crate) closes: Option<Moment>,
     now: Zoned,
 }
 
 impl Args {
     /// Whether `--lasts` has to count from an opening time that the contest already has.
-    pub(super) fn lasts_from_old_opening(&self) -> bool {
+    pub(crate) fn lasts_from_old_opening(&self) -> bool {
         self.lasts.is_some() && self.opens.is_none()
     }
 
     /// Applies the options to a contest whose times so far are `opens` and `closes`. A time that no
     /// option changes is kept. `--lasts` counts from the opening, or from `now` if there is none.
-    pub(super) fn resolve(
+    pub(crate) fn resolve(
         &self,
         opens: Option<Moment>,
         closes: Option<Moment>,
@@ -136,7 +141,7 @@ impl Args {
 
 impl Schedule {
     /// The `Opens`, `Closes` and `Lasts` lines of a contest's terms.
-    pub(super) fn lines(&self) -> [(&'static str, String); 3] {
+    pub(crate) fn lines(&self) -> [(&'static str, String); 3] {
         let local = |time: Option<Moment>| time.map(|time| zoned(time, self.now.time_zone()));
         let (opens, closes) = (local(self.opens), local(self.closes));
         let lasts = closes.as_ref().and_then(|closes| match &opens {
@@ -278,6 +283,16 @@ fn parse_span(text: &str) -> Option<Span> {
 fn parse_length(text: &str) -> Result<Span, &'static str> {
     let span = parse_span(text).filter(|span| !span.is_zero());
     span.ok_or("a duration is more than 0, and is written 90s, 30m, 1h30m, 7d or 2w")
+}
+
+/// Reads a duration that has no fixed start, so a day is 24 hours.
+pub(super) fn parse_seconds(text: &str) -> Result<NonZeroU32, &'static str> {
+    let seconds =
+        parse_length(text)?.total((Unit::Second, SpanRelativeTo::days_are_24_hours())).ok();
+    let whole = seconds
+        .filter(|seconds| seconds.fract() == 0.0)
+        .and_then(|seconds| (seconds as u64).try_into().ok());
+    whole.and_then(NonZeroU32::new).ok_or("give it in whole seconds, minutes, hours, days or weeks")
 }
 
 fn parse_zone(text: &str) -> Result<TimeZone, String> {

@@ -1,0 +1,109 @@
+// The account page: signing in, joining, devices, the password, and leaving.
+
+import { attempt, change, onClick, onSubmit } from "./account-actions.js";
+import { showUploads } from "./account-uploads.js";
+import { ask, tokenInAddress } from "./club-http.js";
+import { byId, make } from "./dom.js";
+import { ContestStorage, storedContests } from "./session-storage.js";
+import { localiseTimes } from "./times.js";
+
+const page = byId("account");
+/** A QR code needs a light border this many modules wide. */
+const QUIET_ZONE = 4;
+
+/** What this browser is called in its member's list of devices. */
+function deviceName() {
+  const find = (/** @type {string[]} */ words) =>
+    words.find((w) => navigator.userAgent.includes(w));
+  const browser = find(["Firefox", "Edg", "Chrome", "Safari"])?.replace("Edg", "Edge");
+  const system = find(["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"]);
+  return [browser ?? "A browser", system].filter(Boolean).join(" on ");
+}
+
+/**
+ * @param {string} path
+ * @param {object} fields
+ */
+const admit = (path, fields) => ask("POST", path, { body: { ...fields, device: deviceName() } });
+
+/** Asks first if whoever is signed in could not get back in. */
+const mayLeave = () =>
+  page.querySelector("[data-revoke], #no-password") !== null ||
+  confirm("You have no other device, link or password to sign in with again. Sign out?");
+
+/** Signs in with the token in the address, but asks before it replaces anyone. */
+function takeLink() {
+  const token = tokenInAddress();
+  if (!token) return;
+  history.replaceState(null, "", location.pathname);
+  const signIn = () => change(() => admit("api/session", { token }));
+  if (!("signedIn" in page.dataset)) return void signIn();
+  byId("switch").hidden = false;
+  byId("switch-yes").onclick = () => mayLeave() && signIn();
+  byId("switch-no").onclick = () => (byId("switch").hidden = true);
+}
+
+async function showDeviceLink() {
+  /** @type {{link: string, lasts: number, qr: string[] | null}} */
+  const { link, lasts, qr } = await ask("POST", "api/me/links");
+  byId("device-url").textContent = link;
+  byId("device-minutes").textContent = String(lasts / 60);
+  const canvas = byId("device-qr", HTMLCanvasElement);
+  canvas.hidden = !qr;
+  canvas.width = canvas.height = (qr?.length ?? 0) + 2 * QUIET_ZONE;
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.fillStyle = "black";
+  qr?.forEach((row, y) =>
+    [...row].forEach(
+      (dark, x) => dark === "1" && pen.fillRect(x + QUIET_ZONE, y + QUIET_ZONE, 1, 1),
+    ),
+  );
+  byId("device-link").hidden = false;
+}
+
+/** Offers to attach the places in single contests that this browser holds. */
+function offerEntries() {
+  const section = document.getElementById("entries");
+  const referee = { root: new URL("./", location.href), key: page.dataset.key ?? "" };
+  for (const name of section ? storedContests(referee) : []) {
+    const storage = new ContestStorage({ ...referee, name });
+    for (const { token, name: player } of storage.players()) {
+      const button = make("button", {}, "Add");
+      button.addEventListener("click", () =>
+        change(async () => {
+          const { why } = await ask("POST", "api/entries", { body: { token } });
+          if (why) throw new Error(`That was not added: ${why}.`);
+          storage.forgetPlayer(token);
+        }),
+      );
+      const label = make("span", {}, make("bdi", {}, player ?? "An invitation"), ` in ${name}`);
+      section?.querySelector("ul")?.append(make("li", {}, label, button));
+      section?.removeAttribute("hidden");
+    }
+  }
+}
+
+onSubmit("join", (fields) => admit("api/members", fields));
+onSubmit("sign-in", (fields) => admit("api/session", fields));
+onSubmit("name", (body) => ask("PATCH", "api/me", { body }));
+onSubmit("password", (body) => ask("PATCH", "api/me", { body }));
+onClick("no-password", () => change(() => ask("PATCH", "api/me", { body: { password: "" } })));
+onClick("guest", () => attempt(() => admit("api/members", {}).then(() => location.assign("./"))));
+onClick("link-device", () => attempt(showDeviceLink));
+onClick("sign-out", () => mayLeave() && change(() => ask("DELETE", "api/session")));
+onClick("leave-club", () => {
+  if (confirm("Erase your name and all your games for good?"))
+    change(() => ask("DELETE", "api/me"));
+});
+for (const button of page.querySelectorAll("button")) {
+  const { revoke } = button.dataset;
+  if (revoke) button.onclick = () => change(() => ask("DELETE", `api/me/devices/${revoke}`));
+}
+
+localiseTimes(document);
+showUploads();
+offerEntries();
+addEventListener("hashchange", takeLink);
+takeLink();

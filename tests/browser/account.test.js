@@ -1,0 +1,154 @@
+// Signing in, and looking after one's membership.
+
+import assert from "node:assert/strict";
+
+import {
+  CONNECTION_ERRORS,
+  playMoves,
+  press,
+  resign,
+  sees,
+  seesMoves,
+  start,
+  textOf,
+} from "./play-support.js";
+import { inBoth, inChromium, run, sample, until } from "./rig.js";
+
+/** Clicks something that loads a page. */
+const follow = (page, selector) => Promise.all([page.waitForNavigation(), page.click(selector)]);
+
+async function signedIn(open, link, name) {
+  const page = await open(link);
+  await sees(page, "h1", new RegExp(`^${name}$`));
+  return page;
+}
+
+async function play(page, address) {
+  await page.goto(address);
+  await press(page, "Play as");
+  await start(page);
+}
+
+inBoth("one link signs in for good, even if storage is purged in mid-game", async (rig) => {
+  rig.allow(CONNECTION_ERRORS);
+  const site = await rig.serve({ prefix: "/games", insecure: true });
+  const page = await signedIn(rig.open, site.member("Zoë"), "Zoë");
+  assert.deepEqual(await page.evaluate(() => [location.hash, document.cookie]), ["", ""]);
+  const contest = site.contest("inner", "--members", "--private");
+  await play(page, contest);
+  await playMoves(page, 3);
+
+  await page.goto(`${site.url}/me`);
+  await page.evaluate(() => localStorage.clear());
+  await page.goto(contest);
+  await press(page, "Play as");
+  await seesMoves(page, 3);
+  await resign(page);
+  await page.goto(`${site.url}/u/Zoë`);
+  await sees(page, "table", /inner/);
+  assert.deepEqual(site.proxy.strays, []);
+});
+
+inChromium(
+  "a guest takes a name, adds a device by link and by password, and revokes one",
+  async (rig) => {
+    rig.allow(/401/);
+    const site = await rig.serve();
+    const phone = await rig.open(`${site.url}/me`);
+    await follow(phone, "#guest");
+    await play(phone, `${site.url}/c/lobby`);
+    await resign(phone);
+    await phone.goto(`${site.url}/me`);
+    await phone.type("#name input", "ada");
+    await follow(phone, "#name button");
+    assert.equal(JSON.parse(site.command("member", "list", "--json")).games, 1);
+
+    await phone.type("#password [type=password]", "correct horse");
+    await follow(phone, "#password button");
+    await phone.click("#link-device");
+    await sees(phone, "#device-qr");
+    const laptop = await signedIn(rig.open, await textOf(phone, "#device-url"), "ada");
+    await follow(laptop, "[data-revoke]");
+
+    await phone.reload();
+    await phone.type("#sign-in [name=player]", "Ada");
+    await phone.type("#sign-in [name=password]", "correct hors");
+    await phone.click("#sign-in button");
+    await sees(phone, "#status", /another password/);
+    await phone.type("#sign-in [name=password]", "e");
+    await follow(phone, "#sign-in button");
+    await sees(phone, "h1", /^ada$/);
+  },
+);
+
+inChromium("another member's link asks before it replaces whoever is signed in", async (rig) => {
+  const site = await rig.serve();
+  const page = await signedIn(rig.open, site.member("ada"), "ada");
+  await page.goto(site.member("bo"));
+  await sees(page, "#switch");
+  await follow(page, "#switch-yes");
+  await sees(page, "h1", /^bo$/);
+});
+
+inBoth("an invitation opens a private contest", async (rig) => {
+  rig.allow(/404/);
+  const site = await rig.serve();
+  site.contest("inner", "--private");
+  const page = await rig.open(site.invite("inner", "ada"));
+  await start(page);
+  await resign(page);
+  assert.equal((await fetch(`${site.url}/c/inner`)).status, 404);
+});
+
+inChromium("a place that the browser held before signing in can be added", async (rig) => {
+  const site = await rig.serve();
+  site.contest("spring");
+  const page = await rig.open(site.invite("spring", "A. L."));
+  await start(page);
+  await resign(page);
+  await page.goto(site.member("ada"));
+  await sees(page, "#entries li", /in spring/);
+  await follow(page, "#entries button");
+  assert.equal(JSON.parse(site.organise("standings", "spring", "--json")).player, "ada");
+});
+
+inChromium("whoever sent an upload corrects and withdraws it, with no account", async (rig) => {
+  const site = await rig.serve();
+  const page = await rig.open(`${site.url}/`);
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.type("#replay", run(["share", sample("tiny.r2048")]));
+  await follow(page, "#upload .primary");
+  const game = await page.evaluate(() => location.origin + location.pathname);
+  await page.goto(`${site.url}/me`);
+  await page.click("#uploads li button");
+  await sees(page, "#correct");
+  await page.type("#correct textarea", "My first game");
+  await follow(page, "#correct button");
+  assert.equal((await (await fetch(`${game}.json`)).json()).note, "My first game");
+  await follow(page, "#uploads li button:last-child");
+  await until(page, () => document.getElementById("uploads").hidden);
+  assert.equal((await fetch(game)).status, 404);
+});
+
+inChromium("a shared browser mixes up no two people", async (rig) => {
+  rig.allow(CONNECTION_ERRORS);
+  const site = await rig.serve();
+  const [ada, bo] = ["ada", "bo"].map((name) => site.member(name));
+  site.contest("spring", "--window", "30m");
+  const page = await signedIn(rig.open, ada, "ada");
+  await page.goto(site.invite("spring", "cy"));
+  await sees(page, "#entry-text", /You then have 30/);
+  await start(page);
+  await sees(page, "#game-terms", /Closes in (29|30)/);
+  await resign(page);
+  assert.equal(JSON.parse(site.organise("standings", "spring", "--json")).player, "cy");
+
+  await page.goto(`${site.url}/c/lobby`);
+  const body = JSON.stringify({ token: bo.split("#")[1] });
+  await page.evaluate(
+    (body) => fetch("/api/session", { method: "POST", body }).then(() => {}),
+    body,
+  );
+  await press(page, "Play as ada");
+  await sees(page, "#entry-title", /signed out/);
+});
