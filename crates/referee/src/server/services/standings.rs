@@ -35,6 +35,9 @@ use crate::store::{Counters, Database};
 
 /// How long a request for standings may spend checking games for flags.
 const FLAG_TIME_LIMIT: Duration = Duration::from_millis(500);
+/// Whole standings read every entry. After that they rest this many times as long, so that asking non-stop
+/// cannot take a core from the players.
+const REST_FACTOR: u32 = 4;
 /// A season's tables need every result of every round. If there are this many, they are kept for
 /// `SEASON_CACHE_TIME`.
 const MANY_RESULTS: usize = 5000;
@@ -66,6 +69,8 @@ pub(crate) struct SeasonTables {
 pub(crate) struct Standings {
     /// The thread and its queue. It is `None` once the thread has been stopped.
     thread: Mutex<Option<(Sender<Request>, JoinHandle<()>)>>,
+    /// No whole standings are worked out before this.
+    rests_until: Arc<Mutex<Instant>>,
 }
 
 impl Standings {
@@ -84,7 +89,10 @@ impl Standings {
             Priority::Reading.apply();
             ranker.work(&queue);
         })?;
-        Ok(Self { thread: Mutex::new(Some((requests, thread))) })
+        Ok(Self {
+            thread: Mutex::new(Some((requests, thread))),
+            rests_until: Mutex::new(Instant::now()).into(),
+        })
     }
 
     /// Stops the thread, and waits until it has closed its database connection.
@@ -117,7 +125,13 @@ impl Standings {
         page: Option<(usize, usize)>,
         now: Moment,
     ) -> Result<Bytes, HttpError> {
+        let rests_until = self.rests_until.clone();
+        if page.is_none() {
+            let until = *rests_until.lock();
+            tokio::time::sleep_until(until.into()).await;
+        }
         self.compute(key("json", &contest, now, page), move |ranker| {
+            let started = Instant::now();
             let (db, signer) = (&ranker.db, &ranker.signer);
             let mut rows = match page {
                 None => db.standings(signer, &contest, now)?,
@@ -131,6 +145,9 @@ impl Standings {
                     if (page - 1) * per_page < found.entrants { found.rows } else { Vec::new() }
                 }
             };
+            if page.is_none() {
+                *rests_until.lock() = Instant::now() + started.elapsed() * REST_FACTOR;
+            }
             ranker.examine(&contest, &mut rows)?;
             Ok(Bytes::from(json(&standings::rows(&rows))))
         })
