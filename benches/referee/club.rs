@@ -20,7 +20,7 @@ const REQUESTING: Duration = Duration::from_millis(700);
 const DAY_MILLIS: u64 = 86_400_000;
 
 /// What is requested, and something that a right answer has. `N` stands for a number that varies.
-const ROUTES: [(&str, &str); 12] = [
+const ROUTES: [(&str, &str); 13] = [
     ("/c/cup", "member"),
     ("/api/contests/cup/standings?page=1", "member"),
     ("/api/contests/series0-N/standings", "member"),
@@ -31,7 +31,8 @@ const ROUTES: [(&str, &str); 12] = [
     ("/api/leaderboards/4x4?period=week&by=rating", "member"),
     ("/top/4x4", "member"),
     ("/s/series0", "member"),
-    ("/", "cup"),
+    ("/", "lobby"),
+    ("/contests", "cup"),
     ("/api/contests/cup/standings", "member"),
 ];
 

@@ -37,14 +37,14 @@ fn long_game(seed: u64) -> Replay {
     Replay::new(log).unwrap()
 }
 
-/// Uploads long games, requests their reviews, and then requests pages until `is_done`. Returns the
+/// Uploads long games, and then requests their reviews and pages until `is_done`. Returns the
 /// number of pages.
 pub(crate) fn browse(address: &str, is_done: &AtomicBool) -> usize {
-    let mut pages = vec!["/".to_owned(), "/c/cup".to_owned()];
+    let mut pages = vec!["/".to_owned(), "/contests".to_owned(), "/c/cup".to_owned()];
     for replay in (0..UPLOADS).map(long_game) {
         request(address, "POST /api/replays", &replay.to_binary(Coding::Plain));
-        request(address, &format!("GET /api/reviews/{}", replay.id()), b"");
-        pages.push(format!("/g/{}", replay.id()));
+        // A review is dropped unless it is asked for again and again.
+        pages.extend(["/g/", "/api/reviews/"].map(|route| format!("{route}{}", replay.id())));
     }
     let pages = pages.iter().cycle().take_while(|_| !is_done.load(Ordering::Relaxed));
     pages.map(|page| request(address, &format!("GET {page}"), b"")).count()

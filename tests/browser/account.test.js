@@ -9,6 +9,7 @@ import {
   resign,
   sees,
   seesMoves,
+  signedIn,
   start,
   textOf,
 } from "./play-support.js";
@@ -16,12 +17,6 @@ import { inBoth, inChromium, run, sample, until } from "./rig.js";
 
 /** Clicks something that loads a page. */
 const follow = (page, selector) => Promise.all([page.waitForNavigation(), page.click(selector)]);
-
-async function signedIn(open, link, name) {
-  const page = await open(link);
-  await sees(page, "h1", new RegExp(`^${name}$`));
-  return page;
-}
 
 async function play(page, address) {
   await page.goto(address);
@@ -45,7 +40,7 @@ inBoth("one link signs in for good, even if storage is purged in mid-game", asyn
   await seesMoves(page, 3);
   await resign(page);
   await page.goto(`${site.url}/u/Zoë`);
-  await sees(page, "table", /inner/);
+  await sees(page, "#games table", /inner/);
   assert.deepEqual(site.proxy.strays, []);
 });
 
@@ -56,7 +51,10 @@ inChromium(
     const site = await rig.serve();
     const phone = await rig.open(`${site.url}/me`);
     await follow(phone, "#guest");
-    await play(phone, `${site.url}/c/lobby`);
+    await sees(phone, "#game-controls");
+    await phone.goto(`${site.url}/c/lobby`);
+    await press(phone, "Continue as");
+    await sees(phone, "#game-controls");
     await resign(phone);
     await phone.goto(`${site.url}/me`);
     await phone.type("#name input", "ada");
@@ -114,11 +112,13 @@ inChromium("a place that the browser held before signing in can be added", async
 
 inChromium("whoever sent an upload corrects and withdraws it, with no account", async (rig) => {
   const site = await rig.serve();
-  const page = await rig.open(`${site.url}/`);
+  const page = await rig.open(`${site.url}/open`);
   page.on("dialog", (dialog) => dialog.accept());
   await page.type("#replay", run(["share", sample("tiny.r2048")]));
   await follow(page, "#upload .primary");
-  const game = await page.evaluate(() => location.origin + location.pathname);
+  await page.click("#make-link");
+  await sees(page, "#link");
+  const game = await textOf(page, "#link");
   await page.goto(`${site.url}/me`);
   await page.click("#uploads li button");
   await sees(page, "#correct");
@@ -150,5 +150,5 @@ inChromium("a shared browser mixes up no two people", async (rig) => {
     body,
   );
   await press(page, "Play as ada");
-  await sees(page, "#entry-title", /signed out/);
+  await sees(page, "#entry-actions", /Play as bo/);
 });

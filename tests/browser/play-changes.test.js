@@ -51,7 +51,7 @@ inChromium(
     const { path, json } = await saveWith(page, "Save your moves", "lost-attempt-1.json");
     assert.equal(lettersOf(json), made);
     assert.equal(runJson(["show", path]).move, 5);
-    await press(page, "Next attempt");
+    await press(page, "Again");
     await start(page);
     await resign(page);
     await sees(page, "#result[data-tone=good]");
@@ -63,22 +63,23 @@ inChromium(
   async (rig) => {
     const site = await serveAllowingErrors(rig);
     site.contest("spring");
+    const open = site.contest("open", "--open-entry");
     const restore = backUp(site);
     const invited = await rig.open(site.invite("spring", "ada"));
     await start(invited);
-    const entrant = await rig.open(`${site.url}/c/lobby`, { screen: SMALL_PHONE });
+    const entrant = await rig.open(open, { screen: SMALL_PHONE });
     await entrant.type("#join-name", "bo\n");
     await start(entrant);
     await playMoves(entrant, 2);
     await restore();
 
     await sees(entrant, "#result[data-tone=warning]", /Attempt 1 is lost.*restored a backup/);
-    await press(entrant, "Next attempt");
+    await press(entrant, "Again");
     await sees(entrant, "#entry", /Ready, .bo.*joined again.*Start attempt 1.*Save lost attempt 1/);
     await screenshot(entrant, "joined-again");
 
     await invited.bringToFront();
-    await press(invited, "Next attempt");
+    await press(invited, "Again");
     await sees(invited, "#entry-text", /Ask the organiser for a new link/);
   },
 );
@@ -91,7 +92,7 @@ inChromium("a voided attempt is stopped, and another is given", async ({ open, s
   await playMoves(page, 2);
   site.organise("void", "spring", "ada", "1", "--why", "a fire drill");
   await sees(page, "#result[data-tone=good]", /Stopped by the organiser/);
-  await press(page, "Next attempt");
+  await press(page, "Again");
   await sees(page, "#start", /attempt 2 of 2/);
   await start(page);
   await resign(page);
@@ -106,7 +107,7 @@ inChromium("a player who is uninvited in mid-game still gets the receipt", async
   await playMoves(page, 2);
   site.organise("uninvite", "spring", "ada");
   await sees(page, "#result[data-tone=good]", /Stopped by the organiser/);
-  await press(page, "Next attempt");
+  await press(page, "Again");
   await sees(page, "#entry-text", /replaced or withdrawn/);
 });
 
@@ -119,7 +120,7 @@ inChromium("a new size stops the game, and replaces the old offer", async (rig) 
   await playMoves(page, 2);
   resize("3x3");
   await sees(page, "#result[data-tone=good]", /Stopped by the organiser/);
-  await press(page, "Next attempt");
+  await press(page, "Again");
   await sees(page, "#start");
 
   resize("2x3");
@@ -152,7 +153,7 @@ inChromium("a deleted contest leaves the player their moves", async (rig) => {
   await start(page);
   const made = await playMoves(page, 2);
   site.organise("delete", "spring", "--force");
-  await sees(page, "#result[data-tone=warning]", /deleted the contest.*The contest is over/);
+  await sees(page, "#result[data-tone=warning]", /The contest is over.*deleted the contest/);
   const { json } = await saveWith(page, "Save your moves", "lost-attempt-1.json");
   assert.equal(lettersOf(json), made);
 });

@@ -47,18 +47,18 @@ const withSealByte = (at, hex) => (game) => ({
  */
 const LIES = [
   [
-    /secret does not match the commitment/,
+    /secret does not match the fingerprint/,
     {
       toPlayer: (message) =>
         message.commitment ? { ...message, commitment: "0".repeat(64) } : message,
     },
   ],
   [
-    /does not use the nonce/,
+    /does not use the random number/,
     { toReferee: altering("start", () => ({ nonce: "0".repeat(32) })) },
     "at the start",
   ],
-  [/does not use the nonce/, { sealedGame: withSealByte(64, "0".repeat(32)) }],
+  [/does not use the random number/, { sealedGame: withSealByte(64, "0".repeat(32)) }],
   [/names another key/, { sealedGame: withSealByte(0, "0".repeat(64)) }],
   [/another contest, player or attempt/, { sealedGame: withSealByte(112, "ff") }],
   [/an ending that the game did not have/, { sealedGame: withSealByte(132, "00") }],
@@ -173,7 +173,7 @@ inChromium("a long game from a terminal is checked, except its nonce", async ({ 
   await sees(
     page,
     "#result[data-tone=warning]",
-    /every tile\. This browser did not start the attempt/,
+    /Every tile checks out\. This browser did not see the game start/,
   );
 });
 

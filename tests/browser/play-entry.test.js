@@ -104,12 +104,12 @@ inChromium("a limit or an unknown refusal is shown in the referee's words", asyn
   const proxy = await TamperingProxy.start(site, rig.t);
   const refuse = (kind, message) => (proxy.toPlayer = () => ({ type: "error", kind, message }));
   refuse("limit", "the contest has no room for more players");
-  const page = await rig.open(proxy.link(`${site.url}/c/lobby`));
+  const page = await rig.open(proxy.link(site.contest("open", "--open-entry")));
   await page.type("#join-name", "ada\n");
   await sees(page, "#join-refusal", /The contest has no room/);
 
   refuse("paused", "the contest is <b>paused</b>");
-  await page.goto(proxy.link(site.invite("lobby", "bo")));
+  await page.goto(proxy.link(site.invite("open", "bo")));
   await sees(page, "#entry-text", /The contest is <b>paused/);
   refuse("limit", "the referee has too many connections");
   await press(page, "Try again");
@@ -138,7 +138,7 @@ inChromium("a tab with a replaced invitation keeps the newer token", async (rig)
 inChromium("a new entrant whose first offer is lost keeps the name", async (rig) => {
   const site = await rig.serve();
   const proxy = await TamperingProxy.start(site, rig.t);
-  const page = await rig.open(proxy.link(`${site.url}/c/lobby`));
+  const page = await rig.open(proxy.link(site.contest("open", "--open-entry")));
   const offered = new Promise((resolve) => (proxy.toPlayer = () => resolve()));
   await page.type("#join-name", "ada\n");
   await offered;
@@ -151,8 +151,8 @@ inChromium("a new entrant whose first offer is lost keeps the name", async (rig)
 
 inChromium("an address or a look-alike is refused as a name", async ({ open, serve }) => {
   const site = await serve();
-  site.invite("lobby", "Alice");
-  const page = await open(`${site.url}/c/lobby`);
+  const page = await open(site.contest("open", "--open-entry"));
+  site.invite("open", "Alice");
   await sees(page, "#join-name");
   for (const [name, refusal] of [
     ["ada@example.org", /e-mail address/],

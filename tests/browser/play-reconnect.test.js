@@ -129,7 +129,7 @@ inChromium("a start that is refused is not taken for an attempt", async (rig) =>
   rig.allow(/404/);
   const { proxy, page } = await startGameBehindProxy(rig);
   await resign(page);
-  await press(page, "Next attempt");
+  await press(page, "Again");
   await sees(page, "#start");
   proxy.toReferee = () => ({ type: "nonsense" });
   proxy.toPlayer = () => ({ type: "error", kind: "no_attempts", message: "none is left" });
@@ -196,7 +196,7 @@ inChromium("a dead connection is noticed, even while it is idle", async (rig) =>
 inChromium("a start that never arrived is not resent automatically", async (rig) => {
   const { proxy, page } = await startGameBehindProxy(rig);
   await resign(page);
-  await press(page, "Next attempt");
+  await press(page, "Again");
   proxy.toReferee = (message) => (message.type === "start" ? proxy.cut() : message);
   await press(page, "Start attempt 2");
   await sees(page, "#entry-text", /did not record your start/);
@@ -237,7 +237,7 @@ inChromium("a reload keeps the game and its nonce where storage is refused", asy
       Object.defineProperty(window, name, { get });
   };
   const prepare = (page) => page.evaluateOnNewDocument(refuseStorage);
-  const page = await rig.open(`${site.url}/c/lobby`, { prepare });
+  const page = await rig.open(site.contest("open", "--open-entry"), { prepare });
   await page.type("#join-name", "ada\n");
   await sees(page, "#entry-unstored");
   await start(page);

@@ -14,9 +14,11 @@ inChromium("a stored attempt is resumed, and its seal is checked", async ({ open
   cpSync(new URL("data", FROZEN), site.data, { recursive: true });
   await site.start();
 
-  const page = await open(`${site.url}/`);
+  const page = await open(`${site.url}/contests`);
   const stored = JSON.parse(readFileSync(new URL("browser.json", FROZEN), "utf8"));
   await page.evaluate((stored) => void Object.assign(localStorage, stored), stored);
+  await page.goto(`${site.url}/`);
+  await seesMoves(page, 4);
   await page.goto(`${site.url}/c/lobby`);
   await press(page, "Continue");
   await seesMoves(page, 4);

@@ -63,6 +63,13 @@ export async function press(page, label) {
   await button.click();
 }
 
+/** Opens a member's link in a browser of its own. */
+export async function signedIn(open, link, name, options) {
+  const page = await open(link, options);
+  await sees(page, "h1", new RegExp(`^${name}$`));
+  return page;
+}
+
 export async function start(page) {
   await press(page, "Start attempt");
   await sees(page, "#game-controls");
@@ -122,7 +129,7 @@ export async function playToTheEnd(page) {
 
 /** Fetches the JSON of the game whose result is on the screen, straight from the server. */
 export async function sealedGame(site, page) {
-  const key = (await page.$eval("#result-view", (element) => element.href)).split("/").at(-1);
+  const key = (await page.$eval("#result-view", (element) => element.pathname)).split("/").at(-1);
   return (await fetch(`${site.direct}/g/${key}.json`)).json();
 }
 

@@ -63,11 +63,7 @@ inBoth(
     const game = await sealedGame(site, page);
     assert.equal(lettersOf(game), made);
     assert.equal(await textOf(page, "#result-title"), `Resigned: ${game.score} points`);
-    await sees(
-      page,
-      "#verdict",
-      /matches its commitment and every tile\. It could not have chosen/,
-    );
+    await sees(page, "#verdict", /Every tile checks out\. The referee could not have chosen/);
 
     const download = await page.$eval("#result-download", (element) => element.href);
     const file = await (await fetch(download.replace(site.url, site.direct))).arrayBuffer();
@@ -75,7 +71,7 @@ inBoth(
     assert.equal(verdict.referee.player, "<i>ada");
 
     await page.reload();
-    await press(page, "Next attempt");
+    await press(page, "Again");
     await sees(page, "#start", /attempt 2 of 2/);
     await sees(page, "#standings", /<i>ada/);
     assert.ok(!(await page.content()).includes(token));
@@ -117,7 +113,7 @@ inChromium("a phone plays by swipes, and all fits on its screen", async ({ open,
   assert.equal(lettersOf(await sealedGame(site, page)), made);
   for (const screen of [SMALL_PHONE, LANDSCAPE]) {
     await page.setViewport(screen);
-    assert.deepEqual(await outOfSight("#game-board, #verdict, #next, #result-copy"), []);
+    assert.deepEqual(await outOfSight("#game-board, #next, #result-share"), []);
   }
 });
 
@@ -174,7 +170,7 @@ inChromium("a game ends by itself, and a race at its target", async ({ open, ser
 
 inChromium("an open contest asks for a name, and hands over a private link", async (rig) => {
   const site = await rig.serve();
-  const address = `${site.url}/c/lobby`;
+  const address = site.contest("open", "--open-entry");
   await site.player(address, "ada");
   const page = await rig.open(address, { screen: SMALL_PHONE });
   const joinAs = async (name) => {

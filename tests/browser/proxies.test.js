@@ -5,7 +5,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { playMoves, resign, start } from "./play-support.js";
+import { playMoves, resign, sees, start } from "./play-support.js";
 import { inChromium, run, sample, scratchPath, screenshot, SMALL_PHONE, until } from "./rig.js";
 import { BINARY, ENVIRONMENT } from "./rig/binary.js";
 import { Player } from "./rig/player.js";
@@ -66,6 +66,8 @@ for (const program of ["nginx", "caddy"]) {
 
       await page.goto(site.url);
       assert.equal(page.url(), `${site.url}/`);
+      await sees(page, "#game-controls");
+      await page.goto(`${site.url}/open`);
       const largest = scratchPath("largest.txt");
       writeFileSync(largest, Buffer.alloc(8 << 20, "?"));
       await upload(page, largest);
@@ -98,7 +100,7 @@ withProxy("nginx", "with no Host and no public URL, an upload names the fix", as
   rig.allow(/403/);
   const options = { hasPublicUrl: false, without: ["proxy_set_header Host"] };
   const { site } = await serveBehind("nginx", rig, options);
-  const page = await rig.open(site.url, ACCEPT_CERTIFICATE);
+  const page = await rig.open(`${site.url}/open`, ACCEPT_CERTIFICATE);
   await page.type("#replay", run(["share", sample("tiny.r2048")]));
   await page.click("#upload .primary");
   await untilText(page, "#upload .failure", "--public-url");
@@ -121,7 +123,7 @@ withProxy("nginx", "with no Upgrade, the page for watching names the fix", async
 withProxy("nginx", "with its own limit on size, an upload names the proxy", async (rig) => {
   rig.allow(/413/);
   const { site } = await serveBehind("nginx", rig, { without: ["client_max_body_size"] });
-  const page = await rig.open(site.url, ACCEPT_CERTIFICATE);
+  const page = await rig.open(`${site.url}/open`, ACCEPT_CERTIFICATE);
   const large = scratchPath("large.txt");
   writeFileSync(large, Buffer.alloc(2 << 20, "?"));
   await upload(page, large);

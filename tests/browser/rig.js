@@ -17,7 +17,9 @@
 //   browser              "chromium" or "firefox"
 //   t                    the context of `node:test`
 //
-// In the environment, BROWSERS=chromium (or firefox) picks one browser, and SCREENSHOTS=DIR keeps
+// `rig/webkit.js` runs tests in WebKit.
+//
+// In the environment, BROWSERS=chromium (or firefox, or webkit) picks one browser, and SCREENSHOTS=DIR keeps
 // the pictures that tests take.
 
 import { after, test } from "node:test";

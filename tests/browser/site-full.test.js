@@ -37,13 +37,13 @@ async function beginUpload(site) {
 inBoth("an upload is told that the server is full, and goes through later", async (rig) => {
   rig.allow(/503/);
   const site = await rig.serve({ openFiles: OPEN_FILES });
-  const page = await rig.open(`${site.url}/`, { screen: PHONE });
+  const page = await rig.open(`${site.url}/open`, { screen: PHONE });
   await page.type("#replay", run(["share", sample("tiny.r2048")]));
   const stalled = [];
   while (stalled.length < HTTP_CONNECTIONS) stalled.push(await beginUpload(site));
 
   await page.click("#upload .primary");
-  await untilText(page, "#upload .failure", FULL);
+  await untilText(page, "#upload .failure", FULL.slice(1));
   await screenshot(page, "upload-full");
   for (const socket of stalled) await once(socket.end(), "close");
   await page.click("#upload .primary");

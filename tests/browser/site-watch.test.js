@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { inBoth, inChromium, LANDSCAPE, LAPTOP, SMALL_PHONE, until } from "./rig.js";
+import { inBoth, inChromium, LANDSCAPE, LAPTOP, runJson, SMALL_PHONE, until } from "./rig.js";
 import { untilText } from "./rig/text.js";
 
 const untilMoves = (page, moves) =>
@@ -20,35 +20,38 @@ async function begin(site, ...terms) {
   return { address, link, ada, watch: `${site.url}/w/${commitment}` };
 }
 
-inBoth("a game is watched from the front page to its seal", async ({ open, serve, allow }) => {
-  allow(/WebSocket|ws:\/\//);
-  const site = await serve({ prefix: "/games", insecure: true });
-  const page = await open(`${site.url}/`);
-  const { link, ada, watch } = await begin(site, "--size", "4x5", "--listed");
-  await untilText(page, "#playing", "<i>ada");
-  await page.click("#playing a");
-  await untilMoves(page, 0);
-  assert.equal(await page.evaluate(() => location.href), watch);
-  assert.equal(await page.$eval("h1", (element) => element.textContent), "<i>ada");
+inBoth(
+  "a game is watched from the list of contests to its seal",
+  async ({ open, serve, allow }) => {
+    allow(/WebSocket|ws:\/\//);
+    const site = await serve({ prefix: "/games", insecure: true });
+    const page = await open(`${site.url}/contests`);
+    const { link, ada, watch } = await begin(site, "--size", "4x5", "--listed");
+    await untilText(page, "#playing", "<i>ada");
+    await page.click("#playing a");
+    await untilMoves(page, 0);
+    assert.equal(await page.evaluate(() => location.href), watch);
+    assert.equal(await page.$eval("h1", (element) => element.textContent), "<i>ada");
 
-  site.proxy.cut({ stayDown: true });
-  await untilText(page, "#state", "Reconnecting");
-  await ada.play(30);
-  site.proxy.restore();
-  await untilMoves(page, 30);
-  for (const moves of [31, 32, 33]) {
-    await ada.play(1);
-    await untilMoves(page, moves);
-  }
-  const again = await site.player(link);
-  assert.deepEqual(await tilesOf(page), again.last.game.board.flat());
+    site.proxy.cut({ stayDown: true });
+    await untilText(page, "#state", "Reconnecting");
+    await ada.play(30);
+    site.proxy.restore();
+    await untilMoves(page, 30);
+    for (const moves of [31, 32, 33]) {
+      await ada.play(1);
+      await untilMoves(page, moves);
+    }
+    const again = await site.player(link);
+    assert.deepEqual(await tilesOf(page), again.last.game.board.flat());
 
-  const { id } = await again.resign();
-  await untilText(page, "#state", "Resigned");
-  await page.click("#sealed");
-  await until(page, (url) => location.href.startsWith(url), `${site.url}/g/${id}`);
-  assert.deepEqual(site.proxy.strays, []);
-});
+    const { id } = await again.resign();
+    await untilText(page, "#state", "Resigned");
+    await page.click("#sealed");
+    await until(page, (url) => location.href.startsWith(url), `${site.url}/g/${id}`);
+    assert.deepEqual(site.proxy.strays, []);
+  },
+);
 
 inChromium("a player who has left is not called live", async ({ open, serve }) => {
   const site = await serve();
@@ -59,6 +62,31 @@ inChromium("a player who has left is not called live", async ({ open, serve }) =
   await untilText(page, "#state", "The player has left");
   await site.player(link);
   await untilText(page, "#state", "Live");
+});
+
+inChromium("a silent line is not live, and the end that it missed is shown", async (rig) => {
+  rig.allow(/WebSocket|ws:\/\//);
+  const site = await rig.serve({ prefix: "" });
+  const { ada, watch } = await begin(site);
+  const prepare = (page) =>
+    page.evaluateOnNewDocument(() => {
+      // The test decides when the line has been silent for too long.
+      const after = setTimeout;
+      window.setTimeout = (act, delay) =>
+        delay === 14_000 ? void (window.giveUp = act) : after(act, delay);
+    });
+  const page = await rig.open(watch, { prepare });
+  await untilText(page, "#state", "Live");
+  site.proxy.stall();
+  await ada.play(20);
+  const { id } = await ada.resign();
+  await page.evaluate(() => window.giveUp());
+  await untilText(page, "#state", "The connection was lost");
+  site.proxy.restore();
+  await untilText(page, "#state", "Resigned");
+  await untilMoves(page, 20);
+  const file = await (await fetch(`${site.direct}/g/${id}.r2048`)).arrayBuffer();
+  assert.deepEqual(await tilesOf(page), runJson(["show", "-"], Buffer.from(file)).board.flat());
 });
 
 inChromium("under a delay, nothing is shown early", async ({ open, serve }) => {

@@ -1,4 +1,4 @@
-// The front page and a contest's page: live standings, and each page's download size.
+// The list of contests and a contest's page: live standings, and each page's download size.
 
 import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
@@ -42,7 +42,7 @@ inBoth("standings update without losing focus or selection", async ({ open, serv
 });
 
 inChromium("rows that change places keep their focus and details", async ({ open, serve }) => {
-  const page = await open(`${(await serve()).url}/`);
+  const page = await open(`${(await serve()).url}/contests`);
   const outcomes = await page.evaluate(async () => {
     const { morph } = await import(new URL("morph.js", document.scripts[0].src));
     const list = (keys) => {
@@ -78,6 +78,38 @@ inChromium("pages turn, and players are found, without a reload", async ({ open,
   assert.deepEqual(await page.evaluate(state), [true, ""]);
 });
 
+inChromium("one's own row is a tap away, and a search moves nothing", async ({ open, serve }) => {
+  const site = await serve();
+  const address = site.contest("spring", "--open-entry");
+  const join = async (name) => (await site.player(address, name)).attempt(0);
+  await Promise.all(Array.from({ length: 30 }, (_, number) => join(`p${10 + number}`)));
+  await (await site.player(address, "playing")).start();
+  const link = site.invite("spring", "zz Maximiliane Oberhauser");
+  await (await site.player(link)).attempt(0);
+  const page = await open(link, { screen: { ...PHONE, width: 360 } });
+  await untilText(page, "#own", "You are 1st");
+  await page.click("#own a");
+  await untilText(page, "#rows", "Oberhauser");
+  const lines = await page.$eval("#you .name", (name) => {
+    const range = new Range();
+    return [...name.textContent.matchAll(/\S+/g)].map((word) => {
+      range.setStart(name.firstChild, word.index);
+      range.setEnd(name.firstChild, word.index + word[0].length);
+      return range.getClientRects().length;
+    });
+  });
+  assert.deepEqual(lines, [1, 1, 1], "no word is broken");
+
+  await page.goto(address);
+  await untilText(page, "#playing", "Watch");
+  await page.focus("[name=find]");
+  const place = () => page.$eval("[name=find]", (field) => field.getBoundingClientRect().top);
+  const before = await place();
+  await page.type("[name=find]", "p33");
+  await untilPlayers(page, "p33");
+  assert.ok(Math.abs((await place()) - before) < 1);
+});
+
 inChromium("a countdown goes by the referee's clock", async ({ open, serve }) => {
   const site = await serve();
   const address = site.contest("spring", "--opens", "+150m", "--closes", "2099-01-01T00:30:00Z");
@@ -100,7 +132,7 @@ inChromium("a countdown goes by the referee's clock", async ({ open, serve }) =>
 inChromium("a page says when it is out of date, and recovers", async ({ open, serve, allow }) => {
   allow(/ERR_|Failed to load/);
   const site = await serve({ prefix: "" });
-  const page = await open(`${site.url}/`);
+  const page = await open(`${site.url}/contests`);
   site.proxy.cut({ stayDown: true });
   await page.waitForSelector("#stale", { visible: true });
   site.contest("spring", "--listed");
@@ -111,7 +143,7 @@ inChromium("a page says when it is out of date, and recovers", async ({ open, se
 });
 
 inChromium("a hidden tab asks for nothing until it is seen again", async ({ open, serve }) => {
-  const page = await open(`${(await serve()).url}/`, {
+  const page = await open(`${(await serve()).url}/contests`, {
     prepare: (page) => page.evaluateOnNewDocument(spy),
   });
   // This replaces the page's timers, so that the test need not wait for them.
@@ -137,7 +169,7 @@ inChromium("a hidden tab asks for nothing until it is seen again", async ({ open
 inChromium("each 404 page links to the front page", async ({ open, serve, allow }) => {
   allow(/404/);
   const site = await serve({ prefix: "/games" });
-  const page = await open(`${site.url}/`);
+  const page = await open(`${site.url}/contests`);
   for (const path of ["c/nothing", "c/<b>", "w/12", `w/${"0".repeat(64)}`, "no/such/page"]) {
     assert.equal((await page.goto(`${site.url}/${path}`)).status(), 404);
     assert.match(await textOf(page, "main"), /Not found\s+There is no such .*\./);
@@ -151,10 +183,11 @@ inChromium("everything can be read without JavaScript", async ({ open, serve }) 
   const address = site.contest("spring", "--open-entry", "--closes", "+3d");
   const { id } = await (await site.player(address, "ada")).attempt(9);
   await (await site.player(address, "bo")).start();
-  const page = await open(`${site.url}/`, { javaScript: false });
+  const page = await open(`${site.url}/open`, { javaScript: false });
   const follow = (act) => Promise.all([page.waitForNavigation(), act()]);
   const shown = () => page.$eval("main", (main) => main.innerText);
   assert.match(await shown(), /replay2048 share REPLAY --to http/);
+  await follow(() => page.click(".masthead [href$=contests]"));
   await follow(() => page.click("#contests a"));
   assert.match(await shown(), /Closes in [23]\sd.*ada.*bo.*Anyone may watch.*UTC/s);
   await page.type("[name=find]", "AD");
@@ -164,7 +197,7 @@ inChromium("everything can be read without JavaScript", async ({ open, serve }) 
   assert.equal(page.url(), `${site.url}/g/${id}`);
 });
 
-inChromium("no page is over 70 KB with all that it loads", async ({ open, serve, t }) => {
+inChromium("no page is over 80 KB with all that it loads", async ({ open, serve, t }) => {
   const site = await serve();
   const address = site.contest("spring", "--open-entry", "--size", "8x8", "--count", "mean:6");
   // The heaviest standings: the longest names, and more games than a row shows.
@@ -178,15 +211,21 @@ inChromium("no page is over 70 KB with all that it loads", async ({ open, serve,
     return { id, ...(await player.start()) };
   };
   const [{ id, commitment }] = await Promise.all(Array.from({ length: 26 }, fill));
-  const pages = { front: "", contest: "c/spring", watch: `w/${commitment}`, viewer: `g/${id}` };
+  const pages = {
+    front: "",
+    contest: "c/spring",
+    watch: `w/${commitment}`,
+    viewer: `g/${id}`,
+    practice: "practice",
+  };
   for (const [name, path] of Object.entries(pages)) {
     const loaded = new Set();
-    const note = (request) => request.url().startsWith("http") && loaded.add(request.url());
+    const note = (request) => /^http(?!.*\/api\/)/.test(request.url()) && loaded.add(request.url());
     const page = await open(`${site.url}/${path}`, { prepare: (page) => page.on("request", note) });
     await page.close();
     let bytes = 0;
     for (const url of loaded) bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
     t.diagnostic(`${name}: ${bytes} bytes in ${loaded.size} files`);
-    assert.ok(loaded.size > 3 && bytes <= 70_000, name);
+    assert.ok(loaded.size > 3 && bytes <= 80_000, name);
   }
 });

@@ -72,7 +72,7 @@ for (const [name, replay] of [...samples.map((file) => [file, sample(file)]), ["
 
 inChromium("an excerpt says so, and keeps true move numbers and scores", async ({ open }) => {
   const page = await open(`${pageOf(long, "--range", "1000..3000", "--speed", 3)}#2023`);
-  assert.deepEqual(await textsOf(page, ".labels > *"), ["Excerpt", "Whole game: score verified"]);
+  assert.deepEqual(await textsOf(page, ".labels > *"), ["Whole game: score verified", "Excerpt"]);
   assert.equal(await textOf(page, "#speed"), "3×");
   const presses = [
     ["ArrowRight", 2024],

@@ -72,7 +72,7 @@ inChromium("a review shows its progress, and accepts unknown grades", async (rig
 
   const split = { expected: 5468, lost_to_moves: 1200, luck: -68, to_come: 0 };
   answer = [200, { accuracy: null, luck: -0.01, turning_point: 9, exact: true, split, marks }];
-  await untilText(page, "#review-state", "the moves lost 1,200, and the new tiles took 68.");
+  await untilText(page, "#review-notes", "the moves lost 1,200, and the new tiles took 68.");
   assert.deepEqual(await textsOf(page, ".grades button"), ["blunder ×1", "brilliant ×1"]);
   await untilText(
     page,
@@ -129,7 +129,7 @@ inChromium("only the site's own seal is shown as refereed", async ({ open, serve
 
   const own = await open(site.url + path, { screen: PHONE });
   await screenshot(own, "viewer-sealed", { fullPage: true });
-  assert.deepEqual(await textsOf(own, ".labels > *"), ["Resigned", "Refereed"]);
+  assert.deepEqual(await textsOf(own, ".labels > *"), ["Refereed", "Resigned"]);
   assert.equal(await own.$eval("#contest", (element) => element.href), contest);
 
   const download = await fetch(

@@ -49,6 +49,24 @@ fn losses_are_reported_and_a_game_with_listed_spawns_is_only_legal() {
 }
 
 #[test]
+fn a_page_can_carry_the_review_that_analyze_gives() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.r2048", include_bytes!("../../replays/daily.r2048"));
+    sandbox.run("convert a.r2048 a.html --review --depth 2").exits(0);
+    let page = String::from_utf8(sandbox.read("a.html")).unwrap();
+    let (_, carried) = page.split_once(r#"id="carried-review" type="application/json">"#).unwrap();
+    let carried: serde_json::Value =
+        serde_json::from_str(carried.split('<').next().unwrap()).unwrap();
+    let printed = sandbox.run("analyze a.r2048 --json --depth 2").exits(0).row();
+    assert!(printed["marks"][0]["why"].is_object());
+    for key in ["accuracy", "marks", "ending"] {
+        assert_eq!(carried[key], printed[key], "{key}");
+    }
+    assert!(sandbox.run("convert a.r2048 a.gif --review").exits(2).err.contains("only for a page"));
+    sandbox.run("convert a.r2048 b.html --review --range 5..9").exits(2);
+}
+
+#[test]
 fn a_gif_and_a_page_are_written() {
     let sandbox = Sandbox::new();
     for (name, start) in [("a.gif", "GIF89a"), ("a.HTML", "<!")] {

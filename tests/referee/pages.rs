@@ -57,7 +57,7 @@ fn names_reasons_and_searches_stay_text() {
     player.ask(json!({"type": "hello", "version": 1, "contest": "cup", "player": MARKUP}));
     let commitment = text(&player.start()["commitment"]);
     let mut pages =
-        vec![page_with(&server, "/", "Watch<"), page(&server, &format!("/w/{commitment}"))];
+        vec![page_with(&server, "/contests", "Watch<"), page(&server, &format!("/w/{commitment}"))];
     player.resign();
     let why = format!("{MARKUP}\u{202e}\u{1b}\nend");
     let decide = sandbox.command(&["contest", "disqualify", "cup", MARKUP, "--why", &why]).status();
@@ -146,7 +146,7 @@ fn standings_have_a_game_as_soon_as_it_is_sealed() {
 }
 
 #[test]
-fn the_front_page_lists_open_contests_first() {
+fn open_contests_are_listed_first() {
     let sandbox = Sandbox::new();
     for terms in ["over", "later --opens +9d", "soon --opens +1h", "now --closes +2910m"] {
         sandbox.run(&format!("contest new {terms} --members")).exits(0);
@@ -154,7 +154,8 @@ fn the_front_page_lists_open_contests_first() {
     sandbox.run("contest new unlisted").exits(0);
     sandbox.run("contest close over").exits(0);
     let server = Server::start(&sandbox);
-    let front = page(&server, "/");
+    assert_eq!(values(&page(&server, "/"), "href=\"c/"), ["now", "daily-1"]);
+    let front = page(&server, "/contests");
     assert_eq!(
         values(&front, "href=\"c/"),
         ["now", "daily-1", "lobby", "free-3x4", "free-3x3", "free-2x4", "soon", "later", "over"]

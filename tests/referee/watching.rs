@@ -136,3 +136,37 @@ fn watching_can_be_forbidden_and_a_watcher_cannot_play() {
     let refused = sandbox.run("contest new late --watch delay:0").exits(2);
     assert!(refused.err.contains("live, off, or delay:SECONDS"));
 }
+
+#[test]
+fn a_watcher_who_comes_late_has_the_true_time() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "ada"), Server::start(&sandbox));
+    let (_ada, game) = server.start_attempt("cup", &tokens[0]);
+    let mut early = watch(&server, &game);
+    let first = early.hear()["elapsed"].as_u64().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(400));
+    assert!(watch(&server, &game).hear()["elapsed"].as_u64().unwrap() >= first + 400);
+}
+
+#[test]
+fn a_delayed_game_that_has_ended_is_still_shown_late() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "--watch delay:3600", "ada"), Server::start(&sandbox));
+    let (mut ada, game) = server.start_attempt("cup", &tokens[0]);
+    (0..3).for_each(|_| drop(ada.step()));
+    server.stop(Signal::TERM);
+    database(&sandbox).execute("UPDATE attempts SET started = started - 7200000", []).unwrap();
+    let server = Server::start(&sandbox);
+    let (mut ada, resumed) = server.hello("cup", &tokens[0]);
+    (0..4).for_each(|_| drop(ada.step()));
+    let sealed = ada.resign();
+
+    let (page, position) =
+        (format!("/w/{}", text(&game["commitment"])), watch(&server, &game).hear());
+    assert_eq!((&position["move"], &position["board"]), (&json!(3), &resumed["board"]));
+    assert_eq!(server.get(&page).0, 200);
+    server.stop(Signal::TERM);
+    database(&sandbox).execute("UPDATE attempts SET ended = ended - 3600000", []).unwrap();
+    let server = Server::start(&sandbox);
+    assert_eq!((watch(&server, &game).hear(), server.get(&page).0), (sealed, 307));
+}

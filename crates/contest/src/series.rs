@@ -148,6 +148,11 @@ impl RoundResult {
 }
 
 impl Series {
+    /// Whether it has a round each day.
+    pub fn is_daily(&self) -> bool {
+        ["1d", "24h"].contains(&&*self.every)
+    }
+
     /// The name of a round's contest, unless that would be too long.
     pub fn round_name(&self, number: u32) -> Option<ContestName> {
         format!("{}-{number}", self.terms.name).parse().ok()

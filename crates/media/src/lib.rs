@@ -30,6 +30,8 @@ mod move_table;
 mod page;
 pub mod palette;
 mod picture;
+#[cfg(feature = "standings")]
+mod standings;
 pub mod trust;
 
 pub use animation::gif;
@@ -37,8 +39,10 @@ pub use clip::Clip;
 pub use error::Error;
 pub use game_format::{GameFormat, Medium, encode_for_file};
 pub use move_table::{GameRows, TableFormat};
-pub use page::{Asset, Hosted, assets, html};
-pub use picture::png;
+pub use page::{Asset, Download, Hosted, Notice, assets, compacted, html, html_with_review};
+pub use picture::{logo, png};
+#[cfg(feature = "standings")]
+pub use standings::{Place, StandingsPicture};
 
 /// A rendered file, and any notices for the user about it.
 #[derive(Clone, Debug, PartialEq, Eq)]

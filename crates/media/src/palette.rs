@@ -49,6 +49,9 @@ const BLUE_YELLOW_TILES: [u32; 18] = [
 ];
 
 impl Palette {
+    /// The exponents of the logo's four tiles, row by row.
+    pub const LOGO: [u8; 4] = [3, 4, 5, 8];
+
     /// Light text on a dark background.
     pub const DARK: Self = Self {
         background: rgb(0x16171d),

@@ -1,4 +1,4 @@
-//! The PNG that a chat shows in the preview of a link to a game.
+//! PNGs: the one that a chat shows in the preview of a link to a game, and the logo.
 
 use replay2048_core::Board;
 use replay2048_record::Timeline;
@@ -7,9 +7,9 @@ use replay2048_record::text::grouped;
 use crate::drawing::{Canvas, Mask, Painter, score_label, size_to_fit};
 use crate::palette::Palette;
 
-const PALETTE: Palette = Palette::LIGHT;
-const WIDTH: usize = 1200;
-const HEIGHT: usize = 630;
+pub(crate) const PALETTE: Palette = Palette::LIGHT;
+pub(crate) const WIDTH: usize = 1200;
+pub(crate) const HEIGHT: usize = 630;
 /// The board is centred in a square of this side, at the left.
 const BOARD_SIDE: usize = 540;
 const BOARD_CENTRE: (usize, usize) = (340, HEIGHT / 2);
@@ -34,8 +34,22 @@ pub fn png(timeline: &Timeline) -> Vec<u8> {
         canvas.paste_centred(&figure, (FIGURES_CENTRE, top + 44 + largest as usize / 2));
     }
     canvas.paste_centred(&draw_board(&mut painter, end.board()), BOARD_CENTRE);
-    encode(&canvas, painter.colours.table())
-        .expect("the picture is complete, and a write to memory cannot fail")
+    encode(&canvas, &painter)
+}
+
+/// Draws the logo as a square PNG with this many pixels to a side. A phone may cut off its margins.
+pub fn logo(side: u16) -> Vec<u8> {
+    let side = usize::from(side).max(16);
+    let mut painter = Painter::new(PALETTE);
+    let mut canvas = painter.blank(side, side);
+    let (tile, gap) = (side * 3 / 10, side / 60);
+    let starts = [side / 2 - gap - tile, side / 2 + gap];
+    for (cell, exponent) in Palette::LOGO.into_iter().enumerate() {
+        let shape = Mask::rounded(tile, tile, tile as f32 * 0.16);
+        let corner = (starts[cell % 2], starts[cell / 2]);
+        canvas.paste(&painter.shape(&shape, PALETTE.tile(exponent)), corner);
+    }
+    encode(&canvas, &painter)
 }
 
 fn draw_board(painter: &mut Painter, board: &Board) -> Canvas {
@@ -54,7 +68,12 @@ fn draw_board(painter: &mut Painter, board: &Board) -> Canvas {
     canvas
 }
 
-fn encode(canvas: &Canvas, colours: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+pub(crate) fn encode(canvas: &Canvas, painter: &Painter) -> Vec<u8> {
+    write_png(canvas, painter.colours.table())
+        .expect("the picture is complete, and a write to memory cannot fail")
+}
+
+fn write_png(canvas: &Canvas, colours: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, canvas.width as u32, canvas.height as u32);
     encoder.set_color(png::ColorType::Indexed);

@@ -49,6 +49,10 @@ export class BoardView {
     element.style.setProperty("--rows", String(rows));
     element.style.setProperty("--columns", String(columns));
     element.replaceChildren(table);
+    if (!CSS.supports("container-type", "size")) {
+      const measure = () => table.style.setProperty("--unit", `${table.clientWidth / 100}px`);
+      new ResizeObserver(measure).observe(table);
+    }
   }
 
   /**

@@ -2,6 +2,7 @@
 
 /** The letters of directions 0 to 3. */
 export const DIRECTIONS = "URDL";
+export const DIRECTION_NAMES = ["up", "right", "down", "left"];
 
 /** @typedef {{from: number, to: number, merges: boolean}} Motion Where one tile goes. */
 
@@ -57,3 +58,17 @@ export function slide(cells, columns, direction) {
 export function cellsOf(rows) {
   return rows.flat().map((tile) => (tile === 0 ? 0 : Math.round(Math.log2(tile))));
 }
+
+/**
+ * A board on one line, as `--board` takes it: `2 4/0 8`.
+ * @param {readonly number[]} cells
+ * @param {number} columns
+ */
+export function boardText(cells, columns) {
+  const before = (/** @type {number} */ cell) => (cell % columns ? " " : cell ? "/" : "");
+  return cells.map((exponent, cell) => before(cell) + (exponent && 2 ** exponent)).join("");
+}
+
+/** @type {(cells: readonly number[], columns: number) => boolean} */
+export const hasMove = (cells, columns) =>
+  [0, 1, 2, 3].some((direction) => slide(cells, columns, direction));

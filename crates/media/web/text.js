@@ -1,5 +1,15 @@
 // Numbers and times, written as the terminal writes them.
 
+const LOCAL_TIME = new Intl.DateTimeFormat(undefined, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+  timeZoneName: "short",
+});
+
 /**
  * A whole number with commas between its thousands: `20,316`.
  * @param {number} number
@@ -26,4 +36,17 @@ export function clock(milliseconds) {
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   const padded = (/** @type {number} */ number) => String(number).padStart(2, "0");
   return `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
+}
+
+/**
+ * A moment in the reader's own zone: `Thu, 31 Dec 2026, 18:30 CET`.
+ * @param {string} moment As RFC 3339.
+ */
+export function localTime(moment) {
+  return LOCAL_TIME.format(Date.parse(moment));
+}
+
+/** @param {string} words A message as the referee writes it, with no capital or full stop. */
+export function sentence(words) {
+  return `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
 }

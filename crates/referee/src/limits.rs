@@ -23,9 +23,12 @@ pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 pub(crate) const OPEN_ENTRANTS: u32 = 10_000;
 /// Attempts by all uninvited players together, in a contest whose terms set no limit.
 pub(crate) const OPEN_ATTEMPTS: u32 = 1_000_000;
-/// New names and guests in an hour from one address. They may all come at once, as a school's do.
+/// New guests in an hour from one address, and from all. Each newcomer to the front page is one.
+pub(crate) const GUESTS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(1000).unwrap();
+pub(crate) const GUESTS_IN_ALL: NonZeroU32 = NonZeroU32::new(8000).unwrap();
+/// New names in an hour from one address. They may all come at once, as a school's do.
 pub(crate) const JOINS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(200).unwrap();
-/// New names and guests in an hour from all addresses.
+/// New names in an hour from all addresses.
 pub(crate) const JOINS_IN_ALL: NonZeroU32 = NonZeroU32::new(5000).unwrap();
 /// Guests, and members who have joined by themselves and not played.
 pub(crate) const LAPSING_MEMBERS: u32 = 200_000;
@@ -67,14 +70,21 @@ pub(crate) const OUTGOING_RESERVE: usize = 16 << 20;
 /// A response of more bytes than this counts as large.
 pub(crate) const SMALL_RESPONSE_BYTES: usize = 1 << 20;
 
-/// Bytes in the body of an upload.
+/// Bytes in the body of an upload. `send-replay.js` has the same number.
 pub(crate) const UPLOAD_BYTES: usize = 8 << 20;
 /// Bytes in an uploaded game as it is stored, with its times and notes.
 pub(crate) const STORED_UPLOAD_BYTES: usize = 2 << 20;
-/// Uploads in a minute from one address.
+/// Uploads in a minute from one address. As many replays again may be opened.
 pub(crate) const UPLOADS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(30).unwrap();
 /// Uploads in a minute from all addresses.
 pub(crate) const UPLOADS_IN_ALL: NonZeroU32 = NonZeroU32::new(300).unwrap();
+/// Games that members bring in as their history, in a minute: from one address, and from all.
+pub(crate) const HISTORY_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(600).unwrap();
+pub(crate) const HISTORY_IN_ALL: NonZeroU32 = NonZeroU32::new(1800).unwrap();
+/// Bytes in all the replays that people have only opened. The largest make room for a new one.
+pub(crate) const PREVIEW_BYTES: usize = 16 << 20;
+/// How long such a replay is kept.
+pub(crate) const PREVIEW_LIFE: Duration = Duration::from_secs(6 * 3600);
 /// Uploads that are arriving or being verified.
 pub(crate) const UPLOADS_AT_ONCE: usize = 32;
 /// An upload of more bytes than this counts as large.
@@ -84,10 +94,22 @@ pub(crate) const LARGE_UPLOADS_AT_ONCE: usize = 3;
 
 /// Moves in a game that the site reviews.
 pub(crate) const REVIEWED_MOVES: usize = 60_000;
-/// Reviews that are waiting or being made.
+/// A game of up to this many moves is reviewed apart from the longer ones, and at a higher priority.
+pub(crate) const SHORT_REVIEW_MOVES: usize = 2500;
+/// Short reviews that are waiting or being made, and long ones.
 pub(crate) const QUEUED_REVIEWS: usize = 32;
-/// Marks in a review on the site. The costliest are kept.
-pub(crate) const SHOWN_MARKS: usize = 500;
+/// A review is dropped when no one has asked for it for this long.
+pub(crate) const UNAWAITED_REVIEW: Duration = Duration::from_secs(30);
+/// Boards that one address may have the engine assess in a minute.
+pub(crate) const POSITIONS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(1200).unwrap();
+/// Boards that all addresses together may.
+pub(crate) const POSITIONS_IN_ALL: NonZeroU32 = NonZeroU32::new(12_000).unwrap();
+/// Puzzles that one member has.
+pub(crate) const PUZZLES: u32 = 200;
+/// Puzzles come from this many of a member's latest sealed games, and as many of their history.
+pub(crate) const PUZZLE_GAMES: u32 = 20;
+/// Puzzles from one game. They are its costliest marks.
+pub(crate) const PUZZLES_PER_GAME: usize = 3;
 /// Marks that a review on the site explains, the costliest first.
 pub(crate) const EXPLAINED_MARKS: usize = 50;
 /// Reviews that are cached. An older one is made again when it is requested.

@@ -1,20 +1,21 @@
 // Running what a button or a form on the account page asks for, and saying if it fails.
 
+import { messageOf } from "./club-http.js";
 import { byId } from "./dom.js";
 
 /** @param {() => Promise<unknown>} work */
 export async function attempt(work) {
   const [page, status] = [byId("account"), byId("status")];
-  if (page.ariaBusy === "true") return;
-  page.ariaBusy = "true";
+  if (page.hasAttribute("aria-busy")) return;
+  page.setAttribute("aria-busy", "true");
   status.textContent = "";
   try {
     await work();
   } catch (error) {
-    status.textContent = error instanceof Error ? error.message : String(error);
+    status.textContent = messageOf(error);
     status.scrollIntoView({ block: "center" });
   }
-  page.ariaBusy = "false";
+  page.removeAttribute("aria-busy");
 }
 
 /**

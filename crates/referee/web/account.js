@@ -2,7 +2,7 @@
 
 import { attempt, change, onClick, onSubmit } from "./account-actions.js";
 import { showUploads } from "./account-uploads.js";
-import { ask, tokenInAddress } from "./club-http.js";
+import { admit, ask, isInApp, takeToken } from "./club-http.js";
 import { byId, make } from "./dom.js";
 import { ContestStorage, storedContests } from "./session-storage.js";
 import { localiseTimes } from "./times.js";
@@ -11,33 +11,25 @@ const page = byId("account");
 /** A QR code needs a light border this many modules wide. */
 const QUIET_ZONE = 4;
 
-/** What this browser is called in its member's list of devices. */
-function deviceName() {
-  const find = (/** @type {string[]} */ words) =>
-    words.find((w) => navigator.userAgent.includes(w));
-  const browser = find(["Firefox", "Edg", "Chrome", "Safari"])?.replace("Edg", "Edge");
-  const system = find(["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"]);
-  return [browser ?? "A browser", system].filter(Boolean).join(" on ");
-}
-
-/**
- * @param {string} path
- * @param {object} fields
- */
-const admit = (path, fields) => ask("POST", path, { body: { ...fields, device: deviceName() } });
-
 /** Asks first if whoever is signed in could not get back in. */
 const mayLeave = () =>
+  !("holdsGames" in page.dataset) ||
   page.querySelector("[data-revoke], #no-password") !== null ||
   confirm("You have no other device, link or password to sign in with again. Sign out?");
 
-/** Signs in with the token in the address, but asks before it replaces anyone. */
+/** Signs in with the token in the address, but asks before it replaces anyone with something to lose. */
 function takeLink() {
-  const token = tokenInAddress();
-  if (!token) return;
-  history.replaceState(null, "", location.pathname);
-  const signIn = () => change(() => admit("api/session", { token }));
-  if (!("signedIn" in page.dataset)) return void signIn();
+  const token = takeToken();
+  if (!token || history.state?.used === token) return;
+  const noteUse = () => history.replaceState({ used: token }, "");
+  const signIn = () => change(() => admit("api/session", { token }).then(noteUse));
+  // A device's link works once, and so must not be spent in a browser that its reader will leave.
+  if (isInApp) {
+    byId("in-app").hidden = false;
+    byId("in-app-yes").onclick = () => mayLeave() && signIn();
+    return;
+  }
+  if (!("holdsGames" in page.dataset)) return void signIn();
   byId("switch").hidden = false;
   byId("switch-yes").onclick = () => mayLeave() && signIn();
   byId("switch-no").onclick = () => (byId("switch").hidden = true);

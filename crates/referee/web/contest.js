@@ -5,6 +5,7 @@ import { browseInPlace } from "./standings.js";
 
 startLiveUpdates();
 document.addEventListener("standings-changed", () => void refresh("reload"));
+if (document.body.dataset.you) void refresh();
 
 const section = document.getElementById("standings");
 const form = section?.querySelector("form");

@@ -10,10 +10,12 @@ const TICK = 250;
 
 let pause = PAUSE;
 let timer = 0;
+let isLive = false;
 let latest = new AbortController();
 
 /** Starts the refreshes and the countdowns. Call it once. */
 export function startLiveUpdates() {
+  isLive = true;
   localiseTimes(document);
   setInterval(() => countDown(document), TICK);
   timer = window.setTimeout(refreshIfVisible, pause);
@@ -51,7 +53,7 @@ export async function refresh(cache = "no-cache") {
   document.getElementById("stale")?.toggleAttribute("hidden", page !== null);
   pause = page ? PAUSE : Math.min(2 * pause, MAX_PAUSE);
   clearTimeout(timer);
-  timer = window.setTimeout(refreshIfVisible, pause);
+  if (isLive) timer = window.setTimeout(refreshIfVisible, pause);
   return page !== null;
 }
 
@@ -61,7 +63,9 @@ export async function refresh(cache = "no-cache") {
  */
 async function fetchPage(cache, signal) {
   try {
-    const response = await fetch(location.href.replace(/#.*/s, ""), { cache, signal });
+    const address = new URL(location.href.replace(/#.*/s, ""));
+    if (document.body.dataset.you) address.searchParams.set("you", document.body.dataset.you);
+    const response = await fetch(address, { cache, signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     // A proxy, or a hotel's network, may answer with a page of its own.
     return response.ok && page.querySelector("[data-live]") ? page : null;
@@ -77,4 +81,5 @@ function show(page) {
     const fresh = page.getElementById(region.id);
     if (fresh) morph(region, fresh);
   }
+  document.dispatchEvent(new Event("live-updated"));
 }

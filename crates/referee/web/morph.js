@@ -39,7 +39,8 @@ function kindOf(node) {
 function copyAttributes(shown, fresh) {
   for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    if (name === "open" || value === shown.getAttribute(name)) continue;
+    // The server sets neither of these.
+    if (name === "open" || name === "style" || value === shown.getAttribute(name)) continue;
     if (value === null) shown.removeAttribute(name);
     else shown.setAttribute(name, value);
   }

@@ -2,8 +2,9 @@
 
 import { byId, make, setText } from "./dom.js";
 import { saveMoves } from "./play-saving.js";
-import { attemptOf, interruptionInWords, noticesInWords, sentence } from "./play-words.js";
+import { attemptOf, interruptionInWords, noticesInWords } from "./play-words.js";
 import { SIGNED_IN } from "./session-storage.js";
+import { localTime, sentence } from "./text.js";
 import { timeLeft } from "./times.js";
 
 /**
@@ -15,9 +16,11 @@ import { timeLeft } from "./times.js";
  * @typedef {object} Commands
  * @property {(token: string) => void} join
  * @property {(name: string) => void} enter Joins as a new player.
+ * @property {() => void} playAsGuest
  * @property {(player: Player) => void} showPrivateLink
  */
 
+const DEALING = "Dealing…";
 const ADVICE =
   "Starting uses an attempt. There is no undo or pause, and its clock runs on if you leave.";
 
@@ -37,7 +40,18 @@ const REFUSALS = {
   replaced: ["Playing elsewhere", "Another tab, device or terminal has taken over."],
 };
 
+/**
+ * Why a player cannot play, as far as the contest's page knows. It is kept up to date with the standings.
+ * @param {Player} player
+ */
+function obstacleFor({ name }) {
+  const { player, obstacle } = document.getElementById("own")?.dataset ?? {};
+  return player === name ? obstacle : undefined;
+}
+
 export class EntryView {
+  /** @type {{failure?: string} | null} Set from the first try at becoming a guest until one works. */
+  guestRequest = null;
   #contest;
   #storage;
   #commands;
@@ -64,6 +78,8 @@ export class EntryView {
   /** @param {Session | null} session */
   draw(session) {
     const { title, text = "", actions = [], asksName = false } = this.#panel(session);
+    const isJoining = Boolean(session && !session.token && session.stage !== "ended");
+    setText(byId("join-submit"), isJoining ? "Joining…" : "Play");
     const wasAsking = byId("join").contains(document.activeElement);
     setText(byId("entry-title"), title);
     setText(byId("entry-text"), text);
@@ -73,7 +89,13 @@ export class EntryView {
     const refusal = session?.token ? undefined : session?.refusal;
     setText(byId("join-refusal"), refusal ? sentence(refusal.message) : "");
     this.#name.setAttribute("aria-invalid", String(Boolean(refusal)));
-    this.#drawActions([...actions, ...this.#lostAttempts(session)], wasAsking && !asksName);
+    const hasFailed = this.guestRequest?.failure || session?.refusal?.kind === "bad_token";
+    const isStuck = this.#contest.isFront && hasFailed;
+    const practice = isStuck
+      ? [{ ...this.#link("Practise instead", "practice"), isMinor: true }]
+      : [];
+    const all = [...actions, ...practice, ...this.#lostAttempts(session)];
+    this.#drawActions(all, wasAsking && !asksName);
     if (session?.token) this.#wantsAnotherName = false;
   }
 
@@ -93,7 +115,11 @@ export class EntryView {
       return { title: "Connecting…", text: interruptionInWords(session.interruption) };
     }
     if (session.stage === "checking") return { title: "Checking your last game…" };
+    if (this.#contest.isFront && session.stage !== "offered") return { title: DEALING };
     if (session.stage === "connecting" || !session.offer) return { title: "Connecting…" };
+    // The referee makes an offer even to someone who has been disqualified.
+    const obstacle = obstacleFor(player);
+    if (obstacle && "disqualified" in byId("own").dataset) return { title: obstacle };
 
     const attempt = attemptOf(session.offer);
     const { window_closes: closes } = session.offer;
@@ -101,9 +127,7 @@ export class EntryView {
     const opening = seconds
       ? `You then have ${timeLeft(seconds * 1000)} for all your attempts. `
       : "";
-    const window = closes
-      ? `Your window closes on ${new Date(closes).toLocaleString()}. `
-      : opening;
+    const window = closes ? `Your window closes on ${localTime(closes)}. ` : opening;
     const label = session.stage === "starting" ? "Starting…" : `Start ${attempt}`;
     return {
       title: `Ready, \u2068${session.name}\u2069?`,
@@ -130,7 +154,12 @@ export class EntryView {
         return { title, text, actions: [{ id: "play-here", label: "Play here", act: join }] };
       case "bad_token":
         if (player.token === SIGNED_IN) {
-          return { title: "This device has been signed out", actions: [this.#account("Sign in")] };
+          const afresh = { label: "Start afresh", isMinor: true, act: () => location.reload() };
+          return {
+            title: "This device is not signed in",
+            text: "It has been signed out, or its browser refuses the site's cookie.",
+            actions: [this.#link("Sign in", "me"), afresh],
+          };
         }
         return { ...this.#welcomePanel(), title, text };
       case "closed":
@@ -154,8 +183,10 @@ export class EntryView {
   #welcomePanel() {
     const players = this.#storage.players();
     const { isOpenEntry } = this.#contest;
-    const byInvitation = "To play, open the link that the organiser sent you.";
-    const signIn = this.#contest.isForMembers ? [this.#account("Sign in")] : [];
+    const byInvitation =
+      "To play, open the link that the organiser sent you. If you opened it in a chat app, " +
+      "copy the link there, and paste it into this browser.";
+    const signIn = this.#contest.isForMembers ? [this.#link("Sign in", "me")] : [];
     if (this.#contest.phase() === "closed") {
       const unsettled = players.filter(({ name }) => this.#storage.attempt(name));
       const actions = unsettled.map((player) => ({
@@ -168,6 +199,7 @@ export class EntryView {
       const isIn = isOpenEntry || players.length > 0;
       return { title: "Not open yet", text: isIn ? "You can play here once it is." : byInvitation };
     }
+    if (players.length === 0 && this.#contest.takesGuests) return this.#guestPanel();
     if (players.length === 0) {
       if (isOpenEntry)
         return {
@@ -184,14 +216,31 @@ export class EntryView {
       return { title, text: byInvitation, actions: signIn };
     }
 
-    const actions = [...this.#playActions(players), this.#privateLink(players[0])];
+    const able = players.filter((it) => !obstacleFor(it) || this.#storage.attempt(it.name));
+    if (able.length === 0) return { title: obstacleFor(players[0]) ?? "" };
+    const actions = [...this.#playActions(able), this.#privateLink(able[0])];
     const asksName = this.#wantsAnotherName;
     if (isOpenEntry && !asksName && !this.#contest.member) {
       actions.push({ label: "Use another name", isMinor: true, act: () => this.#askName() });
     }
     const isUnderWay = players.some(({ name }) => this.#storage.attempt(name));
     const text = isUnderWay ? "An attempt was left under way, and its clock runs on." : "";
-    return { title: "Welcome back", text, actions, asksName };
+    return { title: isUnderWay ? "Welcome back" : "Take part", text, actions, asksName };
+  }
+
+  /** @returns {Panel} */
+  #guestPanel() {
+    const failure = this.guestRequest?.failure;
+    if (!failure && this.#contest.isFront) return { title: DEALING };
+    const label = failure ? "Try again" : this.guestRequest ? "Joining…" : "Play now";
+    return {
+      title: failure ? "You cannot play just now" : "Join in",
+      text: failure ?? "Anyone may play. You can take a name for the standings afterwards.",
+      actions: [
+        { id: "guest", label, act: this.#commands.playAsGuest },
+        { ...this.#link("Sign in", "me"), isMinor: true },
+      ],
+    };
   }
 
   #askName() {
@@ -219,17 +268,18 @@ export class EntryView {
    */
   #privateLink(player) {
     const label = "Play elsewhere…";
-    if (player.token === SIGNED_IN) return { ...this.#account(label), isMinor: true };
+    if (player.token === SIGNED_IN) return { ...this.#link(label, "me"), isMinor: true };
     const act = () => this.#commands.showPrivateLink(player);
     return { id: "elsewhere", label, isMinor: true, act };
   }
 
   /**
    * @param {string} label
+   * @param {string} path From the front page.
    * @returns {Action}
    */
-  #account(label) {
-    return { label, act: () => location.assign(new URL("me", this.#contest.root)) };
+  #link(label, path) {
+    return { label, act: () => location.assign(new URL(path, this.#contest.root)) };
   }
 
   /**

@@ -3,7 +3,7 @@
 import { BoardView } from "./board.js";
 import { byId, setText } from "./dom.js";
 import { attemptOf, interruptionInWords, noticesInWords } from "./play-words.js";
-import { slide } from "./slide.js";
+import { DIRECTION_NAMES, slide } from "./slide.js";
 import { clock, grouped } from "./text.js";
 import { timeLeft } from "./times.js";
 import { dimensions } from "./seen-game.js";
@@ -13,8 +13,10 @@ import { dimensions } from "./seen-game.js";
  * @typedef {import("./seen-game.js").Game} Game
  */
 
-const DIRECTION_NAMES = ["Up", "Right", "Down", "Left"];
 const WINNING_EXPONENT = 11;
+const FIRST_HINT = matchMedia("(pointer: coarse)").matches
+  ? "Swipe to move the tiles."
+  : "Swipe, or use the arrow keys, WASD or HJKL.";
 
 /** @param {string} size */
 function makeBoard(size) {
@@ -30,6 +32,7 @@ export class GameView {
   #cells = null;
   /** Whether the tiles on the screen have already slid, and are waiting for the new tile. */
   #isAhead = false;
+  #best = Number(byId("play").dataset.best);
 
   /** @param {import("./session-contest.js").Contest} contest */
   constructor(contest) {
@@ -44,11 +47,12 @@ export class GameView {
     if (!seenAttempt?.seen) return;
     this.#drawGame(seenAttempt.heading, seenAttempt.seen, moves.unanswered[0]);
     const status = byId("game-status");
-    setText(status, statusOf(session));
+    setText(status, statusOf(session, this.#contest.isFront));
     const isStalled = session.interruption !== null || moves.isStalled;
     status.classList.toggle("warning", isStalled);
     byId("game-board").classList.toggle("stalled", isStalled);
-    byId("resign", HTMLButtonElement).disabled = stage !== "playing" || isResigning;
+    const isNew = this.#contest.isFront && seenAttempt.seen.turns.length === 0;
+    byId("resign", HTMLButtonElement).disabled = stage !== "playing" || isResigning || isNew;
     this.tick(session);
   }
 
@@ -84,7 +88,7 @@ export class GameView {
     this.#isAhead = false;
     this.#cells = game.cells;
     const place = `row ${Math.floor(cell / game.columns) + 1}, column ${(cell % game.columns) + 1}`;
-    const words = `${DIRECTION_NAMES[direction]}. New ${2 ** exponent} in ${place}.`;
+    const words = `Moved ${DIRECTION_NAMES[direction]}. New ${2 ** exponent} in ${place}.`;
     setText(byId("game-spoken"), `${words} Score ${game.score}.`);
   }
 
@@ -99,8 +103,13 @@ export class GameView {
       this.#board = makeBoard(info.size);
     }
     for (const id of ["game-area", "game-figures"]) byId(id).hidden = false;
-    setText(byId("game-player"), info.player);
-    setText(byId("game-attempt"), attemptOf(info));
+    if (this.#contest.isFront) {
+      this.#best = Math.max(this.#best, game.score);
+      setText(byId("game-best"), grouped(this.#best));
+    } else {
+      setText(byId("game-player"), info.player);
+      setText(byId("game-attempt"), attemptOf(info));
+    }
     setText(byId("game-score"), grouped(game.score));
     setText(byId("game-moves"), grouped(game.turns.length));
 
@@ -117,13 +126,18 @@ export class GameView {
   }
 }
 
-/** @param {Session} session */
-function statusOf({ stage, seenAttempt, interruption, moves, isResigning, notices }) {
+/**
+ * @param {Session} session
+ * @param {boolean} isFront The front page shows no clock, and simply carries on where it was.
+ */
+function statusOf({ stage, seenAttempt, interruption, moves, isResigning, notices: all }, isFront) {
+  const notices = all.filter(({ kind }) => !isFront || kind !== "resumed");
   if (interruption) return interruptionInWords(interruption);
   if (moves.isStalled) return "Waiting for the referee…";
-  if (stage === "checking") return "Checking the seal…";
+  if (stage === "checking") return "Checking the game…";
   if (isResigning) return "Resigning…";
   if (notices.length > 0) return noticesInWords(notices);
+  if (isFront && seenAttempt?.seen?.turns.length === 0) return FIRST_HINT;
   const best = Math.max(...(seenAttempt?.seen?.cells ?? []));
   return best >= WINNING_EXPONENT ? `You have made ${2 ** best}!` : "";
 }

@@ -1,9 +1,9 @@
 // The result screen: how an attempt ended, whether its checks passed, and links to the sealed game.
+// `play-outcome.js` adds what the site knows.
 
-import { byId, copyText } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { saveEvidence, saveMoves } from "./play-saving.js";
-import { sentence } from "./play-words.js";
-import { clock, counted } from "./text.js";
+import { clock, counted, sentence } from "./text.js";
 
 /**
  * @typedef {import("./session-receipt.js").Receipt} Receipt
@@ -43,10 +43,12 @@ function inWords({ witness: seenAttempt, checked, lostBy, mismatch }) {
 
   const { game, ending, elapsed } = checked;
   const thousandths = String(elapsed % 1000).padStart(3, "0");
+  const { target } = seenAttempt;
+  const result = target ? `no ${target} tile, so no time` : counted(game.score, "point");
   const title =
     ending === "target"
       ? `${ENDINGS.target} in ${clock(elapsed)}.${thousandths}`
-      : `${ENDINGS[ending]}: ${counted(game.score, "point")}`;
+      : `${ENDINGS[ending]}: ${result}`;
   const unseen = game.turns.length - (seenAttempt.seen?.turns.length ?? 0);
   if (lostBy) {
     const lacking = `which lacks your last ${counted(-unseen, "move")}`;
@@ -54,10 +56,10 @@ function inWords({ witness: seenAttempt, checked, lostBy, mismatch }) {
     return { tone: "warning", title, verdict };
   }
   const sentences = [
-    "Refereed. The referee's secret matches its commitment and every tile.",
+    "Refereed. Every tile checks out.",
     seenAttempt.isOwnNonce
-      ? "It could not have chosen them."
-      : "This browser did not start the attempt, so it cannot tell that the nonce was yours.",
+      ? "The referee could not have chosen them."
+      : "This browser did not see the game start, so only the device that did can tell that the referee could not have chosen them.",
     unseen > 0 ? `The game has ${counted(unseen, "move")} not seen here.` : "",
     unseen < 0 ? `It lacks the last ${counted(-unseen, "move")} that you made.` : "",
   ];
@@ -89,21 +91,19 @@ export function drawResult(contest, receipt) {
   const texts = {
     "result-title": title,
     verdict,
-    next: mismatch ? "Play on anyway" : "Next attempt",
+    next: mismatch ? "Play on anyway" : "Again",
     "result-last": last,
-    "result-copy": "Copy link",
     "proof-commitment": seenAttempt.heading.commitment,
     "proof-secret": checked?.secret ?? "",
     "proof-nonce": seenAttempt.nonce,
   };
-  for (const [id, text] of Object.entries(texts)) byId(id).textContent = text;
+  for (const [id, text] of Object.entries(texts)) setText(byId(id), text);
   const shown = {
     next: !last,
     "result-last": last,
-    "result-leave": last,
+    "result-leave": last && !contest.isFront,
     "result-view": checked,
-    "result-copy": checked,
-    "result-download": page,
+    "result-share": checked,
     "result-moves": lostBy && seenAttempt.seen,
     "result-evidence": !checked && !lostBy,
     proof: checked,
@@ -111,13 +111,10 @@ export function drawResult(contest, receipt) {
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
 
   byId("result").dataset.tone = tone;
-  byId("proof", HTMLDetailsElement).open = false;
   byId("next").classList.toggle("primary", !mismatch);
   byId("result-evidence").onclick = () => saveEvidence(receipt);
   byId("result-moves").onclick = () => saveMoves(seenAttempt);
   if (!page) return;
-  byId("result-view", HTMLAnchorElement).href = page;
+  byId("result-view", HTMLAnchorElement).href = `${page}#worst`;
   byId("result-download", HTMLAnchorElement).href = `${page}.r2048`;
-  const copy = byId("result-copy");
-  copy.onclick = async () => (copy.textContent = (await copyText(page)) ? "Copied" : "Not copied");
 }

@@ -1,9 +1,6 @@
 // Sentences that several of the play screens share.
 
-import { counted } from "./text.js";
-
-/** @param {string} words A message as the referee writes it, with no capital or full stop. */
-export const sentence = (words) => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
+import { counted, sentence } from "./text.js";
 
 /** @param {import("./session-connection.js").AttemptInfo} info */
 export const attemptOf = ({ attempt, attempts }) =>
@@ -18,6 +15,7 @@ export const resigningInWords = ({ target }) =>
 /** @type {Record<import("./session.js").NoticeKind, (moves: string) => string>} */
 const NOTICES = {
   not_started: () => "The referee did not record your start, and offers other tiles.",
+  back: () => "Go back once more to leave. Your game will wait.",
   resumed: () => "Carry on. The clock kept running.",
   terms_changed: () => "The organiser has changed the terms.",
   joined_again: () => "The referee no longer knew you, so you have joined again.",

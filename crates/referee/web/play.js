@@ -1,19 +1,23 @@
-// Playing a contest from its page. This joins the session to the views, and decides when to
-// connect. A new connection replaces the player's last one, so none is made for someone who is only
-// looking.
+// Playing a contest, from its own page or the front page. This joins the session to the views, and
+// decides when to connect. A new connection replaces the player's last one, so a contest's page makes
+// none for someone who is only looking. The front page connects and starts as soon as it is seen.
 
-import { tokenInAddress } from "./club-http.js";
+import { admit, dropToken, messageOf, takeToken } from "./club-http.js";
 import { byId, setText } from "./dom.js";
 import { EntryView } from "./play-entry.js";
 import { GameView } from "./play-game.js";
+import { BackGuard, TapGuard } from "./play-guards.js";
 import { directionOfKey, onPress, onSwipe } from "./play-input.js";
+import { OutcomeView } from "./play-outcome.js";
 import { showPrivateLink } from "./play-private-link.js";
 import { drawResult } from "./play-result.js";
 import { resigningInWords } from "./play-words.js";
+import { ROOT } from "./root.js";
 import { Contest } from "./session-contest.js";
-import { ContestStorage } from "./session-storage.js";
+import { ContestStorage, SIGNED_IN } from "./session-storage.js";
 import { Session } from "./session.js";
 
+const NO_COOKIES = "This browser refuses cookies, and the site needs one to keep your games.";
 const TICK = 200;
 /**
  * Milliseconds between refreshes of the terms, which can change: outside a game, and during one.
@@ -29,20 +33,36 @@ const JOIN_RETRY_INTERVAL = 500;
  * A page that notices the opening more than this many milliseconds late does not join by itself.
  */
 const MAX_AUTO_JOIN_DELAY = 30_000;
+/** After this many starts have failed, the front page waits for a press of Start. */
+const MAX_AUTO_STARTS = 3;
 
-const contest = new Contest(new URL("../", location.href), byId("play").dataset);
+const contest = new Contest(ROOT, byId("play").dataset);
 const storage = new ContestStorage(contest);
 const gameView = new GameView(contest);
 const entryView = new EntryView(contest, storage, {
   join,
+  playAsGuest,
   enter: (name) => connect({ token: null, name }),
   showPrivateLink: (player) => showPrivateLink(contest, player, () => forget(player)),
+});
+const outcomeView = new OutcomeView((name) => {
+  contest.member = name;
+  storage.savePlayer({ token: SIGNED_IN, name });
+});
+const tapGuard = new TapGuard(byId("game"));
+const backGuard = new BackGuard(() => {
+  if (screen !== "game" || !session) return false;
+  session.notices = [{ kind: "back" }];
+  draw();
+  return true;
 });
 const resignDialog = byId("resign-dialog", HTMLDialogElement);
 
 /** @type {Session | null} */
 let session = null;
 let connectedAt = 0;
+/** The starts that the front page has asked for by itself, since one last worked. */
+let autoStarts = 0;
 let phase = contest.phase();
 /** @type {"entry" | "game" | "result"} */
 let screen = "entry";
@@ -63,6 +83,46 @@ function join(token) {
   connect(player);
 }
 
+async function playAsGuest() {
+  if (entryView.guestRequest && !entryView.guestRequest.failure) return;
+  entryView.guestRequest = navigator.cookieEnabled ? {} : { failure: NO_COOKIES };
+  draw();
+  if (!navigator.cookieEnabled) return;
+  try {
+    const { member } = await admit(new URL("api/members", ROOT), {});
+    Object.assign(contest, { member: "", memberId: member, takesGuests: false });
+    entryView.guestRequest = null;
+    join(SIGNED_IN);
+  } catch (error) {
+    // Another tab has signed in meanwhile, or an answer was lost after its cookie was set.
+    if (error instanceof Error && error.cause === "malformed") return location.reload();
+    entryView.guestRequest = { failure: messageOf(error) };
+    draw();
+  }
+}
+
+/** Accepts an offer on the front page, and returns whether it did. */
+function startByItself() {
+  const mayStart = contest.isFront && !document.hidden && autoStarts < MAX_AUTO_STARTS;
+  if (!mayStart || session?.stage !== "offered") return false;
+  autoStarts += 1;
+  session.start();
+  return true;
+}
+
+/** Starts a game on the front page, or carries on with the one that is under way. */
+function playAtOnce() {
+  if (!contest.isFront || document.hidden || storage.tab.result) return;
+  if (session) return void startByItself();
+  const players = storage.players();
+  const player =
+    players.find(({ name }) => storage.attempt(name)) ??
+    players.find(({ token }) => token === SIGNED_IN) ??
+    players[0];
+  if (player) join(player.token);
+  else if (!entryView.guestRequest) void playAsGuest();
+}
+
 function leave() {
   session?.leave();
   session = null;
@@ -77,6 +137,7 @@ function forget({ token, name }) {
   if (attempt) storage.forgetAttempt(attempt);
   storage.forgetLostAttempts(name);
   storage.forgetPlayer(token);
+  dropToken();
   draw();
 }
 
@@ -88,7 +149,12 @@ function dealt(turn) {
 const isEarly = () => session?.refusal?.kind === "not_open";
 
 function changed() {
+  if (session?.stage === "playing") autoStarts = 0;
+  if (startByItself()) return;
   if (session?.receipt && session.token) {
+    // On the front page, resigning is how one asks for a new game.
+    const isRestart = contest.isFront && session.isResigning;
+    if (isRestart && session.receipt.checked && !session.receipt.lostBy) return join(session.token);
     storage.setTab({ result: { token: session.token, receipt: session.receipt } });
     session = null;
     document.dispatchEvent(new Event("standings-changed"));
@@ -96,6 +162,8 @@ function changed() {
   const keepsToken = session?.stage !== "ended" || isEarly();
   const token = keepsToken ? (session?.token ?? undefined) : undefined;
   if (token !== storage.tab.token) storage.setTab({ token });
+  // The page is out of date, as when a guest has signed in and then come Back to it.
+  if (session?.refusal?.kind === "other_member") location.reload();
   draw();
 }
 
@@ -105,10 +173,11 @@ function draw() {
   const before = screen;
   screen = receipt ? "result" : hasBoard ? "game" : "entry";
 
-  document.body.toggleAttribute("data-playing", screen !== "entry");
+  document.body.toggleAttribute("data-playing", screen !== "entry" && !contest.isFront);
   byId("play").dataset.screen = screen;
   byId("entry").hidden = screen !== "entry";
-  byId("game").hidden = screen === "entry";
+  byId("game").hidden = screen === "entry" && !contest.isFront;
+  if (screen !== "game") byId("resign", HTMLButtonElement).disabled = true;
   byId("game-controls").hidden = screen !== "game";
   byId("result").hidden = screen !== "result";
 
@@ -117,12 +186,28 @@ function draw() {
     drawResult(contest, receipt);
   } else if (session && hasBoard) gameView.draw(session);
   else entryView.draw(session);
+  outcomeView.show(receipt);
+  markOwnRow();
 
   if (screen === before) return;
+  if (screen === "result") tapGuard.resultShown();
   for (const dialog of byId("play").querySelectorAll("dialog")) dialog.close();
+  // The front page's game comes and goes by itself, while its reader may be further down.
+  if (contest.isFront && screen !== "result" && before !== "result") return;
+  if (screen === "game" && !contest.isFront) backGuard.arm();
   byId(screen === "game" ? "game-area" : screen).focus({ preventScroll: true });
   scrollTo(0, 0);
   if (screen === "entry") document.dispatchEvent(new Event("standings-changed"));
+}
+
+/** The server knows who is signed in, but not whose token this browser holds. `live.js` tells it. */
+function markOwnRow() {
+  const [first] = storage.players();
+  const { token, name } = session?.name ? session : (first ?? {});
+  const you = (token !== SIGNED_IN && name) || "";
+  if (you === (document.body.dataset.you ?? "")) return;
+  document.body.dataset.you = you;
+  document.dispatchEvent(new Event("standings-changed"));
 }
 
 function tick() {
@@ -156,28 +241,30 @@ async function refreshTerms() {
   if (isReopened) leave();
 }
 
-/** Takes a token out of the address, so that sharing the address does not share the token. */
-function takeInvitation() {
-  const fragment = location.hash.slice(1);
-  if (!fragment || document.getElementById(fragment)) return undefined;
-  const token = tokenInAddress();
-  history.replaceState(null, "", location.pathname + location.search);
-  return token;
-}
+/** Takes an invitation's token from the address, unless that names a part of the page. */
+const takeInvitation = () =>
+  contest.isFront || document.getElementById(location.hash.slice(1)) ? undefined : takeToken();
 
 /** @param {boolean} isReload */
 function openPage(isReload) {
   const { token } = storage.tab;
   const name = storage.player(token)?.name ?? null;
-  const wanted = takeInvitation() ?? (isReload || storage.attempt(name) ? token : undefined);
+  const isBack = !contest.isFront && (isReload || storage.attempt(name));
+  const wanted = takeInvitation() ?? (isBack ? token : undefined);
   storage.saveTab();
-  if (wanted) join(wanted);
+  // A chat app's browser keeps the token in the address, where a reload finds it again.
+  if (wanted && wanted !== storage.tab.result?.token) join(wanted);
   else changed();
-  refreshTerms();
+  if (contest.isFront) playAtOnce();
+  else refreshTerms();
 }
 
 /** @param {number} direction */
-const move = (direction) => session?.play(direction);
+function move(direction) {
+  if (screen === "game") backGuard.arm();
+  session?.play(direction);
+}
+
 onSwipe(byId("game"), move);
 onPress(byId("pad"), move);
 addEventListener("keydown", (event) => {
@@ -188,7 +275,9 @@ addEventListener("keydown", (event) => {
   if (!event.repeat || session?.moves.isEmpty) move(direction);
 });
 
-for (const id of ["leave", "result-leave"]) byId(id).addEventListener("click", leave);
+for (const id of ["leave", "result-leave"]) {
+  document.getElementById(id)?.addEventListener("click", leave);
+}
 resignDialog.addEventListener("close", () => screen === "game" && byId("game-area").focus());
 byId("resign").addEventListener("click", () => {
   setText(byId("resign-text"), resigningInWords(contest));
@@ -199,7 +288,11 @@ byId("next").addEventListener("click", () => {
   if (storage.tab.result) join(storage.tab.result.token);
 });
 
-const updateVisibility = () => session?.setVisible(!document.hidden);
+function updateVisibility() {
+  session?.setVisible(!document.hidden);
+  playAtOnce();
+}
+document.addEventListener("live-updated", () => screen === "entry" && draw());
 document.addEventListener("visibilitychange", updateVisibility);
 addEventListener("online", updateVisibility);
 addEventListener("popstate", () => storage.saveTab());
@@ -214,8 +307,12 @@ addEventListener("pagehide", () => {
 });
 addEventListener("pageshow", ({ persisted }) => persisted && openPage(false));
 
+byId("unloaded").remove();
 const [navigation] = performance.getEntriesByType("navigation");
 openPage(navigation instanceof PerformanceNavigationTiming && navigation.type === "reload");
 setInterval(tick, TICK);
-setInterval(() => screen !== "game" && refreshTerms(), REFRESH_INTERVAL);
-setInterval(() => screen === "game" && refreshTerms(), REFRESH_INTERVAL_IN_GAME);
+setInterval(() => screen !== "game" && !contest.isFront && refreshTerms(), REFRESH_INTERVAL);
+setInterval(
+  () => screen === "game" && !contest.isFront && refreshTerms(),
+  REFRESH_INTERVAL_IN_GAME,
+);

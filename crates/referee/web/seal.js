@@ -18,7 +18,7 @@ const FOUR_BELOW = 429_496_730;
 const YIELD_INTERVAL = 12;
 
 /** @param {string} hex */
-function readSeal(hex) {
+export function readSeal(hex) {
   ensure(/^([0-9a-f]{2}){199,}$/.test(hex), "the game that it handed over has no seal");
   const bytes = fromHex(hex);
   const view = new DataView(bytes.buffer);
@@ -101,7 +101,7 @@ export async function checkSealed(seenAttempt, sealed, contest) {
   const seal = readSeal(sealed.seal);
   ensure(
     toHex(sha256(seal.secret)) === heading.commitment,
-    "its secret does not match the commitment that it made before the game",
+    "its secret does not match the fingerprint that it showed before the game",
   );
   ensure(toHex(seal.nonce) === seenAttempt.nonce, WRONG_NONCE);
   ensure(seal.key === contest.key, "the seal names another key than the contest's");

@@ -29,7 +29,7 @@ import {
  */
 
 export const WRONG_VARIANT = "the board or the rules are not the contest's";
-export const WRONG_NONCE = "the game does not use the nonce that was sent for it";
+export const WRONG_NONCE = "the game does not use the random number that was sent for it";
 export const WRONG_ATTEMPT = "the game is for another contest, player or attempt";
 
 /**
@@ -85,7 +85,7 @@ export function resume(seenAttempt, reply) {
   const { heading, seen } = seenAttempt;
   ensure(
     reply.commitment === heading.commitment,
-    "it has changed the commitment that it made before the game",
+    "it has changed the fingerprint that it showed before the game",
   );
   ensure(reply.nonce === seenAttempt.nonce, WRONG_NONCE);
   ensure(reply.player === heading.player && reply.attempt === heading.attempt, WRONG_ATTEMPT);

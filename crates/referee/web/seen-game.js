@@ -1,6 +1,6 @@
 // A refereed game as plain data that can be stored, and the rules that the game must follow.
 
-import { DIRECTIONS, slide } from "./slide.js";
+import { DIRECTIONS, hasMove, slide } from "./slide.js";
 
 /**
  * @typedef {{row: number, column: number, tile: number}} Spawn
@@ -142,4 +142,4 @@ export function play(game, turn) {
 export const isBlocked = (game, direction) => !slide(game.cells, game.columns, direction);
 
 /** @param {Game} game */
-export const isOver = (game) => [0, 1, 2, 3].every((direction) => isBlocked(game, direction));
+export const isOver = (game) => !hasMove(game.cells, game.columns);

@@ -1,9 +1,11 @@
 // The uploads that this browser has sent, with the tokens that let it change them.
 
+import { ROOT } from "./root.js";
+
 /** @typedef {{key: string, token: string, score: number}} SentUpload */
 
-/** Referees below different paths of one host share its storage. Both pages that use this are at the top. */
-const STORAGE_KEY = `replay2048 ${new URL("./", location.href).pathname} uploads`;
+/** Referees below different paths of one host share its storage. */
+const STORAGE_KEY = `replay2048 ${ROOT.pathname} uploads`;
 
 /** @returns {SentUpload[]} The latest comes first. */
 export function sentUploads() {

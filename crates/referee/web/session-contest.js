@@ -43,6 +43,10 @@ export class Contest {
     /** The name of whoever is signed in, if they may enter. */
     this.member = terms.member;
     this.memberId = terms.memberId;
+    /** Whether someone who is not signed in can play as a guest. */
+    this.takesGuests = "takesGuests" in terms;
+    /** Whether it is played on the front page, where a game starts by itself. */
+    this.isFront = "best" in terms;
     const entry = { open_entry: terms.openEntry === "true", members: terms.members === "true" };
     this.#applyListing({ ...terms, ...entry });
   }

@@ -64,7 +64,7 @@ export class ContestStorage {
   /** Call this after moving to another history entry, which has an older state or none. */
   saveTab() {
     try {
-      history.replaceState({ [this.#prefix]: this.#tab }, "");
+      history.replaceState({ ...history.state, [this.#prefix]: this.#tab }, "");
     } catch {
       // Some browsers rate-limit this call. The next call stores these changes too.
     }

@@ -24,7 +24,7 @@ import {
  * @typedef {import("./session-connection.js").Refusal} Refusal
  * @typedef {import("./seen-attempt.js").SeenAttempt} SeenAttempt
  * @typedef {"connecting" | "offered" | "starting" | "playing" | "checking" | "ended"} Stage
- * @typedef {"not_started" | "resumed" | "terms_changed" | "joined_again"} SessionNotice
+ * @typedef {"not_started" | "resumed" | "terms_changed" | "joined_again" | "back"} SessionNotice
  * @typedef {SessionNotice | "moves_unseen" | "moves_unsent" | "moves_dropped"} NoticeKind
  * @typedef {{kind: NoticeKind, count?: number}} Notice
  *
@@ -162,7 +162,8 @@ export class Session {
       await this.#contest.refresh();
       if (await isOther) {
         if (generation !== this.#generation) return;
-        this.refusal = { type: "error", kind: "bad_token", message: "someone else has signed in" };
+        const message = "someone else has signed in";
+        this.refusal = { type: "error", kind: "other_member", message };
         this.leave();
         this.#listener.changed();
       } else if (generation === this.#generation) this.#openConnection();

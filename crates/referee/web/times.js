@@ -1,6 +1,7 @@
 // Shows each <time> in the reader's own zone, or as a countdown by the referee's clock.
 
 import { setText } from "./dom.js";
+import { localTime } from "./text.js";
 
 const UNITS = /** @type {const} */ ([
   [86_400, "d"],
@@ -8,15 +9,6 @@ const UNITS = /** @type {const} */ ([
   [60, "min"],
   [1, "s"],
 ]);
-const LOCAL = new Intl.DateTimeFormat(undefined, {
-  weekday: "short",
-  day: "numeric",
-  month: "short",
-  year: "numeric",
-  hour: "numeric",
-  minute: "2-digit",
-  timeZoneName: "short",
-});
 /**
  * Smaller changes of the clock offset are ignored, or network delay would make the seconds jump.
  */
@@ -50,7 +42,7 @@ export function localiseTimes(page) {
   if (Number.isNaN(clockOffset) || Math.abs(measured - clockOffset) > TOLERATED_DRIFT)
     clockOffset = measured;
   for (const time of page.querySelectorAll("time")) {
-    if (time.hasAttribute("data-local")) time.textContent = LOCAL.format(Date.parse(time.dateTime));
+    if (time.hasAttribute("data-local")) time.textContent = localTime(time.dateTime);
   }
   countDown(page);
 }

@@ -2,6 +2,9 @@
 
 import { BoardView } from "./board.js";
 import { byId, setText } from "./dom.js";
+import { poll } from "./poll.js";
+import { readSeal } from "./seal.js";
+import { play, readLog, unpackTurn } from "./seen-game.js";
 import { Diagnosis } from "./session-diagnosis.js";
 import { DIRECTIONS, cellsOf, slide } from "./slide.js";
 import { clock, grouped } from "./text.js";
@@ -33,6 +36,8 @@ const ENDINGS = {
 const LOST = "The connection was lost. Reconnecting…";
 const FIRST_PAUSE = 500;
 const MAX_PAUSE = 10_000;
+/** The referee repeats a position every ten seconds, so a longer silence is a lost connection. */
+const MAX_SILENCE = 14_000;
 const MAX_SLIDE = 100;
 const TICK = 250;
 
@@ -70,7 +75,7 @@ function showPosition({ move, board: tiles, score, elapsed, away, direction, spa
     const milliseconds = Math.min(MAX_SLIDE, at - before.at);
     board.slide(slid, milliseconds);
     board.spawn(spawn.row * columns + spawn.column, Math.log2(spawn.tile), milliseconds);
-  } else {
+  } else if (move !== shown?.move) {
     board.show(cells);
   }
   shown = { move, cells, elapsed, at };
@@ -87,9 +92,23 @@ function tick() {
   setText(byId("time"), clock(shown.elapsed + performance.now() - shown.at));
 }
 
-/** @param {Sealed} sealed */
-function showEnd(sealed) {
+/**
+ * The last position that was seen may be an old one, or there may be none, so the end is drawn from
+ * the sealed game.
+ * @param {Sealed} sealed
+ */
+async function showEnd(sealed) {
   hasEnded = true;
+  showStatus("waiting", "The game has ended…");
+  const record = await poll(`..${sealed.page}.json`).catch(() => null);
+  if (record) {
+    const { opening: game, turns } = readLog(record);
+    for (const turn of turns) play(game, unpackTurn(turn));
+    if (shown?.move !== turns.length) board.show(game.cells);
+    byId("moves").textContent = grouped(turns.length);
+    byId("time").textContent = clock(readSeal(record.seal).elapsed);
+  }
+  byId("board").hidden = !record;
   byId("score").textContent = grouped(sealed.score);
   byId("sealed").setAttribute("href", `..${sealed.page}`);
   byId("sealed").hidden = false;
@@ -106,6 +125,7 @@ function showRefusal({ kind, message }) {
 
 function connect() {
   disconnect();
+  if (["live", "away"].includes(page.dataset.state ?? "")) showStatus("waiting", "Connecting…");
   // A hidden tab frees its place on the server. A phone may drop the connection then anyway.
   if (hasEnded || document.hidden) return;
   const address = new URL(page.dataset.socket ?? "", location.href);
@@ -115,22 +135,34 @@ function connect() {
   let wasRefused = false;
   let isCurrent = true;
   let retry = 0;
+  let silence = 0;
+  const expectMessage = () => {
+    clearTimeout(silence);
+    silence = window.setTimeout(() => {
+      // Nothing is sent until a delay has passed, so until then a silence may mean nothing.
+      if (!hasEnded && (shown || !delay)) showStatus("waiting", LOST);
+      connect();
+    }, MAX_SILENCE);
+  };
+  expectMessage();
   socket.onopen = () => {
     hasOpened = true;
     diagnosis.reset();
-    if (delay)
-      showStatus("waiting", `Watchers are ${delay} the player. The game will appear here.`);
+    if (!delay || shown) return;
+    showStatus("waiting", `Watchers are ${delay} the player. The game will appear here.`);
   };
   socket.onmessage = (event) => {
+    expectMessage();
     /** @type {Position | Sealed | Refusal} */
     const message = JSON.parse(event.data);
     wasRefused = message.type === "error";
     if (!wasRefused) pause = FIRST_PAUSE;
     if (message.type === "position") showPosition(message);
-    else if (message.type === "sealed") showEnd(message);
+    else if (message.type === "sealed") void showEnd(message);
     else if (message.type === "error") showRefusal(message);
   };
   socket.onclose = async () => {
+    clearTimeout(silence);
     if (hasEnded) return;
     // The page must not call the game live while it looks for the cause.
     if (!wasRefused && page.dataset.state !== "waiting") showStatus("waiting", LOST);
@@ -144,6 +176,7 @@ function connect() {
   disconnect = () => {
     isCurrent = false;
     clearTimeout(retry);
+    clearTimeout(silence);
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
   };

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use replay2048_analysis::Engine;
+use replay2048_analysis::json::SummaryRow;
 use replay2048_media::{Clip, GameFormat, Medium};
 use replay2048_record::{Coding, Format, Rejection, Replay, Timeline, WriteError};
 
@@ -25,6 +27,12 @@ pub(super) struct Converted {
 }
 
 impl Args {
+    /// The engine that reviews a game, if a review is wanted. This may ask the user a question.
+    pub(super) fn engine_for(&self, item: &BatchItem) -> Outcome<Option<Engine>> {
+        let engines = self.reviewers.as_deref().map(|(engines, _)| engines);
+        engines.map(|engines| engines.for_game(&item.name, &item.replay)).transpose()
+    }
+
     /// Converts one game. A range that goes past the game's end stops at that end. `out` is the
     /// path to name in the error if the output would be too large.
     pub(super) fn convert(
@@ -32,13 +40,14 @@ impl Args {
         item: &BatchItem,
         format: GameFormat,
         out: &Path,
+        engine: Option<Engine>,
     ) -> Outcome<Converted> {
         let mut replay = item.replay.clone();
         if self.no_times {
             replay.clear_times();
         }
         match format {
-            GameFormat::Medium(medium) => self.render(&item.name, replay, medium),
+            GameFormat::Medium(medium) => self.render(&item.name, replay, medium, engine),
             GameFormat::Replay(format) => {
                 self.encode(replay, format).map_err(|error| match error {
                     WriteError::Illegal(fault) => {
@@ -51,7 +60,13 @@ impl Args {
         }
     }
 
-    fn render(&self, name: &Path, replay: Replay, medium: Medium) -> Outcome<Converted> {
+    fn render(
+        &self,
+        name: &Path,
+        replay: Replay,
+        medium: Medium,
+        engine: Option<Engine>,
+    ) -> Outcome<Converted> {
         let length = replay.log().moves().len();
         let timeline = Timeline::new(replay);
         let mut clip = Clip::default().speed(self.speed.unwrap_or(1.0));
@@ -59,8 +74,16 @@ impl Args {
             input::check_move_within(name, length, from)?;
             clip = clip.range(from, to.filter(|&to| to <= length).unwrap_or(timeline.moves()));
         }
-        let rendered =
-            medium.render(&timeline, &clip).map_err(|error| Failure::at_path(name, error))?;
+        let rendered = match self.reviewers.as_deref().zip(engine) {
+            Some(((_, reviewer), engine)) => {
+                let (log, review) =
+                    (timeline.replay().log(), reviewer.review(&timeline, &engine, || ()));
+                let summary = SummaryRow::new(log, &review, &engine, SummaryRow::MAX_MARKS);
+                replay2048_media::html_with_review(&timeline, &clip, &summary)
+            }
+            None => medium.render(&timeline, &clip),
+        };
+        let rendered = rendered.map_err(|error| Failure::at_path(name, error))?;
         Ok(Converted { bytes: rendered.bytes, notices: rendered.notices, ..Converted::default() })
     }
 

@@ -90,8 +90,14 @@ impl Args {
         batch: &Batch,
         format: GameFormat,
     ) -> impl Iterator<Item = (PathBuf, Converted)> {
-        let games = map_in_order(batch.items(), GAMES_PER_THREAD, move |item| {
-            self.convert(&item, format, &item.name).map(|game| (item.name, item.rejection, game))
+        let items = batch.items().filter_map(|item| {
+            let ask = || batch.suspend_progress(|| self.engine_for(&item));
+            let engine = if self.review { batch.ok_or_report(ask())? } else { None };
+            Some((item, engine))
+        });
+        let games = map_in_order(items, GAMES_PER_THREAD, move |(item, engine)| {
+            let game = self.convert(&item, format, &item.name, engine);
+            game.map(|game| (item.name, item.rejection, game))
         });
         games.filter_map(|outcome| {
             let (name, rejection, game) = batch.ok_or_report(outcome)?;

@@ -11,11 +11,12 @@ mod target;
 use std::mem;
 use std::path::{self, Path, PathBuf};
 
-use replay2048_media::{Clip, GameFormat};
+use replay2048_media::{Clip, GameFormat, Medium};
 use replay2048_record::{Format, Opened};
 
 use self::target::Target;
 use crate::args::{Depth, Force, Jobs};
+use crate::engines::{Engines, Reviewer};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::input::batch::{Batch, BatchItem};
 use crate::input::{self, ReplayOrBundle};
@@ -32,10 +33,12 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(
     override_usage = "replay2048 convert [OPTIONS] <REPLAY-or-DIR>... <OUT>",
-    mut_arg("depth", |depth| depth.requires("worth")),
+    mut_arg("depth", |depth| depth.requires("engine")),
+    group = clap::ArgGroup::new("engine").args(["worth", "review"]),
     after_help = "Example:
   replay2048 convert last game.txt
   replay2048 convert last finish.gif --range 100.. --speed 2
+  replay2048 convert last game.html --review
   replay2048 convert games texts --to txt
   replay2048 convert games moves.csv --worth --depth 1"
 )]
@@ -77,8 +80,13 @@ pub(crate) struct Args {
     #[arg(long)]
     worth: bool,
 
+    /// Put the engine's review into a page, with an explanation of each mark. It asks first, as --worth
+    /// does
+    #[arg(long, conflicts_with = "range")]
+    review: bool,
+
     /// Mark your unfinished games as assisted without asking
-    #[arg(long, short, requires = "worth")]
+    #[arg(long, short, requires = "engine")]
     yes: bool,
 
     #[command(flatten)]
@@ -89,6 +97,10 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     force: Force,
+
+    /// It is set if `review` is.
+    #[arg(skip)]
+    reviewers: Option<Box<(Engines, Reviewer)>>,
 }
 
 fn parse_range(text: &str) -> Result<(usize, Option<usize>), &'static str> {
@@ -109,6 +121,11 @@ impl Args {
         }
         let target = self.target()?;
         self.jobs.apply()?;
+        if self.review {
+            let engines = Engines::new(self.depth.engine()?).assume_yes(self.yes);
+            let reviewer = engines.reviewer();
+            self.reviewers = Some(Box::new((engines, reviewer)));
+        }
         let format = match target {
             Target::Game(format) => format,
             Target::Table(format) => {
@@ -134,6 +151,8 @@ impl Args {
         } else if self.worth && !matches!(target, Target::Table(_)) {
             let tables = Target::list(|target| matches!(target, Target::Table(_)));
             Err(Failure::error(format_args!("--worth is only for a table: {tables}")))
+        } else if self.review && target != Target::Game(GameFormat::Medium(Medium::Html)) {
+            Err(Failure::error("--review is only for a page: .html"))
         } else if self.range.is_some_and(|(from, _)| from > 0) && is_replay {
             Err(Failure::error(
                 "a replay always starts at move 0; only a GIF or a page can start later",
@@ -195,7 +214,7 @@ impl Args {
         let (from, to) = self.range.unwrap_or_default();
         input::check_move(&name, &opened, to.unwrap_or(from))?;
         let item = BatchItem::new(name, opened.replay);
-        let game = self.convert(&item, format, &self.out)?;
+        let game = self.convert(&item, format, &self.out, self.engine_for(&item)?)?;
         if let Some(rejection) = &item.rejection {
             output::note(&item.name, rejection);
         }

@@ -3,6 +3,8 @@
 import { once } from "node:events";
 import { createServer, request as httpRequest } from "node:http";
 import { connect } from "node:net";
+import { Transform } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export class ReverseProxy {
   /** Every request, WebSockets included, as `{ line, referrer, headers }`. */
@@ -11,7 +13,12 @@ export class ReverseProxy {
   strays = [];
   #prefix;
   #serverPort;
+  /** Milliseconds by which everything is held up on its way to the server. */
+  delay = 0;
   #isDown = false;
+  /** It resolves when nothing is held up any more. */
+  #stall = Promise.resolve();
+  #endStall;
   #connections = new Set();
   #server = createServer()
     .on("connection", (socket) => this.#accept(socket))
@@ -38,8 +45,31 @@ export class ReverseProxy {
     for (const socket of this.#connections) socket.destroy();
   }
 
+  /** Passes nothing on, either way, until `restore` is called. No connection is closed. */
+  stall() {
+    this.#stall = new Promise((resolve) => (this.#endStall = resolve));
+  }
+
   restore() {
     this.#isDown = false;
+    this.#endStall?.();
+  }
+
+  /** A stream that passes its data on in order, once that has waited for `delay` and any stall. */
+  #line(delay) {
+    let previous = Promise.resolve();
+    const later = (action) => {
+      const due = delay > 0 ? sleep(delay) : undefined;
+      previous = previous.then(() => due).then(() => this.#stall);
+      void previous.then(action);
+    };
+    return new Transform({
+      transform(data, _, done) {
+        later(() => this.push(data));
+        done();
+      },
+      flush: (done) => later(() => done()),
+    });
   }
 
   close() {
@@ -64,8 +94,10 @@ export class ReverseProxy {
     return undefined;
   }
 
-  #pass(request, response) {
+  async #pass(request, response) {
     const path = this.#record(request);
+    if (this.delay > 0) await sleep(this.delay);
+    await this.#stall;
     if (!path) return void response.writeHead(404).end();
     const { method, headers } = request;
     const to = { host: "127.0.0.1", port: this.#serverPort(), agent: false };
@@ -83,9 +115,10 @@ export class ReverseProxy {
     if (!path) return void socket.destroy();
     const onward = connect({ host: "127.0.0.1", port: this.#serverPort(), noDelay: true });
     const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    onward.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
-    onward.write(head);
-    socket.pipe(onward).pipe(socket);
+    const line = this.#line(this.delay);
+    line.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
+    if (head.length > 0) line.write(head);
+    socket.pipe(line).pipe(onward).pipe(this.#line(0)).pipe(socket);
     socket.on("error", () => {}).on("close", () => onward.destroy());
     onward.on("error", () => socket.destroy());
   }

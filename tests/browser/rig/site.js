@@ -93,9 +93,15 @@ export class Site {
     return this.command("contest", ...args);
   }
 
-  /** Adds a member, and returns their link. */
-  member(name) {
-    return JSON.parse(this.command("member", "add", name, "--public-url", this.url, "--json")).link;
+  /** Adds a member, with any options of `member add`, and returns their link. */
+  member(name, ...options) {
+    const args = ["add", name, ...options, "--public-url", this.url, "--json"];
+    return JSON.parse(this.command("member", ...args)).link;
+  }
+
+  /** Connects a `Player` to a contest by a member's link. */
+  playerFor(link, contest) {
+    return this.player(`${this.url}/c/${contest}${new URL(link).hash}`);
   }
 
   /** Makes a contest with the options of `contest new`, and returns its page's address. */

@@ -1,7 +1,7 @@
 //! What an organiser does with members, and how people become members.
 
 use replay2048_record::Moment;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{device, guest, members, names, status, table};
 use crate::in_process::{DAY, InProcess, TestClock};
@@ -99,11 +99,17 @@ fn joining_is_limited_by_address_and_refusals_are_logged() {
     let by_name =
         |number: &u32| server.join_by_name("lobby", &format!("p{number}")).1["type"] == "offer";
     assert!((200..220).contains(&(0..1000).take_while(by_name).count()));
-    let from = |address: &str| {
-        server.request("POST /api/members", &[&format!("X-Forwarded-For: {address}")], b"").status
+    let from = |address: &str, body: Value| {
+        let header = format!("X-Forwarded-For: {address}");
+        server.request("POST /api/members", &[&header], body.to_string().as_bytes()).status
     };
-    assert!((0..5).any(|_| from("127.0.0.1") == 429));
-    assert_eq!(from("192.0.2.1"), 201);
+    assert!((0..5).any(|number| from("127.0.0.1", json!({"player": format!("m{number}")})) == 429));
+    assert_eq!(from("192.0.2.1", json!({"player": "ada"})), 201);
+    // A guest has a limit apart, until they take a name.
+    let take_name = |number| {
+        server.send("PATCH /api/me", &guest(&server), json!({"player": format!("g{number}")}))
+    };
+    assert!((0..5).map(take_name).any(|answer| answer.status == 429));
     let log = String::from_utf8(sandbox.read("log")).unwrap();
     assert!(log.contains("127.0.0.1 was refused: too many new players"), "{log}");
 }

@@ -3,10 +3,14 @@
 mod accounts;
 mod leaderboards;
 mod membership;
+mod outcomes;
+mod pages;
+mod previews;
 mod privacy;
 mod schedules;
 mod seasons;
 mod stored;
+mod study;
 mod terminal;
 mod uploads;
 
@@ -41,6 +45,14 @@ fn table(site: &Site, path: &str, keys: &[&str]) -> Value {
 /// The names in a route's array.
 fn names(site: &Site, path: &str) -> Vec<String> {
     site.get_json(path).as_array().unwrap().iter().map(|row| text(&row["player"])).collect()
+}
+
+/// A page as whoever has this token sees it.
+#[track_caller]
+fn page(site: &Site, path: &str, token: &str) -> String {
+    let answer = site.send(&format!("GET {path}"), token, Value::Null);
+    assert_eq!(answer.status, 200, "{path}");
+    answer.text().into()
 }
 
 fn status(site: &Site, line: &str, token: &str) -> u16 {

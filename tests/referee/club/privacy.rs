@@ -8,8 +8,9 @@ use crate::sandbox::Sandbox;
 use crate::uploads::{binary, game};
 
 /// The routes about the club as a whole, and about the member `bo`.
-const LISTS: [&str; 13] = [
+const LISTS: [&str; 14] = [
     "/",
+    "/contests",
     "/me",
     "/u/bo",
     "/top/4x4",
@@ -28,13 +29,13 @@ fn about_contest(name: &str) -> Vec<String> {
     let api = ["", "/standings", "/standings?page=1", "/teams", "/decisions"];
     api.iter()
         .map(|rest| format!("/api/contests/{name}{rest}"))
-        .chain([format!("/c/{name}")])
+        .chain([format!("/c/{name}"), format!("/c/{name}/standings.png")])
         .collect()
 }
 
 fn about_series(name: &str) -> Vec<String> {
     let api = ["", "/standings", "/teams"].map(|rest| format!("/api/series/{name}{rest}"));
-    api.into_iter().chain([format!("/s/{name}")]).collect()
+    api.into_iter().chain([format!("/s/{name}"), format!("/s/{name}/standings.png")]).collect()
 }
 
 fn about_game(sealed: &Value) -> Vec<String> {
@@ -43,7 +44,14 @@ fn about_game(sealed: &Value) -> Vec<String> {
     let pages = [&*id, commitment].into_iter().flat_map(|key| {
         ["", ".png", ".json", ".r2048"].map(|extension| format!("/g/{key}{extension}"))
     });
-    pages.chain([format!("/w/{commitment}"), format!("/api/reviews/{id}"), file.clone()]).collect()
+    pages
+        .chain([
+            format!("/w/{commitment}"),
+            format!("/api/outcomes/{commitment}"),
+            format!("/api/reviews/{id}"),
+            file.clone(),
+        ])
+        .collect()
 }
 
 fn body(server: &Server, path: &str, token: &str) -> String {
@@ -85,7 +93,10 @@ fn a_private_contest_is_like_none_to_those_who_may_not_enter() {
 
     for insider in [&bo, &invitations[1]] {
         for path in &routes {
-            assert!(status(&server, &format!("GET {path}"), insider) < 400, "{path}");
+            // A member with a game under way is refused a review.
+            let is_refused = *insider == bo && path.starts_with("/api/reviews/");
+            let found = status(&server, &format!("GET {path}"), insider);
+            assert!(if is_refused { found == 403 } else { found < 400 }, "{path}");
         }
         assert!(body(&server, "/", insider).contains("Hidden"));
     }
@@ -224,7 +235,16 @@ fn the_names_of_members_teams_and_the_club_stay_text() {
     let server = Server::start(&sandbox);
     server.send("POST /api/session", "", json!({"token": token, "device": markup}));
     server.play_to("cup-1", &token, 0);
-    for path in ["/", "/me", "/c/cup-1", "/s/cup", "/top/4x4", "/u/%3Cimg%2Fsrc=x%3E"] {
+    for path in [
+        "/",
+        "/contests",
+        "/practice",
+        "/me",
+        "/c/cup-1",
+        "/s/cup",
+        "/top/4x4",
+        "/u/%3Cimg%2Fsrc=x%3E",
+    ] {
         let page = body(&server, path, &token);
         assert!(page.contains("&#60;img/src=x&#62;") && !page.contains("<img"), "{path}");
     }

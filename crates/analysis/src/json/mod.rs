@@ -4,6 +4,7 @@ mod explanation;
 mod formation;
 mod position;
 mod review;
+mod summary;
 
 pub use self::explanation::{
     BadSpawnRow, EndingRow, ExplanationRow, LineMoveRow, PunishingRow, SpawnRow,
@@ -11,6 +12,7 @@ pub use self::explanation::{
 pub use self::formation::FormationRow;
 pub use self::position::{DirectionRow, PositionRow};
 pub use self::review::{MoveRow, ReviewRow, SplitRow};
+pub use self::summary::SummaryRow;
 
 /// A chance or a share, to four decimals.
 fn rounded(share: f32) -> f32 {

@@ -130,6 +130,16 @@ impl Judgement {
         }
     }
 
+    /// Whether `answer` solves this move's board as a puzzle. It must be the best move, or nearly: it has no
+    /// mark, and it loses at most half of what this move lost. If this move has no mark, any other that has
+    /// none will do.
+    pub fn is_mended_by(&self, answer: Direction) -> bool {
+        let max_loss = self.grade().map_or(1.0, |_| self.cost().loss / 2.0);
+        answer == self.best
+            || Self::new(self.assessment, answer)
+                .is_some_and(|other| other.grade().is_none() && other.cost().loss <= max_loss)
+    }
+
     /// How much the choice mattered, from 0 to 1. It is 1 if the worst legal move would have earned a
     /// mark, and less in proportion if that move would have lost less.
     pub(super) fn stakes(&self) -> f32 {

@@ -45,14 +45,8 @@ impl Solution {
         &self.mistake
     }
 
-    /// Whether `answer` is the best move, or nearly: it has no mark, and it loses at most half of
-    /// what the mistake lost. If this engine finds no fault with the game's move, any unmarked move
-    /// is accepted.
+    /// Whether `answer` is the best move, or [nearly](Judgement::is_mended_by).
     pub fn accepts(&self, answer: Direction) -> bool {
-        let max_loss = self.mistake.grade().map_or(1.0, |_| self.mistake.cost().loss / 2.0);
-        answer == self.mistake.best()
-            || Judgement::new(*self.mistake.assessment(), answer).is_some_and(|judgement| {
-                judgement.grade().is_none() && judgement.cost().loss <= max_loss
-            })
+        self.mistake.is_mended_by(answer)
     }
 }

@@ -1,6 +1,8 @@
 //! Drawing shapes, text and tiles as pixels, for GIFs and PNGs.
 
 mod canvas;
+#[cfg(feature = "standings")]
+mod fonts;
 mod glyphs;
 mod mask;
 
@@ -8,6 +10,8 @@ use replay2048_record::Timeline;
 
 pub(crate) use self::canvas::{Canvas, Colours, TRANSPARENT};
 use self::canvas::{EDGE_SHADES, TEXT_SHADES};
+#[cfg(feature = "standings")]
+pub(crate) use self::fonts::Fonts;
 pub(crate) use self::mask::Mask;
 use crate::palette::{Palette, Rgb, ink_on};
 
@@ -33,8 +37,12 @@ impl Painter {
 
     /// Text to paste on the background.
     pub(crate) fn text(&mut self, text: &str, size: f32, ink: Rgb) -> Canvas {
-        let ramp = self.colours.ramp(self.palette.background, ink, TEXT_SHADES);
-        Canvas::shaded(&Mask::text(text, size), &ramp)
+        self.lettering(&Mask::text(text, size), self.palette.background, ink)
+    }
+
+    /// The shape of some text, to paste on `backdrop`.
+    pub(crate) fn lettering(&mut self, text: &Mask, backdrop: Rgb, ink: Rgb) -> Canvas {
+        Canvas::shaded(text, &self.colours.ramp(backdrop, ink, TEXT_SHADES))
     }
 
     /// A tile to paste on the board, or an empty cell for the exponent 0.
@@ -45,8 +53,7 @@ impl Painter {
         if exponent > 0 {
             let label = tile_label(exponent);
             let size = side as f32 * size_to_fit(&label, 0.8).min(0.37);
-            let ink = self.colours.ramp(colour, ink_on(colour), TEXT_SHADES);
-            let figures = Canvas::shaded(&Mask::text(&label, size), &ink);
+            let figures = self.lettering(&Mask::text(&label, size), colour, ink_on(colour));
             tile.paste_centred(&figures, (side / 2, side / 2));
         }
         tile

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{linker, palette};
+use super::{compacted, linker, palette};
 
 /// A file for a site to serve, such as a script or a style sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,8 @@ macro_rules! web {
 
 /// Modules that a site's other pages import too. In this list and the next, each module must come
 /// after those that it imports.
-const SHARED: &[Asset] = &web!["dom.js", "text.js", "slide.js", "board.js"];
+const SHARED: &[Asset] =
+    &web!["dom.js", "text.js", "slide.js", "board.js", "poll.js", "outlooks.js", "variations.js",];
 const VIEWER: &[Asset] = &web![
     "viewer/game.js",
     "viewer/marks.js",
@@ -43,12 +44,16 @@ const VIEWER: &[Asset] = &web![
     "viewer/list.js",
     "viewer/grades.js",
     "viewer/pins.js",
+    "viewer/review-marks.js",
     "viewer/review.js",
+    "viewer/study.js",
     "viewer/speeds.js",
     "viewer/timeline.js",
     "viewer/main.js",
 ];
-const VIEWER_STYLE: &str = include_str!("../../web/viewer.css");
+const VIEWER_STYLE: &str =
+    concat!(include_str!("../../web/viewer.css"), include_str!("../../web/viewer-details.css"));
+const ANALYSIS_STYLE: &str = include_str!("../../web/analysis.css");
 
 static BASE_STYLE: LazyLock<String> =
     LazyLock::new(|| palette::rules() + include_str!("../../web/base.css"));
@@ -61,6 +66,7 @@ pub fn assets() -> &'static [Asset] {
     static ALL: LazyLock<Vec<Asset>> = LazyLock::new(|| {
         let built = [
             Asset { name: "base.css", text: &BASE_STYLE },
+            Asset { name: "analysis.css", text: ANALYSIS_STYLE },
             Asset { name: "viewer.css", text: VIEWER_STYLE },
             Asset { name: "viewer.js", text: viewer_script() },
         ];
@@ -73,16 +79,17 @@ pub fn assets() -> &'static [Asset] {
 /// `file:` addresses.
 pub(super) fn viewer_script() -> &'static str {
     static SCRIPT: LazyLock<String> = LazyLock::new(|| {
-        linker::link(SHARED.iter().chain(VIEWER).map(|module| (module.name, module.text)))
+        compacted(&linker::link(
+            SHARED.iter().chain(VIEWER).map(|module| (module.name, module.text)),
+        ))
     });
     &SCRIPT
 }
 
 pub(super) fn whole_style() -> &'static str {
-    // A browser drops carriage returns before it checks the style's hash, so they must not be
-    // hashed.
+    // This also drops any carriage returns, as a browser does before it checks the style's hash.
     static STYLE: LazyLock<String> =
-        LazyLock::new(|| [&BASE_STYLE, VIEWER_STYLE].concat().replace('\r', ""));
+        LazyLock::new(|| compacted(&[&BASE_STYLE, ANALYSIS_STYLE, VIEWER_STYLE].concat()));
     &STYLE
 }
 

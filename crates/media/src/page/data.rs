@@ -1,7 +1,8 @@
 //! Encodes a game as JSON for a page's script. `web/viewer/game.js` decodes it.
 
 use replay2048_core::Rules;
-use replay2048_record::pace;
+use replay2048_record::{pace, text};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::printable_lines;
@@ -11,11 +12,15 @@ use crate::clip::Excerpt;
 const STRIDE: usize = 1024;
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// The game as JSON that is safe inside a `script` element.
 pub(super) fn embedded(excerpt: &Excerpt) -> String {
+    embedded_json(&describe(excerpt))
+}
+
+/// JSON that is safe inside a `script` element.
+pub(super) fn embedded_json(value: &impl Serialize) -> String {
     // Both `</script>` and `<!--` start with `<`, which JSON has only inside strings, where it can
     // be escaped.
-    describe(excerpt).to_string().replace('<', "\\u003c")
+    text::json(value).replace('<', "\\u003c")
 }
 
 fn describe(excerpt: &Excerpt) -> Value {

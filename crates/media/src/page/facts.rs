@@ -24,13 +24,20 @@ pub(super) struct PageFacts {
     /// Those of the labels `Set-up board`, `Bot` and `Played with help` that apply to the game.
     pub(super) labels: Vec<&'static str>,
     pub(super) rows: Vec<(&'static str, String)>,
+    pub(super) started: Option<Timestamp>,
     pub(super) seal: Option<Seal>,
 }
 
 impl PageFacts {
-    pub(super) fn new(excerpt: &Excerpt, last: &Game, seal: Option<&Seal>) -> Self {
+    /// `known_as` heads the page in place of the name in the replay.
+    pub(super) fn new(
+        excerpt: &Excerpt,
+        last: &Game,
+        seal: Option<&Seal>,
+        known_as: Option<&str>,
+    ) -> Self {
         let replay = excerpt.timeline.replay();
-        let player = replay.player().map(|name| printable(name).into_owned());
+        let player = known_as.or(replay.player()).map(|name| printable(name).into_owned());
         let points = format!("{} point{}", grouped(last.score()), plural(last.score()));
         let tile = last.board().max_tile();
         let (ending, outcome) = ending(excerpt, seal);
@@ -63,6 +70,7 @@ impl PageFacts {
                 .map(|(label, _)| label)
                 .collect(),
             rows: rows(excerpt, last, seal.is_some()),
+            started: replay.started(),
             seal: seal.cloned(),
         }
     }
@@ -112,14 +120,13 @@ fn rows(excerpt: &Excerpt, last: &Game, is_sealed: bool) -> Vec<(&'static str, S
         ("Set up as", replay.log().set_up_board().map(position::to_rows)),
         ("Target", replay.target().map(|tile| tile.to_string())),
         ("New tiles", Some(tiles)),
-        ("Started", replay.started().map(date)),
         ("Played by", replay.is_bot().then(|| "a program".into())),
         ("Help", replay.is_assisted().then(|| "undo, hints, a ghost or the like".into())),
     ];
     rows.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
-/// Formats a date in UTC, so that a page is the same wherever it is made.
-fn date(started: Timestamp) -> String {
+/// Formats a date in UTC, so that a page is the same wherever it is made. Its script shows the reader's time.
+pub(super) fn date(started: &Timestamp) -> String {
     started.to_string().replace('T', " ").replace('Z', " UTC")
 }

@@ -11,24 +11,27 @@
 //! least 12 pixels high on a screen of 375x553.
 
 mod assets;
+mod compact;
 mod data;
 mod facts;
 mod graph;
+mod hosted;
 mod linker;
 mod palette;
 mod verdict;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use replay2048_analysis::Flag;
 use replay2048_core::Game;
 use replay2048_record::Timeline;
-use replay2048_record::seal::RefereeKey;
 use replay2048_record::text::printable;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 pub use self::assets::{Asset, assets};
+pub use self::compact::compacted;
 use self::facts::PageFacts;
+pub use self::hosted::{Download, Hosted, Notice};
 use self::verdict::Verdict;
 use crate::clip::Excerpt;
 use crate::{Clip, Error, Rendered};
@@ -41,50 +44,32 @@ use crate::{Clip, Error, Rendered};
 ///
 /// If the clip's range is backwards or past the end, or its speed is out of bounds.
 pub fn html(timeline: &Timeline, clip: &Clip) -> Result<Rendered, Error> {
+    self_contained(timeline, clip, None)
+}
+
+/// As [`html`], for a page that carries the game's review. That is a
+/// [`SummaryRow`](replay2048_analysis::json::SummaryRow), or its JSON, and is of the whole game.
+///
+/// # Errors
+///
+/// As for [`html`].
+pub fn html_with_review(
+    timeline: &Timeline,
+    clip: &Clip,
+    review: &impl Serialize,
+) -> Result<Rendered, Error> {
+    self_contained(timeline, clip, Some(data::embedded_json(review)))
+}
+
+fn self_contained(
+    timeline: &Timeline,
+    clip: &Clip,
+    review: Option<String>,
+) -> Result<Rendered, Error> {
     let excerpt = clip.of(timeline)?;
     let inline = InlineCode { style: assets::whole_style(), script: assets::viewer_script() };
-    let page = render(&excerpt, &Hosted::default(), Some(inline));
+    let page = render(&excerpt, &Hosted::default(), Some(inline), review);
     Ok(Rendered { bytes: page.into(), notices: excerpt.rejection_notice().into_iter().collect() })
-}
-
-/// What a site adds to the viewer. Links are relative to the page, unless said otherwise.
-///
-/// ```
-/// # use replay2048_record::{Replay, Timeline};
-/// # let log = replay2048_core::Log::seeded(Default::default(), 42);
-/// # let timeline = Timeline::new(Replay::new(log)?);
-/// let mut hosted = replay2048_media::Hosted::default();
-/// hosted.assets = "../assets/".into();
-/// assert!(hosted.page(&timeline).contains("../assets/viewer.js"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Hosted {
-    /// The folder that holds the [`assets`](assets()), ending in a slash.
-    pub assets: String,
-    /// The site's front page.
-    pub home: Option<String>,
-    /// The contest's page, if the game was played here.
-    pub contest: Option<String>,
-    /// The site's own key. The page warns when a game is sealed with any other.
-    pub referee: Option<RefereeKey>,
-    /// A label and a link for each format of the game.
-    pub downloads: Vec<(String, String)>,
-    /// The address of the game's review. The page polls it until it answers 200 instead of 202.
-    pub review: Option<String>,
-    /// The game's flags. `#flags` links to them.
-    pub flags: Vec<Flag>,
-    /// The page's absolute address, for link previews in chats.
-    pub url: Option<String>,
-    /// The absolute address of the game's [`png`](crate::png()), for link previews.
-    pub picture: Option<String>,
-}
-
-impl Hosted {
-    /// Renders the page of a whole game. It has no inline script or style.
-    pub fn page(&self, timeline: &Timeline) -> String {
-        render(&Excerpt::whole(timeline), self, None)
-    }
 }
 
 /// The style and the script that a self-contained page embeds.
@@ -105,9 +90,15 @@ struct Page<'a> {
     last: Game,
     graph: String,
     data: String,
+    /// The review that the page carries, as JSON.
+    review: Option<String>,
 }
 
 impl Page<'_> {
+    fn has_review(&self) -> bool {
+        self.review.is_some() || self.hosted.review.is_some()
+    }
+
     fn rows(&self) -> impl Iterator<Item = &[u8]> {
         self.last.board().exponents().chunks(self.last.board().size().columns())
     }
@@ -117,7 +108,12 @@ impl Page<'_> {
     }
 }
 
-fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<InlineCode>) -> String {
+fn render(
+    excerpt: &Excerpt,
+    hosted: &Hosted,
+    inline: Option<InlineCode>,
+    review: Option<String>,
+) -> String {
     let judged = excerpt.timeline.verdict();
     let seal = judged.as_ref().ok().and_then(|verified| verified.seal());
     let last = excerpt.timeline.seek(excerpt.to);
@@ -131,10 +127,16 @@ fn render(excerpt: &Excerpt, hosted: &Hosted, inline: Option<InlineCode>) -> Str
             hosted.referee,
             excerpt.is_whole(),
         ),
-        facts: PageFacts::new(excerpt, &last, seal),
+        facts: PageFacts::new(
+            excerpt,
+            &last,
+            seal,
+            hosted.player.as_ref().map(|(name, _)| &**name),
+        ),
         last,
         graph: graph::points(excerpt),
         data: data::embedded(excerpt),
+        review,
     };
     page.to_string()
 }

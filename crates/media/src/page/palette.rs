@@ -22,7 +22,8 @@ const ON_SMALL_TILES: &str = "@container grid (width < 4.44em)";
 
 pub(super) fn rules() -> String {
     let (light, dark) = (Palette::LIGHT, Palette::DARK);
-    let (light, dark) = (colours(&light, light.muted), colours(&dark, dark.empty));
+    let light = colours(&light, light.muted, mix(light.tile(2), 26, light.background));
+    let dark = colours(&dark, dark.empty, mix(dark.board, 75, dark.background));
     let mut rules = light + &format!("@media (prefers-color-scheme: dark) {{\n{dark}}}\n");
     for exponent in EXPONENTS {
         let (digits, label) = ((1_u64 << exponent).to_string(), tile_label(exponent));
@@ -45,8 +46,9 @@ pub(super) fn rules() -> String {
 
 /// The site's logo of four tiles, as `base.css` draws it, in a `data:` address.
 pub(super) fn icon() -> String {
-    let tiles = [(0, 0, 3), (9, 0, 4), (0, 9, 5), (9, 9, 8)].map(|(x, y, exponent)| {
-        let fill = hex(Palette::LIGHT.tile(exponent));
+    let tiles = [0, 1, 2, 3].map(|cell| {
+        let (x, y, fill) =
+            (cell % 2 * 9, cell / 2 * 9, hex(Palette::LIGHT.tile(Palette::LOGO[cell])));
         format!("<rect x='{x}' y='{y}' width='8' height='8' rx='2' fill='{fill}'/>")
     });
     let frame = "xmlns='http://www.w3.org/2000/svg' viewBox='0 0 17 17'";
@@ -54,7 +56,15 @@ pub(super) fn icon() -> String {
     format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(svg))
 }
 
-fn colours(palette: &Palette, score_box: Rgb) -> String {
+/// Lays `percent` of a colour over another. Safari has had `color-mix` only since version 16.2.
+fn mix(over: Rgb, percent: u16, under: Rgb) -> Rgb {
+    let channel =
+        |at: usize| u16::from(over[at]) * percent + u16::from(under[at]) * (100 - percent);
+    [0, 1, 2].map(|at| (channel(at) / 100) as u8)
+}
+
+/// `panel` is the background of cards and plain buttons.
+fn colours(palette: &Palette, score_box: Rgb, panel: Rgb) -> String {
     let named = [
         ("background", palette.background),
         ("board", palette.board),
@@ -65,6 +75,8 @@ fn colours(palette: &Palette, score_box: Rgb) -> String {
         ("good", palette.good),
         ("warning", palette.warning),
         ("bad", palette.bad),
+        ("panel", panel),
+        ("line", mix(palette.muted, 28, palette.background)),
         ("box", score_box),
         ("box-ink", ink_on(score_box)),
     ];

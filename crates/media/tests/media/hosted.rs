@@ -1,7 +1,7 @@
 //! The viewer as a page of a site.
 
 use replay2048_analysis::Flag;
-use replay2048_media::{Hosted, assets};
+use replay2048_media::{Download, Hosted, Notice, assets};
 use replay2048_record::Timeline;
 use replay2048_record::seal::{Ending, Signer};
 
@@ -12,10 +12,19 @@ fn filled(text: &str) -> Hosted {
     let link = || Some(text.to_owned());
     Hosted {
         assets: format!("{text}/"),
-        downloads: vec![(text.into(), text.into())],
+        downloads: vec![Download {
+            label: text.into(),
+            link: text.into(),
+            losses: vec!["the seed"],
+        }],
+        notices: vec![Notice { text: text.into(), link: link().zip(link()), ..Notice::default() }],
+        script: link(),
+        player: link().zip(link()),
+        positions: link(),
+        practice: link(),
         flags: vec![Flag { name: text.into(), evidence: text.into() }],
         home: link(),
-        contest: link(),
+        contest: link().zip(link()),
         review: link(),
         url: link(),
         picture: link(),
@@ -28,7 +37,7 @@ fn all_code_comes_from_the_assets() {
     let page = filled("there").page(&Timeline::new(seeded("LDRU")));
     let named = |name: &&str| page.contains(&format!("\"there/{name}\""));
     let loaded: Vec<_> = assets().iter().map(|asset| asset.name()).filter(named).collect();
-    assert_eq!(loaded, ["base.css", "viewer.css", "viewer.js"]);
+    assert_eq!(loaded, ["base.css", "analysis.css", "viewer.css", "viewer.js"]);
     assert_eq!(page.matches("\"there/").count(), loaded.len());
     assert!(["<script>", "<style", " style="].iter().all(|inline| !page.contains(inline)));
 }
@@ -67,7 +76,7 @@ fn a_seal_by_another_key_is_labelled_unknown_referee() {
 fn a_link_preview_has_the_player_the_score_and_the_tile() {
     let mut replay = seeded("LDRU");
     replay.set_player("ada").unwrap();
-    let page = filled("address").page(&Timeline::new(replay));
+    let page = Hosted { player: None, ..filled("address") }.page(&Timeline::new(replay));
     let tag = |name| between(&page, &format!("\"{name}\" content=\""), "\"");
     assert_eq!(tag("og:title"), "ada: 12 points");
     let description =

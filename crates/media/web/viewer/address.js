@@ -84,7 +84,10 @@ export class Address {
   async copy() {
     if (this.#playback.isPlaying) this.#playback.toggle();
     const { at } = this.#playback;
-    const link = linkTo(at);
+    // A site may show a game at an address that is no use to anyone else.
+    const { link: shared = location.href } = document.body.dataset;
+    if (!shared) return this.#notify("This replay has no link yet.");
+    const link = new URL(`#${at}`, shared).href;
     const isCopied = await copyText(link);
     this.#notify(isCopied ? `Copied a link to move ${grouped(at)}.` : `Copy this link: ${link}`);
   }

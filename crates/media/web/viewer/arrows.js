@@ -1,7 +1,7 @@
 // Arrows for the move that was played and the better one, each on the edge that it points to.
 
 import { byId, make } from "../dom.js";
-import { DIRECTION_NAMES } from "./game.js";
+import { DIRECTION_NAMES } from "../slide.js";
 
 /**
  * @param {"played" | "better"} kind

@@ -1,8 +1,8 @@
 // The words under the board, and what a screen reader hears of them.
 
 import { byId, make, setText } from "../dom.js";
+import { DIRECTION_NAMES } from "../slide.js";
 import { grouped } from "../text.js";
-import { DIRECTION_NAMES } from "./game.js";
 
 /** @typedef {import("./marks.js").Mark} Mark */
 
@@ -23,6 +23,7 @@ function paragraphOf({ kind, title, text, grade = "" }) {
 
 export class Caption {
   #element = byId("caption");
+  #more = byId("more");
   #spoken = byId("spoken");
   #outcome = byId("outcome").textContent ?? "";
   #note = document.getElementById("note")?.textContent;
@@ -45,6 +46,30 @@ export class Caption {
   constructor(game, marks) {
     this.#game = game;
     this.#marks = marks;
+    this.#more.addEventListener("click", () => this.#expand(!this.#isExpanded));
+    new ResizeObserver(() => requestAnimationFrame(() => this.#offerMore())).observe(this.#element);
+  }
+
+  get #isExpanded() {
+    return this.#more.getAttribute("aria-expanded") === "true";
+  }
+
+  /** @param {boolean} isExpanded An expanded caption is as tall as its text, until it is closed. */
+  #expand(isExpanded) {
+    const stage = byId("stage");
+    // The board keeps its size, and the stage grows.
+    stage.style.setProperty("--board-height", `${byId("table").offsetHeight}px`);
+    stage.classList.toggle("expanded", isExpanded);
+    this.#more.setAttribute("aria-expanded", String(isExpanded));
+    setText(this.#more, isExpanded ? "Less" : "More");
+    this.#offerMore();
+  }
+
+  #offerMore() {
+    if (this.#isExpanded) return;
+    // The button takes room from the text, so the text is measured without it.
+    this.#more.hidden = true;
+    this.#more.hidden = this.#element.scrollHeight <= this.#element.clientHeight + 1;
   }
 
   /**
@@ -126,6 +151,8 @@ export class Caption {
     const mayBeScrolled = this.#element.querySelector("p:not(.aside)") !== null;
     this.#element.replaceChildren(...paragraphs);
     if (mayBeScrolled) this.#element.scrollTop = 0;
+    // Measuring lays the page out, which is too slow to do for the bare number of each move.
+    if (mayBeScrolled || !paragraphs[0].matches(".aside")) this.#offerMore();
   }
 
   /** @param {string} text */

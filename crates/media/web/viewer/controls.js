@@ -13,6 +13,7 @@ const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "E
  * @property {import("./playback.js").Playback} playback
  * @property {import("./speeds.js").SpeedMenu} speeds
  * @property {import("./address.js").Address} address
+ * @property {import("./study.js").Study | null} study
  */
 
 /**
@@ -41,7 +42,7 @@ export function bindControls(viewer) {
 }
 
 /** @param {Viewer} viewer */
-function actionsByKey({ game, marks, playback, speeds, address }) {
+function actionsByKey({ game, marks, playback, speeds, address, study }) {
   const step = (/** @type {number} */ moves) => () => playback.seek(playback.at + moves);
   const actions = new Map([
     [" ", () => playback.toggle()],
@@ -55,6 +56,9 @@ function actionsByKey({ game, marks, playback, speeds, address }) {
     ["End", () => playback.seek(game.to)],
     ["[", () => playback.seek(marks.before(playback.at)?.at ?? game.from)],
     ["]", () => playback.seek(marks.after(playback.at)?.at ?? game.to)],
+    ["n", () => study?.goOn()],
+    ["p", () => study?.goBack()],
+    ["m", () => study?.goToWorst()],
     ["+", () => speeds.change(1)],
     ["=", () => speeds.change(1)],
     ["-", () => speeds.change(-1)],
@@ -109,11 +113,21 @@ function bindClicks(playback) {
     const control = event.target instanceof Element && event.target.closest("a, button");
     if (!(control instanceof HTMLElement)) return;
     if (event.detail > 0) clicked = control;
-    if (!control.dataset.at || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const fragment = control.getAttribute("href")?.match(/^#(.+)/)?.[1];
+    if (!fragment || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    // The address keeps the move, even when a link leads to a section.
     event.preventDefault();
+    if (!control.dataset.at) return showSection(byId(fragment));
     playback.seek(Number(control.dataset.at));
     byId("stage").scrollIntoView({ block: "nearest" });
   });
+}
+
+/** @param {HTMLElement} section */
+function showSection(section) {
+  section.tabIndex = -1;
+  section.focus({ preventScroll: true });
+  section.scrollIntoView({ block: "nearest" });
 }
 
 /**

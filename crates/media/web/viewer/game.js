@@ -28,7 +28,6 @@ import { slide } from "../slide.js";
  * @property {number} untimedPause
  */
 
-export const DIRECTION_NAMES = ["up", "right", "down", "left"];
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 export class Game {
@@ -39,6 +38,7 @@ export class Game {
     this.#data = data;
     this.from = data.from;
     this.to = data.to;
+    this.columns = data.columns;
   }
 
   /**

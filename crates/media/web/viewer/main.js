@@ -2,7 +2,7 @@
 
 import { BoardView } from "../board.js";
 import { byId, setText } from "../dom.js";
-import { grouped } from "../text.js";
+import { grouped, localTime } from "../text.js";
 import { Address } from "./address.js";
 import { drawArrows } from "./arrows.js";
 import { Caption } from "./caption.js";
@@ -14,6 +14,7 @@ import { Marks } from "./marks.js";
 import { Playback } from "./playback.js";
 import { loadReview } from "./review.js";
 import { SpeedMenu } from "./speeds.js";
+import { Study } from "./study.js";
 import { Timeline } from "./timeline.js";
 
 /** @typedef {import("./marks.js").Mark} Mark */
@@ -41,6 +42,7 @@ const caption = new Caption(game, marks);
 const timeline = new Timeline(game, marks, playback);
 const address = new Address(game, playback, (text) => caption.notify(text));
 const speeds = new SpeedMenu(playback, data.speed);
+const study = document.getElementById("study") && new Study(game, playback);
 const lists = [
   new MarkList(byId("bookmarks"), bookmarks),
   new MarkList(byId("milestones"), milestones, Math.max(1, milestones.length)),
@@ -60,7 +62,9 @@ function show(change) {
   setText(byId("score"), grouped(position.score));
   setText(byId("move"), grouped(at));
   byId("play").setAttribute("aria-label", isPlaying ? "Pause" : "Play");
+  byId("ending").classList.toggle("ahead", at < game.to);
   timeline.show(at);
+  study?.show(position);
   caption.show(change, isPlaying);
   drawArrows(isPlaying ? undefined : marks.between(at).find((mark) => mark.choice)?.choice);
   if (!isPlaying) for (const list of lists) list.follow(at);
@@ -76,6 +80,7 @@ function showReview(list, reviewed) {
   const wasOnMark = isOnMark();
   list.show(reviewed);
   marks.setReviewed(reviewed);
+  study?.setMarks(reviewed);
   timeline.drawPins();
   if ((wasOnMark || isOnMark()) && !playback.isPlaying) playback.seek(playback.at);
 }
@@ -87,14 +92,17 @@ for (const figure of [byId("score"), byId("move")]) {
   const digits = text.replaceAll(",", "").length;
   figure.style.minWidth = `${digits + 0.6 * (text.length - digits)}ch`;
 }
+for (const time of document.querySelectorAll("time")) time.textContent = localTime(time.dateTime);
 marks.add([...bookmarks, ...milestones]);
-bindControls({ game, marks, playback, speeds, address });
+bindControls({ game, marks, playback, speeds, address, study });
 playback.seek(game.from);
 address.read();
-const reviewLink = document.getElementById("review")?.dataset.link;
-if (reviewLink) {
+if (study) {
   const list = new GradedList(byId("review-marks"));
   lists.push(list.marks);
   list.marks.follow(playback.at);
-  loadReview(reviewLink, (reviewed) => showReview(list, reviewed));
+  loadReview((reviewed) => showReview(list, reviewed)).then(() => {
+    // The address names a move instead, once the reader has gone to one.
+    if (location.hash === "#worst" && !playback.isPlaying) study.goToWorst();
+  });
 }

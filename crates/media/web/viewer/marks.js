@@ -9,6 +9,7 @@
  * @property {number} [exponent] A milestone's tile.
  * @property {string} [grade] A review's word for the move.
  * @property {{played: number, best: number}} [choice] Directions, where another was better.
+ * @property {import("./review-marks.js").MarkedMove} [move] What a review says of the move.
  */
 
 /**

@@ -10,7 +10,7 @@ import { GRADES } from "./marks.js";
 /** In pixels. */
 const DIGIT_WIDTH = 8;
 const BOOKMARK_WIDTH = 30;
-const DOT_WIDTH = 11;
+const DOT_WIDTH = 24;
 /** How far a label may hang over either end of the graph. */
 const OVERHANG = 10;
 

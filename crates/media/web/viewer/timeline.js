@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 import { grouped } from "../text.js";
 import { bookmarkPins, milestonePins, reviewPins } from "./pins.js";
 
-/** A press on a pin becomes a drag once the pointer has moved further than this. */
+/** A press becomes a drag once the pointer has moved further than this across. */
 const DRAG_THRESHOLD_PIXELS = 6;
 
 export class Timeline {
@@ -65,25 +65,48 @@ export class Timeline {
     this.#pins = Object.values(lanes).flat();
   }
 
-  /** @param {HTMLElement} element */
+  /**
+   * A mouse seeks as soon as it is pressed. A finger may be starting to scroll the page, so it seeks
+   * only once it drags across, or lifts.
+   * @param {HTMLElement} element
+   */
   #followPointer(element) {
-    /** @type {number | null} The x at which a pin was pressed, until the press becomes a drag. */
-    let pinnedAt = null;
+    /** @type {PointerEvent | null} The press, until it becomes a drag. */
+    let press = null;
+    /** @type {EventTarget | null} */
+    let pressed = null;
     element.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       element.setPointerCapture(event.pointerId);
-      const marks = this.#pins.find((pin) => pin.element === event.target)?.marks;
-      pinnedAt = marks ? event.clientX : null;
-      if (!marks) return this.#seekTo(event.clientX);
-      const current = marks.findIndex((mark) => mark.at === this.#playback.at);
-      this.#playback.seek(marks[(current + 1) % marks.length].at);
+      [press, pressed] = [event, event.target];
+      if (event.pointerType === "mouse") this.#choose(pressed, event.clientX);
     });
     element.addEventListener("pointermove", (event) => {
       if (!element.hasPointerCapture(event.pointerId)) return;
-      if (pinnedAt !== null && Math.abs(event.clientX - pinnedAt) <= DRAG_THRESHOLD_PIXELS) return;
-      pinnedAt = null;
+      if (press) {
+        const across = Math.abs(event.clientX - press.clientX);
+        const down = event.pointerType === "mouse" ? 0 : Math.abs(event.clientY - press.clientY);
+        if (across <= Math.max(DRAG_THRESHOLD_PIXELS, down)) return;
+      }
+      press = null;
       this.#seekTo(event.clientX);
     });
+    element.addEventListener("pointerup", (event) => {
+      if (press && event.pointerType !== "mouse") this.#choose(pressed, press.clientX);
+      press = null;
+    });
+  }
+
+  /**
+   * Goes to a pin's next mark, or else to the move at `x`.
+   * @param {EventTarget | null} target
+   * @param {number} x
+   */
+  #choose(target, x) {
+    const marks = this.#pins.find((pin) => pin.element === target)?.marks;
+    if (!marks) return this.#seekTo(x);
+    const current = marks.findIndex((mark) => mark.at === this.#playback.at);
+    this.#playback.seek(marks[(current + 1) % marks.length].at);
   }
 
   /** @param {number} x */

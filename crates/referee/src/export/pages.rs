@@ -9,7 +9,7 @@ use replay2048_contest::export::season::SeasonManifest;
 use replay2048_contest::series::SeasonRow;
 use replay2048_contest::standings::{self, GameResult, Standing};
 use replay2048_contest::{flags_of, teams};
-use replay2048_media::Hosted;
+use replay2048_media::{Download, Hosted};
 use replay2048_record::Timeline;
 
 use super::Folder;
@@ -18,7 +18,7 @@ use crate::Error;
 use crate::site::{self, LinkedStanding};
 
 const ASSETS: &str = "assets";
-const USED_ASSETS: [&str; 4] = ["base.css", "site.css", "viewer.css", "viewer.js"];
+const USED_ASSETS: [&str; 5] = ["analysis.css", "base.css", "site.css", "viewer.css", "viewer.js"];
 
 /// Writes all the pages. `stems` maps each player to the start of their file names. The games must
 /// already be in the folder.
@@ -81,9 +81,13 @@ fn write_game(
     let hosted = Hosted {
         assets: format!("../{ASSETS}/"),
         home: Some(index.clone()),
-        contest: Some(index),
+        contest: Some((manifest.terms.heading().into(), index)),
         referee: Some(manifest.key),
-        downloads: vec![("Sealed game".into(), format!("../{source}"))],
+        downloads: vec![Download {
+            label: "Sealed game".into(),
+            link: format!("../{source}"),
+            losses: Vec::new(),
+        }],
         flags: game.flags.get_or_insert_with(|| flags_of(&replay, engine).raised()).clone(),
         ..Hosted::default()
     };

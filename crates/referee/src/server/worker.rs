@@ -17,6 +17,8 @@ pub(crate) enum Priority {
     /// For threads that read the database. At any lower priority, one could be starved while it
     /// holds one of SQLite's shared locks.
     Reading = 3,
+    /// For a second or two of work that someone is waiting for. It gets a quarter of a busy core.
+    Awaited = 5,
     Low = 10,
     Idle = 19,
 }

@@ -89,9 +89,14 @@ pub(crate) fn standings(
     let Manifest { ref terms, phase, .. } = *manifest;
     let page = |number| {
         let (rows, pages) = paging::page(standings, ROWS_PER_PAGE, number, standings_file);
-        let table =
-            Table { terms, rows: rows.iter().collect(), is_brief: false, links_members: false };
-        let (head, teams) = (head(terms, assets), Teams { terms, rows: teams });
+        let table = Table {
+            terms,
+            rows: rows.iter().collect(),
+            is_brief: false,
+            links_members: false,
+            you: None,
+        };
+        let (head, teams) = (head(terms, assets), Teams { terms, rows: teams, links_teams: false });
         let entrants = standings.len();
         let decisions = decisions::List { decisions: &manifest.decisions, is_brief: false };
         Page {

@@ -1,73 +1,62 @@
-//! The front page: the contests, who is playing, and the box for uploads.
-
-use std::cmp::Reverse;
-use std::sync::Arc;
+//! The front page: a game, and under it the contests that are open.
 
 use askama::Template;
-use replay2048_contest::club::{Club, SIZES};
-use replay2048_contest::series::SeriesListing;
-use replay2048_contest::{BaseUrl, Listing, Phase};
-use replay2048_record::Moment;
+use replay2048_contest::Terms;
+use replay2048_contest::club::MemberId;
+use replay2048_core::Size;
 
-use super::layout::Head;
-use super::paging::{self, Pages, Query};
-use super::playing::Playing;
-use super::{filters, playing, words};
-use crate::store::contests::Contest;
+use super::contests::{Cards, ContestCard};
+use super::filters;
+use super::layout::{Head, PageContext, Section};
+use super::play::Play;
+use super::study::PracticeBoard;
 
-const CONTESTS_PER_PAGE: usize = 20;
-
-/// The data for the front page.
 pub(crate) struct Front {
-    pub(crate) url: BaseUrl,
-    pub(crate) club: Club,
-    pub(crate) now: Moment,
-    /// The page's contests, each with its number of players, and whether the viewer has been admitted.
-    pub(crate) contests: Vec<(Listing, usize, bool)>,
-    pub(crate) pages: Pages,
-    pub(crate) series: Vec<SeriesListing>,
-    pub(crate) playing: Arc<Vec<Playing>>,
-    /// The size limit of an upload, or `None` if the viewer may send none.
-    pub(crate) upload_bytes: Option<usize>,
-    pub(crate) is_upload_for_members: bool,
+    pub(crate) size: Size,
+    /// It is `None` if the viewer can only practise.
+    pub(crate) game: Option<FrontGame>,
+    pub(crate) is_signed_in: bool,
+    pub(crate) contests: Vec<ContestCard>,
+}
+
+/// The free play that the front page starts.
+pub(crate) struct FrontGame {
+    pub(crate) terms: Terms,
+    /// The viewer's id and the name under which they play. A stranger has none yet.
+    pub(crate) member: Option<(MemberId, String)>,
+    pub(crate) best: u64,
 }
 
 #[derive(Template)]
 #[template(path = "front.html")]
 struct Page<'a> {
     head: Head,
-    front: &'a Front,
-    playing: playing::List<'a>,
-}
-
-/// Picks a page of the contests, which come the oldest first. Those that are open lead, with free play after
-/// the others.
-pub(crate) fn contests_on_front(
-    mut contests: Vec<Contest>,
-    now: Moment,
-    query: &Query,
-) -> (Vec<Contest>, Pages) {
-    contests.sort_by_key(|contest| match (contest.phase(now), &contest.terms) {
-        (Phase::Open, terms) if terms.members && terms.is_free_play() => {
-            (1, None, Reverse(None), contest.id)
-        }
-        (Phase::Open, _) => (0, None, Reverse(None), -contest.id),
-        (Phase::NotOpen, terms) => (2, terms.opens, Reverse(None), -contest.id),
-        (Phase::Closed, terms) => (3, None, Reverse(terms.closes), -contest.id),
-    });
-    let (shown, pages) =
-        paging::page(&contests, CONTESTS_PER_PAGE, query.page, |number| query.link_to_page(number));
-    (shown.to_vec(), pages)
+    page: &'a PageContext,
+    is_signed_in: bool,
+    play: Option<Play<'a>>,
+    practice: PracticeBoard,
+    cards: Cards<'a>,
 }
 
 impl Front {
-    pub(crate) fn page(&self) -> String {
-        let description = "Play 2048 in a refereed contest, watch live games, and share replays.";
-        let head = Head::new(
-            "./",
-            self.club.name.as_deref().unwrap_or("Play, watch and share 2048"),
-            description,
-        );
-        Page { head, front: self, playing: playing::List::everywhere(&self.playing) }.to_string()
+    pub(crate) fn render(&self, page: &PageContext) -> String {
+        let description = "Play 2048 with a referee, so that your scores count. Then see where each game was lost.";
+        let is_signed_in = self.is_signed_in;
+        let play = self.game.as_ref().map(|FrontGame { terms, member, best }| Play {
+            page,
+            terms,
+            member: member.as_ref(),
+            is_signed_in,
+            best: Some(*best),
+        });
+        Page {
+            head: page.head("./", "Play 2048", description).in_section(Section::Play),
+            page,
+            is_signed_in,
+            play,
+            practice: PracticeBoard { size: self.size, board: None, page: "./" },
+            cards: Cards { cards: &self.contests, now: page.now },
+        }
+        .to_string()
     }
 }

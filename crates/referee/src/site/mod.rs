@@ -1,6 +1,6 @@
 //! Rendering the site's pages to strings. Nothing here reads a clock, a file or the database.
 //!
-//! A page loads under 70 KB, compressed, besides its game. Everything but playing, watching,
+//! A page loads under 80 KB, compressed, besides its game. Everything but playing, watching, study,
 //! uploading and one's account can be read without JavaScript.
 //!
 //! The site defends itself in these ways:
@@ -15,7 +15,9 @@
 
 mod account;
 pub(crate) mod assets;
+mod charts;
 mod contest;
+mod contests;
 mod decisions;
 pub(crate) mod export;
 mod filters;
@@ -25,21 +27,31 @@ mod leaderboard;
 mod member;
 mod notice;
 mod paging;
+mod play;
 mod playing;
 mod series;
 mod standings;
+mod study;
+mod team;
 mod watch;
 mod words;
 
 pub(crate) use self::account::account;
+pub(crate) use self::charts::CHARTED_GAMES;
 pub(crate) use self::contest::{ContestPage, STANDINGS_PER_PAGE};
+pub(crate) use self::contests::{ContestCard, ContestList, page_of_contests, sort_contests};
 pub(crate) use self::decisions::BRIEF_DECISIONS;
-pub(crate) use self::front::{Front, contests_on_front};
+pub(crate) use self::front::{Front, FrontGame};
+pub(crate) use self::layout::{PageContext, manifest};
 pub(crate) use self::leaderboard::leaderboard;
-pub(crate) use self::member::{member, path_segment};
+pub(crate) use self::member::{Best, GAMES_PER_PAGE, GameList, MemberPage};
 pub(crate) use self::notice::{no_contest, problem};
 pub(crate) use self::paging::{Query, ROWS_PER_PAGE};
+pub(crate) use self::play::path_to_play;
 pub(crate) use self::playing::Playing;
-pub(crate) use self::series::series;
+pub(crate) use self::series::{SeasonPlace, series};
 pub(crate) use self::standings::LinkedStanding;
+pub(crate) use self::study::{closed_study, open, practice, puzzles, study_is_closed};
+pub(crate) use self::team::team;
 pub(crate) use self::watch::watch;
+pub(crate) use self::words::{path_segment, rating, sentence};

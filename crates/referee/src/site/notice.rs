@@ -1,9 +1,9 @@
 //! A page that says only why there is nothing to show.
 
 use askama::Template;
-use replay2048_record::text::printable;
 
 use super::layout::Head;
+use super::words::{capitalised, sentence};
 
 #[derive(Template)]
 #[template(path = "notice.html")]
@@ -30,12 +30,6 @@ pub(crate) fn no_contest() -> String {
 }
 
 fn notice(root: &str, title: &str, message: &str) -> Notice {
-    let title = capitalised(&title.to_lowercase());
-    let head = Head::new(root, title, capitalised(&printable(message)) + ".");
-    Notice { head, onward: ("See the contests".into(), root.into()), tries_token: false }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut symbols = text.chars();
-    symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect()
+    let head = Head::new(root, capitalised(&title.to_lowercase()), sentence(message));
+    Notice { head, onward: ("Go to the front page".into(), root.into()), tries_token: false }
 }

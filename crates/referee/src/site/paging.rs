@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use replay2048_contest::names::Search;
+use replay2048_core::Size;
 
-/// The rows on one page of a leaderboard, a season or a member's games.
+use crate::store::places::Place;
+
+/// The rows on one page of a leaderboard, a season or a team.
 pub(crate) const ROWS_PER_PAGE: usize = 50;
 /// No list is this long, and a higher number could overflow.
 const MAX_PAGE: usize = 1_000_000;
@@ -58,11 +61,24 @@ pub(super) fn page<T>(
 /// Returns a page from the rows that [`Query::rows_and_next`] asked for.
 pub(super) fn page_of_uncounted<'a, T>(
     rows: &'a [T],
+    per_page: usize,
     query: &Query,
     link: impl Fn(usize) -> String,
 ) -> (&'a [T], Pages) {
-    let pages = Pages::uncounted(query.page, rows.len() > ROWS_PER_PAGE, link);
-    (&rows[..rows.len().min(ROWS_PER_PAGE)], pages)
+    let pages = Pages::uncounted(query.page, rows.len() > per_page, link);
+    (&rows[..rows.len().min(per_page)], pages)
+}
+
+/// The viewer's own rank in a table, and the link to their row, which has the id `you`.
+pub(super) struct OwnRow {
+    pub(super) rank: Option<usize>,
+    pub(super) link: String,
+}
+
+impl OwnRow {
+    pub(super) fn new(place: Place, per_page: usize, link: impl Fn(usize) -> String) -> Self {
+        Self { rank: place.rank, link: link(place.row / per_page + 1) + "#you" }
+    }
 }
 
 /// A request's query string. Unknown keys, and a page that is not a number, are ignored.
@@ -88,6 +104,11 @@ impl Query {
 
     pub(crate) fn get(&self, key: &str) -> Option<&str> {
         self.pairs.iter().rfind(|(other, _)| other == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The size of board that is asked for, or else 4x4.
+    pub(crate) fn size(&self) -> Result<Size, String> {
+        self.get("size").map_or(Ok(Size::default()), str::parse).map_err(|error| error.to_string())
     }
 
     /// The rows of a list that are on the page.

@@ -1,4 +1,4 @@
-//! The list of players who are playing now, for the front page and a contest's page.
+//! The list of players who are playing now, for the list of contests and a contest's page.
 
 use askama::Template;
 use replay2048_core::Game;
@@ -35,7 +35,7 @@ pub(super) struct List<'a> {
 }
 
 impl<'a> List<'a> {
-    /// The list for the front page.
+    /// The list for the page of all contests.
     pub(super) fn everywhere(playing: &'a [Playing]) -> Self {
         let listed = playing.iter().filter(|active| active.is_listed);
         let (count, players) = (listed.clone().count(), listed.take(SHOWN).collect());

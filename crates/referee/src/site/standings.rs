@@ -26,6 +26,8 @@ pub(super) struct Table<'a> {
     pub(super) is_brief: bool,
     /// Whether a member's name links to their page, which an export does not have.
     pub(super) links_members: bool,
+    /// The name in the viewer's own row.
+    pub(super) you: Option<&'a str>,
 }
 
 /// The table of a contest's teams.
@@ -34,6 +36,8 @@ pub(super) struct Table<'a> {
 pub(super) struct Teams<'a> {
     pub(super) terms: &'a Terms,
     pub(super) rows: &'a [TeamRow],
+    /// Whether a team's name links to its page, which an export does not have.
+    pub(super) links_teams: bool,
 }
 
 impl Table<'_> {

@@ -4,7 +4,7 @@ use askama::Template;
 use replay2048_contest::{Terms, Watching};
 
 use super::filters;
-use super::layout::Head;
+use super::layout::{Head, PageContext};
 use super::notice::Notice;
 
 #[derive(Template)]
@@ -17,19 +17,26 @@ struct Page<'a> {
     commitment: String,
 }
 
-pub(crate) fn watch(terms: &Terms, player: &str, attempt: u32, commitment: &[u8; 32]) -> String {
+pub(crate) fn watch(
+    page: &PageContext,
+    terms: &Terms,
+    player: &str,
+    attempt: u32,
+    commitment: &[u8; 32],
+) -> String {
     let contest = terms.name;
     if terms.watch == Watching::Off {
         let message = format!(
             "The terms of {contest} forbid it, since a watcher could advise the player. \
              When the game has ended, this address leads to it."
         );
-        let head = Head::new("../", "This game cannot be watched", message);
+        let head = page.head("../", "This game cannot be watched", message);
         let onward = ("See the standings".into(), format!("../c/{contest}"));
         return Notice { head: head.indexed_if(false), onward, tries_token: false }.to_string();
     }
     let description = format!("Attempt {attempt} in {contest}, {}.", terms.watch.in_words());
-    let head = Head::new("../", format_args!("Watch {player} play 2048"), description)
+    let head = page
+        .head("../", format_args!("Watch {player} play 2048"), description)
         .indexed_if(terms.is_listed());
     Page { head, terms, player, attempt, commitment: hex::encode(commitment) }.to_string()
 }

@@ -1,10 +1,13 @@
 //! The wording of the site's pages.
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use replay2048_contest::Terms;
 use replay2048_contest::words::summary;
 pub(super) use replay2048_contest::words::{at_the_close, every, in_full, season_points, utc};
 use replay2048_record::Moment;
-use replay2048_record::text::{counted, printable};
+use replay2048_record::text::{counted, grouped, printable};
+
+use crate::store::places::Obstacle;
 
 /// The terms in one line, such as `4x4 classic · best game · 3 attempts · by invitation`.
 pub(super) fn in_brief(terms: &Terms) -> String {
@@ -15,8 +18,47 @@ pub(super) fn players(count: usize) -> String {
     non_breaking(&if count == 0 { "no players yet".into() } else { counted(count, "player") })
 }
 
-pub(super) fn rating(rating: &Option<f64>) -> String {
-    rating.map_or("–".into(), |rating| (rating.round() as i64).to_string())
+pub(crate) fn rating(rating: &Option<f64>) -> String {
+    rating.map_or("–".into(), signed)
+}
+
+/// A number rounded to a whole one, with a true minus sign if it needs one.
+pub(super) fn signed(number: f64) -> String {
+    format!("{}{}", if number <= -0.5 { "−" } else { "" }, grouped(number.abs().round() as u64))
+}
+
+/// `1st`, `12th`, `1,002nd`.
+pub(super) fn ordinal(rank: &usize) -> String {
+    let suffix = match (rank % 100, rank % 10) {
+        (11..=13, _) | (_, 0 | 4..) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        _ => "rd",
+    };
+    format!("{}{suffix}", grouped(*rank as u64))
+}
+
+pub(super) fn obstacle(obstacle: &Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Disqualified => "You have been disqualified",
+        Obstacle::NoAttempts => "No attempts left",
+        Obstacle::WindowClosed => "Your window has closed",
+    }
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut symbols = text.chars();
+    symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect()
+}
+
+/// Makes a sentence of a message that has no capital or full stop.
+pub(crate) fn sentence(message: &str) -> String {
+    capitalised(&printable(message)) + "."
+}
+
+/// A name as part of a path.
+pub(crate) fn path_segment(name: &str) -> String {
+    utf8_percent_encode(name, NON_ALPHANUMERIC).to_string()
 }
 
 fn non_breaking(words: &str) -> String {
@@ -52,6 +94,12 @@ fn format_duration(seconds: u64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_rank_has_its_suffix() {
+        let ranks = [1, 2, 3, 4, 10, 11, 13, 21, 112, 1002].map(|rank| ordinal(&rank));
+        assert_eq!(ranks.join(" "), "1st 2nd 3rd 4th 10th 11th 13th 21st 112th 1,002nd");
+    }
 
     #[test]
     fn a_duration_is_shown_in_its_two_largest_units() {

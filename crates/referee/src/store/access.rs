@@ -25,7 +25,7 @@ impl Viewer {
     }
 
     /// Whether they are signed in, and not as a guest.
-    fn has_name(&self) -> bool {
+    pub(crate) fn has_name(&self) -> bool {
         self.member().is_some_and(|member| !member.is_guest())
     }
 
@@ -89,8 +89,13 @@ impl Database {
 
     /// The listed contests, and any others that are meant for this viewer, the oldest first.
     pub(crate) fn contests_for(&self, viewer: &Viewer) -> Result<Vec<Contest>> {
+        self.shown_to(viewer, self.contests()?)
+    }
+
+    /// Those of the contests that are listed, or are meant for this viewer.
+    pub(crate) fn shown_to(&self, viewer: &Viewer, contests: Vec<Contest>) -> Result<Vec<Contest>> {
         let mut shown = Vec::new();
-        for contest in self.contests()? {
+        for contest in contests {
             // That anyone may enter an unlisted contest is no reason to show it to everyone.
             if contest.terms.is_listed()
                 || !contest.terms.open_entry && self.is_admitted(viewer, &contest)?

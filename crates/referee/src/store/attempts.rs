@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use replay2048_contest::board_sum;
+use replay2048_contest::club::MemberId;
 use replay2048_contest::protocol::{Sealed, game_path, page_path};
 use replay2048_core::{Deal, Variant};
 use replay2048_record::seal::{Attempt, Ending, Signer};
@@ -81,7 +81,16 @@ pub(crate) struct WatchedAttempt {
     pub(crate) player_id: i64,
     pub(crate) player: String,
     pub(crate) number: u32,
-    pub(crate) is_sealed: bool,
+    /// It is `None` until the attempt is sealed.
+    pub(crate) ended: Option<Moment>,
+}
+
+impl WatchedAttempt {
+    /// How much longer its watchers are behind its end, if it has one.
+    pub(crate) fn left_to_watch(&self, now: Moment) -> Option<Duration> {
+        let delay = self.contest.terms.watch.delay();
+        Some(self.ended?.after(delay).since(now).min(delay))
+    }
 }
 
 impl Database {
@@ -132,6 +141,14 @@ impl Database {
         Ok(self.values(query, [])?.into_iter().collect())
     }
 
+    /// A contest in which a member has a game under way that can be ranked.
+    pub(crate) fn contest_in_play(&self, member: MemberId) -> Result<Option<Contest>> {
+        let query = "SELECT contest FROM players CROSS JOIN attempts INDEXED BY under_way ON player = players.id
+            WHERE players.member = ? AND ending IS NULL AND NOT is_untouched AND NOT is_withdrawn
+                AND disqualified IS NULL LIMIT 1";
+        self.optional_value(query, [member.0])?.map(|id| self.contest_with_id(id)).transpose()
+    }
+
     pub(crate) fn has_play_begun(&self, contest: &Contest) -> Result<bool> {
         let query = "SELECT 1 FROM players JOIN attempts ON player = players.id WHERE contest = ?";
         Ok(self.sql.prepare_cached(query)?.exists([contest.id])?)
@@ -177,15 +194,16 @@ impl Database {
     }
 
     pub(crate) fn watched_attempt(&self, commitment: &[u8; 32]) -> Result<Option<WatchedAttempt>> {
-        let query = "SELECT attempts.id, contest, player, name, number, ending IS NOT NULL
+        let query = "SELECT attempts.id, contest, player, name, number, ended
             FROM attempts JOIN players ON players.id = player WHERE commitment = ? AND NOT is_removed";
-        let Some((id, contest, player_id, player, number, is_sealed)) =
+        let Some((id, contest, player_id, player, number, ended)) =
             self.optional_row(query, [commitment])?
         else {
             return Ok(None);
         };
         let contest = self.contest_with_id(contest)?;
-        Ok(Some(WatchedAttempt { id, contest, player_id, player, number, is_sealed }))
+        let ended = Option::map(ended, moment_of);
+        Ok(Some(WatchedAttempt { id, contest, player_id, player, number, ended }))
     }
 }
 
@@ -212,8 +230,8 @@ impl Transaction<'_> {
     ) -> Result<AttemptUnderWay> {
         let Attempt { number, secret, nonce, started, is_bot, .. } = attempt;
         let mut insert = self.sql.prepare_cached(
-            "INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot, played_as)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO attempts (player, number, secret, nonce, commitment, started, is_bot, played_as, is_untouched)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
         let id = insert.insert((
             player,
@@ -224,6 +242,7 @@ impl Transaction<'_> {
             millis_of(started),
             is_bot,
             &attempt.player,
+            contest.is_on_front_page(),
         ))?;
         let is_first = self.execute(
             "UPDATE players SET is_listed = NOT is_guest, window_opened = ? WHERE id = ? AND window_opened IS NULL",
@@ -240,6 +259,18 @@ impl Transaction<'_> {
         let (variant, window_closes) =
             (contest.terms.variant(), self.window_closes(contest, player)?);
         Ok(AttemptUnderWay { id, player, variant, attempt, window_closes, clock_steps: 0 })
+    }
+
+    /// Notes that an attempt has a move, or has ended. Until then, one that the front page started is no
+    /// sign that its visitor plays here.
+    pub(crate) fn note_touch(&self, player: i64, attempt: i64, now: Moment) -> Result<()> {
+        let update = "UPDATE attempts SET is_untouched = 0 WHERE id = ? AND is_untouched";
+        if self.execute(update, [attempt])? > 0
+            && let Some(member) = self.member_of(player)?
+        {
+            self.postpone_lapse(member, now)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn mark_as_bot(&self, attempt: i64) -> Result<()> {
@@ -259,12 +290,12 @@ impl Transaction<'_> {
         let id = under_way.id;
         let (replay, ended) = under_way.sealed(signer, &recent.steps(self, id)?, ending, ended)?;
         let (score, game_id) = (replay.claim().unwrap_or(0) as i64, replay.id().to_string());
-        let (size, sum) =
-            (under_way.variant.size(), board_sum(replay.log().play_out().game.board()));
         self.execute(
-            "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ?, size = ?, sum = ? WHERE id = ?",
-            (ending.name(), millis_of(ended), score, &game_id, size.to_string(), sum as i64, id),
+            "UPDATE attempts SET ending = ?, ended = ?, score = ?, game_id = ? WHERE id = ?",
+            (ending.name(), millis_of(ended), score, &game_id, id),
         )?;
+        self.store_last_board(id, replay.log().play_out().game.board())?;
+        self.note_touch(under_way.player, id, ended)?;
         self.rank_sealed(&contest.terms, under_way.player, id)?;
         self.record_first_seal(id, &game_id)?;
         // Plain coding is the quickest to write, and every player is waiting.

@@ -3,12 +3,16 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use replay2048_contest::Terms;
 use replay2048_contest::club::{Club, Joining, SIZES, Uploaders};
-use replay2048_contest::series::Series;
+use replay2048_contest::series::{Series, SeriesListing};
+use replay2048_contest::{Phase, Terms};
+use replay2048_core::Size;
 use replay2048_record::Moment;
+use replay2048_record::seal::ContestName;
 use serde::Serialize;
 
+use super::access::Viewer;
+use super::contests::Contest;
 use super::{Database, Transaction};
 use crate::{Error, Result};
 
@@ -25,7 +29,33 @@ pub struct Settings {
     pub uploads: Option<Uploaders>,
 }
 
+/// The name of the contest that is free play on a size.
+pub(super) fn free_play_name(size: Size) -> ContestName {
+    let name = if size == Size::default() { "lobby".into() } else { format!("free-{size}") };
+    name.parse().expect("it is a name")
+}
+
 impl Database {
+    /// The contest that the front page plays on a size, unless the organiser has changed or deleted it.
+    pub(crate) fn free_play(&self, size: Size) -> Result<Option<Contest>> {
+        match self.contest(free_play_name(size)) {
+            Err(Error::NoContest(_)) => Ok(None),
+            found => found.map(|contest| contest.is_on_front_page().then_some(contest)),
+        }
+    }
+
+    /// Today's round of the oldest daily series that is running, and that the viewer is shown.
+    pub(crate) fn daily(&self, viewer: &Viewer, now: Moment) -> Result<Option<ContestName>> {
+        for SeriesListing { series, round, .. } in self.series_for(viewer)? {
+            if let Some(name) = series.round_name(round).filter(|_| round > 0 && series.is_daily())
+                && self.contest(name).is_ok_and(|contest| contest.phase(now) == Phase::Open)
+            {
+                return Ok(Some(name));
+            }
+        }
+        Ok(None)
+    }
+
     /// What has been set. A server that has only ever been local may have none of it.
     pub(crate) fn settings(&self) -> Result<Settings> {
         let query = "SELECT club_name, club_about, joining, uploads FROM referee";
@@ -96,9 +126,9 @@ impl Transaction<'_> {
             ..Terms::new(name.parse().expect("it is a name"))
         };
         for size in SIZES {
-            let name = if size == "4x4" { "lobby".into() } else { format!("free-{size}") };
-            let terms = terms(&name, format!("Free play {size}"));
-            self.create_contest(&Terms { size: size.parse().expect("it is a size"), ..terms })?;
+            let size = size.parse().expect("it is a size");
+            let terms = terms(free_play_name(size).as_str(), format!("Free play {size}"));
+            self.create_contest(&Terms { size, ..terms })?;
         }
         const DAY_MILLIS: u64 = 24 * 60 * 60 * 1000;
         let midnight = Duration::from_millis(now.unix_millis() / DAY_MILLIS * DAY_MILLIS);

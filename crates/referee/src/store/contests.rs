@@ -1,12 +1,14 @@
 //! Contests: their terms, and closing and deleting them.
 
-use replay2048_contest::club::MemberId;
+use replay2048_contest::club::{MemberId, SIZES};
 use replay2048_contest::{Listing, Phase, Reset, ResetCause, Terms};
+use replay2048_core::Rules;
 use replay2048_record::Moment;
 use replay2048_record::seal::{ContestName, Ending, RefereeKey, Signer};
 use replay2048_record::text::json;
 use rusqlite::Params;
 
+use super::club::free_play_name;
 use super::moves::RecentMoves;
 use super::{Database, Transaction, moment_of, parsed};
 use crate::{Error, Result};
@@ -29,6 +31,15 @@ impl Contest {
 
     pub(crate) fn listing(self, key: RefereeKey, now: Moment) -> Listing {
         Listing { phase: self.phase(now), terms: self.terms, key, now, reset: self.reset }
+    }
+
+    /// Whether it is the free play that the front page has for its size.
+    pub(crate) fn is_on_front_page(&self) -> bool {
+        let Terms { name, size, rules, count, .. } = self.terms;
+        self.terms.is_free_play()
+            && (rules, count.target()) == (Rules::Classic, None)
+            && SIZES.contains(&&*size.to_string())
+            && name == free_play_name(size)
     }
 
     /// Whether it has closed, and may still have attempts to seal.

@@ -44,6 +44,10 @@ impl EncodedGame {
 }
 
 impl SealedGame {
+    pub(crate) fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
     pub(crate) fn log(&self) -> &Log {
         self.replay.log()
     }
@@ -65,7 +69,7 @@ impl SealedGame {
 
 impl Database {
     /// Returns `None` if the attempt is not sealed.
-    pub(super) fn sealed_attempt(&self, attempt: i64) -> Result<Option<EncodedGame>> {
+    pub(crate) fn sealed_attempt(&self, attempt: i64) -> Result<Option<EncodedGame>> {
         let mut query =
             self.sql.prepare_cached("SELECT replay FROM sealed_games WHERE attempt = ?")?;
         let bytes: Option<Vec<u8>> = query.query_one([attempt], |row| row.get(0)).optional()?;

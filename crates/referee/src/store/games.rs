@@ -1,10 +1,12 @@
 //! The games that have a page: those sealed here, and uploads.
 
+use std::sync::Arc;
+
 use replay2048_analysis::Flag;
+use replay2048_contest::Terms;
 use replay2048_contest::club::MemberId;
 use replay2048_contest::protocol::page_path;
 use replay2048_record::Replay;
-use replay2048_record::seal::ContestName;
 
 use super::access::Viewer;
 use super::{Database, Transaction, parsed};
@@ -33,18 +35,35 @@ pub(crate) struct FoundGame {
     pub(crate) game_id: String,
     /// The key in the game's own link, whichever key it was found by.
     pub(crate) key: String,
-    /// Whether it was played in a contest that is not listed.
+    /// Whether search engines must leave it out, as when it was played in a contest that is not listed.
     pub(crate) is_unlisted: bool,
-    /// The game's attempt, or `None` for an upload.
-    attempt: Option<i64>,
+    pub(crate) source: Source,
+}
+
+#[derive(Clone)]
+pub(crate) enum Source {
+    Attempt(i64),
+    Upload,
+    /// A replay that someone has only opened, and that is kept in memory.
+    Preview(Arc<[u8]>),
 }
 
 pub(crate) struct StoredGame {
     pub(crate) key: String,
     pub(crate) bytes: Vec<u8>,
-    /// The game's contest, or `None` for an upload.
-    pub(crate) contest: Option<ContestName>,
+    /// It is `None` unless the game was sealed here.
+    pub(crate) attempt: Option<SealedAttempt>,
+}
+
+/// What the referee knows of a game besides its file.
+pub(crate) struct SealedAttempt {
+    pub(crate) contest: Terms,
     pub(crate) flags: Vec<Flag>,
+    /// Its player's id and present name, if they have a page.
+    pub(crate) member: Option<(MemberId, String)>,
+    /// The organiser's reason, while its player is disqualified.
+    pub(crate) disqualified: Option<String>,
+    pub(crate) is_void: bool,
 }
 
 impl StoredGame {
@@ -102,7 +121,12 @@ impl Database {
             let contest = self.contest_with_id(contest)?;
             if self.may_see(viewer, &contest)? {
                 let (key, is_unlisted) = (self.game_key(attempt)?, !contest.terms.is_listed());
-                return Ok(Some(FoundGame { game_id, key, is_unlisted, attempt: Some(attempt) }));
+                return Ok(Some(FoundGame {
+                    game_id,
+                    key,
+                    is_unlisted,
+                    source: Source::Attempt(attempt),
+                }));
             }
         }
         let found =
@@ -111,32 +135,39 @@ impl Database {
             game_id,
             key,
             is_unlisted: false,
-            attempt: None,
+            source: Source::Upload,
         }))
     }
 
     /// Reads a game, unless it has been removed since it was found.
     pub(crate) fn game(&self, found: FoundGame) -> Result<Option<StoredGame>> {
-        let FoundGame { game_id, key, attempt, .. } = found;
-        let Some(attempt) = attempt else {
-            let bytes = self.optional_value("SELECT replay FROM uploads WHERE key = ?", [&key])?;
-            return Ok(bytes.map(|bytes| StoredGame {
-                key,
-                bytes,
-                contest: None,
-                flags: Vec::new(),
-            }));
+        let FoundGame { game_id, key, source, .. } = found;
+        let stored = match source {
+            Source::Attempt(attempt) => {
+                self.sealed_here(attempt, &game_id)?.map(|(bytes, it)| (bytes, Some(it)))
+            }
+            Source::Upload => self.upload_bytes(&key)?.map(|bytes| (bytes, None)),
+            Source::Preview(bytes) => Some((bytes.to_vec(), None)),
         };
-        let row: Option<(_, String, Option<String>)> = self.optional_row(
-            "SELECT replay, contests.name, findings FROM sealed_games
-             JOIN attempts ON attempts.id = attempt JOIN players ON players.id = player
+        Ok(stored.map(|(bytes, attempt)| StoredGame { key, bytes, attempt }))
+    }
+
+    fn sealed_here(&self, attempt: i64, game_id: &str) -> Result<Option<(Vec<u8>, SealedAttempt)>> {
+        let row: Option<(_, String, Option<String>, Option<i64>, _, _)> = self.optional_row(
+            "SELECT replay, contests.name, findings, players.member, disqualified, is_void
+             FROM sealed_games JOIN attempts ON attempts.id = attempt JOIN players ON players.id = player
              JOIN contests ON contests.id = contest WHERE attempt = ? AND game_id = ?",
             (attempt, game_id),
         )?;
-        let Some((bytes, contest, flags)) = row else { return Ok(None) };
-        let flags = flags.map(|json| serde_json::from_str(&json)).transpose();
-        let (contest, flags) = (Some(parsed(&contest)?), flags.map_err(Error::damaged)?);
-        Ok(Some(StoredGame { key, bytes, contest, flags: flags.unwrap_or_default() }))
+        let Some((bytes, contest, flags, member, disqualified, is_void)) = row else {
+            return Ok(None);
+        };
+        let flags =
+            flags.map(|json| serde_json::from_str(&json)).transpose().map_err(Error::damaged)?;
+        let member = member.map_or(Ok(None), |id| self.member(MemberId(id)))?;
+        let member = member.and_then(|member| Some((member.id, member.name?)));
+        let (contest, flags) = (self.contest(parsed(&contest)?)?.terms, flags.unwrap_or_default());
+        Ok(Some((bytes, SealedAttempt { contest, flags, member, disqualified, is_void })))
     }
 
     /// The member's next sealed game after `cursor`, or after all those their next upload. The first

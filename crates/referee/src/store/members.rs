@@ -144,6 +144,14 @@ impl Database {
         Ok(rows)
     }
 
+    /// The ids and names of a team's members, in the order of their names.
+    pub(crate) fn team_members(&self, team: &str) -> Result<Vec<(MemberId, String)>> {
+        let mut rows: Vec<(i64, String)> =
+            self.rows("SELECT id, name FROM members WHERE team = ? AND name IS NOT NULL", [team])?;
+        rows.sort_by_cached_key(|(_, name)| search_key(name));
+        Ok(rows.into_iter().map(|(id, name)| (MemberId(id), name)).collect())
+    }
+
     /// Checks a name for a member, and returns it normalized. It may look like no one's but `owner`'s.
     fn free_member_name(&self, typed: &str, owner: Option<MemberId>) -> Result<String> {
         let name = checked(typed)?;
@@ -169,6 +177,14 @@ impl Database {
     pub(crate) fn password_hash(&self, member: MemberId) -> Result<Option<String>> {
         let query = "SELECT password_hash FROM members WHERE id = ?";
         Ok(self.optional_value(query, [member.0])?.flatten())
+    }
+
+    pub(crate) fn has_played(&self, member: MemberId) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM players JOIN attempts ON player = players.id
+             WHERE players.member = ? AND NOT is_untouched)",
+            [member.0],
+        )
     }
 
     /// How many guests and unused names are waiting to lapse.
@@ -241,17 +257,13 @@ impl Transaction<'_> {
 
     /// Notes that a member has come or played. One who has both a name and a game never lapses.
     pub(crate) fn postpone_lapse(&self, member: MemberId, now: Moment) -> Result<()> {
-        let has_played: bool = self.value(
-            "SELECT EXISTS (SELECT 1 FROM players JOIN attempts ON player = players.id WHERE players.member = ?)",
-            [member.0],
-        )?;
         self.execute(
             "UPDATE members SET lapses = CASE
                 WHEN name IS NOT NULL AND ?2 THEN NULL WHEN name IS NOT NULL OR ?2 THEN ?3 ELSE ?4 END
              WHERE id = ?1 AND lapses IS NOT NULL",
             (
                 member.0,
-                has_played,
+                self.has_played(member)?,
                 millis_of(now.after(limits::IDLE_MEMBER_KEPT)),
                 millis_of(now.after(limits::UNUSED_NAME_KEPT)),
             ),

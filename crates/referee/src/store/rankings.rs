@@ -5,14 +5,14 @@
 
 use replay2048_contest::club::MemberId;
 use replay2048_contest::{Measure, Terms, board_sum};
-use replay2048_core::Rules;
+use replay2048_core::{Board, Rules};
 
 use super::contests::Contest;
 use super::{Database, Transaction};
 use crate::Result;
 
 /// Raise this when a change to the code here, or in `records.rs`, would store something else.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Sets what follows for sealed attempts from the contest's terms and from their entry.
 const RANK_ATTEMPTS: &str = "UPDATE attempts SET
@@ -59,20 +59,27 @@ impl Database {
 }
 
 impl Transaction<'_> {
-    /// Stores the size and the board sum of each sealed game that lacks them.
+    /// Stores the figures of the last board of each sealed game that lacks them.
     fn measure_games(&self) -> Result<()> {
-        for attempt in
-            self.values("SELECT id FROM attempts WHERE ending IS NOT NULL AND sum IS NULL", [])?
-        {
+        for attempt in self.values(
+            "SELECT id FROM sealed_games CROSS JOIN attempts ON id = attempt WHERE tile IS NULL",
+            [],
+        )? {
             // A damaged game must not keep the whole folder from opening.
             let Some(Ok(game)) = self.sealed_attempt(attempt)?.map(|game| game.decode()) else {
                 continue;
             };
-            let board = *game.log().play_out().game.board();
-            let update = "UPDATE attempts SET size = ?, sum = ? WHERE id = ?";
-            self.execute(update, (board.size().to_string(), board_sum(&board) as i64, attempt))?;
+            self.store_last_board(attempt, game.log().play_out().game.board())?;
         }
         Ok(())
+    }
+
+    pub(super) fn store_last_board(&self, attempt: i64, board: &Board) -> Result<()> {
+        self.execute(
+            "UPDATE attempts SET size = ?, sum = ?, tile = ? WHERE id = ?",
+            (board.size().to_string(), board_sum(board) as i64, board.max_tile() as i64, attempt),
+        )
+        .map(drop)
     }
 
     fn rank_attempts(&self, terms: &Terms, column: &str, id: i64) -> Result<()> {

@@ -38,7 +38,8 @@ impl Database {
             })
         });
         let (player, team) = (member.shown_name(), member.team.clone());
-        Ok(Profile { player, member: member.id, team, sizes: sizes.collect::<Result<_>>()? })
+        let sizes = if member.is_guest() { self.guest_records(member) } else { sizes.collect() }?;
+        Ok(Profile { player, member: member.id, team, sizes })
     }
 
     /// Part of the list of a member's sealed games, the newest first.

@@ -51,7 +51,9 @@ impl Transaction<'_> {
         for (entry, contest) in self.entries_of(member)? {
             attempts += self.remove_entry(signer, &contest, entry, now)?;
         }
-        self.execute("DELETE FROM records WHERE member = ?", [member.0])?;
+        for table in ["records", "puzzles", "puzzle_games"] {
+            self.execute(&format!("DELETE FROM {table} WHERE member = ?"), [member.0])?;
+        }
         self.remove_uploads("member = ?", [member.0])?;
         self.execute("DELETE FROM devices WHERE member = ?", [member.0])?;
         self.execute(

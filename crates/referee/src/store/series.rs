@@ -3,13 +3,14 @@
 use std::num::NonZeroU32;
 
 use replay2048_contest::Terms;
+use replay2048_contest::club::MemberId;
 use replay2048_contest::series::{Round, Series, SeriesListing};
 use replay2048_record::Moment;
 use replay2048_record::seal::{ContestName, Signer};
 use replay2048_record::text::json;
 
 use super::contests::Contest;
-use super::{Database, Transaction, millis_of, moment_of};
+use super::{Database, Transaction, millis_of, moment_of, parsed};
 use crate::schedule::Schedule;
 use crate::{Error, Result, limits};
 
@@ -41,6 +42,17 @@ impl Database {
     pub(crate) fn series(&self, name: ContestName) -> Result<StoredSeries> {
         let row = self.optional_row(&format!("{SERIES} WHERE name = ?"), [name.as_str()])?;
         read(row.ok_or(Error::NoSeries(name))?)
+    }
+
+    /// The series in which a member has a rank, those that they played in last first.
+    pub(crate) fn series_played_by(&self, member: MemberId) -> Result<Vec<StoredSeries>> {
+        let names: Vec<String> = self.values(
+            "SELECT series.name FROM players CROSS JOIN contests ON contests.id = contest
+             CROSS JOIN series ON series.id = contests.series
+             WHERE member = ? AND is_listed AND total IS NOT NULL GROUP BY series.id ORDER BY max(contest) DESC",
+            [member.0],
+        )?;
+        names.iter().map(|name| self.series(parsed(name)?)).collect()
     }
 
     /// When the next round of any series opens.

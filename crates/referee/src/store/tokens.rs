@@ -7,7 +7,7 @@ use super::random;
 use crate::Result;
 
 /// A token is 128 random bits, so a fast hash protects it well enough.
-pub(super) fn hash(token: &str) -> [u8; 32] {
+pub(crate) fn hash(token: &str) -> [u8; 32] {
     Sha256::digest(token.trim().to_ascii_lowercase()).into()
 }
 

@@ -1,6 +1,9 @@
 //! Games that have been uploaded to the site, and who sent them.
 
+use std::ops::Range;
+
 use replay2048_contest::club::MemberId;
+use replay2048_core::Size;
 use replay2048_record::Moment;
 use rusqlite::Params;
 use serde::Serialize;
@@ -39,9 +42,20 @@ pub(crate) struct Submission {
     pub(crate) game_id: String,
     pub(crate) player: Option<String>,
     pub(crate) score: u64,
+    pub(crate) size: Size,
+    pub(crate) started: Option<Moment>,
     pub(crate) bytes: Vec<u8>,
     /// Whether it has a seal, and no note or bookmark.
     pub(crate) is_bare_seal: bool,
+}
+
+/// An upload that its member's page lists.
+pub(crate) struct HistoryGame {
+    pub(crate) key: String,
+    pub(crate) size: String,
+    pub(crate) score: u64,
+    /// When it was played, or else uploaded.
+    pub(crate) date: Moment,
 }
 
 pub(crate) enum UploadOutcome {
@@ -75,6 +89,22 @@ impl Database {
         Ok(uploads.collect())
     }
 
+    /// Part of a member's history, the newest first.
+    pub(crate) fn history(&self, member: MemberId, part: Range<usize>) -> Result<Vec<HistoryGame>> {
+        let rows: Vec<(_, _, i64, _)> = self.rows(
+            "SELECT key, history_size, score, history_date FROM uploads INDEXED BY histories
+             WHERE member = ? AND history_size IS NOT NULL ORDER BY history_date DESC LIMIT ? OFFSET ?",
+            (member.0, part.len() as i64, part.start as i64),
+        )?;
+        let game = |(key, size, score, date)| HistoryGame {
+            key,
+            size,
+            score: score as u64,
+            date: moment_of(date),
+        };
+        Ok(rows.into_iter().map(game).collect())
+    }
+
     /// Whether the upload is the viewer's, as its member or by one of these tokens. It is `None` if there is
     /// no such upload.
     pub(crate) fn is_sender(
@@ -104,7 +134,7 @@ impl Transaction<'_> {
         room: u64,
         now: Moment,
     ) -> Result<UploadOutcome> {
-        let Submission { game_id, player, score, bytes, is_bare_seal } = game;
+        let Submission { game_id, player, score, bytes, is_bare_seal, .. } = game;
         let id = GameKey::parse(game_id).ok_or_else(|| Error::damaged("a game has no id"))?;
         let member = viewer.member().map(|member| member.id.0);
         // A member gets a page of their own even for the same bytes, which no one else can then withdraw.
@@ -145,6 +175,20 @@ impl Transaction<'_> {
         Ok(UploadOutcome::New { key, token, first })
     }
 
+    /// Lists one of a member's uploads as their history.
+    pub(crate) fn add_to_history(
+        &self,
+        member: MemberId,
+        key: &str,
+        game: &Submission,
+    ) -> Result<()> {
+        self.execute(
+            "UPDATE uploads SET history_size = ?, history_date = ifnull(?, uploaded) WHERE key = ? AND member = ?",
+            (game.size.to_string(), game.started.map(millis_of), key, member.0),
+        )
+        .map(drop)
+    }
+
     /// Returns false if the uploads would then take more than `room`. Giving bytes back always works.
     fn claim_upload_room(&self, bytes: i64, room: u64) -> Result<bool> {
         let claim = "UPDATE referee SET upload_bytes = upload_bytes + ?1 WHERE ?1 <= 0 OR upload_bytes + ?1 <= ?2";
@@ -172,10 +216,12 @@ impl Transaction<'_> {
 
     /// Deletes the uploads that meet an SQL condition, and returns their number.
     pub(super) fn remove_uploads(&self, condition: &str, params: impl Params) -> Result<usize> {
-        let delete =
-            format!("DELETE FROM uploads WHERE {condition} RETURNING game_id, length(replay)");
-        let removed: Vec<(String, i64)> = self.rows(&delete, params)?;
-        for (game_id, bytes) in &removed {
+        let delete = format!(
+            "DELETE FROM uploads WHERE {condition} RETURNING game_id, length(replay), member, key"
+        );
+        let removed: Vec<(String, i64, Option<i64>, String)> = self.rows(&delete, params)?;
+        for (game_id, bytes, member, key) in &removed {
+            self.execute("DELETE FROM puzzles WHERE member = ? AND game = ?", (member, key))?;
             self.claim_upload_room(-(bytes + ROW_BYTES), 0)?;
             self.delete_review(game_id)?;
         }

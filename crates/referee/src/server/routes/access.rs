@@ -2,11 +2,14 @@
 //!
 //! What a viewer may not see gets the same answer as what does not exist.
 
+use axum::response::Response;
+use replay2048_contest::club::Uploaders;
 use replay2048_record::Moment;
 
-use super::context::RequestContext;
+use super::context::{HTML, RequestContext};
 use crate::Result;
 use crate::server::http_error::HttpError;
+use crate::site::{self, PageContext};
 use crate::store::access::Viewer;
 use crate::store::attempts::WatchedAttempt;
 use crate::store::contests::Contest;
@@ -77,6 +80,41 @@ impl RequestContext {
         Ok(device)
     }
 
+    /// A contest in which the viewer has a ranked game under way. They are offered no study until it ends.
+    pub(super) async fn contest_in_play(&self) -> Result<Option<Contest>, HttpError> {
+        if self.tokens().is_empty() {
+            return Ok(None);
+        }
+        self.read(|db, viewer| viewer.member().map_or(Ok(None), |it| db.contest_in_play(it.id)))
+            .await
+    }
+
+    pub(super) async fn admit_study(&self) -> Result<(), HttpError> {
+        match self.contest_in_play().await? {
+            Some(contest) => Err(HttpError::forbidden(&site::study_is_closed(&contest.terms))),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the site takes a replay from anyone at all.
+    pub(super) async fn takes_uploads(&self) -> Result<bool, HttpError> {
+        let club = self.state.reader.read(|db| db.club()).await?;
+        Ok(self.state.services.uploads.is_on() && club.uploads != Uploaders::Off)
+    }
+
+    /// Renders a page of the site.
+    pub(super) async fn page(
+        &self,
+        render: impl FnOnce(&PageContext) -> String + Send + 'static,
+    ) -> Result<Response, HttpError> {
+        let (url, query, now) = (self.base(), self.query.clone(), self.state.clock.now());
+        let page = self.read(move |db, viewer| {
+            Ok(PageContext { club: db.club()?, daily: db.daily(viewer, now)?, url, query, now })
+        });
+        let page = page.await?;
+        self.render(HTML, move |_| render(&page)).await
+    }
+
     pub(super) async fn contest(&self, name: &str) -> Result<Contest, HttpError> {
         let name = name.parse().map_err(|_| HttpError::no_contest())?;
         let contest = self.read(move |db, viewer| {
@@ -101,6 +139,13 @@ impl RequestContext {
     }
 
     pub(super) async fn game(&self, key: &str) -> Result<FoundGame, HttpError> {
+        let previews = &self.state.services.previews;
+        if previews.is_key(key) {
+            let message = "a replay that has no link is shown only in the browser that opened it, which must \
+                take cookies, and only for a few hours; open its file again";
+            let found = previews.find(key, &self.tokens(), self.state.clock.now());
+            return found.ok_or_else(|| HttpError::not_found(message));
+        }
         let key = GameKey::parse(key).ok_or_else(HttpError::no_game)?;
         self.read(move |db, viewer| db.find_game(key, viewer)).await?.ok_or_else(HttpError::no_game)
     }

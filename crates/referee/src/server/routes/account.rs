@@ -35,6 +35,9 @@ pub(super) async fn change(context: RequestContext, body: Body) -> Result<Respon
     let Change { player, password } = read_json(body).await?;
     context.device().await?.ok_or_else(|| context.refuse(HttpError::signed_out()))?;
     let (accounts, from) = (&context.state.services.accounts, context.address());
+    if player.is_some() {
+        accounts.admit_join(from)?;
+    }
     let hash = match password.as_deref() {
         Some("") => Some(None),
         Some(password) => Some(Some(accounts.hash_password(password, from).await?)),

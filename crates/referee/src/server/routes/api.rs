@@ -1,4 +1,4 @@
-//! The JSON of contests and reviews, and sealed games' files.
+//! The JSON of contests, and sealed games' files and outcomes.
 
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
@@ -9,7 +9,6 @@ use replay2048_record::text::json;
 use super::context::{BINARY, JSON, RequestContext, json_response};
 use crate::limits;
 use crate::server::http_error::HttpError;
-use crate::server::services::reviews::ReviewStatus;
 use crate::store::games::GameKey;
 
 pub(super) async fn listings(context: RequestContext) -> Result<Response, HttpError> {
@@ -73,18 +72,13 @@ pub(super) async fn sealed_game(
     Ok(([(header::CONTENT_TYPE, BINARY)], context.counted(game.bytes.into())?).into_response())
 }
 
-pub(super) async fn review(
+pub(super) async fn outcome(
     context: RequestContext,
-    Path(key): Path<String>,
+    Path(commitment): Path<String>,
 ) -> Result<Response, HttpError> {
-    match context.state.services.reviews.request(context.game(&key).await?).await? {
-        // The bytes are counted now, because each request has its own copy, which may wait a long
-        // time to be compressed.
-        ReviewStatus::Ready(review) => context.send(JSON, context.counted(review.into())?).await,
-        ReviewStatus::Waiting(progress) => {
-            let headers = [(header::CONTENT_TYPE, JSON), (header::CACHE_CONTROL, "no-store")];
-            let body = context.counted(json(&progress).into())?;
-            Ok((StatusCode::ACCEPTED, headers, body).into_response())
-        }
-    }
+    let (_, attempt) = context.attempt(&commitment).await?;
+    attempt.ended.ok_or_else(|| HttpError::not_found("that game has not ended"))?;
+    let outcome =
+        context.state.reader.read(move |db| db.snapshot(|db| db.outcome(&attempt))).await?;
+    Ok(json_response(StatusCode::OK, &outcome))
 }

@@ -1,4 +1,4 @@
-//! Serving scripts and styles. Their folder's name changes when they do, so browsers may cache them
+//! Serving scripts, styles and icons. Their folder's name changes when they do, so browsers may cache them
 //! for ever.
 
 use std::collections::HashMap;
@@ -9,7 +9,7 @@ use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use super::context::{RequestContext, gzip};
+use super::context::{PNG, RequestContext, gzip};
 use crate::server::http_error::HttpError;
 use crate::site::assets;
 
@@ -27,7 +27,7 @@ pub(super) async fn file(
     let [plain, compressed] = file.ok_or_else(|| HttpError::not_found("there is no such file"))?;
     let content_type = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
+        Some("png") => PNG,
         _ => "text/javascript; charset=utf-8",
     };
     let headers = [

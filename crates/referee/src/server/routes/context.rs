@@ -25,6 +25,7 @@ use crate::site::Query;
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 pub(super) const TEXT: &str = "text/plain; charset=utf-8";
 pub(super) const JSON: &str = "application/json";
+pub(super) const PNG: &str = "image/png";
 pub(super) const BINARY: &str = "application/octet-stream";
 /// A shorter body fits in one packet without compression.
 const MIN_COMPRESSED_BYTES: usize = 1024;
@@ -169,6 +170,12 @@ impl RequestContext {
         let body = self.counted(if compresses { gzip(&body).into() } else { body })?;
         let coding = compresses.then_some([(header::CONTENT_ENCODING, "gzip")]);
         Ok((caching, coding, [(header::CONTENT_TYPE, content_type)], body).into_response())
+    }
+
+    /// The answer that something is still being worked out, with how far that has come.
+    pub(super) fn still_working(&self, progress: &impl Serialize) -> Result<Response, HttpError> {
+        let headers = [(header::CONTENT_TYPE, JSON), (header::CACHE_CONTROL, "no-store")];
+        Ok((StatusCode::ACCEPTED, headers, self.counted(json(progress).into())?).into_response())
     }
 
     /// Counts the bytes against the limit on unsent responses, until they are dropped. This keeps

@@ -8,7 +8,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::state::AppState;
-use super::{FIRST_SEGMENTS, context};
+use super::{FIRST_SEGMENTS, TOP_PAGES, context};
 use crate::server::http_error::HttpError;
 use crate::site;
 
@@ -16,7 +16,7 @@ const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
-         connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+         connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     ),
     (header::REFERRER_POLICY, "same-origin"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -36,7 +36,9 @@ pub(super) async fn strip_prefix(
     let stripped = if is_distinct { whole.strip_prefix(prefix) } else { None };
     match stripped {
         // Links in the front page are relative to its final slash.
-        Some("") => return Redirect::temporary(&format!("{prefix}/")).into_response(),
+        Some("") if !TOP_PAGES.contains(&&prefix[1..]) => {
+            return Redirect::temporary(&format!("{prefix}/")).into_response();
+        }
         Some(rest) if rest.starts_with('/') => {
             if let Ok(uri) = rest.parse() {
                 *request.uri_mut() = uri;

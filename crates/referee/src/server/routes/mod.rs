@@ -12,15 +12,20 @@ mod club;
 mod club_pages;
 mod context;
 mod credentials;
+mod front;
 mod full;
 mod games;
 mod handshake;
+mod member_page;
 mod middleware;
 mod own_upload;
 mod pages;
+mod pictures;
 mod play_socket;
+mod puzzles;
 mod sessions;
 mod state;
+mod study;
 mod upload;
 mod watch_socket;
 
@@ -36,8 +41,10 @@ pub(super) use self::state::{AppState, Permits};
 use super::http_error::HttpError;
 use super::listener::Routers;
 
-/// The first segment of each route below.
-const FIRST_SEGMENTS: [&str; 9] = ["api", "assets", "c", "g", "me", "s", "top", "u", "w"];
+/// The first segment of each route below that has more.
+const FIRST_SEGMENTS: [&str; 9] = ["api", "assets", "c", "g", "s", "team", "top", "u", "w"];
+/// The pages whose path is one segment.
+const TOP_PAGES: [&str; 7] = ["contests", "daily", "me", "open", "practice", "puzzles", "you"];
 
 pub(super) fn routers(state: Arc<AppState>) -> Routers {
     Routers { normal: router(state), when_full: full::router() }
@@ -45,11 +52,22 @@ pub(super) fn routers(state: Arc<AppState>) -> Routers {
 
 fn router(state: Arc<AppState>) -> Router {
     let routes = Router::new()
-        .route("/", get(pages::front))
+        .route("/", get(front::page))
+        .route("/manifest.webmanifest", get(front::manifest))
+        .route("/daily", get(front::daily))
+        .route("/contests", get(pages::contests))
+        .route("/open", get(study::open))
+        .route("/practice", get(study::practice))
+        .route("/puzzles", get(study::puzzles))
+        .route("/you", get(member_page::own))
+        .route("/team/{name}", get(club_pages::team))
+        .route("/c/{name}/standings.png", get(pictures::contest))
+        .route("/s/{name}/standings.png", get(pictures::season))
+        .route("/top/{size}/standings.png", get(pictures::leaderboard))
         .route("/c/{name}", get(pages::contest))
         .route("/w/{commitment}", get(pages::watch))
         .route("/g/{file}", get(games::page_or_download))
-        .route("/u/{name}", get(club_pages::member))
+        .route("/u/{name}", get(member_page::show))
         .route("/top/{size}", get(club_pages::leaderboard))
         .route("/s/{name}", get(club_pages::series))
         .route("/me", get(club_pages::account))
@@ -62,8 +80,11 @@ fn router(state: Arc<AppState>) -> Router {
         .route("/api/contests/{name}/standings", get(api::standings))
         .route("/api/contests/{name}/decisions", get(api::decisions))
         .route("/api/games/{file}", get(api::sealed_game))
-        .route("/api/reviews/{key}", get(api::review))
-        .route("/api/replays", post(upload::receive))
+        .route("/api/outcomes/{commitment}", get(api::outcome))
+        .route("/api/reviews/{key}", get(study::review))
+        .route("/api/positions", get(study::position))
+        .route("/api/previews", post(upload::preview))
+        .route("/api/replays", post(upload::publish))
         .route("/api/replays/{key}", patch(own_upload::correct).delete(own_upload::withdraw))
         .route("/api/club", get(club::settings))
         .route("/api/club/address", get(club::address))
@@ -79,6 +100,9 @@ fn router(state: Arc<AppState>) -> Router {
         .route("/api/me", get(account::show).patch(account::change).delete(account::delete))
         .route("/api/me/links", post(account::link_device))
         .route("/api/me/devices/{id}", delete(account::revoke))
+        .route("/api/me/history", post(upload::add_to_history))
+        .route("/api/me/puzzles/next", post(puzzles::next))
+        .route("/api/me/puzzles/{id}", post(puzzles::answer))
         .route("/api/me/games.zip", get(archive::download))
         .fallback(fallback)
         .layer(from_fn(middleware::finish))
@@ -91,10 +115,10 @@ fn router(state: Arc<AppState>) -> Router {
 
 async fn fallback(uri: Uri) -> Result<Redirect, HttpError> {
     // Links are relative, so a page cannot also be served with a slash after its name.
-    match uri.path().split('/').collect::<Vec<_>>()[..] {
-        ["", "c" | "g" | "s" | "top" | "u" | "w", name, ""] | ["", name @ "me", ""] => {
-            Ok(Redirect::temporary(&format!("../{name}")))
-        }
-        _ => Err(HttpError::no_page()),
-    }
+    let name = match uri.path().split('/').collect::<Vec<_>>()[..] {
+        ["", "c" | "g" | "s" | "team" | "top" | "u" | "w", name, ""] => name,
+        ["", name, ""] if TOP_PAGES.contains(&name) => name,
+        _ => return Err(HttpError::no_page()),
+    };
+    Ok(Redirect::temporary(&format!("../{name}")))
 }

@@ -10,7 +10,7 @@ use replay2048_record::{Coding, Replay};
 use serde::Deserialize;
 
 use super::context::{RequestContext, read_json_up_to};
-use super::upload::{no_room, verify};
+use super::upload::{NO_NAME, no_room, verify};
 use crate::server::http_error::HttpError;
 use crate::store::Database;
 use crate::store::access::Viewer;
@@ -48,7 +48,7 @@ impl Correction {
             replay2048_record::decode(stored).map_err(|_| HttpError::unavailable())?.replay;
         self.apply(&mut replay).map_err(|error| HttpError::malformed(error.to_string()))?;
         let broken_seal = || HttpError::malformed("a sealed game's player cannot be changed");
-        verify(&replay.to_binary(Coding::Plain))?.1.ok_or_else(broken_seal)
+        verify(NO_NAME, &replay.to_binary(Coding::Plain))?.1.ok_or_else(broken_seal)
     }
 }
 

@@ -40,7 +40,8 @@ fn wrong(message: &str) -> HttpError {
 pub(super) async fn join(context: RequestContext, body: Body) -> Result<Response, HttpError> {
     context.admit_change()?;
     let Credentials { player, device, .. } = read_json(body).await?;
-    context.state.services.accounts.admit_join(context.address())?;
+    let (accounts, from) = (&context.state.services.accounts, context.address());
+    if player.is_some() { accounts.admit_join(from) } else { accounts.admit_guest(from) }?;
     let admitted = context.write(move |tx, viewer, now| {
         if viewer.device.is_some() {
             return Ok(Err(HttpError::conflict("this device is signed in already")));

@@ -1,4 +1,4 @@
-//! `POST /api/replays`: receiving, verifying and storing an uploaded game.
+//! Receiving and verifying a replay: to publish it, to add it to a member's history, or only to show it.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use axum::response::Response;
 use futures_util::StreamExt;
 use replay2048_contest::club::Uploaders;
 use replay2048_contest::protocol::{Refusal, page_path};
-use replay2048_record::{Coding, Demands, Report, VerdictRow, verify_bytes};
+use replay2048_record::{Coding, Demands, Moment, Report, VerdictRow, verify_bytes};
 use serde::Serialize;
 use tokio::sync::SemaphorePermit;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -19,11 +19,15 @@ use crate::server::http_error::HttpError;
 use crate::server::services::uploads::Uploads;
 use crate::store::Database;
 use crate::store::access::Viewer;
+use crate::store::tokens::random_token;
 use crate::store::uploads::{Submission, UploadOutcome};
 
 /// How long the rest of a refused upload is read. Closing the connection sooner would hide the
 /// response from the client.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
+const NO_UPLOADS: &str = "this site takes no uploads";
+/// What a verdict calls a file whose name was not given.
+pub(super) const NO_NAME: &str = "upload";
 
 #[derive(Serialize)]
 struct UploadResponse<T> {
@@ -49,10 +53,32 @@ struct Refused {
     error: Refusal,
 }
 
-pub(super) async fn receive(context: RequestContext, mut body: Body) -> Response {
-    match accept(&context, &mut body).await {
+/// What becomes of an upload that is stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Link,
+    History,
+}
+
+/// `POST /api/replays`.
+pub(super) async fn publish(context: RequestContext, mut body: Body) -> Response {
+    or_refusal(store(&context, &mut body, Purpose::Link).await, body).await
+}
+
+/// `POST /api/me/history`.
+pub(super) async fn add_to_history(context: RequestContext, mut body: Body) -> Response {
+    or_refusal(store(&context, &mut body, Purpose::History).await, body).await
+}
+
+/// `POST /api/previews`.
+pub(super) async fn preview(context: RequestContext, mut body: Body) -> Response {
+    or_refusal(keep_in_memory(&context, &mut body).await, body).await
+}
+
+async fn or_refusal(outcome: Result<Response, HttpError>, unread: Body) -> Response {
+    match outcome {
         Ok(response) => response,
-        Err(error) => refuse(error, body, DRAIN_TIME).await,
+        Err(error) => refuse(error, unread, DRAIN_TIME).await,
     }
 }
 
@@ -64,26 +90,77 @@ pub(super) async fn refuse(error: HttpError, body: Body, drain_time: Duration) -
     json_response(error.status, &UploadResponse::without_page(Refused { error: error.refusal }))
 }
 
-async fn accept(context: &RequestContext, body: &mut Body) -> Result<Response, HttpError> {
-    let (state, uploads) = (&context.state, &context.state.services.uploads);
+/// Reads and verifies the body. The file's name is in the query, since a `.vrs` game keeps its player, date
+/// and score there.
+async fn receive(
+    context: &RequestContext,
+    body: &mut Body,
+) -> Result<(Report, Option<Submission>), HttpError> {
+    let name =
+        context.query.get("name").filter(|name| !name.is_empty()).unwrap_or(NO_NAME).to_owned();
+    let (bytes, _large) = read(body, &context.state.services.uploads).await?;
+    context
+        .state
+        .workers
+        .games
+        .run(move || verify(&name, &bytes))
+        .await
+        .ok_or_else(HttpError::busy)?
+}
+
+async fn keep_in_memory(context: &RequestContext, body: &mut Body) -> Result<Response, HttpError> {
+    context.check_origin()?;
+    let state = &context.state;
+    if !context.takes_uploads().await? {
+        return Err(HttpError::forbidden(NO_UPLOADS));
+    }
+    let _permit = state.services.uploads.admit_preview(context.address())?;
+    let (report, game) = receive(context, body).await?;
+    let answer = UploadResponse::without_page(VerdictRow::from(&report));
+    let Some(game) = game else {
+        return Ok(json_response(StatusCode::UNPROCESSABLE_ENTITY, &answer));
+    };
+    // A stranger is given a token that stands for no one, only so that they are known again.
+    let owner = context.tokens().into_iter().next().map_or_else(random_token, Ok)?;
+    let page = Some(page_path(&state.services.previews.add(game, &owner, state.clock.now())?));
+    let response = json_response(StatusCode::CREATED, &UploadResponse { page, ..answer });
+    Ok(if context.tokens().is_empty() { context.with_cookie(response, &[owner]) } else { response })
+}
+
+async fn store(
+    context: &RequestContext,
+    body: &mut Body,
+    purpose: Purpose,
+) -> Result<Response, HttpError> {
+    let (uploads, from) = (&context.state.services.uploads, context.address());
     context.check_origin()?;
     let (is_on, room) = (uploads.is_on(), uploads.room);
-    let permission = context.read(move |db, viewer| check_permission(db, viewer, is_on)).await?;
+    let permission =
+        context.read(move |db, viewer| check_permission(db, viewer, is_on, purpose)).await?;
     permission.map_err(|error| context.refuse(error))?;
-    let _permit = uploads.admit(context.address())?;
-    let (bytes, _large) = read(body, uploads).await?;
-    let verified = state.workers.games.run(move || verify(&bytes)).await;
-    let (report, game) = verified.ok_or_else(HttpError::busy)??;
+    let _permit = if purpose == Purpose::History {
+        uploads.admit_history(from)
+    } else {
+        uploads.admit(from)
+    }?;
+    let (report, game) = receive(context, body).await?;
     let answer = UploadResponse::without_page(VerdictRow::from(&report));
     let Some(game) = game else {
         return Ok(json_response(StatusCode::UNPROCESSABLE_ENTITY, &answer));
     };
 
-    let outcome =
-        context.write(move |tx, viewer, now| match check_permission(tx, viewer, is_on)? {
-            Ok(()) => tx.store_upload(&game, viewer, room, now).map(Ok),
-            Err(refusal) => Ok(Err(refusal)),
-        });
+    let outcome = context.write(move |tx, viewer, now| {
+        if let Err(refusal) = check_permission(tx, viewer, is_on, purpose)? {
+            return Ok(Err(refusal));
+        }
+        let outcome = tx.store_upload(&game, viewer, room, now)?;
+        if let UploadOutcome::New { key, .. } | UploadOutcome::Already(key) = &outcome
+            && let Some(member) = viewer.member().filter(|_| purpose == Purpose::History)
+        {
+            tx.add_to_history(member.id, key, &game)?;
+        }
+        Ok(Ok(outcome))
+    });
     let (status, key, token, first) = match outcome.await? {
         UploadOutcome::New { key, token, first } => (StatusCode::CREATED, key, token, first),
         UploadOutcome::Already(key) => (StatusCode::OK, key, None, None),
@@ -98,13 +175,17 @@ fn check_permission(
     db: &Database,
     viewer: &Viewer,
     is_on: bool,
+    purpose: Purpose,
 ) -> crate::Result<Result<(), HttpError>> {
     Ok(match db.club()?.uploads {
+        _ if purpose == Purpose::History && !viewer.has_name() => {
+            Err(HttpError::forbidden("only a member has a history; sign in, or take a name"))
+        }
         uploaders if is_on && viewer.may_upload(uploaders) => Ok(()),
         Uploaders::Members if is_on => Err(HttpError::forbidden(
             "this site takes uploads only from its members; sign in first",
         )),
-        _ => Err(HttpError::forbidden("this site takes no uploads")),
+        _ => Err(HttpError::forbidden(NO_UPLOADS)),
     })
 }
 
@@ -144,9 +225,9 @@ async fn read<'a>(
 }
 
 /// Verifies an upload. Returns the report and, if the game passes, what to store.
-pub(super) fn verify(bytes: &[u8]) -> Result<(Report, Option<Submission>), HttpError> {
+pub(super) fn verify(name: &str, bytes: &[u8]) -> Result<(Report, Option<Submission>), HttpError> {
     let demands = Demands::default().max_moves(replay2048_contest::protocol::MAX_MOVES);
-    let (report, replay) = verify_bytes("upload", bytes, &demands);
+    let (report, replay) = verify_bytes(name, bytes, &demands);
     let (Some(replay), Some(facts), true) = (replay, report.facts(), report.verdict().is_ok())
     else {
         return Ok((report, None));
@@ -155,6 +236,10 @@ pub(super) fn verify(bytes: &[u8]) -> Result<(Report, Option<Submission>), HttpE
         game_id: facts.id.to_string(),
         player: facts.player.clone(),
         score: facts.score,
+        size: replay.log().variant().size(),
+        started: replay
+            .started()
+            .and_then(|started| Moment::from_unix_millis(started.unix() * 1000)),
         bytes: replay.to_binary(Coding::Plain),
         is_bare_seal: facts.seal.is_some()
             && replay.note().is_none()

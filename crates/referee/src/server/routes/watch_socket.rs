@@ -1,6 +1,7 @@
 //! One watcher's WebSocket, which only sends.
 
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use axum::extract::Path;
 use axum::extract::ws::{Message, WebSocket};
@@ -12,10 +13,12 @@ use tokio::time::timeout;
 use super::context::RequestContext;
 use super::handshake::{Handshake, close_with};
 use crate::limits;
-use crate::server::services::spectators::View;
+use crate::server::services::spectators::{Frame, View};
 
 /// A watcher sends only control frames, which are small.
 const MAX_READ_BYTES: usize = 256;
+/// A position is sent again after this long, since a page cannot see pings.
+const HEARTBEAT: Duration = Duration::from_secs(10);
 
 pub(super) async fn upgrade(
     context: RequestContext,
@@ -47,7 +50,8 @@ async fn serve(mut socket: WebSocket, context: RequestContext, commitment: Strin
 /// answering pings.
 async fn send_positions(socket: &mut WebSocket, mut view: watch::Receiver<View>) -> Option<()> {
     let mut pings = tokio::time::interval(limits::IDLE_TIMEOUT / 4);
-    let (mut last_received, mut sent) = (Instant::now(), None);
+    let mut heartbeats = tokio::time::interval(HEARTBEAT);
+    let (mut last_received, mut sent) = (Instant::now(), None::<Arc<Frame>>);
     pings.reset();
     view.mark_changed();
     loop {
@@ -55,9 +59,11 @@ async fn send_positions(socket: &mut WebSocket, mut view: watch::Receiver<View>)
             changed = view.changed() => {
                 changed.ok()?;
                 let View { position, last_message } = view.borrow_and_update().clone();
-                if let Some(position) = position.filter(|position| sent.as_ref() != Some(position)) {
-                    send(socket, Message::Text(position.clone())).await?;
-                    sent = Some(position);
+                let is_sent = |frame: &Arc<Frame>| sent.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, frame));
+                if let Some(frame) = position.filter(|frame| !is_sent(frame)) {
+                    send(socket, Message::Text(frame.message(last_message.is_none()))).await?;
+                    heartbeats.reset();
+                    sent = Some(frame);
                 }
                 if let Some(last_message) = last_message {
                     send(socket, Message::Text(last_message)).await?;
@@ -67,6 +73,9 @@ async fn send_positions(socket: &mut WebSocket, mut view: watch::Receiver<View>)
             message = socket.recv() => match message?.ok()? {
                 Message::Text(_) | Message::Binary(_) => return None,
                 Message::Ping(_) | Message::Pong(_) | Message::Close(_) => last_received = Instant::now(),
+            },
+            _ = heartbeats.tick() => if let Some(frame) = &sent {
+                send(socket, Message::Text(frame.message(true))).await?;
             },
             _ = pings.tick() => {
                 if last_received.elapsed() >= limits::IDLE_TIMEOUT { return None; }

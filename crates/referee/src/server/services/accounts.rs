@@ -21,6 +21,7 @@ use crate::{Result, limits};
 const QUEUED_PASSWORDS: usize = 64;
 
 pub(crate) struct Accounts {
+    guests: Guard,
     joins: Guard,
     requests: Guard,
     passwords_by_address: Guard,
@@ -57,10 +58,13 @@ impl Accounts {
     pub(super) fn start() -> Result<Self> {
         let [joins, all_joins] =
             [limits::JOINS_PER_ADDRESS, limits::JOINS_IN_ALL].map(Quota::per_hour);
+        let [guests, all_guests] =
+            [limits::GUESTS_PER_ADDRESS, limits::GUESTS_IN_ALL].map(Quota::per_hour);
         let requests = Quota::per_minute(limits::ACCOUNT_REQUESTS_PER_ADDRESS);
         let [by_address, by_member] =
             [limits::PASSWORDS_PER_ADDRESS, limits::PASSWORDS_PER_MEMBER].map(Quota::per_hour);
         Ok(Self {
+            guests: Guard::new(guests, Some(all_guests), "new guests"),
             joins: Guard::new(joins, Some(all_joins), "new players"),
             requests: Guard::new(requests, None, "requests about accounts"),
             passwords_by_address: Guard::new(by_address, None, "passwords from this address"),
@@ -70,7 +74,11 @@ impl Accounts {
         })
     }
 
-    /// Admits a new guest or a new name.
+    pub(crate) fn admit_guest(&self, from: IpAddr) -> Result<(), HttpError> {
+        self.guests.admit(from.into(), from)
+    }
+
+    /// Admits a new name.
     pub(crate) fn admit_join(&self, from: IpAddr) -> Result<(), HttpError> {
         self.joins.admit(from.into(), from)
     }

@@ -7,9 +7,12 @@ mod accuracy;
 mod active_players;
 mod flagging;
 mod housekeeping;
+pub(crate) mod positions;
+mod previews;
 pub(crate) mod reviews;
 pub(crate) mod spectators;
 pub(crate) mod standings;
+mod tables;
 pub(crate) mod uploads;
 
 use std::sync::Arc;
@@ -17,9 +20,12 @@ use std::sync::Arc;
 use self::accounts::Accounts;
 use self::active_players::ActivePlayers;
 use self::housekeeping::Housekeeping;
+use self::positions::Positions;
+use self::previews::Previews;
 use self::reviews::Reviews;
 use self::spectators::Spectators;
 use self::standings::Standings;
+use self::tables::Tables;
 use self::uploads::Uploads;
 use super::clock::StableClock;
 use super::reader::Reader;
@@ -32,6 +38,8 @@ pub(crate) struct Services {
     pub(crate) accounts: Accounts,
     pub(crate) active_players: ActivePlayers,
     pub(crate) housekeeping: Arc<Housekeeping>,
+    pub(crate) positions: Positions,
+    pub(crate) previews: Previews,
     pub(crate) reviews: Arc<Reviews>,
     pub(crate) spectators: Arc<Spectators>,
     pub(crate) standings: Standings,
@@ -56,11 +64,14 @@ pub(crate) struct Setup<'a> {
 impl Services {
     pub(crate) fn start(setup: &Setup) -> Result<Self> {
         flagging::start(setup)?;
+        let tables = Arc::new(Tables::start(setup)?);
         Ok(Self {
             accounts: Accounts::start()?,
             active_players: ActivePlayers::new(setup),
             housekeeping: Housekeeping::start(setup),
-            reviews: Reviews::start(setup)?.into(),
+            positions: Positions::start(tables.clone())?,
+            previews: Previews::default(),
+            reviews: Reviews::start(setup, tables)?.into(),
             spectators: Spectators::new(setup).into(),
             standings: Standings::start(setup, accuracy::start(setup)?)?,
             uploads: Uploads::new(setup.upload_room),

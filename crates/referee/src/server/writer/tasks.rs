@@ -57,7 +57,12 @@ impl Writer {
                 let games = self.sessions.all().filter_map(|session| {
                     let Stage::Playing { attempt } = session.stage else { return None };
                     let live = cache.live.get(&attempt).filter(|_| !session.player.is_guest)?;
-                    let terms = &cache.contests.get(&session.contest)?.terms;
+                    let contest = cache.contests.get(&session.contest)?;
+                    // Someone who has only opened the front page is not playing yet.
+                    if live.game.moves() == 0 && contest.is_on_front_page() {
+                        return None;
+                    }
+                    let terms = &contest.terms;
                     let mut attempt = live.stored.attempt.clone();
                     attempt.player.clone_from(&session.player.name);
                     let (watch, is_listed) = (terms.watch, terms.is_listed());

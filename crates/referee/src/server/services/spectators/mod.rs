@@ -19,7 +19,9 @@ use replay2048_contest::Watching;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, SemaphorePermit, watch};
 
+pub(crate) use self::relay::Frame;
 use super::Setup;
+use crate::server::clock::StableClock;
 use crate::server::http_error::HttpError;
 use crate::server::reader::Reader;
 use crate::server::writer::WriterHandle;
@@ -31,7 +33,7 @@ const LINGER: Duration = Duration::from_secs(5);
 /// The latest messages for a game's watchers.
 #[derive(Clone, Default)]
 pub(crate) struct View {
-    pub(crate) position: Option<Utf8Bytes>,
+    pub(crate) position: Option<Arc<Frame>>,
     /// The `sealed` or `error` message that ends the stream.
     pub(crate) last_message: Option<Utf8Bytes>,
 }
@@ -39,6 +41,7 @@ pub(crate) struct View {
 pub(crate) struct Spectators {
     /// The runtime for the relays and the watchers' sockets.
     pub(crate) runtime: Handle,
+    clock: Arc<StableClock>,
     reader: Reader,
     writer: WriterHandle,
     permits: Semaphore,
@@ -50,6 +53,7 @@ impl Spectators {
     pub(super) fn new(setup: &Setup) -> Self {
         Self {
             runtime: setup.watchers_runtime.clone(),
+            clock: setup.clock.clone(),
             reader: setup.reader.clone(),
             writer: setup.writer.clone(),
             permits: Semaphore::new(setup.max_watchers),
@@ -84,7 +88,7 @@ impl Spectators {
     async fn watchable(&self, commitment: [u8; 32]) -> Result<WatchedAttempt, HttpError> {
         let watched = self.reader.read(move |db| db.watched_attempt(&commitment)).await?;
         let watched = watched.ok_or_else(HttpError::no_game)?;
-        if watched.contest.terms.watch == Watching::Off && !watched.is_sealed {
+        if watched.contest.terms.watch == Watching::Off && watched.ended.is_none() {
             return Err(HttpError::forbidden(
                 "this contest's games cannot be watched until they end",
             ));

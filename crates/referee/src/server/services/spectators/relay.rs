@@ -1,12 +1,15 @@
 //! Replaying one watched game, behind the real one by the delay that its contest sets.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use axum::extract::ws::Utf8Bytes;
 use replay2048_contest::protocol::{Move, Reply, Tile};
-use replay2048_core::{Deal, Direction, Game, Turn};
+use replay2048_core::{Deal, Direction, Game, Turn, Variant};
+use replay2048_record::seal::Seal;
 use replay2048_record::text::json;
+use replay2048_record::{Demands, Verified};
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::sleep;
@@ -14,11 +17,14 @@ use tokio::time::sleep;
 use super::{Spectators, View};
 use crate::server::http_error::HttpError;
 use crate::server::writer::Feed;
+use crate::store::findings::SealedGame;
 
 /// The minimum time between two positions.
 const FRAME_INTERVAL: Duration = Duration::from_millis(33);
+/// A position that is younger than this is sent to each watcher as it is.
+const FRESH: Duration = Duration::from_millis(250);
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(tag = "type", rename = "position")]
 struct Position {
     #[serde(rename = "move")]
@@ -29,6 +35,30 @@ struct Position {
     score: u64,
     elapsed: u64,
     away: bool,
+}
+
+/// A position, as it was when it was published.
+pub(crate) struct Frame {
+    position: Position,
+    text: Utf8Bytes,
+    published: Instant,
+}
+
+impl Frame {
+    fn publish(position: Position, view: &watch::Sender<View>) {
+        let frame = Self { text: json(&position).into(), position, published: Instant::now() };
+        view.send_modify(|view| view.position = Some(Arc::new(frame)));
+    }
+
+    /// The `position` message. While the game's clock is running, an old one has its time brought up to date.
+    pub(crate) fn message(&self, is_clock_running: bool) -> Utf8Bytes {
+        let age = self.published.elapsed();
+        if !is_clock_running || age < FRESH {
+            return self.text.clone();
+        }
+        let elapsed = self.position.elapsed + age.as_millis() as u64;
+        json(&Position { elapsed, ..self.position.clone() }).into()
+    }
 }
 
 /// Publishes the game's positions until it ends, and returns the final message.
@@ -42,10 +72,19 @@ pub(super) async fn run(
         loop {
             let watched = spectators.watchable(commitment).await?;
             let (attempt, delay) = (watched.id, watched.contest.terms.watch.delay());
-            match spectators.writer.follow(watched).await? {
-                Some(feed) => follow(feed, delay, view).await,
-                None => return spectators.reader.read(move |db| db.receipt(attempt)).await,
+            if let Some(feed) = spectators.writer.follow(watched).await? {
+                follow(feed, delay, view).await;
+                continue;
             }
+            let left =
+                spectators.watchable(commitment).await?.left_to_watch(spectators.clock.now());
+            if let Some(left) = left.filter(|left| !left.is_zero())
+                && let Some(game) =
+                    spectators.reader.read(move |db| db.sealed_attempt(attempt)).await?
+            {
+                play_out(&game.decode()?, delay, left, view).await;
+            }
+            return spectators.reader.read(move |db| db.receipt(attempt)).await;
         }
     };
     let reply = match ending.await {
@@ -56,7 +95,7 @@ pub(super) async fn run(
 }
 
 async fn follow(mut feed: Feed, delay: Duration, view: &watch::Sender<View>) {
-    let mut playback = Playback::new(&feed, delay);
+    let mut playback = Playback::new(feed.variant, feed.deal, feed.steps.iter().collect(), delay);
     let mut is_feed_open = true;
     sleep(delay.saturating_sub(feed.stopwatch.elapsed())).await;
     let mut is_first = true;
@@ -69,8 +108,7 @@ async fn follow(mut feed: Feed, delay: Duration, view: &watch::Sender<View>) {
             playback.is_away = !*feed.presence.borrow_and_update() && playback.pending.is_empty();
         }
         if std::mem::take(&mut is_first) || has_moved || playback.is_away != was_away {
-            let position = json(&playback.position(feed.stopwatch.elapsed())).into();
-            view.send_modify(|view| view.position = Some(position));
+            Frame::publish(playback.position(feed.stopwatch.elapsed()), view);
             sleep(FRAME_INTERVAL).await;
         }
         let wait = playback.next_due().map(|due| due.saturating_sub(feed.stopwatch.elapsed()));
@@ -82,6 +120,28 @@ async fn follow(mut feed: Feed, delay: Duration, view: &watch::Sender<View>) {
             Ok(()) = feed.presence.changed(), if is_feed_open => {}
             () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
             else => return,
+        }
+    }
+}
+
+/// Shows the rest of a game that has been sealed, and whose watchers are still `left` short of its end.
+async fn play_out(game: &SealedGame, delay: Duration, left: Duration, view: &watch::Sender<View>) {
+    let (replay, log) = (game.replay(), game.log());
+    let verified = replay.verify(&Demands::default()).ok();
+    let Some(Seal { attempt, .. }) = verified.as_ref().and_then(Verified::seal) else { return };
+    let steps = log.moves().iter().zip(replay.times().map(|millis| millis.unwrap_or(0))).collect();
+    let mut playback =
+        Playback::new(log.variant(), Deal::new(attempt.secret, attempt.nonce), steps, delay);
+    let (end, began) = (attempt.ended.since(attempt.started) + delay, Instant::now());
+    let elapsed = || (end.saturating_sub(left) + began.elapsed()).min(end);
+    sleep(delay.saturating_sub(elapsed())).await;
+    loop {
+        let now = elapsed();
+        playback.catch_up(now).await;
+        Frame::publish(playback.position(now), view);
+        match playback.next_due().filter(|_| now < end) {
+            Some(due) => sleep(due.saturating_sub(now).max(FRAME_INTERVAL)).await,
+            None => return sleep(end - now).await,
         }
     }
 }
@@ -100,9 +160,13 @@ struct Playback {
 }
 
 impl Playback {
-    fn new(feed: &Feed, delay: Duration) -> Self {
-        let (deal, pending) = (feed.deal, feed.steps.iter().collect());
-        let game = deal.start(feed.variant).start();
+    fn new(
+        variant: Variant,
+        deal: Deal,
+        pending: VecDeque<(Direction, u32)>,
+        delay: Duration,
+    ) -> Self {
+        let game = deal.start(variant).start();
         Self { deal, game, last: None, delay, shown: Duration::ZERO, pending, is_away: false }
     }
 

@@ -51,6 +51,9 @@ impl Batch<'_> {
         let broadcast = live.broadcast(direction, millis);
         self.outbox.to_watchers.extend(broadcast);
         self.cache.recent.push(attempt, direction, millis);
+        if number == 1 {
+            self.tx.note_touch(player, attempt, self.now)?;
+        }
         if let Some(ending) = ending {
             let (session, sealed) =
                 self.seal(contest, player, attempt, ending, Moment::default())?;
