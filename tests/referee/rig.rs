@@ -46,7 +46,10 @@ impl Server {
             command.args(["--listen", "127.0.0.1:0"]);
         }
         let mut child = command.args(options).stderr(log.unwrap()).spawn().unwrap();
-        let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let Some(Ok(first)) = BufReader::new(child.stdout.take().unwrap()).lines().next() else {
+            let (status, log) = (child.wait(), std::fs::read_to_string(sandbox.path("log")));
+            panic!("the server ended with {status:?}, and logged:\n{}", log.unwrap());
+        };
         let first: Value = serde_json::from_str(&first).unwrap();
         Self { child, site: Site { address: text(&first["listen"]) }, key: text(&first["key"]) }
     }

@@ -136,7 +136,13 @@ fn what_is_kept_up_game_by_game_is_what_working_it_all_out_gives() {
     );
     drop(server);
     let forget = "DELETE FROM records; UPDATE players SET total = NULL; UPDATE referee SET rankings_version = 0;
-        UPDATE attempts SET merit = NULL, sum = NULL, size = NULL, ranked_size = NULL";
+        UPDATE attempts SET merit = NULL, sum = NULL, tile = NULL, size = NULL, ranked_size = NULL";
     database(&sandbox).execute_batch(forget).unwrap();
     assert_eq!(figures(&Server::start(&sandbox)), before);
+
+    let damage = "UPDATE sealed_games SET replay = x'00' WHERE attempt = 1";
+    database(&sandbox).execute_batch(&format!("{forget}; {damage}")).unwrap();
+    let server = Server::start(&sandbox);
+    assert_eq!(server.get_json("/api/players/bo"), before.1[2], "ada's damaged game stops nothing");
+    assert_eq!(server.get("/u/ada").0, 200);
 }

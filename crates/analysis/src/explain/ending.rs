@@ -171,7 +171,7 @@ impl LossAccount {
         match (names.is_empty(), self.small_losses >= MIN_SMALL_LOSSES) {
             (false, _) => format!("Of {stake}, {}.", listed(&names, "and")),
             (true, true) => format!(
-                "No move after that is marked, but small slips gave up {small_losses} in all."
+                "No move from there on is marked, but small slips gave up {small_losses} in all."
             ),
             (true, false) => "There was no error after that.".into(),
         }
@@ -185,7 +185,9 @@ impl LossAccount {
             (true, _) if chance >= SURE => {
                 format!("{subject} ended the game, as any tile would have.")
             }
-            (true, chance) => format!("{subject} ended the game, which had a chance of {chance}."),
+            (true, chance) => {
+                format!("{subject} ended the game; the chance of a tile as bad was {chance}.")
+            }
             (false, chance) => format!(
                 "{subject} took {} of what was left; the chance of a tile as bad was {chance}.",
                 Percent(loss)

@@ -18,7 +18,15 @@ use crate::Error;
 use crate::site::{self, LinkedStanding};
 
 const ASSETS: &str = "assets";
-const USED_ASSETS: [&str; 5] = ["analysis.css", "base.css", "site.css", "viewer.css", "viewer.js"];
+const USED_ASSETS: [&str; 7] = [
+    "analysis.css",
+    "base.css",
+    "contests.css",
+    "site.css",
+    "tables.css",
+    "viewer.css",
+    "viewer.js",
+];
 
 /// Writes all the pages. `stems` maps each player to the start of their file names. The games must
 /// already be in the folder.
