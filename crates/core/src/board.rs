@@ -26,6 +26,9 @@ pub enum InvalidBoard {
     /// This value is neither 0 nor a power of two from 2 to 2^48.
     #[error("{0} is not a tile")]
     Tile(u64),
+    /// This exponent is above 48.
+    #[error("{0} is not the exponent of a tile: a 2 is 1, and 2048 is 11")]
+    Exponent(u8),
 }
 
 impl Board {
@@ -46,6 +49,19 @@ impl Board {
             }
             *cell = tile.ilog2() as u8;
         }
+        Ok(board)
+    }
+
+    /// The inverse of [`Board::exponents`].
+    pub fn from_exponents(size: Size, exponents: &[u8]) -> Result<Self, InvalidBoard> {
+        if exponents.len() != size.cells() {
+            return Err(InvalidBoard::Count);
+        }
+        if let Some(&large) = exponents.iter().find(|&&it| u32::from(it) > MAX_GIVEN_EXPONENT) {
+            return Err(InvalidBoard::Exponent(large));
+        }
+        let mut board = Self::empty(size);
+        board.cells[..exponents.len()].copy_from_slice(exponents);
         Ok(board)
     }
 

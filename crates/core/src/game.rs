@@ -84,6 +84,17 @@ impl Game {
         Self { board, rules, score: 0, moves: 0, spawner: Spawner::new(seed) }
     }
 
+    /// A game on `seed` that has come to this board and score in `moves` moves. Nothing checks that
+    /// it could have, but its later spawns are those of the seed.
+    pub fn resume(board: Board, rules: Rules, seed: u64, score: u64, moves: usize) -> Self {
+        let mut game = Self { score, moves, ..Self::from_board(board, rules, seed) };
+        // The two first tiles took a draw each.
+        for _ in 0..moves + 2 {
+            game.spawner.draw();
+        }
+        game
+    }
+
     /// Draws all later spawns from another seed. A game with listed spawns needs this before it can
     /// be continued.
     pub fn reseed(&mut self, seed: u64) {

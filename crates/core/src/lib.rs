@@ -18,10 +18,13 @@
 //! # Ok::<(), replay2048_core::Blocked>(())
 //! ```
 //!
-//! A [`Symmetry`] mirrors or turns a board, and a [`PackedBoard`] holds a small one in a `u64`.
+//! A [`Symmetry`] mirrors or turns a board, and a [`PackedBoard`] holds a small one in a `u64`. A
+//! [`Batch`] steps thousands of games together, and [`afterstates()`] slides as many boards.
 //!
 //! This crate has no clock, file, thread or entropy.
 
+mod afterstates;
+mod batch;
 mod board;
 mod deal;
 mod direction;
@@ -38,6 +41,8 @@ mod spawner;
 mod symmetry;
 mod variant;
 
+pub use afterstates::{Afterstates, afterstates};
+pub use batch::{Batch, Limits, Observation};
 pub use board::{Board, InvalidBoard};
 pub use deal::Deal;
 pub use direction::Direction;

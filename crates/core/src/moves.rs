@@ -77,6 +77,22 @@ impl Moves {
         self.len += 1;
     }
 
+    /// Adds the `count` moves that are packed in a word, whose other bits are 0. The list must fill
+    /// its last byte.
+    #[inline]
+    pub(crate) fn push_word(&mut self, word: u32, count: usize) {
+        self.packed.extend(word.to_le_bytes());
+        self.len += count;
+        self.packed.truncate(self.len.div_ceil(4));
+    }
+
+    /// A copy to which a [word](Moves::push_word) can be added without allocating again.
+    pub(crate) fn clone_with_room(&self) -> Self {
+        let mut packed = Vec::with_capacity(self.packed.len() + size_of::<u32>());
+        packed.extend(&self.packed);
+        Self { packed, len: self.len }
+    }
+
     /// Keeps only the first `len` moves.
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);

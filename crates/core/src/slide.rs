@@ -44,6 +44,11 @@ impl Board {
         Direction::ALL.into_iter().filter(|&direction| self.slide(direction).is_some())
     }
 
+    /// For each of [`Direction::ALL`], 1 if it changes the board, or else 0.
+    pub fn legal_mask(&self) -> [u8; 4] {
+        Direction::ALL.map(|direction| self.slide(direction).is_some().into())
+    }
+
     /// Whether no move changes the board.
     pub fn is_over(&self) -> bool {
         self.legal_moves().next().is_none()

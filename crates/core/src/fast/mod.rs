@@ -1,19 +1,30 @@
-//! Fast paths for replaying logs, in safe SIMD that is chosen at run time.
+//! Fast paths, in safe SIMD that is chosen at run time.
 //!
-//! `small` plays one seeded game of up to 4x4, `any_size` plays any one game, and `lanes` plays 32
+//! To replay logs, `small` plays one seeded game of up to 4x4, `any_size` plays any one game, and `lanes` plays 32
 //! games at once, scheduled by `many`. No kernel keeps a score or reports errors. Each stops before
 //! the first move that it cannot make, and the plain rule in `slide.rs` takes over from there to
 //! report the fault.
+//!
+//! For moves that are chosen as the games go, `rows` has the rules on 16 boards at once. `blocks`
+//! steps games with them, and `afterstates` slides boards.
 
+mod afterstates;
 mod any_size;
+#[cfg(test)]
+mod batch_tests;
+mod blocks;
 mod lanes;
 mod many;
+mod rows;
 mod small;
 #[cfg(test)]
 mod tests;
 
 use fearless_simd::{Level, dispatch};
 
+pub(crate) use self::afterstates::{MAX_EXPONENT as MAX_SLID_EXPONENT, slide_all};
+pub(crate) use self::blocks::Blocks;
+pub(crate) use self::rows::Layout;
 use crate::board::tile_value;
 use crate::variant::MAX_CELLS;
 use crate::{Board, Game, Moves, Rules, Spawn};
