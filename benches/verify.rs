@@ -149,6 +149,13 @@ fn ranking(name: &str, games: &[Log]) {
 
 fn main() {
     let table = TableLoop::new();
+    // `python.py` asks for this alone, in moves a second.
+    if std::env::args().any(|argument| argument == "baseline") {
+        let logs = games(100, 4000);
+        let logs: Vec<&Log> = logs.iter().cycle().take(2000).collect();
+        let (time, _) = timed(|| logs.iter().map(|log| table.replay(log).unwrap()).sum::<u64>());
+        return println!("{}", count_moves(&logs) / time.as_secs_f64());
+    }
     println!("{:<44}{:>8}{:>12}{:>9}", "Million moves a second", "ours", "table loop", "ratio");
     // Several different games, so that a branch predictor cannot learn them by heart.
     let long = games(20, 8000);

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::path::Path;
-use std::process::ExitCode;
 
 use replay2048_core::InvalidSetUp;
 use replay2048_library::LibraryError;
@@ -22,14 +21,14 @@ pub(crate) enum Exit {
     Error,
 }
 
-impl From<Exit> for ExitCode {
+impl From<Exit> for u8 {
     fn from(exit: Exit) -> Self {
-        Self::from(match exit {
+        match exit {
             Exit::Success => 0,
             Exit::Rejected => 1,
             Exit::Error => 2,
             Exit::Unproven => 3,
-        })
+        }
     }
 }
 

@@ -15,7 +15,7 @@ const GROUPS: [(&str, &[&str]); 4] = [
         "For organisers",
         &["rank", "serve", "club", "member", "contest", "series", "uploads", "backup", "restore"],
     ),
-    ("For bot authors", &["bot", "compare", "record"]),
+    ("For bot authors", &["bot", "summary", "compare", "record"]),
 ];
 const OTHER_COMMANDS: &str = "Other commands";
 

@@ -29,6 +29,7 @@ mod show;
 mod sign_in;
 mod solve;
 mod stats;
+mod summary;
 mod tables;
 #[cfg(feature = "serve")]
 mod uploads;
@@ -59,6 +60,7 @@ pub(crate) enum Command {
     Rank(rank::Args),
     Analyze(analyze::Args),
     Bot(bot::Args),
+    Summary(summary::Args),
     Compare(compare::Args),
     Solve(solve::Args),
     Tables(tables::Args),
@@ -105,6 +107,7 @@ pub(crate) fn run(command: Option<Command>) -> Outcome {
         Some(Command::Rank(args)) => args.run(),
         Some(Command::Analyze(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
+        Some(Command::Summary(args)) => args.run(),
         Some(Command::Compare(args)) => args.run(),
         Some(Command::Solve(args)) => args.run(),
         Some(Command::Tables(args)) => args.run(),

@@ -11,7 +11,7 @@ use replay2048_record::text::{counted, grouped};
 use replay2048_record::{
     Contents, Demands, Library, Opened, ReadError, Replay, Source, has_share_code, is_pasted_replay,
 };
-use replay2048_referee::client::{GameLink, ParseGameLinkError, Pasted};
+use replay2048_referee::client::{ParseGameLinkError, Pasted};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::output;
@@ -50,7 +50,7 @@ fn source(argument: &Path) -> Outcome<Source> {
         Some(text) if !argument.exists() => Ok(match Pasted::of(text) {
             Pasted::Code if has_share_code(text) => Source::reader("share code", text.as_bytes()),
             Pasted::Code => Source::reader("pasted replay", text.as_bytes()),
-            Pasted::Link(link) => fetch(&link),
+            Pasted::Link(link) => link.source(Library::locate().ok().as_ref()),
             // The name of a missing file, such as `replay_1`, may happen to parse as a replay. It
             // is still treated as a file.
             Pasted::Replay(_) | Pasted::Neither { link: ParseGameLinkError::NoLink, .. } => {
@@ -60,14 +60,6 @@ fn source(argument: &Path) -> Outcome<Source> {
             Pasted::Neither { link: error, .. } => Source::unavailable("link", error),
         }),
         _ => Ok(Source::named(argument)),
-    }
-}
-
-fn fetch(link: &GameLink) -> Source {
-    match Library::locate().map_or_else(|_| link.fetch(), |library| link.fetch_as_member(&library))
-    {
-        Ok(fetched) => Source::reader(link.to_string(), fetched.bytes.as_slice()),
-        Err(error) => Source::unavailable(link.to_string(), error),
     }
 }
 

@@ -31,6 +31,9 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// The name of [`Ending::IllegalMove`].
+    pub(crate) const ILLEGAL_MOVE: &str = "illegal_move";
+
     /// The value of the key `ending` in JSON output.
     pub fn name(&self) -> &'static str {
         match self {
@@ -41,7 +44,7 @@ impl Ending {
             Self::Died(_) => "died",
             Self::Flooded => "flooded",
             Self::BadAnswer(_) => "bad_answer",
-            Self::IllegalMove(_) => "illegal_move",
+            Self::IllegalMove(_) => Self::ILLEGAL_MOVE,
             Self::Sealed(ending) => ending.name(),
         }
     }

@@ -7,6 +7,7 @@ use replay2048_core::{Game, Log, Variant};
 use replay2048_record::Replay;
 use replay2048_record::limits::LimitError;
 
+use crate::env::Episode;
 use crate::{Ending, Player, Position};
 
 /// A game that a bot has played.
@@ -77,10 +78,6 @@ pub(crate) fn play_from(
 impl Played {
     /// A replay that is marked `bot` and claims the score. An empty `player` records no name.
     pub fn to_replay(&self, player: &str) -> Result<Replay, LimitError> {
-        let mut replay = Replay::new(self.log.clone())?;
-        replay.set_player(player)?;
-        replay.set_claim(Some(self.game.score()));
-        replay.set_bot(true);
-        Ok(replay)
+        Episode { log: self.log.clone(), score: self.game.score() }.into_replay(player)
     }
 }

@@ -1,5 +1,7 @@
 //! Bots for 2048: the built-in engine or an outside [`Program`], and [`Series`] of their games.
-//! [`compare`] tells whether one plays better than another, and [`contest`] plays before a referee.
+//! [`summary`] sums up a player's games, [`compare`] tells whether one plays better than another, and
+//! [`contest`] plays before a referee. Agents learn in an [`env`](mod@env), and [`audit`] checks the games of
+//! other environments.
 //!
 //! A [`Player`] is only ever shown a [`Position`], so it does not matter who deals the tiles.
 //!
@@ -24,18 +26,22 @@
 //! # Ok::<(), Ending>(())
 //! ```
 //!
-//! This crate picks no exit code, writes no file but those of a contest's session, and prints
+//! This crate picks no exit code, writes no file but a recorder's and those of a contest's session, and prints
 //! only a [`Program`]'s own log.
 
+pub mod audit;
 pub mod compare;
 pub mod contest;
 mod ending;
+pub mod env;
 mod game;
 mod player;
 mod program;
+mod results;
 mod row;
 mod series;
 mod statistics;
+pub mod summary;
 mod tally;
 
 pub use ending::Ending;

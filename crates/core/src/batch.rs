@@ -14,7 +14,7 @@ use crate::{Direction, Game, Moves, Variant};
 /// use replay2048_core::{Batch, Direction, Game, Limits, Variant};
 ///
 /// let mut batch = Batch::new(Variant::default(), 2, Limits::default());
-/// let mut seen = batch.observe();
+/// let mut seen = batch.blank();
 /// batch.restart(&[(0, 42), (1, 43)], &mut seen);
 /// let seen = batch.step(&[Direction::Left as u8, Direction::Down as u8]);
 ///
@@ -155,7 +155,7 @@ impl Batch {
         self.variant
     }
 
-    /// When a game stops.
+    /// When a game that is not over stops.
     pub fn limits(&self) -> Limits {
         self.limits
     }
@@ -217,11 +217,17 @@ impl Batch {
         }
     }
 
-    /// The games as they stand, with no points and none newly stopped.
-    pub fn observe(&self) -> Observation {
-        let mut seen = Observation::blank(self.len, self.variant.size().cells());
-        (0..self.len).for_each(|index| seen.show(index, &self.game(index)));
-        seen
+    /// An observation of empty boards, for a first [restart](Batch::restart) to fill.
+    pub fn blank(&self) -> Observation {
+        Observation::blank(self.len, self.variant.size().cells())
+    }
+
+    /// One game's score.
+    pub fn score(&self, index: usize) -> u64 {
+        match &self.games {
+            Games::Small(blocks) => blocks.score(index).into(),
+            Games::Large(slots) => slots[index].game.score(),
+        }
     }
 
     /// A copy of one game.

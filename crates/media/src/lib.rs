@@ -40,7 +40,7 @@ pub use error::Error;
 pub use game_format::{GameFormat, Medium, encode_for_file};
 pub use move_table::{GameRows, TableFormat};
 pub use page::{Asset, Download, Hosted, Notice, assets, compacted, html, html_with_review};
-pub use picture::{logo, png};
+pub use picture::{Pixels, logo, pixels, png};
 #[cfg(feature = "standings")]
 pub use standings::{Place, StandingsPicture};
 

@@ -1,4 +1,4 @@
-//! PNGs: the one that a chat shows in the preview of a link to a game, and the logo.
+//! Still pictures: the one that a chat shows in the preview of a link to a game, a board, and the logo.
 
 use replay2048_core::Board;
 use replay2048_record::Timeline;
@@ -50,6 +50,30 @@ pub fn logo(side: u16) -> Vec<u8> {
         canvas.paste(&painter.shape(&shape, PALETTE.tile(exponent)), corner);
     }
     encode(&canvas, &painter)
+}
+
+/// A picture as rows of pixels, each of which is three bytes: red, green and blue.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pixels {
+    /// The pixels in a row.
+    pub width: usize,
+    /// The number of rows.
+    pub height: usize,
+    /// The bytes.
+    pub rgb: Vec<u8>,
+}
+
+/// Draws a board alone, about 540 pixels on its longer side. Video encoders need even sides, so it
+/// has them.
+pub fn pixels(board: &Board) -> Pixels {
+    let mut painter = Painter::new(PALETTE);
+    let drawn = draw_board(&mut painter, board);
+    let (width, height) = (drawn.width.next_multiple_of(2), drawn.height.next_multiple_of(2));
+    let mut canvas = painter.blank(width, height);
+    canvas.paste(&drawn, (0, 0));
+    let colours = painter.colours.table().as_chunks::<3>().0;
+    let rgb = canvas.pixels().iter().flat_map(|&index| colours[usize::from(index)]).collect();
+    Pixels { width, height, rgb }
 }
 
 fn draw_board(painter: &mut Painter, board: &Board) -> Canvas {

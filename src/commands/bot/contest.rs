@@ -106,20 +106,7 @@ impl Host for ContestHost<'_> {
     }
 
     fn note(&mut self, note: Note<'_>) {
-        match note {
-            Note::StillUnderWay => output::message(
-                "note: the attempt is still under way, and its clock runs; \
-                 the same command goes on with it",
-            ),
-            Note::NoAttemptStarted => output::message("note: no attempt was started"),
-            Note::EndOfPlay(reason) => output::message(format_args!("note: {reason}")),
-            Note::Retrying(cause) => output::message(format_args!("note: {cause}; retrying")),
-            Note::SealedEarlier(Receipt { file, seal, .. }) => output::note(
-                file,
-                format_args!("attempt {} was sealed since the last visit", seal.attempt.number),
-            ),
-            Note::Notice(notice) => output::message(format_args!("note: {notice}")),
-        }
+        output::message(format_args!("note: {note}"));
     }
 }
 

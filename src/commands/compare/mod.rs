@@ -1,38 +1,49 @@
-//! `compare`: compares two bots' games, seed by seed.
+//! `compare`: compares bots' games, seed by seed where it can.
 
+mod ranking;
 mod text;
 
 use std::path::PathBuf;
 
-use replay2048_bot::compare::{Comparison, Games, Reason};
-use replay2048_record::{Demands, Source};
+use replay2048_bot::compare::{Comparison, Games, Method, Reason};
+use replay2048_bot::summary::Summary;
+use replay2048_record::Demands;
+use replay2048_record::text::counted;
 
+use self::ranking::{Ranking, letter};
 use crate::args::Jobs;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::{input, output};
 
-/// Tell whether one bot plays better than another, from their games on the same seeds
+/// Each side has a letter.
+const MAX_SIDES: usize = 26;
+
+/// Tell whether one bot plays better than another, from their games
 ///
 /// Each game in A is replayed, and paired with the game in B that has the same size, rules, seed
-/// and starting board. The report gives the mean difference in score (B minus A) and how often each
-/// tile was reached, with 95% confidence intervals. If the result is unclear, it estimates how many
-/// more games are needed.
+/// and starting board. If no game has such a partner, the two sides are compared unpaired. The report
+/// gives the mean difference in score (B minus A) and how often each tile was reached, with 95%
+/// confidence intervals. If the result is unclear, it estimates how many more games are needed.
 ///
-/// Games that could not be paired are listed with the reason. To watch two single games side by
-/// side, use `view`.
+/// With more than two sides, each is compared with each other, and they are listed from the best down.
+///
+/// Games that are left out are listed with the reason. To watch two single games side by side, use
+/// `view`.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   replay2048 bot --seed 1 --games 30 --depth 1 -o before
   replay2048 bot --seed 1 --games 30 --depth 2 -o after
   replay2048 compare before after
 
-The exit code is 0 whichever bot is better, and 2 if no games could be paired.")]
+The exit code is 0 whichever bot is better, and 2 if no games could be compared.")]
 pub(crate) struct Args {
-    /// The first bot's games, in a folder or zip archive
-    a: PathBuf,
+    /// Each bot's games, in a folder or zip archive: A's, then B's, and so on
+    #[arg(required = true, value_name = "GAMES", num_args = 2..=MAX_SIDES)]
+    sides: Vec<PathBuf>,
 
-    /// The second bot's games
-    b: PathBuf,
+    /// Compare all of each side's games, even if some could be paired
+    #[arg(long)]
+    unpaired: bool,
 
     /// Leave out unfinished games, such as those in which a bot crashed
     #[arg(long)]
@@ -49,52 +60,70 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
-        let [(a, exit_a), (b, exit_b)] =
-            [&self.a, &self.b].map(|side| input::sources(std::slice::from_ref(side)));
-        if exit_a.max(exit_b) != Exit::Success {
+        let found: Vec<_> = self.sides.chunks(1).map(input::sources).collect();
+        if found.iter().any(|&(_, exit)| exit != Exit::Success) {
             return Ok(Exit::Error);
         }
-        let comparison = self.compare(&a, &b);
-        if comparison.groups.is_empty() {
-            return Err(self.explain_no_pairs(&comparison));
+        let demands =
+            if self.finished { Demands::default().finished() } else { Demands::default() };
+        let sides = super::summary::read(found.iter().map(|(sources, _)| &sources[..]), &demands);
+        let summaries: Vec<_> = sides.iter().map(|games| Summary::of(games, None)).collect();
+        summaries.iter().try_for_each(check_path)?;
+        let method = if self.unpaired { Method::default().unpaired() } else { Method::default() };
+        match &sides[..] {
+            [a, b] => self.compare(a, b, method)?,
+            _ => self.rank(&sides, method)?,
         }
-        if self.json {
-            output::line(output::json(&comparison))?;
-        } else {
-            output::line(text::report(&comparison, [&self.a, &self.b]))?;
-        }
-        text::unfinished(&comparison).iter().for_each(output::message);
+        summaries.iter().enumerate().for_each(warn_of_missing_games);
         Ok(Exit::Success)
     }
 
-    fn compare(&self, a: &[Source], b: &[Source]) -> Comparison {
-        let demands =
-            if self.finished { Demands::default().finished() } else { Demands::default() };
-        let progress = output::progress(a.len() + b.len(), "games");
-        let read = |sources| {
-            Games::read(sources, &demands, |report| {
-                output::advance(&progress);
-                for notice in report.notices() {
-                    progress.suspend(|| output::note(report.file(), notice));
-                }
-            })
-        };
-        Comparison::of(read(a), read(b))
+    fn compare(&self, a: &Games, b: &Games, method: Method) -> Outcome<()> {
+        let (comparison, names) = (Comparison::by(method, a, b), [&*self.sides[0], &self.sides[1]]);
+        if comparison.groups.is_empty() {
+            text::sides(&comparison, names).lines().for_each(output::message);
+            return Err(nothing_in_common());
+        }
+        let report =
+            if self.json { output::json(&comparison) } else { text::report(&comparison, names) };
+        output::line(report)?;
+        text::warnings(&comparison).iter().for_each(output::message);
+        Ok(())
     }
 
-    fn explain_no_pairs(&self, comparison: &Comparison) -> Failure {
-        for side in [&comparison.a, &comparison.b] {
-            // A single entry that cannot be read is most likely a mistyped path.
-            if let [only] = &side.left_out[..]
-                && let (Reason::Unread, Some(message)) = (only.reason, &only.message)
-            {
-                return Failure::at_path(&only.file, message);
-            }
+    fn rank(&self, sides: &[Games], method: Method) -> Outcome<()> {
+        let ranking = Ranking::of(&self.sides, sides, method);
+        if ranking.is_empty() {
+            ranking.sides().iter().for_each(output::message);
+            return Err(nothing_in_common());
         }
-        text::sides(comparison, [&self.a, &self.b]).lines().for_each(output::message);
-        Failure::error(
-            "no game of A has a partner in B with the same size, rules, seed and set-up board; \
-             play each side on the same seeds, as with bot --seed 1 --games 100 -o DIR",
-        )
+        output::line(if self.json { output::json(&ranking) } else { ranking.report() })
     }
+}
+
+/// Fails if a side is a single entry that cannot be read, which is most likely a mistyped path.
+fn check_path(summary: &Summary) -> Outcome<()> {
+    match &summary.side.left_out[..] {
+        [only] if summary.groups.is_empty() && only.reason == Reason::Unread => {
+            Err(Failure::at_path(&only.file, only.message.as_deref().unwrap_or_default()))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn warn_of_missing_games((side, summary): (usize, &Summary)) {
+    let missing = summary.groups.iter().map(|figures| figures.missing() as usize).sum();
+    if missing > 0 {
+        output::message(format_args!(
+            "warning: {} lacks {} between those that count, which may flatter it; summary lists them",
+            letter(side),
+            counted(missing, "game")
+        ));
+    }
+}
+
+fn nothing_in_common() -> Failure {
+    Failure::error(
+        "no two sides have games of the same size and rules, or from the same set-up board and seed",
+    )
 }

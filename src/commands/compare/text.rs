@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use replay2048_bot::compare::{Comparison, Estimate, Figures, Group, LeftOut, Side, Verdict};
+use replay2048_bot::compare::{Comparison, Estimate, Figures, Group, Reason, Side, Verdict};
+use replay2048_bot::summary::{points, share};
 use replay2048_record::text::{counted, grouped, printable};
 
 use crate::output::table::Table;
-
-/// How many left-out entries are listed for each reason. `--json` lists them all.
-const MAX_LISTED: usize = 3;
 
 pub(super) fn report(comparison: &Comparison, names: [&Path; 2]) -> String {
     let parts = [sides(comparison, names)].into_iter().chain(comparison.groups.iter().map(group));
@@ -17,26 +15,13 @@ pub(super) fn report(comparison: &Comparison, names: [&Path; 2]) -> String {
 
 /// Names each side, and lists the entries that were left out of it.
 pub(super) fn sides(comparison: &Comparison, [a, b]: [&Path; 2]) -> String {
-    let lines = [side("A", a, &comparison.a), side("B", b, &comparison.b)].concat();
-    lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
-}
-
-fn side(letter: &str, name: &Path, side: &Side) -> Vec<String> {
-    let paired = counted(side.entries - side.left_out.len(), "game");
-    let mut lines = vec![format!("{letter}: {}, {paired} paired", name.display())];
-    for entries in side.left_out.chunk_by(|one, other| one.reason == other.reason) {
-        lines.push(format!("  left out, {} {}:", count(entries.len()), entries[0].reason));
-        lines.extend(entries.iter().take(MAX_LISTED).map(|LeftOut { file, message, .. }| {
-            match message {
-                Some(message) => format!("    {}: {message}", file.display()),
-                None => format!("    {}", file.display()),
-            }
-        }));
-        if entries.len() > MAX_LISTED {
-            lines.push(format!("    and {} more", count(entries.len() - MAX_LISTED)));
-        }
-    }
-    lines
+    let side = |letter, name: &Path, side: &Side| {
+        let games = counted(side.entries - side.left_out.len(), "game");
+        let paired = if comparison.paired { " paired" } else { "" };
+        let name = format!("{letter}: {}, {games}{paired}", printable(&name.to_string_lossy()));
+        [vec![name], side.describe_left_out()].concat().join("\n  ")
+    };
+    [side('A', a, &comparison.a), side('B', b, &comparison.b)].join("\n")
 }
 
 fn group(Group { size, rules, set_up, figures, .. }: &Group) -> String {
@@ -44,19 +29,26 @@ fn group(Group { size, rules, set_up, figures, .. }: &Group) -> String {
     let score = &figures.score;
     let [a, b] = [score.a, score.b].map(|mean| points(mean.value));
     table.push(["mean score".into(), a, b, difference(score.difference, "", signed_points)]);
-    // With over 100 pairs, one game is less than 1%, so rates need a decimal.
-    let decimals = usize::from(figures.pairs > 100);
+    // With over 100 games, one is less than 1%, so rates need a decimal.
+    let games = figures.a_games.max(figures.b_games);
+    let decimals = usize::from(games > 100);
     for row in &figures.tiles {
-        let [a, b] = [row.rates.a, row.rates.b].map(|estimate| rate(estimate, decimals));
+        let [a, b] = [row.rates.a, row.rates.b].map(|estimate| share(estimate, games));
         let signed = |share: f64| format!("{:+.decimals$}", 100.0 * share);
         let change = difference(row.rates.difference, "%", signed);
         table.push([format!("made {}", row.tile), a, b, change]);
     }
+    let (basis, wins) = match figures.pairs {
+        0 => (
+            format!("{} and {} games, unpaired", count(figures.a_games), count(figures.b_games)),
+            None,
+        ),
+        pairs => (counted(pairs, "pair"), Some(wins(figures) + "\n")),
+    };
     format!(
-        "{size} {rules}{}, {}, with 95% intervals\n{table}\n\n{}\n{}",
+        "{size} {rules}{}, {basis}, with 95% intervals\n{table}\n\n{}{}",
         if *set_up { " from set-up boards" } else { "" },
-        counted(figures.pairs, "pair"),
-        wins(figures),
+        wins.unwrap_or_default(),
         verdict(figures)
     )
 }
@@ -87,8 +79,9 @@ fn verdict(figures: &Figures) -> String {
         (Verdict::BHigher, _) => better("B", "A", figures.score.a.value),
         (Verdict::Same, _) => "No difference: the two scores of every pair are equal.".into(),
         (Verdict::TooFew, _) => format!(
-            "Too few games to tell: a verdict takes at least {} pairs whose scores differ.",
-            Figures::FEWEST_PAIRS
+            "Too few games to tell: a verdict takes at least {} {}.",
+            Figures::FEWEST_PAIRS,
+            if figures.pairs > 0 { "pairs whose scores differ" } else { "games on each side" }
         ),
         (_, Some(more)) => format!(
             "Not settled: the difference may be chance. If it is as large as it looks,\n\
@@ -103,8 +96,9 @@ fn verdict(figures: &Figures) -> String {
     }
 }
 
-/// A warning for each group whose figures include unfinished games.
-pub(super) fn unfinished(comparison: &Comparison) -> Vec<String> {
+/// A warning for each group whose figures include unfinished games, and a note if most games found no
+/// partner.
+pub(super) fn warnings(comparison: &Comparison) -> Vec<String> {
     let groups =
         comparison.groups.iter().filter(|group| group.a_unfinished + group.b_unfinished > 0);
     let warning = |group: &Group| {
@@ -117,7 +111,15 @@ pub(super) fn unfinished(comparison: &Comparison) -> Vec<String> {
             count(group.b_unfinished)
         )
     };
-    groups.map(warning).collect()
+    let is_mostly_unpaired = [&comparison.a, &comparison.b].iter().all(|side| {
+        let lacks_partner = |reason| matches!(reason, Reason::Unpaired | Reason::NoSeed);
+        2 * side.left_out.iter().filter(|entry| lacks_partner(entry.reason)).count() > side.entries
+    });
+    let note = "note: most games have no partner; --unpaired compares them all";
+    groups
+        .map(warning)
+        .chain((comparison.paired && is_mostly_unpaired).then(|| note.into()))
+        .collect()
 }
 
 fn count(number: usize) -> String {
@@ -130,24 +132,11 @@ fn roughly(number: u32) -> usize {
     (number as usize).div_ceil(unit).saturating_mul(unit)
 }
 
-/// Formats an absolute value, with one decimal if it is below 100.
-fn points(value: f64) -> String {
-    match value.abs() {
-        size @ ..100.0 => format!("{size:.1}"),
-        size => grouped(size.round() as u64),
-    }
-}
-
-fn signed_points(value: f64) -> String {
+pub(super) fn signed_points(value: f64) -> String {
     format!("{}{}", if value < 0.0 { '-' } else { '+' }, points(value))
 }
 
-fn rate(rate: Estimate, decimals: usize) -> String {
-    let [low, high] = rate.interval.unwrap_or([0.0, 1.0]).map(|end| 100.0 * end);
-    format!("{:.decimals$}% ({low:.decimals$}-{high:.decimals$})", 100.0 * rate.value)
-}
-
-fn difference(estimate: Estimate, unit: &str, shown: impl Fn(f64) -> String) -> String {
+pub(super) fn difference(estimate: Estimate, unit: &str, shown: impl Fn(f64) -> String) -> String {
     let ends = estimate.interval.map(|[low, high]| format!(" ({} to {})", shown(low), shown(high)));
     format!("{}{unit}{}", shown(estimate.value), ends.unwrap_or_default())
 }

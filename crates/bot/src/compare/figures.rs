@@ -1,32 +1,14 @@
-//! The statistics of paired games: mean scores, tile rates and a verdict.
+//! The statistics of two sides' games: mean scores, tile rates and a verdict.
 
 use std::cmp::Ordering;
-use std::iter::successors;
 
-use replay2048_core::Game;
 use serde::Serialize;
 
-use crate::statistics::{Estimate, Sample, rate, rate_difference};
-
-/// The final score and largest tile of one game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome {
-    score: u64,
-    max_tile: u64,
-}
-
-impl Outcome {
-    /// A game with this final score and largest tile.
-    pub fn new(score: u64, max_tile: u64) -> Self {
-        Self { score, max_tile }
-    }
-}
-
-impl From<&Game> for Outcome {
-    fn from(game: &Game) -> Self {
-        Self::new(game.score(), game.board().max_tile())
-    }
-}
+use crate::results::Outcome;
+use crate::statistics::{
+    Confidence, Difference, Estimate, Sample, rate, rate_difference, tiles_between,
+    unpaired_rate_difference,
+};
 
 /// One figure for each side, and B's minus A's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -35,8 +17,7 @@ pub struct Contrast {
     pub a: Estimate,
     /// B's figure.
     pub b: Estimate,
-    /// B's figure minus A's. Its interval is computed from the pairs, not from the intervals of `a`
-    /// and `b`.
+    /// B's figure minus A's. If the games are paired, its interval is computed from the pairs.
     pub difference: Estimate,
 }
 
@@ -62,15 +43,19 @@ pub enum Verdict {
     Unclear,
     /// There are enough pairs, and the two scores of each are equal.
     Same,
-    /// Fewer than [`Figures::FEWEST_PAIRS`] pairs were played, or fewer than that have different
+    /// A side has fewer than [`Figures::FEWEST_PAIRS`] games, or fewer pairs than that have different
     /// scores.
     TooFew,
 }
 
-/// The scores and tiles of two sides, over the same pairs of games.
+/// The scores and tiles of two sides.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Figures {
-    /// How many pairs there are.
+    /// How many of A's games count.
+    pub a_games: usize,
+    /// How many of B's games count.
+    pub b_games: usize,
+    /// How many pairs there are, or 0 if the games are not paired.
     pub pairs: usize,
     /// The pairs in which A scored more.
     pub a_wins: usize,
@@ -96,56 +81,70 @@ impl Figures {
 
     /// Computes the figures from pairs of A's game and B's. `None` if there are no pairs.
     pub fn of(pairs: &[(Outcome, Outcome)]) -> Option<Self> {
-        let sample = |of: fn(f64, f64) -> f64| {
-            Sample::of(pairs.iter().map(move |(a, b)| of(a.score as f64, b.score as f64)))
-        };
-        let differences = sample(|a, b| b - a)?;
+        let (a, b): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+        Self::new(&a, &b, true, Confidence::default())
+    }
+
+    /// Computes the figures from games that are not paired. `None` if a side has no games.
+    pub fn unpaired(a: &[Outcome], b: &[Outcome]) -> Option<Self> {
+        Self::new(a, b, false, Confidence::default())
+    }
+
+    pub(super) fn new(
+        a: &[Outcome],
+        b: &[Outcome],
+        is_paired: bool,
+        confidence: Confidence,
+    ) -> Option<Self> {
+        let sample = |games: &[Outcome]| Sample::of(games.iter().map(|game| game.score as f64));
+        let (of_a, of_b) = (sample(a)?, sample(b)?);
+        let pairs = a.iter().zip(b).take(if is_paired { a.len() } else { 0 });
+        let difference = Sample::of(pairs.clone().map(|(a, b)| b.score as f64 - a.score as f64))
+            .map_or(Difference::Unpaired(of_a, of_b), Difference::Paired);
         let score = Contrast {
-            a: sample(|a, _| a)?.estimate(),
-            b: sample(|_, b| b)?.estimate(),
-            difference: differences.estimate(),
+            a: of_a.estimate(),
+            b: of_b.estimate(),
+            difference: difference.estimate(confidence),
         };
-        let count = |order| pairs.iter().filter(|(a, b)| a.score.cmp(&b.score) == order).count();
+        let count = |order| pairs.clone().filter(|(a, b)| a.score.cmp(&b.score) == order).count();
         let (a_wins, b_wins) = (count(Ordering::Greater), count(Ordering::Less));
-        let verdict = match (a_wins + b_wins, score.difference.interval) {
+        let telling = if is_paired { a_wins + b_wins } else { a.len().min(b.len()) };
+        let verdict = match (telling, score.difference.interval) {
             (0, _) if pairs.len() >= Self::FEWEST_PAIRS => Verdict::Same,
             (..Self::FEWEST_PAIRS, _) => Verdict::TooFew,
             (_, Some([low, _])) if low > 0.0 => Verdict::BHigher,
             (_, Some([_, high])) if high < 0.0 => Verdict::AHigher,
             _ => Verdict::Unclear,
         };
-        let smallest = pairs.iter().map(|(a, b)| a.max_tile.min(b.max_tile)).min()?.max(2);
-        let largest = pairs.iter().map(|(a, b)| a.max_tile.max(b.max_tile)).max()?;
-        let tiles = successors(Some(smallest), |tile| tile.checked_mul(2));
-        let tiles = tiles.take_while(|&tile| tile <= largest);
+        let tiles = tiles_between(a.iter().chain(b).map(|game| game.max_tile));
+        let more_games = difference.extra_samples_needed(confidence);
         Some(Self {
+            a_games: a.len(),
+            b_games: b.len(),
             pairs: pairs.len(),
             a_wins,
             b_wins,
             score,
-            tiles: tiles.map(|tile| TileRates::of(tile, pairs)).collect(),
+            tiles: tiles.map(|tile| TileRates::of(tile, [a, b], is_paired, confidence)).collect(),
             verdict,
-            more_games: differences.extra_samples_needed().filter(|_| verdict == Verdict::Unclear),
+            more_games: more_games.filter(|_| verdict == Verdict::Unclear),
         })
     }
 }
 
 impl TileRates {
-    fn of(tile: u64, pairs: &[(Outcome, Outcome)]) -> Self {
-        let (mut both, mut only_a, mut only_b) = (0, 0, 0);
-        for (a, b) in pairs {
-            match (a.max_tile >= tile, b.max_tile >= tile) {
-                (true, true) => both += 1,
-                (true, false) => only_a += 1,
-                (false, true) => only_b += 1,
-                (false, false) => {}
-            }
-        }
-        let rates = Contrast {
-            a: rate(both + only_a, pairs.len()),
-            b: rate(both + only_b, pairs.len()),
-            difference: rate_difference(only_a, only_b, pairs.len()),
+    fn of(tile: u64, [a, b]: [&[Outcome]; 2], is_paired: bool, confidence: Confidence) -> Self {
+        let has_made = |game: &Outcome| game.max_tile >= tile;
+        let [made_a, made_b] = [a, b].map(|games| games.iter().filter(|it| has_made(it)).count());
+        let difference = if is_paired {
+            let both = a.iter().zip(b).filter(|(a, b)| has_made(a) && has_made(b)).count();
+            rate_difference(made_a - both, made_b - both, a.len(), confidence)
+        } else {
+            unpaired_rate_difference([(made_a, a.len()), (made_b, b.len())], confidence)
         };
-        Self { tile, rates }
+        Self {
+            tile,
+            rates: Contrast { a: rate(made_a, a.len()), b: rate(made_b, b.len()), difference },
+        }
     }
 }

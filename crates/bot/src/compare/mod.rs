@@ -1,4 +1,4 @@
-//! Whether one player is better than another, from their games on the same seeds.
+//! Whether one player is better than another, from their games. Those on the same seeds are paired.
 //!
 //! [`Games::read`] replays each side's files, and [`Comparison::of`] pairs them. For games that are
 //! not in files, [`Figures::of`] computes the statistics from their outcomes. Every difference is B
@@ -17,7 +17,8 @@
 mod figures;
 mod pairing;
 
-pub use figures::{Contrast, Figures, Outcome, TileRates, Verdict};
-pub use pairing::{Comparison, Games, Group, LeftOut, Reason, Side};
+pub use figures::{Contrast, Figures, TileRates, Verdict};
+pub use pairing::{Comparison, Group, Method};
 
+pub use crate::results::{Games, LeftOut, Outcome, Reason, Side};
 pub use crate::statistics::Estimate;

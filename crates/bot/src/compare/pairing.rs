@@ -1,169 +1,37 @@
-//! Pairs each of A's games with B's game from the same start, and records why the others are left
-//! out.
+//! Pairs each of A's games with B's game from the same start or, failing that, compares them all.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt;
-use std::path::{Path, PathBuf};
 
-use replay2048_core::{Board, Rules, Size, Variant};
-use replay2048_record::{Demands, ErrorKind, Id, Replay, Report, Source, Status, verify_entries};
-use serde::{Serialize, Serializer};
+use replay2048_core::{Rules, Size};
+use serde::Serialize;
 
-use super::{Figures, Outcome};
+use super::Figures;
+use crate::results::{Entry, GameResult, Games, Kind, Reason, Side, Start, as_text};
+use crate::statistics::Confidence;
 
-/// Everything that decides a game before its first move. Two games are paired if this is equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Start {
-    variant: Variant,
-    seed: u64,
-    board: Option<Board>,
+/// How two sides are compared. By default they are paired if they can be, and each interval has a 95%
+/// chance to hold the truth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Method {
+    is_unpaired: bool,
+    confidence: Confidence,
 }
 
-impl Start {
-    fn of(replay: &Replay) -> Option<Self> {
-        let log = replay.log();
-        let board = log.set_up_board().copied();
-        Some(Self { variant: log.variant(), seed: log.spawn_seed()?, board })
+impl Method {
+    /// Compares all of each side's games, even if some could be paired.
+    pub fn unpaired(self) -> Self {
+        Self { is_unpaired: true, ..self }
+    }
+
+    /// For a comparison of each of this many sides with each other. It widens the intervals of
+    /// differences, so that there is a 95% chance that all those of one figure hold the truth.
+    pub fn among(self, sides: usize) -> Self {
+        Self { confidence: Confidence::shared_by(sides * sides.saturating_sub(1) / 2), ..self }
     }
 }
 
-/// A game that passed verification, and has a seed to be paired by.
-#[derive(Clone, Debug)]
-struct SeededGame {
-    file: PathBuf,
-    id: Id,
-    start: Start,
-    outcome: Outcome,
-    is_over: bool,
-}
-
-/// Why an entry is left out of the comparison. It displays as words that follow a count, as in "3
-/// unfinished".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    /// It could not be opened, or is from a newer release.
-    Unread,
-    /// It is not a replay, or it failed verification.
-    Rejected,
-    /// Finished games were demanded, and it has a move left.
-    Unfinished,
-    /// Its tiles are listed, or were dealt by a referee.
-    NoSeed,
-    /// It is the same game as an earlier entry of its side, and so counts once.
-    Copy,
-    /// Its side has different games from the same start, and none of them is picked.
-    RepeatedSeed,
-    /// The other side has no usable game from the same start.
-    Unpaired,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Unread => "unread",
-            Self::Rejected => "rejected",
-            Self::Unfinished => "unfinished",
-            Self::NoSeed => "with no seed",
-            Self::Copy => "already counted under another name",
-            Self::RepeatedSeed => "on a seed that this side played more than once",
-            Self::Unpaired => "with no partner on the other side",
-        })
-    }
-}
-
-/// An entry that is left out of the comparison.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct LeftOut {
-    /// The name of its source.
-    #[serde(serialize_with = "as_lossy_text")]
-    pub file: PathBuf,
-    /// Why it is left out.
-    pub reason: Reason,
-    /// The error message, if the entry is unread or rejected.
-    pub message: Option<String>,
-}
-
-/// What became of one side's entries.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Side {
-    /// How many entries the side has, paired or not.
-    pub entries: usize,
-    /// The entries that are not paired, sorted by reason.
-    pub left_out: Vec<LeftOut>,
-}
-
-impl Side {
-    fn leave_out(&mut self, file: PathBuf, reason: Reason) {
-        self.left_out.push(LeftOut { file, reason, message: None });
-    }
-}
-
-/// One side's games, replayed and ready to be paired.
-#[derive(Clone, Debug)]
-pub struct Games {
-    /// The games that can be paired. No two have the same start.
-    usable: Vec<SeededGame>,
-    side: Side,
-}
-
-impl Games {
-    /// Verifies each entry of the sources, as [`verify_entries`] does, and calls `each` with its
-    /// report.
-    pub fn read(sources: &[Source], demands: &Demands, mut each: impl FnMut(&Report)) -> Self {
-        let (mut passed, mut side) = (Vec::new(), Side::default());
-        for (report, start) in verify_entries(sources, demands, |replay, _| Start::of(replay)) {
-            each(&report);
-            side.entries += 1;
-            let file = report.file().to_owned();
-            match (report.verdict(), report.facts().zip(start.flatten())) {
-                (Ok(proof), Some((facts, start))) => passed.push(SeededGame {
-                    file,
-                    id: facts.id,
-                    start,
-                    outcome: proof.game().into(),
-                    is_over: proof.game().is_over(),
-                }),
-                (Ok(_), None) => side.leave_out(file, Reason::NoSeed),
-                (Err(problem), _) if problem.kind() == ErrorKind::Unfinished => {
-                    side.leave_out(file, Reason::Unfinished);
-                }
-                (Err(problem), _) => {
-                    let is_unread = report.status() == Status::Unread;
-                    let reason = if is_unread { Reason::Unread } else { Reason::Rejected };
-                    side.left_out.push(LeftOut {
-                        file,
-                        reason,
-                        message: Some(problem.to_string()),
-                    });
-                }
-            }
-        }
-        Self { usable: without_repeats(passed, &mut side), side }
-    }
-}
-
-/// Keeps one copy of each game, and leaves out every game whose start was played in two different
-/// ways.
-fn without_repeats(entries: Vec<SeededGame>, side: &mut Side) -> Vec<SeededGame> {
-    // The first entry from each start, or `None` if a different game came from it too.
-    let mut firsts = HashMap::new();
-    for (index, entry) in entries.iter().enumerate() {
-        let first = firsts.entry(entry.start).or_insert(Some(index));
-        *first = first.filter(|&first| entries[first].id == entry.id);
-    }
-    let mut usable = Vec::with_capacity(firsts.len());
-    for (index, entry) in entries.into_iter().enumerate() {
-        match firsts[&entry.start] {
-            Some(first) if first == index => usable.push(entry),
-            Some(_) => side.leave_out(entry.file, Reason::Copy),
-            None => side.leave_out(entry.file, Reason::RepeatedSeed),
-        }
-    }
-    usable
-}
-
-/// The pairs whose scores can be averaged together.
+/// The games whose scores can be averaged together.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Group {
     /// The board size of the games.
@@ -178,62 +46,109 @@ pub struct Group {
     pub a_unfinished: usize,
     /// How many of B's games have a move left.
     pub b_unfinished: usize,
-    /// The statistics of these pairs.
+    /// The statistics of these games.
     #[serde(flatten)]
     pub figures: Figures,
 }
 
-/// Two sides' games, paired by size, rules, seed and set-up board. It serialises as
-/// `compare --json` prints it.
+/// Two sides' games, compared. It serialises as `compare --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Comparison {
     /// The baseline: every difference is B minus A.
     pub a: Side,
     /// The side that is compared with the baseline.
     pub b: Side,
-    /// The groups of pairs, sorted by size and rules. The list is empty if no game has a partner.
+    /// Whether the games are paired by size, rules, seed and set-up board.
+    pub paired: bool,
+    /// The groups, sorted by size and rules. The list is empty if the sides have no kind of game in
+    /// common.
     pub groups: Vec<Group>,
 }
 
+/// A's games and B's, for each kind. If they are paired, the two lists are in the same order.
+type Grouped<'a> = BTreeMap<Kind, [Vec<&'a GameResult>; 2]>;
+
 impl Comparison {
-    /// Pairs the games, and works out the figures of each group.
+    /// Compares by the default [`Method`].
     pub fn of(a: Games, b: Games) -> Self {
-        let (Games { usable: games_a, side: mut a }, Games { usable: games_b, side: mut b }) =
-            (a, b);
-        let mut waiting: HashMap<_, _> = games_b.iter().map(|entry| (entry.start, entry)).collect();
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for entry in &games_a {
-            let kind = (entry.start.variant, entry.start.board.is_some());
-            match waiting.remove(&entry.start) {
-                Some(partner) => groups.entry(kind).or_default().push((entry, partner)),
-                None => a.leave_out(entry.file.clone(), Reason::Unpaired),
-            }
-        }
-        for entry in games_b.iter().filter(|entry| waiting.contains_key(&entry.start)) {
-            b.leave_out(entry.file.clone(), Reason::Unpaired);
-        }
-        for side in [&mut a, &mut b] {
-            side.left_out.sort_by_key(|entry| entry.reason);
-        }
-        let groups = groups.into_iter().filter_map(|((variant, set_up), pairs)| {
-            let outcomes: Vec<_> = pairs.iter().map(|(a, b)| (a.outcome, b.outcome)).collect();
+        Self::by(Method::default(), &a, &b)
+    }
+
+    /// Groups the games, and works out the figures of each group.
+    pub fn by(method: Method, a: &Games, b: &Games) -> Self {
+        let pairs = (!method.is_unpaired).then(|| pair(a, b)).filter(|(all, _)| !all.is_empty());
+        let paired = pairs.is_some();
+        let (groups, [a, b]) = pairs.unwrap_or_else(|| pool(a, b));
+        let groups = groups.into_iter().filter_map(|(kind, games)| {
+            let [a_unfinished, b_unfinished] =
+                games.each_ref().map(|games| games.iter().filter(|game| !game.is_over).count());
+            let [a, b] = games.map(|games| Vec::from_iter(games.iter().map(|game| game.outcome)));
             Some(Group {
-                size: variant.size(),
-                rules: variant.rules(),
-                set_up,
-                a_unfinished: pairs.iter().filter(|(a, _)| !a.is_over).count(),
-                b_unfinished: pairs.iter().filter(|(_, b)| !b.is_over).count(),
-                figures: Figures::of(&outcomes)?,
+                size: kind.variant.size(),
+                rules: kind.variant.rules(),
+                set_up: kind.is_set_up,
+                a_unfinished,
+                b_unfinished,
+                figures: Figures::new(&a, &b, paired, method.confidence)?,
             })
         });
-        Self { a, b, groups: groups.collect() }
+        Self { a: a.sorted(), b: b.sorted(), paired, groups: groups.collect() }
     }
 }
 
-fn as_text<S: Serializer>(value: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(value)
+fn pair<'a>(a: &'a Games, b: &'a Games) -> (Grouped<'a>, [Side; 2]) {
+    let [(usable_a, mut side_a), (usable_b, mut side_b)] = [a, b].map(pairable);
+    let mut waiting: HashMap<_, _> = usable_b.iter().copied().collect();
+    let mut groups = Grouped::new();
+    for (start, entry) in usable_a {
+        match waiting.remove(start) {
+            Some(partner) => {
+                let [a, b] = groups.entry(entry.result.kind).or_default();
+                a.push(&entry.result);
+                b.push(&partner.result);
+            }
+            None => side_a.leave_out(&entry.file, Reason::Unpaired),
+        }
+    }
+    for (_, entry) in usable_b.iter().filter(|(start, _)| waiting.contains_key(start)) {
+        side_b.leave_out(&entry.file, Reason::Unpaired);
+    }
+    (groups, [side_a, side_b])
 }
 
-fn as_lossy_text<S: Serializer>(file: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-    as_text(&file.display(), serializer)
+/// The seeded games whose start was played in only one way.
+fn pairable(games: &Games) -> (Vec<(&Start, &Entry)>, Side) {
+    let mut plays = HashMap::<_, usize>::new();
+    for start in games.passed.iter().filter_map(|entry| entry.result.start.as_ref()) {
+        *plays.entry(start).or_default() += 1;
+    }
+    let (mut usable, mut side) = (Vec::new(), games.side.clone());
+    for entry in &games.passed {
+        match &entry.result.start {
+            Some(start) if plays[start] == 1 => usable.push((start, entry)),
+            Some(_) => side.leave_out(&entry.file, Reason::RepeatedSeed),
+            None => side.leave_out(&entry.file, Reason::NoSeed),
+        }
+    }
+    (usable, side)
+}
+
+/// Groups the whole games of each kind that both sides have. Set-up games are left out, since their
+/// boards need not be equally hard.
+fn pool<'a>(a: &'a Games, b: &'a Games) -> (Grouped<'a>, [Side; 2]) {
+    let mut groups = Grouped::new();
+    for (side, games) in [a, b].into_iter().enumerate() {
+        for Entry { result, .. } in &games.passed {
+            groups.entry(result.kind).or_default()[side].push(result);
+        }
+    }
+    groups.retain(|kind, [a, b]| !kind.is_set_up && !a.is_empty() && !b.is_empty());
+    let sides = [a, b].map(|games| {
+        let mut side = games.side.clone();
+        for entry in games.passed.iter().filter(|entry| !groups.contains_key(&entry.result.kind)) {
+            side.leave_out(&entry.file, Reason::Unpaired);
+        }
+        side
+    });
+    (groups, sides)
 }

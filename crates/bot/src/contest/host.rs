@@ -1,5 +1,7 @@
 //! The interface between the contest loop and its caller.
 
+use std::fmt;
+
 use replay2048_core::Size;
 use replay2048_referee::client::{self, Notice, Receipt, Session};
 
@@ -49,6 +51,24 @@ pub enum Note<'a> {
     SealedEarlier(&'a Receipt),
     /// A notice from the session.
     Notice(&'a Notice),
+}
+
+impl fmt::Display for Note<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::StillUnderWay => f.write_str(
+                "the attempt is still under way, and its clock runs; the same command goes on with it",
+            ),
+            Self::NoAttemptStarted => f.write_str("no attempt was started"),
+            Self::EndOfPlay(reason) => write!(f, "{reason}"),
+            Self::Retrying(cause) => write!(f, "{cause}; retrying"),
+            Self::SealedEarlier(Receipt { file, seal, .. }) => {
+                let (file, number) = (file.display(), seal.attempt.number);
+                write!(f, "{file}: attempt {number} was sealed since the last visit")
+            }
+            Self::Notice(notice) => write!(f, "{notice}"),
+        }
+    }
 }
 
 /// Why a bot cannot go on in a contest.

@@ -142,6 +142,10 @@ impl Blocks {
         moves.truncate(whole_words);
     }
 
+    pub(crate) fn score(&self, index: usize) -> u32 {
+        self.blocks[index / LANES].scores[index % LANES]
+    }
+
     pub(crate) fn stop(&mut self, index: usize) {
         self.blocks[index / LANES].playable[index % LANES] = 0;
     }

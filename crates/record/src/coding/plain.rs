@@ -37,10 +37,7 @@ pub(crate) fn read_start(bytes: &[u8]) -> Result<(Vec<Spawn>, &[u8]), ReadError>
 
 /// Reads a set-up board, which is stored as one exponent for each cell.
 pub(crate) fn read_board(size: Size, exponents: &[u8]) -> Result<Board, ReadError> {
-    let tile = |&exponent: &u8| 1u64.checked_shl(exponent.into()).map(|tile| tile & !1);
-    let tiles: Option<Vec<u64>> = exponents.iter().map(tile).collect();
-    let tiles = tiles.ok_or_else(|| ReadError::malformed("a set-up tile is too large"))?;
-    Board::from_tiles(size, &tiles).map_err(ReadError::malformed)
+    Board::from_exponents(size, exponents).map_err(ReadError::malformed)
 }
 
 pub(crate) fn write_moves(log: &Log, out: &mut Vec<u8>) {

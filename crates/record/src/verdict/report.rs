@@ -1,11 +1,13 @@
 //! The report on one file: where it was found, what it holds, and whether it passed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use replay2048_core::PlayOut;
 
 use crate::Place;
-use crate::{Demands, ErrorKind, Facts, Opened, ReadError, Rejection, Status, Verified};
+use crate::{
+    Demands, ErrorKind, Facts, Format, Opened, ReadError, Rejection, Replay, Status, Verified,
+};
 
 /// Why a file did not pass, whether in reading or in verification.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,6 +51,12 @@ pub struct Report {
 impl Report {
     pub(crate) fn unopened(place: &Place, problem: Problem) -> Self {
         Self { place: place.clone(), facts: None, verdict: Err(problem), notices: Vec::new() }
+    }
+
+    /// The report on a replay that is already in memory, and has no name.
+    pub fn of(replay: &Replay, demands: &Demands) -> Self {
+        let opened = Opened { replay: replay.clone(), format: Format::Binary, notices: Vec::new() };
+        Self::judged(&Place::named(PathBuf::new()), &opened, replay.log().play_out(), demands)
     }
 
     pub(crate) fn judged(

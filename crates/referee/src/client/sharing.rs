@@ -2,7 +2,7 @@
 
 use replay2048_contest::BaseUrl;
 use replay2048_library::UploadToken;
-use replay2048_record::{Coding, ErrorKind, Library, Opened, ReadError, Replay, Status};
+use replay2048_record::{Coding, ErrorKind, Library, Opened, ReadError, Replay, Source, Status};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -116,6 +116,14 @@ impl GameLink {
                 _ => Err(SiteError::NoSuchGame),
             },
             outcome => outcome,
+        }
+    }
+
+    /// Fetches the game, as a member if there is a library. A failure gives a source that fails to open.
+    pub fn source(&self, library: Option<&Library>) -> Source {
+        match library.map_or_else(|| self.fetch(), |library| self.fetch_as_member(library)) {
+            Ok(fetched) => Source::reader(self.to_string(), fetched.bytes.as_slice()),
+            Err(error) => Source::unavailable(self.to_string(), error),
         }
     }
 

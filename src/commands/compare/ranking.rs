@@ -1,0 +1,135 @@
+//! A comparison of more than two sides: each with each other.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use replay2048_bot::compare::{Comparison, Games, Group, Method, Verdict};
+use replay2048_bot::summary::{Figures, Summary};
+use replay2048_record::text::{grouped, printable};
+use serde::Serialize;
+
+use super::text::{difference, signed_points};
+use crate::output::table::Table;
+
+/// It serialises as `compare --json` prints it.
+#[derive(Serialize)]
+pub(super) struct Ranking {
+    sides: Vec<RankedSide>,
+    comparisons: Vec<Match>,
+}
+
+#[derive(Serialize)]
+struct RankedSide {
+    name: String,
+    #[serde(flatten)]
+    summary: Summary,
+}
+
+/// The comparison of the sides at two places in the list.
+#[derive(Serialize)]
+struct Match {
+    a: usize,
+    b: usize,
+    paired: bool,
+    groups: Vec<Group>,
+}
+
+/// The letter of the side at this place.
+pub(super) fn letter(side: usize) -> char {
+    char::from(b'A' + side as u8)
+}
+
+impl Ranking {
+    pub(super) fn of(names: &[PathBuf], sides: &[Games], method: Method) -> Self {
+        let pairs = (0..sides.len()).flat_map(|a| (a + 1..sides.len()).map(move |b| (a, b)));
+        let compare = |(a, b): (usize, usize)| {
+            let Comparison { paired, groups, .. } =
+                Comparison::by(method.among(sides.len()), &sides[a], &sides[b]);
+            Match { a, b, paired, groups }
+        };
+        let side = |(name, games): (&PathBuf, _)| RankedSide {
+            name: name.display().to_string(),
+            summary: Summary::of(games, None),
+        };
+        Self {
+            sides: names.iter().zip(sides).map(side).collect(),
+            comparisons: pairs.map(compare).collect(),
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.comparisons.iter().all(|comparison| comparison.groups.is_empty())
+    }
+
+    /// A line for each side, with what is left out of it.
+    pub(super) fn sides(&self) -> Vec<String> {
+        let lines = self.sides.iter().enumerate().flat_map(|(index, side)| {
+            let left_out = side.summary.side.describe_left_out().into_iter();
+            let name = format!("{}: {}", letter(index), printable(&side.name));
+            [name].into_iter().chain(left_out.map(|line| format!("  {line}")))
+        });
+        lines.collect()
+    }
+
+    pub(super) fn report(&self) -> String {
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        for (index, side) in self.sides.iter().enumerate() {
+            for figures in &side.summary.groups {
+                let kind = (figures.size, figures.rules, figures.set_up);
+                kinds.entry(kind).or_default().push((index, figures));
+            }
+        }
+        let tables = kinds.into_values().filter(|sides| sides.len() > 1).map(|it| self.table(it));
+        let note = "Each mean is of all of a side's games, with its 95% interval. The intervals of\n\
+            differences are widened, so that there is a 95% chance that all of them hold.";
+        let parts = [self.sides().join("\n")].into_iter().chain(tables).chain([note.into()]);
+        parts.collect::<Vec<_>>().join("\n\n")
+    }
+
+    fn table(&self, mut sides: Vec<(usize, &Figures)>) -> String {
+        sides.sort_by(|one, other| other.1.score.value.total_cmp(&one.1.score.value));
+        let (top, kind) = sides[0];
+        let against = format!("minus {}", letter(top));
+        let mut table =
+            Table::new(["", ">games", ">unfinished", "mean score", &against, "better than"]);
+        for &(side, figures) in &sides {
+            let gap = self.group(top, side, kind).map(|group| {
+                let mut gap = group.figures.score.difference;
+                if side < top {
+                    gap.value = -gap.value;
+                    gap.interval = gap.interval.map(|[low, high]| [-high, -low]);
+                }
+                let basis = match group.figures.pairs {
+                    0 => "unpaired".into(),
+                    pairs => replay2048_record::text::counted(pairs, "pair"),
+                };
+                format!("{}, {basis}", difference(gap, "", signed_points))
+            });
+            let beats = |&other: &usize| {
+                let win = if side < other { Verdict::AHigher } else { Verdict::BHigher };
+                self.group(side, other, kind).is_some_and(|group| group.figures.verdict == win)
+            };
+            let beaten = sides.iter().map(|it| it.0).filter(beats).map(|it| letter(it).to_string());
+            let unfinished = figures.games - figures.endings.get("over").unwrap_or(&0);
+            table.push([
+                letter(side).into(),
+                grouped(figures.games as u64),
+                grouped(unfinished as u64),
+                figures.mean(),
+                gap.unwrap_or_default(),
+                beaten.collect::<Vec<_>>().join(" "),
+            ]);
+        }
+        let boards = if kind.set_up { " from set-up boards" } else { "" };
+        format!("{} {}{boards}\n{table}", kind.size, kind.rules)
+    }
+
+    /// The comparison of two sides, in either order, on the kind of game that `kind` has.
+    fn group(&self, one: usize, other: usize, kind: &Figures) -> Option<&Group> {
+        let sides = (one.min(other), one.max(other));
+        let groups = &self.comparisons.iter().find(|it| (it.a, it.b) == sides)?.groups;
+        groups
+            .iter()
+            .find(|it| (it.size, it.rules, it.set_up) == (kind.size, kind.rules, kind.set_up))
+    }
+}
