@@ -1,4 +1,4 @@
-"""The Python environments' speed on one core, beside the row-table loop and other environments.
+"""The Python environments' speed on one thread, beside the row-table loop and other environments.
 
     pip install . gymnasium-2048 envpool open_spiel
     python benches/python.py
@@ -10,7 +10,6 @@ all take turns.
 import importlib
 import importlib.util
 import json
-import os
 import random
 import statistics
 import subprocess
@@ -124,8 +123,6 @@ def on_boards(work: Callable[[Any], object], times: int) -> Contender:
 
 def main() -> None:
     contenders = {"the row-table loop, in Rust": table_loop()}
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     engine = replay2048.Engine(depth=2, threads=1)
     contenders |= {
         "4,096 games": vector(),

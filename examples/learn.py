@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 import replay2048
 
-GAMES, STEPS, RATE = 512, 100_000, 0.002
+GAMES, STEPS, RATE = 512, 200_000, 0.003
 
 CELLS = np.arange(16).reshape(4, 4)
 SQUARES = [CELLS[r : r + 2, c : c + 2].ravel() for r in range(3) for c in range(3)]
@@ -59,7 +59,7 @@ def train(steps: int) -> None:
         last, has_moved = indices[games, actions], is_alive
         boards, _, terminated, _, info = envs.step(actions)
         scores.extend(info["score"][terminated])
-        if step % 10_000 == 0:
+        if step % 25_000 == 0:
             print(f"{step * GAMES:>11,} steps: mean score {np.mean(scores):,.0f}", flush=True)
             scores.clear()
 

@@ -1,5 +1,6 @@
 """The package's types, and the checks of what callers pass as boards, actions and seeds."""
 
+import math
 import operator
 from collections.abc import Callable, Iterable
 from os import PathLike
@@ -39,7 +40,7 @@ def as_boards(boards: ArrayLike) -> Boards:
 
 
 def in_one_batch(boards: Boards) -> Boards:
-    return boards.reshape(-1, *boards.shape[-2:])
+    return boards.reshape(math.prod(boards.shape[:-2]), *boards.shape[-2:])
 
 
 def as_actions(actions: ArrayLike, count: int) -> NDArray[np.int64]:
@@ -50,6 +51,8 @@ def as_actions(actions: ArrayLike, count: int) -> NDArray[np.int64]:
 
 
 def as_seeds(seeds: Iterable[SupportsIndex]) -> list[int]:
+    if not isinstance(seeds, Iterable):
+        raise TypeError("seeds must be a list or a range, such as range(1, 1001)")
     checked = [operator.index(seed) for seed in seeds]
     if not checked:
         raise ValueError("there must be at least one seed")

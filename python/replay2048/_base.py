@@ -40,6 +40,7 @@ class Base:
         """Returns the space of one board."""
         if mode not in (None, *RENDER_MODES):
             raise ValueError(f'render_mode must be "ansi" or "rgb_array", not {mode!r}')
+        native.check_player(player)
         self._games, self._player, self.render_mode = games, player, mode
         if record is not None and record is not False:
             self.record_to(record)

@@ -134,13 +134,41 @@ fn unfinished_games_are_warned_of_or_left_out() {
 }
 
 #[test]
-fn with_no_pairs_the_error_explains_how_to_get_some() {
+fn games_with_no_common_seeds_are_compared_unpaired() {
+    let sandbox = Sandbox::new();
+    write(&sandbox, "a", "3x3", &Vec::from_iter(1..=8), "LDRU");
+    write(&sandbox, "b", "3x3", &Vec::from_iter(9..=20), "LDLDRDLDU");
+    insta::assert_snapshot!(sandbox.run("compare a b").exits(0).out);
+    write(&sandbox, "b", "3x3", &[8], "LDLDRDLDU");
+    assert!(sandbox.run("compare a b").exits(0).err.contains("--unpaired compares them all"));
+    let row = sandbox.run("compare a b --unpaired --json").exits(0).row();
+    let counts = columns(row["groups"].as_array().unwrap(), &["pairs", "a_games", "b_games"]);
+    assert_eq!((&row["paired"], counts), (&json!(false), json!([[0, 8, 13]])));
+}
+
+#[test]
+fn more_sides_are_ranked_with_wider_intervals() {
+    let sandbox = Sandbox::new();
+    write(&sandbox, "a", "2x3", &Vec::from_iter(1..=20), "LDRU");
+    sandbox.run("bot --size 2x3 --seed 1 --games 20 -o b").exits(0);
+    write(&sandbox, "c", "2x3", &Vec::from_iter(21..=40), "LDLDRDLDU");
+    insta::assert_snapshot!(sandbox.run("compare a b c").exits(0).out);
+    let all = sandbox.run("compare a b c --json").exits(0).row();
+    let matches = columns(all["comparisons"].as_array().unwrap(), &["a", "b", "paired"]);
+    assert_eq!(matches, json!([[0, 1, true], [0, 2, false], [1, 2, false]]));
+    let low =
+        |row: &Value| row["groups"][0]["score"]["difference"]["interval"][0].as_f64().unwrap();
+    assert!(low(&all["comparisons"][0]) < low(&sandbox.run("compare a b --json").row()));
+}
+
+#[test]
+fn with_nothing_in_common_the_error_says_so() {
     let sandbox = Sandbox::new();
     sandbox.write("a/1", "seed: 1\n");
-    sandbox.write("b/2", "seed: 2\n");
+    sandbox.write("b/2", "seed: 2\nsize: 3x3\n");
     let run = sandbox.run("compare a b --json").exits(2);
     assert!(run.out.is_empty() && run.err.contains("b/2"), "{run:#?}");
-    assert!(run.err.lines().last().unwrap().contains("bot --seed 1 --games 100"), "{run:#?}");
+    assert!(run.err.lines().last().unwrap().contains("same size and rules"), "{run:#?}");
     sandbox.run("compare a missing").fails(2, "missing: ");
     std::fs::create_dir(sandbox.path("empty")).unwrap();
     sandbox.run("compare empty a").fails(2, "empty: no replays in this folder");

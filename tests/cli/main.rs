@@ -40,6 +40,7 @@ mod samples;
 mod sandbox;
 #[cfg(unix)]
 mod studying;
+mod summing_up;
 mod tables;
 #[cfg(unix)]
 mod terminal;

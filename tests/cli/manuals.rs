@@ -42,7 +42,7 @@ fn every_command_has_an_example_a_place_in_the_docs_and_completions() {
     let generated = ["bash", "zsh", "fish", "man"]
         .map(|what| sandbox.run(&format!("generate {what}")).exits(0).out.to_lowercase());
     let commands = commands(&sandbox);
-    assert_eq!(commands.len(), 28);
+    assert_eq!(commands.len(), 29);
     for command in commands {
         let help = sandbox.run(&format!("{command} --help")).exits(0).out;
         assert!(

@@ -59,13 +59,16 @@ impl Start {
 /// Whose attempts a referee numbers from 1: a player's, in one contest.
 pub(crate) type Entrant = (RefereeKey, ContestName, String);
 
+/// A sealed game's entrant, and its number.
+type Attempt = Box<(Entrant, u32)>;
+
 /// What the figures need of a game.
 #[derive(Clone, Debug)]
 pub(crate) struct GameResult {
     pub(crate) kind: Kind,
     pub(crate) origin: Origin,
     pub(crate) start: Option<Start>,
-    pub(crate) attempt: Option<Box<(Entrant, u32)>>,
+    pub(crate) attempt: Option<Attempt>,
     pub(crate) outcome: Outcome,
     pub(crate) moves: usize,
     pub(crate) is_over: bool,
@@ -204,7 +207,7 @@ impl Games {
         &mut self,
         report: &Report,
         start: Option<Start>,
-        seen: &mut HashSet<(Id, Option<Box<(Entrant, u32)>>)>,
+        seen: &mut HashSet<(Id, Option<Attempt>)>,
     ) {
         let file = report.file();
         let (proof, facts) = match (report.verdict(), report.facts()) {

@@ -51,6 +51,19 @@ fn a_verdict_takes_enough_pairs_that_differ() {
     assert_eq!(verdict(&[&[(8, 4); 2], &[(4, 8); 4]]), (Verdict::Unclear, Some(72)));
 }
 
+#[test]
+fn without_pairs_the_interval_is_welchs() {
+    let side =
+        |scores: &[u64], tile| Vec::from_iter(scores.iter().map(|&it| Outcome::new(it, tile)));
+    let (a, b) = (side(&[1, 2, 3, 4, 5], 64), side(&[10, 20, 30, 40, 50, 60], 128));
+    let figures = Figures::unpaired(&a, &b).unwrap();
+    // The standard error is 7.6703, with 5.0856 degrees of freedom.
+    assert_near(figures.score.difference, [32.0, 12.3822, 51.6178]);
+    assert_eq!((figures.verdict, figures.pairs), (Verdict::BHigher, 0));
+    assert_eq!(Figures::unpaired(&a[1..], &b).unwrap().verdict, Verdict::TooFew);
+    assert_eq!(Figures::unpaired(&a, &a).unwrap().verdict, Verdict::Unclear);
+}
+
 /// Takes the first legal move of a fixed list.
 struct Preferring([Direction; 4]);
 
@@ -113,6 +126,17 @@ impl Population {
         println!("{name}: {coverage:.1?}");
         let mut bounds = coverage.iter().zip(min);
         assert!(bounds.all(|(found, min)| (min..97.0).contains(found)), "{coverage:?}");
+
+        let unpaired = [5, 10, 30, 100, 1000].map(|size| {
+            let mut draw = || self.pairs[self.rng.next_u64() as usize % self.pairs.len()];
+            let hits = (0..2000).filter(|_| {
+                let (a, b): (Vec<_>, Vec<_>) = (0..size).map(|_| (draw().0, draw().1)).unzip();
+                covers(&Figures::unpaired(&a, &b).unwrap(), &self.truth)
+            });
+            hits.count() as f64 / 20.0
+        });
+        println!("{name}, unpaired: {unpaired:.1?}");
+        assert!(unpaired.iter().zip(min).all(|(found, min)| (min..97.5).contains(found)));
     }
 }
 

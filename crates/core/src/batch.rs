@@ -61,7 +61,9 @@ impl Limits {
     pub const MAX_MOVES: u32 = 1 << 24;
 
     fn stop(self, game: &Game, blocked: u32) -> bool {
-        game.moves() >= self.moves as usize || blocked >= self.blocked || game.is_over()
+        game.moves() >= self.moves as usize
+            || blocked >= self.blocked
+            || game.board().legal_mask() == [0; 4]
     }
 }
 
@@ -153,11 +155,6 @@ impl Batch {
     /// The size and rule set of every game.
     pub fn variant(&self) -> Variant {
         self.variant
-    }
-
-    /// When a game that is not over stops.
-    pub fn limits(&self) -> Limits {
-        self.limits
     }
 
     /// The number of games.

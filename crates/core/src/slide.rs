@@ -44,9 +44,20 @@ impl Board {
         Direction::ALL.into_iter().filter(|&direction| self.slide(direction).is_some())
     }
 
-    /// For each of [`Direction::ALL`], 1 if it changes the board, or else 0.
+    /// For each of [`Direction::ALL`], 1 if it changes the board, or else 0. This is quicker than
+    /// sliding: it looks for a tile whose neighbour is empty or equal.
     pub fn legal_mask(&self) -> [u8; 4] {
-        Direction::ALL.map(|direction| self.slide(direction).is_some().into())
+        let (cells, columns) = (self.exponents(), self.size().columns());
+        let moves =
+            |tile: &u8, onto: &u8| u8::from(*tile != 0) & u8::from(*onto == 0 || onto == tile);
+        let [mut up, mut right, mut down, mut left] = [0; 4];
+        for (upper, lower) in cells.iter().zip(&cells[columns..]) {
+            (up, down) = (up | moves(lower, upper), down | moves(upper, lower));
+        }
+        for (first, next) in cells.chunks(columns).flat_map(|row| row.iter().zip(&row[1..])) {
+            (left, right) = (left | moves(next, first), right | moves(first, next));
+        }
+        [up, right, down, left]
     }
 
     /// Whether no move changes the board.

@@ -34,7 +34,8 @@ pub(crate) fn masks(py: Python<'_>, legal: Vec<u8>) -> Masks<'_> {
 pub(crate) fn cells_of(boards: &PyReadonlyArray3<u8>) -> PyResult<(Size, Vec<u8>)> {
     let size = Size::new(boards.shape()[1], boards.shape()[2]);
     let size = size.ok_or_else(|| value_error(ParseSizeError))?;
-    Ok((size, boards.as_array().as_standard_layout().into_owned().into_raw_vec_and_offset().0))
+    let array = boards.as_array();
+    Ok((size, array.as_slice().map_or_else(|| array.iter().copied().collect(), <[u8]>::to_vec)))
 }
 
 pub(crate) fn boards_of(boards: &PyReadonlyArray3<u8>) -> PyResult<Vec<Board>> {

@@ -79,6 +79,11 @@ impl Replay {
     }
 }
 
+#[pyfunction]
+pub(crate) fn check_player(name: &str) -> PyResult<()> {
+    record::limits::check_player(name).map_err(crate::errors::value_error)
+}
+
 #[derive(FromPyObject)]
 pub(crate) enum Given {
     Text(String),

@@ -31,7 +31,7 @@ mod native {
         engine::{Engine, afterstates},
         environments::{Environments, Settings},
         errors::{ContestError, IllegalActionError, ReplayError, TrajectoryError},
-        game::{Replay, load, load_all},
+        game::{Replay, check_player, load, load_all},
         results::{Evaluation, summary},
     };
 

@@ -32,7 +32,10 @@ fn each_outcome_has_its_exit_code() {
         ("rank verified rejected missing", 0),
         ("rank missing", 2),
         ("compare one one", 0),
-        ("compare one two", 2),
+        ("compare one two", 0),
+        ("compare one missing", 2),
+        ("summary one", 0),
+        ("summary one --seeds 0-5", 1),
         // A file is overwritten only with `--force`.
         ("convert verified out.txt", 0),
         ("convert verified out.txt", 2),

@@ -16,9 +16,9 @@ fn random_bytes(rng: &mut impl Rng, len: usize, below: u8) -> Vec<u8> {
 }
 
 /// Plays random moves, legal or not. A game that stops is left so for a while, and then restarted.
-fn assert_steps_agree(mut fast: Batch, steps: usize) {
+fn assert_steps_agree(mut fast: Batch, limits: Limits, steps: usize) {
     let (variant, len) = (fast.variant(), fast.len());
-    let mut plain = Batch::with_level(None, variant, len, fast.limits()).keeping_moves();
+    let mut plain = Batch::with_level(None, variant, len, limits).keeping_moves();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut seeds, mut stops) = (vec![0; len], 0);
     for step in 0..steps {
@@ -52,7 +52,7 @@ fn a_batch_steps_as_the_plain_rule_does() {
         {
             for limits in [Limits::default(), Limits { moves: 48, blocked: 3 }] {
                 let batch = Batch::with_level(Some(level), Variant::new(size, rules), 37, limits);
-                assert_steps_agree(batch.keeping_moves(), 500);
+                assert_steps_agree(batch.keeping_moves(), limits, 500);
             }
         }
     }
@@ -85,6 +85,19 @@ fn afterstates_are_those_of_the_plain_rule() {
             cells.iter_mut().for_each(|cell| *cell += lowest);
             let expected = crate::afterstates::by_plain_rule(size, &cells).unwrap();
             assert_eq!(slide_all(level, &Layout::of(size).unwrap(), &cells), expected, "{size}");
+        }
+    }
+}
+
+#[test]
+fn a_legal_mask_has_the_slides_that_change_the_board() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    for size in super::tests::sizes() {
+        for (kinds, lowest) in [(2, 0), (12, 0), (40, 1)].repeat(50) {
+            let cells = random_bytes(&mut rng, size.cells(), kinds);
+            let cells = Vec::from_iter(cells.iter().map(|cell| cell + lowest));
+            let expected = crate::afterstates::by_plain_rule(size, &cells).unwrap().legal;
+            assert_eq!(Board::from_exponents(size, &cells).unwrap().legal_mask(), *expected);
         }
     }
 }

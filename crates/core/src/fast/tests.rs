@@ -18,7 +18,7 @@ pub(super) fn levels() -> Vec<Level> {
     levels
 }
 
-fn sizes() -> impl Iterator<Item = Size> + Clone {
+pub(super) fn sizes() -> impl Iterator<Item = Size> + Clone {
     (2..=8).flat_map(|rows| (2..=8).map(move |columns| Size::new(rows, columns).unwrap()))
 }
 
