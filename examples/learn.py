@@ -55,7 +55,7 @@ def train(steps: int) -> None:
         targets = np.where(is_alive, worths[games, actions], 0)[has_moved]
         errors = targets - weights[last[has_moved]].sum(axis=1)
         np.add.at(weights, last[has_moved].ravel(), np.repeat(RATE * errors, len(TUPLES)))
-        # A game that is over takes the next step to restart.
+        # No game here is truncated. One that is over takes the next step to restart.
         last, has_moved = indices[games, actions], is_alive
         boards, _, terminated, _, info = envs.step(actions)
         scores.extend(info["score"][terminated])

@@ -2,8 +2,8 @@
 
 import math
 import operator
+import os
 from collections.abc import Callable, Iterable
-from os import PathLike
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Boards: TypeAlias = NDArray[np.uint8]
 Masks: TypeAlias = NDArray[np.bool_]
-Path: TypeAlias = str | PathLike[str]
+Path: TypeAlias = str | os.PathLike[str]
 
 Policy: TypeAlias = Callable[[Boards, Masks], ArrayLike]
 """Given N boards and their N x 4 masks of legal actions, it returns N actions."""
@@ -48,6 +48,13 @@ def as_actions(actions: ArrayLike, count: int) -> NDArray[np.int64]:
     if array.shape != (count,):
         raise ValueError(f"actions must have the shape {(count,)}, not {array.shape}")
     return np.ascontiguousarray(array, np.int64)
+
+
+def as_record(path: Path) -> str:
+    """Where to record. A training run must not make a folder that is named `~`."""
+    if isinstance(path, bool) or not os.fspath(path):
+        raise ValueError(f"record must be a path, not {path!r}")
+    return os.path.expanduser(path)
 
 
 def as_seeds(seeds: Iterable[SupportsIndex]) -> list[int]:

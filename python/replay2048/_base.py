@@ -1,7 +1,7 @@
 """What the environment and its vector form share: their options, recording and copying."""
 
 import copy
-import weakref
+from multiprocessing.util import Finalize, register_after_fork
 from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from _replay2048 import native
 
-from ._arrays import Boards, Path
+from ._arrays import Boards, Path, as_record
 from ._game import Game
 
 OnIllegal: TypeAlias = Literal["ignore", "raise"]
@@ -51,9 +51,17 @@ class Base:
 
         A copy of an environment records nothing until this is called.
         """
-        self._games.record(None if record is True else record, self._player)
-        # The games under way, and an archive, are written even if no one calls `close`.
-        weakref.finalize(self, self._games.close)
+        self._games.record(None if record is True else as_record(record), self._player)
+        self._close_at_exit()
+        register_after_fork(self, Base._after_fork)
+
+    def _close_at_exit(self) -> None:
+        # Unlike `atexit`, this runs in a worker of `multiprocessing`, and only in this process.
+        Finalize(self, self._games.close, exitpriority=0)
+
+    def _after_fork(self) -> None:
+        self._games.disown_games()
+        self._close_at_exit()
 
     def take_games(self) -> list[Game]:
         """The episodes that have ended since the last call, under `record=True`."""

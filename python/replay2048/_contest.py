@@ -2,7 +2,7 @@
 
 from _replay2048 import native
 
-from ._arrays import Boards, Masks, Path, Policy, as_actions
+from ._arrays import Boards, Masks, Path, Policy, as_actions, as_record
 from ._game import Game
 
 
@@ -33,6 +33,10 @@ def play_contest(
     """
     if games < 1 or (max_moves is not None and max_moves < 1):
         raise ValueError("games and max_moves must be at least 1")
+
+    record = None if record is None else as_record(record)
+    if record is not None and record.lower().endswith(".zip"):
+        raise ValueError("sealed games are recorded in a folder, and not in an archive")
 
     def choose(boards: Boards, masks: Masks) -> int:
         return int(as_actions(policy(boards, masks), 1)[0])

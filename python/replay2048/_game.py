@@ -131,5 +131,8 @@ def load(source: Path | bytes) -> Game:
 
 
 def load_all(path: Path) -> list[Game]:
-    """Reads every replay in a folder, an archive or a log, in order of name."""
+    """Reads every replay in a folder, an archive or a log, in order of name.
+
+    Any other file is skipped with a warning.
+    """
     return [Game(replay) for replay in native.load_all(path)]

@@ -8,7 +8,7 @@ from typing import Any
 from _replay2048 import native
 
 from . import _base
-from ._arrays import Path, Policy, as_actions, as_seeds
+from ._arrays import Path, Policy, as_actions, as_record, as_seeds
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,6 +18,8 @@ class Summary:
     An unfinished game counts at the score where it stopped.
     """
 
+    complete: bool
+    """Whether every replay is verified, and no game is missing, repeated or beyond checking."""
     games: int
     mean: float
     interval: tuple[float, float] | None
@@ -56,13 +58,16 @@ def evaluate(
     Args:
         policy: It is called with up to `batch_size` boards and their masks, and returns an action
             for each. It is shown no game that has ended.
-        record: A folder or a `.zip` to save the games in. It must have none of them yet. If the
-            policy raises an exception, the games under way are saved as they stand.
+        record: A folder or a `.zip` to save the games in. It must have none of these seeds yet. If
+            the policy raises an exception, the games under way are saved as they stand.
 
-    The other options are those of `Env`.
+    The other options are as for `Env`.
     """
     if not callable(policy):
         raise TypeError("policy must be a function of boards and masks")
+    if batch_size < 1:
+        raise ValueError("batch_size must be at least 1")
+    record = None if record is None else as_record(record)
     settings = _base.settings(size, rules, max_moves, max_illegal, on_illegal)
     run = native.Evaluation(settings, as_seeds(seeds), batch_size, record, player)
     try:
@@ -94,6 +99,7 @@ def _parse(printed: str, text: str) -> Summary:
     rates = {row["tile"]: row["rate"]["value"] for row in group["tiles"]}
     made_by_all = {2**exponent: 1.0 for exponent in range(1, min(rates).bit_length())}
     return Summary(
+        complete=details["complete"],
         games=group["games"],
         mean=group["score"]["value"],
         interval=group["score"]["interval"] and tuple(group["score"]["interval"]),

@@ -48,11 +48,13 @@ class VectorEnv(_base.Base, vector.VectorEnv[Boards, ArrayLike, NDArray[Any]]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
+        # Some releases of Gymnasium close even an environment that could not be made.
+        self.closed = True
         mode = AutoresetMode(autoreset_mode)
         if mode is AutoresetMode.DISABLED:
             raise ValueError('autoreset_mode must be "NextStep" or "SameStep"')
         settings = _base.settings(size, rules, max_moves, max_illegal, on_illegal)
-        games = native.Environments(settings, num_envs, mode.value, record not in (None, False))
+        games = native.Environments(settings, num_envs, mode.value, keeps_moves=False)
         self.metadata = {**self.metadata, "autoreset_mode": mode}
         self.num_envs = operator.index(num_envs)
         self.single_observation_space = self._set_up(games, record, player, render_mode)
@@ -63,6 +65,7 @@ class VectorEnv(_base.Base, vector.VectorEnv[Boards, ArrayLike, NDArray[Any]]):
         self.action_space = VectorActions(np.full(self.num_envs, 4))
         self._everywhere = np.ones(self.num_envs, np.bool_)
         self._everywhere.flags.writeable = False
+        self.closed = False
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None

@@ -96,6 +96,8 @@ def test_a_game_may_be_cut_short_but_not_end_early():
     won = int((game.boards.max(axis=(1, 2)) == 11).argmax())
     at_2048 = game.boards[: won + 1], game.actions[:won]
     assert (fault(*at_2048).rule, fault(*at_2048).step) == ("end_at_2048", won - 1)
+    no_last_tile = replay2048.afterstates(game.boards[won - 1])[0][game.actions[won - 1]]
+    assert fault([*game.boards[:won], no_last_tile], game.actions[:won]).rule == "end_at_2048"
     assert replay2048.from_trajectory(*at_2048, terminated=False).max_tile == 2048
     assert replay2048.from_trajectory(game.boards, game.actions).score == game.score
     assert fault(game.boards, game.actions, terminated=True).rule == "early_end"

@@ -67,6 +67,8 @@ def test_worths_are_the_commands():
 def test_the_engine_is_a_policy_and_is_perfect_on_small_boards():
     result = replay2048.evaluate(replay2048.Engine(1), range(3000), size="2x2")
     assert result.interval[0] < 66.96 < result.interval[1]
+    with pytest.raises(ValueError, match="no game comes to board 1"):
+        replay2048.Engine(1).worths([[[1, 1], [0, 0]], [[9, 9], [0, 0]]])
     with pytest.raises(ValueError, match="from 1 to 6"):
         replay2048.Engine(depth=7)
 

@@ -18,7 +18,7 @@ def test_the_command_comes_with_it():
 def test_the_guides_examples_run():
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S)
     names = {}
-    exec("\n".join(blocks).replace('game.save("first.html")', ""), names)
+    exec("\n".join(blocks), names)
     assert (names["result"].games, len(names["replays"])) == (1000, 1000)
 
 

@@ -77,6 +77,38 @@ raise SystemExit(5)"""
     assert replay2048.load("games.zip").actions.tolist() == [3]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="it forks")
+def test_a_forked_worker_writes_its_own_games_and_not_its_parents():
+    source = """import multiprocessing, replay2048
+env = replay2048.Env(record="a/games.zip", max_moves=1)
+def play(seed):
+    env.step(env.reset(seed=seed)[1]["action_mask"].argmax())
+play(1)
+worker = multiprocessing.get_context("fork").Process(target=play, args=[2])
+worker.start(); worker.join()"""
+    with python(source) as process:
+        assert process.wait() == 0
+    assert sorted(game.seed for game in replay2048.load_all("a")) == [1, 2]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs an alarm")
+def test_a_signal_interrupts_a_long_write_and_loses_nothing():
+    source = """import os, signal, replay2048
+envs = replay2048.VectorEnv(1000, record="a")
+envs.step(envs.reset(seed=1)[1]["action_mask"].argmax(axis=1))
+def interrupt(*_):
+    if os.listdir("a"):
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        raise KeyboardInterrupt
+signal.signal(signal.SIGALRM, interrupt)
+signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+try: envs.close()
+except KeyboardInterrupt: print(len(os.listdir("a")))"""
+    with python(source) as process:
+        assert 0 < int(process.stdout.read()) < 1000
+    assert len(names("a")) == 1000
+
+
 def test_a_game_that_cannot_be_written_is_kept_for_later():
     Path("file").touch()
     with pytest.raises(FileExistsError, match="file"):

@@ -18,7 +18,11 @@ def test_an_evaluation_is_the_games_of_its_seeds_and_anyone_gets_the_same_figure
     margin = 2.04523 * np.std(scores, ddof=1) / np.sqrt(30)
     assert result.interval == pytest.approx((np.mean(scores) - margin, np.mean(scores) + margin))
     assert (result.games, result.endings, result.tile_rates[2]) == (30, {"over": 30}, 1)
-    assert result == replay2048.summary("a") == replay2048.evaluate(corner, range(30, 0, -1))
+    assert (
+        result
+        == replay2048.summary("a", range(1, 31))
+        == replay2048.evaluate(corner, range(30, 0, -1))
+    )
     assert run("summary", "a", "--seeds", "1-30") == f"{result}\n"
 
 
@@ -29,6 +33,7 @@ def test_deleted_games_are_noticed():
     assert replay2048.summary("a").missing_seeds == [4, 5]
     result = replay2048.summary("a", range(1, 11))
     assert (result.games, result.missing, result.missing_seeds) == (7, 3, [4, 5, 10])
+    assert (result.complete, replay2048.summary("a", range(1, 4)).complete) == (False, True)
 
 
 def test_games_that_are_cut_short_count_and_say_why():

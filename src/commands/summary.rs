@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use replay2048_bot::summary::{Figures, Games, Reason, Seeds, Summary};
+use replay2048_bot::summary::{Aggregate, Games, Reason, Seeds, Summary};
 use replay2048_record::{Demands, Source};
 
 use crate::args::Jobs;
@@ -25,7 +25,7 @@ Exit codes:
   0  every game is verified, and none is missing
   1  a replay is rejected, or one of the --seeds is missing or repeated
   2  a replay could not be read, or no game counts
-  3  without --seeds: the games have gaps or repeats, or they cannot be checked")]
+  3  without --seeds: the games have gaps or repeats, are not one run, or cannot be checked")]
 pub(crate) struct Args {
     #[arg(required = true, value_name = "REPLAY-or-DIR", help = input::REPLAYS_HELP)]
     replays: Vec<PathBuf>,
@@ -56,16 +56,14 @@ impl Args {
             return Err(Failure::error("there is no game to sum up"));
         }
         output::line(if self.json { output::json(&summary) } else { summary.to_string() })?;
-        let of_entries = summary.side.left_out.iter().map(|entry| match entry.reason {
-            Reason::Unread => Exit::Error,
-            Reason::Rejected => Exit::Rejected,
-            _ => Exit::Success,
-        });
+        let failures = summary.side.left_out.iter().filter(|entry| entry.is_failure());
+        let of_entries = failures
+            .map(|it| if it.reason == Reason::Unread { Exit::Error } else { Exit::Rejected });
         let of_groups = summary.groups.iter().map(|figures| self.exit_for(figures));
         Ok(of_entries.chain(of_groups).fold(Exit::Success, Exit::max))
     }
 
-    fn exit_for(&self, figures: &Figures) -> Exit {
+    fn exit_for(&self, figures: &Aggregate) -> Exit {
         match figures.has_gaps_or_repeats() {
             true if self.seeds.is_some() => Exit::Rejected,
             false if figures.is_checkable() => Exit::Success,

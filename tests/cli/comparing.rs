@@ -140,8 +140,12 @@ fn games_with_no_common_seeds_are_compared_unpaired() {
     write(&sandbox, "b", "3x3", &Vec::from_iter(9..=20), "LDLDRDLDU");
     insta::assert_snapshot!(sandbox.run("compare a b").exits(0).out);
     write(&sandbox, "b", "3x3", &[8], "LDLDRDLDU");
-    assert!(sandbox.run("compare a b").exits(0).err.contains("--unpaired compares them all"));
-    let row = sandbox.run("compare a b --unpaired --json").exits(0).row();
+    assert!(sandbox.run("compare a b").exits(0).out.contains("8 and 13 games, unpaired"));
+    assert_eq!(sandbox.run("compare a a --unpaired --json").row()["paired"], false);
+    write(&sandbox, "b/again", "3x3", &[9], "DR");
+    sandbox.run("convert a/1.r2048 b/listed.vrs").exits(0);
+    assert!(sandbox.run("compare a b").err.contains("B has 1 game with listed tiles"));
+    let row = sandbox.run("compare a b --json").exits(0).row();
     let counts = columns(row["groups"].as_array().unwrap(), &["pairs", "a_games", "b_games"]);
     assert_eq!((&row["paired"], counts), (&json!(false), json!([[0, 8, 13]])));
 }

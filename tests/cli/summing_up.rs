@@ -18,6 +18,9 @@ fn group(sandbox: &Sandbox, line: &str, exit: i32) -> Value {
 fn a_whole_run_has_its_mean_rates_and_endings() {
     let sandbox = with_games(12);
     insta::assert_snapshot!(sandbox.run("summary games").exits(0).out);
+    sandbox.write("games/README.md", "# Our result\n\nIt took two hours.\n");
+    assert_eq!(sandbox.run("summary games --json").exits(0).row()["complete"], true);
+    std::fs::remove_file(sandbox.path("games/README.md")).unwrap();
     let rows = sandbox.run("verify games --json").rows();
     let total: f64 = rows.iter().map(|row| row["score"].as_f64().unwrap()).sum();
     let figures = group(&sandbox, "games --seeds 1-12", 0);
@@ -60,6 +63,7 @@ fn what_cannot_be_checked_is_unproven() {
     assert_eq!(group(&sandbox, "listed.vrs", 3)["listed"], 1);
     for seed in 1..=11 {
         sandbox.write(&format!("scattered/{seed}"), format!("seed: {}\n", seed * 7919));
+        sandbox.run("summary scattered").exits(if seed == 1 { 0 } else { 3 });
     }
     assert_eq!(group(&sandbox, "scattered", 3)["seeds"]["expected"], Value::Null);
     let run = sandbox.run("summary scattered --seeds 1-5").exits(2);

@@ -72,7 +72,7 @@ pub(crate) struct GameResult {
     pub(crate) outcome: Outcome,
     pub(crate) moves: usize,
     pub(crate) is_over: bool,
-    /// As [`Figures::endings`](crate::summary::Figures::endings) names it.
+    /// As [`Aggregate::endings`](crate::summary::Aggregate::endings) names it.
     pub(crate) ending: &'static str,
 }
 
@@ -130,6 +130,15 @@ pub struct LeftOut {
     pub reason: Reason,
     /// The error message, if the entry is unread or rejected.
     pub message: Option<String>,
+    #[serde(skip)]
+    is_other_file: bool,
+}
+
+impl LeftOut {
+    /// Whether it is unread or rejected. A file that is no replay at all, such as a README, is not.
+    pub fn is_failure(&self) -> bool {
+        matches!(self.reason, Reason::Unread | Reason::Rejected) && !self.is_other_file
+    }
 }
 
 /// What became of one player's entries.
@@ -143,7 +152,12 @@ pub struct Side {
 
 impl Side {
     pub(crate) fn leave_out(&mut self, file: &Path, reason: Reason) {
-        self.left_out.push(LeftOut { file: file.to_owned(), reason, message: None });
+        self.left_out.push(LeftOut {
+            file: file.to_owned(),
+            reason,
+            message: None,
+            is_other_file: false,
+        });
     }
 
     pub(crate) fn sorted(mut self) -> Self {
@@ -219,7 +233,9 @@ impl Games {
                 let is_unread = report.status() == Status::Unread;
                 let reason = if is_unread { Reason::Unread } else { Reason::Rejected };
                 let message = verdict.err().map(ToString::to_string);
-                return self.side.left_out.push(LeftOut { file: file.to_owned(), reason, message });
+                let is_other_file = verdict.is_err_and(|it| it.kind() == ErrorKind::NotAReplay);
+                let entry = LeftOut { file: file.to_owned(), reason, message, is_other_file };
+                return self.side.left_out.push(entry);
             }
         };
         let attempt = proof.seal().map(|seal| {

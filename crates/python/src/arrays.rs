@@ -6,7 +6,7 @@ use numpy::{
     PyUntypedArrayMethods,
 };
 use pyo3::prelude::*;
-use replay2048_core::{Board, ParseSizeError, Size};
+use replay2048_core::{Board, Size};
 
 use crate::errors::value_error;
 
@@ -32,8 +32,13 @@ pub(crate) fn masks(py: Python<'_>, legal: Vec<u8>) -> Masks<'_> {
 
 /// The size of these boards, and a copy of their cells, which no other thread can change.
 pub(crate) fn cells_of(boards: &PyReadonlyArray3<u8>) -> PyResult<(Size, Vec<u8>)> {
-    let size = Size::new(boards.shape()[1], boards.shape()[2]);
-    let size = size.ok_or_else(|| value_error(ParseSizeError))?;
+    let (rows, columns) = (boards.shape()[1], boards.shape()[2]);
+    let wrong = || {
+        value_error(format_args!(
+            "a board's rows and columns are each from 2 to 8, not {rows} and {columns}"
+        ))
+    };
+    let size = Size::new(rows, columns).ok_or_else(wrong)?;
     let array = boards.as_array();
     Ok((size, array.as_slice().map_or_else(|| array.iter().copied().collect(), <[u8]>::to_vec)))
 }

@@ -14,7 +14,7 @@ use replay2048_record::text::printable;
 use replay2048_record::{Library, limits};
 use replay2048_referee::client::{Entrant, Receipt, Session};
 
-use crate::errors::{ContestError, IllegalActionError, env_error, value_error, warn};
+use crate::errors::{ContestError, IllegalActionError, env_error, os_error, value_error, warn};
 use crate::game::Replay;
 use crate::{arrays, long_work};
 
@@ -82,7 +82,8 @@ pub(crate) fn play_contest(
 ) -> PyResult<Vec<Replay>> {
     let mut entrant = Entrant::new(link.parse::<Link>().map_err(value_error)?).bot().name(player);
     if let Some(folder) = record {
-        std::fs::create_dir_all(&folder)?;
+        std::fs::create_dir_all(&folder)
+            .map_err(|it| os_error(it.kind(), format_args!("{}: {it}", folder.display())))?;
         entrant = entrant.output(folder);
     }
     let library = Library::locate().map_err(|error| ContestError::new_err(error.to_string()))?;

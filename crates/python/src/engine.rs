@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray4, PyReadonlyArray3};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use replay2048_analysis::tables::Cache;
-use replay2048_analysis::{self as analysis, EngineLoader};
+use replay2048_analysis::tables::{Cache, Exact};
+use replay2048_analysis::{self as analysis, Assessment, EngineLoader};
 use replay2048_core::{Board, Direction, Size};
 use replay2048_library::paths;
 use replay2048_record::Library;
@@ -69,10 +69,21 @@ impl Engine {
         py: Python<'py>,
         boards: PyReadonlyArray3<u8>,
     ) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        let worths = self.for_each(py, &arrays::boards_of(&boards)?, |engine, board| {
-            let assessment = engine.assess(board);
-            Direction::ALL.map(|way| assessment.outlook(way).map_or(f32::NAN, |it| it.prospects()))
-        })?;
+        let boards = arrays::boards_of(&boards)?;
+        let assessments = self.for_each(py, &boards, |engine, board| engine.assess(board))?;
+        // A table holds only the boards that play can reach. Any other would get a chance for its points.
+        let lacks_points =
+            |it: &Assessment| it.best_outlook().is_some_and(|it| it.points.is_none());
+        if let Some(index) = assessments.iter().position(lacks_points)
+            && Exact::covers(boards[index].size())
+        {
+            return Err(value_error(format_args!(
+                "no game comes to board {index}, so its worth is not known"
+            )));
+        }
+        let worth = |it: &Assessment, way| it.outlook(way).map_or(f32::NAN, |it| it.prospects());
+        let worths =
+            Vec::from_iter(assessments.iter().map(|it| Direction::ALL.map(|way| worth(it, way))));
         Ok(arrays::shaped(py, [worths.len(), 4], worths.into_flattened()))
     }
 

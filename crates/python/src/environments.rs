@@ -1,6 +1,6 @@
 //! The games under both forms of the Gymnasium environment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use numpy::{IntoPyArray, PyArray1, PyArray3, PyReadonlyArray1, ToPyArray};
 use pyo3::prelude::*;
@@ -23,6 +23,13 @@ type Stepped<'py> =
 /// The board, the reward, the termination, the truncation, the mask, the seed and the score.
 type SteppedOne<'py> =
     (Bound<'py, numpy::PyArray2<u8>>, f64, bool, bool, Vector<'py, bool>, u64, u32);
+
+/// Ctrl-C interrupts it. The exception waits in the interpreter until [`env_error`] takes it.
+pub(crate) fn recorder_at(path: &Path, player: &str) -> PyResult<Recorder> {
+    let is_interrupted =
+        || Python::attach(|py| py.check_signals().map_err(|error| error.restore(py)).is_err());
+    Ok(Recorder::at(path, player).map_err(env_error)?.interrupted_by(is_interrupted))
+}
 
 #[pyclass(frozen, module = "_replay2048.native")]
 pub(crate) struct Settings(pub(crate) env::Settings);
@@ -59,7 +66,8 @@ impl Environments {
         let restart = match restart {
             "NextStep" => Restart::NextStep,
             "SameStep" => Restart::SameStep,
-            _ => Restart::Never,
+            "Disabled" => Restart::Never,
+            _ => return Err(value_error(format_args!("{restart} is no autoreset mode"))),
         };
         let settings = env::Settings { restart, keeps_moves, ..settings.0 };
         env::Environments::new(settings, count.try_into().unwrap_or(0)).map(Self).map_err(env_error)
@@ -96,10 +104,14 @@ impl Environments {
 
     fn record(&mut self, path: Option<PathBuf>, player: &str) -> PyResult<()> {
         let recorder = match path {
-            Some(path) => Recorder::at(&path, player),
-            None => Recorder::in_memory(player),
+            Some(path) => recorder_at(&path, player)?,
+            None => Recorder::in_memory(player).map_err(env_error)?,
         };
-        recorder.and_then(|recorder| self.0.record(recorder)).map_err(env_error)
+        self.0.record(recorder).map_err(env_error)
+    }
+
+    fn disown_games(&mut self) {
+        self.0.disown_games();
     }
 
     fn reset<'py>(&mut self, py: Python<'py>, seeds: Option<Vec<u64>>) -> PyResult<Seen<'py>> {

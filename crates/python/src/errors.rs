@@ -27,6 +27,7 @@ pub(crate) fn env_error(error: env::Error) -> PyErr {
     match &error {
         env::Error::File { source, .. } => os_error(source.kind(), &error),
         env::Error::Illegal { .. } => IllegalActionError::new_err(error.to_string()),
+        env::Error::Interrupted => Python::attach(PyErr::fetch),
         env::Error::NotReset => PyRuntimeError::new_err(error.to_string()),
         _ => value_error(error),
     }

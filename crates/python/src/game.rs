@@ -119,7 +119,16 @@ pub(crate) fn load_all(py: Python, path: PathBuf) -> PyResult<Vec<Replay>> {
             record::open_entries(&sources, |source, opened| (source.name().to_owned(), opened));
         opened.take_while(|_| !long_work::is_set(stop)).collect::<Vec<_>>()
     })?;
-    all.into_iter().map(|(name, opened)| accept(py, &name, opened)).collect()
+    let (mut replays, is_alone) = (Vec::new(), all.len() == 1 && !path.is_dir());
+    for (name, opened) in all {
+        match opened {
+            Err(error) if error.kind() == ErrorKind::NotAReplay && !is_alone => {
+                warn(py, format_args!("{}: {error}", name.display()))?;
+            }
+            opened => replays.push(accept(py, &name, opened)?),
+        }
+    }
+    Ok(replays)
 }
 
 pub(crate) fn sources_at(path: &Path) -> Vec<Source> {
@@ -142,7 +151,7 @@ fn accept(py: Python, name: &Path, opened: Result<Opened, ReadError>) -> PyResul
         let message = format!("{}: {error}", name.display());
         if error.kind() == ErrorKind::Io {
             let is_link = name.to_string_lossy().contains("://");
-            let cause = std::fs::read(name).err().filter(|_| !is_link);
+            let cause = std::fs::File::open(name).err().filter(|_| !is_link);
             os_error(cause.map_or(io::ErrorKind::Other, |cause| cause.kind()), message)
         } else {
             ReplayError::new_err(printable(&message).into_owned())

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use replay2048_bot::env::{self, Recorder};
-use replay2048_bot::summary::{Games, Seeds, Side, Summary};
+use replay2048_bot::env;
+use replay2048_bot::summary::{Games, Seeds, Summary};
 use replay2048_record::Demands;
 use replay2048_record::text::json;
 
 use crate::arrays::{self, Boards, Masks};
-use crate::environments::Settings;
+use crate::environments::{Settings, recorder_at};
 use crate::errors::{env_error, os_error};
 use crate::game::sources_at;
 use crate::long_work;
@@ -28,8 +28,7 @@ impl Evaluation {
         record: Option<PathBuf>,
         player: &str,
     ) -> PyResult<Self> {
-        let recorder =
-            record.map(|path| Recorder::at(&path, player)).transpose().map_err(env_error)?;
+        let recorder = record.map(|path| recorder_at(&path, player)).transpose()?;
         let at_once = at_once.try_into().unwrap_or(0);
         env::Evaluation::new(settings.0, seeds, at_once, recorder).map(Self).map_err(env_error)
     }
@@ -50,9 +49,7 @@ impl Evaluation {
     }
 
     fn summary(&self) -> (String, String) {
-        let groups = Vec::from_iter(self.0.figures());
-        let entries = groups.iter().map(|figures| figures.games).sum();
-        described(&Summary { side: Side { entries, left_out: Vec::new() }, groups })
+        described(&self.0.summary())
     }
 }
 

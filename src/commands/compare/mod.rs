@@ -6,7 +6,7 @@ mod text;
 use std::path::PathBuf;
 
 use replay2048_bot::compare::{Comparison, Games, Method, Reason};
-use replay2048_bot::summary::Summary;
+use replay2048_bot::summary::{Aggregate, Summary};
 use replay2048_record::Demands;
 use replay2048_record::text::counted;
 
@@ -21,7 +21,7 @@ const MAX_SIDES: usize = 26;
 /// Tell whether one bot plays better than another, from their games
 ///
 /// Each game in A is replayed, and paired with the game in B that has the same size, rules, seed
-/// and starting board. If no game has such a partner, the two sides are compared unpaired. The report
+/// and starting board. If fewer than half have such a partner, the two sides are compared unpaired. The report
 /// gives the mean difference in score (B minus A) and how often each tile was reached, with 95%
 /// confidence intervals. If the result is unclear, it estimates how many more games are needed.
 ///
@@ -69,12 +69,13 @@ impl Args {
         let sides = super::summary::read(found.iter().map(|(sources, _)| &sources[..]), &demands);
         let summaries: Vec<_> = sides.iter().map(|games| Summary::of(games, None)).collect();
         summaries.iter().try_for_each(check_path)?;
+        let warnings: Vec<_> = summaries.iter().enumerate().flat_map(doubts).collect();
         let method = if self.unpaired { Method::default().unpaired() } else { Method::default() };
         match &sides[..] {
             [a, b] => self.compare(a, b, method)?,
-            _ => self.rank(&sides, method)?,
+            _ => self.rank(&sides, summaries, method)?,
         }
-        summaries.iter().enumerate().for_each(warn_of_missing_games);
+        warnings.iter().for_each(output::message);
         Ok(Exit::Success)
     }
 
@@ -91,8 +92,8 @@ impl Args {
         Ok(())
     }
 
-    fn rank(&self, sides: &[Games], method: Method) -> Outcome<()> {
-        let ranking = Ranking::of(&self.sides, sides, method);
+    fn rank(&self, sides: &[Games], summaries: Vec<Summary>, method: Method) -> Outcome<()> {
+        let ranking = Ranking::of(&self.sides, sides, summaries, method);
         if ranking.is_empty() {
             ranking.sides().iter().for_each(output::message);
             return Err(nothing_in_common());
@@ -111,15 +112,16 @@ fn check_path(summary: &Summary) -> Outcome<()> {
     }
 }
 
-fn warn_of_missing_games((side, summary): (usize, &Summary)) {
-    let missing = summary.groups.iter().map(|figures| figures.missing() as usize).sum();
-    if missing > 0 {
-        output::message(format_args!(
-            "warning: {} lacks {} between those that count, which may flatter it; summary lists them",
-            letter(side),
-            counted(missing, "game")
-        ));
-    }
+/// A warning for each sign that a side's games may have been picked.
+fn doubts((side, summary): (usize, &Summary)) -> impl Iterator<Item = String> {
+    let total = |count: fn(&Aggregate) -> usize| summary.groups.iter().map(count).sum();
+    let doubts = [
+        ("lacks", total(|it| it.missing() as usize), "between the others, which may flatter it"),
+        ("has", total(|it| it.listed), "with listed tiles, which could have been chosen"),
+    ];
+    doubts.into_iter().filter(|&(_, games, _)| games > 0).map(move |(verb, games, doubt)| {
+        format!("warning: {} {verb} {} {doubt}; see summary", letter(side), counted(games, "game"))
+    })
 }
 
 fn nothing_in_common() -> Failure {

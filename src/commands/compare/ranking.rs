@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use replay2048_bot::compare::{Comparison, Games, Group, Method, Verdict};
-use replay2048_bot::summary::{Figures, Summary};
+use replay2048_bot::summary::{Aggregate, Summary};
 use replay2048_record::text::{grouped, printable};
 use serde::Serialize;
 
@@ -40,19 +40,24 @@ pub(super) fn letter(side: usize) -> char {
 }
 
 impl Ranking {
-    pub(super) fn of(names: &[PathBuf], sides: &[Games], method: Method) -> Self {
+    pub(super) fn of(
+        names: &[PathBuf],
+        sides: &[Games],
+        summaries: Vec<Summary>,
+        method: Method,
+    ) -> Self {
         let pairs = (0..sides.len()).flat_map(|a| (a + 1..sides.len()).map(move |b| (a, b)));
         let compare = |(a, b): (usize, usize)| {
             let Comparison { paired, groups, .. } =
                 Comparison::by(method.among(sides.len()), &sides[a], &sides[b]);
             Match { a, b, paired, groups }
         };
-        let side = |(name, games): (&PathBuf, _)| RankedSide {
+        let side = |(name, summary): (&PathBuf, _)| RankedSide {
             name: name.display().to_string(),
-            summary: Summary::of(games, None),
+            summary,
         };
         Self {
-            sides: names.iter().zip(sides).map(side).collect(),
+            sides: names.iter().zip(summaries).map(side).collect(),
             comparisons: pairs.map(compare).collect(),
         }
     }
@@ -86,7 +91,7 @@ impl Ranking {
         parts.collect::<Vec<_>>().join("\n\n")
     }
 
-    fn table(&self, mut sides: Vec<(usize, &Figures)>) -> String {
+    fn table(&self, mut sides: Vec<(usize, &Aggregate)>) -> String {
         sides.sort_by(|one, other| other.1.score.value.total_cmp(&one.1.score.value));
         let (top, kind) = sides[0];
         let against = format!("minus {}", letter(top));
@@ -125,7 +130,7 @@ impl Ranking {
     }
 
     /// The comparison of two sides, in either order, on the kind of game that `kind` has.
-    fn group(&self, one: usize, other: usize, kind: &Figures) -> Option<&Group> {
+    fn group(&self, one: usize, other: usize, kind: &Aggregate) -> Option<&Group> {
         let sides = (one.min(other), one.max(other));
         let groups = &self.comparisons.iter().find(|it| (it.a, it.b) == sides)?.groups;
         groups

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use replay2048_bot::compare::{Comparison, Estimate, Figures, Group, Reason, Side, Verdict};
-use replay2048_bot::summary::{points, share};
+use replay2048_bot::compare::{Comparison, Estimate, Figures, Group, Side, Verdict};
+use replay2048_bot::summary::{decimals, points, share};
 use replay2048_record::text::{counted, grouped, printable};
 
 use crate::output::table::Table;
@@ -29,9 +29,8 @@ fn group(Group { size, rules, set_up, figures, .. }: &Group) -> String {
     let score = &figures.score;
     let [a, b] = [score.a, score.b].map(|mean| points(mean.value));
     table.push(["mean score".into(), a, b, difference(score.difference, "", signed_points)]);
-    // With over 100 games, one is less than 1%, so rates need a decimal.
     let games = figures.a_games.max(figures.b_games);
-    let decimals = usize::from(games > 100);
+    let decimals = decimals(games);
     for row in &figures.tiles {
         let [a, b] = [row.rates.a, row.rates.b].map(|estimate| share(estimate, games));
         let signed = |share: f64| format!("{:+.decimals$}", 100.0 * share);
@@ -96,8 +95,7 @@ fn verdict(figures: &Figures) -> String {
     }
 }
 
-/// A warning for each group whose figures include unfinished games, and a note if most games found no
-/// partner.
+/// A warning for each group whose figures include unfinished games.
 pub(super) fn warnings(comparison: &Comparison) -> Vec<String> {
     let groups =
         comparison.groups.iter().filter(|group| group.a_unfinished + group.b_unfinished > 0);
@@ -111,15 +109,7 @@ pub(super) fn warnings(comparison: &Comparison) -> Vec<String> {
             count(group.b_unfinished)
         )
     };
-    let is_mostly_unpaired = [&comparison.a, &comparison.b].iter().all(|side| {
-        let lacks_partner = |reason| matches!(reason, Reason::Unpaired | Reason::NoSeed);
-        2 * side.left_out.iter().filter(|entry| lacks_partner(entry.reason)).count() > side.entries
-    });
-    let note = "note: most games have no partner; --unpaired compares them all";
-    groups
-        .map(warning)
-        .chain((comparison.paired && is_mostly_unpaired).then(|| note.into()))
-        .collect()
+    groups.map(warning).collect()
 }
 
 fn count(number: usize) -> String {

@@ -8,7 +8,7 @@ use replay2048_record::text::grouped;
 
 use super::{Fault, Rule};
 
-/// The chance that fair games fail any of the tests, each time that they are checked.
+/// The chance that fair games, on different seeds, fail any of the tests, each time that they are checked.
 const FALSE_ALARMS: f64 = 1e-6;
 
 /// The spawns of any number of games of one size.
@@ -86,14 +86,16 @@ impl Spawns {
 
     /// Fails if the share of 4s, or where the tiles fell, is too unlikely.
     pub fn check(&self) -> Result<(), Fault> {
+        const CAVEAT: &str = "That is a fault unless the games share a seed";
         let tests = 3 + 5 * self.cells.len();
         let fails = |count: &Count| count.surprise() > (tests as f64 / FALSE_ALARMS).ln();
         if fails(&self.fours) {
             let Count { seen, trials, expected, .. } = self.fours;
             let [found, due] = [seen as f64, expected].map(|count| 100.0 * count / trials as f64);
             let tiles = grouped(trials);
-            let message =
-                format!("{found:.1}% of {tiles} new tiles are 4s, where {due:.0}% should be");
+            let message = format!(
+                "{found:.1}% of {tiles} new tiles are 4s, where {due:.0}% should be. {CAVEAT}"
+            );
             return Err(Fault::new(None, Rule::ShareOfFours, message));
         }
         let ends = ["first", "last"].map(|end| format!("on the {end} empty cell"));
@@ -109,10 +111,8 @@ impl Spawns {
         let worst = failed.max_by(|one, other| one.0.surprise().total_cmp(&other.0.surprise()));
         let Some((count, place)) = worst else { return Ok(()) };
         let (seen, expected) = (grouped(count.seen), grouped(count.expected.round() as u64));
-        let message = format!(
-            "{seen} new tiles fell {place}, where about {expected} should have: \
-             every empty cell must be as likely"
-        );
+        let message =
+            format!("{seen} new tiles fell {place}, where about {expected} should have. {CAVEAT}");
         Err(Fault::new(None, Rule::SpawnPlace, message))
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Trajectory<'a> {
             return Err(Fault::new(Some(step), Rule::Form, "an action is from 0 to 3"));
         }
         let start = starting_tiles(&self.boards[0])?;
-        let turns = self.turns().map_err(|fault| self.wrong_order(&fault).unwrap_or(fault))?;
+        let turns = self.turns().map_err(|fault| self.root_cause(fault))?;
         self.check_end(turns.len())?;
         let variant = Variant::new(self.boards[0].size(), Rules::Classic);
         let log = Log::listed(variant, &start, turns).map_err(|error| form(error.to_string()))?;
@@ -73,6 +73,22 @@ impl<'a> Trajectory<'a> {
             turns.extend(spawn.map(|spawn| (direction, spawn)));
         }
         Ok(turns)
+    }
+
+    fn root_cause(&self, fault: Fault) -> Fault {
+        // An environment that stops at 2048 may not spawn the last tile either.
+        let is_last = fault.step == self.actions.len().checked_sub(1);
+        if is_last && fault.rule == Rule::NoSpawn && self.ends_at_2048() {
+            let message =
+                "the game ends as it makes 2048, where a tile should spawn and it should go on";
+            return Fault::new(fault.step, Rule::EndAt2048, message);
+        }
+        self.wrong_order(&fault).unwrap_or(fault)
+    }
+
+    fn ends_at_2048(&self) -> bool {
+        let [.., before, last] = self.boards else { return false };
+        before.max_tile() < WINNING_TILE && last.max_tile() == WINNING_TILE
     }
 
     /// The order under which the game keeps the rules for far longer, if there is one.
@@ -104,7 +120,7 @@ impl<'a> Trajectory<'a> {
             Some(before) if *before == last && (is_sure || moves + 1 == self.actions.len()) => {
                 (Rule::EndOnIllegal, "on an illegal action, which should only change nothing")
             }
-            Some(before) if before.max_tile() < WINNING_TILE && last.max_tile() == WINNING_TILE => {
+            _ if self.ends_at_2048() => {
                 (Rule::EndAt2048, "as it makes 2048, where it should go on")
             }
             _ if is_sure => (Rule::EarlyEnd, "with a move left"),

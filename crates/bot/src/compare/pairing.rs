@@ -9,7 +9,7 @@ use super::Figures;
 use crate::results::{Entry, GameResult, Games, Kind, Reason, Side, Start, as_text};
 use crate::statistics::Confidence;
 
-/// How two sides are compared. By default they are paired if they can be, and each interval has a 95%
+/// How two sides are compared. By default they are paired if that keeps half of the games that could be compared, and each interval has a 95%
 /// chance to hold the truth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
@@ -76,9 +76,12 @@ impl Comparison {
 
     /// Groups the games, and works out the figures of each group.
     pub fn by(method: Method, a: &Games, b: &Games) -> Self {
-        let pairs = (!method.is_unpaired).then(|| pair(a, b)).filter(|(all, _)| !all.is_empty());
-        let paired = pairs.is_some();
-        let (groups, [a, b]) = pairs.unwrap_or_else(|| pool(a, b));
+        let (pairs, pooled) = (pair(a, b), pool(a, b));
+        let smaller_side =
+            |groups: &Grouped| groups.values().map(|[a, b]| a.len().min(b.len())).sum();
+        let [pair_count, possible]: [usize; 2] = [&pairs.0, &pooled.0].map(smaller_side);
+        let paired = !method.is_unpaired && pair_count > 0 && 2 * pair_count >= possible;
+        let (groups, [a, b]) = if paired { pairs } else { pooled };
         let groups = groups.into_iter().filter_map(|(kind, games)| {
             let [a_unfinished, b_unfinished] =
                 games.each_ref().map(|games| games.iter().filter(|game| !game.is_over).count());
@@ -116,17 +119,25 @@ fn pair<'a>(a: &'a Games, b: &'a Games) -> (Grouped<'a>, [Side; 2]) {
     (groups, [side_a, side_b])
 }
 
-/// The seeded games whose start was played in only one way.
-fn pairable(games: &Games) -> (Vec<(&Start, &Entry)>, Side) {
+/// Leaves out every game whose start was played in several ways, since those are not independent.
+fn without_repeats(games: &Games) -> (Vec<&Entry>, Side) {
     let mut plays = HashMap::<_, usize>::new();
     for start in games.passed.iter().filter_map(|entry| entry.result.start.as_ref()) {
         *plays.entry(start).or_default() += 1;
     }
-    let (mut usable, mut side) = (Vec::new(), games.side.clone());
-    for entry in &games.passed {
+    let is_once =
+        |entry: &&Entry| entry.result.start.as_ref().is_none_or(|start| plays[start] == 1);
+    let ((once, repeated), mut side): ((Vec<_>, Vec<_>), _) =
+        (games.passed.iter().partition(is_once), games.side.clone());
+    repeated.iter().for_each(|entry| side.leave_out(&entry.file, Reason::RepeatedSeed));
+    (once, side)
+}
+
+fn pairable(games: &Games) -> (Vec<(&Start, &Entry)>, Side) {
+    let ((entries, mut side), mut usable) = (without_repeats(games), Vec::new());
+    for entry in entries {
         match &entry.result.start {
-            Some(start) if plays[start] == 1 => usable.push((start, entry)),
-            Some(_) => side.leave_out(&entry.file, Reason::RepeatedSeed),
+            Some(start) => usable.push((start, entry)),
             None => side.leave_out(&entry.file, Reason::NoSeed),
         }
     }
@@ -136,16 +147,15 @@ fn pairable(games: &Games) -> (Vec<(&Start, &Entry)>, Side) {
 /// Groups the whole games of each kind that both sides have. Set-up games are left out, since their
 /// boards need not be equally hard.
 fn pool<'a>(a: &'a Games, b: &'a Games) -> (Grouped<'a>, [Side; 2]) {
-    let mut groups = Grouped::new();
-    for (side, games) in [a, b].into_iter().enumerate() {
-        for Entry { result, .. } in &games.passed {
+    let (mut groups, sides) = (Grouped::new(), [a, b].map(without_repeats));
+    for (side, (entries, _)) in sides.iter().enumerate() {
+        for Entry { result, .. } in entries.iter().copied() {
             groups.entry(result.kind).or_default()[side].push(result);
         }
     }
     groups.retain(|kind, [a, b]| !kind.is_set_up && !a.is_empty() && !b.is_empty());
-    let sides = [a, b].map(|games| {
-        let mut side = games.side.clone();
-        for entry in games.passed.iter().filter(|entry| !groups.contains_key(&entry.result.kind)) {
+    let sides = sides.map(|(entries, mut side)| {
+        for entry in entries.iter().filter(|entry| !groups.contains_key(&entry.result.kind)) {
             side.leave_out(&entry.file, Reason::Unpaired);
         }
         side

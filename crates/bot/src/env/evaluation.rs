@@ -8,7 +8,7 @@ use replay2048_core::{Game, Observation, Origin};
 use super::{Environments, Error, Recorder, Restart, Settings};
 use crate::Ending;
 use crate::results::{GameResult, Kind, Start};
-use crate::summary::{Figures, Seeds};
+use crate::summary::{Aggregate, Seeds, Side, Summary};
 
 /// Games on a list of seeds, some at a time. The caller shows its policy the
 /// [positions](Evaluation::positions) and [plays](Evaluation::play) its answers, until there are none.
@@ -109,9 +109,11 @@ impl Evaluation {
         self.games.close()
     }
 
-    /// The figures of the games that have ended, if any has.
-    pub fn figures(&self) -> Option<Figures> {
+    /// Sums up the games that have ended.
+    pub fn summary(&self) -> Summary {
         let results = Vec::from_iter(&self.results);
-        Figures::of(results.first()?.kind, &results, Some(&self.seeds))
+        let group =
+            results.first().and_then(|it| Aggregate::of(it.kind, &results, Some(&self.seeds)));
+        Summary::new(Side { entries: results.len(), left_out: Vec::new() }, Vec::from_iter(group))
     }
 }

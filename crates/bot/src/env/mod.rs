@@ -85,7 +85,7 @@ pub enum Restart {
     Never,
 }
 
-/// Why an environment refused a call. Unless a file could not be written, nothing has changed.
+/// Why an environment refused a call. Unless it was writing files, nothing has changed.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Error {
@@ -99,6 +99,8 @@ pub enum Error {
     NotAnAction,
     #[error("action {} ({direction}) is illegal on seed {seed}: it changes nothing", *direction as u8)]
     Illegal { seed: u64, direction: Direction },
+    #[error("writing the games was interrupted")]
+    Interrupted,
     #[error("call reset first")]
     NotReset,
     #[error("these games cannot be recorded, since their moves so far were not kept")]
@@ -205,7 +207,10 @@ impl Environments {
     /// over any games that it kept in memory.
     pub fn record(&mut self, mut recorder: Recorder) -> Result<(), Error> {
         if !self.settings.keeps_moves {
-            return Err(Error::MovesNotKept);
+            if !self.seeds.is_empty() {
+                return Err(Error::MovesNotKept);
+            }
+            *self = Self::new(Settings { keeps_moves: true, ..self.settings }, self.count())?;
         }
         if let Some(earlier) = &mut self.recorder {
             earlier.finish()?;
@@ -213,6 +218,13 @@ impl Environments {
         }
         (self.recorder, self.is_recorded) = (Some(recorder), false);
         Ok(())
+    }
+
+    /// Forgets the games that are waiting to be written, and those under way until they move on. A
+    /// forked process does that, since its parent writes them.
+    pub fn disown_games(&mut self) {
+        self.recorder.iter_mut().for_each(|recorder| drop(recorder.take()));
+        self.is_recorded = true;
     }
 
     /// The recorder, if there is one.

@@ -17,6 +17,7 @@ use super::Error;
 /// An archive is written once its games take this many bytes. With their names, that is still within
 /// the limit for one file.
 const ARCHIVE_BYTES: usize = 128 << 20;
+const FILES_BETWEEN_CHECKS: usize = 64;
 
 /// One game of an environment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +49,7 @@ pub struct Recorder {
     waiting_bytes: usize,
     /// The number in the name of the latest file of each seed that has several.
     repeats: HashMap<u64, usize>,
+    is_interrupted: fn() -> bool,
 }
 
 #[derive(Debug)]
@@ -62,7 +64,14 @@ impl Recorder {
     pub fn in_memory(player: &str) -> Result<Self, Error> {
         limits::check_player(player)?;
         let (player, waiting, repeats) = (player.to_owned(), VecDeque::new(), HashMap::new());
-        Ok(Self { player, target: Target::Memory, waiting, waiting_bytes: 0, repeats })
+        Ok(Self {
+            player,
+            target: Target::Memory,
+            waiting,
+            waiting_bytes: 0,
+            repeats,
+            is_interrupted: || false,
+        })
     }
 
     /// A recorder that writes each game as `SEED.r2048`, in a folder or in a `.zip` archive. It makes
@@ -71,7 +80,7 @@ impl Recorder {
     /// An archive is written when it is full or [finished](Recorder::finish). If a name is taken, the
     /// new file gets `-2`, `-3` and so on, as does each archive after the first.
     pub fn at(path: &Path, player: &str) -> Result<Self, Error> {
-        let mut recorder = Self::in_memory(player)?;
+        let recorder = Self::in_memory(player)?;
         // The program may change its folder before a game ends.
         let path = std::path::absolute(path).map_err(at(path))?;
         let (folder, target) = match path.parent().filter(|_| is_named_zip(&path)) {
@@ -81,8 +90,13 @@ impl Recorder {
         fs::create_dir_all(folder).map_err(at(folder))?;
         // An archive's first write may come hours later.
         tempfile::tempfile_in(folder).map_err(at(folder))?;
-        recorder.target = target;
-        Ok(recorder)
+        Ok(Self { target, ..recorder })
+    }
+
+    /// Makes a long write ask this now and then, and give up if it says so.
+    #[must_use]
+    pub fn interrupted_by(self, is_interrupted: fn() -> bool) -> Self {
+        Self { is_interrupted, ..self }
     }
 
     /// Fails if a game on one of these seeds, or their archive, could not have its usual name.
@@ -133,6 +147,11 @@ impl Recorder {
 
     fn write(&mut self, is_last: bool) -> Result<(), Error> {
         while let Some(first) = self.waiting.front() {
+            let is_time_to_ask = self.waiting.len().is_multiple_of(FILES_BETWEEN_CHECKS);
+            if matches!(self.target, Target::Folder(_)) && is_time_to_ask && (self.is_interrupted)()
+            {
+                return Err(Error::Interrupted);
+            }
             let is_full = self.waiting.len() >= limits::BUNDLED_ENTRIES
                 || self.waiting_bytes >= ARCHIVE_BYTES;
             let written = match &self.target {
@@ -177,13 +196,6 @@ impl Recorder {
             (count, size) = (count + 1, size + bytes_of(episode));
         }
         write_new(file, 1, archive.finish().map_err(failed)?.get_ref()).map(|_| count)
-    }
-}
-
-/// Whoever forgets to finish a recorder loses no game, unless writing fails.
-impl Drop for Recorder {
-    fn drop(&mut self) {
-        let _ = self.finish();
     }
 }
 

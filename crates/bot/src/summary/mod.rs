@@ -19,7 +19,7 @@ use replay2048_core::{Origin, Rules, Size};
 use serde::Serialize;
 
 pub use self::seeds::{ParseSeedsError, SeedCheck, Seeds};
-pub use self::text::{points, share};
+pub use self::text::{decimals, points, share};
 use crate::results::{GameResult, Kind, as_text};
 pub use crate::results::{Games, LeftOut, Reason, Side};
 pub use crate::statistics::Estimate;
@@ -31,14 +31,16 @@ pub struct Summary {
     /// What became of the entries.
     #[serde(flatten)]
     pub side: Side,
+    /// Whether every replay passed, and the games can be checked and have no gap or repeat.
+    pub complete: bool,
     /// The figures of each size and rule set, with set-up games apart.
-    pub groups: Vec<Figures>,
+    pub groups: Vec<Aggregate>,
 }
 
 /// The figures of games whose scores can be averaged. An unfinished game counts at the score where it
 /// stopped.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Figures {
+pub struct Aggregate {
     /// The board size.
     #[serde(serialize_with = "as_text")]
     pub size: Size,
@@ -97,12 +99,18 @@ impl Summary {
                 side.leave_out(&entry.file, Reason::OtherSeed);
             }
         }
-        let groups = kinds.iter().filter_map(|(&kind, games)| Figures::of(kind, games, asked));
-        Self { side: side.sorted(), groups: groups.collect() }
+        let groups = kinds.iter().filter_map(|(&kind, games)| Aggregate::of(kind, games, asked));
+        Self::new(side.sorted(), groups.collect())
+    }
+
+    pub(crate) fn new(side: Side, groups: Vec<Aggregate>) -> Self {
+        let complete = !side.left_out.iter().any(LeftOut::is_failure)
+            && groups.iter().all(|group| group.is_checkable() && !group.has_gaps_or_repeats());
+        Self { side, complete, groups }
     }
 }
 
-impl Figures {
+impl Aggregate {
     /// `None` if there are no games.
     pub(crate) fn of(kind: Kind, games: &[&GameResult], asked: Option<&Seeds>) -> Option<Self> {
         let mut scores: Vec<u64> = games.iter().map(|game| game.outcome.score).collect();
@@ -150,7 +158,7 @@ impl Figures {
 
     /// Whether the games' tiles can be checked, and so can whether any game is missing.
     pub fn is_checkable(&self) -> bool {
-        let has_order = self.seeds.as_ref().is_none_or(|seeds| seeds.expected.is_some());
+        let has_order = self.seeds.as_ref().is_none_or(|seeds| seeds.asked || seeds.one_run);
         has_order && self.listed == 0 && !self.set_up
     }
 }

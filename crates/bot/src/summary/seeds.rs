@@ -16,7 +16,7 @@ const MAX_RUNS: usize = 10;
 /// The most missing or repeated seeds that are listed.
 const MAX_LISTED: usize = 10_000;
 
-/// A set of seeds. It parses from and displays as ranges, such as `1-100,200`.
+/// A set of seeds. It parses from and displays as ranges, such as `1-100, 200`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Seeds(
     /// In order, and no two touch.
@@ -30,7 +30,9 @@ pub enum ParseSeedsError {
     #[error("seeds are numbers or ranges with commas between them, such as 1-1000 or 1-10,42")]
     Malformed,
     /// A comma may group the digits of one number.
-    #[error("a comma parts two seeds, so write 1000 for 1,000")]
+    #[error(
+        "a comma may group digits or part two seeds; write 2500 for one, or \"2, 500\" for two"
+    )]
     GroupedDigits,
     /// A range ends before it starts.
     #[error("a range of seeds must start with its lowest")]
@@ -69,7 +71,7 @@ impl Seeds {
     /// The first few ranges, and `...` if there are more.
     pub(super) fn abridged(&self, ranges: usize) -> String {
         let first = Self(self.0.iter().take(ranges).cloned().collect()).to_string();
-        first.replace(',', ", ") + if self.0.len() > ranges { ", ..." } else { "" }
+        first + if self.0.len() > ranges { ", ..." } else { "" }
     }
 }
 
@@ -83,12 +85,19 @@ impl FromStr for Seeds {
     type Err = ParseSeedsError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let seed = |digits: &str| match digits.trim() {
-            digits if digits.len() == 3 && digits.starts_with('0') => {
-                Err(ParseSeedsError::GroupedDigits)
-            }
-            digits => digits.parse().map_err(|_| ParseSeedsError::Malformed),
+        let digits = |symbols: &mut dyn Iterator<Item = char>| {
+            symbols.take_while(char::is_ascii_digit).count()
         };
+        let may_group = |(at, _)| {
+            matches!(
+                (digits(&mut text[..at].chars().rev()), digits(&mut text[at + 1..].chars())),
+                (1..=3, 3)
+            )
+        };
+        if text.match_indices(',').any(may_group) {
+            return Err(ParseSeedsError::GroupedDigits);
+        }
+        let seed = |digits: &str| digits.trim().parse().map_err(|_| ParseSeedsError::Malformed);
         let range = |part: &str| {
             let (first, last) = part.split_once(['-', '–']).unwrap_or((part, part));
             let range = seed(first)?..=seed(last)?;
@@ -101,7 +110,7 @@ impl FromStr for Seeds {
 impl fmt::Display for Seeds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, range) in self.0.iter().enumerate() {
-            write!(f, "{}{}", if index == 0 { "" } else { "," }, range.start())?;
+            write!(f, "{}{}", if index == 0 { "" } else { ", " }, range.start())?;
             if range.start() < range.end() {
                 write!(f, "-{}", range.end())?;
             }
@@ -123,6 +132,10 @@ pub struct SeedCheck {
     /// The seeds that were asked for, or else the ranges that the games span. It is `None` if they
     /// are too scattered to tell.
     pub expected: Option<Seeds>,
+    /// Whether they were asked for, and not inferred.
+    pub asked: bool,
+    /// Whether they are inferred from one run. Between two runs, any number of games may be missing.
+    pub one_run: bool,
     /// How many games are later episodes of an [environment](crate::env) that began on one of those.
     pub later_episodes: usize,
     /// How many seeds have no game.
@@ -153,6 +166,7 @@ impl SeedCheck {
         if let Some(asked) = asked {
             return Self {
                 expected: Some(asked.clone()),
+                asked: true,
                 missing: asked.count() - played.len() as u64,
                 missing_seeds: lacking(&mut asked.iter()),
                 ..check
@@ -169,6 +183,7 @@ impl SeedCheck {
             missing: (expected.count() + later).saturating_sub(played.len() as u64),
             missing_seeds: lacking(&mut runs.iter().flat_map(Run::seeds)),
             expected: Some(expected),
+            one_run: runs.len() == 1,
             ..check
         }
     }
@@ -223,8 +238,8 @@ mod tests {
 
     #[test]
     fn gaps_are_missing_within_a_run_but_not_between_runs() {
-        let runs = Some("1-9,5001-5002".into());
-        assert_eq!(check([1, 2, 6, 8, 9, 5001, 5002]), (runs, 0, 4, "3-5,7".into()));
+        let runs = Some("1-9, 5001-5002".into());
+        assert_eq!(check([1, 2, 6, 8, 9, 5001, 5002]), (runs, 0, 4, "3-5, 7".into()));
         assert_eq!(check([u64::MAX - 2, u64::MAX]).2, 1);
         assert_eq!(check((1..=11).map(|seed| seed * 7919)), (None, 0, 0, String::new()));
     }
@@ -233,14 +248,14 @@ mod tests {
     fn an_episode_is_missing_only_if_a_later_one_is_there() {
         let seed = |first: u64, episode: u64| first + episode * EPISODE_STRIDE;
         let played = [(5, 0), (5, 1), (5, 3), (6, 0), (7, 1), (8, 0)].map(|(a, b)| seed(a, b));
-        assert_eq!(check(played), (Some("5-8".into()), 3, 2, format!("7,{}", seed(5, 2))));
+        assert_eq!(check(played), (Some("5-8".into()), 3, 2, format!("7, {}", seed(5, 2))));
     }
 
     #[test]
     fn seeds_parse_as_people_type_them() {
         let parsed = |text: &str| text.parse::<Seeds>().map(|seeds| seeds.to_string());
-        assert_eq!(parsed("42, 1 – 10,11,3-5"), Ok("1-11,42".into()));
-        assert_eq!(parsed("1-1,000"), Err(ParseSeedsError::GroupedDigits));
+        assert_eq!(parsed("42, 1 – 10,11,3-5"), Ok("1-11, 42".into()));
+        assert_eq!(parsed("1-2,500"), Err(ParseSeedsError::GroupedDigits));
         assert_eq!(parsed("9-1"), Err(ParseSeedsError::Backwards));
         assert_eq!(parsed("1..9"), Err(ParseSeedsError::Malformed));
         let all: Seeds = format!("0-{}", u64::MAX).parse().unwrap();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use replay2048_record::text::{counted, grouped};
 
-use super::{Estimate, Figures, SeedCheck, Summary};
+use super::{Aggregate, Estimate, SeedCheck, Summary};
 
 /// The most ranges of seeds that one line shows.
 const SHOWN_RANGES: usize = 10;
@@ -17,23 +17,27 @@ pub fn points(value: f64) -> String {
     }
 }
 
+/// The decimals that a percentage of this many games needs, so that one game shows in it.
+pub fn decimals(games: usize) -> usize {
+    (games.saturating_sub(1).max(10).ilog10() - 1) as usize
+}
+
 /// Formats a share of this many games with its interval, as in `80% (62-91)`.
 pub fn share(rate: Estimate, games: usize) -> String {
-    // With over 100 games, one is less than 1%.
-    let decimals = usize::from(games > 100);
+    let decimals = decimals(games);
     let [low, high] = rate.interval.unwrap_or([0.0, 1.0]).map(|end| 100.0 * end);
     format!("{:.decimals$}% ({low:.decimals$}-{high:.decimals$})", 100.0 * rate.value)
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let groups = self.groups.iter().map(Figures::to_string);
+        let groups = self.groups.iter().map(Aggregate::to_string);
         let left_out = Some(self.side.describe_left_out().join("\n")).filter(|it| !it.is_empty());
         f.write_str(&Vec::from_iter(groups.chain(left_out)).join("\n\n"))
     }
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for Aggregate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let boards = if self.set_up { " from set-up boards" } else { "" };
         let games = counted(self.games, "game");
@@ -42,7 +46,7 @@ impl fmt::Display for Figures {
     }
 }
 
-impl Figures {
+impl Aggregate {
     /// The mean score with its interval, as in `2,661 (2,400 to 2,922)`.
     pub fn mean(&self) -> String {
         let ends =
@@ -71,7 +75,11 @@ impl Figures {
             add("referee", key.clone());
         }
         if self.sealed > 0 {
-            add("sealed", counted(self.sealed, "game"));
+            let games = counted(self.sealed, "game");
+            add(
+                "sealed",
+                format!("{games}; the contest's standings show whether later ones exist"),
+            );
         }
         if self.listed > 0 {
             let games = counted(self.listed, "game");
@@ -100,12 +108,18 @@ impl Figures {
 impl SeedCheck {
     fn describe(&self) -> String {
         let Some(expected) = &self.expected else {
-            return "too scattered to tell whether any is missing".into();
+            return "too scattered to tell whether any is missing; --seeds can name them".into();
         };
         let mut text = expected.abridged(SHOWN_RANGES);
         if self.later_episodes > 0 {
             text += &format!(" and {}", counted(self.later_episodes, "later episode"));
         }
-        text + if self.missing == 0 { ", with none missing" } else { "" }
+        text + match (self.asked, self.one_run, self.missing) {
+            (true, _, 0) => ", with none missing",
+            (true, ..) => "",
+            (false, true, 0) => ", with no gap; --seeds can check the ends too",
+            (false, true, _) => ", if they are one run; --seeds can name them",
+            (false, false, _) => "; more may be missing between them, and --seeds can name them",
+        }
     }
 }
