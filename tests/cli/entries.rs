@@ -168,7 +168,7 @@ fn a_file_hidden_by_another_of_its_name_is_reported() {
     let archive = zip(&[("game", b"seed: 1\n"), ("twin", b"seed: 2\n")]);
     sandbox.write("in.zip", renamed(archive, "twin", b"game"));
     let run = sandbox.run("verify in.zip --json").exits(1);
-    assert!(run.out.contains("several files of one name"));
+    assert!(run.out.contains("several files or folders of one name"));
     assert_eq!(verdicts(run), json!([["in.zip", "rejected"], ["in.zip/game", "verified"]]));
 }
 

@@ -19,6 +19,19 @@ fn limited(sandbox: &Sandbox, ulimit: &str, line: &str) -> Run {
 }
 
 #[test]
+fn large_files_are_read_one_at_a_time() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c", "d"] {
+        // Each takes no room on disk.
+        sandbox.write(&format!("large/{name}"), b"\x89R2K");
+        let file = fs::File::options().write(true).open(sandbox.path(&format!("large/{name}")));
+        file.unwrap().set_len(256 << 20).unwrap();
+    }
+    let rows = limited(&sandbox, "-v 1000000", "verify large --jobs 4 --json").exits(1).rows();
+    assert_eq!(rows.len(), 4);
+}
+
+#[test]
 fn a_table_that_does_not_fit_in_memory_is_refused_or_estimated() {
     let sandbox = Sandbox::new();
     let run = |line| limited(&sandbox, "-d 60000", &format!("{line} --jobs 1"));

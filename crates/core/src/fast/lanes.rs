@@ -1,14 +1,14 @@
-//! The kernel for 32 seeded 4x4 games at once. Each cell has a vector, in which each game has one
-//! byte: its *lane*.
+//! The kernel for many seeded 4x4 games at once. Each cell has a vector, in which each game has one
+//! byte: its *lane*. The vectors are the processor's widest, so there are 32 lanes with AVX2, and 64
+//! with AVX-512.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x32, mask8x32, u8x32, u32x8, u64x4};
 
 use crate::spawner::{FOUR_BELOW, Spawner};
 use crate::variant::MAX_CELLS;
 use crate::{Game, Moves};
 
-pub(super) const LANES: usize = 32;
+pub(super) const MAX_LANES: usize = 64;
 /// The moves played in one go. Between blocks, finished and blocked lanes are refilled.
 pub(super) const BLOCK: usize = 32;
 const SIDE: usize = 4;
@@ -20,17 +20,18 @@ const CELLS: usize = SIDE * SIDE;
 const TILE_BASE: i8 = 64;
 const EMPTY: i8 = i8::MIN;
 
-type Cells<S> = [i8x32<S>; CELLS];
+type Cells<S> = [<S as Simd>::i8s; CELLS];
 
 /// The state of all the games between blocks.
-#[repr(align(32))]
-pub(super) struct Lanes {
-    cells: [[i8; LANES]; CELLS],
+pub(super) struct Lanes<S: Simd> {
+    cells: Cells<S>,
     /// The four words of each generator, in the order of [`generator_slot`].
-    generators: [[[u64; 4]; 4]; 8],
+    generators: [[S::u64s; 4]; 8],
     /// Each lane's directions for the block, packed four to a byte.
-    directions: [[u8; BLOCK / 4]; LANES],
-    fours: [u32; LANES],
+    directions: [[u8; BLOCK / 4]; MAX_LANES],
+    fours: [u32; MAX_LANES],
+    /// Room for a block's draws.
+    draws: [Draws<S>; BLOCK],
 }
 
 /// The vector and element that hold a lane's generator. The order is chosen so that narrowing the
@@ -39,13 +40,18 @@ fn generator_slot(lane: usize) -> (usize, usize) {
     (lane % 4 * 2 + lane / 4 % 2, lane / 8)
 }
 
-impl Lanes {
-    pub(super) fn new() -> Self {
+impl<S: Simd> Lanes<S> {
+    pub(super) const COUNT: usize = S::i8s::LEN;
+
+    #[inline(always)]
+    pub(super) fn new(simd: S) -> Self {
+        let zero = S::u32s::splat(simd, 0);
         Self {
-            cells: [[EMPTY; LANES]; CELLS],
-            generators: Default::default(),
-            directions: Default::default(),
-            fours: [0; LANES],
+            cells: [S::i8s::splat(simd, EMPTY); CELLS],
+            generators: [[S::u64s::splat(simd, 0); 4]; 8],
+            directions: [[0; _]; _],
+            fours: [0; _],
+            draws: [Draws { high: [zero; 4], is_four: zero }; BLOCK],
         }
     }
 
@@ -81,19 +87,14 @@ impl Lanes {
     /// Plays a block in every lane. The result has a bit set for each lane that met a blocked move.
     /// The state of such a lane is no longer valid.
     #[inline(always)]
-    pub(super) fn play_block<S: Simd>(&mut self, simd: S) -> u64 {
-        let mut draws =
-            [Draws { high: [u32x8::splat(simd, 0); 4], is_four: u32x8::splat(simd, 0) }; BLOCK];
+    pub(super) fn play_block(&mut self, simd: S) -> u64 {
         for (byte, pair) in self.generators.as_chunks_mut().0.iter_mut().enumerate() {
-            draw_block(simd, pair, byte, &mut draws);
+            draw_block(simd, pair, byte, &mut self.draws);
         }
-        let mut cells: Cells<S> = [i8x32::splat(simd, 0); CELLS];
-        for (cell, &stored) in cells.iter_mut().zip(&self.cells) {
-            *cell = i8x32::load_array(simd, stored);
-        }
+        let mut cells = self.cells;
         let directions = by_step(simd, &self.directions);
-        let (mut all_moved, mut fours) = (i8x32::splat(simd, -1), i8x32::splat(simd, 0));
-        for (step, draws) in draws.iter().enumerate() {
+        let (mut all_moved, mut fours) = (S::i8s::splat(simd, -1), S::i8s::splat(simd, 0));
+        for (step, draws) in self.draws.iter().enumerate() {
             let codes = directions[step / 4];
             let (low, high) = (codes & 1 << (step % 4 * 2), codes & 2 << (step % 4 * 2));
             // Up is 0, right 1, down 2 and left 3. So the low bit is clear for the vertical moves,
@@ -101,12 +102,10 @@ impl Lanes {
             let is_vertical = low.simd_eq(0);
             all_moved &= slide(simd, &mut cells, is_vertical, is_vertical ^ high.simd_eq(0));
             spawn(simd, &mut cells, draws);
-            fours += draws.is_four.bitcast::<i8x32<S>>();
+            fours += draws.is_four.bitcast::<S::i8s>();
         }
-        for (cell, stored) in cells.iter().zip(&mut self.cells) {
-            *stored = cell.to_array();
-        }
-        for (total, fours) in self.fours.iter_mut().zip(fours.to_array()) {
+        self.cells = cells;
+        for (total, &fours) in self.fours.iter_mut().zip(fours.as_slice()) {
             *total += fours as u32;
         }
         all_moved.simd_ge(0).to_bitmask()
@@ -115,10 +114,11 @@ impl Lanes {
 
 /// Transposes the directions, so that each vector holds one byte of every lane.
 #[inline(always)]
-fn by_step<S: Simd>(simd: S, by_lane: &[[u8; BLOCK / 4]; LANES]) -> [u8x32<S>; BLOCK / 4] {
-    let mut vectors = [u8x32::splat(simd, 0); BLOCK / 4];
-    for (vector, bytes) in vectors.iter_mut().zip(by_lane.as_flattened().as_chunks().0) {
-        *vector = u8x32::load_array(simd, *bytes);
+fn by_step<S: Simd>(simd: S, by_lane: &[[u8; BLOCK / 4]; MAX_LANES]) -> [S::u8s; BLOCK / 4] {
+    let mut vectors = [S::u8s::splat(simd, 0); BLOCK / 4];
+    for (vector, bytes) in vectors.iter_mut().zip(by_lane.as_flattened().chunks_exact(S::u8s::LEN))
+    {
+        *vector = S::u8s::from_slice(simd, bytes);
     }
     for _ in 0..vectors.len().ilog2() {
         for (index, &[one, other]) in vectors.clone().as_chunks().0.iter().enumerate() {
@@ -132,39 +132,35 @@ fn by_step<S: Simd>(simd: S, by_lane: &[[u8; BLOCK / 4]; LANES]) -> [u8x32<S>; B
 #[derive(Clone, Copy)]
 struct Draws<S: Simd> {
     /// The top 32 bits. `high[byte][word]` belongs to lane `4 * word + byte`.
-    high: [u32x8<S>; 4],
+    high: [S::u32s; 4],
     /// A byte for each lane, 1 for a 4.
-    is_four: u32x8<S>,
+    is_four: S::u32s,
 }
 
-/// Makes a block of draws for the eight lanes whose number modulo 4 is `byte`.
+/// Makes a block of draws for the lanes whose number modulo 4 is `byte`.
 #[inline(always)]
 fn draw_block<S: Simd>(
     simd: S,
-    stored: &mut [[[u64; 4]; 4]; 2],
+    stored: &mut [[S::u64s; 4]; 2],
     byte: usize,
     draws: &mut [Draws<S>; BLOCK],
 ) {
     const LOW: u64 = u32::MAX as u64;
-    let mut states = [[u64x4::splat(simd, 0); 4]; 2];
-    for (state, &stored) in states.as_flattened_mut().iter_mut().zip(stored.as_flattened()) {
-        *state = u64x4::load_array(simd, stored);
-    }
-    let (flag, none) = (u32x8::splat(simd, 1 << (8 * byte)), u32x8::splat(simd, 0));
+    let mut states = *stored;
+    let (flag, none) = (S::u32s::splat(simd, 1 << (8 * byte)), S::u32s::splat(simd, 0));
     for draws in draws {
-        let (even, odd) = (xoshiro(&mut states[0]), xoshiro(&mut states[1]));
+        let (even, odd) = (xoshiro::<S>(&mut states[0]), xoshiro::<S>(&mut states[1]));
         draws.high[byte] = (even >> 32 | odd & !LOW).bitcast();
-        let low: u32x8<S> = (even & LOW | odd << 32).bitcast();
-        draws.is_four |= low.simd_lt(FOUR_BELOW).select(flag, none);
+        let low: S::u32s = (even & LOW | odd << 32).bitcast();
+        let earlier = if byte == 0 { none } else { draws.is_four };
+        draws.is_four = earlier | low.simd_lt(FOUR_BELOW).select(flag, none);
     }
-    for (state, stored) in states.as_flattened().iter().zip(stored.as_flattened_mut()) {
-        *stored = state.to_array();
-    }
+    *stored = states;
 }
 
-/// xoshiro256++, four generators at a time.
+/// xoshiro256++, in each element.
 #[inline(always)]
-fn xoshiro<S: Simd>([a, b, c, d]: &mut [u64x4<S>; 4]) -> u64x4<S> {
+fn xoshiro<S: Simd>([a, b, c, d]: &mut [S::u64s; 4]) -> S::u64s {
     let sum = *a + *d;
     let (draw, shifted) = ((sum << 23 | sum >> 41) + *a, *b << 17);
     *c ^= *a;
@@ -177,15 +173,15 @@ fn xoshiro<S: Simd>([a, b, c, d]: &mut [u64x4<S>; 4]) -> u64x4<S> {
 }
 
 #[inline(always)]
-fn swap_where<S: Simd>(mask: mask8x32<S>, cells: &mut [i8x32<S>], one: usize, other: usize) {
+fn swap_where<S: Simd>(mask: S::mask8s, cells: &mut [S::i8s], one: usize, other: usize) {
     (cells[one], cells[other]) =
         (mask.select(cells[other], cells[one]), mask.select(cells[one], cells[other]));
 }
 
 #[inline(always)]
-fn transpose_where<S: Simd>(mask: mask8x32<S>, cells: &mut Cells<S>) {
+fn transpose_where<S: Simd>(mask: S::mask8s, cells: &mut Cells<S>) {
     for (one, other) in [(1, 4), (2, 8), (3, 12), (6, 9), (7, 13), (11, 14)] {
-        swap_where(mask, cells, one, other);
+        swap_where::<S>(mask, cells, one, other);
     }
 }
 
@@ -195,14 +191,14 @@ fn transpose_where<S: Simd>(mask: mask8x32<S>, cells: &mut Cells<S>) {
 fn slide<S: Simd>(
     simd: S,
     cells: &mut Cells<S>,
-    is_vertical: mask8x32<S>,
-    is_mirrored: mask8x32<S>,
-) -> i8x32<S> {
-    let mut moved = i8x32::splat(simd, 0);
-    transpose_where(is_vertical, cells);
+    is_vertical: S::mask8s,
+    is_mirrored: S::mask8s,
+) -> S::i8s {
+    let mut moved = S::i8s::splat(simd, 0);
+    transpose_where::<S>(is_vertical, cells);
     for row in cells.as_chunks_mut::<SIDE>().0 {
-        swap_where(is_mirrored, row, 0, 3);
-        swap_where(is_mirrored, row, 1, 2);
+        swap_where::<S>(is_mirrored, row, 0, 3);
+        swap_where::<S>(is_mirrored, row, 1, 2);
         let before = *row;
         for place in (0..SIDE - 1).rev() {
             pull_where(simd, before[place].simd_lt(0), row, place);
@@ -210,43 +206,43 @@ fn slide<S: Simd>(
         for place in 0..SIDE - 1 {
             let merges = row[place].simd_eq(row[place + 1]);
             row[place] = row[place]
-                .saturating_add(merges.select(i8x32::splat(simd, -1), i8x32::splat(simd, 0)));
+                .saturating_add(merges.select(S::i8s::splat(simd, -1), S::i8s::splat(simd, 0)));
             pull_where(simd, merges, row, place + 1);
         }
         // If a row changes at all, the cell of its outermost tile becomes empty.
         moved |= row[1] & !before[1] | row[2] & !before[2] | row[3] & !before[3];
-        swap_where(is_mirrored, row, 0, 3);
-        swap_where(is_mirrored, row, 1, 2);
+        swap_where::<S>(is_mirrored, row, 0, 3);
+        swap_where::<S>(is_mirrored, row, 1, 2);
     }
-    transpose_where(is_vertical, cells);
+    transpose_where::<S>(is_vertical, cells);
     moved
 }
 
 /// In the lanes of `mask`, removes the cell at `place` and shifts the later cells down.
 #[inline(always)]
-fn pull_where<S: Simd>(simd: S, mask: mask8x32<S>, row: &mut [i8x32<S>; SIDE], place: usize) {
+fn pull_where<S: Simd>(simd: S, mask: S::mask8s, row: &mut [S::i8s; SIDE], place: usize) {
     for place in place..SIDE {
-        let next = if place + 1 < SIDE { row[place + 1] } else { i8x32::splat(simd, EMPTY) };
+        let next = if place + 1 < SIDE { row[place + 1] } else { S::i8s::splat(simd, EMPTY) };
         row[place] = mask.select(next, row[place]);
     }
 }
 
 #[inline(always)]
 fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>) {
-    let (one, zero) = (i8x32::splat(simd, 1), i8x32::splat(simd, 0));
+    let (one, zero) = (S::i8s::splat(simd, 1), S::i8s::splat(simd, 0));
     let (mut empties, mut empties_before) = (zero, [zero; CELLS]);
     for (cell, before) in cells.iter().zip(&mut empties_before) {
         *before = empties;
         empties += cell.simd_lt(0).select(one, zero);
     }
     // `(high * empties) >> 32`, in halves that fit 32 bits.
-    let mut places = u32x8::splat(simd, 0);
+    let mut places = S::u32s::splat(simd, 0);
     for (shift, &high) in [0, 8, 16, 24].into_iter().zip(&draws.high) {
-        let count = empties.bitcast::<u32x8<S>>() >> shift & 0xff;
+        let count = empties.bitcast::<S::u32s>() >> shift & 0xff;
         places |= ((high >> 16) * count + (((high & 0xffff) * count) >> 16)) >> 16 << shift;
     }
-    let places: i8x32<S> = places.bitcast();
-    let tile = i8x32::splat(simd, TILE_BASE - 1) - draws.is_four.bitcast::<i8x32<S>>();
+    let places: S::i8s = places.bitcast();
+    let tile = S::i8s::splat(simd, TILE_BASE - 1) - draws.is_four.bitcast::<S::i8s>();
     for (cell, before) in cells.iter_mut().zip(empties_before) {
         // Cells that hold tiles may match too, so only an empty one takes the new tile.
         *cell = before.simd_eq(places).select(*cell, zero).simd_lt(0).select(tile, *cell);

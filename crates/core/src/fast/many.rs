@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use fearless_simd::Simd;
 
-use super::lanes::{BLOCK, LANES, Lanes};
+use super::lanes::{BLOCK, Lanes, MAX_LANES};
 use crate::{Game, Moves, Size};
 
 /// With fewer busy lanes than this, it is faster to play one game at a time.
@@ -24,9 +24,10 @@ pub(super) fn advance<S: Simd>(simd: S, logs: &[Option<&Moves>], games: &mut [Ga
     // The longest games go first, so that all the lanes finish at about the same time.
     waiting.sort_unstable_by_key(|(_, moves)| Reverse(moves.len()));
     let mut waiting = waiting.into_iter();
-    let mut lanes = Lanes::new();
+    let mut lanes = Lanes::new(simd);
     // Each lane's game, its moves, and how many of them it has made.
-    let mut slots: [Option<(usize, &Moves, usize)>; LANES] = [None; LANES];
+    let mut slots: [Option<(usize, &Moves, usize)>; MAX_LANES] = [None; _];
+    let slots = &mut slots[..Lanes::<S>::COUNT];
     loop {
         let mut busy = 0;
         for (lane, slot) in slots.iter_mut().enumerate() {

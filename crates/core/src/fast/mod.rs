@@ -1,9 +1,9 @@
 //! Fast paths, in safe SIMD that is chosen at run time.
 //!
-//! To replay logs, `small` plays one seeded game of up to 4x4, `any_size` plays any one game, and `lanes` plays 32
-//! games at once, scheduled by `many`. No kernel keeps a score or reports errors. Each stops before
-//! the first move that it cannot make, and the plain rule in `slide.rs` takes over from there to
-//! report the fault.
+//! To replay logs, `small` plays one seeded game of up to 4x4, `any_size` plays any one game, and
+//! `lanes` plays up to 64 games at once, scheduled by `many`. None of these keeps a score or reports
+//! errors. Each stops before the first move that it cannot make, and the plain rule in `slide.rs`
+//! takes over from there to report the fault.
 //!
 //! For moves that are chosen as the games go, `rows` has the rules on 16 boards at once. `blocks`
 //! steps games with them, and `afterstates` slides boards.
@@ -54,7 +54,7 @@ pub(crate) fn advance(
     }
 }
 
-/// Plays as much of each game as the 32-game kernel can. The games must have made no moves yet, and
+/// Plays as much of each game as the kernel for many games can. The games must have made no moves yet, and
 /// the caller plays the rest of each.
 ///
 /// `logs` has the moves of each game, or `None` if its spawns are listed.

@@ -148,7 +148,7 @@ fn many_games_match_the_plain_rule_with_tiles_past_32768() {
     assert_lanes_agree(&logs.iter().collect::<Vec<_>>(), &starts);
 }
 
-/// Checks that the 32-game kernel leaves each game in a state that the plain rule reaches too, and
+/// Checks that the kernel for many games leaves each game in a state that the plain rule reaches too, and
 /// that it plays nearly all the games as far as it can.
 fn assert_lanes_agree(logs: &[&Log], starts: &[Game]) {
     for level in levels() {

@@ -41,6 +41,8 @@ type Archive = ZipArchive<Cursor<SharedBytes>>;
 pub(super) struct Member {
     archive: Archive,
     index: usize,
+    /// Its stated size when unpacked.
+    pub(super) size: u64,
     has_utf_8_name: bool,
     /// Where the file's bytes are, if it is not compressed.
     stored: Option<UncompressedFile>,
@@ -184,7 +186,7 @@ impl Budget {
             // A file past the limit for one file fails alone, and is never unpacked.
             let counted = if size <= limits::INPUT_BYTES as u64 { size } else { 0 };
             self.bytes = self.bytes.checked_sub(counted).ok_or(LimitError::Unpacked)?;
-            let member = Member { archive: archive.clone(), index, has_utf_8_name, stored };
+            let member = Member { archive: archive.clone(), index, size, has_utf_8_name, stored };
             if is_link {
                 sources.push(Source { place, kind: not_a_regular_file() });
             } else if nesting < MAX_NESTING && is_named_zip(&place.name) {
@@ -199,7 +201,7 @@ impl Budget {
             sources.extend(self.list_nested(place, member, nesting + 1));
         }
         if archive.has_duplicate_names() {
-            let cause = "the archive has several files of one name, and only the last of them is \
+            let cause = "the archive has several files or folders of one name, and only the last of them is \
                 read; unpack it and rename the others";
             sources.push(Source::failed(place.clone(), ReadError::malformed(cause)));
         }

@@ -74,7 +74,7 @@ impl Bundle {
         entries.collect()
     }
 
-    /// Splits a log in an archive, if the archive has `room` for that many more entries.
+    /// Splits a log in an archive, if the archive may have that many more entries.
     pub(super) fn split_within(self, entries_left: &mut usize) -> Vec<Source> {
         let place = self.source.place.clone();
         let parts = self.split();

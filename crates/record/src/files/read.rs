@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::formats::foreign::open_fun;
 use crate::formats::{HEAD_BYTES, envelope, read_limited};
@@ -11,6 +12,18 @@ use crate::{Opened, ReadError};
 
 /// Most replays fit in a first read of this size.
 const FIRST_READ_BYTES: usize = 8 << 10;
+
+/// Each thread may hold a file of up to this size. Larger ones take turns.
+const LARGE_BYTES: u64 = 8 << 20;
+
+/// The right to hold a large file in memory, if it is needed.
+pub(super) type Turn = Option<MutexGuard<'static, ()>>;
+
+/// Waits until a file of this size may be read, so that memory does not grow with the number of threads.
+pub(super) fn wait_for_room(bytes: u64) -> Turn {
+    static LARGE_FILE: Mutex<()> = Mutex::new(());
+    (bytes > LARGE_BYTES).then(|| LARGE_FILE.lock().unwrap_or_else(PoisonError::into_inner))
+}
 
 pub(super) enum FileStart {
     Whole(Vec<u8>),
@@ -21,7 +34,7 @@ pub(super) enum FileStart {
 pub(super) struct LargeFile {
     pub(super) head: Vec<u8>,
     rest: File,
-    length: u64,
+    pub(super) length: u64,
 }
 
 /// Reads a small file whole, or the start of a large one. `is_regular` means that the file is known

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::archive::{self, Member};
 use super::bundle::{Bundle, BundleData, Contents, Episode};
 use super::member_name::is_skipped;
-use super::read::{self, FileStart};
+use super::read::{self, FileStart, Turn};
 use crate::formats::bundle::{archive_error, starts_episode_log};
 use crate::formats::foreign::{episode, open_fun};
 use crate::formats::{Recognised, read_limited};
@@ -51,7 +51,8 @@ impl From<Result<Vec<u8>, ReadError>> for SourceKind {
 
 /// What [`Source::load`] gives.
 enum Loaded<'a> {
-    Bytes(Cow<'a, [u8]>),
+    /// The turn comes first, so that a pattern drops it after the bytes.
+    Bytes(Turn, Cow<'a, [u8]>),
     /// A replay whose format was known without its bytes, or that was decoded as a stream.
     Replay(Box<Opened>),
     /// A large file whose start shows that it is a bundle. The rest has not been read. The error is
@@ -178,7 +179,7 @@ impl Source {
         decode: impl FnOnce(&Recognised) -> Result<Opened, E>,
     ) -> Result<Opened, E> {
         match self.load()? {
-            Loaded::Bytes(bytes) => Ok(self.with_notice(decode(&self.recognise(&bytes)?)?)),
+            Loaded::Bytes(_turn, bytes) => Ok(self.with_notice(decode(&self.recognise(&bytes)?)?)),
             Loaded::Replay(opened) => Ok(*opened),
             Loaded::LargeBundle(error) => Err(error.into()),
         }
@@ -189,7 +190,7 @@ impl Source {
         decode: impl FnOnce(&Recognised) -> Result<Opened, E>,
     ) -> Result<Contents, E> {
         match self.load()? {
-            Loaded::Bytes(bytes) => {
+            Loaded::Bytes(_turn, bytes) => {
                 self.examine(bytes, |recognised| Ok(self.with_notice(decode(recognised)?)))
             }
             Loaded::Replay(opened) => Ok(Contents::One(*opened)),
@@ -202,8 +203,10 @@ impl Source {
             SourceKind::File => self.load_file(false)?,
             SourceKind::Regular => self.load_file(true)?,
             SourceKind::Journal { saved } => Loaded::Replay(self.open_journal(saved)?.into()),
-            SourceKind::Bytes(bytes) => Loaded::Bytes(bytes.as_slice().into()),
-            SourceKind::Member(member) => Loaded::Bytes(member.unpack()?),
+            SourceKind::Bytes(bytes) => Loaded::Bytes(None, bytes.as_slice().into()),
+            SourceKind::Member(member) => {
+                Loaded::Bytes(read::wait_for_room(member.size), member.unpack()?)
+            }
             SourceKind::Episode(episode) => Loaded::Replay(episode.open()?.into()),
             SourceKind::Failed(error) => return Err(error.clone()),
         })
@@ -211,7 +214,7 @@ impl Source {
 
     fn load_file(&self, is_regular: bool) -> Result<Loaded<'_>, ReadError> {
         let file = match read::start(self.name(), is_regular)? {
-            FileStart::Whole(bytes) => return Ok(Loaded::Bytes(bytes.into())),
+            FileStart::Whole(bytes) => return Ok(Loaded::Bytes(None, bytes.into())),
             FileStart::Large(file) => file,
         };
         let text = file.text();
@@ -222,7 +225,7 @@ impl Source {
         } else if archive::is_zip(self.name(), &file.head) {
             Loaded::LargeBundle(archive_error())
         } else {
-            Loaded::Bytes(file.read_to_end()?.into())
+            Loaded::Bytes(read::wait_for_room(file.length), file.read_to_end()?.into())
         })
     }
 

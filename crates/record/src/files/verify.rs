@@ -6,12 +6,11 @@ use super::entries::{Entries, RoundSize};
 use super::{Contents, Source};
 use crate::formats::Recognised;
 use crate::verdict::read_for;
-use crate::{Demands, Problem, Replay, Report};
+use crate::{Demands, Problem, Replay, Report, limits};
 
 /// Each thread gets two chunks, so that none waits long for the others.
 const ROUND: RoundSize = RoundSize { chunks_per_thread: 2, max_chunk_len: 512 };
-/// A thread holds about this many bytes of replays at once. A chunk may also keep this many bytes
-/// of bundles.
+/// A thread holds about this many bytes of replays at once.
 const MAX_HELD_BYTES: usize = 4 << 20;
 
 /// Verifies many replays on the threads of the current `rayon` pool, in bounded memory.
@@ -33,7 +32,7 @@ pub fn verify_all<'a, T: Send + 'a>(
     demands: &'a Demands,
     inspect: impl Fn(&Replay, &Report) -> T + Sync + 'a,
 ) -> impl Iterator<Item = (Report, Option<T>)> + 'a {
-    let batch = Batch { demands, inspect, splits_bundles: false };
+    let batch = Batch { demands, inspect, splits_bundles: false, max_bundle_bytes: 0 };
     Entries::new(sources, ROUND, move |chunk: &[Source]| batch.verify(chunk))
 }
 
@@ -43,7 +42,8 @@ pub fn verify_entries<'a, T: Send + 'a>(
     demands: &'a Demands,
     inspect: impl Fn(&Replay, &Report) -> T + Sync + 'a,
 ) -> impl Iterator<Item = (Report, Option<T>)> + 'a {
-    let batch = Batch { demands, inspect, splits_bundles: true };
+    let max_bundle_bytes = if sources.len() == 1 { limits::INPUT_BYTES } else { MAX_HELD_BYTES };
+    let batch = Batch { demands, inspect, splits_bundles: true, max_bundle_bytes };
     Entries::new(sources, ROUND, move |chunk: &[Source]| batch.verify(chunk))
 }
 
@@ -51,6 +51,8 @@ struct Batch<'a, F> {
     demands: &'a Demands,
     inspect: F,
     splits_bundles: bool,
+    /// A chunk keeps this many bytes of bundles. Any more are read again when their turn comes.
+    max_bundle_bytes: usize,
 }
 
 impl<T, F: Fn(&Replay, &Report) -> T> Batch<'_, F> {
@@ -66,7 +68,9 @@ impl<T, F: Fn(&Replay, &Report) -> T> Batch<'_, F> {
                 let mut contents = self.read(source);
                 match &mut contents {
                     Ok(Contents::One(opened)) => replay_bytes += opened.replay.heap_bytes(),
-                    Ok(Contents::Bundle(bundle)) if bundle_bytes >= MAX_HELD_BYTES => {
+                    Ok(Contents::Bundle(bundle))
+                        if bundle_bytes + bundle.heap_bytes() > self.max_bundle_bytes =>
+                    {
                         bundle.release()
                     }
                     Ok(Contents::Bundle(bundle)) => bundle_bytes += bundle.heap_bytes(),

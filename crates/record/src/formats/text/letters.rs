@@ -57,7 +57,10 @@ pub(super) fn read(
                 letters.spawns.push(spawn);
             }
             (None, true) => {
-                return Err(fail(rest, "with no seed, each move lists its new tile, as in L=2b4"));
+                return Err(fail(
+                    rest,
+                    "with no seed, each move lists its new tile, as in L=2b4; or give a line such as `seed: 42`",
+                ));
             }
             (Some(_), false) => {
                 return Err(fail(rest, "a game with a seed does not list its tiles"));
