@@ -120,6 +120,14 @@ fn stages(shape: Shape, episodes: &[Episode], curve: Curve) -> Vec<Typical> {
             final_scores[stage] = survival * final_scores[stage + 1] + (1.0 - survival) * if_lost;
         }
     }
-    let values = [1.0].into_iter().chain(end_values);
-    values.zip(final_scores).map(|(value, final_score)| Typical { value, final_score }).collect()
+    let mut values = [&[1.0], &end_values[..]].concat();
+    // If no game got through the last stage, its end is valued as the halfway board that it resembles.
+    if values[shape.stages] <= MIN_TYPICAL_VALUE {
+        values[shape.stages] = values[half];
+    }
+    values
+        .into_iter()
+        .zip(final_scores)
+        .map(|(value, final_score)| Typical { value, final_score })
+        .collect()
 }

@@ -154,7 +154,10 @@ impl LossAccount {
         let mut names: Vec<_> = worst
             .iter()
             .map(|(number, judgement)| {
-                let (played, loss) = (judgement.played(), Percent(judgement.cost().loss));
+                let (played, cost) = (judgement.played(), judgement.cost());
+                let share =
+                    cost.points.zip(judgement.outlook().points).map(|(lost, all)| lost / all);
+                let loss = Percent(share.unwrap_or(cost.loss));
                 format!("move {} ({played}) gave up {loss}", grouped(*number as u64))
             })
             .collect();

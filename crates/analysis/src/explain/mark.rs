@@ -235,6 +235,12 @@ impl Explanation {
             return Some(format!("{subject} has a {risk} risk of losing within {moves} moves."));
         };
         let played = self.played_outlook()?;
+        // Very few points are all shown alike, which would make the better move look no better.
+        if played.points.is_some_and(|fewer| {
+            judgement.assessment().shown(fewer).in_words() == points.in_words()
+        }) {
+            return None;
+        }
         let mut words = format!("{subject} keeps {}", points.in_words());
         if let (Some(tile), Some(high), Some(low)) =
             (judgement.assessment().next_tile(), best.chance, played.chance)

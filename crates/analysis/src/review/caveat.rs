@@ -15,7 +15,7 @@ const MIN_DECISIONS: usize = 10;
 /// Something to know before trusting a review. It displays as a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caveat {
-    /// The engine has no figure but the risk on this size.
+    /// The engine has no figure but the risk, as on most sizes and on some huge tiles.
     OnlyRisk,
     /// Perfect play is for classic points, but the game has other rules.
     OtherRules,
@@ -69,7 +69,7 @@ impl fmt::Display for Caveat {
         match *self {
             Self::OnlyRisk => write!(
                 f,
-                "On this size, the engine grades only the risk of losing within {} moves.",
+                "Here the engine grades only the risk of losing within {} moves.",
                 Outlook::RISK_MOVES
             ),
             Self::OtherRules => {
@@ -83,6 +83,9 @@ impl fmt::Display for Caveat {
                 "{} moves were judged by search, since no table holds their boards.",
                 grouped(moves as u64)
             ),
+            Self::FewDecisions { moves: 1, .. } => {
+                f.write_str("The accuracy means little: there is only 1 move.")
+            }
             Self::FewDecisions { decisions, moves } => write!(
                 f,
                 "The accuracy means little: the choice mattered on {} of the {} moves.",

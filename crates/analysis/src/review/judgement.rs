@@ -14,7 +14,7 @@ const SEARCHED_THRESHOLDS: [f32; 3] = [0.07, 0.15, 0.30];
 /// margin for error.
 const EXACT_THRESHOLDS: [f32; 3] = [0.02, 0.05, 0.15];
 
-/// How bad a move was, in rising order.
+/// How bad a move was, in rising order. An estimated loss must also clear its margin of error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
     /// A [loss](Cost::loss) of at least 7%, or 2% by an exact table.
@@ -51,8 +51,9 @@ pub struct Cost {
     pub points: Option<f32>,
     /// The added [risk](Outlook::risk), from 0 to 1.
     pub risk: f32,
-    /// The share of the expected points that was lost, from 0 to 1. Where points are not known, it
-    /// is the added risk instead.
+    /// The share of the expected points that was lost, from 0 to 1. An estimate counts a few more
+    /// points than are expected, 2,048 on 4x4, so that a game's last moves are not all blunders. Where
+    /// points are not known, it is the added risk instead.
     pub loss: f32,
 }
 

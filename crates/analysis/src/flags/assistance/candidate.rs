@@ -6,7 +6,8 @@ use crate::engine::heuristic::Heuristic;
 use crate::engine::learned::Learned;
 use crate::engine::{Values, best_direction, best_two};
 
-/// The engine that plays a size when it has no table.
+/// The search that plays a size when it has no table. It leaves out the heuristic's last check for
+/// safety, and so may choose otherwise when a game is nearly lost.
 pub(super) enum CandidateEngine {
     Heuristic(Heuristic),
     Learned(Learned),

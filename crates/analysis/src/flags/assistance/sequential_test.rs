@@ -65,6 +65,15 @@ impl SequentialTest {
         counts_obvious: false,
     };
 
+    /// Whether agreeing on this many more choices could raise the odds enough. If not, the engine need
+    /// not search them.
+    fn can_still_flag(&self, odds: f64, choices: usize) -> bool {
+        let gains = [2.0, 3.0, 4.0].map(self.chances).map(|(alone, helped)| helped / alone);
+        let best = gains.into_iter().fold(1.0, f64::max).powf(choices as f64);
+        // The margin is for rounding, so that this never changes an answer.
+        1.01 * odds * best >= self.flag_at
+    }
+
     /// Runs the test. If it concludes that an engine was used, it gives the agreement up to that
     /// point.
     pub(super) fn run(
@@ -74,7 +83,11 @@ impl SequentialTest {
     ) -> Option<Agreement> {
         // The odds are kept as a product, since logarithms are not rounded alike on every platform.
         let (mut odds, mut agreement) = (1.0, Agreement::default());
-        for choice in choices.iter().take(self.max_choices) {
+        let choices = &choices[..choices.len().min(self.max_choices)];
+        for (asked, choice) in choices.iter().enumerate() {
+            if !self.can_still_flag(odds, choices.len() - asked) {
+                break;
+            }
             let engine_move = engine(&choice.board)?;
             if !self.counts_obvious && choice.is_obvious(engine_move) {
                 continue;
