@@ -85,7 +85,7 @@ impl Args {
         if let Some(player) = &self.player {
             play = play.player(player);
         }
-        // Repeating the command continues the daily game. The file that the first run wrote must
+        // Repeating the command continues a daily game that is not over. The file that the first run wrote must
         // not then be refused as already existing.
         let library = Library::locate()?;
         let is_own_output =

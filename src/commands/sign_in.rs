@@ -133,13 +133,20 @@ impl Out {
     pub(super) fn run(self) -> Outcome {
         let library = Library::locate()?;
         let sign_in = chosen(self.site.as_deref(), &library)?;
-        if !self.force && Membership::is_only_way_in(&sign_in, &library) {
-            output::confirm::accept_loss(
+        match (!self.force).then(|| Membership::is_only_way_in(&sign_in, &library)) {
+            Some(Ok(true)) => output::confirm::accept_loss(
                 "you have no other device, link or password, so only the organiser could let you back in",
-            )?;
+            )?,
+            Some(Err(error)) => output::confirm::accept_loss(format!(
+                "{error}, so there is no telling whether this device is your only way in"
+            ))?,
+            Some(Ok(false)) | None => {}
         }
         let title = replay2048_record::text::printable(sign_in.title()).into_owned();
-        if let Err(error) = Membership::sign_out(sign_in, &library) {
+        if let Err(error) = Membership::sign_out(sign_in.clone(), &library) {
+            if SignIn::all(&library).iter().any(|kept| kept.token == sign_in.token) {
+                return Err(Failure::error(error));
+            }
             output::message(format_args!(
                 "warning: {error}; revoke this device on your account's page"
             ));

@@ -98,6 +98,32 @@ inBoth("an invitation opens a private contest", async (rig) => {
   assert.equal((await fetch(`${site.url}/c/inner`)).status, 404);
 });
 
+inChromium("a contest that is made private in mid-game still gives the result", async (rig) => {
+  rig.allow(/404/);
+  const site = await rig.serve();
+  site.contest("cup");
+  const page = await rig.open(site.invite("cup", "ada"));
+  await start(page);
+  site.organise("edit", "cup", "--private", "--force");
+  await resign(page);
+  await sees(page, "#verdict", /Every tile checks out/);
+});
+
+inChromium("someone who leaves the club and joins again starts afresh", async (rig) => {
+  rig.allow(/401|WebSocket/);
+  const site = await rig.serve();
+  const page = await signedIn(rig.open, site.member("ada"), "ada");
+  await page.goto(`${site.url}/`);
+  await sees(page, "#game-status", /Swipe/);
+  await page.goto(`${site.url}/me`);
+  page.once("dialog", (dialog) => dialog.accept());
+  await follow(page, "#leave-club");
+  await page.goto(site.member("ada"));
+  await sees(page, "h1", /^ada$/);
+  await page.goto(`${site.url}/`);
+  await sees(page, "#game-status", /Swipe/);
+});
+
 inChromium("a place that the browser held before signing in can be added", async (rig) => {
   const site = await rig.serve();
   site.contest("spring");

@@ -157,6 +157,8 @@ fn more_sides_are_ranked_with_wider_intervals() {
     sandbox.run("bot --size 2x3 --seed 1 --games 20 -o b").exits(0);
     write(&sandbox, "c", "2x3", &Vec::from_iter(21..=40), "LDLDRDLDU");
     insta::assert_snapshot!(sandbox.run("compare a b c").exits(0).out);
+    write(&sandbox, "d", "2x2", &[1], "LDRU");
+    assert!(sandbox.run("compare a b d").out.contains("C against A: left out, 1 with no partner"));
     let all = sandbox.run("compare a b c --json").exits(0).row();
     let matches = columns(all["comparisons"].as_array().unwrap(), &["a", "b", "paired"]);
     assert_eq!(matches, json!([[0, 1, true], [0, 2, false], [1, 2, false]]));

@@ -42,7 +42,7 @@ impl Term {
             Self::About => ("About", "the description"),
             Self::Teams => ("Teams", "teams"),
             Self::Window => ("Window", "the window"),
-            Self::Shown => ("Shown", "the audience"),
+            Self::Shown => ("Shown to", "the audience"),
             Self::Game => ("Game", "the game"),
             Self::Ranking => ("Ranked by", "the ranking"),
             Self::Attempts => ("Attempts", "attempts"),
@@ -78,9 +78,9 @@ impl Term {
             Self::Window => terms.window.map_or("none".into(), |seconds| {
                 format!("{} from a player's first attempt", duration(seconds.get()))
             }),
-            Self::Shown if terms.private => "only to those who may enter".into(),
-            Self::Shown if terms.is_listed() => "to anyone, and listed".into(),
-            Self::Shown => "to anyone with its link".into(),
+            Self::Shown if terms.private => "only those who may enter".into(),
+            Self::Shown if terms.is_listed() => "anyone, and listed".into(),
+            Self::Shown => "anyone with its link".into(),
             Self::Attempts => terms.attempts.map_or("no limit".into(), |max| max.to_string()),
             Self::Opens => terms.opens.as_ref().map_or("at once".into(), utc),
             Self::Closes => terms.closes.as_ref().map_or("no set time".into(), utc),
@@ -274,8 +274,14 @@ pub(crate) fn differences(before: &Terms, after: &Terms) -> String {
         (old != new).then(|| format!("{noun} from {old} to {new}"))
     };
     let changed: Vec<String> = Term::ALL.iter().copied().filter_map(difference).collect();
-    // Times are shown to the minute, so a smaller change leaves no difference to name.
-    if changed.is_empty() { "a time by less than a minute".into() } else { changed.join("; ") }
+    match changed[..] {
+        // Times are shown to the minute, so a smaller change leaves no difference to name.
+        [] if (before.opens, before.closes) != (after.opens, after.closes) => {
+            "a time by less than a minute".into()
+        }
+        [] => "a detail of the terms".into(),
+        _ => changed.join("; "),
+    }
 }
 
 /// A time to the minute, such as `2026-12-25 18:30 UTC`. Midnight has its time too, so that it is

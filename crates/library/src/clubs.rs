@@ -34,13 +34,17 @@ pub struct SignIn {
 impl SignIn {
     /// Every sign-in that can be read, the latest first.
     pub fn all(library: &Library) -> Vec<Self> {
+        Self::with_moved(library).filter(|sign_in| !sign_in.has_moved).collect()
+    }
+
+    fn with_moved(library: &Library) -> impl Iterator<Item = Self> {
         let files = fs::read_dir(paths::clubs(library)).into_iter().flatten().flatten();
         let dated = files.filter_map(|file| {
             Some((file.metadata().ok()?.modified().ok()?, read(&file.path()).ok()??))
         });
         let mut dated: Vec<(_, Self)> = dated.collect();
         dated.sort_by_key(|&(modified, _)| Reverse(modified));
-        dated.into_iter().map(|(_, sign_in)| sign_in).filter(|sign_in| !sign_in.has_moved).collect()
+        dated.into_iter().map(|(_, sign_in)| sign_in)
     }
 
     /// The sign-in for the referee with this address and key.
@@ -63,10 +67,12 @@ impl SignIn {
         store(Self::path(library, &self.address, &self.key), self)
     }
 
-    /// Deletes it.
+    /// Deletes it, with its copies for the referee's other addresses.
     pub fn forget(&self, library: &Library) -> Result<(), ClientFileError> {
-        let path = Self::path(library, &self.address, &self.key);
-        fs::remove_file(&path).map_err(|cause| ClientFileError::Unwritable(path, cause))
+        Self::with_moved(library).filter(|copy| copy.token == self.token).try_for_each(|copy| {
+            let path = Self::path(library, &copy.address, &copy.key);
+            fs::remove_file(&path).map_err(|cause| ClientFileError::Unwritable(path, cause))
+        })
     }
 
     fn path(library: &Library, address: &str, key: &str) -> PathBuf {

@@ -4,10 +4,11 @@ import { attempt, change, onClick, onSubmit } from "./account-actions.js";
 import { showUploads } from "./account-uploads.js";
 import { admit, ask, isInApp, takeToken } from "./club-http.js";
 import { byId, make } from "./dom.js";
-import { ContestStorage, storedContests } from "./session-storage.js";
+import { ContestStorage, forgetGames, storedContests } from "./session-storage.js";
 import { localiseTimes } from "./times.js";
 
 const page = byId("account");
+const referee = { root: new URL("./", location.href), key: page.dataset.key ?? "" };
 /** A QR code needs a light border this many modules wide. */
 const QUIET_ZONE = 4;
 
@@ -35,6 +36,13 @@ function takeLink() {
   byId("switch-no").onclick = () => (byId("switch").hidden = true);
 }
 
+async function leaveClub() {
+  const { player } = await ask("GET", "api/me");
+  await ask("DELETE", "api/me");
+  // Whoever takes the name next has not played those attempts.
+  forgetGames(referee, player);
+}
+
 async function showDeviceLink() {
   /** @type {{link: string, lasts: number, qr: string[] | null}} */
   const { link, lasts, qr } = await ask("POST", "api/me/links");
@@ -58,7 +66,6 @@ async function showDeviceLink() {
 /** Offers to attach the places in single contests that this browser holds. */
 function offerEntries() {
   const section = document.getElementById("entries");
-  const referee = { root: new URL("./", location.href), key: page.dataset.key ?? "" };
   for (const name of section ? storedContests(referee) : []) {
     const storage = new ContestStorage({ ...referee, name });
     for (const { token, name: player } of storage.players()) {
@@ -86,8 +93,7 @@ onClick("guest", () => attempt(() => admit("api/members", {}).then(() => locatio
 onClick("link-device", () => attempt(showDeviceLink));
 onClick("sign-out", () => mayLeave() && change(() => ask("DELETE", "api/session")));
 onClick("leave-club", () => {
-  if (confirm("Erase your name and all your games for good?"))
-    change(() => ask("DELETE", "api/me"));
+  if (confirm("Erase your name and all your games for good?")) change(leaveClub);
 });
 for (const button of page.querySelectorAll("button")) {
   const { revoke } = button.dataset;

@@ -15,7 +15,7 @@ async function presentToken() {
   if (!token || history.state?.presented === token) return;
   await ask("POST", "../api/entries", { body: { token, attach: false } });
   // A browser that refuses the cookie would otherwise reload for ever.
-  history.replaceState({ presented: token }, "");
+  history.replaceState({ ...history.state, presented: token }, "");
   location.reload();
 }
 

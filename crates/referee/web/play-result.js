@@ -61,6 +61,7 @@ function inWords({ witness: seenAttempt, checked, lostBy, mismatch }) {
       ? "The referee could not have chosen them."
       : "This browser did not see the game start, so only the device that did can tell that the referee could not have chosen them.",
     unseen > 0 ? `The game has ${counted(unseen, "move")} not seen here.` : "",
+    // Only a receipt that an earlier release stored can be short of moves, and yet not lost.
     unseen < 0 ? `It lacks the last ${counted(-unseen, "move")} that you made.` : "",
   ];
   const tone = seenAttempt.isOwnNonce && unseen >= 0 ? "good" : "warning";

@@ -285,7 +285,10 @@ byId("resign").addEventListener("click", () => {
 });
 byId("resign-confirm").addEventListener("click", () => session?.resign());
 byId("next").addEventListener("click", () => {
-  if (storage.tab.result) join(storage.tab.result.token);
+  const { result } = storage.tab;
+  // What was seen would only contradict the referee again.
+  if (result?.receipt.mismatch) storage.forgetAttempt(result.receipt.witness);
+  if (result) join(result.token);
 });
 
 function updateVisibility() {

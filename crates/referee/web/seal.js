@@ -117,6 +117,7 @@ export async function checkSealed(seenAttempt, sealed, contest) {
   const game = await playAndCheckTiles(deal, log.opening, log.turns);
   if (seen && seen.turns.length > game.turns.length)
     await playAndCheckTiles(deal, seen, seen.turns);
+  for (const lost of seenAttempt.lost ?? []) await playAndCheckTiles(deal, lost, lost.turns);
   ensure(sealed.score === game.score, "the sealed game has the wrong score");
 
   const { ending, elapsed } = seal;

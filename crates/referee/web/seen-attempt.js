@@ -25,6 +25,7 @@ import {
  * @property {import("./session-contest.js").Reset | null} [reset] The contest's last reset when the
  *   attempt began.
  * @property {number | null} [target] The contest's target tile when the attempt began.
+ * @property {Game[]} [lost] Lines of play that the referee went back on. Earlier releases stored these.
  * @property {number[]} [unanswered] The moves that were in flight when the player left the page.
  */
 

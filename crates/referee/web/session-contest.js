@@ -1,6 +1,7 @@
 // A contest's terms, which the organiser can change, and the referee's clock, which decides when
 // the contest opens and closes.
 
+import { ask } from "./club-http.js";
 import { Intercepted, requestJson, isRefusal } from "./session-http.js";
 
 /** @typedef {{at: string, cause: "restore" | "delete"}} Reset */
@@ -72,6 +73,15 @@ export class Contest {
     if (listing.key !== this.key) throw new Intercepted("one with another key is in its place");
     this.isDeleted = false;
     this.#applyListing(listing);
+  }
+
+  /**
+   * Lets this browser see the contest even if it is private. Returns whether the token is good.
+   * @param {string} token
+   */
+  present(token) {
+    const url = new URL("api/entries", this.root).href;
+    return ask("POST", url, { body: { token, attach: false } }).then(Boolean, () => false);
   }
 
   /** Whether someone else has signed in since the page was loaded, in another tab. */

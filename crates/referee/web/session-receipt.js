@@ -50,9 +50,10 @@ export const describeMismatch = (error) =>
  * @param {import("./session-contest.js").Contest} contest
  * @param {SeenAttempt} seenAttempt
  * @param {EndSignal} endSignal
+ * @param {string | null} [token] The player's token for this contest alone, if they have one.
  * @returns {Promise<Receipt | null>}
  */
-export async function fetchReceipt(contest, seenAttempt, endSignal) {
+export async function fetchReceipt(contest, seenAttempt, endSignal, token) {
   const key =
     String(endSignal.sealed?.page).match(/^\/g\/(\w+)$/)?.[1] ?? seenAttempt.heading.commitment;
   const page = new URL(`g/${encodeURIComponent(key)}`, contest.root).href;
@@ -63,6 +64,9 @@ export async function fetchReceipt(contest, seenAttempt, endSignal) {
     await contest.refresh();
   } catch (error) {
     if (!isRefusal(error, "no_contest")) throw error;
+    // A contest that has just been made private seems gone until its token is presented.
+    if (token && (await contest.present(token)))
+      return fetchReceipt(contest, seenAttempt, endSignal);
     return contest.isPrivate ? null : { witness: seenAttempt, lostBy: "delete" };
   }
   if (endSignal.isTokenRefused && !received && !resetSince(seenAttempt, contest)) return null;

@@ -36,6 +36,23 @@ export function storedContests(referee) {
   }
 }
 
+/**
+ * Forgets the games that this browser has seen a player play, in every contest of a referee.
+ * @param {{root: URL, key: string}} referee
+ * @param {string} name
+ */
+export function forgetGames(referee, name) {
+  const prefix = prefixOf(referee);
+  try {
+    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
+      const player = key.slice(prefix.length).match(/^\S+ (?:attempt|lost) (.*)$/)?.[1];
+      if (player === name) localStorage.removeItem(key);
+    }
+  } catch {
+    // A browser that has no storage has nothing to forget.
+  }
+}
+
 export class ContestStorage {
   #prefix;
   /** @type {string | null} The name of whoever is signed in, if they may enter. */
@@ -64,7 +81,8 @@ export class ContestStorage {
   /** Call this after moving to another history entry, which has an older state or none. */
   saveTab() {
     try {
-      history.replaceState({ ...history.state, [this.#prefix]: this.#tab }, "");
+      // The contest's page has opened, so its gate may present a token again.
+      history.replaceState({ ...history.state, presented: null, [this.#prefix]: this.#tab }, "");
     } catch {
       // Some browsers rate-limit this call. The next call stores these changes too.
     }

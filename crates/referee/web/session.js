@@ -457,7 +457,8 @@ export class Session {
     this.#disconnect();
     this.stage = "checking";
     this.moves.clear();
-    const outcome = await fetchReceipt(this.#contest, seenAttempt, endSignal).then(
+    const token = this.token === SIGNED_IN ? null : this.token;
+    const outcome = await fetchReceipt(this.#contest, seenAttempt, endSignal, token).then(
       (receipt) => ({ receipt }),
       (error) => ({ cause: causeOf(error) }),
     );

@@ -19,7 +19,7 @@ use crate::failure::{Failure, Outcome};
 /// Explains times and durations, after the help of each command that takes [`Args`].
 pub(crate) const HELP: &str = "Write a TIME as 2027-01-04T18:30 with --zone, as \
     2027-01-04T18:30+01:00, as 2027-01-04T17:30Z for UTC, or as a time from now, such as +2h. \
-    Write a DURATION as 90s, 30m, 1h30m, 7d or 2w.";
+    Write a DURATION as 90s, 30m, 1h30m, 7d, 2w or 1mo.";
 
 #[derive(clap::Args)]
 #[group(id = "schedule")]

@@ -33,6 +33,10 @@ pub(crate) struct SeriesArgs {
 }
 
 fn parse_round_length(text: &str) -> Result<Span, &'static str> {
+    if text.trim().strip_suffix(['m', 'M']).is_some_and(|count| matches!(count.parse(), Ok(1..=12)))
+    {
+        return Err("m could be minutes or months; write min or mo");
+    }
     let span = parse_length(text)?;
     let has_fraction =
         span.get_milliseconds() != 0 || span.get_microseconds() != 0 || span.get_nanoseconds() != 0;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use replay2048_bot::compare::{Comparison, Games, Group, Method, Verdict};
+use replay2048_bot::compare::{Comparison, Games, Group, LeftOut, Method, Reason, Verdict};
 use replay2048_bot::summary::{Aggregate, Summary};
 use replay2048_record::text::{grouped, printable};
 use serde::Serialize;
@@ -31,6 +31,8 @@ struct Match {
     a: usize,
     b: usize,
     paired: bool,
+    /// What this comparison leaves out of A, and of B.
+    left_out: [Vec<LeftOut>; 2],
     groups: Vec<Group>,
 }
 
@@ -48,9 +50,9 @@ impl Ranking {
     ) -> Self {
         let pairs = (0..sides.len()).flat_map(|a| (a + 1..sides.len()).map(move |b| (a, b)));
         let compare = |(a, b): (usize, usize)| {
-            let Comparison { paired, groups, .. } =
+            let Comparison { a: of_a, b: of_b, paired, groups } =
                 Comparison::by(method.among(sides.len()), &sides[a], &sides[b]);
-            Match { a, b, paired, groups }
+            Match { a, b, paired, left_out: [of_a.left_out, of_b.left_out], groups }
         };
         let side = |(name, summary): (&PathBuf, _)| RankedSide {
             name: name.display().to_string(),
@@ -66,14 +68,29 @@ impl Ranking {
         self.comparisons.iter().all(|comparison| comparison.groups.is_empty())
     }
 
-    /// A line for each side, with what is left out of it.
+    /// A line for each side, with what is left out of it, and then what each comparison leaves out.
     pub(super) fn sides(&self) -> Vec<String> {
         let lines = self.sides.iter().enumerate().flat_map(|(index, side)| {
             let left_out = side.summary.side.describe_left_out().into_iter();
             let name = format!("{}: {}", letter(index), printable(&side.name));
             [name].into_iter().chain(left_out.map(|line| format!("  {line}")))
         });
-        lines.collect()
+        let unused = self
+            .comparisons
+            .iter()
+            .flat_map(|it| [(it.a, it.b, &it.left_out[0]), (it.b, it.a, &it.left_out[1])]);
+        let unused = unused.flat_map(|(side, other, left_out)| {
+            let more = left_out.iter().filter(|it| {
+                matches!(it.reason, Reason::NoSeed | Reason::RepeatedSeed | Reason::Unpaired)
+            });
+            let more = Vec::from_iter(more.map(|entry| entry.reason));
+            let line = |same: &[Reason]| {
+                let count = grouped(same.len() as u64);
+                format!("{} against {}: left out, {count} {}", letter(side), letter(other), same[0])
+            };
+            Vec::from_iter(more.chunk_by(PartialEq::eq).map(line))
+        });
+        lines.chain(unused).collect()
     }
 
     pub(super) fn report(&self) -> String {

@@ -77,6 +77,16 @@ impl Edit {
                 terms.name
             )));
         }
+        if self.open_now
+            && listing.phase != Phase::NotOpen
+            && self.schedule.lasts_from_old_opening()
+        {
+            return Err(Failure::error(format_args!(
+                "{} has opened already, so --lasts would count from then; give --closes a duration \
+                 from now, such as +7d",
+                terms.name
+            )));
+        }
         if self.open_now && listing.phase == Phase::NotOpen {
             terms.opens = None;
         }

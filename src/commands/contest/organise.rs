@@ -263,6 +263,11 @@ fn export(
 }
 
 pub(crate) fn require_vacant(folder: &Path, is_forced: bool) -> Outcome<()> {
+    if Referee::exists(folder).unwrap_or(false) {
+        let cause =
+            "is a referee's data folder, and publishing it would give away the key; name another";
+        return Err(Failure::at_path(folder, cause));
+    }
     if !is_forced && !replay2048_referee::export::is_vacant(folder) {
         return Err(Failure::at_path(folder, "is not empty; --force writes into it"));
     }

@@ -1,8 +1,5 @@
 //! Writes the table of moves. Each game is split into chunks, so that its rows are never all in
 //! memory at once.
-//!
-//! `--worth` gives the result of one search, as `analyze --board` does. A review may differ,
-//! because it checks doubtful moves with further searches.
 
 use std::iter;
 use std::sync::Arc;

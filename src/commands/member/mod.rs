@@ -193,12 +193,18 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
     output::line(format_args!("{table}\n\n{}", counted(members.len(), "member")))
 }
 
-fn report_removal(Removed { player, contests, attempts }: &Removed, is_json: bool) -> Outcome<()> {
+fn report_removal(removed: &Removed, is_json: bool) -> Outcome<()> {
+    let Removed { player, contests, attempts, namesakes } = removed;
     let contests: Vec<&str> = contests.iter().map(ContestName::as_str).collect();
     let from = if contests.is_empty() { "the club".into() } else { contests.join(", ") };
     let summary =
         format!("{player} is removed from {from}, with {}", counted(*attempts as usize, "attempt"));
     output::report_done(is_json, &json!({"player": player, "attempts": attempts}), summary)?;
+    for contest in namesakes {
+        output::message(format_args!(
+            "note: {contest} still has a player of that name, who is no member; run this again to remove them too"
+        ));
+    }
     if *attempts > 0 {
         output::message(
             "note: their contests and seasons are now ranked without them, closed ones too; export those again with --force",

@@ -198,6 +198,11 @@ fn a_rename_is_followed_everywhere_but_in_seals() {
         columns(&checked.rows(), &["player", "attempts_used"]),
         json!([["Lovelace", 1], ["ada", 1]])
     );
+    let mut ranked = sandbox.run("rank out --json --review none").exits(0).rows();
+    ranked.retain(|row| !row["rank"].is_null());
+    ranked.sort_by_key(|row| row["player"].to_string());
+    assert_eq!(columns(&ranked, &["player"]), json!([["Lovelace"], ["ada"]]));
+    sandbox.run("contest export lobby home/referee --force").fails(2, "give away the key");
 }
 
 #[test]
@@ -224,6 +229,35 @@ fn an_entry_becomes_a_members_by_its_token_or_by_the_organiser() {
     assert_eq!(names(&server, "/api/contests/cup/standings"), ["Bo", "Cyd", "Zoe"]);
     assert_eq!(server.hello("cup", &tokens[1]).1["player"], "Bo");
     assert_eq!(listed(&sandbox, "cup")["players"], 3);
+}
+
+#[test]
+fn a_new_link_takes_an_entry_back_from_whoever_attached_it_with_the_old_one() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "Ada Bo"), Server::start(&sandbox));
+    tokens.iter().for_each(|token| _ = server.play_to("cup", token, 0));
+    let [eve] = members(&sandbox, "Eve");
+    let present = |entry: usize| {
+        server.send("POST /api/entries", &eve, json!({"token": tokens[entry]})).json()["attached"]
+            .take()
+    };
+    sandbox.run("contest disqualify cup Bo --why cheating").exits(0);
+    assert_eq!([present(1), present(0)], [false, true]);
+    let mut playing = server.start_attempt("cup", &eve).0;
+    let row = sandbox.run("contest invite cup Ada --new-link --json").exits(0).row();
+    assert_eq!(row["player"], "Ada");
+    assert_eq!(playing.ask(json!({"type": "resign"}))["type"], "error");
+    assert_eq!(server.hello("cup", &eve).1["type"], "error");
+    assert_eq!(status(&server, "DELETE /api/me", &eve), 204);
+    assert_eq!(names(&server, "/api/contests/cup/standings"), ["Ada", "Bo"]);
+}
+
+#[test]
+fn removing_a_member_names_the_contests_where_their_name_remains() {
+    let sandbox = Sandbox::new();
+    cup(&sandbox, "", "Zed");
+    members::<1>(&sandbox, "Zed");
+    assert!(sandbox.run("member remove Zed").exits(0).err.contains("cup still has a player"));
 }
 
 #[test]

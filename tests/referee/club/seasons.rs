@@ -105,6 +105,7 @@ fn a_series_that_makes_no_sense_is_refused_with_its_cause() {
     let sandbox = Sandbox::new();
     sandbox.run("contest new taken-2").exits(0);
     for (command, words) in [
+        ("series new monthly --every 1m", "minutes or months"),
         ("series new daily --every 1d", "already a series"),
         ("series new taken --every 1d", "taken-2 is the name of a round"),
         ("contest new daily-9", "daily-9 is the name of a round"),

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{device, members, names, status, table};
 use crate::frozen::copy_of_frozen;
-use crate::rig::{Server, text};
+use crate::rig::{Server, database, text};
 use crate::sandbox::{Sandbox, columns};
 
 #[test]
@@ -35,6 +35,25 @@ fn an_upgraded_folder_keeps_what_it_allowed_and_merges_no_one_by_name() {
     for token in [old_token, &cy] {
         assert_eq!(server.hello("endless", token).1["moves"].as_array().unwrap().len(), 12);
     }
+}
+
+#[test]
+fn a_restore_brings_back_no_deleted_upload_or_cleared_description() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let [kept, deleted] =
+        ["seed: 1", "seed: 2"].map(|game| text(&server.upload(game).json()["id"]));
+    for command in
+        ["club set --about Thursdays", "backup monday", &format!("uploads remove {deleted}")]
+    {
+        sandbox.run(command).exits(0);
+    }
+    database(&sandbox).execute_batch("UPDATE referee SET club_about = NULL").unwrap();
+    drop(server);
+    sandbox.run("restore monday").exits(0);
+    let server = Server::start(&sandbox);
+    assert_eq!([kept, deleted].map(|id| server.get(&format!("/g/{id}")).0), [200, 404]);
+    assert_eq!(server.get_json("/api/club")["about"], json!(null));
 }
 
 #[test]

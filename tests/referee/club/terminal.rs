@@ -146,4 +146,7 @@ fn someone_who_joins_from_a_terminal_cannot_lock_themselves_out_unawares() {
     let link = home.run("sign-in --add-device").exits(0).out;
     assert_eq!(phone.run(&format!("sign-in {link} --json")).row()["player"], "Lovelace");
     home.run("sign-out").exits(0);
+    drop(server);
+    phone.run("sign-out").fails(2, "no telling whether this device is your only way in");
+    phone.run("sign-out --force").exits(0);
 }

@@ -71,10 +71,13 @@ pub fn rank(
     };
 
     let (mut entries, mut fingerprints, mut logs) = (Vec::new(), Vec::new(), Vec::new());
+    let mut latest_names = Vec::new();
     for (report, inspected) in verify_entries(submissions.sources(), &demands, inspect) {
         let (prints, passed) = inspected.unwrap_or((None, None));
         let (flags, log) = passed.unzip();
-        let status = match submissions.check_exports(&report) {
+        let listed = submissions.check_exports(&report);
+        latest_names.push(listed.clone().and_then(Result::ok));
+        let status = match listed {
             Some(Err(exclusion)) => EntryStatus::Excluded(exclusion),
             listed => options.qualify(&report, listed.is_some()),
         };
@@ -86,7 +89,7 @@ pub fn rank(
 
     let (reports, divisions): (Vec<_>, Vec<_>) =
         entries.iter().map(|entry| (&entry.report, entry.status.division())).unzip();
-    let (players, warnings) = players::identify(&reports, &divisions, options.names);
+    let (players, warnings) = players::identify(&reports, &divisions, &latest_names, options.names);
     award_ranks(&mut entries, &players);
     for (entry, player) in entries.iter_mut().zip(players) {
         entry.player = player.name;

@@ -16,8 +16,8 @@ pub(super) struct SealedGames {
     /// What the contest is ranked by, unless that is the best score.
     pub(super) other_ranking: Option<String>,
     pub(super) exported: Moment,
-    /// Each game, with the reason if it does not count.
-    games: HashMap<GameKey, Option<Exclusion>>,
+    /// Each game, with its player's latest name, and the reason if it does not count.
+    games: HashMap<GameKey, (String, Option<Exclusion>)>,
 }
 
 impl SealedGames {
@@ -31,15 +31,15 @@ impl SealedGames {
             } else {
                 disqualified.get(name).map(|&why| Exclusion::Disqualified(why.into()))
             };
-            (key, exclusion)
+            (key, (name.to_owned(), exclusion))
         });
         let is_by_best_score = terms.count.is_best_game() && terms.measure == Measure::Score;
         let other_ranking = (!is_by_best_score).then(|| words::ranking(terms));
         Self { key, contest: terms.name, other_ranking, exported, games: games.collect() }
     }
 
-    /// Whether an entry counts. `None` unless it passed, with a seal for this contest.
-    pub(super) fn check(&self, report: &Report) -> Option<Result<(), Exclusion>> {
+    /// If an entry counts, its player's latest name. `None` unless it passed, with a seal for this contest.
+    pub(super) fn check(&self, report: &Report) -> Option<Result<&str, Exclusion>> {
         let seal = report.verdict().ok()?.seal()?;
         let (attempt, id) = (&seal.attempt, report.facts()?.id);
         if (seal.key, attempt.contest) != (self.key, self.contest) {
@@ -47,7 +47,7 @@ impl SealedGames {
         }
         let key = (Some(attempt.player.clone()), attempt.number, id.to_string(), attempt.ended);
         Some(match self.games.get(&key) {
-            Some(exclusion) => exclusion.clone().map_or(Ok(()), Err),
+            Some((name, exclusion)) => exclusion.clone().map_or(Ok(name), Err),
             None => Err(Exclusion::Unlisted),
         })
     }

@@ -15,7 +15,7 @@ use replay2048_record::{Report, Source};
 use super::Exclusion;
 use super::sealed_games::SealedGames;
 use crate::export::manifest::Manifest;
-use crate::export::{GAMES, MANIFEST, is_export, manifest_in};
+use crate::export::{GAMES, MANIFEST, is_export, is_season, manifest_in};
 
 /// The files to rank, and the exports that some of them belong to.
 pub struct Submissions {
@@ -55,9 +55,7 @@ impl Submissions {
         arguments: &[PathBuf],
         to_sources: impl FnOnce(&[PathBuf]) -> Vec<Source>,
     ) -> Result<Self, UnusableExport> {
-        let games_only =
-            |path: &PathBuf| if is_export(path) { path.join(GAMES) } else { path.clone() };
-        let arguments: Vec<PathBuf> = arguments.iter().map(games_only).collect();
+        let arguments: Vec<PathBuf> = arguments.iter().flat_map(|path| games_only(path)).collect();
         let files = to_sources(&arguments);
         if !files.is_empty() && files.iter().all(|file| is_manifest_on_disk(file.name())) {
             let cause = "this is an export's list of games; name the folder that it is in".into();
@@ -119,8 +117,9 @@ impl Submissions {
             })
     }
 
-    /// Whether an entry counts in its refereed contest. `None` if no export decides that.
-    pub(super) fn check_exports(&self, report: &Report) -> Option<Result<(), Exclusion>> {
+    /// If an entry counts in its refereed contest, its player's latest name there. `None` if no export
+    /// decides that.
+    pub(super) fn check_exports(&self, report: &Report) -> Option<Result<&str, Exclusion>> {
         let named = self.exports.iter().filter(|(location, _)| location.is_named);
         // A game in another folder may be newer than an export that does not list it.
         let mut verdicts = named.filter_map(|(_, games)| games.check(report));
@@ -129,6 +128,15 @@ impl Submissions {
             games.check(report)
         })
     }
+}
+
+/// An export's folder of games, or that of each round in a series' export. Any other path stays as it is.
+fn games_only(path: &Path) -> Vec<PathBuf> {
+    let rounds = is_season(path).then(|| path.read_dir().ok()).flatten().into_iter().flatten();
+    let exports = rounds.flatten().map(|round| round.path()).chain([path.to_owned()]);
+    let mut games = Vec::from_iter(exports.filter(|it| is_export(it)).map(|it| it.join(GAMES)));
+    games.sort();
+    if games.is_empty() { vec![path.to_owned()] } else { games }
 }
 
 fn parent(path: &Path) -> &Path {

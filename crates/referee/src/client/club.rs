@@ -53,7 +53,9 @@ impl Membership {
         let http = Http::new(site)?;
         let club = http.club()?;
         let earlier = find(&http, club.key, library).unwrap_or_default();
-        if let Some(earlier) = earlier.as_ref().filter(|it| Self::is_only_way_in(it, library)) {
+        if let Some(earlier) = &earlier
+            && Self::is_only_way_in(earlier, library)?
+        {
             let player = earlier.player.as_deref().unwrap_or("a guest");
             return Err(Error::Local(format!(
                 "this library is the only way in that {player} has; sign out first"
@@ -106,11 +108,15 @@ impl Membership {
         Ok(Self { http, sign_in })
     }
 
-    /// Whether the member has no other device, link or password. It is false if the referee cannot be asked.
-    pub fn is_only_way_in(sign_in: &SignIn, library: &Library) -> bool {
+    /// Whether the member has no other device, link or password. It is false if this device is already
+    /// signed out.
+    pub fn is_only_way_in(sign_in: &SignIn, library: &Library) -> Result<bool, Error> {
         let account = Self::resume(sign_in.clone(), library)
-            .and_then(|it| it.http.get_json("/api/me", "your account"));
-        account.is_ok_and(|account: Account| account.devices.len() == 1 && !account.has_password)
+            .and_then(|it| it.http.get_json::<Account>("/api/me", "your account"));
+        match account {
+            Err(error) if error.refusal() == Some(RefusalKind::BadToken) => Ok(false),
+            account => account.map(|account| account.devices.len() == 1 && !account.has_password),
+        }
     }
 
     /// Makes a link that signs in one more device, if it is used soon.

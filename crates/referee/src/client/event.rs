@@ -149,7 +149,7 @@ impl fmt::Display for Notice {
                 f,
                 "the organiser has changed the contest to {}, ranked by {}",
                 terms.variant(),
-                terms.count.in_words()
+                replay2048_contest::words::ranking(terms)
             ),
         }
     }

@@ -129,8 +129,8 @@ impl fmt::Display for GameLink {
     }
 }
 
-/// Finds a site's address, given that address or any link on the site. An invitation's token is
-/// dropped.
+/// Finds a site's address, given that address or a link to a game, a contest or an account. Any
+/// token is dropped.
 pub fn site_of(text: &str) -> Result<BaseUrl, ParseLinkError> {
     let url = urls_in(text).next().ok_or(ParseLinkError::Address)?;
     if let Ok(game) = GameLink::from_url(Url { fragment: None, ..url }) {

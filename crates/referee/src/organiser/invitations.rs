@@ -50,7 +50,7 @@ impl Referee {
     }
 
     /// As [`Referee::invite`], but each player gets a new link in place of any other, and keeps
-    /// their games.
+    /// their games. An entry is taken back from any member who attached it with the old link.
     pub fn replace_links(
         &self,
         contest: ContestName,
@@ -111,8 +111,9 @@ impl Referee {
                 return Ok(token.map(|token| Invitation { player, token, status }));
             }
         };
+        tx.undo_claim(id)?;
         let token = tx.invite_player(signer, id)?;
-        Ok(Some(Invitation { player, token, status }))
+        Ok(Some(Invitation { player: tx.entry_name(id)?, token, status }))
     }
 }
 

@@ -37,7 +37,7 @@ impl MemberWithLink {
 }
 
 /// Whom [`Referee::remove`] removed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Removed {
     /// Their name, as it was spelled.
     pub player: String,
@@ -45,6 +45,8 @@ pub struct Removed {
     pub contests: Vec<ContestName>,
     /// How many attempts they had.
     pub attempts: u32,
+    /// The contests in which a player of their name remains, since that entry was not theirs.
+    pub namesakes: Vec<ContestName>,
 }
 
 impl Referee {
@@ -139,7 +141,8 @@ impl Referee {
         self.db.transaction(|tx| {
             let (member, contest) = (tx.find_member(name)?, tx.contest(contest)?);
             let (entry, player) = tx.find_player(&contest, player)?;
-            tx.attach(&member, &contest, entry).map(|_| (member.shown_name(), player))
+            tx.attach(&member, &contest, entry)?;
+            tx.confirm_entry(entry).map(|()| (member.shown_name(), player))
         })
     }
 
@@ -161,9 +164,10 @@ impl Referee {
                 None if !entries.is_empty() => tx.find_member(name).ok(),
                 _ => Some(tx.find_member(name)?),
             };
-            let mut removed = Removed { player: String::new(), contests: Vec::new(), attempts: 0 };
+            let mut removed = Removed::default();
             if let Some(member) = &member {
                 removed.player = member.shown_name();
+                removed.namesakes = entries.iter().map(|(.., it)| it.terms.name).collect();
                 removed.attempts = tx.remove_member(&self.folder.signer, member.id, now)?;
             } else if let (Some(contest), []) = (contest, &entries[..]) {
                 return Err(Error::NoStranger { contest, player: name.trim().into() });

@@ -6,9 +6,9 @@
 //! The site defends itself in these ways:
 //!
 //! - Templates escape all text, and the content security policy allows no inline script or style.
-//! - A token is sent only in a WebSocket, a request's body or the cookie, and never in a request line, a
+//! - A token is sent only in a WebSocket, a header or a request's body, and never in a request line, a
 //!   referrer or a link to share. The page takes it out of the address at once, though the browser's history
-//!   may keep it.
+//!   may keep it. In a chat app's browser it stays, so that "Open in browser" has it too.
 //! - Another site cannot act for a player. Pages cannot be framed, the cookie is `SameSite`, and whatever
 //!   changes anything is refused from other origins.
 //! - Pages, reviews and watchers' messages are made on threads of lower priority than play.

@@ -31,6 +31,3 @@ ALTER TABLE referee ADD COLUMN restored INTEGER;
 -- The server's time when it last stored that, and how far the system's clock was ahead of it.
 ALTER TABLE referee ADD COLUMN clock INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE referee ADD COLUMN ignored_step INTEGER NOT NULL DEFAULT 0;
-
--- A declared bot no longer gets the `engine` flag.
-UPDATE attempts SET findings = NULL WHERE is_bot;

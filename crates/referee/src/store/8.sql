@@ -90,7 +90,6 @@ ALTER TABLE players ADD COLUMN disqualified TEXT;
 UPDATE players SET
     first_name = name,
     joined = unixepoch() * 1000,
-    is_withdrawn = substr(token_hash, 1, 16) = zeroblob(16),
     is_listed = EXISTS (SELECT 1 FROM attempts WHERE player = players.id) OR name IN (
         SELECT action ->> 'player' FROM decisions JOIN contests ON contests.name = decisions.contest
         WHERE contests.id = players.contest AND action ->> 'player' IS NOT NULL

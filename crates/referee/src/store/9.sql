@@ -10,6 +10,9 @@ ALTER TABLE attempts ADD COLUMN tile INTEGER;
 -- The front page starts an attempt before anyone has swiped. This is set until its first move, or its end.
 ALTER TABLE attempts ADD COLUMN is_untouched INTEGER NOT NULL DEFAULT 0;
 
+-- Its member took it with its token, and could be anyone who had that.
+ALTER TABLE players ADD COLUMN is_claimed INTEGER NOT NULL DEFAULT 0;
+
 CREATE INDEX members_by_team ON members (team) WHERE team IS NOT NULL;
 
 -- These two are null unless its member's page lists it as their history.

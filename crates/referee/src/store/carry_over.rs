@@ -31,6 +31,8 @@ pub(super) struct CarriedOver {
     removed_members: Vec<(i64, Option<[u8; 32]>)>,
     members: Vec<Vec<Value>>,
     devices: Vec<Vec<Value>>,
+    /// The key of each upload.
+    uploads: HashSet<String>,
     settings: Settings,
 }
 
@@ -103,6 +105,7 @@ impl CarriedOver {
             removed_members: tx.rows("SELECT id, added_as FROM removed_members", [])?,
             members: tx.whole_table("members")?,
             devices: tx.whole_table("devices")?,
+            uploads: tx.values("SELECT key FROM uploads", [])?.into_iter().collect(),
             settings: tx.settings()?,
         })
     }
@@ -114,6 +117,8 @@ impl CarriedOver {
         if self.lineage.id != earlier.id || self.lineage.changes < earlier.changes {
             return Ok(None);
         }
+        let is_whole = self.lineage.restored == earlier.restored;
+        self.apply_uploads(tx, is_whole)?;
         for &(member, _) in &self.removed_members {
             tx.remove_member(signer, MemberId(member), now)?;
         }
@@ -122,7 +127,7 @@ impl CarriedOver {
                 tx.remove_entry(signer, &attempt.contest, attempt.player_id, now)?;
             }
         }
-        let updated = self.apply_tokens(tx, self.lineage.restored == earlier.restored)?;
+        let updated = self.apply_tokens(tx, is_whole)?;
         for (contest, member, is_withdrawn) in &self.withdrawals {
             tx.execute(
                 "UPDATE players SET is_withdrawn = ? WHERE member = ? AND contest = (SELECT id FROM contests WHERE name = ?)",
@@ -131,7 +136,28 @@ impl CarriedOver {
         }
         self.apply_members(tx, now)?;
         tx.execute("UPDATE referee SET changes = max(changes, ?)", [self.lineage.changes])?;
-        tx.change_settings(&self.settings).map(|()| Some(updated))
+        // An empty text clears a setting, where none would leave the backup's.
+        let [name, about] = [&self.settings.name, &self.settings.about]
+            .map(|it| it.clone().or(Some(String::new())));
+        tx.change_settings(&Settings { name, about, ..self.settings }).map(|()| Some(updated))
+    }
+
+    /// If `has_every_upload`, one that is missing here was deleted, and not lost to an earlier restore.
+    fn apply_uploads(&self, tx: &Transaction, has_every_upload: bool) -> Result<()> {
+        let removed: HashSet<i64> = self.removed_members.iter().map(|&(id, _)| id).collect();
+        for (key, member) in
+            tx.rows::<(String, Option<i64>)>("SELECT key, member FROM uploads", [])?
+        {
+            if !self.uploads.contains(&key) {
+                if has_every_upload {
+                    tx.remove_upload(&key)?;
+                }
+            } else if member.is_some_and(|member| removed.contains(&member)) {
+                // Its member only lapsed.
+                tx.execute("UPDATE uploads SET member = NULL WHERE key = ?", [key])?;
+            }
+        }
+        Ok(())
     }
 
     /// If `has_every_entry`, an entry that is missing here was withdrawn, and not lost to an earlier restore.
@@ -153,6 +179,7 @@ impl CarriedOver {
                     None if !super::players::is_revoked(&old) => tx.revoke_token(id)?,
                     _ => continue,
                 }
+                tx.undo_claim(id)?;
                 updated += 1;
             }
         }

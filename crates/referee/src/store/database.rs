@@ -46,6 +46,8 @@ impl Database {
         sql.execute_batch(
             "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
         )?;
+        // This overwrites deleted rows wherever that takes no extra write.
+        sql.execute_batch("PRAGMA secure_delete = FAST")?;
         Ok(Self { sql })
     }
 

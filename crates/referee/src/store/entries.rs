@@ -1,5 +1,6 @@
 //! Members' entries: making, attaching and renaming them.
 
+use replay2048_contest::Phase;
 use replay2048_contest::club::MemberId;
 use replay2048_contest::names::Appearance;
 use replay2048_record::{Moment, limits};
@@ -108,9 +109,12 @@ impl Transaction<'_> {
             Some(own) => self.delete_entry(own)?,
             None => {}
         }
-        let update =
-            "UPDATE players SET member = ?, team = ?, is_invited = is_invited OR ? WHERE id = ?";
-        self.execute(update, (member.id.0, &member.team, member.is_invited, entry))?;
+        // A contest that has closed keeps its teams.
+        let is_closed = contest.phase(self.now()?) == Phase::Closed;
+        self.execute(
+            "UPDATE players SET member = ?, team = iif(?, team, ?), is_invited = is_invited OR ? WHERE id = ?",
+            (member.id.0, is_closed, &member.team, member.is_invited, entry),
+        )?;
         self.rename_entry(contest, entry, &name)?;
         self.refresh_entry(contest, entry)?;
         former.map_or(Ok(()), |former| self.refresh_records(former))?;
@@ -137,12 +141,47 @@ impl Transaction<'_> {
                     "that entry has played in a season, so only the organiser can attach it".into(),
                 ));
             }
+            None if self
+                .value("SELECT disqualified IS NOT NULL FROM players WHERE id = ?", [entry])? =>
+            {
+                return Ok(Err(
+                    "that entry is disqualified, so only the organiser can attach it".into()
+                ));
+            }
             None => {}
         }
-        match self.attach(member, contest, entry) {
-            Err(error @ Error::TwoEntries { .. }) => Ok(Err(error.to_string())),
-            outcome => outcome.map(Ok),
-        }
+        let is_vouched_for = member.is_invited && member.shown_name() == self.entry_name(entry)?;
+        let replaced = match self.attach(member, contest, entry) {
+            Err(error @ Error::TwoEntries { .. }) => return Ok(Err(error.to_string())),
+            outcome => outcome?,
+        };
+        self.execute("UPDATE players SET is_claimed = ? WHERE id = ?", (!is_vouched_for, entry))?;
+        Ok(Ok(replaced))
+    }
+
+    /// Notes that the organiser has said whose an entry is, which lets that member in again too.
+    pub(crate) fn confirm_entry(&self, entry: i64) -> Result<()> {
+        self.execute("UPDATE players SET is_claimed = 0, is_withdrawn = 0 WHERE id = ?", [entry])?;
+        self.announce_change()
+    }
+
+    /// Takes an entry back from a member who [claimed](Self::claim_entry) it, since its token may have
+    /// leaked. It gets its first name again.
+    pub(crate) fn undo_claim(&self, entry: i64) -> Result<()> {
+        let query = "SELECT contest, member, first_name FROM players WHERE id = ? AND is_claimed AND member IS NOT NULL";
+        let Some((contest, member, name)): Option<(_, _, String)> =
+            self.optional_row(query, [entry])?
+        else {
+            return Ok(());
+        };
+        let contest = self.contest_with_id(contest)?;
+        self.execute(
+            "UPDATE players SET member = NULL, team = NULL, is_claimed = 0 WHERE id = ?",
+            [entry],
+        )?;
+        self.rename_entry(&contest, entry, &name)?;
+        self.refresh_entry(&contest, entry)?;
+        self.refresh_records(MemberId(member))
     }
 
     /// Renames an entry, in the organiser's decisions too. It is then no guest's.

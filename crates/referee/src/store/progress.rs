@@ -1,7 +1,7 @@
 //! A player's games on one size, for their charts and their bests.
 //!
-//! A member's are those that count for the leaderboards. A guest's are those that will, once they have a
-//! name.
+//! A member's are those that count for the leaderboards. A guest's are all those of a kind that
+//! counts, though any in a contest that closes before they take a name never will.
 
 use replay2048_contest::club::{RATED_GAMES, SizeRecord};
 use replay2048_core::Size;

@@ -91,7 +91,10 @@ impl Database {
 
 impl Transaction<'_> {
     pub(crate) fn create_series(&self, series: &Series) -> Result<()> {
-        let name = series.terms.name;
+        let (name, max) = (series.terms.name, limits::TITLE_CHARS - ", round 99999".len());
+        if series.terms.title.as_ref().is_some_and(|title| title.chars().count() > max) {
+            return Err(Error::Text { what: "the title of a series", max });
+        }
         let insert = "INSERT INTO series (name, definition, next_round) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
         if self.execute(insert, (name.as_str(), json(series), millis_of(series.starts)))? == 0 {
             return Err(Error::SeriesExists(name));

@@ -163,9 +163,10 @@ impl Transaction<'_> {
             || self
                 .value("SELECT EXISTS (SELECT 1 FROM first_seals WHERE game_id = ?)", [game_id])?;
         let suffix = if is_taken { hex::encode(random::<4>()?) } else { String::new() };
-        // A member's upload has no token of its own, which would outlast their signing out.
+        // A member's upload has no token of its own, which would outlast their signing out. A guest
+        // needs one, since they soon lapse.
         let (key, token) =
-            (format!("{game_id}{suffix}"), member.is_none().then(random_token).transpose()?);
+            (format!("{game_id}{suffix}"), (!viewer.has_name()).then(random_token).transpose()?);
         self.execute(
             "INSERT INTO uploads (key, game_id, uploaded, player, score, member, token_hash, replay)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

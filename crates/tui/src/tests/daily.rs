@@ -45,6 +45,17 @@ fn a_finished_daily_is_shown_and_its_tiles_come_again_only_after_a_question() {
 }
 
 #[test]
+fn a_daily_that_had_help_is_still_marked_after_a_restart() {
+    let mut rig = Rig::new(daily());
+    rig.press(&first_moves(3)).quit();
+    let games = replay2048_library::Games::of(&Library::at(rig.home.path()));
+    games.mark_assisted(&games.entries().unwrap()[0]).unwrap();
+    let mut rig = rig.reopen(daily());
+    rig.press("ry").press(&first_moves(2)).quit();
+    assert_eq!(Vec::from_iter(rig.games().iter().map(|game| game.is_assisted())), [true, true]);
+}
+
+#[test]
 fn practice_another_player_or_another_kind_of_game_leaves_the_daily_alone() {
     let mut rig = Rig::new(daily().player("ada"));
     rig.press(&first_moves(3));

@@ -41,11 +41,16 @@ pub enum NameFrom {
 pub(super) fn identify(
     reports: &[&Report],
     divisions: &[Option<Division>],
+    latest_names: &[Option<&str>],
     from: NameFrom,
 ) -> (Vec<Player>, Vec<Warning>) {
     let mut warnings = Vec::new();
     let names = match from {
-        NameFrom::Auto | NameFrom::Replay => stated_or_by_file(reports, &mut warnings),
+        NameFrom::Auto | NameFrom::Replay => {
+            // A seal keeps the name that its game was played under, and an export says who that is now.
+            let names = stated_or_by_file(reports, &mut warnings).into_iter().zip(latest_names);
+            names.map(|(stated, latest)| latest.map_or(stated, String::from)).collect()
+        }
         NameFrom::File => {
             let files = reports.iter().map(|report| file_of(report).with_extension(""));
             let files: Vec<PathBuf> = files.collect();

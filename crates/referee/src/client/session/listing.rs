@@ -18,7 +18,7 @@ impl Session {
             return Err(Error::other_referee());
         }
         let (old, new) = (&self.listing.terms, &listing.terms);
-        if (old.variant(), old.count) != (new.variant(), new.count) {
+        if (old.variant(), old.count, old.measure) != (new.variant(), new.count, new.measure) {
             self.notify(Notice::TermsChanged(new.clone().into()));
         }
         (self.listing, self.listed_at) = (listing, Instant::now());

@@ -43,8 +43,6 @@ pub(super) async fn upgrade(
 async fn serve(socket: WebSocket, context: RequestContext) {
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
     let (address, tokens) = (context.address(), context.tokens());
-    let has_bearer =
-        context.header("authorization").is_some_and(|value| value.starts_with("Bearer "));
     let state = context.into_state();
     let Ok(permit) = state.permits.awaiting_hello.clone().try_acquire_owned() else {
         state.warnings.full.log("a player was refused: too many connections are yet to say hello");
@@ -59,7 +57,6 @@ async fn serve(socket: WebSocket, context: RequestContext) {
         connection: Connection {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             tokens: tokens.into(),
-            has_bearer,
             outbox: sender,
         },
         outbox,

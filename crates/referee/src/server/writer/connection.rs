@@ -13,8 +13,6 @@ pub(crate) struct Connection {
     pub(crate) id: u64,
     /// The tokens that came with the handshake.
     pub(crate) tokens: Arc<[String]>,
-    /// Whether one was sent on purpose, and not just in a cookie.
-    pub(crate) has_bearer: bool,
     /// The queue of messages for the socket. It stays short, since a connection has few unanswered
     /// requests.
     pub(crate) outbox: UnboundedSender<Outgoing>,

@@ -108,7 +108,9 @@ impl PlayScreen {
             context.show_message(NOTICE);
             screen.saver = Saver::with_output(Some(OutputFile::new(path, overwrite)));
         }
-        Some(Self { opening: play.opening, is_practice: play.is_practice, ..screen })
+        // Whoever had help has seen these tiles, so a restart is marked too.
+        let is_practice = play.is_practice || screen.is_practice;
+        Some(Self { opening: play.opening, is_practice, ..screen })
     }
 
     fn begin_anew(play: Play, context: &mut Context) -> Self {

@@ -159,6 +159,16 @@ impl Screen for Puzzles {
         Action::Stay
     }
 
+    /// An answer that is still waiting for its solution must not be lost.
+    fn close(&mut self, context: &mut Context) {
+        if let Some(question) = self.question.as_mut().filter(|it| it.answer.is_some()) {
+            question.solve(context);
+            question.solving.iter_mut().for_each(Task::wait);
+            question.solve(context);
+        }
+        self.mark_answer(context);
+    }
+
     fn tick(&mut self, context: &mut Context) {
         self.results.tick(context);
         self.find_puzzles(context);

@@ -29,10 +29,9 @@ impl Batch<'_> {
         let player = match (&hello.token, &hello.player, signed_in) {
             (Some(token), _, signed_in) => match self.tx.player_with_token(contest, token)? {
                 Some(player) => {
-                    // Several people may use one browser, so its cookie alone takes no one else's entry.
+                    // Several people may use one device, so its sign-in alone takes no one else's entry.
                     let is_meant = |member: &Member| {
-                        connection.has_bearer
-                            || search_key(&member.shown_name()) == search_key(&player.name)
+                        search_key(&member.shown_name()) == search_key(&player.name)
                     };
                     let member = signed_in
                         .map(|device| device.member)
