@@ -1,6 +1,8 @@
 """What the environment and its vector form share: their options, recording and copying."""
 
 import copy
+import os
+import weakref
 from multiprocessing.util import Finalize, register_after_fork
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -53,15 +55,13 @@ class Base:
         """
         self._games.record(None if record is True else as_record(record), self._player)
         self._close_at_exit()
-        register_after_fork(self, Base._after_fork)
+        _recording.add(self)
+        # A worker of `multiprocessing` drops its finalizers after the fork.
+        register_after_fork(self, Base._close_at_exit)
 
     def _close_at_exit(self) -> None:
         # Unlike `atexit`, this runs in a worker of `multiprocessing`, and only in this process.
         Finalize(self, self._games.close, exitpriority=0)
-
-    def _after_fork(self) -> None:
-        self._games.disown_games()
-        self._close_at_exit()
 
     def take_games(self) -> list[Game]:
         """The episodes that have ended since the last call, under `record=True`."""
@@ -91,6 +91,20 @@ class Base:
         rest = {name: value for name, value in vars(self).items() if name != "_games"}
         vars(clone).update(copy.deepcopy(rest, memo))
         return clone
+
+
+_recording: weakref.WeakSet[Base] = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    """The parent writes the games so far, and this process those that it goes on to play."""
+    for env in _recording:
+        env._games.disown_games()
+        env._close_at_exit()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def check_options(options: dict[str, Any] | None) -> None:

@@ -79,16 +79,18 @@ raise SystemExit(5)"""
 
 @pytest.mark.skipif(os.name != "posix", reason="it forks")
 def test_a_forked_worker_writes_its_own_games_and_not_its_parents():
-    source = """import multiprocessing, replay2048
+    source = """import multiprocessing, os, replay2048
 env = replay2048.Env(record="a/games.zip", max_moves=1)
 def play(seed):
     env.step(env.reset(seed=seed)[1]["action_mask"].argmax())
 play(1)
 worker = multiprocessing.get_context("fork").Process(target=play, args=[2])
-worker.start(); worker.join()"""
+worker.start(); worker.join()
+if os.fork(): os.wait()
+else: play(3)"""
     with python(source) as process:
         assert process.wait() == 0
-    assert sorted(game.seed for game in replay2048.load_all("a")) == [1, 2]
+    assert sorted(game.seed for game in replay2048.load_all("a")) == [1, 2, 3]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs an alarm")

@@ -147,6 +147,8 @@ inChromium("a contest that is reopened lets its player back in", async ({ open, 
 });
 
 inChromium("a deleted contest leaves the player their moves", async (rig) => {
+  // The page presents its token, in case the contest has only become private.
+  rig.allow(/401.*api\/entries/);
   const site = await serveAllowingErrors(rig);
   site.contest("spring");
   const page = await rig.open(site.invite("spring", "ada"));

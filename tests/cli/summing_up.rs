@@ -20,7 +20,11 @@ fn a_whole_run_has_its_mean_rates_and_endings() {
     insta::assert_snapshot!(sandbox.run("summary games").exits(0).out);
     sandbox.write("games/README.md", "# Our result\n\nIt took two hours.\n");
     assert_eq!(sandbox.run("summary games --json").exits(0).row()["complete"], true);
-    std::fs::remove_file(sandbox.path("games/README.md")).unwrap();
+    sandbox.write("games/13.r2048", [0; 40]);
+    assert_eq!(sandbox.run("summary games --json").exits(1).row()["complete"], false);
+    for other in ["games/README.md", "games/13.r2048"] {
+        std::fs::remove_file(sandbox.path(other)).unwrap();
+    }
     let rows = sandbox.run("verify games --json").rows();
     let total: f64 = rows.iter().map(|row| row["score"].as_f64().unwrap()).sum();
     let figures = group(&sandbox, "games --seeds 1-12", 0);

@@ -134,6 +134,14 @@ pub struct LeftOut {
     is_other_file: bool,
 }
 
+/// Whether a file that failed in this way was never meant to hold games, as a README is not.
+pub fn is_other_file(file: &Path, failure: ErrorKind) -> bool {
+    const FOR_GAMES: [&str; 9] = ["r2048", "zip", "7z", "gz", "rar", "tar", "tgz", "xz", "zst"];
+    let extension = file.extension().unwrap_or_default();
+    failure == ErrorKind::NotAReplay
+        && !FOR_GAMES.iter().any(|it| extension.eq_ignore_ascii_case(it))
+}
+
 impl LeftOut {
     /// Whether it is unread or rejected. A file that is no replay at all, such as a README, is not.
     pub fn is_failure(&self) -> bool {
@@ -233,7 +241,7 @@ impl Games {
                 let is_unread = report.status() == Status::Unread;
                 let reason = if is_unread { Reason::Unread } else { Reason::Rejected };
                 let message = verdict.err().map(ToString::to_string);
-                let is_other_file = verdict.is_err_and(|it| it.kind() == ErrorKind::NotAReplay);
+                let is_other_file = verdict.is_err_and(|it| is_other_file(file, it.kind()));
                 let entry = LeftOut { file: file.to_owned(), reason, message, is_other_file };
                 return self.side.left_out.push(entry);
             }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
+use replay2048_bot::summary::is_other_file;
 use replay2048_media::Clip;
 use replay2048_record::text::{json, printable};
 use replay2048_record::{
@@ -122,7 +123,7 @@ pub(crate) fn load_all(py: Python, path: PathBuf) -> PyResult<Vec<Replay>> {
     let (mut replays, is_alone) = (Vec::new(), all.len() == 1 && !path.is_dir());
     for (name, opened) in all {
         match opened {
-            Err(error) if error.kind() == ErrorKind::NotAReplay && !is_alone => {
+            Err(error) if is_other_file(&name, error.kind()) && !is_alone => {
                 warn(py, format_args!("{}: {error}", name.display()))?;
             }
             opened => replays.push(accept(py, &name, opened)?),

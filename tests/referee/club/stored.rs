@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{device, members, names, status, table};
 use crate::frozen::copy_of_frozen;
-use crate::rig::{Server, database, text};
+use crate::rig::{Server, cup, database, text};
 use crate::sandbox::{Sandbox, columns};
 
 #[test]
@@ -54,6 +54,25 @@ fn a_restore_brings_back_no_deleted_upload_or_cleared_description() {
     let server = Server::start(&sandbox);
     assert_eq!([kept, deleted].map(|id| server.get(&format!("/g/{id}")).0), [200, 404]);
     assert_eq!(server.get_json("/api/club")["about"], json!(null));
+}
+
+#[test]
+fn a_restore_keeps_a_relinked_members_entry_and_an_upload_that_only_the_backup_has() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (cup(&sandbox, "", "ada99"), Server::start(&sandbox));
+    server.play_to("cup", &tokens[0], 0);
+    let [ada] = members(&sandbox, "Ada");
+    server.send("POST /api/entries", &ada, json!({"token": tokens[0]}));
+    let upload = text(&server.upload("seed: 1").json()["id"]);
+    sandbox.run("backup monday").exits(0);
+    sandbox.run("member relink Ada").exits(0);
+    drop(server);
+    // A copy of the folder from before the upload would lack it in the same way.
+    database(&sandbox).execute_batch("DELETE FROM uploads").unwrap();
+    sandbox.run("restore monday").exits(0);
+    let server = Server::start(&sandbox);
+    assert_eq!(names(&server, "/api/contests/cup/standings"), ["Ada"]);
+    assert_eq!(server.get(&format!("/g/{upload}")).0, 200);
 }
 
 #[test]

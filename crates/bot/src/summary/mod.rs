@@ -21,7 +21,7 @@ use serde::Serialize;
 pub use self::seeds::{ParseSeedsError, SeedCheck, Seeds};
 pub use self::text::{decimals, points, share};
 use crate::results::{GameResult, Kind, as_text};
-pub use crate::results::{Games, LeftOut, Reason, Side};
+pub use crate::results::{Games, LeftOut, Reason, Side, is_other_file};
 pub use crate::statistics::Estimate;
 use crate::statistics::{Sample, rate, tiles_between};
 

@@ -21,6 +21,9 @@ ALTER TABLE uploads ADD COLUMN history_size TEXT;
 ALTER TABLE uploads ADD COLUMN history_date INTEGER;
 CREATE INDEX histories ON uploads (member, history_date) WHERE history_size IS NOT NULL;
 
+-- The keys of uploads that were deleted one by one, which a restore must not bring back.
+CREATE TABLE deleted_uploads (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
 -- A marked move from one of a member's own games.
 CREATE TABLE puzzles (
     id     INTEGER PRIMARY KEY AUTOINCREMENT,

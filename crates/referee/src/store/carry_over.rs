@@ -31,8 +31,11 @@ pub(super) struct CarriedOver {
     removed_members: Vec<(i64, Option<[u8; 32]>)>,
     members: Vec<Vec<Value>>,
     devices: Vec<Vec<Value>>,
-    /// The key of each upload.
-    uploads: HashSet<String>,
+    /// The ids of the entries that are no member's.
+    unattached: HashSet<i64>,
+    /// The keys of the uploads that are no member's, and of those that have been deleted.
+    ownerless_uploads: Vec<String>,
+    deleted_uploads: Vec<String>,
     settings: Settings,
 }
 
@@ -105,7 +108,9 @@ impl CarriedOver {
             removed_members: tx.rows("SELECT id, added_as FROM removed_members", [])?,
             members: tx.whole_table("members")?,
             devices: tx.whole_table("devices")?,
-            uploads: tx.values("SELECT key FROM uploads", [])?.into_iter().collect(),
+            unattached: tx.unattached_entries()?.into_iter().map(|(id, ..)| id).collect(),
+            ownerless_uploads: tx.values("SELECT key FROM uploads WHERE member IS NULL", [])?,
+            deleted_uploads: tx.values("SELECT key FROM deleted_uploads", [])?,
             settings: tx.settings()?,
         })
     }
@@ -117,8 +122,7 @@ impl CarriedOver {
         if self.lineage.id != earlier.id || self.lineage.changes < earlier.changes {
             return Ok(None);
         }
-        let is_whole = self.lineage.restored == earlier.restored;
-        self.apply_uploads(tx, is_whole)?;
+        self.apply_uploads(tx)?;
         for &(member, _) in &self.removed_members {
             tx.remove_member(signer, MemberId(member), now)?;
         }
@@ -127,7 +131,7 @@ impl CarriedOver {
                 tx.remove_entry(signer, &attempt.contest, attempt.player_id, now)?;
             }
         }
-        let updated = self.apply_tokens(tx, is_whole)?;
+        let updated = self.apply_tokens(tx, self.lineage.restored == earlier.restored)?;
         for (contest, member, is_withdrawn) in &self.withdrawals {
             tx.execute(
                 "UPDATE players SET is_withdrawn = ? WHERE member = ? AND contest = (SELECT id FROM contests WHERE name = ?)",
@@ -142,20 +146,14 @@ impl CarriedOver {
         tx.change_settings(&Settings { name, about, ..self.settings }).map(|()| Some(updated))
     }
 
-    /// If `has_every_upload`, one that is missing here was deleted, and not lost to an earlier restore.
-    fn apply_uploads(&self, tx: &Transaction, has_every_upload: bool) -> Result<()> {
-        let removed: HashSet<i64> = self.removed_members.iter().map(|&(id, _)| id).collect();
-        for (key, member) in
-            tx.rows::<(String, Option<i64>)>("SELECT key, member FROM uploads", [])?
-        {
-            if !self.uploads.contains(&key) {
-                if has_every_upload {
-                    tx.remove_upload(&key)?;
-                }
-            } else if member.is_some_and(|member| removed.contains(&member)) {
-                // Its member only lapsed.
-                tx.execute("UPDATE uploads SET member = NULL WHERE key = ?", [key])?;
-            }
+    fn apply_uploads(&self, tx: &Transaction) -> Result<()> {
+        for key in &self.deleted_uploads {
+            tx.remove_uploads("key = ?", [key])?;
+            tx.note_deleted_upload(key)?;
+        }
+        // The upload of a member who only lapsed must not be erased with them.
+        for key in &self.ownerless_uploads {
+            tx.execute("UPDATE uploads SET member = NULL WHERE key = ?", [key])?;
         }
         Ok(())
     }
@@ -179,7 +177,9 @@ impl CarriedOver {
                     None if !super::players::is_revoked(&old) => tx.revoke_token(id)?,
                     _ => continue,
                 }
-                tx.undo_claim(id)?;
+                if self.unattached.contains(&id) {
+                    tx.undo_claim(id)?;
+                }
                 updated += 1;
             }
         }

@@ -172,6 +172,7 @@ impl Transaction<'_> {
              VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (&key, game_id, millis_of(now), player, *score as i64, member, token.as_deref().map(hash), bytes),
         )?;
+        self.execute("DELETE FROM deleted_uploads WHERE key = ?", [&key])?;
         viewer.device.iter().try_for_each(|device| self.note_use(device, now))?;
         Ok(UploadOutcome::New { key, token, first })
     }
@@ -211,8 +212,12 @@ impl Transaction<'_> {
     pub(crate) fn remove_upload(&self, key: &str) -> Result<()> {
         match self.remove_uploads("key = lower(?)", [key])? {
             0 => Err(Error::NoUpload(key.to_owned())),
-            _ => Ok(()),
+            _ => self.note_deleted_upload(key),
         }
+    }
+
+    pub(super) fn note_deleted_upload(&self, key: &str) -> Result<()> {
+        self.execute("INSERT OR IGNORE INTO deleted_uploads VALUES (lower(?))", [key]).map(drop)
     }
 
     /// Deletes the uploads that meet an SQL condition, and returns their number.
