@@ -61,6 +61,11 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         self.jobs.apply()?;
+        // A thread of the pool prints too, so that with one job no report passes between cores.
+        rayon::scope(|_| self.verify())
+    }
+
+    fn verify(&self) -> Outcome {
         let mut demands = self.checks.demands(&self.game);
         if let Some(score) = self.score {
             demands = demands.score(score);

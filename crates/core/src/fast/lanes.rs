@@ -4,21 +4,23 @@
 
 use fearless_simd::prelude::*;
 
+use crate::Game;
 use crate::spawner::{FOUR_BELOW, Spawner};
 use crate::variant::MAX_CELLS;
-use crate::{Game, Moves};
 
 pub(super) const MAX_LANES: usize = 64;
-/// The moves played in one go. Between blocks, finished and blocked lanes are refilled.
+/// The moves played in one go. Lanes are refilled only between blocks.
 pub(super) const BLOCK: usize = 32;
+/// A block's directions, packed four to a byte.
+pub(super) type Directions = [u8; BLOCK / 4];
 const SIDE: usize = 4;
 const CELLS: usize = SIDE * SIDE;
 
-/// A tile is stored as this minus its exponent, and an empty cell as the lowest `i8`. So a blend
+/// A tile is stored as this minus its exponent, and an empty cell as any negative number. So a blend
 /// can test for an empty cell by its sign alone, and two empty cells that "merge" saturate and stay
 /// empty.
 const TILE_BASE: i8 = 64;
-const EMPTY: i8 = i8::MIN;
+const EMPTY: i8 = -1;
 
 type Cells<S> = [<S as Simd>::i8s; CELLS];
 
@@ -27,8 +29,6 @@ pub(super) struct Lanes<S: Simd> {
     cells: Cells<S>,
     /// The four words of each generator, in the order of [`generator_slot`].
     generators: [[S::u64s; 4]; 8],
-    /// Each lane's directions for the block, packed four to a byte.
-    directions: [[u8; BLOCK / 4]; MAX_LANES],
     fours: [u32; MAX_LANES],
     /// Room for a block's draws.
     draws: [Draws<S>; BLOCK],
@@ -49,7 +49,6 @@ impl<S: Simd> Lanes<S> {
         Self {
             cells: [S::i8s::splat(simd, EMPTY); CELLS],
             generators: [[S::u64s::splat(simd, 0); 4]; 8],
-            directions: [[0; _]; _],
             fours: [0; _],
             draws: [Draws { high: [zero; 4], is_four: zero }; BLOCK],
         }
@@ -71,28 +70,22 @@ impl<S: Simd> Lanes<S> {
     pub(super) fn unload(&self, lane: usize, game: &mut Game, moves: usize) {
         let mut cells = [0; MAX_CELLS];
         for (exponent, cell) in cells.iter_mut().zip(&self.cells) {
-            *exponent = if cell[lane] == EMPTY { 0 } else { (TILE_BASE - cell[lane]) as u8 };
+            *exponent = if cell[lane] < 0 { 0 } else { (TILE_BASE - cell[lane]) as u8 };
         }
         let (vector, element) = generator_slot(lane);
         game.spawner = Spawner::from_state(self.generators[vector].map(|word| word[element]));
         super::update_game(game, cells, moves, self.fours[lane].into());
     }
 
-    /// Sets a lane's next block of moves. `from` must be a multiple of four.
-    #[inline(always)]
-    pub(super) fn set_moves(&mut self, lane: usize, moves: &Moves, from: usize) {
-        self.directions[lane].copy_from_slice(&moves.as_packed()[from / 4..][..BLOCK / 4]);
-    }
-
     /// Plays a block in every lane. The result has a bit set for each lane that met a blocked move.
     /// The state of such a lane is no longer valid.
     #[inline(always)]
-    pub(super) fn play_block(&mut self, simd: S) -> u64 {
+    pub(super) fn play_block(&mut self, simd: S, directions: &[Directions; MAX_LANES]) -> u64 {
         for (byte, pair) in self.generators.as_chunks_mut().0.iter_mut().enumerate() {
             draw_block(simd, pair, byte, &mut self.draws);
         }
         let mut cells = self.cells;
-        let directions = by_step(simd, &self.directions);
+        let directions = by_step(simd, directions);
         let (mut all_moved, mut fours) = (S::i8s::splat(simd, -1), S::i8s::splat(simd, 0));
         for (step, draws) in self.draws.iter().enumerate() {
             let codes = directions[step / 4];
@@ -114,7 +107,7 @@ impl<S: Simd> Lanes<S> {
 
 /// Transposes the directions, so that each vector holds one byte of every lane.
 #[inline(always)]
-fn by_step<S: Simd>(simd: S, by_lane: &[[u8; BLOCK / 4]; MAX_LANES]) -> [S::u8s; BLOCK / 4] {
+fn by_step<S: Simd>(simd: S, by_lane: &[Directions; MAX_LANES]) -> [S::u8s; BLOCK / 4] {
     let mut vectors = [S::u8s::splat(simd, 0); BLOCK / 4];
     for (vector, bytes) in vectors.iter_mut().zip(by_lane.as_flattened().chunks_exact(S::u8s::LEN))
     {
@@ -174,8 +167,9 @@ fn xoshiro<S: Simd>([a, b, c, d]: &mut [S::u64s; 4]) -> S::u64s {
 
 #[inline(always)]
 fn swap_where<S: Simd>(mask: S::mask8s, cells: &mut [S::i8s], one: usize, other: usize) {
-    (cells[one], cells[other]) =
-        (mask.select(cells[other], cells[one]), mask.select(cells[one], cells[other]));
+    // Blends are what limits this kernel, so the second one is replaced by cheaper operations.
+    let first = mask.select(cells[other], cells[one]);
+    (cells[one], cells[other]) = (first, first ^ cells[one] ^ cells[other]);
 }
 
 #[inline(always)]
@@ -221,19 +215,24 @@ fn slide<S: Simd>(
 /// In the lanes of `mask`, removes the cell at `place` and shifts the later cells down.
 #[inline(always)]
 fn pull_where<S: Simd>(simd: S, mask: S::mask8s, row: &mut [S::i8s; SIDE], place: usize) {
-    for place in place..SIDE {
-        let next = if place + 1 < SIDE { row[place + 1] } else { S::i8s::splat(simd, EMPTY) };
-        row[place] = mask.select(next, row[place]);
+    for place in place..SIDE - 1 {
+        row[place] = mask.select(row[place + 1], row[place]);
     }
+    row[SIDE - 1] |= mask.select(S::i8s::splat(simd, EMPTY), S::i8s::splat(simd, 0));
 }
 
 #[inline(always)]
 fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>) {
     let (one, zero) = (S::i8s::splat(simd, 1), S::i8s::splat(simd, 0));
-    let (mut empties, mut empties_before) = (zero, [zero; CELLS]);
-    for (cell, before) in cells.iter().zip(&mut empties_before) {
-        *before = empties;
-        empties += cell.simd_lt(0).select(one, zero);
+    // Each row is counted on its own, so that the processor can work on the four at once.
+    let (mut empties, mut empties_above) = (zero, [zero; SIDE]);
+    for (row, above) in cells.as_chunks::<SIDE>().0.iter().zip(&mut empties_above) {
+        let mut in_row = zero;
+        for cell in row {
+            in_row += cell.simd_lt(0).select(one, zero);
+        }
+        *above = empties;
+        empties += in_row;
     }
     // `(high * empties) >> 32`, in halves that fit 32 bits.
     let mut places = S::u32s::splat(simd, 0);
@@ -243,8 +242,13 @@ fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>) {
     }
     let places: S::i8s = places.bitcast();
     let tile = S::i8s::splat(simd, TILE_BASE - 1) - draws.is_four.bitcast::<S::i8s>();
-    for (cell, before) in cells.iter_mut().zip(empties_before) {
-        // Cells that hold tiles may match too, so only an empty one takes the new tile.
-        *cell = before.simd_eq(places).select(*cell, zero).simd_lt(0).select(tile, *cell);
+    for (row, above) in cells.as_chunks_mut::<SIDE>().0.iter_mut().zip(empties_above) {
+        let mut to_pass = places - above;
+        for cell in row {
+            // The count changes its sign at the chosen cell.
+            let left = to_pass - cell.simd_lt(0).select(one, zero);
+            *cell = (left ^ to_pass).simd_lt(0).select(tile, *cell);
+            to_pass = left;
+        }
     }
 }
