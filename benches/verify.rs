@@ -8,7 +8,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use replay2048_core::{Log, Variant, play_out_all};
+use replay2048_analysis::Engine;
+use replay2048_core::{Game, Log, Variant, play_out_all};
 use replay2048_record::{Coding, Replay};
 use support::{BINARY, circling, median, played, timed, variant};
 use table_loop::TableLoop;
@@ -121,13 +122,25 @@ fn other_verifier() -> f64 {
     moves as f64 / time.as_secs_f64() / 1e6
 }
 
+/// A game by the engine, which sees no spawn ahead. It is `None` if the game ends before `moves` moves.
+fn fair_game(seed: u64, moves: usize) -> Option<Log> {
+    let variant = Variant::default();
+    let (mut game, mut log) = (Game::new(variant, seed), Log::seeded(variant, seed));
+    let mut engine = Engine::with_depth(1)?;
+    while game.moves() < moves {
+        let direction = engine.best_move(game.board())?;
+        log.push(direction, game.play(direction).ok()?.spawn);
+    }
+    Some(log)
+}
+
 /// Ten times the entries should take ten times as long.
-fn ranking(name: &str, games: &[Log]) {
+fn ranking(name: &str, games: &[Log], moves: usize) {
     let [few, many] = [1000, 10_000].map(|entries| {
         let folder = tempfile::tempdir().unwrap();
         for (index, log) in games.iter().cycle().take(entries).enumerate() {
             let mut replay = Replay::new(log.clone()).unwrap();
-            replay.truncate(2000);
+            replay.truncate(moves);
             fs::write(
                 folder.path().join(format!("{index}.r2048")),
                 replay.to_binary(Coding::Plain),
@@ -196,10 +209,11 @@ fn main() {
         println!("{size:<44}{ours:>8.0}{plain:>12.1}{:>8.1}x", ours / plain);
     }
 
-    println!(
-        "\n{:<44}{:>8}{:>12}{:>9}",
-        "rank, entries of 2,000 moves, all cores", "1,000", "10,000", "ratio"
-    );
-    ranking("4x4", &distinct);
-    ranking("8x8", &(0..100).map(|seed| circling(variant("8x8"), seed, 2000)).collect::<Vec<_>>());
+    println!("\n{:<44}{:>8}{:>12}{:>9}", "rank, on all cores", "1,000", "10,000", "ratio");
+    let fair: Vec<Log> = (0..).filter_map(|seed| fair_game(seed, 2000)).take(100).collect();
+    let large: Vec<Log> = (0..100).map(|seed| circling(variant("8x8"), seed, 2000)).collect();
+    ranking("4x4, 2,000 moves, looking ahead", &distinct, 2000);
+    ranking("4x4, 2,000 moves, by the engine", &fair, 2000);
+    ranking("4x4, 12 moves", &fair, 12);
+    ranking("8x8, 2,000 moves", &large, 2000);
 }

@@ -97,9 +97,7 @@ impl Engine {
     pub(crate) fn glance(&mut self, board: &Board) -> f32 {
         let by_heuristic =
             || Heuristic::unsearched(board).into_iter().flatten().fold(f32::MIN, f32::max);
-        self.exact_value(board)
-            .or_else(|| self.learned.glance(board.size(), board.exponents()))
-            .unwrap_or_else(by_heuristic)
+        self.exact_value(board).or_else(|| self.learned.glance(board)).unwrap_or_else(by_heuristic)
     }
 
     /// The move that the engine plays, or `None` if the game is over. It is nearly always the

@@ -219,12 +219,14 @@ impl Explanation {
     ///
     /// The boards after the spawns were searched one move further, so their mean differs a little from
     /// the move's own figure. They are scaled to add up to that figure, since it is shown beside them.
+    /// If it is far off, as it can be at depth 1, scaling would only spread its error.
     fn points_after(&self, outcomes: &[SpawnOutcome]) -> f32 {
         let scored =
             self.board.slide(self.judgement.played()).map_or(0, |slide| slide.merged) as f32;
         let later = self.played_outlook().map_or(0.0, |outlook| outlook.prospects() - scored);
         let all = mean(&[&self.punishing[..], &self.sparing].concat(), SpawnOutcome::prospects);
-        scored + later * mean(outcomes, SpawnOutcome::prospects) / all.max(f32::MIN_POSITIVE)
+        let scale = later / all.max(f32::MIN_POSITIVE);
+        scored + mean(outcomes, SpawnOutcome::prospects) * if scale <= 2.0 { scale } else { 1.0 }
     }
 
     fn what_is_left(&self) -> Option<String> {

@@ -69,15 +69,35 @@ impl Learned {
     }
 
     /// How good a board looks with no search, in no unit. `None` if no network can take it.
-    pub(crate) fn glance(&mut self, size: Size, exponents: &[u8]) -> Option<f32> {
-        let Input { shape, board, .. } = Input::of(size, exponents)?;
-        Some(self.tree(shape).glance(board).map_or(f32::MIN, |(_, outputs)| outputs[0]))
+    pub(crate) fn glance(&mut self, board: &Board) -> Option<f32> {
+        let Input { shape, board, .. } = Input::of(board)?;
+        Some(glance(self.tree(shape), board))
+    }
+
+    /// Takes away the tile at `vacated`, and returns a function that [glances](Self::glance) at the
+    /// board with a given tile on a given empty cell.
+    pub(crate) fn glances_after_spawns(
+        &mut self,
+        board: &Board,
+        vacated: usize,
+    ) -> Option<impl FnMut(usize, u64) -> f32> {
+        let (size, mut exponents) = (board.size(), [0; 16]);
+        let exponents = exponents.get_mut(..size.cells())?;
+        exponents.copy_from_slice(board.exponents());
+        exponents[vacated] = 0;
+        let (shape, afterstate) = packed(size, exponents)?;
+        let tree = self.tree(shape);
+        Some(move |cell, tile: u64| {
+            let (row, column) = size.locate(cell);
+            let spawned = afterstate.with(1 << (4 * (4 * row + column)), tile.ilog2() as u8);
+            glance(tree, if size == size.landscape() { spawned } else { spawned.transposed() })
+        })
     }
 
     /// A value for each direction, of which the chosen one has the highest. `None` if no network
     /// can take the board.
     pub(crate) fn values(&mut self, board: &Board, depth: u8) -> Option<Values> {
-        let input = Input::of(board.size(), board.exponents())?;
+        let input = Input::of(board)?;
         let tree = self.tree(input.shape);
         let afterstates = input.afterstates(tree);
         let candidates = Search::choose(tree, input.board, depth).candidates;
@@ -95,7 +115,7 @@ impl Learned {
 
     /// `None` if no network can take the board.
     pub(crate) fn assess(&mut self, board: &Board, depth: u8) -> Option<Assessment> {
-        let input = Input::of(board.size(), board.exponents())?;
+        let input = Input::of(board)?;
         let (shape, calibration) = (Shape::ALL[input.shape], &trained(input.shape).1);
         let tree = self.tree(input.shape);
         let afterstates = input.afterstates(tree);
@@ -137,33 +157,45 @@ fn shape_of(size: Size) -> Option<usize> {
     Shape::ALL.iter().position(|shape| (shape.rows, shape.columns) == (size.rows(), size.columns()))
 }
 
+fn glance(tree: &mut Tree, board: PackedBoard) -> f32 {
+    tree.glance(board).map_or(f32::MIN, |(_, outputs)| outputs[0])
+}
+
+/// The index of a board's shape, and its tiles as that network takes them. `None` if the size has no
+/// network, or the tiles are too large for it.
+///
+/// If some value is missing below the largest tiles, all the tiles above that gap can be halved
+/// with little change to how the board plays. That maps a later part of a game onto the stages
+/// that were trained.
+fn packed(size: Size, exponents: &[u8]) -> Option<(usize, PackedBoard)> {
+    let (index, mut cells) = (shape_of(size)?, [0; 16]);
+    for (row, exponents) in exponents.chunks(size.columns()).enumerate() {
+        cells[4 * row..][..exponents.len()].copy_from_slice(exponents);
+    }
+    let trained_sum = (Shape::ALL[index].stages as u64) << Shape::ALL[index].large;
+    while cells.iter().map(|&cell| 1u64 << cell & !1).sum::<u64>() >= trained_sum {
+        let largest = cells.into_iter().max()?;
+        // The smallest values are about to be made, so a gap there is not a real one.
+        match (4..largest).rev().find(|value| !cells.contains(value)) {
+            Some(gap) => cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap)),
+            None if largest <= PackedBoard::MAX_EXPONENT => break,
+            None => return None,
+        }
+    }
+    Some((index, PackedBoard::pack(&cells)))
+}
+
 impl Input {
-    /// `None` if the size has no network, or the tiles are too large for it.
-    ///
-    /// If some value is missing below the largest tiles, all the tiles above that gap can be halved
-    /// with little change to how the board plays. That maps a later part of a game onto the stages
-    /// that were trained.
-    fn of(size: Size, exponents: &[u8]) -> Option<Self> {
-        let (index, mut cells) = (shape_of(size)?, [0; 16]);
-        for (row, exponents) in exponents.chunks(size.columns()).enumerate() {
-            cells[4 * row..][..exponents.len()].copy_from_slice(exponents);
-        }
-        let trained_sum = (Shape::ALL[index].stages as u64) << Shape::ALL[index].large;
-        while cells.iter().map(|&cell| 1u64 << cell & !1).sum::<u64>() >= trained_sum {
-            let largest = cells.into_iter().max()?;
-            // The smallest values are about to be made, so a gap there is not a real one.
-            match (4..largest).rev().find(|value| !cells.contains(value)) {
-                Some(gap) => cells.iter_mut().for_each(|cell| *cell -= u8::from(*cell > gap)),
-                None if largest <= PackedBoard::MAX_EXPONENT => break,
-                None => return None,
-            }
-        }
-        let images = PackedBoard::pack(&cells).symmetries(size.rows(), size.columns());
+    /// `None` if the board cannot be [`packed`].
+    fn of(board: &Board) -> Option<Self> {
+        let size = board.size();
+        let (shape, packed) = packed(size, board.exponents())?;
+        let images = packed.symmetries(size.rows(), size.columns());
         let images = images.into_iter().zip(Symmetry::ALL);
         let (board, symmetry) = images
             .filter(|(_, symmetry)| symmetry.size(size) == size.landscape())
             .min_by_key(|&(board, _)| board)?;
-        Some(Self { shape: index, board, symmetry })
+        Some(Self { shape, board, symmetry })
     }
 
     /// The afterstate for each direction of the real board.
@@ -195,7 +227,7 @@ mod tests {
     }
 
     fn input(board: &Board) -> Input {
-        Input::of(board.size(), board.exponents()).unwrap()
+        Input::of(board).unwrap()
     }
 
     #[test]

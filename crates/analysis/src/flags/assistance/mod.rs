@@ -93,6 +93,9 @@ impl EngineEvidence {
 /// Tests whether the player agrees with `engine` on close decisions more often than other good
 /// players do.
 fn by_hard_choices(log: &Log, moves: usize, engine: &mut CandidateEngine) -> Option<Finding> {
+    if !SequentialTest::HARD_CHOICES.can_still_flag(1.0, moves) {
+        return None;
+    }
     let parts = (moves / MIN_PART_MOVES).clamp(1, MAX_PARTS);
     (0..parts).find_map(|part| {
         let moves = moves * part / parts..moves * (part + 1) / parts;

@@ -67,7 +67,7 @@ impl SequentialTest {
 
     /// Whether agreeing on this many more choices could raise the odds enough. If not, the engine need
     /// not search them.
-    fn can_still_flag(&self, odds: f64, choices: usize) -> bool {
+    pub(super) fn can_still_flag(&self, odds: f64, choices: usize) -> bool {
         let gains = [2.0, 3.0, 4.0].map(self.chances).map(|(alone, helped)| helped / alone);
         let best = gains.into_iter().fold(1.0, f64::max).powf(choices as f64);
         // The margin is for rounding, so that this never changes an answer.

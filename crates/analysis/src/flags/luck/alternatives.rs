@@ -147,15 +147,12 @@ impl CellGroup {
     }
 
     fn by_network(&self, board: &Board, filled: usize, network: &mut Learned) -> PerAlternative {
-        let (mut values, mut afterstate) = (PerAlternative::default(), [0; 16]);
-        afterstate[..board.size().cells()].copy_from_slice(board.exponents());
-        afterstate[filled] = 0;
-        self.for_each_alternative(|alternative, cell, (tile, _)| {
-            let mut exponents = afterstate;
-            exponents[cell] = tile.ilog2() as u8;
-            let value = network.glance(board.size(), &exponents[..board.size().cells()]);
-            values[alternative] = (value.unwrap_or(0.0) * NETWORK_STEPS) as i32;
-        });
+        let mut values = PerAlternative::default();
+        if let Some(mut glance) = network.glances_after_spawns(board, filled) {
+            self.for_each_alternative(|alternative, cell, (tile, _)| {
+                values[alternative] = (glance(cell, tile) * NETWORK_STEPS) as i32;
+            });
+        }
         values
     }
 

@@ -22,9 +22,10 @@ const TINY_CELLS: usize = 6;
 /// This is added to a valuation's variance, so that the first few moves cannot decide its weight.
 const PRIOR_VARIANCE: f64 = 20.0;
 /// The network values one spawn in this many, or every spawn while its own luck is above
-/// `NETWORK_LUCK`.
+/// `NETWORK_LUCK` and the game's is below `CLEAR_LUCK`.
 const NETWORK_PERIOD: usize = 6;
 const NETWORK_LUCK: f64 = 1.0;
+const CLEAR_LUCK: f64 = SUSPICIOUS_LUCK + 1.0;
 
 /// The [`luck`] at or above which a game of this size is flagged.
 ///
@@ -64,6 +65,10 @@ impl Tally {
         self.sum += other.sum;
         self.variance += other.variance;
     }
+
+    fn exceeds(self, luck: f64) -> bool {
+        self.sum > luck * self.variance.sqrt()
+    }
 }
 
 #[derive(Default)]
@@ -75,10 +80,12 @@ struct Tallies {
 
 impl Tallies {
     /// Whether to ask the network about the next spawn. It is by far the slowest valuation, so it is
-    /// only sampled until it has seen some luck. Only earlier spawns decide, so this stays fair.
+    /// only sampled, unless it has seen some luck and the flag is still in doubt. Only earlier spawns
+    /// decide, so this stays fair.
     fn wants_network(&self) -> bool {
-        let Tally { sum, variance } = self.by_valuation[BY_NETWORK];
-        self.spawns.is_multiple_of(NETWORK_PERIOD) || sum > NETWORK_LUCK * variance.sqrt()
+        self.spawns.is_multiple_of(NETWORK_PERIOD)
+            || self.by_valuation[BY_NETWORK].exceeds(NETWORK_LUCK)
+                && !self.total.exceeds(CLEAR_LUCK)
     }
 
     #[inline(always)]

@@ -8,6 +8,8 @@
 //!   the values are equal or follow each other;
 //! - its *phase*: how far the stage has gone, and how many large tiles there are.
 
+use std::sync::Arc;
+
 use replay2048_core::PackedBoard;
 
 use super::shape::{Shape, descending};
@@ -37,10 +39,11 @@ struct Layout {
     links: [u32; LINKS],
 }
 
+#[derive(Clone)]
 pub(crate) struct Features {
     shape: Shape,
     /// For each two cells and their contents, their pull to the right and downwards.
-    pulls: Box<[[[i32; 2]; 256]; 8]>,
+    pulls: Arc<[[[i32; 2]; 256]; 8]>,
     /// Numbers the contents of two cells densely.
     pairs: [u8; 256],
     layouts: Box<[Layout; CACHED_LAYOUTS]>,
@@ -76,7 +79,7 @@ impl Features {
         let symbol = |exponent: usize| (exponent as u8).min(shape.large + 1);
         Self {
             shape,
-            pulls: Box::new(pulls),
+            pulls: Arc::new(pulls),
             pairs: std::array::from_fn(|two| {
                 symbol(two / 16) * (shape.large + 2) + symbol(two % 16)
             }),

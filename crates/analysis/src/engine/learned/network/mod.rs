@@ -28,6 +28,8 @@ struct Row([i16; WIDTH]);
 /// A network's weights, laid out for speed.
 pub(crate) struct Network {
     pub(crate) shape: Shape,
+    /// Each evaluator starts from a copy of this, which is quicker than making its tables again.
+    features: Features,
     rows: Vec<Row>,
     /// For each two inputs, their two weights for each unit of the second layer.
     second: [Row; WIDTH / 2],
@@ -59,6 +61,7 @@ impl Network {
         let (biases, outputs) = rest.split_at(HIDDEN);
         Self {
             shape,
+            features: Features::new(shape),
             rows: (0..shape.all_rows()).map(row).collect(),
             second: from_fn(|two| Row(from_fn(|at| second[(2 * two + at % 2) * HIDDEN + at / 2]))),
             biases: from_fn(|unit| i32::from(biases[unit]) * SCALE as i32),
@@ -104,7 +107,7 @@ impl Network {
 
 impl Evaluator {
     pub(crate) fn new(network: &'static Network) -> Self {
-        Self { network, features: Features::new(network.shape), level: Level::new() }
+        Self { network, features: network.features.clone(), level: Level::new() }
     }
 
     /// The outputs for up to four afterstates whose tiles add up to `sum`. They are looked up
