@@ -5,19 +5,24 @@
 #![no_main]
 
 use std::fs;
+use std::io::{Cursor, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
 use replay2048_analysis::Engine;
+use replay2048_contest::export::season::SeasonManifest;
 use replay2048_contest::export::{self, Checked};
 use replay2048_contest::protocol::{Reply, Request};
 use replay2048_contest::{BaseUrl, Count, Link, Listing, StandingRow, Watching};
 use replay2048_fuzz::{assert_printable, assert_text_round_trips, case, put, scratch};
-use replay2048_record::seal::{ContestName, RefereeKey};
+use replay2048_record::seal::{ContestName, RefereeKey, Signer};
 use replay2048_record::{Moment, Timestamp};
 use replay2048_referee::client::GameLink;
+use replay2048_referee::roster::{self, Choice, Teams};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 fn round_trip<T: Serialize + DeserializeOwned + PartialEq>(value: T) {
     let written = serde_json::to_string(&value).expect("what we read, we write");
@@ -81,6 +86,44 @@ fn check_manifest(bytes: &[u8]) {
     }
 }
 
+/// Anyone can make a key, so a season's manifest may say anything and still be signed.
+fn check_season(text: &str) {
+    let Ok(manifest) = serde_json::from_str::<SeasonManifest>(text) else { return };
+    let signer = Signer::new(&[7; 32]);
+    let signed = SeasonManifest { key: signer.key(), ..manifest }.signed_by(&signer);
+    put(&scratch().join(export::SEASON_MANIFEST), signed.as_bytes());
+    if let Ok(checked) = export::check_season(&scratch(), None) {
+        assert_eq!(checked.games, 0);
+    }
+}
+
+fn check_roster(bytes: &[u8]) {
+    let choice = Choice { teams: Teams::ByHeading, ..Choice::default() };
+    if let Ok(roster) = roster::read(bytes, &choice) {
+        assert!(!roster.names.is_empty());
+        roster.names.iter().chain(roster.teams.values()).for_each(assert_printable);
+    }
+}
+
+/// Packs each line as a file of a workbook, so that changed bytes reach the XML.
+fn workbook(lines: &[u8]) -> Vec<u8> {
+    const FILES: [&str; 6] = [
+        "_rels/.rels",
+        "xl/_rels/workbook.xml.rels",
+        "xl/workbook.xml",
+        "xl/styles.xml",
+        "xl/sharedStrings.xml",
+        "xl/1.xml",
+    ];
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    for (name, xml) in FILES.into_iter().zip(lines.split(|&byte| byte == b'\n')) {
+        zip.start_file(name, stored).unwrap();
+        zip.write_all(xml).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     match case() {
@@ -88,6 +131,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "links" => check_link(&text),
         "names" => check_name(&text),
         "manifest" => check_manifest(bytes),
+        "season" => check_season(&text),
+        "roster" => check_roster(bytes),
+        "workbook" => check_roster(&workbook(bytes)),
         other => panic!("no case is named {other}"),
     }
 });
