@@ -16,8 +16,8 @@ use crate::{input, output};
 
 /// Add replays to your library, or all the sealed games on your page at a club
 ///
-/// A game that is already there is not added again, and a replay that fails verification is not
-/// added at all. An imported game counts towards your personal bests only if it is sealed and claimed. The games
+/// A game that is already there is not added again, though --claim, --no-claim and --tag apply to it.
+/// A replay that fails verification is not added at all. An imported game counts towards your personal bests only if it is sealed and claimed. The games
 /// on a player's page are claimed, unless you are signed in to that club as someone else.
 #[derive(clap::Args)]
 #[command(after_help = "Example:

@@ -150,7 +150,12 @@ impl Games {
 
     /// Continues recording a stored game. `fresh_seed` is as for [`Games::start`].
     pub fn resume(&self, entry: &Entry, fresh_seed: u64) -> Result<Recording, LibraryError> {
-        Recording::resume(LockedGame::lock(&entry.path)?, self.folder(entry.is_own), fresh_seed)
+        Recording::resume(
+            LockedGame::lock(&entry.path)?,
+            entry.date,
+            self.folder(entry.is_own),
+            fresh_seed,
+        )
     }
 
     /// Changes a stored game, for instance its bookmarks. The file keeps its date, and so its place

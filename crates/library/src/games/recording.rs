@@ -1,6 +1,7 @@
 //! Recording a game while it is played.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{env, fs, io};
 
 use replay2048_core::{Direction, Turn};
@@ -21,6 +22,8 @@ pub struct Recording {
     folder: PathBuf,
     journal: Option<JournalFile>,
     is_changed: bool,
+    /// The date that a resumed game had in the library.
+    earlier_date: Option<SystemTime>,
     write_error: Option<io::Error>,
     notices: Vec<String>,
     fresh_seed: u64,
@@ -35,6 +38,7 @@ impl Recording {
             folder,
             journal: None,
             is_changed: false,
+            earlier_date: None,
             write_error: None,
             notices: Vec::new(),
             fresh_seed,
@@ -43,6 +47,7 @@ impl Recording {
 
     pub(super) fn resume(
         locked_game: LockedGame,
+        date: SystemTime,
         folder: PathBuf,
         fresh_seed: u64,
     ) -> Result<Self, LibraryError> {
@@ -54,7 +59,7 @@ impl Recording {
         timeline.verdict().map_err(Problem::from)?;
         let mut recording = Self::new(timeline, folder, fresh_seed);
         recording.journal = Some(JournalFile::open(locked_game, end, recording.timeline.replay())?);
-        recording.notices = opened.notices;
+        (recording.notices, recording.earlier_date) = (opened.notices, Some(date));
         Ok(recording)
     }
 
@@ -131,7 +136,7 @@ impl Recording {
     }
 
     /// Stores the game as a `.r2048` file, and releases its lock. Returns `None` if a new game
-    /// never changed.
+    /// never changed. A resumed game that never changed keeps its date, and so its place in the list.
     ///
     /// After an error, recording goes on as before. A change after a successful save starts a new
     /// entry in the library.
@@ -141,6 +146,13 @@ impl Recording {
             None if self.is_changed => LockedGame::create(&self.folder)?.save(&self.to_replay())?,
             None => return Ok(None),
         };
+        if let Some(date) = self.earlier_date.take().filter(|_| !self.is_changed) {
+            // The game is safe by now, whatever its date.
+            let _ = fs::File::options()
+                .write(true)
+                .open(&path)
+                .and_then(|file| file.set_modified(date));
+        }
         (self.journal, self.is_changed, self.write_error) = (None, false, None);
         Ok(Some(path))
     }

@@ -24,7 +24,7 @@ fn the_daily_continues_from_the_command_and_from_the_menu() {
     let mut rig = rig.reopen(Play::new(Variant::default(), Some(42)));
     rig.press("←");
     let mut rig = rig.reopen(daily());
-    rig.shows("You have begun this daily").shows("Moves 3 ");
+    rig.shows("This is your game of this daily").shows("Moves 3 ");
     rig.press(&first_moves(5).chars().skip(3).collect::<String>());
     let mut rig = rig.reopen(Start::Menu);
     rig.press("↓↓\n").shows("Moves 5 ").quit();
@@ -42,6 +42,19 @@ fn a_finished_daily_is_shown_and_its_tiles_come_again_only_after_a_question() {
     rig.press("n←→").quit();
     let seeds: Vec<_> = rig.games().iter().map(|game| game.log().seed()).collect();
     assert!(seeds.len() == 2 && seeds.contains(&Some(SEED)) && seeds.contains(&Some(7)));
+}
+
+#[test]
+fn looking_at_a_finished_daily_does_not_make_it_the_last_game() {
+    let mut rig = Rig::new(daily());
+    rig.press(&first_moves(9999)).shows("a new best");
+    let mut rig = rig.reopen(Play::new(Variant::default(), Some(42)));
+    rig.press("←").quit();
+    let games = replay2048_library::Games::of(&Library::at(rig.home.path()));
+    let before = games.entries().unwrap();
+    let mut rig = rig.reopen(daily());
+    rig.shows("points.").quit();
+    assert_eq!(games.entries().unwrap(), before);
 }
 
 #[test]

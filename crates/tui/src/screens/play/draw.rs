@@ -87,7 +87,9 @@ impl PlayScreen {
         }
         let game = self.game();
         let best = self.bests.as_ref().map(|bests| bests.score(game.variant()).unwrap_or(0));
-        let is_record = self.counts_towards_bests() && best.is_some_and(|best| game.score() > best);
+        let is_record = self.has_moved
+            && self.counts_towards_bests()
+            && best.is_some_and(|best| game.score() > best);
         let praise = if is_record { ", a new best" } else { "" };
         format!("Game over: {} points{praise}.", grouped(game.score()))
     }

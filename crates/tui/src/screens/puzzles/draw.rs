@@ -48,7 +48,7 @@ impl Question {
         let puzzle = self.queued.puzzle;
         match puzzle.board().legal_moves().count() {
             ..=2 => "You went wrong here. Find the better move.".into(),
-            _ => format!("You moved {} here. Find a better move.", puzzle.played()),
+            _ => format!("You played {} here. Find a better move.", puzzle.played().arrow()),
         }
     }
 

@@ -141,7 +141,7 @@ impl Screen for Puzzles {
             (_, Some(Question { answer: answer @ None, queued, .. })) => {
                 match context.direction(event) {
                     Some(direction) if queued.puzzle.board().slide(direction).is_none() => {
-                        context.show_error(format!("Nothing moves {direction}."))
+                        context.show_error(format!("{} moves no tile.", direction.arrow()))
                     }
                     direction => *answer = direction.map(Answer::Move),
                 }

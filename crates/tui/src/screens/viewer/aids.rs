@@ -125,6 +125,9 @@ impl Viewer {
         let mistake = self.marks().into_iter().rfind(|&at| at <= self.at());
         match mistake {
             Some(at) => self.jump(at, context),
+            None if self.analysis.is_none() => {
+                context.show_error("The review is off. E turns it on.")
+            }
             None => context.show_error("No move is marked up to here."),
         }
         mistake.is_some()
