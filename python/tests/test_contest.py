@@ -38,7 +38,8 @@ def test_a_policy_plays_sealed_games_on_its_own_thread(link):
 
 def test_a_broken_policy_loses_no_attempt(link):
     def breaks_late(boards, masks):
-        if boards.max() > 3:
+        # The warm-up's board is nearly empty, and every game fills its own.
+        if (boards > 0).sum() > 6:
             raise ZeroDivisionError
         return corner(boards, masks)
 

@@ -16,7 +16,7 @@ pub(crate) struct Reviewed {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Games {
     None,
-    /// The best games, until 10,000 moves have been reviewed
+    /// The best games. No more are begun once 10,000 moves have been reviewed
     Leaders,
     All,
 }

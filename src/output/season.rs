@@ -46,7 +46,7 @@ impl SeasonTables<'_> {
             if !self.teams.is_empty() {
                 text += &format!("\n\n{}", self.table("Team", self.teams));
             }
-            if self.series.drop > 0 && !rows.is_empty() {
+            if self.series.drop > 0 && self.rounds.len() > 1 && !rows.is_empty() {
                 text += "\n\nPoints in brackets are dropped.";
             }
             text

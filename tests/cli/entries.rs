@@ -286,7 +286,9 @@ fn demands_are_checked_before_a_long_game_is_decoded() {
         sandbox.write("in/long.r2048", file);
         sandbox.write("in/long.journal", journal);
         for command in ["verify", "rank"] {
-            for row in sandbox.run(&format!("{command} in --json {demand}")).rows() {
+            let rows = sandbox.run(&format!("{command} in --json {demand}")).rows();
+            assert_eq!(rows.len(), 2);
+            for row in rows {
                 assert_eq!(row["error"]["kind"], kind, "{command} {demand}");
                 assert!(row["error"]["message"].as_str().unwrap().contains(words), "{row}");
             }

@@ -122,7 +122,8 @@ fn only_a_games_link_reaches_the_network() {
 fn sharing_to_an_invitation_neither_sends_nor_prints_its_token() {
     let sandbox = Sandbox::new();
     let site = Mock::answering("404 Not Found", "");
-    for to in [format!("{}/c/spring#5ec4e7", site.url), "example.org/c/spring#5ec4e7".into()] {
+    let link = format!("{}/c/spring#5ec4e7", site.url);
+    for to in [&link, link.trim_start_matches("http://")] {
         let run = sandbox.run(&format!("share replays/tiny.r2048 --to {to}")).exits(2);
         assert!(run.out.is_empty() && !run.err.contains("5ec4e7"), "{run:#?}");
     }

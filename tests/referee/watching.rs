@@ -65,19 +65,24 @@ fn a_watcher_who_reads_nothing_holds_no_one_up_and_still_gets_the_end() {
     }
 }
 
+/// A game that is watched an hour late, with three moves that are two hours old and four new ones. It
+/// gives the game as it began, and as it stood after the old moves.
+fn with_old_and_new_moves(sandbox: &Sandbox) -> (Server, Player, [Value; 2]) {
+    let (tokens, server) = (cup(sandbox, "--watch delay:3600", "ada"), Server::start(sandbox));
+    let (mut ada, game) = server.start_attempt("cup", &tokens[0]);
+    (0..3).for_each(|_| drop(ada.step()));
+    server.stop(Signal::TERM);
+    database(sandbox).execute("UPDATE attempts SET started = started - 7200000", []).unwrap();
+    let server = Server::start(sandbox);
+    let (mut ada, resumed) = server.hello("cup", &tokens[0]);
+    (0..4).for_each(|_| drop(ada.step()));
+    (server, ada, [game, resumed])
+}
+
 #[test]
 fn a_delay_hides_every_move_that_is_more_recent_than_it() {
     let sandbox = Sandbox::new();
-    let (tokens, server) = (cup(&sandbox, "--watch delay:3600", "ada"), Server::start(&sandbox));
-    let (mut ada, game) = server.start_attempt("cup", &tokens[0]);
-    (0..3).for_each(|_| drop(ada.step()));
-    // The first three moves become two hours old.
-    server.stop(Signal::TERM);
-    database(&sandbox).execute("UPDATE attempts SET started = started - 7200000", []).unwrap();
-    let server = Server::start(&sandbox);
-    let (mut ada, resumed) = server.hello("cup", &tokens[0]);
-    (0..4).for_each(|_| drop(ada.step()));
-
+    let (server, _ada, [game, resumed]) = with_old_and_new_moves(&sandbox);
     let position = watch(&server, &game).hear();
     assert_eq!((&position["move"], &position["board"]), (&json!(3), &resumed["board"]));
     assert!((3_600_000..3_700_000).contains(&position["elapsed"].as_u64().unwrap()));
@@ -151,14 +156,7 @@ fn a_watcher_who_comes_late_has_the_true_time() {
 #[test]
 fn a_delayed_game_that_has_ended_is_still_shown_late() {
     let sandbox = Sandbox::new();
-    let (tokens, server) = (cup(&sandbox, "--watch delay:3600", "ada"), Server::start(&sandbox));
-    let (mut ada, game) = server.start_attempt("cup", &tokens[0]);
-    (0..3).for_each(|_| drop(ada.step()));
-    server.stop(Signal::TERM);
-    database(&sandbox).execute("UPDATE attempts SET started = started - 7200000", []).unwrap();
-    let server = Server::start(&sandbox);
-    let (mut ada, resumed) = server.hello("cup", &tokens[0]);
-    (0..4).for_each(|_| drop(ada.step()));
+    let (server, mut ada, [game, resumed]) = with_old_and_new_moves(&sandbox);
     let sealed = ada.resign();
 
     let (page, position) =

@@ -9,7 +9,8 @@ use replay2048_record::seal::{ContestName, ParseContestNameError};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BaseUrl(String);
 
-/// An invitation, `URL/c/NAME#TOKEN`, or just a contest, with no token.
+/// An invitation, `URL/c/NAME#TOKEN`, or just a contest, with no token. A series, `URL/s/NAME`,
+/// stands for its latest round.
 ///
 /// A browser never sends what follows `#`, so the token stays out of request lines and logs.
 #[derive(Clone, PartialEq, Eq)]
@@ -17,6 +18,7 @@ pub struct Link {
     base: BaseUrl,
     contest: ContestName,
     token: Option<String>,
+    is_series: bool,
 }
 
 /// A link that signs a device in as a member, `URL/me#TOKEN`.
@@ -85,7 +87,7 @@ impl fmt::Display for BaseUrl {
 impl Link {
     /// Makes a link. Without a token, it is the link to a contest with open entry.
     pub fn new(base: BaseUrl, contest: ContestName, token: Option<String>) -> Self {
-        Self { base, contest, token }
+        Self { base, contest, token, is_series: false }
     }
 
     /// The referee's address.
@@ -93,9 +95,18 @@ impl Link {
         &self.base
     }
 
+    /// Whether [`Link::contest`] is the name of a series.
+    pub fn is_series(&self) -> bool {
+        self.is_series
+    }
+
     /// The contest.
     pub fn contest(&self) -> ContestName {
         self.contest
+    }
+
+    fn address(&self) -> String {
+        format!("{}/{}/{}", self.base, if self.is_series { 's' } else { 'c' }, self.contest)
     }
 
     /// The secret that identifies one player.
@@ -110,8 +121,10 @@ impl FromStr for Link {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (address, token) = split_pasted(text).ok_or(ParseLinkError::Shape)?;
-        let (base, contest) = address.rsplit_once("/c/").ok_or(ParseLinkError::Shape)?;
-        Ok(Self::new(base.parse()?, contest.parse()?, token.map(str::to_owned)))
+        let series = address.rsplit_once("/s/").filter(|(_, name)| !name.contains('/'));
+        let (base, name) = series.or(address.rsplit_once("/c/")).ok_or(ParseLinkError::Shape)?;
+        let link = Self::new(base.parse()?, name.parse()?, token.map(str::to_owned));
+        Ok(Self { is_series: series.is_some(), ..link })
     }
 }
 
@@ -133,8 +146,8 @@ impl FromStr for MemberLink {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parts =
             split_pasted(text).and_then(|(address, token)| address.strip_suffix("/me").zip(token));
-        // This is the link to a contest that is named `me`.
-        let parts = parts.filter(|(base, _)| !base.ends_with("/c"));
+        // This is the link to a contest or a series that is named `me`.
+        let parts = parts.filter(|(base, _)| !base.ends_with("/c") && !base.ends_with("/s"));
         let (base, token) = parts.ok_or(ParseLinkError::MemberShape)?;
         Ok(Self { base: base.parse()?, token: token.into() })
     }
@@ -157,7 +170,7 @@ impl fmt::Debug for MemberLink {
 /// Writes the token too.
 impl fmt::Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/c/{}", self.base, self.contest)?;
+        f.write_str(&self.address())?;
         self.token.iter().try_for_each(|token| write!(f, "#{token}"))
     }
 }
@@ -165,7 +178,7 @@ impl fmt::Display for Link {
 /// Leaves the token out.
 impl fmt::Debug for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Link({}/c/{})", self.base, self.contest)
+        write!(f, "Link({})", self.address())
     }
 }
 
@@ -180,6 +193,14 @@ mod tests {
         assert!(!format!("{link:?}").contains("09af"));
         for wrong in ["https://example.org/me", "https://example.org/c/me#09af"] {
             assert_eq!(wrong.parse::<MemberLink>(), Err(ParseLinkError::MemberShape));
+        }
+    }
+
+    #[test]
+    fn only_the_last_folder_tells_a_series_from_a_contest() {
+        for (text, is_series) in [("http://a/c/s/weekly", true), ("http://a/s/c/weekly", false)] {
+            let link: Link = text.parse().unwrap();
+            assert_eq!((link.is_series(), link.to_string()), (is_series, text.into()));
         }
     }
 

@@ -57,7 +57,9 @@ pub enum Error {
     ReservedName(String),
     #[error("the name {name:?} is taken: a member is called {other:?}")]
     NameTaken { name: String, other: String },
-    #[error("{0:?} cannot be a team's name, which has 1 to 64 characters and no e-mail address")]
+    #[error(
+        "{0:?} cannot be a team's name, which has 1 to 64 characters, no e-mail address, and more than dots"
+    )]
     TeamName(String),
     #[error("{what} can have at most {max} characters, and no control characters")]
     Text { what: &'static str, max: usize },

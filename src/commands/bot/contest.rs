@@ -40,7 +40,8 @@ pub(super) fn play(args: &Args, link: &str) -> Outcome {
     let link: Link = link.parse().map_err(Failure::error)?;
     let engine = args.depth.engine()?;
     args.prepare_folder(std::iter::empty())?;
-    let mut entrant = Entrant::new(link).bot().name(&args.name(&engine));
+    let given = args.player.as_deref().unwrap_or_default();
+    let mut entrant = Entrant::new(link).bot().name(given).usual_name(&args.name(&engine));
     if let Some(folder) = &args.output {
         entrant = entrant.output(folder);
     }

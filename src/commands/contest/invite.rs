@@ -7,7 +7,7 @@ use replay2048_contest::names::normalize;
 use replay2048_record::seal::ContestName;
 use replay2048_record::text::counted;
 use replay2048_referee::roster::Teams;
-use replay2048_referee::{Invitation, LinkStatus, Referee};
+use replay2048_referee::{FormerMember, Invitation, LinkStatus, Referee};
 use serde::Serialize;
 
 use crate::args::RosterArgs;
@@ -58,7 +58,7 @@ impl Args {
         let name = referee.overview(self.name)?.listing.terms.name;
         let roster = self.roster.read(Teams::Ignored)?;
         if let Some(roster) = &roster {
-            self.players.extend_from_slice(&roster.names);
+            self.players.extend(as_the_club_has_them(referee, &roster.names)?);
         } else if self.players.is_empty() {
             self.players = everyone_with_consent(referee, name, self.force)?;
         }
@@ -94,6 +94,22 @@ impl Args {
         output::message("Send each player their own link, in private.");
         Ok(())
     }
+}
+
+/// A roster may still list a member who has since been renamed or removed.
+fn as_the_club_has_them(referee: &Referee, names: &[String]) -> Outcome<Vec<String>> {
+    let mut current = Vec::new();
+    for name in names {
+        match referee.former_member(name)? {
+            None => current.push(name.clone()),
+            Some(FormerMember::Renamed(now)) => current.push(now),
+            Some(FormerMember::Removed) => output::message(format_args!(
+                "note: {name} was removed, and is left out; to invite that name anyway, give it to \
+                 `contest invite` itself"
+            )),
+        }
+    }
+    Ok(current)
 }
 
 /// Returns every invited player, after asking unless `is_forced`. An empty variable in a script

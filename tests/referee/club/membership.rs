@@ -337,3 +337,42 @@ fn no_one_joins_a_closed_round_by_taking_a_name_or_an_entry() {
     }
     assert_eq!(table(&server, "/api/players/bo/games", &["ranked"]), json!([[false]]));
 }
+
+#[test]
+fn inviting_from_a_roster_follows_renames_and_removals() {
+    let sandbox = Sandbox::new();
+    members::<3>(&sandbox, "Ada Bo Cy");
+    sandbox.run("contest new cup").exits(0);
+    sandbox.run("member rename Ada Adah").exits(0);
+    sandbox.run("member remove Bo").exits(0);
+    sandbox.write("roster.txt", "Ada\nBo\nCy\n");
+    let run = sandbox.run("contest invite cup --from roster.txt --json").exits(0);
+    assert!(run.err.contains("Bo was removed") && !run.err.contains("cannot be shown"), "{run:#?}");
+    assert_eq!(
+        run.rows().iter().map(|row| text(&row["player"])).collect::<Vec<_>>(),
+        ["Adah", "Cy"]
+    );
+}
+
+#[test]
+fn a_removed_name_is_in_no_file_of_the_data_folder() {
+    let sandbox = Sandbox::new();
+    let [token] = members(&sandbox, "Zenobia");
+    let server = Server::start(&sandbox);
+    server.play_to("lobby", &token, 8);
+    let is_on_disk = || {
+        let files = std::fs::read_dir(sandbox.path("home/referee")).unwrap();
+        let mut contents = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok());
+        contents.any(|bytes| bytes.windows(7).any(|word| word.eq_ignore_ascii_case(b"zenobia")))
+    };
+    assert!(is_on_disk());
+    sandbox.run("member remove Zenobia --force").exits(0);
+    assert!(!is_on_disk());
+}
+
+#[test]
+fn a_teams_name_must_fit_in_an_address() {
+    let sandbox = Sandbox::new();
+    members::<1>(&sandbox, "ada");
+    sandbox.run("member team ada ..").fails(2, "cannot be a team's name");
+}

@@ -244,6 +244,7 @@ fn the_names_of_members_teams_and_the_club_stay_text() {
         "/s/cup",
         "/top/4x4",
         "/u/%3Cimg%2Fsrc=x%3E",
+        "/team/%3Cimg%2Fsrc=x%3E",
     ] {
         let page = body(&server, path, &token);
         assert!(page.contains("&#60;img/src=x&#62;") && !page.contains("<img"), "{path}");

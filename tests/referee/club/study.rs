@@ -86,8 +86,11 @@ fn a_short_review_overtakes_a_long_one_which_is_dropped_when_no_one_waits() {
     members::<1>(&sandbox, "ada");
     let server = InProcess::start(&sandbox, &clock);
     let long = review_of(&server, include_bytes!("../../../replays/engine.r2048"));
-    let done =
-        || server.send(&long, "", Value::Null).json()["done"].as_u64().expect("it is not ready");
+    let done = || {
+        server.send(&long, "", Value::Null).json()["done"]
+            .as_u64()
+            .expect("the long review is still under way")
+    };
     eventually(|| (done() > 0).then_some(()));
     assert!(
         ready(&server, &review_of(&server, "seed: 42\nLDRU"), "", Value::Null)["accuracy"]

@@ -150,3 +150,22 @@ fn someone_who_joins_from_a_terminal_cannot_lock_themselves_out_unawares() {
     phone.run("sign-out").fails(2, "no telling whether this device is your only way in");
     phone.run("sign-out --force").exits(0);
 }
+
+#[test]
+fn the_engine_plays_the_latest_round_of_a_series_as_the_member() {
+    let (club, home) = (Sandbox::new(), Sandbox::new());
+    let [link] = members(&club, "ada");
+    club.run("series new weekly --every 1w --bots --private").exits(0);
+    club.run("series new later --every 1w --starts +1d").exits(0);
+    let server = Server::start(&club);
+    let bot = |series: &str| {
+        let link = format!("http://{}/s/{series}", server.address);
+        home.run(&format!("bot --contest {link} --depth 1 --max-moves 5 --json"))
+    };
+    bot("weekly").fails(2, "there is no such series");
+    bot("later").fails(2, "the first round of this series has not opened");
+    sign_in(&home, &server, &link);
+    let row = bot("weekly").exits(0).row();
+    assert_eq!(row["referee"]["contest"], "weekly-1");
+    assert_eq!(club.run("contest standings weekly-1 --json").row()["player"], "ada");
+}

@@ -1,6 +1,7 @@
 //! A contest's plain HTTP routes.
 
 use replay2048_contest::protocol::{RefusalKind, game_path};
+use replay2048_contest::series::SeriesListing;
 use replay2048_contest::{Link, Listing, StandingRow};
 use replay2048_record::seal::{ContestName, RefereeKey};
 use replay2048_record::{Format, Replay, decode};
@@ -41,9 +42,8 @@ impl ContestApi {
     /// Makes a request with no token. If nothing is found, it tries again with the player's.
     fn fetch<T>(&self, request: impl Fn(&Http) -> Result<T, Error>) -> Result<T, Error> {
         let outcome = request(&self.http);
-        let refusal = outcome.as_ref().err().and_then(Error::refusal);
-        match (&self.unlocked, refusal) {
-            (Some((http, key)), Some(RefusalKind::NoContest | RefusalKind::NotFound)) => {
+        match &self.unlocked {
+            Some((http, key)) if outcome.as_ref().is_err_and(Error::is_not_found) => {
                 match self.http.club()? {
                     club if club.key == *key => request(http),
                     _ => Err(Error::other_referee()),
@@ -58,6 +58,11 @@ impl ContestApi {
         self.fetch(|http| {
             http.get_json(&format!("/api/contests/{}", self.contest), "the contest's terms")
         })
+    }
+
+    /// Fetches the series that a [link to one](Link::is_series) names.
+    pub(super) fn series(&self) -> Result<SeriesListing, Error> {
+        self.fetch(|http| http.get_json(&format!("/api/series/{}", self.contest), "the series"))
     }
 
     /// Fetches the standings. Their text is untrusted, so pass it through

@@ -82,6 +82,11 @@ impl Error {
         }
     }
 
+    /// Whether the referee has no such thing, or hides it from this client.
+    pub(super) fn is_not_found(&self) -> bool {
+        matches!(self.refusal(), Some(RefusalKind::NoContest | RefusalKind::NotFound))
+    }
+
     /// Whether play has ended normally, because the contest has closed or no attempts are left.
     pub fn is_end_of_play(&self) -> bool {
         matches!(self.refusal(), Some(RefusalKind::Closed | RefusalKind::NoAttempts))

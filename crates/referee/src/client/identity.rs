@@ -1,9 +1,9 @@
 //! Deciding whom a session plays as: an invited player, the member who is signed in, or someone who joins one
 //! contest by name.
 
-use replay2048_contest::Listing;
 use replay2048_contest::names::search_key;
 use replay2048_contest::protocol::RefusalKind;
+use replay2048_contest::{Link, Listing};
 use replay2048_library::{ContestFolder, SignIn};
 use replay2048_record::Library;
 use serde_json::{Value, json};
@@ -21,14 +21,30 @@ pub(super) struct Identity {
     pub(super) member_token: Option<String>,
 }
 
-/// Fetches a contest's listing. If the contest is private, `api` then has a token that opens it.
-pub(super) fn first_listing(
+/// The entrant, with a link to a series replaced by one to its latest round.
+pub(super) fn in_one_contest(entrant: &Entrant, library: &Library) -> Result<Entrant, Error> {
+    let mut link = entrant.link.clone();
+    if link.is_series() {
+        let listing =
+            first_fetch(&mut ContestApi::new(&link)?, entrant, library, ContestApi::series)?;
+        let round = listing.series.round_name(listing.round).filter(|_| listing.round > 0);
+        let not_begun =
+            || RefusalKind::NotOpen.saying("the first round of this series has not opened");
+        let round = round.ok_or_else(|| Error::Refused(not_begun()))?;
+        link = Link::new(link.base().clone(), round, link.token().map(str::to_owned));
+    }
+    Ok(Entrant { link, ..entrant.clone() })
+}
+
+/// Makes a client's first request. If what it asks for is private, `api` then has a token that opens it.
+pub(super) fn first_fetch<T>(
     api: &mut ContestApi,
     entrant: &Entrant,
     library: &Library,
-) -> Result<Listing, Error> {
-    let hidden = match api.listing() {
-        Err(error) if error.refusal() == Some(RefusalKind::NoContest) => error,
+    request: fn(&ContestApi) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let hidden = match request(api) {
+        Err(error) if error.is_not_found() => error,
         outcome => return outcome,
     };
     let membership =
@@ -38,7 +54,7 @@ pub(super) fn first_listing(
         return Err(hidden);
     };
     api.unlock(token, club.key);
-    api.listing()
+    request(api)
 }
 
 impl Identity {
@@ -70,7 +86,9 @@ impl Identity {
                 member_token,
             });
         }
-        let name = entrant.name.clone().or_else(|| folder.last_name(entrant.is_bot));
+        // A program's usual name says which program it is, so it does not take over from the last one.
+        let program = entrant.usual_name.clone().filter(|_| entrant.is_bot);
+        let name = entrant.name.clone().or(program).or_else(|| folder.last_name(entrant.is_bot));
         let place = name.as_ref().map(|name| folder.clone().named(name));
         // An attempt that was begun under a name goes on under it, whoever has signed in since.
         let is_under_way = place.map_or(Ok(None), |place| place.attempt::<Value>())?.is_some();

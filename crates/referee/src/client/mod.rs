@@ -85,7 +85,8 @@ impl Entrant {
         Self { name: unless_blank(name), ..self }
     }
 
-    /// Sets the name to join under if none is given, and no one has joined from this library.
+    /// Sets the name to join under if none is given, and the member does not play. For a person,
+    /// a name that has already joined from this library comes first.
     pub fn usual_name(self, name: &str) -> Self {
         Self { usual_name: unless_blank(name), ..self }
     }

@@ -154,7 +154,7 @@ impl Referee {
         contest: Option<ContestName>,
         played: Played,
     ) -> Result<Removed> {
-        self.db.transaction(|tx| {
+        let removed = self.db.transaction(|tx| {
             let only = contest.map(|contest| tx.contest(contest)).transpose()?;
             let (entries, now) = (unattached_entries(tx, name, only.as_ref())?, tx.now()?);
             let is_exact = entries.iter().any(|(_, player, _)| *player == normalize(name));
@@ -186,7 +186,8 @@ impl Referee {
             }
             tx.recount_open_attempts()?;
             tx.announce_change().map(|()| removed)
-        })
+        })?;
+        self.db.empty_log().map(|()| removed)
     }
 }
 

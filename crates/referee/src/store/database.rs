@@ -46,9 +46,15 @@ impl Database {
         sql.execute_batch(
             "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
         )?;
-        // This overwrites deleted rows wherever that takes no extra write.
-        sql.execute_batch("PRAGMA secure_delete = FAST")?;
+        // A removed person's name must not linger in the file's free space.
+        sql.execute_batch("PRAGMA secure_delete = ON")?;
         Ok(Self { sql })
+    }
+
+    /// Empties the write-ahead log, which has old copies of deleted rows. If a reader is in the way,
+    /// those last until the log is next overwritten.
+    pub(crate) fn empty_log(&self) -> Result<()> {
+        Ok(self.sql.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
     /// Begins a transaction. It takes the write lock at once, so that nothing read inside can be

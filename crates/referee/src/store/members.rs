@@ -168,7 +168,9 @@ impl Database {
 
     /// Checks a team's name. If some member's team differs from it only in case or accents, it is that.
     fn team_name(&self, typed: &str) -> Result<String> {
-        let name = checked(typed).map_err(|_| Error::TeamName(typed.trim().into()))?;
+        // A browser would take `.` or `..` in the address of a team's page for a step along the path.
+        let name = checked(typed).ok().filter(|name| !name.chars().all(|symbol| symbol == '.'));
+        let name = name.ok_or_else(|| Error::TeamName(typed.trim().into()))?;
         let teams = self.values("SELECT DISTINCT team FROM members WHERE team IS NOT NULL", [])?;
         let is_same = |team: &String| search_key(team) == search_key(&name);
         Ok(teams.into_iter().find(is_same).unwrap_or(name))

@@ -1,16 +1,14 @@
-//! The limits on joining and signing in, and hashing passwords.
+//! The limits on joining and signing in, and the queue for passwords.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use argon2::Argon2;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
 use axum::http::StatusCode;
 use governor::Quota;
 use replay2048_contest::club::MemberId;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use unicode_normalization::UnicodeNormalization;
 
+use super::passwords;
 use crate::server::http_error::HttpError;
 use crate::server::rate_limit::{Key, RateLimit};
 use crate::server::warnings::Warning;
@@ -104,9 +102,8 @@ impl Accounts {
             )));
         }
         self.passwords_by_address.admit(from.into(), from)?;
-        let password = normalized(password);
-        let hash =
-            move || Some(Argon2::default().hash_password(password.as_bytes()).ok()?.to_string());
+        let password = password.to_owned();
+        let hash = move || passwords::hash(&password);
         self.hasher.run(hash).await.flatten().ok_or_else(HttpError::busy)
     }
 
@@ -121,18 +118,8 @@ impl Accounts {
         self.passwords_by_address.admit(from.into(), from)?;
         let Some((member, hash)) = stored else { return Ok(false) };
         self.passwords_by_member.admit(Key::Member(member.0), from)?;
-        let password = normalized(password);
-        let check = move || {
-            let hash = PasswordHash::new(&hash);
-            hash.is_ok_and(|hash| {
-                Argon2::default().verify_password(password.as_bytes(), &hash).is_ok()
-            })
-        };
+        let password = password.to_owned();
+        let check = move || passwords::matches(&password, &hash);
         self.hasher.run(check).await.ok_or_else(HttpError::busy)
     }
-}
-
-/// Keyboards differ in how they encode an accent.
-fn normalized(password: &str) -> String {
-    password.nfkc().collect()
 }

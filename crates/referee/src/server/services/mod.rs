@@ -7,6 +7,7 @@ mod accuracy;
 mod active_players;
 mod flagging;
 mod housekeeping;
+mod passwords;
 pub(crate) mod positions;
 mod previews;
 pub(crate) mod reviews;
