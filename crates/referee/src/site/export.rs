@@ -15,15 +15,11 @@ use super::{decisions, filters, series, words};
 
 /// An export has longer pages than the site, since its only search is the browser's.
 const ROWS_PER_PAGE: usize = 250;
-/// The content security policy. It goes in the page, since a static host sends no such header.
-const POLICY: &str =
-    "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; form-action 'none'";
 
 #[derive(Template)]
 #[template(path = "export.html")]
 struct Page<'a> {
     head: Head,
-    policy: &'static str,
     manifest: &'a Manifest,
     terms: &'a Terms,
     phase: Phase,
@@ -38,7 +34,6 @@ struct Page<'a> {
 #[template(path = "export_season.html")]
 struct SeasonPage<'a> {
     head: Head,
-    policy: &'static str,
     manifest: &'a SeasonManifest,
     series: &'a Series,
     players: series::Table<'a>,
@@ -62,15 +57,7 @@ pub(crate) fn season(
     let series = &manifest.series;
     let [players, teams] =
         [players, teams].map(|rows| series::Table::new(series, &manifest.rounds, rows, false));
-    SeasonPage {
-        head: head(&series.terms, assets),
-        policy: POLICY,
-        manifest,
-        series,
-        players,
-        teams,
-    }
-    .to_string()
+    SeasonPage { head: head(&series.terms, assets), manifest, series, players, teams }.to_string()
 }
 
 /// The file name of a page of the standings, counted from 1.
@@ -99,19 +86,7 @@ pub(crate) fn standings(
         let (head, teams) = (head(terms, assets), Teams { terms, rows: teams, links_teams: false });
         let entrants = standings.len();
         let decisions = decisions::List { decisions: &manifest.decisions, is_brief: false };
-        Page {
-            head,
-            policy: POLICY,
-            manifest,
-            terms,
-            phase,
-            entrants,
-            table,
-            teams,
-            pages,
-            decisions,
-        }
-        .to_string()
+        Page { head, manifest, terms, phase, entrants, table, teams, pages, decisions }.to_string()
     };
     (1..=paging::count(standings.len(), ROWS_PER_PAGE)).map(page).collect()
 }
