@@ -376,3 +376,20 @@ fn a_teams_name_must_fit_in_an_address() {
     members::<1>(&sandbox, "ada");
     sandbox.run("member team ada ..").fails(2, "cannot be a team's name");
 }
+
+#[test]
+fn free_play_lists_a_member_only_once_they_have_moved() {
+    let sandbox = Sandbox::new();
+    let ([ada], server) = (members(&sandbox, "ada"), Server::start(&sandbox));
+    let listed = || {
+        let rows = sandbox.run("contest standings lobby --json").exits(0).rows();
+        rows.iter().map(|row| text(&row["player"])).collect::<Vec<_>>()
+    };
+    let (mut player, _) = server.start_attempt("lobby", &ada);
+    let bo = guest(&server);
+    server.start_attempt("lobby", &bo);
+    assert_eq!(server.send("PATCH /api/me", &bo, json!({"player": "bo"})).status, 200);
+    assert_eq!(listed(), [""; 0]);
+    player.step();
+    assert_eq!(listed(), ["ada"]);
+}

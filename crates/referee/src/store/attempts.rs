@@ -244,9 +244,12 @@ impl Transaction<'_> {
             &attempt.player,
             contest.is_on_front_page(),
         ))?;
+        // A member may only have opened the front page, so there `note_touch` lists them.
         let is_first = self.execute(
-            "UPDATE players SET is_listed = NOT is_guest, window_opened = ? WHERE id = ? AND window_opened IS NULL",
-            (millis_of(started), player),
+            "UPDATE players SET window_opened = ?,
+                is_listed = is_listed OR NOT (is_guest OR ? AND member IS NOT NULL)
+             WHERE id = ? AND window_opened IS NULL",
+            (millis_of(started), contest.is_on_front_page(), player),
         )? > 0;
         if is_first && let Some(member) = self.member_of(player)? {
             self.postpone_lapse(member, started)?;
@@ -268,6 +271,10 @@ impl Transaction<'_> {
         if self.execute(update, [attempt])? > 0
             && let Some(member) = self.member_of(player)?
         {
+            self.execute(
+                "UPDATE players SET is_listed = 1 WHERE id = ? AND NOT is_guest",
+                [player],
+            )?;
             self.postpone_lapse(member, now)?;
         }
         Ok(())

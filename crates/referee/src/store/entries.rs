@@ -195,7 +195,7 @@ impl Transaction<'_> {
         let Appearance { shape, caseless } = Appearance::of(&name);
         self.execute(
             "UPDATE players SET name = ?2, shape_key = ?3, caseless_key = ?4, is_guest = 0,
-                is_listed = is_listed OR EXISTS (SELECT 1 FROM attempts WHERE player = ?1)
+                is_listed = is_listed OR EXISTS (SELECT 1 FROM attempts WHERE player = ?1 AND NOT is_untouched)
              WHERE id = ?1",
             (entry, name, shape, caseless),
         )
