@@ -11,12 +11,9 @@ import {
   seesMoves,
   signedIn,
   start,
-  textOf,
 } from "./play-support.js";
-import { inBoth, inChromium, run, sample, until } from "./rig.js";
-
-/** Clicks something that loads a page. */
-const follow = (page, selector) => Promise.all([page.waitForNavigation(), page.click(selector)]);
+import { PHONE, inBoth, inChromium, run, sample, until } from "./rig.js";
+import { follow, textOf } from "./rig/page.js";
 
 async function play(page, address) {
   await page.goto(address);
@@ -36,7 +33,7 @@ inBoth("one link signs in for good, even if storage is purged in mid-game", asyn
   await page.goto(`${site.url}/me`);
   await page.evaluate(() => localStorage.clear());
   await page.goto(contest);
-  await press(page, "Play as");
+  await press(page, "Continue as");
   await seesMoves(page, 3);
   await resign(page);
   await page.goto(`${site.url}/u/Zoë`);
@@ -75,7 +72,7 @@ inChromium(
     await sees(phone, "#status", /another password/);
     await phone.type("#sign-in [name=password]", "e");
     await follow(phone, "#sign-in button");
-    await sees(phone, "h1", /^ada$/);
+    await sees(phone, "h1", /signed in as ada$/);
   },
 );
 
@@ -85,7 +82,22 @@ inChromium("another member's link asks before it replaces whoever is signed in",
   await page.goto(site.member("bo"));
   await sees(page, "#switch");
   await follow(page, "#switch-yes");
-  await sees(page, "h1", /^bo$/);
+  await sees(page, "h1", /signed in as bo$/);
+});
+
+inChromium("a guest who opens a member's link is asked one question", async (rig) => {
+  const site = await rig.serve();
+  const page = await rig.open(`${site.url}/`, { screen: PHONE });
+  await sees(page, "#game-controls");
+  await playMoves(page, 1);
+  await page.goto(site.member("ada"));
+  await sees(page, "#switch", /Sign in with this link\?.*as a guest do not come along/);
+  assert.equal((await page.$eval("main", (main) => main.innerText)).includes("Take a name"), false);
+  // A second question would be a dialog, which nothing here answers.
+  await follow(page, "#switch-yes");
+  await sees(page, "h1", /^You are signed in as ada$/);
+  await follow(page, "main [href=contests]");
+  await sees(page, "h1", /Contests/);
 });
 
 inBoth("an invitation opens a private contest", async (rig) => {
@@ -119,7 +131,7 @@ inChromium("someone who leaves the club and joins again starts afresh", async (r
   page.once("dialog", (dialog) => dialog.accept());
   await follow(page, "#leave-club");
   await page.goto(site.member("ada"));
-  await sees(page, "h1", /^ada$/);
+  await sees(page, "h1", /signed in as ada$/);
   await page.goto(`${site.url}/`);
   await sees(page, "#game-status", /Swipe/);
 });

@@ -14,7 +14,6 @@ import {
   seesMoves,
   signedIn,
   start,
-  textOf,
   type,
 } from "./play-support.js";
 import {
@@ -28,17 +27,9 @@ import {
   swipe,
   until,
 } from "./rig.js";
+import { follow, outOfSight, textOf } from "./rig/page.js";
 
 const isReady = (page) => sees(page, "#game-status", /Swipe/);
-const outOfSight = (page, selector) =>
-  page.$$eval(selector, (elements) =>
-    elements
-      .filter((element) => {
-        const { left, top, right, bottom, height } = element.getBoundingClientRect();
-        return height === 0 || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
-      })
-      .map((element) => element.id),
-  );
 
 inBoth("a stranger plays at once, takes a name afterwards, and keeps the game", async (rig) => {
   const site = await rig.serve({ prefix: "/games", insecure: true });
@@ -65,7 +56,7 @@ inChromium("each size is whole on each screen, and takes swipes", async ({ open,
   const site = await serve();
   const page = await open(`${site.url}/`, { screen: PHONE });
   for (const size of ["4x4", "3x4", "3x3", "2x4"]) {
-    await Promise.all([page.waitForNavigation(), page.click(`.tabs [href$="${size}"]`)]);
+    await follow(page, `.tabs [href$="${size}"]`);
     await isReady(page);
     assert.equal((await boardOf(page)).length, Number(size[0]));
     for (const screen of [SMALL_PHONE, LANDSCAPE, LAPTOP, PHONE]) {
@@ -112,7 +103,7 @@ inChromium("a guest who signs in and comes Back plays on as the member", async (
   const page = await rig.open(`${site.url}/`);
   await isReady(page);
   await page.goto(link);
-  await sees(page, "h1", /^ada$/);
+  await sees(page, "h1", /signed in as ada$/);
   await page.evaluate(() => history.back());
   await sees(page, "#game-best", /^[1-9]/);
   await isReady(page);
@@ -144,9 +135,10 @@ inChromium("the daily is a tap away, and gives a streak and a line to paste", as
   const site = await rig.serve();
   const page = await rig.open(`${site.url}/`);
   await isReady(page);
-  await Promise.all([page.waitForNavigation(), page.click(".masthead [href$=daily]")]);
-  await press(page, "Play as");
-  await start(page);
+  await follow(page, ".masthead [href$=daily]");
+  await sees(page, "#entry-text", /Starting uses an attempt/);
+  await press(page, "Play now");
+  await sees(page, "#game-controls");
   await playToTheEnd(page);
   await page.type("#keep-name", "ada\n");
   const line =
@@ -154,11 +146,33 @@ inChromium("the daily is a tap away, and gives a streak and a line to paste", as
   await sees(page, "#result-line", line);
 
   await press(page, "Standings");
-  await sees(page, "#entry-title", /No attempts left/);
-  assert.equal(await textOf(page, "#entry-actions"), "");
+  await sees(page, "#entry", /Your result: [\d,]+\s+No attempts left/);
+  assert.equal(await textOf(page, "#entry-actions"), "Review your game");
   await sees(page, "#you", /ada/);
   await page.goto(`${site.url}/contests`);
   await sees(page, "[data-key=daily-1]", /No attempts left\s*View/);
+});
+
+inChromium("a guest who comes back to the daily finds their result", async ({ open, serve }) => {
+  const site = await serve();
+  const page = await open(`${site.url}/daily`, { screen: PHONE });
+  await press(page, "Play now");
+  await sees(page, "#game-help", /^Swipe to move the tiles\.$/);
+  await playToTheEnd(page);
+  await sees(page, "#keep");
+  await swipe(page, "#game-board", "U");
+  assert.deepEqual(await outOfSight(page, "#game-contest"), []);
+  const { score } = await sealedGame(site, page);
+  const replay = await page.$eval("#result-view", (link) => link.pathname);
+
+  const later = await open(`${site.url}/daily`, { beside: page });
+  await sees(later, "#entry-title", new RegExp(`^Your result: ${score.toLocaleString("en")}$`));
+  await sees(later, "#rows", /No one with a name has played yet/);
+  await later.type("#join-name", "ada\n");
+  await sees(later, "#you", /ada/);
+  await sees(later, "#entry-actions", /Review your game/);
+  await follow(later, "#entry-actions button");
+  assert.equal(new URL(later.url()).pathname, replay);
 });
 
 inChromium("joining on a stalled line says so, and then goes on", async ({ open, serve }) => {
@@ -172,7 +186,8 @@ inChromium("joining on a stalled line says so, and then goes on", async ({ open,
     await sees(page, "#entry button", /Joining…/);
   }
   site.proxy.restore();
-  for (const page of pages) await sees(page, "#start");
+  await sees(pages[0], "#game-controls");
+  await sees(pages[1], "#start");
 });
 
 inChromium("where strangers may not play, the front page is practice", async ({ open, serve }) => {

@@ -2,7 +2,16 @@
 
 import assert from "node:assert/strict";
 
-import { TamperingProxy, playMoves, press, sees, seesMoves, start } from "./play-support.js";
+import {
+  TamperingProxy,
+  playMoves,
+  press,
+  resign,
+  sees,
+  seesMoves,
+  signedIn,
+  start,
+} from "./play-support.js";
 import { inChromium } from "./rig.js";
 
 function newLink(site, player) {
@@ -24,8 +33,10 @@ inChromium("someone who is too early is let in at the opening", async ({ open, s
     const now = Date.now;
     Date.now = () => now() - 3_600_000;
   });
-  site.contest("soon", "--opens", new Date(Date.now() + 4000).toISOString());
+  site.contest("soon", "--opens", "+30m");
   await page.goto(site.invite("soon", "ada"));
+  await sees(page, "#entry-title", /Not open yet/);
+  site.organise("edit", "soon", "--opens", new Date(Date.now() + 1000).toISOString());
   await sees(page, "#start");
 });
 
@@ -162,4 +173,45 @@ inChromium("an address or a look-alike is refused as a name", async ({ open, ser
     await page.type("#join-name", `${name}\n`);
     await sees(page, "#join-refusal", refusal);
   }
+});
+
+inChromium("each of two devices knows what the other has done", async ({ open, serve }) => {
+  const site = await serve();
+  const address = site.contest("cup", "--members", "--attempts", "2");
+  const link = site.member("ada");
+  const [phone, laptop] = [await signedIn(open, link, "ada"), await signedIn(open, link, "ada")];
+  await phone.goto(address);
+  await press(phone, "Play as ada");
+  await start(phone);
+  await playMoves(phone, 2);
+  await press(phone, "Standings");
+
+  await laptop.goto(address);
+  await sees(laptop, "#entry-text", /An attempt is under way/);
+  await press(laptop, "Continue as ada");
+  await seesMoves(laptop, 2);
+  await resign(laptop);
+
+  await press(phone, "See how ada's attempt ended");
+  await sees(phone, "#result-title", /Resigned/);
+});
+
+inChromium("where anyone may join the club, a name opens a members' contest", async (rig) => {
+  rig.allow(/409/);
+  const site = await rig.serve();
+  const address = site.contest("cup", "--members");
+  const guest = await rig.open(`${site.url}/`);
+  await sees(guest, "#game-controls");
+  await guest.goto(address);
+  await guest.type("#join-name", "ada\n");
+  await sees(guest, "#entry-actions", /Play as ada/);
+
+  const stranger = await rig.open(address);
+  await stranger.type("#join-name", "ada\n");
+  await sees(stranger, "#join-refusal", /name/);
+  await stranger.type("#join-name", " lovelace\n");
+  await sees(stranger, "#entry-actions", /Play as ada lovelace/);
+
+  site.command("club", "set", "--joining", "invited");
+  await sees(await rig.open(address), "#entry-text", /open the link that the organiser sent/);
 });

@@ -134,7 +134,7 @@ inChromium("a start that is refused is not taken for an attempt", async (rig) =>
   proxy.toReferee = () => ({ type: "nonsense" });
   proxy.toPlayer = () => ({ type: "error", kind: "no_attempts", message: "none is left" });
   await press(page, "Start attempt 2");
-  await sees(page, "#entry-title", /No attempts left/);
+  await sees(page, "#entry-text", /None is left/);
   proxy.toReferee = proxy.toPlayer = (message) => message;
   await press(page, "Check again");
   await sees(page, "#start", /attempt 2/);

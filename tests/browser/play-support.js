@@ -8,6 +8,7 @@ import { createServer } from "node:http";
 import WebSocket, { WebSocketServer } from "ws";
 
 import { eventually, scratchPath, until } from "./rig.js";
+import { textOf } from "./rig/page.js";
 
 export const ARROWS = { U: "ArrowUp", R: "ArrowRight", D: "ArrowDown", L: "ArrowLeft" };
 /** What browsers log when a connection is cut, or a server is down. */
@@ -38,8 +39,6 @@ export const NO_TIMEOUTS = {
     }),
 };
 
-export const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
-
 /** Waits until an element is in sight, with text that matches. */
 export function sees(page, selector, pattern = /(?:)/) {
   const shows = (selector, source) =>
@@ -66,7 +65,7 @@ export async function press(page, label) {
 /** Opens a member's link in a browser of its own. */
 export async function signedIn(open, link, name, options) {
   const page = await open(link, options);
-  await sees(page, "h1", new RegExp(`^${name}$`));
+  await sees(page, "h1", new RegExp(`^You are signed in as ${name}$`));
   return page;
 }
 

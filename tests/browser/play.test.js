@@ -16,10 +16,10 @@ import {
   seesMoves,
   start,
   STOPPED_CLOCK,
-  textOf,
   type,
 } from "./play-support.js";
 import { eventually, inBoth, inChromium, LANDSCAPE, runJson, SMALL_PHONE, swipe } from "./rig.js";
+import { outOfSight, textOf } from "./rig/page.js";
 
 inBoth(
   "a contest is played by keys, under a prefix and over plain HTTP",
@@ -88,15 +88,6 @@ inChromium("a phone plays by swipes, and all fits on its screen", async ({ open,
   const site = await serve();
   site.contest("big", "--size", "8x8", "--closes", "+2h", "--count", "race:2048");
   const page = await open(site.invite("big", "ada"), { screen: SMALL_PHONE });
-  const outOfSight = (selector) =>
-    page.$$eval(selector, (elements) =>
-      elements
-        .filter((element) => {
-          const { left, top, right, bottom, height } = element.getBoundingClientRect();
-          return height === 0 || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
-        })
-        .map((element) => element.outerHTML),
-    );
   await start(page);
   await sees(page, "#game-terms", /Race to 2048/);
 
@@ -105,7 +96,7 @@ inChromium("a phone plays by swipes, and all fits on its screen", async ({ open,
     await page.setViewport(screen);
     made += await playMoves(page, 4, (direction) => swipe(page, "#game-board", direction));
     await page.tap("#game-board");
-    assert.deepEqual(await outOfSight("#game-board, #game-score, #resign, #pad button"), []);
+    assert.deepEqual(await outOfSight(page, "#game-board, #game-score, #resign, #pad button"), []);
     const moved = () => [scrollY, document.getElementById("game").scrollTop, visualViewport.scale];
     assert.deepEqual(await page.evaluate(moved), [0, 0, 1]);
   }
@@ -113,7 +104,7 @@ inChromium("a phone plays by swipes, and all fits on its screen", async ({ open,
   assert.equal(lettersOf(await sealedGame(site, page)), made);
   for (const screen of [SMALL_PHONE, LANDSCAPE]) {
     await page.setViewport(screen);
-    assert.deepEqual(await outOfSight("#game-board, #next, #result-share"), []);
+    assert.deepEqual(await outOfSight(page, "#game-board, #next, #result-share"), []);
   }
 });
 

@@ -7,6 +7,7 @@ import { test } from "node:test";
 
 import { playMoves, resign, sees, start } from "./play-support.js";
 import { inChromium, run, sample, scratchPath, screenshot, SMALL_PHONE, until } from "./rig.js";
+import { untilText } from "./rig/page.js";
 import { BINARY, ENVIRONMENT } from "./rig/binary.js";
 import { Player } from "./rig/player.js";
 import {
@@ -16,7 +17,6 @@ import {
   serveBehind,
   ACCEPT_CERTIFICATE,
 } from "./rig/real-proxy.js";
-import { untilText } from "./rig/text.js";
 
 const PUPILS = 150;
 

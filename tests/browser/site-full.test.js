@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 
 import { inBoth, PHONE, run, sample, screenshot, until } from "./rig.js";
-import { untilText } from "./rig/text.js";
+import { untilText } from "./rig/page.js";
 
 const FULL = "the referee has too many connections; try again soon.";
 /** A limit on open files, and what it leaves room for. */

@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 
 import { sees, signedIn } from "./play-support.js";
 import { inBoth, inChromium, run, runJson, sample, scratchPath, until } from "./rig.js";
-import { textOf, untilText } from "./rig/text.js";
+import { textOf, untilText } from "./rig/page.js";
 
 const idOf = (name) => runJson(["verify", sample(name)]).id;
 const isOpened = (page) => sees(page, ".labels", /Not shared/);
@@ -43,6 +43,11 @@ inBoth("a chosen file leads to its page, and a bad one says why", async (rig) =>
   await page.type("#replay", "hello");
   await page.click("#upload .primary");
   await untilText(page, "#upload .failure", "That is not a replay.");
+
+  const saved = scratchPath("game.html");
+  run(["convert", sample("tiny.r2048"), saved]);
+  await choose(saved);
+  await untilText(page, "#upload .failure", "web pages are only for watching");
 
   const bad = scratchPath("bad.r2048");
   writeFileSync(bad, readFileSync(sample("small-3x3.r2048")).subarray(0, -9));

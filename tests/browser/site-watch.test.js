@@ -3,15 +3,10 @@
 import assert from "node:assert/strict";
 
 import { inBoth, inChromium, LANDSCAPE, LAPTOP, runJson, SMALL_PHONE, until } from "./rig.js";
-import { untilText } from "./rig/text.js";
+import { tilesOf, untilText } from "./rig/page.js";
 
 const untilMoves = (page, moves) =>
   until(page, (wanted) => document.getElementById("moves").textContent === wanted, `${moves}`);
-const tilesOf = (page) =>
-  page.$$eval("#board .cell", (cells) =>
-    cells.map((cell) => Number(cell.querySelector(".tile:not(.leaving)")?.textContent ?? 0)),
-  );
-
 async function begin(site, ...terms) {
   const address = site.contest("spring", ...terms);
   const link = site.invite("spring", "<i>ada");

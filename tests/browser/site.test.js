@@ -1,11 +1,11 @@
 // The list of contests and a contest's page: live standings, and each page's download size.
 
 import assert from "node:assert/strict";
-import { randomInt } from "node:crypto";
+import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 
 import { eventually, inBoth, inChromium, PHONE } from "./rig.js";
-import { textOf, untilText } from "./rig/text.js";
+import { follow, textOf, untilText } from "./rig/page.js";
 
 const untilPlayers = (page, ...names) =>
   eventually(async () => {
@@ -184,16 +184,15 @@ inChromium("everything can be read without JavaScript", async ({ open, serve }) 
   const { id } = await (await site.player(address, "ada")).attempt(9);
   await (await site.player(address, "bo")).start();
   const page = await open(`${site.url}/open`, { javaScript: false });
-  const follow = (act) => Promise.all([page.waitForNavigation(), act()]);
   const shown = () => page.$eval("main", (main) => main.innerText);
   assert.match(await shown(), /replay2048 share REPLAY --to http/);
-  await follow(() => page.click(".masthead [href$=contests]"));
-  await follow(() => page.click("#contests a"));
+  await follow(page, ".masthead [href$=contests]");
+  await follow(page, "#contests a");
   assert.match(await shown(), /Closes in [23]\sd.*ada.*bo.*Anyone may watch.*UTC/s);
   await page.type("[name=find]", "AD");
-  await follow(() => page.keyboard.press("Enter"));
+  await Promise.all([page.waitForNavigation(), page.keyboard.press("Enter")]);
   assert.match(await shown(), /Found 1 player/);
-  await follow(() => page.click("#rows .score a"));
+  await follow(page, "#rows .score a");
   assert.equal(page.url(), `${site.url}/g/${id}`);
 });
 
@@ -201,9 +200,11 @@ inChromium("no page is over 80 KB with all that it loads", async ({ open, serve,
   const site = await serve();
   const address = site.contest("spring", "--open-entry", "--size", "8x8", "--count", "mean:6");
   // The heaviest standings: the longest names, and more games than a row shows.
-  const fill = async () => {
+  const fill = async (_, seed) => {
+    // A hash gives names that compress as badly as random ones, and are the same in every run.
+    const noise = createHash("shake256", { outputLength: 128 }).update(`${seed}`).digest();
     const name = String.fromCodePoint(
-      ...Array.from({ length: 64 }, () => randomInt(0x20000, 0x2a6d0)),
+      ...Array.from({ length: 64 }, (_, at) => 0x20000 + (noise.readUInt16BE(2 * at) % 0xa6d0)),
     );
     const player = await site.player(address, name);
     for (let attempt = 0; attempt < 6; attempt++) await player.attempt(attempt);

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 
 import { CONNECTION_ERRORS, playMoves, sees, signedIn, type } from "./play-support.js";
 import { LANDSCAPE, PHONE, SMALL_PHONE, inBoth, inChromium, runJson, sample } from "./rig.js";
+import { follow, outOfSight, textOf, tilesOf } from "./rig/page.js";
 import {
   boxesOf,
   edited,
@@ -14,8 +15,8 @@ import {
   onGraph,
   pageOf,
   positionOf,
-  textOf,
   textsOf,
+  untilMove,
 } from "./viewer-support.js";
 
 const NAMES = { U: "up", R: "right", D: "down", L: "left" };
@@ -23,21 +24,10 @@ const game = sample("daily.r2048");
 const { marks } = runJson(["analyze", game]);
 const worst = marks.reduce((one, other) => (other.share_lost > one.share_lost ? other : one));
 
-async function upload(site, file = game) {
-  const body = readFileSync(file);
-  const response = await fetch(`${site.direct}/api/replays`, { method: "POST", body });
-  return site.url + (await response.json()).page;
-}
-
-const tilesOf = (page, board = "#board") =>
-  page.$$eval(`${board} .cell`, (cells) =>
-    cells.map((cell) => Number(cell.querySelector(".tile:not(.leaving)")?.textContent ?? 0)),
-  );
-const follow = (page, selector) => Promise.all([page.waitForNavigation(), page.click(selector)]);
 const rowsOf = (board) => board.map((row) => row.join(" ")).join("/");
 
 inBoth("any move has the terminal's figures, and a mark its explanation", async (rig) => {
-  const page = await rig.open(`${await upload(await rig.serve({ prefix: "/games" }))}#20`);
+  const page = await rig.open(`${await (await rig.serve({ prefix: "/games" })).upload(game)}#20`);
   const { directions } = runJson(["analyze", "--board", rowsOf(positionOf(game, 20).board)]);
   await sees(page, "#outlooks", /Points to come/);
   assert.deepEqual(
@@ -80,12 +70,15 @@ inChromium("a review comes through a line that was lost for long", async (rig) =
         /reviews/.test(link) && window.failures++ < 20 ? Promise.reject() : request(link, options);
       window.setTimeout = (act, delay) => after(act, delay <= 10_000 ? Math.min(delay, 20) : delay);
     });
-  await sees(await rig.open(await upload(await rig.serve()), { prepare }), "#review-figures");
+  await sees(
+    await rig.open(await (await rig.serve()).upload(game), { prepare }),
+    "#review-figures",
+  );
 });
 
 inChromium("on a phone, the viewer keeps one's place, and a long note can be read", async (rig) => {
   const note = "A long note. ".repeat(40).trim();
-  const url = await upload(await rig.serve(), edited(game, { bookmarks: [{ move: 30, note }] }));
+  const url = await (await rig.serve()).upload(edited(game, { bookmarks: [{ move: 30, note }] }));
   const page = await rig.open(`${url}#30`, { screen: SMALL_PHONE });
   await sees(page, "#review-figures");
   const hasEnded = () =>
@@ -112,7 +105,7 @@ inChromium("on a phone, the viewer keeps one's place, and a long note can be rea
 
 inBoth("any move can be tried again, with undo, hints and an editor", async ({ open, serve }) => {
   const site = await serve({ prefix: "/games" });
-  const page = await open(`${await upload(site)}#${worst.move - 1}`);
+  const page = await open(`${await site.upload(game)}#${worst.move - 1}`);
   await follow(page, "#try");
   const board = worst.why.board.flat();
   assert.deepEqual(await tilesOf(page), board);
@@ -155,7 +148,7 @@ inChromium("one's marks come back as puzzles, but not during a ranked game", asy
   await sees(page, "#task", /Which move is best/);
   assert.deepEqual(await tilesOf(page), worst.why.board.flat());
   await type(page, worst.best);
-  await sees(page, "#task", new RegExp(`Right: ${NAMES[worst.best]} is best`));
+  await sees(page, "#task", new RegExp(`^Yes, ${NAMES[worst.best]} is best`));
   await sees(page, "#variations");
   const source = await page.$eval("#source", (link) => link.href);
 
@@ -168,6 +161,52 @@ inChromium("one's marks come back as puzzles, but not during a ranked game", asy
   await page.goto(`${site.url}/practice`);
   await follow(page, "main .button");
   await sees(page, "#game-moves", /^1$/);
+});
+
+inChromium("a stray swipe is given up in one tap, and a real game in two", async (rig) => {
+  rig.allow(CONNECTION_ERRORS);
+  const site = await rig.serve();
+  const link = site.member("ada");
+  const page = await signedIn(rig.open, link, "ada", { screen: PHONE });
+  const player = await site.playerFor(link, "lobby");
+  await player.start();
+  await player.play(1);
+  await page.goto(`${await site.upload(game)}#worst`);
+  await sees(page, "#give-up");
+  assert.deepEqual(await outOfSight(page, "#no-review, #controls"), []);
+  await follow(page, "#give-up");
+  await untilMove(page, worst.move - 1);
+
+  const again = await site.playerFor(link, "lobby");
+  await again.start();
+  await again.play(21);
+  await page.goto(`${site.url}/practice`);
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await page.click("#give-up");
+  await sees(page, "#give-up:enabled");
+  page.once("dialog", (dialog) => dialog.accept());
+  await follow(page, "#give-up");
+  await sees(page, "#hint");
+});
+
+inChromium("the caption gives the final score, and says that the review is coming", async (rig) => {
+  const prepare = (page) =>
+    page.evaluateOnNewDocument(() => {
+      const request = fetch;
+      const waiting = () =>
+        Response.json({ ahead: 0, done: 0, moves: 9, solving: 0.5 }, { status: 202 });
+      window.fetch = async (link, options) =>
+        /reviews/.test(link) && !window.isSolved ? waiting() : request(link, options);
+    });
+  const page = await rig.open(await (await rig.serve()).upload(game), { screen: PHONE, prepare });
+  await sees(page, "#caption", /Working out perfect play/);
+  assert.equal(
+    await textOf(page, "#caption b"),
+    `${positionOf(game).score.toLocaleString("en")} points`,
+  );
+  await page.evaluate(() => (window.isSolved = true));
+  await sees(page, "#review-figures");
+  assert.doesNotMatch(await textOf(page, "#caption"), /Reviewing/);
 });
 
 inChromium("at twice the size of text, no control covers another", async ({ open, serve }) => {

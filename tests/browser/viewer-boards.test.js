@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 
 import { PHONE, inBoth, inChromium, sample, swipe, until } from "./rig.js";
+import { textOf } from "./rig/page.js";
 import {
   edited,
   expectFit,
@@ -14,7 +15,6 @@ import {
   onGraph,
   pageOf,
   positionOf,
-  textOf,
   textsOf,
   untilMove,
   untilPast,

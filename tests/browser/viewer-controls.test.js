@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 
 import { SMALL_PHONE, inBoth, inChromium, sample, until } from "./rig.js";
+import { textOf, untilText } from "./rig/page.js";
 import {
   boxesOf,
   edited,
@@ -14,11 +15,9 @@ import {
   pageOf,
   positionOf,
   readScreen,
-  textOf,
   textsOf,
   untilMove,
   untilPast,
-  untilText,
 } from "./viewer-support.js";
 
 const POEM = "one\ntwo\nthree\nfour\nfive\nsix\nseven";

@@ -1,21 +1,16 @@
 // The viewer on the site: seals, reviews and links.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 import { PHONE, inBoth, inChromium, runJson, sample, screenshot } from "./rig.js";
-import { expectMove, moveOf, textOf, textsOf, untilText } from "./viewer-support.js";
+import { textOf, untilText } from "./rig/page.js";
+import { expectMove, moveOf, textsOf } from "./viewer-support.js";
 
 const NAMES = { U: "up", R: "right", D: "down", L: "left" };
 const game = sample("daily.r2048");
 
 /** Uploads a game, and returns the address of its page. */
-async function upload(site, body = readFileSync(game)) {
-  const response = await fetch(`${site.direct}/api/replays`, { method: "POST", body });
-  return site.url + (await response.json()).page;
-}
-
 /** Answers each request for a review with the status and body that `answer` returns. */
 const answeringReviews = (answer) => async (page) => {
   await page.setRequestInterception(true);
@@ -33,7 +28,7 @@ const arrowsOf = (page) =>
 
 inBoth("a review's mark shows the better move, on the board before it", async ({ open, serve }) => {
   const { accuracy, marks } = runJson(["analyze", game]);
-  const page = await open(await upload(await serve({ prefix: "/games" })));
+  const page = await open(await (await serve({ prefix: "/games" })).upload(game));
   await page.waitForSelector("#review-figures dd");
   assert.equal(await textOf(page, "#review-figures dd"), `${accuracy.toFixed(1)}%`);
 
@@ -53,7 +48,7 @@ inBoth("a review's mark shows the better move, on the board before it", async ({
 
 inChromium("a review shows its progress, and accepts unknown grades", async (rig) => {
   let answer = [202, { ahead: 2, done: 0, moves: 200 }];
-  const url = `${await upload(await rig.serve())}#8`;
+  const url = `${await (await rig.serve()).upload(game)}#8`;
   const page = await rig.open(url, { prepare: answeringReviews(() => answer) });
   await untilText(page, "#review-state", "behind 2 other games");
   answer = [202, { ahead: 0, done: 0, moves: 200, solving: 0.5 }];
@@ -94,7 +89,7 @@ inChromium("a busy site is asked again, and a refusal is shown", async ({ open, 
     [503, { type: "error", kind: "busy", message: "the queue is full" }],
     [422, { type: "error", kind: "too_long", message: "the game is <too> long" }],
   ];
-  const page = await open(await upload(await serve()), {
+  const page = await open(await (await serve()).upload(game), {
     prepare: answeringReviews(() => answers.shift()),
   });
   await untilText(page, "#review-state", "There is no review: the game is <too> long.");
@@ -104,7 +99,7 @@ inChromium("a busy site is asked again, and a refusal is shown", async ({ open, 
 for (const insecure of [false, true]) {
   const where = insecure ? "over plain HTTP" : "on a secure origin";
   inBoth(`a link to a move is copied ${where}`, async ({ open, serve }) => {
-    const url = await upload(await serve({ insecure }));
+    const url = await (await serve({ insecure })).upload(game);
     const page = await open(url);
     await page.keyboard.press("ArrowUp");
     await page.click("#copy");
@@ -135,13 +130,13 @@ inChromium("only the site's own seal is shown as refereed", async ({ open, serve
   const download = await fetch(
     await own.$eval("#downloads a[href$='.r2048']", (element) => element.href),
   );
-  const foreign = await open(await upload(other, await download.arrayBuffer()));
+  const foreign = await open(await other.upload(await download.arrayBuffer()));
   assert.equal(await textOf(foreign, "#status"), "Unknown referee");
   assert.equal(await foreign.$("#contest"), null);
 });
 
 inChromium("a page and all that it loads come to under 60 KB compressed", async (rig) => {
-  const url = await upload(await rig.serve(), readFileSync(sample("tiny.r2048")));
+  const url = await (await rig.serve()).upload(sample("tiny.r2048"));
   const page = await rig.open(url);
   const loaded = await page.evaluate(() =>
     performance.getEntriesByType("resource").map((entry) => entry.name),

@@ -14,6 +14,7 @@ import {
   scratchPath,
   screenshot,
 } from "./rig.js";
+import { textOf, untilText } from "./rig/page.js";
 import {
   boxesOf,
   edited,
@@ -22,8 +23,6 @@ import {
   longGame,
   pageOf,
   positionOf,
-  textOf,
-  untilText,
 } from "./viewer-support.js";
 
 const game = sample("engine.r2048");

@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 import { run, runJson, scratchPath, until } from "./rig.js";
+import { textOf } from "./rig/page.js";
 
 /** The address of the page that `convert` makes. */
 export function pageOf(replay, ...options) {
@@ -53,19 +54,10 @@ export function readScreen(page) {
   });
 }
 
-export const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
 export const textsOf = (page, selector) =>
   page.$$eval(selector, (elements) => elements.map((element) => element.textContent));
 export const moveOf = async (page) => Number((await textOf(page, "#move")).replaceAll(",", ""));
 export const isPlaying = (page) => page.$eval("#play", (element) => element.ariaLabel === "Pause");
-
-export const untilText = (page, selector, text) =>
-  until(
-    page,
-    (selector, text) => document.querySelector(selector).textContent.includes(text),
-    selector,
-    text,
-  );
 
 export async function untilMove(page, at) {
   const isThere = (text) => document.getElementById("move").textContent === text;

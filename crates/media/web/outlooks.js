@@ -100,8 +100,9 @@ export function outlookBoxes(assessment, played) {
   return [3, 0, 2, 1].map((direction) => {
     const outlook = assessment?.directions[direction];
     if (!assessment || !outlook?.legal || !figure) return make("span", {}, ARROWS[direction]);
-    const value = make("b", {}, `${ARROWS[direction]}\u202f${figure.of(outlook)}`);
+    // The arrow has a line of its own, since beside ">99%" it would seem to have two heads.
+    const lines = [ARROWS[direction], figure.of(outlook)].map((text) => make("b", {}, text));
     const roles = rolesOf(outlook, assessment, played).join(" ");
-    return make("span", { class: roles, title: roles }, value, make("small", {}, figure.brief));
+    return make("span", { class: roles, title: roles }, ...lines, make("small", {}, figure.brief));
   });
 }

@@ -24,16 +24,16 @@ function takeLink() {
   if (!token || history.state?.used === token) return;
   const noteUse = () => history.replaceState({ used: token }, "");
   const signIn = () => change(() => admit("api/session", { token }).then(noteUse));
+  const askOrSignIn = () => {
+    if (!("holdsGames" in page.dataset)) return void signIn();
+    [byId("in-app").hidden, byId("switch").hidden] = [true, false];
+    byId("switch-yes").onclick = signIn;
+    byId("switch-no").onclick = () => (byId("switch").hidden = true);
+  };
   // A device's link works once, and so must not be spent in a browser that its reader will leave.
-  if (isInApp) {
-    byId("in-app").hidden = false;
-    byId("in-app-yes").onclick = () => mayLeave() && signIn();
-    return;
-  }
-  if (!("holdsGames" in page.dataset)) return void signIn();
-  byId("switch").hidden = false;
-  byId("switch-yes").onclick = () => mayLeave() && signIn();
-  byId("switch-no").onclick = () => (byId("switch").hidden = true);
+  if (!isInApp) return askOrSignIn();
+  byId("in-app").hidden = false;
+  byId("in-app-yes").onclick = askOrSignIn;
 }
 
 async function leaveClub() {

@@ -1,6 +1,8 @@
 // The entry panel on a contest's page. It offers the ways to play, or says why there are none.
 
+import { messageOf } from "./club-http.js";
 import { byId, make, setText } from "./dom.js";
+import { nameless, ownEntry } from "./play-own.js";
 import { saveMoves } from "./play-saving.js";
 import { attemptOf, interruptionInWords, noticesInWords } from "./play-words.js";
 import { SIGNED_IN } from "./session-storage.js";
@@ -11,11 +13,14 @@ import { timeLeft } from "./times.js";
  * @typedef {import("./session.js").Session} Session
  * @typedef {import("./session-storage.js").Player} Player
  * @typedef {{label: string, act: () => void, id?: string, isMinor?: boolean}} Action
- * @typedef {{title: string, text?: string, actions?: Action[], asksName?: boolean}} Panel
+ * @typedef {{title: string, text?: string, actions?: Action[], asksName?: Naming}} Panel
+ * @typedef {"contest" | "club"} Naming What a name is asked for: this contest alone, or the whole club.
  *
  * @typedef {object} Commands
  * @property {(token: string) => void} join
+ * @property {(token: string) => void} joinAndStart
  * @property {(name: string) => void} enter Joins as a new player.
+ * @property {(name: string) => Promise<void>} takeName Becomes a member.
  * @property {() => void} playAsGuest
  * @property {(player: Player) => void} showPrivateLink
  */
@@ -40,14 +45,8 @@ const REFUSALS = {
   replaced: ["Playing elsewhere", "Another tab, device or terminal has taken over."],
 };
 
-/**
- * Why a player cannot play, as far as the contest's page knows. It is kept up to date with the standings.
- * @param {Player} player
- */
-function obstacleFor({ name }) {
-  const { player, obstacle } = document.getElementById("own")?.dataset ?? {};
-  return player === name ? obstacle : undefined;
-}
+/** @param {Player} player */
+const isGuest = ({ token }) => token === SIGNED_IN && nameless() === "guest";
 
 export class EntryView {
   /** @type {{failure?: string} | null} Set from the first try at becoming a guest until one works. */
@@ -57,6 +56,10 @@ export class EntryView {
   #commands;
   #name = byId("join-name", HTMLInputElement);
   #wantsAnotherName = false;
+  /** @type {Naming | undefined} */
+  #naming;
+  /** Why the club refused the last name. */
+  #nameFailure = "";
   /** @type {Action[]} */
   #actions = [];
 
@@ -71,15 +74,20 @@ export class EntryView {
     this.#commands = commands;
     byId("join", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
-      commands.enter(this.#name.value);
+      if (this.#naming === "contest") return commands.enter(this.#name.value);
+      commands.takeName(this.#name.value).catch((error) => {
+        this.#nameFailure = messageOf(error);
+        this.draw(null);
+      });
     });
   }
 
   /** @param {Session | null} session */
   draw(session) {
-    const { title, text = "", actions = [], asksName = false } = this.#panel(session);
+    const { title, text = "", actions = [], asksName } = this.#panel(session);
+    this.#naming = asksName;
     const isJoining = Boolean(session && !session.token && session.stage !== "ended");
-    setText(byId("join-submit"), isJoining ? "Joining…" : "Play");
+    setText(byId("join-submit"), asksName === "club" ? "Save" : isJoining ? "Joining…" : "Play");
     const wasAsking = byId("join").contains(document.activeElement);
     setText(byId("entry-title"), title);
     setText(byId("entry-text"), text);
@@ -87,8 +95,9 @@ export class EntryView {
     byId("entry-unstored").hidden = this.#storage.isPersistent;
 
     const refusal = session?.token ? undefined : session?.refusal;
-    setText(byId("join-refusal"), refusal ? sentence(refusal.message) : "");
-    this.#name.setAttribute("aria-invalid", String(Boolean(refusal)));
+    const failure = refusal ? sentence(refusal.message) : this.#nameFailure;
+    setText(byId("join-refusal"), failure);
+    this.#name.setAttribute("aria-invalid", String(Boolean(failure)));
     const hasFailed = this.guestRequest?.failure || session?.refusal?.kind === "bad_token";
     const isStuck = this.#contest.isFront && hasFailed;
     const practice = isStuck
@@ -118,22 +127,25 @@ export class EntryView {
     if (this.#contest.isFront && session.stage !== "offered") return { title: DEALING };
     if (session.stage === "connecting" || !session.offer) return { title: "Connecting…" };
     // The referee makes an offer even to someone who has been disqualified.
-    const obstacle = obstacleFor(player);
-    if (obstacle && "disqualified" in byId("own").dataset) return { title: obstacle };
+    const { obstacle, disqualified } = ownEntry(player) ?? {};
+    if (obstacle && disqualified !== undefined) return { title: obstacle };
 
     const attempt = attemptOf(session.offer);
-    const { window_closes: closes } = session.offer;
-    const seconds = this.#contest.window;
-    const opening = seconds
-      ? `You then have ${timeLeft(seconds * 1000)} for all your attempts. `
-      : "";
-    const window = closes ? `Your window closes on ${localTime(closes)}. ` : opening;
     const label = session.stage === "starting" ? "Starting…" : `Start ${attempt}`;
     return {
       title: `Ready, \u2068${session.name}\u2069?`,
-      text: `${noticesInWords(session.notices)} ${ADVICE} ${window}`.trim(),
+      text: `${noticesInWords(session.notices)} ${this.#advice(session.offer.window_closes)}`.trim(),
       actions: [{ id: "start", label, act: () => session.start() }, this.#privateLink(player)],
     };
+  }
+
+  /** @param {string} [closes] When the player's window closes, if it is open. */
+  #advice(closes) {
+    const seconds = this.#contest.window;
+    if (closes) return `${ADVICE} Your window closes on ${localTime(closes)}.`;
+    return seconds
+      ? `${ADVICE} You then have ${timeLeft(seconds * 1000)} for all your attempts.`
+      : ADVICE;
   }
 
   /**
@@ -169,7 +181,11 @@ export class EntryView {
         const others = this.#storage.players().filter(({ token }) => token !== player.token);
         // The organiser may yet void an attempt, or allow more.
         const again = { label: "Check again", isMinor: true, act: join };
-        return { title, text, actions: [...this.#playActions(others), again] };
+        return this.#withResult(player, {
+          title,
+          text,
+          actions: [...this.#playActions(others), again],
+        });
       }
       default:
         return { title, text, actions: [{ label: "Try again", act: join }] };
@@ -189,11 +205,17 @@ export class EntryView {
     const signIn = this.#contest.isForMembers ? [this.#link("Sign in", "me")] : [];
     if (this.#contest.phase() === "closed") {
       const unsettled = players.filter(({ name }) => this.#storage.attempt(name));
-      const actions = unsettled.map((player) => ({
-        label: `See how ${player.name}'s attempt ended`,
-        act: () => this.#commands.join(player.token),
-      }));
-      return { title: REFUSALS.closed[0], actions };
+      const panel = { title: REFUSALS.closed[0], actions: this.#playActions(unsettled) };
+      const isSettled = players.length > 0 && unsettled.length === 0;
+      return isSettled ? this.#withResult(players[0], panel) : panel;
+    }
+    if (players.length === 0 && !isOpenEntry && this.#contest.isForMembers && nameless()) {
+      return {
+        title: "For members only",
+        text: "Anyone may join this club. Take a name, and you are a member.",
+        asksName: "club",
+        actions: signIn.map((action) => ({ ...action, isMinor: true })),
+      };
     }
     if (this.#contest.phase() === "not_open") {
       const isIn = isOpenEntry || players.length > 0;
@@ -205,7 +227,7 @@ export class EntryView {
         return {
           title: "Join in",
           text: "Anyone may play. Pick a name for the standings.",
-          asksName: true,
+          asksName: "contest",
           actions: signIn.map((action) => ({
             ...action,
             label: "Sign in, or join the club",
@@ -216,16 +238,57 @@ export class EntryView {
       return { title, text: byInvitation, actions: signIn };
     }
 
-    const able = players.filter((it) => !obstacleFor(it) || this.#storage.attempt(it.name));
-    if (able.length === 0) return { title: obstacleFor(players[0]) ?? "" };
+    const able = players.filter((it) => !ownEntry(it)?.obstacle || this.#storage.attempt(it.name));
+    if (able.length === 0) {
+      return this.#withResult(players[0], { title: ownEntry(players[0])?.obstacle ?? "" });
+    }
+    const states = able.map((player) => this.#attemptState(player));
+    if (able.length === 1 && isGuest(able[0]) && states[0] === "none" && !this.#contest.window) {
+      const act = () => this.#commands.joinAndStart(SIGNED_IN);
+      return { title: "Take part", text: ADVICE, actions: [{ label: "Play now", act }] };
+    }
     const actions = [...this.#playActions(able), this.#privateLink(able[0])];
-    const asksName = this.#wantsAnotherName;
+    const asksName = this.#wantsAnotherName ? "contest" : undefined;
     if (isOpenEntry && !asksName && !this.#contest.member) {
       actions.push({ label: "Use another name", isMinor: true, act: () => this.#askName() });
     }
-    const isUnderWay = players.some(({ name }) => this.#storage.attempt(name));
-    const text = isUnderWay ? "An attempt was left under way, and its clock runs on." : "";
-    return { title: isUnderWay ? "Welcome back" : "Take part", text, actions, asksName };
+    const text = states.includes("under_way")
+      ? "An attempt is under way, and its clock runs on."
+      : "";
+    const title = states.every((state) => state === "none") ? "Take part" : "Welcome back";
+    return { title, text, actions, asksName };
+  }
+
+  /**
+   * What has become of a player's last attempt. It has `ended` if that happened out of this browser's
+   * sight, so that its result is still to be checked here.
+   * @param {Player} player
+   */
+  #attemptState(player) {
+    const [own, stored] = [ownEntry(player), this.#storage.attempt(player.name)];
+    if (this.#contest.phase() === "closed") return stored ? "ended" : "none";
+    if (own ? own.underWay !== undefined : stored) return "under_way";
+    return stored?.seen ? "ended" : "none";
+  }
+
+  /**
+   * Adds a player's result to a panel that says why they can play no more.
+   * @param {Player} player
+   * @param {Panel} panel
+   * @returns {Panel}
+   */
+  #withResult(player, { title, text = "", actions = [] }) {
+    const { result, game } = ownEntry(player) ?? {};
+    if (!result || !game) return { title, text, actions };
+    const asksName = isGuest(player) && this.#contest.phase() === "open" ? "club" : undefined;
+    const prompt = asksName ? "Take a name to keep your games, and to be in the standings." : "";
+    const which = this.#contest.attempts === 1 ? "game" : "best game";
+    return {
+      title: `Your result: ${result}`,
+      text: `${text || sentence(title)} ${prompt}`.trim(),
+      actions: [this.#link(`Review your ${which}`, game), ...actions],
+      asksName,
+    };
   }
 
   /** @returns {Panel} */
@@ -235,7 +298,7 @@ export class EntryView {
     const label = failure ? "Try again" : this.guestRequest ? "Joining…" : "Play now";
     return {
       title: failure ? "You cannot play just now" : "Join in",
-      text: failure ?? "Anyone may play. You can take a name for the standings afterwards.",
+      text: failure ?? `Anyone may play, and take a name afterwards. ${this.#advice()}`,
       actions: [
         { id: "guest", label, act: this.#commands.playAsGuest },
         { ...this.#link("Sign in", "me"), isMinor: true },
@@ -255,9 +318,13 @@ export class EntryView {
    */
   #playActions(players) {
     return players.map((player, index) => {
-      const verb = this.#storage.attempt(player.name) ? "Continue" : "Play";
+      const labels = {
+        none: `Play as ${player.name}`,
+        under_way: `Continue as ${player.name}`,
+        ended: `See how ${player.name}'s attempt ended`,
+      };
       const invitation = players.length > 1 ? `invitation ${index + 1}` : "your invitation";
-      const label = player.name ? `${verb} as ${player.name}` : `Play with ${invitation}`;
+      const label = player.name ? labels[this.#attemptState(player)] : `Play with ${invitation}`;
       return { label, act: () => this.#commands.join(player.token) };
     });
   }

@@ -14,7 +14,7 @@ import { dimensions } from "./seen-game.js";
  */
 
 const WINNING_EXPONENT = 11;
-const FIRST_HINT = matchMedia("(pointer: coarse)").matches
+const HOW_TO_MOVE = matchMedia("(pointer: coarse)").matches
   ? "Swipe to move the tiles."
   : "Swipe, or use the arrow keys, WASD or HJKL.";
 
@@ -39,6 +39,7 @@ export class GameView {
     this.#contest = contest;
     this.#size = contest.size;
     this.#board = makeBoard(contest.size);
+    setText(byId("game-help"), HOW_TO_MOVE);
   }
 
   /** @param {Session} session */
@@ -137,7 +138,7 @@ function statusOf({ stage, seenAttempt, interruption, moves, isResigning, notice
   if (stage === "checking") return "Checking the game…";
   if (isResigning) return "Resigning…";
   if (notices.length > 0) return noticesInWords(notices);
-  if (isFront && seenAttempt?.seen?.turns.length === 0) return FIRST_HINT;
+  if (isFront && seenAttempt?.seen?.turns.length === 0) return HOW_TO_MOVE;
   const best = Math.max(...(seenAttempt?.seen?.cells ?? []));
   return best >= WINNING_EXPONENT ? `You have made ${2 ** best}!` : "";
 }

@@ -2,13 +2,14 @@
 // decides when to connect. A new connection replaces the player's last one, so a contest's page makes
 // none for someone who is only looking. The front page connects and starts as soon as it is seen.
 
-import { admit, dropToken, messageOf, takeToken } from "./club-http.js";
+import { admit, ask, dropToken, messageOf, takeToken } from "./club-http.js";
 import { byId, setText } from "./dom.js";
 import { EntryView } from "./play-entry.js";
 import { GameView } from "./play-game.js";
 import { BackGuard, TapGuard } from "./play-guards.js";
 import { directionOfKey, onPress, onSwipe } from "./play-input.js";
 import { OutcomeView } from "./play-outcome.js";
+import { forgetOwnEntry, nameless } from "./play-own.js";
 import { showPrivateLink } from "./play-private-link.js";
 import { drawResult } from "./play-result.js";
 import { resigningInWords } from "./play-words.js";
@@ -41,6 +42,8 @@ const storage = new ContestStorage(contest);
 const gameView = new GameView(contest);
 const entryView = new EntryView(contest, storage, {
   join,
+  joinAndStart,
+  takeName,
   playAsGuest,
   enter: (name) => connect({ token: null, name }),
   showPrivateLink: (player) => showPrivateLink(contest, player, () => forget(player)),
@@ -63,6 +66,8 @@ let session = null;
 let connectedAt = 0;
 /** The starts that the front page has asked for by itself, since one last worked. */
 let autoStarts = 0;
+/** Whether the player has asked for a start before the offer came. */
+let wantsStart = false;
 let phase = contest.phase();
 /** @type {"entry" | "game" | "result"} */
 let screen = "entry";
@@ -72,6 +77,7 @@ function connect(player) {
   session?.leave();
   storage.setTab({ result: undefined });
   connectedAt = Date.now();
+  wantsStart = false;
   session = new Session(contest, storage, player, { changed, dealt });
   changed();
 }
@@ -83,6 +89,19 @@ function join(token) {
   connect(player);
 }
 
+/** @param {string} token */
+function joinAndStart(token) {
+  join(token);
+  wantsStart = true;
+}
+
+/** @param {string} player */
+async function takeName(player) {
+  if (nameless() === "guest") await ask("PATCH", new URL("api/me", ROOT), { body: { player } });
+  else await admit(new URL("api/members", ROOT), { player });
+  location.reload();
+}
+
 async function playAsGuest() {
   if (entryView.guestRequest && !entryView.guestRequest.failure) return;
   entryView.guestRequest = navigator.cookieEnabled ? {} : { failure: NO_COOKIES };
@@ -92,7 +111,7 @@ async function playAsGuest() {
     const { member } = await admit(new URL("api/members", ROOT), {});
     Object.assign(contest, { member: "", memberId: member, takesGuests: false });
     entryView.guestRequest = null;
-    join(SIGNED_IN);
+    joinAndStart(SIGNED_IN);
   } catch (error) {
     // Another tab has signed in meanwhile, or an answer was lost after its cookie was set.
     if (error instanceof Error && error.cause === "malformed") return location.reload();
@@ -101,10 +120,12 @@ async function playAsGuest() {
   }
 }
 
-/** Accepts an offer on the front page, and returns whether it did. */
+/** Accepts an offer on the front page, or one that was asked for, and returns whether it did. */
 function startByItself() {
-  const mayStart = contest.isFront && !document.hidden && autoStarts < MAX_AUTO_STARTS;
-  if (!mayStart || session?.stage !== "offered") return false;
+  if (session?.stage !== "offered") return false;
+  const mayStart = contest.isFront ? autoStarts < MAX_AUTO_STARTS : wantsStart;
+  wantsStart = false;
+  if (!mayStart || document.hidden) return false;
   autoStarts += 1;
   session.start();
   return true;
@@ -190,6 +211,7 @@ function draw() {
   markOwnRow();
 
   if (screen === before) return;
+  if (screen === "game") forgetOwnEntry();
   if (screen === "result") tapGuard.resultShown();
   for (const dialog of byId("play").querySelectorAll("dialog")) dialog.close();
   // The front page's game comes and goes by itself, while its reader may be further down.

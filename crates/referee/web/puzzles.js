@@ -69,7 +69,7 @@ async function answer(direction) {
     onTrouble: () => setText(task, TROUBLE),
   });
   const best = `${nameOf(position.best)} is best`;
-  const verdict = letter === position.best ? `right: ${best}` : `good enough, though ${best}`;
+  const verdict = letter === position.best ? `yes, ${best}` : `good enough, though ${best}`;
   const later = right ? (due ? "" : " You have learned this one.") : " It will come back soon.";
   task.className = right ? "right" : "wrong";
   setText(task, sentence(right ? verdict : `not ${nameOf(letter)}: ${best}`) + later);

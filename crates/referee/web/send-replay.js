@@ -41,8 +41,9 @@ export async function sendReplay(route, replay) {
   const { status, body: answer } = await fetchJson(address, { method: "POST", body }, timeout);
   if (answer?.page) return { ...answer, status };
   if (status === 0) return fail("The site has not answered. Check your connection, and try again.");
-  if (answer?.error?.kind === "not_a_replay") return fail(NOT_A_REPLAY, status);
   const reason = answer?.error?.message ?? answer?.message ?? reasonFromProxy(status);
+  if (reason === "not a replay") return fail(NOT_A_REPLAY, status);
+  if (reason.startsWith("not a replay")) return fail(sentence(`that is ${reason}`), status);
   return fail(sentence(status === 422 ? `that replay is rejected: ${reason}` : reason), status);
 }
 

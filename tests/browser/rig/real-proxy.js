@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { connect, createServer } from "node:net";
+import { connect } from "node:net";
 import { join } from "node:path";
 
 import { scratchPath } from "./binary.js";
+import { freePort } from "./ports.js";
 import { eventually } from "./waiting.js";
 
 const MANUAL = readFileSync(new URL("../../../docs/hosting.md", import.meta.url), "utf8");
@@ -68,14 +69,6 @@ const SETUPS = {
 };
 
 export const isInstalled = (program) => !spawnSync(program, ["-h"]).error;
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 function makeCertificate(cwd) {
   const command =

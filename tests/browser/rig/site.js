@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 import { BINARY, ENVIRONMENT, run, scratchPath } from "./binary.js";
@@ -114,6 +114,13 @@ export class Site {
   invite(contest, player) {
     const printed = this.organise("invite", contest, player, "--public-url", this.url, "--json");
     return JSON.parse(printed).link;
+  }
+
+  /** Uploads a replay, as a file's path or as bytes, and returns its page's address. */
+  async upload(replay) {
+    const body = typeof replay === "string" ? readFileSync(replay) : replay;
+    const response = await fetch(`${this.direct}/api/replays`, { method: "POST", body });
+    return this.url + (await response.json()).page;
   }
 
   /** Connects a `Player` by an invitation, or by an open contest's address and a name. */

@@ -6,14 +6,13 @@
 //     });
 
 import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { serve } from "../rig.js";
 import { scratchPath } from "./binary.js";
+import { freePort } from "./ports.js";
 import { eventually } from "./waiting.js";
 
 const TEST_MILLISECONDS = 300_000;
@@ -23,14 +22,6 @@ const ARROW_KEYS = { L: "\uE012", U: "\uE013", R: "\uE014", D: "\uE015" };
 const isInstalled = ["WebKitWebDriver", "xvfb-run"].every(
   (program) => spawnSync("sh", ["-c", `command -v ${program}`]).status === 0,
 );
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 class Page {
   #url;

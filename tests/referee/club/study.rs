@@ -81,6 +81,31 @@ fn a_member_gets_no_study_from_their_first_move_until_their_game_ends() {
 }
 
 #[test]
+fn a_game_under_way_closes_only_the_study_of_its_own_size() {
+    let sandbox = Sandbox::new();
+    let ([ada], server) = (members(&sandbox, "ada"), Server::start(&sandbox));
+    let review = review_of(&server, DAILY);
+    server.start_attempt("free-3x4", &ada).0.step();
+    for (line, is_refused) in [
+        (&*review, false),
+        (POSITION, false),
+        ("GET /api/positions?board=2+0+0+0/0+0+0+0/0+0+0+2", true),
+        ("GET /api/positions?board=2+0+0/0+0+0/0+0+0/0+0+2", true),
+        ("POST /api/me/puzzles/next", true),
+    ] {
+        assert_eq!(status(&server, line, &ada) == 403, is_refused, "{line}");
+    }
+    assert!(page(&server, "/practice", &ada).contains("id=\"hint\""));
+    let turned = "/practice?board=2+0+0/0+0+0/0+0+0/0+0+2";
+    assert!(page(&server, turned, &ada).contains("give-up.js?contest=free-3x4"));
+
+    // An attempt at the daily cannot be had again, so no button throws it away.
+    server.start_attempt("daily-1", &ada);
+    let puzzles = page(&server, "/puzzles", &ada);
+    assert!(puzzles.contains("your game in Daily") && !puzzles.contains("give-up.js"));
+}
+
+#[test]
 fn a_short_review_overtakes_a_long_one_which_is_dropped_when_no_one_waits() {
     let (sandbox, clock) = (Sandbox::new(), TestClock::at(Moment::now()));
     members::<1>(&sandbox, "ada");

@@ -15,6 +15,8 @@ pub(super) struct PageFacts {
     /// The title of the browser's tab, and of a link's preview in a chat.
     pub(super) title: String,
     pub(super) summary: String,
+    /// The final score in words, with which the summary begins.
+    pub(super) points: String,
     pub(super) score: String,
     pub(super) moves: String,
     /// How the game ends, in a word or two.
@@ -58,6 +60,7 @@ impl PageFacts {
                 "{points} and the {tile} tile, on {}{start}. {outcome}",
                 last.variant()
             ),
+            points,
             score: grouped(last.score()),
             moves: grouped(last.moves() as u64),
             player,

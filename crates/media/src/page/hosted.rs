@@ -21,8 +21,8 @@ use crate::clip::Excerpt;
 pub struct Hosted {
     /// The folder that holds the [`assets`](crate::assets()), ending in a slash.
     pub assets: String,
-    /// A script of the site's own, which is loaded as a module.
-    pub script: Option<String>,
+    /// Scripts of the site's own, which are loaded as modules.
+    pub scripts: Vec<String>,
     /// The site's front page.
     pub home: Option<String>,
     /// The name that the game's player has now, and the link to their page.
@@ -33,6 +33,8 @@ pub struct Hosted {
     pub referee: Option<RefereeKey>,
     /// What the site has to say of the game.
     pub notices: Vec<Notice>,
+    /// Why the page has no review. It is shown under the board, where the engine's figures would be.
+    pub no_review: Option<Notice>,
     /// The formats in which the game can be had.
     pub downloads: Vec<Download>,
     /// The address of the game's review. The page polls it until it answers 200 instead of 202.
@@ -49,7 +51,7 @@ pub struct Hosted {
     pub picture: Option<String>,
 }
 
-/// Something that a site says of a game, beside the player's name and again in full.
+/// Something that a site says of a game.
 #[derive(Clone, Debug, Default)]
 pub struct Notice {
     /// The `id` of its section.

@@ -18,7 +18,7 @@ fn filled(text: &str) -> Hosted {
             losses: vec!["the seed"],
         }],
         notices: vec![Notice { text: text.into(), link: link().zip(link()), ..Notice::default() }],
-        script: link(),
+        scripts: vec![text.into()],
         player: link().zip(link()),
         positions: link(),
         practice: link(),

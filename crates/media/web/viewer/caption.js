@@ -38,6 +38,7 @@ export class Caption {
    */
   #waiting;
   #speechTimer = 0;
+  #status = "";
 
   /**
    * @param {import("./game.js").Game} game
@@ -90,8 +91,8 @@ export class Caption {
     const said = paragraphs.map((paragraph) => paragraph.textContent);
     if (this.#note && this.#shown.length === 0) paragraphs.push(make("p", {}, this.#note));
     if (paragraphs.length === 0) {
-      const summary = at === this.#game.from ? this.#element.dataset.summary : undefined;
-      paragraphs.push(make("p", { class: "aside" }, summary ?? this.#place(at)));
+      const isStart = at === this.#game.from;
+      paragraphs.push(isStart ? this.#summary() : make("p", { class: "aside" }, this.#place(at)));
     }
     this.#draw(paragraphs);
 
@@ -105,9 +106,24 @@ export class Caption {
    * @param {string} text
    */
   notify(text) {
-    const others = this.#element.querySelectorAll("p:not(.notice)");
+    const others = this.#element.querySelectorAll("p:not(.notice, .status)");
     this.#draw([make("p", { class: "notice" }, text), ...others]);
     this.#announce(text);
+  }
+
+  /**
+   * Says what the page is waiting for, at every position.
+   * @param {string} text It is empty once the wait is over.
+   */
+  setStatus(text) {
+    this.#status = text;
+    this.#draw([...this.#element.querySelectorAll("p:not(.status)")]);
+  }
+
+  /** The score box shows 0 at the start, so the final score stands out here. */
+  #summary() {
+    const { summary = "", points = "" } = this.#element.dataset;
+    return make("p", { class: "summary" }, make("b", {}, points), summary.slice(points.length));
   }
 
   /** @param {Mark[]} marks */
@@ -140,8 +156,10 @@ export class Caption {
     return `Move ${grouped(at)} of ${grouped(game.to)}${direction}`;
   }
 
-  /** @param {Element[]} paragraphs */
-  #draw(paragraphs) {
+  /** @param {Element[]} lines */
+  #draw(lines) {
+    const status = this.#status ? [make("p", { class: "status" }, this.#status)] : [];
+    const paragraphs = [...status, ...lines];
     // An unchanged caption is not redrawn, so that a long note keeps its scrolling and selection.
     const drawn = this.#element.children;
     const isSame = paragraphs.every((paragraph, index) =>

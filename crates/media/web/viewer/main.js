@@ -101,7 +101,10 @@ if (study) {
   const list = new GradedList(byId("review-marks"));
   lists.push(list.marks);
   list.marks.follow(playback.at);
-  loadReview((reviewed) => showReview(list, reviewed)).then(() => {
+  loadReview(
+    (reviewed) => showReview(list, reviewed),
+    (text) => caption.setStatus(text),
+  ).then(() => {
     // The address names a move instead, once the reader has gone to one.
     if (location.hash === "#worst" && !playback.isPlaying) study.goToWorst();
   });

@@ -35,8 +35,9 @@ import { marksOf } from "./review-marks.js";
 /**
  * Fills the review's section. Calls `showMarks` with all marks so far, in order, when they change.
  * @param {(marks: import("./marks.js").Mark[]) => void} showMarks
+ * @param {(text: string) => void} showWait Called with why the review is not here yet, and at last with "".
  */
-export async function loadReview(showMarks) {
+export async function loadReview(showMarks, showWait) {
   const state = byId("review-state");
   const carried = document.getElementById("carried-review")?.textContent;
   let shown = 0;
@@ -45,11 +46,14 @@ export async function loadReview(showMarks) {
     onProgress: (/** @type {Progress} */ progress) => {
       const { marks = [] } = progress;
       drawProgress(progress);
+      showWait(`Reviewing… ${state.textContent}`);
       if (marks.length !== shown) showMarks(marksOf(marks));
       shown = marks.length;
     },
-    onTrouble: (isBusy) =>
-      setText(state, `The site ${isBusy ? "is busy" : "cannot be reached"}. Trying again…`),
+    onTrouble: (isBusy) => {
+      setText(state, `The site ${isBusy ? "is busy" : "cannot be reached"}. Trying again…`);
+      showWait(`No review yet. ${state.textContent}`);
+    },
   };
   /** @type {Review | null} */
   const review = carried
@@ -59,6 +63,7 @@ export async function loadReview(showMarks) {
         return null;
       });
   byId("review-progress").hidden = true;
+  showWait("");
   const moves = review?.marks ?? [];
   if (review) drawSummary(review, moves.length);
   showMarks(marksOf(moves, review?.turning_point));

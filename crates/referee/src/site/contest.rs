@@ -1,7 +1,7 @@
 //! A contest's page: playing, the standings, and the terms.
 
 use askama::Template;
-use replay2048_contest::club::MemberId;
+use replay2048_contest::club::{Joining, MemberId};
 use replay2048_contest::teams::TeamRow;
 use replay2048_contest::{Decision, Link, Phase, Terms};
 use replay2048_record::Moment;
@@ -38,6 +38,8 @@ pub(crate) struct ContestPage<'a> {
     pub(crate) member: Option<(MemberId, String)>,
     pub(crate) own: Option<OwnEntry>,
     pub(crate) is_signed_in: bool,
+    /// Whether they are signed in, and not as a guest.
+    pub(crate) has_name: bool,
 }
 
 #[derive(Template)]
@@ -52,6 +54,8 @@ struct Page<'a> {
     link: Link,
     play: Play<'a>,
     own_row: Option<OwnRow>,
+    /// Whether the viewer could become a member just by taking a name.
+    may_take_name: bool,
     query: &'a Query,
     entrants: usize,
     /// How many of the entrants match the query.
@@ -88,6 +92,7 @@ impl ContestPage<'_> {
                 best: None,
             },
             own_row: own.and_then(|own| Some(OwnRow::new(own.place?, STANDINGS_PER_PAGE, link))),
+            may_take_name: !self.has_name && page.club.joining == Joining::Open,
             data: self,
             terms,
             phase,

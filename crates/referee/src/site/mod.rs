@@ -51,7 +51,9 @@ pub(crate) use self::play::path_to_play;
 pub(crate) use self::playing::Playing;
 pub(crate) use self::series::{SeasonPlace, series};
 pub(crate) use self::standings::LinkedStanding;
-pub(crate) use self::study::{closed_study, open, practice, puzzles, study_is_closed};
+pub(crate) use self::study::{
+    closed_study, give_up_script, open, practice, puzzles, study_is_closed,
+};
 pub(crate) use self::team::team;
 pub(crate) use self::watch::watch;
 pub(crate) use self::words::{path_segment, rating, sentence};

@@ -7,7 +7,6 @@ use replay2048_core::{Board, Size};
 use replay2048_record::text::json;
 
 use super::layout::{Head, PageContext, Section};
-use super::notice::Notice;
 use super::play::path_to_play;
 use super::words;
 use crate::store::contests::Contest;
@@ -47,11 +46,18 @@ struct Open<'a> {
     takes_uploads: bool,
 }
 
+#[derive(Template)]
+#[template(path = "closed_study.html")]
+struct ClosedStudy<'a> {
+    head: Head,
+    contest: &'a Contest,
+}
+
 fn head(page: &PageContext, title: &str, description: &str) -> Head {
     page.head("./", title, description).in_section(Section::Study)
 }
 
-/// `board` is what became of the query's `board`, if it has one.
+/// `board` is what became of the query's `board`, if it has one. `size` is then its size.
 pub(crate) fn practice(
     page: &PageContext,
     size: Size,
@@ -61,11 +67,7 @@ pub(crate) fn practice(
         board.transpose().map_or_else(|cause| (None, Some(cause)), |board| (board, None));
     Practice {
         head: head(page, "Practice", "Play 2048 from any board, with undo and an engine's hints."),
-        board: PracticeBoard {
-            size: board.map_or(size, |board| board.size()),
-            board,
-            page: "practice",
-        },
+        board: PracticeBoard { size, board, page: "practice" },
         refusal: page.query.get("board").zip(cause.as_deref().map(words::sentence)),
     }
     .to_string()
@@ -84,7 +86,7 @@ pub(crate) fn open(page: &PageContext, takes_uploads: bool) -> String {
 /// Why someone with a ranked game under way in a contest is offered no study.
 pub(crate) fn study_is_closed(terms: &Terms) -> String {
     format!(
-        "reviews, hints and puzzles wait until you have finished your game in {}, or given it up",
+        "the engine cannot help until you finish your game in {}, or give it up",
         terms.heading()
     )
 }
@@ -92,6 +94,10 @@ pub(crate) fn study_is_closed(terms: &Terms) -> String {
 pub(crate) fn closed_study(page: &PageContext, contest: &Contest) -> String {
     let head =
         head(page, "You have a game under way", &words::sentence(&study_is_closed(&contest.terms)));
-    let onward = ("Go to your game".into(), format!("./{}", path_to_play(contest)));
-    Notice { head: head.indexed_if(false), onward, tries_token: false }.to_string()
+    ClosedStudy { head: head.indexed_if(false), contest }.to_string()
+}
+
+/// The script that offers to give up a game, if it is free play, where that uses up nothing.
+pub(crate) fn give_up_script(contest: &Contest) -> Option<String> {
+    contest.is_on_front_page().then(|| format!("give-up.js?contest={}", contest.terms.name))
 }

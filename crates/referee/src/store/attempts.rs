@@ -141,12 +141,12 @@ impl Database {
         Ok(self.values(query, [])?.into_iter().collect())
     }
 
-    /// A contest in which a member has a game under way that can be ranked.
-    pub(crate) fn contest_in_play(&self, member: MemberId) -> Result<Option<Contest>> {
+    /// The contests in which a member has a game under way that can be ranked.
+    pub(crate) fn contests_in_play(&self, member: MemberId) -> Result<Vec<Contest>> {
         let query = "SELECT contest FROM players CROSS JOIN attempts INDEXED BY under_way ON player = players.id
             WHERE players.member = ? AND ending IS NULL AND NOT is_untouched AND NOT is_withdrawn
-                AND disqualified IS NULL LIMIT 1";
-        self.optional_value(query, [member.0])?.map(|id| self.contest_with_id(id)).transpose()
+                AND disqualified IS NULL";
+        self.values(query, [member.0])?.into_iter().map(|id| self.contest_with_id(id)).collect()
     }
 
     pub(crate) fn has_play_begun(&self, contest: &Contest) -> Result<bool> {

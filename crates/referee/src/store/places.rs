@@ -32,6 +32,9 @@ pub(crate) struct OwnEntry {
     /// It is `None` unless the standings list the entry.
     pub(crate) place: Option<Place>,
     pub(crate) obstacle: Option<Obstacle>,
+    pub(crate) is_under_way: bool,
+    /// Its score, and the path of its best game's page. A guest's entry has these too.
+    pub(crate) result: Option<(Score, String)>,
     /// The rounds of its series that its member has played in a row, up to this one.
     pub(crate) streak: usize,
 }
@@ -76,7 +79,13 @@ impl Database {
             Ok(Place { rank, row: row as usize })
         });
         let member = self.member_of(entry)?.filter(|_| contest.round.is_some());
+        let best = "SELECT id FROM attempts WHERE player = ? AND merit IS NOT NULL ORDER BY merit DESC, number LIMIT 1";
+        let page = self.optional_value(best, [entry])?.map(|id| self.attempt_page_path(id));
         Ok(OwnEntry {
+            is_under_way: self.attempt_under_way(contest, entry)?.is_some(),
+            result: total
+                .map(|total| contest.terms.count.score(Total(total)))
+                .zip(page.transpose()?),
             streak: member.map_or(Ok(0), |member| self.streak(member, contest))?,
             place: place.transpose()?,
             obstacle: self.obstacle(contest, entry, now)?,

@@ -4,12 +4,13 @@
 
 use axum::response::Response;
 use replay2048_contest::club::Uploaders;
+use replay2048_core::Size;
 use replay2048_record::Moment;
 
 use super::context::{HTML, RequestContext};
 use crate::Result;
 use crate::server::http_error::HttpError;
-use crate::site::{self, PageContext};
+use crate::site::PageContext;
 use crate::store::access::Viewer;
 use crate::store::attempts::WatchedAttempt;
 use crate::store::contests::Contest;
@@ -80,20 +81,37 @@ impl RequestContext {
         Ok(device)
     }
 
-    /// A contest in which the viewer has a ranked game under way. They are offered no study until it ends.
-    pub(super) async fn contest_in_play(&self) -> Result<Option<Contest>, HttpError> {
+    /// A contest in which the viewer has a ranked game under way, which closes the study of its size. With
+    /// no `size`, any size counts.
+    pub(super) async fn contest_in_play(
+        &self,
+        size: Option<Size>,
+    ) -> Result<Option<Contest>, HttpError> {
         if self.tokens().is_empty() {
             return Ok(None);
         }
-        self.read(|db, viewer| viewer.member().map_or(Ok(None), |it| db.contest_in_play(it.id)))
-            .await
+        let mut contests = self
+            .read(|db, viewer| {
+                viewer.member().map_or(Ok(Vec::new()), |it| db.contests_in_play(it.id))
+            })
+            .await?;
+        // A board that is turned on its side is the same game.
+        contests.retain(|it| size.is_none_or(|size| size.landscape() == it.terms.size.landscape()));
+        // Free play comes last, so that no one gives up a game only to be refused for another.
+        Ok(contests.into_iter().min_by_key(Contest::is_on_front_page))
     }
 
-    pub(super) async fn admit_study(&self) -> Result<(), HttpError> {
-        match self.contest_in_play().await? {
-            Some(contest) => Err(HttpError::forbidden(&site::study_is_closed(&contest.terms))),
-            None => Ok(()),
+    /// As [`Self::contest_in_play`], for a game's size. The game is read only if some contest is in play.
+    pub(super) async fn contest_in_play_for(
+        &self,
+        game: &FoundGame,
+    ) -> Result<Option<Contest>, HttpError> {
+        if self.contest_in_play(None).await?.is_none() {
+            return Ok(None);
         }
+        let load = self.state.reader.game(game.clone());
+        let replay = self.state.workers.games.load_and_run(load, |game| game.replay()).await??;
+        self.contest_in_play(Some(replay.log().variant().size())).await
     }
 
     /// Whether the site takes a replay from anyone at all.

@@ -81,7 +81,7 @@ pub(super) async fn page_or_download(
     let is_web_page = extension == "html";
     let visit = Visit {
         in_play: if extension.is_empty() || is_web_page {
-            context.contest_in_play().await?
+            context.contest_in_play_for(&found).await?
         } else {
             None
         },
@@ -171,8 +171,12 @@ fn page(context: &RequestContext, visit: Visit, game: StoredGame, timeline: &Tim
     });
     let study = |link: &str| visit.in_play.is_none().then(|| link.to_owned());
     let (assets, attempt) = (format!("../{}", assets::folder()), game.attempt.as_ref());
+    let scripts = [
+        visit.preview.as_ref().map(|_| "preview.js".into()),
+        visit.in_play.as_ref().and_then(site::give_up_script),
+    ];
     let hosted = Hosted {
-        script: visit.preview.as_ref().map(|_| format!("{assets}preview.js")),
+        scripts: scripts.iter().flatten().map(|script| format!("{assets}{script}")).collect(),
         assets,
         home: Some("../".into()),
         player: attempt
@@ -185,12 +189,8 @@ fn page(context: &RequestContext, visit: Visit, game: StoredGame, timeline: &Tim
         review: study(&format!("../api/reviews/{key}")),
         positions: study("../api/positions"),
         practice: study("../practice"),
-        notices: visit
-            .preview
-            .into_iter()
-            .chain(attempt.into_iter().flat_map(decisions))
-            .chain(closed)
-            .collect(),
+        notices: visit.preview.into_iter().chain(attempt.into_iter().flat_map(decisions)).collect(),
+        no_review: closed,
         flags: attempt.map(|attempt| attempt.flags.clone()).unwrap_or_default(),
         picture: Some(format!("{url}.png")),
         url: Some(url),

@@ -74,10 +74,10 @@ pub(super) async fn contest(
             let entry =
                 claimed.map_or(Ok(None), |name| db.listed_entry(&contest, &name))?.or(entry);
             let own = entry.map(|entry| db.own_entry(&contest, entry, now)).transpose()?;
-            Ok((decisions, member, own, viewer.device.is_some()))
+            Ok((decisions, member, own, viewer.device.is_some(), viewer.has_name()))
         }
     });
-    let ((decisions, decision_count), member, own, is_signed_in) = about_viewer.await?;
+    let ((decisions, decision_count), member, own, is_signed_in, has_name) = about_viewer.await?;
     let tables = state.services.standings.page(contest.clone(), context.query.clone(), now).await?;
     let playing = state.services.active_players.list().await?;
     let page = move |page: &_| {
@@ -93,6 +93,7 @@ pub(super) async fn contest(
             member,
             own,
             is_signed_in,
+            has_name,
         }
         .render(page)
     };

@@ -11,7 +11,7 @@ use serde_json::json;
 use serde_with::{As, DisplayFromStr};
 
 use super::context::{RequestContext, json_response, read_json};
-use super::study::legal_move;
+use super::study::{admit_study, legal_move};
 use crate::limits;
 use crate::server::http_error::HttpError;
 use crate::server::services::positions::PositionView;
@@ -61,7 +61,7 @@ impl Review {
 pub(super) async fn next(context: RequestContext) -> Result<Response, HttpError> {
     context.admit_change()?;
     let member = context.device().await?.ok_or_else(HttpError::signed_out)?.member.id;
-    context.admit_study().await?;
+    admit_study(context.contest_in_play(None).await?)?;
     loop {
         let now = context.state.clock.now();
         let found = context.state.reader.read(move |db| {
@@ -142,7 +142,7 @@ pub(super) async fn answer(
     context.admit_change()?;
     let Answer { direction } = read_json(body).await?;
     let member = context.device().await?.ok_or_else(HttpError::signed_out)?.member.id;
-    context.admit_study().await?;
+    admit_study(context.contest_in_play(None).await?)?;
     let puzzle = context.state.reader.read(move |db| db.puzzle(member, id)).await?;
     let Puzzle { board, played, .. } =
         puzzle.ok_or_else(|| HttpError::not_found("you have no such puzzle"))?;
