@@ -13,6 +13,7 @@ mod exporting;
 mod faults;
 mod findings;
 mod frozen;
+mod frozen_club;
 mod frozen_site;
 mod guards;
 mod in_process;
