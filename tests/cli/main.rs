@@ -17,6 +17,7 @@ mod engine_flag;
 mod entries;
 mod frozen;
 mod frozen_library;
+mod frozen_v3;
 mod interface;
 mod library;
 mod links;
