@@ -1,5 +1,6 @@
 """Many games in one native object, as a Gymnasium vector environment."""
 
+import functools
 import operator
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -63,8 +64,6 @@ class VectorEnv(_base.Base, vector.VectorEnv[Boards, ArrayLike, NDArray[Any]]):
         )
         self.single_action_space = Actions(4)
         self.action_space = VectorActions(np.full(self.num_envs, 4))
-        self._everywhere = np.ones(self.num_envs, np.bool_)
-        self._everywhere.flags.writeable = False
         self.closed = False
 
     def reset(
@@ -77,7 +76,7 @@ class VectorEnv(_base.Base, vector.VectorEnv[Boards, ArrayLike, NDArray[Any]]):
         seeds = None if seed is None else self._seeds(seed)
         super().reset(seed=seeds[0] if seeds else None)
         boards, masks, played, scores = self._games.reset(seeds)
-        return boards, _info(masks, played, scores, self._everywhere)
+        return boards, _info(masks, played, scores, _all_true(self.num_envs))
 
     def _seeds(self, seed: int | Sequence[int]) -> list[int]:
         if isinstance(seed, Iterable):
@@ -91,7 +90,7 @@ class VectorEnv(_base.Base, vector.VectorEnv[Boards, ArrayLike, NDArray[Any]]):
         """Plays an action in each game."""
         stepped = self._games.step(as_actions(actions, self.num_envs))
         (boards, masks, seeds, scores), rewards, terminated, truncated, last = stepped
-        info = _info(masks, seeds, scores, self._everywhere)
+        info = _info(masks, seeds, scores, _all_true(self.num_envs))
         if last is not None:
             ended = terminated | truncated
             info.update(final_obs=last[0], _final_obs=ended)
@@ -110,6 +109,14 @@ class VectorEnv(_base.Base, vector.VectorEnv[Boards, ArrayLike, NDArray[Any]]):
     def close_extras(self, **kwargs: Any) -> None:
         """Records the episodes under way, and writes the archive if there is one."""
         self._games.close()
+
+
+@functools.lru_cache(maxsize=8)
+def _all_true(count: int) -> Masks:
+    """It is read-only, since every step shares it."""
+    mask = np.ones(count, np.bool_)
+    mask.flags.writeable = False
+    return mask
 
 
 def _info(

@@ -173,6 +173,20 @@ fn a_file_hidden_by_another_of_its_name_is_reported() {
 }
 
 #[test]
+fn a_damaged_header_fails_only_its_own_file() {
+    let sandbox = Sandbox::new();
+    let mut archive = zip(&[("ada", b"seed: 1\n"), ("bo", b"seed: 2\n"), ("cy", b"seed: 3\n")]);
+    let headers = (0..archive.len()).filter(|&at| archive[at..].starts_with(b"PK\x03\x04"));
+    let second = headers.collect::<Vec<_>>()[1];
+    archive[second] = b'X';
+    sandbox.write("in.zip", archive);
+    assert_eq!(
+        verdicts(sandbox.run("verify in.zip --json").exits(1)),
+        json!([["in.zip/ada", "verified"], ["in.zip/bo", "rejected"], ["in.zip/cy", "verified"]])
+    );
+}
+
+#[test]
 fn uncompressed_entries_are_checked_against_their_checksums() {
     let sandbox = Sandbox::new();
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));

@@ -1,5 +1,6 @@
 //! A club's data folder, its backup, its exports and a member's library, in
 //! `tests/frozen/referee-v3`. Every release must open them in full, and they are never regenerated.
+//! `browser.json` is read by `tests/browser/play-stored.test.js`.
 //!
 //! Rounds open, windows close and guests lapse as time passes, so each server here runs on a test's
 //! clock. Flags and accuracies are left out, since a later engine may judge otherwise.
@@ -190,7 +191,7 @@ fn assert_sign_ins(site: &Site) {
 
 #[test]
 fn the_files_are_untouched() {
-    assert_eq!(fingerprint(SET), (0xee3bce9a, 29));
+    assert_eq!(fingerprint(SET), (0x0dc85119, 30));
 }
 
 #[test]

@@ -70,9 +70,13 @@ impl ReviewText<'_> {
     }
 
     fn caveats(&self) -> Option<String> {
-        let exact = self.row.exact.then(|| "Every move is judged against perfect play.".into());
+        let shows_points = self.review.marks().any(|(_, mark)| mark.outlook().points.is_some());
+        let basis = match self.row.exact {
+            true => Some("Every move is judged against perfect play."),
+            false => shows_points.then_some("Points are what the engine would go on to score."),
+        };
         let lines: Vec<String> =
-            exact.into_iter().chain(self.row.caveats.iter().cloned()).collect();
+            basis.map(String::from).into_iter().chain(self.row.caveats.iter().cloned()).collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 

@@ -129,7 +129,11 @@ impl Review {
     /// the outlook never came back to 85% of what it had been.
     pub fn turning_point(&self) -> Option<usize> {
         let (mut best_later, mut turning) = (0.0, None);
-        for (index, judgement) in self.judgements.iter().enumerate().rev() {
+        // Points cannot be compared with the chances of a board that has none, as with some huge tiles.
+        let has_points = |judgement: &Judgement| judgement.outlook().points.is_some();
+        let ends_with_points = has_points(self.judgements.last()?);
+        let judgements = self.judgements.iter().enumerate().rev();
+        for (index, judgement) in judgements.filter(|(_, it)| has_points(it) == ends_with_points) {
             let (outlook, cost) = (judgement.outlook(), judgement.cost());
             let (prospects, amount_lost) = (outlook.prospects(), cost.points.unwrap_or(cost.risk));
             let is_lasting =

@@ -82,6 +82,20 @@ fn the_turning_point_is_where_good_play_stopped() {
     assert!(review.turning_point() > Some(900));
 }
 
+#[test]
+fn a_blunder_is_no_turning_point_if_the_game_outgrows_the_points() {
+    let (mut engine, mut review) = (Engine::default(), Review::default());
+    let risky = board("4x4", &[2, 4, 2, 2, 16, 32, 16, 8, 2, 128, 64, 32, 256, 2, 4, 16]);
+    review.push(engine.judge(&risky, Direction::Left).unwrap());
+    assert_eq!(review.turning_point(), Some(1));
+    let mut huge: Vec<u64> = (3..=16).map(|exponent| 1 << exponent).collect();
+    huge.extend([0, 0]);
+    let judgement = engine.judge(&board("4x4", &huge), Direction::Right).unwrap();
+    assert_eq!(judgement.outlook().points, None);
+    review.push(judgement);
+    assert_ne!(review.turning_point(), Some(1));
+}
+
 /// Each floor is about two thirds of what the engine scores on these seeds.
 #[test]
 fn the_engines_mean_score_on_fixed_seeds_stays_above_a_floor() {

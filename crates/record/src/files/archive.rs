@@ -172,7 +172,7 @@ impl Budget {
             Archive::new(Cursor::new(SharedBytes(bytes.clone()))).map_err(from_zip_error)?;
         let (mut sources, mut nested) = (Vec::new(), Vec::new());
         for index in 0..archive.len() {
-            let file = archive.by_index_raw(index).map_err(from_zip_error)?;
+            let file = archive.by_index_data(index).map_err(from_zip_error)?;
             let has_utf_8_name = str::from_utf8(file.name_raw()).is_ok();
             let Some(place) =
                 place_within(place, &file.name().map_err(from_zip_error)?, has_utf_8_name)
@@ -180,8 +180,9 @@ impl Budget {
                 continue;
             };
             let (size, is_link) = (file.size(), file.is_symlink());
-            let stored = UncompressedFile::of(&file, &bytes);
-            drop(file);
+            // If a file's own header is damaged, only that file fails, when it is unpacked.
+            let stored = archive.by_index_raw(index).ok();
+            let stored = stored.and_then(|file| UncompressedFile::of(&file, &bytes));
             self.files = self.files.checked_sub(1).ok_or(LimitError::BundledEntries)?;
             // A file past the limit for one file fails alone, and is never unpacked.
             let counted = if size <= limits::INPUT_BYTES as u64 { size } else { 0 };

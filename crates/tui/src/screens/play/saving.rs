@@ -79,7 +79,9 @@ impl Saver {
             Ok(None) => false,
             Ok(Some(path)) => {
                 context.count_towards_bests(recording.timeline());
-                context.summary.last_saved = Some(saved_note(&replay, &path));
+                let is_finished = recording.timeline().is_finished();
+                let hint = if is_finished { "" } else { "; to go on, choose Continue in the menu" };
+                context.summary.last_saved = Some(saved_note(&replay, &path) + hint);
                 self.saved_as = Some(path);
                 true
             }
