@@ -6,7 +6,11 @@ The method is temporal-difference learning of afterstate values with an n-tuple 
 Jaskowski, 2014). A board's value is the sum of one weight for each row, column and 2x2 square.
 """
 
+import os
 import sys
+
+# The matrices here are so small that more threads would only wait for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import gymnasium
 import numpy as np

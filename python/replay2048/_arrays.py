@@ -44,6 +44,8 @@ def in_one_batch(boards: Boards) -> Boards:
 
 
 def as_actions(actions: ArrayLike, count: int) -> NDArray[np.int64]:
+    if actions is None or (isinstance(actions, tuple) and any(it is None for it in actions)):
+        raise TypeError("actions must be an array of integers, with no None in it or beside it")
     array = integers(actions, "actions")
     if array.shape != (count,):
         raise ValueError(f"actions must have the shape {(count,)}, not {array.shape}")
@@ -58,7 +60,7 @@ def as_record(path: Path) -> str:
 
 
 def as_seeds(seeds: Iterable[SupportsIndex]) -> list[int]:
-    if not isinstance(seeds, Iterable):
+    if not isinstance(seeds, Iterable) or isinstance(seeds, str):
         raise TypeError("seeds must be a list or a range, such as range(1, 1001)")
     checked = [operator.index(seed) for seed in seeds]
     if not checked:

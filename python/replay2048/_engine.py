@@ -48,9 +48,12 @@ class Engine:
         return self._engine.worths(in_one_batch(array)).reshape(*array.shape[:-2], 4)
 
     def __call__(self, boards: ArrayLike, masks: ArrayLike | None = None) -> NDArray[np.int64]:
-        """The action that the engine plays on each board, or 0 where the game is over."""
+        """The action that the engine plays on each board, or 0 where the game is over.
+
+        One board gives a scalar. `masks` is ignored, since the engine knows which moves are legal.
+        """
         array = as_boards(boards)
-        return self._engine.best_moves(in_one_batch(array)).reshape(array.shape[:-2])
+        return self._engine.best_moves(in_one_batch(array)).reshape(array.shape[:-2])[()]
 
     def __repr__(self) -> str:
         return f"Engine(depth={self._depth})"

@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import pathlib
 from functools import cached_property
 from typing import Any, Literal
 
@@ -89,7 +90,7 @@ class Game:
 
     def save(self, path: Path, *, overwrite: bool = False) -> None:
         """Writes the format that the extension names, such as .r2048, .json, .html or .gif."""
-        self._replay.save(path, overwrite)
+        self._replay.save(os.path.expanduser(path), overwrite)
 
     def share_code(self) -> str:
         """The game in one line, which `load` and the `replay2048` command read."""
@@ -125,9 +126,11 @@ def load(source: Path | bytes) -> Game:
     """
     if isinstance(source, bytes | bytearray | memoryview):
         return Game(native.load(bytes(source)))
+    name = os.path.expanduser(source)
+    if os.path.isdir(name):
+        raise IsADirectoryError(f"{name} is a folder; load_all reads the games in it")
     # Only a string can be anything but a file's name.
-    os.fspath(source)
-    return Game(native.load(source))
+    return Game(native.load(name if isinstance(source, str) else pathlib.Path(name)))
 
 
 def load_all(path: Path) -> list[Game]:
@@ -135,4 +138,4 @@ def load_all(path: Path) -> list[Game]:
 
     Any other file is skipped with a warning.
     """
-    return [Game(replay) for replay in native.load_all(path)]
+    return [Game(replay) for replay in native.load_all(os.path.expanduser(path))]

@@ -1,6 +1,7 @@
 """Results that can be published."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -59,12 +60,12 @@ def evaluate(
         policy: It is called with up to `batch_size` boards and their masks, and returns an action
             for each. It is shown no game that has ended.
         record: A folder or a `.zip` to save the games in. It must have none of these seeds yet. If
-            the policy raises an exception, the games under way are saved as they stand.
+            the policy raises an exception, only the games that have ended are saved.
 
     The other options are as for `Env`.
     """
-    if not callable(policy):
-        raise TypeError("policy must be a function of boards and masks")
+    if not callable(policy) or isinstance(policy, type):
+        raise TypeError("policy must be a function of boards and masks, or an object like Engine()")
     if batch_size < 1:
         raise ValueError("batch_size must be at least 1")
     record = None if record is None else as_record(record)
@@ -85,7 +86,8 @@ def summary(path: Path, seeds: Iterable[int] | None = None) -> Summary:
         seeds: The seeds that should each have one game. Other games are left out. Without them, a
             seed is missing if it lies between two that are there.
     """
-    return _parse(*native.summary(path, None if seeds is None else as_seeds(seeds)))
+    wanted = None if seeds is None else as_seeds(seeds)
+    return _parse(*native.summary(os.path.expanduser(path), wanted))
 
 
 def _parse(printed: str, text: str) -> Summary:

@@ -85,3 +85,7 @@ except KeyboardInterrupt: print("interrupted")"""
         assert process.stdout.readline() == "running\n"
         process.send_signal(signal.SIGINT)
         assert process.stdout.read() == "interrupted\n"
+
+
+def test_the_engine_gives_a_scalar_for_one_board(game):
+    assert isinstance(replay2048.Engine(1)(game.boards[0]), np.int64)

@@ -2,7 +2,7 @@ import pickle
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, corner
 
 import replay2048
 
@@ -55,3 +55,20 @@ def test_a_notebook_gets_the_viewer_and_a_name_stays_text():
     page = replay2048.load(TEXT)._repr_html_()
     assert page.startswith('<iframe srcdoc="&lt;!doctype html&gt;')
     assert (page.count("<"), "ada" in page) == (2, True)
+
+
+def test_a_path_may_start_at_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    result = replay2048.evaluate(corner, [1, 2], record="~/runs")
+    assert replay2048.summary("~/runs").mean == result.mean
+    first, _ = replay2048.load_all("~/runs")
+    first.save("~/first.json")
+    assert replay2048.load("~/first.json").score == first.score
+    with pytest.raises(IsADirectoryError, match="load_all"):
+        replay2048.load("~/runs")
+
+
+def test_an_extension_that_names_no_format_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="names no format"):
+        replay2048.load("seed: 42\nLDRU").save(tmp_path / "moves.csv")
+    assert not (tmp_path / "moves.csv").exists()

@@ -69,3 +69,16 @@ def test_a_wrong_call_is_refused():
         replay2048.evaluate(lambda boards, masks: 0, [1, 2])
     with pytest.raises(FileNotFoundError):
         replay2048.summary("b")
+
+
+def test_a_run_that_is_cut_short_saves_no_unfinished_game():
+    calls = iter(range(20))
+
+    def breaks(boards, masks):
+        if next(calls, None) is None:
+            raise ZeroDivisionError
+        return corner(boards, masks)
+
+    with pytest.raises(ZeroDivisionError):
+        replay2048.evaluate(breaks, [1, 2], record="run")
+    assert replay2048.evaluate(corner, [1, 2], record="run").complete

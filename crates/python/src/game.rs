@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use replay2048_bot::summary::is_other_file;
-use replay2048_media::Clip;
+use replay2048_media::{Clip, GameFormat};
 use replay2048_record::text::{json, printable};
 use replay2048_record::{
     self as record, Coding, Contents, Demands, ErrorKind, Library, Opened, Overwrite, ReadError,
@@ -15,7 +15,7 @@ use replay2048_record::{
 use replay2048_referee::client::Pasted;
 
 use crate::arrays::{self, Boards};
-use crate::errors::{ReplayError, os_error, warn};
+use crate::errors::{ReplayError, os_error, value_error, warn};
 use crate::long_work;
 
 /// No file has a longer name.
@@ -71,6 +71,12 @@ impl Replay {
     }
 
     fn save(&self, py: Python, path: PathBuf, overwrite: bool) -> PyResult<()> {
+        if path.extension().is_some() && GameFormat::of_path(&path).is_none() {
+            return Err(value_error(format_args!(
+                "{}: its extension names no format of a game, such as .r2048, .json or .html",
+                path.display()
+            )));
+        }
         let file = py.detach(|| replay2048_media::encode_for_file(&self.0, &path));
         let file = file.map_err(|error| ReplayError::new_err(error.to_string()))?;
         let overwrite = if overwrite { Overwrite::Replace } else { Overwrite::Refuse };
@@ -82,7 +88,7 @@ impl Replay {
 
 #[pyfunction]
 pub(crate) fn check_player(name: &str) -> PyResult<()> {
-    record::limits::check_player(name).map_err(crate::errors::value_error)
+    record::limits::check_player(name).map_err(value_error)
 }
 
 #[derive(FromPyObject)]

@@ -57,7 +57,7 @@ impl fmt::Display for Note<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::StillUnderWay => f.write_str(
-                "the attempt is still under way, and its clock runs; the same command goes on with it",
+                "the attempt is still under way, and its clock runs; entering again goes on with it",
             ),
             Self::NoAttemptStarted => f.write_str("no attempt was started"),
             Self::EndOfPlay(reason) => write!(f, "{reason}"),

@@ -104,9 +104,10 @@ impl Evaluation {
         }
     }
 
-    /// Records the games under way, and writes all that is waiting.
+    /// Writes the games that have ended. Those under way are dropped, since a run that was cut short
+    /// would otherwise look whole, with low scores.
     pub fn close(&mut self) -> Result<(), Error> {
-        self.games.close()
+        self.games.recorder.take().as_mut().map_or(Ok(()), Recorder::finish)
     }
 
     /// Sums up the games that have ended.
