@@ -42,16 +42,16 @@ def test_games_that_are_cut_short_count_and_say_why():
     assert stuck.endings == {"illegal_move": 3}
 
 
-def test_an_exception_in_the_policy_keeps_the_games_so_far():
-    calls = iter(range(10))
+def test_an_exception_in_the_policy_keeps_the_games_that_have_ended():
+    calls = iter(range(15))
 
     def policy(boards, masks):
         next(calls)
         return corner(boards, masks)
 
     with pytest.raises(StopIteration):
-        replay2048.evaluate(policy, [1, 2], record="a.zip")
-    assert [len(game.actions) for game in replay2048.load_all("a.zip")] == [10, 10]
+        replay2048.evaluate(policy, [1, 2], record="a.zip", batch_size=1, max_moves=10)
+    assert [(game.seed, len(game.actions)) for game in replay2048.load_all("a.zip")] == [(1, 10)]
 
 
 def test_a_wrong_call_is_refused():

@@ -62,7 +62,7 @@ inChromium("the terminal", async ({ open, t }) => {
   const env = { ...ENVIRONMENT, COLORTERM: "truecolor", LANG: "C.UTF-8" };
   const tmux = (...args) =>
     execFileSync("tmux", ["-S", socket, ...args.map(String)], { env, encoding: "utf8" });
-  tmux("new", "-d", "-x", COLUMNS, "-y", ROWS, BINARY, "view", sample("engine.r2048"));
+  tmux("new", "-d", "-x", COLUMNS, "-y", ROWS, BINARY, "view", sample("daily.r2048"));
   t.after(() => tmux("kill-server"));
   const shows = (pattern) => eventually(() => pattern.test(tmux("capture-pane", "-p")));
   await shows(/Accuracy +\d+\.\d%/);
@@ -108,6 +108,7 @@ inChromium("the site", async ({ open, serve }) => {
     await player.start();
     await player.play(moves);
   }
+  run(["contest", "standings", "machines", "--data", site.data, "--review", "all"]);
   const screen = { width: 1120, height: 725, deviceScaleFactor: 1.125 };
   const page = await open(contest, { screen });
   await until(page, () => document.body.innerText.includes("circling 3"));

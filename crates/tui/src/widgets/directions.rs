@@ -77,7 +77,7 @@ fn draw_headings(area: &Canvas, assessment: &Assessment, formation: Option<&Form
         (Some(formation), _) => {
             return area.print_figure(0, "Chances in", Tone::Accent, &formation.name);
         }
-        (None, Some(tile)) => format!("{:<8} points {moves}-move risk", format!("to {tile}")),
+        (None, Some(tile)) => format!("{:<15} {moves}-move risk", format!("to {tile:<4} points")),
         (None, None) if assessment.is_exact() => format!("  exact points  {moves}-move risk"),
         (None, None) => format!("Risk of losing in {moves} moves"),
     };
