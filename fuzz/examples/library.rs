@@ -7,10 +7,11 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use replay2048_analysis::Engine;
 use replay2048_core::{Direction, Game, Log, Rules, Variant};
 use replay2048_fuzz::{add_seed, assert_printable, case, put, scratch};
 use replay2048_library::{
-    Catalogue, Filter, Games, Labels, Order, Results, ReviewSummary, Reviews, paths,
+    Catalogue, Filter, Games, Labels, Order, Results, ReviewSummary, Reviews, cached_review, paths,
 };
 use replay2048_record::{Coding, Library, Replay, Timeline};
 use serde_json::Value;
@@ -36,15 +37,26 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 static CATALOGUE: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::read(&Games::of(&LIBRARY), &Labels::default()).unwrap());
 
-/// The path of the one cache file that the case has made, and its original contents.
+/// The path of the one file that the case has made directly in the cache, and its original contents.
 static CACHE: LazyLock<(PathBuf, String)> = LazyLock::new(|| {
-    let path = fs::read_dir(scratch().join("cache")).unwrap().next().unwrap().unwrap().path();
+    let path = only_file_in("cache");
     (path.clone(), fs::read_to_string(path).unwrap())
+});
+
+static REVIEW_FILE: LazyLock<PathBuf> = LazyLock::new(|| {
+    LazyLock::force(&SUMMARY);
+    only_file_in("cache/reviews")
 });
 
 static SUMMARY: LazyLock<ReviewSummary> = LazyLock::new(|| {
     Reviews::read(&LIBRARY).review(&GAME, |_| ControlFlow::Continue(())).unwrap().clone()
 });
+
+fn only_file_in(folder: &str) -> PathBuf {
+    let mut paths =
+        fs::read_dir(scratch().join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    paths.find(|path| path.is_file()).unwrap()
+}
 
 /// A valid line takes effect, whatever bytes come before it.
 fn check_labels(bytes: &[u8]) {
@@ -108,6 +120,16 @@ fn check_reviews(bytes: &[u8]) {
     assert!(Reviews::read(&LIBRARY).get(&GAME).is_none_or(|summary| *summary == *SUMMARY));
 }
 
+/// Every move is judged whatever review is cached, even with a valid checksum.
+fn check_assessments(body: &[u8]) {
+    put(&REVIEW_FILE, &[&crc32fast::hash(body).to_le_bytes(), body].concat());
+    let engine = Engine::default();
+    let review = cached_review(&LIBRARY, GAME.replay(), &engine, |_| ControlFlow::Continue(()));
+    assert_eq!(review.judgements().len(), GAME.moves());
+    let marks = ReviewSummary::from(&review).marks;
+    assert!(review.turning_point().is_none_or(|number| marks.contains(&number)));
+}
+
 fn add_seeds() {
     match case() {
         "catalogue" => add_seed(catalogue_parts().2.to_string().as_bytes()),
@@ -115,6 +137,7 @@ fn add_seeds() {
             LazyLock::force(&SUMMARY);
             add_seed(CACHE.1.as_bytes());
         }
+        "assessments" => add_seed(&fs::read(&*REVIEW_FILE).unwrap()[4..]),
         _ => {}
     }
 }
@@ -126,6 +149,7 @@ libfuzzer_sys::fuzz_target!(init: add_seeds(), |bytes: &[u8]| {
         "filter" => check_filter(&String::from_utf8_lossy(bytes)),
         "catalogue" => check_catalogue(bytes),
         "reviews" => check_reviews(bytes),
+        "assessments" => check_assessments(bytes),
         other => panic!("no case is named {other}"),
     }
 });

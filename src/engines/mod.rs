@@ -83,9 +83,7 @@ impl Engines {
             format!("{} is not over. Review it, and mark it as played with help?", file.display());
         let refusal = match if is_stopped() { Some(false) } else { confirm::ask(question) } {
             Some(true) if !is_stopped() => return Ok(()),
-            Some(_) => {
-                "not reviewed, and not marked; finish it with Continue in the menu, and it needs no mark"
-            }
+            Some(_) => "not reviewed, and not marked; once you have finished it, it needs no mark",
             None => {
                 "this game of yours is not over, so it is not reviewed; \
                  --yes reviews it, and marks it for good as played with help (assisted)"

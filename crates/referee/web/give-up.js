@@ -29,9 +29,11 @@ button.addEventListener("click", () => {
     ROOT,
     { type: "hello", version: 1, contest },
     (reply) => {
-      if (reply.type === "game" && isMeant(reply)) return connection.send({ type: "resign" });
+      // A game with no move is a later one than this page is about, and keeps no one from studying.
+      const isInTheWay = reply.type === "game" && reply.moves.length > 0;
+      if (isInTheWay && isMeant(reply)) return connection.send({ type: "resign" });
       connection.close();
-      if (reply.type === "game") button.disabled = false;
+      if (isInTheWay) button.disabled = false;
       else if (reply.type === "error") fail(reply.message);
       else location.reload();
     },

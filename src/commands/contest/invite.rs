@@ -58,7 +58,7 @@ impl Args {
         let name = referee.overview(self.name)?.listing.terms.name;
         let roster = self.roster.read(Teams::Ignored)?;
         if let Some(roster) = &roster {
-            self.players.extend(as_the_club_has_them(referee, &roster.names)?);
+            self.players.extend(as_the_club_has_them(referee, name, &roster.names)?);
         } else if self.players.is_empty() {
             self.players = everyone_with_consent(referee, name, self.force)?;
         }
@@ -96,11 +96,17 @@ impl Args {
     }
 }
 
-/// A roster may still list a member who has since been renamed or removed.
-fn as_the_club_has_them(referee: &Referee, names: &[String]) -> Outcome<Vec<String>> {
-    let mut current = Vec::new();
+/// A roster may still list a member who has since been renamed or removed. Someone who already
+/// has an invitation under the listed name keeps it, so that no one gets two.
+fn as_the_club_has_them(
+    referee: &Referee,
+    contest: ContestName,
+    names: &[String],
+) -> Outcome<Vec<String>> {
+    let (invited, mut current) =
+        (HashSet::<String>::from_iter(referee.invited_players(contest)?), Vec::new());
     for name in names {
-        match referee.former_member(name)? {
+        match referee.former_member(name)?.filter(|_| !invited.contains(name)) {
             None => current.push(name.clone()),
             Some(FormerMember::Renamed(now)) => current.push(now),
             Some(FormerMember::Removed) => output::message(format_args!(

@@ -341,8 +341,10 @@ fn no_one_joins_a_closed_round_by_taking_a_name_or_an_entry() {
 #[test]
 fn inviting_from_a_roster_follows_renames_and_removals() {
     let sandbox = Sandbox::new();
-    members::<3>(&sandbox, "Ada Bo Cy");
     sandbox.run("contest new cup").exits(0);
+    sandbox.run("contest invite cup Cy").exits(0);
+    members::<3>(&sandbox, "Ada Bo Cy");
+    sandbox.run("member rename Cy Cyrus").exits(0);
     sandbox.run("member rename Ada Adah").exits(0);
     sandbox.run("member remove Bo").exits(0);
     sandbox.write("roster.txt", "Ada\nBo\nCy\n");
@@ -357,17 +359,17 @@ fn inviting_from_a_roster_follows_renames_and_removals() {
 #[test]
 fn a_removed_name_is_in_no_file_of_the_data_folder() {
     let sandbox = Sandbox::new();
-    let [token] = members(&sandbox, "Zenobia");
-    let server = Server::start(&sandbox);
-    server.play_to("lobby", &token, 8);
-    let is_on_disk = || {
+    let (tokens, server) = (members::<2>(&sandbox, "Zenobia Xanthippe"), Server::start(&sandbox));
+    tokens.iter().for_each(|token| drop(server.play_to("lobby", token, 8)));
+    let is_on_disk = |name: &[u8]| {
         let files = std::fs::read_dir(sandbox.path("home/referee")).unwrap();
         let mut contents = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok());
-        contents.any(|bytes| bytes.windows(7).any(|word| word.eq_ignore_ascii_case(b"zenobia")))
+        contents.any(|bytes| bytes.windows(name.len()).any(|word| word.eq_ignore_ascii_case(name)))
     };
-    assert!(is_on_disk());
     sandbox.run("member remove Zenobia --force").exits(0);
-    assert!(!is_on_disk());
+    assert!(!is_on_disk(b"zenobia") && is_on_disk(b"xanthippe"));
+    assert_eq!(status(&server, "DELETE /api/me", &tokens[1]), 204);
+    assert!(!is_on_disk(b"xanthippe"));
 }
 
 #[test]
@@ -392,4 +394,19 @@ fn free_play_lists_a_member_only_once_they_have_moved() {
     assert_eq!(listed(), [""; 0]);
     player.step();
     assert_eq!(listed(), ["ada"]);
+    sandbox.run("contest close lobby").exits(0);
+    assert_eq!([listed(), names(&server, "/api/leaderboards/4x4")], [["ada"]; 2]);
+}
+
+#[test]
+fn an_entry_that_is_taken_back_before_its_first_move_is_listed_when_it_plays() {
+    let sandbox = Sandbox::new();
+    let ([dee], server) = (members(&sandbox, "dee"), Server::start(&sandbox));
+    let invite = |arguments: &str| {
+        text(&sandbox.run(&format!("contest invite lobby {arguments} --json")).row()["token"])
+    };
+    server.send("POST /api/entries", &dee, json!({"token": invite("cyril")}));
+    server.start_attempt("lobby", &dee);
+    server.hello("lobby", &invite("dee --new-link")).0.step();
+    assert_eq!(sandbox.run("contest standings lobby --json").row()["player"], "cyril");
 }

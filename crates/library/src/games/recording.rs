@@ -136,7 +136,7 @@ impl Recording {
     }
 
     /// Stores the game as a `.r2048` file, and releases its lock. Returns `None` if a new game
-    /// never changed. A resumed game that never changed keeps its date, and so its place in the list.
+    /// never changed. A finished game that was only looked at keeps its date, and so its place in the list.
     ///
     /// After an error, recording goes on as before. A change after a successful save starts a new
     /// entry in the library.
@@ -146,7 +146,8 @@ impl Recording {
             None if self.is_changed => LockedGame::create(&self.folder)?.save(&self.to_replay())?,
             None => return Ok(None),
         };
-        if let Some(date) = self.earlier_date.take().filter(|_| !self.is_changed) {
+        let keeps_date = !self.is_changed && self.timeline.is_finished();
+        if let Some(date) = self.earlier_date.take().filter(|_| keeps_date) {
             // The game is safe by now, whatever its date.
             let _ = fs::File::options()
                 .write(true)

@@ -82,13 +82,12 @@ impl Referee {
         player: String,
     ) -> Result<Uninvited> {
         let name = contest.terms.name;
+        let is_listed = tx.is_listed(id)?;
         if tx.is_withdrawn(id)? {
-            return Ok(Uninvited { player, is_listed: tx.is_listed(id)? });
+            return Ok(Uninvited { player, is_listed });
         }
         let under_way = tx.attempt_under_way(contest, id)?;
         tx.stop_attempts(&self.folder.signer, contest, under_way.as_slice())?;
-        // Sealing a game may have listed its player.
-        let is_listed = tx.is_listed(id)?;
         // A member whose entry was deleted would simply make another.
         if is_listed || tx.member_of(id)?.is_some() {
             tx.withdraw(id)

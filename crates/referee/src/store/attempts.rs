@@ -245,11 +245,14 @@ impl Transaction<'_> {
             contest.is_on_front_page(),
         ))?;
         // A member may only have opened the front page, so there `note_touch` lists them.
+        self.execute(
+            "UPDATE players SET is_listed = 1
+             WHERE id = ? AND NOT (is_listed OR is_guest OR ? AND member IS NOT NULL)",
+            (player, contest.is_on_front_page()),
+        )?;
         let is_first = self.execute(
-            "UPDATE players SET window_opened = ?,
-                is_listed = is_listed OR NOT (is_guest OR ? AND member IS NOT NULL)
-             WHERE id = ? AND window_opened IS NULL",
-            (millis_of(started), contest.is_on_front_page(), player),
+            "UPDATE players SET window_opened = ? WHERE id = ? AND window_opened IS NULL",
+            (millis_of(started), player),
         )? > 0;
         if is_first && let Some(member) = self.member_of(player)? {
             self.postpone_lapse(member, started)?;
@@ -264,20 +267,15 @@ impl Transaction<'_> {
         Ok(AttemptUnderWay { id, player, variant, attempt, window_closes, clock_steps: 0 })
     }
 
-    /// Notes that an attempt has a move, or has ended. Until then, one that the front page started is no
+    /// Notes that an attempt has a move, or that its player has ended it. Until then, one that the front page started is no
     /// sign that its visitor plays here.
     pub(crate) fn note_touch(&self, player: i64, attempt: i64, now: Moment) -> Result<()> {
         let update = "UPDATE attempts SET is_untouched = 0 WHERE id = ? AND is_untouched";
-        if self.execute(update, [attempt])? > 0
-            && let Some(member) = self.member_of(player)?
-        {
-            self.execute(
-                "UPDATE players SET is_listed = 1 WHERE id = ? AND NOT is_guest",
-                [player],
-            )?;
-            self.postpone_lapse(member, now)?;
+        if self.execute(update, [attempt])? == 0 {
+            return Ok(());
         }
-        Ok(())
+        self.execute("UPDATE players SET is_listed = 1 WHERE id = ? AND NOT is_guest", [player])?;
+        self.member_of(player)?.map_or(Ok(()), |member| self.postpone_lapse(member, now))
     }
 
     pub(crate) fn mark_as_bot(&self, attempt: i64) -> Result<()> {
@@ -302,7 +300,9 @@ impl Transaction<'_> {
             (ending.name(), millis_of(ended), score, &game_id, id),
         )?;
         self.store_last_board(id, replay.log().play_out().game.board())?;
-        self.note_touch(under_way.player, id, ended)?;
+        if !matches!(ending, Ending::Closed | Ending::Stopped) {
+            self.note_touch(under_way.player, id, ended)?;
+        }
         self.rank_sealed(&contest.terms, under_way.player, id)?;
         self.record_first_seal(id, &game_id)?;
         // Plain coding is the quickest to write, and every player is waiting.

@@ -15,6 +15,8 @@ use crate::{Error, Result};
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long players wait for another process's write before they are refused.
 const PLAY_BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+const EMPTY_LOG_TRIES: usize = 10;
+const EMPTY_LOG_PAUSE: Duration = Duration::from_millis(20);
 
 /// One connection. To change anything, start a [`Transaction`].
 #[derive(Debug)]
@@ -49,12 +51,6 @@ impl Database {
         // A removed person's name must not linger in the file's free space.
         sql.execute_batch("PRAGMA secure_delete = ON")?;
         Ok(Self { sql })
-    }
-
-    /// Empties the write-ahead log, which has old copies of deleted rows. If a reader is in the way,
-    /// those last until the log is next overwritten.
-    pub(crate) fn empty_log(&self) -> Result<()> {
-        Ok(self.sql.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
     /// Begins a transaction. It takes the write lock at once, so that nothing read inside can be
@@ -165,6 +161,26 @@ impl Database {
             Err(error @ Error::SyncFailed(_)) => Err(error),
             pages => Ok(pages.unwrap_or(0)),
         }
+    }
+
+    /// Empties the write-ahead log, which has old copies of deleted rows. If a long read, such as a
+    /// backup, is in the way, those last until the log is next overwritten.
+    ///
+    /// Only a failed fsync is an error.
+    pub(crate) fn empty_log(&self) -> Result<()> {
+        // SQLite would hold the write lock while it waited, and so stop every game.
+        let timeout: u32 = self.value("PRAGMA busy_timeout", [])?;
+        self.sql.busy_timeout(Duration::ZERO)?;
+        for _ in 0..EMPTY_LOG_TRIES {
+            let is_busy =
+                self.sql.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+            match is_busy.map_err(Error::from) {
+                Err(error @ Error::SyncFailed(_)) => return Err(error),
+                Ok(false) => break,
+                Ok(true) | Err(_) => std::thread::sleep(EMPTY_LOG_PAUSE),
+            }
+        }
+        Ok(self.sql.busy_timeout(Duration::from_millis(timeout.into()))?)
     }
 }
 

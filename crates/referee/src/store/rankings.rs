@@ -23,7 +23,9 @@ const RANK_ATTEMPTS: &str = "UPDATE attempts SET
         END,
         member = players.member,
         ranked_size = iif(
-            is_void OR is_bot OR disqualified IS NOT NULL OR is_guest OR players.member IS NULL OR sum IS NULL, NULL, ?4
+            is_void OR is_untouched OR is_bot OR disqualified IS NOT NULL OR is_guest OR players.member IS NULL
+                OR sum IS NULL,
+            NULL, ?4
         )
     FROM players
     WHERE players.id = player AND ending IS NOT NULL AND NOT is_removed";

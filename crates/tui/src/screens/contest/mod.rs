@@ -72,7 +72,7 @@ impl ContestScreen {
     pub(super) fn new(Joined { contest, session }: Joined, context: &mut Context) -> Self {
         context.last_contest = Some(contest.clone());
         Self {
-            terms: Terms::new(contest.link.contest(), &session, context),
+            terms: Terms::new(&session, context),
             worker: Worker::start(session, context.host.waker.clone()),
             page: ContestPage::Terms,
             offer: Offer::Awaited,

@@ -49,9 +49,9 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    pub(super) fn new(name: ContestName, session: &Session, context: &Context) -> Self {
+    pub(super) fn new(session: &Session, context: &Context) -> Self {
         let mut terms = Self {
-            name,
+            name: session.listing().terms.name,
             listing: session.listing().clone(),
             clocks: (session.now(), context.now),
             next_listing: None,
