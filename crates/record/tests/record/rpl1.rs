@@ -111,6 +111,7 @@ fn an_opening_is_a_whole_game_a_set_up_one_or_unsupported() {
     board[8] = 11;
     let set_up = read(&[no_tiles, &checkpoint(&board)]).unwrap();
     assert_eq!(set_up.log().set_up_board().unwrap().exponents(), board);
+    assert_eq!(set_up.log().spawn_seed(), None);
     assert_eq!(kind_of(&[no_tiles, &checkpoint(&[31; 16]), LEFT]), ErrorKind::Unsupported);
     assert_eq!(kind_of(&[no_tiles]), ErrorKind::Unsupported);
 

@@ -178,8 +178,6 @@ fn log(
     }
     let tiles = if has_starting_tiles { header.tiles.clone() } else { tiles_as_spawns(&start) };
     let listed = Log::listed(variant, &tiles, []).ok().filter(|log| !is_set_up && has_start(log));
-    // A position with no moves has no spawns to list.
-    let empty = listed.or_else(|| set_up(0).filter(|_| turns.is_empty()));
-    let empty = empty.map_or_else(|| Log::listed_set_up(start, Rules::Classic), Ok);
+    let empty = listed.map_or_else(|| Log::listed_set_up(start, Rules::Classic), Ok);
     empty.map(with_turns).map_err(unsupported_start)
 }
