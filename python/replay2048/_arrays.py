@@ -44,6 +44,7 @@ def in_one_batch(boards: Boards) -> Boards:
 
 
 def as_actions(actions: ArrayLike, count: int) -> NDArray[np.int64]:
+    # A policy may forget to return, or hand on the `(actions, None)` of a model's `predict`.
     if actions is None or (isinstance(actions, tuple) and any(it is None for it in actions)):
         raise TypeError("actions must be an array of integers, with no None in it or beside it")
     array = integers(actions, "actions")

@@ -84,6 +84,7 @@ def test_a_wrong_call_raises_and_changes_nothing():
         ([0, 1, -256], ValueError),
         ([0.0, 1.0, 2.0], TypeError),
         ([True, False, True], TypeError),
+        (([0, 1, 2], None), TypeError),
     ]:
         with pytest.raises(error):
             envs.step(wrong)

@@ -58,7 +58,7 @@ impl Args {
         let name = referee.overview(self.name)?.listing.terms.name;
         let roster = self.roster.read(Teams::Ignored)?;
         if let Some(roster) = &roster {
-            self.players.extend(as_the_club_has_them(referee, name, &roster.names)?);
+            self.players.extend(current_names(referee, name, &roster.names)?);
         } else if self.players.is_empty() {
             self.players = everyone_with_consent(referee, name, self.force)?;
         }
@@ -98,7 +98,7 @@ impl Args {
 
 /// A roster may still list a member who has since been renamed or removed. Someone who already
 /// has an invitation under the listed name keeps it, so that no one gets two.
-fn as_the_club_has_them(
+fn current_names(
     referee: &Referee,
     contest: ContestName,
     names: &[String],

@@ -368,8 +368,13 @@ fn a_removed_name_is_in_no_file_of_the_data_folder() {
     };
     sandbox.run("member remove Zenobia --force").exits(0);
     assert!(!is_on_disk(b"zenobia") && is_on_disk(b"xanthippe"));
+
+    // A long read, such as a backup, only delays it.
+    let backup = rusqlite::Connection::open(sandbox.path("home/referee/referee.sqlite")).unwrap();
+    backup.execute_batch("BEGIN; SELECT count(*) FROM members").unwrap();
     assert_eq!(status(&server, "DELETE /api/me", &tokens[1]), 204);
-    assert!(!is_on_disk(b"xanthippe"));
+    drop(backup);
+    eventually(|| (!is_on_disk(b"xanthippe")).then_some(()));
 }
 
 #[test]

@@ -18,6 +18,8 @@ const MAX_SHIFTED_RATIO: u64 = 16;
 const MIN_NAMED_RISK: f32 = 0.05;
 /// A risk this high is spoken of as certain.
 const SURE_RISK: f32 = 0.995;
+/// The most by which the spawns' points are scaled up to agree with their move's.
+const MAX_SCALE: f32 = 2.0;
 /// The most cells that a sentence names.
 const MAX_NAMED_CELLS: usize = 2;
 
@@ -226,7 +228,8 @@ impl Explanation {
         let later = self.played_outlook().map_or(0.0, |outlook| outlook.prospects() - scored);
         let all = mean(&[&self.punishing[..], &self.sparing].concat(), SpawnOutcome::prospects);
         let scale = later / all.max(f32::MIN_POSITIVE);
-        scored + mean(outcomes, SpawnOutcome::prospects) * if scale <= 2.0 { scale } else { 1.0 }
+        let scale = if scale <= MAX_SCALE { scale } else { 1.0 };
+        scored + mean(outcomes, SpawnOutcome::prospects) * scale
     }
 
     fn what_is_left(&self) -> Option<String> {

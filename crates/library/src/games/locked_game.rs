@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use replay2048_record::journal::{self, Chain};
 use replay2048_record::{
@@ -136,6 +136,14 @@ impl LockedGame {
         let path = self.saved_path();
         write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Replace)?;
         self.journal.set_len(0)?;
+        Ok(path)
+    }
+
+    /// As [`Self::save`], but the file gets `date`, and so keeps its place in the list.
+    pub(super) fn save_dated(&self, replay: &Replay, date: SystemTime) -> io::Result<PathBuf> {
+        let path = self.save(replay)?;
+        // The game is safe by now, whatever its date.
+        let _ = File::options().write(true).open(&path).and_then(|file| file.set_modified(date));
         Ok(path)
     }
 

@@ -168,8 +168,8 @@ impl Games {
         let locked = LockedGame::lock(&entry.path)?;
         let mut replay = locked.load()?.0.replay;
         change(&mut replay)?;
-        let saved = locked.save(&replay)?;
-        Ok(fs::File::options().write(true).open(saved)?.set_modified(entry.date)?)
+        locked.save_dated(&replay, entry.date)?;
+        Ok(())
     }
 
     /// Marks a stored game `assisted`.

@@ -141,20 +141,20 @@ impl Recording {
     /// After an error, recording goes on as before. A change after a successful save starts a new
     /// entry in the library.
     pub fn save(&mut self) -> Result<Option<PathBuf>, LibraryError> {
-        let path = match &self.journal {
-            Some(journal) => journal.locked_game().save(&self.to_replay())?,
-            None if self.is_changed => LockedGame::create(&self.folder)?.save(&self.to_replay())?,
-            None => return Ok(None),
+        let kept_date =
+            self.earlier_date.filter(|_| !self.is_changed && self.timeline.is_finished());
+        let path = match (&self.journal, kept_date) {
+            (Some(journal), Some(date)) => {
+                journal.locked_game().save_dated(&self.to_replay(), date)?
+            }
+            (Some(journal), None) => journal.locked_game().save(&self.to_replay())?,
+            (None, _) if self.is_changed => {
+                LockedGame::create(&self.folder)?.save(&self.to_replay())?
+            }
+            (None, _) => return Ok(None),
         };
-        let keeps_date = !self.is_changed && self.timeline.is_finished();
-        if let Some(date) = self.earlier_date.take().filter(|_| keeps_date) {
-            // The game is safe by now, whatever its date.
-            let _ = fs::File::options()
-                .write(true)
-                .open(&path)
-                .and_then(|file| file.set_modified(date));
-        }
-        (self.journal, self.is_changed, self.write_error) = (None, false, None);
+        (self.journal, self.earlier_date) = (None, None);
+        (self.is_changed, self.write_error) = (false, None);
         Ok(Some(path))
     }
 

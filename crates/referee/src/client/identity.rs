@@ -22,7 +22,7 @@ pub(super) struct Identity {
 }
 
 /// The entrant, with a link to a series replaced by one to its latest round.
-pub(super) fn in_one_contest(entrant: &Entrant, library: &Library) -> Result<Entrant, Error> {
+pub(super) fn resolve_series(entrant: &Entrant, library: &Library) -> Result<Entrant, Error> {
     let mut link = entrant.link.clone();
     if link.is_series() {
         let listing =

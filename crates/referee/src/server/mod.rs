@@ -43,7 +43,7 @@ use self::routes::{AppState, Permits};
 use self::services::{Services, Setup};
 use self::warnings::Warnings;
 use self::worker::{Priority, Workers, spawn_thread};
-use self::writer::{Checkpoints, Writer, WriterHandle};
+use self::writer::{Checkpoints, Erasures, Writer, WriterHandle};
 use crate::store::lock::ServerLock;
 use crate::{Error, Referee, Settings};
 
@@ -184,6 +184,7 @@ impl Server {
             clock: clock.clone(),
             reader,
             writer: handle.clone(),
+            erasures: Erasures::default(),
             workers,
             services,
             permits: Permits::new(capacity.websockets),
@@ -195,7 +196,11 @@ impl Server {
             wait_for_stop();
             let _ = stop.send(());
         })?;
-        let checkpoints = Checkpoints::start(folder.connect_for_server()?, handle.clone())?;
+        let checkpoints = Checkpoints::start(
+            folder.connect_for_server()?,
+            handle.clone(),
+            state.erasures.clone(),
+        )?;
         let writer =
             Writer::new(folder.connect_for_server()?, folder.signer.clone(), clock.clone(), run)?;
         let routers = routes::routers(state.clone());

@@ -267,8 +267,8 @@ impl Transaction<'_> {
         Ok(AttemptUnderWay { id, player, variant, attempt, window_closes, clock_steps: 0 })
     }
 
-    /// Notes that an attempt has a move, or that its player has ended it. Until then, one that the front page started is no
-    /// sign that its visitor plays here.
+    /// Notes that an attempt has a move, or that its player has ended it. Until then, one that the
+    /// front page started is no sign that its visitor plays here.
     pub(crate) fn note_touch(&self, player: i64, attempt: i64, now: Moment) -> Result<()> {
         let update = "UPDATE attempts SET is_untouched = 0 WHERE id = ? AND is_untouched";
         if self.execute(update, [attempt])? == 0 {

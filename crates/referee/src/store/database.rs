@@ -163,24 +163,32 @@ impl Database {
         }
     }
 
-    /// Empties the write-ahead log, which has old copies of deleted rows. If a long read, such as a
-    /// backup, is in the way, those last until the log is next overwritten.
+    /// Empties the write-ahead log, which has old copies of deleted rows. Returns false if another
+    /// connection, such as a backup's, is in the way.
     ///
     /// Only a failed fsync is an error.
-    pub(crate) fn empty_log(&self) -> Result<()> {
+    pub(crate) fn try_to_empty_log(&self) -> Result<bool> {
         // SQLite would hold the write lock while it waited, and so stop every game.
         let timeout: u32 = self.value("PRAGMA busy_timeout", [])?;
         self.sql.busy_timeout(Duration::ZERO)?;
-        for _ in 0..EMPTY_LOG_TRIES {
-            let is_busy =
-                self.sql.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
-            match is_busy.map_err(Error::from) {
-                Err(error @ Error::SyncFailed(_)) => return Err(error),
-                Ok(false) => break,
-                Ok(true) | Err(_) => std::thread::sleep(EMPTY_LOG_PAUSE),
-            }
+        let is_busy = self.sql.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+        self.sql.busy_timeout(Duration::from_millis(timeout.into()))?;
+        match is_busy.map_err(Error::from) {
+            Err(error @ Error::SyncFailed(_)) => Err(error),
+            is_busy => Ok(!is_busy.unwrap_or(true)),
         }
-        Ok(self.sql.busy_timeout(Duration::from_millis(timeout.into()))?)
+    }
+
+    /// As [`Self::try_to_empty_log`], but it outlasts a short read or write. After a long one, the
+    /// old copies last until the log is next overwritten.
+    pub(crate) fn empty_log(&self) -> Result<()> {
+        for _ in 0..EMPTY_LOG_TRIES {
+            if self.try_to_empty_log()? {
+                break;
+            }
+            std::thread::sleep(EMPTY_LOG_PAUSE);
+        }
+        Ok(())
     }
 }
 

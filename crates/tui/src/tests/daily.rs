@@ -24,7 +24,7 @@ fn the_daily_continues_from_the_command_and_from_the_menu() {
     let mut rig = rig.reopen(Play::new(Variant::default(), Some(42)));
     rig.press("←");
     let mut rig = rig.reopen(daily());
-    rig.shows("This is your game of this daily").shows("Moves 3 ");
+    rig.shows("You have already begun this daily").shows("Moves 3 ");
     rig.press(&first_moves(5).chars().skip(3).collect::<String>());
     let mut rig = rig.reopen(Start::Menu);
     rig.press("↓↓\n").shows("Moves 5 ").quit();

@@ -95,7 +95,7 @@ impl Session {
     /// If an attempt from an earlier session has been sealed since, its receipt is the first event,
     /// even if the contest has closed.
     pub fn join(entrant: &Entrant, library: &Library) -> Result<Self, Error> {
-        let entrant = &identity::in_one_contest(entrant, library)?;
+        let entrant = &identity::resolve_series(entrant, library)?;
         let (link, mut api) = (&entrant.link, ContestApi::new(&entrant.link)?);
         let listing = identity::first_fetch(&mut api, entrant, library, ContestApi::listing)?;
         let Identity { files, token, member_token } =

@@ -87,18 +87,7 @@ impl RequestContext {
         &self,
         size: Option<Size>,
     ) -> Result<Option<Contest>, HttpError> {
-        if self.tokens().is_empty() {
-            return Ok(None);
-        }
-        let mut contests = self
-            .read(|db, viewer| {
-                viewer.member().map_or(Ok(Vec::new()), |it| db.contests_in_play(it.id))
-            })
-            .await?;
-        // A board that is turned on its side is the same game.
-        contests.retain(|it| size.is_none_or(|size| size.landscape() == it.terms.size.landscape()));
-        // Free play comes last, so that no one gives up a game only to be refused for another.
-        Ok(contests.into_iter().min_by_key(Contest::is_on_front_page))
+        Ok(closing_study_of(size, self.contests_in_play().await?))
     }
 
     /// As [`Self::contest_in_play`], for a game's size. The game is read only if some contest is in play.
@@ -106,12 +95,23 @@ impl RequestContext {
         &self,
         game: &FoundGame,
     ) -> Result<Option<Contest>, HttpError> {
-        if self.contest_in_play(None).await?.is_none() {
+        let contests = self.contests_in_play().await?;
+        if contests.is_empty() {
             return Ok(None);
         }
         let load = self.state.reader.game(game.clone());
         let replay = self.state.workers.games.load_and_run(load, |game| game.replay()).await??;
-        self.contest_in_play(Some(replay.log().variant().size())).await
+        Ok(closing_study_of(Some(replay.log().variant().size()), contests))
+    }
+
+    async fn contests_in_play(&self) -> Result<Vec<Contest>, HttpError> {
+        if self.tokens().is_empty() {
+            return Ok(Vec::new());
+        }
+        self.read(|db, viewer| {
+            viewer.member().map_or(Ok(Vec::new()), |it| db.contests_in_play(it.id))
+        })
+        .await
     }
 
     /// Whether the site takes a replay from anyone at all.
@@ -179,4 +179,12 @@ impl RequestContext {
         });
         Ok((commitment, attempt.await?.ok_or_else(HttpError::no_game)?))
     }
+}
+
+/// The contest to name as the reason why a size cannot be studied.
+fn closing_study_of(size: Option<Size>, mut in_play: Vec<Contest>) -> Option<Contest> {
+    // A board that is turned on its side is the same game.
+    in_play.retain(|it| size.is_none_or(|size| size.landscape() == it.terms.size.landscape()));
+    // Free play comes last, so that no one gives up a game only to be refused for another.
+    in_play.into_iter().min_by_key(Contest::is_on_front_page)
 }

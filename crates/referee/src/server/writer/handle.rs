@@ -64,11 +64,6 @@ impl WriterHandle {
         Ok(answer.blocking_recv().map_err(|_| HttpError::unavailable())??)
     }
 
-    /// Has the writer [empty the log](crate::store::Database::empty_log), between two batches.
-    pub(crate) async fn empty_log(&self) -> Result<(), HttpError> {
-        self.ask(WriterTask::EmptyLog).await
-    }
-
     pub(crate) async fn active_games(&self) -> Result<Vec<ActiveGame>, HttpError> {
         self.ask(WriterTask::ListActiveGames).await
     }

@@ -18,7 +18,6 @@ type Write = Box<dyn FnOnce(&Database) -> Result<()> + Send>;
 /// Work for the writer thread. On failure the reply channel is dropped, so the caller gets an error.
 pub(crate) enum WriterTask {
     Write(Write),
-    EmptyLog(oneshot::Sender<()>),
     ListActiveGames(oneshot::Sender<Vec<ActiveGame>>),
     /// The answer is `None` if the attempt is not under way.
     Follow(Box<WatchedAttempt>, oneshot::Sender<Option<Feed>>),
@@ -54,10 +53,6 @@ impl Writer {
     pub(super) fn run_task(&mut self, task: WriterTask) -> Result<()> {
         match (task, &mut self.cache) {
             (WriterTask::Write(change), _) => change(&self.db)?,
-            (WriterTask::EmptyLog(reply), _) => {
-                self.db.empty_log()?;
-                let _ = reply.send(());
-            }
             (WriterTask::ListActiveGames(reply), Some(cache)) => {
                 let games = self.sessions.all().filter_map(|session| {
                     let Stage::Playing { attempt } = session.stage else { return None };

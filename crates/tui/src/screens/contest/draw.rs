@@ -28,7 +28,8 @@ impl ContestScreen {
     }
 
     fn title(&self) -> String {
-        let (contest, player) = (self.terms.name, self.terms.player.as_deref().unwrap_or_default());
+        let (contest, player) =
+            (self.terms.name(), self.terms.player.as_deref().unwrap_or_default());
         match self.attempt() {
             Some(attempt) => {
                 format!("{player} · {contest} · {}", self.terms.attempt(attempt.number))

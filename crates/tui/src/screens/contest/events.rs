@@ -127,7 +127,7 @@ impl ContestScreen {
             self.on_worker_event(event, context);
         }
         self.terms.take_standings();
-        let (contest, notes) = (self.terms.name, &mut context.summary.notes);
+        let (contest, notes) = (self.terms.name(), &mut context.summary.notes);
         if let Some(rank) = self.terms.rank().filter(|_| self.has_receipt) {
             notes.push(format!("Your rank in {contest}: {rank}"));
         }

@@ -30,7 +30,6 @@ const ADVICE: &str = "Starting uses up an attempt. It has no undo, hint or pause
     back. It cannot show that no engine or friend helped.";
 
 pub(super) struct Terms {
-    pub(super) name: ContestName,
     listing: Listing,
     /// The referee's clock, and ours at the same instant.
     clocks: (Moment, Duration),
@@ -51,7 +50,6 @@ pub(super) struct Terms {
 impl Terms {
     pub(super) fn new(session: &Session, context: &Context) -> Self {
         let mut terms = Self {
-            name: session.listing().terms.name,
             listing: session.listing().clone(),
             clocks: (session.now(), context.now),
             next_listing: None,
@@ -96,6 +94,10 @@ impl Terms {
         let api = self.api.clone();
         self.next_listing = Some(context.spawn(move || api.listing()));
         self.listing_asked = context.now;
+    }
+
+    pub(super) fn name(&self) -> ContestName {
+        self.listing.terms.name
     }
 
     /// When to ask for the listing again, unless a new one is on its way.

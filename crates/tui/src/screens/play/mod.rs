@@ -100,7 +100,7 @@ impl PlayScreen {
     }
 
     fn resume_daily(entry: &Entry, play: Play, context: &mut Context) -> Option<Self> {
-        const NOTICE: &str = "This is your game of this daily.";
+        const NOTICE: &str = "You have already begun this daily.";
         context.show_message(NOTICE);
         let mut screen = Self::resume(entry, context)?;
         if let Some((path, overwrite)) = play.output {
