@@ -53,6 +53,10 @@ pub(crate) fn progress(total: usize, unit: &str) -> ProgressBar {
 
 /// Advances a bar whose total is only an estimate, since one archive may hold many entries.
 pub(crate) fn advance(bar: &ProgressBar) {
+    // Even a hidden bar reads the clock, and estimates the time that is left.
+    if bar.is_hidden() {
+        return;
+    }
     bar.inc(1);
     if bar.length() < Some(bar.position()) {
         bar.set_length(bar.position());

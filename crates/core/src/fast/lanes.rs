@@ -87,16 +87,23 @@ impl<S: Simd> Lanes<S> {
         let mut cells = self.cells;
         let directions = by_step(simd, directions);
         let (mut all_moved, mut fours) = (S::i8s::splat(simd, -1), S::i8s::splat(simd, 0));
+        let mut was_turned = S::mask8s::splat(simd, false);
         for (step, draws) in self.draws.iter().enumerate() {
             let codes = directions[step / 4];
             let (low, high) = (codes & 1 << (step % 4 * 2), codes & 2 << (step % 4 * 2));
             // Up is 0, right 1, down 2 and left 3. So the low bit is clear for the vertical moves,
-            // and the two bits differ for right and down, which need a mirror.
+            // and the two bits differ for right and down.
             let is_vertical = low.simd_eq(0);
-            all_moved &= slide(simd, &mut cells, is_vertical, is_vertical ^ high.simd_eq(0));
-            spawn(simd, &mut cells, draws);
+            let is_turned = is_vertical ^ high.simd_eq(0);
+            // Each move is made as one to the left. A half turn is not undone until it has to be.
+            reorient::<S>(&mut cells, is_turned ^ was_turned, is_vertical);
+            all_moved &= slide_left(simd, &mut cells);
+            transpose_where::<S>(is_vertical, &mut cells);
+            spawn(simd, &mut cells, draws, is_turned);
             fours += draws.is_four.bitcast::<S::i8s>();
+            was_turned = is_turned;
         }
+        reorient::<S>(&mut cells, was_turned, S::mask8s::splat(simd, false));
         self.cells = cells;
         for (total, &fours) in self.fours.iter_mut().zip(fours.as_slice()) {
             *total += fours as u32;
@@ -179,20 +186,20 @@ fn transpose_where<S: Simd>(mask: S::mask8s, cells: &mut Cells<S>) {
     }
 }
 
-/// Turns each board so that its move is to the left, slides, and turns it back. The result is
-/// negative in the lanes where something moved.
+/// Gives some boards a half turn, and transposes some. A half turn is a flip over each diagonal.
 #[inline(always)]
-fn slide<S: Simd>(
-    simd: S,
-    cells: &mut Cells<S>,
-    is_vertical: S::mask8s,
-    is_mirrored: S::mask8s,
-) -> S::i8s {
+fn reorient<S: Simd>(cells: &mut Cells<S>, turns: S::mask8s, transposes: S::mask8s) {
+    transpose_where::<S>(turns ^ transposes, cells);
+    for (one, other) in [(1, 11), (4, 14), (2, 7), (8, 13), (0, 15), (5, 10)] {
+        swap_where::<S>(turns, cells, one, other);
+    }
+}
+
+/// The result is negative in the lanes where something moved.
+#[inline(always)]
+fn slide_left<S: Simd>(simd: S, cells: &mut Cells<S>) -> S::i8s {
     let mut moved = S::i8s::splat(simd, 0);
-    transpose_where::<S>(is_vertical, cells);
     for row in cells.as_chunks_mut::<SIDE>().0 {
-        swap_where::<S>(is_mirrored, row, 0, 3);
-        swap_where::<S>(is_mirrored, row, 1, 2);
         let before = *row;
         for place in (0..SIDE - 1).rev() {
             pull_where(simd, before[place].simd_lt(0), row, place);
@@ -205,10 +212,7 @@ fn slide<S: Simd>(
         }
         // If a row changes at all, the cell of its outermost tile becomes empty.
         moved |= row[1] & !before[1] | row[2] & !before[2] | row[3] & !before[3];
-        swap_where::<S>(is_mirrored, row, 0, 3);
-        swap_where::<S>(is_mirrored, row, 1, 2);
     }
-    transpose_where::<S>(is_vertical, cells);
     moved
 }
 
@@ -222,7 +226,7 @@ fn pull_where<S: Simd>(simd: S, mask: S::mask8s, row: &mut [S::i8s; SIDE], place
 }
 
 #[inline(always)]
-fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>) {
+fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>, is_turned: S::mask8s) {
     let (one, zero) = (S::i8s::splat(simd, 1), S::i8s::splat(simd, 0));
     // Each row is counted on its own, so that the processor can work on the four at once.
     let (mut empties, mut empties_above) = (zero, [zero; SIDE]);
@@ -241,6 +245,8 @@ fn spawn<S: Simd>(simd: S, cells: &mut Cells<S>, draws: &Draws<S>) {
         places |= ((high >> 16) * count + (((high & 0xffff) * count) >> 16)) >> 16 << shift;
     }
     let places: S::i8s = places.bitcast();
+    // A half turn reverses the order of the cells.
+    let places = is_turned.select(empties - 1 - places, places);
     let tile = S::i8s::splat(simd, TILE_BASE - 1) - draws.is_four.bitcast::<S::i8s>();
     for (row, above) in cells.as_chunks_mut::<SIDE>().0.iter_mut().zip(empties_above) {
         let mut to_pass = places - above;

@@ -1,6 +1,9 @@
 //! A trained network's weights, and their file.
 
-use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use std::io::Read;
+
+use flate2::Compression;
+use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 
 use super::features::LINES;
 use super::shape::Shape;
@@ -48,13 +51,20 @@ impl Shape {
 impl Weights {
     pub(crate) fn read(shape: Shape, file: &[u8]) -> Self {
         let count = shape.stored_rows() * WIDTH + DENSE;
-        // With no limit, the buffer would double to twice what is needed.
-        let bytes = decompress_to_vec_with_limit(file, 2 * count + 1).expect("the weights inflate");
-        assert_eq!(bytes.len(), 2 * count, "the weights are of the network's shape");
-        let (low, high) = bytes.split_at(count);
-        let zigzags = low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high]));
-        let mut rows: Vec<i16> =
-            zigzags.map(|zigzag| (zigzag >> 1) as i16 ^ -((zigzag & 1) as i16)).collect();
+        // A piece is inflated at a time, since fresh memory for all of it costs as much as the work.
+        let (mut inflated, mut piece) = (DeflateDecoder::new(file), vec![0; 64 << 10]);
+        let mut zigzags = vec![0u16; count];
+        for shift in [0, 8] {
+            for zigzags in zigzags.chunks_mut(piece.len()) {
+                inflated.read_exact(&mut piece[..zigzags.len()]).expect("every weight is there");
+                for (zigzag, &byte) in zigzags.iter_mut().zip(&piece) {
+                    *zigzag |= u16::from(byte) << shift;
+                }
+            }
+        }
+        assert_eq!(inflated.read(&mut piece).ok(), Some(0), "the weights are of this shape");
+        let decode = |zigzag: u16| (zigzag >> 1) as i16 ^ -((zigzag & 1) as i16);
+        let mut rows: Vec<i16> = zigzags.into_iter().map(decode).collect();
         Self { dense: rows.split_off(count - DENSE), rows }
     }
 
@@ -63,7 +73,11 @@ impl Weights {
             let weights = self.rows.iter().chain(&self.dense);
             weights.map(move |weight| (weight << 1 ^ weight >> 15).to_le_bytes()[byte])
         };
-        miniz_oxide::deflate::compress_to_vec(&plane(0).chain(plane(1)).collect::<Vec<_>>(), 7)
+        let (planes, mut file) = (Vec::from_iter(plane(0).chain(plane(1))), Vec::new());
+        DeflateEncoder::new(&planes[..], Compression::best())
+            .read_to_end(&mut file)
+            .expect("memory can be read");
+        file
     }
 }
 
