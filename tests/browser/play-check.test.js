@@ -224,7 +224,7 @@ inChromium("only a reset excuses a sealed game that lacks moves", async (rig) =>
     await press(page, "Standings");
     await (await site.player(link)).resign();
     proxy.listing = (listing) => ({ ...listing, reset });
-    await press(page, `Continue as ${player}`);
+    await press(page, `See how ${player}'s attempt ended`);
   };
   await sealShort("ada", stopped);
   await sees(page, "#result[data-tone=warning]", /restored a backup, which lacks your last 1 move/);
