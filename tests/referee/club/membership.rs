@@ -369,12 +369,38 @@ fn a_removed_name_is_in_no_file_of_the_data_folder() {
     sandbox.run("member remove Zenobia --force").exits(0);
     assert!(!is_on_disk(b"zenobia") && is_on_disk(b"xanthippe"));
 
-    // A long read, such as a backup, only delays it.
+    // A long read, such as a backup, only delays it. This one outlasts two of the server's tries.
     let backup = rusqlite::Connection::open(sandbox.path("home/referee/referee.sqlite")).unwrap();
     backup.execute_batch("BEGIN; SELECT count(*) FROM members").unwrap();
     assert_eq!(status(&server, "DELETE /api/me", &tokens[1]), 204);
+    std::thread::sleep(std::time::Duration::from_millis(600));
     drop(backup);
     eventually(|| (!is_on_disk(b"xanthippe")).then_some(()));
+}
+
+#[test]
+fn a_game_that_a_guest_never_touched_is_not_in_their_records() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let token = guest(&server);
+    server.play_to("lobby", &token, 4);
+    server.start_attempt("lobby", &token);
+    sandbox.run("contest close lobby").exits(0);
+    let member = text(&server.send("GET /api/me", &token, Value::Null).json()["member"]);
+    let profile = server.send(&format!("GET /api/players/{member}"), &token, Value::Null).json();
+    assert_eq!(profile["sizes"][0]["games"], 1);
+}
+
+#[test]
+fn removal_takes_a_name_out_of_a_decision_about_a_game_with_no_move() {
+    let sandbox = Sandbox::new();
+    let ([token], server) = (members(&sandbox, "Zenobia"), Server::start(&sandbox));
+    server.start_attempt("lobby", &token);
+    sandbox.run("contest void lobby Zenobia 1 --why stray").exits(0);
+    let is_named = || sandbox.run("contest standings lobby").exits(0).out.contains("Zenobia");
+    assert!(is_named());
+    sandbox.run("member remove Zenobia --force").exits(0);
+    assert!(!is_named());
 }
 
 #[test]

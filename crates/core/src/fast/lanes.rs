@@ -188,10 +188,10 @@ fn transpose_where<S: Simd>(mask: S::mask8s, cells: &mut Cells<S>) {
 
 /// Gives some boards a half turn, and transposes some. A half turn is a flip over each diagonal.
 #[inline(always)]
-fn reorient<S: Simd>(cells: &mut Cells<S>, turns: S::mask8s, transposes: S::mask8s) {
-    transpose_where::<S>(turns ^ transposes, cells);
+fn reorient<S: Simd>(cells: &mut Cells<S>, to_turn: S::mask8s, to_transpose: S::mask8s) {
+    transpose_where::<S>(to_turn ^ to_transpose, cells);
     for (one, other) in [(1, 11), (4, 14), (2, 7), (8, 13), (0, 15), (5, 10)] {
-        swap_where::<S>(turns, cells, one, other);
+        swap_where::<S>(to_turn, cells, one, other);
     }
 }
 

@@ -273,6 +273,24 @@ fn the_newest_own_game_is_never_an_imported_one() {
 }
 
 #[test]
+fn resuming_makes_an_unfinished_game_the_newest_but_looking_at_a_finished_one_does_not() {
+    for is_finished in [false, true] {
+        let (_folder, games) = empty_library();
+        let mut recording = games.start(Replay::new(Log::seeded(variant("2x2"), 1)).unwrap(), 0);
+        play(&mut recording, 1, 5);
+        while is_finished && Direction::ALL.into_iter().any(|way| recording.play(way, 5).is_ok()) {}
+        let older = recording.save().unwrap().unwrap();
+        let newer = saved_game(&games, 2);
+        set_date(&older, SystemTime::now() - 2 * HOUR);
+        set_date(&newer, SystemTime::now() - HOUR);
+        let entry = games.entries().unwrap().into_iter().find(|entry| entry.path() == older);
+        games.resume(&entry.unwrap(), 0).unwrap().save().unwrap();
+        let newest = if is_finished { newer } else { older };
+        assert_eq!(games.newest_own().unwrap().unwrap().path(), newest);
+    }
+}
+
+#[test]
 fn a_file_dated_in_the_future_is_sorted_by_when_it_was_put_there() {
     for ahead in [HOUR, 100_000 * HOUR] {
         let (_folder, games) = empty_library();

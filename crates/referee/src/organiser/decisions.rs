@@ -114,6 +114,8 @@ impl Referee {
             let contest = tx.contest(name)?;
             let (id, player) = tx.find_player(&contest, player)?;
             let action = act(tx, &contest, id, player.clone())?;
+            // Only a listed entry's removal takes its name out of the decisions.
+            tx.list_player(id)?;
             tx.refresh_entry(&contest, id)?;
             tx.record_decision(contest.terms.name, &action, tx.now()?)?;
             Ok(player)

@@ -43,7 +43,7 @@ use self::routes::{AppState, Permits};
 use self::services::{Services, Setup};
 use self::warnings::Warnings;
 use self::worker::{Priority, Workers, spawn_thread};
-use self::writer::{Checkpoints, Erasures, Writer, WriterHandle};
+use self::writer::{Checkpoints, Writer, WriterHandle};
 use crate::store::lock::ServerLock;
 use crate::{Error, Referee, Settings};
 
@@ -184,7 +184,6 @@ impl Server {
             clock: clock.clone(),
             reader,
             writer: handle.clone(),
-            erasures: Erasures::default(),
             workers,
             services,
             permits: Permits::new(capacity.websockets),
@@ -196,11 +195,7 @@ impl Server {
             wait_for_stop();
             let _ = stop.send(());
         })?;
-        let checkpoints = Checkpoints::start(
-            folder.connect_for_server()?,
-            handle.clone(),
-            state.erasures.clone(),
-        )?;
+        let checkpoints = Checkpoints::start(folder.connect_for_server()?, handle.clone())?;
         let writer =
             Writer::new(folder.connect_for_server()?, folder.signer.clone(), clock.clone(), run)?;
         let routers = routes::routers(state.clone());

@@ -7,7 +7,8 @@ INSERT OR IGNORE INTO contests (name, terms, follows_joining)
 -- The largest tile on its last board, once it is sealed. `rankings.rs` fills it in for earlier games.
 ALTER TABLE attempts ADD COLUMN tile INTEGER;
 
--- The front page starts an attempt before anyone has swiped. This is set until its first move, or its end.
+-- The front page starts an attempt before anyone has swiped. This is set until its first move, or
+-- until its player ends it.
 ALTER TABLE attempts ADD COLUMN is_untouched INTEGER NOT NULL DEFAULT 0;
 
 -- Its member took it with its token, and could be anyone who had that.

@@ -247,7 +247,7 @@ impl Transaction<'_> {
         // A member may only have opened the front page, so there `note_touch` lists them.
         self.execute(
             "UPDATE players SET is_listed = 1
-             WHERE id = ? AND NOT (is_listed OR is_guest OR ? AND member IS NOT NULL)",
+             WHERE id = ? AND NOT (is_listed OR is_guest OR (? AND member IS NOT NULL))",
             (player, contest.is_on_front_page()),
         )?;
         let is_first = self.execute(

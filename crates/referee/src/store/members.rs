@@ -72,6 +72,11 @@ fn name_hash(name: &str) -> [u8; 32] {
 }
 
 impl Database {
+    /// How many members with a name have ever been removed.
+    pub(crate) fn count_removed_members(&self) -> Result<u32> {
+        self.value("SELECT count(*) FROM removed_members", [])
+    }
+
     pub(crate) fn member(&self, id: MemberId) -> Result<Option<Member>> {
         let query = "SELECT name, team, is_invited FROM members WHERE id = ?";
         let row = self.optional_row(query, [id.0])?;

@@ -197,9 +197,14 @@ impl Transaction<'_> {
         self.revoke_token(player)
     }
 
-    /// Disqualifies the player for a reason, or else reinstates them. The standings show them from now on.
+    /// Disqualifies the player for a reason, or else reinstates them.
     pub(crate) fn set_disqualified(&self, player: i64, why: Option<&str>) -> Result<()> {
-        let update = "UPDATE players SET disqualified = ?, is_listed = 1 WHERE id = ?";
+        let update = "UPDATE players SET disqualified = ? WHERE id = ?";
         self.execute(update, (why, player)).map(drop)
+    }
+
+    /// Makes the standings show the player from now on.
+    pub(crate) fn list_player(&self, player: i64) -> Result<()> {
+        self.execute("UPDATE players SET is_listed = 1 WHERE id = ?", [player]).map(drop)
     }
 }

@@ -30,8 +30,8 @@ fn counted_games(member: &Member, index: &str) -> String {
     if member.is_guest() {
         "(SELECT attempts.*, size AS counted_size
           FROM attempts CROSS JOIN players ON players.id = player CROSS JOIN contests ON contests.id = contest
-          WHERE attempts.member = ?1 AND size IS NOT NULL AND NOT is_void AND NOT is_bot AND disqualified IS NULL
-            AND terms ->> 'rules' = 'classic' AND terms ->> 'private' IS NOT 1)"
+          WHERE attempts.member = ?1 AND size IS NOT NULL AND NOT (is_void OR is_untouched OR is_bot)
+            AND disqualified IS NULL AND terms ->> 'rules' = 'classic' AND terms ->> 'private' IS NOT 1)"
             .into()
     } else {
         format!(

@@ -87,7 +87,7 @@ impl RequestContext {
         &self,
         size: Option<Size>,
     ) -> Result<Option<Contest>, HttpError> {
-        Ok(closing_study_of(size, self.contests_in_play().await?))
+        Ok(contest_that_bars_study(size, self.contests_in_play().await?))
     }
 
     /// As [`Self::contest_in_play`], for a game's size. The game is read only if some contest is in play.
@@ -101,7 +101,7 @@ impl RequestContext {
         }
         let load = self.state.reader.game(game.clone());
         let replay = self.state.workers.games.load_and_run(load, |game| game.replay()).await??;
-        Ok(closing_study_of(Some(replay.log().variant().size()), contests))
+        Ok(contest_that_bars_study(Some(replay.log().variant().size()), contests))
     }
 
     async fn contests_in_play(&self) -> Result<Vec<Contest>, HttpError> {
@@ -182,7 +182,7 @@ impl RequestContext {
 }
 
 /// The contest to name as the reason why a size cannot be studied.
-fn closing_study_of(size: Option<Size>, mut in_play: Vec<Contest>) -> Option<Contest> {
+fn contest_that_bars_study(size: Option<Size>, mut in_play: Vec<Contest>) -> Option<Contest> {
     // A board that is turned on its side is the same game.
     in_play.retain(|it| size.is_none_or(|size| size.landscape() == it.terms.size.landscape()));
     // Free play comes last, so that no one gives up a game only to be refused for another.

@@ -77,7 +77,6 @@ pub(super) async fn delete(context: RequestContext) -> Result<Response, HttpErro
             tx.remove_member(&signer, device.member.id, now).map(Ok)
         })
         .await?;
-    context.state.erasures.note();
     Ok(context.with_cookie(StatusCode::NO_CONTENT.into_response(), &[]))
 }
 

@@ -12,7 +12,7 @@ use crate::server::reader::Reader;
 use crate::server::services::Services;
 use crate::server::warnings::Warnings;
 use crate::server::worker::Workers;
-use crate::server::writer::{Erasures, WriterHandle};
+use crate::server::writer::WriterHandle;
 
 pub(crate) struct AppState {
     pub(crate) url: BaseUrl,
@@ -22,7 +22,6 @@ pub(crate) struct AppState {
     pub(crate) clock: Arc<StableClock>,
     pub(crate) reader: Reader,
     pub(crate) writer: WriterHandle,
-    pub(crate) erasures: Erasures,
     pub(crate) workers: Workers,
     pub(crate) services: Services,
     pub(crate) permits: Permits,

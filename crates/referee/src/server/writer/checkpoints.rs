@@ -1,11 +1,9 @@
-//! Copying SQLite's write-ahead log into the database, on its own thread so that no player waits
-//! for it.
+//! Copying SQLite's write-ahead log into the database, on its own thread so that players seldom wait
+//! for it. The same thread empties the log once a member has been removed, by whichever process.
 //!
 //! After a failed fsync, the system may drop the pages and report success the next time. So any such
 //! failure stops the server, which keeps its log. The next start then copies the whole log again.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -19,42 +17,21 @@ const INTERVAL: Duration = Duration::from_millis(250);
 /// When the log has this many pages, the writer is asked to checkpoint, which lets the log restart.
 const MAX_LOG_PAGES: u32 = 16_000;
 
-/// Whether the log may still hold old copies of erased rows.
-#[derive(Clone, Default)]
-pub(crate) struct Erasures(Arc<AtomicBool>);
-
-impl Erasures {
-    /// Asks for the log to be emptied, as soon as no other connection is in the way.
-    pub(crate) fn note(&self) {
-        self.0.store(true, Ordering::SeqCst);
-    }
-
-    fn purge(&self, db: &Database) -> Result<(), Error> {
-        if self.0.swap(false, Ordering::SeqCst) && !db.try_to_empty_log()? {
-            self.note();
-        }
-        Ok(())
-    }
-}
-
 pub(crate) struct Checkpoints {
     running: Sender<()>,
     thread: JoinHandle<Result<(), Error>>,
 }
 
 impl Checkpoints {
-    pub(crate) fn start(
-        db: Database,
-        writer: WriterHandle,
-        erasures: Erasures,
-    ) -> Result<Self, Error> {
+    pub(crate) fn start(db: Database, writer: WriterHandle) -> Result<Self, Error> {
         let (running, stopped) = mpsc::channel();
+        let mut erased = db.count_removed_members()?;
         let thread = spawn_thread("checkpoints", move || {
             let mut earlier = 0;
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let pages = db.checkpoint().inspect_err(|_| writer.stop())?;
-                // This holds the write lock, so it comes after most of the copying is done.
-                erasures.purge(&db).inspect_err(|_| writer.stop())?;
+                // Emptying holds the write lock, so it comes after most of the copying is done.
+                erase_removed_names(&db, &mut erased).inspect_err(|_| writer.stop())?;
                 if pages >= MAX_LOG_PAGES && pages != earlier {
                     writer.send(Job::Checkpoint);
                 }
@@ -71,4 +48,17 @@ impl Checkpoints {
         drop(self.running);
         self.thread.join().unwrap_or(Ok(()))
     }
+}
+
+/// Empties the log if more members have been removed than the `erased` whose names have left it. If
+/// another connection is in the way, the next call tries again. The log of a server that stops first is
+/// deleted when the last connection closes.
+fn erase_removed_names(db: &Database, erased: &mut u32) -> Result<(), Error> {
+    if let Ok(removed) = db.count_removed_members()
+        && removed != *erased
+        && db.try_to_empty_log()?
+    {
+        *erased = removed;
+    }
+    Ok(())
 }

@@ -45,8 +45,8 @@ impl WriterHandle {
         self.send(Job::Disconnect(connection.id));
     }
 
-    /// Makes a change in a transaction of its own, between two batches, so that the writer never waits
-    /// for the write lock. It returns once the change is on disk.
+    /// Makes a change in a transaction of its own, between two batches, so that it cannot keep the
+    /// write lock from the writer. It returns once the change is on disk.
     pub(crate) async fn write<T: Send + 'static>(
         &self,
         change: impl FnOnce(&Transaction) -> Result<T> + Send + 'static,

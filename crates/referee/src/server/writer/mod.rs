@@ -25,7 +25,7 @@ use replay2048_record::seal::Signer;
 
 use self::batch::{Batch, Outbox};
 use self::cache::Cache;
-pub(crate) use self::checkpoints::{Checkpoints, Erasures};
+pub(crate) use self::checkpoints::Checkpoints;
 pub(crate) use self::connection::{Connection, Outgoing, Response};
 use self::handle::Job;
 pub(crate) use self::handle::WriterHandle;
