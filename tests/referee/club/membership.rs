@@ -3,7 +3,7 @@
 use replay2048_record::Moment;
 use serde_json::{Value, json};
 
-use super::{device, guest, members, names, status, table};
+use super::{device, guest, members, names, page, status, table};
 use crate::in_process::{DAY, InProcess, TestClock};
 use crate::rig::{Server, cup, eventually, listed, slide, text};
 use crate::sandbox::{Sandbox, columns};
@@ -387,8 +387,7 @@ fn a_game_that_a_guest_never_touched_is_not_in_their_records() {
     server.start_attempt("lobby", &token);
     sandbox.run("contest close lobby").exits(0);
     let member = text(&server.send("GET /api/me", &token, Value::Null).json()["member"]);
-    let profile = server.send(&format!("GET /api/players/{member}"), &token, Value::Null).json();
-    assert_eq!(profile["sizes"][0]["games"], 1);
+    assert!(page(&server, &format!("/u/{member}"), &token).contains("<span>1 game</span>"));
 }
 
 #[test]
