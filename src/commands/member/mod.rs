@@ -194,7 +194,7 @@ fn list(referee: &Referee, is_json: bool) -> Outcome<()> {
 }
 
 fn report_removal(removed: &Removed, is_json: bool) -> Outcome<()> {
-    let Removed { player, contests, attempts, namesakes } = removed;
+    let Removed { player, contests, attempts, namesakes, old_databases } = removed;
     let contests: Vec<&str> = contests.iter().map(ContestName::as_str).collect();
     let from = if contests.is_empty() { "the club".into() } else { contests.join(", ") };
     let summary =
@@ -204,6 +204,12 @@ fn report_removal(removed: &Removed, is_json: bool) -> Outcome<()> {
         output::message(format_args!(
             "note: {contest} still has a player of that name, who is no member; run this again to remove them too"
         ));
+    }
+    for path in old_databases {
+        output::note(
+            path,
+            "this database from before a restore may still name them; the referee does not need it",
+        );
     }
     if *attempts > 0 {
         output::message(

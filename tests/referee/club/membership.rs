@@ -356,16 +356,32 @@ fn inviting_from_a_roster_follows_renames_and_removals() {
     );
 }
 
+fn is_in_data_folder(sandbox: &Sandbox, name: &[u8]) -> bool {
+    let files = std::fs::read_dir(sandbox.path("home/referee")).unwrap();
+    let mut contents = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok());
+    contents.any(|bytes| bytes.windows(name.len()).any(|word| word.eq_ignore_ascii_case(name)))
+}
+
+#[test]
+fn a_restore_brings_no_removed_name_into_a_file_and_its_old_database_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let (tokens, server) = (members::<2>(&sandbox, "Zenobia Xanthippe"), Server::start(&sandbox));
+    tokens.iter().for_each(|token| drop(server.play_to("lobby", token, 8)));
+    drop(server);
+    for command in ["backup saved", "member remove Zenobia --force", "restore saved"] {
+        sandbox.run(command).exits(0);
+    }
+    assert!(!is_in_data_folder(&sandbox, b"zenobia"));
+    let removal = sandbox.run("member remove Xanthippe --force").exits(0);
+    assert!(removal.err.contains("replaced-1.sqlite: this database from before a restore"));
+}
+
 #[test]
 fn a_removed_name_is_in_no_file_of_the_data_folder() {
     let sandbox = Sandbox::new();
     let (tokens, server) = (members::<2>(&sandbox, "Zenobia Xanthippe"), Server::start(&sandbox));
     tokens.iter().for_each(|token| drop(server.play_to("lobby", token, 8)));
-    let is_on_disk = |name: &[u8]| {
-        let files = std::fs::read_dir(sandbox.path("home/referee")).unwrap();
-        let mut contents = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok());
-        contents.any(|bytes| bytes.windows(name.len()).any(|word| word.eq_ignore_ascii_case(name)))
-    };
+    let is_on_disk = |name: &[u8]| is_in_data_folder(&sandbox, name);
     sandbox.run("member remove Zenobia --force").exits(0);
     assert!(!is_on_disk(b"zenobia") && is_on_disk(b"xanthippe"));
 

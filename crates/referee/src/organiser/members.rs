@@ -1,6 +1,7 @@
 //! The club's settings, and adding, renaming and removing its members.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use replay2048_contest::club::{Club, MemberId};
 use replay2048_contest::names::{normalize, search_key};
@@ -12,6 +13,7 @@ use super::{Played, Referee};
 use crate::store::Transaction;
 use crate::store::contests::Contest;
 use crate::store::members::Member;
+use crate::store::restore::replaced_databases;
 use crate::{Error, FormerMember, MemberRow, Result, Settings};
 
 /// A member, and perhaps their link.
@@ -47,6 +49,8 @@ pub struct Removed {
     pub attempts: u32,
     /// The contests in which a player of their name remains, since that entry was not theirs.
     pub namesakes: Vec<ContestName>,
+    /// The old databases that restores have left in the data folder, which are not changed.
+    pub old_databases: Vec<PathBuf>,
 }
 
 impl Referee {
@@ -187,7 +191,8 @@ impl Referee {
             tx.recount_open_attempts()?;
             tx.announce_change().map(|()| removed)
         })?;
-        self.db.empty_log().map(|()| removed)
+        self.db.empty_log()?;
+        Ok(Removed { old_databases: replaced_databases(&self.folder.path), ..removed })
     }
 }
 

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::{fs, io};
 
 use replay2048_record::{Moment, Overwrite, sync_folder};
-use rusqlite::Connection;
 use tempfile::TempPath;
 
 use super::{DATABASE, Database, key, millis_of, moment_of};
@@ -87,7 +86,7 @@ pub(super) fn labelled_copy(db: &Database, label: &BackupLabel, folder: &Path) -
     let (file, path) = draft.map_err(Error::in_file(folder))?.into_parts();
     // The cast lets through a path that is not UTF-8.
     db.sql.execute("VACUUM INTO CAST(? AS TEXT)", [path.as_os_str().as_encoded_bytes()])?;
-    label.write(&Database { sql: Connection::open(&path)? })?;
+    label.write(&Database::open_file(&path)?)?;
     file.sync_all().map_err(Error::in_file(&path))?;
     Ok(path)
 }

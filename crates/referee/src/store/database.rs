@@ -41,13 +41,19 @@ impl Database {
     pub(super) fn connect(folder: &Path) -> Result<Self> {
         // A relative path that starts with `file:` would be taken for a URI.
         let path = std::path::absolute(folder.join(DATABASE)).map_err(Error::in_file(folder))?;
-        let sql = Connection::open(path)?;
+        let Self { sql } = Self::open_file(&path)?;
         sql.busy_timeout(BUSY_TIMEOUT)?;
         sql.set_prepared_statement_cache_capacity(160);
         // Every commit and checkpoint waits for the disk. On macOS, only `fullfsync` flushes its cache.
         sql.execute_batch(
             "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
         )?;
+        Ok(Self { sql })
+    }
+
+    /// Opens a database for writing, wherever it is.
+    pub(super) fn open_file(path: &Path) -> Result<Self> {
+        let sql = Connection::open(path)?;
         // A removed person's name must not linger in the file's free space.
         sql.execute_batch("PRAGMA secure_delete = ON")?;
         Ok(Self { sql })

@@ -19,6 +19,8 @@ use crate::{Error, Result};
 
 /// From this version on, a database that is not in WAL mode can only be a copy, as `VACUUM INTO` makes.
 const FIRST_WAL_ONLY_VERSION: usize = 3;
+/// How the name of a database begins once a restore has moved it aside.
+const REPLACED: &str = "replaced-";
 
 /// What a restore did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -89,7 +91,7 @@ pub(crate) fn put_in_place(file: &Path, folder: &Path) -> Result<(Option<PathBuf
 
     let draft = backup::labelled_copy(&source, &BackupLabel { secret: None, ..label }, folder)?;
     drop(source);
-    let restored = Database { sql: Connection::open(&draft)? };
+    let restored = Database::open_file(&draft)?;
     restored.transaction(|tx| tx.apply_migrations())?;
     restored.update_derived_data()?;
     let links_updated = restored.transaction(|tx| {
@@ -131,10 +133,20 @@ fn open_backup(file: &Path) -> Result<(Database, BackupLabel, RefereeKey)> {
     })
 }
 
+/// The databases that restores have moved aside.
+pub(crate) fn replaced_databases(folder: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_replaced = |name: &str| name.starts_with(REPLACED) && name.ends_with(".sqlite");
+    let files = files.filter(|file| file.file_name().to_str().is_some_and(is_replaced));
+    let mut paths: Vec<PathBuf> = files.map(|file| file.path()).collect();
+    paths.sort();
+    paths
+}
+
 /// Renames the database with its log, which would otherwise be replayed into the restored one.
 fn move_aside(database: &Path) -> io::Result<Option<PathBuf>> {
     let mut names =
-        (1..).map(|number| database.with_file_name(format!("replaced-{number}.sqlite")));
+        (1..).map(|number| database.with_file_name(format!("{REPLACED}{number}.sqlite")));
     let aside = names.find(|name| !name.exists()).expect("the names never run out");
     let was_there = database.exists();
     for extension in ["sqlite", "sqlite-wal", "sqlite-shm", "sqlite-journal"] {
