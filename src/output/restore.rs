@@ -22,8 +22,8 @@ pub(crate) fn consequences(restored: &Restored) -> Vec<String> {
     }
     lines.push(match restored.links_updated {
         Some(updated) => format!(
-            "Later changes to the members, their devices and the club's settings are kept, so no one who was \
-             removed is back. Invitations that were replaced or withdrawn stay so ({}).",
+            "Later changes to the members, their devices and the club's settings are kept, so no removed \
+             member is back. Invitations that were replaced or withdrawn stay so ({}).",
             counted(updated, "link")
         ),
         None => "Any link that was replaced or withdrawn after the backup works again, and its \

@@ -368,6 +368,9 @@ fn a_restore_brings_no_removed_name_into_a_file_and_its_old_database_is_pointed_
     let (tokens, server) = (members::<2>(&sandbox, "Zenobia Xanthippe"), Server::start(&sandbox));
     tokens.iter().for_each(|token| drop(server.play_to("lobby", token, 8)));
     drop(server);
+    // The members must outgrow a page of the database.
+    let others: Vec<String> = (0..300).map(|number| format!("player-{number}")).collect();
+    sandbox.run(&format!("member add {}", others.join(" "))).exits(0);
     for command in ["backup saved", "member remove Zenobia --force", "restore saved"] {
         sandbox.run(command).exits(0);
     }

@@ -114,7 +114,7 @@ impl Referee {
             let contest = tx.contest(name)?;
             let (id, player) = tx.find_player(&contest, player)?;
             let action = act(tx, &contest, id, player.clone())?;
-            // Only a listed entry's removal takes its name out of the decisions.
+            // Removing an unlisted entry would leave its name in this decision.
             tx.list_player(id)?;
             tx.refresh_entry(&contest, id)?;
             tx.record_decision(contest.terms.name, &action, tx.now()?)?;

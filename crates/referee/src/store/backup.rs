@@ -84,6 +84,8 @@ fn blame_file(error: Error, file: &Path) -> Error {
 pub(super) fn labelled_copy(db: &Database, label: &BackupLabel, folder: &Path) -> Result<TempPath> {
     let draft = tempfile::Builder::new().prefix(".backup-").tempfile_in(folder);
     let (file, path) = draft.map_err(Error::in_file(folder))?.into_parts();
+    // The copy takes this setting from its source. Without it, a page that splits keeps its old rows.
+    db.sql.execute_batch("PRAGMA secure_delete = ON")?;
     // The cast lets through a path that is not UTF-8.
     db.sql.execute("VACUUM INTO CAST(? AS TEXT)", [path.as_os_str().as_encoded_bytes()])?;
     label.write(&Database::open_file(&path)?)?;

@@ -169,8 +169,8 @@ impl Database {
         }
     }
 
-    /// Empties the write-ahead log, which has old copies of deleted rows. Returns false if another
-    /// connection, such as a backup's, is in the way, or if the disk is full.
+    /// Empties the write-ahead log, which has old copies of deleted rows. Returns false if that
+    /// failed harmlessly, as when a backup is reading. A failed fsync is an error.
     pub(crate) fn try_to_empty_log(&self) -> Result<bool> {
         // SQLite would hold the write lock while it waited, and so stop every game.
         let timeout: u32 = self.value("PRAGMA busy_timeout", [])?;
@@ -184,7 +184,7 @@ impl Database {
     }
 
     /// As [`Self::try_to_empty_log`], but it outlasts a short read or write. After a long one, the
-    /// old copies last until a server or the last connection gets to them.
+    /// old copies last until the log is next emptied or overwritten.
     pub(crate) fn empty_log(&self) -> Result<()> {
         for _ in 0..EMPTY_LOG_TRIES {
             if self.try_to_empty_log()? {

@@ -25,13 +25,14 @@ pub(crate) struct Checkpoints {
 impl Checkpoints {
     pub(crate) fn start(db: Database, writer: WriterHandle) -> Result<Self, Error> {
         let (running, stopped) = mpsc::channel();
-        let mut erased = db.count_removed_members()?;
+        let mut removed_when_emptied = db.count_removed_members()?;
         let thread = spawn_thread("checkpoints", move || {
             let mut earlier = 0;
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let pages = db.checkpoint().inspect_err(|_| writer.stop())?;
                 // Emptying holds the write lock, so it comes after most of the copying is done.
-                erase_removed_names(&db, &mut erased).inspect_err(|_| writer.stop())?;
+                erase_removed_names(&db, &mut removed_when_emptied)
+                    .inspect_err(|_| writer.stop())?;
                 if pages >= MAX_LOG_PAGES && pages != earlier {
                     writer.send(Job::Checkpoint);
                 }
@@ -50,15 +51,14 @@ impl Checkpoints {
     }
 }
 
-/// Empties the log if more members have been removed than the `erased` whose names have left it. If
-/// another connection is in the way, the next call tries again. The log of a server that stops first is
-/// deleted when the last connection closes.
-fn erase_removed_names(db: &Database, erased: &mut u32) -> Result<(), Error> {
+/// Empties the log if a member has been removed since it was last emptied. If that cannot be done or found
+/// out, the next call tries again. Should the server stop first, the last connection to close deletes the log.
+fn erase_removed_names(db: &Database, removed_when_emptied: &mut u32) -> Result<(), Error> {
     if let Ok(removed) = db.count_removed_members()
-        && removed != *erased
+        && removed != *removed_when_emptied
         && db.try_to_empty_log()?
     {
-        *erased = removed;
+        *removed_when_emptied = removed;
     }
     Ok(())
 }
