@@ -132,18 +132,16 @@ impl LockedGame {
     }
 
     /// Writes the whole game to its saved file, and empties the journal, which is no longer needed.
-    pub(super) fn save(&self, replay: &Replay) -> io::Result<PathBuf> {
+    /// With a `date`, the file gets that date, and so keeps its place in the list.
+    pub(super) fn save(&self, replay: &Replay, date: Option<SystemTime>) -> io::Result<PathBuf> {
         let path = self.saved_path();
         write_file(&path, &replay.to_binary(Coding::default()), Overwrite::Replace)?;
         self.journal.set_len(0)?;
-        Ok(path)
-    }
-
-    /// As [`Self::save`], but the file gets `date`, and so keeps its place in the list.
-    pub(super) fn save_dated(&self, replay: &Replay, date: SystemTime) -> io::Result<PathBuf> {
-        let path = self.save(replay)?;
-        // The game is safe by now, whatever its date.
-        let _ = File::options().write(true).open(&path).and_then(|file| file.set_modified(date));
+        if let Some(date) = date {
+            // The game is safe by now, whatever its date.
+            let _ =
+                File::options().write(true).open(&path).and_then(|file| file.set_modified(date));
+        }
         Ok(path)
     }
 

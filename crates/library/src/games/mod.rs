@@ -145,7 +145,7 @@ impl Games {
 
     /// Stores one of the player's own games that was recorded elsewhere, such as by a referee.
     pub fn keep(&self, replay: &Replay) -> Result<PathBuf, LibraryError> {
-        Ok(LockedGame::create(&self.folder(true))?.save(replay)?)
+        Ok(LockedGame::create(&self.folder(true))?.save(replay, None)?)
     }
 
     /// Continues recording a stored game. `fresh_seed` is as for [`Games::start`].
@@ -168,7 +168,7 @@ impl Games {
         let locked = LockedGame::lock(&entry.path)?;
         let mut replay = locked.load()?.0.replay;
         change(&mut replay)?;
-        locked.save_dated(&replay, entry.date)?;
+        locked.save(&replay, Some(entry.date))?;
         Ok(())
     }
 

@@ -143,15 +143,12 @@ impl Recording {
     pub fn save(&mut self) -> Result<Option<PathBuf>, LibraryError> {
         let kept_date =
             self.earlier_date.filter(|_| !self.is_changed && self.timeline.is_finished());
-        let path = match (&self.journal, kept_date) {
-            (Some(journal), Some(date)) => {
-                journal.locked_game().save_dated(&self.to_replay(), date)?
+        let path = match &self.journal {
+            Some(journal) => journal.locked_game().save(&self.to_replay(), kept_date)?,
+            None if self.is_changed => {
+                LockedGame::create(&self.folder)?.save(&self.to_replay(), None)?
             }
-            (Some(journal), None) => journal.locked_game().save(&self.to_replay())?,
-            (None, _) if self.is_changed => {
-                LockedGame::create(&self.folder)?.save(&self.to_replay())?
-            }
-            (None, _) => return Ok(None),
+            None => return Ok(None),
         };
         (self.journal, self.earlier_date) = (None, None);
         (self.is_changed, self.write_error) = (false, None);
