@@ -274,7 +274,7 @@ impl Transaction<'_> {
         if self.execute(update, [attempt])? == 0 {
             return Ok(());
         }
-        self.execute("UPDATE players SET is_listed = 1 WHERE id = ? AND NOT is_guest", [player])?;
+        self.list_player(player)?;
         self.member_of(player)?.map_or(Ok(()), |member| self.postpone_lapse(member, now))
     }
 

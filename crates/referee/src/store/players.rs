@@ -203,8 +203,9 @@ impl Transaction<'_> {
         self.execute(update, (why, player)).map(drop)
     }
 
-    /// Makes the standings show the player from now on.
+    /// Makes the standings show the player from now on, unless they are a guest.
     pub(crate) fn list_player(&self, player: i64) -> Result<()> {
-        self.execute("UPDATE players SET is_listed = 1 WHERE id = ?", [player]).map(drop)
+        self.execute("UPDATE players SET is_listed = 1 WHERE id = ? AND NOT is_guest", [player])
+            .map(drop)
     }
 }
