@@ -7,11 +7,13 @@ mod outcomes;
 mod pages;
 mod previews;
 mod privacy;
+mod removal;
 mod schedules;
 mod seasons;
 mod stored;
 mod study;
 mod terminal;
+mod untouched;
 mod uploads;
 
 use serde_json::{Value, json};
